@@ -1,0 +1,82 @@
+//! Vector art: an ordered tree of groups, shapes and images.
+
+use crate::{Blend, ItemId, Path, Texture};
+use glam::{Affine2, Mat3, Vec2};
+use reelwright_util::{SizePx, Srgba};
+use std::sync::Arc;
+
+/// A drawing and where it falls on its target.
+#[derive(Clone, Debug)]
+pub struct Art {
+    pub size: SizePx,
+    /// Takes `(x, y, 1)` to `(x·w, y·w, w)` in pixels, so a card can lean away from a tilted camera.
+    pub target_from_art: Mat3,
+    /// About how many pixels one unit of the art covers. It sets how finely curves are cut.
+    pub px_per_unit: f32,
+    pub root: Arc<Group>,
+}
+
+/// Nodes drawn in order, then treated as one.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub id: ItemId,
+    pub parent_from_group: Affine2,
+    pub opacity: f32,
+    pub blend: Blend,
+    /// Only what lies inside this path, in the group's own space, shows.
+    pub clip: Option<Path>,
+    pub nodes: Vec<Node>,
+}
+
+impl Group {
+    /// A group that changes nothing about its nodes.
+    pub fn new(id: ItemId, nodes: Vec<Node>) -> Group {
+        Group { id, parent_from_group: Affine2::IDENTITY, opacity: 1.0, blend: Blend::Alpha, clip: None, nodes }
+    }
+
+    /// The number of shapes and images in the whole tree.
+    pub fn leaf_count(&self) -> usize {
+        self.nodes.iter().map(|node| if let Node::Group(group) = node { group.leaf_count() } else { 1 }).sum()
+    }
+}
+
+/// A member of a group. It is identified by its group's id and its place in the group.
+#[derive(Clone, Debug)]
+pub enum Node {
+    Group(Group),
+    /// The inside of a path.
+    Fill { path: Path, rule: FillRule, brush: Brush },
+    /// A line along a path, with round joins and ends. Its width is in pixels of the target, whatever the transform.
+    Stroke { path: Path, width_px: f32, color: Srgba },
+    /// A texture stretched over the unit square.
+    Image(Arc<Texture>),
+}
+
+impl Node {
+    /// A path filled with one colour.
+    pub fn fill(path: Path, color: Srgba) -> Node {
+        Node::Fill { path, rule: FillRule::NonZero, brush: Brush::Solid(color) }
+    }
+}
+
+/// Which points count as inside a path that crosses or nests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FillRule {
+    NonZero,
+    EvenOdd,
+}
+
+/// What a path is filled with.
+#[derive(Clone, Debug)]
+pub enum Brush {
+    Solid(Srgba),
+    /// Colours at rising shares of the way from `from` to `to`, held beyond both.
+    Gradient { shape: GradientShape, from: Vec2, to: Vec2, stops: Vec<(f32, Srgba)> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GradientShape {
+    Linear,
+    /// Circles round `from`.
+    Radial,
+}

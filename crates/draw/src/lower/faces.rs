@@ -1,0 +1,76 @@
+//! Lowers the faces of a mesh.
+
+use super::sink::{Bias, Sink, Unclipped};
+use super::{Paint, State};
+use crate::art::GradientShape;
+use crate::mesh::Vertex;
+use crate::{Camera, Item, Material, TargetName};
+use glam::{DAffine3, DVec3, Vec4};
+use std::collections::BTreeMap;
+
+/// Each depth layer moves a face as far as this much of a pixel moves it along its own slope. Snapping errs by a
+/// 512th of a pixel, so this settles coplanar faces at any angle, and is too small to see.
+const LAYER_SLOPE_PX: f64 = 1.0 / 32.0;
+/// And by this share of its distance, which covers rounding where the face has no slope.
+const LAYER_SHARE: f64 = 2e-5;
+
+/// Takes an item's points to offsets from the camera.
+pub(super) fn eye_from_mesh(item: &Item, camera: &Camera) -> DAffine3 {
+    DAffine3::from_translation(-camera.position_m.as_dvec3()) * item.world_from_mesh.as_daffine3()
+}
+
+/// How `1/w` changes per pixel across the plane with this normal that passes `distance_m` along it from the camera.
+pub(super) fn inverse_w_gradient(camera: &Camera, normal: DVec3, distance_m: f64) -> glam::DVec2 {
+    let across = glam::dvec2(normal.dot(camera.right.as_dvec3()), -normal.dot(camera.up.as_dvec3()));
+    across / (distance_m * f64::from(camera.focal_px))
+}
+
+pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, usize>, sink: &mut Sink) {
+    let paint = match &item.material {
+        &Material::Cel(surface) => Paint::CelSmooth { surface },
+        &Material::Unlit(color) => Paint::Solid(color),
+        Material::VertexColors => Paint::VertexColor,
+        Material::Textured(texture) => Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear },
+        &Material::Card { target, placement } => match drawn.get(&target) {
+            Some(&index) => Paint::Card { index, placement },
+            None => return,
+        },
+        Material::Ink { .. } => return,
+    };
+    let state = State::new(item.blend, item.depth, 0);
+    let eye_from_mesh = eye_from_mesh(item, camera);
+    // The flat normal of the batch in progress; none for a batch that is not cel or not flat.
+    let mut batch_normal = None;
+    sink.begin(paint.clone(), state);
+    for face in item.mesh.faces() {
+        let corners = item.mesh.corners(face);
+        let Some(first) = corners.first() else { continue };
+        let normal = eye_from_mesh.transform_vector3(face.normal.as_dvec3());
+        let distance_m = normal.dot(eye_from_mesh.transform_point3(first.position_m.as_dvec3()));
+        if distance_m == 0.0 || (distance_m > 0.0 && !item.two_sided) {
+            continue;
+        }
+        let seen_side = -distance_m.signum() as f32;
+        if let Paint::CelSmooth { surface } = paint {
+            let flat_normal = (!face.smooth).then(|| normal.as_vec3() * seen_side);
+            if flat_normal != batch_normal {
+                sink.begin(flat_normal.map_or(paint.clone(), |normal| Paint::CelFlat { surface, normal }), state);
+                batch_normal = flat_normal;
+            }
+        }
+        let varying = |vertex: &Vertex| match paint {
+            Paint::CelSmooth { .. } => (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side).extend(0.0),
+            Paint::VertexColor => Vec4::from(vertex.color.unit()),
+            Paint::Texture { .. } => vertex.uv.extend(1.0).extend(0.0),
+            _ => Vec4::ZERO,
+        };
+        let layer = f64::from(item.depth.layer);
+        let slope = inverse_w_gradient(camera, normal, distance_m).abs().element_sum();
+        let bias = Bias { scale: 1.0 + layer * LAYER_SHARE, offset: layer * LAYER_SLOPE_PX * slope };
+        let project = |vertex: &Vertex| Unclipped {
+            projected: camera.project_offset(eye_from_mesh.transform_point3(vertex.position_m.as_dvec3())),
+            varying: varying(vertex),
+        };
+        sink.polygon(corners.iter().map(project), bias);
+    }
+}

@@ -1,0 +1,151 @@
+//! Lowers a [`Frame`] to triangles on the pixel grid.
+//!
+//! Projection, culling, clipping, snapping, depth bias, ink and tessellation happen here, once, for both back ends.
+//! They start from the same integer corners, so they cover the same samples.
+
+mod art;
+mod faces;
+mod ink;
+mod sink;
+mod stroke;
+
+use crate::art::GradientShape;
+use crate::frame::Placement;
+use crate::{Blend, Camera, CelLook, CelSurface, Depth, Frame, Lights, Material, Pass, Post, TargetName, Texture, View};
+use glam::{IVec2, Vec2, Vec3, Vec4};
+use reelwright_util::{PremulRgba, SizePx};
+use sink::Sink;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Corners are snapped to this many steps a pixel, as graphics hardware snaps them.
+pub const SUBPIXELS: i32 = 256;
+
+/// One picture to draw at four samples a pixel. The last layer is the frame; the others are read by later ones.
+#[derive(Debug)]
+pub struct Layer {
+    pub size: SizePx,
+    pub background: PremulRgba,
+    /// What cel paints are lit by. Only a view has it, and only a view uses depth. Only art uses clips.
+    pub lighting: Option<Lighting>,
+    /// Each turns clockwise on the screen and lies within the layer.
+    pub triangles: Vec<[Corner; 3]>,
+    pub batches: Vec<Batch>,
+    pub post: Option<Post>,
+}
+
+/// The inputs of cel shading that a whole layer shares.
+#[derive(Debug)]
+pub struct Lighting {
+    pub camera: Camera,
+    pub lights: Lights,
+    pub look: CelLook,
+}
+
+/// A triangle's corner. Every value is interpolated linearly across the screen.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Corner {
+    /// In steps of one [`SUBPIXELS`]th of a pixel.
+    pub position: IVec2,
+    /// 0 is infinitely far. A sample passes the depth test when it is at least as near as the one stored.
+    pub depth: f32,
+    /// One over the distance along the line of sight.
+    pub inverse_w: f32,
+    /// The paint's own value, times `inverse_w`.
+    pub varying: Vec4,
+}
+
+/// A run of triangles drawn alike.
+#[derive(Debug)]
+pub struct Batch {
+    pub paint: Paint,
+    pub state: State,
+    pub triangles: Range<usize>,
+}
+
+/// How a batch meets what is already drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct State {
+    pub blend: Blend,
+    pub depth_test: bool,
+    pub depth_write: bool,
+    /// Only samples that are inside exactly this many clips are touched.
+    pub clip_level: u8,
+    pub clip: ClipStep,
+}
+
+impl State {
+    fn new(blend: Blend, depth: Depth, clip_level: u8) -> State {
+        State { blend, depth_test: depth.test, depth_write: depth.write, clip_level, clip: ClipStep::Draw }
+    }
+}
+
+/// What a batch does to the samples that it touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ClipStep {
+    /// Colours them.
+    Draw,
+    /// Raises their clip level by one.
+    Enter,
+    /// Lowers their clip level by one.
+    Leave,
+}
+
+/// Where a batch's colour comes from. It is worked out once a pixel, at the pixel's centre.
+#[derive(Clone, Debug)]
+pub enum Paint {
+    Solid(PremulRgba),
+    /// The varying is a premultiplied colour.
+    VertexColor,
+    /// A flat face with this world normal.
+    CelFlat { surface: CelSurface, normal: Vec3 },
+    /// The varying is a world normal.
+    CelSmooth { surface: CelSurface },
+    /// The varying is `(u·q, v·q, q)`, and the texture is read bilinearly. A radial one is read at `length(u, v)`.
+    Texture { texture: Arc<Texture>, shape: GradientShape },
+    /// An earlier layer, pixel for pixel, times `opacity`.
+    Layer { index: usize, opacity: f32 },
+    /// An earlier layer whose alpha gives the number of samples covered, and whose colour is made opaque.
+    Card { index: usize, placement: Placement },
+}
+
+/// The layers that draw `frame`, in order.
+pub fn lower(frame: &Frame) -> Vec<Layer> {
+    let mut layers = Vec::new();
+    let mut drawn = BTreeMap::new();
+    for pass in &frame.passes {
+        let (target, layer) = match pass {
+            Pass::Art { target, art } => (target, art::lower(art, &mut layers)),
+            Pass::View { target, view } => (target, lower_view(view, &drawn)),
+            Pass::Post { target, post } => {
+                if let Some(&index) = drawn.get(target) {
+                    layers[index].post = Some(*post);
+                }
+                continue;
+            }
+        };
+        drawn.insert(*target, layers.len());
+        layers.push(layer);
+    }
+    layers
+}
+
+fn lower_view(view: &View, drawn: &BTreeMap<TargetName, usize>) -> Layer {
+    let camera = &view.camera;
+    let mut sink = Sink::new(camera.size);
+    for item in &view.items {
+        let (centre_m, radius_m) = item.mesh.bounding_ball_m();
+        let margin_px = if let Material::Ink { width_px, .. } = item.material { width_px + 1.0 } else { 1.0 };
+        let (min_px, max_px) = (Vec2::splat(-margin_px), camera.centre_px() * 2.0 + margin_px);
+        if !camera.may_show_ball(item.world_from_mesh.transform_point3(centre_m), radius_m, min_px, max_px) {
+            continue;
+        }
+        match item.material {
+            Material::Ink { color, width_px } => ink::lower(item, color, width_px, camera, &mut sink),
+            _ => faces::lower(item, camera, drawn, &mut sink),
+        }
+    }
+    let lighting = Lighting { camera: *camera, lights: view.lights.clone(), look: view.look };
+    sink.finish(view.background, Some(lighting))
+}

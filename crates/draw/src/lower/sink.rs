@@ -1,0 +1,146 @@
+//! Takes convex polygons, and clips, snaps and batches them.
+
+use super::{Batch, Corner, Layer, Lighting, Paint, SUBPIXELS, State};
+use crate::camera::NEAR_M;
+use glam::{DVec2, DVec3, Vec4};
+use reelwright_util::polygon::clip_into;
+use reelwright_util::{PremulRgba, SizePx};
+
+/// Depth is this over the distance, which leaves room below 1 for bias at the near plane.
+const DEPTH_AT_ONE_METRE: f64 = NEAR_M as f64 / 2.0;
+
+/// A corner before it is clipped and divided by `w`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Unclipped {
+    /// `(x·w, y·w, w)`.
+    pub projected: DVec3,
+    pub varying: Vec4,
+}
+
+impl Unclipped {
+    pub fn plain(projected: DVec3) -> Unclipped {
+        Unclipped { projected, varying: Vec4::ZERO }
+    }
+
+    fn mix(self, other: Unclipped, t: f64) -> Unclipped {
+        let varying = self.varying.lerp(other.varying, t as f32);
+        Unclipped { projected: self.projected.lerp(other.projected, t), varying }
+    }
+}
+
+/// Pulls a polygon forward in depth alone: `1/w` becomes `scale/w + offset`.
+#[derive(Clone, Copy)]
+pub(super) struct Bias {
+    pub scale: f64,
+    pub offset: f64,
+}
+
+impl Bias {
+    pub const NONE: Bias = Bias { scale: 1.0, offset: 0.0 };
+}
+
+/// The four sides of a picture grown by `margin_px`. A projected point is inside where its dot product with each is
+/// not negative.
+pub(super) fn side_planes(size: SizePx, margin_px: f64) -> [DVec3; 4] {
+    let (right, bottom) = (f64::from(size.width) + margin_px, f64::from(size.height) + margin_px);
+    [(1.0, 0.0, margin_px), (-1.0, 0.0, right), (0.0, 1.0, margin_px), (0.0, -1.0, bottom)].map(DVec3::from)
+}
+
+/// The part of a projected segment that is in front of the camera and within `planes`.
+pub(super) fn clip_segment([mut a, mut b]: [DVec3; 2], planes: &[DVec3; 4]) -> Option<[DVec3; 2]> {
+    let near = (DVec3::Z, f64::from(NEAR_M));
+    for (plane, least) in [near].into_iter().chain(planes.map(|plane| (plane, 0.0))) {
+        let (to_a, to_b) = (plane.dot(a) - least, plane.dot(b) - least);
+        match (to_a >= 0.0, to_b >= 0.0) {
+            (true, true) => {}
+            (false, false) => return None,
+            (true, false) => b = a.lerp(b, to_a / (to_a - to_b)),
+            (false, true) => a = b.lerp(a, to_b / (to_b - to_a)),
+        }
+    }
+    Some([a, b])
+}
+
+pub(super) struct Sink {
+    size: SizePx,
+    triangles: Vec<[Corner; 3]>,
+    batches: Vec<Batch>,
+    clipped: Vec<Unclipped>,
+    spare: Vec<Unclipped>,
+    snapped: Vec<Corner>,
+}
+
+impl Sink {
+    pub fn new(size: SizePx) -> Sink {
+        Sink { size, triangles: vec![], batches: vec![], clipped: vec![], spare: vec![], snapped: vec![] }
+    }
+
+    /// Starts the batch that later polygons join.
+    pub fn begin(&mut self, paint: Paint, state: State) {
+        self.batches.pop_if(|batch| batch.triangles.is_empty());
+        self.batches.push(Batch { paint, state, triangles: self.triangles.len()..self.triangles.len() });
+    }
+
+    /// Adds a convex polygon whose corners are already in pixels.
+    pub fn flat_polygon(&mut self, corners_px: impl IntoIterator<Item = DVec2>) {
+        self.polygon(corners_px.into_iter().map(|corner| Unclipped::plain(corner.extend(1.0))), Bias::NONE);
+    }
+
+    /// Adds a convex polygon of either winding.
+    pub fn polygon(&mut self, corners: impl IntoIterator<Item = Unclipped>, bias: Bias) {
+        self.clipped.clear();
+        self.clipped.extend(corners);
+        self.clip();
+        let limit = DVec2::new(self.size.width.into(), self.size.height.into());
+        self.snapped.clear();
+        self.snapped.extend(self.clipped.iter().map(|corner| {
+            let inverse_w = 1.0 / corner.projected.z;
+            let pixel = (corner.projected.truncate() * inverse_w).clamp(DVec2::ZERO, limit);
+            Corner {
+                position: (pixel * f64::from(SUBPIXELS) + 0.5).as_ivec2(),
+                depth: ((inverse_w * bias.scale + bias.offset) * DEPTH_AT_ONE_METRE).clamp(0.0, 1.0) as f32,
+                inverse_w: inverse_w as f32,
+                varying: corner.varying * inverse_w as f32,
+            }
+        }));
+        // A zigzag across the polygon makes fewer long slivers than a fan does.
+        let (mut low, mut high) = (0, self.snapped.len().saturating_sub(1));
+        while high >= low + 2 {
+            let from_low = (high - low) % 2 == 0;
+            let middle = if from_low { low + 1 } else { high - 1 };
+            self.triangle([low, middle, high].map(|index| self.snapped[index]));
+            *(if from_low { &mut low } else { &mut high }) = middle;
+        }
+    }
+
+    /// Clips to the very edge of the picture, so that a GPU has nothing left to clip in a way of its own.
+    fn clip(&mut self) {
+        let (width, height, near) = (f64::from(self.size.width), f64::from(self.size.height), f64::from(NEAR_M));
+        let inside = |p: DVec3| p.z >= near && p.x >= 0.0 && p.y >= 0.0 && p.x <= width * p.z && p.y <= height * p.z;
+        if self.clipped.iter().all(|corner| inside(corner.projected)) {
+            return;
+        }
+        if !self.clipped.iter().all(|corner| corner.projected.is_finite()) {
+            return self.clipped.clear();
+        }
+        for (plane, least) in [(DVec3::Z, near)].into_iter().chain(side_planes(self.size, 0.0).map(|p| (p, 0.0))) {
+            clip_into(&self.clipped, &mut self.spare, |corner| plane.dot(corner.projected) - least, Unclipped::mix);
+            std::mem::swap(&mut self.clipped, &mut self.spare);
+        }
+    }
+
+    fn triangle(&mut self, [a, b, c]: [Corner; 3]) {
+        let turn = (b.position - a.position).as_i64vec2().perp_dot((c.position - a.position).as_i64vec2());
+        if turn != 0
+            && let Some(batch) = self.batches.last_mut()
+        {
+            self.triangles.push(if turn > 0 { [a, b, c] } else { [a, c, b] });
+            batch.triangles.end = self.triangles.len();
+        }
+    }
+
+    pub fn finish(mut self, background: PremulRgba, lighting: Option<Lighting>) -> Layer {
+        self.batches.pop_if(|batch| batch.triangles.is_empty());
+        Layer { size: self.size, background, lighting, triangles: self.triangles, batches: self.batches, post: None }
+    }
+}

@@ -1,0 +1,216 @@
+//! Problems as data: a place, a message and a way to fix it.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::ops::Range;
+
+/// What kind of problem it is. Later versions add codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum Code {
+    /// A file could not be read.
+    #[serde(rename = "file.unreadable")]
+    Unreadable,
+    /// A file is not well formed.
+    #[serde(rename = "file.syntax")]
+    Syntax,
+    /// The job was written for another version of the format.
+    #[serde(rename = "job.schema_version")]
+    SchemaVersion,
+    /// A key that the format does not have. It is ignored.
+    #[serde(rename = "field.unknown")]
+    UnknownField,
+    /// A part of the format that this version does not draw.
+    #[serde(rename = "field.unsupported")]
+    Unsupported,
+    /// A value that changes nothing where it stands.
+    #[serde(rename = "field.no_effect")]
+    NoEffect,
+    /// A required key is absent.
+    #[serde(rename = "field.missing")]
+    MissingField,
+    /// A value of the wrong type, or out of range.
+    #[serde(rename = "value.invalid")]
+    InvalidValue,
+    /// A key, id or frame is given twice.
+    #[serde(rename = "value.duplicate")]
+    Duplicate,
+    /// A name that nothing in the job has.
+    #[serde(rename = "reference.unknown")]
+    UnknownReference,
+    /// Something depends on itself.
+    #[serde(rename = "reference.cycle")]
+    Cycle,
+    /// A set piece that is drawn as a magenta placeholder.
+    #[serde(rename = "set.unsupported_piece")]
+    UnsupportedPiece,
+    /// The partners in a paired gesture stand too far apart for their hands to meet.
+    #[serde(rename = "gesture.out_of_reach")]
+    OutOfReach,
+    /// The output folder or a file in it could not be written.
+    #[serde(rename = "output.unwritable")]
+    Unwritable,
+    /// The back end could not start, or failed while drawing.
+    #[serde(rename = "backend.failed")]
+    Backend,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Whether a problem stops the job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The job is not rendered.
+    Error,
+    /// The job is rendered, perhaps not as its author meant.
+    Warning,
+}
+
+/// One problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What kind of problem it is.
+    pub code: Code,
+    /// A JSON Pointer into the job, as if every document were inline.
+    pub path: String,
+    /// What is wrong, and what was expected.
+    pub message: String,
+    /// How to fix it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The file that holds the place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The line in that file, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// The character in that line, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+    #[serde(skip)]
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Diagnostic {
+    /// A problem with no place in a file.
+    pub fn new(code: Code, path: impl Into<String>, message: impl Into<String>) -> Diagnostic {
+        let (path, message) = (path.into(), message.into());
+        Diagnostic { code, path, message, help: None, file: None, line: None, column: None, excerpt: None }
+    }
+
+    /// The same problem with advice.
+    pub fn with_help(self, help: impl Into<String>) -> Diagnostic {
+        Diagnostic { help: Some(help.into()), ..self }
+    }
+
+    /// The same problem, placed at the bytes `span` of `text`.
+    pub(crate) fn placed(self, file: &str, text: &str, span: Range<usize>) -> Diagnostic {
+        /// A job on one line may be megabytes long, and each problem keeps a copy of its excerpt.
+        const CONTEXT_BYTES: usize = 400;
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start);
+        let rest = &text[start..text.floor_char_boundary(start + CONTEXT_BYTES)];
+        let to = start + rest.find(['\n', '\r']).unwrap_or(rest.len());
+        let end = text.floor_char_boundary(span.end).clamp(start, to);
+        Diagnostic {
+            file: Some(file.into()),
+            line: Some(text[..line_start].matches('\n').count() + 1),
+            column: Some(text[line_start..start].chars().count() + 1),
+            excerpt: Some((text[from..to].into(), start - from..end - from)),
+            ..self
+        }
+    }
+
+    /// The problem as a compiler would print it, with colours if `colored`.
+    pub fn render(&self, severity: Severity, colored: bool) -> String {
+        let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&self.message).id(self.code.to_string()));
+        if let (Some(file), Some(line), Some((text, span))) = (&self.file, self.line, &self.excerpt) {
+            let mark = AnnotationKind::Primary.span(span.clone());
+            let mark = mark.label(Some(self.path.as_str()).filter(|path| !path.is_empty()));
+            group = group.element(Snippet::source(text).path(file).line_start(line).annotation(mark));
+        }
+        let group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
+        if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+/// Keeps a name from the job from sending escape codes to the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// Every problem found in a job.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, thiserror::Error)]
+#[error("{}", self.render(false))]
+#[non_exhaustive]
+pub struct Diagnostics {
+    /// Problems that stop the job.
+    pub errors: Vec<Diagnostic>,
+    /// Problems that do not.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Diagnostics {
+    /// The warnings and then the errors, as a compiler would print them.
+    pub fn render(&self, colored: bool) -> String {
+        let warnings = self.warnings.iter().map(|problem| problem.render(Severity::Warning, colored));
+        let errors = self.errors.iter().map(|problem| problem.render(Severity::Error, colored));
+        warnings.chain(errors).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(error: Diagnostic) -> Diagnostics {
+        Diagnostics { errors: vec![error], warnings: Vec::new() }
+    }
+}
+
+/// Advice for someone who wrote `written` where one of `choices` belongs: the near ones, or else the choices.
+pub fn suggest<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S>) -> String {
+    const MAX_NEAR: usize = 3;
+    const MAX_LISTED: usize = 40;
+    let choices: Vec<String> = choices.into_iter().map(|choice| choice.as_ref().to_owned()).collect();
+    let plain = |text: &str| text.chars().take(64).filter(|c| !"_- ".contains(*c)).collect::<String>().to_lowercase();
+    let written = plain(written);
+    let cost = |choice: &String| {
+        let choice = plain(choice);
+        let edits = strsim::damerau_levenshtein(&written, &choice);
+        // A unit or a prefix left off is as likely a slip as two wrong letters.
+        let part = written.len().min(choice.len()) >= 3 && (choice.contains(&written) || written.contains(&choice));
+        (edits <= (written.len() / 3).max(1) || part).then_some(edits.min(2))
+    };
+    let least = choices.iter().filter_map(cost).min();
+    let quoted = |choice: &String| format!("`{choice}`");
+    let near: Vec<_> = choices.iter().filter(|c| least.is_some() && cost(c) == least).take(MAX_NEAR).map(quoted).collect();
+    match (near.len(), choices.len()) {
+        (0, 0) => "none is defined".into(),
+        (0, count) => {
+            let listed: Vec<_> = choices.iter().take(MAX_LISTED).map(quoted).collect();
+            format!("choose from {}{}", listed.join(", "), if count > MAX_LISTED { ", …" } else { "" })
+        }
+        _ => format!("did you mean {}?", near.join(" or ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::suggest;
+
+    #[test]
+    fn suggests_slips_and_missing_units_but_not_strangers() {
+        let keys = ["positionM", "sizeM", "color", "yawDeg"];
+        assert_eq!(suggest("colour", keys), "did you mean `color`?");
+        assert_eq!(suggest("yaw", keys), "did you mean `yawDeg`?");
+        assert_eq!(suggest("position_m", keys), "did you mean `positionM`?");
+        assert_eq!(suggest("flavor", keys), "choose from `positionM`, `sizeM`, `color`, `yawDeg`");
+    }
+}

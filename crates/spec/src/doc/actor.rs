@@ -1,0 +1,267 @@
+//! An actor: a character's part in a scene.
+
+use super::one;
+use crate::track::{Blended, Blends, Track};
+use crate::value::{MAX_FRAME, Target, Xyz};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A character's part in a scene. Blinks, breath and fidgets come from the seed, unasked.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["holds", "mess"]))]
+pub struct Actor {
+    pub id: String,
+    /// The id of its character; by default the actor's own id.
+    pub character: Option<String>,
+    /// By default made from the timeline's seed and the actor's id.
+    pub seed: Option<u32>,
+    #[serde(default = "always_visible")]
+    pub visible: Track<bool>,
+    /// The point on the floor under the hips.
+    #[serde(default = "at_origin")]
+    pub position_m: Track<Xyz>,
+    /// 0 faces +Z and 90 faces +X. By default the way it travels, held when it stops.
+    pub facing_deg: Option<Track<f32>>,
+    #[serde(default)]
+    pub posture: Blends<PostureCue>,
+    #[serde(default)]
+    pub expression: Blends<ExpressionCue>,
+    #[serde(default)]
+    pub look: Blends<LookCue>,
+    #[serde(default)]
+    pub gestures: Vec<GestureCue>,
+    /// Without one, an actor that moves walks or runs by its speed.
+    #[serde(default)]
+    pub gaits: Vec<GaitCue>,
+    #[serde(default)]
+    pub speech: Vec<Speech>,
+    /// Mouth shapes given directly, already stepped. They take the place of any from `speech`.
+    #[serde(default)]
+    #[schemars(extend("x-unique" = "frame"))]
+    pub visemes: Vec<VisemeKey>,
+    #[serde(default)]
+    pub floats: Vec<Float>,
+}
+
+impl Actor {
+    pub fn character_id(&self) -> &str {
+        self.character.as_ref().unwrap_or(&self.id)
+    }
+}
+
+fn always_visible() -> Track<bool> {
+    Track::constant(true)
+}
+
+fn at_origin() -> Track<Xyz> {
+    Track::constant(Xyz::default())
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Posture {
+    #[default]
+    Stand,
+    Sit,
+    Crouch,
+    Lean,
+    Lie,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PostureCue {
+    pub value: Posture,
+    /// A seat or a bed, on whose top the hips rest.
+    pub on: Option<Target>,
+}
+
+impl Blended for PostureCue {
+    type Bare = Posture;
+}
+
+impl From<Posture> for PostureCue {
+    fn from(value: Posture) -> PostureCue {
+        PostureCue { value, on: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Emotion {
+    #[default]
+    Neutral,
+    Happy,
+    Sad,
+    Angry,
+    Surprised,
+    Afraid,
+    Disgusted,
+    Smug,
+    Worried,
+    Tired,
+    Laughing,
+    Embarrassed,
+    Skeptical,
+    Determined,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ExpressionCue {
+    pub value: Emotion,
+    #[serde(default = "one")]
+    #[schemars(range(min = 0, max = 1))]
+    pub intensity: f32,
+}
+
+impl Blended for ExpressionCue {
+    type Bare = Emotion;
+}
+
+impl From<Emotion> for ExpressionCue {
+    fn from(value: Emotion) -> ExpressionCue {
+        ExpressionCue { value, intensity: 1.0 }
+    }
+}
+
+/// How much of the body turns to a look. Each includes the ones before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LookWith {
+    Eyes,
+    #[default]
+    Head,
+    Body,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LookCue {
+    /// `null` looks straight ahead.
+    pub target: Option<Target>,
+    #[serde(default)]
+    pub with: LookWith,
+}
+
+impl Blended for LookCue {
+    type Bare = Option<Target>;
+}
+
+impl From<Option<Target>> for LookCue {
+    fn from(target: Option<Target>) -> LookCue {
+        LookCue { target, with: LookWith::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Hand {
+    Left,
+    #[default]
+    Right,
+    Both,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GestureCue {
+    /// A gesture from the library or from `documents.gestures`.
+    pub id: String,
+    #[schemars(range(max = MAX_FRAME))]
+    pub start_frame: u32,
+    /// By default the gesture's own length.
+    #[schemars(range(min = 1, max = MAX_FRAME))]
+    pub frames: Option<u32>,
+    #[serde(default)]
+    pub hand: Hand,
+    #[serde(default = "one")]
+    #[schemars(range(min = 0, max = 1))]
+    pub intensity: f32,
+    /// What it points at or touches. In a paired gesture, the partner.
+    pub target: Option<Target>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Gait {
+    Walk,
+    Run,
+    Sneak,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GaitCue {
+    pub id: Gait,
+    #[schemars(range(max = MAX_FRAME))]
+    pub start_frame: u32,
+    #[schemars(range(min = 1, max = MAX_FRAME))]
+    pub frames: u32,
+}
+
+/// A line of dialogue.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["audio", "gainDb", "lipSync"]))]
+pub struct Speech {
+    pub id: Option<String>,
+    #[schemars(range(max = MAX_FRAME))]
+    pub start_frame: u32,
+    /// By default the length of the cues, or the time that the text takes to say.
+    #[schemars(range(min = 1, max = MAX_FRAME))]
+    pub frames: Option<u32>,
+    /// Without `lipSync`, the mouth follows this.
+    #[serde(default)]
+    pub text: String,
+}
+
+/// One of Rhubarb Lip Sync's nine mouth shapes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub enum Viseme {
+    /// Closed: M, B, P.
+    A,
+    /// Slightly open, teeth together: most consonants, EE.
+    B,
+    /// Open: EH.
+    C,
+    /// Wide open: AA.
+    D,
+    /// Slightly rounded: AO, ER.
+    E,
+    /// Puckered: OO, W.
+    F,
+    /// Upper teeth on the lower lip: F, V.
+    G,
+    /// Tongue raised: L.
+    H,
+    /// At rest.
+    #[default]
+    X,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct VisemeKey {
+    #[schemars(range(max = MAX_FRAME))]
+    pub frame: u32,
+    pub value: Viseme,
+}
+
+/// A spell off the floor. The actor rises, hangs, and drops to land on the frame after the last.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Float {
+    #[schemars(range(max = MAX_FRAME))]
+    pub start_frame: u32,
+    #[schemars(range(min = 1, max = MAX_FRAME))]
+    pub frames: u32,
+    #[serde(default = "default_float_height_m")]
+    #[schemars(range(min = 0, max = 1000))]
+    pub height_m: f32,
+}
+
+fn default_float_height_m() -> f32 {
+    0.5
+}

@@ -1,0 +1,286 @@
+//! A character: body, head, costume and colours.
+
+use crate::value::Color;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A member of the cast. An `id` alone makes a whole character.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-palette" = "own"))]
+pub struct Character {
+    pub id: String,
+    /// Labels its model sheet; by default the id.
+    pub name: Option<String>,
+    #[serde(default)]
+    pub rig: RigChoice,
+    #[serde(default)]
+    pub body: Body,
+    #[serde(default)]
+    pub head: Head,
+    /// Garments, innermost first; by default a shirt, trousers and shoes.
+    #[serde(default = "default_costume")]
+    #[schemars(length(max = 32))]
+    pub costume: Vec<Garment>,
+    /// `skin`, `hair`, `iris`, and any slots of its own for its garments to name.
+    #[serde(default)]
+    pub palette: BTreeMap<String, Color>,
+    #[serde(default)]
+    pub persona: Persona,
+}
+
+fn default_costume() -> Vec<Garment> {
+    [GarmentKind::Shirt, GarmentKind::Trousers, GarmentKind::Shoes].map(Garment::plain).into()
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RigChoice {
+    pub template: RigTemplate,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RigTemplate {
+    /// A drawn cut-out on a card.
+    #[default]
+    #[serde(rename = "biped_toon.v1")]
+    BipedToon,
+    /// A 3D figure. This version draws its card instead, with a warning.
+    #[serde(rename = "biped_3d.v1")]
+    Biped3d,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Body {
+    /// To the top of the skull, standing straight.
+    #[schemars(range(min = 40, max = 400))]
+    pub height_cm: f32,
+    pub build: Build,
+    /// About 3 makes a child, and 6 a lanky adult.
+    #[schemars(range(min = 2, max = 9))]
+    pub heads_tall: f32,
+    /// How far the back is bowed.
+    #[schemars(range(min = 0, max = 1))]
+    pub hunch: f32,
+}
+
+impl Default for Body {
+    fn default() -> Body {
+        Body { height_cm: 170.0, build: Build::Average, heads_tall: 4.6, hunch: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Build {
+    Slim,
+    Average,
+    Stocky,
+    Round,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Head {
+    pub shape: HeadShape,
+    pub hair: Hair,
+    pub facial_hair: FacialHair,
+    pub nose: Nose,
+    pub eyes: Eyes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HeadShape {
+    Round,
+    #[default]
+    Oval,
+    Square,
+    Pear,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Hair {
+    Bald,
+    #[default]
+    Short,
+    Bob,
+    Bun,
+    Ponytail,
+    Curly,
+    Spiky,
+    Long,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FacialHair {
+    #[default]
+    None,
+    Walrus,
+    Beard,
+    Stubble,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Nose {
+    Button,
+    #[default]
+    Round,
+    Pointed,
+    Hooked,
+    Broad,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Eyes {
+    #[default]
+    Round,
+    Wide,
+    Almond,
+    Hooded,
+    Small,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Garment {
+    pub kind: GarmentKind,
+    /// By default a colour that suits its kind.
+    pub color: Option<Color>,
+    /// The colour of its collar, cuffs, pattern and emblem; by default a tone of `color`.
+    pub trim: Option<Color>,
+    /// For garments with arms.
+    pub sleeves: Option<Sleeves>,
+    /// The length of garments with legs or a skirt.
+    pub legs: Option<Legs>,
+    /// Whether a garment on the trunk hangs open over what is under it.
+    pub open: Option<bool>,
+    /// By default jackets, coats, coveralls, trousers and shorts have them.
+    pub pockets: Option<bool>,
+    pub pattern: Option<Pattern>,
+    /// A badge on the chest, or on the front of a hat.
+    pub emblem: Option<Emblem>,
+    /// How scuffed and patched it is.
+    #[schemars(range(min = 0, max = 1))]
+    pub wear: Option<f32>,
+}
+
+impl Garment {
+    /// A garment with nothing said about it but its kind.
+    pub fn plain(kind: GarmentKind) -> Garment {
+        let (color, trim, sleeves, legs, open, pockets) = (None, None, None, None, None, None);
+        Garment { kind, color, trim, sleeves, legs, open, pockets, pattern: None, emblem: None, wear: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GarmentKind {
+    Shirt,
+    Sweater,
+    Jacket,
+    Coat,
+    Dress,
+    Coveralls,
+    Trousers,
+    Shorts,
+    Skirt,
+    Shoes,
+    Boots,
+    Gloves,
+    Belt,
+    Cap,
+    Beanie,
+    Hat,
+    Helmet,
+    Goggles,
+    Glasses,
+}
+
+impl GarmentKind {
+    /// Whether it covers the chest, and may have sleeves.
+    pub fn is_top(self) -> bool {
+        matches!(self, Self::Shirt | Self::Sweater | Self::Jacket | Self::Coat | Self::Dress | Self::Coveralls)
+    }
+
+    /// Whether it has a tube for each leg.
+    pub fn has_legs(self) -> bool {
+        matches!(self, Self::Coveralls | Self::Trousers | Self::Shorts)
+    }
+
+    /// Whether it hangs round both legs.
+    pub fn has_skirt(self) -> bool {
+        matches!(self, Self::Coat | Self::Dress | Self::Skirt)
+    }
+
+    /// Whether it covers the crown of the head.
+    pub fn is_hat(self) -> bool {
+        matches!(self, Self::Cap | Self::Beanie | Self::Hat | Self::Helmet)
+    }
+
+    /// Whether it is cloth on the body, which may have pockets, a pattern and wear.
+    pub fn is_cloth(self) -> bool {
+        self.is_top() || self.has_legs() || self.has_skirt()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sleeves {
+    None,
+    Short,
+    Rolled,
+    ThreeQuarter,
+    Long,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Legs {
+    Short,
+    Cropped,
+    Long,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Pattern {
+    Stripes,
+    Pinstripes,
+    Checks,
+    Dots,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Emblem {
+    Star,
+    Bolt,
+    Heart,
+    Ring,
+}
+
+/// How a character moves when nothing is asked of it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Persona {
+    /// Quickens the breath, and enlarges the swing of a walk and the nods of speech.
+    #[schemars(range(min = 0, max = 1))]
+    pub energy: f32,
+    /// How much it shifts its weight and glances about.
+    #[schemars(range(min = 0, max = 1))]
+    pub fidget: f32,
+}
+
+impl Default for Persona {
+    fn default() -> Persona {
+        Persona { energy: 0.5, fidget: 0.3 }
+    }
+}

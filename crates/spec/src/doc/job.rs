@@ -1,0 +1,128 @@
+//! The job: what to render, and where to.
+
+use super::{Character, Set, Style, Timeline};
+use crate::FrameList;
+use crate::pattern::FilePattern;
+use reelwright_util::SizePx;
+use schemars::{Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::marker::PhantomData;
+use std::path::PathBuf;
+
+/// What to render, and where to.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(title = "RenderJob", extend("x-planned" = ["variants"]))]
+pub struct Job {
+    /// `"1.0"`. A newer minor version is read with a warning; another major version is refused.
+    #[serde(default = "current_version")]
+    pub schema_version: String,
+    #[serde(default)]
+    pub kind: JobKind,
+    /// The frames to render; by default the whole episode. `stills` needs it.
+    pub frames: Option<FrameList>,
+    #[serde(default)]
+    pub output: Output,
+    #[serde(default)]
+    pub backend: Backend,
+    pub documents: Documents,
+}
+
+fn current_version() -> String {
+    crate::result::SCHEMA_VERSION.into()
+}
+
+/// What a job makes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum JobKind {
+    /// The frames of an episode.
+    #[default]
+    Frames,
+    /// The frames that `frames` picks out.
+    Stills,
+}
+
+/// What draws the frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Backend {
+    /// `wgpu` on a hardware adapter, otherwise `cpu`.
+    #[default]
+    Auto,
+    /// The built-in rasteriser, whose bytes are the same on every machine.
+    Cpu,
+    /// A graphics adapter, hardware or software.
+    Wgpu,
+}
+
+/// The files to write.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["movie", "png"]))]
+pub struct Output {
+    /// The folder, relative to the job file. It is made if need be, and never emptied.
+    pub dir: PathBuf,
+    #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
+    pub width: u32,
+    #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
+    pub height: u32,
+    /// Writes RGBA with straight alpha, clear where the set has no backdrop, instead of RGB.
+    pub transparent: bool,
+    pub pattern: FilePattern,
+}
+
+impl Default for Output {
+    fn default() -> Output {
+        Output { dir: "out".into(), width: 1920, height: 1080, transparent: false, pattern: FilePattern::default() }
+    }
+}
+
+impl Output {
+    pub fn size(&self) -> SizePx {
+        SizePx::new(self.width, self.height)
+    }
+}
+
+/// The show. Each document is an object, the path of a JSON file, or `library:NAME`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["fx", "props", "gestures", "scripts"]))]
+pub struct Documents {
+    // The style comes first so that its palette is known when the other documents are read.
+    #[serde(default)]
+    #[schemars(with = "Included<Style>")]
+    pub style: Style,
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Set>>", extend("x-unique" = "id"))]
+    pub sets: Vec<Set>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Character>>", extend("x-unique" = "id"))]
+    pub characters: Vec<Character>,
+    #[schemars(with = "Included<Timeline>")]
+    pub timeline: Timeline,
+}
+
+/// The schema of a document that may be written in place or named. The loader puts the named one in its place.
+pub(super) struct Included<T>(PhantomData<T>);
+
+impl<T: JsonSchema> JsonSchema for Included<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Included{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "anyOf": [generator.subschema_for::<T>(), {"type": "string", "description": "A path, or `library:NAME`."}],
+            "x-library": format!("{}s", T::schema_name().to_lowercase()),
+        })
+    }
+}

@@ -1,0 +1,320 @@
+//! The set: its pieces, backdrop and lighting.
+
+use super::{one, yes};
+use crate::svg::Profile;
+use crate::value::{Color, Piece, Xyz};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A place, built from primitives.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["scripts"]))]
+pub struct Set {
+    pub id: String,
+    /// An interior gets a ceiling and a fourth wall, seen only from inside. By default a set is an interior if it has
+    /// `ceilingM`.
+    pub exterior: Option<bool>,
+    /// The height of an interior's ceiling; by default the top of the set.
+    #[schemars(range(min = 0.1, max = 1000))]
+    pub ceiling_m: Option<f32>,
+    /// The floor plan that the ceiling covers, with the fourth wall on `maxZ`; by default that of the elements.
+    pub bounds: Option<Bounds>,
+    /// With none, the background is black, or clear in transparent output.
+    pub backdrop: Option<Backdrop>,
+    /// Presets that scenes choose from. The first is used unless a scene says otherwise; with none there is a default.
+    #[serde(default)]
+    #[schemars(extend("x-unique" = "id"))]
+    pub lighting: Vec<LightingPreset>,
+    #[serde(default)]
+    #[schemars(extend("x-unique" = "id"))]
+    pub elements: Vec<Element>,
+}
+
+impl Set {
+    pub fn is_interior(&self) -> bool {
+        self.exterior.map_or(self.ceiling_m.is_some(), |exterior| !exterior)
+    }
+}
+
+/// A floor plan, in metres.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Bounds {
+    pub min_x: f32,
+    pub max_x: f32,
+    pub min_z: f32,
+    pub max_z: f32,
+}
+
+/// What is seen beyond the set.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Backdrop {
+    pub kind: BackdropKind,
+    /// Places the stars or the clouds.
+    #[serde(default)]
+    pub seed: u32,
+    /// The colour of space, of the sky overhead, or of the whole background.
+    pub color: Option<Color>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BackdropKind {
+    #[serde(rename = "starfield.v1")]
+    Starfield,
+    #[serde(rename = "sky.v1")]
+    Sky,
+    Color,
+}
+
+/// One way to light a set. A light that is left out is off, but for the key and the ambient, which have defaults.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LightingPreset {
+    pub id: String,
+    #[serde(default)]
+    pub key: KeyLight,
+    /// A weaker light that lifts the shadows from one side.
+    pub fill: Option<DistantLight>,
+    #[serde(default)]
+    pub ambient: AmbientLight,
+    /// The colour and side of the bright edge that the style's `rim` draws; by default white, from behind.
+    #[serde(default)]
+    pub rim: DistantLight,
+    /// Lamps that throw pools of light.
+    #[serde(default)]
+    #[schemars(length(max = 32))]
+    pub practicals: Vec<PracticalLight>,
+}
+
+impl Default for LightingPreset {
+    fn default() -> LightingPreset {
+        LightingPreset {
+            id: "default".into(),
+            key: KeyLight::default(),
+            fill: Some(DistantLight { direction: None, color: Color::rgb(0xa8bcff), energy: 0.2 }),
+            ambient: AmbientLight::default(),
+            rim: DistantLight::default(),
+            practicals: Vec::new(),
+        }
+    }
+}
+
+/// The main light. White at an energy of 1 shows each surface in its own colour.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct KeyLight {
+    /// The way the light travels.
+    pub direction: Xyz,
+    pub color: Color,
+    #[schemars(range(min = 0, max = 100))]
+    pub energy: f32,
+    /// Whether the set casts shadows from it.
+    pub shadows: bool,
+}
+
+impl Default for KeyLight {
+    fn default() -> KeyLight {
+        KeyLight { direction: Xyz::new(0.4, -0.7, -0.6), color: Color::rgb(0xfff6e6), energy: 1.0, shadows: true }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DistantLight {
+    /// The way the light travels; by default from the side opposite the key.
+    pub direction: Option<Xyz>,
+    pub color: Color,
+    #[schemars(range(min = 0, max = 100))]
+    pub energy: f32,
+}
+
+impl Default for DistantLight {
+    fn default() -> DistantLight {
+        DistantLight { direction: None, color: white(), energy: 1.0 }
+    }
+}
+
+/// Light that reaches everything.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct AmbientLight {
+    pub color: Color,
+    #[schemars(range(min = 0, max = 100))]
+    pub energy: f32,
+}
+
+impl Default for AmbientLight {
+    fn default() -> AmbientLight {
+        AmbientLight { color: Color::rgb(0xd0cce8), energy: 0.4 }
+    }
+}
+
+/// A lamp. It casts no shadow.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PracticalLight {
+    pub position_m: Xyz,
+    #[serde(default = "white")]
+    pub color: Color,
+    #[serde(default = "one")]
+    #[schemars(range(min = 0, max = 100))]
+    pub energy: f32,
+    /// It lights nothing further off than this.
+    #[serde(default = "default_radius_m")]
+    #[schemars(range(min = 0.01, max = 1000))]
+    pub radius_m: f32,
+}
+
+fn white() -> Color {
+    Color::rgb(0xffffff)
+}
+
+fn default_radius_m() -> f32 {
+    3.0
+}
+
+/// One piece of a set or a prop.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["decals", "glass", "scripts"]))]
+pub struct Element {
+    pub id: String,
+    pub piece: Piece,
+    /// Its centre; for `prim.extrude`, the middle of its base.
+    #[serde(default)]
+    pub position_m: Xyz,
+    /// Width, height and depth.
+    #[serde(default = "unit_size")]
+    #[schemars(with = "[f32; 3]", inner(range(min = 0, max = 10_000)))]
+    pub size_m: Xyz,
+    /// 0 faces +Z and 90 faces +X.
+    #[serde(default)]
+    pub yaw_deg: f32,
+    /// The point that it turns and tilts about, from `positionM`.
+    #[serde(default)]
+    pub pivot_m: Xyz,
+    #[serde(default = "default_element_color")]
+    pub color: Color,
+    /// The colour of an extrusion's end bands, a ring's rivets, or a lining round a panel's openings.
+    pub trim: Option<Color>,
+    #[serde(default = "one")]
+    #[schemars(range(min = 0, max = 1))]
+    pub opacity: f32,
+    #[serde(default)]
+    pub emissive: Emissive,
+    /// A see-through or wild element never casts one.
+    #[serde(default = "yes")]
+    pub casts_shadow: bool,
+    /// The element in whose frame this one is posed. It inherits visibility, not size or opacity.
+    pub parent: Option<String>,
+    /// A wall that is drawn only while the camera is in front of its inner (+Z) face.
+    #[serde(default)]
+    pub wild: bool,
+    #[serde(default)]
+    pub params: PieceParams,
+}
+
+fn unit_size() -> Xyz {
+    Xyz::new(1.0, 1.0, 1.0)
+}
+
+fn default_element_color() -> Color {
+    Color::rgb(0xb0b4c0)
+}
+
+/// How far a surface shows its own colour whatever the light: `true`, or a share from 0 to 1.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Emissive {
+    Switch(bool),
+    Share(#[schemars(range(min = 0, max = 1))] f32),
+}
+
+impl Default for Emissive {
+    fn default() -> Emissive {
+        Emissive::Switch(false)
+    }
+}
+
+impl Emissive {
+    pub fn share(self) -> f32 {
+        match self {
+            Emissive::Switch(on) => on.into(),
+            Emissive::Share(share) => share,
+        }
+    }
+}
+
+/// What each piece needs beyond its size.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["file"]))]
+pub struct PieceParams {
+    /// Any piece: tips its top toward its front, after `yawDeg`.
+    pub tilt_deg: f32,
+    /// Cylinder: the axis along which it is `sizeM[1]` long; by default `y`.
+    pub axis: Option<Axis>,
+    /// Ring: the diameter of its hole, in metres; by default 0.8 of the outer one.
+    #[schemars(range(min = 0, max = 10_000))]
+    pub inner_diameter: Option<f32>,
+    /// Ring: the number of rivets on its face.
+    #[schemars(range(min = 0, max = 256))]
+    pub rivets: Option<u32>,
+    /// Extrude: its side view in metres, x toward the front and y up. An outline inside another is a hole.
+    pub profile: Option<Profile>,
+    /// Panel: one opening.
+    #[serde(flatten)]
+    pub opening: Opening,
+    /// Panel: further openings.
+    #[schemars(length(max = 256))]
+    pub openings: Vec<Opening>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+/// A hole through a panel. It may run off the panel's edge, as a doorway does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Opening {
+    /// Its shape; by default the one whose size is given.
+    pub opening: Option<OpeningShape>,
+    #[schemars(range(min = 0.001, max = 10_000))]
+    pub opening_diameter: Option<f32>,
+    #[schemars(range(min = 0.001, max = 10_000))]
+    pub opening_width: Option<f32>,
+    #[schemars(range(min = 0.001, max = 10_000))]
+    pub opening_height: Option<f32>,
+    /// From the centre of the face toward the panel's own +X, in metres.
+    pub opening_offset_x: f32,
+    /// Up from the centre of the face, in metres.
+    pub opening_offset_y: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OpeningShape {
+    Circle,
+    Rect,
+}
+
+impl Opening {
+    /// Its shape, width and height, if enough of them is given.
+    pub fn outline_m(&self) -> Option<(OpeningShape, glam::Vec2)> {
+        let circle = self.opening_diameter.map(|diameter| (OpeningShape::Circle, glam::Vec2::splat(diameter)));
+        let rect = self.opening_width.zip(self.opening_height).map(|size| (OpeningShape::Rect, size.into()));
+        match self.opening {
+            Some(OpeningShape::Circle) => circle,
+            Some(OpeningShape::Rect) => rect,
+            None => circle.or(rect),
+        }
+    }
+}

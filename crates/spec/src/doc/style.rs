@@ -1,0 +1,155 @@
+//! The style: how a show is shaded, inked and timed.
+
+use crate::value::Color;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// How a show is shaded, inked and timed.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-palette" = "job", "x-planned" = ["atmosphere"]))]
+pub struct Style {
+    pub id: String,
+    /// Colours that any document can name as `@slot`.
+    pub palette: BTreeMap<String, Color>,
+    pub shading: Shading,
+    pub line: Line,
+    /// How much thinner limbs are at the wrist and ankle than at the shoulder and hip.
+    #[schemars(range(min = 0, max = 0.7))]
+    pub limb_taper: f32,
+    /// How far fast things stretch. At 0 fast limbs leave no smear.
+    #[schemars(range(min = 0, max = 1))]
+    pub squash: f32,
+    pub shadow: Shadow,
+    pub post: Post,
+    pub timing: Stepping,
+}
+
+impl Default for Style {
+    fn default() -> Style {
+        Style {
+            id: "default".into(),
+            palette: BTreeMap::new(),
+            shading: Shading::default(),
+            line: Line::default(),
+            limb_taper: 0.32,
+            squash: 0.4,
+            shadow: Shadow::default(),
+            post: Post::default(),
+            timing: Stepping::default(),
+        }
+    }
+}
+
+/// How light becomes colour.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Shading {
+    pub model: ShadingModel,
+    /// The number of tones on a set surface, from shadow to full light.
+    #[schemars(range(min = 2, max = 8))]
+    pub bands: u32,
+    /// The light that stands in for the key where the key does not reach.
+    pub shadow_tint: Color,
+    /// The strength of the glint on curved surfaces.
+    #[schemars(range(min = 0, max = 1))]
+    pub highlight: f32,
+    /// The strength of the bright edge on curved surfaces and characters.
+    #[schemars(range(min = 0, max = 1))]
+    pub rim: f32,
+}
+
+impl Default for Shading {
+    fn default() -> Shading {
+        Shading { model: ShadingModel::Cel, bands: 2, shadow_tint: Color::rgb(0x62588e), highlight: 0.25, rim: 0.2 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ShadingModel {
+    /// Bands of light and tinted shadow.
+    Cel,
+    /// Each surface's own colour, unlit and exact to the byte.
+    Flat,
+}
+
+/// Ink. Weights are in pixels of a 1080-line picture, and a weight of 0 draws no line.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Line {
+    /// The outer contour of characters.
+    #[schemars(range(min = 0, max = 40))]
+    pub weight_px1080: f32,
+    /// The silhouettes, creases and contacts of the set.
+    #[schemars(range(min = 0, max = 40))]
+    pub set_weight_px1080: f32,
+    pub color: LineColor,
+    /// How far characters' lines wander from one drawing to the next.
+    #[schemars(range(min = 0, max = 10))]
+    pub boil_px1080: f32,
+}
+
+impl Default for Line {
+    fn default() -> Line {
+        Line { weight_px1080: 4.0, set_weight_px1080: 2.5, color: LineColor::Ink(Color::rgb(0x241a26)), boil_px1080: 0.0 }
+    }
+}
+
+/// A colour, or `"fill"` for each shape's own colour, darkened.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LineColor {
+    Fill,
+    #[serde(untagged)]
+    Ink(Color),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Shadow {
+    /// What ties characters to the floor.
+    pub ground: GroundShadow,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GroundShadow {
+    /// An ellipse under the feet.
+    #[default]
+    Blob,
+    /// The body's shadow from the key light, on whatever it falls.
+    Projected,
+    None,
+}
+
+/// Effects over the whole picture. All are off by default.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["weavePx1080", "chromaticAberrationPx1080", "grade"]))]
+pub struct Post {
+    /// Film grain, from its darkest to its lightest, as a share of white.
+    #[schemars(range(min = 0, max = 1))]
+    pub grain: f32,
+    /// How much darker the corners are.
+    #[schemars(range(min = 0, max = 1))]
+    pub vignette: f32,
+}
+
+/// How many frames each drawing is held: 2 is "on twos".
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["fxStep"]))]
+pub struct Stepping {
+    #[schemars(range(min = 1, max = 24))]
+    pub character_step: u32,
+    #[schemars(range(min = 1, max = 24))]
+    pub camera_step: u32,
+}
+
+impl Default for Stepping {
+    fn default() -> Stepping {
+        Stepping { character_step: 1, camera_step: 1 }
+    }
+}

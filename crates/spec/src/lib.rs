@@ -1,0 +1,21 @@
+//! The documents that users write, and the one door through which they are read.
+//!
+//! The types in [`doc`] are the single source of the formats: the JSON Schemas are generated from them, and
+//! [`load`] checks files against those schemas. Doc comments on them are therefore written for users.
+//!
+//! Internal to Reelwright: the `reelwright` crate is the public API.
+
+pub mod diagnostic;
+pub mod doc;
+pub mod frame_list;
+pub mod load;
+pub mod pattern;
+pub mod result;
+pub mod schema;
+pub mod svg;
+pub mod track;
+pub mod value;
+
+pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
+pub use frame_list::FrameList;
+pub use load::{LoadedJob, Overrides};

@@ -1,0 +1,131 @@
+//! What the schema cannot say about a timeline: its references, and how its scenes and shots fit together.
+
+use super::Ids;
+use super::report::Report;
+use crate::doc::{Actor, Documents, Scene, Shot, TransitionKind};
+use crate::value::Target;
+use crate::{Code, Diagnostic};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+const SCENES: &str = "/documents/timeline/scenes";
+
+pub(super) fn check(documents: &Documents, report: &mut Report) {
+    let timeline = &documents.timeline;
+    let sets = Ids::new("set", "/documents/sets", documents.sets.iter().map(|set| &set.id), report);
+    let characters = Ids::new("character", "/documents/characters", documents.characters.iter().map(|c| &c.id), report);
+    let end = if report.is_replaced("/documents/timeline/durationFrames") { u32::MAX } else { timeline.duration_frames };
+    let starts: Vec<_> = timeline.scenes.iter().map(|scene| scene.start_frame).collect();
+    let starts_are_sound = check_starts("scene", &starts, "episode", 0..end, SCENES, report);
+    for (index, scene) in timeline.scenes.iter().enumerate() {
+        let path = format!("{SCENES}/{index}");
+        sets.require(&scene.set, format!("{path}/set"), report);
+        if starts_are_sound && scene.start_frame < end {
+            let scene_end = starts.iter().copied().filter(|&start| start > scene.start_frame).fold(end, u32::min);
+            let shots: Vec<_> = scene.shots.iter().map(|shot| shot.start_frame.unwrap_or(scene.start_frame)).collect();
+            check_starts("shot", &shots, "scene", scene.start_frame..scene_end, &format!("{path}/shots"), report);
+        }
+        for (index, shot) in scene.shots.iter().enumerate() {
+            check_shot(shot, &format!("{path}/shots/{index}"), report);
+        }
+        let names = SceneNames::new(documents, scene, &path, report);
+        for key in scene.lighting.keys() {
+            names.presets.require(&key.to.preset, format!("{path}/lighting/{}/preset", key.written_index), report);
+        }
+        for (index, actor) in scene.actors.iter().enumerate() {
+            let path = format!("{path}/actors/{index}");
+            if !report.is_replaced(&format!("{path}/id")) || actor.character.is_some() {
+                characters.require(actor.character_id(), format!("{path}/character"), report);
+            }
+            names.check_actor(actor, &path, report);
+        }
+    }
+}
+
+/// Checks that the parts starting at `starts` cover `frames` with no doubt about which is shown.
+fn check_starts(part: &str, starts: &[u32], whole: &str, frames: Range<u32>, path: &str, report: &mut Report) -> bool {
+    let path_of = |index: usize| format!("{path}/{index}/startFrame");
+    if (0..starts.len()).any(|index| report.is_replaced(&path_of(index))) {
+        return false;
+    }
+    let mut first_at = BTreeMap::new();
+    for (index, &start) in starts.iter().enumerate() {
+        let first = *first_at.entry(start).or_insert(index);
+        if first != index {
+            let message = format!("{part} {first} of this list already starts on frame {start}");
+            report.error(Diagnostic::new(Code::Duplicate, path_of(index), message).with_help("give each its own `startFrame`"));
+        } else if start >= frames.end {
+            let message = format!("this {part} is never shown: the {whole} ends on frame {}", frames.end - 1);
+            report.warning(Diagnostic::new(Code::NoEffect, path_of(index), message));
+        }
+    }
+    if let Some((&start, &index)) = first_at.first_key_value().filter(|(start, _)| **start != frames.start) {
+        let message = format!("the first {part} starts on frame {start}, but the {whole} on frame {}", frames.start);
+        let problem = Diagnostic::new(Code::InvalidValue, path_of(index), message);
+        report.error(problem.with_help(format!("write {}; frames count from 0 over the whole episode", frames.start)));
+    }
+    first_at.len() == starts.len()
+}
+
+fn check_shot(shot: &Shot, path: &str, report: &mut Report) {
+    if shot.transition.as_ref().is_some_and(|t| !matches!(t.kind, TransitionKind::Cut | TransitionKind::SmashCut)) {
+        let message = "this version draws every transition as a cut";
+        report.warning(Diagnostic::new(Code::Unsupported, format!("{path}/in/kind"), message));
+    }
+    let (positions, aims) = (&shot.camera.position_m, &shot.camera.look_at_m);
+    let at = |track: &crate::track::Track<crate::value::Xyz>, frame| {
+        let (from, to, share) = track.span_at(frame);
+        from.0.lerp(to.0, share)
+    };
+    let mut key_frames = positions.keys().iter().chain(aims.keys()).map(|key| key.frame);
+    if let Some(frame) = key_frames.find(|&frame| at(positions, frame).distance(at(aims, frame)) < 1e-4)
+        && !report.is_repaired(&format!("{path}/camera"))
+    {
+        let message = format!("on frame {frame} the camera looks at its own position");
+        let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/camera/lookAtM"), message);
+        report.error(problem.with_help("move `lookAtM` to a point in front of `positionM`"));
+    }
+}
+
+/// What a scene's keys can name.
+struct SceneNames<'a> {
+    actors: Ids<'a>,
+    elements: Ids<'a>,
+    presets: Ids<'a>,
+    props: Ids<'a>,
+}
+
+impl<'a> SceneNames<'a> {
+    fn new(documents: &'a Documents, scene: &'a Scene, path: &str, report: &Report) -> SceneNames<'a> {
+        let set_index = documents.sets.iter().position(|set| set.id == scene.set);
+        let set = set_index.map(|index| &documents.sets[index]);
+        let of_set = |noun, list: &str, ids: Vec<&'a String>| {
+            let ids = Ids::new(noun, &format!("/documents/sets/{}/{list}", set_index.unwrap_or(0)), ids, report);
+            Ids { complete: ids.complete && set.is_some(), ..ids }
+        };
+        SceneNames {
+            actors: Ids::new("actor", &format!("{path}/actors"), scene.actors.iter().map(|actor| &actor.id), report),
+            elements: of_set("element", "elements", set.iter().flat_map(|set| &set.elements).map(|e| &e.id).collect()),
+            presets: of_set("lighting preset", "lighting", set.iter().flat_map(|set| &set.lighting).map(|p| &p.id).collect()),
+            props: Ids::new("prop", &format!("{path}/props"), [], report),
+        }
+    }
+
+    fn check_actor(&self, actor: &Actor, path: &str, report: &mut Report) {
+        let looks = actor.look.keys().iter().map(|key| (&key.to.target, format!("look/{}/target", key.written_index)));
+        let seats = actor.posture.keys().iter().map(|key| (&key.to.on, format!("posture/{}/on", key.written_index)));
+        let aims = actor.gestures.iter().enumerate().map(|(index, cue)| (&cue.target, format!("gestures/{index}/target")));
+        for (target, field) in looks.chain(seats).chain(aims) {
+            let path = format!("{path}/{field}");
+            match target {
+                Some(Target::Actor(id)) if *id == actor.id => {
+                    report.error(Diagnostic::new(Code::InvalidValue, path, format!("`{id}` cannot be its own target")));
+                }
+                Some(Target::Actor(id)) => self.actors.require(id, path, report),
+                Some(Target::Element(id)) => self.elements.require(id, path, report),
+                Some(Target::Prop(id)) => self.props.require(id, path, report),
+                Some(Target::Camera | Target::PointM(_)) | None => {}
+            }
+        }
+    }
+}

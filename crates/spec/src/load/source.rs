@@ -1,0 +1,132 @@
+//! JSON files as trees that remember where each value was written.
+
+use crate::{Code, Diagnostic};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// A parsed file.
+pub(super) struct Source {
+    pub name: String,
+    /// What relative paths in it resolve against.
+    pub folder: PathBuf,
+    pub text: String,
+    pub root: Node,
+}
+
+pub(super) struct Node {
+    pub span: Range<usize>,
+    pub json: Json,
+}
+
+pub(super) enum Json {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Array(Vec<Node>),
+    Object(Vec<Member>),
+}
+
+pub(super) struct Member {
+    pub key: String,
+    pub key_span: Range<usize>,
+    pub value: Node,
+}
+
+impl Source {
+    /// Parses JSON, with comments and trailing commas allowed. `path` is where it stands in the job.
+    pub fn parse(name: String, folder: PathBuf, text: String, path: &str) -> Result<Source, Box<Diagnostic>> {
+        let options = ParseOptions {
+            allow_comments: true,
+            allow_trailing_commas: true,
+            allow_loose_object_property_names: false,
+            allow_missing_commas: false,
+            allow_single_quoted_strings: false,
+            allow_hexadecimal_numbers: false,
+            allow_unary_plus_numbers: false,
+            allow_bare_decimal_point_numbers: false,
+            allow_non_finite_numbers: false,
+            allow_extended_string_escapes: false,
+        };
+        let (message, span) = match jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options) {
+            Ok(parsed) => match parsed.value.map(Node::from) {
+                Some(root) => return Ok(Source { name, folder, text, root }),
+                None => ("the file is empty; expected a JSON object".into(), 0..0),
+            },
+            Err(error) => (format!("this is not JSON: {}", error.kind()), error.range().start..error.range().end),
+        };
+        Err(Diagnostic::new(Code::Syntax, path, message).placed(&name, &text, span).into())
+    }
+}
+
+impl From<ast::Value<'_>> for Node {
+    fn from(value: ast::Value) -> Node {
+        let span = value.start()..value.end();
+        let member = |prop: ast::ObjectProp| Member {
+            key_span: prop.name.start()..prop.name.end(),
+            key: prop.name.into_string(),
+            value: prop.value.into(),
+        };
+        let json = match value {
+            ast::Value::NullKeyword(_) => Json::Null,
+            ast::Value::BooleanLit(literal) => Json::Bool(literal.value),
+            ast::Value::NumberLit(literal) => Json::Number(literal.value.parse().unwrap_or(f64::NAN)),
+            ast::Value::StringLit(literal) => Json::Text(literal.value.into_owned()),
+            ast::Value::Array(array) => Json::Array(array.elements.into_iter().map(Node::from).collect()),
+            ast::Value::Object(object) => Json::Object(object.properties.into_iter().map(member).collect()),
+        };
+        Node { span, json }
+    }
+}
+
+impl Node {
+    /// The member or item that one step of a JSON Pointer names.
+    pub fn child(&self, step: &str) -> Option<&Node> {
+        match &self.json {
+            Json::Array(items) => items.get(step.parse::<usize>().ok()?),
+            Json::Object(members) => members.iter().find(|member| member.key == step).map(|member| &member.value),
+            _ => None,
+        }
+    }
+
+    /// The value in a few words, for "expected …, found …".
+    pub fn describe(&self) -> String {
+        match &self.json {
+            Json::Null => "null".into(),
+            Json::Bool(value) => value.to_string(),
+            Json::Number(value) if value.abs() < 1e15 => value.to_string(),
+            Json::Number(value) => format!("{value:e}"),
+            Json::Text(text) => format!("{:?}", &text[..text.floor_char_boundary(60)]),
+            Json::Array(items) => format!("a list of {}", items.len()),
+            Json::Object(_) => "an object".into(),
+        }
+    }
+}
+
+/// A path as a document wrote it, resolved against that document's folder.
+pub(super) fn resolve_path(folder: &Path, written: &str) -> PathBuf {
+    folder.join(written.replace('\\', "/"))
+}
+
+/// Reads a text file as editors save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
+pub(super) fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>()).ok()
+    };
+    let text = match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
+    };
+    text.ok_or_else(|| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
+}

@@ -1,0 +1,123 @@
+//! `result.json`: what a run made.
+
+use crate::Diagnostic;
+use crate::doc::JobKind;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The version of the formats that this build reads and writes.
+pub const SCHEMA_VERSION: &str = "1.0";
+
+/// What a run made, and what went wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RenderResult {
+    /// The version of this format.
+    pub schema_version: String,
+    /// How the run ended.
+    pub status: Status,
+    /// The job's kind.
+    pub kind: JobKind,
+    /// Covers the resolved documents, the files they name, and the size; not the folder, frame list or thread count.
+    pub job_sha256: String,
+    /// What drew the frames.
+    pub engine: Engine,
+    /// The files written, in frame order.
+    pub outputs: Vec<OutputFile>,
+    /// Problems that did not stop the run.
+    pub warnings: Vec<Diagnostic>,
+    /// Problems that did.
+    pub errors: Vec<Diagnostic>,
+    /// How long it took.
+    pub timing: Timing,
+}
+
+impl RenderResult {
+    /// The result of a run that has made nothing yet.
+    #[doc(hidden)]
+    pub fn begun(job: &crate::LoadedJob, backend: BackendUsed, adapter: String) -> RenderResult {
+        RenderResult {
+            schema_version: SCHEMA_VERSION.into(),
+            status: Status::Ok,
+            kind: job.job().kind,
+            job_sha256: job.sha256().to_string(),
+            engine: Engine { version: env!("CARGO_PKG_VERSION").into(), backend, adapter },
+            outputs: Vec::new(),
+            warnings: job.warnings().to_vec(),
+            errors: Vec::new(),
+            timing: Timing { total_sec: 0.0 },
+        }
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// Everything asked for was written.
+    Ok,
+    /// The machine failed; `errors` says how.
+    Failed,
+    /// The run was stopped from outside.
+    Interrupted,
+}
+
+/// What drew the frames.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Engine {
+    /// Reelwright's version.
+    pub version: String,
+    /// The back end.
+    pub backend: BackendUsed,
+    /// The graphics adapter, or the CPU's instruction set.
+    pub adapter: String,
+}
+
+/// A back end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BackendUsed {
+    /// The built-in rasteriser, whose bytes are the same on every machine.
+    Cpu,
+    /// A graphics adapter.
+    Wgpu,
+}
+
+/// One file that a run wrote.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OutputFile {
+    /// Relative to the output folder.
+    pub path: String,
+    /// The frame that it shows, if it shows one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<u32>,
+    /// The file's length.
+    pub bytes: u64,
+    /// The file's SHA-256, in hexadecimal.
+    pub sha256: String,
+    /// Whether the frame was kept without being drawn again.
+    pub reused: bool,
+}
+
+impl OutputFile {
+    /// The record of a newly drawn file with these contents.
+    #[doc(hidden)]
+    pub fn drawn(path: String, frame: Option<u32>, contents: &[u8]) -> OutputFile {
+        let sha256 = reelwright_util::Digest::of(contents).to_string();
+        OutputFile { path, frame, bytes: contents.len() as u64, sha256, reused: false }
+    }
+}
+
+/// How long a run took.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Timing {
+    /// Seconds on the clock.
+    pub total_sec: f64,
+}

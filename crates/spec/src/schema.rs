@@ -1,0 +1,55 @@
+//! JSON Schemas, generated from the document types.
+//!
+//! The loader obeys these keywords of its own, which other validators ignore:
+//!
+//! | keyword | on | meaning |
+//! | --- | --- | --- |
+//! | `x-planned` | an object | keys of the format that this version warns about and ignores |
+//! | `x-unique` | an array | a key whose value no two items may share |
+//! | `x-library` | a document | it may be a path, or `library:NAME` from this shelf |
+//! | `x-palette` | an object | its `palette` names colours for itself (`own`) or for the whole `job` |
+
+use crate::doc;
+use crate::result::RenderResult;
+use schemars::schema_for;
+
+/// A kind of document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SchemaName {
+    /// A render job.
+    Job,
+    /// A style.
+    Style,
+    /// A set.
+    Set,
+    /// A character.
+    Character,
+    /// A timeline.
+    Timeline,
+    /// `result.json`.
+    Result,
+}
+
+impl SchemaName {
+    /// Every kind of document.
+    pub const ALL: &[SchemaName] = &[Self::Job, Self::Style, Self::Set, Self::Character, Self::Timeline, Self::Result];
+
+    /// The name on the command line and in `schemas/`.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// The schema, as the text of a JSON file.
+    pub fn to_json(self) -> String {
+        let schema = match self {
+            SchemaName::Job => schema_for!(doc::Job),
+            SchemaName::Style => schema_for!(doc::Style),
+            SchemaName::Set => schema_for!(doc::Set),
+            SchemaName::Character => schema_for!(doc::Character),
+            SchemaName::Timeline => schema_for!(doc::Timeline),
+            SchemaName::Result => schema_for!(RenderResult),
+        };
+        format!("{:#}\n", schema.as_value())
+    }
+}

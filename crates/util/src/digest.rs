@@ -1,0 +1,60 @@
+//! SHA-256 of files, and of values by their content.
+
+use bytemuck::NoUninit;
+use sha2::{Digest as _, Sha256};
+use std::fmt;
+
+/// A SHA-256. It prints as lower-case hexadecimal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Digest(pub [u8; 32]);
+
+impl Digest {
+    /// The digest of these bytes, as `sha256sum` gives it.
+    pub fn of(bytes: &[u8]) -> Digest {
+        Digest(Sha256::digest(bytes).into())
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Builds the digest of a value from its fields.
+#[derive(Default)]
+pub struct Digester(Sha256);
+
+impl Digester {
+    /// Adds a value of fixed size.
+    pub fn value(&mut self, value: impl NoUninit) -> &mut Self {
+        self.0.update(bytemuck::bytes_of(&value));
+        self
+    }
+
+    /// Adds a list. Its length goes first, so that neighbouring lists cannot trade items unseen.
+    pub fn list<T: NoUninit>(&mut self, items: &[T]) -> &mut Self {
+        self.value(items.len() as u64).0.update(bytemuck::cast_slice::<T, u8>(items));
+        self
+    }
+
+    /// The digest of all that was added.
+    pub fn finish(self) -> Digest {
+        Digest(self.0.finalize().into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn matches_the_published_vector() {
+        let expected = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+        assert_eq!(super::Digest::of(b"abc").to_string(), expected);
+    }
+}

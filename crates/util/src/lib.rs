@@ -1,0 +1,18 @@
+//! Small pieces that know nothing of scenes, and give the same bits on every machine.
+//!
+//! Internal to Reelwright: the `reelwright` crate is the public API.
+
+pub mod color;
+pub mod digest;
+pub mod ease;
+pub mod math;
+pub mod polygon;
+pub mod seed;
+pub mod units;
+
+pub use color::{LinearRgb, PremulRgba, Srgba};
+pub use digest::{Digest, Digester};
+pub use ease::Ease;
+pub use libm;
+pub use seed::Seed;
+pub use units::{FrameRate, SizePx};

@@ -1,0 +1,82 @@
+//! Plane polygons: clipping, hulls and areas.
+
+use glam::DVec2;
+
+/// Writes to `kept` the part of `polygon` where `distance` is not negative.
+///
+/// A crossing is always interpolated from the inside corner to the outside one, so two polygons that share an edge
+/// get the same point to the last bit and no crack opens between them.
+pub fn clip_into<P: Copy>(polygon: &[P], kept: &mut Vec<P>, distance: impl Fn(&P) -> f64, mix: impl Fn(P, P, f64) -> P) {
+    kept.clear();
+    let Some(&last) = polygon.last() else { return };
+    let (mut from, mut from_distance) = (last, distance(&last));
+    for &to in polygon {
+        let to_distance = distance(&to);
+        if from_distance > 0.0 && to_distance < 0.0 {
+            kept.push(mix(from, to, from_distance / (from_distance - to_distance)));
+        } else if from_distance < 0.0 && to_distance > 0.0 {
+            kept.push(mix(to, from, to_distance / (to_distance - from_distance)));
+        }
+        if to_distance >= 0.0 {
+            kept.push(to);
+        }
+        (from, from_distance) = (to, to_distance);
+    }
+}
+
+/// Each corner with the one after it, the last with the first.
+pub fn sides<P: Copy>(polygon: &[P]) -> impl Iterator<Item = (P, P)> + '_ {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
+/// Positive for a polygon that turns from +X toward +Y.
+pub fn signed_area(polygon: &[DVec2]) -> f64 {
+    sides(polygon).map(|(a, b)| (a - polygon[0]).perp_dot(b - polygon[0])).sum::<f64>() / 2.0
+}
+
+/// The convex hull, with a positive area (Andrew's monotone chain).
+pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
+    if points.len() < 3 {
+        return points;
+    }
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut hull: Vec<DVec2> = Vec::new();
+    for _chain in ["lower", "upper"] {
+        let start = hull.len();
+        for &point in &points {
+            while let [.., a, b] = hull[start..]
+                && (b - a).perp_dot(point - a) <= 0.0
+            {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        hull.pop();
+        points.reverse();
+    }
+    hull
+}
+
+/// The part of `polygon` inside the convex `window`, which has a positive area.
+pub fn intersect_convex(polygon: &[DVec2], window: &[DVec2]) -> Vec<DVec2> {
+    let (mut current, mut next) = (polygon.to_vec(), Vec::new());
+    for (a, b) in sides(window) {
+        clip_into(&current, &mut next, |&p| (b - a).perp_dot(p - a), DVec2::lerp);
+        std::mem::swap(&mut current, &mut next);
+    }
+    current
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::dvec2;
+
+    #[test]
+    fn offset_squares_overlap_in_a_quarter() {
+        let square = convex_hull(vec![dvec2(2., 2.), dvec2(0., 0.), dvec2(1., 1.), dvec2(0., 2.), dvec2(2., 0.)]);
+        assert_eq!((square.len(), signed_area(&square)), (4, 4.0));
+        let moved: Vec<_> = square.iter().map(|&p| p + 1.0).collect();
+        assert_eq!(signed_area(&intersect_convex(&square, &moved)), 1.0);
+    }
+}
