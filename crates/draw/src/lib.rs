@@ -14,6 +14,7 @@ pub mod lower;
 pub mod mesh;
 pub mod path;
 pub mod picture;
+pub mod region;
 pub mod tessellate;
 
 pub use camera::Camera;
@@ -22,3 +23,4 @@ pub use light::{CelLook, CelSurface, Lights, Practical};
 pub use mesh::{Mesh, MeshBuilder};
 pub use path::Path;
 pub use picture::{Picture, Texture};
+pub use region::Region;

@@ -38,7 +38,7 @@ pub struct Face {
 pub enum EdgeKind {
     /// A sharp ridge: whenever either of its faces is seen.
     Ridge,
-    /// A sharp valley, or the line where two things meet: whenever either face is seen.
+    /// A sharp valley, or the line where two things meet: whenever both faces are seen.
     Valley,
     /// A joint between the facets of a curved surface: only while it is on the silhouette.
     Smooth,

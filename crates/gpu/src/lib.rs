@@ -1,0 +1,57 @@
+//! The wgpu back end: offscreen targets, then the main pass, each at four samples a pixel, then post.
+//!
+//! Internal to Reelwright: the `reelwright` crate is the public API.
+
+mod adapter;
+mod encode;
+mod pipelines;
+mod pool;
+mod upload;
+
+pub use adapter::{AdapterSummary, Choice, adapters};
+
+use reelwright_draw::{Frame, Picture};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// Why the GPU could not draw.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error("wgpu found no graphics adapter")]
+    NoAdapter,
+    #[error("the graphics adapter `{adapter}` could not be opened: {reason}")]
+    Open { adapter: String, reason: String },
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+}
+
+/// An open device. Threads may share it, and take turns to draw.
+pub struct Gpu {
+    adapter: AdapterSummary,
+    /// The first failure that the device reported. After one, nothing that it draws is trusted.
+    failure: Arc<OnceLock<String>>,
+    encoder: Mutex<encode::FrameEncoder>,
+}
+
+impl Gpu {
+    /// Opens the best adapter that `choice` allows.
+    pub fn open(choice: Choice) -> Result<Gpu, GpuError> {
+        let (adapter, device, queue) = adapter::open(choice)?;
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |_, message| _ = on_loss.set(format!("it was lost ({message})")));
+        Ok(Gpu { adapter, failure, encoder: Mutex::new(encode::FrameEncoder::new(device, queue)) })
+    }
+
+    pub fn adapter(&self) -> &AdapterSummary {
+        &self.adapter
+    }
+
+    /// Draws `frame` into `picture`, whose memory is used again.
+    pub fn draw(&self, frame: &Frame, picture: &mut Picture) -> Result<(), GpuError> {
+        let layers = reelwright_draw::lower::lower(frame);
+        let upload = upload::Upload::new(&layers);
+        let drawn = self.encoder.lock().unwrap_or_else(PoisonError::into_inner).draw(&layers, &upload, picture);
+        self.failure.get().map_or(drawn, |failure| Err(GpuError::Device(failure.clone())))
+    }
+}

@@ -52,6 +52,12 @@ impl Srgba {
         Srgba([r, g, b, to_byte(self.alpha() * opacity)])
     }
 
+    /// The same colour at full alpha.
+    pub fn opaque(self) -> Srgba {
+        let [r, g, b, _] = self.0;
+        Srgba([r, g, b, 255])
+    }
+
     /// Mixes the encoded values, as a paint program does.
     pub fn mix(self, other: Srgba, t: f32) -> Srgba {
         Srgba([0, 1, 2, 3].map(|i| to_byte(crate::math::lerp(self.0[i].into(), other.0[i].into(), t) / 255.0)))

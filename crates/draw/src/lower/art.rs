@@ -148,8 +148,7 @@ impl Painter<'_> {
 
     fn stroke(&mut self, path: &Path, width_px: f32, color: Srgba, space: Space) {
         if color.alpha() < 1.0 {
-            let solid = color.0.into_iter().take(3).fold(0, |hex, channel| hex << 8 | u32::from(channel));
-            return self.as_one(color.alpha(), Blend::Alpha, |p| p.stroke(path, width_px, Srgba::rgb(solid), space));
+            return self.as_one(color.alpha(), Blend::Alpha, |p| p.stroke(path, width_px, color.opaque(), space));
         }
         if width_px <= 0.0 {
             return;

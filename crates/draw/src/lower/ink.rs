@@ -26,7 +26,12 @@ pub(super) fn lower(item: &Item, color: PremulRgba, width_px: f32, camera: &Came
     let planes = side_planes(camera.size, 2.0 * half_px + 1.0);
     for edge in item.mesh.edges() {
         let seen = edge.normals.map(|normal| normal.dot(eye_in_mesh - edge.ends_m[0]) > 0.0);
-        if if edge.kind == EdgeKind::Smooth { seen[0] == seen[1] } else { seen == [false; 2] } {
+        let inked = match edge.kind {
+            EdgeKind::Ridge => seen[0] || seen[1],
+            EdgeKind::Valley => seen[0] && seen[1],
+            EdgeKind::Smooth => seen[0] != seen[1],
+        };
+        if !inked {
             continue;
         }
         let ends = edge.ends_m.map(|end| eye_from_mesh.transform_point3(end.as_dvec3()));

@@ -265,6 +265,8 @@ pub struct PieceParams {
     pub rivets: Option<u32>,
     /// Extrude: its side view in metres, x toward the front and y up. An outline inside another is a hole.
     pub profile: Option<Profile>,
+    /// Extrude: reads `profile` as an SVG file has it, y down and in any units, and fits it to `sizeM`.
+    pub fit_profile: bool,
     /// Panel: one opening.
     #[serde(flatten)]
     pub opening: Opening,

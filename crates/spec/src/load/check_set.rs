@@ -79,11 +79,12 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
         return report.warning(Diagnostic::new(Code::UnsupportedPiece, format!("{path}/piece"), message));
     }
     let has_opening = params.opening != Opening::default();
-    let uses: [(&str, bool, &[Piece]); 7] = [
+    let uses: [(&str, bool, &[Piece]); 8] = [
         ("params/axis", params.axis.is_some(), &[Piece::Cylinder]),
         ("params/innerDiameter", params.inner_diameter.is_some(), &[Piece::Ring]),
         ("params/rivets", params.rivets.is_some(), &[Piece::Ring]),
         ("params/profile", params.profile.is_some(), &[Piece::Extrude]),
+        ("params/fitProfile", params.fit_profile, &[Piece::Extrude]),
         ("params/opening", has_opening, &[Piece::Panel]),
         ("params/openings", !params.openings.is_empty(), &[Piece::Panel]),
         ("trim", element.trim.is_some(), &[Piece::Extrude, Piece::Ring, Piece::Panel]),

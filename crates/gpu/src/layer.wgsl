@@ -1,0 +1,144 @@
+// Draws lowered triangles and the post pass. The formulas of the `style` crate stand before this text.
+
+const LEAST_INVERSE_W = 1e-7;
+
+// `LayerUniforms` in upload.rs writes this.
+struct Layer {
+    lights: Lights,
+    look: CelLook,
+    ray_from_pixel: mat3x3f,
+    eye_m: vec3f,
+    lamp_count: u32,
+    size_px: vec2f,
+    vignette: f32,
+    grain: f32,
+    grain_cell_shift: u32,
+    grain_seed: u32,
+    lamps: array<Practical, 64>,
+}
+
+@group(0) @binding(0) var<uniform> layer: Layer;
+@group(1) @binding(0) var source: texture_2d<f32>;
+
+struct Corner {
+    // x and y in device coordinates, depth, and 1/w.
+    @location(0) place: vec4f,
+    @location(1) values: vec4f,
+    // Constant over a batch. Each fragment shader says what they hold.
+    @location(2) first: vec4f,
+    @location(3) second: vec2f,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    @location(0) inverse_w: f32,
+    @location(1) values: vec4f,
+    @location(2) @interpolate(flat) first: vec4f,
+    @location(3) @interpolate(flat) second: vec2f,
+}
+
+// With a w of 1 the hardware interpolates linearly across the screen, as lowering expects.
+@vertex
+fn place(corner: Corner) -> Fragment {
+    return Fragment(vec4f(corner.place.xyz, 1.0), corner.place.w, corner.values, corner.first, corner.second);
+}
+
+// first: the colour.
+@fragment
+fn solid(@location(2) @interpolate(flat) first: vec4f) -> @location(0) vec4f {
+    return first;
+}
+
+@fragment
+fn vertex_color(in: Fragment) -> @location(0) vec4f {
+    let color = saturate(in.values / max(in.inverse_w, LEAST_INVERSE_W));
+    return min(color, vec4f(color.a));
+}
+
+fn ray_at(in: Fragment) -> vec3f {
+    return layer.ray_from_pixel * vec3f(floor(in.position.xy) + 0.5, 1.0);
+}
+
+// first: albedo and opacity. second: emissive and key share.
+fn surface_of(in: Fragment) -> CelSurface {
+    return CelSurface(in.first.rgb, in.first.a, in.second.x, in.second.y);
+}
+
+fn light_on(in: Fragment, normal: Normal, key: f32) -> vec3f {
+    var light = distant_light(layer.lights, layer.look, key, fill_level(layer.lights, normal));
+    let position_m = layer.eye_m + ray_at(in) / max(in.inverse_w, LEAST_INVERSE_W);
+    for (var index = 0u; index < layer.lamp_count; index++) {
+        light += layer.lamps[index].color * pool_level(layer.lamps[index], position_m, normal.unit);
+    }
+    return light;
+}
+
+// values: the face's normal, the same at every corner.
+@fragment
+fn cel_flat(in: Fragment) -> @location(0) vec4f {
+    let normal = flat_normal(in.values.xyz);
+    let key = key_level(layer.lights, layer.look, surface_of(in), normal);
+    return cel_color(surface_of(in), light_on(in, normal, key), vec3f(0.0));
+}
+
+@fragment
+fn cel_smooth(in: Fragment) -> @location(0) vec4f {
+    let normal = curved_normal(in.values.xyz, dpdx(in.values.xyz), dpdy(in.values.xyz));
+    let key = key_level(layer.lights, layer.look, surface_of(in), normal);
+    let shine = sheen(layer.lights, layer.look, normal, -normalize(ray_at(in)), key);
+    return cel_color(surface_of(in), light_on(in, normal, key), shine);
+}
+
+fn clamped_texel(at: vec2i) -> vec4f {
+    return textureLoad(source, clamp(at, vec2i(0), vec2i(textureDimensions(source)) - 1), 0);
+}
+
+// first.x: 1 for a radial gradient. It filters by hand, since hardware weights have as few as eight bits.
+@fragment
+fn textured(in: Fragment) -> @location(0) vec4f {
+    let uv = in.values.xy / in.values.z;
+    let texel = saturate(select(uv, vec2f(length(uv), 0.0), in.first.x > 0.0)) * vec2f(textureDimensions(source)) - 0.5;
+    let at = vec2i(floor(texel));
+    let share = texel - floor(texel);
+    let upper = mix(clamped_texel(at), clamped_texel(at + vec2i(1, 0)), share.x);
+    return mix(upper, mix(clamped_texel(at + vec2i(0, 1)), clamped_texel(at + vec2i(1, 1)), share.x), share.y);
+}
+
+// first.x: the opacity.
+@fragment
+fn earlier_layer(in: Fragment) -> @location(0) vec4f {
+    return textureLoad(source, vec2i(in.position.xy), 0) * in.first.x;
+}
+
+struct Covering {
+    @location(0) color: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+// first: the card's origin in pixels, and its texels a pixel. second: its size in texels.
+@fragment
+fn card(in: Fragment) -> Covering {
+    let scale = i32(in.first.z);
+    let at = (vec2i(in.position.xy) - vec2i(in.first.xy)) * scale;
+    var sum = vec4f(0.0);
+    if all(at >= vec2i(0)) && all(at < vec2i(in.second)) {
+        for (var index = 0; index < scale * scale; index++) {
+            sum += round(textureLoad(source, at + vec2i(index % scale, index / scale), 0) * 255.0);
+        }
+    }
+    let mean = (vec4i(sum) + scale * scale / 2) / (scale * scale);
+    let covered = u32(mean.a + 32) >> 6u;
+    return Covering(vec4f(vec3f(mean.rgb) / f32(max(mean.a, 1)), 1.0), (1u << covered) - 1u);
+}
+
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn post(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let noise = grain(layer.grain, grain_bits(vec2u(position.xy) >> vec2u(layer.grain_cell_shift), layer.grain_seed));
+    let shading = vignette(layer.vignette, position.xy / layer.size_px - 0.5);
+    return post_color(textureLoad(source, vec2i(position.xy), 0), shading, noise);
+}

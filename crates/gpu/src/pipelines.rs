@@ -1,0 +1,170 @@
+//! Render pipelines. Each is built the first time that it is needed, and kept.
+
+use crate::upload::Vertex;
+use reelwright_draw::Blend;
+use reelwright_draw::lower::{ClipStep, State};
+use std::collections::BTreeMap;
+use wgpu::{BlendFactor, CompareFunction, StencilOperation, TextureFormat};
+
+/// Not an sRGB format: blending and the resolve work on encoded values.
+pub(crate) const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(crate) const SAMPLE_COUNT: u32 = 4;
+
+/// The buffer that a layer tests against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum TestBuffer {
+    Depth,
+    Clip,
+}
+
+impl TestBuffer {
+    pub fn format(self) -> TextureFormat {
+        match self {
+            TestBuffer::Depth => TextureFormat::Depth32Float,
+            TestBuffer::Clip => TextureFormat::Depth24PlusStencil8,
+        }
+    }
+}
+
+/// A fragment shader in `layer.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Program {
+    Solid,
+    VertexColor,
+    CelFlat,
+    CelSmooth,
+    Textured,
+    EarlierLayer,
+    Card,
+}
+
+impl Program {
+    fn entry_point(self) -> &'static str {
+        match self {
+            Program::Solid => "solid",
+            Program::VertexColor => "vertex_color",
+            Program::CelFlat => "cel_flat",
+            Program::CelSmooth => "cel_smooth",
+            Program::Textured => "textured",
+            Program::EarlierLayer => "earlier_layer",
+            Program::Card => "card",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum PipelineKey {
+    Triangles(Program, State, TestBuffer),
+    Post,
+}
+
+pub(crate) struct Pipelines {
+    device: wgpu::Device,
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    pub uniforms_layout: wgpu::BindGroupLayout,
+    pub source_layout: wgpu::BindGroupLayout,
+    built: BTreeMap<PipelineKey, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Pipelines {
+        let source = wgpu::ShaderSource::Wgsl([reelwright_style::WGSL, include_str!("layer.wgsl")].concat().into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("layer"), source });
+        let group_of = |ty| {
+            let entry = wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None };
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] })
+        };
+        let uniforms_layout = group_of(wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        });
+        let source_layout = group_of(wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        });
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &[Some(&uniforms_layout), Some(&source_layout)],
+            immediate_size: 0,
+        });
+        Pipelines { device: device.clone(), module, layout, uniforms_layout, source_layout, built: BTreeMap::new() }
+    }
+
+    pub fn get(&mut self, mut key: PipelineKey) -> &wgpu::RenderPipeline {
+        if let PipelineKey::Triangles(_, state, _) = &mut key {
+            // The level is the stencil reference, which is set apart from the pipeline.
+            state.clip_level = 0;
+        }
+        if !self.built.contains_key(&key) {
+            self.built.insert(key, self.build(key));
+        }
+        &self.built[&key]
+    }
+
+    fn build(&self, key: PipelineKey) -> wgpu::RenderPipeline {
+        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2];
+        let step_mode = wgpu::VertexStepMode::Vertex;
+        let corners = [Some(wgpu::VertexBufferLayout { array_stride: size_of::<Vertex>() as u64, step_mode, attributes: &attributes })];
+        let (entry_points, buffers, target, depth_stencil, count) = match key {
+            PipelineKey::Post => (["cover", "post"], &corners[..0], COLOR.into(), None, 1),
+            PipelineKey::Triangles(program, state, buffer) => {
+                (["place", program.entry_point()], &corners[..], color_target(state), Some(tests(state, buffer)), SAMPLE_COUNT)
+            }
+        };
+        let (module, options) = (&self.module, wgpu::PipelineCompilationOptions::default);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(entry_points[1]),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState { module, entry_point: Some(entry_points[0]), compilation_options: options(), buffers },
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil,
+            multisample: wgpu::MultisampleState { count, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_points[1]),
+                compilation_options: options(),
+                targets: &[Some(target)],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn color_target(state: State) -> wgpu::ColorTargetState {
+    let factors = match state.blend {
+        Blend::Opaque => None,
+        Blend::Alpha => Some((BlendFactor::One, BlendFactor::OneMinusSrcAlpha)),
+        Blend::Add => Some((BlendFactor::One, BlendFactor::One)),
+        Blend::Multiply => Some((BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha)),
+        Blend::Screen => Some((BlendFactor::One, BlendFactor::OneMinusSrc)),
+    };
+    let blend = factors.map(|(src_factor, dst_factor)| {
+        let both = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+        wgpu::BlendState { color: both, alpha: both }
+    });
+    let write_mask = if state.clip == ClipStep::Draw { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
+    wgpu::ColorTargetState { format: COLOR, blend, write_mask }
+}
+
+fn tests(state: State, buffer: TestBuffer) -> wgpu::DepthStencilState {
+    let pass_op = match state.clip {
+        ClipStep::Draw => StencilOperation::Keep,
+        ClipStep::Enter => StencilOperation::IncrementClamp,
+        ClipStep::Leave => StencilOperation::DecrementClamp,
+    };
+    let face = wgpu::StencilFaceState { compare: CompareFunction::Equal, pass_op, ..wgpu::StencilFaceState::IGNORE };
+    wgpu::DepthStencilState {
+        format: buffer.format(),
+        depth_write_enabled: Some(state.depth_write),
+        depth_compare: Some(if state.depth_test { CompareFunction::GreaterEqual } else { CompareFunction::Always }),
+        stencil: match buffer {
+            TestBuffer::Depth => wgpu::StencilState::default(),
+            TestBuffer::Clip => wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff },
+        },
+        bias: wgpu::DepthBiasState::default(),
+    }
+}

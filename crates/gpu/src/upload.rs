@@ -1,0 +1,161 @@
+//! Lays lowered layers out as the shaders read them. It needs no device, so threads do it side by side.
+
+use crate::pipelines::Program;
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+use reelwright_draw::Texture;
+use reelwright_draw::art::GradientShape;
+use reelwright_draw::lower::{Layer, Paint, SUBPIXELS, State};
+use reelwright_util::SizePx;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Two lighting presets of 32 lamps, half way through a blend.
+const MAX_LAMPS: usize = 64;
+/// Offscreen targets grow in steps of this, so that a card that changes size finds its last target again.
+const TARGET_STEP_PX: u32 = 128;
+
+/// `Corner` in `layer.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Vertex {
+    place: [f32; 4],
+    values: [f32; 4],
+    first: [f32; 4],
+    second: [f32; 2],
+}
+
+/// `Layer` in `layer.wgsl`, where every `vec3f` starts a row of 16 bytes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct LayerUniforms {
+    lights: [[f32; 4]; 7],
+    look: [[f32; 4]; 2],
+    ray_from_pixel: [[f32; 4]; 3],
+    eye_m: Vec3,
+    lamp_count: u32,
+    size_px: Vec2,
+    vignette: f32,
+    grain: f32,
+    grain_cell_shift: u32,
+    grain_seed: u32,
+    to_row_end: [u32; 2],
+    lamps: [[[f32; 4]; 2]; MAX_LAMPS],
+    /// Dynamic offsets must be multiples of 256.
+    to_next_offset: [u32; 4],
+}
+
+const _: () = assert!(size_of::<LayerUniforms>().is_multiple_of(256));
+
+/// What a run of triangles reads.
+#[derive(Clone)]
+pub(crate) enum Source {
+    None,
+    Layer(usize),
+    Texture(Arc<Texture>),
+}
+
+/// Neighbouring batches that one draw call can serve.
+pub(crate) struct Run {
+    pub program: Program,
+    pub state: State,
+    pub source: Source,
+    pub vertices: Range<u32>,
+}
+
+pub(crate) struct LayerUpload {
+    /// The size of its targets. The layer lies in their top left corner.
+    pub target_size: SizePx,
+    pub runs: Vec<Run>,
+}
+
+#[derive(Default)]
+pub(crate) struct Upload {
+    pub vertices: Vec<Vertex>,
+    pub uniforms: Vec<LayerUniforms>,
+    pub layers: Vec<LayerUpload>,
+}
+
+impl Upload {
+    pub fn new(layers: &[Layer]) -> Upload {
+        let mut upload = Upload::default();
+        for (index, layer) in layers.iter().enumerate() {
+            let step = if index + 1 == layers.len() { 1 } else { TARGET_STEP_PX };
+            let target_size = SizePx::new(layer.size.width.next_multiple_of(step), layer.size.height.next_multiple_of(step));
+            let runs = upload.add_triangles(layer, layers, target_size);
+            upload.layers.push(LayerUpload { target_size, runs });
+            upload.uniforms.push(uniforms(layer));
+        }
+        upload
+    }
+
+    fn add_triangles(&mut self, layer: &Layer, layers: &[Layer], target_size: SizePx) -> Vec<Run> {
+        let half_size = Vec2::new(target_size.width as f32, target_size.height as f32) * (SUBPIXELS as f32 / 2.0);
+        let mut runs: Vec<Run> = Vec::new();
+        for batch in &layer.batches {
+            let (program, source, first, second) = constants(&batch.paint, layers);
+            let start = self.vertices.len() as u32;
+            self.vertices.extend(layer.triangles[batch.triangles.clone()].as_flattened().iter().map(|corner| {
+                let device = (corner.position.as_vec2() - half_size) / half_size;
+                let values = if let Paint::CelFlat { normal, .. } = batch.paint { normal.extend(0.0) } else { corner.varying };
+                let place = [device.x, -device.y, corner.depth, corner.inverse_w];
+                Vertex { place, values: values.into(), first: first.into(), second: second.into() }
+            }));
+            let vertices = start..self.vertices.len() as u32;
+            match runs.last_mut() {
+                Some(run) if (run.program, run.state) == (program, batch.state) && matches!(source, Source::None) => {
+                    run.vertices.end = vertices.end;
+                }
+                _ => runs.push(Run { program, state: batch.state, source, vertices }),
+            }
+        }
+        runs
+    }
+}
+
+/// A paint's shader, what it reads, and its `first` and `second` values.
+fn constants(paint: &Paint, layers: &[Layer]) -> (Program, Source, Vec4, Vec2) {
+    match paint {
+        Paint::Solid(color) => (Program::Solid, Source::None, color.unit().into(), Vec2::ZERO),
+        Paint::VertexColor => (Program::VertexColor, Source::None, Vec4::ZERO, Vec2::ZERO),
+        Paint::CelFlat { surface, .. } | Paint::CelSmooth { surface } => {
+            let program = if matches!(paint, Paint::CelFlat { .. }) { Program::CelFlat } else { Program::CelSmooth };
+            (program, Source::None, surface.albedo.extend(surface.opacity), Vec2::new(surface.emissive, surface.key_share))
+        }
+        Paint::Texture { texture, shape } => {
+            let radial = Vec4::splat(f32::from(*shape == GradientShape::Radial));
+            (Program::Textured, Source::Texture(texture.clone()), radial, Vec2::ZERO)
+        }
+        Paint::Layer { index, opacity } => (Program::EarlierLayer, Source::Layer(*index), Vec4::splat(*opacity), Vec2::ZERO),
+        Paint::Card { index, placement } => {
+            let first = placement.origin_px.as_vec2().extend(placement.texels_per_px as f32).extend(0.0);
+            let size = layers[*index].size;
+            (Program::Card, Source::Layer(*index), first, Vec2::new(size.width as f32, size.height as f32))
+        }
+    }
+}
+
+fn uniforms(layer: &Layer) -> LayerUniforms {
+    let row = |vector: Vec3| vector.extend(0.0).to_array();
+    let mut uniforms = LayerUniforms::zeroed();
+    uniforms.size_px = Vec2::new(layer.size.width as f32, layer.size.height as f32);
+    if let Some(post) = layer.post {
+        uniforms.vignette = post.vignette;
+        if let Some(grain) = post.grain {
+            (uniforms.grain, uniforms.grain_cell_shift, uniforms.grain_seed) = (grain.amount, grain.cell_shift, grain.seed.0);
+        }
+    }
+    if let Some(lighting) = &layer.lighting {
+        let (lights, look, rays) = (&lighting.lights, lighting.look, lighting.camera.ray_from_pixel());
+        let (key, fill, rim) = (lights.key, lights.fill, lights.rim);
+        uniforms.lights = [key.toward, key.color, fill.toward, fill.color, rim.toward, rim.color, lights.ambient].map(row);
+        uniforms.look = [look.shadow_tint.extend(look.bands).into(), [look.highlight, look.rim, 0.0, 0.0]];
+        uniforms.ray_from_pixel = [rays.x_axis, rays.y_axis, rays.z_axis].map(row);
+        uniforms.eye_m = lighting.camera.position_m;
+        for (slot, lamp) in uniforms.lamps.iter_mut().zip(&lights.practicals) {
+            *slot = [lamp.position_m.extend(lamp.radius_m).into(), row(lamp.color)];
+            uniforms.lamp_count += 1;
+        }
+    }
+    uniforms
+}

@@ -1,0 +1,122 @@
+//! What lies beyond the set: stars, or a sky with clouds. Both are meshes that travel with the camera.
+
+use glam::{Vec2, Vec3};
+use reelwright_draw::mesh::Vertex;
+use reelwright_draw::{Item, ItemId, Material, MeshBuilder};
+use reelwright_spec::doc::{Backdrop, BackdropKind};
+use reelwright_util::math::{direction_deg, heading, lerp};
+use reelwright_util::{Seed, Srgba};
+use std::sync::Arc;
+
+/// Further off than any set reaches.
+const DISTANCE_M: f32 = 4e6;
+
+const SPACE: Srgba = Srgba::rgb(0x11142e);
+const STAR_COLORS: [Srgba; 4] = [Srgba::WHITE, Srgba::rgb(0xfff1c4), Srgba::rgb(0xbcd4ff), Srgba::rgb(0xe2ccff)];
+/// The sphere is cut into this many rings and twice as many slices of equal area, so that most are culled whole.
+const STAR_RINGS: u32 = 8;
+const STARS_PER_PATCH: u32 = 110;
+/// The radii of the faintest and brightest stars, in radians: about 1 and 3 pixels at 1080p on a 35 mm lens.
+const STAR_RADII: (f32, f32) = (0.000_55, 0.0016);
+/// Stars brighter than this are drawn as four-pointed sparkles.
+const SPARKLE_BRIGHTNESS: f32 = 0.88;
+
+const ZENITH: Srgba = Srgba::rgb(0x5aa7e8);
+const HAZE: Srgba = Srgba::rgb(0xf2f6ee);
+/// Elevations in degrees, and how much haze the sky has at each.
+const SKY_RINGS: [(f32, f32); 7] = [(-90.0, 0.8), (0.0, 0.8), (4.0, 0.6), (10.0, 0.38), (20.0, 0.17), (40.0, 0.0), (90.0, 0.0)];
+const SKY_SLICES: u32 = 48;
+const CLOUDS: u32 = 22;
+
+/// The colour behind everything, and the items in front of it, centred on the origin.
+pub(crate) fn build(backdrop: &Backdrop, id: ItemId) -> (Srgba, Vec<Item>) {
+    let color = |default: Srgba| backdrop.color.map_or(default, |color| color.0);
+    let seed = Seed(backdrop.seed);
+    let (background, meshes) = match backdrop.kind {
+        BackdropKind::Color => (color(Srgba::BLACK), Vec::new()),
+        BackdropKind::Starfield => (color(SPACE), (0..2 * STAR_RINGS * STAR_RINGS).map(|patch| stars(seed, patch, color(SPACE))).collect()),
+        BackdropKind::Sky => {
+            let zenith = color(ZENITH).opaque();
+            (zenith, (0..CLOUDS).map(|index| cloud(seed, index, zenith)).chain([dome(zenith)]).collect())
+        }
+    };
+    let item = |(index, mesh): (usize, MeshBuilder)| Item::new(id.nth(index), Arc::new(mesh.build()), Material::VertexColors);
+    (background, meshes.into_iter().enumerate().map(item).collect())
+}
+
+/// Adds a flat shape that faces the origin from `toward`. Its points are in radians, with y up.
+fn add_shape(mesh: &mut MeshBuilder, toward: Vec3, distance_m: f32, points: impl IntoIterator<Item = Vec2>, color: Srgba) {
+    let right = toward.cross(Vec3::Y).normalize_or(Vec3::X);
+    let place = |point: Vec2| (toward + right * point.x + right.cross(toward) * point.y) * distance_m;
+    let color = color.opaque().premultiplied();
+    mesh.face(points.into_iter().map(|point| Vertex { color, ..Vertex::at(place(point)) }), -toward, false);
+}
+
+fn polygon(corners: u32, radii: Vec2) -> impl Iterator<Item = Vec2> {
+    (0..corners).map(move |corner| direction_deg(360.0 * corner as f32 / corners as f32) * radii)
+}
+
+fn stars(seed: Seed, patch: u32, space: Srgba) -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
+    let hexagon: Vec<_> = polygon(6, Vec2::ONE).collect();
+    for star in (0..STARS_PER_PATCH).map(|index| seed.at(patch).at(index)) {
+        let height = ((patch % STAR_RINGS) as f32 + star.at(0).unit()) / STAR_RINGS as f32 * 2.0 - 1.0;
+        let around = direction_deg(((patch / STAR_RINGS) as f32 + star.at(1).unit()) / STAR_RINGS as f32 * 180.0);
+        let level = around * (1.0 - height * height).sqrt();
+        let toward = Vec3::new(level.x, height, level.y);
+        let brightness = star.at(2).unit() * star.at(2).unit() * star.at(2).unit();
+        let color = space.mix(STAR_COLORS[star.at(3).0 as usize % STAR_COLORS.len()], (0.45 + 1.2 * brightness).min(1.0));
+        let radius = lerp(STAR_RADII.0, STAR_RADII.1, brightness);
+        if brightness > SPARKLE_BRIGHTNESS {
+            for radii in [Vec2::new(0.85, 4.0), Vec2::new(3.0, 0.85)] {
+                add_shape(&mut mesh, toward, DISTANCE_M, polygon(4, radii * radius), color);
+            }
+        } else {
+            add_shape(&mut mesh, toward, DISTANCE_M, hexagon.iter().map(|&corner| corner * radius), color);
+        }
+    }
+    mesh
+}
+
+fn dome(zenith: Srgba) -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
+    let vertex = |slice: u32, (elevation_deg, haze): (f32, f32)| Vertex {
+        color: zenith.mix(haze_under(zenith), haze).premultiplied(),
+        ..Vertex::at(heading(360.0 * (slice % SKY_SLICES) as f32 / SKY_SLICES as f32, elevation_deg) * DISTANCE_M)
+    };
+    for (rings, slice) in SKY_RINGS.windows(2).flat_map(|rings| (0..SKY_SLICES).map(move |slice| (rings, slice))) {
+        let corners = [vertex(slice + 1, rings[0]), vertex(slice, rings[0]), vertex(slice, rings[1]), vertex(slice + 1, rings[1])];
+        let inward = -corners.iter().map(|corner| corner.position_m).sum::<Vec3>().normalize();
+        mesh.face(corners, inward, false);
+    }
+    mesh
+}
+
+/// A night sky's haze and clouds are only a little lighter than it is.
+fn haze_under(zenith: Srgba) -> Srgba {
+    let brightness = f32::from(zenith.0.into_iter().take(3).max().unwrap_or(0)) / 200.0;
+    zenith.mix(HAZE, (brightness * brightness).clamp(0.15, 1.0))
+}
+
+/// A row of domes on a flat base, tallest in the middle, with a shaded underside.
+fn cloud(seed: Seed, index: u32, zenith: Srgba) -> MeshBuilder {
+    let seed = seed.at(index);
+    let rise = seed.at(0).unit() * seed.at(0).unit();
+    let toward = heading((index as f32 + seed.at(1).unit()) * 360.0 / CLOUDS as f32, lerp(3.0, 34.0, rise));
+    let (half_width, puffs) = (lerp(0.06, 0.17, rise) * seed.at(2).range(0.75, 1.25), 4 + seed.at(3).0 % 3);
+    let lit = haze_under(zenith).mix(Srgba::WHITE, 0.1);
+    let mut mesh = MeshBuilder::default();
+    for (layer, (color, lift)) in [(lit.mix(zenith, 0.22), 0.0), (lit, 0.07)].into_iter().enumerate() {
+        // Each cloud and each of its tones is a little nearer than the last, and all are inside the dome.
+        let distance_m = DISTANCE_M * (0.7 - 0.02 * index as f32 - 0.01 * layer as f32);
+        for puff in 0..puffs {
+            let across = (puff as f32 + 0.5) / puffs as f32 * 2.0 - 1.0;
+            let radius = (0.46 - 0.3 * across.abs()) * seed.at(10 + puff).range(0.85, 1.2);
+            let centre = Vec2::new(across * 0.9, radius * 0.45);
+            let outline = polygon(40, Vec2::new(1.15, 1.0) * radius).map(|p| (centre + p).max(Vec2::new(f32::MIN, lift)));
+            let outline = reelwright_util::polygon::convex_hull(outline.map(|p| (p * half_width).as_dvec2()).collect());
+            add_shape(&mut mesh, toward, distance_m, outline.into_iter().map(|p| p.as_vec2()), color);
+        }
+    }
+    mesh
+}
