@@ -1,0 +1,21 @@
+//! Characters: from an [`ActorState`] to a [`Pose`], and from a pose to a drawing on a [`card`].
+//!
+//! Poses are solved in *character space*: metres from the floor under the hips, with +X to the character's left, +Y up
+//! and +Z ahead. Drawings project that pose, so one rig serves every view.
+//!
+//! Internal to Reelwright: the `reelwright` crate is the public API.
+
+pub mod art;
+pub mod card;
+mod figure;
+pub mod footwork;
+pub mod ground;
+mod outfit;
+pub mod pose;
+pub mod rig;
+pub mod sheet;
+pub mod state;
+
+pub use figure::Figure;
+pub use pose::{Pose, Side};
+pub use state::ActorState;

@@ -1,0 +1,140 @@
+//! A headless renderer for cel-shaded cartoon episodes.
+//!
+//! Load a [`Job`], then draw one frame in memory or run all of it to a folder:
+//!
+//! ```
+//! use reelwright::{Backend, Job, Overrides, Renderer};
+//!
+//! let text = r##"{
+//!   "output": {"width": 64, "height": 36},
+//!   "documents": {
+//!     "sets": [{"id": "void", "backdrop": {"kind": "color", "color": "#204060"}}],
+//!     "timeline": {"durationFrames": 1, "scenes": [{"id": "one", "set": "void", "shots": [{"id": "wide"}]}]}
+//!   }
+//! }"##;
+//! let job = Job::from_json(text, ".", &Overrides::default())?;
+//! let image = Renderer::open(Backend::Cpu)?.render_frame(&job, 0)?;
+//! assert_eq!(image.rgba[..4], [0x20, 0x40, 0x60, 0xff]);
+//! # Ok::<(), reelwright::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+pub use reelwright_render::{Progress, RunError};
+pub use reelwright_spec::doc::{Backend, JobKind};
+pub use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, Status, Timing};
+pub use reelwright_spec::schema::SchemaName;
+pub use reelwright_spec::{Code, Diagnostic, Diagnostics, FrameList, Overrides, Severity};
+
+use reelwright_draw::Picture;
+use reelwright_player::Player;
+use reelwright_spec::LoadedJob;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+/// Why something could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The job, or what was asked of it, is wrong. Nothing was written.
+    #[error("{}", .0.render(false))]
+    BadJob(Diagnostics),
+    /// The back end could not start, or failed while drawing.
+    #[error("{}", .0.message)]
+    Backend(Box<Diagnostic>),
+    /// A run failed part of the way through.
+    #[error(transparent)]
+    Run(#[from] RunError),
+}
+
+/// A job with no errors, ready to render. Threads may share it.
+pub struct Job(Player);
+
+/// How to run a job. Nothing here changes a byte of a picture.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct RunOptions<'a> {
+    /// By default, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// Called at the start and after each picture, from any thread.
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+}
+
+impl Job {
+    /// Loads a job file and all that it names. The error has every problem, not just the first.
+    pub fn load(file: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
+        LoadedJob::from_file(file.as_ref(), overrides).map(|job| Job(Player::new(job))).map_err(Error::BadJob)
+    }
+
+    /// Loads a job from its text. Relative paths in it resolve against `folder`.
+    pub fn from_json(text: &str, folder: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
+        LoadedJob::from_text("job", folder.as_ref(), text.into(), overrides).map(|job| Job(Player::new(job))).map_err(Error::BadJob)
+    }
+
+    /// Problems that do not stop it rendering.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        self.0.job().warnings()
+    }
+
+    /// The length of the episode; 0 for a job with no timeline.
+    pub fn duration_frames(&self) -> u32 {
+        let timeline = &self.0.job().job().documents.timeline;
+        if timeline.is_absent() { 0 } else { timeline.duration_frames }
+    }
+
+    /// The folder that [`Job::run`] writes to.
+    pub fn out_dir(&self) -> &Path {
+        &self.0.job().job().output.dir
+    }
+
+    /// Writes every picture that the job asks for, and `result.json`.
+    pub fn run(&self, options: &RunOptions) -> Result<RenderResult, Error> {
+        Ok(reelwright_render::run(&self.0, options.threads, options.progress.unwrap_or(&|_| {}))?)
+    }
+
+    /// What `reelwright inspect` prints for a frame, as JSON text.
+    pub fn inspect(&self, frame: u32) -> Result<String, Error> {
+        self.require(frame)?;
+        Ok(serde_json::to_string_pretty(&self.0.inspect(frame)).expect("an inspection has only text for keys"))
+    }
+
+    fn require(&self, frame: u32) -> Result<(), Error> {
+        let problem = match self.duration_frames() {
+            0 => Diagnostic::new(Code::MissingField, "/documents", "this job has no `timeline`, and so no frames"),
+            duration if frame >= duration => reelwright_spec::load::past_the_end(frame, duration),
+            _ => return Ok(()),
+        };
+        Err(Error::BadJob(problem.into()))
+    }
+}
+
+/// An open back end, for drawing frames in memory. Threads may share it.
+pub struct Renderer(reelwright_render::Renderer);
+
+/// A drawn frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+    /// Rows from the top, four bytes a pixel: sRGB, and straight alpha.
+    pub rgba: Vec<u8>,
+}
+
+impl Renderer {
+    /// Opens a back end. Only [`Backend::Wgpu`] can fail.
+    pub fn open(backend: Backend) -> Result<Renderer, Error> {
+        reelwright_render::Renderer::open(backend).map(Renderer).map_err(Error::Backend)
+    }
+
+    /// Draws any frame of the job's episode.
+    pub fn render_frame(&self, job: &Job, frame: u32) -> Result<Image, Error> {
+        job.require(frame)?;
+        let mut picture = Picture::clear(job.0.job().job().output.size());
+        self.0.draw(&job.0.evaluate(frame), &mut picture).map_err(Error::Backend)?;
+        let rgba = picture.pixels.iter().flat_map(|pixel| pixel.straight().0).collect();
+        Ok(Image { width: picture.size.width, height: picture.size.height, rgba })
+    }
+}

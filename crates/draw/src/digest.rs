@@ -43,8 +43,8 @@ fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }
     sum.value([*key, *fill, *rim]).value(*ambient).list(practicals).value(*look).value(*background);
     sum.value(items.len() as u64);
     for Item { id: _, mesh, world_from_mesh, material, blend, depth, two_sided } in items {
-        let crate::Depth { test, write, layer } = *depth;
-        sum.value(mesh.digest().0).value(world_from_mesh.to_cols_array());
+        let crate::Depth { test, write, layer, pull } = *depth;
+        sum.value(mesh.digest().0).value(world_from_mesh.to_cols_array()).value(pull);
         sum.value([*blend as u8, test.into(), write.into(), layer, u8::from(*two_sided)]);
         match material {
             Material::Cel(surface) => sum.value(b'c').value(*surface),

@@ -130,17 +130,19 @@ pub enum Blend {
 }
 
 /// How an item uses the depth buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Depth {
     pub test: bool,
     pub write: bool,
     /// Of faces in one plane, the one with the higher layer is in front.
     pub layer: u8,
+    /// It is tested as if its distance were divided by this. Its place on the screen and its light do not change.
+    pub pull: f32,
 }
 
 impl Depth {
-    pub const SOLID: Depth = Depth { test: true, write: true, layer: 0 };
-    pub const NONE: Depth = Depth { test: false, write: false, layer: 0 };
+    pub const SOLID: Depth = Depth { test: true, write: true, layer: 0, pull: 1.0 };
+    pub const NONE: Depth = Depth { test: false, write: false, layer: 0, pull: 1.0 };
 }
 
 /// Effects over a whole picture.

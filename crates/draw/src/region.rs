@@ -37,6 +37,11 @@ impl Region {
         Region::enclosed(&outlines, FillRule::NonZero)
     }
 
+    /// The same, left unmerged. That is enough for [`Region::minus`], [`Region::within`] and [`Region::plus`].
+    pub fn overlapping(regions: impl IntoIterator<Item = Region>) -> Region {
+        Region { outlines: regions.into_iter().flat_map(|region| region.outlines).collect() }
+    }
+
     pub fn plus(&self, other: &Region) -> Region {
         combine(&self.outlines, &other.outlines, OverlayRule::Union, Winding::NonZero)
     }

@@ -159,6 +159,13 @@ pub struct Diagnostics {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// Collects errors.
+impl FromIterator<Diagnostic> for Diagnostics {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(errors: I) -> Diagnostics {
+        Diagnostics { errors: errors.into_iter().collect(), warnings: Vec::new() }
+    }
+}
+
 impl Diagnostics {
     /// The warnings and then the errors, as a compiler would print them.
     pub fn render(&self, colored: bool) -> String {

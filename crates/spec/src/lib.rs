@@ -8,6 +8,7 @@
 pub mod diagnostic;
 pub mod doc;
 pub mod frame_list;
+pub mod lip_sync;
 pub mod load;
 pub mod pattern;
 pub mod result;

@@ -25,6 +25,10 @@ pub enum SchemaName {
     Set,
     /// A character.
     Character,
+    /// A prop.
+    Prop,
+    /// A gesture.
+    Gesture,
     /// A timeline.
     Timeline,
     /// `result.json`.
@@ -33,7 +37,7 @@ pub enum SchemaName {
 
 impl SchemaName {
     /// Every kind of document.
-    pub const ALL: &[SchemaName] = &[Self::Job, Self::Style, Self::Set, Self::Character, Self::Timeline, Self::Result];
+    pub const ALL: &[SchemaName] = &[Self::Job, Self::Style, Self::Set, Self::Character, Self::Prop, Self::Gesture, Self::Timeline, Self::Result];
 
     /// The name on the command line and in `schemas/`.
     pub fn name(self) -> String {
@@ -47,6 +51,8 @@ impl SchemaName {
             SchemaName::Style => schema_for!(doc::Style),
             SchemaName::Set => schema_for!(doc::Set),
             SchemaName::Character => schema_for!(doc::Character),
+            SchemaName::Prop => schema_for!(doc::Prop),
+            SchemaName::Gesture => schema_for!(doc::Gesture),
             SchemaName::Timeline => schema_for!(doc::Timeline),
             SchemaName::Result => schema_for!(RenderResult),
         };

@@ -21,6 +21,8 @@ pub struct PlacedElement {
     pub world_from_element: Affine3A,
     /// Of its body, without trim or rivets.
     pub bounds: Aabb,
+    /// The same in its own frame.
+    own_bounds: Aabb,
     /// The inner faces of the wild walls that it is, or hangs on.
     gates: Vec<Gate>,
 }
@@ -36,6 +38,14 @@ impl PlacedElement {
     /// The middle of its top, where looks and gestures aim and where a sitter rests.
     pub fn top_centre_m(&self) -> Vec3 {
         self.bounds.centre_m().with_y(self.bounds.max_m.y).as_vec3()
+    }
+
+    /// The point of its top that is nearest `point_m`, and at least `inset_m` from its edges if it is wide enough.
+    pub fn nearest_on_top_m(&self, point_m: Vec3, inset_m: f32) -> Vec3 {
+        let (centre_m, reach_m) = (self.own_bounds.centre_m().as_vec3(), self.own_bounds.size_m().as_vec3() / 2.0);
+        let room_m = (reach_m - inset_m).max(Vec3::ZERO);
+        let own_m = self.world_from_element.inverse().transform_point3(point_m).clamp(centre_m - room_m, centre_m + room_m);
+        self.world_from_element.transform_point3(own_m).with_y(self.bounds.max_m.y as f32)
     }
 
     pub fn is_seen_from(&self, eye_m: Vec3) -> bool {
@@ -149,7 +159,10 @@ impl Assembly {
         }
         let origin_m = world_from_element.translation.as_dvec3();
         let bounds = self.parts.get(first_part).map_or(Aabb { min_m: origin_m, max_m: origin_m }, |body| body.bounds);
-        self.elements.push(PlacedElement { world_from_element, bounds, gates });
+        let body = self.parts.get(first_part).map(|body| &body.mesh);
+        let corners = body.into_iter().flat_map(|mesh| mesh.faces().iter().flat_map(|face| mesh.corners(face)));
+        let own_bounds = Aabb::around(corners.map(|corner| corner.position_m.as_dvec3())).unwrap_or_default();
+        self.elements.push(PlacedElement { world_from_element, bounds, own_bounds, gates });
     }
 
     /// Finds the contacts between parts, and ranks those that share a plane in the order in which they were given.

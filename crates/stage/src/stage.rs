@@ -71,6 +71,10 @@ impl Stage {
         &self.presets.iter().find(|preset| Some(preset.id.as_str()) == id).unwrap_or(&self.presets[0]).illumination
     }
 
+    pub fn casts_shadows(&self, light: &Illumination) -> bool {
+        self.look.model == ShadingModel::Cel && light.shadow_strength > 0.0
+    }
+
     /// The set as seen from `eye_m`. `visitors_m` are flat, convex polygons that cast shadows on it as well.
     pub fn scenery(&self, eye_m: Vec3, light: &Illumination, visitors_m: &[Vec<Vec3>]) -> Scenery {
         let is_seen = |element: usize| self.assembly.elements[element].is_seen_from(eye_m);
@@ -84,7 +88,7 @@ impl Stage {
                 }
             }
         };
-        if self.look.model == ShadingModel::Cel && light.shadow_strength > 0.0 {
+        if self.casts_shadows(light) {
             let toward = light.lights.key.toward;
             let cut = || self.cut(&Casters::of_parts(&self.assembly.parts, toward));
             match self.presets.iter().find(|preset| preset.illumination.lights.key.toward == toward) {

@@ -64,9 +64,9 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
             Paint::Texture { .. } => vertex.uv.extend(1.0).extend(0.0),
             _ => Vec4::ZERO,
         };
-        let layer = f64::from(item.depth.layer);
+        let (layer, pull) = (f64::from(item.depth.layer), f64::from(item.depth.pull));
         let slope = inverse_w_gradient(camera, normal, distance_m).abs().element_sum();
-        let bias = Bias { scale: 1.0 + layer * LAYER_SHARE, offset: layer * LAYER_SLOPE_PX * slope };
+        let bias = Bias { scale: pull * (1.0 + layer * LAYER_SHARE), offset: pull * layer * LAYER_SLOPE_PX * slope };
         let project = |vertex: &Vertex| Unclipped {
             projected: camera.project_offset(eye_from_mesh.transform_point3(vertex.position_m.as_dvec3())),
             varying: varying(vertex),

@@ -40,7 +40,7 @@ pub(super) fn lower(item: &Item, color: PremulRgba, width_px: f32, camera: &Came
             let normal = eye_from_mesh.transform_vector3(edge.normals[side].as_dvec3());
             Some(inverse_w_gradient(camera, normal, normal.dot(ends[0]))).filter(|g| seen[side] && g.is_finite())
         });
-        Ribbon { edge, projected, gradients, half_px, focal_px: camera.focal_px.into() }.emit(sink);
+        Ribbon { edge, projected, gradients, half_px, focal_px: camera.focal_px.into() }.emit(Bias { scale: item.depth.pull.into(), offset: 0.0 }, sink);
     }
 }
 
@@ -54,7 +54,7 @@ struct Ribbon<'a> {
 }
 
 impl Ribbon<'_> {
-    fn emit(&self, sink: &mut Sink) {
+    fn emit(&self, bias: Bias, sink: &mut Sink) {
         let inverse_w = self.projected.map(|end| 1.0 / end.z);
         let ends_px = [0, 1].map(|end| self.projected[end].truncate() * inverse_w[end]);
         let length_px = ends_px[0].distance(ends_px[1]);
@@ -78,7 +78,7 @@ impl Ribbon<'_> {
             // Beside a valley the nearer face is the one that shows; beside a ridge, the further.
             let gain = gains.reduce(if self.edge.kind == EdgeKind::Valley { f64::max } else { f64::min }).unwrap_or(0.0);
             let shoulders = [1, 0].map(|end| corner(end, CAP_SHOULDER, across, gain));
-            sink.polygon(tips.into_iter().chain(shoulders), Bias::NONE);
+            sink.polygon(tips.into_iter().chain(shoulders), bias);
         }
     }
 

@@ -1,15 +1,17 @@
 //! An actor: a character's part in a scene.
 
-use super::one;
+use super::timeline::film_rate;
+use super::{Hold, one};
+use crate::Diagnostic;
+use crate::lip_sync::MouthCue;
 use crate::track::{Blended, Blends, Track};
-use crate::value::{MAX_FRAME, Target, Xyz};
+use crate::value::{Color, Fps, MAX_FRAME, Target, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A character's part in a scene. Blinks, breath and fidgets come from the seed, unasked.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["holds", "mess"]))]
 pub struct Actor {
     pub id: String,
     /// The id of its character; by default the actor's own id.
@@ -42,6 +44,11 @@ pub struct Actor {
     pub visemes: Vec<VisemeKey>,
     #[serde(default)]
     pub floats: Vec<Float>,
+    #[serde(default)]
+    pub holds: Vec<Hold>,
+    /// What is on the face. It is clean before the first key, which blends in like the others.
+    #[serde(default)]
+    pub mess: Blends<MessCue>,
 }
 
 impl Actor {
@@ -181,6 +188,9 @@ pub struct GestureCue {
     pub intensity: f32,
     /// What it points at or touches. In a paired gesture, the partner.
     pub target: Option<Target>,
+    /// For a paired gesture, a warning placed where the cue was written, should the partner prove out of reach.
+    #[serde(skip)]
+    pub place: Option<Diagnostic>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -204,7 +214,7 @@ pub struct GaitCue {
 /// A line of dialogue.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["audio", "gainDb", "lipSync"]))]
+#[schemars(extend("x-planned" = ["audio", "gainDb"]))]
 pub struct Speech {
     pub id: Option<String>,
     #[schemars(range(max = MAX_FRAME))]
@@ -215,6 +225,16 @@ pub struct Speech {
     /// Without `lipSync`, the mouth follows this.
     #[serde(default)]
     pub text: String,
+    /// A Rhubarb (TSV, JSON, XML, DAT) or Papagayo (DAT) file whose time 0 is `startFrame`.
+    #[serde(default, skip_serializing)]
+    pub lip_sync: Option<String>,
+    /// The rate that a DAT file's frames count at, which the file does not say.
+    #[serde(default = "film_rate")]
+    pub lip_sync_fps: Fps,
+    /// What the `lipSync` file holds.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    pub cues: Option<Vec<MouthCue>>,
 }
 
 /// One of Rhubarb Lip Sync's nine mouth shapes.
@@ -260,6 +280,45 @@ pub struct Float {
     #[serde(default = "default_float_height_m")]
     #[schemars(range(min = 0, max = 1000))]
     pub height_m: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum MessKind {
+    Soot,
+    Dust,
+    Sand,
+    Mud,
+    Paint,
+    Snow,
+    Cream,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct MessCue {
+    /// By default that of the key before. A key with `cover` 0 is a wipe, and keeps the kind and colour as it fades.
+    pub kind: Option<MessKind>,
+    /// By default the kind's own.
+    pub color: Option<Color>,
+    /// How much of the face it covers.
+    #[serde(default = "default_cover")]
+    #[schemars(range(min = 0, max = 1))]
+    pub cover: f32,
+}
+
+impl Blended for MessCue {
+    type Bare = MessKind;
+}
+
+impl From<MessKind> for MessCue {
+    fn from(kind: MessKind) -> MessCue {
+        MessCue { kind: Some(kind), color: None, cover: default_cover() }
+    }
+}
+
+fn default_cover() -> f32 {
+    0.6
 }
 
 fn default_float_height_m() -> f32 {

@@ -1,6 +1,6 @@
 //! The job: what to render, and where to.
 
-use super::{Character, Set, Style, Timeline};
+use super::{Character, Gesture, Prop, Set, Style, Timeline};
 use crate::FrameList;
 use crate::pattern::FilePattern;
 use reelwright_util::SizePx;
@@ -44,6 +44,8 @@ pub enum JobKind {
     Frames,
     /// The frames that `frames` picks out.
     Stills,
+    /// A sheet of drawings for each character, and a line-up of the cast.
+    ModelSheet,
 }
 
 /// What draws the frames.
@@ -91,7 +93,7 @@ impl Output {
 /// The show. Each document is an object, the path of a JSON file, or `library:NAME`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["fx", "props", "gestures", "scripts"]))]
+#[schemars(extend("x-planned" = ["fx", "scripts"]))]
 pub struct Documents {
     // The style comes first so that its palette is known when the other documents are read.
     #[serde(default)]
@@ -103,6 +105,15 @@ pub struct Documents {
     #[serde(default)]
     #[schemars(with = "Vec<Included<Character>>", extend("x-unique" = "id"))]
     pub characters: Vec<Character>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Prop>>", extend("x-unique" = "id"))]
+    pub props: Vec<Prop>,
+    /// Gestures of the job's own. One with the id of a library gesture takes its place.
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Gesture>>", extend("x-unique" = "id"))]
+    pub gestures: Vec<Gesture>,
+    /// Only a `model_sheet` can do without one.
+    #[serde(default, skip_serializing_if = "Timeline::is_absent")]
     #[schemars(with = "Included<Timeline>")]
     pub timeline: Timeline,
 }

@@ -2,14 +2,18 @@
 
 mod actor;
 mod character;
+mod gesture;
 mod job;
+mod prop;
 mod set;
 mod style;
 mod timeline;
 
 pub use actor::*;
 pub use character::*;
+pub use gesture::*;
 pub use job::*;
+pub use prop::*;
 pub use set::*;
 pub use style::*;
 pub use timeline::*;

@@ -1,6 +1,6 @@
 //! The timeline: scenes, shots and cameras.
 
-use super::Actor;
+use super::{Actor, PlacedProp};
 use super::job::Included;
 use crate::track::{Blended, Blends, Track};
 use crate::value::{Fps, MAX_FRAME, Xyz};
@@ -27,14 +27,27 @@ pub struct Timeline {
     pub scenes: Vec<Scene>,
 }
 
-fn film_rate() -> Fps {
+impl Timeline {
+    /// Whether this only stands in for a timeline that the job does not have.
+    pub fn is_absent(&self) -> bool {
+        self.scenes.is_empty()
+    }
+}
+
+impl Default for Timeline {
+    fn default() -> Timeline {
+        Timeline { id: String::new(), fps: film_rate(), duration_frames: 1, seed: 0, scenes: Vec::new() }
+    }
+}
+
+pub(super) fn film_rate() -> Fps {
     Fps(FrameRate { frames: 24, seconds: 1 })
 }
 
 /// Actors on one set.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["frames", "localFrames", "elements", "props", "fx", "damage", "passes", "overlays", "audio"]))]
+#[schemars(extend("x-planned" = ["frames", "localFrames", "elements", "fx", "damage", "passes", "overlays", "audio"]))]
 pub struct Scene {
     pub id: String,
     /// The id of its set.
@@ -51,6 +64,9 @@ pub struct Scene {
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub actors: Vec<Actor>,
+    #[serde(default)]
+    #[schemars(extend("x-unique" = "id"))]
+    pub props: Vec<PlacedProp>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -16,6 +16,9 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
             check_directions(preset, &format!("{path}/lighting/{index}"), report);
         }
     }
+    for (index, prop) in documents.props.iter().enumerate() {
+        check_elements(&prop.elements, &format!("/documents/props/{index}/elements"), report);
+    }
 }
 
 fn check_shell(set: &Set, path: &str, report: &mut Report) {
@@ -38,7 +41,7 @@ fn check_directions(preset: &LightingPreset, path: &str, report: &mut Report) {
     }
 }
 
-pub(super) fn check_elements(elements: &[Element], path: &str, report: &mut Report) {
+fn check_elements(elements: &[Element], path: &str, report: &mut Report) {
     let ids = Ids::new("element", path, elements.iter().map(|element| &element.id), report);
     for (index, element) in elements.iter().enumerate() {
         let path = format!("{path}/{index}");

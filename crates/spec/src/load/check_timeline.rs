@@ -14,6 +14,7 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
     let timeline = &documents.timeline;
     let sets = Ids::new("set", "/documents/sets", documents.sets.iter().map(|set| &set.id), report);
     let characters = Ids::new("character", "/documents/characters", documents.characters.iter().map(|c| &c.id), report);
+    let props = Ids::new("prop", "/documents/props", documents.props.iter().map(|prop| &prop.id), report);
     let end = if report.is_replaced("/documents/timeline/durationFrames") { u32::MAX } else { timeline.duration_frames };
     let starts: Vec<_> = timeline.scenes.iter().map(|scene| scene.start_frame).collect();
     let starts_are_sound = check_starts("scene", &starts, "episode", 0..end, SCENES, report);
@@ -32,6 +33,12 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
         for key in scene.lighting.keys() {
             names.presets.require(&key.to.preset, format!("{path}/lighting/{}/preset", key.written_index), report);
         }
+        for (index, placed) in scene.props.iter().enumerate() {
+            if !report.is_replaced(&format!("{path}/props/{index}/id")) {
+                props.require(placed.prop_id(), format!("{path}/props/{index}/prop"), report);
+            }
+        }
+        check_holds(scene, &path, report);
         for (index, actor) in scene.actors.iter().enumerate() {
             let path = format!("{path}/actors/{index}");
             if !report.is_replaced(&format!("{path}/id")) || actor.character.is_some() {
@@ -87,6 +94,22 @@ fn check_shot(shot: &Shot, path: &str, report: &mut Report) {
     }
 }
 
+/// A prop is in one hand at a time.
+fn check_holds(scene: &Scene, path: &str, report: &mut Report) {
+    let of_actor = |(a, actor): (usize, &Actor)| {
+        let holds = actor.holds.iter().enumerate();
+        holds.map(|(h, hold)| (hold.prop.clone(), hold.start_frame, hold.last_frame(), format!("{path}/actors/{a}/holds/{h}"))).collect::<Vec<_>>()
+    };
+    let mut holds: Vec<_> = scene.actors.iter().enumerate().flat_map(of_actor).filter(|hold| !report.is_repaired(&hold.3)).collect();
+    holds.sort();
+    for ((prop, _, last, _), (next_prop, start, _, path)) in holds.iter().zip(holds.iter().skip(1)) {
+        if prop == next_prop && start <= last {
+            let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/startFrame"), format!("`{prop}` is still held until frame {last}"));
+            report.error(problem.with_help(format!("start on frame {} or later", last + 1)));
+        }
+    }
+}
+
 /// What a scene's keys can name.
 struct SceneNames<'a> {
     actors: Ids<'a>,
@@ -107,7 +130,7 @@ impl<'a> SceneNames<'a> {
             actors: Ids::new("actor", &format!("{path}/actors"), scene.actors.iter().map(|actor| &actor.id), report),
             elements: of_set("element", "elements", set.iter().flat_map(|set| &set.elements).map(|e| &e.id).collect()),
             presets: of_set("lighting preset", "lighting", set.iter().flat_map(|set| &set.lighting).map(|p| &p.id).collect()),
-            props: Ids::new("prop", &format!("{path}/props"), [], report),
+            props: Ids::new("prop", &format!("{path}/props"), scene.props.iter().map(|prop| &prop.id), report),
         }
     }
 
@@ -115,9 +138,18 @@ impl<'a> SceneNames<'a> {
         let looks = actor.look.keys().iter().map(|key| (&key.to.target, format!("look/{}/target", key.written_index)));
         let seats = actor.posture.keys().iter().map(|key| (&key.to.on, format!("posture/{}/on", key.written_index)));
         let aims = actor.gestures.iter().enumerate().map(|(index, cue)| (&cue.target, format!("gestures/{index}/target")));
-        for (target, field) in looks.chain(seats).chain(aims) {
+        let drops = actor.holds.iter().enumerate().map(|(index, hold)| (&hold.release_to, format!("holds/{index}/releaseTo")));
+        for (index, hold) in actor.holds.iter().enumerate() {
+            self.props.require(&hold.prop, format!("{path}/holds/{index}/prop"), report);
+        }
+        let (anything, places) = (looks.chain(aims).map(|named| (named, false)), seats.chain(drops).map(|named| (named, true)));
+        for ((target, field), must_be_a_place) in anything.chain(places) {
             let path = format!("{path}/{field}");
             match target {
+                Some(target @ (Target::Actor(_) | Target::Camera)) if must_be_a_place => {
+                    let message = format!("expected `element:ID`, `prop:ID` or `[x, y, z]`, found `{target}`");
+                    report.error(Diagnostic::new(Code::InvalidValue, path, message));
+                }
                 Some(Target::Actor(id)) if *id == actor.id => {
                     report.error(Diagnostic::new(Code::InvalidValue, path, format!("`{id}` cannot be its own target")));
                 }

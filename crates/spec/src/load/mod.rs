@@ -1,12 +1,15 @@
 //! Loads a job: reads its files, checks all of it at once, and resolves it.
 
+mod attach;
 mod check_cast;
 mod check_set;
 mod check_timeline;
 mod report;
 mod shape;
-mod source;
+pub(crate) mod source;
 mod walk;
+
+pub use attach::library_gesture;
 
 use crate::diagnostic::suggest;
 use crate::doc::{Backend, Job, JobKind};
@@ -31,6 +34,8 @@ pub struct Overrides {
     pub frames: Option<FrameList>,
     /// The width and height in pixels.
     pub size: Option<(u32, u32)>,
+    /// What to make.
+    pub kind: Option<JobKind>,
     /// What draws the frames.
     pub backend: Option<Backend>,
 }
@@ -58,6 +63,7 @@ impl LoadedJob {
         let job = job.map(|mut job| {
             job.output.dir = resolve_path(folder, &job.output.dir.to_string_lossy());
             apply(overrides, &mut job, &mut report);
+            attach::attach(&mut job.documents, &mut report);
             check_set::check(&job.documents, &mut report);
             check_cast::check(&job.documents, &mut report);
             check_timeline::check(&job.documents, &mut report);
@@ -74,6 +80,11 @@ impl LoadedJob {
 
     pub fn job(&self) -> &Job {
         &self.job
+    }
+
+    /// Adds warnings that only working through the timeline could find.
+    pub fn add_warnings(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.warnings.extend(warnings);
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -135,6 +146,7 @@ fn read(source: &Source, report: &mut Report) -> Option<Job> {
 
 fn apply(overrides: &Overrides, job: &mut Job, report: &mut Report) {
     job.output.dir = overrides.out_dir.clone().unwrap_or(job.output.dir.clone());
+    job.kind = overrides.kind.unwrap_or(job.kind);
     job.backend = overrides.backend.unwrap_or(job.backend);
     job.frames = overrides.frames.clone().or(job.frames.take());
     if let Some((width, height)) = overrides.size {
@@ -145,7 +157,15 @@ fn apply(overrides: &Overrides, job: &mut Job, report: &mut Report) {
         }
     }
     let duration = job.documents.timeline.duration_frames;
+    let missing = |key: &str, message: &str| (!report.is_repaired(&format!("/documents/{key}"))).then(|| Diagnostic::new(Code::MissingField, "/documents", message));
+    let lack = match job.kind {
+        JobKind::ModelSheet if job.documents.characters.is_empty() => missing("characters", "a model sheet needs `characters`"),
+        JobKind::Frames | JobKind::Stills if job.documents.timeline.is_absent() => missing("timeline", "the key `timeline` is missing"),
+        _ => None,
+    };
+    lack.into_iter().for_each(|problem| report.error(problem));
     match &job.frames {
+        _ if job.documents.timeline.is_absent() => {}
         Some(frames) if frames.last() >= duration && !report.is_replaced("/documents/timeline/durationFrames") => {
             let problem = past_the_end(frames.last(), duration);
             if overrides.frames.is_some() { report.error_outside_files(problem) } else { report.error(problem) }
@@ -165,6 +185,9 @@ pub fn past_the_end(frame: u32, duration_frames: u32) -> Diagnostic {
 }
 
 fn put_in_frame_order(job: &mut Job) {
+    for gesture in &mut job.documents.gestures {
+        gesture.keys.sort_by(|a, b| a.at.total_cmp(&b.at));
+    }
     let scenes = &mut job.documents.timeline.scenes;
     scenes.sort_by_key(|scene| scene.start_frame);
     for scene in scenes {
@@ -172,6 +195,7 @@ fn put_in_frame_order(job: &mut Job) {
         for actor in &mut scene.actors {
             actor.visemes.sort_by_key(|key| key.frame);
             actor.speech.sort_by_key(|line| line.start_frame);
+            actor.holds.sort_by_key(|hold| hold.start_frame);
             actor.gestures.sort_by_key(|cue| cue.start_frame);
         }
     }

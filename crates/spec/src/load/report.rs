@@ -69,13 +69,19 @@ impl Report {
 
     /// Records a problem, at `span` or else at the value that its path names. One about a value that has already been
     /// replaced would only be an echo, and is dropped.
-    pub fn add(&mut self, severity: Severity, mut problem: Diagnostic, span: Option<Range<usize>>) {
+    pub fn add(&mut self, severity: Severity, problem: Diagnostic, span: Option<Range<usize>>) {
         let count = if severity == Severity::Error { self.found.errors.len() } else { self.found.warnings.len() };
         if self.is_replaced(&problem.path) {
             return;
         } else if count >= MAX_LISTED {
             return self.unlisted[severity as usize] += 1;
         }
+        let problem = self.locate(problem, span);
+        if severity == Severity::Error { &mut self.found.errors } else { &mut self.found.warnings }.push(problem);
+    }
+
+    /// Gives a problem its file and line, unless it has them.
+    pub fn locate(&self, mut problem: Diagnostic, span: Option<Range<usize>>) -> Diagnostic {
         if let Some((root, source)) = self.source_of(&problem.path).filter(|_| problem.file.is_none()) {
             let (mut node, mut written) = (&source.root, root.clone());
             for step in problem.path[root.len()..].split('/').skip(1) {
@@ -86,7 +92,7 @@ impl Report {
             problem.path = written;
             problem = problem.placed(&source.name, &source.text, span.unwrap_or(node.span.clone()));
         }
-        if severity == Severity::Error { &mut self.found.errors } else { &mut self.found.warnings }.push(problem);
+        problem
     }
 
     /// The problems, in the order of their files and lines.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A parsed file.
-pub(super) struct Source {
+pub(crate) struct Source {
     pub name: String,
     /// What relative paths in it resolve against.
     pub folder: PathBuf,
@@ -18,12 +18,12 @@ pub(super) struct Source {
     pub root: Node,
 }
 
-pub(super) struct Node {
+pub(crate) struct Node {
     pub span: Range<usize>,
     pub json: Json,
 }
 
-pub(super) enum Json {
+pub(crate) enum Json {
     Null,
     Bool(bool),
     Number(f64),
@@ -32,7 +32,7 @@ pub(super) enum Json {
     Object(Vec<Member>),
 }
 
-pub(super) struct Member {
+pub(crate) struct Member {
     pub key: String,
     pub key_span: Range<usize>,
     pub value: Node,
@@ -109,12 +109,12 @@ impl Node {
 }
 
 /// A path as a document wrote it, resolved against that document's folder.
-pub(super) fn resolve_path(folder: &Path, written: &str) -> PathBuf {
+pub(crate) fn resolve_path(folder: &Path, written: &str) -> PathBuf {
     folder.join(written.replace('\\', "/"))
 }
 
 /// Reads a text file as editors save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
-pub(super) fn read_text(path: &Path) -> io::Result<String> {
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {

@@ -1,0 +1,164 @@
+//! The legs, the seat of the trousers that joins them, and the feet.
+
+use super::canvas::{Canvas, Form, Join, Mark, Sheet};
+use super::limb::{JOINT, Limb, Sleeve, showing};
+use super::shape::{arc, rounded};
+use super::trunk::DrawnTrunk;
+use super::{Part, Sitter, cloth};
+use crate::Side;
+use crate::rig::{BODY, Lump};
+use glam::{Affine3A, Vec3};
+use reelwright_draw::Region;
+use reelwright_spec::doc::GarmentKind;
+use reelwright_util::{Seed, Srgba};
+
+/// Where along the leg a boot starts, and the length of its turn-over and of a trouser's turn-up.
+const BOOT_FROM: f32 = 0.76;
+const CUFF: f32 = 0.05;
+/// The stretch of the trunk that is drawn with the legs.
+const SEAT: [f32; 2] = [-0.2, 0.2];
+/// What a character with nothing on its legs wears.
+const UNDERCLOTHES: Srgba = Srgba::rgb(0xece6da);
+const PALE_SOLE: Srgba = Srgba::rgb(0xe9dfca);
+
+pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
+    /// A thigh that points at the viewer by more than this has its knee in front of the trunk.
+    const KNEE_FORWARD: f32 = 0.35;
+    let (figure, lens) = (sitter.figure, &sitter.lens);
+    let sleeves = sleeves(sitter);
+    let trousers = figure.outfit.outermost(GarmentKind::has_legs);
+    let limbs = Side::BOTH.map(|side| Limb {
+        joints_m: sitter.pose.legs[side as usize].joints_m,
+        radius_m: figure.leg_radius_m(),
+        taper: (sitter.look.limb_taper * 1.4).min(0.8),
+        front: sitter.pose.legs[side as usize].foot * Vec3::new(0.0, 0.4, 1.0),
+        lens: *lens,
+        seed: Seed(2 + side as u32).named(&figure.name),
+    });
+    let seat_loft = trunk.loft.padded(sleeves[0].pad_m[0]);
+    let mut seat = Form::new(canvas.fine.hull(&seat_loft.ovals(SEAT[0], SEAT[1])), sleeves[0].color, figure.leg_radius_m() * 1.25);
+    if let Some(worn) = trousers {
+        seat.marks = cloth::weave(worn, &seat_loft, figure.trunk_m, Seed(0), canvas);
+    }
+    let depths_m = limbs.each_ref().map(|limb| lens.depth_m(limb.joints_m[0].lerp(limb.joints_m[1], 0.3)));
+    for (side, limb) in Side::BOTH.into_iter().zip(&limbs) {
+        let [mut thigh, shin] = limb.forms(&sleeves, canvas);
+        let (hip, hip_radius_m) = (lens.point(limb.joints_m[0]), lens.ball(limb.joints_m[0], limb.radius_m).reach());
+        let depth_m = depths_m[side as usize];
+        for form in &mut thigh {
+            form.casts.push(canvas.cast(&trunk.hem, figure.girth_m * 0.04));
+            if form.region.contains(hip) {
+                form.run_into(&seat.region, hip, hip_radius_m * 0.95);
+                seat.run_into(&form.region, hip, hip_radius_m * 0.95);
+            }
+        }
+        canvas.begin(Part::Thigh(side), Sheet::Legs, depth_m);
+        thigh.iter().for_each(|form| canvas.paint(form));
+
+        let forward = limb.facing(0) > KNEE_FORWARD && !trunk.skirted;
+        let sheet = if forward { Sheet::Lap } else { Sheet::Legs };
+        if forward {
+            knee(limb, &sleeves, &trunk.region, side, depth_m, canvas);
+        }
+        let knee_m = lens.depth_m(limb.joints_m[1]) - lens.depth_m(limb.joints_m[0]);
+        let shin_m = depth_m + if knee_m < -figure.leg_m * 0.1 || (forward && limb.facing(1) < -0.5) { -1e-3 } else { 1e-3 };
+        canvas.begin(Part::Foot(side), sheet, shin_m + if limb.facing(1) > 0.45 { 1e-4 } else { -1e-4 });
+        let boot = shin.iter().find(|form| sleeves.last().is_some_and(|last| last.worn.is_none() && last.color == form.color));
+        let foot = foot(sitter, side, limb, boot.map(|form| &form.region), canvas);
+        canvas.begin(Part::Shin(side), sheet, shin_m);
+        for mut form in shin {
+            if form.color == foot.color {
+                form.run_into(&foot.region, lens.point(limb.joints_m[2]), figure.foot_m * 0.35);
+            }
+            form.casts.extend(trunk.skirted.then(|| canvas.cast(&trunk.hem, figure.girth_m * 0.06)));
+            canvas.paint(&form);
+        }
+    }
+    seat.casts.push(canvas.cast(&trunk.hem, figure.girth_m * 0.04));
+    canvas.begin(Part::Pelvis, Sheet::Legs, depths_m[0].midpoint(depths_m[1]) + figure.hip_out_m() * 0.5);
+    canvas.paint(&seat);
+}
+
+fn sleeves<'a>(sitter: &Sitter<'a>) -> Vec<Sleeve<'a>> {
+    let (figure, radius_m) = (sitter.figure, sitter.figure.leg_radius_m());
+    let mut layers = vec![Sleeve::plain([0.0, 1.0], figure.skin, 0.0), Sleeve::plain([0.0, 0.12], UNDERCLOTHES, radius_m * 0.03)];
+    for worn in &figure.outfit.0 {
+        if worn.kind.has_legs() {
+            let pad_m = [worn.cut.thickness * figure.girth_m, radius_m * 0.24];
+            let cloth = Sleeve { span: [0.0, worn.length], color: worn.color, pad_m, worn: Some(worn), is_cuff: false };
+            let cuff = Sleeve { span: [worn.length - CUFF, worn.length], color: worn.trim, worn: None, is_cuff: true, ..cloth };
+            layers.extend([cloth, Sleeve { pad_m: pad_m.map(|pad_m| pad_m + radius_m * 0.04), ..cuff }]);
+        } else if worn.kind == GarmentKind::Boots {
+            layers.push(Sleeve { pad_m: [radius_m * 0.5, radius_m * 0.1], ..Sleeve::plain([BOOT_FROM, 1.0], worn.color, 0.0) });
+            layers.push(Sleeve { is_cuff: true, ..Sleeve::plain([BOOT_FROM, BOOT_FROM + CUFF], worn.trim, radius_m * 0.3) });
+        }
+    }
+    showing(&layers)
+}
+
+/// Draws the lower part of a thigh again, over the trunk.
+fn knee(limb: &Limb, sleeves: &[Sleeve], trunk: &Region, side: Side, depth_m: f32, canvas: &mut Canvas) {
+    const FROM: f32 = 0.26;
+    let lower = |sleeve: &Sleeve<'_>| (sleeve.span[1] > FROM).then_some([sleeve.span[0].max(FROM), sleeve.span[1]]);
+    let sleeves: Vec<_> = sleeves.iter().filter_map(|sleeve| Some(Sleeve { span: lower(sleeve)?, ..*sleeve })).collect();
+    let whole = canvas.fine.hull(&[0.0, JOINT].map(|at| limb.lens.ball(limb.point_m(at), limb.radius_m(at))));
+    let [forms, _] = limb.forms(&sleeves, canvas);
+    canvas.begin(Part::Knee(side), Sheet::Lap, depth_m);
+    for (index, mut form) in forms.into_iter().enumerate() {
+        form.kin.push(whole.clone());
+        if index == 0 || form.color == sleeves[0].color {
+            form.joins.push(Join { into: whole.minus(trunk), centre: limb.lens.point(limb.point_m(FROM)), radius_m: limb.radius_m * 2.0 });
+        }
+        canvas.paint(&form);
+    }
+}
+
+/// Paints a foot and returns its upper. `ankle` is the boot or the bare shin that it runs on from.
+fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas: &mut Canvas) -> Form {
+    /// The line of a toe cap, and a bare foot's toes, in foot lengths from the floor under the ankle.
+    const TOE_CAP: [Vec3; 3] = [Vec3::new(-0.2, 0.1, 0.46), Vec3::new(0.0, 0.4, 0.42), Vec3::new(0.2, 0.1, 0.46)];
+    const TOES: [f32; 2] = [-0.07, 0.05];
+    let (figure, lens, leg) = (sitter.figure, &sitter.lens, &sitter.pose.legs[side as usize]);
+    let floor_m = leg.joints_m[2] - leg.foot * Vec3::Y * figure.ankle_m;
+    let character_from_foot = Affine3A::from_scale_rotation_translation(Vec3::splat(figure.foot_m), leg.foot, floor_m);
+    let ovals = |lumps: &[Lump]| lumps.iter().map(|lump| lens.lump(&character_from_foot, lump)).collect::<Vec<_>>();
+    let point = |point: Vec3| lens.point(character_from_foot.transform_point3(point));
+    let shoe = figure.outfit.outermost(|kind| matches!(kind, GarmentKind::Shoes | GarmentKind::Boots));
+    let color = shoe.map_or(figure.skin, |shoe| shoe.color);
+
+    let mut lumps = ovals(&BODY.shoe);
+    let toe = canvas.fine.hull(&lumps[1..]);
+    lumps[BODY.shoe.len() - 1] = lens.ball(leg.joints_m[2], limb.radius_m(1.0) * 1.12);
+    let mut upper = Form::new(toe.plus(&canvas.fine.hull(&lumps)), color, figure.foot_m * 0.2);
+    let (ink, toward) = (canvas.ink(color), leg.foot.inverse() * lens.toward(floor_m));
+    match shoe {
+        Some(_) if toward.z > -0.3 => {
+            let [left, top, right] = TOE_CAP.map(point);
+            upper.marks.push(Mark::Fold(arc(left, top, right, 10), canvas.pen_m, ink));
+        }
+        None if toward.z > 0.0 => {
+            let toe = |x: f32| arc(point(Vec3::new(x, 0.2, 0.6)), point(Vec3::new(x, 0.19, 0.74)), point(Vec3::new(x, 0.06, 0.78)), 5);
+            upper.marks.extend(TOES.map(|x| Mark::Fold(toe(x * side.sign()), canvas.pen_m, ink)));
+        }
+        _ => {}
+    }
+    if let Some(ankle) = ankle.filter(|_| shoe.is_none_or(|shoe| shoe.kind == GarmentKind::Boots)) {
+        upper.run_into(ankle, lens.point(leg.joints_m[2]), figure.foot_m * 0.35);
+    }
+    let sole = shoe.map(|shoe| {
+        let region = Region::simple(rounded(&canvas.fine.outline(&ovals(&BODY.sole)), figure.foot_m * 0.02));
+        Form::new(region, if shoe.kind == GarmentKind::Shoes { shoe.color.mix(PALE_SOLE, 0.75) } else { shoe.trim }, 0.0)
+    });
+    // The sole is a slab under the upper, unless it is seen from beneath.
+    let from_beneath = toward.y < -0.3;
+    sole.iter().filter(|_| !from_beneath).for_each(|sole| canvas.paint(sole));
+    let mut tread = ovals(&BODY.sole);
+    tread.iter_mut().for_each(|oval| oval.centre += point(Vec3::Y * 0.075) - point(Vec3::ZERO));
+    if sole.is_some() && !from_beneath {
+        let above = canvas.fine.hull(&[tread.clone(), tread.iter().map(|oval| oval.moved(point(Vec3::Y) - point(Vec3::ZERO))).collect()].concat());
+        upper.region = upper.region.minus(&sole.as_ref().map_or(Region::default(), |sole| sole.region.grown(figure.foot_m * 0.05).minus(&above)));
+    }
+    canvas.paint(&upper);
+    sole.iter().filter(|_| from_beneath).for_each(|sole| canvas.paint(sole));
+    upper
+}

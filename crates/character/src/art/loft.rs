@@ -1,0 +1,212 @@
+//! A surface through a stack of elliptical rings, and the marks that ride on it as it turns.
+//!
+//! A place on a loft is `(degrees round from the front, place along)`. A true projection would crush everything
+//! near the edge, where an animator keeps the far eye and a mouth in profile readable. So angles are spread more evenly
+//! across the form than a sine would spread them, and what passes out of sight carries on outward, to be clipped.
+
+use super::lens::Lens;
+use super::shape::{Oval, inside, shares};
+use glam::{Vec2, Vec3};
+use reelwright_draw::Region;
+use reelwright_util::libm;
+use reelwright_util::math::{direction_deg, lerp, sin_deg, wrap_deg};
+use reelwright_util::polygon::{clip_into, sides};
+
+/// How far round from the line of sight the edge is, and how far past it marks are followed.
+const EDGE_DEG: f32 = 90.0;
+const BEYOND_DEG: f32 = 125.0;
+/// How even the spread is, seen from the front and from the side.
+const EVENNESS: [f32; 2] = [0.35, 0.8];
+/// Lines on the surface are cut into pieces no longer than this.
+const PIECE: Vec2 = Vec2::new(5.0, 0.06);
+
+/// A cross-section. Its vectors are radii, in character space.
+#[derive(Clone, Copy, Debug)]
+pub struct Ring {
+    pub at: f32,
+    pub centre_m: Vec3,
+    pub side_m: Vec3,
+    pub front_m: Vec3,
+    /// Its thickness along the loft: 0 for a disc.
+    pub swell_m: Vec3,
+}
+
+impl Ring {
+    fn lerp(&self, other: &Ring, share: f32) -> Ring {
+        let held = share.clamp(0.0, 1.0);
+        Ring {
+            at: lerp(self.at, other.at, share),
+            centre_m: self.centre_m.lerp(other.centre_m, share),
+            side_m: self.side_m.lerp(other.side_m, held),
+            front_m: self.front_m.lerp(other.front_m, held),
+            swell_m: self.swell_m.lerp(other.swell_m, held),
+        }
+    }
+
+    pub fn padded(&self, pad_m: f32) -> Ring {
+        let grown = |radius_m: Vec3| radius_m + radius_m.normalize_or_zero() * pad_m;
+        Ring { side_m: grown(self.side_m), front_m: grown(self.front_m), ..*self }
+    }
+
+    pub fn oval(&self, lens: &Lens) -> Oval {
+        lens.oval(self.centre_m, [self.side_m, self.front_m, self.swell_m])
+    }
+
+    /// How far round from the front the viewer is.
+    fn view_deg(&self, toward: Vec3) -> f32 {
+        let along = |radius_m: Vec3| toward.dot(radius_m) / radius_m.length_squared().max(1e-12);
+        libm::atan2f(along(self.side_m), along(self.front_m)).to_degrees()
+    }
+}
+
+/// Rings in rising order of `at`, as one viewer sees them.
+#[derive(Clone, Debug)]
+pub struct Loft {
+    pub rings: Vec<Ring>,
+    lens: Lens,
+    /// For each ring, within half a turn of the middle ring's.
+    views_deg: Vec<f32>,
+    evenness: f32,
+    widest_m: f32,
+}
+
+impl Loft {
+    pub fn new(rings: Vec<Ring>, lens: &Lens) -> Loft {
+        let middle = rings[rings.len() / 2];
+        let toward = lens.toward(middle.centre_m);
+        let view_deg = middle.view_deg(toward);
+        let views_deg = rings.iter().map(|ring| view_deg + wrap_deg(ring.view_deg(toward) - view_deg)).collect();
+        let sideways = sin_deg(view_deg) * sin_deg(view_deg);
+        let widest_m = rings.iter().map(|ring| ring.side_m.length()).fold(0.0, f32::max);
+        Loft { rings, lens: *lens, views_deg, evenness: lerp(EVENNESS[0], EVENNESS[1], sideways * sideways), widest_m }
+    }
+
+    pub fn padded(&self, pad_m: f32) -> Loft {
+        Loft { rings: self.rings.iter().map(|ring| ring.padded(pad_m)).collect(), ..self.clone() }
+    }
+
+    fn locate(&self, at: f32) -> (usize, f32) {
+        let next = self.rings.partition_point(|ring| ring.at <= at).clamp(1, self.rings.len() - 1);
+        (next, (at - self.rings[next - 1].at) / (self.rings[next].at - self.rings[next - 1].at).max(1e-6))
+    }
+
+    /// Past either end the last ring carries straight on.
+    pub fn ring_at(&self, at: f32) -> Ring {
+        let (next, share) = self.locate(at);
+        self.rings[next - 1].lerp(&self.rings[next], share)
+    }
+
+    /// How far round from the front the viewer is, at a place along the loft.
+    pub fn view_deg(&self, at: f32) -> f32 {
+        let (next, share) = self.locate(at);
+        lerp(self.views_deg[next - 1], self.views_deg[next], share.clamp(0.0, 1.0))
+    }
+
+    /// The rings between two places, and those at the two ends.
+    pub fn ovals(&self, from: f32, to: f32) -> Vec<Oval> {
+        let between = self.rings.iter().copied().filter(|ring| ring.at > from && ring.at < to);
+        [self.ring_at(from)].into_iter().chain(between).chain([self.ring_at(to)]).map(|ring| ring.oval(&self.lens)).collect()
+    }
+
+    /// The place that is `across_m` to the character's left of the middle of the front, as the front view shows it.
+    pub fn on_front(&self, across_m: f32, at: f32) -> Vec2 {
+        /// The degrees that cover one radius, near the middle of the front view.
+        const DEG_PER_RADIUS: f32 = 68.0;
+        Vec2::new((across_m / self.ring_at(at).side_m.length().max(1e-6) * DEG_PER_RADIUS).clamp(-120.0, 120.0), at)
+    }
+
+    /// How far a place is round from the line of sight.
+    pub fn aside_deg(&self, place: Vec2) -> f32 {
+        wrap_deg(place.x - self.view_deg(place.y))
+    }
+
+    /// Where a place is drawn, in character space, when it stands `lift_m` off the surface.
+    pub fn spot_m(&self, place: Vec2, lift_m: f32) -> Vec3 {
+        self.seen_m(Vec2::new(self.aside_deg(place), place.y), lift_m)
+    }
+
+    pub fn spot(&self, place: Vec2, lift_m: f32) -> Vec2 {
+        self.lens.point(self.spot_m(place, lift_m))
+    }
+
+    /// The same for a place whose angle is measured from the line of sight.
+    fn seen_m(&self, seen: Vec2, lift_m: f32) -> Vec3 {
+        let ring = self.ring_at(seen.y).padded(lift_m);
+        let view = direction_deg(self.view_deg(seen.y));
+        let (near_m, across_m) = (ring.front_m * view.x + ring.side_m * view.y, ring.side_m * view.x - ring.front_m * view.y);
+        let within_deg = seen.x.clamp(-EDGE_DEG, EDGE_DEG);
+        let across = lerp(sin_deg(within_deg), within_deg / EDGE_DEG, self.evenness);
+        let beyond_m = across_m.normalize_or_zero() * self.widest_m * (seen.x - within_deg) / (BEYOND_DEG - EDGE_DEG);
+        ring.centre_m + across_m * across + near_m * (1.0 - across * across).max(0.0).sqrt() + beyond_m
+    }
+
+    /// Copies of some places, in short pieces and measured from the line of sight, for each turn that may show.
+    fn turns(&self, places: &[Vec2], closed: bool, limit_deg: f32) -> impl Iterator<Item = Vec<Vec2>> {
+        let mut seen = Vec::with_capacity(places.len());
+        for (from, to) in sides(places).take(places.len() - usize::from(!closed && !places.is_empty())) {
+            let pieces = (((to - from).abs() / PIECE).max_element().ceil() as usize).clamp(1, 80);
+            seen.extend(shares(pieces).take(pieces).map(|share| from.lerp(to, share)));
+        }
+        seen.extend(places.last().filter(|_| !closed));
+        seen.iter_mut().for_each(|place| place.x -= self.view_deg(place.y));
+        let (least, most) = seen.iter().fold((f32::MAX, f32::MIN), |(least, most), place| (least.min(place.x), most.max(place.x)));
+        let shifts = [-360.0, 0.0, 360.0].into_iter().filter(move |shift| least + shift < limit_deg && most + shift > -limit_deg);
+        shifts.map(move |shift| seen.iter().map(|place| *place + Vec2::X * shift).collect())
+    }
+
+    fn outlines(&self, places: &[Vec2], lift_m: f32, limit_deg: f32) -> Vec<Vec<Vec2>> {
+        let mix = |a: Vec2, b: Vec2, share: f64| a.lerp(b, share as f32);
+        let clip = |mut seen: Vec<Vec2>| {
+            let mut half = Vec::new();
+            clip_into(&seen, &mut half, |place| f64::from(limit_deg - place.x), mix);
+            clip_into(&half, &mut seen, |place| f64::from(limit_deg + place.x), mix);
+            // The cut runs along the edge of the form, and must follow its curve.
+            let along_cut = |(from, to): (Vec2, Vec2)| {
+                let pieces = (((to.y - from.y).abs() / PIECE.y).ceil() as usize).clamp(1, 80);
+                shares(pieces).take(pieces).map(move |share| from.lerp(to, share))
+            };
+            sides(&seen).flat_map(along_cut).map(|place| self.lens.point(self.seen_m(place, lift_m))).collect::<Vec<_>>()
+        };
+        self.turns(places, true, limit_deg).map(clip).filter(|outline| outline.len() > 2).collect()
+    }
+
+    /// A shape painted on the surface. It runs past the edge, for the form to clip.
+    pub fn patch(&self, places: &[Vec2]) -> Vec<Vec<Vec2>> {
+        self.outlines(places, 0.0, BEYOND_DEG)
+    }
+
+    /// A shape that stands off the surface, and ends at its own edge.
+    pub fn plate(&self, places: &[Vec2], lift_m: f32) -> Vec<Vec<Vec2>> {
+        self.outlines(places, lift_m, EDGE_DEG)
+    }
+
+    /// The runs of a line that are in sight.
+    pub fn line(&self, places: &[Vec2], lift_m: f32) -> Vec<Vec<Vec2>> {
+        let mut runs = Vec::new();
+        for seen in self.turns(places, false, EDGE_DEG) {
+            let near = seen.split(|place| place.x.abs() > EDGE_DEG + PIECE.x).filter(|run| run.len() > 1);
+            let drawn = |place: &Vec2| self.lens.point(self.seen_m(place.with_x(place.x.clamp(-EDGE_DEG, EDGE_DEG)), lift_m));
+            runs.extend(near.map(|run| run.iter().map(drawn).collect()));
+        }
+        runs
+    }
+
+    /// All that lies between a line right round the loft, from -180 to 180 degrees, and the place `until` along it.
+    pub fn beyond(&self, line: &[Vec2], until: f32) -> Region {
+        let turn = |shift: f32| line[1..].iter().map(move |place| *place + Vec2::X * shift);
+        let mut seen: Vec<_> = [-360.0, 0.0, 360.0].into_iter().flat_map(turn).collect();
+        let near = |place: &Vec2| (place.x - self.view_deg(place.y)).abs() < BEYOND_DEG + 20.0;
+        let (first, last) = (seen.iter().position(near).unwrap_or(0), seen.iter().rposition(near).unwrap_or(seen.len() - 1));
+        seen = seen[first.saturating_sub(1)..(last + 2).min(seen.len())].into();
+        seen.extend([seen[seen.len() - 1].with_y(until), seen[0].with_y(until)]);
+        // Only the turn that faces the viewer is wanted: its neighbours would draw the same ground again.
+        let largest = self.patch(&seen).into_iter().map(inside).reduce(|a, b| if b.area() > a.area() { b } else { a });
+        largest.unwrap_or_default()
+    }
+
+    /// The band between two places along the loft.
+    pub fn band(&self, from: f32, to: f32) -> Vec<Vec2> {
+        let edge = |at: f32| shares(30).map(move |share| Vec2::new(lerp(-BEYOND_DEG, BEYOND_DEG, share), at));
+        edge(from).chain(edge(to).rev()).map(|seen| self.lens.point(self.seen_m(seen, 0.0))).collect()
+    }
+}

@@ -1,0 +1,77 @@
+//! What gets on a face. It spreads from the cheeks to the nose, the forehead and the chin as its cover grows.
+
+use super::canvas::{Canvas, Form, Mark};
+use super::head::Head;
+use super::shape::{inside, shares};
+use crate::rig::{HEAD, MessTexture};
+use glam::Vec2;
+use reelwright_draw::Region;
+use reelwright_util::math::{direction_deg, ramp};
+use reelwright_util::{Seed, Srgba};
+
+/// From this cover a smudge washes over the whole face, and lumps become a splat.
+const ALL_OVER_FROM: f32 = 0.7;
+/// How much more cover a spot takes to reach its full size.
+const GROWTH: f32 = 0.3;
+
+/// The mess's colour, texture and cover.
+fn mess(head: &Head) -> Option<(Srgba, MessTexture, f32)> {
+    let state = head.sitter.state.mess.filter(|mess| mess.cover > 0.0)?;
+    let kind = &HEAD.messes[&state.kind];
+    Some((state.color.unwrap_or(kind.color).0, kind.texture, state.cover))
+}
+
+/// Each spot that has started: its middle and its radius on the flat face.
+fn spots(head: &Head, cover: f32) -> impl Iterator<Item = (Vec2, f32, Seed)> {
+    let seed = Seed(head.sitter.state.seed).named("mess");
+    let started = HEAD.mess_spots.iter().zip(0..).filter(move |(spot, _)| cover > spot.2);
+    started.map(move |(&(centre, radius, from), index)| (centre, radius * ramp(from, from + GROWTH, cover).sqrt(), seed.at(index)))
+}
+
+/// An uneven round shape on the flat face.
+fn blot(centre: Vec2, radii: Vec2, seed: Seed) -> Vec<Vec2> {
+    const LOBES: f32 = 8.0;
+    // The noise is faded to nothing at the join, so that the outline closes.
+    let swell = |share: f32| 1.0 + 0.3 * seed.noise(f64::from(share * LOBES)) * ramp(0.0, 0.1, share.min(1.0 - share));
+    shares(48).take(48).map(|share| centre + direction_deg(share * 360.0) * radii * swell(share)).collect()
+}
+
+/// Soot, dust, sand, mud and paint, which lie on the skin under the eyes and the mouth.
+pub fn smudges(head: &Head) -> Vec<Mark> {
+    const GRAINS_PER_SPOT: u32 = 9;
+    let Some((color, texture, cover)) = mess(head).filter(|mess| mess.1 != MessTexture::Lumpy) else { return Vec::new() };
+    let mut marks = Vec::new();
+    if cover >= ALL_OVER_FROM {
+        let face = head.region.grown(head.size_m * 0.2).outlines().first().cloned().unwrap_or_default();
+        marks.push(Mark::Patch(face, color.faded(0.35 + 0.5 * ramp(ALL_OVER_FROM, 1.0, cover))));
+    }
+    for (centre, radius, seed) in spots(head, cover) {
+        marks.push(Mark::Patch(head.patch(&blot(centre, Vec2::new(1.15, 0.8) * radius, seed)), color.faded(0.85)));
+        for (index, seed) in (0..GRAINS_PER_SPOT).filter(|_| texture == MessTexture::Specked).map(|index| (index, seed.named("grain").at(index))) {
+            let place = centre + direction_deg(seed.at(0).range(0.0, 360.0)) * radius * seed.at(1).range(0.2, 1.3);
+            let grain = color.opaque().mix(if index % 3 == 0 { Srgba::WHITE } else { Srgba::BLACK }, 0.45);
+            marks.push(Mark::Patch(head.patch(&head.ellipse(place, Vec2::splat(seed.at(2).range(0.004, 0.009)))), grain));
+        }
+    }
+    marks
+}
+
+/// Snow and cream, which sit on top of everything.
+pub fn lumps(head: &Head, canvas: &mut Canvas) {
+    const LIFT: f32 = 0.03;
+    /// The splat's middle and radii, and each drip's place across the face and its length.
+    const SPLAT: [Vec2; 2] = [Vec2::new(0.0, -0.03), Vec2::new(0.3, 0.18)];
+    const DRIPS: [(f32, f32); 3] = [(-0.19, 0.3), (0.02, 0.22), (0.17, 0.36)];
+    let Some((color, _, cover)) = mess(head).filter(|mess| mess.1 == MessTexture::Lumpy) else { return };
+    let mut shapes: Vec<_> = spots(head, cover).map(|(centre, radius, seed)| blot(centre, Vec2::new(0.8, 0.62) * radius, seed)).collect();
+    if cover >= ALL_OVER_FROM {
+        let grown = 0.8 + 0.2 * ramp(ALL_OVER_FROM, 1.0, cover);
+        shapes.push(blot(SPLAT[0], SPLAT[1] * grown, Seed(head.sitter.state.seed)));
+        for (across, length) in DRIPS {
+            let end = SPLAT[0] + Vec2::new(across, -length * grown);
+            shapes.extend([head.ellipse(end.midpoint(SPLAT[0].with_x(across)), Vec2::new(0.028, length * grown / 2.0)), head.ellipse(end, Vec2::new(0.026, 0.034))]);
+        }
+    }
+    let region = Region::union_of(shapes.iter().map(|shape| inside(head.plate(shape, LIFT))));
+    canvas.paint(&Form::new(region, color.opaque(), head.size_m * 0.05));
+}

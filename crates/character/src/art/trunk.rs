@@ -1,0 +1,141 @@
+//! The trunk, the neck, and the garments on them, each drawn over the one before.
+
+use super::canvas::{Canvas, Form, Sheet};
+use super::head::Head;
+use super::loft::{Loft, Ring};
+use super::shape::{Fineness, inside, rounded};
+use super::{Part, Sitter, cloth, skirt};
+use crate::outfit::Worn;
+use crate::rig::{BODY, CurvePoint};
+use glam::{Vec2, Vec3};
+use reelwright_draw::Region;
+use reelwright_spec::doc::GarmentKind;
+use reelwright_util::Seed;
+use reelwright_util::math::{ramp, smoothstep};
+
+/// The trunk is convex above the waist and below it, and may be hollow between.
+const WAIST: f32 = 0.32;
+/// Bare skin is drawn from here up; below it is the seat, which goes with the legs.
+const BARE_FROM: f32 = 0.15;
+
+/// What the limbs need to know of the trunk.
+pub struct DrawnTrunk {
+    pub loft: Loft,
+    /// The outermost layer, which the arms run into.
+    pub region: Region,
+    /// Whatever hangs over the legs.
+    pub hem: Region,
+    pub skirted: bool,
+}
+
+fn loft(sitter: &Sitter) -> Loft {
+    let (figure, trunk) = (sitter.figure, &sitter.pose.trunk);
+    let rings = BODY.sections.iter().zip(&figure.physique.trunk).map(|(&(at, weights), &section)| {
+        let (skin, mut section_m) = (trunk.skinned(weights), section * figure.girth_m);
+        section_m.y *= 1.0 + trunk.breath * smoothstep(0.2, 0.6, at) * smoothstep(1.0, 0.7, at);
+        // A hunched back has a hump, and shoulders carry the cloth up with them.
+        let hump_m = figure.hunch * figure.girth_m * 0.05 * smoothstep(0.4, 0.7, at) * smoothstep(1.0, 0.85, at);
+        let rise_m = trunk.shrug_m * ramp(0.5, BODY.shoulders_at, at) * ramp(1.02, 0.88, at);
+        Ring {
+            at,
+            centre_m: skin.transform_point3(Vec3::new(0.0, at * figure.trunk_m + rise_m, section_m.z - hump_m)),
+            side_m: skin.transform_vector3(Vec3::X * section_m.x),
+            front_m: skin.transform_vector3(Vec3::Z * (section_m.y + hump_m)),
+            swell_m: skin.transform_vector3(Vec3::Y * section_m.y * 0.12),
+        }
+    });
+    Loft::new(rings.collect(), &sitter.lens)
+}
+
+fn silhouette(loft: &Loft, [from, to]: [f32; 2], fine: Fineness, girth_m: f32) -> Region {
+    /// Above this the shoulders give way to the neck, which is hollow again.
+    const NECK: f32 = 0.96;
+    let part = |from: f32, to: f32| (to > from).then(|| Region::simple(rounded(&fine.outline(&loft.ovals(from, to)), girth_m * 0.05)));
+    let parts = [part(from, to.min(WAIST + 0.1)), part(from.max(WAIST - 0.1), to.min(NECK + 0.02)), part(from.max(NECK - 0.02), to)];
+    Region::union_of(parts.into_iter().flatten())
+}
+
+pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
+    let (figure, lens, fine) = (sitter.figure, &sitter.lens, canvas.fine);
+    let loft = loft(sitter);
+    let roundness_m = figure.section_m(0.5).x * 0.8;
+    let under_chin = canvas.cast(&head.region, figure.head_m * 0.1);
+    let outfit = || figure.outfit.0.iter().filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt);
+
+    let covered_to = outfit().filter(|worn| worn.kind.is_top() && !worn.open).map(|_| 0.7).next().unwrap_or(BARE_FROM);
+    let neck_radius_m = figure.physique.neck_radius * figure.girth_m;
+    let neck_ends = [sitter.pose.trunk.neck_m, sitter.pose.head.transform_point3(Vec3::new(0.0, -0.2, -0.07))];
+    let neck = fine.hull(&neck_ends.map(|end_m| lens.ball(end_m, neck_radius_m)));
+    let mut skin = Form::new(silhouette(&loft, [covered_to, 1.0], fine, figure.girth_m).plus(&neck), figure.skin, neck_radius_m);
+    skin.casts.push(under_chin.clone());
+    let mut forms = vec![skin];
+    let mut drawn = DrawnTrunk { region: forms[0].region.clone(), hem: Region::default(), skirted: false, loft };
+
+    let mut pad_m = 0.0;
+    for (index, worn) in outfit().enumerate() {
+        let thickness_m = worn.cut.thickness * figure.girth_m;
+        pad_m = thickness_m.max(pad_m + thickness_m / 3.0).min(figure.girth_m * 0.05);
+        let loft = drawn.loft.padded(pad_m);
+        let opening = if worn.open { &worn.cut.opening } else { &worn.cut.neckline };
+        let mut whole = silhouette(&loft, worn.cut.span, fine, figure.girth_m);
+        let mut cut_away = cut_out(&loft, opening, sitter, fine);
+        let seed = Seed(index as u32).named(&figure.name);
+        let mut marks = cloth::weave(worn, &loft, figure.trunk_m, seed, canvas);
+        if worn.kind.has_skirt() {
+            let skirt = skirt::Skirt::new(sitter, worn, &loft, fine);
+            whole = whole.plus(&skirt.region);
+            cut_away = cut_away.plus(&skirt.opening);
+            marks.extend(skirt.marks(worn, seed, canvas));
+            drawn.skirted |= !worn.open;
+        }
+        marks.extend(cloth::details(worn, &loft, figure.girth_m, canvas));
+        lining(worn, &whole, index, canvas);
+        let mut form = Form { marks, ..Form::new(whole.minus(&cut_away), worn.color, roundness_m) };
+        form.kin = vec![whole.clone(), drawn.region.clone()];
+        form.casts.push(under_chin.clone());
+        if worn.kind.is_top() {
+            drawn.region = whole;
+        }
+        if worn.kind.is_top() && !worn.kind.has_legs() || worn.kind.has_skirt() {
+            drawn.hem = form.region.clone();
+        } else if worn.kind.has_legs() {
+            run_into_legs(sitter, &mut form, fine);
+            drawn.hem = Region::default();
+        }
+        if let Some(under) = forms.last_mut().filter(|_| worn.open) {
+            under.casts.push(canvas.cast(&form.region, figure.girth_m * 0.035));
+        }
+        forms.push(form);
+    }
+    canvas.begin(Part::Trunk, Sheet::Trunk, 0.0);
+    forms.iter().for_each(|form| canvas.paint(form));
+    drawn
+}
+
+/// What a neckline or an open front takes out of a garment.
+fn cut_out(loft: &Loft, outline: &[CurvePoint], sitter: &Sitter, fine: Fineness) -> Region {
+    let girth_m = sitter.figure.girth_m;
+    let mirrored = outline.iter().rev().filter(|point| point.0 != 0.0).map(|point| CurvePoint(-point.0, point.1, point.2));
+    let both_sides: Vec<_> = outline.iter().copied().chain(mirrored).collect();
+    if both_sides.is_empty() {
+        return Region::default();
+    }
+    let places: Vec<Vec2> = fine.curve(&both_sides, true, girth_m * 0.1).iter().map(|point| loft.on_front(point.x * girth_m, point.y)).collect();
+    Region::union_of(loft.patch(&places).into_iter().map(inside))
+}
+
+/// The inside of the far half of a garment, which shows through its opening wherever the body does not.
+fn lining(worn: &Worn, whole: &Region, index: usize, canvas: &mut Canvas) {
+    if worn.kind.is_top() {
+        canvas.begin(Part::Lining, Sheet::Behind, 1e3 - index as f32);
+        canvas.paint(&Form { casts: vec![whole.grown(0.01)], ..Form::new(whole.clone(), worn.trim, 0.0) });
+    }
+}
+
+/// Trousers have no hem at the hips: they carry on as the seat and the legs.
+fn run_into_legs(sitter: &Sitter, form: &mut Form, fine: Fineness) {
+    let (lens, radius_m) = (&sitter.lens, sitter.figure.leg_radius_m() * 1.08);
+    let thighs = sitter.pose.legs.iter().flat_map(|leg| [leg.joints_m[0], leg.joints_m[0].lerp(leg.joints_m[1], 0.3)]);
+    let lap = fine.hull(&thighs.map(|point_m| lens.ball(point_m, radius_m)).collect::<Vec<_>>());
+    form.run_into(&lap, lens.point(sitter.pose.trunk.hips_m()), sitter.figure.section_m(0.0).x * 1.5);
+}

@@ -1,0 +1,100 @@
+//! What a frame is made of, for `reelwright inspect`.
+
+use crate::Player;
+use crate::camera::CameraState;
+use crate::compose::compose;
+use glam::Vec3;
+use reelwright_character::ActorState;
+use reelwright_draw::{Material, Pass, TargetName};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Inspection {
+    frame: u32,
+    scene: String,
+    shot: String,
+    camera: CameraState,
+    actors: Vec<InspectedActor>,
+    /// Overlay layers, of which this version has none.
+    layers: [(); 0],
+    plan: Vec<Step>,
+    draw: Counts,
+    /// Frames with the same digest have the same pixels.
+    digest: String,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct InspectedActor {
+    id: String,
+    #[serde(flatten)]
+    state: ActorState,
+    eye_m: Vec3,
+    /// The middle of the left palm and of the right.
+    hands_m: [Vec3; 2],
+    /// `[x, y, width, height]` in pixels, which may run off the frame; none when the actor is not drawn.
+    screen_bounds: Option<[f32; 4]>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "pass", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Step {
+    Card { target: String, size_px: [u32; 2] },
+    View { target: String, size_px: [u32; 2] },
+    Post { target: String },
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Counts {
+    items: usize,
+    faces: usize,
+    shapes: usize,
+}
+
+impl Player {
+    pub fn inspect(&self, frame: u32) -> Inspection {
+        let playing = self.scene_at(frame);
+        let composed = compose(&playing, frame);
+        let mut draw = Counts::default();
+        let name = |target: &TargetName| match target {
+            TargetName::Stage => "stage".to_string(),
+            TargetName::Card(id) => format!("card-{:016x}", id.0),
+        };
+        let step = |pass: &Pass| match pass {
+            Pass::Art { target, art } => {
+                draw.shapes += art.root.leaf_count();
+                Step::Card { target: name(target), size_px: [art.size.width, art.size.height] }
+            }
+            Pass::View { target, view } => {
+                let solids = view.items.iter().filter(|item| !matches!(item.material, Material::Ink { .. }));
+                draw.items += view.items.len();
+                draw.faces += solids.map(|item| item.mesh.faces().len()).sum::<usize>();
+                Step::View { target: name(target), size_px: [view.camera.size.width, view.camera.size.height] }
+            }
+            Pass::Post { target, .. } => Step::Post { target: name(target) },
+        };
+        let plan = composed.frame.passes.iter().map(step).collect();
+        let actors = playing.scene.actors.iter().zip(composed.actors).zip(composed.bounds_px).map(|((actor, (state, pose)), bounds_px)| {
+            let world_of = |point_m: Vec3| state.world_from_character().transform_point3(point_m);
+            InspectedActor {
+                id: actor.id.clone(),
+                eye_m: world_of(pose.eye_m()),
+                hands_m: pose.arms.map(|arm| world_of(arm.palm_m)),
+                screen_bounds: bounds_px.map(|(least, most)| [least.x, least.y, most.x - least.x, most.y - least.y]),
+                state,
+            }
+        });
+        Inspection {
+            frame,
+            scene: playing.scene.id.clone(),
+            shot: playing.shot_at(frame).id.clone(),
+            camera: playing.camera_state(frame),
+            actors: actors.collect(),
+            layers: [],
+            plan,
+            draw,
+            digest: composed.frame.digest().to_string(),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A scene in play, and what is worked out once for the whole of it.
+
+use crate::Player;
+use crate::props::Carry;
+use crate::speech::Dialogue;
+use crate::travel::Travel;
+use reelwright_character::Figure;
+use reelwright_spec::doc::Scene;
+use reelwright_stage::Stage;
+use std::sync::Arc;
+
+/// It comes from the scene's keys alone, never from the frames asked for.
+pub struct ScenePlan {
+    pub end_frame: u32,
+    /// For each actor.
+    pub travels: Vec<Travel>,
+    pub dialogues: Vec<Dialogue>,
+    /// In the order in which they start.
+    pub carries: Vec<Carry>,
+}
+
+impl ScenePlan {
+    pub fn new(player: &Player, index: usize, stage: &Stage) -> ScenePlan {
+        let documents = player.documents();
+        let (timeline, step) = (&documents.timeline, documents.style.timing.character_step);
+        let scene = &timeline.scenes[index];
+        let end_frame = timeline.scenes.get(index + 1).map_or(u32::MAX, |next| next.start_frame).min(timeline.duration_frames);
+        let (frames, frames_per_sec) = (scene.start_frame..end_frame, timeline.fps.0.hz());
+        let travels = scene.actors.iter().map(|actor| Travel::plan(actor, &player.figures[actor.character_id()], frames.clone(), frames_per_sec));
+        let travels: Vec<_> = travels.collect();
+        ScenePlan {
+            end_frame,
+            dialogues: scene.actors.iter().map(|actor| Dialogue::plan(&actor.speech, frames.clone(), step, frames_per_sec)).collect(),
+            carries: crate::props::plan(player, scene, stage, &travels),
+            travels,
+        }
+    }
+}
+
+pub struct Playing<'a> {
+    pub player: &'a Player,
+    pub scene: &'a Scene,
+    pub stage: Arc<Stage>,
+    pub plan: Arc<ScenePlan>,
+}
+
+impl Playing<'_> {
+    pub fn figure(&self, actor: usize) -> &Figure {
+        &self.player.figures[self.scene.actors[actor].character_id()]
+    }
+
+    pub fn actor_index(&self, id: &str) -> usize {
+        self.scene.actors.iter().position(|actor| actor.id == id).expect("a loaded job has every actor that it names")
+    }
+
+    pub fn frames_per_sec(&self) -> f32 {
+        self.player.documents().timeline.fps.0.hz()
+    }
+
+    /// The seconds from one frame to another, which may be earlier.
+    pub fn seconds(&self, from: u32, to: u32) -> f32 {
+        (to as f32 - from as f32) / self.frames_per_sec()
+    }
+}

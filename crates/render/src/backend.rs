@@ -1,0 +1,69 @@
+//! Chooses what draws the frames.
+
+use reelwright_draw::{Frame, Picture};
+use reelwright_gpu::{AdapterSummary, Choice, Gpu, GpuError};
+use reelwright_raster::Rasterizer;
+use reelwright_spec::doc::Backend;
+use reelwright_spec::result::BackendUsed;
+use reelwright_spec::{Code, Diagnostic};
+
+/// An open back end.
+pub enum Renderer {
+    Cpu(Rasterizer),
+    Wgpu(Box<Gpu>),
+}
+
+impl Renderer {
+    pub fn open(backend: Backend) -> Result<Renderer, Box<Diagnostic>> {
+        let gpu = |choice| Gpu::open(choice).map(|gpu| Renderer::Wgpu(Box::new(gpu)));
+        match backend {
+            Backend::Wgpu => gpu(Choice::Any).map_err(failure),
+            Backend::Auto => Ok(gpu(Choice::Hardware).unwrap_or(Renderer::Cpu(Rasterizer::fastest()))),
+            _ => Ok(Renderer::Cpu(Rasterizer::fastest())),
+        }
+    }
+
+    /// Which back end it is, and its adapter or instruction set.
+    pub fn identity(&self) -> (BackendUsed, String) {
+        match self {
+            Renderer::Cpu(rasterizer) => (BackendUsed::Cpu, rasterizer.instruction_set().into()),
+            Renderer::Wgpu(gpu) => (BackendUsed::Wgpu, gpu.adapter().description.clone()),
+        }
+    }
+
+    /// Draws `frame` into `picture`, whose memory is used again.
+    pub fn draw(&self, frame: &Frame, picture: &mut Picture) -> Result<(), Box<Diagnostic>> {
+        match self {
+            Renderer::Cpu(rasterizer) => rasterizer.draw(frame, picture),
+            Renderer::Wgpu(gpu) => gpu.draw(frame, picture).map_err(failure)?,
+        }
+        Ok(())
+    }
+}
+
+fn failure(error: GpuError) -> Box<Diagnostic> {
+    let help = match error {
+        GpuError::NoAdapter => "use `--backend cpu`, or install a driver; on Debian, `mesa-vulkan-drivers` has a software one",
+        _ => "`--backend cpu` draws the same picture with no driver",
+    };
+    Diagnostic::new(Code::Backend, "/backend", error.to_string()).with_help(help).into()
+}
+
+/// What this machine can draw with.
+pub struct Machine {
+    pub threads: usize,
+    /// Fastest first.
+    pub instruction_sets: Vec<&'static str>,
+    /// Best first.
+    pub adapters: Vec<AdapterSummary>,
+}
+
+impl Machine {
+    pub fn survey() -> Machine {
+        Machine {
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            instruction_sets: Rasterizer::available().iter().map(Rasterizer::instruction_set).collect(),
+            adapters: reelwright_gpu::adapters(),
+        }
+    }
+}
