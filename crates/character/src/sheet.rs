@@ -9,7 +9,7 @@ use crate::{ActorState, Figure, Pose};
 use glam::{Affine2, Mat3, Vec2, Vec3};
 use reelwright_draw::art::{Art, Group, Node};
 use reelwright_draw::{Frame, ItemId, Pass, Path, TargetName};
-use reelwright_spec::doc::{Gesture, ShadingModel};
+use reelwright_spec::doc::{Gesture, Hand, ShadingModel};
 use reelwright_style::{Look, Tones};
 use reelwright_util::{SizePx, Srgba};
 use std::sync::Arc;
@@ -26,6 +26,7 @@ const STUDIO_SHADE: Vec3 = Vec3::new(0.66, 0.6, 0.76);
 const STUDIO_EYE: Vec2 = Vec2::new(1.1, 8.0);
 const TURNAROUND: [(&str, f32); 5] = [("front", 0.0), ("three-quarter", 40.0), ("profile", 90.0), ("back three-quarter", 140.0), ("back", 180.0)];
 const PORTRAIT_YAW_DEG: f32 = 22.0;
+const GESTURE_YAW_DEG: f32 = 30.0;
 
 /// A page that is being drawn on.
 pub struct Page {
@@ -134,8 +135,10 @@ pub fn model_sheet(mut page: Page, figure: &Figure, gestures: &[Arc<Gesture>]) -
     page.rule(MARGIN, TURNAROUND_RIGHT, GESTURE_FLOOR);
     for (column, gesture) in gestures.iter().enumerate() {
         let floor = Vec2::new(MARGIN + (column as f32 + 0.5) * width, GESTURE_FLOOR);
-        let state = ActorState { gestures: vec![GestureState::untargeted(gesture.clone(), 0.5)], ..rest.clone() };
-        page.figure(figure, &state, Spot { floor, units_per_m, view_yaw_deg: PORTRAIT_YAW_DEG }, None);
+        // The far hand leads, so that it is seen against the paper rather than the body.
+        let playing = GestureState { hand: Hand::Left, ..GestureState::untargeted(gesture.clone(), 0.5) };
+        let state = ActorState { gestures: vec![playing], ..rest.clone() };
+        page.figure(figure, &state, Spot { floor, units_per_m, view_yaw_deg: GESTURE_YAW_DEG }, None);
         page.label(&gesture.id, floor + Vec2::Y * 34.0, LABEL_EM, width);
     }
 

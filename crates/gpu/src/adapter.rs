@@ -45,7 +45,17 @@ fn summarize(adapter: &wgpu::Adapter) -> AdapterSummary {
     }
 }
 
+/// On Linux every graphics driver needs a device file. Looking for one spares a machine that has none from loading
+/// its software drivers, which takes longer than a frame and makes them complain of having no display.
+fn may_have_hardware() -> bool {
+    const DEVICE_FILES: [&str; 6] = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0", "/dev/nvgpu"];
+    !cfg!(target_os = "linux") || DEVICE_FILES.iter().any(|file| std::path::Path::new(file).exists())
+}
+
 pub(crate) fn open(choice: Choice) -> Result<(AdapterSummary, wgpu::Device, wgpu::Queue), GpuError> {
+    if choice == Choice::Hardware && !may_have_hardware() {
+        return Err(GpuError::NoAdapter);
+    }
     let allowed = |adapter: &wgpu::Adapter| choice == Choice::Any || summarize(adapter).hardware;
     let adapter = ranked().into_iter().find(allowed).ok_or(GpuError::NoAdapter)?;
     let summary = summarize(&adapter);

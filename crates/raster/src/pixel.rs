@@ -79,23 +79,27 @@ pub(crate) fn blend<S: Simd>(mode: Blend, source: u32x8<S>, beneath: u32x8<S>) -
     result
 }
 
-/// Applies the post effects to the row that starts at `x`, `y`.
+/// Applies the post effects to the rows of a block whose corner is at `x`, `top`.
 #[inline(always)]
-pub(crate) fn finish<S: Simd>(words: u32x8<S>, effects: &Post, size: SizePx, [x, y]: [i32; 2]) -> u32x8<S> {
-    let simd = words.simd;
-    let across = centres(simd, x) * (1.0 / size.width as f32) - 0.5;
-    let vignette = post::vignette(effects.vignette, across, (y as f32 + 0.5) * (1.0 / size.height as f32) - 0.5);
-    let grain = match effects.grain {
-        Some(grain) => {
+pub(crate) fn finish<S: Simd>(simd: S, rows: &mut [[u32; 8]; 8], effects: &Post, size: SizePx, [x, top]: [i32; 2]) {
+    let (across, per_y) = (centres(simd, x) * (1.0 / size.width as f32) - 0.5, 1.0 / size.height as f32);
+    for (y, row) in (top..).zip(rows) {
+        let words = u32x8::simd_from(simd, *row);
+        let vignette = post::vignette(effects.vignette, across, (y as f32 + 0.5) * per_y - 0.5);
+        let mut result = words & 0xff00_0000;
+        if let Some(grain) = effects.grain {
             let cell_x = (columns(simd) + x).bitcast::<u32x8<S>>() >> grain.cell_shift;
             let bits = post::grain_bits(cell_x, y as u32 >> grain.cell_shift, grain.seed.0);
-            post::grain(grain.amount, bits.bitcast::<i32x8<S>>().to_float())
+            let (alpha, grain) = (channel(words, 3), post::grain(grain.amount, bits.bitcast::<i32x8<S>>().to_float()));
+            for index in 0..3 {
+                result |= byte(post::channel(channel(words, index), alpha, vignette, grain)) << (8 * index);
+            }
+        } else {
+            // A vignette alone only darkens, so nothing can leave its range.
+            for index in 0..3 {
+                result |= byte(channel(words, index) * vignette) << (8 * index);
+            }
         }
-        None => f32x8::splat(simd, 0.0),
-    };
-    let (alpha, mut result) = (channel(words, 3), words & 0xff00_0000);
-    for index in 0..3 {
-        result |= byte(post::channel(channel(words, index), alpha, vignette, grain)) << (8 * index);
+        result.store_array(row);
     }
-    result
 }

@@ -163,16 +163,21 @@ impl<'a> Setup<'a> {
         }
         let edges = [EdgeFunction::new(a, b), EdgeFunction::new(b, c), EdgeFunction::new(c, a)];
         let tile_px = TILE_PX as i32;
+        let in_one_tile = min_px.map(|side| side / tile_px) == max_px.map(|side| side / tile_px);
         for tile_y in min_px[1] / tile_px..=max_px[1] / tile_px {
             for tile_x in min_px[0] / tile_px..=max_px[0] / tile_px {
-                if edges.iter().all(|edge| edge.at([tile_x * tile_px, tile_y * tile_px]) + edge.spread(tile_px).1 >= 0) {
+                if in_one_tile || edges.iter().all(|edge| edge.at([tile_x * tile_px, tile_y * tile_px]) + edge.spread(tile_px).1 >= 0) {
                     self.bins[tile_y as usize * self.tiles_across + tile_x as usize].push(self.triangles.len() as u32);
                 }
             }
         }
+        let (state, needs_varyings) = (self.layer.batches[batch].state, self.shaders[batch].needs_varyings());
+        if !state.depth_test && !state.depth_write && !needs_varyings {
+            return self.triangles.push(Triangle { edges, min_px, max_px, depth: Plane::default(), nearest: 0.0, batch: batch as u32, varyings: 0 });
+        }
         let fit = PlaneFit::new(corners);
         let mut varyings = 0;
-        if self.shaders[batch].needs_varyings() {
+        if needs_varyings {
             varyings = self.varyings.len() as u32;
             self.varyings.push(Varyings {
                 inverse_w: fit.through(corners.map(|corner| corner.inverse_w)),

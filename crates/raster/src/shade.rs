@@ -89,6 +89,27 @@ impl<'a> BlockShader<'a> {
         BlockShader { shader, lamps, corner_px, inverse_w: varyings.inverse_w.at(corner_px), values }
     }
 
+    /// The block's one colour, if it is a flat face that lies wholly within one step of each lamp's pool. That is judged
+    /// at its corners and the middles of its sides, since pools are far wider than blocks.
+    #[inline(always)]
+    pub fn throughout<S: Simd>(&self, simd: S) -> Option<Word> {
+        let (cel, normal, light) = match self.shader {
+            Shader::CelFlat { cel, normal, light, .. } => (cel, normal, light),
+            &Shader::Solid(word) => return Some(word),
+            _ => return None,
+        };
+        let x = f32x8::simd_from(simd, [0.5, 4.0, 7.5, 0.5, 7.5, 0.5, 4.0, 7.5]);
+        let y = f32x8::simd_from(simd, [0.5, 0.5, 0.5, 4.0, 4.0, 7.5, 7.5, 7.5]);
+        let inverse_w = x * self.inverse_w.per_x + y * self.inverse_w.per_y + self.inverse_w.at_corner;
+        let matrix = cel.ray_from_pixel;
+        let ray = Triple::weighted(x + self.corner_px[0] as f32, matrix.x_axis) + Triple::weighted(y + self.corner_px[1] as f32, matrix.y_axis);
+        let position_m = cel.position_m(ray + Triple::splat(x, matrix.z_axis), x.filled(1.0) / inverse_w.at_least(LEAST_INVERSE_W));
+        let (light, _) = self.with_lamps(Triple::splat(x, *light), position_m, Triple::splat(x, *normal));
+        let words = pack(cel::color(cel.surface, light, Triple::splat(x, Vec3::ZERO)), x.filled(cel.surface.opacity));
+        let level = inverse_w.simd_gt(inverse_w[0] * 0.9) & inverse_w.simd_lt(inverse_w[0] * 1.1);
+        (words.simd_eq(words[0]) & level).all_true().then_some(words[0])
+    }
+
     /// The premultiplied colours of one row.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, row: usize) -> u32x8<S> {

@@ -1,7 +1,7 @@
 //! Draws one tile from start to finish while it is in the cache.
 
 use crate::block::{BLOCK_PX, Block, LARGEST_DEFERRED, SAMPLES, Word, deferred_triangle};
-use crate::coverage::{Crossing, Rule, Sampler};
+use crate::coverage::{Candidates, Crossing, Rule, Sampler};
 use crate::pixel;
 use crate::setup::{Setup, Triangle};
 use crate::shade::{BlockShader, Shader, without_alpha};
@@ -86,8 +86,12 @@ impl<'a, S: Simd> Painter<'a, S> {
         let last = (IVec2::from(triangle.max_px) - self.corner_px).min(last) / block_px;
         let [a, b, c] = &triangle.edges;
         let spreads = [a.spread(block_px), b.spread(block_px), c.spread(block_px)];
+        let candidates = Candidates::new(self.simd, triangle, &spreads, self.corner_px.to_array());
         for y in first.y..last.y + 1 {
-            for x in first.x..last.x + 1 {
+            let mut left = candidates.in_row(y) & ((2 << last.x) - (1 << first.x));
+            while left != 0 {
+                let x = left.trailing_zeros() as i32;
+                left &= left - 1;
                 let corner_px = (self.corner_px + IVec2::new(x, y) * block_px).to_array();
                 let Some(crossing) = Crossing::new(triangle, &spreads, corner_px) else { continue };
                 let block = &mut blocks[y as usize * BLOCKS_ACROSS + x as usize];
@@ -112,27 +116,26 @@ impl<'a, S: Simd> Painter<'a, S> {
             return;
         }
         let word = word.filter(|_| word != block.same_word);
-        if word.is_some() {
-            block.expand_words();
-            block.has_deferred |= deferred;
+        if word.is_none() && !rule.stores() {
+            return;
         }
-        let sampler = Sampler::new(self.simd, triangle, crossing, rule, corner_px[1], block);
+        let Some(sampler) = Sampler::new(self.simd, triangle, crossing, rule, corner_px[1]) else { return };
         let everywhere = mask32x8::splat(self.simd, true);
-        for row in sampler.rows.clone() {
-            for sample in 0..SAMPLES.len() {
-                let won = sampler.win(row, sample, everywhere, &mut block.depths[row][sample]);
-                if let Some(word) = word {
-                    replace(won, u32x8::splat(self.simd, word), &mut block.words[row][sample]);
-                }
-            }
-        }
+        let Some(word) = word else {
+            return sampler.run(block, #[inline(always)] |_, _| everywhere, #[inline(always)] |_, _, _| {});
+        };
+        block.expand_words();
+        block.has_deferred |= deferred;
+        let word = u32x8::splat(self.simd, word);
+        sampler.run(block, #[inline(always)] |_, _| everywhere, #[inline(always)] |_, won, words| replace(won, word, words));
     }
 
     /// Shades a triangle now, and blends it into the samples that it wins.
     #[inline(always)]
     fn paint(self, triangle: &Triangle, crossing: Crossing, rule: Rule, blend: Blend, corner_px: [i32; 2], block: &mut Block) {
         let simd = self.simd;
-        let colors = self.shade(triangle, corner_px, u8::MAX);
+        let Some(sampler) = Sampler::new(simd, triangle, crossing, rule, corner_px[1]) else { return };
+        let mut colors = self.shade(triangle, corner_px, u8::MAX);
         if colors == [[0; BLOCK_PX]; BLOCK_PX] {
             return;
         }
@@ -140,20 +143,21 @@ impl<'a, S: Simd> Painter<'a, S> {
             self.shade_deferred(corner_px, block);
         }
         block.expand_words();
-        let is_card = matches!(self.setup.shaders[triangle.batch as usize], Shader::Card(..));
-        let sampler = Sampler::new(simd, triangle, crossing, rule, corner_px[1], block);
-        for row in sampler.rows.clone() {
-            let colors = u32x8::simd_from(simd, colors[row]);
-            let (source, covered) = match is_card {
-                true => (without_alpha(colors), ((colors >> 24) + 32) >> 6),
-                false => (colors, u32x8::splat(simd, SAMPLES.len() as u32)),
-            };
-            for sample in 0..SAMPLES.len() {
-                let won = sampler.win(row, sample, covered.simd_gt(sample as u32), &mut block.depths[row][sample]);
-                let words = &mut block.words[row][sample];
-                replace(won, pixel::blend(blend, source, u32x8::simd_from(simd, *words)), words);
+        let mut covered = [u32x8::splat(simd, SAMPLES.len() as u32); BLOCK_PX];
+        if matches!(self.setup.shaders[triangle.batch as usize], Shader::Card(..)) {
+            for (colors, covered) in colors.iter_mut().zip(&mut covered) {
+                let words = u32x8::simd_from(simd, *colors);
+                *covered = ((words >> 24) + 32) >> 6;
+                without_alpha(words).store_array(colors);
             }
         }
+        sampler.run(
+            block,
+            #[inline(always)]
+            |row, sample| covered[row].simd_gt(sample as u32),
+            #[inline(always)]
+            |row, won, words| replace(won, pixel::blend(blend, u32x8::simd_from(simd, colors[row]), u32x8::simd_from(simd, *words)), words),
+        );
     }
 
     /// A triangle's colours over a block, in the rows whose bits are set. It is kept out of line: it is large, and
@@ -165,6 +169,9 @@ impl<'a, S: Simd> Painter<'a, S> {
             || {
                 let (shader, varyings) = (&self.setup.shaders[triangle.batch as usize], triangle.varyings as usize);
                 let shader = BlockShader::new(shader, &self.setup.varyings[varyings], self.lamps, corner_px);
+                if let Some(word) = shader.throughout(self.simd) {
+                    return [[word; BLOCK_PX]; BLOCK_PX];
+                }
                 let mut colors = [[0; BLOCK_PX]; BLOCK_PX];
                 for (row, colors) in colors.iter_mut().enumerate() {
                     if rows >> row & 1 == 1 {
@@ -230,17 +237,15 @@ impl<'a, S: Simd> Painter<'a, S> {
                 pixel::average(self.simd, samples).store_array(colors);
             }
         }
-        for (row, mut colors) in colors.into_iter().enumerate().take(layer.size.height as usize - corner_px[1] as usize) {
-            if let Some(effects) = &layer.post {
-                let at_px = [corner_px[0], corner_px[1] + row as i32];
-                pixel::finish(u32x8::simd_from(self.simd, colors), effects, layer.size, at_px).store_array(&mut colors);
-            }
-            let start = (offset_px[1] + row) * width;
-            let line = &mut strip[start + x..start + width];
-            match line.first_chunk_mut() {
-                Some(whole) => *whole = colors,
-                None => line.copy_from_slice(&colors[..width - x]),
-            }
+        if let Some(effects) = &layer.post {
+            pixel::finish(self.simd, &mut colors, effects, layer.size, corner_px);
+        }
+        let lines = strip[offset_px[1] * width..].chunks_exact_mut(width).zip(&colors);
+        if x + BLOCK_PX > width {
+            return lines.for_each(|(line, colors)| line[x..].copy_from_slice(&colors[..width - x]));
+        }
+        for (line, colors) in lines {
+            u32x8::simd_from(self.simd, *colors).store_slice(&mut line[x..x + BLOCK_PX]);
         }
     }
 }

@@ -16,8 +16,8 @@ use reelwright_util::{Seed, Srgba};
 
 /// Lines inside the silhouette, as a share of its own.
 const INNER_LINE: f32 = 0.62;
-/// The width of the rim light, as a share of a form's roundness; it is left out where it would be under a pixel.
-const RIM: f32 = 0.16;
+/// The width of the rim light, as a share of the figure's height. It is left out where it would be under a pixel.
+const RIM: f32 = 0.0028;
 
 /// How the light falls on a drawing.
 #[derive(Clone, Copy, Debug)]
@@ -98,6 +98,7 @@ pub struct Canvas {
     look: Look,
     lighting: Lighting,
     contour_px: f32,
+    rim_m: f32,
     boil: Vec2,
     id: ItemId,
     contours: Vec<Node>,
@@ -117,6 +118,7 @@ impl Canvas {
             look: *look,
             lighting,
             contour_px,
+            rim_m: height_m * RIM,
             boil: Vec2::new(boil.at(0).unit(), boil.at(1).unit()),
             id,
             contours: Vec::new(),
@@ -194,9 +196,9 @@ impl Canvas {
         };
         if shade != lit {
             // A key from behind leaves most of the form in shadow, and one from the camera only a sliver.
-            let shift = self.toward_key() * form.roundness_m * lerp(0.75, 0.3, smoothstep(-0.4, 0.8, self.lighting.toward_key.z));
+            let shift = self.toward_key() * form.roundness_m * lerp(0.9, 0.45, smoothstep(-0.4, 0.8, self.lighting.toward_key.z));
             let shadow = crescent(form, shift, &form.casts);
-            let rim_shift = -self.lighting.toward_rim.truncate().normalize_or_zero() * form.roundness_m * RIM;
+            let rim_shift = -self.lighting.toward_rim.truncate().normalize_or_zero() * self.rim_m;
             let rimmed = (rim != Vec3::ZERO && rim_shift.length() * self.fine.px_per_m >= 1.0).then(|| crescent(form, rim_shift, &[]).within(&shadow));
             wash(shadow, shade);
             wash(rimmed.unwrap_or_default(), shade + rim);
@@ -271,7 +273,8 @@ impl Canvas {
             let turns = Vec2::new(point.y + 0.4 * point.x, 0.8 * point.x - 0.5 * point.y) * waves_per_m + self.boil;
             Knot::corner(if reach_m > 0.0 { *point + Vec2::new(wave(turns.x), wave(turns.y)) * reach_m } else { *point })
         };
-        Path { contours: outlines.iter().map(|outline| Contour { knots: outline.iter().map(boiled).collect(), closed }).collect() }
+        let knots = |outline: &Vec<Vec2>| if reach_m > 0.0 { outline.clone() } else { self.fine.thinned(outline) }.iter().map(boiled).collect();
+        Path { contours: outlines.iter().map(|outline| Contour { knots: knots(outline), closed }).collect() }
     }
 
     /// The whole drawing: the contour, and then a group for each part.

@@ -15,7 +15,7 @@ const WHITE_IN_SHADE: Srgba = Srgba::rgb(0xd5d2e6);
 const PUPIL: Srgba = Srgba::rgb(0x17111c);
 const LID_TINT: Srgba = Srgba::rgb(0x8a4a5a);
 /// The upper lid's line, in heads.
-const LASH_WIDTH: f32 = 0.017;
+const LASH_WIDTH: f32 = 0.021;
 /// Where closed lids meet, in eye radii from the middle.
 const SHUT_AT: f32 = -0.3;
 
@@ -42,7 +42,8 @@ impl Eye<'_> {
 
     /// The lower lid. A raised cheek pushes it into an arch.
     fn lower(&self, across: f32) -> f32 {
-        let cheek = lerp(-1.05, 0.12, self.expression.squint.clamp(0.0, 1.0)) - 0.42 * across * across;
+        let squint = self.expression.squint.clamp(0.0, 1.0);
+        let cheek = lerp(-1.0, 0.1, squint) - lerp(-0.1, 0.4, squint) * across * across;
         cheek.clamp(-self.socket(across), self.socket(across))
     }
 
@@ -86,17 +87,19 @@ fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
         return marks;
     }
     let (top, upper, lower) = (eye.edge(pieces, |x| eye.socket(x)), eye.edge(pieces, |x| eye.upper(x)), eye.edge(pieces, |x| eye.lower(x)));
+    // Where the lids meet short of a corner, the eye ends there.
+    let parted = |index: &usize| upper[*index].y - lower[*index].y > 1e-4;
+    let open = (0..=pieces).find(parted).unwrap_or(1).saturating_sub(1)..=((0..=pieces).rfind(parted).unwrap_or(0) + 1).min(pieces);
     marks.push(Mark::Patch(between(&top, &upper), figure.skin.mix(LID_TINT, 0.2)));
     if eye.lid > 0.22 && expression.lid_tilt > -0.4 {
         marks.push(Mark::Fold(head.line(&top[pieces / 6..=pieces * 5 / 6], 0.0), canvas.pen_m * 0.8, ink.mix(figure.skin, 0.25)));
     }
-    let white = between(&upper, &lower);
+    let white = between(&upper[open.clone()], &lower[open.clone()]);
     let mut within = vec![Mark::Patch(between(&upper, &eye.edge(pieces, |x| eye.upper(x) - 0.24)), WHITE_IN_SHADE)];
     within.extend(iris(head, &eye));
-    marks.push(Mark::Seam(head.line(&lower, 0.0), canvas.pen_m * 1.1, ink));
+    marks.push(Mark::Seam([&white[..], &white[..white.len().min(1)]].concat(), canvas.pen_m * 1.5, ink));
     marks.extend([Mark::Patch(white.clone(), WHITE), Mark::Within(white, within)]);
-    let open = |point: &(usize, &Vec2)| point.1.y - lower[point.0].y > 1e-4 || point.0 == 0 || point.0 == pieces;
-    let mut lash: Vec<_> = upper.iter().enumerate().filter(open).map(|(_, point)| *point + Vec2::Y * LASH_WIDTH * 0.3).collect();
+    let mut lash: Vec<_> = upper[open].iter().map(|point| *point + Vec2::Y * LASH_WIDTH * 0.3).collect();
     if shape.lash > 0.0 {
         lash.truncate(lash.len().saturating_sub(pieces / 6).max(2));
         lash.extend(lash.last().map(|corner| *corner + Vec2::new(side.sign(), 0.35) * shape.lash));
@@ -142,11 +145,11 @@ pub fn brows(head: &Head, canvas: &Canvas) -> Vec<Mark> {
     const GAP: f32 = 0.042;
     const LIFT: f32 = 0.05;
     const TILT: f32 = 0.05;
-    const WIDTH: f32 = 0.034;
+    const WIDTH: f32 = 0.042;
     let (figure, expression) = (head.sitter.figure, &head.sitter.pose.face.expression);
     let shape = &HEAD.eyes[&figure.head.eyes];
     let pale = ramp(0.1, 0.6, luminance(figure.hair.linear()));
-    let color = figure.hair.mix(canvas.ink(figure.hair), lerp(0.35, 0.55, pale));
+    let color = figure.hair.mix(canvas.ink(figure.hair), lerp(0.4, 0.68, pale));
     let brow = |side: Side| {
         let lift = expression.brow_lift + expression.brow_skew * side.sign();
         let height = HEAD.eye_line + shape.radii.y * (1.0 - 0.4 * shape.lid) + GAP + LIFT * lift;

@@ -3,16 +3,19 @@
 use super::canvas::{Canvas, Form, Join, Mark};
 use super::head::Head;
 use super::headwear::Hat;
-use super::shape::{Oval, rounded, shares};
+use super::shape::{Oval, shares};
 use crate::rig::{Clump, HAIR, HairStyle, Lump};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_util::Srgba;
+use reelwright_util::color::luminance;
 use reelwright_util::math::{heading, lerp, yaw_deg_of};
 
 /// How far hair stands off the scalp at the hairline, in heads.
 const LIFT: f32 = 0.022;
-const SHEEN: Srgba = Srgba::rgb(0xfff2dc);
+/// How far the edge of the hair curls up as it leaves the skull, in heads.
+const TUCK: f32 = 0.2;
+const SHEEN: Srgba = Srgba::rgb(0xfffaf0);
 
 #[derive(Default)]
 pub struct Hair {
@@ -35,10 +38,10 @@ impl Hair {
         let hung = |lump: &Lump| Lump(lump.0 * wide + trail * (-lump.0.y).max(0.0), lump.1 * wide);
         let lumps: Vec<_> = style.mass.iter().map(hung).collect();
         let skull = head.scalp.padded(LIFT * head.size_m).ovals(0.0, 0.5);
-        let mass = Region::simple(rounded(&fine.outline(&[head.ovals(&lumps), skull].concat()), head.size_m * 0.06));
+        let mass = fine.smooth_hull(&[head.ovals(&lumps), skull].concat(), head.size_m * 0.06);
         let scalp = head.scalp.padded(LIFT * head.size_m);
         let hairline = head.curve(&style.hairline, false);
-        let face = scalp.beyond(&hairline, -2.5);
+        let face = scalp.under(&hairline, if style.hangs { 0.0 } else { TUCK });
 
         let mut tufts: Vec<_> = style.clumps.iter().map(|clump| tuft(head, clump, wide, trail)).collect();
         tufts.extend(curls(head, style, &lumps, &hairline));
@@ -49,7 +52,7 @@ impl Hair {
         let region = uncovered(Region::union_of(near.iter().map(|tuft| tuft.region.clone()).chain([whole.minus(&face)])));
         let mut front = Form { kin: vec![whole.clone()], ..Form::new(region, figure.hair, head.size_m * 0.3) };
         front.casts.extend(hat.iter().flat_map(|hat| &hat.forms).map(|form| canvas.cast(&form.region, head.size_m * 0.05)));
-        front.marks = sheen(head, style, figure.hair.mix(SHEEN, 0.26));
+        front.marks = sheen(head, style, figure.hair.mix(SHEEN, lerp(0.22, 0.9, luminance(figure.hair.linear()))));
         let ink = canvas.ink(figure.hair);
         for strand in style.strands.iter().flat_map(|strand| scalp.line(&head.curve(strand, false), 0.02 * head.size_m)) {
             front.marks.push(Mark::Fold(strand, canvas.pen_m * 1.1, ink));
@@ -104,12 +107,12 @@ fn curls(head: &Head, style: &HairStyle, lumps: &[Lump], hairline: &[Vec2]) -> V
     let curl = |index: u32| {
         let up = 1.0 - 2.0 * (index as f32 + 0.5) / COUNT as f32;
         let centre = lumps[0].0 + (heading(index as f32 * GOLDEN_DEG, 0.0) * (1.0 - up * up).sqrt() + Vec3::Y * up) * lumps[0].1 * 0.92;
-        let edge = hairline.get(hairline.partition_point(|place| place.x < yaw_deg_of(centre)))?;
+        let edge = hairline.iter().filter(|place| (place.x - yaw_deg_of(centre)).abs() < 20.0).map(|place| place.y).reduce(f32::max)?;
         let oval: Oval = head.ovals(&[Lump(centre, Vec3::splat(style.curl))])[0];
         let nearness = centre.dot(head.toward);
         let rim = shares(8).map(|share| oval.centre.lerp(oval.furthest(Vec2::from_angle(lerp(3.4, 5.6, share))), 0.7));
         let edge_line = if index.is_multiple_of(2) { rim.collect() } else { Vec::new() };
-        (centre.y > edge.y + style.curl * 0.7 && nearness > -0.3).then(|| Tuft { region: head.fine.hull(&[oval]), edge: edge_line, nearness })
+        (centre.y > edge + style.curl * 0.6 && nearness > -0.3).then(|| Tuft { region: head.fine.hull(&[oval]), edge: edge_line, nearness })
     };
     (0..COUNT).filter(|_| style.curl > 0.0).filter_map(curl).collect()
 }
@@ -120,7 +123,7 @@ fn sheen(head: &Head, style: &HairStyle, color: Srgba) -> Vec<Mark> {
     let view_deg = head.scalp.view_deg(AT);
     let stroke = |[from_deg, to_deg]: [f32; 2]| {
         let line: Vec<_> = shares(8).map(|share| Vec2::new(view_deg + lerp(from_deg, to_deg, share), AT)).collect();
-        head.scalp.line(&line, head.size_m * 0.06).into_iter().map(move |line| Mark::Fold(line, head.size_m * 0.045, color))
+        head.scalp.line(&line, head.size_m * 0.06).into_iter().map(move |line| Mark::Fold(line, head.size_m * 0.032, color))
     };
     [[-62.0, -22.0], [-15.0, -2.0]].into_iter().filter(|_| style.curl == 0.0 && style.clumps.len() < 6).flat_map(stroke).collect()
 }

@@ -3,8 +3,8 @@
 //! Features are laid out on a flat face, `[heads to the character's left, heads up]`, and wrapped round the skull.
 
 use super::canvas::{Canvas, Form, Join, Mark, Sheet};
-use super::loft::{Loft, Ring};
-use super::shape::{Fineness, Oval, arc, inside, rounded};
+use super::loft::{Loft, Ring, smoothed};
+use super::shape::{Fineness, Oval, arc, inside};
 use super::{Part, Sitter, eyes, hair, headwear, mess, mouth};
 use crate::Side;
 use crate::rig::{CurvePoint, HEAD, Lump};
@@ -15,6 +15,9 @@ use reelwright_util::math::{ramp, smoothstep};
 use reelwright_util::{Seed, Srgba};
 
 const BLUSH: Srgba = Srgba::rgb(0xf0566a);
+/// In head space: where the neck enters the skull, and where the line of the jaw gives way to it.
+pub const NECK_TOP: Vec3 = Vec3::new(0.0, -0.2, -0.08);
+const NAPE: Vec3 = Vec3::new(0.0, -0.26, -0.26);
 
 pub struct Head<'a> {
     pub sitter: &'a Sitter<'a>,
@@ -33,7 +36,7 @@ pub struct Head<'a> {
 impl<'a> Head<'a> {
     pub fn new(sitter: &'a Sitter<'a>, fine: Fineness) -> Head<'a> {
         /// The cranium and the jaw are each convex, and meet in a slight hollow at the eyes.
-        const HOLLOW: f32 = 0.02;
+        const HOLLOW: f32 = 0.0;
         let (frame, size_m, face) = (&sitter.pose.head, sitter.figure.head_m, &sitter.pose.face);
         let sections = || HEAD.sections.iter().zip(&HEAD.shapes[&sitter.figure.head.shape]);
         let ring = |at: f32, centre: Vec3, width: f32, depth: f32| Ring {
@@ -48,13 +51,13 @@ impl<'a> Head<'a> {
             let cheeks = 0.014 * face.expression.squint * smoothstep(0.2, 0.0, (section.x - HEAD.nose_line).abs());
             ring(section.x - jaw, Vec3::new(0.0, section.x - jaw, section.z), width + cheeks, section.y)
         });
-        let loft = Loft::new(rings.collect(), &sitter.lens);
+        let loft = Loft::new(smoothed(&rings.collect::<Vec<_>>()), &sitter.lens);
         let above = || sections().filter(|(section, _)| section.x >= 0.0);
         let hanging = above().take(1).map(|(section, width)| ring(-1.0, Vec3::new(0.0, -1.0, section.z), *width, section.y));
         let upper = above().map(|(section, width)| ring(section.x, Vec3::new(0.0, section.x, section.z), *width, section.y));
-        let scalp = Loft::new(hanging.chain(upper).collect(), &sitter.lens);
-        let part = |from: f32, to: f32| Region::simple(rounded(&fine.outline(&loft.ovals(from, to)), size_m));
-        let region = part(loft.rings[0].at, HOLLOW + 0.07).plus(&part(HOLLOW - 0.07, 0.5));
+        let scalp = Loft::new(hanging.chain(smoothed(&upper.collect::<Vec<_>>())).collect(), &sitter.lens);
+        let part = |from: f32, to: f32| fine.smooth_hull(&loft.ovals(from, to), size_m);
+        let region = part(loft.rings[0].at, HOLLOW + 0.03).plus(&part(HOLLOW - 0.03, 0.5));
         let toward = frame.inverse().transform_vector3(sitter.lens.toward(frame.translation.into())).normalize();
         Head { sitter, loft, scalp, region, size_m, fine, toward }
     }
@@ -96,6 +99,13 @@ impl<'a> Head<'a> {
         self.sitter.lens.point(self.sitter.pose.head.transform_point3(point))
     }
 
+    /// The neck, from the trunk to where it enters the skull.
+    pub fn neck(&self) -> Region {
+        let (figure, pose) = (self.sitter.figure, self.sitter.pose);
+        let radius_m = figure.physique.neck_radius * figure.girth_m;
+        self.fine.hull(&[pose.trunk.neck_m, pose.head.transform_point3(NECK_TOP)].map(|end_m| self.sitter.lens.ball(end_m, radius_m)))
+    }
+
     /// How much wider than the rig's hair and hats this skull is.
     pub fn breadth(&self) -> f32 {
         const DRAWN_FOR: f32 = 0.4;
@@ -109,18 +119,19 @@ impl<'a> Head<'a> {
         let sunk = (Vec3::from(pose.head.translation) - pose.trunk.neck_m).dot(lens.toward(pose.trunk.neck_m).with_y(0.0)) < -0.42 * self.size_m;
         canvas.begin(Part::BackHair, Sheet::Behind, 0.0);
         hair.behind.iter().for_each(|form| canvas.paint(form));
-        canvas.begin(Part::Head, if sunk { Sheet::FarSide } else { Sheet::Head }, 0.0);
-
-        let (near_ears, far_ears): (Vec<_>, Vec<_>) = Side::BOTH.into_iter().partition(|side| self.toward.x * side.sign() > 0.3);
-        let ears_show = !hair.covers_ears;
-        let nose = self.nose();
-        let faces_away = self.toward.z < -0.25;
-        far_ears.iter().filter(|_| ears_show && !faces_away).for_each(|&side| canvas.paint(&self.ear(side, canvas)));
-        if faces_away {
+        // From behind, the neck and the collar pass in front of the jaw.
+        let faces_away = self.toward.z < -0.4;
+        canvas.begin(Part::Face, if sunk || faces_away { Sheet::FarSide } else { Sheet::Head }, 0.0);
+        let ears = Side::BOTH.into_iter().filter(|_| !hair.covers_ears);
+        let (near_ears, far_ears): (Vec<_>, Vec<_>) = ears.partition(|side| self.toward.x * side.sign() > if faces_away { -0.15 } else { 0.3 });
+        far_ears.iter().for_each(|&side| canvas.paint(&self.ear(side, canvas)));
+        let (nose, nose_behind) = (self.nose(), self.toward.z < -0.15);
+        if nose_behind {
             canvas.paint(&nose);
         }
-        let mut skull = Form::new(self.region.clone(), figure.skin, self.size_m * 0.26);
+        let mut skull = Form::new(self.region.clone(), figure.skin, self.size_m * 0.2);
         skull.casts = hair.front.iter().chain(hat.iter().flat_map(|hat| &hat.forms)).map(|form| canvas.cast(&form.region, self.size_m * 0.045)).collect();
+        skull.joins.push(Join { into: self.neck(), centre: self.point(NAPE), radius_m: self.size_m * 0.13 });
         skull.marks = self.complexion(canvas);
         skull.marks.extend(mess::smudges(self));
         canvas.paint(&skull);
@@ -128,15 +139,18 @@ impl<'a> Head<'a> {
         let beard = self.beard(canvas);
         beard.iter().for_each(|beard| canvas.paint(beard));
         let face = beard.map_or(self.region.clone(), |beard| beard.region.plus(&self.region));
-        let features = [eyes::eyes(self, canvas), mouth::mouth(self, canvas)].concat();
-        canvas.mark(&[Mark::Within(face.outlines().first().cloned().unwrap_or_default(), features)]);
+        if self.toward.z > -0.6 {
+            let features = [eyes::eyes(self, canvas), mouth::mouth(self, canvas)].concat();
+            canvas.mark(&[Mark::Within(face.outlines().first().cloned().unwrap_or_default(), features)]);
+        }
         self.moustache(canvas).iter().for_each(|moustache| canvas.paint(moustache));
-        if !faces_away {
+        if !nose_behind {
             canvas.paint(&nose);
         }
+        canvas.begin(Part::Hair, if sunk { Sheet::FarSide } else { Sheet::Head }, 1e-4);
         hair.front.iter().for_each(|form| canvas.paint(form));
         canvas.mark(&eyes::brows(self, canvas));
-        near_ears.iter().chain(far_ears.iter().filter(|_| faces_away)).filter(|_| ears_show).for_each(|&side| canvas.paint(&self.ear(side, canvas)));
+        near_ears.iter().for_each(|&side| canvas.paint(&self.ear(side, canvas)));
         headwear::glasses(self, canvas);
         mess::lumps(self, canvas);
         hat.iter().flat_map(|hat| &hat.forms).for_each(|form| canvas.paint(form));
@@ -145,12 +159,12 @@ impl<'a> Head<'a> {
 
     /// Cheeks, blush and stubble.
     fn complexion(&self, canvas: &Canvas) -> Vec<Mark> {
-        const CHEEK: Vec2 = Vec2::new(0.25, -0.19);
+        const CHEEK: Vec2 = Vec2::new(0.255, -0.215);
         const CHEEK_RADII: Vec2 = Vec2::new(0.085, 0.05);
         let (figure, expression) = (self.sitter.figure, &self.sitter.pose.face.expression);
         let mut marks = Vec::new();
         if figure.head.facial_hair == FacialHair::Stubble {
-            let jaw = self.loft.beyond(&self.curve(&HEAD.beard_line, false), -1.0);
+            let jaw = self.scalp.under(&self.curve(&HEAD.beard_line, false), 0.0);
             let mut specks = vec![Mark::Patch(self.region.outlines().first().cloned().unwrap_or_default(), figure.hair.faded(0.22))];
             for seed in (0..44).map(|index| Seed(index).named("stubble")) {
                 let place = Vec2::new(seed.at(0).range(-80.0, 80.0), seed.at(1).range(-0.48, -0.2));
@@ -178,7 +192,7 @@ impl<'a> Head<'a> {
         let root_m = on_skin_m.lerp(root_m, ramp(-0.1, 0.0, self.toward.z));
         let character_from_nose = Affine3A { translation: root_m.into(), ..self.sitter.pose.head };
         let ovals: Vec<_> = HEAD.noses[&figure.head.nose].iter().map(|lump| lens.lump(&character_from_nose, lump)).collect();
-        let mut nose = Form::new(self.fine.hull(&ovals), figure.skin.mix(BLUSH, 0.07), self.size_m * 0.05);
+        let mut nose = Form::new(self.fine.hull(&ovals), figure.skin, self.size_m * 0.05);
         // The line stays on the underside and on the side that it points to; the bridge and the near side melt away.
         let pointing = lens.vector(root_m, self.sitter.pose.head.transform_vector3(Vec3::new(0.0, -0.075, 0.11)));
         let bridge = nose.region.mapped(|point| point - pointing * 0.35).grown(self.size_m * 0.002);
@@ -193,7 +207,7 @@ impl<'a> Head<'a> {
     fn ear(&self, side: Side, canvas: &Canvas) -> Form {
         const AT: Vec2 = Vec2::new(-0.04, -0.075);
         /// Its radii: upward, and out and back from the skull.
-        const RADII: [Vec3; 3] = [Vec3::new(0.012, 0.092, -0.012), Vec3::new(0.042, 0.0, -0.05), Vec3::new(0.026, 0.0, 0.022)];
+        const RADII: [Vec3; 3] = [Vec3::new(0.012, 0.092, -0.012), Vec3::new(0.042, 0.0, -0.05), Vec3::new(0.036, 0.0, 0.03)];
         let (figure, frame) = (self.sitter.figure, &self.sitter.pose.head);
         let root = Vec3::new(self.loft.ring_at(AT.y).side_m.length() / self.size_m, AT.y, AT.x);
         let centre = root + RADII[1] * 0.55;
@@ -214,8 +228,8 @@ impl<'a> Head<'a> {
         (figure.head.facial_hair == FacialHair::Beard).then(|| {
             let lumps: Vec<_> = HEAD.beard.iter().map(|lump| Lump(lump.0 - Vec3::Y * jaw, lump.1)).collect();
             let mass = [self.ovals(&lumps), self.loft.padded(self.size_m * 0.03).ovals(self.loft.rings[0].at, 0.0)].concat();
-            let jawline = self.scalp.beyond(&self.curve(&HEAD.beard_line, false), -1.5);
-            let mass = Region::simple(rounded(&self.fine.outline(&mass), self.size_m));
+            let jawline = self.scalp.under(&self.curve(&HEAD.beard_line, false), 0.0);
+            let mass = self.fine.smooth_hull(&mass, self.size_m);
             let mut beard = Form { kin: vec![self.region.clone()], ..Form::new(mass.within(&jawline), figure.hair, self.size_m * 0.26) };
             for (round_deg, at) in [(-48.0, -0.34), (-26.0, -0.47), (-4.0, -0.52), (20.0, -0.49), (44.0, -0.37)] {
                 let strand = arc(Vec2::new(round_deg, at - jaw), Vec2::new(round_deg, at - jaw - 0.06), Vec2::new(round_deg * 0.8, at - jaw - 0.11), 6);

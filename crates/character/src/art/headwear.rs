@@ -4,16 +4,21 @@ use super::canvas::{Canvas, Form, Mark};
 use super::cloth;
 use super::head::Head;
 use super::loft::{Loft, Ring};
-use super::shape::{inside, rounded, shares};
+use super::shape::{inside, shares};
 use crate::Side;
 use crate::rig::{HEAD, Lump};
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::Srgba;
-use reelwright_util::math::lerp;
+use reelwright_util::math::{lerp, smoothstep};
 
 const GLASS: Srgba = Srgba::rgb(0xa9dcec);
+/// How far the viewer must be above a brim, as a sine, to see its top; and how far it is tipped up otherwise.
+const BRIM_FROM_ABOVE: f32 = 0.12;
+const BRIM_CHEAT_DEG: f32 = 9.0;
+/// Hair that shows under a hat slopes down from its edge by this much, in heads.
+const HAIR_DROOP: f32 = 0.3;
 
 pub struct Hat {
     /// In the order in which they are painted.
@@ -38,22 +43,26 @@ impl Hat {
             swell_m: Vec3::ZERO,
         };
         let loft = Loft::new(vec![ring(-1.0), ring(1.0)], &head.sitter.lens);
-        let below = loft.beyond(&head.curve(&cut.edge, false), -2.5);
-        let whole = Region::simple(rounded(&fine.outline(&fitted(&cut.crown)), head.size_m * 0.04));
+        let below = loft.under(&head.curve(&cut.edge, false), 0.0);
+        let whole = fine.smooth_hull(&fitted(&cut.crown), head.size_m * 0.04);
         let mut crown = Form { kin: vec![whole.clone()], ..Form::new(whole.minus(&below), worn.color, head.size_m * 0.3) };
         crown.marks = cloth::details(worn, &loft, head.size_m, canvas);
         let mut forms = vec![crown];
         if !cut.brim.is_empty() {
-            // Only the part of a brim that is on the viewer's side passes in front of the head and the crown.
-            let brim = fine.hull(&fitted(&cut.brim));
-            let level = cut.brim[0].0.y;
-            let hidden = if head.toward.y >= 0.0 { whole.minus(&loft.beyond(&level_line(level + 0.02), -2.5)) } else { head.region.within(&below) };
+            // A brim seen from level with it would be a line, so it is tipped to show more of whichever side is showing.
+            let from_above = head.toward.y > BRIM_FROM_ABOVE;
+            let tip = Quat::from_axis_angle(head.toward.cross(Vec3::Y).normalize_or(Vec3::X), BRIM_CHEAT_DEG.to_radians() * smoothstep(BRIM_FROM_ABOVE, 0.0, head.toward.y));
+            let pivot = Affine3A::from_translation(Vec3::Y * cut.brim[0].0.y);
+            let character_from_brim = *frame * pivot * Affine3A::from_quat(tip) * pivot.inverse() * Affine3A::from_scale(wide);
+            let brim = fine.hull(&cut.brim.iter().map(|lump| head.sitter.lens.lump(&character_from_brim, lump)).collect::<Vec<_>>());
+            let skull = || fine.hull(&head.scalp.padded(head.size_m * 0.04).ovals(-0.3, 0.4)).within(&below);
+            let hidden = if from_above { whole.minus(&loft.under(&level_line(cut.brim[0].0.y + 0.02), 0.0)) } else { skull() };
             let peak_away = cut.brim[0].0.with_y(0.0).dot(head.toward) < -0.08;
             let region = if peak_away { brim.minus(&whole).minus(&head.region) } else { brim.minus(&hidden) };
             forms.push(Form::new(region, if worn.kind == GarmentKind::Cap { worn.trim } else { worn.color }, head.size_m * 0.04));
         }
         forms.extend(cut.bobble.map(|bobble| Form::new(fine.hull(&fitted(&[bobble])), worn.trim, bobble.1.x * head.size_m)));
-        Some(Hat { crown: forms[0].region.clone(), forms, below })
+        Some(Hat { crown: forms[0].region.clone(), forms, below: loft.under(&head.curve(&cut.edge, false), -HAIR_DROOP) })
     }
 }
 

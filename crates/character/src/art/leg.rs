@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Form, Join, Mark, Sheet};
 use super::limb::{JOINT, Limb, Sleeve, showing};
-use super::shape::{arc, rounded};
+use super::shape::arc;
 use super::trunk::DrawnTrunk;
 use super::{Part, Sitter, cloth};
 use crate::Side;
@@ -38,7 +38,7 @@ pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
     let seat_loft = trunk.loft.padded(sleeves[0].pad_m[0]);
     let mut seat = Form::new(canvas.fine.hull(&seat_loft.ovals(SEAT[0], SEAT[1])), sleeves[0].color, figure.leg_radius_m() * 1.25);
     if let Some(worn) = trousers {
-        seat.marks = cloth::weave(worn, &seat_loft, figure.trunk_m, Seed(0), canvas);
+        seat.marks = cloth::weave(worn, &seat_loft.from(0.0), figure.trunk_m, Seed(0), canvas);
     }
     let depths_m = limbs.each_ref().map(|limb| lens.depth_m(limb.joints_m[0].lerp(limb.joints_m[1], 0.3)));
     for (side, limb) in Side::BOTH.into_iter().zip(&limbs) {
@@ -146,7 +146,7 @@ fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas
         upper.run_into(ankle, lens.point(leg.joints_m[2]), figure.foot_m * 0.35);
     }
     let sole = shoe.map(|shoe| {
-        let region = Region::simple(rounded(&canvas.fine.outline(&ovals(&BODY.sole)), figure.foot_m * 0.02));
+        let region = canvas.fine.smooth_hull(&ovals(&BODY.sole), figure.foot_m * 0.02);
         Form::new(region, if shoe.kind == GarmentKind::Shoes { shoe.color.mix(PALE_SOLE, 0.75) } else { shoe.trim }, 0.0)
     });
     // The sole is a slab under the upper, unless it is seen from beneath.

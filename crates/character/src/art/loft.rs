@@ -5,7 +5,7 @@
 //! across the form than a sine would spread them, and what passes out of sight carries on outward, to be clipped.
 
 use super::lens::Lens;
-use super::shape::{Oval, inside, shares};
+use super::shape::{Oval, arc, inside, shares};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_util::libm;
@@ -18,7 +18,7 @@ const BEYOND_DEG: f32 = 125.0;
 /// How even the spread is, seen from the front and from the side.
 const EVENNESS: [f32; 2] = [0.35, 0.8];
 /// Lines on the surface are cut into pieces no longer than this.
-const PIECE: Vec2 = Vec2::new(5.0, 0.06);
+const PIECE: Vec2 = Vec2::new(5.0, 0.035);
 
 /// A cross-section. Its vectors are radii, in character space.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +59,22 @@ impl Ring {
     }
 }
 
+/// Rings with more between them, along a Catmull-Rom curve.
+pub fn smoothed(rings: &[Ring]) -> Vec<Ring> {
+    const PIECES: usize = 3;
+    let between = |index: usize, t: f32| {
+        let [before, from, to, after] = [index.saturating_sub(1), index, index + 1, (index + 2).min(rings.len() - 1)].map(|index| &rings[index]);
+        let curve = |value: fn(&Ring) -> Vec3| {
+            let slope = |a: &Ring, b: &Ring| (value(b) - value(a)) / (b.at - a.at) * (to.at - from.at);
+            let (rise, rest) = (value(to) - value(from), 1.0 - t);
+            value(from) + rise * t + ((slope(before, to) - rise) * rest - (slope(from, after) - rise) * t) * t * rest
+        };
+        Ring { centre_m: curve(|ring| ring.centre_m), side_m: curve(|ring| ring.side_m), front_m: curve(|ring| ring.front_m), ..from.lerp(to, t) }
+    };
+    let spans = (0..rings.len() - 1).flat_map(|index| shares(PIECES).take(PIECES).map(move |t| between(index, t)));
+    spans.chain(rings.last().copied()).collect()
+}
+
 /// Rings in rising order of `at`, as one viewer sees them.
 #[derive(Clone, Debug)]
 pub struct Loft {
@@ -83,6 +99,12 @@ impl Loft {
 
     pub fn padded(&self, pad_m: f32) -> Loft {
         Loft { rings: self.rings.iter().map(|ring| ring.padded(pad_m)).collect(), ..self.clone() }
+    }
+
+    /// The part of it from a place onward. Before that place it carries straight on, as hanging cloth does.
+    pub fn from(&self, at: f32) -> Loft {
+        let first = self.rings.partition_point(|ring| ring.at < at).min(self.rings.len() - 2);
+        Loft { rings: self.rings[first..].into(), views_deg: self.views_deg[first..].into(), ..self.clone() }
     }
 
     fn locate(&self, at: f32) -> (usize, f32) {
@@ -142,12 +164,7 @@ impl Loft {
 
     /// Copies of some places, in short pieces and measured from the line of sight, for each turn that may show.
     fn turns(&self, places: &[Vec2], closed: bool, limit_deg: f32) -> impl Iterator<Item = Vec<Vec2>> {
-        let mut seen = Vec::with_capacity(places.len());
-        for (from, to) in sides(places).take(places.len() - usize::from(!closed && !places.is_empty())) {
-            let pieces = (((to - from).abs() / PIECE).max_element().ceil() as usize).clamp(1, 80);
-            seen.extend(shares(pieces).take(pieces).map(|share| from.lerp(to, share)));
-        }
-        seen.extend(places.last().filter(|_| !closed));
+        let mut seen = in_pieces(places, closed);
         seen.iter_mut().for_each(|place| place.x -= self.view_deg(place.y));
         let (least, most) = seen.iter().fold((f32::MAX, f32::MIN), |(least, most), place| (least.min(place.x), most.max(place.x)));
         let shifts = [-360.0, 0.0, 360.0].into_iter().filter(move |shift| least + shift < limit_deg && most + shift > -limit_deg);
@@ -161,11 +178,7 @@ impl Loft {
             clip_into(&seen, &mut half, |place| f64::from(limit_deg - place.x), mix);
             clip_into(&half, &mut seen, |place| f64::from(limit_deg + place.x), mix);
             // The cut runs along the edge of the form, and must follow its curve.
-            let along_cut = |(from, to): (Vec2, Vec2)| {
-                let pieces = (((to.y - from.y).abs() / PIECE.y).ceil() as usize).clamp(1, 80);
-                shares(pieces).take(pieces).map(move |share| from.lerp(to, share))
-            };
-            sides(&seen).flat_map(along_cut).map(|place| self.lens.point(self.seen_m(place, lift_m))).collect::<Vec<_>>()
+            in_pieces(&seen, true).into_iter().map(|place| self.lens.point(self.seen_m(place, lift_m))).collect::<Vec<_>>()
         };
         self.turns(places, true, limit_deg).map(clip).filter(|outline| outline.len() > 2).collect()
     }
@@ -191,17 +204,31 @@ impl Loft {
         runs
     }
 
-    /// All that lies between a line right round the loft, from -180 to 180 degrees, and the place `until` along it.
-    pub fn beyond(&self, line: &[Vec2], until: f32) -> Region {
+    /// All that lies under a line right round the loft, from -180 to 180 degrees. Past each edge the line carries on
+    /// outward and curls up by `curl`, so that what is above it thins away into the form.
+    pub fn under(&self, line: &[Vec2], curl: f32) -> Region {
+        const FAR_BELOW: f32 = -2.6;
         let turn = |shift: f32| line[1..].iter().map(move |place| *place + Vec2::X * shift);
-        let mut seen: Vec<_> = [-360.0, 0.0, 360.0].into_iter().flat_map(turn).collect();
-        let near = |place: &Vec2| (place.x - self.view_deg(place.y)).abs() < BEYOND_DEG + 20.0;
-        let (first, last) = (seen.iter().position(near).unwrap_or(0), seen.iter().rposition(near).unwrap_or(seen.len() - 1));
-        seen = seen[first.saturating_sub(1)..(last + 2).min(seen.len())].into();
-        seen.extend([seen[seen.len() - 1].with_y(until), seen[0].with_y(until)]);
-        // Only the turn that faces the viewer is wanted: its neighbours would draw the same ground again.
-        let largest = self.patch(&seen).into_iter().map(inside).reduce(|a, b| if b.area() > a.area() { b } else { a });
-        largest.unwrap_or_default()
+        let seen = [-360.0, 0.0, 360.0].into_iter().flat_map(turn).map(|place| place - Vec2::X * self.view_deg(place.y));
+        let seen: Vec<_> = seen.collect();
+        let first = seen.iter().rposition(|place| place.x < -EDGE_DEG).unwrap_or(0);
+        let last = first + seen[first..].iter().position(|place| place.x > EDGE_DEG).unwrap_or(1);
+        let at_edge = |a: Vec2, b: Vec2, edge_deg: f32| a.lerp(b, (edge_deg - a.x) / (b.x - a.x)).with_x(edge_deg);
+        let ends = [at_edge(seen[first], seen[first + 1], -EDGE_DEG), at_edge(seen[last - 1], seen[last], EDGE_DEG)];
+        let across: Vec<_> = [ends[0]].into_iter().chain(seen[first + 1..last].iter().copied()).chain([ends[1]]).collect();
+        let drawn = |seen: Vec2| self.lens.point(self.seen_m(seen, 0.0));
+        let (top, bottom) = (self.rings[self.rings.len() - 1], self.rings[0]);
+        let up = (self.lens.point(top.centre_m) - self.lens.point(bottom.centre_m)) / (top.at - bottom.at);
+        let out = -up.normalize_or(Vec2::Y).perp() * self.widest_m;
+        let wing = |end: Vec2| {
+            let (root, out) = (drawn(end), out * end.x.signum());
+            let tip = root + out * 1.6 + up * curl;
+            let mut wing = arc(root, root + out * 0.22, root + out * 0.4 + up * curl, 10);
+            wing.extend([tip, tip + up * (FAR_BELOW - curl - end.y.max(FAR_BELOW + 0.2))]);
+            wing
+        };
+        let middle = in_pieces(&across, false).into_iter().map(drawn);
+        inside(wing(ends[0]).into_iter().rev().chain(middle).chain(wing(ends[1])).collect())
     }
 
     /// The band between two places along the loft.
@@ -209,4 +236,15 @@ impl Loft {
         let edge = |at: f32| shares(30).map(move |share| Vec2::new(lerp(-BEYOND_DEG, BEYOND_DEG, share), at));
         edge(from).chain(edge(to).rev()).map(|seen| self.lens.point(self.seen_m(seen, 0.0))).collect()
     }
+}
+
+/// A line with its long sides cut short, so that it can follow a curved surface.
+fn in_pieces(places: &[Vec2], closed: bool) -> Vec<Vec2> {
+    let mut cut = Vec::with_capacity(places.len());
+    for (from, to) in sides(places).take(places.len().saturating_sub(usize::from(!closed))) {
+        let pieces = (((to - from).abs() / PIECE).max_element().ceil() as usize).clamp(1, 80);
+        cut.extend(shares(pieces).take(pieces).map(|share| from.lerp(to, share)));
+    }
+    cut.extend(places.last().filter(|_| !closed));
+    cut
 }

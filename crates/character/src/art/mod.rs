@@ -39,7 +39,9 @@ pub enum Part {
     Pelvis,
     /// What is seen of the inside of a coat or a collar.
     Lining,
-    Head,
+    Face,
+    /// Hair, hats and all else that goes over the face.
+    Hair,
     BackHair,
     UpperArm(Side),
     Forearm(Side),

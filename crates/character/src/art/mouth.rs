@@ -15,19 +15,21 @@ const LIP_TINT: Srgba = Srgba::rgb(0xc2455a);
 /// In heads: how far a full smile and a full smirk raise a corner, and the width of closed lips' line.
 const SMILE_RISE: f32 = 0.062;
 const SMIRK_RISE: f32 = 0.03;
-const LINE_WIDTH: f32 = 0.014;
+const LINE_WIDTH: f32 = 0.016;
 /// A face at rest smiles this much.
-const RESTING_SMILE: f32 = 0.14;
+const RESTING_SMILE: f32 = 0.28;
 
 pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
     let (figure, face) = (head.sitter.figure, &head.sitter.pose.face);
     let (shape, expression) = (&face.mouth, &face.expression);
     let smile = (expression.smile + RESTING_SMILE * (1.0 - expression.smile.abs())) * (shape.half_width / 0.11).min(1.0);
     let (ink, pieces) = (canvas.ink(figure.skin), 2 * head.fine.pieces(shape.half_width * head.size_m));
-    // `across` runs from -1 to 1. A frown opens upward from its corners, and a smile downward.
+    // Only half of it shows in profile, so it is drawn wider there.
+    let half_width = shape.half_width * lerp(1.0, 1.4, ramp(0.7, 1.0, head.toward.x.abs()));
+    // `across` runs from -1 to 1.
     let on_face = |across: f32, up: f32| {
         let corners = SMILE_RISE * smile * (across * across - 0.4) + SMIRK_RISE * expression.smirk * (across + 0.6 * across * across);
-        Vec2::new(across * shape.half_width + 0.025 * expression.smirk, HEAD.mouth_line + corners + up)
+        Vec2::new(across * half_width + 0.025 * expression.smirk, HEAD.mouth_line + corners + up)
     };
     let fullness = |across: f32| {
         let left = (1.0 - across * across).max(0.0);

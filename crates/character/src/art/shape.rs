@@ -69,6 +69,33 @@ impl Fineness {
         points
     }
 
+    /// The same for a large, gently curved form, whose facets would show long before its corners did.
+    pub fn smooth_hull(self, ovals: &[Oval], corner_m: f32) -> Region {
+        let finer = Fineness { px_per_m: self.px_per_m * 4.0 };
+        Region::simple(self.thinned(&rounded(&finer.outline(ovals), corner_m)))
+    }
+
+    /// A line without the points that it can lose unseen.
+    pub fn thinned(self, line: &[Vec2]) -> Vec<Vec2> {
+        const TOLERANCE_PX: f32 = 0.08;
+        let (tolerance_m, mut kept, mut anchor) = (TOLERANCE_PX / self.px_per_m, Vec::with_capacity(line.len()), 0);
+        kept.extend(line.first());
+        for index in 1..line.len().saturating_sub(1) {
+            let chord = line[index + 1] - line[anchor];
+            let strays = |point: &Vec2| {
+                let offset = *point - line[anchor];
+                let along = (offset.dot(chord) / chord.length_squared().max(1e-20)).clamp(0.0, 1.0);
+                offset.distance_squared(chord * along) > tolerance_m * tolerance_m
+            };
+            if strays(&line[index]) || strays(&line[(anchor + index).div_ceil(2)]) {
+                kept.push(line[index]);
+                anchor = index;
+            }
+        }
+        kept.extend(line.last().filter(|_| line.len() > 1));
+        kept
+    }
+
     pub fn hull(self, ovals: &[Oval]) -> Region {
         Region::simple(self.outline(ovals))
     }
@@ -123,7 +150,7 @@ pub fn inside(outline: Vec<Vec2>) -> Region {
 }
 
 /// An outline with its corners cut away, twice over, by at most `reach`.
-pub fn rounded(outline: &[Vec2], reach: f32) -> Vec<Vec2> {
+fn rounded(outline: &[Vec2], reach: f32) -> Vec<Vec2> {
     let cut = |outline: &[Vec2], reach: f32| -> Vec<Vec2> {
         let ends = |(a, b): (Vec2, Vec2)| {
             let step = ((b - a) / 4.0).clamp_length_max(reach);

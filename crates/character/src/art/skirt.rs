@@ -3,7 +3,7 @@
 
 use super::canvas::{Canvas, Mark};
 use super::loft::{Loft, Ring};
-use super::shape::{Fineness, inside, rounded, shares};
+use super::shape::{Fineness, inside, shares};
 use super::{Sitter, cloth};
 use crate::outfit::Worn;
 use glam::{Vec2, Vec3};
@@ -15,8 +15,10 @@ use reelwright_util::math::lerp;
 /// How much wider than the hips it has grown by the ankles.
 const FLARE: f32 = 0.6;
 const COAT_FLARE: f32 = 0.35;
-/// Half the gap of an open coat, at the hips and at the hem.
-const GAP_DEG: [f32; 2] = [22.0, 36.0];
+/// Half the gap of an open coat at the hips, in girths, and how much it spreads by the ankles.
+const GAP: f32 = 0.095;
+const GAP_SPREAD_DEG: f32 = 22.0;
+const BELLY: f32 = 0.22;
 /// Where folds hang, round from the front.
 const FOLDS_DEG: [f32; 7] = [-150.0, -100.0, -52.0, -14.0, 40.0, 95.0, 160.0];
 
@@ -32,7 +34,10 @@ pub struct Skirt {
 impl Skirt {
     pub fn new(sitter: &Sitter, worn: &Worn, trunk: &Loft, fine: Fineness) -> Skirt {
         let (figure, pose) = (sitter.figure, sitter.pose);
-        let hips = trunk.ring_at(0.0);
+        // Cloth hangs from the widest part of the body, which on a round one is the belly.
+        let (belly, hips) = (trunk.ring_at(BELLY), trunk.ring_at(0.0));
+        let widest = |radius_m: fn(&Ring) -> Vec3| radius_m(&hips).normalize() * radius_m(&hips).length().max(radius_m(&belly).length());
+        let hips = Ring { side_m: widest(|ring| ring.side_m), front_m: widest(|ring| ring.front_m), centre_m: hips.centre_m + (belly.centre_m - hips.centre_m).project_onto(hips.front_m), ..hips };
         let flare = if worn.kind == GarmentKind::Coat { COAT_FLARE } else { FLARE };
         let ring = |down: f32| {
             let [left_m, right_m] = pose.legs.map(|leg| {
@@ -56,9 +61,11 @@ impl Skirt {
         };
         let downs = [worn.length].into_iter().chain((worn.length > 0.55).then_some(0.5));
         let loft = Loft::new(downs.map(ring).chain([hips]).collect(), &sitter.lens);
-        let ovals = loft.ovals(-worn.length, 0.0);
-        let region = Region::union_of(ovals.windows(2).map(|pair| Region::simple(rounded(&fine.outline(pair), figure.girth_m * 0.01))));
-        let gap = [(-GAP_DEG[0], 0.08), (GAP_DEG[0], 0.08), (GAP_DEG[1], -worn.length - 0.2), (-GAP_DEG[1], -worn.length - 0.2)];
+        let ovals = [loft.ovals(-worn.length, 0.0), vec![belly.oval(&sitter.lens)]].concat();
+        let region = Region::union_of(ovals.windows(2).map(|pair| fine.smooth_hull(pair, figure.girth_m * 0.01)));
+        let top_deg = trunk.on_front(GAP * figure.girth_m, 0.0).x;
+        let (hem_deg, below) = (top_deg + GAP_SPREAD_DEG * worn.length, -worn.length - 0.2);
+        let gap = [(0.0, BELLY), (top_deg, 0.0), (hem_deg, below), (-hem_deg, below), (-top_deg, 0.0)];
         let opening = if worn.open { Region::union_of(loft.patch(&gap.map(Vec2::from)).into_iter().map(inside)) } else { Region::default() };
         Skirt { loft, leg_m: figure.leg_m, region, opening }
     }
@@ -66,7 +73,9 @@ impl Skirt {
     pub fn marks(&self, worn: &Worn, seed: Seed, canvas: &Canvas) -> Vec<Mark> {
         const HEM_BAND: f32 = 0.035;
         let (hem, ink) = (-worn.length, canvas.ink(worn.color));
-        let mut marks = cloth::weave(worn, &self.loft, self.leg_m, seed.at(1), canvas);
+        let weave = cloth::weave(worn, &self.loft, self.leg_m, seed.at(1), canvas);
+        let skirt = self.loft.band(0.0, hem - 0.3);
+        let mut marks: Vec<_> = (!weave.is_empty()).then(|| [Mark::Patch(skirt.clone(), worn.color), Mark::Within(skirt, weave)]).into_iter().flatten().collect();
         marks.push(Mark::Inked(self.loft.band(hem + HEM_BAND, hem - 0.3), worn.trim));
         for (index, round_deg) in FOLDS_DEG.into_iter().enumerate() {
             let top = hem * seed.at(index as u32).range(0.25, 0.6);

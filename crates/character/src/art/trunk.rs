@@ -1,9 +1,9 @@
 //! The trunk, the neck, and the garments on them, each drawn over the one before.
 
-use super::canvas::{Canvas, Form, Sheet};
-use super::head::Head;
-use super::loft::{Loft, Ring};
-use super::shape::{Fineness, inside, rounded};
+use super::canvas::{Canvas, Form, Join, Sheet};
+use super::head::{Head, NECK_TOP};
+use super::loft::{Loft, Ring, smoothed};
+use super::shape::{Fineness, inside};
 use super::{Part, Sitter, cloth, skirt};
 use crate::outfit::Worn;
 use crate::rig::{BODY, CurvePoint};
@@ -44,30 +44,37 @@ fn loft(sitter: &Sitter) -> Loft {
             swell_m: skin.transform_vector3(Vec3::Y * section_m.y * 0.12),
         }
     });
-    Loft::new(rings.collect(), &sitter.lens)
+    Loft::new(smoothed(&rings.collect::<Vec<_>>()), &sitter.lens)
 }
 
 fn silhouette(loft: &Loft, [from, to]: [f32; 2], fine: Fineness, girth_m: f32) -> Region {
     /// Above this the shoulders give way to the neck, which is hollow again.
     const NECK: f32 = 0.96;
-    let part = |from: f32, to: f32| (to > from).then(|| Region::simple(rounded(&fine.outline(&loft.ovals(from, to)), girth_m * 0.05)));
+    let part = |from: f32, to: f32| (to > from).then(|| fine.smooth_hull(&loft.ovals(from, to), girth_m * 0.03));
     let parts = [part(from, to.min(WAIST + 0.1)), part(from.max(WAIST - 0.1), to.min(NECK + 0.02)), part(from.max(NECK - 0.02), to)];
     Region::union_of(parts.into_iter().flatten())
 }
 
+/// One line from the neck out over each shoulder, so that an arm does not start as a ball.
+fn yoke(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
+    let radius_m = sitter.figure.arm_radius_m() + pad_m.min(sitter.figure.arm_radius_m() * 0.4) * 0.6;
+    let shoulders = sitter.pose.trunk.shoulders_m.map(|shoulder_m| sitter.lens.ball(shoulder_m, radius_m));
+    fine.hull(&[&shoulders[..], &loft.ovals(0.8, 0.98)].concat())
+}
+
 pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
-    let (figure, lens, fine) = (sitter.figure, &sitter.lens, canvas.fine);
+    let (figure, fine) = (sitter.figure, canvas.fine);
     let loft = loft(sitter);
-    let roundness_m = figure.section_m(0.5).x * 0.8;
-    let under_chin = canvas.cast(&head.region, figure.head_m * 0.1);
+    let roundness_m = figure.section_m(0.5).x * 0.85;
+    let under_chin = if head.toward.z < -0.4 { Region::default() } else { canvas.cast(&head.region, figure.head_m * 0.1) };
     let outfit = || figure.outfit.0.iter().filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt);
 
     let covered_to = outfit().filter(|worn| worn.kind.is_top() && !worn.open).map(|_| 0.7).next().unwrap_or(BARE_FROM);
     let neck_radius_m = figure.physique.neck_radius * figure.girth_m;
-    let neck_ends = [sitter.pose.trunk.neck_m, sitter.pose.head.transform_point3(Vec3::new(0.0, -0.2, -0.07))];
-    let neck = fine.hull(&neck_ends.map(|end_m| lens.ball(end_m, neck_radius_m)));
-    let mut skin = Form::new(silhouette(&loft, [covered_to, 1.0], fine, figure.girth_m).plus(&neck), figure.skin, neck_radius_m);
+    let neck = head.neck();
+    let mut skin = Form::new(Region::union_of([silhouette(&loft, [covered_to, 1.0], fine, figure.girth_m), neck, yoke(sitter, &loft, -figure.girth_m * 0.004, fine)]), figure.skin, neck_radius_m);
     skin.casts.push(under_chin.clone());
+    skin.joins.push(Join { into: head.region.clone(), centre: head.point(NECK_TOP), radius_m: neck_radius_m * 1.05 });
     let mut forms = vec![skin];
     let mut drawn = DrawnTrunk { region: forms[0].region.clone(), hem: Region::default(), skirted: false, loft };
 
@@ -75,9 +82,14 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
     for (index, worn) in outfit().enumerate() {
         let thickness_m = worn.cut.thickness * figure.girth_m;
         pad_m = thickness_m.max(pad_m + thickness_m / 3.0).min(figure.girth_m * 0.05);
-        let loft = drawn.loft.padded(pad_m);
+        let loft = drawn.loft.from(0.0).padded(pad_m);
         let opening = if worn.open { &worn.cut.opening } else { &worn.cut.neckline };
-        let mut whole = silhouette(&loft, worn.cut.span, fine, figure.girth_m);
+        let tucked = !worn.kind.has_skirt() && outfit().skip(index + 1).any(|over| over.kind.has_legs() || over.kind.has_skirt());
+        let from = if tucked { worn.cut.span[0].max(BARE_FROM) } else { worn.cut.span[0] };
+        let mut whole = silhouette(&loft, [from, worn.cut.span[1]], fine, figure.girth_m);
+        if worn.sleeve > 0.0 {
+            whole = whole.plus(&yoke(sitter, &loft, pad_m, fine));
+        }
         let mut cut_away = cut_out(&loft, opening, sitter, fine);
         let seed = Seed(index as u32).named(&figure.name);
         let mut marks = cloth::weave(worn, &loft, figure.trunk_m, seed, canvas);
@@ -94,6 +106,7 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
         form.kin = vec![whole.clone(), drawn.region.clone()];
         form.casts.push(under_chin.clone());
         if worn.kind.is_top() {
+            run_into_arms(sitter, &mut form, fine);
             drawn.region = whole;
         }
         if worn.kind.is_top() && !worn.kind.has_legs() || worn.kind.has_skirt() {
@@ -129,6 +142,14 @@ fn lining(worn: &Worn, whole: &Region, index: usize, canvas: &mut Canvas) {
     if worn.kind.is_top() {
         canvas.begin(Part::Lining, Sheet::Behind, 1e3 - index as f32);
         canvas.paint(&Form { casts: vec![whole.grown(0.01)], ..Form::new(whole.clone(), worn.trim, 0.0) });
+    }
+}
+
+/// The yoke carries on into each upper arm with no line, whichever of them is in front.
+fn run_into_arms(sitter: &Sitter, form: &mut Form, fine: Fineness) {
+    for arm in &sitter.pose.arms {
+        let ends = [arm.joints_m[0], arm.joints_m[1]].map(|joint_m| sitter.lens.ball(joint_m, sitter.figure.arm_radius_m()));
+        form.joins.push(Join { into: fine.hull(&ends), centre: ends[0].centre, radius_m: ends[0].reach() * 0.95 });
     }
 }
 

@@ -148,7 +148,7 @@ impl Anchors<'_> {
         let figure = self.hands.figure;
         let widest_m = figure.section_m(0.25).x + figure.arm_radius_m() * 0.5;
         let mut goal = self.goal(key, None);
-        goal.palm_m += self.level * Vec3::X * self.side.sign() * (widest_m - figure.shoulder_out_m()).max(0.0) * 1.4;
+        goal.palm_m += self.level * Vec3::X * self.side.sign() * (widest_m - figure.shoulder_out_m()).max(0.0) * 0.9;
         goal
     }
 

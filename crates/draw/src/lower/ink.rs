@@ -17,6 +17,11 @@ const LIFT: f64 = 1.0;
 const MAX_SLOPE: f64 = 10.0;
 /// How far a line's sides run past its ends, in half-widths. With the tip at 1 that makes a nearly round cap.
 const CAP_SHOULDER: f64 = 0.45;
+/// A line this thin, in pixels from its middle, has square ends that run over by this many half-widths instead.
+const CAPPED_FROM_PX: f64 = 2.0;
+const SQUARE_CAP: f64 = 0.7;
+/// A line beside surfaces no steeper than this is not folded.
+const FLAT_SLOPE: f64 = 3.0;
 
 pub(super) fn lower(item: &Item, color: PremulRgba, width_px: f32, camera: &Camera, sink: &mut Sink) {
     sink.begin(Paint::Solid(color), State::new(item.blend, item.depth, 0));
@@ -72,11 +77,21 @@ impl Ribbon<'_> {
             let nearness = inverse_w[end] * (1.0 + LIFT * unit) + gain;
             Unclipped::plain((ends_px[end] + along * outward + across).extend(1.0) / nearness)
         };
-        let tips = [0, 1].map(|end| corner(end, 1.0, DVec2::ZERO, 0.0));
-        for across in [along.perp(), -along.perp()] {
+        let halves = [along.perp(), -along.perp()].map(|across| {
             let gains = self.gradients.iter().flatten().map(|gradient| gradient.dot(across));
             // Beside a valley the nearer face is the one that shows; beside a ridge, the further.
-            let gain = gains.reduce(if self.edge.kind == EdgeKind::Valley { f64::max } else { f64::min }).unwrap_or(0.0);
+            (across, gains.reduce(if self.edge.kind == EdgeKind::Valley { f64::max } else { f64::min }).unwrap_or(0.0))
+        });
+        let most_gain = halves[0].1.max(halves[1].1);
+        if most_gain.min(self.max_gain(0, f64::MAX)) <= FLAT_SLOPE * unit * inverse_w[0].min(inverse_w[1]) {
+            // A fold this slight is flattened against its nearer half, which halves the work of drawing it.
+            let overrun = if self.half_px < CAPPED_FROM_PX { SQUARE_CAP } else { CAP_SHOULDER };
+            let side = |end: usize, half: usize| Some(corner(end, overrun, halves[half].0, most_gain));
+            let tip = |end: usize| (self.half_px >= CAPPED_FROM_PX).then(|| corner(end, 1.0, DVec2::ZERO, most_gain));
+            return sink.polygon([tip(0), side(0, 0), side(1, 0), tip(1), side(1, 1), side(0, 1)].into_iter().flatten(), bias);
+        }
+        let tips = [0, 1].map(|end| corner(end, 1.0, DVec2::ZERO, 0.0));
+        for (across, gain) in halves {
             let shoulders = [1, 0].map(|end| corner(end, CAP_SHOULDER, across, gain));
             sink.polygon(tips.into_iter().chain(shoulders), bias);
         }
