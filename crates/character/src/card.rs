@@ -28,14 +28,15 @@ const APRON_LIFT_M: f32 = 0.012;
 /// One actor, as one camera sees it.
 pub struct Card<'a> {
     id: ItemId,
-    figure: &'a Figure,
-    state: &'a ActorState,
-    pose: &'a Pose,
+    pub(crate) figure: &'a Figure,
+    pub(crate) state: &'a ActorState,
+    pub(crate) pose: &'a Pose,
     camera: &'a Camera,
     lens: Lens,
     world_from_card: Affine3A,
     /// From the camera, square to the card.
     distance_m: f32,
+    drawn_facing_deg: f32,
 }
 
 /// What a card adds to a frame.
@@ -65,7 +66,25 @@ impl<'a> Card<'a> {
         let view_deg = wrap_deg(state.facing_deg - bearing_deg);
         let view_deg = lerp_deg(view_deg, 90f32.copysign(view_deg), pose.lying);
         let lens = Lens::new(view_deg, eye_m.y, eye_m.z.max(figure.height_m * 0.8), state.squash);
-        Card { id, figure, state, pose, camera, lens, world_from_card, distance_m: eye_m.z }
+        Card {
+            id,
+            figure,
+            state,
+            pose,
+            camera,
+            lens,
+            world_from_card,
+            distance_m: eye_m.z,
+            drawn_facing_deg: bearing_deg + view_deg,
+        }
+    }
+
+    /// Where the body seems to be, which is what its shadow must agree with.
+    pub fn world_from_drawn(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(
+            Quat::from_rotation_y(self.drawn_facing_deg.to_radians()),
+            self.world_from_card.translation.into(),
+        )
     }
 
     /// The point of the world that is drawn where a point of the pose is, and is as far from the camera.
@@ -79,7 +98,10 @@ impl<'a> Card<'a> {
         let middle_m = self.world_from_card.transform_point3(Vec3::Y * self.pose.trunk.hips_m().y);
         let frame_px = camera.centre_px() * 2.0;
         let margin_px = Vec2::splat(look.character_line_px + look.boil_px);
-        if !self.state.visible || self.distance_m < NEAR_M || !camera.may_show_ball(middle_m, figure.height_m * 1.2, -margin_px, frame_px + margin_px) {
+        if !self.state.visible
+            || self.distance_m < NEAR_M
+            || !camera.may_show_ball(middle_m, figure.height_m * 1.2, -margin_px, frame_px + margin_px)
+        {
             return Shown::default();
         }
         let head_m = self.world_from_card.transform_point3(self.lens.point(self.pose.eye_m()).extend(0.0));
@@ -88,8 +110,13 @@ impl<'a> Card<'a> {
         let mut look = *look;
         (look.character_line_px, look.boil_px) = (look.character_line_px * texels, look.boil_px * texels);
         // The camera's own axes, not the card's, so that the shadow side holds as an actor crosses the frame.
-        let seen = |toward: Vec3| Vec3::new(toward.dot(camera.right), toward.dot(camera.up), -toward.dot(camera.forward));
-        let lighting = Lighting { tones: look.tones(lights, middle_m), toward_key: seen(lights.key.toward), toward_rim: seen(lights.rim.toward) };
+        let seen =
+            |toward: Vec3| Vec3::new(toward.dot(camera.right), toward.dot(camera.up), -toward.dot(camera.forward));
+        let lighting = Lighting {
+            tones: look.tones(lights, middle_m),
+            toward_key: seen(lights.key.toward),
+            toward_rim: seen(lights.rim.toward),
+        };
         let sitter = Sitter { figure, state: self.state, pose: self.pose, look: &look, lens: self.lens };
         let Drawing { root, bounds_m, near_hands } = art::draw(self.id, &sitter, lighting, px_per_m * texels);
 
@@ -120,27 +147,50 @@ impl<'a> Card<'a> {
     /// None if all of the rectangle is behind the camera, and the whole frame if some of it is.
     fn bounds_px(&self, (least, most): (Vec2, Vec2)) -> Option<(Vec2, Vec2)> {
         let corners = [least, least.with_x(most.x), most, least.with_y(most.y)];
-        let pixels = corners.map(|corner| self.camera.pixel_of(self.world_from_card.transform_point3(corner.extend(0.0))));
-        let bounds = pixels.into_iter().flatten().map(|pixel| (pixel, pixel)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let pixels =
+            corners.map(|corner| self.camera.pixel_of(self.world_from_card.transform_point3(corner.extend(0.0))));
+        let bounds =
+            pixels.into_iter().flatten().map(|pixel| (pixel, pixel)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some(if pixels.contains(&None) { (Vec2::ZERO, self.camera.centre_px() * 2.0) } else { bounds })
     }
 
-    fn hang(&self, root: Arc<Group>, id: ItemId, bounds_m: (Vec2, Vec2), (px_per_m, texels): (f32, f32), pull: f32, shown: &mut Shown) {
+    fn hang(
+        &self,
+        root: Arc<Group>,
+        id: ItemId,
+        bounds_m: (Vec2, Vec2),
+        (px_per_m, texels): (f32, f32),
+        pull: f32,
+        shown: &mut Shown,
+    ) {
         let Some((least_px, most_px)) = self.bounds_px(bounds_m) else { return };
         let on_frame = |corner: Vec2| corner.clamp(Vec2::ZERO, self.camera.centre_px() * 2.0).as_ivec2();
         let (least_px, most_px) = (on_frame(least_px.floor() - 1.0), on_frame(most_px.ceil() + 1.0));
         let mesh = Arc::new(self.billboard(bounds_m, pull));
         let side_px = (MOST_SIDE_PX / texels as i32) as usize;
-        let tiles = (least_px.y..most_px.y).step_by(side_px).flat_map(|y| (least_px.x..most_px.x).step_by(side_px).map(move |x| IVec2::new(x, y)));
+        let tiles = (least_px.y..most_px.y)
+            .step_by(side_px)
+            .flat_map(|y| (least_px.x..most_px.x).step_by(side_px).map(move |x| IVec2::new(x, y)));
         for (index, origin_px) in tiles.enumerate() {
             let size_px = (most_px - origin_px).min(IVec2::splat(side_px as i32)).as_uvec2() * texels as u32;
-            let target_from_frame = Mat3::from_scale(Vec2::splat(texels)) * Mat3::from_translation(-origin_px.as_vec2());
+            let target_from_frame =
+                Mat3::from_scale(Vec2::splat(texels)) * Mat3::from_translation(-origin_px.as_vec2());
             let target_from_art = (target_from_frame.as_dmat3() * self.frame_from_card()).as_mat3();
-            let art = Art { size: SizePx::new(size_px.x, size_px.y), target_from_art, px_per_unit: px_per_m * texels, root: root.clone() };
+            let art = Art {
+                size: SizePx::new(size_px.x, size_px.y),
+                target_from_art,
+                px_per_unit: px_per_m * texels,
+                root: root.clone(),
+            };
             let (id, placement) = (id.child("tile").nth(index), Placement { origin_px, texels_per_px: texels as u32 });
             shown.passes.push(Pass::Art { target: TargetName::Card(id), art });
             let item = Item::new(id, mesh.clone(), Material::Card { target: TargetName::Card(id), placement });
-            shown.items.push(Item { world_from_mesh: self.world_from_card, two_sided: true, depth: Depth { pull, ..Depth::SOLID }, ..item });
+            shown.items.push(Item {
+                world_from_mesh: self.world_from_card,
+                two_sided: true,
+                depth: Depth { pull, ..Depth::SOLID },
+                ..item
+            });
         }
     }
 
@@ -157,10 +207,13 @@ impl<'a> Card<'a> {
             mesh.flat_face(corners.map(|(x, z)| Vec3::new(x, height_m, z)), Vec3::Y);
         };
         upright(&mut mesh, most.y, 0.0);
-        let nearest_m = |joint: usize| self.pose.legs.iter().map(|leg| self.lens.depth_m(leg.joints_m[joint])).fold(0.0, f32::max);
-        let reach_m = (nearest_m(2) + self.figure.foot_m + self.figure.girth_m * self.pose.lying).min(self.distance_m / 2.0);
+        let nearest_m =
+            |joint: usize| self.pose.legs.iter().map(|leg| self.lens.depth_m(leg.joints_m[joint])).fold(0.0, f32::max);
+        let reach_m =
+            (nearest_m(2) + self.figure.foot_m + self.figure.girth_m * self.pose.lying).min(self.distance_m / 2.0);
         level(&mut mesh, self.pose.bed_m + APRON_LIFT_M, reach_m);
-        let lap_m = (nearest_m(1) + self.figure.leg_radius_m() * 2.0 - self.distance_m * (1.0 - 1.0 / pull)).min(self.distance_m / 2.0);
+        let lap_m = (nearest_m(1) + self.figure.leg_radius_m() * 2.0 - self.distance_m * (1.0 - 1.0 / pull))
+            .min(self.distance_m / 2.0);
         if self.state.share_of(Posture::Sit) > 0.0 && lap_m > 0.0 {
             upright(&mut mesh, self.pose.trunk.hips_m().y, lap_m);
             level(&mut mesh, self.pose.trunk.hips_m().y, lap_m);

@@ -130,8 +130,10 @@ impl Journey {
         let end = self.progress[self.progress.len() - 1];
         let whole = (progress as usize + 1).min(self.steps.len() - 2);
         let mut weights = [0.0; 3];
-        for (step, share) in [(&self.steps[whole], 1.0 - progress.fract()), (&self.steps[whole + 1], progress.fract())] {
-            weights[step.gait as usize] += share * smoothstep(0.0, 0.6, step.size) * smoothstep(end, end - 0.9, progress);
+        for (step, share) in [(&self.steps[whole], 1.0 - progress.fract()), (&self.steps[whole + 1], progress.fract())]
+        {
+            weights[step.gait as usize] +=
+                share * smoothstep(0.0, 0.6, step.size) * smoothstep(end, end - 0.9, progress);
         }
         let feet = [0, 1].map(|foot| self.foot(foot, progress));
         (progress < end).then_some(Footing { gait: self.steps[whole + 1].gait, cycles: progress / 2.0, weights, feet })
@@ -166,9 +168,17 @@ impl Journey {
             _ => {
                 let last_lifts_at = (from.lands_at + 1.0).min(self.progress[self.progress.len() - 1]);
                 let stance = ramp(from.lands_at, to.map_or(last_lifts_at, |to| to.lifts_at), progress);
-                let roll_deg = strike_deg(from) * smoothstep(FLAT_BY, 0.0, stance) + push_deg * ramp(HEEL_UP_FROM, 1.0, stance);
+                let roll_deg =
+                    strike_deg(from) * smoothstep(FLAT_BY, 0.0, stance) + push_deg * ramp(HEEL_UP_FROM, 1.0, stance);
                 let stride = f32::from(from.passing);
-                FootState { path_m: from.position_m, yaw_deg: from.facing_deg, stride, lift_m: 0.0, roll_deg, planted: true }
+                FootState {
+                    path_m: from.position_m,
+                    yaw_deg: from.facing_deg,
+                    stride,
+                    lift_m: 0.0,
+                    roll_deg,
+                    planted: true,
+                }
             }
         }
     }

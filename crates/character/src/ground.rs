@@ -1,6 +1,6 @@
 //! The shadows that tie a character to the floor.
 
-use crate::{ActorState, Figure, Pose};
+use crate::card::Card;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use reelwright_draw::{Blend, Depth, Item, ItemId, Material, MeshBuilder};
 use reelwright_util::Srgba;
@@ -23,22 +23,30 @@ fn hull(points: impl Iterator<Item = Vec2>) -> impl DoubleEndedIterator<Item = V
 }
 
 /// A pool of shade under the body and the feet. It shrinks and fades as the body leaves the floor.
-pub fn blob(id: ItemId, figure: &Figure, state: &ActorState, pose: &Pose, layer: u8) -> Item {
+pub fn blob(id: ItemId, card: &Card, layer: u8) -> Item {
+    let (figure, state, pose) = (card.figure, card.state, card.pose);
     let aloft = ramp(0.0, figure.height_m, state.lift_m.y);
-    let body_m = figure.section_m(0.2).x * 1.75;
+    let body_m = figure.section_m(0.2).x * 1.1 + figure.girth_m * 0.1;
     let feet = pose.legs.iter().map(|leg| (leg.heel_m.midpoint(leg.ball_m), figure.foot_m * 0.8));
-    let pools = feet.chain([(pose.trunk.hips_m(), body_m), (pose.trunk.hips_m().lerp(pose.head.translation.into(), pose.lying), body_m * 0.8)]);
+    let pools = feet.chain([
+        (pose.trunk.hips_m(), body_m),
+        (pose.trunk.hips_m().lerp(pose.head.translation.into(), pose.lying), body_m * 0.8),
+    ]);
     let outline = hull(pools.flat_map(|(centre_m, radius_m)| circle(centre_m.xz(), radius_m, 48)));
     let mut mesh = MeshBuilder::default();
     let floor_m = pose.bed_m - state.lift_m.y + BLOB_LIFT_M;
-    mesh.flat_face(outline.rev().map(|point| point * lerp(1.0, 0.55, aloft)).map(|point| Vec3::new(point.x, floor_m, point.y)), Vec3::Y);
+    mesh.flat_face(
+        outline.rev().map(|point| point * lerp(1.0, 0.55, aloft)).map(|point| Vec3::new(point.x, floor_m, point.y)),
+        Vec3::Y,
+    );
     let material = Material::Unlit(BLOB_TINT.faded(BLOB_OPACITY * lerp(1.0, 0.5, aloft)).premultiplied());
     let item = Item { depth: Depth { layer, ..Depth::SOLID }, ..Item::new(id, Arc::new(mesh.build()), material) };
-    Item { world_from_mesh: state.world_from_character(), ..item.blended(Blend::Multiply) }
+    Item { world_from_mesh: card.world_from_drawn(), ..item.blended(Blend::Multiply) }
 }
 
 /// Flat, convex shapes in the world that cast the body's shadow in a light that comes from `toward_key`.
-pub fn casters_m(figure: &Figure, state: &ActorState, pose: &Pose, toward_key: Vec3) -> Vec<Vec<Vec3>> {
+pub fn casters_m(card: &Card, toward_key: Vec3) -> Vec<Vec<Vec3>> {
+    let (figure, pose) = (card.figure, card.pose);
     let head_m = Vec3::from(pose.head.translation);
     let chest_m = pose.trunk.shoulders_m[0].midpoint(pose.trunk.shoulders_m[1]).lerp(pose.trunk.hips_m(), 0.15);
     let girth_m = |at: f32| figure.section_m(at).x.midpoint(figure.section_m(at).y) * 1.1;
@@ -49,17 +57,26 @@ pub fn casters_m(figure: &Figure, state: &ActorState, pose: &Pose, toward_key: V
     ];
     for (arm, leg) in pose.arms.iter().zip(&pose.legs) {
         let (arm_m, leg_m) = (figure.arm_radius_m(), figure.leg_radius_m());
-        bones.extend([[(arm.joints_m[0], arm_m), (arm.joints_m[1], arm_m * 0.9)], [(arm.joints_m[1], arm_m * 0.9), (arm.palm_m, arm_m)]]);
-        bones.extend([[(leg.joints_m[0], leg_m), (leg.joints_m[1], leg_m * 0.8)], [(leg.joints_m[1], leg_m * 0.8), (leg.joints_m[2], leg_m * 0.65)]]);
-        bones.push([leg.heel_m, leg.ball_m].map(|sole_m| (sole_m + Vec3::Y * figure.ankle_m * 0.7, figure.ankle_m * 0.8)));
+        bones.extend([
+            [(arm.joints_m[0], arm_m), (arm.joints_m[1], arm_m * 0.9)],
+            [(arm.joints_m[1], arm_m * 0.9), (arm.palm_m, arm_m)],
+        ]);
+        bones.extend([
+            [(leg.joints_m[0], leg_m), (leg.joints_m[1], leg_m * 0.8)],
+            [(leg.joints_m[1], leg_m * 0.8), (leg.joints_m[2], leg_m * 0.65)],
+        ]);
+        bones.push(
+            [leg.heel_m, leg.ball_m].map(|sole_m| (sole_m + Vec3::Y * figure.ankle_m * 0.7, figure.ankle_m * 0.8)),
+        );
     }
-    let world_from_character = state.world_from_character();
+    let world_from_character = card.world_from_drawn();
     let caster = |ends: [(Vec3, f32); 2]| {
         let [from_m, to_m] = ends.map(|end| world_from_character.transform_point3(end.0));
         // The shape lies in the plane through the bone that most nearly faces the light.
         let along = (to_m - from_m).normalize_or(Vec3::Y);
         let across = along.cross(toward_key).normalize_or(along.any_orthonormal_vector());
-        let outline = hull(circle(Vec2::ZERO, ends[0].1, 20).chain(circle(Vec2::X * from_m.distance(to_m), ends[1].1, 20)));
+        let outline =
+            hull(circle(Vec2::ZERO, ends[0].1, 20).chain(circle(Vec2::X * from_m.distance(to_m), ends[1].1, 20)));
         outline.map(|point| from_m + along * point.x + across * point.y).collect()
     };
     bones.into_iter().map(caster).collect()

@@ -6,7 +6,8 @@
 
 use glam::{Vec2, Vec3};
 use reelwright_spec::doc::{
-    Build, Emblem, Emotion, Eyes, Gait, GarmentKind, Hair, HandKey, HandShape, HeadShape, Legs, MessKind, Nose, Posture, Sleeves, Viseme,
+    Build, Emblem, Emotion, Eyes, Gait, GarmentKind, Hair, HandKey, HandShape, HeadShape, Legs, MessKind, Nose,
+    Posture, Sleeves, Viseme,
 };
 use reelwright_spec::value::Color;
 use serde::Deserialize;

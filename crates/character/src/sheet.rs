@@ -24,7 +24,8 @@ const TITLE_EM: f32 = 44.0;
 const STUDIO_SHADE: Vec3 = Vec3::new(0.66, 0.6, 0.76);
 /// The studio's camera is far off and a little above the waist, in heights of the character.
 const STUDIO_EYE: Vec2 = Vec2::new(1.1, 8.0);
-const TURNAROUND: [(&str, f32); 5] = [("front", 0.0), ("three-quarter", 40.0), ("profile", 90.0), ("back three-quarter", 140.0), ("back", 180.0)];
+const TURNAROUND: [(&str, f32); 5] =
+    [("front", 0.0), ("three-quarter", 40.0), ("profile", 90.0), ("back three-quarter", 140.0), ("back", 180.0)];
 const PORTRAIT_YAW_DEG: f32 = 22.0;
 const GESTURE_YAW_DEG: f32 = 30.0;
 
@@ -49,7 +50,8 @@ impl Page {
     pub fn new(look: &Look, size: SizePx, transparent: bool) -> Page {
         let size_px = Vec2::new(size.width as f32, size.height as f32);
         let px_per_unit = (size_px / PAGE).min_element();
-        let paper = Node::fill(Path::rectangle(PAGE / 2.0 - size_px / px_per_unit, PAGE / 2.0 + size_px / px_per_unit), PAPER);
+        let paper =
+            Node::fill(Path::rectangle(PAGE / 2.0 - size_px / px_per_unit, PAGE / 2.0 + size_px / px_per_unit), PAPER);
         Page { look: *look, size, px_per_unit, nodes: [paper].into_iter().filter(|_| !transparent).collect() }
     }
 
@@ -60,12 +62,15 @@ impl Page {
         let (pose, px_per_m) = (Pose::solve(figure, state), spot.units_per_m * self.px_per_unit);
         let mut look = self.look;
         look.character_line_px = look.character_line_px.min(HEAVIEST_LINE * figure.head_m * px_per_m);
-        let tones = if look.model == ShadingModel::Flat { Tones::FLAT } else { Tones { shade: STUDIO_SHADE, ..Tones::FLAT } };
+        let tones =
+            if look.model == ShadingModel::Flat { Tones::FLAT } else { Tones { shade: STUDIO_SHADE, ..Tones::FLAT } };
         let lighting = Lighting { tones, toward_key: Vec3::new(-0.5, 0.6, 0.62), toward_rim: Vec3::X };
-        let lens = Lens::new(spot.view_yaw_deg, STUDIO_EYE.x * figure.height_m, STUDIO_EYE.y * figure.height_m, state.squash);
+        let lens =
+            Lens::new(spot.view_yaw_deg, STUDIO_EYE.x * figure.height_m, STUDIO_EYE.y * figure.height_m, state.squash);
         let id = ItemId::named("sheet").nth(self.nodes.len());
         let drawing = art::draw(id, &Sitter { figure, state, pose: &pose, look: &look, lens }, lighting, px_per_m);
-        let parent_from_group = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0) * spot.units_per_m, 0.0, spot.floor);
+        let parent_from_group =
+            Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0) * spot.units_per_m, 0.0, spot.floor);
         let placed = Node::Group(Group { parent_from_group, ..drawing.root });
         self.nodes.push(Node::Group(Group { clip: window, ..Group::new(id.child("window"), vec![placed]) }));
     }
@@ -78,7 +83,12 @@ impl Page {
         let lens = Lens::new(view_yaw_deg, STUDIO_EYE.x * figure.height_m, STUDIO_EYE.y * figure.height_m, 0.0);
         let head_m = lens.point(Pose::solve(figure, state).head.translation.into());
         let floor = corner + Vec2::new(0.5, 0.52) * side - head_m * Vec2::new(1.0, -1.0) * units_per_m;
-        self.figure(figure, state, Spot { floor, units_per_m, view_yaw_deg }, Some(Path::rectangle(corner, corner + side)));
+        self.figure(
+            figure,
+            state,
+            Spot { floor, units_per_m, view_yaw_deg },
+            Some(Path::rectangle(corner, corner + side)),
+        );
     }
 
     /// Letters `text` on a baseline, centred, and made smaller if it is wider than `room`.
@@ -121,7 +131,11 @@ pub fn model_sheet(mut page: Page, figure: &Figure, gestures: &[Arc<Gesture>]) -
     let width = (TURNAROUND_RIGHT - MARGIN) / TURNAROUND.len() as f32;
     let breadth_m = 2.0 * (figure.section_m(0.3).x + figure.arm_radius_m() * 3.0).max(figure.head_m * 0.7);
     let units_per_m = ((TURNAROUND_FLOOR - 84.0) / headroom_m(figure)).min(width / breadth_m);
-    for heads in (0..).map(|count| figure.height_m - count as f32 * figure.head_m).take_while(|height_m| *height_m > 0.0).chain([0.0]) {
+    for heads in (0..)
+        .map(|count| figure.height_m - count as f32 * figure.head_m)
+        .take_while(|height_m| *height_m > 0.0)
+        .chain([0.0])
+    {
         page.rule(MARGIN, TURNAROUND_RIGHT, TURNAROUND_FLOOR - heads * units_per_m);
     }
     for (column, (name, view_yaw_deg)) in TURNAROUND.into_iter().enumerate() {
@@ -145,11 +159,15 @@ pub fn model_sheet(mut page: Page, figure: &Figure, gestures: &[Arc<Gesture>]) -
     let expressions = FACE.expressions.keys().map(|&emotion| {
         (format!("{emotion:?}").to_lowercase(), ActorState { emotion_a: emotion, intensity_a: 1.0, ..rest.clone() })
     });
-    let mouths = FACE.mouths.keys().map(|&viseme| (format!("mouth {viseme:?}"), ActorState { viseme, speaking: true, ..rest.clone() }));
+    let mouths = FACE
+        .mouths
+        .keys()
+        .map(|&viseme| (format!("mouth {viseme:?}"), ActorState { viseme, speaking: true, ..rest.clone() }));
     let first_mouth = FACE.expressions.len().next_multiple_of(PORTRAIT_COLUMNS);
     for (cell, (name, state)) in (0..).zip(expressions).chain((first_mouth..).zip(mouths)) {
         let place = Vec2::new((cell % PORTRAIT_COLUMNS) as f32, (cell / PORTRAIT_COLUMNS) as f32);
-        let corner = Vec2::new(PAGE.x - MARGIN / 2.0 - PORTRAIT * PORTRAIT_COLUMNS as f32, 48.0) + place * Vec2::new(PORTRAIT, 204.0);
+        let corner = Vec2::new(PAGE.x - MARGIN / 2.0 - PORTRAIT * PORTRAIT_COLUMNS as f32, 48.0)
+            + place * Vec2::new(PORTRAIT, 204.0);
         page.portrait(figure, &state, PORTRAIT_YAW_DEG, corner, PORTRAIT);
         page.label(&name, corner + Vec2::new(PORTRAIT / 2.0, PORTRAIT + 24.0), LABEL_EM, PORTRAIT);
     }
@@ -165,7 +183,8 @@ pub fn line_up(mut page: Page, cast: &[&Figure]) -> Frame {
     let columns = (cast.len() as f32 / rows).ceil().max(1.0);
     let cell = (PAGE - 2.0 * MARGIN) / Vec2::new(columns, rows);
     let largest = |measure: fn(&Figure) -> f32| cast.iter().map(|figure| measure(figure)).fold(0.0, f32::max);
-    let breadth_m = largest(|figure| 2.0 * (figure.section_m(0.3).x + figure.arm_radius_m() * 1.5).max(figure.head_m * 0.6));
+    let breadth_m =
+        largest(|figure| 2.0 * (figure.section_m(0.3).x + figure.arm_radius_m() * 1.5).max(figure.head_m * 0.6));
     let units_per_m = ((cell.y - LABEL_ROOM) / largest(headroom_m)).min(cell.x / breadth_m);
     let spare = (cell.y - LABEL_ROOM - largest(headroom_m) * units_per_m) / 2.0;
     for (index, figure) in cast.iter().enumerate() {

@@ -88,12 +88,16 @@ impl ActorState {
     }
 
     pub fn world_from_character(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.facing_deg.to_radians()), self.position_m + self.lift_m)
+        Affine3A::from_rotation_translation(
+            Quat::from_rotation_y(self.facing_deg.to_radians()),
+            self.position_m + self.lift_m,
+        )
     }
 
     /// How much of the blend is `posture`.
     pub fn share_of(&self, posture: Posture) -> f32 {
-        f32::from(self.posture_a == posture) * (1.0 - self.posture_t) + f32::from(self.posture_b == posture) * self.posture_t
+        f32::from(self.posture_a == posture) * (1.0 - self.posture_t)
+            + f32::from(self.posture_b == posture) * self.posture_t
     }
 
     /// The same state with its gestures wound back by one drawing, which is what smears are drawn from.
@@ -127,7 +131,16 @@ impl GestureState {
     /// A gesture at full strength and its own length, with no target.
     pub fn untargeted(gesture: Arc<Gesture>, phase: f32) -> GestureState {
         let (duration_sec, hand) = (gesture.duration_sec, Hand::Right);
-        GestureState { gesture, phase, duration_sec, intensity: 1.0, hand, target_m: Vec3::ZERO, has_target: false, shared_arm_m: None }
+        GestureState {
+            gesture,
+            phase,
+            duration_sec,
+            intensity: 1.0,
+            hand,
+            target_m: Vec3::ZERO,
+            has_target: false,
+            shared_arm_m: None,
+        }
     }
 }
 

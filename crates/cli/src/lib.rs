@@ -68,7 +68,9 @@ impl Job {
 
     /// Loads a job from its text. Relative paths in it resolve against `folder`.
     pub fn from_json(text: &str, folder: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
-        LoadedJob::from_text("job", folder.as_ref(), text.into(), overrides).map(|job| Job(Player::new(job))).map_err(Error::BadJob)
+        LoadedJob::from_text("job", folder.as_ref(), text.into(), overrides)
+            .map(|job| Job(Player::new(job)))
+            .map_err(Error::BadJob)
     }
 
     /// Problems that do not stop it rendering.

@@ -45,9 +45,17 @@ impl Group {
 pub enum Node {
     Group(Group),
     /// The inside of a path.
-    Fill { path: Path, rule: FillRule, brush: Brush },
+    Fill {
+        path: Path,
+        rule: FillRule,
+        brush: Brush,
+    },
     /// A line along a path, with round joins and ends. Its width is in pixels of the target, whatever the transform.
-    Stroke { path: Path, width_px: f32, color: Srgba },
+    Stroke {
+        path: Path,
+        width_px: f32,
+        color: Srgba,
+    },
     /// A texture stretched over the unit square.
     Image(Arc<Texture>),
 }
@@ -71,7 +79,12 @@ pub enum FillRule {
 pub enum Brush {
     Solid(Srgba),
     /// Colours at rising shares of the way from `from` to `to`, held beyond both.
-    Gradient { shape: GradientShape, from: Vec2, to: Vec2, stops: Vec<(f32, Srgba)> },
+    Gradient {
+        shape: GradientShape,
+        from: Vec2,
+        to: Vec2,
+        stops: Vec<(f32, Srgba)>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -66,7 +66,8 @@ impl Path {
     /// The same path with every point and handle moved by `place`.
     pub fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Path {
         for knot in self.contours.iter_mut().flat_map(|contour| &mut contour.knots) {
-            *knot = Knot { handle_in: place(knot.handle_in), point: place(knot.point), handle_out: place(knot.handle_out) };
+            *knot =
+                Knot { handle_in: place(knot.handle_in), point: place(knot.point), handle_out: place(knot.handle_out) };
         }
         self
     }

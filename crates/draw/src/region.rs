@@ -92,12 +92,15 @@ impl Region {
     }
 
     pub fn contains(&self, point: Vec2) -> bool {
-        let crosses = |&(a, b): &(Vec2, Vec2)| (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y);
+        let crosses = |&(a, b): &(Vec2, Vec2)| {
+            (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+        };
         self.outlines.iter().flat_map(|outline| sides(outline)).filter(crosses).count() % 2 == 1
     }
 
     pub fn path(&self) -> Path {
-        let contour = |outline: &Vec<Vec2>| Contour { knots: outline.iter().copied().map(Knot::corner).collect(), closed: true };
+        let contour =
+            |outline: &Vec<Vec2>| Contour { knots: outline.iter().copied().map(Knot::corner).collect(), closed: true };
         Path { contours: self.outlines.iter().map(contour).collect() }
     }
 }
@@ -123,7 +126,9 @@ fn combine(subject: &[Vec<Vec2>], other: &[Vec<Vec2>], operation: OverlayRule, w
     }
     let restore = |point: IntPoint<i32>| Vec2::new(point.x as f32, point.y as f32) / steps_per_unit;
     let shapes = overlay.overlay(operation, winding);
-    Region { outlines: shapes.into_iter().flatten().map(|outline| outline.into_iter().map(restore).collect()).collect() }
+    Region {
+        outlines: shapes.into_iter().flatten().map(|outline| outline.into_iter().map(restore).collect()).collect(),
+    }
 }
 
 #[cfg(test)]
@@ -144,6 +149,9 @@ mod tests {
     #[test]
     fn a_hole_is_outside() {
         let frame = square(0.0, 3.0).minus(&square(1.0, 2.0));
-        assert_eq!((frame.area(), frame.contains(Vec2::splat(1.5)), frame.contains(Vec2::splat(0.5))), (8.0, false, true));
+        assert_eq!(
+            (frame.area(), frame.contains(Vec2::splat(1.5)), frame.contains(Vec2::splat(0.5))),
+            (8.0, false, true)
+        );
     }
 }

@@ -17,7 +17,12 @@ pub struct Tessellator {
 
 impl Tessellator {
     /// Triangles that cover the inside of `contours` exactly once. Features under `tolerance` across may merge.
-    pub fn triangles(&mut self, contours: &[Vec<Vec2>], rule: FillRule, tolerance: f32) -> impl Iterator<Item = [Vec2; 3]> {
+    pub fn triangles(
+        &mut self,
+        contours: &[Vec<Vec2>],
+        rule: FillRule,
+        tolerance: f32,
+    ) -> impl Iterator<Item = [Vec2; 3]> {
         let rule = match rule {
             FillRule::NonZero => lyon::tessellation::FillRule::NonZero,
             FillRule::EvenOdd => lyon::tessellation::FillRule::EvenOdd,

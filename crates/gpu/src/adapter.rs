@@ -40,7 +40,12 @@ fn ranked() -> Vec<wgpu::Adapter> {
 fn summarize(adapter: &wgpu::Adapter) -> AdapterSummary {
     let info = adapter.get_info();
     AdapterSummary {
-        description: format!("{} ({}, {})", info.name, info.backend, format!("{} {}", info.driver, info.driver_info).trim()),
+        description: format!(
+            "{} ({}, {})",
+            info.name,
+            info.backend,
+            format!("{} {}", info.driver, info.driver_info).trim()
+        ),
         hardware: !matches!(info.device_type, DeviceType::Cpu | DeviceType::Other),
     }
 }
@@ -48,7 +53,8 @@ fn summarize(adapter: &wgpu::Adapter) -> AdapterSummary {
 /// On Linux every graphics driver needs a device file. Looking for one spares a machine that has none from loading
 /// its software drivers, which takes longer than a frame and makes them complain of having no display.
 fn may_have_hardware() -> bool {
-    const DEVICE_FILES: [&str; 6] = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0", "/dev/nvgpu"];
+    const DEVICE_FILES: [&str; 6] =
+        ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0", "/dev/nvgpu"];
     !cfg!(target_os = "linux") || DEVICE_FILES.iter().any(|file| std::path::Path::new(file).exists())
 }
 

@@ -71,9 +71,15 @@ impl FrameEncoder {
         };
         let vertices = filled(&mut self.vertices, bytemuck::cast_slice(&upload.vertices));
         let buffer = &filled(&mut self.uniforms, bytemuck::cast_slice(&upload.uniforms));
-        let one_layer = wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64) };
+        let one_layer =
+            wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64) };
         let uniforms = bind(&self.device, &self.pipelines.uniforms_layout, wgpu::BindingResource::Buffer(one_layer));
-        Recording { commands: self.device.create_command_encoder(&Default::default()), vertices, uniforms, pictures: Vec::new() }
+        Recording {
+            commands: self.device.create_command_encoder(&Default::default()),
+            vertices,
+            uniforms,
+            pictures: Vec::new(),
+        }
     }
 
     fn draw_triangles(&mut self, layer: &Layer, uploaded: &LayerUpload, recording: &mut Recording) -> Pooled {
@@ -92,7 +98,8 @@ impl FrameEncoder {
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &tests.view,
                 depth_ops: Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard }),
-                stencil_ops: (buffer == TestBuffer::Clip).then_some(Operations { load: LoadOp::Clear(0), store: StoreOp::Discard }),
+                stencil_ops: (buffer == TestBuffer::Clip)
+                    .then_some(Operations { load: LoadOp::Clear(0), store: StoreOp::Discard }),
             }),
             ..Default::default()
         });
@@ -118,7 +125,12 @@ impl FrameEncoder {
         let (pooled, is_new) = self.textures.get(Role::Image(digest), picture.size);
         if is_new {
             let (texture, layout) = (&pooled.texture, rows_of(picture.size.width * PIXEL_BYTES));
-            self.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&picture.pixels), layout, texture.size());
+            self.queue.write_texture(
+                texture.as_image_copy(),
+                bytemuck::cast_slice(&picture.pixels),
+                layout,
+                texture.size(),
+            );
         }
         pooled
     }
@@ -128,7 +140,12 @@ impl FrameEncoder {
         let offset = recording.uniforms_offset();
         let (view, ops) = (&finished.view, Operations::default());
         let mut pass = recording.commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })],
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
             ..Default::default()
         });
         pass.set_pipeline(self.pipelines.get(PipelineKey::Post));

@@ -72,7 +72,8 @@ impl Pipelines {
         let source = wgpu::ShaderSource::Wgsl([reelwright_style::WGSL, include_str!("layer.wgsl")].concat().into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("layer"), source });
         let group_of = |ty| {
-            let entry = wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None };
+            let entry =
+                wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None };
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] })
         };
         let uniforms_layout = group_of(wgpu::BindingType::Buffer {
@@ -107,18 +108,31 @@ impl Pipelines {
     fn build(&self, key: PipelineKey) -> wgpu::RenderPipeline {
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2];
         let step_mode = wgpu::VertexStepMode::Vertex;
-        let corners = [Some(wgpu::VertexBufferLayout { array_stride: size_of::<Vertex>() as u64, step_mode, attributes: &attributes })];
+        let corners = [Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode,
+            attributes: &attributes,
+        })];
         let (entry_points, buffers, target, depth_stencil, count) = match key {
             PipelineKey::Post => (["cover", "post"], &corners[..0], COLOR.into(), None, 1),
-            PipelineKey::Triangles(program, state, buffer) => {
-                (["place", program.entry_point()], &corners[..], color_target(state), Some(tests(state, buffer)), SAMPLE_COUNT)
-            }
+            PipelineKey::Triangles(program, state, buffer) => (
+                ["place", program.entry_point()],
+                &corners[..],
+                color_target(state),
+                Some(tests(state, buffer)),
+                SAMPLE_COUNT,
+            ),
         };
         let (module, options) = (&self.module, wgpu::PipelineCompilationOptions::default);
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry_points[1]),
             layout: Some(&self.layout),
-            vertex: wgpu::VertexState { module, entry_point: Some(entry_points[0]), compilation_options: options(), buffers },
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(entry_points[0]),
+                compilation_options: options(),
+                buffers,
+            },
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil,
             multisample: wgpu::MultisampleState { count, ..Default::default() },

@@ -76,13 +76,19 @@ impl TexturePool {
             texture_binding_view_dimension: None,
         });
         let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
-        let binding = usage.contains(read).then(|| bind(&self.device, &self.source_layout, wgpu::BindingResource::TextureView(&view)));
+        let binding = usage
+            .contains(read)
+            .then(|| bind(&self.device, &self.source_layout, wgpu::BindingResource::TextureView(&view)));
         Pooled { texture, view, binding }
     }
 }
 
 /// A bind group of one resource.
-pub(crate) fn bind(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, resource: wgpu::BindingResource) -> wgpu::BindGroup {
+pub(crate) fn bind(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resource: wgpu::BindingResource,
+) -> wgpu::BindGroup {
     let entries = [wgpu::BindGroupEntry { binding: 0, resource }];
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }

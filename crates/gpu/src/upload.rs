@@ -81,7 +81,8 @@ impl Upload {
         let mut upload = Upload::default();
         for (index, layer) in layers.iter().enumerate() {
             let step = if index + 1 == layers.len() { 1 } else { TARGET_STEP_PX };
-            let target_size = SizePx::new(layer.size.width.next_multiple_of(step), layer.size.height.next_multiple_of(step));
+            let target_size =
+                SizePx::new(layer.size.width.next_multiple_of(step), layer.size.height.next_multiple_of(step));
             let runs = upload.add_triangles(layer, layers, target_size);
             upload.layers.push(LayerUpload { target_size, runs });
             upload.uniforms.push(uniforms(layer));
@@ -97,7 +98,8 @@ impl Upload {
             let start = self.vertices.len() as u32;
             self.vertices.extend(layer.triangles[batch.triangles.clone()].as_flattened().iter().map(|corner| {
                 let device = (corner.position.as_vec2() - half_size) / half_size;
-                let values = if let Paint::CelFlat { normal, .. } = batch.paint { normal.extend(0.0) } else { corner.varying };
+                let values =
+                    if let Paint::CelFlat { normal, .. } = batch.paint { normal.extend(0.0) } else { corner.varying };
                 let place = [device.x, -device.y, corner.depth, corner.inverse_w];
                 Vertex { place, values: values.into(), first: first.into(), second: second.into() }
             }));
@@ -120,13 +122,20 @@ fn constants(paint: &Paint, layers: &[Layer]) -> (Program, Source, Vec4, Vec2) {
         Paint::VertexColor => (Program::VertexColor, Source::None, Vec4::ZERO, Vec2::ZERO),
         Paint::CelFlat { surface, .. } | Paint::CelSmooth { surface } => {
             let program = if matches!(paint, Paint::CelFlat { .. }) { Program::CelFlat } else { Program::CelSmooth };
-            (program, Source::None, surface.albedo.extend(surface.opacity), Vec2::new(surface.emissive, surface.key_share))
+            (
+                program,
+                Source::None,
+                surface.albedo.extend(surface.opacity),
+                Vec2::new(surface.emissive, surface.key_share),
+            )
         }
         Paint::Texture { texture, shape } => {
             let radial = Vec4::splat(f32::from(*shape == GradientShape::Radial));
             (Program::Textured, Source::Texture(texture.clone()), radial, Vec2::ZERO)
         }
-        Paint::Layer { index, opacity } => (Program::EarlierLayer, Source::Layer(*index), Vec4::splat(*opacity), Vec2::ZERO),
+        Paint::Layer { index, opacity } => {
+            (Program::EarlierLayer, Source::Layer(*index), Vec4::splat(*opacity), Vec2::ZERO)
+        }
         Paint::Card { index, placement } => {
             let first = placement.origin_px.as_vec2().extend(placement.texels_per_px as f32).extend(0.0);
             let size = layers[*index].size;
@@ -142,13 +151,15 @@ fn uniforms(layer: &Layer) -> LayerUniforms {
     if let Some(post) = layer.post {
         uniforms.vignette = post.vignette;
         if let Some(grain) = post.grain {
-            (uniforms.grain, uniforms.grain_cell_shift, uniforms.grain_seed) = (grain.amount, grain.cell_shift, grain.seed.0);
+            (uniforms.grain, uniforms.grain_cell_shift, uniforms.grain_seed) =
+                (grain.amount, grain.cell_shift, grain.seed.0);
         }
     }
     if let Some(lighting) = &layer.lighting {
         let (lights, look, rays) = (&lighting.lights, lighting.look, lighting.camera.ray_from_pixel());
         let (key, fill, rim) = (lights.key, lights.fill, lights.rim);
-        uniforms.lights = [key.toward, key.color, fill.toward, fill.color, rim.toward, rim.color, lights.ambient].map(row);
+        uniforms.lights =
+            [key.toward, key.color, fill.toward, fill.color, rim.toward, rim.color, lights.ambient].map(row);
         uniforms.look = [look.shadow_tint.extend(look.bands).into(), [look.highlight, look.rim, 0.0, 0.0]];
         uniforms.ray_from_pixel = [rays.x_axis, rays.y_axis, rays.z_axis].map(row);
         uniforms.eye_m = lighting.camera.position_m;

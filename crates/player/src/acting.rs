@@ -42,12 +42,16 @@ impl Playing<'_> {
                 let (state, pose) = self.own_pose(self.actor_index(id), frame);
                 state.world_from_character().transform_point3(pose.eye_m())
             }
-            Target::Element(id) => self.stage.assembly().element(id).map_or(Vec3::ZERO, |element| element.top_centre_m()),
+            Target::Element(id) => {
+                self.stage.assembly().element(id).map_or(Vec3::ZERO, |element| element.top_centre_m())
+            }
             Target::Prop(id) => {
                 let prop = prop_index(self.scene, id);
                 let place = self.whereabouts(prop, frame).map_or_else(std::convert::identity, |carry| {
                     let (state, pose) = self.own_pose(carry.actor, frame);
-                    self.place_in_hand(carry, &state, &pose, |point_m| state.world_from_character().transform_point3(point_m))
+                    self.place_in_hand(carry, &state, &pose, |point_m| {
+                        state.world_from_character().transform_point3(point_m)
+                    })
                 });
                 place.world_from_prop().transform_point3(self.built_prop(prop).top_m)
             }
@@ -70,7 +74,9 @@ impl Playing<'_> {
             let yaws_deg = ways_m.map(|way_m| wrap_deg(yaw_deg_of(way_m) - state.facing_deg));
             let rise_deg = lerp(elevation_deg_of(ways_m[0]), elevation_deg_of(ways_m[1]), share);
             let swung = heading(state.facing_deg + lerp(yaws_deg[0], yaws_deg[1], share), rise_deg);
-            targets_m[1].filter(|_| share >= 1.0).unwrap_or(eye_m + swung * lerp(ways_m[0].length(), ways_m[1].length(), share))
+            targets_m[1]
+                .filter(|_| share >= 1.0)
+                .unwrap_or(eye_m + swung * lerp(ways_m[0].length(), ways_m[1].length(), share))
         };
         let weight = |share: f32| lerp(f32::from(targets_m[0].is_some()), f32::from(targets_m[1].is_some()), share);
         let withs = [0, 1].map(|end| cues[if targets_m[end].is_some() { end } else { 1 - end }].with);
@@ -87,7 +93,8 @@ impl Playing<'_> {
     }
 
     fn frames_of(&self, cue: &GestureCue) -> u32 {
-        cue.frames.unwrap_or(((self.player.gestures[&cue.id].duration_sec * self.frames_per_sec()).round() as u32).max(1))
+        cue.frames
+            .unwrap_or(((self.player.gestures[&cue.id].duration_sec * self.frames_per_sec()).round() as u32).max(1))
     }
 
     fn gesture(&self, index: usize, cue: &GestureCue, now: u32) -> Option<GestureState> {
@@ -108,11 +115,16 @@ impl Playing<'_> {
             let pair = [index.min(partner), index.max(partner)];
             let shoulders_m = pair.map(|actor| {
                 let (state, pose) = self.own_pose(actor, now);
-                (state.position_m + state.lift_m) + Vec3::Y * pose.trunk.shoulders_m[0].midpoint(pose.trunk.shoulders_m[1]).y
+                (state.position_m + state.lift_m)
+                    + Vec3::Y * pose.trunk.shoulders_m[0].midpoint(pose.trunk.shoulders_m[1]).y
             });
             state.target_m = shoulders_m[0].midpoint(shoulders_m[1]);
             state.shared_arm_m = Some(self.figure(pair[0]).arm_m.midpoint(self.figure(pair[1]).arm_m));
-            let alike = |other: &GestureCue| other.id == cue.id && other.hand == cue.hand && (other.start_frame..other.start_frame + self.frames_of(other)).contains(&now);
+            let alike = |other: &GestureCue| {
+                other.id == cue.id
+                    && other.hand == cue.hand
+                    && (other.start_frame..other.start_frame + self.frames_of(other)).contains(&now)
+            };
             if gesture.mirrors_partner && index > partner && self.scene.actors[partner].gestures.iter().any(alike) {
                 state.hand = if cue.hand == Hand::Left { Hand::Right } else { Hand::Left };
             }
@@ -125,13 +137,19 @@ impl Playing<'_> {
         let mut warnings = Vec::new();
         for (index, actor) in self.scene.actors.iter().enumerate() {
             for (cue, place) in actor.gestures.iter().filter_map(|cue| Some((cue, cue.place.as_ref()?))) {
-                let frame = (cue.start_frame + self.frames_of(cue) / 2).min(self.plan.end_frame.saturating_sub(1)).max(self.scene.start_frame);
+                let frame = (cue.start_frame + self.frames_of(cue) / 2)
+                    .min(self.plan.end_frame.saturating_sub(1))
+                    .max(self.scene.start_frame);
                 let state = self.state(index, frame);
                 let pose = Pose::solve(self.figure(index), &state);
                 let short_m = pose.arms.iter().map(|arm| arm.shortfall_m.length() * arm.contact).fold(0.0, f32::max);
                 if short_m > MISS_M {
                     let mut warning = place.clone();
-                    warning.message = format!("on frame {frame} `{}` is {:.0} cm short of its partner's hand", actor.id, short_m * 100.0);
+                    warning.message = format!(
+                        "on frame {frame} `{}` is {:.0} cm short of its partner's hand",
+                        actor.id,
+                        short_m * 100.0
+                    );
                     warnings.push(warning.with_help(format!("stand the two about {:.0} cm closer", short_m * 200.0)));
                 }
             }

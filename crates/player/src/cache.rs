@@ -35,7 +35,8 @@ mod tests {
     #[test]
     fn the_least_recently_used_value_is_dropped() {
         let cache = Cache::new(2);
-        let values = [("a", 1), ("b", 2), ("a", 3), ("c", 4), ("a", 5), ("b", 6)].map(|(key, value)| *cache.get(key, || value));
+        let values =
+            [("a", 1), ("b", 2), ("a", 3), ("c", 4), ("a", 5), ("b", 6)].map(|(key, value)| *cache.get(key, || value));
         assert_eq!(values, [1, 2, 1, 4, 1, 6]);
     }
 }

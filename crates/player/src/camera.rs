@@ -21,14 +21,16 @@ pub struct CameraState {
 
 impl Playing<'_> {
     pub fn shot_at(&self, frame: u32) -> &Shot {
-        let begun = self.scene.shots.partition_point(|shot| shot.start_frame.unwrap_or(self.scene.start_frame) <= frame);
+        let begun =
+            self.scene.shots.partition_point(|shot| shot.start_frame.unwrap_or(self.scene.start_frame) <= frame);
         &self.scene.shots[begun.saturating_sub(1)]
     }
 
     pub fn camera_state(&self, frame: u32) -> CameraState {
         let (documents, shot) = (self.player.documents(), self.shot_at(frame));
         // A cut falls on its own frame, whatever the step.
-        let frame = stepped(frame, self.scene.start_frame, documents.style.timing.camera_step).max(shot.start_frame.unwrap_or(0));
+        let frame = stepped(frame, self.scene.start_frame, documents.style.timing.camera_step)
+            .max(shot.start_frame.unwrap_or(0));
         let rig = &shot.camera;
         let (lens, roll) = (rig.lens_mm.span_at(frame), rig.roll_deg.span_at(frame));
         let stray_m = rig.shake.as_ref().map_or(Vec3::ZERO, |shake| {

@@ -21,23 +21,31 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
     let (player, scene) = (playing.player, playing.scene);
     let (look, camera, light) = (&player.look, playing.camera(frame), light_at(playing, frame));
     let states = (0..scene.actors.len()).map(|index| (index, playing.state(index, frame)));
-    let actors: Vec<_> = states.map(|(index, state)| (Pose::solve(playing.figure(index), &state), state)).map(|(pose, state)| (state, pose)).collect();
+    let actors: Vec<_> = states
+        .map(|(index, state)| (Pose::solve(playing.figure(index), &state), state))
+        .map(|(pose, state)| (state, pose))
+        .collect();
     let id_of = |index: usize| ItemId::named("actor").child(&scene.actors[index].id);
-    let cards: Vec<_> = actors.iter().enumerate().map(|(index, (state, pose))| Card::new(id_of(index), playing.figure(index), state, pose, &camera)).collect();
+    let cards: Vec<_> = actors
+        .iter()
+        .enumerate()
+        .map(|(index, (state, pose))| Card::new(id_of(index), playing.figure(index), state, pose, &camera))
+        .collect();
     let shown: Vec<_> = cards.iter().map(|card| card.show(look, &light.lights)).collect();
 
     // A projected shadow needs a key that casts one; without it the feet would float.
     let projects = look.ground_shadow == GroundShadow::Projected && playing.stage.casts_shadows(&light);
     let (mut casters_m, mut blobs) = (Vec::new(), Vec::new());
-    for (index, (state, pose)) in actors.iter().enumerate().filter(|(_, (state, _))| state.visible) {
+    for (index, card) in cards.iter().enumerate().filter(|(index, _)| actors[*index].0.visible) {
         if projects {
-            casters_m.extend(ground::casters_m(playing.figure(index), state, pose, light.lights.key.toward));
+            casters_m.extend(ground::casters_m(card, light.lights.key.toward));
         } else if look.ground_shadow != GroundShadow::None {
-            blobs.push(ground::blob(id_of(index).child("shadow"), playing.figure(index), state, pose, GROUND_SHADOW_LAYER));
+            blobs.push(ground::blob(id_of(index).child("shadow"), card, GROUND_SHADOW_LAYER));
         }
     }
     let scenery = playing.stage.scenery(camera.position_m, &light, &casters_m);
-    let (mut items, mut blended): (Vec<_>, Vec<_>) = scenery.items.into_iter().partition(|item| item.blend == Blend::Opaque);
+    let (mut items, mut blended): (Vec<_>, Vec<_>) =
+        scenery.items.into_iter().partition(|item| item.blend == Blend::Opaque);
     items.extend(blobs);
     for (index, placed) in scene.props.iter().enumerate() {
         let (place, pull) = match playing.whereabouts(index, playing.anim_frame(frame)) {
@@ -45,7 +53,10 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
             Ok(carry) => {
                 let (state, pose) = &actors[carry.actor];
                 let pulls = carry.sides().filter_map(|side| shown[carry.actor].prop_pulls[side as usize]);
-                (playing.place_in_hand(carry, state, pose, |point_m| cards[carry.actor].drawn_at_m(point_m)), pulls.fold(1.0, f32::max))
+                (
+                    playing.place_in_hand(carry, state, pose, |point_m| cards[carry.actor].drawn_at_m(point_m)),
+                    pulls.fold(1.0, f32::max),
+                )
             }
             Err(place) => (place, 1.0),
         };
@@ -66,9 +77,14 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
     let background = match (scenery.background, player.job.job().output.transparent) {
         (Some(color), true) => color.premultiplied(),
         (None, true) => PremulRgba::CLEAR,
-        (color, false) => color.map_or(Srgba::BLACK, |color| Srgba::BLACK.mix(color.opaque(), color.alpha())).premultiplied(),
+        (color, false) => {
+            color.map_or(Srgba::BLACK, |color| Srgba::BLACK.mix(color.opaque(), color.alpha())).premultiplied()
+        }
     };
-    passes.push(Pass::View { target: TargetName::Stage, view: View { camera, background, lights: light.lights, look: look.cel, items } });
+    passes.push(Pass::View {
+        target: TargetName::Stage,
+        view: View { camera, background, lights: light.lights, look: look.cel, items },
+    });
     let grain = Seed(player.documents().timeline.seed).named("grain").at(frame);
     passes.extend(look.post(grain).map(|post| Pass::Post { target: TargetName::Stage, post }));
     Composed { frame: Frame { passes }, actors, bounds_px }
@@ -77,7 +93,10 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
 fn light_at(playing: &Playing, frame: u32) -> Illumination {
     let keys = playing.scene.lighting.keys();
     let preset = |key: usize| playing.stage.preset(Some(&keys[key].to.preset));
-    mix_at(keys, frame).map_or_else(|| playing.stage.preset(None).clone(), |([from, to], share)| preset(from).blended(preset(to), share))
+    mix_at(keys, frame).map_or_else(
+        || playing.stage.preset(None).clone(),
+        |([from, to], share)| preset(from).blended(preset(to), share),
+    )
 }
 
 fn distance_m(item: &Item, camera: &Camera) -> f32 {

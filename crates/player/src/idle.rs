@@ -28,7 +28,9 @@ pub fn seeded_blink(seed: Seed, drawing: u32, step_sec: f32) -> f32 {
 
 pub fn breath_phase(seed: Seed, time_sec: f64, energy: f32) -> f32 {
     const BREATHS_PER_SEC: [f32; 2] = [0.2, 0.36];
-    (time_sec * f64::from(lerp(BREATHS_PER_SEC[0], BREATHS_PER_SEC[1], energy)) + f64::from(seed.named("breath").unit())).fract() as f32
+    (time_sec * f64::from(lerp(BREATHS_PER_SEC[0], BREATHS_PER_SEC[1], energy))
+        + f64::from(seed.named("breath").unit()))
+    .fract() as f32
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,5 +57,9 @@ pub fn aloft(float: &Float, since_sec: f32, length_sec: f32) -> Aloft {
     let fallen = ramp(length_sec - fall_sec, length_sec, since_sec);
     let weight = smoothstep(0.0, RISE_SEC.min(length_sec * 0.4), since_sec) * (1.0 - fallen * fallen);
     let bob_m = sin_turns(since_sec / BOB_SEC) * BOB_M.min(float.height_m / 4.0);
-    Aloft { height_m: (float.height_m + bob_m) * weight, weight: weight * ramp(0.0, 0.05, float.height_m), squash: -0.25 * force * fallen }
+    Aloft {
+        height_m: (float.height_m + bob_m) * weight,
+        weight: weight * ramp(0.0, 0.05, float.height_m),
+        squash: -0.25 * force * fallen,
+    }
 }

@@ -75,16 +75,19 @@ impl Player {
             Pass::Post { target, .. } => Step::Post { target: name(target) },
         };
         let plan = composed.frame.passes.iter().map(step).collect();
-        let actors = playing.scene.actors.iter().zip(composed.actors).zip(composed.bounds_px).map(|((actor, (state, pose)), bounds_px)| {
-            let world_of = |point_m: Vec3| state.world_from_character().transform_point3(point_m);
-            InspectedActor {
-                id: actor.id.clone(),
-                eye_m: world_of(pose.eye_m()),
-                hands_m: pose.arms.map(|arm| world_of(arm.palm_m)),
-                screen_bounds: bounds_px.map(|(least, most)| [least.x, least.y, most.x - least.x, most.y - least.y]),
-                state,
-            }
-        });
+        let actors = playing.scene.actors.iter().zip(composed.actors).zip(composed.bounds_px).map(
+            |((actor, (state, pose)), bounds_px)| {
+                let world_of = |point_m: Vec3| state.world_from_character().transform_point3(point_m);
+                InspectedActor {
+                    id: actor.id.clone(),
+                    eye_m: world_of(pose.eye_m()),
+                    hands_m: pose.arms.map(|arm| world_of(arm.palm_m)),
+                    screen_bounds: bounds_px
+                        .map(|(least, most)| [least.x, least.y, most.x - least.x, most.y - least.y]),
+                    state,
+                }
+            },
+        );
         Inspection {
             frame,
             scene: playing.scene.id.clone(),

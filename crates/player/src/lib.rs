@@ -50,8 +50,16 @@ impl Player {
         let documents = &job.job().documents;
         let look = Look::new(&documents.style, job.job().output.size());
         let mut player = Player {
-            figures: documents.characters.iter().map(|character| (character.id.clone(), Figure::new(character))).collect(),
-            gestures: documents.gestures.iter().map(|gesture| (gesture.id.clone(), Arc::new(gesture.clone()))).collect(),
+            figures: documents
+                .characters
+                .iter()
+                .map(|character| (character.id.clone(), Figure::new(character)))
+                .collect(),
+            gestures: documents
+                .gestures
+                .iter()
+                .map(|gesture| (gesture.id.clone(), Arc::new(gesture.clone())))
+                .collect(),
             props: documents.props.iter().map(|prop| (prop.id.clone(), BuiltProp::new(prop))).collect(),
             stages: Cache::new(KEPT),
             plans: Cache::new(KEPT),
@@ -87,12 +95,19 @@ impl Player {
     }
 
     fn scene_at(&self, frame: u32) -> Playing<'_> {
-        self.scene(self.documents().timeline.scenes.partition_point(|scene| scene.start_frame <= frame).saturating_sub(1))
+        self.scene(
+            self.documents().timeline.scenes.partition_point(|scene| scene.start_frame <= frame).saturating_sub(1),
+        )
     }
 
     fn scene(&self, index: usize) -> Playing<'_> {
         let scene = &self.documents().timeline.scenes[index];
-        let set = self.documents().sets.iter().find(|set| set.id == scene.set).expect("a loaded job has every set that it names");
+        let set = self
+            .documents()
+            .sets
+            .iter()
+            .find(|set| set.id == scene.set)
+            .expect("a loaded job has every set that it names");
         let stage = self.stages.get(scene.set.clone(), || Stage::new(set, &self.look));
         let plan = self.plans.get(index, || ScenePlan::new(self, index, &stage));
         Playing { player: self, scene, stage, plan }
@@ -100,7 +115,8 @@ impl Player {
 
     fn partners_out_of_reach(&self) -> Vec<Diagnostic> {
         let scenes = self.documents().timeline.scenes.iter().enumerate();
-        let paired = scenes.filter(|(_, scene)| scene.actors.iter().flat_map(|actor| &actor.gestures).any(|cue| cue.place.is_some()));
+        let paired = scenes
+            .filter(|(_, scene)| scene.actors.iter().flat_map(|actor| &actor.gestures).any(|cue| cue.place.is_some()));
         paired.flat_map(|(index, _)| self.scene(index).partners_out_of_reach()).collect()
     }
 }

@@ -18,16 +18,19 @@ impl Playing<'_> {
     }
 
     pub fn own_state(&self, index: usize, frame: u32) -> ActorState {
-        let (actor, documents, travel) = (&self.scene.actors[index], self.player.documents(), &self.plan.travels[index]);
+        let (actor, documents, travel) =
+            (&self.scene.actors[index], self.player.documents(), &self.plan.travels[index]);
         let (now, step) = (self.anim_frame(frame), documents.style.timing.character_step);
-        let (step_sec, time_sec) = (self.seconds(0, step), documents.timeline.fps.0.seconds_in(now - self.scene.start_frame));
+        let (step_sec, time_sec) =
+            (self.seconds(0, step), documents.timeline.fps.0.seconds_in(now - self.scene.start_frame));
         let seed = actor.seed.map_or(Seed(documents.timeline.seed).named(&actor.id), Seed);
         let (footing, dialogue) = (travel.footing(now), &self.plan.dialogues[index]);
         let move_speed_mps = footing.map_or(0.0, |_| self.velocity_mps(actor, now + 1).length());
         let gait_weights = footing.map_or([0.0; 3], |footing| footing.weights);
         let turned = travel.large_turns.iter().map(|&start| self.blink_from(start, now));
         // Shapes that are given directly are already stepped.
-        let given = actor.visemes[..actor.visemes.partition_point(|key| key.frame <= frame)].last().map(|key| key.value);
+        let given =
+            actor.visemes[..actor.visemes.partition_point(|key| key.frame <= frame)].last().map(|key| key.value);
         let spoken = dialogue.shape(now);
         let viseme = if actor.visemes.is_empty() { spoken } else { given }.unwrap_or(Viseme::X);
         let mut state = ActorState {
@@ -77,7 +80,8 @@ impl Playing<'_> {
     }
 
     fn velocity_mps(&self, actor: &Actor, frame: u32) -> Vec3 {
-        (point_at(&actor.position_m, frame) - point_at(&actor.position_m, frame.saturating_sub(1))) * self.frames_per_sec()
+        (point_at(&actor.position_m, frame) - point_at(&actor.position_m, frame.saturating_sub(1)))
+            * self.frames_per_sec()
     }
 
     /// Hair and hems answer to how the body was moving a moment ago, and swing back past rest when it stops.
@@ -101,7 +105,8 @@ impl Playing<'_> {
         (state.posture_a, state.posture_b, state.posture_t) = (from.value, to.value, share);
         [state.seat_a_m, state.seat_b_m] = seats_m.map(|seat_m| seat_m.map(|seat_m| seat_m.y - floor_m.y));
         if seats_m != [None; 2] {
-            state.position_m = seats_m[0].unwrap_or(floor_m).lerp(seats_m[1].unwrap_or(floor_m), share).with_y(floor_m.y);
+            state.position_m =
+                seats_m[0].unwrap_or(floor_m).lerp(seats_m[1].unwrap_or(floor_m), share).with_y(floor_m.y);
         }
     }
 
@@ -109,10 +114,14 @@ impl Playing<'_> {
     fn seat_m(&self, seat: &Target, near_m: Vec3, frame: u32) -> Vec3 {
         const INSET_M: f32 = 0.18;
         match seat {
-            Target::Element(id) => self.stage.assembly().element(id).map_or(near_m, |element| element.nearest_on_top_m(near_m, INSET_M)),
+            Target::Element(id) => {
+                self.stage.assembly().element(id).map_or(near_m, |element| element.nearest_on_top_m(near_m, INSET_M))
+            }
             Target::Prop(id) => {
                 let prop = prop_index(self.scene, id);
-                self.whereabouts(prop, frame).err().map_or(near_m, |place| place.world_from_prop().transform_point3(self.built_prop(prop).top_m))
+                self.whereabouts(prop, frame)
+                    .err()
+                    .map_or(near_m, |place| place.world_from_prop().transform_point3(self.built_prop(prop).top_m))
             }
             Target::PointM(point_m) => *point_m,
             Target::Actor(_) | Target::Camera => near_m,

@@ -4,6 +4,7 @@ use crate::Player;
 use crate::scene::Playing;
 use crate::travel::Travel;
 use glam::{Affine3A, Quat, Vec3};
+use reelwright_character::pose::Arm;
 use reelwright_character::state::HoldState;
 use reelwright_character::{ActorState, Pose, Side};
 use reelwright_draw::ItemId;
@@ -14,6 +15,8 @@ use reelwright_util::math::smoothstep;
 
 /// How long a hand takes to go to a prop, and to come back.
 const REACH_SEC: f32 = 0.45;
+/// A carried prop sits in the crook of the fingers, this many hand lengths from the middle of the palm.
+const NESTLE: f32 = 0.42;
 
 pub struct BuiltProp {
     pub assembly: Assembly,
@@ -25,9 +28,16 @@ pub struct BuiltProp {
 impl BuiltProp {
     pub fn new(prop: &Prop) -> BuiltProp {
         let assembly = Assembly::new(ItemId::named("prop").child(&prop.id), &prop.elements);
-        let (centre_m, size_m) = assembly.bounds().map_or_else(Default::default, |bounds| (bounds.centre_m().as_vec3(), bounds.size_m().as_vec3()));
+        let (centre_m, size_m) = assembly
+            .bounds()
+            .map_or_else(Default::default, |bounds| (bounds.centre_m().as_vec3(), bounds.size_m().as_vec3()));
         let grip_m = prop.grip_m.map_or(centre_m, |grip| grip.0);
-        BuiltProp { assembly, grip_m, top_m: centre_m + Vec3::Y * size_m.y / 2.0, half_width_m: size_m.x.max(size_m.z) / 2.0 }
+        BuiltProp {
+            assembly,
+            grip_m,
+            top_m: centre_m + Vec3::Y * size_m.y / 2.0,
+            half_width_m: size_m.x.max(size_m.z) / 2.0,
+        }
     }
 }
 
@@ -59,15 +69,24 @@ pub fn prop_index(scene: &Scene, id: &str) -> usize {
 }
 
 pub fn plan(player: &Player, scene: &Scene, stage: &Stage, travels: &[Travel]) -> Vec<Carry> {
-    let mut places: Vec<_> = scene.props.iter().map(|prop| Place { base_m: prop.position_m.0, yaw_deg: prop.yaw_deg }).collect();
-    let mut holds: Vec<_> = scene.actors.iter().enumerate().flat_map(|(index, actor)| actor.holds.iter().map(move |hold| (index, hold))).collect();
+    let mut places: Vec<_> =
+        scene.props.iter().map(|prop| Place { base_m: prop.position_m.0, yaw_deg: prop.yaw_deg }).collect();
+    let mut holds: Vec<_> = scene
+        .actors
+        .iter()
+        .enumerate()
+        .flat_map(|(index, actor)| actor.holds.iter().map(move |hold| (index, hold)))
+        .collect();
     holds.sort_by_key(|(_, hold)| hold.last_frame());
     let carry = |(actor, hold): (usize, &Hold)| {
-        let (prop, facing_deg) = (prop_index(scene, &hold.prop), |frame| travels[actor].facing_deg(&scene.actors[actor], frame));
+        let (prop, facing_deg) =
+            (prop_index(scene, &hold.prop), |frame| travels[actor].facing_deg(&scene.actors[actor], frame));
         let from = places[prop];
         let base_m = match &hold.release_to {
             Some(Target::PointM(point_m)) => *point_m,
-            Some(Target::Element(id)) => stage.assembly().element(id).map_or(from.base_m, |element| element.top_centre_m()),
+            Some(Target::Element(id)) => {
+                stage.assembly().element(id).map_or(from.base_m, |element| element.top_centre_m())
+            }
             Some(Target::Prop(id)) if *id != hold.prop => {
                 let under = prop_index(scene, id);
                 places[under].world_from_prop().transform_point3(player.props[scene.props[under].prop_id()].top_m)
@@ -94,11 +113,22 @@ impl Playing<'_> {
             let (hold, built) = (&carry.hold, self.built_prop(carry.prop));
             let since_sec = [hold.start_frame, hold.last_frame()].map(|moment| self.seconds(moment, frame));
             let carried = since_sec[0] >= 0.0 && since_sec[1] <= 0.0;
-            let span_sec = if carried { REACH_SEC.min(self.seconds(hold.start_frame, hold.last_frame()) / 2.0).max(1e-3) } else { REACH_SEC };
+            let span_sec = if carried {
+                REACH_SEC.min(self.seconds(hold.start_frame, hold.last_frame()) / 2.0).max(1e-3)
+            } else {
+                REACH_SEC
+            };
             let end = usize::from(since_sec[1].abs() < since_sec[0].abs() || since_sec[1] > 0.0);
             let reach = smoothstep(span_sec, 0.0, since_sec[end].abs());
             let spot_m = carry.places[end].world_from_prop().transform_point3(built.grip_m);
-            (carried || reach > 0.0).then(|| HoldState { prop: hold.prop.clone(), hand: hold.hand, carried, spot_m, reach, half_width_m: built.half_width_m })
+            (carried || reach > 0.0).then(|| HoldState {
+                prop: hold.prop.clone(),
+                hand: hold.hand,
+                carried,
+                spot_m,
+                reach,
+                half_width_m: built.half_width_m,
+            })
         };
         self.plan.carries.iter().filter(|carry| carry.actor == actor).filter_map(state).collect()
     }
@@ -114,13 +144,26 @@ impl Playing<'_> {
     }
 
     /// A carried prop's place. `world_of` gives the point of the world at which a point of the pose is seen.
-    pub fn place_in_hand(&self, carry: &Carry, state: &ActorState, pose: &Pose, world_of: impl Fn(Vec3) -> Vec3) -> Place {
-        let reach = state.holds.iter().find(|hold| hold.carried && hold.prop == carry.hold.prop).map_or(0.0, |hold| hold.reach);
+    pub fn place_in_hand(
+        &self,
+        carry: &Carry,
+        state: &ActorState,
+        pose: &Pose,
+        world_of: impl Fn(Vec3) -> Vec3,
+    ) -> Place {
+        let reach =
+            state.holds.iter().find(|hold| hold.carried && hold.prop == carry.hold.prop).map_or(0.0, |hold| hold.reach);
         // A prop that the hand cannot quite reach closes the gap itself, rather than jumping across it.
-        let grips_m: Vec<_> = carry.sides().map(|side| pose.arms[side as usize]).map(|arm| arm.palm_m + arm.shortfall_m * reach).collect();
+        let nestled_m =
+            |arm: &Arm| (arm.hand.y_axis + arm.hand.z_axis * 0.6) * self.figure(carry.actor).hand_m * NESTLE;
+        let arms = carry.sides().map(|side| &pose.arms[side as usize]);
+        let grips_m: Vec<_> = arms.map(|arm| arm.palm_m + nestled_m(arm).lerp(arm.shortfall_m, reach)).collect();
         let grip_m = world_of(grips_m.iter().sum::<Vec3>() / grips_m.len() as f32);
         let turned = Place { base_m: Vec3::ZERO, yaw_deg: carry.yaw_in_hand_deg + state.facing_deg };
-        Place { base_m: grip_m - turned.world_from_prop().transform_point3(self.built_prop(carry.prop).grip_m), ..turned }
+        Place {
+            base_m: grip_m - turned.world_from_prop().transform_point3(self.built_prop(carry.prop).grip_m),
+            ..turned
+        }
     }
 }
 

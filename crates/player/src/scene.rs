@@ -24,13 +24,21 @@ impl ScenePlan {
         let documents = player.documents();
         let (timeline, step) = (&documents.timeline, documents.style.timing.character_step);
         let scene = &timeline.scenes[index];
-        let end_frame = timeline.scenes.get(index + 1).map_or(u32::MAX, |next| next.start_frame).min(timeline.duration_frames);
+        let end_frame =
+            timeline.scenes.get(index + 1).map_or(u32::MAX, |next| next.start_frame).min(timeline.duration_frames);
         let (frames, frames_per_sec) = (scene.start_frame..end_frame, timeline.fps.0.hz());
-        let travels = scene.actors.iter().map(|actor| Travel::plan(actor, &player.figures[actor.character_id()], frames.clone(), frames_per_sec));
+        let travels = scene
+            .actors
+            .iter()
+            .map(|actor| Travel::plan(actor, &player.figures[actor.character_id()], frames.clone(), frames_per_sec));
         let travels: Vec<_> = travels.collect();
         ScenePlan {
             end_frame,
-            dialogues: scene.actors.iter().map(|actor| Dialogue::plan(&actor.speech, frames.clone(), step, frames_per_sec)).collect(),
+            dialogues: scene
+                .actors
+                .iter()
+                .map(|actor| Dialogue::plan(&actor.speech, frames.clone(), step, frames_per_sec))
+                .collect(),
             carries: crate::props::plan(player, scene, stage, &travels),
             travels,
         }

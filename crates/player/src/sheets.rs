@@ -26,7 +26,8 @@ impl Player {
         for (index, character) in self.documents().characters.iter().enumerate() {
             // An id may hold anything, and two may differ only in what a file name cannot keep.
             let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-            let mut stem = format!("model_sheet_{}", character.id.chars().take(LONGEST_ID).map(safe).collect::<String>());
+            let mut stem =
+                format!("model_sheet_{}", character.id.chars().take(LONGEST_ID).map(safe).collect::<String>());
             if sheets.iter().any(|sheet| sheet.1.to_lowercase() == format!("{}.png", stem.to_lowercase())) {
                 stem = format!("{stem}.{index}");
             }

@@ -33,10 +33,20 @@ impl Dialogue {
             let length = line.frames.unwrap_or(cues.last().map_or(0, |end| end.start_frames.ceil() as u32));
             let first = crate::blend::stepped(line.start_frame.max(scene.start), scene.start, step);
             let frames = first..line.start_frame.saturating_add(length).min(scene.end).max(first);
-            let shapes = drawings(&cues, f64::from(first) - f64::from(line.start_frame), step, frames.len().div_ceil(step as usize));
+            let shapes = drawings(
+                &cues,
+                f64::from(first) - f64::from(line.start_frame),
+                step,
+                frames.len().div_ceil(step as usize),
+            );
             for (frame, shape) in frames.clone().step_by(step as usize).zip(&shapes) {
-                let rested = dialogue.stresses.last().is_none_or(|&last| frame as f32 - last as f32 >= STRESS_SEC[0] * frames_per_sec);
-                dialogue.stresses.extend((rested && matches!(shape, Viseme::C | Viseme::D | Viseme::E | Viseme::F)).then_some(frame));
+                let rested = dialogue
+                    .stresses
+                    .last()
+                    .is_none_or(|&last| frame as f32 - last as f32 >= STRESS_SEC[0] * frames_per_sec);
+                dialogue.stresses.extend(
+                    (rested && matches!(shape, Viseme::C | Viseme::D | Viseme::E | Viseme::F)).then_some(frame),
+                );
             }
             dialogue.lines.push(Line { frames, shapes });
         }
@@ -68,7 +78,8 @@ impl Dialogue {
 pub fn drawings(cues: &[MouthCue], from_frames: f64, step: u32, count: usize) -> Vec<Viseme> {
     let (step, spoken) = (f64::from(step), cues.len().saturating_sub(1));
     let span = |cue: usize| [cue, cue + 1].map(|index| (cues[index].start_frames - from_frames) / step);
-    let overlap = |cue: usize, drawing: usize| span(cue)[1].min(drawing as f64 + 1.0) - span(cue)[0].max(drawing as f64);
+    let overlap =
+        |cue: usize, drawing: usize| span(cue)[1].min(drawing as f64 + 1.0) - span(cue)[0].max(drawing as f64);
     let touched = |cue: usize| (span(cue)[0].floor() as usize).min(count)..(span(cue)[1].ceil() as usize).min(count);
     let mut shown: Vec<Option<usize>> = vec![None; count];
     for cue in 0..spoken {
@@ -83,9 +94,14 @@ pub fn drawings(cues: &[MouthCue], from_frames: f64, step: u32, count: usize) ->
         if shown[near.clone()].contains(&Some(closure)) {
             continue;
         }
-        let is_spare = |drawing: usize| [drawing.wrapping_sub(1), drawing + 1].iter().any(|&next| shown.get(next) == Some(&shown[drawing]));
-        let is_free = |&drawing: &usize| is_spare(drawing) || shown[drawing].is_none_or(|cue| cues[cue].shape != Viseme::A);
-        let merit = |&drawing: &usize| (overlap(closure, drawing) > 0.0, is_spare(drawing), (overlap(closure, drawing) * 1e6) as i64);
+        let is_spare = |drawing: usize| {
+            [drawing.wrapping_sub(1), drawing + 1].iter().any(|&next| shown.get(next) == Some(&shown[drawing]))
+        };
+        let is_free =
+            |&drawing: &usize| is_spare(drawing) || shown[drawing].is_none_or(|cue| cues[cue].shape != Viseme::A);
+        let merit = |&drawing: &usize| {
+            (overlap(closure, drawing) > 0.0, is_spare(drawing), (overlap(closure, drawing) * 1e6) as i64)
+        };
         if let Some(drawing) = near.filter(is_free).max_by_key(merit) {
             shown[drawing] = Some(closure);
         }
@@ -103,7 +119,9 @@ fn spell(text: &str, frames: Option<u32>, frames_per_sec: f32) -> Vec<MouthCue> 
         let near = |offset: isize| letters.get(index.wrapping_add_signed(offset)).copied().unwrap_or(' ');
         let sound = match (near(-1), letter, near(1)) {
             ('o', 'o' | 'u' | 'w', _) | ('e', 'e' | 'a', _) | (_, 'h' | '\'' | '’', _) => continue,
-            (_, 'e', after) if !after.is_alphabetic() && near(-1).is_alphabetic() && near(-3).is_alphabetic() => continue,
+            (_, 'e', after) if !after.is_alphabetic() && near(-1).is_alphabetic() && near(-3).is_alphabetic() => {
+                continue;
+            }
             (_, 'o', 'o' | 'u' | 'w') | (_, 'u', _) => (F, 2.0),
             (_, 'e', 'e' | 'a') => (B, 2.0),
             (_, 'p', 'h') | (_, 'f' | 'v', _) => (G, 1.3),
@@ -131,7 +149,8 @@ fn spell(text: &str, frames: Option<u32>, frames_per_sec: f32) -> Vec<MouthCue> 
         sounds.extend([B, D, C, A, E, B, C, F].into_iter().cycle().take(beats).map(|shape| (shape, 2.0)));
     }
     let beats: f64 = sounds.iter().map(|sound| sound.1).sum();
-    let frames_per_beat = frames.map_or(BEAT_SEC * f64::from(frames_per_sec), |frames| f64::from(frames) / beats.max(1.0));
+    let frames_per_beat =
+        frames.map_or(BEAT_SEC * f64::from(frames_per_sec), |frames| f64::from(frames) / beats.max(1.0));
     let mut elapsed = 0.0;
     let cue = |(shape, beats): (Viseme, f64)| {
         elapsed += beats;

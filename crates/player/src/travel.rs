@@ -35,24 +35,34 @@ fn moves<T>(track: &Track<T>) -> impl Iterator<Item = (Range<u32>, [&T; 2])> {
 
 /// The frames on which a track jumps.
 fn jumps<T>(track: &Track<T>, differ: impl Fn(&T, &T) -> bool) -> Vec<u32> {
-    let held = track.keys().windows(2).filter(|pair| matches!(pair[0].ease.0, Ease::Hold) && differ(&pair[0].value, &pair[1].value));
+    let held = track
+        .keys()
+        .windows(2)
+        .filter(|pair| matches!(pair[0].ease.0, Ease::Hold) && differ(&pair[0].value, &pair[1].value));
     held.map(|pair| pair[1].frame).collect()
 }
 
 impl Travel {
     pub fn plan(actor: &Actor, figure: &Figure, scene: Range<u32>, frames_per_sec: f32) -> Travel {
-        let walks: Vec<_> = moves(&actor.position_m).map(|(frames, [from, to])| (frames, (to.0 - from.0).with_y(0.0))).collect();
+        let walks: Vec<_> =
+            moves(&actor.position_m).map(|(frames, [from, to])| (frames, (to.0 - from.0).with_y(0.0))).collect();
         let walks: Vec<_> = walks.into_iter().filter(|(_, way_m)| way_m.length() > 1e-4).collect();
         let mut turns: Vec<Turn> = Vec::new();
         for (frames, way_m) in walks.iter().filter(|_| actor.facing_deg.is_none()) {
             let to_deg = yaw_deg_of(*way_m);
             let end = frames.end.min(frames.start + (TURN_SEC * frames_per_sec).ceil() as u32);
-            turns.push(Turn { frames: frames.start..end, angles_deg: [turns.last().map_or(to_deg, |turn| turn.angles_deg[1]), to_deg] });
+            turns.push(Turn {
+                frames: frames.start..end,
+                angles_deg: [turns.last().map_or(to_deg, |turn| turn.angles_deg[1]), to_deg],
+            });
         }
-        let keyed = actor.facing_deg.iter().flat_map(moves).map(|(frames, [from, to])| (frames, wrap_deg(to - from).abs()));
-        let derived = turns.iter().map(|turn| (turn.frames.clone(), wrap_deg(turn.angles_deg[1] - turn.angles_deg[0]).abs()));
+        let keyed =
+            actor.facing_deg.iter().flat_map(moves).map(|(frames, [from, to])| (frames, wrap_deg(to - from).abs()));
+        let derived =
+            turns.iter().map(|turn| (turn.frames.clone(), wrap_deg(turn.angles_deg[1] - turn.angles_deg[0]).abs()));
         let swings: Vec<_> = keyed.chain(derived).filter(|(_, size_deg)| *size_deg > 0.0).collect();
-        let large_turns = swings.iter().filter(|(_, size_deg)| *size_deg > LARGE_TURN_DEG).map(|(frames, _)| frames.start).collect();
+        let large_turns =
+            swings.iter().filter(|(_, size_deg)| *size_deg > LARGE_TURN_DEG).map(|(frames, _)| frames.start).collect();
         let mut travel = Travel { turns, journeys: Vec::new(), large_turns };
 
         let mut cuts = jumps(&actor.position_m, |a, b| a.0 != b.0);
@@ -89,12 +99,17 @@ impl Travel {
         }
         let begun = self.turns.partition_point(|turn| turn.frames.start <= frame);
         self.turns.get(begun.saturating_sub(1)).map_or(0.0, |Turn { frames, angles_deg }| {
-            wrap_deg(lerp_deg(angles_deg[0], angles_deg[1], smoothstep(frames.start as f32, frames.end as f32, frame as f32)))
+            wrap_deg(lerp_deg(
+                angles_deg[0],
+                angles_deg[1],
+                smoothstep(frames.start as f32, frames.end as f32, frame as f32),
+            ))
         })
     }
 
     pub fn footing(&self, frame: u32) -> Option<Footing> {
-        let (start, journey) = self.journeys.get(self.journeys.partition_point(|journey| journey.0 <= frame).checked_sub(1)?)?;
+        let (start, journey) =
+            self.journeys.get(self.journeys.partition_point(|journey| journey.0 <= frame).checked_sub(1)?)?;
         journey.at(frame - start)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::pixel::columns;
 use crate::setup::{EIGHTHS, LocalPlane};
-use fearless_simd::prelude::*;
 use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 
 pub(crate) const BLOCK_PX: usize = 8;
 

@@ -136,9 +136,11 @@ impl Crossing {
     #[inline(always)]
     fn rows<S: Simd>(self, simd: S, triangle: &Triangle, top_px: i32) -> Range<usize> {
         let rows = columns(simd);
-        let mut signs = (rows + (top_px - triangle.min_px[1])) | (i32x8::splat(simd, triangle.max_px[1] - top_px) - rows);
+        let mut signs =
+            (rows + (top_px - triangle.min_px[1])) | (i32x8::splat(simd, triangle.max_px[1] - top_px) - rows);
         for (edge, at_corner) in triangle.edges.iter().zip(self.at_corner) {
-            let most_in_row = edge.per_x.max(edge.per_x * (BLOCK_PX as i32 * EIGHTHS - 1)) + edge.per_y.max(edge.per_y * (EIGHTHS - 1));
+            let most_in_row = edge.per_x.max(edge.per_x * (BLOCK_PX as i32 * EIGHTHS - 1))
+                + edge.per_y.max(edge.per_y * (EIGHTHS - 1));
             signs |= rows * (edge.per_y * EIGHTHS) + (at_corner + most_in_row);
         }
         let touched = signs.simd_gt(-1).to_bitmask() as u8;
@@ -165,7 +167,8 @@ impl<S: Simd> Sampler<S> {
         let mut edges = [([columns(simd); SAMPLES.len()], columns(simd)); 3];
         for (index, edge) in triangle.edges.iter().enumerate() {
             let (per_x, per_y) = (i32x8::splat(simd, edge.per_x), i32x8::splat(simd, edge.per_y));
-            let corners = columns(simd) * (per_x * EIGHTHS) + (crossing.at_corner[index] + edge.per_y * EIGHTHS * rows.start as i32);
+            let corners = columns(simd) * (per_x * EIGHTHS)
+                + (crossing.at_corner[index] + edge.per_y * EIGHTHS * rows.start as i32);
             for (values, [x, y]) in edges[index].0.iter_mut().zip(SAMPLES) {
                 *values = corners + (edge.per_x * x + edge.per_y * y);
             }
@@ -198,13 +201,16 @@ impl<S: Simd> Sampler<S> {
                 for $row in self.rows.start..self.rows.end.min(BLOCK_PX) {
                     for $sample in 0..SAMPLES.len() {
                         let signs = edges[0].0[$sample] | edges[1].0[$sample] | edges[2].0[$sample];
-                        let ($inside, depths) = (allowed($row, $sample) & signs.simd_gt(-1), &mut block.depths[$row][$sample]);
+                        let ($inside, depths) =
+                            (allowed($row, $sample) & signs.simd_gt(-1), &mut block.depths[$row][$sample]);
                         let $old = f32x8::simd_from(simd, *depths);
                         let won = $won;
                         let new: Option<f32x8<S>> = $new;
                         if let Some(new) = new {
                             // Selected as floats, this becomes a masked store, which is several times slower on AMD.
-                            won.select(new.bitcast::<u32x8<S>>(), $old.bitcast()).bitcast::<f32x8<S>>().store_array(depths);
+                            won.select(new.bitcast::<u32x8<S>>(), $old.bitcast())
+                                .bitcast::<f32x8<S>>()
+                                .store_array(depths);
                         }
                         write($row, won, &mut block.words[$row][$sample]);
                         for (values, per_row) in &mut edges {
@@ -226,11 +232,17 @@ impl<S: Simd> Sampler<S> {
             }
             (Test::AsNearAs(plane), Some(_)) => {
                 let plane = SampledPlane::new(simd, plane);
-                sweep!(|row, sample, old, inside| inside & plane.at(row, sample).simd_ge(old), Some(plane.at(row, sample)));
+                sweep!(
+                    |row, sample, old, inside| inside & plane.at(row, sample).simd_ge(old),
+                    Some(plane.at(row, sample))
+                );
             }
             (Test::AtClipLevel(level), None) => sweep!(|row, sample, old, inside| inside & old.simd_eq(level), None),
             (Test::AtClipLevel(level), Some(plane)) => {
-                sweep!(|row, sample, old, inside| inside & old.simd_eq(level), Some(f32x8::splat(simd, plane.at_corner)));
+                sweep!(
+                    |row, sample, old, inside| inside & old.simd_eq(level),
+                    Some(f32x8::splat(simd, plane.at_corner))
+                );
             }
         }
     }

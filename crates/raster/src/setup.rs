@@ -51,7 +51,8 @@ impl EdgeFunction {
     /// Its value at a pixel's top left corner.
     #[inline(always)]
     pub fn at(&self, [x, y]: [i32; 2]) -> i64 {
-        self.at_origin + (i64::from(self.per_x) * i64::from(x) + i64::from(self.per_y) * i64::from(y)) * i64::from(EIGHTHS)
+        self.at_origin
+            + (i64::from(self.per_x) * i64::from(x) + i64::from(self.per_y) * i64::from(y)) * i64::from(EIGHTHS)
     }
 
     /// The least and the most that it gains from a square's corner to the samples in that square.
@@ -96,13 +97,18 @@ impl LocalPlane {
     #[inline(always)]
     pub fn range(self, side_px: f32) -> (f32, f32) {
         let half = side_px / 2.0;
-        let (middle, reach) = (self.at_corner + (self.per_x + self.per_y) * half, (self.per_x.abs() + self.per_y.abs()) * half);
+        let (middle, reach) =
+            (self.at_corner + (self.per_x + self.per_y) * half, (self.per_x.abs() + self.per_y.abs()) * half);
         (middle - reach, middle + reach)
     }
 
     #[inline(always)]
     pub fn minus(self, other: LocalPlane) -> LocalPlane {
-        LocalPlane { at_corner: self.at_corner - other.at_corner, per_x: self.per_x - other.per_x, per_y: self.per_y - other.per_y }
+        LocalPlane {
+            at_corner: self.at_corner - other.at_corner,
+            per_x: self.per_x - other.per_x,
+            per_y: self.per_y - other.per_y,
+        }
     }
 }
 
@@ -135,10 +141,15 @@ impl PlaneFit {
 
 impl<'a> Setup<'a> {
     pub fn new(layer: &'a Layer, earlier: &'a [Picture]) -> Setup<'a> {
-        let [tiles_across, tiles_down] = [layer.size.width, layer.size.height].map(|side| (side as usize).div_ceil(TILE_PX));
+        let [tiles_across, tiles_down] =
+            [layer.size.width, layer.size.height].map(|side| (side as usize).div_ceil(TILE_PX));
         let mut setup = Setup {
             layer,
-            shaders: layer.batches.iter().map(|batch| Shader::new(&batch.paint, layer.lighting.as_ref(), earlier)).collect(),
+            shaders: layer
+                .batches
+                .iter()
+                .map(|batch| Shader::new(&batch.paint, layer.lighting.as_ref(), earlier))
+                .collect(),
             triangles: Vec::with_capacity(layer.triangles.len()),
             varyings: vec![Varyings::default()],
             tiles_across,
@@ -166,14 +177,26 @@ impl<'a> Setup<'a> {
         let in_one_tile = min_px.map(|side| side / tile_px) == max_px.map(|side| side / tile_px);
         for tile_y in min_px[1] / tile_px..=max_px[1] / tile_px {
             for tile_x in min_px[0] / tile_px..=max_px[0] / tile_px {
-                if in_one_tile || edges.iter().all(|edge| edge.at([tile_x * tile_px, tile_y * tile_px]) + edge.spread(tile_px).1 >= 0) {
+                if in_one_tile
+                    || edges
+                        .iter()
+                        .all(|edge| edge.at([tile_x * tile_px, tile_y * tile_px]) + edge.spread(tile_px).1 >= 0)
+                {
                     self.bins[tile_y as usize * self.tiles_across + tile_x as usize].push(self.triangles.len() as u32);
                 }
             }
         }
         let (state, needs_varyings) = (self.layer.batches[batch].state, self.shaders[batch].needs_varyings());
         if !state.depth_test && !state.depth_write && !needs_varyings {
-            return self.triangles.push(Triangle { edges, min_px, max_px, depth: Plane::default(), nearest: 0.0, batch: batch as u32, varyings: 0 });
+            return self.triangles.push(Triangle {
+                edges,
+                min_px,
+                max_px,
+                depth: Plane::default(),
+                nearest: 0.0,
+                batch: batch as u32,
+                varyings: 0,
+            });
         }
         let fit = PlaneFit::new(corners);
         let mut varyings = 0;

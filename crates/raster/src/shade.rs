@@ -21,7 +21,12 @@ pub(crate) enum Shader<'a> {
     Solid(Word),
     VertexColor,
     /// `unlamped` is its colour wherever no lamp reaches.
-    CelFlat { cel: Cel<'a>, normal: Vec3, light: Vec3, unlamped: Word },
+    CelFlat {
+        cel: Cel<'a>,
+        normal: Vec3,
+        light: Vec3,
+        unlamped: Word,
+    },
     CelSmooth(Cel<'a>),
     Texture(&'a Picture, GradientShape),
     Layer(&'a Picture, f32),
@@ -36,18 +41,31 @@ pub(crate) struct Cel<'a> {
 
 impl<'a> Shader<'a> {
     pub fn new(paint: &'a Paint, lighting: Option<&'a Lighting>, earlier: &'a [Picture]) -> Shader<'a> {
-        let cel = |lighting: &'a Lighting, surface| Cel { lighting, surface, ray_from_pixel: lighting.camera.ray_from_pixel() };
+        let cel = |lighting: &'a Lighting, surface| Cel {
+            lighting,
+            surface,
+            ray_from_pixel: lighting.camera.ray_from_pixel(),
+        };
         match (paint, lighting) {
             (Paint::Solid(color), _) => Shader::Solid(Word::from_le_bytes(color.0)),
             (Paint::VertexColor, _) => Shader::VertexColor,
             (Paint::CelFlat { surface, normal }, Some(lighting @ Lighting { lights, look, .. })) => {
                 let flat = Normal::flat(*normal);
-                let light = cel::distant_light(lights, look, cel::key_level(lights, look, surface, flat), cel::fill_level(lights, flat));
-                let color = Vec3::from(cel::color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
-                let unlamped = Word::from_le_bytes(color.extend(surface.opacity).to_array().map(|c| (c * 255.0 + 0.5) as u8));
+                let light = cel::distant_light(
+                    lights,
+                    look,
+                    cel::key_level(lights, look, surface, flat),
+                    cel::fill_level(lights, flat),
+                );
+                let color =
+                    Vec3::from(cel::color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
+                let unlamped =
+                    Word::from_le_bytes(color.extend(surface.opacity).to_array().map(|c| (c * 255.0 + 0.5) as u8));
                 match lights.practicals.is_empty() {
                     true => Shader::Solid(unlamped),
-                    false => Shader::CelFlat { cel: cel(lighting, surface), normal: *normal, light: light.into(), unlamped },
+                    false => {
+                        Shader::CelFlat { cel: cel(lighting, surface), normal: *normal, light: light.into(), unlamped }
+                    }
                 }
             }
             (Paint::CelSmooth { surface }, Some(lighting)) => Shader::CelSmooth(cel(lighting, surface)),
@@ -102,8 +120,10 @@ impl<'a> BlockShader<'a> {
         let y = f32x8::simd_from(simd, [0.5, 0.5, 0.5, 4.0, 4.0, 7.5, 7.5, 7.5]);
         let inverse_w = x * self.inverse_w.per_x + y * self.inverse_w.per_y + self.inverse_w.at_corner;
         let matrix = cel.ray_from_pixel;
-        let ray = Triple::weighted(x + self.corner_px[0] as f32, matrix.x_axis) + Triple::weighted(y + self.corner_px[1] as f32, matrix.y_axis);
-        let position_m = cel.position_m(ray + Triple::splat(x, matrix.z_axis), x.filled(1.0) / inverse_w.at_least(LEAST_INVERSE_W));
+        let ray = Triple::weighted(x + self.corner_px[0] as f32, matrix.x_axis)
+            + Triple::weighted(y + self.corner_px[1] as f32, matrix.y_axis);
+        let position_m =
+            cel.position_m(ray + Triple::splat(x, matrix.z_axis), x.filled(1.0) / inverse_w.at_least(LEAST_INVERSE_W));
         let (light, _) = self.with_lamps(Triple::splat(x, *light), position_m, Triple::splat(x, *normal));
         let words = pack(cel::color(cel.surface, light, Triple::splat(x, Vec3::ZERO)), x.filled(cel.surface.opacity));
         let level = inverse_w.simd_gt(inverse_w[0] * 0.9) & inverse_w.simd_lt(inverse_w[0] * 1.1);
@@ -145,8 +165,12 @@ impl<'a> BlockShader<'a> {
             }
             Shader::Layer(picture, opacity) => {
                 let placement = Placement { origin_px: IVec2::ZERO, texels_per_px: 1 };
-                let (words, scale) = (u32x8::simd_from(simd, fetch(picture, placement, x, y)), like.filled(opacity / 255.0));
-                pack(Triple(channel(words, 0), channel(words, 1), channel(words, 2)).scaled(scale), channel(words, 3) * scale)
+                let (words, scale) =
+                    (u32x8::simd_from(simd, fetch(picture, placement, x, y)), like.filled(opacity / 255.0));
+                pack(
+                    Triple(channel(words, 0), channel(words, 1), channel(words, 2)).scaled(scale),
+                    channel(words, 3) * scale,
+                )
             }
             Shader::Card(picture, placement) => u32x8::simd_from(simd, fetch(picture, *placement, x, y)),
         }
@@ -168,7 +192,8 @@ impl Cel<'_> {
     #[inline(always)]
     fn ray<S: Simd>(&self, simd: S, x: i32, y: i32) -> Triple<f32x8<S>> {
         let (across, matrix) = (centres(simd, x), self.ray_from_pixel);
-        Triple::weighted(across, matrix.x_axis) + Triple::splat(across, matrix.y_axis * (y as f32 + 0.5) + matrix.z_axis)
+        Triple::weighted(across, matrix.x_axis)
+            + Triple::splat(across, matrix.y_axis * (y as f32 + 0.5) + matrix.z_axis)
     }
 
     #[inline(always)]
@@ -213,7 +238,8 @@ fn fetch_averaged(picture: &Picture, scale: i32, x: i32, y: i32) -> [Word; BLOCK
         if !columns.contains(&x) || !rows.contains(&y) {
             return 0;
         }
-        let texels = (0..scale * scale).map(|index| picture.clamped(x * scale + index % scale, y * scale + index / scale));
+        let texels =
+            (0..scale * scale).map(|index| picture.clamped(x * scale + index % scale, y * scale + index / scale));
         let sum: glam::IVec4 = texels.map(|texel| glam::IVec4::from(texel.0.map(i32::from))).sum();
         Word::from_le_bytes(((sum + scale * scale / 2) / (scale * scale)).to_array().map(|mean| mean as u8))
     })

@@ -52,7 +52,8 @@ impl Tile {
         self.lamps.clear();
         if let Some(lighting) = &setup.layer.lighting {
             let (min_px, max_px) = (corner_px.as_vec2(), corner_px.as_vec2() + TILE_PX as f32);
-            let reaches = |lamp: &&Practical| lighting.camera.may_show_ball(lamp.position_m, lamp.radius_m, min_px, max_px);
+            let reaches =
+                |lamp: &&Practical| lighting.camera.may_show_ball(lamp.position_m, lamp.radius_m, min_px, max_px);
             self.lamps.extend(lighting.lights.practicals.iter().filter(reaches));
         }
         for block in &mut self.blocks {
@@ -107,7 +108,15 @@ impl<'a, S: Simd> Painter<'a, S> {
 
     /// Writes one word, or none, to the samples that a triangle wins.
     #[inline(always)]
-    fn stamp(self, triangle: &Triangle, crossing: Crossing, rule: Rule, word: Option<Word>, corner_px: [i32; 2], block: &mut Block) {
+    fn stamp(
+        self,
+        triangle: &Triangle,
+        crossing: Crossing,
+        rule: Rule,
+        word: Option<Word>,
+        corner_px: [i32; 2],
+        block: &mut Block,
+    ) {
         let deferred = word.and_then(deferred_triangle).is_some();
         if rule.wins_whole(crossing, block) {
             if word.is_some() {
@@ -122,17 +131,37 @@ impl<'a, S: Simd> Painter<'a, S> {
         let Some(sampler) = Sampler::new(self.simd, triangle, crossing, rule, corner_px[1]) else { return };
         let everywhere = mask32x8::splat(self.simd, true);
         let Some(word) = word else {
-            return sampler.run(block, #[inline(always)] |_, _| everywhere, #[inline(always)] |_, _, _| {});
+            return sampler.run(
+                block,
+                #[inline(always)]
+                |_, _| everywhere,
+                #[inline(always)]
+                |_, _, _| {},
+            );
         };
         block.expand_words();
         block.has_deferred |= deferred;
         let word = u32x8::splat(self.simd, word);
-        sampler.run(block, #[inline(always)] |_, _| everywhere, #[inline(always)] |_, won, words| replace(won, word, words));
+        sampler.run(
+            block,
+            #[inline(always)]
+            |_, _| everywhere,
+            #[inline(always)]
+            |_, won, words| replace(won, word, words),
+        );
     }
 
     /// Shades a triangle now, and blends it into the samples that it wins.
     #[inline(always)]
-    fn paint(self, triangle: &Triangle, crossing: Crossing, rule: Rule, blend: Blend, corner_px: [i32; 2], block: &mut Block) {
+    fn paint(
+        self,
+        triangle: &Triangle,
+        crossing: Crossing,
+        rule: Rule,
+        blend: Blend,
+        corner_px: [i32; 2],
+        block: &mut Block,
+    ) {
         let simd = self.simd;
         let Some(sampler) = Sampler::new(simd, triangle, crossing, rule, corner_px[1]) else { return };
         let mut colors = self.shade(triangle, corner_px, u8::MAX);
@@ -156,7 +185,13 @@ impl<'a, S: Simd> Painter<'a, S> {
             #[inline(always)]
             |row, sample| covered[row].simd_gt(sample as u32),
             #[inline(always)]
-            |row, won, words| replace(won, pixel::blend(blend, u32x8::simd_from(simd, colors[row]), u32x8::simd_from(simd, *words)), words),
+            |row, won, words| {
+                replace(
+                    won,
+                    pixel::blend(blend, u32x8::simd_from(simd, colors[row]), u32x8::simd_from(simd, *words)),
+                    words,
+                )
+            },
         );
     }
 

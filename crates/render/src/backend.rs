@@ -43,7 +43,9 @@ impl Renderer {
 
 fn failure(error: GpuError) -> Box<Diagnostic> {
     let help = match error {
-        GpuError::NoAdapter => "use `--backend cpu`, or install a driver; on Debian, `mesa-vulkan-drivers` has a software one",
+        GpuError::NoAdapter => {
+            "use `--backend cpu`, or install a driver; on Debian, `mesa-vulkan-drivers` has a software one"
+        }
         _ => "`--backend cpu` draws the same picture with no driver",
     };
     Diagnostic::new(Code::Backend, "/backend", error.to_string()).with_help(help).into()

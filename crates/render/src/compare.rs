@@ -22,9 +22,15 @@ impl Difference {
     /// None if their sizes differ.
     pub fn between(a: &RgbaImage, b: &RgbaImage) -> Option<Difference> {
         // The colour of an almost clear pixel hardly shows, and is not to be trusted.
-        let shown = |pixel: &Rgba<u8>| [0, 1, 2, 3].map(|c| if c == 3 { pixel[3] } else { (u32::from(pixel[c]) * u32::from(pixel[3]) / 255) as u8 });
-        let gap = |(a, b): (&Rgba<u8>, &Rgba<u8>)| shown(a).into_iter().zip(shown(b)).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0);
-        (a.dimensions() == b.dimensions()).then(|| Difference { width: a.width() as usize, gaps: a.pixels().zip(b.pixels()).map(gap).collect() })
+        let shown = |pixel: &Rgba<u8>| {
+            [0, 1, 2, 3]
+                .map(|c| if c == 3 { pixel[3] } else { (u32::from(pixel[c]) * u32::from(pixel[3]) / 255) as u8 })
+        };
+        let gap = |(a, b): (&Rgba<u8>, &Rgba<u8>)| {
+            shown(a).into_iter().zip(shown(b)).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
+        };
+        (a.dimensions() == b.dimensions())
+            .then(|| Difference { width: a.width() as usize, gaps: a.pixels().zip(b.pixels()).map(gap).collect() })
     }
 
     pub fn share_alike(&self) -> f64 {
@@ -39,9 +45,11 @@ impl Difference {
         for (y, row) in rows.iter().enumerate() {
             for (x, column) in columns.iter_mut().enumerate() {
                 *column += u32::from(row[x].saturating_sub(TOLERANCE));
-                *column -= y.checked_sub(WINDOW_PX).map_or(0, |above| u32::from(rows[above][x].saturating_sub(TOLERANCE)));
+                *column -=
+                    y.checked_sub(WINDOW_PX).map_or(0, |above| u32::from(rows[above][x].saturating_sub(TOLERANCE)));
             }
-            heaviest = columns.windows(WINDOW_PX.min(self.width)).map(|window| window.iter().sum()).fold(heaviest, u32::max);
+            heaviest =
+                columns.windows(WINDOW_PX.min(self.width)).map(|window| window.iter().sum()).fold(heaviest, u32::max);
         }
         f64::from(heaviest) / 255.0
     }
@@ -53,9 +61,11 @@ impl Difference {
 
     /// `under`, dimmed, with every pixel that differs in magenta.
     pub fn over(&self, under: &RgbaImage) -> RgbaImage {
-        RgbaImage::from_fn(under.width(), under.height(), |x, y| match self.gaps[y as usize * self.width + x as usize] {
-            0 => Rgba([under[(x, y)][1] / 3, under[(x, y)][1] / 3, under[(x, y)][1] / 3, 255]),
-            gap => Rgba([gap.saturating_mul(8).max(140), 0, 255, 255]),
+        RgbaImage::from_fn(under.width(), under.height(), |x, y| {
+            match self.gaps[y as usize * self.width + x as usize] {
+                0 => Rgba([under[(x, y)][1] / 3, under[(x, y)][1] / 3, under[(x, y)][1] / 3, 255]),
+                gap => Rgba([gap.saturating_mul(8).max(140), 0, 255, 255]),
+            }
         })
     }
 }

@@ -16,15 +16,18 @@ impl Folder<'_> {
         let path = self.0.join(name);
         // Made with `File`, so that it gets the permissions that the user's umask asks for.
         let open = |temporary: &Path| std::fs::File::create_new(temporary);
-        let written = tempfile::Builder::new().prefix(".reelwright-").suffix(".part").make_in(self.0, open).and_then(|mut file| {
-            file.write_all(contents)?;
-            file.persist(&path).map_err(|failure| failure.error)
-        });
+        let written = tempfile::Builder::new().prefix(".reelwright-").suffix(".part").make_in(self.0, open).and_then(
+            |mut file| {
+                file.write_all(contents)?;
+                file.persist(&path).map_err(|failure| failure.error)
+            },
+        );
         written.map(drop).map_err(|error| unwritable(&path, &error))
     }
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Box<Diagnostic> {
-    let problem = Diagnostic::new(Code::Unwritable, "/output/dir", format!("cannot write `{}`: {error}", path.display()));
+    let problem =
+        Diagnostic::new(Code::Unwritable, "/output/dir", format!("cannot write `{}`: {error}", path.display()));
     problem.with_help("check the folder's permissions and free space, or choose another with `--out`").into()
 }

@@ -41,10 +41,15 @@ enum Subject {
 }
 
 /// Draws and writes all that the job asks for, on `threads` threads or else on every core.
-pub fn run(player: &Player, threads: Option<NonZeroUsize>, progress: &(dyn Fn(Progress) + Sync)) -> Result<RenderResult, RunError> {
+pub fn run(
+    player: &Player,
+    threads: Option<NonZeroUsize>,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<RenderResult, RunError> {
     let (started, job) = (Instant::now(), player.job().job());
     let renderer = Renderer::open(job.backend);
-    let (backend, adapter) = renderer.as_ref().map_or((reelwright_spec::result::BackendUsed::Wgpu, String::new()), Renderer::identity);
+    let (backend, adapter) =
+        renderer.as_ref().map_or((reelwright_spec::result::BackendUsed::Wgpu, String::new()), Renderer::identity);
     let mut result = RenderResult::begun(player.job(), backend, adapter);
     let folder = Folder::create(&job.output.dir);
     let mut problem = match (&renderer, &folder) {
@@ -80,12 +85,17 @@ fn draw_all(
 ) -> Result<(), Box<Diagnostic>> {
     let job = player.job().job();
     let subjects: Vec<_> = match job.kind {
-        JobKind::ModelSheet => player.sheets().into_iter().map(|(sheet, name)| (Subject::Sheet(sheet), Some(name))).collect(),
+        JobKind::ModelSheet => {
+            player.sheets().into_iter().map(|(sheet, name)| (Subject::Sheet(sheet), Some(name))).collect()
+        }
         _ => player.job().frames().into_iter().map(|frame| (Subject::Frame(frame), None)).collect(),
     };
     let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| Diagnostic::new(Code::Backend, "", format!("cannot start {threads} threads: {error}")).with_help("lower `--threads`"))?;
+    let pool = pool.map_err(|error| {
+        Diagnostic::new(Code::Backend, "", format!("cannot start {threads} threads: {error}"))
+            .with_help("lower `--threads`")
+    })?;
     let (next, failure, written) = (AtomicUsize::new(0), OnceLock::new(), Mutex::new(Vec::new()));
     progress(Progress { done: 0, total: subjects.len() });
     pool.broadcast(|_| {

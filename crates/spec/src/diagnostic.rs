@@ -197,7 +197,8 @@ pub fn suggest<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S
     };
     let least = choices.iter().filter_map(cost).min();
     let quoted = |choice: &String| format!("`{choice}`");
-    let near: Vec<_> = choices.iter().filter(|c| least.is_some() && cost(c) == least).take(MAX_NEAR).map(quoted).collect();
+    let near: Vec<_> =
+        choices.iter().filter(|c| least.is_some() && cost(c) == least).take(MAX_NEAR).map(quoted).collect();
     match (near.len(), choices.len()) {
         (0, 0) => "none is defined".into(),
         (0, count) => {

@@ -46,7 +46,9 @@ fn parse_run(text: &str) -> Result<Run, String> {
         return Err(format!("`{text}` means different frames to different farm engines; for a step, write `{fix}`"));
     }
     let number = |part: &str| {
-        part.trim().parse::<u32>().map_err(|_| format!("`{text}` is not a frame list such as `12`, `0-47` or `0-47x2,60`"))
+        part.trim()
+            .parse::<u32>()
+            .map_err(|_| format!("`{text}` is not a frame list such as `12`, `0-47` or `0-47x2,60`"))
     };
     let (range, step) = text.split_once(['x', 'X']).unwrap_or((text, "1"));
     let (first, last) = range.split_once("..").or_else(|| range.split_once('-')).unwrap_or((range, range));

@@ -55,7 +55,12 @@ fn problem(message: impl Into<String>, span: Range<usize>) -> Problem {
 }
 
 /// Reads a cue file of any of the forms. `dat_rate` is the rate that a DAT file's frames count at.
-pub(crate) fn parse(name: &str, text: &str, dat_rate: FrameRate, rate: FrameRate) -> Result<Vec<MouthCue>, Box<Diagnostic>> {
+pub(crate) fn parse(
+    name: &str,
+    text: &str,
+    dat_rate: FrameRate,
+    rate: FrameRate,
+) -> Result<Vec<MouthCue>, Box<Diagnostic>> {
     let start = text.trim_start();
     let (rows, tick_rate) = if start.starts_with('{') {
         (json_rows(&Source::parse(name.into(), Default::default(), text.into(), "")?.root), TICKS_PER_SECOND)
@@ -70,7 +75,9 @@ pub(crate) fn parse(name: &str, text: &str, dat_rate: FrameRate, rate: FrameRate
 }
 
 fn cues(rows: Vec<Row>, tick_rate: FrameRate, rate: FrameRate) -> Result<Vec<MouthCue>, Problem> {
-    let find = |names: &[(&str, Viseme)], name: &str| names.iter().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| known.1);
+    let find = |names: &[(&str, Viseme)], name: &str| {
+        names.iter().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| known.1)
+    };
     // `E` is a different shape in each vocabulary, so the other names in the file must decide.
     let votes = |names: &[(&str, Viseme)]| rows.iter().filter(|row| find(names, &row.1).is_some()).count();
     let names: &[_] = if votes(&PRESTON_BLAIR) > votes(&RHUBARB) { &PRESTON_BLAIR } else { &RHUBARB };
@@ -84,7 +91,9 @@ fn cues(rows: Vec<Row>, tick_rate: FrameRate, rate: FrameRate) -> Result<Vec<Mou
         let above = ticks as f64 * f64::from(tick_rate.seconds) * f64::from(rate.frames);
         let start_frames = above / (f64::from(tick_rate.frames) * f64::from(rate.seconds));
         match cues.last() {
-            Some(last) if last.start_frames > start_frames => return Err(problem("this cue starts before the one above it", span)),
+            Some(last) if last.start_frames > start_frames => {
+                return Err(problem("this cue starts before the one above it", span));
+            }
             Some(last) if last.start_frames == start_frames => _ = cues.pop(),
             _ => {}
         }
@@ -102,12 +111,15 @@ fn ticks(seconds: &str, span: &Range<usize>) -> Result<u64, Problem> {
 
 /// Each line that is not blank, split into its fields.
 fn table(text: &str) -> impl Iterator<Item = (Vec<&str>, Range<usize>)> {
-    let lines = text.split_inclusive(['\n', '\r']).scan(0, |at, line| Some((line, std::mem::replace(at, *at + line.len()))));
+    let lines =
+        text.split_inclusive(['\n', '\r']).scan(0, |at, line| Some((line, std::mem::replace(at, *at + line.len()))));
     lines.filter_map(|(line, at)| {
         let fields = line.split(|c: char| c.is_whitespace() || c == ';').map(|field| field.trim_matches(['"', ',']));
         let mut fields: Vec<_> = fields.filter(|field| !field.is_empty()).collect();
         if let [only] = fields[..] {
-            fields = only.rsplit_once(',').map_or(fields, |(time, shape)| vec![time.trim_matches('"'), shape.trim_matches('"')]);
+            fields = only
+                .rsplit_once(',')
+                .map_or(fields, |(time, shape)| vec![time.trim_matches('"'), shape.trim_matches('"')]);
         }
         (!fields.is_empty()).then(|| (fields, at..at + line.trim_end().len()))
     })
@@ -118,7 +130,10 @@ fn tsv_rows(text: &str) -> Result<Vec<Row>, Problem> {
     let is_heading = |field: &&str| field.len() > 1 && !field.contains(|c: char| c.is_ascii_digit());
     let heading = rows.next_if(|(fields, _)| fields.iter().all(is_heading));
     if rows.peek().is_none() {
-        return Err(problem("there are no cues here; expected rows such as `0.05<TAB>D`", heading.map_or(0..0, |row| row.1)));
+        return Err(problem(
+            "there are no cues here; expected rows such as `0.05<TAB>D`",
+            heading.map_or(0..0, |row| row.1),
+        ));
     }
     rows.map(|(fields, span)| match fields[..] {
         [time, shape] => Ok((ticks(time, &span)?, shape.into(), span)),
@@ -165,9 +180,9 @@ fn json_rows(root: &Node) -> Result<Vec<Row>, Problem> {
         _ => None,
     };
     match root.child("mouthCues").map(|node| &node.json) {
-        Some(Json::Array(cues)) => {
-            spans_to_rows(cues.iter().map(|cue| (["start", "end", "value"].map(|key| text(cue.child(key)?)), cue.span.clone())))
-        }
+        Some(Json::Array(cues)) => spans_to_rows(
+            cues.iter().map(|cue| (["start", "end", "value"].map(|key| text(cue.child(key)?)), cue.span.clone())),
+        ),
         None if root.child("metadata").is_some() => Ok(Vec::new()),
         _ => Err(problem("expected an object with a list `mouthCues`", root.span.clone())),
     }
@@ -182,7 +197,9 @@ fn xml_rows(text: &str) -> Result<Vec<Row>, Problem> {
         return Err(problem("expected `<rhubarbResult>`", document.root_element().range()));
     }
     let cues = document.descendants().filter(|node| node.has_tag_name("mouthCue"));
-    spans_to_rows(cues.map(|cue| ([cue.attribute("start"), cue.attribute("end"), cue.text()].map(|f| f.map(String::from)), cue.range())))
+    spans_to_rows(cues.map(|cue| {
+        ([cue.attribute("start"), cue.attribute("end"), cue.text()].map(|f| f.map(String::from)), cue.range())
+    }))
 }
 
 #[cfg(test)]

@@ -47,7 +47,9 @@ impl FromStr for FilePattern {
             _ if !text.to_lowercase().ends_with(".png") => "must end in `.png`",
             None => "needs a place for the frame number, such as `####` or `%04d`",
             Some((_, _, after)) if split(after).is_some() => "has two places for the frame number; keep one",
-            Some((before, digits, after)) => return Ok(FilePattern { before: before.into(), digits, after: after.into() }),
+            Some((before, digits, after)) => {
+                return Ok(FilePattern { before: before.into(), digits, after: after.into() });
+            }
         };
         Err(format!("the pattern `{text}` {problem}"))
     }

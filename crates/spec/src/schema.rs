@@ -37,7 +37,8 @@ pub enum SchemaName {
 
 impl SchemaName {
     /// Every kind of document.
-    pub const ALL: &[SchemaName] = &[Self::Job, Self::Style, Self::Set, Self::Character, Self::Prop, Self::Gesture, Self::Timeline, Self::Result];
+    pub const ALL: &[SchemaName] =
+        &[Self::Job, Self::Style, Self::Set, Self::Character, Self::Prop, Self::Gesture, Self::Timeline, Self::Result];
 
     /// The name on the command line and in `schemas/`.
     pub fn name(self) -> String {

@@ -1,9 +1,9 @@
 //! Values that documents write as text, or in more than one way.
 
+use crate::FrameList;
 use crate::diagnostic::suggest;
 use crate::pattern::FilePattern;
 use crate::svg::Profile;
-use crate::FrameList;
 use glam::Vec3;
 use reelwright_util::{Ease, FrameRate, Srgba};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -137,7 +137,8 @@ impl FromStr for Fps {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Fps, String> {
-        let from_ratio = |(frames, seconds): (&str, &str)| Some((frames.trim().parse().ok()?, seconds.trim().parse().ok()?));
+        let from_ratio =
+            |(frames, seconds): (&str, &str)| Some((frames.trim().parse().ok()?, seconds.trim().parse().ok()?));
         let from_decimal = |hz: f64| {
             // 23.976, 29.97 and 59.94 are the customary roundings of 24, 30 and 60 over 1.001.
             let whole = hz.round();
@@ -171,9 +172,12 @@ impl FromStr for Easing {
         match numbers(text) {
             Some(points @ [0.0..=1.0, _, 0.0..=1.0, _]) => Ok(Easing(Ease::Bezier(points))),
             Some(_) => Err("a Bézier ease `[x1, y1, x2, y2]` needs both x from 0 to 1".into()),
-            None => Ease::named().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, ease)| Easing(ease)).ok_or_else(
-                || format!("unknown ease `{text}`\n{}", suggest(text, Ease::named().map(|(name, _)| name))),
-            ),
+            None => Ease::named()
+                .find(|(name, _)| name.eq_ignore_ascii_case(text))
+                .map(|(_, ease)| Easing(ease))
+                .ok_or_else(|| {
+                    format!("unknown ease `{text}`\n{}", suggest(text, Ease::named().map(|(name, _)| name)))
+                }),
         }
     }
 }
@@ -211,7 +215,9 @@ impl FromStr for Target {
             ("element", id) => Ok(Target::Element(id)),
             ("prop", id) => Ok(Target::Prop(id)),
             _ => numbers(text).map(|point| Target::PointM(point.into())).ok_or_else(|| {
-                format!("expected a target (`actor:ID`, `element:ID`, `prop:ID`, `camera` or `[x, y, z]`), found `{text}`")
+                format!(
+                    "expected a target (`actor:ID`, `element:ID`, `prop:ID`, `camera` or `[x, y, z]`), found `{text}`"
+                )
             }),
         }
     }

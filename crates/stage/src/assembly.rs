@@ -44,7 +44,8 @@ impl PlacedElement {
     pub fn nearest_on_top_m(&self, point_m: Vec3, inset_m: f32) -> Vec3 {
         let (centre_m, reach_m) = (self.own_bounds.centre_m().as_vec3(), self.own_bounds.size_m().as_vec3() / 2.0);
         let room_m = (reach_m - inset_m).max(Vec3::ZERO);
-        let own_m = self.world_from_element.inverse().transform_point3(point_m).clamp(centre_m - room_m, centre_m + room_m);
+        let own_m =
+            self.world_from_element.inverse().transform_point3(point_m).clamp(centre_m - room_m, centre_m + room_m);
         self.world_from_element.transform_point3(own_m).with_y(self.bounds.max_m.y as f32)
     }
 
@@ -112,9 +113,17 @@ impl Assembly {
         let solids: Vec<_> = elements.iter().map(piece::build).collect();
         let poses = assembly.poses(elements, &solids);
         for ((element, solids), (world_from_element, gates)) in elements.iter().zip(solids).zip(poses) {
-            let solids = solids.into_iter().map(|solid| PieceSolid { color: solid.color.faded(element.opacity), ..solid });
+            let solids =
+                solids.into_iter().map(|solid| PieceSolid { color: solid.color.faded(element.opacity), ..solid });
             let casts_shadow = element.casts_shadow && gates.is_empty();
-            assembly.add(id.child(&element.id), world_from_element, gates, solids, element.emissive.share(), casts_shadow);
+            assembly.add(
+                id.child(&element.id),
+                world_from_element,
+                gates,
+                solids,
+                element.emissive.share(),
+                casts_shadow,
+            );
         }
         assembly
     }
@@ -127,12 +136,21 @@ impl Assembly {
             let lineage = std::iter::successors(Some(start), |&index| parent_of(index));
             let unposed: Vec<_> = lineage.take_while(|&index| poses[index].is_none()).collect();
             for index in unposed.into_iter().rev() {
-                let (world_from_parent, mut gates) = parent_of(index).and_then(|parent| poses[parent].clone()).unwrap_or_default();
+                let (world_from_parent, mut gates) =
+                    parent_of(index).and_then(|parent| poses[parent].clone()).unwrap_or_default();
                 let placed = world_from_parent * parent_from_element(&elements[index]);
                 if elements[index].wild {
                     let body = &solids[index][0].solid.mesh;
-                    let front_m = body.faces().iter().flat_map(|face| body.corners(face)).map(|v| v.position_m.z).fold(0.0, f32::max);
-                    gates.push(Gate { point_m: placed.transform_point3(Vec3::Z * front_m), normal: placed.transform_vector3(Vec3::Z) });
+                    let front_m = body
+                        .faces()
+                        .iter()
+                        .flat_map(|face| body.corners(face))
+                        .map(|v| v.position_m.z)
+                        .fold(0.0, f32::max);
+                    gates.push(Gate {
+                        point_m: placed.transform_point3(Vec3::Z * front_m),
+                        normal: placed.transform_vector3(Vec3::Z),
+                    });
                 }
                 poses[index] = Some((placed, gates));
             }
@@ -155,7 +173,19 @@ impl Assembly {
             let Some(bounds) = faces.iter().map(|face| face.bounds).reduce(Aabb::union) else { continue };
             let (id, mesh, convex) = (id.nth(index), Arc::new(solid.mesh), solid.convex);
             let casts_shadow = casts_shadow && color.alpha() == 1.0;
-            self.parts.push(Part { id, element, mesh, faces, bounds, convex, color, emissive, casts_shadow, ink_share, rank: 0 });
+            self.parts.push(Part {
+                id,
+                element,
+                mesh,
+                faces,
+                bounds,
+                convex,
+                color,
+                emissive,
+                casts_shadow,
+                ink_share,
+                rank: 0,
+            });
         }
         let origin_m = world_from_element.translation.as_dvec3();
         let bounds = self.parts.get(first_part).map_or(Aabb { min_m: origin_m, max_m: origin_m }, |body| body.bounds);
@@ -169,7 +199,9 @@ impl Assembly {
     pub(crate) fn join(&mut self) {
         let index = BoxIndex::new(self.parts.iter().map(|part| part.bounds).enumerate());
         for later in 0..self.parts.len() {
-            for earlier in index.touching(self.parts[later].bounds.grown(2.0 * TOUCH_M)).into_iter().take_while(|&i| i < later) {
+            for earlier in
+                index.touching(self.parts[later].bounds.grown(2.0 * TOUCH_M)).into_iter().take_while(|&i| i < later)
+            {
                 let (a, b) = (&self.parts[earlier], &self.parts[later]);
                 let meeting = contact::between(&a.faces, a.bounds, &b.faces, b.bounds);
                 if !meeting.lines.is_empty() {
@@ -213,8 +245,13 @@ impl Assembly {
             items.push(placed(part, if part.is_opaque() { item } else { item.blended(Blend::Alpha) }));
         }
         if look.set_line_px > 0.0 {
-            let ink = |part: &Part| Material::Ink { color: look.ink(part.color).premultiplied(), width_px: look.set_line_px * part.ink_share };
-            items.extend(parts.iter().map(|part| placed(part, Item::new(part.id.child("ink"), part.mesh.clone(), ink(part)))));
+            let ink = |part: &Part| Material::Ink {
+                color: look.ink(part.color).premultiplied(),
+                width_px: look.set_line_px * part.ink_share,
+            };
+            items.extend(
+                parts.iter().map(|part| placed(part, Item::new(part.id.child("ink"), part.mesh.clone(), ink(part)))),
+            );
             for Contact { parts, mesh } in &self.contacts {
                 let [small, large] = parts.map(|index| &self.parts[index]);
                 if small.color.alpha() > 0.0 && large.color.alpha() > 0.0 {
@@ -228,13 +265,17 @@ impl Assembly {
 
     /// Every face and line, moved as one.
     pub fn items(&self, look: &Look, world_from_assembly: Affine3A) -> impl Iterator<Item = Item> {
-        let moved = move |Gated { item, .. }| Item { world_from_mesh: world_from_assembly * item.world_from_mesh, ..item };
+        let moved =
+            move |Gated { item, .. }| Item { world_from_mesh: world_from_assembly * item.world_from_mesh, ..item };
         self.gated_items(look).into_iter().map(moved)
     }
 }
 
 /// Yaw, then tilt, both about the pivot.
 fn parent_from_element(element: &Element) -> Affine3A {
-    let turn = Affine3A::from_rotation_y(element.yaw_deg.to_radians()) * Affine3A::from_rotation_x(element.params.tilt_deg.to_radians());
-    Affine3A::from_translation(element.position_m.0 + element.pivot_m.0) * turn * Affine3A::from_translation(-element.pivot_m.0)
+    let turn = Affine3A::from_rotation_y(element.yaw_deg.to_radians())
+        * Affine3A::from_rotation_x(element.params.tilt_deg.to_radians());
+    Affine3A::from_translation(element.position_m.0 + element.pivot_m.0)
+        * turn
+        * Affine3A::from_translation(-element.pivot_m.0)
 }

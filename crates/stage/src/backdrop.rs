@@ -24,7 +24,8 @@ const SPARKLE_BRIGHTNESS: f32 = 0.88;
 const ZENITH: Srgba = Srgba::rgb(0x5aa7e8);
 const HAZE: Srgba = Srgba::rgb(0xf2f6ee);
 /// Elevations in degrees, and how much haze the sky has at each.
-const SKY_RINGS: [(f32, f32); 7] = [(-90.0, 0.8), (0.0, 0.8), (4.0, 0.6), (10.0, 0.38), (20.0, 0.17), (40.0, 0.0), (90.0, 0.0)];
+const SKY_RINGS: [(f32, f32); 7] =
+    [(-90.0, 0.8), (0.0, 0.8), (4.0, 0.6), (10.0, 0.38), (20.0, 0.17), (40.0, 0.0), (90.0, 0.0)];
 const SKY_SLICES: u32 = 48;
 const CLOUDS: u32 = 22;
 
@@ -34,18 +35,27 @@ pub(crate) fn build(backdrop: &Backdrop, id: ItemId) -> (Srgba, Vec<Item>) {
     let seed = Seed(backdrop.seed);
     let (background, meshes) = match backdrop.kind {
         BackdropKind::Color => (color(Srgba::BLACK), Vec::new()),
-        BackdropKind::Starfield => (color(SPACE), (0..2 * STAR_RINGS * STAR_RINGS).map(|patch| stars(seed, patch, color(SPACE))).collect()),
+        BackdropKind::Starfield => {
+            (color(SPACE), (0..2 * STAR_RINGS * STAR_RINGS).map(|patch| stars(seed, patch, color(SPACE))).collect())
+        }
         BackdropKind::Sky => {
             let zenith = color(ZENITH).opaque();
             (zenith, (0..CLOUDS).map(|index| cloud(seed, index, zenith)).chain([dome(zenith)]).collect())
         }
     };
-    let item = |(index, mesh): (usize, MeshBuilder)| Item::new(id.nth(index), Arc::new(mesh.build()), Material::VertexColors);
+    let item =
+        |(index, mesh): (usize, MeshBuilder)| Item::new(id.nth(index), Arc::new(mesh.build()), Material::VertexColors);
     (background, meshes.into_iter().enumerate().map(item).collect())
 }
 
 /// Adds a flat shape that faces the origin from `toward`. Its points are in radians, with y up.
-fn add_shape(mesh: &mut MeshBuilder, toward: Vec3, distance_m: f32, points: impl IntoIterator<Item = Vec2>, color: Srgba) {
+fn add_shape(
+    mesh: &mut MeshBuilder,
+    toward: Vec3,
+    distance_m: f32,
+    points: impl IntoIterator<Item = Vec2>,
+    color: Srgba,
+) {
     let right = toward.cross(Vec3::Y).normalize_or(Vec3::X);
     let place = |point: Vec2| (toward + right * point.x + right.cross(toward) * point.y) * distance_m;
     let color = color.opaque().premultiplied();
@@ -65,7 +75,8 @@ fn stars(seed: Seed, patch: u32, space: Srgba) -> MeshBuilder {
         let level = around * (1.0 - height * height).sqrt();
         let toward = Vec3::new(level.x, height, level.y);
         let brightness = star.at(2).unit() * star.at(2).unit() * star.at(2).unit();
-        let color = space.mix(STAR_COLORS[star.at(3).0 as usize % STAR_COLORS.len()], (0.45 + 1.2 * brightness).min(1.0));
+        let color =
+            space.mix(STAR_COLORS[star.at(3).0 as usize % STAR_COLORS.len()], (0.45 + 1.2 * brightness).min(1.0));
         let radius = lerp(STAR_RADII.0, STAR_RADII.1, brightness);
         if brightness > SPARKLE_BRIGHTNESS {
             for radii in [Vec2::new(0.85, 4.0), Vec2::new(3.0, 0.85)] {
@@ -85,7 +96,12 @@ fn dome(zenith: Srgba) -> MeshBuilder {
         ..Vertex::at(heading(360.0 * (slice % SKY_SLICES) as f32 / SKY_SLICES as f32, elevation_deg) * DISTANCE_M)
     };
     for (rings, slice) in SKY_RINGS.windows(2).flat_map(|rings| (0..SKY_SLICES).map(move |slice| (rings, slice))) {
-        let corners = [vertex(slice + 1, rings[0]), vertex(slice, rings[0]), vertex(slice, rings[1]), vertex(slice + 1, rings[1])];
+        let corners = [
+            vertex(slice + 1, rings[0]),
+            vertex(slice, rings[0]),
+            vertex(slice, rings[1]),
+            vertex(slice + 1, rings[1]),
+        ];
         let inward = -corners.iter().map(|corner| corner.position_m).sum::<Vec3>().normalize();
         mesh.face(corners, inward, false);
     }
@@ -113,7 +129,8 @@ fn cloud(seed: Seed, index: u32, zenith: Srgba) -> MeshBuilder {
             let across = (puff as f32 + 0.5) / puffs as f32 * 2.0 - 1.0;
             let radius = (0.46 - 0.3 * across.abs()) * seed.at(10 + puff).range(0.85, 1.2);
             let centre = Vec2::new(across * 0.9, radius * 0.45);
-            let outline = polygon(40, Vec2::new(1.15, 1.0) * radius).map(|p| (centre + p).max(Vec2::new(f32::MIN, lift)));
+            let outline =
+                polygon(40, Vec2::new(1.15, 1.0) * radius).map(|p| (centre + p).max(Vec2::new(f32::MIN, lift)));
             let outline = reelwright_util::polygon::convex_hull(outline.map(|p| (p * half_width).as_dvec2()).collect());
             add_shape(&mut mesh, toward, distance_m, outline.into_iter().map(|p| p.as_vec2()), color);
         }

@@ -21,7 +21,8 @@ pub(crate) struct Meeting {
 
 pub(crate) fn between(first: &[WorldFace], first_bounds: Aabb, second: &[WorldFace], second_bounds: Aabb) -> Meeting {
     let reach = |aabb: Aabb| aabb.grown(2.0 * TOUCH_M);
-    let near_first = second.iter().map(|face| face.bounds).enumerate().filter(|(_, aabb)| aabb.touches(reach(first_bounds)));
+    let near_first =
+        second.iter().map(|face| face.bounds).enumerate().filter(|(_, aabb)| aabb.touches(reach(first_bounds)));
     let index = BoxIndex::new(near_first);
     let reach_m = first_bounds.union(second_bounds).size_m().max_element() as f32;
     let mut meeting = Meeting::default();
@@ -31,7 +32,12 @@ pub(crate) fn between(first: &[WorldFace], first_bounds: Aabb, second: &[WorldFa
                 meeting.coplanar = meeting.coplanar || overlap_in_one_plane(a, b);
             } else if let Some(ends_m) = common_line(a, b) {
                 let normals = [a.normal.as_vec3(), b.normal.as_vec3()];
-                meeting.lines.edge(Edge { ends_m: ends_m.map(|end| end.as_vec3()), normals, reach_m, kind: EdgeKind::Valley });
+                meeting.lines.edge(Edge {
+                    ends_m: ends_m.map(|end| end.as_vec3()),
+                    normals,
+                    reach_m,
+                    kind: EdgeKind::Valley,
+                });
             }
         }
     }

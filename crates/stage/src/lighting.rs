@@ -30,7 +30,11 @@ impl Illumination {
             rim: distant(&preset.rim, Vec3::new(0.75 * other_side, 0.4, -0.5)),
             ambient: preset.ambient.color.0.linear() * preset.ambient.energy,
             practicals: lamps
-                .map(|lamp| Practical { position_m: lamp.position_m.0, radius_m: lamp.radius_m, color: lamp.color.0.linear() * lamp.energy })
+                .map(|lamp| Practical {
+                    position_m: lamp.position_m.0,
+                    radius_m: lamp.radius_m,
+                    color: lamp.color.0.linear() * lamp.energy,
+                })
                 .collect(),
         };
         Illumination { lights, shadow_strength: preset.key.shadows.into() }
@@ -45,7 +49,11 @@ impl Illumination {
         }
         let (from, to) = (&self.lights, &other.lights);
         let distant = |a: Distant, b: Distant| Distant {
-            toward: if a.toward == b.toward { a.toward } else { a.toward.slerp(b.toward, share).normalize_or(b.toward) },
+            toward: if a.toward == b.toward {
+                a.toward
+            } else {
+                a.toward.slerp(b.toward, share).normalize_or(b.toward)
+            },
             color: a.color.lerp(b.color, share),
         };
         let dimmed = |weight: f32| move |lamp: &Practical| Practical { color: lamp.color * weight, ..*lamp };

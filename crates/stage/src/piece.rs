@@ -71,7 +71,8 @@ fn ring(element: &Element, size_m: Vec3) -> (Solid, Vec<Solid>) {
     let inner_m = element.params.inner_diameter.unwrap_or(outer_m * RING_HOLE_SHARE);
     let band = ellipse(Vec2::ZERO, Vec2::splat(outer_m)).minus(&ellipse(Vec2::ZERO, Vec2::splat(inner_m)));
     let (count, pitch_radius_m) = (element.params.rivets.unwrap_or(0), (outer_m + inner_m) / 4.0);
-    let width_m = ((outer_m - inner_m) / 2.0 * RIVET_SHARE).min(PI * pitch_radius_m / count.max(1) as f32).max(THINNEST_M);
+    let width_m =
+        ((outer_m - inner_m) / 2.0 * RIVET_SHARE).min(PI * pitch_radius_m / count.max(1) as f32).max(THINNEST_M);
     let rivet = |index: u32| {
         let centre_m = direction_deg(90.0 + 360.0 * index as f32 / count as f32) * pitch_radius_m;
         ellipsoid(centre_m.extend(size_m.z / 2.0), Vec3::new(1.0, 1.0, RIVET_DOME) * width_m)
@@ -82,13 +83,16 @@ fn ring(element: &Element, size_m: Vec3) -> (Solid, Vec<Solid>) {
 fn extrusion(element: &Element, size_m: Vec3) -> (Solid, Vec<Solid>) {
     let outlines = element.params.profile.iter().flat_map(|profile| profile.outlines());
     let flip = Vec2::new(1.0, if element.params.fit_profile { -1.0 } else { 1.0 });
-    let outlines: Vec<Vec<Vec2>> = outlines.map(|outline| outline.iter().map(|p| p.as_vec2() * flip).collect()).collect();
+    let outlines: Vec<Vec<Vec2>> =
+        outlines.map(|outline| outline.iter().map(|p| p.as_vec2() * flip).collect()).collect();
     let mut section = Region::enclosed(&outlines, FillRule::EvenOdd);
     if let Some((low, high)) = section.bounds().filter(|_| element.params.fit_profile) {
         section = section.mapped(|point| (point - low) / (high - low) * size_m.zy());
     }
     // The profile's x runs toward the front, so its own Z lies along the element's X.
-    let at = |x_m: f32| Affine3A::from_translation(Vec3::new(x_m, 0.0, -size_m.z / 2.0)) * Affine3A::from_rotation_y(-FRAC_PI_2);
+    let at = |x_m: f32| {
+        Affine3A::from_translation(Vec3::new(x_m, 0.0, -size_m.z / 2.0)) * Affine3A::from_rotation_y(-FRAC_PI_2)
+    };
     let mut bands = Vec::new();
     if element.trim.is_some() {
         let width_m = TRIM_WIDTH_M.min(size_m.x / 4.0);

@@ -14,6 +14,9 @@ use reelwright_util::polygon::{clip_into, convex_hull, intersect_convex, sides, 
 
 /// A caster must stand this far off a face to shade it, or rounding would let a face shade its own neighbours.
 const CLEARANCE_M: f64 = 2e-5;
+/// The shadow of a thing that is clear of a face spreads by this much. That closes the hairlines of light between
+/// neighbouring shadows, which would crawl as the camera moved.
+const SPREAD_M: f64 = 0.002;
 const LEAST_AREA_M2: f64 = 1e-9;
 /// A patch is dropped if it lies inside one of this many larger ones on the same face.
 const COVER_TRIES: usize = 8;
@@ -63,8 +66,12 @@ impl Casters {
         for (mut polygons, convex_part) in groups {
             polygons.iter_mut().flatten().for_each(|corner| *corner = light_from_world * *corner);
             let corners = || polygons.iter().flatten().copied();
-            boxes.extend(Aabb::around(corners()).map(|aabb| (casters.len(), aabb)));
-            casters.push(Caster { outline: convex_hull(corners().map(DVec3::truncate).collect()), polygons, convex_part });
+            boxes.extend(Aabb::around(corners()).map(|aabb| (casters.len(), aabb.grown(SPREAD_M))));
+            casters.push(Caster {
+                outline: spread(&convex_hull(corners().map(DVec3::truncate).collect())),
+                polygons,
+                convex_part,
+            });
         }
         let bounds = boxes.iter().map(|(_, aabb)| *aabb).reduce(Aabb::union);
         Casters { light_from_world, casters, index: BoxIndex::new(boxes), bounds }
@@ -79,10 +86,18 @@ impl Casters {
                 return None;
             }
             let mut builder = MeshBuilder::default();
-            part.faces.iter().filter(|face| self.may_light(face)).for_each(|face| self.shade(face, index, &mut builder));
+            part.faces
+                .iter()
+                .filter(|face| self.may_light(face))
+                .for_each(|face| self.shade(face, index, &mut builder));
             (!builder.is_empty()).then(|| (index, builder.build()))
         };
-        parts.iter().enumerate().filter(|(_, part)| part.is_opaque() && part.emissive < 1.0).filter_map(on_part).collect()
+        parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| part.is_opaque() && part.emissive < 1.0)
+            .filter_map(on_part)
+            .collect()
     }
 
     fn may_light(&self, face: &WorldFace) -> bool {
@@ -94,7 +109,8 @@ impl Casters {
     fn shade(&self, face: &WorldFace, part: usize, builder: &mut MeshBuilder) {
         let corners: Vec<_> = face.corners_m.iter().map(|&corner| self.light_from_world * corner).collect();
         let Some(bounds) = Aabb::around(corners.iter().copied()) else { return };
-        let (window, normal): (Vec<_>, _) = (corners.iter().map(|c| c.truncate()).collect(), self.light_from_world * face.normal);
+        let (window, normal): (Vec<_>, _) =
+            (corners.iter().map(|c| c.truncate()).collect(), self.light_from_world * face.normal);
         let height = |point: &DVec3| normal.dot(*point - corners[0]) - CLEARANCE_M;
         let candidates = self.index.touching(beam_to(bounds)).into_iter().map(|number| &self.casters[number]);
         let mut patches: Vec<_> = candidates
@@ -107,7 +123,10 @@ impl Casters {
         let world_from_light = self.light_from_world.transpose();
         let vertex = |point: &DVec2| {
             let z = corners[0].z - normal.truncate().dot(*point - window[0]) / normal.z;
-            Vertex { normal: smooth_normal(face, &window, *point), ..Vertex::at((world_from_light * point.extend(z)).as_vec3()) }
+            Vertex {
+                normal: smooth_normal(face, &window, *point),
+                ..Vertex::at((world_from_light * point.extend(z)).as_vec3())
+            }
         };
         for (index, (_, patch)) in patches.iter().enumerate() {
             if !patches[..index.min(COVER_TRIES)].iter().any(|(_, larger)| covers(larger, patch)) {
@@ -130,6 +149,13 @@ impl Caster {
         }
         convex_hull(points)
     }
+}
+
+fn spread(outline: &[DVec2]) -> Vec<DVec2> {
+    let normals: Vec<_> = sides(outline).map(|(a, b)| -(b - a).normalize_or_zero().perp()).collect();
+    let outward =
+        |index: usize| (normals[(index + normals.len() - 1) % normals.len()] + normals[index]).normalize_or_zero();
+    convex_hull(outline.iter().enumerate().map(|(index, &corner)| corner + outward(index) * SPREAD_M).collect())
 }
 
 /// All the space between a box and the light.

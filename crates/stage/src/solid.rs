@@ -23,11 +23,15 @@ fn circle_sides(radius_m: f32, fewest: f32, most: f32) -> u32 {
 
 pub(crate) fn ellipse(centre_m: Vec2, size_m: Vec2) -> Region {
     let count = circle_sides(size_m.max_element() / 2.0, 32.0, 96.0);
-    Region::simple((0..count).map(|i| centre_m + direction_deg(360.0 * i as f32 / count as f32) * size_m / 2.0).collect())
+    Region::simple(
+        (0..count).map(|i| centre_m + direction_deg(360.0 * i as f32 / count as f32) * size_m / 2.0).collect(),
+    )
 }
 
 pub(crate) fn rectangle(centre_m: Vec2, size_m: Vec2) -> Region {
-    Region::simple([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|c| centre_m + Vec2::from(c) * size_m).into())
+    Region::simple(
+        [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|c| centre_m + Vec2::from(c) * size_m).into(),
+    )
 }
 
 /// A mesh, and whether it is convex, which makes its shadow cheaper.
@@ -95,8 +99,10 @@ impl Prism {
         for (index, (a, b)) in sides(outline).enumerate() {
             let flat = outward(steps[index]);
             let [at_a, at_b] = [index, index + 1].map(|corner| curve_normal(corner).unwrap_or(flat));
-            let corners = [(a, -1.0, at_a), (b, -1.0, at_b), (b, 1.0, at_b), (a, 1.0, at_a)]
-                .map(|(corner, end, normal)| Vertex { normal: self.normal(normal), ..Vertex::at(self.point(corner, end)) });
+            let corners =
+                [(a, -1.0, at_a), (b, -1.0, at_b), (b, 1.0, at_b), (a, 1.0, at_a)].map(|(corner, end, normal)| {
+                    Vertex { normal: self.normal(normal), ..Vertex::at(self.point(corner, end)) }
+                });
             self.builder.face(corners, self.normal(flat), at_a.distance(at_b) > 0.01);
             for end in [-1.0, 1.0] {
                 let normals = [self.normal(flat), self.placed.transform_vector3(Vec3::Z * end)];
@@ -105,7 +111,10 @@ impl Prism {
             }
             let (before, after) = around(index);
             let (kind, reach_m) = match (curve_normal(index), before.perp_dot(after) > 0.0) {
-                (Some(_), true) => (EdgeKind::Smooth, curvature_radius_m(before.length().min(after.length()), outward(before).distance(flat))),
+                (Some(_), true) => (
+                    EdgeKind::Smooth,
+                    curvature_radius_m(before.length().min(after.length()), outward(before).distance(flat)),
+                ),
                 (Some(_), false) => continue,
                 (None, convex) => (if convex { EdgeKind::Ridge } else { EdgeKind::Valley }, self.reach_m),
             };
@@ -131,8 +140,12 @@ pub(crate) fn ellipsoid(centre_m: Vec3, size_m: Vec3) -> Solid {
         };
         Vertex { normal: (unit / radii).normalize(), ..Vertex::at(centre_m + unit * radii) }
     };
-    let quad = |column, row| [vertex(column, row), vertex(column + 1, row), vertex(column + 1, row + 1), vertex(column, row + 1)];
-    let normal_of = |[a, b, c, d]: [Vertex; 4]| (c.position_m - a.position_m).cross(d.position_m - b.position_m).normalize_or(a.normal);
+    let quad = |column, row| {
+        [vertex(column, row), vertex(column + 1, row), vertex(column + 1, row + 1), vertex(column, row + 1)]
+    };
+    let normal_of = |[a, b, c, d]: [Vertex; 4]| {
+        (c.position_m - a.position_m).cross(d.position_m - b.position_m).normalize_or(a.normal)
+    };
     let mut builder = MeshBuilder::default();
     for (row, column) in (0..rows).flat_map(|row| (0..around).map(move |column| (row, column))) {
         let corners = quad(column, row);
@@ -141,8 +154,14 @@ pub(crate) fn ellipsoid(centre_m: Vec3, size_m: Vec3) -> Solid {
         builder.face(distinct, normal, true);
         for (from, to, neighbour) in [(1, 2, (column + 1, row)), (2, 3, (column, row + 1))] {
             if neighbour.1 < rows {
-                let (ends_m, other) = ([corners[from].position_m, corners[to].position_m], normal_of(quad(neighbour.0, neighbour.1)));
-                builder.edge(Edge { ends_m, normals: [normal, other], reach_m: radii.max_element(), kind: EdgeKind::Smooth });
+                let (ends_m, other) =
+                    ([corners[from].position_m, corners[to].position_m], normal_of(quad(neighbour.0, neighbour.1)));
+                builder.edge(Edge {
+                    ends_m,
+                    normals: [normal, other],
+                    reach_m: radii.max_element(),
+                    kind: EdgeKind::Smooth,
+                });
             }
         }
     }

@@ -54,10 +54,15 @@ impl Stage {
             add_shell(set, id, &mut assembly);
         }
         assembly.join();
-        let (background, backdrop) = set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"))).unzip();
+        let (background, backdrop) =
+            set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"))).unzip();
         let default = [LightingPreset::default()];
         let presets = if set.lighting.is_empty() { &default[..] } else { &set.lighting }.iter();
-        let presets = presets.map(|preset| Preset { id: preset.id.clone(), illumination: Illumination::of(preset), shadows: OnceLock::new() });
+        let presets = presets.map(|preset| Preset {
+            id: preset.id.clone(),
+            illumination: Illumination::of(preset),
+            shadows: OnceLock::new(),
+        });
         let (items, backdrop) = (assembly.gated_items(look), backdrop.unwrap_or_default());
         Stage { assembly, look: *look, items, background, backdrop, presets: presets.collect() }
     }
@@ -78,12 +83,17 @@ impl Stage {
     /// The set as seen from `eye_m`. `visitors_m` are flat, convex polygons that cast shadows on it as well.
     pub fn scenery(&self, eye_m: Vec3, light: &Illumination, visitors_m: &[Vec<Vec3>]) -> Scenery {
         let is_seen = |element: usize| self.assembly.elements[element].is_seen_from(eye_m);
-        let seen = self.items.iter().filter(|gated| gated.elements.into_iter().all(is_seen)).map(|gated| gated.item.clone());
+        let seen =
+            self.items.iter().filter(|gated| gated.elements.into_iter().all(is_seen)).map(|gated| gated.item.clone());
         let (ink, mut items): (Vec<_>, Vec<_>) = seen.partition(|item| matches!(item.material, Material::Ink { .. }));
         let mut lay = |name: &str, shadows: &Shadows, strength: f32| {
             for (part, mesh) in shadows.iter().map(|(index, mesh)| (&self.assembly.parts[*index], mesh)) {
                 if is_seen(part.element) {
-                    let item = Item::new(part.id.child(name), mesh.clone(), self.look.surface(part.color, part.emissive, 1.0 - strength));
+                    let item = Item::new(
+                        part.id.child(name),
+                        mesh.clone(),
+                        self.look.surface(part.color, part.emissive, 1.0 - strength),
+                    );
                     items.push(Item { depth: Depth { layer: 2 * part.rank + 1, ..Depth::SOLID }, ..item });
                 }
             }
@@ -99,7 +109,11 @@ impl Stage {
                 lay("visitors", &self.cut(&Casters::of_polygons(visitors_m, toward)), light.shadow_strength);
             }
         }
-        items.extend(self.backdrop.iter().map(|item| Item { world_from_mesh: Affine3A::from_translation(eye_m), ..item.clone() }));
+        items.extend(
+            self.backdrop
+                .iter()
+                .map(|item| Item { world_from_mesh: Affine3A::from_translation(eye_m), ..item.clone() }),
+        );
         items.extend(ink);
         Scenery { background: self.background, items }
     }
@@ -111,15 +125,25 @@ impl Stage {
 
 /// Adds an interior's ceiling and fourth wall: single faces that are seen only from inside and cast no shadow.
 fn add_shell(set: &Set, id: ItemId, assembly: &mut Assembly) {
-    let Some(built) = assembly.bounds().map(|aabb| (aabb.min_m.as_vec3(), aabb.max_m.as_vec3())).or(set.bounds.as_ref().map(|_| Default::default())) else {
+    let Some(built) = assembly
+        .bounds()
+        .map(|aabb| (aabb.min_m.as_vec3(), aabb.max_m.as_vec3()))
+        .or(set.bounds.as_ref().map(|_| Default::default()))
+    else {
         return;
     };
     let ceiling_m = set.ceiling_m.unwrap_or(built.1.y);
     let (low, high) = match &set.bounds {
-        Some(plan) => (Vec3::new(plan.min_x, built.0.y.min(0.0), plan.min_z), Vec3::new(plan.max_x, ceiling_m, plan.max_z)),
+        Some(plan) => {
+            (Vec3::new(plan.min_x, built.0.y.min(0.0), plan.min_z), Vec3::new(plan.max_x, ceiling_m, plan.max_z))
+        }
         None => (built.0, built.1.with_y(ceiling_m)),
     };
-    let color = set.elements.iter().find(|element| element.piece == Piece::Panel).map_or(PLAIN_WALL, |panel| panel.color.0.opaque());
+    let color = set
+        .elements
+        .iter()
+        .find(|element| element.piece == Piece::Panel)
+        .map_or(PLAIN_WALL, |panel| panel.color.0.opaque());
     let ceiling = [low.with_y(high.y), high.with_z(low.z), high, high.with_x(low.x)];
     let wall = [low.with_z(high.z), high.with_x(low.x), high, high.with_y(low.y)];
     for (name, corners_m, normal) in [("ceiling", ceiling, Vec3::NEG_Y), ("fourth wall", wall, Vec3::NEG_Z)] {

@@ -44,7 +44,9 @@ pub(crate) struct BoxIndex(RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>);
 
 impl BoxIndex {
     pub fn new(boxes: impl IntoIterator<Item = (usize, Aabb)>) -> BoxIndex {
-        let entry = |(number, aabb): (usize, Aabb)| GeomWithData::new(Rectangle::from_corners(aabb.min_m.into(), aabb.max_m.into()), number);
+        let entry = |(number, aabb): (usize, Aabb)| {
+            GeomWithData::new(Rectangle::from_corners(aabb.min_m.into(), aabb.max_m.into()), number)
+        };
         BoxIndex(RTree::bulk_load(boxes.into_iter().map(entry).collect()))
     }
 
@@ -77,8 +79,10 @@ pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFa
     let placed = world_from_mesh.as_daffine3();
     let faces = mesh.faces().iter().filter_map(|face| {
         let corners = mesh.corners(face);
-        let corners_m: Vec<_> = corners.iter().map(|corner| placed.transform_point3(corner.position_m.as_dvec3())).collect();
-        let normals = corners.iter().filter(|_| face.smooth).map(|corner| placed.transform_vector3(corner.normal.as_dvec3()));
+        let corners_m: Vec<_> =
+            corners.iter().map(|corner| placed.transform_point3(corner.position_m.as_dvec3())).collect();
+        let normals =
+            corners.iter().filter(|_| face.smooth).map(|corner| placed.transform_vector3(corner.normal.as_dvec3()));
         Some(WorldFace {
             bounds: Aabb::around(corners_m.iter().copied())?,
             normal: placed.transform_vector3(face.normal.as_dvec3()).try_normalize()?,

@@ -107,7 +107,13 @@ pub fn pool_level<V: Lanes>(lamp: &Practical, position_m: Triple<V>, normal: Tri
 
 /// The highlight and the rim. Flat faces have neither: each would sweep across the whole face as the camera moved.
 #[inline(always)]
-pub fn sheen<V: Lanes>(lights: &Lights, look: &CelLook, normal: Normal<V>, to_eye: Triple<V>, key_level: V) -> Triple<V> {
+pub fn sheen<V: Lanes>(
+    lights: &Lights,
+    look: &CelLook,
+    normal: Normal<V>,
+    to_eye: Triple<V>,
+    key_level: V,
+) -> Triple<V> {
     let halfway = (to_eye + Triple::splat(key_level, lights.key.toward)).normalized();
     let glint = normal.steps_along(halfway, 1.0 - HIGHLIGHT_EDGE, 1.0) * key_level * look.highlight;
     let toward_rim = Triple::splat(key_level, lights.rim.toward);
@@ -122,7 +128,8 @@ pub fn color<V: Lanes>(surface: &CelSurface, light: Triple<V>, sheen: Triple<V>)
     let like = light.0;
     // Sheen leans to the surface's own colour, so that it reads as paint and not as plastic.
     let lit = light * Triple::splat(like, surface.albedo) + sheen * Triple::splat(like, surface.albedo * 0.5 + 0.5);
-    let shown = lit.scaled(like.filled(1.0 - surface.emissive)) + Triple::splat(like, surface.albedo * surface.emissive);
+    let shown =
+        lit.scaled(like.filled(1.0 - surface.emissive)) + Triple::splat(like, surface.albedo * surface.emissive);
     let encoded = Triple(crate::srgb::encode(shown.0), crate::srgb::encode(shown.1), crate::srgb::encode(shown.2));
     encoded.scaled(like.filled(surface.opacity))
 }

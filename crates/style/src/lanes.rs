@@ -3,8 +3,8 @@
 //! Only operations that IEEE 754 defines to the last bit are offered, so a formula gives the same result at any width.
 //! Everything is inlined by force: vector code is only fast inside the function that enables its instruction set.
 
-use fearless_simd::prelude::*;
 use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use std::ops::{Add, Div, Mul, Sub};
 

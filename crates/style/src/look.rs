@@ -94,7 +94,8 @@ impl Look {
         if self.model == ShadingModel::Flat {
             return Tones::FLAT;
         }
-        let nearness = |lamp: &reelwright_draw::Practical| (1.0 - lamp.position_m.distance(position_m) / lamp.radius_m).max(0.0);
+        let nearness =
+            |lamp: &reelwright_draw::Practical| (1.0 - lamp.position_m.distance(position_m) / lamp.radius_m).max(0.0);
         let lamps: Vec3 = lights.practicals.iter().map(|lamp| lamp.color * nearness(lamp) * LAMP_SHARE).sum();
         let light = |key_level: f32| Vec3::from(cel::distant_light(lights, &self.cel, key_level, 0.5)) + lamps;
         Tones { lit: light(1.0), shade: light(KEY_IN_SHADE), rim: lights.rim.color * self.cel.rim }

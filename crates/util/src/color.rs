@@ -21,7 +21,8 @@ impl Srgba {
 
     /// Reads `#rgb`, `#rrggbb` or `#rrggbbaa`.
     pub fn parse(text: &str) -> Option<Srgba> {
-        let digits: Vec<u8> = text.strip_prefix('#')?.chars().map(|c| Some(c.to_digit(16)? as u8)).collect::<Option<_>>()?;
+        let digits: Vec<u8> =
+            text.strip_prefix('#')?.chars().map(|c| Some(c.to_digit(16)? as u8)).collect::<Option<_>>()?;
         let pair = |i: usize| digits.get(2 * i).map_or(255, |high| high * 16 + digits[2 * i + 1]);
         match digits[..] {
             [r, g, b] => Some(Srgba([r * 17, g * 17, b * 17, 255])),

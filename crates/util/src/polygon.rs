@@ -6,7 +6,12 @@ use glam::DVec2;
 ///
 /// A crossing is always interpolated from the inside corner to the outside one, so two polygons that share an edge
 /// get the same point to the last bit and no crack opens between them.
-pub fn clip_into<P: Copy>(polygon: &[P], kept: &mut Vec<P>, distance: impl Fn(&P) -> f64, mix: impl Fn(P, P, f64) -> P) {
+pub fn clip_into<P: Copy>(
+    polygon: &[P],
+    kept: &mut Vec<P>,
+    distance: impl Fn(&P) -> f64,
+    mix: impl Fn(P, P, f64) -> P,
+) {
     kept.clear();
     let Some(&last) = polygon.last() else { return };
     let (mut from, mut from_distance) = (last, distance(&last));

@@ -29,13 +29,14 @@ pub fn draw(sitter: &Sitter, side: Side, trunk: &DrawnTrunk, canvas: &mut Canvas
         seed: Seed(side as u32).named(&figure.name),
     };
     let sleeves = sleeves(sitter);
-    let hand_color = figure.outfit.outermost(|kind| kind == GarmentKind::Gloves).map_or(figure.skin, |gloves| gloves.color);
+    let hand_color =
+        figure.outfit.outermost(|kind| kind == GarmentKind::Gloves).map_or(figure.skin, |gloves| gloves.color);
     let [mut upper, lower] = limb.forms(&sleeves, canvas);
     let shoulder = lens.point(arm.joints_m[0]);
     for form in upper.iter_mut().filter(|form| form.region.contains(shoulder)) {
         form.run_into(&trunk.region, shoulder, lens.ball(arm.joints_m[0], limb.radius_m).reach() * 1.0);
     }
-    let sheets = [sheet_of(sitter, limb.point_m(0.2), true), sheet_of(sitter, limb.point_m(0.85), false)];
+    let sheets = [sheet_of(sitter, limb.point_m(0.04), true), sheet_of(sitter, limb.point_m(0.85), false)];
     let upper_m = lens.depth_m(limb.point_m(0.25));
     // A forearm stays in front of its own upper arm unless it clearly points away.
     let lower_m = upper_m + (lens.depth_m(limb.point_m(0.8)) - upper_m + figure.arm_m * 0.1);
@@ -62,13 +63,24 @@ fn sleeves<'a>(sitter: &Sitter<'a>) -> Vec<Sleeve<'a>> {
         let thickness_m = worn.cut.thickness * figure.girth_m;
         pad_m = thickness_m.max(pad_m + thickness_m / 4.0).min(figure.arm_radius_m() * 0.4);
         let loose_m = pad_m + figure.arm_radius_m() * 0.14;
-        let cloth = Sleeve { span: [0.0, worn.sleeve], color: worn.color, pad_m: [pad_m * 0.6, loose_m], worn: Some(worn), is_cuff: false };
-        let (length, puff_m) = if worn.rolled { (ROLL, figure.arm_radius_m() * 0.2) } else { (CUFF, figure.arm_radius_m() * 0.03) };
-        let cuff = Sleeve { span: [worn.sleeve - length, worn.sleeve], color: worn.trim, worn: None, is_cuff: true, ..cloth };
+        let cloth = Sleeve {
+            span: [0.0, worn.sleeve],
+            color: worn.color,
+            pad_m: [pad_m * 0.6, loose_m],
+            worn: Some(worn),
+            is_cuff: false,
+        };
+        let (length, puff_m) =
+            if worn.rolled { (ROLL, figure.arm_radius_m() * 0.2) } else { (CUFF, figure.arm_radius_m() * 0.03) };
+        let cuff =
+            Sleeve { span: [worn.sleeve - length, worn.sleeve], color: worn.trim, worn: None, is_cuff: true, ..cloth };
         layers.extend([cloth, Sleeve { pad_m: cuff.pad_m.map(|pad_m| pad_m + puff_m), ..cuff }]);
     }
     if let Some(gloves) = figure.outfit.outermost(|kind| kind == GarmentKind::Gloves) {
-        layers.push(Sleeve { is_cuff: true, ..Sleeve::plain([GLOVE_FROM, 1.0], gloves.trim, pad_m + figure.arm_radius_m() * 0.26) });
+        layers.push(Sleeve {
+            is_cuff: true,
+            ..Sleeve::plain([GLOVE_FROM, 1.0], gloves.trim, pad_m + figure.arm_radius_m() * 0.26)
+        });
     }
     showing(&layers)
 }
@@ -106,10 +118,16 @@ fn smear(sitter: &Sitter, side: Side, sheet: Sheet, depth_m: f32, color: Srgba, 
     let outward = (now.midpoint(tail) - shoulder).normalize_or_zero();
     let path = |aside_m: f32, from: f32| {
         let shift = outward * aside_m;
-        arc(tail.lerp(now, from) + shift, now.midpoint(tail) + outward * now.distance(tail) * 0.22 + shift, now + shift, 12)
+        arc(
+            tail.lerp(now, from) + shift,
+            now.midpoint(tail) + outward * now.distance(tail) * 0.22 + shift,
+            now + shift,
+            12,
+        )
     };
     let streak = ribbon(&path(0.0, 0.0), |index| figure.hand_m * 0.62 * index as f32 / 12.0);
-    let lines = [(0.42, 0.1), (-0.42, 0.3)].map(|(aside, from)| Mark::Fold(path(figure.hand_m * aside, from), canvas.pen_m * 1.2, canvas.ink(color)));
+    let lines = [(0.42, 0.1), (-0.42, 0.3)]
+        .map(|(aside, from)| Mark::Fold(path(figure.hand_m * aside, from), canvas.pen_m * 1.2, canvas.ink(color)));
     canvas.begin(Part::Smear(side), sheet, depth_m - 2e-4);
     canvas.include(&inside(streak.clone()).grown(figure.hand_m / 2.0));
     canvas.mark(&[Mark::Patch(streak, color)]);

@@ -192,14 +192,20 @@ impl Canvas {
         let mut wash = |region: Region, tone: Vec3| {
             let path = self.path(region.outlines(), true);
             nodes.extend((!region.is_empty()).then(|| Node::fill(path.clone(), toned(form.color, tone))));
-            nodes.extend((!region.is_empty() && !form.marks.is_empty()).then(|| self.clipped(path, self.nodes_of(&form.marks, tone))));
+            nodes.extend(
+                (!region.is_empty() && !form.marks.is_empty())
+                    .then(|| self.clipped(path, self.nodes_of(&form.marks, tone))),
+            );
         };
         if shade != lit {
             // A key from behind leaves most of the form in shadow, and one from the camera only a sliver.
-            let shift = self.toward_key() * form.roundness_m * lerp(0.9, 0.45, smoothstep(-0.4, 0.8, self.lighting.toward_key.z));
+            let shift = self.toward_key()
+                * form.roundness_m
+                * lerp(0.9, 0.45, smoothstep(-0.4, 0.8, self.lighting.toward_key.z));
             let shadow = crescent(form, shift, &form.casts);
             let rim_shift = -self.lighting.toward_rim.truncate().normalize_or_zero() * self.rim_m;
-            let rimmed = (rim != Vec3::ZERO && rim_shift.length() * self.fine.px_per_m >= 1.0).then(|| crescent(form, rim_shift, &[]).within(&shadow));
+            let rimmed = (rim != Vec3::ZERO && rim_shift.length() * self.fine.px_per_m >= 1.0)
+                .then(|| crescent(form, rim_shift, &[]).within(&shadow));
             wash(shadow, shade);
             wash(rimmed.unwrap_or_default(), shade + rim);
         }
@@ -215,19 +221,29 @@ impl Canvas {
         let piece_m = (form.roundness_m / 5.0).max(2.0 * px_m);
         let weight = |point: Vec2, outward: Vec2| {
             let faded = |join: &Join| smoothstep(join.radius_m, join.radius_m * 1.7, point.distance(join.centre));
-            let buried = |join: &&Join| faded(join) < 1.0 && join.into.contains(point + outward * (0.5 * px_m).max(form.roundness_m / 40.0));
+            let buried = |join: &&Join| {
+                faded(join) < 1.0 && join.into.contains(point + outward * (0.5 * px_m).max(form.roundness_m / 40.0))
+            };
             form.joins.iter().filter(buried).map(faded).fold(1.0, f32::min)
         };
         for outline in form.region.outlines() {
             let cut = |(from, to): (Vec2, Vec2)| {
-                let (pieces, outward) = (((from.distance(to) / piece_m) as usize).clamp(1, 40), -(to - from).normalize_or_zero().perp());
-                shares(pieces).take(pieces).map(move |share| from.lerp(to, share)).map(move |point| (point, weight(point, outward)))
+                let (pieces, outward) =
+                    (((from.distance(to) / piece_m) as usize).clamp(1, 40), -(to - from).normalize_or_zero().perp());
+                shares(pieces)
+                    .take(pieces)
+                    .map(move |share| from.lerp(to, share))
+                    .map(move |point| (point, weight(point, outward)))
             };
             let mut edge: Vec<_> = sides(outline).flat_map(cut).collect();
             edge.extend(edge.first().copied());
             let solid = edge.split(|point| point.1 < 1.0).filter(|run| run.len() > 1);
             let solid: Vec<Vec<_>> = solid.map(|run| run.iter().map(|point| point.0).collect()).collect();
-            nodes.extend((!solid.is_empty()).then(|| Node::Stroke { path: self.path(&solid, false), width_px, color: ink }));
+            nodes.extend((!solid.is_empty()).then(|| Node::Stroke {
+                path: self.path(&solid, false),
+                width_px,
+                color: ink,
+            }));
             let fading = |index: usize| edge[index].1 > 0.0 && edge[index].1 < 1.0;
             for start in (0..edge.len()).filter(|&index| fading(index) && (index == 0 || !fading(index - 1))) {
                 let end = (start..edge.len()).find(|&index| !fading(index)).unwrap_or(edge.len() - 1);
@@ -242,7 +258,11 @@ impl Canvas {
         let path = |points: &Vec<Vec2>, closed: bool| self.path(std::slice::from_ref(points), closed);
         let mut nodes = Vec::with_capacity(marks.len());
         for mark in marks {
-            let stroke = |path, width_m: f32, color| Node::Stroke { path, width_px: width_m * self.fine.px_per_m, color: toned(color, tone) };
+            let stroke = |path, width_m: f32, color| Node::Stroke {
+                path,
+                width_px: width_m * self.fine.px_per_m,
+                color: toned(color, tone),
+            };
             match mark {
                 Mark::Patch(outline, _) | Mark::Inked(outline, _) | Mark::Within(outline, _) if outline.len() < 3 => {}
                 Mark::Seam(line, ..) | Mark::Fold(line, ..) if line.len() < 2 => {}
@@ -252,8 +272,12 @@ impl Canvas {
                     nodes.push(Node::fill(path(outline, true), toned(*color, tone)));
                 }
                 Mark::Seam(line, width_m, color) => nodes.push(stroke(path(line, false), *width_m, *color)),
-                Mark::Fold(line, width_m, color) => nodes.push(Node::fill(path(&brush_stroke(line, *width_m), true), toned(*color, tone))),
-                Mark::Within(outline, marks) => nodes.push(self.clipped(path(outline, true), self.nodes_of(marks, tone))),
+                Mark::Fold(line, width_m, color) => {
+                    nodes.push(Node::fill(path(&brush_stroke(line, *width_m), true), toned(*color, tone)))
+                }
+                Mark::Within(outline, marks) => {
+                    nodes.push(self.clipped(path(outline, true), self.nodes_of(marks, tone)))
+                }
             }
         }
         nodes
@@ -267,28 +291,49 @@ impl Canvas {
     fn path(&self, outlines: &[Vec<Vec2>], closed: bool) -> Path {
         /// The length of one wobble of the boil, in contour widths or at least in pixels.
         const WOBBLE_PX: f32 = 60.0;
-        let (reach_m, waves_per_m) = (self.look.boil_px / self.fine.px_per_m, self.fine.px_per_m / WOBBLE_PX.max(15.0 * self.look.boil_px));
+        let (reach_m, waves_per_m) =
+            (self.look.boil_px / self.fine.px_per_m, self.fine.px_per_m / WOBBLE_PX.max(15.0 * self.look.boil_px));
         let wave = |turns: f32| 2.0 * smoothstep(0.0, 0.5, (turns.rem_euclid(1.0) - 0.5).abs()) - 1.0;
         let boiled = |point: &Vec2| {
             let turns = Vec2::new(point.y + 0.4 * point.x, 0.8 * point.x - 0.5 * point.y) * waves_per_m + self.boil;
-            Knot::corner(if reach_m > 0.0 { *point + Vec2::new(wave(turns.x), wave(turns.y)) * reach_m } else { *point })
+            Knot::corner(if reach_m > 0.0 {
+                *point + Vec2::new(wave(turns.x), wave(turns.y)) * reach_m
+            } else {
+                *point
+            })
         };
-        let knots = |outline: &Vec<Vec2>| if reach_m > 0.0 { outline.clone() } else { self.fine.thinned(outline) }.iter().map(boiled).collect();
-        Path { contours: outlines.iter().map(|outline| Contour { knots: knots(outline), closed }).collect() }
+        let knots = |outline: &Vec<Vec2>| {
+            if reach_m > 0.0 { outline.clone() } else { self.fine.thinned(outline) }.iter().map(boiled).collect()
+        };
+        let contours = outlines.iter().map(|outline| Contour { knots: knots(outline), closed });
+        Path { contours: contours.filter(|contour| !closed || self.has_area(&contour.knots)).collect() }
+    }
+
+    /// A shape that has closed up, such as a lid that is wide open, or has turned edge-on, is left out.
+    fn has_area(&self, knots: &[Knot]) -> bool {
+        const LEAST_PX2: f32 = 0.01;
+        let doubled_m2: f32 =
+            sides(knots).map(|(a, b)| (a.point - knots[0].point).perp_dot(b.point - knots[0].point)).sum();
+        doubled_m2.abs() * self.fine.px_per_m * self.fine.px_per_m > 2.0 * LEAST_PX2
     }
 
     /// The whole drawing: the contour, and then a group for each part.
     pub fn finish(mut self) -> Group {
         self.parts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let contour = Group::new(self.id.child("contour"), self.contours);
-        let parts = self.parts.into_iter().filter(|part| !part.3.is_empty()).map(|(_, _, part, nodes)| Group::new(part.id(self.id), nodes));
+        let parts = self
+            .parts
+            .into_iter()
+            .filter(|part| !part.3.is_empty())
+            .map(|(_, _, part, nodes)| Group::new(part.id(self.id), nodes));
         Group::new(self.id, [contour].into_iter().chain(parts).map(Node::Group).collect())
     }
 }
 
 /// The part of a form that it and its kin no longer cover once they are moved by `shift`, with `casts` added.
 fn crescent(form: &Form, shift: Vec2, casts: &[Region]) -> Region {
-    let moved = Region::overlapping(form.kin.iter().chain([&form.region]).map(|region| region.mapped(|point| point + shift)));
+    let moved =
+        Region::overlapping(form.kin.iter().chain([&form.region]).map(|region| region.mapped(|point| point + shift)));
     form.region.minus(&if casts.is_empty() { moved } else { moved.minus(&Region::overlapping(casts.iter().cloned())) })
 }
 

@@ -21,18 +21,22 @@ const GRIME: Srgba = Srgba::rgb(0x4a3a34);
 pub fn weave(worn: &Worn, loft: &Loft, unit_m: f32, seed: Seed, canvas: &Canvas) -> Vec<Mark> {
     let (first, last) = (loft.rings[0].at, loft.rings[loft.rings.len() - 1].at);
     let radius_m = loft.rings.iter().map(|ring| ring.side_m.length()).fold(0.0, f32::max);
-    let (rise, columns) = ((REPEAT_M / unit_m).max(1.0 / MOST_REPEATS), (6.0 * radius_m / REPEAT_M).round().clamp(4.0, MOST_REPEATS));
+    let (rise, columns) =
+        ((REPEAT_M / unit_m).max(1.0 / MOST_REPEATS), (6.0 * radius_m / REPEAT_M).round().clamp(4.0, MOST_REPEATS));
     let rows = || ((first / rise).floor() as i32 - 1..=(last / rise).ceil() as i32).map(|row| (row, row as f32 * rise));
     let round_deg = |count: f32| (0..count as u32).map(move |column| (column as f32 + 0.5) * 360.0 / count - 180.0);
     let upright = |round_deg: f32| [Vec2::new(round_deg, first - rise), Vec2::new(round_deg, last + rise)];
     let spot = |place: Vec2, size_m: f32| {
-        let radii = Vec2::new((size_m / loft.ring_at(place.y).side_m.length().max(size_m)).to_degrees(), size_m / unit_m);
+        let radii =
+            Vec2::new((size_m / loft.ring_at(place.y).side_m.length().max(size_m)).to_degrees(), size_m / unit_m);
         loft.patch(&canvas.fine.ellipse(place, radii, size_m))
     };
     let mut marks = Vec::new();
     match worn.pattern {
         None => {}
-        Some(Pattern::Stripes) => marks.extend(rows().map(|(_, at)| Mark::Patch(loft.band(at, at + rise * 0.45), worn.trim))),
+        Some(Pattern::Stripes) => {
+            marks.extend(rows().map(|(_, at)| Mark::Patch(loft.band(at, at + rise * 0.45), worn.trim)))
+        }
         Some(Pattern::Pinstripes) => {
             let lines = round_deg(2.0 * columns).flat_map(|round_deg| loft.line(&upright(round_deg), 0.0));
             marks.extend(lines.map(|line| Mark::Seam(line, REPEAT_M * 0.07, worn.trim)));
@@ -42,30 +46,50 @@ pub fn weave(worn: &Worn, loft: &Loft, unit_m: f32, seed: Seed, canvas: &Canvas)
             marks.extend(rows().map(|(_, at)| Mark::Patch(loft.band(at, at + rise * 0.4), thread)));
             for [foot, top] in round_deg(columns).map(upright) {
                 let width = Vec2::X * 144.0 / columns;
-                marks.extend(loft.patch(&[foot, top, top + width, foot + width]).into_iter().map(|outline| Mark::Patch(outline, thread)));
+                marks.extend(
+                    loft.patch(&[foot, top, top + width, foot + width])
+                        .into_iter()
+                        .map(|outline| Mark::Patch(outline, thread)),
+                );
             }
         }
         Some(Pattern::Dots) => {
-            let places = rows().flat_map(|(row, at)| round_deg(columns).map(move |deg| Vec2::new(deg + (row & 1) as f32 * 180.0 / columns, at)));
+            let places = rows().flat_map(|(row, at)| {
+                round_deg(columns).map(move |deg| Vec2::new(deg + (row & 1) as f32 * 180.0 / columns, at))
+            });
             let near = places.filter(|place| loft.aside_deg(*place).abs() < 90.0);
-            marks.extend(near.flat_map(|place| spot(place, REPEAT_M * 0.17)).map(|outline| Mark::Patch(outline, worn.trim)));
+            marks.extend(
+                near.flat_map(|place| spot(place, REPEAT_M * 0.17)).map(|outline| Mark::Patch(outline, worn.trim)),
+            );
         }
     }
     // Wear starts as stains and scuffs, and from halfway is patched.
-    let flaws = (worn.wear * 60.0 * radius_m.sqrt() * (last - first) * unit_m).ceil().min(MOST_REPEATS) as u32;
-    for flaw in (0..flaws).map(|index| (index, seed.named("wear").at(index))) {
-        let (index, seed) = flaw;
-        let place = Vec2::new((index as f32 * 137.5 + 25.0) % 360.0 - 30.0, lerp(first, last, seed.at(0).range(0.2, 0.8)));
+    let flaws = (worn.wear * 30.0 * radius_m.sqrt() * (last - first) * unit_m).ceil().min(MOST_REPEATS) as u32;
+    for (index, seed) in (0..flaws).map(|index| (index, seed.named("wear").at(index))) {
+        let place =
+            Vec2::new((index as f32 * 137.5 + 25.0) % 360.0 - 30.0, lerp(first, last, seed.at(0).range(0.2, 0.8)));
         let size_m = REPEAT_M * seed.at(1).range(0.25, 0.42);
         let size = Vec2::new((size_m / radius_m.max(size_m)).to_degrees(), size_m / unit_m);
-        let stitch = |from: Vec2, to: Vec2| loft.line(&[place + from * size, place + from.midpoint(to) * size, place + to * size], 0.0);
-        let lines = if index % 3 == 0 && worn.wear >= 0.5 {
-            let corners = [(-1.0, -0.85), (0.9, -1.0), (1.0, 0.9), (-0.85, 1.0)].map(|corner| place + Vec2::from(corner) * size);
-            marks.extend(loft.patch(&corners).into_iter().map(|outline| Mark::Inked(outline, worn.color.mix(METAL, 0.35))));
-            [-0.4, 0.4].into_iter().flat_map(|x| [-1.0, 1.0].map(|y| stitch(Vec2::new(x, y * 0.6), Vec2::new(x, y * 1.3)))).flatten().collect()
+        let stitch = |from: Vec2, to: Vec2| {
+            loft.line(&[place + from * size, place + from.midpoint(to) * size, place + to * size], 0.0)
+        };
+        let lines = if seed.named("patch").unit() < worn.wear - 0.25 && worn.wear >= 0.5 {
+            let corners =
+                [(-1.0, -0.85), (0.9, -1.0), (1.0, 0.9), (-0.85, 1.0)].map(|corner| place + Vec2::from(corner) * size);
+            marks.extend(
+                loft.patch(&corners).into_iter().map(|outline| Mark::Inked(outline, worn.color.mix(METAL, 0.35))),
+            );
+            [-0.4, 0.4]
+                .into_iter()
+                .flat_map(|x| [-1.0, 1.0].map(|y| stitch(Vec2::new(x, y * 0.6), Vec2::new(x, y * 1.3))))
+                .flatten()
+                .collect()
         } else {
             marks.extend(spot(place, size_m).into_iter().map(|outline| Mark::Patch(outline, GRIME.faded(0.16))));
-            [0.0, 0.55].into_iter().flat_map(|x| stitch(Vec2::new(x - 0.7, -0.45), Vec2::new(x + 0.1, 0.45))).collect::<Vec<_>>()
+            [0.0, 0.55]
+                .into_iter()
+                .flat_map(|x| stitch(Vec2::new(x - 0.7, -0.45), Vec2::new(x + 0.1, 0.45)))
+                .collect::<Vec<_>>()
         };
         marks.extend(lines.into_iter().map(|line| Mark::Fold(line, canvas.pen_m * 0.9, canvas.ink(worn.color))));
     }
@@ -91,22 +115,33 @@ pub fn details(worn: &Worn, loft: &Loft, unit_m: f32, canvas: &Canvas) -> Vec<Ma
         };
         for sign in [1.0, -1.0].into_iter().take(1 + usize::from(detail.paired)) {
             let round = Vec2::X * if detail.on_back { 180.0 } else { 0.0 };
-            let placed = |points: Vec<Vec2>| -> Vec<Vec2> { points.iter().map(|point| loft.on_front(point.x * sign * unit_m, point.y) + round).collect() };
+            let placed = |points: Vec<Vec2>| -> Vec<Vec2> {
+                points.iter().map(|point| loft.on_front(point.x * sign * unit_m, point.y) + round).collect()
+            };
             let curve = |points: &[CurvePoint], closed: bool| placed(fine.curve(points, closed, unit_m * 0.06));
             let inked = |outline: Vec<Vec2>| Mark::Inked(outline, color);
             match &detail.shape {
                 DetailShape::Patch(points) => marks.extend(loft.patch(&curve(points, true)).into_iter().map(inked)),
-                DetailShape::Seam(points) => marks.extend(loft.line(&curve(points, false), 0.0).into_iter().map(|line| Mark::Seam(line, pen_m * 0.8, ink))),
-                DetailShape::Fold(points) => marks.extend(loft.line(&curve(points, false), 0.0).into_iter().map(|line| Mark::Fold(line, pen_m, ink))),
+                DetailShape::Seam(points) => marks.extend(
+                    loft.line(&curve(points, false), 0.0).into_iter().map(|line| Mark::Seam(line, pen_m * 0.8, ink)),
+                ),
+                DetailShape::Fold(points) => marks
+                    .extend(loft.line(&curve(points, false), 0.0).into_iter().map(|line| Mark::Fold(line, pen_m, ink))),
                 DetailShape::Buttons(buttons) => {
-                    let outlines = buttons.iter().map(|button| placed(fine.ellipse(button.truncate(), aspect * button.z, button.z * unit_m)));
+                    let outlines = buttons
+                        .iter()
+                        .map(|button| placed(fine.ellipse(button.truncate(), aspect * button.z, button.z * unit_m)));
                     marks.extend(outlines.flat_map(|outline| loft.patch(&outline)).map(inked));
                 }
-                &DetailShape::Band([from, to]) => marks.push(inked(loft.band(from, to))),
+                &DetailShape::Band([from, to]) => marks.push(inked(loft.close_band(from, to))),
                 &DetailShape::Ribbing([from, to]) => {
                     marks.push(inked(loft.band(from, to)));
-                    let ribs = shares(26).map(|share| [0.15, 0.5, 0.85].map(|up| Vec2::new(share * 360.0, lerp(from, to, up))));
-                    marks.extend(ribs.flat_map(|rib| loft.line(&rib, 0.0)).map(|line| Mark::Fold(line, pen_m * 0.6, color.mix(ink, 0.5))));
+                    let ribs = shares(26)
+                        .map(|share| [0.15, 0.5, 0.85].map(|up| Vec2::new(share * 360.0, lerp(from, to, up))));
+                    marks.extend(
+                        ribs.flat_map(|rib| loft.line(&rib, 0.0))
+                            .map(|line| Mark::Fold(line, pen_m * 0.6, color.mix(ink, 0.5))),
+                    );
                 }
             }
         }
@@ -114,10 +149,15 @@ pub fn details(worn: &Worn, loft: &Loft, unit_m: f32, canvas: &Canvas) -> Vec<Ma
     if let Some(emblem) = worn.emblem {
         // An open front has no middle, so the emblem moves to one side of the chest.
         let [across, up, radius] = worn.cut.emblem.to_array();
-        let (centre, radius) = if worn.open { (Vec2::new(0.17, up), radius * 0.5) } else { (Vec2::new(across, up), radius) };
+        let (centre, radius) =
+            if worn.open { (Vec2::new(0.17, up), radius * 0.5) } else { (Vec2::new(across, up), radius) };
         let outline = fine.curve(&WARDROBE.emblems[&emblem], true, radius * unit_m);
         let placed = |scale: f32| -> Vec<Vec2> {
-            outline.iter().map(|point| centre + *point * aspect * radius * scale).map(|point| loft.on_front(point.x * unit_m, point.y)).collect()
+            outline
+                .iter()
+                .map(|point| centre + *point * aspect * radius * scale)
+                .map(|point| loft.on_front(point.x * unit_m, point.y))
+                .collect()
         };
         marks.extend(loft.patch(&placed(1.0)).into_iter().map(|outline| Mark::Inked(outline, worn.badge)));
         if emblem == reelwright_spec::doc::Emblem::Ring {

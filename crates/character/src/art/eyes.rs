@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Mark};
 use super::head::Head;
 use super::shape::{Oval, arc, ribbon, shares};
 use crate::Side;
-use crate::rig::{EyeShape, Expression, HEAD};
+use crate::rig::{Expression, EyeShape, HEAD};
 use glam::Vec2;
 use reelwright_util::Srgba;
 use reelwright_util::color::luminance;
@@ -32,7 +32,10 @@ impl Eye<'_> {
     /// A point of the flat face, from one in eye radii.
     fn on_face(&self, across: f32, up: f32) -> Vec2 {
         let offset = Vec2::new(across, up) * self.radii;
-        Vec2::new((self.shape.apart + offset.x) * self.side.sign(), HEAD.eye_line + offset.y + offset.x * self.shape.slant)
+        Vec2::new(
+            (self.shape.apart + offset.x) * self.side.sign(),
+            HEAD.eye_line + offset.y + offset.x * self.shape.slant,
+        )
     }
 
     fn socket(&self, across: f32) -> f32 {
@@ -54,8 +57,16 @@ impl Eye<'_> {
         lid.clamp(self.lower(across), self.socket(across))
     }
 
+    /// The top of the lid. A frown brings it down with the brow.
+    fn fold(&self, across: f32) -> f32 {
+        lerp(self.socket(across), self.upper(across), ramp(0.0, -0.7, self.expression.lid_tilt))
+    }
+
     fn edge(&self, pieces: usize, height: impl Fn(f32) -> f32) -> Vec<Vec2> {
-        shares(pieces).map(|share| sin_deg(lerp(-90.0, 90.0, share))).map(|across| self.on_face(across, height(across))).collect()
+        shares(pieces)
+            .map(|share| sin_deg(lerp(-90.0, 90.0, share)))
+            .map(|across| self.on_face(across, height(across)))
+            .collect()
     }
 }
 
@@ -68,16 +79,24 @@ fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
     let (shape, expression) = (&HEAD.eyes[&figure.head.eyes], &face.expression);
     // Lids follow the gaze down.
     let gaze = head.sitter.pose.head.inverse().transform_vector3(face.gaze).normalize();
-    let lid = shape.lid + expression.lid * if expression.lid > 0.0 { 1.0 - shape.lid } else { 1.0 } + (-gaze.y).max(0.0) * 0.35;
-    let radii = shape.radii * Vec2::new(1.0 + 0.06 * (-expression.lid).max(0.0), 1.0 + 0.2 * (-expression.lid).max(0.0));
+    let lid = shape.lid
+        + expression.lid * if expression.lid > 0.0 { 1.0 - shape.lid } else { 1.0 }
+        + (-gaze.y).max(0.0) * 0.35;
+    let radii =
+        shape.radii * Vec2::new(1.0 + 0.06 * (-expression.lid).max(0.0), 1.0 + 0.2 * (-expression.lid).max(0.0));
     let eye = Eye { shape, expression, side, radii, lid: lerp(lid.clamp(0.0, 1.0), 1.0, face.blink) };
     let (pieces, ink) = (2 * head.fine.pieces(radii.y * head.size_m), canvas.ink(figure.skin).mix(PUPIL, 0.5));
     let lash_m = (LASH_WIDTH * head.size_m).max(canvas.pen_m * 1.3);
-    let between = |top: &[Vec2], bottom: &[Vec2]| head.patch(&top.iter().chain(bottom.iter().rev()).copied().collect::<Vec<_>>());
+    let between =
+        |top: &[Vec2], bottom: &[Vec2]| head.patch(&top.iter().chain(bottom.iter().rev()).copied().collect::<Vec<_>>());
     let mut marks = Vec::new();
     if expression.bags > 0.2 {
         let bag = arc(eye.on_face(-0.6, -1.15), eye.on_face(0.2, -1.65), eye.on_face(0.95, -1.0), pieces);
-        marks.push(Mark::Fold(head.line(&bag, 0.0), canvas.pen_m * expression.bags.min(1.0), ink.mix(figure.skin, 0.35)));
+        marks.push(Mark::Fold(
+            head.line(&bag, 0.0),
+            canvas.pen_m * expression.bags.min(1.0),
+            ink.mix(figure.skin, 0.35),
+        ));
     }
     if eye.upper(0.0) - eye.lower(0.0) < 0.2 || eye.lid > 0.92 {
         // Shut, a smiling eye arches up and any other hangs down.
@@ -86,13 +105,19 @@ fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
         marks.push(Mark::Fold(head.line(&line, 0.0), lash_m * 1.15, ink));
         return marks;
     }
-    let (top, upper, lower) = (eye.edge(pieces, |x| eye.socket(x)), eye.edge(pieces, |x| eye.upper(x)), eye.edge(pieces, |x| eye.lower(x)));
+    let (top, upper, lower) =
+        (eye.edge(pieces, |x| eye.fold(x)), eye.edge(pieces, |x| eye.upper(x)), eye.edge(pieces, |x| eye.lower(x)));
     // Where the lids meet short of a corner, the eye ends there.
     let parted = |index: &usize| upper[*index].y - lower[*index].y > 1e-4;
-    let open = (0..=pieces).find(parted).unwrap_or(1).saturating_sub(1)..=((0..=pieces).rfind(parted).unwrap_or(0) + 1).min(pieces);
+    let open = (0..=pieces).find(parted).unwrap_or(1).saturating_sub(1)
+        ..=((0..=pieces).rfind(parted).unwrap_or(0) + 1).min(pieces);
     marks.push(Mark::Patch(between(&top, &upper), figure.skin.mix(LID_TINT, 0.2)));
     if eye.lid > 0.22 && expression.lid_tilt > -0.4 {
-        marks.push(Mark::Fold(head.line(&top[pieces / 6..=pieces * 5 / 6], 0.0), canvas.pen_m * 0.8, ink.mix(figure.skin, 0.25)));
+        marks.push(Mark::Fold(
+            head.line(&top[pieces / 6..=pieces * 5 / 6], 0.0),
+            canvas.pen_m * 0.8,
+            ink.mix(figure.skin, 0.25),
+        ));
     }
     let white = between(&upper[open.clone()], &lower[open.clone()]);
     let mut within = vec![Mark::Patch(between(&upper, &eye.edge(pieces, |x| eye.upper(x) - 0.24)), WHITE_IN_SHADE)];
@@ -115,14 +140,18 @@ fn iris(head: &Head, eye: &Eye) -> Vec<Mark> {
     let sitter = head.sitter;
     let spot = |across: f32, up: f32| {
         let place = head.wrapped(&[eye.on_face(across, up)])[0];
-        head.loft.spot(Vec2::new(place.x - head.loft.aside_deg(place) + head.loft.aside_deg(place).clamp(-90.0, 90.0), place.y), 0.0)
+        head.loft.spot(
+            Vec2::new(place.x - head.loft.aside_deg(place) + head.loft.aside_deg(place).clamp(-90.0, 90.0), place.y),
+            0.0,
+        )
     };
     let (inner, outer, above) = (spot(-1.0, 0.0), spot(1.0, 0.0), spot(0.0, 1.0) - spot(0.0, 0.0));
     let (up, full_m) = (above.normalize_or(Vec2::Y), above.length() * eye.radii.x / eye.radii.y);
     let half_m = (outer - inner).dot(up.perp()).abs() / 2.0;
     let gaze = sitter.lens.vector(sitter.pose.eye_m(), sitter.pose.face.gaze).clamp_length_max(1.0);
     let middle = (eye.upper(0.0) + eye.lower(0.0)) / 2.0;
-    let rise = lerp(gaze.dot(up) * TRAVEL.y, middle, 0.35).clamp(eye.lower(0.0) + 0.1, (eye.upper(0.0) - 0.1).max(eye.lower(0.0) + 0.1));
+    let rise = lerp(gaze.dot(up) * TRAVEL.y, middle, 0.35)
+        .clamp(eye.lower(0.0) + 0.1, (eye.upper(0.0) - 0.1).max(eye.lower(0.0) + 0.1));
     // Eyes turn in a little toward each other, or they stare into the distance.
     let centre = inner.lerp(outer, 0.46) + up.perp() * gaze.dot(up.perp()) * half_m * TRAVEL.x + above * rise;
     let radius_m = full_m * eye.shape.iris * (1.0 - 0.4 * eye.expression.stare);
@@ -153,10 +182,14 @@ pub fn brows(head: &Head, canvas: &Canvas) -> Vec<Mark> {
     let brow = |side: Side| {
         let lift = expression.brow_lift + expression.brow_skew * side.sign();
         let height = HEAD.eye_line + shape.radii.y * (1.0 - 0.4 * shape.lid) + GAP + LIFT * lift;
-        let at = |across: f32, up: f32| Vec2::new((shape.apart + across * (shape.radii.x * 0.7 + 0.035)) * side.sign(), height + up);
+        let at = |across: f32, up: f32| {
+            Vec2::new((shape.apart + across * (shape.radii.x * 0.7 + 0.035)) * side.sign(), height + up)
+        };
         let (tilt, arch) = (expression.brow_tilt * TILT, 0.03 + 0.022 * lift - 0.035 * expression.brow_tilt.abs());
         let line = arc(at(-1.0, tilt), at(0.1, arch + tilt * 0.2), at(1.15, -0.016 - tilt * 0.55), 12);
-        let width = |index: usize| WIDTH * [0.55, 0.9, 1.0].get(index).copied().unwrap_or(lerp(1.0, 0.15, ramp(4.0, 12.0, index as f32)));
+        let width = |index: usize| {
+            WIDTH * [0.55, 0.9, 1.0].get(index).copied().unwrap_or(lerp(1.0, 0.15, ramp(4.0, 12.0, index as f32)))
+        };
         Mark::Patch(head.plate(&ribbon(&line, width), 0.004), color)
     };
     Side::BOTH.map(brow).into()

@@ -49,28 +49,44 @@ impl Hair {
         let (near, far): (Vec<_>, Vec<_>) = tufts.iter().partition(|tuft| tuft.nearness > 0.0);
         let whole = Region::union_of(far.iter().map(|tuft| tuft.region.clone()).chain([mass.clone()]));
         let uncovered = |region: Region| hat.map_or(region.clone(), |hat| region.within(&hat.below));
-        let region = uncovered(Region::union_of(near.iter().map(|tuft| tuft.region.clone()).chain([whole.minus(&face)])));
+        let region =
+            uncovered(Region::union_of(near.iter().map(|tuft| tuft.region.clone()).chain([whole.minus(&face)])));
         let mut front = Form { kin: vec![whole.clone()], ..Form::new(region, figure.hair, head.size_m * 0.3) };
-        front.casts.extend(hat.iter().flat_map(|hat| &hat.forms).map(|form| canvas.cast(&form.region, head.size_m * 0.05)));
+        front
+            .casts
+            .extend(hat.iter().flat_map(|hat| &hat.forms).map(|form| canvas.cast(&form.region, head.size_m * 0.05)));
         front.marks = sheen(head, style, figure.hair.mix(SHEEN, lerp(0.22, 0.9, luminance(figure.hair.linear()))));
         let ink = canvas.ink(figure.hair);
-        for strand in style.strands.iter().flat_map(|strand| scalp.line(&head.curve(strand, false), 0.02 * head.size_m)) {
-            front.marks.push(Mark::Fold(strand, canvas.pen_m * 1.1, ink));
+        for strand in style.strands.iter().flat_map(|strand| scalp.line(&head.curve(strand, false), 0.02 * head.size_m))
+        {
+            // One that has all but turned out of sight would be a speck.
+            let shows = strand[0].distance(strand[strand.len() - 1]) > head.size_m * 0.07;
+            front.marks.extend(shows.then_some(Mark::Fold(strand, canvas.pen_m * 1.1, ink)));
         }
-        front.marks.extend(near.iter().filter(|tuft| tuft.nearness > 0.12).map(|tuft| Mark::Fold(tuft.edge.clone(), canvas.pen_m * 1.1, ink)));
+        front.marks.extend(
+            near.iter()
+                .filter(|tuft| tuft.nearness > 0.12)
+                .map(|tuft| Mark::Fold(tuft.edge.clone(), canvas.pen_m * 1.1, ink)),
+        );
 
         let mut hair = Hair { mass: Some(mass), covers_ears: style.hangs, ..Hair::default() };
         if style.hangs || style.curl > 0.0 {
             let back = uncovered(whole);
             // The cut round the face carries on past the far cheek, where the hair in front and behind are one.
-            let far_side = head.point(Vec3::new(-head.toward.x, 0.0, 1.0 - head.toward.z.abs()).normalize_or(Vec3::Z) * 0.45 + Vec3::Y * 0.1);
+            let far_side = head.point(
+                Vec3::new(-head.toward.x, 0.0, 1.0 - head.toward.z.abs()).normalize_or(Vec3::Z) * 0.45 + Vec3::Y * 0.1,
+            );
             front.joins.push(Join { into: back.minus(&head.region), centre: far_side, radius_m: head.size_m * 0.3 });
             hair.behind.push(Form { casts: vec![face], ..Form::new(back, figure.hair, head.size_m * 0.3) });
         }
         hair.front.push(front);
         for tail in &style.tails {
             let tuft = tuft(head, tail, wide, trail);
-            let mut form = Form::new(if tail.path[2].y > 0.2 { uncovered(tuft.region) } else { tuft.region }, figure.hair, tail.radii[1] * head.size_m);
+            let mut form = Form::new(
+                if tail.path[2].y > 0.2 { uncovered(tuft.region) } else { tuft.region },
+                figure.hair,
+                tail.radii[1] * head.size_m,
+            );
             form.marks.push(Mark::Fold(tuft.edge, canvas.pen_m * 1.1, ink));
             if tuft.nearness > 0.05 { &mut hair.front } else { &mut hair.behind }.push(form);
         }
@@ -96,7 +112,9 @@ fn tuft(head: &Head, clump: &Clump, wide: Vec3, trail: Vec3) -> Tuft {
     let radius = |t: f32| lerp(lerp(first, pull, t), lerp(pull, last, t), t);
     let ovals = head.ovals(&shares(PIECES).map(|t| Lump(spine(t), Vec3::splat(radius(t)))).collect::<Vec<_>>());
     let aside = (ovals[PIECES].centre - ovals[0].centre).normalize_or(Vec2::Y).perp();
-    let edge = ovals[2..].iter().map(|oval| oval.centre.lerp(oval.furthest(aside * aside.x.signum()), if clump.sway > 0.5 { 0.35 } else { 0.95 }));
+    let edge = ovals[2..].iter().map(|oval| {
+        oval.centre.lerp(oval.furthest(aside * aside.x.signum()), if clump.sway > 0.5 { 0.35 } else { 0.95 })
+    });
     Tuft { region: head.fine.sweep(&ovals), edge: edge.collect(), nearness: spine(0.4).dot(head.toward) }
 }
 
@@ -106,13 +124,22 @@ fn curls(head: &Head, style: &HairStyle, lumps: &[Lump], hairline: &[Vec2]) -> V
     const GOLDEN_DEG: f32 = 137.507_76;
     let curl = |index: u32| {
         let up = 1.0 - 2.0 * (index as f32 + 0.5) / COUNT as f32;
-        let centre = lumps[0].0 + (heading(index as f32 * GOLDEN_DEG, 0.0) * (1.0 - up * up).sqrt() + Vec3::Y * up) * lumps[0].1 * 0.92;
-        let edge = hairline.iter().filter(|place| (place.x - yaw_deg_of(centre)).abs() < 20.0).map(|place| place.y).reduce(f32::max)?;
+        let centre = lumps[0].0
+            + (heading(index as f32 * GOLDEN_DEG, 0.0) * (1.0 - up * up).sqrt() + Vec3::Y * up) * lumps[0].1 * 0.92;
+        let edge = hairline
+            .iter()
+            .filter(|place| (place.x - yaw_deg_of(centre)).abs() < 20.0)
+            .map(|place| place.y)
+            .reduce(f32::max)?;
         let oval: Oval = head.ovals(&[Lump(centre, Vec3::splat(style.curl))])[0];
         let nearness = centre.dot(head.toward);
         let rim = shares(8).map(|share| oval.centre.lerp(oval.furthest(Vec2::from_angle(lerp(3.4, 5.6, share))), 0.7));
         let edge_line = if index.is_multiple_of(2) { rim.collect() } else { Vec::new() };
-        (centre.y > edge + style.curl * 0.6 && nearness > -0.3).then(|| Tuft { region: head.fine.hull(&[oval]), edge: edge_line, nearness })
+        (centre.y > edge + style.curl * 0.6 && nearness > -0.3).then(|| Tuft {
+            region: head.fine.hull(&[oval]),
+            edge: edge_line,
+            nearness,
+        })
     };
     (0..COUNT).filter(|_| style.curl > 0.0).filter_map(curl).collect()
 }
@@ -123,7 +150,14 @@ fn sheen(head: &Head, style: &HairStyle, color: Srgba) -> Vec<Mark> {
     let view_deg = head.scalp.view_deg(AT);
     let stroke = |[from_deg, to_deg]: [f32; 2]| {
         let line: Vec<_> = shares(8).map(|share| Vec2::new(view_deg + lerp(from_deg, to_deg, share), AT)).collect();
-        head.scalp.line(&line, head.size_m * 0.06).into_iter().map(move |line| Mark::Fold(line, head.size_m * 0.032, color))
+        head.scalp
+            .line(&line, head.size_m * 0.06)
+            .into_iter()
+            .map(move |line| Mark::Fold(line, head.size_m * 0.032, color))
     };
-    [[-62.0, -22.0], [-15.0, -2.0]].into_iter().filter(|_| style.curl == 0.0 && style.clumps.len() < 6).flat_map(stroke).collect()
+    [[-62.0, -22.0], [-15.0, -2.0]]
+        .into_iter()
+        .filter(|_| style.curl == 0.0 && style.clumps.len() < 6)
+        .flat_map(stroke)
+        .collect()
 }

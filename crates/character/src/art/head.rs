@@ -53,8 +53,10 @@ impl<'a> Head<'a> {
         });
         let loft = Loft::new(smoothed(&rings.collect::<Vec<_>>()), &sitter.lens);
         let above = || sections().filter(|(section, _)| section.x >= 0.0);
-        let hanging = above().take(1).map(|(section, width)| ring(-1.0, Vec3::new(0.0, -1.0, section.z), *width, section.y));
-        let upper = above().map(|(section, width)| ring(section.x, Vec3::new(0.0, section.x, section.z), *width, section.y));
+        let hanging =
+            above().take(1).map(|(section, width)| ring(-1.0, Vec3::new(0.0, -1.0, section.z), *width, section.y));
+        let upper =
+            above().map(|(section, width)| ring(section.x, Vec3::new(0.0, section.x, section.z), *width, section.y));
         let scalp = Loft::new(hanging.chain(smoothed(&upper.collect::<Vec<_>>())).collect(), &sitter.lens);
         let part = |from: f32, to: f32| fine.smooth_hull(&loft.ovals(from, to), size_m);
         let region = part(loft.rings[0].at, HOLLOW + 0.03).plus(&part(HOLLOW - 0.03, 0.5));
@@ -103,7 +105,10 @@ impl<'a> Head<'a> {
     pub fn neck(&self) -> Region {
         let (figure, pose) = (self.sitter.figure, self.sitter.pose);
         let radius_m = figure.physique.neck_radius * figure.girth_m;
-        self.fine.hull(&[pose.trunk.neck_m, pose.head.transform_point3(NECK_TOP)].map(|end_m| self.sitter.lens.ball(end_m, radius_m)))
+        self.fine.hull(
+            &[pose.trunk.neck_m, pose.head.transform_point3(NECK_TOP)]
+                .map(|end_m| self.sitter.lens.ball(end_m, radius_m)),
+        )
     }
 
     /// How much wider than the rig's hair and hats this skull is.
@@ -116,21 +121,29 @@ impl<'a> Head<'a> {
         let (figure, pose, lens) = (self.sitter.figure, self.sitter.pose, &self.sitter.lens);
         let hat = headwear::Hat::new(self, canvas);
         let hair = hair::Hair::new(self, hat.as_ref(), canvas);
-        let sunk = (Vec3::from(pose.head.translation) - pose.trunk.neck_m).dot(lens.toward(pose.trunk.neck_m).with_y(0.0)) < -0.42 * self.size_m;
+        let sunk = (Vec3::from(pose.head.translation) - pose.trunk.neck_m)
+            .dot(lens.toward(pose.trunk.neck_m).with_y(0.0))
+            < -0.42 * self.size_m;
         canvas.begin(Part::BackHair, Sheet::Behind, 0.0);
         hair.behind.iter().for_each(|form| canvas.paint(form));
         // From behind, the neck and the collar pass in front of the jaw.
         let faces_away = self.toward.z < -0.4;
         canvas.begin(Part::Face, if sunk || faces_away { Sheet::FarSide } else { Sheet::Head }, 0.0);
         let ears = Side::BOTH.into_iter().filter(|_| !hair.covers_ears);
-        let (near_ears, far_ears): (Vec<_>, Vec<_>) = ears.partition(|side| self.toward.x * side.sign() > if faces_away { -0.15 } else { 0.3 });
+        let (near_ears, far_ears): (Vec<_>, Vec<_>) =
+            ears.partition(|side| self.toward.x * side.sign() > if faces_away { -0.15 } else { 0.3 });
         far_ears.iter().for_each(|&side| canvas.paint(&self.ear(side, canvas)));
         let (nose, nose_behind) = (self.nose(), self.toward.z < -0.15);
         if nose_behind {
             canvas.paint(&nose);
         }
         let mut skull = Form::new(self.region.clone(), figure.skin, self.size_m * 0.2);
-        skull.casts = hair.front.iter().chain(hat.iter().flat_map(|hat| &hat.forms)).map(|form| canvas.cast(&form.region, self.size_m * 0.045)).collect();
+        skull.casts = hair
+            .front
+            .iter()
+            .chain(hat.iter().flat_map(|hat| &hat.forms))
+            .map(|form| canvas.cast(&form.region, self.size_m * 0.045))
+            .collect();
         skull.joins.push(Join { into: self.neck(), centre: self.point(NAPE), radius_m: self.size_m * 0.13 });
         skull.marks = self.complexion(canvas);
         skull.marks.extend(mess::smudges(self));
@@ -147,9 +160,12 @@ impl<'a> Head<'a> {
         if !nose_behind {
             canvas.paint(&nose);
         }
-        canvas.begin(Part::Hair, if sunk { Sheet::FarSide } else { Sheet::Head }, 1e-4);
+        let sheet = if sunk { Sheet::FarSide } else { Sheet::Head };
+        canvas.begin(Part::Hair, sheet, 0.0);
         hair.front.iter().for_each(|form| canvas.paint(form));
+        canvas.begin(Part::Brows, sheet, 0.0);
         canvas.mark(&eyes::brows(self, canvas));
+        canvas.begin(Part::Headwear, sheet, 0.0);
         near_ears.iter().for_each(|&side| canvas.paint(&self.ear(side, canvas)));
         headwear::glasses(self, canvas);
         mess::lumps(self, canvas);
@@ -165,18 +181,26 @@ impl<'a> Head<'a> {
         let mut marks = Vec::new();
         if figure.head.facial_hair == FacialHair::Stubble {
             let jaw = self.scalp.under(&self.curve(&HEAD.beard_line, false), 0.0);
-            let mut specks = vec![Mark::Patch(self.region.outlines().first().cloned().unwrap_or_default(), figure.hair.faded(0.22))];
+            let mut specks =
+                vec![Mark::Patch(self.region.outlines().first().cloned().unwrap_or_default(), figure.hair.faded(0.22))];
             for seed in (0..44).map(|index| Seed(index).named("stubble")) {
                 let place = Vec2::new(seed.at(0).range(-80.0, 80.0), seed.at(1).range(-0.48, -0.2));
                 let bristle = self.loft.line(&[place, place + Vec2::new(place.x / 80.0, -0.016)], 0.0);
-                specks.extend(bristle.into_iter().map(|line| Mark::Seam(line, self.size_m * 0.005, figure.hair.mix(canvas.ink(figure.hair), 0.5))));
+                specks.extend(
+                    bristle.into_iter().map(|line| {
+                        Mark::Seam(line, self.size_m * 0.005, figure.hair.mix(canvas.ink(figure.hair), 0.5))
+                    }),
+                );
             }
             marks.extend(jaw.outlines().first().map(|outline| Mark::Within(outline.clone(), specks)));
         }
         for side in Side::BOTH {
             let cheek = (CHEEK + Vec2::Y * 0.02 * expression.squint) * Vec2::new(side.sign(), 1.0);
             let glow = (0.1 + 0.42 * expression.blush).clamp(0.0, 1.0);
-            marks.push(Mark::Patch(self.patch(&self.ellipse(cheek, CHEEK_RADII * (1.0 + 0.25 * expression.blush))), BLUSH.faded(glow)));
+            marks.push(Mark::Patch(
+                self.patch(&self.ellipse(cheek, CHEEK_RADII * (1.0 + 0.25 * expression.blush))),
+                BLUSH.faded(glow),
+            ));
             for across in [-0.04, 0.0, 0.04].into_iter().filter(|_| expression.blush > 0.6) {
                 let hatch = [-1.0, 0.0, 1.0].map(|end| cheek + Vec2::new(across + 0.012 * end, 0.022 * end));
                 marks.push(Mark::Fold(self.line(&hatch, 0.0), canvas.pen_m, BLUSH.mix(canvas.ink(figure.skin), 0.3)));
@@ -191,23 +215,35 @@ impl<'a> Head<'a> {
         let on_skin_m = self.loft.ring_at(HEAD.nose_line).centre_m + self.loft.ring_at(HEAD.nose_line).front_m;
         let root_m = on_skin_m.lerp(root_m, ramp(-0.1, 0.0, self.toward.z));
         let character_from_nose = Affine3A { translation: root_m.into(), ..self.sitter.pose.head };
-        let ovals: Vec<_> = HEAD.noses[&figure.head.nose].iter().map(|lump| lens.lump(&character_from_nose, lump)).collect();
+        let ovals: Vec<_> =
+            HEAD.noses[&figure.head.nose].iter().map(|lump| lens.lump(&character_from_nose, lump)).collect();
         let mut nose = Form::new(self.fine.hull(&ovals), figure.skin, self.size_m * 0.05);
         // The line stays on the underside and on the side that it points to; the bridge and the near side melt away.
-        let pointing = lens.vector(root_m, self.sitter.pose.head.transform_vector3(Vec3::new(0.0, -0.075, 0.11)));
-        let bridge = nose.region.mapped(|point| point - pointing * 0.35).grown(self.size_m * 0.002);
+        let pointing = lens.vector(root_m, self.sitter.pose.head.transform_vector3(Vec3::new(0.0, -0.036, 0.12)));
+        let bridge = nose.region.mapped(|point| point - pointing * 0.45).grown(self.size_m * 0.002);
         let into = bridge.within(&self.region);
         let centre = ovals[0].centre - pointing * 0.25;
-        nose.joins.push(Join { into, centre, radius_m: nose.region.bounds().map_or(0.0, |(least, most)| (most - least).max_element() * 0.55) });
+        nose.joins.push(Join {
+            into,
+            centre,
+            radius_m: nose.region.bounds().map_or(0.0, |(least, most)| (most - least).max_element() * 0.72),
+        });
         nose.marks = mess::smudges(self);
-        nose.marks.push(Mark::Patch(self.fine.outline(&[Oval::new(ovals[1].centre + Vec2::new(-0.01, 0.016) * self.size_m, &[Vec2::X * self.size_m * 0.016, Vec2::Y * self.size_m * 0.009])]), Srgba::WHITE.faded(0.3)));
+        nose.marks.push(Mark::Patch(
+            self.fine.outline(&[Oval::new(
+                ovals[1].centre + Vec2::new(-0.01, 0.016) * self.size_m,
+                &[Vec2::X * self.size_m * 0.016, Vec2::Y * self.size_m * 0.009],
+            )]),
+            Srgba::WHITE.faded(0.3),
+        ));
         nose
     }
 
     fn ear(&self, side: Side, canvas: &Canvas) -> Form {
         const AT: Vec2 = Vec2::new(-0.04, -0.075);
         /// Its radii: upward, and out and back from the skull.
-        const RADII: [Vec3; 3] = [Vec3::new(0.012, 0.092, -0.012), Vec3::new(0.042, 0.0, -0.05), Vec3::new(0.036, 0.0, 0.03)];
+        const RADII: [Vec3; 3] =
+            [Vec3::new(0.012, 0.092, -0.012), Vec3::new(0.042, 0.0, -0.05), Vec3::new(0.036, 0.0, 0.03)];
         let (figure, frame) = (self.sitter.figure, &self.sitter.pose.head);
         let root = Vec3::new(self.loft.ring_at(AT.y).side_m.length() / self.size_m, AT.y, AT.x);
         let centre = root + RADII[1] * 0.55;
@@ -216,9 +252,21 @@ impl<'a> Head<'a> {
         let mut ear = Form::new(self.fine.hull(&[oval]), figure.skin, self.size_m * 0.05);
         let place = |up: f32, out: f32| self.point(side.outward(centre + RADII[0] * up + RADII[1] * out));
         if self.toward.z > -0.45 {
-            ear.joins.push(Join { into: self.region.clone(), centre: place(-0.2, -1.3), radius_m: self.size_m * 0.062 });
-            ear.marks.push(Mark::Fold(arc(place(0.45, -0.35), place(0.85, 0.85), place(-0.4, 0.25), 10), canvas.pen_m, canvas.ink(figure.skin)));
-            ear.marks.push(Mark::Fold(arc(place(0.15, -0.3), place(0.1, 0.3), place(-0.35, -0.15), 6), canvas.pen_m * 0.8, canvas.ink(figure.skin)));
+            ear.joins.push(Join {
+                into: self.region.clone(),
+                centre: place(-0.2, -1.3),
+                radius_m: self.size_m * 0.062,
+            });
+            ear.marks.push(Mark::Fold(
+                arc(place(0.45, -0.35), place(0.85, 0.85), place(-0.4, 0.25), 10),
+                canvas.pen_m,
+                canvas.ink(figure.skin),
+            ));
+            ear.marks.push(Mark::Fold(
+                arc(place(0.15, -0.3), place(0.1, 0.3), place(-0.35, -0.15), 6),
+                canvas.pen_m * 0.8,
+                canvas.ink(figure.skin),
+            ));
         }
         ear
     }
@@ -227,13 +275,27 @@ impl<'a> Head<'a> {
         let (figure, jaw) = (self.sitter.figure, self.sitter.pose.face.mouth.jaw);
         (figure.head.facial_hair == FacialHair::Beard).then(|| {
             let lumps: Vec<_> = HEAD.beard.iter().map(|lump| Lump(lump.0 - Vec3::Y * jaw, lump.1)).collect();
-            let mass = [self.ovals(&lumps), self.loft.padded(self.size_m * 0.03).ovals(self.loft.rings[0].at, 0.0)].concat();
+            let mass =
+                [self.ovals(&lumps), self.loft.padded(self.size_m * 0.03).ovals(self.loft.rings[0].at, 0.0)].concat();
             let jawline = self.scalp.under(&self.curve(&HEAD.beard_line, false), 0.0);
             let mass = self.fine.smooth_hull(&mass, self.size_m);
-            let mut beard = Form { kin: vec![self.region.clone()], ..Form::new(mass.within(&jawline), figure.hair, self.size_m * 0.26) };
+            let mut beard = Form {
+                kin: vec![self.region.clone()],
+                ..Form::new(mass.within(&jawline), figure.hair, self.size_m * 0.26)
+            };
             for (round_deg, at) in [(-48.0, -0.34), (-26.0, -0.47), (-4.0, -0.52), (20.0, -0.49), (44.0, -0.37)] {
-                let strand = arc(Vec2::new(round_deg, at - jaw), Vec2::new(round_deg, at - jaw - 0.06), Vec2::new(round_deg * 0.8, at - jaw - 0.11), 6);
-                beard.marks.extend(self.scalp.line(&strand, 0.0).into_iter().map(|line| Mark::Fold(line, canvas.pen_m, canvas.ink(figure.hair))));
+                let strand = arc(
+                    Vec2::new(round_deg, at - jaw),
+                    Vec2::new(round_deg, at - jaw - 0.06),
+                    Vec2::new(round_deg * 0.8, at - jaw - 0.11),
+                    6,
+                );
+                beard.marks.extend(
+                    self.scalp
+                        .line(&strand, 0.0)
+                        .into_iter()
+                        .map(|line| Mark::Fold(line, canvas.pen_m, canvas.ink(figure.hair))),
+                );
             }
             beard
         })
@@ -248,12 +310,19 @@ impl<'a> Head<'a> {
             FacialHair::None | FacialHair::Stubble => return None,
         };
         // Its ends ride up with a smile, so that it does not hide the expression.
-        let placed = |point: Vec2| point * scale + Vec2::Y * (HEAD.nose_line - 0.02 + face.expression.smile * point.x * point.x * 1.1);
+        let placed = |point: Vec2| {
+            point * scale + Vec2::Y * (HEAD.nose_line - 0.02 + face.expression.smile * point.x * point.x * 1.1)
+        };
         let outline: Vec<_> = self.curve(&HEAD.walrus, true).into_iter().map(placed).collect();
         let mut form = Form::new(inside(self.plate(&outline, LIFT)), figure.hair, self.size_m * 0.05);
         for across in [-0.11, -0.04, 0.05, 0.12] {
-            let strand = arc(Vec2::new(across * 0.6, -0.035), Vec2::new(across, -0.05), Vec2::new(across * 1.1, -0.105), 5);
-            form.marks.push(Mark::Fold(self.line(&strand.into_iter().map(placed).collect::<Vec<_>>(), LIFT), canvas.pen_m * 0.8, canvas.ink(figure.hair)));
+            let strand =
+                arc(Vec2::new(across * 0.6, -0.035), Vec2::new(across, -0.05), Vec2::new(across * 1.1, -0.105), 5);
+            form.marks.push(Mark::Fold(
+                self.line(&strand.into_iter().map(placed).collect::<Vec<_>>(), LIFT),
+                canvas.pen_m * 0.8,
+                canvas.ink(figure.hair),
+            ));
         }
         Some(form)
     }

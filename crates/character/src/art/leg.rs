@@ -36,7 +36,8 @@ pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
         seed: Seed(2 + side as u32).named(&figure.name),
     });
     let seat_loft = trunk.loft.padded(sleeves[0].pad_m[0]);
-    let mut seat = Form::new(canvas.fine.hull(&seat_loft.ovals(SEAT[0], SEAT[1])), sleeves[0].color, figure.leg_radius_m() * 1.25);
+    let mut seat =
+        Form::new(canvas.fine.hull(&seat_loft.ovals(SEAT[0], SEAT[1])), sleeves[0].color, figure.leg_radius_m() * 1.25);
     if let Some(worn) = trousers {
         seat.marks = cloth::weave(worn, &seat_loft.from(0.0), figure.trunk_m, Seed(0), canvas);
     }
@@ -55,22 +56,24 @@ pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
         canvas.begin(Part::Thigh(side), Sheet::Legs, depth_m);
         thigh.iter().for_each(|form| canvas.paint(form));
 
-        let forward = limb.facing(0) > KNEE_FORWARD && !trunk.skirted;
+        let forward = limb.facing(0) > KNEE_FORWARD && trunk.covered_to < JOINT;
         let sheet = if forward { Sheet::Lap } else { Sheet::Legs };
         if forward {
-            knee(limb, &sleeves, &trunk.region, side, depth_m, canvas);
+            knee(limb, &sleeves, trunk, side, depth_m, canvas);
         }
         let knee_m = lens.depth_m(limb.joints_m[1]) - lens.depth_m(limb.joints_m[0]);
-        let shin_m = depth_m + if knee_m < -figure.leg_m * 0.1 || (forward && limb.facing(1) < -0.5) { -1e-3 } else { 1e-3 };
+        let shin_m =
+            depth_m + if knee_m < -figure.leg_m * 0.1 || (forward && limb.facing(1) < -0.5) { -1e-3 } else { 1e-3 };
         canvas.begin(Part::Foot(side), sheet, shin_m + if limb.facing(1) > 0.45 { 1e-4 } else { -1e-4 });
-        let boot = shin.iter().find(|form| sleeves.last().is_some_and(|last| last.worn.is_none() && last.color == form.color));
+        let boot =
+            shin.iter().find(|form| sleeves.last().is_some_and(|last| last.worn.is_none() && last.color == form.color));
         let foot = foot(sitter, side, limb, boot.map(|form| &form.region), canvas);
         canvas.begin(Part::Shin(side), sheet, shin_m);
         for mut form in shin {
             if form.color == foot.color {
                 form.run_into(&foot.region, lens.point(limb.joints_m[2]), figure.foot_m * 0.35);
             }
-            form.casts.extend(trunk.skirted.then(|| canvas.cast(&trunk.hem, figure.girth_m * 0.06)));
+            form.casts.extend((trunk.covered_to > 0.0).then(|| canvas.cast(&trunk.hem, figure.girth_m * 0.06)));
             canvas.paint(&form);
         }
     }
@@ -81,33 +84,51 @@ pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
 
 fn sleeves<'a>(sitter: &Sitter<'a>) -> Vec<Sleeve<'a>> {
     let (figure, radius_m) = (sitter.figure, sitter.figure.leg_radius_m());
-    let mut layers = vec![Sleeve::plain([0.0, 1.0], figure.skin, 0.0), Sleeve::plain([0.0, 0.12], UNDERCLOTHES, radius_m * 0.03)];
+    let mut layers =
+        vec![Sleeve::plain([0.0, 1.0], figure.skin, 0.0), Sleeve::plain([0.0, 0.12], UNDERCLOTHES, radius_m * 0.03)];
     for worn in &figure.outfit.0 {
         if worn.kind.has_legs() {
             let pad_m = [worn.cut.thickness * figure.girth_m, radius_m * 0.24];
             let cloth = Sleeve { span: [0.0, worn.length], color: worn.color, pad_m, worn: Some(worn), is_cuff: false };
-            let cuff = Sleeve { span: [worn.length - CUFF, worn.length], color: worn.trim, worn: None, is_cuff: true, ..cloth };
+            let cuff = Sleeve {
+                span: [worn.length - CUFF, worn.length],
+                color: worn.trim,
+                worn: None,
+                is_cuff: true,
+                ..cloth
+            };
             layers.extend([cloth, Sleeve { pad_m: pad_m.map(|pad_m| pad_m + radius_m * 0.04), ..cuff }]);
         } else if worn.kind == GarmentKind::Boots {
-            layers.push(Sleeve { pad_m: [radius_m * 0.5, radius_m * 0.1], ..Sleeve::plain([BOOT_FROM, 1.0], worn.color, 0.0) });
-            layers.push(Sleeve { is_cuff: true, ..Sleeve::plain([BOOT_FROM, BOOT_FROM + CUFF], worn.trim, radius_m * 0.3) });
+            layers.push(Sleeve {
+                pad_m: [radius_m * 0.5, radius_m * 0.1],
+                ..Sleeve::plain([BOOT_FROM, 1.0], worn.color, 0.0)
+            });
+            layers.push(Sleeve {
+                is_cuff: true,
+                ..Sleeve::plain([BOOT_FROM, BOOT_FROM + CUFF], worn.trim, radius_m * 0.3)
+            });
         }
     }
     showing(&layers)
 }
 
 /// Draws the lower part of a thigh again, over the trunk.
-fn knee(limb: &Limb, sleeves: &[Sleeve], trunk: &Region, side: Side, depth_m: f32, canvas: &mut Canvas) {
-    const FROM: f32 = 0.26;
-    let lower = |sleeve: &Sleeve<'_>| (sleeve.span[1] > FROM).then_some([sleeve.span[0].max(FROM), sleeve.span[1]]);
-    let sleeves: Vec<_> = sleeves.iter().filter_map(|sleeve| Some(Sleeve { span: lower(sleeve)?, ..*sleeve })).collect();
+fn knee(limb: &Limb, sleeves: &[Sleeve], trunk: &DrawnTrunk, side: Side, depth_m: f32, canvas: &mut Canvas) {
+    let from = trunk.covered_to.max(0.26);
+    let lower = |sleeve: &Sleeve<'_>| (sleeve.span[1] > from).then_some([sleeve.span[0].max(from), sleeve.span[1]]);
+    let sleeves: Vec<_> =
+        sleeves.iter().filter_map(|sleeve| Some(Sleeve { span: lower(sleeve)?, ..*sleeve })).collect();
     let whole = canvas.fine.hull(&[0.0, JOINT].map(|at| limb.lens.ball(limb.point_m(at), limb.radius_m(at))));
     let [forms, _] = limb.forms(&sleeves, canvas);
     canvas.begin(Part::Knee(side), Sheet::Lap, depth_m);
-    for (index, mut form) in forms.into_iter().enumerate() {
+    for mut form in forms {
         form.kin.push(whole.clone());
-        if index == 0 || form.color == sleeves[0].color {
-            form.joins.push(Join { into: whole.minus(trunk), centre: limb.lens.point(limb.point_m(FROM)), radius_m: limb.radius_m * 2.0 });
+        if trunk.covered_to == 0.0 && form.color == sleeves[0].color {
+            form.joins.push(Join {
+                into: whole.minus(&trunk.region),
+                centre: limb.lens.point(limb.point_m(from)),
+                radius_m: limb.radius_m * 2.0,
+            });
         }
         canvas.paint(&form);
     }
@@ -137,7 +158,9 @@ fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas
             upper.marks.push(Mark::Fold(arc(left, top, right, 10), canvas.pen_m, ink));
         }
         None if toward.z > 0.0 => {
-            let toe = |x: f32| arc(point(Vec3::new(x, 0.2, 0.6)), point(Vec3::new(x, 0.19, 0.74)), point(Vec3::new(x, 0.06, 0.78)), 5);
+            let toe = |x: f32| {
+                arc(point(Vec3::new(x, 0.2, 0.6)), point(Vec3::new(x, 0.19, 0.74)), point(Vec3::new(x, 0.06, 0.78)), 5)
+            };
             upper.marks.extend(TOES.map(|x| Mark::Fold(toe(x * side.sign()), canvas.pen_m, ink)));
         }
         _ => {}
@@ -147,7 +170,11 @@ fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas
     }
     let sole = shoe.map(|shoe| {
         let region = canvas.fine.smooth_hull(&ovals(&BODY.sole), figure.foot_m * 0.02);
-        Form::new(region, if shoe.kind == GarmentKind::Shoes { shoe.color.mix(PALE_SOLE, 0.75) } else { shoe.trim }, 0.0)
+        Form::new(
+            region,
+            if shoe.kind == GarmentKind::Shoes { shoe.color.mix(PALE_SOLE, 0.75) } else { shoe.trim },
+            0.0,
+        )
     });
     // The sole is a slab under the upper, unless it is seen from beneath.
     let from_beneath = toward.y < -0.3;
@@ -155,8 +182,13 @@ fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas
     let mut tread = ovals(&BODY.sole);
     tread.iter_mut().for_each(|oval| oval.centre += point(Vec3::Y * 0.075) - point(Vec3::ZERO));
     if sole.is_some() && !from_beneath {
-        let above = canvas.fine.hull(&[tread.clone(), tread.iter().map(|oval| oval.moved(point(Vec3::Y) - point(Vec3::ZERO))).collect()].concat());
-        upper.region = upper.region.minus(&sole.as_ref().map_or(Region::default(), |sole| sole.region.grown(figure.foot_m * 0.05).minus(&above)));
+        let above = canvas.fine.hull(
+            &[tread.clone(), tread.iter().map(|oval| oval.moved(point(Vec3::Y) - point(Vec3::ZERO))).collect()]
+                .concat(),
+        );
+        upper.region = upper.region.minus(
+            &sole.as_ref().map_or(Region::default(), |sole| sole.region.grown(figure.foot_m * 0.05).minus(&above)),
+        );
     }
     canvas.paint(&upper);
     sole.iter().filter(|_| from_beneath).for_each(|sole| canvas.paint(sole));

@@ -13,7 +13,8 @@ use reelwright_util::{Seed, Srgba};
 /// Where the elbow or the knee is along a limb.
 pub const JOINT: f32 = 0.5;
 /// The fullness of the flesh along a limb, before it is tapered.
-const FLESH: [(f32, f32); 7] = [(0.0, 1.0), (0.16, 1.03), (0.34, 0.99), (JOINT, 0.9), (0.64, 1.0), (0.82, 0.93), (1.0, 0.82)];
+const FLESH: [(f32, f32); 7] =
+    [(0.0, 1.0), (0.16, 1.03), (0.34, 0.99), (JOINT, 0.9), (0.64, 1.0), (0.82, 0.93), (1.0, 0.82)];
 /// A hem is a slightly domed disc, so that it is drawn as a curve even from level with it.
 const HEM_CURVE: f32 = 0.22;
 
@@ -40,7 +41,8 @@ pub fn showing<'a>(layers: &[Sleeve<'a>]) -> Vec<Sleeve<'a>> {
     let mut shown: Vec<Sleeve> = Vec::new();
     for layer in layers.iter().filter(|layer| layer.span[1] > layer.span[0]) {
         let rest = |under: &Sleeve<'a>| {
-            [[under.span[0], under.span[1].min(layer.span[0])], [under.span[0].max(layer.span[1]), under.span[1]]].map(|span| Sleeve { span, ..*under })
+            [[under.span[0], under.span[1].min(layer.span[0])], [under.span[0].max(layer.span[1]), under.span[1]]]
+                .map(|span| Sleeve { span, ..*under })
         };
         shown = shown.iter().flat_map(rest).filter(|part| part.span[1] - part.span[0] > 1e-3).chain([*layer]).collect();
     }
@@ -81,13 +83,23 @@ impl Limb {
 
     /// The part of a stretch that lies on one bone.
     fn loft(&self, sleeve: &Sleeve, bone: usize) -> Option<Loft> {
-        let (from, to) = if bone == 0 { (sleeve.span[0], sleeve.span[1].min(JOINT)) } else { (sleeve.span[0].max(JOINT), sleeve.span[1]) };
+        let (from, to) = if bone == 0 {
+            (sleeve.span[0], sleeve.span[1].min(JOINT))
+        } else {
+            (sleeve.span[0].max(JOINT), sleeve.span[1])
+        };
         let along = self.along(bone);
         let front = self.front.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
         let ring = |at: f32| {
             let radius_m = self.radius_m(at) + lerp(sleeve.pad_m[0], sleeve.pad_m[1], at);
             let swell = if at == 0.0 || at == JOINT { 1.0 } else { HEM_CURVE };
-            Ring { at, centre_m: self.point_m(at), side_m: front.cross(along) * radius_m, front_m: front * radius_m, swell_m: along * radius_m * swell }
+            Ring {
+                at,
+                centre_m: self.point_m(at),
+                side_m: front.cross(along) * radius_m,
+                front_m: front * radius_m,
+                swell_m: along * radius_m * swell,
+            }
         };
         let between = FLESH.iter().map(|flesh| flesh.0).filter(|&at| at > from && at < to);
         (to > from).then(|| Loft::new([from].into_iter().chain(between).chain([to]).map(ring).collect(), &self.lens))
@@ -101,7 +113,8 @@ impl Limb {
             let form = |sleeve: &Sleeve<'a>| {
                 let loft = self.loft(sleeve, bone)?;
                 let ovals: Vec<Oval> = loft.rings.iter().map(|ring| ring.oval(&self.lens)).collect();
-                let mut form = Form::new(canvas.fine.hull(&ovals), sleeve.color, self.radius_m(0.25 + 0.5 * bone as f32) * 1.25);
+                let mut form =
+                    Form::new(canvas.fine.hull(&ovals), sleeve.color, self.radius_m(0.25 + 0.5 * bone as f32) * 1.25);
                 let length_m = 2.0 * self.joints_m[0].distance(self.joints_m[1]);
                 if let Some(worn) = sleeve.worn {
                     form.marks = cloth::weave(worn, &loft, length_m, self.seed.at(bone as u32), canvas);
@@ -111,7 +124,8 @@ impl Limb {
             sleeves.iter().filter_map(form).collect()
         });
         if let [[.., (_, upper)], [(sleeve, lower), ..]] = halves.each_mut().map(Vec::as_mut_slice) {
-            let (joint, radius_m) = (self.lens.point(self.joints_m[1]), self.radius_m(JOINT) + sleeve.pad_m[0].max(sleeve.pad_m[1]));
+            let (joint, radius_m) =
+                (self.lens.point(self.joints_m[1]), self.radius_m(JOINT) + sleeve.pad_m[0].max(sleeve.pad_m[1]));
             let radius_m = self.lens.ball(self.joints_m[1], radius_m).reach() * 0.78;
             upper.run_into(&lower.region, joint, radius_m);
             lower.run_into(&upper.region, joint, radius_m);
@@ -126,7 +140,9 @@ impl Limb {
             // A stretch is shaded as one with its neighbours, or each hem would have a crescent of its own.
             let regions: Vec<Region> = half.iter().map(|(_, form)| form.region.clone()).collect();
             for (index, (_, form)) in half.iter_mut().enumerate() {
-                form.kin.extend([index.wrapping_sub(1), index + 1].into_iter().filter_map(|near| regions.get(near).cloned()));
+                form.kin.extend(
+                    [index.wrapping_sub(1), index + 1].into_iter().filter_map(|near| regions.get(near).cloned()),
+                );
             }
             if self.facing(bone.next().unwrap_or(0)) < END_ON {
                 half.reverse();
@@ -144,7 +160,11 @@ impl Limb {
         let start = joint + inward * radius_m * 1.05;
         let fold = |lean: f32| {
             let tip = start + (-inward + (up - down) * lean) * radius_m * bent * 0.85;
-            Mark::Fold(arc(start, start.midpoint(tip) + (up - down) * lean * radius_m * 0.15, tip, 6), canvas.pen_m, canvas.ink(color))
+            Mark::Fold(
+                arc(start, start.midpoint(tip) + (up - down) * lean * radius_m * 0.15, tip, 6),
+                canvas.pen_m,
+                canvas.ink(color),
+            )
         };
         if bent > 0.2 { vec![fold(0.3), fold(-0.15)] } else { Vec::new() }
     }

@@ -63,13 +63,19 @@ impl Ring {
 pub fn smoothed(rings: &[Ring]) -> Vec<Ring> {
     const PIECES: usize = 3;
     let between = |index: usize, t: f32| {
-        let [before, from, to, after] = [index.saturating_sub(1), index, index + 1, (index + 2).min(rings.len() - 1)].map(|index| &rings[index]);
+        let [before, from, to, after] =
+            [index.saturating_sub(1), index, index + 1, (index + 2).min(rings.len() - 1)].map(|index| &rings[index]);
         let curve = |value: fn(&Ring) -> Vec3| {
             let slope = |a: &Ring, b: &Ring| (value(b) - value(a)) / (b.at - a.at) * (to.at - from.at);
             let (rise, rest) = (value(to) - value(from), 1.0 - t);
             value(from) + rise * t + ((slope(before, to) - rise) * rest - (slope(from, after) - rise) * t) * t * rest
         };
-        Ring { centre_m: curve(|ring| ring.centre_m), side_m: curve(|ring| ring.side_m), front_m: curve(|ring| ring.front_m), ..from.lerp(to, t) }
+        Ring {
+            centre_m: curve(|ring| ring.centre_m),
+            side_m: curve(|ring| ring.side_m),
+            front_m: curve(|ring| ring.front_m),
+            ..from.lerp(to, t)
+        }
     };
     let spans = (0..rings.len() - 1).flat_map(|index| shares(PIECES).take(PIECES).map(move |t| between(index, t)));
     spans.chain(rings.last().copied()).collect()
@@ -127,7 +133,12 @@ impl Loft {
     /// The rings between two places, and those at the two ends.
     pub fn ovals(&self, from: f32, to: f32) -> Vec<Oval> {
         let between = self.rings.iter().copied().filter(|ring| ring.at > from && ring.at < to);
-        [self.ring_at(from)].into_iter().chain(between).chain([self.ring_at(to)]).map(|ring| ring.oval(&self.lens)).collect()
+        [self.ring_at(from)]
+            .into_iter()
+            .chain(between)
+            .chain([self.ring_at(to)])
+            .map(|ring| ring.oval(&self.lens))
+            .collect()
     }
 
     /// The place that is `across_m` to the character's left of the middle of the front, as the front view shows it.
@@ -155,7 +166,8 @@ impl Loft {
     fn seen_m(&self, seen: Vec2, lift_m: f32) -> Vec3 {
         let ring = self.ring_at(seen.y).padded(lift_m);
         let view = direction_deg(self.view_deg(seen.y));
-        let (near_m, across_m) = (ring.front_m * view.x + ring.side_m * view.y, ring.side_m * view.x - ring.front_m * view.y);
+        let (near_m, across_m) =
+            (ring.front_m * view.x + ring.side_m * view.y, ring.side_m * view.x - ring.front_m * view.y);
         let within_deg = seen.x.clamp(-EDGE_DEG, EDGE_DEG);
         let across = lerp(sin_deg(within_deg), within_deg / EDGE_DEG, self.evenness);
         let beyond_m = across_m.normalize_or_zero() * self.widest_m * (seen.x - within_deg) / (BEYOND_DEG - EDGE_DEG);
@@ -166,8 +178,11 @@ impl Loft {
     fn turns(&self, places: &[Vec2], closed: bool, limit_deg: f32) -> impl Iterator<Item = Vec<Vec2>> {
         let mut seen = in_pieces(places, closed);
         seen.iter_mut().for_each(|place| place.x -= self.view_deg(place.y));
-        let (least, most) = seen.iter().fold((f32::MAX, f32::MIN), |(least, most), place| (least.min(place.x), most.max(place.x)));
-        let shifts = [-360.0, 0.0, 360.0].into_iter().filter(move |shift| least + shift < limit_deg && most + shift > -limit_deg);
+        let (least, most) =
+            seen.iter().fold((f32::MAX, f32::MIN), |(least, most), place| (least.min(place.x), most.max(place.x)));
+        let shifts = [-360.0, 0.0, 360.0]
+            .into_iter()
+            .filter(move |shift| least + shift < limit_deg && most + shift > -limit_deg);
         shifts.map(move |shift| seen.iter().map(|place| *place + Vec2::X * shift).collect())
     }
 
@@ -178,7 +193,10 @@ impl Loft {
             clip_into(&seen, &mut half, |place| f64::from(limit_deg - place.x), mix);
             clip_into(&half, &mut seen, |place| f64::from(limit_deg + place.x), mix);
             // The cut runs along the edge of the form, and must follow its curve.
-            in_pieces(&seen, true).into_iter().map(|place| self.lens.point(self.seen_m(place, lift_m))).collect::<Vec<_>>()
+            in_pieces(&seen, true)
+                .into_iter()
+                .map(|place| self.lens.point(self.seen_m(place, lift_m)))
+                .collect::<Vec<_>>()
         };
         self.turns(places, true, limit_deg).map(clip).filter(|outline| outline.len() > 2).collect()
     }
@@ -198,7 +216,8 @@ impl Loft {
         let mut runs = Vec::new();
         for seen in self.turns(places, false, EDGE_DEG) {
             let near = seen.split(|place| place.x.abs() > EDGE_DEG + PIECE.x).filter(|run| run.len() > 1);
-            let drawn = |place: &Vec2| self.lens.point(self.seen_m(place.with_x(place.x.clamp(-EDGE_DEG, EDGE_DEG)), lift_m));
+            let drawn =
+                |place: &Vec2| self.lens.point(self.seen_m(place.with_x(place.x.clamp(-EDGE_DEG, EDGE_DEG)), lift_m));
             runs.extend(near.map(|run| run.iter().map(drawn).collect()));
         }
         runs
@@ -209,13 +228,15 @@ impl Loft {
     pub fn under(&self, line: &[Vec2], curl: f32) -> Region {
         const FAR_BELOW: f32 = -2.6;
         let turn = |shift: f32| line[1..].iter().map(move |place| *place + Vec2::X * shift);
-        let seen = [-360.0, 0.0, 360.0].into_iter().flat_map(turn).map(|place| place - Vec2::X * self.view_deg(place.y));
+        let seen =
+            [-360.0, 0.0, 360.0].into_iter().flat_map(turn).map(|place| place - Vec2::X * self.view_deg(place.y));
         let seen: Vec<_> = seen.collect();
         let first = seen.iter().rposition(|place| place.x < -EDGE_DEG).unwrap_or(0);
         let last = first + seen[first..].iter().position(|place| place.x > EDGE_DEG).unwrap_or(1);
         let at_edge = |a: Vec2, b: Vec2, edge_deg: f32| a.lerp(b, (edge_deg - a.x) / (b.x - a.x)).with_x(edge_deg);
         let ends = [at_edge(seen[first], seen[first + 1], -EDGE_DEG), at_edge(seen[last - 1], seen[last], EDGE_DEG)];
-        let across: Vec<_> = [ends[0]].into_iter().chain(seen[first + 1..last].iter().copied()).chain([ends[1]]).collect();
+        let across: Vec<_> =
+            [ends[0]].into_iter().chain(seen[first + 1..last].iter().copied()).chain([ends[1]]).collect();
         let drawn = |seen: Vec2| self.lens.point(self.seen_m(seen, 0.0));
         let (top, bottom) = (self.rings[self.rings.len() - 1], self.rings[0]);
         let up = (self.lens.point(top.centre_m) - self.lens.point(bottom.centre_m)) / (top.at - bottom.at);
@@ -233,7 +254,20 @@ impl Loft {
 
     /// The band between two places along the loft.
     pub fn band(&self, from: f32, to: f32) -> Vec<Vec2> {
-        let edge = |at: f32| shares(30).map(move |share| Vec2::new(lerp(-BEYOND_DEG, BEYOND_DEG, share), at));
+        self.band_reaching(from, to, BEYOND_DEG)
+    }
+
+    /// The same, but going hardly further out than its own rings: a collar, which must not spread over the shoulders.
+    pub fn close_band(&self, from: f32, to: f32) -> Vec<Vec2> {
+        let share = self.ring_at(from).side_m.length() / self.widest_m;
+        self.band_reaching(from, to, lerp(EDGE_DEG, BEYOND_DEG, share * share * share * 0.4))
+    }
+
+    fn band_reaching(&self, from: f32, to: f32, reach_deg: f32) -> Vec<Vec2> {
+        let round_deg = || {
+            [-reach_deg].into_iter().chain(shares(30).map(|share| lerp(-EDGE_DEG, EDGE_DEG, share))).chain([reach_deg])
+        };
+        let edge = |at: f32| round_deg().map(move |round_deg| Vec2::new(round_deg, at));
         edge(from).chain(edge(to).rev()).map(|seen| self.lens.point(self.seen_m(seen, 0.0))).collect()
     }
 }

@@ -25,7 +25,9 @@ fn mess(head: &Head) -> Option<(Srgba, MessTexture, f32)> {
 fn spots(head: &Head, cover: f32) -> impl Iterator<Item = (Vec2, f32, Seed)> {
     let seed = Seed(head.sitter.state.seed).named("mess");
     let started = HEAD.mess_spots.iter().zip(0..).filter(move |(spot, _)| cover > spot.2);
-    started.map(move |(&(centre, radius, from), index)| (centre, radius * ramp(from, from + GROWTH, cover).sqrt(), seed.at(index)))
+    started.map(move |(&(centre, radius, from), index)| {
+        (centre, radius * ramp(from, from + GROWTH, cover).sqrt() * (0.95 + 0.75 * cover), seed.at(index))
+    })
 }
 
 /// An uneven round shape on the flat face.
@@ -39,18 +41,34 @@ fn blot(centre: Vec2, radii: Vec2, seed: Seed) -> Vec<Vec2> {
 /// Soot, dust, sand, mud and paint, which lie on the skin under the eyes and the mouth.
 pub fn smudges(head: &Head) -> Vec<Mark> {
     const GRAINS_PER_SPOT: u32 = 9;
-    let Some((color, texture, cover)) = mess(head).filter(|mess| mess.1 != MessTexture::Lumpy) else { return Vec::new() };
+    let Some((color, texture, cover)) = mess(head).filter(|mess| mess.1 != MessTexture::Lumpy) else {
+        return Vec::new();
+    };
     let mut marks = Vec::new();
     if cover >= ALL_OVER_FROM {
         let face = head.region.grown(head.size_m * 0.2).outlines().first().cloned().unwrap_or_default();
         marks.push(Mark::Patch(face, color.faded(0.35 + 0.5 * ramp(ALL_OVER_FROM, 1.0, cover))));
     }
     for (centre, radius, seed) in spots(head, cover) {
-        marks.push(Mark::Patch(head.patch(&blot(centre, Vec2::new(1.15, 0.8) * radius, seed)), color.faded(0.85)));
-        for (index, seed) in (0..GRAINS_PER_SPOT).filter(|_| texture == MessTexture::Specked).map(|index| (index, seed.named("grain").at(index))) {
+        // A faint smear with a thicker heart, wiped on at a slant.
+        let slant = direction_deg(seed.named("slant").range(-30.0, 30.0));
+        for (radii, opacity, seed) in
+            [(Vec2::new(1.3, 0.85), 0.45, seed), (Vec2::new(0.95, 0.45), 0.7, seed.named("heart"))]
+        {
+            let outline: Vec<_> =
+                blot(Vec2::ZERO, radii * radius, seed).into_iter().map(|point| centre + slant.rotate(point)).collect();
+            marks.push(Mark::Patch(head.patch(&outline), color.faded(opacity)));
+        }
+        for (index, seed) in (0..GRAINS_PER_SPOT)
+            .filter(|_| texture == MessTexture::Specked)
+            .map(|index| (index, seed.named("grain").at(index)))
+        {
             let place = centre + direction_deg(seed.at(0).range(0.0, 360.0)) * radius * seed.at(1).range(0.2, 1.3);
             let grain = color.opaque().mix(if index % 3 == 0 { Srgba::WHITE } else { Srgba::BLACK }, 0.45);
-            marks.push(Mark::Patch(head.patch(&head.ellipse(place, Vec2::splat(seed.at(2).range(0.004, 0.009)))), grain));
+            marks.push(Mark::Patch(
+                head.patch(&head.ellipse(place, Vec2::splat(seed.at(2).range(0.004, 0.009)))),
+                grain,
+            ));
         }
     }
     marks
@@ -63,13 +81,17 @@ pub fn lumps(head: &Head, canvas: &mut Canvas) {
     const SPLAT: [Vec2; 2] = [Vec2::new(0.0, -0.03), Vec2::new(0.3, 0.18)];
     const DRIPS: [(f32, f32); 3] = [(-0.19, 0.3), (0.02, 0.22), (0.17, 0.36)];
     let Some((color, _, cover)) = mess(head).filter(|mess| mess.1 == MessTexture::Lumpy) else { return };
-    let mut shapes: Vec<_> = spots(head, cover).map(|(centre, radius, seed)| blot(centre, Vec2::new(0.8, 0.62) * radius, seed)).collect();
+    let mut shapes: Vec<_> =
+        spots(head, cover).map(|(centre, radius, seed)| blot(centre, Vec2::new(0.8, 0.62) * radius, seed)).collect();
     if cover >= ALL_OVER_FROM {
         let grown = 0.8 + 0.2 * ramp(ALL_OVER_FROM, 1.0, cover);
         shapes.push(blot(SPLAT[0], SPLAT[1] * grown, Seed(head.sitter.state.seed)));
         for (across, length) in DRIPS {
             let end = SPLAT[0] + Vec2::new(across, -length * grown);
-            shapes.extend([head.ellipse(end.midpoint(SPLAT[0].with_x(across)), Vec2::new(0.028, length * grown / 2.0)), head.ellipse(end, Vec2::new(0.026, 0.034))]);
+            shapes.extend([
+                head.ellipse(end.midpoint(SPLAT[0].with_x(across)), Vec2::new(0.028, length * grown / 2.0)),
+                head.ellipse(end, Vec2::new(0.026, 0.034)),
+            ]);
         }
     }
     let region = Region::union_of(shapes.iter().map(|shape| inside(head.plate(shape, LIFT))));

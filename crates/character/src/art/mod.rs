@@ -40,8 +40,10 @@ pub enum Part {
     /// What is seen of the inside of a coat or a collar.
     Lining,
     Face,
-    /// Hair, hats and all else that goes over the face.
     Hair,
+    Brows,
+    /// Ears, glasses, hats and all else that goes over the hair.
+    Headwear,
     BackHair,
     UpperArm(Side),
     Forearm(Side),

@@ -22,13 +22,15 @@ const RESTING_SMILE: f32 = 0.28;
 pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
     let (figure, face) = (head.sitter.figure, &head.sitter.pose.face);
     let (shape, expression) = (&face.mouth, &face.expression);
-    let smile = (expression.smile + RESTING_SMILE * (1.0 - expression.smile.abs())) * (shape.half_width / 0.11).min(1.0);
+    let smile =
+        (expression.smile + RESTING_SMILE * (1.0 - expression.smile.abs())) * (shape.half_width / 0.11).min(1.0);
     let (ink, pieces) = (canvas.ink(figure.skin), 2 * head.fine.pieces(shape.half_width * head.size_m));
     // Only half of it shows in profile, so it is drawn wider there.
     let half_width = shape.half_width * lerp(1.0, 1.4, ramp(0.7, 1.0, head.toward.x.abs()));
     // `across` runs from -1 to 1.
     let on_face = |across: f32, up: f32| {
-        let corners = SMILE_RISE * smile * (across * across - 0.4) + SMIRK_RISE * expression.smirk * (across + 0.6 * across * across);
+        let corners = SMILE_RISE * smile * (across * across - 0.4)
+            + SMIRK_RISE * expression.smirk * (across + 0.6 * across * across);
         Vec2::new(across * half_width + 0.025 * expression.smirk, HEAD.mouth_line + corners + up)
     };
     let fullness = |across: f32| {
@@ -36,9 +38,14 @@ pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
         lerp(left * left.sqrt().sqrt().recip().min(1.6), left.sqrt(), shape.round)
     };
     let lip = |rise: f32, offset: f32| -> Vec<Vec2> {
-        shares(pieces).map(|share| sin_deg(lerp(-90.0, 90.0, share))).map(|across| on_face(across, rise * fullness(across) + offset)).collect()
+        shares(pieces)
+            .map(|share| sin_deg(lerp(-90.0, 90.0, share)))
+            .map(|across| on_face(across, rise * fullness(across) + offset))
+            .collect()
     };
-    let between = |top: Vec<Vec2>, bottom: Vec<Vec2>| head.patch(&top.into_iter().chain(bottom.into_iter().rev()).collect::<Vec<_>>());
+    let between = |top: Vec<Vec2>, bottom: Vec<Vec2>| {
+        head.patch(&top.into_iter().chain(bottom.into_iter().rev()).collect::<Vec<_>>())
+    };
     let fold = |line: Vec<Vec2>, width_m: f32, color: Srgba| Mark::Fold(head.line(&line, 0.0), width_m, color);
     let line_m = (LINE_WIDTH * head.size_m).max(canvas.pen_m * 1.25);
     let (above, below, lip_color) = (shape.above, shape.below, figure.skin.mix(LIP_TINT, 0.4));
@@ -58,11 +65,15 @@ pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
         let opening = between(lip(above, 0.0), lip(-below, 0.0));
         let mut within = Vec::new();
         if shape.tongue > 0.0 {
-            let radii = Vec2::new(shape.half_width * lerp(0.75, 0.42, ramp(0.5, 0.8, shape.tongue)), height * shape.tongue);
+            let radii =
+                Vec2::new(shape.half_width * lerp(0.75, 0.42, ramp(0.5, 0.8, shape.tongue)), height * shape.tongue);
             within.push(Mark::Patch(head.patch(&head.ellipse(on_face(0.08, -below), radii)), TONGUE));
         }
-        let level = |up: f32| -> Vec<Vec2> { shares(pieces).map(|share| on_face(lerp(-1.1, 1.1, share), up)).collect() };
-        for (share, edge, way) in [(shape.teeth.y, -below, 1.0), (shape.teeth.x, above, -1.0)].into_iter().filter(|teeth| teeth.0 > 0.0) {
+        let level =
+            |up: f32| -> Vec<Vec2> { shares(pieces).map(|share| on_face(lerp(-1.1, 1.1, share), up)).collect() };
+        for (share, edge, way) in
+            [(shape.teeth.y, -below, 1.0), (shape.teeth.x, above, -1.0)].into_iter().filter(|teeth| teeth.0 > 0.0)
+        {
             let bite = level(edge + way * share * height);
             within.push(Mark::Patch(between(level(edge - way * 0.03), bite.clone()), TEETH));
             within.push(Mark::Seam(head.line(&bite, 0.0), canvas.pen_m * 0.55, THROAT));
@@ -73,7 +84,11 @@ pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
         }
     }
     let chin = -below - 0.042;
-    marks.push(fold(arc(on_face(-0.3, chin + 0.004), on_face(0.0, chin - 0.012), on_face(0.3, chin + 0.004), 6), canvas.pen_m * 0.9, ink.mix(figure.skin, 0.4)));
+    marks.push(fold(
+        arc(on_face(-0.3, chin + 0.004), on_face(0.0, chin - 0.012), on_face(0.3, chin + 0.004), 6),
+        canvas.pen_m * 0.9,
+        ink.mix(figure.skin, 0.4),
+    ));
     for side in [-1.0, 1.0] {
         // A corner that is pulled up, or pressed, dents the cheek.
         let dent = ramp(0.3, 0.8, smile + expression.smirk * side).max(0.7 * f32::from(shape.lips == Lips::Pressed));

@@ -9,8 +9,9 @@ use reelwright_util::polygon::sides;
 use std::sync::LazyLock;
 
 const MOST_DIRECTIONS: usize = 192;
-static DIRECTIONS: LazyLock<[Vec2; MOST_DIRECTIONS]> =
-    LazyLock::new(|| std::array::from_fn(|index| direction_deg((index as f32 + 0.37) * 360.0 / MOST_DIRECTIONS as f32)));
+static DIRECTIONS: LazyLock<[Vec2; MOST_DIRECTIONS]> = LazyLock::new(|| {
+    std::array::from_fn(|index| direction_deg((index as f32 + 0.37) * 360.0 / MOST_DIRECTIONS as f32))
+});
 
 /// An ellipse: the shadow of an ellipsoid or of a disc.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +54,8 @@ impl Fineness {
     /// The directions that keep a curve of this radius within about a sixth of a pixel.
     fn directions(self, radius_m: f32) -> impl Iterator<Item = Vec2> {
         let wanted = 5.0 * (radius_m * self.px_per_m).sqrt();
-        let stride = [16, 12, 8, 6, 4, 3, 2].into_iter().find(|stride| (MOST_DIRECTIONS / stride) as f32 >= wanted).unwrap_or(1);
+        let stride =
+            [16, 12, 8, 6, 4, 3, 2].into_iter().find(|stride| (MOST_DIRECTIONS / stride) as f32 >= wanted).unwrap_or(1);
         DIRECTIONS.iter().step_by(stride).copied()
     }
 
@@ -61,7 +63,10 @@ impl Fineness {
     pub fn outline(self, ovals: &[Oval]) -> Vec<Vec2> {
         let radius_m = ovals.iter().map(Oval::reach).fold(0.0, f32::max);
         let furthest = |direction: Vec2| {
-            ovals.iter().map(|oval| oval.furthest(direction)).reduce(|a, b| if b.dot(direction) > a.dot(direction) { b } else { a })
+            ovals
+                .iter()
+                .map(|oval| oval.furthest(direction))
+                .reduce(|a, b| if b.dot(direction) > a.dot(direction) { b } else { a })
         };
         let mut points: Vec<_> = self.directions(radius_m).filter_map(furthest).collect();
         let least_m = (0.4 / self.px_per_m).min(radius_m / 16.0);
@@ -118,7 +123,8 @@ impl Fineness {
     /// A Catmull-Rom curve through points that are about `spacing_m` apart.
     pub fn curve(self, points: &[CurvePoint], closed: bool, spacing_m: f32) -> Vec<Vec2> {
         let (count, pieces) = (points.len() as isize, self.pieces(spacing_m));
-        let point = |index: isize| points[if closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize];
+        let point =
+            |index: isize| points[if closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize];
         let at = |index: isize| Vec2::new(point(index).0, point(index).1);
         let handle = |index: isize| (at(index + 1) - at(index - 1)) / 6.0 * point(index).2;
         let mut curve = Vec::new();
@@ -167,7 +173,8 @@ pub fn ribbon(line: &[Vec2], width: impl Fn(usize) -> f32) -> Vec<Vec2> {
         let along = line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)];
         along.normalize_or_zero().perp() * width(index) / 2.0
     };
-    let (left, right): (Vec<_>, Vec<_>) = (0..line.len()).map(|index| (line[index] + side(index), line[index] - side(index))).unzip();
+    let (left, right): (Vec<_>, Vec<_>) =
+        (0..line.len()).map(|index| (line[index] + side(index), line[index] - side(index))).unzip();
     right.into_iter().chain(left.into_iter().rev()).collect()
 }
 
@@ -186,7 +193,8 @@ mod tests {
 
     #[test]
     fn the_hull_of_two_circles_is_a_capsule() {
-        let capsule = Fineness { px_per_m: 500.0 }.hull(&[Vec2::ZERO, Vec2::X * 3.0].map(|centre| Oval::new(centre, &Vec2::AXES)));
+        let capsule = Fineness { px_per_m: 500.0 }
+            .hull(&[Vec2::ZERO, Vec2::X * 3.0].map(|centre| Oval::new(centre, &Vec2::AXES)));
         assert!((capsule.area() - (6.0 + std::f32::consts::PI)).abs() < 0.01);
     }
 

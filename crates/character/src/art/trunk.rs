@@ -17,6 +17,8 @@ use reelwright_util::math::{ramp, smoothstep};
 const WAIST: f32 = 0.32;
 /// Bare skin is drawn from here up; below it is the seat, which goes with the legs.
 const BARE_FROM: f32 = 0.15;
+/// A skirt takes over below this.
+const SKIRT_FROM: f32 = 0.07;
 
 /// What the limbs need to know of the trunk.
 pub struct DrawnTrunk {
@@ -25,7 +27,8 @@ pub struct DrawnTrunk {
     pub region: Region,
     /// Whatever hangs over the legs.
     pub hem: Region,
-    pub skirted: bool,
+    /// How far down the legs a skirt hides them; the knee is a half.
+    pub covered_to: f32,
 }
 
 fn loft(sitter: &Sitter) -> Loft {
@@ -51,7 +54,11 @@ fn silhouette(loft: &Loft, [from, to]: [f32; 2], fine: Fineness, girth_m: f32) -
     /// Above this the shoulders give way to the neck, which is hollow again.
     const NECK: f32 = 0.96;
     let part = |from: f32, to: f32| (to > from).then(|| fine.smooth_hull(&loft.ovals(from, to), girth_m * 0.03));
-    let parts = [part(from, to.min(WAIST + 0.1)), part(from.max(WAIST - 0.1), to.min(NECK + 0.02)), part(from.max(NECK - 0.02), to)];
+    let parts = [
+        part(from, to.min(WAIST + 0.1)),
+        part(from.max(WAIST - 0.1), to.min(NECK + 0.02)),
+        part(from.max(NECK - 0.02), to),
+    ];
     Region::union_of(parts.into_iter().flatten())
 }
 
@@ -66,56 +73,78 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
     let (figure, fine) = (sitter.figure, canvas.fine);
     let loft = loft(sitter);
     let roundness_m = figure.section_m(0.5).x * 0.85;
-    let under_chin = if head.toward.z < -0.4 { Region::default() } else { canvas.cast(&head.region, figure.head_m * 0.1) };
+    let under_chin =
+        if head.toward.z < -0.4 { Region::default() } else { canvas.cast(&head.region, figure.head_m * 0.1) };
     let outfit = || figure.outfit.0.iter().filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt);
 
-    let covered_to = outfit().filter(|worn| worn.kind.is_top() && !worn.open).map(|_| 0.7).next().unwrap_or(BARE_FROM);
+    let bare_from = outfit().filter(|worn| worn.kind.is_top() && !worn.open).map(|_| 0.7).next().unwrap_or(BARE_FROM);
     let neck_radius_m = figure.physique.neck_radius * figure.girth_m;
     let neck = head.neck();
-    let mut skin = Form::new(Region::union_of([silhouette(&loft, [covered_to, 1.0], fine, figure.girth_m), neck, yoke(sitter, &loft, -figure.girth_m * 0.004, fine)]), figure.skin, neck_radius_m);
+    let mut skin = Form::new(
+        Region::union_of([
+            silhouette(&loft, [bare_from, 1.0], fine, figure.girth_m),
+            neck,
+            yoke(sitter, &loft, -figure.girth_m * 0.004, fine),
+        ]),
+        figure.skin,
+        neck_radius_m,
+    );
     skin.casts.push(under_chin.clone());
     skin.joins.push(Join { into: head.region.clone(), centre: head.point(NECK_TOP), radius_m: neck_radius_m * 1.05 });
     let mut forms = vec![skin];
-    let mut drawn = DrawnTrunk { region: forms[0].region.clone(), hem: Region::default(), skirted: false, loft };
+    let mut drawn = DrawnTrunk { region: forms[0].region.clone(), hem: Region::default(), covered_to: 0.0, loft };
 
-    let mut pad_m = 0.0;
+    let (mut pad_m, collar) = (0.0, sitter.lens.point(drawn.loft.ring_at(0.9).centre_m));
     for (index, worn) in outfit().enumerate() {
         let thickness_m = worn.cut.thickness * figure.girth_m;
         pad_m = thickness_m.max(pad_m + thickness_m / 3.0).min(figure.girth_m * 0.05);
         let loft = drawn.loft.from(0.0).padded(pad_m);
         let opening = if worn.open { &worn.cut.opening } else { &worn.cut.neckline };
-        let tucked = !worn.kind.has_skirt() && outfit().skip(index + 1).any(|over| over.kind.has_legs() || over.kind.has_skirt());
-        let from = if tucked { worn.cut.span[0].max(BARE_FROM) } else { worn.cut.span[0] };
+        let tucked = !worn.kind.has_skirt()
+            && outfit().skip(index + 1).any(|over| over.kind.has_legs() || over.kind.has_skirt());
+        let from = if tucked || worn.kind.has_skirt() {
+            worn.cut.span[0].max(if tucked { BARE_FROM } else { SKIRT_FROM })
+        } else {
+            worn.cut.span[0]
+        };
         let mut whole = silhouette(&loft, [from, worn.cut.span[1]], fine, figure.girth_m);
-        if worn.sleeve > 0.0 {
+        if !worn.kind.is_top() {
+            // Its upper end is hidden inside the body, so that only the near side of its rim shows.
+            let lowest = if worn.kind == GarmentKind::Belt { from } else { from - 0.3 };
+            let around = silhouette(&loft, [from - 0.04, worn.cut.span[1] + 0.04], fine, figure.girth_m);
+            whole = around.within(&inside(loft.band(lowest, worn.cut.span[1])));
+        } else if worn.sleeve > 0.0 {
             whole = whole.plus(&yoke(sitter, &loft, pad_m, fine));
         }
-        let mut cut_away = cut_out(&loft, opening, sitter, fine);
         let seed = Seed(index as u32).named(&figure.name);
-        let mut marks = cloth::weave(worn, &loft, figure.trunk_m, seed, canvas);
-        if worn.kind.has_skirt() {
-            let skirt = skirt::Skirt::new(sitter, worn, &loft, fine);
-            whole = whole.plus(&skirt.region);
-            cut_away = cut_away.plus(&skirt.opening);
-            marks.extend(skirt.marks(worn, seed, canvas));
-            drawn.skirted |= !worn.open;
-        }
-        marks.extend(cloth::details(worn, &loft, figure.girth_m, canvas));
-        lining(worn, &whole, index, canvas);
-        let mut form = Form { marks, ..Form::new(whole.minus(&cut_away), worn.color, roundness_m) };
+        let marks = [
+            cloth::weave(worn, &loft, figure.trunk_m, seed, canvas),
+            cloth::details(worn, &loft, figure.girth_m, canvas),
+        ]
+        .concat();
+        let mut form =
+            Form { marks, ..Form::new(whole.minus(&cut_out(&loft, opening, sitter, fine)), worn.color, roundness_m) };
         form.kin = vec![whole.clone(), drawn.region.clone()];
         form.casts.push(under_chin.clone());
+        lining(worn, &whole, collar, index, canvas);
+        if worn.kind.has_skirt() {
+            let (mut skirt, all_round) = skirt::skirt(sitter, worn, &loft, seed, canvas);
+            lining(worn, &all_round, collar, index, canvas);
+            skirt.kin.push(whole.clone());
+            form.run_into(&skirt.region, sitter.lens.point(sitter.pose.trunk.hips_m()), figure.section_m(0.2).x * 1.6);
+            (drawn.hem, drawn.covered_to) =
+                (skirt.region.clone(), drawn.covered_to.max(if worn.open { 0.0 } else { worn.length }));
+            forms.push(skirt);
+        } else if worn.kind.has_legs() {
+            run_into_legs(sitter, &mut form, fine);
+        } else if worn.kind.is_top() && !tucked && drawn.covered_to == 0.0 {
+            drawn.hem = form.region.clone();
+        }
         if worn.kind.is_top() {
             run_into_arms(sitter, &mut form, fine);
             drawn.region = whole;
         }
-        if worn.kind.is_top() && !worn.kind.has_legs() || worn.kind.has_skirt() {
-            drawn.hem = form.region.clone();
-        } else if worn.kind.has_legs() {
-            run_into_legs(sitter, &mut form, fine);
-            drawn.hem = Region::default();
-        }
-        if let Some(under) = forms.last_mut().filter(|_| worn.open) {
+        for under in forms.iter_mut().filter(|under| worn.open && under.color != worn.color) {
             under.casts.push(canvas.cast(&form.region, figure.girth_m * 0.035));
         }
         forms.push(form);
@@ -128,18 +157,23 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
 /// What a neckline or an open front takes out of a garment.
 fn cut_out(loft: &Loft, outline: &[CurvePoint], sitter: &Sitter, fine: Fineness) -> Region {
     let girth_m = sitter.figure.girth_m;
-    let mirrored = outline.iter().rev().filter(|point| point.0 != 0.0).map(|point| CurvePoint(-point.0, point.1, point.2));
+    let mirrored =
+        outline.iter().rev().filter(|point| point.0 != 0.0).map(|point| CurvePoint(-point.0, point.1, point.2));
     let both_sides: Vec<_> = outline.iter().copied().chain(mirrored).collect();
     if both_sides.is_empty() {
         return Region::default();
     }
-    let places: Vec<Vec2> = fine.curve(&both_sides, true, girth_m * 0.1).iter().map(|point| loft.on_front(point.x * girth_m, point.y)).collect();
+    let places: Vec<Vec2> = fine
+        .curve(&both_sides, true, girth_m * 0.1)
+        .iter()
+        .map(|point| loft.on_front(point.x * girth_m, point.y))
+        .collect();
     Region::union_of(loft.patch(&places).into_iter().map(inside))
 }
 
 /// The inside of the far half of a garment, which shows through its opening wherever the body does not.
-fn lining(worn: &Worn, whole: &Region, index: usize, canvas: &mut Canvas) {
-    if worn.kind.is_top() {
+fn lining(worn: &Worn, whole: &Region, collar: Vec2, index: usize, canvas: &mut Canvas) {
+    if worn.open || worn.kind.is_top() && whole.contains(collar) {
         canvas.begin(Part::Lining, Sheet::Behind, 1e3 - index as f32);
         canvas.paint(&Form { casts: vec![whole.grown(0.01)], ..Form::new(whole.clone(), worn.trim, 0.0) });
     }
@@ -148,7 +182,8 @@ fn lining(worn: &Worn, whole: &Region, index: usize, canvas: &mut Canvas) {
 /// The yoke carries on into each upper arm with no line, whichever of them is in front.
 fn run_into_arms(sitter: &Sitter, form: &mut Form, fine: Fineness) {
     for arm in &sitter.pose.arms {
-        let ends = [arm.joints_m[0], arm.joints_m[1]].map(|joint_m| sitter.lens.ball(joint_m, sitter.figure.arm_radius_m()));
+        let ends =
+            [arm.joints_m[0], arm.joints_m[1]].map(|joint_m| sitter.lens.ball(joint_m, sitter.figure.arm_radius_m()));
         form.joins.push(Join { into: fine.hull(&ends), centre: ends[0].centre, radius_m: ends[0].reach() * 0.95 });
     }
 }

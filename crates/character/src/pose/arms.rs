@@ -34,7 +34,9 @@ impl Goal {
     fn toward(self, other: Goal, share: f32) -> Goal {
         let held = share.clamp(0.0, 1.0);
         // Opposite directions would cancel on the way, so they pass through a third.
-        let swing = |from: Vec3, to: Vec3, by: Vec3| from.lerp(to, held) + by * held * (1.0 - held) * (-from.dot(to)).max(0.0) * 2.0;
+        let swing = |from: Vec3, to: Vec3, by: Vec3| {
+            from.lerp(to, held) + by * held * (1.0 - held) * (-from.dot(to)).max(0.0) * 2.0
+        };
         Goal {
             palm_m: self.palm_m.lerp(other.palm_m, share),
             fingers: swing(self.fingers, other.fingers, Vec3::Z),
@@ -84,7 +86,10 @@ impl Hands<'_> {
         for gait in [Gait::Walk, Gait::Run, Gait::Sneak] {
             let weight = state.gait_weights[gait as usize] * carriage.standing;
             let crouched = state.share_of(Posture::Crouch) > 0.5;
-            let [back, front] = if crouched { &MOTION.shuffle } else { &MOTION.gaits[&gait] }.swing.each_ref().map(|key| anchors.hanging(key));
+            let [back, front] = if crouched { &MOTION.shuffle } else { &MOTION.gaits[&gait] }
+                .swing
+                .each_ref()
+                .map(|key| anchors.hanging(key));
             let mut swung = back.toward(front, forward);
             swung.palm_m.y -= back.palm_m.distance(front.palm_m) * ARC * 2.0 * forward * (1.0 - forward);
             pace += weight;
@@ -99,7 +104,8 @@ impl Hands<'_> {
         }
         for playing in self.gestures {
             let Some([from, to]) = playing.hand_keys(side) else { continue };
-            let posed = anchors.goal(from, Some(playing.state)).toward(anchors.goal(to, Some(playing.state)), playing.between);
+            let posed =
+                anchors.goal(from, Some(playing.state)).toward(anchors.goal(to, Some(playing.state)), playing.between);
             let touches = !matches!(to.from, Anchor::Shoulder | Anchor::Aim);
             let share = if touches { playing.weight.min(1.0) } else { playing.weight * playing.state.intensity.sqrt() };
             let bow_m = goal.palm_m.distance(posed.palm_m) * ARC * sin_turns(share.clamp(0.0, 1.0) / 2.0);
@@ -122,10 +128,12 @@ impl Hands<'_> {
 
     pub fn arm(&self, side: Side, carriage: &Carriage, trunk: &Trunk, head: &Affine3A) -> Arm {
         let goal = self.goal(side, carriage, trunk, head);
-        let (shoulder_m, bone_m, palm_m) = (trunk.shoulders_m[side as usize], self.figure.arm_m / 2.0, self.figure.hand_m * PALM);
+        let (shoulder_m, bone_m, palm_m) =
+            (trunk.shoulders_m[side as usize], self.figure.arm_m / 2.0, self.figure.hand_m * PALM);
         let [elbow_m, end_m] = two_bone(shoulder_m, goal.palm_m, [bone_m, bone_m + palm_m], goal.elbow);
         // The wrist gives up its bend when the arm needs all of its length to make contact.
-        let strain = smoothstep(self.figure.arm_m - palm_m, self.reach_m(), shoulder_m.distance(goal.palm_m)) * goal.contact;
+        let strain =
+            smoothstep(self.figure.arm_m - palm_m, self.reach_m(), shoulder_m.distance(goal.palm_m)) * goal.contact;
         let bent = goal.fingers.clamp_length_max(1.0) * (1.0 - strain);
         let forearm = (end_m - elbow_m).normalize();
         let along = (bent + forearm * (1.0 - bent.length())).normalize_or(forearm);
@@ -178,13 +186,21 @@ impl Anchors<'_> {
         let (figure, side) = (self.hands.figure, self.side);
         let shoulder_m = self.trunk.shoulders_m[side as usize];
         let reach_m = self.hands.reach_m();
-        let target_m = gesture.filter(|state| state.has_target).map(|state| self.hands.character_from_world.transform_point3(state.target_m));
+        let target_m = gesture
+            .filter(|state| state.has_target)
+            .map(|state| self.hands.character_from_world.transform_point3(state.target_m));
         let contact = f32::from(target_m.is_some() && matches!(key.from, Anchor::Target | Anchor::Between));
         let ahead_m = || shoulder_m + self.level * side.outward(NO_TARGET) * reach_m;
         let on_head = |point: Vec3| {
-            (self.head.transform_point3(side.outward(point)), Quat::from_mat3a(&(self.head.matrix3 * (1.0 / figure.head_m))), figure.head_m)
+            (
+                self.head.transform_point3(side.outward(point)),
+                Quat::from_mat3a(&(self.head.matrix3 * (1.0 / figure.head_m))),
+                figure.head_m,
+            )
         };
-        let facing = |direction: Vec3, rise: f32| turned(Vec3::new(-elevation_deg_of(direction) * rise, yaw_deg_of(direction), 0.0));
+        let facing = |direction: Vec3, rise: f32| {
+            turned(Vec3::new(-elevation_deg_of(direction) * rise, yaw_deg_of(direction), 0.0))
+        };
         let (origin_m, turn, unit_m) = match key.from {
             Anchor::Shoulder => (shoulder_m, self.level, reach_m),
             Anchor::Chest => {
@@ -200,14 +216,20 @@ impl Anchors<'_> {
             Anchor::Eye => on_head(EYE + Vec3::Y * HEAD.eye_line),
             Anchor::Chin => on_head(CHIN),
             Anchor::Crown => on_head(CROWN),
-            Anchor::Aim => (shoulder_m, target_m.map_or(self.level, |target_m| facing(target_m - shoulder_m, 1.0)), reach_m),
+            Anchor::Aim => {
+                (shoulder_m, target_m.map_or(self.level, |target_m| facing(target_m - shoulder_m, 1.0)), reach_m)
+            }
             Anchor::Target => {
                 let target_m = target_m.unwrap_or_else(ahead_m);
                 (target_m, facing(target_m, 0.0), reach_m)
             }
             Anchor::Between => {
                 let between_m = target_m.unwrap_or(Vec3::new(0.0, shoulder_m.y, reach_m * 0.7));
-                (between_m, facing(between_m, 0.0), gesture.and_then(|state| state.shared_arm_m).unwrap_or(figure.arm_m))
+                (
+                    between_m,
+                    facing(between_m, 0.0),
+                    gesture.and_then(|state| state.shared_arm_m).unwrap_or(figure.arm_m),
+                )
             }
         };
         let placed = |vector: Vec3| turn * side.outward(vector);

@@ -57,7 +57,8 @@ impl Carriage {
     fn of_stance(figure: &Figure, posture: Posture, seat_m: Option<f32>) -> Carriage {
         /// How far a full hunch sinks the hips, in legs.
         const HUNCH_SINK: f32 = 0.03;
-        let Stance { hips, pelvis_deg, spine_deg, head_deg, feet, toe_out_deg, toe_up_deg, .. } = MOTION.postures[&posture];
+        let Stance { hips, pelvis_deg, spine_deg, head_deg, feet, toe_out_deg, toe_up_deg, .. } =
+            MOTION.postures[&posture];
         let (mut hips_m, mut feet_m) = (hips * figure.leg_m, feet.map(|foot| foot * figure.leg_m));
         let mut bed_m = 0.0;
         match (posture, seat_m) {
@@ -75,7 +76,22 @@ impl Carriage {
         let standing = f32::from(seat_m.is_none() && !matches!(posture, Posture::Sit | Posture::Lie));
         let (tip, upright) = (Quat::IDENTITY, Quat::IDENTITY);
         let (shrug, brows, breath) = (0.0, 0.0, 0.0);
-        Carriage { hips_m, pelvis_deg, spine_deg, head_deg, tip, upright, shrug, brows, breath, feet_m, toe_out_deg, toe_up_deg, bed_m, standing }
+        Carriage {
+            hips_m,
+            pelvis_deg,
+            spine_deg,
+            head_deg,
+            tip,
+            upright,
+            shrug,
+            brows,
+            breath,
+            feet_m,
+            toe_out_deg,
+            toe_up_deg,
+            bed_m,
+            standing,
+        }
     }
 
     pub fn add_gait(&mut self, figure: &Figure, state: &ActorState) {
@@ -92,7 +108,9 @@ impl Carriage {
             let (stride, weight) = (&MOTION.gaits[&gait], state.gait_weights[gait as usize] * self.standing);
             let height = sin_turns(2.0 * state.gait_phase + 0.25 - if gait == Gait::Run { RUN_TOP } else { WALK_TOP });
             let upright = weight * state.share_of(Posture::Stand);
-            self.hips_m += Vec3::new(over_left * SWAY * weight, (height * stride.bounce * vigour - stride.sink) * upright, 0.0) * figure.leg_m;
+            self.hips_m +=
+                Vec3::new(over_left * SWAY * weight, (height * stride.bounce * vigour - stride.sink) * upright, 0.0)
+                    * figure.leg_m;
             let swing_deg = Vec3::new(0.0, -left_leads * TWIST_DEG, -over_left * ROLL_DEG) * weight * vigour;
             self.pelvis_deg += swing_deg + Vec3::X * stride.bow_deg * upright / 2.0;
             self.spine_deg += Vec3::X * stride.bow_deg * upright / 2.0 - swing_deg * 1.7;
@@ -109,14 +127,16 @@ impl Carriage {
         let (seed, fidget) = (Seed(state.seed).named("idling"), figure.persona.fidget);
         let still = (1.0 - state.gait_weights.iter().sum::<f32>()) * (1.0 - state.float_weight);
         // The weight starts on the right leg, and crosses over only when the noise runs high.
-        let urge = seed.at(0).noise(state.time_sec * f64::from(0.15 + 0.35 * fidget)) * ramp(0.0, 2.0, state.time_sec as f32);
+        let urge =
+            seed.at(0).noise(state.time_sec * f64::from(0.15 + 0.35 * fidget)) * ramp(0.0, 2.0, state.time_sec as f32);
         let on_left = lerp(-1.0, 0.7, smoothstep(0.75 - fidget, 1.1 - fidget, urge * ramp(0.0, 0.1, fidget)));
         let settled = on_left * still * self.standing * state.share_of(Posture::Stand);
         self.hips_m.x += settled * WEIGHT_SHIFT * figure.leg_m;
         self.pelvis_deg.z -= settled * HIP_TILT_DEG;
         self.spine_deg.z += settled * HIP_TILT_DEG * 1.6;
         let drift = Vec3::from([1, 2, 3].map(|axis| seed.at(axis).noise(state.time_sec * 0.45)));
-        self.head_deg += drift * HEAD_DRIFT_DEG * fidget * ramp(0.0, 1.0, state.time_sec as f32) - Vec3::Z * settled * 2.5;
+        self.head_deg +=
+            drift * HEAD_DRIFT_DEG * fidget * ramp(0.0, 1.0, state.time_sec as f32) - Vec3::Z * settled * 2.5;
         let inhaled = sin_turns(state.breath_phase) * state.breath_amplitude;
         self.breath = inhaled * BREATH_SWELL;
         self.shrug += inhaled * 0.05;

@@ -1,7 +1,7 @@
 //! A gesture at one moment: which keys it is between, and how far the body has gone into it.
 
-use super::carriage::Carriage;
 use super::Side;
+use super::carriage::Carriage;
 use crate::state::GestureState;
 use glam::{Affine3A, Vec3};
 use reelwright_spec::doc::{GestureKey, Hand, HandKey};
@@ -35,7 +35,10 @@ impl Playing<'_> {
             next => ([next.saturating_sub(1), next.min(count - 1)], [0.0, 0.0]),
         };
         let share = ramp(gesture.keys[keys[0]].at + shifts[0], gesture.keys[keys[1]].at + shifts[1], at);
-        let between = gesture.keys[keys[0]].ease.as_ref().map_or(0.5 - sin_turns(share / 2.0 + 0.25) / 2.0, |ease| ease.0.apply(share));
+        let between = gesture.keys[keys[0]]
+            .ease
+            .as_ref()
+            .map_or(0.5 - sin_turns(share / 2.0 + 0.25) / 2.0, |ease| ease.0.apply(share));
 
         let most_sec = state.duration_sec * MOST_OF_GESTURE;
         let going_in = elapsed_sec / ATTACK_SEC.min(most_sec);

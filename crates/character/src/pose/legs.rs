@@ -8,7 +8,7 @@ use reelwright_util::math::{lerp, wrap_deg};
 
 /// Where the sole rolls, in foot lengths ahead of the ankle.
 const HEEL: f32 = -0.2;
-const BALL: f32 = 0.55;
+const BALL: f32 = 0.68;
 /// In a stride the feet come this far in under the body, as a share of the hips' width, and turn out this little.
 const STRIDE_TRACK: f32 = 0.75;
 const STRIDE_TOE_OUT_DEG: f32 = 7.0;
@@ -29,7 +29,8 @@ pub fn place_feet(figure: &Figure, state: &ActorState, carriage: &Carriage) -> [
             let stepping = carriage.standing * (1.0 - state.float_weight);
             beside_m = beside_m.lerp(Vec3::X * figure.hip_out_m() * STRIDE_TRACK, foot.stride * stepping);
             toe_out_deg = lerp(toe_out_deg, STRIDE_TOE_OUT_DEG, foot.stride * stepping);
-            path_m = (character_from_world.transform_point3(foot.path_m + state.lift_m) + Vec3::Y * foot.lift_m) * stepping;
+            path_m =
+                (character_from_world.transform_point3(foot.path_m + state.lift_m) + Vec3::Y * foot.lift_m) * stepping;
             yaw_deg = wrap_deg(foot.yaw_deg - state.facing_deg) * stepping;
             roll_deg = foot.roll_deg * stepping;
         }

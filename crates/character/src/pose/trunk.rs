@@ -31,7 +31,9 @@ impl Trunk {
         let hunch = figure.hunch * (carriage.upright * Vec3::Y).y.max(0.3);
         let bend = |bone: usize| {
             let pivot = Affine3A::from_translation(Vec3::Y * BODY.bones_at[bone] * figure.trunk_m);
-            pivot * Affine3A::from_quat(turned(carriage.spine_deg / 2.0 + Vec3::X * HUNCH_DEG[bone - 1] * hunch)) * pivot.inverse()
+            pivot
+                * Affine3A::from_quat(turned(carriage.spine_deg / 2.0 + Vec3::X * HUNCH_DEG[bone - 1] * hunch))
+                * pivot.inverse()
         };
         let pelvis = Affine3A::from_rotation_translation(pelvis_turn, carriage.hips_m);
         let waist = pelvis * bend(1);

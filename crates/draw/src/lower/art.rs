@@ -20,7 +20,8 @@ const GRADIENT_TEXELS: u32 = 256;
 /// The layer for `art`. Groups that need a picture of their own are added to `layers` first.
 pub(super) fn lower(art: &Art, layers: &mut Vec<Layer>) -> Layer {
     let space = Space { target_from_local: art.target_from_art.as_dmat3(), px_per_unit: art.px_per_unit };
-    let mut painter = Painter { size: art.size, sink: Sink::new(art.size), clip_level: 0, layers, cutter: Tessellator::default() };
+    let mut painter =
+        Painter { size: art.size, sink: Sink::new(art.size), clip_level: 0, layers, cutter: Tessellator::default() };
     painter.group(&art.root, space);
     painter.sink.finish(PremulRgba::CLEAR, None)
 }
@@ -142,7 +143,8 @@ impl Painter<'_> {
         for triangle in self.triangles(path, rule, space) {
             let corners = triangle.map(|corner| corner.extend(1.0));
             let varying = |projected| (uv_from_target * projected as DVec3).as_vec3().extend(0.0);
-            self.sink.polygon(corners.map(|projected| Unclipped { projected, varying: varying(projected) }), Bias::NONE);
+            self.sink
+                .polygon(corners.map(|projected| Unclipped { projected, varying: varying(projected) }), Bias::NONE);
         }
     }
 

@@ -22,6 +22,8 @@ const CAPPED_FROM_PX: f64 = 2.0;
 const SQUARE_CAP: f64 = 0.7;
 /// A line beside surfaces no steeper than this is not folded.
 const FLAT_SLOPE: f64 = 3.0;
+/// The edge on the outline may be up to half a facet behind the true outline.
+const FACET_ALLOWANCE: f64 = 1.5;
 
 pub(super) fn lower(item: &Item, color: PremulRgba, width_px: f32, camera: &Camera, sink: &mut Sink) {
     sink.begin(Paint::Solid(color), State::new(item.blend, item.depth, 0));
@@ -45,7 +47,8 @@ pub(super) fn lower(item: &Item, color: PremulRgba, width_px: f32, camera: &Came
             let normal = eye_from_mesh.transform_vector3(edge.normals[side].as_dvec3());
             Some(inverse_w_gradient(camera, normal, normal.dot(ends[0]))).filter(|g| seen[side] && g.is_finite())
         });
-        Ribbon { edge, projected, gradients, half_px, focal_px: camera.focal_px.into() }.emit(Bias { scale: item.depth.pull.into(), offset: 0.0 }, sink);
+        Ribbon { edge, projected, gradients, half_px, focal_px: camera.focal_px.into() }
+            .emit(Bias { scale: item.depth.pull.into(), offset: 0.0 }, sink);
     }
 }
 
@@ -83,12 +86,16 @@ impl Ribbon<'_> {
             (across, gains.reduce(if self.edge.kind == EdgeKind::Valley { f64::max } else { f64::min }).unwrap_or(0.0))
         });
         let most_gain = halves[0].1.max(halves[1].1);
-        if most_gain.min(self.max_gain(0, f64::MAX)) <= FLAT_SLOPE * unit * inverse_w[0].min(inverse_w[1]) {
-            // A fold this slight is flattened against its nearer half, which halves the work of drawing it.
+        let curved = self.edge.kind == EdgeKind::Smooth;
+        if curved || most_gain.min(self.max_gain(0, f64::MAX)) <= FLAT_SLOPE * unit * inverse_w[0].min(inverse_w[1]) {
+            // A slight fold is flattened against its nearer half, which halves the work of drawing it. So is the outline
+            // of a curved surface, which rises from its edge too steeply for any slope to clear.
+            let most_gain = if curved { f64::MAX } else { most_gain };
             let overrun = if self.half_px < CAPPED_FROM_PX { SQUARE_CAP } else { CAP_SHOULDER };
             let side = |end: usize, half: usize| Some(corner(end, overrun, halves[half].0, most_gain));
             let tip = |end: usize| (self.half_px >= CAPPED_FROM_PX).then(|| corner(end, 1.0, DVec2::ZERO, most_gain));
-            return sink.polygon([tip(0), side(0, 0), side(1, 0), tip(1), side(1, 1), side(0, 1)].into_iter().flatten(), bias);
+            return sink
+                .polygon([tip(0), side(0, 0), side(1, 0), tip(1), side(1, 1), side(0, 1)].into_iter().flatten(), bias);
         }
         let tips = [0, 1].map(|end| corner(end, 1.0, DVec2::ZERO, 0.0));
         for (across, gain) in halves {
@@ -103,7 +110,9 @@ impl Ribbon<'_> {
         let reach_m = f64::from(self.edge.reach_m);
         let forward_m = match self.edge.kind {
             // A circle comes forward by the root of twice its radius times the step in from its outline.
-            EdgeKind::Smooth => (2.0 * reach_m * self.half_px * w / self.focal_px).sqrt().min(reach_m),
+            EdgeKind::Smooth => {
+                (2.0 * reach_m * self.half_px * w / self.focal_px).sqrt().min(reach_m) * FACET_ALLOWANCE
+            }
             EdgeKind::Ridge | EdgeKind::Valley => reach_m.min(limit * w * w),
         };
         (forward_m / (w * w)).min(0.5 / w)

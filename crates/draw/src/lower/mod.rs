@@ -11,7 +11,9 @@ mod stroke;
 
 use crate::art::GradientShape;
 use crate::frame::Placement;
-use crate::{Blend, Camera, CelLook, CelSurface, Depth, Frame, Lights, Material, Pass, Post, TargetName, Texture, View};
+use crate::{
+    Blend, Camera, CelLook, CelSurface, Depth, Frame, Lights, Material, Pass, Post, TargetName, Texture, View,
+};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use reelwright_util::{PremulRgba, SizePx};
 use sink::Sink;
@@ -99,15 +101,29 @@ pub enum Paint {
     /// The varying is a premultiplied colour.
     VertexColor,
     /// A flat face with this world normal.
-    CelFlat { surface: CelSurface, normal: Vec3 },
+    CelFlat {
+        surface: CelSurface,
+        normal: Vec3,
+    },
     /// The varying is a world normal.
-    CelSmooth { surface: CelSurface },
+    CelSmooth {
+        surface: CelSurface,
+    },
     /// The varying is `(u·q, v·q, q)`, and the texture is read bilinearly. A radial one is read at `length(u, v)`.
-    Texture { texture: Arc<Texture>, shape: GradientShape },
+    Texture {
+        texture: Arc<Texture>,
+        shape: GradientShape,
+    },
     /// An earlier layer, pixel for pixel, times `opacity`.
-    Layer { index: usize, opacity: f32 },
+    Layer {
+        index: usize,
+        opacity: f32,
+    },
     /// An earlier layer whose alpha gives the number of samples covered, and whose colour is made opaque.
-    Card { index: usize, placement: Placement },
+    Card {
+        index: usize,
+        placement: Placement,
+    },
 }
 
 /// The layers that draw `frame`, in order.

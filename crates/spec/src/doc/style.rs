@@ -93,7 +93,12 @@ pub struct Line {
 
 impl Default for Line {
     fn default() -> Line {
-        Line { weight_px1080: 4.0, set_weight_px1080: 2.5, color: LineColor::Ink(Color::rgb(0x241a26)), boil_px1080: 0.0 }
+        Line {
+            weight_px1080: 4.0,
+            set_weight_px1080: 2.5,
+            color: LineColor::Ink(Color::rgb(0x241a26)),
+            boil_px1080: 0.0,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The timeline: scenes, shots and cameras.
 
-use super::{Actor, PlacedProp};
 use super::job::Included;
+use super::{Actor, PlacedProp};
 use crate::track::{Blended, Blends, Track};
 use crate::value::{Fps, MAX_FRAME, Xyz};
 use reelwright_util::FrameRate;

@@ -50,16 +50,29 @@ fn find_gesture(cue: &mut GestureCue, gestures: &mut Vec<Gesture>, path: &str, r
         None => {
             let own = gestures.iter().map(|gesture| gesture.id.as_str());
             let known: std::collections::BTreeSet<_> = own.chain(reelwright_library::names("gestures")).collect();
-            let problem = Diagnostic::new(Code::UnknownReference, format!("{path}/id"), format!("there is no gesture `{}`", cue.id));
+            let problem = Diagnostic::new(
+                Code::UnknownReference,
+                format!("{path}/id"),
+                format!("there is no gesture `{}`", cue.id),
+            );
             report.error(problem.with_help(suggest(&cue.id, known)));
         }
         Some(gesture) if gesture.is_paired() && !matches!(cue.target, Some(Target::Actor(_))) => {
-            let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/target"), format!("`{}` needs a partner", cue.id));
-            report.error(problem.with_help("write it on both actors, each with \"target\": \"actor:\" and the other's id"));
+            let problem =
+                Diagnostic::new(Code::InvalidValue, format!("{path}/target"), format!("`{}` needs a partner", cue.id));
+            report.error(
+                problem.with_help("write it on both actors, each with \"target\": \"actor:\" and the other's id"),
+            );
         }
-        Some(gesture) if gesture.is_paired() => cue.place = Some(report.locate(Diagnostic::new(Code::OutOfReach, path, ""), None)),
+        Some(gesture) if gesture.is_paired() => {
+            cue.place = Some(report.locate(Diagnostic::new(Code::OutOfReach, path, ""), None))
+        }
         Some(gesture) if cue.target.is_some() && !gesture.hand_keys().any(|key| key.from.follows_target()) => {
-            report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/target"), format!("`{}` has no use for a target", cue.id)));
+            report.warning(Diagnostic::new(
+                Code::NoEffect,
+                format!("{path}/target"),
+                format!("`{}` has no use for a target", cue.id),
+            ));
         }
         Some(_) => {}
     }

@@ -23,8 +23,14 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
 
 fn check_shell(set: &Set, path: &str, report: &mut Report) {
     let bounds_path = format!("{path}/bounds");
-    if set.bounds.as_ref().is_some_and(|b| b.min_x >= b.max_x || b.min_z >= b.max_z) && !report.is_repaired(&bounds_path) {
-        report.error(Diagnostic::new(Code::InvalidValue, bounds_path, "expected `minX` below `maxX`, and `minZ` below `maxZ`"));
+    if set.bounds.as_ref().is_some_and(|b| b.min_x >= b.max_x || b.min_z >= b.max_z)
+        && !report.is_repaired(&bounds_path)
+    {
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            bounds_path,
+            "expected `minX` below `maxX`, and `minZ` below `maxZ`",
+        ));
     }
     if set.ceiling_m.is_some() && !set.is_interior() {
         report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/ceilingM"), "an exterior set has no ceiling"));
@@ -35,7 +41,11 @@ fn check_directions(preset: &LightingPreset, path: &str, report: &mut Report) {
     let fill = preset.fill.as_ref().and_then(|fill| fill.direction);
     for (light, direction) in [("key", Some(preset.key.direction)), ("fill", fill), ("rim", preset.rim.direction)] {
         if direction.is_some_and(|direction| direction.0.try_normalize().is_none()) {
-            let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/{light}/direction"), "this direction has no length");
+            let problem = Diagnostic::new(
+                Code::InvalidValue,
+                format!("{path}/{light}/direction"),
+                "this direction has no length",
+            );
             report.error(problem.with_help("give the way the light travels, such as [0.4, -0.7, -0.6]"));
         }
     }
@@ -67,7 +77,8 @@ fn check_parent_cycles(elements: &[Element], path: &str, report: &mut Report) {
             next = elements[index].parent.as_ref().and_then(|parent| index_of.get(parent)).copied();
         }
         if let Some(first) = chain.iter().position(|&index| Some(index) == next) {
-            let names: Vec<_> = chain[first..].iter().chain([&chain[first]]).map(|&i| elements[i].id.as_str()).collect();
+            let names: Vec<_> =
+                chain[first..].iter().chain([&chain[first]]).map(|&i| elements[i].id.as_str()).collect();
             let message = format!("these elements are their own parents: {}", names.join(" → "));
             let problem = Diagnostic::new(Code::Cycle, format!("{path}/{}/parent", chain[first]), message);
             report.error(problem.with_help("remove one `parent`"));
@@ -104,7 +115,8 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
     let outer_m = element.size_m.0.truncate().max_element();
     match piece {
         Piece::Extrude if params.profile.is_none() => {
-            let problem = Diagnostic::new(Code::MissingField, format!("{path}/params"), "`prim.extrude` needs `params.profile`");
+            let problem =
+                Diagnostic::new(Code::MissingField, format!("{path}/params"), "`prim.extrude` needs `params.profile`");
             report.error(problem.with_help("give its side view as SVG path data, such as \"M0 0 H0.5 V0.8 H0 Z\""));
         }
         Piece::Ring if params.inner_diameter.is_some_and(|inner_m| inner_m >= outer_m) => {
@@ -112,11 +124,14 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
             report.error(Diagnostic::new(Code::InvalidValue, format!("{path}/params/innerDiameter"), message));
         }
         Piece::Panel => {
-            let listed = params.openings.iter().enumerate().map(|(i, opening)| (format!("{path}/params/openings/{i}"), opening));
+            let listed =
+                params.openings.iter().enumerate().map(|(i, opening)| (format!("{path}/params/openings/{i}"), opening));
             let openings = has_opening.then(|| (format!("{path}/params"), &params.opening)).into_iter().chain(listed);
             for (path, _) in openings.filter(|(_, opening)| opening.outline_m().is_none()) {
                 let problem = Diagnostic::new(Code::MissingField, path, "this opening has no size");
-                report.error(problem.with_help("a circle needs `openingDiameter`; a rect, `openingWidth` and `openingHeight`"));
+                report.error(
+                    problem.with_help("a circle needs `openingDiameter`; a rect, `openingWidth` and `openingHeight`"),
+                );
             }
         }
         _ => {}

@@ -15,7 +15,8 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
     let sets = Ids::new("set", "/documents/sets", documents.sets.iter().map(|set| &set.id), report);
     let characters = Ids::new("character", "/documents/characters", documents.characters.iter().map(|c| &c.id), report);
     let props = Ids::new("prop", "/documents/props", documents.props.iter().map(|prop| &prop.id), report);
-    let end = if report.is_replaced("/documents/timeline/durationFrames") { u32::MAX } else { timeline.duration_frames };
+    let end =
+        if report.is_replaced("/documents/timeline/durationFrames") { u32::MAX } else { timeline.duration_frames };
     let starts: Vec<_> = timeline.scenes.iter().map(|scene| scene.start_frame).collect();
     let starts_are_sound = check_starts("scene", &starts, "episode", 0..end, SCENES, report);
     for (index, scene) in timeline.scenes.iter().enumerate() {
@@ -60,7 +61,9 @@ fn check_starts(part: &str, starts: &[u32], whole: &str, frames: Range<u32>, pat
         let first = *first_at.entry(start).or_insert(index);
         if first != index {
             let message = format!("{part} {first} of this list already starts on frame {start}");
-            report.error(Diagnostic::new(Code::Duplicate, path_of(index), message).with_help("give each its own `startFrame`"));
+            report.error(
+                Diagnostic::new(Code::Duplicate, path_of(index), message).with_help("give each its own `startFrame`"),
+            );
         } else if start >= frames.end {
             let message = format!("this {part} is never shown: the {whole} ends on frame {}", frames.end - 1);
             report.warning(Diagnostic::new(Code::NoEffect, path_of(index), message));
@@ -98,13 +101,22 @@ fn check_shot(shot: &Shot, path: &str, report: &mut Report) {
 fn check_holds(scene: &Scene, path: &str, report: &mut Report) {
     let of_actor = |(a, actor): (usize, &Actor)| {
         let holds = actor.holds.iter().enumerate();
-        holds.map(|(h, hold)| (hold.prop.clone(), hold.start_frame, hold.last_frame(), format!("{path}/actors/{a}/holds/{h}"))).collect::<Vec<_>>()
+        holds
+            .map(|(h, hold)| {
+                (hold.prop.clone(), hold.start_frame, hold.last_frame(), format!("{path}/actors/{a}/holds/{h}"))
+            })
+            .collect::<Vec<_>>()
     };
-    let mut holds: Vec<_> = scene.actors.iter().enumerate().flat_map(of_actor).filter(|hold| !report.is_repaired(&hold.3)).collect();
+    let mut holds: Vec<_> =
+        scene.actors.iter().enumerate().flat_map(of_actor).filter(|hold| !report.is_repaired(&hold.3)).collect();
     holds.sort();
     for ((prop, _, last, _), (next_prop, start, _, path)) in holds.iter().zip(holds.iter().skip(1)) {
         if prop == next_prop && start <= last {
-            let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/startFrame"), format!("`{prop}` is still held until frame {last}"));
+            let problem = Diagnostic::new(
+                Code::InvalidValue,
+                format!("{path}/startFrame"),
+                format!("`{prop}` is still held until frame {last}"),
+            );
             report.error(problem.with_help(format!("start on frame {} or later", last + 1)));
         }
     }
@@ -129,7 +141,11 @@ impl<'a> SceneNames<'a> {
         SceneNames {
             actors: Ids::new("actor", &format!("{path}/actors"), scene.actors.iter().map(|actor| &actor.id), report),
             elements: of_set("element", "elements", set.iter().flat_map(|set| &set.elements).map(|e| &e.id).collect()),
-            presets: of_set("lighting preset", "lighting", set.iter().flat_map(|set| &set.lighting).map(|p| &p.id).collect()),
+            presets: of_set(
+                "lighting preset",
+                "lighting",
+                set.iter().flat_map(|set| &set.lighting).map(|p| &p.id).collect(),
+            ),
             props: Ids::new("prop", &format!("{path}/props"), scene.props.iter().map(|prop| &prop.id), report),
         }
     }
@@ -137,12 +153,15 @@ impl<'a> SceneNames<'a> {
     fn check_actor(&self, actor: &Actor, path: &str, report: &mut Report) {
         let looks = actor.look.keys().iter().map(|key| (&key.to.target, format!("look/{}/target", key.written_index)));
         let seats = actor.posture.keys().iter().map(|key| (&key.to.on, format!("posture/{}/on", key.written_index)));
-        let aims = actor.gestures.iter().enumerate().map(|(index, cue)| (&cue.target, format!("gestures/{index}/target")));
-        let drops = actor.holds.iter().enumerate().map(|(index, hold)| (&hold.release_to, format!("holds/{index}/releaseTo")));
+        let aims =
+            actor.gestures.iter().enumerate().map(|(index, cue)| (&cue.target, format!("gestures/{index}/target")));
+        let drops =
+            actor.holds.iter().enumerate().map(|(index, hold)| (&hold.release_to, format!("holds/{index}/releaseTo")));
         for (index, hold) in actor.holds.iter().enumerate() {
             self.props.require(&hold.prop, format!("{path}/holds/{index}/prop"), report);
         }
-        let (anything, places) = (looks.chain(aims).map(|named| (named, false)), seats.chain(drops).map(|named| (named, true)));
+        let (anything, places) =
+            (looks.chain(aims).map(|named| (named, false)), seats.chain(drops).map(|named| (named, true)));
         for ((target, field), must_be_a_place) in anything.chain(places) {
             let path = format!("{path}/{field}");
             match target {

@@ -128,7 +128,9 @@ fn version_is_readable(source: &Source, report: &mut Report) -> bool {
     let problem = |message: String| Diagnostic::new(Code::SchemaVersion, "/schemaVersion", message);
     match (major.parse::<u32>(), minor.parse::<u32>()) {
         (Ok(1), Ok(0)) => {}
-        (Ok(1), Ok(_)) => report.warning(problem(format!("version {version} is newer than {SCHEMA_VERSION}, as which it is read"))),
+        (Ok(1), Ok(_)) => {
+            report.warning(problem(format!("version {version} is newer than {SCHEMA_VERSION}, as which it is read")))
+        }
         _ => {
             let problem = problem(format!("cannot read a job of version `{version}`"));
             report.error(problem.with_help(format!("this Reelwright reads version \"{SCHEMA_VERSION}\"")));
@@ -141,7 +143,9 @@ fn version_is_readable(source: &Source, report: &mut Report) -> bool {
 fn read(source: &Source, report: &mut Report) -> Option<Job> {
     let mut walker = walk::Walker { report, palettes: Vec::new(), palette_lost: false };
     let clean = walker.value(&source.root, shape::Shape::root(JOB_SCHEMA.as_value()), "")?;
-    serde_json::from_value(clean).map_err(|error| report.error(Diagnostic::new(Code::InvalidValue, "", error.to_string()))).ok()
+    serde_json::from_value(clean)
+        .map_err(|error| report.error(Diagnostic::new(Code::InvalidValue, "", error.to_string())))
+        .ok()
 }
 
 fn apply(overrides: &Overrides, job: &mut Job, report: &mut Report) {
@@ -157,10 +161,17 @@ fn apply(overrides: &Overrides, job: &mut Job, report: &mut Report) {
         }
     }
     let duration = job.documents.timeline.duration_frames;
-    let missing = |key: &str, message: &str| (!report.is_repaired(&format!("/documents/{key}"))).then(|| Diagnostic::new(Code::MissingField, "/documents", message));
+    let missing = |key: &str, message: &str| {
+        (!report.is_repaired(&format!("/documents/{key}")))
+            .then(|| Diagnostic::new(Code::MissingField, "/documents", message))
+    };
     let lack = match job.kind {
-        JobKind::ModelSheet if job.documents.characters.is_empty() => missing("characters", "a model sheet needs `characters`"),
-        JobKind::Frames | JobKind::Stills if job.documents.timeline.is_absent() => missing("timeline", "the key `timeline` is missing"),
+        JobKind::ModelSheet if job.documents.characters.is_empty() => {
+            missing("characters", "a model sheet needs `characters`")
+        }
+        JobKind::Frames | JobKind::Stills if job.documents.timeline.is_absent() => {
+            missing("timeline", "the key `timeline` is missing")
+        }
         _ => None,
     };
     lack.into_iter().for_each(|problem| report.error(problem));

@@ -40,7 +40,11 @@ impl<'a> Shape<'a> {
     }
 
     pub fn properties(self) -> impl Iterator<Item = (&'a str, Shape<'a>)> {
-        self.own["properties"].as_object().into_iter().flatten().map(move |(key, schema)| (key.as_str(), self.of(schema)))
+        self.own["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(move |(key, schema)| (key.as_str(), self.of(schema)))
     }
 
     pub fn has_property(self, key: &str) -> bool {
@@ -74,7 +78,8 @@ impl<'a> Shape<'a> {
             Json::Object(_) => self.allows("object"),
             Json::Array(items) => {
                 let holds_objects = self.inner("items").is_some_and(|item| item.allows("object"));
-                self.allows("array") && items.first().is_none_or(|first| matches!(first.json, Json::Object(_)) == holds_objects)
+                self.allows("array")
+                    && items.first().is_none_or(|first| matches!(first.json, Json::Object(_)) == holds_objects)
             }
         }
     }
@@ -138,7 +143,9 @@ impl<'a> Shape<'a> {
             Some("integer") => json!(1f64.clamp(least, most) as u64),
             Some("number") => json!(1f64.clamp(least, most)),
             Some("boolean") => json!(false),
-            Some("array") => (0..form.length_range().0).filter_map(|_| form.inner("items").map(Shape::stand_in)).collect(),
+            Some("array") => {
+                (0..form.length_range().0).filter_map(|_| form.inner("items").map(Shape::stand_in)).collect()
+            }
             Some("object") => {
                 let required = form.properties().filter(|(key, _)| form.texts("required").any(|needed| needed == *key));
                 required.map(|(key, shape)| (key, shape.stand_in())).collect()

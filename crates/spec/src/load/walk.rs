@@ -60,7 +60,12 @@ impl Walker<'_> {
             }
             (Json::Text(text), None) => {
                 let form = forms.iter().find(|form| form.is_numeric());
-                text.trim().parse().ok().zip(form).and_then(|(value, form)| number(value, *form)).ok_or_else(unexpected)?
+                text.trim()
+                    .parse()
+                    .ok()
+                    .zip(form)
+                    .and_then(|(value, form)| number(value, *form))
+                    .ok_or_else(unexpected)?
             }
             (Json::Object(members), Some(form)) => self.object(members, form, path),
             (Json::Array(items), _) => {
@@ -71,7 +76,9 @@ impl Walker<'_> {
             (_, None) => return Err(unexpected().into()),
         };
         let format = form.and_then(|form| form.text("format"));
-        let Some(problem) = format.and_then(|format| crate::value::problem_with(format, &value)) else { return Ok(value) };
+        let Some(problem) = format.and_then(|format| crate::value::problem_with(format, &value)) else {
+            return Ok(value);
+        };
         Err(Box::new(match problem.rsplit_once('\n') {
             Some((message, help)) => invalid(message.into()).with_help(help),
             None => invalid(problem),
@@ -106,13 +113,17 @@ impl Walker<'_> {
                 Some(next) => text = next,
                 None if visits > 0 => {
                     let chain = format!("@{} → @{slot}", seen.join(" → @"));
-                    return Err(Diagnostic::new(Code::Cycle, path, format!("these slots name one another: {chain}")).into());
+                    return Err(
+                        Diagnostic::new(Code::Cycle, path, format!("these slots name one another: {chain}")).into()
+                    );
                 }
                 None if self.palette_lost => return Ok("#000".into()),
                 None => {
                     let slots = self.palettes.iter().flat_map(BTreeMap::keys).map(|slot| format!("@{slot}"));
                     let message = format!("no palette has the slot `{slot}`");
-                    return Err(Diagnostic::new(Code::UnknownReference, path, message).with_help(suggest(text, slots)).into());
+                    return Err(Diagnostic::new(Code::UnknownReference, path, message)
+                        .with_help(suggest(text, slots))
+                        .into());
                 }
             }
             seen.push(slot);
@@ -166,7 +177,9 @@ impl Walker<'_> {
             clean.extend(value.or_else(|| required.then(|| shape.stand_in())).map(|value| (key.to_owned(), value)));
         }
         if let Some(shape) = form.inner("additionalProperties") {
-            for Member { key, value, .. } in members.iter().filter(|member| !IGNORED_KEYS.contains(&member.key.as_str())) {
+            for Member { key, value, .. } in
+                members.iter().filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
+            {
                 clean.extend(self.value(value, shape, &below(path, key)).map(|value| (key.clone(), value)));
             }
         }
@@ -192,10 +205,15 @@ impl Walker<'_> {
     fn check_keys(&mut self, members: &[Member], form: Shape, path: &str) {
         let any_key = form.inner("additionalProperties").is_some();
         let mut seen = BTreeSet::new();
-        for Member { key, key_span, value } in members.iter().filter(|member| !IGNORED_KEYS.contains(&member.key.as_str())) {
+        for Member { key, key_span, value } in
+            members.iter().filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
+        {
             let problem = |code, message: String| Diagnostic::new(code, below(path, key), message);
             let (severity, problem) = if !seen.insert(key) {
-                (Severity::Error, problem(Code::Duplicate, format!("the key `{key}` is given twice")).with_help("remove one"))
+                (
+                    Severity::Error,
+                    problem(Code::Duplicate, format!("the key `{key}` is given twice")).with_help("remove one"),
+                )
             } else if any_key || form.has_property(key) {
                 continue;
             } else if form.texts("x-planned").any(|planned| planned == key) {
@@ -206,7 +224,10 @@ impl Walker<'_> {
                 (Severity::Warning, problem(Code::Unsupported, message))
             } else {
                 let help = suggest(key, form.properties().map(|(known, _)| known));
-                (Severity::Warning, problem(Code::UnknownField, format!("unknown key `{key}`; it is ignored")).with_help(help))
+                (
+                    Severity::Warning,
+                    problem(Code::UnknownField, format!("unknown key `{key}`; it is ignored")).with_help(help),
+                )
             };
             self.report.add(severity, problem, Some(key_span.clone()));
         }

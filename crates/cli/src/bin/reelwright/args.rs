@@ -123,11 +123,14 @@ impl Run {
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
     sides.ok_or("expected a width and a height in pixels, such as 1920x1080".into())
 }
 
 fn schema_name() -> impl TypedValueParser<Value = SchemaName> {
-    let named = |name: String| SchemaName::ALL.iter().copied().find(|schema| schema.name() == name).ok_or("there is no such schema");
+    let named = |name: String| {
+        SchemaName::ALL.iter().copied().find(|schema| schema.name() == name).ok_or("there is no such schema")
+    };
     PossibleValuesParser::new(SchemaName::ALL.iter().map(|schema| schema.name())).try_map(named)
 }

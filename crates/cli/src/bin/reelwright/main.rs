@@ -18,10 +18,17 @@ const MACHINE_FAILED: u8 = 3;
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let json = matches!(command, Command::Validate { json: true, .. } | Command::Render { run: Run { json: true, .. }, .. } | Command::Preview { run: Run { json: true, .. }, .. });
+    let json = matches!(
+        command,
+        Command::Validate { json: true, .. }
+            | Command::Render { run: Run { json: true, .. }, .. }
+            | Command::Preview { run: Run { json: true, .. }, .. }
+    );
     let Err(error) = execute(command, json) else { return ExitCode::SUCCESS };
     let (status, report) = match error.downcast_ref::<Error>() {
-        Some(Error::BadJob(problems)) if json => (BAD_JOB, print_verdict(&problems.errors, &problems.warnings).err().map(|error| format!("{error:#}"))),
+        Some(Error::BadJob(problems)) if json => {
+            (BAD_JOB, print_verdict(&problems.errors, &problems.warnings).err().map(|error| format!("{error:#}")))
+        }
         Some(Error::BadJob(problems)) => (BAD_JOB, Some(problems.render(colored()))),
         Some(Error::Run(failure)) => {
             _ = json.then(|| print_json(&failure.result));
@@ -84,7 +91,11 @@ fn render(run: &Run, overrides: &Overrides) -> anyhow::Result<()> {
         return print_json(&result);
     }
     let (pictures, seconds) = (counted(result.outputs.len(), "picture"), result.timing.total_sec);
-    print(&format!("wrote {pictures} and result.json to {} in {seconds:.2} s ({})", job.out_dir().display(), result.engine.adapter))
+    print(&format!(
+        "wrote {pictures} and result.json to {} in {seconds:.2} s ({})",
+        job.out_dir().display(),
+        result.engine.adapter
+    ))
 }
 
 fn library(entry: Option<String>) -> anyhow::Result<()> {
@@ -102,12 +113,21 @@ fn doctor() -> anyhow::Result<()> {
     let machine = Machine::survey();
     let mut lines = vec![
         format!("reelwright {}", env!("CARGO_PKG_VERSION")),
-        format!("cpu:  {}; instruction sets {}", counted(machine.threads, "thread"), machine.instruction_sets.join(", ")),
+        format!(
+            "cpu:  {}; instruction sets {}",
+            counted(machine.threads, "thread"),
+            machine.instruction_sets.join(", ")
+        ),
     ];
     let kind = |hardware: bool| if hardware { "hardware" } else { "software" };
-    lines.extend(machine.adapters.iter().map(|adapter| format!("wgpu: {}, {}", adapter.description, kind(adapter.hardware))));
+    lines.extend(
+        machine.adapters.iter().map(|adapter| format!("wgpu: {}, {}", adapter.description, kind(adapter.hardware))),
+    );
     lines.extend(machine.adapters.is_empty().then(|| "wgpu: no adapter; the cpu back end needs none".into()));
-    lines.push(format!("auto: {}", if machine.adapters.iter().any(|adapter| adapter.hardware) { "wgpu" } else { "cpu" }));
+    lines.push(format!(
+        "auto: {}",
+        if machine.adapters.iter().any(|adapter| adapter.hardware) { "wgpu" } else { "cpu" }
+    ));
     print(&lines.join("\n"))
 }
 
@@ -148,5 +168,9 @@ fn print_verdict(errors: &[Diagnostic], warnings: &[Diagnostic]) -> anyhow::Resu
         errors: &'a [Diagnostic],
         warnings: &'a [Diagnostic],
     }
-    print_json(&Verdict { status: if errors.is_empty() { reelwright::Status::Ok } else { reelwright::Status::Failed }, errors, warnings })
+    print_json(&Verdict {
+        status: if errors.is_empty() { reelwright::Status::Ok } else { reelwright::Status::Failed },
+        errors,
+        warnings,
+    })
 }

@@ -19,7 +19,8 @@ impl Meter {
         if !std::io::stderr().is_terminal() || std::env::var_os("CI").is_some() {
             return Meter::Lines { started: Instant::now(), last_line: Mutex::new(Instant::now()) };
         }
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left").expect("the template is sound");
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left").expect("the template is sound");
         Meter::Bar(ProgressBar::no_length().with_style(style))
     }
 
@@ -35,7 +36,11 @@ impl Meter {
                 if done == total || (done > 0 && last_line.elapsed() >= LOG_EVERY) {
                     *last_line = Instant::now();
                     let rate = done as f64 / started.elapsed().as_secs_f64().max(1e-3);
-                    _ = writeln!(std::io::stderr(), "{done}/{total}  {rate:.1} frames/s  {:.0}s left", (total - done) as f64 / rate);
+                    _ = writeln!(
+                        std::io::stderr(),
+                        "{done}/{total}  {rate:.1} frames/s  {:.0}s left",
+                        (total - done) as f64 / rate
+                    );
                 }
             }
         }

@@ -1,0 +1,14 @@
+//! The tests that cross crates. They are one program, so that they link once and share one graphics device.
+
+mod acting;
+mod back_ends;
+mod command_line;
+mod goldens;
+mod lip_sync;
+mod purity;
+mod random;
+mod rig;
+mod schemas;
+mod staging;
+mod support;
+mod timeline;

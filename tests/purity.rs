@@ -1,0 +1,73 @@
+//! A frame is a pure function of the job.
+
+use crate::support::*;
+use reelwright_raster::Rasterizer;
+use reelwright_render::Renderer;
+use serde_json::json;
+
+#[test]
+fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction_set() {
+    let mut job = night_watch();
+    job["documents"]["style"] = json!("library:storybook");
+    let in_sequence = load(&job);
+    let mut next = 0;
+    for frame in [25, 115, 208] {
+        (next..frame).step_by(if frame < 100 { 1 } else { 9 }).for_each(|earlier| _ = in_sequence.evaluate(earlier));
+        next = frame;
+        let expected = draw_on(&CPU, &in_sequence.evaluate(frame));
+        for (rasterizer, threads) in
+            Rasterizer::available().into_iter().flat_map(|rasterizer| [(rasterizer, 1), (rasterizer, 2)])
+        {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let alone = pool.install(|| draw_on(&Renderer::Cpu(rasterizer), &load(&job).evaluate(frame)));
+            assert!(
+                alone == expected,
+                "frame {frame} differs with {} on {threads} threads",
+                rasterizer.instruction_set()
+            );
+        }
+    }
+}
+
+#[test]
+fn frames_are_the_same_in_any_order_across_more_scenes_than_are_kept() {
+    let mut job = studio(
+        json!([{"id": "pip", "positionM": [{"frame": 0, "value": [-2, 0, 0]}, {"frame": 200, "value": [2, 0, 0]}]}]),
+    );
+    let (first_scene, first_set) = (scene(&mut job).clone(), job["documents"]["sets"][0].clone());
+    for index in 1..7 {
+        let (mut scene, mut set) = (first_scene.clone(), first_set.clone());
+        (scene["id"], scene["set"], scene["startFrame"]) =
+            (json!(format!("s{index}")), json!(format!("s{index}")), json!(index * 30));
+        (set["id"], set["elements"][0]["sizeM"][2]) = (json!(format!("s{index}")), json!(index));
+        job["documents"]["timeline"]["scenes"].as_array_mut().unwrap().push(scene);
+        job["documents"]["sets"].as_array_mut().unwrap().push(set);
+    }
+    let player = load(&job);
+    for frame in [200, 5, 170, 35, 140, 65, 95, 5, 200] {
+        assert_eq!(player.evaluate(frame).digest(), load(&job).evaluate(frame).digest(), "frame {frame}");
+    }
+}
+
+#[test]
+fn on_twos_each_pair_of_frames_has_one_actor_state() {
+    let player = load(&night_watch());
+    let actors = |frame: u32| -> Vec<_> {
+        let states = player
+            .actors(frame)
+            .into_iter()
+            .map(|(_, state, _)| reelwright_character::ActorState { frame: 0, ..state });
+        states.map(|state| serde_json::to_string(&state).unwrap()).collect()
+    };
+    for frame in (0..262).step_by(2) {
+        assert_eq!(actors(frame), actors(frame + 1), "frame {frame}");
+        assert_ne!(actors(frame), actors(frame + 2), "frame {frame}");
+    }
+}
+
+#[test]
+fn a_held_drawing_under_a_still_camera_has_one_digest() {
+    let player = load(&night_watch());
+    assert_eq!(player.evaluate(160).digest(), player.evaluate(161).digest());
+    assert_ne!(player.evaluate(160).digest(), player.evaluate(162).digest());
+}

@@ -1,0 +1,103 @@
+//! Builds jobs and draws them.
+
+use glam::Vec3;
+use image::RgbaImage;
+use reelwright::{Backend, Overrides};
+use reelwright_character::{ActorState, Pose};
+use reelwright_draw::{Frame, Picture};
+use reelwright_player::Player;
+use reelwright_render::Renderer;
+use reelwright_spec::LoadedJob;
+use reelwright_util::SizePx;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub static CPU: LazyLock<Renderer> = LazyLock::new(|| Renderer::open(Backend::Cpu).unwrap());
+pub static WGPU: LazyLock<Renderer> = LazyLock::new(|| {
+    Renderer::open(Backend::Wgpu).expect("these tests need a graphics adapter: `.ci/test` installs one")
+});
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Loads a job that must have no errors.
+pub fn load_warned(job: &Value) -> Player {
+    let loaded = LoadedJob::from_text("job", &repository(), job.to_string(), &Overrides::default());
+    Player::new(loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false))))
+}
+
+/// Loads a job that must have no warnings either.
+pub fn load(job: &Value) -> Player {
+    let player = load_warned(job);
+    assert_eq!(player.job().warnings(), []);
+    player
+}
+
+/// The bundled show, at 640×360.
+pub fn night_watch() -> Value {
+    let mut job: Value = serde_json::from_str(reelwright_library::text("shows", "night_watch").unwrap()).unwrap();
+    job["output"] = json!({"width": 640, "height": 360});
+    job
+}
+
+/// Ten seconds on a bare floor at 640×360, with the whole library cast and `plain` to choose from.
+pub fn studio(actors: Value) -> Value {
+    let cast = reelwright_library::names("characters").into_iter().map(|name| json!(format!("library:{name}")));
+    json!({
+        "output": {"width": 640, "height": 360},
+        "documents": {
+            "style": {},
+            "characters": cast.chain([json!({"id": "plain"})]).collect::<Vec<_>>(),
+            "props": ["library:mug"],
+            "sets": [{
+                "id": "studio", "backdrop": {"kind": "color", "color": "#cfdde0"},
+                "elements": [{"id": "floor", "piece": "prim.box", "positionM": [0, -0.05, 0], "sizeM": [40, 0.1, 8], "color": "#d8c8a8"}]
+            }],
+            "timeline": {"durationFrames": 240, "scenes": [{"id": "one", "set": "studio", "actors": actors, "shots": [{"id": "wide", "camera": {}}]}]}
+        }
+    })
+}
+
+pub fn scene(job: &mut Value) -> &mut Value {
+    &mut job["documents"]["timeline"]["scenes"][0]
+}
+
+pub fn add_element(job: &mut Value, element: Value) {
+    job["documents"]["sets"][0]["elements"].as_array_mut().unwrap().push(element);
+}
+
+pub fn aim(job: &mut Value, position_m: [f32; 3], look_at_m: [f32; 3], lens_mm: f32) {
+    scene(job)["shots"][0]["camera"] = json!({"positionM": position_m, "lookAtM": look_at_m, "lensMm": lens_mm});
+}
+
+pub fn draw_on(renderer: &Renderer, frame: &Frame) -> RgbaImage {
+    let mut picture = Picture::clear(SizePx::new(0, 0));
+    renderer.draw(frame, &mut picture).unwrap();
+    let samples = picture.pixels.iter().flat_map(|pixel| pixel.straight().0).collect();
+    RgbaImage::from_raw(picture.size.width, picture.size.height, samples).unwrap()
+}
+
+pub fn draw(job: &Value, frame: u32) -> RgbaImage {
+    draw_on(&CPU, &load(job).evaluate(frame))
+}
+
+pub fn inspect(player: &Player, frame: u32) -> Value {
+    serde_json::to_value(player.inspect(frame)).unwrap()
+}
+
+/// The state and the pose of the actor with this place in its scene.
+pub fn actor(player: &Player, index: usize, frame: u32) -> (ActorState, Pose) {
+    let (_, state, pose) = player.actors(frame).swap_remove(index);
+    (state, pose)
+}
+
+pub fn in_world(state: &ActorState, point_m: Vec3) -> Vec3 {
+    state.world_from_character().transform_point3(point_m)
+}
+
+/// Whether files that tests compare against should be written anew instead.
+pub fn updating() -> bool {
+    std::env::var_os("REELWRIGHT_UPDATE").is_some()
+}
