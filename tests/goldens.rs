@@ -61,12 +61,12 @@ pub fn frames() -> Vec<(String, Frame)> {
     let postures = [("juno", "sit", 40), ("mabel", "crouch", -30), ("dex", "lean", 20), ("suki", "lie", 70)];
     let postures =
         postures.map(|(character, posture, yaw)| json!({"character": character, "posture": posture, "facingDeg": yaw}));
-    add("postures", &row(postures.into(), 1.05, 0.85), 0);
+    add("postures", &row(postures.into(), 1.4, 0.85), 0);
     let gestures = [("bruno", "thumbs_up"), ("pip", "cover_eyes"), ("wren", "shrug"), ("fenwick", "think")];
     let gestures = gestures.map(
         |(character, id)| json!({"character": character, "facingDeg": 15, "gestures": [{"id": id, "startFrame": 0}]}),
     );
-    add("gestures", &row(gestures.into(), 1.1, 1.0), 16);
+    add("gestures", &row(gestures.into(), 1.3, 1.0), 16);
     let messes = [("soot", 0.9), ("sand", 0.5), ("cream", 0.9)].map(|(kind, cover)| {
         json!({"character": "plain", "expression": "surprised", "mess": [{"frame": 0, "kind": kind, "cover": cover, "blendFrames": 0}]})
     });

@@ -88,6 +88,12 @@ impl Figure {
         self.physique.trunk[next - 1].lerp(self.physique.trunk[next], share) * self.girth_m
     }
 
+    /// The unit that garments are cut across in: a girth, but growing toward the collar to fit a thick neck.
+    pub(crate) fn cut_unit_m(&self, at: f32) -> f32 {
+        const CUT_FOR_NECK: f32 = 0.074;
+        self.girth_m * lerp(1.0, self.physique.neck_radius / CUT_FOR_NECK, ramp(0.7, 1.0, at))
+    }
+
     pub(crate) fn arm_radius_m(&self) -> f32 {
         self.physique.arm_radius * self.girth_m
     }

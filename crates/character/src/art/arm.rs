@@ -1,6 +1,6 @@
 //! An arm: its sleeves, which side of the body and the head each half is on, and the smear behind a fast hand.
 
-use super::canvas::{Canvas, Mark, Sheet};
+use super::canvas::{Canvas, Join, Mark, Sheet};
 use super::limb::{Limb, Sleeve, showing};
 use super::shape::{arc, inside, ribbon};
 use super::trunk::DrawnTrunk;
@@ -34,9 +34,19 @@ pub fn draw(sitter: &Sitter, side: Side, trunk: &DrawnTrunk, canvas: &mut Canvas
     let [mut upper, lower] = limb.forms(&sleeves, canvas);
     let shoulder = lens.point(arm.joints_m[0]);
     for form in upper.iter_mut().filter(|form| form.region.contains(shoulder)) {
-        form.run_into(&trunk.region, shoulder, lens.ball(arm.joints_m[0], limb.radius_m).reach() * 1.0);
+        // An arm that comes out of an armhole keeps its line.
+        if form.color == trunk.color {
+            let radius_m = lens.ball(arm.joints_m[0], limb.radius_m).reach() * 0.8;
+            // On the side next to the trunk, the arm's shadow thins to nothing by the shoulder.
+            let inward_m = arm.joints_m[0].lerp(sitter.pose.trunk.neck_m, 0.6);
+            form.kin.push(canvas.fine.hull(&[lens.ball(inward_m, limb.radius_m * 1.4), lens.ball(limb.point_m(0.45), limb.radius_m * 0.6)]));
+            form.joins.push(Join { into: trunk.region.clone(), centre: shoulder, radius_m });
+        }
     }
     let sheets = [sheet_of(sitter, limb.point_m(0.04), true), sheet_of(sitter, limb.point_m(0.85), false)];
+    if sheets[0] == Sheet::FarSide {
+        upper.iter_mut().for_each(|form| form.casts.push(canvas.cast(&trunk.region, limb.radius_m * 3.0)));
+    }
     let upper_m = lens.depth_m(limb.point_m(0.25));
     // A forearm stays in front of its own upper arm unless it clearly points away.
     let lower_m = upper_m + (lens.depth_m(limb.point_m(0.8)) - upper_m + figure.arm_m * 0.1);

@@ -85,20 +85,20 @@ pub fn weave(worn: &Worn, loft: &Loft, unit_m: f32, seed: Seed, canvas: &Canvas)
                 .flatten()
                 .collect()
         } else {
-            marks.extend(spot(place, size_m).into_iter().map(|outline| Mark::Patch(outline, GRIME.faded(0.16))));
-            [0.0, 0.55]
-                .into_iter()
-                .flat_map(|x| stitch(Vec2::new(x - 0.7, -0.45), Vec2::new(x + 0.1, 0.45)))
-                .collect::<Vec<_>>()
+            let blots = [(Vec2::ZERO, 1.5), (Vec2::new(1.1, -0.7), 0.9)].into_iter().flat_map(|(offset, scale)| spot(place + offset * size, size_m * scale));
+            marks.extend(blots.map(|outline| Mark::Patch(outline, GRIME.faded(0.13))));
+            if index % 2 == 0 { Vec::new() } else { stitch(Vec2::new(-1.4, 1.6), Vec2::new(0.9, 2.1)) }
         };
         marks.extend(lines.into_iter().map(|line| Mark::Fold(line, canvas.pen_m * 0.9, canvas.ink(worn.color))));
     }
     marks
 }
 
-/// A garment's seams, pockets, buttons and emblem. `unit_m` is the length of the unit that its cut is drawn across in.
-pub fn details(worn: &Worn, loft: &Loft, unit_m: f32, canvas: &Canvas) -> Vec<Mark> {
-    let (fine, ink, pen_m) = (canvas.fine, canvas.ink(worn.color), canvas.pen_m);
+/// A garment's seams, pockets, buttons and emblem. `unit_at` gives the length, at each height, of the unit that its
+/// cut is drawn across in.
+pub fn details(worn: &Worn, loft: &Loft, unit_at: impl Fn(f32) -> f32, canvas: &Canvas) -> Vec<Mark> {
+let unit_m = unit_at(0.0);
+let (fine, ink, pen_m) = (canvas.fine, canvas.ink(worn.color), canvas.pen_m);
     let along_m = loft.ring_at(0.0).centre_m.distance(loft.ring_at(0.3).centre_m) / 0.3;
     let aspect = Vec2::new(1.0, unit_m / along_m);
     let holds = |condition: &Condition| match condition {
@@ -116,7 +116,7 @@ pub fn details(worn: &Worn, loft: &Loft, unit_m: f32, canvas: &Canvas) -> Vec<Ma
         for sign in [1.0, -1.0].into_iter().take(1 + usize::from(detail.paired)) {
             let round = Vec2::X * if detail.on_back { 180.0 } else { 0.0 };
             let placed = |points: Vec<Vec2>| -> Vec<Vec2> {
-                points.iter().map(|point| loft.on_front(point.x * sign * unit_m, point.y) + round).collect()
+                points.iter().map(|point| loft.on_front(point.x * sign * unit_at(point.y), point.y) + round).collect()
             };
             let curve = |points: &[CurvePoint], closed: bool| placed(fine.curve(points, closed, unit_m * 0.06));
             let inked = |outline: Vec<Vec2>| Mark::Inked(outline, color);

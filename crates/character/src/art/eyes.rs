@@ -71,7 +71,14 @@ impl Eye<'_> {
 }
 
 pub fn eyes(head: &Head, canvas: &Canvas) -> Vec<Mark> {
-    Side::BOTH.into_iter().flat_map(|side| eye(head, side, canvas)).collect()
+    Side::BOTH.into_iter().filter(|&side| is_in_sight(head, side)).flat_map(|side| eye(head, side, canvas)).collect()
+}
+
+/// An eye that has turned most of the way out of sight would only be a smudge on the contour, so it is left out.
+fn is_in_sight(head: &Head, side: Side) -> bool {
+    const HIDDEN_FROM_DEG: f32 = 88.0;
+    let middle = Vec2::new(HEAD.eyes[&head.sitter.figure.head.eyes].apart * side.sign(), HEAD.eye_line);
+    head.loft.aside_deg(head.wrapped(&[middle])[0]).abs() < HIDDEN_FROM_DEG
 }
 
 fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
@@ -192,5 +199,5 @@ pub fn brows(head: &Head, canvas: &Canvas) -> Vec<Mark> {
         };
         Mark::Patch(head.plate(&ribbon(&line, width), 0.004), color)
     };
-    Side::BOTH.map(brow).into()
+    Side::BOTH.into_iter().filter(|&side| is_in_sight(head, side)).map(brow).collect()
 }

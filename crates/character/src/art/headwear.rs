@@ -49,7 +49,7 @@ impl Hat {
         let whole = fine.smooth_hull(&fitted(&cut.crown), head.size_m * 0.04);
         let mut crown =
             Form { kin: vec![whole.clone()], ..Form::new(whole.minus(&below), worn.color, head.size_m * 0.3) };
-        crown.marks = cloth::details(worn, &loft, head.size_m, canvas);
+        crown.marks = cloth::details(worn, &loft, |_| head.size_m, canvas);
         let mut forms = vec![crown];
         if !cut.brim.is_empty() {
             // A brim seen from level with it would be a line, so it is tipped to show more of whichever side is showing.

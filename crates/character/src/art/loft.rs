@@ -113,6 +113,12 @@ impl Loft {
         Loft { rings: self.rings[first..].into(), views_deg: self.views_deg[first..].into(), ..self.clone() }
     }
 
+    /// The same with the rings between a place and its end left out, so that marks there lie on a plain cone.
+    pub fn straightened_from(&self, at: f32) -> Loft {
+        let kept: Vec<_> = (0..self.rings.len()).filter(|&index| self.rings[index].at <= at || index + 1 == self.rings.len()).collect();
+        Loft { rings: kept.iter().map(|&index| self.rings[index]).collect(), views_deg: kept.iter().map(|&index| self.views_deg[index]).collect(), ..self.clone() }
+    }
+
     fn locate(&self, at: f32) -> (usize, f32) {
         let next = self.rings.partition_point(|ring| ring.at <= at).clamp(1, self.rings.len() - 1);
         (next, (at - self.rings[next - 1].at) / (self.rings[next].at - self.rings[next - 1].at).max(1e-6))
@@ -244,7 +250,7 @@ impl Loft {
         let wing = |end: Vec2| {
             let (root, out) = (drawn(end), out * end.x.signum());
             let tip = root + out * 1.6 + up * curl;
-            let mut wing = arc(root, root + out * 0.22, root + out * 0.4 + up * curl, 10);
+            let mut wing = arc(root, root + out * 0.26, root + out * 0.3 + up * curl, 10);
             wing.extend([tip, tip + up * (FAR_BELOW - curl - end.y.max(FAR_BELOW + 0.2))]);
             wing
         };

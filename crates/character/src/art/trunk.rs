@@ -10,7 +10,7 @@ use crate::rig::{BODY, CurvePoint};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
-use reelwright_util::Seed;
+use reelwright_util::{Seed, Srgba};
 use reelwright_util::math::{ramp, smoothstep};
 
 /// The trunk is convex above the waist and below it, and may be hollow between.
@@ -19,12 +19,15 @@ const WAIST: f32 = 0.32;
 const BARE_FROM: f32 = 0.15;
 /// A skirt takes over below this.
 const SKIRT_FROM: f32 = 0.07;
+/// Above this, collars and necklines are drawn on a cone rather than in the hollow of the neck.
+const COLLARBONE: f32 = 0.81;
 
 /// What the limbs need to know of the trunk.
 pub struct DrawnTrunk {
     pub loft: Loft,
     /// The outermost layer, which the arms run into.
     pub region: Region,
+pub color: Srgba,
     /// Whatever hangs over the legs.
     pub hem: Region,
     /// How far down the legs a skirt hides them; the knee is a half.
@@ -52,12 +55,12 @@ fn loft(sitter: &Sitter) -> Loft {
 
 fn silhouette(loft: &Loft, [from, to]: [f32; 2], fine: Fineness, girth_m: f32) -> Region {
     /// Above this the shoulders give way to the neck, which is hollow again.
-    const NECK: f32 = 0.96;
+    const NECK: f32 = 0.98;
     let part = |from: f32, to: f32| (to > from).then(|| fine.smooth_hull(&loft.ovals(from, to), girth_m * 0.03));
     let parts = [
         part(from, to.min(WAIST + 0.1)),
-        part(from.max(WAIST - 0.1), to.min(NECK + 0.02)),
-        part(from.max(NECK - 0.02), to),
+        part(from.max(WAIST - 0.1), to.min(NECK + 0.005)),
+        part(from.max(NECK - 0.005), to),
     ];
     Region::union_of(parts.into_iter().flatten())
 }
@@ -66,13 +69,19 @@ fn silhouette(loft: &Loft, [from, to]: [f32; 2], fine: Fineness, girth_m: f32) -
 fn yoke(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
     let radius_m = sitter.figure.arm_radius_m() + pad_m.min(sitter.figure.arm_radius_m() * 0.4) * 0.6;
     let shoulders = sitter.pose.trunk.shoulders_m.map(|shoulder_m| sitter.lens.ball(shoulder_m, radius_m));
-    fine.hull(&[&shoulders[..], &loft.ovals(0.8, 0.98)].concat())
+    fine.hull(&[&shoulders[..], &loft.ovals(0.8, 0.965)].concat())
+}
+
+/// The one simple solid that the trunk's shadow is drawn from.
+fn bulk(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
+    let shoulders = sitter.pose.trunk.shoulders_m.map(|shoulder_m| sitter.lens.ball(shoulder_m, sitter.figure.arm_radius_m() + pad_m / 2.0));
+    fine.smooth_hull(&[&shoulders[..], &loft.ovals(-0.3, 1.0)].concat(), sitter.figure.girth_m * 0.1)
 }
 
 pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
     let (figure, fine) = (sitter.figure, canvas.fine);
     let loft = loft(sitter);
-    let roundness_m = figure.section_m(0.5).x * 0.85;
+    let roundness_m = figure.section_m(0.5).x * 1.05;
     let under_chin =
         if head.toward.z < -0.4 { Region::default() } else { canvas.cast(&head.region, figure.head_m * 0.1) };
     let outfit = || figure.outfit.0.iter().filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt);
@@ -92,7 +101,7 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
     skin.casts.push(under_chin.clone());
     skin.joins.push(Join { into: head.region.clone(), centre: head.point(NECK_TOP), radius_m: neck_radius_m * 1.05 });
     let mut forms = vec![skin];
-    let mut drawn = DrawnTrunk { region: forms[0].region.clone(), hem: Region::default(), covered_to: 0.0, loft };
+    let mut drawn = DrawnTrunk { region: forms[0].region.clone(), hem: Region::default(), covered_to: 0.0, color: figure.skin, loft };
 
     let (mut pad_m, collar) = (0.0, sitter.lens.point(drawn.loft.ring_at(0.9).centre_m));
     for (index, worn) in outfit().enumerate() {
@@ -117,14 +126,14 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
             whole = whole.plus(&yoke(sitter, &loft, pad_m, fine));
         }
         let seed = Seed(index as u32).named(&figure.name);
-        let marks = [
-            cloth::weave(worn, &loft, figure.trunk_m, seed, canvas),
-            cloth::details(worn, &loft, figure.girth_m, canvas),
+        let front = loft.straightened_from(COLLARBONE);
+let marks = [cloth::weave(worn, &loft, figure.trunk_m, seed, canvas),
+            cloth::details(worn, &front, |at| figure.cut_unit_m(at), canvas),
         ]
         .concat();
         let mut form =
-            Form { marks, ..Form::new(whole.minus(&cut_out(&loft, opening, sitter, fine)), worn.color, roundness_m) };
-        form.kin = vec![whole.clone(), drawn.region.clone()];
+            Form { marks, ..Form::new(whole.minus(&cut_out(&front, opening, sitter, fine)), worn.color, roundness_m) };
+        form.kin = vec![whole.clone(), bulk(sitter, &loft, pad_m, fine)];
         form.casts.push(under_chin.clone());
         lining(worn, &whole, collar, index, canvas);
         if worn.kind.has_skirt() {
@@ -141,8 +150,8 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
             drawn.hem = form.region.clone();
         }
         if worn.kind.is_top() {
-            run_into_arms(sitter, &mut form, fine);
-            drawn.region = whole;
+            if worn.sleeve > 0.0 { run_into_arms(sitter, &mut form, fine); }
+(drawn.region, drawn.color) = (whole, worn.color);
         }
         for under in forms.iter_mut().filter(|under| worn.open && under.color != worn.color) {
             under.casts.push(canvas.cast(&form.region, figure.girth_m * 0.035));
@@ -166,7 +175,7 @@ fn cut_out(loft: &Loft, outline: &[CurvePoint], sitter: &Sitter, fine: Fineness)
     let places: Vec<Vec2> = fine
         .curve(&both_sides, true, girth_m * 0.1)
         .iter()
-        .map(|point| loft.on_front(point.x * girth_m, point.y))
+        .map(|point| loft.on_front(point.x * sitter.figure.cut_unit_m(point.y), point.y))
         .collect();
     Region::union_of(loft.patch(&places).into_iter().map(inside))
 }

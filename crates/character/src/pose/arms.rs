@@ -67,6 +67,7 @@ struct Anchors<'a> {
     side: Side,
     /// Turns with the chest, but stays upright.
     level: Quat,
+upright: Quat,
     trunk: &'a Trunk,
     head: &'a Affine3A,
 }
@@ -77,7 +78,7 @@ impl Hands<'_> {
         const ARC: f32 = 0.22;
         let (figure, state) = (self.figure, self.state);
         let level = carriage.upright * turned(Vec3::Y * (carriage.pelvis_deg.y + carriage.spine_deg.y));
-        let anchors = Anchors { hands: self, side, level, trunk, head };
+        let anchors = Anchors { hands: self, side, level, upright: carriage.upright, trunk, head };
         let resting = |posture: Posture| anchors.hanging(&MOTION.postures[&posture].hands[side as usize]);
         let mut goal = resting(state.posture_a).toward(resting(state.posture_b), state.posture_t);
         // Each arm swings against its own leg, a little late.
@@ -217,7 +218,7 @@ impl Anchors<'_> {
             Anchor::Chin => on_head(CHIN),
             Anchor::Crown => on_head(CROWN),
             Anchor::Aim => {
-                (shoulder_m, target_m.map_or(self.level, |target_m| facing(target_m - shoulder_m, 1.0)), reach_m)
+                (shoulder_m, target_m.map_or(self.upright, |target_m| facing(target_m - shoulder_m, 1.0)), reach_m)
             }
             Anchor::Target => {
                 let target_m = target_m.unwrap_or_else(ahead_m);

@@ -21,6 +21,7 @@ pub struct Carriage {
     pub upright: Quat,
     pub shrug: f32,
     pub brows: f32,
+pub lids: f32,
     /// The chest's swell, as a share of its depth.
     pub breath: f32,
     /// As `[out, up, forward]` from under the hip joint.
@@ -83,10 +84,7 @@ impl Carriage {
             head_deg,
             tip,
             upright,
-            shrug,
-            brows,
-            breath,
-            feet_m,
+            shrug, brows, lids: 0.0, breath, feet_m,
             toe_out_deg,
             toe_up_deg,
             bed_m,
@@ -120,8 +118,8 @@ impl Carriage {
     /// Breath, the weight on one leg, and the small shifts of someone who is waiting.
     pub fn add_idling(&mut self, figure: &Figure, state: &ActorState) {
         /// How far the hips move over the supporting leg, in legs, and how far they tilt.
-        const WEIGHT_SHIFT: f32 = 0.04;
-        const HIP_TILT_DEG: f32 = 4.5;
+        const WEIGHT_SHIFT: f32 = 0.055;
+        const HIP_TILT_DEG: f32 = 6.0;
         const HEAD_DRIFT_DEG: Vec3 = Vec3::new(4.0, 7.0, 5.0);
         const BREATH_SWELL: f32 = 0.035;
         let (seed, fidget) = (Seed(state.seed).named("idling"), figure.persona.fidget);

@@ -1,5 +1,6 @@
 //! The face: an expression, a blink, a gaze and a mouth shape, combined.
 
+use super::carriage::Carriage;
 use crate::ActorState;
 use crate::rig::{Expression, FACE, Lips, MouthShape};
 use glam::{Vec2, Vec3};
@@ -22,11 +23,11 @@ pub fn expression(state: &ActorState) -> Expression {
 }
 
 impl Face {
-    pub(super) fn new(state: &ActorState, mut expression: Expression, brows: f32, gaze: Vec3) -> Face {
+    pub(super) fn new(state: &ActorState, mut expression: Expression, carriage: &Carriage, gaze: Vec3) -> Face {
         /// An expression opens the mouth only once it is this strong, so that a mild one keeps a clean line.
         const OPENS_FROM: f32 = 0.2;
         // A stress deepens a frown, where it would raise any other brow.
-        expression.brow_lift += brows * lerp(1.0, -0.4, ramp(0.0, -0.5, expression.brow_tilt));
+        expression.brow_lift += carriage.brows * lerp(1.0, -0.4, ramp(0.0, -0.5, expression.brow_tilt));
         let mut mouth = FACE.mouths[&state.viseme];
         if state.viseme == Viseme::X && !state.speaking {
             let (gape, grit) = (ramp(OPENS_FROM, 1.0, expression.gape), ramp(OPENS_FROM, 0.7, expression.grit));
@@ -41,6 +42,6 @@ impl Face {
         let rounded = if mouth.lips == Lips::Puckered { 0.3 } else { 1.0 };
         let stretch = if state.viseme == Viseme::X { expression.stretch } else { expression.stretch.max(0.0) / 2.0 };
         mouth.half_width *= 1.0 + stretch * rounded / 2.0;
-        Face { expression, mouth, blink: state.blink, gaze }
+        Face { expression, mouth, blink: state.blink.max(carriage.lids.min(1.0)), gaze }
     }
 }

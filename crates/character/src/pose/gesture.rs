@@ -8,12 +8,15 @@ use reelwright_spec::doc::{GestureKey, Hand, HandKey};
 use reelwright_util::math::{lerp, ramp, sin_turns, smoothstep, yaw_deg_of};
 
 /// The longest that the way in and the way out take, and the most of the gesture that each may use.
-const ATTACK_SEC: f32 = 0.42;
+const ATTACK_SEC: f32 = 0.5;
 const RELEASE_SEC: f32 = 0.38;
 const MOST_OF_GESTURE: f32 = 0.3;
 /// The way in draws back by this much until the first share of its time, and is this far past its mark at the second.
-const ANTICIPATION: (f32, f32) = (-0.07, 0.2);
+const ANTICIPATION: (f32, f32) = (-0.16, 0.24);
 const OVERSHOOT: (f32, f32) = (1.1, 0.68);
+
+/// How far the hips shift for each degree that the trunk bends, as a share of their height.
+const COUNTERPOISE: f32 = 0.003;
 
 pub struct Playing<'a> {
     pub state: &'a GestureState,
@@ -67,7 +70,12 @@ impl Playing<'_> {
         let sign = if self.state.hand == Hand::Left { 1.0 } else { -1.0 };
         let weight = self.weight * self.state.intensity;
         let mixed = |from: Vec3, to: Vec3| from.lerp(to, self.between) * Vec3::new(1.0, sign, sign) * weight;
-        carriage.spine_deg += mixed(from.torso_deg.0, to.torso_deg.0);
+        let bend_deg = mixed(from.torso_deg.0, to.torso_deg.0);
+        // The hips go the other way to keep the balance, which makes one curve of the whole body.
+        carriage.hips_m -= Vec3::new(bend_deg.z, 0.0, bend_deg.x) * COUNTERPOISE * carriage.hips_m.y * carriage.standing;
+        carriage.pelvis_deg += bend_deg * Vec3::new(0.15, 0.25, -0.3) * carriage.standing;
+        carriage.spine_deg += bend_deg;
+        carriage.lids += lerp(from.lids, to.lids, self.between) * self.weight;
         carriage.head_deg += mixed(from.head_deg.0, to.head_deg.0);
         carriage.shrug += lerp(from.shrug, to.shrug, self.between) * weight;
         carriage.brows += lerp(from.brows, to.brows, self.between) * weight;

@@ -111,7 +111,7 @@ impl Pose {
         Pose {
             arms: Side::BOTH.map(|side| hands.arm(side, &carriage, &trunk, &head)),
             legs: Side::BOTH.map(|side| legs::leg(figure, side, &feet[side as usize], &carriage)),
-            face: Face::new(state, expression, carriage.brows, look::gaze(figure, state, &character_from_world, &head)),
+            face: Face::new(state, expression, &carriage, look::gaze(figure, state, &character_from_world, &head)),
             lying: state.share_of(Posture::Lie),
             bed_m: carriage.bed_m,
             trail_m: character_from_world.transform_vector3(state.trail_m) + sway * pace * GAIT_SWAY * figure.leg_m,

@@ -9,7 +9,7 @@ use glam::{Affine3A, Quat, Vec3};
 /// How far a full hunch bows the waist and the chest. The waist leans back to keep the balance.
 const HUNCH_DEG: [f32; 2] = [4.0, 40.0];
 /// How far a full shrug raises the shoulders, in girths.
-const SHRUG: f32 = 0.075;
+const SHRUG: f32 = 0.095;
 
 /// A posed trunk. Its rest space has the hips at the origin and the spine up Y.
 #[derive(Clone, Debug)]
