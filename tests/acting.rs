@@ -67,7 +67,8 @@ fn a_planted_foot_slides_under_a_centimetre_in_every_gait_at_any_speed_and_leg_l
                 {"frame": 54, "value": [2.0 * speed_mps, 0, 0], "ease": "inOutSine"},
                 {"frame": 102, "value": [2.0 * speed_mps, 0, speed_mps]},
             ]);
-            let actor = json!({"id": character, "posture": posture, "positionM": path, "gaits": [{"id": gait, "startFrame": 0, "frames": 120}]});
+            let actor = json!({"id": character, "posture": posture, "positionM": path, "gaits": [{"id": gait,
+                "startFrame": 0, "frames": 120}]});
             let (slide_m, steps) = slide_and_steps(&load(&studio(json!([actor]))), 120);
             assert!(
                 slide_m < 0.01 && steps >= 4,
@@ -119,7 +120,8 @@ fn a_contact_hand_lands_within_two_centimetres_at_any_intensity() {
 #[test]
 fn the_body_leans_at_most_45_degrees_and_shifts_at_most_15_centimetres() {
     let pose_for = |ahead_m: f32| {
-        let cue = json!({"id": "touch", "startFrame": 0, "frames": 48, "target": [0, 0.9, ahead_m]});
+        let cue = json!({"id": "touch", "startFrame": 0, "frames": 48, "target": [0, 0.9, ahead_m],
+            "allow": ["gesture.out_of_reach"]});
         actor(&load(&studio(json!([{"id": "plain", "gestures": [cue]}]))), 0, 24).1
     };
     let (near, far) = (pose_for(0.2), pose_for(5.0));
@@ -132,7 +134,8 @@ fn partners(cast: [&str; 2], gestures: [&str; 2], apart_m: f32) -> Value {
     let partner = |index: usize| {
         let (sign, other) = (index as f32 * 2.0 - 1.0, format!("actor:p{}", 1 - index));
         let cue = json!({"id": gestures[index], "startFrame": 0, "frames": 72, "target": other});
-        json!({"id": format!("p{index}"), "character": cast[index], "positionM": [sign * apart_m / 2.0, 0, 0], "facingDeg": -sign * 80.0, "gestures": [cue]})
+        json!({"id": format!("p{index}"), "character": cast[index], "positionM": [sign * apart_m / 2.0, 0, 0],
+            "facingDeg": -sign * 80.0, "gestures": [cue]})
     };
     studio(json!([partner(0), partner(1)]))
 }
@@ -185,7 +188,7 @@ fn a_gesture_anticipates_overshoots_and_settles() {
     job["documents"]["gestures"] = json!([{"id": "lift", "keys": [{"at": 0, "torsoDeg": [30, 0, 0]}]}]);
     let player = load(&job);
     let bow_m = |frame| actor(&player, 0, frame).1.trunk.neck_m.z;
-    assert!(bow_m(2) < bow_m(0) - 0.005 && bow_m(7) > bow_m(14) + 0.005 && (bow_m(14) - bow_m(24)).abs() < 0.01);
+    assert!(bow_m(3) < bow_m(0) - 0.005 && bow_m(8) > bow_m(14) + 0.005 && (bow_m(14) - bow_m(24)).abs() < 0.01);
 }
 
 #[test]

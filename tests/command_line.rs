@@ -109,7 +109,8 @@ fn stills_obey_the_pattern_the_transparency_and_the_back_end() {
 fn a_bad_job_exits_2_with_every_problem_and_writes_nothing() {
     let mut job = small();
     job["output"]["widht"] = json!(3);
-    scene(&mut job)["actors"] = json!([{"id": "pip", "posture": "crouh", "gestures": [{"id": "wav", "startFrame": 0}]}, {"id": "otto", "seed": "x"}]);
+    scene(&mut job)["actors"] = json!([{"id": "pip", "posture": "crouh", "gestures": [{"id": "wav",
+        "startFrame": 0}]}, {"id": "otto", "seed": "x"}]);
     let desk = Desk::with(&job);
     let ran = desk.run("render job.json");
     assert_eq!((ran.status, ran.out.as_str(), desk.files(".")), (2, "", vec!["job.json".into()]));
@@ -206,4 +207,45 @@ fn the_commands_that_only_print_do_so() {
     assert_eq!(json("inspect job.json --frame 3 --size 640x360")["actors"][0]["id"], "pip");
     assert_eq!([&json("schema job")["title"], &json("library characters/otto")["id"]], ["RenderJob", "otto"]);
     assert!(desk.run("library").out.contains("gestures/wave\n") && desk.run("doctor").out.contains("auto: "));
+}
+
+#[test]
+fn a_scene_a_shot_or_a_variant_can_be_rendered_alone_and_burnt_in() {
+    let mut job = small();
+    let scene = |id: &str| {
+        json!({"id": id, "set": "studio", "frames": 6, "localFrames": true,
+        "shots": [{"id": "wide"}, {"id": "close", "startFrame": 4}]})
+    };
+    job["documents"]["timeline"] = json!({"scenes": [scene("one"), scene("two")]});
+    job["variants"] = json!({"tall": {"output": {"width": 45, "height": 80}}});
+    let desk = Desk::with(&job);
+    let frames = |flags: &str| {
+        desk.result(&format!("render job.json {flags}"))
+            .outputs
+            .iter()
+            .flat_map(|output| output.frame)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(frames("--scene two --frames 0-8"), [6, 7, 8]);
+    assert_eq!([frames("--shot close"), frames("--scene one --shot close")], [vec![4, 5, 10, 11], vec![4, 5]]);
+    frames("--frames 0 --variant tall");
+    assert_eq!(image::image_dimensions(desk.path("out/tall/frame_000000.png")).unwrap(), (45, 80));
+    let hashes = |flags: &str| {
+        desk.result(&format!("render job.json --frames 0-1 {flags}"))
+            .outputs
+            .into_iter()
+            .map(|output| output.sha256)
+            .collect::<Vec<_>>()
+    };
+    let (plain, burnt) = (hashes("--force"), hashes("--burn-in"));
+    assert!(plain[0] == plain[1] && burnt[0] != burnt[1]);
+    for (flags, hint) in [
+        ("--scene tow", "`two`"),
+        ("--shot clse", "`close`"),
+        ("--variant tal", "`tall`"),
+        ("--scene two --frames 0", "6-9"),
+    ] {
+        let ran = desk.run(&format!("render job.json {flags}"));
+        assert!(ran.status == 2 && ran.err.contains(hint), "{flags}: {}", ran.err);
+    }
 }

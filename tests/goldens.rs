@@ -48,11 +48,17 @@ fn pieces() -> Value {
 }
 
 pub fn frames() -> Vec<(String, Frame)> {
-    let show = load(&night_watch());
+    let watch = load(&night_watch());
     let mut frames: Vec<_> =
-        [24, 70, 115, 176, 240].map(|frame| (format!("night_watch_{frame}"), show.evaluate(frame))).into();
+        [24, 70, 115, 176, 240].map(|frame| (format!("night_watch_{frame}"), watch.evaluate(frame))).into();
     let mut add = |name: &str, job: &Value, frame: u32| frames.push((name.into(), load(job).evaluate(frame)));
     add("pieces", &pieces(), 0);
+    let mut interview = show("interview");
+    for frame in [66, 130, 190, 250, 370] {
+        add(&format!("interview_{frame}"), &interview, frame);
+    }
+    interview["output"] = json!({"width": 360, "height": 640, "burnIn": true});
+    add("interview_tall", &interview, 250);
     for style in ["storybook", "cutout"] {
         let mut job = night_watch();
         job["documents"]["style"] = json!(format!("library:{style}"));
@@ -68,7 +74,8 @@ pub fn frames() -> Vec<(String, Frame)> {
     );
     add("gestures", &row(gestures.into(), 1.3, 1.0), 16);
     let messes = [("soot", 0.9), ("sand", 0.5), ("cream", 0.9)].map(|(kind, cover)| {
-        json!({"character": "plain", "expression": "surprised", "mess": [{"frame": 0, "kind": kind, "cover": cover, "blendFrames": 0}]})
+        json!({"character": "plain", "expression": "surprised", "mess": [{"frame": 0, "kind": kind, "cover": cover,
+            "blendFrames": 0}]})
     });
     add("mess", &row(messes.into(), 0.5, 1.45), 0);
     let mut clear = row(

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+
 use reelwright_player::speech::drawings;
 use reelwright_spec::doc::Viseme::{self, *};
 use reelwright_spec::lip_sync::MouthCue;
@@ -30,13 +30,15 @@ fn text_alone_moves_the_mouth_and_marks_stresses() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(200))]
 
     /// Each closure, however brief, is followed by a sound long enough to spare a drawing.
     #[test]
     fn no_closure_is_dropped(syllables in prop::collection::vec((0.1..3.0, 0.1..3.0, 4.0..7.0), 1..12), from in -1.0..=0.0) {
         let rows = syllables.iter().flat_map(|&(lead, closure, vowel)| [(C, lead), (A, closure), (D, vowel)]).chain([(X, 0.0)]);
-        let cue = |elapsed: &mut f64, (shape, length): (Viseme, f64)| Some(MouthCue { start_frames: std::mem::replace(elapsed, *elapsed + length), shape });
+        let cue = |elapsed: &mut f64, (shape, length): (Viseme, f64)| {
+            Some(MouthCue { start_frames: std::mem::replace(elapsed, *elapsed + length), shape })
+        };
         let cues: Vec<_> = rows.scan(0.0, cue).collect();
         let mut shown = drawings(&cues, from, 2, 100);
         shown.dedup();

@@ -2,9 +2,12 @@
 
 mod acting;
 mod back_ends;
+mod cameras;
 mod command_line;
+mod cues;
 mod goldens;
 mod lip_sync;
+mod moving_set;
 mod purity;
 mod random;
 mod rig;
@@ -12,3 +15,4 @@ mod schemas;
 mod staging;
 mod support;
 mod timeline;
+mod warnings;

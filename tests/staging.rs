@@ -4,8 +4,8 @@ use crate::support::*;
 use glam::{DVec3, Vec3};
 use image::{Rgba, RgbaImage};
 use reelwright::Code;
-use reelwright_draw::{ItemId, Pass};
-use reelwright_stage::Assembly;
+use reelwright_draw::Pass;
+use reelwright_stage::Layout;
 use serde_json::{Value, json};
 
 const RED: Rgba<u8> = Rgba([0xd0, 0x20, 0x10, 0xff]);
@@ -66,16 +66,18 @@ fn transparent_output_has_no_fringe() {
 fn elements_are_counted_bounded_and_posed_through_their_parents() {
     let elements = json!([
         {"id": "lamp", "piece": "prim.box", "parent": "arm", "positionM": [0, 0, 1], "sizeM": [0.2, 0.2, 0.2]},
-        {"id": "arm", "piece": "prim.box", "parent": "base", "positionM": [1, 1, 0], "sizeM": [0.2, 0.2, 0.2], "params": {"tiltDeg": 90}},
+        {"id": "arm", "piece": "prim.box", "parent": "base", "positionM": [1, 1, 0], "sizeM": [0.2, 0.2, 0.2],
+            "params": {"tiltDeg": 90}},
         {"id": "base", "piece": "prim.box", "positionM": [10, 0.5, 0], "sizeM": [4, 1, 2], "yawDeg": 90},
     ]);
-    let assembly = Assembly::new(ItemId::named("test"), &serde_json::from_value::<Vec<_>>(elements).unwrap());
-    let centre_m = |id: &str| assembly.element(id).unwrap().bounds.centre_m().as_vec3();
-    assert_eq!(assembly.element_count(), 3);
+    let layout = Layout::new(&serde_json::from_value::<Vec<_>>(elements).unwrap(), &Default::default());
+    let placing = std::sync::Arc::new(layout).place(&Default::default());
+    let centre_m = |id: &str| placing.element(id).unwrap().bounds.centre_m().as_vec3();
+    assert_eq!(placing.element_count(), 3);
     // The base's yaw turns its +X to -Z, and the arm's tilt turns its front straight down.
     assert!(centre_m("arm").abs_diff_eq(Vec3::new(10.0, 1.5, -1.0), 1e-5));
     assert!(centre_m("lamp").abs_diff_eq(Vec3::new(10.0, 0.5, -1.0), 1e-5));
-    let bounds = assembly.bounds().unwrap();
+    let bounds = placing.bounds().unwrap();
     assert!(
         bounds.min_m.abs_diff_eq(DVec3::new(9.0, 0.0, -2.0), 1e-5)
             && bounds.max_m.abs_diff_eq(DVec3::new(11.0, 1.6, 2.0), 1e-5)

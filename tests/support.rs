@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use image::RgbaImage;
+use proptest::test_runner::{Config, RngSeed};
 use reelwright::{Backend, Overrides};
 use reelwright_character::{ActorState, Pose};
 use reelwright_draw::{Frame, Picture};
@@ -23,21 +24,29 @@ pub fn repository() -> PathBuf {
 }
 
 /// Loads a job that must have no errors.
+pub fn load_with(job: &Value, overrides: &Overrides) -> Player {
+    let loaded = LoadedJob::from_text("job", &repository(), job.to_string(), overrides).and_then(Player::new);
+    loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false)))
+}
+
 pub fn load_warned(job: &Value) -> Player {
-    let loaded = LoadedJob::from_text("job", &repository(), job.to_string(), &Overrides::default());
-    Player::new(loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false))))
+    load_with(job, &Overrides::default())
 }
 
 /// Loads a job that must have no warnings either.
 pub fn load(job: &Value) -> Player {
     let player = load_warned(job);
-    assert_eq!(player.job().warnings(), []);
+    assert_eq!(player.job().warnings().iter().map(|warning| &warning.message).collect::<Vec<_>>(), [""; 0]);
     player
 }
 
-/// The bundled show, at 640×360.
 pub fn night_watch() -> Value {
-    let mut job: Value = serde_json::from_str(reelwright_library::text("shows", "night_watch").unwrap()).unwrap();
+    show("night_watch")
+}
+
+/// A bundled show, at 640×360.
+pub fn show(name: &str) -> Value {
+    let mut job: Value = serde_json::from_str(reelwright_library::text("shows", name).unwrap()).unwrap();
     job["output"] = json!({"width": 640, "height": 360});
     job
 }
@@ -53,9 +62,11 @@ pub fn studio(actors: Value) -> Value {
             "props": ["library:mug"],
             "sets": [{
                 "id": "studio", "backdrop": {"kind": "color", "color": "#cfdde0"},
-                "elements": [{"id": "floor", "piece": "prim.box", "positionM": [0, -0.05, 0], "sizeM": [40, 0.1, 8], "color": "#d8c8a8"}]
+                "elements": [{"id": "floor", "piece": "prim.box", "positionM": [0, -0.05, 0], "sizeM": [40, 0.1, 8],
+                    "color": "#d8c8a8"}]
             }],
-            "timeline": {"durationFrames": 240, "scenes": [{"id": "one", "set": "studio", "actors": actors, "shots": [{"id": "wide", "camera": {}}]}]}
+            "timeline": {"durationFrames": 240, "scenes": [{"id": "one", "set": "studio", "actors": actors,
+                "shots": [{"id": "wide", "camera": {}}]}]}
         }
     })
 }
@@ -95,6 +106,11 @@ pub fn actor(player: &Player, index: usize, frame: u32) -> (ActorState, Pose) {
 
 pub fn in_world(state: &ActorState, point_m: Vec3) -> Vec3 {
     state.world_from_character().transform_point3(point_m)
+}
+
+/// The same cases on every run. They are made from seeds, which there is no sense in shrinking.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
 }
 
 /// Whether files that tests compare against should be written anew instead.

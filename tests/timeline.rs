@@ -59,6 +59,7 @@ fn a_shake_stays_within_its_amplitude() {
     let mut job = studio(json!([]));
     scene(&mut job)["shots"][0]["camera"] =
         json!({"positionM": [0, 0, 0], "lookAtM": [0, 0, -1], "shake": {"amplitude": 0.1, "seed": 3}});
+    job["documents"]["sets"][0]["elements"] = json!([]);
     let player = load(&job);
     let stray_m = |frame| {
         serde_json::from_value::<glam::Vec3>(inspect(&player, frame)["camera"]["positionM"].clone()).unwrap().length()
@@ -78,7 +79,8 @@ fn lighting_blends_from_one_preset_to_the_next() {
 
 #[test]
 fn a_wipe_keeps_the_kind_and_colour_as_it_fades() {
-    let mess = json!([{"frame": 10, "kind": "paint", "color": "#0f0", "cover": 0.8}, {"frame": 30, "kind": "soot", "cover": 0, "blendFrames": 10}]);
+    let mess = json!([{"frame": 10, "kind": "paint", "color": "#0f0", "cover": 0.8}, {"frame": 30, "kind": "soot",
+        "cover": 0, "blendFrames": 10}]);
     let player = load(&studio(json!([{"id": "plain", "mess": mess}])));
     let [clean, wiping, wiped] = [9, 35, 40].map(|frame| actor(&player, 0, frame).0.mess);
     let wiping = wiping.unwrap();

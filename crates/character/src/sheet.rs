@@ -79,8 +79,8 @@ impl Page {
     pub fn portrait(&mut self, figure: &Figure, state: &ActorState, view_yaw_deg: f32, corner: Vec2, side: f32) {
         /// The square is this many heads across.
         const HEADS: f32 = 1.5;
-/// Hair and hats may rise out of it by this share of its side.
-const HAT_ROOM: f32 = 0.2;
+        /// Hair and hats may rise out of it by this share of its side.
+        const HAT_ROOM: f32 = 0.2;
         let units_per_m = side / HEADS / figure.head_m;
         let lens = Lens::new(view_yaw_deg, STUDIO_EYE.x * figure.height_m, STUDIO_EYE.y * figure.height_m, 0.0);
         let head_m = lens.point(Pose::solve(figure, state).head.translation.into());
@@ -152,7 +152,12 @@ pub fn model_sheet(mut page: Page, figure: &Figure, gestures: &[Arc<Gesture>]) -
     for (column, gesture) in gestures.iter().enumerate() {
         let floor = Vec2::new(MARGIN + (column as f32 + 0.5) * width, GESTURE_FLOOR);
         // The far hand leads, so that it is seen against the paper rather than the body.
-        let playing = GestureState { hand: Hand::Left, target_m: Vec3::new(0.8, 0.9, 1.0) * figure.height_m, has_target: gesture.hand_keys().any(|key| key.from == Anchor::Aim), ..GestureState::untargeted(gesture.clone(), 0.5) };
+        let playing = GestureState {
+            hand: Hand::Left,
+            target_m: Vec3::new(0.8, 0.9, 1.0) * figure.height_m,
+            has_target: gesture.hand_keys().any(|key| key.from == Anchor::Aim),
+            ..GestureState::untargeted(gesture.clone(), 0.5)
+        };
         let state = ActorState { gestures: vec![playing], ..rest.clone() };
         page.figure(figure, &state, Spot { floor, units_per_m, view_yaw_deg: GESTURE_YAW_DEG }, None);
         page.label(&gesture.id, floor + Vec2::Y * 34.0, LABEL_EM, width);

@@ -63,13 +63,14 @@ pub struct RunOptions<'a> {
 impl Job {
     /// Loads a job file and all that it names. The error has every problem, not just the first.
     pub fn load(file: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
-        LoadedJob::from_file(file.as_ref(), overrides).map(|job| Job(Player::new(job))).map_err(Error::BadJob)
+        LoadedJob::from_file(file.as_ref(), overrides).and_then(Player::new).map(Job).map_err(Error::BadJob)
     }
 
     /// Loads a job from its text. Relative paths in it resolve against `folder`.
     pub fn from_json(text: &str, folder: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
         LoadedJob::from_text("job", folder.as_ref(), text.into(), overrides)
-            .map(|job| Job(Player::new(job)))
+            .and_then(Player::new)
+            .map(Job)
             .map_err(Error::BadJob)
     }
 

@@ -51,6 +51,7 @@ fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }
             Material::Unlit(color) => sum.value(b'u').value(*color),
             Material::VertexColors => sum.value(b'v'),
             Material::Textured(texture) => sum.value(b't').value(texture.digest().0),
+            Material::Printed { surface, texture } => sum.value(b'p').value(*surface).value(texture.digest().0),
             Material::Ink { color, width_px } => sum.value(b'i').value(*color).value(*width_px),
             Material::Card { target, placement } => {
                 add_target(sum.value(b'k'), *target).value(placement.origin_px).value(placement.texels_per_px)

@@ -102,6 +102,8 @@ pub enum Material {
     VertexColors,
     /// Its faces, in a texture.
     Textured(Arc<Texture>),
+    /// Its faces, in a texture that takes the light as a flat white surface would.
+    Printed { surface: CelSurface, texture: Arc<Texture> },
     /// Its edges, as lines of even width.
     Ink { color: PremulRgba, width_px: f32 },
     /// Its faces, as a window on a card's target. The target's alpha decides how many of a pixel's samples it covers.

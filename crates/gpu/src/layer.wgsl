@@ -93,15 +93,29 @@ fn clamped_texel(at: vec2i) -> vec4f {
     return textureLoad(source, clamp(at, vec2i(0), vec2i(textureDimensions(source)) - 1), 0);
 }
 
-// first.x: 1 for a radial gradient. It filters by hand, since hardware weights have as few as eight bits.
-@fragment
-fn textured(in: Fragment) -> @location(0) vec4f {
-    let uv = in.values.xy / in.values.z;
-    let texel = saturate(select(uv, vec2f(length(uv), 0.0), in.first.x > 0.0)) * vec2f(textureDimensions(source)) - 0.5;
+// It filters by hand, since hardware weights have as few as eight bits.
+fn filtered(uv: vec2f) -> vec4f {
+    let texel = saturate(uv) * vec2f(textureDimensions(source)) - 0.5;
     let at = vec2i(floor(texel));
     let share = texel - floor(texel);
     let upper = mix(clamped_texel(at), clamped_texel(at + vec2i(1, 0)), share.x);
     return mix(upper, mix(clamped_texel(at + vec2i(0, 1)), clamped_texel(at + vec2i(1, 1)), share.x), share.y);
+}
+
+// first.x: 1 for a radial gradient.
+@fragment
+fn textured(in: Fragment) -> @location(0) vec4f {
+    let uv = in.values.xy / in.values.z;
+    return filtered(select(uv, vec2f(length(uv), 0.0), in.first.x > 0.0));
+}
+
+// first: the face's normal. second: emissive and key share.
+@fragment
+fn cel_printed(in: Fragment) -> @location(0) vec4f {
+    let white = CelSurface(vec3f(1.0), 1.0, in.second.x, in.second.y);
+    let normal = flat_normal(in.first.xyz);
+    let light = light_on(in, normal, key_level(layer.lights, layer.look, white, normal));
+    return cel_color(white, light, vec3f(0.0)) * filtered(in.values.xy / in.values.z);
 }
 
 // first.x: the opacity.

@@ -129,6 +129,12 @@ fn constants(paint: &Paint, layers: &[Layer]) -> (Program, Source, Vec4, Vec2) {
                 Vec2::new(surface.emissive, surface.key_share),
             )
         }
+        Paint::CelPrinted { surface, normal, texture } => (
+            Program::CelPrinted,
+            Source::Texture(texture.clone()),
+            normal.extend(0.0),
+            Vec2::new(surface.emissive, surface.key_share),
+        ),
         Paint::Texture { texture, shape } => {
             let radial = Vec4::splat(f32::from(*shape == GradientShape::Radial));
             (Program::Textured, Source::Texture(texture.clone()), radial, Vec2::ZERO)

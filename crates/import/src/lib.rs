@@ -1,0 +1,49 @@
+//! Turns image files, SVG files and vector paths into artwork that can be laid on a surface.
+//!
+//! Internal to Reelwright: the `reelwright` crate is the public API.
+
+mod artwork;
+mod vector;
+
+pub use artwork::Artwork;
+pub use vector::filled;
+
+use image::{DynamicImage, ImageDecoder, ImageReader};
+use reelwright_draw::Picture;
+use reelwright_util::{SizePx, Srgba};
+
+/// Why a file is of no use.
+#[derive(Debug, thiserror::Error)]
+pub enum ImportError {
+    #[error("it is not a PNG, JPEG or SVG file")]
+    UnknownFormat,
+    #[error("{0}")]
+    Image(#[from] image::ImageError),
+    #[error("{0}")]
+    Svg(#[from] resvg::usvg::Error),
+    #[error("it links to `{0}`; embed that image in it instead")]
+    Linked(String),
+}
+
+/// Reads a PNG, JPEG or SVG file by what it holds, whatever it is called. Text in an SVG is set in `font`.
+pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError> {
+    let Ok(format) = image::guess_format(bytes) else {
+        return if bytes.windows(4).any(|window| window == b"<svg") {
+            vector::svg(bytes, font)
+        } else {
+            Err(ImportError::UnknownFormat)
+        };
+    };
+    if !format.reading_enabled() {
+        return Err(ImportError::UnknownFormat);
+    }
+    let mut decoder = ImageReader::with_format(std::io::Cursor::new(bytes), format).into_decoder()?;
+    image::Limits::default().reserve(decoder.total_bytes())?;
+    // A camera stores its pictures as the sensor lay, and says which way is up.
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    let image = image.into_rgba8();
+    let pixels = image.pixels().map(|pixel| Srgba(pixel.0).premultiplied()).collect();
+    Ok(Picture { size: SizePx::new(image.width(), image.height()), pixels })
+}

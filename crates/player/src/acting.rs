@@ -10,15 +10,13 @@ use crate::travel::LARGE_TURN_DEG;
 use glam::Vec3;
 use reelwright_character::state::GestureState;
 use reelwright_character::{ActorState, Pose};
-use reelwright_spec::Diagnostic;
+
 use reelwright_spec::doc::{GestureCue, Hand, LookWith};
 use reelwright_spec::value::Target;
 use reelwright_util::math::{cos_deg, elevation_deg_of, heading, lerp, ramp, wrap_deg, yaw_deg_of};
 
 /// The eyes reach a new target in this time, however long the head takes.
 const SACCADE_SEC: f32 = 0.07;
-/// Hands that end further than this from where they should meet have missed.
-const MISS_M: f32 = 0.02;
 
 impl Playing<'_> {
     /// An actor's whole state.
@@ -36,15 +34,13 @@ impl Playing<'_> {
         (state, pose)
     }
 
-    fn target_m(&self, target: &Target, frame: u32) -> Vec3 {
+    pub fn target_m(&self, target: &Target, frame: u32) -> Vec3 {
         match target {
             Target::Actor(id) => {
                 let (state, pose) = self.own_pose(self.actor_index(id), frame);
                 state.world_from_character().transform_point3(pose.eye_m())
             }
-            Target::Element(id) => {
-                self.stage.assembly().element(id).map_or(Vec3::ZERO, |element| element.top_centre_m())
-            }
+            Target::Element(id) => self.placing(frame).element(id).map_or(Vec3::ZERO, |element| element.top_centre_m()),
             Target::Prop(id) => {
                 let prop = prop_index(self.scene, id);
                 let place = self.whereabouts(prop, frame).map_or_else(std::convert::identity, |carry| {
@@ -92,7 +88,7 @@ impl Playing<'_> {
         }
     }
 
-    fn frames_of(&self, cue: &GestureCue) -> u32 {
+    pub fn frames_of(&self, cue: &GestureCue) -> u32 {
         cue.frames
             .unwrap_or(((self.player.gestures[&cue.id].duration_sec * self.frames_per_sec()).round() as u32).max(1))
     }
@@ -130,30 +126,5 @@ impl Playing<'_> {
             }
         }
         Some(state)
-    }
-
-    /// A warning for each paired gesture whose hand is short of its partner's halfway through.
-    pub fn partners_out_of_reach(&self) -> Vec<Diagnostic> {
-        let mut warnings = Vec::new();
-        for (index, actor) in self.scene.actors.iter().enumerate() {
-            for (cue, place) in actor.gestures.iter().filter_map(|cue| Some((cue, cue.place.as_ref()?))) {
-                let frame = (cue.start_frame + self.frames_of(cue) / 2)
-                    .min(self.plan.end_frame.saturating_sub(1))
-                    .max(self.scene.start_frame);
-                let state = self.state(index, frame);
-                let pose = Pose::solve(self.figure(index), &state);
-                let short_m = pose.arms.iter().map(|arm| arm.shortfall_m.length() * arm.contact).fold(0.0, f32::max);
-                if short_m > MISS_M {
-                    let mut warning = place.clone();
-                    warning.message = format!(
-                        "on frame {frame} `{}` is {:.0} cm short of its partner's hand",
-                        actor.id,
-                        short_m * 100.0
-                    );
-                    warnings.push(warning.with_help(format!("stand the two about {:.0} cm closer", short_m * 200.0)));
-                }
-            }
-        }
-        warnings
     }
 }

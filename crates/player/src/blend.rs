@@ -1,14 +1,8 @@
-//! Reads tracks and blend keys at a frame.
+//! Reads blend keys and stepping at a frame.
 
-use glam::Vec3;
-use reelwright_spec::track::{BlendKey, Track};
-use reelwright_spec::value::Xyz;
+use reelwright_spec::track::BlendKey;
+
 use reelwright_util::math::smoothstep;
-
-pub fn point_at(track: &Track<Xyz>, frame: u32) -> Vec3 {
-    let (from, to, share) = track.span_at(frame);
-    if from.0 == to.0 { from.0 } else { from.0.lerp(to.0, share) }
-}
 
 /// The frame that is shown at `frame`, when each is held for `step` frames counted from `start`.
 pub fn stepped(frame: u32, start: u32, step: u32) -> u32 {

@@ -15,6 +15,10 @@ impl<K: PartialEq, V> Cache<K, V> {
         Cache { capacity, slots: Mutex::default() }
     }
 
+    pub fn clear(&mut self) {
+        self.slots = Mutex::default();
+    }
+
     /// The value for `key`. It is made outside the lock, once, while any other thread that wants it waits.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,12 +1,12 @@
 //! The camera at a frame.
 
-use crate::blend::{point_at, stepped};
+use crate::blend::stepped;
 use crate::scene::Playing;
 use glam::Vec3;
 use reelwright_draw::Camera;
-use reelwright_spec::doc::{LensMm, Shot};
-use reelwright_util::Seed;
+use reelwright_spec::doc::{CameraRig, Fit, LensMm, Shot};
 use reelwright_util::math::lerp;
+use reelwright_util::{Seed, SizePx};
 use serde::Serialize;
 
 /// A shot's camera, with its shake applied.
@@ -15,6 +15,7 @@ use serde::Serialize;
 pub struct CameraState {
     pub position_m: Vec3,
     pub look_at_m: Vec3,
+    /// As fitted to the frame's width.
     pub lens_mm: f32,
     pub roll_deg: f32,
 }
@@ -27,28 +28,43 @@ impl Playing<'_> {
     }
 
     pub fn camera_state(&self, frame: u32) -> CameraState {
-        let (documents, shot) = (self.player.documents(), self.shot_at(frame));
+        let shot = self.shot_at(frame);
+        self.state_of_rig(shot, &shot.camera, frame, self.player.job.job().output.size())
+    }
+
+    pub fn state_of_rig(&self, shot: &Shot, rig: &CameraRig, frame: u32, size: SizePx) -> CameraState {
+        let documents = self.player.documents();
         // A cut falls on its own frame, whatever the step.
         let frame = stepped(frame, self.scene.start_frame, documents.style.timing.camera_step)
             .max(shot.start_frame.unwrap_or(0));
-        let rig = &shot.camera;
-        let (lens, roll) = (rig.lens_mm.span_at(frame), rig.roll_deg.span_at(frame));
         let stray_m = rig.shake.as_ref().map_or(Vec3::ZERO, |shake| {
             let seed = shake.seed.map_or(Seed(documents.timeline.seed).named(&shot.id), Seed).named("shake");
-            let time = documents.timeline.fps.0.seconds_in(frame) * f64::from(shake.frequency_hz);
+            let time = documents.timeline.fps.0.seconds_in(frame - self.scene.start_frame.min(frame))
+                * f64::from(shake.frequency_hz);
             Vec3::from([0, 1, 2].map(|axis| seed.at(axis).noise(time))).clamp_length_max(1.0) * shake.amplitude
         });
+        // An easing that overshoots could carry the lens through zero.
+        let lens = rig.lens_mm.as_ref().map(|track| track.span_at(frame));
+        let lens_mm = lens.map_or(CameraRig::DEFAULT_LENS_MM, |(from, to, share)| {
+            lerp(from.0, to.0, share).clamp(LensMm::MIN, LensMm::MAX)
+        });
         CameraState {
-            position_m: point_at(&rig.position_m, frame) + stray_m,
-            look_at_m: point_at(&rig.look_at_m, frame) + stray_m,
-            // An easing that overshoots could carry the lens through zero.
-            lens_mm: lerp(lens.0.0, lens.1.0, lens.2).clamp(LensMm::MIN, LensMm::MAX),
-            roll_deg: lerp(*roll.0, *roll.1, roll.2),
+            position_m: rig.position_m.as_ref().map_or(CameraRig::DEFAULT_POSITION_M, |track| track.point_at(frame))
+                + stray_m,
+            look_at_m: rig.look_at_m.as_ref().map_or(CameraRig::DEFAULT_LOOK_AT_M, |track| track.point_at(frame))
+                + stray_m,
+            lens_mm: lens_mm * (rig.fit.px_per_mm(size) / Fit::Width.px_per_mm(size)),
+            roll_deg: rig.roll_deg.as_ref().map_or(0.0, |track| track.number_at(frame)),
         }
     }
 
     pub fn camera(&self, frame: u32) -> Camera {
-        let CameraState { position_m, look_at_m, lens_mm, roll_deg } = self.camera_state(frame);
-        Camera::aimed(position_m, look_at_m, roll_deg, lens_mm, self.player.job.job().output.size())
+        self.camera_state(frame).camera(self.player.job.job().output.size())
+    }
+}
+
+impl CameraState {
+    pub fn camera(self, size: SizePx) -> Camera {
+        Camera::aimed(self.position_m, self.look_at_m, self.roll_deg, self.lens_mm, size)
     }
 }

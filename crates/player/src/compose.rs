@@ -5,9 +5,9 @@ use crate::scene::Playing;
 use glam::{Vec2, Vec3};
 use reelwright_character::card::Card;
 use reelwright_character::{ActorState, Pose, ground};
-use reelwright_draw::{Blend, Camera, Depth, Frame, Item, ItemId, Pass, TargetName, View};
+use reelwright_draw::{Blend, Camera, Depth, Frame, Item, ItemId, Material, Pass, TargetName, View};
 use reelwright_spec::doc::GroundShadow;
-use reelwright_stage::{GROUND_SHADOW_LAYER, Illumination};
+use reelwright_stage::{GROUND_SHADOW_LAYER, Illumination, Stage};
 use reelwright_util::{PremulRgba, Seed, Srgba};
 
 /// A frame, and what `inspect` reports of how it was made.
@@ -19,7 +19,12 @@ pub struct Composed {
 
 pub fn compose(playing: &Playing, frame: u32) -> Composed {
     let (player, scene) = (playing.player, playing.scene);
-    let (look, camera, light) = (&player.look, playing.camera(frame), light_at(playing, frame));
+    let (stage, shot, output) = (playing.stage(frame), playing.shot_at(frame), &player.job.job().output);
+    let (camera, light) = (playing.camera(frame), light_at(playing, &stage, frame));
+    let ink_scale = shot.px_per_px1080.map_or(1.0, |px| px / output.size().px_from_px1080(1.0));
+    let mut look = player.look;
+    (look.character_line_px, look.boil_px) = (look.character_line_px * ink_scale, look.boil_px * ink_scale);
+    let look = &look;
     let states = (0..scene.actors.len()).map(|index| (index, playing.state(index, frame)));
     let actors: Vec<_> = states
         .map(|(index, state)| (Pose::solve(playing.figure(index), &state), state))
@@ -34,7 +39,7 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
     let shown: Vec<_> = cards.iter().map(|card| card.show(look, &light.lights)).collect();
 
     // A projected shadow needs a key that casts one; without it the feet would float.
-    let projects = look.ground_shadow == GroundShadow::Projected && playing.stage.casts_shadows(&light);
+    let projects = look.ground_shadow == GroundShadow::Projected && stage.casts_shadows(&light);
     let (mut casters_m, mut blobs) = (Vec::new(), Vec::new());
     for (index, card) in cards.iter().enumerate().filter(|(index, _)| actors[*index].0.visible) {
         if projects {
@@ -43,10 +48,10 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
             blobs.push(ground::blob(id_of(index).child("shadow"), card, GROUND_SHADOW_LAYER));
         }
     }
-    let scenery = playing.stage.scenery(camera.position_m, &light, &casters_m);
+    let scenery = stage.scenery(&camera, &light, &casters_m);
     let (mut items, mut blended): (Vec<_>, Vec<_>) =
         scenery.items.into_iter().partition(|item| item.blend == Blend::Opaque);
-    items.extend(blobs);
+    items.extend(scenery.decals.into_iter().chain(blobs));
     for (index, placed) in scene.props.iter().enumerate() {
         let (place, pull) = match playing.whereabouts(index, playing.anim_frame(frame)) {
             Ok(carry) if !actors[carry.actor].0.visible => continue,
@@ -60,9 +65,12 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
             }
             Err(place) => (place, 1.0),
         };
-        for item in playing.built_prop(index).assembly.items(look, place.world_from_prop()) {
+        let (assembly, world_from_prop) = (&playing.built_prop(index).assembly, place.world_from_prop());
+        let body = assembly.items(look, world_from_prop).map(|item| (item.blend == Blend::Opaque, item));
+        let decals = assembly.decal_items(look, world_from_prop, &camera).into_iter().map(|item| (true, item));
+        for (in_order, item) in body.chain(decals) {
             let item = Item { id: item.id.child(&placed.id), depth: Depth { pull, ..item.depth }, ..item };
-            if item.blend == Blend::Opaque { &mut items } else { &mut blended }.push(item);
+            if in_order { &mut items } else { &mut blended }.push(item);
         }
     }
     let bounds_px = shown.iter().map(|shown| shown.bounds_px).collect();
@@ -73,8 +81,18 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
     }
     blended.sort_by(|a, b| distance_m(b, &camera).total_cmp(&distance_m(a, &camera)).then(a.id.cmp(&b.id)));
     items.extend(blended);
+    for item in &mut items {
+        if let Material::Ink { width_px, .. } = &mut item.material {
+            *width_px *= ink_scale;
+        }
+    }
+    if output.burn_in {
+        let (pass, item) = crate::burn_in::label(&format!("{frame}  ·  {} / {}", scene.id, shot.id), &camera);
+        passes.push(pass);
+        items.push(item);
+    }
 
-    let background = match (scenery.background, player.job.job().output.transparent) {
+    let background = match (scenery.background, output.transparent) {
         (Some(color), true) => color.premultiplied(),
         (None, true) => PremulRgba::CLEAR,
         (color, false) => {
@@ -90,13 +108,11 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
     Composed { frame: Frame { passes }, actors, bounds_px }
 }
 
-fn light_at(playing: &Playing, frame: u32) -> Illumination {
+fn light_at(playing: &Playing, stage: &Stage, frame: u32) -> Illumination {
     let keys = playing.scene.lighting.keys();
-    let preset = |key: usize| playing.stage.preset(Some(&keys[key].to.preset));
-    mix_at(keys, frame).map_or_else(
-        || playing.stage.preset(None).clone(),
-        |([from, to], share)| preset(from).blended(preset(to), share),
-    )
+    let preset = |key: usize| stage.preset(Some(&keys[key].to.preset));
+    mix_at(keys, frame)
+        .map_or_else(|| stage.preset(None).clone(), |([from, to], share)| preset(from).blended(preset(to), share))
 }
 
 fn distance_m(item: &Item, camera: &Camera) -> f32 {

@@ -3,10 +3,12 @@
 use crate::Player;
 use crate::camera::CameraState;
 use crate::compose::compose;
+use crate::scene::Playing;
 use glam::Vec3;
 use reelwright_character::ActorState;
 use reelwright_draw::{Material, Pass, TargetName};
 use serde::Serialize;
+use std::ops::Range;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +16,8 @@ pub struct Inspection {
     frame: u32,
     scene: String,
     shot: String,
+    /// The frames that the scene, its shots and its lines came to.
+    timing: Timing,
     camera: CameraState,
     actors: Vec<InspectedActor>,
     /// Overlay layers, of which this version has none.
@@ -43,6 +47,43 @@ enum Step {
     Card { target: String, size_px: [u32; 2] },
     View { target: String, size_px: [u32; 2] },
     Post { target: String },
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Timing {
+    duration_frames: u32,
+    scene: Span,
+    shots: Vec<Span>,
+    lines: Vec<Span>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Span {
+    id: Option<String>,
+    start_frame: u32,
+    frames: usize,
+}
+
+impl Timing {
+    fn of(playing: &Playing) -> Timing {
+        let span = |id: Option<&String>, frames: Range<u32>| Span {
+            id: id.cloned(),
+            start_frame: frames.start,
+            frames: frames.len(),
+        };
+        let (scene, lines) = (playing.scene, playing.scene.actors.iter().flat_map(|actor| &actor.speech));
+        let mut lines: Vec<_> =
+            lines.map(|line| span(line.id.as_ref(), line.start_frame..line.start_frame + line.frames)).collect();
+        lines.sort_by_key(|line| line.start_frame);
+        Timing {
+            duration_frames: playing.player.documents().timeline.duration_frames,
+            scene: span(Some(&scene.id), scene.start_frame..playing.plan.end_frame),
+            shots: scene.shots.iter().map(|shot| span(Some(&shot.id), playing.frames_of_shot(shot))).collect(),
+            lines,
+        }
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -92,6 +133,7 @@ impl Player {
             frame,
             scene: playing.scene.id.clone(),
             shot: playing.shot_at(frame).id.clone(),
+            timing: Timing::of(&playing),
             camera: playing.camera_state(frame),
             actors: actors.collect(),
             layers: [],

@@ -5,16 +5,21 @@
 
 mod acting;
 mod blend;
+mod burn_in;
 mod cache;
 mod camera;
 mod compose;
+mod direct;
+mod gallery;
 mod idle;
 pub mod inspect;
 mod moment;
 mod props;
 mod scene;
 mod sheets;
+mod sight;
 pub mod speech;
+mod staging;
 mod travel;
 
 pub use sheets::Sheet;
@@ -23,9 +28,9 @@ use cache::Cache;
 use props::BuiltProp;
 use reelwright_character::{ActorState, Figure, Pose};
 use reelwright_draw::Frame;
-use reelwright_spec::doc::{Documents, Gesture};
-use reelwright_spec::{Diagnostic, LoadedJob};
-use reelwright_stage::Stage;
+use reelwright_spec::doc::{Documents, ElementTracks, Gesture, Scene, Set};
+use reelwright_spec::{Diagnostics, LoadedJob};
+use reelwright_stage::{Gallery, Layout, Move, Moves, Placing, Stage};
 use reelwright_style::Look;
 use scene::{Playing, ScenePlan};
 use std::collections::BTreeMap;
@@ -41,15 +46,26 @@ pub struct Player {
     figures: BTreeMap<String, Figure>,
     gestures: BTreeMap<String, Arc<Gesture>>,
     props: BTreeMap<String, BuiltProp>,
-    stages: Cache<String, Stage>,
+    gallery: Gallery,
+    /// By the set's id.
+    layouts: Cache<String, Layout>,
+    placings: Cache<(String, Moves), Placing>,
+    stages: Cache<(String, Moves), Stage>,
     plans: Cache<usize, ScenePlan>,
 }
 
 impl Player {
-    pub fn new(job: LoadedJob) -> Player {
+    /// Finishes loading a job: makes its artwork, turns its shorthand into plain keys, and checks its staging.
+    pub fn new(job: LoadedJob) -> Result<Player, Diagnostics> {
         let documents = &job.job().documents;
-        let look = Look::new(&documents.style, job.job().output.size());
+        let (gallery, mut problems) = gallery::hang(documents);
+        if !problems.errors.is_empty() {
+            problems.errors = problems.errors.into_iter().map(|error| job.locate(error)).collect();
+            problems.warnings = job.warnings().into();
+            return Err(problems);
+        }
         let mut player = Player {
+            look: Look::new(&documents.style, job.job().output.size()),
             figures: documents
                 .characters
                 .iter()
@@ -60,15 +76,20 @@ impl Player {
                 .iter()
                 .map(|gesture| (gesture.id.clone(), Arc::new(gesture.clone())))
                 .collect(),
-            props: documents.props.iter().map(|prop| (prop.id.clone(), BuiltProp::new(prop))).collect(),
+            props: documents.props.iter().map(|prop| (prop.id.clone(), BuiltProp::new(prop, &gallery))).collect(),
+            gallery,
+            layouts: Cache::new(KEPT),
+            placings: Cache::new(KEPT),
             stages: Cache::new(KEPT),
             plans: Cache::new(KEPT),
-            look,
             job,
         };
-        let warnings = player.partners_out_of_reach();
-        player.job.add_warnings(warnings);
-        player
+        for scene in 0..player.documents().timeline.scenes.len() {
+            player.direct(scene);
+            problems.warnings.extend(staging::check(&player.scene(scene)));
+        }
+        player.job.add_warnings(problems.warnings);
+        Ok(player)
     }
 
     pub fn job(&self) -> &LoadedJob {
@@ -102,21 +123,33 @@ impl Player {
 
     fn scene(&self, index: usize) -> Playing<'_> {
         let scene = &self.documents().timeline.scenes[index];
-        let set = self
-            .documents()
-            .sets
-            .iter()
-            .find(|set| set.id == scene.set)
-            .expect("a loaded job has every set that it names");
-        let stage = self.stages.get(scene.set.clone(), || Stage::new(set, &self.look));
-        let plan = self.plans.get(index, || ScenePlan::new(self, index, &stage));
-        Playing { player: self, scene, stage, plan }
+        Playing {
+            player: self,
+            scene,
+            set: self.set_of(scene),
+            plan: self.plans.get(index, || ScenePlan::new(self, index)),
+        }
     }
 
-    fn partners_out_of_reach(&self) -> Vec<Diagnostic> {
-        let scenes = self.documents().timeline.scenes.iter().enumerate();
-        let paired = scenes
-            .filter(|(_, scene)| scene.actors.iter().flat_map(|actor| &actor.gestures).any(|cue| cue.place.is_some()));
-        paired.flat_map(|(index, _)| self.scene(index).partners_out_of_reach()).collect()
+    fn set_of(&self, scene: &Scene) -> &Set {
+        self.documents().sets.iter().find(|set| set.id == scene.set).expect("a loaded job has every set that it names")
+    }
+
+    /// Elements move with the characters' step, so that a door keeps time with the hand that opens it.
+    fn moves(&self, scene: &Scene, frame: u32) -> Moves {
+        let frame = blend::stepped(frame, scene.start_frame, self.documents().style.timing.character_step);
+        let moved = |tracks: &ElementTracks| Move {
+            position_m: tracks.position_m.as_ref().map(|track| track.point_at(frame)),
+            yaw_deg: tracks.yaw_deg.as_ref().map(|track| track.number_at(frame)),
+            visible: tracks.visible.as_ref().is_none_or(|track| *track.held_at(frame)),
+        };
+        scene.elements.iter().map(|(id, tracks)| (id.clone(), moved(tracks))).collect()
+    }
+
+    fn placing(&self, scene: &Scene, frame: u32) -> Arc<Placing> {
+        let moves = self.moves(scene, frame);
+        let layout =
+            || self.layouts.get(scene.set.clone(), || Layout::new(&self.set_of(scene).elements, &self.gallery));
+        self.placings.get((scene.set.clone(), moves.clone()), || layout().place(&moves))
     }
 }

@@ -1,6 +1,6 @@
 //! The part of an actor's state that depends on no other actor: place, posture, feet, face and voice.
 
-use crate::blend::{mix_at, point_at, share_of, stepped};
+use crate::blend::{mix_at, share_of, stepped};
 use crate::idle;
 use crate::props::prop_index;
 use crate::scene::Playing;
@@ -40,7 +40,7 @@ impl Playing<'_> {
             step_sec,
             seed: seed.0,
             visible: *actor.visible.held_at(now),
-            position_m: point_at(&actor.position_m, now),
+            position_m: actor.position_m.point_at(now),
             facing_deg: travel.facing_deg(actor, now),
             viseme,
             holds: self.holds(index, now),
@@ -80,8 +80,7 @@ impl Playing<'_> {
     }
 
     fn velocity_mps(&self, actor: &Actor, frame: u32) -> Vec3 {
-        (point_at(&actor.position_m, frame) - point_at(&actor.position_m, frame.saturating_sub(1)))
-            * self.frames_per_sec()
+        (actor.position_m.point_at(frame) - actor.position_m.point_at(frame.saturating_sub(1))) * self.frames_per_sec()
     }
 
     /// Hair and hems answer to how the body was moving a moment ago, and swing back past rest when it stops.
@@ -115,7 +114,7 @@ impl Playing<'_> {
         const INSET_M: f32 = 0.18;
         match seat {
             Target::Element(id) => {
-                self.stage.assembly().element(id).map_or(near_m, |element| element.nearest_on_top_m(near_m, INSET_M))
+                self.placing(frame).element(id).map_or(near_m, |element| element.nearest_on_top_m(near_m, INSET_M))
             }
             Target::Prop(id) => {
                 let prop = prop_index(self.scene, id);

@@ -10,8 +10,9 @@ use reelwright_character::{ActorState, Pose, Side};
 use reelwright_draw::ItemId;
 use reelwright_spec::doc::{Hold, Prop, Scene};
 use reelwright_spec::value::Target;
-use reelwright_stage::{Assembly, Stage};
+use reelwright_stage::{Assembly, Gallery, Layout, Moves};
 use reelwright_util::math::smoothstep;
+use std::sync::Arc;
 
 /// How long a hand takes to go to a prop, and to come back.
 const REACH_SEC: f32 = 0.45;
@@ -26,9 +27,10 @@ pub struct BuiltProp {
 }
 
 impl BuiltProp {
-    pub fn new(prop: &Prop) -> BuiltProp {
-        let assembly = Assembly::new(ItemId::named("prop").child(&prop.id), &prop.elements);
-        let (centre_m, size_m) = assembly
+    pub fn new(prop: &Prop, gallery: &Gallery) -> BuiltProp {
+        let placing = Arc::new(Layout::new(&prop.elements, gallery)).place(&Moves::new());
+        let assembly = Assembly::new(ItemId::named("prop").child(&prop.id), &placing);
+        let (centre_m, size_m) = placing
             .bounds()
             .map_or_else(Default::default, |bounds| (bounds.centre_m().as_vec3(), bounds.size_m().as_vec3()));
         let grip_m = prop.grip_m.map_or(centre_m, |grip| grip.0);
@@ -68,7 +70,7 @@ pub fn prop_index(scene: &Scene, id: &str) -> usize {
     scene.props.iter().position(|prop| prop.id == id).expect("a loaded job has every prop that it names")
 }
 
-pub fn plan(player: &Player, scene: &Scene, stage: &Stage, travels: &[Travel]) -> Vec<Carry> {
+pub fn plan(player: &Player, scene: &Scene, travels: &[Travel]) -> Vec<Carry> {
     let mut places: Vec<_> =
         scene.props.iter().map(|prop| Place { base_m: prop.position_m.0, yaw_deg: prop.yaw_deg }).collect();
     let mut holds: Vec<_> = scene
@@ -84,9 +86,10 @@ pub fn plan(player: &Player, scene: &Scene, stage: &Stage, travels: &[Travel]) -
         let from = places[prop];
         let base_m = match &hold.release_to {
             Some(Target::PointM(point_m)) => *point_m,
-            Some(Target::Element(id)) => {
-                stage.assembly().element(id).map_or(from.base_m, |element| element.top_centre_m())
-            }
+            Some(Target::Element(id)) => player
+                .placing(scene, hold.last_frame())
+                .element(id)
+                .map_or(from.base_m, |element| element.top_centre_m()),
             Some(Target::Prop(id)) if *id != hold.prop => {
                 let under = prop_index(scene, id);
                 places[under].world_from_prop().transform_point3(player.props[scene.props[under].prop_id()].top_m)

@@ -5,8 +5,9 @@ use crate::props::Carry;
 use crate::speech::Dialogue;
 use crate::travel::Travel;
 use reelwright_character::Figure;
-use reelwright_spec::doc::Scene;
-use reelwright_stage::Stage;
+use reelwright_spec::doc::{Scene, Set, Shot};
+use reelwright_stage::{Placing, Stage};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// It comes from the scene's keys alone, never from the frames asked for.
@@ -20,12 +21,11 @@ pub struct ScenePlan {
 }
 
 impl ScenePlan {
-    pub fn new(player: &Player, index: usize, stage: &Stage) -> ScenePlan {
+    pub fn new(player: &Player, index: usize) -> ScenePlan {
         let documents = player.documents();
         let (timeline, step) = (&documents.timeline, documents.style.timing.character_step);
         let scene = &timeline.scenes[index];
-        let end_frame =
-            timeline.scenes.get(index + 1).map_or(u32::MAX, |next| next.start_frame).min(timeline.duration_frames);
+        let end_frame = timeline.frames_of(scene).end;
         let (frames, frames_per_sec) = (scene.start_frame..end_frame, timeline.fps.0.hz());
         let travels = scene
             .actors
@@ -39,7 +39,7 @@ impl ScenePlan {
                 .iter()
                 .map(|actor| Dialogue::plan(&actor.speech, frames.clone(), step, frames_per_sec))
                 .collect(),
-            carries: crate::props::plan(player, scene, stage, &travels),
+            carries: crate::props::plan(player, scene, &travels),
             travels,
         }
     }
@@ -48,13 +48,28 @@ impl ScenePlan {
 pub struct Playing<'a> {
     pub player: &'a Player,
     pub scene: &'a Scene,
-    pub stage: Arc<Stage>,
+    pub set: &'a Set,
     pub plan: Arc<ScenePlan>,
 }
 
 impl Playing<'_> {
     pub fn figure(&self, actor: usize) -> &Figure {
         &self.player.figures[self.scene.actors[actor].character_id()]
+    }
+
+    /// Where the set's elements are at a frame.
+    pub fn placing(&self, frame: u32) -> Arc<Placing> {
+        self.player.placing(self.scene, frame)
+    }
+
+    /// The set as it is drawn at a frame. One with something on the move is put together again for each drawing.
+    pub fn stage(&self, frame: u32) -> Arc<Stage> {
+        let key = (self.set.id.clone(), self.player.moves(self.scene, frame));
+        self.player.stages.get(key, || Stage::new(self.set, &self.placing(frame), &self.player.look))
+    }
+
+    pub fn frames_of_shot(&self, shot: &Shot) -> Range<u32> {
+        self.player.documents().timeline.frames_of_shot(self.scene, shot)
     }
 
     pub fn actor_index(&self, id: &str) -> usize {

@@ -1,10 +1,11 @@
 //! Where an actor goes in a scene, which way it faces, and the steps that take it there.
 
-use crate::blend::{mix_at, point_at};
+use crate::blend::mix_at;
 use reelwright_character::Figure;
 use reelwright_character::footwork::{Footing, Journey, Waypoint};
 use reelwright_spec::doc::{Actor, Posture};
 use reelwright_spec::track::Track;
+use reelwright_spec::value::Facing;
 use reelwright_util::Ease;
 use reelwright_util::math::{lerp_deg, smoothstep, wrap_deg, yaw_deg_of};
 use std::ops::Range;
@@ -42,6 +43,20 @@ fn jumps<T>(track: &Track<T>, differ: impl Fn(&T, &T) -> bool) -> Vec<u32> {
     held.map(|pair| pair[1].frame).collect()
 }
 
+/// A target has become an angle by the time that anything is drawn. Until then it counts as facing downstage.
+fn angle_deg(facing: &Facing) -> f32 {
+    if let Facing::Deg(angle_deg) = facing { *angle_deg } else { 0.0 }
+}
+
+/// The frames on which large turns start. Swings that follow straight on from one another are one turn.
+fn large_turns(swings: &[(Range<u32>, f32)]) -> Vec<u32> {
+    let turns = swings.chunk_by(|a, b| a.0.end == b.0.start && a.0.len() == 1);
+    turns
+        .filter(|turn| turn.iter().map(|swing| swing.1).sum::<f32>() > LARGE_TURN_DEG)
+        .map(|turn| turn[0].0.start)
+        .collect()
+}
+
 impl Travel {
     pub fn plan(actor: &Actor, figure: &Figure, scene: Range<u32>, frames_per_sec: f32) -> Travel {
         let walks: Vec<_> =
@@ -56,13 +71,15 @@ impl Travel {
                 angles_deg: [turns.last().map_or(to_deg, |turn| turn.angles_deg[1]), to_deg],
             });
         }
-        let keyed =
-            actor.facing_deg.iter().flat_map(moves).map(|(frames, [from, to])| (frames, wrap_deg(to - from).abs()));
+        let keyed = actor
+            .facing_deg
+            .iter()
+            .flat_map(moves)
+            .map(|(frames, [from, to])| (frames, wrap_deg(angle_deg(to) - angle_deg(from)).abs()));
         let derived =
             turns.iter().map(|turn| (turn.frames.clone(), wrap_deg(turn.angles_deg[1] - turn.angles_deg[0]).abs()));
         let swings: Vec<_> = keyed.chain(derived).filter(|(_, size_deg)| *size_deg > 0.0).collect();
-        let large_turns =
-            swings.iter().filter(|(_, size_deg)| *size_deg > LARGE_TURN_DEG).map(|(frames, _)| frames.start).collect();
+        let large_turns = large_turns(&swings);
         let mut travel = Travel { turns, journeys: Vec::new(), large_turns };
 
         let mut cuts = jumps(&actor.position_m, |a, b| a.0 != b.0);
@@ -85,7 +102,7 @@ impl Travel {
         let keys = actor.posture.keys();
         let posture = mix_at(keys, frame).map(|(pair, share)| keys[pair[usize::from(share > 0.5)]].to.value);
         Waypoint {
-            position_m: point_at(&actor.position_m, frame),
+            position_m: actor.position_m.point_at(frame),
             facing_deg: self.facing_deg(actor, frame),
             gait: gait.map(|cue| cue.id),
             crouched: posture == Some(Posture::Crouch),
@@ -95,7 +112,7 @@ impl Travel {
     pub fn facing_deg(&self, actor: &Actor, frame: u32) -> f32 {
         if let Some(track) = &actor.facing_deg {
             let (from, to, share) = track.span_at(frame);
-            return lerp_deg(*from, *to, share);
+            return lerp_deg(angle_deg(from), angle_deg(to), share);
         }
         let begun = self.turns.partition_point(|turn| turn.frames.start <= frame);
         self.turns.get(begun.saturating_sub(1)).map_or(0.0, |Turn { frames, angles_deg }| {

@@ -28,6 +28,8 @@ pub(crate) enum Shader<'a> {
         unlamped: Word,
     },
     CelSmooth(Cel<'a>),
+    /// A flat face's light, and the picture that is multiplied by it.
+    Printed(Box<Shader<'a>>, &'a Picture),
     Texture(&'a Picture, GradientShape),
     Layer(&'a Picture, f32),
     Card(&'a Picture, Placement),
@@ -49,7 +51,10 @@ impl<'a> Shader<'a> {
         match (paint, lighting) {
             (Paint::Solid(color), _) => Shader::Solid(Word::from_le_bytes(color.0)),
             (Paint::VertexColor, _) => Shader::VertexColor,
-            (Paint::CelFlat { surface, normal }, Some(lighting @ Lighting { lights, look, .. })) => {
+            (
+                Paint::CelFlat { surface, normal } | Paint::CelPrinted { surface, normal, .. },
+                Some(lighting @ Lighting { lights, look, .. }),
+            ) => {
                 let flat = Normal::flat(*normal);
                 let light = cel::distant_light(
                     lights,
@@ -61,15 +66,19 @@ impl<'a> Shader<'a> {
                     Vec3::from(cel::color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
                 let unlamped =
                     Word::from_le_bytes(color.extend(surface.opacity).to_array().map(|c| (c * 255.0 + 0.5) as u8));
-                match lights.practicals.is_empty() {
+                let lit = match lights.practicals.is_empty() {
                     true => Shader::Solid(unlamped),
                     false => {
                         Shader::CelFlat { cel: cel(lighting, surface), normal: *normal, light: light.into(), unlamped }
                     }
+                };
+                match paint {
+                    Paint::CelPrinted { texture, .. } => Shader::Printed(Box::new(lit), texture.picture()),
+                    _ => lit,
                 }
             }
             (Paint::CelSmooth { surface }, Some(lighting)) => Shader::CelSmooth(cel(lighting, surface)),
-            (Paint::CelFlat { .. } | Paint::CelSmooth { .. }, None) => Shader::Solid(0),
+            (Paint::CelFlat { .. } | Paint::CelPrinted { .. } | Paint::CelSmooth { .. }, None) => Shader::Solid(0),
             (Paint::Texture { texture, shape }, _) => Shader::Texture(texture.picture(), *shape),
             (Paint::Layer { index, opacity }, _) => Shader::Layer(&earlier[*index], *opacity),
             (Paint::Card { index, placement }, _) => Shader::Card(&earlier[*index], *placement),
@@ -133,13 +142,34 @@ impl<'a> BlockShader<'a> {
     /// The premultiplied colours of one row.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, row: usize) -> u32x8<S> {
+        let (shader, print) = match self.shader {
+            Shader::Printed(lit, picture) => (&**lit, Some(picture)),
+            plain => (plain, None),
+        };
+        let words = self.row_of(shader, simd, row);
+        let Some(picture) = print else { return words };
+        let (weight, [u, v]) =
+            (along(simd, self.values[2], row), [along(simd, self.values[0], row), along(simd, self.values[1], row)]);
+        let texels =
+            u32x8::simd_from(simd, sample_texture(picture, GradientShape::Linear, *(u / weight), *(v / weight)));
+        let light =
+            Triple(channel(words, 0), channel(words, 1), channel(words, 2)).scaled(u.filled(1.0 / (255.0 * 255.0)));
+        pack(
+            light * Triple(channel(texels, 0), channel(texels, 1), channel(texels, 2)),
+            channel(texels, 3) * (1.0 / 255.0),
+        )
+    }
+
+    #[inline(always)]
+    fn row_of<S: Simd>(&self, shader: &Shader, simd: S, row: usize) -> u32x8<S> {
         let [a, b, c, d] = self.values;
         let varying = Triple(along(simd, a, row), along(simd, b, row), along(simd, c, row));
         let like = varying.0;
         let w = like.filled(1.0) / along(simd, self.inverse_w, row).at_least(LEAST_INVERSE_W);
         let [x, y] = [self.corner_px[0], self.corner_px[1] + row as i32];
-        match self.shader {
+        match shader {
             Shader::Solid(word) => u32x8::splat(simd, *word),
+            Shader::Printed(..) => u32x8::splat(simd, 0),
             Shader::VertexColor => pack(varying.scaled(w), along(simd, d, row) * w),
             Shader::CelFlat { cel, normal, light, unlamped } => {
                 let (position_m, normal) = (cel.position_m(cel.ray(simd, x, y), w), Triple::splat(like, *normal));

@@ -46,9 +46,27 @@ pub enum Code {
     /// A set piece that is drawn as a magenta placeholder.
     #[serde(rename = "set.unsupported_piece")]
     UnsupportedPiece,
-    /// The partners in a paired gesture stand too far apart for their hands to meet.
+    /// A hand cannot reach its target, its prop or its partner.
     #[serde(rename = "gesture.out_of_reach")]
     OutOfReach,
+    /// A speaker is outside the frame.
+    #[serde(rename = "staging.speaker_off_screen")]
+    SpeakerOffScreen,
+    /// A speaker's face is behind something.
+    #[serde(rename = "staging.speaker_hidden")]
+    SpeakerHidden,
+    /// An actor walks through a solid element.
+    #[serde(rename = "staging.through_element")]
+    ThroughElement,
+    /// The camera is inside a solid element.
+    #[serde(rename = "staging.camera_inside")]
+    CameraInside,
+    /// A cut takes the camera to the other side of the line between two speakers.
+    #[serde(rename = "staging.crossed_line")]
+    CrossedLine,
+    /// A font has no glyph for a character.
+    #[serde(rename = "text.missing_glyph")]
+    MissingGlyph,
     /// The output folder or a file in it could not be written.
     #[serde(rename = "output.unwritable")]
     Unwritable,

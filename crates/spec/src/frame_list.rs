@@ -20,6 +20,12 @@ impl FrameList {
         FrameList(vec![Run { first, last, step: 1 }])
     }
 
+    /// These frames, if there are any.
+    pub(crate) fn of(frames: impl Iterator<Item = u32>) -> Option<FrameList> {
+        let runs: Vec<_> = frames.map(|frame| Run { first: frame, last: frame, step: 1 }).collect();
+        (!runs.is_empty()).then_some(FrameList(runs))
+    }
+
     /// The highest frame in the list.
     pub fn last(&self) -> u32 {
         self.0.iter().map(|run| run.last - (run.last - run.first) % run.step).max().unwrap_or(0)

@@ -5,6 +5,8 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod audio;
+pub mod cue;
 pub mod diagnostic;
 pub mod doc;
 pub mod frame_list;
@@ -13,6 +15,7 @@ pub mod load;
 pub mod pattern;
 pub mod result;
 pub mod schema;
+pub mod spelling;
 pub mod svg;
 pub mod track;
 pub mod value;

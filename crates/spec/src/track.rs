@@ -1,6 +1,8 @@
 //! Values that change over time, as lists of keys in frame order.
 
-use crate::value::{Easing, MAX_FRAME};
+use crate::cue::Moment;
+use crate::value::{Easing, MAX_FRAME, Xyz};
+use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -21,7 +23,7 @@ fn keys_or_bare_schema(key: Schema, bare: Schema, least_keys: usize) -> Schema {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Key<T> {
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub frame: u32,
     pub value: T,
     /// How the value travels to the next key.
@@ -38,6 +40,22 @@ impl<T> Track<T> {
     /// A value that holds throughout.
     pub fn constant(value: T) -> Track<T> {
         Track(vec![Key { frame: 0, value, ease: Easing::default() }])
+    }
+
+    /// A straight line through a value for each frame from `first`, with no key where nothing changes.
+    pub fn sampled(first: u32, values: Vec<T>) -> Option<Track<T>>
+    where
+        T: PartialEq,
+    {
+        let is_held = |index: usize| {
+            index > 0
+                && values[index - 1] == values[index]
+                && values.get(index + 1).is_none_or(|next| *next == values[index])
+        };
+        let held: Vec<_> = (0..values.len()).map(is_held).collect();
+        let keys = values.into_iter().zip(first..).zip(held).filter(|(_, held)| !held);
+        let keys: Vec<_> = keys.map(|((value, frame), _)| Key { frame, value, ease: Easing::default() }).collect();
+        (!keys.is_empty()).then_some(Track(keys))
     }
 
     pub fn keys(&self) -> &[Key<T>] {
@@ -60,6 +78,20 @@ impl<T> Track<T> {
     /// The value of the key in force at `frame`, for values that cannot be mixed.
     pub fn held_at(&self, frame: u32) -> &T {
         self.span_at(frame).0
+    }
+}
+
+impl Track<Xyz> {
+    pub fn point_at(&self, frame: u32) -> Vec3 {
+        let (from, to, share) = self.span_at(frame);
+        if from.0 == to.0 { from.0 } else { from.0.lerp(to.0, share) }
+    }
+}
+
+impl Track<f32> {
+    pub fn number_at(&self, frame: u32) -> f32 {
+        let (from, to, share) = self.span_at(frame);
+        reelwright_util::math::lerp(*from, *to, share)
     }
 }
 
@@ -99,7 +131,7 @@ pub trait Blended: From<Self::Bare> {
 #[serde(rename_all = "camelCase")]
 #[schemars(inline)]
 pub struct BlendKey<T> {
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub frame: u32,
     /// How long the change takes. The first key does not blend.
     #[serde(default = "default_blend_frames")]

@@ -1,6 +1,7 @@
 //! Values that documents write as text, or in more than one way.
 
 use crate::FrameList;
+use crate::cue::Cue;
 use crate::diagnostic::suggest;
 use crate::pattern::FilePattern;
 use crate::svg::Profile;
@@ -91,6 +92,14 @@ textual! {
     Target => {
         "description": "A target: `actor:ID`, `element:ID`, `prop:ID`, `camera`, or `[x, y, z]` in metres.",
         "type": ["string", "array"], "items": {"type": "number"}, "minItems": 3, "maxItems": 3
+    },
+    Cue => {
+        "description": "A cue such as `hello.start` or `hello.end+6`, where `hello` is the id of a line of dialogue.",
+        "type": "string"
+    },
+    Facing => {
+        "description": "A facing: degrees, `travel`, or a target (`actor:ID`, `element:ID`, `prop:ID`, `camera`, `[x, y, z]`).",
+        "type": ["number", "string", "array"], "items": {"type": "number"}, "minItems": 3, "maxItems": 3
     },
     Piece => {
         "description": "A piece: `prim.box`, `prim.cylinder`, `prim.ring`, `prim.extrude`, `prim.panel` or `prim.sphere`.",
@@ -231,6 +240,40 @@ impl fmt::Display for Target {
             Target::Prop(id) => write!(f, "prop:{id}"),
             Target::Camera => f.write_str("camera"),
             Target::PointM(point) => write!(f, "{:?}", point.to_array()),
+        }
+    }
+}
+
+/// Which way an actor faces.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Facing {
+    Deg(f32),
+    /// The way it goes.
+    Travel,
+    Toward(Target),
+}
+
+impl FromStr for Facing {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Facing, String> {
+        match text.trim().parse::<f32>() {
+            Ok(angle_deg) if angle_deg.abs() <= 1e6 => Ok(Facing::Deg(angle_deg)),
+            _ if text.eq_ignore_ascii_case("travel") => Ok(Facing::Travel),
+            _ => text
+                .parse()
+                .map(Facing::Toward)
+                .map_err(|problem| problem.replacen("expected", "expected degrees, `travel` or", 1)),
+        }
+    }
+}
+
+impl fmt::Display for Facing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Facing::Deg(angle_deg) => write!(f, "{angle_deg}"),
+            Facing::Travel => f.write_str("travel"),
+            Facing::Toward(target) => target.fmt(f),
         }
     }
 }

@@ -1,58 +1,22 @@
-//! A list of elements, built and posed: the body of a set or a prop.
+//! Placed elements as things to draw: the body of a set or a prop.
 
 use crate::contact::{self, TOUCH_M};
-use crate::piece::{self, PieceSolid};
+use crate::decal::Print;
+use crate::layout::{Built, PlacedElement, Placing};
 use crate::world::{Aabb, BoxIndex, WorldFace, world_faces};
-use glam::{Affine3A, Vec3};
-use reelwright_draw::{Blend, Depth, Item, ItemId, Material, Mesh};
-use reelwright_spec::doc::Element;
+use glam::Affine3A;
+use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh};
+
 use reelwright_style::Look;
 use reelwright_util::Srgba;
-use std::collections::BTreeMap;
+
 use std::sync::Arc;
 
 /// How many things can be stacked in one plane and keep their order. Each takes two depth layers, its own and its
 /// shadows'.
 pub(crate) const COPLANAR_RANKS: u8 = 7;
-
-/// An element, where it stands.
-#[derive(Clone, Debug)]
-pub struct PlacedElement {
-    pub world_from_element: Affine3A,
-    /// Of its body, without trim or rivets.
-    pub bounds: Aabb,
-    /// The same in its own frame.
-    own_bounds: Aabb,
-    /// The inner faces of the wild walls that it is, or hangs on.
-    gates: Vec<Gate>,
-}
-
-/// A plane that the camera must be in front of.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Gate {
-    pub point_m: Vec3,
-    pub normal: Vec3,
-}
-
-impl PlacedElement {
-    /// The middle of its top, where looks and gestures aim and where a sitter rests.
-    pub fn top_centre_m(&self) -> Vec3 {
-        self.bounds.centre_m().with_y(self.bounds.max_m.y).as_vec3()
-    }
-
-    /// The point of its top that is nearest `point_m`, and at least `inset_m` from its edges if it is wide enough.
-    pub fn nearest_on_top_m(&self, point_m: Vec3, inset_m: f32) -> Vec3 {
-        let (centre_m, reach_m) = (self.own_bounds.centre_m().as_vec3(), self.own_bounds.size_m().as_vec3() / 2.0);
-        let room_m = (reach_m - inset_m).max(Vec3::ZERO);
-        let own_m =
-            self.world_from_element.inverse().transform_point3(point_m).clamp(centre_m - room_m, centre_m + room_m);
-        self.world_from_element.transform_point3(own_m).with_y(self.bounds.max_m.y as f32)
-    }
-
-    pub fn is_seen_from(&self, eye_m: Vec3) -> bool {
-        self.gates.iter().all(|gate| gate.normal.dot(eye_m - gate.point_m) > 0.0)
-    }
-}
+/// The depth layer above all of those.
+pub(crate) const DECAL_LAYER: u8 = 2 * COPLANAR_RANKS;
 
 /// One solid of an element.
 pub(crate) struct Part {
@@ -69,9 +33,32 @@ pub(crate) struct Part {
     pub ink_share: f32,
     /// It wins over parts of lower rank in the same plane.
     pub rank: u8,
+    /// What is printed on it, if it is a decal.
+    pub print: Option<Arc<Print>>,
 }
 
 impl Part {
+    /// One that casts no shadow and gives no light. A solid with no faces makes none.
+    pub fn new(id: ItemId, element: usize, built: &Built, world_from_element: Affine3A) -> Option<Part> {
+        let faces = world_faces(&built.mesh, world_from_element);
+        let bounds = faces.iter().map(|face| face.bounds).reduce(Aabb::union)?;
+        let Built { mesh, convex, color, ink_share } = built;
+        Some(Part {
+            id,
+            element,
+            mesh: mesh.clone(),
+            faces,
+            bounds,
+            convex: *convex,
+            color: *color,
+            emissive: 0.0,
+            casts_shadow: false,
+            ink_share: *ink_share,
+            rank: 0,
+            print: None,
+        })
+    }
+
     pub fn is_opaque(&self) -> bool {
         self.color.alpha() == 1.0
     }
@@ -86,9 +73,9 @@ struct Contact {
 
 /// Elements as solids in one space.
 pub struct Assembly {
-    index_of: BTreeMap<String, usize>,
     pub(crate) elements: Vec<PlacedElement>,
     pub(crate) parts: Vec<Part>,
+    pub(crate) decals: Vec<Part>,
     contacts: Vec<Contact>,
 }
 
@@ -99,100 +86,47 @@ pub(crate) struct Gated {
 }
 
 impl Assembly {
-    /// Builds elements whose parents exist and form no cycle. Their items' ids are children of `id`.
-    pub fn new(id: ItemId, elements: &[Element]) -> Assembly {
-        let mut assembly = Assembly::unjoined(id, elements);
+    /// Its items' ids are children of `id`.
+    pub fn new(id: ItemId, placing: &Placing) -> Assembly {
+        let mut assembly = Assembly::unjoined(id, placing);
         assembly.join();
         assembly
     }
 
     /// The same, with no contacts yet, so that more parts can be added.
-    pub(crate) fn unjoined(id: ItemId, elements: &[Element]) -> Assembly {
-        let index_of = elements.iter().enumerate().map(|(index, element)| (element.id.clone(), index)).collect();
-        let mut assembly = Assembly { index_of, elements: Vec::new(), parts: Vec::new(), contacts: Vec::new() };
-        let solids: Vec<_> = elements.iter().map(piece::build).collect();
-        let poses = assembly.poses(elements, &solids);
-        for ((element, solids), (world_from_element, gates)) in elements.iter().zip(solids).zip(poses) {
-            let solids =
-                solids.into_iter().map(|solid| PieceSolid { color: solid.color.faded(element.opacity), ..solid });
-            let casts_shadow = element.casts_shadow && gates.is_empty();
-            assembly.add(
-                id.child(&element.id),
-                world_from_element,
-                gates,
-                solids,
-                element.emissive.share(),
-                casts_shadow,
+    pub(crate) fn unjoined(id: ItemId, placing: &Placing) -> Assembly {
+        let mut assembly =
+            Assembly { elements: Vec::new(), parts: Vec::new(), decals: Vec::new(), contacts: Vec::new() };
+        let layout = &placing.layout;
+        for (index, (element, placed)) in
+            layout.elements.iter().zip(&placing.elements).enumerate().filter(|(_, (_, placed))| !placed.hidden)
+        {
+            let (id, number) = (id.child(&element.id), assembly.elements.len());
+            let part = |id: ItemId, built: &Built| {
+                let color = built.color.faded(element.opacity);
+                let casts_shadow = element.casts_shadow && placed.gates.is_empty() && color.alpha() == 1.0;
+                Some(Part {
+                    color,
+                    emissive: element.emissive.share(),
+                    casts_shadow,
+                    ..Part::new(id, number, built, placed.world_from_element)?
+                })
+            };
+            assembly.parts.extend(
+                layout.solids[index].iter().enumerate().filter_map(|(index, built)| part(id.nth(index), built)),
             );
+            for (index, print) in layout.prints[index].iter().enumerate() {
+                let blank = Built { mesh: print.mesh.clone(), convex: false, color: Srgba::WHITE, ink_share: 0.0 };
+                let part = part(id.child("decal").nth(index), &blank);
+                assembly.decals.extend(part.map(|part| Part {
+                    color: Srgba::WHITE,
+                    print: Some(print.clone()),
+                    ..part
+                }));
+            }
+            assembly.elements.push(placed.clone());
         }
         assembly
-    }
-
-    /// Each element's frame and gates, with parents worked out before their children.
-    fn poses(&self, elements: &[Element], solids: &[Vec<PieceSolid>]) -> Vec<(Affine3A, Vec<Gate>)> {
-        let parent_of = |index: usize| elements[index].parent.as_ref().and_then(|id| self.index_of.get(id)).copied();
-        let mut poses: Vec<Option<(Affine3A, Vec<Gate>)>> = vec![None; elements.len()];
-        for start in 0..elements.len() {
-            let lineage = std::iter::successors(Some(start), |&index| parent_of(index));
-            let unposed: Vec<_> = lineage.take_while(|&index| poses[index].is_none()).collect();
-            for index in unposed.into_iter().rev() {
-                let (world_from_parent, mut gates) =
-                    parent_of(index).and_then(|parent| poses[parent].clone()).unwrap_or_default();
-                let placed = world_from_parent * parent_from_element(&elements[index]);
-                if elements[index].wild {
-                    let body = &solids[index][0].solid.mesh;
-                    let front_m = body
-                        .faces()
-                        .iter()
-                        .flat_map(|face| body.corners(face))
-                        .map(|v| v.position_m.z)
-                        .fold(0.0, f32::max);
-                    gates.push(Gate {
-                        point_m: placed.transform_point3(Vec3::Z * front_m),
-                        normal: placed.transform_vector3(Vec3::Z),
-                    });
-                }
-                poses[index] = Some((placed, gates));
-            }
-        }
-        poses.into_iter().flatten().collect()
-    }
-
-    pub(crate) fn add(
-        &mut self,
-        id: ItemId,
-        world_from_element: Affine3A,
-        gates: Vec<Gate>,
-        solids: impl IntoIterator<Item = PieceSolid>,
-        emissive: f32,
-        casts_shadow: bool,
-    ) {
-        let (element, first_part) = (self.elements.len(), self.parts.len());
-        for (index, PieceSolid { solid, color, ink_share }) in solids.into_iter().enumerate() {
-            let faces = world_faces(&solid.mesh, world_from_element);
-            let Some(bounds) = faces.iter().map(|face| face.bounds).reduce(Aabb::union) else { continue };
-            let (id, mesh, convex) = (id.nth(index), Arc::new(solid.mesh), solid.convex);
-            let casts_shadow = casts_shadow && color.alpha() == 1.0;
-            self.parts.push(Part {
-                id,
-                element,
-                mesh,
-                faces,
-                bounds,
-                convex,
-                color,
-                emissive,
-                casts_shadow,
-                ink_share,
-                rank: 0,
-            });
-        }
-        let origin_m = world_from_element.translation.as_dvec3();
-        let bounds = self.parts.get(first_part).map_or(Aabb { min_m: origin_m, max_m: origin_m }, |body| body.bounds);
-        let body = self.parts.get(first_part).map(|body| &body.mesh);
-        let corners = body.into_iter().flat_map(|mesh| mesh.faces().iter().flat_map(|face| mesh.corners(face)));
-        let own_bounds = Aabb::around(corners.map(|corner| corner.position_m.as_dvec3())).unwrap_or_default();
-        self.elements.push(PlacedElement { world_from_element, bounds, own_bounds, gates });
     }
 
     /// Finds the contacts between parts, and ranks those that share a plane in the order in which they were given.
@@ -214,20 +148,6 @@ impl Assembly {
                 }
             }
         }
-    }
-
-    /// The number of elements that were asked for.
-    pub fn element_count(&self) -> usize {
-        self.index_of.len()
-    }
-
-    pub fn element(&self, id: &str) -> Option<&PlacedElement> {
-        self.elements.get(*self.index_of.get(id)?)
-    }
-
-    /// The box round every element.
-    pub fn bounds(&self) -> Option<Aabb> {
-        self.elements[..self.element_count()].iter().map(|element| element.bounds).reduce(Aabb::union)
     }
 
     /// Every face and line, large faces first: they then fill whole blocks, and small things are drawn over them.
@@ -263,19 +183,39 @@ impl Assembly {
         items
     }
 
+    /// Prints a decal's artwork on `item`, which is the decal itself or the shadows on it, in plain white.
+    pub(crate) fn printed(
+        &self,
+        decal: &Part,
+        item: Item,
+        world_from_assembly: Affine3A,
+        camera: &Camera,
+    ) -> Option<Item> {
+        let print = decal.print.as_ref()?;
+        let world_from_element = world_from_assembly * self.elements[decal.element].world_from_element;
+        let texture = print.artwork.at_width(print.width_px(&world_from_element, camera)).clone();
+        let material = match item.material {
+            Material::Cel(surface) => Material::Printed { surface, texture },
+            _ => Material::Textured(texture),
+        };
+        Some(Item { material, depth: Depth { layer: DECAL_LAYER, ..Depth::SOLID }, ..item }.blended(Blend::Alpha))
+    }
+
+    /// Every decal that a camera can see, in full light.
+    pub fn decal_items(&self, look: &Look, world_from_assembly: Affine3A, camera: &Camera) -> Vec<Item> {
+        let seen = self.decals.iter().filter(|decal| self.elements[decal.element].is_seen_from(camera.position_m));
+        let item = |decal: &Part| {
+            let world_from_mesh = world_from_assembly * self.elements[decal.element].world_from_element;
+            let item = Item::new(decal.id, decal.mesh.clone(), look.surface(decal.color, decal.emissive, 1.0));
+            self.printed(decal, Item { world_from_mesh, ..item }, world_from_assembly, camera)
+        };
+        seen.filter_map(item).collect()
+    }
+
     /// Every face and line, moved as one.
     pub fn items(&self, look: &Look, world_from_assembly: Affine3A) -> impl Iterator<Item = Item> {
         let moved =
             move |Gated { item, .. }| Item { world_from_mesh: world_from_assembly * item.world_from_mesh, ..item };
         self.gated_items(look).into_iter().map(moved)
     }
-}
-
-/// Yaw, then tilt, both about the pivot.
-fn parent_from_element(element: &Element) -> Affine3A {
-    let turn = Affine3A::from_rotation_y(element.yaw_deg.to_radians())
-        * Affine3A::from_rotation_x(element.params.tilt_deg.to_radians());
-    Affine3A::from_translation(element.position_m.0 + element.pivot_m.0)
-        * turn
-        * Affine3A::from_translation(-element.pivot_m.0)
 }

@@ -5,6 +5,8 @@
 mod assembly;
 mod backdrop;
 mod contact;
+mod decal;
+mod layout;
 mod lighting;
 mod piece;
 mod shadow;
@@ -12,7 +14,8 @@ mod solid;
 mod stage;
 mod world;
 
-pub use assembly::{Assembly, PlacedElement};
+pub use assembly::Assembly;
+pub use layout::{Gallery, Layout, Move, Moves, PlacedElement, Placing};
 pub use lighting::Illumination;
-pub use stage::{GROUND_SHADOW_LAYER, Scenery, Stage};
+pub use stage::{GROUND_SHADOW_LAYER, Scenery, Stage, room_m};
 pub use world::Aabb;

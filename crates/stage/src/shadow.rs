@@ -5,8 +5,9 @@
 //! just the overlap of a lit face with the part of a caster that is in front of that face's plane.
 
 use crate::assembly::Part;
+use crate::layout::PlacedElement;
 use crate::world::{Aabb, BoxIndex, WorldFace};
-use glam::{DMat2, DMat3, DVec2, DVec3, Vec3};
+use glam::{DMat2, DMat3, DVec2, DVec3, Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Mesh, MeshBuilder};
 use reelwright_style::cel::TERMINATOR;
@@ -78,7 +79,7 @@ impl Casters {
     }
 
     /// The shadows on each part that has any, in world space.
-    pub fn shadows_on(&self, parts: &[Part]) -> Vec<(usize, Mesh)> {
+    pub fn shadows_on(&self, parts: &[Part], elements: &[PlacedElement]) -> Vec<(usize, Mesh)> {
         let on_part = |(index, part): (usize, &Part)| {
             let radius_m = part.bounds.size_m().length() / 2.0;
             let centre = self.light_from_world * part.bounds.centre_m();
@@ -86,10 +87,17 @@ impl Casters {
                 return None;
             }
             let mut builder = MeshBuilder::default();
+            let element_from_world = elements[part.element].world_from_element.inverse();
+            let uv_of = |point_m: Vec3| {
+                part.print
+                    .as_ref()
+                    .map_or(Vec2::ZERO, |print| print.uv_of(element_from_world.transform_point3(point_m)))
+            };
+            let own = part.print.is_none().then_some(index);
             part.faces
                 .iter()
                 .filter(|face| self.may_light(face))
-                .for_each(|face| self.shade(face, index, &mut builder));
+                .for_each(|face| self.shade(face, own, uv_of, &mut builder));
             (!builder.is_empty()).then(|| (index, builder.build()))
         };
         parts
@@ -106,7 +114,7 @@ impl Casters {
         facing(&face.normal) > 0.01 && most > f64::from(TERMINATOR) * 0.9
     }
 
-    fn shade(&self, face: &WorldFace, part: usize, builder: &mut MeshBuilder) {
+    fn shade(&self, face: &WorldFace, part: Option<usize>, uv_of: impl Fn(Vec3) -> Vec2, builder: &mut MeshBuilder) {
         let corners: Vec<_> = face.corners_m.iter().map(|&corner| self.light_from_world * corner).collect();
         let Some(bounds) = Aabb::around(corners.iter().copied()) else { return };
         let (window, normal): (Vec<_>, _) =
@@ -114,7 +122,7 @@ impl Casters {
         let height = |point: &DVec3| normal.dot(*point - corners[0]) - CLEARANCE_M;
         let candidates = self.index.touching(beam_to(bounds)).into_iter().map(|number| &self.casters[number]);
         let mut patches: Vec<_> = candidates
-            .filter(|caster| caster.convex_part != Some(part))
+            .filter(|caster| part.is_none() || caster.convex_part != part)
             .map(|caster| intersect_convex(&caster.outline_above(height), &window))
             .map(|patch| (signed_area(&patch), patch))
             .filter(|(area, _)| *area > LEAST_AREA_M2)
@@ -123,10 +131,8 @@ impl Casters {
         let world_from_light = self.light_from_world.transpose();
         let vertex = |point: &DVec2| {
             let z = corners[0].z - normal.truncate().dot(*point - window[0]) / normal.z;
-            Vertex {
-                normal: smooth_normal(face, &window, *point),
-                ..Vertex::at((world_from_light * point.extend(z)).as_vec3())
-            }
+            let point_m = (world_from_light * point.extend(z)).as_vec3();
+            Vertex { normal: smooth_normal(face, &window, *point), uv: uv_of(point_m), ..Vertex::at(point_m) }
         };
         for (index, (_, patch)) in patches.iter().enumerate() {
             if !patches[..index.min(COVER_TRIES)].iter().any(|(_, larger)| covers(larger, patch)) {

@@ -1,12 +1,13 @@
 //! A set, built once and then seen from any camera in any light.
 
-use crate::assembly::{Assembly, COPLANAR_RANKS, Gate, Gated};
-use crate::piece::PieceSolid;
+use crate::assembly::{Assembly, DECAL_LAYER, Gated, Part};
+use crate::layout::{Built, Gate, PlacedElement, Placing};
+
 use crate::shadow::Casters;
-use crate::solid::Solid;
+
 use crate::{Illumination, backdrop};
 use glam::{Affine3A, Vec3};
-use reelwright_draw::{Depth, Item, ItemId, Material, Mesh, MeshBuilder};
+use reelwright_draw::{Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder};
 use reelwright_spec::doc::{LightingPreset, Set, ShadingModel};
 use reelwright_spec::value::Piece;
 use reelwright_style::Look;
@@ -14,12 +15,15 @@ use reelwright_util::Srgba;
 use std::sync::{Arc, OnceLock};
 
 /// The depth layer above every face and cast shadow of a set.
-pub const GROUND_SHADOW_LAYER: u8 = 2 * COPLANAR_RANKS;
+pub const GROUND_SHADOW_LAYER: u8 = DECAL_LAYER + 1;
 /// The ceiling and fourth wall of a set that has no panel to take a colour from.
 const PLAIN_WALL: Srgba = Srgba::rgb(0xd8d2c8);
 
-/// The shadows on each part that has any.
-type Shadows = Vec<(usize, Arc<Mesh>)>;
+/// The shadows on each part and each decal that has any.
+struct Shadows {
+    on_parts: Vec<(usize, Arc<Mesh>)>,
+    on_decals: Vec<(usize, Arc<Mesh>)>,
+}
 
 /// A built set.
 pub struct Stage {
@@ -44,14 +48,16 @@ pub struct Scenery {
     pub background: Option<Srgba>,
     /// Faces, shadows, the backdrop and then ink, with see-through faces among them to be sorted by the caller.
     pub items: Vec<Item>,
+    /// To be drawn in this order, after all that is opaque.
+    pub decals: Vec<Item>,
 }
 
 impl Stage {
-    pub fn new(set: &Set, look: &Look) -> Stage {
+    pub fn new(set: &Set, placing: &Placing, look: &Look) -> Stage {
         let id = ItemId::named("set").child(&set.id);
-        let mut assembly = Assembly::unjoined(id.child("elements"), &set.elements);
-        if set.is_interior() {
-            add_shell(set, id, &mut assembly);
+        let mut assembly = Assembly::unjoined(id.child("elements"), placing);
+        if let Some(room_m) = room_m(set, placing) {
+            add_shell(set, room_m, id, &mut assembly);
         }
         assembly.join();
         let (background, backdrop) =
@@ -67,10 +73,6 @@ impl Stage {
         Stage { assembly, look: *look, items, background, backdrop, presets: presets.collect() }
     }
 
-    pub fn assembly(&self) -> &Assembly {
-        &self.assembly
-    }
-
     /// The preset with this id, or else the set's first.
     pub fn preset(&self, id: Option<&str>) -> &Illumination {
         &self.presets.iter().find(|preset| Some(preset.id.as_str()) == id).unwrap_or(&self.presets[0]).illumination
@@ -80,33 +82,45 @@ impl Stage {
         self.look.model == ShadingModel::Cel && light.shadow_strength > 0.0
     }
 
-    /// The set as seen from `eye_m`. `visitors_m` are flat, convex polygons that cast shadows on it as well.
-    pub fn scenery(&self, eye_m: Vec3, light: &Illumination, visitors_m: &[Vec<Vec3>]) -> Scenery {
-        let is_seen = |element: usize| self.assembly.elements[element].is_seen_from(eye_m);
+    /// The set as a camera sees it. `visitors_m` are flat, convex polygons that cast shadows on it as well.
+    pub fn scenery(&self, camera: &Camera, light: &Illumination, visitors_m: &[Vec<Vec3>]) -> Scenery {
+        let (assembly, eye_m) = (&self.assembly, camera.position_m);
+        let is_seen = |element: usize| assembly.elements[element].is_seen_from(eye_m);
         let seen =
             self.items.iter().filter(|gated| gated.elements.into_iter().all(is_seen)).map(|gated| gated.item.clone());
         let (ink, mut items): (Vec<_>, Vec<_>) = seen.partition(|item| matches!(item.material, Material::Ink { .. }));
-        let mut lay = |name: &str, shadows: &Shadows, strength: f32| {
-            for (part, mesh) in shadows.iter().map(|(index, mesh)| (&self.assembly.parts[*index], mesh)) {
-                if is_seen(part.element) {
-                    let item = Item::new(
-                        part.id.child(name),
-                        mesh.clone(),
-                        self.look.surface(part.color, part.emissive, 1.0 - strength),
-                    );
-                    items.push(Item { depth: Depth { layer: 2 * part.rank + 1, ..Depth::SOLID }, ..item });
+        let mut decals = assembly.decal_items(&self.look, Affine3A::IDENTITY, camera);
+        let mut lay = |name: &str, shadows: &Shadows| {
+            let shaded = |part: &Part, mesh: &Arc<Mesh>| {
+                let material = self.look.surface(part.color, part.emissive, 1.0 - light.shadow_strength);
+                Item {
+                    depth: Depth { layer: 2 * part.rank + 1, ..Depth::SOLID },
+                    ..Item::new(part.id.child(name), mesh.clone(), material)
                 }
+            };
+            let on_parts = shadows.on_parts.iter().map(|(index, mesh)| (&assembly.parts[*index], mesh));
+            items.extend(on_parts.filter(|(part, _)| is_seen(part.element)).map(|(part, mesh)| shaded(part, mesh)));
+            for (decal, mesh) in shadows
+                .on_decals
+                .iter()
+                .map(|(index, mesh)| (&assembly.decals[*index], mesh))
+                .filter(|(decal, _)| is_seen(decal.element))
+            {
+                let shadow = assembly.printed(decal, shaded(decal, mesh), Affine3A::IDENTITY, camera);
+                // It goes straight after its own decal, under any that are laid over that one.
+                let place = decals.iter().position(|item| item.id == decal.id).map_or(0, |index| index + 1);
+                decals.splice(place..place, shadow);
             }
         };
         if self.casts_shadows(light) {
             let toward = light.lights.key.toward;
-            let cut = || self.cut(&Casters::of_parts(&self.assembly.parts, toward));
+            let cut = || self.cut(&Casters::of_parts(&assembly.parts, toward));
             match self.presets.iter().find(|preset| preset.illumination.lights.key.toward == toward) {
-                Some(preset) => lay("shadow", preset.shadows.get_or_init(cut), light.shadow_strength),
-                None => lay("shadow", &cut(), light.shadow_strength),
+                Some(preset) => lay("shadow", preset.shadows.get_or_init(cut)),
+                None => lay("shadow", &cut()),
             }
             if !visitors_m.is_empty() {
-                lay("visitors", &self.cut(&Casters::of_polygons(visitors_m, toward)), light.shadow_strength);
+                lay("visitors", &self.cut(&Casters::of_polygons(visitors_m, toward)));
             }
         }
         items.extend(
@@ -115,41 +129,47 @@ impl Stage {
                 .map(|item| Item { world_from_mesh: Affine3A::from_translation(eye_m), ..item.clone() }),
         );
         items.extend(ink);
-        Scenery { background: self.background, items }
+        Scenery { background: self.background, items, decals }
     }
 
     fn cut(&self, casters: &Casters) -> Shadows {
-        casters.shadows_on(&self.assembly.parts).into_iter().map(|(part, mesh)| (part, Arc::new(mesh))).collect()
+        let on = |parts: &[Part]| {
+            casters
+                .shadows_on(parts, &self.assembly.elements)
+                .into_iter()
+                .map(|(part, mesh)| (part, Arc::new(mesh)))
+                .collect()
+        };
+        Shadows { on_parts: on(&self.assembly.parts), on_decals: on(&self.assembly.decals) }
     }
 }
 
-/// Adds an interior's ceiling and fourth wall: single faces that are seen only from inside and cast no shadow.
-fn add_shell(set: &Set, id: ItemId, assembly: &mut Assembly) {
-    let Some(built) = assembly
-        .bounds()
-        .map(|aabb| (aabb.min_m.as_vec3(), aabb.max_m.as_vec3()))
-        .or(set.bounds.as_ref().map(|_| Default::default()))
-    else {
-        return;
-    };
+/// The corners of the space that an interior encloses.
+pub fn room_m(set: &Set, placing: &Placing) -> Option<(Vec3, Vec3)> {
+    let built = placing.bounds().map(|aabb| (aabb.min_m.as_vec3(), aabb.max_m.as_vec3()));
+    let built = built.or(set.bounds.as_ref().map(|_| Default::default())).filter(|_| set.is_interior())?;
     let ceiling_m = set.ceiling_m.unwrap_or(built.1.y);
-    let (low, high) = match &set.bounds {
+    Some(match &set.bounds {
         Some(plan) => {
             (Vec3::new(plan.min_x, built.0.y.min(0.0), plan.min_z), Vec3::new(plan.max_x, ceiling_m, plan.max_z))
         }
         None => (built.0, built.1.with_y(ceiling_m)),
-    };
-    let color = set
-        .elements
-        .iter()
-        .find(|element| element.piece == Piece::Panel)
-        .map_or(PLAIN_WALL, |panel| panel.color.0.opaque());
+    })
+}
+
+/// Adds an interior's ceiling and fourth wall: single faces that are seen only from inside and cast no shadow.
+fn add_shell(set: &Set, (low, high): (Vec3, Vec3), id: ItemId, assembly: &mut Assembly) {
+    let panel = set.elements.iter().find(|element| element.piece == Piece::Panel);
+    let color = panel.map_or(PLAIN_WALL, |panel| panel.color.0.opaque());
     let ceiling = [low.with_y(high.y), high.with_z(low.z), high, high.with_x(low.x)];
     let wall = [low.with_z(high.z), high.with_x(low.x), high, high.with_y(low.y)];
     for (name, corners_m, normal) in [("ceiling", ceiling, Vec3::NEG_Y), ("fourth wall", wall, Vec3::NEG_Z)] {
         let mut mesh = MeshBuilder::default();
         mesh.flat_face(corners_m, normal);
-        let solid = PieceSolid { solid: Solid { mesh: mesh.build(), convex: true }, color, ink_share: 1.0 };
-        assembly.add(id.child(name), Affine3A::IDENTITY, vec![Gate { point_m: high, normal }], [solid], 0.0, false);
+        let built = Built { mesh: Arc::new(mesh.build()), convex: true, color, ink_share: 1.0 };
+        assembly.parts.extend(Part::new(id.child(name), assembly.elements.len(), &built, Affine3A::IDENTITY));
+        assembly
+            .elements
+            .push(PlacedElement { gates: vec![Gate { point_m: high, normal }], ..PlacedElement::default() });
     }
 }

@@ -30,6 +30,22 @@ impl Aabb {
         self.min_m.midpoint(self.max_m)
     }
 
+    /// Whether any of a segment lies within it.
+    pub(crate) fn is_crossed_by(self, from_m: glam::Vec3, to_m: glam::Vec3) -> bool {
+        let (from_m, way_m) = (from_m.as_dvec3(), (to_m - from_m).as_dvec3());
+        let (mut enters, mut leaves) = (0.0, 1.0);
+        for axis in 0..3 {
+            let gaps_m = [self.min_m[axis] - from_m[axis], self.max_m[axis] - from_m[axis]];
+            if way_m[axis] != 0.0 {
+                let [a, b] = gaps_m.map(|gap_m| gap_m / way_m[axis]);
+                (enters, leaves) = (a.min(b).max(enters), a.max(b).min(leaves));
+            } else if gaps_m[0] > 0.0 || gaps_m[1] < 0.0 {
+                return false;
+            }
+        }
+        enters <= leaves
+    }
+
     pub(crate) fn grown(self, margin_m: f64) -> Aabb {
         Aabb { min_m: self.min_m - margin_m, max_m: self.max_m + margin_m }
     }

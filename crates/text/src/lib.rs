@@ -3,44 +3,52 @@
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 use glam::Vec2;
-use harfrust::{ShaperData, UnicodeBuffer};
+use harfrust::{Buffer, ShapeOptions, ShaperFont};
 use reelwright_draw::Path;
 use reelwright_draw::path::{Contour, Knot};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{GlyphId, MetadataProvider};
 
-static FONT: &[u8] = include_bytes!("../font/ComicNeue-Bold.otf");
+/// Comic Neue Bold.
+pub static BUNDLED_FONT: &[u8] = include_bytes!("../font/ComicNeue-Bold.otf");
 
 /// One line of text, in ems. It starts at the origin, on its baseline, and y is up.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub path: Path,
     pub width_em: f32,
+    /// The characters that the font lacks, each of which is drawn as its empty box.
+    pub missing: Vec<char>,
 }
 
-/// Shapes one line, with kerning and ligatures. A character that the font lacks is drawn as its empty box.
+/// Shapes one line in the bundled font.
 pub fn line(text: &str) -> Line {
-    let font = harfrust::FontRef::new(FONT).expect("the bundled font is sound");
-    let outlines = skrifa::FontRef::new(FONT).expect("the bundled font is sound").outline_glyphs();
-    let data = ShaperData::new(&font);
-    let shaper = data.shaper(&font).build();
-    let mut buffer = UnicodeBuffer::new();
+    line_in(BUNDLED_FONT, text).expect("the bundled font is sound")
+}
+
+/// Shapes one line, with kerning and ligatures, unless `font` is not a sound TrueType or OpenType file.
+pub fn line_in(font: &[u8], text: &str) -> Option<Line> {
+    let outlines = skrifa::FontRef::from_index(font, 0).ok()?.outline_glyphs();
+    outlines.format()?;
+    let font = harfrust::Font::new(font.to_vec(), 0)?;
+    let mut buffer = Buffer::new();
     buffer.push_str(text);
     buffer.guess_segment_properties();
-    let shaped = shaper.shape(buffer, &[]);
-    let mut pen = Pen { path: Path::default(), origin: Vec2::ZERO };
-    let mut advance = 0;
-    for (glyph, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
-        pen.origin = Vec2::new((advance + place.x_offset) as f32, place.y_offset as f32);
+    harfrust::shape(&ShaperFont::new(&font), &mut buffer, ShapeOptions::default()).ok()?;
+    let (mut pen, mut advance, mut missing) = (Pen { path: Path::default(), origin: Vec2::ZERO }, 0, Vec::new());
+    for (glyph, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
+        pen.origin = Vec2::new(advance as f32 + place.x_offset as f32, place.y_offset as f32);
         if let Some(outline) = outlines.get(GlyphId::new(glyph.glyph_id)) {
-            let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
-            outline.draw(settings, &mut pen).expect("the bundled font is sound");
+            outline.draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), &mut pen).ok()?;
         }
-        advance = advance.saturating_add(place.x_advance);
+        missing.extend(
+            text.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).filter(|_| glyph.glyph_id == 0),
+        );
+        advance += i64::from(place.x_advance);
     }
-    let units_per_em = shaper.units_per_em() as f32;
-    Line { path: pen.path.mapped(|point| point / units_per_em), width_em: advance as f32 / units_per_em }
+    let units_per_em = f32::from(font.units_per_em().max(1));
+    Some(Line { path: pen.path.mapped(|point| point / units_per_em), width_em: advance as f32 / units_per_em, missing })
 }
 
 struct Pen {

@@ -39,7 +39,12 @@ pub fn draw(sitter: &Sitter, side: Side, trunk: &DrawnTrunk, canvas: &mut Canvas
             let radius_m = lens.ball(arm.joints_m[0], limb.radius_m).reach() * 0.8;
             // On the side next to the trunk, the arm's shadow thins to nothing by the shoulder.
             let inward_m = arm.joints_m[0].lerp(sitter.pose.trunk.neck_m, 0.6);
-            form.kin.push(canvas.fine.hull(&[lens.ball(inward_m, limb.radius_m * 1.4), lens.ball(limb.point_m(0.45), limb.radius_m * 0.6)]));
+            form.kin.push(
+                canvas.fine.hull(&[
+                    lens.ball(inward_m, limb.radius_m * 1.4),
+                    lens.ball(limb.point_m(0.45), limb.radius_m * 0.6),
+                ]),
+            );
             form.joins.push(Join { into: trunk.region.clone(), centre: shoulder, radius_m });
         }
     }

@@ -85,7 +85,9 @@ pub fn weave(worn: &Worn, loft: &Loft, unit_m: f32, seed: Seed, canvas: &Canvas)
                 .flatten()
                 .collect()
         } else {
-            let blots = [(Vec2::ZERO, 1.5), (Vec2::new(1.1, -0.7), 0.9)].into_iter().flat_map(|(offset, scale)| spot(place + offset * size, size_m * scale));
+            let blots = [(Vec2::ZERO, 1.5), (Vec2::new(1.1, -0.7), 0.9)]
+                .into_iter()
+                .flat_map(|(offset, scale)| spot(place + offset * size, size_m * scale));
             marks.extend(blots.map(|outline| Mark::Patch(outline, GRIME.faded(0.13))));
             if index % 2 == 0 { Vec::new() } else { stitch(Vec2::new(-1.4, 1.6), Vec2::new(0.9, 2.1)) }
         };
@@ -97,8 +99,8 @@ pub fn weave(worn: &Worn, loft: &Loft, unit_m: f32, seed: Seed, canvas: &Canvas)
 /// A garment's seams, pockets, buttons and emblem. `unit_at` gives the length, at each height, of the unit that its
 /// cut is drawn across in.
 pub fn details(worn: &Worn, loft: &Loft, unit_at: impl Fn(f32) -> f32, canvas: &Canvas) -> Vec<Mark> {
-let unit_m = unit_at(0.0);
-let (fine, ink, pen_m) = (canvas.fine, canvas.ink(worn.color), canvas.pen_m);
+    let unit_m = unit_at(0.0);
+    let (fine, ink, pen_m) = (canvas.fine, canvas.ink(worn.color), canvas.pen_m);
     let along_m = loft.ring_at(0.0).centre_m.distance(loft.ring_at(0.3).centre_m) / 0.3;
     let aspect = Vec2::new(1.0, unit_m / along_m);
     let holds = |condition: &Condition| match condition {

@@ -96,8 +96,8 @@ impl Hair {
 
 struct Tuft {
     region: Region,
- ovals: Vec<Oval>,
-/// A line that shows its form where it lies over other hair.
+    ovals: Vec<Oval>,
+    /// A line that shows its form where it lies over other hair.
     edge: Vec<Vec2>,
     /// How far toward the viewer it is from the middle of the head, in heads.
     nearness: f32,
@@ -122,11 +122,16 @@ fn tuft(head: &Head, clump: &Clump, wide: Vec3, trail: Vec3) -> Tuft {
 /// The strands that follow a bun or a tail round from its root.
 fn dressing(head: &Head, ovals: &[Oval], canvas: &Canvas) -> Vec<Mark> {
     let last = ovals.len() - 1;
-    let along = |index: usize| (ovals[(index + 1).min(last)].centre - ovals[index.saturating_sub(1)].centre).normalize_or(Vec2::Y);
+    let along = |index: usize| {
+        (ovals[(index + 1).min(last)].centre - ovals[index.saturating_sub(1)].centre).normalize_or(Vec2::Y)
+    };
     let strand = |(across, reach): (f32, f32)| {
-        let beside = |index: usize| ovals[index].centre + (ovals[index].furthest(along(index).perp()) - ovals[index].centre) * across;
+        let beside = |index: usize| {
+            ovals[index].centre + (ovals[index].furthest(along(index).perp()) - ovals[index].centre) * across
+        };
         let tip = beside(last).lerp(ovals[last].furthest(along(last)), reach);
-        let points = [ovals[0].centre.lerp(beside(0), 0.5), beside(last / 3), beside(last * 2 / 3), tip].map(|point| CurvePoint(point.x, point.y, 1.0));
+        let points = [ovals[0].centre.lerp(beside(0), 0.5), beside(last / 3), beside(last * 2 / 3), tip]
+            .map(|point| CurvePoint(point.x, point.y, 1.0));
         Mark::Fold(head.curve(&points, false), canvas.pen_m * 1.1, canvas.ink(head.sitter.figure.hair))
     };
     [(-0.6, 0.55), (0.05, 0.8), (0.62, 0.4)].map(strand).into()
@@ -151,7 +156,9 @@ fn curls(head: &Head, style: &HairStyle, lumps: &[Lump], hairline: &[Vec2]) -> V
         let edge_line = if index.is_multiple_of(2) { rim.collect() } else { Vec::new() };
         (centre.y > edge + style.curl * 0.6 && nearness > -0.3).then(|| Tuft {
             region: head.fine.hull(&[oval]),
-            edge: edge_line, nearness, ovals: Vec::new(),
+            edge: edge_line,
+            nearness,
+            ovals: Vec::new(),
         })
     };
     (0..COUNT).filter(|_| style.curl > 0.0).filter_map(curl).collect()

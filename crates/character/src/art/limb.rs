@@ -13,7 +13,19 @@ use reelwright_util::{Seed, Srgba};
 /// Where the elbow or the knee is along a limb.
 pub const JOINT: f32 = 0.5;
 /// The fullness of the flesh along a limb, before it is tapered.
-const FLESH: [(f32, f32); 11] = [(0.0, 1.0), (0.16, 1.04), (0.3, 1.02), (0.39, 0.97), (0.45, 0.93), (JOINT, 0.92), (0.55, 0.94), (0.61, 1.0), (0.7, 1.01), (0.85, 0.91), (1.0, 0.8)];
+const FLESH: [(f32, f32); 11] = [
+    (0.0, 1.0),
+    (0.16, 1.04),
+    (0.3, 1.02),
+    (0.39, 0.97),
+    (0.45, 0.93),
+    (JOINT, 0.92),
+    (0.55, 0.94),
+    (0.61, 1.0),
+    (0.7, 1.01),
+    (0.85, 0.91),
+    (1.0, 0.8),
+];
 /// The flesh cuts the corner for this far on each side of the joint, so that a bend is a curve.
 const FILLET: f32 = 0.13;
 /// A hem is a slightly domed disc, so that it is drawn as a curve even from level with it.
@@ -64,8 +76,10 @@ pub struct Limb {
 impl Limb {
     pub fn point_m(&self, at: f32) -> Vec3 {
         let bone = usize::from(at > JOINT);
-        let (inward_m, near) = (self.joints_m[0] + self.joints_m[2] - 2.0 * self.joints_m[1], ramp(FILLET, 0.0, (at - JOINT).abs()));
-        self.joints_m[bone].lerp(self.joints_m[bone + 1], at / JOINT - bone as f32) + inward_m * FILLET / 2.0 * near * near
+        let (inward_m, near) =
+            (self.joints_m[0] + self.joints_m[2] - 2.0 * self.joints_m[1], ramp(FILLET, 0.0, (at - JOINT).abs()));
+        self.joints_m[bone].lerp(self.joints_m[bone + 1], at / JOINT - bone as f32)
+            + inward_m * FILLET / 2.0 * near * near
     }
 
     pub fn radius_m(&self, at: f32) -> f32 {
@@ -94,8 +108,13 @@ impl Limb {
         let front = self.front.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
         let ring = |at: f32| {
             let radius_m = self.radius_m(at) + lerp(sleeve.pad_m[0], sleeve.pad_m[1], at);
-            let to_hem = sleeve.span.into_iter().filter(|end| *end > 0.0).map(|end| (end - at).abs()).fold(1.0, f32::min);
-            let swell = if at == 0.0 || at == JOINT || ((at - JOINT).abs() < FILLET && to_hem > FILLET) { 1.0 } else { HEM_CURVE };
+            let to_hem =
+                sleeve.span.into_iter().filter(|end| *end > 0.0).map(|end| (end - at).abs()).fold(1.0, f32::min);
+            let swell = if at == 0.0 || at == JOINT || ((at - JOINT).abs() < FILLET && to_hem > FILLET) {
+                1.0
+            } else {
+                HEM_CURVE
+            };
             Ring {
                 at,
                 centre_m: self.point_m(at),
@@ -119,8 +138,11 @@ impl Limb {
                 let mut form =
                     Form::new(canvas.fine.hull(&ovals), sleeve.color, self.radius_m(0.25 + 0.5 * bone as f32) * 1.25);
                 // It is shaded as if it ran the whole limb, or each hem would have a crescent of its own.
-                let whole = [0, 1].into_iter().filter_map(|bone| self.loft(&Sleeve { span: [0.0, 1.2], ..*sleeve }, bone));
-                form.kin.extend(whole.map(|whole| canvas.fine.hull(&whole.ovals(whole.rings[0].at, whole.rings[whole.rings.len() - 1].at))));
+                let whole =
+                    [0, 1].into_iter().filter_map(|bone| self.loft(&Sleeve { span: [0.0, 1.2], ..*sleeve }, bone));
+                form.kin.extend(whole.map(|whole| {
+                    canvas.fine.hull(&whole.ovals(whole.rings[0].at, whole.rings[whole.rings.len() - 1].at))
+                }));
                 let length_m = 2.0 * self.joints_m[0].distance(self.joints_m[1]);
                 if let Some(worn) = sleeve.worn {
                     form.marks = cloth::weave(worn, &loft, length_m, self.seed.at(bone as u32), canvas);
@@ -143,7 +165,6 @@ impl Limb {
         }
         let mut bone = 0..;
         halves.map(|mut half| {
-            
             if self.facing(bone.next().unwrap_or(0)) < END_ON {
                 half.reverse();
                 half.sort_by_key(|(sleeve, _)| sleeve.is_cuff);

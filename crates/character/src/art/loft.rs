@@ -115,8 +115,14 @@ impl Loft {
 
     /// The same with the rings between a place and its end left out, so that marks there lie on a plain cone.
     pub fn straightened_from(&self, at: f32) -> Loft {
-        let kept: Vec<_> = (0..self.rings.len()).filter(|&index| self.rings[index].at <= at || index + 1 == self.rings.len()).collect();
-        Loft { rings: kept.iter().map(|&index| self.rings[index]).collect(), views_deg: kept.iter().map(|&index| self.views_deg[index]).collect(), ..self.clone() }
+        let kept: Vec<_> = (0..self.rings.len())
+            .filter(|&index| self.rings[index].at <= at || index + 1 == self.rings.len())
+            .collect();
+        Loft {
+            rings: kept.iter().map(|&index| self.rings[index]).collect(),
+            views_deg: kept.iter().map(|&index| self.views_deg[index]).collect(),
+            ..self.clone()
+        }
     }
 
     fn locate(&self, at: f32) -> (usize, f32) {

@@ -10,8 +10,8 @@ use crate::rig::{BODY, CurvePoint};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
-use reelwright_util::{Seed, Srgba};
 use reelwright_util::math::{ramp, smoothstep};
+use reelwright_util::{Seed, Srgba};
 
 /// The trunk is convex above the waist and below it, and may be hollow between.
 const WAIST: f32 = 0.32;
@@ -27,7 +27,7 @@ pub struct DrawnTrunk {
     pub loft: Loft,
     /// The outermost layer, which the arms run into.
     pub region: Region,
-pub color: Srgba,
+    pub color: Srgba,
     /// Whatever hangs over the legs.
     pub hem: Region,
     /// How far down the legs a skirt hides them; the knee is a half.
@@ -74,7 +74,11 @@ fn yoke(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
 
 /// The one simple solid that the trunk's shadow is drawn from.
 fn bulk(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
-    let shoulders = sitter.pose.trunk.shoulders_m.map(|shoulder_m| sitter.lens.ball(shoulder_m, sitter.figure.arm_radius_m() + pad_m / 2.0));
+    let shoulders = sitter
+        .pose
+        .trunk
+        .shoulders_m
+        .map(|shoulder_m| sitter.lens.ball(shoulder_m, sitter.figure.arm_radius_m() + pad_m / 2.0));
     fine.smooth_hull(&[&shoulders[..], &loft.ovals(-0.3, 1.0)].concat(), sitter.figure.girth_m * 0.1)
 }
 
@@ -101,7 +105,13 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
     skin.casts.push(under_chin.clone());
     skin.joins.push(Join { into: head.region.clone(), centre: head.point(NECK_TOP), radius_m: neck_radius_m * 1.05 });
     let mut forms = vec![skin];
-    let mut drawn = DrawnTrunk { region: forms[0].region.clone(), hem: Region::default(), covered_to: 0.0, color: figure.skin, loft };
+    let mut drawn = DrawnTrunk {
+        region: forms[0].region.clone(),
+        hem: Region::default(),
+        covered_to: 0.0,
+        color: figure.skin,
+        loft,
+    };
 
     let (mut pad_m, collar) = (0.0, sitter.lens.point(drawn.loft.ring_at(0.9).centre_m));
     for (index, worn) in outfit().enumerate() {
@@ -127,7 +137,8 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
         }
         let seed = Seed(index as u32).named(&figure.name);
         let front = loft.straightened_from(COLLARBONE);
-let marks = [cloth::weave(worn, &loft, figure.trunk_m, seed, canvas),
+        let marks = [
+            cloth::weave(worn, &loft, figure.trunk_m, seed, canvas),
             cloth::details(worn, &front, |at| figure.cut_unit_m(at), canvas),
         ]
         .concat();
@@ -150,8 +161,10 @@ let marks = [cloth::weave(worn, &loft, figure.trunk_m, seed, canvas),
             drawn.hem = form.region.clone();
         }
         if worn.kind.is_top() {
-            if worn.sleeve > 0.0 { run_into_arms(sitter, &mut form, fine); }
-(drawn.region, drawn.color) = (whole, worn.color);
+            if worn.sleeve > 0.0 {
+                run_into_arms(sitter, &mut form, fine);
+            }
+            (drawn.region, drawn.color) = (whole, worn.color);
         }
         for under in forms.iter_mut().filter(|under| worn.open && under.color != worn.color) {
             under.casts.push(canvas.cast(&form.region, figure.girth_m * 0.035));

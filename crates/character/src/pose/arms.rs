@@ -67,7 +67,7 @@ struct Anchors<'a> {
     side: Side,
     /// Turns with the chest, but stays upright.
     level: Quat,
-upright: Quat,
+    upright: Quat,
     trunk: &'a Trunk,
     head: &'a Affine3A,
 }

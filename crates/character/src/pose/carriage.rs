@@ -21,7 +21,7 @@ pub struct Carriage {
     pub upright: Quat,
     pub shrug: f32,
     pub brows: f32,
-pub lids: f32,
+    pub lids: f32,
     /// The chest's swell, as a share of its depth.
     pub breath: f32,
     /// As `[out, up, forward]` from under the hip joint.
@@ -84,7 +84,11 @@ impl Carriage {
             head_deg,
             tip,
             upright,
-            shrug, brows, lids: 0.0, breath, feet_m,
+            shrug,
+            brows,
+            lids: 0.0,
+            breath,
+            feet_m,
             toe_out_deg,
             toe_up_deg,
             bed_m,

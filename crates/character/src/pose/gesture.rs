@@ -72,7 +72,8 @@ impl Playing<'_> {
         let mixed = |from: Vec3, to: Vec3| from.lerp(to, self.between) * Vec3::new(1.0, sign, sign) * weight;
         let bend_deg = mixed(from.torso_deg.0, to.torso_deg.0);
         // The hips go the other way to keep the balance, which makes one curve of the whole body.
-        carriage.hips_m -= Vec3::new(bend_deg.z, 0.0, bend_deg.x) * COUNTERPOISE * carriage.hips_m.y * carriage.standing;
+        carriage.hips_m -=
+            Vec3::new(bend_deg.z, 0.0, bend_deg.x) * COUNTERPOISE * carriage.hips_m.y * carriage.standing;
         carriage.pelvis_deg += bend_deg * Vec3::new(0.15, 0.25, -0.3) * carriage.standing;
         carriage.spine_deg += bend_deg;
         carriage.lids += lerp(from.lids, to.lids, self.between) * self.weight;

@@ -29,6 +29,9 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
     let paint = match &item.material {
         &Material::Cel(surface) => Paint::CelSmooth { surface },
         &Material::Unlit(color) => Paint::Solid(color),
+        Material::Printed { surface, texture } => {
+            Paint::CelPrinted { surface: *surface, normal: glam::Vec3::Z, texture: texture.clone() }
+        }
         Material::VertexColors => Paint::VertexColor,
         Material::Textured(texture) => Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear },
         &Material::Card { target, placement } => match drawn.get(&target) {
@@ -58,10 +61,16 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
                 batch_normal = flat_normal;
             }
         }
+        if let Paint::CelPrinted { surface, texture, .. } = &paint {
+            sink.begin(
+                Paint::CelPrinted { surface: *surface, normal: normal.as_vec3() * seen_side, texture: texture.clone() },
+                state,
+            );
+        }
         let varying = |vertex: &Vertex| match paint {
             Paint::CelSmooth { .. } => (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side).extend(0.0),
             Paint::VertexColor => Vec4::from(vertex.color.unit()),
-            Paint::Texture { .. } => vertex.uv.extend(1.0).extend(0.0),
+            Paint::Texture { .. } | Paint::CelPrinted { .. } => vertex.uv.extend(1.0).extend(0.0),
             _ => Vec4::ZERO,
         };
         let (layer, pull) = (f64::from(item.depth.layer), f64::from(item.depth.pull));

@@ -105,6 +105,12 @@ pub enum Paint {
         surface: CelSurface,
         normal: Vec3,
     },
+    /// The same, times a texture. The varying is `(u, v)`.
+    CelPrinted {
+        surface: CelSurface,
+        normal: Vec3,
+        texture: Arc<Texture>,
+    },
     /// The varying is a world normal.
     CelSmooth {
         surface: CelSurface,

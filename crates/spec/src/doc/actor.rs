@@ -1,11 +1,12 @@
 //! An actor: a character's part in a scene.
 
 use super::timeline::film_rate;
-use super::{Hold, one};
-use crate::Diagnostic;
+use super::{Allowance, Hold, one};
+
+use crate::cue::{Length, Moment};
 use crate::lip_sync::MouthCue;
 use crate::track::{Blended, Blends, Track};
-use crate::value::{Color, Fps, MAX_FRAME, Target, Xyz};
+use crate::value::{Color, Facing, Fps, Target, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +24,9 @@ pub struct Actor {
     /// The point on the floor under the hips.
     #[serde(default = "at_origin")]
     pub position_m: Track<Xyz>,
-    /// 0 faces +Z and 90 faces +X. By default the way it travels, held when it stops.
-    pub facing_deg: Option<Track<f32>>,
+    /// 0 faces +Z and 90 faces +X. A key may hold a target instead, which it turns to from that frame and keeps
+    /// facing, or `travel`, the default: the way it goes, held when it stops.
+    pub facing_deg: Option<Track<Facing>>,
     #[serde(default)]
     pub posture: Blends<PostureCue>,
     #[serde(default)]
@@ -49,6 +51,12 @@ pub struct Actor {
     /// What is on the face. It is clean before the first key, which blends in like the others.
     #[serde(default)]
     pub mess: Blends<MessCue>,
+    /// Staging warnings not to give, because what they would point out is meant.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
+    /// Where it was written, for messages.
+    #[serde(skip)]
+    pub path: String,
 }
 
 impl Actor {
@@ -176,10 +184,10 @@ pub enum Hand {
 pub struct GestureCue {
     /// A gesture from the library or from `documents.gestures`.
     pub id: String,
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub start_frame: u32,
     /// By default the gesture's own length.
-    #[schemars(range(min = 1, max = MAX_FRAME))]
+    #[schemars(with = "Option<Length>")]
     pub frames: Option<u32>,
     #[serde(default)]
     pub hand: Hand,
@@ -188,9 +196,12 @@ pub struct GestureCue {
     pub intensity: f32,
     /// What it points at or touches. In a paired gesture, the partner.
     pub target: Option<Target>,
-    /// For a paired gesture, a warning placed where the cue was written, should the partner prove out of reach.
+    /// Staging warnings not to give, because what they would point out is meant.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
+    /// Where it was written, for messages.
     #[serde(skip)]
-    pub place: Option<Diagnostic>,
+    pub path: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -205,23 +216,27 @@ pub enum Gait {
 #[serde(rename_all = "camelCase")]
 pub struct GaitCue {
     pub id: Gait,
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub start_frame: u32,
-    #[schemars(range(min = 1, max = MAX_FRAME))]
+    #[schemars(with = "Length")]
     pub frames: u32,
 }
 
 /// A line of dialogue.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["audio", "gainDb"]))]
+#[schemars(extend("x-planned" = ["gainDb"]))]
 pub struct Speech {
+    /// Cues name the line by this.
     pub id: Option<String>,
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub start_frame: u32,
-    /// By default the length of the cues, or the time that the text takes to say.
-    #[schemars(range(min = 1, max = MAX_FRAME))]
-    pub frames: Option<u32>,
+    /// By default the length of the audio, else of the cues, else the time that the text takes to say.
+    #[schemars(with = "Option<Length>")]
+    pub frames: u32,
+    /// A WAV, FLAC, Ogg or MP3 file, which gives the line its length.
+    #[serde(default, skip_serializing)]
+    pub audio: Option<String>,
     /// Without `lipSync`, the mouth follows this.
     #[serde(default)]
     pub text: String,
@@ -235,6 +250,12 @@ pub struct Speech {
     #[serde(skip_deserializing)]
     #[schemars(skip)]
     pub cues: Option<Vec<MouthCue>>,
+    /// Staging warnings not to give, because what they would point out is meant.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
+    /// Where it was written, for messages.
+    #[serde(skip)]
+    pub path: String,
 }
 
 /// One of Rhubarb Lip Sync's nine mouth shapes.
@@ -264,7 +285,7 @@ pub enum Viseme {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VisemeKey {
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub frame: u32,
     pub value: Viseme,
 }
@@ -273,9 +294,9 @@ pub struct VisemeKey {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Float {
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub start_frame: u32,
-    #[schemars(range(min = 1, max = MAX_FRAME))]
+    #[schemars(with = "Length")]
     pub frames: u32,
     #[serde(default = "default_float_height_m")]
     #[schemars(range(min = 0, max = 1000))]

@@ -73,10 +73,10 @@ pub struct GestureKey {
     #[serde(default)]
     #[schemars(range(min = -1, max = 1))]
     pub brows: f32,
-/// Shuts the eyes.
-#[serde(default)]
-#[schemars(range(min = 0, max = 1))]
-pub lids: f32,
+    /// Shuts the eyes.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
+    pub lids: f32,
 }
 
 /// Where a hand is and how it is held. Vectors are `[out to the hand's own side, up, forward]` in the anchor's frame.

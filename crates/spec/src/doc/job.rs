@@ -1,6 +1,6 @@
 //! The job: what to render, and where to.
 
-use super::{Character, Gesture, Prop, Set, Style, Timeline};
+use super::{Character, Gesture, Prop, Set, Style, Timeline, Variant};
 use crate::FrameList;
 use crate::pattern::FilePattern;
 use reelwright_util::SizePx;
@@ -8,13 +8,14 @@ use schemars::JsonSchema;
 use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::path::PathBuf;
 
 /// What to render, and where to.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(title = "RenderJob", extend("x-planned" = ["variants"]))]
+#[schemars(title = "RenderJob")]
 pub struct Job {
     /// `"1.0"`. A newer minor version is read with a warning; another major version is refused.
     #[serde(default = "current_version")]
@@ -28,6 +29,9 @@ pub struct Job {
     #[serde(default)]
     pub backend: Backend,
     pub documents: Documents,
+    /// Other cuts of the episode, by the name that `--variant` chooses.
+    #[serde(default)]
+    pub variants: BTreeMap<String, Variant>,
 }
 
 fn current_version() -> String {
@@ -76,11 +80,24 @@ pub struct Output {
     /// Writes RGBA with straight alpha, clear where the set has no backdrop, instead of RGB.
     pub transparent: bool,
     pub pattern: FilePattern,
+    /// Letters each frame with its number and its shot, for review.
+    pub burn_in: bool,
+    /// The size that a variant has taken the place of.
+    #[serde(skip)]
+    pub main_cut_size: Option<SizePx>,
 }
 
 impl Default for Output {
     fn default() -> Output {
-        Output { dir: "out".into(), width: 1920, height: 1080, transparent: false, pattern: FilePattern::default() }
+        Output {
+            dir: "out".into(),
+            width: 1920,
+            height: 1080,
+            transparent: false,
+            pattern: FilePattern::default(),
+            burn_in: false,
+            main_cut_size: None,
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Props: things that can be picked up.
 
-use super::{Element, Hand};
-use crate::value::{MAX_FRAME, Target, Xyz};
+use super::{Allowance, Element, Hand};
+use crate::cue::{Length, Moment};
+use crate::value::{Target, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,12 +44,18 @@ pub struct Hold {
     pub prop: String,
     #[serde(default)]
     pub hand: Hand,
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Moment")]
     pub start_frame: u32,
-    #[schemars(range(min = 1, max = MAX_FRAME))]
+    #[schemars(with = "Length")]
     pub frames: u32,
     /// Where its base is put down: an element's top or a point. By default where it was taken from.
     pub release_to: Option<Target>,
+    /// Staging warnings not to give, because what they would point out is meant.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
+    /// Where it was written, for messages.
+    #[serde(skip)]
+    pub path: String,
 }
 
 impl Hold {

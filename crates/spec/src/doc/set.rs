@@ -1,6 +1,6 @@
 //! The set: its pieces, backdrop and lighting.
 
-use super::{one, yes};
+use super::{Decal, one, yes};
 use crate::svg::Profile;
 use crate::value::{Color, Piece, Xyz};
 use schemars::JsonSchema;
@@ -179,7 +179,7 @@ fn default_radius_m() -> f32 {
 /// One piece of a set or a prop.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["decals", "glass", "scripts"]))]
+#[schemars(extend("x-planned" = ["glass", "scripts"]))]
 pub struct Element {
     pub id: String,
     pub piece: Piece,
@@ -215,6 +215,9 @@ pub struct Element {
     pub wild: bool,
     #[serde(default)]
     pub params: PieceParams,
+    #[serde(default)]
+    #[schemars(length(max = 64))]
+    pub decals: Vec<Decal>,
 }
 
 fn unit_size() -> Xyz {

@@ -1,12 +1,16 @@
 //! The timeline: scenes, shots and cameras.
 
 use super::job::Included;
-use super::{Actor, PlacedProp};
+use super::{Actor, CameraRig, PlacedProp};
+use crate::Code;
+use crate::cue::{Length, Moment};
 use crate::track::{Blended, Blends, Track};
 use crate::value::{Fps, MAX_FRAME, Xyz};
 use reelwright_util::FrameRate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// An episode.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -17,7 +21,8 @@ pub struct Timeline {
     pub id: String,
     #[serde(default = "film_rate")]
     pub fps: Fps,
-    #[schemars(range(min = 1, max = MAX_FRAME))]
+    /// By default, to the end of the last scene.
+    #[schemars(with = "Option<Length>")]
     pub duration_frames: u32,
     /// Seeds the grain, and any actor or shake that has no seed of its own.
     #[serde(default)]
@@ -32,6 +37,19 @@ impl Timeline {
     pub fn is_absent(&self) -> bool {
         self.scenes.is_empty()
     }
+
+    /// The frames that show a scene.
+    pub fn frames_of(&self, scene: &Scene) -> Range<u32> {
+        let later = self.scenes.iter().map(|other| other.start_frame).filter(|&start| start > scene.start_frame);
+        scene.start_frame..later.fold(self.duration_frames, u32::min)
+    }
+
+    /// The frames that show one of a scene's shots.
+    pub fn frames_of_shot(&self, scene: &Scene, shot: &Shot) -> Range<u32> {
+        let start_of = |shot: &Shot| shot.start_frame.unwrap_or(scene.start_frame);
+        let later = scene.shots.iter().map(start_of).filter(|&start| start > start_of(shot));
+        start_of(shot)..later.fold(self.frames_of(scene).end, u32::min)
+    }
 }
 
 impl Default for Timeline {
@@ -40,21 +58,31 @@ impl Default for Timeline {
     }
 }
 
-pub(super) fn film_rate() -> Fps {
+pub(crate) fn film_rate() -> Fps {
     Fps(FrameRate { frames: 24, seconds: 1 })
 }
 
 /// Actors on one set.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["frames", "localFrames", "elements", "fx", "damage", "passes", "overlays", "audio"]))]
+#[schemars(extend("x-planned" = ["fx", "damage", "passes", "overlays", "audio"]))]
 pub struct Scene {
     pub id: String,
     /// The id of its set.
     pub set: String,
-    #[serde(default)]
-    #[schemars(range(max = MAX_FRAME))]
+    /// By default where the scene before it in the list ends.
+    #[schemars(with = "Option<Moment>")]
     pub start_frame: u32,
+    /// Its length, for the next scene to follow. By default it ends half a second after its last line.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Length>")]
+    pub frames: Option<u32>,
+    /// Whether the frame numbers within it count from its own start.
+    #[serde(default, skip_serializing)]
+    pub local_frames: bool,
+    /// By the element's id.
+    #[serde(default)]
+    pub elements: BTreeMap<String, ElementTracks>,
     /// Changes between the set's lighting presets.
     #[serde(default)]
     pub lighting: Blends<LightingCue>,
@@ -67,6 +95,9 @@ pub struct Scene {
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub props: Vec<PlacedProp>,
+    /// Staging warnings not to give, because what they would point out is meant.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -93,13 +124,27 @@ impl From<String> for LightingCue {
 pub struct Shot {
     pub id: String,
     /// By default the start of the scene.
-    #[schemars(range(max = MAX_FRAME))]
+    #[schemars(with = "Option<Moment>")]
     pub start_frame: Option<u32>,
     #[serde(default)]
     pub camera: CameraRig,
     /// How the shot begins; by default with a cut.
     #[serde(rename = "in")]
     pub transition: Option<Transition>,
+    /// Staging warnings not to give, because what they would point out is meant.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
+    /// The camera that a variant has taken the place of.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    pub main_cut_camera: Option<Box<CameraRig>>,
+    /// In a variant, the size in pixels that a length of 1 in `Px1080` has in this shot.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    pub px_per_px1080: Option<f32>,
+    /// Where it was written, for messages.
+    #[serde(skip)]
+    pub path: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -124,54 +169,42 @@ pub enum TransitionKind {
     Whip,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+/// Tracks that move one of the set's elements, in its parent's frame. Its children go with it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["lookAt", "follow", "frame", "fit"]))]
-pub struct CameraRig {
-    pub position_m: Track<Xyz>,
-    pub look_at_m: Track<Xyz>,
-    /// The focal length, on a film back 36 mm wide that is fitted to the frame's width.
-    pub lens_mm: Track<LensMm>,
-    /// Positive turns the camera clockwise, as seen from behind it.
-    pub roll_deg: Track<f32>,
-    pub shake: Option<Shake>,
+pub struct ElementTracks {
+    pub position_m: Option<Track<Xyz>>,
+    /// It turns about the element's `pivotM`, as far as the keys say: 0 to 720 is two turns.
+    pub yaw_deg: Option<Track<f32>>,
+    pub visible: Option<Track<bool>>,
 }
 
-impl Default for CameraRig {
-    fn default() -> CameraRig {
-        CameraRig {
-            position_m: Track::constant(Xyz::new(0.0, 1.5, 5.0)),
-            look_at_m: Track::constant(Xyz::new(0.0, 1.0, 0.0)),
-            lens_mm: Track::constant(LensMm(35.0)),
-            roll_deg: Track::constant(0.0),
-            shake: None,
+/// The code of a staging warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub enum Allowance {
+    #[serde(rename = "staging.speaker_off_screen")]
+    SpeakerOffScreen,
+    #[serde(rename = "staging.speaker_hidden")]
+    SpeakerHidden,
+    #[serde(rename = "staging.through_element")]
+    ThroughElement,
+    #[serde(rename = "staging.camera_inside")]
+    CameraInside,
+    #[serde(rename = "staging.crossed_line")]
+    CrossedLine,
+    #[serde(rename = "gesture.out_of_reach")]
+    OutOfReach,
+}
+
+impl From<Allowance> for Code {
+    fn from(allowance: Allowance) -> Code {
+        match allowance {
+            Allowance::SpeakerOffScreen => Code::SpeakerOffScreen,
+            Allowance::SpeakerHidden => Code::SpeakerHidden,
+            Allowance::ThroughElement => Code::ThroughElement,
+            Allowance::CameraInside => Code::CameraInside,
+            Allowance::CrossedLine => Code::CrossedLine,
+            Allowance::OutOfReach => Code::OutOfReach,
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[schemars(inline)]
-pub struct LensMm(#[schemars(range(min = LensMm::MIN, max = LensMm::MAX))] pub f32);
-
-impl LensMm {
-    pub const MIN: f32 = 4.0;
-    pub const MAX: f32 = 2000.0;
-}
-
-/// A hand-held wobble, or a jolt.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Shake {
-    /// The furthest that the camera strays, in metres.
-    #[schemars(range(min = 0, max = 10))]
-    pub amplitude: f32,
-    #[schemars(range(min = 0, max = 1000))]
-    pub frequency_hz: f32,
-    pub seed: Option<u32>,
-}
-
-impl Default for Shake {
-    fn default() -> Shake {
-        Shake { amplitude: 0.02, frequency_hz: 8.0, seed: None }
     }
 }

@@ -1,34 +1,62 @@
-//! Brings into the job what its actors name outside it: cue files, and gestures from the library.
+//! Brings into the job what it names outside it: cue files, artwork, and gestures from the library.
 
+use super::files;
 use super::report::Report;
-use super::source::{read_text, resolve_path};
 use crate::diagnostic::suggest;
-use crate::doc::{Documents, Gesture, GestureCue, Speech};
+use crate::doc::{Decal, Documents, Gesture, GestureCue, Speech};
 use crate::value::Target;
-use crate::{Code, Diagnostic, lip_sync};
+use crate::{Code, Diagnostic};
 use reelwright_util::FrameRate;
 
 pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
+    let sets = documents
+        .sets
+        .iter_mut()
+        .enumerate()
+        .map(|(index, set)| (format!("/documents/sets/{index}"), &mut set.elements));
+    let props = documents
+        .props
+        .iter_mut()
+        .enumerate()
+        .map(|(index, prop)| (format!("/documents/props/{index}"), &mut prop.elements));
+    for (path, elements) in sets.chain(props) {
+        for (element_index, element) in elements.iter_mut().enumerate() {
+            for (index, decal) in element.decals.iter_mut().enumerate() {
+                read_decal(decal, format!("{path}/elements/{element_index}/decals/{index}"), report);
+            }
+        }
+    }
     let rate = documents.timeline.fps.0;
     for (scene_index, scene) in documents.timeline.scenes.iter_mut().enumerate() {
+        for (index, shot) in scene.shots.iter_mut().enumerate() {
+            shot.path = format!("/documents/timeline/scenes/{scene_index}/shots/{index}");
+        }
         for (actor_index, actor) in scene.actors.iter_mut().enumerate() {
             let path = format!("/documents/timeline/scenes/{scene_index}/actors/{actor_index}");
             for (index, line) in actor.speech.iter_mut().enumerate() {
+                line.path = format!("{path}/speech/{index}");
                 read_cues(line, rate, &format!("{path}/speech/{index}/lipSync"), report);
             }
             for (index, cue) in actor.gestures.iter_mut().enumerate() {
-                find_gesture(cue, &mut documents.gestures, &format!("{path}/gestures/{index}"), report);
+                cue.path = format!("{path}/gestures/{index}");
+                find_gesture(cue, &mut documents.gestures, report);
             }
+            for (index, hold) in actor.holds.iter_mut().enumerate() {
+                hold.path = format!("{path}/holds/{index}");
+            }
+            actor.path = path;
         }
     }
 }
 
 fn read_cues(line: &mut Speech, rate: FrameRate, path: &str, report: &mut Report) {
-    let (Some(written), Some((_, source))) = (&line.lip_sync, report.source_of(path)) else { return };
-    let file = resolve_path(&source.folder, written);
-    let text = read_text(&file).map_err(|error| Box::new(super::unreadable(&file, &error, path)));
-    match text.and_then(|text| lip_sync::parse(&file.display().to_string(), &text, line.lip_sync_fps.0, rate)) {
-        Ok(cues) => line.cues = Some(cues),
+    match line
+        .lip_sync
+        .as_ref()
+        .map(|file| files::mouth_cues(file, line.lip_sync_fps.0, rate, path, report))
+        .transpose()
+    {
+        Ok(cues) => line.cues = cues,
         Err(mut problem) => {
             problem.path = path.into();
             report.error(*problem);
@@ -36,12 +64,37 @@ fn read_cues(line: &mut Speech, rate: FrameRate, path: &str, report: &mut Report
     }
 }
 
+fn read_decal(decal: &mut Decal, path: String, report: &mut Report) {
+    let file = [("image", &decal.image), ("font", &decal.font)]
+        .into_iter()
+        .find_map(|(key, file)| Some((key, file.as_ref()?)));
+    decal.file = file.and_then(|(key, file)| files::bytes(file, &format!("{path}/{key}"), report)).map(Into::into);
+    if decal.image.is_some() == decal.text.is_some() && !report.is_repaired(&path) {
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            &path,
+            "a decal needs either `image` or `text`, and not both",
+        ));
+    } else if decal.image.is_some() && decal.font.is_some() {
+        report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/font"), "an image has no use for a font"));
+    }
+    if decal.rect.is_some_and(|[_, _, width, height]| width <= 0.0 || height <= 0.0) {
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            format!("{path}/rect"),
+            "expected `[x, y, width, height]`, with a width and a height above 0",
+        ));
+    }
+    decal.path = path;
+}
+
 /// A gesture from the library.
 pub fn library_gesture(id: &str) -> Option<Gesture> {
     serde_json::from_str(reelwright_library::text("gestures", id)?).ok()
 }
 
-fn find_gesture(cue: &mut GestureCue, gestures: &mut Vec<Gesture>, path: &str, report: &mut Report) {
+fn find_gesture(cue: &GestureCue, gestures: &mut Vec<Gesture>, report: &mut Report) {
+    let path = &cue.path;
     if !gestures.iter().any(|gesture| gesture.id == cue.id) {
         gestures.extend(library_gesture(&cue.id));
     }
@@ -63,9 +116,6 @@ fn find_gesture(cue: &mut GestureCue, gestures: &mut Vec<Gesture>, path: &str, r
             report.error(
                 problem.with_help("write it on both actors, each with \"target\": \"actor:\" and the other's id"),
             );
-        }
-        Some(gesture) if gesture.is_paired() => {
-            cue.place = Some(report.locate(Diagnostic::new(Code::OutOfReach, path, ""), None))
         }
         Some(gesture) if cue.target.is_some() && !gesture.hand_keys().any(|key| key.from.follows_target()) => {
             report.warning(Diagnostic::new(

@@ -1,17 +1,20 @@
 //! What the schema cannot say about a timeline: its references, and how its scenes and shots fit together.
 
-use super::Ids;
-use super::report::Report;
-use crate::doc::{Actor, Documents, Scene, Shot, TransitionKind};
-use crate::value::Target;
+use super::overrides::shots_called;
+use super::report::{Report, below};
+use super::{Ids, check_camera};
+use crate::diagnostic::suggest;
+use crate::doc::{Actor, Documents, Job, Scene, Shot, TransitionKind};
+use crate::value::{Facing, Target};
 use crate::{Code, Diagnostic};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 const SCENES: &str = "/documents/timeline/scenes";
 
-pub(super) fn check(documents: &Documents, report: &mut Report) {
-    let timeline = &documents.timeline;
+pub(super) fn check(job: &Job, report: &mut Report) {
+    let (documents, timeline) = (&job.documents, &job.documents.timeline);
+    check_variants(job, report);
     let sets = Ids::new("set", "/documents/sets", documents.sets.iter().map(|set| &set.id), report);
     let characters = Ids::new("character", "/documents/characters", documents.characters.iter().map(|c| &c.id), report);
     let props = Ids::new("prop", "/documents/props", documents.props.iter().map(|prop| &prop.id), report);
@@ -27,10 +30,14 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
             let shots: Vec<_> = scene.shots.iter().map(|shot| shot.start_frame.unwrap_or(scene.start_frame)).collect();
             check_starts("shot", &shots, "scene", scene.start_frame..scene_end, &format!("{path}/shots"), report);
         }
-        for (index, shot) in scene.shots.iter().enumerate() {
-            check_shot(shot, &format!("{path}/shots/{index}"), report);
-        }
         let names = SceneNames::new(documents, scene, &path, report);
+        for shot in &scene.shots {
+            check_transition(shot, &shot.path, report);
+            check_camera::check(&shot.camera, &names, &format!("{}/camera", shot.path), report);
+        }
+        for id in scene.elements.keys() {
+            names.elements.require(id, below(&format!("{path}/elements"), id), report);
+        }
         for key in scene.lighting.keys() {
             names.presets.require(&key.to.preset, format!("{path}/lighting/{}/preset", key.written_index), report);
         }
@@ -77,23 +84,10 @@ fn check_starts(part: &str, starts: &[u32], whole: &str, frames: Range<u32>, pat
     first_at.len() == starts.len()
 }
 
-fn check_shot(shot: &Shot, path: &str, report: &mut Report) {
+fn check_transition(shot: &Shot, path: &str, report: &mut Report) {
     if shot.transition.as_ref().is_some_and(|t| !matches!(t.kind, TransitionKind::Cut | TransitionKind::SmashCut)) {
         let message = "this version draws every transition as a cut";
         report.warning(Diagnostic::new(Code::Unsupported, format!("{path}/in/kind"), message));
-    }
-    let (positions, aims) = (&shot.camera.position_m, &shot.camera.look_at_m);
-    let at = |track: &crate::track::Track<crate::value::Xyz>, frame| {
-        let (from, to, share) = track.span_at(frame);
-        from.0.lerp(to.0, share)
-    };
-    let mut key_frames = positions.keys().iter().chain(aims.keys()).map(|key| key.frame);
-    if let Some(frame) = key_frames.find(|&frame| at(positions, frame).distance(at(aims, frame)) < 1e-4)
-        && !report.is_repaired(&format!("{path}/camera"))
-    {
-        let message = format!("on frame {frame} the camera looks at its own position");
-        let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/camera/lookAtM"), message);
-        report.error(problem.with_help("move `lookAtM` to a point in front of `positionM`"));
     }
 }
 
@@ -123,7 +117,7 @@ fn check_holds(scene: &Scene, path: &str, report: &mut Report) {
 }
 
 /// What a scene's keys can name.
-struct SceneNames<'a> {
+pub(super) struct SceneNames<'a> {
     actors: Ids<'a>,
     elements: Ids<'a>,
     presets: Ids<'a>,
@@ -172,10 +166,57 @@ impl<'a> SceneNames<'a> {
                 Some(Target::Actor(id)) if *id == actor.id => {
                     report.error(Diagnostic::new(Code::InvalidValue, path, format!("`{id}` cannot be its own target")));
                 }
-                Some(Target::Actor(id)) => self.actors.require(id, path, report),
-                Some(Target::Element(id)) => self.elements.require(id, path, report),
-                Some(Target::Prop(id)) => self.props.require(id, path, report),
-                Some(Target::Camera | Target::PointM(_)) | None => {}
+                Some(target) => self.require(target, path, report),
+                None => {}
+            }
+        }
+        for (index, key) in actor.facing_deg.iter().flat_map(|track| track.keys()).enumerate() {
+            let path = format!("{path}/facingDeg/{index}/value");
+            match &key.value {
+                Facing::Toward(Target::Actor(id)) if *id == actor.id => {
+                    report.error(Diagnostic::new(Code::InvalidValue, path, format!("`{id}` cannot be its own target")))
+                }
+                Facing::Toward(target) => self.require(target, path, report),
+                Facing::Deg(_) | Facing::Travel => {}
+            }
+        }
+    }
+
+    pub fn require(&self, target: &Target, path: String, report: &mut Report) {
+        match target {
+            Target::Actor(id) => self.actors.require(id, path, report),
+            Target::Element(id) => self.elements.require(id, path, report),
+            Target::Prop(id) => self.props.require(id, path, report),
+            Target::Camera | Target::PointM(_) => {}
+        }
+    }
+}
+
+fn check_variants(job: &Job, report: &mut Report) {
+    let timeline = &job.documents.timeline;
+    for (name, key, other) in
+        job.variants.iter().flat_map(|(name, variant)| variant.shots.iter().map(move |(key, other)| (name, key, other)))
+    {
+        let path = below(&below(&below("/variants", name), "shots"), key);
+        match shots_called(key, timeline)[..] {
+            [(scene, _)] => {
+                let names =
+                    SceneNames::new(&job.documents, &timeline.scenes[scene], &format!("{SCENES}/{scene}"), report);
+                check_camera::check(&other.camera, &names, &format!("{path}/camera"), report);
+            }
+            [] if report.is_repaired(SCENES) => {}
+            [] => {
+                let ids = timeline.scenes.iter().flat_map(|scene| &scene.shots).map(|shot| &shot.id);
+                report.error(
+                    Diagnostic::new(Code::UnknownReference, path, format!("there is no shot `{key}`"))
+                        .with_help(suggest(key, ids)),
+                );
+            }
+            [(scene, _), ..] => {
+                let problem = Diagnostic::new(Code::Duplicate, path, format!("several scenes have a shot `{key}`"));
+                report.error(
+                    problem.with_help(format!("name its scene too, as in \"{}/{key}\"", timeline.scenes[scene].id)),
+                );
             }
         }
     }

@@ -1,49 +1,39 @@
 //! Loads a job: reads its files, checks all of it at once, and resolves it.
 
 mod attach;
+mod check_camera;
 mod check_cast;
 mod check_set;
 mod check_timeline;
+mod files;
+mod overrides;
 mod report;
 mod shape;
 pub(crate) mod source;
+mod timing;
 mod walk;
 
 pub use attach::library_gesture;
+pub use overrides::{Overrides, past_the_end};
 
 use crate::diagnostic::suggest;
-use crate::doc::{Backend, Job, JobKind};
+use crate::doc::{Job, Timeline};
 use crate::result::SCHEMA_VERSION;
 use crate::{Code, Diagnostic, Diagnostics, FrameList};
-use reelwright_util::{Digest, Digester, SizePx};
+use reelwright_util::{Digest, Digester};
 use report::Report;
-use source::{Json, Source, read_text, resolve_path};
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::LazyLock;
+use source::{Json, Source, read_text};
+use std::path::Path;
+
+use std::sync::{Arc, LazyLock};
 
 static JOB_SCHEMA: LazyLock<schemars::Schema> = LazyLock::new(|| schemars::schema_for!(Job));
 
-/// Settings that take the place of the job's own.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Overrides {
-    /// The output folder, relative to the working directory.
-    pub out_dir: Option<PathBuf>,
-    /// The frames to render.
-    pub frames: Option<FrameList>,
-    /// The width and height in pixels.
-    pub size: Option<(u32, u32)>,
-    /// What to make.
-    pub kind: Option<JobKind>,
-    /// What draws the frames.
-    pub backend: Option<Backend>,
-}
-
 /// A job with no errors. Every id in it names something, and its scenes and shots are in frame order.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct LoadedJob {
     job: Job,
+    report: Report,
     warnings: Vec<Diagnostic>,
 }
 
@@ -56,23 +46,22 @@ impl LoadedJob {
 
     /// Loads a job from its text. Messages call it `name`, and its relative paths resolve against `folder`.
     pub fn from_text(name: &str, folder: &Path, text: String, overrides: &Overrides) -> Result<LoadedJob, Diagnostics> {
-        let source = Rc::new(Source::parse(name.into(), folder.into(), text, "").map_err(|problem| *problem)?);
+        let source = Arc::new(Source::parse(name.into(), folder.into(), text, "").map_err(|problem| *problem)?);
         let mut report = Report::default();
         report.add_source("", source.clone());
         let job = version_is_readable(&source, &mut report).then(|| read(&source, &mut report)).flatten();
         let job = job.map(|mut job| {
-            job.output.dir = resolve_path(folder, &job.output.dir.to_string_lossy());
-            apply(overrides, &mut job, &mut report);
             attach::attach(&mut job.documents, &mut report);
             check_set::check(&job.documents, &mut report);
             check_cast::check(&job.documents, &mut report);
-            check_timeline::check(&job.documents, &mut report);
+            check_timeline::check(&job, &mut report);
+            overrides::apply(overrides, &mut job, folder, &mut report);
             job
         });
-        match (job, report.finish()) {
+        match (job, report.take_problems()) {
             (Some(mut job), Diagnostics { errors, warnings }) if errors.is_empty() => {
                 put_in_frame_order(&mut job);
-                Ok(LoadedJob { job, warnings })
+                Ok(LoadedJob { job, report, warnings })
             }
             (_, problems) => Err(problems),
         }
@@ -82,9 +71,19 @@ impl LoadedJob {
         &self.job
     }
 
-    /// Adds warnings that only working through the timeline could find.
-    pub fn add_warnings(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
-        self.warnings.extend(warnings);
+    /// For turning shorthand into plain keys, which takes a knowledge of sets and characters.
+    pub fn timeline_mut(&mut self) -> &mut Timeline {
+        &mut self.job.documents.timeline
+    }
+
+    /// Gives a problem that only playing the job could find its file and line.
+    pub fn locate(&self, problem: Diagnostic) -> Diagnostic {
+        self.report.locate(problem, None)
+    }
+
+    pub fn add_warnings(&mut self, warnings: Vec<Diagnostic>) {
+        warnings.into_iter().for_each(|warning| self.report.warning(warning));
+        self.warnings.extend(self.report.take_problems().warnings);
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -97,12 +96,13 @@ impl LoadedJob {
         self.job.frames.as_ref().unwrap_or(&whole).to_vec()
     }
 
-    /// Covers what the frames show: the resolved documents and the picture's form.
+    /// Covers what the frames show: the resolved documents, the files that they name, and the picture's form.
     pub fn sha256(&self) -> Digest {
         let output = &self.job.output;
         let documents = serde_json::to_vec(&self.job.documents).expect("documents have only text for keys");
         let mut digester = Digester::default();
-        digester.list(&documents).value([output.width, output.height]).value(output.transparent);
+        digester.list(&documents).value([output.width, output.height]).value([output.transparent, output.burn_in]);
+        self.report.file_digests.iter().for_each(|file| _ = digester.value(file.0));
         digester.finish()
     }
 }
@@ -142,57 +142,11 @@ fn version_is_readable(source: &Source, report: &mut Report) -> bool {
 
 fn read(source: &Source, report: &mut Report) -> Option<Job> {
     let mut walker = walk::Walker { report, palettes: Vec::new(), palette_lost: false };
-    let clean = walker.value(&source.root, shape::Shape::root(JOB_SCHEMA.as_value()), "")?;
+    let mut clean = walker.value(&source.root, shape::Shape::root(JOB_SCHEMA.as_value()), "")?;
+    timing::resolve(&mut clean, report);
     serde_json::from_value(clean)
         .map_err(|error| report.error(Diagnostic::new(Code::InvalidValue, "", error.to_string())))
         .ok()
-}
-
-fn apply(overrides: &Overrides, job: &mut Job, report: &mut Report) {
-    job.output.dir = overrides.out_dir.clone().unwrap_or(job.output.dir.clone());
-    job.kind = overrides.kind.unwrap_or(job.kind);
-    job.backend = overrides.backend.unwrap_or(job.backend);
-    job.frames = overrides.frames.clone().or(job.frames.take());
-    if let Some((width, height)) = overrides.size {
-        (job.output.width, job.output.height) = (width, height);
-        if width.min(height) == 0 || width.max(height) > SizePx::MAX_SIDE {
-            let message = format!("the size {width}x{height} needs both sides from 1 to {}", SizePx::MAX_SIDE);
-            report.error_outside_files(Diagnostic::new(Code::InvalidValue, "/output", message));
-        }
-    }
-    let duration = job.documents.timeline.duration_frames;
-    let missing = |key: &str, message: &str| {
-        (!report.is_repaired(&format!("/documents/{key}")))
-            .then(|| Diagnostic::new(Code::MissingField, "/documents", message))
-    };
-    let lack = match job.kind {
-        JobKind::ModelSheet if job.documents.characters.is_empty() => {
-            missing("characters", "a model sheet needs `characters`")
-        }
-        JobKind::Frames | JobKind::Stills if job.documents.timeline.is_absent() => {
-            missing("timeline", "the key `timeline` is missing")
-        }
-        _ => None,
-    };
-    lack.into_iter().for_each(|problem| report.error(problem));
-    match &job.frames {
-        _ if job.documents.timeline.is_absent() => {}
-        Some(frames) if frames.last() >= duration && !report.is_replaced("/documents/timeline/durationFrames") => {
-            let problem = past_the_end(frames.last(), duration);
-            if overrides.frames.is_some() { report.error_outside_files(problem) } else { report.error(problem) }
-        }
-        None if job.kind == JobKind::Stills && !report.is_replaced("/frames") => {
-            let problem = Diagnostic::new(Code::MissingField, "/kind", "a job of `stills` needs `frames`");
-            report.error(problem.with_help("add a list such as \"frames\": \"0,24,48\""));
-        }
-        _ => {}
-    }
-}
-
-/// The error for asking an episode of `duration_frames` for a frame that it does not have.
-pub fn past_the_end(frame: u32, duration_frames: u32) -> Diagnostic {
-    Diagnostic::new(Code::InvalidValue, "/frames", format!("frame {frame} is past the end of the episode"))
-        .with_help(format!("its frames are 0-{}", duration_frames - 1))
 }
 
 fn put_in_frame_order(job: &mut Job) {

@@ -4,17 +4,19 @@ use super::source::Source;
 use crate::{Code, Diagnostic, Diagnostics, Severity};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// More than this many problems of one severity are counted, not listed.
 const MAX_LISTED: usize = 500;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Report {
     /// Each file, by the JSON Pointer at which it stands in the job.
-    sources: BTreeMap<String, Rc<Source>>,
+    sources: BTreeMap<String, Arc<Source>>,
     /// Values that were wrong, and have been dropped or replaced so that checking can go on.
     repaired: BTreeSet<String>,
+    /// Of each file that is named, other than the documents themselves.
+    pub file_digests: Vec<reelwright_util::Digest>,
     found: Diagnostics,
     unlisted: [usize; 2],
 }
@@ -30,12 +32,12 @@ fn and_above(path: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Report {
-    pub fn add_source(&mut self, path: &str, source: Rc<Source>) {
+    pub fn add_source(&mut self, path: &str, source: Arc<Source>) {
         self.sources.insert(path.into(), source);
     }
 
     /// The innermost file that holds `path`, and the pointer at which that file stands.
-    pub fn source_of(&self, path: &str) -> Option<(&String, &Rc<Source>)> {
+    pub fn source_of(&self, path: &str) -> Option<(&String, &Arc<Source>)> {
         and_above(path).find_map(|above| self.sources.get_key_value(above))
     }
 
@@ -96,13 +98,13 @@ impl Report {
     }
 
     /// The problems, in the order of their files and lines.
-    pub fn finish(mut self) -> Diagnostics {
+    pub fn take_problems(&mut self) -> Diagnostics {
         for (list, unlisted) in [&mut self.found.errors, &mut self.found.warnings].into_iter().zip(self.unlisted) {
             list.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
             if unlisted > 0 {
                 list.push(Diagnostic::new(Code::InvalidValue, "", format!("and {unlisted} more, not listed")));
             }
         }
-        self.found
+        std::mem::take(&mut self.found)
     }
 }

@@ -10,7 +10,7 @@ use crate::diagnostic::suggest;
 use crate::{Code, Diagnostic, Severity};
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Keys that any object may carry.
 const IGNORED_KEYS: [&str; 2] = ["note", "$schema"];
@@ -85,7 +85,7 @@ impl Walker<'_> {
         }))
     }
 
-    fn include(&mut self, written: &str, shelf: &str, path: &str) -> Result<Rc<Source>, Box<Diagnostic>> {
+    fn include(&mut self, written: &str, shelf: &str, path: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
         let folder = self.report.source_of(path).map(|(_, source)| source.folder.clone()).unwrap_or_default();
         let source = if let Some(name) = written.strip_prefix("library:") {
             let text = reelwright_library::text(shelf, name).ok_or_else(|| {
@@ -98,7 +98,7 @@ impl Walker<'_> {
             let text = read_text(&file).map_err(|error| super::unreadable(&file, &error, path))?;
             Source::parse(file.display().to_string(), file.parent().unwrap_or(&folder).into(), text, path)?
         };
-        let source = Rc::new(source);
+        let source = Arc::new(source);
         self.report.add_source(path, source.clone());
         Ok(source)
     }

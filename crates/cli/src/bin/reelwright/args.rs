@@ -23,11 +23,25 @@ pub enum Command {
         /// The frames to render: 12, 0-47, 0-47x2, or several joined by commas
         #[arg(long, value_name = "LIST")]
         frames: Option<FrameList>,
+        /// Render only this scene
+        #[arg(long, value_name = "ID")]
+        scene: Option<String>,
+        /// Render only this shot
+        #[arg(long, value_name = "ID")]
+        shot: Option<String>,
+        /// Letter each frame with its number and its shot
+        #[arg(long)]
+        burn_in: bool,
     },
     /// Report every problem in a job, and draw nothing
     Validate {
         /// The job file
         job: PathBuf,
+        #[command(flatten)]
+        cut: Cut,
+        /// Treat warnings as errors
+        #[arg(long)]
+        strict: bool,
         /// Print the errors and warnings as JSON
         #[arg(long)]
         json: bool,
@@ -39,9 +53,8 @@ pub enum Command {
         /// The frame, counted from 0
         #[arg(long, value_name = "N")]
         frame: u32,
-        /// The picture's size, in place of the job's
-        #[arg(long, value_name = "WxH", value_parser = size)]
-        size: Option<(u32, u32)>,
+        #[command(flatten)]
+        cut: Cut,
     },
     /// Draw pictures for review
     Preview {
@@ -82,6 +95,25 @@ enum BackendName {
     Wgpu,
 }
 
+/// Which cut of the episode, and at what size.
+#[derive(Args)]
+pub struct Cut {
+    /// One of the job's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// The picture's size, in place of the job's
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(u32, u32)>,
+}
+
+impl Cut {
+    pub fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        (overrides.variant, overrides.size) = (self.variant.clone(), self.size);
+        overrides
+    }
+}
+
 #[derive(Args)]
 pub struct Run {
     /// The job file
@@ -89,14 +121,13 @@ pub struct Run {
     /// The output folder, in place of the job's
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The picture's size, in place of the job's
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<(u32, u32)>,
+    #[command(flatten)]
+    cut: Cut,
     /// What draws the frames, in place of the job's choice
     #[arg(long)]
     backend: Option<BackendName>,
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024).map(|count| NonZeroUsize::MIN.saturating_add(usize::from(count) - 1)))]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
     pub threads: Option<NonZeroUsize>,
     /// Draw every frame, whatever the folder holds (this version always does)
     #[arg(long)]
@@ -111,8 +142,8 @@ pub struct Run {
 
 impl Run {
     pub fn overrides(&self) -> Overrides {
-        let mut overrides = Overrides::default();
-        (overrides.out_dir, overrides.size) = (self.out.clone(), self.size);
+        let mut overrides = self.cut.overrides();
+        overrides.out_dir = self.out.clone();
         overrides.backend = self.backend.map(|name| match name {
             BackendName::Auto => Backend::Auto,
             BackendName::Cpu => Backend::Cpu,
@@ -126,6 +157,10 @@ fn size(text: &str) -> Result<(u32, u32), String> {
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
     sides.ok_or("expected a width and a height in pixels, such as 1920x1080".into())
+}
+
+fn thread_count() -> impl TypedValueParser<Value = NonZeroUsize> {
+    clap::value_parser!(u16).range(1..=1024).try_map(|count| NonZeroUsize::try_from(usize::from(count)))
 }
 
 fn schema_name() -> impl TypedValueParser<Value = SchemaName> {

@@ -42,9 +42,9 @@ fn main() -> ExitCode {
 
 fn execute(command: Command, json: bool) -> anyhow::Result<()> {
     match command {
-        Command::Render { run, frames } => {
+        Command::Render { run, frames, scene, shot, burn_in } => {
             let mut overrides = run.overrides();
-            overrides.frames = frames;
+            (overrides.frames, overrides.scene, overrides.shot, overrides.burn_in) = (frames, scene, shot, burn_in);
             render(&run, &overrides)
         }
         Command::Preview { what: Preview::ModelSheet, run } => {
@@ -52,18 +52,16 @@ fn execute(command: Command, json: bool) -> anyhow::Result<()> {
             overrides.kind = Some(JobKind::ModelSheet);
             render(&run, &overrides)
         }
-        Command::Validate { job: file, .. } => {
-            let job = Job::load(&file, &Overrides::default())?;
+        Command::Validate { job: file, cut, strict, .. } => {
+            let job = load(&file, &cut.overrides(), strict)?;
             if json {
                 return print_verdict(&[], job.warnings());
             }
             warn(&job);
             print(&format!("{}: valid, with {}", file.display(), counted(job.warnings().len(), "warning")))
         }
-        Command::Inspect { job, frame, size } => {
-            let mut overrides = Overrides::default();
-            overrides.size = size;
-            let job = Job::load(job, &overrides)?;
+        Command::Inspect { job, frame, cut } => {
+            let job = Job::load(job, &cut.overrides())?;
             warn(&job);
             print(&job.inspect(frame)?)
         }
@@ -73,11 +71,17 @@ fn execute(command: Command, json: bool) -> anyhow::Result<()> {
     }
 }
 
-fn render(run: &Run, overrides: &Overrides) -> anyhow::Result<()> {
-    let job = Job::load(&run.job, overrides)?;
-    if run.strict && !job.warnings().is_empty() {
-        return Err(Error::BadJob(job.warnings().iter().cloned().collect()).into());
+fn load(file: &std::path::Path, overrides: &Overrides, strict: bool) -> Result<Job, Error> {
+    let job = Job::load(file, overrides)?;
+    if strict && !job.warnings().is_empty() {
+        Err(Error::BadJob(job.warnings().iter().cloned().collect()))
+    } else {
+        Ok(job)
     }
+}
+
+fn render(run: &Run, overrides: &Overrides) -> anyhow::Result<()> {
+    let job = load(&run.job, overrides, run.strict)?;
     warn(&job);
     let meter = Meter::new();
     let show = |progress| meter.show(progress);

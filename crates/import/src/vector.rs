@@ -1,0 +1,78 @@
+//! Rasterises SVG files and paths, once, at the largest size that artwork is kept at.
+
+use crate::ImportError;
+use crate::artwork::LONGEST_SIDE_PX;
+use glam::Vec2;
+use reelwright_draw::{Path, Picture};
+use reelwright_util::polygon::sides;
+use reelwright_util::{PremulRgba, SizePx};
+use resvg::tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
+use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
+use std::sync::OnceLock;
+
+/// Sets all text in one font, since the fonts on a machine differ from those on the next.
+struct OneFont(&'static [u8]);
+
+impl FontResolver for OneFont {
+    fn select_font(&self, _: &Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, _: FontKey) -> Option<FontData> {
+        Some(FontData::new(self.0, 0))
+    }
+}
+
+pub(crate) fn svg(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError> {
+    let (font, linked) = (OneFont(font), OnceLock::new());
+    let mut resolvers = Resolvers { font: &font, ..Resolvers::default() };
+    // A linked file would change the picture without changing the job's hash.
+    resolvers.image_href.resolve_string = Box::new(|link, _, _| linked.set(link.to_string()).ok().and(None));
+    let tree = Tree::from_data(bytes, &Options::default(), &resolvers)?;
+    if let Some(link) = linked.get() {
+        return Err(ImportError::Linked(link.clone()));
+    }
+    let (mut pixmap, scale) = pixmap_for(Vec2::new(tree.size().width(), tree.size().height()));
+    resvg::render(&tree, Transform::from_scale(scale.x, scale.y), &mut pixmap.as_mut());
+    Ok(picture_of(&pixmap))
+}
+
+/// The part of a path, with y up, that lies between two corners: white where it is filled, and clear elsewhere.
+pub fn filled(path: &Path, least: Vec2, most: Vec2) -> Picture {
+    let (mut pixmap, scale) = pixmap_for(most - least);
+    let mut builder = PathBuilder::new();
+    for contour in path.contours.iter().filter(|contour| !contour.knots.is_empty()) {
+        builder.move_to(contour.knots[0].point.x, contour.knots[0].point.y);
+        for (from, to) in sides(&contour.knots) {
+            builder.cubic_to(
+                from.handle_out.x,
+                from.handle_out.y,
+                to.handle_in.x,
+                to.handle_in.y,
+                to.point.x,
+                to.point.y,
+            );
+        }
+        builder.close();
+    }
+    let mut white = Paint::default();
+    white.set_color_rgba8(255, 255, 255, 255);
+    let placed = Transform::from_row(scale.x, 0.0, 0.0, -scale.y, -least.x * scale.x, most.y * scale.y);
+    builder.finish().iter().for_each(|path| pixmap.fill_path(path, &white, FillRule::Winding, placed, None));
+    picture_of(&pixmap)
+}
+
+/// A clear pixmap for a drawing of this size, and its pixels for each unit of the drawing.
+fn pixmap_for(size: Vec2) -> (Pixmap, Vec2) {
+    let size_px = (size / size.max_element() * LONGEST_SIDE_PX as f32).round().as_uvec2().max(glam::UVec2::ONE);
+    (Pixmap::new(size_px.x, size_px.y).expect("both sides are from 1 to the longest"), size_px.as_vec2() / size)
+}
+
+fn picture_of(pixmap: &Pixmap) -> Picture {
+    let pixels = pixmap.data().as_chunks().0.iter().map(|pixel| PremulRgba(*pixel)).collect();
+    Picture { size: SizePx::new(pixmap.width(), pixmap.height()), pixels }
+}

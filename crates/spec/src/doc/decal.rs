@@ -1,0 +1,50 @@
+//! Artwork on an element.
+
+use crate::value::Color;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// An image or some text on an element's face. It is lit, shadowed, moved and hidden with the element, and keeps its
+/// own proportions within `rect`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Decal {
+    /// A PNG, JPEG or SVG file.
+    #[serde(default, skip_serializing)]
+    pub image: Option<String>,
+    /// One or more centred lines.
+    pub text: Option<String>,
+    #[serde(default)]
+    pub face: Face,
+    /// `[x, y, width, height]` as shares of the face, from its top left; by default all of it.
+    #[schemars(with = "Option<[f32; 4]>", inner(range(min = -10, max = 10)))]
+    pub rect: Option<[f32; 4]>,
+    /// The colour of text, by default near black. It tints an image.
+    pub color: Option<Color>,
+    /// A TrueType or OpenType file for the text; by default the bundled font.
+    #[serde(default, skip_serializing)]
+    pub font: Option<String>,
+    /// What the `image` or `font` file holds.
+    #[serde(skip)]
+    pub file: Option<Arc<[u8]>>,
+    /// Where it was written, for messages.
+    #[serde(skip)]
+    pub path: String,
+}
+
+/// A side of an element, in its own frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Face {
+    /// +Z.
+    #[default]
+    Front,
+    Back,
+    /// -X: on the left as one looks at the front.
+    Left,
+    Right,
+    /// Read from the front.
+    Top,
+    Bottom,
+}

@@ -1,0 +1,41 @@
+//! Other cuts of an episode.
+
+use super::CameraRig;
+use crate::pattern::FilePattern;
+use reelwright_util::SizePx;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// Another cut of the same episode, such as one at 9:16. Its ink keeps its proportion to the characters.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["overlays"]))]
+pub struct Variant {
+    pub output: VariantOutput,
+    /// By the shot's id; or by `SCENE/SHOT`, where several scenes have a shot of that id.
+    pub shots: BTreeMap<String, VariantShot>,
+}
+
+/// What differs from the job's own `output`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-planned" = ["movie", "png"]))]
+pub struct VariantOutput {
+    /// By default a folder with the variant's name, inside the job's own.
+    pub dir: Option<PathBuf>,
+    #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
+    pub width: Option<u32>,
+    #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
+    pub height: Option<u32>,
+    pub transparent: Option<bool>,
+    pub pattern: Option<FilePattern>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct VariantShot {
+    /// It takes the place of the shot's whole camera.
+    pub camera: CameraRig,
+}
