@@ -81,7 +81,7 @@ impl Subject {
         let (face, crown) =
             ((body.head_m.lerp(body.eye_m, 0.3), head_m * 0.5), (body.head_m + body.up * head_m * 0.26, head_m * 0.58));
         let whole = [face, crown, (body.hips_m, body.half_width_m * 1.6), (body.neck_m, body.half_width_m * 1.4)];
-        let whole: Vec<_> = whole.into_iter().chain(body.feet_m.map(|foot_m| (foot_m, head_m * 0.25))).collect();
+        let whole: Vec<_> = whole.into_iter().chain(body.feet_m.map(|foot_m| (foot_m, head_m * 0.18))).collect();
         let (keep_m, frame_m) = match size {
             ShotSize::ExtremeClose => (
                 vec![(body.head_m.lerp(body.eye_m, 0.5) - body.up * head_m * 0.1, head_m * 0.44)],

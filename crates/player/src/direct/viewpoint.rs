@@ -45,11 +45,11 @@ impl Viewpoint {
     }
 
     /// The height of frame that a subject asks for. A whole figure is foreshortened from above, and needs less.
-pub fn frame_m(&self, subject: &Subject) -> f32 {
-    subject.frame_m * if subject.floor_m.is_some() { self.world_from_own.y_axis.y } else { 1.0 }
-}
+    pub fn frame_m(&self, subject: &Subject) -> f32 {
+        subject.frame_m * if subject.floor_m.is_some() { self.world_from_own.y_axis.y } else { 1.0 }
+    }
 
-/// Where a camera at `camera_m` shows a point, from -1 to 1 each way, and how far off the point is.
+    /// Where a camera at `camera_m` shows a point, from -1 to 1 each way, and how far off the point is.
     pub fn shows(&self, camera_m: Vec3, point_m: Vec3) -> (Vec2, f32) {
         let seen = self.own(point_m - camera_m);
         (seen.truncate() / self.spread / seen.z.max(1e-3), seen.z)
@@ -114,7 +114,7 @@ pub fn frame_m(&self, subject: &Subject) -> f32 {
             (self.composing(frames), frames.iter().map(|subjects| self.composing(&[subjects])).collect::<Vec<_>>());
         // A subject may stray twice as far across the frame as up it before that shows.
         let scale = |best: &Vec3, subjects: &[Subject]| {
-            (self.spread * Vec2::new(4.0, 2.0)).extend(1.2) * (self.own(subjects[0].anchor_m).z - best.z).max(0.0)
+            (self.spread * Vec2::new(4.0, 2.0)).extend(1.0) * (self.own(subjects[0].anchor_m).z - best.z).max(0.0)
         };
         let is_near =
             |(best, subjects): (&Vec3, &&[Subject])| (still - *best).abs().cmple(scale(best, subjects) * leeway).all();
