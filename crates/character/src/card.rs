@@ -118,7 +118,11 @@ impl<'a> Card<'a> {
             toward_rim: seen(lights.rim.toward),
         };
         let sitter = Sitter { figure, state: self.state, pose: self.pose, look: &look, lens: self.lens };
-        let Drawing { root, bounds_m, near_hands } = art::draw(self.id, &sitter, lighting, px_per_m * texels);
+        let Drawing { mut root, bounds_m, mut near_hands } = art::draw(self.id, &sitter, lighting, px_per_m * texels);
+        if look.cel.haze_per_m > 0.0 {
+            let hazed = |color| look.hazed(color, middle_m.distance(camera.position_m));
+            near_hands.iter_mut().flatten().chain([&mut root]).for_each(|group| group.recolor(&hazed));
+        }
 
         let pull = self.distance_m / (self.distance_m - DEPTH_BIAS_M).max(self.distance_m / 2.0);
         let mut shown = Shown { bounds_px: self.bounds_px(bounds_m), ..Shown::default() };

@@ -24,7 +24,7 @@ pub use reelwright_render::{Progress, RunError};
 pub use reelwright_spec::doc::{Backend, JobKind};
 pub use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, Status, Timing};
 pub use reelwright_spec::schema::SchemaName;
-pub use reelwright_spec::{Code, Diagnostic, Diagnostics, FrameList, Overrides, Severity};
+pub use reelwright_spec::{Code, Diagnostic, Diagnostics, FrameList, MovieName, Overrides, Severity};
 
 use reelwright_draw::Picture;
 use reelwright_player::Player;
@@ -90,7 +90,7 @@ impl Job {
         &self.0.job().job().output.dir
     }
 
-    /// Writes every picture that the job asks for, and `result.json`.
+    /// Writes every picture that the job asks for, its movie, and `result.json`.
     pub fn run(&self, options: &RunOptions) -> Result<RenderResult, Error> {
         Ok(reelwright_render::run(&self.0, options.threads, options.progress.unwrap_or(&|_| {}))?)
     }

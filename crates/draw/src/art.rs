@@ -1,6 +1,6 @@
 //! Vector art: an ordered tree of groups, shapes and images.
 
-use crate::{Blend, ItemId, Path, Texture};
+use crate::{Blend, ItemId, Path, TargetName, Texture};
 use glam::{Affine2, Mat3, Vec2};
 use reelwright_util::{SizePx, Srgba};
 use std::sync::Arc;
@@ -14,6 +14,13 @@ pub struct Art {
     /// About how many pixels one unit of the art covers. It sets how finely curves are cut.
     pub px_per_unit: f32,
     pub root: Arc<Group>,
+}
+
+impl Art {
+    /// A drawing whose units are the pixels of its target.
+    pub fn in_pixels(id: ItemId, size: SizePx, nodes: Vec<Node>) -> Art {
+        Art { size, target_from_art: Mat3::IDENTITY, px_per_unit: 1.0, root: Arc::new(Group::new(id, nodes)) }
+    }
 }
 
 /// Nodes drawn in order, then treated as one.
@@ -32,6 +39,20 @@ impl Group {
     /// A group that changes nothing about its nodes.
     pub fn new(id: ItemId, nodes: Vec<Node>) -> Group {
         Group { id, parent_from_group: Affine2::IDENTITY, opacity: 1.0, blend: Blend::Alpha, clip: None, nodes }
+    }
+
+    /// Changes every colour in the tree but those of images.
+    pub fn recolor(&mut self, change: &impl Fn(Srgba) -> Srgba) {
+        for node in &mut self.nodes {
+            match node {
+                Node::Group(group) => group.recolor(change),
+                Node::Fill { brush: Brush::Solid(color), .. } | Node::Stroke { color, .. } => *color = change(*color),
+                Node::Fill { brush: Brush::Gradient { stops, .. }, .. } => {
+                    stops.iter_mut().for_each(|stop| stop.1 = change(stop.1));
+                }
+                Node::Image(_) | Node::Target { .. } => {}
+            }
+        }
     }
 
     /// The number of shapes and images in the whole tree.
@@ -58,9 +79,37 @@ pub enum Node {
     },
     /// A texture stretched over the unit square.
     Image(Arc<Texture>),
+    /// What an earlier pass drew on a target of the same size, pixel for pixel, whatever the transform.
+    Target {
+        name: TargetName,
+        opacity: f32,
+        blend: Blend,
+        filter: Filter,
+    },
+}
+
+/// How an earlier target is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Filter {
+    None,
+    /// The mean of pixels at even steps to the right. The target is clear outside itself.
+    Sweep {
+        first_px: i32,
+        step_px: i32,
+        taps: u8,
+    },
+    /// Red is moved outward, and blue inward, by this share of their distance from the middle.
+    Fringe {
+        spread: f32,
+    },
 }
 
 impl Node {
+    /// An earlier target, as it is.
+    pub fn target(name: TargetName) -> Node {
+        Node::Target { name, opacity: 1.0, blend: Blend::Alpha, filter: Filter::None }
+    }
+
     /// A path filled with one colour.
     pub fn fill(path: Path, color: Srgba) -> Node {
         Node::Fill { path, rule: FillRule::NonZero, brush: Brush::Solid(color) }

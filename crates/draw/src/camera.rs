@@ -17,6 +17,8 @@ pub struct Camera {
     /// The pixels covered by one metre at a distance of one metre.
     pub focal_px: f32,
     pub size: SizePx,
+    /// Slides the whole picture across its frame.
+    pub shift_px: Vec2,
 }
 
 impl Camera {
@@ -27,17 +29,22 @@ impl Camera {
         let level_right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
         let right = Mat3::from_axis_angle(forward, roll_deg.to_radians()) * level_right;
         let focal_px = lens_mm / FILM_WIDTH_MM * size.width as f32;
-        Camera { position_m, right, up: right.cross(forward), forward, focal_px, size }
+        Camera { position_m, right, up: right.cross(forward), forward, focal_px, size, shift_px: Vec2::ZERO }
     }
 
     pub fn centre_px(&self) -> Vec2 {
         Vec2::new(self.size.width as f32, self.size.height as f32) / 2.0
     }
 
+    /// Where the line of sight meets the picture.
+    fn axis_px(&self) -> Vec2 {
+        self.centre_px() + self.shift_px
+    }
+
     /// A world offset as `(x·w, y·w, w)`: pixels times `w`, the distance along the line of sight.
     pub fn project_offset(&self, offset_m: DVec3) -> DVec3 {
         let w = offset_m.dot(self.forward.as_dvec3());
-        let (focal, centre) = (f64::from(self.focal_px), self.centre_px().as_dvec2());
+        let (focal, centre) = (f64::from(self.focal_px), self.axis_px().as_dvec2());
         let x = offset_m.dot(self.right.as_dvec3()) * focal + centre.x * w;
         let y = centre.y * w - offset_m.dot(self.up.as_dvec3()) * focal;
         DVec3::new(x, y, w)
@@ -57,7 +64,7 @@ impl Camera {
     /// Takes `(x, y, 1)` in pixels to the world offset that it shows at a distance `w` of one metre.
     pub fn ray_from_pixel(&self) -> Mat3 {
         let (per_x, per_y) = (self.right / self.focal_px, -self.up / self.focal_px);
-        let centre = self.centre_px();
+        let centre = self.axis_px();
         Mat3::from_cols(per_x, per_y, self.forward - per_x * centre.x - per_y * centre.y)
     }
 
@@ -65,7 +72,7 @@ impl Camera {
     pub fn may_show_ball(&self, centre_m: Vec3, radius_m: f32, min_px: Vec2, max_px: Vec2) -> bool {
         let offset = centre_m - self.position_m;
         let seen = Vec3::new(offset.dot(self.right), -offset.dot(self.up), offset.dot(self.forward));
-        let (low, high) = ((min_px - self.centre_px()) / self.focal_px, (max_px - self.centre_px()) / self.focal_px);
+        let (low, high) = ((min_px - self.axis_px()) / self.focal_px, (max_px - self.axis_px()) / self.focal_px);
         let within = |across: f32, slope: f32| across - slope * seen.z >= -radius_m * (1.0 + slope * slope).sqrt();
         seen.z + radius_m > 0.0
             && within(seen.x, low.x)

@@ -1,6 +1,6 @@
 //! The digest of a frame. Frames with equal digests make equal pictures.
 
-use crate::art::{Art, Brush, Group, Node};
+use crate::art::{Art, Brush, Filter, Group, Node};
 use crate::{Frame, Item, Material, Pass, Path, Post, TargetName, View};
 use reelwright_util::{Digest, Digester};
 
@@ -25,11 +25,18 @@ impl Frame {
 fn add_target(sum: &mut Digester, target: TargetName) -> &mut Digester {
     match target {
         TargetName::Stage => sum.value(b's'),
+        TargetName::LeavingStage => sum.value(b'l'),
+        TargetName::Transition => sum.value(b't'),
+        TargetName::Fringes => sum.value(b'f'),
+        TargetName::FadeIn => sum.value(b'i'),
+        TargetName::FadeOut => sum.value(b'o'),
+        TargetName::Page => sum.value(b'p'),
         TargetName::Card(id) => sum.value(b'c').value(id.0),
     }
 }
 
-fn add_post(sum: &mut Digester, Post { vignette, grain }: &Post) {
+fn add_post(sum: &mut Digester, Post { grade, vignette, grain }: &Post) {
+    sum.value(grade.as_ref().map_or([0; 32], |table| table.digest().0));
     sum.value(*vignette).value(grain.is_some());
     if let Some(crate::frame::Grain { amount, cell_shift, seed }) = grain {
         sum.value(*amount).value(*cell_shift).value(seed.0);
@@ -37,8 +44,8 @@ fn add_post(sum: &mut Digester, Post { vignette, grain }: &Post) {
 }
 
 fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }: &View) {
-    let crate::Camera { position_m, right, up, forward, focal_px, size } = *camera;
-    sum.value([position_m, right, up, forward]).value(focal_px).value([size.width, size.height]);
+    let crate::Camera { position_m, right, up, forward, focal_px, size, shift_px } = *camera;
+    sum.value([position_m, right, up, forward]).value(focal_px).value(shift_px).value([size.width, size.height]);
     let crate::Lights { key, fill, rim, ambient, practicals } = lights;
     sum.value([*key, *fill, *rim]).value(*ambient).list(practicals).value(*look).value(*background);
     sum.value(items.len() as u64);
@@ -52,7 +59,9 @@ fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }
             Material::VertexColors => sum.value(b'v'),
             Material::Textured(texture) => sum.value(b't').value(texture.digest().0),
             Material::Printed { surface, texture } => sum.value(b'p').value(*surface).value(texture.digest().0),
-            Material::Ink { color, width_px } => sum.value(b'i').value(*color).value(*width_px),
+            Material::Ink { color, width_px, thins_from_m } => {
+                sum.value(b'i').value(*color).value([*width_px, *thins_from_m])
+            }
             Material::Card { target, placement } => {
                 add_target(sum.value(b'k'), *target).value(placement.origin_px).value(placement.texels_per_px)
             }
@@ -80,6 +89,16 @@ fn add_group(sum: &mut Digester, Group { id: _, parent_from_group, opacity, blen
             }
             Node::Stroke { path, width_px, color } => add_path(sum.value(b's').value(*width_px).value(color.0), path),
             Node::Image(texture) => _ = sum.value(b'i').value(texture.digest().0),
+            Node::Target { name, opacity, blend, filter } => {
+                add_target(sum.value(b't'), *name).value(*opacity).value(*blend as u8);
+                match *filter {
+                    Filter::None => sum.value(b'n'),
+                    Filter::Sweep { first_px, step_px, taps } => {
+                        sum.value(b's').value([first_px, step_px, taps.into()])
+                    }
+                    Filter::Fringe { spread } => sum.value(b'f').value(spread),
+                };
+            }
         }
     }
 }

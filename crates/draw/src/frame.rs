@@ -38,6 +38,18 @@ impl ItemId {
 pub enum TargetName {
     /// The 3D stage.
     Stage,
+    /// The stage of the shot that a transition is leaving.
+    LeavingStage,
+    /// Both stages, mixed.
+    Transition,
+    /// The picture, with a lens's colour fringes.
+    Fringes,
+    /// The finished picture, coming out of black.
+    FadeIn,
+    /// And going down to it.
+    FadeOut,
+    /// The picture with lettering over it, or a sheet.
+    Page,
     /// A character's card.
     Card(ItemId),
 }
@@ -104,8 +116,8 @@ pub enum Material {
     Textured(Arc<Texture>),
     /// Its faces, in a texture that takes the light as a flat white surface would.
     Printed { surface: CelSurface, texture: Arc<Texture> },
-    /// Its edges, as lines of even width.
-    Ink { color: PremulRgba, width_px: f32 },
+    /// Its edges, as lines of even width, which thin beyond a distance.
+    Ink { color: PremulRgba, width_px: f32, thins_from_m: f32 },
     /// Its faces, as a window on a card's target. The target's alpha decides how many of a pixel's samples it covers.
     Card { target: TargetName, placement: Placement },
 }
@@ -148,8 +160,10 @@ impl Depth {
 }
 
 /// Effects over a whole picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Post {
+    /// A baked grade, which is applied first.
+    pub grade: Option<Arc<Texture>>,
     /// How much darker the corners are, in 0..1.
     pub vignette: f32,
     pub grain: Option<Grain>,

@@ -19,7 +19,7 @@ pub mod tessellate;
 
 pub use camera::Camera;
 pub use frame::{Blend, Depth, Frame, Item, ItemId, Material, Pass, Post, TargetName, View};
-pub use light::{CelLook, CelSurface, Lights, Practical};
+pub use light::{Brushwork, CelLook, CelSurface, Lights, Practical};
 pub use mesh::{Mesh, MeshBuilder};
 pub use path::Path;
 pub use picture::{Picture, Texture};

@@ -1,7 +1,7 @@
 //! The inputs of the cel shading formula, which the `style` crate holds.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use reelwright_util::LinearRgb;
 
 /// A light so far away that it has only a direction.
@@ -33,6 +33,11 @@ pub struct Lights {
     pub practicals: Vec<Practical>,
 }
 
+impl Lights {
+    /// The most lamps that the back ends have room for.
+    pub const MOST_PRACTICALS: usize = 96;
+}
+
 /// The style's share of cel shading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -42,6 +47,11 @@ pub struct CelLook {
     pub shadow_tint: LinearRgb,
     pub highlight: f32,
     pub rim: f32,
+    /// The colour of haze, in encoded sRGB.
+    pub haze_color: Vec3,
+    pub haze_per_m: f32,
+    /// The length of a brush stroke.
+    pub stroke_m: f32,
 }
 
 /// One surface's share of cel shading.
@@ -54,4 +64,22 @@ pub struct CelSurface {
     pub emissive: f32,
     /// How much of the key reaches it: 0 in a cast shadow.
     pub key_share: f32,
+    pub brushwork: Brushwork,
+}
+
+impl CelSurface {
+    /// A surface that shows its own colour in any light. Haze still hides it.
+    pub fn unlit(color: reelwright_util::Srgba) -> CelSurface {
+        let brushwork = Brushwork::default();
+        CelSurface { albedo: color.linear(), opacity: color.alpha(), emissive: 1.0, key_share: 1.0, brushwork }
+    }
+}
+
+/// How painted texture lies on a surface. A point of the world is `dot(axis, point) + offset` strokes along each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Brushwork {
+    pub strength: f32,
+    pub axes: [Vec3; 2],
+    pub offset: Vec2,
 }

@@ -4,8 +4,8 @@ use crate::GpuError;
 use crate::pipelines::{PipelineKey, Pipelines, TestBuffer};
 use crate::pool::{GrowingBuffer, Pooled, Role, TexturePool, bind};
 use crate::upload::{LayerUniforms, LayerUpload, Source, Upload};
-use reelwright_draw::Picture;
 use reelwright_draw::lower::Layer;
+use reelwright_draw::{Picture, Post};
 use reelwright_util::{Digest, PremulRgba, SizePx};
 use wgpu::{BufferUsages, LoadOp, Operations, StoreOp};
 
@@ -54,8 +54,8 @@ impl FrameEncoder {
         let mut recording = self.begin(upload);
         for (layer, uploaded) in layers.iter().zip(&upload.layers) {
             let mut drawn = self.draw_triangles(layer, uploaded, &mut recording);
-            if layer.post.is_some() {
-                drawn = self.draw_post(&drawn, uploaded.target_size, &mut recording);
+            if let Some(post) = &layer.post {
+                drawn = self.draw_post(post, &drawn, uploaded.target_size, &mut recording);
             }
             recording.pictures.push(drawn);
         }
@@ -105,8 +105,8 @@ impl FrameEncoder {
         });
         pass.set_vertex_buffer(0, recording.vertices.slice(..));
         pass.set_bind_group(0, &recording.uniforms, &offset);
-        // Every pipeline has a slot for a source, which must hold something.
-        let blank = self.image(Digest([0; 32]), &Picture::clear(SizePx::new(1, 1)));
+        let blank = self.blank();
+        pass.set_bind_group(2, blank.binding.as_ref(), &[]);
         for run in &uploaded.runs {
             let source = match &run.source {
                 Source::None => &blank,
@@ -119,6 +119,11 @@ impl FrameEncoder {
             pass.draw(run.vertices.clone(), 0..1);
         }
         resolved
+    }
+
+    /// Every pipeline has a slot for a source and one for a grade, which must hold something.
+    fn blank(&mut self) -> Pooled {
+        self.image(Digest([0; 32]), &Picture::clear(SizePx::new(1, 1)))
     }
 
     fn image(&mut self, digest: Digest, picture: &Picture) -> Pooled {
@@ -135,7 +140,11 @@ impl FrameEncoder {
         pooled
     }
 
-    fn draw_post(&mut self, resolved: &Pooled, size: SizePx, recording: &mut Recording) -> Pooled {
+    fn draw_post(&mut self, post: &Post, resolved: &Pooled, size: SizePx, recording: &mut Recording) -> Pooled {
+        let grade = match &post.grade {
+            Some(table) => self.image(table.digest(), table.picture()),
+            None => self.blank(),
+        };
         let (finished, _) = self.textures.get(Role::Finished(recording.pictures.len()), size);
         let offset = recording.uniforms_offset();
         let (view, ops) = (&finished.view, Operations::default());
@@ -151,6 +160,7 @@ impl FrameEncoder {
         pass.set_pipeline(self.pipelines.get(PipelineKey::Post));
         pass.set_bind_group(0, &recording.uniforms, &offset);
         pass.set_bind_group(1, resolved.binding.as_ref(), &[]);
+        pass.set_bind_group(2, grade.binding.as_ref(), &[]);
         pass.draw(0..3, 0..1);
         drop(pass);
         finished

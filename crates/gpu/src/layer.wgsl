@@ -14,11 +14,14 @@ struct Layer {
     grain: f32,
     grain_cell_shift: u32,
     grain_seed: u32,
-    lamps: array<Practical, 64>,
+    focal_px: f32,
+    is_graded: u32,
+    lamps: array<Practical, 96>,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
 @group(1) @binding(0) var source: texture_2d<f32>;
+@group(2) @binding(0) var grade_table: texture_2d<f32>;
 
 struct Corner {
     // x and y in device coordinates, depth, and 1/w.
@@ -27,6 +30,8 @@ struct Corner {
     // Constant over a batch. Each fragment shader says what they hold.
     @location(2) first: vec4f,
     @location(3) second: vec2f,
+    // Its place in brush strokes, times 1/w, and their strength.
+    @location(4) brush: vec3f,
 }
 
 struct Fragment {
@@ -35,12 +40,13 @@ struct Fragment {
     @location(1) values: vec4f,
     @location(2) @interpolate(flat) first: vec4f,
     @location(3) @interpolate(flat) second: vec2f,
+    @location(4) brush: vec3f,
 }
 
 // With a w of 1 the hardware interpolates linearly across the screen, as lowering expects.
 @vertex
 fn place(corner: Corner) -> Fragment {
-    return Fragment(vec4f(corner.place.xyz, 1.0), corner.place.w, corner.values, corner.first, corner.second);
+    return Fragment(vec4f(corner.place.xyz, 1.0), corner.place.w, corner.values, corner.first, corner.second, corner.brush);
 }
 
 // first: the colour.
@@ -73,12 +79,22 @@ fn light_on(in: Fragment, normal: Normal, key: f32) -> vec3f {
     return light;
 }
 
+fn coated(in: Fragment, lit: vec4f) -> vec4f {
+    let w = 1.0 / max(in.inverse_w, LEAST_INVERSE_W);
+    var color = lit.rgb;
+    if in.brush.z > 0.0 {
+        color *= brushwork(in.brush.z, in.brush.xy * w, w / (layer.focal_px * layer.look.stroke_m));
+    }
+    color = mix(color, layer.look.haze_color * lit.a, haze(length(ray_at(in)) * w * layer.look.haze_per_m));
+    return vec4f(min(color, vec3f(lit.a)), lit.a);
+}
+
 // values: the face's normal, the same at every corner.
 @fragment
 fn cel_flat(in: Fragment) -> @location(0) vec4f {
     let normal = flat_normal(in.values.xyz);
     let key = key_level(layer.lights, layer.look, surface_of(in), normal);
-    return cel_color(surface_of(in), light_on(in, normal, key), vec3f(0.0));
+    return coated(in, cel_color(surface_of(in), light_on(in, normal, key), vec3f(0.0)));
 }
 
 @fragment
@@ -86,7 +102,7 @@ fn cel_smooth(in: Fragment) -> @location(0) vec4f {
     let normal = curved_normal(in.values.xyz, dpdx(in.values.xyz), dpdy(in.values.xyz));
     let key = key_level(layer.lights, layer.look, surface_of(in), normal);
     let shine = sheen(layer.lights, layer.look, normal, -normalize(ray_at(in)), key);
-    return cel_color(surface_of(in), light_on(in, normal, key), shine);
+    return coated(in, cel_color(surface_of(in), light_on(in, normal, key), shine));
 }
 
 fn clamped_texel(at: vec2i) -> vec4f {
@@ -115,13 +131,40 @@ fn cel_printed(in: Fragment) -> @location(0) vec4f {
     let white = CelSurface(vec3f(1.0), 1.0, in.second.x, in.second.y);
     let normal = flat_normal(in.first.xyz);
     let light = light_on(in, normal, key_level(layer.lights, layer.look, white, normal));
-    return cel_color(white, light, vec3f(0.0)) * filtered(in.values.xy / in.values.z);
+    return coated(in, cel_color(white, light, vec3f(0.0)) * filtered(in.values.xy / in.values.z));
 }
 
-// first.x: the opacity.
+// first: the opacity, the first tap, the step and the number of taps. second: the source's size.
 @fragment
-fn earlier_layer(in: Fragment) -> @location(0) vec4f {
-    return textureLoad(source, vec2i(in.position.xy), 0) * in.first.x;
+fn swept(in: Fragment) -> @location(0) vec4f {
+    var sum = vec4f(0.0);
+    for (var tap = 0; tap < i32(in.first.w); tap++) {
+        let at = vec2i(in.position.xy) + vec2i(i32(in.first.y) + tap * i32(in.first.z), 0);
+        if at.x >= 0 && at.x < i32(in.second.x) {
+            sum += textureLoad(source, at, 0);
+        }
+    }
+    return sum * in.first.x / max(in.first.w, 1.0);
+}
+
+fn shifted(in: Fragment, shift: vec2f) -> vec4f {
+    let at = vec2i(in.position.xy) + vec2i(floor(shift));
+    let share = shift - floor(shift);
+    let low = clamp(at, vec2i(0), vec2i(in.second) - 1);
+    let high = clamp(at + 1, vec2i(0), vec2i(in.second) - 1);
+    let upper = mix(textureLoad(source, low, 0), textureLoad(source, vec2i(high.x, low.y), 0), share.x);
+    return mix(upper, mix(textureLoad(source, vec2i(low.x, high.y), 0), textureLoad(source, high, 0), share.x), share.y);
+}
+
+// first: the opacity and the spread. second: the source's size. Eight pixels share a shift, as they do on the CPU.
+@fragment
+fn fringed(in: Fragment) -> @location(0) vec4f {
+    let middle = vec2f(floor(in.position.x / 8.0) * 8.0 + 4.0, floor(in.position.y) + 0.5);
+    let outward = (middle - in.second / 2.0) * in.first.y;
+    let red = shifted(in, -outward);
+    let green = textureLoad(source, vec2i(in.position.xy), 0);
+    let blue = shifted(in, outward);
+    return vec4f(red.r, green.g, blue.b, max(green.a, max(red.a, blue.a))) * in.first.x;
 }
 
 struct Covering {
@@ -154,5 +197,9 @@ fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 fn post(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let noise = grain(layer.grain, grain_bits(vec2u(position.xy) >> vec2u(layer.grain_cell_shift), layer.grain_seed));
     let shading = vignette(layer.vignette, position.xy / layer.size_px - 0.5);
-    return post_color(textureLoad(source, vec2i(position.xy), 0), shading, noise);
+    var color = textureLoad(source, vec2i(position.xy), 0);
+    if layer.is_graded != 0u {
+        color = graded(grade_table, color);
+    }
+    return post_color(color, shading, noise);
 }

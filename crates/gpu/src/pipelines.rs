@@ -35,7 +35,8 @@ pub(crate) enum Program {
     CelSmooth,
     CelPrinted,
     Textured,
-    EarlierLayer,
+    Swept,
+    Fringed,
     Card,
 }
 
@@ -48,7 +49,8 @@ impl Program {
             Program::CelSmooth => "cel_smooth",
             Program::CelPrinted => "cel_printed",
             Program::Textured => "textured",
-            Program::EarlierLayer => "earlier_layer",
+            Program::Swept => "swept",
+            Program::Fringed => "fringed",
             Program::Card => "card",
         }
     }
@@ -90,7 +92,7 @@ impl Pipelines {
         });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &[Some(&uniforms_layout), Some(&source_layout)],
+            bind_group_layouts: &[Some(&uniforms_layout), Some(&source_layout), Some(&source_layout)],
             immediate_size: 0,
         });
         Pipelines { device: device.clone(), module, layout, uniforms_layout, source_layout, built: BTreeMap::new() }
@@ -108,7 +110,8 @@ impl Pipelines {
     }
 
     fn build(&self, key: PipelineKey) -> wgpu::RenderPipeline {
-        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2];
+        let attributes =
+            wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2, 4 => Float32x3];
         let step_mode = wgpu::VertexStepMode::Vertex;
         let corners = [Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,

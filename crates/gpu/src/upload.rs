@@ -3,15 +3,13 @@
 use crate::pipelines::Program;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
-use reelwright_draw::Texture;
-use reelwright_draw::art::GradientShape;
-use reelwright_draw::lower::{Layer, Paint, SUBPIXELS, State};
+use reelwright_draw::art::{Filter, GradientShape};
+use reelwright_draw::lower::{Corner, Layer, Paint, SUBPIXELS, State};
+use reelwright_draw::{Lights, Texture};
 use reelwright_util::SizePx;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Two lighting presets of 32 lamps, half way through a blend.
-const MAX_LAMPS: usize = 64;
 /// Offscreen targets grow in steps of this, so that a card that changes size finds its last target again.
 const TARGET_STEP_PX: u32 = 128;
 
@@ -23,6 +21,7 @@ pub(crate) struct Vertex {
     values: [f32; 4],
     first: [f32; 4],
     second: [f32; 2],
+    brush: [f32; 3],
 }
 
 /// `Layer` in `layer.wgsl`, where every `vec3f` starts a row of 16 bytes.
@@ -30,7 +29,7 @@ pub(crate) struct Vertex {
 #[repr(C)]
 pub(crate) struct LayerUniforms {
     lights: [[f32; 4]; 7],
-    look: [[f32; 4]; 2],
+    look: [[f32; 4]; 3],
     ray_from_pixel: [[f32; 4]; 3],
     eye_m: Vec3,
     lamp_count: u32,
@@ -39,12 +38,12 @@ pub(crate) struct LayerUniforms {
     grain: f32,
     grain_cell_shift: u32,
     grain_seed: u32,
-    to_row_end: [u32; 2],
-    lamps: [[[f32; 4]; 2]; MAX_LAMPS],
-    /// Dynamic offsets must be multiples of 256.
-    to_next_offset: [u32; 4],
+    focal_px: f32,
+    is_graded: u32,
+    lamps: [[[f32; 4]; 2]; Lights::MOST_PRACTICALS],
 }
 
+// Dynamic offsets must be multiples of 256.
 const _: () = assert!(size_of::<LayerUniforms>().is_multiple_of(256));
 
 /// What a run of triangles reads.
@@ -101,7 +100,8 @@ impl Upload {
                 let values =
                     if let Paint::CelFlat { normal, .. } = batch.paint { normal.extend(0.0) } else { corner.varying };
                 let place = [device.x, -device.y, corner.depth, corner.inverse_w];
-                Vertex { place, values: values.into(), first: first.into(), second: second.into() }
+                let brush = brush(&batch.paint, layer, corner).into();
+                Vertex { place, values: values.into(), first: first.into(), second: second.into(), brush }
             }));
             let vertices = start..self.vertices.len() as u32;
             match runs.last_mut() {
@@ -112,6 +112,21 @@ impl Upload {
             }
         }
         runs
+    }
+}
+
+/// A corner's place in brush strokes, times `1/w`, and the brushwork's strength.
+fn brush(paint: &Paint, layer: &Layer, corner: &Corner) -> Vec3 {
+    match (paint, &layer.lighting) {
+        (Paint::CelFlat { surface, .. } | Paint::CelSmooth { surface }, Some(lighting))
+            if surface.brushwork.strength > 0.0 =>
+        {
+            let (work, camera) = (&surface.brushwork, &lighting.camera);
+            let ray = camera.ray_from_pixel() * (corner.position.as_vec2() / SUBPIXELS as f32).extend(1.0);
+            let place = Vec2::from(work.axes.map(|axis| axis.dot(camera.position_m * corner.inverse_w + ray)));
+            (place + work.offset * corner.inverse_w).extend(work.strength)
+        }
+        _ => Vec3::ZERO,
     }
 }
 
@@ -139,8 +154,16 @@ fn constants(paint: &Paint, layers: &[Layer]) -> (Program, Source, Vec4, Vec2) {
             let radial = Vec4::splat(f32::from(*shape == GradientShape::Radial));
             (Program::Textured, Source::Texture(texture.clone()), radial, Vec2::ZERO)
         }
-        Paint::Layer { index, opacity } => {
-            (Program::EarlierLayer, Source::Layer(*index), Vec4::splat(*opacity), Vec2::ZERO)
+        &Paint::Layer { index, opacity, filter } => {
+            let (program, first) = match filter {
+                Filter::None => (Program::Swept, Vec4::new(opacity, 0.0, 0.0, 1.0)),
+                Filter::Sweep { first_px, step_px, taps } => {
+                    (Program::Swept, Vec4::new(opacity, first_px as f32, step_px as f32, taps.into()))
+                }
+                Filter::Fringe { spread } => (Program::Fringed, Vec4::new(opacity, spread, 0.0, 0.0)),
+            };
+            let size = layers[index].size;
+            (program, Source::Layer(index), first, Vec2::new(size.width as f32, size.height as f32))
         }
         Paint::Card { index, placement } => {
             let first = placement.origin_px.as_vec2().extend(placement.texels_per_px as f32).extend(0.0);
@@ -154,8 +177,8 @@ fn uniforms(layer: &Layer) -> LayerUniforms {
     let row = |vector: Vec3| vector.extend(0.0).to_array();
     let mut uniforms = LayerUniforms::zeroed();
     uniforms.size_px = Vec2::new(layer.size.width as f32, layer.size.height as f32);
-    if let Some(post) = layer.post {
-        uniforms.vignette = post.vignette;
+    if let Some(post) = &layer.post {
+        (uniforms.vignette, uniforms.is_graded) = (post.vignette, post.grade.is_some().into());
         if let Some(grain) = post.grain {
             (uniforms.grain, uniforms.grain_cell_shift, uniforms.grain_seed) =
                 (grain.amount, grain.cell_shift, grain.seed.0);
@@ -166,9 +189,13 @@ fn uniforms(layer: &Layer) -> LayerUniforms {
         let (key, fill, rim) = (lights.key, lights.fill, lights.rim);
         uniforms.lights =
             [key.toward, key.color, fill.toward, fill.color, rim.toward, rim.color, lights.ambient].map(row);
-        uniforms.look = [look.shadow_tint.extend(look.bands).into(), [look.highlight, look.rim, 0.0, 0.0]];
+        uniforms.look = [
+            look.shadow_tint.extend(look.bands).into(),
+            [look.highlight, look.rim, look.haze_per_m, look.stroke_m],
+            row(look.haze_color),
+        ];
         uniforms.ray_from_pixel = [rays.x_axis, rays.y_axis, rays.z_axis].map(row);
-        uniforms.eye_m = lighting.camera.position_m;
+        (uniforms.eye_m, uniforms.focal_px) = (lighting.camera.position_m, lighting.camera.focal_px);
         for (slot, lamp) in uniforms.lamps.iter_mut().zip(&lights.practicals) {
             *slot = [lamp.position_m.extend(lamp.radius_m).into(), row(lamp.color)];
             uniforms.lamp_count += 1;

@@ -1,26 +1,34 @@
-//! Puts one frame's passes together: the cards, then the stage, then post.
+//! Puts one shot's passes together: the cards, and then the stage that shows them.
 
 use crate::blend::mix_at;
 use crate::scene::Playing;
-use glam::{Vec2, Vec3};
+use crate::sorting::{Veil, far_to_near};
+use glam::Vec2;
 use reelwright_character::card::Card;
 use reelwright_character::{ActorState, Pose, ground};
-use reelwright_draw::{Blend, Camera, Depth, Frame, Item, ItemId, Material, Pass, TargetName, View};
-use reelwright_spec::doc::GroundShadow;
+use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Lights, Material, Pass, TargetName, View};
+use reelwright_fx::Viewer;
+use reelwright_spec::doc::{GroundShadow, Shot};
 use reelwright_stage::{GROUND_SHADOW_LAYER, Illumination, Stage};
 use reelwright_util::{PremulRgba, Seed, Srgba};
 
-/// A frame, and what `inspect` reports of how it was made.
+/// Passes, and what `inspect` reports of how they were made.
 pub struct Composed {
-    pub frame: Frame,
+    pub passes: Vec<Pass>,
     pub actors: Vec<(ActorState, Pose)>,
     pub bounds_px: Vec<Option<(Vec2, Vec2)>>,
 }
 
-pub fn compose(playing: &Playing, frame: u32) -> Composed {
-    let (player, scene) = (playing.player, playing.scene);
-    let (stage, shot, output) = (playing.stage(frame), playing.shot_at(frame), &player.job.job().output);
-    let (camera, light) = (playing.camera(frame), light_at(playing, &stage, frame));
+/// The frame may be past the shot's end, when a transition is leaving it.
+pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -> Composed {
+    let (player, scene, timeline) = (playing.player, playing.scene, &playing.player.documents().timeline);
+    let (stage, output) = (playing.stage(frame), &player.job.job().output);
+    let shift_px = player.finish.weave_px(Seed(timeline.seed).named("weave"), timeline.fps.0.seconds_in(frame));
+    let camera =
+        Camera { shift_px, ..playing.state_of_rig(shot, &shot.camera, frame, output.size()).camera(output.size()) };
+    let mut light = light_at(playing, &stage, frame);
+    light.lights.practicals.extend(playing.with_events(frame, |event| event.flashes()).concat());
+    light.lights.practicals.truncate(Lights::MOST_PRACTICALS);
     let ink_scale = shot.px_per_px1080.map_or(1.0, |px| px / output.size().px_from_px1080(1.0));
     let mut look = player.look;
     (look.character_line_px, look.boil_px) = (look.character_line_px * ink_scale, look.boil_px * ink_scale);
@@ -30,7 +38,10 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
         .map(|(index, state)| (Pose::solve(playing.figure(index), &state), state))
         .map(|(pose, state)| (state, pose))
         .collect();
-    let id_of = |index: usize| ItemId::named("actor").child(&scene.actors[index].id);
+    let id_of = |index: usize| {
+        ItemId::named(if target == TargetName::Stage { "actor" } else { "leaving actor" })
+            .child(&scene.actors[index].id)
+    };
     let cards: Vec<_> = actors
         .iter()
         .enumerate()
@@ -48,9 +59,8 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
             blobs.push(ground::blob(id_of(index).child("shadow"), card, GROUND_SHADOW_LAYER));
         }
     }
-    let scenery = stage.scenery(&camera, &light, &casters_m);
-    let (mut items, mut blended): (Vec<_>, Vec<_>) =
-        scenery.items.into_iter().partition(|item| item.blend == Blend::Opaque);
+    let scenery = stage.scenery(&camera, &light, &casters_m, &playing.marks(frame));
+    let (mut items, mut veils) = layered(scenery.items);
     items.extend(scenery.decals.into_iter().chain(blobs));
     for (index, placed) in scene.props.iter().enumerate() {
         let (place, pull) = match playing.whereabouts(index, playing.anim_frame(frame)) {
@@ -70,7 +80,7 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
         let decals = assembly.decal_items(look, world_from_prop, &camera).into_iter().map(|item| (true, item));
         for (in_order, item) in body.chain(decals) {
             let item = Item { id: item.id.child(&placed.id), depth: Depth { pull, ..item.depth }, ..item };
-            if in_order { &mut items } else { &mut blended }.push(item);
+            if in_order { items.push(item) } else { veils.push(item.into()) }
         }
     }
     let bounds_px = shown.iter().map(|shown| shown.bounds_px).collect();
@@ -79,33 +89,33 @@ pub fn compose(playing: &Playing, frame: u32) -> Composed {
         passes.extend(shown.passes);
         items.extend(shown.items);
     }
-    blended.sort_by(|a, b| distance_m(b, &camera).total_cmp(&distance_m(a, &camera)).then(a.id.cmp(&b.id)));
-    items.extend(blended);
+    let viewer = Viewer { camera: &camera, look, lights: &light.lights };
+    veils.extend(playing.with_events(frame, |event| event.draw(&viewer)).into_iter().flatten().map(Veil::from));
+    items.extend(far_to_near(veils, camera.position_m));
     for item in &mut items {
         if let Material::Ink { width_px, .. } = &mut item.material {
             *width_px *= ink_scale;
         }
     }
-    if output.burn_in {
-        let (pass, item) = crate::burn_in::label(&format!("{frame}  ·  {} / {}", scene.id, shot.id), &camera);
-        passes.push(pass);
-        items.push(item);
-    }
+    let background = background(scenery.background, output.transparent);
+    passes.push(Pass::View { target, view: View { camera, background, lights: light.lights, look: look.cel, items } });
+    Composed { passes, actors, bounds_px }
+}
 
-    let background = match (scenery.background, output.transparent) {
+/// Parts what is opaque from what must be sorted.
+pub fn layered(items: Vec<Item>) -> (Vec<Item>, Vec<Veil>) {
+    let (opaque, blended): (_, Vec<_>) = items.into_iter().partition(|item| item.blend == Blend::Opaque);
+    (opaque, blended.into_iter().map(Veil::from).collect())
+}
+
+pub fn background(backdrop: Option<Srgba>, transparent: bool) -> PremulRgba {
+    match (backdrop, transparent) {
         (Some(color), true) => color.premultiplied(),
         (None, true) => PremulRgba::CLEAR,
         (color, false) => {
             color.map_or(Srgba::BLACK, |color| Srgba::BLACK.mix(color.opaque(), color.alpha())).premultiplied()
         }
-    };
-    passes.push(Pass::View {
-        target: TargetName::Stage,
-        view: View { camera, background, lights: light.lights, look: look.cel, items },
-    });
-    let grain = Seed(player.documents().timeline.seed).named("grain").at(frame);
-    passes.extend(look.post(grain).map(|post| Pass::Post { target: TargetName::Stage, post }));
-    Composed { frame: Frame { passes }, actors, bounds_px }
+    }
 }
 
 fn light_at(playing: &Playing, stage: &Stage, frame: u32) -> Illumination {
@@ -113,8 +123,4 @@ fn light_at(playing: &Playing, stage: &Stage, frame: u32) -> Illumination {
     let preset = |key: usize| stage.preset(Some(&keys[key].to.preset));
     mix_at(keys, frame)
         .map_or_else(|| stage.preset(None).clone(), |([from, to], share)| preset(from).blended(preset(to), share))
-}
-
-fn distance_m(item: &Item, camera: &Camera) -> f32 {
-    Vec3::distance(item.world_from_mesh.transform_point3(item.mesh.bounding_ball_m().0), camera.position_m)
 }

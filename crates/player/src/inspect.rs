@@ -2,11 +2,10 @@
 
 use crate::Player;
 use crate::camera::CameraState;
-use crate::compose::compose;
 use crate::scene::Playing;
 use glam::Vec3;
 use reelwright_character::ActorState;
-use reelwright_draw::{Material, Pass, TargetName};
+use reelwright_draw::{Frame, Material, Pass, TargetName};
 use serde::Serialize;
 use std::ops::Range;
 
@@ -46,6 +45,7 @@ struct InspectedActor {
 enum Step {
     Card { target: String, size_px: [u32; 2] },
     View { target: String, size_px: [u32; 2] },
+    Composite { target: String },
     Post { target: String },
 }
 
@@ -96,17 +96,25 @@ struct Counts {
 impl Player {
     pub fn inspect(&self, frame: u32) -> Inspection {
         let playing = self.scene_at(frame);
-        let composed = compose(&playing, frame);
+        let composed = self.film(frame);
+        let list = Frame { passes: composed.passes };
         let mut draw = Counts::default();
         let name = |target: &TargetName| match target {
             TargetName::Stage => "stage".to_string(),
+            TargetName::LeavingStage => "leaving-stage".into(),
+            TargetName::Transition => "transition".into(),
+            TargetName::Fringes => "fringes".into(),
+            TargetName::FadeIn => "fade-in".into(),
+            TargetName::FadeOut => "fade-out".into(),
+            TargetName::Page => "page".into(),
             TargetName::Card(id) => format!("card-{:016x}", id.0),
         };
         let step = |pass: &Pass| match pass {
-            Pass::Art { target, art } => {
+            Pass::Art { target: target @ TargetName::Card(_), art } => {
                 draw.shapes += art.root.leaf_count();
                 Step::Card { target: name(target), size_px: [art.size.width, art.size.height] }
             }
+            Pass::Art { target, .. } => Step::Composite { target: name(target) },
             Pass::View { target, view } => {
                 let solids = view.items.iter().filter(|item| !matches!(item.material, Material::Ink { .. }));
                 draw.items += view.items.len();
@@ -115,7 +123,7 @@ impl Player {
             }
             Pass::Post { target, .. } => Step::Post { target: name(target) },
         };
-        let plan = composed.frame.passes.iter().map(step).collect();
+        let plan = list.passes.iter().map(step).collect();
         let actors = playing.scene.actors.iter().zip(composed.actors).zip(composed.bounds_px).map(
             |((actor, (state, pose)), bounds_px)| {
                 let world_of = |point_m: Vec3| state.world_from_character().transform_point3(point_m);
@@ -139,7 +147,7 @@ impl Player {
             layers: [],
             plan,
             draw,
-            digest: composed.frame.digest().to_string(),
+            digest: list.digest().to_string(),
         }
     }
 }

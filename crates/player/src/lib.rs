@@ -9,29 +9,37 @@ mod burn_in;
 mod cache;
 mod camera;
 mod compose;
+mod contact_sheet;
 mod direct;
+mod effects;
+mod film;
 mod gallery;
 mod idle;
 pub mod inspect;
 mod moment;
 mod props;
 mod scene;
+mod set_views;
 mod sheets;
 mod sight;
+mod sorting;
 pub mod speech;
 mod staging;
+mod transition;
 mod travel;
 
-pub use sheets::Sheet;
+pub use set_views::Angle;
+pub use sheets::{Sheet, Subject};
 
 use cache::Cache;
 use props::BuiltProp;
 use reelwright_character::{ActorState, Figure, Pose};
 use reelwright_draw::Frame;
+use reelwright_fx::{Event, Particle};
 use reelwright_spec::doc::{Documents, ElementTracks, Gesture, Scene, Set};
 use reelwright_spec::{Diagnostics, LoadedJob};
 use reelwright_stage::{Gallery, Layout, Move, Moves, Placing, Stage};
-use reelwright_style::Look;
+use reelwright_style::{Finish, Look};
 use scene::{Playing, ScenePlan};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -43,6 +51,7 @@ const KEPT: usize = 4;
 pub struct Player {
     job: LoadedJob,
     look: Look,
+    finish: Finish,
     figures: BTreeMap<String, Figure>,
     gestures: BTreeMap<String, Arc<Gesture>>,
     props: BTreeMap<String, BuiltProp>,
@@ -66,6 +75,7 @@ impl Player {
         }
         let mut player = Player {
             look: Look::new(&documents.style, job.job().output.size()),
+            finish: Finish::new(&documents.style.post, job.job().output.size()),
             figures: documents
                 .characters
                 .iter()
@@ -86,7 +96,8 @@ impl Player {
         };
         for scene in 0..player.documents().timeline.scenes.len() {
             player.direct(scene);
-            problems.warnings.extend(staging::check(&player.scene(scene)));
+            let playing = player.scene(scene);
+            problems.warnings.extend(staging::check(&playing).into_iter().chain(playing.stray_marks()));
         }
         player.job.add_warnings(problems.warnings);
         Ok(player)
@@ -102,7 +113,7 @@ impl Player {
 
     /// The draw list for a frame of the episode. The job must have a timeline.
     pub fn evaluate(&self, frame: u32) -> Frame {
-        compose::compose(&self.scene_at(frame), frame).frame
+        Frame { passes: self.film(frame).passes }
     }
 
     /// Each actor of the scene at `frame`: its id, its state and its pose.
@@ -113,6 +124,17 @@ impl Player {
             (playing.scene.actors[index].id.clone(), state.clone(), Pose::solve(playing.figure(index), &state))
         };
         (0..playing.scene.actors.len()).map(posed).collect()
+    }
+
+    /// The particles of each effect that is playing at `frame`, emitter by emitter.
+    pub fn particles(&self, frame: u32) -> Vec<Vec<Particle>> {
+        let of_event = |event: &Event| {
+            (0..event.effect.emitters.len())
+                .filter(|&index| event.effect.emitters[index].kind.has_particles())
+                .map(|index| event.particles(index))
+                .collect::<Vec<_>>()
+        };
+        self.scene_at(frame).with_events(frame, of_event).concat()
     }
 
     fn scene_at(&self, frame: u32) -> Playing<'_> {
@@ -132,7 +154,11 @@ impl Player {
     }
 
     fn set_of(&self, scene: &Scene) -> &Set {
-        self.documents().sets.iter().find(|set| set.id == scene.set).expect("a loaded job has every set that it names")
+        self.set_called(&scene.set)
+    }
+
+    fn set_called(&self, id: &str) -> &Set {
+        self.documents().sets.iter().find(|set| set.id == id).expect("a loaded job has every set that it names")
     }
 
     /// Elements move with the characters' step, so that a door keeps time with the hand that opens it.
@@ -147,9 +173,15 @@ impl Player {
     }
 
     fn placing(&self, scene: &Scene, frame: u32) -> Arc<Placing> {
-        let moves = self.moves(scene, frame);
-        let layout =
-            || self.layouts.get(scene.set.clone(), || Layout::new(&self.set_of(scene).elements, &self.gallery));
-        self.placings.get((scene.set.clone(), moves.clone()), || layout().place(&moves))
+        self.placed(&scene.set, self.moves(scene, frame))
+    }
+
+    fn placed(&self, set: &str, moves: Moves) -> Arc<Placing> {
+        let layout = || self.layouts.get(set.into(), || Layout::new(&self.set_called(set).elements, &self.gallery));
+        self.placings.get((set.into(), moves.clone()), || layout().place(&moves))
+    }
+
+    fn staged(&self, set: &Set, moves: Moves) -> Arc<Stage> {
+        self.stages.get((set.id.clone(), moves.clone()), || Stage::new(set, &self.placed(&set.id, moves), &self.look))
     }
 }

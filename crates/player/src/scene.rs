@@ -3,10 +3,11 @@
 use crate::Player;
 use crate::props::Carry;
 use crate::speech::Dialogue;
+use crate::transition;
 use crate::travel::Travel;
 use reelwright_character::Figure;
 use reelwright_spec::doc::{Scene, Set, Shot};
-use reelwright_stage::{Placing, Stage};
+use reelwright_stage::{Mark, Placing, Stage};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub struct ScenePlan {
     pub dialogues: Vec<Dialogue>,
     /// In the order in which they start.
     pub carries: Vec<Carry>,
+    pub marks: Vec<Mark>,
 }
 
 impl ScenePlan {
@@ -26,7 +28,11 @@ impl ScenePlan {
         let (timeline, step) = (&documents.timeline, documents.style.timing.character_step);
         let scene = &timeline.scenes[index];
         let end_frame = timeline.frames_of(scene).end;
-        let (frames, frames_per_sec) = (scene.start_frame..end_frame, timeline.fps.0.hz());
+        // The action goes on under a transition into the next scene.
+        let next_shot = timeline.scenes.get(index + 1).and_then(|next| Some((next, next.shots.first()?)));
+        let last_seen = next_shot
+            .map_or(end_frame, |(next, shot)| transition::opening(shot, &timeline.frames_of_shot(next, shot)).end);
+        let (frames, frames_per_sec) = (scene.start_frame..last_seen.max(end_frame), timeline.fps.0.hz());
         let travels = scene
             .actors
             .iter()
@@ -40,6 +46,7 @@ impl ScenePlan {
                 .map(|actor| Dialogue::plan(&actor.speech, frames.clone(), step, frames_per_sec))
                 .collect(),
             carries: crate::props::plan(player, scene, &travels),
+            marks: player.build_marks(scene),
             travels,
         }
     }
@@ -64,8 +71,7 @@ impl Playing<'_> {
 
     /// The set as it is drawn at a frame. One with something on the move is put together again for each drawing.
     pub fn stage(&self, frame: u32) -> Arc<Stage> {
-        let key = (self.set.id.clone(), self.player.moves(self.scene, frame));
-        self.player.stages.get(key, || Stage::new(self.set, &self.placing(frame), &self.player.look))
+        self.player.staged(self.set, self.player.moves(self.scene, frame))
     }
 
     pub fn frames_of_shot(&self, shot: &Shot) -> Range<u32> {

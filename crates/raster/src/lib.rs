@@ -8,6 +8,7 @@
 
 mod block;
 mod coverage;
+mod fetch;
 mod pixel;
 mod setup;
 mod shade;

@@ -2,15 +2,15 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
-use reelwright_draw::{Blend, Post};
+use reelwright_draw::{Blend, Picture, Post};
 use reelwright_style::lanes::{Lanes, Triple};
-use reelwright_style::post;
-use reelwright_util::SizePx;
+use reelwright_style::{grade, post};
+use reelwright_util::{PremulRgba, SizePx};
 
 const _: () = assert!(cfg!(target_endian = "little"), "pixels are packed for little-endian machines");
 
 /// Red and blue, or, shifted down a byte, green and alpha: two channels with room to add up.
-const ALTERNATE_BYTES: u32 = 0x00ff_00ff;
+pub(crate) const ALTERNATE_BYTES: u32 = 0x00ff_00ff;
 
 /// 0 to 7.
 #[inline(always)]
@@ -28,6 +28,12 @@ pub(crate) fn centres<S: Simd>(simd: S, first: i32) -> f32x8<S> {
 #[inline(always)]
 pub(crate) fn channel<S: Simd>(words: u32x8<S>, index: u32) -> f32x8<S> {
     ((words >> (8 * index)) & 0xff).bitcast::<i32x8<S>>().to_float()
+}
+
+/// Red, green and blue, in 0..255.
+#[inline(always)]
+pub(crate) fn colors_of<S: Simd>(words: u32x8<S>) -> Triple<f32x8<S>> {
+    Triple(channel(words, 0), channel(words, 1), channel(words, 2))
 }
 
 /// Rounds a value that is already within 0..255.
@@ -79,9 +85,21 @@ pub(crate) fn blend<S: Simd>(mode: Blend, source: u32x8<S>, beneath: u32x8<S>) -
     result
 }
 
+/// Most pixels are the same as the one before, and are looked up once.
+fn apply_grade(table: &Picture, words: &mut [u32]) {
+    let mut last = (0, 0);
+    for word in words {
+        if *word != last.0 {
+            last = (*word, u32::from_le_bytes(grade::graded(table, PremulRgba(word.to_le_bytes())).0));
+        }
+        *word = last.1;
+    }
+}
+
 /// Applies the post effects to the rows of a block whose corner is at `x`, `top`.
 #[inline(always)]
 pub(crate) fn finish<S: Simd>(simd: S, rows: &mut [[u32; 8]; 8], effects: &Post, size: SizePx, [x, top]: [i32; 2]) {
+    effects.grade.iter().for_each(|table| apply_grade(table.picture(), rows.as_flattened_mut()));
     let (across, per_y) = (centres(simd, x) * (1.0 / size.width as f32) - 0.5, 1.0 / size.height as f32);
     for (y, row) in (top..).zip(rows) {
         let words = u32x8::simd_from(simd, *row);

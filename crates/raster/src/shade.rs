@@ -1,16 +1,18 @@
 //! Works out a paint's colour for a row of eight pixels.
 
 use crate::block::{BLOCK_PX, Word};
-use crate::pixel::{centres, channel, pack};
+use crate::fetch::{fetch, filtered, sample_texture};
+use crate::pixel::{centres, channel, colors_of, pack};
 use crate::setup::{LocalPlane, Varyings};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
-use glam::{IVec2, Mat3, Vec2, Vec3, Vec4};
-use reelwright_draw::art::GradientShape;
+use glam::{Mat3, Vec2, Vec3};
+use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::Placement;
 use reelwright_draw::lower::{Lighting, Paint};
-use reelwright_draw::{CelSurface, Picture, Practical};
+use reelwright_draw::{Brushwork, CelSurface, Picture, Practical};
 use reelwright_style::cel::{self, Normal};
+use reelwright_style::coat;
 use reelwright_style::lanes::{Lanes, Triple};
 
 /// Past a sliver's edge `1/w` can run to zero, and distances to infinity.
@@ -28,11 +30,17 @@ pub(crate) enum Shader<'a> {
         unlamped: Word,
     },
     CelSmooth(Cel<'a>),
-    /// A flat face's light, and the picture that is multiplied by it.
-    Printed(Box<Shader<'a>>, &'a Picture),
+    /// A lit surface, and what is laid over it.
+    Coated(Box<Shader<'a>>, Coat<'a>),
     Texture(&'a Picture, GradientShape),
-    Layer(&'a Picture, f32),
+    Layer(&'a Picture, f32, Filter),
     Card(&'a Picture, Placement),
+}
+
+/// A picture that the light is multiplied by, the surface's brushwork and the look's haze, each if there is any.
+pub(crate) struct Coat<'a> {
+    cel: Cel<'a>,
+    print: Option<&'a Picture>,
 }
 
 pub(crate) struct Cel<'a> {
@@ -47,6 +55,13 @@ impl<'a> Shader<'a> {
             lighting,
             surface,
             ray_from_pixel: lighting.camera.ray_from_pixel(),
+        };
+        let coated = |lit: Shader<'a>, lighting: &'a Lighting, surface: &'a CelSurface| {
+            let print = if let Paint::CelPrinted { texture, .. } = paint { Some(texture.picture()) } else { None };
+            match print.is_some() || surface.brushwork.strength > 0.0 || lighting.look.haze_per_m > 0.0 {
+                true => Shader::Coated(Box::new(lit), Coat { cel: cel(lighting, surface), print }),
+                false => lit,
+            }
         };
         match (paint, lighting) {
             (Paint::Solid(color), _) => Shader::Solid(Word::from_le_bytes(color.0)),
@@ -66,21 +81,20 @@ impl<'a> Shader<'a> {
                     Vec3::from(cel::color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
                 let unlamped =
                     Word::from_le_bytes(color.extend(surface.opacity).to_array().map(|c| (c * 255.0 + 0.5) as u8));
-                let lit = match lights.practicals.is_empty() {
+                let lit = match lights.practicals.is_empty() || surface.emissive == 1.0 {
                     true => Shader::Solid(unlamped),
                     false => {
                         Shader::CelFlat { cel: cel(lighting, surface), normal: *normal, light: light.into(), unlamped }
                     }
                 };
-                match paint {
-                    Paint::CelPrinted { texture, .. } => Shader::Printed(Box::new(lit), texture.picture()),
-                    _ => lit,
-                }
+                coated(lit, lighting, surface)
             }
-            (Paint::CelSmooth { surface }, Some(lighting)) => Shader::CelSmooth(cel(lighting, surface)),
+            (Paint::CelSmooth { surface }, Some(lighting)) => {
+                coated(Shader::CelSmooth(cel(lighting, surface)), lighting, surface)
+            }
             (Paint::CelFlat { .. } | Paint::CelPrinted { .. } | Paint::CelSmooth { .. }, None) => Shader::Solid(0),
             (Paint::Texture { texture, shape }, _) => Shader::Texture(texture.picture(), *shape),
-            (Paint::Layer { index, opacity }, _) => Shader::Layer(&earlier[*index], *opacity),
+            (Paint::Layer { index, opacity, filter }, _) => Shader::Layer(&earlier[*index], *opacity, *filter),
             (Paint::Card { index, placement }, _) => Shader::Card(&earlier[*index], *placement),
         }
     }
@@ -119,8 +133,9 @@ impl<'a> BlockShader<'a> {
     /// The block's one colour, if it is a flat face that lies wholly within one step of each lamp's pool. That is judged
     /// at its corners and the middles of its sides, since pools are far wider than blocks.
     #[inline(always)]
-    pub fn throughout<S: Simd>(&self, simd: S) -> Option<Word> {
-        let (cel, normal, light) = match self.shader {
+    fn throughout<S: Simd>(&self, shader: &Shader, simd: S) -> Option<Word> {
+        let (cel, normal, light) = match shader {
+            &Shader::CelFlat { unlamped, .. } if self.lamps.is_empty() => return Some(unlamped),
             Shader::CelFlat { cel, normal, light, .. } => (cel, normal, light),
             &Shader::Solid(word) => return Some(word),
             _ => return None,
@@ -139,25 +154,54 @@ impl<'a> BlockShader<'a> {
         (words.simd_eq(words[0]) & level).all_true().then_some(words[0])
     }
 
-    /// The premultiplied colours of one row.
+    /// The premultiplied colours of the rows whose bits are set.
     #[inline(always)]
-    pub fn row<S: Simd>(&self, simd: S, row: usize) -> u32x8<S> {
-        let (shader, print) = match self.shader {
-            Shader::Printed(lit, picture) => (&**lit, Some(picture)),
+    pub fn rows<S: Simd>(&self, simd: S, rows: u8) -> [[Word; BLOCK_PX]; BLOCK_PX] {
+        let (lit, coat) = match self.shader {
+            Shader::Coated(lit, coat) => (&**lit, Some(coat)),
             plain => (plain, None),
         };
-        let words = self.row_of(shader, simd, row);
-        let Some(picture) = print else { return words };
-        let (weight, [u, v]) =
-            (along(simd, self.values[2], row), [along(simd, self.values[0], row), along(simd, self.values[1], row)]);
-        let texels =
-            u32x8::simd_from(simd, sample_texture(picture, GradientShape::Linear, *(u / weight), *(v / weight)));
-        let light =
-            Triple(channel(words, 0), channel(words, 1), channel(words, 2)).scaled(u.filled(1.0 / (255.0 * 255.0)));
-        pack(
-            light * Triple(channel(texels, 0), channel(texels, 1), channel(texels, 2)),
-            channel(texels, 3) * (1.0 / 255.0),
-        )
+        let same = self.throughout(lit, simd);
+        let mut colors = [[same.unwrap_or(0); BLOCK_PX]; BLOCK_PX];
+        if same.is_some() && coat.is_none() {
+            return colors;
+        }
+        for (row, colors) in colors.iter_mut().enumerate() {
+            if rows >> row & 1 == 1 {
+                let words = if let Some(word) = same { u32x8::splat(simd, word) } else { self.row_of(lit, simd, row) };
+                if let Some(coat) = coat { self.coated(coat, words, row) } else { words }.store_array(colors);
+            }
+        }
+        colors
+    }
+
+    #[inline(always)]
+    fn coated<S: Simd>(&self, Coat { cel, print }: &Coat, words: u32x8<S>, row: usize) -> u32x8<S> {
+        let (simd, Lighting { camera, look, .. }) = (words.simd, cel.lighting);
+        let to_unit = f32x8::splat(simd, 1.0 / 255.0);
+        let (mut color, mut alpha) = (colors_of(words).scaled(to_unit), channel(words, 3) * to_unit);
+        if let Some(picture) = print {
+            let [u, v, weight] =
+                [along(simd, self.values[0], row), along(simd, self.values[1], row), along(simd, self.values[2], row)];
+            let texels =
+                u32x8::simd_from(simd, sample_texture(picture, GradientShape::Linear, *(u / weight), *(v / weight)));
+            (color, alpha) = (color * colors_of(texels).scaled(to_unit), channel(texels, 3) * to_unit);
+        }
+        let w = alpha.filled(1.0) / along(simd, self.inverse_w, row).at_least(LEAST_INVERSE_W);
+        let offset_m = cel.ray(simd, self.corner_px[0], self.corner_px[1] + row as i32).scaled(w);
+        let Brushwork { strength, axes, offset } = cel.surface.brushwork;
+        if strength > 0.0 {
+            let at_eye = offset + Vec2::new(axes[0].dot(camera.position_m), axes[1].dot(camera.position_m));
+            let along = offset_m.dot(Triple::splat(w, axes[0])) + at_eye.x;
+            let across = offset_m.dot(Triple::splat(w, axes[1])) + at_eye.y;
+            color =
+                color.scaled(coat::brushwork(strength, along, across, w * (1.0 / (camera.focal_px * look.stroke_m))));
+        }
+        if look.haze_per_m > 0.0 {
+            let hidden = coat::haze(offset_m.dot(offset_m).root() * look.haze_per_m);
+            color = color + (Triple::weighted(alpha, look.haze_color) - color).scaled(hidden);
+        }
+        pack(color, alpha)
     }
 
     #[inline(always)]
@@ -169,7 +213,7 @@ impl<'a> BlockShader<'a> {
         let [x, y] = [self.corner_px[0], self.corner_px[1] + row as i32];
         match shader {
             Shader::Solid(word) => u32x8::splat(simd, *word),
-            Shader::Printed(..) => u32x8::splat(simd, 0),
+            Shader::Coated(..) => u32x8::splat(simd, 0),
             Shader::VertexColor => pack(varying.scaled(w), along(simd, d, row) * w),
             Shader::CelFlat { cel, normal, light, unlamped } => {
                 let (position_m, normal) = (cel.position_m(cel.ray(simd, x, y), w), Triple::splat(like, *normal));
@@ -193,14 +237,9 @@ impl<'a> BlockShader<'a> {
                 let uv = [varying.0 / varying.2, varying.1 / varying.2];
                 u32x8::simd_from(simd, sample_texture(picture, *shape, *uv[0], *uv[1]))
             }
-            Shader::Layer(picture, opacity) => {
-                let placement = Placement { origin_px: IVec2::ZERO, texels_per_px: 1 };
-                let (words, scale) =
-                    (u32x8::simd_from(simd, fetch(picture, placement, x, y)), like.filled(opacity / 255.0));
-                pack(
-                    Triple(channel(words, 0), channel(words, 1), channel(words, 2)).scaled(scale),
-                    channel(words, 3) * scale,
-                )
+            Shader::Layer(picture, opacity, filter) => {
+                let ((color, alpha), scale) = (filtered(simd, picture, *filter, x, y), like.filled(opacity / 255.0));
+                pack(color.scaled(scale), alpha * scale)
             }
             Shader::Card(picture, placement) => u32x8::simd_from(simd, fetch(picture, *placement, x, y)),
         }
@@ -245,45 +284,5 @@ pub(crate) fn without_alpha<S: Simd>(words: u32x8<S>) -> u32x8<S> {
         return words;
     }
     let one = f32x8::splat(words.simd, 1.0);
-    let color = Triple(channel(words, 0), channel(words, 1), channel(words, 2));
-    pack(color.scaled(one / channel(words, 3).at_least(1.0)), one)
-}
-
-/// The pixels of `picture` under the row that starts at `x`, `y`. It is clear outside itself.
-#[inline(always)]
-fn fetch(picture: &Picture, placement: Placement, x: i32, y: i32) -> [Word; BLOCK_PX] {
-    let (x, y) = (x - placement.origin_px.x, y - placement.origin_px.y);
-    let (width, height) = (picture.size.width as i32, picture.size.height as i32);
-    if placement.texels_per_px == 1 && (0..=width - BLOCK_PX as i32).contains(&x) && (0..height).contains(&y) {
-        let words: &[Word] = bytemuck::cast_slice(&picture.pixels[(y * width + x) as usize..]);
-        return words.first_chunk().copied().unwrap_or_default();
-    }
-    fetch_averaged(picture, placement.texels_per_px as i32, x, y)
-}
-
-fn fetch_averaged(picture: &Picture, scale: i32, x: i32, y: i32) -> [Word; BLOCK_PX] {
-    let (columns, rows) = (0..picture.size.width as i32 / scale, 0..picture.size.height as i32 / scale);
-    std::array::from_fn(|column| {
-        let x = x + column as i32;
-        if !columns.contains(&x) || !rows.contains(&y) {
-            return 0;
-        }
-        let texels =
-            (0..scale * scale).map(|index| picture.clamped(x * scale + index % scale, y * scale + index / scale));
-        let sum: glam::IVec4 = texels.map(|texel| glam::IVec4::from(texel.0.map(i32::from))).sum();
-        Word::from_le_bytes(((sum + scale * scale / 2) / (scale * scale)).to_array().map(|mean| mean as u8))
-    })
-}
-
-fn sample_texture(picture: &Picture, shape: GradientShape, u: [f32; BLOCK_PX], v: [f32; BLOCK_PX]) -> [Word; BLOCK_PX] {
-    let size = Vec2::new(picture.size.width as f32, picture.size.height as f32);
-    std::array::from_fn(|column| {
-        let uv = Vec2::new(u[column], v[column]);
-        let uv = if shape == GradientShape::Radial { Vec2::new(uv.length(), 0.0) } else { uv };
-        let texel = Vec2::new(uv.x.saturate(), uv.y.saturate()) * size - 0.5;
-        let (first, share) = (texel.floor().as_ivec2(), texel - texel.floor());
-        let read = |x, y| Vec4::from(picture.clamped(first.x + x, first.y + y).0.map(f32::from));
-        let color = read(0, 0).lerp(read(1, 0), share.x).lerp(read(0, 1).lerp(read(1, 1), share.x), share.y);
-        Word::from_le_bytes((color.min(Vec4::splat(color.w)) + 0.5).to_array().map(|channel| channel as u8))
-    })
+    pack(colors_of(words).scaled(one / channel(words, 3).at_least(1.0)), one)
 }

@@ -168,12 +168,19 @@ impl<'a, S: Simd> Painter<'a, S> {
         if colors == [[0; BLOCK_PX]; BLOCK_PX] {
             return;
         }
+        let is_card = matches!(self.setup.shaders[triangle.batch as usize], Shader::Card(..));
+        // A picture laid on a clear target, as in a transition, has nothing to be blended with.
+        let is_first = block.same_word == Some(0) && blend != Blend::Multiply && !is_card;
+        if is_first && rule.wins_whole(crossing, block) {
+            (block.same_word, block.words) = (None, colors.map(|colors| [colors; SAMPLES.len()]));
+            return;
+        }
         if blend != Blend::Opaque {
             self.shade_deferred(corner_px, block);
         }
         block.expand_words();
         let mut covered = [u32x8::splat(simd, SAMPLES.len() as u32); BLOCK_PX];
-        if matches!(self.setup.shaders[triangle.batch as usize], Shader::Card(..)) {
+        if is_card {
             for (colors, covered) in colors.iter_mut().zip(&mut covered) {
                 let words = u32x8::simd_from(simd, *colors);
                 *covered = ((words >> 24) + 32) >> 6;
@@ -204,16 +211,7 @@ impl<'a, S: Simd> Painter<'a, S> {
             || {
                 let (shader, varyings) = (&self.setup.shaders[triangle.batch as usize], triangle.varyings as usize);
                 let shader = BlockShader::new(shader, &self.setup.varyings[varyings], self.lamps, corner_px);
-                if let Some(word) = shader.throughout(self.simd) {
-                    return [[word; BLOCK_PX]; BLOCK_PX];
-                }
-                let mut colors = [[0; BLOCK_PX]; BLOCK_PX];
-                for (row, colors) in colors.iter_mut().enumerate() {
-                    if rows >> row & 1 == 1 {
-                        shader.row(self.simd, row).store_array(colors);
-                    }
-                }
-                colors
+                shader.rows(self.simd, rows)
             },
         )
     }

@@ -58,6 +58,7 @@ pub struct Machine {
     pub instruction_sets: Vec<&'static str>,
     /// Best first.
     pub adapters: Vec<AdapterSummary>,
+    pub ffmpeg_version: Option<String>,
 }
 
 impl Machine {
@@ -66,6 +67,7 @@ impl Machine {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             instruction_sets: Rasterizer::available().iter().map(Rasterizer::instruction_set).collect(),
             adapters: reelwright_gpu::adapters(),
+            ffmpeg_version: crate::movie::ffmpeg_version(),
         }
     }
 }

@@ -1,10 +1,11 @@
-//! Pictures as PNG files. The bytes depend on the pixels alone.
+//! Pictures as files want them. A PNG's bytes depend on the pixels alone.
 
 use reelwright_draw::Picture;
+use reelwright_util::SizePx;
 use std::io::Write;
 
-/// Writes `picture` over `file`: RGB, or RGBA with straight alpha.
-pub fn png(picture: &Picture, transparent: bool, samples: &mut Vec<u8>, file: &mut Vec<u8>) {
+/// Writes `picture` over `samples`: RGB, or RGBA with straight alpha.
+pub fn samples(picture: &Picture, transparent: bool, samples: &mut Vec<u8>) {
     if transparent {
         samples.clear();
         samples.extend(picture.pixels.iter().flat_map(|pixel| pixel.straight().0));
@@ -14,17 +15,33 @@ pub fn png(picture: &Picture, transparent: bool, samples: &mut Vec<u8>, file: &m
             *rgb = [pixel.0[0], pixel.0[1], pixel.0[2]];
         }
     }
-    file.clear();
-    write(picture, transparent, samples, file).expect("the samples fit the header, and memory takes any write");
 }
 
-fn write(picture: &Picture, transparent: bool, samples: &[u8], file: impl Write) -> Result<(), png::EncodingError> {
-    let mut encoder = png::Encoder::new(file, picture.size.width, picture.size.height);
+/// Writes `picture` over `file`. `buffer` is working memory.
+pub fn png(picture: &Picture, transparent: bool, buffer: &mut Vec<u8>, file: &mut Vec<u8>) {
+    samples(picture, transparent, buffer);
+    file.clear();
+    let written = png_encoder(file, picture.size, transparent).write_header().and_then(|mut writer| {
+        writer.write_image_data(buffer)?;
+        writer.finish()
+    });
+    written.expect("the samples fit the header, and memory takes any write");
+}
+
+pub(crate) fn png_encoder<W: Write>(file: W, size: SizePx, transparent: bool) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(file, size.width, size.height);
     encoder.set_color(if transparent { png::ColorType::Rgba } else { png::ColorType::Rgb });
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_deflate_compression(png::DeflateCompression::FdeflateUltraFast);
     encoder.set_filter(png::Filter::Up);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(samples)?;
-    writer.finish()
+    encoder
+}
+
+/// `picture` at another size, each pixel the mean of those that it covers.
+pub(crate) fn resized(picture: &Picture, size: SizePx) -> Picture {
+    let source = image::RgbaImage::from_fn(picture.size.width, picture.size.height, |x, y| {
+        picture.clamped(x as i32, y as i32).0.into()
+    });
+    let small = image::imageops::thumbnail(&source, size.width, size.height);
+    Picture { size, pixels: small.pixels().map(|pixel| reelwright_util::PremulRgba(pixel.0)).collect() }
 }

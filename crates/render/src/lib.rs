@@ -1,4 +1,4 @@
-//! The job runner: picks a back end, shares the frames among threads, and writes the PNGs and `result.json`.
+//! The job runner: picks a back end, shares the frames among threads, and writes the PNGs, the movie and `result.json`.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
@@ -6,6 +6,7 @@ mod backend;
 pub mod compare;
 pub mod encode;
 mod folder;
+mod movie;
 mod run;
 
 pub use backend::{Machine, Renderer};

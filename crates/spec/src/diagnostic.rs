@@ -46,6 +46,18 @@ pub enum Code {
     /// A set piece that is drawn as a magenta placeholder.
     #[serde(rename = "set.unsupported_piece")]
     UnsupportedPiece,
+    /// A kind of emitter that is not drawn.
+    #[serde(rename = "fx.unsupported_emitter")]
+    UnsupportedEmitter,
+    /// An effect that the job does not carry.
+    #[serde(rename = "timeline.unsupported_fx")]
+    UnsupportedFx,
+    /// A damage mark that falls on nothing.
+    #[serde(rename = "damage.off_element")]
+    MarkOffElement,
+    /// The mix is louder than a movie can hold.
+    #[serde(rename = "audio.clipped")]
+    Clipped,
     /// A hand cannot reach its target, its prop or its partner.
     #[serde(rename = "gesture.out_of_reach")]
     OutOfReach,
@@ -70,6 +82,9 @@ pub enum Code {
     /// The output folder or a file in it could not be written.
     #[serde(rename = "output.unwritable")]
     Unwritable,
+    /// The movie could not be made: ffmpeg is missing, lacks a codec, or failed.
+    #[serde(rename = "movie.failed")]
+    Encoder,
     /// The back end could not start, or failed while drawing.
     #[serde(rename = "backend.failed")]
     Backend,

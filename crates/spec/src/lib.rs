@@ -5,13 +5,16 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
-mod audio;
+pub mod audio;
 pub mod cue;
+pub mod curve;
 pub mod diagnostic;
 pub mod doc;
 pub mod frame_list;
 pub mod lip_sync;
 pub mod load;
+pub mod lut;
+pub mod movie;
 pub mod pattern;
 pub mod result;
 pub mod schema;
@@ -23,3 +26,4 @@ pub mod value;
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use frame_list::FrameList;
 pub use load::{LoadedJob, Overrides};
+pub use movie::MovieName;

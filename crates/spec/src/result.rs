@@ -2,6 +2,7 @@
 
 use crate::Diagnostic;
 use crate::doc::JobKind;
+use reelwright_util::Digest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ pub struct RenderResult {
     pub job_sha256: String,
     /// What drew the frames.
     pub engine: Engine,
-    /// The files written, in frame order.
+    /// The files written, in frame order, and then the movie and its subtitles.
     pub outputs: Vec<OutputFile>,
     /// Problems that did not stop the run.
     pub warnings: Vec<Diagnostic>,
@@ -108,8 +109,13 @@ impl OutputFile {
     /// The record of a newly drawn file with these contents.
     #[doc(hidden)]
     pub fn drawn(path: String, frame: Option<u32>, contents: &[u8]) -> OutputFile {
-        let sha256 = reelwright_util::Digest::of(contents).to_string();
-        OutputFile { path, frame, bytes: contents.len() as u64, sha256, reused: false }
+        OutputFile::hashed(path, frame, contents.len() as u64, Digest::of(contents))
+    }
+
+    /// The same, for a file that is too large to hold.
+    #[doc(hidden)]
+    pub fn hashed(path: String, frame: Option<u32>, bytes: u64, sha256: Digest) -> OutputFile {
+        OutputFile { path, frame, bytes, sha256: sha256.to_string(), reused: false }
     }
 }
 

@@ -29,6 +29,8 @@ pub enum SchemaName {
     Prop,
     /// A gesture.
     Gesture,
+    /// An effect.
+    Fx,
     /// A timeline.
     Timeline,
     /// `result.json`.
@@ -37,8 +39,17 @@ pub enum SchemaName {
 
 impl SchemaName {
     /// Every kind of document.
-    pub const ALL: &[SchemaName] =
-        &[Self::Job, Self::Style, Self::Set, Self::Character, Self::Prop, Self::Gesture, Self::Timeline, Self::Result];
+    pub const ALL: &[SchemaName] = &[
+        Self::Job,
+        Self::Style,
+        Self::Set,
+        Self::Character,
+        Self::Prop,
+        Self::Gesture,
+        Self::Fx,
+        Self::Timeline,
+        Self::Result,
+    ];
 
     /// The name on the command line and in `schemas/`.
     pub fn name(self) -> String {
@@ -54,6 +65,7 @@ impl SchemaName {
             SchemaName::Character => schema_for!(doc::Character),
             SchemaName::Prop => schema_for!(doc::Prop),
             SchemaName::Gesture => schema_for!(doc::Gesture),
+            SchemaName::Fx => schema_for!(doc::Effect),
             SchemaName::Timeline => schema_for!(doc::Timeline),
             SchemaName::Result => schema_for!(RenderResult),
         };

@@ -42,6 +42,12 @@ impl<T> Track<T> {
         Track(vec![Key { frame: 0, value, ease: Easing::default() }])
     }
 
+    /// There must be at least one key. They may be in any order.
+    pub(crate) fn of_keys(mut keys: Vec<Key<T>>) -> Track<T> {
+        keys.sort_by_key(|key| key.frame);
+        Track(keys)
+    }
+
     /// A straight line through a value for each frame from `first`, with no key where nothing changes.
     pub fn sampled(first: u32, values: Vec<T>) -> Option<Track<T>>
     where
@@ -99,10 +105,7 @@ impl<T> From<KeysOrBare<Key<T>, T>> for Track<T> {
     fn from(written: KeysOrBare<Key<T>, T>) -> Track<T> {
         match written {
             KeysOrBare::Bare(value) => Track::constant(value),
-            KeysOrBare::Keys(mut keys) => {
-                keys.sort_by_key(|key| key.frame);
-                Track(keys)
-            }
+            KeysOrBare::Keys(keys) => Track::of_keys(keys),
         }
     }
 }

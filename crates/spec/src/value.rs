@@ -3,6 +3,7 @@
 use crate::FrameList;
 use crate::cue::Cue;
 use crate::diagnostic::suggest;
+use crate::movie::MovieName;
 use crate::pattern::FilePattern;
 use crate::svg::Profile;
 use glam::Vec3;
@@ -79,6 +80,13 @@ textual! {
     },
     FilePattern => {
         "description": "A PNG file name with `####` or `%04d` for the frame number.", "type": "string"
+    },
+    MovieName => {
+        "description": "A file name that ends in `.mp4`, `.mov`, `.webm`, `.mkv`, `.apng` or `.gif`.", "type": "string"
+    },
+    EmitterKind => {
+        "description": "A kind of emitter: `particles`, `sparks`, `streaks`, `debris`, `confetti`, `rain`, `smoke`, `steam`, `dust`, `bubbles`, `snow`, `glow`, `beam` or `shockwave`.",
+        "type": "string"
     },
     Profile => { "description": "SVG path data.", "type": "string" },
     Fps => {
@@ -318,6 +326,60 @@ impl fmt::Display for Piece {
         match self {
             Piece::Placeholder(name) => f.write_str(name),
             _ => PRIMITIVES.iter().filter(|known| known.1 == *self).try_for_each(|(name, _)| f.write_str(name)),
+        }
+    }
+}
+
+/// What an emitter makes. The kinds of particle differ only in the sprite and the colour that they have by default.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EmitterKind {
+    Particles,
+    Sparks,
+    Streaks,
+    Debris,
+    Confetti,
+    Rain,
+    Smoke,
+    Steam,
+    Dust,
+    Bubbles,
+    Snow,
+    Glow,
+    Beam,
+    Shockwave,
+    /// One that this version does not draw, by name.
+    Unknown(String),
+}
+
+impl EmitterKind {
+    fn known() -> [EmitterKind; 14] {
+        use EmitterKind::*;
+        [Particles, Sparks, Streaks, Debris, Confetti, Rain, Smoke, Steam, Dust, Bubbles, Snow, Glow, Beam, Shockwave]
+    }
+
+    pub fn names() -> [String; 14] {
+        EmitterKind::known().map(|kind| kind.to_string())
+    }
+
+    pub fn has_particles(&self) -> bool {
+        !matches!(self, EmitterKind::Glow | EmitterKind::Beam | EmitterKind::Shockwave | EmitterKind::Unknown(_))
+    }
+}
+
+impl FromStr for EmitterKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<EmitterKind, String> {
+        let known = EmitterKind::known().into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text));
+        Ok(known.unwrap_or(EmitterKind::Unknown(text.into())))
+    }
+}
+
+impl fmt::Display for EmitterKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            EmitterKind::Unknown(name) => f.write_str(name),
+            known => f.write_str(&format!("{known:?}").to_lowercase()),
         }
     }
 }

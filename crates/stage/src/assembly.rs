@@ -5,11 +5,10 @@ use crate::decal::Print;
 use crate::layout::{Built, PlacedElement, Placing};
 use crate::world::{Aabb, BoxIndex, WorldFace, world_faces};
 use glam::Affine3A;
-use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh};
-
+use reelwright_draw::{Blend, Brushwork, Camera, Depth, Item, ItemId, Material, Mesh};
 use reelwright_style::Look;
-use reelwright_util::Srgba;
-
+use reelwright_util::{Seed, Srgba};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How many things can be stacked in one plane and keep their order. Each takes two depth layers, its own and its
@@ -31,6 +30,7 @@ pub(crate) struct Part {
     pub emissive: f32,
     pub casts_shadow: bool,
     pub ink_share: f32,
+    pub brushwork: Brushwork,
     /// It wins over parts of lower rank in the same plane.
     pub rank: u8,
     /// What is printed on it, if it is a decal.
@@ -54,9 +54,15 @@ impl Part {
             emissive: 0.0,
             casts_shadow: false,
             ink_share: *ink_share,
+            brushwork: Brushwork::default(),
             rank: 0,
             print: None,
         })
+    }
+
+    /// `key_share` is 0 where a shadow falls on it.
+    pub fn material(&self, look: &Look, key_share: f32) -> Material {
+        look.surface(self.color, self.emissive, key_share, self.brushwork)
     }
 
     pub fn is_opaque(&self) -> bool {
@@ -74,6 +80,8 @@ struct Contact {
 /// Elements as solids in one space.
 pub struct Assembly {
     pub(crate) elements: Vec<PlacedElement>,
+    /// The place in that list of each element that is not hidden, by its id.
+    pub(crate) numbers: BTreeMap<String, usize>,
     pub(crate) parts: Vec<Part>,
     pub(crate) decals: Vec<Part>,
     contacts: Vec<Contact>,
@@ -95,8 +103,13 @@ impl Assembly {
 
     /// The same, with no contacts yet, so that more parts can be added.
     pub(crate) fn unjoined(id: ItemId, placing: &Placing) -> Assembly {
-        let mut assembly =
-            Assembly { elements: Vec::new(), parts: Vec::new(), decals: Vec::new(), contacts: Vec::new() };
+        let mut assembly = Assembly {
+            elements: Vec::new(),
+            numbers: BTreeMap::new(),
+            parts: Vec::new(),
+            decals: Vec::new(),
+            contacts: Vec::new(),
+        };
         let layout = &placing.layout;
         for (index, (element, placed)) in
             layout.elements.iter().zip(&placing.elements).enumerate().filter(|(_, (_, placed))| !placed.hidden)
@@ -124,6 +137,7 @@ impl Assembly {
                     ..part
                 }));
             }
+            assembly.numbers.insert(element.id.clone(), number);
             assembly.elements.push(placed.clone());
         }
         assembly
@@ -150,6 +164,13 @@ impl Assembly {
         }
     }
 
+    /// Gives each part its painted texture. A lamp or a screen has none.
+    pub(crate) fn brush(&mut self, look: &Look) {
+        for part in self.parts.iter_mut().filter(|part| part.emissive < 1.0) {
+            part.brushwork = look.brushwork(&self.elements[part.element].world_from_element, Seed(part.id.0 as u32));
+        }
+    }
+
     /// Every face and line, large faces first: they then fill whole blocks, and small things are drawn over them.
     pub(crate) fn gated_items(&self, look: &Look) -> Vec<Gated> {
         let mut parts: Vec<_> = self.parts.iter().filter(|part| part.color.alpha() > 0.0).collect();
@@ -160,7 +181,7 @@ impl Assembly {
         };
         let mut items = Vec::new();
         for &part in &parts {
-            let item = Item::new(part.id, part.mesh.clone(), look.surface(part.color, part.emissive, 1.0));
+            let item = Item::new(part.id, part.mesh.clone(), part.material(look, 1.0));
             let item = Item { depth: Depth { layer: 2 * part.rank, ..Depth::SOLID }, ..item };
             items.push(placed(part, if part.is_opaque() { item } else { item.blended(Blend::Alpha) }));
         }
@@ -168,6 +189,7 @@ impl Assembly {
             let ink = |part: &Part| Material::Ink {
                 color: look.ink(part.color).premultiplied(),
                 width_px: look.set_line_px * part.ink_share,
+                thins_from_m: look.set_line_thins_from_m,
             };
             items.extend(
                 parts.iter().map(|part| placed(part, Item::new(part.id.child("ink"), part.mesh.clone(), ink(part)))),
@@ -206,7 +228,7 @@ impl Assembly {
         let seen = self.decals.iter().filter(|decal| self.elements[decal.element].is_seen_from(camera.position_m));
         let item = |decal: &Part| {
             let world_from_mesh = world_from_assembly * self.elements[decal.element].world_from_element;
-            let item = Item::new(decal.id, decal.mesh.clone(), look.surface(decal.color, decal.emissive, 1.0));
+            let item = Item::new(decal.id, decal.mesh.clone(), decal.material(look, 1.0));
             self.printed(decal, Item { world_from_mesh, ..item }, world_from_assembly, camera)
         };
         seen.filter_map(item).collect()

@@ -1,15 +1,19 @@
 //! What lies beyond the set: stars, or a sky with clouds. Both are meshes that travel with the camera.
 
+use crate::brushed;
 use glam::{Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Item, ItemId, Material, MeshBuilder};
 use reelwright_spec::doc::{Backdrop, BackdropKind};
-use reelwright_util::math::{direction_deg, heading, lerp};
+use reelwright_style::Look;
+use reelwright_util::math::{direction_deg, elevation_deg_of, heading, lerp, ramp};
 use reelwright_util::{Seed, Srgba};
 use std::sync::Arc;
 
 /// Further off than any set reaches.
 const DISTANCE_M: f32 = 4e6;
+/// In front of any paint.
+const STARS_M: f32 = DISTANCE_M * 0.7;
 
 const SPACE: Srgba = Srgba::rgb(0x11142e);
 const STAR_COLORS: [Srgba; 4] = [Srgba::WHITE, Srgba::rgb(0xfff1c4), Srgba::rgb(0xbcd4ff), Srgba::rgb(0xe2ccff)];
@@ -29,20 +33,44 @@ const SKY_RINGS: [(f32, f32); 7] =
 const SKY_SLICES: u32 = 48;
 const CLOUDS: u32 = 22;
 
+/// What a painted night sky's drifts lean to, on each side of its own colour.
+const NEBULA: [Srgba; 2] = [Srgba::rgb(0x1c5a78), Srgba::rgb(0x5a2f86)];
+/// How steeply the strokes of a night sky and of a day sky slant.
+const SLANTS_DEG: [f32; 2] = [24.0, 4.0];
+
 /// The colour behind everything, and the items in front of it, centred on the origin.
-pub(crate) fn build(backdrop: &Backdrop, id: ItemId) -> (Srgba, Vec<Item>) {
+pub(crate) fn build(backdrop: &Backdrop, id: ItemId, look: &Look) -> (Srgba, Vec<Item>) {
     let color = |default: Srgba| backdrop.color.map_or(default, |color| color.0);
-    let seed = Seed(backdrop.seed);
-    let (background, meshes) = match backdrop.kind {
+    let (seed, paint) = (Seed(backdrop.seed), look.backdrop_paint);
+    let (background, mut meshes): (_, Vec<_>) = match backdrop.kind {
         BackdropKind::Color => (color(Srgba::BLACK), Vec::new()),
         BackdropKind::Starfield => {
             (color(SPACE), (0..2 * STAR_RINGS * STAR_RINGS).map(|patch| stars(seed, patch, color(SPACE))).collect())
         }
         BackdropKind::Sky => {
-            let zenith = color(ZENITH).opaque();
-            (zenith, (0..CLOUDS).map(|index| cloud(seed, index, zenith)).chain([dome(zenith)]).collect())
+            (color(ZENITH).opaque(), (0..CLOUDS).map(|index| cloud(seed, index, color(ZENITH).opaque())).collect())
         }
     };
+    // The ground fades into the atmosphere, so the sky must meet it in that colour.
+    let horizon =
+        if look.cel.haze_per_m > 0.0 { look.haze } else { background.mix(haze_under(background), SKY_RINGS[0].1) };
+    let mottled =
+        |color: Srgba, tone: f32| color.mix(if tone > 0.0 { Srgba::WHITE } else { SPACE }, tone.abs() * paint * 0.16);
+    let painted = |slant_deg, color: &dyn Fn(Vec3, f32) -> Srgba| brushed::sphere(seed, DISTANCE_M, slant_deg, color);
+    match backdrop.kind {
+        BackdropKind::Sky if paint == 0.0 => meshes.push(dome(background, horizon)),
+        // Paint would hide what is meant to show through.
+        _ if paint == 0.0 || background.alpha() < 1.0 => {}
+        BackdropKind::Color => meshes.extend(painted(SLANTS_DEG[1], &|_, tone| mottled(background, tone))),
+        BackdropKind::Sky => meshes.extend(painted(SLANTS_DEG[1], &|toward, tone| {
+            mottled(sky_at(elevation_deg_of(toward), background, horizon), tone)
+        })),
+        BackdropKind::Starfield => {
+            meshes.extend(painted(SLANTS_DEG[0], &|_, tone| {
+                background.mix(NEBULA[usize::from(tone > 0.0)], (tone.abs() * paint).min(1.0))
+            }));
+        }
+    }
     let item =
         |(index, mesh): (usize, MeshBuilder)| Item::new(id.nth(index), Arc::new(mesh.build()), Material::VertexColors);
     (background, meshes.into_iter().enumerate().map(item).collect())
@@ -80,19 +108,25 @@ fn stars(seed: Seed, patch: u32, space: Srgba) -> MeshBuilder {
         let radius = lerp(STAR_RADII.0, STAR_RADII.1, brightness);
         if brightness > SPARKLE_BRIGHTNESS {
             for radii in [Vec2::new(0.85, 4.0), Vec2::new(3.0, 0.85)] {
-                add_shape(&mut mesh, toward, DISTANCE_M, polygon(4, radii * radius), color);
+                add_shape(&mut mesh, toward, STARS_M, polygon(4, radii * radius), color);
             }
         } else {
-            add_shape(&mut mesh, toward, DISTANCE_M, hexagon.iter().map(|&corner| corner * radius), color);
+            add_shape(&mut mesh, toward, STARS_M, hexagon.iter().map(|&corner| corner * radius), color);
         }
     }
     mesh
 }
 
-fn dome(zenith: Srgba) -> MeshBuilder {
+fn sky_at(elevation_deg: f32, zenith: Srgba, horizon: Srgba) -> Srgba {
+    let next = SKY_RINGS.partition_point(|ring| ring.0 <= elevation_deg).clamp(1, SKY_RINGS.len() - 1);
+    let (below, above) = (SKY_RINGS[next - 1], SKY_RINGS[next]);
+    zenith.mix(horizon, lerp(below.1, above.1, ramp(below.0, above.0, elevation_deg)) / SKY_RINGS[0].1)
+}
+
+fn dome(zenith: Srgba, horizon: Srgba) -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
-    let vertex = |slice: u32, (elevation_deg, haze): (f32, f32)| Vertex {
-        color: zenith.mix(haze_under(zenith), haze).premultiplied(),
+    let vertex = |slice: u32, (elevation_deg, _): (f32, f32)| Vertex {
+        color: sky_at(elevation_deg, zenith, horizon).premultiplied(),
         ..Vertex::at(heading(360.0 * (slice % SKY_SLICES) as f32 / SKY_SLICES as f32, elevation_deg) * DISTANCE_M)
     };
     for (rings, slice) in SKY_RINGS.windows(2).flat_map(|rings| (0..SKY_SLICES).map(move |slice| (rings, slice))) {

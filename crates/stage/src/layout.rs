@@ -126,6 +126,10 @@ impl Layout {
         }
     }
 
+    pub(crate) fn index_of(&self, id: &str) -> Option<usize> {
+        self.index_of.get(id).copied()
+    }
+
     /// Poses each element, with parents worked out before their children.
     pub fn place(self: &Arc<Layout>, moves: &Moves) -> Placing {
         let parent_of =
@@ -182,6 +186,15 @@ impl Placing {
     /// The box round every element.
     pub fn bounds(&self) -> Option<Aabb> {
         self.elements.iter().map(|element| element.bounds).reduce(Aabb::union)
+    }
+
+    /// The corners of the box round every element but the ground, which may run on for miles.
+    pub fn bounds_of_note_m(&self) -> Option<(Vec3, Vec3)> {
+        /// The ground is no thicker than this share of its width and of its depth.
+        const GROUND: f64 = 0.04;
+        let is_ground = |bounds: &Aabb| bounds.size_m().y <= GROUND * bounds.size_m().x.min(bounds.size_m().z);
+        let standing = self.elements.iter().map(|element| element.bounds).filter(|bounds| !is_ground(bounds));
+        standing.reduce(Aabb::union).or(self.bounds()).map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()))
     }
 
     /// Whether the element `id` is the element `ancestor`, or hangs on it.

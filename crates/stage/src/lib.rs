@@ -1,13 +1,15 @@
-//! Sets: primitives, parenting, backdrops, lighting presets and the shadows of the key light.
+//! Sets: primitives, parenting, backdrops, damage marks, lighting presets and the shadows of the key light.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 mod assembly;
 mod backdrop;
+mod brushed;
 mod contact;
 mod decal;
 mod layout;
 mod lighting;
+mod mark;
 mod piece;
 mod shadow;
 mod solid;
@@ -17,5 +19,6 @@ mod world;
 pub use assembly::Assembly;
 pub use layout::{Gallery, Layout, Move, Moves, PlacedElement, Placing};
 pub use lighting::Illumination;
-pub use stage::{GROUND_SHADOW_LAYER, Scenery, Stage, room_m};
+pub use mark::{GrownMark, Mark};
+pub use stage::{GROUND_SHADOW_LAYER, Scenery, Stage, middle_m, room_m};
 pub use world::Aabb;

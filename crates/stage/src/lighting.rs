@@ -42,8 +42,6 @@ impl Illumination {
 
     /// `share` of the way to `other`. Lights swing and change colour; lamps stay put and cross-fade.
     pub fn blended(&self, other: &Illumination, share: f32) -> Illumination {
-        /// What the back ends have room for: two whole presets.
-        const MAX_LAMPS: usize = 64;
         if share <= 0.0 || share >= 1.0 {
             return if share <= 0.0 { self } else { other }.clone();
         }
@@ -63,7 +61,7 @@ impl Illumination {
             fill: distant(from.fill, to.fill),
             rim: distant(from.rim, to.rim),
             ambient: from.ambient.lerp(to.ambient, share),
-            practicals: lamps.take(MAX_LAMPS).collect(),
+            practicals: lamps.collect(),
         };
         Illumination { lights, shadow_strength: lerp(self.shadow_strength, other.shadow_strength, share) }
     }

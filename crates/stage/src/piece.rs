@@ -68,8 +68,8 @@ fn cylinder(size_m: Vec3, axis: Axis) -> Solid {
 
 fn ring(element: &Element, size_m: Vec3) -> (Solid, Vec<Solid>) {
     let outer_m = size_m.xy().max_element();
-    let inner_m = element.params.inner_diameter.unwrap_or(outer_m * RING_HOLE_SHARE);
-    let band = ellipse(Vec2::ZERO, Vec2::splat(outer_m)).minus(&ellipse(Vec2::ZERO, Vec2::splat(inner_m)));
+    let inner_m = ring_hole_m(element);
+    let band = ellipse(Vec2::ZERO, Vec2::splat(outer_m)).minus(&openings(element));
     let (count, pitch_radius_m) = (element.params.rivets.unwrap_or(0), (outer_m + inner_m) / 4.0);
     let width_m =
         ((outer_m - inner_m) / 2.0 * RIVET_SHARE).min(PI * pitch_radius_m / count.max(1) as f32).max(THINNEST_M);
@@ -103,7 +103,17 @@ fn extrusion(element: &Element, size_m: Vec3) -> (Solid, Vec<Solid>) {
     (prism(&section, size_m.x, CURVE_DEG, at(0.0)), bands)
 }
 
-fn openings(element: &Element) -> Region {
+fn ring_hole_m(element: &Element) -> f32 {
+    element.params.inner_diameter.unwrap_or(element.size_m.0.xy().max_element().max(THINNEST_M) * RING_HOLE_SHARE)
+}
+
+/// The holes that a panel or a ring frames, in its XY plane.
+pub(crate) fn openings(element: &Element) -> Region {
+    match element.piece {
+        Piece::Panel => {}
+        Piece::Ring => return ellipse(Vec2::ZERO, Vec2::splat(ring_hole_m(element))),
+        _ => return Region::default(),
+    }
     Region::union_of([&element.params.opening].into_iter().chain(&element.params.openings).filter_map(|opening| {
         let centre_m = Vec2::new(opening.opening_offset_x, opening.opening_offset_y);
         Some(match opening.outline_m()? {

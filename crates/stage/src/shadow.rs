@@ -78,8 +78,8 @@ impl Casters {
         Casters { light_from_world, casters, index: BoxIndex::new(boxes), bounds }
     }
 
-    /// The shadows on each part that has any, in world space.
-    pub fn shadows_on(&self, parts: &[Part], elements: &[PlacedElement]) -> Vec<(usize, Mesh)> {
+    /// The shadows on each part that has any, in world space. `are_casters` if these are the parts that it was made of.
+    pub fn shadows_on(&self, parts: &[Part], are_casters: bool, elements: &[PlacedElement]) -> Vec<(usize, Mesh)> {
         let on_part = |(index, part): (usize, &Part)| {
             let radius_m = part.bounds.size_m().length() / 2.0;
             let centre = self.light_from_world * part.bounds.centre_m();
@@ -93,7 +93,7 @@ impl Casters {
                     .as_ref()
                     .map_or(Vec2::ZERO, |print| print.uv_of(element_from_world.transform_point3(point_m)))
             };
-            let own = part.print.is_none().then_some(index);
+            let own = are_casters.then_some(index);
             part.faces
                 .iter()
                 .filter(|face| self.may_light(face))

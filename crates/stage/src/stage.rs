@@ -2,12 +2,11 @@
 
 use crate::assembly::{Assembly, DECAL_LAYER, Gated, Part};
 use crate::layout::{Built, Gate, PlacedElement, Placing};
-
+use crate::mark::{Coat, GrownMark};
 use crate::shadow::Casters;
-
 use crate::{Illumination, backdrop};
 use glam::{Affine3A, Vec3};
-use reelwright_draw::{Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder};
+use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder};
 use reelwright_spec::doc::{LightingPreset, Set, ShadingModel};
 use reelwright_spec::value::Piece;
 use reelwright_style::Look;
@@ -16,11 +15,14 @@ use std::sync::{Arc, OnceLock};
 
 /// The depth layer above every face and cast shadow of a set.
 pub const GROUND_SHADOW_LAYER: u8 = DECAL_LAYER + 1;
+const MARK_DEPTH: Depth = Depth { layer: DECAL_LAYER, ..Depth::SOLID };
 /// The ceiling and fourth wall of a set that has no panel to take a colour from.
 const PLAIN_WALL: Srgba = Srgba::rgb(0xd8d2c8);
 
 /// The shadows on each part and each decal that has any.
 struct Shadows {
+    /// What casts them, for the marks that come and go.
+    casters: Casters,
     on_parts: Vec<(usize, Arc<Mesh>)>,
     on_decals: Vec<(usize, Arc<Mesh>)>,
 }
@@ -60,8 +62,9 @@ impl Stage {
             add_shell(set, room_m, id, &mut assembly);
         }
         assembly.join();
+        assembly.brush(look);
         let (background, backdrop) =
-            set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"))).unzip();
+            set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"), look)).unzip();
         let default = [LightingPreset::default()];
         let presets = if set.lighting.is_empty() { &default[..] } else { &set.lighting }.iter();
         let presets = presets.map(|preset| Preset {
@@ -83,16 +86,23 @@ impl Stage {
     }
 
     /// The set as a camera sees it. `visitors_m` are flat, convex polygons that cast shadows on it as well.
-    pub fn scenery(&self, camera: &Camera, light: &Illumination, visitors_m: &[Vec<Vec3>]) -> Scenery {
+    pub fn scenery(
+        &self,
+        camera: &Camera,
+        light: &Illumination,
+        visitors_m: &[Vec<Vec3>],
+        marks: &[GrownMark],
+    ) -> Scenery {
         let (assembly, eye_m) = (&self.assembly, camera.position_m);
         let is_seen = |element: usize| assembly.elements[element].is_seen_from(eye_m);
         let seen =
             self.items.iter().filter(|gated| gated.elements.into_iter().all(is_seen)).map(|gated| gated.item.clone());
         let (ink, mut items): (Vec<_>, Vec<_>) = seen.partition(|item| matches!(item.material, Material::Ink { .. }));
         let mut decals = assembly.decal_items(&self.look, Affine3A::IDENTITY, camera);
+        let mut marks = self.mark_coats(marks, eye_m);
         let mut lay = |name: &str, shadows: &Shadows| {
             let shaded = |part: &Part, mesh: &Arc<Mesh>| {
-                let material = self.look.surface(part.color, part.emissive, 1.0 - light.shadow_strength);
+                let material = part.material(&self.look, 1.0 - light.shadow_strength);
                 Item {
                     depth: Depth { layer: 2 * part.rank + 1, ..Depth::SOLID },
                     ..Item::new(part.id.child(name), mesh.clone(), material)
@@ -111,16 +121,21 @@ impl Stage {
                 let place = decals.iter().position(|item| item.id == decal.id).map_or(0, |index| index + 1);
                 decals.splice(place..place, shadow);
             }
+            for (part, items) in &mut marks {
+                let on_coat = shadows.casters.shadows_on(part.as_slice(), false, &assembly.elements).pop();
+                let shadow = part.as_ref().zip(on_coat).map(|(part, (_, mesh))| shaded(part, &Arc::new(mesh)));
+                items.extend(shadow.map(|shadow| Item { depth: MARK_DEPTH, ..shadow }.blended(Blend::Alpha)));
+            }
         };
         if self.casts_shadows(light) {
             let toward = light.lights.key.toward;
-            let cut = || self.cut(&Casters::of_parts(&assembly.parts, toward));
+            let cut = || self.cut(Casters::of_parts(&assembly.parts, toward));
             match self.presets.iter().find(|preset| preset.illumination.lights.key.toward == toward) {
                 Some(preset) => lay("shadow", preset.shadows.get_or_init(cut)),
                 None => lay("shadow", &cut()),
             }
             if !visitors_m.is_empty() {
-                lay("visitors", &self.cut(&Casters::of_polygons(visitors_m, toward)));
+                lay("visitors", &self.cut(Casters::of_polygons(visitors_m, toward)));
             }
         }
         items.extend(
@@ -129,19 +144,67 @@ impl Stage {
                 .map(|item| Item { world_from_mesh: Affine3A::from_translation(eye_m), ..item.clone() }),
         );
         items.extend(ink);
+        decals.extend(marks.into_iter().flat_map(|coat| coat.1));
         Scenery { background: self.background, items, decals }
     }
 
-    fn cut(&self, casters: &Casters) -> Shadows {
-        let on = |parts: &[Part]| {
-            casters
-                .shadows_on(parts, &self.assembly.elements)
-                .into_iter()
-                .map(|(part, mesh)| (part, Arc::new(mesh)))
-                .collect()
-        };
-        Shadows { on_parts: on(&self.assembly.parts), on_decals: on(&self.assembly.decals) }
+    /// Each coat of each mark that is seen: itself as a part, if shadows must be cut for it, and its items so far.
+    fn mark_coats(&self, marks: &[GrownMark], eye_m: Vec3) -> Vec<(Option<Part>, Vec<Item>)> {
+        let mut coats = Vec::new();
+        for (index, mark) in marks.iter().enumerate() {
+            let number = self.assembly.numbers.get(mark.element).copied();
+            let Some(number) = number.filter(|&number| self.assembly.elements[number].is_seen_from(eye_m)) else {
+                continue;
+            };
+            let world_from_mesh = self.assembly.elements[number].world_from_element;
+            for (layer, (mesh, coat)) in mark.coats.iter().enumerate() {
+                let id = ItemId::named("mark").child(mark.element).nth(index).nth(layer);
+                let (part, material, blend) = match *coat {
+                    Coat::Glaze(color) => {
+                        let distance_m = world_from_mesh.transform_point3(mesh.bounding_ball_m().0).distance(eye_m);
+                        (
+                            None,
+                            Material::Unlit(color.faded(1.0 - self.look.haze_at(distance_m)).premultiplied()),
+                            Blend::Multiply,
+                        )
+                    }
+                    Coat::Paint(color, emissive) => {
+                        let built = Built { mesh: mesh.clone(), convex: false, color, ink_share: 0.0 };
+                        let part = (emissive == 0.0).then(|| Part::new(id, number, &built, world_from_mesh)).flatten();
+                        (part, self.look.surface(color, emissive, 1.0, Default::default()), Blend::Alpha)
+                    }
+                };
+                let item = Item {
+                    world_from_mesh,
+                    depth: MARK_DEPTH,
+                    two_sided: mark.two_sided,
+                    ..Item::new(id, mesh.clone(), material)
+                };
+                coats.push((part, vec![item.blended(blend)]));
+            }
+        }
+        coats
     }
+
+    fn cut(&self, casters: Casters) -> Shadows {
+        let on = |parts: &[Part], are_casters: bool| {
+            let shadows = casters.shadows_on(parts, are_casters, &self.assembly.elements);
+            shadows.into_iter().map(|(part, mesh)| (part, Arc::new(mesh))).collect()
+        };
+        Shadows { on_parts: on(&self.assembly.parts, true), on_decals: on(&self.assembly.decals, false), casters }
+    }
+}
+
+/// Where the action is taken to be: at head height, in the middle of a room or in front of anything else.
+pub fn middle_m(set: &Set, placing: &Placing) -> Vec3 {
+    const HEAD_HEIGHT_M: f32 = 1.5;
+    const DOWNSTAGE_M: f32 = 3.0;
+    let outside_m = || placing.bounds_of_note_m().map(|(low, high)| low.midpoint(high).with_z(high.z + DOWNSTAGE_M));
+    room_m(set, placing)
+        .map(|(low, high)| low.midpoint(high))
+        .or_else(outside_m)
+        .unwrap_or_default()
+        .with_y(HEAD_HEIGHT_M)
 }
 
 /// The corners of the space that an interior encloses.

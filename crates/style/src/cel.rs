@@ -141,8 +141,6 @@ mod tests {
     use reelwright_draw::light::Distant;
     use reelwright_util::math::heading;
 
-    const SURFACE: CelSurface = CelSurface { albedo: Vec3::ONE, opacity: 1.0, emissive: 0.0, key_share: 1.0 };
-
     fn white_key() -> Lights {
         Lights { key: Distant { toward: Vec3::Z, color: Vec3::ONE }, ambient: Vec3::splat(0.3), ..Lights::default() }
     }
@@ -151,7 +149,8 @@ mod tests {
     fn there_are_as_many_tones_as_bands() {
         for bands in 2..=8 {
             let look = CelLook { bands: bands as f32, ..CelLook::default() };
-            let level = |yaw: i32| key_level(&white_key(), &look, &SURFACE, Normal::flat(heading(yaw as f32, 0.0)));
+            let surface = CelSurface::unlit(reelwright_util::Srgba::WHITE);
+            let level = |yaw: i32| key_level(&white_key(), &look, &surface, Normal::flat(heading(yaw as f32, 0.0)));
             let mut levels: Vec<_> = (0..180).map(level).collect();
             levels.dedup();
             assert_eq!(levels.len(), bands);

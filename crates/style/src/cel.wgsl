@@ -34,6 +34,9 @@ struct CelLook {
     bands: f32,
     highlight: f32,
     rim: f32,
+    haze_per_m: f32,
+    stroke_m: f32,
+    haze_color: vec3f,
 }
 
 struct CelSurface {

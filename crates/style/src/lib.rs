@@ -6,12 +6,22 @@
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 pub mod cel;
+pub mod coat;
+mod finish;
+pub mod grade;
 pub mod lanes;
 mod look;
 pub mod post;
 pub mod srgb;
 
+pub use finish::Finish;
 pub use look::{Look, Tones};
 
 /// The WGSL forms of all the formulas.
-pub const WGSL: &str = concat!(include_str!("srgb.wgsl"), include_str!("cel.wgsl"), include_str!("post.wgsl"));
+pub const WGSL: &str = concat!(
+    include_str!("srgb.wgsl"),
+    include_str!("cel.wgsl"),
+    include_str!("coat.wgsl"),
+    include_str!("grade.wgsl"),
+    include_str!("post.wgsl")
+);

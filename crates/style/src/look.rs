@@ -1,9 +1,8 @@
-//! A style, at one output size, as materials and post effects.
+//! A style, at one output size, as materials and light.
 
 use crate::cel;
-use glam::Vec3;
-use reelwright_draw::frame::Grain;
-use reelwright_draw::{CelLook, CelSurface, Lights, Material, Post};
+use glam::{Affine3A, Vec2, Vec3};
+use reelwright_draw::{Brushwork, CelLook, CelSurface, Lights, Material};
 use reelwright_spec::doc::{GroundShadow, LineColor, ShadingModel, Style};
 use reelwright_util::{LinearRgb, Seed, SizePx, Srgba};
 
@@ -21,10 +20,11 @@ pub struct Look {
     pub limb_taper: f32,
     pub squash: f32,
     pub ground_shadow: GroundShadow,
+    pub set_line_thins_from_m: f32,
+    pub haze: Srgba,
+    pub backdrop_paint: f32,
+    surface_paint: f32,
     line_color: LineColor,
-    vignette: f32,
-    grain: f32,
-    grain_cell_shift: u32,
 }
 
 /// What a drawing's colours are multiplied by, in linear light, at one place on the set.
@@ -43,7 +43,7 @@ impl Tones {
 
 impl Look {
     pub fn new(style: &Style, size: SizePx) -> Look {
-        let shading = &style.shading;
+        let (shading, haze) = (&style.shading, style.atmosphere.color.0.opaque());
         Look {
             model: shading.model,
             cel: CelLook {
@@ -51,6 +51,9 @@ impl Look {
                 shadow_tint: shading.shadow_tint.0.linear(),
                 highlight: shading.highlight,
                 rim: shading.rim,
+                haze_color: glam::Vec4::from(haze.premultiplied().unit()).truncate(),
+                haze_per_m: style.atmosphere.density_per_m * style.atmosphere.color.0.alpha(),
+                stroke_m: style.paint.stroke_m,
             },
             character_line_px: size.px_from_px1080(style.line.weight_px1080),
             set_line_px: size.px_from_px1080(style.line.set_weight_px1080),
@@ -59,20 +62,35 @@ impl Look {
             squash: style.squash,
             ground_shadow: style.shadow.ground,
             line_color: style.line.color,
-            vignette: style.post.vignette,
-            grain: style.post.grain,
-            grain_cell_shift: (size.px_from_px1080(1.0).round() as u32).max(1).ilog2(),
+            set_line_thins_from_m: Some(style.line.set_thins_from_m).filter(|&from_m| from_m > 0.0).unwrap_or(f32::MAX),
+            haze,
+            backdrop_paint: style.paint.backdrop,
+            surface_paint: style.paint.surfaces,
         }
     }
 
     /// The material of a set surface. `key_share` is 0 where a shadow falls on it.
-    pub fn surface(&self, color: Srgba, emissive: f32, key_share: f32) -> Material {
+    pub fn surface(&self, color: Srgba, emissive: f32, key_share: f32, brushwork: Brushwork) -> Material {
+        let unlit = CelSurface { brushwork, ..CelSurface::unlit(color) };
         match self.model {
+            ShadingModel::Cel => Material::Cel(CelSurface { emissive, key_share, ..unlit }),
+            ShadingModel::Flat if self.cel.haze_per_m > 0.0 || brushwork.strength > 0.0 => Material::Cel(unlit),
             ShadingModel::Flat => Material::Unlit(color.premultiplied()),
-            ShadingModel::Cel => {
-                Material::Cel(CelSurface { albedo: color.linear(), opacity: color.alpha(), emissive, key_share })
-            }
         }
+    }
+
+    /// Painted texture that stays with an element as it moves.
+    pub fn brushwork(&self, world_from_element: &Affine3A, seed: Seed) -> Brushwork {
+        /// Along a stroke and across it. The two lie askew to the element, so that no side of a box is edge on to both,
+        /// and strokes slant a little as a hand's do.
+        const AXES: [Vec3; 2] = [Vec3::new(1.0, 0.3, -0.8), Vec3::new(-0.16, 1.0, 0.45)];
+        if self.surface_paint == 0.0 {
+            return Brushwork::default();
+        }
+        let axes = AXES.map(|axis| world_from_element.transform_vector3(axis) / self.cel.stroke_m);
+        let origin = Vec2::from(axes.map(|axis| axis.dot(world_from_element.translation.into())));
+        let offset = Vec2::new(seed.at(0).range(0.0, 32.0), seed.at(1).range(0.0, 32.0)) - origin;
+        Brushwork { strength: self.surface_paint, axes, offset }
     }
 
     /// The colour of the line round a shape filled with `fill`.
@@ -101,9 +119,13 @@ impl Look {
         Tones { lit: light(1.0), shade: light(KEY_IN_SHADE), rim: lights.rim.color * self.cel.rim }
     }
 
-    /// The effects over a frame, if any are on. `seed` differs from frame to frame.
-    pub fn post(&self, seed: Seed) -> Option<Post> {
-        let grain = (self.grain > 0.0).then_some(Grain { amount: self.grain, cell_shift: self.grain_cell_shift, seed });
-        (self.vignette > 0.0 || grain.is_some()).then_some(Post { vignette: self.vignette, grain })
+    /// The share of a thing that haze hides at a distance.
+    pub fn haze_at(&self, distance_m: f32) -> f32 {
+        crate::coat::haze(distance_m * self.cel.haze_per_m)
+    }
+
+    /// A flat colour as it looks through so many metres of haze.
+    pub fn hazed(&self, color: Srgba, distance_m: f32) -> Srgba {
+        color.mix(self.haze.faded(color.alpha()), self.haze_at(distance_m))
     }
 }

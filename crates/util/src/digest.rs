@@ -9,6 +9,16 @@ use std::fmt;
 pub struct Digest(pub [u8; 32]);
 
 impl Digest {
+    /// The SHA-256 of all that a stream holds, and its length in bytes.
+    pub fn of_stream(mut stream: impl std::io::Read) -> std::io::Result<(Digest, u64)> {
+        let (mut hasher, mut block, mut bytes) = (Sha256::new(), vec![0; 1 << 16], 0);
+        while let count @ 1.. = stream.read(&mut block)? {
+            hasher.update(&block[..count]);
+            bytes += count as u64;
+        }
+        Ok((Digest(hasher.finalize().into()), bytes))
+    }
+
     /// The digest of these bytes, as `sha256sum` gives it.
     pub fn of(bytes: &[u8]) -> Digest {
         Digest(Sha256::digest(bytes).into())

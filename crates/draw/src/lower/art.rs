@@ -2,13 +2,14 @@
 
 use super::sink::{Bias, Sink, Unclipped, clip_segment, side_planes};
 use super::{ClipStep, Layer, Paint, State, stroke};
-use crate::art::{Art, Brush, FillRule, GradientShape, Group, Node};
+use crate::art::{Art, Brush, FillRule, Filter, GradientShape, Group, Node};
 use crate::camera::NEAR_M;
 use crate::tessellate::Tessellator;
-use crate::{Blend, Depth, Path, Picture, Texture};
+use crate::{Blend, Depth, Path, Picture, TargetName, Texture};
 use glam::{DMat3, DVec2, DVec3, Mat3, Vec2};
 use reelwright_util::polygon::{clip_into, sides};
 use reelwright_util::{PremulRgba, SizePx, Srgba, math};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How far a drawn curve may stray from the true one.
@@ -18,10 +19,16 @@ const WELD_PX: f32 = 0.001;
 const GRADIENT_TEXELS: u32 = 256;
 
 /// The layer for `art`. Groups that need a picture of their own are added to `layers` first.
-pub(super) fn lower(art: &Art, layers: &mut Vec<Layer>) -> Layer {
+pub(super) fn lower(art: &Art, drawn: &BTreeMap<TargetName, usize>, layers: &mut Vec<Layer>) -> Layer {
     let space = Space { target_from_local: art.target_from_art.as_dmat3(), px_per_unit: art.px_per_unit };
-    let mut painter =
-        Painter { size: art.size, sink: Sink::new(art.size), clip_level: 0, layers, cutter: Tessellator::default() };
+    let mut painter = Painter {
+        size: art.size,
+        sink: Sink::new(art.size),
+        clip_level: 0,
+        drawn,
+        layers,
+        cutter: Tessellator::default(),
+    };
     painter.group(&art.root, space);
     painter.sink.finish(PremulRgba::CLEAR, None)
 }
@@ -51,6 +58,7 @@ struct Painter<'a> {
     size: SizePx,
     sink: Sink,
     clip_level: u8,
+    drawn: &'a BTreeMap<TargetName, usize>,
     layers: &'a mut Vec<Layer>,
     cutter: Tessellator,
 }
@@ -71,8 +79,11 @@ impl Painter<'_> {
         draw(self);
         self.clip_level = outer.1;
         let layer = std::mem::replace(&mut self.sink, outer.0).finish(PremulRgba::CLEAR, None);
-        let paint = Paint::Layer { index: self.layers.len(), opacity };
         self.layers.push(layer);
+        self.cover(Paint::Layer { index: self.layers.len() - 1, opacity, filter: Filter::None }, blend);
+    }
+
+    fn cover(&mut self, paint: Paint, blend: Blend) {
         self.sink.begin(paint, self.state(if blend == Blend::Opaque { Blend::Alpha } else { blend }));
         let (width, height) = (f64::from(self.size.width), f64::from(self.size.height));
         self.sink.flat_polygon([(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)].map(DVec2::from));
@@ -89,6 +100,11 @@ impl Painter<'_> {
                 Node::Group(group) => self.group(group, space),
                 Node::Fill { path, rule, brush } => self.fill(path, *rule, brush, space),
                 Node::Stroke { path, width_px, color } => self.stroke(path, *width_px, *color, space),
+                &Node::Target { name, opacity, blend, filter } => {
+                    if let Some(&index) = self.drawn.get(&name) {
+                        self.cover(Paint::Layer { index, opacity, filter }, blend);
+                    }
+                }
                 Node::Image(texture) => {
                     let paint = Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear };
                     let square = Path::rectangle(Vec2::ZERO, Vec2::ONE);

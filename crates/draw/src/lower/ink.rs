@@ -1,4 +1,4 @@
-//! Lowers the edges of a mesh to lines of even width.
+//! Lowers the edges of a mesh to lines whose width is even until they are far off.
 //!
 //! A line is a ribbon on the screen, folded along its middle. Each half lies on the surface beside the edge, so the
 //! surface cannot swallow it. Pulling the whole line forward instead would show it through thin things in front.
@@ -9,7 +9,6 @@ use super::{Paint, State};
 use crate::mesh::{Edge, EdgeKind};
 use crate::{Camera, Item};
 use glam::{DVec2, DVec3};
-use reelwright_util::PremulRgba;
 
 /// The whole line floats this many half-widths in front of its edge.
 const LIFT: f64 = 1.0;
@@ -24,9 +23,11 @@ const SQUARE_CAP: f64 = 0.7;
 const FLAT_SLOPE: f64 = 3.0;
 /// The edge on the outline may be up to half a facet behind the true outline.
 const FACET_ALLOWANCE: f64 = 1.5;
+/// However far off it is, a line keeps this share of its width.
+const THINNEST: f64 = 0.4;
 
-pub(super) fn lower(item: &Item, color: PremulRgba, width_px: f32, camera: &Camera, sink: &mut Sink) {
-    sink.begin(Paint::Solid(color), State::new(item.blend, item.depth, 0));
+pub(super) fn lower(item: &Item, paint: Paint, width_px: f32, thins_from_m: f32, camera: &Camera, sink: &mut Sink) {
+    sink.begin(paint, State::new(item.blend, item.depth, 0));
     let eye_from_mesh = eye_from_mesh(item, camera);
     let eye_in_mesh = item.world_from_mesh.inverse().transform_point3(camera.position_m);
     let half_px = f64::from(width_px) / 2.0;
@@ -47,7 +48,8 @@ pub(super) fn lower(item: &Item, color: PremulRgba, width_px: f32, camera: &Came
             let normal = eye_from_mesh.transform_vector3(edge.normals[side].as_dvec3());
             Some(inverse_w_gradient(camera, normal, normal.dot(ends[0]))).filter(|g| seen[side] && g.is_finite())
         });
-        Ribbon { edge, projected, gradients, half_px, focal_px: camera.focal_px.into() }
+        let weights = projected.map(|end| (f64::from(thins_from_m) / end.z).clamp(THINNEST, 1.0));
+        Ribbon { edge, projected, gradients, weights, half_px, focal_px: camera.focal_px.into() }
             .emit(Bias { scale: item.depth.pull.into(), offset: 0.0 }, sink);
     }
 }
@@ -58,6 +60,8 @@ struct Ribbon<'a> {
     /// How `1/w` changes per pixel on each face that is seen.
     gradients: [Option<DVec2>; 2],
     half_px: f64,
+    /// The share of that which it has at each end.
+    weights: [f64; 2],
     focal_px: f64,
 }
 
@@ -78,7 +82,7 @@ impl Ribbon<'_> {
             let limit = (MAX_SLOPE * unit).min(0.5) * inverse_w[end];
             let gain = gain_along.clamp(-limit, limit) * outward + gain_across.clamp(0.0, self.max_gain(end, limit));
             let nearness = inverse_w[end] * (1.0 + LIFT * unit) + gain;
-            Unclipped::plain((ends_px[end] + along * outward + across).extend(1.0) / nearness)
+            Unclipped::plain((ends_px[end] + (along * outward + across) * self.weights[end]).extend(1.0) / nearness)
         };
         let halves = [along.perp(), -along.perp()].map(|across| {
             let gains = self.gradients.iter().flatten().map(|gradient| gradient.dot(across));

@@ -9,7 +9,7 @@ mod ink;
 mod sink;
 mod stroke;
 
-use crate::art::GradientShape;
+use crate::art::{Filter, GradientShape};
 use crate::frame::Placement;
 use crate::{
     Blend, Camera, CelLook, CelSurface, Depth, Frame, Lights, Material, Pass, Post, TargetName, Texture, View,
@@ -124,6 +124,7 @@ pub enum Paint {
     Layer {
         index: usize,
         opacity: f32,
+        filter: Filter,
     },
     /// An earlier layer whose alpha gives the number of samples covered, and whose colour is made opaque.
     Card {
@@ -138,11 +139,11 @@ pub fn lower(frame: &Frame) -> Vec<Layer> {
     let mut drawn = BTreeMap::new();
     for pass in &frame.passes {
         let (target, layer) = match pass {
-            Pass::Art { target, art } => (target, art::lower(art, &mut layers)),
+            Pass::Art { target, art } => (target, art::lower(art, &drawn, &mut layers)),
             Pass::View { target, view } => (target, lower_view(view, &drawn)),
             Pass::Post { target, post } => {
                 if let Some(&index) = drawn.get(target) {
-                    layers[index].post = Some(*post);
+                    layers[index].post = Some(post.clone());
                 }
                 continue;
             }
@@ -164,7 +165,11 @@ fn lower_view(view: &View, drawn: &BTreeMap<TargetName, usize>) -> Layer {
             continue;
         }
         match item.material {
-            Material::Ink { color, width_px } => ink::lower(item, color, width_px, camera, &mut sink),
+            Material::Ink { color, width_px, thins_from_m } => {
+                let hazy = Paint::CelFlat { surface: CelSurface::unlit(color.straight()), normal: Vec3::Z };
+                let paint = if view.look.haze_per_m > 0.0 { hazy } else { Paint::Solid(color) };
+                ink::lower(item, paint, width_px, thins_from_m, camera, &mut sink);
+            }
             _ => faces::lower(item, camera, drawn, &mut sink),
         }
     }

@@ -225,7 +225,6 @@ pub struct GaitCue {
 /// A line of dialogue.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["gainDb"]))]
 pub struct Speech {
     /// Cues name the line by this.
     pub id: Option<String>,
@@ -234,10 +233,17 @@ pub struct Speech {
     /// By default the length of the audio, else of the cues, else the time that the text takes to say.
     #[schemars(with = "Option<Length>")]
     pub frames: u32,
-    /// A WAV, FLAC, Ogg or MP3 file, which gives the line its length.
+    /// A WAV, FLAC, Ogg or MP3 file, which gives the line its length and is mixed into the movie.
     #[serde(default, skip_serializing)]
     pub audio: Option<String>,
-    /// Without `lipSync`, the mouth follows this.
+    /// Makes the audio louder or, below 0, quieter.
+    #[serde(default)]
+    #[schemars(range(min = -120, max = 60))]
+    pub gain_db: f32,
+    /// Where the `audio` file is.
+    #[serde(skip)]
+    pub audio_found_at: Option<std::path::PathBuf>,
+    /// The movie's subtitle. Without `lipSync`, the mouth follows it.
     #[serde(default)]
     pub text: String,
     /// A Rhubarb (TSV, JSON, XML, DAT) or Papagayo (DAT) file whose time 0 is `startFrame`.

@@ -1,6 +1,7 @@
 //! Artwork on an element.
 
 use crate::value::Color;
+use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -47,4 +48,17 @@ pub enum Face {
     /// Read from the front.
     Top,
     Bottom,
+}
+
+impl Face {
+    pub fn normal(self) -> Vec3 {
+        match self {
+            Face::Front => Vec3::Z,
+            Face::Back => Vec3::NEG_Z,
+            Face::Left => Vec3::NEG_X,
+            Face::Right => Vec3::X,
+            Face::Top => Vec3::Y,
+            Face::Bottom => Vec3::NEG_Y,
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! The job: what to render, and where to.
 
-use super::{Character, Gesture, Prop, Set, Style, Timeline, Variant};
+use super::{Character, Effect, Gesture, Prop, Set, Style, Timeline, Variant};
 use crate::FrameList;
+use crate::movie::MovieName;
 use crate::pattern::FilePattern;
 use reelwright_util::SizePx;
 use schemars::JsonSchema;
@@ -50,6 +51,18 @@ pub enum JobKind {
     Stills,
     /// A sheet of drawings for each character, and a line-up of the cast.
     ModelSheet,
+    /// Each set from every side and from above, and in each of its lighting presets.
+    SetViews,
+    /// Small pictures of every shot, or of `frames`, with their numbers and names.
+    ContactSheet,
+}
+
+impl JobKind {
+    /// Whether it writes frames of the episode, which can also go into a movie.
+    #[doc(hidden)]
+    pub fn has_frames(self) -> bool {
+        matches!(self, JobKind::Frames | JobKind::Stills)
+    }
 }
 
 /// What draws the frames.
@@ -69,7 +82,6 @@ pub enum Backend {
 /// The files to write.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["movie", "png"]))]
 pub struct Output {
     /// The folder, relative to the job file. It is made if need be, and never emptied.
     pub dir: PathBuf,
@@ -79,7 +91,12 @@ pub struct Output {
     pub height: u32,
     /// Writes RGBA with straight alpha, clear where the set has no backdrop, instead of RGB.
     pub transparent: bool,
+    /// The names of the frames.
     pub pattern: FilePattern,
+    /// Whether each frame is written as a PNG.
+    pub png: bool,
+    /// A movie of the frames, with their sound.
+    pub movie: Option<MovieName>,
     /// Letters each frame with its number and its shot, for review.
     pub burn_in: bool,
     /// The size that a variant has taken the place of.
@@ -95,6 +112,8 @@ impl Default for Output {
             height: 1080,
             transparent: false,
             pattern: FilePattern::default(),
+            png: true,
+            movie: None,
             burn_in: false,
             main_cut_size: None,
         }
@@ -110,7 +129,7 @@ impl Output {
 /// The show. Each document is an object, the path of a JSON file, or `library:NAME`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["fx", "scripts"]))]
+#[schemars(extend("x-planned" = ["scripts"]))]
 pub struct Documents {
     // The style comes first so that its palette is known when the other documents are read.
     #[serde(default)]
@@ -129,7 +148,11 @@ pub struct Documents {
     #[serde(default)]
     #[schemars(with = "Vec<Included<Gesture>>", extend("x-unique" = "id"))]
     pub gestures: Vec<Gesture>,
-    /// Only a `model_sheet` can do without one.
+    /// Effects, for scenes to play.
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Effect>>", extend("x-unique" = "id"))]
+    pub fx: Vec<Effect>,
+    /// Only a `model_sheet` or `set_views` can do without one.
     #[serde(default, skip_serializing_if = "Timeline::is_absent")]
     #[schemars(with = "Included<Timeline>")]
     pub timeline: Timeline,
@@ -148,9 +171,10 @@ impl<T: JsonSchema> JsonSchema for Included<T> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let name = T::schema_name().to_lowercase();
         json_schema!({
             "anyOf": [generator.subschema_for::<T>(), {"type": "string", "description": "A path, or `library:NAME`."}],
-            "x-library": format!("{}s", T::schema_name().to_lowercase()),
+            "x-library": if name == "fx" { name } else { format!("{name}s") },
         })
     }
 }

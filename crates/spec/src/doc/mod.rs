@@ -3,11 +3,15 @@
 mod actor;
 mod camera;
 mod character;
+mod damage;
 mod decal;
+mod effect;
 mod gesture;
+mod grade;
 mod job;
 mod prop;
 mod set;
+mod sound;
 mod style;
 mod timeline;
 mod variant;
@@ -15,17 +19,25 @@ mod variant;
 pub use actor::*;
 pub use camera::*;
 pub use character::*;
+pub use damage::*;
 pub use decal::*;
+pub use effect::*;
 pub use gesture::*;
+pub use grade::*;
 pub use job::*;
 pub use prop::*;
 pub use set::*;
+pub use sound::*;
 pub use style::*;
 pub use timeline::*;
 pub use variant::*;
 
 fn one() -> f32 {
     1.0
+}
+
+fn white() -> crate::value::Color {
+    crate::value::Color::rgb(0xffffff)
 }
 
 fn yes() -> bool {

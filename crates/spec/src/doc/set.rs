@@ -1,6 +1,6 @@
 //! The set: its pieces, backdrop and lighting.
 
-use super::{Decal, one, yes};
+use super::{Decal, one, white, yes};
 use crate::svg::Profile;
 use crate::value::{Color, Piece, Xyz};
 use schemars::JsonSchema;
@@ -166,10 +166,6 @@ pub struct PracticalLight {
     #[serde(default = "default_radius_m")]
     #[schemars(range(min = 0.01, max = 1000))]
     pub radius_m: f32,
-}
-
-fn white() -> Color {
-    Color::rgb(0xffffff)
 }
 
 fn default_radius_m() -> f32 {

@@ -1,5 +1,6 @@
 //! The style: how a show is shaded, inked and timed.
 
+use super::Grade;
 use crate::value::Color;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 /// How a show is shaded, inked and timed.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-palette" = "job", "x-planned" = ["atmosphere"]))]
+#[schemars(extend("x-palette" = "job"))]
 pub struct Style {
     pub id: String,
     /// Colours that any document can name as `@slot`.
@@ -21,6 +22,10 @@ pub struct Style {
     /// How far fast things stretch. At 0 fast limbs leave no smear.
     #[schemars(range(min = 0, max = 1))]
     pub squash: f32,
+    /// Haze that thickens with distance.
+    pub atmosphere: Atmosphere,
+    /// Brushwork on the set and its backdrop.
+    pub paint: Paint,
     pub shadow: Shadow,
     pub post: Post,
     pub timing: Stepping,
@@ -35,6 +40,8 @@ impl Default for Style {
             line: Line::default(),
             limb_taper: 0.32,
             squash: 0.4,
+            atmosphere: Atmosphere::default(),
+            paint: Paint::default(),
             shadow: Shadow::default(),
             post: Post::default(),
             timing: Stepping::default(),
@@ -85,6 +92,9 @@ pub struct Line {
     /// The silhouettes, creases and contacts of the set.
     #[schemars(range(min = 0, max = 40))]
     pub set_weight_px1080: f32,
+    /// Further off than this the set's ink thins with distance, to no less than 0.4 of its weight. At 0 it never does.
+    #[schemars(range(min = 0, max = 10_000))]
+    pub set_thins_from_m: f32,
     pub color: LineColor,
     /// How far characters' lines wander from one drawing to the next.
     #[schemars(range(min = 0, max = 10))]
@@ -96,6 +106,7 @@ impl Default for Line {
         Line {
             weight_px1080: 4.0,
             set_weight_px1080: 2.5,
+            set_thins_from_m: 7.0,
             color: LineColor::Ink(Color::rgb(0x241a26)),
             boil_px1080: 0.0,
         }
@@ -109,6 +120,44 @@ pub enum LineColor {
     Fill,
     #[serde(untagged)]
     Ink(Color),
+}
+
+/// Haze over the set, the cast and smoke. It does not hide the backdrop.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Atmosphere {
+    /// What far things fade to.
+    pub color: Color,
+    /// At `1 / densityPerM` metres, a thing is nearly two thirds hidden.
+    #[schemars(range(min = 0, max = 10))]
+    pub density_per_m: f32,
+}
+
+impl Default for Atmosphere {
+    fn default() -> Atmosphere {
+        Atmosphere { color: Color::rgb(0xc9d6e6), density_per_m: 0.0 }
+    }
+}
+
+/// The mottle and dry-brush strokes of a painted background. Characters and props stay flat, as cels are.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Paint {
+    /// How much it shows on the set's surfaces.
+    #[schemars(range(min = 0, max = 1))]
+    pub surfaces: f32,
+    /// How much it shows on the backdrop.
+    #[schemars(range(min = 0, max = 1))]
+    pub backdrop: f32,
+    /// The length of a stroke on the set.
+    #[schemars(range(min = 0.01, max = 100))]
+    pub stroke_m: f32,
+}
+
+impl Default for Paint {
+    fn default() -> Paint {
+        Paint { surfaces: 0.0, backdrop: 0.0, stroke_m: 0.6 }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -132,7 +181,6 @@ pub enum GroundShadow {
 /// Effects over the whole picture. All are off by default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["weavePx1080", "chromaticAberrationPx1080", "grade"]))]
 pub struct Post {
     /// Film grain, from its darkest to its lightest, as a share of white.
     #[schemars(range(min = 0, max = 1))]
@@ -140,21 +188,29 @@ pub struct Post {
     /// How much darker the corners are.
     #[schemars(range(min = 0, max = 1))]
     pub vignette: f32,
+    /// The furthest that the picture drifts, as film does in a projector's gate.
+    #[schemars(range(min = 0, max = 50))]
+    pub weave_px1080: f32,
+    /// How far red is moved outward, and blue inward, at the corners.
+    #[schemars(range(min = 0, max = 20))]
+    pub chromatic_aberration_px1080: f32,
+    pub grade: Option<Grade>,
 }
 
 /// How many frames each drawing is held: 2 is "on twos".
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["fxStep"]))]
 pub struct Stepping {
     #[schemars(range(min = 1, max = 24))]
     pub character_step: u32,
     #[schemars(range(min = 1, max = 24))]
     pub camera_step: u32,
+    #[schemars(range(min = 1, max = 24))]
+    pub fx_step: u32,
 }
 
 impl Default for Stepping {
     fn default() -> Stepping {
-        Stepping { character_step: 1, camera_step: 1 }
+        Stepping { character_step: 1, camera_step: 1, fx_step: 1 }
     }
 }

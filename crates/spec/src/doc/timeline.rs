@@ -1,7 +1,7 @@
 //! The timeline: scenes, shots and cameras.
 
 use super::job::Included;
-use super::{Actor, CameraRig, PlacedProp};
+use super::{Actor, CameraRig, Damage, EffectEvent, PlacedProp, Sound};
 use crate::Code;
 use crate::cue::{Length, Moment};
 use crate::track::{Blended, Blends, Track};
@@ -15,7 +15,7 @@ use std::ops::Range;
 /// An episode.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["overlays", "audio"]))]
+#[schemars(extend("x-planned" = ["overlays"]))]
 pub struct Timeline {
     #[serde(default)]
     pub id: String,
@@ -30,12 +30,35 @@ pub struct Timeline {
     /// Each lasts until the next one starts.
     #[schemars(with = "Vec<Included<Scene>>", length(min = 1), extend("x-unique" = "id"))]
     pub scenes: Vec<Scene>,
+    /// Music and sound effects.
+    #[serde(default)]
+    pub audio: Vec<Sound>,
 }
 
 impl Timeline {
     /// Whether this only stands in for a timeline that the job does not have.
     pub fn is_absent(&self) -> bool {
         self.scenes.is_empty()
+    }
+
+    /// All that is heard, speech too, each with its `start_frame` given.
+    pub fn sounds(&self) -> Vec<Sound> {
+        let from =
+            |sound: &Sound, start: u32| Sound { start_frame: sound.start_frame.or(Some(start)), ..sound.clone() };
+        let mut sounds: Vec<_> = self.audio.iter().map(|sound| from(sound, 0)).collect();
+        for scene in &self.scenes {
+            sounds.extend(scene.audio.iter().map(|sound| from(sound, scene.start_frame)));
+            sounds.extend(scene.actors.iter().flat_map(|actor| &actor.speech).filter_map(|line| {
+                Some(Sound {
+                    file: line.audio.clone()?,
+                    start_frame: Some(line.start_frame),
+                    frames: Some(line.frames),
+                    gain_db: line.gain_db,
+                    found_at: line.audio_found_at.clone()?,
+                })
+            }));
+        }
+        sounds
     }
 
     /// The frames that show a scene.
@@ -54,7 +77,14 @@ impl Timeline {
 
 impl Default for Timeline {
     fn default() -> Timeline {
-        Timeline { id: String::new(), fps: film_rate(), duration_frames: 1, seed: 0, scenes: Vec::new() }
+        Timeline {
+            id: String::new(),
+            fps: film_rate(),
+            duration_frames: 1,
+            seed: 0,
+            scenes: Vec::new(),
+            audio: Vec::new(),
+        }
     }
 }
 
@@ -65,7 +95,7 @@ pub(crate) fn film_rate() -> Fps {
 /// Actors on one set.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["fx", "damage", "passes", "overlays", "audio"]))]
+#[schemars(extend("x-planned" = ["passes", "overlays"]))]
 pub struct Scene {
     pub id: String,
     /// The id of its set.
@@ -95,6 +125,17 @@ pub struct Scene {
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub props: Vec<PlacedProp>,
+    /// Effects that play.
+    #[serde(default)]
+    #[schemars(length(max = 1000))]
+    pub fx: Vec<EffectEvent>,
+    /// Marks on the set.
+    #[serde(default)]
+    #[schemars(length(max = 1000))]
+    pub damage: Vec<Damage>,
+    /// Music and sound effects. They may run on past the scene's end.
+    #[serde(default)]
+    pub audio: Vec<Sound>,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
@@ -120,7 +161,6 @@ impl From<String> for LightingCue {
 /// One camera's part of a scene.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["out"]))]
 pub struct Shot {
     pub id: String,
     /// By default the start of the scene.
@@ -131,6 +171,8 @@ pub struct Shot {
     /// How the shot begins; by default with a cut.
     #[serde(rename = "in")]
     pub transition: Option<Transition>,
+    /// How the shot ends.
+    pub out: Option<FadeOut>,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
@@ -150,11 +192,46 @@ pub struct Shot {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Transition {
+    /// What sort it is. What follows a fade out, or opens the episode, comes out of black.
     pub kind: TransitionKind,
-    /// How many of the shot's first frames it covers.
-    #[serde(default)]
+    /// How many of the shot's first frames it covers: by default 12, or 6 for a whip.
     #[schemars(range(max = MAX_FRAME))]
+    pub frames: Option<u32>,
+}
+
+impl Transition {
+    /// How many frames it takes, if its shot is long enough.
+    pub fn length(&self) -> u32 {
+        match self.kind {
+            TransitionKind::Cut | TransitionKind::SmashCut => 0,
+            TransitionKind::Whip => self.frames.unwrap_or(6),
+            _ => self.frames.unwrap_or(half_a_second()),
+        }
+    }
+}
+
+fn half_a_second() -> u32 {
+    12
+}
+
+/// A shot's last frames, going down to black.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FadeOut {
+    /// There is one sort.
+    #[serde(default)]
+    pub kind: FadeKind,
+    /// How many of the shot's last frames it covers. The last is black.
+    #[serde(default = "half_a_second")]
+    #[schemars(range(min = 1, max = MAX_FRAME))]
     pub frames: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FadeKind {
+    #[default]
+    Fade,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

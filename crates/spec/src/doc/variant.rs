@@ -1,6 +1,7 @@
 //! Other cuts of an episode.
 
 use super::CameraRig;
+use crate::movie::MovieName;
 use crate::pattern::FilePattern;
 use reelwright_util::SizePx;
 use schemars::JsonSchema;
@@ -21,7 +22,6 @@ pub struct Variant {
 /// What differs from the job's own `output`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["movie", "png"]))]
 pub struct VariantOutput {
     /// By default a folder with the variant's name, inside the job's own.
     pub dir: Option<PathBuf>,
@@ -31,6 +31,8 @@ pub struct VariantOutput {
     pub height: Option<u32>,
     pub transparent: Option<bool>,
     pub pattern: Option<FilePattern>,
+    pub png: Option<bool>,
+    pub movie: Option<MovieName>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

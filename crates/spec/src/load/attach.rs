@@ -1,9 +1,9 @@
-//! Brings into the job what it names outside it: cue files, artwork, and gestures from the library.
+//! Brings into the job what it names outside it: cue files, sounds, artwork, a LUT, and gestures from the library.
 
 use super::files;
 use super::report::Report;
 use crate::diagnostic::suggest;
-use crate::doc::{Decal, Documents, Gesture, GestureCue, Speech};
+use crate::doc::{Decal, Documents, Gesture, GestureCue, Grade, Sound, Speech};
 use crate::value::Target;
 use crate::{Code, Diagnostic};
 use reelwright_util::FrameRate;
@@ -26,8 +26,14 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
             }
         }
     }
+    documents.style.post.grade.iter_mut().for_each(|grade| read_grade(grade, report));
     let rate = documents.timeline.fps.0;
+    find_sounds(&mut documents.timeline.audio, rate, "/documents/timeline/audio", report);
     for (scene_index, scene) in documents.timeline.scenes.iter_mut().enumerate() {
+        find_sounds(&mut scene.audio, rate, &format!("/documents/timeline/scenes/{scene_index}/audio"), report);
+        for (index, damage) in scene.damage.iter_mut().enumerate() {
+            damage.path = format!("/documents/timeline/scenes/{scene_index}/damage/{index}");
+        }
         for (index, shot) in scene.shots.iter_mut().enumerate() {
             shot.path = format!("/documents/timeline/scenes/{scene_index}/shots/{index}");
         }
@@ -35,6 +41,11 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
             let path = format!("/documents/timeline/scenes/{scene_index}/actors/{actor_index}");
             for (index, line) in actor.speech.iter_mut().enumerate() {
                 line.path = format!("{path}/speech/{index}");
+                line.audio_found_at = line.audio.as_ref().map(|file| files::locate(file, &line.path, report));
+                if line.audio.is_none() && line.gain_db != 0.0 && !report.is_repaired(&line.path) {
+                    let path = format!("{}/gainDb", line.path);
+                    report.warning(Diagnostic::new(Code::NoEffect, path, "this line has no `audio`"));
+                }
                 read_cues(line, rate, &format!("{path}/speech/{index}/lipSync"), report);
             }
             for (index, cue) in actor.gestures.iter_mut().enumerate() {
@@ -46,6 +57,33 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
             }
             actor.path = path;
         }
+    }
+}
+
+fn find_sounds(sounds: &mut [Sound], rate: FrameRate, path: &str, report: &mut Report) {
+    for (index, sound) in sounds.iter_mut().enumerate() {
+        let path = format!("{path}/{index}/file");
+        files::audio_frames(&sound.file, rate, &path, report);
+        sound.found_at = files::locate(&sound.file, &path, report);
+    }
+}
+
+fn read_grade(grade: &mut Grade, report: &mut Report) {
+    const GRADE: &str = "/documents/style/post/grade";
+    let path = format!("{GRADE}/lut");
+    match grade.lut.as_ref().map(|file| files::lut(file, &path, report)).transpose() {
+        Ok(table) => grade.table = table.map(Into::into),
+        Err(mut problem) => {
+            problem.path = path;
+            report.error(*problem);
+        }
+    }
+    if grade.gamma.rgb().min_element() < 0.01 {
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            format!("{GRADE}/gamma"),
+            "expected 0.01 or more; 1 changes nothing",
+        ));
     }
 }
 

@@ -4,7 +4,7 @@ use super::overrides::shots_called;
 use super::report::{Report, below};
 use super::{Ids, check_camera};
 use crate::diagnostic::suggest;
-use crate::doc::{Actor, Documents, Job, Scene, Shot, TransitionKind};
+use crate::doc::{Actor, DamageKind, Documents, Job, Scene, Shot, TransitionKind};
 use crate::value::{Facing, Target};
 use crate::{Code, Diagnostic};
 use std::collections::BTreeMap;
@@ -32,8 +32,18 @@ pub(super) fn check(job: &Job, report: &mut Report) {
         }
         let names = SceneNames::new(documents, scene, &path, report);
         for shot in &scene.shots {
-            check_transition(shot, &shot.path, report);
+            check_transition(shot, timeline.frames_of_shot(scene, shot).len(), report);
             check_camera::check(&shot.camera, &names, &format!("{}/camera", shot.path), report);
+        }
+        for (index, event) in scene.fx.iter().enumerate() {
+            event.at.iter().for_each(|target| names.require(target, format!("{path}/fx/{index}/at"), report));
+        }
+        for (index, mark) in scene.damage.iter().enumerate() {
+            names.elements.require(&mark.element, format!("{path}/damage/{index}/element"), report);
+            if mark.kind == DamageKind::Dent && mark.color.is_some() {
+                let path = format!("{path}/damage/{index}/color");
+                report.warning(Diagnostic::new(Code::NoEffect, path, "a dent takes its element's colour"));
+            }
         }
         for id in scene.elements.keys() {
             names.elements.require(id, below(&format!("{path}/elements"), id), report);
@@ -84,10 +94,20 @@ fn check_starts(part: &str, starts: &[u32], whole: &str, frames: Range<u32>, pat
     first_at.len() == starts.len()
 }
 
-fn check_transition(shot: &Shot, path: &str, report: &mut Report) {
-    if shot.transition.as_ref().is_some_and(|t| !matches!(t.kind, TransitionKind::Cut | TransitionKind::SmashCut)) {
-        let message = "this version draws every transition as a cut";
-        report.warning(Diagnostic::new(Code::Unsupported, format!("{path}/in/kind"), message));
+fn check_transition(shot: &Shot, shot_frames: usize, report: &mut Report) {
+    let mut warn = |key: &str, message: String| {
+        report.warning(Diagnostic::new(Code::NoEffect, format!("{}/{key}/frames", shot.path), message));
+    };
+    let cut = shot.transition.as_ref().filter(|way| matches!(way.kind, TransitionKind::Cut | TransitionKind::SmashCut));
+    if cut.is_some_and(|cut| cut.frames.is_some_and(|frames| frames > 0)) {
+        warn("in", "a cut takes no frames".into());
+    }
+    let lengths =
+        [("in", shot.transition.as_ref().and_then(|way| way.frames)), ("out", shot.out.as_ref().map(|out| out.frames))];
+    for (key, _) in
+        lengths.into_iter().filter(|(_, frames)| frames.unwrap_or(0) as usize > shot_frames && shot_frames > 0)
+    {
+        warn(key, format!("the shot has only {shot_frames} frames, and this is shortened to fit"));
     }
 }
 

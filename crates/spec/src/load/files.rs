@@ -3,6 +3,7 @@
 use super::report::Report;
 use super::source::{read_text, resolve_path};
 use crate::lip_sync::{self, MouthCue};
+use crate::lut::Lut;
 use crate::{Code, Diagnostic, audio};
 use reelwright_util::{Digest, FrameRate};
 use std::io::Read;
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// The file that is written as `written` at `path`.
-fn locate(written: &str, path: &str, report: &Report) -> PathBuf {
+pub(super) fn locate(written: &str, path: &str, report: &Report) -> PathBuf {
     resolve_path(&report.source_of(path).map(|(_, source)| source.folder.clone()).unwrap_or_default(), written)
 }
 
@@ -33,6 +34,19 @@ pub(super) fn audio_frames(written: &str, rate: FrameRate, path: &str, report: &
     audio::length_frames(bytes(written, path, report)?, rate).map_err(|reason| report.error(unusable(reason))).ok()
 }
 
+pub(super) fn lut(written: &str, path: &str, report: &mut Report) -> Result<Lut, Box<Diagnostic>> {
+    let (name, text) = text(written, path, report)?;
+    crate::lut::parse(&name, &text)
+}
+
+/// The file's name, for messages, and its text.
+fn text(written: &str, path: &str, report: &mut Report) -> Result<(String, String), Box<Diagnostic>> {
+    let file = locate(written, path, report);
+    let text = read_text(&file).map_err(|error| super::unreadable(&file, &error, path))?;
+    report.file_digests.push(Digest::of(text.as_bytes()));
+    Ok((file.display().to_string(), text))
+}
+
 pub(super) fn mouth_cues(
     written: &str,
     dat_rate: FrameRate,
@@ -40,8 +54,6 @@ pub(super) fn mouth_cues(
     path: &str,
     report: &mut Report,
 ) -> Result<Vec<MouthCue>, Box<Diagnostic>> {
-    let file = locate(written, path, report);
-    let text = read_text(&file).map_err(|error| super::unreadable(&file, &error, path))?;
-    report.file_digests.push(Digest::of(text.as_bytes()));
-    lip_sync::parse(&file.display().to_string(), &text, dat_rate, rate)
+    let (name, text) = text(written, path, report)?;
+    lip_sync::parse(&name, &text, dat_rate, rate)
 }

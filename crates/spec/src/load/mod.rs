@@ -3,6 +3,8 @@
 mod attach;
 mod check_camera;
 mod check_cast;
+mod check_effects;
+mod check_output;
 mod check_set;
 mod check_timeline;
 mod files;
@@ -54,8 +56,10 @@ impl LoadedJob {
             attach::attach(&mut job.documents, &mut report);
             check_set::check(&job.documents, &mut report);
             check_cast::check(&job.documents, &mut report);
+            check_effects::check(&mut job.documents, &mut report);
             check_timeline::check(&job, &mut report);
             overrides::apply(overrides, &mut job, folder, &mut report);
+            check_output::check(&job, &mut report);
             job
         });
         match (job, report.take_problems()) {

@@ -5,6 +5,7 @@ use super::source::resolve_path;
 use super::timing::shots_named;
 use crate::diagnostic::suggest;
 use crate::doc::{Backend, Job, JobKind, Timeline};
+use crate::movie::MovieName;
 use crate::{Code, Diagnostic, FrameList};
 use reelwright_util::SizePx;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,10 @@ pub struct Overrides {
     pub size: Option<(u32, u32)>,
     /// Letters each frame with its number and its shot.
     pub burn_in: bool,
+    /// A movie to write in the output folder.
+    pub movie: Option<MovieName>,
+    /// Whether each frame is written as a PNG.
+    pub png: Option<bool>,
     /// What to make.
     pub kind: Option<JobKind>,
     /// What draws the frames.
@@ -55,6 +60,12 @@ pub(super) fn apply(overrides: &Overrides, job: &mut Job, folder: &Path, report:
     }
     job.output.dir = overrides.out_dir.clone().unwrap_or(resolve_path(folder, &job.output.dir.to_string_lossy()));
     job.output.burn_in |= overrides.burn_in;
+    // A preview of a job that makes a movie is no mistake, and needs no warning.
+    if overrides.kind.is_some_and(|kind| !kind.has_frames()) {
+        (job.output.movie, job.output.png) = (None, true);
+    }
+    job.output.movie = overrides.movie.clone().or(job.output.movie.take());
+    job.output.png = overrides.png.unwrap_or(job.output.png);
     job.kind = overrides.kind.unwrap_or(job.kind);
     job.backend = overrides.backend.unwrap_or(job.backend);
     if let Some((width, height)) = overrides.size {
@@ -68,7 +79,8 @@ pub(super) fn apply(overrides: &Overrides, job: &mut Job, folder: &Path, report:
         JobKind::ModelSheet if job.documents.characters.is_empty() => {
             Some(("characters", "a model sheet needs `characters`"))
         }
-        JobKind::Frames | JobKind::Stills if job.documents.timeline.is_absent() => {
+        JobKind::SetViews if job.documents.sets.is_empty() => Some(("sets", "set views need `sets`")),
+        JobKind::Frames | JobKind::Stills | JobKind::ContactSheet if job.documents.timeline.is_absent() => {
             Some(("timeline", "the key `timeline` is missing"))
         }
         _ => None,
@@ -94,6 +106,7 @@ fn take_variant(name: &str, job: &mut Job, report: &mut Report) {
     (output.width, output.height) = (own.width.unwrap_or(output.width), own.height.unwrap_or(output.height));
     (output.transparent, output.pattern) =
         (own.transparent.unwrap_or(output.transparent), own.pattern.unwrap_or(output.pattern.clone()));
+    (output.png, output.movie) = (own.png.unwrap_or(output.png), own.movie.or(output.movie.take()));
     for (key, other) in variant.shots {
         if let [(scene, shot)] = shots_called(&key, &job.documents.timeline)[..] {
             let shot = &mut job.documents.timeline.scenes[scene].shots[shot];

@@ -122,10 +122,12 @@ impl<'a> Shape<'a> {
             "string" => "text".into(),
             "object" => "an object".into(),
             "array" if self.text("x-unique") == Some("frame") => "a list of keys, each with a `frame`".into(),
+            "array" if self.text("x-unique") == Some("at") => "a list of keys, each with an `at`".into(),
             "array" => match self.length_range() {
                 (least, most) if least == most => format!("a list of {least} numbers"),
                 (0, usize::MAX) => "a list".into(),
                 (0, most) => format!("a list of at most {most}"),
+                (2, 3) => "a list of 2 or 3 numbers".into(),
                 (least, _) => format!("a list of at least {least}"),
             },
             _ => return None,

@@ -14,6 +14,8 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 
 const TIMELINE: &str = "/documents/timeline";
+/// Stands for the scene of what is written on the timeline itself.
+const NO_SCENE: usize = usize::MAX;
 /// A scene with no length of its own goes on for this long after its last line.
 const TAIL_SEC: f32 = 0.5;
 
@@ -83,6 +85,8 @@ pub(super) fn resolve(job: &mut Value, report: &mut Report) {
     let scene_count = scenes.len();
     let duration = clock.duration(timeline);
     job["documents"]["timeline"]["durationFrames"] = duration.into();
+    let audio_path = format!("{TIMELINE}/audio");
+    job.pointer_mut(&audio_path).into_iter().for_each(|sounds| clock.rewrite(sounds, &audio_path, NO_SCENE));
     for (path, scene) in cameras {
         job.pointer_mut(&path).into_iter().for_each(|shot| clock.rewrite(shot, &path, scene));
     }
@@ -298,7 +302,7 @@ impl Clock<'_> {
     fn duration(&mut self, timeline: &Value) -> i64 {
         let (path, scenes) = (format!("{TIMELINE}/durationFrames"), list(&timeline["scenes"]));
         let duration = match cue_in(&timeline["durationFrames"]) {
-            Some(cue) => self.rule(&cue, &path, usize::MAX).and_then(|rule| self.frame_of(&rule)),
+            Some(cue) => self.rule(&cue, &path, NO_SCENE).and_then(|rule| self.frame_of(&rule)),
             None => (2 * scenes.len()).checked_sub(1).and_then(|last| self.frames[last]),
         };
         for (index, _) in scenes.iter().enumerate().filter(|(_, scene)| !scene["frames"].is_null()) {
@@ -324,7 +328,7 @@ impl Clock<'_> {
             }
             Value::Object(members) => {
                 members.iter_mut().for_each(|(key, member)| self.rewrite(member, &below(path, key), scene));
-                let mut start = None;
+                let mut start = if scene == NO_SCENE { Some(0) } else { self.frames.get(2 * scene).copied().flatten() };
                 for key in ["frame", "startFrame", "frames"] {
                     let Some(cue) = members.get(key).and_then(cue_in) else { continue };
                     let path = below(path, key);

@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use reelwright::{Backend, FrameList, Overrides, SchemaName};
+use reelwright::{Backend, FrameList, JobKind, MovieName, Overrides, SchemaName};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -16,22 +16,21 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Render a job to PNG files and a result.json
+    /// Render a job to PNG files or a movie, and a result.json
     Render {
         #[command(flatten)]
         run: Run,
-        /// The frames to render: 12, 0-47, 0-47x2, or several joined by commas
-        #[arg(long, value_name = "LIST")]
-        frames: Option<FrameList>,
-        /// Render only this scene
-        #[arg(long, value_name = "ID")]
-        scene: Option<String>,
-        /// Render only this shot
-        #[arg(long, value_name = "ID")]
-        shot: Option<String>,
+        #[command(flatten)]
+        part: Part,
         /// Letter each frame with its number and its shot
         #[arg(long)]
         burn_in: bool,
+        /// A movie to write in the output folder: .mp4, .mov, .webm, .mkv, .apng or .gif
+        #[arg(long, value_name = "NAME")]
+        movie: Option<MovieName>,
+        /// Write only the movie
+        #[arg(long)]
+        no_png: bool,
     },
     /// Report every problem in a job, and draw nothing
     Validate {
@@ -62,6 +61,13 @@ pub enum Command {
         what: Preview,
         #[command(flatten)]
         run: Run,
+        #[command(flatten)]
+        part: Part,
+    },
+    /// Write a small show to start from
+    Init {
+        /// The folder; no file in it is replaced
+        dir: PathBuf,
     },
     /// Print the JSON Schema of a kind of document
     Schema {
@@ -83,6 +89,34 @@ pub enum Command {
 pub enum Preview {
     /// A sheet for each character, and a line-up of the cast
     ModelSheet,
+    /// Each set from every side and from above, and in each lighting preset
+    SetViews,
+    /// Small pictures of every shot, with frame numbers and shot names
+    ContactSheet,
+}
+
+impl From<Preview> for JobKind {
+    fn from(preview: Preview) -> JobKind {
+        match preview {
+            Preview::ModelSheet => JobKind::ModelSheet,
+            Preview::SetViews => JobKind::SetViews,
+            Preview::ContactSheet => JobKind::ContactSheet,
+        }
+    }
+}
+
+/// Which of the episode's frames.
+#[derive(Args, Default, PartialEq)]
+pub struct Part {
+    /// Only these frames: 12, 0-47, 0-47x2, or several joined by commas
+    #[arg(long, value_name = "LIST")]
+    frames: Option<FrameList>,
+    /// Only this scene
+    #[arg(long, value_name = "ID")]
+    scene: Option<String>,
+    /// Only this shot
+    #[arg(long, value_name = "ID")]
+    shot: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -141,8 +175,9 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn overrides(&self) -> Overrides {
+    pub fn overrides(&self, Part { frames, scene, shot }: Part) -> Overrides {
         let mut overrides = self.cut.overrides();
+        (overrides.frames, overrides.scene, overrides.shot) = (frames, scene, shot);
         overrides.out_dir = self.out.clone();
         overrides.backend = self.backend.map(|name| match name {
             BackendName::Auto => Backend::Auto,

@@ -1,13 +1,14 @@
 //! The `reelwright` command. Standard output carries results only; progress and problems go to standard error.
 
 mod args;
+mod init;
 mod progress;
 
 use anyhow::Context;
-use args::{Cli, Command, Preview, Run};
+use args::{Cli, Command, Part, Preview, Run};
 use clap::Parser;
 use progress::Meter;
-use reelwright::{Code, Diagnostic, Error, Job, JobKind, Overrides, RunOptions, Severity};
+use reelwright::{Code, Diagnostic, Error, Job, Overrides, RunOptions, Severity};
 use reelwright_render::Machine;
 use serde::Serialize;
 use std::io::{IsTerminal, Write};
@@ -42,15 +43,23 @@ fn main() -> ExitCode {
 
 fn execute(command: Command, json: bool) -> anyhow::Result<()> {
     match command {
-        Command::Render { run, frames, scene, shot, burn_in } => {
-            let mut overrides = run.overrides();
-            (overrides.frames, overrides.scene, overrides.shot, overrides.burn_in) = (frames, scene, shot, burn_in);
+        Command::Render { run, part, burn_in, movie, no_png } => {
+            let mut overrides = run.overrides(part);
+            (overrides.burn_in, overrides.movie, overrides.png) = (burn_in, movie, no_png.then_some(false));
             render(&run, &overrides)
         }
-        Command::Preview { what: Preview::ModelSheet, run } => {
-            let mut overrides = run.overrides();
-            overrides.kind = Some(JobKind::ModelSheet);
+        Command::Preview { what: Preview::ModelSheet | Preview::SetViews, part, .. } if part != Part::default() => {
+            let message = "`--frames`, `--scene` and `--shot` are for `preview contact_sheet` only";
+            Err(Error::BadJob(Diagnostic::new(Code::InvalidValue, "", message).into()).into())
+        }
+        Command::Preview { what, run, part } => {
+            let mut overrides = run.overrides(part);
+            overrides.kind = Some(what.into());
             render(&run, &overrides)
+        }
+        Command::Init { dir } => {
+            let job = init::write(&dir)?;
+            print(&format!("wrote a show to {}; draw it with `reelwright render` on {}", dir.display(), job.display()))
         }
         Command::Validate { job: file, cut, strict, .. } => {
             let job = load(&file, &cut.overrides(), strict)?;
@@ -91,12 +100,20 @@ fn render(run: &Run, overrides: &Overrides) -> anyhow::Result<()> {
     let result = job.run(&options);
     meter.finish();
     let result = result?;
+    result
+        .warnings
+        .iter()
+        .skip(job.warnings().len())
+        .for_each(|warning| tell(&warning.render(Severity::Warning, colored())));
     if run.json {
         return print_json(&result);
     }
-    let (pictures, seconds) = (counted(result.outputs.len(), "picture"), result.timing.total_sec);
+    let (pictures, others): (Vec<_>, _) =
+        result.outputs.iter().map(|output| output.path.clone()).partition(|path| path.to_lowercase().ends_with(".png"));
+    let pictures = (!pictures.is_empty()).then(|| counted(pictures.len(), "picture"));
+    let (files, seconds) = (pictures.into_iter().chain(others).collect::<Vec<_>>().join(", "), result.timing.total_sec);
     print(&format!(
-        "wrote {pictures} and result.json to {} in {seconds:.2} s ({})",
+        "wrote {files} and result.json to {} in {seconds:.2} s ({})",
         job.out_dir().display(),
         result.engine.adapter
     ))
@@ -131,6 +148,10 @@ fn doctor() -> anyhow::Result<()> {
     lines.push(format!(
         "auto: {}",
         if machine.adapters.iter().any(|adapter| adapter.hardware) { "wgpu" } else { "cpu" }
+    ));
+    lines.push(format!(
+        "ffmpeg: {}",
+        machine.ffmpeg_version.as_deref().unwrap_or("not found; only .apng and .gif movies can be made")
     ));
     print(&lines.join("\n"))
 }
