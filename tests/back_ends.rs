@@ -24,7 +24,7 @@ fn assert_agree(name: &str, frame: &Frame) {
 
 #[test]
 fn every_golden_is_drawn_alike_by_both() {
-    goldens::frames().iter().for_each(|(name, frame)| assert_agree(name, frame));
+    goldens::FRAMES.iter().for_each(|(name, frame)| assert_agree(name, frame));
 }
 
 #[test]

@@ -1,55 +1,10 @@
 //! The `reelwright` command, as a script would use it.
 
+use crate::desk::Desk;
 use crate::support::*;
 use reelwright::{RenderResult, Status};
 use reelwright_util::Digest;
 use serde_json::{Value, json};
-use std::path::PathBuf;
-
-struct Desk(tempfile::TempDir);
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Desk {
-    /// A folder that holds `job.json`.
-    fn with(job: &Value) -> Desk {
-        let desk = Desk(tempfile::tempdir().unwrap());
-        std::fs::write(desk.path("job.json"), format!("{job:#}")).unwrap();
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn run(&self, arguments: &str) -> Ran {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_reelwright"));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
-    }
-
-    fn files(&self, folder: &str) -> Vec<String> {
-        let mut names: Vec<_> = self
-            .path(folder)
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
-        names.sort();
-        names
-    }
-
-    fn result(&self, arguments: &str) -> RenderResult {
-        let ran = self.run(&format!("{arguments} --json"));
-        assert_eq!(ran.status, 0, "{}", ran.err);
-        serde_json::from_str(&ran.out).unwrap()
-    }
-}
 
 fn small() -> Value {
     let mut job = studio(json!([{"id": "pip"}]));

@@ -9,6 +9,7 @@ use reelwright_player::Sheet;
 use reelwright_render::compare::Difference;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 /// Actors side by side, seen from far off.
 fn row(actors: Vec<Value>, gap_m: f32, middle_m: f32) -> Value {
@@ -47,7 +48,11 @@ fn pieces() -> Value {
     job
 }
 
-pub fn frames() -> Vec<(String, Frame)> {
+/// Made once, for the tests of both back ends.
+pub static FRAMES: LazyLock<Vec<(String, Frame)>> =
+    LazyLock::new(|| [cast_and_sets(), crate::golden_episode::frames()].concat());
+
+fn cast_and_sets() -> Vec<(String, Frame)> {
     let watch = load(&night_watch());
     let mut frames: Vec<_> =
         [24, 70, 115, 176, 240].map(|frame| (format!("night_watch_{frame}"), watch.evaluate(frame))).into();
@@ -117,8 +122,8 @@ pub fn keep_evidence(name: &str, drawn: &RgbaImage, difference: Option<RgbaImage
 #[test]
 fn frames_match_their_goldens() {
     let mut failures = Vec::new();
-    for (name, frame) in frames() {
-        let (drawn, path) = (draw_on(&CPU, &frame), repository().join(format!("goldens/{name}.png")));
+    for (name, frame) in FRAMES.iter() {
+        let (drawn, path) = (draw_on(&CPU, frame), repository().join(format!("goldens/{name}.png")));
         let golden = image::open(&path).ok().map(|golden| golden.into_rgba8());
         if golden.as_ref() == Some(&drawn) {
         } else if updating() {
@@ -127,7 +132,7 @@ fn frames_match_their_goldens() {
             let difference = golden
                 .and_then(|golden| Difference::between(&golden, &drawn))
                 .map(|difference| difference.over(&drawn));
-            failures.push(keep_evidence(&name, &drawn, difference).join(format!("{name}.png")));
+            failures.push(keep_evidence(name, &drawn, difference).join(format!("{name}.png")));
         }
     }
     assert!(

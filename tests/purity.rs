@@ -30,6 +30,32 @@ fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction
 }
 
 #[test]
+fn transitions_effects_marks_and_finishes_are_the_same_on_any_instruction_set() {
+    for (name, frame) in crate::goldens::FRAMES
+        .iter()
+        .filter(|(name, _)| ["fx_", "mark_", "transition_", "finish_"].iter().any(|kind| name.starts_with(kind)))
+    {
+        let mut pictures =
+            Rasterizer::available().into_iter().map(|rasterizer| draw_on(&Renderer::Cpu(rasterizer), frame));
+        let first = pictures.next().unwrap();
+        assert!(pictures.all(|picture| picture == first), "{name}");
+    }
+}
+
+#[test]
+fn the_cold_open_is_the_same_played_forward_and_backward() {
+    let [forward, backward] = [0; 2].map(|_| load(&show("lighthouse")));
+    let timeline = &forward.job().job().documents.timeline;
+    // Each scene just after its start, where a transition has two stages, and a little later.
+    let frames: Vec<_> =
+        timeline.scenes.iter().flat_map(|scene| [3, 31].map(|offset| scene.start_frame + offset)).collect();
+    let digests: Vec<_> = frames.iter().map(|&frame| forward.evaluate(frame).digest()).collect();
+    for (&frame, digest) in frames.iter().zip(digests).rev() {
+        assert_eq!(backward.evaluate(frame).digest(), digest, "frame {frame}");
+    }
+}
+
+#[test]
 fn frames_are_the_same_in_any_order_across_more_scenes_than_are_kept() {
     let mut job = studio(
         json!([{"id": "pip", "positionM": [{"frame": 0, "value": [-2, 0, 0]}, {"frame": 200, "value": [2, 0, 0]}]}]),

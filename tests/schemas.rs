@@ -26,13 +26,15 @@ fn every_library_document_loads_without_a_warning_under_its_own_id() {
     for style in shelf("styles").as_array().unwrap() {
         let mut job = night_watch();
         job["documents"]["style"] = style.clone();
-        ["sets", "characters", "props", "gestures"].into_iter().for_each(|name| job["documents"][name] = shelf(name));
+        ["sets", "characters", "props", "gestures", "fx"]
+            .into_iter()
+            .for_each(|name| job["documents"][name] = shelf(name));
         load(&job);
     }
-    for shelf in ["styles", "sets", "characters", "props", "gestures"] {
+    for shelf in ["styles", "sets", "characters", "props", "gestures", "fx"] {
         for name in names(shelf) {
             assert_eq!(serde_json::from_str::<Value>(text(shelf, name).unwrap()).unwrap()["id"], name);
         }
     }
-    assert!(names("gestures").len() >= 24 && names("characters").len() >= 8);
+    assert!(names("gestures").len() >= 24 && names("characters").len() >= 8 && names("fx").len() >= 10);
 }

@@ -29,6 +29,14 @@ pub fn load_with(job: &Value, overrides: &Overrides) -> Player {
     loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false)))
 }
 
+/// The errors in a job that must have some.
+pub fn errors_in(job: &Value) -> Vec<reelwright::Diagnostic> {
+    LoadedJob::from_text("job", &repository(), job.to_string(), &Overrides::default())
+        .err()
+        .expect("the job loads")
+        .errors
+}
+
 pub fn load_warned(job: &Value) -> Player {
     load_with(job, &Overrides::default())
 }

@@ -37,11 +37,11 @@ pub(crate) fn png_encoder<W: Write>(file: W, size: SizePx, transparent: bool) ->
     encoder
 }
 
-/// `picture` at another size, each pixel the mean of those that it covers.
+/// `picture` at another size. The triangle filter takes only plain arithmetic, which every machine does alike.
 pub(crate) fn resized(picture: &Picture, size: SizePx) -> Picture {
     let source = image::RgbaImage::from_fn(picture.size.width, picture.size.height, |x, y| {
         picture.clamped(x as i32, y as i32).0.into()
     });
-    let small = image::imageops::thumbnail(&source, size.width, size.height);
+    let small = image::imageops::resize(&source, size.width, size.height, image::imageops::Triangle);
     Picture { size, pixels: small.pixels().map(|pixel| reelwright_util::PremulRgba(pixel.0)).collect() }
 }

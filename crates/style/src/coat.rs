@@ -19,7 +19,7 @@ const DEPTH: f32 = 0.1;
 #[inline(always)]
 pub fn haze<V: Lanes>(depth: V) -> V {
     let one = depth.filled(1.0);
-    one - one / (((depth * 0.22 + 0.48) * depth + 1.0) * depth + 1.0)
+    one - one / (((depth * 0.3 + 0.42) * depth + 1.0) * depth + 1.0)
 }
 
 /// Smooth noise in -1..1 that has a new value at each whole `x` and `y`.

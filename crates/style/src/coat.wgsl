@@ -8,7 +8,7 @@ const EDGE_SHARPNESS = 7.0;
 const DEPTH = 0.1;
 
 fn haze(depth: f32) -> f32 {
-    return 1.0 - 1.0 / (((depth * 0.22 + 0.48) * depth + 1.0) * depth + 1.0);
+    return 1.0 - 1.0 / (((depth * 0.3 + 0.42) * depth + 1.0) * depth + 1.0);
 }
 
 fn noise_corner(cell: vec2u) -> f32 {

@@ -7,6 +7,7 @@ use super::trunk::DrawnTrunk;
 use super::{Part, Sitter, hand};
 use crate::{Pose, Side};
 use glam::Vec3;
+use reelwright_draw::Region;
 use reelwright_draw::art::Group;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::math::ramp;
@@ -118,6 +119,8 @@ fn sheet_of(sitter: &Sitter, point_m: Vec3, is_upper: bool) -> Sheet {
 fn smear(sitter: &Sitter, side: Side, sheet: Sheet, depth_m: f32, color: Srgba, canvas: &mut Canvas) {
     /// A hand smears from this many arm lengths in a drawing, and fully from the second.
     const FAST: [f32; 2] = [0.42, 0.9];
+    /// It frays as a dry brush does. Each strand has its place across, in hands, and the share of the way that it skips.
+    const BRISTLES: [(f32, f32); 4] = [(0.27, 0.35), (0.09, 0.0), (-0.09, 0.2), (-0.27, 0.5)];
     let (figure, lens) = (sitter.figure, &sitter.lens);
     if sitter.state.gestures.is_empty() || sitter.look.squash == 0.0 {
         return;
@@ -140,11 +143,15 @@ fn smear(sitter: &Sitter, side: Side, sheet: Sheet, depth_m: f32, color: Srgba, 
             12,
         )
     };
-    let streak = ribbon(&path(0.0, 0.0), |index| figure.hand_m * 0.62 * index as f32 / 12.0);
-    let lines = [(0.42, 0.1), (-0.42, 0.3)]
+    let stroke =
+        |(aside, from)| ribbon(&path(figure.hand_m * aside, from), |index| figure.hand_m * 0.3 * index as f32 / 12.0);
+    let streak = Region::union_of(BRISTLES.map(stroke).map(inside));
+    let lines = [(0.46, 0.1), (-0.46, 0.3)]
         .map(|(aside, from)| Mark::Fold(path(figure.hand_m * aside, from), canvas.pen_m * 1.2, canvas.ink(color)));
     canvas.begin(Part::Smear(side), sheet, depth_m - 2e-4);
-    canvas.include(&inside(streak.clone()).grown(figure.hand_m / 2.0));
-    canvas.mark(&[Mark::Patch(streak, color)]);
+    canvas.include(&streak.grown(figure.hand_m / 2.0));
+    canvas.mark(
+        &streak.outlines().iter().map(|outline| Mark::Patch(outline.clone(), color.faded(0.5))).collect::<Vec<_>>(),
+    );
     canvas.mark(&lines);
 }

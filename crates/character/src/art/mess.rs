@@ -47,7 +47,7 @@ pub fn smudges(head: &Head) -> Vec<Mark> {
     let mut marks = Vec::new();
     if cover >= ALL_OVER_FROM {
         let face = head.region.grown(head.size_m * 0.2).outlines().first().cloned().unwrap_or_default();
-        marks.push(Mark::Patch(face, color.faded(0.35 + 0.5 * ramp(ALL_OVER_FROM, 1.0, cover))));
+        marks.push(Mark::Patch(face, color.faded(0.25 + 0.3 * ramp(ALL_OVER_FROM, 1.0, cover))));
     }
     for (centre, radius, seed) in spots(head, cover) {
         // A faint smear with a thicker heart, wiped on at a slant.

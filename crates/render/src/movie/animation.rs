@@ -12,7 +12,7 @@ const GIF_SAMPLING: i32 = 10;
 
 /// A frame's length in ticks of a coarser clock. Each frame's end is rounded, not its length, so no error adds up.
 fn ticks_of(place: usize, rate: FrameRate, ticks_per_sec: u16) -> u16 {
-    let end = |frames: usize| (rate.seconds_in(frames as u32) * f64::from(ticks_per_sec)).round() as u64;
+    let end = |frames: usize| rate.ticks_in(frames as u32, ticks_per_sec.into());
     (end(place + 1) - end(place)) as u16
 }
 

@@ -19,8 +19,7 @@ const UNHEARD_PEAK: f32 = 1.02;
 
 /// The sample that is nearest the start of a frame.
 fn sample_at(frame: u32, rate: FrameRate) -> u64 {
-    let above = u128::from(frame) * u128::from(rate.seconds) * u128::from(RATE_HZ);
-    ((2 * above + u128::from(rate.frames)) / (2 * u128::from(rate.frames))) as u64
+    rate.ticks_in(frame, RATE_HZ)
 }
 
 /// A sound that has begun.

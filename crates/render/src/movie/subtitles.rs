@@ -5,7 +5,7 @@ use reelwright_util::FrameRate;
 use std::ops::Range;
 
 fn timestamp(frame: u32, rate: FrameRate) -> String {
-    let ms = (rate.seconds_in(frame) * 1000.0).round() as u64;
+    let ms = rate.ticks_in(frame, 1000);
     format!("{:02}:{:02}:{:02}.{:03}", ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60, ms % 1000)
 }
 

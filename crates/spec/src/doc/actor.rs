@@ -14,11 +14,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Actor {
+    /// Targets name it by this.
     pub id: String,
     /// The id of its character; by default the actor's own id.
     pub character: Option<String>,
     /// By default made from the timeline's seed and the actor's id.
     pub seed: Option<u32>,
+    /// Whether it is drawn.
     #[serde(default = "always_visible")]
     pub visible: Track<bool>,
     /// The point on the floor under the hips.
@@ -27,25 +29,32 @@ pub struct Actor {
     /// 0 faces +Z and 90 faces +X. A key may hold a target instead, which it turns to from that frame and keeps
     /// facing, or `travel`, the default: the way it goes, held when it stops.
     pub facing_deg: Option<Track<Facing>>,
+    /// How the body is carried; by default standing.
     #[serde(default)]
     pub posture: Blends<PostureCue>,
+    /// What the face feels; by default nothing.
     #[serde(default)]
     pub expression: Blends<ExpressionCue>,
+    /// What it looks at.
     #[serde(default)]
     pub look: Blends<LookCue>,
+    /// What it does with its hands and head.
     #[serde(default)]
     pub gestures: Vec<GestureCue>,
     /// Without one, an actor that moves walks or runs by its speed.
     #[serde(default)]
     pub gaits: Vec<GaitCue>,
+    /// Its lines.
     #[serde(default)]
     pub speech: Vec<Speech>,
     /// Mouth shapes given directly, already stepped. They take the place of any from `speech`.
     #[serde(default)]
     #[schemars(extend("x-unique" = "frame"))]
     pub visemes: Vec<VisemeKey>,
+    /// Its spells off the floor.
     #[serde(default)]
     pub floats: Vec<Float>,
+    /// The props that it picks up.
     #[serde(default)]
     pub holds: Vec<Hold>,
     /// What is on the face. It is clean before the first key, which blends in like the others.
@@ -184,13 +193,16 @@ pub enum Hand {
 pub struct GestureCue {
     /// A gesture from the library or from `documents.gestures`.
     pub id: String,
+    /// When it begins.
     #[schemars(with = "Moment")]
     pub start_frame: u32,
     /// By default the gesture's own length.
     #[schemars(with = "Option<Length>")]
     pub frames: Option<u32>,
+    /// The hand that leads.
     #[serde(default)]
     pub hand: Hand,
+    /// How far toward its poses the body goes.
     #[serde(default = "one")]
     #[schemars(range(min = 0, max = 1))]
     pub intensity: f32,
@@ -215,9 +227,12 @@ pub enum Gait {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GaitCue {
+    /// The way of going.
     pub id: Gait,
+    /// When it begins.
     #[schemars(with = "Moment")]
     pub start_frame: u32,
+    /// How long it lasts.
     #[schemars(with = "Length")]
     pub frames: u32,
 }
@@ -228,6 +243,7 @@ pub struct GaitCue {
 pub struct Speech {
     /// Cues name the line by this.
     pub id: Option<String>,
+    /// When it begins.
     #[schemars(with = "Moment")]
     pub start_frame: u32,
     /// By default the length of the audio, else of the cues, else the time that the text takes to say.
@@ -291,6 +307,7 @@ pub enum Viseme {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VisemeKey {
+    /// The shape holds from this frame to the next key.
     #[schemars(with = "Moment")]
     pub frame: u32,
     pub value: Viseme,
@@ -300,10 +317,13 @@ pub struct VisemeKey {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Float {
+    /// When it leaves the floor.
     #[schemars(with = "Moment")]
     pub start_frame: u32,
+    /// How long it is in the air.
     #[schemars(with = "Length")]
     pub frames: u32,
+    /// How high it hangs.
     #[serde(default = "default_float_height_m")]
     #[schemars(range(min = 0, max = 1000))]
     pub height_m: f32,

@@ -66,8 +66,10 @@ pub struct Shake {
     /// The furthest that the camera strays, in metres.
     #[schemars(range(min = 0, max = 10))]
     pub amplitude: f32,
+    /// How often it changes direction.
     #[schemars(range(min = 0, max = 1000))]
     pub frequency_hz: f32,
+    /// Chooses the wobble; by default made from the timeline's seed.
     pub seed: Option<u32>,
 }
 
@@ -81,6 +83,7 @@ impl Default for Shake {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Follow {
+    /// What to travel with.
     pub target: Target,
     /// From the target to the camera, along the world's axes.
     #[serde(default = "default_offset_m")]
@@ -103,6 +106,7 @@ fn default_smooth_frames() -> u32 {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Framing {
+    /// The actors, props, elements or points to show.
     #[schemars(length(min = 1, max = 64))]
     pub subjects: Vec<Target>,
     #[serde(default)]

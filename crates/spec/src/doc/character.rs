@@ -10,13 +10,17 @@ use std::collections::BTreeMap;
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-palette" = "own"))]
 pub struct Character {
+    /// Actors name it by this.
     pub id: String,
     /// Labels its model sheet; by default the id.
     pub name: Option<String>,
+    /// How it is drawn.
     #[serde(default)]
     pub rig: RigChoice,
+    /// Its size and proportions.
     #[serde(default)]
     pub body: Body,
+    /// Its face and hair.
     #[serde(default)]
     pub head: Head,
     /// Garments, innermost first; by default a shirt, trousers and shoes.
@@ -37,6 +41,7 @@ fn default_costume() -> Vec<Garment> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct RigChoice {
+    /// The rig that draws it.
     pub template: RigTemplate,
 }
 
@@ -58,6 +63,7 @@ pub struct Body {
     /// To the top of the skull, standing straight.
     #[schemars(range(min = 40, max = 400))]
     pub height_cm: f32,
+    /// How broad the trunk and limbs are.
     pub build: Build,
     /// About 3 makes a child, and 6 a lanky adult.
     #[schemars(range(min = 2, max = 9))]
@@ -85,10 +91,15 @@ pub enum Build {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Head {
+    /// The outline of the skull and jaw.
     pub shape: HeadShape,
+    /// The hair style.
     pub hair: Hair,
+    /// A moustache, a beard or stubble.
     pub facial_hair: FacialHair,
+    /// The shape of the nose.
     pub nose: Nose,
+    /// The shape of the eyes.
     pub eyes: Eyes,
 }
 
@@ -151,6 +162,7 @@ pub enum Eyes {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Garment {
+    /// What it is.
     pub kind: GarmentKind,
     /// By default a colour that suits its kind.
     pub color: Option<Color>,
@@ -164,6 +176,7 @@ pub struct Garment {
     pub open: Option<bool>,
     /// By default jackets, coats, coveralls, trousers and shorts have them.
     pub pockets: Option<bool>,
+    /// A pattern on its cloth, in the `trim` colour.
     pub pattern: Option<Pattern>,
     /// A badge on the chest, or on the front of a hat.
     pub emblem: Option<Emblem>,

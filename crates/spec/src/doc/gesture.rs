@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Gesture {
+    /// Actors' cues name it by this.
     pub id: String,
     /// Its length when a cue gives none.
     #[serde(default = "default_duration_sec")]
@@ -23,6 +24,7 @@ pub struct Gesture {
     /// In a paired gesture, whether the partners face each other as in a mirror, so that one uses the other hand.
     #[serde(default)]
     pub mirrors_partner: bool,
+    /// Its poses.
     #[schemars(length(min = 1, max = 256), extend("x-unique" = "at"))]
     pub keys: Vec<GestureKey>,
 }
@@ -88,6 +90,7 @@ pub struct HandKey {
     /// in arm lengths.
     #[schemars(with = "[f32; 3]", inner(range(min = -4, max = 4)))]
     pub offset: Xyz,
+    /// What the fingers do.
     pub shape: HandShape,
     /// The way the straight fingers would point; by default along the forearm.
     pub fingers: Option<Xyz>,

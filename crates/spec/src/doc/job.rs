@@ -85,8 +85,10 @@ pub enum Backend {
 pub struct Output {
     /// The folder, relative to the job file. It is made if need be, and never emptied.
     pub dir: PathBuf,
+    /// In pixels.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub width: u32,
+    /// In pixels.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub height: u32,
     /// Writes RGBA with straight alpha, clear where the set has no backdrop, instead of RGB.
@@ -135,12 +137,15 @@ pub struct Documents {
     #[serde(default)]
     #[schemars(with = "Included<Style>")]
     pub style: Style,
+    /// The places where scenes play.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Set>>", extend("x-unique" = "id"))]
     pub sets: Vec<Set>,
+    /// The cast.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Character>>", extend("x-unique" = "id"))]
     pub characters: Vec<Character>,
+    /// Things for scenes to place, and for actors to pick up.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Prop>>", extend("x-unique" = "id"))]
     pub props: Vec<Prop>,

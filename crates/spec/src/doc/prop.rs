@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Prop {
+    /// Scenes name it by this.
     pub id: String,
+    /// The pieces that it is built from, as a set's are.
     #[schemars(extend("x-unique" = "id"))]
     pub elements: Vec<Element>,
     /// The point that a hand closes round; by default its centre.
@@ -21,11 +23,13 @@ pub struct Prop {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlacedProp {
+    /// Holds and targets name it by this.
     pub id: String,
     /// The id of a prop in `documents.props`; by default this one's own id.
     pub prop: Option<String>,
     #[serde(default)]
     pub position_m: Xyz,
+    /// 0 faces +Z and 90 faces +X.
     #[serde(default)]
     pub yaw_deg: f32,
 }
@@ -42,10 +46,13 @@ impl PlacedProp {
 pub struct Hold {
     /// The id of one of the scene's props.
     pub prop: String,
+    /// The hand that carries it.
     #[serde(default)]
     pub hand: Hand,
+    /// When it is picked up.
     #[schemars(with = "Moment")]
     pub start_frame: u32,
+    /// How long it is held.
     #[schemars(with = "Length")]
     pub frames: u32,
     /// Where its base is put down: an element's top or a point. By default where it was taken from.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-planned" = ["scripts"]))]
 pub struct Set {
+    /// Scenes name it by this.
     pub id: String,
     /// An interior gets a ceiling and a fourth wall, seen only from inside. By default a set is an interior if it has
     /// `ceilingM`.
@@ -26,6 +27,7 @@ pub struct Set {
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub lighting: Vec<LightingPreset>,
+    /// The pieces that it is built from.
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub elements: Vec<Element>,
@@ -41,9 +43,13 @@ impl Set {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Bounds {
+    /// The left side.
     pub min_x: f32,
+    /// The right side.
     pub max_x: f32,
+    /// The back.
     pub min_z: f32,
+    /// The front.
     pub max_z: f32,
 }
 
@@ -51,6 +57,7 @@ pub struct Bounds {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Backdrop {
+    /// Stars, a sky with clouds, or one colour.
     pub kind: BackdropKind,
     /// Places the stars or the clouds.
     #[serde(default)]
@@ -73,6 +80,7 @@ pub enum BackdropKind {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LightingPreset {
+    /// A scene's `lighting` names it by this.
     pub id: String,
     #[serde(default)]
     pub key: KeyLight,
@@ -108,7 +116,9 @@ impl Default for LightingPreset {
 pub struct KeyLight {
     /// The way the light travels.
     pub direction: Xyz,
+    /// The colour of the light.
     pub color: Color,
+    /// Its strength.
     #[schemars(range(min = 0, max = 100))]
     pub energy: f32,
     /// Whether the set casts shadows from it.
@@ -126,7 +136,9 @@ impl Default for KeyLight {
 pub struct DistantLight {
     /// The way the light travels; by default from the side opposite the key.
     pub direction: Option<Xyz>,
+    /// The colour of the light.
     pub color: Color,
+    /// Its strength.
     #[schemars(range(min = 0, max = 100))]
     pub energy: f32,
 }
@@ -141,7 +153,9 @@ impl Default for DistantLight {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct AmbientLight {
+    /// The colour of the light.
     pub color: Color,
+    /// Its strength.
     #[schemars(range(min = 0, max = 100))]
     pub energy: f32,
 }
@@ -157,8 +171,10 @@ impl Default for AmbientLight {
 #[serde(rename_all = "camelCase")]
 pub struct PracticalLight {
     pub position_m: Xyz,
+    /// The colour of the light.
     #[serde(default = "white")]
     pub color: Color,
+    /// Its strength.
     #[serde(default = "one")]
     #[schemars(range(min = 0, max = 100))]
     pub energy: f32,
@@ -177,7 +193,9 @@ fn default_radius_m() -> f32 {
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-planned" = ["glass", "scripts"]))]
 pub struct Element {
+    /// Parents, targets, tracks and marks name it by this.
     pub id: String,
+    /// Its shape.
     pub piece: Piece,
     /// Its centre; for `prim.extrude`, the middle of its base.
     #[serde(default)]
@@ -192,10 +210,12 @@ pub struct Element {
     /// The point that it turns and tilts about, from `positionM`.
     #[serde(default)]
     pub pivot_m: Xyz,
+    /// Its colour in full white light.
     #[serde(default = "default_element_color")]
     pub color: Color,
     /// The colour of an extrusion's end bands, a ring's rivets, or a lining round a panel's openings.
     pub trim: Option<Color>,
+    /// Below 1 it is seen through.
     #[serde(default = "one")]
     #[schemars(range(min = 0, max = 1))]
     pub opacity: f32,
@@ -211,6 +231,7 @@ pub struct Element {
     pub wild: bool,
     #[serde(default)]
     pub params: PieceParams,
+    /// Pictures and lettering on its faces.
     #[serde(default)]
     #[schemars(length(max = 64))]
     pub decals: Vec<Decal>,
@@ -288,10 +309,13 @@ pub enum Axis {
 pub struct Opening {
     /// Its shape; by default the one whose size is given.
     pub opening: Option<OpeningShape>,
+    /// Of a round opening, in metres.
     #[schemars(range(min = 0.001, max = 10_000))]
     pub opening_diameter: Option<f32>,
+    /// Of a rectangular opening, in metres.
     #[schemars(range(min = 0.001, max = 10_000))]
     pub opening_width: Option<f32>,
+    /// Of a rectangular opening, in metres.
     #[schemars(range(min = 0.001, max = 10_000))]
     pub opening_height: Option<f32>,
     /// From the centre of the face toward the panel's own +X, in metres.

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 #[serde(default, rename_all = "camelCase")]
 #[schemars(extend("x-palette" = "job"))]
 pub struct Style {
+    /// Its name.
     pub id: String,
     /// Colours that any document can name as `@slot`.
     pub palette: BTreeMap<String, Color>,
@@ -26,6 +27,7 @@ pub struct Style {
     pub atmosphere: Atmosphere,
     /// Brushwork on the set and its backdrop.
     pub paint: Paint,
+    /// Characters' shadows.
     pub shadow: Shadow,
     pub post: Post,
     pub timing: Stepping,
@@ -53,6 +55,7 @@ impl Default for Style {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Shading {
+    /// Whether surfaces are lit.
     pub model: ShadingModel,
     /// The number of tones on a set surface, from shadow to full light.
     #[schemars(range(min = 2, max = 8))]
@@ -201,10 +204,13 @@ pub struct Post {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Stepping {
+    /// For poses, and for where actors stand.
     #[schemars(range(min = 1, max = 24))]
     pub character_step: u32,
+    /// For camera moves. A cut always falls on its own frame.
     #[schemars(range(min = 1, max = 24))]
     pub camera_step: u32,
+    /// For effects.
     #[schemars(range(min = 1, max = 24))]
     pub fx_step: u32,
 }

@@ -17,8 +17,10 @@ use std::ops::Range;
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-planned" = ["overlays"]))]
 pub struct Timeline {
+    /// Its name.
     #[serde(default)]
     pub id: String,
+    /// Frames a second.
     #[serde(default = "film_rate")]
     pub fps: Fps,
     /// By default, to the end of the last scene.
@@ -97,6 +99,7 @@ pub(crate) fn film_rate() -> Fps {
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-planned" = ["passes", "overlays"]))]
 pub struct Scene {
+    /// `--scene` names it by this.
     pub id: String,
     /// The id of its set.
     pub set: String,
@@ -119,9 +122,11 @@ pub struct Scene {
     /// Each lasts until the next one starts.
     #[schemars(length(min = 1), extend("x-unique" = "id"))]
     pub shots: Vec<Shot>,
+    /// Who is in it.
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub actors: Vec<Actor>,
+    /// The props that stand on its set.
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub props: Vec<PlacedProp>,
@@ -162,6 +167,7 @@ impl From<String> for LightingCue {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Shot {
+    /// `--shot` and variants name it by this.
     pub id: String,
     /// By default the start of the scene.
     #[schemars(with = "Option<Moment>")]
@@ -250,9 +256,11 @@ pub enum TransitionKind {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ElementTracks {
+    /// In place of the element's own.
     pub position_m: Option<Track<Xyz>>,
     /// It turns about the element's `pivotM`, as far as the keys say: 0 to 720 is two turns.
     pub yaw_deg: Option<Track<f32>>,
+    /// Whether it is there.
     pub visible: Option<Track<bool>>,
 }
 

@@ -25,13 +25,19 @@ pub struct Variant {
 pub struct VariantOutput {
     /// By default a folder with the variant's name, inside the job's own.
     pub dir: Option<PathBuf>,
+    /// In pixels.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub width: Option<u32>,
+    /// In pixels.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub height: Option<u32>,
+    /// Whether its frames have alpha.
     pub transparent: Option<bool>,
+    /// The names of its frames.
     pub pattern: Option<FilePattern>,
+    /// Whether each frame is written as a PNG.
     pub png: Option<bool>,
+    /// Its movie.
     pub movie: Option<MovieName>,
 }
 
