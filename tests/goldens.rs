@@ -1,5 +1,7 @@
 //! Frames that must not change by one pixel. `REELWRIGHT_UPDATE=1` writes them anew: look at each before you commit it.
 
+use crate::figures::in_3d;
+use crate::golden_episode::frame_of;
 use crate::random;
 use crate::support::*;
 use image::RgbaImage;
@@ -50,7 +52,7 @@ fn pieces() -> Value {
 
 /// Made once, for the tests of both back ends.
 pub static FRAMES: LazyLock<Vec<(String, Frame)>> =
-    LazyLock::new(|| [cast_and_sets(), crate::golden_episode::frames()].concat());
+    LazyLock::new(|| [cast_and_sets(), figures(), crate::golden_episode::frames()].concat());
 
 fn cast_and_sets() -> Vec<(String, Frame)> {
     let watch = load(&night_watch());
@@ -101,6 +103,37 @@ fn cast_and_sets() -> Vec<(String, Frame)> {
         "random_line_up".into(),
         sheets((0..24).map(random::character).collect(), [1920, 1080]).evaluate_sheet(Sheet::LineUp),
     ));
+    frames
+}
+
+fn figures() -> Vec<(String, Frame)> {
+    let player = load(&show("figures"));
+    let shots =
+        [("bridge", "helm", 30), ("bridge", "close", 14), ("engines", "walk", 40), ("engines", "workbench", 24)];
+    let mut frames: Vec<_> =
+        shots.map(|shot| (format!("figure_{}", shot.1), player.evaluate(frame_of(&player, shot)))).into();
+    let mut cold_open = show("lighthouse");
+    cold_open["documents"]["characters"][1] = in_3d("otto");
+    let player = load(&cold_open);
+    frames.push(("figure_sooty".into(), player.evaluate(frame_of(&player, ("engines", "stars", 20)))));
+    let postures = [("chief", "sit", 40), ("wren", "crouch", -50), ("fenwick", "lean", 20), ("suki", "lie", 70)];
+    let mut job = row(
+        postures.map(|(who, posture, yaw)| json!({"character": who, "posture": posture, "facingDeg": yaw})).into(),
+        1.4,
+        0.85,
+    );
+    job["documents"]["characters"] = postures.map(|posture| in_3d(posture.0)).into();
+    job["documents"]["style"] = json!({"shading": {"bands": 3}, "shadow": {"ground": "projected"}});
+    frames.push(("figure_postures".into(), load(&job).evaluate(0)));
+    let sheets = |characters: Vec<Value>| {
+        load(
+            &json!({"kind": "model_sheet", "output": {"width": 1280, "height": 720}, "documents": {"characters": characters}}),
+        )
+    };
+    frames.push(("figure_model_sheet".into(), sheets(vec![in_3d("otto")]).evaluate_sheet(Sheet::Model(0))));
+    let mut cast: Vec<_> = (0..24).map(random::character).collect();
+    cast.iter_mut().for_each(|character| character["rig"] = json!({"template": "biped_3d.v1"}));
+    frames.push(("figure_line_up".into(), sheets(cast).evaluate_sheet(Sheet::LineUp)));
     frames
 }
 

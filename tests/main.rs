@@ -7,6 +7,7 @@ mod command_line;
 mod cues;
 mod desk;
 mod effects;
+mod figures;
 mod finish;
 mod golden_episode;
 mod goldens;

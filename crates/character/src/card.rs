@@ -1,6 +1,7 @@
 //! Puts a drawing on the stage: an offscreen target the size of what shows of it, and a billboard that reads it.
 
 use crate::art::{self, Drawing, Lens, Lighting, Sitter};
+use crate::performer::{Posed, Shown};
 use crate::{ActorState, Figure, Pose, Side};
 use glam::{Affine3A, DMat3, IVec2, Mat3, Quat, Vec2, Vec3};
 use reelwright_draw::art::{Art, Group};
@@ -28,9 +29,9 @@ const APRON_LIFT_M: f32 = 0.012;
 /// One actor, as one camera sees it.
 pub struct Card<'a> {
     id: ItemId,
-    pub(crate) figure: &'a Figure,
-    pub(crate) state: &'a ActorState,
-    pub(crate) pose: &'a Pose,
+    figure: &'a Figure,
+    state: &'a ActorState,
+    pose: &'a Pose,
     camera: &'a Camera,
     lens: Lens,
     world_from_card: Affine3A,
@@ -39,19 +40,8 @@ pub struct Card<'a> {
     drawn_facing_deg: f32,
 }
 
-/// What a card adds to a frame.
-#[derive(Default)]
-pub struct Shown {
-    pub passes: Vec<Pass>,
-    pub items: Vec<Item>,
-    /// The corners of the drawing, in pixels. They may lie outside the frame.
-    pub bounds_px: Option<(Vec2, Vec2)>,
-    /// For each hand, the depth pull that puts a prop in front of the body and behind the fingers.
-    pub prop_pulls: [Option<f32>; 2],
-}
-
 impl<'a> Card<'a> {
-    pub fn new(id: ItemId, figure: &'a Figure, state: &'a ActorState, pose: &'a Pose, camera: &'a Camera) -> Card<'a> {
+    pub fn new(id: ItemId, Posed { figure, state, pose }: Posed<'a>, camera: &'a Camera) -> Card<'a> {
         let origin_m = state.position_m + state.lift_m;
         let middle_m = Vec3::Y * pose.trunk.hips_m().y;
         let to_camera_m = camera.position_m - origin_m - middle_m;

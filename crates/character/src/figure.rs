@@ -3,7 +3,7 @@
 use crate::outfit::Outfit;
 use crate::rig::{BODY, Physique};
 use glam::Vec3;
-use reelwright_spec::doc::{Character, Head, Persona};
+use reelwright_spec::doc::{Character, GarmentKind, Head, Persona, RigTemplate};
 use reelwright_util::Srgba;
 use reelwright_util::math::{lerp, ramp};
 
@@ -16,6 +16,7 @@ const ANKLE: f32 = 0.3;
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub name: String,
+    pub(crate) template: RigTemplate,
     pub height_m: f32,
     /// From chin to crown.
     pub head_m: f32,
@@ -55,6 +56,7 @@ impl Figure {
         let color = |slot: &str, default: Srgba| character.palette.get(slot).map_or(default, |color| color.0.opaque());
         Figure {
             name: character.name.clone().unwrap_or(character.id.clone()),
+            template: character.rig.template,
             height_m,
             head_m,
             girth_m,
@@ -92,6 +94,10 @@ impl Figure {
     pub(crate) fn cut_unit_m(&self, at: f32) -> f32 {
         const CUT_FOR_NECK: f32 = 0.074;
         self.girth_m * lerp(1.0, self.physique.neck_radius / CUT_FOR_NECK, ramp(0.7, 1.0, at))
+    }
+
+    pub(crate) fn hand_color(&self) -> Srgba {
+        self.outfit.outermost(|kind| kind == GarmentKind::Gloves).map_or(self.skin, |gloves| gloves.color)
     }
 
     pub(crate) fn arm_radius_m(&self) -> f32 {

@@ -1,7 +1,7 @@
 //! The shadows that tie a character to the floor.
 
-use crate::card::Card;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use crate::performer::Posed;
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use reelwright_draw::{Blend, Depth, Item, ItemId, Material, MeshBuilder};
 use reelwright_util::Srgba;
 use reelwright_util::math::{direction_deg, lerp, ramp};
@@ -23,8 +23,7 @@ fn hull(points: impl Iterator<Item = Vec2>) -> impl DoubleEndedIterator<Item = V
 }
 
 /// A pool of shade under the body and the feet. It shrinks and fades as the body leaves the floor.
-pub fn blob(id: ItemId, card: &Card, layer: u8) -> Item {
-    let (figure, state, pose) = (card.figure, card.state, card.pose);
+pub fn blob(id: ItemId, Posed { figure, state, pose }: Posed, world_from_drawn: Affine3A, layer: u8) -> Item {
     let aloft = ramp(0.0, figure.height_m, state.lift_m.y);
     let body_m = figure.section_m(0.2).x * 1.1 + figure.girth_m * 0.1;
     let feet = pose.legs.iter().map(|leg| (leg.heel_m.midpoint(leg.ball_m), figure.foot_m * 0.8));
@@ -41,12 +40,15 @@ pub fn blob(id: ItemId, card: &Card, layer: u8) -> Item {
     );
     let material = Material::Unlit(BLOB_TINT.faded(BLOB_OPACITY * lerp(1.0, 0.5, aloft)).premultiplied());
     let item = Item { depth: Depth { layer, ..Depth::SOLID }, ..Item::new(id, Arc::new(mesh.build()), material) };
-    Item { world_from_mesh: card.world_from_drawn(), ..item.blended(Blend::Multiply) }
+    Item { world_from_mesh: world_from_drawn, ..item.blended(Blend::Multiply) }
 }
 
-/// Flat, convex shapes in the world that cast the body's shadow in a light that comes from `toward_key`.
-pub fn casters_m(card: &Card, toward_key: Vec3) -> Vec<Vec<Vec3>> {
-    let (figure, pose) = (card.figure, card.pose);
+/// Flat, convex shapes in the world that cast a card's shadow in a light that comes from `toward_key`.
+pub fn casters_m(
+    Posed { figure, pose, .. }: Posed,
+    world_from_character: Affine3A,
+    toward_key: Vec3,
+) -> Vec<Vec<Vec3>> {
     let head_m = Vec3::from(pose.head.translation);
     let chest_m = pose.trunk.shoulders_m[0].midpoint(pose.trunk.shoulders_m[1]).lerp(pose.trunk.hips_m(), 0.15);
     let girth_m = |at: f32| figure.section_m(at).x.midpoint(figure.section_m(at).y) * 1.1;
@@ -69,7 +71,6 @@ pub fn casters_m(card: &Card, toward_key: Vec3) -> Vec<Vec<Vec3>> {
             [leg.heel_m, leg.ball_m].map(|sole_m| (sole_m + Vec3::Y * figure.ankle_m * 0.7, figure.ankle_m * 0.8)),
         );
     }
-    let world_from_character = card.world_from_drawn();
     let caster = |ends: [(Vec3, f32); 2]| {
         let [from_m, to_m] = ends.map(|end| world_from_character.transform_point3(end.0));
         // The shape lies in the plane through the bone that most nearly faces the light.

@@ -3,15 +3,18 @@
 //! A sheet is laid out on a page 1920 by 1080 with y down, which is then fitted to the picture.
 
 use crate::art::{self, Lens, Lighting, Sitter};
+use crate::design::pen::Pen;
+use crate::model::{self, Setting};
+use crate::performer::Posed;
 use crate::rig::FACE;
 use crate::state::GestureState;
 use crate::{ActorState, Figure, Pose};
-use glam::{Affine2, Mat3, Vec2, Vec3};
+use glam::{Affine2, Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 use reelwright_draw::art::{Art, Group, Node};
-use reelwright_draw::{Frame, ItemId, Pass, Path, TargetName};
-use reelwright_spec::doc::{Anchor, Gesture, Hand, ShadingModel};
+use reelwright_draw::{Camera, Frame, Item, ItemId, Lights, Pass, Path, TargetName, View};
+use reelwright_spec::doc::{Anchor, Gesture, Hand, RigTemplate, ShadingModel};
 use reelwright_style::{Look, Tones};
-use reelwright_util::{SizePx, Srgba};
+use reelwright_util::{PremulRgba, SizePx, Srgba};
 use std::sync::Arc;
 
 const PAGE: Vec2 = Vec2::new(1920.0, 1080.0);
@@ -35,6 +38,8 @@ pub struct Page {
     size: SizePx,
     px_per_unit: f32,
     nodes: Vec<Node>,
+    /// The 3D figures, which share one view of the whole page.
+    models: Vec<Item>,
 }
 
 /// Where a figure goes on a page.
@@ -52,11 +57,17 @@ impl Page {
         let px_per_unit = (size_px / PAGE).min_element();
         let paper =
             Node::fill(Path::rectangle(PAGE / 2.0 - size_px / px_per_unit, PAGE / 2.0 + size_px / px_per_unit), PAPER);
-        Page { look: *look, size, px_per_unit, nodes: [paper].into_iter().filter(|_| !transparent).collect() }
+        Page {
+            look: *look,
+            size,
+            px_per_unit,
+            nodes: [paper].into_iter().filter(|_| !transparent).collect(),
+            models: Vec::new(),
+        }
     }
 
-    /// Draws a figure in studio light; only what is inside `window`, if there is one.
-    pub fn figure(&mut self, figure: &Figure, state: &ActorState, spot: Spot, window: Option<Path>) {
+    /// Draws a figure in studio light; only what is between the corners of `window`, if there is one.
+    pub fn figure(&mut self, figure: &Figure, state: &ActorState, spot: Spot, window: Option<[Vec2; 2]>) {
         /// A sheet's drawings are small, so they take a finer line than a shot would: at most this share of a head.
         const HEAVIEST_LINE: f32 = 0.026;
         let (pose, px_per_m) = (Pose::solve(figure, state), spot.units_per_m * self.px_per_unit);
@@ -65,6 +76,9 @@ impl Page {
         let tones =
             if look.model == ShadingModel::Flat { Tones::FLAT } else { Tones { shade: STUDIO_SHADE, ..Tones::FLAT } };
         let lighting = Lighting { tones, toward_key: Vec3::new(-0.5, 0.6, 0.62), toward_rim: Vec3::X };
+        if figure.template == RigTemplate::Biped3d {
+            return self.model(Posed { figure, state, pose: &pose }, &look, lighting, spot, window);
+        }
         let lens =
             Lens::new(spot.view_yaw_deg, STUDIO_EYE.x * figure.height_m, STUDIO_EYE.y * figure.height_m, state.squash);
         let id = ItemId::named("sheet").nth(self.nodes.len());
@@ -72,7 +86,48 @@ impl Page {
         let parent_from_group =
             Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0) * spot.units_per_m, 0.0, spot.floor);
         let placed = Node::Group(Group { parent_from_group, ..drawing.root });
-        self.nodes.push(Node::Group(Group { clip: window, ..Group::new(id.child("window"), vec![placed]) }));
+        self.nodes.push(Node::Group(Group {
+            clip: window.map(|[least, most]| Path::rectangle(least, most)),
+            ..Group::new(id.child("window"), vec![placed])
+        }));
+    }
+
+    /// The camera that all the figures are seen through. It looks down -Z from the origin.
+    fn camera(&self) -> Camera {
+        Camera::aimed(Vec3::ZERO, Vec3::NEG_Z, 0.0, 36.0, self.size)
+    }
+
+    /// A figure is lit and inked for a studio camera of its own, and then sheared to show the same to the page's.
+    fn model(&mut self, posed: Posed, look: &Look, lighting: Lighting, spot: Spot, window: Option<[Vec2; 2]>) {
+        let (px_per_m, camera) = (spot.units_per_m * self.px_per_unit, self.camera());
+        let eye_m = (STUDIO_EYE * posed.figure.height_m).extend(0.0).zxy();
+        // The way to a point of the page, for each metre of depth.
+        let slope = |point: Vec2| (point - PAGE / 2.0) * Vec2::new(1.0, -1.0) * self.px_per_unit / camera.focal_px;
+        let scale = px_per_m * eye_m.z / camera.focal_px;
+        let toward_eye = (Vec2::Y * -eye_m.y * scale / eye_m.z - slope(spot.floor)).extend(1.0);
+        let world_from_studio = Affine3A::from_mat3_translation(
+            Mat3::from_cols(Vec3::X * scale, Vec3::Y * scale, toward_eye),
+            slope(spot.floor).extend(-1.0) * eye_m.z,
+        );
+        let studio_from_character = Affine3A::from_rotation_y(spot.view_yaw_deg.to_radians());
+        let planes = |[least, most]: [Vec2; 2]| {
+            let (least, most) = (slope(least), slope(most));
+            [(1.0, 0.0, least.x), (-1.0, 0.0, -most.x), (0.0, -1.0, -least.y), (0.0, 1.0, most.y)]
+                .map(|plane| Vec3::from(plane).extend(0.0))
+        };
+        let setting = Setting {
+            world_from_character: world_from_studio * studio_from_character,
+            window: window.into_iter().flat_map(planes).collect(),
+        };
+        let Lighting { tones, toward_key, toward_rim } = lighting;
+        let mut pen = Pen::new(look, px_per_m, posed.figure.height_m, posed.state);
+        pen.look.cel.haze_per_m = 0.0;
+        let (id, lighting) = (
+            ItemId::named("sheet").nth(self.models.len()),
+            model::Lighting { tones, toward_key, toward_rim, lamp: None },
+        );
+        let shown = model::items(id, posed, pen, &lighting, &studio_from_character, eye_m, &setting);
+        self.models.extend(shown.items.into_iter().chain(shown.veils));
     }
 
     /// Draws a head in the square `side` units across whose top left corner is `corner`.
@@ -89,7 +144,7 @@ impl Page {
             figure,
             state,
             Spot { floor, units_per_m, view_yaw_deg },
-            Some(Path::rectangle(corner - Vec2::Y * side * HAT_ROOM, corner + side)),
+            Some([corner - Vec2::Y * side * HAT_ROOM, corner + side]),
         );
     }
 
@@ -105,12 +160,20 @@ impl Page {
         self.nodes.push(Node::fill(Path::rectangle(Vec2::new(left, y - 0.75), Vec2::new(right, y + 0.75)), RULE));
     }
 
-    pub fn finish(self) -> Frame {
+    pub fn finish(mut self) -> Frame {
         let spare_px = Vec2::new(self.size.width as f32, self.size.height as f32) - PAGE * self.px_per_unit;
         let target_from_art = Mat3::from_scale_angle_translation(Vec2::splat(self.px_per_unit), 0.0, spare_px / 2.0);
+        let mut passes = Vec::new();
+        if !self.models.is_empty() {
+            let (camera, lights) = (self.camera(), Lights::default());
+            let view = View { camera, background: PremulRgba::CLEAR, lights, look: self.look.cel, items: self.models };
+            passes.push(Pass::View { target: TargetName::Stage, view });
+            self.nodes.push(Node::target(TargetName::Stage));
+        }
         let root = Arc::new(Group::new(ItemId::named("sheet"), self.nodes));
         let art = Art { size: self.size, target_from_art, px_per_unit: self.px_per_unit, root };
-        Frame { passes: vec![Pass::Art { target: TargetName::Stage, art }] }
+        passes.push(Pass::Art { target: TargetName::Page, art });
+        Frame { passes }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::scene::Playing;
 use crate::travel::LARGE_TURN_DEG;
 use glam::Vec3;
 use reelwright_character::state::GestureState;
-use reelwright_character::{ActorState, Pose};
+use reelwright_character::{ActorState, Metrics, Pose};
 
 use reelwright_spec::doc::{GestureCue, Hand, LookWith};
 use reelwright_spec::value::Target;
@@ -38,7 +38,7 @@ impl Playing<'_> {
         match target {
             Target::Actor(id) => {
                 let (state, pose) = self.own_pose(self.actor_index(id), frame);
-                state.world_from_character().transform_point3(pose.eye_m())
+                state.world_from_character().transform_point3(Metrics::of(&pose).eye_m)
             }
             Target::Element(id) => self.placing(frame).element(id).map_or(Vec3::ZERO, |element| element.top_centre_m()),
             Target::Prop(id) => {
@@ -58,7 +58,8 @@ impl Playing<'_> {
 
     fn take_look(&self, index: usize, state: &mut ActorState) {
         let (keys, now) = (self.scene.actors[index].look.keys(), state.anim_frame);
-        let eye_m = state.world_from_character().transform_point3(Pose::solve(self.figure(index), state).eye_m());
+        let eye_m =
+            state.world_from_character().transform_point3(Metrics::of(&Pose::solve(self.figure(index), state)).eye_m);
         let ahead_m = eye_m + heading(state.facing_deg, 0.0);
         (state.look_target_m, state.gaze_target_m) = (ahead_m, ahead_m);
         let Some((pair, share)) = mix_at(keys, now) else { return };

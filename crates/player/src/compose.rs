@@ -4,8 +4,8 @@ use crate::blend::mix_at;
 use crate::scene::Playing;
 use crate::sorting::{Veil, far_to_near};
 use glam::Vec2;
-use reelwright_character::card::Card;
-use reelwright_character::{ActorState, Pose, ground};
+use reelwright_character::performer::{Performer, Posed};
+use reelwright_character::{ActorState, Pose};
 use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Lights, Material, Pass, TargetName, View};
 use reelwright_fx::Viewer;
 use reelwright_spec::doc::{GroundShadow, Shot};
@@ -42,21 +42,23 @@ pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -
         ItemId::named(if target == TargetName::Stage { "actor" } else { "leaving actor" })
             .child(&scene.actors[index].id)
     };
-    let cards: Vec<_> = actors
+    let cast: Vec<_> = actors
         .iter()
         .enumerate()
-        .map(|(index, (state, pose))| Card::new(id_of(index), playing.figure(index), state, pose, &camera))
+        .map(|(index, (state, pose))| {
+            Performer::new(id_of(index), Posed { figure: playing.figure(index), state, pose }, &camera)
+        })
         .collect();
-    let shown: Vec<_> = cards.iter().map(|card| card.show(look, &light.lights)).collect();
+    let shown: Vec<_> = cast.iter().map(|performer| performer.show(look, &light.lights)).collect();
 
     // A projected shadow needs a key that casts one; without it the feet would float.
     let projects = look.ground_shadow == GroundShadow::Projected && stage.casts_shadows(&light);
     let (mut casters_m, mut blobs) = (Vec::new(), Vec::new());
-    for (index, card) in cards.iter().enumerate().filter(|(index, _)| actors[*index].0.visible) {
+    for (index, performer) in cast.iter().enumerate().filter(|(index, _)| actors[*index].0.visible) {
         if projects {
-            casters_m.extend(ground::casters_m(card, light.lights.key.toward));
+            casters_m.extend(performer.casters_m(look, light.lights.key.toward));
         } else if look.ground_shadow != GroundShadow::None {
-            blobs.push(ground::blob(id_of(index).child("shadow"), card, GROUND_SHADOW_LAYER));
+            blobs.push(performer.blob(id_of(index).child("shadow"), GROUND_SHADOW_LAYER));
         }
     }
     let scenery = stage.scenery(&camera, &light, &casters_m, &playing.marks(frame));
@@ -69,7 +71,7 @@ pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -
                 let (state, pose) = &actors[carry.actor];
                 let pulls = carry.sides().filter_map(|side| shown[carry.actor].prop_pulls[side as usize]);
                 (
-                    playing.place_in_hand(carry, state, pose, |point_m| cards[carry.actor].drawn_at_m(point_m)),
+                    playing.place_in_hand(carry, state, pose, |point_m| cast[carry.actor].drawn_at_m(point_m)),
                     pulls.fold(1.0, f32::max),
                 )
             }
@@ -88,6 +90,7 @@ pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -
     for shown in shown {
         passes.extend(shown.passes);
         items.extend(shown.items);
+        veils.extend(shown.veils.into_iter().map(Veil::from));
     }
     let viewer = Viewer { camera: &camera, look, lights: &light.lights };
     veils.extend(playing.with_events(frame, |event| event.draw(&viewer)).into_iter().flatten().map(Veil::from));

@@ -4,7 +4,7 @@ use crate::Player;
 use crate::camera::CameraState;
 use crate::scene::Playing;
 use glam::Vec3;
-use reelwright_character::ActorState;
+use reelwright_character::{ActorState, Metrics};
 use reelwright_draw::{Frame, Material, Pass, TargetName};
 use serde::Serialize;
 use std::ops::Range;
@@ -34,10 +34,20 @@ struct InspectedActor {
     #[serde(flatten)]
     state: ActorState,
     eye_m: Vec3,
+    metrics: Heights,
     /// The middle of the left palm and of the right.
     hands_m: [Vec3; 2],
     /// `[x, y, width, height]` in pixels, which may run off the frame; none when the actor is not drawn.
     screen_bounds: Option<[f32; 4]>,
+}
+
+/// From the floor under the hips.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Heights {
+    hip_height_m: f32,
+    top_m: f32,
+    eye_line_m: f32,
 }
 
 #[derive(Debug, Serialize)]
@@ -127,9 +137,11 @@ impl Player {
         let actors = playing.scene.actors.iter().zip(composed.actors).zip(composed.bounds_px).map(
             |((actor, (state, pose)), bounds_px)| {
                 let world_of = |point_m: Vec3| state.world_from_character().transform_point3(point_m);
+                let Metrics { hip_height_m, top_m, eye_m } = Metrics::of(&pose);
                 InspectedActor {
                     id: actor.id.clone(),
-                    eye_m: world_of(pose.eye_m()),
+                    eye_m: world_of(eye_m),
+                    metrics: Heights { hip_height_m, top_m, eye_line_m: eye_m.y },
                     hands_m: pose.arms.map(|arm| world_of(arm.palm_m)),
                     screen_bounds: bounds_px
                         .map(|(least, most)| [least.x, least.y, most.x - least.x, most.y - least.y]),

@@ -2,7 +2,7 @@
 
 use crate::cel;
 use glam::{Affine3A, Vec2, Vec3};
-use reelwright_draw::{Brushwork, CelLook, CelSurface, Lights, Material};
+use reelwright_draw::{Brushwork, CelLook, CelSurface, Lights, Material, Practical};
 use reelwright_spec::doc::{GroundShadow, LineColor, ShadingModel, Style};
 use reelwright_util::{LinearRgb, Seed, SizePx, Srgba};
 
@@ -112,11 +112,33 @@ impl Look {
         if self.model == ShadingModel::Flat {
             return Tones::FLAT;
         }
-        let nearness =
-            |lamp: &reelwright_draw::Practical| (1.0 - lamp.position_m.distance(position_m) / lamp.radius_m).max(0.0);
+        let nearness = |lamp: &Practical| (1.0 - lamp.position_m.distance(position_m) / lamp.radius_m).max(0.0);
         let lamps: Vec3 = lights.practicals.iter().map(|lamp| lamp.color * nearness(lamp) * LAMP_SHARE).sum();
         let light = |key_level: f32| Vec3::from(cel::distant_light(lights, &self.cel, key_level, 0.5)) + lamps;
         Tones { lit: light(1.0), shade: light(KEY_IN_SHADE), rim: lights.rim.color * self.cel.rim }
+    }
+
+    /// The same for a 3D figure that reaches from `hips_m` to `head_m`. The strongest lamp also lights the side that faces
+    /// it, and is returned with its colour as it arrives there.
+    pub fn figure_tones(&self, lights: &Lights, hips_m: Vec3, head_m: Vec3) -> (Tones, Option<Practical>) {
+        /// However close a figure stands to a lamp or a screen, it takes no more light than it would this far off.
+        const NEAREST_LAMP_M: f32 = 0.6;
+        /// The shares of a lamp that fall on all of a figure, and on the side of it that faces the lamp.
+        const LAMP_SHARES: [f32; 2] = [0.45, 0.3];
+        let arriving = |lamp: &Practical, share: f32| {
+            let distance_m = lamp.position_m.distance(hips_m).min(lamp.position_m.distance(head_m));
+            Practical {
+                color: lamp.color * (1.0 - distance_m.max(NEAREST_LAMP_M) / lamp.radius_m).max(0.0) * share,
+                ..*lamp
+            }
+        };
+        let lamps = || lights.practicals.iter().filter(|_| self.model == ShadingModel::Cel);
+        let all_over: Vec3 = lamps().map(|lamp| arriving(lamp, LAMP_SHARES[0]).color).sum();
+        let strength = |lamp: &Practical| lamp.color.element_sum();
+        let strongest =
+            lamps().map(|lamp| arriving(lamp, LAMP_SHARES[1])).max_by(|a, b| strength(a).total_cmp(&strength(b)));
+        let Tones { lit, shade, rim } = self.tones(&Lights { practicals: Vec::new(), ..*lights }, hips_m);
+        (Tones { lit: lit + all_over, shade: shade + all_over, rim }, strongest.filter(|lamp| strength(lamp) > 0.0))
     }
 
     /// The share of a thing that haze hides at a distance.

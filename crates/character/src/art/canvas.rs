@@ -3,19 +3,18 @@
 //! Ink lies outside the fill. Every form also lays a heavier line on a sheet behind the whole figure, where only the
 //! outer contour is left showing; so the silhouette is one line, and it never crosses itself at a joint.
 
-use super::Part;
-use super::shape::{Fineness, brush_stroke, ribbon, shares};
+use crate::design::Part;
+use crate::design::pen::{INNER_LINE, Mark, Pen, toned};
+use crate::design::shape::{brush_stroke, ribbon, shares};
 use glam::{Vec2, Vec3};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::path::{Contour, Knot};
 use reelwright_draw::{ItemId, Path, Region};
-use reelwright_style::{Look, Tones};
+use reelwright_style::Tones;
+use reelwright_util::Srgba;
 use reelwright_util::math::{lerp, smoothstep};
 use reelwright_util::polygon::sides;
-use reelwright_util::{Seed, Srgba};
 
-/// Lines inside the silhouette, as a share of its own.
-const INNER_LINE: f32 = 0.62;
 /// The width of the rim light, as a share of the figure's height. It is left out where it would be under a pixel.
 const RIM: f32 = 0.0028;
 
@@ -26,20 +25,6 @@ pub struct Lighting {
     /// In card space, with z toward the viewer.
     pub toward_key: Vec3,
     pub toward_rim: Vec3,
-}
-
-/// Something painted on a form. Widths are in metres on the card.
-#[derive(Clone, Debug)]
-pub enum Mark {
-    Patch(Vec<Vec2>, Srgba),
-    /// A patch with a line round it.
-    Inked(Vec<Vec2>, Srgba),
-    /// A line of even width.
-    Seam(Vec<Vec2>, f32, Srgba),
-    /// A line that thins toward both ends.
-    Fold(Vec<Vec2>, f32, Srgba),
-    /// Marks that show only inside an outline.
-    Within(Vec<Vec2>, Vec<Mark>),
 }
 
 /// Where one form runs into another, so that no line should part them.
@@ -92,14 +77,9 @@ pub enum Sheet {
 }
 
 pub struct Canvas {
-    pub fine: Fineness,
-    /// The width of inner lines. Faces need lines even in a style that has no ink.
-    pub pen_m: f32,
-    look: Look,
+    pub pen: Pen,
     lighting: Lighting,
-    contour_px: f32,
     rim_m: f32,
-    boil: Vec2,
     id: ItemId,
     contours: Vec<Node>,
     parts: Vec<(Sheet, f32, Part, Vec<Node>)>,
@@ -107,33 +87,17 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(id: ItemId, look: &Look, lighting: Lighting, px_per_m: f32, height_m: f32, boil: Seed) -> Canvas {
-        /// A very small figure would be all ink, so the contour is held to this share of its height.
-        const HEAVIEST_CONTOUR: f32 = 0.014;
-        const LIGHTEST_PEN: f32 = 0.0016;
-        let contour_px = look.character_line_px.min(height_m * px_per_m * HEAVIEST_CONTOUR);
-        Canvas {
-            fine: Fineness { px_per_m },
-            pen_m: (contour_px * INNER_LINE / px_per_m).max(height_m * LIGHTEST_PEN),
-            look: *look,
-            lighting,
-            contour_px,
-            rim_m: height_m * RIM,
-            boil: Vec2::new(boil.at(0).unit(), boil.at(1).unit()),
-            id,
-            contours: Vec::new(),
-            parts: Vec::new(),
-            bounds: None,
-        }
+    pub fn new(id: ItemId, pen: Pen, lighting: Lighting, height_m: f32) -> Canvas {
+        Canvas { pen, lighting, rim_m: height_m * RIM, id, contours: Vec::new(), parts: Vec::new(), bounds: None }
     }
 
     /// How far the drawing can spill past the bounds of its forms.
     pub fn margin_m(&self) -> f32 {
-        (self.contour_px + self.look.boil_px) / self.fine.px_per_m
+        (self.pen.contour_px + self.pen.look.boil_px) / self.pen.fine.px_per_m
     }
 
     pub fn ink(&self, fill: Srgba) -> Srgba {
-        self.look.ink(fill)
+        self.pen.look.ink(fill)
     }
 
     /// Where a shadow falls from something that stands `gap_m` off a form: away from the key, and always downward.
@@ -181,8 +145,8 @@ impl Canvas {
         let Tones { lit, shade, rim } = self.lighting.tones;
         let (outline, ink) = (self.path(form.region.outlines(), true), toned(self.ink(form.color), lit.min(Vec3::ONE)));
         let mut nodes = Vec::new();
-        if self.contour_px > 0.0 {
-            self.contours.push(Node::Stroke { path: outline.clone(), width_px: 2.0 * self.contour_px, color: ink });
+        if self.pen.contour_px > 0.0 {
+            self.contours.push(Node::Stroke { path: outline.clone(), width_px: 2.0 * self.pen.contour_px, color: ink });
             self.ink_edges(form, ink, &mut nodes);
         }
         nodes.push(Node::fill(outline.clone(), toned(form.color, lit)));
@@ -204,7 +168,7 @@ impl Canvas {
                 * lerp(0.9, 0.45, smoothstep(-0.4, 0.8, self.lighting.toward_key.z));
             let shadow = crescent(form, shift, &form.casts);
             let rim_shift = -self.lighting.toward_rim.truncate().normalize_or_zero() * self.rim_m;
-            let rimmed = (rim != Vec3::ZERO && rim_shift.length() * self.fine.px_per_m >= 1.0)
+            let rimmed = (rim != Vec3::ZERO && rim_shift.length() * self.pen.fine.px_per_m >= 1.0)
                 .then(|| crescent(form, rim_shift, &[]).within(&shadow));
             wash(shadow, shade);
             wash(rimmed.unwrap_or_default(), shade + rim);
@@ -214,7 +178,7 @@ impl Canvas {
 
     /// Inks a form's edge, thinning to nothing where it runs into another.
     fn ink_edges(&self, form: &Form, ink: Srgba, nodes: &mut Vec<Node>) {
-        let (width_px, px_m) = (2.0 * self.contour_px * INNER_LINE, 1.0 / self.fine.px_per_m);
+        let (width_px, px_m) = (2.0 * self.pen.contour_px * INNER_LINE, 1.0 / self.pen.fine.px_per_m);
         if form.joins.is_empty() {
             return nodes.push(Node::Stroke { path: self.path(form.region.outlines(), true), width_px, color: ink });
         }
@@ -260,7 +224,7 @@ impl Canvas {
         for mark in marks {
             let stroke = |path, width_m: f32, color| Node::Stroke {
                 path,
-                width_px: width_m * self.fine.px_per_m,
+                width_px: width_m * self.pen.fine.px_per_m,
                 color: toned(color, tone),
             };
             match mark {
@@ -268,7 +232,7 @@ impl Canvas {
                 Mark::Seam(line, ..) | Mark::Fold(line, ..) if line.len() < 2 => {}
                 Mark::Patch(outline, color) => nodes.push(Node::fill(path(outline, true), toned(*color, tone))),
                 Mark::Inked(outline, color) => {
-                    nodes.push(stroke(path(outline, true), 1.6 * self.pen_m, self.ink(*color)));
+                    nodes.push(stroke(path(outline, true), 1.6 * self.pen.width_m, self.ink(*color)));
                     nodes.push(Node::fill(path(outline, true), toned(*color, tone)));
                 }
                 Mark::Seam(line, width_m, color) => nodes.push(stroke(path(line, false), *width_m, *color)),
@@ -289,21 +253,10 @@ impl Canvas {
 
     /// Every point passes through here, so fills, clips and lines all boil together.
     fn path(&self, outlines: &[Vec<Vec2>], closed: bool) -> Path {
-        /// The length of one wobble of the boil, in contour widths or at least in pixels.
-        const WOBBLE_PX: f32 = 60.0;
-        let (reach_m, waves_per_m) =
-            (self.look.boil_px / self.fine.px_per_m, self.fine.px_per_m / WOBBLE_PX.max(15.0 * self.look.boil_px));
-        let wave = |turns: f32| 2.0 * smoothstep(0.0, 0.5, (turns.rem_euclid(1.0) - 0.5).abs()) - 1.0;
-        let boiled = |point: &Vec2| {
-            let turns = Vec2::new(point.y + 0.4 * point.x, 0.8 * point.x - 0.5 * point.y) * waves_per_m + self.boil;
-            Knot::corner(if reach_m > 0.0 {
-                *point + Vec2::new(wave(turns.x), wave(turns.y)) * reach_m
-            } else {
-                *point
-            })
-        };
+        let pen = &self.pen;
+        let boiled = |point: &Vec2| Knot::corner(if pen.boils() { *point + pen.boil_m(*point) } else { *point });
         let knots = |outline: &Vec<Vec2>| {
-            if reach_m > 0.0 { outline.clone() } else { self.fine.thinned(outline) }.iter().map(boiled).collect()
+            if pen.boils() { outline.clone() } else { pen.fine.thinned(outline) }.iter().map(boiled).collect()
         };
         let contours = outlines.iter().map(|outline| Contour { knots: knots(outline), closed });
         Path { contours: contours.filter(|contour| !closed || self.has_area(&contour.knots)).collect() }
@@ -314,7 +267,7 @@ impl Canvas {
         const LEAST_PX2: f32 = 0.01;
         let doubled_m2: f32 =
             sides(knots).map(|(a, b)| (a.point - knots[0].point).perp_dot(b.point - knots[0].point)).sum();
-        doubled_m2.abs() * self.fine.px_per_m * self.fine.px_per_m > 2.0 * LEAST_PX2
+        doubled_m2.abs() * self.pen.fine.px_per_m * self.pen.fine.px_per_m > 2.0 * LEAST_PX2
     }
 
     /// The whole drawing: the contour, and then a group for each part.
@@ -335,8 +288,4 @@ fn crescent(form: &Form, shift: Vec2, casts: &[Region]) -> Region {
     let moved =
         Region::overlapping(form.kin.iter().chain([&form.region]).map(|region| region.mapped(|point| point + shift)));
     form.region.minus(&if casts.is_empty() { moved } else { moved.minus(&Region::overlapping(casts.iter().cloned())) })
-}
-
-fn toned(color: Srgba, tone: Vec3) -> Srgba {
-    if tone == Vec3::ONE { color } else { Srgba::from_linear(color.linear() * tone).faded(color.alpha()) }
 }

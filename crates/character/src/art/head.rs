@@ -1,22 +1,23 @@
 //! The head: skull, cheeks and jaw, ears, nose and facial hair, and the order that the rest of the face goes on in.
-//!
-//! Features are laid out on a flat face, `[heads to the character's left, heads up]`, and wrapped round the skull.
 
-use super::canvas::{Canvas, Form, Join, Mark, Sheet};
-use super::loft::{Loft, Ring, smoothed};
-use super::shape::{Fineness, Oval, arc, inside};
-use super::{Part, Sitter, eyes, hair, headwear, mess, mouth};
+use super::canvas::{Canvas, Form, Join, Sheet};
+use super::loft::Loft;
+use super::{Part, Sitter, hair, headwear};
 use crate::Side;
+use crate::design::chart::Chart;
+use crate::design::pen::Mark;
+use crate::design::sections::{self, NECK_TOP};
+use crate::design::shape::{Fineness, Oval, arc, inside};
+use crate::design::visage::{EAR_RADII, Visage};
+use crate::design::{eyes, mess, mouth};
 use crate::rig::{CurvePoint, HEAD, Lump};
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_spec::doc::FacialHair;
-use reelwright_util::math::{ramp, smoothstep};
-use reelwright_util::{Seed, Srgba};
+use reelwright_util::Srgba;
+use reelwright_util::math::ramp;
 
-const BLUSH: Srgba = Srgba::rgb(0xf0566a);
-/// In head space: where the neck enters the skull, and where the line of the jaw gives way to it.
-pub const NECK_TOP: Vec3 = Vec3::new(0.0, -0.2, -0.08);
+/// In head space: where the line of the jaw gives way to the neck.
 const NAPE: Vec3 = Vec3::new(0.0, -0.26, -0.26);
 
 pub struct Head<'a> {
@@ -37,55 +38,28 @@ impl<'a> Head<'a> {
     pub fn new(sitter: &'a Sitter<'a>, fine: Fineness) -> Head<'a> {
         /// The cranium and the jaw are each convex, and meet in a slight hollow at the eyes.
         const HOLLOW: f32 = 0.0;
-        let (frame, size_m, face) = (&sitter.pose.head, sitter.figure.head_m, &sitter.pose.face);
-        let sections = || HEAD.sections.iter().zip(&HEAD.shapes[&sitter.figure.head.shape]);
-        let ring = |at: f32, centre: Vec3, width: f32, depth: f32| Ring {
-            at,
-            centre_m: frame.transform_point3(centre),
-            side_m: frame.transform_vector3(Vec3::X * width),
-            front_m: frame.transform_vector3(Vec3::Z * depth),
-            swell_m: frame.transform_vector3(Vec3::Y * 0.012),
-        };
-        let rings = sections().map(|(section, width)| {
-            let jaw = face.mouth.jaw * ramp(HEAD.nose_line, -0.45, section.x);
-            let cheeks = 0.014 * face.expression.squint * smoothstep(0.2, 0.0, (section.x - HEAD.nose_line).abs());
-            ring(section.x - jaw, Vec3::new(0.0, section.x - jaw, section.z), width + cheeks, section.y)
-        });
-        let loft = Loft::new(smoothed(&rings.collect::<Vec<_>>()), &sitter.lens);
-        let above = || sections().filter(|(section, _)| section.x >= 0.0);
-        let hanging =
-            above().take(1).map(|(section, width)| ring(-1.0, Vec3::new(0.0, -1.0, section.z), *width, section.y));
-        let upper =
-            above().map(|(section, width)| ring(section.x, Vec3::new(0.0, section.x, section.z), *width, section.y));
-        let scalp = Loft::new(hanging.chain(smoothed(&upper.collect::<Vec<_>>())).collect(), &sitter.lens);
+        let (frame, size_m) = (&sitter.pose.head, sitter.figure.head_m);
+        let [loft, scalp] = sections::head(sitter.figure, sitter.pose).map(|rings| Loft::new(rings, &sitter.lens));
         let part = |from: f32, to: f32| fine.smooth_hull(&loft.ovals(from, to), size_m);
         let region = part(loft.rings[0].at, HOLLOW + 0.03).plus(&part(HOLLOW - 0.03, 0.5));
         let toward = frame.inverse().transform_vector3(sitter.lens.toward(frame.translation.into())).normalize();
         Head { sitter, loft, scalp, region, size_m, fine, toward }
     }
 
-    /// The places on the skull of points on the flat face.
-    pub fn wrapped(&self, points: &[Vec2]) -> Vec<Vec2> {
-        points.iter().map(|point| self.loft.on_front(point.x * self.size_m, point.y)).collect()
-    }
-
-    /// A shape on the flat face, as it is drawn. It is empty when out of sight.
-    pub fn patch(&self, points: &[Vec2]) -> Vec<Vec2> {
-        self.loft.patch(&self.wrapped(points)).into_iter().next().unwrap_or_default()
-    }
-
-    /// A shape that stands `lift` heads off the face.
-    pub fn plate(&self, points: &[Vec2], lift: f32) -> Vec<Vec2> {
-        self.loft.plate(&self.wrapped(points), lift * self.size_m).into_iter().next().unwrap_or_default()
-    }
-
-    pub fn line(&self, points: &[Vec2], lift: f32) -> Vec<Vec2> {
-        self.loft.line(&self.wrapped(points), lift * self.size_m).into_iter().next().unwrap_or_default()
-    }
-
-    /// An ellipse on the flat face.
-    pub fn ellipse(&self, centre: Vec2, radii: Vec2) -> Vec<Vec2> {
-        self.fine.ellipse(centre, radii, radii.max_element() * self.size_m)
+    pub fn visage(&self) -> Visage<'_> {
+        let Sitter { figure, state, pose, lens, .. } = self.sitter;
+        Visage {
+            figure,
+            state,
+            pose,
+            skull: &self.loft,
+            scalp: &self.scalp,
+            region: &self.region,
+            size_m: self.size_m,
+            fine: self.fine,
+            toward: self.toward,
+            gaze: lens.vector(pose.eye_m(), pose.face.gaze),
+        }
     }
 
     pub fn curve(&self, points: &[CurvePoint], closed: bool) -> Vec<Vec2> {
@@ -111,10 +85,8 @@ impl<'a> Head<'a> {
         )
     }
 
-    /// How much wider than the rig's hair and hats this skull is.
     pub fn breadth(&self) -> f32 {
-        const DRAWN_FOR: f32 = 0.4;
-        self.scalp.ring_at(0.15).side_m.length() / self.size_m / DRAWN_FOR
+        sections::breadth(&self.scalp, self.size_m)
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -137,6 +109,7 @@ impl<'a> Head<'a> {
         if nose_behind {
             canvas.paint(&nose);
         }
+        let visage = self.visage();
         let mut skull = Form::new(self.region.clone(), figure.skin, self.size_m * 0.2);
         skull.casts = hair
             .front
@@ -145,15 +118,15 @@ impl<'a> Head<'a> {
             .map(|form| canvas.cast(&form.region, self.size_m * 0.045))
             .collect();
         skull.joins.push(Join { into: self.neck(), centre: self.point(NAPE), radius_m: self.size_m * 0.13 });
-        skull.marks = self.complexion(canvas);
-        skull.marks.extend(mess::smudges(self));
+        skull.marks = visage.complexion(&canvas.pen);
+        skull.marks.extend(mess::smudges(&visage));
         canvas.paint(&skull);
 
         let beard = self.beard(canvas);
         beard.iter().for_each(|beard| canvas.paint(beard));
         let face = beard.map_or(self.region.clone(), |beard| beard.region.plus(&self.region));
         if self.toward.z > -0.6 {
-            let features = [eyes::eyes(self, canvas), mouth::mouth(self, canvas)].concat();
+            let features = [eyes::eyes(&visage, &canvas.pen), mouth::mouth(&visage, &canvas.pen)].concat();
             canvas.mark(&[Mark::Within(face.outlines().first().cloned().unwrap_or_default(), features)]);
         }
         self.moustache(canvas).iter().for_each(|moustache| canvas.paint(moustache));
@@ -164,49 +137,15 @@ impl<'a> Head<'a> {
         canvas.begin(Part::Hair, sheet, 0.0);
         hair.front.iter().for_each(|form| canvas.paint(form));
         canvas.begin(Part::Brows, sheet, 0.0);
-        canvas.mark(&eyes::brows(self, canvas));
+        canvas.mark(&eyes::brows(&visage, &canvas.pen));
         canvas.begin(Part::Headwear, sheet, 0.0);
         near_ears.iter().for_each(|&side| canvas.paint(&self.ear(side, canvas)));
         headwear::glasses(self, canvas);
-        mess::lumps(self, canvas);
+        mess::lumps(&visage)
+            .into_iter()
+            .for_each(|(region, color)| canvas.paint(&Form::new(region, color, self.size_m * 0.05)));
         hat.iter().flat_map(|hat| &hat.forms).for_each(|form| canvas.paint(form));
         headwear::goggles(self, hat.as_ref().map(|hat| &hat.crown).or(hair.mass.as_ref()), canvas);
-    }
-
-    /// Cheeks, blush and stubble.
-    fn complexion(&self, canvas: &Canvas) -> Vec<Mark> {
-        const CHEEK: Vec2 = Vec2::new(0.255, -0.215);
-        const CHEEK_RADII: Vec2 = Vec2::new(0.085, 0.05);
-        let (figure, expression) = (self.sitter.figure, &self.sitter.pose.face.expression);
-        let mut marks = Vec::new();
-        if figure.head.facial_hair == FacialHair::Stubble {
-            let jaw = self.scalp.under(&self.curve(&HEAD.beard_line, false), 0.0);
-            let mut specks =
-                vec![Mark::Patch(self.region.outlines().first().cloned().unwrap_or_default(), figure.hair.faded(0.22))];
-            for seed in (0..44).map(|index| Seed(index).named("stubble")) {
-                let place = Vec2::new(seed.at(0).range(-80.0, 80.0), seed.at(1).range(-0.48, -0.2));
-                let bristle = self.loft.line(&[place, place + Vec2::new(place.x / 80.0, -0.016)], 0.0);
-                specks.extend(
-                    bristle.into_iter().map(|line| {
-                        Mark::Seam(line, self.size_m * 0.005, figure.hair.mix(canvas.ink(figure.hair), 0.5))
-                    }),
-                );
-            }
-            marks.extend(jaw.outlines().first().map(|outline| Mark::Within(outline.clone(), specks)));
-        }
-        for side in Side::BOTH {
-            let cheek = (CHEEK + Vec2::Y * 0.02 * expression.squint) * Vec2::new(side.sign(), 1.0);
-            let glow = (0.1 + 0.42 * expression.blush).clamp(0.0, 1.0);
-            marks.push(Mark::Patch(
-                self.patch(&self.ellipse(cheek, CHEEK_RADII * (1.0 + 0.25 * expression.blush))),
-                BLUSH.faded(glow),
-            ));
-            for across in [-0.04, 0.0, 0.04].into_iter().filter(|_| expression.blush > 0.6) {
-                let hatch = [-1.0, 0.0, 1.0].map(|end| cheek + Vec2::new(across + 0.012 * end, 0.022 * end));
-                marks.push(Mark::Fold(self.line(&hatch, 0.0), canvas.pen_m, BLUSH.mix(canvas.ink(figure.skin), 0.3)));
-            }
-        }
-        marks
     }
 
     fn nose(&self) -> Form {
@@ -228,7 +167,7 @@ impl<'a> Head<'a> {
             centre,
             radius_m: nose.region.bounds().map_or(0.0, |(least, most)| (most - least).max_element() * 0.72),
         });
-        nose.marks = mess::smudges(self);
+        nose.marks = mess::smudges(&self.visage());
         nose.marks.push(Mark::Patch(
             self.fine.outline(&[Oval::new(
                 ovals[1].centre + Vec2::new(-0.01, 0.016) * self.size_m,
@@ -240,17 +179,11 @@ impl<'a> Head<'a> {
     }
 
     fn ear(&self, side: Side, canvas: &Canvas) -> Form {
-        const AT: Vec2 = Vec2::new(-0.04, -0.075);
-        /// Its radii: upward, and out and back from the skull.
-        const RADII: [Vec3; 3] =
-            [Vec3::new(0.012, 0.092, -0.012), Vec3::new(0.042, 0.0, -0.05), Vec3::new(0.036, 0.0, 0.03)];
-        let (figure, frame) = (self.sitter.figure, &self.sitter.pose.head);
-        let root = Vec3::new(self.loft.ring_at(AT.y).side_m.length() / self.size_m, AT.y, AT.x);
-        let centre = root + RADII[1] * 0.55;
-        let radii_m = RADII.map(|radius| frame.transform_vector3(side.outward(radius)));
+        let (figure, frame, centre) = (self.sitter.figure, &self.sitter.pose.head, self.visage().ear());
+        let radii_m = EAR_RADII.map(|radius| frame.transform_vector3(side.outward(radius)));
         let oval = self.sitter.lens.oval(frame.transform_point3(side.outward(centre)), radii_m);
         let mut ear = Form::new(self.fine.hull(&[oval]), figure.skin, self.size_m * 0.05);
-        let place = |up: f32, out: f32| self.point(side.outward(centre + RADII[0] * up + RADII[1] * out));
+        let place = |up: f32, out: f32| self.point(side.outward(centre + EAR_RADII[0] * up + EAR_RADII[1] * out));
         if self.toward.z > -0.45 {
             ear.joins.push(Join {
                 into: self.region.clone(),
@@ -259,12 +192,12 @@ impl<'a> Head<'a> {
             });
             ear.marks.push(Mark::Fold(
                 arc(place(0.45, -0.35), place(0.85, 0.85), place(-0.4, 0.25), 10),
-                canvas.pen_m,
+                canvas.pen.width_m,
                 canvas.ink(figure.skin),
             ));
             ear.marks.push(Mark::Fold(
                 arc(place(0.15, -0.3), place(0.1, 0.3), place(-0.35, -0.15), 6),
-                canvas.pen_m * 0.8,
+                canvas.pen.width_m * 0.8,
                 canvas.ink(figure.skin),
             ));
         }
@@ -283,47 +216,20 @@ impl<'a> Head<'a> {
                 kin: vec![self.region.clone()],
                 ..Form::new(mass.within(&jawline), figure.hair, self.size_m * 0.26)
             };
-            for (round_deg, at) in [(-48.0, -0.34), (-26.0, -0.47), (-4.0, -0.52), (20.0, -0.49), (44.0, -0.37)] {
-                let strand = arc(
-                    Vec2::new(round_deg, at - jaw),
-                    Vec2::new(round_deg, at - jaw - 0.06),
-                    Vec2::new(round_deg * 0.8, at - jaw - 0.11),
-                    6,
-                );
-                beard.marks.extend(
-                    self.scalp
-                        .line(&strand, 0.0)
-                        .into_iter()
-                        .map(|line| Mark::Fold(line, canvas.pen_m, canvas.ink(figure.hair))),
-                );
-            }
+            beard.marks = self.visage().beard_strands(&canvas.pen);
             beard
         })
     }
 
     fn moustache(&self, canvas: &Canvas) -> Option<Form> {
         const LIFT: f32 = 0.045;
-        let (figure, face) = (self.sitter.figure, &self.sitter.pose.face);
-        let scale = match figure.head.facial_hair {
-            FacialHair::Walrus => Vec2::ONE,
-            FacialHair::Beard => Vec2::new(0.8, 0.62),
-            FacialHair::None | FacialHair::Stubble => return None,
+        let (figure, visage) = (self.sitter.figure, self.visage());
+        let (outline, strands) = visage.moustache()?;
+        let mut form = Form::new(inside(visage.plate(&outline, LIFT)), figure.hair, self.size_m * 0.05);
+        let fold = |strand: Vec<Vec2>| {
+            Mark::Fold(visage.line(&strand, LIFT), canvas.pen.width_m * 0.8, canvas.ink(figure.hair))
         };
-        // Its ends ride up with a smile, so that it does not hide the expression.
-        let placed = |point: Vec2| {
-            point * scale + Vec2::Y * (HEAD.nose_line - 0.02 + face.expression.smile * point.x * point.x * 1.1)
-        };
-        let outline: Vec<_> = self.curve(&HEAD.walrus, true).into_iter().map(placed).collect();
-        let mut form = Form::new(inside(self.plate(&outline, LIFT)), figure.hair, self.size_m * 0.05);
-        for across in [-0.11, -0.04, 0.05, 0.12] {
-            let strand =
-                arc(Vec2::new(across * 0.6, -0.035), Vec2::new(across, -0.05), Vec2::new(across * 1.1, -0.105), 5);
-            form.marks.push(Mark::Fold(
-                self.line(&strand.into_iter().map(placed).collect::<Vec<_>>(), LIFT),
-                canvas.pen_m * 0.8,
-                canvas.ink(figure.hair),
-            ));
-        }
+        form.marks = strands.map(fold).into();
         Some(form)
     }
 }

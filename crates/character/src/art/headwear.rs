@@ -1,11 +1,13 @@
 //! Hats, glasses and goggles.
 
-use super::canvas::{Canvas, Form, Mark};
-use super::cloth;
+use super::canvas::{Canvas, Form};
 use super::head::Head;
-use super::loft::{Loft, Ring};
-use super::shape::{inside, shares};
+use super::loft::Loft;
 use crate::Side;
+use crate::design::chart::{Chart, Ring};
+use crate::design::cloth;
+use crate::design::pen::Mark;
+use crate::design::shape::{inside, shares};
 use crate::rig::{HEAD, Lump};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use reelwright_draw::Region;
@@ -49,7 +51,7 @@ impl Hat {
         let whole = fine.smooth_hull(&fitted(&cut.crown), head.size_m * 0.04);
         let mut crown =
             Form { kin: vec![whole.clone()], ..Form::new(whole.minus(&below), worn.color, head.size_m * 0.3) };
-        crown.marks = cloth::details(worn, &loft, |_| head.size_m, canvas);
+        crown.marks = cloth::details(worn, &loft, |_| head.size_m, &canvas.pen);
         let mut forms = vec![crown];
         if !cut.brim.is_empty() {
             // A brim seen from level with it would be a line, so it is tipped to show more of whichever side is showing.
@@ -102,25 +104,25 @@ pub fn glasses(head: &Head, canvas: &mut Canvas) {
         Vec2::new((eye.radii.x + MARGIN).min(eye.apart - 0.018), eye.radii.y.max(eye.radii.x * 0.9) + MARGIN * 0.7);
     let bridge = eye.apart - radii.x;
     let (mut marks, mut wires) = (Vec::new(), Vec::new());
-    wires.push(head.line(
+    wires.push(head.visage().line(
         &[(-bridge, 0.01), (0.0, 0.025), (bridge, 0.01)].map(|point| Vec2::from(point) + Vec2::Y * HEAD.eye_line),
         LIFT,
     ));
     for side in Side::BOTH {
         let centre = Vec2::new(eye.apart * side.sign(), HEAD.eye_line);
-        let mut rim = head.plate(&head.ellipse(centre, radii), LIFT);
+        let mut rim = head.visage().plate(&head.visage().ellipse(centre, radii), LIFT);
         canvas.include(&inside(rim.clone()).grown(FRAME * head.size_m));
         marks.push(Mark::Patch(rim.clone(), GLASS.faded(0.16)));
         rim.extend(rim.first().copied());
-        let hinge = head.wrapped(&[centre + Vec2::new(radii.x * side.sign(), 0.015)])[0];
+        let hinge = head.visage().wrapped(&[centre + Vec2::new(radii.x * side.sign(), 0.015)])[0];
         wires.extend(
             head.loft.line(&[hinge, Vec2::new(88.0 * side.sign(), HEAD.eye_line + 0.035)], LIFT * head.size_m / 2.0),
         );
         wires.push(rim);
     }
     for (width_m, color) in [
-        (FRAME * head.size_m + canvas.pen_m * 0.8, canvas.ink(worn.color)),
-        (FRAME * head.size_m - canvas.pen_m * 0.4, worn.color),
+        (FRAME * head.size_m + canvas.pen.width_m * 0.8, canvas.ink(worn.color)),
+        (FRAME * head.size_m - canvas.pen.width_m * 0.4, worn.color),
     ] {
         marks.extend(wires.iter().filter(|_| width_m > 0.0).map(|wire| Mark::Seam(wire.clone(), width_m, color)));
     }
@@ -152,7 +154,7 @@ pub fn goggles(head: &Head, over: Option<&Region>, canvas: &mut Canvas) {
     sides.sort_by(|a, b| (a.sign() * head.toward.x).total_cmp(&(b.sign() * head.toward.x)));
     for side in sides {
         let plate = |offset: Vec2, scale: Vec2| {
-            let outline = head.ellipse(LENS * Vec2::new(side.sign(), 1.0) + offset, LENS_RADII * scale);
+            let outline = head.visage().ellipse(LENS * Vec2::new(side.sign(), 1.0) + offset, LENS_RADII * scale);
             let places: Vec<_> = outline.iter().map(|point| round.on_front(point.x * head.size_m, point.y)).collect();
             round.plate(&places, (LIFT - 0.06) * head.size_m).into_iter().next().unwrap_or_default()
         };

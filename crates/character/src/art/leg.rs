@@ -1,49 +1,40 @@
 //! The legs, the seat of the trousers that joins them, and the feet.
 
-use super::canvas::{Canvas, Form, Join, Mark, Sheet};
-use super::limb::{JOINT, Limb, Sleeve, showing};
-use super::shape::arc;
+use super::canvas::{Canvas, Form, Join, Sheet};
 use super::trunk::DrawnTrunk;
-use super::{Part, Sitter, cloth};
+use super::{Lens, Part, Sitter};
 use crate::Side;
+use crate::design::cloth;
+use crate::design::limb::{JOINT, Limb, Sleeve, foot_frame, leg_sleeves, sole_color};
+use crate::design::pen::Mark;
+use crate::design::shape::arc;
 use crate::rig::{BODY, Lump};
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
-use reelwright_util::{Seed, Srgba};
+use reelwright_util::Seed;
 
-/// Where along the leg a boot starts, and the length of its turn-over and of a trouser's turn-up.
-const BOOT_FROM: f32 = 0.76;
-const CUFF: f32 = 0.05;
 /// The stretch of the trunk that is drawn with the legs.
 const SEAT: [f32; 2] = [-0.2, 0.2];
-/// What a character with nothing on its legs wears.
-const UNDERCLOTHES: Srgba = Srgba::rgb(0xece6da);
-const PALE_SOLE: Srgba = Srgba::rgb(0xe9dfca);
-
 pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
     /// A thigh that points at the viewer by more than this has its knee in front of the trunk.
     const KNEE_FORWARD: f32 = 0.35;
     let (figure, lens) = (sitter.figure, &sitter.lens);
-    let sleeves = sleeves(sitter);
+    let sleeves = leg_sleeves(figure);
     let trousers = figure.outfit.outermost(GarmentKind::has_legs);
-    let limbs = Side::BOTH.map(|side| Limb {
-        joints_m: sitter.pose.legs[side as usize].joints_m,
-        radius_m: figure.leg_radius_m(),
-        taper: (sitter.look.limb_taper * 1.4).min(0.8),
-        front: sitter.pose.legs[side as usize].foot * Vec3::new(0.0, 0.4, 1.0),
-        lens: *lens,
-        seed: Seed(2 + side as u32).named(&figure.name),
-    });
+    let limbs = Side::BOTH.map(|side| Limb::leg(figure, sitter.pose, sitter.look, side));
     let seat_loft = trunk.loft.padded(sleeves[0].pad_m[0]);
-    let mut seat =
-        Form::new(canvas.fine.hull(&seat_loft.ovals(SEAT[0], SEAT[1])), sleeves[0].color, figure.leg_radius_m() * 1.25);
+    let mut seat = Form::new(
+        canvas.pen.fine.hull(&seat_loft.ovals(SEAT[0], SEAT[1])),
+        sleeves[0].color,
+        figure.leg_radius_m() * 1.25,
+    );
     if let Some(worn) = trousers {
-        seat.marks = cloth::weave(worn, &seat_loft.from(0.0), figure.trunk_m, Seed(0), canvas);
+        seat.marks = cloth::weave(worn, &seat_loft.from(0.0), figure.trunk_m, Seed(0), &canvas.pen);
     }
     let depths_m = limbs.each_ref().map(|limb| lens.depth_m(limb.joints_m[0].lerp(limb.joints_m[1], 0.3)));
     for (side, limb) in Side::BOTH.into_iter().zip(&limbs) {
-        let [mut thigh, shin] = limb.forms(&sleeves, canvas);
+        let [mut thigh, shin] = limb.forms(&sleeves, lens, canvas);
         let (hip, hip_radius_m) = (lens.point(limb.joints_m[0]), lens.ball(limb.joints_m[0], limb.radius_m).reach());
         let depth_m = depths_m[side as usize];
         for form in &mut thigh {
@@ -56,15 +47,15 @@ pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
         canvas.begin(Part::Thigh(side), Sheet::Legs, depth_m);
         thigh.iter().for_each(|form| canvas.paint(form));
 
-        let forward = limb.facing(0) > KNEE_FORWARD && trunk.covered_to < JOINT;
+        let forward = limb.facing(0, lens) > KNEE_FORWARD && trunk.covered_to < JOINT;
         let sheet = if forward { Sheet::Lap } else { Sheet::Legs };
         if forward {
-            knee(limb, &sleeves, trunk, side, depth_m, canvas);
+            knee(limb, &sleeves, trunk, side, depth_m, lens, canvas);
         }
         let knee_m = lens.depth_m(limb.joints_m[1]) - lens.depth_m(limb.joints_m[0]);
-        let shin_m =
-            depth_m + if knee_m < -figure.leg_m * 0.1 || (forward && limb.facing(1) < -0.5) { -1e-3 } else { 1e-3 };
-        canvas.begin(Part::Foot(side), sheet, shin_m + if limb.facing(1) > 0.45 { 1e-4 } else { -1e-4 });
+        let shin_m = depth_m
+            + if knee_m < -figure.leg_m * 0.1 || (forward && limb.facing(1, lens) < -0.5) { -1e-3 } else { 1e-3 };
+        canvas.begin(Part::Foot(side), sheet, shin_m + if limb.facing(1, lens) > 0.45 { 1e-4 } else { -1e-4 });
         let boot =
             shin.iter().find(|form| sleeves.last().is_some_and(|last| last.worn.is_none() && last.color == form.color));
         let foot = foot(sitter, side, limb, boot.map(|form| &form.region), canvas);
@@ -82,51 +73,29 @@ pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
     canvas.paint(&seat);
 }
 
-fn sleeves<'a>(sitter: &Sitter<'a>) -> Vec<Sleeve<'a>> {
-    let (figure, radius_m) = (sitter.figure, sitter.figure.leg_radius_m());
-    let mut layers =
-        vec![Sleeve::plain([0.0, 1.0], figure.skin, 0.0), Sleeve::plain([0.0, 0.12], UNDERCLOTHES, radius_m * 0.03)];
-    for worn in &figure.outfit.0 {
-        if worn.kind.has_legs() {
-            let pad_m = [worn.cut.thickness * figure.girth_m, radius_m * 0.24];
-            let cloth = Sleeve { span: [0.0, worn.length], color: worn.color, pad_m, worn: Some(worn), is_cuff: false };
-            let cuff = Sleeve {
-                span: [worn.length - CUFF, worn.length],
-                color: worn.trim,
-                worn: None,
-                is_cuff: true,
-                ..cloth
-            };
-            layers.extend([cloth, Sleeve { pad_m: pad_m.map(|pad_m| pad_m + radius_m * 0.04), ..cuff }]);
-        } else if worn.kind == GarmentKind::Boots {
-            layers.push(Sleeve {
-                pad_m: [radius_m * 0.5, radius_m * 0.1],
-                ..Sleeve::plain([BOOT_FROM, 1.0], worn.color, 0.0)
-            });
-            layers.push(Sleeve {
-                is_cuff: true,
-                ..Sleeve::plain([BOOT_FROM, BOOT_FROM + CUFF], worn.trim, radius_m * 0.3)
-            });
-        }
-    }
-    showing(&layers)
-}
-
 /// Draws the lower part of a thigh again, over the trunk.
-fn knee(limb: &Limb, sleeves: &[Sleeve], trunk: &DrawnTrunk, side: Side, depth_m: f32, canvas: &mut Canvas) {
+fn knee(
+    limb: &Limb,
+    sleeves: &[Sleeve],
+    trunk: &DrawnTrunk,
+    side: Side,
+    depth_m: f32,
+    lens: &Lens,
+    canvas: &mut Canvas,
+) {
     let from = trunk.covered_to.max(0.26);
     let lower = |sleeve: &Sleeve<'_>| (sleeve.span[1] > from).then_some([sleeve.span[0].max(from), sleeve.span[1]]);
     let sleeves: Vec<_> =
         sleeves.iter().filter_map(|sleeve| Some(Sleeve { span: lower(sleeve)?, ..*sleeve })).collect();
-    let whole = canvas.fine.hull(&[0.0, JOINT].map(|at| limb.lens.ball(limb.point_m(at), limb.radius_m(at))));
-    let [forms, _] = limb.forms(&sleeves, canvas);
+    let whole = canvas.pen.fine.hull(&[0.0, JOINT].map(|at| lens.ball(limb.point_m(at), limb.radius_m(at))));
+    let [forms, _] = limb.forms(&sleeves, lens, canvas);
     canvas.begin(Part::Knee(side), Sheet::Lap, depth_m);
     for mut form in forms {
         form.kin.push(whole.clone());
         if trunk.covered_to == 0.0 && form.color == sleeves[0].color {
             form.joins.push(Join {
                 into: whole.minus(&trunk.region),
-                centre: limb.lens.point(limb.point_m(from)),
+                centre: lens.point(limb.point_m(from)),
                 radius_m: limb.radius_m * 2.0,
             });
         }
@@ -140,28 +109,28 @@ fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas
     const TOE_CAP: [Vec3; 3] = [Vec3::new(-0.2, 0.1, 0.46), Vec3::new(0.0, 0.4, 0.42), Vec3::new(0.2, 0.1, 0.46)];
     const TOES: [f32; 2] = [-0.07, 0.05];
     let (figure, lens, leg) = (sitter.figure, &sitter.lens, &sitter.pose.legs[side as usize]);
-    let floor_m = leg.joints_m[2] - leg.foot * Vec3::Y * figure.ankle_m;
-    let character_from_foot = Affine3A::from_scale_rotation_translation(Vec3::splat(figure.foot_m), leg.foot, floor_m);
+    let character_from_foot = foot_frame(figure, leg);
+    let floor_m = character_from_foot.translation.into();
     let ovals = |lumps: &[Lump]| lumps.iter().map(|lump| lens.lump(&character_from_foot, lump)).collect::<Vec<_>>();
     let point = |point: Vec3| lens.point(character_from_foot.transform_point3(point));
     let shoe = figure.outfit.outermost(|kind| matches!(kind, GarmentKind::Shoes | GarmentKind::Boots));
     let color = shoe.map_or(figure.skin, |shoe| shoe.color);
 
     let mut lumps = ovals(&BODY.shoe);
-    let toe = canvas.fine.hull(&lumps[1..]);
+    let toe = canvas.pen.fine.hull(&lumps[1..]);
     lumps[BODY.shoe.len() - 1] = lens.ball(leg.joints_m[2], limb.radius_m(1.0) * 1.12);
-    let mut upper = Form::new(toe.plus(&canvas.fine.hull(&lumps)), color, figure.foot_m * 0.2);
+    let mut upper = Form::new(toe.plus(&canvas.pen.fine.hull(&lumps)), color, figure.foot_m * 0.2);
     let (ink, toward) = (canvas.ink(color), leg.foot.inverse() * lens.toward(floor_m));
     match shoe {
         Some(_) if toward.z > -0.3 => {
             let [left, top, right] = TOE_CAP.map(point);
-            upper.marks.push(Mark::Fold(arc(left, top, right, 10), canvas.pen_m, ink));
+            upper.marks.push(Mark::Fold(arc(left, top, right, 10), canvas.pen.width_m, ink));
         }
         None if toward.z > 0.0 => {
             let toe = |x: f32| {
                 arc(point(Vec3::new(x, 0.2, 0.6)), point(Vec3::new(x, 0.19, 0.74)), point(Vec3::new(x, 0.06, 0.78)), 5)
             };
-            upper.marks.extend(TOES.map(|x| Mark::Fold(toe(x * side.sign()), canvas.pen_m, ink)));
+            upper.marks.extend(TOES.map(|x| Mark::Fold(toe(x * side.sign()), canvas.pen.width_m, ink)));
         }
         _ => {}
     }
@@ -169,12 +138,8 @@ fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas
         upper.run_into(ankle, lens.point(leg.joints_m[2]), figure.foot_m * 0.35);
     }
     let sole = shoe.map(|shoe| {
-        let region = canvas.fine.smooth_hull(&ovals(&BODY.sole), figure.foot_m * 0.02);
-        Form::new(
-            region,
-            if shoe.kind == GarmentKind::Shoes { shoe.color.mix(PALE_SOLE, 0.75) } else { shoe.trim },
-            0.0,
-        )
+        let region = canvas.pen.fine.smooth_hull(&ovals(&BODY.sole), figure.foot_m * 0.02);
+        Form::new(region, sole_color(shoe), 0.0)
     });
     // The sole is a slab under the upper, unless it is seen from beneath.
     let from_beneath = toward.y < -0.3;
@@ -182,7 +147,7 @@ fn foot(sitter: &Sitter, side: Side, limb: &Limb, ankle: Option<&Region>, canvas
     let mut tread = ovals(&BODY.sole);
     tread.iter_mut().for_each(|oval| oval.centre += point(Vec3::Y * 0.075) - point(Vec3::ZERO));
     if sole.is_some() && !from_beneath {
-        let above = canvas.fine.hull(
+        let above = canvas.pen.fine.hull(
             &[tread.clone(), tread.iter().map(|oval| oval.moved(point(Vec3::Y) - point(Vec3::ZERO))).collect()]
                 .concat(),
         );

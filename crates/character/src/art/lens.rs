@@ -1,6 +1,6 @@
 //! Projects character space on to the card: an upright plane through the character, in metres, with y up.
 
-use super::shape::Oval;
+use crate::design::shape::Oval;
 use crate::rig::Lump;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 

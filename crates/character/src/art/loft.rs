@@ -5,49 +5,21 @@
 //! across the form than a sine would spread them, and what passes out of sight carries on outward, to be clipped.
 
 use super::lens::Lens;
-use super::shape::{Oval, arc, inside, shares};
+use crate::design::chart::{Chart, PIECE, Ring, in_pieces, locate};
+use crate::design::shape::{Oval, arc, inside, shares};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_util::libm;
 use reelwright_util::math::{direction_deg, lerp, sin_deg, wrap_deg};
-use reelwright_util::polygon::{clip_into, sides};
+use reelwright_util::polygon::clip_into;
 
 /// How far round from the line of sight the edge is, and how far past it marks are followed.
 const EDGE_DEG: f32 = 90.0;
 const BEYOND_DEG: f32 = 125.0;
 /// How even the spread is, seen from the front and from the side.
 const EVENNESS: [f32; 2] = [0.35, 0.8];
-/// Lines on the surface are cut into pieces no longer than this.
-const PIECE: Vec2 = Vec2::new(5.0, 0.035);
-
-/// A cross-section. Its vectors are radii, in character space.
-#[derive(Clone, Copy, Debug)]
-pub struct Ring {
-    pub at: f32,
-    pub centre_m: Vec3,
-    pub side_m: Vec3,
-    pub front_m: Vec3,
-    /// Its thickness along the loft: 0 for a disc.
-    pub swell_m: Vec3,
-}
 
 impl Ring {
-    fn lerp(&self, other: &Ring, share: f32) -> Ring {
-        let held = share.clamp(0.0, 1.0);
-        Ring {
-            at: lerp(self.at, other.at, share),
-            centre_m: self.centre_m.lerp(other.centre_m, share),
-            side_m: self.side_m.lerp(other.side_m, held),
-            front_m: self.front_m.lerp(other.front_m, held),
-            swell_m: self.swell_m.lerp(other.swell_m, held),
-        }
-    }
-
-    pub fn padded(&self, pad_m: f32) -> Ring {
-        let grown = |radius_m: Vec3| radius_m + radius_m.normalize_or_zero() * pad_m;
-        Ring { side_m: grown(self.side_m), front_m: grown(self.front_m), ..*self }
-    }
-
     pub fn oval(&self, lens: &Lens) -> Oval {
         lens.oval(self.centre_m, [self.side_m, self.front_m, self.swell_m])
     }
@@ -57,28 +29,6 @@ impl Ring {
         let along = |radius_m: Vec3| toward.dot(radius_m) / radius_m.length_squared().max(1e-12);
         libm::atan2f(along(self.side_m), along(self.front_m)).to_degrees()
     }
-}
-
-/// Rings with more between them, along a Catmull-Rom curve.
-pub fn smoothed(rings: &[Ring]) -> Vec<Ring> {
-    const PIECES: usize = 3;
-    let between = |index: usize, t: f32| {
-        let [before, from, to, after] =
-            [index.saturating_sub(1), index, index + 1, (index + 2).min(rings.len() - 1)].map(|index| &rings[index]);
-        let curve = |value: fn(&Ring) -> Vec3| {
-            let slope = |a: &Ring, b: &Ring| (value(b) - value(a)) / (b.at - a.at) * (to.at - from.at);
-            let (rise, rest) = (value(to) - value(from), 1.0 - t);
-            value(from) + rise * t + ((slope(before, to) - rise) * rest - (slope(from, after) - rise) * t) * t * rest
-        };
-        Ring {
-            centre_m: curve(|ring| ring.centre_m),
-            side_m: curve(|ring| ring.side_m),
-            front_m: curve(|ring| ring.front_m),
-            ..from.lerp(to, t)
-        }
-    };
-    let spans = (0..rings.len() - 1).flat_map(|index| shares(PIECES).take(PIECES).map(move |t| between(index, t)));
-    spans.chain(rings.last().copied()).collect()
 }
 
 /// Rings in rising order of `at`, as one viewer sees them.
@@ -125,20 +75,9 @@ impl Loft {
         }
     }
 
-    fn locate(&self, at: f32) -> (usize, f32) {
-        let next = self.rings.partition_point(|ring| ring.at <= at).clamp(1, self.rings.len() - 1);
-        (next, (at - self.rings[next - 1].at) / (self.rings[next].at - self.rings[next - 1].at).max(1e-6))
-    }
-
-    /// Past either end the last ring carries straight on.
-    pub fn ring_at(&self, at: f32) -> Ring {
-        let (next, share) = self.locate(at);
-        self.rings[next - 1].lerp(&self.rings[next], share)
-    }
-
     /// How far round from the front the viewer is, at a place along the loft.
     pub fn view_deg(&self, at: f32) -> f32 {
-        let (next, share) = self.locate(at);
+        let (next, share) = locate(&self.rings, at);
         lerp(self.views_deg[next - 1], self.views_deg[next], share.clamp(0.0, 1.0))
     }
 
@@ -151,18 +90,6 @@ impl Loft {
             .chain([self.ring_at(to)])
             .map(|ring| ring.oval(&self.lens))
             .collect()
-    }
-
-    /// The place that is `across_m` to the character's left of the middle of the front, as the front view shows it.
-    pub fn on_front(&self, across_m: f32, at: f32) -> Vec2 {
-        /// The degrees that cover one radius, near the middle of the front view.
-        const DEG_PER_RADIUS: f32 = 68.0;
-        Vec2::new((across_m / self.ring_at(at).side_m.length().max(1e-6) * DEG_PER_RADIUS).clamp(-120.0, 120.0), at)
-    }
-
-    /// How far a place is round from the line of sight.
-    pub fn aside_deg(&self, place: Vec2) -> f32 {
-        wrap_deg(place.x - self.view_deg(place.y))
     }
 
     /// Where a place is drawn, in character space, when it stands `lift_m` off the surface.
@@ -213,18 +140,44 @@ impl Loft {
         self.turns(places, true, limit_deg).map(clip).filter(|outline| outline.len() > 2).collect()
     }
 
-    /// A shape painted on the surface. It runs past the edge, for the form to clip.
-    pub fn patch(&self, places: &[Vec2]) -> Vec<Vec<Vec2>> {
+    fn band_reaching(&self, from: f32, to: f32, reach_deg: f32) -> Vec<Vec2> {
+        let round_deg = || {
+            [-reach_deg].into_iter().chain(shares(30).map(|share| lerp(-EDGE_DEG, EDGE_DEG, share))).chain([reach_deg])
+        };
+        let edge = |at: f32| round_deg().map(move |round_deg| Vec2::new(round_deg, at));
+        edge(from).chain(edge(to).rev()).map(|seen| self.lens.point(self.seen_m(seen, 0.0))).collect()
+    }
+}
+
+impl Chart for Loft {
+    fn rings(&self) -> &[Ring] {
+        &self.rings
+    }
+
+    fn spot_in_sight(&self, place: Vec2) -> Vec2 {
+        let aside_deg = self.aside_deg(place);
+        self.spot(Vec2::new(place.x - aside_deg + aside_deg.clamp(-EDGE_DEG, EDGE_DEG), place.y), 0.0)
+    }
+
+    fn on_front(&self, across_m: f32, at: f32) -> Vec2 {
+        const DEG_PER_RADIUS: f32 = 68.0;
+        Vec2::new((across_m / self.ring_at(at).side_m.length().max(1e-6) * DEG_PER_RADIUS).clamp(-120.0, 120.0), at)
+    }
+
+    fn aside_deg(&self, place: Vec2) -> f32 {
+        wrap_deg(place.x - self.view_deg(place.y))
+    }
+
+    /// It runs past the edge, for the form to clip.
+    fn patch(&self, places: &[Vec2]) -> Vec<Vec<Vec2>> {
         self.outlines(places, 0.0, BEYOND_DEG)
     }
 
-    /// A shape that stands off the surface, and ends at its own edge.
-    pub fn plate(&self, places: &[Vec2], lift_m: f32) -> Vec<Vec<Vec2>> {
+    fn plate(&self, places: &[Vec2], lift_m: f32) -> Vec<Vec<Vec2>> {
         self.outlines(places, lift_m, EDGE_DEG)
     }
 
-    /// The runs of a line that are in sight.
-    pub fn line(&self, places: &[Vec2], lift_m: f32) -> Vec<Vec<Vec2>> {
+    fn line(&self, places: &[Vec2], lift_m: f32) -> Vec<Vec<Vec2>> {
         let mut runs = Vec::new();
         for seen in self.turns(places, false, EDGE_DEG) {
             let near = seen.split(|place| place.x.abs() > EDGE_DEG + PIECE.x).filter(|run| run.len() > 1);
@@ -235,9 +188,8 @@ impl Loft {
         runs
     }
 
-    /// All that lies under a line right round the loft, from -180 to 180 degrees. Past each edge the line carries on
-    /// outward and curls up by `curl`, so that what is above it thins away into the form.
-    pub fn under(&self, line: &[Vec2], curl: f32) -> Region {
+    /// Past each edge the line carries on outward and curls up, so that what is above it thins away into the form.
+    fn under(&self, line: &[Vec2], curl: f32) -> Region {
         const FAR_BELOW: f32 = -2.6;
         let turn = |shift: f32| line[1..].iter().map(move |place| *place + Vec2::X * shift);
         let seen =
@@ -264,33 +216,12 @@ impl Loft {
         inside(wing(ends[0]).into_iter().rev().chain(middle).chain(wing(ends[1])).collect())
     }
 
-    /// The band between two places along the loft.
-    pub fn band(&self, from: f32, to: f32) -> Vec<Vec2> {
+    fn band(&self, from: f32, to: f32) -> Vec<Vec2> {
         self.band_reaching(from, to, BEYOND_DEG)
     }
 
-    /// The same, but going hardly further out than its own rings: a collar, which must not spread over the shoulders.
-    pub fn close_band(&self, from: f32, to: f32) -> Vec<Vec2> {
+    fn close_band(&self, from: f32, to: f32) -> Vec<Vec2> {
         let share = self.ring_at(from).side_m.length() / self.widest_m;
         self.band_reaching(from, to, lerp(EDGE_DEG, BEYOND_DEG, share * share * share * 0.4))
     }
-
-    fn band_reaching(&self, from: f32, to: f32, reach_deg: f32) -> Vec<Vec2> {
-        let round_deg = || {
-            [-reach_deg].into_iter().chain(shares(30).map(|share| lerp(-EDGE_DEG, EDGE_DEG, share))).chain([reach_deg])
-        };
-        let edge = |at: f32| round_deg().map(move |round_deg| Vec2::new(round_deg, at));
-        edge(from).chain(edge(to).rev()).map(|seen| self.lens.point(self.seen_m(seen, 0.0))).collect()
-    }
-}
-
-/// A line with its long sides cut short, so that it can follow a curved surface.
-fn in_pieces(places: &[Vec2], closed: bool) -> Vec<Vec2> {
-    let mut cut = Vec::with_capacity(places.len());
-    for (from, to) in sides(places).take(places.len().saturating_sub(usize::from(!closed))) {
-        let pieces = (((to - from).abs() / PIECE).max_element().ceil() as usize).clamp(1, 80);
-        cut.extend(shares(pieces).take(pieces).map(|share| from.lerp(to, share)));
-    }
-    cut.extend(places.last().filter(|_| !closed));
-    cut
 }

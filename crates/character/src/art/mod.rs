@@ -5,8 +5,6 @@
 
 mod arm;
 mod canvas;
-mod cloth;
-mod eyes;
 mod hair;
 mod hand;
 mod head;
@@ -15,52 +13,20 @@ mod leg;
 mod lens;
 mod limb;
 mod loft;
-mod mess;
-mod mouth;
-mod shape;
 mod skirt;
 mod trunk;
 
+pub use crate::design::Part;
 pub use canvas::Lighting;
 pub use lens::Lens;
 
+use crate::design::pen::Pen;
 use crate::{ActorState, Figure, Pose, Side};
 use canvas::Canvas;
 use glam::Vec2;
 use reelwright_draw::ItemId;
 use reelwright_draw::art::Group;
 use reelwright_style::Look;
-use reelwright_util::Seed;
-
-/// The groups that a drawing is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Trunk,
-    Pelvis,
-    /// What is seen of the inside of a coat or a collar.
-    Lining,
-    Face,
-    Hair,
-    Brows,
-    /// Ears, glasses, hats and all else that goes over the hair.
-    Headwear,
-    BackHair,
-    UpperArm(Side),
-    Forearm(Side),
-    Hand(Side),
-    Smear(Side),
-    Thigh(Side),
-    Knee(Side),
-    Shin(Side),
-    Foot(Side),
-}
-
-impl Part {
-    /// The id of this part's group in the drawing with the id `drawing`.
-    pub fn id(self, drawing: ItemId) -> ItemId {
-        drawing.child(&format!("{self:?}"))
-    }
-}
 
 /// All that a drawing is made from.
 pub struct Sitter<'a> {
@@ -80,9 +46,9 @@ pub struct Drawing {
 }
 
 pub fn draw(id: ItemId, sitter: &Sitter, lighting: Lighting, px_per_m: f32) -> Drawing {
-    let boil = Seed(sitter.state.seed).named("boil").at(sitter.state.anim_frame);
-    let mut canvas = Canvas::new(id, sitter.look, lighting, px_per_m, sitter.figure.height_m, boil);
-    let head = head::Head::new(sitter, canvas.fine);
+    let pen = Pen::new(sitter.look, px_per_m, sitter.figure.height_m, sitter.state);
+    let mut canvas = Canvas::new(id, pen, lighting, sitter.figure.height_m);
+    let head = head::Head::new(sitter, pen.fine);
     let trunk = trunk::draw(sitter, &head, &mut canvas);
     leg::draw(sitter, &trunk, &mut canvas);
     head.draw(&mut canvas);

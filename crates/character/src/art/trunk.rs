@@ -1,16 +1,17 @@
 //! The trunk, the neck, and the garments on them, each drawn over the one before.
 
 use super::canvas::{Canvas, Form, Join, Sheet};
-use super::head::{Head, NECK_TOP};
-use super::loft::{Loft, Ring, smoothed};
-use super::shape::{Fineness, inside};
-use super::{Part, Sitter, cloth, skirt};
+use super::head::Head;
+use super::loft::Loft;
+use super::{Part, Sitter, skirt};
+use crate::design::chart::Chart;
+use crate::design::cloth;
+use crate::design::sections::{self, NECK_TOP};
+use crate::design::shape::{Fineness, inside};
 use crate::outfit::Worn;
-use crate::rig::{BODY, CurvePoint};
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
-use reelwright_util::math::{ramp, smoothstep};
 use reelwright_util::{Seed, Srgba};
 
 /// The trunk is convex above the waist and below it, and may be hollow between.
@@ -32,25 +33,6 @@ pub struct DrawnTrunk {
     pub hem: Region,
     /// How far down the legs a skirt hides them; the knee is a half.
     pub covered_to: f32,
-}
-
-fn loft(sitter: &Sitter) -> Loft {
-    let (figure, trunk) = (sitter.figure, &sitter.pose.trunk);
-    let rings = BODY.sections.iter().zip(&figure.physique.trunk).map(|(&(at, weights), &section)| {
-        let (skin, mut section_m) = (trunk.skinned(weights), section * figure.girth_m);
-        section_m.y *= 1.0 + trunk.breath * smoothstep(0.2, 0.6, at) * smoothstep(1.0, 0.7, at);
-        // A hunched back has a hump, and shoulders carry the cloth up with them.
-        let hump_m = figure.hunch * figure.girth_m * 0.05 * smoothstep(0.4, 0.7, at) * smoothstep(1.0, 0.85, at);
-        let rise_m = trunk.shrug_m * ramp(0.5, BODY.shoulders_at, at) * ramp(1.02, 0.88, at);
-        Ring {
-            at,
-            centre_m: skin.transform_point3(Vec3::new(0.0, at * figure.trunk_m + rise_m, section_m.z - hump_m)),
-            side_m: skin.transform_vector3(Vec3::X * section_m.x),
-            front_m: skin.transform_vector3(Vec3::Z * (section_m.y + hump_m)),
-            swell_m: skin.transform_vector3(Vec3::Y * section_m.y * 0.12),
-        }
-    });
-    Loft::new(smoothed(&rings.collect::<Vec<_>>()), &sitter.lens)
 }
 
 fn silhouette(loft: &Loft, [from, to]: [f32; 2], fine: Fineness, girth_m: f32) -> Region {
@@ -83,8 +65,8 @@ fn bulk(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
 }
 
 pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
-    let (figure, fine) = (sitter.figure, canvas.fine);
-    let loft = loft(sitter);
+    let (figure, fine) = (sitter.figure, canvas.pen.fine);
+    let loft = Loft::new(sections::trunk(figure, &sitter.pose.trunk), &sitter.lens);
     let roundness_m = figure.section_m(0.5).x * 1.05;
     let under_chin =
         if head.toward.z < -0.4 { Region::default() } else { canvas.cast(&head.region, figure.head_m * 0.1) };
@@ -118,7 +100,6 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
         let thickness_m = worn.cut.thickness * figure.girth_m;
         pad_m = thickness_m.max(pad_m + thickness_m / 3.0).min(figure.girth_m * 0.05);
         let loft = drawn.loft.from(0.0).padded(pad_m);
-        let opening = if worn.open { &worn.cut.opening } else { &worn.cut.neckline };
         let tucked = !worn.kind.has_skirt()
             && outfit().skip(index + 1).any(|over| over.kind.has_legs() || over.kind.has_skirt());
         let from = if tucked || worn.kind.has_skirt() {
@@ -138,12 +119,14 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
         let seed = Seed(index as u32).named(&figure.name);
         let front = loft.straightened_from(COLLARBONE);
         let marks = [
-            cloth::weave(worn, &loft, figure.trunk_m, seed, canvas),
-            cloth::details(worn, &front, |at| figure.cut_unit_m(at), canvas),
+            cloth::weave(worn, &loft, figure.trunk_m, seed, &canvas.pen),
+            cloth::details(worn, &front, |at| figure.cut_unit_m(at), &canvas.pen),
         ]
         .concat();
-        let mut form =
-            Form { marks, ..Form::new(whole.minus(&cut_out(&front, opening, sitter, fine)), worn.color, roundness_m) };
+        let mut form = Form {
+            marks,
+            ..Form::new(whole.minus(&cloth::cut_out(worn, &front, figure, fine)), worn.color, roundness_m)
+        };
         form.kin = vec![whole.clone(), bulk(sitter, &loft, pad_m, fine)];
         form.casts.push(under_chin.clone());
         lining(worn, &whole, collar, index, canvas);
@@ -174,23 +157,6 @@ pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
     canvas.begin(Part::Trunk, Sheet::Trunk, 0.0);
     forms.iter().for_each(|form| canvas.paint(form));
     drawn
-}
-
-/// What a neckline or an open front takes out of a garment.
-fn cut_out(loft: &Loft, outline: &[CurvePoint], sitter: &Sitter, fine: Fineness) -> Region {
-    let girth_m = sitter.figure.girth_m;
-    let mirrored =
-        outline.iter().rev().filter(|point| point.0 != 0.0).map(|point| CurvePoint(-point.0, point.1, point.2));
-    let both_sides: Vec<_> = outline.iter().copied().chain(mirrored).collect();
-    if both_sides.is_empty() {
-        return Region::default();
-    }
-    let places: Vec<Vec2> = fine
-        .curve(&both_sides, true, girth_m * 0.1)
-        .iter()
-        .map(|point| loft.on_front(point.x * sitter.figure.cut_unit_m(point.y), point.y))
-        .collect();
-    Region::union_of(loft.patch(&places).into_iter().map(inside))
 }
 
 /// The inside of the far half of a garment, which shows through its opening wherever the body does not.

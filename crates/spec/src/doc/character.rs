@@ -52,7 +52,7 @@ pub enum RigTemplate {
     #[default]
     #[serde(rename = "biped_toon.v1")]
     BipedToon,
-    /// A 3D figure. This version draws its card instead, with a warning.
+    /// A 3D figure.
     #[serde(rename = "biped_3d.v1")]
     Biped3d,
 }

@@ -1,16 +1,12 @@
 //! What the schema cannot say about characters: which garments have a use for which details.
 
 use super::report::Report;
-use crate::doc::{Documents, Garment, RigTemplate};
+use crate::doc::{Documents, Garment};
 use crate::{Code, Diagnostic};
 
 pub(super) fn check(documents: &Documents, report: &mut Report) {
     for (index, character) in documents.characters.iter().enumerate() {
         let path = format!("/documents/characters/{index}");
-        if character.rig.template == RigTemplate::Biped3d {
-            let message = "this version has no 3D figures, and draws the character's card";
-            report.warning(Diagnostic::new(Code::Unsupported, format!("{path}/rig/template"), message));
-        }
         for (index, garment) in character.costume.iter().enumerate() {
             check_garment(garment, &format!("{path}/costume/{index}"), report);
         }

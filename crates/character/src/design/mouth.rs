@@ -1,8 +1,8 @@
 //! The mouth: two lips that meet at corners which the expression moves, with teeth and tongue inside them.
 
-use super::canvas::{Canvas, Mark};
-use super::head::Head;
+use super::pen::{Mark, Pen};
 use super::shape::{arc, shares};
+use super::visage::Visage;
 use crate::rig::{HEAD, Lips};
 use glam::Vec2;
 use reelwright_util::Srgba;
@@ -19,12 +19,12 @@ const LINE_WIDTH: f32 = 0.016;
 /// A face at rest smiles this much.
 const RESTING_SMILE: f32 = 0.28;
 
-pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
-    let (figure, face) = (head.sitter.figure, &head.sitter.pose.face);
+pub fn mouth(head: &Visage, pen: &Pen) -> Vec<Mark> {
+    let (figure, face) = (head.figure, &head.pose.face);
     let (shape, expression) = (&face.mouth, &face.expression);
     let smile =
         (expression.smile + RESTING_SMILE * (1.0 - expression.smile.abs())) * (shape.half_width / 0.11).min(1.0);
-    let (ink, pieces) = (canvas.ink(figure.skin), 2 * head.fine.pieces(shape.half_width * head.size_m));
+    let (ink, pieces) = (pen.ink(figure.skin), 2 * head.fine.pieces(shape.half_width * head.size_m));
     // Only half of it shows in profile, so it is drawn wider there.
     let half_width = shape.half_width * lerp(1.0, 1.4, ramp(0.7, 1.0, head.toward.x.abs()));
     // `across` runs from -1 to 1.
@@ -47,7 +47,7 @@ pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
         head.patch(&top.into_iter().chain(bottom.into_iter().rev()).collect::<Vec<_>>())
     };
     let fold = |line: Vec<Vec2>, width_m: f32, color: Srgba| Mark::Fold(head.line(&line, 0.0), width_m, color);
-    let line_m = (LINE_WIDTH * head.size_m).max(canvas.pen_m * 1.25);
+    let line_m = (LINE_WIDTH * head.size_m).max(pen.width_m * 1.25);
     let (above, below, lip_color) = (shape.above, shape.below, figure.skin.mix(LIP_TINT, 0.4));
     let height = above + below;
 
@@ -76,7 +76,7 @@ pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
         {
             let bite = level(edge + way * share * height);
             within.push(Mark::Patch(between(level(edge - way * 0.03), bite.clone()), TEETH));
-            within.push(Mark::Seam(head.line(&bite, 0.0), canvas.pen_m * 0.55, THROAT));
+            within.push(Mark::Seam(head.line(&bite, 0.0), pen.width_m * 0.55, THROAT));
         }
         marks.extend([Mark::Inked(opening.clone(), THROAT), Mark::Within(opening, within)]);
         if shape.lips == Lips::Bitten {
@@ -86,14 +86,14 @@ pub fn mouth(head: &Head, canvas: &Canvas) -> Vec<Mark> {
     let chin = -below - 0.042;
     marks.push(fold(
         arc(on_face(-0.3, chin + 0.004), on_face(0.0, chin - 0.012), on_face(0.3, chin + 0.004), 6),
-        canvas.pen_m * 0.9,
+        pen.width_m * 0.9,
         ink.mix(figure.skin, 0.4),
     ));
     for side in [-1.0, 1.0] {
         // A corner that is pulled up, or pressed, dents the cheek.
         let dent = ramp(0.3, 0.8, smile + expression.smirk * side).max(0.7 * f32::from(shape.lips == Lips::Pressed));
         let at = |out: f32, up: f32| on_face(side, 0.0) + Vec2::new(out * side, up) * 0.024 * dent;
-        marks.extend((dent > 0.2).then(|| fold(arc(at(-0.6, 0.9), at(0.5, 0.6), at(0.8, -0.6), 6), canvas.pen_m, ink)));
+        marks.extend((dent > 0.2).then(|| fold(arc(at(-0.6, 0.9), at(0.5, 0.6), at(0.8, -0.6), 6), pen.width_m, ink)));
     }
     marks
 }

@@ -115,6 +115,16 @@ impl Fineness {
         self.directions(size_m).map(|direction| centre + direction * radii).collect()
     }
 
+    /// How many facets go round a surface of this radius.
+    pub fn columns(self, radius_m: f32) -> usize {
+        (2.2 * (radius_m * self.px_per_m).sqrt()).clamp(4.0, 48.0) as usize * 2
+    }
+
+    /// The width of each of them.
+    pub fn chord_m(self, radius_m: f32) -> f32 {
+        std::f32::consts::TAU * radius_m / self.columns(radius_m) as f32
+    }
+
     /// How many pieces to cut a gentle curve of about this length into.
     pub fn pieces(self, length_m: f32) -> usize {
         (length_m * self.px_per_m).sqrt().clamp(2.0, 24.0) as usize + 1

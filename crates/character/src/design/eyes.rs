@@ -1,8 +1,8 @@
 //! Eyes and brows. Within an eye, `across` runs from -1 at the nose to 1 at the temple.
 
-use super::canvas::{Canvas, Mark};
-use super::head::Head;
+use super::pen::{Mark, Pen};
 use super::shape::{Oval, arc, ribbon, shares};
+use super::visage::Visage;
 use crate::Side;
 use crate::rig::{Expression, EyeShape, HEAD};
 use glam::Vec2;
@@ -70,30 +70,30 @@ impl Eye<'_> {
     }
 }
 
-pub fn eyes(head: &Head, canvas: &Canvas) -> Vec<Mark> {
-    Side::BOTH.into_iter().filter(|&side| is_in_sight(head, side)).flat_map(|side| eye(head, side, canvas)).collect()
+pub fn eyes(head: &Visage, pen: &Pen) -> Vec<Mark> {
+    Side::BOTH.into_iter().filter(|&side| is_in_sight(head, side)).flat_map(|side| eye(head, side, pen)).collect()
 }
 
 /// An eye that has turned most of the way out of sight would only be a smudge on the contour, so it is left out.
-fn is_in_sight(head: &Head, side: Side) -> bool {
+fn is_in_sight(head: &Visage, side: Side) -> bool {
     const HIDDEN_FROM_DEG: f32 = 88.0;
-    let middle = Vec2::new(HEAD.eyes[&head.sitter.figure.head.eyes].apart * side.sign(), HEAD.eye_line);
-    head.loft.aside_deg(head.wrapped(&[middle])[0]).abs() < HIDDEN_FROM_DEG
+    let middle = Vec2::new(HEAD.eyes[&head.figure.head.eyes].apart * side.sign(), HEAD.eye_line);
+    head.skull.aside_deg(head.wrapped(&[middle])[0]).abs() < HIDDEN_FROM_DEG
 }
 
-fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
-    let (figure, face) = (head.sitter.figure, &head.sitter.pose.face);
+fn eye(head: &Visage, side: Side, pen: &Pen) -> Vec<Mark> {
+    let (figure, face) = (head.figure, &head.pose.face);
     let (shape, expression) = (&HEAD.eyes[&figure.head.eyes], &face.expression);
     // Lids follow the gaze down.
-    let gaze = head.sitter.pose.head.inverse().transform_vector3(face.gaze).normalize();
+    let gaze = head.pose.head.inverse().transform_vector3(face.gaze).normalize();
     let lid = shape.lid
         + expression.lid * if expression.lid > 0.0 { 1.0 - shape.lid } else { 1.0 }
         + (-gaze.y).max(0.0) * 0.35;
     let radii =
         shape.radii * Vec2::new(1.0 + 0.06 * (-expression.lid).max(0.0), 1.0 + 0.2 * (-expression.lid).max(0.0));
     let eye = Eye { shape, expression, side, radii, lid: lerp(lid.clamp(0.0, 1.0), 1.0, face.blink) };
-    let (pieces, ink) = (2 * head.fine.pieces(radii.y * head.size_m), canvas.ink(figure.skin).mix(PUPIL, 0.5));
-    let lash_m = (LASH_WIDTH * head.size_m).max(canvas.pen_m * 1.3);
+    let (pieces, ink) = (2 * head.fine.pieces(radii.y * head.size_m), pen.ink(figure.skin).mix(PUPIL, 0.5));
+    let lash_m = (LASH_WIDTH * head.size_m).max(pen.width_m * 1.3);
     let between =
         |top: &[Vec2], bottom: &[Vec2]| head.patch(&top.iter().chain(bottom.iter().rev()).copied().collect::<Vec<_>>());
     let mut marks = Vec::new();
@@ -101,7 +101,7 @@ fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
         let bag = arc(eye.on_face(-0.6, -1.15), eye.on_face(0.2, -1.65), eye.on_face(0.95, -1.0), pieces);
         marks.push(Mark::Fold(
             head.line(&bag, 0.0),
-            canvas.pen_m * expression.bags.min(1.0),
+            pen.width_m * expression.bags.min(1.0),
             ink.mix(figure.skin, 0.35),
         ));
     }
@@ -122,14 +122,14 @@ fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
     if eye.lid > 0.22 && expression.lid_tilt > -0.4 {
         marks.push(Mark::Fold(
             head.line(&top[pieces / 6..=pieces * 5 / 6], 0.0),
-            canvas.pen_m * 0.8,
+            pen.width_m * 0.8,
             ink.mix(figure.skin, 0.25),
         ));
     }
     let white = between(&upper[open.clone()], &lower[open.clone()]);
     let mut within = vec![Mark::Patch(between(&upper, &eye.edge(pieces, |x| eye.upper(x) - 0.24)), WHITE_IN_SHADE)];
     within.extend(iris(head, &eye));
-    marks.push(Mark::Seam([&white[..], &white[..white.len().min(1)]].concat(), canvas.pen_m * 1.5, ink));
+    marks.push(Mark::Seam([&white[..], &white[..white.len().min(1)]].concat(), pen.width_m * 1.5, ink));
     marks.extend([Mark::Patch(white.clone(), WHITE), Mark::Within(white, within)]);
     let mut lash: Vec<_> = upper[open].iter().map(|point| *point + Vec2::Y * LASH_WIDTH * 0.3).collect();
     if shape.lash > 0.0 {
@@ -140,22 +140,15 @@ fn eye(head: &Head, side: Side, canvas: &Canvas) -> Vec<Mark> {
     marks
 }
 
-/// The iris stays round on the card and moves across it, so an eye that looks at the viewer does so from any side.
-fn iris(head: &Head, eye: &Eye) -> Vec<Mark> {
+/// The iris stays round on the chart and moves across it, so on a card an eye that looks at the viewer does so from any side.
+fn iris(head: &Visage, eye: &Eye) -> Vec<Mark> {
     /// How far across the eye a sidelong look takes the iris.
     const TRAVEL: Vec2 = Vec2::new(0.68, 0.6);
-    let sitter = head.sitter;
-    let spot = |across: f32, up: f32| {
-        let place = head.wrapped(&[eye.on_face(across, up)])[0];
-        head.loft.spot(
-            Vec2::new(place.x - head.loft.aside_deg(place) + head.loft.aside_deg(place).clamp(-90.0, 90.0), place.y),
-            0.0,
-        )
-    };
+    let spot = |across: f32, up: f32| head.skull.spot_in_sight(head.wrapped(&[eye.on_face(across, up)])[0]);
     let (inner, outer, above) = (spot(-1.0, 0.0), spot(1.0, 0.0), spot(0.0, 1.0) - spot(0.0, 0.0));
     let (up, full_m) = (above.normalize_or(Vec2::Y), above.length() * eye.radii.x / eye.radii.y);
     let half_m = (outer - inner).dot(up.perp()).abs() / 2.0;
-    let gaze = sitter.lens.vector(sitter.pose.eye_m(), sitter.pose.face.gaze).clamp_length_max(1.0);
+    let gaze = head.gaze.clamp_length_max(1.0);
     let middle = (eye.upper(0.0) + eye.lower(0.0)) / 2.0;
     let rise = lerp(gaze.dot(up) * TRAVEL.y, middle, 0.35)
         .clamp(eye.lower(0.0) + 0.1, (eye.upper(0.0) - 0.1).max(eye.lower(0.0) + 0.1));
@@ -167,7 +160,7 @@ fn iris(head: &Head, eye: &Eye) -> Vec<Mark> {
         let centre = centre + radii[0] * offset.x + radii[1] * offset.y;
         Mark::Patch(head.fine.outline(&[Oval::new(centre, &radii.map(|radius| radius * scale))]), color)
     };
-    let color = sitter.figure.iris;
+    let color = head.figure.iris;
     vec![
         disc(Vec2::ZERO, 1.0, color.mix(PUPIL, 0.55)),
         disc(Vec2::new(0.0, -0.06), 0.84, color),
@@ -176,16 +169,16 @@ fn iris(head: &Head, eye: &Eye) -> Vec<Mark> {
     ]
 }
 
-pub fn brows(head: &Head, canvas: &Canvas) -> Vec<Mark> {
+pub fn brows(head: &Visage, pen: &Pen) -> Vec<Mark> {
     /// In heads: the gap above the eye, how far a full lift and a full tilt move it, and its thickest.
     const GAP: f32 = 0.042;
     const LIFT: f32 = 0.05;
     const TILT: f32 = 0.05;
     const WIDTH: f32 = 0.042;
-    let (figure, expression) = (head.sitter.figure, &head.sitter.pose.face.expression);
+    let (figure, expression) = (head.figure, &head.pose.face.expression);
     let shape = &HEAD.eyes[&figure.head.eyes];
     let pale = ramp(0.1, 0.6, luminance(figure.hair.linear()));
-    let color = figure.hair.mix(canvas.ink(figure.hair), lerp(0.4, 0.68, pale));
+    let color = figure.hair.mix(pen.ink(figure.hair), lerp(0.4, 0.68, pale));
     let brow = |side: Side| {
         let lift = expression.brow_lift + expression.brow_skew * side.sign();
         let height = HEAD.eye_line + shape.radii.y * (1.0 - 0.4 * shape.lid) + GAP + LIFT * lift;

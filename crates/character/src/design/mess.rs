@@ -1,8 +1,8 @@
 //! What gets on a face. It spreads from the cheeks to the nose, the forehead and the chin as its cover grows.
 
-use super::canvas::{Canvas, Form, Mark};
-use super::head::Head;
+use super::pen::Mark;
 use super::shape::{inside, shares};
+use super::visage::Visage;
 use crate::rig::{HEAD, MessTexture};
 use glam::Vec2;
 use reelwright_draw::Region;
@@ -13,17 +13,19 @@ use reelwright_util::{Seed, Srgba};
 const ALL_OVER_FROM: f32 = 0.7;
 /// How much more cover a spot takes to reach its full size.
 const GROWTH: f32 = 0.3;
+/// How far snow and cream stand off the face, in heads.
+pub const LUMP_LIFT: f32 = 0.03;
 
 /// The mess's colour, texture and cover.
-fn mess(head: &Head) -> Option<(Srgba, MessTexture, f32)> {
-    let state = head.sitter.state.mess.filter(|mess| mess.cover > 0.0)?;
+fn mess(head: &Visage) -> Option<(Srgba, MessTexture, f32)> {
+    let state = head.state.mess.filter(|mess| mess.cover > 0.0)?;
     let kind = &HEAD.messes[&state.kind];
     Some((state.color.unwrap_or(kind.color).0, kind.texture, state.cover))
 }
 
 /// Each spot that has started: its middle and its radius on the flat face.
-fn spots(head: &Head, cover: f32) -> impl Iterator<Item = (Vec2, f32, Seed)> {
-    let seed = Seed(head.sitter.state.seed).named("mess");
+fn spots(head: &Visage, cover: f32) -> impl Iterator<Item = (Vec2, f32, Seed)> {
+    let seed = Seed(head.state.seed).named("mess");
     let started = HEAD.mess_spots.iter().zip(0..).filter(move |(spot, _)| cover > spot.2);
     started.map(move |(&(centre, radius, from), index)| {
         (centre, radius * ramp(from, from + GROWTH, cover).sqrt() * (0.95 + 0.75 * cover), seed.at(index))
@@ -39,7 +41,7 @@ fn blot(centre: Vec2, radii: Vec2, seed: Seed) -> Vec<Vec2> {
 }
 
 /// Soot, dust, sand, mud and paint, which lie on the skin under the eyes and the mouth.
-pub fn smudges(head: &Head) -> Vec<Mark> {
+pub fn smudges(head: &Visage) -> Vec<Mark> {
     const GRAINS_PER_SPOT: u32 = 9;
     let Some((color, texture, cover)) = mess(head).filter(|mess| mess.1 != MessTexture::Lumpy) else {
         return Vec::new();
@@ -74,18 +76,24 @@ pub fn smudges(head: &Head) -> Vec<Mark> {
     marks
 }
 
+/// What has spread to the nose, as one wash.
+pub fn on_nose(head: &Visage) -> Option<Srgba> {
+    let (color, texture, cover) = mess(head)?;
+    let (.., from) = HEAD.mess_spots.iter().min_by(|a, b| a.0.x.abs().total_cmp(&b.0.x.abs()))?;
+    Some(color.faded(ramp(*from, from + GROWTH, cover) * if texture == MessTexture::Lumpy { 1.0 } else { 0.6 }))
+}
+
 /// Snow and cream, which sit on top of everything.
-pub fn lumps(head: &Head, canvas: &mut Canvas) {
-    const LIFT: f32 = 0.03;
+pub fn lumps(head: &Visage) -> Option<(Region, Srgba)> {
     /// The splat's middle and radii, and each drip's place across the face and its length.
     const SPLAT: [Vec2; 2] = [Vec2::new(0.0, -0.03), Vec2::new(0.3, 0.18)];
     const DRIPS: [(f32, f32); 3] = [(-0.19, 0.3), (0.02, 0.22), (0.17, 0.36)];
-    let Some((color, _, cover)) = mess(head).filter(|mess| mess.1 == MessTexture::Lumpy) else { return };
+    let (color, _, cover) = mess(head).filter(|mess| mess.1 == MessTexture::Lumpy)?;
     let mut shapes: Vec<_> =
         spots(head, cover).map(|(centre, radius, seed)| blot(centre, Vec2::new(0.8, 0.62) * radius, seed)).collect();
     if cover >= ALL_OVER_FROM {
         let grown = 0.8 + 0.2 * ramp(ALL_OVER_FROM, 1.0, cover);
-        shapes.push(blot(SPLAT[0], SPLAT[1] * grown, Seed(head.sitter.state.seed)));
+        shapes.push(blot(SPLAT[0], SPLAT[1] * grown, Seed(head.state.seed)));
         for (across, length) in DRIPS {
             let end = SPLAT[0] + Vec2::new(across, -length * grown);
             shapes.extend([
@@ -94,6 +102,6 @@ pub fn lumps(head: &Head, canvas: &mut Canvas) {
             ]);
         }
     }
-    let region = Region::union_of(shapes.iter().map(|shape| inside(head.plate(shape, LIFT))));
-    canvas.paint(&Form::new(region, color.opaque(), head.size_m * 0.05));
+    let region = Region::union_of(shapes.iter().map(|shape| inside(head.plate(shape, LUMP_LIFT))));
+    Some((region, color.opaque()))
 }
