@@ -1,30 +1,15 @@
 //! wgpu draws what the CPU draws, and the bound between them is tight enough to matter.
 
-use crate::goldens;
 use crate::support::*;
+use image::RgbaImage;
 use reelwright_draw::art::{Art, Brush, FillRule, GradientShape, Group, Node};
 use reelwright_draw::{Blend, Frame, ItemId, Pass, Path, TargetName};
 use reelwright_render::compare::Difference;
 use reelwright_util::{SizePx, Srgba};
 use serde_json::{Value, json};
 
-fn assert_agree(name: &str, frame: &Frame) {
-    let (cpu, wgpu) = (draw_on(&CPU, frame), draw_on(&WGPU, frame));
-    let difference = Difference::between(&cpu, &wgpu).unwrap();
-    if !difference.is_within_bound() {
-        let folder = goldens::keep_evidence(&format!("{name}.wgpu"), &wgpu, Some(difference.over(&cpu)));
-        panic!(
-            "{name}: {} alike, cluster {}; see {}",
-            difference.share_alike(),
-            difference.heaviest_cluster(),
-            folder.display()
-        );
-    }
-}
-
-#[test]
-fn every_golden_is_drawn_alike_by_both() {
-    goldens::FRAMES.iter().for_each(|(name, frame)| assert_agree(name, frame));
+fn fault(a: &RgbaImage, b: &RgbaImage) -> Option<String> {
+    Difference::between(a, b).unwrap().fault(Some(Default::default()))
 }
 
 #[test]
@@ -54,7 +39,8 @@ fn gradients_clips_and_blends_are_drawn_alike_by_both() {
         px_per_unit: 1.0,
         root: Group::new(id, nodes).into(),
     };
-    assert_agree("art", &Frame { passes: vec![Pass::Art { target: TargetName::Stage, art }] });
+    let frame = Frame { passes: vec![Pass::Art { target: TargetName::Stage, art }] };
+    assert_eq!(fault(&draw_on(&CPU, &frame), &draw_on(&WGPU, &frame)), None);
 }
 
 fn wide_shot(change: impl Fn(&mut Value)) -> Frame {
@@ -69,14 +55,7 @@ fn the_bound_catches_any_swapped_mouth_in_a_wide_shot() {
     let shapes = ["A", "B", "C", "D", "E", "F", "G", "H", "X"];
     let pictures = shapes.map(|shape| draw_on(&CPU, &wide_shot(|actor| actor["visemes"][0]["value"] = json!(shape))));
     for (first, second) in (0..shapes.len()).flat_map(|first| (0..first).map(move |second| (first, second))) {
-        let difference = Difference::between(&pictures[first], &pictures[second]).unwrap();
-        assert!(
-            !difference.is_within_bound(),
-            "{} for {}: {}",
-            shapes[first],
-            shapes[second],
-            difference.heaviest_cluster()
-        );
+        assert!(fault(&pictures[first], &pictures[second]).is_some(), "{} for {}", shapes[first], shapes[second]);
     }
 }
 
@@ -94,6 +73,6 @@ fn the_bound_catches_a_dropped_brow_in_a_wide_shot() {
         }
     }
     let difference = Difference::between(&draw_on(&CPU, &whole), &draw_on(&CPU, &browless)).unwrap();
-    assert!(difference.share_alike() > 0.9999, "the share alone would not have seen it");
-    assert!(!difference.is_within_bound(), "{}", difference.heaviest_cluster());
+    assert!(difference.share_alike(2) > 0.9999, "the share alone would not have seen it");
+    assert!(difference.fault(Some(Default::default())).is_some());
 }

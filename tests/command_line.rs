@@ -131,6 +131,7 @@ fn a_file_that_cannot_be_written_exits_3_and_leaves_no_part_of_itself() {
     let result: RenderResult = serde_json::from_str(&ran.out).unwrap();
     assert_eq!((ran.status, result.status, result.outputs.len()), (3, Status::Failed, 1));
     assert_eq!(desk.files("out"), ["frame_000000.png", "frame_000001.png", "result.json"]);
+    assert_eq!(desk.temporaries("out"), 0);
 }
 
 #[test]
@@ -162,6 +163,18 @@ fn the_commands_that_only_print_do_so() {
     assert_eq!(json("inspect job.json --frame 3 --size 640x360")["actors"][0]["id"], "pip");
     assert_eq!([&json("schema job")["title"], &json("library characters/otto")["id"]], ["RenderJob", "otto"]);
     assert!(desk.run("library").out.contains("gestures/wave\n") && desk.run("doctor").out.contains("auto: "));
+    assert!(
+        ["", "render ", "merge ", "farm ", "golden "]
+            .iter()
+            .all(|command| desk.run(&format!("{command}--help")).ok().contains("Example"))
+    );
+    assert!(
+        ["zsh", "fish", "powershell"]
+            .iter()
+            .all(|shell| desk.run(&format!("completions {shell}")).ok().contains("burn-in"))
+    );
+    let complete = "source <(\"$0\" completions bash); COMP_WORDS=(reelwright ver); COMP_CWORD=1; _reelwright reelwright ver reelwright; echo $COMPREPLY";
+    assert_eq!(desk.shell(complete).ok(), "verify\n");
 }
 
 #[test]

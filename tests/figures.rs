@@ -24,7 +24,7 @@ const POSTURES: [(&str, Posture); 4] =
 const EYE_WHITE: u32 = 0xfffdf6;
 
 /// A library character, on the 3D rig.
-pub fn in_3d(name: &str) -> Value {
+fn in_3d(name: &str) -> Value {
     let mut character: Value = serde_json::from_str(reelwright_library::text("characters", name).unwrap()).unwrap();
     character["rig"] = json!({"template": "biped_3d.v1"});
     character

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 const PREFACE: &str = "# Reference
 
-Every field of a job and of its result, as [`schemas/`](../schemas) has them. A field in **bold** is required. A *track* and
+Every field of a job, a result and a golden suite, as [`schemas/`](../schemas) has them. A field in **bold** is required. A *track* and
 *blend keys* are explained in [Jobs](jobs.md#tracks-and-blend-keys), and a *curve* in [Effects](effects.md#writing-an-effect).
 ";
 
@@ -120,8 +120,8 @@ impl<'a> Writer<'a> {
 #[test]
 fn the_reference_describes_every_field_as_the_schemas_have_it() {
     let (mut text, mut undescribed) = (String::from(PREFACE), Vec::new());
-    let schemas =
-        [SchemaName::Job, SchemaName::Result].map(|name| serde_json::from_str::<Value>(&name.to_json()).unwrap());
+    let schemas = [SchemaName::Job, SchemaName::Result, SchemaName::Suite]
+        .map(|name| serde_json::from_str::<Value>(&name.to_json()).unwrap());
     let mut named = Vec::new();
     for schema in &schemas {
         let mut next = named.len();

@@ -179,7 +179,10 @@ fn a_head_sweep_never_pops() {
 fn assert_all_differ(pictures: &[(String, image::RgbaImage)]) {
     for (index, (name, picture)) in pictures.iter().enumerate() {
         for (other_name, other) in &pictures[..index] {
-            assert!(!Difference::between(picture, other).unwrap().is_within_bound(), "{name} looks like {other_name}");
+            assert!(
+                Difference::between(picture, other).unwrap().fault(Some(Default::default())).is_some(),
+                "{name} looks like {other_name}"
+            );
         }
     }
 }

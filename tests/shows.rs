@@ -41,7 +41,7 @@ fn set_views_need_no_timeline_and_show_each_side_and_each_light() {
     let names: Vec<_> = outputs[..6].iter().map(|output| output.path.replace("set_watch_room_", "")).collect();
     assert_eq!(names.join(" "), "front.png left.png right.png reverse.png plan.png front_alarm.png");
     assert_eq!((outputs.len(), desk.files("out").len()), (16, 17));
-    assert_eq!(desk.result("preview set_views job.json").outputs, outputs);
+    assert_eq!(desk.result("preview set_views job.json --out again").outputs, outputs);
     assert_eq!(desk.run("preview contact_sheet job.json").status, 2);
 }
 

@@ -79,6 +79,15 @@ pub fn studio(actors: Value) -> Value {
     })
 }
 
+/// A small episode on the CPU, in which no two frames are alike.
+pub fn episode(frames: u32) -> Value {
+    let mut job = studio(json!([]));
+    (job["backend"], job["output"]) = (json!("cpu"), json!({"width": 96, "height": 54}));
+    (job["documents"]["style"], job["documents"]["timeline"]["durationFrames"]) =
+        (json!({"post": {"grain": 0.1}}), json!(frames));
+    job
+}
+
 pub fn scene(job: &mut Value) -> &mut Value {
     &mut job["documents"]["timeline"]["scenes"][0]
 }

@@ -20,7 +20,7 @@
 
 #![warn(missing_docs)]
 
-pub use reelwright_render::{Progress, RunError};
+pub use reelwright_render::{Progress, RunError, RunOptions};
 pub use reelwright_spec::doc::{Backend, JobKind};
 pub use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, Status, Timing};
 pub use reelwright_spec::schema::SchemaName;
@@ -28,8 +28,9 @@ pub use reelwright_spec::{Code, Diagnostic, Diagnostics, FrameList, MovieName, O
 
 use reelwright_draw::Picture;
 use reelwright_player::Player;
+use reelwright_render::MergeError;
 use reelwright_spec::LoadedJob;
-use std::num::NonZeroUsize;
+
 use std::path::Path;
 
 /// Why something could not be done.
@@ -49,16 +50,6 @@ pub enum Error {
 
 /// A job with no errors, ready to render. Threads may share it.
 pub struct Job(Player);
-
-/// How to run a job. Nothing here changes a byte of a picture.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct RunOptions<'a> {
-    /// By default, one for each core.
-    pub threads: Option<NonZeroUsize>,
-    /// Called at the start and after each picture, from any thread.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-}
 
 impl Job {
     /// Loads a job file and all that it names. The error has every problem, not just the first.
@@ -90,9 +81,28 @@ impl Job {
         &self.0.job().job().output.dir
     }
 
-    /// Writes every picture that the job asks for, its movie, and `result.json`.
+    /// The frames that [`Job::run`] writes, in rising order; none for a job of sheets or views.
+    pub fn frames(&self) -> Vec<u32> {
+        if self.0.job().job().kind.has_frames() { self.0.job().frames() } else { Vec::new() }
+    }
+
+    /// The back end that the job asks for.
+    pub fn backend(&self) -> Backend {
+        self.0.job().job().backend
+    }
+
+    /// Writes every picture that the job asks for and that its folder does not have, its movie, and `result.json`.
     pub fn run(&self, options: &RunOptions) -> Result<RenderResult, Error> {
-        Ok(reelwright_render::run(&self.0, options.threads, options.progress.unwrap_or(&|_| {}))?)
+        Ok(reelwright_render::run(&self.0, options)?)
+    }
+
+    /// Writes one `result.json`, and the movie, from the runs that have shared the job's folder. If frames are missing, the
+    /// result has the status `failed` and lists them. Parts of another job, back end or build are an [`Error::BadJob`].
+    pub fn merge(&self, options: &RunOptions) -> Result<RenderResult, Error> {
+        reelwright_render::merge(&self.0, options).map_err(|error| match error {
+            MergeError::Refused(problem) => Error::BadJob((*problem).into()),
+            MergeError::Run(failure) => Error::Run(failure),
+        })
     }
 
     /// What `reelwright inspect` prints for a frame, as JSON text.

@@ -12,7 +12,7 @@ use wgpu::{BufferUsages, LoadOp, Operations, StoreOp};
 const PIXEL_BYTES: u32 = size_of::<PremulRgba>() as u32;
 
 pub(crate) struct FrameEncoder {
-    device: wgpu::Device,
+    pub device: wgpu::Device,
     queue: wgpu::Queue,
     pipelines: Pipelines,
     textures: TexturePool,

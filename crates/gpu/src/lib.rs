@@ -55,3 +55,26 @@ impl Gpu {
         self.failure.get().map_or(drawn, |failure| Err(GpuError::Device(failure.clone())))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use reelwright_draw::art::Art;
+    use reelwright_draw::{ItemId, Pass, TargetName};
+    use reelwright_util::SizePx;
+
+    #[test]
+    fn a_lost_device_is_an_error_that_says_so() {
+        let gpu = Gpu::open(Choice::Any).expect("this test needs a graphics adapter: `.ci/test` installs one");
+        let (size, mut picture) = (SizePx::new(8, 8), Picture::clear(SizePx::new(0, 0)));
+        let frame = Frame {
+            passes: vec![Pass::Art { target: TargetName::Stage, art: Art::in_pixels(ItemId(0), size, Vec::new()) }],
+        };
+        gpu.draw(&frame, &mut picture).unwrap();
+        gpu.encoder.lock().unwrap().device.destroy();
+        for _ in 0..2 {
+            let message = gpu.draw(&frame, &mut picture).unwrap_err().to_string();
+            assert!(message.starts_with("the graphics device failed: it was lost"), "{message}");
+        }
+    }
+}

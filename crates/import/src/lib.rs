@@ -12,6 +12,8 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 use reelwright_draw::Picture;
 use reelwright_util::{SizePx, Srgba};
 
+const SVG_NESTING: usize = 256;
+
 /// Why a file is of no use.
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
@@ -23,12 +25,24 @@ pub enum ImportError {
     Svg(#[from] resvg::usvg::Error),
     #[error("it links to `{0}`; embed that image in it instead")]
     Linked(String),
+    #[error("it is nested over {SVG_NESTING} deep")]
+    TooDeep,
+}
+
+/// The pixels that a PNG or a JPEG says that it has, or 0.
+pub fn declared_pixels(bytes: &[u8]) -> u64 {
+    let reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok();
+    reader
+        .and_then(|reader| reader.into_dimensions().ok())
+        .map_or(0, |(width, height)| u64::from(width) * u64::from(height))
 }
 
 /// Reads a PNG, JPEG or SVG file by what it holds, whatever it is called. Text in an SVG is set in `font`.
 pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError> {
     let Ok(format) = image::guess_format(bytes) else {
-        return if bytes.windows(4).any(|window| window == b"<svg") {
+        return if reelwright_util::markup::nested_past(bytes, SVG_NESTING).is_some() {
+            Err(ImportError::TooDeep)
+        } else if bytes.windows(4).any(|window| window == b"<svg") {
             vector::svg(bytes, font)
         } else {
             Err(ImportError::UnknownFormat)

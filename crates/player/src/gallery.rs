@@ -4,10 +4,11 @@ use glam::Vec2;
 use reelwright_draw::{Path, Picture};
 use reelwright_import::Artwork;
 use reelwright_spec::doc::{Decal, Documents};
-use reelwright_spec::{Code, Diagnostic, Diagnostics};
+use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
 use reelwright_stage::Gallery;
 use reelwright_text::{BUNDLED_FONT, line_in};
 use reelwright_util::Srgba;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const LETTERING: Srgba = Srgba::rgb(0x241a26);
@@ -23,21 +24,45 @@ pub fn hang(documents: &Documents) -> (Gallery, Diagnostics) {
         .iter()
         .flat_map(|set| &set.elements)
         .chain(documents.props.iter().flat_map(|prop| &prop.elements));
-    let mut made: Vec<(&Decal, Arc<Artwork>)> = Vec::new();
+    let mut alike: BTreeMap<_, Vec<&Decal>> = BTreeMap::new();
     for decal in elements.flat_map(|element| &element.decals) {
-        let alike = made
-            .iter()
-            .find(|(other, _)| (&other.text, other.color, &other.file) == (&decal.text, decal.color, &decal.file));
-        let artwork = alike.map(|alike| alike.1.clone()).or_else(|| {
-            let picture =
-                picture(decal, &mut problems.warnings).map_err(|problem| problems.errors.push(*problem)).ok()?;
-            let tint = decal.color.map_or(if decal.text.is_some() { LETTERING } else { Srgba::WHITE }, |color| color.0);
-            made.push((decal, Arc::new(Artwork::new(picture, tint))));
-            made.last().map(|made| made.1.clone())
-        });
-        gallery.extend(artwork.map(|artwork| (decal.path.clone(), artwork)));
+        // A file that is named twice is held once.
+        let file = decal.file.as_ref().map(|file| file.as_ptr());
+        alike.entry((&decal.text, decal.color.map(|color| color.0.0), file)).or_default().push(decal);
+    }
+    let mut alike: Vec<_> = alike.into_values().collect();
+    alike.sort_by_key(|decals| &decals[0].path);
+    problems.errors.extend(excess(alike.iter().map(|decals| decals[0])));
+    for decals in alike.iter().take(if problems.errors.is_empty() { alike.len() } else { 0 }) {
+        let plain = if decals[0].text.is_some() { LETTERING } else { Srgba::WHITE };
+        match picture(decals[0], &mut problems.warnings) {
+            Ok(picture) => {
+                let artwork = Arc::new(Artwork::new(picture, decals[0].color.map_or(plain, |color| color.0)));
+                gallery.extend(decals.iter().map(|decal| (decal.path.clone(), artwork.clone())));
+            }
+            Err(problem) => problems.errors.push(*problem),
+        }
     }
     (gallery, problems)
+}
+
+/// The first limit that some different decals are past, going by their files' headers.
+fn excess<'a>(decals: impl Iterator<Item = &'a Decal>) -> Option<Diagnostic> {
+    let ([each, all], mut total) = (limits::IMAGE_PIXELS, 0);
+    decals.enumerate().find_map(|(index, decal)| {
+        let pixels =
+            decal.file.as_deref().filter(|_| decal.image.is_some()).map_or(0, reelwright_import::declared_pixels);
+        total += pixels;
+        let counts = [
+            (pixels, each, "pixels in one image"),
+            (total, all, "pixels of images"),
+            (index as u64 + 1, limits::ARTWORKS as u64, "different decals"),
+        ];
+        let (count, limit, noun) = counts.into_iter().find(|(count, limit, _)| count > limit)?;
+        let problem =
+            Diagnostic::new(Code::TooLarge, &decal.path, format!("this comes to {count} {noun}; the limit is {limit}"));
+        Some(problem.with_help("use fewer, or smaller ones: artwork is kept at 2048 pixels a side"))
+    })
 }
 
 fn picture(decal: &Decal, warnings: &mut Vec<Diagnostic>) -> Result<Picture, Box<Diagnostic>> {

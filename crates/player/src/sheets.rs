@@ -29,6 +29,12 @@ pub enum Subject {
     Thumbnails(Vec<u32>),
 }
 
+impl Subject {
+    pub fn frame(&self) -> Option<u32> {
+        if let Subject::Frame(frame) = self { Some(*frame) } else { None }
+    }
+}
+
 /// An id, as part of a file's name.
 fn safe(id: &str) -> String {
     /// Leaves room for the rest of the name on any file system.

@@ -4,8 +4,11 @@ use reelwright_draw::{Frame, Picture};
 use reelwright_gpu::{AdapterSummary, Choice, Gpu, GpuError};
 use reelwright_raster::Rasterizer;
 use reelwright_spec::doc::Backend;
-use reelwright_spec::result::BackendUsed;
+use reelwright_spec::result::{BackendUsed, Engine};
 use reelwright_spec::{Code, Diagnostic};
+
+/// A SHA-256 of the sources, the library and the lock file.
+pub const BUILD: &str = env!("REELWRIGHT_BUILD");
 
 /// An open back end.
 pub enum Renderer {
@@ -23,11 +26,10 @@ impl Renderer {
         }
     }
 
-    /// Which back end it is, and its adapter or instruction set.
-    pub fn identity(&self) -> (BackendUsed, String) {
+    pub fn engine(&self) -> Engine {
         match self {
-            Renderer::Cpu(rasterizer) => (BackendUsed::Cpu, rasterizer.instruction_set().into()),
-            Renderer::Wgpu(gpu) => (BackendUsed::Wgpu, gpu.adapter().description.clone()),
+            Renderer::Cpu(rasterizer) => Engine::new(BUILD, BackendUsed::Cpu, rasterizer.instruction_set().into()),
+            Renderer::Wgpu(gpu) => Engine::new(BUILD, BackendUsed::Wgpu, gpu.adapter().description.clone()),
         }
     }
 
@@ -64,7 +66,7 @@ pub struct Machine {
 impl Machine {
     pub fn survey() -> Machine {
         Machine {
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            threads: crate::crew::granted(),
             instruction_sets: Rasterizer::available().iter().map(Rasterizer::instruction_set).collect(),
             adapters: reelwright_gpu::adapters(),
             ffmpeg_version: crate::movie::ffmpeg_version(),

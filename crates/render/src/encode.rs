@@ -1,7 +1,8 @@
 //! Pictures as files want them. A PNG's bytes depend on the pixels alone.
 
 use reelwright_draw::Picture;
-use reelwright_util::SizePx;
+use reelwright_spec::{Code, Diagnostic};
+use reelwright_util::{SizePx, Srgba};
 use std::io::Write;
 
 /// Writes `picture` over `samples`: RGB, or RGBA with straight alpha.
@@ -26,6 +27,14 @@ pub fn png(picture: &Picture, transparent: bool, buffer: &mut Vec<u8>, file: &mu
         writer.finish()
     });
     written.expect("the samples fit the header, and memory takes any write");
+}
+
+/// The picture in a PNG that [`png`] made. `name` is for the message.
+pub(crate) fn decoded(name: &str, file: &[u8]) -> crate::Outcome<Picture> {
+    let unreadable = |error| Diagnostic::new(Code::Unreadable, "/output/dir", format!("cannot read `{name}`: {error}"));
+    let image = image::load_from_memory_with_format(file, image::ImageFormat::Png).map_err(unreadable)?.into_rgba8();
+    let pixels = image.pixels().map(|pixel| Srgba(pixel.0).premultiplied()).collect();
+    Ok(Picture { size: SizePx::new(image.width(), image.height()), pixels })
 }
 
 pub(crate) fn png_encoder<W: Write>(file: W, size: SizePx, transparent: bool) -> png::Encoder<'static, W> {

@@ -1,17 +1,53 @@
-//! Runs a job to its end.
+//! Runs a job to its end, or until it is stopped.
 
+use crate::crew::Crew;
+use crate::desk::{Desk, Studio};
 use crate::folder::Folder;
+use crate::journal::{Entry, History, Journal};
 use crate::movie::Movie;
-use crate::{Renderer, encode};
-use reelwright_draw::Picture;
-use reelwright_player::{Player, Subject};
-use reelwright_spec::result::{OutputFile, RenderResult, Status};
+use crate::twins::Twins;
+use crate::{BUILD, Outcome, Renderer};
+use reelwright_player::Player;
+use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, Status};
 use reelwright_spec::{Code, Diagnostic};
-use reelwright_util::SizePx;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Barrier, Mutex, OnceLock, PoisonError};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// How often a run looks to see if it has been stopped, and how long the frames in flight then have to finish.
+const HEED_EVERY: Duration = Duration::from_millis(20);
+const GRACE: Duration = Duration::from_millis(300);
+
+/// How to run a job. Nothing here changes a byte of a picture.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct RunOptions<'a> {
+    /// By default, one for each CPU that the process is granted.
+    pub threads: Option<NonZeroUsize>,
+    /// Draws every picture, whatever the folder holds.
+    pub force: bool,
+    /// Called at the start and after each picture, from any thread.
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    /// Set it from anywhere to end the run with the status `interrupted`.
+    pub stop: Option<&'a AtomicBool>,
+    /// Called as soon as a stopped run has written its result. The run itself returns only when its threads have finished
+    /// the pictures that they were on, so a program that must end at once can end here.
+    pub stopped: Option<&'a (dyn Fn(&RenderResult) + Sync)>,
+}
+
+impl RunOptions<'_> {
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+
+    /// An error that only serves to get a stopped run's threads out. No result reports it.
+    pub(crate) fn heed(&self) -> Outcome<()> {
+        if self.is_stopped() { Err(Diagnostic::new(Code::Backend, "", "the run was stopped").into()) } else { Ok(()) }
+    }
+}
 
 /// How far a run has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,143 +70,163 @@ pub struct RunError {
     pub result: Box<RenderResult>,
 }
 
-/// Draws and writes all that the job asks for, on `threads` threads or else on every core.
-pub fn run(
-    player: &Player,
-    threads: Option<NonZeroUsize>,
-    progress: &(dyn Fn(Progress) + Sync),
-) -> Result<RenderResult, RunError> {
-    let (started, job) = (Instant::now(), player.job().job());
-    let renderer = Renderer::open(job.backend);
-    let (backend, adapter) =
-        renderer.as_ref().map_or((reelwright_spec::result::BackendUsed::Wgpu, String::new()), Renderer::identity);
-    let mut result = RenderResult::begun(player.job(), backend, adapter);
-    let folder = Folder::create(&job.output.dir);
-    let mut problem = match (&renderer, &folder) {
-        (Ok(renderer), Ok(folder)) => draw_all(player, renderer, folder, threads, progress, &mut result).err(),
-        (Err(problem), _) | (_, Err(problem)) => Some(problem.clone()),
-    };
-    let fail = |result: &mut RenderResult, problem: &Diagnostic| {
+impl RunError {
+    pub(crate) fn new(problem: Box<Diagnostic>, mut result: RenderResult) -> RunError {
         result.status = Status::Failed;
-        result.errors.push(problem.clone());
+        result.errors.push(*problem.clone());
+        RunError { problem, result: Box::new(result) }
+    }
+}
+
+/// What a run has made so far.
+pub(crate) struct Tally<'a> {
+    options: &'a RunOptions<'a>,
+    total: usize,
+    /// By the place in the run: its file if it has one, and whether that was already there.
+    made: Mutex<BTreeMap<usize, (Option<Entry>, bool)>>,
+    drawn: AtomicUsize,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(options: &'a RunOptions<'a>, total: usize) -> Tally<'a> {
+        options.progress.inspect(|progress| progress(Progress { done: 0, total }));
+        Tally { options, total, made: Mutex::default(), drawn: AtomicUsize::new(0) }
+    }
+
+    pub fn add(&self, index: usize, entry: Option<Entry>, was_kept: bool) {
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        made.insert(index, (entry, was_kept));
+        self.options.progress.inspect(|progress| progress(Progress { done: made.len(), total: self.total }));
+    }
+
+    pub fn count_drawing(&self) {
+        self.drawn.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Of twins, the first is the one that is said to be drawn, whichever thread got there first.
+    fn outputs(&self) -> Vec<OutputFile> {
+        let (made, mut seen) = (self.made.lock().unwrap_or_else(PoisonError::into_inner), BTreeSet::new());
+        let output = |(entry, was_kept): &(Option<Entry>, bool)| {
+            let Entry { mut file, picture } = entry.clone()?;
+            file.reused = *was_kept || !self.options.force && !seen.insert(picture);
+            Some(file)
+        };
+        made.values().filter_map(output).collect()
+    }
+}
+
+/// The movie's files and warnings.
+pub(crate) type Extras = (Vec<OutputFile>, Vec<Diagnostic>);
+
+/// Draws and writes all that the job asks for.
+pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunError> {
+    let (started, job, subjects) = (Instant::now(), player.job().job(), player.subjects());
+    let renderer = Renderer::open(job.backend);
+    let engine = renderer.as_ref().map_or(Engine::new(BUILD, BackendUsed::Wgpu, String::new()), Renderer::engine);
+    let mut begun = RenderResult::begun(player.job(), engine);
+    let (folder, crew) = match (Folder::for_runs(&job.output.dir), Crew::new(options.threads)) {
+        (Ok(folder), Ok(crew)) => (folder, crew),
+        (Err(problem), _) | (_, Err(problem)) => return Err(RunError::new(problem, begun)),
     };
-    problem.iter().for_each(|problem| fail(&mut result, problem));
-    result.timing.total_sec = started.elapsed().as_secs_f64();
-    let text = serde_json::to_string_pretty(&result).expect("a result has only text for keys") + "\n";
-    if let Some(Err(unwritten)) = folder.ok().map(|folder| folder.write("result.json", text.as_bytes())) {
-        fail(&mut result, &unwritten);
-        problem.get_or_insert(unwritten);
-    }
-    match problem {
-        Some(problem) => Err(RunError { problem, result: Box::new(result) }),
-        None => Ok(result),
-    }
-}
-
-/// Each thread takes the next picture and sees it through to its file. One that runs out of pictures helps the others
-/// with their tiles, so a single still uses every core too.
-fn draw_all(
-    player: &Player,
-    renderer: &Renderer,
-    folder: &Folder,
-    threads: Option<NonZeroUsize>,
-    progress: &(dyn Fn(Progress) + Sync),
-    result: &mut RenderResult,
-) -> Result<(), Box<Diagnostic>> {
-    let (job, subjects) = (player.job().job(), player.subjects());
-    let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| {
-        Diagnostic::new(Code::Backend, "", format!("cannot start {threads} threads: {error}"))
-            .with_help("lower `--threads`")
-    })?;
-    let name = job.output.movie.as_ref().filter(|_| job.kind.has_frames());
-    let movie = name.map(|name| Movie::begin(name, job, &player.job().frames(), folder)).transpose()?;
-    result.warnings.extend(movie.iter().flat_map(|movie| movie.warnings.clone()));
-    let (next, failure, written) = (AtomicUsize::new(0), OnceLock::new(), Mutex::new(Vec::new()));
-    // A thread that had not begun could begin in the middle of another's tile, and then wait on that one's frame.
-    let all_begun = Barrier::new(threads);
-    progress(Progress { done: 0, total: subjects.len() });
-    pool.broadcast(|_| {
-        all_begun.wait();
-        let mut desk = Desk {
-            player,
-            renderer,
-            folder,
-            movie: movie.as_ref(),
-            picture: Picture::clear(SizePx::new(0, 0)),
-            samples: Vec::new(),
-            file: Vec::new(),
-        };
-        while failure.get().is_none() {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some((subject, name)) = subjects.get(index) else { break };
-            let mut output = None;
-            let outcome = desk.make(index, subject, name, &mut output);
-            let mut written = written.lock().unwrap_or_else(PoisonError::into_inner);
-            written.push((index, output));
-            match outcome {
-                Ok(()) => progress(Progress { done: written.len(), total: subjects.len() }),
-                Err(problem) => {
-                    _ = failure.set(problem);
-                    movie.iter().for_each(Movie::give_up);
+    begun.timing.threads = crew.threads();
+    let tally = Tally::new(options, subjects.len());
+    let work = || {
+        let renderer = renderer.as_ref().map_err(Clone::clone)?;
+        let (history, twins) = (History::read(&folder, subjects.iter().map(|subject| &subject.1)), Twins::default());
+        let (journal, reuse) = (Journal::begin(&folder, &begun)?, (!options.force).then_some((&history, &twins)));
+        let made = with_movie(player, &folder, |movie| {
+            let studio = Studio {
+                player,
+                renderer,
+                folder: &folder,
+                subjects: &subjects,
+                begun: &begun,
+                journal: &journal,
+                reuse,
+                movie,
+                tally: &tally,
+            };
+            crew.share(subjects.len(), || {
+                let mut desk = Desk::new(&studio);
+                move |index| {
+                    options
+                        .heed()
+                        .and_then(|()| desk.make(index))
+                        .inspect_err(|_| movie.into_iter().for_each(Movie::give_up))
                 }
-            }
+            })
+        });
+        let ended = journal.end();
+        let extras = made?;
+        ended?;
+        if job.output.png {
+            history.prune();
         }
-    });
-    let mut written = written.into_inner().unwrap_or_else(PoisonError::into_inner);
-    written.sort_by_key(|output| output.0);
-    result.outputs.extend(written.into_iter().filter_map(|output| output.1));
-    failure.into_inner().map_or(Ok(()), Err)?;
-    result.outputs.extend(movie.map_or(Ok(Vec::new()), |movie| movie.finish(folder))?);
-    Ok(())
+        Ok(extras)
+    };
+    supervise(&begun, started, &folder, &tally, work)
 }
 
-/// One thread's work, and the memory that it uses again for each picture.
-struct Desk<'a> {
-    player: &'a Player,
-    renderer: &'a Renderer,
-    folder: &'a Folder<'a>,
-    movie: Option<&'a Movie>,
-    picture: Picture,
-    samples: Vec<u8>,
-    file: Vec<u8>,
+/// Has `fill` give the job's movie its frames, if there is one.
+pub(crate) fn with_movie(
+    player: &Player,
+    folder: &Folder,
+    fill: impl FnOnce(Option<&Movie>) -> Outcome<()>,
+) -> Outcome<Extras> {
+    let job = player.job().job();
+    let Some(name) = job.output.movie.as_ref().filter(|_| job.kind.has_frames()) else {
+        return fill(None).map(|()| Extras::default());
+    };
+    let mut movie = Movie::begin(name, job, &player.job().frames(), folder)?;
+    fill(Some(&movie))?;
+    let warnings = std::mem::take(&mut movie.warnings);
+    Ok((movie.finish(folder)?, warnings))
 }
 
-impl Desk<'_> {
-    /// `output` is set as soon as there is a PNG, since the movie may yet fail.
-    fn make(
-        &mut self,
-        index: usize,
-        subject: &Subject,
-        name: &str,
-        output: &mut Option<OutputFile>,
-    ) -> Result<(), Box<Diagnostic>> {
-        let (player, wanted) = (self.player, &self.player.job().job().output);
-        let (list, frame) = match subject {
-            &Subject::Frame(frame) => (player.evaluate(frame), Some(frame)),
-            &Subject::Sheet(sheet) => (player.evaluate_sheet(sheet), None),
-            Subject::Thumbnails(frames) => {
-                let thumbnail = |&frame: &u32| {
-                    let drawn = self.renderer.draw(&player.evaluate(frame), &mut self.picture);
-                    drawn.map(|()| (frame, encode::resized(&self.picture, player.thumbnail_size())))
-                };
-                (player.contact_sheet(frames.iter().map(thumbnail).collect::<Result<_, _>>()?), None)
+/// Does `work` on another thread, so that this one is free to write the result the moment that the run is stopped.
+pub(crate) fn supervise(
+    begun: &RenderResult,
+    started: Instant,
+    folder: &Folder,
+    tally: &Tally,
+    work: impl FnOnce() -> Outcome<Extras> + Send,
+) -> Result<RenderResult, RunError> {
+    let (options, (sender, receiver)) = (tally.options, mpsc::channel());
+    std::thread::scope(|scope| {
+        scope.spawn(move || sender.send(work()));
+        let ended = loop {
+            let is_stopped = options.is_stopped();
+            match receiver.recv_timeout(if is_stopped { GRACE } else { HEED_EVERY }) {
+                Err(RecvTimeoutError::Timeout) if !is_stopped => {}
+                // A panic, which the scope passes on.
+                Err(RecvTimeoutError::Disconnected) => {
+                    break Some(Err(Diagnostic::new(Code::Backend, "", "a thread crashed").into()));
+                }
+                // A terminal's Ctrl-C kills ffmpeg too, which is then no failure of the machine.
+                ended => break ended.ok().filter(|ended| ended.is_ok() || !options.is_stopped()),
             }
         };
-        self.renderer.draw(&list, &mut self.picture)?;
-        if wanted.png || self.movie.is_none() {
-            encode::png(&self.picture, wanted.transparent, &mut self.samples, &mut self.file);
-            self.folder.write(name, &self.file)?;
-            *output = Some(OutputFile::drawn(name.into(), frame, &self.file));
+        let mut result = begun.clone();
+        (result.outputs, result.timing.drawn) = (tally.outputs(), tally.drawn.load(Ordering::Relaxed));
+        result.timing.total_sec = started.elapsed().as_secs_f64();
+        match ended {
+            Some(Ok((outputs, warnings))) => {
+                result.outputs.extend(outputs);
+                result.warnings.extend(warnings);
+            }
+            Some(Err(problem)) => {
+                let failure = RunError::new(problem, result);
+                // If this cannot be written either, the first failure is still the one to report.
+                _ = folder.write_result(&failure.result);
+                return Err(failure);
+            }
+            None => result.status = Status::Interrupted,
         }
-        self.movie.map_or(Ok(()), |movie| movie.add(index, &self.picture, &mut self.samples))
-    }
-}
-
-/// A panic must end the run, and not leave the other threads waiting for this one's frame.
-impl Drop for Desk<'_> {
-    fn drop(&mut self) {
-        self.movie.filter(|_| std::thread::panicking()).into_iter().for_each(Movie::give_up);
-    }
+        folder.write_result(&result).map_err(|problem| RunError::new(problem, result.clone()))?;
+        if result.status == Status::Interrupted {
+            folder.drop_parts();
+            options.stopped.inspect(|stopped| stopped(&result));
+        }
+        Ok(result)
+    })
 }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream};
+use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
 const SILENT: &str = "it has no sound in it";
@@ -26,10 +26,7 @@ fn unreadable(error: Error) -> String {
 
 impl SoundReader {
     pub fn open(file: &std::path::Path) -> Result<SoundReader, String> {
-        SoundReader::new(Box::new(std::fs::File::open(file).map_err(|error| error.to_string())?))
-    }
-
-    fn new(source: Box<dyn MediaSource>) -> Result<SoundReader, String> {
+        let source = Box::new(std::fs::File::open(file).map_err(|error| error.to_string())?);
         let (probe, stream) = (symphonia::default::get_probe(), MediaSourceStream::new(source, Default::default()));
         let format =
             probe.probe(&Default::default(), stream, Default::default(), Default::default()).map_err(unreadable)?;
@@ -82,8 +79,8 @@ fn stereo(channels: &[f32]) -> [f32; 2] {
 /// The frames that it takes to play a file, rounded up.
 ///
 /// Its packets are counted, since a header may be missing, a guess, or written before the recording was.
-pub(crate) fn length_frames(bytes: Vec<u8>, rate: FrameRate) -> Result<u64, String> {
-    let mut reader = SoundReader::new(Box::new(std::io::Cursor::new(bytes)))?;
+pub(crate) fn length_frames(file: &std::path::Path, rate: FrameRate) -> Result<u64, String> {
+    let mut reader = SoundReader::open(file)?;
     let tick = reader.format.default_track(TrackType::Audio).and_then(|track| track.time_base).ok_or(SILENT)?;
     let mut ticks = 0u128;
     while let Some(packet) = reader.next_packet()? {

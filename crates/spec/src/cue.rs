@@ -24,7 +24,8 @@ impl FromStr for Cue {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Cue, String> {
-        let frames = |digits: &str| digits.parse::<u32>().ok().filter(|frames| *frames <= MAX_FRAME);
+        let frames =
+            |digits: &str| digits.trim_end_matches(".0").parse::<u32>().ok().filter(|frames| *frames <= MAX_FRAME);
         let of_line = || {
             let (id, rest) = text.trim().rsplit_once('.')?;
             let rest = rest.replace(' ', "").to_lowercase();

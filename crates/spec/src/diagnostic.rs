@@ -34,6 +34,9 @@ pub enum Code {
     /// A value of the wrong type, or out of range.
     #[serde(rename = "value.invalid")]
     InvalidValue,
+    /// The job is past one of the limits on its size.
+    #[serde(rename = "job.too_large")]
+    TooLarge,
     /// A key, id or frame is given twice.
     #[serde(rename = "value.duplicate")]
     Duplicate,
@@ -82,6 +85,12 @@ pub enum Code {
     /// The output folder or a file in it could not be written.
     #[serde(rename = "output.unwritable")]
     Unwritable,
+    /// A frame that no run has written, or whose file has changed since.
+    #[serde(rename = "output.missing")]
+    MissingOutput,
+    /// A folder holds frames of another job, back end or build.
+    #[serde(rename = "output.mismatch")]
+    Mismatch,
     /// The movie could not be made: ffmpeg is missing, lacks a codec, or failed.
     #[serde(rename = "movie.failed")]
     Encoder,

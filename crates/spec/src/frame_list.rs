@@ -20,10 +20,30 @@ impl FrameList {
         FrameList(vec![Run { first, last, step: 1 }])
     }
 
-    /// These frames, if there are any.
-    pub(crate) fn of(frames: impl Iterator<Item = u32>) -> Option<FrameList> {
-        let runs: Vec<_> = frames.map(|frame| Run { first: frame, last: frame, step: 1 }).collect();
+    /// These frames, if there are any, in as few runs as their order allows.
+    pub fn of(frames: impl IntoIterator<Item = u32>) -> Option<FrameList> {
+        let mut runs: Vec<Run> = Vec::new();
+        for frame in frames {
+            match &mut runs[..] {
+                [.., run] if run.last.checked_add(run.step) == Some(frame) => run.last = frame,
+                // It takes three frames to make a step.
+                [.., before, run]
+                    if [&before, &run].map(|run| run.first == run.last) == [true; 2]
+                        && before.first < run.first
+                        && frame.checked_sub(run.first) == Some(run.first - before.first) =>
+                {
+                    (before.last, before.step) = (frame, frame - run.first);
+                    runs.pop();
+                }
+                _ => runs.push(Run { first: frame, last: frame, step: 1 }),
+            }
+        }
         (!runs.is_empty()).then_some(FrameList(runs))
+    }
+
+    /// Its frames if an episode could have them all, and otherwise just the last, for the error to name.
+    pub(crate) fn within_limit(&self) -> Vec<u32> {
+        if self.last() > crate::value::MAX_FRAME { vec![self.last()] } else { self.to_vec() }
     }
 
     /// The highest frame in the list.
@@ -33,8 +53,13 @@ impl FrameList {
 
     /// The frames in rising order, each once.
     pub fn to_vec(&self) -> Vec<u32> {
-        let frames = self.0.iter().flat_map(|run| (run.first..=run.last).step_by(run.step as usize));
-        frames.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let mut runs = self.0.clone();
+        // A list may name the same run any number of times.
+        runs.sort_by_key(|run| (run.first, run.last, run.step));
+        runs.dedup();
+        let mut frames = std::collections::BTreeSet::new();
+        runs.iter().for_each(|run| frames.extend((run.first..=run.last).step_by(run.step as usize)));
+        frames.into_iter().collect()
     }
 }
 
@@ -53,6 +78,7 @@ fn parse_run(text: &str) -> Result<Run, String> {
     }
     let number = |part: &str| {
         part.trim()
+            .trim_end_matches(".0")
             .parse::<u32>()
             .map_err(|_| format!("`{text}` is not a frame list such as `12`, `0-47` or `0-47x2,60`"))
     };
@@ -84,6 +110,13 @@ mod tests {
     fn reads_every_form() {
         let list: FrameList = "12, 0-2,2..4,20-25x2".parse().unwrap();
         assert_eq!((list.to_vec(), list.last()), (vec![0, 1, 2, 3, 4, 12, 20, 22, 24], 24));
+    }
+
+    #[test]
+    fn frames_are_written_in_runs_that_read_back() {
+        let frames = vec![0, 1, 2, 5, 10, 15, 20, 21, 30, 31];
+        let written = FrameList::of(frames.clone()).unwrap().to_string();
+        assert_eq!((written.as_str(), written.parse::<FrameList>().unwrap().to_vec()), ("0-2,5-20x5,21,30-31", frames));
     }
 
     #[test]

@@ -189,6 +189,9 @@ fn json_rows(root: &Node) -> Result<Vec<Row>, Problem> {
 }
 
 fn xml_rows(text: &str) -> Result<Vec<Row>, Problem> {
+    if let Some(at) = reelwright_util::markup::nested_past(text.as_bytes(), crate::limits::NESTING) {
+        return Err(problem(format!("this is nested over {} deep", crate::limits::NESTING), at..at + 1));
+    }
     let document = roxmltree::Document::parse(text).map_err(|error| {
         let line_start = text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
         problem(format!("this is not XML: {error}"), line_start..text.len())

@@ -90,10 +90,17 @@ impl Header {
     }
 }
 
-/// Numbers apart by spaces, with a point or a comma for the decimal mark.
+/// Numbers apart by spaces or semicolons, with a point or a comma for the decimal mark.
 fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
     let number = |word: &str| word.replace(',', ".").parse().ok().filter(|number: &f32| number.abs() <= 1e9);
-    text.split_whitespace().take(N + 1).map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+    let words = text.split(|mark: char| mark.is_whitespace() || mark == ';').filter(|word| !word.is_empty());
+    words.map(|word| word.trim_end_matches(',')).take(N + 1).map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// A spreadsheet's row of column names.
+fn is_heading(line: &str) -> bool {
+    let letters: String = line.chars().filter(|letter| letter.is_alphanumeric()).take(16).collect();
+    ["rgb", "redgreenblue"].iter().any(|heading| heading.eq_ignore_ascii_case(&letters))
 }
 
 /// Reads the text of the file `name`.
@@ -107,7 +114,7 @@ pub fn parse(name: &str, text: &str) -> Result<Lut, Box<Diagnostic>> {
         let line = line.split('#').next().unwrap_or_default().trim();
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let read = match numbers(line) {
-            _ if line.is_empty() => continue,
+            _ if line.trim_matches([';', ',']).is_empty() || rows.is_empty() && is_heading(line) => continue,
             Some(_) if header.sides == [None; 2] => {
                 Err("expected `LUT_3D_SIZE` or `LUT_1D_SIZE` before the rows".into())
             }

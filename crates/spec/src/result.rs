@@ -32,22 +32,26 @@ pub struct RenderResult {
     pub errors: Vec<Diagnostic>,
     /// How long it took.
     pub timing: Timing,
+    /// From `merge`: the frames that are still to be rendered, as a frame list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missing_frames: Option<String>,
 }
 
 impl RenderResult {
     /// The result of a run that has made nothing yet.
     #[doc(hidden)]
-    pub fn begun(job: &crate::LoadedJob, backend: BackendUsed, adapter: String) -> RenderResult {
+    pub fn begun(job: &crate::LoadedJob, engine: Engine) -> RenderResult {
         RenderResult {
             schema_version: SCHEMA_VERSION.into(),
             status: Status::Ok,
             kind: job.job().kind,
             job_sha256: job.sha256().to_string(),
-            engine: Engine { version: env!("CARGO_PKG_VERSION").into(), backend, adapter },
+            engine,
             outputs: Vec::new(),
             warnings: job.warnings().to_vec(),
             errors: Vec::new(),
-            timing: Timing { total_sec: 0.0 },
+            timing: Timing::default(),
+            missing_frames: None,
         }
     }
 }
@@ -71,10 +75,26 @@ pub enum Status {
 pub struct Engine {
     /// Reelwright's version.
     pub version: String,
+    /// A SHA-256 of the sources that it was built from. It is the same for every machine and target.
+    pub build: String,
     /// The back end.
     pub backend: BackendUsed,
     /// The graphics adapter, or the CPU's instruction set.
     pub adapter: String,
+}
+
+impl Engine {
+    #[doc(hidden)]
+    pub fn new(build: &str, backend: BackendUsed, adapter: String) -> Engine {
+        Engine { version: env!("CARGO_PKG_VERSION").into(), build: build.into(), backend, adapter }
+    }
+
+    /// Whether its pictures are sure to be another's. Graphics adapters differ; instruction sets do not.
+    #[doc(hidden)]
+    pub fn draws_as(&self, other: &Engine) -> bool {
+        (&self.build, self.backend) == (&other.build, other.backend)
+            && (self.backend == BackendUsed::Cpu || self.adapter == other.adapter)
+    }
 }
 
 /// A back end.
@@ -101,7 +121,7 @@ pub struct OutputFile {
     pub bytes: u64,
     /// The file's SHA-256, in hexadecimal.
     pub sha256: String,
-    /// Whether the frame was kept without being drawn again.
+    /// Whether it was not drawn: the file was already there, or an earlier frame of the run is the same picture.
     pub reused: bool,
 }
 
@@ -120,10 +140,14 @@ impl OutputFile {
 }
 
 /// How long a run took.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Timing {
     /// Seconds on the clock.
     pub total_sec: f64,
+    /// The threads that it ran on.
+    pub threads: usize,
+    /// The pictures that it drew.
+    pub drawn: usize,
 }

@@ -35,6 +35,8 @@ pub enum SchemaName {
     Timeline,
     /// `result.json`.
     Result,
+    /// A suite of golden frames.
+    Suite,
 }
 
 impl SchemaName {
@@ -49,6 +51,7 @@ impl SchemaName {
         Self::Fx,
         Self::Timeline,
         Self::Result,
+        Self::Suite,
     ];
 
     /// The name on the command line and in `schemas/`.
@@ -68,6 +71,7 @@ impl SchemaName {
             SchemaName::Fx => schema_for!(doc::Effect),
             SchemaName::Timeline => schema_for!(doc::Timeline),
             SchemaName::Result => schema_for!(RenderResult),
+            SchemaName::Suite => schema_for!(crate::suite::Suite),
         };
         format!("{:#}\n", schema.as_value())
     }

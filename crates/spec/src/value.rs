@@ -14,8 +14,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-/// The highest frame number: 24 hours at 120 frames a second, and still exact as an `f32`.
-pub const MAX_FRAME: u32 = 10_368_000;
+/// The highest frame number: over eleven hours at 24 frames a second.
+pub const MAX_FRAME: u32 = 1_000_000;
 
 /// Whatever JSON a textual value may be written as, as the text that its `FromStr` reads.
 #[derive(Deserialize)]
@@ -88,6 +88,7 @@ textual! {
         "description": "A kind of emitter: `particles`, `sparks`, `streaks`, `debris`, `confetti`, `rain`, `smoke`, `steam`, `dust`, `bubbles`, `snow`, `glow`, `beam` or `shockwave`.",
         "type": "string"
     },
+    Size => { "description": "A width and a height in pixels, such as `640x360`.", "type": "string" },
     Profile => { "description": "SVG path data.", "type": "string" },
     Fps => {
         "description": "Frames per second: a number, or a ratio such as `\"24000/1001\"`.",
@@ -143,6 +144,27 @@ impl FromStr for Color {
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// A width and a height in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size(pub u32, pub u32);
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Size, String> {
+        let read = |(width, height): (&str, &str)| Some(Size(width.trim().parse().ok()?, height.trim().parse().ok()?));
+        text.split_once(['x', 'X', '×'])
+            .and_then(read)
+            .ok_or("expected a width and a height in pixels, such as 1920x1080".into())
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.0, self.1)
     }
 }
 

@@ -8,8 +8,8 @@ mod subtitles;
 
 pub use ffmpeg::version as ffmpeg_version;
 
-use crate::encode;
 use crate::folder::{Folder, Part};
+use crate::{Outcome, encode};
 use animation::{Apng, Gif};
 use ffmpeg::Ffmpeg;
 use reelwright_draw::Picture;
@@ -20,8 +20,6 @@ use reelwright_spec::result::OutputFile;
 use reelwright_util::{Digester, FrameRate, SizePx};
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, PoisonError};
-
-type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 /// What every encoder is told.
 #[derive(Clone, Copy)]

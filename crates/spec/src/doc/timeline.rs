@@ -30,7 +30,7 @@ pub struct Timeline {
     #[serde(default)]
     pub seed: u32,
     /// Each lasts until the next one starts.
-    #[schemars(with = "Vec<Included<Scene>>", length(min = 1), extend("x-unique" = "id"))]
+    #[schemars(with = "Vec<Included<Scene>>", length(min = 1, max = 2000), extend("x-unique" = "id"))]
     pub scenes: Vec<Scene>,
     /// Music and sound effects.
     #[serde(default)]
@@ -124,11 +124,11 @@ pub struct Scene {
     pub shots: Vec<Shot>,
     /// Who is in it.
     #[serde(default)]
-    #[schemars(extend("x-unique" = "id"))]
+    #[schemars(length(max = 500), extend("x-unique" = "id"))]
     pub actors: Vec<Actor>,
     /// The props that stand on its set.
     #[serde(default)]
-    #[schemars(extend("x-unique" = "id"))]
+    #[schemars(length(max = 1000), extend("x-unique" = "id"))]
     pub props: Vec<PlacedProp>,
     /// Effects that play.
     #[serde(default)]

@@ -46,7 +46,7 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
                     let path = format!("{}/gainDb", line.path);
                     report.warning(Diagnostic::new(Code::NoEffect, path, "this line has no `audio`"));
                 }
-                read_cues(line, rate, &format!("{path}/speech/{index}/lipSync"), report);
+                read_cues(line, rate, report);
             }
             for (index, cue) in actor.gestures.iter_mut().enumerate() {
                 cue.path = format!("{path}/gestures/{index}");
@@ -87,16 +87,16 @@ fn read_grade(grade: &mut Grade, report: &mut Report) {
     }
 }
 
-fn read_cues(line: &mut Speech, rate: FrameRate, path: &str, report: &mut Report) {
+fn read_cues(line: &mut Speech, rate: FrameRate, report: &mut Report) {
     match line
         .lip_sync
         .as_ref()
-        .map(|file| files::mouth_cues(file, line.lip_sync_fps.0, rate, path, report))
+        .map(|file| files::mouth_cues(file, line.lip_sync_fps.0, rate, &line.path, report))
         .transpose()
     {
         Ok(cues) => line.cues = cues,
         Err(mut problem) => {
-            problem.path = path.into();
+            problem.path = format!("{}/lipSync", line.path);
             report.error(*problem);
         }
     }
@@ -106,7 +106,7 @@ fn read_decal(decal: &mut Decal, path: String, report: &mut Report) {
     let file = [("image", &decal.image), ("font", &decal.font)]
         .into_iter()
         .find_map(|(key, file)| Some((key, file.as_ref()?)));
-    decal.file = file.and_then(|(key, file)| files::bytes(file, &format!("{path}/{key}"), report)).map(Into::into);
+    decal.file = file.and_then(|(key, file)| files::artwork(file, &format!("{path}/{key}"), report));
     if decal.image.is_some() == decal.text.is_some() && !report.is_repaired(&path) {
         report.error(Diagnostic::new(
             Code::InvalidValue,
@@ -131,8 +131,12 @@ pub fn library_gesture(id: &str) -> Option<Gesture> {
     serde_json::from_str(reelwright_library::text("gestures", id)?).ok()
 }
 
-fn find_gesture(cue: &GestureCue, gestures: &mut Vec<Gesture>, report: &mut Report) {
+fn find_gesture(cue: &mut GestureCue, gestures: &mut Vec<Gesture>, report: &mut Report) {
     let path = &cue.path;
+    // The library's names are words of the format, which may be in any case.
+    if gestures.iter().all(|gesture| gesture.id != cue.id) && library_gesture(&cue.id.to_lowercase()).is_some() {
+        cue.id = cue.id.to_lowercase();
+    }
     if !gestures.iter().any(|gesture| gesture.id == cue.id) {
         gestures.extend(library_gesture(&cue.id));
     }

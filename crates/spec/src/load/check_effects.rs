@@ -3,12 +3,11 @@
 use super::report::Report;
 use crate::diagnostic::suggest;
 use crate::doc::{Documents, Effect, Emitter, EmitterShape, SPARKS, Sprite};
+use crate::limits::EFFECT_PARTICLES;
 use crate::value::EmitterKind;
 use crate::{Code, Diagnostic};
 use std::collections::BTreeSet;
 
-/// The most particles that one effect may have in the air.
-const MOST_AT_ONCE: f32 = 20_000.0;
 const LONGEST_LIFE_SEC: f32 = 600.0;
 
 /// Also adds the built-in effect to the job, if a scene plays it.
@@ -30,13 +29,16 @@ pub(super) fn check(documents: &mut Documents, report: &mut Report) {
             }
         }
         let most: f32 = effect.emitters.iter().map(|emitter| emitter.most_at_once(effect)).sum();
-        if most > MOST_AT_ONCE && !report.is_repaired(&path) {
-            let message = format!("this effect could have {most:.0} particles at once; the limit is {MOST_AT_ONCE}");
-            let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/emitters"), message);
+        if most > EFFECT_PARTICLES && !report.is_repaired(&path) {
+            let message =
+                format!("this effect could have {most:.0} particles at once; the limit is {EFFECT_PARTICLES}");
+            let problem = Diagnostic::new(Code::TooLarge, format!("{path}/emitters"), message);
             report.error(problem.with_help("lower a `rate`, a `burst` or a `lifeSec`"));
         }
     }
     let complete = !(0..=documents.fx.len()).any(|index| report.is_replaced(&format!("/documents/fx/{index}/id")));
+    let events = documents.timeline.scenes.iter_mut().flat_map(|scene| &mut scene.fx);
+    events.filter(|event| event.effect.eq_ignore_ascii_case(SPARKS)).for_each(|event| event.effect = SPARKS.into());
     let mut missing = BTreeSet::new();
     for (scene_index, scene) in documents.timeline.scenes.iter().enumerate() {
         for (index, event) in scene.fx.iter().enumerate() {

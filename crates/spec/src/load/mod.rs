@@ -6,12 +6,14 @@ mod check_cast;
 mod check_effects;
 mod check_output;
 mod check_set;
+mod check_size;
 mod check_timeline;
 mod files;
 mod overrides;
 mod report;
 mod shape;
 pub(crate) mod source;
+mod tally;
 mod timing;
 mod walk;
 
@@ -21,7 +23,8 @@ pub use overrides::{Overrides, past_the_end};
 use crate::diagnostic::suggest;
 use crate::doc::{Job, Timeline};
 use crate::result::SCHEMA_VERSION;
-use crate::{Code, Diagnostic, Diagnostics, FrameList};
+use crate::suite::Suite;
+use crate::{Code, Diagnostic, Diagnostics, FrameList, limits};
 use reelwright_util::{Digest, Digester};
 use report::Report;
 use source::{Json, Source, read_text};
@@ -42,7 +45,7 @@ pub struct LoadedJob {
 impl LoadedJob {
     /// Loads the job in a file.
     pub fn from_file(file: &Path, overrides: &Overrides) -> Result<LoadedJob, Diagnostics> {
-        let text = read_text(file).map_err(|error| unreadable(file, &error, ""))?;
+        let text = read_text(file, limits::TEXT_BYTES).map_err(|error| unreadable(file, &error, ""))?;
         LoadedJob::from_text(&file.display().to_string(), file.parent().unwrap_or(Path::new("")), text, overrides)
     }
 
@@ -51,13 +54,15 @@ impl LoadedJob {
         let source = Arc::new(Source::parse(name.into(), folder.into(), text, "").map_err(|problem| *problem)?);
         let mut report = Report::default();
         report.add_source("", source.clone());
-        let job = version_is_readable(&source, &mut report).then(|| read(&source, &mut report)).flatten();
+        let fits = tally::check(&source, &mut report).map_err(|problem| report.error(*problem)).is_ok();
+        let job = (fits && version_is_readable(&source, &mut report)).then(|| read(&source, &mut report)).flatten();
         let job = job.map(|mut job| {
             attach::attach(&mut job.documents, &mut report);
             check_set::check(&job.documents, &mut report);
             check_cast::check(&job.documents, &mut report);
             check_effects::check(&mut job.documents, &mut report);
             check_timeline::check(&job, &mut report);
+            check_size::check(&job.documents, &mut report);
             overrides::apply(overrides, &mut job, folder, &mut report);
             check_output::check(&job, &mut report);
             job
@@ -106,13 +111,31 @@ impl LoadedJob {
         let documents = serde_json::to_vec(&self.job.documents).expect("documents have only text for keys");
         let mut digester = Digester::default();
         digester.list(&documents).value([output.width, output.height]).value([output.transparent, output.burn_in]);
-        self.report.file_digests.iter().for_each(|file| _ = digester.value(file.0));
+        self.report.files.digests.iter().for_each(|file| _ = digester.value(file.0));
         digester.finish()
     }
 }
 
+/// Loads a suite, with its paths resolved, and its warnings.
+pub fn suite(file: &Path) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
+    let (source, mut report) = (Arc::new(Source::open(file, "").map_err(|problem| *problem)?), Report::default());
+    report.add_source("", source.clone());
+    let (schema, is_readable) = (schemars::schema_for!(Suite), version_is_readable(&source, &mut report));
+    let mut walker = walk::Walker { report: &mut report, palettes: Vec::new(), palette_lost: false };
+    let clean = is_readable.then(|| walker.value(&source.root, shape::Shape::root(schema.as_value()), "")).flatten();
+    match (clean.and_then(|clean| typed::<Suite>(clean, &mut report)), report.take_problems()) {
+        (Some(mut suite), Diagnostics { errors, warnings }) if errors.is_empty() => {
+            let paths = suite.jobs.iter_mut().map(|entry| &mut entry.job).chain([&mut suite.goldens]);
+            paths.for_each(|path| *path = source::resolve_path(&source.folder, &path.to_string_lossy()));
+            Ok((suite, warnings))
+        }
+        (_, problems) => Err(problems),
+    }
+}
+
 fn unreadable(file: &Path, error: &std::io::Error, path: &str) -> Diagnostic {
-    let problem = Diagnostic::new(Code::Unreadable, path, format!("cannot read `{}`: {error}", file.display()));
+    let code = if error.kind() == std::io::ErrorKind::FileTooLarge { Code::TooLarge } else { Code::Unreadable };
+    let problem = Diagnostic::new(code, path, format!("cannot read `{}`: {error}", file.display()));
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let neighbours = folder.read_dir().into_iter().flatten().flatten();
     let mut names: Vec<_> = neighbours.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
@@ -136,7 +159,7 @@ fn version_is_readable(source: &Source, report: &mut Report) -> bool {
             report.warning(problem(format!("version {version} is newer than {SCHEMA_VERSION}, as which it is read")))
         }
         _ => {
-            let problem = problem(format!("cannot read a job of version `{version}`"));
+            let problem = problem(format!("cannot read a file of version `{version}`"));
             report.error(problem.with_help(format!("this Reelwright reads version \"{SCHEMA_VERSION}\"")));
             return false;
         }
@@ -148,6 +171,10 @@ fn read(source: &Source, report: &mut Report) -> Option<Job> {
     let mut walker = walk::Walker { report, palettes: Vec::new(), palette_lost: false };
     let mut clean = walker.value(&source.root, shape::Shape::root(JOB_SCHEMA.as_value()), "")?;
     timing::resolve(&mut clean, report);
+    typed(clean, report)
+}
+
+fn typed<T: serde::de::DeserializeOwned>(clean: serde_json::Value, report: &mut Report) -> Option<T> {
     serde_json::from_value(clean)
         .map_err(|error| report.error(Diagnostic::new(Code::InvalidValue, "", error.to_string())))
         .ok()

@@ -30,6 +30,8 @@ pub struct Overrides {
     pub burn_in: bool,
     /// A movie to write in the output folder.
     pub movie: Option<MovieName>,
+    /// Writes PNGs and no movie, whatever the job says.
+    pub no_movie: bool,
     /// Whether each frame is written as a PNG.
     pub png: Option<bool>,
     /// What to make.
@@ -61,7 +63,7 @@ pub(super) fn apply(overrides: &Overrides, job: &mut Job, folder: &Path, report:
     job.output.dir = overrides.out_dir.clone().unwrap_or(resolve_path(folder, &job.output.dir.to_string_lossy()));
     job.output.burn_in |= overrides.burn_in;
     // A preview of a job that makes a movie is no mistake, and needs no warning.
-    if overrides.kind.is_some_and(|kind| !kind.has_frames()) {
+    if overrides.no_movie || overrides.kind.is_some_and(|kind| !kind.has_frames()) {
         (job.output.movie, job.output.png) = (None, true);
     }
     job.output.movie = overrides.movie.clone().or(job.output.movie.take());

@@ -15,8 +15,7 @@ pub(super) struct Report {
     sources: BTreeMap<String, Arc<Source>>,
     /// Values that were wrong, and have been dropped or replaced so that checking can go on.
     repaired: BTreeSet<String>,
-    /// Of each file that is named, other than the documents themselves.
-    pub file_digests: Vec<reelwright_util::Digest>,
+    pub files: super::files::Named,
     found: Diagnostics,
     unlisted: [usize; 2],
 }
@@ -39,6 +38,14 @@ impl Report {
     /// The innermost file that holds `path`, and the pointer at which that file stands.
     pub fn source_of(&self, path: &str) -> Option<(&String, &Arc<Source>)> {
         and_above(path).find_map(|above| self.sources.get_key_value(above))
+    }
+
+    /// The names of the files that hold `path`, from the job's own inward.
+    pub fn files_holding(&self, path: &str) -> Vec<&str> {
+        let mut names: Vec<_> =
+            and_above(path).filter_map(|above| Some(self.sources.get(above)?.name.as_str())).collect();
+        names.reverse();
+        names
     }
 
     pub fn mark_repaired(&mut self, path: &str) {

@@ -128,7 +128,8 @@ impl<'a> Shape<'a> {
                 (0, usize::MAX) => "a list".into(),
                 (0, most) => format!("a list of at most {most}"),
                 (2, 3) => "a list of 2 or 3 numbers".into(),
-                (least, _) => format!("a list of at least {least}"),
+                (least, usize::MAX) => format!("a list of at least {least}"),
+                (least, most) => format!("a list of {least} to {most}"),
             },
             _ => return None,
         })

@@ -1,13 +1,12 @@
 //! JSON files as trees that remember where each value was written.
 
-use crate::{Code, Diagnostic};
+use super::tally::Tally;
+use crate::{Code, Diagnostic, limits};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-
-const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A parsed file.
 pub(crate) struct Source {
@@ -39,8 +38,24 @@ pub(crate) struct Member {
 }
 
 impl Source {
+    /// Reads and parses a file. `path` is where it stands in the job.
+    pub fn open(file: &Path, path: &str) -> Result<Source, Box<Diagnostic>> {
+        let text = read_text(file, limits::TEXT_BYTES).map_err(|error| super::unreadable(file, &error, path))?;
+        Source::parse(file.display().to_string(), file.parent().unwrap_or(Path::new("")).into(), text, path)
+    }
+
     /// Parses JSON, with comments and trailing commas allowed. `path` is where it stands in the job.
     pub fn parse(name: String, folder: PathBuf, text: String, path: &str) -> Result<Source, Box<Diagnostic>> {
+        let excess = match Tally::of(&text) {
+            Ok(tally) => tally.excess(path).map(|problem| (problem, 0)),
+            Err(at) => Some((
+                Diagnostic::new(Code::TooLarge, path, format!("this is nested over {} deep", limits::NESTING)),
+                at,
+            )),
+        };
+        if let Some((problem, at)) = excess {
+            return Err(problem.placed(&name, &text, at..at + 1).into());
+        }
         let options = ParseOptions {
             allow_comments: true,
             allow_trailing_commas: true,
@@ -113,13 +128,19 @@ pub(crate) fn resolve_path(folder: &Path, written: &str) -> PathBuf {
     folder.join(written.replace('\\', "/"))
 }
 
-/// Reads a text file as editors save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
-pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+/// Reads a file that has no more than `most_bytes`.
+pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    // A pipe or a device has no length to ask for.
+    if file.metadata()?.len() > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is past the limit of {most_bytes} bytes")));
     }
+    Ok(bytes)
+}
+
+/// Reads a text file as editors save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
+pub(crate) fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
+    let bytes = read_bytes(path, most_bytes)?;
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>()).ok()
     };

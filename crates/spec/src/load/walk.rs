@@ -5,7 +5,7 @@
 
 use super::report::{Report, below};
 use super::shape::Shape;
-use super::source::{Json, Member, Node, Source, read_text, resolve_path};
+use super::source::{Json, Member, Node, Source, resolve_path};
 use crate::diagnostic::suggest;
 use crate::{Code, Diagnostic, Severity};
 use serde_json::{Map, Value};
@@ -54,6 +54,11 @@ impl Walker<'_> {
             (Json::Number(value), Some(form)) => number(*value, form).ok_or_else(unexpected)?,
             (Json::Text(text), Some(form)) if form.text("format") == Some("Color") => self.color(text, path)?.into(),
             (Json::Text(text), Some(_)) => text.as_str().into(),
+            (Json::Text(text), None)
+                if forms.iter().any(|form| form.allows("boolean")) && text.to_lowercase().parse::<bool>().is_ok() =>
+            {
+                text.eq_ignore_ascii_case("true").into()
+            }
             (Json::Text(text), None) if words().next().is_some() => {
                 let advice = Some(suggest(text, words())).filter(|advice| advice.ends_with('?'));
                 return Err(advice.into_iter().fold(unexpected(), Diagnostic::with_help).into());
@@ -95,8 +100,15 @@ impl Walker<'_> {
             Source::parse(written.into(), folder, text.into(), path)?
         } else {
             let file = resolve_path(&folder, written);
-            let text = read_text(&file).map_err(|error| super::unreadable(&file, &error, path))?;
-            Source::parse(file.display().to_string(), file.parent().unwrap_or(&folder).into(), text, path)?
+            let chain = self.report.files_holding(path);
+            let real = |name: &str| std::fs::canonicalize(name).ok();
+            if let Some(first) =
+                chain.iter().position(|name| real(name).is_some() && real(name) == file.canonicalize().ok())
+            {
+                let message = format!("these files include one another: {} → {written}", chain[first..].join(" → "));
+                return Err(Diagnostic::new(Code::Cycle, path, message).with_help("name another file here").into());
+            }
+            Source::open(&file, path)?
         };
         let source = Arc::new(source);
         self.report.add_source(path, source.clone());

@@ -3,12 +3,23 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reelwright::{Backend, FrameList, JobKind, MovieName, Overrides, SchemaName};
+use reelwright_spec::value::Size;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+const EXAMPLES: &str = "\
+Examples:
+  reelwright init show && reelwright render show/job.json
+  reelwright preview contact_sheet show/job.json
+  reelwright render show/job.json --movie show.mp4 --no-png
+  reelwright farm slurm ep1.json ep2.json --out /shared/out --chunk 48 | sbatch
+  reelwright golden check tests/suite.json --report report
+
+Exit status: 0 done; 1 a check found a difference; 2 bad usage or a bad job; 3 the machine failed; 130 or 143 after a signal.";
+
 /// A headless renderer for cel-shaded cartoon episodes.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done; 2 bad usage or a bad job; 3 the machine failed.")]
+#[command(name = "reelwright", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -16,21 +27,64 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Render a job to PNG files or a movie, and a result.json
-    Render {
-        #[command(flatten)]
-        run: Run,
-        #[command(flatten)]
-        part: Part,
-        /// Letter each frame with its number and its shot
+    /// Render jobs to PNG files or a movie, and a result.json; frames that are already there are kept
+    #[command(
+        after_help = "Examples:\n  reelwright render job.json --frames 0-47 --size 640x360\n  reelwright render ep1.json ep2.json --out frames"
+    )]
+    Render(Episodes),
+    /// Make one result.json, and the movie, from runs that shared a folder; print any frames that are missing
+    #[command(
+        after_help = "Example:\n  missing=$(reelwright merge job.json --out frames) || reelwright render job.json --out frames --frames \"$missing\""
+    )]
+    Merge(Episodes),
+    /// Check a folder's files against its result.json
+    #[command(after_help = "Example:\n  reelwright verify frames")]
+    Verify {
+        /// The output folder
+        dir: PathBuf,
+        /// Print what was found as JSON
         #[arg(long)]
-        burn_in: bool,
-        /// A movie to write in the output folder: .mp4, .mov, .webm, .mkv, .apng or .gif
-        #[arg(long, value_name = "NAME")]
-        movie: Option<MovieName>,
-        /// Write only the movie
+        json: bool,
+    },
+    /// Compare two images, or the PNGs in two folders
+    #[command(after_help = "Example:\n  reelwright diff before after --report report")]
+    Diff {
+        /// What is expected
+        a: PathBuf,
+        /// What is to be checked
+        b: PathBuf,
+        /// Allow what the two back ends may differ by
         #[arg(long)]
-        no_png: bool,
+        near: bool,
+        #[command(flatten)]
+        findings: Findings,
+    },
+    /// Check a suite's pictures against their goldens, or write those anew
+    #[command(after_help = "Example:\n  reelwright golden check suite.json --backend wgpu")]
+    Golden {
+        action: GoldenAction,
+        /// The suite's file
+        suite: PathBuf,
+        /// What draws the pictures; only cpu writes goldens
+        #[arg(long, default_value = "cpu")]
+        backend: BackendName,
+        /// How many threads to use [default: one for each CPU granted]
+        #[arg(long, value_name = "N", value_parser = thread_count())]
+        threads: Option<NonZeroUsize>,
+        #[command(flatten)]
+        findings: Findings,
+    },
+    /// Print a job for a farm engine: chunks of frames, and then a merge
+    #[command(
+        after_help = "Examples:\n  reelwright farm slurm job.json --out /shared/out --chunk 48 | sbatch\n  reelwright farm openjd job.json --out /shared/out > template.json && openjd run template.json"
+    )]
+    Farm {
+        engine: FarmEngine,
+        #[command(flatten)]
+        episodes: Episodes,
+        /// The frames in each task
+        #[arg(long, value_name = "N", default_value = "240")]
+        chunk: NonZeroUsize,
     },
     /// Report every problem in a job, and draw nothing
     Validate {
@@ -59,6 +113,8 @@ pub enum Command {
     Preview {
         /// What to draw
         what: Preview,
+        /// The job file
+        job: PathBuf,
         #[command(flatten)]
         run: Run,
         #[command(flatten)]
@@ -82,6 +138,77 @@ pub enum Command {
     },
     /// Say what this machine can draw with
     Doctor,
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(reelwright completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum GoldenAction {
+    /// Fail if a golden is missing or differs
+    Check,
+    /// Write each golden that is missing or differs
+    Update,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FarmEngine {
+    /// An sbatch script
+    Slurm,
+    /// An Open Job Description template
+    Openjd,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ProgressStyle {
+    /// On standard error: a bar on a terminal, and plain lines elsewhere
+    Auto,
+    /// Open Job Description's lines, on standard output
+    Openjd,
+}
+
+/// How a comparison is reported.
+#[derive(Args)]
+pub struct Findings {
+    /// A folder for report.html, junit.xml and the pictures that differ
+    #[arg(long, value_name = "DIR")]
+    pub report: Option<PathBuf>,
+    /// Print each picture's outcome as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// What `render`, `merge` and `farm` take.
+#[derive(Args)]
+pub struct Episodes {
+    /// The job files; with several, --out gets a folder for each
+    #[arg(required = true, value_name = "JOB")]
+    pub jobs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub run: Run,
+    #[command(flatten)]
+    pub part: Part,
+    /// Letter each frame with its number and its shot
+    #[arg(long)]
+    pub burn_in: bool,
+    /// A movie to write in the output folder: .mp4, .mov, .webm, .mkv, .apng or .gif
+    #[arg(long, value_name = "NAME")]
+    pub movie: Option<MovieName>,
+    /// Write only the movie
+    #[arg(long)]
+    pub no_png: bool,
+    /// Write only the PNGs
+    #[arg(long, conflicts_with_all = ["movie", "no_png"])]
+    pub no_movie: bool,
+}
+
+impl Episodes {
+    pub fn overrides(&self) -> Overrides {
+        let mut overrides = self.run.overrides(self.part.clone());
+        (overrides.burn_in, overrides.png) = (self.burn_in, self.no_png.then_some(false));
+        (overrides.movie, overrides.no_movie) = (self.movie.clone(), self.no_movie);
+        overrides
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -106,7 +233,7 @@ impl From<Preview> for JobKind {
 }
 
 /// Which of the episode's frames.
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 pub struct Part {
     /// Only these frames: 12, 0-47, 0-47x2, or several joined by commas
     #[arg(long, value_name = "LIST")]
@@ -120,7 +247,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum BackendName {
+pub enum BackendName {
     /// wgpu on a hardware adapter, otherwise cpu
     Auto,
     /// The built-in rasteriser, whose bytes are the same on every machine
@@ -136,22 +263,21 @@ pub struct Cut {
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
     /// The picture's size, in place of the job's
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<(u32, u32)>,
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
 }
 
 impl Cut {
     pub fn overrides(&self) -> Overrides {
         let mut overrides = Overrides::default();
-        (overrides.variant, overrides.size) = (self.variant.clone(), self.size);
+        (overrides.variant, overrides.size) =
+            (self.variant.clone(), self.size.map(|Size(width, height)| (width, height)));
         overrides
     }
 }
 
 #[derive(Args)]
 pub struct Run {
-    /// The job file
-    pub job: PathBuf,
     /// The output folder, in place of the job's
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -160,18 +286,21 @@ pub struct Run {
     /// What draws the frames, in place of the job's choice
     #[arg(long)]
     backend: Option<BackendName>,
-    /// How many threads to use [default: one for each core]
+    /// How many threads to use [default: one for each CPU granted]
     #[arg(long, value_name = "N", value_parser = thread_count())]
     pub threads: Option<NonZeroUsize>,
-    /// Draw every frame, whatever the folder holds (this version always does)
+    /// Draw every frame, whatever the folder holds
     #[arg(long)]
-    force: bool,
+    pub force: bool,
     /// Treat warnings as errors
     #[arg(long)]
     pub strict: bool,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+    /// How progress is shown
+    #[arg(long, value_name = "STYLE", default_value = "auto")]
+    pub progress: ProgressStyle,
 }
 
 impl Run {
@@ -179,19 +308,19 @@ impl Run {
         let mut overrides = self.cut.overrides();
         (overrides.frames, overrides.scene, overrides.shot) = (frames, scene, shot);
         overrides.out_dir = self.out.clone();
-        overrides.backend = self.backend.map(|name| match name {
-            BackendName::Auto => Backend::Auto,
-            BackendName::Cpu => Backend::Cpu,
-            BackendName::Wgpu => Backend::Wgpu,
-        });
+        overrides.backend = self.backend.map(Backend::from);
         overrides
     }
 }
 
-fn size(text: &str) -> Result<(u32, u32), String> {
-    let sides =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
-    sides.ok_or("expected a width and a height in pixels, such as 1920x1080".into())
+impl From<BackendName> for Backend {
+    fn from(name: BackendName) -> Backend {
+        match name {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Cpu => Backend::Cpu,
+            BackendName::Wgpu => Backend::Wgpu,
+        }
+    }
 }
 
 fn thread_count() -> impl TypedValueParser<Value = NonZeroUsize> {

@@ -1,31 +1,46 @@
-//! The `reelwright` command. Standard output carries results only; progress and problems go to standard error.
+//! The `reelwright` command.
 
 mod args;
+mod checks;
+mod farm;
+mod info;
 mod init;
 mod progress;
+mod runs;
+mod say;
+mod signals;
 
-use anyhow::Context;
-use args::{Cli, Command, Part, Preview, Run};
-use clap::Parser;
-use progress::Meter;
-use reelwright::{Code, Diagnostic, Error, Job, Overrides, RunOptions, Severity};
-use reelwright_render::Machine;
-use serde::Serialize;
-use std::io::{IsTerminal, Write};
+use args::{Cli, Command, Episodes, Part, Preview, ProgressStyle, Run};
+use clap::{CommandFactory, Parser};
+use reelwright::{Error, Job, Severity};
+use say::{bad_usage, colored, counted, print, print_json, print_verdict, tell, warn};
 use std::process::ExitCode;
 
+const DIFFERENCE: u8 = 1;
 const BAD_JOB: u8 = 2;
 const MACHINE_FAILED: u8 = 3;
 
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, PartialEq)]
+enum Finding {
+    AllWell,
+    Difference,
+}
+
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let json = matches!(
-        command,
-        Command::Validate { json: true, .. }
-            | Command::Render { run: Run { json: true, .. }, .. }
-            | Command::Preview { run: Run { json: true, .. }, .. }
-    );
-    let Err(error) = execute(command, json) else { return ExitCode::SUCCESS };
+    let run: Option<&Run> = match &command {
+        Command::Render(Episodes { run, .. }) | Command::Merge(Episodes { run, .. }) | Command::Preview { run, .. } => {
+            Some(run)
+        }
+        _ => None,
+    };
+    let json = run.is_some_and(|run| run.json) || matches!(command, Command::Validate { json: true, .. });
+    let tells_openjd = run.is_some_and(|run| run.progress == ProgressStyle::Openjd);
+    let error = match execute(command) {
+        Ok(finding) => return ExitCode::from(if finding == Finding::AllWell { 0 } else { DIFFERENCE }),
+        Err(error) => error,
+    };
     let (status, report) = match error.downcast_ref::<Error>() {
         Some(Error::BadJob(problems)) if json => {
             (BAD_JOB, print_verdict(&problems.errors, &problems.warnings).err().map(|error| format!("{error:#}")))
@@ -35,167 +50,73 @@ fn main() -> ExitCode {
             _ = json.then(|| print_json(&failure.result));
             (MACHINE_FAILED, Some(failure.problem.render(Severity::Error, colored())))
         }
+        Some(Error::Backend(problem)) => (MACHINE_FAILED, Some(problem.render(Severity::Error, colored()))),
         _ => (MACHINE_FAILED, Some(format!("error: {error:#}"))),
     };
     report.iter().for_each(|report| tell(report));
+    if tells_openjd {
+        let first_error = match error.downcast_ref::<Error>() {
+            Some(Error::BadJob(problems)) => problems.errors.first().map(|problem| problem.message.clone()),
+            _ => None,
+        };
+        progress::tell_openjd("fail", &first_error.unwrap_or(error.to_string()));
+    }
     ExitCode::from(status)
 }
 
-fn execute(command: Command, json: bool) -> anyhow::Result<()> {
+fn execute(command: Command) -> anyhow::Result<Finding> {
     match command {
-        Command::Render { run, part, burn_in, movie, no_png } => {
-            let mut overrides = run.overrides(part);
-            (overrides.burn_in, overrides.movie, overrides.png) = (burn_in, movie, no_png.then_some(false));
-            render(&run, &overrides)
+        Command::Render(episodes) => return runs::each(&episodes.jobs, &episodes.overrides(), &episodes.run, Job::run),
+        Command::Merge(episodes) => {
+            return runs::each(&episodes.jobs, &episodes.overrides(), &episodes.run, Job::merge);
         }
         Command::Preview { what: Preview::ModelSheet | Preview::SetViews, part, .. } if part != Part::default() => {
-            let message = "`--frames`, `--scene` and `--shot` are for `preview contact_sheet` only";
-            Err(Error::BadJob(Diagnostic::new(Code::InvalidValue, "", message).into()).into())
+            return Err(bad_usage(
+                "`--frames`, `--scene` and `--shot` are for `preview contact_sheet` only",
+                "leave them out",
+            ));
         }
-        Command::Preview { what, run, part } => {
+        Command::Preview { what, job, run, part } => {
             let mut overrides = run.overrides(part);
             overrides.kind = Some(what.into());
-            render(&run, &overrides)
+            return runs::each(&[job], &overrides, &run, Job::run);
         }
+        Command::Verify { dir, json } => return checks::verify(&dir, json),
+        Command::Diff { a, b, near, findings } => return checks::diff(&a, &b, near, &findings),
+        Command::Golden { action, suite, backend, threads, findings } => {
+            return checks::golden(action, &suite, backend.into(), threads, &findings);
+        }
+        Command::Farm { engine, episodes, chunk } => farm::print_job(engine, &episodes, chunk)?,
         Command::Init { dir } => {
             let job = init::write(&dir)?;
-            print(&format!("wrote a show to {}; draw it with `reelwright render` on {}", dir.display(), job.display()))
+            print(&format!(
+                "wrote a show to {}; draw it with `reelwright render` on {}",
+                dir.display(),
+                job.display()
+            ))?;
         }
-        Command::Validate { job: file, cut, strict, .. } => {
-            let job = load(&file, &cut.overrides(), strict)?;
+        Command::Validate { job: file, cut, strict, json } => {
+            let job = runs::load(&file, &cut.overrides(), strict)?;
             if json {
-                return print_verdict(&[], job.warnings());
+                print_verdict(&[], job.warnings())?;
+            } else {
+                warn(job.warnings());
+                print(&format!("{}: valid, with {}", file.display(), counted(job.warnings().len(), "warning")))?;
             }
-            warn(&job);
-            print(&format!("{}: valid, with {}", file.display(), counted(job.warnings().len(), "warning")))
         }
         Command::Inspect { job, frame, cut } => {
             let job = Job::load(job, &cut.overrides())?;
-            warn(&job);
-            print(&job.inspect(frame)?)
+            warn(job.warnings());
+            print(&job.inspect(frame)?)?;
         }
-        Command::Schema { name } => print(&name.to_json()),
-        Command::Library { entry } => library(entry),
-        Command::Doctor => doctor(),
+        Command::Schema { name } => print(&name.to_json())?,
+        Command::Library { entry } => info::library(entry)?,
+        Command::Doctor => info::doctor()?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "reelwright", &mut script);
+            print(&String::from_utf8_lossy(&script))?;
+        }
     }
-}
-
-fn load(file: &std::path::Path, overrides: &Overrides, strict: bool) -> Result<Job, Error> {
-    let job = Job::load(file, overrides)?;
-    if strict && !job.warnings().is_empty() {
-        Err(Error::BadJob(job.warnings().iter().cloned().collect()))
-    } else {
-        Ok(job)
-    }
-}
-
-fn render(run: &Run, overrides: &Overrides) -> anyhow::Result<()> {
-    let job = load(&run.job, overrides, run.strict)?;
-    warn(&job);
-    let meter = Meter::new();
-    let show = |progress| meter.show(progress);
-    let mut options = RunOptions::default();
-    options.threads = run.threads;
-    options.progress = Some(&show);
-    let result = job.run(&options);
-    meter.finish();
-    let result = result?;
-    result
-        .warnings
-        .iter()
-        .skip(job.warnings().len())
-        .for_each(|warning| tell(&warning.render(Severity::Warning, colored())));
-    if run.json {
-        return print_json(&result);
-    }
-    let (pictures, others): (Vec<_>, _) =
-        result.outputs.iter().map(|output| output.path.clone()).partition(|path| path.to_lowercase().ends_with(".png"));
-    let pictures = (!pictures.is_empty()).then(|| counted(pictures.len(), "picture"));
-    let (files, seconds) = (pictures.into_iter().chain(others).collect::<Vec<_>>().join(", "), result.timing.total_sec);
-    print(&format!(
-        "wrote {files} and result.json to {} in {seconds:.2} s ({})",
-        job.out_dir().display(),
-        result.engine.adapter
-    ))
-}
-
-fn library(entry: Option<String>) -> anyhow::Result<()> {
-    let entries = reelwright_library::entries();
-    let Some(entry) = entry else { return print(&entries.join("\n")) };
-    let (shelf, name) = entry.rsplit_once('/').unwrap_or_default();
-    let unknown = || {
-        let problem = Diagnostic::new(Code::UnknownReference, "", format!("the library has no `{entry}`"));
-        Error::BadJob(problem.with_help(reelwright_spec::diagnostic::suggest(&entry, &entries)).into())
-    };
-    print(reelwright_library::text(shelf, name).ok_or_else(unknown)?)
-}
-
-fn doctor() -> anyhow::Result<()> {
-    let machine = Machine::survey();
-    let mut lines = vec![
-        format!("reelwright {}", env!("CARGO_PKG_VERSION")),
-        format!(
-            "cpu:  {}; instruction sets {}",
-            counted(machine.threads, "thread"),
-            machine.instruction_sets.join(", ")
-        ),
-    ];
-    let kind = |hardware: bool| if hardware { "hardware" } else { "software" };
-    lines.extend(
-        machine.adapters.iter().map(|adapter| format!("wgpu: {}, {}", adapter.description, kind(adapter.hardware))),
-    );
-    lines.extend(machine.adapters.is_empty().then(|| "wgpu: no adapter; the cpu back end needs none".into()));
-    lines.push(format!(
-        "auto: {}",
-        if machine.adapters.iter().any(|adapter| adapter.hardware) { "wgpu" } else { "cpu" }
-    ));
-    lines.push(format!(
-        "ffmpeg: {}",
-        machine.ffmpeg_version.as_deref().unwrap_or("not found; only .apng and .gif movies can be made")
-    ));
-    print(&lines.join("\n"))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn colored() -> bool {
-    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-fn warn(job: &Job) {
-    job.warnings().iter().for_each(|warning| tell(&warning.render(Severity::Warning, colored())));
-}
-
-/// With standard error closed there is nobody left to tell, so a failure here is dropped.
-fn tell(text: &str) {
-    _ = writeln!(std::io::stderr(), "{}", text.trim_end());
-}
-
-/// A reader that stops early, as `head` does, is no failure.
-fn print(text: &str) -> anyhow::Result<()> {
-    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome.context("cannot write to standard output"),
-    }
-}
-
-fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
-    print(&serde_json::to_string_pretty(value)?)
-}
-
-/// What `--json` says of a job that is checked and not rendered.
-fn print_verdict(errors: &[Diagnostic], warnings: &[Diagnostic]) -> anyhow::Result<()> {
-    #[derive(Serialize)]
-    struct Verdict<'a> {
-        status: reelwright::Status,
-        errors: &'a [Diagnostic],
-        warnings: &'a [Diagnostic],
-    }
-    print_json(&Verdict {
-        status: if errors.is_empty() { reelwright::Status::Ok } else { reelwright::Status::Failed },
-        errors,
-        warnings,
-    })
+    Ok(Finding::AllWell)
 }

@@ -1,6 +1,8 @@
 //! Shows progress on standard error: a bar on a terminal, and plain lines anywhere else.
 
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::args::ProgressStyle;
+use crate::say::{one_line, print};
+use indicatif::ProgressBar;
 use reelwright::Progress;
 use std::io::{IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
@@ -11,21 +13,40 @@ const LOG_EVERY: Duration = Duration::from_secs(5);
 
 pub enum Meter {
     Bar(ProgressBar),
-    Lines { started: Instant, last_line: Mutex<Instant> },
+    /// With the percentage that was last told.
+    Openjd(Mutex<Option<usize>>),
+    Lines {
+        started: Instant,
+        last_line: Mutex<Instant>,
+    },
+}
+
+/// Open Job Description reads such lines from standard output. If that is closed, nobody is reading.
+pub fn tell_openjd(topic: &str, text: &str) {
+    _ = print(&format!("openjd_{topic}: {}", one_line(text)));
 }
 
 impl Meter {
-    pub fn new() -> Meter {
-        if !std::io::stderr().is_terminal() || std::env::var_os("CI").is_some() {
+    pub fn new(style: ProgressStyle) -> Meter {
+        if style == ProgressStyle::Openjd {
+            return Meter::Openjd(Mutex::default());
+        } else if !std::io::stderr().is_terminal() || std::env::var_os("CI").is_some() {
             return Meter::Lines { started: Instant::now(), last_line: Mutex::new(Instant::now()) };
         }
-        let style =
-            ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left").expect("the template is sound");
+        let style = indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left")
+            .expect("the template is sound");
         Meter::Bar(ProgressBar::no_length().with_style(style))
     }
 
     pub fn show(&self, Progress { done, total, .. }: Progress) {
         match self {
+            Meter::Openjd(told) => {
+                let percent = 100 * done / total.max(1);
+                if told.lock().unwrap_or_else(PoisonError::into_inner).replace(percent) != Some(percent) {
+                    tell_openjd("progress", &percent.to_string());
+                    tell_openjd("status", &format!("{done} of {total} frames"));
+                }
+            }
             Meter::Bar(bar) => {
                 bar.set_length(total as u64);
                 bar.set_message(format!("{:.1} frames/s", done as f64 / bar.elapsed().as_secs_f64().max(1e-3)));

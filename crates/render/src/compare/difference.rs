@@ -1,14 +1,8 @@
 //! How two pictures differ.
 
 use image::{Rgba, RgbaImage};
+use reelwright_spec::suite::Tolerance;
 
-/// Channels this close are the same to the eye; rounding on a graphics adapter stays within it.
-pub const TOLERANCE: u8 = 2;
-/// The share of pixels that two back ends must have within [`TOLERANCE`].
-pub const LEAST_SHARE_ALIKE: f64 = 0.998;
-/// The most difference that a window may hold, in pixels gone from black to white. The share alone would pass a
-/// wrong mouth, which is a few pixels of a wide shot.
-pub const HEAVIEST_CLUSTER: f64 = 0.6;
 const WINDOW_PX: usize = 6;
 
 /// The difference between two pictures of one size, in any channel, alpha among them.
@@ -21,32 +15,32 @@ pub struct Difference {
 impl Difference {
     /// None if their sizes differ.
     pub fn between(a: &RgbaImage, b: &RgbaImage) -> Option<Difference> {
-        // The colour of an almost clear pixel hardly shows, and is not to be trusted.
+        // The colour of an almost clear pixel hardly shows, so a change in it counts for little.
         let shown = |pixel: &Rgba<u8>| {
             [0, 1, 2, 3]
                 .map(|c| if c == 3 { pixel[3] } else { (u32::from(pixel[c]) * u32::from(pixel[3]) / 255) as u8 })
         };
         let gap = |(a, b): (&Rgba<u8>, &Rgba<u8>)| {
-            shown(a).into_iter().zip(shown(b)).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
+            let least = u8::from(a != b && (a[3], b[3]) != (0, 0));
+            shown(a).into_iter().zip(shown(b)).map(|(a, b)| a.abs_diff(b)).fold(least, u8::max)
         };
         (a.dimensions() == b.dimensions())
             .then(|| Difference { width: a.width() as usize, gaps: a.pixels().zip(b.pixels()).map(gap).collect() })
     }
 
-    pub fn share_alike(&self) -> f64 {
-        self.gaps.iter().filter(|&&gap| gap <= TOLERANCE).count() as f64 / self.gaps.len() as f64
+    pub fn share_alike(&self, levels: u8) -> f64 {
+        self.gaps.iter().filter(|&&gap| gap <= levels).count() as f64 / self.gaps.len() as f64
     }
 
-    /// The most difference beyond [`TOLERANCE`] in any small window.
-    pub fn heaviest_cluster(&self) -> f64 {
+    /// The most difference beyond `levels` in any small window.
+    pub fn heaviest_cluster(&self, levels: u8) -> f64 {
         let mut columns = vec![0u32; self.width];
         let rows: Vec<_> = self.gaps.chunks(self.width).collect();
         let mut heaviest = 0;
         for (y, row) in rows.iter().enumerate() {
             for (x, column) in columns.iter_mut().enumerate() {
-                *column += u32::from(row[x].saturating_sub(TOLERANCE));
-                *column -=
-                    y.checked_sub(WINDOW_PX).map_or(0, |above| u32::from(rows[above][x].saturating_sub(TOLERANCE)));
+                *column += u32::from(row[x].saturating_sub(levels));
+                *column -= y.checked_sub(WINDOW_PX).map_or(0, |above| u32::from(rows[above][x].saturating_sub(levels)));
             }
             heaviest =
                 columns.windows(WINDOW_PX.min(self.width)).map(|window| window.iter().sum()).fold(heaviest, u32::max);
@@ -54,9 +48,17 @@ impl Difference {
         f64::from(heaviest) / 255.0
     }
 
-    /// Whether the pictures are as alike as two back ends must be.
-    pub fn is_within_bound(&self) -> bool {
-        self.share_alike() >= LEAST_SHARE_ALIKE && self.heaviest_cluster() <= HEAVIEST_CLUSTER
+    /// How the pictures differ, if that is by more than a tolerance; or at all, if there is none.
+    pub fn fault(&self, tolerance: Option<Tolerance>) -> Option<String> {
+        let (count, most) = (self.gaps.iter().filter(|&&gap| gap > 0).count(), self.gaps.iter().max()?);
+        let Some(Tolerance { levels, share, cluster }) = tolerance.filter(|_| count > 0) else {
+            return (count > 0).then(|| format!("{count} of {} pixels differ, by up to {most}", self.gaps.len()));
+        };
+        let (alike, heaviest) = (self.share_alike(levels), self.heaviest_cluster(levels));
+        (alike < share || heaviest > cluster).then(|| {
+            let (alike, least) = (alike * 100.0, share * 100.0);
+            format!("{alike:.3}% of pixels are within {levels} (least {least:.3}%), and the heaviest cluster is {heaviest:.2} (most {cluster})")
+        })
     }
 
     /// `under`, dimmed, with every pixel that differs in magenta.

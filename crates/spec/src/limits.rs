@@ -1,0 +1,25 @@
+//! How large a job may be. Each limit is far above real use, and is checked before what it counts is allocated.
+//! `docs/jobs.md` lists them.
+
+/// The text of a job's documents, counting each as often as it is included. It is also the most for a LUT.
+pub const TEXT_BYTES: u64 = 32 << 20;
+/// The values in them: numbers, texts, lists and objects.
+pub const VALUES: u64 = 1_000_000;
+pub const INCLUDES: u64 = 10_000;
+/// Lists and objects, or XML elements, inside one another.
+pub const NESTING: usize = 64;
+/// In all of a job's sets and props; and in one scene, counting each placed prop's.
+pub const ELEMENTS: u64 = 50_000;
+/// Alive in one effect, and in one scene.
+pub const EFFECT_PARTICLES: f32 = 20_000.0;
+pub const SCENE_PARTICLES: f32 = 200_000.0;
+/// The frames of each scene times its actors, over the episode.
+pub const ACTOR_FRAMES: u64 = 4_000_000;
+/// One lip-sync file, and all of them.
+pub const CUE_BYTES: [u64; 2] = [1 << 20, 8 << 20];
+/// All of the image and font files.
+pub const ARTWORK_BYTES: u64 = 128 << 20;
+/// One image, and all of them, as decoded.
+pub const IMAGE_PIXELS: [u64; 2] = [8192 * 8192, 4 * 8192 * 8192];
+/// Decals that differ in their text, image or colour.
+pub const ARTWORKS: usize = 1000;
