@@ -45,6 +45,33 @@ fn transitions_effects_marks_finishes_and_figures_are_the_same_on_any_instructio
 }
 
 #[test]
+fn what_is_held_from_the_frame_before_changes_no_pixel() {
+    use reelwright_draw::lower::lower;
+    let (job, mut held, mut left_empty) = (show("lighthouse"), reelwright_raster::Held::default(), 0);
+    let ([playing, fresh], mut picture) =
+        ([0; 2].map(|_| load(&job)), reelwright_draw::Picture::clear(reelwright_util::SizePx::new(0, 0)));
+    // Across each cut, and then a little into the shot. The other player is asked backward, so it keeps other things.
+    let timeline = &playing.job().job().documents.timeline;
+    let shots = timeline.scenes.iter().flat_map(|scene| scene.shots.iter().map(move |shot| (scene, shot)));
+    let frames: Vec<_> = shots
+        .flat_map(|(scene, shot)| {
+            [0, 1, 2, 13, 14, 15].map(|offset| (timeline.frames_of_shot(scene, shot).start + offset).max(1) - 1)
+        })
+        .collect();
+    let alone: Vec<_> = frames.iter().rev().map(|&frame| draw_on(&CPU, &fresh.evaluate(frame))).collect();
+    for (&frame, alone) in frames.iter().zip(alone.iter().rev()) {
+        let layers = lower(&playing.evaluate(frame), |name, digest| held.has(name, digest));
+        left_empty += layers.iter().filter(|layer| layer.name.is_some_and(|name| held.has(name, layer.digest))).count();
+        CPU.draw_layers(&layers, &mut held, &mut picture).unwrap();
+        assert!(
+            picture.pixels.iter().flat_map(|pixel| pixel.straight().0).eq(alone.as_raw().iter().copied()),
+            "frame {frame}"
+        );
+    }
+    assert!(left_empty > 10, "only {left_empty} layers were held");
+}
+
+#[test]
 fn the_cold_open_is_the_same_played_forward_and_backward() {
     let [forward, backward] = [0; 2].map(|_| load(&show("lighthouse")));
     let timeline = &forward.job().job().documents.timeline;

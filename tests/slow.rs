@@ -1,8 +1,8 @@
 //! The checks that take minutes, or need root. `.ci/test --slow` installs what they need and runs them too.
 #![cfg(target_os = "linux")]
 
-use crate::desk::{Desk, Ran, hashes, signal, wait_until};
-use crate::farm::{ODD, assert_as_one_run, farm, two_episodes};
+use crate::desk::{Desk, PROGRAM, Ran, hashes, signal, wait_until};
+use crate::farm::{assert_as_one_run, farm, two_episodes};
 use crate::support::*;
 use reelwright::RenderResult;
 use serde_json::{Value, json};
@@ -212,10 +212,21 @@ fn a_slurm_array_survives_a_node_that_is_killed_midway() {
     let (desk, jobs) = two_episodes(360);
     desk.write("farm.sh", farm(&desk, "slurm", &jobs, "--chunk 90 --size 1280x720"));
     let mut cluster = Cluster::start(&desk);
-    Ran::of(&mut cluster.command("sbatch farm.sh")).ok();
-    wait_until("a task on each node", || cluster.ask("squeue -h -t running -o %N").lines().count() == 2);
-    wait_until("some frames", || desk.files(&format!("farm {ODD}/one")).len() > 10);
+    // On the second node the program is stopped once it has written a few frames, so that its task cannot end first.
+    let stall = r#"#!/usr/bin/env bash
+[[ "$SLURMD_NODENAME" == n2 ]] || exec "$PROGRAM" "$@"
+"$PROGRAM" "$@" &
+until (($(awk '/^wchar/ {print $2}' /proc/$!/io) > 3000000)); do sleep 0.05; done
+kill -STOP $!
+echo "$(cut -d' ' -f4 /proc/$PPID/stat) $PPID $$ $!" >stalled.part && mv stalled.part stalled
+wait"#;
+    desk.write("stall", stall);
+    desk.shell("chmod +x stall").ok();
+    Ran::of(cluster.command("sbatch farm.sh").env("REELWRIGHT", desk.path("stall")).env("PROGRAM", PROGRAM)).ok();
+    wait_until("some frames from the second node", || desk.path("stalled").exists());
+    // The node's daemon, and then the task with the daemon that watches it.
     cluster.daemons[3].kill().unwrap();
+    desk.shell("kill -9 $(cat stalled)").ok();
     wait_until("the merge", || cluster.ask("squeue -h -t completed,failed -o %j").contains("reelwright-merge"));
     let jobs_seen = cluster.ask("scontrol -o show jobs");
     assert!(

@@ -1,41 +1,54 @@
 //! The digest of a frame. Frames with equal digests make equal pictures.
 
 use crate::art::{Art, Brush, Filter, Group, Node};
-use crate::{Frame, Item, Material, Pass, Path, Post, TargetName, View};
+use crate::{Camera, CelLook, Frame, Item, Lights, Material, Pass, Path, Post, TargetName, View};
 use reelwright_util::{Digest, Digester};
+use std::collections::BTreeMap;
 
 impl Frame {
     /// Covers all that decides the picture. It is cheap, since meshes and textures carry their own.
     pub fn digest(&self) -> Digest {
         let mut digester = Digester::default();
-        let sum = &mut digester;
-        for pass in &self.passes {
-            match pass {
-                Pass::Art { target, art } => add_art(add_target(sum.value(b'a'), *target), art),
-                Pass::View { target, view } => add_view(add_target(sum.value(b'v'), *target), view),
-                Pass::Post { target, post } => add_post(add_target(sum.value(b'p'), *target), post),
-            }
-        }
+        self.pass_digests().for_each(|digest| _ = digester.value(digest.0));
         digester.finish()
     }
+
+    /// For each pass, a digest of the picture that it leaves on its target. That covers the targets that it reads.
+    pub(crate) fn pass_digests(&self) -> impl Iterator<Item = Digest> {
+        let mut drawn = Drawn::new();
+        self.passes.iter().map(move |pass| {
+            let mut digester = Digester::default();
+            let (Pass::Art { target, .. } | Pass::View { target, .. } | Pass::Post { target, .. }) = *pass;
+            match pass {
+                Pass::Art { art, .. } => add_art(digester.value(b'a'), art, &drawn),
+                Pass::View { view, .. } => add_view(digester.value(b'v'), view, &drawn),
+                Pass::Post { post, .. } => add_post(add_target(digester.value(b'p'), target, &drawn), post),
+            }
+            let digest = digester.finish();
+            drawn.insert(target, digest);
+            digest
+        })
+    }
 }
+
+/// The digest of what is on each target so far.
+type Drawn = BTreeMap<TargetName, Digest>;
 
 // Each struct is taken apart in full, so that a new field cannot be left out of the digest by accident.
 
-fn add_target(sum: &mut Digester, target: TargetName) -> &mut Digester {
-    match target {
-        TargetName::Stage => sum.value(b's'),
-        TargetName::LeavingStage => sum.value(b'l'),
-        TargetName::Transition => sum.value(b't'),
-        TargetName::Fringes => sum.value(b'f'),
-        TargetName::FadeIn => sum.value(b'i'),
-        TargetName::FadeOut => sum.value(b'o'),
-        TargetName::Page => sum.value(b'p'),
-        TargetName::Card(id) => sum.value(b'c').value(id.0),
+fn add_target<'a>(sum: &'a mut Digester, target: TargetName, drawn: &Drawn) -> &'a mut Digester {
+    sum.value(drawn.get(&target).map_or([0; 32], |digest| digest.0))
+}
+
+pub(crate) fn add_filter(sum: &mut Digester, filter: Filter) -> &mut Digester {
+    match filter {
+        Filter::None => sum.value(b'n'),
+        Filter::Sweep { first_px, step_px, taps } => sum.value(b's').value([first_px, step_px, taps.into()]),
+        Filter::Fringe { spread } => sum.value(b'f').value(spread),
     }
 }
 
-fn add_post(sum: &mut Digester, Post { grade, vignette, grain }: &Post) {
+pub(crate) fn add_post(sum: &mut Digester, Post { grade, vignette, grain }: &Post) {
     sum.value(grade.as_ref().map_or([0; 32], |table| table.digest().0));
     sum.value(*vignette).value(grain.is_some());
     if let Some(crate::frame::Grain { amount, cell_shift, seed }) = grain {
@@ -43,12 +56,16 @@ fn add_post(sum: &mut Digester, Post { grade, vignette, grain }: &Post) {
     }
 }
 
-fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }: &View) {
-    let crate::Camera { position_m, right, up, forward, focal_px, size, shift_px } = *camera;
+pub(crate) fn add_lighting(sum: &mut Digester, camera: &Camera, lights: &Lights, look: &CelLook) {
+    let Camera { position_m, right, up, forward, focal_px, size, shift_px } = *camera;
     sum.value([position_m, right, up, forward]).value(focal_px).value(shift_px).value([size.width, size.height]);
-    let crate::Lights { key, fill, rim, ambient, practicals } = lights;
-    sum.value([*key, *fill, *rim]).value(*ambient).list(practicals).value(*look).value(*background);
-    sum.value(items.len() as u64);
+    let Lights { key, fill, rim, ambient, practicals } = lights;
+    sum.value([*key, *fill, *rim]).value(*ambient).list(practicals).value(*look);
+}
+
+fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }: &View, drawn: &Drawn) {
+    add_lighting(sum, camera, lights, look);
+    sum.value(*background).value(items.len() as u64);
     for Item { id: _, mesh, world_from_mesh, material, blend, depth, two_sided } in items {
         let crate::Depth { test, write, layer, pull } = *depth;
         sum.value(mesh.digest().0).value(world_from_mesh.to_cols_array()).value(pull);
@@ -63,18 +80,22 @@ fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }
                 sum.value(b'i').value(*color).value([*width_px, *thins_from_m])
             }
             Material::Card { target, placement } => {
-                add_target(sum.value(b'k'), *target).value(placement.origin_px).value(placement.texels_per_px)
+                add_target(sum.value(b'k'), *target, drawn).value(placement.origin_px).value(placement.texels_per_px)
             }
         };
     }
 }
 
-fn add_art(sum: &mut Digester, Art { size, target_from_art, px_per_unit, root }: &Art) {
+fn add_art(sum: &mut Digester, Art { size, target_from_art, px_per_unit, root }: &Art, drawn: &Drawn) {
     sum.value([size.width, size.height]).value(*target_from_art).value(*px_per_unit);
-    add_group(sum, root);
+    add_group(sum, root, drawn);
 }
 
-fn add_group(sum: &mut Digester, Group { id: _, parent_from_group, opacity, blend, clip, nodes }: &Group) {
+fn add_group(
+    sum: &mut Digester,
+    Group { id: _, parent_from_group, opacity, blend, clip, nodes }: &Group,
+    drawn: &Drawn,
+) {
     sum.value(parent_from_group.to_cols_array()).value(*opacity).value(*blend as u8).value(clip.is_some());
     if let Some(path) = clip {
         add_path(sum, path);
@@ -82,7 +103,7 @@ fn add_group(sum: &mut Digester, Group { id: _, parent_from_group, opacity, blen
     sum.value(nodes.len() as u64);
     for node in nodes {
         match node {
-            Node::Group(group) => add_group(sum.value(b'g'), group),
+            Node::Group(group) => add_group(sum.value(b'g'), group, drawn),
             Node::Fill { path, rule, brush } => {
                 add_path(sum.value(b'f').value(*rule as u8), path);
                 add_brush(sum, brush);
@@ -90,14 +111,7 @@ fn add_group(sum: &mut Digester, Group { id: _, parent_from_group, opacity, blen
             Node::Stroke { path, width_px, color } => add_path(sum.value(b's').value(*width_px).value(color.0), path),
             Node::Image(texture) => _ = sum.value(b'i').value(texture.digest().0),
             Node::Target { name, opacity, blend, filter } => {
-                add_target(sum.value(b't'), *name).value(*opacity).value(*blend as u8);
-                match *filter {
-                    Filter::None => sum.value(b'n'),
-                    Filter::Sweep { first_px, step_px, taps } => {
-                        sum.value(b's').value([first_px, step_px, taps.into()])
-                    }
-                    Filter::Fringe { spread } => sum.value(b'f').value(spread),
-                };
+                add_filter(add_target(sum.value(b't'), *name, drawn).value(*opacity).value(*blend as u8), *filter);
             }
         }
     }

@@ -15,6 +15,12 @@ impl Picture {
         Picture { size, pixels: bytemuck::zeroed_vec(size.area()) }
     }
 
+    /// Gives it another size in the same memory. What it then shows means nothing.
+    pub fn resize(&mut self, size: SizePx) {
+        self.size = size;
+        self.pixels.resize(size.area(), PremulRgba::CLEAR);
+    }
+
     /// The pixel at `x`, `y`, or the nearest one on the border.
     #[inline]
     pub fn clamped(&self, x: i32, y: i32) -> PremulRgba {

@@ -1,15 +1,13 @@
-//! Records a frame's passes, submits them, and reads the picture back.
+//! Records a frame's passes, and submits them.
 
-use crate::GpuError;
 use crate::pipelines::{PipelineKey, Pipelines, TestBuffer};
 use crate::pool::{GrowingBuffer, Pooled, Role, TexturePool, bind};
+use crate::readback::{InFlight, PIXEL_BYTES, rows_of};
 use crate::upload::{LayerUniforms, LayerUpload, Source, Upload};
 use reelwright_draw::lower::Layer;
 use reelwright_draw::{Picture, Post};
-use reelwright_util::{Digest, PremulRgba, SizePx};
+use reelwright_util::{Digest, SizePx};
 use wgpu::{BufferUsages, LoadOp, Operations, StoreOp};
-
-const PIXEL_BYTES: u32 = size_of::<PremulRgba>() as u32;
 
 pub(crate) struct FrameEncoder {
     pub device: wgpu::Device,
@@ -18,7 +16,9 @@ pub(crate) struct FrameEncoder {
     textures: TexturePool,
     vertices: GrowingBuffer,
     uniforms: GrowingBuffer,
-    readback: GrowingBuffer,
+    /// The buffer of uniforms that was last used, and its binding.
+    bound: Option<(wgpu::Buffer, wgpu::BindGroup)>,
+    pub spare_readbacks: Vec<GrowingBuffer>,
 }
 
 /// What the passes of one frame share.
@@ -43,14 +43,16 @@ impl FrameEncoder {
             textures: TexturePool::new(&device, &pipelines.source_layout),
             vertices: GrowingBuffer::new(BufferUsages::VERTEX),
             uniforms: GrowingBuffer::new(BufferUsages::UNIFORM),
-            readback: GrowingBuffer::new(BufferUsages::MAP_READ),
+            bound: None,
+            spare_readbacks: Vec::new(),
             device,
             queue,
             pipelines,
         }
     }
 
-    pub fn draw(&mut self, layers: &[Layer], upload: &Upload, picture: &mut Picture) -> Result<(), GpuError> {
+    /// None if there are no layers.
+    pub fn submit(&mut self, layers: &[Layer], upload: &Upload) -> Option<InFlight> {
         let mut recording = self.begin(upload);
         for (layer, uploaded) in layers.iter().zip(&upload.layers) {
             let mut drawn = self.draw_triangles(layer, uploaded, &mut recording);
@@ -60,7 +62,9 @@ impl FrameEncoder {
             recording.pictures.push(drawn);
         }
         self.textures.end_frame();
-        self.read_back(recording, picture)
+        let (last, buffer) = (recording.pictures.last()?, self.spare_readbacks.pop());
+        let buffer = buffer.unwrap_or_else(|| GrowingBuffer::new(BufferUsages::MAP_READ));
+        Some(InFlight::submit(&self.device, &self.queue, recording.commands, &last.texture, buffer))
     }
 
     fn begin(&mut self, upload: &Upload) -> Recording {
@@ -73,7 +77,9 @@ impl FrameEncoder {
         let buffer = &filled(&mut self.uniforms, bytemuck::cast_slice(&upload.uniforms));
         let one_layer =
             wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64) };
-        let uniforms = bind(&self.device, &self.pipelines.uniforms_layout, wgpu::BindingResource::Buffer(one_layer));
+        let binding = || bind(&self.device, &self.pipelines.uniforms_layout, wgpu::BindingResource::Buffer(one_layer));
+        self.bound.take_if(|bound| bound.0 != *buffer);
+        let uniforms = self.bound.get_or_insert_with(|| (buffer.clone(), binding())).1.clone();
         Recording {
             commands: self.device.create_command_encoder(&Default::default()),
             vertices,
@@ -165,32 +171,4 @@ impl FrameEncoder {
         drop(pass);
         finished
     }
-
-    fn read_back(&mut self, mut recording: Recording, picture: &mut Picture) -> Result<(), GpuError> {
-        let Some(Pooled { texture, .. }) = recording.pictures.last() else { return Ok(()) };
-        let size = SizePx::new(texture.width(), texture.height());
-        let row_bytes = (size.width * PIXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = &self.readback.holding(&self.device, row_bytes as usize * size.height as usize);
-        let destination = wgpu::TexelCopyBufferInfo { buffer, layout: rows_of(row_bytes) };
-        recording.commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        self.queue.submit([recording.commands.finish()]);
-        // A failure to map shows when the range is asked for.
-        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| GpuError::Device(error.to_string()))?;
-        let mapped = buffer.get_mapped_range(..).map_err(|error| GpuError::Device(error.to_string()))?;
-        if picture.size != size {
-            *picture = Picture::clear(size);
-        }
-        for (row, read) in picture.pixels.chunks_mut(size.width as usize).zip(mapped.chunks(row_bytes as usize)) {
-            let row: &mut [u8] = bytemuck::cast_slice_mut(row);
-            row.copy_from_slice(&read[..row.len()]);
-        }
-        drop(mapped);
-        buffer.unmap();
-        Ok(())
-    }
-}
-
-fn rows_of(row_bytes: u32) -> wgpu::TexelCopyBufferLayout {
-    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None }
 }

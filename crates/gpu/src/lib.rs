@@ -6,11 +6,13 @@ mod adapter;
 mod encode;
 mod pipelines;
 mod pool;
+mod readback;
 mod upload;
 
 pub use adapter::{AdapterSummary, Choice, adapters};
 
-use reelwright_draw::{Frame, Picture};
+use reelwright_draw::Picture;
+use reelwright_draw::lower::Layer;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// Why the GPU could not draw.
@@ -24,7 +26,8 @@ pub enum GpuError {
     Device(String),
 }
 
-/// An open device. Threads may share it, and take turns to draw.
+/// An open device. Threads may share it. They take turns to submit, and each then waits for its own frame, so there are
+/// as many frames in flight as threads.
 pub struct Gpu {
     adapter: AdapterSummary,
     /// The first failure that the device reported. After one, nothing that it draws is trusted.
@@ -47,11 +50,13 @@ impl Gpu {
         &self.adapter
     }
 
-    /// Draws `frame` into `picture`, whose memory is used again.
-    pub fn draw(&self, frame: &Frame, picture: &mut Picture) -> Result<(), GpuError> {
-        let layers = reelwright_draw::lower::lower(frame);
-        let upload = upload::Upload::new(&layers);
-        let drawn = self.encoder.lock().unwrap_or_else(PoisonError::into_inner).draw(&layers, &upload, picture);
+    /// Draws a frame's layers into `picture`, whose memory is used again.
+    pub fn draw(&self, layers: &[Layer], picture: &mut Picture) -> Result<(), GpuError> {
+        let (upload, encoder) =
+            (upload::Upload::new(layers), || self.encoder.lock().unwrap_or_else(PoisonError::into_inner));
+        let in_flight = encoder().submit(layers, &upload);
+        let drawn =
+            in_flight.map_or(Ok(()), |frame| frame.read(picture).map(|buffer| encoder().spare_readbacks.push(buffer)));
         self.failure.get().map_or(drawn, |failure| Err(GpuError::Device(failure.clone())))
     }
 }
@@ -60,7 +65,7 @@ impl Gpu {
 mod tests {
     use super::*;
     use reelwright_draw::art::Art;
-    use reelwright_draw::{ItemId, Pass, TargetName};
+    use reelwright_draw::{Frame, ItemId, Pass, TargetName};
     use reelwright_util::SizePx;
 
     #[test]
@@ -70,6 +75,7 @@ mod tests {
         let frame = Frame {
             passes: vec![Pass::Art { target: TargetName::Stage, art: Art::in_pixels(ItemId(0), size, Vec::new()) }],
         };
+        let frame = reelwright_draw::lower::lower(&frame, |_, _| false);
         gpu.draw(&frame, &mut picture).unwrap();
         gpu.encoder.lock().unwrap().device.destroy();
         for _ in 0..2 {

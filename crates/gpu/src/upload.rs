@@ -4,7 +4,7 @@ use crate::pipelines::Program;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::art::{Filter, GradientShape};
-use reelwright_draw::lower::{Corner, Layer, Paint, SUBPIXELS, State};
+use reelwright_draw::lower::{Corner, Layer, Paint, SUBPIXELS, State, triangles};
 use reelwright_draw::{Lights, Texture};
 use reelwright_util::SizePx;
 use std::ops::Range;
@@ -95,12 +95,12 @@ impl Upload {
         for batch in &layer.batches {
             let (program, source, first, second) = constants(&batch.paint, layers);
             let start = self.vertices.len() as u32;
-            self.vertices.extend(layer.triangles[batch.triangles.clone()].as_flattened().iter().map(|corner| {
+            self.vertices.extend(layer.polygons(batch).flat_map(triangles).flatten().map(|corner| {
                 let device = (corner.position.as_vec2() - half_size) / half_size;
                 let values =
                     if let Paint::CelFlat { normal, .. } = batch.paint { normal.extend(0.0) } else { corner.varying };
                 let place = [device.x, -device.y, corner.depth, corner.inverse_w];
-                let brush = brush(&batch.paint, layer, corner).into();
+                let brush = brush(&batch.paint, layer, &corner).into();
                 Vertex { place, values: values.into(), first: first.into(), second: second.into(), brush }
             }));
             let vertices = start..self.vertices.len() as u32;

@@ -1,41 +1,83 @@
 //! A picture at every size that it may be seen at.
 
+use crate::vector::Lettering;
 use reelwright_draw::{Picture, Texture};
 use reelwright_util::{PremulRgba, SizePx, Srgba};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Anything larger is halved until it fits, which bounds the memory that one piece of artwork takes.
 pub(crate) const LONGEST_SIDE_PX: u32 = 2048;
+/// Lettering is drawn afresh for each size down to this, and halved from there, which is smoother when it is tiny.
+const SMALLEST_DRAWN_PX: u32 = 512;
 
-/// Textures, each half the size of the one before.
+/// Textures, each half the size of the one before. Each is made when it is first seen.
 #[derive(Debug)]
 pub struct Artwork {
-    levels: Vec<Arc<Texture>>,
+    levels: Vec<(SizePx, OnceLock<Arc<Texture>>)>,
+    /// What the larger ones are drawn from, and its colour. Without it, the largest is there from the start.
+    lettering: Option<(Lettering, Srgba)>,
     /// Its width over its height.
     pub aspect: f32,
 }
 
 impl Artwork {
-    pub fn new(mut picture: Picture, tint: Srgba) -> Artwork {
-        let (aspect, tint) = (picture.size.width as f32 / picture.size.height as f32, tint.premultiplied().0);
-        for pixel in &mut picture.pixels {
-            pixel.0 = std::array::from_fn(|channel| {
-                ((u32::from(pixel.0[channel]) * u32::from(tint[channel]) + 127) / 255) as u8
-            });
+    pub fn new(picture: Picture, tint: Srgba) -> Artwork {
+        let (aspect, mut picture) = (picture.size.width as f32 / picture.size.height as f32, tinted(picture, tint));
+        while picture.size.width.max(picture.size.height) > LONGEST_SIDE_PX {
+            picture = halved(&picture);
         }
-        let sizes = std::iter::successors(Some(picture), |picture| (picture.size.area() > 1).then(|| halved(picture)));
-        let kept = sizes.filter(|picture| picture.size.width.max(picture.size.height) <= LONGEST_SIDE_PX);
-        Artwork { levels: kept.map(|picture| Arc::new(Texture::new(picture))).collect(), aspect }
+        let mut levels = levels_from(picture.size);
+        levels[0].1 = Arc::new(Texture::new(picture)).into();
+        Artwork { levels, lettering: None, aspect }
+    }
+
+    pub fn lettered(lettering: Lettering, color: Srgba) -> Artwork {
+        let size = lettering.largest_size();
+        Artwork {
+            levels: levels_from(size),
+            lettering: Some((lettering, color)),
+            aspect: size.width as f32 / size.height as f32,
+        }
     }
 
     /// The smallest texture that is still sharp when shown this many pixels wide.
     pub fn at_width(&self, shown_px: f32) -> &Arc<Texture> {
-        self.levels.iter().rfind(|level| level.picture().size.width as f32 >= shown_px * 0.9).unwrap_or(&self.levels[0])
+        self.level(self.levels.iter().rposition(|level| level.0.width as f32 >= shown_px * 0.9).unwrap_or(0))
+    }
+
+    fn level(&self, index: usize) -> &Arc<Texture> {
+        let (size, texture) = &self.levels[index];
+        texture.get_or_init(|| {
+            Arc::new(Texture::new(match &self.lettering {
+                Some((lettering, color)) if size.width.max(size.height) >= SMALLEST_DRAWN_PX => {
+                    tinted(lettering.drawn(*size), *color)
+                }
+                _ => halved(self.level(index - 1).picture()),
+            }))
+        })
     }
 }
 
+fn half_of(size: SizePx) -> SizePx {
+    SizePx::new(size.width.div_ceil(2), size.height.div_ceil(2))
+}
+
+fn levels_from(largest: SizePx) -> Vec<(SizePx, OnceLock<Arc<Texture>>)> {
+    let sizes = std::iter::successors(Some(largest), |&size| (size.area() > 1).then(|| half_of(size)));
+    sizes.map(|size| (size, OnceLock::new())).collect()
+}
+
+fn tinted(mut picture: Picture, tint: Srgba) -> Picture {
+    let tint = tint.premultiplied().0;
+    for pixel in &mut picture.pixels {
+        pixel.0 =
+            std::array::from_fn(|channel| ((u32::from(pixel.0[channel]) * u32::from(tint[channel]) + 127) / 255) as u8);
+    }
+    picture
+}
+
 fn halved(picture: &Picture) -> Picture {
-    let size = SizePx::new(picture.size.width.div_ceil(2), picture.size.height.div_ceil(2));
+    let size = half_of(picture.size);
     let mean = |x: i32, y: i32| {
         let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| picture.clamped(2 * x + right, 2 * y + down).0);
         PremulRgba(std::array::from_fn(|channel| {

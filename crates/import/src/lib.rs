@@ -6,7 +6,7 @@ mod artwork;
 mod vector;
 
 pub use artwork::Artwork;
-pub use vector::filled;
+pub use vector::Lettering;
 
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use reelwright_draw::Picture;

@@ -1,4 +1,4 @@
-//! Rasterises SVG files and paths, once, at the largest size that artwork is kept at.
+//! Rasterises SVG files and lettering.
 
 use crate::ImportError;
 use crate::artwork::LONGEST_SIDE_PX;
@@ -36,39 +36,61 @@ pub(crate) fn svg(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportEr
     if let Some(link) = linked.get() {
         return Err(ImportError::Linked(link.clone()));
     }
-    let (mut pixmap, scale) = pixmap_for(Vec2::new(tree.size().width(), tree.size().height()));
+    let size = Vec2::new(tree.size().width(), tree.size().height());
+    let (mut pixmap, scale) = pixmap_for(size, largest_size(size));
     resvg::render(&tree, Transform::from_scale(scale.x, scale.y), &mut pixmap.as_mut());
     Ok(picture_of(&pixmap))
 }
 
-/// The part of a path, with y up, that lies between two corners: white where it is filled, and clear elsewhere.
-pub fn filled(path: &Path, least: Vec2, most: Vec2) -> Picture {
-    let (mut pixmap, scale) = pixmap_for(most - least);
-    let mut builder = PathBuilder::new();
-    for contour in path.contours.iter().filter(|contour| !contour.knots.is_empty()) {
-        builder.move_to(contour.knots[0].point.x, contour.knots[0].point.y);
-        for (from, to) in sides(&contour.knots) {
-            builder.cubic_to(
-                from.handle_out.x,
-                from.handle_out.y,
-                to.handle_in.x,
-                to.handle_in.y,
-                to.point.x,
-                to.point.y,
-            );
-        }
-        builder.close();
+/// The part of a path, with y up, that lies between two corners.
+#[derive(Debug)]
+pub struct Lettering {
+    pub path: Path,
+    pub least: Vec2,
+    pub most: Vec2,
+}
+
+impl Lettering {
+    pub(crate) fn largest_size(&self) -> SizePx {
+        largest_size(self.most - self.least)
     }
-    let mut white = Paint::default();
-    white.set_color_rgba8(255, 255, 255, 255);
-    let placed = Transform::from_row(scale.x, 0.0, 0.0, -scale.y, -least.x * scale.x, most.y * scale.y);
-    builder.finish().iter().for_each(|path| pixmap.fill_path(path, &white, FillRule::Winding, placed, None));
-    picture_of(&pixmap)
+
+    /// White where it is filled, and clear elsewhere.
+    pub(crate) fn drawn(&self, size: SizePx) -> Picture {
+        let Lettering { path, least, most } = self;
+        let (mut pixmap, scale) = pixmap_for(most - least, size);
+        let mut builder = PathBuilder::new();
+        for contour in path.contours.iter().filter(|contour| !contour.knots.is_empty()) {
+            builder.move_to(contour.knots[0].point.x, contour.knots[0].point.y);
+            for (from, to) in sides(&contour.knots) {
+                builder.cubic_to(
+                    from.handle_out.x,
+                    from.handle_out.y,
+                    to.handle_in.x,
+                    to.handle_in.y,
+                    to.point.x,
+                    to.point.y,
+                );
+            }
+            builder.close();
+        }
+        let mut white = Paint::default();
+        white.set_color_rgba8(255, 255, 255, 255);
+        let placed = Transform::from_row(scale.x, 0.0, 0.0, -scale.y, -least.x * scale.x, most.y * scale.y);
+        builder.finish().iter().for_each(|path| pixmap.fill_path(path, &white, FillRule::Winding, placed, None));
+        picture_of(&pixmap)
+    }
+}
+
+/// The pixels that a drawing of this size is kept at.
+fn largest_size(size: Vec2) -> SizePx {
+    let size_px = (size / size.max_element() * LONGEST_SIDE_PX as f32).round().as_uvec2().max(glam::UVec2::ONE);
+    SizePx::new(size_px.x, size_px.y)
 }
 
 /// A clear pixmap for a drawing of this size, and its pixels for each unit of the drawing.
-fn pixmap_for(size: Vec2) -> (Pixmap, Vec2) {
-    let size_px = (size / size.max_element() * LONGEST_SIDE_PX as f32).round().as_uvec2().max(glam::UVec2::ONE);
+fn pixmap_for(size: Vec2, size_px: SizePx) -> (Pixmap, Vec2) {
+    let size_px = glam::uvec2(size_px.width, size_px.height);
     (Pixmap::new(size_px.x, size_px.y).expect("both sides are from 1 to the longest"), size_px.as_vec2() / size)
 }
 

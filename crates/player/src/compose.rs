@@ -19,6 +19,17 @@ pub struct Composed {
     pub bounds_px: Vec<Option<(Vec2, Vec2)>>,
 }
 
+/// All that decides how a scene's cast is drawn. On twos, under a locked camera, two frames share one.
+#[derive(PartialEq)]
+pub struct Sitting {
+    scene: String,
+    drawing: u32,
+    target: TargetName,
+    camera: Camera,
+    lights: Lights,
+    ink_scale: f32,
+}
+
 /// The frame may be past the shot's end, when a transition is leaving it.
 pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -> Composed {
     let (player, scene, timeline) = (playing.player, playing.scene, &playing.player.documents().timeline);
@@ -49,7 +60,16 @@ pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -
             Performer::new(id_of(index), Posed { figure: playing.figure(index), state, pose }, &camera)
         })
         .collect();
-    let shown: Vec<_> = cast.iter().map(|performer| performer.show(look, &light.lights)).collect();
+    let sitting = Sitting {
+        scene: scene.id.clone(),
+        drawing: playing.anim_frame(frame),
+        target,
+        camera,
+        lights: light.lights.clone(),
+        ink_scale,
+    };
+    let shown =
+        player.casts.get(sitting, || cast.iter().map(|performer| performer.show(look, &light.lights)).collect());
 
     // A projected shadow needs a key that casts one; without it the feet would float.
     let projects = look.ground_shadow == GroundShadow::Projected && stage.casts_shadows(&light);
@@ -87,10 +107,10 @@ pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -
     }
     let bounds_px = shown.iter().map(|shown| shown.bounds_px).collect();
     let mut passes = Vec::new();
-    for shown in shown {
-        passes.extend(shown.passes);
-        items.extend(shown.items);
-        veils.extend(shown.veils.into_iter().map(Veil::from));
+    for shown in shown.iter() {
+        passes.extend_from_slice(&shown.passes);
+        items.extend_from_slice(&shown.items);
+        veils.extend(shown.veils.iter().cloned().map(Veil::from));
     }
     let viewer = Viewer { camera: &camera, look, lights: &light.lights };
     veils.extend(playing.with_events(frame, |event| event.draw(&viewer)).into_iter().flatten().map(Veil::from));

@@ -1,8 +1,8 @@
-//! Makes the artwork for every decal, once, when the job loads.
+//! Reads the artwork for every decal when the job loads.
 
 use glam::Vec2;
-use reelwright_draw::{Path, Picture};
-use reelwright_import::Artwork;
+use reelwright_draw::Path;
+use reelwright_import::{Artwork, Lettering};
 use reelwright_spec::doc::{Decal, Documents};
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
 use reelwright_stage::Gallery;
@@ -34,12 +34,8 @@ pub fn hang(documents: &Documents) -> (Gallery, Diagnostics) {
     alike.sort_by_key(|decals| &decals[0].path);
     problems.errors.extend(excess(alike.iter().map(|decals| decals[0])));
     for decals in alike.iter().take(if problems.errors.is_empty() { alike.len() } else { 0 }) {
-        let plain = if decals[0].text.is_some() { LETTERING } else { Srgba::WHITE };
-        match picture(decals[0], &mut problems.warnings) {
-            Ok(picture) => {
-                let artwork = Arc::new(Artwork::new(picture, decals[0].color.map_or(plain, |color| color.0)));
-                gallery.extend(decals.iter().map(|decal| (decal.path.clone(), artwork.clone())));
-            }
+        match artwork(decals[0], &mut problems.warnings).map(Arc::new) {
+            Ok(artwork) => gallery.extend(decals.iter().map(|decal| (decal.path.clone(), artwork.clone()))),
             Err(problem) => problems.errors.push(*problem),
         }
     }
@@ -65,14 +61,16 @@ fn excess<'a>(decals: impl Iterator<Item = &'a Decal>) -> Option<Diagnostic> {
     })
 }
 
-fn picture(decal: &Decal, warnings: &mut Vec<Diagnostic>) -> Result<Picture, Box<Diagnostic>> {
+fn artwork(decal: &Decal, warnings: &mut Vec<Diagnostic>) -> Result<Artwork, Box<Diagnostic>> {
     let unusable = |key: &str, file: &Option<String>, reason: String| {
         let message = format!("cannot use `{}`: {reason}", file.as_deref().unwrap_or_default());
         Box::new(Diagnostic::new(Code::Syntax, format!("{}/{key}", decal.path), message))
     };
+    let color = decal.color.map(|color| color.0);
     let Some(text) = &decal.text else {
         let bytes = decal.file.as_deref().unwrap_or_default();
         return reelwright_import::picture(bytes, BUNDLED_FONT)
+            .map(|picture| Artwork::new(picture, color.unwrap_or(Srgba::WHITE)))
             .map_err(|error| unusable("image", &decal.image, error.to_string()));
     };
     let (mut block, mut missing) = (Path::default(), std::collections::BTreeSet::new());
@@ -92,5 +90,6 @@ fn picture(decal: &Decal, warnings: &mut Vec<Diagnostic>) -> Result<Picture, Box
     }
     let points = block.contours.iter().flat_map(|contour| &contour.knots).map(|knot| (knot.point, knot.point));
     let (least, most) = points.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-    Ok(reelwright_import::filled(&block, least - MARGIN, most + MARGIN))
+    let lettering = Lettering { path: block, least: least - MARGIN, most: most + MARGIN };
+    Ok(Artwork::lettered(lettering, color.unwrap_or(LETTERING)))
 }

@@ -33,6 +33,7 @@ pub use sheets::{Sheet, Subject};
 
 use cache::Cache;
 use props::BuiltProp;
+use reelwright_character::performer::Shown;
 use reelwright_character::{ActorState, Figure, Pose};
 use reelwright_draw::Frame;
 use reelwright_fx::{Event, Particle};
@@ -61,6 +62,7 @@ pub struct Player {
     placings: Cache<(String, Moves), Placing>,
     stages: Cache<(String, Moves), Stage>,
     plans: Cache<usize, ScenePlan>,
+    casts: Cache<compose::Sitting, Vec<Shown>>,
 }
 
 impl Player {
@@ -92,6 +94,8 @@ impl Player {
             placings: Cache::new(KEPT),
             stages: Cache::new(KEPT),
             plans: Cache::new(KEPT),
+            // Each thread holds one drawing for its next frame, and two in a transition.
+            casts: Cache::new(2 * std::thread::available_parallelism().map_or(1, usize::from)),
             job,
         };
         for scene in 0..player.documents().timeline.scenes.len() {
@@ -114,6 +118,13 @@ impl Player {
     /// The draw list for a frame of the episode. The job must have a timeline.
     pub fn evaluate(&self, frame: u32) -> Frame {
         Frame { passes: self.film(frame).passes }
+    }
+
+    /// The first frame of the cast's drawing that is held at `frame`.
+    pub fn drawing_at(&self, frame: u32) -> u32 {
+        let Documents { timeline, style, .. } = self.documents();
+        let begun = &timeline.scenes[..timeline.scenes.partition_point(|scene| scene.start_frame <= frame)];
+        blend::stepped(frame, begun.last().map_or(0, |scene| scene.start_frame), style.timing.character_step)
     }
 
     /// Each actor of the scene at `frame`: its id, its state and its pose.

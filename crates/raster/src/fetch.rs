@@ -1,10 +1,11 @@
 //! Reads a row of eight pixels from a texture or an earlier layer.
 
-use crate::block::{BLOCK_PX, Word};
-use crate::pixel::{ALTERNATE_BYTES, channel, colors_of};
+use crate::block::Word;
+use crate::mask::BLOCK_PX;
+use crate::pixel::{ALTERNATE_BYTES, channel, colors_of, pack};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
-use glam::{IVec2, Vec2, Vec4};
+use glam::{IVec2, Vec2};
 use reelwright_draw::Picture;
 use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::Placement;
@@ -107,20 +108,38 @@ fn fetch_averaged(picture: &Picture, scale: i32, x: i32, y: i32) -> [Word; BLOCK
     })
 }
 
-pub(crate) fn sample_texture(
+/// Reads a texture bilinearly at `(u·q, v·q, q)`.
+#[inline(always)]
+pub(crate) fn sample_texture<S: Simd>(
     picture: &Picture,
     shape: GradientShape,
-    u: [f32; BLOCK_PX],
-    v: [f32; BLOCK_PX],
-) -> [Word; BLOCK_PX] {
-    let size = Vec2::new(picture.size.width as f32, picture.size.height as f32);
-    std::array::from_fn(|column| {
-        let uv = Vec2::new(u[column], v[column]);
-        let uv = if shape == GradientShape::Radial { Vec2::new(uv.length(), 0.0) } else { uv };
-        let texel = Vec2::new(uv.x.saturate(), uv.y.saturate()) * size - 0.5;
-        let (first, share) = (texel.floor().as_ivec2(), texel - texel.floor());
-        let read = |x, y| Vec4::from(picture.clamped(first.x + x, first.y + y).0.map(f32::from));
-        let color = read(0, 0).lerp(read(1, 0), share.x).lerp(read(0, 1).lerp(read(1, 1), share.x), share.y);
-        Word::from_le_bytes((color.min(Vec4::splat(color.w)) + 0.5).to_array().map(|channel| channel as u8))
-    })
+    Triple(u, v, q): Triple<f32x8<S>>,
+) -> u32x8<S> {
+    let (simd, u, v) = (q.simd, u / q, v / q);
+    let (u, v) = if shape == GradientShape::Radial { ((u * u + v * v).root(), q.filled(0.0)) } else { (u, v) };
+    let ((columns, across), (rows, down)) = (straddled(u, picture.size.width), straddled(v, picture.size.height));
+    let (texels, mut corners): (&[Word], _) = (bytemuck::cast_slice(&picture.pixels), [u32x8::splat(simd, 0); 4]);
+    for (index, corner) in corners.iter_mut().enumerate() {
+        let places = (rows[index / 2] * picture.size.width as i32 + columns[index % 2]).to_array();
+        *corner = u32x8::simd_from(simd, std::array::from_fn(|lane| texels[places[lane] as usize]));
+    }
+    let [a, b, c, d] = corners;
+    if ((a ^ b) | (a ^ c) | (a ^ d)).simd_eq(0).all_true() {
+        return a;
+    }
+    let mut mixed = [q; 4];
+    for (index, mixed) in (0..).zip(&mut mixed) {
+        let [a, b, c, d] = [channel(a, index), channel(b, index), channel(c, index), channel(d, index)];
+        let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
+        *mixed = (upper + (lower - upper) * down) * (1.0 / 255.0);
+    }
+    pack(Triple(mixed[0], mixed[1], mixed[2]), mixed[3])
+}
+
+/// The texels on either side of a share of the way along `count` of them, and how far it is from one to the other.
+#[inline(always)]
+fn straddled<S: Simd>(share: f32x8<S>, count: u32) -> ([i32x8<S>; 2], f32x8<S>) {
+    let place = share.saturate() * count as f32 - 0.5;
+    let first = place.floor().to_int::<i32x8<S>>();
+    ([first.max(0), (first + 1).min(count as i32 - 1)], place - place.floor())
 }

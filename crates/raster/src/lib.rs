@@ -1,24 +1,32 @@
 //! The CPU back end, and the reference: its bytes are the same for any instruction set and any number of threads.
 //!
-//! A layer is cut into tiles that fit the cache, and a tile into blocks of 8×8 pixels. A block stays one colour and
-//! one depth plane until an edge crosses it. Opaque triangles leave only their number behind, and are shaded at the end
-//! where they still show. Vector code always works on eight lanes, whatever the hardware's width.
+//! A layer is cut into tiles that fit the cache, and a tile into blocks of 8×8 pixels. A block has no buffer of samples:
+//! it is a short list of pieces, each a mask of samples with one depth plane and one fill. Opaque polygons are shaded at
+//! the end, where they still show. Vector code always works on 256 bits, whatever the hardware's width.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 mod block;
-mod coverage;
+mod colors;
+mod extent;
 mod fetch;
+mod finish;
+mod held;
+mod mask;
+mod outline;
 mod pixel;
 mod setup;
 mod shade;
+mod shader;
 mod tile;
 
+pub use held::Held;
+
 use fearless_simd::{Level, dispatch};
+use held::Cel;
 use rayon::prelude::*;
-use reelwright_draw::lower::{Layer, lower};
-use reelwright_draw::{Frame, Picture};
-use reelwright_util::SizePx;
+use reelwright_draw::Picture;
+use reelwright_draw::lower::Layer;
 use setup::Setup;
 use std::cell::RefCell;
 use tile::{TILE_PX, Tile};
@@ -56,33 +64,55 @@ impl Rasterizer {
         self.name
     }
 
-    /// Draws `frame` into `picture`, whose memory is used again.
-    pub fn draw(&self, frame: &Frame, picture: &mut Picture) {
-        let layers = lower(frame);
-        let Some((last, offscreen)) = layers.split_last() else { return };
-        let mut earlier = Vec::with_capacity(offscreen.len());
-        for layer in offscreen {
-            let mut picture = Picture::clear(SizePx::new(0, 0));
-            self.draw_layer(layer, &earlier, &mut picture);
-            earlier.push(picture);
+    /// Draws layers into `picture`, whose memory is used again. Any that `held` has may have been left empty.
+    pub fn draw(&self, layers: &[Layer], held: &mut Held, picture: &mut Picture) {
+        let mut cels: Vec<Cel> = Vec::with_capacity(layers.len());
+        for (index, layer) in layers.iter().enumerate() {
+            let mut cel = layer.name.and_then(|name| held.0.remove(&name)).unwrap_or_default();
+            if cel.digest != Some(layer.digest) {
+                self.draw_tiles(layer, &layers[..index], &cels, &mut cel);
+            }
+            if index + 1 == layers.len() {
+                self.finish(layer, &cel.picture, picture);
+            } else if layer.post.is_some() {
+                self.finish(layer, &cel.picture, &mut cel.finished);
+            }
+            cels.push(cel);
         }
-        self.draw_layer(last, &earlier, picture);
+        held.0 = layers.iter().zip(cels).filter_map(|(layer, cel)| Some((layer.name?, cel))).collect();
     }
 
-    fn draw_layer(&self, layer: &Layer, earlier: &[Picture], picture: &mut Picture) {
+    fn draw_tiles(&self, layer: &Layer, earlier: &[Layer], drawn: &[Cel], cel: &mut Cel) {
         thread_local!(static TILE: RefCell<Tile> = RefCell::new(Tile::new()));
-        if picture.size != layer.size {
-            *picture = Picture::clear(layer.size);
-        }
-        let setup = Setup::new(layer, earlier);
-        let words: &mut [u32] = bytemuck::cast_slice_mut(&mut picture.pixels);
+        let sources = earlier
+            .iter()
+            .zip(drawn)
+            .map(|(layer, cel)| if layer.post.is_some() { &cel.finished } else { &cel.picture });
+        let keys = held::tile_keys(layer, earlier);
+        let stale: Vec<_> = keys.iter().enumerate().map(|(place, key)| cel.tile_keys.get(place) != Some(key)).collect();
+        let setup = Setup::new(layer, &sources.collect::<Vec<_>>(), &stale);
+        cel.picture.resize(layer.size);
+        let words: &mut [u32] = bytemuck::cast_slice_mut(&mut cel.picture.pixels);
         let strip_length = (layer.size.width as usize * TILE_PX).max(1);
         words.par_chunks_mut(strip_length).enumerate().for_each(|(tile_y, strip)| {
             TILE.with_borrow_mut(|tile| {
-                for tile_x in 0..setup.tiles_across {
+                for tile_x in (0..setup.tiles_across).filter(|tile_x| stale[tile_y * setup.tiles_across + tile_x]) {
                     dispatch!(self.level, simd => tile.draw(simd, &setup, [tile_x, tile_y], strip));
                 }
             });
+        });
+        (cel.digest, cel.tile_keys) = (Some(layer.digest), keys);
+    }
+
+    fn finish(&self, layer: &Layer, drawn: &Picture, finished: &mut Picture) {
+        finished.resize(layer.size);
+        let width = (layer.size.width as usize).max(1);
+        let rows = finished.pixels.par_chunks_mut(width).zip(drawn.pixels.par_chunks(width));
+        rows.enumerate().with_min_len(TILE_PX).for_each(|(y, (row, drawn))| {
+            row.copy_from_slice(drawn);
+            if let Some(effects) = &layer.post {
+                dispatch!(self.level, simd => finish::finish(simd, bytemuck::cast_slice_mut(row), effects, layer.size, y));
+            }
         });
     }
 }

@@ -1,213 +1,180 @@
-//! Prepares a layer: each triangle's edge functions and planes, and the list of triangles for each tile.
+//! Prepares a layer: each polygon's sides and planes, and the list of polygons for each tile.
 
-use crate::shade::Shader;
+use crate::block::Word;
+use crate::extent::{Extent, tile_counts};
+use crate::mask::LINES_PER_PX;
+use crate::outline::{Side, TILE_LINES, line_from};
+use crate::shader::Shader;
 use crate::tile::TILE_PX;
 use reelwright_draw::Picture;
-use reelwright_draw::lower::{Corner, Layer, SUBPIXELS};
+use reelwright_draw::lower::{Batch, Corner, Layer, Plane, PlaneFit, triangles, turn, zigzag};
+use std::sync::OnceLock;
 
-/// Every sample lies on a grid of this many steps a pixel, so edge functions need no finer steps than these.
-pub(crate) const EIGHTHS: i32 = 8;
+/// A polygon is drawn whole if planes give each of its corners' values: to within what they change by over this much of
+/// a pixel, or for colours to within half a step. Any other is drawn as the triangles that the GPU is given.
+const VARYING_SLACK_PX: f64 = 1.0 / 32.0;
+const COLOR_SLACK: f64 = 0.5 / 255.0;
 
 pub(crate) struct Setup<'a> {
     pub layer: &'a Layer,
     /// One for each batch.
     pub shaders: Vec<Shader<'a>>,
-    pub triangles: Vec<Triangle>,
-    pub varyings: Vec<Varyings>,
+    pub polygons: Vec<Polygon>,
+    pub varyings: Vec<Varyings<'a>>,
+    sides: Vec<Side>,
     pub tiles_across: usize,
-    /// The triangles that may touch each tile, in drawing order.
+    /// Which tiles are to be drawn. Polygons that touch none of them are left out.
+    stale: &'a [bool],
+    /// The polygons that may touch each tile, in drawing order.
     pub bins: Vec<Vec<u32>>,
 }
 
-pub(crate) struct Triangle {
-    pub edges: [EdgeFunction; 3],
-    /// The first and last pixel columns and rows that it may touch.
-    pub min_px: [i32; 2],
-    pub max_px: [i32; 2],
+pub(crate) struct Polygon {
+    /// Where its left sides start among all sides, where its right ones do, and where they end.
+    sides: [u32; 3],
+    pub extent: Extent,
     pub depth: Plane,
     pub nearest: f32,
+    pub furthest: f32,
     pub batch: u32,
     /// Its place in [`Setup::varyings`], if its shader needs any.
     pub varyings: u32,
 }
 
-/// Not negative at the samples that a triangle covers.
-#[derive(Clone, Copy)]
-pub(crate) struct EdgeFunction {
-    pub per_x: i32,
-    pub per_y: i32,
-    at_origin: i64,
-}
-
-impl EdgeFunction {
-    fn new(from: Corner, to: Corner) -> EdgeFunction {
-        let (start, step) = (from.position.as_i64vec2(), to.position - from.position);
-        // The top-left rule gives a sample on a shared edge to exactly one of its two triangles.
-        let owns_its_line = step.y < 0 || (step.y == 0 && step.x > 0);
-        let at_origin = start.perp_dot(step.as_i64vec2()) - i64::from(!owns_its_line);
-        EdgeFunction { per_x: -step.y, per_y: step.x, at_origin: at_origin.div_euclid((SUBPIXELS / EIGHTHS).into()) }
-    }
-
-    /// Its value at a pixel's top left corner.
-    #[inline(always)]
-    pub fn at(&self, [x, y]: [i32; 2]) -> i64 {
-        self.at_origin
-            + (i64::from(self.per_x) * i64::from(x) + i64::from(self.per_y) * i64::from(y)) * i64::from(EIGHTHS)
-    }
-
-    /// The least and the most that it gains from a square's corner to the samples in that square.
-    #[inline(always)]
-    pub fn spread(&self, side_px: i32) -> (i64, i64) {
-        let far = i64::from(side_px * EIGHTHS - 1);
-        let (x, y) = (i64::from(self.per_x), i64::from(self.per_y));
-        (x.min(x * far) + y.min(y * far), x.max(x * far) + y.max(y * far))
-    }
-}
-
-/// A value that is linear across the screen. It is kept in `f64` until it has been moved to a block's corner.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Plane {
-    at_origin: f64,
-    per_x: f64,
-    per_y: f64,
-}
-
-/// A [`Plane`] measured in pixels from a block's top left corner.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct LocalPlane {
-    pub at_corner: f32,
-    pub per_x: f32,
-    pub per_y: f32,
-}
-
-impl Plane {
-    #[inline(always)]
-    pub fn at(&self, [x, y]: [i32; 2]) -> LocalPlane {
-        let at_corner = self.at_origin + self.per_x * f64::from(x) + self.per_y * f64::from(y);
-        LocalPlane { at_corner: at_corner as f32, per_x: self.per_x as f32, per_y: self.per_y as f32 }
-    }
-}
-
-impl LocalPlane {
-    pub fn level(value: f32) -> LocalPlane {
-        LocalPlane { at_corner: value, per_x: 0.0, per_y: 0.0 }
-    }
-
-    /// Its least and its most over a square.
-    #[inline(always)]
-    pub fn range(self, side_px: f32) -> (f32, f32) {
-        let half = side_px / 2.0;
-        let (middle, reach) =
-            (self.at_corner + (self.per_x + self.per_y) * half, (self.per_x.abs() + self.per_y.abs()) * half);
-        (middle - reach, middle + reach)
-    }
-
-    #[inline(always)]
-    pub fn minus(self, other: LocalPlane) -> LocalPlane {
-        LocalPlane {
-            at_corner: self.at_corner - other.at_corner,
-            per_x: self.per_x - other.per_x,
-            per_y: self.per_y - other.per_y,
-        }
-    }
-}
-
 #[derive(Default)]
-pub(crate) struct Varyings {
+pub(crate) struct Varyings<'a> {
     pub inverse_w: Plane,
     pub values: [Plane; 4],
-}
-
-/// Fits planes through a triangle's corners.
-struct PlaneFit {
-    first_px: glam::DVec2,
-    /// How the weights of the second and third corners change per pixel.
-    weight_gradients: [glam::DVec2; 2],
-}
-
-impl PlaneFit {
-    fn new(corners: &[Corner; 3]) -> PlaneFit {
-        let [a, b, c] = corners.map(|corner| corner.position.as_dvec2() / f64::from(SUBPIXELS));
-        let inverse_area = 1.0 / (b - a).perp_dot(c - a);
-        PlaneFit { first_px: a, weight_gradients: [(a - c).perp() * inverse_area, (b - a).perp() * inverse_area] }
-    }
-
-    fn through(&self, values: [f32; 3]) -> Plane {
-        let [a, b, c] = values.map(f64::from);
-        let gradient = self.weight_gradients[0] * (b - a) + self.weight_gradients[1] * (c - a);
-        Plane { at_origin: a - gradient.dot(self.first_px), per_x: gradient.x, per_y: gradient.y }
-    }
+    /// Those of the polygon that it is, or is a triangle of.
+    pub corners: &'a [Corner],
+    /// Its colour in the light, if that is the same all over. It is found when first wanted.
+    pub even_color: OnceLock<Option<Word>>,
 }
 
 impl<'a> Setup<'a> {
-    pub fn new(layer: &'a Layer, earlier: &'a [Picture]) -> Setup<'a> {
-        let [tiles_across, tiles_down] =
-            [layer.size.width, layer.size.height].map(|side| (side as usize).div_ceil(TILE_PX));
+    pub fn new(layer: &'a Layer, earlier: &[&'a Picture], stale: &'a [bool]) -> Setup<'a> {
+        let [tiles_across, tiles_down] = tile_counts(layer.size);
+        let shader = |batch: &'a Batch| Shader::new(&batch.paint, layer.lighting.as_ref(), earlier);
         let mut setup = Setup {
             layer,
-            shaders: layer
-                .batches
-                .iter()
-                .map(|batch| Shader::new(&batch.paint, layer.lighting.as_ref(), earlier))
-                .collect(),
-            triangles: Vec::with_capacity(layer.triangles.len()),
+            shaders: layer.batches.iter().map(shader).collect(),
+            polygons: Vec::with_capacity(layer.corners.len() / 3),
             varyings: vec![Varyings::default()],
+            sides: Vec::with_capacity(layer.corners.len()),
             tiles_across,
+            stale,
             bins: vec![Vec::new(); tiles_across * tiles_down],
         };
         for (index, batch) in layer.batches.iter().enumerate() {
-            for corners in &layer.triangles[batch.triangles.clone()] {
-                setup.add(corners, index);
+            for corners in layer.polygons(batch) {
+                if setup.add(corners, corners, index).is_none() {
+                    triangles(corners).for_each(|triangle| _ = setup.add(&triangle, corners, index));
+                }
             }
         }
         setup
     }
 
-    fn add(&mut self, corners: &[Corner; 3], batch: usize) {
-        let [a, b, c] = *corners;
-        // No sample lies in the outer eighth of a pixel.
-        let margin = SUBPIXELS / EIGHTHS;
-        let min_px = ((a.position.min(b.position).min(c.position) + margin - 1) / SUBPIXELS).to_array();
-        let max_px = ((a.position.max(b.position).max(c.position) - margin) >> SUBPIXELS.ilog2() as i32).to_array();
-        if min_px[0] > max_px[0] || min_px[1] > max_px[1] {
-            return;
+    /// Its left sides and its right ones.
+    #[inline(always)]
+    pub fn sides_of(&self, polygon: &Polygon) -> [&[Side]; 2] {
+        let [left, right, end] = polygon.sides.map(|place| place as usize);
+        [&self.sides[left..right], &self.sides[right..end]]
+    }
+
+    /// Adds `corners`, which are all of `whole` or a triangle of it. None if they must be cut into triangles first.
+    fn add(&mut self, corners: &[Corner], whole: &'a [Corner], batch: usize) -> Option<()> {
+        let is_stale = |extent: &Extent| extent.tiles(self.tiles_across).any(|tiles| self.stale[tiles].contains(&true));
+        let Some(extent) = Extent::of(corners).filter(is_stale) else { return Some(()) };
+        let top = (0..corners.len()).min_by_key(|&index| corners[index].position.y)?;
+        let clockwise = winding(corners, top)?;
+        let mut polygon = Polygon {
+            sides: [self.sides.len() as u32; 3],
+            extent,
+            depth: Plane::default(),
+            nearest: 0.0,
+            furthest: 0.0,
+            batch: batch as u32,
+            varyings: 0,
+        };
+        self.fit(corners, whole, &mut polygon)?;
+        for (end, forward) in polygon.sides[1..].iter_mut().zip([!clockwise, clockwise]) {
+            let mut index = top;
+            while line_from(corners[index].position.y) < polygon.extent.lines.end {
+                let next = neighbour(index, corners.len(), forward);
+                self.sides.extend(Side::new(corners[index].position, corners[next].position));
+                index = next;
+            }
+            *end = self.sides.len() as u32;
         }
-        let edges = [EdgeFunction::new(a, b), EdgeFunction::new(b, c), EdgeFunction::new(c, a)];
-        let tile_px = TILE_PX as i32;
-        let in_one_tile = min_px.map(|side| side / tile_px) == max_px.map(|side| side / tile_px);
-        for tile_y in min_px[1] / tile_px..=max_px[1] / tile_px {
-            for tile_x in min_px[0] / tile_px..=max_px[0] / tile_px {
-                if in_one_tile
-                    || edges
-                        .iter()
-                        .all(|edge| edge.at([tile_x * tile_px, tile_y * tile_px]) + edge.spread(tile_px).1 >= 0)
-                {
-                    self.bins[tile_y as usize * self.tiles_across + tile_x as usize].push(self.triangles.len() as u32);
-                }
+        self.bin(&polygon);
+        self.polygons.push(polygon);
+        Some(())
+    }
+
+    /// Gives a polygon the planes that it needs. None if its corners do not lie in them.
+    fn fit(&mut self, corners: &[Corner], whole: &'a [Corner], polygon: &mut Polygon) -> Option<()> {
+        let (state, shader) = (self.layer.batches[polygon.batch as usize].state, &self.shaders[polygon.batch as usize]);
+        if !state.depth_test && !state.depth_write && !shader.needs_varyings() {
+            return Some(());
+        }
+        let (fit, others) = (PlaneFit::new(corners), if corners.len() > 3 { corners } else { &[] });
+        polygon.depth = fit.depth()?;
+        polygon.nearest = corners.iter().map(|corner| corner.depth).fold(0.0, f32::max);
+        polygon.furthest = corners.iter().map(|corner| corner.depth).fold(1.0, f32::min);
+        if shader.needs_varyings() {
+            let (inverse_w, values) =
+                (fit.of(|corner| corner.inverse_w), [0, 1, 2, 3].map(|part| fit.of(|corner| corner.varying[part])));
+            let slack = match shader {
+                Shader::VertexColor => f64::from(corners[0].inverse_w) * COLOR_SLACK,
+                _ => values.iter().map(Plane::slope).fold(0.0, f64::max) * VARYING_SLACK_PX,
+            };
+            let fits = |corner: &Corner| (0..4).all(|part| values[part].error(corner, corner.varying[part]) <= slack);
+            others.iter().all(fits).then_some(())?;
+            polygon.varyings = self.varyings.len() as u32;
+            self.varyings.push(Varyings { inverse_w, values, corners: whole, even_color: OnceLock::new() });
+        }
+        Some(())
+    }
+
+    fn bin(&mut self, polygon: &Polygon) {
+        let Extent { lines, columns } = &polygon.extent;
+        let is_large = lines.len() > TILE_PX * LINES_PER_PX && columns[1] - columns[0] > TILE_PX as i32;
+        for row in polygon.extent.tile_rows() {
+            let [mut first, mut last] = *columns;
+            if is_large {
+                let (lines, [left, right]) = (row * TILE_LINES..(row + 1) * TILE_LINES, self.sides_of(polygon));
+                let reach = |sides: &[Side], start: f32, pick: fn(f32, f32) -> f32| {
+                    sides.iter().filter_map(|side| side.ends_px(&lines)).flatten().fold(start, pick) as i32
+                };
+                (first, last) = (first.max(reach(left, f32::MAX, f32::min)), last.min(reach(right, 0.0, f32::max)));
+            }
+            for column in first as usize / TILE_PX..=last as usize / TILE_PX {
+                self.bins[row as usize * self.tiles_across + column].push(self.polygons.len() as u32);
             }
         }
-        let (state, needs_varyings) = (self.layer.batches[batch].state, self.shaders[batch].needs_varyings());
-        if !state.depth_test && !state.depth_write && !needs_varyings {
-            return self.triangles.push(Triangle {
-                edges,
-                min_px,
-                max_px,
-                depth: Plane::default(),
-                nearest: 0.0,
-                batch: batch as u32,
-                varyings: 0,
-            });
-        }
-        let fit = PlaneFit::new(corners);
-        let mut varyings = 0;
-        if needs_varyings {
-            varyings = self.varyings.len() as u32;
-            self.varyings.push(Varyings {
-                inverse_w: fit.through(corners.map(|corner| corner.inverse_w)),
-                values: [0, 1, 2, 3].map(|part| fit.through(corners.map(|corner| corner.varying[part]))),
-            });
-        }
-        let (depth, nearest) = (fit.through([a.depth, b.depth, c.depth]), a.depth.max(b.depth).max(c.depth));
-        self.triangles.push(Triangle { edges, min_px, max_px, depth, nearest, batch: batch as u32, varyings });
     }
+}
+
+fn neighbour(index: usize, count: usize, forward: bool) -> usize {
+    match forward {
+        true if index + 1 == count => 0,
+        true => index + 1,
+        false => index.checked_sub(1).unwrap_or(count - 1),
+    }
+}
+
+/// Whether a polygon turns clockwise. Snapping can fold one, or leave it no area, and then the answer is none.
+fn winding(corners: &[Corner], top: usize) -> Option<bool> {
+    let turns = zigzag(corners.len()).map(|triangle| turn(triangle.map(|index| &corners[index])));
+    let (least, most) = turns.fold((0, 0), |(least, most), turn| (turn.min(least), turn.max(most)));
+    // From its top it must only fall, and then only rise.
+    let (mut has_risen, mut y) = (false, corners[top].position.y);
+    for corner in corners[top..].iter().chain(&corners[..top]) {
+        if has_risen && corner.position.y > y {
+            return None;
+        }
+        (has_risen, y) = (has_risen || corner.position.y < y, corner.position.y);
+    }
+    ((least < 0) != (most > 0)).then_some(most > 0)
 }

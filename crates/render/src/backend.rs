@@ -1,8 +1,9 @@
 //! Chooses what draws the frames.
 
+use reelwright_draw::lower::{Layer, lower};
 use reelwright_draw::{Frame, Picture};
 use reelwright_gpu::{AdapterSummary, Choice, Gpu, GpuError};
-use reelwright_raster::Rasterizer;
+use reelwright_raster::{Held, Rasterizer};
 use reelwright_spec::doc::Backend;
 use reelwright_spec::result::{BackendUsed, Engine};
 use reelwright_spec::{Code, Diagnostic};
@@ -33,11 +34,16 @@ impl Renderer {
         }
     }
 
-    /// Draws `frame` into `picture`, whose memory is used again.
+    /// Draws `frame` by itself into `picture`, whose memory is used again.
     pub fn draw(&self, frame: &Frame, picture: &mut Picture) -> Result<(), Box<Diagnostic>> {
+        self.draw_layers(&lower(frame, |_, _| false), &mut Held::default(), picture)
+    }
+
+    /// Draws a frame's layers. The CPU takes what it can from the frame that was last drawn with `held`.
+    pub fn draw_layers(&self, layers: &[Layer], held: &mut Held, picture: &mut Picture) -> Result<(), Box<Diagnostic>> {
         match self {
-            Renderer::Cpu(rasterizer) => rasterizer.draw(frame, picture),
-            Renderer::Wgpu(gpu) => gpu.draw(frame, picture).map_err(failure)?,
+            Renderer::Cpu(rasterizer) => rasterizer.draw(layers, held, picture),
+            Renderer::Wgpu(gpu) => gpu.draw(layers, picture).map_err(failure)?,
         }
         Ok(())
     }

@@ -3,11 +3,14 @@
 use crate::folder::Folder;
 use crate::journal::{Entry, History, Journal};
 use crate::movie::Movie;
+use crate::png::PngWriter;
 use crate::run::Tally;
 use crate::twins::{Claim, Twins};
 use crate::{Outcome, Renderer, encode};
+use reelwright_draw::lower::lower;
 use reelwright_draw::{Frame, Picture};
 use reelwright_player::{Player, Subject};
+use reelwright_raster::Held;
 use reelwright_spec::result::{OutputFile, RenderResult};
 use reelwright_util::{Digest, Digester, SizePx};
 
@@ -32,6 +35,8 @@ pub struct Desk<'a> {
     picture: Picture,
     /// What `picture` shows.
     shown: Option<Digest>,
+    held: Held,
+    png: PngWriter,
     samples: Vec<u8>,
     file: Vec<u8>,
 }
@@ -53,14 +58,24 @@ pub fn draw_list(player: &Player, subject: &Subject, renderer: &Renderer, scratc
 
 impl<'a> Desk<'a> {
     pub fn new(studio: &'a Studio<'a>) -> Desk<'a> {
-        Desk { studio, picture: Picture::clear(SizePx::new(0, 0)), shown: None, samples: Vec::new(), file: Vec::new() }
+        Desk {
+            studio,
+            picture: Picture::clear(SizePx::new(0, 0)),
+            shown: None,
+            held: Held::default(),
+            png: PngWriter::default(),
+            samples: Vec::new(),
+            file: Vec::new(),
+        }
     }
 
     pub fn make(&mut self, index: usize) -> Outcome<()> {
-        let Studio { player, renderer, folder, subjects, begun, reuse, .. } = *self.studio;
+        let Studio { player, renderer, folder, subjects, begun, reuse, tally, .. } = *self.studio;
         let ((subject, name), wanted) = (&subjects[index], &player.job().job().output);
         let history = reuse.filter(|_| self.writes_files()).map(|reuse| reuse.0);
-        let mut records = history.map_or(Vec::new(), |history| history.confirmed(folder, name, &mut self.file));
+        let mut records = history.map_or(Vec::new(), |history| {
+            tally.timed(|sec| &mut sec.check, || history.confirmed(folder, name, &mut self.file))
+        });
         records.retain(|(run, _)| run.engine.draws_as(&begun.engine));
         // The same frame of the same job is sure to have the same draw list, which then need not be made.
         let of_this_job = records.iter().find(|(run, entry)| {
@@ -70,7 +85,7 @@ impl<'a> Desk<'a> {
             return self.keep(index, entry);
         }
         self.shown.take_if(|_| matches!(subject, Subject::Thumbnails(_)));
-        let list = draw_list(player, subject, renderer, &mut self.picture)?;
+        let list = tally.timed(|sec| &mut sec.evaluate, || draw_list(player, subject, renderer, &mut self.picture))?;
         let mut digester = Digester::default();
         digester.value(list.digest().0).value(wanted.transparent);
         let picture = digester.finish();
@@ -94,15 +109,16 @@ impl<'a> Desk<'a> {
         }
         if self.shown != Some(picture) || reuse.is_none() {
             self.shown = None;
-            renderer.draw(&list, &mut self.picture)?;
-            self.studio.tally.count_drawing();
+            let layers = tally.timed(|sec| &mut sec.lower, || lower(&list, |name, digest| self.held.has(name, digest)));
+            tally.timed(|sec| &mut sec.draw, || renderer.draw_layers(&layers, &mut self.held, &mut self.picture))?;
+            tally.count_drawing();
             self.shown = Some(picture);
         }
         drop(list);
         if self.writes_files() {
-            encode::png(&self.picture, wanted.transparent, &mut self.samples, &mut self.file);
+            tally.timed(|sec| &mut sec.encode, || self.png.write(&self.picture, wanted.transparent, &mut self.file));
         }
-        let encoded = OutputFile::drawn(String::new(), None, &self.file);
+        let encoded = tally.timed(|sec| &mut sec.hash, || OutputFile::drawn(String::new(), None, &self.file));
         let own = self.write(index, picture, &encoded)?;
         let places = match claim {
             Some((twins, Claim::Draw)) => twins.settle(picture, own.as_ref().map(|entry| entry.file.clone())),
@@ -123,8 +139,13 @@ impl<'a> Desk<'a> {
         if !self.writes_files() {
             return Ok(None);
         }
-        self.studio.folder.write(&self.studio.subjects[index].1, &self.file)?;
-        self.record(index, picture.to_string(), like).map(Some)
+        self.studio.tally.timed(
+            |sec| &mut sec.write,
+            || {
+                self.studio.folder.write(&self.studio.subjects[index].1, &self.file)?;
+                self.record(index, picture.to_string(), like).map(Some)
+            },
+        )
     }
 
     fn record(&self, index: usize, picture: String, like: &OutputFile) -> Outcome<Entry> {
@@ -152,7 +173,9 @@ impl<'a> Desk<'a> {
 
     fn finish(&mut self, index: usize, entry: Option<Entry>, was_kept: bool) -> Outcome<()> {
         self.studio.tally.add(index, entry, was_kept);
-        self.studio.movie.map_or(Ok(()), |movie| movie.add(index, &self.picture, &mut self.samples))
+        self.studio.movie.map_or(Ok(()), |movie| {
+            self.studio.tally.timed(|sec| &mut sec.movie, || movie.add(index, &self.picture, &mut self.samples))
+        })
     }
 }
 

@@ -14,6 +14,7 @@ pub mod golden;
 mod journal;
 mod merge;
 mod movie;
+mod png;
 mod run;
 mod twins;
 pub mod verify;

@@ -93,7 +93,7 @@ fn choose<'a>(
     subjects: &[(Subject, String)],
     found: &[Records<'a>],
     job_sha256: &str,
-) -> Result<(Option<&'a Engine>, Vec<Option<&'a Entry>>), Box<Diagnostic>> {
+) -> crate::Outcome<(Option<&'a Engine>, Vec<Option<&'a Entry>>)> {
     let own = |index: usize| {
         let is_own = move |(run, entry): &&(&PastRun, &Entry)| {
             run.job_sha256 == job_sha256 && entry.file.frame == subjects[index].0.frame()

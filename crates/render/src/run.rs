@@ -7,11 +7,12 @@ use crate::journal::{Entry, History, Journal};
 use crate::movie::Movie;
 use crate::twins::Twins;
 use crate::{BUILD, Outcome, Renderer};
-use reelwright_player::Player;
-use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, Status};
+use reelwright_player::{Player, Subject};
+use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, StageSec, Status};
 use reelwright_spec::{Code, Diagnostic};
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
@@ -85,18 +86,26 @@ pub(crate) struct Tally<'a> {
     /// By the place in the run: its file if it has one, and whether that was already there.
     made: Mutex<BTreeMap<usize, (Option<Entry>, bool)>>,
     drawn: AtomicUsize,
+    stage_sec: Mutex<StageSec>,
 }
 
 impl<'a> Tally<'a> {
     pub fn new(options: &'a RunOptions<'a>, total: usize) -> Tally<'a> {
         options.progress.inspect(|progress| progress(Progress { done: 0, total }));
-        Tally { options, total, made: Mutex::default(), drawn: AtomicUsize::new(0) }
+        Tally { options, total, made: Mutex::default(), drawn: AtomicUsize::new(0), stage_sec: Mutex::default() }
     }
 
     pub fn add(&self, index: usize, entry: Option<Entry>, was_kept: bool) {
         let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         made.insert(index, (entry, was_kept));
         self.options.progress.inspect(|progress| progress(Progress { done: made.len(), total: self.total }));
+    }
+
+    /// Does `work`, and charges its time to a stage.
+    pub fn timed<T>(&self, stage: fn(&mut StageSec) -> &mut f64, work: impl FnOnce() -> T) -> T {
+        let (started, done) = (Instant::now(), work());
+        *stage(&mut self.stage_sec.lock().unwrap_or_else(PoisonError::into_inner)) += started.elapsed().as_secs_f64();
+        done
     }
 
     pub fn count_drawing(&self) {
@@ -146,13 +155,13 @@ pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunErr
                 movie,
                 tally: &tally,
             };
-            crew.share(subjects.len(), || {
+            // A thread that had promised a twin to a movie would wait there for a frame that it had itself yet to draw.
+            let turns = &turns(player, &subjects, movie.is_none() || reuse.is_none());
+            crew.share(turns.len(), || {
                 let mut desk = Desk::new(&studio);
-                move |index| {
-                    options
-                        .heed()
-                        .and_then(|()| desk.make(index))
-                        .inspect_err(|_| movie.into_iter().for_each(Movie::give_up))
+                move |turn| {
+                    let made = turns[turn].clone().try_for_each(|index| options.heed().and_then(|()| desk.make(index)));
+                    made.inspect_err(|_| movie.into_iter().for_each(Movie::give_up))
                 }
             })
         });
@@ -165,6 +174,17 @@ pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunErr
         Ok(extras)
     };
     supervise(&begun, started, &folder, &tally, work)
+}
+
+/// The places in a run that a thread takes at once. Frames that hold one drawing of the cast are quicker on one thread.
+fn turns(player: &Player, subjects: &[(Subject, String)], may_group: bool) -> Vec<Range<usize>> {
+    const LONGEST: usize = 4;
+    let drawing =
+        |subject: &(Subject, String)| subject.0.frame().filter(|_| may_group).map(|frame| player.drawing_at(frame));
+    let holds = subjects
+        .chunk_by(|a, b| drawing(a).is_some() && drawing(a) == drawing(b))
+        .flat_map(|hold| hold.chunks(LONGEST));
+    holds.scan(0, |next, hold| Some(std::mem::replace(next, *next + hold.len())..*next)).collect()
 }
 
 /// Has `fill` give the job's movie its frames, if there is one.
@@ -208,6 +228,7 @@ pub(crate) fn supervise(
         };
         let mut result = begun.clone();
         (result.outputs, result.timing.drawn) = (tally.outputs(), tally.drawn.load(Ordering::Relaxed));
+        result.timing.stage_sec = *tally.stage_sec.lock().unwrap_or_else(PoisonError::into_inner);
         result.timing.total_sec = started.elapsed().as_secs_f64();
         match ended {
             Some(Ok((outputs, warnings))) => {

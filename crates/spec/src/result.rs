@@ -150,4 +150,30 @@ pub struct Timing {
     pub threads: usize,
     /// The pictures that it drew.
     pub drawn: usize,
+    /// Where its threads' time went.
+    #[serde(default)]
+    pub stage_sec: StageSec,
+}
+
+/// The seconds spent in each stage, summed over the threads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StageSec {
+    /// Reading and hashing files that might be reused.
+    pub check: f64,
+    /// Building sets, posing the cast and making draw lists.
+    pub evaluate: f64,
+    /// Projecting, inking and tessellating.
+    pub lower: f64,
+    /// Making pixels, post effects included.
+    pub draw: f64,
+    /// Compressing PNGs.
+    pub encode: f64,
+    /// Their SHA-256s.
+    pub hash: f64,
+    /// Writing them and the journal.
+    pub write: f64,
+    /// Giving frames to the movie's encoder, and waiting for it.
+    pub movie: f64,
 }

@@ -4,13 +4,13 @@ use crate::decal::{self, Print};
 use crate::piece;
 use crate::world::Aabb;
 use glam::{Affine3A, Vec3};
-use reelwright_draw::Mesh;
+use reelwright_draw::{Item, Mesh};
 use reelwright_import::Artwork;
 use reelwright_spec::doc::Element;
 use reelwright_util::Srgba;
 use reelwright_util::polygon::sides;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The artwork for each decal, by the place where the decal is written.
 pub type Gallery = BTreeMap<String, Arc<Artwork>>;
@@ -32,6 +32,8 @@ pub struct Layout {
     pub(crate) solids: Vec<Vec<Built>>,
     pub(crate) prints: Vec<Vec<Arc<Print>>>,
     own_bounds: Vec<Aabb>,
+    /// The colour behind the set and what is painted on it, which are the same wherever its elements go.
+    pub(crate) backdrop: OnceLock<Option<(Srgba, Vec<Item>)>>,
 }
 
 /// Where a track has taken an element. What is not given stays as the set has it.
@@ -123,6 +125,7 @@ impl Layout {
             prints: elements.iter().enumerate().map(prints_of).collect(),
             solids,
             own_bounds,
+            backdrop: OnceLock::new(),
         }
     }
 

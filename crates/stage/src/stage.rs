@@ -10,8 +10,9 @@ use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBu
 use reelwright_spec::doc::{LightingPreset, Set, ShadingModel};
 use reelwright_spec::value::Piece;
 use reelwright_style::Look;
-use reelwright_util::Srgba;
-use std::sync::{Arc, OnceLock};
+use reelwright_util::{Digest, Srgba};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The depth layer above every face and cast shadow of a set.
 pub const GROUND_SHADOW_LAYER: u8 = DECAL_LAYER + 1;
@@ -19,12 +20,40 @@ const MARK_DEPTH: Depth = Depth { layer: DECAL_LAYER, ..Depth::SOLID };
 /// The ceiling and fourth wall of a set that has no panel to take a colour from.
 const PLAIN_WALL: Srgba = Srgba::rgb(0xd8d2c8);
 
+/// By the element and the mesh, for each coat of a full-grown mark that has been seen.
+type MarkShadows = BTreeMap<(usize, Digest), Option<Arc<Mesh>>>;
+
 /// The shadows on each part and each decal that has any.
 struct Shadows {
     /// What casts them, for the marks that come and go.
     casters: Casters,
     on_parts: Vec<(usize, Arc<Mesh>)>,
     on_decals: Vec<(usize, Arc<Mesh>)>,
+    on_marks: Mutex<MarkShadows>,
+}
+
+impl Shadows {
+    /// A mark that is still growing is another mesh on each frame, so its shadows are not kept.
+    fn on_mark(&self, coat: &Part, is_grown: bool, assembly: &Assembly) -> Option<Arc<Mesh>> {
+        let (key, kept) =
+            ((coat.element, coat.mesh.digest()), || self.on_marks.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(shadow) = kept().get(&key) {
+            return shadow.clone();
+        }
+        let cut = self.casters.shadows_on(std::slice::from_ref(coat), false, &assembly.elements).pop();
+        let shadow = cut.map(|(_, mesh)| Arc::new(mesh));
+        kept().extend(is_grown.then(|| (key, shadow.clone())));
+        shadow
+    }
+}
+
+/// A coat of a mark that the camera can see.
+struct SeenCoat {
+    /// Itself as a part, if shadows must be cut for it.
+    part: Option<Part>,
+    is_grown: bool,
+    /// It, and the shadows on it so far.
+    items: Vec<Item>,
 }
 
 /// A built set.
@@ -63,8 +92,8 @@ impl Stage {
         }
         assembly.join();
         assembly.brush(look);
-        let (background, backdrop) =
-            set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"), look)).unzip();
+        let build = || set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"), look));
+        let (background, backdrop) = placing.layout.backdrop.get_or_init(build).clone().unzip();
         let default = [LightingPreset::default()];
         let presets = if set.lighting.is_empty() { &default[..] } else { &set.lighting }.iter();
         let presets = presets.map(|preset| Preset {
@@ -121,9 +150,9 @@ impl Stage {
                 let place = decals.iter().position(|item| item.id == decal.id).map_or(0, |index| index + 1);
                 decals.splice(place..place, shadow);
             }
-            for (part, items) in &mut marks {
-                let on_coat = shadows.casters.shadows_on(part.as_slice(), false, &assembly.elements).pop();
-                let shadow = part.as_ref().zip(on_coat).map(|(part, (_, mesh))| shaded(part, &Arc::new(mesh)));
+            for SeenCoat { part, is_grown, items } in &mut marks {
+                let shadow =
+                    part.as_ref().and_then(|part| Some(shaded(part, &shadows.on_mark(part, *is_grown, assembly)?)));
                 items.extend(shadow.map(|shadow| Item { depth: MARK_DEPTH, ..shadow }.blended(Blend::Alpha)));
             }
         };
@@ -144,12 +173,11 @@ impl Stage {
                 .map(|item| Item { world_from_mesh: Affine3A::from_translation(eye_m), ..item.clone() }),
         );
         items.extend(ink);
-        decals.extend(marks.into_iter().flat_map(|coat| coat.1));
+        decals.extend(marks.into_iter().flat_map(|coat| coat.items));
         Scenery { background: self.background, items, decals }
     }
 
-    /// Each coat of each mark that is seen: itself as a part, if shadows must be cut for it, and its items so far.
-    fn mark_coats(&self, marks: &[GrownMark], eye_m: Vec3) -> Vec<(Option<Part>, Vec<Item>)> {
+    fn mark_coats(&self, marks: &[GrownMark], eye_m: Vec3) -> Vec<SeenCoat> {
         let mut coats = Vec::new();
         for (index, mark) in marks.iter().enumerate() {
             let number = self.assembly.numbers.get(mark.element).copied();
@@ -180,7 +208,7 @@ impl Stage {
                     two_sided: mark.two_sided,
                     ..Item::new(id, mesh.clone(), material)
                 };
-                coats.push((part, vec![item.blended(blend)]));
+                coats.push(SeenCoat { part, is_grown: mark.is_grown, items: vec![item.blended(blend)] });
             }
         }
         coats
@@ -191,7 +219,12 @@ impl Stage {
             let shadows = casters.shadows_on(parts, are_casters, &self.assembly.elements);
             shadows.into_iter().map(|(part, mesh)| (part, Arc::new(mesh))).collect()
         };
-        Shadows { on_parts: on(&self.assembly.parts, true), on_decals: on(&self.assembly.decals, false), casters }
+        Shadows {
+            on_parts: on(&self.assembly.parts, true),
+            on_decals: on(&self.assembly.decals, false),
+            on_marks: Mutex::default(),
+            casters,
+        }
     }
 }
 

@@ -51,11 +51,22 @@ fn eased<V: Lanes>(share: V) -> V {
     share * share * (share * -2.0 + 3.0)
 }
 
-/// What brushwork multiplies a colour by, at a place measured in strokes. Bristles fade out before they would be finer
+/// The broad unevenness of brushwork, in -1..1, at a place measured in strokes.
+#[inline(always)]
+pub fn wash<S: Simd>(along: f32x8<S>, across: f32x8<S>) -> f32x8<S> {
+    noise(along * WASH_CELLS[0], across * WASH_CELLS[1])
+}
+
+/// What brushwork multiplies a colour by, given the wash at that place. Bristles fade out before they would be finer
 /// than the pixels, of which a stroke has `1 / strokes_per_px`.
 #[inline(always)]
-pub fn brushwork<S: Simd>(strength: f32, along: f32x8<S>, across: f32x8<S>, strokes_per_px: f32x8<S>) -> f32x8<S> {
-    let wash = noise(along * WASH_CELLS[0], across * WASH_CELLS[1]);
+pub fn brushwork<S: Simd>(
+    strength: f32,
+    wash: f32x8<S>,
+    along: f32x8<S>,
+    across: f32x8<S>,
+    strokes_per_px: f32x8<S>,
+) -> f32x8<S> {
     let seen = (strokes_per_px * (-2.0 * BRISTLE_CELLS[1]) + 1.4).saturate();
     let bristles = noise(along * BRISTLE_CELLS[0], across * BRISTLE_CELLS[1] + wash * BEND) * seen;
     let second_coat = ((wash + bristles * FRAY) * (EDGE_SHARPNESS / 2.0) + 0.5).saturate() - 0.5;

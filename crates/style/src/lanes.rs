@@ -92,6 +92,16 @@ impl<S: Simd> Lanes for f32x8<S> {
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
         self.simd_lt(limit).select(then, otherwise)
     }
+
+    #[inline(always)]
+    fn at_least(self, least: f32) -> Self {
+        self.max_precise(least)
+    }
+
+    #[inline(always)]
+    fn at_most(self, most: Self) -> Self {
+        self.min_precise(most)
+    }
 }
 
 /// A vector or a colour in each lane.

@@ -191,8 +191,10 @@ impl Painter<'_> {
         let mut spare = Vec::new();
         let mut clip = |mut points: Vec<DVec3>| {
             for (plane, least) in [(DVec3::Z, f64::from(NEAR_M))].into_iter().chain(planes) {
-                clip_into(&points, &mut spare, |&point| plane.dot(point) - least, DVec3::lerp);
-                std::mem::swap(&mut points, &mut spare);
+                if !points.iter().all(|&point| plane.dot(point) >= least) {
+                    clip_into(&points, &mut spare, |&point| plane.dot(point) - least, DVec3::lerp);
+                    std::mem::swap(&mut points, &mut spare);
+                }
             }
             points.into_iter().map(|point| (point.truncate() / point.z).as_vec2()).collect()
         };

@@ -1,21 +1,27 @@
-//! Lowers a [`Frame`] to triangles on the pixel grid.
+//! Lowers a [`Frame`] to convex polygons on the pixel grid.
 //!
 //! Projection, culling, clipping, snapping, depth bias, ink and tessellation happen here, once, for both back ends.
 //! They start from the same integer corners, so they cover the same samples.
 
 mod art;
+mod digest;
 mod faces;
 mod ink;
+mod plane;
+mod polygon;
 mod sink;
 mod stroke;
 
-use crate::art::{Filter, GradientShape};
+pub use plane::{Plane, PlaneFit};
+pub use polygon::{triangles, turn, zigzag};
+
+use crate::art::{Art, Filter, GradientShape};
 use crate::frame::Placement;
 use crate::{
     Blend, Camera, CelLook, CelSurface, Depth, Frame, Lights, Material, Pass, Post, TargetName, Texture, View,
 };
 use glam::{IVec2, Vec2, Vec3, Vec4};
-use reelwright_util::{PremulRgba, SizePx};
+use reelwright_util::{Digest, Digester, PremulRgba, SizePx};
 use sink::Sink;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -31,10 +37,29 @@ pub struct Layer {
     pub background: PremulRgba,
     /// What cel paints are lit by. Only a view has it, and only a view uses depth. Only art uses clips.
     pub lighting: Option<Lighting>,
-    /// Each turns clockwise on the screen and lies within the layer.
-    pub triangles: Vec<[Corner; 3]>,
+    /// Those of every polygon in turn. They lie within the layer.
+    pub corners: Vec<Corner>,
+    /// How many of them each polygon has.
+    corner_counts: Vec<u32>,
     pub batches: Vec<Batch>,
     pub post: Option<Post>,
+    /// The target that it is, unless it is only a group within one.
+    pub name: Option<TargetName>,
+    /// Covers all that decides its picture before `post`.
+    pub digest: Digest,
+}
+
+impl Layer {
+    /// A batch's corners, and how many of them each of its polygons has.
+    pub fn geometry(&self, batch: &Batch) -> (&[Corner], &[u32]) {
+        (&self.corners[batch.corners.clone()], &self.corner_counts[batch.polygons.clone()])
+    }
+
+    /// A batch's polygons, of either winding. Each was convex until it was snapped, and stands for its [`triangles`].
+    pub fn polygons(&self, batch: &Batch) -> impl Iterator<Item = &[Corner]> {
+        let (mut corners, counts) = self.geometry(batch);
+        counts.iter().filter_map(move |&count| corners.split_off(..count as usize))
+    }
 }
 
 /// The inputs of cel shading that a whole layer shares.
@@ -45,8 +70,9 @@ pub struct Lighting {
     pub look: CelLook,
 }
 
-/// A triangle's corner. Every value is interpolated linearly across the screen.
-#[derive(Clone, Copy, Debug, Default)]
+/// A polygon's corner. Every value is interpolated linearly across the screen.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Corner {
     /// In steps of one [`SUBPIXELS`]th of a pixel.
     pub position: IVec2,
@@ -58,12 +84,13 @@ pub struct Corner {
     pub varying: Vec4,
 }
 
-/// A run of triangles drawn alike.
+/// A run of polygons drawn alike.
 #[derive(Debug)]
 pub struct Batch {
     pub paint: Paint,
     pub state: State,
-    pub triangles: Range<usize>,
+    corners: Range<usize>,
+    polygons: Range<usize>,
 }
 
 /// How a batch meets what is already drawn.
@@ -133,23 +160,37 @@ pub enum Paint {
     },
 }
 
-/// The layers that draw `frame`, in order.
-pub fn lower(frame: &Frame) -> Vec<Layer> {
-    let mut layers = Vec::new();
+/// The layers that draw `frame`, in order. If `is_held` says that a back end still has the picture of a target with
+/// some digest, that layer is left with nothing in it.
+pub fn lower(frame: &Frame, is_held: impl Fn(TargetName, Digest) -> bool) -> Vec<Layer> {
+    let mut layers: Vec<Layer> = Vec::new();
     let mut drawn = BTreeMap::new();
-    for pass in &frame.passes {
-        let (target, layer) = match pass {
-            Pass::Art { target, art } => (target, art::lower(art, &drawn, &mut layers)),
-            Pass::View { target, view } => (target, lower_view(view, &drawn)),
-            Pass::Post { target, post } => {
-                if let Some(&index) = drawn.get(target) {
+    for (pass, digest) in frame.passes.iter().zip(frame.pass_digests()) {
+        let first_new = layers.len();
+        let is_held = |target| !drawn.contains_key(&target) && is_held(target, digest);
+        let (target, layer) = match *pass {
+            Pass::Art { target, art: Art { size, .. } }
+            | Pass::View { target, view: View { camera: Camera { size, .. }, .. } }
+                if is_held(target) =>
+            {
+                (target, Sink::new(size).finish(PremulRgba::CLEAR, None))
+            }
+            Pass::Art { target, ref art } => (target, art::lower(art, &drawn, &mut layers)),
+            Pass::View { target, ref view } => (target, lower_view(view, &drawn)),
+            Pass::Post { target, ref post } => {
+                if let Some(&index) = drawn.get(&target) {
                     layers[index].post = Some(post.clone());
                 }
                 continue;
             }
         };
-        drawn.insert(*target, layers.len());
-        layers.push(layer);
+        for (number, group) in (0u32..).zip(&mut layers[first_new..]) {
+            let mut digester = Digester::default();
+            digester.value(digest.0).value(number);
+            group.digest = digester.finish();
+        }
+        drawn.insert(target, layers.len());
+        layers.push(Layer { name: Some(target), digest, ..layer });
     }
     layers
 }

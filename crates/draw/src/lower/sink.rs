@@ -4,7 +4,7 @@ use super::{Batch, Corner, Layer, Lighting, Paint, SUBPIXELS, State};
 use crate::camera::NEAR_M;
 use glam::{DVec2, DVec3, Vec4};
 use reelwright_util::polygon::clip_into;
-use reelwright_util::{PremulRgba, SizePx};
+use reelwright_util::{Digest, PremulRgba, SizePx};
 
 /// Depth is this over the distance, which leaves room below 1 for bias at the near plane.
 const DEPTH_AT_ONE_METRE: f64 = NEAR_M as f64 / 2.0;
@@ -63,22 +63,23 @@ pub(super) fn clip_segment([mut a, mut b]: [DVec3; 2], planes: &[DVec3; 4]) -> O
 
 pub(super) struct Sink {
     size: SizePx,
-    triangles: Vec<[Corner; 3]>,
+    corners: Vec<Corner>,
+    corner_counts: Vec<u32>,
     batches: Vec<Batch>,
     clipped: Vec<Unclipped>,
     spare: Vec<Unclipped>,
-    snapped: Vec<Corner>,
 }
 
 impl Sink {
     pub fn new(size: SizePx) -> Sink {
-        Sink { size, triangles: vec![], batches: vec![], clipped: vec![], spare: vec![], snapped: vec![] }
+        Sink { size, corners: vec![], corner_counts: vec![], batches: vec![], clipped: vec![], spare: vec![] }
     }
 
     /// Starts the batch that later polygons join.
     pub fn begin(&mut self, paint: Paint, state: State) {
-        self.batches.pop_if(|batch| batch.triangles.is_empty());
-        self.batches.push(Batch { paint, state, triangles: self.triangles.len()..self.triangles.len() });
+        self.batches.pop_if(|batch| batch.polygons.is_empty());
+        let (corner, polygon) = (self.corners.len(), self.corner_counts.len());
+        self.batches.push(Batch { paint, state, corners: corner..corner, polygons: polygon..polygon });
     }
 
     /// Adds a convex polygon whose corners are already in pixels.
@@ -92,8 +93,8 @@ impl Sink {
         self.clipped.extend(corners);
         self.clip();
         let limit = DVec2::new(self.size.width.into(), self.size.height.into());
-        self.snapped.clear();
-        self.snapped.extend(self.clipped.iter().map(|corner| {
+        let Some(batch) = self.batches.last_mut().filter(|_| self.clipped.len() > 2) else { return };
+        self.corners.extend(self.clipped.iter().map(|corner| {
             let inverse_w = 1.0 / corner.projected.z;
             let pixel = (corner.projected.truncate() * inverse_w).clamp(DVec2::ZERO, limit);
             Corner {
@@ -103,14 +104,8 @@ impl Sink {
                 varying: corner.varying * inverse_w as f32,
             }
         }));
-        // A zigzag across the polygon makes fewer long slivers than a fan does.
-        let (mut low, mut high) = (0, self.snapped.len().saturating_sub(1));
-        while high >= low + 2 {
-            let from_low = (high - low) % 2 == 0;
-            let middle = if from_low { low + 1 } else { high - 1 };
-            self.triangle([low, middle, high].map(|index| self.snapped[index]));
-            *(if from_low { &mut low } else { &mut high }) = middle;
-        }
+        self.corner_counts.push(self.clipped.len() as u32);
+        (batch.corners.end, batch.polygons.end) = (self.corners.len(), self.corner_counts.len());
     }
 
     /// Clips to the very edge of the picture, so that a GPU has nothing left to clip in a way of its own.
@@ -124,23 +119,29 @@ impl Sink {
             return self.clipped.clear();
         }
         for (plane, least) in [(DVec3::Z, near)].into_iter().chain(side_planes(self.size, 0.0).map(|p| (p, 0.0))) {
+            match self.clipped.iter().filter(|corner| plane.dot(corner.projected) >= least).count() {
+                0 => return self.clipped.clear(),
+                inside if inside == self.clipped.len() => continue,
+                _ => {}
+            }
             clip_into(&self.clipped, &mut self.spare, |corner| plane.dot(corner.projected) - least, Unclipped::mix);
             std::mem::swap(&mut self.clipped, &mut self.spare);
         }
     }
 
-    fn triangle(&mut self, [a, b, c]: [Corner; 3]) {
-        let turn = (b.position - a.position).as_i64vec2().perp_dot((c.position - a.position).as_i64vec2());
-        if turn != 0
-            && let Some(batch) = self.batches.last_mut()
-        {
-            self.triangles.push(if turn > 0 { [a, b, c] } else { [a, c, b] });
-            batch.triangles.end = self.triangles.len();
-        }
-    }
-
     pub fn finish(mut self, background: PremulRgba, lighting: Option<Lighting>) -> Layer {
-        self.batches.pop_if(|batch| batch.triangles.is_empty());
-        Layer { size: self.size, background, lighting, triangles: self.triangles, batches: self.batches, post: None }
+        self.batches.pop_if(|batch| batch.polygons.is_empty());
+        let Sink { size, corners, corner_counts, batches, .. } = self;
+        Layer {
+            size,
+            background,
+            lighting,
+            corners,
+            corner_counts,
+            batches,
+            post: None,
+            name: None,
+            digest: Digest([0; 32]),
+        }
     }
 }

@@ -72,7 +72,7 @@ pub fn diff(
     report: Option<&Report>,
 ) -> Outcome<Vec<Case>> {
     let refuse = |message: String| {
-        Diagnostic::new(Code::Unreadable, "", message).with_help("name two images, or two folders of PNGs")
+        Box::new(Diagnostic::new(Code::Unreadable, "", message).with_help("name two images, or two folders of PNGs"))
     };
     if !(expected.is_dir() && actual.is_dir()) {
         let [expected_picture, actual_picture] = [expected, actual].map(|path| open(path).map_err(refuse));
@@ -89,7 +89,7 @@ pub fn diff(
         names.extend(entries.flatten().map(|entry| entry.file_name()).filter(is_png));
     }
     if names.is_empty() {
-        return Err(refuse("neither folder has a PNG in it".into()).into());
+        return Err(refuse("neither folder has a PNG in it".into()));
     }
     let compare = |file: std::ffi::OsString| {
         let name = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();

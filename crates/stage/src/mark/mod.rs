@@ -44,6 +44,7 @@ pub struct GrownMark<'a> {
     pub(crate) coats: Vec<(Arc<Mesh>, Coat)>,
     /// Whether it can be seen from behind, as one in glass can.
     pub(crate) two_sided: bool,
+    pub(crate) is_grown: bool,
 }
 
 impl Mark {
@@ -75,7 +76,7 @@ impl Mark {
             _ if size_m >= self.largest_m => self.whole.clone(),
             _ => self.laid(Some(&crate::solid::ellipse(Vec2::ZERO, Vec2::splat(size_m)))),
         };
-        GrownMark { element: &self.element, coats, two_sided: self.spot.glass }
+        GrownMark { element: &self.element, coats, two_sided: self.spot.glass, is_grown: size_m >= self.largest_m }
     }
 
     /// Projects the drawing square on to the spot's faces, so that it wraps a curve and stops at an edge.

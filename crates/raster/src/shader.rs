@@ -1,0 +1,96 @@
+//! Paints, made ready to be drawn.
+
+use crate::block::Word;
+use glam::{Mat3, Vec3};
+use reelwright_draw::art::{Filter, GradientShape};
+use reelwright_draw::frame::Placement;
+use reelwright_draw::lower::{Lighting, Paint};
+use reelwright_draw::{CelSurface, Picture};
+use reelwright_style::cel::{self, Normal};
+use reelwright_style::lanes::Triple;
+
+/// A paint, with all that does not change from pixel to pixel worked out.
+pub(crate) enum Shader<'a> {
+    Solid(Word),
+    VertexColor,
+    /// `unlamped` is its colour wherever no lamp reaches.
+    CelFlat {
+        cel: Cel<'a>,
+        normal: Vec3,
+        light: Vec3,
+        unlamped: Word,
+    },
+    CelSmooth(Cel<'a>),
+    /// A lit surface, and what is laid over it.
+    Coated(Box<Shader<'a>>, Coat<'a>),
+    Texture(&'a Picture, GradientShape),
+    Layer(&'a Picture, f32, Filter),
+    Card(&'a Picture, Placement),
+}
+
+/// A picture that the light is multiplied by, the surface's brushwork and the look's haze, each if there is any.
+pub(crate) struct Coat<'a> {
+    pub cel: Cel<'a>,
+    pub print: Option<&'a Picture>,
+}
+
+pub(crate) struct Cel<'a> {
+    pub lighting: &'a Lighting,
+    pub surface: &'a CelSurface,
+    pub ray_from_pixel: Mat3,
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(paint: &'a Paint, lighting: Option<&'a Lighting>, earlier: &[&'a Picture]) -> Shader<'a> {
+        let cel = |lighting: &'a Lighting, surface| Cel {
+            lighting,
+            surface,
+            ray_from_pixel: lighting.camera.ray_from_pixel(),
+        };
+        let coated = |lit: Shader<'a>, lighting: &'a Lighting, surface: &'a CelSurface| {
+            let print = if let Paint::CelPrinted { texture, .. } = paint { Some(texture.picture()) } else { None };
+            match print.is_some() || surface.brushwork.strength > 0.0 || lighting.look.haze_per_m > 0.0 {
+                true => Shader::Coated(Box::new(lit), Coat { cel: cel(lighting, surface), print }),
+                false => lit,
+            }
+        };
+        match (paint, lighting) {
+            (Paint::Solid(color), _) => Shader::Solid(Word::from_le_bytes(color.0)),
+            (Paint::VertexColor, _) => Shader::VertexColor,
+            (
+                Paint::CelFlat { surface, normal } | Paint::CelPrinted { surface, normal, .. },
+                Some(lighting @ Lighting { lights, look, .. }),
+            ) => {
+                let flat = Normal::flat(*normal);
+                let light = cel::distant_light(
+                    lights,
+                    look,
+                    cel::key_level(lights, look, surface, flat),
+                    cel::fill_level(lights, flat),
+                );
+                let color =
+                    Vec3::from(cel::color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
+                let unlamped =
+                    Word::from_le_bytes(color.extend(surface.opacity).to_array().map(|c| (c * 255.0 + 0.5) as u8));
+                let lit = match lights.practicals.is_empty() || surface.emissive == 1.0 {
+                    true => Shader::Solid(unlamped),
+                    false => {
+                        Shader::CelFlat { cel: cel(lighting, surface), normal: *normal, light: light.into(), unlamped }
+                    }
+                };
+                coated(lit, lighting, surface)
+            }
+            (Paint::CelSmooth { surface }, Some(lighting)) => {
+                coated(Shader::CelSmooth(cel(lighting, surface)), lighting, surface)
+            }
+            (Paint::CelFlat { .. } | Paint::CelPrinted { .. } | Paint::CelSmooth { .. }, None) => Shader::Solid(0),
+            (Paint::Texture { texture, shape }, _) => Shader::Texture(texture.picture(), *shape),
+            (Paint::Layer { index, opacity, filter }, _) => Shader::Layer(earlier[*index], *opacity, *filter),
+            (Paint::Card { index, placement }, _) => Shader::Card(earlier[*index], *placement),
+        }
+    }
+
+    pub fn needs_varyings(&self) -> bool {
+        !matches!(self, Shader::Solid(_) | Shader::Layer(..) | Shader::Card(..))
+    }
+}
