@@ -47,7 +47,7 @@ fn wide_shot(change: impl Fn(&mut Value)) -> Frame {
     let mut job = studio(json!([{"id": "plain", "facingDeg": 20, "visemes": [{"frame": 0, "value": "C"}]}]));
     aim(&mut job, [0.0, 1.4, 5.4], [0.0, 1.1, -0.5], 35.0);
     change(&mut scene(&mut job)["actors"][0]);
-    load(&job).evaluate(0)
+    load(&job).evaluate(0).unwrap()
 }
 
 #[test]

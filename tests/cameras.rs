@@ -242,7 +242,7 @@ fn the_directed_example_is_short_has_no_geometry_or_arithmetic_and_no_warning_in
 #[test]
 fn ink_in_a_variant_keeps_its_proportion_to_the_characters() {
     let ink_per_metre = |player: &Player, frame: u32| {
-        let Pass::Art { art, .. } = &player.evaluate(frame).passes[0] else { panic!("a card is drawn first") };
+        let Pass::Art { art, .. } = &player.evaluate(frame).unwrap().passes[0] else { panic!("a card is drawn first") };
         let Node::Group(contour) = &art.root.nodes[0] else { panic!("the contour is drawn first") };
         let Node::Stroke { width_px, .. } = contour.nodes[0] else { panic!("the contour is all strokes") };
         width_px / art.px_per_unit

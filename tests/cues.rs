@@ -2,11 +2,12 @@
 
 use crate::support::*;
 use reelwright::{Code, Diagnostic, Overrides};
-use reelwright_spec::LoadedJob;
+use reelwright_spec::Draft;
 use serde_json::{Value, json};
 
 fn errors(job: &Value) -> Vec<Diagnostic> {
-    LoadedJob::from_text("job", &repository(), job.to_string(), &Overrides::default())
+    Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
+        .and_then(Draft::finish)
         .err()
         .expect("the job is bad")
         .errors
@@ -44,7 +45,10 @@ fn lengthening_one_line_shifts_every_later_frame_by_exactly_that_much() {
     };
     let numbers = |job: &Value| {
         let (loaded, mut found) = (
-            LoadedJob::from_text("job", &repository(), job.to_string(), &Overrides::default()).ok().unwrap(),
+            Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
+                .and_then(Draft::finish)
+                .ok()
+                .unwrap(),
             Vec::new(),
         );
         frame_numbers(&serde_json::to_value(&loaded.job().documents.timeline).unwrap(), String::new(), &mut found);
@@ -145,6 +149,9 @@ fn a_chain_of_thousands_of_lines_written_backwards_resolves() {
     };
     let mut job = talking((0..5000).rev().map(line).collect());
     job["documents"]["timeline"]["durationFrames"] = Value::Null;
-    let loaded = LoadedJob::from_text("job", &repository(), job.to_string(), &Overrides::default()).ok().unwrap();
+    let loaded = Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
+        .and_then(Draft::finish)
+        .ok()
+        .unwrap();
     assert_eq!(loaded.job().documents.timeline.duration_frames, 10_012);
 }

@@ -97,7 +97,7 @@ fn a_moving_event_leaves_its_particles_behind_unless_they_are_carried() {
 fn effects_keep_their_own_step() {
     let mut job = playing(json!({}), json!({}), json!({}));
     job["documents"]["style"] = json!({"timing": {"fxStep": 3}});
-    let digests = [3, 5, 6].map(|frame| load(&job).evaluate(frame).digest());
+    let digests = [3, 5, 6].map(|frame| load(&job).evaluate(frame).unwrap().digest());
     assert!(digests[0] == digests[1] && digests[1] != digests[2]);
 }
 
@@ -147,7 +147,7 @@ fn what_cannot_be_drawn_is_warned_of_once() {
         ([1; 3], 3)
     );
     assert!(warnings.iter().any(|warning| warning.help.as_deref() == Some("add \"library:smoke\" to `documents.fx`")));
-    assert!(draw_on(&CPU, &player.evaluate(3)) != draw(&studio(json!([])), 3), "the glow is still drawn");
+    assert!(draw_on(&CPU, &player.evaluate(3).unwrap()) != draw(&studio(json!([])), 3), "the glow is still drawn");
 }
 
 #[test]

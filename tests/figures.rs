@@ -90,7 +90,10 @@ fn one_field_swaps_a_card_for_a_figure_and_the_timeline_cannot_tell() {
     mixed["documents"]["characters"] = json!(["library:chief", in_3d("otto")]);
     let [cards, mixed] = [&cards, &mixed].map(load);
     let card_count = |player: &Player| {
-        items(&player.evaluate(24)).iter().filter(|item| matches!(item.material, Material::Card { .. })).count()
+        items(&player.evaluate(24).unwrap())
+            .iter()
+            .filter(|item| matches!(item.material, Material::Card { .. }))
+            .count()
     };
     assert!(card_count(&mixed) == 1 && card_count(&cards) > 1);
     for frame in [24, 70, 115, 240] {
@@ -123,7 +126,7 @@ fn hips_top_and_eyes_keep_to_the_metrics_in_four_postures() {
         assert!((hips_m[0].midpoint(hips_m[1]).y - metrics.hip_height_m).abs() < 1e-5, "{name} {posture}");
         let top_m = bounds_m(&points_m(&player, 0, |part| part == Part::Face)).1.y;
         assert!((top_m / metrics.top_m - 1.0).abs() < 0.015, "{name} {posture}: {top_m}");
-        let frame = player.evaluate(0);
+        let frame = player.evaluate(0).unwrap();
         let is_white = |item: &&Item| matches!(item.material, Material::Unlit(color) if color == Srgba::rgb(EYE_WHITE).premultiplied());
         let eyes_m = middle_m(&items(&frame).iter().filter(is_white).flat_map(corners_m).collect::<Vec<_>>());
         assert!(eyes_m.distance(in_world(&state, metrics.eye_m)) < 0.03, "{name} {posture}: {eyes_m}");
@@ -205,7 +208,7 @@ fn a_held_prop_is_in_the_drawn_hand() {
         {"id": "cup", "piece": "prim.cylinder", "positionM": [0, 0.07, 0], "sizeM": [0.1, 0.14, 0.1]}]}]);
     scene(&mut job)["props"] = json!([{"id": "mug", "positionM": [-0.1, 0.7, 0.35]}]);
     let player = load(&job);
-    let frame = player.evaluate(50);
+    let frame = player.evaluate(50).unwrap();
     let mug = items(&frame)
         .iter()
         .find(|item| matches!(item.material, Material::Ink { .. }) && item.world_from_mesh.translation.y > 0.3);
@@ -361,7 +364,7 @@ proptest! {
         character["rig"] = json!({"template": "biped_3d.v1"});
         let posture = ["stand", "sit", "crouch", "lean", "lie"][posture];
         let player = load(&alone(character, json!({"posture": posture, "facingDeg": yaw})));
-        let (frame, height_m) = (player.evaluate(0), player.job().job().documents.characters[0].body.height_cm / 100.0);
+        let (frame, height_m) = (player.evaluate(0).unwrap(), player.job().job().documents.characters[0].body.height_cm / 100.0);
         let own = items(&frame).iter().filter(|item| item.two_sided && matches!(item.material, Material::Unlit(_)));
         let corners: Vec<_> = own.flat_map(corners_m).collect();
         prop_assert!(corners.len() > 1000 && corners.iter().all(|corner| corner.length() < 1.6 * height_m));

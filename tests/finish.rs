@@ -65,7 +65,10 @@ fn a_lut_file_is_applied_on_both_back_ends_and_counts_toward_the_hash() {
     let hashes = looks.map(|(text, expected)| {
         std::fs::write(&file, text).unwrap();
         let player = load(&job);
-        assert_eq!([&*CPU, &*WGPU].map(|renderer| draw_on(renderer, &player.evaluate(0))[(9, 9)].0), [expected; 2]);
+        assert_eq!(
+            [&*CPU, &*WGPU].map(|renderer| draw_on(renderer, &player.evaluate(0).unwrap())[(9, 9)].0),
+            [expected; 2]
+        );
         player.job().sha256()
     });
     assert_ne!(hashes[0], hashes[1]);

@@ -4,7 +4,7 @@ use crate::support::*;
 use image::{Rgba, RgbaImage};
 use reelwright::{Code, Overrides};
 use reelwright_player::Player;
-use reelwright_spec::LoadedJob;
+use reelwright_spec::Draft;
 use serde_json::{Value, json};
 
 const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);
@@ -138,7 +138,7 @@ fn a_decal_that_cannot_be_made_is_an_error_at_its_place() {
         (json!({}), ""),
     ];
     for (decal, place) in cases {
-        let loaded = LoadedJob::from_text("job", &repository(), board(decal).to_string(), &Overrides::default())
+        let loaded = Draft::from_text("job", &repository(), board(decal).to_string(), &Overrides::default())
             .and_then(Player::new);
         let errors = loaded.err().expect("the decal is bad").errors;
         assert_eq!(

@@ -6,7 +6,7 @@ use reelwright::Overrides;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{Frame, Pass};
 use reelwright_player::Player;
-use reelwright_spec::LoadedJob;
+use reelwright_spec::Draft;
 use reelwright_util::Seed;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -74,7 +74,7 @@ fn is_finite(frame: &Frame) -> bool {
             Node::Fill { path, .. } | Node::Stroke { path, .. } => {
                 path.contours.iter().flat_map(|contour| &contour.knots).all(|knot| knot.point.is_finite())
             }
-            Node::Image(_) | Node::Target { .. } => true,
+            Node::Image { .. } | Node::Target { .. } => true,
         })
     }
     frame.passes.iter().all(|pass| match pass {
@@ -98,12 +98,12 @@ fn a_damaged_job_is_refused_or_drawn() {
         (0..1 + number / 16 % 2).for_each(|index| mutate(&mut job, seed.at(index)));
         let mut overrides = Overrides::default();
         overrides.size = Some([(48, 27), (1, 1), (9, 60)][number as usize / 32 % 3]);
-        let Ok(player) = LoadedJob::from_text("job", &repository(), job.to_string(), &overrides).and_then(Player::new)
+        let Ok(player) = Draft::from_text("job", &repository(), job.to_string(), &overrides).and_then(Player::new)
         else {
             return Ok(());
         };
         let frame = (number / 128 % 30).min(player.job().job().documents.timeline.duration_frames - 1);
-        let list = player.evaluate(frame);
+        let list = player.evaluate(frame).unwrap();
         prop_assert!(is_finite(&list), "frame {} of {}", frame, job);
         draw_on(&CPU, &list);
         drawn.set(drawn.get() + 1);

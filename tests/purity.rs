@@ -12,14 +12,16 @@ fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction
     let in_sequence = load(&job);
     let mut next = 0;
     for frame in [25, 115, 208] {
-        (next..frame).step_by(if frame < 100 { 1 } else { 9 }).for_each(|earlier| _ = in_sequence.evaluate(earlier));
+        (next..frame)
+            .step_by(if frame < 100 { 1 } else { 9 })
+            .for_each(|earlier| _ = in_sequence.evaluate(earlier).unwrap());
         next = frame;
-        let expected = draw_on(&CPU, &in_sequence.evaluate(frame));
+        let expected = draw_on(&CPU, &in_sequence.evaluate(frame).unwrap());
         for (rasterizer, threads) in
             Rasterizer::available().into_iter().flat_map(|rasterizer| [(rasterizer, 1), (rasterizer, 2)])
         {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let alone = pool.install(|| draw_on(&Renderer::Cpu(rasterizer), &load(&job).evaluate(frame)));
+            let alone = pool.install(|| draw_on(&Renderer::Cpu(rasterizer), &load(&job).evaluate(frame).unwrap()));
             assert!(
                 alone == expected,
                 "frame {frame} differs with {} on {threads} threads",
@@ -58,9 +60,9 @@ fn what_is_held_from_the_frame_before_changes_no_pixel() {
             [0, 1, 2, 13, 14, 15].map(|offset| (timeline.frames_of_shot(scene, shot).start + offset).max(1) - 1)
         })
         .collect();
-    let alone: Vec<_> = frames.iter().rev().map(|&frame| draw_on(&CPU, &fresh.evaluate(frame))).collect();
+    let alone: Vec<_> = frames.iter().rev().map(|&frame| draw_on(&CPU, &fresh.evaluate(frame).unwrap())).collect();
     for (&frame, alone) in frames.iter().zip(alone.iter().rev()) {
-        let layers = lower(&playing.evaluate(frame), |name, digest| held.has(name, digest));
+        let layers = lower(&playing.evaluate(frame).unwrap(), |name, digest| held.has(name, digest));
         left_empty += layers.iter().filter(|layer| layer.name.is_some_and(|name| held.has(name, layer.digest))).count();
         CPU.draw_layers(&layers, &mut held, &mut picture).unwrap();
         assert!(
@@ -78,9 +80,9 @@ fn the_cold_open_is_the_same_played_forward_and_backward() {
     // Each scene just after its start, where a transition has two stages, and a little later.
     let frames: Vec<_> =
         timeline.scenes.iter().flat_map(|scene| [3, 31].map(|offset| scene.start_frame + offset)).collect();
-    let digests: Vec<_> = frames.iter().map(|&frame| forward.evaluate(frame).digest()).collect();
+    let digests: Vec<_> = frames.iter().map(|&frame| forward.evaluate(frame).unwrap().digest()).collect();
     for (&frame, digest) in frames.iter().zip(digests).rev() {
-        assert_eq!(backward.evaluate(frame).digest(), digest, "frame {frame}");
+        assert_eq!(backward.evaluate(frame).unwrap().digest(), digest, "frame {frame}");
     }
 }
 
@@ -100,7 +102,11 @@ fn frames_are_the_same_in_any_order_across_more_scenes_than_are_kept() {
     }
     let player = load(&job);
     for frame in [200, 5, 170, 35, 140, 65, 95, 5, 200] {
-        assert_eq!(player.evaluate(frame).digest(), load(&job).evaluate(frame).digest(), "frame {frame}");
+        assert_eq!(
+            player.evaluate(frame).unwrap().digest(),
+            load(&job).evaluate(frame).unwrap().digest(),
+            "frame {frame}"
+        );
     }
 }
 
@@ -123,6 +129,6 @@ fn on_twos_each_pair_of_frames_has_one_actor_state() {
 #[test]
 fn a_held_drawing_under_a_still_camera_has_one_digest() {
     let player = load(&night_watch());
-    assert_eq!(player.evaluate(160).digest(), player.evaluate(161).digest());
-    assert_ne!(player.evaluate(160).digest(), player.evaluate(162).digest());
+    assert_eq!(player.evaluate(160).unwrap().digest(), player.evaluate(161).unwrap().digest());
+    assert_ne!(player.evaluate(160).unwrap().digest(), player.evaluate(162).unwrap().digest());
 }

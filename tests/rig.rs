@@ -71,7 +71,7 @@ fn assert_sound(group: &Group, (least, most): (Vec2, Vec2), who: &str) {
                     );
                 }
             }
-            Node::Image(_) | Node::Target { .. } => panic!("a character is all vectors"),
+            Node::Image { .. } | Node::Target { .. } => panic!("a character is all vectors"),
         }
     }
 }

@@ -30,7 +30,7 @@ fn red(piece: &str, position_m: [f32; 3], size_m: [f32; 3]) -> Value {
 
 #[test]
 fn a_flat_cube_is_exact_in_size_and_colour_on_both_back_ends() {
-    let frame = load(&flat(red("prim.box", [0.0, 0.0, -0.5], [1.0; 3]))).evaluate(0);
+    let frame = load(&flat(red("prim.box", [0.0, 0.0, -0.5], [1.0; 3]))).evaluate(0).unwrap();
     for picture in [draw_on(&CPU, &frame), draw_on(&WGPU, &frame)] {
         let is_cube = |x: u32, y: u32| (256..384).contains(&x) && (116..244).contains(&y);
         assert!(
@@ -118,7 +118,7 @@ fn a_kit_piece_is_a_magenta_placeholder_with_a_warning() {
     let player = load_warned(&flat(red("kit.console", [0.0; 3], [1.0; 3])));
     let warning = &player.job().warnings()[0];
     assert_eq!((warning.code, warning.path.as_str()), (Code::UnsupportedPiece, "/documents/sets/0/elements/0/piece"));
-    assert_eq!(draw_on(&CPU, &player.evaluate(0))[(320, 180)], Rgba([0xff, 0, 0xff, 0xff]));
+    assert_eq!(draw_on(&CPU, &player.evaluate(0).unwrap())[(320, 180)], Rgba([0xff, 0, 0xff, 0xff]));
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn a_card_is_drawn_first_at_the_size_that_it_is_shown() {
         aim(&mut job, [0.0, 0.9, distance_m], [0.0, 0.9, 0.0], 36.0);
         let (player, height) =
             (load(&job), |pass: &Pass| if let Pass::Art { art, .. } = pass { Some(art.size.height) } else { None });
-        let heights: Vec<_> = player.evaluate(0).passes.iter().map_while(height).collect();
+        let heights: Vec<_> = player.evaluate(0).unwrap().passes.iter().map_while(height).collect();
         (heights, inspect(&player, 0)["actors"][0]["screenBounds"][3].as_f64().unwrap())
     };
     let (heights, shown_px) = cards([640, 360], 5.0);

@@ -8,7 +8,7 @@ use reelwright_character::{ActorState, Pose};
 use reelwright_draw::{Frame, Picture};
 use reelwright_player::Player;
 use reelwright_render::Renderer;
-use reelwright_spec::LoadedJob;
+use reelwright_spec::Draft;
 use reelwright_util::SizePx;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -25,13 +25,14 @@ pub fn repository() -> PathBuf {
 
 /// Loads a job that must have no errors.
 pub fn load_with(job: &Value, overrides: &Overrides) -> Player {
-    let loaded = LoadedJob::from_text("job", &repository(), job.to_string(), overrides).and_then(Player::new);
+    let loaded = Draft::from_text("job", &repository(), job.to_string(), overrides).and_then(Player::new);
     loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false)))
 }
 
 /// The errors in a job that must have some.
 pub fn errors_in(job: &Value) -> Vec<reelwright::Diagnostic> {
-    LoadedJob::from_text("job", &repository(), job.to_string(), &Overrides::default())
+    Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
+        .and_then(Player::new)
         .err()
         .expect("the job loads")
         .errors
@@ -108,11 +109,11 @@ pub fn draw_on(renderer: &Renderer, frame: &Frame) -> RgbaImage {
 }
 
 pub fn draw(job: &Value, frame: u32) -> RgbaImage {
-    draw_on(&CPU, &load(job).evaluate(frame))
+    draw_on(&CPU, &load(job).evaluate(frame).unwrap())
 }
 
 pub fn inspect(player: &Player, frame: u32) -> Value {
-    serde_json::to_value(player.inspect(frame)).unwrap()
+    serde_json::to_value(player.inspect(frame).unwrap()).unwrap()
 }
 
 /// The state and the pose of the actor with this place in its scene.

@@ -111,3 +111,28 @@ pub fn serial(scenes: u32) -> Value {
     job["output"] = json!({"width": 320, "height": 180});
     job
 }
+
+/// The example of a wave, with this many times its pegs, seen from far enough back to show as many times as many.
+pub fn wider(wave: &Value, times: u32) -> Value {
+    let (mut job, stretch) = (wave.clone(), f64::from(times).sqrt());
+    let columns = if times == 10 { 100 } else { 40 };
+    job["documents"]["sets"][0]["scripts"][0]["args"] = json!([columns, 1000 * times / columns, 0.5]);
+    job["documents"]["timeline"]["scenes"][0]["shots"][0]["camera"]["positionM"] =
+        json!([7.0, 7.0, 13.0].map(|metres| metres * stretch));
+    job
+}
+
+/// The same example for a million frames, with a title that fades every four seconds.
+pub fn with_titles_for_hours(wave: &Value) -> Value {
+    const EVERY: u32 = 96;
+    let ops = (0..=10_000).map(|index| index * EVERY).flat_map(|frame| {
+        [
+            json!({"frame": frame, "op": "draw", "layer": "title", "text": "Meanwhile"}),
+            json!({"frame": frame, "op": "animate", "layer": "title", "to": {"alpha": 0}, "frames": 48, "thenErase": true}),
+        ]
+    });
+    let mut job = wave.clone();
+    (job["documents"]["timeline"]["durationFrames"], job["documents"]["timeline"]["overlays"]) =
+        (json!(1_000_000), ops.collect());
+    job
+}

@@ -39,6 +39,8 @@ enum Part {
     Runs,
     /// Ten times the elements, the actors and the frames
     Growth,
+    /// The scripted examples, and late frames against early ones
+    Scripts,
     /// Peak memory at 4K
     Memory,
 }
@@ -47,6 +49,7 @@ struct Bench {
     programs: Programs,
     room: PathBuf,
     episodes: Vec<PathBuf>,
+    shows: PathBuf,
     rounds: u32,
     scratch: tempfile::TempDir,
 }
@@ -61,17 +64,15 @@ fn main() -> Result<()> {
             Command::new(env!("CARGO")).args(["build", "--release", "--locked", "-p", "reelwright"]).current_dir(here),
         )?;
     }
+    let shows = repository.join("library/data/shows");
     let bench = Bench {
         programs: Programs {
             reelwright: arguments.program.unwrap_or(target.join("release/reelwright")),
             peer: here.join("threejs"),
         },
         room: arguments.room.map_or_else(|| saved(&scratch, &jobs::room(8, 1, ROOM_FRAMES)), Ok)?,
-        episodes: arguments
-            .episode
-            .into_iter()
-            .chain([repository.join("library/data/shows/lighthouse.json")])
-            .collect(),
+        episodes: arguments.episode.into_iter().chain([shows.join("lighthouse.json")]).collect(),
+        shows,
         rounds: arguments.rounds,
         scratch,
     };
@@ -82,6 +83,7 @@ fn main() -> Result<()> {
             Part::Peer => bench.against_three_js()?,
             Part::Runs => bench.runs()?,
             Part::Growth => bench.growth()?,
+            Part::Scripts => bench.scripts()?,
             Part::Memory => bench.memory()?,
         }
     }
@@ -184,6 +186,30 @@ impl Bench {
                 many.peak_mb
             );
         }
+        Ok(())
+    }
+
+    fn scripts(&self) -> Result<()> {
+        for name in ["carousel.json", "fireworks.json", "wave.json"] {
+            let render = self.programs.render(&self.shows.join(name), &[])?;
+            println!("{name}: {:.0} ms a frame, {:.0} MB", render.ms_a_frame(), render.cost.peak_mb);
+        }
+        let wave: Value = serde_json::from_slice(&std::fs::read(self.shows.join("wave.json"))?)?;
+        let [few, many] =
+            [1, 10].map(|times| self.programs.render(&saved(&self.scratch, &jobs::wider(&wave, times))?, &[]));
+        let (few, many) = (few?, many?);
+        println!(
+            "1,000 to 10,000 moving objects: {:.1}× the time, {:.0} ms a frame, {:.0} MB",
+            many.cost.sec / few.cost.sec,
+            many.ms_a_frame(),
+            many.cost.peak_mb
+        );
+        let long = saved(&self.scratch, &jobs::with_titles_for_hours(&wave))?;
+        let run_sec = |frames| {
+            Ok::<_, anyhow::Error>(self.programs.render(&long, &["--frames", frames])?.result.timing.total_sec)
+        };
+        let ratio = median(self.in_rounds(|| Ok(run_sec("960000-960047")? / run_sec("0-47")?))?);
+        println!("the eleventh hour against the first, after 20,000 overlay ops: {ratio:.2}× the time");
         Ok(())
     }
 

@@ -22,14 +22,48 @@
 
 pub use reelwright_render::{Progress, RunError, RunOptions};
 pub use reelwright_spec::doc::{Backend, JobKind};
-pub use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, Status, Timing};
+pub use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, StageSec, Status, Timing};
 pub use reelwright_spec::schema::SchemaName;
 pub use reelwright_spec::{Code, Diagnostic, Diagnostics, FrameList, MovieName, Overrides, Severity};
+
+/// Scripts written in Rust, for a job's sets and elements to name.
+///
+/// ```
+/// use reelwright::script::{Arg, Entity, Outcome, Registry, Script, Tick};
+/// use reelwright::{Job, Overrides};
+///
+/// struct Rise(f32);
+///
+/// impl Script for Rise {
+///     fn on_update(&self, entity: &mut Entity, tick: &Tick) -> Outcome {
+///         entity.position_m[1] += self.0 * tick.time_sec() as f32;
+///         Ok(())
+///     }
+/// }
+///
+/// let mut scripts = Registry::default();
+/// scripts.register("rise", |args| match args {
+///     [Arg::Number(speed_mps)] => Ok(Rise(*speed_mps as f32)),
+///     _ => Err("expected [speedMps]".into()),
+/// });
+/// let text = r#"{"documents": {
+///   "sets": [{"id": "sky", "elements": [{"id": "balloon", "piece": "prim.sphere", "scripts": [{"name": "rise", "args": [0.75]}]}]}],
+///   "timeline": {"durationFrames": 48, "scenes": [{"id": "one", "set": "sky", "shots": [{"id": "wide"}]}]}
+/// }}"#;
+/// let job = Job::from_json_with_scripts(text, ".", &Overrides::default(), &scripts)?;
+/// assert!(job.inspect(24)?.contains("0.75"));
+/// # Ok::<(), reelwright::Error>(())
+/// ```
+pub mod script {
+    pub use reelwright_script::Registry;
+    pub use reelwright_script::hooks::{Additions, Arg, Entity, Outcome, Script, ScriptError, Tick};
+}
 
 use reelwright_draw::Picture;
 use reelwright_player::Player;
 use reelwright_render::MergeError;
-use reelwright_spec::LoadedJob;
+use reelwright_script::Registry;
+use reelwright_spec::Draft;
 
 use std::path::Path;
 
@@ -54,15 +88,31 @@ pub struct Job(Player);
 impl Job {
     /// Loads a job file and all that it names. The error has every problem, not just the first.
     pub fn load(file: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
-        LoadedJob::from_file(file.as_ref(), overrides).and_then(Player::new).map(Job).map_err(Error::BadJob)
+        Job::load_with_scripts(file, overrides, &Registry::default())
+    }
+
+    /// The same, for a job that may name the program's own scripts.
+    pub fn load_with_scripts(file: impl AsRef<Path>, overrides: &Overrides, scripts: &Registry) -> Result<Job, Error> {
+        Job::of(Draft::from_file(file.as_ref(), overrides), scripts)
     }
 
     /// Loads a job from its text. Relative paths in it resolve against `folder`.
     pub fn from_json(text: &str, folder: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
-        LoadedJob::from_text("job", folder.as_ref(), text.into(), overrides)
-            .and_then(Player::new)
-            .map(Job)
-            .map_err(Error::BadJob)
+        Job::from_json_with_scripts(text, folder, overrides, &Registry::default())
+    }
+
+    /// The same, for a job that may name the program's own scripts.
+    pub fn from_json_with_scripts(
+        text: &str,
+        folder: impl AsRef<Path>,
+        overrides: &Overrides,
+        scripts: &Registry,
+    ) -> Result<Job, Error> {
+        Job::of(Draft::from_text("job", folder.as_ref(), text.into(), overrides), scripts)
+    }
+
+    fn of(draft: Result<Draft, Diagnostics>, scripts: &Registry) -> Result<Job, Error> {
+        draft.and_then(|draft| Player::with_scripts(draft, scripts)).map(Job).map_err(Error::BadJob)
     }
 
     /// Problems that do not stop it rendering.
@@ -108,7 +158,8 @@ impl Job {
     /// What `reelwright inspect` prints for a frame, as JSON text.
     pub fn inspect(&self, frame: u32) -> Result<String, Error> {
         self.require(frame)?;
-        Ok(serde_json::to_string_pretty(&self.0.inspect(frame)).expect("an inspection has only text for keys"))
+        Ok(serde_json::to_string_pretty(&self.0.inspect(frame).map_err(|fault| Error::BadJob((*fault).into()))?)
+            .expect("an inspection has only text for keys"))
     }
 
     fn require(&self, frame: u32) -> Result<(), Error> {
@@ -146,7 +197,9 @@ impl Renderer {
     pub fn render_frame(&self, job: &Job, frame: u32) -> Result<Image, Error> {
         job.require(frame)?;
         let mut picture = Picture::clear(job.0.job().job().output.size());
-        self.0.draw(&job.0.evaluate(frame), &mut picture).map_err(Error::Backend)?;
+        self.0
+            .draw(&job.0.evaluate(frame).map_err(|fault| Error::BadJob((*fault).into()))?, &mut picture)
+            .map_err(Error::Backend)?;
         let rgba = picture.pixels.iter().flat_map(|pixel| pixel.straight().0).collect();
         Ok(Image { width: picture.size.width, height: picture.size.height, rgba })
     }

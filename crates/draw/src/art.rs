@@ -50,7 +50,7 @@ impl Group {
                 Node::Fill { brush: Brush::Gradient { stops, .. }, .. } => {
                     stops.iter_mut().for_each(|stop| stop.1 = change(stop.1));
                 }
-                Node::Image(_) | Node::Target { .. } => {}
+                Node::Image { .. } | Node::Target { .. } => {}
             }
         }
     }
@@ -77,8 +77,11 @@ pub enum Node {
         width_px: f32,
         color: Srgba,
     },
-    /// A texture stretched over the unit square.
-    Image(Arc<Texture>),
+    /// A texture stretched over the unit square, and multiplied by a colour.
+    Image {
+        texture: Arc<Texture>,
+        tint: Srgba,
+    },
     /// What an earlier pass drew on a target of the same size, pixel for pixel, whatever the transform.
     Target {
         name: TargetName,

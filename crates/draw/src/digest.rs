@@ -109,7 +109,7 @@ fn add_group(
                 add_brush(sum, brush);
             }
             Node::Stroke { path, width_px, color } => add_path(sum.value(b's').value(*width_px).value(color.0), path),
-            Node::Image(texture) => _ = sum.value(b'i').value(texture.digest().0),
+            Node::Image { texture, tint } => _ = sum.value(b'i').value(texture.digest().0).value(tint.0),
             Node::Target { name, opacity, blend, filter } => {
                 add_filter(add_target(sum.value(b't'), *name, drawn).value(*opacity).value(*blend as u8), *filter);
             }

@@ -48,6 +48,8 @@ pub enum TargetName {
     FadeIn,
     /// And going down to it.
     FadeOut,
+    /// The picture with the overlays on it.
+    Overlays,
     /// The picture with lettering over it, or a sheet.
     Page,
     /// A character's card.

@@ -115,7 +115,10 @@ impl MeshBuilder {
         self.faces.is_empty() && self.edges.is_empty()
     }
 
-    pub fn build(self) -> Mesh {
+    pub fn build(mut self) -> Mesh {
+        self.vertices.shrink_to_fit();
+        self.faces.shrink_to_fit();
+        self.edges.shrink_to_fit();
         let points = || self.vertices.iter().map(|v| v.position_m).chain(self.edges.iter().flat_map(|e| e.ends_m));
         let bound = |pick: fn(Vec3, Vec3) -> Vec3| points().reduce(pick).unwrap_or_default();
         let centre_m = (bound(Vec3::min) + bound(Vec3::max)) / 2.0;

@@ -1,6 +1,6 @@
 //! Records a frame's passes, and submits them.
 
-use crate::pipelines::{PipelineKey, Pipelines, TestBuffer};
+use crate::pipelines::{Needs, PipelineKey, Pipelines, TestBuffer};
 use crate::pool::{GrowingBuffer, Pooled, Role, TexturePool, bind};
 use crate::readback::{InFlight, PIXEL_BYTES, rows_of};
 use crate::upload::{LayerUniforms, LayerUpload, Source, Upload};
@@ -120,7 +120,7 @@ impl FrameEncoder {
                 Source::Texture(texture) => &self.image(texture.digest(), texture.picture()),
             };
             pass.set_bind_group(1, source.binding.as_ref(), &[]);
-            pass.set_pipeline(self.pipelines.get(PipelineKey::Triangles(run.program, run.state, buffer)));
+            pass.set_pipeline(self.pipelines.get(PipelineKey::Triangles(run.program, run.state, buffer), run.needs));
             pass.set_stencil_reference(run.state.clip_level.into());
             pass.draw(run.vertices.clone(), 0..1);
         }
@@ -163,7 +163,9 @@ impl FrameEncoder {
             })],
             ..Default::default()
         });
-        pass.set_pipeline(self.pipelines.get(PipelineKey::Post));
+        pass.set_pipeline(
+            self.pipelines.get(PipelineKey::Post, Needs { grade: post.grade.is_some(), ..Needs::default() }),
+        );
         pass.set_bind_group(0, &recording.uniforms, &offset);
         pass.set_bind_group(1, resolved.binding.as_ref(), &[]);
         pass.set_bind_group(2, grade.binding.as_ref(), &[]);

@@ -2,6 +2,12 @@
 
 const LEAST_INVERSE_W = 1e-7;
 
+// `Needs` in pipelines.rs sets these. A software adapter pays for a branch whether or not it is taken.
+override HAS_LAMPS: bool;
+override HAS_BRUSHWORK: bool;
+override HAS_HAZE: bool;
+override HAS_GRADE: bool;
+
 // `LayerUniforms` in upload.rs writes this.
 struct Layer {
     lights: Lights,
@@ -15,7 +21,6 @@ struct Layer {
     grain_cell_shift: u32,
     grain_seed: u32,
     focal_px: f32,
-    is_graded: u32,
     lamps: array<Practical, 96>,
 }
 
@@ -73,8 +78,10 @@ fn surface_of(in: Fragment) -> CelSurface {
 fn light_on(in: Fragment, normal: Normal, key: f32) -> vec3f {
     var light = distant_light(layer.lights, layer.look, key, fill_level(layer.lights, normal));
     let position_m = layer.eye_m + ray_at(in) / max(in.inverse_w, LEAST_INVERSE_W);
-    for (var index = 0u; index < layer.lamp_count; index++) {
-        light += layer.lamps[index].color * pool_level(layer.lamps[index], position_m, normal.unit);
+    if HAS_LAMPS {
+        for (var index = 0u; index < layer.lamp_count; index++) {
+            light += layer.lamps[index].color * pool_level(layer.lamps[index], position_m, normal.unit);
+        }
     }
     return light;
 }
@@ -82,10 +89,12 @@ fn light_on(in: Fragment, normal: Normal, key: f32) -> vec3f {
 fn coated(in: Fragment, lit: vec4f) -> vec4f {
     let w = 1.0 / max(in.inverse_w, LEAST_INVERSE_W);
     var color = lit.rgb;
-    if in.brush.z > 0.0 {
+    if HAS_BRUSHWORK {
         color *= brushwork(in.brush.z, in.brush.xy * w, w / (layer.focal_px * layer.look.stroke_m));
     }
-    color = mix(color, layer.look.haze_color * lit.a, haze(length(ray_at(in)) * w * layer.look.haze_per_m));
+    if HAS_HAZE {
+        color = mix(color, layer.look.haze_color * lit.a, haze(length(ray_at(in)) * w * layer.look.haze_per_m));
+    }
     return vec4f(min(color, vec3f(lit.a)), lit.a);
 }
 
@@ -118,11 +127,11 @@ fn filtered(uv: vec2f) -> vec4f {
     return mix(upper, mix(clamped_texel(at + vec2i(0, 1)), clamped_texel(at + vec2i(1, 1)), share.x), share.y);
 }
 
-// first.x: 1 for a radial gradient.
+// first: the tint. second.x: 1 for a radial gradient.
 @fragment
 fn textured(in: Fragment) -> @location(0) vec4f {
     let uv = in.values.xy / in.values.z;
-    return filtered(select(uv, vec2f(length(uv), 0.0), in.first.x > 0.0));
+    return filtered(select(uv, vec2f(length(uv), 0.0), in.second.x > 0.0)) * in.first;
 }
 
 // first: the face's normal. second: emissive and key share.
@@ -198,7 +207,7 @@ fn post(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let noise = grain(layer.grain, grain_bits(vec2u(position.xy) >> vec2u(layer.grain_cell_shift), layer.grain_seed));
     let shading = vignette(layer.vignette, position.xy / layer.size_px - 0.5);
     var color = textureLoad(source, vec2i(position.xy), 0);
-    if layer.is_graded != 0u {
+    if HAS_GRADE {
         color = graded(grade_table, color);
     }
     return post_color(color, shading, noise);

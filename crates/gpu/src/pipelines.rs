@@ -62,13 +62,22 @@ pub(crate) enum PipelineKey {
     Post,
 }
 
+/// The parts of the shaders that a pipeline is built with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Needs {
+    pub lamps: bool,
+    pub brushwork: bool,
+    pub haze: bool,
+    pub grade: bool,
+}
+
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
     pub uniforms_layout: wgpu::BindGroupLayout,
     pub source_layout: wgpu::BindGroupLayout,
-    built: BTreeMap<PipelineKey, wgpu::RenderPipeline>,
+    built: BTreeMap<(PipelineKey, Needs), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -98,18 +107,18 @@ impl Pipelines {
         Pipelines { device: device.clone(), module, layout, uniforms_layout, source_layout, built: BTreeMap::new() }
     }
 
-    pub fn get(&mut self, mut key: PipelineKey) -> &wgpu::RenderPipeline {
+    pub fn get(&mut self, mut key: PipelineKey, needs: Needs) -> &wgpu::RenderPipeline {
         if let PipelineKey::Triangles(_, state, _) = &mut key {
             // The level is the stencil reference, which is set apart from the pipeline.
             state.clip_level = 0;
         }
-        if !self.built.contains_key(&key) {
-            self.built.insert(key, self.build(key));
+        if !self.built.contains_key(&(key, needs)) {
+            self.built.insert((key, needs), self.build(key, needs));
         }
-        &self.built[&key]
+        &self.built[&(key, needs)]
     }
 
-    fn build(&self, key: PipelineKey) -> wgpu::RenderPipeline {
+    fn build(&self, key: PipelineKey, needs: Needs) -> wgpu::RenderPipeline {
         let attributes =
             wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2, 4 => Float32x3];
         let step_mode = wgpu::VertexStepMode::Vertex;
@@ -128,7 +137,14 @@ impl Pipelines {
                 SAMPLE_COUNT,
             ),
         };
-        let (module, options) = (&self.module, wgpu::PipelineCompilationOptions::default);
+        let constants = [
+            ("HAS_LAMPS", needs.lamps),
+            ("HAS_BRUSHWORK", needs.brushwork),
+            ("HAS_HAZE", needs.haze),
+            ("HAS_GRADE", needs.grade),
+        ];
+        let (module, constants) = (&self.module, &constants.map(|(name, is_on)| (name, f64::from(is_on))));
+        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry_points[1]),
             layout: Some(&self.layout),

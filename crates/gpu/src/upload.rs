@@ -1,11 +1,12 @@
 //! Lays lowered layers out as the shaders read them. It needs no device, so threads do it side by side.
 
-use crate::pipelines::Program;
+use crate::pipelines::{Needs, Program};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::art::{Filter, GradientShape};
-use reelwright_draw::lower::{Corner, Layer, Paint, SUBPIXELS, State, triangles};
+use reelwright_draw::lower::{Corner, Layer, Lighting, Paint, SUBPIXELS, State, triangles};
 use reelwright_draw::{Lights, Texture};
+use reelwright_style::cel;
 use reelwright_util::SizePx;
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,7 +40,7 @@ pub(crate) struct LayerUniforms {
     grain_cell_shift: u32,
     grain_seed: u32,
     focal_px: f32,
-    is_graded: u32,
+    padding: u32,
     lamps: [[[f32; 4]; 2]; Lights::MOST_PRACTICALS],
 }
 
@@ -57,6 +58,7 @@ pub(crate) enum Source {
 /// Neighbouring batches that one draw call can serve.
 pub(crate) struct Run {
     pub program: Program,
+    pub needs: Needs,
     pub state: State,
     pub source: Source,
     pub vertices: Range<u32>,
@@ -93,7 +95,8 @@ impl Upload {
         let half_size = Vec2::new(target_size.width as f32, target_size.height as f32) * (SUBPIXELS as f32 / 2.0);
         let mut runs: Vec<Run> = Vec::new();
         for batch in &layer.batches {
-            let (program, source, first, second) = constants(&batch.paint, layers);
+            let (paint, needs) = simplest(&batch.paint, layer);
+            let (program, source, first, second) = constants(&paint, layers);
             let start = self.vertices.len() as u32;
             self.vertices.extend(layer.polygons(batch).flat_map(triangles).flatten().map(|corner| {
                 let device = (corner.position.as_vec2() - half_size) / half_size;
@@ -105,13 +108,35 @@ impl Upload {
             }));
             let vertices = start..self.vertices.len() as u32;
             match runs.last_mut() {
-                Some(run) if (run.program, run.state) == (program, batch.state) && matches!(source, Source::None) => {
+                Some(run)
+                    if (run.program, run.needs, run.state) == (program, needs, batch.state)
+                        && matches!(source, Source::None) =>
+                {
                     run.vertices.end = vertices.end;
                 }
-                _ => runs.push(Run { program, state: batch.state, source, vertices }),
+                _ => runs.push(Run { program, needs, state: batch.state, source, vertices }),
             }
         }
         runs
+    }
+}
+
+/// The cheapest paint that gives the same colours, and what its shader needs.
+fn simplest(paint: &Paint, layer: &Layer) -> (Paint, Needs) {
+    let (
+        Paint::CelFlat { surface, .. } | Paint::CelSmooth { surface } | Paint::CelPrinted { surface, .. },
+        Some(Lighting { lights, look, .. }),
+    ) = (paint, &layer.lighting)
+    else {
+        return (paint.clone(), Needs::default());
+    };
+    let lamps = !lights.practicals.is_empty() && surface.emissive < 1.0;
+    let needs = Needs { lamps, brushwork: surface.brushwork.strength > 0.0, haze: look.haze_per_m > 0.0, grade: false };
+    match paint {
+        &Paint::CelFlat { normal, .. } if needs == Needs::default() => {
+            (Paint::Solid(cel::flat_face(lights, look, surface, normal).1), needs)
+        }
+        _ => (paint.clone(), needs),
     }
 }
 
@@ -150,9 +175,9 @@ fn constants(paint: &Paint, layers: &[Layer]) -> (Program, Source, Vec4, Vec2) {
             normal.extend(0.0),
             Vec2::new(surface.emissive, surface.key_share),
         ),
-        Paint::Texture { texture, shape } => {
-            let radial = Vec4::splat(f32::from(*shape == GradientShape::Radial));
-            (Program::Textured, Source::Texture(texture.clone()), radial, Vec2::ZERO)
+        Paint::Texture { texture, shape, tint } => {
+            let radial = Vec2::splat(f32::from(*shape == GradientShape::Radial));
+            (Program::Textured, Source::Texture(texture.clone()), tint.unit().into(), radial)
         }
         &Paint::Layer { index, opacity, filter } => {
             let (program, first) = match filter {
@@ -178,7 +203,7 @@ fn uniforms(layer: &Layer) -> LayerUniforms {
     let mut uniforms = LayerUniforms::zeroed();
     uniforms.size_px = Vec2::new(layer.size.width as f32, layer.size.height as f32);
     if let Some(post) = &layer.post {
-        (uniforms.vignette, uniforms.is_graded) = (post.vignette, post.grade.is_some().into());
+        uniforms.vignette = post.vignette;
         if let Some(grain) = post.grain {
             (uniforms.grain, uniforms.grain_cell_shift, uniforms.grain_seed) =
                 (grain.amount, grain.cell_shift, grain.seed.0);

@@ -22,8 +22,13 @@ pub struct Artwork {
 
 impl Artwork {
     pub fn new(picture: Picture, tint: Srgba) -> Artwork {
-        let (aspect, mut picture) = (picture.size.width as f32 / picture.size.height as f32, tinted(picture, tint));
-        while picture.size.width.max(picture.size.height) > LONGEST_SIDE_PX {
+        Artwork::within(tinted(picture, tint), LONGEST_SIDE_PX)
+    }
+
+    /// It is halved until neither side is longer than this.
+    pub fn within(mut picture: Picture, longest_px: u32) -> Artwork {
+        let aspect = picture.size.width as f32 / picture.size.height as f32;
+        while picture.size.width.max(picture.size.height) > longest_px {
             picture = halved(&picture);
         }
         let mut levels = levels_from(picture.size);

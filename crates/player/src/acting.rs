@@ -40,7 +40,7 @@ impl Playing<'_> {
                 let (state, pose) = self.own_pose(self.actor_index(id), frame);
                 state.world_from_character().transform_point3(Metrics::of(&pose).eye_m)
             }
-            Target::Element(id) => self.placing(frame).element(id).map_or(Vec3::ZERO, |element| element.top_centre_m()),
+            Target::Element(id) => self.element(id, frame).top_centre_m(),
             Target::Prop(id) => {
                 let prop = prop_index(self.scene, id);
                 let place = self.whereabouts(prop, frame).map_or_else(std::convert::identity, |carry| {

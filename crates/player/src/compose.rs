@@ -8,6 +8,7 @@ use reelwright_character::performer::{Performer, Posed};
 use reelwright_character::{ActorState, Pose};
 use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Lights, Material, Pass, TargetName, View};
 use reelwright_fx::Viewer;
+use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::{GroundShadow, Shot};
 use reelwright_stage::{GROUND_SHADOW_LAYER, Illumination, Stage};
 use reelwright_util::{PremulRgba, Seed, Srgba};
@@ -31,9 +32,9 @@ pub struct Sitting {
 }
 
 /// The frame may be past the shot's end, when a transition is leaving it.
-pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -> Composed {
+pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -> Result<Composed, Box<Diagnostic>> {
     let (player, scene, timeline) = (playing.player, playing.scene, &playing.player.documents().timeline);
-    let (stage, output) = (playing.stage(frame), &player.job.job().output);
+    let (stage, output) = (playing.stage(frame)?, &player.job.job().output);
     let shift_px = player.finish.weave_px(Seed(timeline.seed).named("weave"), timeline.fps.0.seconds_in(frame));
     let camera =
         Camera { shift_px, ..playing.state_of_rig(shot, &shot.camera, frame, output.size()).camera(output.size()) };
@@ -122,7 +123,7 @@ pub fn compose(playing: &Playing, shot: &Shot, frame: u32, target: TargetName) -
     }
     let background = background(scenery.background, output.transparent);
     passes.push(Pass::View { target, view: View { camera, background, lights: light.lights, look: look.cel, items } });
-    Composed { passes, actors, bounds_px }
+    Ok(Composed { passes, actors, bounds_px })
 }
 
 /// Parts what is opaque from what must be sorted.

@@ -64,7 +64,8 @@ impl Player {
             );
             let size_px = Vec2::new(picture.size.width as f32, picture.size.height as f32);
             let parent_from_group = Affine2::from_scale_angle_translation(size_px, 0.0, corner_px);
-            let image = vec![Node::Image(Arc::new(Texture::new(picture)))];
+            let image =
+                vec![Node::Image { texture: Arc::new(Texture::new(picture)), tint: reelwright_util::Srgba::WHITE }];
             nodes.push(Node::Group(Group { parent_from_group, ..Group::new(id.nth(frame as usize), image) }));
             let playing = self.scene_at(frame);
             let [number, name] =

@@ -32,14 +32,21 @@ impl Playing<'_> {
         for (index, cue) in self.scene.fx.iter().enumerate() {
             let start = cue.start_frame.unwrap_or(self.scene.start_frame);
             let Some(effect) = cue.find_in(&documents.fx).filter(|_| start <= frame) else { continue };
-            let base_m =
-                cue.at.as_ref().map_or(Vec3::ZERO, |target| self.target_m(target, start.max(self.scene.start_frame)));
+            let parent_at = |frame: u32| cue.parent.as_ref().map(|id| self.living(frame).element(id));
+            let (parent, anchor) =
+                (parent_at(frame).unwrap_or_default(), cue.at.as_ref().filter(|_| cue.parent.is_none()));
+            if parent.hidden {
+                continue;
+            }
+            let base_m = anchor.map_or(Vec3::ZERO, |target| self.target_m(target, start.max(self.scene.start_frame)));
             let origin_m = |time_sec: f64| {
                 let frames = time_sec / rate.seconds_in(1);
-                let at = |step: u32| {
-                    cue.position_m.as_ref().map_or(Vec3::ZERO, |track| track.point_at(start + frames as u32 + step))
+                let at = |frame: u32| {
+                    let own_m = cue.position_m.as_ref().map_or(Vec3::ZERO, |track| track.point_at(frame));
+                    parent_at(frame).map_or(own_m, |parent| parent.world_from_element.transform_point3(own_m))
                 };
-                base_m + at(0) + (at(1) - at(0)) * frames.fract() as f32
+                let [before_m, after_m] = [0, 1].map(|step| at(start + frames as u32 + step));
+                base_m + before_m + (after_m - before_m) * frames.fract() as f32
             };
             made.push(each(&Event {
                 effect,
@@ -49,7 +56,8 @@ impl Playing<'_> {
                 end_sec: cue.frames.map_or(f64::INFINITY, |frames| rate.seconds_in(frames)),
                 intensity: cue.intensity,
                 scale: cue.scale,
-                turn: Quat::from_rotation_y(cue.yaw_deg.to_radians()),
+                turn: Quat::from_mat3a(&parent.world_from_element.matrix3)
+                    * Quat::from_rotation_y(cue.yaw_deg.to_radians()),
                 origin_m: &origin_m,
             }));
         }

@@ -1,4 +1,4 @@
-//! Puts one frame's passes together: one shot's view or two, the transition, post, and any fade.
+//! Puts one frame's passes together: one shot's view or two, the transition, post, any fade, and the overlays.
 
 use crate::Player;
 use crate::burn_in;
@@ -6,6 +6,7 @@ use crate::compose::{Composed, compose};
 use crate::transition::{self, Source};
 use reelwright_draw::art::{Art, Node};
 use reelwright_draw::{Blend, ItemId, Pass, TargetName};
+use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::TransitionKind;
 use reelwright_util::{Seed, SizePx};
 
@@ -39,11 +40,11 @@ impl Player {
         reel.passes.extend(self.finish.post(grain).map(|post| Pass::Post { target: reel.last, post }));
     }
 
-    pub(crate) fn film(&self, frame: u32) -> Composed {
+    pub(crate) fn film(&self, frame: u32) -> Result<Composed, Box<Diagnostic>> {
         let (playing, output) = (self.scene_at(frame), &self.job.job().output);
         let (shot, size) = (playing.shot_at(frame), output.size());
         let frames = playing.frames_of_shot(shot);
-        let mut composed = compose(&playing, shot, frame, TargetName::Stage);
+        let mut composed = compose(&playing, shot, frame, TargetName::Stage)?;
         let mut reel = Reel { passes: std::mem::take(&mut composed.passes), last: TargetName::Stage, size };
         let way_in = transition::way_in(shot, &frames, frame);
         let before = way_in.filter(|mix| mix.kind != TransitionKind::DipToBlack).and(frames.start.checked_sub(1));
@@ -51,7 +52,7 @@ impl Player {
             .map(|before| (self.scene_at(before), before))
             .filter(|(playing, before)| playing.shot_at(*before).out.is_none());
         if let Some((mix, (playing, before))) = way_in.zip(leaving.as_ref()) {
-            reel.passes.extend(compose(playing, playing.shot_at(*before), frame, TargetName::LeavingStage).passes);
+            reel.passes.extend(compose(playing, playing.shot_at(*before), frame, TargetName::LeavingStage)?.passes);
             let art = mix.art(Source::Target(TargetName::LeavingStage), Source::Target(TargetName::Stage), size);
             reel.add(TargetName::Transition, art);
         }
@@ -64,9 +65,14 @@ impl Player {
         for (target, mix) in fades.into_iter().filter_map(|(target, mix)| Some((target, mix?))) {
             reel.add(target, mix.art(Source::Black, Source::Target(reel.last), size));
         }
+        let overlays = self.overlays.nodes(frame);
+        if !overlays.is_empty() {
+            let nodes = [Node::target(reel.last)].into_iter().chain(overlays).collect();
+            reel.add(TargetName::Overlays, Art::in_pixels(ItemId::named("overlays"), size, nodes));
+        }
         if output.burn_in {
             reel.label(&format!("{frame}  ·  {} / {}", playing.scene.id, shot.id));
         }
-        Composed { passes: reel.passes, ..composed }
+        Ok(Composed { passes: reel.passes, ..composed })
     }
 }

@@ -6,7 +6,7 @@ use reelwright_import::{Artwork, Lettering};
 use reelwright_spec::doc::{Decal, Documents};
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
 use reelwright_stage::Gallery;
-use reelwright_text::{BUNDLED_FONT, line_in};
+use reelwright_text::{BUNDLED_FONT, Font};
 use reelwright_util::Srgba;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -73,10 +73,11 @@ fn artwork(decal: &Decal, warnings: &mut Vec<Diagnostic>) -> Result<Artwork, Box
             .map(|picture| Artwork::new(picture, color.unwrap_or(Srgba::WHITE)))
             .map_err(|error| unusable("image", &decal.image, error.to_string()));
     };
+    let font = decal.file.clone().map_or(Some(Font::bundled()), Font::new);
+    let font = font.ok_or_else(|| unusable("font", &decal.font, "it is not a TrueType or OpenType font".into()))?;
     let (mut block, mut missing) = (Path::default(), std::collections::BTreeSet::new());
     for (row, text) in text.lines().enumerate() {
-        let line = line_in(decal.file.as_deref().unwrap_or(BUNDLED_FONT), &text.replace('\t', " "));
-        let line = line.ok_or_else(|| unusable("font", &decal.font, "it is not a TrueType or OpenType font".into()))?;
+        let line = font.line(text);
         let start = Vec2::new(-line.width_em / 2.0, -LEADING * row as f32);
         block.contours.extend(line.path.mapped(|point| start + point).contours);
         missing.extend(line.missing);

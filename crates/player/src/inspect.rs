@@ -6,6 +6,7 @@ use crate::scene::Playing;
 use glam::Vec3;
 use reelwright_character::{ActorState, Metrics};
 use reelwright_draw::{Frame, Material, Pass, TargetName};
+use reelwright_spec::Diagnostic;
 use serde::Serialize;
 use std::ops::Range;
 
@@ -19,8 +20,10 @@ pub struct Inspection {
     timing: Timing,
     camera: CameraState,
     actors: Vec<InspectedActor>,
-    /// Overlay layers, of which this version has none.
-    layers: [(); 0],
+    /// Those that a track, a script or a lifetime changes.
+    elements: Vec<InspectedElement>,
+    /// The overlay layers that are alive, from the bottom up.
+    layers: Vec<reelwright_overlay::Resolved>,
     plan: Vec<Step>,
     draw: Counts,
     /// Frames with the same digest have the same pixels.
@@ -39,6 +42,18 @@ struct InspectedActor {
     hands_m: [Vec3; 2],
     /// `[x, y, width, height]` in pixels, which may run off the frame; none when the actor is not drawn.
     screen_bounds: Option<[f32; 4]>,
+}
+
+/// In the world.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct InspectedElement {
+    id: String,
+    position_m: Vec3,
+    /// The ways in which its own +Z and +Y point.
+    front: Vec3,
+    up: Vec3,
+    visible: bool,
 }
 
 /// From the floor under the hips.
@@ -104,9 +119,9 @@ struct Counts {
 }
 
 impl Player {
-    pub fn inspect(&self, frame: u32) -> Inspection {
+    pub fn inspect(&self, frame: u32) -> Result<Inspection, Box<Diagnostic>> {
         let playing = self.scene_at(frame);
-        let composed = self.film(frame);
+        let composed = self.film(frame)?;
         let list = Frame { passes: composed.passes };
         let mut draw = Counts::default();
         let name = |target: &TargetName| match target {
@@ -116,6 +131,7 @@ impl Player {
             TargetName::Fringes => "fringes".into(),
             TargetName::FadeIn => "fade-in".into(),
             TargetName::FadeOut => "fade-out".into(),
+            TargetName::Overlays => "overlays".into(),
             TargetName::Page => "page".into(),
             TargetName::Card(id) => format!("card-{:016x}", id.0),
         };
@@ -149,17 +165,26 @@ impl Player {
                 }
             },
         );
-        Inspection {
+        let moves = playing.living(frame).moves()?;
+        let (ids, placing): (Vec<_>, _) = (moves.keys().cloned().collect(), self.placed(&playing.set.id, moves));
+        let element = |id: String| {
+            let (placed, turned) = (placing.element(&id)?, placing.element(&id)?.world_from_element.matrix3);
+            let (position_m, front, up) =
+                (placed.world_from_element.translation.into(), turned.z_axis.into(), turned.y_axis.into());
+            Some(InspectedElement { id, position_m, front, up, visible: !placed.hidden })
+        };
+        Ok(Inspection {
             frame,
+            elements: ids.into_iter().filter_map(element).collect(),
             scene: playing.scene.id.clone(),
             shot: playing.shot_at(frame).id.clone(),
             timing: Timing::of(&playing),
             camera: playing.camera_state(frame),
             actors: actors.collect(),
-            layers: [],
+            layers: self.overlays.layers(frame),
             plan,
             draw,
             digest: list.digest().to_string(),
-        }
+        })
     }
 }

@@ -16,6 +16,7 @@ mod film;
 mod gallery;
 mod idle;
 pub mod inspect;
+mod living;
 mod moment;
 mod props;
 mod scene;
@@ -37,16 +38,18 @@ use reelwright_character::performer::Shown;
 use reelwright_character::{ActorState, Figure, Pose};
 use reelwright_draw::Frame;
 use reelwright_fx::{Event, Particle};
-use reelwright_spec::doc::{Documents, ElementTracks, Gesture, Scene, Set};
-use reelwright_spec::{Diagnostics, LoadedJob};
-use reelwright_stage::{Gallery, Layout, Move, Moves, Placing, Stage};
+use reelwright_overlay::Overlays;
+use reelwright_script::{Registry, System};
+use reelwright_spec::doc::{Documents, Gesture, Scene, Set};
+use reelwright_spec::{Diagnostic, Diagnostics, Draft, LoadedJob};
+use reelwright_stage::{Gallery, Layout, Moves, Placing, Stage};
 use reelwright_style::{Finish, Look};
 use scene::{Playing, ScenePlan};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// How many built sets and planned scenes are kept: enough for every thread to be across a cut from another.
-const KEPT: usize = 4;
+/// How many laid-out sets are kept: those on either side of a cut.
+const ACROSS_A_CUT: usize = 2;
 
 /// A job, ready to be asked for any frame.
 pub struct Player {
@@ -57,7 +60,9 @@ pub struct Player {
     gestures: BTreeMap<String, Arc<Gesture>>,
     props: BTreeMap<String, BuiltProp>,
     gallery: Gallery,
+    overlays: Overlays,
     /// By the set's id.
+    systems: BTreeMap<String, System>,
     layouts: Cache<String, Layout>,
     placings: Cache<(String, Moves), Placing>,
     stages: Cache<(String, Moves), Stage>,
@@ -66,15 +71,20 @@ pub struct Player {
 }
 
 impl Player {
-    /// Finishes loading a job: makes its artwork, turns its shorthand into plain keys, and checks its staging.
-    pub fn new(job: LoadedJob) -> Result<Player, Diagnostics> {
+    /// Finishes loading a job that uses no scripts but its own and the built-in ones.
+    pub fn new(draft: Draft) -> Result<Player, Diagnostics> {
+        Player::with_scripts(draft, &Registry::default())
+    }
+
+    /// Finishes loading a job: fills its sets, reads its artwork, turns its shorthand into plain keys, and checks its
+    /// staging.
+    pub fn with_scripts(mut draft: Draft, registry: &Registry) -> Result<Player, Diagnostics> {
+        let systems = reelwright_script::populate(&mut draft, registry);
+        let job = draft.finish()?;
         let documents = &job.job().documents;
         let (gallery, mut problems) = gallery::hang(documents);
-        if !problems.errors.is_empty() {
-            problems.errors = problems.errors.into_iter().map(|error| job.locate(error)).collect();
-            problems.warnings = job.warnings().into();
-            return Err(problems);
-        }
+        let overlays = Overlays::new(&documents.timeline, job.job().output.size(), &mut problems);
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
         let mut player = Player {
             look: Look::new(&documents.style, job.job().output.size()),
             finish: Finish::new(&documents.style.post, job.job().output.size()),
@@ -90,14 +100,24 @@ impl Player {
                 .collect(),
             props: documents.props.iter().map(|prop| (prop.id.clone(), BuiltProp::new(prop, &gallery))).collect(),
             gallery,
-            layouts: Cache::new(KEPT),
-            placings: Cache::new(KEPT),
-            stages: Cache::new(KEPT),
-            plans: Cache::new(KEPT),
+            overlays,
+            systems,
+            layouts: Cache::new(ACROSS_A_CUT),
+            // Where a set moves, each thread has a drawing of it to itself.
+            placings: Cache::new(threads.max(ACROSS_A_CUT)),
+            stages: Cache::new(threads.max(ACROSS_A_CUT)),
+            plans: Cache::new(threads.max(ACROSS_A_CUT)),
             // Each thread holds one drawing for its next frame, and two in a transition.
-            casts: Cache::new(2 * std::thread::available_parallelism().map_or(1, usize::from)),
+            casts: Cache::new(2 * threads),
             job,
         };
+        problems.errors.extend(player.try_scripts());
+        if !problems.errors.is_empty() {
+            player.job.add_warnings(problems.warnings);
+            problems.errors = problems.errors.into_iter().map(|error| player.job.locate(error)).collect();
+            problems.warnings = player.job.warnings().into();
+            return Err(problems);
+        }
         for scene in 0..player.documents().timeline.scenes.len() {
             player.direct(scene);
             let playing = player.scene(scene);
@@ -115,9 +135,14 @@ impl Player {
         &self.job.job().documents
     }
 
-    /// The draw list for a frame of the episode. The job must have a timeline.
-    pub fn evaluate(&self, frame: u32) -> Frame {
-        Frame { passes: self.film(frame).passes }
+    /// Whether the job's hash covers all that decides its frames. It does not cover a program's own scripts.
+    pub fn is_self_contained(&self) -> bool {
+        !self.systems.values().any(|system| system.uses_registered)
+    }
+
+    /// The draw list for a frame of the episode. The job must have a timeline. Only a script can make it fail.
+    pub fn evaluate(&self, frame: u32) -> Result<Frame, Box<Diagnostic>> {
+        Ok(Frame { passes: self.film(frame)?.passes })
     }
 
     /// The first frame of the cast's drawing that is held at `frame`.
@@ -172,24 +197,12 @@ impl Player {
         self.documents().sets.iter().find(|set| set.id == id).expect("a loaded job has every set that it names")
     }
 
-    /// Elements move with the characters' step, so that a door keeps time with the hand that opens it.
-    fn moves(&self, scene: &Scene, frame: u32) -> Moves {
-        let frame = blend::stepped(frame, scene.start_frame, self.documents().style.timing.character_step);
-        let moved = |tracks: &ElementTracks| Move {
-            position_m: tracks.position_m.as_ref().map(|track| track.point_at(frame)),
-            yaw_deg: tracks.yaw_deg.as_ref().map(|track| track.number_at(frame)),
-            visible: tracks.visible.as_ref().is_none_or(|track| *track.held_at(frame)),
-        };
-        scene.elements.iter().map(|(id, tracks)| (id.clone(), moved(tracks))).collect()
-    }
-
-    fn placing(&self, scene: &Scene, frame: u32) -> Arc<Placing> {
-        self.placed(&scene.set, self.moves(scene, frame))
+    fn layout(&self, set: &str) -> Arc<Layout> {
+        self.layouts.get(set.into(), || Layout::new(&self.set_called(set).elements, &self.gallery))
     }
 
     fn placed(&self, set: &str, moves: Moves) -> Arc<Placing> {
-        let layout = || self.layouts.get(set.into(), || Layout::new(&self.set_called(set).elements, &self.gallery));
-        self.placings.get((set.into(), moves.clone()), || layout().place(&moves))
+        self.placings.get((set.into(), moves.clone()), || self.layout(set).place(&moves))
     }
 
     fn staged(&self, set: &Set, moves: Moves) -> Arc<Stage> {

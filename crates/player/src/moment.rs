@@ -113,9 +113,7 @@ impl Playing<'_> {
     fn seat_m(&self, seat: &Target, near_m: Vec3, frame: u32) -> Vec3 {
         const INSET_M: f32 = 0.18;
         match seat {
-            Target::Element(id) => {
-                self.placing(frame).element(id).map_or(near_m, |element| element.nearest_on_top_m(near_m, INSET_M))
-            }
+            Target::Element(id) => self.element(id, frame).nearest_on_top_m(near_m, INSET_M),
             Target::Prop(id) => {
                 let prop = prop_index(self.scene, id);
                 self.whereabouts(prop, frame)

@@ -86,10 +86,7 @@ pub fn plan(player: &Player, scene: &Scene, travels: &[Travel]) -> Vec<Carry> {
         let from = places[prop];
         let base_m = match &hold.release_to {
             Some(Target::PointM(point_m)) => *point_m,
-            Some(Target::Element(id)) => player
-                .placing(scene, hold.last_frame())
-                .element(id)
-                .map_or(from.base_m, |element| element.top_centre_m()),
+            Some(Target::Element(id)) => player.living(scene, hold.last_frame()).element(id).top_centre_m(),
             Some(Target::Prop(id)) if *id != hold.prop => {
                 let under = prop_index(scene, id);
                 places[under].world_from_prop().transform_point3(player.props[scene.props[under].prop_id()].top_m)

@@ -6,8 +6,10 @@ use crate::speech::Dialogue;
 use crate::transition;
 use crate::travel::Travel;
 use reelwright_character::Figure;
+use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::{Scene, Set, Shot};
 use reelwright_stage::{Mark, Placing, Stage};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -64,14 +66,26 @@ impl Playing<'_> {
         &self.player.figures[self.scene.actors[actor].character_id()]
     }
 
-    /// Where the set's elements are at a frame.
+    /// Where tracks have the set's elements at a frame, which is what cameras keep clear of and staging is checked
+    /// against. Scripts are left out, since those look at every frame and scripts may move thousands of things.
     pub fn placing(&self, frame: u32) -> Arc<Placing> {
-        self.player.placing(self.scene, frame)
+        self.player.placed(&self.set.id, self.player.living(self.scene, frame).tracked())
     }
 
     /// The set as it is drawn at a frame. One with something on the move is put together again for each drawing.
-    pub fn stage(&self, frame: u32) -> Arc<Stage> {
-        self.player.staged(self.set, self.player.moves(self.scene, frame))
+    pub fn stage(&self, frame: u32) -> Result<Arc<Stage>, Box<Diagnostic>> {
+        let mut moves = self.living(frame).moves().map_err(|fault| self.player.job.locate(*fault))?;
+        // An unseen element that only carries an effect can move without that.
+        let parents = self.set.elements.iter().map(|element| &element.parent);
+        let lamps = self.set.lighting.iter().flat_map(|preset| &preset.practicals).map(|lamp| &lamp.parent);
+        let marked = self.scene.damage.iter().map(|mark| &mark.element);
+        let carriers: BTreeSet<_> = parents.chain(lamps).flatten().chain(marked).collect();
+        for element in self.set.elements.iter().filter(|element| element.opacity == 0.0 && element.decals.is_empty()) {
+            if !carriers.contains(&element.id) {
+                moves.remove(&element.id);
+            }
+        }
+        Ok(self.player.staged(self.set, moves))
     }
 
     pub fn frames_of_shot(&self, shot: &Shot) -> Range<u32> {

@@ -11,7 +11,7 @@ use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::Placement;
 use reelwright_style::lanes::{Lanes, Triple};
 
-const IN_PLACE: Placement = Placement { origin_px: IVec2::ZERO, texels_per_px: 1 };
+pub(crate) const IN_PLACE: Placement = Placement { origin_px: IVec2::ZERO, texels_per_px: 1 };
 
 /// The colours and the alphas, in 0..255, of the row of an earlier layer that starts at `x`, `y`.
 #[inline(always)]

@@ -67,6 +67,8 @@ impl Rasterizer {
     /// Draws layers into `picture`, whose memory is used again. Any that `held` has may have been left empty.
     pub fn draw(&self, layers: &[Layer], held: &mut Held, picture: &mut Picture) {
         let mut cels: Vec<Cel> = Vec::with_capacity(layers.len());
+        // What this frame has no use for goes before anything new is made.
+        held.0.retain(|name, _| layers.iter().any(|layer| layer.name == Some(*name)));
         for (index, layer) in layers.iter().enumerate() {
             let mut cel = layer.name.and_then(|name| held.0.remove(&name)).unwrap_or_default();
             if cel.digest != Some(layer.digest) {
@@ -74,6 +76,7 @@ impl Rasterizer {
             }
             if index + 1 == layers.len() {
                 self.finish(layer, &cel.picture, picture);
+                cel.finished = Cel::default().finished;
             } else if layer.post.is_some() {
                 self.finish(layer, &cel.picture, &mut cel.finished);
             }

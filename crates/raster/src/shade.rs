@@ -1,15 +1,15 @@
 //! Works out a polygon's colours in a block, eight pixels at a time.
 
 use crate::block::{Patch, Word};
-use crate::fetch::{fetch, filtered, sample_texture};
+use crate::fetch::{IN_PLACE, fetch, filtered, sample_texture};
 use crate::mask::{BLOCK_PX, LocalPlane};
 use crate::pixel::{centres, channel, colors_of, pack};
 use crate::setup::{Setup, Varyings};
 use crate::shader::{Cel, Coat, Shader};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
-use glam::{IVec2, Vec2, Vec3};
-use reelwright_draw::art::GradientShape;
+use glam::{IVec2, Vec2, Vec3, Vec4};
+use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::lower::{Corner, Lighting, SUBPIXELS};
 use reelwright_draw::{Brushwork, Practical};
 use reelwright_style::cel::{self, Normal};
@@ -165,7 +165,14 @@ impl<'a> Site<'a> {
                 let w = self.distance(x, y);
                 pack(self.varying(x, y).scaled(w), self.values[3].at(x, y) * w)
             }),
-            Shader::Texture(picture, shape) => each_row!(|y, _| sample_texture(picture, *shape, self.varying(x, y))),
+            Shader::Texture(picture, shape, tint) => each_row!(|y, _| {
+                let (texels, tint) =
+                    (sample_texture(picture, *shape, self.varying(x, y)), Vec4::from(tint.unit()) / 255.0);
+                pack(colors_of(texels) * Triple::splat(x, tint.truncate()), channel(texels, 3) * tint.w)
+            }),
+            &Shader::Layer(picture, 1.0, Filter::None) => {
+                each_row!(|_, row| u32x8::simd_from(simd, fetch(picture, IN_PLACE, left, row)))
+            }
             Shader::Layer(picture, opacity, filter) => each_row!(|_, row| {
                 let ((color, alpha), scale) = (filtered(simd, picture, *filter, left, row), x.filled(opacity / 255.0));
                 pack(color.scaled(scale), alpha * scale)

@@ -6,8 +6,8 @@ use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::Placement;
 use reelwright_draw::lower::{Lighting, Paint};
 use reelwright_draw::{CelSurface, Picture};
-use reelwright_style::cel::{self, Normal};
-use reelwright_style::lanes::Triple;
+use reelwright_style::cel;
+use reelwright_util::PremulRgba;
 
 /// A paint, with all that does not change from pixel to pixel worked out.
 pub(crate) enum Shader<'a> {
@@ -23,7 +23,7 @@ pub(crate) enum Shader<'a> {
     CelSmooth(Cel<'a>),
     /// A lit surface, and what is laid over it.
     Coated(Box<Shader<'a>>, Coat<'a>),
-    Texture(&'a Picture, GradientShape),
+    Texture(&'a Picture, GradientShape, PremulRgba),
     Layer(&'a Picture, f32, Filter),
     Card(&'a Picture, Placement),
 }
@@ -61,22 +61,11 @@ impl<'a> Shader<'a> {
                 Paint::CelFlat { surface, normal } | Paint::CelPrinted { surface, normal, .. },
                 Some(lighting @ Lighting { lights, look, .. }),
             ) => {
-                let flat = Normal::flat(*normal);
-                let light = cel::distant_light(
-                    lights,
-                    look,
-                    cel::key_level(lights, look, surface, flat),
-                    cel::fill_level(lights, flat),
-                );
-                let color =
-                    Vec3::from(cel::color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
-                let unlamped =
-                    Word::from_le_bytes(color.extend(surface.opacity).to_array().map(|c| (c * 255.0 + 0.5) as u8));
+                let (light, unlamped) = cel::flat_face(lights, look, surface, *normal);
+                let unlamped = Word::from_le_bytes(unlamped.0);
                 let lit = match lights.practicals.is_empty() || surface.emissive == 1.0 {
                     true => Shader::Solid(unlamped),
-                    false => {
-                        Shader::CelFlat { cel: cel(lighting, surface), normal: *normal, light: light.into(), unlamped }
-                    }
+                    false => Shader::CelFlat { cel: cel(lighting, surface), normal: *normal, light, unlamped },
                 };
                 coated(lit, lighting, surface)
             }
@@ -84,7 +73,7 @@ impl<'a> Shader<'a> {
                 coated(Shader::CelSmooth(cel(lighting, surface)), lighting, surface)
             }
             (Paint::CelFlat { .. } | Paint::CelPrinted { .. } | Paint::CelSmooth { .. }, None) => Shader::Solid(0),
-            (Paint::Texture { texture, shape }, _) => Shader::Texture(texture.picture(), *shape),
+            (Paint::Texture { texture, shape, tint }, _) => Shader::Texture(texture.picture(), *shape, *tint),
             (Paint::Layer { index, opacity, filter }, _) => Shader::Layer(earlier[*index], *opacity, *filter),
             (Paint::Card { index, placement }, _) => Shader::Card(earlier[*index], *placement),
         }

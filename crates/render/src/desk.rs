@@ -44,11 +44,11 @@ pub struct Desk<'a> {
 /// The draw list for a subject. A contact sheet's frames must be drawn first, which is done in `scratch`.
 pub fn draw_list(player: &Player, subject: &Subject, renderer: &Renderer, scratch: &mut Picture) -> Outcome<Frame> {
     Ok(match subject {
-        &Subject::Frame(frame) => player.evaluate(frame),
+        &Subject::Frame(frame) => player.evaluate(frame)?,
         &Subject::Sheet(sheet) => player.evaluate_sheet(sheet),
         Subject::Thumbnails(frames) => {
             let thumbnail = |&frame: &u32| {
-                let drawn = renderer.draw(&player.evaluate(frame), scratch);
+                let drawn = renderer.draw(&player.evaluate(frame)?, scratch);
                 drawn.map(|()| (frame, encode::resized(scratch, player.thumbnail_size())))
             };
             player.contact_sheet(frames.iter().map(thumbnail).collect::<Result<_, _>>()?)
@@ -79,7 +79,10 @@ impl<'a> Desk<'a> {
         records.retain(|(run, _)| run.engine.draws_as(&begun.engine));
         // The same frame of the same job is sure to have the same draw list, which then need not be made.
         let of_this_job = records.iter().find(|(run, entry)| {
-            run.job_sha256 == begun.job_sha256 && subject.frame().is_some() && entry.file.frame == subject.frame()
+            player.is_self_contained()
+                && run.job_sha256 == begun.job_sha256
+                && subject.frame().is_some()
+                && entry.file.frame == subject.frame()
         });
         if let Some((_, entry)) = of_this_job {
             return self.keep(index, entry);

@@ -9,7 +9,7 @@ use image::RgbaImage;
 use reelwright_draw::Picture;
 use reelwright_player::{Player, Subject};
 use reelwright_spec::suite::{Suite, SuiteJob};
-use reelwright_spec::{Code, Diagnostic, Diagnostics, LoadedJob};
+use reelwright_spec::{Code, Diagnostic, Diagnostics, Draft};
 use reelwright_util::SizePx;
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -39,7 +39,7 @@ impl Goldens {
                     format!("job {index} of `{}`: {message}", file.display()),
                 )
             };
-            match LoadedJob::from_file(&entry.job, &entry.overrides(&suite)).and_then(Player::new) {
+            match Draft::from_file(&entry.job, &entry.overrides(&suite)).and_then(Player::new) {
                 Ok(player) => {
                     let named = named(entry, &player)
                         .map_err(|message| problems.errors.push(fault(Code::InvalidValue, message)));

@@ -60,7 +60,7 @@ pub struct Progress {
     pub total: usize,
 }
 
-/// The machine failed: the disk, the back end, or the movie's encoder.
+/// The machine failed: the disk, the back end, or the movie's encoder. Or a script did, on a frame that loading had not tried.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", .problem.message)]
 #[non_exhaustive]

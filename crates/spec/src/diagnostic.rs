@@ -82,6 +82,9 @@ pub enum Code {
     /// A font has no glyph for a character.
     #[serde(rename = "text.missing_glyph")]
     MissingGlyph,
+    /// A script could not be compiled, was given the wrong arguments, or failed as it ran.
+    #[serde(rename = "script.failed")]
+    Script,
     /// The output folder or a file in it could not be written.
     #[serde(rename = "output.unwritable")]
     Unwritable,

@@ -20,6 +20,7 @@ pub mod pattern;
 pub mod result;
 pub mod schema;
 pub mod spelling;
+pub mod subtitles;
 pub mod suite;
 pub mod svg;
 pub mod track;
@@ -27,5 +28,5 @@ pub mod value;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use frame_list::FrameList;
-pub use load::{LoadedJob, Overrides};
+pub use load::{Draft, LoadedJob, Overrides};
 pub use movie::MovieName;

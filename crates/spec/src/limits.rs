@@ -23,3 +23,11 @@ pub const ARTWORK_BYTES: u64 = 128 << 20;
 pub const IMAGE_PIXELS: [u64; 2] = [8192 * 8192, 4 * 8192 * 8192];
 /// Decals that differ in their text, image or colour.
 pub const ARTWORKS: usize = 1000;
+/// Overlay layers alive on one frame, and the text of one.
+pub const LAYERS: usize = 256;
+pub const LAYER_TEXT_BYTES: usize = 20_000;
+/// One file of subtitles, and the subtitles in all of a job's layers.
+pub const SUBTITLE_BYTES: u64 = 4 << 20;
+pub const SUBTITLES: usize = 100_000;
+/// The text of one script.
+pub const SCRIPT_BYTES: u64 = 1 << 20;

@@ -31,6 +31,8 @@ pub enum SchemaName {
     Gesture,
     /// An effect.
     Fx,
+    /// A script.
+    Script,
     /// A timeline.
     Timeline,
     /// `result.json`.
@@ -49,6 +51,7 @@ impl SchemaName {
         Self::Prop,
         Self::Gesture,
         Self::Fx,
+        Self::Script,
         Self::Timeline,
         Self::Result,
         Self::Suite,
@@ -69,6 +72,7 @@ impl SchemaName {
             SchemaName::Prop => schema_for!(doc::Prop),
             SchemaName::Gesture => schema_for!(doc::Gesture),
             SchemaName::Fx => schema_for!(doc::Effect),
+            SchemaName::Script => schema_for!(doc::Script),
             SchemaName::Timeline => schema_for!(doc::Timeline),
             SchemaName::Result => schema_for!(RenderResult),
             SchemaName::Suite => schema_for!(crate::suite::Suite),

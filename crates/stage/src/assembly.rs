@@ -116,7 +116,10 @@ impl Assembly {
         {
             let (id, number) = (id.child(&element.id), assembly.elements.len());
             let part = |id: ItemId, built: &Built| {
-                let color = built.color.faded(element.opacity);
+                let is_body = Arc::ptr_eq(&built.mesh, &layout.solids[index][0].mesh);
+                let color = placed.color.filter(|_| is_body).unwrap_or(built.color);
+                let lit = |brightness: f32| Srgba::from_linear(color.linear() * brightness).faded(color.alpha());
+                let color = placed.brightness.map_or(color, lit).faded(element.opacity);
                 let casts_shadow = element.casts_shadow && placed.gates.is_empty() && color.alpha() == 1.0;
                 Some(Part {
                     color,

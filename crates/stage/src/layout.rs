@@ -36,12 +36,19 @@ pub struct Layout {
     pub(crate) backdrop: OnceLock<Option<(Srgba, Vec<Item>)>>,
 }
 
-/// Where a track has taken an element. What is not given stays as the set has it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Where a track or a script has taken an element. What is not given stays as the set has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Move {
     pub position_m: Option<Vec3>,
     pub yaw_deg: Option<f32>,
-    pub visible: bool,
+    pub tilt_deg: Option<f32>,
+    /// About its own Z, before the tilt and the yaw.
+    pub roll_deg: f32,
+    pub hidden: bool,
+    /// Of its body.
+    pub color: Option<Srgba>,
+    /// Multiplies the light of its colours, and of the lamps that hang on it.
+    pub brightness: Option<f32>,
 }
 
 /// By the element's id.
@@ -62,7 +69,9 @@ pub struct PlacedElement {
     pub bounds: Aabb,
     /// The same in its own frame.
     pub own_bounds: Aabb,
-    pub(crate) hidden: bool,
+    pub hidden: bool,
+    pub(crate) color: Option<Srgba>,
+    pub(crate) brightness: Option<f32>,
     /// The inner faces of the wild walls that it is, or hangs on.
     pub(crate) gates: Vec<Gate>,
 }
@@ -129,32 +138,47 @@ impl Layout {
         }
     }
 
-    pub(crate) fn index_of(&self, id: &str) -> Option<usize> {
+    pub fn index_of(&self, id: &str) -> Option<usize> {
         self.index_of.get(id).copied()
     }
 
     /// Poses each element, with parents worked out before their children.
     pub fn place(self: &Arc<Layout>, moves: &Moves) -> Placing {
-        let parent_of =
-            |index: usize| self.elements[index].parent.as_ref().and_then(|id| self.index_of.get(id)).copied();
+        let parent_of = |index: usize| self.parent_of(index);
         let mut placed: Vec<Option<PlacedElement>> = vec![None; self.elements.len()];
         for start in 0..self.elements.len() {
             let lineage = std::iter::successors(Some(start), |&index| parent_of(index));
             let unplaced: Vec<_> = lineage.take_while(|&index| placed[index].is_none()).collect();
             for index in unplaced.into_iter().rev() {
                 let parent = parent_of(index).and_then(|parent| placed[parent].clone()).unwrap_or_default();
-                placed[index] = Some(self.place_one(index, parent, moves.get(&self.elements[index].id)));
+                placed[index] = Some(self.place_one(
+                    index,
+                    parent,
+                    moves.get(&self.elements[index].id).copied().unwrap_or_default(),
+                ));
             }
         }
         Placing { layout: self.clone(), elements: placed.into_iter().flatten().collect() }
     }
 
-    fn place_one(&self, index: usize, parent: PlacedElement, moved: Option<&Move>) -> PlacedElement {
+    /// Poses one element, and of the others only those that it hangs on.
+    pub fn place_only(&self, id: &str, move_of: impl Fn(&str) -> Move) -> PlacedElement {
+        let lineage: Vec<_> = std::iter::successors(self.index_of(id), |&index| self.parent_of(index)).collect();
+        let place = |parent, &index: &usize| self.place_one(index, parent, move_of(&self.elements[index].id));
+        lineage.iter().rfold(PlacedElement::default(), place)
+    }
+
+    fn parent_of(&self, index: usize) -> Option<usize> {
+        self.index_of(self.elements[index].parent.as_ref()?)
+    }
+
+    fn place_one(&self, index: usize, parent: PlacedElement, moved: Move) -> PlacedElement {
         let (element, own_bounds, mut gates) = (&self.elements[index], self.own_bounds[index], parent.gates);
-        let position_m = moved.and_then(|moved| moved.position_m).unwrap_or(element.position_m.0);
-        let yaw_deg = moved.and_then(|moved| moved.yaw_deg).unwrap_or(element.yaw_deg);
+        let position_m = moved.position_m.unwrap_or(element.position_m.0);
+        let yaw_deg = moved.yaw_deg.unwrap_or(element.yaw_deg);
         let turn = Affine3A::from_rotation_y(yaw_deg.to_radians())
-            * Affine3A::from_rotation_x(element.params.tilt_deg.to_radians());
+            * Affine3A::from_rotation_x(moved.tilt_deg.unwrap_or(element.params.tilt_deg).to_radians())
+            * Affine3A::from_rotation_z(moved.roll_deg.to_radians());
         let about_pivot = Affine3A::from_translation(position_m + element.pivot_m.0)
             * turn
             * Affine3A::from_translation(-element.pivot_m.0);
@@ -171,7 +195,9 @@ impl Layout {
             world_from_element,
             bounds,
             own_bounds,
-            hidden: parent.hidden || moved.is_some_and(|moved| !moved.visible),
+            hidden: parent.hidden || moved.hidden,
+            color: moved.color,
+            brightness: moved.brightness,
             gates,
         }
     }

@@ -1,9 +1,10 @@
 //! Lighting presets, and blends between them.
 
+use crate::layout::{PlacedElement, Placing};
 use glam::Vec3;
 use reelwright_draw::light::Distant;
 use reelwright_draw::{Lights, Practical};
-use reelwright_spec::doc::{DistantLight, LightingPreset};
+use reelwright_spec::doc::{DistantLight, LightingPreset, PracticalLight};
 use reelwright_util::math::lerp;
 
 /// The light on a set at one moment.
@@ -15,7 +16,7 @@ pub struct Illumination {
 }
 
 impl Illumination {
-    pub fn of(preset: &LightingPreset) -> Illumination {
+    pub fn of(preset: &LightingPreset, placing: &Placing) -> Illumination {
         let toward_key = -preset.key.direction.0.normalize_or(Vec3::NEG_Y);
         let other_side = if toward_key.x > 0.0 { -1.0 } else { 1.0 };
         let distant = |light: &DistantLight, toward_by_default: Vec3| Distant {
@@ -23,19 +24,21 @@ impl Illumination {
             color: light.color.0.linear() * light.energy,
         };
         let unlit = Distant { toward: Vec3::Z, color: Vec3::ZERO };
-        let lamps = preset.practicals.iter();
+        let unheld = PlacedElement::default();
+        let lamp = |lamp: &PracticalLight| {
+            let parent = lamp.parent.as_ref().and_then(|id| placing.element(id)).unwrap_or(&unheld);
+            (!parent.hidden).then(|| Practical {
+                position_m: parent.world_from_element.transform_point3(lamp.position_m.0),
+                radius_m: lamp.radius_m,
+                color: lamp.color.0.linear() * lamp.energy * parent.brightness.unwrap_or(1.0),
+            })
+        };
         let lights = Lights {
             key: Distant { toward: toward_key, color: preset.key.color.0.linear() * preset.key.energy },
             fill: preset.fill.as_ref().map_or(unlit, |fill| distant(fill, Vec3::new(0.8 * other_side, 0.2, 0.55))),
             rim: distant(&preset.rim, Vec3::new(0.75 * other_side, 0.4, -0.5)),
             ambient: preset.ambient.color.0.linear() * preset.ambient.energy,
-            practicals: lamps
-                .map(|lamp| Practical {
-                    position_m: lamp.position_m.0,
-                    radius_m: lamp.radius_m,
-                    color: lamp.color.0.linear() * lamp.energy,
-                })
-                .collect(),
+            practicals: preset.practicals.iter().filter_map(lamp).collect(),
         };
         Illumination { lights, shadow_strength: preset.key.shadows.into() }
     }

@@ -33,6 +33,9 @@ pub(crate) struct Casters {
 /// Polygons whose shadow is convex however a plane cuts them: one polygon, or the lit side of a convex solid.
 struct Caster {
     polygons: Vec<Vec<DVec3>>,
+    /// Of each of those, and of all.
+    polygon_bounds: Vec<Aabb>,
+    bounds: Aabb,
     outline: Vec<DVec2>,
     /// The convex part that it is the whole of, and so cannot shade.
     convex_part: Option<usize>,
@@ -67,9 +70,15 @@ impl Casters {
         for (mut polygons, convex_part) in groups {
             polygons.iter_mut().flatten().for_each(|corner| *corner = light_from_world * *corner);
             let corners = || polygons.iter().flatten().copied();
-            boxes.extend(Aabb::around(corners()).map(|aabb| (casters.len(), aabb.grown(SPREAD_M))));
+            let Some(bounds) = Aabb::around(corners()) else { continue };
+            boxes.push((casters.len(), bounds.grown(SPREAD_M)));
             casters.push(Caster {
                 outline: spread(&convex_hull(corners().map(DVec3::truncate).collect())),
+                polygon_bounds: polygons
+                    .iter()
+                    .map(|polygon| Aabb::around(polygon.iter().copied()).unwrap_or(bounds))
+                    .collect(),
+                bounds,
                 polygons,
                 convex_part,
             });
@@ -123,7 +132,7 @@ impl Casters {
         let candidates = self.index.touching(beam_to(bounds)).into_iter().map(|number| &self.casters[number]);
         let mut patches: Vec<_> = candidates
             .filter(|caster| part.is_none() || caster.convex_part != part)
-            .map(|caster| intersect_convex(&caster.outline_above(height), &window))
+            .map(|caster| intersect_convex(&caster.outline_above(height, bounds), &window))
             .map(|patch| (signed_area(&patch), patch))
             .filter(|(area, _)| *area > LEAST_AREA_M2)
             .collect();
@@ -143,13 +152,16 @@ impl Casters {
 }
 
 impl Caster {
-    /// The outline of the part of it where `height` is positive.
-    fn outline_above(&self, height: impl Fn(&DVec3) -> f64 + Copy) -> Vec<DVec2> {
-        if self.polygons.iter().flatten().all(|corner| height(corner) >= 0.0) {
+    /// The outline of the part of it where `height` is positive. It is right only across the beam to `window`.
+    fn outline_above(&self, height: impl Fn(&DVec3) -> f64 + Copy, window: Aabb) -> Vec<DVec2> {
+        let is_above = |corner: &DVec3| height(corner) >= 0.0;
+        if self.bounds.corners_m().iter().all(is_above) || self.polygons.iter().flatten().all(is_above) {
             return self.outline.clone();
         }
         let (mut points, mut kept) = (Vec::new(), Vec::new());
-        for polygon in &self.polygons {
+        // Where two balls meet, each of a thousand facets would otherwise look at all of the other's.
+        let beam = beam_to(window).grown(SPREAD_M);
+        for (polygon, _) in self.polygons.iter().zip(&self.polygon_bounds).filter(|(_, bounds)| bounds.touches(beam)) {
             clip_into(polygon, &mut kept, height, DVec3::lerp);
             points.extend(kept.iter().map(|corner| corner.truncate()));
         }

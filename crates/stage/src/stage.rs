@@ -1,7 +1,7 @@
 //! A set, built once and then seen from any camera in any light.
 
 use crate::assembly::{Assembly, DECAL_LAYER, Gated, Part};
-use crate::layout::{Built, Gate, PlacedElement, Placing};
+use crate::layout::{Built, Gate, Moves, PlacedElement, Placing};
 use crate::mark::{Coat, GrownMark};
 use crate::shadow::Casters;
 use crate::{Illumination, backdrop};
@@ -87,7 +87,9 @@ impl Stage {
     pub fn new(set: &Set, placing: &Placing, look: &Look) -> Stage {
         let id = ItemId::named("set").child(&set.id);
         let mut assembly = Assembly::unjoined(id.child("elements"), placing);
-        if let Some(room_m) = room_m(set, placing) {
+        // The ceiling stays where it is when something flies above it.
+        let at_rest = set.is_interior().then(|| placing.layout.place(&Moves::new()));
+        if let Some(room_m) = at_rest.and_then(|at_rest| room_m(set, &at_rest)) {
             add_shell(set, room_m, id, &mut assembly);
         }
         assembly.join();
@@ -98,7 +100,7 @@ impl Stage {
         let presets = if set.lighting.is_empty() { &default[..] } else { &set.lighting }.iter();
         let presets = presets.map(|preset| Preset {
             id: preset.id.clone(),
-            illumination: Illumination::of(preset),
+            illumination: Illumination::of(preset, placing),
             shadows: OnceLock::new(),
         });
         let (items, backdrop) = (assembly.gated_items(look), backdrop.unwrap_or_default());

@@ -26,6 +26,12 @@ impl Aabb {
         self.max_m - self.min_m
     }
 
+    pub fn corners_m(self) -> [DVec3; 8] {
+        std::array::from_fn(|bits| {
+            DVec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), self.max_m, self.min_m)
+        })
+    }
+
     pub fn centre_m(self) -> DVec3 {
         self.min_m.midpoint(self.max_m)
     }
@@ -97,8 +103,9 @@ pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFa
         let corners = mesh.corners(face);
         let corners_m: Vec<_> =
             corners.iter().map(|corner| placed.transform_point3(corner.position_m.as_dvec3())).collect();
-        let normals =
-            corners.iter().filter(|_| face.smooth).map(|corner| placed.transform_vector3(corner.normal.as_dvec3()));
+        let normals = if face.smooth { corners } else { &[] }
+            .iter()
+            .map(|corner| placed.transform_vector3(corner.normal.as_dvec3()));
         Some(WorldFace {
             bounds: Aabb::around(corners_m.iter().copied())?,
             normal: placed.transform_vector3(face.normal.as_dvec3()).try_normalize()?,
@@ -106,5 +113,7 @@ pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFa
             corners_m,
         })
     });
-    faces.collect()
+    let mut all = Vec::with_capacity(mesh.faces().len());
+    all.extend(faces);
+    all
 }

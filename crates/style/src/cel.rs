@@ -4,7 +4,9 @@
 //! instead of adding to it, so a surface in a white key of energy 1 shows exactly the colour it was given.
 
 use crate::lanes::{Lanes, Triple};
+use glam::Vec3;
 use reelwright_draw::{CelLook, CelSurface, Lights, Practical};
+use reelwright_util::PremulRgba;
 use reelwright_util::color::luminance;
 
 /// The cosine of the key's angle at which shadow ends. It is above 0 so that a grazing key lights nothing.
@@ -54,7 +56,7 @@ impl<V: Lanes> Normal<V> {
 }
 
 impl Normal<f32> {
-    pub fn flat(unit: glam::Vec3) -> Self {
+    pub fn flat(unit: Vec3) -> Self {
         Normal { unit: Triple::splat(0.0, unit), per_x: Triple(0.0, 0.0, 0.0), per_y: Triple(0.0, 0.0, 0.0) }
     }
 }
@@ -89,7 +91,7 @@ pub fn distant_light<V: Lanes>(lights: &Lights, look: &CelLook, key_level: V, fi
     // The tint dims with the key, or a dark room's shadows would be brighter than its light.
     let base = lights.ambient + look.shadow_tint * luminance(lights.key.color).min(1.0);
     let shade = Triple::splat(key_level, base) + Triple::weighted(fill_level, lights.fill.color);
-    let gap = Triple::splat(key_level, glam::Vec3::ONE) - shade;
+    let gap = Triple::splat(key_level, Vec3::ONE) - shade;
     let gap = Triple(gap.0.at_least(LEAST_KEY_GAP), gap.1.at_least(LEAST_KEY_GAP), gap.2.at_least(LEAST_KEY_GAP));
     shade + gap * Triple::weighted(key_level, lights.key.color)
 }
@@ -134,10 +136,17 @@ pub fn color<V: Lanes>(surface: &CelSurface, light: Triple<V>, sheen: Triple<V>)
     encoded.scaled(like.filled(surface.opacity))
 }
 
+/// The distant light on a flat face, and its colour wherever no lamp reaches it.
+pub fn flat_face(lights: &Lights, look: &CelLook, surface: &CelSurface, normal: Vec3) -> (Vec3, PremulRgba) {
+    let flat = Normal::flat(normal);
+    let light = distant_light(lights, look, key_level(lights, look, surface, flat), fill_level(lights, flat));
+    let color = Vec3::from(color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
+    (light.into(), PremulRgba(color.extend(surface.opacity).to_array().map(|channel| (channel * 255.0 + 0.5) as u8)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glam::Vec3;
     use reelwright_draw::light::Distant;
     use reelwright_util::math::heading;
 

@@ -2,6 +2,8 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod wrap;
+
 use glam::Vec2;
 use harfrust::{Buffer, ShapeOptions, ShaperFont};
 use reelwright_draw::Path;
@@ -9,6 +11,7 @@ use reelwright_draw::path::{Contour, Knot};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{GlyphId, MetadataProvider};
+use std::sync::{Arc, LazyLock};
 
 /// Comic Neue Bold.
 pub static BUNDLED_FONT: &[u8] = include_bytes!("../font/ComicNeue-Bold.otf");
@@ -24,31 +27,63 @@ pub struct Line {
 
 /// Shapes one line in the bundled font.
 pub fn line(text: &str) -> Line {
-    line_in(BUNDLED_FONT, text).expect("the bundled font is sound")
+    Font::bundled().line(text)
 }
 
-/// Shapes one line, with kerning and ligatures, unless `font` is not a sound TrueType or OpenType file.
-pub fn line_in(font: &[u8], text: &str) -> Option<Line> {
-    let outlines = skrifa::FontRef::from_index(font, 0).ok()?.outline_glyphs();
-    outlines.format()?;
-    let font = harfrust::Font::new(font.to_vec(), 0)?;
-    let mut buffer = Buffer::new();
-    buffer.push_str(text);
-    buffer.guess_segment_properties();
-    harfrust::shape(&ShaperFont::new(&font), &mut buffer, ShapeOptions::default()).ok()?;
-    let (mut pen, mut advance, mut missing) = (Pen { path: Path::default(), origin: Vec2::ZERO }, 0, Vec::new());
-    for (glyph, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
-        pen.origin = Vec2::new(advance as f32 + place.x_offset as f32, place.y_offset as f32);
-        if let Some(outline) = outlines.get(GlyphId::new(glyph.glyph_id)) {
-            outline.draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), &mut pen).ok()?;
-        }
-        missing.extend(
-            text.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).filter(|_| glyph.glyph_id == 0),
-        );
-        advance += i64::from(place.x_advance);
+/// A font, which threads may share.
+#[derive(Clone)]
+pub struct Font {
+    bytes: Arc<[u8]>,
+    shaper: harfrust::Font,
+}
+
+impl Font {
+    pub fn bundled() -> Font {
+        static FONT: LazyLock<Font> =
+            LazyLock::new(|| Font::new(BUNDLED_FONT.into()).expect("the bundled font is sound"));
+        FONT.clone()
     }
-    let units_per_em = f32::from(font.units_per_em().max(1));
-    Some(Line { path: pen.path.mapped(|point| point / units_per_em), width_em: advance as f32 / units_per_em, missing })
+
+    /// None unless it is a TrueType or OpenType file.
+    pub fn new(bytes: Arc<[u8]>) -> Option<Font> {
+        skrifa::FontRef::from_index(&bytes, 0).ok()?.outline_glyphs().format()?;
+        Some(Font { shaper: harfrust::Font::new(bytes.to_vec(), 0)?, bytes })
+    }
+
+    /// Shapes one line, with kerning and ligatures. If the font's tables are damaged, all of it is missing.
+    pub fn line(&self, text: &str) -> Line {
+        let text = text.replace('\t', " ");
+        self.shaped(&text).unwrap_or_else(|| Line {
+            path: Path::default(),
+            width_em: 0.0,
+            missing: text.chars().collect(),
+        })
+    }
+
+    fn shaped(&self, text: &str) -> Option<Line> {
+        let (outlines, font) = (skrifa::FontRef::from_index(&self.bytes, 0).ok()?.outline_glyphs(), &self.shaper);
+        let mut buffer = Buffer::new();
+        buffer.push_str(text);
+        buffer.guess_segment_properties();
+        harfrust::shape(&ShaperFont::new(font), &mut buffer, ShapeOptions::default()).ok()?;
+        let (mut pen, mut advance, mut missing) = (Pen { path: Path::default(), origin: Vec2::ZERO }, 0, Vec::new());
+        for (glyph, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
+            pen.origin = Vec2::new(advance as f32 + place.x_offset as f32, place.y_offset as f32);
+            if let Some(outline) = outlines.get(GlyphId::new(glyph.glyph_id)) {
+                outline.draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), &mut pen).ok()?;
+            }
+            missing.extend(
+                text.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).filter(|_| glyph.glyph_id == 0),
+            );
+            advance += i64::from(place.x_advance);
+        }
+        let units_per_em = f32::from(font.units_per_em().max(1));
+        Some(Line {
+            path: pen.path.mapped(|point| point / units_per_em),
+            width_em: advance as f32 / units_per_em,
+            missing,
+        })
+    }
 }
 
 struct Pen {

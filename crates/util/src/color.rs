@@ -87,6 +87,7 @@ pub struct PremulRgba(pub [u8; 4]);
 
 impl PremulRgba {
     pub const CLEAR: PremulRgba = PremulRgba([0; 4]);
+    pub const WHITE: PremulRgba = PremulRgba([255; 4]);
 
     pub fn is_opaque(self) -> bool {
         self.0[3] == 255

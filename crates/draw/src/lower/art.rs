@@ -1,7 +1,7 @@
 //! Lowers vector art to triangles and clip masks.
 
 use super::sink::{Bias, Sink, Unclipped, clip_segment, side_planes};
-use super::{ClipStep, Layer, Paint, State, stroke};
+use super::{ClipStep, Layer, Paint, SUBPIXELS, State, stroke};
 use crate::art::{Art, Brush, FillRule, Filter, GradientShape, Group, Node};
 use crate::camera::NEAR_M;
 use crate::tessellate::Tessellator;
@@ -54,6 +54,17 @@ impl Space {
     }
 }
 
+/// How a shape meets what is under it.
+#[derive(Clone, Copy, PartialEq)]
+struct Laying {
+    opacity: f32,
+    blend: Blend,
+}
+
+impl Laying {
+    const PLAIN: Laying = Laying { opacity: 1.0, blend: Blend::Alpha };
+}
+
 struct Painter<'a> {
     size: SizePx,
     sink: Sink,
@@ -66,10 +77,15 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn group(&mut self, group: &Group, parent: Space) {
         let space = parent.inside(group);
-        if group.opacity >= 1.0 && matches!(group.blend, Blend::Alpha | Blend::Opaque) {
-            self.contents(group, space);
+        let laying = Laying {
+            opacity: group.opacity,
+            blend: if group.blend == Blend::Opaque { Blend::Alpha } else { group.blend },
+        };
+        // One shape cannot overlap itself, so it needs no layer of its own.
+        if laying == Laying::PLAIN || matches!(group.nodes[..], [Node::Fill { .. } | Node::Image { .. }]) {
+            self.contents(group, space, laying);
         } else {
-            self.as_one(group.opacity, group.blend, |painter| painter.contents(group, space));
+            self.as_one(laying.opacity, laying.blend, |painter| painter.contents(group, space, Laying::PLAIN));
         }
     }
 
@@ -79,17 +95,21 @@ impl Painter<'_> {
         draw(self);
         self.clip_level = outer.1;
         let layer = std::mem::replace(&mut self.sink, outer.0).finish(PremulRgba::CLEAR, None);
-        self.layers.push(layer);
-        self.cover(Paint::Layer { index: self.layers.len() - 1, opacity, filter: Filter::None }, blend);
+        let corners_px = || layer.corners.iter().map(|corner| corner.position.as_dvec2() / f64::from(SUBPIXELS));
+        let bounds_px = corners_px().reduce(DVec2::min).zip(corners_px().reduce(DVec2::max));
+        if let Some((least_px, most_px)) = bounds_px {
+            self.layers.push(layer);
+            let paint = Paint::Layer { index: self.layers.len() - 1, opacity, filter: Filter::None };
+            self.cover(paint, blend, [least_px.floor(), most_px.ceil()]);
+        }
     }
 
-    fn cover(&mut self, paint: Paint, blend: Blend) {
+    fn cover(&mut self, paint: Paint, blend: Blend, [least_px, most_px]: [DVec2; 2]) {
         self.sink.begin(paint, self.state(if blend == Blend::Opaque { Blend::Alpha } else { blend }));
-        let (width, height) = (f64::from(self.size.width), f64::from(self.size.height));
-        self.sink.flat_polygon([(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)].map(DVec2::from));
+        self.sink.flat_polygon([least_px, least_px.with_x(most_px.x), most_px, least_px.with_y(most_px.y)]);
     }
 
-    fn contents(&mut self, group: &Group, space: Space) {
+    fn contents(&mut self, group: &Group, space: Space, laying: Laying) {
         let mask = group.clip.as_ref().map(|path| self.triangles(path, FillRule::NonZero, space));
         if let Some(mask) = &mask {
             self.step_clip(mask, ClipStep::Enter);
@@ -98,17 +118,19 @@ impl Painter<'_> {
         for node in &group.nodes {
             match node {
                 Node::Group(group) => self.group(group, space),
-                Node::Fill { path, rule, brush } => self.fill(path, *rule, brush, space),
+                Node::Fill { path, rule, brush } => self.fill(path, *rule, brush, space, laying),
                 Node::Stroke { path, width_px, color } => self.stroke(path, *width_px, *color, space),
                 &Node::Target { name, opacity, blend, filter } => {
                     if let Some(&index) = self.drawn.get(&name) {
-                        self.cover(Paint::Layer { index, opacity, filter }, blend);
+                        let size_px = DVec2::new(self.size.width.into(), self.size.height.into());
+                        self.cover(Paint::Layer { index, opacity, filter }, blend, [DVec2::ZERO, size_px]);
                     }
                 }
-                Node::Image(texture) => {
-                    let paint = Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear };
+                Node::Image { texture, tint } => {
+                    let (shape, tint) = (GradientShape::Linear, tint.faded(laying.opacity).premultiplied());
+                    self.sink.begin(Paint::Texture { texture: texture.clone(), shape, tint }, self.state(laying.blend));
                     let square = Path::rectangle(Vec2::ZERO, Vec2::ONE);
-                    self.textured(&square, FillRule::NonZero, paint, Mat3::IDENTITY, space);
+                    self.textured(&square, FillRule::NonZero, Mat3::IDENTITY, space);
                 }
             }
         }
@@ -127,15 +149,16 @@ impl Painter<'_> {
         mask.iter().for_each(|&triangle| self.sink.flat_polygon(triangle));
     }
 
-    fn begin_solid(&mut self, color: Srgba) {
-        let color = color.premultiplied();
-        self.sink.begin(Paint::Solid(color), self.state(if color.is_opaque() { Blend::Opaque } else { Blend::Alpha }));
+    fn begin_solid(&mut self, color: Srgba, laying: Laying) {
+        let color = color.faded(laying.opacity).premultiplied();
+        let hides = color.is_opaque() && laying.blend == Blend::Alpha;
+        self.sink.begin(Paint::Solid(color), self.state(if hides { Blend::Opaque } else { laying.blend }));
     }
 
-    fn fill(&mut self, path: &Path, rule: FillRule, brush: &Brush, space: Space) {
+    fn fill(&mut self, path: &Path, rule: FillRule, brush: &Brush, space: Space, laying: Laying) {
         match brush {
             Brush::Solid(color) => {
-                self.begin_solid(*color);
+                self.begin_solid(*color, laying);
                 for triangle in self.triangles(path, rule, space) {
                     self.sink.flat_polygon(triangle);
                 }
@@ -143,19 +166,20 @@ impl Painter<'_> {
             Brush::Gradient { shape, from, to, stops } => {
                 let axis = *to - *from;
                 let local_from_uv = Mat3::from_cols(axis.extend(0.0), axis.perp().extend(0.0), from.extend(1.0));
-                let paint = Paint::Texture { texture: Arc::new(gradient_texture(stops)), shape: *shape };
-                self.textured(path, rule, paint, local_from_uv, space);
+                let (texture, tint) =
+                    (Arc::new(gradient_texture(stops)), Srgba::WHITE.faded(laying.opacity).premultiplied());
+                self.sink.begin(Paint::Texture { texture, shape: *shape, tint }, self.state(laying.blend));
+                self.textured(path, rule, local_from_uv, space);
             }
         }
     }
 
-    fn textured(&mut self, path: &Path, rule: FillRule, paint: Paint, local_from_uv: Mat3, space: Space) {
+    fn textured(&mut self, path: &Path, rule: FillRule, local_from_uv: Mat3, space: Space) {
         let target_from_uv = space.target_from_local * local_from_uv.as_dmat3();
         if target_from_uv.determinant() == 0.0 {
             return;
         }
         let uv_from_target = target_from_uv.inverse();
-        self.sink.begin(paint, self.state(Blend::Alpha));
         for triangle in self.triangles(path, rule, space) {
             let corners = triangle.map(|corner| corner.extend(1.0));
             let varying = |projected| (uv_from_target * projected as DVec3).as_vec3().extend(0.0);
@@ -171,7 +195,7 @@ impl Painter<'_> {
         if width_px <= 0.0 {
             return;
         }
-        self.begin_solid(color);
+        self.begin_solid(color, Laying::PLAIN);
         let planes = side_planes(self.size, f64::from(width_px) + 1.0);
         for contour in &path.contours {
             let points = space.project(contour);

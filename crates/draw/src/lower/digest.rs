@@ -37,7 +37,9 @@ impl Batch {
                 sum.value(b'p').value(*surface).value(*normal).value(texture.digest().0)
             }
             Paint::CelSmooth { surface } => sum.value(b'c').value(*surface),
-            Paint::Texture { texture, shape } => sum.value(b't').value(texture.digest().0).value(*shape as u8),
+            Paint::Texture { texture, shape, tint } => {
+                sum.value(b't').value(texture.digest().0).value(*tint).value(*shape as u8)
+            }
             Paint::Layer { index: _, opacity, filter } => add_filter(sum.value(b'l').value(*opacity), *filter),
             Paint::Card { index: _, placement } => {
                 sum.value(b'k').value(placement.origin_px).value(placement.texels_per_px)

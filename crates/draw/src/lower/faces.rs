@@ -6,6 +6,7 @@ use crate::art::GradientShape;
 use crate::mesh::Vertex;
 use crate::{Camera, Item, Material, TargetName};
 use glam::{DAffine3, DVec3, Vec4};
+use reelwright_util::PremulRgba;
 use std::collections::BTreeMap;
 
 /// Each depth layer moves a face as far as this much of a pixel moves it along its own slope. Snapping errs by a
@@ -33,7 +34,9 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
             Paint::CelPrinted { surface: *surface, normal: glam::Vec3::Z, texture: texture.clone() }
         }
         Material::VertexColors => Paint::VertexColor,
-        Material::Textured(texture) => Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear },
+        Material::Textured(texture) => {
+            Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear, tint: PremulRgba::WHITE }
+        }
         &Material::Card { target, placement } => match drawn.get(&target) {
             Some(&index) => Paint::Card { index, placement },
             None => return,

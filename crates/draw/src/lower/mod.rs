@@ -146,6 +146,7 @@ pub enum Paint {
     Texture {
         texture: Arc<Texture>,
         shape: GradientShape,
+        tint: PremulRgba,
     },
     /// An earlier layer, pixel for pixel, times `opacity`.
     Layer {

@@ -33,12 +33,12 @@ impl Subject {
                 Subject::of_actor(index, &bodies[index], playing.figure(index).height_m, size)
             }
             Target::Element(id) => {
-                let placed = playing.placing(frame).element(id).cloned().unwrap_or_default();
-                let (least, most) = (placed.own_bounds.min_m.as_vec3(), placed.own_bounds.max_m.as_vec3());
-                let corner =
-                    |bits: u32| Vec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), most, least);
-                let corners_m =
-                    (0..8).map(|bits| (placed.world_from_element.transform_point3(corner(bits)), 0.0)).collect();
+                let placed = playing.element(id, frame);
+                let corners_m = placed
+                    .own_bounds
+                    .corners_m()
+                    .map(|corner| (placed.world_from_element.transform_point3(corner.as_vec3()), 0.0))
+                    .into();
                 let forward = placed.world_from_element.transform_vector3(Vec3::Z);
                 let extent_m = placed.bounds.size_m().y.max(placed.bounds.size_m().max_element() / 2.0) as f32;
                 Subject::of_thing(placed.bounds.centre_m().as_vec3(), Some(forward), corners_m, extent_m, size)

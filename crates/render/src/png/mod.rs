@@ -1,6 +1,6 @@
 //! Writes PNGs. Their bytes depend on the pixels alone.
 //!
-//! The stock encoders take several times as long over a grainy frame, and cannot share one picture among threads.
+//! The stock encoders are slower on a grainy frame, and cannot share one picture among threads.
 
 mod deflate;
 mod huffman;

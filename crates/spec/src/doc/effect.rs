@@ -299,6 +299,8 @@ pub struct EffectEvent {
     pub position_m: Option<Track<Xyz>>,
     /// Something that `positionM` is measured from, as it is when the event starts.
     pub at: Option<Target>,
+    /// An element that it moves, turns and is hidden with, in place of `at`. `positionM` is then in that one's frame.
+    pub parent: Option<String>,
     /// Turns the whole effect about the vertical.
     #[serde(default)]
     pub yaw_deg: f32,

@@ -1,6 +1,6 @@
 //! The job: what to render, and where to.
 
-use super::{Character, Effect, Gesture, Prop, Set, Style, Timeline, Variant};
+use super::{Character, Effect, Gesture, Prop, Script, Set, Style, Timeline, Variant};
 use crate::FrameList;
 use crate::movie::MovieName;
 use crate::pattern::FilePattern;
@@ -131,7 +131,6 @@ impl Output {
 /// The show. Each document is an object, the path of a JSON file, or `library:NAME`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["scripts"]))]
 pub struct Documents {
     // The style comes first so that its palette is known when the other documents are read.
     #[serde(default)]
@@ -157,6 +156,10 @@ pub struct Documents {
     #[serde(default)]
     #[schemars(with = "Vec<Included<Effect>>", extend("x-unique" = "id"))]
     pub fx: Vec<Effect>,
+    /// Scripts of the job's own, for sets and elements to use.
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Script>>", length(max = 1000), extend("x-unique" = "id"))]
+    pub scripts: Vec<Script>,
     /// Only a `model_sheet` or `set_views` can do without one.
     #[serde(default, skip_serializing_if = "Timeline::is_absent")]
     #[schemars(with = "Included<Timeline>")]

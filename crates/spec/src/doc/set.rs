@@ -1,6 +1,6 @@
 //! The set: its pieces, backdrop and lighting.
 
-use super::{Decal, one, white, yes};
+use super::{Decal, ScriptUse, one, white, yes};
 use crate::svg::Profile;
 use crate::value::{Color, Piece, Xyz};
 use schemars::JsonSchema;
@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 /// A place, built from primitives.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["scripts"]))]
 pub struct Set {
     /// Scenes name it by this.
     pub id: String,
@@ -31,6 +30,9 @@ pub struct Set {
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub elements: Vec<Element>,
+    /// They run when the job loads, and may add elements.
+    #[serde(default)]
+    pub scripts: Vec<ScriptUse>,
 }
 
 impl Set {
@@ -182,6 +184,8 @@ pub struct PracticalLight {
     #[serde(default = "default_radius_m")]
     #[schemars(range(min = 0.01, max = 1000))]
     pub radius_m: f32,
+    /// The element that it hangs on. `positionM` is then in that one's frame, and it goes out and flickers with it.
+    pub parent: Option<String>,
 }
 
 fn default_radius_m() -> f32 {
@@ -191,7 +195,7 @@ fn default_radius_m() -> f32 {
 /// One piece of a set or a prop.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["glass", "scripts"]))]
+#[schemars(extend("x-planned" = ["glass"]))]
 pub struct Element {
     /// Parents, targets, tracks and marks name it by this.
     pub id: String,
@@ -235,6 +239,35 @@ pub struct Element {
     #[serde(default)]
     #[schemars(length(max = 64))]
     pub decals: Vec<Decal>,
+    /// What it does by itself. Each takes the element as the one before left it.
+    #[serde(default)]
+    #[schemars(length(max = 64))]
+    pub scripts: Vec<ScriptUse>,
+    /// When it appears, from the start of each scene. Its scripts count time from then.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub born_sec: f32,
+    /// How long it then lasts; by default for good.
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub life_sec: Option<f32>,
+    /// Its scripts run this far ahead.
+    #[serde(default)]
+    pub lead_sec: f32,
+    /// The place to which messages about it point, if a script has added it.
+    #[serde(skip)]
+    pub origin: Option<String>,
+}
+
+impl Element {
+    /// Its place for messages, given the list that it is in.
+    pub fn path(&self, list_path: &str, index: usize) -> String {
+        self.origin.clone().unwrap_or_else(|| format!("{list_path}/{index}"))
+    }
+
+    /// Whether it changes with time by itself.
+    pub fn is_living(&self) -> bool {
+        !self.scripts.is_empty() || self.born_sec > 0.0 || self.life_sec.is_some()
+    }
 }
 
 fn unit_size() -> Xyz {

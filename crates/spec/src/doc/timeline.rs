@@ -1,7 +1,7 @@
 //! The timeline: scenes, shots and cameras.
 
 use super::job::Included;
-use super::{Actor, CameraRig, Damage, EffectEvent, PlacedProp, Sound};
+use super::{Actor, CameraRig, Damage, EffectEvent, Overlay, PlacedProp, Sound};
 use crate::Code;
 use crate::cue::{Length, Moment};
 use crate::track::{Blended, Blends, Track};
@@ -15,7 +15,6 @@ use std::ops::Range;
 /// An episode.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["overlays"]))]
 pub struct Timeline {
     /// Its name.
     #[serde(default)]
@@ -35,6 +34,9 @@ pub struct Timeline {
     /// Music and sound effects.
     #[serde(default)]
     pub audio: Vec<Sound>,
+    /// Titles, flashes and subtitles.
+    #[serde(default)]
+    pub overlays: Vec<Overlay>,
 }
 
 impl Timeline {
@@ -63,6 +65,13 @@ impl Timeline {
         sounds
     }
 
+    /// Every overlay op in the order in which it is applied. On one frame, scenes' own come first.
+    pub fn overlay_ops(&self) -> Vec<&Overlay> {
+        let mut ops: Vec<_> = self.scenes.iter().flat_map(|scene| &scene.overlays).chain(&self.overlays).collect();
+        ops.sort_by_key(|op| op.frame);
+        ops
+    }
+
     /// The frames that show a scene.
     pub fn frames_of(&self, scene: &Scene) -> Range<u32> {
         let later = self.scenes.iter().map(|other| other.start_frame).filter(|&start| start > scene.start_frame);
@@ -86,6 +95,7 @@ impl Default for Timeline {
             seed: 0,
             scenes: Vec::new(),
             audio: Vec::new(),
+            overlays: Vec::new(),
         }
     }
 }
@@ -97,7 +107,7 @@ pub(crate) fn film_rate() -> Fps {
 /// Actors on one set.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["passes", "overlays"]))]
+#[schemars(extend("x-planned" = ["passes"]))]
 pub struct Scene {
     /// `--scene` names it by this.
     pub id: String,
@@ -141,6 +151,9 @@ pub struct Scene {
     /// Music and sound effects. They may run on past the scene's end.
     #[serde(default)]
     pub audio: Vec<Sound>,
+    /// Titles, flashes and subtitles. Their layers stay on past the scene's end until they are erased.
+    #[serde(default)]
+    pub overlays: Vec<Overlay>,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,

@@ -1,6 +1,6 @@
 //! Other cuts of an episode.
 
-use super::CameraRig;
+use super::{CameraRig, Overlay};
 use crate::movie::MovieName;
 use crate::pattern::FilePattern;
 use reelwright_util::SizePx;
@@ -12,11 +12,12 @@ use std::path::PathBuf;
 /// Another cut of the same episode, such as one at 9:16. Its ink keeps its proportion to the characters.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["overlays"]))]
 pub struct Variant {
     pub output: VariantOutput,
     /// By the shot's id; or by `SCENE/SHOT`, where several scenes have a shot of that id.
     pub shots: BTreeMap<String, VariantShot>,
+    /// In place of the timeline's own list. The scenes keep theirs.
+    pub overlays: Option<Vec<Overlay>>,
 }
 
 /// What differs from the job's own `output`.

@@ -21,8 +21,9 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
         .map(|(index, prop)| (format!("/documents/props/{index}"), &mut prop.elements));
     for (path, elements) in sets.chain(props) {
         for (element_index, element) in elements.iter_mut().enumerate() {
+            let path = element.path(&format!("{path}/elements"), element_index);
             for (index, decal) in element.decals.iter_mut().enumerate() {
-                read_decal(decal, format!("{path}/elements/{element_index}/decals/{index}"), report);
+                read_decal(decal, format!("{path}/decals/{index}"), report);
             }
         }
     }

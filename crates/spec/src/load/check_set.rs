@@ -12,12 +12,25 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
         let path = format!("/documents/sets/{index}");
         check_shell(set, &path, report);
         check_elements(&set.elements, &format!("{path}/elements"), report);
+        let ids =
+            Ids::new("element", &format!("{path}/elements"), set.elements.iter().map(|element| &element.id), report);
         for (index, preset) in set.lighting.iter().enumerate() {
-            check_directions(preset, &format!("{path}/lighting/{index}"), report);
+            let path = format!("{path}/lighting/{index}");
+            check_directions(preset, &path, report);
+            for (index, lamp) in preset.practicals.iter().enumerate() {
+                lamp.parent
+                    .iter()
+                    .for_each(|parent| ids.require(parent, format!("{path}/practicals/{index}/parent"), report));
+            }
         }
     }
     for (index, prop) in documents.props.iter().enumerate() {
-        check_elements(&prop.elements, &format!("/documents/props/{index}/elements"), report);
+        let path = format!("/documents/props/{index}/elements");
+        check_elements(&prop.elements, &path, report);
+        for (index, _) in prop.elements.iter().enumerate().filter(|(_, element)| element.is_living()) {
+            let message = "scripts and lifetimes are for a set's elements, and a prop's stay still";
+            report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/{index}/scripts"), message));
+        }
     }
 }
 
@@ -54,9 +67,12 @@ fn check_directions(preset: &LightingPreset, path: &str, report: &mut Report) {
 fn check_elements(elements: &[Element], path: &str, report: &mut Report) {
     let ids = Ids::new("element", path, elements.iter().map(|element| &element.id), report);
     for (index, element) in elements.iter().enumerate() {
-        let path = format!("{path}/{index}");
+        let path = element.path(path, index);
         if let Some(parent) = &element.parent {
             ids.require(parent, format!("{path}/parent"), report);
+        }
+        if element.lead_sec != 0.0 && element.scripts.is_empty() && element.origin.is_none() {
+            report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/leadSec"), "this element has no scripts"));
         }
         if !report.is_replaced(&format!("{path}/piece")) {
             check_piece(element, &path, report);
@@ -80,7 +96,8 @@ fn check_parent_cycles(elements: &[Element], path: &str, report: &mut Report) {
             let names: Vec<_> =
                 chain[first..].iter().chain([&chain[first]]).map(|&i| elements[i].id.as_str()).collect();
             let message = format!("these elements are their own parents: {}", names.join(" → "));
-            let problem = Diagnostic::new(Code::Cycle, format!("{path}/{}/parent", chain[first]), message);
+            let problem =
+                Diagnostic::new(Code::Cycle, elements[chain[first]].path(path, chain[first]) + "/parent", message);
             report.error(problem.with_help("remove one `parent`"));
         }
     }

@@ -37,6 +37,14 @@ pub(super) fn check(job: &Job, report: &mut Report) {
         }
         for (index, event) in scene.fx.iter().enumerate() {
             event.at.iter().for_each(|target| names.require(target, format!("{path}/fx/{index}/at"), report));
+            event.parent.iter().for_each(|id| names.elements.require(id, format!("{path}/fx/{index}/parent"), report));
+            if event.at.is_some() && event.parent.is_some() {
+                report.warning(Diagnostic::new(
+                    Code::NoEffect,
+                    format!("{path}/fx/{index}/at"),
+                    "`parent` takes the place of this",
+                ));
+            }
         }
         for (index, mark) in scene.damage.iter().enumerate() {
             names.elements.require(&mark.element, format!("{path}/damage/{index}/element"), report);

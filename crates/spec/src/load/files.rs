@@ -4,6 +4,7 @@ use super::report::Report;
 use super::source::{read_bytes, read_text, resolve_path};
 use crate::lip_sync::{self, MouthCue};
 use crate::lut::Lut;
+use crate::subtitles::Subtitle;
 use crate::{Code, Diagnostic, audio, limits};
 use reelwright_util::{Digest, FrameRate};
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,8 +67,24 @@ pub(super) fn lut(written: &str, path: &str, report: &mut Report) -> Result<Lut,
     crate::lut::parse(&name, &text)
 }
 
+/// None if the file cannot be read, which is reported.
+pub(super) fn subtitles(written: &str, rate: FrameRate, path: &str, report: &mut Report) -> Vec<Subtitle> {
+    let read = text(written, limits::SUBTITLE_BYTES, path, report)
+        .and_then(|(name, text)| crate::subtitles::parse(&name, &text, rate));
+    read.unwrap_or_else(|mut problem| {
+        problem.path = path.into();
+        report.error(*problem);
+        Vec::new()
+    })
+}
+
 /// The file's name, for messages, and its text.
-fn text(written: &str, most_bytes: u64, path: &str, report: &mut Report) -> Result<(String, String), Box<Diagnostic>> {
+pub(super) fn text(
+    written: &str,
+    most_bytes: u64,
+    path: &str,
+    report: &mut Report,
+) -> Result<(String, String), Box<Diagnostic>> {
     let file = locate(written, path, report);
     let text = read_text(&file, most_bytes).map_err(|error| super::unreadable(&file, &error, path))?;
     report.files.digests.push(Digest::of(text.as_bytes()));

@@ -5,9 +5,11 @@ mod check_camera;
 mod check_cast;
 mod check_effects;
 mod check_output;
+mod check_overlays;
 mod check_set;
 mod check_size;
 mod check_timeline;
+mod draft;
 mod files;
 mod overrides;
 mod report;
@@ -18,16 +20,17 @@ mod timing;
 mod walk;
 
 pub use attach::library_gesture;
+pub use draft::Draft;
 pub use overrides::{Overrides, past_the_end};
 
 use crate::diagnostic::suggest;
 use crate::doc::{Job, Timeline};
 use crate::result::SCHEMA_VERSION;
 use crate::suite::Suite;
-use crate::{Code, Diagnostic, Diagnostics, FrameList, limits};
+use crate::{Code, Diagnostic, Diagnostics, FrameList};
 use reelwright_util::{Digest, Digester};
 use report::Report;
-use source::{Json, Source, read_text};
+use source::{Json, Source};
 use std::path::Path;
 
 use std::sync::{Arc, LazyLock};
@@ -43,39 +46,6 @@ pub struct LoadedJob {
 }
 
 impl LoadedJob {
-    /// Loads the job in a file.
-    pub fn from_file(file: &Path, overrides: &Overrides) -> Result<LoadedJob, Diagnostics> {
-        let text = read_text(file, limits::TEXT_BYTES).map_err(|error| unreadable(file, &error, ""))?;
-        LoadedJob::from_text(&file.display().to_string(), file.parent().unwrap_or(Path::new("")), text, overrides)
-    }
-
-    /// Loads a job from its text. Messages call it `name`, and its relative paths resolve against `folder`.
-    pub fn from_text(name: &str, folder: &Path, text: String, overrides: &Overrides) -> Result<LoadedJob, Diagnostics> {
-        let source = Arc::new(Source::parse(name.into(), folder.into(), text, "").map_err(|problem| *problem)?);
-        let mut report = Report::default();
-        report.add_source("", source.clone());
-        let fits = tally::check(&source, &mut report).map_err(|problem| report.error(*problem)).is_ok();
-        let job = (fits && version_is_readable(&source, &mut report)).then(|| read(&source, &mut report)).flatten();
-        let job = job.map(|mut job| {
-            attach::attach(&mut job.documents, &mut report);
-            check_set::check(&job.documents, &mut report);
-            check_cast::check(&job.documents, &mut report);
-            check_effects::check(&mut job.documents, &mut report);
-            check_timeline::check(&job, &mut report);
-            check_size::check(&job.documents, &mut report);
-            overrides::apply(overrides, &mut job, folder, &mut report);
-            check_output::check(&job, &mut report);
-            job
-        });
-        match (job, report.take_problems()) {
-            (Some(mut job), Diagnostics { errors, warnings }) if errors.is_empty() => {
-                put_in_frame_order(&mut job);
-                Ok(LoadedJob { job, report, warnings })
-            }
-            (_, problems) => Err(problems),
-        }
-    }
-
     pub fn job(&self) -> &Job {
         &self.job
     }

@@ -109,6 +109,9 @@ fn take_variant(name: &str, job: &mut Job, report: &mut Report) {
     (output.transparent, output.pattern) =
         (own.transparent.unwrap_or(output.transparent), own.pattern.unwrap_or(output.pattern.clone()));
     (output.png, output.movie) = (own.png.unwrap_or(output.png), own.movie.or(output.movie.take()));
+    if let Some(overlays) = variant.overlays {
+        job.documents.timeline.overlays = overlays;
+    }
     for (key, other) in variant.shots {
         if let [(scene, shot)] = shots_called(&key, &job.documents.timeline)[..] {
             let shot = &mut job.documents.timeline.scenes[scene].shots[shot];

@@ -18,6 +18,8 @@ pub(super) struct Report {
     pub files: super::files::Named,
     found: Diagnostics,
     unlisted: [usize; 2],
+    /// The place and the message of each one listed. Copies that a script has made of one element share its faults.
+    said: BTreeSet<(String, String)>,
 }
 
 /// The JSON Pointer one step below `path`.
@@ -80,11 +82,14 @@ impl Report {
     /// replaced would only be an echo, and is dropped.
     pub fn add(&mut self, severity: Severity, problem: Diagnostic, span: Option<Range<usize>>) {
         let count = if severity == Severity::Error { self.found.errors.len() } else { self.found.warnings.len() };
-        if self.is_replaced(&problem.path) {
+        let saying = (problem.path.clone(), problem.message.clone());
+        if self.is_replaced(&problem.path) || self.said.contains(&saying) {
             return;
         } else if count >= MAX_LISTED {
             return self.unlisted[severity as usize] += 1;
         }
+        // Those with a place of their own are not copies, though they may be worded alike.
+        self.said.extend(span.is_none().then_some(saying));
         let problem = self.locate(problem, span);
         if severity == Severity::Error { &mut self.found.errors } else { &mut self.found.warnings }.push(problem);
     }

@@ -102,7 +102,7 @@ pub(super) fn check(job: &Source, report: &mut Report) -> Outcome {
     const TIMELINE: &str = "/documents/timeline";
     let Some(documents) = job.root.child("documents") else { return Ok(()) };
     let mut counter = Counter { total: Tally::of(&job.text).unwrap_or_default(), known: BTreeMap::new() };
-    for key in ["sets", "characters", "props", "gestures", "fx"] {
+    for key in ["sets", "characters", "props", "gestures", "fx", "scripts"] {
         counter.add_list(documents, key, &job.folder, "/documents")?;
     }
     documents.child("style").map_or(Ok(()), |style| counter.add(style, &job.folder, "styles", "/documents/style"))?;

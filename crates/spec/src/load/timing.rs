@@ -75,20 +75,20 @@ pub(super) fn resolve(job: &mut Value, report: &mut Report) {
             )
         })
     };
-    let mut cameras = Vec::new();
+    // What lies outside the scenes and has frames in it, each with the scene whose frames it counts in.
+    let mut outside: Vec<_> = ["audio", "overlays"].map(|key| (below(TIMELINE, key), NO_SCENE)).into();
     for (name, variant) in job["variants"].as_object().into_iter().flatten() {
+        outside.push((below(&below("/variants", name), "overlays"), NO_SCENE));
         for key in variant["shots"].as_object().into_iter().flat_map(|shots| shots.keys()) {
             let scene = shots_named(key, ids()).first().map_or(0, |shot| shot.0);
-            cameras.push((below(&below(&below("/variants", name), "shots"), key), scene));
+            outside.push((below(&below(&below("/variants", name), "shots"), key), scene));
         }
     }
     let scene_count = scenes.len();
     let duration = clock.duration(timeline);
     job["documents"]["timeline"]["durationFrames"] = duration.into();
-    let audio_path = format!("{TIMELINE}/audio");
-    job.pointer_mut(&audio_path).into_iter().for_each(|sounds| clock.rewrite(sounds, &audio_path, NO_SCENE));
-    for (path, scene) in cameras {
-        job.pointer_mut(&path).into_iter().for_each(|shot| clock.rewrite(shot, &path, scene));
+    for (path, scene) in outside {
+        job.pointer_mut(&path).into_iter().for_each(|part| clock.rewrite(part, &path, scene));
     }
     for scene in 0..scene_count {
         let path = format!("{TIMELINE}/scenes/{scene}");
@@ -320,7 +320,8 @@ impl Clock<'_> {
     fn rewrite(&mut self, value: &mut Value, path: &str, scene: usize) {
         match value {
             Value::Array(items) => {
-                let were_cues = items.iter().any(|item| item["frame"].is_string());
+                // Any number of overlay ops may share a frame.
+                let were_cues = items.iter().any(|item| item["frame"].is_string() && item["op"].is_null());
                 items.iter_mut().enumerate().for_each(|(index, item)| self.rewrite(item, &below(path, index), scene));
                 if were_cues {
                     self.check_keys_differ(items, path);

@@ -48,7 +48,9 @@ fn main() -> ExitCode {
         Some(Error::BadJob(problems)) => (BAD_JOB, Some(problems.render(colored()))),
         Some(Error::Run(failure)) => {
             _ = json.then(|| print_json(&failure.result));
-            (MACHINE_FAILED, Some(failure.problem.render(Severity::Error, colored())))
+            // A script may fail only on a frame that loading did not try.
+            let status = if failure.problem.code == reelwright::Code::Script { BAD_JOB } else { MACHINE_FAILED };
+            (status, Some(failure.problem.render(Severity::Error, colored())))
         }
         Some(Error::Backend(problem)) => (MACHINE_FAILED, Some(problem.render(Severity::Error, colored()))),
         _ => (MACHINE_FAILED, Some(format!("error: {error:#}"))),

@@ -127,7 +127,7 @@ fn summary(job: &Job, result: &RenderResult) -> String {
         0 => String::new(),
         count => format!(" ({count} reused)"),
     };
-    let pictures = (!pictures.is_empty()).then(|| counted(pictures.len(), "picture") + &reused);
+    let pictures = (!pictures.is_empty()).then(|| counted(pictures.len(), "picture") + reused.as_str());
     let files: Vec<_> = pictures.into_iter().chain(others.iter().map(|other| other.path.clone())).collect();
     let (folder, seconds) = (job.out_dir().display(), result.timing.total_sec);
     format!("{} and result.json are in {folder}, after {seconds:.2} s ({})", files.join(", "), result.engine.adapter)

@@ -1,0 +1,132 @@
+//! What a script is, and what it is given.
+
+use glam::Vec3;
+use reelwright_spec::doc::Element;
+use reelwright_spec::limits;
+use reelwright_spec::value::Target;
+
+pub use reelwright_spec::doc::Arg;
+
+/// What a script gives back. An error stops the job.
+pub type Outcome<T = ()> = Result<T, ScriptError>;
+
+/// A behaviour for a set or an element. Every hook is optional, and must give the same answer whenever it is asked:
+/// frames are worked out in any order, on many threads and machines.
+pub trait Script: Send + Sync {
+    /// Runs once, when the job loads. What it leaves is the element's rest state.
+    fn on_create(&self, _entity: &mut Entity) -> Outcome {
+        Ok(())
+    }
+
+    /// Runs once after that, and is the only hook that a set's own script has. What it adds hangs on its element.
+    fn on_scene_load(&self, _additions: &mut Additions) -> Outcome {
+        Ok(())
+    }
+
+    /// Takes the element from its rest state to where it is at one moment of its life.
+    fn on_update(&self, _entity: &mut Entity, _tick: &Tick) -> Outcome {
+        Ok(())
+    }
+
+    /// Runs once, when the job loads, on the element as it will be at the end of its life. What it adds is born then,
+    /// beside the element.
+    fn on_destroy(&self, _entity: &Entity, _additions: &mut Additions) -> Outcome {
+        Ok(())
+    }
+}
+
+/// Why a script failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptError {
+    pub(crate) message: String,
+    /// For a script of the job's own, the line of its text, from 1.
+    pub(crate) line: Option<usize>,
+}
+
+impl<T: Into<String>> From<T> for ScriptError {
+    fn from(message: T) -> ScriptError {
+        ScriptError { message: message.into(), line: None }
+    }
+}
+
+/// What scripts can change of an element. Its pose is in its parent's frame.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Entity {
+    /// The element's id. Changing it does nothing.
+    pub id: String,
+    /// A number of its own to vary things by, made from its id and the timeline's seed.
+    pub seed: u32,
+    /// Its centre.
+    pub position_m: [f32; 3],
+    /// About the vertical.
+    pub yaw_deg: f32,
+    /// Tips its top toward its front.
+    pub tilt_deg: f32,
+    /// Anticlockwise, as seen from its front.
+    pub roll_deg: f32,
+    /// Whether it is there.
+    pub visible: bool,
+    /// Its body's red, green, blue and alpha, from 0 to 1, in sRGB.
+    pub color: [f32; 4],
+    /// Multiplies the light of its colours, and of the lamps that hang on it.
+    pub brightness: f32,
+    /// When it appears, from the start of the scene. Only `on_create` can change this.
+    pub born_sec: f32,
+    /// How long it then lasts, if not for good. Only `on_create` can change this.
+    pub life_sec: Option<f32>,
+}
+
+/// One moment of an element's life.
+pub struct Tick<'a> {
+    pub(crate) time_sec: f64,
+    pub(crate) locate: &'a dyn Fn(&Target) -> Result<Vec3, String>,
+}
+
+impl Tick<'_> {
+    /// How long it has been alive, with its `leadSec` added.
+    pub fn time_sec(&self) -> f64 {
+        self.time_sec
+    }
+
+    /// Where a target such as `actor:otto` or `camera` now is, in the frame of the element's parent.
+    pub fn target_m(&self, target: &str) -> Outcome<[f32; 3]> {
+        Ok((self.locate)(&target.parse()?)?.into())
+    }
+}
+
+pub(crate) enum Addition {
+    Json(String),
+    Copy(Box<Element>),
+}
+
+/// The elements that a hook adds to the set.
+pub struct Additions {
+    pub(crate) added: Vec<Addition>,
+    /// How many more the job may have.
+    pub(crate) room: usize,
+    pub(crate) seed: u32,
+}
+
+impl Additions {
+    /// Adds an element, written in JSON as in a set. It may have scripts of its own.
+    pub fn add(&mut self, element_json: impl Into<String>) -> Outcome {
+        self.make_room(1.0)?;
+        self.added.push(Addition::Json(element_json.into()));
+        Ok(())
+    }
+
+    /// A number to vary things by, which is another for each use of a script.
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    pub(crate) fn make_room(&mut self, count: f64) -> Outcome {
+        self.room = self
+            .room
+            .checked_sub(count as usize)
+            .ok_or_else(|| format!("this takes the job past the limit of {} elements", limits::ELEMENTS))?;
+        Ok(())
+    }
+}
