@@ -2,7 +2,7 @@
 
 use crate::hooks::Additions;
 use reelwright_util::{Seed, libm};
-use rhai::debugger::DebuggerCommand;
+use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::packages::{
     ArithmeticPackage, BasicArrayPackage, BasicFnPackage, BasicIteratorPackage, BasicMapPackage, BasicStringPackage,
     LogicPackage, MoreStringPackage, Package,
@@ -56,8 +56,10 @@ pub fn tracing(steps: u64, line: Arc<AtomicUsize>) -> Engine {
     #[expect(deprecated, reason = "that is how Rhai marks an interface that may change")]
     engine.register_debugger(
         |_, debugger| debugger,
-        move |_, _, _, _, position| {
-            position.line().inspect(|&reached| line.store(reached, Ordering::Relaxed));
+        move |_, event, _, _, position| {
+            let is_leaving =
+                matches!(event, DebuggerEvent::FunctionExitWithError(_) | DebuggerEvent::FunctionExitWithValue(_));
+            position.line().filter(|_| !is_leaving).inspect(|&reached| line.store(reached, Ordering::Relaxed));
             Ok(DebuggerCommand::StepInto)
         },
     );
