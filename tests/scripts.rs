@@ -184,6 +184,7 @@ fn a_late_frame_alone_is_that_frame_in_sequence() {
 fn a_script_reaches_nothing_outside_and_is_stopped_with_its_line() {
     for (line, said) in [
         ("loop { }", "endless loop"),
+        ("let list = []; list.pad(4000, [1]); loop { let copy = list; }", "endless loop"),
         ("let text = `a`; loop { text += text; }", "too large"),
         ("let list = [1]; loop { list += list; }", "too large"),
         ("deeper(0);", "tack overflow"),

@@ -82,6 +82,7 @@ fn explained(mut error: &EvalAltResult, steps: u64) -> ScriptError {
         EvalAltResult::ErrorTooManyOperations(_) => {
             format!("it has not ended after {steps} steps; look for an endless loop")
         }
+        EvalAltResult::ErrorTerminated(..) => "it keeps copying large values; look for an endless loop".into(),
         // Rhai ends each message with the place, which is given apart.
         _ => error.to_string().split(" (line ").next().unwrap_or_default().into(),
     };

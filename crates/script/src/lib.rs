@@ -14,6 +14,7 @@ mod populate;
 mod registry;
 mod sandbox;
 mod system;
+mod watchdog;
 
 pub use populate::populate;
 pub use registry::Registry;

@@ -83,6 +83,7 @@ pub fn engine(steps: u64) -> Engine {
     // A power is the one operator that the platform works out.
     ["**", "**=", "eval"].into_iter().for_each(|symbol| _ = engine.disable_symbol(symbol));
     engine.set_optimization_level(rhai::OptimizationLevel::None).set_fail_on_invalid_map_property(true);
+    engine.on_progress(|step| crate::watchdog::is_overdue(step).then_some(Dynamic::UNIT));
     engine.set_max_operations(steps).set_max_string_size(TEXT_BYTES).set_max_array_size(ITEMS).set_max_map_size(ITEMS);
     engine
         .set_max_variables(VARIABLES)
