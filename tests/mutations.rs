@@ -79,14 +79,14 @@ fn is_finite(frame: &Frame) -> bool {
     }
     frame.passes.iter().all(|pass| match pass {
         Pass::Art { art, .. } => art.target_from_art.is_finite() && group_is_finite(&art.root),
-        Pass::View { view, .. } => {
+        Pass::View { view, .. } | Pass::Survey { view, .. } => {
             let mut corners =
                 view.items.iter().flat_map(|item| item.mesh.faces().iter().flat_map(|face| item.mesh.corners(face)));
             !format!("{:?}", (&view.camera, &view.lights)).contains("NaN")
                 && view.items.iter().all(|item| item.world_from_mesh.is_finite())
                 && corners.all(|corner| corner.position_m.is_finite())
         }
-        Pass::Post { .. } => true,
+        Pass::Post { .. } | Pass::Gather { .. } => true,
     })
 }
 

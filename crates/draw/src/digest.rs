@@ -1,6 +1,7 @@
 //! The digest of a frame. Frames with equal digests make equal pictures.
 
 use crate::art::{Art, Brush, Filter, Group, Node};
+use crate::indirect::{Baked, Gather, Indirect};
 use crate::{Camera, CelLook, Frame, Item, Lights, Material, Pass, Path, Post, TargetName, View};
 use reelwright_util::{Digest, Digester};
 use std::collections::BTreeMap;
@@ -18,10 +19,16 @@ impl Frame {
         let mut drawn = Drawn::new();
         self.passes.iter().map(move |pass| {
             let mut digester = Digester::default();
-            let (Pass::Art { target, .. } | Pass::View { target, .. } | Pass::Post { target, .. }) = *pass;
+            let (Pass::Art { target, .. }
+            | Pass::View { target, .. }
+            | Pass::Survey { target, .. }
+            | Pass::Gather { target, .. }
+            | Pass::Post { target, .. }) = *pass;
             match pass {
                 Pass::Art { art, .. } => add_art(digester.value(b'a'), art, &drawn),
                 Pass::View { view, .. } => add_view(digester.value(b'v'), view, &drawn),
+                Pass::Survey { view, .. } => add_view(digester.value(b's'), view, &drawn),
+                Pass::Gather { gather, .. } => add_gather(digester.value(b'g'), gather, &drawn),
                 Pass::Post { post, .. } => add_post(add_target(digester.value(b'p'), target, &drawn), post),
             }
             let digest = digester.finish();
@@ -56,9 +63,22 @@ pub(crate) fn add_post(sum: &mut Digester, Post { grade, vignette, grain }: &Pos
     }
 }
 
-pub(crate) fn add_lighting(sum: &mut Digester, camera: &Camera, lights: &Lights, look: &CelLook) {
+fn add_camera(sum: &mut Digester, camera: &Camera) {
     let Camera { position_m, right, up, forward, focal_px, size, shift_px } = *camera;
     sum.value([position_m, right, up, forward]).value(focal_px).value(shift_px).value([size.width, size.height]);
+}
+
+fn add_gather(sum: &mut Digester, Gather { camera, survey, occlusion, bounce }: &Gather, drawn: &Drawn) {
+    add_camera(add_target(sum, *survey, drawn).value(*occlusion), camera);
+    bounce.iter().for_each(|(reach, lit)| _ = add_target(sum, *lit, drawn).value(*reach));
+}
+
+pub(crate) fn add_baked<'a>(sum: &'a mut Digester, Baked { atlas, steps, is_whole }: &Baked) -> &'a mut Digester {
+    sum.value(b'b').value(atlas.digest().0).value(*steps).value(*is_whole)
+}
+
+pub(crate) fn add_lighting(sum: &mut Digester, camera: &Camera, lights: &Lights, look: &CelLook) {
+    add_camera(sum, camera);
     let Lights { key, fill, rim, ambient, practicals } = lights;
     sum.value([*key, *fill, *rim]).value(*ambient).list(practicals).value(*look);
 }
@@ -66,7 +86,13 @@ pub(crate) fn add_lighting(sum: &mut Digester, camera: &Camera, lights: &Lights,
 fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }: &View, drawn: &Drawn) {
     add_lighting(sum, camera, lights, look);
     sum.value(*background).value(items.len() as u64);
-    for Item { id: _, mesh, world_from_mesh, material, blend, depth, two_sided } in items {
+    for Item { id: _, mesh, world_from_mesh, material, blend, depth, two_sided, indirect } in items {
+        sum.value(indirect.is_some());
+        if let Some(Indirect { baked, gathered }) = indirect.as_deref() {
+            sum.value([baked.is_some(), gathered.is_some()]);
+            baked.iter().for_each(|(baked, charts)| _ = add_baked(sum, baked).list(charts));
+            gathered.iter().flatten().for_each(|target| _ = add_target(sum, *target, drawn));
+        }
         let crate::Depth { test, write, layer, pull } = *depth;
         sum.value(mesh.digest().0).value(world_from_mesh.to_cols_array()).value(pull);
         sum.value([*blend as u8, test.into(), write.into(), layer, u8::from(*two_sided)]);

@@ -1,6 +1,7 @@
 //! A frame: passes over named targets, in the order in which they are drawn.
 
 use crate::art::Art;
+use crate::indirect::{Gather, Indirect};
 use crate::{Camera, CelLook, CelSurface, Lights, Mesh, Texture};
 use glam::{Affine3A, IVec2};
 use reelwright_util::{PremulRgba, Seed};
@@ -54,17 +55,41 @@ pub enum TargetName {
     Page,
     /// A character's card.
     Card(ItemId),
+    /// The distances and normals of some scenery.
+    Survey(ItemId),
+    /// Its colours, at the same size.
+    Lit(ItemId),
+    /// The shade and the bounce that are found from those.
+    Gathered(ItemId),
 }
 
 /// One step of a frame.
 #[derive(Clone, Debug)]
 pub enum Pass {
     /// Draws vector art on a clear target.
-    Art { target: TargetName, art: Art },
+    Art {
+        target: TargetName,
+        art: Art,
+    },
     /// Draws meshes through a camera.
-    View { target: TargetName, view: View },
+    View {
+        target: TargetName,
+        view: View,
+    },
+    /// Notes the distance and the normal of what is seen at the centre of each pixel.
+    Survey {
+        target: TargetName,
+        view: View,
+    },
+    Gather {
+        target: TargetName,
+        gather: Gather,
+    },
     /// Finishes a target that an earlier pass drew.
-    Post { target: TargetName, post: Post },
+    Post {
+        target: TargetName,
+        post: Post,
+    },
 }
 
 /// Meshes, a camera and light.
@@ -90,13 +115,23 @@ pub struct Item {
     pub depth: Depth,
     /// Whether faces are drawn when seen from behind.
     pub two_sided: bool,
+    pub indirect: Option<Arc<Indirect>>,
 }
 
 impl Item {
     /// An opaque, one-sided item whose mesh is already in world space.
     pub fn new(id: ItemId, mesh: Arc<Mesh>, material: Material) -> Item {
         let world_from_mesh = Affine3A::IDENTITY;
-        Item { id, mesh, world_from_mesh, material, blend: Blend::Opaque, depth: Depth::SOLID, two_sided: false }
+        Item {
+            id,
+            mesh,
+            world_from_mesh,
+            material,
+            blend: Blend::Opaque,
+            depth: Depth::SOLID,
+            two_sided: false,
+            indirect: None,
+        }
     }
 
     /// The same item blended over what is behind it, hiding nothing.

@@ -9,6 +9,7 @@ pub mod art;
 pub mod camera;
 mod digest;
 pub mod frame;
+pub mod indirect;
 pub mod light;
 pub mod lower;
 pub mod mesh;

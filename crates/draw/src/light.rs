@@ -21,6 +21,8 @@ pub struct Practical {
     /// It lights nothing further off than this.
     pub radius_m: f32,
     pub color: LinearRgb,
+    /// How much of it falls on a surface that has a lightmap: 0 if its light is already in that, and otherwise 1.
+    pub unbaked_share: f32,
 }
 
 /// All the light in a view, with energies multiplied into the colours.

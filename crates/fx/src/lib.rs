@@ -99,6 +99,7 @@ impl Event<'_> {
         let spans = self.spans(flash.start_sec, span_sec.max(0.0));
         let energy = spans.map(|(_, share)| energy(share)).sum::<f32>() * self.strength();
         let lamp = Practical {
+            unbaked_share: 1.0,
             position_m: self.place_m(flash.offset_m.0, self.time_sec),
             radius_m: flash.radius_m * self.scale,
             color: flash.color.0.linear() * energy,

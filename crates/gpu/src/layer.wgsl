@@ -21,6 +21,7 @@ struct Layer {
     grain_cell_shift: u32,
     grain_seed: u32,
     focal_px: f32,
+    px_per_texel: f32,
     lamps: array<Practical, 96>,
 }
 
@@ -37,6 +38,8 @@ struct Corner {
     @location(3) second: vec2f,
     // Its place in brush strokes, times 1/w, and their strength.
     @location(4) brush: vec3f,
+    // Its place in `charts`, if it has a lightmap.
+    @location(5) chart: u32,
 }
 
 struct Fragment {
@@ -46,12 +49,13 @@ struct Fragment {
     @location(2) @interpolate(flat) first: vec4f,
     @location(3) @interpolate(flat) second: vec2f,
     @location(4) brush: vec3f,
+    @location(5) @interpolate(flat) chart: u32,
 }
 
 // With a w of 1 the hardware interpolates linearly across the screen, as lowering expects.
 @vertex
 fn place(corner: Corner) -> Fragment {
-    return Fragment(vec4f(corner.place.xyz, 1.0), corner.place.w, corner.values, corner.first, corner.second, corner.brush);
+    return Fragment(vec4f(corner.place.xyz, 1.0), corner.place.w, corner.values, corner.first, corner.second, corner.brush, corner.chart);
 }
 
 // first: the colour.
@@ -78,12 +82,24 @@ fn surface_of(in: Fragment) -> CelSurface {
 fn light_on(in: Fragment, normal: Normal, key: f32) -> vec3f {
     var light = distant_light(layer.lights, layer.look, key, fill_level(layer.lights, normal));
     let position_m = layer.eye_m + ray_at(in) / max(in.inverse_w, LEAST_INVERSE_W);
+    if HAS_LIGHTMAP {
+        light = with_lightmap(light, charts[in.chart], position_m);
+    }
     if HAS_LAMPS {
         for (var index = 0u; index < layer.lamp_count; index++) {
-            light += layer.lamps[index].color * pool_level(layer.lamps[index], position_m, normal.unit);
+            let lamp = layer.lamps[index];
+            light += lamp.color * select(1.0, lamp.unbaked_share, HAS_LIGHTMAP) * pool_level(lamp, position_m, normal.unit);
         }
     }
     return light;
+}
+
+fn lit_color(in: Fragment, surface: CelSurface, light: vec3f, shine: vec3f) -> vec4f {
+    var color = cel_color(surface, light, shine);
+    if HAS_GATHERED {
+        color = vec4f(min(shaded(color.rgb, surface, corner_tint(layer.look), gathered_on(in)), vec3f(color.a)), color.a);
+    }
+    return color;
 }
 
 fn coated(in: Fragment, lit: vec4f) -> vec4f {
@@ -103,15 +119,18 @@ fn coated(in: Fragment, lit: vec4f) -> vec4f {
 fn cel_flat(in: Fragment) -> @location(0) vec4f {
     let normal = flat_normal(in.values.xyz);
     let key = key_level(layer.lights, layer.look, surface_of(in), normal);
-    return coated(in, cel_color(surface_of(in), light_on(in, normal, key), vec3f(0.0)));
+    return coated(in, lit_color(in, surface_of(in), light_on(in, normal, key), vec3f(0.0)));
 }
 
 @fragment
 fn cel_smooth(in: Fragment) -> @location(0) vec4f {
     let normal = curved_normal(in.values.xyz, dpdx(in.values.xyz), dpdy(in.values.xyz));
     let key = key_level(layer.lights, layer.look, surface_of(in), normal);
-    let shine = sheen(layer.lights, layer.look, normal, -normalize(ray_at(in)), key);
-    return coated(in, cel_color(surface_of(in), light_on(in, normal, key), shine));
+    var shine = sheen(layer.lights, layer.look, normal, -normalize(ray_at(in)), key);
+    if HAS_LIGHTMAP {
+        shine *= 1.0 - charts[in.chart].is_whole;
+    }
+    return coated(in, lit_color(in, surface_of(in), light_on(in, normal, key), shine));
 }
 
 fn clamped_texel(at: vec2i) -> vec4f {
@@ -140,7 +159,7 @@ fn cel_printed(in: Fragment) -> @location(0) vec4f {
     let white = CelSurface(vec3f(1.0), 1.0, in.second.x, in.second.y);
     let normal = flat_normal(in.first.xyz);
     let light = light_on(in, normal, key_level(layer.lights, layer.look, white, normal));
-    return coated(in, cel_color(white, light, vec3f(0.0)) * filtered(in.values.xy / in.values.z));
+    return coated(in, lit_color(in, white, light, vec3f(0.0)) * filtered(in.values.xy / in.values.z));
 }
 
 // first: the opacity, the first tap, the step and the number of taps. second: the source's size.

@@ -15,18 +15,24 @@ pub(crate) const SAMPLE_COUNT: u32 = 4;
 pub(crate) enum TestBuffer {
     Depth,
     Clip,
+    /// Depth, at one sample a pixel.
+    Survey,
 }
 
 impl TestBuffer {
+    pub fn sample_count(self) -> u32 {
+        if self == TestBuffer::Survey { 1 } else { SAMPLE_COUNT }
+    }
+
     pub fn format(self) -> TextureFormat {
         match self {
-            TestBuffer::Depth => TextureFormat::Depth32Float,
+            TestBuffer::Depth | TestBuffer::Survey => TextureFormat::Depth32Float,
             TestBuffer::Clip => TextureFormat::Depth24PlusStencil8,
         }
     }
 }
 
-/// A fragment shader in `layer.wgsl`.
+/// A fragment shader in `layer.wgsl` or `indirect.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Program {
     Solid,
@@ -38,6 +44,9 @@ pub(crate) enum Program {
     Swept,
     Fringed,
     Card,
+    Surveyed,
+    Searched,
+    Smoothed,
 }
 
 impl Program {
@@ -52,6 +61,9 @@ impl Program {
             Program::Swept => "swept",
             Program::Fringed => "fringed",
             Program::Card => "card",
+            Program::Surveyed => "surveyed",
+            Program::Searched => "searched",
+            Program::Smoothed => "smoothed",
         }
     }
 }
@@ -69,6 +81,8 @@ pub(crate) struct Needs {
     pub brushwork: bool,
     pub haze: bool,
     pub grade: bool,
+    pub lightmap: bool,
+    pub gathered: bool,
 }
 
 pub(crate) struct Pipelines {
@@ -77,34 +91,56 @@ pub(crate) struct Pipelines {
     layout: wgpu::PipelineLayout,
     pub uniforms_layout: wgpu::BindGroupLayout,
     pub source_layout: wgpu::BindGroupLayout,
+    pub indirect_layout: wgpu::BindGroupLayout,
     built: BTreeMap<(PipelineKey, Needs), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Pipelines {
-        let source = wgpu::ShaderSource::Wgsl([reelwright_style::WGSL, include_str!("layer.wgsl")].concat().into());
+        let source = wgpu::ShaderSource::Wgsl(
+            [reelwright_style::WGSL, include_str!("layer.wgsl"), include_str!("indirect.wgsl")].concat().into(),
+        );
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("layer"), source });
-        let group_of = |ty| {
-            let entry =
-                wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None };
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] })
+        let group_of = |types: &[wgpu::BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::FRAGMENT,
+                ty,
+                count: None,
+            };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
-        let uniforms_layout = group_of(wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        });
-        let source_layout = group_of(wgpu::BindingType::Texture {
+        let buffer =
+            |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+        let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: false },
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
-        });
+        };
+        let uniforms_layout = group_of(&[buffer(wgpu::BufferBindingType::Uniform, true)]);
+        let source_layout = group_of(&[texture]);
+        let indirect_layout =
+            group_of(&[texture, texture, texture, buffer(wgpu::BufferBindingType::Storage { read_only: true }, false)]);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &[Some(&uniforms_layout), Some(&source_layout), Some(&source_layout)],
+            bind_group_layouts: &[
+                Some(&uniforms_layout),
+                Some(&source_layout),
+                Some(&source_layout),
+                Some(&indirect_layout),
+            ],
             immediate_size: 0,
         });
-        Pipelines { device: device.clone(), module, layout, uniforms_layout, source_layout, built: BTreeMap::new() }
+        Pipelines {
+            device: device.clone(),
+            module,
+            layout,
+            uniforms_layout,
+            source_layout,
+            indirect_layout,
+            built: BTreeMap::new(),
+        }
     }
 
     pub fn get(&mut self, mut key: PipelineKey, needs: Needs) -> &wgpu::RenderPipeline {
@@ -119,8 +155,7 @@ impl Pipelines {
     }
 
     fn build(&self, key: PipelineKey, needs: Needs) -> wgpu::RenderPipeline {
-        let attributes =
-            wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2, 4 => Float32x3];
+        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2, 4 => Float32x3, 5 => Uint32];
         let step_mode = wgpu::VertexStepMode::Vertex;
         let corners = [Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
@@ -134,7 +169,7 @@ impl Pipelines {
                 &corners[..],
                 color_target(state),
                 Some(tests(state, buffer)),
-                SAMPLE_COUNT,
+                buffer.sample_count(),
             ),
         };
         let constants = [
@@ -142,6 +177,8 @@ impl Pipelines {
             ("HAS_BRUSHWORK", needs.brushwork),
             ("HAS_HAZE", needs.haze),
             ("HAS_GRADE", needs.grade),
+            ("HAS_LIGHTMAP", needs.lightmap),
+            ("HAS_GATHERED", needs.gathered),
         ];
         let (module, constants) = (&self.module, &constants.map(|(name, is_on)| (name, f64::from(is_on))));
         let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
@@ -197,7 +234,7 @@ fn tests(state: State, buffer: TestBuffer) -> wgpu::DepthStencilState {
         depth_write_enabled: Some(state.depth_write),
         depth_compare: Some(if state.depth_test { CompareFunction::GreaterEqual } else { CompareFunction::Always }),
         stencil: match buffer {
-            TestBuffer::Depth => wgpu::StencilState::default(),
+            TestBuffer::Depth | TestBuffer::Survey => wgpu::StencilState::default(),
             TestBuffer::Clip => wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff },
         },
         bias: wgpu::DepthBiasState::default(),

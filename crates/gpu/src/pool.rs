@@ -60,7 +60,7 @@ impl TexturePool {
         let (drawn, read) = (TextureUsages::RENDER_ATTACHMENT, TextureUsages::TEXTURE_BINDING);
         let (format, sample_count, usage): (TextureFormat, _, _) = match role {
             Role::MultisampledColor => (COLOR, SAMPLE_COUNT, drawn),
-            Role::Test(buffer) => (buffer.format(), SAMPLE_COUNT, drawn),
+            Role::Test(buffer) => (buffer.format(), buffer.sample_count(), drawn),
             Role::Resolved(_) | Role::Finished(_) => (COLOR, 1, drawn | read | TextureUsages::COPY_SRC),
             Role::Image(_) => (COLOR, 1, read | TextureUsages::COPY_DST),
         };
@@ -78,18 +78,19 @@ impl TexturePool {
         let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
         let binding = usage
             .contains(read)
-            .then(|| bind(&self.device, &self.source_layout, wgpu::BindingResource::TextureView(&view)));
+            .then(|| bind(&self.device, &self.source_layout, [wgpu::BindingResource::TextureView(&view)]));
         Pooled { texture, view, binding }
     }
 }
 
-/// A bind group of one resource.
-pub(crate) fn bind(
+/// A bind group of resources that are numbered from 0.
+pub(crate) fn bind<'a>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    resource: wgpu::BindingResource,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
-    let entries = [wgpu::BindGroupEntry { binding: 0, resource }];
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 

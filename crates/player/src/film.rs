@@ -6,6 +6,7 @@ use crate::compose::{Composed, compose};
 use crate::transition::{self, Source};
 use reelwright_draw::art::{Art, Node};
 use reelwright_draw::{Blend, ItemId, Pass, TargetName};
+use reelwright_light::Workshop;
 use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::TransitionKind;
 use reelwright_util::{Seed, SizePx};
@@ -40,11 +41,11 @@ impl Player {
         reel.passes.extend(self.finish.post(grain).map(|post| Pass::Post { target: reel.last, post }));
     }
 
-    pub(crate) fn film(&self, frame: u32) -> Result<Composed, Box<Diagnostic>> {
+    pub(crate) fn film(&self, frame: u32, workshop: &Workshop) -> Result<Composed, Box<Diagnostic>> {
         let (playing, output) = (self.scene_at(frame), &self.job.job().output);
         let (shot, size) = (playing.shot_at(frame), output.size());
         let frames = playing.frames_of_shot(shot);
-        let mut composed = compose(&playing, shot, frame, TargetName::Stage)?;
+        let mut composed = compose(&playing, shot, frame, TargetName::Stage, workshop)?;
         let mut reel = Reel { passes: std::mem::take(&mut composed.passes), last: TargetName::Stage, size };
         let way_in = transition::way_in(shot, &frames, frame);
         let before = way_in.filter(|mix| mix.kind != TransitionKind::DipToBlack).and(frames.start.checked_sub(1));
@@ -52,7 +53,8 @@ impl Player {
             .map(|before| (self.scene_at(before), before))
             .filter(|(playing, before)| playing.shot_at(*before).out.is_none());
         if let Some((mix, (playing, before))) = way_in.zip(leaving.as_ref()) {
-            reel.passes.extend(compose(playing, playing.shot_at(*before), frame, TargetName::LeavingStage)?.passes);
+            reel.passes
+                .extend(compose(playing, playing.shot_at(*before), frame, TargetName::LeavingStage, workshop)?.passes);
             let art = mix.art(Source::Target(TargetName::LeavingStage), Source::Target(TargetName::Stage), size);
             reel.add(TargetName::Transition, art);
         }

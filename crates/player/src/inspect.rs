@@ -24,6 +24,9 @@ pub struct Inspection {
     elements: Vec<InspectedElement>,
     /// The overlay layers that are alive, from the bottom up.
     layers: Vec<reelwright_overlay::Resolved>,
+    /// The scene's nodes, in the order in which they are run.
+    graph: Vec<crate::graph::Planned>,
+    /// The passes that they, the transition, post and the overlays come to.
     plan: Vec<Step>,
     draw: Counts,
     /// Frames with the same digest have the same pixels.
@@ -70,6 +73,8 @@ struct Heights {
 enum Step {
     Card { target: String, size_px: [u32; 2] },
     View { target: String, size_px: [u32; 2] },
+    Survey { target: String, size_px: [u32; 2] },
+    Gather { target: String },
     Composite { target: String },
     Post { target: String },
 }
@@ -121,7 +126,7 @@ struct Counts {
 impl Player {
     pub fn inspect(&self, frame: u32) -> Result<Inspection, Box<Diagnostic>> {
         let playing = self.scene_at(frame);
-        let composed = self.film(frame)?;
+        let composed = self.film(frame, &Default::default())?;
         let list = Frame { passes: composed.passes };
         let mut draw = Counts::default();
         let name = |target: &TargetName| match target {
@@ -134,6 +139,9 @@ impl Player {
             TargetName::Overlays => "overlays".into(),
             TargetName::Page => "page".into(),
             TargetName::Card(id) => format!("card-{:016x}", id.0),
+            TargetName::Survey(id) => format!("survey-{:016x}", id.0),
+            TargetName::Lit(id) => format!("lit-{:016x}", id.0),
+            TargetName::Gathered(id) => format!("gathered-{:016x}", id.0),
         };
         let step = |pass: &Pass| match pass {
             Pass::Art { target: target @ TargetName::Card(_), art } => {
@@ -147,6 +155,10 @@ impl Player {
                 draw.faces += solids.map(|item| item.mesh.faces().len()).sum::<usize>();
                 Step::View { target: name(target), size_px: [view.camera.size.width, view.camera.size.height] }
             }
+            Pass::Survey { target, view } => {
+                Step::Survey { target: name(target), size_px: [view.camera.size.width, view.camera.size.height] }
+            }
+            Pass::Gather { target, .. } => Step::Gather { target: name(target) },
             Pass::Post { target, .. } => Step::Post { target: name(target) },
         };
         let plan = list.passes.iter().map(step).collect();
@@ -182,6 +194,7 @@ impl Player {
             camera: playing.camera_state(frame),
             actors: actors.collect(),
             layers: self.overlays.layers(frame),
+            graph: playing.plan.graph.planned(),
             plan,
             draw,
             digest: list.digest().to_string(),

@@ -14,6 +14,7 @@ mod direct;
 mod effects;
 mod film;
 mod gallery;
+mod graph;
 mod idle;
 pub mod inspect;
 mod living;
@@ -38,18 +39,22 @@ use reelwright_character::performer::Shown;
 use reelwright_character::{ActorState, Figure, Pose};
 use reelwright_draw::Frame;
 use reelwright_fx::{Event, Particle};
+use reelwright_light::{Lightmap, Workshop};
 use reelwright_overlay::Overlays;
 use reelwright_script::{Registry, System};
 use reelwright_spec::doc::{Documents, Gesture, Scene, Set};
 use reelwright_spec::{Diagnostic, Diagnostics, Draft, LoadedJob};
 use reelwright_stage::{Gallery, Layout, Moves, Placing, Stage};
 use reelwright_style::{Finish, Look};
+use reelwright_util::Digest;
 use scene::{Playing, ScenePlan};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// How many laid-out sets are kept: those on either side of a cut.
 const ACROSS_A_CUT: usize = 2;
+/// Enough for a story that cuts between a few sets. Any other is read back from the store.
+const LIGHTMAPS_KEPT: usize = 4;
 
 /// A job, ready to be asked for any frame.
 pub struct Player {
@@ -67,7 +72,9 @@ pub struct Player {
     placings: Cache<(String, Moves), Placing>,
     stages: Cache<(String, Moves), Stage>,
     plans: Cache<usize, ScenePlan>,
-    casts: Cache<compose::Sitting, Vec<Shown>>,
+    casts: Cache<graph::cast::Sitting, Vec<Shown>>,
+    lightmaps: Cache<Digest, Lightmap>,
+    static_work: Mutex<BTreeMap<&'static str, usize>>,
 }
 
 impl Player {
@@ -109,6 +116,8 @@ impl Player {
             plans: Cache::new(threads.max(ACROSS_A_CUT)),
             // Each thread holds one drawing for its next frame, and two in a transition.
             casts: Cache::new(2 * threads),
+            lightmaps: Cache::new(LIGHTMAPS_KEPT),
+            static_work: Mutex::default(),
             job,
         };
         problems.errors.extend(player.try_scripts());
@@ -142,7 +151,21 @@ impl Player {
 
     /// The draw list for a frame of the episode. The job must have a timeline. Only a script can make it fail.
     pub fn evaluate(&self, frame: u32) -> Result<Frame, Box<Diagnostic>> {
-        Ok(Frame { passes: self.film(frame)?.passes })
+        self.evaluate_in(frame, &Workshop::default())
+    }
+
+    /// The same, with threads and a store for any bake that it needs.
+    pub fn evaluate_in(&self, frame: u32, workshop: &Workshop) -> Result<Frame, Box<Diagnostic>> {
+        Ok(Frame { passes: self.film(frame, workshop)?.passes })
+    }
+
+    /// How often each kind of work that should not follow the camera has been done.
+    pub fn static_work(&self) -> BTreeMap<&'static str, usize> {
+        self.static_work.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn count_static_work(&self, kind: &'static str) {
+        *self.static_work.lock().unwrap_or_else(PoisonError::into_inner).entry(kind).or_default() += 1;
     }
 
     /// The first frame of the cast's drawing that is held at `frame`.

@@ -47,6 +47,16 @@ impl Player {
         Living { player: self, scene, frame, sight: Sight::Rough, found_m: RefCell::default() }
     }
 
+    /// The elements that a scene's tracks or its set's scripts may move, each with a move that leaves it at rest.
+    pub(crate) fn movers(&self, scene: &Scene) -> Moves {
+        scene
+            .elements
+            .keys()
+            .chain(self.systems[&scene.set].entities.keys())
+            .map(|id| (id.clone(), Move::default()))
+            .collect()
+    }
+
     /// The first fault in each scene's scripts, on every frame if that is cheap and otherwise on frames spread over it.
     pub(crate) fn try_scripts(&self) -> Vec<Diagnostic> {
         let timeline = &self.documents().timeline;

@@ -1,6 +1,7 @@
 //! A scene in play, and what is worked out once for the whole of it.
 
 use crate::Player;
+use crate::graph::Graph;
 use crate::props::Carry;
 use crate::speech::Dialogue;
 use crate::transition;
@@ -22,6 +23,7 @@ pub struct ScenePlan {
     /// In the order in which they start.
     pub carries: Vec<Carry>,
     pub marks: Vec<Mark>,
+    pub graph: Graph,
 }
 
 impl ScenePlan {
@@ -49,6 +51,7 @@ impl ScenePlan {
                 .collect(),
             carries: crate::props::plan(player, scene, &travels),
             marks: player.build_marks(scene),
+            graph: Graph::new(player, scene),
             travels,
         }
     }

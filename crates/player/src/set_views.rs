@@ -1,12 +1,14 @@
 //! The pictures of a `set_views` job: each set with nobody on it.
 
 use crate::Player;
-use crate::compose::{background, layered};
+use crate::compose::background;
 use crate::film::Reel;
+use crate::graph::glass::{Glazier, Lit};
+use crate::graph::{Layer, flatten};
 use glam::Vec3;
 use reelwright_draw::{Camera, Frame, Pass, TargetName, View};
 use reelwright_spec::doc::Set;
-use reelwright_stage::{Moves, Placing, room_m};
+use reelwright_stage::{Dressing, Moves, Placing, Selection, room_m};
 use reelwright_util::SizePx;
 use reelwright_util::math::heading;
 
@@ -80,14 +82,21 @@ impl Player {
     /// The set and the lighting preset are given by their places in their lists.
     pub(crate) fn set_view(&self, set: usize, preset: usize, angle: Angle) -> Frame {
         let (set, output) = (&self.documents().sets[set], &self.job.job().output);
-        let (stage, preset) =
-            (self.staged(set, Moves::new()), set.lighting.get(preset).map(|preset| preset.id.as_str()));
+        let (stage, selection) = (self.staged(set, Moves::new()), &Selection::default());
         let (camera, light) =
             (camera(set, &self.placed(&set.id, Moves::new()), angle, output.size()), stage.preset(preset));
-        let scenery = stage.scenery(&camera, light, &[], &[]);
-        let (mut items, veils) = layered(scenery.items);
-        items.extend(scenery.decals.into_iter().chain(crate::sorting::far_to_near(veils, camera.position_m)));
-        let background = background(scenery.background, output.transparent);
+        let scenery = stage.scenery(&camera, light, &[], &[], &Dressing { selection, indirect: &|_| None });
+        let ((color, solids), glazings) = (stage.backdrop(&camera), stage.glazings(selection, camera.position_m));
+        let veils = Glazier::new(set, Moves::new()).draw(
+            self,
+            set,
+            &glazings,
+            &camera,
+            Lit { presets: ([preset; 2], 1.0), baked: None },
+        );
+        let items = flatten([scenery.into(), Layer { solids, veils, ..Layer::default() }].iter(), camera.position_m);
+        let (background, preset) =
+            (background(color, output.transparent), set.lighting.get(preset).map(|preset| preset.id.as_str()));
         let view = View { camera, background, lights: light.lights.clone(), look: self.look.cel, items };
         let mut reel = Reel {
             passes: vec![Pass::View { target: TargetName::Stage, view }],

@@ -1,12 +1,13 @@
 //! Puts see-through things in the order in which they must be drawn.
 
-use glam::Vec3;
-use reelwright_draw::Item;
+use glam::{Affine3A, Vec3};
+use reelwright_draw::{Item, Mesh};
 
 /// A mesh no thicker than this share of its radius is a pane.
 const PANE_THICKNESS: f32 = 0.3;
 
 /// Items that keep their own order.
+#[derive(Clone)]
 pub struct Veil {
     centre_m: Vec3,
     /// The normal and the radius, if it is a pane.
@@ -22,18 +23,22 @@ impl From<reelwright_fx::Drawn> for Veil {
 
 impl From<Item> for Veil {
     fn from(item: Item) -> Veil {
-        let ((centre_m, radius_m), mesh) = (item.mesh.bounding_ball_m(), &item.mesh);
+        Veil::in_place_of(&item.mesh.clone(), item.world_from_mesh, vec![item])
+    }
+}
+
+impl Veil {
+    /// Items that are sorted as a mesh would be.
+    pub fn in_place_of(mesh: &Mesh, world_from_mesh: Affine3A, items: Vec<Item>) -> Veil {
+        let (centre_m, radius_m) = mesh.bounding_ball_m();
         let is_thin_along = |axis: &Vec3| {
             let mut corners = mesh.faces().iter().flat_map(|face| mesh.corners(face));
             corners.all(|corner| (corner.position_m - centre_m).dot(*axis).abs() * 2.0 <= radius_m * PANE_THICKNESS)
         };
         let thin_axes: Vec<_> = Vec3::AXES.into_iter().filter(is_thin_along).collect();
-        let pane = if let [axis] = thin_axes[..] {
-            Some((item.world_from_mesh.transform_vector3(axis), radius_m))
-        } else {
-            None
-        };
-        Veil { centre_m: item.world_from_mesh.transform_point3(centre_m), pane, items: vec![item] }
+        let pane =
+            if let [axis] = thin_axes[..] { Some((world_from_mesh.transform_vector3(axis), radius_m)) } else { None };
+        Veil { centre_m: world_from_mesh.transform_point3(centre_m), pane, items }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::block::{Block, Fill, Patch, Piece, Word};
 use crate::mask::{BLOCK_PX, LINES_PER_PX, Mask, StoredMask, counts, is_empty, rows_of};
 use crate::pixel::{self, ALTERNATE_BYTES};
+use crate::screen::keep_first_samples;
 use crate::setup::Setup;
 use crate::shade::shade;
 use crate::shader::Shader;
@@ -37,7 +38,7 @@ impl Colors {
     pub fn constant(&self, shader: &Shader) -> Option<Word> {
         match shader {
             Shader::Solid(word) => Some(*word),
-            Shader::CelFlat { unlamped, .. } if self.lamps.is_empty() => Some(*unlamped),
+            Shader::CelFlat { unlamped, .. } if self.lamps.is_empty() => *unlamped,
             _ => None,
         }
     }
@@ -134,12 +135,13 @@ impl Colors {
         );
     }
 
-    /// Writes the mean of each pixel's samples over `pixels`.
+    /// Writes the mean of each pixel's samples over `pixels`, or for a survey the first of them.
     #[inline(always)]
     pub fn resolve<S: Simd>(&self, simd: S, setup: &Setup, block: &Block, corner_px: IVec2, pixels: &mut Patch) {
         /// Half of the divisor, which rounds the mean.
         const HALF: u16 = LINES_PER_PX as u16 / 2;
         let mut sums = [[u16x16::splat(simd, HALF); 2]; BLOCK_PX];
+        let mut firsts = Patch::default();
         for piece in &block.pieces {
             let rows = rows_of(u8x32::simd_from(simd, piece.mask));
             let even = match piece.fill {
@@ -154,12 +156,19 @@ impl Colors {
             if block.pieces.len() == 1 {
                 return;
             }
+            if setup.layer.is_survey {
+                keep_first_samples(&mut firsts, pixels, piece.mask.into_iter().step_by(LINES_PER_PX));
+                continue;
+            }
             // Rows outside the piece hold whatever was there, and count for nothing.
             for ((sums, words), lines) in sums.iter_mut().zip(&*pixels).zip(piece.mask.as_chunks().0) {
                 let (words, counts) = (u32x8::simd_from(simd, *words), counts(simd, *lines));
                 sums[0] += (words & ALTERNATE_BYTES).bitcast::<u16x16<S>>() * counts;
                 sums[1] += (words.bitcast::<u16x16<S>>() >> 8) * counts;
             }
+        }
+        if setup.layer.is_survey {
+            return *pixels = firsts;
         }
         for ([even, odd], row) in sums.into_iter().zip(pixels) {
             (even >> 2 | (odd >> 2) << 8).bitcast::<u32x8<S>>().store_array(row);

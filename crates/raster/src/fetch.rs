@@ -9,6 +9,7 @@ use glam::{IVec2, Vec2};
 use reelwright_draw::Picture;
 use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::Placement;
+use reelwright_draw::indirect::Chart;
 use reelwright_style::lanes::{Lanes, Triple};
 
 pub(crate) const IN_PLACE: Placement = Placement { origin_px: IVec2::ZERO, texels_per_px: 1 };
@@ -75,7 +76,7 @@ fn shifted<S: Simd>(simd: S, picture: &Picture, index: u32, [x, y]: [i32; 2], sh
 
 /// A row, with the picture's border carried on outside it.
 #[inline(always)]
-fn clamped(picture: &Picture, x: i32, y: i32) -> [Word; BLOCK_PX] {
+pub(crate) fn clamped(picture: &Picture, x: i32, y: i32) -> [Word; BLOCK_PX] {
     if (0..=picture.size.width as i32 - BLOCK_PX as i32).contains(&x) {
         return fetch(picture, IN_PLACE, x, y.clamp(0, picture.size.height as i32 - 1));
     }
@@ -108,6 +109,49 @@ fn fetch_averaged(picture: &Picture, scale: i32, x: i32, y: i32) -> [Word; BLOCK
     })
 }
 
+/// The pixels at some places, counted along the rows.
+#[inline(always)]
+pub(crate) fn gathered<S: Simd>(picture: &Picture, places: i32x8<S>) -> u32x8<S> {
+    let (words, numbers): (&[Word], _) = (bytemuck::cast_slice(&picture.pixels), places.to_array());
+    u32x8::simd_from(places.simd, std::array::from_fn(|lane| words[numbers[lane] as usize]))
+}
+
+/// Reads a lightmap's colour and alpha bilinearly, in 0..1, at a column and a row of a chart. It never strays into another.
+#[inline(always)]
+pub(crate) fn sample_chart<S: Simd>(
+    atlas: &Picture,
+    chart: &Chart,
+    column: f32x8<S>,
+    row: f32x8<S>,
+) -> (Triple<f32x8<S>>, f32x8<S>) {
+    let (column, row) =
+        (column.at_least(0.0).at_most(row.filled(chart.last.x)), row.at_least(0.0).at_most(row.filled(chart.last.y)));
+    let left = column.floor().at_most(row.filled(chart.last.x - 1.0));
+    let top = row.floor().at_most(row.filled(chart.last.y - 1.0));
+    let width = atlas.size.width as i32;
+    let places = (top + chart.origin.y).to_int::<i32x8<S>>() * width + (left + chart.origin.x).to_int::<i32x8<S>>();
+    let (is_one_texel, mut corners) = (places.simd_eq(places[0]).all_true(), [u32x8::splat(row.simd, 0); 4]);
+    for (corner, step) in corners.iter_mut().zip([0, 1, width, width + 1]) {
+        *corner = match is_one_texel {
+            true => u32x8::splat(row.simd, Word::from_le_bytes(atlas.pixels[(places[0] + step) as usize].0)),
+            false => gathered(atlas, places + step),
+        };
+    }
+    between(corners, column - left, row - top)
+}
+
+/// The colour and alpha, in 0..1, at a place among four texels in two rows.
+#[inline(always)]
+fn between<S: Simd>([a, b, c, d]: [u32x8<S>; 4], across: f32x8<S>, down: f32x8<S>) -> (Triple<f32x8<S>>, f32x8<S>) {
+    let mut mixed = [across; 4];
+    for (index, mixed) in (0..).zip(&mut mixed) {
+        let [a, b, c, d] = [channel(a, index), channel(b, index), channel(c, index), channel(d, index)];
+        let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
+        *mixed = (upper + (lower - upper) * down) * (1.0 / 255.0);
+    }
+    (Triple(mixed[0], mixed[1], mixed[2]), mixed[3])
+}
+
 /// Reads a texture bilinearly at `(u·q, v·q, q)`.
 #[inline(always)]
 pub(crate) fn sample_texture<S: Simd>(
@@ -118,22 +162,16 @@ pub(crate) fn sample_texture<S: Simd>(
     let (simd, u, v) = (q.simd, u / q, v / q);
     let (u, v) = if shape == GradientShape::Radial { ((u * u + v * v).root(), q.filled(0.0)) } else { (u, v) };
     let ((columns, across), (rows, down)) = (straddled(u, picture.size.width), straddled(v, picture.size.height));
-    let (texels, mut corners): (&[Word], _) = (bytemuck::cast_slice(&picture.pixels), [u32x8::splat(simd, 0); 4]);
+    let mut corners = [u32x8::splat(simd, 0); 4];
     for (index, corner) in corners.iter_mut().enumerate() {
-        let places = (rows[index / 2] * picture.size.width as i32 + columns[index % 2]).to_array();
-        *corner = u32x8::simd_from(simd, std::array::from_fn(|lane| texels[places[lane] as usize]));
+        *corner = gathered(picture, rows[index / 2] * picture.size.width as i32 + columns[index % 2]);
     }
     let [a, b, c, d] = corners;
     if ((a ^ b) | (a ^ c) | (a ^ d)).simd_eq(0).all_true() {
         return a;
     }
-    let mut mixed = [q; 4];
-    for (index, mixed) in (0..).zip(&mut mixed) {
-        let [a, b, c, d] = [channel(a, index), channel(b, index), channel(c, index), channel(d, index)];
-        let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
-        *mixed = (upper + (lower - upper) * down) * (1.0 / 255.0);
-    }
-    pack(Triple(mixed[0], mixed[1], mixed[2]), mixed[3])
+    let (color, alpha) = between(corners, across, down);
+    pack(color, alpha)
 }
 
 /// The texels on either side of a share of the way along `count` of them, and how far it is from one to the other.

@@ -15,6 +15,7 @@ mod held;
 mod mask;
 mod outline;
 mod pixel;
+mod screen;
 mod setup;
 mod shade;
 mod shader;
@@ -66,23 +67,40 @@ impl Rasterizer {
 
     /// Draws layers into `picture`, whose memory is used again. Any that `held` has may have been left empty.
     pub fn draw(&self, layers: &[Layer], held: &mut Held, picture: &mut Picture) {
-        let mut cels: Vec<Cel> = Vec::with_capacity(layers.len());
+        let (mut cels, last_readers) = (Vec::<Cel>::with_capacity(layers.len()), held::last_readers(layers));
         // What this frame has no use for goes before anything new is made.
-        held.0.retain(|name, _| layers.iter().any(|layer| layer.name == Some(*name)));
+        held.cels.retain(|name, _| layers.iter().any(|layer| layer.name == Some(*name)));
+        let mut spares = held.spares(picture);
         for (index, layer) in layers.iter().enumerate() {
-            let mut cel = layer.name.and_then(|name| held.0.remove(&name)).unwrap_or_default();
+            let is_composite = held::is_composite(layer, layers);
+            let mut cel =
+                layer.name.and_then(|name| held.cels.remove(&name)).filter(|_| !is_composite).unwrap_or_default();
+            if is_composite {
+                cel.picture = spares.take();
+            }
             if cel.digest != Some(layer.digest) {
                 self.draw_tiles(layer, &layers[..index], &cels, &mut cel);
             }
-            if index + 1 == layers.len() {
-                self.finish(layer, &cel.picture, picture);
-                cel.finished = Cel::default().finished;
-            } else if layer.post.is_some() {
-                self.finish(layer, &cel.picture, &mut cel.finished);
+            for source in (0..index).filter(|&source| last_readers[source] == index) {
+                spares.give(&mut cels[source].finished);
+                if held::is_composite(&layers[source], layers) {
+                    spares.give(&mut cels[source].picture);
+                }
+            }
+            let is_last = index + 1 == layers.len();
+            if is_composite && (is_last || layer.post.is_some()) {
+                std::mem::swap(&mut cel.picture, &mut cel.finished);
+                self.finish(layer, None, &mut cel.finished);
+            } else if is_last || layer.post.is_some() {
+                cel.finished = spares.take();
+                self.finish(layer, Some(&cel.picture), &mut cel.finished);
             }
             cels.push(cel);
         }
-        held.0 = layers.iter().zip(cels).filter_map(|(layer, cel)| Some((layer.name?, cel))).collect();
+        cels.last_mut().into_iter().for_each(|last| std::mem::swap(picture, &mut last.finished));
+        let kept = layers.iter().zip(cels).filter(|(layer, _)| !held::is_composite(layer, layers));
+        held.cels = kept.filter_map(|(layer, cel)| Some((layer.name?, cel))).collect();
+        held.spares = spares.into_wanted();
     }
 
     fn draw_tiles(&self, layer: &Layer, earlier: &[Layer], drawn: &[Cel], cel: &mut Cel) {
@@ -107,12 +125,12 @@ impl Rasterizer {
         (cel.digest, cel.tile_keys) = (Some(layer.digest), keys);
     }
 
-    fn finish(&self, layer: &Layer, drawn: &Picture, finished: &mut Picture) {
+    /// Applies a layer's post effects to a copy of `drawn`, or if there is none to what `finished` already shows.
+    fn finish(&self, layer: &Layer, drawn: Option<&Picture>, finished: &mut Picture) {
         finished.resize(layer.size);
         let width = (layer.size.width as usize).max(1);
-        let rows = finished.pixels.par_chunks_mut(width).zip(drawn.pixels.par_chunks(width));
-        rows.enumerate().with_min_len(TILE_PX).for_each(|(y, (row, drawn))| {
-            row.copy_from_slice(drawn);
+        finished.pixels.par_chunks_mut(width).enumerate().with_min_len(TILE_PX).for_each(|(y, row)| {
+            drawn.inspect(|drawn| row.copy_from_slice(&drawn.pixels[y * width..][..width]));
             if let Some(effects) = &layer.post {
                 dispatch!(self.level, simd => finish::finish(simd, bytemuck::cast_slice_mut(row), effects, layer.size, y));
             }

@@ -54,7 +54,7 @@ pub(crate) struct Varyings<'a> {
 impl<'a> Setup<'a> {
     pub fn new(layer: &'a Layer, earlier: &[&'a Picture], stale: &'a [bool]) -> Setup<'a> {
         let [tiles_across, tiles_down] = tile_counts(layer.size);
-        let shader = |batch: &'a Batch| Shader::new(&batch.paint, layer.lighting.as_ref(), earlier);
+        let shader = |batch: &'a Batch| Shader::new(batch, layer.lighting.as_ref(), earlier);
         let mut setup = Setup {
             layer,
             shaders: layer.batches.iter().map(shader).collect(),

@@ -1,20 +1,21 @@
 //! Works out a polygon's colours in a block, eight pixels at a time.
 
 use crate::block::{Patch, Word};
-use crate::fetch::{IN_PLACE, fetch, filtered, sample_texture};
+use crate::fetch::{IN_PLACE, fetch, filtered, sample_chart, sample_texture};
 use crate::mask::{BLOCK_PX, LocalPlane};
 use crate::pixel::{centres, channel, colors_of, pack};
+use crate::screen::Gathered;
 use crate::setup::{Setup, Varyings};
 use crate::shader::{Cel, Coat, Shader};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use reelwright_draw::art::{Filter, GradientShape};
-use reelwright_draw::lower::{Corner, Lighting, SUBPIXELS};
+use reelwright_draw::lower::{Corner, Lighting, SUBPIXELS, SURVEY_SAMPLE_PX};
 use reelwright_draw::{Brushwork, Practical};
 use reelwright_style::cel::{self, Normal};
-use reelwright_style::coat;
 use reelwright_style::lanes::{Lanes, Triple};
+use reelwright_style::{baked, coat, screen};
 use std::ops::Range;
 
 /// Past a sliver's edge `1/w` can run to zero, and distances to infinity.
@@ -48,7 +49,8 @@ pub(crate) fn shade<S: Simd>(
             };
             let even = match lit {
                 &Shader::Solid(word) => Some(word),
-                &Shader::CelFlat { unlamped, .. } if lamps.is_empty() => Some(unlamped),
+                &Shader::CelFlat { unlamped, .. } if lamps.is_empty() => unlamped,
+                Shader::CelFlat { cel, .. } | Shader::CelSmooth(cel) if cel.baked.is_some() => None,
                 Shader::CelFlat { cel, .. } | Shader::CelSmooth(cel) => *varyings
                     .even_color
                     .get_or_init(|| even_color(simd, lit, varyings, &cel.lighting.lights.practicals)),
@@ -120,6 +122,7 @@ impl<'a> Site<'a> {
         const MOST_CHANGE: f32 = 0.1;
         let change = |plane: &LocalPlane| (plane.per_x.abs() + plane.per_y.abs()) * BLOCK_PX as f32;
         let change = match shader {
+            Shader::CelFlat { cel, .. } | Shader::CelSmooth(cel) if cel.baked.is_some() => return None,
             Shader::CelFlat { .. } => change(&self.inverse_w),
             Shader::CelSmooth(_) => change(&self.inverse_w) + self.values.iter().map(change).sum::<f32>() / 2.0,
             _ => return None,
@@ -180,15 +183,31 @@ impl<'a> Site<'a> {
             Shader::Card(picture, placement) => {
                 each_row!(|_, row| u32x8::simd_from(simd, fetch(picture, *placement, left, row)))
             }
+            Shader::Surveyed => each_row!(|y, _| {
+                let (x, y) = (x + (SURVEY_SAMPLE_PX.x - 0.5), y + (SURVEY_SAMPLE_PX.y - 0.5));
+                screen::survey_word(self.inverse_w.at(x, y), self.varying(x, y))
+            }),
+            Shader::Searched(survey, occlusion, bounce) => {
+                each_row!(|_, row| survey.searched(simd, IVec2::new(left, row), occlusion, bounce))
+            }
+            Shader::Smoothed(survey, searched) => {
+                each_row!(|_, row| survey.smoothed(simd, IVec2::new(left, row), searched))
+            }
         }
     }
 
     /// Lays a coat over the colours in `patch`, one step at a time for all rows, which lets the rows overlap in the CPU.
     #[inline(always)]
-    fn coat<S: Simd>(&self, simd: S, Coat { cel, print }: &Coat, rows: Range<usize>, patch: &mut Patch) {
+    fn coat<S: Simd>(&self, simd: S, Coat { cel, gathered, print }: &Coat, rows: Range<usize>, patch: &mut Patch) {
         let (x, Lighting { camera, look, .. }) = (centres(simd, 0), cel.lighting);
         let (mut factors, to_unit) = ([x.filled(1.0); BLOCK_PX], x.filled(1.0 / 255.0));
         let Brushwork { strength, axes, offset } = cel.surface.brushwork;
+        if let Some(gathered) = gathered {
+            self.shade_and_bounce(simd, cel, gathered, rows.clone(), patch);
+            if strength == 0.0 && print.is_none() && look.haze_per_m == 0.0 {
+                return;
+            }
+        }
         if strength > 0.0 {
             let at_eye = offset + Vec2::new(axes[0].dot(camera.position_m), axes[1].dot(camera.position_m));
             let (along, across) = (self.ray_along(cel, axes[0]), self.ray_along(cel, axes[1]));
@@ -223,6 +242,27 @@ impl<'a> Site<'a> {
     }
 
     #[inline(always)]
+    fn shade_and_bounce<S: Simd>(
+        &self,
+        simd: S,
+        cel: &Cel,
+        gathered: &Gathered,
+        rows: Range<usize>,
+        patch: &mut Patch,
+    ) {
+        let to_unit = f32x8::splat(simd, 1.0 / 255.0);
+        let mut found = [[to_unit; 4]; BLOCK_PX];
+        if gathered.read(simd, self.corner_px, self.inverse_w, rows.clone(), &mut found) {
+            for row in rows {
+                let (words, [red, green, blue, occlusion]) = (u32x8::simd_from(simd, patch[row]), found[row]);
+                let color = colors_of(words).scaled(to_unit);
+                let color = screen::shaded(color, cel.surface, gathered.tint, occlusion, Triple(red, green, blue));
+                pack(color, channel(words, 3) * to_unit).store_array(&mut patch[row]);
+            }
+        }
+    }
+
+    #[inline(always)]
     fn flat<S: Simd>(&self, cel: &Cel, normal: Vec3, light: Vec3, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
         let light = self.with_lamps(cel, Triple::splat(x, light), Triple::splat(x, normal), x, y);
         pack(cel::color(cel.surface, light, Triple::splat(x, Vec3::ZERO)), x.filled(cel.surface.opacity))
@@ -242,11 +282,14 @@ impl<'a> Site<'a> {
             x,
             y,
         );
-        let sheen = cel::sheen(lights, look, normal, ray.scaled(-ray.inverse_length()), key);
+        let sheen = match cel.baked {
+            Some((baked, _)) if baked.is_whole => Triple::splat(x, Vec3::ZERO),
+            _ => cel::sheen(lights, look, normal, ray.scaled(-ray.inverse_length()), key),
+        };
         pack(cel::color(cel.surface, light, sheen), x.filled(cel.surface.opacity))
     }
 
-    /// `light` with the lamps' pools added.
+    /// `light` with the lamps' pools added, and any lightmap.
     #[inline(always)]
     fn with_lamps<S: Simd>(
         &self,
@@ -256,10 +299,20 @@ impl<'a> Site<'a> {
         x: f32x8<S>,
         y: f32x8<S>,
     ) -> Triple<f32x8<S>> {
+        if let Some((baked, chart)) = cel.baked {
+            let (at_eye, w) = (chart.texel_of(cel.lighting.camera.position_m), self.distance(x, y));
+            let column = self.ray_along(cel, chart.axes[0] / chart.step_m.x).at(x, y) * w + at_eye.x;
+            let row = self.ray_along(cel, chart.axes[1] / chart.step_m.y).at(x, y) * w + at_eye.y;
+            let (texel, openness) = sample_chart(baked.atlas.picture(), chart, column, row);
+            light = baked::light(baked, light - Triple::splat(x, cel.lighting.lights.ambient), texel, openness);
+        }
         if !self.lamps.is_empty() {
             let position_m =
                 self.ray(cel, x, y).scaled(self.distance(x, y)) + Triple::splat(x, cel.lighting.camera.position_m);
             for lamp in self.lamps {
+                if cel.baked.is_some() && lamp.unbaked_share == 0.0 {
+                    continue;
+                }
                 light = light + Triple::weighted(cel::pool_level(lamp, position_m, normal), lamp.color);
             }
         }

@@ -9,6 +9,7 @@ use crate::twins::{Claim, Twins};
 use crate::{Outcome, Renderer, encode};
 use reelwright_draw::lower::lower;
 use reelwright_draw::{Frame, Picture};
+use reelwright_light::Workshop;
 use reelwright_player::{Player, Subject};
 use reelwright_raster::Held;
 use reelwright_spec::result::{OutputFile, RenderResult};
@@ -19,6 +20,7 @@ pub struct Studio<'a> {
     pub player: &'a Player,
     pub renderer: &'a Renderer,
     pub folder: &'a Folder,
+    pub workshop: Workshop<'a>,
     pub subjects: &'a [(Subject, String)],
     /// The run's job and engine.
     pub begun: &'a RenderResult,
@@ -42,13 +44,19 @@ pub struct Desk<'a> {
 }
 
 /// The draw list for a subject. A contact sheet's frames must be drawn first, which is done in `scratch`.
-pub fn draw_list(player: &Player, subject: &Subject, renderer: &Renderer, scratch: &mut Picture) -> Outcome<Frame> {
+pub fn draw_list(
+    player: &Player,
+    subject: &Subject,
+    renderer: &Renderer,
+    workshop: &Workshop,
+    scratch: &mut Picture,
+) -> Outcome<Frame> {
     Ok(match subject {
-        &Subject::Frame(frame) => player.evaluate(frame)?,
+        &Subject::Frame(frame) => player.evaluate_in(frame, workshop)?,
         &Subject::Sheet(sheet) => player.evaluate_sheet(sheet),
         Subject::Thumbnails(frames) => {
             let thumbnail = |&frame: &u32| {
-                let drawn = renderer.draw(&player.evaluate(frame)?, scratch);
+                let drawn = renderer.draw(&player.evaluate_in(frame, workshop)?, scratch);
                 drawn.map(|()| (frame, encode::resized(scratch, player.thumbnail_size())))
             };
             player.contact_sheet(frames.iter().map(thumbnail).collect::<Result<_, _>>()?)
@@ -88,7 +96,10 @@ impl<'a> Desk<'a> {
             return self.keep(index, entry);
         }
         self.shown.take_if(|_| matches!(subject, Subject::Thumbnails(_)));
-        let list = tally.timed(|sec| &mut sec.evaluate, || draw_list(player, subject, renderer, &mut self.picture))?;
+        let list = tally.timed(
+            |sec| &mut sec.evaluate,
+            || draw_list(player, subject, renderer, &self.studio.workshop, &mut self.picture),
+        )?;
         let mut digester = Digester::default();
         digester.value(list.digest().0).value(wanted.transparent);
         let picture = digester.finish();

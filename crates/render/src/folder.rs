@@ -11,7 +11,7 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 pub const RESULT: &str = "result.json";
-/// Journals and temporary files are kept in here, and nothing outside it is ever removed.
+/// Journals, bakes and temporary files are kept in here, and nothing outside it is ever removed.
 const OWN: &str = ".reelwright";
 const PART: &str = "part";
 /// A file of a run's own that has been left alone for this long has no run behind it.
@@ -92,6 +92,16 @@ impl Folder {
     pub fn write_result(&self, result: &RenderResult) -> Result<(), Box<Diagnostic>> {
         let text = serde_json::to_string_pretty(result).expect("a result has only text for keys") + "\n";
         self.write(RESULT, text.as_bytes())
+    }
+
+    /// Writes a file among those that runs keep for themselves.
+    pub fn write_own(&self, name: &str, pieces: &[&[u8]]) -> Result<(), Box<Diagnostic>> {
+        let mut part = Part { destination: self.own.join(name), ..self.begin(name)? };
+        pieces
+            .iter()
+            .try_for_each(|piece| part.file.as_file_mut().write_all(piece))
+            .map_err(|error| part.unwritable(&error))?;
+        part.rename()
     }
 
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<(), Box<Diagnostic>> {

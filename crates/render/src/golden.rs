@@ -66,7 +66,10 @@ impl Goldens {
     pub fn draw(&self, index: usize, renderer: &Renderer) -> Outcome<RgbaImage> {
         let (_, job, subject) = &self.pictures[index];
         let (mut picture, mut samples) = (Picture::clear(SizePx::new(0, 0)), Vec::new());
-        renderer.draw(&draw_list(&self.players[*job], subject, renderer, &mut picture)?, &mut picture)?;
+        renderer.draw(
+            &draw_list(&self.players[*job], subject, renderer, &Default::default(), &mut picture)?,
+            &mut picture,
+        )?;
         encode::samples(&picture, true, &mut samples);
         Ok(RgbaImage::from_raw(picture.size.width, picture.size.height, samples)
             .expect("there are four samples to a pixel"))

@@ -4,6 +4,7 @@
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 mod backend;
+mod bakes;
 pub mod compare;
 mod crew;
 mod desk;

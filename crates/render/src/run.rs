@@ -1,5 +1,6 @@
 //! Runs a job to its end, or until it is stopped.
 
+use crate::bakes::Bakes;
 use crate::crew::Crew;
 use crate::desk::{Desk, Studio};
 use crate::folder::Folder;
@@ -7,6 +8,7 @@ use crate::journal::{Entry, History, Journal};
 use crate::movie::Movie;
 use crate::twins::Twins;
 use crate::{BUILD, Outcome, Renderer};
+use reelwright_light::Workshop;
 use reelwright_player::{Player, Subject};
 use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, StageSec, Status};
 use reelwright_spec::{Code, Diagnostic};
@@ -143,11 +145,13 @@ pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunErr
         let renderer = renderer.as_ref().map_err(Clone::clone)?;
         let (history, twins) = (History::read(&folder, subjects.iter().map(|subject| &subject.1)), Twins::default());
         let (journal, reuse) = (Journal::begin(&folder, &begun)?, (!options.force).then_some((&history, &twins)));
+        let bakes = Bakes::new(&folder, !options.force);
         let made = with_movie(player, &folder, |movie| {
             let studio = Studio {
                 player,
                 renderer,
                 folder: &folder,
+                workshop: Workshop { store: Some(&bakes), threads: NonZeroUsize::new(crew.threads()) },
                 subjects: &subjects,
                 begun: &begun,
                 journal: &journal,

@@ -46,6 +46,9 @@ pub enum Code {
     /// Something depends on itself.
     #[serde(rename = "reference.cycle")]
     Cycle,
+    /// A wire of a graph joins an output and an input that do not fit.
+    #[serde(rename = "graph.wrong_wire")]
+    WrongWire,
     /// A set piece that is drawn as a magenta placeholder.
     #[serde(rename = "set.unsupported_piece")]
     UnsupportedPiece,

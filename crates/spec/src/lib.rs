@@ -11,6 +11,7 @@ pub mod curve;
 pub mod diagnostic;
 pub mod doc;
 pub mod frame_list;
+pub mod graph;
 pub mod limits;
 pub mod lip_sync;
 pub mod load;

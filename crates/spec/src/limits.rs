@@ -29,5 +29,7 @@ pub const LAYER_TEXT_BYTES: usize = 20_000;
 /// One file of subtitles, and the subtitles in all of a job's layers.
 pub const SUBTITLE_BYTES: u64 = 4 << 20;
 pub const SUBTITLES: usize = 100_000;
+/// A lightmap's photons times its bounces, where light in flight must keep the time of each.
+pub const TIMED_LANDINGS: u32 = 8_000_000;
 /// The text of one script.
 pub const SCRIPT_BYTES: u64 = 1 << 20;

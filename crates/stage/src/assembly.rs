@@ -6,6 +6,7 @@ use crate::layout::{Built, PlacedElement, Placing};
 use crate::world::{Aabb, BoxIndex, WorldFace, world_faces};
 use glam::Affine3A;
 use reelwright_draw::{Blend, Brushwork, Camera, Depth, Item, ItemId, Material, Mesh};
+use reelwright_spec::doc::Glass;
 use reelwright_style::Look;
 use reelwright_util::{Seed, Srgba};
 use std::collections::BTreeMap;
@@ -20,6 +21,8 @@ pub(crate) const DECAL_LAYER: u8 = 2 * COPLANAR_RANKS;
 /// One solid of an element.
 pub(crate) struct Part {
     pub id: ItemId,
+    /// The solid that it is, or lies on.
+    pub solid: ItemId,
     pub element: usize,
     pub mesh: Arc<Mesh>,
     pub faces: Vec<WorldFace>,
@@ -35,6 +38,8 @@ pub(crate) struct Part {
     pub rank: u8,
     /// What is printed on it, if it is a decal.
     pub print: Option<Arc<Print>>,
+    /// What it is made of, if it is glass, and whether it is a ball. Only its ink is then drawn here.
+    pub glass: Option<(Glass, bool)>,
 }
 
 impl Part {
@@ -45,6 +50,7 @@ impl Part {
         let Built { mesh, convex, color, ink_share } = built;
         Some(Part {
             id,
+            solid: id,
             element,
             mesh: mesh.clone(),
             faces,
@@ -57,6 +63,7 @@ impl Part {
             brushwork: Brushwork::default(),
             rank: 0,
             print: None,
+            glass: None,
         })
     }
 
@@ -66,7 +73,7 @@ impl Part {
     }
 
     pub fn is_opaque(&self) -> bool {
-        self.color.alpha() == 1.0
+        self.color.alpha() == 1.0 && self.glass.is_none()
     }
 }
 
@@ -91,17 +98,19 @@ pub struct Assembly {
 pub(crate) struct Gated {
     pub item: Item,
     pub elements: [usize; 2],
+    pub solid: ItemId,
 }
 
 impl Assembly {
-    /// Its items' ids are children of `id`.
+    /// A prop's, in which nothing is glass. Its items' ids are children of `id`.
     pub fn new(id: ItemId, placing: &Placing) -> Assembly {
         let mut assembly = Assembly::unjoined(id, placing);
+        assembly.parts.iter_mut().for_each(|part| part.glass = None);
         assembly.join();
         assembly
     }
 
-    /// The same, with no contacts yet, so that more parts can be added.
+    /// One with no contacts yet, so that more parts can be added.
     pub(crate) fn unjoined(id: ItemId, placing: &Placing) -> Assembly {
         let mut assembly = Assembly {
             elements: Vec::new(),
@@ -121,10 +130,12 @@ impl Assembly {
                 let lit = |brightness: f32| Srgba::from_linear(color.linear() * brightness).faded(color.alpha());
                 let color = placed.brightness.map_or(color, lit).faded(element.opacity);
                 let casts_shadow = element.casts_shadow && placed.gates.is_empty() && color.alpha() == 1.0;
+                let glass = element.glass.filter(|_| is_body).map(|glass| (glass, element.is_glass_ball()));
                 Some(Part {
                     color,
+                    glass,
                     emissive: element.emissive.share(),
-                    casts_shadow,
+                    casts_shadow: casts_shadow && glass.is_none_or(|(_, is_ball)| is_ball),
                     ..Part::new(id, number, built, placed.world_from_element)?
                 })
             };
@@ -137,6 +148,7 @@ impl Assembly {
                 assembly.decals.extend(part.map(|part| Part {
                     color: Srgba::WHITE,
                     print: Some(print.clone()),
+                    solid: id.nth(0),
                     ..part
                 }));
             }
@@ -180,10 +192,10 @@ impl Assembly {
         parts.sort_by(|a, b| b.bounds.size_m().length().total_cmp(&a.bounds.size_m().length()));
         let placed = |part: &Part, item: Item| {
             let world_from_mesh = self.elements[part.element].world_from_element;
-            Gated { item: Item { world_from_mesh, ..item }, elements: [part.element; 2] }
+            Gated { item: Item { world_from_mesh, ..item }, elements: [part.element; 2], solid: part.solid }
         };
         let mut items = Vec::new();
-        for &part in &parts {
+        for &part in parts.iter().filter(|part| part.glass.is_none()) {
             let item = Item::new(part.id, part.mesh.clone(), part.material(look, 1.0));
             let item = Item { depth: Depth { layer: 2 * part.rank, ..Depth::SOLID }, ..item };
             items.push(placed(part, if part.is_opaque() { item } else { item.blended(Blend::Alpha) }));
@@ -201,7 +213,7 @@ impl Assembly {
                 let [small, large] = parts.map(|index| &self.parts[index]);
                 if small.color.alpha() > 0.0 && large.color.alpha() > 0.0 {
                     let item = Item::new(small.id.child(&large.id.0.to_string()), mesh.clone(), ink(small));
-                    items.push(Gated { item, elements: [small.element, large.element] });
+                    items.push(Gated { item, elements: [small.element, large.element], solid: small.solid });
                 }
             }
         }
@@ -226,15 +238,23 @@ impl Assembly {
         Some(Item { material, depth: Depth { layer: DECAL_LAYER, ..Depth::SOLID }, ..item }.blended(Blend::Alpha))
     }
 
-    /// Every decal that a camera can see, in full light.
+    /// A decal in full light.
+    pub(crate) fn decal_item(
+        &self,
+        decal: &Part,
+        look: &Look,
+        world_from_assembly: Affine3A,
+        camera: &Camera,
+    ) -> Option<Item> {
+        let world_from_mesh = world_from_assembly * self.elements[decal.element].world_from_element;
+        let item = Item::new(decal.id, decal.mesh.clone(), decal.material(look, 1.0));
+        self.printed(decal, Item { world_from_mesh, ..item }, world_from_assembly, camera)
+    }
+
+    /// Every one that a camera can see.
     pub fn decal_items(&self, look: &Look, world_from_assembly: Affine3A, camera: &Camera) -> Vec<Item> {
         let seen = self.decals.iter().filter(|decal| self.elements[decal.element].is_seen_from(camera.position_m));
-        let item = |decal: &Part| {
-            let world_from_mesh = world_from_assembly * self.elements[decal.element].world_from_element;
-            let item = Item::new(decal.id, decal.mesh.clone(), decal.material(look, 1.0));
-            self.printed(decal, Item { world_from_mesh, ..item }, world_from_assembly, camera)
-        };
-        seen.filter_map(item).collect()
+        seen.filter_map(|decal| self.decal_item(decal, look, world_from_assembly, camera)).collect()
     }
 
     /// Every face and line, moved as one.

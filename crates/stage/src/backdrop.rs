@@ -38,22 +38,47 @@ const NEBULA: [Srgba; 2] = [Srgba::rgb(0x1c5a78), Srgba::rgb(0x5a2f86)];
 /// How steeply the strokes of a night sky and of a day sky slant.
 const SLANTS_DEG: [f32; 2] = [24.0, 4.0];
 
+/// A backdrop's broad colours, without its stars, clouds and paint.
+#[derive(Clone, Copy)]
+pub struct Sky {
+    kind: BackdropKind,
+    background: Srgba,
+    horizon: Srgba,
+}
+
+impl Sky {
+    pub fn of(backdrop: &Backdrop, look: &Look) -> Sky {
+        let color = |default: Srgba| backdrop.color.map_or(default, |color| color.0);
+        let background = match backdrop.kind {
+            BackdropKind::Color => color(Srgba::BLACK),
+            BackdropKind::Starfield => color(SPACE),
+            BackdropKind::Sky => color(ZENITH).opaque(),
+        };
+        // The ground fades into the atmosphere, so the sky must meet it in that colour.
+        let horizon =
+            if look.cel.haze_per_m > 0.0 { look.haze } else { background.mix(haze_under(background), SKY_RINGS[0].1) };
+        Sky { kind: backdrop.kind, background, horizon }
+    }
+
+    pub fn color_toward(&self, way: Vec3) -> Srgba {
+        match self.kind {
+            BackdropKind::Sky => sky_at(elevation_deg_of(way), self.background, self.horizon),
+            _ => self.background,
+        }
+    }
+}
+
 /// The colour behind everything, and the items in front of it, centred on the origin.
 pub(crate) fn build(backdrop: &Backdrop, id: ItemId, look: &Look) -> (Srgba, Vec<Item>) {
-    let color = |default: Srgba| backdrop.color.map_or(default, |color| color.0);
-    let (seed, paint) = (Seed(backdrop.seed), look.backdrop_paint);
-    let (background, mut meshes): (_, Vec<_>) = match backdrop.kind {
-        BackdropKind::Color => (color(Srgba::BLACK), Vec::new()),
+    let (seed, paint, Sky { background, horizon, .. }) =
+        (Seed(backdrop.seed), look.backdrop_paint, Sky::of(backdrop, look));
+    let mut meshes: Vec<_> = match backdrop.kind {
+        BackdropKind::Color => Vec::new(),
         BackdropKind::Starfield => {
-            (color(SPACE), (0..2 * STAR_RINGS * STAR_RINGS).map(|patch| stars(seed, patch, color(SPACE))).collect())
+            (0..2 * STAR_RINGS * STAR_RINGS).map(|patch| stars(seed, patch, background)).collect()
         }
-        BackdropKind::Sky => {
-            (color(ZENITH).opaque(), (0..CLOUDS).map(|index| cloud(seed, index, color(ZENITH).opaque())).collect())
-        }
+        BackdropKind::Sky => (0..CLOUDS).map(|index| cloud(seed, index, background)).collect(),
     };
-    // The ground fades into the atmosphere, so the sky must meet it in that colour.
-    let horizon =
-        if look.cel.haze_per_m > 0.0 { look.haze } else { background.mix(haze_under(background), SKY_RINGS[0].1) };
     let mottled =
         |color: Srgba, tone: f32| color.mix(if tone > 0.0 { Srgba::WHITE } else { SPACE }, tone.abs() * paint * 0.16);
     let painted = |slant_deg, color: &dyn Fn(Vec3, f32) -> Srgba| brushed::sphere(seed, DISTANCE_M, slant_deg, color);

@@ -6,10 +6,10 @@ use crate::world::Aabb;
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{Item, Mesh};
 use reelwright_import::Artwork;
-use reelwright_spec::doc::Element;
+use reelwright_spec::doc::{Element, Filter};
 use reelwright_util::Srgba;
 use reelwright_util::polygon::sides;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 /// The artwork for each decal, by the place where the decal is written.
@@ -70,6 +70,10 @@ pub struct PlacedElement {
     /// The same in its own frame.
     pub own_bounds: Aabb,
     pub hidden: bool,
+    /// Its place in the set's list. An interior's ceiling and fourth wall have none.
+    pub(crate) index: Option<usize>,
+    /// Whether it, or one that it hangs on, was given a move.
+    pub(crate) is_live: bool,
     pub(crate) color: Option<Srgba>,
     pub(crate) brightness: Option<f32>,
     /// The inner faces of the wild walls that it is, or hangs on.
@@ -93,6 +97,20 @@ impl PlacedElement {
 
     pub fn is_seen_from(&self, eye_m: Vec3) -> bool {
         !self.hidden && self.gates.iter().all(|gate| gate.normal.dot(eye_m - gate.point_m) > 0.0)
+    }
+}
+
+/// Some of a layout's elements. By default it is all of them.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// For each element, if any is left out.
+    is_left_out: Arc<[bool]>,
+    lacks_shell: bool,
+}
+
+impl Selection {
+    pub(crate) fn has(&self, element: &PlacedElement) -> bool {
+        !element.index.map_or(self.lacks_shell, |index| self.is_left_out.get(index) == Some(&true))
     }
 }
 
@@ -142,6 +160,21 @@ impl Layout {
         self.index_of.get(id).copied()
     }
 
+    pub fn select(&self, Filter { only, except }: &Filter) -> Selection {
+        if only.is_none() && except.is_empty() {
+            return Selection::default();
+        }
+        let [named, barred] =
+            [only.as_deref().unwrap_or_default(), except].map(|ids| ids.iter().collect::<BTreeSet<_>>());
+        // The nearest of its line that either list names decides.
+        let is_left_out = |start: usize| {
+            let mut ids = std::iter::successors(Some(start), |&index| self.parent_of(index))
+                .map(|index| &self.elements[index].id);
+            ids.find(|id| named.contains(id) || barred.contains(id)).map_or(only.is_some(), |id| barred.contains(id))
+        };
+        Selection { is_left_out: (0..self.elements.len()).map(is_left_out).collect(), lacks_shell: only.is_some() }
+    }
+
     /// Poses each element, with parents worked out before their children.
     pub fn place(self: &Arc<Layout>, moves: &Moves) -> Placing {
         let parent_of = |index: usize| self.parent_of(index);
@@ -151,11 +184,7 @@ impl Layout {
             let unplaced: Vec<_> = lineage.take_while(|&index| placed[index].is_none()).collect();
             for index in unplaced.into_iter().rev() {
                 let parent = parent_of(index).and_then(|parent| placed[parent].clone()).unwrap_or_default();
-                placed[index] = Some(self.place_one(
-                    index,
-                    parent,
-                    moves.get(&self.elements[index].id).copied().unwrap_or_default(),
-                ));
+                placed[index] = Some(self.place_one(index, parent, moves.get(&self.elements[index].id).copied()));
             }
         }
         Placing { layout: self.clone(), elements: placed.into_iter().flatten().collect() }
@@ -164,7 +193,7 @@ impl Layout {
     /// Poses one element, and of the others only those that it hangs on.
     pub fn place_only(&self, id: &str, move_of: impl Fn(&str) -> Move) -> PlacedElement {
         let lineage: Vec<_> = std::iter::successors(self.index_of(id), |&index| self.parent_of(index)).collect();
-        let place = |parent, &index: &usize| self.place_one(index, parent, move_of(&self.elements[index].id));
+        let place = |parent, &index: &usize| self.place_one(index, parent, Some(move_of(&self.elements[index].id)));
         lineage.iter().rfold(PlacedElement::default(), place)
     }
 
@@ -172,7 +201,8 @@ impl Layout {
         self.index_of(self.elements[index].parent.as_ref()?)
     }
 
-    fn place_one(&self, index: usize, parent: PlacedElement, moved: Move) -> PlacedElement {
+    fn place_one(&self, index: usize, parent: PlacedElement, moved: Option<Move>) -> PlacedElement {
+        let (is_live, moved) = (parent.is_live || moved.is_some(), moved.unwrap_or_default());
         let (element, own_bounds, mut gates) = (&self.elements[index], self.own_bounds[index], parent.gates);
         let position_m = moved.position_m.unwrap_or(element.position_m.0);
         let yaw_deg = moved.yaw_deg.unwrap_or(element.yaw_deg);
@@ -196,6 +226,8 @@ impl Layout {
             bounds,
             own_bounds,
             hidden: parent.hidden || moved.hidden,
+            index: Some(index),
+            is_live,
             color: moved.color,
             brightness: moved.brightness,
             gates,
@@ -238,6 +270,7 @@ impl Placing {
         const OPAQUE_FROM: f32 = 0.8;
         let blocks = |index: usize| {
             self.elements[index].is_seen_from(eye_m)
+                && (self.layout.elements[index].glass.is_none() || self.layout.elements[index].is_glass_ball())
                 && self.layout.solids[index][0].color.alpha() * self.layout.elements[index].opacity >= OPAQUE_FROM
         };
         self.first_crossed(eye_m, point_m, blocks)

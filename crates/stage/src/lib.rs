@@ -14,11 +14,14 @@ mod piece;
 mod shadow;
 mod solid;
 mod stage;
+mod still;
 mod world;
 
 pub use assembly::Assembly;
-pub use layout::{Gallery, Layout, Move, Moves, PlacedElement, Placing};
+pub use backdrop::Sky;
+pub use layout::{Gallery, Layout, Move, Moves, PlacedElement, Placing, Selection};
 pub use lighting::Illumination;
 pub use mark::{GrownMark, Mark};
-pub use stage::{GROUND_SHADOW_LAYER, Scenery, Stage, middle_m, room_m};
+pub use stage::{Dressing, GROUND_SHADOW_LAYER, Scenery, Stage, middle_m, room_m};
+pub use still::{Glazing, Surface, focus_m, still_surfaces};
 pub use world::Aabb;

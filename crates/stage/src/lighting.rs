@@ -30,6 +30,7 @@ impl Illumination {
             (!parent.hidden).then(|| Practical {
                 position_m: parent.world_from_element.transform_point3(lamp.position_m.0),
                 radius_m: lamp.radius_m,
+                unbaked_share: parent.is_live.into(),
                 color: lamp.color.0.linear() * lamp.energy * parent.brightness.unwrap_or(1.0),
             })
         };

@@ -1,13 +1,14 @@
 //! A set, built once and then seen from any camera in any light.
 
 use crate::assembly::{Assembly, DECAL_LAYER, Gated, Part};
-use crate::layout::{Built, Gate, Moves, PlacedElement, Placing};
+use crate::layout::{Built, Gate, Moves, PlacedElement, Placing, Selection};
 use crate::mark::{Coat, GrownMark};
 use crate::shadow::Casters;
-use crate::{Illumination, backdrop};
+use crate::{Glazing, Illumination, backdrop};
 use glam::{Affine3A, Vec3};
+use reelwright_draw::indirect::Indirect;
 use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder};
-use reelwright_spec::doc::{LightingPreset, Set, ShadingModel};
+use reelwright_spec::doc::{Element, LightingPreset, Set, ShadingModel};
 use reelwright_spec::value::Piece;
 use reelwright_style::Look;
 use reelwright_util::{Digest, Srgba};
@@ -58,6 +59,7 @@ struct SeenCoat {
 
 /// A built set.
 pub struct Stage {
+    id: ItemId,
     assembly: Assembly,
     look: Look,
     items: Vec<Gated>,
@@ -67,7 +69,6 @@ pub struct Stage {
 }
 
 struct Preset {
-    id: String,
     illumination: Illumination,
     /// Cut when first needed.
     shadows: OnceLock<Shadows>,
@@ -75,45 +76,98 @@ struct Preset {
 
 /// What one camera sees of a set.
 pub struct Scenery {
-    /// None where the set has no backdrop.
-    pub background: Option<Srgba>,
-    /// Faces, shadows, the backdrop and then ink, with see-through faces among them to be sorted by the caller.
+    /// Faces, shadows and then ink, with see-through faces among them to be sorted by the caller.
     pub items: Vec<Item>,
     /// To be drawn in this order, after all that is opaque.
     pub decals: Vec<Item>,
 }
 
+/// Which of a set's elements are drawn, and what light each solid takes beyond the view's own.
+pub struct Dressing<'a> {
+    pub selection: &'a Selection,
+    pub indirect: &'a dyn Fn(ItemId) -> Option<Arc<Indirect>>,
+}
+
+impl Dressing<'_> {
+    fn lit(&self, item: Item, solid: ItemId) -> Item {
+        let takes_light = matches!(item.material, Material::Cel(surface) | Material::Printed { surface, .. } if surface.emissive < 1.0);
+        Item { indirect: takes_light.then(|| (self.indirect)(solid)).flatten(), ..item }
+    }
+}
+
+fn id_of(set: &Set) -> ItemId {
+    ItemId::named("set").child(&set.id)
+}
+
+/// A set's solids, an interior's ceiling and fourth wall among them.
+pub(crate) fn assembled(set: &Set, placing: &Placing) -> Assembly {
+    let mut assembly = Assembly::unjoined(id_of(set).child("elements"), placing);
+    // The ceiling stays where it is when something flies above it.
+    let at_rest = set.is_interior().then(|| placing.layout.place(&Moves::new()));
+    if let Some(room_m) = at_rest.and_then(|at_rest| room_m(set, &at_rest)) {
+        add_shell(set, room_m, id_of(set), &mut assembly);
+    }
+    assembly
+}
+
 impl Stage {
     pub fn new(set: &Set, placing: &Placing, look: &Look) -> Stage {
-        let id = ItemId::named("set").child(&set.id);
-        let mut assembly = Assembly::unjoined(id.child("elements"), placing);
-        // The ceiling stays where it is when something flies above it.
-        let at_rest = set.is_interior().then(|| placing.layout.place(&Moves::new()));
-        if let Some(room_m) = at_rest.and_then(|at_rest| room_m(set, &at_rest)) {
-            add_shell(set, room_m, id, &mut assembly);
-        }
+        let (id, mut assembly) = (id_of(set), assembled(set, placing));
         assembly.join();
         assembly.brush(look);
         let build = || set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"), look));
         let (background, backdrop) = placing.layout.backdrop.get_or_init(build).clone().unzip();
         let default = [LightingPreset::default()];
         let presets = if set.lighting.is_empty() { &default[..] } else { &set.lighting }.iter();
-        let presets = presets.map(|preset| Preset {
-            id: preset.id.clone(),
-            illumination: Illumination::of(preset, placing),
-            shadows: OnceLock::new(),
-        });
+        let presets =
+            presets.map(|preset| Preset { illumination: Illumination::of(preset, placing), shadows: OnceLock::new() });
         let (items, backdrop) = (assembly.gated_items(look), backdrop.unwrap_or_default());
-        Stage { assembly, look: *look, items, background, backdrop, presets: presets.collect() }
+        Stage { id, assembly, look: *look, items, background, backdrop, presets: presets.collect() }
     }
 
-    /// The preset with this id, or else the set's first.
-    pub fn preset(&self, id: Option<&str>) -> &Illumination {
-        &self.presets.iter().find(|preset| Some(preset.id.as_str()) == id).unwrap_or(&self.presets[0]).illumination
+    /// The preset with this place in the set's list.
+    pub fn preset(&self, place: usize) -> &Illumination {
+        &self.presets[place].illumination
     }
 
     pub fn casts_shadows(&self, light: &Illumination) -> bool {
         self.look.model == ShadingModel::Cel && light.shadow_strength > 0.0
+    }
+
+    /// The colour behind the set, if it has a backdrop, and what is painted on that.
+    pub fn backdrop(&self, camera: &Camera) -> (Option<Srgba>, Vec<Item>) {
+        let world_from_mesh = Affine3A::from_translation(camera.position_m);
+        (self.background, self.backdrop.iter().map(|item| Item { world_from_mesh, ..item.clone() }).collect())
+    }
+
+    fn shows(&self, element: usize, selection: &Selection, eye_m: Vec3) -> bool {
+        self.assembly.elements[element].is_seen_from(eye_m) && selection.has(&self.assembly.elements[element])
+    }
+
+    /// The chosen glass that is not hidden from a point.
+    pub fn glazings(&self, selection: &Selection, eye_m: Vec3) -> Vec<Glazing> {
+        let glazing = |part: &Part| {
+            let (glass, is_ball) = part.glass.filter(|_| self.shows(part.element, selection, eye_m))?;
+            let (world_from_mesh, tint) =
+                (self.assembly.elements[part.element].world_from_element, Element::tint_of(part.color));
+            Some(Glazing {
+                id: part.id,
+                mesh: part.mesh.clone(),
+                world_from_mesh,
+                glass,
+                tint: tint.faded(part.color.alpha()),
+                is_ball,
+            })
+        };
+        self.assembly.parts.iter().filter_map(glazing).collect()
+    }
+
+    /// The opaque faces alone.
+    pub fn solids(&self, selection: &Selection, eye_m: Vec3) -> Vec<Item> {
+        let is_solid = |item: &Item| item.blend == Blend::Opaque && !matches!(item.material, Material::Ink { .. });
+        let solids =
+            self.items.iter().filter(|gated| is_solid(&gated.item) && self.shows(gated.elements[0], selection, eye_m));
+        solids.map(|gated| gated.item.clone()).collect()
     }
 
     /// The set as a camera sees it. `visitors_m` are flat, convex polygons that cast shadows on it as well.
@@ -123,21 +177,26 @@ impl Stage {
         light: &Illumination,
         visitors_m: &[Vec<Vec3>],
         marks: &[GrownMark],
+        dressing: &Dressing,
     ) -> Scenery {
         let (assembly, eye_m) = (&self.assembly, camera.position_m);
-        let is_seen = |element: usize| assembly.elements[element].is_seen_from(eye_m);
-        let seen =
-            self.items.iter().filter(|gated| gated.elements.into_iter().all(is_seen)).map(|gated| gated.item.clone());
+        let is_seen = |element: usize| self.shows(element, dressing.selection, eye_m);
+        let seen = self.items.iter().filter(|Gated { elements: [own, other], .. }| {
+            is_seen(*own) && assembly.elements[*other].is_seen_from(eye_m)
+        });
+        let seen = seen.map(|gated| dressing.lit(gated.item.clone(), gated.solid));
         let (ink, mut items): (Vec<_>, Vec<_>) = seen.partition(|item| matches!(item.material, Material::Ink { .. }));
-        let mut decals = assembly.decal_items(&self.look, Affine3A::IDENTITY, camera);
-        let mut marks = self.mark_coats(marks, eye_m);
+        let decal_item = |decal: &Part| {
+            Some(dressing.lit(assembly.decal_item(decal, &self.look, Affine3A::IDENTITY, camera)?, decal.solid))
+        };
+        let mut decals: Vec<_> =
+            assembly.decals.iter().filter(|decal| is_seen(decal.element)).filter_map(decal_item).collect();
+        let mut marks = self.mark_coats(marks, eye_m, dressing);
         let mut lay = |name: &str, shadows: &Shadows| {
             let shaded = |part: &Part, mesh: &Arc<Mesh>| {
                 let material = part.material(&self.look, 1.0 - light.shadow_strength);
-                Item {
-                    depth: Depth { layer: 2 * part.rank + 1, ..Depth::SOLID },
-                    ..Item::new(part.id.child(name), mesh.clone(), material)
-                }
+                let depth = Depth { layer: 2 * part.rank + 1, ..Depth::SOLID };
+                dressing.lit(Item { depth, ..Item::new(part.id.child(name), mesh.clone(), material) }, part.solid)
             };
             let on_parts = shadows.on_parts.iter().map(|(index, mesh)| (&assembly.parts[*index], mesh));
             items.extend(on_parts.filter(|(part, _)| is_seen(part.element)).map(|(part, mesh)| shaded(part, mesh)));
@@ -169,24 +228,20 @@ impl Stage {
                 lay("visitors", &self.cut(Casters::of_polygons(visitors_m, toward)));
             }
         }
-        items.extend(
-            self.backdrop
-                .iter()
-                .map(|item| Item { world_from_mesh: Affine3A::from_translation(eye_m), ..item.clone() }),
-        );
         items.extend(ink);
         decals.extend(marks.into_iter().flat_map(|coat| coat.items));
-        Scenery { background: self.background, items, decals }
+        Scenery { items, decals }
     }
 
-    fn mark_coats(&self, marks: &[GrownMark], eye_m: Vec3) -> Vec<SeenCoat> {
+    fn mark_coats(&self, marks: &[GrownMark], eye_m: Vec3, dressing: &Dressing) -> Vec<SeenCoat> {
         let mut coats = Vec::new();
         for (index, mark) in marks.iter().enumerate() {
             let number = self.assembly.numbers.get(mark.element).copied();
-            let Some(number) = number.filter(|&number| self.assembly.elements[number].is_seen_from(eye_m)) else {
+            let Some(number) = number.filter(|&number| self.shows(number, dressing.selection, eye_m)) else {
                 continue;
             };
             let world_from_mesh = self.assembly.elements[number].world_from_element;
+            let solid = self.id.child("elements").child(mark.element).nth(0);
             for (layer, (mesh, coat)) in mark.coats.iter().enumerate() {
                 let id = ItemId::named("mark").child(mark.element).nth(index).nth(layer);
                 let (part, material, blend) = match *coat {
@@ -201,7 +256,11 @@ impl Stage {
                     Coat::Paint(color, emissive) => {
                         let built = Built { mesh: mesh.clone(), convex: false, color, ink_share: 0.0 };
                         let part = (emissive == 0.0).then(|| Part::new(id, number, &built, world_from_mesh)).flatten();
-                        (part, self.look.surface(color, emissive, 1.0, Default::default()), Blend::Alpha)
+                        (
+                            part.map(|part| Part { solid, ..part }),
+                            self.look.surface(color, emissive, 1.0, Default::default()),
+                            Blend::Alpha,
+                        )
                     }
                 };
                 let item = Item {
@@ -210,7 +269,11 @@ impl Stage {
                     two_sided: mark.two_sided,
                     ..Item::new(id, mesh.clone(), material)
                 };
-                coats.push(SeenCoat { part, is_grown: mark.is_grown, items: vec![item.blended(blend)] });
+                coats.push(SeenCoat {
+                    part,
+                    is_grown: mark.is_grown,
+                    items: vec![dressing.lit(item.blended(blend), solid)],
+                });
             }
         }
         coats

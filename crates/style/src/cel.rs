@@ -63,7 +63,7 @@ impl Normal<f32> {
 
 /// `floor(x)` held to `0..most`, with each rise spread over `width`.
 #[inline(always)]
-fn steps<V: Lanes>(x: V, width: V, most: f32) -> V {
+pub(crate) fn steps<V: Lanes>(x: V, width: V, most: f32) -> V {
     let nearest = (x + 0.5).whole_part();
     let rise = ((x - nearest) / width.at_least(1e-5).at_most(x.filled(1.0)) + 0.5).saturate();
     (nearest - 1.0 + rise).at_least(0.0).at_most(x.filled(most))
@@ -175,7 +175,7 @@ mod tests {
 
     #[test]
     fn a_lamp_gives_nothing_beyond_its_radius_or_from_behind() {
-        let lamp = Practical { position_m: Vec3::ZERO, radius_m: 2.0, color: Vec3::ONE };
+        let lamp = Practical { position_m: Vec3::ZERO, radius_m: 2.0, color: Vec3::ONE, unbaked_share: 1.0 };
         let level = |y: f32| pool_level(&lamp, Triple(0.0, y, 0.0), Triple(0.0, 1.0, 0.0));
         assert_eq!([level(-0.2), level(-2.0), level(0.2)], [1.0, 0.0, 0.0]);
     }

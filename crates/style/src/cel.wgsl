@@ -27,6 +27,7 @@ struct Practical {
     position_m: vec3f,
     radius_m: f32,
     color: vec3f,
+    unbaked_share: f32,
 }
 
 struct CelLook {

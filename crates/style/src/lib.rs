@@ -5,6 +5,7 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+pub mod baked;
 pub mod cel;
 pub mod coat;
 mod finish;
@@ -12,6 +13,7 @@ pub mod grade;
 pub mod lanes;
 mod look;
 pub mod post;
+pub mod screen;
 pub mod srgb;
 
 pub use finish::Finish;
@@ -22,6 +24,8 @@ pub const WGSL: &str = concat!(
     include_str!("srgb.wgsl"),
     include_str!("cel.wgsl"),
     include_str!("coat.wgsl"),
+    include_str!("baked.wgsl"),
+    include_str!("screen.wgsl"),
     include_str!("grade.wgsl"),
     include_str!("post.wgsl")
 );

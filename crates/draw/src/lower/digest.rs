@@ -1,7 +1,7 @@
 //! Digests of the parts of a layer, by which a back end can tell which parts of its picture have changed.
 
 use super::{Batch, Layer, Lighting, Paint, State};
-use crate::digest::{add_filter, add_lighting, add_post};
+use crate::digest::{add_baked, add_filter, add_lighting, add_post};
 use reelwright_util::{Digest, Digester};
 
 impl Layer {
@@ -25,11 +25,18 @@ impl Layer {
 }
 
 impl Batch {
-    /// Adds how it is drawn: all but its polygons, and the layer that it reads.
+    /// Adds how it is drawn: all but its polygons, and the layers that it reads.
     pub fn add_to(&self, sum: &mut Digester) {
         let State { blend, depth_test, depth_write, clip_level, clip } = self.state;
         sum.value([blend as u8, depth_test.into(), depth_write.into(), clip_level, clip as u8]);
+        sum.value([self.baked.is_some(), self.gathered.is_some()]);
+        self.baked.iter().for_each(|baked| _ = add_baked(sum, &baked.0).value(baked.1));
         match &self.paint {
+            Paint::Surveyed => sum.value(b'u'),
+            Paint::Searched { survey: _, occlusion, bounce } => {
+                sum.value(b'e').value([*occlusion, bounce.map(|(reach, _)| reach).unwrap_or_default()])
+            }
+            Paint::Smoothed { .. } => sum.value(b'm'),
             Paint::Solid(color) => sum.value(b's').value(*color),
             Paint::VertexColor => sum.value(b'v'),
             Paint::CelFlat { surface, normal } => sum.value(b'f').value(*surface).value(*normal),

@@ -3,11 +3,13 @@
 use super::sink::{Bias, Sink, Unclipped};
 use super::{Paint, State};
 use crate::art::GradientShape;
+use crate::indirect::Chart;
 use crate::mesh::Vertex;
 use crate::{Camera, Item, Material, TargetName};
-use glam::{DAffine3, DVec3, Vec4};
+use glam::{DAffine3, DVec3, Vec3, Vec4};
 use reelwright_util::PremulRgba;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Each depth layer moves a face as far as this much of a pixel moves it along its own slope. Snapping errs by a
 /// 512th of a pixel, so this settles coplanar faces at any angle, and is too small to see.
@@ -31,7 +33,7 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
         &Material::Cel(surface) => Paint::CelSmooth { surface },
         &Material::Unlit(color) => Paint::Solid(color),
         Material::Printed { surface, texture } => {
-            Paint::CelPrinted { surface: *surface, normal: glam::Vec3::Z, texture: texture.clone() }
+            Paint::CelPrinted { surface: *surface, normal: Vec3::Z, texture: texture.clone() }
         }
         Material::VertexColors => Paint::VertexColor,
         Material::Textured(texture) => {
@@ -43,11 +45,27 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
         },
         Material::Ink { .. } => return,
     };
+    lower_as(item, paint, camera, drawn, sink);
+}
+
+pub(super) fn lower_as(
+    item: &Item,
+    paint: Paint,
+    camera: &Camera,
+    drawn: &BTreeMap<TargetName, usize>,
+    sink: &mut Sink,
+) {
     let state = State::new(item.blend, item.depth, 0);
     let eye_from_mesh = eye_from_mesh(item, camera);
-    // The flat normal of the batch in progress; none for a batch that is not cel or not flat.
-    let mut batch_normal = None;
-    sink.begin(paint.clone(), state);
+    let is_cel = matches!(paint, Paint::CelSmooth { .. } | Paint::CelPrinted { .. });
+    let indirect = item.indirect.as_deref().filter(|_| is_cel);
+    let baked = indirect.and_then(|indirect| indirect.baked.as_ref());
+    let gathered = indirect.and_then(|indirect| {
+        let [survey, gathered] = indirect.gathered?.map(|target| drawn.get(&target));
+        Some([*survey? as u32, *gathered? as u32])
+    });
+    // The flat normal and the chart of the batch in progress, as far as its paint has them.
+    let mut begun = None;
     for face in item.mesh.faces() {
         let corners = item.mesh.corners(face);
         let Some(first) = corners.first() else { continue };
@@ -57,21 +75,29 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
             continue;
         }
         let seen_side = -distance_m.signum() as f32;
-        if let Paint::CelSmooth { surface } = paint {
-            let flat_normal = (!face.smooth).then(|| normal.as_vec3() * seen_side);
-            if flat_normal != batch_normal {
-                sink.begin(flat_normal.map_or(paint.clone(), |normal| Paint::CelFlat { surface, normal }), state);
-                batch_normal = flat_normal;
-            }
-        }
-        if let Paint::CelPrinted { surface, texture, .. } = &paint {
-            sink.begin(
-                Paint::CelPrinted { surface: *surface, normal: normal.as_vec3() * seen_side, texture: texture.clone() },
-                state,
-            );
+        let seen_normal = normal.as_vec3() * seen_side;
+        let flat_normal =
+            (is_cel && (!face.smooth || matches!(paint, Paint::CelPrinted { .. }))).then_some(seen_normal);
+        let chart = baked.and_then(|(_, charts)| {
+            let middle_m = corners.iter().map(|corner| corner.position_m).sum::<Vec3>() / corners.len() as f32;
+            Chart::choose(charts, item.world_from_mesh.transform_point3(middle_m), seen_normal)
+        });
+        if begun.replace((flat_normal, chart)) != Some((flat_normal, chart)) {
+            let own = match (paint.clone(), flat_normal) {
+                (Paint::CelSmooth { surface }, Some(normal)) => Paint::CelFlat { surface, normal },
+                (Paint::CelPrinted { surface, texture, .. }, Some(normal)) => {
+                    Paint::CelPrinted { surface, normal, texture }
+                }
+                (other, _) => other,
+            };
+            sink.begin(own, state);
+            sink.light(baked.zip(chart).map(|((baked, _), chart)| Arc::new((baked.clone(), *chart))), gathered);
         }
         let varying = |vertex: &Vertex| match paint {
-            Paint::CelSmooth { .. } => (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side).extend(0.0),
+            Paint::Surveyed if !face.smooth => seen_normal.extend(0.0),
+            Paint::CelSmooth { .. } | Paint::Surveyed => {
+                (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side).extend(0.0)
+            }
             Paint::VertexColor => Vec4::from(vertex.color.unit()),
             Paint::Texture { .. } | Paint::CelPrinted { .. } => vertex.uv.extend(1.0).extend(0.0),
             _ => Vec4::ZERO,

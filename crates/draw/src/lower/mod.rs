@@ -9,6 +9,7 @@ mod faces;
 mod ink;
 mod plane;
 mod polygon;
+mod screen;
 mod sink;
 mod stroke;
 
@@ -17,6 +18,7 @@ pub use polygon::{triangles, turn, zigzag};
 
 use crate::art::{Art, Filter, GradientShape};
 use crate::frame::Placement;
+use crate::indirect::{Baked, Chart, Gather, Reach};
 use crate::{
     Blend, Camera, CelLook, CelSurface, Depth, Frame, Lights, Material, Pass, Post, TargetName, Texture, View,
 };
@@ -30,6 +32,9 @@ use std::sync::Arc;
 /// Corners are snapped to this many steps a pixel, as graphics hardware snaps them.
 pub const SUBPIXELS: i32 = 256;
 
+/// Where in a pixel the first of its samples is. A survey keeps that one alone, since distances must not be averaged.
+pub const SURVEY_SAMPLE_PX: Vec2 = Vec2::new(0.375, 0.125);
+
 /// One picture to draw at four samples a pixel. The last layer is the frame; the others are read by later ones.
 #[derive(Debug)]
 pub struct Layer {
@@ -37,6 +42,7 @@ pub struct Layer {
     pub background: PremulRgba,
     /// What cel paints are lit by. Only a view has it, and only a view uses depth. Only art uses clips.
     pub lighting: Option<Lighting>,
+    pub is_survey: bool,
     /// Those of every polygon in turn. They lie within the layer.
     pub corners: Vec<Corner>,
     /// How many of them each polygon has.
@@ -89,8 +95,25 @@ pub struct Corner {
 pub struct Batch {
     pub paint: Paint,
     pub state: State,
+    /// A cel paint's lightmap, and its place in that.
+    pub baked: Option<Arc<(Baked, Chart)>>,
+    /// The earlier layers that are a cel paint's survey, and what was gathered from that.
+    pub gathered: Option<[u32; 2]>,
     corners: Range<usize>,
     polygons: Range<usize>,
+}
+
+impl Batch {
+    /// The earlier layers that it reads.
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        let own = match self.paint {
+            Paint::Layer { index, .. } | Paint::Card { index, .. } => [Some(index), None],
+            Paint::Searched { survey, bounce, .. } => [Some(survey), bounce.map(|(_, lit)| lit)],
+            Paint::Smoothed { survey, searched } => [Some(survey), Some(searched)],
+            _ => [None; 2],
+        };
+        own.into_iter().flatten().chain(self.gathered.into_iter().flatten().map(|index| index as usize))
+    }
 }
 
 /// How a batch meets what is already drawn.
@@ -159,6 +182,19 @@ pub enum Paint {
         index: usize,
         placement: Placement,
     },
+    /// No colour, but the distance and the normal in one word. The varying is a world normal.
+    Surveyed,
+    /// Bounce, with occlusion in place of alpha, from a few texels round each one of a survey. Neighbours try different ones.
+    Searched {
+        survey: usize,
+        occlusion: Reach,
+        bounce: Option<(Reach, usize)>,
+    },
+    /// That, averaged over the neighbours which are on the same surface.
+    Smoothed {
+        survey: usize,
+        searched: usize,
+    },
 }
 
 /// The layers that draw `frame`, in order. If `is_held` says that a back end still has the picture of a target with
@@ -172,12 +208,19 @@ pub fn lower(frame: &Frame, is_held: impl Fn(TargetName, Digest) -> bool) -> Vec
         let (target, layer) = match *pass {
             Pass::Art { target, art: Art { size, .. } }
             | Pass::View { target, view: View { camera: Camera { size, .. }, .. } }
+            | Pass::Survey { target, view: View { camera: Camera { size, .. }, .. } }
+            | Pass::Gather { target, gather: Gather { camera: Camera { size, .. }, .. } }
                 if is_held(target) =>
             {
                 (target, Sink::new(size).finish(PremulRgba::CLEAR, None))
             }
             Pass::Art { target, ref art } => (target, art::lower(art, &drawn, &mut layers)),
             Pass::View { target, ref view } => (target, lower_view(view, &drawn)),
+            Pass::Survey { target, ref view } => (target, screen::survey(view)),
+            Pass::Gather { target, ref gather } => match screen::gather(gather, &drawn, &mut layers) {
+                Some(layer) => (target, layer),
+                None => continue,
+            },
             Pass::Post { target, ref post } => {
                 if let Some(&index) = drawn.get(&target) {
                     layers[index].post = Some(post.clone());

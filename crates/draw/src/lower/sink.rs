@@ -2,9 +2,11 @@
 
 use super::{Batch, Corner, Layer, Lighting, Paint, SUBPIXELS, State};
 use crate::camera::NEAR_M;
+use crate::indirect::{Baked, Chart};
 use glam::{DVec2, DVec3, Vec4};
 use reelwright_util::polygon::clip_into;
 use reelwright_util::{Digest, PremulRgba, SizePx};
+use std::sync::Arc;
 
 /// Depth is this over the distance, which leaves room below 1 for bias at the near plane.
 const DEPTH_AT_ONE_METRE: f64 = NEAR_M as f64 / 2.0;
@@ -79,7 +81,21 @@ impl Sink {
     pub fn begin(&mut self, paint: Paint, state: State) {
         self.batches.pop_if(|batch| batch.polygons.is_empty());
         let (corner, polygon) = (self.corners.len(), self.corner_counts.len());
-        self.batches.push(Batch { paint, state, corners: corner..corner, polygons: polygon..polygon });
+        self.batches.push(Batch {
+            paint,
+            state,
+            baked: None,
+            gathered: None,
+            corners: corner..corner,
+            polygons: polygon..polygon,
+        });
+    }
+
+    /// Gives the batch in progress its indirect light.
+    pub fn light(&mut self, baked: Option<Arc<(Baked, Chart)>>, gathered: Option<[u32; 2]>) {
+        if let Some(batch) = self.batches.last_mut() {
+            (batch.baked, batch.gathered) = (baked, gathered);
+        }
     }
 
     /// Adds a convex polygon whose corners are already in pixels.
@@ -136,6 +152,7 @@ impl Sink {
             size,
             background,
             lighting,
+            is_survey: false,
             corners,
             corner_counts,
             batches,

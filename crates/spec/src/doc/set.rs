@@ -3,6 +3,7 @@
 use super::{Decal, ScriptUse, one, white, yes};
 use crate::svg::Profile;
 use crate::value::{Color, Piece, Xyz};
+use reelwright_util::Srgba;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -168,7 +169,7 @@ impl Default for AmbientLight {
     }
 }
 
-/// A lamp. It casts no shadow.
+/// A lamp. It casts shadows only in a lightmap.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PracticalLight {
@@ -195,7 +196,6 @@ fn default_radius_m() -> f32 {
 /// One piece of a set or a prop.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["glass"]))]
 pub struct Element {
     /// Parents, targets, tracks and marks name it by this.
     pub id: String,
@@ -225,7 +225,8 @@ pub struct Element {
     pub opacity: f32,
     #[serde(default)]
     pub emissive: Emissive,
-    /// A see-through or wild element never casts one.
+    pub glass: Option<Glass>,
+    /// A wild element never casts one, nor does one that is seen through, other than a glass ball.
     #[serde(default = "yes")]
     pub casts_shadow: bool,
     /// The element in whose frame this one is posed. It inherits visibility, not size or opacity.
@@ -264,9 +265,46 @@ impl Element {
         self.origin.clone().unwrap_or_else(|| format!("{list_path}/{index}"))
     }
 
+    /// Whether it is a round sphere of glass. Any other glass is a pane.
+    pub fn is_glass_ball(&self) -> bool {
+        self.glass.is_some()
+            && self.piece == Piece::Sphere
+            && self.size_m.0.min_element() == self.size_m.0.max_element()
+    }
+
+    /// The tint of glass of some colour. Glass that was left in the colour of unpainted elements is clear.
+    pub fn tint_of(color: Srgba) -> Srgba {
+        if color.opaque() == default_element_color().0 { Srgba::WHITE } else { color.opaque() }
+    }
+
     /// Whether it changes with time by itself.
     pub fn is_living(&self) -> bool {
         !self.scripts.is_empty() || self.born_sec > 0.0 || self.life_sec.is_some()
+    }
+}
+
+/// Makes an element's body glass, tinted by its `color` if it has one. A round `prim.sphere` is a ball, which is a lens;
+/// any other piece is a thin pane.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Glass {
+    /// The index of refraction, for green.
+    #[schemars(range(min = 1, max = 4))]
+    pub ior: f32,
+    /// How much higher the index is for blue than for red.
+    #[schemars(range(min = 0, max = 1))]
+    pub dispersion: f32,
+    /// Blurs what it reflects, and what is seen through a ball.
+    #[schemars(range(min = 0, max = 1))]
+    pub roughness: f32,
+    /// Ball: how many reflections inside it are followed.
+    #[schemars(range(min = 0, max = 8))]
+    pub bounces: u32,
+}
+
+impl Default for Glass {
+    fn default() -> Glass {
+        Glass { ior: 1.5, dispersion: 0.02, roughness: 0.0, bounces: 2 }
     }
 }
 

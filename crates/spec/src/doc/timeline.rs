@@ -1,7 +1,7 @@
 //! The timeline: scenes, shots and cameras.
 
 use super::job::Included;
-use super::{Actor, CameraRig, Damage, EffectEvent, Overlay, PlacedProp, Sound};
+use super::{Actor, CameraRig, Damage, EffectEvent, Overlay, Passes, PlacedProp, Sound};
 use crate::Code;
 use crate::cue::{Length, Moment};
 use crate::track::{Blended, Blends, Track};
@@ -107,7 +107,6 @@ pub(crate) fn film_rate() -> Fps {
 /// Actors on one set.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["passes"]))]
 pub struct Scene {
     /// `--scene` names it by this.
     pub id: String,
@@ -154,6 +153,8 @@ pub struct Scene {
     /// Titles, flashes and subtitles. Their layers stay on past the scene's end until they are erased.
     #[serde(default)]
     pub overlays: Vec<Overlay>,
+    #[serde(default)]
+    pub passes: Passes,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
@@ -192,6 +193,8 @@ pub struct Shot {
     pub transition: Option<Transition>,
     /// How the shot ends.
     pub out: Option<FadeOut>,
+    #[serde(default)]
+    pub passes: Passes,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,

@@ -2,7 +2,7 @@
 
 use super::Ids;
 use super::report::Report;
-use crate::doc::{Documents, Element, LightingPreset, Opening, Set};
+use crate::doc::{Documents, Element, Glass, LightingPreset, Opening, Set};
 use crate::value::Piece;
 use crate::{Code, Diagnostic};
 use std::collections::BTreeMap;
@@ -30,6 +30,11 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
         for (index, _) in prop.elements.iter().enumerate().filter(|(_, element)| element.is_living()) {
             let message = "scripts and lifetimes are for a set's elements, and a prop's stay still";
             report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/{index}/scripts"), message));
+        }
+        for (index, _) in prop.elements.iter().enumerate().filter(|(_, element)| element.glass.is_some()) {
+            let problem =
+                Diagnostic::new(Code::NoEffect, format!("{path}/{index}/glass"), "only a set's elements can be glass");
+            report.warning(problem.with_help("an `opacity` below 1 lets a prop be seen through"));
         }
     }
 }
@@ -73,6 +78,17 @@ fn check_elements(elements: &[Element], path: &str, report: &mut Report) {
         }
         if element.lead_sec != 0.0 && element.scripts.is_empty() && element.origin.is_none() {
             report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/leadSec"), "this element has no scripts"));
+        }
+        if element.glass.is_some_and(|glass| glass.bounces != Glass::default().bounces) && !element.is_glass_ball() {
+            let message = "only a ball has bounces, and this is not a round `prim.sphere`";
+            report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/glass/bounces"), message));
+        }
+        if element.glass.is_some() && element.emissive.share() > 0.0 && element.trim.is_none() {
+            report.warning(Diagnostic::new(
+                Code::NoEffect,
+                format!("{path}/emissive"),
+                "glass gives no light of its own",
+            ));
         }
         if !report.is_replaced(&format!("{path}/piece")) {
             check_piece(element, &path, report);

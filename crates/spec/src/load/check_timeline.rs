@@ -2,7 +2,7 @@
 
 use super::overrides::shots_called;
 use super::report::{Report, below};
-use super::{Ids, check_camera};
+use super::{Ids, check_camera, check_passes};
 use crate::diagnostic::suggest;
 use crate::doc::{Actor, DamageKind, Documents, Job, Scene, Shot, TransitionKind};
 use crate::value::{Facing, Target};
@@ -65,6 +65,13 @@ pub(super) fn check(job: &Job, report: &mut Report) {
             }
         }
         check_holds(scene, &path, report);
+        check_passes::check(
+            &scene.passes,
+            documents.style.shading.model,
+            &names.elements,
+            &format!("{path}/passes"),
+            report,
+        );
         for (index, actor) in scene.actors.iter().enumerate() {
             let path = format!("{path}/actors/{index}");
             if !report.is_replaced(&format!("{path}/id")) || actor.character.is_some() {

@@ -6,6 +6,7 @@ mod check_cast;
 mod check_effects;
 mod check_output;
 mod check_overlays;
+mod check_passes;
 mod check_set;
 mod check_size;
 mod check_timeline;

@@ -143,7 +143,10 @@ pub(super) fn find<'a>(
     let mut panes = openings.outlines().iter().map(|outline| Region::simple(outline.clone()));
     let spot = match panes.find(|pane| damage.kind == DamageKind::Crack && pane.contains(spot.centre_m.xy())) {
         Some(pane) => spot.across(&pane.within(&crate::solid::rectangle(Vec2::ZERO, size_m.xy()))),
-        None => Spot { glass: body.color.alpha() * element.opacity < GLASSY, ..spot.on_body(&body.mesh, radius_m) },
+        None => Spot {
+            glass: element.glass.is_some() || body.color.alpha() * element.opacity < GLASSY,
+            ..spot.on_body(&body.mesh, radius_m)
+        },
     };
     Some((element, spot))
 }
