@@ -23,6 +23,7 @@ static JOBS: LazyLock<Vec<Value>> = LazyLock::new(|| {
         "mark_glass",
         "finish_film",
         "transition_whip",
+        "light_graph",
     ];
     let read = |name| {
         serde_json::from_slice(&std::fs::read(repository().join(format!("goldens/jobs/{name}.json"))).unwrap()).unwrap()

@@ -32,10 +32,10 @@ fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction
 }
 
 #[test]
-fn transitions_effects_marks_finishes_and_figures_are_the_same_on_any_instruction_set() {
+fn transitions_effects_marks_light_finishes_and_figures_are_the_same_on_any_instruction_set() {
     let goldens = reelwright_render::golden::Goldens::load(&crate::goldens::suite()).unwrap();
     let is_wanted = |name: &str| {
-        ["fx_", "mark_", "transition_", "finish_", "figure_post"].iter().any(|kind| name.starts_with(kind))
+        ["fx_", "mark_", "transition_", "finish_", "figure_post", "light_"].iter().any(|kind| name.starts_with(kind))
     };
     for (index, (name, ..)) in goldens.pictures.iter().enumerate().filter(|(_, picture)| is_wanted(&picture.0)) {
         let mut pictures = Rasterizer::available()

@@ -5,7 +5,7 @@ use image::RgbaImage;
 use proptest::test_runner::{Config, RngSeed};
 use reelwright::{Backend, Overrides};
 use reelwright_character::{ActorState, Pose};
-use reelwright_draw::{Frame, Picture};
+use reelwright_draw::{Frame, Pass, Picture};
 use reelwright_player::Player;
 use reelwright_render::Renderer;
 use reelwright_spec::Draft;
@@ -87,6 +87,33 @@ pub fn episode(frames: u32) -> Value {
     (job["documents"]["style"], job["documents"]["timeline"]["durationFrames"]) =
         (json!({"post": {"grain": 0.1}}), json!(frames));
     job
+}
+
+/// The inner half sizes of [`closed_room`].
+pub const ROOM_M: Vec3 = Vec3::new(2.0, 1.25, 1.5);
+
+/// Six walls round the origin, in the order +X, -X, +Y, -Y, +Z, -Z, turned together about Y. There is no ink.
+pub fn closed_room(colors: [&str; 6], yaw_deg: f32, emissive: f32, lighting: Value) -> Value {
+    let wall = |(index, color): (usize, &str)| {
+        let (mut position_m, mut size_m) = (Vec3::ZERO, ROOM_M * 2.0 + 0.4);
+        (position_m[index / 2], size_m[index / 2]) = ((ROOM_M[index / 2] + 0.1) * [1.0, -1.0][index % 2], 0.2);
+        let position_m = glam::Quat::from_rotation_y(yaw_deg.to_radians()) * position_m;
+        json!({"id": format!("wall{index}"), "piece": "prim.box", "positionM": position_m, "sizeM": size_m, "yawDeg": yaw_deg,
+            "color": color, "emissive": emissive})
+    };
+    let mut job = studio(json!([]));
+    job["documents"]["style"] = json!({"line": {"setWeightPx1080": 0}, "post": {"grain": 0, "vignette": 0}});
+    job["documents"]["sets"][0] = json!({"id": "studio", "lighting": [lighting], "elements": colors.into_iter().enumerate().map(wall).collect::<Vec<_>>()});
+    aim(&mut job, [0.0, 0.0, 1.2], [0.0; 3], 24.0);
+    job
+}
+
+/// The pixel of a picture that shows a point.
+pub fn pixel_at(picture: &RgbaImage, frame: &Frame, point_m: Vec3) -> [i32; 4] {
+    let view =
+        frame.passes.iter().rev().find_map(|pass| if let Pass::View { view, .. } = pass { Some(view) } else { None });
+    let pixel = view.unwrap().camera.pixel_of(point_m).unwrap();
+    picture[(pixel.x as u32, pixel.y as u32)].0.map(i32::from)
 }
 
 pub fn scene(job: &mut Value) -> &mut Value {

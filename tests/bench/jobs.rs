@@ -77,6 +77,21 @@ pub fn room(bays: u32, rows: u32, frames: u32) -> Value {
     })
 }
 
+/// The cold open's engine room with nobody in it, under a moving camera.
+pub fn engine_room() -> Value {
+    let mut job = room(0, 0, ROOM_FRAMES);
+    let documents = &mut job["documents"];
+    (documents["style"], documents["sets"]) = (json!("library:primetime"), json!(["library:engine_room"]));
+    documents["timeline"]["scenes"][0]["set"] = json!("engine_room");
+    job
+}
+
+pub fn with_passes(job: &Value, passes: Value) -> Value {
+    let mut job = job.clone();
+    job["documents"]["timeline"]["scenes"][0]["passes"] = passes;
+    job
+}
+
 /// Actors on a bare floor, all in frame, on ones.
 pub fn crowd(actors: u32) -> Value {
     let actor = |index: u32| {

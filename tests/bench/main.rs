@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use jobs::ROOM_FRAMES;
 use measure::{Programs, Render, cost_of, median};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -41,6 +41,8 @@ enum Part {
     Growth,
     /// The scripted examples, and late frames against early ones
     Scripts,
+    /// Each pass against none, and a bake
+    Light,
     /// Peak memory at 4K
     Memory,
 }
@@ -84,6 +86,7 @@ fn main() -> Result<()> {
             Part::Runs => bench.runs()?,
             Part::Growth => bench.growth()?,
             Part::Scripts => bench.scripts()?,
+            Part::Light => bench.light()?,
             Part::Memory => bench.memory()?,
         }
     }
@@ -210,6 +213,43 @@ impl Bench {
         };
         let ratio = median(self.in_rounds(|| Ok(run_sec("960000-960047")? / run_sec("0-47")?))?);
         println!("the eleventh hour against the first, after 20,000 overlay ops: {ratio:.2}× the time");
+        Ok(())
+    }
+
+    fn light(&self) -> Result<()> {
+        let jobs = [
+            ("the room", serde_json::from_slice(&std::fs::read(&self.room)?)?),
+            ("the engine room", jobs::engine_room()),
+        ];
+        for (name, job) in &jobs {
+            let sec = |passes: Value| {
+                Ok::<_, anyhow::Error>(
+                    self.programs.render(&saved(&self.scratch, &jobs::with_passes(job, passes))?, &[])?.cost.sec,
+                )
+            };
+            let rounds = self.in_rounds(|| {
+                let plain_sec = sec(json!({}))?;
+                Ok([sec(json!({"ssao": {}}))? / plain_sec, sec(json!({"ssgi": {}}))? / plain_sec])
+            })?;
+            let [ssao, ssgi] = [0, 1].map(|pass| median(rounds.iter().map(|round| round[pass])));
+            println!("{name}: {ssao:.2}× the time with SSAO, and {ssgi:.2}× with SSGI");
+        }
+        let (baked, out) =
+            (saved(&self.scratch, &jobs::with_passes(&jobs[1].1, json!({"lightmap": {}})))?, tempfile::tempdir()?);
+        let [first, next] = ["0", "1"].map(|frame| self.programs.render_into(&baked, out.path(), &["--frames", frame]));
+        let (first, next) = (first?.cost, next?.cost);
+        println!(
+            "a lightmapped still of it: {:.2} s and {:.0} MB, or {:.2} s with the bake on disk",
+            first.sec, first.peak_mb, next.sec
+        );
+        let (all, plain) = (
+            self.programs.render_into(&baked, out.path(), &[])?,
+            self.programs.render(&saved(&self.scratch, &jobs[1].1)?, &[])?,
+        );
+        println!("its frames: {:.2}× the time with a lightmap", all.cost.sec / plain.cost.sec);
+        let ball =
+            self.programs.render(&self.shows.join("light.json"), &["--scene", "glass", "--size", "1920x1080"])?;
+        println!("round a glass ball in close-up, with its bake: {:.0} ms a frame", ball.ms_a_frame());
         Ok(())
     }
 

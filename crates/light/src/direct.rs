@@ -9,6 +9,8 @@ use std::collections::VecDeque;
 
 /// How far off a thing can be and still make a hollow.
 const CAVITY_M: f32 = 0.55;
+/// A point with something this close over it, such as a sign on a wall, counts as buried.
+const COVERED_M: f32 = 0.04;
 const CAVITY_RAYS: u32 = 4;
 /// A ray that asks what a point is inside leans by this, so as to lie along no likely edge.
 const ASKEW: Vec3 = Vec3::new(0.031, 0.089, 0.043);
@@ -118,7 +120,8 @@ impl<'a> Lookout<'a> {
     }
 
     fn is_buried(&self, sample: &Sample) -> bool {
-        !self.tracer.solids_around(sample.point_m, (sample.normal + ASKEW).normalize()).is_empty()
+        self.tracer.is_blocked(sample.point_m, sample.normal, COVERED_M, |_| true)
+            || !self.tracer.solids_around(sample.point_m, (sample.normal + ASKEW).normalize()).is_empty()
     }
 
     fn openness(&self, sample: &Sample, variant: u32) -> f32 {

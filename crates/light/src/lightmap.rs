@@ -23,7 +23,7 @@ const AMBIENT_IN_FLIGHT: f32 = 0.08;
 /// Light above this share of its ceiling is eased toward that.
 const SHOULDER_SHARE: f32 = 0.5;
 /// The ceiling with no key, and with a full one, whose light is added afterwards and would otherwise burn out.
-const CEILINGS: [f32; 2] = [1.5, 0.55];
+const CEILINGS: [f32; 2] = [1.5, 0.7];
 /// How much of the cavity darkens that light too. It is kept in a texel's alpha.
 const CAVITY_IN_KEY: f32 = 0.75;
 /// The order in which a 4×4 square's texels round up (Bayer's).

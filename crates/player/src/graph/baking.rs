@@ -65,7 +65,10 @@ impl Bakes {
         let texture = |preset: usize| {
             let whole = self.under(preset, take);
             let slice = flight.map(|(slices, time_ns)| {
-                slices.1.get((preset, *time_ns), || whole.slice(*time_ns, slices.0).map(Arc::new))
+                slices.1.get((preset, *time_ns), || {
+                    take.playing.player.count_static_work("slice");
+                    whole.slice(*time_ns, slices.0).map(Arc::new)
+                })
             });
             slice.and_then(|slice| (*slice).clone()).unwrap_or_else(|| whole.texture.clone())
         };
