@@ -11,6 +11,7 @@ mod colors;
 mod extent;
 mod fetch;
 mod finish;
+mod gathered;
 mod held;
 mod mask;
 mod outline;

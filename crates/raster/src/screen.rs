@@ -1,9 +1,9 @@
-//! Searches a survey for occlusion and bounce, smooths what was found, and reads it back at the size of the view.
+//! Searches a survey for occlusion and bounce, and smooths what was found.
 
 use crate::block::{Patch, Word};
 use crate::fetch::{clamped, gathered};
-use crate::mask::{BLOCK_PX, LocalPlane};
-use crate::pixel::{byte, centres, channel, colors_of, columns};
+use crate::mask::BLOCK_PX;
+use crate::pixel::{byte, centres, channel, colors_of};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 use glam::{IVec2, Mat3, Vec3};
@@ -11,8 +11,14 @@ use reelwright_draw::indirect::Reach;
 use reelwright_draw::{Camera, Picture};
 use reelwright_style::lanes::{Lanes, Triple};
 use reelwright_style::screen::{self, PATTERN_SIDE, TAPS};
-use std::ops::Range;
 use std::sync::LazyLock;
+
+/// The channel after the three of bounce.
+pub(crate) const OCCLUSION: usize = 3;
+
+/// The weights along each side of the square that is averaged, and how far that reaches.
+const SPAN: [f32; 5] = [0.5, 1.0, 1.0, 1.0, 0.5];
+const REACH: i32 = 2;
 
 /// The x and the y of each tap's offset, for a row of a block.
 type RowOfTaps = [[[f32; BLOCK_PX]; 2]; TAPS as usize];
@@ -85,7 +91,7 @@ impl<'a> Survey<'a> {
         }
         let (normal, zero) = (screen::normal_in(own.words), own.inverse_w.filled(0.0));
         let (mut shut, mut light) = (zero, Triple::splat(zero, Vec3::ZERO));
-        for tap in (0..TAPS as usize).filter(|_| occlusion.strength > 0.0) {
+        for tap in 0..if occlusion.strength > 0.0 { TAPS as usize } else { 0 } {
             shut += screen::looming(self.tap(&own, at, tap, occlusion).0.offset_m - own.offset_m, normal, occlusion).0;
         }
         if let Some((reach, lit)) = bounce {
@@ -103,23 +109,53 @@ impl<'a> Survey<'a> {
 
     /// The mean over five by five texels, with half weights on the border so that each of the pattern's counts once.
     #[inline(always)]
-    pub fn smoothed<S: Simd>(&self, simd: S, at: IVec2, searched: &Picture) -> u32x8<S> {
-        const SPAN: [(i32, f32); 5] = [(-2, 0.5), (-1, 1.0), (0, 1.0), (1, 1.0), (2, 0.5)];
-        let own = self.row(simd, at.x, at.y);
-        let (normal, zero) = (screen::normal_in(own.words), own.inverse_w.filled(0.0));
-        let (mut sums, mut total) = ([zero; 4], zero);
-        for (down, row_weight) in SPAN {
-            for (across, weight) in SPAN {
-                let other = self.row(simd, at.x + across, at.y + down);
-                let normals = [normal, screen::normal_in(other.words)];
-                let weight =
-                    screen::kinship(other.offset_m - own.offset_m, own.inverse_w, normals) * (weight * row_weight);
-                let found = u32x8::simd_from(simd, clamped(searched, at.x + across, at.y + down));
-                (0..).zip(&mut sums).for_each(|(index, sum)| *sum += channel(found, index) * weight);
-                total += weight;
+    pub fn smooth<S: Simd>(&self, simd: S, corner: IVec2, searched: &Picture, patch: &mut Patch) {
+        let mut anything = u32x8::splat(simd, 0);
+        for row in -REACH..BLOCK_PX as i32 + REACH {
+            for across in [-REACH, REACH] {
+                anything |= u32x8::simd_from(simd, clamped(searched, corner.x + across, corner.y + row));
             }
         }
-        word_of([sums[0] / total, sums[1] / total, sums[2] / total, sums[3] / total])
+        if anything.simd_eq(0).all_true() {
+            *patch = Patch::default();
+        } else if (anything << 8).simd_eq(0).all_true() {
+            self.smooth_from::<S, OCCLUSION>(simd, corner, searched, patch);
+        } else {
+            self.smooth_from::<S, 0>(simd, corner, searched, patch);
+        }
+    }
+
+    /// The same, where the channels before `FIRST` are known to be 0.
+    #[inline(always)]
+    fn smooth_from<S: Simd, const FIRST: usize>(&self, simd: S, corner: IVec2, searched: &Picture, patch: &mut Patch) {
+        let zero = f32x8::splat(simd, 0.0);
+        let (mut own, mut sums) =
+            ([(Triple(zero, zero, zero), zero, Triple(zero, zero, zero)); BLOCK_PX], [[zero; 5]; BLOCK_PX]);
+        for (row, own) in (corner.y..).zip(&mut own) {
+            let seen = self.row(simd, corner.x, row);
+            *own = (seen.offset_m, seen.inverse_w, screen::normal_in(seen.words));
+        }
+        // Each neighbour is decoded once, and given to all five rows that it is near.
+        for row in -REACH..BLOCK_PX as i32 + REACH {
+            for (x, share) in (corner.x - REACH..).zip(SPAN) {
+                let other = self.row(simd, x, corner.y + row);
+                let (normal, found) =
+                    (screen::normal_in(other.words), u32x8::simd_from(simd, clamped(searched, x, corner.y + row)));
+                let found = [channel(found, 0), channel(found, 1), channel(found, 2), channel(found, 3)];
+                for near in (row - REACH).max(0)..(row + REACH + 1).min(BLOCK_PX as i32) {
+                    let ((offset_m, inverse_w, own_normal), sums) = (own[near as usize], &mut sums[near as usize]);
+                    let weight = screen::kinship(other.offset_m - offset_m, inverse_w, [own_normal, normal])
+                        * (share * SPAN[(row - near + REACH) as usize]);
+                    for index in FIRST..4 {
+                        sums[index] += found[index] * weight;
+                    }
+                    sums[4] += weight;
+                }
+            }
+        }
+        for (words, [red, green, blue, shut, total]) in patch.iter_mut().zip(sums) {
+            word_of([red / total, green / total, blue / total, shut / total]).store_array(words);
+        }
     }
 }
 
@@ -131,78 +167,6 @@ fn word_of<S: Simd>(values: [f32x8<S>; 4]) -> u32x8<S> {
         word |= byte(value.at_least(0.0).at_most(value.filled(255.0))) << (8 * index);
     }
     word
-}
-
-/// What was gathered for a view.
-pub(crate) struct Gathered<'a> {
-    pub survey: &'a Picture,
-    pub found: &'a Picture,
-    /// A texel spans `1 << shift` pixels.
-    pub shift: u32,
-    pub tint: Vec3,
-}
-
-/// The bounce and the occlusion, in 0..1, on each row of a block.
-pub(crate) type Found<S> = [[f32x8<S>; 4]; BLOCK_PX];
-
-impl Gathered<'_> {
-    /// Reads between the texels that lie in a polygon's plane. False if nothing was found there.
-    #[inline(always)]
-    pub fn read<S: Simd>(
-        &self,
-        simd: S,
-        corner_px: IVec2,
-        inverse_w: LocalPlane,
-        rows: Range<usize>,
-        found: &mut Found<S>,
-    ) -> bool {
-        let scale = (1 << self.shift) as f32;
-        let place = |px: i32| (px as f32 + 0.5) / scale - 0.5;
-        let texel_row = |row: usize| place(corner_px.y + row as i32).floor() as i32;
-        let (first_column, first_row) = (place(corner_px.x).floor() as i32, texel_row(rows.start));
-        let last_row = texel_row(rows.end.max(1) - 1) + 1;
-        let spanned = place(corner_px.x + BLOCK_PX as i32 - 1).floor() as i32 + 2 - first_column;
-        let is_clear = |row: i32| {
-            let words = u32x8::simd_from(simd, clamped(self.found, first_column, row));
-            (words.simd_eq(0) | columns(simd).simd_ge(spanned)).all_true()
-                && (spanned <= BLOCK_PX as i32 || self.found.clamped(first_column + BLOCK_PX as i32, row).0 == [0; 4])
-        };
-        if (first_row..=last_row).all(is_clear) {
-            return false;
-        }
-        let across = centres(simd, corner_px.x) * (1.0 / scale) - 0.5;
-        let line = |row: i32| self.line(across, row, corner_px, inverse_w);
-        let (mut upper_row, mut upper, mut lower) = (first_row, line(first_row), line(first_row + 1));
-        for row in rows {
-            if texel_row(row) > upper_row {
-                (upper_row, upper, lower) = (upper_row + 1, lower, line(upper_row + 2));
-            }
-            let down = place(corner_px.y + row as i32) - upper_row as f32;
-            let to_unit = across.filled(1.0 / 255.0) / (upper[4] + (lower[4] - upper[4]) * down);
-            for (index, value) in found[row].iter_mut().enumerate() {
-                *value = (upper[index] + (lower[index] - upper[index]) * down) * to_unit;
-            }
-        }
-        true
-    }
-
-    /// The weighted sums of the four values along one row of texels, and then the sum of the weights.
-    #[inline(always)]
-    fn line<S: Simd>(&self, across: f32x8<S>, row: i32, corner_px: IVec2, inverse_w: LocalPlane) -> [f32x8<S>; 5] {
-        let (scale, size, left) = ((1 << self.shift) as f32, self.survey.size, across.floor());
-        let (row, mut sums) = (row.clamp(0, size.height as i32 - 1), [across.filled(0.0); 5]);
-        for (column, share) in [(left, left + 1.0 - across), (left + 1.0, across - left)] {
-            let column = column.at_least(0.0).at_most(left.filled(size.width as f32 - 1.0));
-            let places = column.to_int::<i32x8<S>>() + row * size.width as i32;
-            let y = left.filled((row as f32 + 0.5) * scale - corner_px.y as f32);
-            let expected = inverse_w.at((column + 0.5) * scale - corner_px.x as f32, y);
-            let weight = screen::texel_weight(screen::inverse_w_in(gathered(self.survey, places)), expected) * share;
-            let found = gathered(self.found, places);
-            (0..4).for_each(|index| sums[index as usize] += channel(found, index) * weight);
-            sums[4] += weight;
-        }
-        sums
-    }
 }
 
 /// Keeps, of each pixel, the piece that has its first sample.

@@ -4,7 +4,7 @@ use crate::block::{Patch, Word};
 use crate::fetch::{IN_PLACE, fetch, filtered, sample_chart, sample_texture};
 use crate::mask::{BLOCK_PX, LocalPlane};
 use crate::pixel::{centres, channel, colors_of, pack};
-use crate::screen::Gathered;
+
 use crate::setup::{Setup, Varyings};
 use crate::shader::{Cel, Coat, Shader};
 use fearless_simd::prelude::*;
@@ -190,9 +190,7 @@ impl<'a> Site<'a> {
             Shader::Searched(survey, occlusion, bounce) => {
                 each_row!(|_, row| survey.searched(simd, IVec2::new(left, row), occlusion, bounce))
             }
-            Shader::Smoothed(survey, searched) => {
-                each_row!(|_, row| survey.smoothed(simd, IVec2::new(left, row), searched))
-            }
+            Shader::Smoothed(survey, searched) => survey.smooth(simd, self.corner_px, searched, patch),
         }
     }
 
@@ -203,7 +201,7 @@ impl<'a> Site<'a> {
         let (mut factors, to_unit) = ([x.filled(1.0); BLOCK_PX], x.filled(1.0 / 255.0));
         let Brushwork { strength, axes, offset } = cel.surface.brushwork;
         if let Some(gathered) = gathered {
-            self.shade_and_bounce(simd, cel, gathered, rows.clone(), patch);
+            gathered.apply(simd, cel.surface, (self.corner_px, self.inverse_w), rows.clone(), patch);
             if strength == 0.0 && print.is_none() && look.haze_per_m == 0.0 {
                 return;
             }
@@ -238,27 +236,6 @@ impl<'a> Site<'a> {
                 color = color + (Triple::weighted(alpha, look.haze_color) - color).scaled(hidden);
             }
             pack(color, alpha).store_array(&mut patch[row]);
-        }
-    }
-
-    #[inline(always)]
-    fn shade_and_bounce<S: Simd>(
-        &self,
-        simd: S,
-        cel: &Cel,
-        gathered: &Gathered,
-        rows: Range<usize>,
-        patch: &mut Patch,
-    ) {
-        let to_unit = f32x8::splat(simd, 1.0 / 255.0);
-        let mut found = [[to_unit; 4]; BLOCK_PX];
-        if gathered.read(simd, self.corner_px, self.inverse_w, rows.clone(), &mut found) {
-            for row in rows {
-                let (words, [red, green, blue, occlusion]) = (u32x8::simd_from(simd, patch[row]), found[row]);
-                let color = colors_of(words).scaled(to_unit);
-                let color = screen::shaded(color, cel.surface, gathered.tint, occlusion, Triple(red, green, blue));
-                pack(color, channel(words, 3) * to_unit).store_array(&mut patch[row]);
-            }
         }
     }
 

@@ -1,7 +1,8 @@
 //! Paints, made ready to be drawn.
 
 use crate::block::Word;
-use crate::screen::{Gathered, Survey};
+use crate::gathered::Gathered;
+use crate::screen::Survey;
 use glam::{Mat3, Vec3};
 use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::Placement;

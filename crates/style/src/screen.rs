@@ -12,12 +12,12 @@ use reelwright_draw::{CelLook, CelSurface};
 use reelwright_util::color::luminance;
 use reelwright_util::math::direction_deg;
 
-pub const TAPS: u32 = 10;
+pub const TAPS: u32 = 8;
 pub const PATTERN_SIDE: u32 = 4;
 /// A search reaches no further than this share of the survey's shorter side.
 pub const WIDEST_SEARCH: f32 = 0.5;
 /// What the mean over the taps is multiplied by, at a strength of 1.
-pub const OCCLUSION_GAIN: f32 = 5.5;
+pub const OCCLUSION_GAIN: f32 = 4.4;
 pub const BOUNCE_GAIN: f32 = 6.0;
 /// Two texels are on one surface if each is within this share of its distance from the other's plane,
 const SURFACE_SLACK: f32 = 0.012;
@@ -108,25 +108,23 @@ pub fn texel_weight<V: Lanes>(surveyed: V, expected: V) -> V {
     ((surveyed - expected).magnitude() / surveyed * (-1.0 / SURFACE_SLACK) + 1.0).at_least(STRANGER_WEIGHT)
 }
 
-/// What a closed corner multiplies light by. It has the hue of the style's shadows, so that it is never grey.
+/// What a closed corner multiplies an encoded colour by. It has the hue of the style's shadows, so it is never grey.
 pub fn corner_tint(look: &CelLook) -> Vec3 {
     let hue = look.shadow_tint + 0.01;
-    (hue * (CORNER_LIGHT[0] / luminance(hue))).min(Vec3::splat(CORNER_LIGHT[1]))
+    (hue * (CORNER_LIGHT[0] / luminance(hue))).min(Vec3::splat(CORNER_LIGHT[1])).map(f32::sqrt)
 }
 
-/// An encoded colour with shade and bounce on it. Its square is near enough to its light, and with neither it is unchanged.
+/// An encoded colour, on any scale, in some shade.
 #[inline(always)]
-pub fn shaded<V: Lanes>(
-    color: Triple<V>,
-    surface: &CelSurface,
-    tint: Vec3,
-    occlusion: V,
-    bounce: Triple<V>,
-) -> Triple<V> {
-    let takes = 1.0 - surface.emissive;
-    let kept = Triple::weighted(occlusion, (tint - 1.0) * takes) + Triple::splat(occlusion, Vec3::ONE);
-    let light = color * color * kept
-        + bounce * Triple::splat(occlusion, surface.albedo * (takes * surface.opacity * surface.opacity));
+pub fn shaded<V: Lanes>(color: Triple<V>, surface: &CelSurface, tint: Vec3, occlusion: V) -> Triple<V> {
+    color * (Triple::weighted(occlusion, (tint - 1.0) * (1.0 - surface.emissive)) + Triple::splat(occlusion, Vec3::ONE))
+}
+
+/// An encoded colour in 0..1 with some bounce on it. Its square is near enough to its light.
+#[inline(always)]
+pub fn bounced<V: Lanes>(color: Triple<V>, surface: &CelSurface, bounce: Triple<V>) -> Triple<V> {
+    let albedo = surface.albedo * ((1.0 - surface.emissive) * surface.opacity * surface.opacity);
+    let light = color * color + bounce * Triple::splat(color.0, albedo);
     Triple(light.0.root(), light.1.root(), light.2.root())
 }
 

@@ -1,8 +1,8 @@
 // The twin of screen.rs, which explains the constants.
 
-const TAPS = 10u;
+const TAPS = 8u;
 const WIDEST_SEARCH = 0.5;
-const OCCLUSION_GAIN = 5.5;
+const OCCLUSION_GAIN = 4.4;
 const BOUNCE_GAIN = 6.0;
 const SURFACE_SLACK = 0.012;
 const LEAST_COSINE = 0.6;
@@ -71,12 +71,12 @@ fn texel_weight(surveyed: f32, expected: f32) -> f32 {
 
 fn corner_tint(look: CelLook) -> vec3f {
     let hue = look.shadow_tint + 0.01;
-    return min(hue * CORNER_LIGHT.x / dot(hue, LUMINANCE), vec3f(CORNER_LIGHT.y));
+    return sqrt(min(hue * CORNER_LIGHT.x / dot(hue, LUMINANCE), vec3f(CORNER_LIGHT.y)));
 }
 
-// gathered: the bounce, and in alpha the occlusion.
+// `shaded` and then `bounced`. gathered: the bounce, and in alpha the occlusion.
 fn shaded(color: vec3f, surface: CelSurface, tint: vec3f, gathered: vec4f) -> vec3f {
     let takes = 1.0 - surface.emissive;
-    let kept = 1.0 + (tint - 1.0) * takes * gathered.a;
-    return sqrt(color * color * kept + gathered.rgb * surface.albedo * takes * surface.opacity * surface.opacity);
+    let kept = color * (1.0 + (tint - 1.0) * takes * gathered.a);
+    return sqrt(kept * kept + gathered.rgb * surface.albedo * takes * surface.opacity * surface.opacity);
 }
