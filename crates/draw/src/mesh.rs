@@ -115,14 +115,20 @@ impl MeshBuilder {
         self.faces.is_empty() && self.edges.is_empty()
     }
 
-    pub fn build(mut self) -> Mesh {
-        self.vertices.shrink_to_fit();
-        self.faces.shrink_to_fit();
-        self.edges.shrink_to_fit();
+    /// The centre and radius of a ball that holds all that it has so far.
+    pub fn bounding_ball_m(&self) -> (Vec3, f32) {
         let points = || self.vertices.iter().map(|v| v.position_m).chain(self.edges.iter().flat_map(|e| e.ends_m));
         let bound = |pick: fn(Vec3, Vec3) -> Vec3| points().reduce(pick).unwrap_or_default();
         let centre_m = (bound(Vec3::min) + bound(Vec3::max)) / 2.0;
         let radius_m = points().map(|point| point.distance(centre_m)).fold(0.0, f32::max);
+        (centre_m, radius_m)
+    }
+
+    pub fn build(mut self) -> Mesh {
+        self.vertices.shrink_to_fit();
+        self.faces.shrink_to_fit();
+        self.edges.shrink_to_fit();
+        let (centre_m, radius_m) = self.bounding_ball_m();
         let mut digester = Digester::default();
         digester.list(&self.vertices).list(&self.edges);
         for face in &self.faces {

@@ -19,6 +19,10 @@ impl<K: PartialEq, V> Cache<K, V> {
         self.slots = Mutex::default();
     }
 
+    pub fn retain(&self, is_wanted: impl Fn(&K) -> bool) {
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner).retain(|slot| is_wanted(&slot.0));
+    }
+
     /// The value for `key`. It is made outside the lock, once, while any other thread that wants it waits.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);

@@ -47,6 +47,7 @@ use reelwright_spec::{Diagnostic, Diagnostics, Draft, LoadedJob};
 use reelwright_stage::{Gallery, Layout, Moves, Placing, Stage};
 use reelwright_style::{Finish, Look};
 use reelwright_util::Digest;
+use reelwright_util::heap::apart;
 use scene::{Playing, ScenePlan};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -55,6 +56,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 const ACROSS_A_CUT: usize = 2;
 /// Enough for a story that cuts between a few sets. Any other is read back from the store.
 const LIGHTMAPS_KEPT: usize = 4;
+const LAG_FRAMES_PER_THREAD: u32 = 8;
 
 /// A job, ready to be asked for any frame.
 pub struct Player {
@@ -74,6 +76,8 @@ pub struct Player {
     plans: Cache<usize, ScenePlan>,
     casts: Cache<graph::cast::Sitting, Vec<Shown>>,
     lightmaps: Cache<Digest, Lightmap>,
+    /// How far apart the frames that a run's threads are on may be.
+    lag_frames: u32,
     static_work: Mutex<BTreeMap<&'static str, usize>>,
 }
 
@@ -117,6 +121,7 @@ impl Player {
             // Each thread holds one drawing for its next frame, and two in a transition.
             casts: Cache::new(2 * threads),
             lightmaps: Cache::new(LIGHTMAPS_KEPT),
+            lag_frames: LAG_FRAMES_PER_THREAD * threads as u32,
             static_work: Mutex::default(),
             job,
         };
@@ -156,7 +161,26 @@ impl Player {
 
     /// The same, with threads and a store for any bake that it needs.
     pub fn evaluate_in(&self, frame: u32, workshop: &Workshop) -> Result<Frame, Box<Diagnostic>> {
+        self.let_go_before(frame);
         Ok(Frame { passes: self.film(frame, workshop)?.passes })
+    }
+
+    /// Drops what was built for scenes that ended a while before a frame, so that it is gone when the next set is built.
+    fn let_go_before(&self, frame: u32) {
+        let timeline = &self.documents().timeline;
+        let place_at =
+            |frame: u32| timeline.scenes.partition_point(|scene| scene.start_frame <= frame).saturating_sub(1);
+        let lagging = frame.saturating_sub(self.lag_frames);
+        let scene = &timeline.scenes[place_at(lagging)];
+        let opening = scene.shots.first().map(|shot| transition::opening(shot, &timeline.frames_of_shot(scene, shot)));
+        let first = place_at(lagging).saturating_sub(opening.is_some_and(|opening| lagging < opening.end).into());
+        // Other threads may be as far ahead.
+        let wanted = first..=place_at(frame.saturating_add(self.lag_frames));
+        let is_wanted = |set: &String| timeline.scenes[wanted.clone()].iter().any(|scene| scene.set == *set);
+        self.plans.retain(|place| wanted.contains(place));
+        self.stages.retain(|key| is_wanted(&key.0));
+        self.placings.retain(|key| is_wanted(&key.0));
+        self.layouts.retain(is_wanted);
     }
 
     /// How often each kind of work that should not follow the camera has been done.
@@ -221,7 +245,7 @@ impl Player {
     }
 
     fn layout(&self, set: &str) -> Arc<Layout> {
-        self.layouts.get(set.into(), || Layout::new(&self.set_called(set).elements, &self.gallery))
+        self.layouts.get(set.into(), || apart(|| Layout::new(&self.set_called(set).elements, &self.gallery)))
     }
 
     fn placed(&self, set: &str, moves: Moves) -> Arc<Placing> {
@@ -229,6 +253,9 @@ impl Player {
     }
 
     fn staged(&self, set: &Set, moves: Moves) -> Arc<Stage> {
-        self.stages.get((set.id.clone(), moves.clone()), || Stage::new(set, &self.placed(&set.id, moves), &self.look))
+        self.stages.get((set.id.clone(), moves.clone()), || {
+            let placing = self.placed(&set.id, moves);
+            apart(|| Stage::new(set, &placing, &self.look))
+        })
     }
 }

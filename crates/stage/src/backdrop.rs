@@ -1,14 +1,14 @@
 //! What lies beyond the set: stars, or a sky with clouds. Both are meshes that travel with the camera.
 
 use crate::brushed;
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
-use reelwright_draw::{Item, ItemId, Material, MeshBuilder};
+use reelwright_draw::{Camera, Item, ItemId, Material, Mesh, MeshBuilder};
 use reelwright_spec::doc::{Backdrop, BackdropKind};
 use reelwright_style::Look;
 use reelwright_util::math::{direction_deg, elevation_deg_of, heading, lerp, ramp};
 use reelwright_util::{Seed, Srgba};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Further off than any set reaches.
 const DISTANCE_M: f32 = 4e6;
@@ -68,37 +68,81 @@ impl Sky {
     }
 }
 
-/// The colour behind everything, and the items in front of it, centred on the origin.
-pub(crate) fn build(backdrop: &Backdrop, id: ItemId, look: &Look) -> (Srgba, Vec<Item>) {
-    let (seed, paint, Sky { background, horizon, .. }) =
-        (Seed(backdrop.seed), look.backdrop_paint, Sky::of(backdrop, look));
-    let mut meshes: Vec<_> = match backdrop.kind {
-        BackdropKind::Color => Vec::new(),
-        BackdropKind::Starfield => {
-            (0..2 * STAR_RINGS * STAR_RINGS).map(|patch| stars(seed, patch, background)).collect()
-        }
-        BackdropKind::Sky => (0..CLOUDS).map(|index| cloud(seed, index, background)).collect(),
-    };
-    let mottled =
-        |color: Srgba, tone: f32| color.mix(if tone > 0.0 { Srgba::WHITE } else { SPACE }, tone.abs() * paint * 0.16);
-    let painted = |slant_deg, color: &dyn Fn(Vec3, f32) -> Srgba| brushed::sphere(seed, DISTANCE_M, slant_deg, color);
-    match backdrop.kind {
-        BackdropKind::Sky if paint == 0.0 => meshes.push(dome(background, horizon)),
-        // Paint would hide what is meant to show through.
-        _ if paint == 0.0 || background.alpha() < 1.0 => {}
-        BackdropKind::Color => meshes.extend(painted(SLANTS_DEG[1], &|_, tone| mottled(background, tone))),
-        BackdropKind::Sky => meshes.extend(painted(SLANTS_DEG[1], &|toward, tone| {
-            mottled(sky_at(elevation_deg_of(toward), background, horizon), tone)
-        })),
-        BackdropKind::Starfield => {
-            meshes.extend(painted(SLANTS_DEG[0], &|_, tone| {
+/// The colour behind everything, and what is in front of it, centred on the origin.
+pub(crate) struct Painted {
+    pub background: Srgba,
+    patches: Vec<Patch>,
+}
+
+type Maker = Box<dyn Fn() -> MeshBuilder + Send + Sync>;
+
+/// A camera sees a small part of the sphere, so a patch is kept only once it has been seen.
+struct Patch {
+    id: ItemId,
+    bounding_ball_m: (Vec3, f32),
+    make: Maker,
+    mesh: OnceLock<Arc<Mesh>>,
+}
+
+fn each(count: u32, make: impl Fn(u32) -> MeshBuilder + Copy + Send + Sync + 'static) -> Vec<Maker> {
+    (0..count).map(|index| Box::new(move || make(index)) as Maker).collect()
+}
+
+fn brushed(
+    seed: Seed,
+    slant_deg: f32,
+    color: impl Fn(Vec3, f32) -> Srgba + Copy + Send + Sync + 'static,
+) -> Vec<Maker> {
+    each(brushed::PATCHES, move |patch| brushed::patch(patch, seed, DISTANCE_M, slant_deg, color))
+}
+
+impl Painted {
+    pub fn new(backdrop: &Backdrop, id: ItemId, look: &Look) -> Painted {
+        let (seed, paint, Sky { background, horizon, .. }) =
+            (Seed(backdrop.seed), look.backdrop_paint, Sky::of(backdrop, look));
+        let shapes = match backdrop.kind {
+            BackdropKind::Color => Vec::new(),
+            BackdropKind::Starfield => each(2 * STAR_RINGS * STAR_RINGS, move |patch| stars(seed, patch, background)),
+            BackdropKind::Sky => each(CLOUDS, move |index| cloud(seed, index, background)),
+        };
+        let mottled = move |color: Srgba, tone: f32| {
+            color.mix(if tone > 0.0 { Srgba::WHITE } else { SPACE }, tone.abs() * paint * 0.16)
+        };
+        let wash = match backdrop.kind {
+            BackdropKind::Sky if paint == 0.0 => each(1, move |_| dome(background, horizon)),
+            // Paint would hide what is meant to show through.
+            _ if paint == 0.0 || background.alpha() < 1.0 => Vec::new(),
+            BackdropKind::Color => brushed(seed, SLANTS_DEG[1], move |_, tone| mottled(background, tone)),
+            BackdropKind::Sky => brushed(seed, SLANTS_DEG[1], move |toward, tone| {
+                mottled(sky_at(elevation_deg_of(toward), background, horizon), tone)
+            }),
+            BackdropKind::Starfield => brushed(seed, SLANTS_DEG[0], move |_, tone| {
                 background.mix(NEBULA[usize::from(tone > 0.0)], (tone.abs() * paint).min(1.0))
-            }));
-        }
+            }),
+        };
+        let patch = |(index, make): (usize, Maker)| Patch {
+            id: id.nth(index),
+            bounding_ball_m: make().bounding_ball_m(),
+            make,
+            mesh: OnceLock::new(),
+        };
+        Painted { background, patches: shapes.into_iter().chain(wash).enumerate().map(patch).collect() }
     }
-    let item =
-        |(index, mesh): (usize, MeshBuilder)| Item::new(id.nth(index), Arc::new(mesh.build()), Material::VertexColors);
-    (background, meshes.into_iter().enumerate().map(item).collect())
+
+    /// What a camera may see of it.
+    pub fn items(&self, camera: &Camera) -> Vec<Item> {
+        let is_seen = |Patch { bounding_ball_m: (centre_m, radius_m), .. }: &&Patch| {
+            camera.may_show_ball(camera.position_m + *centre_m, *radius_m, -Vec2::ONE, camera.centre_px() * 2.0 + 1.0)
+        };
+        let item = |patch: &Patch| {
+            let mesh = patch.mesh.get_or_init(|| Arc::new((patch.make)().build())).clone();
+            Item {
+                world_from_mesh: Affine3A::from_translation(camera.position_m),
+                ..Item::new(patch.id, mesh, Material::VertexColors)
+            }
+        };
+        self.patches.iter().filter(is_seen).map(item).collect()
+    }
 }
 
 /// Adds a flat shape that faces the origin from `toward`. Its points are in radians, with y up.

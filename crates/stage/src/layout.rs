@@ -1,10 +1,11 @@
 //! Elements built once, and then placed as often as they move. A placing is cheap, and can be asked what is where.
 
+use crate::backdrop::Painted;
 use crate::decal::{self, Print};
 use crate::piece;
 use crate::world::Aabb;
 use glam::{Affine3A, Vec3};
-use reelwright_draw::{Item, Mesh};
+use reelwright_draw::Mesh;
 use reelwright_import::Artwork;
 use reelwright_spec::doc::{Element, Filter};
 use reelwright_util::Srgba;
@@ -33,7 +34,7 @@ pub struct Layout {
     pub(crate) prints: Vec<Vec<Arc<Print>>>,
     own_bounds: Vec<Aabb>,
     /// The colour behind the set and what is painted on it, which are the same wherever its elements go.
-    pub(crate) backdrop: OnceLock<Option<(Srgba, Vec<Item>)>>,
+    pub(crate) backdrop: OnceLock<Option<Arc<Painted>>>,
 }
 
 /// Where a track or a script has taken an element. What is not given stays as the set has it.

@@ -46,7 +46,7 @@ impl Casters {
         let mut groups = Vec::new();
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.casts_shadow) {
             let lit = part.faces.iter().filter(|face| face.normal.dot(toward_light.as_dvec3()) > 0.0);
-            let lit = lit.map(|face| face.corners_m.clone());
+            let lit = lit.map(|face| face.corners_m.to_vec());
             if part.convex {
                 groups.push((lit.collect(), Some(index)));
             } else {

@@ -1,17 +1,18 @@
 //! A set, built once and then seen from any camera in any light.
 
 use crate::assembly::{Assembly, DECAL_LAYER, Gated, Part};
+use crate::backdrop::Painted;
 use crate::layout::{Built, Gate, Moves, PlacedElement, Placing, Selection};
 use crate::mark::{Coat, GrownMark};
 use crate::shadow::Casters;
-use crate::{Glazing, Illumination, backdrop};
+use crate::{Glazing, Illumination};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::indirect::Indirect;
 use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder};
 use reelwright_spec::doc::{Element, LightingPreset, Set, ShadingModel};
 use reelwright_spec::value::Piece;
 use reelwright_style::Look;
-use reelwright_util::{Digest, Srgba};
+use reelwright_util::{Digest, Srgba, heap};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -63,8 +64,7 @@ pub struct Stage {
     assembly: Assembly,
     look: Look,
     items: Vec<Gated>,
-    background: Option<Srgba>,
-    backdrop: Vec<Item>,
+    backdrop: Option<Arc<Painted>>,
     presets: Vec<Preset>,
 }
 
@@ -115,14 +115,14 @@ impl Stage {
         let (id, mut assembly) = (id_of(set), assembled(set, placing));
         assembly.join();
         assembly.brush(look);
-        let build = || set.backdrop.as_ref().map(|spec| backdrop::build(spec, id.child("backdrop"), look));
-        let (background, backdrop) = placing.layout.backdrop.get_or_init(build).clone().unzip();
+        let build = || set.backdrop.as_ref().map(|spec| Arc::new(Painted::new(spec, id.child("backdrop"), look)));
+        let backdrop = placing.layout.backdrop.get_or_init(build).clone();
         let default = [LightingPreset::default()];
         let presets = if set.lighting.is_empty() { &default[..] } else { &set.lighting }.iter();
         let presets =
             presets.map(|preset| Preset { illumination: Illumination::of(preset, placing), shadows: OnceLock::new() });
-        let (items, backdrop) = (assembly.gated_items(look), backdrop.unwrap_or_default());
-        Stage { id, assembly, look: *look, items, background, backdrop, presets: presets.collect() }
+        let items = assembly.gated_items(look);
+        Stage { id, assembly, look: *look, items, backdrop, presets: presets.collect() }
     }
 
     /// The preset with this place in the set's list.
@@ -136,8 +136,7 @@ impl Stage {
 
     /// The colour behind the set, if it has a backdrop, and what is painted on that.
     pub fn backdrop(&self, camera: &Camera) -> (Option<Srgba>, Vec<Item>) {
-        let world_from_mesh = Affine3A::from_translation(camera.position_m);
-        (self.background, self.backdrop.iter().map(|item| Item { world_from_mesh, ..item.clone() }).collect())
+        self.backdrop.as_ref().map(|painted| (Some(painted.background), painted.items(camera))).unwrap_or_default()
     }
 
     fn shows(&self, element: usize, selection: &Selection, eye_m: Vec3) -> bool {
@@ -221,7 +220,7 @@ impl Stage {
             let toward = light.lights.key.toward;
             let cut = || self.cut(Casters::of_parts(&assembly.parts, toward));
             match self.presets.iter().find(|preset| preset.illumination.lights.key.toward == toward) {
-                Some(preset) => lay("shadow", preset.shadows.get_or_init(cut)),
+                Some(preset) => lay("shadow", preset.shadows.get_or_init(|| heap::apart(cut))),
                 None => lay("shadow", &cut()),
             }
             if !visitors_m.is_empty() {

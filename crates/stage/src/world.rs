@@ -83,10 +83,10 @@ impl BoxIndex {
 
 /// A convex face, anticlockwise from the front.
 pub(crate) struct WorldFace {
-    pub corners_m: Vec<DVec3>,
+    pub corners_m: Box<[DVec3]>,
     pub normal: DVec3,
     /// The normal at each corner of a curved surface's facet; none for a flat face.
-    pub corner_normals: Vec<DVec3>,
+    pub corner_normals: Box<[DVec3]>,
     pub bounds: Aabb,
 }
 
@@ -101,7 +101,7 @@ pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFa
     let placed = world_from_mesh.as_daffine3();
     let faces = mesh.faces().iter().filter_map(|face| {
         let corners = mesh.corners(face);
-        let corners_m: Vec<_> =
+        let corners_m: Box<[_]> =
             corners.iter().map(|corner| placed.transform_point3(corner.position_m.as_dvec3())).collect();
         let normals = if face.smooth { corners } else { &[] }
             .iter()

@@ -5,6 +5,7 @@
 pub mod color;
 pub mod digest;
 pub mod ease;
+pub mod heap;
 pub mod markup;
 pub mod math;
 pub mod polygon;

@@ -15,7 +15,7 @@ fn unlit(camera: Camera) -> Option<Lighting> {
 pub(super) fn survey(view: &View) -> Layer {
     // The picture is moved so that the one sample which is kept sees what each pixel's centre would.
     let camera = Camera { shift_px: view.camera.shift_px + SURVEY_SAMPLE_PX - 0.5, ..view.camera };
-    let mut sink = Sink::new(camera.size);
+    let mut sink = Sink::for_survey(camera.size);
     for item in &view.items {
         let (centre_m, radius_m) = item.mesh.bounding_ball_m();
         if camera.may_show_ball(
@@ -27,7 +27,7 @@ pub(super) fn survey(view: &View) -> Layer {
             faces::lower_as(item, Paint::Surveyed, &camera, &BTreeMap::new(), &mut sink);
         }
     }
-    Layer { is_survey: true, ..sink.finish(PremulRgba::CLEAR, unlit(camera)) }
+    sink.finish(PremulRgba::CLEAR, unlit(camera))
 }
 
 /// Adds the layer that searches round each texel, and gives the one that smooths it. None if it has nothing to read.

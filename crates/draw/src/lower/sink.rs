@@ -1,9 +1,9 @@
 //! Takes convex polygons, and clips, snaps and batches them.
 
-use super::{Batch, Corner, Layer, Lighting, Paint, SUBPIXELS, State};
+use super::{Batch, Corner, Layer, Lighting, Paint, SUBPIXELS, SURVEY_SAMPLE_PX, State};
 use crate::camera::NEAR_M;
 use crate::indirect::{Baked, Chart};
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DVec2, DVec3, IVec2, Vec4};
 use reelwright_util::polygon::clip_into;
 use reelwright_util::{Digest, PremulRgba, SizePx};
 use std::sync::Arc;
@@ -63,8 +63,16 @@ pub(super) fn clip_segment([mut a, mut b]: [DVec3; 2], planes: &[DVec3; 4]) -> O
     Some([a, b])
 }
 
+/// Most facets of a small round thing fall between a survey's samples.
+fn may_hold_survey_sample(corners: &[Corner]) -> bool {
+    let places = || corners.iter().map(|corner| corner.position - (SURVEY_SAMPLE_PX * SUBPIXELS as f32).as_ivec2());
+    let [least, most] = [places().fold(IVec2::MAX, IVec2::min) - 1, places().fold(IVec2::MIN, IVec2::max)];
+    (least >> SUBPIXELS.ilog2()).cmplt(most >> SUBPIXELS.ilog2()).all()
+}
+
 pub(super) struct Sink {
     size: SizePx,
+    is_survey: bool,
     corners: Vec<Corner>,
     corner_counts: Vec<u32>,
     batches: Vec<Batch>,
@@ -74,7 +82,19 @@ pub(super) struct Sink {
 
 impl Sink {
     pub fn new(size: SizePx) -> Sink {
-        Sink { size, corners: vec![], corner_counts: vec![], batches: vec![], clipped: vec![], spare: vec![] }
+        Sink {
+            size,
+            is_survey: false,
+            corners: vec![],
+            corner_counts: vec![],
+            batches: vec![],
+            clipped: vec![],
+            spare: vec![],
+        }
+    }
+
+    pub fn for_survey(size: SizePx) -> Sink {
+        Sink { is_survey: true, ..Sink::new(size) }
     }
 
     /// Starts the batch that later polygons join.
@@ -120,6 +140,10 @@ impl Sink {
                 varying: corner.varying * inverse_w as f32,
             }
         }));
+        let first = batch.corners.end;
+        if self.is_survey && !may_hold_survey_sample(&self.corners[first..]) {
+            return self.corners.truncate(first);
+        }
         self.corner_counts.push(self.clipped.len() as u32);
         (batch.corners.end, batch.polygons.end) = (self.corners.len(), self.corner_counts.len());
     }
@@ -147,12 +171,14 @@ impl Sink {
 
     pub fn finish(mut self, background: PremulRgba, lighting: Option<Lighting>) -> Layer {
         self.batches.pop_if(|batch| batch.polygons.is_empty());
-        let Sink { size, corners, corner_counts, batches, .. } = self;
+        // A frame's layers are all alive at once, and their corners are most of its memory after the pictures.
+        self.corners.shrink_to_fit();
+        let Sink { size, is_survey, corners, corner_counts, batches, .. } = self;
         Layer {
             size,
             background,
             lighting,
-            is_survey: false,
+            is_survey,
             corners,
             corner_counts,
             batches,

@@ -54,6 +54,8 @@ impl PngWriter {
         let sums: Vec<_> = self.bands.par_iter_mut().enumerate().map(compress).collect();
 
         file.clear();
+        // Doubling would hold nearly twice the file. The rest is a few small chunks.
+        file.reserve_exact(self.bands.iter().map(|band| band.len() + 12).sum::<usize>() + 128);
         file.extend(SIGNATURE);
         let size = [picture.size.width.to_be_bytes(), picture.size.height.to_be_bytes()];
         // Eight bits a sample, the colour type, and the only compression and filtering that there are, not interlaced.
