@@ -124,7 +124,7 @@ impl Image {
 
     pub fn drawn(&self, id: ItemId, values: &Values, rect_px: Vec2) -> Option<Group> {
         let size_px = Some(self.size_px(rect_px)).filter(|_| rect_px.min_element() > 0.0)?;
-        let texture = self.artwork.at_width(size_px.x.max(size_px.y * self.artwork.aspect) * values.scale).clone();
+        let texture = self.artwork.at_width(size_px.x.max(size_px.y * self.artwork.aspect) * values.scale);
         let shown = rect_px / size_px / 2.0;
         Some(Group {
             parent_from_group: Affine2::from_scale_angle_translation(size_px, 0.0, -size_px / 2.0),

@@ -19,8 +19,10 @@ impl<K: PartialEq, V> Cache<K, V> {
         self.slots = Mutex::default();
     }
 
-    pub fn retain(&self, is_wanted: impl Fn(&K) -> bool) {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner).retain(|slot| is_wanted(&slot.0));
+    /// Drops the values whose keys are not wanted, and gives those keys.
+    pub fn retain(&self, is_wanted: impl Fn(&K) -> bool) -> Vec<K> {
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        slots.extract_if(.., |slot| !is_wanted(&slot.0)).map(|slot| slot.0).collect()
     }
 
     /// The value for `key`. It is made outside the lock, once, while any other thread that wants it waits.

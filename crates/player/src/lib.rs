@@ -180,7 +180,10 @@ impl Player {
         self.plans.retain(|place| wanted.contains(place));
         self.stages.retain(|key| is_wanted(&key.0));
         self.placings.retain(|key| is_wanted(&key.0));
-        self.layouts.retain(is_wanted);
+        for set in self.layouts.retain(is_wanted) {
+            let decals = self.set_called(&set).elements.iter().flat_map(|element| &element.decals);
+            decals.filter_map(|decal| self.gallery.get(&decal.path)).for_each(|artwork| artwork.let_go());
+        }
     }
 
     /// How often each kind of work that should not follow the camera has been done.

@@ -9,6 +9,7 @@ use reelwright_draw::{Blend, Brushwork, Camera, Depth, Item, ItemId, Material, M
 use reelwright_spec::doc::Glass;
 use reelwright_style::Look;
 use reelwright_util::{Seed, Srgba};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -25,7 +26,9 @@ pub(crate) struct Part {
     pub solid: ItemId,
     pub element: usize,
     pub mesh: Arc<Mesh>,
-    pub faces: Vec<WorldFace>,
+    /// Empty once it has been shed, and then worked out again when wanted.
+    faces: Vec<WorldFace>,
+    world_from_mesh: Affine3A,
     pub bounds: Aabb,
     pub convex: bool,
     /// Its alpha holds the element's opacity.
@@ -54,6 +57,7 @@ impl Part {
             element,
             mesh: mesh.clone(),
             faces,
+            world_from_mesh: world_from_element,
             bounds,
             convex: *convex,
             color: *color,
@@ -65,6 +69,19 @@ impl Part {
             print: None,
             glass: None,
         })
+    }
+
+    pub fn faces(&self) -> Cow<'_, [WorldFace]> {
+        if self.faces.is_empty() {
+            world_faces(&self.mesh, self.world_from_mesh).into()
+        } else {
+            self.faces.as_slice().into()
+        }
+    }
+
+    /// The same, lying on another solid.
+    pub fn on(self, solid: ItemId) -> Part {
+        Part { solid, ..self }
     }
 
     /// `key_share` is 0 where a shadow falls on it.
@@ -179,6 +196,12 @@ impl Assembly {
         }
     }
 
+    /// Lets go of the faces of round parts, which are a quarter of a set's memory and are seldom wanted after the joining.
+    pub(crate) fn shed(&mut self) {
+        const MANY_FACES: usize = 100;
+        self.parts.iter_mut().filter(|part| part.faces.len() > MANY_FACES).for_each(|part| part.faces = Vec::new());
+    }
+
     /// Gives each part its painted texture. A lamp or a screen has none.
     pub(crate) fn brush(&mut self, look: &Look) {
         for part in self.parts.iter_mut().filter(|part| part.emissive < 1.0) {
@@ -230,7 +253,7 @@ impl Assembly {
     ) -> Option<Item> {
         let print = decal.print.as_ref()?;
         let world_from_element = world_from_assembly * self.elements[decal.element].world_from_element;
-        let texture = print.artwork.at_width(print.width_px(&world_from_element, camera)).clone();
+        let texture = print.artwork.at_width(print.width_px(&world_from_element, camera));
         let material = match item.material {
             Material::Cel(surface) => Material::Printed { surface, texture },
             _ => Material::Textured(texture),

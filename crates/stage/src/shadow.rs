@@ -45,7 +45,8 @@ impl Casters {
     pub fn of_parts(parts: &[Part], toward_light: Vec3) -> Casters {
         let mut groups = Vec::new();
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.casts_shadow) {
-            let lit = part.faces.iter().filter(|face| face.normal.dot(toward_light.as_dvec3()) > 0.0);
+            let faces = part.faces();
+            let lit = faces.iter().filter(|face| face.normal.dot(toward_light.as_dvec3()) > 0.0);
             let lit = lit.map(|face| face.corners_m.to_vec());
             if part.convex {
                 groups.push((lit.collect(), Some(index)));
@@ -103,7 +104,7 @@ impl Casters {
                     .map_or(Vec2::ZERO, |print| print.uv_of(element_from_world.transform_point3(point_m)))
             };
             let own = are_casters.then_some(index);
-            part.faces
+            part.faces()
                 .iter()
                 .filter(|face| self.may_light(face))
                 .for_each(|face| self.shade(face, own, uv_of, &mut builder));

@@ -114,6 +114,10 @@ impl Stage {
     pub fn new(set: &Set, placing: &Placing, look: &Look) -> Stage {
         let (id, mut assembly) = (id_of(set), assembled(set, placing));
         assembly.join();
+        // A set that moves is built for one drawing, and would only have to work them out again.
+        if !placing.elements.iter().any(|element| element.is_live) {
+            assembly.shed();
+        }
         assembly.brush(look);
         let build = || set.backdrop.as_ref().map(|spec| Arc::new(Painted::new(spec, id.child("backdrop"), look)));
         let backdrop = placing.layout.backdrop.get_or_init(build).clone();
@@ -256,7 +260,7 @@ impl Stage {
                         let built = Built { mesh: mesh.clone(), convex: false, color, ink_share: 0.0 };
                         let part = (emissive == 0.0).then(|| Part::new(id, number, &built, world_from_mesh)).flatten();
                         (
-                            part.map(|part| Part { solid, ..part }),
+                            part.map(|part| part.on(solid)),
                             self.look.surface(color, emissive, 1.0, Default::default()),
                             Blend::Alpha,
                         )

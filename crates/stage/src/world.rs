@@ -82,6 +82,7 @@ impl BoxIndex {
 }
 
 /// A convex face, anticlockwise from the front.
+#[derive(Clone)]
 pub(crate) struct WorldFace {
     pub corners_m: Box<[DVec3]>,
     pub normal: DVec3,

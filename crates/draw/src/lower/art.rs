@@ -98,7 +98,9 @@ impl Painter<'_> {
         let corners_px = || layer.corners.iter().map(|corner| corner.position.as_dvec2() / f64::from(SUBPIXELS));
         let bounds_px = corners_px().reduce(DVec2::min).zip(corners_px().reduce(DVec2::max));
         if let Some((least_px, most_px)) = bounds_px {
-            self.layers.push(layer);
+            // Nothing reads it beyond its last corner, and a line of text is a small part of a frame.
+            let size = SizePx::new((most_px.x.ceil() as u32).max(1), (most_px.y.ceil() as u32).max(1));
+            self.layers.push(Layer { size, ..layer });
             let paint = Paint::Layer { index: self.layers.len() - 1, opacity, filter: Filter::None };
             self.cover(paint, blend, [least_px.floor(), most_px.ceil()]);
         }
