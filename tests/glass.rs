@@ -119,7 +119,7 @@ fn the_room_is_upside_down_and_roughness_and_dispersion_show() {
         &mut job,
         json!({"id": "frieze", "piece": "prim.box", "positionM": [0, 0.5, -1.5], "sizeM": [4, 1.4, 0.02], "color": "#f00", "emissive": true}),
     );
-    aim(&mut job, BALL_M.with_z(1.2).into(), BALL_M.into(), 32.0);
+    aim(&mut job, BALL_M.with_z(1.2).into(), BALL_M.into(), 24.0);
     let frame = load(&job).evaluate(0).unwrap();
     let (picture, clear) = (draw_on(&CPU, &frame), draw(&ball(0.0, json!({"dispersion": 0})), 0));
     let is_red = [0.4, 0.2, -0.2, -0.4]
@@ -127,7 +127,7 @@ fn the_room_is_upside_down_and_roughness_and_dispersion_show() {
         .map(|color| color[0] > color[2]);
     assert_eq!(is_red, [true, false, true, false], "above the ball, in its two halves, and below it");
     let sharpest =
-        |picture: &image::RgbaImage| (220..420).map(|x| picture[(x, 250)][2].abs_diff(picture[(x + 2, 250)][2])).max();
+        |picture: &image::RgbaImage| (45..300).map(|y| picture[(320, y)][2].abs_diff(picture[(320, y + 2)][2])).max();
     assert!(sharpest(&draw(&ball(0.0, json!({"roughness": 0.4})), 0)) < sharpest(&clear).map(|step| step / 3));
     // Green keeps its index, and the others' edges move.
     let fringed = draw(&ball(0.0, json!({"dispersion": 0.2})), 0);
