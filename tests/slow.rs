@@ -22,6 +22,11 @@ fn cargo(program: &Path, folder: &Path) -> Command {
 
 /// A plain build is the quickest, and it is the finding of files that is in question.
 fn install(desk: &Desk, arguments: &[&str]) {
+    // Cargo takes a checkout never to change, and would use the crates of an earlier copy. Dependencies may stay.
+    let fingerprints = scratch("builds/debug/.fingerprint").read_dir().into_iter().flatten().flatten();
+    for own in fingerprints.filter(|entry| entry.file_name().to_string_lossy().starts_with("reelwright")) {
+        std::fs::remove_dir_all(own.path()).unwrap();
+    }
     let mut command = cargo("cargo".as_ref(), &desk.path(""));
     Ran::of(
         command
