@@ -213,3 +213,12 @@ fn what_would_change_nothing_is_warned_of() {
     flat["documents"]["style"] = json!({"shading": {"model": "flat"}});
     assert_eq!(places(&flat), ["passes"]);
 }
+
+#[test]
+fn passes_belong_to_a_scene_and_on_a_shot_are_warned_of() {
+    let mut job = studio(json!([]));
+    scene(&mut job)["shots"][0]["passes"] = json!({"ssao": {}});
+    let player = load_warned(&job);
+    let warnings: Vec<_> = player.job().warnings().iter().map(|warning| warning.path.as_str()).collect();
+    assert_eq!(warnings, ["/documents/timeline/scenes/0/shots/0/passes"]);
+}

@@ -193,8 +193,6 @@ pub struct Shot {
     pub transition: Option<Transition>,
     /// How the shot ends.
     pub out: Option<FadeOut>,
-    #[serde(default)]
-    pub passes: Passes,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
