@@ -21,7 +21,7 @@ fn lamplit() -> Value {
 fn recipe(job: &Value, settings: Value, is_timed: bool) -> Recipe {
     let player = load(job);
     let set = &player.job().job().documents.sets[0];
-    let at_rest = Arc::new(Layout::new(&set.elements, &Gallery::new())).place(&Moves::new());
+    let at_rest = Arc::new(Layout::new(&set.elements, &Gallery::default())).place(&Moves::new());
     Recipe::new(
         set,
         &at_rest,

@@ -86,11 +86,11 @@ impl<'a> Card<'a> {
     pub fn show(&self, look: &Look, lights: &Lights) -> Shown {
         let (figure, camera) = (self.figure, self.camera);
         let middle_m = self.world_from_card.transform_point3(Vec3::Y * self.pose.trunk.hips_m().y);
-        let frame_px = camera.centre_px() * 2.0;
-        let margin_px = Vec2::splat(look.character_line_px + look.boil_px);
+
+        let margin_px = look.character_line_px + look.boil_px;
         if !self.state.visible
             || self.distance_m < NEAR_M
-            || !camera.may_show_ball(middle_m, figure.height_m * 1.2, -margin_px, frame_px + margin_px)
+            || !camera.may_show_ball(middle_m, figure.height_m * 1.2, margin_px)
         {
             return Shown::default();
         }
@@ -124,7 +124,7 @@ impl<'a> Card<'a> {
             let range_m = |ahead_m: f32| (self.distance_m - ahead_m).max(self.distance_m / 4.0);
             let clear_m = self.lens.depth_m(palm_m).max(DEPTH_BIAS_M + held.half_width_m * 1.5);
             shown.prop_pulls[side as usize] = Some(range_m(self.lens.depth_m(palm_m)) / range_m(clear_m));
-            let reach_m = self.lens.vector(palm_m, Vec3::Y * figure.hand_m).length() + margin_px.x / px_per_m;
+            let reach_m = self.lens.vector(palm_m, Vec3::Y * figure.hand_m).length() + margin_px / px_per_m;
             let bounds_m = (self.lens.point(palm_m) - reach_m, self.lens.point(palm_m) + reach_m);
             let pull = self.distance_m / range_m(clear_m + held.half_width_m * 1.5);
             self.hang(Arc::new(hand), self.id.nth(side as usize), bounds_m, (px_per_m, texels), pull, &mut shown);

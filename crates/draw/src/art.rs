@@ -55,6 +55,21 @@ impl Group {
         }
     }
 
+    /// Multiplies every colour in the tree, those of images too.
+    pub fn tint(&mut self, by: Srgba) {
+        self.recolor(&|color| color.times(by));
+        let mut waiting = vec![self];
+        while let Some(group) = waiting.pop() {
+            for node in &mut group.nodes {
+                match node {
+                    Node::Group(inner) => waiting.push(inner),
+                    Node::Image { tint, .. } => *tint = tint.times(by),
+                    _ => {}
+                }
+            }
+        }
+    }
+
     /// The number of shapes and images in the whole tree.
     pub fn leaf_count(&self) -> usize {
         self.nodes.iter().map(|node| if let Node::Group(group) = node { group.leaf_count() } else { 1 }).sum()
@@ -127,7 +142,7 @@ pub enum FillRule {
 }
 
 /// What a path is filled with.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Brush {
     Solid(Srgba),
     /// Colours at rising shares of the way from `from` to `to`, held beyond both.
@@ -137,6 +152,28 @@ pub enum Brush {
         to: Vec2,
         stops: Vec<(f32, Srgba)>,
     },
+}
+
+impl Brush {
+    pub fn color_at(&self, point: Vec2) -> Srgba {
+        match *self {
+            Brush::Solid(color) => color,
+            Brush::Gradient { shape: GradientShape::Linear, from, to, ref stops } => {
+                gradient_color(stops, (point - from).dot(to - from) / from.distance_squared(to))
+            }
+            Brush::Gradient { from, to, ref stops, .. } => {
+                gradient_color(stops, point.distance(from) / from.distance(to))
+            }
+        }
+    }
+}
+
+pub(crate) fn gradient_color(stops: &[(f32, Srgba)], share: f32) -> Srgba {
+    let next = stops.partition_point(|stop| stop.0 <= share);
+    match (stops.get(next.saturating_sub(1)), stops.get(next).or(stops.last())) {
+        (Some(from), Some(to)) => from.1.mix(to.1, reelwright_util::math::ramp(from.0, to.0, share)),
+        _ => Srgba([0; 4]),
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The pinhole camera.
 
-use glam::{DVec3, Mat3, Vec2, Vec3};
+use crate::Mesh;
+use glam::{Affine3A, DVec3, Mat3, Vec2, Vec3};
 use reelwright_util::SizePx;
 
 /// Nothing nearer than this is drawn.
@@ -68,8 +69,23 @@ impl Camera {
         Mat3::from_cols(per_x, per_y, self.forward - per_x * centre.x - per_y * centre.y)
     }
 
-    /// Whether any of a ball could show in the rectangle from `min_px` to `max_px`.
-    pub fn may_show_ball(&self, centre_m: Vec3, radius_m: f32, min_px: Vec2, max_px: Vec2) -> bool {
+    /// Whether any of a mesh could show in the picture, or within a margin of it.
+    pub fn may_show(&self, mesh: &Mesh, world_from_mesh: Affine3A, margin_px: f32) -> bool {
+        let (centre_m, radius_m) = mesh.bounding_ball_m();
+        self.may_show_ball(world_from_mesh.transform_point3(centre_m), radius_m, margin_px)
+    }
+
+    /// A unit normal in two numbers: where it falls when it is projected on the picture's plane from straight behind.
+    pub fn packed_normal(&self, normal: Vec3) -> Vec2 {
+        Vec2::new(normal.dot(self.right), normal.dot(self.up)) / (1.0 - normal.dot(self.forward)).max(0.05)
+    }
+
+    /// Whether any of a ball could show in the picture, or within a margin of it.
+    pub fn may_show_ball(&self, centre_m: Vec3, radius_m: f32, margin_px: f32) -> bool {
+        self.may_show_ball_within(centre_m, radius_m, Vec2::splat(-margin_px), self.centre_px() * 2.0 + margin_px)
+    }
+
+    pub fn may_show_ball_within(&self, centre_m: Vec3, radius_m: f32, min_px: Vec2, max_px: Vec2) -> bool {
         let offset = centre_m - self.position_m;
         let seen = Vec3::new(offset.dot(self.right), -offset.dot(self.up), offset.dot(self.forward));
         let (low, high) = ((min_px - self.axis_px()) / self.focal_px, (max_px - self.axis_px()) / self.focal_px);

@@ -153,6 +153,8 @@ pub enum Material {
     Textured(Arc<Texture>),
     /// Its faces, in a texture that takes the light as a flat white surface would.
     Printed { surface: CelSurface, texture: Arc<Texture> },
+    /// Its faces, in banded light and a texture. Unlike a print, it may be curved, tinted and faded.
+    Skinned { surface: CelSurface, texture: Arc<Texture> },
     /// Its edges, as lines of even width, which thin beyond a distance.
     Ink { color: PremulRgba, width_px: f32, thins_from_m: f32 },
     /// Its faces, as a window on a card's target. The target's alpha decides how many of a pixel's samples it covers.

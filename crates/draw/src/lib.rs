@@ -13,6 +13,7 @@ pub mod indirect;
 pub mod light;
 pub mod lower;
 pub mod mesh;
+pub mod nib;
 pub mod path;
 pub mod picture;
 pub mod region;

@@ -64,12 +64,19 @@ impl Path {
     }
 
     /// The same path with every point and handle moved by `place`.
-    pub fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Path {
-        for knot in self.contours.iter_mut().flat_map(|contour| &mut contour.knots) {
-            *knot =
-                Knot { handle_in: place(knot.handle_in), point: place(knot.point), handle_out: place(knot.handle_out) };
-        }
-        self
+    pub fn mapped(self, place: impl Fn(Vec2) -> Vec2) -> Path {
+        Path { contours: self.contours.into_iter().map(|contour| contour.mapped(&place)).collect() }
+    }
+
+    /// The least and the greatest coordinates of its points and handles.
+    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
+        let knots = self.contours.iter().flat_map(|contour| &contour.knots);
+        let points = knots.flat_map(|knot| [knot.handle_in, knot.point, knot.handle_out]);
+        points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    pub fn flattened(&self, tolerance: f32) -> Vec<Vec<Vec2>> {
+        self.contours.iter().map(|contour| contour.flattened(tolerance)).collect()
     }
 }
 
@@ -80,6 +87,19 @@ impl From<Contour> for Path {
 }
 
 impl Contour {
+    pub fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Contour {
+        for knot in &mut self.knots {
+            *knot =
+                Knot { handle_in: place(knot.handle_in), point: place(knot.point), handle_out: place(knot.handle_out) };
+        }
+        self
+    }
+
+    pub fn reversed(self) -> Contour {
+        let turned = |knot: &Knot| Knot { handle_in: knot.handle_out, handle_out: knot.handle_in, ..*knot };
+        Contour { knots: self.knots.iter().rev().map(turned).collect(), ..self }
+    }
+
     /// Points along the contour, whose chords stay within `tolerance` of it. A closed one does not repeat its start.
     pub fn flattened(&self, tolerance: f32) -> Vec<Vec2> {
         /// Bounds the work on a curve that is mostly far outside the picture.

@@ -1,6 +1,6 @@
 //! Grids of pixels: what back ends return, and the textures they read.
 
-use reelwright_util::{Digest, Digester, PremulRgba, SizePx};
+use reelwright_util::{Digest, Digester, PremulRgba, SizePx, Srgba};
 
 /// Pixels in rows from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,12 @@ impl Picture {
     pub fn resize(&mut self, size: SizePx) {
         self.size = size;
         self.pixels.resize(size.area(), PremulRgba::CLEAR);
+    }
+
+    pub fn tinted(mut self, tint: Srgba) -> Picture {
+        let tint = Srgba(tint.premultiplied().0);
+        self.pixels.iter_mut().for_each(|pixel| pixel.0 = Srgba(pixel.0).times(tint).0);
+        self
     }
 
     /// The pixel at `x`, `y`, or the nearest one on the border.

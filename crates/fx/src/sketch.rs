@@ -45,8 +45,7 @@ impl<'a> Sketch<'a> {
             pull,
             drawn: Drawn { id, centre_m, items: Vec::new() },
         };
-        (reach_m > 0.0 && camera.may_show_ball(centre_m, reach_m, Vec2::ZERO, camera.centre_px() * 2.0))
-            .then_some(sketch)
+        (reach_m > 0.0 && camera.may_show_ball(centre_m, reach_m, 0.0)).then_some(sketch)
     }
 
     pub fn centre_m(&self) -> Vec3 {

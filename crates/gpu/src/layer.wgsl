@@ -162,6 +162,16 @@ fn cel_printed(in: Fragment) -> @location(0) vec4f {
     return coated(in, lit_color(in, white, light, vec3f(0.0)) * filtered(in.values.xy / in.values.z));
 }
 
+// values: the place on the texture, and the packed normal.
+@fragment
+fn cel_skinned(in: Fragment) -> @location(0) vec4f {
+    let values = in.values / max(in.inverse_w, LEAST_INVERSE_W);
+    let raw = unpacked_normal(layer.ray_from_pixel[0] * layer.focal_px, -layer.ray_from_pixel[1] * layer.focal_px, values.zw);
+    let normal = curved_normal(raw, dpdx(raw), dpdy(raw));
+    let light = light_on(in, normal, key_level(layer.lights, layer.look, surface_of(in), normal));
+    return coated(in, lit_color(in, surface_of(in), light, vec3f(0.0)) * filtered(values.xy));
+}
+
 // first: the opacity, the first tap, the step and the number of taps. second: the source's size.
 @fragment
 fn swept(in: Fragment) -> @location(0) vec4f {

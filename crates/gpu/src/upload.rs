@@ -173,7 +173,10 @@ fn chart_row((Baked { steps, is_whole, .. }, chart): &(Baked, Chart)) -> ChartRo
 fn simplest(batch: &Batch, layer: &Layer) -> (Paint, Needs) {
     let paint = &batch.paint;
     let (
-        Paint::CelFlat { surface, .. } | Paint::CelSmooth { surface } | Paint::CelPrinted { surface, .. },
+        Paint::CelFlat { surface, .. }
+        | Paint::CelSmooth { surface }
+        | Paint::CelPrinted { surface, .. }
+        | Paint::CelSkinned { surface, .. },
         Some(Lighting { lights, look, .. }),
     ) = (paint, &layer.lighting)
     else {
@@ -241,6 +244,12 @@ fn constants(paint: &Paint, layers: &[Layer]) -> (Program, Source, Vec4, Vec2) {
             Program::CelPrinted,
             Source::Texture(texture.clone()),
             normal.extend(0.0),
+            Vec2::new(surface.emissive, surface.key_share),
+        ),
+        Paint::CelSkinned { surface, texture } => (
+            Program::CelSkinned,
+            Source::Texture(texture.clone()),
+            surface.albedo.extend(surface.opacity),
             Vec2::new(surface.emissive, surface.key_share),
         ),
         Paint::Texture { texture, shape, tint } => {

@@ -24,7 +24,7 @@ pub struct Artwork {
 
 impl Artwork {
     pub fn new(picture: Picture, tint: Srgba) -> Artwork {
-        Artwork::within(tinted(picture, tint), LONGEST_SIDE_PX)
+        Artwork::within(picture.tinted(tint), LONGEST_SIDE_PX)
     }
 
     /// It is halved until neither side is longer than this.
@@ -61,7 +61,7 @@ impl Artwork {
         let (size, texture) = &self.levels[index];
         let make = || match &self.lettering {
             Some((lettering, color)) if size.width.max(size.height) >= SMALLEST_DRAWN_PX => {
-                tinted(lettering.drawn(*size), *color)
+                lettering.drawn(*size).tinted(*color)
             }
             _ => halved(self.level(index - 1).picture()),
         };
@@ -80,15 +80,6 @@ fn half_of(size: SizePx) -> SizePx {
 fn levels_from(largest: SizePx) -> Vec<(SizePx, Slot)> {
     let sizes = std::iter::successors(Some(largest), |&size| (size.area() > 1).then(|| half_of(size)));
     sizes.map(|size| (size, Slot::default())).collect()
-}
-
-fn tinted(mut picture: Picture, tint: Srgba) -> Picture {
-    let tint = tint.premultiplied().0;
-    for pixel in &mut picture.pixels {
-        pixel.0 =
-            std::array::from_fn(|channel| ((u32::from(pixel.0[channel]) * u32::from(tint[channel]) + 127) / 255) as u8);
-    }
-    picture
 }
 
 fn halved(picture: &Picture) -> Picture {

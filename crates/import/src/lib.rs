@@ -1,8 +1,11 @@
-//! Turns image files, SVG files and vector paths into artwork that can be laid on a surface.
+//! Turns image files, SVG files and vector paths into artwork that can be laid on a surface, glTF files into
+//! triangles, and Rive files into art.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 mod artwork;
+pub mod model;
+pub mod rive;
 mod vector;
 
 pub use artwork::Artwork;
@@ -17,7 +20,7 @@ const SVG_NESTING: usize = 256;
 /// Why a file is of no use.
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
-    #[error("it is not a PNG, JPEG or SVG file")]
+    #[error("it is not a PNG, JPEG, WebP or SVG file")]
     UnknownFormat,
     #[error("{0}")]
     Image(#[from] image::ImageError),
@@ -29,7 +32,7 @@ pub enum ImportError {
     TooDeep,
 }
 
-/// The pixels that a PNG or a JPEG says that it has, or 0.
+/// The pixels that an image file says that it has, or 0.
 pub fn declared_pixels(bytes: &[u8]) -> u64 {
     let reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok();
     reader
@@ -37,7 +40,7 @@ pub fn declared_pixels(bytes: &[u8]) -> u64 {
         .map_or(0, |(width, height)| u64::from(width) * u64::from(height))
 }
 
-/// Reads a PNG, JPEG or SVG file by what it holds, whatever it is called. Text in an SVG is set in `font`.
+/// Reads a PNG, JPEG, WebP or SVG file by what it holds, whatever it is called. Text in an SVG is set in `font`.
 pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError> {
     let Ok(format) = image::guess_format(bytes) else {
         return if reelwright_util::markup::nested_past(bytes, SVG_NESTING).is_some() {
@@ -48,6 +51,21 @@ pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError
             Err(ImportError::UnknownFormat)
         };
     };
+    decoded(bytes, format)
+}
+
+/// An image inside another file. `pixels` counts those that have been decoded so far.
+fn embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, String> {
+    let ([each, all], own) = (reelwright_spec::limits::IMAGE_PIXELS, declared_pixels(bytes));
+    *pixels += own;
+    if own > each || *pixels > all {
+        return Err(format!("it has {own} pixels; the limits are {each} in one image and {all} in all"));
+    }
+    let format = image::guess_format(bytes).map_err(|_| "it is not a PNG, JPEG or WebP image")?;
+    decoded(bytes, format).map_err(|error| error.to_string())
+}
+
+fn decoded(bytes: &[u8], format: image::ImageFormat) -> Result<Picture, ImportError> {
     if !format.reading_enabled() {
         return Err(ImportError::UnknownFormat);
     }

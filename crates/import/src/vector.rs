@@ -1,12 +1,13 @@
-//! Rasterises SVG files and lettering.
+//! Rasterises SVG files and lettering, and what paths cover.
 
 use crate::ImportError;
 use crate::artwork::LONGEST_SIDE_PX;
 use glam::Vec2;
+use reelwright_draw::art;
 use reelwright_draw::{Path, Picture};
 use reelwright_util::polygon::sides;
 use reelwright_util::{PremulRgba, SizePx};
-use resvg::tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
+use resvg::tiny_skia::{FillRule, Mask, Paint, PathBuilder, Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 use std::sync::OnceLock;
 
@@ -80,6 +81,20 @@ impl Lettering {
         builder.finish().iter().for_each(|path| pixmap.fill_path(path, &white, FillRule::Winding, placed, None));
         picture_of(&pixmap)
     }
+}
+
+/// The share of each pixel that a path covers. The path is in pixels.
+pub(crate) fn coverage(path: &Path, rule: art::FillRule, size: SizePx) -> Vec<f32> {
+    const TOLERANCE_PX: f32 = 0.02;
+    let (mut builder, mut mask) = (PathBuilder::new(), Mask::new(size.width, size.height).expect("it has a size"));
+    for points in path.flattened(TOLERANCE_PX).iter().filter(|points| !points.is_empty()) {
+        builder.move_to(points[0].x, points[0].y);
+        points.iter().for_each(|point| builder.line_to(point.x, point.y));
+        builder.close();
+    }
+    let rule = if rule == art::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::Winding };
+    builder.finish().iter().for_each(|path| mask.fill_path(path, rule, true, Transform::identity()));
+    mask.data().iter().map(|&covered| f32::from(covered) / 255.0).collect()
 }
 
 /// The pixels that a drawing of this size is kept at.

@@ -14,8 +14,6 @@ const COVERED_M: f32 = 0.04;
 const CAVITY_RAYS: u32 = 4;
 /// A ray that asks what a point is inside leans by this, so as to lie along no likely edge.
 const ASKEW: Vec3 = Vec3::new(0.031, 0.089, 0.043);
-/// A lamp gives its full light to any surface whose cosine to it is over one over this, as the cel shader's pools do.
-const LAMP_WRAP: f32 = 2.5;
 
 /// One of the four points of a texel that are looked out from.
 #[derive(Clone, Copy)]
@@ -143,7 +141,8 @@ impl<'a> Lookout<'a> {
 
     fn lamp_on(&self, sample: &Sample, lamp: &Practical, housings: &[usize]) -> Vec3 {
         let (way, distance_m) = (lamp.position_m - sample.point_m).normalize_and_length();
-        let level = (1.0 - distance_m / lamp.radius_m).max(0.0) * (way.dot(sample.normal) * LAMP_WRAP).clamp(0.0, 1.0);
+        let level = (1.0 - distance_m / lamp.radius_m).max(0.0)
+            * (way.dot(sample.normal) * reelwright_style::cel::POOL_WRAP).clamp(0.0, 1.0);
         let blocks = |surface: usize| self.tracer.surfaces[surface].blocks_lamps && !housings.contains(&surface);
         if level == 0.0 || self.tracer.is_blocked(sample.point_m, way, distance_m, blocks) {
             Vec3::ZERO

@@ -1,19 +1,22 @@
 //! What a layer shows.
 
+use crate::film::Playing;
 use crate::image::{Image, Images};
 use crate::lettering::{Fonts, Lettering};
 use crate::values::Values;
 use glam::Vec2;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
+use reelwright_import::rive::Films;
 use reelwright_spec::Diagnostics;
 use reelwright_spec::doc::Overlay;
-use reelwright_util::{SizePx, Srgba};
+use reelwright_util::{FrameRate, SizePx, Srgba};
 use serde::Serialize;
 
 pub enum Content {
     Color(Srgba),
     Image(Image),
+    Rive(Playing),
     Text(Box<Lettering>),
 }
 
@@ -22,6 +25,7 @@ pub enum Content {
 pub enum Kind {
     Color,
     Image,
+    Rive,
     Text,
 }
 
@@ -29,14 +33,20 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Files {
     images: Images,
+    films: Films,
     fonts: Fonts,
 }
 
 impl Content {
     /// One that cannot be made is reported, and is clear, so that the ops on its layer can still be checked.
-    pub fn new(op: &Overlay, frame: SizePx, files: &mut Files, problems: &mut Diagnostics) -> Content {
+    pub fn new(op: &Overlay, frame: SizePx, rate: FrameRate, files: &mut Files, problems: &mut Diagnostics) -> Content {
         let made = if op.content.image.is_some() {
             files.images.get(op, frame).map(Content::Image)
+        } else if op.content.playback.rive.is_some() {
+            let (content, start_frame) = (&op.content, op.frame.unwrap_or(0));
+            let file = content.file.as_deref().unwrap_or_default();
+            let film = files.films.get(&content.playback, file, &op.path, &mut problems.warnings);
+            film.map(|film| Content::Rive(Playing { film, fit: content.fit.unwrap_or_default(), start_frame, rate }))
         } else if op.content.text.is_some() || op.content.lines.is_some() {
             Lettering::new(op, frame, &mut files.fonts, &mut problems.warnings).map(|text| Content::Text(text.into()))
         } else {
@@ -49,6 +59,7 @@ impl Content {
         match self {
             Content::Color(_) => Kind::Color,
             Content::Image(_) => Kind::Image,
+            Content::Rive(_) => Kind::Rive,
             Content::Text(_) => Kind::Text,
         }
     }
@@ -74,6 +85,7 @@ impl Content {
                 vec![Node::fill(Path::rectangle(-rect_px / 2.0, rect_px / 2.0), values.tinted(*color))],
             )),
             Content::Image(image) => image.drawn(id, values, rect_px),
+            Content::Rive(playing) => playing.drawn(id, frame, values, rect_px),
             Content::Text(lettering) => lettering.drawn(id, frame, values, rect_px),
         }
     }

@@ -114,12 +114,7 @@ fn cropped(whole: &Picture, rect: [f32; 4]) -> Option<Picture> {
 impl Image {
     /// Its whole size when it is fitted to a rectangle.
     pub fn size_px(&self, rect_px: Vec2) -> Vec2 {
-        let shape = Vec2::new(self.artwork.aspect, 1.0);
-        match self.fit {
-            ImageFit::Contain => shape * (rect_px / shape).min_element(),
-            ImageFit::Cover => shape * (rect_px / shape).max_element(),
-            ImageFit::Stretch => rect_px,
-        }
+        self.fit.size_in(Vec2::new(self.artwork.aspect, 1.0), rect_px)
     }
 
     pub fn drawn(&self, id: ItemId, values: &Values, rect_px: Vec2) -> Option<Group> {

@@ -7,6 +7,7 @@
 
 mod chroma;
 mod content;
+mod film;
 mod image;
 mod lettering;
 mod lives;

@@ -8,7 +8,7 @@ use reelwright_draw::{Blend, ItemId};
 use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::{LayerBlend, Overlay, OverlayOp, Timeline};
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
-use reelwright_util::{Ease, SizePx};
+use reelwright_util::{Ease, FrameRate, SizePx};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -82,6 +82,7 @@ impl Life {
 
 struct List<'a> {
     size: SizePx,
+    rate: FrameRate,
     lives: Vec<Life>,
     /// The places in `lives` of those that are alive.
     alive: BTreeMap<&'a str, usize>,
@@ -98,6 +99,7 @@ pub fn play(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Ve
     let names = ops.iter().filter(|op| op.op == OverlayOp::Draw).filter_map(|op| op.layer.as_deref()).collect();
     let mut list = List {
         size,
+        rate: timeline.fps.0,
         lives: Vec::new(),
         alive: BTreeMap::new(),
         clocks: BTreeMap::new(),
@@ -178,7 +180,7 @@ impl<'a> List<'a> {
         let mut life = Life {
             name: name.into(),
             frames: frame..u32::MAX,
-            content: Content::new(op, self.size, &mut self.files, self.problems),
+            content: Content::new(op, self.size, self.rate, &mut self.files, self.problems),
             blend: op.content.blend.unwrap_or_default(),
             tweens: Tweens::default(),
             erased_by: Vec::new(),

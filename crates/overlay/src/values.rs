@@ -109,8 +109,6 @@ impl Values {
     }
 
     pub fn tinted(&self, color: Srgba) -> Srgba {
-        Srgba(std::array::from_fn(|channel| {
-            ((u32::from(color.0[channel]) * u32::from(self.tint.0.0[channel]) + 127) / 255) as u8
-        }))
+        color.times(self.tint.0)
     }
 }

@@ -5,11 +5,11 @@ use crate::graph::{Layer, flatten};
 use crate::scene::Playing;
 use glam::Vec2;
 use reelwright_character::{ActorState, Pose};
-use reelwright_draw::{Camera, Lights, Material, Pass, TargetName, View};
+use reelwright_draw::{Camera, ItemId, Lights, Material, Pass, TargetName, View};
 use reelwright_light::Workshop;
 use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::Shot;
-use reelwright_stage::{Illumination, Stage};
+use reelwright_stage::{Illumination, Showing, Stage};
 use reelwright_style::Look;
 use reelwright_util::{PremulRgba, Seed, Srgba};
 use std::cell::OnceCell;
@@ -36,6 +36,8 @@ pub struct Take<'a> {
     pub ink_scale: f32,
     pub presets: Presets,
     pub actors: Vec<(ActorState, Pose)>,
+    /// Whether props that nobody holds are drawn.
+    pub shows_loose_props: bool,
     light: OnceCell<Illumination>,
 }
 
@@ -47,28 +49,43 @@ pub fn compose(
     target: TargetName,
     workshop: &Workshop,
 ) -> Result<Composed, Box<Diagnostic>> {
-    let (player, scene, timeline) = (playing.player, playing.scene, &playing.player.documents().timeline);
-    let output = &player.job.job().output;
-    let shift_px = player.finish.weave_px(Seed(timeline.seed).named("weave"), timeline.fps.0.seconds_in(frame));
-    let camera =
-        Camera { shift_px, ..playing.state_of_rig(shot, &shot.camera, frame, output.size()).camera(output.size()) };
-    let ink_scale = shot.px_per_px1080.map_or(1.0, |px| px / output.size().px_from_px1080(1.0));
-    let mut look = player.look;
-    (look.character_line_px, look.boil_px) = (look.character_line_px * ink_scale, look.boil_px * ink_scale);
-    let states = (0..scene.actors.len()).map(|index| (index, playing.state(index, frame)));
-    let actors = states
-        .map(|(index, state)| (Pose::solve(playing.figure(index), &state), state))
-        .map(|(pose, state)| (state, pose))
-        .collect();
-    let presets = presets_at(playing, frame);
-    let take =
-        Take { playing, workshop, frame, target, camera, look, ink_scale, presets, actors, light: OnceCell::new() };
+    let take = Take::new(playing, shot, frame, target, workshop);
     let Layer { passes, mut bounds_px, .. } = Arc::into_inner(playing.plan.graph.run(&take)?).unwrap_or_default();
     bounds_px.resize(take.actors.len(), None);
     Ok(Composed { passes, actors: take.actors, bounds_px })
 }
 
-impl Take<'_> {
+impl<'t> Take<'t> {
+    pub fn new(playing: &'t Playing, shot: &Shot, frame: u32, target: TargetName, workshop: &'t Workshop) -> Take<'t> {
+        let (player, scene, timeline) = (playing.player, playing.scene, &playing.player.documents().timeline);
+        let output = &player.job.job().output;
+        let shift_px = player.finish.weave_px(Seed(timeline.seed).named("weave"), timeline.fps.0.seconds_in(frame));
+        let camera =
+            Camera { shift_px, ..playing.state_of_rig(shot, &shot.camera, frame, output.size()).camera(output.size()) };
+        let ink_scale = shot.px_per_px1080.map_or(1.0, |px| px / output.size().px_from_px1080(1.0));
+        let mut look = player.look;
+        (look.character_line_px, look.boil_px) = (look.character_line_px * ink_scale, look.boil_px * ink_scale);
+        let states = (0..scene.actors.len()).map(|index| (index, playing.state(index, frame)));
+        let actors = states
+            .map(|(index, state)| (Pose::solve(playing.figure(index), &state), state))
+            .map(|(pose, state)| (state, pose))
+            .collect();
+        let presets = presets_at(playing, frame);
+        Take {
+            playing,
+            workshop,
+            frame,
+            target,
+            camera,
+            look,
+            ink_scale,
+            presets,
+            actors,
+            shows_loose_props: true,
+            light: OnceCell::new(),
+        }
+    }
+
     /// The set's light, with the flashes of effects.
     pub fn light(&self, stage: &Stage) -> &Illumination {
         self.light.get_or_init(|| {
@@ -77,6 +94,17 @@ impl Take<'_> {
             light.lights.practicals.truncate(Lights::MOST_PRACTICALS);
             light
         })
+    }
+
+    /// `id` names what the screens are on, in this view.
+    pub fn showing(&self, id: ItemId) -> Showing<'_> {
+        let (rate, start_frame) = (self.playing.player.documents().timeline.fps.0, self.playing.scene.start_frame);
+        Showing {
+            id,
+            time_sec: rate.seconds_in(self.frame.saturating_sub(start_frame)),
+            camera: &self.camera,
+            look: &self.look,
+        }
     }
 
     /// The layers' own passes, and then the view that shows them all.

@@ -2,15 +2,16 @@
 
 use glam::Vec2;
 use reelwright_draw::Path;
+use reelwright_import::rive::Films;
 use reelwright_import::{Artwork, Lettering};
 use reelwright_spec::doc::{Decal, Documents};
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
-use reelwright_stage::Gallery;
+use reelwright_stage::{Gallery, Poster};
 use reelwright_text::{BUNDLED_FONT, Font};
 use reelwright_util::Srgba;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+const UNLIT_SCREEN: Srgba = Srgba::rgb(0x17121c);
 const LETTERING: Srgba = Srgba::rgb(0x241a26);
 /// In ems: from one baseline to the next, and the clear margin round the ink.
 const LEADING: f32 = 1.15;
@@ -18,24 +19,28 @@ const MARGIN: f32 = 0.08;
 
 /// The problems are not yet placed in their files.
 pub fn hang(documents: &Documents) -> (Gallery, Diagnostics) {
-    let (mut gallery, mut problems) = (Gallery::new(), Diagnostics::default());
-    let elements = documents
-        .sets
-        .iter()
-        .flat_map(|set| &set.elements)
-        .chain(documents.props.iter().flat_map(|prop| &prop.elements));
+    let (mut gallery, mut problems, mut films) = (Gallery::default(), Diagnostics::default(), Films::default());
+    gallery.models = crate::models::read(documents, &mut problems);
+    let elements = documents.element_lists().flat_map(|list| list.1);
     let mut alike: BTreeMap<_, Vec<&Decal>> = BTreeMap::new();
     for decal in elements.flat_map(|element| &element.decals) {
         // A file that is named twice is held once.
         let file = decal.file.as_ref().map(|file| file.as_ptr());
-        alike.entry((&decal.text, decal.color.map(|color| color.0.0), file)).or_default().push(decal);
+        alike.entry((&decal.text, &decal.playback, decal.color.map(|color| color.0.0), file)).or_default().push(decal);
     }
     let mut alike: Vec<_> = alike.into_values().collect();
     alike.sort_by_key(|decals| &decals[0].path);
     problems.errors.extend(excess(alike.iter().map(|decals| decals[0])));
     for decals in alike.iter().take(if problems.errors.is_empty() { alike.len() } else { 0 }) {
-        match artwork(decals[0], &mut problems.warnings).map(Arc::new) {
-            Ok(artwork) => gallery.extend(decals.iter().map(|decal| (decal.path.clone(), artwork.clone()))),
+        let Decal { playback, file, path, color, .. } = decals[0];
+        let poster = match (&playback.rive, file) {
+            (Some(_), Some(file)) => films
+                .get(playback, file, path, &mut problems.warnings)
+                .map(|film| Poster::Playing(film, color.map_or(UNLIT_SCREEN, |color| color.0))),
+            _ => artwork(decals[0], &mut problems.warnings).map(|artwork| Poster::Still(artwork.into())),
+        };
+        match poster {
+            Ok(poster) => gallery.posters.extend(decals.iter().map(|decal| (decal.path.clone(), poster.clone()))),
             Err(problem) => problems.errors.push(*problem),
         }
     }

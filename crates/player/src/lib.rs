@@ -12,26 +12,32 @@ mod compose;
 mod contact_sheet;
 mod direct;
 mod effects;
+mod eviction;
 mod film;
 mod gallery;
 mod graph;
 mod idle;
 pub mod inspect;
 mod living;
+mod models;
 mod moment;
 mod props;
 mod scene;
 mod set_views;
 mod sheets;
 mod sight;
+mod solo;
 mod sorting;
 pub mod speech;
 mod staging;
+mod tableau;
 mod transition;
 mod travel;
 
 pub use set_views::Angle;
 pub use sheets::{Sheet, Subject};
+pub use solo::Solo;
+pub use tableau::{Owner, Tableau};
 
 use cache::Cache;
 use props::BuiltProp;
@@ -165,27 +171,6 @@ impl Player {
         Ok(Frame { passes: self.film(frame, workshop)?.passes })
     }
 
-    /// Drops what was built for scenes that ended a while before a frame, so that it is gone when the next set is built.
-    fn let_go_before(&self, frame: u32) {
-        let timeline = &self.documents().timeline;
-        let place_at =
-            |frame: u32| timeline.scenes.partition_point(|scene| scene.start_frame <= frame).saturating_sub(1);
-        let lagging = frame.saturating_sub(self.lag_frames);
-        let scene = &timeline.scenes[place_at(lagging)];
-        let opening = scene.shots.first().map(|shot| transition::opening(shot, &timeline.frames_of_shot(scene, shot)));
-        let first = place_at(lagging).saturating_sub(opening.is_some_and(|opening| lagging < opening.end).into());
-        // Other threads may be as far ahead.
-        let wanted = first..=place_at(frame.saturating_add(self.lag_frames));
-        let is_wanted = |set: &String| timeline.scenes[wanted.clone()].iter().any(|scene| scene.set == *set);
-        self.plans.retain(|place| wanted.contains(place));
-        self.stages.retain(|key| is_wanted(&key.0));
-        self.placings.retain(|key| is_wanted(&key.0));
-        for set in self.layouts.retain(is_wanted) {
-            let decals = self.set_called(&set).elements.iter().flat_map(|element| &element.decals);
-            decals.filter_map(|decal| self.gallery.get(&decal.path)).for_each(|artwork| artwork.let_go());
-        }
-    }
-
     /// How often each kind of work that should not follow the camera has been done.
     pub fn static_work(&self) -> BTreeMap<&'static str, usize> {
         self.static_work.lock().unwrap_or_else(PoisonError::into_inner).clone()
@@ -224,9 +209,11 @@ impl Player {
     }
 
     fn scene_at(&self, frame: u32) -> Playing<'_> {
-        self.scene(
-            self.documents().timeline.scenes.partition_point(|scene| scene.start_frame <= frame).saturating_sub(1),
-        )
+        self.scene(self.scene_place_at(frame))
+    }
+
+    fn scene_place_at(&self, frame: u32) -> usize {
+        self.documents().timeline.scenes.partition_point(|scene| scene.start_frame <= frame).saturating_sub(1)
     }
 
     fn scene(&self, index: usize) -> Playing<'_> {

@@ -6,9 +6,9 @@ use crate::film::Reel;
 use crate::graph::glass::{Glazier, Lit};
 use crate::graph::{Layer, flatten};
 use glam::Vec3;
-use reelwright_draw::{Camera, Frame, Pass, TargetName, View};
+use reelwright_draw::{Camera, Frame, ItemId, Pass, TargetName, View};
 use reelwright_spec::doc::Set;
-use reelwright_stage::{Dressing, Moves, Placing, Selection, room_m};
+use reelwright_stage::{Dressing, Moves, Placing, Selection, Showing, room_m};
 use reelwright_util::SizePx;
 use reelwright_util::math::heading;
 
@@ -94,15 +94,18 @@ impl Player {
             &camera,
             Lit { presets: ([preset; 2], 1.0), baked: None },
         );
-        let items = flatten([scenery.into(), Layer { solids, veils, ..Layer::default() }].iter(), camera.position_m);
+        let mut rest = Layer { solids, veils, ..Layer::default() };
+        rest.add_screens(stage.screens(
+            selection,
+            Showing { id: ItemId::named("view"), time_sec: 0.0, camera: &camera, look: &self.look },
+        ));
+        let mut passes = std::mem::take(&mut rest.passes);
+        let items = flatten([scenery.into(), rest].iter(), camera.position_m);
         let (background, preset) =
             (background(color, output.transparent), set.lighting.get(preset).map(|preset| preset.id.as_str()));
         let view = View { camera, background, lights: light.lights.clone(), look: self.look.cel, items };
-        let mut reel = Reel {
-            passes: vec![Pass::View { target: TargetName::Stage, view }],
-            last: TargetName::Stage,
-            size: camera.size,
-        };
+        passes.push(Pass::View { target: TargetName::Stage, view });
+        let mut reel = Reel { passes, last: TargetName::Stage, size: camera.size };
         self.develop(&mut reel, 0);
         reel.label(&[set.id.as_str(), &angle.name()].into_iter().chain(preset).collect::<Vec<_>>().join("  ·  "));
         Frame { passes: reel.passes }

@@ -27,8 +27,9 @@ impl Colors {
         self.patches.clear();
         if let Some(lighting) = &layer.lighting {
             let (min_px, max_px) = (tile_corner_px.as_vec2(), tile_corner_px.as_vec2() + TILE_PX as f32);
-            let reaches =
-                |lamp: &&Practical| lighting.camera.may_show_ball(lamp.position_m, lamp.radius_m, min_px, max_px);
+            let reaches = |lamp: &&Practical| {
+                lighting.camera.may_show_ball_within(lamp.position_m, lamp.radius_m, min_px, max_px)
+            };
             self.lamps.extend(lighting.lights.practicals.iter().filter(reaches));
         }
     }

@@ -12,7 +12,7 @@ use fearless_simd::{f32x8, u32x8};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::lower::{Corner, Lighting, SUBPIXELS, SURVEY_SAMPLE_PX};
-use reelwright_draw::{Brushwork, Practical};
+use reelwright_draw::{Brushwork, Camera, Practical};
 use reelwright_style::cel::{self, Normal};
 use reelwright_style::lanes::{Lanes, Triple};
 use reelwright_style::{baked, coat, screen};
@@ -227,8 +227,9 @@ impl<'a> Site<'a> {
             let (y, words) = (x.filled(row as f32 + 0.5), u32x8::simd_from(simd, patch[row]));
             let (mut color, mut alpha) = (colors_of(words).scaled(factors[row] * to_unit), channel(words, 3) * to_unit);
             if let Some(picture) = print {
-                let texels = sample_texture(picture, GradientShape::Linear, self.varying(x, y));
-                (color, alpha) = (color * colors_of(texels).scaled(to_unit), channel(texels, 3) * to_unit);
+                let place = Triple(self.values[0].at(x, y), self.values[1].at(x, y), self.inverse_w.at(x, y));
+                let texels = sample_texture(picture, GradientShape::Linear, place);
+                (color, alpha) = (color * colors_of(texels).scaled(to_unit), alpha * channel(texels, 3) * to_unit);
             }
             if look.haze_per_m > 0.0 {
                 let offset_m = self.ray(cel, x, y).scaled(self.distance(x, y));
@@ -247,10 +248,18 @@ impl<'a> Site<'a> {
 
     #[inline(always)]
     fn curved<S: Simd>(&self, cel: &Cel, edge_px: f32, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
-        let (Lighting { lights, look, .. }, [a, b, c, _]) = (cel.lighting, self.values);
-        let per_x = Triple::splat(x, Vec3::new(a.per_x, b.per_x, c.per_x) * edge_px);
-        let normal =
-            Normal::curved(self.varying(x, y), per_x, Triple::splat(x, Vec3::new(a.per_y, b.per_y, c.per_y) * edge_px));
+        let (Lighting { lights, look, camera }, [a, b, c, _]) = (cel.lighting, self.values);
+        let normal = if cel.is_skinned {
+            let here = self.unpacked(camera, x, y);
+            Normal::curved(
+                here,
+                self.unpacked(camera, x + edge_px, y) - here,
+                self.unpacked(camera, x, y + edge_px) - here,
+            )
+        } else {
+            let per_x = Triple::splat(x, Vec3::new(a.per_x, b.per_x, c.per_x) * edge_px);
+            Normal::curved(self.varying(x, y), per_x, Triple::splat(x, Vec3::new(a.per_y, b.per_y, c.per_y) * edge_px))
+        };
         let (key, ray) = (cel::key_level(lights, look, cel.surface, normal), self.ray(cel, x, y));
         let light = self.with_lamps(
             cel,
@@ -261,9 +270,16 @@ impl<'a> Site<'a> {
         );
         let sheen = match cel.baked {
             Some((baked, _)) if baked.is_whole => Triple::splat(x, Vec3::ZERO),
+            _ if cel.is_skinned => Triple::splat(x, Vec3::ZERO),
             _ => cel::sheen(lights, look, normal, ray.scaled(-ray.inverse_length()), key),
         };
         pack(cel::color(cel.surface, light, sheen), x.filled(cel.surface.opacity))
+    }
+
+    #[inline(always)]
+    fn unpacked<S: Simd>(&self, camera: &Camera, x: f32x8<S>, y: f32x8<S>) -> Triple<f32x8<S>> {
+        let w = self.distance(x, y);
+        cel::unpacked_normal(camera, self.values[2].at(x, y) * w, self.values[3].at(x, y) * w)
     }
 
     /// `light` with the lamps' pools added, and any lightmap.

@@ -47,6 +47,8 @@ pub(crate) struct Cel<'a> {
     pub surface: &'a CelSurface,
     pub ray_from_pixel: Mat3,
     pub baked: Option<&'a (Baked, Chart)>,
+    /// Whether its normal is packed behind a place on a texture. It then has no sheen.
+    pub is_skinned: bool,
 }
 
 impl<'a> Shader<'a> {
@@ -57,9 +59,13 @@ impl<'a> Shader<'a> {
             surface,
             ray_from_pixel: lighting.camera.ray_from_pixel(),
             baked,
+            is_skinned: matches!(paint, Paint::CelSkinned { .. }),
         };
         let coated = |lit: Shader<'a>, lighting: &'a Lighting, surface: &'a CelSurface| {
-            let print = if let Paint::CelPrinted { texture, .. } = paint { Some(texture.picture()) } else { None };
+            let print = match paint {
+                Paint::CelPrinted { texture, .. } | Paint::CelSkinned { texture, .. } => Some(texture.picture()),
+                _ => None,
+            };
             let gathered = batch.gathered.map(|[survey, found]| Gathered {
                 survey: earlier[survey as usize],
                 found: earlier[found as usize],
@@ -95,7 +101,7 @@ impl<'a> Shader<'a> {
                 };
                 coated(lit, lighting, surface)
             }
-            (Paint::CelSmooth { surface }, Some(lighting)) => {
+            (Paint::CelSmooth { surface } | Paint::CelSkinned { surface, .. }, Some(lighting)) => {
                 coated(Shader::CelSmooth(cel(lighting, surface)), lighting, surface)
             }
             (Paint::Surveyed, _) => Shader::Surveyed,

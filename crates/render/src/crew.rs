@@ -30,6 +30,13 @@ impl Crew {
         self.0.current_num_threads()
     }
 
+    /// What `make` gives for each number under `count`, in order.
+    pub fn map<T: Send>(&self, count: usize, make: impl Fn(usize) -> Outcome<T> + Sync) -> Outcome<Vec<T>> {
+        let (sender, made) = std::sync::mpsc::channel();
+        self.share(count, || |index| make(index).map(|value| _ = sender.send((index, value))))?;
+        Ok(made.try_iter().collect::<std::collections::BTreeMap<_, _>>().into_values().collect())
+    }
+
     /// Each thread makes a worker, and gives it the next number under `count` until there are none, or one has failed.
     /// A thread that runs out helps the others with their tiles, so a single still uses every core too.
     pub fn share<W: FnMut(usize) -> Outcome<()>>(&self, count: usize, worker: impl Fn() -> W + Sync) -> Outcome<()> {

@@ -9,6 +9,7 @@ pub mod compare;
 mod crew;
 mod desk;
 pub mod encode;
+pub mod export;
 pub mod farm;
 mod folder;
 pub mod golden;

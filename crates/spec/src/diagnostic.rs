@@ -88,6 +88,9 @@ pub enum Code {
     /// A script could not be compiled, was given the wrong arguments, or failed as it ran.
     #[serde(rename = "script.failed")]
     Script,
+    /// Something that the format of an export cannot say, and that is left out or changed.
+    #[serde(rename = "export.left_out")]
+    LeftOut,
     /// The output folder or a file in it could not be written.
     #[serde(rename = "output.unwritable")]
     Unwritable,

@@ -16,6 +16,7 @@ pub mod limits;
 pub mod lip_sync;
 pub mod load;
 pub mod lut;
+pub mod model_file;
 pub mod movie;
 pub mod pattern;
 pub mod result;

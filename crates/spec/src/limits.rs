@@ -17,7 +17,7 @@ pub const SCENE_PARTICLES: f32 = 200_000.0;
 pub const ACTOR_FRAMES: u64 = 4_000_000;
 /// One lip-sync file, and all of them.
 pub const CUE_BYTES: [u64; 2] = [1 << 20, 8 << 20];
-/// All of the image and font files.
+/// All of the image, font, Rive and model files.
 pub const ARTWORK_BYTES: u64 = 128 << 20;
 /// One image, and all of them, as decoded.
 pub const IMAGE_PIXELS: [u64; 2] = [8192 * 8192, 4 * 8192 * 8192];
@@ -33,3 +33,13 @@ pub const SUBTITLES: usize = 100_000;
 pub const TIMED_LANDINGS: u32 = 8_000_000;
 /// The text of one script.
 pub const SCRIPT_BYTES: u64 = 1 << 20;
+/// The objects of Rive files and their fields; and the points of an artboard, counting each once for every paint and clip.
+pub const RIVE_FIELDS: usize = 4_000_000;
+pub const RIVE_POINTS: u64 = 10_000_000;
+/// The JSON objects of one glTF file.
+pub const MODEL_OBJECTS: usize = 200_000;
+/// In one model, and in all that one set or prop places; and in the different models of a job.
+pub const MODEL_TRIANGLES: usize = 500_000;
+pub const JOB_TRIANGLES: usize = 2_000_000;
+/// What an export may hold in memory before it is written.
+pub const EXPORT_BYTES: usize = 1 << 30;

@@ -111,7 +111,7 @@ textual! {
         "type": ["number", "string", "array"], "items": {"type": "number"}, "minItems": 3, "maxItems": 3
     },
     Piece => {
-        "description": "A piece: `prim.box`, `prim.cylinder`, `prim.ring`, `prim.extrude`, `prim.panel` or `prim.sphere`.",
+        "description": "A piece: `prim.box`, `prim.cylinder`, `prim.ring`, `prim.extrude`, `prim.panel`, `prim.sphere` or `mesh.gltf`.",
         "type": "string", "examples": ["prim.box"]
     },
 }
@@ -317,17 +317,19 @@ pub enum Piece {
     Extrude,
     Panel,
     Sphere,
+    Model,
     /// A piece of the format that this version cannot build, by name.
     Placeholder(String),
 }
 
-const PRIMITIVES: [(&str, Piece); 6] = [
+const PIECES: [(&str, Piece); 7] = [
     ("prim.box", Piece::Box),
     ("prim.cylinder", Piece::Cylinder),
     ("prim.ring", Piece::Ring),
     ("prim.extrude", Piece::Extrude),
     ("prim.panel", Piece::Panel),
     ("prim.sphere", Piece::Sphere),
+    ("mesh.gltf", Piece::Model),
 ];
 
 impl FromStr for Piece {
@@ -335,11 +337,11 @@ impl FromStr for Piece {
 
     fn from_str(text: &str) -> Result<Piece, String> {
         let name = text.to_lowercase();
-        if name.starts_with("kit.") || name == "mesh.gltf" || name == "splat.file" {
+        if name.starts_with("kit.") || name == "splat.file" {
             return Ok(Piece::Placeholder(text.into()));
         }
-        let unknown = || format!("unknown piece `{text}`\n{}", suggest(text, PRIMITIVES.map(|(name, _)| name)));
-        PRIMITIVES.into_iter().find(|known| known.0 == name).map(|(_, piece)| piece).ok_or_else(unknown)
+        let unknown = || format!("unknown piece `{text}`\n{}", suggest(text, PIECES.map(|(name, _)| name)));
+        PIECES.into_iter().find(|known| known.0 == name).map(|(_, piece)| piece).ok_or_else(unknown)
     }
 }
 
@@ -347,7 +349,7 @@ impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Piece::Placeholder(name) => f.write_str(name),
-            _ => PRIMITIVES.iter().filter(|known| known.1 == *self).try_for_each(|(name, _)| f.write_str(name)),
+            _ => PIECES.iter().filter(|known| known.1 == *self).try_for_each(|(name, _)| f.write_str(name)),
         }
     }
 }

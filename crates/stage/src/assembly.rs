@@ -2,7 +2,9 @@
 
 use crate::contact::{self, TOUCH_M};
 use crate::decal::Print;
+use crate::gallery::Poster;
 use crate::layout::{Built, PlacedElement, Placing};
+use crate::model::Skin;
 use crate::world::{Aabb, BoxIndex, WorldFace, world_faces};
 use glam::Affine3A;
 use reelwright_draw::{Blend, Brushwork, Camera, Depth, Item, ItemId, Material, Mesh};
@@ -41,6 +43,8 @@ pub(crate) struct Part {
     pub rank: u8,
     /// What is printed on it, if it is a decal.
     pub print: Option<Arc<Print>>,
+    /// Its colour then tints that.
+    pub skin: Option<Arc<Skin>>,
     /// What it is made of, if it is glass, and whether it is a ball. Only its ink is then drawn here.
     pub glass: Option<(Glass, bool)>,
 }
@@ -50,7 +54,7 @@ impl Part {
     pub fn new(id: ItemId, element: usize, built: &Built, world_from_element: Affine3A) -> Option<Part> {
         let faces = world_faces(&built.mesh, world_from_element);
         let bounds = faces.iter().map(|face| face.bounds).reduce(Aabb::union)?;
-        let Built { mesh, convex, color, ink_share } = built;
+        let Built { mesh, convex, color, ink_share, emissive, skin } = built;
         Some(Part {
             id,
             solid: id,
@@ -61,12 +65,13 @@ impl Part {
             bounds,
             convex: *convex,
             color: *color,
-            emissive: 0.0,
+            emissive: *emissive,
             casts_shadow: false,
             ink_share: *ink_share,
             brushwork: Brushwork::default(),
             rank: 0,
             print: None,
+            skin: skin.clone(),
             glass: None,
         })
     }
@@ -90,7 +95,22 @@ impl Part {
     }
 
     pub fn is_opaque(&self) -> bool {
-        self.color.alpha() == 1.0 && self.glass.is_none()
+        self.color.alpha() == 1.0
+            && self.glass.is_none()
+            && self.skin.as_ref().is_none_or(|skin| skin.texture.is_opaque)
+    }
+
+    /// Its colour from so far off that no texture shows.
+    pub fn mean_color(&self) -> Srgba {
+        self.skin.as_ref().map_or(self.color, |skin| self.color.times(skin.texture.mean))
+    }
+
+    /// Puts its texture, if it has one, on an item that draws it or the shadows on it.
+    pub fn dressed(&self, item: Item, world_from_assembly: Affine3A, camera: &Camera) -> Item {
+        let Some(skin) = &self.skin else { return item };
+        let eye_m = world_from_assembly.inverse().transform_point3(camera.position_m).as_dvec3();
+        let (nearest_m, centre_m) = (eye_m.clamp(self.bounds.min_m, self.bounds.max_m), self.bounds.centre_m());
+        skin.worn(item, eye_m.distance(nearest_m).max(eye_m.distance(centre_m) / 4.0) as f32, camera)
     }
 }
 
@@ -116,6 +136,7 @@ pub(crate) struct Gated {
     pub item: Item,
     pub elements: [usize; 2],
     pub solid: ItemId,
+    pub part: usize,
 }
 
 impl Assembly {
@@ -142,16 +163,17 @@ impl Assembly {
         {
             let (id, number) = (id.child(&element.id), assembly.elements.len());
             let part = |id: ItemId, built: &Built| {
-                let is_body = Arc::ptr_eq(&built.mesh, &layout.solids[index][0].mesh);
+                let is_body = element.params.model.is_some() || Arc::ptr_eq(&built.mesh, &layout.bodies[index]);
                 let color = placed.color.filter(|_| is_body).unwrap_or(built.color);
                 let lit = |brightness: f32| Srgba::from_linear(color.linear() * brightness).faded(color.alpha());
                 let color = placed.brightness.map_or(color, lit).faded(element.opacity);
-                let casts_shadow = element.casts_shadow && placed.gates.is_empty() && color.alpha() == 1.0;
+                let is_solid = color.alpha() == 1.0 && built.skin.as_ref().is_none_or(|skin| skin.texture.is_opaque);
+                let casts_shadow = element.casts_shadow && placed.gates.is_empty() && is_solid;
                 let glass = element.glass.filter(|_| is_body).map(|glass| (glass, element.is_glass_ball()));
                 Some(Part {
                     color,
                     glass,
-                    emissive: element.emissive.share(),
+                    emissive: element.emissive.share().max(built.emissive),
                     casts_shadow: casts_shadow && glass.is_none_or(|(_, is_ball)| is_ball),
                     ..Part::new(id, number, built, placed.world_from_element)?
                 })
@@ -160,11 +182,12 @@ impl Assembly {
                 layout.solids[index].iter().enumerate().filter_map(|(index, built)| part(id.nth(index), built)),
             );
             for (index, print) in layout.prints[index].iter().enumerate() {
-                let blank = Built { mesh: print.mesh.clone(), convex: false, color: Srgba::WHITE, ink_share: 0.0 };
+                let blank = Built::plain(print.mesh.clone(), Srgba::WHITE);
                 let part = part(id.child("decal").nth(index), &blank);
                 assembly.decals.extend(part.map(|part| Part {
                     color: Srgba::WHITE,
                     print: Some(print.clone()),
+                    glass: None,
                     solid: id.nth(0),
                     ..part
                 }));
@@ -204,39 +227,52 @@ impl Assembly {
 
     /// Gives each part its painted texture. A lamp or a screen has none.
     pub(crate) fn brush(&mut self, look: &Look) {
-        for part in self.parts.iter_mut().filter(|part| part.emissive < 1.0) {
+        for part in self.parts.iter_mut().filter(|part| part.emissive < 1.0 && part.skin.is_none()) {
             part.brushwork = look.brushwork(&self.elements[part.element].world_from_element, Seed(part.id.0 as u32));
         }
     }
 
     /// Every face and line, large faces first: they then fill whole blocks, and small things are drawn over them.
     pub(crate) fn gated_items(&self, look: &Look) -> Vec<Gated> {
-        let mut parts: Vec<_> = self.parts.iter().filter(|part| part.color.alpha() > 0.0).collect();
-        parts.sort_by(|a, b| b.bounds.size_m().length().total_cmp(&a.bounds.size_m().length()));
-        let placed = |part: &Part, item: Item| {
+        let mut parts: Vec<_> = self.parts.iter().enumerate().filter(|(_, part)| part.color.alpha() > 0.0).collect();
+        parts.sort_by(|a, b| b.1.bounds.size_m().length().total_cmp(&a.1.bounds.size_m().length()));
+        let placed = |index: usize, item: Item| {
+            let part = &self.parts[index];
             let world_from_mesh = self.elements[part.element].world_from_element;
-            Gated { item: Item { world_from_mesh, ..item }, elements: [part.element; 2], solid: part.solid }
+            Gated {
+                item: Item { world_from_mesh, ..item },
+                elements: [part.element; 2],
+                solid: part.solid,
+                part: index,
+            }
         };
         let mut items = Vec::new();
-        for &part in parts.iter().filter(|part| part.glass.is_none()) {
+        for &(index, part) in parts.iter().filter(|(_, part)| part.glass.is_none()) {
             let item = Item::new(part.id, part.mesh.clone(), part.material(look, 1.0));
             let item = Item { depth: Depth { layer: 2 * part.rank, ..Depth::SOLID }, ..item };
-            items.push(placed(part, if part.is_opaque() { item } else { item.blended(Blend::Alpha) }));
+            items.push(placed(index, if part.is_opaque() { item } else { item.blended(Blend::Alpha) }));
         }
         if look.set_line_px > 0.0 {
             let ink = |part: &Part| Material::Ink {
-                color: look.ink(part.color).premultiplied(),
+                color: look.ink(part.mean_color()).premultiplied(),
                 width_px: look.set_line_px * part.ink_share,
                 thins_from_m: look.set_line_thins_from_m,
             };
             items.extend(
-                parts.iter().map(|part| placed(part, Item::new(part.id.child("ink"), part.mesh.clone(), ink(part)))),
+                parts
+                    .iter()
+                    .map(|&(index, part)| placed(index, Item::new(part.id.child("ink"), part.mesh.clone(), ink(part)))),
             );
             for Contact { parts, mesh } in &self.contacts {
                 let [small, large] = parts.map(|index| &self.parts[index]);
                 if small.color.alpha() > 0.0 && large.color.alpha() > 0.0 {
                     let item = Item::new(small.id.child(&large.id.0.to_string()), mesh.clone(), ink(small));
-                    items.push(Gated { item, elements: [small.element, large.element], solid: small.solid });
+                    items.push(Gated {
+                        item,
+                        elements: [small.element, large.element],
+                        solid: small.solid,
+                        part: parts[0],
+                    });
                 }
             }
         }
@@ -253,7 +289,8 @@ impl Assembly {
     ) -> Option<Item> {
         let print = decal.print.as_ref()?;
         let world_from_element = world_from_assembly * self.elements[decal.element].world_from_element;
-        let texture = print.artwork.at_width(print.width_px(&world_from_element, camera));
+        let Poster::Still(artwork) = &print.poster else { return None };
+        let texture = artwork.at_width(print.width_px(&world_from_element, camera));
         let material = match item.material {
             Material::Cel(surface) => Material::Printed { surface, texture },
             _ => Material::Textured(texture),
@@ -281,9 +318,11 @@ impl Assembly {
     }
 
     /// Every face and line, moved as one.
-    pub fn items(&self, look: &Look, world_from_assembly: Affine3A) -> impl Iterator<Item = Item> {
-        let moved =
-            move |Gated { item, .. }| Item { world_from_mesh: world_from_assembly * item.world_from_mesh, ..item };
+    pub fn items(&self, look: &Look, world_from_assembly: Affine3A, camera: &Camera) -> impl Iterator<Item = Item> {
+        let moved = move |Gated { item, part, .. }| {
+            let item = Item { world_from_mesh: world_from_assembly * item.world_from_mesh, ..item };
+            self.parts[part].dressed(item, world_from_assembly, camera)
+        };
         self.gated_items(look).into_iter().map(moved)
     }
 }

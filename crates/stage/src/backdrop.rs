@@ -132,7 +132,7 @@ impl Painted {
     /// What a camera may see of it.
     pub fn items(&self, camera: &Camera) -> Vec<Item> {
         let is_seen = |Patch { bounding_ball_m: (centre_m, radius_m), .. }: &&Patch| {
-            camera.may_show_ball(camera.position_m + *centre_m, *radius_m, -Vec2::ONE, camera.centre_px() * 2.0 + 1.0)
+            camera.may_show_ball(camera.position_m + *centre_m, *radius_m, 1.0)
         };
         let item = |patch: &Patch| {
             let mesh = patch.mesh.get_or_init(|| Arc::new((patch.make)().build())).clone();

@@ -1,12 +1,12 @@
 //! Lays artwork on an element. It is projected square on, so it wraps a curved side and leaves an opening open.
 
+use crate::gallery::Poster;
 use crate::world::Aabb;
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Camera, Mesh, MeshBuilder};
-use reelwright_import::Artwork;
 use reelwright_spec::doc::{Decal, Face};
-use reelwright_util::polygon::clip_into;
+use reelwright_util::polygon::{clip_into, sides};
 use std::sync::Arc;
 
 /// A face turned further than this from the artwork, as a cosine, would smear it.
@@ -14,7 +14,7 @@ const LEAST_FACING: f32 = 0.15;
 
 /// A decal, in its element's frame.
 pub(crate) struct Print {
-    pub artwork: Arc<Artwork>,
+    pub poster: Poster,
     pub mesh: Arc<Mesh>,
     /// The top left corner, and the way to each of the next two over the square of its distance.
     corner_m: Vec3,
@@ -24,6 +24,20 @@ pub(crate) struct Print {
 impl Print {
     pub fn uv_of(&self, point_m: Vec3) -> Vec2 {
         self.per_m.map(|per_m| per_m.dot(point_m - self.corner_m)).into()
+    }
+
+    /// Its top left corner, and its top and left sides, in the plane of the largest face that it lies on.
+    pub fn rectangle_m(&self) -> Option<(Vec3, [Vec3; 2])> {
+        let area = |face: &&reelwright_draw::mesh::Face| {
+            sides(self.mesh.corners(face)).map(|(a, b)| a.uv.perp_dot(b.uv)).sum::<f32>().abs()
+        };
+        let face = self.mesh.faces().iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;
+        let (on_face_m, beam) = (self.mesh.corners(face)[0].position_m, self.per_m[0].cross(self.per_m[1]));
+        let laid = |way_m: Vec3| way_m - beam * (way_m.dot(face.normal) / beam.dot(face.normal));
+        Some((
+            on_face_m + laid(self.corner_m - on_face_m),
+            self.per_m.map(|per_m| laid(per_m / per_m.length_squared())),
+        ))
     }
 
     /// About how many pixels wide a camera sees it.
@@ -36,7 +50,7 @@ impl Print {
     }
 }
 
-pub(crate) fn print(decal: &Decal, artwork: &Arc<Artwork>, body: &Mesh, bounds: Aabb) -> Print {
+pub(crate) fn print(decal: &Decal, poster: &Poster, body: &Mesh, bounds: Aabb) -> Print {
     let (right, down) = match decal.face {
         Face::Front => (Vec3::X, Vec3::NEG_Y),
         Face::Back => (Vec3::NEG_X, Vec3::NEG_Y),
@@ -49,11 +63,11 @@ pub(crate) fn print(decal: &Decal, artwork: &Arc<Artwork>, body: &Mesh, bounds: 
     let face_m = Vec2::from([right, down].map(|axis| axis.dot(bounds.size_m().as_vec3()).abs()));
     let (room_m, middle_m) =
         (Vec2::new(width, height) * face_m, (Vec2::new(x + width / 2.0, y + height / 2.0) - 0.5) * face_m);
-    let size_m = Vec2::new(artwork.aspect, 1.0) * (room_m.x / artwork.aspect).min(room_m.y).max(1e-6);
+    let size_m = Vec2::new(poster.aspect(), 1.0) * (room_m.x / poster.aspect()).min(room_m.y).max(1e-6);
     let from_centre_m = middle_m - size_m / 2.0;
     let corner_m = bounds.centre_m().as_vec3() + right * from_centre_m.x + down * from_centre_m.y;
     let mut print = Print {
-        artwork: artwork.clone(),
+        poster: poster.clone(),
         mesh: Arc::new(MeshBuilder::default().build()),
         corner_m,
         per_m: [right / size_m.x, down / size_m.y],

@@ -2,19 +2,16 @@
 
 use crate::backdrop::Painted;
 use crate::decal::{self, Print};
-use crate::piece;
+use crate::model::{self, Skin};
 use crate::world::Aabb;
+use crate::{Gallery, piece};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::Mesh;
-use reelwright_import::Artwork;
 use reelwright_spec::doc::{Element, Filter};
 use reelwright_util::Srgba;
 use reelwright_util::polygon::sides;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
-
-/// The artwork for each decal, by the place where the decal is written.
-pub type Gallery = BTreeMap<String, Arc<Artwork>>;
 
 /// One solid of one colour, in its element's frame.
 pub(crate) struct Built {
@@ -23,6 +20,16 @@ pub(crate) struct Built {
     pub color: Srgba,
     /// Its line's weight, as a share of the set's.
     pub ink_share: f32,
+    /// A model's part may glow by itself, and wear a texture.
+    pub emissive: f32,
+    pub skin: Option<Arc<Skin>>,
+}
+
+impl Built {
+    /// One with no line.
+    pub fn plain(mesh: Arc<Mesh>, color: Srgba) -> Built {
+        Built { mesh, convex: false, color, ink_share: 0.0, emissive: 0.0, skin: None }
+    }
 }
 
 /// Elements whose parents exist and form no cycle.
@@ -32,6 +39,8 @@ pub struct Layout {
     /// For each element: its body and then its details, and its decals.
     pub(crate) solids: Vec<Vec<Built>>,
     pub(crate) prints: Vec<Vec<Arc<Print>>>,
+    /// Its first solid, or all of a model's.
+    pub(crate) bodies: Vec<Arc<Mesh>>,
     own_bounds: Vec<Aabb>,
     /// The colour behind the set and what is painted on it, which are the same wherever its elements go.
     pub(crate) backdrop: OnceLock<Option<Arc<Painted>>>,
@@ -127,24 +136,22 @@ fn corners_m(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
 
 impl Layout {
     pub fn new(elements: &[Element], gallery: &Gallery) -> Layout {
-        let built = |piece: piece::PieceSolid| Built {
-            mesh: Arc::new(piece.solid.mesh),
-            convex: piece.solid.convex,
-            color: piece.color,
-            ink_share: piece.ink_share,
-        };
-        let solids: Vec<Vec<_>> =
-            elements.iter().map(|element| piece::build(element).into_iter().map(built).collect()).collect();
-        let bounds_of = |solids: &Vec<Built>| {
-            Aabb::around(corners_m(&solids[0].mesh).map(|corner| corner.as_dvec3())).unwrap_or_default()
-        };
-        let own_bounds: Vec<_> = solids.iter().map(bounds_of).collect();
+        let build =
+            |element: &Element| match element.params.model.as_ref().and_then(|file| gallery.models.get(&file.digest)) {
+                Some(model) => model::build(element, model),
+                None => {
+                    let solids = piece::build(element);
+                    (solids[0].mesh.clone(), solids)
+                }
+            };
+        let (bodies, solids): (Vec<_>, _) = elements.iter().map(build).unzip();
+        let bounds_of =
+            |body: &Arc<Mesh>| Aabb::around(corners_m(body).map(|corner| corner.as_dvec3())).unwrap_or_default();
+        let own_bounds: Vec<_> = bodies.iter().map(bounds_of).collect();
         let prints_of = |(index, element): (usize, &Element)| {
-            let decals = element.decals.iter().filter_map(|decal| Some((decal, gallery.get(&decal.path)?)));
+            let decals = element.decals.iter().filter_map(|decal| Some((decal, gallery.posters.get(&decal.path)?)));
             decals
-                .map(|(decal, artwork)| {
-                    Arc::new(decal::print(decal, artwork, &solids[index][0].mesh, own_bounds[index]))
-                })
+                .map(|(decal, poster)| Arc::new(decal::print(decal, poster, &bodies[index], own_bounds[index])))
                 .collect()
         };
         Layout {
@@ -152,6 +159,7 @@ impl Layout {
             index_of: elements.iter().enumerate().map(|(index, element)| (element.id.clone(), index)).collect(),
             prints: elements.iter().enumerate().map(prints_of).collect(),
             solids,
+            bodies,
             own_bounds,
             backdrop: OnceLock::new(),
         }
@@ -219,7 +227,7 @@ impl Layout {
             gates.push(Gate { point_m, normal: world_from_element.transform_vector3(Vec3::Z) });
         }
         let corners =
-            corners_m(&self.solids[index][0].mesh).map(|corner| world_from_element.transform_point3(corner).as_dvec3());
+            corners_m(&self.bodies[index]).map(|corner| world_from_element.transform_point3(corner).as_dvec3());
         let origin_m = world_from_element.translation.as_dvec3();
         let bounds = Aabb::around(corners).unwrap_or(Aabb { min_m: origin_m, max_m: origin_m });
         PlacedElement {
@@ -308,7 +316,7 @@ impl Placing {
     /// The share of the way at which a segment first meets an element's body, and whether it is then leaving it.
     fn crossing(&self, index: usize, from_m: Vec3, to_m: Vec3) -> Option<(f32, bool)> {
         let (mesh, element_from_world) =
-            (&self.layout.solids[index][0].mesh, self.elements[index].world_from_element.inverse());
+            (&self.layout.bodies[index], self.elements[index].world_from_element.inverse());
         let (from_m, way_m) =
             (element_from_world.transform_point3(from_m), element_from_world.transform_vector3(to_m - from_m));
         let hits = mesh.faces().iter().filter_map(|face| {

@@ -1,4 +1,4 @@
-//! Sets: primitives, parenting, backdrops, damage marks, lighting presets and the shadows of the key light.
+//! Sets: primitives and models, parenting, backdrops, damage marks, lighting presets and the shadows of the key light.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
@@ -7,10 +7,14 @@ mod backdrop;
 mod brushed;
 mod contact;
 mod decal;
+mod exhibit;
+mod gallery;
 mod layout;
 mod lighting;
 mod mark;
+mod model;
 mod piece;
+mod screen;
 mod shadow;
 mod solid;
 mod stage;
@@ -19,9 +23,12 @@ mod world;
 
 pub use assembly::Assembly;
 pub use backdrop::Sky;
-pub use layout::{Gallery, Layout, Move, Moves, PlacedElement, Placing, Selection};
+pub use exhibit::Exhibit;
+pub use gallery::{Gallery, Poster};
+pub use layout::{Layout, Move, Moves, PlacedElement, Placing, Selection};
 pub use lighting::Illumination;
 pub use mark::{GrownMark, Mark};
+pub use screen::Showing;
 pub use stage::{Dressing, GROUND_SHADOW_LAYER, Scenery, Stage, middle_m, room_m};
 pub use still::{Glazing, Surface, focus_m, still_surfaces};
 pub use world::Aabb;

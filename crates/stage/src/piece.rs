@@ -1,5 +1,6 @@
 //! Builds an element's parts, in the element's own frame.
 
+use crate::layout::Built;
 use crate::solid::{CURVE_DEG, Solid, THINNEST_M, ellipse, ellipsoid, prism, rectangle};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use reelwright_draw::Region;
@@ -24,20 +25,12 @@ const DETAIL_INK: f32 = 0.65;
 /// A cylinder's side is a curve however flattened its ellipse is.
 const ALWAYS_CURVED_DEG: f32 = 89.0;
 
-/// One solid of one colour.
-pub(crate) struct PieceSolid {
-    pub solid: Solid,
-    pub color: Srgba,
-    /// Its line's weight, as a share of the set's.
-    pub ink_share: f32,
-}
-
 /// The element's body first, then its details.
-pub(crate) fn build(element: &Element) -> Vec<PieceSolid> {
+pub(crate) fn build(element: &Element) -> Vec<Built> {
     let size_m = element.size_m.0.max(Vec3::splat(THINNEST_M));
     let slab = |section: &Region| prism(section, size_m.z, CURVE_DEG, Affine3A::IDENTITY);
     let (body, details) = match element.piece {
-        Piece::Box | Piece::Placeholder(_) => (slab(&rectangle(Vec2::ZERO, size_m.xy())), Vec::new()),
+        Piece::Box | Piece::Model | Piece::Placeholder(_) => (slab(&rectangle(Vec2::ZERO, size_m.xy())), Vec::new()),
         Piece::Sphere => (ellipsoid(Vec3::ZERO, size_m), Vec::new()),
         Piece::Cylinder => (cylinder(size_m, element.params.axis.unwrap_or(Axis::Y)), Vec::new()),
         Piece::Ring => ring(element, size_m),
@@ -52,8 +45,10 @@ pub(crate) fn build(element: &Element) -> Vec<PieceSolid> {
         }
     };
     let color = if matches!(element.piece, Piece::Placeholder(_)) { PLACEHOLDER } else { element.color.0 };
-    let detail = |solid| PieceSolid { solid, color: element.trim.map_or(color, |trim| trim.0), ink_share: DETAIL_INK };
-    [PieceSolid { solid: body, color, ink_share: 1.0 }].into_iter().chain(details.into_iter().map(detail)).collect()
+    let built =
+        |Solid { mesh, convex }, color, ink_share| Built { convex, ink_share, ..Built::plain(mesh.into(), color) };
+    let detail = |solid| built(solid, element.trim.map_or(color, |trim| trim.0), DETAIL_INK);
+    [built(body, color, 1.0)].into_iter().chain(details.into_iter().map(detail)).collect()
 }
 
 fn cylinder(size_m: Vec3, axis: Axis) -> Solid {

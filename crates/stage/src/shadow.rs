@@ -98,16 +98,19 @@ impl Casters {
             }
             let mut builder = MeshBuilder::default();
             let element_from_world = elements[part.element].world_from_element.inverse();
-            let uv_of = |point_m: Vec3| {
-                part.print
-                    .as_ref()
-                    .map_or(Vec2::ZERO, |print| print.uv_of(element_from_world.transform_point3(point_m)))
+            let uv_of = |face: &WorldFace, point_m: Vec3| {
+                let own_m = || element_from_world.transform_point3(point_m);
+                match (&part.print, &part.skin) {
+                    (Some(print), _) => print.uv_of(own_m()),
+                    (_, Some(_)) => uv_on(part.mesh.corners(&part.mesh.faces()[face.number as usize]), own_m()),
+                    _ => Vec2::ZERO,
+                }
             };
             let own = are_casters.then_some(index);
             part.faces()
                 .iter()
                 .filter(|face| self.may_light(face))
-                .for_each(|face| self.shade(face, own, uv_of, &mut builder));
+                .for_each(|face| self.shade(face, own, |point_m| uv_of(face, point_m), &mut builder));
             (!builder.is_empty()).then(|| (index, builder.build()))
         };
         parts
@@ -168,6 +171,15 @@ impl Caster {
         }
         convex_hull(points)
     }
+}
+
+/// The place on a texture of a point of a triangle.
+fn uv_on(corners: &[Vertex], point_m: Vec3) -> Vec2 {
+    let [a, b, c, ..] = corners else { return Vec2::ZERO };
+    let [to_b, to_c, to_point] = [b.position_m, c.position_m, point_m].map(|end_m| (end_m - a.position_m).as_dvec3());
+    let per_area = to_b.cross(to_c) / to_b.cross(to_c).length_squared();
+    a.uv + (b.uv - a.uv) * to_point.cross(to_c).dot(per_area) as f32
+        + (c.uv - a.uv) * to_b.cross(to_point).dot(per_area) as f32
 }
 
 fn spread(outline: &[DVec2]) -> Vec<DVec2> {

@@ -5,10 +5,10 @@ use crate::backdrop::Painted;
 use crate::layout::{Built, Gate, Moves, PlacedElement, Placing, Selection};
 use crate::mark::{Coat, GrownMark};
 use crate::shadow::Casters;
-use crate::{Glazing, Illumination};
+use crate::{Glazing, Illumination, Showing};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::indirect::Indirect;
-use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder};
+use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder, Pass};
 use reelwright_spec::doc::{Element, LightingPreset, Set, ShadingModel};
 use reelwright_spec::value::Piece;
 use reelwright_style::Look;
@@ -90,7 +90,7 @@ pub struct Dressing<'a> {
 
 impl Dressing<'_> {
     fn lit(&self, item: Item, solid: ItemId) -> Item {
-        let takes_light = matches!(item.material, Material::Cel(surface) | Material::Printed { surface, .. } if surface.emissive < 1.0);
+        let takes_light = matches!(item.material, Material::Cel(surface) | Material::Printed { surface, .. } | Material::Skinned { surface, .. } if surface.emissive < 1.0);
         Item { indirect: takes_light.then(|| (self.indirect)(solid)).flatten(), ..item }
     }
 }
@@ -129,6 +129,10 @@ impl Stage {
         Stage { id, assembly, look: *look, items, backdrop, presets: presets.collect() }
     }
 
+    pub fn assembly(&self) -> &Assembly {
+        &self.assembly
+    }
+
     /// The preset with this place in the set's list.
     pub fn preset(&self, place: usize) -> &Illumination {
         &self.presets[place].illumination
@@ -165,6 +169,12 @@ impl Stage {
         self.assembly.parts.iter().filter_map(glazing).collect()
     }
 
+    /// The chosen screens: the passes that draw their pictures, and the items that show those.
+    pub fn screens(&self, selection: &Selection, showing: Showing) -> (Vec<Pass>, Vec<Item>) {
+        self.assembly
+            .screens(showing, Affine3A::IDENTITY, |element| self.shows(element, selection, showing.camera.position_m))
+    }
+
     /// The opaque faces alone.
     pub fn solids(&self, selection: &Selection, eye_m: Vec3) -> Vec<Item> {
         let is_solid = |item: &Item| item.blend == Blend::Opaque && !matches!(item.material, Material::Ink { .. });
@@ -187,7 +197,10 @@ impl Stage {
         let seen = self.items.iter().filter(|Gated { elements: [own, other], .. }| {
             is_seen(*own) && assembly.elements[*other].is_seen_from(eye_m)
         });
-        let seen = seen.map(|gated| dressing.lit(gated.item.clone(), gated.solid));
+        let seen = seen.map(|gated| {
+            dressing
+                .lit(assembly.parts[gated.part].dressed(gated.item.clone(), Affine3A::IDENTITY, camera), gated.solid)
+        });
         let (ink, mut items): (Vec<_>, Vec<_>) = seen.partition(|item| matches!(item.material, Material::Ink { .. }));
         let decal_item = |decal: &Part| {
             Some(dressing.lit(assembly.decal_item(decal, &self.look, Affine3A::IDENTITY, camera)?, decal.solid))
@@ -199,7 +212,8 @@ impl Stage {
             let shaded = |part: &Part, mesh: &Arc<Mesh>| {
                 let material = part.material(&self.look, 1.0 - light.shadow_strength);
                 let depth = Depth { layer: 2 * part.rank + 1, ..Depth::SOLID };
-                dressing.lit(Item { depth, ..Item::new(part.id.child(name), mesh.clone(), material) }, part.solid)
+                let item = Item { depth, ..Item::new(part.id.child(name), mesh.clone(), material) };
+                dressing.lit(part.dressed(item, Affine3A::IDENTITY, camera), part.solid)
             };
             let on_parts = shadows.on_parts.iter().map(|(index, mesh)| (&assembly.parts[*index], mesh));
             items.extend(on_parts.filter(|(part, _)| is_seen(part.element)).map(|(part, mesh)| shaded(part, mesh)));
@@ -257,7 +271,7 @@ impl Stage {
                         )
                     }
                     Coat::Paint(color, emissive) => {
-                        let built = Built { mesh: mesh.clone(), convex: false, color, ink_share: 0.0 };
+                        let built = Built::plain(mesh.clone(), color);
                         let part = (emissive == 0.0).then(|| Part::new(id, number, &built, world_from_mesh)).flatten();
                         (
                             part.map(|part| part.on(solid)),
@@ -330,7 +344,7 @@ fn add_shell(set: &Set, (low, high): (Vec3, Vec3), id: ItemId, assembly: &mut As
     for (name, corners_m, normal) in [("ceiling", ceiling, Vec3::NEG_Y), ("fourth wall", wall, Vec3::NEG_Z)] {
         let mut mesh = MeshBuilder::default();
         mesh.flat_face(corners_m, normal);
-        let built = Built { mesh: Arc::new(mesh.build()), convex: true, color, ink_share: 1.0 };
+        let built = Built { convex: true, ink_share: 1.0, ..Built::plain(mesh.build().into(), color) };
         assembly.parts.extend(Part::new(id.child(name), assembly.elements.len(), &built, Affine3A::IDENTITY));
         assembly
             .elements

@@ -47,7 +47,7 @@ pub fn still_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> Ve
             world_from_mesh: placed.world_from_element,
             convex: part.convex,
             closed: placed.index.is_some(),
-            color: part.color,
+            color: part.mean_color(),
             emissive: part.emissive,
             blocks_key: part.casts_shadow,
             blocks_lamps: part.emissive < 1.0 && placed.index.is_none_or(|index| set.elements[index].casts_shadow),

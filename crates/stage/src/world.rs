@@ -89,6 +89,8 @@ pub(crate) struct WorldFace {
     /// The normal at each corner of a curved surface's facet; none for a flat face.
     pub corner_normals: Box<[DVec3]>,
     pub bounds: Aabb,
+    /// Its place among its mesh's faces.
+    pub number: u32,
 }
 
 impl WorldFace {
@@ -100,7 +102,7 @@ impl WorldFace {
 
 pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFace> {
     let placed = world_from_mesh.as_daffine3();
-    let faces = mesh.faces().iter().filter_map(|face| {
+    let faces = (0..).zip(mesh.faces()).filter_map(|(number, face)| {
         let corners = mesh.corners(face);
         let corners_m: Box<[_]> =
             corners.iter().map(|corner| placed.transform_point3(corner.position_m.as_dvec3())).collect();
@@ -112,6 +114,7 @@ pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFa
             normal: placed.transform_vector3(face.normal.as_dvec3()).try_normalize()?,
             corner_normals: normals.collect(),
             corners_m,
+            number,
         })
     });
     let mut all = Vec::with_capacity(mesh.faces().len());

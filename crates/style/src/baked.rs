@@ -2,14 +2,13 @@
 
 use crate::cel::steps;
 use crate::lanes::{Lanes, Triple};
-use glam::Vec3;
 use reelwright_draw::indirect::Baked;
+use reelwright_util::color::LUMINANCE;
 
 /// The light of a full texel. Texels hold its square root, which spends their values as the eye does.
 pub const BRIGHTEST: f32 = 2.0;
 /// How much of a step is a soft edge.
 const SOFTNESS: f32 = 0.16;
-const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 /// All the light on a surface but that of unbaked lamps, given the key's and the fill's. `openness` is the texel's alpha.
 #[inline(always)]

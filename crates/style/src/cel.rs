@@ -5,7 +5,7 @@
 
 use crate::lanes::{Lanes, Triple};
 use glam::Vec3;
-use reelwright_draw::{CelLook, CelSurface, Lights, Practical};
+use reelwright_draw::{Camera, CelLook, CelSurface, Lights, Practical};
 use reelwright_util::PremulRgba;
 use reelwright_util::color::luminance;
 
@@ -13,20 +13,21 @@ use reelwright_util::color::luminance;
 pub const TERMINATOR: f32 = 0.08;
 /// The range of cosines, from the terminator up, that the bands share out.
 const BAND_SPAN: f32 = 0.8;
-const FILL_STEPS: f32 = 2.0;
+pub(crate) const FILL_STEPS: f32 = 2.0;
+pub(crate) const FILL_OFFSET: f32 = 0.7;
 /// The least of the key that counts, however bright the shadow tone is.
 const LEAST_KEY_GAP: f32 = 0.1;
 /// The cosine, from the halfway vector, inside which the highlight shows.
 const HIGHLIGHT_EDGE: f32 = 0.965;
 /// The rim shows where the normal, pushed this far toward the rim light, turns away from the eye.
 const RIM_REACH: f32 = 0.55;
-const POOL_STEPS: f32 = 3.0;
+pub(crate) const POOL_STEPS: f32 = 3.0;
 /// A pool's first step starts a tenth of the way in from its radius.
 const POOL_START: f32 = 0.65;
 /// How much of a pool's step is a soft edge.
 const POOL_SOFTNESS: f32 = 0.1;
 /// A lamp gives its full light to any surface whose cosine to it is over one over this.
-const POOL_WRAP: f32 = 2.5;
+pub const POOL_WRAP: f32 = 2.5;
 
 /// The normal at a pixel, and how it changes to the next pixel across and down.
 #[derive(Clone, Copy)]
@@ -61,6 +62,13 @@ impl Normal<f32> {
     }
 }
 
+/// The direction of a normal that [`Camera::packed_normal`] has packed.
+#[inline(always)]
+pub fn unpacked_normal<V: Lanes>(camera: &Camera, across: V, up: V) -> Triple<V> {
+    let ahead = (across * across + up * up - 1.0) * 0.5;
+    Triple::weighted(across, camera.right) + Triple::weighted(up, camera.up) + Triple::weighted(ahead, camera.forward)
+}
+
 /// `floor(x)` held to `0..most`, with each rise spread over `width`.
 #[inline(always)]
 pub(crate) fn steps<V: Lanes>(x: V, width: V, most: f32) -> V {
@@ -72,17 +80,22 @@ pub(crate) fn steps<V: Lanes>(x: V, width: V, most: f32) -> V {
 /// How much of the key a surface takes, in 0..1.
 #[inline(always)]
 pub fn key_level<V: Lanes>(lights: &Lights, look: &CelLook, surface: &CelSurface, normal: Normal<V>) -> V {
-    let (rises, like) = (look.bands - 1.0, normal.unit.0);
-    let scale = rises / BAND_SPAN;
-    let passed = normal.steps_along(Triple::splat(like, lights.key.toward * scale), 1.0 - TERMINATOR * scale, rises);
-    passed * (surface.key_share / rises)
+    let (rises, (axis, offset)) = (look.bands - 1.0, key_ramp(lights, look));
+    normal.steps_along(Triple::splat(normal.unit.0, axis), offset, rises) * (surface.key_share / rises)
+}
+
+/// The key's band is the whole part of a normal's dot product with this axis, plus this offset.
+#[inline(always)]
+pub(crate) fn key_ramp(lights: &Lights, look: &CelLook) -> (Vec3, f32) {
+    let scale = (look.bands - 1.0) / BAND_SPAN;
+    (lights.key.toward * scale, 1.0 - TERMINATOR * scale)
 }
 
 /// How much of the fill a surface takes, in 0..1.
 #[inline(always)]
 pub fn fill_level<V: Lanes>(lights: &Lights, normal: Normal<V>) -> V {
     let axis = Triple::splat(normal.unit.0, lights.fill.toward * FILL_STEPS);
-    normal.steps_along(axis, 0.7, FILL_STEPS) * (1.0 / FILL_STEPS)
+    normal.steps_along(axis, FILL_OFFSET, FILL_STEPS) * (1.0 / FILL_STEPS)
 }
 
 /// The light from the key, the fill and the ambient.
@@ -99,12 +112,17 @@ pub fn distant_light<V: Lanes>(lights: &Lights, look: &CelLook, key_level: V, fi
 /// How much of a lamp's light a point takes, in 0..1. It is exactly 0 beyond the lamp's radius.
 #[inline(always)]
 pub fn pool_level<V: Lanes>(lamp: &Practical, position_m: Triple<V>, normal: Triple<V>) -> V {
+    let height = pool_height(lamp, position_m, normal);
+    steps(height, height.filled(POOL_SOFTNESS), POOL_STEPS) * (1.0 / POOL_STEPS)
+}
+
+#[inline(always)]
+pub(crate) fn pool_height<V: Lanes>(lamp: &Practical, position_m: Triple<V>, normal: Triple<V>) -> V {
     let to_lamp = Triple::splat(normal.0, lamp.position_m) - position_m;
     let distance_m = to_lamp.dot(to_lamp).at_least(1e-8).root();
     let nearness = (distance_m * (-1.0 / lamp.radius_m) + 1.0).saturate();
     let facing = (normal.dot(to_lamp) * POOL_WRAP / distance_m).saturate();
-    let height = nearness * facing * (POOL_STEPS + POOL_START) + POOL_START;
-    steps(height, height.filled(POOL_SOFTNESS), POOL_STEPS) * (1.0 / POOL_STEPS)
+    nearness * facing * (POOL_STEPS + POOL_START) + POOL_START
 }
 
 /// The highlight and the rim. Flat faces have neither: each would sweep across the whole face as the camera moved.
@@ -116,12 +134,19 @@ pub fn sheen<V: Lanes>(
     to_eye: Triple<V>,
     key_level: V,
 ) -> Triple<V> {
-    let halfway = (to_eye + Triple::splat(key_level, lights.key.toward)).normalized();
-    let glint = normal.steps_along(halfway, 1.0 - HIGHLIGHT_EDGE, 1.0) * key_level * look.highlight;
-    let toward_rim = Triple::splat(key_level, lights.rim.toward);
-    let beside = toward_rim - to_eye.scaled(toward_rim.dot(to_eye));
-    let rim = normal.steps_along(beside.scaled(key_level.filled(RIM_REACH)) - to_eye, 0.99, 1.0) * look.rim;
+    let [glint, rim] = sheen_ramps(lights, to_eye);
+    let glint = normal.steps_along(glint.0, glint.1, 1.0) * key_level * look.highlight;
+    let rim = normal.steps_along(rim.0, rim.1, 1.0) * look.rim;
     Triple::weighted(glint, lights.key.color) + Triple::weighted(rim, lights.rim.color)
+}
+
+/// The highlight and the rim each show where a normal's dot product with an axis, plus an offset, passes 1.
+#[inline(always)]
+pub(crate) fn sheen_ramps<V: Lanes>(lights: &Lights, to_eye: Triple<V>) -> [(Triple<V>, f32); 2] {
+    let halfway = (to_eye + Triple::splat(to_eye.0, lights.key.toward)).normalized();
+    let toward_rim = Triple::splat(to_eye.0, lights.rim.toward);
+    let beside = toward_rim - to_eye.scaled(toward_rim.dot(to_eye));
+    [(halfway, 1.0 - HIGHLIGHT_EDGE), (beside.scaled(to_eye.0.filled(RIM_REACH)) - to_eye, 0.99)]
 }
 
 /// The encoded, premultiplied colour of a surface under `light`.

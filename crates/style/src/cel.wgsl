@@ -113,3 +113,7 @@ fn cel_color(surface: CelSurface, light: vec3f, shine: vec3f) -> vec4f {
     return vec4f(encode_srgb(mix(lit, surface.albedo, surface.emissive)), 1.0) * surface.opacity;
 }
 
+
+fn unpacked_normal(right: vec3f, up: vec3f, packed: vec2f) -> vec3f {
+    return right * packed.x + up * packed.y + cross(up, right) * (dot(packed, packed) - 1.0) * 0.5;
+}

@@ -6,6 +6,7 @@
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 pub mod baked;
+pub mod bands;
 pub mod cel;
 pub mod coat;
 mod finish;

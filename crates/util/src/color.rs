@@ -53,6 +53,11 @@ impl Srgba {
         Srgba([r, g, b, to_byte(self.alpha() * opacity)])
     }
 
+    /// Each encoded channel times another colour's.
+    pub fn times(self, tint: Srgba) -> Srgba {
+        Srgba([0, 1, 2, 3].map(|i| ((u32::from(self.0[i]) * u32::from(tint.0[i]) + 127) / 255) as u8))
+    }
+
     /// The same colour at full alpha.
     pub fn opaque(self) -> Srgba {
         let [r, g, b, _] = self.0;
@@ -109,9 +114,12 @@ impl PremulRgba {
     }
 }
 
-/// The brightness of a light, by the Rec. 709 weights.
+/// The Rec. 709 weights.
+pub const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+
+/// The brightness of a light.
 pub fn luminance(light: LinearRgb) -> f32 {
-    light.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+    light.dot(LUMINANCE)
 }
 
 /// The sRGB transfer function.

@@ -13,12 +13,14 @@ mod light;
 mod limbs;
 mod paint;
 mod rings;
+mod sculpt;
 mod skirt;
 mod staged;
 mod surface;
 mod trunk;
 mod unrolled;
 
+pub use sculpt::sculpt;
 pub use staged::Model;
 pub(crate) use {coats::Setting, light::Lighting, staged::items};
 

@@ -40,10 +40,8 @@ impl<'a> Model<'a> {
     pub fn show(&self, look: &Look, lights: &Lights) -> Shown {
         let (Posed { figure, state, pose }, camera, frame) = (self.posed, self.camera, self.world_from_character());
         let (middle_m, margin_px) =
-            (frame.transform_point3(pose.trunk.hips_m()), Vec2::splat(look.character_line_px + look.boil_px));
-        if !state.visible
-            || !camera.may_show_ball(middle_m, figure.height_m * 1.2, -margin_px, camera.centre_px() * 2.0 + margin_px)
-        {
+            (frame.transform_point3(pose.trunk.hips_m()), look.character_line_px + look.boil_px);
+        if !state.visible || !camera.may_show_ball(middle_m, figure.height_m * 1.2, margin_px) {
             return Shown::default();
         }
         let head_m = frame.transform_point3(pose.head.translation.into());

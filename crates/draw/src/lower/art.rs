@@ -2,13 +2,13 @@
 
 use super::sink::{Bias, Sink, Unclipped, clip_segment, side_planes};
 use super::{ClipStep, Layer, Paint, SUBPIXELS, State, stroke};
-use crate::art::{Art, Brush, FillRule, Filter, GradientShape, Group, Node};
+use crate::art::{Art, Brush, FillRule, Filter, GradientShape, Group, Node, gradient_color};
 use crate::camera::NEAR_M;
 use crate::tessellate::Tessellator;
 use crate::{Blend, Depth, Path, Picture, TargetName, Texture};
 use glam::{DMat3, DVec2, DVec3, Mat3, Vec2};
 use reelwright_util::polygon::{clip_into, sides};
-use reelwright_util::{PremulRgba, SizePx, Srgba, math};
+use reelwright_util::{PremulRgba, SizePx, Srgba};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -230,13 +230,6 @@ impl Painter<'_> {
 }
 
 fn gradient_texture(stops: &[(f32, Srgba)]) -> Texture {
-    let texel = |index: u32| {
-        let share = (index as f32 + 0.5) / GRADIENT_TEXELS as f32;
-        let next = stops.partition_point(|stop| stop.0 <= share);
-        match (stops.get(next.saturating_sub(1)), stops.get(next).or(stops.last())) {
-            (Some(from), Some(to)) => from.1.mix(to.1, math::ramp(from.0, to.0, share)).premultiplied(),
-            _ => PremulRgba::CLEAR,
-        }
-    };
+    let texel = |index: u32| gradient_color(stops, (index as f32 + 0.5) / GRADIENT_TEXELS as f32).premultiplied();
     Texture::new(Picture { size: SizePx::new(GRADIENT_TEXELS, 1), pixels: (0..GRADIENT_TEXELS).map(texel).collect() })
 }

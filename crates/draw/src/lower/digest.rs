@@ -43,6 +43,7 @@ impl Batch {
             Paint::CelPrinted { surface, normal, texture } => {
                 sum.value(b'p').value(*surface).value(*normal).value(texture.digest().0)
             }
+            Paint::CelSkinned { surface, texture } => sum.value(b'i').value(*surface).value(texture.digest().0),
             Paint::CelSmooth { surface } => sum.value(b'c').value(*surface),
             Paint::Texture { texture, shape, tint } => {
                 sum.value(b't').value(texture.digest().0).value(*tint).value(*shape as u8)

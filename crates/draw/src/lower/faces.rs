@@ -35,6 +35,7 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
         Material::Printed { surface, texture } => {
             Paint::CelPrinted { surface: *surface, normal: Vec3::Z, texture: texture.clone() }
         }
+        Material::Skinned { surface, texture } => Paint::CelSkinned { surface: *surface, texture: texture.clone() },
         Material::VertexColors => Paint::VertexColor,
         Material::Textured(texture) => {
             Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear, tint: PremulRgba::WHITE }
@@ -57,7 +58,7 @@ pub(super) fn lower_as(
 ) {
     let state = State::new(item.blend, item.depth, 0);
     let eye_from_mesh = eye_from_mesh(item, camera);
-    let is_cel = matches!(paint, Paint::CelSmooth { .. } | Paint::CelPrinted { .. });
+    let is_cel = matches!(paint, Paint::CelSmooth { .. } | Paint::CelPrinted { .. } | Paint::CelSkinned { .. });
     let indirect = item.indirect.as_deref().filter(|_| is_cel);
     let baked = indirect.and_then(|indirect| indirect.baked.as_ref());
     let gathered = indirect.and_then(|indirect| {
@@ -77,7 +78,8 @@ pub(super) fn lower_as(
         let seen_side = -distance_m.signum() as f32;
         let seen_normal = normal.as_vec3() * seen_side;
         let flat_normal =
-            (is_cel && (!face.smooth || matches!(paint, Paint::CelPrinted { .. }))).then_some(seen_normal);
+            matches!((&paint, face.smooth), (Paint::CelSmooth { .. }, false) | (Paint::CelPrinted { .. }, _))
+                .then_some(seen_normal);
         let chart = baked.and_then(|(_, charts)| {
             let middle_m = corners.iter().map(|corner| corner.position_m).sum::<Vec3>() / corners.len() as f32;
             Chart::choose(charts, item.world_from_mesh.transform_point3(middle_m), seen_normal)
@@ -97,6 +99,10 @@ pub(super) fn lower_as(
             Paint::Surveyed if !face.smooth => seen_normal.extend(0.0),
             Paint::CelSmooth { .. } | Paint::Surveyed => {
                 (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side).extend(0.0)
+            }
+            Paint::CelSkinned { .. } => {
+                let own = (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side).normalize_or(seen_normal);
+                (vertex.uv, camera.packed_normal(if face.smooth { own } else { seen_normal })).into()
             }
             Paint::VertexColor => Vec4::from(vertex.color.unit()),
             Paint::Texture { .. } | Paint::CelPrinted { .. } => vertex.uv.extend(1.0).extend(0.0),

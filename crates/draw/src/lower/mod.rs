@@ -20,7 +20,7 @@ use crate::art::{Art, Filter, GradientShape};
 use crate::frame::Placement;
 use crate::indirect::{Baked, Chart, Gather, Reach};
 use crate::{
-    Blend, Camera, CelLook, CelSurface, Depth, Frame, Lights, Material, Pass, Post, TargetName, Texture, View,
+    Blend, Camera, CelLook, CelSurface, Depth, Frame, Item, Lights, Material, Pass, Post, TargetName, Texture, View,
 };
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use reelwright_util::{Digest, Digester, PremulRgba, SizePx};
@@ -165,6 +165,11 @@ pub enum Paint {
     CelSmooth {
         surface: CelSurface,
     },
+    /// The same with no sheen, times a texture. The varying is `(u, v)` and then a [`Camera::packed_normal`].
+    CelSkinned {
+        surface: CelSurface,
+        texture: Arc<Texture>,
+    },
     /// The varying is `(u·q, v·q, q)`, and the texture is read bilinearly. A radial one is read at `length(u, v)`.
     Texture {
         texture: Arc<Texture>,
@@ -240,24 +245,31 @@ pub fn lower(frame: &Frame, is_held: impl Fn(TargetName, Digest) -> bool) -> Vec
 }
 
 fn lower_view(view: &View, drawn: &BTreeMap<TargetName, usize>) -> Layer {
-    let camera = &view.camera;
-    let mut sink = Sink::new(camera.size);
-    for item in &view.items {
-        let (centre_m, radius_m) = item.mesh.bounding_ball_m();
-        let margin_px = if let Material::Ink { width_px, .. } = item.material { width_px + 1.0 } else { 1.0 };
-        let (min_px, max_px) = (Vec2::splat(-margin_px), camera.centre_px() * 2.0 + margin_px);
-        if !camera.may_show_ball(item.world_from_mesh.transform_point3(centre_m), radius_m, min_px, max_px) {
-            continue;
-        }
-        match item.material {
-            Material::Ink { color, width_px, thins_from_m } => {
-                let hazy = Paint::CelFlat { surface: CelSurface::unlit(color.straight()), normal: Vec3::Z };
-                let paint = if view.look.haze_per_m > 0.0 { hazy } else { Paint::Solid(color) };
-                ink::lower(item, paint, width_px, thins_from_m, camera, &mut sink);
-            }
-            _ => faces::lower(item, camera, drawn, &mut sink),
-        }
-    }
-    let lighting = Lighting { camera: *camera, lights: view.lights.clone(), look: view.look };
+    let mut sink = Sink::new(view.camera.size);
+    view.items.iter().for_each(|item| lower_item(item, view, drawn, &mut sink));
+    let lighting = Lighting { camera: view.camera, lights: view.lights.clone(), look: view.look };
     sink.finish(view.background, Some(lighting))
+}
+
+/// The polygons of one of a view's items. Any target that it reads is taken to have been drawn.
+pub fn item_alone(item: &Item, view: &View) -> Layer {
+    let (mut sink, mut drawn) = (Sink::new(view.camera.size), BTreeMap::new());
+    if let Material::Card { target, .. } = item.material {
+        drawn.insert(target, 0);
+    }
+    lower_item(item, view, &drawn, &mut sink);
+    sink.finish(PremulRgba::CLEAR, None)
+}
+
+fn lower_item(item: &Item, View { camera, look, .. }: &View, drawn: &BTreeMap<TargetName, usize>, sink: &mut Sink) {
+    let margin_px = if let Material::Ink { width_px, .. } = item.material { width_px + 1.0 } else { 1.0 };
+    match item.material {
+        _ if !camera.may_show(&item.mesh, item.world_from_mesh, margin_px) => {}
+        Material::Ink { color, width_px, thins_from_m } => {
+            let hazy = Paint::CelFlat { surface: CelSurface::unlit(color.straight()), normal: Vec3::Z };
+            let paint = if look.haze_per_m > 0.0 { hazy } else { Paint::Solid(color) };
+            ink::lower(item, paint, width_px, thins_from_m, camera, sink);
+        }
+        _ => faces::lower(item, camera, drawn, sink),
+    }
 }

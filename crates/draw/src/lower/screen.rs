@@ -4,7 +4,7 @@ use super::sink::Sink;
 use super::{Layer, Lighting, Paint, SURVEY_SAMPLE_PX, State, faces};
 use crate::indirect::Gather;
 use crate::{Blend, Camera, CelLook, Depth, Lights, TargetName, View};
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use reelwright_util::PremulRgba;
 use std::collections::BTreeMap;
 
@@ -16,16 +16,8 @@ pub(super) fn survey(view: &View) -> Layer {
     // The picture is moved so that the one sample which is kept sees what each pixel's centre would.
     let camera = Camera { shift_px: view.camera.shift_px + SURVEY_SAMPLE_PX - 0.5, ..view.camera };
     let mut sink = Sink::for_survey(camera.size);
-    for item in &view.items {
-        let (centre_m, radius_m) = item.mesh.bounding_ball_m();
-        if camera.may_show_ball(
-            item.world_from_mesh.transform_point3(centre_m),
-            radius_m,
-            -Vec2::ONE,
-            camera.centre_px() * 2.0 + 1.0,
-        ) {
-            faces::lower_as(item, Paint::Surveyed, &camera, &BTreeMap::new(), &mut sink);
-        }
+    for item in view.items.iter().filter(|item| camera.may_show(&item.mesh, item.world_from_mesh, 1.0)) {
+        faces::lower_as(item, Paint::Surveyed, &camera, &BTreeMap::new(), &mut sink);
     }
     sink.finish(PremulRgba::CLEAR, unlit(camera))
 }

@@ -17,9 +17,10 @@ pub struct Sitting {
     camera: Camera,
     lights: Lights,
     ink_scale: f32,
+    visible: Vec<bool>,
 }
 
-pub(super) fn draw(take: &Take, stage: &Stage) -> Layer {
+pub fn draw(take: &Take, stage: &Stage) -> Layer {
     let Take { playing, frame, target, camera, ref look, ink_scale, ref actors, .. } = *take;
     let (player, scene, light, mut layer) = (playing.player, playing.scene, take.light(stage), Layer::default());
     let id_of = |index: usize| {
@@ -40,6 +41,7 @@ pub(super) fn draw(take: &Take, stage: &Stage) -> Layer {
         camera,
         lights: light.lights.clone(),
         ink_scale,
+        visible: actors.iter().map(|actor| actor.0.visible).collect(),
     };
     let shown =
         player.casts.get(sitting, || cast.iter().map(|performer| performer.show(look, &light.lights)).collect());
@@ -64,12 +66,15 @@ pub(super) fn draw(take: &Take, stage: &Stage) -> Layer {
                     pulls.fold(1.0, f32::max),
                 )
             }
+            Err(_) if !take.shows_loose_props => continue,
             Err(place) => (place, 1.0),
         };
         let (assembly, world_from_prop) = (&playing.built_prop(index).assembly, place.world_from_prop());
-        let body = assembly.items(look, world_from_prop).map(|item| (item.blend == Blend::Opaque, item));
+        let body = assembly.items(look, world_from_prop, &camera).map(|item| (item.blend == Blend::Opaque, item));
         let decals = assembly.decal_items(look, world_from_prop, &camera).into_iter().map(|item| (true, item));
-        for (in_order, item) in body.chain(decals) {
+        let (passes, screens) = assembly.screens(take.showing(take.id().child(&placed.id)), world_from_prop, |_| true);
+        layer.passes.extend(passes);
+        for (in_order, item) in body.chain(screens.into_iter().map(|item| (true, item))).chain(decals) {
             let item = Item { id: item.id.child(&placed.id), depth: Depth { pull, ..item.depth }, ..item };
             if in_order { layer.coats.push(item) } else { layer.veils.push(item.into()) }
         }

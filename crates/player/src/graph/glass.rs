@@ -4,7 +4,7 @@ use crate::Player;
 use crate::cache::Cache;
 use crate::compose::{Presets, blended};
 use crate::sorting::Veil;
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec3};
 use reelwright_draw::indirect::Baked;
 use reelwright_draw::{Camera, Item, ItemId};
 use reelwright_light::glass::{self, Room, Surroundings};
@@ -55,15 +55,7 @@ impl Glazier {
 
     pub fn draw(&self, player: &Player, set: &Set, glazings: &[Glazing], camera: &Camera, lit: Lit) -> Vec<Veil> {
         let light = (lit.presets, lit.baked.map(|(baked, _)| baked.atlas.digest()));
-        let may_show = |glazing: &&Glazing| {
-            let (centre_m, radius_m) = glazing.mesh.bounding_ball_m();
-            camera.may_show_ball(
-                glazing.world_from_mesh.transform_point3(centre_m),
-                radius_m,
-                Vec2::ZERO,
-                camera.centre_px() * 2.0,
-            )
-        };
+        let may_show = |glazing: &&Glazing| camera.may_show(&glazing.mesh, glazing.world_from_mesh, 0.0);
         let veil = |glazing: &Glazing| {
             let sight = (glazing.id, glazing.world_from_mesh, glazing.tint, camera.position_m, camera.focal_px, light);
             let items = self.drawn.get(sight, || {

@@ -52,6 +52,14 @@ pub struct Layer {
     pub bounds_px: Vec<Option<(Vec2, Vec2)>>,
 }
 
+impl Layer {
+    /// They go under its other coats, so that a crack or a sticker can lie on a screen.
+    pub fn add_screens(&mut self, (passes, items): (Vec<Pass>, Vec<Item>)) {
+        self.passes.extend(passes);
+        self.solids.extend(items);
+    }
+}
+
 impl From<Scenery> for Layer {
     fn from(scenery: Scenery) -> Layer {
         let (solids, blended): (_, Vec<_>) = scenery.items.into_iter().partition(|item| item.blend == Blend::Opaque);

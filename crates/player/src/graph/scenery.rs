@@ -49,8 +49,8 @@ pub(super) fn draw<'a>(
     }
     let casters_m: Vec<_> = visitors.flat_map(|layer| &layer.casters_m).cloned().collect();
     let dressing = Dressing { selection, indirect: &|solid| indirect(solid, gathered) };
-    Layer {
-        passes,
-        ..stage.scenery(&take.camera, light, &casters_m, &take.playing.marks(take.frame), &dressing).into()
-    }
+    let scenery = stage.scenery(&take.camera, light, &casters_m, &take.playing.marks(take.frame), &dressing);
+    let mut layer = Layer { passes, ..scenery.into() };
+    layer.add_screens(stage.screens(selection, take.showing(id)));
+    layer
 }

@@ -1,32 +1,35 @@
 //! Artwork on an element.
 
+use super::Playback;
 use crate::value::Color;
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// An image or some text on an element's face. It is lit, shadowed, moved and hidden with the element, and keeps its
-/// own proportions within `rect`.
+/// An image, some text or a Rive file on an element's face. It is lit, shadowed, moved and hidden with the element, and
+/// keeps its own proportions within `rect`. A Rive file is a screen, which takes no light or shadow.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Decal {
-    /// A PNG, JPEG or SVG file.
+    /// A PNG, JPEG, WebP or SVG file.
     #[serde(default, skip_serializing)]
     pub image: Option<String>,
     /// One or more centred lines.
     pub text: Option<String>,
+    #[serde(flatten)]
+    pub playback: Playback,
     #[serde(default)]
     pub face: Face,
     /// `[x, y, width, height]` as shares of the face, from its top left; by default all of it.
     #[schemars(with = "Option<[f32; 4]>", inner(range(min = -10, max = 10)))]
     pub rect: Option<[f32; 4]>,
-    /// The colour of text, by default near black. It tints an image.
+    /// The colour of text, by default near black. It tints an image, and lies behind a Rive file.
     pub color: Option<Color>,
     /// A TrueType or OpenType file for the text; by default the bundled font.
     #[serde(default, skip_serializing)]
     pub font: Option<String>,
-    /// What the `image` or `font` file holds.
+    /// What the `image`, `rive` or `font` file holds.
     #[serde(skip)]
     pub file: Option<Arc<[u8]>>,
     /// Where it was written, for messages.

@@ -186,3 +186,13 @@ impl<T: JsonSchema> JsonSchema for Included<T> {
         })
     }
 }
+
+impl Documents {
+    /// The elements of each set and each prop, with the place of their list.
+    pub fn element_lists(&self) -> impl Iterator<Item = (String, &[super::Element])> {
+        let sets = self.sets.iter().enumerate().map(|(index, set)| ("sets", index, &set.elements));
+        let props = self.props.iter().enumerate().map(|(index, prop)| ("props", index, &prop.elements));
+        sets.chain(props)
+            .map(|(shelf, index, elements)| (format!("/documents/{shelf}/{index}/elements"), &elements[..]))
+    }
+}

@@ -1,8 +1,10 @@
 //! Titles, flashes and subtitles: the ops that change a list of layers over the picture.
 
+use super::Playback;
 use crate::cue::{Length, Moment};
 use crate::subtitles::Subtitle;
 use crate::value::{Color, Easing};
+use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -60,10 +62,12 @@ pub enum OverlayOp {
 pub struct LayerContent {
     /// Alone, it fills `rect`. It is also the colour of text, by default white.
     pub color: Option<Color>,
-    /// A PNG, JPEG or SVG file.
+    /// A PNG, JPEG, WebP or SVG file.
     #[serde(skip_serializing)]
     pub image: Option<String>,
-    /// How an image goes into `rect`; by default `contain`.
+    #[serde(flatten)]
+    pub playback: Playback,
+    /// How an image or a Rive file goes into `rect`; by default `contain`.
     pub fit: Option<ImageFit>,
     /// The part of the image to show, as `[x, y, width, height]`: shares of it, or pixels if any is over 1.
     pub source_rect: Option<[f32; 4]>,
@@ -91,7 +95,7 @@ pub struct LayerContent {
     pub outline: Option<Outline>,
     /// How it meets what is under it; by default `normal`.
     pub blend: Option<LayerBlend>,
-    /// What the `image` or `font` file holds.
+    /// What the `image`, `rive` or `font` file holds.
     #[serde(skip)]
     pub file: Option<Arc<[u8]>>,
     /// What `subtitles` comes to, in frames of the episode.
@@ -133,6 +137,17 @@ pub enum ImageFit {
     Cover,
     /// It is pulled to the rectangle's shape.
     Stretch,
+}
+
+impl ImageFit {
+    /// The whole size of something of this shape, once it is fitted to a rectangle.
+    pub fn size_in(self, shape: Vec2, rect: Vec2) -> Vec2 {
+        match self {
+            ImageFit::Contain => shape * (rect / shape).min_element(),
+            ImageFit::Cover => shape * (rect / shape).max_element(),
+            ImageFit::Stretch => rect,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

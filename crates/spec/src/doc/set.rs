@@ -1,11 +1,13 @@
 //! The set: its pieces, backdrop and lighting.
 
 use super::{Decal, ScriptUse, one, white, yes};
+use crate::model_file::ModelFile;
 use crate::svg::Profile;
 use crate::value::{Color, Piece, Xyz};
 use reelwright_util::Srgba;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A place, built from primitives.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -214,7 +216,7 @@ pub struct Element {
     /// The point that it turns and tilts about, from `positionM`.
     #[serde(default)]
     pub pivot_m: Xyz,
-    /// Its colour in full white light.
+    /// Its colour in full white light. It tints a model.
     #[serde(default = "default_element_color")]
     pub color: Color,
     /// The colour of an extrusion's end bands, a ring's rivets, or a lining round a panel's openings.
@@ -272,7 +274,7 @@ impl Element {
             && self.size_m.0.min_element() == self.size_m.0.max_element()
     }
 
-    /// The tint of glass of some colour. Glass that was left in the colour of unpainted elements is clear.
+    /// The tint of glass or a model of some colour. One that was left in the colour of unpainted elements has none.
     pub fn tint_of(color: Srgba) -> Srgba {
         if color.opaque() == default_element_color().0 { Srgba::WHITE } else { color.opaque() }
     }
@@ -342,7 +344,6 @@ impl Emissive {
 /// What each piece needs beyond its size.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(extend("x-planned" = ["file"]))]
 pub struct PieceParams {
     /// Any piece: tips its top toward its front, after `yawDeg`.
     pub tilt_deg: f32,
@@ -364,6 +365,24 @@ pub struct PieceParams {
     /// Panel: further openings.
     #[schemars(length(max = 256))]
     pub openings: Vec<Opening>,
+    /// Model: a `.gltf` or `.glb` file.
+    #[serde(skip_serializing)]
+    pub file: Option<String>,
+    /// Model: how it goes into `sizeM`; by default `contain`.
+    pub fit: Option<ModelFit>,
+    /// What a model's `file` holds.
+    #[serde(skip)]
+    pub model: Option<Arc<ModelFile>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelFit {
+    /// As large as fits with its proportions kept, standing in the middle of the box's floor.
+    #[default]
+    Contain,
+    /// It is pulled to the box's shape.
+    Stretch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

@@ -1,10 +1,10 @@
-//! Brings into the job what it names outside it: cue files, sounds, artwork, a LUT, and gestures from the library.
+//! Brings into the job what it names outside it: cue files, sounds, artwork, models, a LUT, and gestures from the library.
 
 use super::files;
 use super::report::Report;
 use crate::diagnostic::suggest;
 use crate::doc::{Decal, Documents, Gesture, GestureCue, Grade, Sound, Speech};
-use crate::value::Target;
+use crate::value::{Piece, Target};
 use crate::{Code, Diagnostic};
 use reelwright_util::FrameRate;
 
@@ -22,6 +22,9 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
     for (path, elements) in sets.chain(props) {
         for (element_index, element) in elements.iter_mut().enumerate() {
             let path = element.path(&format!("{path}/elements"), element_index);
+            if let (Piece::Model, Some(file)) = (&element.piece, &element.params.file) {
+                element.params.model = files::model(file, &format!("{path}/params/file"), report);
+            }
             for (index, decal) in element.decals.iter_mut().enumerate() {
                 read_decal(decal, format!("{path}/decals/{index}"), report);
             }
@@ -104,18 +107,22 @@ fn read_cues(line: &mut Speech, rate: FrameRate, report: &mut Report) {
 }
 
 fn read_decal(decal: &mut Decal, path: String, report: &mut Report) {
-    let file = [("image", &decal.image), ("font", &decal.font)]
+    let file = [("image", &decal.image), ("rive", &decal.playback.rive), ("font", &decal.font)]
         .into_iter()
         .find_map(|(key, file)| Some((key, file.as_ref()?)));
     decal.file = file.and_then(|(key, file)| files::artwork(file, &format!("{path}/{key}"), report));
-    if decal.image.is_some() == decal.text.is_some() && !report.is_repaired(&path) {
+    let sources = [&decal.image, &decal.text, &decal.playback.rive].into_iter().flatten().count();
+    if sources != 1 && !report.is_repaired(&path) {
         report.error(Diagnostic::new(
             Code::InvalidValue,
             &path,
-            "a decal needs either `image` or `text`, and not both",
+            "a decal needs one of `image`, `text` and `rive`, and no more",
         ));
-    } else if decal.image.is_some() && decal.font.is_some() {
-        report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/font"), "an image has no use for a font"));
+    } else if decal.text.is_none() && decal.font.is_some() {
+        report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/font"), "only `text` has a use for a font"));
+    }
+    for (key, _) in decal.playback.settings().into_iter().filter(|setting| setting.1 && decal.playback.rive.is_none()) {
+        report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/{key}"), "this decal has no `rive` file"));
     }
     if decal.rect.is_some_and(|[_, _, width, height]| width <= 0.0 || height <= 0.0) {
         report.error(Diagnostic::new(

@@ -28,7 +28,7 @@ pub(super) fn check(job: &mut Job, report: &mut Report) {
                 check_fields(op, report);
             }
             let (content, at) = (&mut op.content, |key: &str| below(&op.path, key));
-            let file = [("image", &content.image), ("font", &content.font)]
+            let file = [("image", &content.image), ("rive", &content.playback.rive), ("font", &content.font)]
                 .into_iter()
                 .find_map(|(key, file)| Some((key, file.as_ref()?)));
             content.file = file.and_then(|(key, file)| files::artwork(file, &at(key), report));
@@ -74,19 +74,21 @@ fn check_fields(op: &Overlay, report: &mut Report) {
         (draws && content.image.is_some(), draws && (content.text.is_some() || content.subtitles.is_some()));
     let (draw, image, text, animate) =
         ((draws, "`draw`"), (is_image, "an `image`"), (is_text, "`text` and `subtitles`"), (animates, "`animate`"));
+    let (plays, settings) = (draws && content.playback.rive.is_some(), content.playback.settings());
     let values = (draws || op.op == OverlayOp::Set, "`draw` and `set`; `animate` takes it in `to`");
     let uses = [
         ("layer", op.layer.is_some(), (op.op != OverlayOp::Clear, "the other ops; `erase` removes one layer")),
         (
             "color",
             content.color.is_some(),
-            (draws && !is_image, "a `draw` of colour or text; `tint` colours any layer"),
+            (draws && !is_image && !plays, "a `draw` of colour or text; `tint` colours any layer"),
         ),
         ("image", content.image.is_some(), draw),
         ("text", content.text.is_some(), draw),
         ("subtitles", content.subtitles.is_some(), draw),
         ("blend", content.blend.is_some(), draw),
-        ("fit", content.fit.is_some(), image),
+        ("rive", content.playback.rive.is_some(), draw),
+        ("fit", content.fit.is_some(), (is_image || plays, "an `image` or a `rive` file")),
         ("sourceRect", content.source_rect.is_some(), image),
         ("chromaKey", content.chroma_key.is_some(), image),
         ("font", content.font.is_some(), text),
@@ -107,23 +109,31 @@ fn check_fields(op: &Overlay, report: &mut Report) {
         ("clock", op.clock.is_some(), animate),
         ("thenErase", op.then_erase, animate),
     ];
-    for (key, _, (_, users)) in uses.into_iter().filter(|(_, is_given, (is_used, _))| *is_given && !is_used) {
+    let uses = uses.into_iter().chain(settings.map(|(key, is_given)| (key, is_given, (plays, "a `rive` file"))));
+    for (key, _, (_, users)) in uses.filter(|(_, is_given, (is_used, _))| *is_given && !is_used) {
         let problem = Diagnostic::new(Code::NoEffect, at(key), format!("this op has no use for `{key}`"));
         report.warning(problem.with_help(format!("it is for {users}")));
     }
 
-    let sources = [&content.image, &content.text, &content.subtitles].into_iter().flatten().count();
+    let sources =
+        [&content.image, &content.playback.rive, &content.text, &content.subtitles].into_iter().flatten().count();
     let lacks = [
         (op.op != OverlayOp::Clear && op.layer.is_none(), "the key `layer` is missing"),
-        (draws && sources == 0 && content.color.is_none(), "a `draw` needs `color`, `image`, `text` or `subtitles`"),
+        (
+            draws && sources == 0 && content.color.is_none(),
+            "a `draw` needs `color`, `image`, `rive`, `text` or `subtitles`",
+        ),
         (animates && op.to.is_none() && !op.then_erase, "an `animate` needs `to`"),
     ];
     for (_, message) in lacks.into_iter().filter(|lack| lack.0) {
         report.error(Diagnostic::new(Code::MissingField, &op.path, message));
     }
     if draws && sources > 1 {
-        let problem =
-            Diagnostic::new(Code::InvalidValue, &op.path, "a layer shows only one of `image`, `text` and `subtitles`");
+        let problem = Diagnostic::new(
+            Code::InvalidValue,
+            &op.path,
+            "a layer shows only one of `image`, `rive`, `text` and `subtitles`",
+        );
         report.error(problem.with_help("draw a layer for each"));
     }
     if content.text.as_ref().is_some_and(|text| text.len() > limits::LAYER_TEXT_BYTES) {

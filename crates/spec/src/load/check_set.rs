@@ -126,7 +126,9 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
         return report.warning(Diagnostic::new(Code::UnsupportedPiece, format!("{path}/piece"), message));
     }
     let has_opening = params.opening != Opening::default();
-    let uses: [(&str, bool, &[Piece]); 8] = [
+    let uses: [(&str, bool, &[Piece]); 10] = [
+        ("params/file", params.file.is_some(), &[Piece::Model]),
+        ("params/fit", params.fit.is_some(), &[Piece::Model]),
         ("params/axis", params.axis.is_some(), &[Piece::Cylinder]),
         ("params/innerDiameter", params.inner_diameter.is_some(), &[Piece::Ring]),
         ("params/rivets", params.rivets.is_some(), &[Piece::Ring]),
@@ -151,6 +153,11 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
             let problem =
                 Diagnostic::new(Code::MissingField, format!("{path}/params"), "`prim.extrude` needs `params.profile`");
             report.error(problem.with_help("give its side view as SVG path data, such as \"M0 0 H0.5 V0.8 H0 Z\""));
+        }
+        Piece::Model if params.file.is_none() => {
+            let problem =
+                Diagnostic::new(Code::MissingField, format!("{path}/params"), format!("`{piece}` needs `params.file`"));
+            report.error(problem.with_help("give a path from this document's folder"));
         }
         Piece::Ring if params.inner_diameter.is_some_and(|inner_m| inner_m >= outer_m) => {
             let message = format!("expected less than the ring's outer diameter, {outer_m}");

@@ -4,9 +4,10 @@ use super::report::Report;
 use super::source::{read_bytes, read_text, resolve_path};
 use crate::lip_sync::{self, MouthCue};
 use crate::lut::Lut;
+use crate::model_file::{self, ModelFile};
 use crate::subtitles::Subtitle;
 use crate::{Code, Diagnostic, audio, limits};
-use reelwright_util::{Digest, FrameRate};
+use reelwright_util::{Digest, Digester, FrameRate};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +18,8 @@ pub(super) struct Named {
     /// For each time that a file is named.
     pub digests: Vec<Digest>,
     artwork: BTreeMap<PathBuf, (Digest, Arc<[u8]>)>,
+    /// None for one that could not be read, and has been reported.
+    models: BTreeMap<PathBuf, Option<Arc<ModelFile>>>,
     sound_frames: BTreeMap<PathBuf, (Digest, u64)>,
     cued_lines: BTreeSet<String>,
     cue_bytes: u64,
@@ -27,9 +30,34 @@ pub(super) fn locate(written: &str, path: &str, report: &Report) -> PathBuf {
     resolve_path(&report.source_of(path).map(|(_, source)| source.folder.clone()).unwrap_or_default(), written)
 }
 
-/// An image or a font.
+/// An image, a font or a Rive file.
 pub(super) fn artwork(written: &str, path: &str, report: &mut Report) -> Option<Arc<[u8]>> {
+    whole(locate(written, path, report), path, report)
+}
+
+/// A glTF file, and the files that it links to.
+pub(super) fn model(written: &str, path: &str, report: &mut Report) -> Option<Arc<ModelFile>> {
     let file = locate(written, path, report);
+    if let Some(known) = report.files.models.get(&file).cloned() {
+        report.files.digests.extend(known.as_ref().map(|known| known.digest));
+        return known;
+    }
+    let (first_digest, mut linked) = (report.files.digests.len(), BTreeMap::new());
+    report.files.models.insert(file.clone(), None);
+    let bytes = whole(file.clone(), path, report)?;
+    let unusable = |reason| Diagnostic::new(Code::Syntax, path, format!("cannot use `{written}`: {reason}"));
+    for (uri, beside) in model_file::links(&bytes).map_err(|reason| report.error(unusable(reason))).ok()? {
+        linked.insert(uri, whole(file.with_file_name(beside), path, report)?);
+    }
+    let mut digester = Digester::default();
+    report.files.digests.drain(first_digest..).for_each(|each| _ = digester.value(each.0));
+    let model = Arc::new(ModelFile { bytes, linked, digest: digester.finish() });
+    report.files.digests.push(model.digest);
+    report.files.models.insert(file, Some(model.clone()));
+    Some(model)
+}
+
+fn whole(file: PathBuf, path: &str, report: &mut Report) -> Option<Arc<[u8]>> {
     if !report.files.artwork.contains_key(&file) {
         let room = limits::ARTWORK_BYTES - report.files.artwork.values().map(|known| known.1.len() as u64).sum::<u64>();
         let bytes =

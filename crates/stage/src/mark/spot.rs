@@ -106,7 +106,7 @@ pub(super) fn find<'a>(
 ) -> Option<(&'a Element, Spot)> {
     let index = at_rest.layout.index_of(&damage.element)?;
     let (element, body, placed) =
-        (&at_rest.layout.elements[index], &at_rest.layout.solids[index][0], &at_rest.elements[index]);
+        (&at_rest.layout.elements[index], &at_rest.layout.bodies[index], &at_rest.elements[index]);
     let element_from_world = placed.world_from_element.inverse();
     let (centre_m, size_m) = (placed.own_bounds.centre_m().as_vec3(), placed.own_bounds.size_m().as_vec3());
     let openings = piece::openings(element);
@@ -117,7 +117,7 @@ pub(super) fn find<'a>(
     };
     let side = damage.face.map(Face::normal);
     let normal = side.unwrap_or_else(|| match given_m {
-        Some(point_m) if openings.is_empty() => nearest_normal(&body.mesh, point_m, to_middle_m),
+        Some(point_m) if openings.is_empty() => nearest_normal(body, point_m, to_middle_m),
         _ if !openings.is_empty() => Vec3::Z * if to_middle_m.z < 0.0 { -1.0 } else { 1.0 },
         _ => side_to_show(size_m, to_middle_m),
     });
@@ -144,8 +144,8 @@ pub(super) fn find<'a>(
     let spot = match panes.find(|pane| damage.kind == DamageKind::Crack && pane.contains(spot.centre_m.xy())) {
         Some(pane) => spot.across(&pane.within(&crate::solid::rectangle(Vec2::ZERO, size_m.xy()))),
         None => Spot {
-            glass: element.glass.is_some() || body.color.alpha() * element.opacity < GLASSY,
-            ..spot.on_body(&body.mesh, radius_m)
+            glass: element.glass.is_some() || at_rest.layout.solids[index][0].color.alpha() * element.opacity < GLASSY,
+            ..spot.on_body(body, radius_m)
         },
     };
     Some((element, spot))

@@ -120,6 +120,9 @@ pub enum Command {
         #[command(flatten)]
         part: Part,
     },
+    /// Write frames as a Rive animation, or a scene as glTF
+    #[command(subcommand)]
+    Export(crate::export::Export),
     /// Write a small show to start from
     Init {
         /// The folder; no file in it is replaced
@@ -246,6 +249,13 @@ pub struct Part {
     shot: Option<String>,
 }
 
+impl Part {
+    pub fn applied_to(self, mut overrides: Overrides) -> Overrides {
+        (overrides.frames, overrides.scene, overrides.shot) = (self.frames, self.scene, self.shot);
+        overrides
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum BackendName {
     /// wgpu on a hardware adapter, otherwise cpu
@@ -304,9 +314,8 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn overrides(&self, Part { frames, scene, shot }: Part) -> Overrides {
-        let mut overrides = self.cut.overrides();
-        (overrides.frames, overrides.scene, overrides.shot) = (frames, scene, shot);
+    pub fn overrides(&self, part: Part) -> Overrides {
+        let mut overrides = part.applied_to(self.cut.overrides());
         overrides.out_dir = self.out.clone();
         overrides.backend = self.backend.map(Backend::from);
         overrides
@@ -323,7 +332,7 @@ impl From<BackendName> for Backend {
     }
 }
 
-fn thread_count() -> impl TypedValueParser<Value = NonZeroUsize> {
+pub fn thread_count() -> impl TypedValueParser<Value = NonZeroUsize> {
     clap::value_parser!(u16).range(1..=1024).try_map(|count| NonZeroUsize::try_from(usize::from(count)))
 }
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod checks;
+mod export;
 mod farm;
 mod info;
 mod init;
@@ -35,7 +36,9 @@ fn main() -> ExitCode {
         }
         _ => None,
     };
-    let json = run.is_some_and(|run| run.json) || matches!(command, Command::Validate { json: true, .. });
+    let json = run.is_some_and(|run| run.json)
+        || matches!(command, Command::Validate { json: true, .. })
+        || matches!(&command, Command::Export(export) if export.common().json);
     let tells_openjd = run.is_some_and(|run| run.progress == ProgressStyle::Openjd);
     let error = match execute(command) {
         Ok(finding) => return ExitCode::from(if finding == Finding::AllWell { 0 } else { DIFFERENCE }),
@@ -89,6 +92,7 @@ fn execute(command: Command) -> anyhow::Result<Finding> {
             return checks::golden(action, &suite, backend.into(), threads, &findings);
         }
         Command::Farm { engine, episodes, chunk } => farm::print_job(engine, &episodes, chunk)?,
+        Command::Export(export) => export::run(&export)?,
         Command::Init { dir } => {
             let job = init::write(&dir)?;
             print(&format!(

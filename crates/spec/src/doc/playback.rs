@@ -1,0 +1,30 @@
+//! A Rive file, and what of it is played.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Playback {
+    /// A `.riv` file to play: in a layer from its `draw`, and on a decal from the start of each scene.
+    #[serde(skip_serializing)]
+    pub rive: Option<String>,
+    /// Rive: the artboard's name; by default the first.
+    pub artboard: Option<String>,
+    /// Rive: the name of one of its timelines; by default the first.
+    pub animation: Option<String>,
+    /// Rive: whether it repeats; by default as the file says.
+    #[serde(rename = "loop")]
+    pub looping: Option<bool>,
+}
+
+impl Playback {
+    /// The keys that mean nothing without `rive`, each with whether it is given.
+    pub(crate) fn settings(&self) -> [(&'static str, bool); 3] {
+        [
+            ("artboard", self.artboard.is_some()),
+            ("animation", self.animation.is_some()),
+            ("loop", self.looping.is_some()),
+        ]
+    }
+}
