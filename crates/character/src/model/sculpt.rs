@@ -24,7 +24,13 @@ pub fn sculpt(Posed { figure, state, pose }: Posed, look: &Look) -> Vec<(String,
     // Seen from straight ahead of it, a head is the same shape wherever it turns.
     let toward_eye = pose.head.transform_vector3(Vec3::Z).normalize_or(Vec3::Z);
     let carved = |piece: &Piece| {
-        let mut carver = Carver { pen, mesh: MeshBuilder::default(), cutter: Tessellator::default(), lift_m: 0.0 };
+        let mut carver = Carver {
+            pen,
+            mesh: MeshBuilder::default(),
+            cutter: Tessellator::default(),
+            ground: piece.color,
+            lift_m: 0.0,
+        };
         let whole = Cover::whole(&piece.surface, Vec3::ZERO, |_| Vec2::ZERO);
         let trimmed = piece.trim.as_ref().map(|trim| whole.within(&carver.triangles(trim.outlines()), true));
         let cover = trimmed.as_ref().unwrap_or(&whole);
@@ -41,6 +47,8 @@ struct Carver {
     pen: Pen,
     mesh: MeshBuilder,
     cutter: Tessellator,
+    /// What a mark that is seen through is mixed with.
+    ground: Srgba,
     lift_m: f32,
 }
 
@@ -53,7 +61,7 @@ impl Carver {
     fn add(&mut self, facet: &Facet, corners: &[Corner], color: Srgba) {
         let vertex = |corner: &Corner| Vertex {
             normal: corner.normal,
-            color: color.premultiplied(),
+            color: self.ground.mix(color, color.alpha()).opaque().premultiplied(),
             ..Vertex::at(corner.point_m + corner.normal * self.lift_m)
         };
         self.mesh.face(corners.iter().map(vertex), facet.normal, true);

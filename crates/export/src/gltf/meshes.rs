@@ -94,7 +94,9 @@ fn triangles(Exhibit { mesh, color, texture, lift_m, .. }: &Exhibit, builder: &m
             })
         };
         let ring: Vec<_> = corners.iter().map(&mut index_of).collect();
-        for next in 2..ring.len() {
+        for next in
+            (2..ring.len()).filter(|&next| ring[0] != ring[next] && ![ring[0], ring[next]].contains(&ring[next - 1]))
+        {
             let [a, b, c] = [0, next - 1, next].map(|at| corners[at].position_m);
             let is_forward = (b - a).cross(c - a).dot(face.normal) >= 0.0;
             indices.extend(if is_forward {
@@ -104,6 +106,8 @@ fn triangles(Exhibit { mesh, color, texture, lift_m, .. }: &Exhibit, builder: &m
             });
         }
     }
+    // glTF has no empty lists, so a mesh that has shrunk to a speck keeps one triangle.
+    indices.resize(indices.len().max(3), 0.0);
     let attributes = [
         ("POSITION", true, positions, 3, Component::Float),
         ("NORMAL", true, normals, 3, Component::Float),

@@ -121,7 +121,7 @@ impl Diorama {
             keyer.node(mover, true);
         }
         for (shot, cameras) in self.shots {
-            keyer.camera(shot, &cameras);
+            keyer.camera(format!("shot {shot}"), &cameras);
         }
         let (animation, document) = (keyer.animation, &mut self.builder.document);
         document

@@ -16,6 +16,8 @@ const MOST_PIECES: usize = 48;
 const SAME_PLANE: (f64, f64) = (1e-3, 1.0 / 32.0);
 /// What is seen through cannot cut what is under it, so putting that on top of it is worse than any cut.
 const UNCUTTABLE: f64 = 1e9;
+/// A line covers little, but cutting it out of a face costs as many corners as it has.
+const INK_WEIGHT: f64 = 1e3;
 
 pub(super) type Polygon = Vec<DVec2>;
 
@@ -34,6 +36,9 @@ pub(super) struct Run {
     pub writes_depth: bool,
     /// Whether it matters which of its own facets is on top.
     pub is_varied: bool,
+    /// Whether it lies on another's face, as a decal does.
+    pub is_coat: bool,
+    pub is_ink: bool,
 }
 
 /// The runs from the bottom up, and the convex pieces of each facet that are to be drawn. Facets are given in the order
@@ -50,7 +55,11 @@ pub(super) fn resolve(facets: &[Facet], runs: &[Run], size: SizePx) -> (Vec<usiz
     let mut overlaps = BTreeMap::<(usize, usize), f64>::new();
     for under in (0..facets.len()).filter(|&under| !hidden[under]) {
         for (over, cover) in shown_covers(under).filter(|cover| facets[cover.0].run != facets[under].run) {
-            let weight = if runs[facets[*over].run].is_opaque { 1.0 } else { UNCUTTABLE };
+            let weight = match runs[facets[*over].run] {
+                Run { is_opaque: false, .. } => UNCUTTABLE,
+                Run { is_ink: true, .. } => INK_WEIGHT,
+                _ => 1.0,
+            };
             *overlaps.entry((facets[under].run, facets[*over].run)).or_default() += signed_area(cover) * weight;
         }
     }
@@ -93,7 +102,8 @@ pub(super) fn part(polygon: &[DVec2], height: impl Fn(&DVec2) -> f64) -> Polygon
 fn covers(facets: &[Facet], runs: &[Run], size: SizePx) -> Vec<Vec<(usize, Polygon)>> {
     let cells = (DVec2::new(size.width.into(), size.height.into()) / CELL_PX).as_ivec2() + 1;
     let boxes: Vec<_> = facets.iter().map(|facet| bounds(&facet.corners_px)).collect();
-    let (mut grid, mut met) = (vec![Vec::<usize>::new(); cells.element_product() as usize], vec![usize::MAX; facets.len()]);
+    let (mut grid, mut met) =
+        (vec![Vec::<usize>::new(); cells.element_product() as usize], vec![usize::MAX; facets.len()]);
     let mut covers = vec![Vec::<(usize, Polygon)>::new(); facets.len()];
     for (later, facet) in facets.iter().enumerate() {
         let [first, last] = boxes[later].map(|corner| (corner / CELL_PX).as_ivec2().clamp(IVec2::ZERO, cells - 1));
@@ -109,7 +119,8 @@ fn covers(facets: &[Facet], runs: &[Run], size: SizePx) -> Vec<Vec<(usize, Polyg
                 if is_sliver(&overlap) {
                     continue;
                 }
-                let always = !own_run.tests_depth || (!other_run.writes_depth && !own_run.is_opaque);
+                let is_loose = !own_run.is_opaque || !(own_run.writes_depth || own_run.is_coat);
+                let always = !own_run.tests_depth || (!other_run.writes_depth && is_loose);
                 let favour = if own_run.writes_depth || other_run.writes_depth { (0.0, 0.0) } else { SAME_PLANE };
                 let lead = |point: &DVec2| {
                     let own = facet.depth.at(*point) * (1.0 + favour.0) + facet.depth.slope() * favour.1;
@@ -167,7 +178,7 @@ fn order(count: usize, overlaps: &BTreeMap<(usize, usize), f64>) -> Vec<usize> {
                 .filter(|over| blocked.contains(&over.0))
                 .map(|over| over.1.min(UNCUTTABLE / 1e3))
                 .sum();
-            (unders[run].values().sum::<f64>() / good, run)
+            (unders[run].values().sum::<f64>() / good.max(f64::EPSILON), run)
         };
         let least_harm = || blocked.iter().map(|&run| ratio(run)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1);
         let Some(run) = ready.pop_first().or_else(least_harm) else { return order };

@@ -28,9 +28,7 @@ impl Sheet<'_> {
         let (marks, tolerance_px) = (self.marks.split_off(start), self.tolerance.merging_px());
         let mut insides: Vec<Option<Region>> = vec![None; marks.len()];
         for &clip in marks.iter().flat_map(|mark| &mark.clips).filter(|&&clip| clip >= start) {
-            let inside =
-                || Region::enclosed(&marks[clip - start].outline_px().flattened(tolerance_px), FillRule::NonZero);
-            insides[clip - start].get_or_insert_with(inside);
+            insides[clip - start].get_or_insert_with(|| inside(&marks[clip - start], tolerance_px));
         }
         // Each opaque area so far, with its bounds, from the top down.
         let (mut hiding, mut shown) = (Vec::<(Region, (Vec2, Vec2))>::new(), Vec::new());
@@ -68,8 +66,13 @@ impl Sheet<'_> {
     }
 }
 
+/// The pixels that a mark lets through, as a clip.
+pub(super) fn inside(mark: &Mark, tolerance_px: f32) -> Region {
+    Region::enclosed(&mark.outline_px().flattened(tolerance_px), FillRule::NonZero)
+}
+
 /// The pixels that one of a mark's paints covers.
-fn painted(mark: &Mark, paint: &Paint, tolerance_px: f32) -> Region {
+pub(super) fn painted(mark: &Mark, paint: &Paint, tolerance_px: f32) -> Region {
     let outline = mark.outline_px();
     match paint {
         Paint::Fill { rule, .. } => Region::enclosed(&outline.flattened(tolerance_px), *rule),

@@ -31,17 +31,17 @@ impl Tolerance {
 
     /// For dropping corners that matter little.
     fn thinning_px(self) -> f32 {
-        self.px * 0.3
+        self.px * 0.28
     }
 
     /// For showing an earlier frame's outline, moved, in place of a new one.
     fn reuse_px(self) -> f32 {
-        self.px * 0.35
+        self.px * 0.45
     }
 
     /// For the frames between two keys.
     fn between_keys_px(self) -> f32 {
-        self.px * 0.2
+        self.px * 0.12
     }
 
     /// For rounding, which lets a file compress.

@@ -10,9 +10,15 @@ use reelwright_util::polygon::sides;
 
 /// All that some convex pieces of positive area cover, with each corner moved out by `swell_px`.
 pub(super) fn merged<'a>(pieces: impl IntoIterator<Item = &'a Vec<DVec2>>, swell_px: f32) -> Region {
+    /// However sharp it is, a corner moves no further than this, or than a square one does.
+    const LONGEST_MITRE_PX: f32 = 0.1;
+    let longest_mitre = f64::from(LONGEST_MITRE_PX / swell_px).clamp(1.5, 100.0);
     let swollen = |piece: &Vec<DVec2>| -> Vec<Vec2> {
         let normals: Vec<_> = sides(piece).map(|(a, b)| -(b - a).normalize_or_zero().perp()).collect();
-        let outward = |at: usize| (normals[(at + normals.len() - 1) % normals.len()] + normals[at]).normalize_or_zero();
+        let outward = |at: usize| {
+            let (before, after) = (normals[(at + normals.len() - 1) % normals.len()], normals[at]);
+            ((before + after) / (1.0 + before.dot(after)).max(1e-3)).clamp_length_max(longest_mitre)
+        };
         piece.iter().enumerate().map(|(at, corner)| (corner + outward(at) * f64::from(swell_px)).as_vec2()).collect()
     };
     Region::enclosed(&pieces.into_iter().map(swollen).collect::<Vec<_>>(), FillRule::NonZero)
@@ -28,7 +34,7 @@ pub(super) fn tidied(region: &Region, tolerance: Tolerance) -> Path {
         let reach = |at: &usize| outline[*at].dot(Vec2::new(1.0, 0.7));
         let first = (0..outline.len()).min_by(|a, b| reach(a).total_cmp(&reach(b)))?;
         let knots = outline[first..].iter().chain(&outline[..first]).copied().map(Knot::corner).collect();
-        (doubled_px2.abs() > round_px * tolerance.merging_px())
+        (doubled_px2.abs() > round_px * tolerance.thinning_px())
             .then(|| thinned(&Contour { knots, closed: true }, tolerance.merging_px() / 2.0))
     };
     Path { contours: region.outlines().iter().filter_map(tidy).collect() }
@@ -79,7 +85,8 @@ pub(super) fn fit(
     within_px: f32,
     knot_for_knot: bool,
 ) -> Option<Placement> {
-    if !base.contours.iter().map(|contour| contour.closed).eq(wanted.contours.iter().map(|contour| contour.closed)) {
+    let knot_for_knot = knot_for_knot || !base.contours.iter().chain(&wanted.contours).all(is_straight);
+    if base.contours.first()?.closed != wanted.contours.first()?.closed {
         return None;
     }
     let ((least, most), (wanted_least, wanted_most)) = (base.bounds()?, wanted.bounds()?);
@@ -93,41 +100,43 @@ pub(super) fn fit(
     let are_paired = correspond(base, wanted);
     let lays = |placement: &Placement| {
         let transform = placement.affine();
-        base.contours.iter().zip(&wanted.contours).all(|(own, other)| {
-            let own = own.clone().mapped(|point| transform.transform_point2(point));
-            if knot_for_knot || !is_straight(&own) || !is_straight(other) {
-                let apart = |(a, b): (&Knot, &Knot)| {
-                    a.point
-                        .distance(b.point)
-                        .max(a.handle_in.distance(b.handle_in))
-                        .max(a.handle_out.distance(b.handle_out))
-                };
-                return are_paired && own.knots.iter().zip(&other.knots).all(|pair| apart(pair) <= within_px);
-            }
-            follows(&own, other, within_px) && follows(other, &own, within_px)
-        })
+        let own = base.clone().mapped(|point| transform.transform_point2(point));
+        let apart = |(a, b): (&Knot, &Knot)| {
+            a.point.distance(b.point).max(a.handle_in.distance(b.handle_in)).max(a.handle_out.distance(b.handle_out))
+        };
+        match knot_for_knot {
+            true => are_paired && knots(&own).zip(knots(wanted)).all(|pair| apart(pair) <= within_px),
+            false => follows(&own, wanted, within_px) && follows(wanted, &own, within_px),
+        }
     };
     let fitted = [guess, sized(guess.scale), sized(stretch)].into_iter();
     fitted.chain(are_paired.then(|| turned(base, wanted)).flatten()).find(lays)
 }
 
-/// Whether every corner of one contour is near a side of another. The search goes on from the side that was last found.
-fn follows(own: &Contour, other: &Contour, within_px: f32) -> bool {
-    let (count, mut side) = (other.knots.len(), 0);
-    let end = |from: usize| if other.closed { (from + 1) % count } else { (from + 1).min(count - 1) };
-    own.knots.iter().all(|knot| {
-        let is_near = |&from: &usize| {
-            distance_squared_to_side(knot.point, other.knots[from].point, other.knots[end(from)].point)
-                <= within_px * within_px
-        };
-        (side..count).chain(0..side).find(is_near).map(|found| side = found).is_some()
+fn knots(path: &Path) -> impl Iterator<Item = &Knot> {
+    path.contours.iter().flat_map(|contour| &contour.knots)
+}
+
+/// Whether the start and the middle of every side of one outline are near a side of another, however each is parted into
+/// contours. The search goes on from the side that was last found.
+fn follows(own: &Path, other: &Path, within_px: f32) -> bool {
+    let [own, other]: [Vec<_>; 2] = [own, other].map(|path| {
+        let of_each = path.contours.iter().flat_map(|contour| {
+            let last = contour.knots.last().filter(|_| !contour.closed).map(|knot| (*knot, *knot));
+            sides(&contour.knots).take(contour.knots.len() - usize::from(last.is_some())).chain(last)
+        });
+        of_each.map(|(from, to)| (from.point, to.point)).collect()
+    });
+    let mut side = 0;
+    own.iter().flat_map(|&(from, to)| [from, from.midpoint(to)]).all(|point| {
+        let is_near = |&at: &usize| distance_squared_to_side(point, other[at].0, other[at].1) <= within_px * within_px;
+        (side..other.len()).chain(0..side).find(is_near).map(|found| side = found).is_some()
     })
 }
 
 /// The turn, even scale and shift that best take each knot to its partner, by least squares.
 fn turned(base: &Path, wanted: &Path) -> Option<Placement> {
-    let [own, other]: [Vec<_>; 2] = [base, wanted]
-        .map(|path| path.contours.iter().flat_map(|contour| &contour.knots).map(|knot| knot.point).collect());
+    let [own, other]: [Vec<_>; 2] = [base, wanted].map(|path| knots(path).map(|knot| knot.point).collect());
     let [own_mean, other_mean] = [&own, &other].map(|points| points.iter().sum::<Vec2>() / points.len() as f32);
     let pairs = || own.iter().zip(&other).map(|(a, b)| (a - own_mean, b - other_mean));
     let axis = pairs().map(|(a, b)| Vec2::new(a.dot(b), a.perp_dot(b))).sum::<Vec2>()

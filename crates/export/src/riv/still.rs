@@ -1,5 +1,6 @@
 //! One frame as a flat list of marks. Targets are written out where they are read, and groups are dissolved.
 
+use super::flatten::{inside, painted};
 use super::mark::{Mark, Paint, Placement, UvMesh};
 use super::picture::Source;
 use super::{Loss, Tolerance};
@@ -209,8 +210,12 @@ impl Sheet<'_> {
         let is_seen = mark.outline_px().bounds().is_some_and(|(least, most)| {
             (most - least).is_finite() && most.min_element() > -margin_px && least.cmplt(self.size_px + margin_px).all()
         });
+        let is_clipped_away = is_seen && !is_picture(&mark) && !clips.is_empty() && {
+            let area = painted(&mark, &mark.paints[0], self.tolerance.thinning_px());
+            clips.iter().any(|&clip| area.within(&inside(&self.marks[clip], self.tolerance.thinning_px())).is_empty())
+        };
         match self.marks.last_mut() {
-            _ if !is_seen || (is_picture(&mark) && mark.outline.contours[0].knots.len() != 4) => {}
+            _ if !is_seen || is_clipped_away || (is_picture(&mark) && mark.outline.contours[0].knots.len() != 4) => {}
             // A fill and the line round it are one shape.
             Some(last)
                 if (last.key, last.placement, &last.outline, &last.clips[..])

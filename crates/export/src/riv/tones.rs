@@ -19,6 +19,8 @@ use std::sync::Arc;
 
 /// Pools and haze are taken to be linear across a cell, of which the picture is this many high.
 const CELLS_HIGH: f64 = 40.0;
+/// Tones this near, in steps of a byte, are one.
+const SAME_TONE_STEPS: u8 = 2;
 /// A mesh's indices have sixteen bits.
 const MOST_MESH_CORNERS: usize = 60_000;
 
@@ -174,6 +176,13 @@ fn terraces(
 ) -> Vec<Mark> {
     let mut flats: Vec<_> = flats.into_iter().map(|(color, pieces)| (Srgba(color), pieces)).collect();
     flats.sort_by(|a, b| luminance(a.0.linear()).total_cmp(&luminance(b.0.linear())));
+    flats.dedup_by(|(color, pieces), (kept, all)| {
+        let is_alike = color.0.iter().zip(kept.0).all(|(a, b)| a.abs_diff(b) <= SAME_TONE_STEPS);
+        if is_alike {
+            all.append(pieces);
+        }
+        is_alike
+    });
     let (is_stacked, mut above, mut marks) =
         (item.blend == Blend::Opaque || flats.len() == 1, Region::default(), Vec::new());
     for (rank, (color, pieces)) in flats.iter().enumerate().rev() {

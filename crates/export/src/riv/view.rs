@@ -55,6 +55,8 @@ impl<'a> Cut<'a> {
                     tests_depth: item.depth.test,
                     writes_depth: item.depth.write,
                     is_varied: matches!(item.material, Material::Cel(_) | Material::Skinned { .. }),
+                    is_coat: item.depth.layer > 0,
+                    is_ink: matches!(item.material, Material::Ink { .. }),
                 });
             }
             open = color;
@@ -105,8 +107,9 @@ impl Sheet<'_> {
 
     fn run(&mut self, item: &Item, patches: &[Patch], view: &View, clips: &[usize]) {
         let tolerance = self.tolerance;
-        let whole =
-            || tidied(&merged(patches.iter().flat_map(|patch| &patch.pieces), tolerance.merging_px() / 2.0), tolerance);
+        // Faces that were cut apart have hairline cracks between them. The pieces of a line already overlap.
+        let swell_px = if let Material::Ink { .. } = item.material { 0.0 } else { tolerance.merging_px() / 2.0 };
+        let whole = || tidied(&merged(patches.iter().flat_map(|patch| &patch.pieces), swell_px), tolerance);
         let marks = match &item.material {
             &Material::Card { target, placement } => {
                 let window =

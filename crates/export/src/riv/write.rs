@@ -275,7 +275,7 @@ impl Writer<'_> {
                 let part = self.add(Record::new(Kind::STRAIGHT_VERTEX), path);
                 for (axis, key) in [Key::VERTEX_X, Key::VERTEX_Y].into_iter().enumerate() {
                     let along = knots().map(|knot| knot.map_or(0.0, |knot| knot.point[axis]));
-                    self.number(track, part, (key, 0.0), along, self.reel.tolerance.between_keys_px());
+                    self.number(track, part, (key, 0.0), along, self.reel.tolerance.thinning_px());
                 }
             }
         }
