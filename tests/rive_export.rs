@@ -116,8 +116,14 @@ fn crossing_solids_figures_effects_transitions_glass_and_bakes_play_as_they_are_
         job["output"] = json!({"width": 640, "height": 360});
         (job, frame)
     };
-    let goldens =
-        [("figure_postures", 0), ("fx_confetti", 24), ("fx_smoke", 100), ("transition_dissolve", 14), ("transition_iris", 14), ("transition_fade_out", 14)];
+    let goldens = [
+        ("figure_postures", 0),
+        ("fx_confetti", 24),
+        ("fx_smoke", 100),
+        ("transition_dissolve", 14),
+        ("transition_iris", 14),
+        ("transition_fade_out", 14),
+    ];
     let jobs: Vec<(Value, u32)> = [(crossing, 0), (baked, 0)].into_iter().chain(goldens.map(golden)).collect();
     let (desk, files): (_, Vec<_>) =
         (Desk::with(&json!({})), (0..jobs.len()).map(|index| format!("{index}.riv")).collect());

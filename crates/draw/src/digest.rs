@@ -100,7 +100,7 @@ fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }
             Material::Cel(surface) => sum.value(b'c').value(*surface),
             Material::Unlit(color) => sum.value(b'u').value(*color),
             Material::VertexColors => sum.value(b'v'),
-            Material::Textured(texture) => sum.value(b't').value(texture.digest().0),
+            Material::Textured(texture) | Material::Splats(texture) => sum.value(b't').value(texture.digest().0),
             Material::Printed { surface, texture } => sum.value(b'p').value(*surface).value(texture.digest().0),
             Material::Skinned { surface, texture } => sum.value(b's').value(*surface).value(texture.digest().0),
             Material::Ink { color, width_px, thins_from_m } => {

@@ -151,6 +151,8 @@ pub enum Material {
     VertexColors,
     /// Its faces, in a texture.
     Textured(Arc<Texture>),
+    /// The same, where the faces are squares on the pixel grid and the texture holds splats that are already blended.
+    Splats(Arc<Texture>),
     /// Its faces, in a texture that takes the light as a flat white surface would.
     Printed { surface: CelSurface, texture: Arc<Texture> },
     /// Its faces, in banded light and a texture. Unlike a print, it may be curved, tinted and faded.

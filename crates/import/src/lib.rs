@@ -1,11 +1,12 @@
 //! Turns image files, SVG files and vector paths into artwork that can be laid on a surface, glTF files into
-//! triangles, and Rive files into art.
+//! triangles, Rive files into art, and splat files into clouds.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 mod artwork;
 pub mod model;
 pub mod rive;
+pub mod splat;
 mod vector;
 
 pub use artwork::Artwork;
@@ -54,8 +55,8 @@ pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError
     decoded(bytes, format)
 }
 
-/// An image inside another file. `pixels` counts those that have been decoded so far.
-fn embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, String> {
+/// An image that another file holds or names. `pixels` counts those that have been decoded so far.
+pub fn embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, String> {
     let ([each, all], own) = (reelwright_spec::limits::IMAGE_PIXELS, declared_pixels(bytes));
     *pixels += own;
     if own > each || *pixels > all {

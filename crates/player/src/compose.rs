@@ -119,13 +119,14 @@ impl<'t> Take<'t> {
             layers.clone().find_map(|layer| layer.background),
             self.playing.player.job.job().output.transparent,
         );
-        let view = View {
+        let mut view = View {
             camera: self.camera,
             background,
             lights: self.light(stage).lights.clone(),
             look: self.look.cel,
             items,
         };
+        self.playing.player.weave_scans(&mut view, layers.clone());
         let bounds_px = layers.clone().flat_map(|layer| &layer.bounds_px).copied().collect();
         let own = layers.flat_map(|layer| &layer.passes).cloned();
         let passes = own.chain([Pass::View { target: self.target, view }]).collect();

@@ -21,6 +21,7 @@ const MARGIN: f32 = 0.08;
 pub fn hang(documents: &Documents) -> (Gallery, Diagnostics) {
     let (mut gallery, mut problems, mut films) = (Gallery::default(), Diagnostics::default(), Films::default());
     gallery.models = crate::models::read(documents, &mut problems);
+    gallery.clouds = crate::scans::read(documents, &mut problems);
     let elements = documents.element_lists().flat_map(|list| list.1);
     let mut alike: BTreeMap<_, Vec<&Decal>> = BTreeMap::new();
     for decal in elements.flat_map(|element| &element.decals) {

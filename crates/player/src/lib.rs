@@ -8,6 +8,7 @@ mod blend;
 mod burn_in;
 mod cache;
 mod camera;
+pub mod capture;
 mod compose;
 mod contact_sheet;
 mod direct;
@@ -22,6 +23,7 @@ mod living;
 mod models;
 mod moment;
 mod props;
+mod scans;
 mod scene;
 mod set_views;
 mod sheets;
@@ -82,6 +84,7 @@ pub struct Player {
     plans: Cache<usize, ScenePlan>,
     casts: Cache<graph::cast::Sitting, Vec<Shown>>,
     lightmaps: Cache<Digest, Lightmap>,
+    last_sighting: Mutex<Option<Arc<reelwright_splat::scene::Sighting>>>,
     /// How far apart the frames that a run's threads are on may be.
     lag_frames: u32,
     static_work: Mutex<BTreeMap<&'static str, usize>>,
@@ -127,6 +130,7 @@ impl Player {
             // Each thread holds one drawing for its next frame, and two in a transition.
             casts: Cache::new(2 * threads),
             lightmaps: Cache::new(LIGHTMAPS_KEPT),
+            last_sighting: Mutex::default(),
             lag_frames: LAG_FRAMES_PER_THREAD * threads as u32,
             static_work: Mutex::default(),
             job,

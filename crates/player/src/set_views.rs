@@ -81,10 +81,19 @@ fn camera(set: &Set, placing: &Placing, angle: Angle, size: SizePx) -> Camera {
 impl Player {
     /// The set and the lighting preset are given by their places in their lists.
     pub(crate) fn set_view(&self, set: usize, preset: usize, angle: Angle) -> Frame {
-        let (set, output) = (&self.documents().sets[set], &self.job.job().output);
+        let (set, size) = (&self.documents().sets[set], self.job.job().output.size());
+        let passes = self.bare_set(set, preset, camera(set, &self.placed(&set.id, Moves::new()), angle, size));
+        let mut reel = Reel { passes, last: TargetName::Stage, size };
+        self.develop(&mut reel, 0);
+        let preset = set.lighting.get(preset).map(|preset| preset.id.as_str());
+        reel.label(&[set.id.as_str(), &angle.name()].into_iter().chain(preset).collect::<Vec<_>>().join("  ·  "));
+        Frame { passes: reel.passes }
+    }
+
+    /// The passes that draw a set at rest, with nobody on it and no post.
+    pub(crate) fn bare_set(&self, set: &Set, preset: usize, camera: Camera) -> Vec<Pass> {
         let (stage, selection) = (self.staged(set, Moves::new()), &Selection::default());
-        let (camera, light) =
-            (camera(set, &self.placed(&set.id, Moves::new()), angle, output.size()), stage.preset(preset));
+        let light = stage.preset(preset);
         let scenery = stage.scenery(&camera, light, &[], &[], &Dressing { selection, indirect: &|_| None });
         let ((color, solids), glazings) = (stage.backdrop(&camera), stage.glazings(selection, camera.position_m));
         let veils = Glazier::new(set, Moves::new()).draw(
@@ -94,20 +103,18 @@ impl Player {
             &camera,
             Lit { presets: ([preset; 2], 1.0), baked: None },
         );
-        let mut rest = Layer { solids, veils, ..Layer::default() };
+        let mut rest = Layer { solids, veils, scans: stage.scans(selection, camera.position_m), ..Layer::default() };
         rest.add_screens(stage.screens(
             selection,
             Showing { id: ItemId::named("view"), time_sec: 0.0, camera: &camera, look: &self.look },
         ));
         let mut passes = std::mem::take(&mut rest.passes);
-        let items = flatten([scenery.into(), rest].iter(), camera.position_m);
-        let (background, preset) =
-            (background(color, output.transparent), set.lighting.get(preset).map(|preset| preset.id.as_str()));
-        let view = View { camera, background, lights: light.lights.clone(), look: self.look.cel, items };
+        let layers = [scenery.into(), rest];
+        let items = flatten(layers.iter(), camera.position_m);
+        let background = background(color, self.job.job().output.transparent);
+        let mut view = View { camera, background, lights: light.lights.clone(), look: self.look.cel, items };
+        self.weave_scans(&mut view, layers.iter());
         passes.push(Pass::View { target: TargetName::Stage, view });
-        let mut reel = Reel { passes, last: TargetName::Stage, size: camera.size };
-        self.develop(&mut reel, 0);
-        reel.label(&[set.id.as_str(), &angle.name()].into_iter().chain(preset).collect::<Vec<_>>().join("  ·  "));
-        Frame { passes: reel.passes }
+        passes
     }
 }

@@ -30,6 +30,11 @@ impl Crew {
         self.0.current_num_threads()
     }
 
+    /// Runs work that shares itself out through rayon.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.0.install(work)
+    }
+
     /// What `make` gives for each number under `count`, in order.
     pub fn map<T: Send>(&self, count: usize, make: impl Fn(usize) -> Outcome<T> + Sync) -> Outcome<Vec<T>> {
         let (sender, made) = std::sync::mpsc::channel();

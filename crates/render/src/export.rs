@@ -140,6 +140,7 @@ fn gltf_losses(documents: &Documents, scene: &Scene, zooms: bool) -> Vec<Diagnos
     let parts = [
         (set.clone().any(|set| set.backdrop.is_some()), "the backdrop"),
         (decals.any(|decal| decal.playback.rive.is_some()), "screens that play Rive files"),
+        (set.clone().flat_map(|set| &set.elements).any(|element| element.params.scan.is_some()), "scans"),
         (!scene.fx.is_empty(), "effects"),
         (!scene.damage.is_empty(), "damage marks"),
         (scene.lighting.keys().len() > 1, "changes of lighting"),

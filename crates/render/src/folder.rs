@@ -96,18 +96,11 @@ impl Folder {
 
     /// Writes a file among those that runs keep for themselves.
     pub fn write_own(&self, name: &str, pieces: &[&[u8]]) -> Result<(), Box<Diagnostic>> {
-        let mut part = Part { destination: self.own.join(name), ..self.begin(name)? };
-        pieces
-            .iter()
-            .try_for_each(|piece| part.file.as_file_mut().write_all(piece))
-            .map_err(|error| part.unwritable(&error))?;
-        part.rename()
+        Part { destination: self.own.join(name), ..self.begin(name)? }.fill(pieces)
     }
 
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<(), Box<Diagnostic>> {
-        let mut part = self.begin(name)?;
-        part.file.as_file_mut().write_all(contents).map_err(|error| part.unwritable(&error))?;
-        part.rename()
+        self.begin(name)?.fill(&[contents])
     }
 }
 
@@ -123,6 +116,12 @@ impl Part {
 
     pub fn unwritable(&self, error: &io::Error) -> Box<Diagnostic> {
         unwritable(&self.destination, error)
+    }
+
+    fn fill(mut self, pieces: &[&[u8]]) -> Result<(), Box<Diagnostic>> {
+        let written = pieces.iter().try_for_each(|piece| self.file.as_file_mut().write_all(piece));
+        written.map_err(|error| self.unwritable(&error))?;
+        self.rename()
     }
 
     fn rename(self) -> Result<(), Box<Diagnostic>> {

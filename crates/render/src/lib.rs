@@ -18,6 +18,7 @@ mod merge;
 mod movie;
 mod png;
 mod run;
+pub mod splat;
 mod twins;
 pub mod verify;
 

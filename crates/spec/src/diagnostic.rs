@@ -91,6 +91,15 @@ pub enum Code {
     /// Something that the format of an export cannot say, and that is left out or changed.
     #[serde(rename = "export.left_out")]
     LeftOut,
+    /// The views of a capture have too little shading for a fit to tell how far away things are.
+    #[serde(rename = "capture.flat")]
+    FlatViews,
+    /// A capture leaves surfaces unseen, which would be holes in a fit.
+    #[serde(rename = "capture.unseen")]
+    UnseenSurfaces,
+    /// A file is in the way, and is replaced only with `--force`.
+    #[serde(rename = "output.exists")]
+    OutputExists,
     /// The output folder or a file in it could not be written.
     #[serde(rename = "output.unwritable")]
     Unwritable,

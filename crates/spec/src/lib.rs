@@ -18,6 +18,7 @@ pub mod load;
 pub mod lut;
 pub mod model_file;
 pub mod movie;
+pub mod nerfstudio;
 pub mod pattern;
 pub mod result;
 pub mod schema;

@@ -43,3 +43,9 @@ pub const MODEL_TRIANGLES: usize = 500_000;
 pub const JOB_TRIANGLES: usize = 2_000_000;
 /// What an export may hold in memory before it is written.
 pub const EXPORT_BYTES: usize = 1 << 30;
+/// A job's files of splats, together; and one of them, unpacked.
+pub const SCAN_BYTES: u64 = 2 << 30;
+/// In one file; in the different files of a job; and in all that one set places.
+pub const SPLATS: usize = 16_000_000;
+/// All the pictures that one fit is made from, once they are shrunk.
+pub const FIT_PIXELS: u64 = 500_000_000;

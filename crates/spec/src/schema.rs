@@ -4,7 +4,6 @@
 //!
 //! | keyword | on | meaning |
 //! | --- | --- | --- |
-//! | `x-planned` | an object | keys of the format that this version warns about and ignores |
 //! | `x-unique` | an array | a key whose value no two items may share |
 //! | `x-library` | a document | it may be a path, or `library:NAME` from this shelf |
 //! | `x-palette` | an object | its `palette` names colours for itself (`own`) or for the whole `job` |

@@ -318,11 +318,12 @@ pub enum Piece {
     Panel,
     Sphere,
     Model,
+    Scan,
     /// A piece of the format that this version cannot build, by name.
     Placeholder(String),
 }
 
-const PIECES: [(&str, Piece); 7] = [
+const PIECES: [(&str, Piece); 8] = [
     ("prim.box", Piece::Box),
     ("prim.cylinder", Piece::Cylinder),
     ("prim.ring", Piece::Ring),
@@ -330,6 +331,7 @@ const PIECES: [(&str, Piece); 7] = [
     ("prim.panel", Piece::Panel),
     ("prim.sphere", Piece::Sphere),
     ("mesh.gltf", Piece::Model),
+    ("splat.file", Piece::Scan),
 ];
 
 impl FromStr for Piece {
@@ -337,7 +339,7 @@ impl FromStr for Piece {
 
     fn from_str(text: &str) -> Result<Piece, String> {
         let name = text.to_lowercase();
-        if name.starts_with("kit.") || name == "splat.file" {
+        if name.starts_with("kit.") {
             return Ok(Piece::Placeholder(text.into()));
         }
         let unknown = || format!("unknown piece `{text}`\n{}", suggest(text, PIECES.map(|(name, _)| name)));

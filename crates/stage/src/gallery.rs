@@ -3,6 +3,7 @@
 use reelwright_import::Artwork;
 use reelwright_import::model::Model;
 use reelwright_import::rive::Film;
+use reelwright_import::splat::Cloud;
 use reelwright_util::{Digest, Srgba};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ pub struct Gallery {
     pub posters: BTreeMap<String, Poster>,
     /// By the digest of their files.
     pub models: BTreeMap<Digest, Model>,
+    pub clouds: BTreeMap<Digest, Arc<Cloud>>,
 }
 
 /// What a decal shows.

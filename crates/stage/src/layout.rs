@@ -4,7 +4,7 @@ use crate::backdrop::Painted;
 use crate::decal::{self, Print};
 use crate::model::{self, Skin};
 use crate::world::Aabb;
-use crate::{Gallery, piece};
+use crate::{Gallery, Scan, piece};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::Mesh;
 use reelwright_spec::doc::{Element, Filter};
@@ -41,6 +41,7 @@ pub struct Layout {
     pub(crate) prints: Vec<Vec<Arc<Print>>>,
     /// Its first solid, or all of a model's.
     pub(crate) bodies: Vec<Arc<Mesh>>,
+    pub(crate) scans: Vec<Option<Arc<Scan>>>,
     own_bounds: Vec<Aabb>,
     /// The colour behind the set and what is painted on it, which are the same wherever its elements go.
     pub(crate) backdrop: OnceLock<Option<Arc<Painted>>>,
@@ -145,9 +146,16 @@ impl Layout {
                 }
             };
         let (bodies, solids): (Vec<_>, _) = elements.iter().map(build).unzip();
-        let bounds_of =
-            |body: &Arc<Mesh>| Aabb::around(corners_m(body).map(|corner| corner.as_dvec3())).unwrap_or_default();
-        let own_bounds: Vec<_> = bodies.iter().map(bounds_of).collect();
+        let scan_of = |element: &Element| {
+            let cloud = gallery.clouds.get(&element.params.scan.as_ref()?.digest)?;
+            Some(Arc::new(Scan::new(element, cloud.clone())))
+        };
+        let scans: Vec<_> = elements.iter().map(scan_of).collect();
+        let bounds_of = |(body, scan): (&Arc<Mesh>, &Option<Arc<Scan>>)| match scan {
+            Some(scan) => scan.bounds(),
+            None => Aabb::around(corners_m(body).map(|corner| corner.as_dvec3())).unwrap_or_default(),
+        };
+        let own_bounds: Vec<_> = bodies.iter().zip(&scans).map(bounds_of).collect();
         let prints_of = |(index, element): (usize, &Element)| {
             let decals = element.decals.iter().filter_map(|decal| Some((decal, gallery.posters.get(&decal.path)?)));
             decals
@@ -160,6 +168,7 @@ impl Layout {
             prints: elements.iter().enumerate().map(prints_of).collect(),
             solids,
             bodies,
+            scans,
             own_bounds,
             backdrop: OnceLock::new(),
         }
@@ -226,8 +235,13 @@ impl Layout {
             let point_m = world_from_element.transform_point3(Vec3::Z * own_bounds.max_m.z as f32);
             gates.push(Gate { point_m, normal: world_from_element.transform_vector3(Vec3::Z) });
         }
-        let corners =
-            corners_m(&self.bodies[index]).map(|corner| world_from_element.transform_point3(corner).as_dvec3());
+        let boxed = self.scans[index].iter().flat_map(|_| 0..8).map(|corner| {
+            let is_high = glam::BVec3::from([1, 2, 4].map(|bit| corner & bit != 0));
+            glam::DVec3::select(is_high, own_bounds.max_m, own_bounds.min_m).as_vec3()
+        });
+        let corners = corners_m(&self.bodies[index])
+            .chain(boxed)
+            .map(|corner| world_from_element.transform_point3(corner).as_dvec3());
         let origin_m = world_from_element.translation.as_dvec3();
         let bounds = Aabb::around(corners).unwrap_or(Aabb { min_m: origin_m, max_m: origin_m });
         PlacedElement {

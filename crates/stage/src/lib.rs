@@ -1,4 +1,4 @@
-//! Sets: primitives and models, parenting, backdrops, damage marks, lighting presets and the shadows of the key light.
+//! Sets: primitives, models and scans, parenting, backdrops, damage marks, lighting presets and the shadows of the key light.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
@@ -14,6 +14,7 @@ mod lighting;
 mod mark;
 mod model;
 mod piece;
+mod scan;
 mod screen;
 mod shadow;
 mod solid;
@@ -28,7 +29,8 @@ pub use gallery::{Gallery, Poster};
 pub use layout::{Layout, Move, Moves, PlacedElement, Placing, Selection};
 pub use lighting::Illumination;
 pub use mark::{GrownMark, Mark};
+pub use scan::{PlacedScan, Scan, core_of};
 pub use screen::Showing;
 pub use stage::{Dressing, GROUND_SHADOW_LAYER, Scenery, Stage, middle_m, room_m};
-pub use still::{Glazing, Surface, focus_m, still_surfaces};
+pub use still::{Glazing, Surface, focus_m, still_surfaces, surface_names};
 pub use world::Aabb;

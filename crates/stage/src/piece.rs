@@ -3,8 +3,8 @@
 use crate::layout::Built;
 use crate::solid::{CURVE_DEG, Solid, THINNEST_M, ellipse, ellipsoid, prism, rectangle};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
-use reelwright_draw::Region;
 use reelwright_draw::art::FillRule;
+use reelwright_draw::{MeshBuilder, Region};
 use reelwright_spec::doc::{Axis, Element, OpeningShape};
 use reelwright_spec::value::Piece;
 use reelwright_util::Srgba;
@@ -31,6 +31,7 @@ pub(crate) fn build(element: &Element) -> Vec<Built> {
     let slab = |section: &Region| prism(section, size_m.z, CURVE_DEG, Affine3A::IDENTITY);
     let (body, details) = match element.piece {
         Piece::Box | Piece::Model | Piece::Placeholder(_) => (slab(&rectangle(Vec2::ZERO, size_m.xy())), Vec::new()),
+        Piece::Scan => return vec![Built::plain(MeshBuilder::default().build().into(), element.color.0)],
         Piece::Sphere => (ellipsoid(Vec3::ZERO, size_m), Vec::new()),
         Piece::Cylinder => (cylinder(size_m, element.params.axis.unwrap_or(Axis::Y)), Vec::new()),
         Piece::Ring => ring(element, size_m),

@@ -5,7 +5,7 @@ use crate::backdrop::Painted;
 use crate::layout::{Built, Gate, Moves, PlacedElement, Placing, Selection};
 use crate::mark::{Coat, GrownMark};
 use crate::shadow::Casters;
-use crate::{Glazing, Illumination, Showing};
+use crate::{Glazing, Illumination, PlacedScan, Showing};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::indirect::Indirect;
 use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBuilder, Pass};
@@ -66,6 +66,7 @@ pub struct Stage {
     items: Vec<Gated>,
     backdrop: Option<Arc<Painted>>,
     presets: Vec<Preset>,
+    scans: Vec<(PlacedElement, PlacedScan)>,
 }
 
 struct Preset {
@@ -104,6 +105,8 @@ pub(crate) fn assembled(set: &Set, placing: &Placing) -> Assembly {
     let mut assembly = Assembly::unjoined(id_of(set).child("elements"), placing);
     // The ceiling stays where it is when something flies above it.
     let at_rest = set.is_interior().then(|| placing.layout.place(&Moves::new()));
+    // A scanned room has its own ceiling and walls.
+    let at_rest = at_rest.filter(|_| set.ceiling_m.is_some() || placing.layout.scans.iter().all(Option::is_none));
     if let Some(room_m) = at_rest.and_then(|at_rest| room_m(set, &at_rest)) {
         add_shell(set, room_m, id_of(set), &mut assembly);
     }
@@ -126,7 +129,9 @@ impl Stage {
         let presets =
             presets.map(|preset| Preset { illumination: Illumination::of(preset, placing), shadows: OnceLock::new() });
         let items = assembly.gated_items(look);
-        Stage { id, assembly, look: *look, items, backdrop, presets: presets.collect() }
+        let scans = placing.layout.scans.iter().zip(&placing.elements);
+        let scans = scans.filter_map(|(scan, placed)| Some((placed.clone(), PlacedScan::new(scan.as_ref()?, placed))));
+        Stage { id, assembly, look: *look, items, backdrop, presets: presets.collect(), scans: scans.collect() }
     }
 
     pub fn assembly(&self) -> &Assembly {
@@ -173,6 +178,16 @@ impl Stage {
     pub fn screens(&self, selection: &Selection, showing: Showing) -> (Vec<Pass>, Vec<Item>) {
         self.assembly
             .screens(showing, Affine3A::IDENTITY, |element| self.shows(element, selection, showing.camera.position_m))
+    }
+
+    pub fn has_scans(&self) -> bool {
+        !self.scans.is_empty()
+    }
+
+    /// The chosen scans that are not hidden from a point.
+    pub fn scans(&self, selection: &Selection, eye_m: Vec3) -> Vec<PlacedScan> {
+        let shown = self.scans.iter().filter(|(placed, _)| placed.is_seen_from(eye_m) && selection.has(placed));
+        shown.map(|(_, scan)| scan.clone()).collect()
     }
 
     /// The opaque faces alone.

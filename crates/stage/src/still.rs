@@ -1,11 +1,12 @@
 //! A set as light meets it: the opaque solids that never move, and the glass.
 
-use crate::layout::{Placing, Selection};
+use crate::layout::{PlacedElement, Placing, Selection};
 use crate::stage::{assembled, room_m};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{ItemId, Mesh};
 use reelwright_spec::doc::{Glass, Set};
 use reelwright_util::Srgba;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// One solid of one colour.
@@ -54,6 +55,17 @@ pub fn still_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> Ve
         })
     });
     surfaces.collect()
+}
+
+/// What a message would call each solid, by its id.
+pub fn surface_names(set: &Set, placing: &Placing) -> BTreeMap<ItemId, String> {
+    let assembly = assembled(set, placing);
+    let name = |placed: &PlacedElement| match placed.index {
+        Some(index) => format!("`{}`", set.elements[index].id),
+        None if placed.gates.iter().any(|gate| gate.normal == Vec3::NEG_Y) => "the ceiling".into(),
+        None => "the fourth wall".into(),
+    };
+    assembly.parts.iter().map(|part| (part.id, name(&assembly.elements[part.element]))).collect()
 }
 
 /// The corners of the part of a set that is worth detail: a room, or what stands on a ground that may run on for miles.

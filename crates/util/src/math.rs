@@ -64,6 +64,24 @@ pub fn heading(yaw_deg: f32, elevation_deg: f32) -> Vec3 {
     Vec3::new(yaw.y * rise.x, rise.y, yaw.x * rise.x)
 }
 
+/// One of `count` points that cover the unit sphere evenly, in a spiral from the top.
+pub fn sphere_point(number: usize, count: usize) -> Vec3 {
+    const GOLDEN_TURNS: f64 = 0.381_966_011_250_105;
+    let height = 1.0 - (2 * number + 1) as f32 / count as f32;
+    let level = direction_deg((number as f64 * GOLDEN_TURNS).fract() as f32 * 360.0) * (1.0 - height * height).sqrt();
+    Vec3::new(level.y, height, level.x)
+}
+
+/// The corners of the box round some points, without the `outermost` on each side. It is at 0 if that leaves none.
+pub fn bounds_without(points: &[Vec3], outermost: usize) -> [Vec3; 2] {
+    let ends = [0, 1, 2].map(|axis| {
+        let mut values: Vec<_> = points.iter().map(|point| point[axis]).collect();
+        let places = values.len().checked_sub(outermost + 1).map(|last| [outermost, last]);
+        places.map_or([0.0; 2], |places| places.map(|place| *values.select_nth_unstable_by(place, f32::total_cmp).1))
+    });
+    [0, 1].map(|end| ends.map(|ends| ends[end]).into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

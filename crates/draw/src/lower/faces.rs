@@ -37,7 +37,7 @@ pub(super) fn lower(item: &Item, camera: &Camera, drawn: &BTreeMap<TargetName, u
         }
         Material::Skinned { surface, texture } => Paint::CelSkinned { surface: *surface, texture: texture.clone() },
         Material::VertexColors => Paint::VertexColor,
-        Material::Textured(texture) => {
+        Material::Textured(texture) | Material::Splats(texture) => {
             Paint::Texture { texture: texture.clone(), shape: GradientShape::Linear, tint: PremulRgba::WHITE }
         }
         &Material::Card { target, placement } => match drawn.get(&target) {

@@ -40,6 +40,11 @@ impl Corner {
     pub fn px(&self) -> DVec2 {
         self.position.as_dvec2() / f64::from(SUBPIXELS)
     }
+
+    /// One over the distance in metres at which it is tested.
+    pub fn nearness(&self) -> f32 {
+        self.depth / super::sink::DEPTH_AT_ONE_METRE as f32
+    }
 }
 
 /// Fits planes through three of a polygon's corners.

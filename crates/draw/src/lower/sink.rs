@@ -9,7 +9,7 @@ use reelwright_util::{Digest, PremulRgba, SizePx};
 use std::sync::Arc;
 
 /// Depth is this over the distance, which leaves room below 1 for bias at the near plane.
-const DEPTH_AT_ONE_METRE: f64 = NEAR_M as f64 / 2.0;
+pub(super) const DEPTH_AT_ONE_METRE: f64 = NEAR_M as f64 / 2.0;
 
 /// A corner before it is clipped and divided by `w`.
 #[derive(Clone, Copy, Default)]

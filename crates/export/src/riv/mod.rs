@@ -62,6 +62,7 @@ pub enum Loss {
     Brushwork,
     AddedLight,
     BakedOnTexture,
+    Scans,
 }
 
 impl Loss {
@@ -78,6 +79,7 @@ impl Loss {
             Loss::Brushwork => ("brushwork on surfaces is left out", "/documents/style/paint"),
             Loss::AddedLight => ("added light is screened instead, which is dimmer", ""),
             Loss::BakedOnTexture => ("decals and textured models do not take the lightmap", ""),
+            Loss::Scans => ("scans are left out", ""),
         }
     }
 }

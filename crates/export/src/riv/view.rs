@@ -87,9 +87,12 @@ impl Sheet<'_> {
             let key = reelwright_draw::ItemId::named("background");
             self.push(Mark::new(key, Path::rectangle(glam::Vec2::ZERO, size_px), paints), clips);
         }
-        let layers: Vec<_> = view.items.iter().map(|item| lower::item_alone(item, view)).collect();
+        let (scans, items): (Vec<_>, Vec<_>) =
+            view.items.iter().partition(|item| matches!(item.material, Material::Splats(_)));
+        self.losses.extend(scans.first().map(|_| Loss::Scans));
+        let layers: Vec<_> = items.iter().map(|item| lower::item_alone(item, view)).collect();
         let mut cut = Cut::default();
-        view.items.iter().zip(&layers).for_each(|(item, layer)| cut.add(item, layer));
+        items.into_iter().zip(&layers).for_each(|(item, layer)| cut.add(item, layer));
         let (order, pieces) = depth::resolve(&cut.facets, &cut.runs, view.camera.size);
         let mut patches: Vec<Vec<Patch>> = cut.runs.iter().map(|_| Vec::new()).collect();
         for ((facet, (batch, corners)), pieces) in
@@ -128,7 +131,7 @@ impl Sheet<'_> {
                     .extend((is_baked && !matches!(item.material, Material::Cel(_))).then_some(Loss::BakedOnTexture));
                 tones::marks(item, *surface, patches, view, whole, tolerance)
             }
-            Material::Textured(texture) => tones::unlit(item, texture, patches, tolerance),
+            Material::Textured(texture) | Material::Splats(texture) => tones::unlit(item, texture, patches, tolerance),
         };
         for mark in marks {
             self.push(Mark { blend: item.blend, change: Change::Slides, ..mark }, clips);

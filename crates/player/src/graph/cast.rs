@@ -3,10 +3,15 @@
 use super::Layer;
 use crate::compose::Take;
 use crate::sorting::Veil;
+use glam::Vec3;
 use reelwright_character::performer::{Performer, Posed};
-use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Lights, TargetName};
+use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Lights, Material, TargetName};
 use reelwright_spec::doc::GroundShadow;
+use reelwright_splat::scene::Shadow;
 use reelwright_stage::{GROUND_SHADOW_LAYER, Stage};
+
+/// A scan's light cannot be taken apart, so a shadow on one is a violet glaze.
+const SCAN_SHADOW: Vec3 = Vec3::new(0.66, 0.62, 0.76);
 
 /// All that decides how a scene's cast is drawn. On twos, under a locked camera, two frames share one.
 #[derive(PartialEq)]
@@ -52,8 +57,15 @@ pub fn draw(take: &Take, stage: &Stage) -> Layer {
         if projects {
             layer.casters_m.extend(performer.casters_m(look, light.lights.key.toward));
         } else if look.ground_shadow != GroundShadow::None {
-            layer.coats.push(performer.blob(id_of(index).child("shadow"), GROUND_SHADOW_LAYER));
+            let blob = performer.blob(id_of(index).child("shadow"), GROUND_SHADOW_LAYER);
+            layer.scan_shadows.extend(stage.has_scans().then(|| blob_on_scans(&blob)).flatten());
+            layer.coats.push(blob);
         }
+    }
+    if projects && stage.has_scans() {
+        let (casters_m, toward_light) = (layer.casters_m.clone(), light.lights.key.toward);
+        let tint = Vec3::ONE.lerp(SCAN_SHADOW, light.shadow_strength);
+        layer.scan_shadows.push(Shadow { casters_m, toward_light, tint });
     }
     for (index, placed) in scene.props.iter().enumerate() {
         let (place, pull) = match playing.whereabouts(index, playing.anim_frame(frame)) {
@@ -86,4 +98,14 @@ pub fn draw(take: &Take, stage: &Stage) -> Layer {
         layer.bounds_px.push(shown.bounds_px);
     }
     layer
+}
+
+/// The same pool, thrown straight down.
+fn blob_on_scans(blob: &Item) -> Option<Shadow> {
+    let Material::Unlit(color) = blob.material else { return None };
+    let [red, green, blue, alpha] = color.unit();
+    let corners_m =
+        |face| blob.mesh.corners(face).iter().map(|corner| blob.world_from_mesh.transform_point3(corner.position_m));
+    let casters_m = blob.mesh.faces().iter().map(|face| corners_m(face).collect()).collect();
+    Some(Shadow { casters_m, toward_light: Vec3::Y, tint: Vec3::new(red, green, blue) + (1.0 - alpha) })
 }

@@ -8,7 +8,8 @@ use reelwright_draw::indirect::{Baked, Reach};
 use reelwright_draw::{Blend, Item, Pass};
 use reelwright_light::Lightmap;
 use reelwright_spec::doc::ShadingModel;
-use reelwright_stage::{Scenery, Selection, Stage};
+use reelwright_splat::scene::Shadow;
+use reelwright_stage::{PlacedScan, Scenery, Selection, Stage};
 use reelwright_util::Srgba;
 use std::sync::Arc;
 
@@ -48,6 +49,9 @@ pub struct Layer {
     pub veils: Vec<Veil>,
     /// Flat polygons whose shadows it throws on any scenery that it is wired to.
     pub casters_m: Vec<Vec<Vec3>>,
+    pub scans: Vec<PlacedScan>,
+    /// What it throws on any scan that is in the same view.
+    pub scan_shadows: Vec<Shadow>,
     /// Where each actor is drawn, if it has the cast.
     pub bounds_px: Vec<Option<(Vec2, Vec2)>>,
 }

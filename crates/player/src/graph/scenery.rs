@@ -50,7 +50,7 @@ pub(super) fn draw<'a>(
     let casters_m: Vec<_> = visitors.flat_map(|layer| &layer.casters_m).cloned().collect();
     let dressing = Dressing { selection, indirect: &|solid| indirect(solid, gathered) };
     let scenery = stage.scenery(&take.camera, light, &casters_m, &take.playing.marks(take.frame), &dressing);
-    let mut layer = Layer { passes, ..scenery.into() };
+    let mut layer = Layer { passes, scans: stage.scans(selection, take.camera.position_m), ..scenery.into() };
     layer.add_screens(stage.screens(selection, take.showing(id)));
     layer
 }

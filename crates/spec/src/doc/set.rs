@@ -4,7 +4,7 @@ use super::{Decal, ScriptUse, one, white, yes};
 use crate::model_file::ModelFile;
 use crate::svg::Profile;
 use crate::value::{Color, Piece, Xyz};
-use reelwright_util::Srgba;
+use reelwright_util::{Digest, Srgba};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -203,7 +203,7 @@ pub struct Element {
     pub id: String,
     /// Its shape.
     pub piece: Piece,
-    /// Its centre; for `prim.extrude`, the middle of its base.
+    /// Its centre; for `prim.extrude`, the middle of its base; for `splat.file`, the file's origin.
     #[serde(default)]
     pub position_m: Xyz,
     /// Width, height and depth.
@@ -216,7 +216,7 @@ pub struct Element {
     /// The point that it turns and tilts about, from `positionM`.
     #[serde(default)]
     pub pivot_m: Xyz,
-    /// Its colour in full white light. It tints a model.
+    /// Its colour in full white light. It tints a model or a scan.
     #[serde(default = "default_element_color")]
     pub color: Color,
     /// The colour of an extrusion's end bands, a ring's rivets, or a lining round a panel's openings.
@@ -365,7 +365,7 @@ pub struct PieceParams {
     /// Panel: further openings.
     #[schemars(length(max = 256))]
     pub openings: Vec<Opening>,
-    /// Model: a `.gltf` or `.glb` file.
+    /// Model: a `.gltf` or `.glb` file. Scan: a `.ply`, compressed `.ply` or `.splat` file.
     #[serde(skip_serializing)]
     pub file: Option<String>,
     /// Model: how it goes into `sizeM`; by default `contain`.
@@ -373,6 +373,55 @@ pub struct PieceParams {
     /// What a model's `file` holds.
     #[serde(skip)]
     pub model: Option<Arc<ModelFile>>,
+    /// Scan: the file's axis that points up; by default `y`. Most photographed scans have `-y`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub up: Option<UpAxis>,
+    /// Scan: the metres in one of the file's units; by default 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0.0001, max = 10_000))]
+    pub scale: Option<f32>,
+    /// Scan: only splats whose centres are in this box are drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crop: Option<Crop>,
+    /// What a scan's `file` holds.
+    #[serde(skip)]
+    pub scan: Option<Arc<ScanFile>>,
+}
+
+pub struct ScanFile {
+    pub bytes: Vec<u8>,
+    pub digest: Digest,
+}
+
+impl std::fmt::Debug for ScanFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.digest.fmt(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum UpAxis {
+    X,
+    #[default]
+    Y,
+    Z,
+    #[serde(rename = "-x")]
+    MinusX,
+    #[serde(rename = "-y")]
+    MinusY,
+    #[serde(rename = "-z")]
+    MinusZ,
+}
+
+/// A box about an element's origin, measured after `up` and `scale` and before the element is turned.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Crop {
+    /// Its least x, y and z.
+    pub min_m: Xyz,
+    /// Its greatest.
+    pub max_m: Xyz,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! Brings into the job what it names outside it: cue files, sounds, artwork, models, a LUT, and gestures from the library.
+//! Brings into the job what it names outside it: cue files, sounds, artwork, models, scans, a LUT and gestures.
 
 use super::files;
 use super::report::Report;
@@ -22,8 +22,11 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
     for (path, elements) in sets.chain(props) {
         for (element_index, element) in elements.iter_mut().enumerate() {
             let path = element.path(&format!("{path}/elements"), element_index);
-            if let (Piece::Model, Some(file)) = (&element.piece, &element.params.file) {
-                element.params.model = files::model(file, &format!("{path}/params/file"), report);
+            let (params, file_path) = (&mut element.params, format!("{path}/params/file"));
+            match (&element.piece, &params.file) {
+                (Piece::Model, Some(file)) => params.model = files::model(file, &file_path, report),
+                (Piece::Scan, Some(file)) => params.scan = files::scan(file, &file_path, report),
+                _ => {}
             }
             for (index, decal) in element.decals.iter_mut().enumerate() {
                 read_decal(decal, format!("{path}/decals/{index}"), report);

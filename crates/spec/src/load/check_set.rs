@@ -31,6 +31,11 @@ pub(super) fn check(documents: &Documents, report: &mut Report) {
             let message = "scripts and lifetimes are for a set's elements, and a prop's stay still";
             report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/{index}/scripts"), message));
         }
+        for (index, _) in prop.elements.iter().enumerate().filter(|(_, element)| element.piece == Piece::Scan) {
+            let problem =
+                Diagnostic::new(Code::InvalidValue, format!("{path}/{index}/piece"), "a prop cannot be a scan");
+            report.error(problem.with_help("make it an element of the set, where a track can move it"));
+        }
         for (index, _) in prop.elements.iter().enumerate().filter(|(_, element)| element.glass.is_some()) {
             let problem =
                 Diagnostic::new(Code::NoEffect, format!("{path}/{index}/glass"), "only a set's elements can be glass");
@@ -126,8 +131,11 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
         return report.warning(Diagnostic::new(Code::UnsupportedPiece, format!("{path}/piece"), message));
     }
     let has_opening = params.opening != Opening::default();
-    let uses: [(&str, bool, &[Piece]); 10] = [
-        ("params/file", params.file.is_some(), &[Piece::Model]),
+    let uses: [(&str, bool, &[Piece]); 13] = [
+        ("params/file", params.file.is_some(), &[Piece::Model, Piece::Scan]),
+        ("params/up", params.up.is_some(), &[Piece::Scan]),
+        ("params/scale", params.scale.is_some(), &[Piece::Scan]),
+        ("params/crop", params.crop.is_some(), &[Piece::Scan]),
         ("params/fit", params.fit.is_some(), &[Piece::Model]),
         ("params/axis", params.axis.is_some(), &[Piece::Cylinder]),
         ("params/innerDiameter", params.inner_diameter.is_some(), &[Piece::Ring]),
@@ -154,11 +162,12 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
                 Diagnostic::new(Code::MissingField, format!("{path}/params"), "`prim.extrude` needs `params.profile`");
             report.error(problem.with_help("give its side view as SVG path data, such as \"M0 0 H0.5 V0.8 H0 Z\""));
         }
-        Piece::Model if params.file.is_none() => {
+        Piece::Model | Piece::Scan if params.file.is_none() => {
             let problem =
                 Diagnostic::new(Code::MissingField, format!("{path}/params"), format!("`{piece}` needs `params.file`"));
             report.error(problem.with_help("give a path from this document's folder"));
         }
+        Piece::Scan => check_scan(element, path, report),
         Piece::Ring if params.inner_diameter.is_some_and(|inner_m| inner_m >= outer_m) => {
             let message = format!("expected less than the ring's outer diameter, {outer_m}");
             report.error(Diagnostic::new(Code::InvalidValue, format!("{path}/params/innerDiameter"), message));
@@ -175,5 +184,22 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
             }
         }
         _ => {}
+    }
+}
+
+fn check_scan(element: &Element, path: &str, report: &mut Report) {
+    let unused = [
+        ("sizeM", element.size_m.0 != glam::Vec3::ONE, "size it with `params.scale`, and trim it with `params.crop`"),
+        ("emissive", element.emissive.share() > 0.0, "a scan always shows in the light that it was taken in"),
+        ("glass", element.glass.is_some(), "an `opacity` below 1 lets it be seen through"),
+        ("decals", !element.decals.is_empty(), "put them on a thin `prim.box` in front of it"),
+    ];
+    for (key, _, help) in unused.into_iter().filter(|field| field.1) {
+        let message = format!("`splat.file` has no use for `{key}`");
+        report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/{key}"), message).with_help(help));
+    }
+    if element.params.crop.is_some_and(|crop| crop.min_m.0.cmpge(crop.max_m.0).any()) {
+        let message = "expected `minM` below `maxM` on every axis";
+        report.error(Diagnostic::new(Code::InvalidValue, format!("{path}/params/crop"), message));
     }
 }

@@ -2,6 +2,7 @@
 
 use super::report::Report;
 use super::source::{read_bytes, read_text, resolve_path};
+use crate::doc::ScanFile;
 use crate::lip_sync::{self, MouthCue};
 use crate::lut::Lut;
 use crate::model_file::{self, ModelFile};
@@ -20,6 +21,7 @@ pub(super) struct Named {
     artwork: BTreeMap<PathBuf, (Digest, Arc<[u8]>)>,
     /// None for one that could not be read, and has been reported.
     models: BTreeMap<PathBuf, Option<Arc<ModelFile>>>,
+    scans: BTreeMap<PathBuf, Arc<ScanFile>>,
     sound_frames: BTreeMap<PathBuf, (Digest, u64)>,
     cued_lines: BTreeSet<String>,
     cue_bytes: u64,
@@ -55,6 +57,20 @@ pub(super) fn model(written: &str, path: &str, report: &mut Report) -> Option<Ar
     report.files.digests.push(model.digest);
     report.files.models.insert(file, Some(model.clone()));
     Some(model)
+}
+
+/// A file of splats.
+pub(super) fn scan(written: &str, path: &str, report: &mut Report) -> Option<Arc<ScanFile>> {
+    let file = locate(written, path, report);
+    if !report.files.scans.contains_key(&file) {
+        let room = limits::SCAN_BYTES - report.files.scans.values().map(|known| known.bytes.len() as u64).sum::<u64>();
+        let bytes =
+            read_bytes(&file, room).map_err(|error| report.error(super::unreadable(&file, &error, path))).ok()?;
+        report.files.scans.insert(file.clone(), Arc::new(ScanFile { digest: Digest::of(&bytes), bytes }));
+    }
+    let scan = report.files.scans[&file].clone();
+    report.files.digests.push(scan.digest);
+    Some(scan)
 }
 
 fn whole(file: PathBuf, path: &str, report: &mut Report) -> Option<Arc<[u8]>> {

@@ -104,6 +104,11 @@ pub fn suite(file: &Path) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
     }
 }
 
+/// A whole file that a command names, and no job does.
+pub fn read_file(file: &Path, most_bytes: u64) -> Result<Vec<u8>, Box<Diagnostic>> {
+    source::read_bytes(file, most_bytes).map_err(|error| unreadable(file, &error, "").into())
+}
+
 fn unreadable(file: &Path, error: &std::io::Error, path: &str) -> Diagnostic {
     let code = if error.kind() == std::io::ErrorKind::FileTooLarge { Code::TooLarge } else { Code::Unreadable };
     let problem = Diagnostic::new(code, path, format!("cannot read `{}`: {error}", file.display()));

@@ -132,7 +132,9 @@ pub(crate) fn resolve_path(folder: &Path, written: &str) -> PathBuf {
 pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     // A pipe or a device has no length to ask for.
-    if file.metadata()?.len() > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+    let length = file.metadata()?.len();
+    bytes.try_reserve_exact(if length > most_bytes { 0 } else { length as usize }).map_err(io::Error::other)?;
+    if length > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is past the limit of {most_bytes} bytes")));
     }
     Ok(bytes)

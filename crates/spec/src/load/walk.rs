@@ -217,8 +217,7 @@ impl Walker<'_> {
     fn check_keys(&mut self, members: &[Member], form: Shape, path: &str) {
         let any_key = form.inner("additionalProperties").is_some();
         let mut seen = BTreeSet::new();
-        for Member { key, key_span, value } in
-            members.iter().filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
+        for Member { key, key_span, .. } in members.iter().filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
         {
             let problem = |code, message: String| Diagnostic::new(code, below(path, key), message);
             let (severity, problem) = if !seen.insert(key) {
@@ -228,12 +227,6 @@ impl Walker<'_> {
                 )
             } else if any_key || form.has_property(key) {
                 continue;
-            } else if form.texts("x-planned").any(|planned| planned == key) {
-                if matches!(&value.json, Json::Array(items) if items.is_empty()) {
-                    continue;
-                }
-                let message = format!("this version does not support `{key}`, and ignores it");
-                (Severity::Warning, problem(Code::Unsupported, message))
             } else {
                 let help = suggest(key, form.properties().map(|(known, _)| known));
                 (

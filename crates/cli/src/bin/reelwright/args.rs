@@ -123,6 +123,9 @@ pub enum Command {
     /// Write frames as a Rive animation, or a scene as glTF
     #[command(subcommand)]
     Export(crate::export::Export),
+    /// Capture a set as pictures, fit Gaussian splats to pictures, or describe a file of splats
+    #[command(subcommand)]
+    Splat(crate::splat::Splat),
     /// Write a small show to start from
     Init {
         /// The folder; no file in it is replaced

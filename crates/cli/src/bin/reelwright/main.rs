@@ -10,6 +10,7 @@ mod progress;
 mod runs;
 mod say;
 mod signals;
+mod splat;
 
 use args::{Cli, Command, Episodes, Part, Preview, ProgressStyle, Run};
 use clap::{CommandFactory, Parser};
@@ -38,7 +39,8 @@ fn main() -> ExitCode {
     };
     let json = run.is_some_and(|run| run.json)
         || matches!(command, Command::Validate { json: true, .. })
-        || matches!(&command, Command::Export(export) if export.common().json);
+        || matches!(&command, Command::Export(export) if export.common().json)
+        || matches!(&command, Command::Splat(splat) if splat.wants_json());
     let tells_openjd = run.is_some_and(|run| run.progress == ProgressStyle::Openjd);
     let error = match execute(command) {
         Ok(finding) => return ExitCode::from(if finding == Finding::AllWell { 0 } else { DIFFERENCE }),
@@ -93,6 +95,7 @@ fn execute(command: Command) -> anyhow::Result<Finding> {
         }
         Command::Farm { engine, episodes, chunk } => farm::print_job(engine, &episodes, chunk)?,
         Command::Export(export) => export::run(&export)?,
+        Command::Splat(splat) => splat.run()?,
         Command::Init { dir } => {
             let job = init::write(&dir)?;
             print(&format!(

@@ -39,27 +39,35 @@ impl Meter {
     }
 
     pub fn show(&self, Progress { done, total, .. }: Progress) {
+        self.count(0, done, total, "frames", "");
+    }
+
+    /// Counts things called `unit`, of which `earlier` were done before it began. `note` follows the rate.
+    pub fn count(&self, earlier: usize, done: usize, total: usize, unit: &str, note: &str) {
+        let per_sec = |elapsed: Duration| (done - earlier) as f64 / elapsed.as_secs_f64().max(1e-3);
+        let pace = |rate: f64| format!("{rate:.1} {unit}/s  {note}").trim_end().to_owned();
         match self {
             Meter::Openjd(told) => {
                 let percent = 100 * done / total.max(1);
                 if told.lock().unwrap_or_else(PoisonError::into_inner).replace(percent) != Some(percent) {
                     tell_openjd("progress", &percent.to_string());
-                    tell_openjd("status", &format!("{done} of {total} frames"));
+                    tell_openjd("status", &format!("{done} of {total} {unit}"));
                 }
             }
             Meter::Bar(bar) => {
                 bar.set_length(total as u64);
-                bar.set_message(format!("{:.1} frames/s", done as f64 / bar.elapsed().as_secs_f64().max(1e-3)));
+                bar.set_message(pace(per_sec(bar.elapsed())));
                 bar.set_position(done as u64);
             }
             Meter::Lines { started, last_line } => {
                 let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
                 if done == total || (done > 0 && last_line.elapsed() >= LOG_EVERY) {
                     *last_line = Instant::now();
-                    let rate = done as f64 / started.elapsed().as_secs_f64().max(1e-3);
+                    let rate = per_sec(started.elapsed());
                     _ = writeln!(
                         std::io::stderr(),
-                        "{done}/{total}  {rate:.1} frames/s  {:.0}s left",
+                        "{done}/{total}  {}  {:.0}s left",
+                        pace(rate),
                         (total - done) as f64 / rate
                     );
                 }

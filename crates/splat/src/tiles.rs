@@ -1,0 +1,173 @@
+//! Sorts spots into the tiles of a picture, and walks the pixels of each, eight at a time.
+
+use crate::Spot;
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use glam::{UVec2, Vec2};
+use rayon::prelude::*;
+use reelwright_style::lanes::Lanes;
+use reelwright_util::SizePx;
+use std::ops::Range;
+
+pub(crate) const TILE_PX: usize = 16;
+pub(crate) const LANES: usize = 8;
+/// A tile's pixels, in rows from the top, are this many runs of [`LANES`].
+pub(crate) const STRIPS: usize = TILE_PX * TILE_PX / LANES;
+/// No splat hides all that is behind it, so that what is there can still be fitted.
+pub(crate) const MOST_ALPHA: f32 = 0.99;
+/// A tile is finished when no pixel lets more than this through, which is looked at after every so many spots.
+const HIDDEN: f32 = 1.0 / 1024.0;
+pub(crate) const SPOTS_BETWEEN_LOOKS: usize = 16;
+/// Once spots have touched tiles this often, those behind are dropped. Only a damaged file has so many so large.
+const MOST_TOUCHES: usize = 1 << 27;
+const LANE_CENTRES_PX: [f32; LANES] = [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5];
+
+/// The tiles of a picture, numbered in rows from the top.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    pub size: SizePx,
+    pub across: usize,
+    pub down: usize,
+}
+
+impl Grid {
+    pub fn new(size: SizePx) -> Grid {
+        let [across, down] = [size.width, size.height].map(|side| (side as usize).div_ceil(TILE_PX));
+        Grid { size, across, down }
+    }
+
+    pub fn count(&self) -> usize {
+        self.across * self.down
+    }
+
+    pub fn origin_px(&self, tile: usize) -> Vec2 {
+        UVec2::new((tile % self.across) as u32, (tile / self.across) as u32).as_vec2() * TILE_PX as f32
+    }
+
+    /// Each of a tile's pixels that is in the picture: its place in the tile, and in the picture.
+    pub fn pixels(&self, tile: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let (left, top) = (tile % self.across * TILE_PX, tile / self.across * TILE_PX);
+        let (width, height) = (self.size.width as usize, self.size.height as usize);
+        let row = move |y| (0..TILE_PX.min(width - left)).map(move |x| (y * TILE_PX + x, (top + y) * width + left + x));
+        (0..TILE_PX.min(height - top)).flat_map(row)
+    }
+}
+
+/// Of `count` pixels from `first_px`, those whose centres are between two places.
+#[inline(always)]
+fn covered(from_px: f32, to_px: f32, first_px: f32, count: usize) -> Range<usize> {
+    let place = |at_px: f32| (at_px - first_px + 0.5).max(0.0).min(count as f32) as usize;
+    place(from_px)..place(to_px)
+}
+
+impl Spot {
+    /// The least and the most y at which it may be drawn between two values of x.
+    #[inline(always)]
+    fn rows_px(&self, left_px: f32, right_px: f32) -> (f32, f32) {
+        let ridge_px = |x_px: f32| (self.centre_px.x - x_px) * (self.conic.y / self.conic.z);
+        let (a, b) = (ridge_px(left_px), ridge_px(right_px));
+        let above_px = (a.min(b) - self.column_reach_px).max(-self.reach_px.y);
+        (self.centre_px.y + above_px, self.centre_px.y + (a.max(b) + self.column_reach_px).min(self.reach_px.y))
+    }
+
+    #[inline(always)]
+    fn columns(&self, first_px: f32, count: usize) -> Range<usize> {
+        covered(self.centre_px.x - self.reach_px.x, self.centre_px.x + self.reach_px.x, first_px, count)
+    }
+
+    /// Tells `visit` of each strip of a tile that it may touch: the strip's number, its pixels' offsets across and
+    /// down from the centre, and their alphas.
+    #[inline(always)]
+    pub(crate) fn each_strip<S: Simd>(
+        &self,
+        simd: S,
+        origin_px: Vec2,
+        faintest: f32,
+        mut visit: impl FnMut(usize, f32x8<S>, f32, f32x8<S>),
+    ) {
+        let columns = self.columns(origin_px.x, TILE_PX);
+        for half in columns.start / LANES..columns.end.div_ceil(LANES) {
+            let left_px = origin_px.x + (half * LANES) as f32;
+            let (top_px, bottom_px) = self.rows_px(left_px + 0.5, left_px + LANES as f32 - 0.5);
+            let across_px = f32x8::simd_from(simd, LANE_CENTRES_PX) + (left_px - self.centre_px.x);
+            let (constant, linear) = (across_px * across_px * (-0.5 * self.conic.x), across_px * -self.conic.y);
+            for row in covered(top_px, bottom_px, origin_px.y, TILE_PX) {
+                let down_px = origin_px.y + row as f32 + 0.5 - self.centre_px.y;
+                let power = constant + (linear + down_px * (-0.5 * self.conic.z)) * down_px;
+                let alpha = (decay(power) * self.opacity).at_most(power.filled(MOST_ALPHA));
+                let alpha = alpha.if_below(alpha.filled(faintest), alpha.filled(0.0), alpha);
+                visit((row * (TILE_PX / LANES) + half) % STRIPS, across_px, down_px, alpha);
+            }
+        }
+    }
+}
+
+/// e to a power that is not above 0: Taylor's series for a sixteenth of it, squared four times.
+#[inline(always)]
+fn decay<V: Lanes>(power: V) -> V {
+    let x = power.at_least(-20.0) * (1.0 / 16.0);
+    let square = x * x;
+    let sixteenth = (x + 1.0) + square * ((x * (1.0 / 6.0) + 0.5) + square * (1.0 / 24.0));
+    let eighth = sixteenth * sixteenth;
+    let quarter = eighth * eighth;
+    (quarter * quarter) * (quarter * quarter)
+}
+
+/// What a pixel lets through once a spot has taken `weight` of it. A trace becomes nothing: it would sink to subnormal
+/// numbers, which are very slow, and its slope would be all rounding.
+#[inline(always)]
+pub(crate) fn lessened<V: Lanes>(through: V, weight: V) -> V {
+    let left = through - weight;
+    left.if_below(left.filled(1e-4), left.filled(0.0), left)
+}
+
+/// Whether nothing more could show through a tile.
+#[inline(always)]
+pub(crate) fn is_hidden<S: Simd>(through: &[f32x8<S>; STRIPS]) -> bool {
+    let mut most = through[0];
+    for strip in through {
+        most = most.if_below(*strip, *strip, most);
+    }
+    most.simd_lt(HIDDEN).all_true()
+}
+
+/// Spots from near to far, and those that touch each tile.
+pub(crate) struct Sorted {
+    pub grid: Grid,
+    pub spots: Vec<Spot>,
+    /// For each spot, its number when it was asked for.
+    pub origins: Vec<u32>,
+    /// Places among the spots.
+    pub tiles: Vec<Vec<u32>>,
+}
+
+impl Sorted {
+    /// Asks for `count` spots by number. Ties in distance go by that.
+    pub fn new(size: SizePx, count: usize, spot: impl Fn(usize) -> Option<Spot> + Sync) -> Sorted {
+        let seen: Vec<_> = (0..count).into_par_iter().filter_map(|at| Some((spot(at)?, at as u32))).collect();
+        // The bits of a positive number are in its own order.
+        let key = |(place, (spot, _)): (usize, &(Spot, u32))| u64::from(!spot.nearness.to_bits()) << 32 | place as u64;
+        let mut order: Vec<_> = seen.iter().enumerate().map(key).collect();
+        order.par_sort_unstable();
+        let (spots, origins): (Vec<_>, _) = order.iter().map(|&key| seen[key as u32 as usize]).unzip();
+        drop(seen);
+        let (grid, mut tiles) = (Grid::new(size), vec![Vec::new(); Grid::new(size).count()]);
+        let mut touches = 0;
+        for (place, spot) in spots.iter().enumerate() {
+            if touches > MOST_TOUCHES {
+                break;
+            }
+            let columns = spot.columns(0.0, size.width as usize);
+            for column in columns.start / TILE_PX..columns.end.div_ceil(TILE_PX) {
+                let left_px = (column * TILE_PX) as f32;
+                let (top_px, bottom_px) = spot.rows_px(left_px + 0.5, left_px + TILE_PX as f32 - 0.5);
+                let rows = covered(top_px, bottom_px, 0.0, size.height as usize);
+                for row in (rows.start / TILE_PX..rows.end.div_ceil(TILE_PX)).filter(|_| !rows.is_empty()) {
+                    tiles[row * grid.across + column].push(place as u32);
+                    touches += 1;
+                }
+            }
+        }
+        Sorted { grid, spots, origins, tiles }
+    }
+}
