@@ -14,10 +14,11 @@ fn two_hander() -> Value {
     let mut job = night_watch();
     job["documents"]["style"] = json!({"shading": {"rim": 0.2}, "timing": {"characterStep": 2}});
     job["frames"] = json!("0-191");
-    let wall = |id: &str, position_m: [f32; 3], yaw_deg: f32, params: Value| json!({"id": id, "piece": "prim.panel", "positionM": position_m, "sizeM": [8, 3, 0.1], "yawDeg": yaw_deg, "color": "#c8d8c0", "params": params});
-
+    let wall = |id: &str, position_m: [f32; 3], yaw_deg: f32, params: Value| {
+        json!({"id": id, "piece": "prim.panel", "positionM": position_m, "sizeM": [8, 3, 0.1], "yawDeg": yaw_deg,
+            "color": "#c8d8c0", "params": params})
+    };
     scene(&mut job).as_object_mut().unwrap().retain(|key, _| key != "lighting");
-
     job["documents"]["sets"] = json!([{"id": "watch_room", "ceilingM": 3, "backdrop": {"kind": "starfield.v1"},
     "lighting": [{"id": "on", "practicals": [{"positionM": [1, 2.2, -1], "color": "#ffc070", "energy": 0.5}]}],
     "elements": [

@@ -2,6 +2,7 @@
 
 mod jobs;
 mod measure;
+mod splats;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
@@ -45,6 +46,10 @@ enum Part {
     Light,
     /// Peak memory at 4K
     Memory,
+    /// Half a million splats
+    Splats,
+    /// Capturing the bridge, and fitting splats to that
+    Fit,
 }
 
 struct Bench {
@@ -88,6 +93,8 @@ fn main() -> Result<()> {
             Part::Scripts => bench.scripts()?,
             Part::Light => bench.light()?,
             Part::Memory => bench.memory()?,
+            Part::Splats => bench.splats()?,
+            Part::Fit => bench.fit()?,
         }
     }
     Ok(())

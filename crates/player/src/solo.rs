@@ -5,7 +5,10 @@ use crate::compose::Take;
 use crate::graph::cast;
 use crate::scene::Playing;
 use glam::{Vec2, Vec3};
-use reelwright_draw::{Camera, Frame, Pass, TargetName};
+use reelwright_character::Pose;
+use reelwright_character::model::sculpt;
+use reelwright_character::performer::Posed;
+use reelwright_draw::{Camera, Frame, Mesh, Pass, TargetName};
 use reelwright_light::Workshop;
 use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::GroundShadow;
@@ -17,6 +20,8 @@ use std::ops::Range;
 const LENS_MM: f32 = 70.0;
 /// The room that is left round the joints of a pose, in heads.
 const MARGIN_HEADS: f32 = 0.85;
+/// The top of a hat may be this far into that.
+const CROWN_IN_MARGIN_HEADS: f32 = 0.55;
 
 /// An actor, and how it is seen.
 pub struct Solo {
@@ -63,18 +68,31 @@ impl Player {
     }
 }
 
+/// How far above the middle of the head the hair or the hat reaches.
+fn crown_heads(playing: &Playing, actor: usize, frame: u32) -> f32 {
+    let (figure, state) = (playing.figure(actor), &playing.state(actor, frame));
+    let pose = &Pose::solve(figure, state);
+    let top = |(_, mesh): (_, Mesh)| {
+        let (corners, head_from_character) =
+            (mesh.faces().iter().flat_map(|face| mesh.corners(face)), pose.head.inverse());
+        corners.map(|corner| head_from_character.transform_point3(corner.position_m).y).fold(0.0, f32::max)
+    };
+    sculpt(Posed { figure, state, pose }, &playing.player.look).into_iter().map(top).fold(0.0, f32::max)
+}
+
 /// A level camera, on the side that the first of the frames is shot from.
 fn holding(playing: &Playing, actor: usize, frames: Range<u32>) -> Camera {
     let (figure, first) = (playing.figure(actor), playing.camera(frames.start));
+    let crown = Vec3::Y * (crown_heads(playing, actor, frames.start) - CROWN_IN_MARGIN_HEADS);
     let joints_m = frames.flat_map(|frame| {
         let state = playing.state(actor, frame);
-        let pose = reelwright_character::Pose::solve(figure, &state);
+        let pose = Pose::solve(figure, &state);
         let limbs = pose
             .arms
             .iter()
             .flat_map(|arm| [arm.joints_m[1], arm.palm_m])
             .chain(pose.legs.iter().map(|leg| leg.ball_m));
-        let joints_m = limbs.chain([pose.head.translation.into()]);
+        let joints_m = limbs.chain([pose.head.translation.into(), pose.head.transform_point3(crown)]);
         joints_m.map(|joint_m| state.world_from_character().transform_point3(joint_m)).collect::<Vec<_>>()
     });
     let joints_m: Vec<_> = joints_m.collect();

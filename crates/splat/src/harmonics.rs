@@ -1,10 +1,8 @@
 //! Real spherical harmonics, in the order and with the signs that splat files use.
 
 use glam::Vec3;
-use reelwright_import::splat::{FLAT_HARMONIC, MOST_DEGREE};
+use reelwright_import::splat::FLAT_HARMONIC;
 use std::ops::{Add, Mul, Sub};
-
-const MOST: usize = (MOST_DEGREE + 1) * (MOST_DEGREE + 1);
 
 /// A value with its gradient, so that the polynomials are written once.
 #[derive(Clone, Copy, Default)]
@@ -49,7 +47,6 @@ pub(crate) fn each<T>([x, y, z]: [T; 3], count: usize, mut take: impl FnMut(usiz
 where
     T: Copy + From<f32> + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
 {
-    debug_assert!(count <= MOST);
     let mut band = |first: usize, terms: &[(f32, T)]| {
         (first..).zip(terms).for_each(|(number, &(weight, term))| take(number, T::from(weight) * term));
     };
@@ -90,7 +87,10 @@ pub(crate) fn color(coefficients: &[Vec3], way: Vec3) -> Vec3 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use reelwright_import::splat::MOST_DEGREE;
     use reelwright_util::math::sphere_point;
+
+    const MOST: usize = (MOST_DEGREE + 1) * (MOST_DEGREE + 1);
 
     #[test]
     fn they_are_orthonormal() {

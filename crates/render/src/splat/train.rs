@@ -148,7 +148,7 @@ impl Training<'_> {
         if points.is_empty() {
             return Err(super::unusable(self.dataset, "its pictures are all clear").into());
         }
-        let untrained = fit::seeded(&points, &self.settings);
+        let untrained = fit::seeded(&points, &training, &self.settings);
         let mut fit = self.resumed(key)?.unwrap_or_else(|| Fit::new(untrained.clone(), self.settings));
         (self.warn)(&warnings);
         // Saving at once finds a folder that cannot be written before the work is done, and not after.

@@ -116,11 +116,11 @@ impl Gradient {
         places
     }
 
-    /// Writes the slope in each number of a splat's row. Gives its spot, and the strain on that.
-    pub fn pull_back(&self, place: u32, row: &[f32], slopes: &mut [f32]) -> (&Spot, f32) {
+    /// Writes the slope in each number of a splat's row. Gives the strain on it.
+    pub fn pull_back(&self, place: u32, row: &[f32], slopes: &mut [f32]) -> f32 {
         let (spot, pull) = (&self.sorted.spots[place as usize], &self.pulls[place as usize]);
         spot.pull_back(pull, row, &self.eye, slopes);
-        (spot, pull.strain)
+        pull.strain
     }
 }
 

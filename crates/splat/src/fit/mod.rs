@@ -14,9 +14,13 @@ pub use start::{scattered, seeded};
 use adam::{Adam, Rates};
 use glam::Vec3;
 use rayon::prelude::*;
-use reelwright_import::splat::Cloud;
+use reelwright_import::splat::{Cloud, parts};
 use reelwright_util::Seed;
 use serde::{Deserialize, Serialize};
+
+/// No splat is wider than this share of its distance from a camera. One that is can cover a picture from beside the
+/// camera, where the lens is far from linear, and then grows without end.
+const WIDEST: f32 = 0.1;
 
 /// With the pictures, these decide every byte of a fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +44,8 @@ struct Tally {
     updates: u32,
     /// Summed since the cloud last grew.
     strain: f32,
-    /// The most pixels that one unit has covered where it is, in any picture.
-    finest_px: f32,
+    /// One over its distance from the nearest camera that has moved it.
+    nearness: f32,
 }
 
 /// A fit in progress.
@@ -79,11 +83,11 @@ impl Fit {
             || vec![0.0; floats],
             |slopes, (((row, moments), tally), place)| {
                 let Some(place) = place else { return };
-                let (spot, strain) = gradient.pull_back(place, row, slopes);
+                let strain = gradient.pull_back(place, row, slopes);
                 tally.updates += 1;
                 tally.strain += strain;
-                tally.finest_px = tally.finest_px.max(spot.nearness * photo.eye.focal_px.x);
-                Adam { rates, tally: *tally }.update(row, slopes, moments);
+                tally.nearness = tally.nearness.max(1.0 / parts(row).0.position.distance(photo.eye.position));
+                Adam { rates, tally: *tally, focal_px: photo.eye.focal_px.x }.update(row, slopes, moments);
             },
         );
         self.step += 1;

@@ -1,12 +1,12 @@
 //! The cloud that a fit starts from.
 
-use super::{Photo, Settings};
+use super::{Photo, Settings, WIDEST};
 use crate::neighbours;
 use glam::{Vec2, Vec3};
 use reelwright_import::splat::{Cloud, Form, Point, flat_coefficient};
 use reelwright_util::Seed;
 
-const OPACITY: f32 = 0.4;
+const OPACITY: f32 = 0.6;
 /// A splat starts at this share of the distance to its third neighbour.
 const NEIGHBOUR: usize = 3;
 const SIZE: f32 = 0.6;
@@ -17,14 +17,16 @@ const SCATTERED: u32 = 20_000;
 const SCATTERED_AHEAD: [f32; 2] = [0.4, 2.5];
 
 /// A round splat on each point. Too many points are thinned evenly.
-pub fn seeded(points: &[Point], settings: &Settings) -> Cloud {
+pub fn seeded(points: &[Point], photos: &[Photo], settings: &Settings) -> Cloud {
     let count = points.len().min((settings.max_splats as usize).div_ceil(MOST_SHARE));
     let points: Vec<_> = (0..count).map(|number| points[number * points.len() / count]).collect();
     let gaps = neighbours::distances(&Vec::from_iter(points.iter().map(|point| point.position)), NEIGHBOUR);
     let mut cloud = Cloud::new(settings.sh_degree as usize);
     for (point, gap) in points.iter().zip(gaps) {
         let [red, green, blue, _] = point.color.0.map(|level| f32::from(level.clamp(1, 254)) / 255.0);
-        let form = Form::round(point.position, if gap > 0.0 { gap * SIZE } else { 1.0 }, OPACITY);
+        let distances = photos.iter().map(|photo| photo.eye.position.distance(point.position).max(photo.eye.nearest));
+        let widest = WIDEST * distances.fold(f32::MAX, f32::min);
+        let form = Form::round(point.position, if gap > 0.0 { widest.min(gap * SIZE) } else { widest }, OPACITY);
         cloud.push(form, &[flat_coefficient(Vec3::new(red, green, blue))]);
     }
     cloud

@@ -28,7 +28,7 @@ pub enum Export {
         #[arg(long, requires = "actor")]
         keep_shots: bool,
         /// How far an outline may stray on any frame, in pixels
-        #[arg(long, value_name = "PX", default_value = "0.5", value_parser = tolerance)]
+        #[arg(long, value_name = "PX", default_value = "0.58", value_parser = tolerance)]
         tolerance: f32,
     },
     /// One scene's set, props, figures, lights and cameras, with their animation

@@ -82,10 +82,10 @@ pub struct Train {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many steps to take, each with one picture
-    #[arg(long, value_name = "N", default_value = "10000", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value = "6000", value_parser = value_parser!(u32).range(1..))]
     steps: u32,
     /// How many splats the fit may grow to
-    #[arg(long, value_name = "N", default_value = "100000", value_parser = value_parser!(u32).range(1..=limits::SPLATS as i64 / 4))]
+    #[arg(long, value_name = "N", default_value = "80000", value_parser = value_parser!(u32).range(1..=limits::SPLATS as i64 / 4))]
     max_splats: u32,
     /// How much colour may change with the view, from 0 to 3
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(0..=3))]
