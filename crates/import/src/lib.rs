@@ -12,6 +12,7 @@ mod vector;
 pub use artwork::Artwork;
 pub use vector::Lettering;
 
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use reelwright_draw::Picture;
 use reelwright_util::{SizePx, Srgba};
@@ -52,10 +53,14 @@ pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError
             Err(ImportError::UnknownFormat)
         };
     };
-    decoded(bytes, format)
+    // A camera stores its pictures as the sensor lay, and says which way is up.
+    let (mut image, orientation) = decoded(bytes, format)?;
+    image.apply_orientation(orientation);
+    Ok(premultiplied(image))
 }
 
-/// An image that another file holds or names. `pixels` counts those that have been decoded so far.
+/// An image that another file holds or names. That file counts on the pixels as they are stored, so they are not turned
+/// upright. `pixels` counts those that have been decoded so far.
 pub fn embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, String> {
     let ([each, all], own) = (reelwright_spec::limits::IMAGE_PIXELS, declared_pixels(bytes));
     *pixels += own;
@@ -63,20 +68,21 @@ pub fn embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, Strin
         return Err(format!("it has {own} pixels; the limits are {each} in one image and {all} in all"));
     }
     let format = image::guess_format(bytes).map_err(|_| "it is not a PNG, JPEG or WebP image")?;
-    decoded(bytes, format).map_err(|error| error.to_string())
+    decoded(bytes, format).map(|(image, _)| premultiplied(image)).map_err(|error| error.to_string())
 }
 
-fn decoded(bytes: &[u8], format: image::ImageFormat) -> Result<Picture, ImportError> {
+fn decoded(bytes: &[u8], format: image::ImageFormat) -> Result<(DynamicImage, Orientation), ImportError> {
     if !format.reading_enabled() {
         return Err(ImportError::UnknownFormat);
     }
     let mut decoder = ImageReader::with_format(std::io::Cursor::new(bytes), format).into_decoder()?;
     image::Limits::default().reserve(decoder.total_bytes())?;
-    // A camera stores its pictures as the sensor lay, and says which way is up.
     let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
+    Ok((DynamicImage::from_decoder(decoder)?, orientation))
+}
+
+fn premultiplied(image: DynamicImage) -> Picture {
     let image = image.into_rgba8();
     let pixels = image.pixels().map(|pixel| Srgba(pixel.0).premultiplied()).collect();
-    Ok(Picture { size: SizePx::new(image.width(), image.height()), pixels })
+    Picture { size: SizePx::new(image.width(), image.height()), pixels }
 }
