@@ -21,7 +21,7 @@ fn gradients_match_finite_differences() {
         ..*cloud.forms().next().unwrap()
     };
     cloud.push(outsider, &[]);
-    parts_mut(&mut cloud.values).0.rotation.iter_mut().for_each(|part| *part *= 1.7);
+    parts_mut(&mut cloud.values[..Form::FLOATS]).0.rotation.iter_mut().for_each(|part| *part *= 1.7);
     // A splat's faint edge is a step, which has no slope for a difference to match.
     let mut eye =
         Eye { faintest: 1e-7, ..Eye::of(&Camera::aimed(Vec3::new(0.5, 1.0, 3.0), Vec3::ZERO, 10.0, 30.0, size)) };

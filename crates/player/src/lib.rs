@@ -100,9 +100,10 @@ impl Player {
     /// staging.
     pub fn with_scripts(mut draft: Draft, registry: &Registry) -> Result<Player, Diagnostics> {
         let systems = reelwright_script::populate(&mut draft, registry);
-        let job = draft.finish()?;
+        let mut job = draft.finish()?;
+        let (gallery, mut problems) = gallery::hang(&job.job().documents);
+        job.drop_scan_bytes();
         let documents = &job.job().documents;
-        let (gallery, mut problems) = gallery::hang(documents);
         let overlays = Overlays::new(&documents.timeline, job.job().output.size(), &mut problems);
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         let mut player = Player {

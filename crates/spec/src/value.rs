@@ -111,7 +111,7 @@ textual! {
         "type": ["number", "string", "array"], "items": {"type": "number"}, "minItems": 3, "maxItems": 3
     },
     Piece => {
-        "description": "A piece: `prim.box`, `prim.cylinder`, `prim.ring`, `prim.extrude`, `prim.panel`, `prim.sphere` or `mesh.gltf`.",
+        "description": "A piece: `prim.box`, `prim.cylinder`, `prim.ring`, `prim.extrude`, `prim.panel`, `prim.sphere`, `mesh.gltf` or `splat.file`.",
         "type": "string", "examples": ["prim.box"]
     },
 }

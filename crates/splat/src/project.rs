@@ -14,6 +14,7 @@ pub(crate) const BLUR_PX2: f32 = 0.3;
 const STRETCH_MARGIN: f32 = 0.15;
 /// No splat reaches further, in standard deviations.
 const MOST_REACH: f32 = 3.4;
+const FARTHEST_PX: f32 = 1e9;
 
 /// A splat as an eye sees it.
 #[derive(Clone, Copy, Debug)]
@@ -111,6 +112,8 @@ impl Spot {
         let (reach_px, nearness) = ((variance + BLUR_PX2).map(f32::sqrt) * reach, 1.0 / seen.z);
         let depth_per_px = matrix(conic) * Vec2::new(axes.row(2).dot(across_px), axes.row(2).dot(down_px));
         let is_drawn = reach > 0.0 && outside_px.cmplt(reach_px).all() && conic.z > 0.0 && depth_per_px.is_finite();
+        // Past this, the sums for its pixels would overflow.
+        let is_drawn = is_drawn && outside_px.max_element() < FARTHEST_PX;
         is_drawn.then(|| Spot {
             centre_px,
             conic,

@@ -20,6 +20,9 @@ const HIDDEN: f32 = 1.0 / 1024.0;
 pub(crate) const SPOTS_BETWEEN_LOOKS: usize = 16;
 /// Once spots have touched tiles this often, those behind are dropped. Only a damaged file has so many so large.
 const MOST_TOUCHES: usize = 1 << 27;
+/// The series for a power of e is close only near 0, so it is taken for this much less.
+const POWER_DIVISOR: f32 = 16.0;
+const ROWS_PX: [f32; TILE_PX] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
 const LANE_CENTRES_PX: [f32; LANES] = [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5];
 
 /// The tiles of a picture, numbered in rows from the top.
@@ -56,7 +59,7 @@ impl Grid {
 /// Of `count` pixels from `first_px`, those whose centres are between two places.
 #[inline(always)]
 fn covered(from_px: f32, to_px: f32, first_px: f32, count: usize) -> Range<usize> {
-    let place = |at_px: f32| (at_px - first_px + 0.5).max(0.0).min(count as f32) as usize;
+    let place = |at_px: f32| ((at_px - first_px + 0.5) as i32).clamp(0, count as i32) as usize;
     place(from_px)..place(to_px)
 }
 
@@ -66,8 +69,9 @@ impl Spot {
     fn rows_px(&self, left_px: f32, right_px: f32) -> (f32, f32) {
         let ridge_px = |x_px: f32| (self.centre_px.x - x_px) * (self.conic.y / self.conic.z);
         let (a, b) = (ridge_px(left_px), ridge_px(right_px));
-        let above_px = (a.min(b) - self.column_reach_px).max(-self.reach_px.y);
-        (self.centre_px.y + above_px, self.centre_px.y + (a.max(b) + self.column_reach_px).min(self.reach_px.y))
+        let above_px = (a.at_most(b) - self.column_reach_px).at_least(-self.reach_px.y);
+        let below_px = (a.at_least(b) + self.column_reach_px).at_most(self.reach_px.y);
+        (self.centre_px.y + above_px, self.centre_px.y + below_px)
     }
 
     #[inline(always)]
@@ -85,27 +89,32 @@ impl Spot {
         faintest: f32,
         mut visit: impl FnMut(usize, f32x8<S>, f32, f32x8<S>),
     ) {
-        let columns = self.columns(origin_px.x, TILE_PX);
+        let (columns, mut alphas) = (self.columns(origin_px.x, TILE_PX), [f32x8::splat(simd, 0.0); TILE_PX]);
         for half in columns.start / LANES..columns.end.div_ceil(LANES) {
             let left_px = origin_px.x + (half * LANES) as f32;
             let (top_px, bottom_px) = self.rows_px(left_px + 0.5, left_px + LANES as f32 - 0.5);
             let across_px = f32x8::simd_from(simd, LANE_CENTRES_PX) + (left_px - self.centre_px.x);
-            let (constant, linear) = (across_px * across_px * (-0.5 * self.conic.x), across_px * -self.conic.y);
-            for row in covered(top_px, bottom_px, origin_px.y, TILE_PX) {
-                let down_px = origin_px.y + row as f32 + 0.5 - self.centre_px.y;
-                let power = constant + (linear + down_px * (-0.5 * self.conic.z)) * down_px;
-                let alpha = (decay(power) * self.opacity).at_most(power.filled(MOST_ALPHA));
-                let alpha = alpha.if_below(alpha.filled(faintest), alpha.filled(0.0), alpha);
-                visit((row * (TILE_PX / LANES) + half) % STRIPS, across_px, down_px, alpha);
+            let conic = self.conic * (-0.5 / POWER_DIVISOR);
+            let (constant, linear) = (across_px * across_px * conic.x, across_px * (2.0 * conic.y));
+            let (rows, first_px) =
+                (covered(top_px, bottom_px, origin_px.y, TILE_PX), origin_px.y + 0.5 - self.centre_px.y);
+            // Each row is one long chain of sums. In a loop of their own, several are in the processor at once.
+            for row in rows.clone() {
+                let down_px = first_px + ROWS_PX[row % TILE_PX];
+                let alpha = (decay(constant + (linear + down_px * conic.z) * down_px) * self.opacity).min(MOST_ALPHA);
+                alphas[row % TILE_PX] = alpha.if_below(alpha.filled(faintest), alpha.filled(0.0), alpha);
+            }
+            for row in rows.map(|row| row % TILE_PX) {
+                visit((row * (TILE_PX / LANES) + half) % STRIPS, across_px, first_px + ROWS_PX[row], alphas[row]);
             }
         }
     }
 }
 
-/// e to a power that is not above 0: Taylor's series for a sixteenth of it, squared four times.
+/// e to [`POWER_DIVISOR`] times a power that is not above 0: Taylor's series, squared four times.
 #[inline(always)]
-fn decay<V: Lanes>(power: V) -> V {
-    let x = power.at_least(-20.0) * (1.0 / 16.0);
+fn decay<S: Simd>(power: f32x8<S>) -> f32x8<S> {
+    let x = power.max(-1.25);
     let square = x * x;
     let sixteenth = (x + 1.0) + square * ((x * (1.0 / 6.0) + 0.5) + square * (1.0 / 24.0));
     let eighth = sixteenth * sixteenth;
@@ -142,6 +151,13 @@ pub(crate) struct Sorted {
 }
 
 impl Sorted {
+    /// Copies some spots over `spots`. They lie far apart, and fetching them together is several times as fast.
+    #[inline(always)]
+    pub fn fetch(&self, places: &[u32], spots: &mut Vec<Spot>) {
+        spots.clear();
+        spots.extend(places.iter().map(|&place| self.spots[place as usize]));
+    }
+
     /// Asks for `count` spots by number. Ties in distance go by that.
     pub fn new(size: SizePx, count: usize, spot: impl Fn(usize) -> Option<Spot> + Sync) -> Sorted {
         let seen: Vec<_> = (0..count).into_par_iter().filter_map(|at| Some((spot(at)?, at as u32))).collect();

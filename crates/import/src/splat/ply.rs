@@ -76,8 +76,12 @@ impl Column {
         }
     }
 
+    #[inline]
     pub fn of(self, row: &[u8]) -> f32 {
-        self.wide(row) as f32
+        match (self.number, self.storage) {
+            (Number::F32, Storage::LittleEndian) => f32::from_le_bytes(self.bytes(row)),
+            _ => self.wide(row) as f32,
+        }
     }
 
     /// The lowest first.

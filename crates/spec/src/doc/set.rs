@@ -389,6 +389,7 @@ pub struct PieceParams {
 }
 
 pub struct ScanFile {
+    /// Empty once they have been read.
     pub bytes: Vec<u8>,
     pub digest: Digest,
 }

@@ -21,7 +21,7 @@ pub(super) struct Named {
     artwork: BTreeMap<PathBuf, (Digest, Arc<[u8]>)>,
     /// None for one that could not be read, and has been reported.
     models: BTreeMap<PathBuf, Option<Arc<ModelFile>>>,
-    scans: BTreeMap<PathBuf, Arc<ScanFile>>,
+    pub scans: BTreeMap<PathBuf, Arc<ScanFile>>,
     sound_frames: BTreeMap<PathBuf, (Digest, u64)>,
     cued_lines: BTreeSet<String>,
     cue_bytes: u64,

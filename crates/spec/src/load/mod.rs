@@ -76,6 +76,15 @@ impl LoadedJob {
         self.job.frames.as_ref().unwrap_or(&whole).to_vec()
     }
 
+    /// Keeps only the digests of its scans' files, which are as large as the clouds that have been read from them.
+    pub fn drop_scan_bytes(&mut self) {
+        self.report.files.scans.clear();
+        let elements = self.job.documents.sets.iter_mut().flat_map(|set| &mut set.elements);
+        for file in elements.flat_map(|element| &mut element.params.scan) {
+            *file = crate::doc::ScanFile { bytes: Vec::new(), digest: file.digest }.into();
+        }
+    }
+
     /// Covers what the frames show: the resolved documents, the files that they name, and the picture's form.
     pub fn sha256(&self) -> Digest {
         let output = &self.job.output;

@@ -29,8 +29,10 @@ struct Blended<S: Simd> {
 fn blend<S: Simd>(simd: S, sorted: &Sorted, tile: usize, eye: &Eye) -> Blended<S> {
     let (zero, origin_px) = (f32x8::splat(simd, 0.0), sorted.grid.origin_px(tile));
     let (mut colors, mut through, mut used) = ([Triple(zero, zero, zero); STRIPS], [zero + 1.0; STRIPS], 0);
+    let mut spots = Vec::with_capacity(SPOTS_BETWEEN_LOOKS);
     for batch in sorted.tiles[tile].chunks(SPOTS_BETWEEN_LOOKS) {
-        for spot in batch.iter().map(|&place| &sorted.spots[place as usize]) {
+        sorted.fetch(batch, &mut spots);
+        for spot in &spots {
             spot.each_strip(
                 simd,
                 origin_px,

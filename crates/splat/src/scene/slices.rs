@@ -44,9 +44,10 @@ fn blend_with<S: Simd>(simd: S, sorted: &Sorted, tile: usize, eye: &Eye, cuts: &
     let (zero, origin_px, planes) = (f32x8::splat(simd, 0.0), sorted.grid.origin_px(tile), &cuts.nearnesses[..]);
     let mut sums: Vec<Sums<S>> = vec![[[zero; 4]; STRIPS]; planes.len() + 1];
     let (mut through, mut weighted_nearness) = ([zero + 1.0; STRIPS], [zero; STRIPS]);
-    let half_px = TILE_PX as f32 / 2.0;
+    let (half_px, mut spots) = (TILE_PX as f32 / 2.0, Vec::with_capacity(SPOTS_BETWEEN_LOOKS));
     for batch in sorted.tiles[tile].chunks(SPOTS_BETWEEN_LOOKS) {
-        for spot in batch.iter().map(|&place| &sorted.spots[place as usize]) {
+        sorted.fetch(batch, &mut spots);
+        for spot in &spots {
             let (least, most) = (spot.nearness / PLANE_HOLDS, spot.nearness * PLANE_HOLDS);
             let middle = spot.nearness + spot.nearness_per_px.dot(origin_px + half_px - spot.centre_px);
             let spread = spot.nearness_per_px.abs().element_sum() * half_px;
@@ -62,7 +63,7 @@ fn blend_with<S: Simd>(simd: S, sorted: &Sorted, tile: usize, eye: &Eye, cuts: &
                     through[strip] = lessened(through[strip], weight);
                     let nearness =
                         across_px * spot.nearness_per_px.x + (spot.nearness + down_px * spot.nearness_per_px.y);
-                    let nearness = nearness.at_least(least).at_most(zero.filled(most));
+                    let nearness = nearness.max(least).min(most);
                     weighted_nearness[strip] += weight * nearness;
                     for slice in first..last {
                         let share = (nearness * GIVE).if_below(zero.filled(planes[slice]), zero, weight);
