@@ -19,7 +19,9 @@ pub(crate) const MOST_ALPHA: f32 = 0.99;
 const HIDDEN: f32 = 1.0 / 1024.0;
 pub(crate) const SPOTS_BETWEEN_LOOKS: usize = 16;
 /// Once spots have touched tiles this often, those behind are dropped. Only a damaged file has so many so large.
-const MOST_TOUCHES: usize = 1 << 27;
+const MOST_TOUCHES: f64 = (1 << 27) as f64;
+/// A thread projects this many splats at a time.
+const BATCH: usize = 2048;
 /// The series for a power of e is close only near 0, so it is taken for this much less.
 const POWER_DIVISOR: f32 = 16.0;
 const ROWS_PX: [f32; TILE_PX] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
@@ -160,30 +162,54 @@ impl Sorted {
 
     /// Asks for `count` spots by number. Ties in distance go by that.
     pub fn new(size: SizePx, count: usize, spot: impl Fn(usize) -> Option<Spot> + Sync) -> Sorted {
-        let seen: Vec<_> = (0..count).into_par_iter().filter_map(|at| Some((spot(at)?, at as u32))).collect();
-        // The bits of a positive number are in its own order.
-        let key = |(place, (spot, _)): (usize, &(Spot, u32))| u64::from(!spot.nearness.to_bits()) << 32 | place as u64;
-        let mut order: Vec<_> = seen.iter().enumerate().map(key).collect();
+        let batch = |batch: usize| {
+            let numbers = batch * BATCH..count.min((batch + 1) * BATCH);
+            numbers.filter_map(|number| Some((spot(number)?, number as u32))).collect()
+        };
+        let seen: Vec<Vec<_>> = (0..count.div_ceil(BATCH)).into_par_iter().map(batch).collect();
+        let mut order = Vec::with_capacity(seen.iter().map(Vec::len).sum());
+        for (first, batch) in (0..).step_by(BATCH).zip(&seen) {
+            // The bits of a positive number are in its own order.
+            order.extend(
+                (first..).zip(batch).map(|(place, (spot, _))| u64::from(!spot.nearness.to_bits()) << 32 | place),
+            );
+        }
         order.par_sort_unstable();
-        let (spots, origins): (Vec<_>, _) = order.iter().map(|&key| seen[key as u32 as usize]).unzip();
+        let (mut spots, origins): (Vec<_>, _) =
+            order.par_iter().map(|&key| key as u32 as usize).map(|place| seen[place / BATCH][place % BATCH]).unzip();
         drop(seen);
-        let (grid, mut tiles) = (Grid::new(size), vec![Vec::new(); Grid::new(size).count()]);
-        let mut touches = 0;
-        for (place, spot) in spots.iter().enumerate() {
-            if touches > MOST_TOUCHES {
-                break;
-            }
-            let columns = spot.columns(0.0, size.width as usize);
-            for column in columns.start / TILE_PX..columns.end.div_ceil(TILE_PX) {
-                let left_px = (column * TILE_PX) as f32;
-                let (top_px, bottom_px) = spot.rows_px(left_px + 0.5, left_px + TILE_PX as f32 - 0.5);
-                let rows = covered(top_px, bottom_px, 0.0, size.height as usize);
-                for row in (rows.start / TILE_PX..rows.end.div_ceil(TILE_PX)).filter(|_| !rows.is_empty()) {
-                    tiles[row * grid.across + column].push(place as u32);
-                    touches += 1;
-                }
+        let (grid, mut touches) = (Grid::new(size), 0.0);
+        let most_px = Vec2::new(size.width as f32, size.height as f32);
+        let is_past_limit = |spot: &Spot| {
+            touches += f64::from(((spot.reach_px * 2.0).min(most_px) / TILE_PX as f32 + 1.0).element_product());
+            touches > MOST_TOUCHES
+        };
+        spots.truncate(spots.iter().position(is_past_limit).unwrap_or(spots.len()));
+        let (mut tiles, band_rows) = (vec![Vec::new(); grid.count()], grid.down.div_ceil(rayon::current_num_threads()));
+        let bands = tiles.par_chunks_mut(band_rows * grid.across).enumerate();
+        bands.for_each(|(band, tiles)| bin(&spots, grid, band * band_rows * TILE_PX, tiles));
+        Sorted { grid, spots, origins, tiles }
+    }
+}
+
+/// Fills some whole rows of tiles, which start at `top_px`.
+fn bin(spots: &[Spot], grid: Grid, top_px: usize, tiles: &mut [Vec<u32>]) {
+    let height_px = (tiles.len() / grid.across * TILE_PX).min(grid.size.height as usize - top_px);
+    let rows = |(from_px, to_px): (f32, f32)| {
+        let rows = covered(from_px, to_px, 0.0, top_px + height_px);
+        rows.start.saturating_sub(top_px)..rows.end.saturating_sub(top_px)
+    };
+    for (place, spot) in (0..).zip(spots) {
+        if rows((spot.centre_px.y - spot.reach_px.y, spot.centre_px.y + spot.reach_px.y)).is_empty() {
+            continue;
+        }
+        let columns = spot.columns(0.0, grid.size.width as usize);
+        for column in columns.start / TILE_PX..columns.end.div_ceil(TILE_PX) {
+            let left_px = (column * TILE_PX) as f32;
+            let rows = rows(spot.rows_px(left_px + 0.5, left_px + TILE_PX as f32 - 0.5));
+            for row in (rows.start / TILE_PX..rows.end.div_ceil(TILE_PX)).filter(|_| !rows.is_empty()) {
+                tiles[row * grid.across + column].push(place);
             }
         }
-        Sorted { grid, spots, origins, tiles }
     }
 }

@@ -175,7 +175,8 @@ impl Contents {
     fn add(&mut self, mut form: Form, colors: &[Vec3]) {
         form.log_scale = form.log_scale.map(|log| log.clamp(LOG_SCALES[0], LOG_SCALES[1]));
         form.opacity_logit = form.opacity_logit.clamp(-MOST_LOGIT, MOST_LOGIT);
-        let are_sound = |numbers: &[f32]| numbers.iter().all(|number| number.abs() < MOST_NUMBER);
+        let are_sound =
+            |numbers: &[f32]| numbers.iter().filter(|number| number.abs() < MOST_NUMBER).count() == numbers.len();
         if are_sound(bytemuck::cast_slice(&[form])) && are_sound(bytemuck::cast_slice(colors)) {
             self.cloud.push(form, colors);
         } else {

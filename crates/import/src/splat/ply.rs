@@ -62,6 +62,7 @@ pub(super) struct Column {
 }
 
 impl Column {
+    #[inline(never)]
     pub fn wide(self, row: &[u8]) -> f64 {
         match self.number {
             _ if self.storage == Storage::Text => f64::from_le_bytes(self.bytes(row)),

@@ -11,8 +11,9 @@ const ROTATION: [&str; 4] = ["rot_0", "rot_1", "rot_2", "rot_3"];
 const POINT_COLOR: [&str; 3] = ["red", "green", "blue"];
 const UNCOLORED: Srgba = Srgba::rgb(0x808080);
 
-fn vector(columns: [Column; 3], row: &[u8]) -> Vec3 {
-    columns.map(|column| column.of(row)).into()
+#[inline]
+fn vector([x, y, z]: &[Column; 3], row: &[u8]) -> Vec3 {
+    Vec3::new(x.of(row), y.of(row), z.of(row))
 }
 
 pub(super) fn read(file: &File) -> Result<Contents, String> {
@@ -28,10 +29,10 @@ pub(super) fn read(file: &File) -> Result<Contents, String> {
     let harmonics: Vec<_> = [table.require(FLAT_COLOR)?].into_iter().chain(higher).collect();
     let mut colors = vec![Vec3::ZERO; contents.cloud.harmonics()];
     for row in table.rows() {
-        colors.iter_mut().zip(&harmonics).for_each(|(color, columns)| *color = vector(*columns, row));
+        colors.iter_mut().zip(&harmonics).for_each(|(color, columns)| *color = vector(columns, row));
         let thickness = thickness.map_or(LOG_SCALES[0], |column| column.of(row));
         let form = Form {
-            position: vector(position, row),
+            position: vector(&position, row),
             log_scale: Vec3::new(width.of(row), height.of(row), thickness),
             rotation: rotation.map(|column| column.of(row)),
             opacity_logit: opacity.of(row),
@@ -74,7 +75,7 @@ pub fn read_points(bytes: &[u8]) -> Result<Vec<Point>, String> {
         _ => column.of(row) as u8,
     };
     let point = |row| Point {
-        position: vector(position, row),
+        position: vector(&position, row),
         color: color.map_or(UNCOLORED, |[r, g, b]| Srgba([byte(r, row), byte(g, row), byte(b, row), 255])),
     };
     Ok(table.rows().map(point).filter(|point| point.position.abs().cmplt(Vec3::splat(MOST_NUMBER)).all()).collect())

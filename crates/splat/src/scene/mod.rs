@@ -66,7 +66,7 @@ impl Sighting {
             let blend = || slices::blend(&self.sorted, tile, &eye, cuts, &shadows);
             if cuts.is_empty() && shadows.is_empty() { self.plain[tile].get_or_init(blend).clone() } else { blend() }
         };
-        let sliced: Vec<_> = cuts.par_iter().enumerate().map(slice).collect();
+        let sliced: Vec<_> = cuts.par_iter().enumerate().with_max_len(grid.across).map(slice).collect();
         let veils = view.items.split_off(first_veil);
         let mut rounds = vec![Vec::new(); veils.len() + 1];
         for (tile, slices) in sliced.iter().enumerate() {
