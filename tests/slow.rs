@@ -118,6 +118,13 @@ fn the_cold_opens_golden_frames_have_the_same_hashes_on_aarch64() {
     assert_eq!((hashes(&arm), arm.job_sha256, arm.engine.build), (hashes(&here), here.job_sha256, here.engine.build));
     assert!(arm.engine.adapter == "neon" && arm.outputs.len() == 10);
     emulated(&["golden", "check", crate::goldens::suite().to_str().unwrap()]);
+    let capture = "splat capture job.json --set bridge --views 8 --size 48x27 --out";
+    let commands = |name: &str| {
+        [format!("{capture} {name}"), format!("splat train {name} --steps 120 --max-splats 900 --out {name}.ply")]
+    };
+    commands("theirs").iter().for_each(|command| _ = emulated(&Vec::from_iter(command.split(' '))));
+    commands("ours").iter().for_each(|command| _ = desk.run(command).ok());
+    assert!(desk.read("theirs.ply") == desk.read("ours.ply"));
 }
 
 #[test]
