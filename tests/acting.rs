@@ -9,7 +9,10 @@ use reelwright_player::Player;
 use serde_json::{Value, json};
 
 fn with_cast(mut job: Value, cast: impl IntoIterator<Item = Value>) -> Value {
-    job["documents"]["characters"].as_array_mut().unwrap().extend(cast);
+    job["documents"]["characters"]
+        .as_array_mut()
+        .unwrap()
+        .extend(cast);
     job
 }
 
@@ -40,8 +43,8 @@ fn slide_and_steps(player: &Player, frames: u32) -> (f32, u32) {
                     .zip(state.feet)
                     .is_some_and(|(a, b)| a[foot].path_m != b[foot].path_m);
             for (point_m, touched) in sole_m.into_iter().zip(&mut touched[foot]) {
-                *touched =
-                    (planted && point_m.y < ON_FLOOR_M).then(|| touched.filter(|_| !moved_on).unwrap_or(point_m));
+                *touched = (planted && point_m.y < ON_FLOOR_M)
+                    .then(|| touched.filter(|_| !moved_on).unwrap_or(point_m));
                 worst_m = touched.map_or(worst_m, |first_m| first_m.distance(point_m).max(worst_m));
             }
             steps += u32::from(std::mem::replace(&mut was_down[foot], planted) && !planted);
@@ -81,8 +84,14 @@ fn a_planted_foot_slides_under_a_centimetre_in_every_gait_at_any_speed_and_leg_l
 #[test]
 fn a_turn_on_the_spot_is_stepped() {
     let turn = json!([{"frame": 4, "value": 0, "ease": "inOutSine"}, {"frame": 28, "value": 170}]);
-    let (slide_m, steps) = slide_and_steps(&load(&studio(json!([{"id": "plain", "facingDeg": turn}]))), 48);
-    assert!(slide_m < 0.01 && steps >= 3, "{slide_m} m over {steps} steps");
+    let (slide_m, steps) = slide_and_steps(
+        &load(&studio(json!([{"id": "plain", "facingDeg": turn}]))),
+        48,
+    );
+    assert!(
+        slide_m < 0.01 && steps >= 3,
+        "{slide_m} m over {steps} steps"
+    );
 }
 
 #[test]
@@ -90,8 +99,10 @@ fn arms_swing_against_the_legs() {
     let path = json!([{"frame": 0, "value": [0, 0, 0]}, {"frame": 96, "value": [0, 0, 4.4]}]);
     let player = load(&studio(json!([{"id": "plain", "positionM": path}])));
     for pose in (24..72).map(|frame| actor(&player, 0, frame).1) {
-        let (legs_m, arms_m) =
-            (pose.legs[0].joints_m[2].z - pose.legs[1].joints_m[2].z, pose.arms[0].palm_m.z - pose.arms[1].palm_m.z);
+        let (legs_m, arms_m) = (
+            pose.legs[0].joints_m[2].z - pose.legs[1].joints_m[2].z,
+            pose.arms[0].palm_m.z - pose.arms[1].palm_m.z,
+        );
         assert!(legs_m.abs() < 0.3 || legs_m * arms_m < 0.0);
     }
 }
@@ -103,16 +114,24 @@ fn a_contact_hand_lands_within_two_centimetres_at_any_intensity() {
         let figure = Figure::new(&serde_json::from_value(character.clone()).unwrap());
         let (side, hand) = [(Side::Left, "left"), (Side::Right, "right")][index as usize % 2];
         // The last is past the arm's own length, and takes a lean.
-        for (offset, intensity) in
-            [([0.3, 0.0, 0.6], 0.1), ([-0.3, -0.4, 0.7], 0.5), ([0.6, 0.4, 0.6], 1.0), ([0.2, -0.4, 1.35], 0.3)]
-        {
-            let target_m =
-                Vec3::Y * (figure.leg_m + 0.75 * figure.trunk_m) + side.outward(offset.into()) * figure.arm_m;
+        for (offset, intensity) in [
+            ([0.3, 0.0, 0.6], 0.1),
+            ([-0.3, -0.4, 0.7], 0.5),
+            ([0.6, 0.4, 0.6], 1.0),
+            ([0.2, -0.4, 1.35], 0.3),
+        ] {
+            let target_m = Vec3::Y * (figure.leg_m + 0.75 * figure.trunk_m)
+                + side.outward(offset.into()) * figure.arm_m;
             let cue = json!({"id": "touch", "startFrame": 0, "frames": 48, "hand": hand, "intensity": intensity, "target": target_m});
-            let player =
-                load(&with_cast(studio(json!([{"id": character["id"], "gestures": [cue]}])), [character.clone()]));
+            let player = load(&with_cast(
+                studio(json!([{"id": character["id"], "gestures": [cue]}])),
+                [character.clone()],
+            ));
             let miss_m = palm_m(&player, 0, side, 24).distance(target_m);
-            assert!(miss_m < 0.02, "character {index} misses {offset:?} by {miss_m} m");
+            assert!(
+                miss_m < 0.02,
+                "character {index} misses {offset:?} by {miss_m} m"
+            );
         }
     }
 }
@@ -122,10 +141,19 @@ fn the_body_leans_at_most_45_degrees_and_shifts_at_most_15_centimetres() {
     let pose_for = |ahead_m: f32| {
         let cue = json!({"id": "touch", "startFrame": 0, "frames": 48, "target": [0, 0.9, ahead_m],
             "allow": ["gesture.out_of_reach"]});
-        actor(&load(&studio(json!([{"id": "plain", "gestures": [cue]}]))), 0, 24).1
+        actor(
+            &load(&studio(json!([{"id": "plain", "gestures": [cue]}]))),
+            0,
+            24,
+        )
+        .1
     };
     let (near, far) = (pose_for(0.2), pose_for(5.0));
-    let lean_deg = near.trunk.bones[0].matrix3.y_axis.angle_between(far.trunk.bones[0].matrix3.y_axis).to_degrees();
+    let lean_deg = near.trunk.bones[0]
+        .matrix3
+        .y_axis
+        .angle_between(far.trunk.bones[0].matrix3.y_axis)
+        .to_degrees();
     assert!((lean_deg - 45.0).abs() < 0.5, "{lean_deg}");
     assert!((far.trunk.hips_m().z - near.trunk.hips_m().z - 0.15).abs() < 0.005);
 }
@@ -148,12 +176,29 @@ fn both_partners_hands_meet() {
         (["pin", "pinned"], 0.9, [Right; 2]),
         (["dance_hold"; 2], 0.6, [Left, Right]),
     ];
-    for cast in [["otto", "juno"], ["chief", "plain"], ["suki", "pip"], ["bruno", "fenwick"]] {
+    for cast in [
+        ["otto", "juno"],
+        ["chief", "plain"],
+        ["suki", "pip"],
+        ["bruno", "fenwick"],
+    ] {
         for (gestures, apart_m, sides) in pairs {
-            let player = load(&partners(cast, gestures, if cast[1] == "pip" { apart_m * 0.7 } else { apart_m }));
+            let player = load(&partners(
+                cast,
+                gestures,
+                if cast[1] == "pip" {
+                    apart_m * 0.7
+                } else {
+                    apart_m
+                },
+            ));
             for frame in [16, 30, 44, 58] {
-                let gap_m = palm_m(&player, 0, sides[0], frame).distance(palm_m(&player, 1, sides[1], frame));
-                assert!(gap_m < 0.02, "{cast:?} {gestures:?} on frame {frame}: {gap_m} m");
+                let gap_m = palm_m(&player, 0, sides[0], frame)
+                    .distance(palm_m(&player, 1, sides[1], frame));
+                assert!(
+                    gap_m < 0.02,
+                    "{cast:?} {gestures:?} on frame {frame}: {gap_m} m"
+                );
             }
         }
     }
@@ -162,10 +207,20 @@ fn both_partners_hands_meet() {
 #[test]
 fn partners_too_far_apart_are_warned_of() {
     let player = load_warned(&partners(["otto", "juno"], ["shake_hands"; 2], 3.0));
-    let warnings: Vec<_> =
-        player.job().warnings().iter().map(|warning| (warning.code, warning.path.as_str())).collect();
-    let paths = [0, 1].map(|actor| format!("/documents/timeline/scenes/0/actors/{actor}/gestures/0"));
-    assert_eq!(warnings, paths.each_ref().map(|path| (Code::OutOfReach, path.as_str())));
+    let warnings: Vec<_> = player
+        .job()
+        .warnings()
+        .iter()
+        .map(|warning| (warning.code, warning.path.as_str()))
+        .collect();
+    let paths =
+        [0, 1].map(|actor| format!("/documents/timeline/scenes/0/actors/{actor}/gestures/0"));
+    assert_eq!(
+        warnings,
+        paths
+            .each_ref()
+            .map(|path| (Code::OutOfReach, path.as_str()))
+    );
 }
 
 #[test]
@@ -174,27 +229,43 @@ fn a_point_is_aimed_at_its_target_and_palms_cover_eyes() {
     let cues = json!([{"id": "point", "startFrame": 0, "frames": 48, "target": target_m}, {"id": "cover_eyes", "startFrame": 60}]);
     let player = load(&studio(json!([{"id": "plain", "gestures": cues}])));
     let arm = actor(&player, 0, 24).1.arms[Side::Right as usize];
-    assert!(arm.hand.y_axis.angle_between(target_m - arm.palm_m).to_degrees() < 5.0);
+    assert!(
+        arm.hand
+            .y_axis
+            .angle_between(target_m - arm.palm_m)
+            .to_degrees()
+            < 5.0
+    );
     let pose = actor(&player, 0, 84).1;
     assert!(
-        pose.arms.iter().all(|arm| arm.palm_m.distance(pose.eye_m()) < 0.1)
+        pose.arms
+            .iter()
+            .all(|arm| arm.palm_m.distance(pose.eye_m()) < 0.1)
             && pose.arms[0].palm_m.distance(pose.arms[1].palm_m) > 0.1
     );
 }
 
 #[test]
 fn a_gesture_anticipates_overshoots_and_settles() {
-    let mut job = studio(json!([{"id": "plain", "gestures": [{"id": "lift", "startFrame": 0, "frames": 48}]}]));
-    job["documents"]["gestures"] = json!([{"id": "lift", "keys": [{"at": 0, "torsoDeg": [30, 0, 0]}]}]);
+    let mut job = studio(
+        json!([{"id": "plain", "gestures": [{"id": "lift", "startFrame": 0, "frames": 48}]}]),
+    );
+    job["documents"]["gestures"] =
+        json!([{"id": "lift", "keys": [{"at": 0, "torsoDeg": [30, 0, 0]}]}]);
     let player = load(&job);
     let bow_m = |frame| actor(&player, 0, frame).1.trunk.neck_m.z;
-    assert!(bow_m(3) < bow_m(0) - 0.005 && bow_m(8) > bow_m(14) + 0.005 && (bow_m(14) - bow_m(24)).abs() < 0.01);
+    assert!(
+        bow_m(3) < bow_m(0) - 0.005
+            && bow_m(8) > bow_m(14) + 0.005
+            && (bow_m(14) - bow_m(24)).abs() < 0.01
+    );
 }
 
 #[test]
 fn a_sitter_rests_on_a_seat_of_any_height() {
-    for (character, seat_m) in
-        ["pip", "plain", "otto"].into_iter().flat_map(|character| [0.15, 0.45, 1.1].map(|seat_m| (character, seat_m)))
+    for (character, seat_m) in ["pip", "plain", "otto"]
+        .into_iter()
+        .flat_map(|character| [0.15, 0.45, 1.1].map(|seat_m| (character, seat_m)))
     {
         let mut job = studio(
             json!([{"id": character, "positionM": [0, 0, 0.5], "posture": [{"frame": 0, "value": "sit", "on": "element:seat"}]}]),
@@ -209,7 +280,11 @@ fn a_sitter_rests_on_a_seat_of_any_height() {
             (0.03..0.11).contains(&(hips_m.y - seat_m)) && hips_m.z.abs() < 0.2,
             "{character} on {seat_m}: {hips_m}"
         );
-        assert!(pose.legs.iter().all(|leg| leg.heel_m.y > -0.005 && leg.joints_m[1].z > 0.1));
+        assert!(
+            pose.legs
+                .iter()
+                .all(|leg| leg.heel_m.y > -0.005 && leg.joints_m[1].z > 0.1)
+        );
     }
 }
 
@@ -218,22 +293,46 @@ fn eyes_lead_a_look_and_each_part_turns_only_when_asked() {
     let turn_deg = |with: &str, frame: u32| {
         let look = json!([{"frame": 0, "target": null}, {"frame": 10, "target": [4, 1.5, 3], "with": with, "blendFrames": 12}]);
         let character = json!({"id": "still", "persona": {"fidget": 0}});
-        let (state, pose) =
-            actor(&load(&with_cast(studio(json!([{"id": "still", "look": look}])), [character])), 0, frame);
-        let ways = [pose.face.gaze, pose.head.matrix3.z_axis.into(), pose.trunk.bearing * Vec3::Z];
+        let (state, pose) = actor(
+            &load(&with_cast(
+                studio(json!([{"id": "still", "look": look}])),
+                [character],
+            )),
+            0,
+            frame,
+        );
+        let ways = [
+            pose.face.gaze,
+            pose.head.matrix3.z_axis.into(),
+            pose.trunk.bearing * Vec3::Z,
+        ];
         (ways.map(reelwright_util::math::yaw_deg_of), state.blink)
     };
     let ([eyes, head, _], blink) = turn_deg("head", 12);
-    assert!(eyes > 50.0 && head < 6.0 && blink == 1.0, "{eyes} {head} {blink}");
-    let [with_eyes, with_head, with_body] = ["eyes", "head", "body"].map(|with| turn_deg(with, 30).0);
-    assert!(with_eyes[1].abs() < 1.0 && with_head[1] > 30.0 && with_head[2] < 6.0 && with_body[2] > 25.0);
-    assert!([with_eyes, with_head, with_body].iter().all(|turns| (turns[0] - 54.0).abs() < 2.5));
+    assert!(
+        eyes > 50.0 && head < 6.0 && blink == 1.0,
+        "{eyes} {head} {blink}"
+    );
+    let [with_eyes, with_head, with_body] =
+        ["eyes", "head", "body"].map(|with| turn_deg(with, 30).0);
+    assert!(
+        with_eyes[1].abs() < 1.0
+            && with_head[1] > 30.0
+            && with_head[2] < 6.0
+            && with_body[2] > 25.0
+    );
+    assert!(
+        [with_eyes, with_head, with_body]
+            .iter()
+            .all(|turns| (turns[0] - 54.0).abs() < 2.5)
+    );
 }
 
 #[test]
 fn a_prop_is_picked_up_carried_and_put_down() {
     let path = json!([{"frame": 40, "value": [0, 0, 0]}, {"frame": 88, "value": [0, 0, 2]}]);
-    let holds = json!([{"prop": "mug", "startFrame": 20, "frames": 101, "releaseTo": [0.1, 0, 2.4]}]);
+    let holds =
+        json!([{"prop": "mug", "startFrame": 20, "frames": 101, "releaseTo": [0.1, 0, 2.4]}]);
     let mut job = studio(
         json!([{"id": "plain", "positionM": path, "holds": holds}, {"id": "pip", "positionM": [3, 0, 0], "look": "prop:mug"}]),
     );
@@ -241,12 +340,21 @@ fn a_prop_is_picked_up_carried_and_put_down() {
     let player = load(&job);
     let mug_m = |frame| actor(&player, 1, frame).0.look_target_m;
     assert!(mug_m(0) == mug_m(19) && mug_m(0).distance(mug_m(20)) < 0.001);
-    assert!(mug_m(120).distance(mug_m(121)) < 0.001 && mug_m(200).distance(Vec3::new(0.1, 0.14, 2.4)) < 0.04);
+    assert!(
+        mug_m(120).distance(mug_m(121)) < 0.001
+            && mug_m(200).distance(Vec3::new(0.1, 0.14, 2.4)) < 0.04
+    );
     for frame in 20..=120 {
-        assert!(palm_m(&player, 0, Side::Right, frame).distance(mug_m(frame)) < 0.14, "frame {frame}");
+        assert!(
+            palm_m(&player, 0, Side::Right, frame).distance(mug_m(frame)) < 0.14,
+            "frame {frame}"
+        );
     }
     for frame in [20, 120] {
         let (state, _) = actor(&player, 0, frame);
-        assert!(palm_m(&player, 0, Side::Right, frame).distance(state.holds[0].spot_m) < 0.02, "frame {frame}");
+        assert!(
+            palm_m(&player, 0, Side::Right, frame).distance(state.holds[0].spot_m) < 0.02,
+            "frame {frame}"
+        );
     }
 }

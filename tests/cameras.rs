@@ -27,7 +27,9 @@ fn camera(player: &Player, frame: u32) -> Camera {
 /// Where a point of an actor's head is, as shares of the frame from its top left.
 fn on_frame(player: &Player, camera: &Camera, index: usize, frame: u32, in_head: Vec3) -> Vec2 {
     let (state, pose) = actor(player, index, frame);
-    camera.pixel_of(in_world(&state, pose.head.transform_point3(in_head))).expect("it is in front of the camera")
+    camera
+        .pixel_of(in_world(&state, pose.head.transform_point3(in_head)))
+        .expect("it is in front of the camera")
         / (camera.centre_px() * 2.0)
 }
 
@@ -44,16 +46,26 @@ fn is_inside(share: Vec2) -> bool {
 
 const EYES: Vec3 = Vec3::new(0.0, -0.025, 0.4);
 /// The brow, the chin and the cheeks.
-const FACE: [Vec3; 4] =
-    [Vec3::new(0.0, 0.15, 0.4), Vec3::new(0.0, -0.48, 0.25), Vec3::new(0.3, -0.1, 0.25), Vec3::new(-0.3, -0.1, 0.25)];
+const FACE: [Vec3; 4] = [
+    Vec3::new(0.0, 0.15, 0.4),
+    Vec3::new(0.0, -0.48, 0.25),
+    Vec3::new(0.3, -0.1, 0.25),
+    Vec3::new(-0.3, -0.1, 0.25),
+];
 
 /// Two seeded characters who face each other; the first may walk, and change posture, in the shot.
 fn pair(seed: u32, framing: Value, size: [u32; 2]) -> Value {
     let of = |name: &str| Seed(seed).named(name);
-    let posture = |name: &str| ["stand", "stand", "sit", "crouch", "lean"][(of(name).unit() * 5.0) as usize];
-    let stays =
-        framing["subjects"].as_array().unwrap().len() > 1 || !framing["over"].is_null() || of("moves").unit() < 0.6;
-    let spot = [-of("apart").range(0.5, 0.9), 0.0, of("depth").range(-0.4, 0.4)];
+    let posture =
+        |name: &str| ["stand", "stand", "sit", "crouch", "lean"][(of(name).unit() * 5.0) as usize];
+    let stays = framing["subjects"].as_array().unwrap().len() > 1
+        || !framing["over"].is_null()
+        || of("moves").unit() < 0.6;
+    let spot = [
+        -of("apart").range(0.5, 0.9),
+        0.0,
+        of("depth").range(-0.4, 0.4),
+    ];
     let first = match stays {
         true => json!({"positionM": spot, "posture": posture("first")}),
         false => json!({
@@ -61,16 +73,25 @@ fn pair(seed: u32, framing: Value, size: [u32; 2]) -> Value {
             "posture": [{"frame": 0, "value": "stand"}, {"frame": 32, "value": posture("first"), "blendFrames": 10}],
         }),
     };
-    let mut actors = [first, json!({"positionM": [0.6, 0, 0], "posture": posture("second")})];
+    let mut actors = [
+        first,
+        json!({"positionM": [0.6, 0, 0], "posture": posture("second")}),
+    ];
     for (index, actor) in actors.iter_mut().enumerate() {
         let other = json!(format!("actor:{}", ["b", "a"][index]));
-        (actor["id"], actor["character"]) = (json!(["a", "b"][index]), json!(format!("{}", 2 * seed + index as u32)));
+        (actor["id"], actor["character"]) = (
+            json!(["a", "b"][index]),
+            json!(format!("{}", 2 * seed + index as u32)),
+        );
         (actor["facingDeg"], actor["look"]) = (other.clone(), other);
     }
     let mut job = studio(json!(actors));
-    job["documents"]["characters"] = json!([random::character(2 * seed), random::character(2 * seed + 1)]);
-    (job["output"], job["documents"]["timeline"]["durationFrames"]) =
-        (json!({"width": size[0], "height": size[1]}), json!(48));
+    job["documents"]["characters"] =
+        json!([random::character(2 * seed), random::character(2 * seed + 1)]);
+    (
+        job["output"],
+        job["documents"]["timeline"]["durationFrames"],
+    ) = (json!({"width": size[0], "height": size[1]}), json!(48));
     scene(&mut job)["shots"][0]["camera"] = json!({"frame": framing});
     job
 }
@@ -141,7 +162,10 @@ fn conversation(shots: Value) -> Value {
         json!({"id": id, "positionM": [x, 0, 0],
         "facingDeg": other, "look": other, "speech": [{"startFrame": start, "frames": 60}]})
     };
-    let mut job = studio(json!([speaker("juno", -0.7, "actor:otto", 10), speaker("otto", 0.7, "actor:juno", 90)]));
+    let mut job = studio(json!([
+        speaker("juno", -0.7, "actor:otto", 10),
+        speaker("otto", 0.7, "actor:juno", 90)
+    ]));
     scene(&mut job)["shots"] = shots;
     job
 }
@@ -159,7 +183,10 @@ fn singles_leave_look_room_and_keep_to_the_side_of_the_line_that_the_scene_began
         for (index, frame, looks_right) in [(0, 30, side > 0.0), (1, 100, side < 0.0)] {
             let camera = camera(&player, frame);
             assert!(camera.position_m.z * side > 0.0);
-            assert_eq!(on_frame(&player, &camera, index, frame, EYES).x < 0.47, looks_right);
+            assert_eq!(
+                on_frame(&player, &camera, index, frame, EYES).x < 0.47,
+                looks_right
+            );
         }
     }
 }
@@ -171,7 +198,10 @@ fn a_shot_steps_round_what_is_in_its_way() {
     );
     let open = camera(&load(&job), 0);
     let between_m = open.position_m.lerp(Vec3::new(-0.7, 1.5, 0.0), 0.4);
-    add_element(&mut job, json!({"id": "pillar", "piece": "prim.box", "positionM": between_m, "sizeM": [0.6, 4, 0.6]}));
+    add_element(
+        &mut job,
+        json!({"id": "pillar", "piece": "prim.box", "positionM": between_m, "sizeM": [0.6, 4, 0.6]}),
+    );
     // Loading it fails if the staging check finds her hidden.
     assert!(camera(&load(&job), 0).position_m.distance(open.position_m) > 0.3);
 }
@@ -184,18 +214,27 @@ fn follow_and_look_at_go_with_a_walker_smoothly() {
         scene(&mut job)["shots"][0]["camera"] = camera;
         load(&job)
     };
-    let following = with(json!({"follow": {"target": "actor:plain", "offsetM": [0, 0.5, 3], "smoothFrames": 12}}));
-    let places_m: Vec<_> = (0..140).step_by(2).map(|frame| camera(&following, frame).position_m).collect();
-    let eye_m = serde_json::from_value::<Vec3>(inspect(&following, 72)["actors"][0]["eyeM"].clone()).unwrap();
-    assert!(places_m[36].distance(eye_m + Vec3::new(0.0, 0.5, 3.0)) < 0.04);
-    assert!(places_m.windows(3).all(|three| (three[0] - 2.0 * three[1] + three[2]).length() < 0.02));
-    let watching = with(json!({"positionM": [2, 1.5, 5], "lookAt": "actor:plain"}));
-    assert!(
-        [0, 60, 130]
-            .into_iter()
-            .all(|frame| on_frame(&watching, &camera(&watching, frame), 0, frame, EYES).distance(Vec2::splat(0.5))
-                < 0.02)
+    let following = with(
+        json!({"follow": {"target": "actor:plain", "offsetM": [0, 0.5, 3], "smoothFrames": 12}}),
     );
+    let places_m: Vec<_> = (0..140)
+        .step_by(2)
+        .map(|frame| camera(&following, frame).position_m)
+        .collect();
+    let eye_m =
+        serde_json::from_value::<Vec3>(inspect(&following, 72)["actors"][0]["eyeM"].clone())
+            .unwrap();
+    assert!(places_m[36].distance(eye_m + Vec3::new(0.0, 0.5, 3.0)) < 0.04);
+    assert!(
+        places_m
+            .windows(3)
+            .all(|three| (three[0] - 2.0 * three[1] + three[2]).length() < 0.02)
+    );
+    let watching = with(json!({"positionM": [2, 1.5, 5], "lookAt": "actor:plain"}));
+    assert!([0, 60, 130].into_iter().all(|frame| {
+        on_frame(&watching, &camera(&watching, frame), 0, frame, EYES).distance(Vec2::splat(0.5))
+            < 0.02
+    }));
 }
 
 #[test]
@@ -207,14 +246,23 @@ fn a_lens_can_be_fitted_to_the_height() {
 
 #[test]
 fn an_actor_turns_to_a_target_in_its_own_time_and_keeps_facing_it() {
-    let facing =
-        json!([{"frame": 0, "value": 0}, {"frame": 20, "value": "actor:pip"}, {"frame": 200, "value": [0, 0, -5]}]);
+    let facing = json!([{"frame": 0, "value": 0}, {"frame": 20, "value": "actor:pip"}, {"frame": 200, "value": [0, 0, -5]}]);
     let path = json!([{"frame": 60, "value": [3, 0, 0]}, {"frame": 140, "value": [3, 0, 3]}]);
-    let player = load(&studio(json!([{"id": "plain", "facingDeg": facing}, {"id": "pip", "positionM": path}])));
-    let angles_deg: Vec<_> = (0..240).map(|frame| actor(&player, 0, frame).0.facing_deg).collect();
-    assert!(angles_deg[20] == 0.0 && (10.0..80.0).contains(&angles_deg[25]) && angles_deg[40] == 90.0);
+    let player = load(&studio(
+        json!([{"id": "plain", "facingDeg": facing}, {"id": "pip", "positionM": path}]),
+    ));
+    let angles_deg: Vec<_> = (0..240)
+        .map(|frame| actor(&player, 0, frame).0.facing_deg)
+        .collect();
+    assert!(
+        angles_deg[20] == 0.0 && (10.0..80.0).contains(&angles_deg[25]) && angles_deg[40] == 90.0
+    );
     assert!((angles_deg[180] - 45.0).abs() <= 14.0 && angles_deg[239].abs() == 180.0);
-    assert!(angles_deg.windows(2).all(|pair| reelwright_util::math::wrap_deg(pair[1] - pair[0]).abs() < 20.0));
+    assert!(
+        angles_deg
+            .windows(2)
+            .all(|pair| reelwright_util::math::wrap_deg(pair[1] - pair[0]).abs() < 20.0)
+    );
     assert!(actor(&player, 0, 25).0.feet.is_some());
 }
 
@@ -229,12 +277,23 @@ fn the_directed_example_is_short_has_no_geometry_or_arithmetic_and_no_warning_in
     let text = reelwright_library::text("shows", "interview").unwrap();
     let (mut job, mut numbered) = (show("interview"), 0);
     for key in ["\"frame\": ", "\"startFrame\": ", "\"frames\": "] {
-        numbered +=
-            text.split(key).skip(1).filter(|rest| rest.starts_with(|first: char| ('1'..='9').contains(&first))).count();
+        numbered += text
+            .split(key)
+            .skip(1)
+            .filter(|rest| rest.starts_with(|first: char| ('1'..='9').contains(&first)))
+            .count();
     }
-    assert!(text.lines().count() < 120 && numbered == 1, "only the first line of dialogue has a frame number");
+    assert!(
+        text.lines().count() < 120 && numbered == 1,
+        "only the first line of dialogue has a frame number"
+    );
     let shots = scene(&mut job)["shots"].as_array().unwrap().clone();
-    assert!(shots.len() == 5 && shots.iter().all(|shot| shot["camera"].as_object().unwrap().keys().eq(["frame"])));
+    assert!(
+        shots.len() == 5
+            && shots
+                .iter()
+                .all(|shot| shot["camera"].as_object().unwrap().keys().eq(["frame"]))
+    );
     load(&job);
     assert_eq!(tall(&job).job().warnings(), []);
 }
@@ -242,20 +301,28 @@ fn the_directed_example_is_short_has_no_geometry_or_arithmetic_and_no_warning_in
 #[test]
 fn ink_in_a_variant_keeps_its_proportion_to_the_characters() {
     let ink_per_metre = |player: &Player, frame: u32| {
-        let Pass::Art { art, .. } = &player.evaluate(frame).unwrap().passes[0] else { panic!("a card is drawn first") };
-        let Node::Group(contour) = &art.root.nodes[0] else { panic!("the contour is drawn first") };
-        let Node::Stroke { width_px, .. } = contour.nodes[0] else { panic!("the contour is all strokes") };
+        let Pass::Art { art, .. } = &player.evaluate(frame).unwrap().passes[0] else {
+            panic!("a card is drawn first")
+        };
+        let Node::Group(contour) = &art.root.nodes[0] else {
+            panic!("the contour is drawn first")
+        };
+        let Node::Stroke { width_px, .. } = contour.nodes[0] else {
+            panic!("the contour is all strokes")
+        };
         width_px / art.px_per_unit
     };
     let mut job = conversation(json!([{"id": "by hand"}, {"id": "solved", "startFrame": 80,
             "camera": {"frame": {"subjects": ["actor:otto"], "size": "close"}}}]));
-    job["variants"] =
-        json!({"tall": {"output": {"width": 360, "height": 640}, "shots": {"by hand": {"camera": {"lensMm": 60}}}}});
+    job["variants"] = json!({"tall": {"output": {"width": 360, "height": 640}, "shots": {"by hand": {"camera": {"lensMm": 60}}}}});
     scene(&mut job)["actors"].as_array_mut().unwrap().reverse();
     let (main, tall) = (load(&job), tall(&job));
     assert_eq!(inspect(&tall, 0)["camera"]["lensMm"], 60.0);
     assert!(tall.job().job().output.dir.ends_with("out/tall"));
     for frame in [40, 160] {
-        assert!((ink_per_metre(&tall, frame) / ink_per_metre(&main, frame) - 1.0).abs() < 0.08, "frame {frame}");
+        assert!(
+            (ink_per_metre(&tall, frame) / ink_per_metre(&main, frame) - 1.0).abs() < 0.08,
+            "frame {frame}"
+        );
     }
 }

@@ -20,13 +20,17 @@ fn talking(speech: Value) -> Value {
 /// Every frame number in a resolved timeline, with its place.
 fn frame_numbers(value: &Value, path: String, found: &mut Vec<(String, u64)>) {
     match value {
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(index, item)| frame_numbers(item, format!("{path}/{index}"), found))
-        }
-        Value::Object(members) => {
-            members.iter().for_each(|(key, member)| frame_numbers(member, format!("{path}/{key}"), found))
-        }
-        _ if ["/frame", "/startFrame", "/durationFrames"].iter().any(|key| path.ends_with(key)) => {
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, item)| frame_numbers(item, format!("{path}/{index}"), found)),
+        Value::Object(members) => members
+            .iter()
+            .for_each(|(key, member)| frame_numbers(member, format!("{path}/{key}"), found)),
+        _ if ["/frame", "/startFrame", "/durationFrames"]
+            .iter()
+            .any(|key| path.ends_with(key)) =>
+        {
             found.extend(value.as_u64().map(|frame| (path, frame)))
         }
         _ => {}
@@ -40,7 +44,10 @@ fn lengthening_one_line_shifts_every_later_frame_by_exactly_that_much() {
         scene(&mut job)["actors"][1]["speech"][0]["frames"] = json!(frames);
         let after = json!({"id": "after", "set": "office", "frames": 20, "localFrames": true,
             "shots": [{"id": "a"}, {"id": "b", "startFrame": 8}]});
-        job["documents"]["timeline"]["scenes"].as_array_mut().unwrap().push(after);
+        job["documents"]["timeline"]["scenes"]
+            .as_array_mut()
+            .unwrap()
+            .push(after);
         job
     };
     let numbers = |job: &Value| {
@@ -51,19 +58,42 @@ fn lengthening_one_line_shifts_every_later_frame_by_exactly_that_much() {
                 .unwrap(),
             Vec::new(),
         );
-        frame_numbers(&serde_json::to_value(&loaded.job().documents.timeline).unwrap(), String::new(), &mut found);
+        frame_numbers(
+            &serde_json::to_value(&loaded.job().documents.timeline).unwrap(),
+            String::new(),
+            &mut found,
+        );
         found
     };
     let (short, long) = (numbers(&with_take(40)), numbers(&with_take(57)));
-    let take_ends = short.iter().find(|number| number.0 == "/scenes/0/actors/1/speech/0/startFrame").unwrap().1 + 40;
-    assert_eq!((long.len(), short.iter().filter(|number| number.1 >= take_ends).count()), (short.len(), 19));
+    let take_ends = short
+        .iter()
+        .find(|number| number.0 == "/scenes/0/actors/1/speech/0/startFrame")
+        .unwrap()
+        .1
+        + 40;
+    assert_eq!(
+        (
+            long.len(),
+            short.iter().filter(|number| number.1 >= take_ends).count()
+        ),
+        (short.len(), 19)
+    );
     for ((path, before), (_, after)) in short.iter().zip(&long) {
-        assert_eq!(after - before, if *before >= take_ends { 17 } else { 0 }, "{path}");
+        assert_eq!(
+            after - before,
+            if *before >= take_ends { 17 } else { 0 },
+            "{path}"
+        );
     }
     let players = [40, 57].map(|frames| load(&with_take(frames)));
     let end = players[0].job().job().documents.timeline.duration_frames;
     for frame in take_ends as u32..end {
-        assert_eq!(inspect(&players[0], frame)["shot"], inspect(&players[1], frame + 17)["shot"], "frame {frame}");
+        assert_eq!(
+            inspect(&players[0], frame)["shot"],
+            inspect(&players[1], frame + 17)["shot"],
+            "frame {frame}"
+        );
     }
 }
 
@@ -79,30 +109,59 @@ fn scenes_in_their_own_files_follow_one_another_with_local_frames() {
         folder.path().join(id)
     };
     let mut job = studio(json!([]));
-    job["documents"]["timeline"] =
-        json!({"scenes": [file("a", json!(30)), file("b", json!("hi.end+5")), file("c", Value::Null)]});
+    job["documents"]["timeline"] = json!({"scenes": [file("a", json!(30)), file("b", json!("hi.end+5")), file("c", Value::Null)]});
     let player = load(&job);
     let timing = |frame| inspect(&player, frame)["timing"].clone();
-    assert_eq!(timing(30)["scene"], json!({"id": "b", "startFrame": 30, "frames": 20}));
-    assert_eq!([&timing(50)["lines"][0]["startFrame"], &timing(50)["durationFrames"]], [55, 77]);
-    assert_eq!([46, 47].map(|frame| actor(&player, 0, frame).0.visible), [true, false]);
+    assert_eq!(
+        timing(30)["scene"],
+        json!({"id": "b", "startFrame": 30, "frames": 20})
+    );
+    assert_eq!(
+        [
+            &timing(50)["lines"][0]["startFrame"],
+            &timing(50)["durationFrames"]
+        ],
+        [55, 77]
+    );
+    assert_eq!(
+        [46, 47].map(|frame| actor(&player, 0, frame).0.visible),
+        [true, false]
+    );
 }
 
 #[test]
 fn a_line_is_as_long_as_its_audio_in_any_format_which_counts_toward_the_hash() {
-    let with =
-        |name: &str| load(&talking(json!([{"startFrame": 0, "text": "Hi.", "audio": format!("tests/sounds/{name}")}])));
+    let with = |name: &str| {
+        load(&talking(
+            json!([{"startFrame": 0, "text": "Hi.", "audio": format!("tests/sounds/{name}")}]),
+        ))
+    };
     // Each is 1.02 s of one tone. The MP3 has no record of its encoder's padding, which is played too.
-    for (name, frames) in [("tone.wav", 25..=25), ("tone.flac", 25..=25), ("tone.ogg", 25..=25), ("tone.mp3", 25..=30)]
-    {
-        let length = inspect(&with(name), 0)["timing"]["lines"][0]["frames"].as_u64().unwrap();
+    for (name, frames) in [
+        ("tone.wav", 25..=25),
+        ("tone.flac", 25..=25),
+        ("tone.ogg", 25..=25),
+        ("tone.mp3", 25..=30),
+    ] {
+        let length = inspect(&with(name), 0)["timing"]["lines"][0]["frames"]
+            .as_u64()
+            .unwrap();
         assert!(frames.contains(&length), "{name}: {length}");
     }
-    assert_ne!(with("tone.wav").job().sha256(), with("tone.flac").job().sha256());
+    assert_ne!(
+        with("tone.wav").job().sha256(),
+        with("tone.flac").job().sha256()
+    );
     let problems = errors(&talking(
         json!([{"startFrame": 0, "audio": "Cargo.toml"}, {"startFrame": 9, "audio": "tests/sounds/tone.wave"}]),
     ));
-    assert_eq!(problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [Code::Syntax, Code::Unreadable]);
+    assert_eq!(
+        problems
+            .iter()
+            .map(|problem| problem.code)
+            .collect::<Vec<_>>(),
+        [Code::Syntax, Code::Unreadable]
+    );
 }
 
 #[test]
@@ -111,7 +170,13 @@ fn a_circular_cue_is_one_error_that_shows_the_chain() {
         "frames": 5}, {"startFrame": "a.end"}]);
     let problems = errors(&talking(speech));
     assert_eq!((problems.len(), problems[0].code), (1, Code::Cycle));
-    assert!(problems[0].message.ends_with("a.start → b.end → b.start → a.start"), "{}", problems[0].message);
+    assert!(
+        problems[0]
+            .message
+            .ends_with("a.start → b.end → b.start → a.start"),
+        "{}",
+        problems[0].message
+    );
 }
 
 #[test]
@@ -119,25 +184,51 @@ fn an_unknown_cue_is_one_error_that_shows_what_waits_for_it() {
     let problems = errors(&talking(
         json!([{"id": "hello", "startFrame": 0}, {"id": "b", "startFrame": "helo.end+2"}, {"startFrame": "b.end"}]),
     ));
-    assert_eq!((problems.len(), problems[0].code), (1, Code::UnknownReference));
+    assert_eq!(
+        (problems.len(), problems[0].code),
+        (1, Code::UnknownReference)
+    );
     assert!(
-        problems[0].message.ends_with("b.start → helo.end+2") && problems[0].help.as_ref().unwrap().contains("hello")
+        problems[0].message.ends_with("b.start → helo.end+2")
+            && problems[0].help.as_ref().unwrap().contains("hello")
     );
 }
 
 #[test]
 fn a_cue_that_cannot_be_a_frame_is_refused_where_it_is_written() {
     let cases = [
-        ("gestures", json!([{"id": "nod", "startFrame": "a.start-11"}]), "gestures/0/startFrame"),
-        ("gestures", json!([{"id": "nod", "startFrame": "a.end", "frames": "a.start"}]), "gestures/0/frames"),
-        ("gestures", json!([{"id": "nod", "startFrame": "a.middle"}]), "gestures/0/startFrame"),
-        ("posture", json!([{"frame": 15, "value": "sit"}, {"frame": "a.end", "value": "lie"}]), "posture/1/frame"),
+        (
+            "gestures",
+            json!([{"id": "nod", "startFrame": "a.start-11"}]),
+            "gestures/0/startFrame",
+        ),
+        (
+            "gestures",
+            json!([{"id": "nod", "startFrame": "a.end", "frames": "a.start"}]),
+            "gestures/0/frames",
+        ),
+        (
+            "gestures",
+            json!([{"id": "nod", "startFrame": "a.middle"}]),
+            "gestures/0/startFrame",
+        ),
+        (
+            "posture",
+            json!([{"frame": 15, "value": "sit"}, {"frame": "a.end", "value": "lie"}]),
+            "posture/1/frame",
+        ),
     ];
     for (key, value, place) in cases {
         let mut job = talking(json!([{"id": "a", "startFrame": 10, "frames": 5}]));
         scene(&mut job)["actors"][0][key] = value;
-        let paths: Vec<_> = errors(&job).into_iter().map(|problem| problem.path).collect();
-        assert_eq!(paths, [format!("/documents/timeline/scenes/0/actors/0/{place}")]);
+        let paths: Vec<_> = errors(&job)
+            .into_iter()
+            .map(|problem| problem.path)
+            .collect();
+        assert_eq!(
+            paths,
+            [format!("/documents/timeline/scenes/0/actors/0/{place}")]
+        );
     }
 }
 

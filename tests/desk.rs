@@ -19,11 +19,15 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_reelwright");
 
 impl Ran {
     pub fn of(command: &mut Command) -> Ran {
-        let output = command
-            .output()
-            .unwrap_or_else(|error| panic!("{command:?}: {error}; `.ci/test` installs what tests need"));
+        let output = command.output().unwrap_or_else(|error| {
+            panic!("{command:?}: {error}; `.ci/test` installs what tests need")
+        });
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-        Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+        Ran {
+            status: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     /// What it printed, if it went well.
@@ -67,7 +71,11 @@ impl Desk {
 
     /// Runs it where other programs are found only on `path`.
     pub fn run_with_path(&self, arguments: &str, path: &Path) -> Ran {
-        Ran::of(self.command(PROGRAM).args(arguments.split(' ')).env("PATH", path))
+        Ran::of(
+            self.command(PROGRAM)
+                .args(arguments.split(' '))
+                .env("PATH", path),
+        )
     }
 
     /// Runs a line of shell, in which `$0` is the program.
@@ -76,7 +84,12 @@ impl Desk {
     }
 
     pub fn start(&self, arguments: &str) -> Child {
-        self.command(PROGRAM).args(arguments.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        self.command(PROGRAM)
+            .args(arguments.split(' '))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
     }
 
     /// What is in a folder, but for the one that runs keep their journals in.
@@ -93,7 +106,10 @@ impl Desk {
     }
 
     pub fn temporaries(&self, folder: &str) -> usize {
-        self.files(&format!("{folder}/.reelwright")).iter().filter(|name| name.ends_with(".part")).count()
+        self.files(&format!("{folder}/.reelwright"))
+            .iter()
+            .filter(|name| name.ends_with(".part"))
+            .count()
     }
 
     pub fn result(&self, arguments: &str) -> RenderResult {
@@ -106,14 +122,21 @@ impl Desk {
 }
 
 pub fn hashes(result: &RenderResult) -> Vec<(String, String)> {
-    result.outputs.iter().map(|output| (output.path.clone(), output.sha256.clone())).collect()
+    result
+        .outputs
+        .iter()
+        .map(|output| (output.path.clone(), output.sha256.clone()))
+        .collect()
 }
 
 /// The limit is only there to end a test that would otherwise hang.
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(300), "still waiting for {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(300),
+            "still waiting for {what}"
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }

@@ -12,7 +12,9 @@ pub fn suite() -> PathBuf {
 fn golden(action: &str, backend: &str) {
     let report = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("goldens-{backend}"));
     let ran = Ran::of(
-        Command::new(PROGRAM).args(["golden", action, "--backend", backend, "--report"]).args([report, suite()]),
+        Command::new(PROGRAM)
+            .args(["golden", action, "--backend", backend, "--report"])
+            .args([report, suite()]),
     );
     assert!(!ran.err.contains("warning["), "{}", ran.err);
     ran.ok();

@@ -10,7 +10,9 @@ use reelwright_util::{Seed, Srgba};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-const PAINTS: [&str; 6] = ["#e8b0a0", "#a8e0b0", "#f0f0f0", "#d0c8b8", "#b8c0e8", "#e0e0c0"];
+const PAINTS: [&str; 6] = [
+    "#e8b0a0", "#a8e0b0", "#f0f0f0", "#d0c8b8", "#b8c0e8", "#e0e0c0",
+];
 const LAMP_M: Vec3 = Vec3::new(0.7, 0.5, -0.3);
 const LAMP_RADIUS_M: f32 = 5.0;
 
@@ -33,7 +35,11 @@ fn recipe(job: &Value, settings: Value, is_timed: bool) -> Recipe {
 }
 
 fn baked(job: &Value, settings: Value, radius_m: f32) -> Radiance {
-    Radiance::new(&recipe(job, settings, false), radius_m, &Workshop::default())
+    Radiance::new(
+        &recipe(job, settings, false),
+        radius_m,
+        &Workshop::default(),
+    )
 }
 
 fn is_indoors(site: &Site) -> bool {
@@ -42,8 +48,14 @@ fn is_indoors(site: &Site) -> bool {
 
 /// Over the area of the chosen texels.
 fn mean(radiance: &Radiance, lights: &[Vec3], is_chosen: impl Fn(&Site) -> bool) -> Vec3 {
-    let chosen = radiance.sites().iter().zip(lights).filter(|(site, _)| is_chosen(site));
-    let sum: glam::DVec4 = chosen.map(|(site, light)| (light.extend(1.0) * site.area_m2).as_dvec4()).sum();
+    let chosen = radiance
+        .sites()
+        .iter()
+        .zip(lights)
+        .filter(|(site, _)| is_chosen(site));
+    let sum: glam::DVec4 = chosen
+        .map(|(site, light)| (light.extend(1.0) * site.area_m2).as_dvec4())
+        .sum();
     (sum.truncate() / sum.w).as_vec3()
 }
 
@@ -58,7 +70,10 @@ fn furnished(mut job: Value, paint: Value) -> Value {
         json!({"id": "hoop", "piece": "prim.ring", "positionM": [0, 0.2, -0.8], "sizeM": [1.2, 1.2, 0.3], "yawDeg": 30,
             "params": {"innerDiameter": 0.7}}),
     ] {
-        element.as_object_mut().unwrap().extend(paint.as_object().unwrap().clone());
+        element
+            .as_object_mut()
+            .unwrap()
+            .extend(paint.as_object().unwrap().clone());
         add_element(&mut job, element);
     }
     job
@@ -67,11 +82,23 @@ fn furnished(mut job: Value, paint: Value) -> Value {
 #[test]
 fn halving_the_radius_moves_light_and_leaves_its_mean() {
     let job = furnished(closed_room(PAINTS, 0.0, 0.0, lamplit()), json!({}));
-    let bakes = [0.8, 0.4, 0.2, 0.01].map(|radius_m| baked(&job, json!({"photons": 30_000, "texelM": 0.15}), radius_m));
+    let bakes = [0.8, 0.4, 0.2, 0.01]
+        .map(|radius_m| baked(&job, json!({"photons": 30_000, "texelM": 0.15}), radius_m));
     for pair in bakes.windows(2) {
         let [wide, narrow] = [&pair[0], &pair[1]].map(Radiance::bounce);
-        assert!(error(mean(&pair[0], &wide, |_| true), mean(&pair[1], &narrow, |_| true)) < 1e-6);
-        assert!(wide.iter().zip(&narrow).filter(|(a, b)| error(**a, **b) > 0.01).count() > 1000);
+        assert!(
+            error(
+                mean(&pair[0], &wide, |_| true),
+                mean(&pair[1], &narrow, |_| true)
+            ) < 1e-6
+        );
+        assert!(
+            wide.iter()
+                .zip(&narrow)
+                .filter(|(a, b)| error(**a, **b) > 0.01)
+                .count()
+                > 1000
+        );
     }
 }
 
@@ -83,25 +110,47 @@ fn a_point_comes_back_from_its_texel_on_a_turned_and_stretched_box() {
     job["documents"]["sets"][0]["elements"][0] = json!({"id": "box", "piece": "prim.box", "positionM": centre_m, "sizeM": size_m, "yawDeg": 33, "params": {"tiltDeg": 21}});
     let radiance = baked(&job, json!({"photons": 1}), 0.5);
     let charts: Vec<_> = radiance.charts().map(|(chart, _)| *chart).collect();
-    let turn = glam::Quat::from_rotation_y(33f32.to_radians()) * glam::Quat::from_rotation_x(21f32.to_radians());
-    for (face, shares) in
-        (0..6).flat_map(|face| [[0.0, 0.0], [0.5, 0.5], [-0.5, 0.2], [0.31, -0.47], [-0.1, 0.4]].map(|at| (face, at)))
-    {
+    let turn = glam::Quat::from_rotation_y(33f32.to_radians())
+        * glam::Quat::from_rotation_x(21f32.to_radians());
+    for (face, shares) in (0..6).flat_map(|face| {
+        [
+            [0.0, 0.0],
+            [0.5, 0.5],
+            [-0.5, 0.2],
+            [0.31, -0.47],
+            [-0.1, 0.4],
+        ]
+        .map(|at| (face, at))
+    }) {
         let (axis, mut own) = (face / 2, Vec3::ZERO);
-        (own[axis], own[(axis + 1) % 3], own[(axis + 2) % 3]) = ([0.5, -0.5][face % 2], shares[0], shares[1]);
-        let (point_m, normal) = (centre_m + turn * (own * size_m), turn * (Vec3::AXES[axis] * own[axis] * 2.0));
+        (own[axis], own[(axis + 1) % 3], own[(axis + 2) % 3]) =
+            ([0.5, -0.5][face % 2], shares[0], shares[1]);
+        let (point_m, normal) = (
+            centre_m + turn * (own * size_m),
+            turn * (Vec3::AXES[axis] * own[axis] * 2.0),
+        );
         let chart = Chart::choose(&charts, point_m, normal).unwrap();
-        let (texel, middle_m) = (chart.texel_of(point_m), centre_m + normal * size_m[axis] / 2.0);
+        let (texel, middle_m) = (
+            chart.texel_of(point_m),
+            centre_m + normal * size_m[axis] / 2.0,
+        );
         let back_m = chart.point_m(texel, middle_m, normal);
-        assert!(back_m.distance(point_m) < 1e-5, "{point_m} came back as {back_m}");
+        assert!(
+            back_m.distance(point_m) < 1e-5,
+            "{point_m} came back as {back_m}"
+        );
         assert!(((chart.texel_of(back_m) - texel) / chart.last).length() < 1e-5);
     }
     // And what was traced for a texel was traced there.
     for (chart, sites) in radiance.charts() {
         let columns = chart.last.x as usize + 1;
-        let own = |texel: usize| glam::Vec2::new((texel % columns) as f32, (texel / columns) as f32);
+        let own =
+            |texel: usize| glam::Vec2::new((texel % columns) as f32, (texel / columns) as f32);
         assert!(
-            sites.iter().enumerate().all(|(texel, site)| chart.texel_of(site.point_m).abs_diff_eq(own(texel), 0.251))
+            sites
+                .iter()
+                .enumerate()
+                .all(|(texel, site)| chart.texel_of(site.point_m).abs_diff_eq(own(texel), 0.251))
         );
     }
 }
@@ -109,7 +158,10 @@ fn a_point_comes_back_from_its_texel_on_a_turned_and_stretched_box() {
 /// Paths from one wall back toward the lamp, in a room that is solved without the tracer. The light at each depth.
 fn backward(wall: usize, paths: u32) -> [Vec3; 6] {
     let inward = |wall: usize| Vec3::AXES[wall / 2] * [-1.0, 1.0][wall % 2];
-    let (paints, mut sums) = (PAINTS.map(|paint| Srgba::parse(paint).unwrap().linear()), [glam::DVec3::ZERO; 6]);
+    let (paints, mut sums) = (
+        PAINTS.map(|paint| Srgba::parse(paint).unwrap().linear()),
+        [glam::DVec3::ZERO; 6],
+    );
     for path in 0..paths {
         let mut draws = (0..).map(|draw| Seed(77).at(path).at(draw).range(-1.0, 1.0));
         let mut any = || Vec3::from([0; 3].map(|_| draws.next().unwrap()));
@@ -117,14 +169,22 @@ fn backward(wall: usize, paths: u32) -> [Vec3; 6] {
         point_m[wall / 2] = -normal[wall / 2] * ROOM_M[wall / 2];
         for sum in &mut sums {
             // A normal plus a point on the unit sphere leans as a matt surface's light does.
-            let ball = std::iter::repeat_with(&mut any).find(|point| point.length() < 1.0).unwrap();
+            let ball = std::iter::repeat_with(&mut any)
+                .find(|point| point.length() < 1.0)
+                .unwrap();
             let way = (normal + ball.normalize()).normalize();
             let gaps_m = (ROOM_M * way.signum() - point_m) / way;
             let met = 2 * gaps_m.min_position() + usize::from(way[gaps_m.min_position()] < 0.0);
-            (point_m, normal, kept) = (point_m + way * gaps_m.min_element(), inward(met), kept * paints[met]);
+            (point_m, normal, kept) = (
+                point_m + way * gaps_m.min_element(),
+                inward(met),
+                kept * paints[met],
+            );
             let (to_lamp, distance_m) = (LAMP_M - point_m).normalize_and_length();
-            *sum +=
-                (kept * (1.0 - distance_m / LAMP_RADIUS_M) * (2.5 * to_lamp.dot(normal)).clamp(0.0, 1.0)).as_dvec3();
+            *sum += (kept
+                * (1.0 - distance_m / LAMP_RADIUS_M)
+                * (2.5 * to_lamp.dot(normal)).clamp(0.0, 1.0))
+            .as_dvec3();
         }
     }
     sums.map(|sum| (sum / f64::from(paths)).as_vec3())
@@ -135,9 +195,15 @@ fn photons_and_backward_paths_agree_at_each_depth() {
     let (job, walls) = (closed_room(PAINTS, 0.0, 0.0, lamplit()), [1, 3]);
     let (expected, mut so_far) = (walls.map(|wall| backward(wall, 100_000)), [Vec3::ZERO; 2]);
     for depth in 1..=6 {
-        let radiance = baked(&job, json!({"photons": 400_000, "bounces": depth, "texelM": 0.1}), 0.3);
+        let radiance = baked(
+            &job,
+            json!({"photons": 400_000, "bounces": depth, "texelM": 0.1}),
+            0.3,
+        );
         for (index, wall) in walls.into_iter().enumerate() {
-            let total = mean(&radiance, &radiance.bounce(), |site| is_indoors(site) && site.surface as usize == wall);
+            let total = mean(&radiance, &radiance.bounce(), |site| {
+                is_indoors(site) && site.surface as usize == wall
+            });
             // This depth's own light is compared, which earlier ones cannot hide an error in.
             let own = total - std::mem::replace(&mut so_far[index], total);
             assert!(
@@ -152,19 +218,40 @@ fn photons_and_backward_paths_agree_at_each_depth() {
 #[test]
 fn a_closed_furnace_has_the_sum_of_its_series_on_every_kind_of_face() {
     let (paint, glow, bounces) = ("#ffe0b0", 0.3, 5);
-    let room = closed_room([paint; 6], 0.0, glow, json!({"id": "dark", "key": {"energy": 0}}));
+    let room = closed_room(
+        [paint; 6],
+        0.0,
+        glow,
+        json!({"id": "dark", "key": {"energy": 0}}),
+    );
     let job = furnished(room, json!({"color": paint, "emissive": glow}));
-    let radiance = baked(&job, json!({"photons": 400_000, "bounces": bounces, "texelM": 0.08}), 0.6);
+    let radiance = baked(
+        &job,
+        json!({"photons": 400_000, "bounces": bounces, "texelM": 0.08}),
+        0.6,
+    );
     let (albedo, lights) = (Srgba::parse(paint).unwrap().linear(), radiance.whole());
-    let expected = (0..bounces).fold(Vec3::ZERO, |light, _| albedo * (glow + (1.0 - glow) * light));
+    let expected = (0..bounces).fold(Vec3::ZERO, |light, _| {
+        albedo * (glow + (1.0 - glow) * light)
+    });
     assert!(error(mean(&radiance, &lights, is_indoors), expected) < 0.005);
     for surface in 0..9 {
-        let own = mean(&radiance, &lights, |site| is_indoors(site) && site.surface == surface);
-        assert!(error(own, expected) < 0.03, "surface {surface}: {own}, {expected}");
+        let own = mean(&radiance, &lights, |site| {
+            is_indoors(site) && site.surface == surface
+        });
+        assert!(
+            error(own, expected) < 0.03,
+            "surface {surface}: {own}, {expected}"
+        );
     }
     // The kernel is cut in half at a wall's edge, which must not darken it.
     let is_at_edge = |site: &Site| {
-        is_indoors(site) && (ROOM_M - site.point_m.abs()).cmplt(Vec3::splat(0.08)).bitmask().count_ones() > 1
+        is_indoors(site)
+            && (ROOM_M - site.point_m.abs())
+                .cmplt(Vec3::splat(0.08))
+                .bitmask()
+                .count_ones()
+                > 1
     };
     assert!(error(mean(&radiance, &lights, is_at_edge), expected) < 0.03);
 }
@@ -174,21 +261,38 @@ fn slices_of_time_add_up_to_the_whole_and_the_first_is_the_lamps_own_light() {
     let mut lighting = lamplit();
     lighting["key"] = json!({"energy": 0.4, "shadows": false});
     let job = furnished(closed_room(PAINTS, 0.0, 0.0, lighting), json!({}));
-    let radiance =
-        Radiance::new(&recipe(&job, json!({"photons": 20_000, "texelM": 0.15}), true), 0.5, &Workshop::default());
-    let mut sums = vec![Vec3::ZERO; radiance.sites().len()];
-    for slice in (-1..50).map(|step| radiance.slice(0.7 + 2.0 * step as f32, 2.0)) {
-        sums.iter_mut().zip(slice).for_each(|(sum, light)| *sum += light);
-    }
-    assert!(sums.iter().zip(radiance.whole()).all(|(sum, whole)| sum.abs_diff_eq(whole, 1e-4)));
-    assert!(mean(&radiance, &sums, is_indoors).min_element() > 0.3);
-
     let radiance = Radiance::new(
-        &recipe(&closed_room(PAINTS, 0.0, 0.0, lamplit()), json!({"bounces": 0}), true),
+        &recipe(&job, json!({"photons": 20_000, "texelM": 0.15}), true),
         0.5,
         &Workshop::default(),
     );
-    let lit = radiance.sites().iter().zip(radiance.slice(5.0, 0.2)).filter(|(_, light)| light.x > 0.0);
+    let mut sums = vec![Vec3::ZERO; radiance.sites().len()];
+    for slice in (-1..50).map(|step| radiance.slice(0.7 + 2.0 * step as f32, 2.0)) {
+        sums.iter_mut()
+            .zip(slice)
+            .for_each(|(sum, light)| *sum += light);
+    }
+    assert!(
+        sums.iter()
+            .zip(radiance.whole())
+            .all(|(sum, whole)| sum.abs_diff_eq(whole, 1e-4))
+    );
+    assert!(mean(&radiance, &sums, is_indoors).min_element() > 0.3);
+
+    let radiance = Radiance::new(
+        &recipe(
+            &closed_room(PAINTS, 0.0, 0.0, lamplit()),
+            json!({"bounces": 0}),
+            true,
+        ),
+        0.5,
+        &Workshop::default(),
+    );
+    let lit = radiance
+        .sites()
+        .iter()
+        .zip(radiance.slice(5.0, 0.2))
+        .filter(|(_, light)| light.x > 0.0);
     let paths_m: Vec<_> = lit.map(|(site, _)| site.point_m.distance(LAMP_M)).collect();
     assert!(paths_m.len() > 100 && paths_m.iter().all(|path_m| (path_m - 1.499).abs() < 0.061));
 }
@@ -201,7 +305,15 @@ fn a_bake_is_the_same_on_any_number_of_threads() {
         false,
     );
     let [one, five] = [1, 5].map(|threads| {
-        Radiance::new(&recipe, 0.5, &Workshop { store: None, threads: std::num::NonZeroUsize::new(threads) }).whole()
+        Radiance::new(
+            &recipe,
+            0.5,
+            &Workshop {
+                store: None,
+                threads: std::num::NonZeroUsize::new(threads),
+            },
+        )
+        .whole()
     });
     assert!(one == five);
 }
@@ -226,7 +338,11 @@ fn a_lamp_casts_a_shadow_where_it_should_and_a_moving_one_stays_live() {
             - pixel_at(&picture, &frame, Vec3::new(0.0, 0.0, -1.5))[1]
     };
     let mut job = with_post(json!({"lightmap": {"photons": 20_000, "smooth": true, "cavity": 0}}));
-    assert!(darkening(&with_post(json!({}))) <= 0 && darkening(&job) > 15, "{}", darkening(&job));
+    assert!(
+        darkening(&with_post(json!({}))) <= 0 && darkening(&job) > 15,
+        "{}",
+        darkening(&job)
+    );
     add_element(
         &mut job,
         json!({"id": "hook", "piece": "prim.box", "sizeM": [0.01, 0.01, 0.01], "scripts": [{"name": "flicker"}]}),
@@ -234,45 +350,74 @@ fn a_lamp_casts_a_shadow_where_it_should_and_a_moving_one_stays_live() {
     job["documents"]["sets"][0]["lighting"][0]["practicals"][0]["parent"] = json!("hook");
     assert!(darkening(&job) <= 0);
     let player = load(&job);
-    assert_ne!(draw_on(&CPU, &player.evaluate(0).unwrap()), draw_on(&CPU, &player.evaluate(8).unwrap()));
+    assert_ne!(
+        draw_on(&CPU, &player.evaluate(0).unwrap()),
+        draw_on(&CPU, &player.evaluate(8).unwrap())
+    );
     assert_eq!(player.static_work()["bake"], 1);
 }
 
 #[test]
 fn bands_give_a_few_tones_and_smooth_gives_many() {
     let tones = |smooth: bool| {
-        let picture =
-            draw(&with_post(json!({"lightmap": {"photons": 1, "bounces": 0, "cavity": 0, "smooth": smooth}})), 0);
+        let picture = draw(
+            &with_post(
+                json!({"lightmap": {"photons": 1, "bounces": 0, "cavity": 0, "smooth": smooth}}),
+            ),
+            0,
+        );
         let mut counts = [0; 256];
-        picture.pixels().for_each(|pixel| counts[usize::from(pixel[1])] += 1);
+        picture
+            .pixels()
+            .for_each(|pixel| counts[usize::from(pixel[1])] += 1);
         counts.sort_unstable();
         counts.iter().rev().take(10).sum::<u32>() * 100 / (640 * 360)
     };
-    assert!(tones(false) > 65 && tones(true) < 45, "{} and {}", tones(false), tones(true));
+    assert!(
+        tones(false) > 65 && tones(true) < 45,
+        "{} and {}",
+        tones(false),
+        tones(true)
+    );
 }
 
 #[test]
 fn chunks_share_a_bake_on_disk_and_a_damaged_one_is_made_again() {
-    let mut job = with_post(json!({"lightInFlight": {}, "lightmap": {"photons": 5000, "texelM": 0.2}}));
+    let mut job =
+        with_post(json!({"lightInFlight": {}, "lightmap": {"photons": 5000, "texelM": 0.2}}));
     job["output"] = json!({"width": 96, "height": 54});
     let desk = Desk::with(&job);
     let render = |flags: &str| desk.result(&format!("render job.json --backend cpu {flags}"));
     let bakes = || -> Vec<_> {
-        let paths = desk.path("out/.reelwright").read_dir().unwrap().map(|entry| entry.unwrap().path());
-        paths.filter(|path| path.extension().is_some_and(|ending| ending == "bake")).collect()
+        let paths = desk
+            .path("out/.reelwright")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        paths
+            .filter(|path| path.extension().is_some_and(|ending| ending == "bake"))
+            .collect()
     };
     render("--frames 10");
-    let [bake] = &bakes()[..] else { panic!("{:?}", bakes()) };
+    let [bake] = &bakes()[..] else {
+        panic!("{:?}", bakes())
+    };
     // A bake that was made again would be a new file, and would leave this other name for the old one behind.
     std::fs::hard_link(bake, desk.path("first")).unwrap();
     let is_first = || std::os::unix::fs::MetadataExt::nlink(&bake.metadata().unwrap()) == 2;
-    assert_eq!(hashes(&render("--frames 20")), hashes(&render("--frames 20 --out clean")));
+    assert_eq!(
+        hashes(&render("--frames 20")),
+        hashes(&render("--frames 20 --out clean"))
+    );
     assert!(is_first());
     let whole = std::fs::read(bake).unwrap();
     let mut damaged = whole.clone();
     damaged[whole.len() / 2] ^= 64;
     std::fs::write(bake, damaged).unwrap();
-    assert_eq!(hashes(&render("--frames 30")), hashes(&render("--frames 30 --out other")));
+    assert_eq!(
+        hashes(&render("--frames 30")),
+        hashes(&render("--frames 30 --out other"))
+    );
     assert!(!is_first() && std::fs::read(bake).unwrap() == whole);
     job["documents"]["sets"][0]["elements"][0]["color"] = json!("#f00");
     desk.write("job.json", job.to_string());

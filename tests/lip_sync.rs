@@ -12,10 +12,18 @@ use serde_json::json;
 fn a_cue_file_starts_with_its_line_and_sets_its_length() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "0.00\tA\n0.25\tD\n0.50\tF\n0.75\tX\n").unwrap();
-    let player = load(&studio(json!([{"id": "plain", "speech": [{"startFrame": 10, "lipSync": file.path()}]}])));
+    let player = load(&studio(
+        json!([{"id": "plain", "speech": [{"startFrame": 10, "lipSync": file.path()}]}]),
+    ));
     let states = [9, 10, 15, 16, 22, 27, 28].map(|frame| actor(&player, 0, frame).0);
-    assert_eq!(states.each_ref().map(|state| state.viseme), [X, A, A, D, F, F, X]);
-    assert_eq!(states.map(|state| state.speaking), [false, true, true, true, true, true, false]);
+    assert_eq!(
+        states.each_ref().map(|state| state.viseme),
+        [X, A, A, D, F, F, X]
+    );
+    assert_eq!(
+        states.map(|state| state.speaking),
+        [false, true, true, true, true, true, false]
+    );
 }
 
 #[test]
@@ -26,7 +34,14 @@ fn text_alone_moves_the_mouth_and_marks_stresses() {
     let states: Vec<_> = (0..48).map(|frame| actor(&player, 0, frame).0).collect();
     let shapes: std::collections::BTreeSet<_> = states.iter().map(|state| state.viseme).collect();
     assert!(shapes.len() >= 7 && states[0].viseme == A, "{shapes:?}");
-    assert!((2..=4).contains(&states.iter().filter(|state| state.speaking_intensity == 1.0).count()));
+    assert!(
+        (2..=4).contains(
+            &states
+                .iter()
+                .filter(|state| state.speaking_intensity == 1.0)
+                .count()
+        )
+    );
 }
 
 proptest! {

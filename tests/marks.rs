@@ -24,12 +24,19 @@ fn marked_m(job: &Value, frame: u32) -> Vec<Vec2> {
     let mut clean = job.clone();
     scene(&mut clean)["damage"] = json!([]);
     let (with, without) = (draw(job, frame), draw(&clean, frame));
-    let changed = with.enumerate_pixels().filter(|&(x, y, pixel)| *pixel != without[(x, y)]);
-    changed.map(|(x, y, _)| Vec2::new(x as f32 - 319.5, 179.5 - y as f32) / 100.0).collect()
+    let changed = with
+        .enumerate_pixels()
+        .filter(|&(x, y, pixel)| *pixel != without[(x, y)]);
+    changed
+        .map(|(x, y, _)| Vec2::new(x as f32 - 319.5, 179.5 - y as f32) / 100.0)
+        .collect()
 }
 
 fn reach_m(points_m: &[Vec2], from_m: [f32; 2]) -> f32 {
-    points_m.iter().map(|point_m| point_m.distance(from_m.into())).fold(0.0, f32::max)
+    points_m
+        .iter()
+        .map(|point_m| point_m.distance(from_m.into()))
+        .fold(0.0, f32::max)
 }
 
 #[test]
@@ -47,9 +54,15 @@ fn with_no_spot_a_crack_takes_the_glass_and_the_rest_go_beside_it_on_the_wider_s
 fn a_mark_stops_at_its_face_and_a_crack_at_its_glass() {
     let crack = marked_m(&wall(json!({"kind": "crack", "sizeM": 3})), 0);
     assert!((0.48..0.51).contains(&reach_m(&crack, [-1.0, 0.0])));
-    let scorch = marked_m(&wall(json!({"kind": "scorch", "sizeM": 6, "spotM": [-1.7, 0.6]})), 0);
+    let scorch = marked_m(
+        &wall(json!({"kind": "scorch", "sizeM": 6, "spotM": [-1.7, 0.6]})),
+        0,
+    );
     assert!(
-        scorch.len() > 10_000 && scorch.iter().all(|at| at.x > -2.01 && at.y < 1.01 && at.distance(Vec2::NEG_X) > 0.49)
+        scorch.len() > 10_000
+            && scorch
+                .iter()
+                .all(|at| at.x > -2.01 && at.y < 1.01 && at.distance(Vec2::NEG_X) > 0.49)
     );
 }
 
@@ -59,7 +72,9 @@ fn a_mark_spreads_from_its_spot_quickly_and_then_slowly_without_changing_shape()
     let job = wall(json!({"kind": "crack", "spotM": [1, 0, 0], "sizeM": sizes}));
     let [before, early, whole] = [10, 12, 20].map(|frame| marked_m(&job, frame));
     assert!(
-        before.is_empty() && (0.36..0.4).contains(&reach_m(&early, [1.0, 0.0])) && reach_m(&whole, [1.0, 0.0]) > 0.6
+        before.is_empty()
+            && (0.36..0.4).contains(&reach_m(&early, [1.0, 0.0]))
+            && reach_m(&whole, [1.0, 0.0]) > 0.6
     );
     assert!(early.iter().all(|point_m| whole.contains(point_m)));
 }
@@ -68,11 +83,17 @@ fn a_mark_spreads_from_its_spot_quickly_and_then_slowly_without_changing_shape()
 fn a_mark_moves_and_hides_with_its_element() {
     let mut job = wall(json!({"kind": "stain", "sizeM": 0.6}));
     scene(&mut job)["elements"] = json!({"wall": {"positionM": [0.5, 0.25, -0.05], "visible": [{"frame": 0, "value": true}, {"frame": 1, "value": false}]}});
-    assert!((0.2..0.31).contains(&reach_m(&marked_m(&job, 0), [1.25, 0.25])) && marked_m(&job, 1).is_empty());
+    assert!(
+        (0.2..0.31).contains(&reach_m(&marked_m(&job, 0), [1.25, 0.25]))
+            && marked_m(&job, 1).is_empty()
+    );
 
     let mut job = wall(json!({"kind": "crack"}));
     aim(&mut job, [0.0, 0.0, -6.4], [0.0; 3], 36.0);
-    assert!(!marked_m(&job, 0).is_empty(), "a crack in glass is seen from both sides");
+    assert!(
+        !marked_m(&job, 0).is_empty(),
+        "a crack in glass is seen from both sides"
+    );
     job["documents"]["sets"][0]["elements"][0]["wild"] = json!(true);
     assert!(marked_m(&job, 0).is_empty());
 }
@@ -89,9 +110,12 @@ fn a_mark_is_lit_and_shadowed_as_a_surface_of_its_colour_is() {
         json!({"id": "shelf", "piece": "prim.box", "positionM": [1, 0.8, 0.4], "sizeM": [2, 0.02, 0.8]}),
     );
     let mut painted = job.clone();
-    (scene(&mut painted)["damage"], painted["documents"]["sets"][0]["elements"][0]["color"]) =
-        (json!([]), json!("#d08040"));
-    let colors = |job: &Value| [(0, 170), (0, 190), (1, 190)].map(|(frame, y)| draw(job, frame)[(420, y)]);
+    (
+        scene(&mut painted)["damage"],
+        painted["documents"]["sets"][0]["elements"][0]["color"],
+    ) = (json!([]), json!("#d08040"));
+    let colors =
+        |job: &Value| [(0, 170), (0, 190), (1, 190)].map(|(frame, y)| draw(job, frame)[(420, y)]);
     let [shadowed, lit, relit] = colors(&job);
     assert!([shadowed, lit, relit] == colors(&painted) && shadowed != lit && lit != relit);
 }
@@ -103,7 +127,10 @@ fn a_mark_that_falls_on_nothing_is_a_warning() {
         let warning = &player.job().warnings()[0];
         assert_eq!(
             (warning.code, warning.path.as_str()),
-            (Code::MarkOffElement, "/documents/timeline/scenes/0/damage/0/spotM")
+            (
+                Code::MarkOffElement,
+                "/documents/timeline/scenes/0/damage/0/spotM"
+            )
         );
     }
 }

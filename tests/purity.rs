@@ -17,11 +17,20 @@ fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction
             .for_each(|earlier| _ = in_sequence.evaluate(earlier).unwrap());
         next = frame;
         let expected = draw_on(&CPU, &in_sequence.evaluate(frame).unwrap());
-        for (rasterizer, threads) in
-            Rasterizer::available().into_iter().flat_map(|rasterizer| [(rasterizer, 1), (rasterizer, 2)])
+        for (rasterizer, threads) in Rasterizer::available()
+            .into_iter()
+            .flat_map(|rasterizer| [(rasterizer, 1), (rasterizer, 2)])
         {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let alone = pool.install(|| draw_on(&Renderer::Cpu(rasterizer), &load(&job).evaluate(frame).unwrap()));
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
+            let alone = pool.install(|| {
+                draw_on(
+                    &Renderer::Cpu(rasterizer),
+                    &load(&job).evaluate(frame).unwrap(),
+                )
+            });
             assert!(
                 alone == expected,
                 "frame {frame} differs with {} on {threads} threads",
@@ -35,9 +44,23 @@ fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction
 fn transitions_effects_marks_light_finishes_and_figures_are_the_same_on_any_instruction_set() {
     let goldens = reelwright_render::golden::Goldens::load(&crate::goldens::suite()).unwrap();
     let is_wanted = |name: &str| {
-        ["fx_", "mark_", "transition_", "finish_", "figure_post", "light_"].iter().any(|kind| name.starts_with(kind))
+        [
+            "fx_",
+            "mark_",
+            "transition_",
+            "finish_",
+            "figure_post",
+            "light_",
+        ]
+        .iter()
+        .any(|kind| name.starts_with(kind))
     };
-    for (index, (name, ..)) in goldens.pictures.iter().enumerate().filter(|(_, picture)| is_wanted(&picture.0)) {
+    for (index, (name, ..)) in goldens
+        .pictures
+        .iter()
+        .enumerate()
+        .filter(|(_, picture)| is_wanted(&picture.0))
+    {
         let mut pictures = Rasterizer::available()
             .into_iter()
             .map(|rasterizer| goldens.draw(index, &Renderer::Cpu(rasterizer)).unwrap());
@@ -49,24 +72,44 @@ fn transitions_effects_marks_light_finishes_and_figures_are_the_same_on_any_inst
 #[test]
 fn what_is_held_from_the_frame_before_changes_no_pixel() {
     use reelwright_draw::lower::lower;
-    let (job, mut held, mut left_empty) = (show("lighthouse"), reelwright_raster::Held::default(), 0);
-    let ([playing, fresh], mut picture) =
-        ([0; 2].map(|_| load(&job)), reelwright_draw::Picture::clear(reelwright_util::SizePx::new(0, 0)));
+    let (job, mut held, mut left_empty) =
+        (show("lighthouse"), reelwright_raster::Held::default(), 0);
+    let ([playing, fresh], mut picture) = (
+        [0; 2].map(|_| load(&job)),
+        reelwright_draw::Picture::clear(reelwright_util::SizePx::new(0, 0)),
+    );
     // Across each cut, and then a little into the shot. The other player is asked backward, so it keeps other things.
     let timeline = &playing.job().job().documents.timeline;
-    let shots = timeline.scenes.iter().flat_map(|scene| scene.shots.iter().map(move |shot| (scene, shot)));
+    let shots = timeline
+        .scenes
+        .iter()
+        .flat_map(|scene| scene.shots.iter().map(move |shot| (scene, shot)));
     let frames: Vec<_> = shots
         .flat_map(|(scene, shot)| {
-            [0, 1, 2, 13, 14, 15].map(|offset| (timeline.frames_of_shot(scene, shot).start + offset).max(1) - 1)
+            [0, 1, 2, 13, 14, 15]
+                .map(|offset| (timeline.frames_of_shot(scene, shot).start + offset).max(1) - 1)
         })
         .collect();
-    let alone: Vec<_> = frames.iter().rev().map(|&frame| draw_on(&CPU, &fresh.evaluate(frame).unwrap())).collect();
+    let alone: Vec<_> = frames
+        .iter()
+        .rev()
+        .map(|&frame| draw_on(&CPU, &fresh.evaluate(frame).unwrap()))
+        .collect();
     for (&frame, alone) in frames.iter().zip(alone.iter().rev()) {
-        let layers = lower(&playing.evaluate(frame).unwrap(), |name, digest| held.has(name, digest));
-        left_empty += layers.iter().filter(|layer| layer.name.is_some_and(|name| held.has(name, layer.digest))).count();
+        let layers = lower(&playing.evaluate(frame).unwrap(), |name, digest| {
+            held.has(name, digest)
+        });
+        left_empty += layers
+            .iter()
+            .filter(|layer| layer.name.is_some_and(|name| held.has(name, layer.digest)))
+            .count();
         CPU.draw_layers(&layers, &mut held, &mut picture).unwrap();
         assert!(
-            picture.pixels.iter().flat_map(|pixel| pixel.straight().0).eq(alone.as_raw().iter().copied()),
+            picture
+                .pixels
+                .iter()
+                .flat_map(|pixel| pixel.straight().0)
+                .eq(alone.as_raw().iter().copied()),
             "frame {frame}"
         );
     }
@@ -78,11 +121,21 @@ fn the_cold_open_is_the_same_played_forward_and_backward() {
     let [forward, backward] = [0; 2].map(|_| load(&show("lighthouse")));
     let timeline = &forward.job().job().documents.timeline;
     // Each scene just after its start, where a transition has two stages, and a little later.
-    let frames: Vec<_> =
-        timeline.scenes.iter().flat_map(|scene| [3, 31].map(|offset| scene.start_frame + offset)).collect();
-    let digests: Vec<_> = frames.iter().map(|&frame| forward.evaluate(frame).unwrap().digest()).collect();
+    let frames: Vec<_> = timeline
+        .scenes
+        .iter()
+        .flat_map(|scene| [3, 31].map(|offset| scene.start_frame + offset))
+        .collect();
+    let digests: Vec<_> = frames
+        .iter()
+        .map(|&frame| forward.evaluate(frame).unwrap().digest())
+        .collect();
     for (&frame, digest) in frames.iter().zip(digests).rev() {
-        assert_eq!(backward.evaluate(frame).unwrap().digest(), digest, "frame {frame}");
+        assert_eq!(
+            backward.evaluate(frame).unwrap().digest(),
+            digest,
+            "frame {frame}"
+        );
     }
 }
 
@@ -94,10 +147,16 @@ fn frames_are_the_same_in_any_order_across_more_scenes_than_are_kept() {
     let (first_scene, first_set) = (scene(&mut job).clone(), job["documents"]["sets"][0].clone());
     for index in 1..7 {
         let (mut scene, mut set) = (first_scene.clone(), first_set.clone());
-        (scene["id"], scene["set"], scene["startFrame"]) =
-            (json!(format!("s{index}")), json!(format!("s{index}")), json!(index * 30));
+        (scene["id"], scene["set"], scene["startFrame"]) = (
+            json!(format!("s{index}")),
+            json!(format!("s{index}")),
+            json!(index * 30),
+        );
         (set["id"], set["elements"][0]["sizeM"][2]) = (json!(format!("s{index}")), json!(index));
-        job["documents"]["timeline"]["scenes"].as_array_mut().unwrap().push(scene);
+        job["documents"]["timeline"]["scenes"]
+            .as_array_mut()
+            .unwrap()
+            .push(scene);
         job["documents"]["sets"].as_array_mut().unwrap().push(set);
     }
     let player = load(&job);
@@ -118,7 +177,9 @@ fn on_twos_each_pair_of_frames_has_one_actor_state() {
             .actors(frame)
             .into_iter()
             .map(|(_, state, _)| reelwright_character::ActorState { frame: 0, ..state });
-        states.map(|state| serde_json::to_string(&state).unwrap()).collect()
+        states
+            .map(|state| serde_json::to_string(&state).unwrap())
+            .collect()
     };
     for frame in (0..262).step_by(2) {
         assert_eq!(actors(frame), actors(frame + 1), "frame {frame}");
@@ -129,6 +190,12 @@ fn on_twos_each_pair_of_frames_has_one_actor_state() {
 #[test]
 fn a_held_drawing_under_a_still_camera_has_one_digest() {
     let player = load(&night_watch());
-    assert_eq!(player.evaluate(160).unwrap().digest(), player.evaluate(161).unwrap().digest());
-    assert_ne!(player.evaluate(160).unwrap().digest(), player.evaluate(162).unwrap().digest());
+    assert_eq!(
+        player.evaluate(160).unwrap().digest(),
+        player.evaluate(161).unwrap().digest()
+    );
+    assert_ne!(
+        player.evaluate(160).unwrap().digest(),
+        player.evaluate(162).unwrap().digest()
+    );
 }

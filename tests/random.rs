@@ -8,36 +8,67 @@ fn pick<'a>(seed: Seed, choices: &[&'a str]) -> &'a str {
 }
 
 const CLOTH: [&str; 12] = [
-    "#c8503c", "#e0a030", "#3f8f7a", "#3a68a8", "#7a5aa0", "#efe6d2", "#4a4258", "#8a9a5a", "#d87aa0", "#7a5440",
-    "#5ab0c8", "#2f4a3e",
+    "#c8503c", "#e0a030", "#3f8f7a", "#3a68a8", "#7a5aa0", "#efe6d2", "#4a4258", "#8a9a5a",
+    "#d87aa0", "#7a5440", "#5ab0c8", "#2f4a3e",
 ];
 
 fn garment(seed: Seed, kind: &str) -> Value {
-    let (of, chance) =
-        (|name: &str| seed.named(name), |name: &str, odds: f32| seed.named(name).named("chance").unit() < odds);
+    let (of, chance) = (
+        |name: &str| seed.named(name),
+        |name: &str, odds: f32| seed.named(name).named("chance").unit() < odds,
+    );
     let is_top = ["shirt", "sweater", "jacket", "coat", "dress", "coveralls"].contains(&kind);
     let has_length = ["coat", "dress", "coveralls", "trousers", "shorts", "skirt"].contains(&kind);
     let is_cloth = is_top || has_length;
     let details = [
-        ("trim", chance("trim", 0.35), json!(pick(of("trim"), &CLOTH))),
+        (
+            "trim",
+            chance("trim", 0.35),
+            json!(pick(of("trim"), &CLOTH)),
+        ),
         (
             "sleeves",
             is_top && chance("sleeves", 0.6),
-            json!(pick(of("sleeves"), &["none", "short", "rolled", "three_quarter", "long"])),
+            json!(pick(
+                of("sleeves"),
+                &["none", "short", "rolled", "three_quarter", "long"]
+            )),
         ),
-        ("legs", has_length && chance("legs", 0.5), json!(pick(of("legs"), &["short", "cropped", "long"]))),
-        ("open", ["jacket", "coat"].contains(&kind), json!(chance("open", 0.6))),
+        (
+            "legs",
+            has_length && chance("legs", 0.5),
+            json!(pick(of("legs"), &["short", "cropped", "long"])),
+        ),
+        (
+            "open",
+            ["jacket", "coat"].contains(&kind),
+            json!(chance("open", 0.6)),
+        ),
         ("pockets", is_cloth && chance("pockets", 0.3), json!(true)),
         (
             "pattern",
             is_cloth && chance("pattern", 0.2),
-            json!(pick(of("pattern"), &["stripes", "pinstripes", "checks", "dots"])),
+            json!(pick(
+                of("pattern"),
+                &["stripes", "pinstripes", "checks", "dots"]
+            )),
         ),
-        ("emblem", is_top && chance("emblem", 0.2), json!(pick(of("emblem"), &["star", "bolt", "heart", "ring"]))),
-        ("wear", is_cloth && chance("wear", 0.2), json!(of("wear").unit())),
+        (
+            "emblem",
+            is_top && chance("emblem", 0.2),
+            json!(pick(of("emblem"), &["star", "bolt", "heart", "ring"])),
+        ),
+        (
+            "wear",
+            is_cloth && chance("wear", 0.2),
+            json!(of("wear").unit()),
+        ),
     ];
     let mut garment = json!({"kind": kind, "color": pick(of("color"), &CLOTH)});
-    details.into_iter().filter(|detail| detail.1).for_each(|(key, _, value)| garment[key] = value);
+    details
+        .into_iter()
+        .filter(|detail| detail.1)
+        .for_each(|(key, _, value)| garment[key] = value);
     garment
 }
 
@@ -63,8 +94,10 @@ pub fn character(index: u32) -> Value {
         &["cap", "beanie", "hat", "helmet", "", "", "", "", "", ""],
         &["glasses", "goggles", "", "", "", ""],
     ];
-    let kinds =
-        layers.iter().zip(0..).flat_map(|(choices, layer)| pick(of("costume").at(layer), choices).split_whitespace());
+    let kinds = layers
+        .iter()
+        .zip(0..)
+        .flat_map(|(choices, layer)| pick(of("costume").at(layer), choices).split_whitespace());
     json!({
         "id": format!("{index}"),
         "body": {

@@ -22,7 +22,12 @@ fn the_schemas_folder_is_what_the_types_generate() {
 
 #[test]
 fn every_library_document_loads_without_a_warning_under_its_own_id() {
-    let shelf = |shelf: &str| -> Value { names(shelf).iter().map(|name| json!(format!("library:{name}"))).collect() };
+    let shelf = |shelf: &str| -> Value {
+        names(shelf)
+            .iter()
+            .map(|name| json!(format!("library:{name}")))
+            .collect()
+    };
     for style in shelf("styles").as_array().unwrap() {
         let mut job = night_watch();
         job["documents"]["style"] = style.clone();
@@ -33,8 +38,13 @@ fn every_library_document_loads_without_a_warning_under_its_own_id() {
     }
     for shelf in ["styles", "sets", "characters", "props", "gestures", "fx"] {
         for name in names(shelf) {
-            assert_eq!(serde_json::from_str::<Value>(text(shelf, name).unwrap()).unwrap()["id"], name);
+            assert_eq!(
+                serde_json::from_str::<Value>(text(shelf, name).unwrap()).unwrap()["id"],
+                name
+            );
         }
     }
-    assert!(names("gestures").len() >= 24 && names("characters").len() >= 8 && names("fx").len() >= 10);
+    assert!(
+        names("gestures").len() >= 24 && names("characters").len() >= 8 && names("fx").len() >= 10
+    );
 }

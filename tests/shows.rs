@@ -11,7 +11,14 @@ fn the_cold_open_has_no_warning_and_is_as_long_as_one() {
     let player = load(&job);
     let timeline = &player.job().job().documents.timeline;
     assert!((45.0..=60.0).contains(&timeline.fps.0.seconds_in(timeline.duration_frames)));
-    assert!(timeline.scenes.iter().map(|scene| scene.shots.len()).sum::<usize>() >= 12);
+    assert!(
+        timeline
+            .scenes
+            .iter()
+            .map(|scene| scene.shots.len())
+            .sum::<usize>()
+            >= 12
+    );
 }
 
 #[test]
@@ -19,14 +26,23 @@ fn init_writes_a_show_that_renders_and_never_replaces_a_file() {
     let desk = Desk::with(&json!({}));
     assert_eq!(desk.run("init show").status, 0);
     assert_eq!(
-        desk.result("render show/job.json --strict --size 320x180 --frames 0-120x40 --backend cpu").outputs.len(),
+        desk.result("render show/job.json --strict --size 320x180 --frames 0-120x40 --backend cpu")
+            .outputs
+            .len(),
         4
     );
     assert!(desk.path("show/out/frame_000120.png").exists());
     let refused = desk.run("init .");
-    assert!(refused.status == 2 && refused.err.contains("job.json"), "{}", refused.err);
+    assert!(
+        refused.status == 2 && refused.err.contains("job.json"),
+        "{}",
+        refused.err
+    );
     assert_eq!(
-        (desk.files("").join(" "), std::fs::read_to_string(desk.path("job.json")).unwrap()),
+        (
+            desk.files("").join(" "),
+            std::fs::read_to_string(desk.path("job.json")).unwrap()
+        ),
         ("job.json show".into(), "{}".into())
     );
 }
@@ -38,22 +54,35 @@ fn set_views_need_no_timeline_and_show_each_side_and_each_light() {
         &json!({"kind": "set_views", "backend": "cpu", "output": {"width": 160, "height": 90}, "documents": {"sets": sets}}),
     );
     let outputs = desk.result("render job.json").outputs;
-    let names: Vec<_> = outputs[..6].iter().map(|output| output.path.replace("set_watch_room_", "")).collect();
-    assert_eq!(names.join(" "), "front.png left.png right.png reverse.png plan.png front_alarm.png");
+    let names: Vec<_> = outputs[..6]
+        .iter()
+        .map(|output| output.path.replace("set_watch_room_", ""))
+        .collect();
+    assert_eq!(
+        names.join(" "),
+        "front.png left.png right.png reverse.png plan.png front_alarm.png"
+    );
     assert_eq!((outputs.len(), desk.files("out").len()), (16, 17));
-    assert_eq!(desk.result("preview set_views job.json --out again").outputs, outputs);
+    assert_eq!(
+        desk.result("preview set_views job.json --out again")
+            .outputs,
+        outputs
+    );
     assert_eq!(desk.run("preview contact_sheet job.json").status, 2);
 }
 
 #[test]
 fn a_contact_sheet_has_every_shot_or_else_the_frames_asked_for() {
     let mut job = studio(json!([]));
-    job["documents"]["sets"][0] = json!({"id": "studio", "backdrop": {"kind": "color", "color": "#00ff00"}});
+    job["documents"]["sets"][0] =
+        json!({"id": "studio", "backdrop": {"kind": "color", "color": "#00ff00"}});
     job["output"] = json!({"width": 160, "height": 90, "png": false, "movie": "ep.gif"});
     scene(&mut job)["shots"] = json!([{"id": "blink"}, {"id": "long", "startFrame": 1}]);
     let desk = Desk::with(&job);
     let pictures = |arguments: &str| -> Vec<_> {
-        let result = desk.result(&format!("preview contact_sheet job.json --strict --backend cpu{arguments}"));
+        let result = desk.result(&format!(
+            "preview contact_sheet job.json --strict --backend cpu{arguments}"
+        ));
         let green = |path| {
             image::open(desk.path("out").join(path))
                 .unwrap()
@@ -62,7 +91,18 @@ fn a_contact_sheet_has_every_shot_or_else_the_frames_asked_for() {
                 .filter(|pixel| pixel.0 == [0, 255, 0])
                 .count()
         };
-        result.outputs.iter().map(|output| green(&output.path) / (464 * 261)).collect()
+        result
+            .outputs
+            .iter()
+            .map(|output| green(&output.path) / (464 * 261))
+            .collect()
     };
-    assert_eq!([pictures(""), pictures(" --frames 0-29"), pictures(" --shot blink")], [vec![6], vec![24, 6], vec![1]]);
+    assert_eq!(
+        [
+            pictures(""),
+            pictures(" --frames 0-29"),
+            pictures(" --shot blink")
+        ],
+        [vec![6], vec![24, 6], vec![1]]
+    );
 }

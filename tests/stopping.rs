@@ -16,20 +16,30 @@ fn a_kill_loses_at_most_the_frames_in_flight_and_leaves_no_partial_file() {
         run.kill().unwrap();
         assert!(run.wait().unwrap().code().is_none(), "it was still running");
         assert!(
-            desk.files("out")
-                .iter()
-                .all(|name| desk.read(&format!("out/{name}")) == desk.read(&format!("clean/{name}")))
+            desk.files("out").iter().all(
+                |name| desk.read(&format!("out/{name}")) == desk.read(&format!("clean/{name}"))
+            )
         );
     }
     let written = desk.files("out").len();
     // A kill may also cut the journal's last line short.
     let journal = format!(
         "out/.reelwright/{}",
-        desk.files("out/.reelwright").iter().find(|name| name.ends_with("jsonl")).unwrap()
+        desk.files("out/.reelwright")
+            .iter()
+            .find(|name| name.ends_with("jsonl"))
+            .unwrap()
     );
-    desk.write(&journal, [&desk.read(&journal)[..], b"{\"wrote\":{\"fi"].concat());
+    desk.write(
+        &journal,
+        [&desk.read(&journal)[..], b"{\"wrote\":{\"fi"].concat(),
+    );
     let resumed = desk.result("render job.json");
-    assert!(resumed.timing.drawn <= 1200 - written + 2, "{} after {written}", resumed.timing.drawn);
+    assert!(
+        resumed.timing.drawn <= 1200 - written + 2,
+        "{} after {written}",
+        resumed.timing.drawn
+    );
     assert_eq!(hashes(&resumed), hashes(&clean));
 }
 
@@ -50,7 +60,9 @@ fn a_signal_ends_a_run_with_its_status_and_what_it_has_written() {
         assert!(desk.temporaries("out") == 0 && !desk.path("out/ep.mkv").exists());
         let verified = desk.run("verify out");
         assert!(
-            verified.status == 1 && !verified.out.contains(':') && verified.out.contains("did not finish"),
+            verified.status == 1
+                && !verified.out.contains(':')
+                && verified.out.contains("did not finish"),
             "{}",
             verified.out
         );
@@ -75,7 +87,11 @@ fn a_signal_does_not_wait_for_a_picture_or_an_encoder_that_is_stuck() {
     wait_until("the pipe to fill", || desk.files("out").len() > 4);
     signal("TERM", run.id());
     assert_eq!(
-        (run.wait().unwrap().code(), desk.result_in("out").status, desk.temporaries("out")),
+        (
+            run.wait().unwrap().code(),
+            desk.result_in("out").status,
+            desk.temporaries("out")
+        ),
         (Some(143), Status::Interrupted, 0)
     );
 }
@@ -87,17 +103,29 @@ fn a_disk_that_takes_no_more_ends_the_run_at_once_and_says_why() {
     let desk = Desk::with(&job);
     let ran = desk.shell("ulimit -f 16; \"$0\" render job.json --json --threads 2");
     let result: RenderResult = serde_json::from_str(&ran.out).unwrap();
-    assert_eq!((ran.status, result.status, result.errors[0].code), (3, Status::Failed, Code::Unwritable));
+    assert_eq!(
+        (ran.status, result.status, result.errors[0].code),
+        (3, Status::Failed, Code::Unwritable)
+    );
     assert!(
-        result.timing.drawn <= 2 && ran.err.contains("frame_00000") && ran.err.contains("free space"),
+        result.timing.drawn <= 2
+            && ran.err.contains("frame_00000")
+            && ran.err.contains("free space"),
         "{}",
         ran.err
     );
-    assert_eq!((desk.files("out").join(" "), desk.temporaries("out")), ("result.json".into(), 0));
+    assert_eq!(
+        (desk.files("out").join(" "), desk.temporaries("out")),
+        ("result.json".into(), 0)
+    );
 
     desk.write("taken/.reelwright", "");
-    let result: RenderResult = serde_json::from_str(&desk.run("render job.json --json --out taken").out).unwrap();
-    assert_eq!((result.errors[0].code, result.timing.drawn), (Code::Unwritable, 0));
+    let result: RenderResult =
+        serde_json::from_str(&desk.run("render job.json --json --out taken").out).unwrap();
+    assert_eq!(
+        (result.errors[0].code, result.timing.drawn),
+        (Code::Unwritable, 0)
+    );
 }
 
 #[test]
@@ -120,9 +148,19 @@ fn no_file_is_removed_but_a_runs_own() {
             .unwrap();
     }
     desk.write("out/.reelwright/run-2-a.part", "in flight");
-    ["render job.json", "render job.json --force", "merge job.json"]
-        .iter()
-        .for_each(|command| _ = desk.result(command));
-    assert!(others.iter().all(|name| desk.read(name) == b"mine") && desk.path("out/.reelwright/run-2-a.part").exists());
-    assert!(!desk.path("out/.reelwright/run-1-a.part").exists(), "a part that a killed run left long ago is cleared");
+    [
+        "render job.json",
+        "render job.json --force",
+        "merge job.json",
+    ]
+    .iter()
+    .for_each(|command| _ = desk.result(command));
+    assert!(
+        others.iter().all(|name| desk.read(name) == b"mine")
+            && desk.path("out/.reelwright/run-2-a.part").exists()
+    );
+    assert!(
+        !desk.path("out/.reelwright/run-1-a.part").exists(),
+        "a part that a killed run left long ago is cleared"
+    );
 }

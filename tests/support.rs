@@ -16,7 +16,8 @@ use std::sync::LazyLock;
 
 pub static CPU: LazyLock<Renderer> = LazyLock::new(|| Renderer::open(Backend::Cpu).unwrap());
 pub static WGPU: LazyLock<Renderer> = LazyLock::new(|| {
-    Renderer::open(Backend::Wgpu).expect("these tests need a graphics adapter: `.ci/test` installs one")
+    Renderer::open(Backend::Wgpu)
+        .expect("these tests need a graphics adapter: `.ci/test` installs one")
 });
 
 pub fn repository() -> PathBuf {
@@ -25,7 +26,8 @@ pub fn repository() -> PathBuf {
 
 /// Loads a job that must have no errors.
 pub fn load_with(job: &Value, overrides: &Overrides) -> Player {
-    let loaded = Draft::from_text("job", &repository(), job.to_string(), overrides).and_then(Player::new);
+    let loaded =
+        Draft::from_text("job", &repository(), job.to_string(), overrides).and_then(Player::new);
     loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false)))
 }
 
@@ -45,7 +47,15 @@ pub fn load_warned(job: &Value) -> Player {
 /// Loads a job that must have no warnings either.
 pub fn load(job: &Value) -> Player {
     let player = load_warned(job);
-    assert_eq!(player.job().warnings().iter().map(|warning| &warning.message).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        player
+            .job()
+            .warnings()
+            .iter()
+            .map(|warning| &warning.message)
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
     player
 }
 
@@ -55,14 +65,17 @@ pub fn night_watch() -> Value {
 
 /// A bundled show, at 640×360.
 pub fn show(name: &str) -> Value {
-    let mut job: Value = serde_json::from_str(reelwright_library::text("shows", name).unwrap()).unwrap();
+    let mut job: Value =
+        serde_json::from_str(reelwright_library::text("shows", name).unwrap()).unwrap();
     job["output"] = json!({"width": 640, "height": 360});
     job
 }
 
 /// Ten seconds on a bare floor at 640×360, with the whole library cast and `plain` to choose from.
 pub fn studio(actors: Value) -> Value {
-    let cast = reelwright_library::names("characters").into_iter().map(|name| json!(format!("library:{name}")));
+    let cast = reelwright_library::names("characters")
+        .into_iter()
+        .map(|name| json!(format!("library:{name}")));
     json!({
         "output": {"width": 640, "height": 360},
         "documents": {
@@ -84,8 +97,10 @@ pub fn studio(actors: Value) -> Value {
 pub fn episode(frames: u32) -> Value {
     let mut job = studio(json!([]));
     (job["backend"], job["output"]) = (json!("cpu"), json!({"width": 96, "height": 54}));
-    (job["documents"]["style"], job["documents"]["timeline"]["durationFrames"]) =
-        (json!({"post": {"grain": 0.1}}), json!(frames));
+    (
+        job["documents"]["style"],
+        job["documents"]["timeline"]["durationFrames"],
+    ) = (json!({"post": {"grain": 0.1}}), json!(frames));
     job
 }
 
@@ -96,13 +111,15 @@ pub const ROOM_M: Vec3 = Vec3::new(2.0, 1.25, 1.5);
 pub fn closed_room(colors: [&str; 6], yaw_deg: f32, emissive: f32, lighting: Value) -> Value {
     let wall = |(index, color): (usize, &str)| {
         let (mut position_m, mut size_m) = (Vec3::ZERO, ROOM_M * 2.0 + 0.4);
-        (position_m[index / 2], size_m[index / 2]) = ((ROOM_M[index / 2] + 0.1) * [1.0, -1.0][index % 2], 0.2);
+        (position_m[index / 2], size_m[index / 2]) =
+            ((ROOM_M[index / 2] + 0.1) * [1.0, -1.0][index % 2], 0.2);
         let position_m = glam::Quat::from_rotation_y(yaw_deg.to_radians()) * position_m;
         json!({"id": format!("wall{index}"), "piece": "prim.box", "positionM": position_m, "sizeM": size_m, "yawDeg": yaw_deg,
             "color": color, "emissive": emissive})
     };
     let mut job = studio(json!([]));
-    job["documents"]["style"] = json!({"line": {"setWeightPx1080": 0}, "post": {"grain": 0, "vignette": 0}});
+    job["documents"]["style"] =
+        json!({"line": {"setWeightPx1080": 0}, "post": {"grain": 0, "vignette": 0}});
     job["documents"]["sets"][0] = json!({"id": "studio", "lighting": [lighting], "elements": colors.into_iter().enumerate().map(wall).collect::<Vec<_>>()});
     aim(&mut job, [0.0, 0.0, 1.2], [0.0; 3], 24.0);
     job
@@ -110,8 +127,13 @@ pub fn closed_room(colors: [&str; 6], yaw_deg: f32, emissive: f32, lighting: Val
 
 /// The pixel of a picture that shows a point.
 pub fn pixel_at(picture: &RgbaImage, frame: &Frame, point_m: Vec3) -> [i32; 4] {
-    let view =
-        frame.passes.iter().rev().find_map(|pass| if let Pass::View { view, .. } = pass { Some(view) } else { None });
+    let view = frame.passes.iter().rev().find_map(|pass| {
+        if let Pass::View { view, .. } = pass {
+            Some(view)
+        } else {
+            None
+        }
+    });
     let pixel = view.unwrap().camera.pixel_of(point_m).unwrap();
     picture[(pixel.x as u32, pixel.y as u32)].0.map(i32::from)
 }
@@ -121,17 +143,25 @@ pub fn scene(job: &mut Value) -> &mut Value {
 }
 
 pub fn add_element(job: &mut Value, element: Value) {
-    job["documents"]["sets"][0]["elements"].as_array_mut().unwrap().push(element);
+    job["documents"]["sets"][0]["elements"]
+        .as_array_mut()
+        .unwrap()
+        .push(element);
 }
 
 pub fn aim(job: &mut Value, position_m: [f32; 3], look_at_m: [f32; 3], lens_mm: f32) {
-    scene(job)["shots"][0]["camera"] = json!({"positionM": position_m, "lookAtM": look_at_m, "lensMm": lens_mm});
+    scene(job)["shots"][0]["camera"] =
+        json!({"positionM": position_m, "lookAtM": look_at_m, "lensMm": lens_mm});
 }
 
 pub fn draw_on(renderer: &Renderer, frame: &Frame) -> RgbaImage {
     let mut picture = Picture::clear(SizePx::new(0, 0));
     renderer.draw(frame, &mut picture).unwrap();
-    let samples = picture.pixels.iter().flat_map(|pixel| pixel.straight().0).collect();
+    let samples = picture
+        .pixels
+        .iter()
+        .flat_map(|pixel| pixel.straight().0)
+        .collect();
     RgbaImage::from_raw(picture.size.width, picture.size.height, samples).unwrap()
 }
 
@@ -155,7 +185,13 @@ pub fn in_world(state: &ActorState, point_m: Vec3) -> Vec3 {
 
 /// The same cases on every run. They are made from seeds, which there is no sense in shrinking.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    }
 }
 
 /// Whether files that tests compare against should be written anew instead.

@@ -15,7 +15,9 @@ fn cylinder(position_m: [f32; 3], width_m: f32, length_m: f32, axis: &str, color
 /// Eighteen pieces against the back wall: a post, a console with its screen and knobs, pipes, a drum and crates.
 fn bay(x_m: f32, scale: f32, lift_m: f32) -> Vec<Value> {
     let at = |x: f32, y: f32, z: f32| [x_m + x * scale, lift_m + y * scale, -3.0 + z * scale];
-    let block = |position_m, size: [f32; 3], color| cuboid(position_m, size.map(|side| side * scale), color);
+    let block = |position_m, size: [f32; 3], color| {
+        cuboid(position_m, size.map(|side| side * scale), color)
+    };
     let rod = |position_m, width: f32, length: f32, axis, color| {
         cylinder(position_m, width * scale, length * scale, axis, color)
     };
@@ -54,9 +56,16 @@ pub fn room(bays: u32, rows: u32, frames: u32) -> Value {
     ];
     let scale = 8.0 / bays as f32;
     for (row, index) in (0..rows).flat_map(|row| (0..bays).map(move |index| (row, index))) {
-        elements.extend(bay((index as f32 + 0.5 - bays as f32 / 2.0) * 1.1 * scale, scale, row as f32 * 3.4 * scale));
+        elements.extend(bay(
+            (index as f32 + 0.5 - bays as f32 / 2.0) * 1.1 * scale,
+            scale,
+            row as f32 * 3.4 * scale,
+        ));
     }
-    elements.iter_mut().enumerate().for_each(|(index, element)| element["id"] = json!(format!("piece{index}")));
+    elements
+        .iter_mut()
+        .enumerate()
+        .for_each(|(index, element)| element["id"] = json!(format!("piece{index}")));
     let lighting = json!({
         "id": "day",
         "key": {"direction": [-0.45, -0.75, -0.5], "color": "#fff0dc", "energy": 1, "shadows": true},
@@ -81,7 +90,8 @@ pub fn room(bays: u32, rows: u32, frames: u32) -> Value {
 pub fn engine_room() -> Value {
     let mut job = room(0, 0, ROOM_FRAMES);
     let documents = &mut job["documents"];
-    (documents["style"], documents["sets"]) = (json!("library:primetime"), json!(["library:engine_room"]));
+    (documents["style"], documents["sets"]) =
+        (json!("library:primetime"), json!(["library:engine_room"]));
     documents["timeline"]["scenes"][0]["set"] = json!("engine_room");
     job
 }
@@ -95,7 +105,11 @@ pub fn with_passes(job: &Value, passes: Value) -> Value {
 /// Actors on a bare floor, all in frame, on ones.
 pub fn crowd(actors: u32) -> Value {
     let actor = |index: u32| {
-        let position_m = [(index % 10) as f32 * 0.6 - 2.7, 0.0, -2.0 - (index / 10) as f32];
+        let position_m = [
+            (index % 10) as f32 * 0.6 - 2.7,
+            0.0,
+            -2.0 - (index / 10) as f32,
+        ];
         json!({"id": format!("actor{index}"), "character": (["otto", "chief"][index as usize % 2]), "positionM": position_m})
     };
     let mut job = room(0, 0, ROOM_FRAMES);
@@ -115,13 +129,16 @@ pub fn serial(scenes: u32) -> Value {
         set
     };
     let scene = |index: u32| {
-        let (actors, camera) = (json!([{"id": "otto"}]), json!({"positionM": [0, 1.5, 6], "lookAtM": [0, 1, 0]}));
+        let (actors, camera) = (
+            json!([{"id": "otto"}]),
+            json!({"positionM": [0, 1.5, 6], "lookAtM": [0, 1, 0]}),
+        );
         json!({"id": format!("scene{index}"), "set": format!("room{index}"), "startFrame": index * FRAMES, "actors": actors,
             "shots": [{"id": "wide", "camera": camera}]})
     };
-    (documents["sets"], documents["characters"]) = ((0..scenes).map(set).collect(), json!(["library:otto"]));
-    documents["timeline"] =
-        json!({"durationFrames": scenes * FRAMES, "scenes": (0..scenes).map(scene).collect::<Vec<_>>()});
+    (documents["sets"], documents["characters"]) =
+        ((0..scenes).map(set).collect(), json!(["library:otto"]));
+    documents["timeline"] = json!({"durationFrames": scenes * FRAMES, "scenes": (0..scenes).map(scene).collect::<Vec<_>>()});
     documents["style"]["timing"] = json!({"characterStep": 2});
     job["output"] = json!({"width": 320, "height": 180});
     job
@@ -131,7 +148,8 @@ pub fn serial(scenes: u32) -> Value {
 pub fn wider(wave: &Value, times: u32) -> Value {
     let (mut job, stretch) = (wave.clone(), f64::from(times).sqrt());
     let columns = if times == 10 { 100 } else { 40 };
-    job["documents"]["sets"][0]["scripts"][0]["args"] = json!([columns, 1000 * times / columns, 0.5]);
+    job["documents"]["sets"][0]["scripts"][0]["args"] =
+        json!([columns, 1000 * times / columns, 0.5]);
     job["documents"]["timeline"]["scenes"][0]["shots"][0]["camera"]["positionM"] =
         json!([7.0, 7.0, 13.0].map(|metres| metres * stretch));
     job
@@ -147,7 +165,9 @@ pub fn with_titles_for_hours(wave: &Value) -> Value {
         ]
     });
     let mut job = wave.clone();
-    (job["documents"]["timeline"]["durationFrames"], job["documents"]["timeline"]["overlays"]) =
-        (json!(1_000_000), ops.collect());
+    (
+        job["documents"]["timeline"]["durationFrames"],
+        job["documents"]["timeline"]["overlays"],
+    ) = (json!(1_000_000), ops.collect());
     job
 }

@@ -17,10 +17,19 @@ pub struct Cost {
 pub fn cost_of(command: &mut Command) -> Result<Cost> {
     let (log, started) = (tempfile::NamedTempFile::new()?, Instant::now());
     let child = command.stdout(Stdio::null()).stderr(log.reopen()?).spawn();
-    let ended = child.with_context(|| format!("cannot start {command:?}"))?.wait4()?;
+    let ended = child
+        .with_context(|| format!("cannot start {command:?}"))?
+        .wait4()?;
     let sec = started.elapsed().as_secs_f64();
-    ensure!(ended.status.success(), "{command:?} failed:\n{}", std::fs::read_to_string(log.path())?);
-    Ok(Cost { sec, peak_mb: ended.rusage.maxrss as f64 / 1e6 })
+    ensure!(
+        ended.status.success(),
+        "{command:?} failed:\n{}",
+        std::fs::read_to_string(log.path())?
+    );
+    Ok(Cost {
+        sec,
+        peak_mb: ended.rusage.maxrss as f64 / 1e6,
+    })
 }
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -42,7 +51,16 @@ impl Render {
 
     /// Each stage's share of the threads' time. Before the run there is one thread, which loads the job.
     pub fn shares(&self) -> [(&'static str, f64); 8] {
-        let StageSec { check, evaluate, lower, draw, encode, hash, write, .. } = self.result.timing.stage_sec;
+        let StageSec {
+            check,
+            evaluate,
+            lower,
+            draw,
+            encode,
+            hash,
+            write,
+            ..
+        } = self.result.timing.stage_sec;
         let load = self.cost.sec - self.result.timing.total_sec;
         let stages = [
             ("load", load),
@@ -68,7 +86,9 @@ pub struct Programs {
 impl Programs {
     /// Renders into `out`, on the CPU and two threads unless `flags` say otherwise.
     pub fn render_into(&self, job: &Path, out: &Path, flags: &[&str]) -> Result<Render> {
-        let defaults = [["--backend", "cpu"], ["--threads", "2"]].into_iter().filter(|flag| !flags.contains(&flag[0]));
+        let defaults = [["--backend", "cpu"], ["--threads", "2"]]
+            .into_iter()
+            .filter(|flag| !flags.contains(&flag[0]));
         let cost = cost_of(
             Command::new(&self.reelwright)
                 .arg("render")
@@ -78,12 +98,19 @@ impl Programs {
                 .args(flags)
                 .args(defaults.flatten()),
         )?;
-        Ok(Render { cost, result: serde_json::from_slice(&std::fs::read(out.join("result.json"))?)? })
+        Ok(Render {
+            cost,
+            result: serde_json::from_slice(&std::fs::read(out.join("result.json"))?)?,
+        })
     }
 
     /// Renders with `--force` into a new folder.
     pub fn render(&self, job: &Path, flags: &[&str]) -> Result<Render> {
-        self.render_into(job, tempfile::tempdir()?.path(), &[flags, &["--force"]].concat())
+        self.render_into(
+            job,
+            tempfile::tempdir()?.path(),
+            &[flags, &["--force"]].concat(),
+        )
     }
 
     pub fn three_js(&self, job: &Path, frames: u32) -> Result<Cost> {

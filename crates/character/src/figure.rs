@@ -50,10 +50,19 @@ impl Figure {
         let head_m = height_m / character.body.heads_tall;
         let below_chin_m = height_m - head_m;
         let girth_m = (below_chin_m * head_m).sqrt();
-        let grown = ramp(LEG_GROWTH_HEADS[0], LEG_GROWTH_HEADS[1], character.body.heads_tall);
+        let grown = ramp(
+            LEG_GROWTH_HEADS[0],
+            LEG_GROWTH_HEADS[1],
+            character.body.heads_tall,
+        );
         let leg_m = below_chin_m * lerp(BODY.leg_share[0], BODY.leg_share[1], grown);
         let neck_m = physique.neck_length * girth_m * lerp(0.5, 1.3, grown);
-        let color = |slot: &str, default: Srgba| character.palette.get(slot).map_or(default, |color| color.0.opaque());
+        let color = |slot: &str, default: Srgba| {
+            character
+                .palette
+                .get(slot)
+                .map_or(default, |color| color.0.opaque())
+        };
         Figure {
             name: character.name.clone().unwrap_or(character.id.clone()),
             template: character.rig.template,
@@ -85,7 +94,10 @@ impl Figure {
 
     /// The trunk's half width, half depth and forward offset at a place along it.
     pub(crate) fn section_m(&self, at: f32) -> Vec3 {
-        let next = BODY.sections.partition_point(|section| section.0 <= at).clamp(1, BODY.sections.len() - 1);
+        let next = BODY
+            .sections
+            .partition_point(|section| section.0 <= at)
+            .clamp(1, BODY.sections.len() - 1);
         let share = ramp(BODY.sections[next - 1].0, BODY.sections[next].0, at);
         self.physique.trunk[next - 1].lerp(self.physique.trunk[next], share) * self.girth_m
     }
@@ -93,11 +105,18 @@ impl Figure {
     /// The unit that garments are cut across in: a girth, but growing toward the collar to fit a thick neck.
     pub(crate) fn cut_unit_m(&self, at: f32) -> f32 {
         const CUT_FOR_NECK: f32 = 0.074;
-        self.girth_m * lerp(1.0, self.physique.neck_radius / CUT_FOR_NECK, ramp(0.7, 1.0, at))
+        self.girth_m
+            * lerp(
+                1.0,
+                self.physique.neck_radius / CUT_FOR_NECK,
+                ramp(0.7, 1.0, at),
+            )
     }
 
     pub(crate) fn hand_color(&self) -> Srgba {
-        self.outfit.outermost(|kind| kind == GarmentKind::Gloves).map_or(self.skin, |gloves| gloves.color)
+        self.outfit
+            .outermost(|kind| kind == GarmentKind::Gloves)
+            .map_or(self.skin, |gloves| gloves.color)
     }
 
     pub(crate) fn arm_radius_m(&self) -> f32 {

@@ -73,11 +73,29 @@ impl Journey {
             let index = index.clamp(1, path.len() - 1);
             let distance_m = path[index].position_m.distance(path[index - 1].position_m);
             let legs_per_sec = distance_m * frames_per_sec / figure.leg_m;
-            let gait = path[index].gait.unwrap_or(if legs_per_sec > RUN_LEGS_PER_SEC { Gait::Run } else { Gait::Walk });
-            let stride = if path[index].crouched { &MOTION.shuffle } else { &MOTION.gaits[&gait] };
-            let step_m = (legs_per_sec / stride.steps_per_sec).clamp(stride.step[0], stride.step[1]) * figure.leg_m;
+            let gait = path[index]
+                .gait
+                .unwrap_or(if legs_per_sec > RUN_LEGS_PER_SEC {
+                    Gait::Run
+                } else {
+                    Gait::Walk
+                });
+            let stride = if path[index].crouched {
+                &MOTION.shuffle
+            } else {
+                &MOTION.gaits[&gait]
+            };
+            let step_m = (legs_per_sec / stride.steps_per_sec)
+                .clamp(stride.step[0], stride.step[1])
+                * figure.leg_m;
             let turn_deg = wrap_deg(path[index].facing_deg - path[index - 1].facing_deg).abs();
-            (gait, stride, (distance_m / step_m).max(turn_deg / TURN_PER_STEP_DEG).min(MAX_STEPS_PER_FRAME))
+            (
+                gait,
+                stride,
+                (distance_m / step_m)
+                    .max(turn_deg / TURN_PER_STEP_DEG)
+                    .min(MAX_STEPS_PER_FRAME),
+            )
         };
         let mut total = 0.0;
         let mut progress = vec![0.0];
@@ -87,16 +105,29 @@ impl Journey {
         }));
         // Rounding mostly upward keeps a stretched step within the legs' reach.
         let count = (total as f32 + 0.8).floor().max(1.0);
-        progress.iter_mut().for_each(|steps| *steps = *steps / (total as f32).max(f32::MIN_POSITIVE) * count);
+        progress
+            .iter_mut()
+            .for_each(|steps| *steps = *steps / (total as f32).max(f32::MIN_POSITIVE) * count);
 
         let mut steps: Vec<Step> = Vec::new();
         for number in -1..=count as i32 + 1 {
             let at = (number as f32).clamp(0.0, count);
-            let next = progress.partition_point(|&steps| steps < at).clamp(1, path.len() - 1);
-            let share = if at == 0.0 { 0.0 } else { ramp(progress[next - 1], progress[next], at) };
+            let next = progress
+                .partition_point(|&steps| steps < at)
+                .clamp(1, path.len() - 1);
+            let share = if at == 0.0 {
+                0.0
+            } else {
+                ramp(progress[next - 1], progress[next], at)
+            };
             let position_m = path[next - 1].position_m.lerp(path[next].position_m, share);
-            let (gait, stride, _) = gait_at(progress.partition_point(|&steps| steps < (at - 0.5).max(0.25)));
-            let lands_at = if number as f32 > count { count + 0.5 } else { number as f32 - 2.0 * stride.duty * LEAD };
+            let (gait, stride, _) =
+                gait_at(progress.partition_point(|&steps| steps < (at - 0.5).max(0.25)));
+            let lands_at = if number as f32 > count {
+                count + 0.5
+            } else {
+                number as f32 - 2.0 * stride.duty * LEAD
+            };
             let left = steps.len().checked_sub(2).map(|index| steps[index]);
             let travel_m = left.map_or(0.0, |left| left.position_m.distance(position_m));
             steps.push(Step {
@@ -111,8 +142,15 @@ impl Journey {
             });
         }
         let settle_frames = Journey::settle_frames(frames_per_sec);
-        progress.extend((1..=settle_frames).map(|frame| count + 0.5 * frame as f32 / settle_frames as f32));
-        Journey { frames: progress.len() as u32, progress, steps, leg_m: figure.leg_m }
+        progress.extend(
+            (1..=settle_frames).map(|frame| count + 0.5 * frame as f32 / settle_frames as f32),
+        );
+        Journey {
+            frames: progress.len() as u32,
+            progress,
+            steps,
+            leg_m: figure.leg_m,
+        }
     }
 
     /// Ends it after this many frames, for an actor that jumps to another place before its feet have settled.
@@ -126,17 +164,27 @@ impl Journey {
 
     /// The feet `frame` frames into the journey, unless it is over.
     pub fn at(&self, frame: u32) -> Option<Footing> {
-        let progress = *self.progress.get(frame as usize).filter(|_| frame < self.frames)?;
+        let progress = *self
+            .progress
+            .get(frame as usize)
+            .filter(|_| frame < self.frames)?;
         let end = self.progress[self.progress.len() - 1];
         let whole = (progress as usize + 1).min(self.steps.len() - 2);
         let mut weights = [0.0; 3];
-        for (step, share) in [(&self.steps[whole], 1.0 - progress.fract()), (&self.steps[whole + 1], progress.fract())]
-        {
+        for (step, share) in [
+            (&self.steps[whole], 1.0 - progress.fract()),
+            (&self.steps[whole + 1], progress.fract()),
+        ] {
             weights[step.gait as usize] +=
                 share * smoothstep(0.0, 0.6, step.size) * smoothstep(end, end - 0.9, progress);
         }
         let feet = [0, 1].map(|foot| self.foot(foot, progress));
-        (progress < end).then_some(Footing { gait: self.steps[whole + 1].gait, cycles: progress / 2.0, weights, feet })
+        (progress < end).then_some(Footing {
+            gait: self.steps[whole + 1].gait,
+            cycles: progress / 2.0,
+            weights,
+            feet,
+        })
     }
 
     fn foot(&self, foot: usize, progress: f32) -> FootState {
@@ -146,10 +194,14 @@ impl Journey {
         /// A step on the spot still lifts the foot by this share of the gait's height.
         const LEAST_LIFT: f32 = 0.3;
         let landed = |&index: &usize| index % 2 == foot && self.steps[index].lands_at <= progress;
-        let index = (0..self.steps.len().min(progress as usize + 4)).rfind(landed).unwrap_or(foot);
+        let index = (0..self.steps.len().min(progress as usize + 4))
+            .rfind(landed)
+            .unwrap_or(foot);
         let (from, to) = (&self.steps[index], self.steps.get(index + 2));
         let strike_deg = |step: &Step| -step.stride.heel_strike_deg * step.size;
-        let push_deg = to.filter(|to| to.lifts_at > 0.0).map_or(0.0, |to| to.stride.toe_off_deg * to.size);
+        let push_deg = to
+            .filter(|to| to.lifts_at > 0.0)
+            .map_or(0.0, |to| to.stride.toe_off_deg * to.size);
         match to {
             Some(to) if progress > to.lifts_at => {
                 let swing = ramp(to.lifts_at, to.lands_at, progress);
@@ -166,10 +218,15 @@ impl Journey {
                 }
             }
             _ => {
-                let last_lifts_at = (from.lands_at + 1.0).min(self.progress[self.progress.len() - 1]);
-                let stance = ramp(from.lands_at, to.map_or(last_lifts_at, |to| to.lifts_at), progress);
-                let roll_deg =
-                    strike_deg(from) * smoothstep(FLAT_BY, 0.0, stance) + push_deg * ramp(HEEL_UP_FROM, 1.0, stance);
+                let last_lifts_at =
+                    (from.lands_at + 1.0).min(self.progress[self.progress.len() - 1]);
+                let stance = ramp(
+                    from.lands_at,
+                    to.map_or(last_lifts_at, |to| to.lifts_at),
+                    progress,
+                );
+                let roll_deg = strike_deg(from) * smoothstep(FLAT_BY, 0.0, stance)
+                    + push_deg * ramp(HEEL_UP_FROM, 1.0, stance);
                 let stride = f32::from(from.passing);
                 FootState {
                     path_m: from.position_m,

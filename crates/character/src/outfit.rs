@@ -49,21 +49,42 @@ impl Outfit {
 
 fn worn(garment: &Garment) -> Worn {
     let cut = &WARDROBE.garments[&garment.kind];
-    let color = garment.color.or(cut.color).map_or(TRIM_LIGHT, |color| color.0.opaque());
+    let color = garment
+        .color
+        .or(cut.color)
+        .map_or(TRIM_LIGHT, |color| color.0.opaque());
     let brightness = luminance(color.linear());
-    let toward = if brightness < DARK_CLOTH_LUMINANCE { TRIM_LIGHT } else { TRIM_DARK };
+    let toward = if brightness < DARK_CLOTH_LUMINANCE {
+        TRIM_LIGHT
+    } else {
+        TRIM_DARK
+    };
     let trim = garment.trim.map(|trim| trim.0.opaque());
-    let sleeves = garment.sleeves.or(cut.sleeves).filter(|_| garment.kind.is_top()).unwrap_or(Sleeves::None);
-    let lengths = if garment.kind.has_skirt() { &WARDROBE.skirts } else { &WARDROBE.trouser_legs };
+    let sleeves = garment
+        .sleeves
+        .or(cut.sleeves)
+        .filter(|_| garment.kind.is_top())
+        .unwrap_or(Sleeves::None);
+    let lengths = if garment.kind.has_skirt() {
+        &WARDROBE.skirts
+    } else {
+        &WARDROBE.trouser_legs
+    };
     Worn {
         kind: garment.kind,
         cut,
         color,
         trim: trim.unwrap_or(color.mix(toward, TRIM_SHARE)),
-        badge: trim.unwrap_or(if brightness < 0.5 { TRIM_LIGHT } else { TRIM_DARK }),
+        badge: trim.unwrap_or(if brightness < 0.5 {
+            TRIM_LIGHT
+        } else {
+            TRIM_DARK
+        }),
         sleeve: WARDROBE.sleeves[&sleeves],
         rolled: sleeves == Sleeves::Rolled,
-        length: cut.legs.map_or(0.0, |default| lengths[&garment.legs.unwrap_or(default)]),
+        length: cut
+            .legs
+            .map_or(0.0, |default| lengths[&garment.legs.unwrap_or(default)]),
         open: garment.kind.is_top() && garment.open.unwrap_or(false),
         pockets: garment.pockets.unwrap_or(cut.pockets),
         pattern: garment.pattern,

@@ -6,8 +6,8 @@
 
 use glam::{Vec2, Vec3};
 use reelwright_spec::doc::{
-    Build, Emblem, Emotion, Eyes, Gait, GarmentKind, Hair, HandKey, HandShape, HeadShape, Legs, MessKind, Nose,
-    Posture, Sleeves, Viseme,
+    Build, Emblem, Emotion, Eyes, Gait, GarmentKind, Hair, HandKey, HandShape, HeadShape, Legs,
+    MessKind, Nose, Posture, Sleeves, Viseme,
 };
 use reelwright_spec::value::Color;
 use serde::Deserialize;
@@ -24,7 +24,8 @@ pub static WARDROBE: LazyLock<Wardrobe> = LazyLock::new(|| read("wardrobe"));
 
 fn read<T: DeserializeOwned>(name: &str) -> T {
     let text = reelwright_library::text("rigs/biped_toon.v1", name).expect("the rig is embedded");
-    serde_json::from_str(text).unwrap_or_else(|error| panic!("the embedded rig's `{name}` is unsound: {error}"))
+    serde_json::from_str(text)
+        .unwrap_or_else(|error| panic!("the embedded rig's `{name}` is unsound: {error}"))
 }
 
 /// A point that a curve passes through: `[x, y]`, or `[x, y, 0]` for a sharp corner.

@@ -84,7 +84,10 @@ pub struct ActorState {
 impl ActorState {
     /// Standing still at the origin.
     pub fn at_rest() -> ActorState {
-        ActorState { visible: true, ..ActorState::default() }
+        ActorState {
+            visible: true,
+            ..ActorState::default()
+        }
     }
 
     pub fn world_from_character(&self) -> Affine3A {

@@ -22,9 +22,13 @@
 
 pub use reelwright_render::{Progress, RunError, RunOptions};
 pub use reelwright_spec::doc::{Backend, JobKind};
-pub use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, StageSec, Status, Timing};
+pub use reelwright_spec::result::{
+    BackendUsed, Engine, OutputFile, RenderResult, StageSec, Status, Timing,
+};
 pub use reelwright_spec::schema::SchemaName;
-pub use reelwright_spec::{Code, Diagnostic, Diagnostics, FrameList, MovieName, Overrides, Severity};
+pub use reelwright_spec::{
+    Code, Diagnostic, Diagnostics, FrameList, MovieName, Overrides, Severity,
+};
 
 /// Scripts written in Rust, for a job's sets and elements to name.
 ///
@@ -56,7 +60,9 @@ pub use reelwright_spec::{Code, Diagnostic, Diagnostics, FrameList, MovieName, O
 /// ```
 pub mod script {
     pub use reelwright_script::Registry;
-    pub use reelwright_script::hooks::{Additions, Arg, Entity, Outcome, Script, ScriptError, Tick};
+    pub use reelwright_script::hooks::{
+        Additions, Arg, Entity, Outcome, Script, ScriptError, Tick,
+    };
 }
 
 use reelwright_draw::Picture;
@@ -92,12 +98,20 @@ impl Job {
     }
 
     /// The same, for a job that may name the program's own scripts.
-    pub fn load_with_scripts(file: impl AsRef<Path>, overrides: &Overrides, scripts: &Registry) -> Result<Job, Error> {
+    pub fn load_with_scripts(
+        file: impl AsRef<Path>,
+        overrides: &Overrides,
+        scripts: &Registry,
+    ) -> Result<Job, Error> {
         Job::of(Draft::from_file(file.as_ref(), overrides), scripts)
     }
 
     /// Loads a job from its text. Relative paths in it resolve against `folder`.
-    pub fn from_json(text: &str, folder: impl AsRef<Path>, overrides: &Overrides) -> Result<Job, Error> {
+    pub fn from_json(
+        text: &str,
+        folder: impl AsRef<Path>,
+        overrides: &Overrides,
+    ) -> Result<Job, Error> {
         Job::from_json_with_scripts(text, folder, overrides, &Registry::default())
     }
 
@@ -108,11 +122,17 @@ impl Job {
         overrides: &Overrides,
         scripts: &Registry,
     ) -> Result<Job, Error> {
-        Job::of(Draft::from_text("job", folder.as_ref(), text.into(), overrides), scripts)
+        Job::of(
+            Draft::from_text("job", folder.as_ref(), text.into(), overrides),
+            scripts,
+        )
     }
 
     fn of(draft: Result<Draft, Diagnostics>, scripts: &Registry) -> Result<Job, Error> {
-        draft.and_then(|draft| Player::with_scripts(draft, scripts)).map(Job).map_err(Error::BadJob)
+        draft
+            .and_then(|draft| Player::with_scripts(draft, scripts))
+            .map(Job)
+            .map_err(Error::BadJob)
     }
 
     /// Problems that do not stop it rendering.
@@ -123,7 +143,11 @@ impl Job {
     /// The length of the episode; 0 for a job with no timeline.
     pub fn duration_frames(&self) -> u32 {
         let timeline = &self.0.job().job().documents.timeline;
-        if timeline.is_absent() { 0 } else { timeline.duration_frames }
+        if timeline.is_absent() {
+            0
+        } else {
+            timeline.duration_frames
+        }
     }
 
     /// The folder that [`Job::run`] writes to.
@@ -133,7 +157,11 @@ impl Job {
 
     /// The frames that [`Job::run`] writes, in rising order; none for a job of sheets or views.
     pub fn frames(&self) -> Vec<u32> {
-        if self.0.job().job().kind.has_frames() { self.0.job().frames() } else { Vec::new() }
+        if self.0.job().job().kind.has_frames() {
+            self.0.job().frames()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The back end that the job asks for.
@@ -158,13 +186,22 @@ impl Job {
     /// What `reelwright inspect` prints for a frame, as JSON text.
     pub fn inspect(&self, frame: u32) -> Result<String, Error> {
         self.require(frame)?;
-        Ok(serde_json::to_string_pretty(&self.0.inspect(frame).map_err(|fault| Error::BadJob((*fault).into()))?)
-            .expect("an inspection has only text for keys"))
+        Ok(serde_json::to_string_pretty(
+            &self
+                .0
+                .inspect(frame)
+                .map_err(|fault| Error::BadJob((*fault).into()))?,
+        )
+        .expect("an inspection has only text for keys"))
     }
 
     fn require(&self, frame: u32) -> Result<(), Error> {
         let problem = match self.duration_frames() {
-            0 => Diagnostic::new(Code::MissingField, "/documents", "this job has no `timeline`, and so no frames"),
+            0 => Diagnostic::new(
+                Code::MissingField,
+                "/documents",
+                "this job has no `timeline`, and so no frames",
+            ),
             duration if frame >= duration => reelwright_spec::load::past_the_end(frame, duration),
             _ => return Ok(()),
         };
@@ -190,7 +227,9 @@ pub struct Image {
 impl Renderer {
     /// Opens a back end. Only [`Backend::Wgpu`] can fail.
     pub fn open(backend: Backend) -> Result<Renderer, Error> {
-        reelwright_render::Renderer::open(backend).map(Renderer).map_err(Error::Backend)
+        reelwright_render::Renderer::open(backend)
+            .map(Renderer)
+            .map_err(Error::Backend)
     }
 
     /// Draws any frame of the job's episode.
@@ -198,9 +237,22 @@ impl Renderer {
         job.require(frame)?;
         let mut picture = Picture::clear(job.0.job().job().output.size());
         self.0
-            .draw(&job.0.evaluate(frame).map_err(|fault| Error::BadJob((*fault).into()))?, &mut picture)
+            .draw(
+                &job.0
+                    .evaluate(frame)
+                    .map_err(|fault| Error::BadJob((*fault).into()))?,
+                &mut picture,
+            )
             .map_err(Error::Backend)?;
-        let rgba = picture.pixels.iter().flat_map(|pixel| pixel.straight().0).collect();
-        Ok(Image { width: picture.size.width, height: picture.size.height, rgba })
+        let rgba = picture
+            .pixels
+            .iter()
+            .flat_map(|pixel| pixel.straight().0)
+            .collect();
+        Ok(Image {
+            width: picture.size.width,
+            height: picture.size.height,
+            rgba,
+        })
     }
 }

@@ -19,7 +19,12 @@ pub struct Art {
 impl Art {
     /// A drawing whose units are the pixels of its target.
     pub fn in_pixels(id: ItemId, size: SizePx, nodes: Vec<Node>) -> Art {
-        Art { size, target_from_art: Mat3::IDENTITY, px_per_unit: 1.0, root: Arc::new(Group::new(id, nodes)) }
+        Art {
+            size,
+            target_from_art: Mat3::IDENTITY,
+            px_per_unit: 1.0,
+            root: Arc::new(Group::new(id, nodes)),
+        }
     }
 }
 
@@ -38,7 +43,14 @@ pub struct Group {
 impl Group {
     /// A group that changes nothing about its nodes.
     pub fn new(id: ItemId, nodes: Vec<Node>) -> Group {
-        Group { id, parent_from_group: Affine2::IDENTITY, opacity: 1.0, blend: Blend::Alpha, clip: None, nodes }
+        Group {
+            id,
+            parent_from_group: Affine2::IDENTITY,
+            opacity: 1.0,
+            blend: Blend::Alpha,
+            clip: None,
+            nodes,
+        }
     }
 
     /// Changes every colour in the tree but those of images.
@@ -46,8 +58,15 @@ impl Group {
         for node in &mut self.nodes {
             match node {
                 Node::Group(group) => group.recolor(change),
-                Node::Fill { brush: Brush::Solid(color), .. } | Node::Stroke { color, .. } => *color = change(*color),
-                Node::Fill { brush: Brush::Gradient { stops, .. }, .. } => {
+                Node::Fill {
+                    brush: Brush::Solid(color),
+                    ..
+                }
+                | Node::Stroke { color, .. } => *color = change(*color),
+                Node::Fill {
+                    brush: Brush::Gradient { stops, .. },
+                    ..
+                } => {
                     stops.iter_mut().for_each(|stop| stop.1 = change(stop.1));
                 }
                 Node::Image { .. } | Node::Target { .. } => {}
@@ -72,7 +91,16 @@ impl Group {
 
     /// The number of shapes and images in the whole tree.
     pub fn leaf_count(&self) -> usize {
-        self.nodes.iter().map(|node| if let Node::Group(group) = node { group.leaf_count() } else { 1 }).sum()
+        self.nodes
+            .iter()
+            .map(|node| {
+                if let Node::Group(group) = node {
+                    group.leaf_count()
+                } else {
+                    1
+                }
+            })
+            .sum()
     }
 }
 
@@ -125,12 +153,21 @@ pub enum Filter {
 impl Node {
     /// An earlier target, as it is.
     pub fn target(name: TargetName) -> Node {
-        Node::Target { name, opacity: 1.0, blend: Blend::Alpha, filter: Filter::None }
+        Node::Target {
+            name,
+            opacity: 1.0,
+            blend: Blend::Alpha,
+            filter: Filter::None,
+        }
     }
 
     /// A path filled with one colour.
     pub fn fill(path: Path, color: Srgba) -> Node {
-        Node::Fill { path, rule: FillRule::NonZero, brush: Brush::Solid(color) }
+        Node::Fill {
+            path,
+            rule: FillRule::NonZero,
+            brush: Brush::Solid(color),
+        }
     }
 }
 
@@ -158,20 +195,34 @@ impl Brush {
     pub fn color_at(&self, point: Vec2) -> Srgba {
         match *self {
             Brush::Solid(color) => color,
-            Brush::Gradient { shape: GradientShape::Linear, from, to, ref stops } => {
-                gradient_color(stops, (point - from).dot(to - from) / from.distance_squared(to))
-            }
-            Brush::Gradient { from, to, ref stops, .. } => {
-                gradient_color(stops, point.distance(from) / from.distance(to))
-            }
+            Brush::Gradient {
+                shape: GradientShape::Linear,
+                from,
+                to,
+                ref stops,
+            } => gradient_color(
+                stops,
+                (point - from).dot(to - from) / from.distance_squared(to),
+            ),
+            Brush::Gradient {
+                from,
+                to,
+                ref stops,
+                ..
+            } => gradient_color(stops, point.distance(from) / from.distance(to)),
         }
     }
 }
 
 pub(crate) fn gradient_color(stops: &[(f32, Srgba)], share: f32) -> Srgba {
     let next = stops.partition_point(|stop| stop.0 <= share);
-    match (stops.get(next.saturating_sub(1)), stops.get(next).or(stops.last())) {
-        (Some(from), Some(to)) => from.1.mix(to.1, reelwright_util::math::ramp(from.0, to.0, share)),
+    match (
+        stops.get(next.saturating_sub(1)),
+        stops.get(next).or(stops.last()),
+    ) {
+        (Some(from), Some(to)) => from
+            .1
+            .mix(to.1, reelwright_util::math::ramp(from.0, to.0, share)),
         _ => Srgba([0; 4]),
     }
 }

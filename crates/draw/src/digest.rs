@@ -10,7 +10,8 @@ impl Frame {
     /// Covers all that decides the picture. It is cheap, since meshes and textures carry their own.
     pub fn digest(&self) -> Digest {
         let mut digester = Digester::default();
-        self.pass_digests().for_each(|digest| _ = digester.value(digest.0));
+        self.pass_digests()
+            .for_each(|digest| _ = digester.value(digest.0));
         digester.finish()
     }
 
@@ -29,7 +30,9 @@ impl Frame {
                 Pass::View { view, .. } => add_view(digester.value(b'v'), view, &drawn),
                 Pass::Survey { view, .. } => add_view(digester.value(b's'), view, &drawn),
                 Pass::Gather { gather, .. } => add_gather(digester.value(b'g'), gather, &drawn),
-                Pass::Post { post, .. } => add_post(add_target(digester.value(b'p'), target, &drawn), post),
+                Pass::Post { post, .. } => {
+                    add_post(add_target(digester.value(b'p'), target, &drawn), post)
+                }
             }
             let digest = digester.finish();
             drawn.insert(target, digest);
@@ -50,80 +53,207 @@ fn add_target<'a>(sum: &'a mut Digester, target: TargetName, drawn: &Drawn) -> &
 pub(crate) fn add_filter(sum: &mut Digester, filter: Filter) -> &mut Digester {
     match filter {
         Filter::None => sum.value(b'n'),
-        Filter::Sweep { first_px, step_px, taps } => sum.value(b's').value([first_px, step_px, taps.into()]),
+        Filter::Sweep {
+            first_px,
+            step_px,
+            taps,
+        } => sum.value(b's').value([first_px, step_px, taps.into()]),
         Filter::Fringe { spread } => sum.value(b'f').value(spread),
     }
 }
 
-pub(crate) fn add_post(sum: &mut Digester, Post { grade, vignette, grain }: &Post) {
+pub(crate) fn add_post(
+    sum: &mut Digester,
+    Post {
+        grade,
+        vignette,
+        grain,
+    }: &Post,
+) {
     sum.value(grade.as_ref().map_or([0; 32], |table| table.digest().0));
     sum.value(*vignette).value(grain.is_some());
-    if let Some(crate::frame::Grain { amount, cell_shift, seed }) = grain {
+    if let Some(crate::frame::Grain {
+        amount,
+        cell_shift,
+        seed,
+    }) = grain
+    {
         sum.value(*amount).value(*cell_shift).value(seed.0);
     }
 }
 
 fn add_camera(sum: &mut Digester, camera: &Camera) {
-    let Camera { position_m, right, up, forward, focal_px, size, shift_px } = *camera;
-    sum.value([position_m, right, up, forward]).value(focal_px).value(shift_px).value([size.width, size.height]);
+    let Camera {
+        position_m,
+        right,
+        up,
+        forward,
+        focal_px,
+        size,
+        shift_px,
+    } = *camera;
+    sum.value([position_m, right, up, forward])
+        .value(focal_px)
+        .value(shift_px)
+        .value([size.width, size.height]);
 }
 
-fn add_gather(sum: &mut Digester, Gather { camera, survey, occlusion, bounce }: &Gather, drawn: &Drawn) {
+fn add_gather(
+    sum: &mut Digester,
+    Gather {
+        camera,
+        survey,
+        occlusion,
+        bounce,
+    }: &Gather,
+    drawn: &Drawn,
+) {
     add_camera(add_target(sum, *survey, drawn).value(*occlusion), camera);
-    bounce.iter().for_each(|(reach, lit)| _ = add_target(sum, *lit, drawn).value(*reach));
+    bounce
+        .iter()
+        .for_each(|(reach, lit)| _ = add_target(sum, *lit, drawn).value(*reach));
 }
 
-pub(crate) fn add_baked<'a>(sum: &'a mut Digester, Baked { atlas, steps, is_whole }: &Baked) -> &'a mut Digester {
-    sum.value(b'b').value(atlas.digest().0).value(*steps).value(*is_whole)
+pub(crate) fn add_baked<'a>(
+    sum: &'a mut Digester,
+    Baked {
+        atlas,
+        steps,
+        is_whole,
+    }: &Baked,
+) -> &'a mut Digester {
+    sum.value(b'b')
+        .value(atlas.digest().0)
+        .value(*steps)
+        .value(*is_whole)
 }
 
 pub(crate) fn add_lighting(sum: &mut Digester, camera: &Camera, lights: &Lights, look: &CelLook) {
     add_camera(sum, camera);
-    let Lights { key, fill, rim, ambient, practicals } = lights;
-    sum.value([*key, *fill, *rim]).value(*ambient).list(practicals).value(*look);
+    let Lights {
+        key,
+        fill,
+        rim,
+        ambient,
+        practicals,
+    } = lights;
+    sum.value([*key, *fill, *rim])
+        .value(*ambient)
+        .list(practicals)
+        .value(*look);
 }
 
-fn add_view(sum: &mut Digester, View { camera, background, lights, look, items }: &View, drawn: &Drawn) {
+fn add_view(
+    sum: &mut Digester,
+    View {
+        camera,
+        background,
+        lights,
+        look,
+        items,
+    }: &View,
+    drawn: &Drawn,
+) {
     add_lighting(sum, camera, lights, look);
     sum.value(*background).value(items.len() as u64);
-    for Item { id: _, mesh, world_from_mesh, material, blend, depth, two_sided, indirect } in items {
+    for Item {
+        id: _,
+        mesh,
+        world_from_mesh,
+        material,
+        blend,
+        depth,
+        two_sided,
+        indirect,
+    } in items
+    {
         sum.value(indirect.is_some());
         if let Some(Indirect { baked, gathered }) = indirect.as_deref() {
             sum.value([baked.is_some(), gathered.is_some()]);
-            baked.iter().for_each(|(baked, charts)| _ = add_baked(sum, baked).list(charts));
-            gathered.iter().flatten().for_each(|target| _ = add_target(sum, *target, drawn));
+            baked
+                .iter()
+                .for_each(|(baked, charts)| _ = add_baked(sum, baked).list(charts));
+            gathered
+                .iter()
+                .flatten()
+                .for_each(|target| _ = add_target(sum, *target, drawn));
         }
-        let crate::Depth { test, write, layer, pull } = *depth;
-        sum.value(mesh.digest().0).value(world_from_mesh.to_cols_array()).value(pull);
-        sum.value([*blend as u8, test.into(), write.into(), layer, u8::from(*two_sided)]);
+        let crate::Depth {
+            test,
+            write,
+            layer,
+            pull,
+        } = *depth;
+        sum.value(mesh.digest().0)
+            .value(world_from_mesh.to_cols_array())
+            .value(pull);
+        sum.value([
+            *blend as u8,
+            test.into(),
+            write.into(),
+            layer,
+            u8::from(*two_sided),
+        ]);
         match material {
             Material::Cel(surface) => sum.value(b'c').value(*surface),
             Material::Unlit(color) => sum.value(b'u').value(*color),
             Material::VertexColors => sum.value(b'v'),
-            Material::Textured(texture) | Material::Splats(texture) => sum.value(b't').value(texture.digest().0),
-            Material::Printed { surface, texture } => sum.value(b'p').value(*surface).value(texture.digest().0),
-            Material::Skinned { surface, texture } => sum.value(b's').value(*surface).value(texture.digest().0),
-            Material::Ink { color, width_px, thins_from_m } => {
-                sum.value(b'i').value(*color).value([*width_px, *thins_from_m])
+            Material::Textured(texture) | Material::Splats(texture) => {
+                sum.value(b't').value(texture.digest().0)
             }
-            Material::Card { target, placement } => {
-                add_target(sum.value(b'k'), *target, drawn).value(placement.origin_px).value(placement.texels_per_px)
+            Material::Printed { surface, texture } => {
+                sum.value(b'p').value(*surface).value(texture.digest().0)
             }
+            Material::Skinned { surface, texture } => {
+                sum.value(b's').value(*surface).value(texture.digest().0)
+            }
+            Material::Ink {
+                color,
+                width_px,
+                thins_from_m,
+            } => sum
+                .value(b'i')
+                .value(*color)
+                .value([*width_px, *thins_from_m]),
+            Material::Card { target, placement } => add_target(sum.value(b'k'), *target, drawn)
+                .value(placement.origin_px)
+                .value(placement.texels_per_px),
         };
     }
 }
 
-fn add_art(sum: &mut Digester, Art { size, target_from_art, px_per_unit, root }: &Art, drawn: &Drawn) {
-    sum.value([size.width, size.height]).value(*target_from_art).value(*px_per_unit);
+fn add_art(
+    sum: &mut Digester,
+    Art {
+        size,
+        target_from_art,
+        px_per_unit,
+        root,
+    }: &Art,
+    drawn: &Drawn,
+) {
+    sum.value([size.width, size.height])
+        .value(*target_from_art)
+        .value(*px_per_unit);
     add_group(sum, root, drawn);
 }
 
 fn add_group(
     sum: &mut Digester,
-    Group { id: _, parent_from_group, opacity, blend, clip, nodes }: &Group,
+    Group {
+        id: _,
+        parent_from_group,
+        opacity,
+        blend,
+        clip,
+        nodes,
+    }: &Group,
     drawn: &Drawn,
 ) {
-    sum.value(parent_from_group.to_cols_array()).value(*opacity).value(*blend as u8).value(clip.is_some());
+    sum.value(parent_from_group.to_cols_array())
+        .value(*opacity)
+        .value(*blend as u8)
+        .value(clip.is_some());
     if let Some(path) = clip {
         add_path(sum, path);
     }
@@ -135,10 +265,26 @@ fn add_group(
                 add_path(sum.value(b'f').value(*rule as u8), path);
                 add_brush(sum, brush);
             }
-            Node::Stroke { path, width_px, color } => add_path(sum.value(b's').value(*width_px).value(color.0), path),
-            Node::Image { texture, tint } => _ = sum.value(b'i').value(texture.digest().0).value(tint.0),
-            Node::Target { name, opacity, blend, filter } => {
-                add_filter(add_target(sum.value(b't'), *name, drawn).value(*opacity).value(*blend as u8), *filter);
+            Node::Stroke {
+                path,
+                width_px,
+                color,
+            } => add_path(sum.value(b's').value(*width_px).value(color.0), path),
+            Node::Image { texture, tint } => {
+                _ = sum.value(b'i').value(texture.digest().0).value(tint.0)
+            }
+            Node::Target {
+                name,
+                opacity,
+                blend,
+                filter,
+            } => {
+                add_filter(
+                    add_target(sum.value(b't'), *name, drawn)
+                        .value(*opacity)
+                        .value(*blend as u8),
+                    *filter,
+                );
             }
         }
     }
@@ -147,8 +293,16 @@ fn add_group(
 fn add_brush(sum: &mut Digester, brush: &Brush) {
     match brush {
         Brush::Solid(color) => _ = sum.value(b's').value(color.0),
-        Brush::Gradient { shape, from, to, stops } => {
-            sum.value(b'g').value(*shape as u8).value([*from, *to]).value(stops.len() as u64);
+        Brush::Gradient {
+            shape,
+            from,
+            to,
+            stops,
+        } => {
+            sum.value(b'g')
+                .value(*shape as u8)
+                .value([*from, *to])
+                .value(stops.len() as u64);
             for (share, color) in stops {
                 sum.value(*share).value(color.0);
             }

@@ -25,7 +25,9 @@ impl ItemId {
 
     /// The id for a named part of this item (64-bit FNV-1a over the path of names).
     pub fn child(self, name: &str) -> ItemId {
-        ItemId(name.bytes().chain([0]).fold(self.0, |id, byte| (id ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
+        ItemId(name.bytes().chain([0]).fold(self.0, |id, byte| {
+            (id ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        }))
     }
 
     /// The id for a numbered part of this item.
@@ -136,7 +138,14 @@ impl Item {
 
     /// The same item blended over what is behind it, hiding nothing.
     pub fn blended(self, blend: Blend) -> Item {
-        Item { blend, depth: Depth { write: false, ..self.depth }, ..self }
+        Item {
+            blend,
+            depth: Depth {
+                write: false,
+                ..self.depth
+            },
+            ..self
+        }
     }
 }
 
@@ -154,13 +163,26 @@ pub enum Material {
     /// The same, where the faces are squares on the pixel grid and the texture holds splats that are already blended.
     Splats(Arc<Texture>),
     /// Its faces, in a texture that takes the light as a flat white surface would.
-    Printed { surface: CelSurface, texture: Arc<Texture> },
+    Printed {
+        surface: CelSurface,
+        texture: Arc<Texture>,
+    },
     /// Its faces, in banded light and a texture. Unlike a print, it may be curved, tinted and faded.
-    Skinned { surface: CelSurface, texture: Arc<Texture> },
+    Skinned {
+        surface: CelSurface,
+        texture: Arc<Texture>,
+    },
     /// Its edges, as lines of even width, which thin beyond a distance.
-    Ink { color: PremulRgba, width_px: f32, thins_from_m: f32 },
+    Ink {
+        color: PremulRgba,
+        width_px: f32,
+        thins_from_m: f32,
+    },
     /// Its faces, as a window on a card's target. The target's alpha decides how many of a pixel's samples it covers.
-    Card { target: TargetName, placement: Placement },
+    Card {
+        target: TargetName,
+        placement: Placement,
+    },
 }
 
 /// How an offscreen target lies on the pixel grid of the one that reads it.
@@ -196,8 +218,18 @@ pub struct Depth {
 }
 
 impl Depth {
-    pub const SOLID: Depth = Depth { test: true, write: true, layer: 0, pull: 1.0 };
-    pub const NONE: Depth = Depth { test: false, write: false, layer: 0, pull: 1.0 };
+    pub const SOLID: Depth = Depth {
+        test: true,
+        write: true,
+        layer: 0,
+        pull: 1.0,
+    };
+    pub const NONE: Depth = Depth {
+        test: false,
+        write: false,
+        layer: 0,
+        pull: 1.0,
+    };
 }
 
 /// Effects over a whole picture.

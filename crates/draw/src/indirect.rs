@@ -58,7 +58,9 @@ impl Chart {
     pub fn point_m(&self, texel: Vec2, plane_point_m: Vec3, plane_normal: Vec3) -> Vec3 {
         let across_m = self.first_m + texel * self.step_m;
         let flat_m = self.axes[0] * across_m.x + self.axes[1] * across_m.y;
-        flat_m + self.axes[2] * (plane_normal.dot(plane_point_m - flat_m) / plane_normal.dot(self.axes[2]))
+        flat_m
+            + self.axes[2]
+                * (plane_normal.dot(plane_point_m - flat_m) / plane_normal.dot(self.axes[2]))
     }
 
     /// The chart for a face: of those that hold its middle, the one that sees it most squarely.
@@ -70,9 +72,15 @@ impl Chart {
             let facing = chart.axes[2].dot(normal);
             if facing > best.0 {
                 let place_m = chart.along_axes_m(middle_m);
-                let miss_m = (chart.bounds_m[0] - place_m).max(place_m - chart.bounds_m[1]).max(Vec3::ZERO);
+                let miss_m = (chart.bounds_m[0] - place_m)
+                    .max(place_m - chart.bounds_m[1])
+                    .max(Vec3::ZERO);
                 let score = facing - miss_m.element_sum() * MISS_PER_M;
-                best = if score > best.0 { (score, Some(chart)) } else { best };
+                best = if score > best.0 {
+                    (score, Some(chart))
+                } else {
+                    best
+                };
             }
         }
         best.1
@@ -101,15 +109,28 @@ pub struct Gather {
 
 /// How many pixels of a view each texel of its survey spans.
 pub fn px_per_texel(size: SizePx) -> u32 {
-    size.width.min(size.height).div_ceil(SURVEY_TEXELS).next_power_of_two()
+    size.width
+        .min(size.height)
+        .div_ceil(SURVEY_TEXELS)
+        .next_power_of_two()
 }
 
 impl Camera {
     /// The same view, with a pixel for each texel of a survey.
     pub fn for_survey(&self) -> Camera {
         let scale = px_per_texel(self.size);
-        let size = SizePx::new(self.size.width.div_ceil(scale), self.size.height.div_ceil(scale));
-        let small = Camera { size, focal_px: self.focal_px / scale as f32, ..*self };
-        Camera { shift_px: (self.centre_px() + self.shift_px) / scale as f32 - small.centre_px(), ..small }
+        let size = SizePx::new(
+            self.size.width.div_ceil(scale),
+            self.size.height.div_ceil(scale),
+        );
+        let small = Camera {
+            size,
+            focal_px: self.focal_px / scale as f32,
+            ..*self
+        };
+        Camera {
+            shift_px: (self.centre_px() + self.shift_px) / scale as f32 - small.centre_px(),
+            ..small
+        }
     }
 }

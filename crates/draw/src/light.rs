@@ -73,7 +73,13 @@ impl CelSurface {
     /// A surface that shows its own colour in any light. Haze still hides it.
     pub fn unlit(color: reelwright_util::Srgba) -> CelSurface {
         let brushwork = Brushwork::default();
-        CelSurface { albedo: color.linear(), opacity: color.alpha(), emissive: 1.0, key_share: 1.0, brushwork }
+        CelSurface {
+            albedo: color.linear(),
+            opacity: color.alpha(),
+            emissive: 1.0,
+            key_share: 1.0,
+            brushwork,
+        }
     }
 }
 

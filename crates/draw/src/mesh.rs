@@ -19,7 +19,10 @@ pub struct Vertex {
 impl Vertex {
     /// A corner with only a position.
     pub fn at(position_m: Vec3) -> Vertex {
-        Vertex { position_m, ..Vertex::default() }
+        Vertex {
+            position_m,
+            ..Vertex::default()
+        }
     }
 }
 
@@ -99,7 +102,11 @@ impl MeshBuilder {
     pub fn face(&mut self, corners: impl IntoIterator<Item = Vertex>, normal: Vec3, smooth: bool) {
         let start = self.vertices.len();
         self.vertices.extend(corners);
-        self.faces.push(Face { vertices: start..self.vertices.len(), normal, smooth });
+        self.faces.push(Face {
+            vertices: start..self.vertices.len(),
+            normal,
+            smooth,
+        });
     }
 
     /// Adds a flat face whose corners have only positions.
@@ -117,10 +124,17 @@ impl MeshBuilder {
 
     /// The centre and radius of a ball that holds all that it has so far.
     pub fn bounding_ball_m(&self) -> (Vec3, f32) {
-        let points = || self.vertices.iter().map(|v| v.position_m).chain(self.edges.iter().flat_map(|e| e.ends_m));
+        let points = || {
+            self.vertices
+                .iter()
+                .map(|v| v.position_m)
+                .chain(self.edges.iter().flat_map(|e| e.ends_m))
+        };
         let bound = |pick: fn(Vec3, Vec3) -> Vec3| points().reduce(pick).unwrap_or_default();
         let centre_m = (bound(Vec3::min) + bound(Vec3::max)) / 2.0;
-        let radius_m = points().map(|point| point.distance(centre_m)).fold(0.0, f32::max);
+        let radius_m = points()
+            .map(|point| point.distance(centre_m))
+            .fold(0.0, f32::max);
         (centre_m, radius_m)
     }
 
@@ -132,8 +146,16 @@ impl MeshBuilder {
         let mut digester = Digester::default();
         digester.list(&self.vertices).list(&self.edges);
         for face in &self.faces {
-            digester.value(face.vertices.end as u64).value(face.normal).value(face.smooth);
+            digester
+                .value(face.vertices.end as u64)
+                .value(face.normal)
+                .value(face.smooth);
         }
-        Mesh { parts: self, centre_m, radius_m, digest: digester.finish() }
+        Mesh {
+            parts: self,
+            centre_m,
+            radius_m,
+            digest: digester.finish(),
+        }
     }
 }

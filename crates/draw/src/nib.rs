@@ -29,7 +29,11 @@ pub struct Nib {
 
 impl Nib {
     pub fn round(width: f32) -> Nib {
-        Nib { width, cap: Cap::Round, join: Join::Round }
+        Nib {
+            width,
+            cap: Cap::Round,
+            join: Join::Round,
+        }
     }
 
     /// What it covers along a path, to be filled by the non-zero rule.
@@ -38,7 +42,10 @@ impl Nib {
         for contour in path.contours.iter().filter(|_| self.width > 0.0) {
             let mut line = contour.flattened(tolerance);
             line.dedup_by(|a, b| a.distance(*b) < tolerance / 16.0);
-            if contour.closed && line.len() > 1 && line[0].distance(line[line.len() - 1]) < tolerance / 16.0 {
+            if contour.closed
+                && line.len() > 1
+                && line[0].distance(line[line.len() - 1]) < tolerance / 16.0
+            {
                 line.pop();
             }
             if line.len() < 2 {
@@ -46,8 +53,16 @@ impl Nib {
             }
             let back: Vec<_> = line.iter().rev().copied().collect();
             let sides = [line, back].map(|line| self.side(&line, contour.closed, tolerance));
-            let loops = if contour.closed { sides.into() } else { vec![sides.concat()] };
-            outline.contours.extend(loops.into_iter().flat_map(|points| Path::polygon(points).contours));
+            let loops = if contour.closed {
+                sides.into()
+            } else {
+                vec![sides.concat()]
+            };
+            outline.contours.extend(
+                loops
+                    .into_iter()
+                    .flat_map(|points| Path::polygon(points).contours),
+            );
         }
         outline
     }
@@ -66,17 +81,30 @@ impl Nib {
             let ways = match (self.join, self.cap) {
                 _ if !closed && index == 0 => vec![after],
                 (_, Cap::Butt) if !closed && index + 1 == count => vec![before],
-                (_, Cap::Square) if !closed && index + 1 == count => vec![before + ahead, ahead - before],
-                _ if !closed && index + 1 == count => {
-                    [arc(before, ahead, tolerance), arc(ahead, -before, tolerance)].concat()
+                (_, Cap::Square) if !closed && index + 1 == count => {
+                    vec![before + ahead, ahead - before]
                 }
-                _ if mitre.length() - half <= tolerance && mitre.distance(before) <= shortest / 2.0 => vec![mitre],
+                _ if !closed && index + 1 == count => [
+                    arc(before, ahead, tolerance),
+                    arc(ahead, -before, tolerance),
+                ]
+                .concat(),
+                _ if mitre.length() - half <= tolerance
+                    && mitre.distance(before) <= shortest / 2.0 =>
+                {
+                    vec![mitre]
+                }
                 // Going by way of the corner itself keeps the inside of a tight bend filled.
                 _ if before.perp_dot(after) > 0.0 => vec![before, Vec2::ZERO, after],
                 (Join::Mitre, _) if mitre.length() <= MITRE_LIMIT * half => vec![mitre],
                 (Join::Round, _) => {
                     let middle = (before + after).normalize_or(ahead / half) * half;
-                    [arc(before, middle, tolerance), arc(middle, after, tolerance), vec![after]].concat()
+                    [
+                        arc(before, middle, tolerance),
+                        arc(middle, after, tolerance),
+                        vec![after],
+                    ]
+                    .concat()
                 }
                 _ => vec![before, after],
             };
@@ -111,8 +139,17 @@ mod tests {
             (Cap::Round, Join::Round, 39.0 + 1.25 * PI),
         ];
         for (cap, join, area) in cases {
-            let outline = Nib { width: 2.0, cap, join }.outline(&bent, 0.001).flattened(1.0);
-            assert!((Region::enclosed(&outline, FillRule::NonZero).area() - area).abs() < 0.01, "{cap:?}");
+            let outline = Nib {
+                width: 2.0,
+                cap,
+                join,
+            }
+            .outline(&bent, 0.001)
+            .flattened(1.0);
+            assert!(
+                (Region::enclosed(&outline, FillRule::NonZero).area() - area).abs() < 0.01,
+                "{cap:?}"
+            );
         }
     }
 }

@@ -14,7 +14,11 @@ pub struct Knot {
 impl Knot {
     /// A knot with no handles. Between two of them the path is straight.
     pub fn corner(point: Vec2) -> Knot {
-        Knot { handle_in: point, point, handle_out: point }
+        Knot {
+            handle_in: point,
+            point,
+            handle_out: point,
+        }
     }
 }
 
@@ -34,12 +38,20 @@ pub struct Path {
 impl Path {
     /// A closed path with straight sides.
     pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Path {
-        Contour { knots: points.into_iter().map(Knot::corner).collect(), closed: true }.into()
+        Contour {
+            knots: points.into_iter().map(Knot::corner).collect(),
+            closed: true,
+        }
+        .into()
     }
 
     /// An open path with straight sides.
     pub fn polyline(points: impl IntoIterator<Item = Vec2>) -> Path {
-        Contour { knots: points.into_iter().map(Knot::corner).collect(), closed: false }.into()
+        Contour {
+            knots: points.into_iter().map(Knot::corner).collect(),
+            closed: false,
+        }
+        .into()
     }
 
     /// The upright rectangle with these opposite corners.
@@ -51,12 +63,22 @@ impl Path {
     pub fn ellipse(centre: Vec2, first: Vec2, second: Vec2) -> Path {
         /// The handle length at which a cubic passes through the middle of a quarter circle.
         const HANDLE: f32 = 0.552_284_8;
-        let knots = [(first, second), (second, -first), (-first, -second), (-second, first)].map(|(out, along)| Knot {
+        let knots = [
+            (first, second),
+            (second, -first),
+            (-first, -second),
+            (-second, first),
+        ]
+        .map(|(out, along)| Knot {
             handle_in: centre + out - along * HANDLE,
             point: centre + out,
             handle_out: centre + out + along * HANDLE,
         });
-        Contour { knots: knots.into(), closed: true }.into()
+        Contour {
+            knots: knots.into(),
+            closed: true,
+        }
+        .into()
     }
 
     pub fn circle(centre: Vec2, radius: f32) -> Path {
@@ -65,39 +87,62 @@ impl Path {
 
     /// The same path with every point and handle moved by `place`.
     pub fn mapped(self, place: impl Fn(Vec2) -> Vec2) -> Path {
-        Path { contours: self.contours.into_iter().map(|contour| contour.mapped(&place)).collect() }
+        Path {
+            contours: self
+                .contours
+                .into_iter()
+                .map(|contour| contour.mapped(&place))
+                .collect(),
+        }
     }
 
     /// The least and the greatest coordinates of its points and handles.
     pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
         let knots = self.contours.iter().flat_map(|contour| &contour.knots);
         let points = knots.flat_map(|knot| [knot.handle_in, knot.point, knot.handle_out]);
-        points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        points
+            .map(|point| (point, point))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
     pub fn flattened(&self, tolerance: f32) -> Vec<Vec<Vec2>> {
-        self.contours.iter().map(|contour| contour.flattened(tolerance)).collect()
+        self.contours
+            .iter()
+            .map(|contour| contour.flattened(tolerance))
+            .collect()
     }
 }
 
 impl From<Contour> for Path {
     fn from(contour: Contour) -> Path {
-        Path { contours: vec![contour] }
+        Path {
+            contours: vec![contour],
+        }
     }
 }
 
 impl Contour {
     pub fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Contour {
         for knot in &mut self.knots {
-            *knot =
-                Knot { handle_in: place(knot.handle_in), point: place(knot.point), handle_out: place(knot.handle_out) };
+            *knot = Knot {
+                handle_in: place(knot.handle_in),
+                point: place(knot.point),
+                handle_out: place(knot.handle_out),
+            };
         }
         self
     }
 
     pub fn reversed(self) -> Contour {
-        let turned = |knot: &Knot| Knot { handle_in: knot.handle_out, handle_out: knot.handle_in, ..*knot };
-        Contour { knots: self.knots.iter().rev().map(turned).collect(), ..self }
+        let turned = |knot: &Knot| Knot {
+            handle_in: knot.handle_out,
+            handle_out: knot.handle_in,
+            ..*knot
+        };
+        Contour {
+            knots: self.knots.iter().rev().map(turned).collect(),
+            ..self
+        }
     }
 
     /// Points along the contour, whose chords stay within `tolerance` of it. A closed one does not repeat its start.
@@ -114,13 +159,21 @@ impl Contour {
             }
             // Wang's bound on the number of equal steps.
             let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
-            let steps = (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, MAX_STEPS);
+            let steps = (0.75 * bend / tolerance)
+                .sqrt()
+                .ceil()
+                .clamp(1.0, MAX_STEPS);
             points.extend((1..steps as u32).map(|step| {
                 let (t, rest) = (step as f32 / steps, 1.0 - step as f32 / steps);
                 a * (rest * rest * rest) + (b * rest + c * t) * (3.0 * rest * t) + d * (t * t * t)
             }));
         }
-        points.extend(self.knots.last().filter(|_| !self.closed).map(|knot| knot.point));
+        points.extend(
+            self.knots
+                .last()
+                .filter(|_| !self.closed)
+                .map(|knot| knot.point),
+        );
         points
     }
 }

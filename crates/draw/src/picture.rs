@@ -12,7 +12,10 @@ pub struct Picture {
 impl Picture {
     /// A picture with nothing on it.
     pub fn clear(size: SizePx) -> Picture {
-        Picture { size, pixels: bytemuck::zeroed_vec(size.area()) }
+        Picture {
+            size,
+            pixels: bytemuck::zeroed_vec(size.area()),
+        }
     }
 
     /// Gives it another size in the same memory. What it then shows means nothing.
@@ -23,14 +26,19 @@ impl Picture {
 
     pub fn tinted(mut self, tint: Srgba) -> Picture {
         let tint = Srgba(tint.premultiplied().0);
-        self.pixels.iter_mut().for_each(|pixel| pixel.0 = Srgba(pixel.0).times(tint).0);
+        self.pixels
+            .iter_mut()
+            .for_each(|pixel| pixel.0 = Srgba(pixel.0).times(tint).0);
         self
     }
 
     /// The pixel at `x`, `y`, or the nearest one on the border.
     #[inline]
     pub fn clamped(&self, x: i32, y: i32) -> PremulRgba {
-        let (x, y) = (x.clamp(0, self.size.width as i32 - 1), y.clamp(0, self.size.height as i32 - 1));
+        let (x, y) = (
+            x.clamp(0, self.size.width as i32 - 1),
+            y.clamp(0, self.size.height as i32 - 1),
+        );
         self.pixels[y as usize * self.size.width as usize + x as usize]
     }
 }
@@ -46,7 +54,10 @@ impl Texture {
     pub fn new(picture: Picture) -> Texture {
         let mut digester = Digester::default();
         digester.value(picture.size.width).list(&picture.pixels);
-        Texture { picture, digest: digester.finish() }
+        Texture {
+            picture,
+            digest: digester.finish(),
+        }
     }
 
     pub fn picture(&self) -> &Picture {

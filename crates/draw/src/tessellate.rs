@@ -30,9 +30,14 @@ impl Tessellator {
         let options = FillOptions::tolerance(tolerance).with_fill_rule(rule);
         self.buffers.vertices.clear();
         self.buffers.indices.clear();
-        let mut output = BuffersBuilder::new(&mut self.buffers, |v: FillVertex| Vec2::from(v.position().to_array()));
+        let mut output = BuffersBuilder::new(&mut self.buffers, |v: FillVertex| {
+            Vec2::from(v.position().to_array())
+        });
         let mut builder = self.lyon.builder(&options, &mut output);
-        for contour in contours.iter().filter(|contour| contour.len() >= 3 && contour.iter().all(|p| p.is_finite())) {
+        for contour in contours
+            .iter()
+            .filter(|contour| contour.len() >= 3 && contour.iter().all(|p| p.is_finite()))
+        {
             builder.begin(point(contour[0].x, contour[0].y));
             for corner in &contour[1..] {
                 builder.line_to(point(corner.x, corner.y));
@@ -42,6 +47,10 @@ impl Tessellator {
         // On failure lyon takes its triangles back out, and the shape is left undrawn.
         let _ = builder.build();
         let VertexBuffers { vertices, indices } = &self.buffers;
-        indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|index| vertices[index as usize]))
+        indices
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .map(|corners| corners.map(|index| vertices[index as usize]))
     }
 }

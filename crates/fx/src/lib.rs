@@ -52,8 +52,15 @@ impl Event<'_> {
         let (cycle_sec, offset_sec) = (tidy(self.effect.duration_sec), tidy(offset_sec));
         let cycles = |time_sec: f64| (time_sec - offset_sec) / cycle_sec;
         let first = cycles(self.time_sec - f64::from(lasts_sec)).max(0.0) as u32;
-        let last = if self.effect.looping { (cycles(self.time_sec.min(self.end_sec)) + 1.0) as u32 } else { 0 };
-        let runs = (first..=last).map(move |cycle| Run { cycle, start_sec: f64::from(cycle) * cycle_sec + offset_sec });
+        let last = if self.effect.looping {
+            (cycles(self.time_sec.min(self.end_sec)) + 1.0) as u32
+        } else {
+            0
+        };
+        let runs = (first..=last).map(move |cycle| Run {
+            cycle,
+            start_sec: f64::from(cycle) * cycle_sec + offset_sec,
+        });
         runs.filter(|run| self.has_come(run.start_sec))
     }
 
@@ -66,8 +73,15 @@ impl Event<'_> {
 
     /// Each run of something that is there only for its span and the event's, with the share of the span that is past.
     fn spans(&self, offset_sec: f32, span_sec: f32) -> impl Iterator<Item = (Run, f32)> {
-        let shared = move |run: Run| (run, ((self.time_sec - run.start_sec).max(0.0) / tidy(span_sec)) as f32);
-        self.runs(offset_sec, span_sec).map(shared).filter(|(_, share)| *share < 1.0 && self.has_come(self.time_sec))
+        let shared = move |run: Run| {
+            (
+                run,
+                ((self.time_sec - run.start_sec).max(0.0) / tidy(span_sec)) as f32,
+            )
+        };
+        self.runs(offset_sec, span_sec)
+            .map(shared)
+            .filter(|(_, share)| *share < 1.0 && self.has_come(self.time_sec))
     }
 
     fn place_m(&self, offset_m: Vec3, time_sec: f64) -> Vec3 {
@@ -80,18 +94,27 @@ impl Event<'_> {
     }
 
     fn seed_of(&self, emitter: usize, run: Run) -> Seed {
-        self.seed.at(self.effect.seed).at(emitter as u32).at(run.cycle)
+        self.seed
+            .at(self.effect.seed)
+            .at(emitter as u32)
+            .at(run.cycle)
     }
 
     /// What multiplies the emitter's `size_m` for one particle or shape.
     fn size_factor(&self, emitter: &Emitter, seed: Seed) -> f32 {
-        emitter.scale.pick(seed.named("scale")) * self.scale * lerp(emitter.scale_when_weak, 1.0, self.intensity)
+        emitter.scale.pick(seed.named("scale"))
+            * self.scale
+            * lerp(emitter.scale_when_weak, 1.0, self.intensity)
     }
 
     /// The light that it gives.
     pub fn flashes(&self) -> Vec<Practical> {
-        let Some(flash) = &self.effect.flash else { return Vec::new() };
-        let span_sec = flash.duration_sec.unwrap_or(self.effect.duration_sec - flash.start_sec);
+        let Some(flash) = &self.effect.flash else {
+            return Vec::new();
+        };
+        let span_sec = flash
+            .duration_sec
+            .unwrap_or(self.effect.duration_sec - flash.start_sec);
         let energy = |share: f32| match &flash.energy {
             Some(curve) => curve.number_at(share).clamp(0.0, 100.0),
             None => FLASH_ENERGY * (1.0 - share) * (1.0 - share),
@@ -113,10 +136,16 @@ impl Event<'_> {
         for (index, emitter) in self.effect.emitters.iter().enumerate() {
             if emitter.kind.has_particles() {
                 let particles = self.particles(index);
-                drawn.extend(particles.iter().filter_map(|particle| sprite::draw(particle, emitter, viewer)));
+                drawn.extend(
+                    particles
+                        .iter()
+                        .filter_map(|particle| sprite::draw(particle, emitter, viewer)),
+                );
             } else {
                 let spans = self.spans(emitter.start_sec, emitter.span_sec(self.effect));
-                drawn.extend(spans.flat_map(|(run, share)| radiance::draw(self, index, run, share, viewer)));
+                drawn.extend(
+                    spans.flat_map(|(run, share)| radiance::draw(self, index, run, share, viewer)),
+                );
             }
         }
         drawn
@@ -140,7 +169,10 @@ fn color_of(emitter: &Emitter, seed: Seed, share: f32) -> Srgba {
         _ => 0xffc94a,
     });
     let color = match &emitter.colors[..] {
-        [] => emitter.color.as_ref().map_or(by_kind, |ramp| ramp.color_at(share)),
+        [] => emitter
+            .color
+            .as_ref()
+            .map_or(by_kind, |ramp| ramp.color_at(share)),
         colors => colors[seed.named("color").0 as usize % colors.len()].0,
     };
     color.faded(emitter.opacity.number_at(share).clamp(0.0, 1.0))

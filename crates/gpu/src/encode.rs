@@ -69,7 +69,13 @@ impl FrameEncoder {
         self.textures.end_frame();
         let (last, buffer) = (recording.pictures.last()?, self.spare_readbacks.pop());
         let buffer = buffer.unwrap_or_else(|| GrowingBuffer::new(BufferUsages::MAP_READ));
-        Some(InFlight::submit(&self.device, &self.queue, recording.commands, &last.texture, buffer))
+        Some(InFlight::submit(
+            &self.device,
+            &self.queue,
+            recording.commands,
+            &last.texture,
+            buffer,
+        ))
     }
 
     fn begin(&mut self, upload: &Upload) -> Recording {
@@ -81,12 +87,24 @@ impl FrameEncoder {
         let vertices = filled(&mut self.vertices, bytemuck::cast_slice(&upload.vertices));
         let charts = filled(&mut self.charts, bytemuck::cast_slice(&upload.charts));
         let buffer = &filled(&mut self.uniforms, bytemuck::cast_slice(&upload.uniforms));
-        let one_layer =
-            wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64) };
-        let binding =
-            || bind(&self.device, &self.pipelines.uniforms_layout, [wgpu::BindingResource::Buffer(one_layer)]);
+        let one_layer = wgpu::BufferBinding {
+            buffer,
+            offset: 0,
+            size: wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64),
+        };
+        let binding = || {
+            bind(
+                &self.device,
+                &self.pipelines.uniforms_layout,
+                [wgpu::BindingResource::Buffer(one_layer)],
+            )
+        };
         self.bound.take_if(|bound| bound.0 != *buffer);
-        let uniforms = self.bound.get_or_insert_with(|| (buffer.clone(), binding())).1.clone();
+        let uniforms = self
+            .bound
+            .get_or_insert_with(|| (buffer.clone(), binding()))
+            .1
+            .clone();
         Recording {
             commands: self.device.create_command_encoder(&Default::default()),
             vertices,
@@ -97,36 +115,65 @@ impl FrameEncoder {
         }
     }
 
-    fn draw_triangles(&mut self, layer: &Layer, uploaded: &LayerUpload, recording: &mut Recording) -> Pooled {
+    fn draw_triangles(
+        &mut self,
+        layer: &Layer,
+        uploaded: &LayerUpload,
+        recording: &mut Recording,
+    ) -> Pooled {
         let buffer = match layer.lighting {
             Some(_) if layer.is_survey => TestBuffer::Survey,
             Some(_) => TestBuffer::Depth,
             None => TestBuffer::Clip,
         };
         let own = Role::Resolved(recording.pictures.len());
-        let roles = [if layer.is_survey { own } else { Role::MultisampledColor }, Role::Test(buffer), own];
-        let indirect: Vec<_> = uploaded.runs.iter().map(|run| self.indirect(&run.indirect, recording)).collect();
-        let [samples, tests, resolved] = roles.map(|role| self.textures.get(role, uploaded.target_size).0);
+        let roles = [
+            if layer.is_survey {
+                own
+            } else {
+                Role::MultisampledColor
+            },
+            Role::Test(buffer),
+            own,
+        ];
+        let indirect: Vec<_> = uploaded
+            .runs
+            .iter()
+            .map(|run| self.indirect(&run.indirect, recording))
+            .collect();
+        let [samples, tests, resolved] =
+            roles.map(|role| self.textures.get(role, uploaded.target_size).0);
         let [r, g, b, a] = layer.background.unit().map(f64::from);
         let offset = recording.uniforms_offset();
-        let mut pass = recording.commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &samples.view,
-                depth_slice: None,
-                resolve_target: (!layer.is_survey).then_some(&resolved.view),
-                ops: Operations {
-                    load: LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                    store: if layer.is_survey { StoreOp::Store } else { StoreOp::Discard },
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &tests.view,
-                depth_ops: Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard }),
-                stencil_ops: (buffer == TestBuffer::Clip)
-                    .then_some(Operations { load: LoadOp::Clear(0), store: StoreOp::Discard }),
-            }),
-            ..Default::default()
-        });
+        let mut pass = recording
+            .commands
+            .begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: &samples.view,
+                    depth_slice: None,
+                    resolve_target: (!layer.is_survey).then_some(&resolved.view),
+                    ops: Operations {
+                        load: LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                        store: if layer.is_survey {
+                            StoreOp::Store
+                        } else {
+                            StoreOp::Discard
+                        },
+                    },
+                })],
+                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                    view: &tests.view,
+                    depth_ops: Some(Operations {
+                        load: LoadOp::Clear(0.0),
+                        store: StoreOp::Discard,
+                    }),
+                    stencil_ops: (buffer == TestBuffer::Clip).then_some(Operations {
+                        load: LoadOp::Clear(0),
+                        store: StoreOp::Discard,
+                    }),
+                }),
+                ..Default::default()
+            });
         pass.set_vertex_buffer(0, recording.vertices.slice(..));
         pass.set_bind_group(0, &recording.uniforms, &offset);
         let blank = self.blank();
@@ -139,24 +186,44 @@ impl FrameEncoder {
                 Source::Texture(texture) => &self.image(texture.digest(), texture.picture()),
             };
             pass.set_bind_group(1, source.binding.as_ref(), &[]);
-            pass.set_pipeline(self.pipelines.get(PipelineKey::Triangles(run.program, run.state, buffer), run.needs));
+            pass.set_pipeline(self.pipelines.get(
+                PipelineKey::Triangles(run.program, run.state, buffer),
+                run.needs,
+            ));
             pass.set_stencil_reference(run.state.clip_level.into());
             pass.draw(run.vertices.clone(), 0..1);
         }
         resolved
     }
 
-    fn indirect(&mut self, sources: &IndirectSources, recording: &mut Recording) -> wgpu::BindGroup {
-        if let Some((_, binding)) = recording.indirect.iter().find(|(bound, _)| bound == sources) {
+    fn indirect(
+        &mut self,
+        sources: &IndirectSources,
+        recording: &mut Recording,
+    ) -> wgpu::BindGroup {
+        if let Some((_, binding)) = recording
+            .indirect
+            .iter()
+            .find(|(bound, _)| bound == sources)
+        {
             return binding.clone();
         }
-        let atlas = sources.atlas.as_ref().map(|atlas| self.image(atlas.digest(), atlas.picture()));
-        let [survey, gathered] =
-            [sources.survey, sources.gathered].map(|index| Some(recording.pictures[index?].clone()));
-        let textures = [atlas, survey, gathered].map(|texture| texture.unwrap_or_else(|| self.blank()));
-        let views = textures.iter().map(|texture| wgpu::BindingResource::TextureView(&texture.view));
-        let binding =
-            bind(&self.device, &self.pipelines.indirect_layout, views.chain([recording.charts.as_entire_binding()]));
+        let atlas = sources
+            .atlas
+            .as_ref()
+            .map(|atlas| self.image(atlas.digest(), atlas.picture()));
+        let [survey, gathered] = [sources.survey, sources.gathered]
+            .map(|index| Some(recording.pictures[index?].clone()));
+        let textures =
+            [atlas, survey, gathered].map(|texture| texture.unwrap_or_else(|| self.blank()));
+        let views = textures
+            .iter()
+            .map(|texture| wgpu::BindingResource::TextureView(&texture.view));
+        let binding = bind(
+            &self.device,
+            &self.pipelines.indirect_layout,
+            views.chain([recording.charts.as_entire_binding()]),
+        );
         recording.indirect.push((sources.clone(), binding.clone()));
         binding
     }
@@ -180,27 +247,41 @@ impl FrameEncoder {
         pooled
     }
 
-    fn draw_post(&mut self, post: &Post, resolved: &Pooled, size: SizePx, recording: &mut Recording) -> Pooled {
+    fn draw_post(
+        &mut self,
+        post: &Post,
+        resolved: &Pooled,
+        size: SizePx,
+        recording: &mut Recording,
+    ) -> Pooled {
         let grade = match &post.grade {
             Some(table) => self.image(table.digest(), table.picture()),
             None => self.blank(),
         };
-        let (finished, _) = self.textures.get(Role::Finished(recording.pictures.len()), size);
+        let (finished, _) = self
+            .textures
+            .get(Role::Finished(recording.pictures.len()), size);
         let offset = recording.uniforms_offset();
         let indirect = self.indirect(&IndirectSources::default(), recording);
         let (view, ops) = (&finished.view, Operations::default());
-        let mut pass = recording.commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops,
-            })],
-            ..Default::default()
-        });
-        pass.set_pipeline(
-            self.pipelines.get(PipelineKey::Post, Needs { grade: post.grade.is_some(), ..Needs::default() }),
-        );
+        let mut pass = recording
+            .commands
+            .begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops,
+                })],
+                ..Default::default()
+            });
+        pass.set_pipeline(self.pipelines.get(
+            PipelineKey::Post,
+            Needs {
+                grade: post.grade.is_some(),
+                ..Needs::default()
+            },
+        ));
         pass.set_bind_group(0, &recording.uniforms, &offset);
         pass.set_bind_group(1, resolved.binding.as_ref(), &[]);
         pass.set_bind_group(2, grade.binding.as_ref(), &[]);

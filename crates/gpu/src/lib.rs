@@ -41,9 +41,17 @@ impl Gpu {
         let (adapter, device, queue) = adapter::open(choice)?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
-        device.set_device_lost_callback(move |_, message| _ = on_loss.set(format!("it was lost ({message})")));
-        Ok(Gpu { adapter, failure, encoder: Mutex::new(encode::FrameEncoder::new(device, queue)) })
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            _ = on_error.set(error.to_string())
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            _ = on_loss.set(format!("it was lost ({message})"))
+        });
+        Ok(Gpu {
+            adapter,
+            failure,
+            encoder: Mutex::new(encode::FrameEncoder::new(device, queue)),
+        })
     }
 
     pub fn adapter(&self) -> &AdapterSummary {
@@ -52,12 +60,18 @@ impl Gpu {
 
     /// Draws a frame's layers into `picture`, whose memory is used again.
     pub fn draw(&self, layers: &[Layer], picture: &mut Picture) -> Result<(), GpuError> {
-        let (upload, encoder) =
-            (upload::Upload::new(layers), || self.encoder.lock().unwrap_or_else(PoisonError::into_inner));
+        let (upload, encoder) = (upload::Upload::new(layers), || {
+            self.encoder.lock().unwrap_or_else(PoisonError::into_inner)
+        });
         let in_flight = encoder().submit(layers, &upload);
-        let drawn =
-            in_flight.map_or(Ok(()), |frame| frame.read(picture).map(|buffer| encoder().spare_readbacks.push(buffer)));
-        self.failure.get().map_or(drawn, |failure| Err(GpuError::Device(failure.clone())))
+        let drawn = in_flight.map_or(Ok(()), |frame| {
+            frame
+                .read(picture)
+                .map(|buffer| encoder().spare_readbacks.push(buffer))
+        });
+        self.failure
+            .get()
+            .map_or(drawn, |failure| Err(GpuError::Device(failure.clone())))
     }
 }
 
@@ -70,17 +84,24 @@ mod tests {
 
     #[test]
     fn a_lost_device_is_an_error_that_says_so() {
-        let gpu = Gpu::open(Choice::Any).expect("this test needs a graphics adapter: `.ci/test` installs one");
+        let gpu = Gpu::open(Choice::Any)
+            .expect("this test needs a graphics adapter: `.ci/test` installs one");
         let (size, mut picture) = (SizePx::new(8, 8), Picture::clear(SizePx::new(0, 0)));
         let frame = Frame {
-            passes: vec![Pass::Art { target: TargetName::Stage, art: Art::in_pixels(ItemId(0), size, Vec::new()) }],
+            passes: vec![Pass::Art {
+                target: TargetName::Stage,
+                art: Art::in_pixels(ItemId(0), size, Vec::new()),
+            }],
         };
         let frame = reelwright_draw::lower::lower(&frame, |_, _| false);
         gpu.draw(&frame, &mut picture).unwrap();
         gpu.encoder.lock().unwrap().device.destroy();
         for _ in 0..2 {
             let message = gpu.draw(&frame, &mut picture).unwrap_err().to_string();
-            assert!(message.starts_with("the graphics device failed: it was lost"), "{message}");
+            assert!(
+                message.starts_with("the graphics device failed: it was lost"),
+                "{message}"
+            );
         }
     }
 }

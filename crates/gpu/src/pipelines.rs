@@ -21,7 +21,11 @@ pub(crate) enum TestBuffer {
 
 impl TestBuffer {
     pub fn sample_count(self) -> u32 {
-        if self == TestBuffer::Survey { 1 } else { SAMPLE_COUNT }
+        if self == TestBuffer::Survey {
+            1
+        } else {
+            SAMPLE_COUNT
+        }
     }
 
     pub fn format(self) -> TextureFormat {
@@ -100,9 +104,18 @@ pub(crate) struct Pipelines {
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Pipelines {
         let source = wgpu::ShaderSource::Wgsl(
-            [reelwright_style::WGSL, include_str!("layer.wgsl"), include_str!("indirect.wgsl")].concat().into(),
+            [
+                reelwright_style::WGSL,
+                include_str!("layer.wgsl"),
+                include_str!("indirect.wgsl"),
+            ]
+            .concat()
+            .into(),
         );
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("layer"), source });
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("layer"),
+            source,
+        });
         let group_of = |types: &[wgpu::BindingType]| {
             let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
                 binding,
@@ -111,10 +124,16 @@ impl Pipelines {
                 count: None,
             };
             let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            })
         };
-        let buffer =
-            |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+        let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset,
+            min_binding_size: None,
+        };
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: false },
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -122,8 +141,12 @@ impl Pipelines {
         };
         let uniforms_layout = group_of(&[buffer(wgpu::BufferBindingType::Uniform, true)]);
         let source_layout = group_of(&[texture]);
-        let indirect_layout =
-            group_of(&[texture, texture, texture, buffer(wgpu::BufferBindingType::Storage { read_only: true }, false)]);
+        let indirect_layout = group_of(&[
+            texture,
+            texture,
+            texture,
+            buffer(wgpu::BufferBindingType::Storage { read_only: true }, false),
+        ]);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &[
@@ -182,29 +205,39 @@ impl Pipelines {
             ("HAS_LIGHTMAP", needs.lightmap),
             ("HAS_GATHERED", needs.gathered),
         ];
-        let (module, constants) = (&self.module, &constants.map(|(name, is_on)| (name, f64::from(is_on))));
-        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry_points[1]),
-            layout: Some(&self.layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(entry_points[0]),
-                compilation_options: options(),
-                buffers,
-            },
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil,
-            multisample: wgpu::MultisampleState { count, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(entry_points[1]),
-                compilation_options: options(),
-                targets: &[Some(target)],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+        let (module, constants) = (
+            &self.module,
+            &constants.map(|(name, is_on)| (name, f64::from(is_on))),
+        );
+        let options = || wgpu::PipelineCompilationOptions {
+            constants,
+            ..Default::default()
+        };
+        self.device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(entry_points[1]),
+                layout: Some(&self.layout),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some(entry_points[0]),
+                    compilation_options: options(),
+                    buffers,
+                },
+                primitive: wgpu::PrimitiveState::default(),
+                depth_stencil,
+                multisample: wgpu::MultisampleState {
+                    count,
+                    ..Default::default()
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: Some(entry_points[1]),
+                    compilation_options: options(),
+                    targets: &[Some(target)],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
     }
 }
 
@@ -217,11 +250,26 @@ fn color_target(state: State) -> wgpu::ColorTargetState {
         Blend::Screen => Some((BlendFactor::One, BlendFactor::OneMinusSrc)),
     };
     let blend = factors.map(|(src_factor, dst_factor)| {
-        let both = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-        wgpu::BlendState { color: both, alpha: both }
+        let both = wgpu::BlendComponent {
+            src_factor,
+            dst_factor,
+            operation: wgpu::BlendOperation::Add,
+        };
+        wgpu::BlendState {
+            color: both,
+            alpha: both,
+        }
     });
-    let write_mask = if state.clip == ClipStep::Draw { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
-    wgpu::ColorTargetState { format: COLOR, blend, write_mask }
+    let write_mask = if state.clip == ClipStep::Draw {
+        wgpu::ColorWrites::ALL
+    } else {
+        wgpu::ColorWrites::empty()
+    };
+    wgpu::ColorTargetState {
+        format: COLOR,
+        blend,
+        write_mask,
+    }
 }
 
 fn tests(state: State, buffer: TestBuffer) -> wgpu::DepthStencilState {
@@ -230,14 +278,27 @@ fn tests(state: State, buffer: TestBuffer) -> wgpu::DepthStencilState {
         ClipStep::Enter => StencilOperation::IncrementClamp,
         ClipStep::Leave => StencilOperation::DecrementClamp,
     };
-    let face = wgpu::StencilFaceState { compare: CompareFunction::Equal, pass_op, ..wgpu::StencilFaceState::IGNORE };
+    let face = wgpu::StencilFaceState {
+        compare: CompareFunction::Equal,
+        pass_op,
+        ..wgpu::StencilFaceState::IGNORE
+    };
     wgpu::DepthStencilState {
         format: buffer.format(),
         depth_write_enabled: Some(state.depth_write),
-        depth_compare: Some(if state.depth_test { CompareFunction::GreaterEqual } else { CompareFunction::Always }),
+        depth_compare: Some(if state.depth_test {
+            CompareFunction::GreaterEqual
+        } else {
+            CompareFunction::Always
+        }),
         stencil: match buffer {
             TestBuffer::Depth | TestBuffer::Survey => wgpu::StencilState::default(),
-            TestBuffer::Clip => wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff },
+            TestBuffer::Clip => wgpu::StencilState {
+                front: face,
+                back: face,
+                read_mask: 0xff,
+                write_mask: 0xff,
+            },
         },
         bias: wgpu::DepthBiasState::default(),
     }

@@ -36,7 +36,11 @@ pub(crate) struct TexturePool {
 
 impl TexturePool {
     pub fn new(device: &wgpu::Device, source_layout: &wgpu::BindGroupLayout) -> TexturePool {
-        TexturePool { device: device.clone(), source_layout: source_layout.clone(), textures: BTreeMap::new() }
+        TexturePool {
+            device: device.clone(),
+            source_layout: source_layout.clone(),
+            textures: BTreeMap::new(),
+        }
     }
 
     /// The texture for this role and size, and whether it is new.
@@ -57,16 +61,25 @@ impl TexturePool {
 
     fn create(&self, role: Role, size: SizePx) -> Pooled {
         use crate::pipelines::{COLOR, SAMPLE_COUNT};
-        let (drawn, read) = (TextureUsages::RENDER_ATTACHMENT, TextureUsages::TEXTURE_BINDING);
+        let (drawn, read) = (
+            TextureUsages::RENDER_ATTACHMENT,
+            TextureUsages::TEXTURE_BINDING,
+        );
         let (format, sample_count, usage): (TextureFormat, _, _) = match role {
             Role::MultisampledColor => (COLOR, SAMPLE_COUNT, drawn),
             Role::Test(buffer) => (buffer.format(), buffer.sample_count(), drawn),
-            Role::Resolved(_) | Role::Finished(_) => (COLOR, 1, drawn | read | TextureUsages::COPY_SRC),
+            Role::Resolved(_) | Role::Finished(_) => {
+                (COLOR, 1, drawn | read | TextureUsages::COPY_SRC)
+            }
             Role::Image(_) => (COLOR, 1, read | TextureUsages::COPY_DST),
         };
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: size.width,
+                height: size.height,
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count,
             dimension: wgpu::TextureDimension::D2,
@@ -76,10 +89,18 @@ impl TexturePool {
             texture_binding_view_dimension: None,
         });
         let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
-        let binding = usage
-            .contains(read)
-            .then(|| bind(&self.device, &self.source_layout, [wgpu::BindingResource::TextureView(&view)]));
-        Pooled { texture, view, binding }
+        let binding = usage.contains(read).then(|| {
+            bind(
+                &self.device,
+                &self.source_layout,
+                [wgpu::BindingResource::TextureView(&view)],
+            )
+        });
+        Pooled {
+            texture,
+            view,
+            binding,
+        }
     }
 }
 
@@ -89,9 +110,15 @@ pub(crate) fn bind<'a>(
     layout: &wgpu::BindGroupLayout,
     resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    let entries: Vec<_> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &entries,
+    })
 }
 
 /// A buffer that is replaced only when a frame outgrows it.
@@ -102,13 +129,23 @@ pub(crate) struct GrowingBuffer {
 
 impl GrowingBuffer {
     pub fn new(usage: wgpu::BufferUsages) -> GrowingBuffer {
-        GrowingBuffer { usage: usage | wgpu::BufferUsages::COPY_DST, buffer: None }
+        GrowingBuffer {
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            buffer: None,
+        }
     }
 
     pub fn holding(&mut self, device: &wgpu::Device, bytes: usize) -> wgpu::Buffer {
         self.buffer.take_if(|buffer| buffer.size() < bytes as u64);
         let size = (bytes as u64).max(4).next_power_of_two();
-        let descriptor = wgpu::BufferDescriptor { label: None, size, usage: self.usage, mapped_at_creation: false };
-        self.buffer.get_or_insert_with(|| device.create_buffer(&descriptor)).clone()
+        let descriptor = wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage: self.usage,
+            mapped_at_creation: false,
+        };
+        self.buffer
+            .get_or_insert_with(|| device.create_buffer(&descriptor))
+            .clone()
     }
 }

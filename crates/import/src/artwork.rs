@@ -35,7 +35,11 @@ impl Artwork {
         }
         let mut levels = levels_from(picture.size);
         levels[0].1 = Some(Arc::new(Texture::new(picture))).into();
-        Artwork { levels, lettering: None, aspect }
+        Artwork {
+            levels,
+            lettering: None,
+            aspect,
+        }
     }
 
     pub fn lettered(lettering: Lettering, color: Srgba) -> Artwork {
@@ -49,12 +53,19 @@ impl Artwork {
 
     /// The smallest texture that is still sharp when shown this many pixels wide.
     pub fn at_width(&self, shown_px: f32) -> Arc<Texture> {
-        self.level(self.levels.iter().rposition(|level| level.0.width as f32 >= shown_px * 0.9).unwrap_or(0))
+        self.level(
+            self.levels
+                .iter()
+                .rposition(|level| level.0.width as f32 >= shown_px * 0.9)
+                .unwrap_or(0),
+        )
     }
 
     /// Drops the textures that can be made again.
     pub fn let_go(&self) {
-        self.levels[usize::from(self.lettering.is_none())..].iter().for_each(|level| *locked(&level.1) = None);
+        self.levels[usize::from(self.lettering.is_none())..]
+            .iter()
+            .for_each(|level| *locked(&level.1) = None);
     }
 
     fn level(&self, index: usize) -> Arc<Texture> {
@@ -65,7 +76,9 @@ impl Artwork {
             }
             _ => halved(self.level(index - 1).picture()),
         };
-        locked(texture).get_or_insert_with(|| Arc::new(Texture::new(make()))).clone()
+        locked(texture)
+            .get_or_insert_with(|| Arc::new(Texture::new(make())))
+            .clone()
     }
 }
 
@@ -78,20 +91,30 @@ fn half_of(size: SizePx) -> SizePx {
 }
 
 fn levels_from(largest: SizePx) -> Vec<(SizePx, Slot)> {
-    let sizes = std::iter::successors(Some(largest), |&size| (size.area() > 1).then(|| half_of(size)));
+    let sizes = std::iter::successors(Some(largest), |&size| {
+        (size.area() > 1).then(|| half_of(size))
+    });
     sizes.map(|size| (size, Slot::default())).collect()
 }
 
 fn halved(picture: &Picture) -> Picture {
     let size = half_of(picture.size);
     let mean = |x: i32, y: i32| {
-        let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| picture.clamped(2 * x + right, 2 * y + down).0);
+        let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(right, down)| picture.clamped(2 * x + right, 2 * y + down).0);
         PremulRgba(std::array::from_fn(|channel| {
-            ((four.iter().map(|pixel| u32::from(pixel[channel])).sum::<u32>() + 2) / 4) as u8
+            ((four
+                .iter()
+                .map(|pixel| u32::from(pixel[channel]))
+                .sum::<u32>()
+                + 2)
+                / 4) as u8
         }))
     };
     Picture {
         size,
-        pixels: (0..size.height as i32).flat_map(|y| (0..size.width as i32).map(move |x| mean(x, y))).collect(),
+        pixels: (0..size.height as i32)
+            .flat_map(|y| (0..size.width as i32).map(move |x| mean(x, y)))
+            .collect(),
     }
 }

@@ -36,7 +36,9 @@ pub enum ImportError {
 
 /// The pixels that an image file says that it has, or 0.
 pub fn declared_pixels(bytes: &[u8]) -> u64 {
-    let reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok();
+    let reader = ImageReader::new(std::io::Cursor::new(bytes))
+        .with_guessed_format()
+        .ok();
     reader
         .and_then(|reader| reader.into_dimensions().ok())
         .map_or(0, |(width, height)| u64::from(width) * u64::from(height))
@@ -62,20 +64,31 @@ pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, ImportError
 /// An image that another file holds or names. That file counts on the pixels as they are stored, so they are not turned
 /// upright. `pixels` counts those that have been decoded so far.
 pub fn embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, String> {
-    let ([each, all], own) = (reelwright_spec::limits::IMAGE_PIXELS, declared_pixels(bytes));
+    let ([each, all], own) = (
+        reelwright_spec::limits::IMAGE_PIXELS,
+        declared_pixels(bytes),
+    );
     *pixels += own;
     if own > each || *pixels > all {
-        return Err(format!("it has {own} pixels; the limits are {each} in one image and {all} in all"));
+        return Err(format!(
+            "it has {own} pixels; the limits are {each} in one image and {all} in all"
+        ));
     }
     let format = image::guess_format(bytes).map_err(|_| "it is not a PNG, JPEG or WebP image")?;
-    decoded(bytes, format).map(|(image, _)| premultiplied(image)).map_err(|error| error.to_string())
+    decoded(bytes, format)
+        .map(|(image, _)| premultiplied(image))
+        .map_err(|error| error.to_string())
 }
 
-fn decoded(bytes: &[u8], format: image::ImageFormat) -> Result<(DynamicImage, Orientation), ImportError> {
+fn decoded(
+    bytes: &[u8],
+    format: image::ImageFormat,
+) -> Result<(DynamicImage, Orientation), ImportError> {
     if !format.reading_enabled() {
         return Err(ImportError::UnknownFormat);
     }
-    let mut decoder = ImageReader::with_format(std::io::Cursor::new(bytes), format).into_decoder()?;
+    let mut decoder =
+        ImageReader::with_format(std::io::Cursor::new(bytes), format).into_decoder()?;
     image::Limits::default().reserve(decoder.total_bytes())?;
     let orientation = decoder.orientation()?;
     Ok((DynamicImage::from_decoder(decoder)?, orientation))
@@ -83,6 +96,12 @@ fn decoded(bytes: &[u8], format: image::ImageFormat) -> Result<(DynamicImage, Or
 
 fn premultiplied(image: DynamicImage) -> Picture {
     let image = image.into_rgba8();
-    let pixels = image.pixels().map(|pixel| Srgba(pixel.0).premultiplied()).collect();
-    Picture { size: SizePx::new(image.width(), image.height()), pixels }
+    let pixels = image
+        .pixels()
+        .map(|pixel| Srgba(pixel.0).premultiplied())
+        .collect();
+    Picture {
+        size: SizePx::new(image.width(), image.height()),
+        pixels,
+    }
 }

@@ -47,29 +47,49 @@ pub(crate) fn fly<'a>(
         time_ns: 0.0,
         power: glows[site.surface as usize] * site.area_m2,
     });
-    let sources =
-        reflected.chain(glowing).filter(|source| source.power.element_sum() > 0.0).scan(0.0, |sum, source| {
+    let sources = reflected
+        .chain(glowing)
+        .filter(|source| source.power.element_sum() > 0.0)
+        .scan(0.0, |sum, source| {
             *sum += f64::from(source.power.element_sum());
             Some((source, *sum))
         });
-    let flight = Flight { sources: sources.collect(), recipe, tracer, atlas, sites, reflectances };
+    let flight = Flight {
+        sources: sources.collect(),
+        recipe,
+        tracer,
+        atlas,
+        sites,
+        reflectances,
+    };
     let (mut landings, mut sums) = (Vec::new(), vec![DVec3::ZERO; sites.len()]);
-    let photons = if flight.sources.is_empty() || recipe.bounces == 0 { 0 } else { recipe.photons };
+    let photons = if flight.sources.is_empty() || recipe.bounces == 0 {
+        0
+    } else {
+        recipe.photons
+    };
     for wave in (0..photons).step_by((PACKET * WAVE) as usize) {
         let packet = |number: usize| {
             let (first, mut landed) = (wave + number as u32 * PACKET, Vec::new());
-            (first..photons.min(first + PACKET)).for_each(|photon| flight.follow(photon, &mut landed));
+            (first..photons.min(first + PACKET))
+                .for_each(|photon| flight.follow(photon, &mut landed));
             landed
         };
         for landed in workshop.share(WAVE as usize, packet) {
             match recipe.is_timed {
                 true => landings.extend(landed),
-                false => landed.iter().for_each(|landing| sums[landing.texel as usize] += landing.power.as_dvec3()),
+                false => landed
+                    .iter()
+                    .for_each(|landing| sums[landing.texel as usize] += landing.power.as_dvec3()),
             }
         }
     }
     let summed = (0..).zip(sums).filter(|(_, sum)| *sum != DVec3::ZERO);
-    landings.extend(summed.map(|(texel, sum)| Arrival { texel, time_ns: 0.0, power: sum.as_vec3() }));
+    landings.extend(summed.map(|(texel, sum)| Arrival {
+        texel,
+        time_ns: 0.0,
+        power: sum.as_vec3(),
+    }));
     landings.sort_by(|a, b| a.time_ns.total_cmp(&b.time_ns));
     landings
 }
@@ -78,21 +98,48 @@ impl Flight<'_> {
     /// Every photon takes an equal slice of all the light, in the colour of the source that its slice falls in.
     fn follow(&self, photon: u32, landed: &mut Vec<Arrival>) {
         let slice = self.sources.last().map_or(0.0, |last| last.1) / f64::from(self.recipe.photons);
-        let source =
-            self.sources[self.sources.partition_point(|source| source.1 < (f64::from(photon) + 0.5) * slice)].0;
-        let Site { mut point_m, mut normal, .. } = self.sites[source.texel as usize];
-        let (mut power, mut time_ns) = (source.power / source.power.element_sum() * slice as f32, source.time_ns);
+        let source = self.sources[self
+            .sources
+            .partition_point(|source| source.1 < (f64::from(photon) + 0.5) * slice)]
+        .0;
+        let Site {
+            mut point_m,
+            mut normal,
+            ..
+        } = self.sites[source.texel as usize];
+        let (mut power, mut time_ns) = (
+            source.power / source.power.element_sum() * slice as f32,
+            source.time_ns,
+        );
         for bounce in 0..self.recipe.bounces {
             let chance = Seed(photon).at(bounce);
-            let way =
-                scattered(normal, if bounce == 0 { spaced(photon) } else { [0, 1].map(|part| chance.at(part).unit()) });
-            let Some(hit) = self.tracer.first(point_m, way, f32::MAX) else { return };
+            let way = scattered(
+                normal,
+                if bounce == 0 {
+                    spaced(photon)
+                } else {
+                    [0, 1].map(|part| chance.at(part).unit())
+                },
+            );
+            let Some(hit) = self.tracer.first(point_m, way, f32::MAX) else {
+                return;
+            };
             time_ns += hit.distance_m / LIGHT_M_PER_NS;
-            let texel = self.atlas.texel_at(hit.facet, hit.point_m).map(|texel| self.sites[texel].stand_in);
+            let texel = self
+                .atlas
+                .texel_at(hit.facet, hit.point_m)
+                .map(|texel| self.sites[texel].stand_in);
             let texel = texel.filter(|&texel| self.sites[texel as usize].area_m2 > 0.0);
-            landed.extend(texel.map(|texel| Arrival { texel, time_ns, power }));
-            (point_m, normal, power) =
-                (hit.point_m + hit.normal * LIFT_M, hit.normal, power * self.reflectances[hit.surface]);
+            landed.extend(texel.map(|texel| Arrival {
+                texel,
+                time_ns,
+                power,
+            }));
+            (point_m, normal, power) = (
+                hit.point_m + hit.normal * LIFT_M,
+                hit.normal,
+                power * self.reflectances[hit.surface],
+            );
         }
     }
 }

@@ -43,13 +43,23 @@ impl Recipe {
         is_timed: bool,
     ) -> Recipe {
         let focus_m = reelwright_stage::focus_m(set, at_rest);
-        let lamps = set.lighting.iter().flat_map(|preset| Illumination::of(preset, at_rest).lights.practicals);
-        let lit_m = lamps.map(|lamp| (lamp.position_m - lamp.radius_m, lamp.position_m + lamp.radius_m));
+        let lamps = set
+            .lighting
+            .iter()
+            .flat_map(|preset| Illumination::of(preset, at_rest).lights.practicals);
+        let lit_m = lamps.map(|lamp| {
+            (
+                lamp.position_m - lamp.radius_m,
+                lamp.position_m + lamp.radius_m,
+            )
+        });
         Recipe {
             surfaces: reelwright_stage::still_surfaces(set, at_rest, selection),
             light: Illumination::of(preset, at_rest),
             focus_m,
-            reach_m: lit_m.fold((focus_m.0 - MARGIN_M, focus_m.1 + MARGIN_M), |a, b| (a.0.min(b.0), a.1.max(b.1))),
+            reach_m: lit_m.fold((focus_m.0 - MARGIN_M, focus_m.1 + MARGIN_M), |a, b| {
+                (a.0.min(b.0), a.1.max(b.1))
+            }),
             photons: settings.photons,
             bounces: settings.bounces,
             texel_m: settings.texel_m,
@@ -58,20 +68,47 @@ impl Recipe {
     }
 
     pub(crate) fn lamps(&self) -> impl Iterator<Item = &Practical> {
-        self.light.lights.practicals.iter().filter(|lamp| lamp.unbaked_share == 0.0)
+        self.light
+            .lights
+            .practicals
+            .iter()
+            .filter(|lamp| lamp.unbaked_share == 0.0)
     }
 
     pub fn digest(&self) -> Digest {
-        let Recipe { surfaces, light, focus_m, reach_m, photons, bounces, texel_m, is_timed } = self;
+        let Recipe {
+            surfaces,
+            light,
+            focus_m,
+            reach_m,
+            photons,
+            bounces,
+            texel_m,
+            is_timed,
+        } = self;
         let mut sum = Digester::default();
         sum.value([*photons, *bounces, (*is_timed).into()])
             .value(*texel_m)
             .value([focus_m.0, focus_m.1, reach_m.0, reach_m.1]);
-        sum.value(light.lights.key).value(light.shadow_strength).list(&self.lamps().copied().collect::<Vec<_>>());
-        for Surface { id: _, mesh, world_from_mesh, convex, closed, color, emissive, blocks_key, blocks_lamps } in
-            surfaces
+        sum.value(light.lights.key)
+            .value(light.shadow_strength)
+            .list(&self.lamps().copied().collect::<Vec<_>>());
+        for Surface {
+            id: _,
+            mesh,
+            world_from_mesh,
+            convex,
+            closed,
+            color,
+            emissive,
+            blocks_key,
+            blocks_lamps,
+        } in surfaces
         {
-            sum.value(mesh.digest().0).value(world_from_mesh.to_cols_array()).value(color.0).value(*emissive);
+            sum.value(mesh.digest().0)
+                .value(world_from_mesh.to_cols_array())
+                .value(color.0)
+                .value(*emissive);
             sum.value([*convex, *closed, *blocks_key, *blocks_lamps]);
         }
         sum.finish()
@@ -115,11 +152,16 @@ pub(crate) struct Transport {
 impl Transport {
     pub fn of(recipe: &Recipe, workshop: &Workshop) -> Transport {
         let key = recipe.digest();
-        workshop.store.and_then(|store| Transport::from_bytes(&store.load(key)?)).unwrap_or_else(|| {
-            let traced = Transport::trace(recipe, workshop);
-            workshop.store.inspect(|store| store.save(key, &traced.to_bytes()));
-            traced
-        })
+        workshop
+            .store
+            .and_then(|store| Transport::from_bytes(&store.load(key)?))
+            .unwrap_or_else(|| {
+                let traced = Transport::trace(recipe, workshop);
+                workshop
+                    .store
+                    .inspect(|store| store.save(key, &traced.to_bytes()));
+                traced
+            })
     }
 
     fn trace(recipe: &Recipe, workshop: &Workshop) -> Transport {
@@ -131,17 +173,44 @@ impl Transport {
             all.from_key.extend(found.from_key);
             all.from_lamps.extend(found.from_lamps);
         }
-        let Found { sites, from_key, from_lamps } = all;
-        let bounced = photons::fly(recipe, (&tracer, &atlas, &sites), from_key.iter().chain(&from_lamps), workshop);
-        Transport { charts: atlas.charts, sites, from_key, from_lamps, bounced }
+        let Found {
+            sites,
+            from_key,
+            from_lamps,
+        } = all;
+        let bounced = photons::fly(
+            recipe,
+            (&tracer, &atlas, &sites),
+            from_key.iter().chain(&from_lamps),
+            workshop,
+        );
+        Transport {
+            charts: atlas.charts,
+            sites,
+            from_key,
+            from_lamps,
+            bounced,
+        }
     }
 
     /// Each list, after its length in bytes.
     fn to_bytes(&self) -> Vec<u8> {
         use bytemuck::cast_slice;
-        let Transport { charts, sites, from_key, from_lamps, bounced } = self;
+        let Transport {
+            charts,
+            sites,
+            from_key,
+            from_lamps,
+            bounced,
+        } = self;
         let (lists, mut bytes): ([&[u8]; 5], _) = (
-            [cast_slice(charts), cast_slice(sites), cast_slice(from_key), cast_slice(from_lamps), cast_slice(bounced)],
+            [
+                cast_slice(charts),
+                cast_slice(sites),
+                cast_slice(from_key),
+                cast_slice(from_lamps),
+                cast_slice(bounced),
+            ],
             Vec::new(),
         );
         for list in lists {
@@ -154,7 +223,9 @@ impl Transport {
     fn from_bytes(mut bytes: &[u8]) -> Option<Transport> {
         fn list<T: Pod>(bytes: &mut &[u8]) -> Option<Vec<T>> {
             let length = u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?);
-            bytes.split_off(..usize::try_from(length).ok()?).map(bytemuck::pod_collect_to_vec)
+            bytes
+                .split_off(..usize::try_from(length).ok()?)
+                .map(bytemuck::pod_collect_to_vec)
         }
         let bytes = &mut bytes;
         Some(Transport {

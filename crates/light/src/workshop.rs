@@ -24,19 +24,30 @@ impl Workshop<'_> {
     ///
     /// The threads are its own, and not rayon's: those are likely to be waiting for this very bake.
     pub(crate) fn share<T: Send>(&self, count: usize, make: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let threads = self
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, usize::from);
         let next = AtomicUsize::new(0);
         let work = || {
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            numbers.take_while(|&number| number < count).map(|number| (number, make(number))).collect::<Vec<_>>()
+            numbers
+                .take_while(|&number| number < count)
+                .map(|number| (number, make(number)))
+                .collect::<Vec<_>>()
         };
         let mut made = std::thread::scope(|scope| {
             // A thread that cannot be started only leaves more for the others.
-            let helpers: Vec<_> =
-                (1..threads.min(count)).flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work)).collect();
+            let helpers: Vec<_> = (1..threads.min(count))
+                .flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work))
+                .collect();
             let mut made = work();
             for helper in helpers {
-                made.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                made.extend(
+                    helper
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                );
             }
             made
         });

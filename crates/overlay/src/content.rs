@@ -39,20 +39,39 @@ pub struct Files {
 
 impl Content {
     /// One that cannot be made is reported, and is clear, so that the ops on its layer can still be checked.
-    pub fn new(op: &Overlay, frame: SizePx, rate: FrameRate, files: &mut Files, problems: &mut Diagnostics) -> Content {
+    pub fn new(
+        op: &Overlay,
+        frame: SizePx,
+        rate: FrameRate,
+        files: &mut Files,
+        problems: &mut Diagnostics,
+    ) -> Content {
         let made = if op.content.image.is_some() {
             files.images.get(op, frame).map(Content::Image)
         } else if op.content.playback.rive.is_some() {
             let (content, start_frame) = (&op.content, op.frame.unwrap_or(0));
             let file = content.file.as_deref().unwrap_or_default();
-            let film = files.films.get(&content.playback, file, &op.path, &mut problems.warnings);
-            film.map(|film| Content::Rive(Playing { film, fit: content.fit.unwrap_or_default(), start_frame, rate }))
+            let film = files
+                .films
+                .get(&content.playback, file, &op.path, &mut problems.warnings);
+            film.map(|film| {
+                Content::Rive(Playing {
+                    film,
+                    fit: content.fit.unwrap_or_default(),
+                    start_frame,
+                    rate,
+                })
+            })
         } else if op.content.text.is_some() || op.content.lines.is_some() {
-            Lettering::new(op, frame, &mut files.fonts, &mut problems.warnings).map(|text| Content::Text(text.into()))
+            Lettering::new(op, frame, &mut files.fonts, &mut problems.warnings)
+                .map(|text| Content::Text(text.into()))
         } else {
-            Ok(Content::Color(op.content.color.map_or(Srgba::BLACK, |color| color.0)))
+            Ok(Content::Color(
+                op.content.color.map_or(Srgba::BLACK, |color| color.0),
+            ))
         };
-        made.map_err(|problem| problems.errors.push(*problem)).unwrap_or(Content::Color(Srgba([0; 4])))
+        made.map_err(|problem| problems.errors.push(*problem))
+            .unwrap_or(Content::Color(Srgba([0; 4])))
     }
 
     pub fn kind(&self) -> Kind {
@@ -65,7 +84,11 @@ impl Content {
     }
 
     pub fn text_at(&self, frame: u32) -> Option<String> {
-        if let Content::Text(lettering) = self { Some(lettering.text_at(frame)) } else { None }
+        if let Content::Text(lettering) = self {
+            Some(lettering.text_at(frame))
+        } else {
+            None
+        }
     }
 
     /// How much it hides, about the middle of a rectangle of this size.
@@ -82,7 +105,10 @@ impl Content {
         match self {
             Content::Color(color) => Some(Group::new(
                 id,
-                vec![Node::fill(Path::rectangle(-rect_px / 2.0, rect_px / 2.0), values.tinted(*color))],
+                vec![Node::fill(
+                    Path::rectangle(-rect_px / 2.0, rect_px / 2.0),
+                    values.tinted(*color),
+                )],
             )),
             Content::Image(image) => image.drawn(id, values, rect_px),
             Content::Rive(playing) => playing.drawn(id, frame, values, rect_px),

@@ -49,7 +49,10 @@ impl Lettering {
     ) -> Result<Lettering, Box<Diagnostic>> {
         let (content, is_subtitles) = (&op.content, op.content.lines.is_some());
         let font = match &content.file {
-            Some(bytes) => fonts.entry(bytes.as_ptr().addr()).or_insert_with(|| Font::new(bytes.clone())).clone(),
+            Some(bytes) => fonts
+                .entry(bytes.as_ptr().addr())
+                .or_insert_with(|| Font::new(bytes.clone()))
+                .clone(),
             None => Some(Font::bundled()),
         };
         let font = font.ok_or_else(|| {
@@ -59,12 +62,23 @@ impl Lettering {
             );
             Diagnostic::new(Code::Syntax, format!("{}/font", op.path), message)
         })?;
-        let always = content.text.iter().map(|text| Subtitle { frames: 0..u32::MAX, text: text.clone() });
-        let mut texts: Vec<_> = always.chain(content.lines.iter().flatten().cloned()).collect();
+        let always = content.text.iter().map(|text| Subtitle {
+            frames: 0..u32::MAX,
+            text: text.clone(),
+        });
+        let mut texts: Vec<_> = always
+            .chain(content.lines.iter().flatten().cloned())
+            .collect();
         texts.sort_by_key(|text| text.frames.start);
 
-        let words: BTreeSet<_> = texts.iter().flat_map(|text| text.text.split_whitespace()).collect();
-        let missing: BTreeSet<_> = words.into_iter().flat_map(|word| font.line(word).missing).collect();
+        let words: BTreeSet<_> = texts
+            .iter()
+            .flat_map(|text| text.text.split_whitespace())
+            .collect();
+        let missing: BTreeSet<_> = words
+            .into_iter()
+            .flat_map(|word| font.line(word).missing)
+            .collect();
         if !missing.is_empty() {
             let (key, message) = (
                 if is_subtitles { "subtitles" } else { "text" },
@@ -89,8 +103,10 @@ impl Lettering {
             VerticalAlign::Middle => 0.5,
             VerticalAlign::Bottom => 1.0,
         };
-        let outline =
-            content.outline.or(is_subtitles.then(Outline::default)).filter(|outline| outline.width_px1080 > 0.0);
+        let outline = content
+            .outline
+            .or(is_subtitles.then(Outline::default))
+            .filter(|outline| outline.width_px1080 > 0.0);
         Ok(Lettering {
             font,
             shown: Spans::new(texts.iter().map(|text| text.frames.clone()).collect()),
@@ -102,9 +118,14 @@ impl Lettering {
             })),
             spacing_em: content.line_spacing.unwrap_or(LINE_SPACING_EM),
             anchor: Vec2::new(across, down),
-            margin: if is_subtitles && op.values.rect.is_none() { SUBTITLE_MARGIN } else { Vec2::ZERO },
+            margin: if is_subtitles && op.values.rect.is_none() {
+                SUBTITLE_MARGIN
+            } else {
+                Vec2::ZERO
+            },
             color: content.color.map_or(Srgba::WHITE, |color| color.0),
-            outline: outline.map(|outline| (outline.color.0, frame.px_from_px1080(outline.width_px1080))),
+            outline: outline
+                .map(|outline| (outline.color.0, frame.px_from_px1080(outline.width_px1080))),
         })
     }
 
@@ -120,13 +141,20 @@ impl Lettering {
     /// Text that is taller than its rectangle runs over it, as a roll of credits must.
     pub fn drawn(&self, id: ItemId, frame: u32, values: &Values, rect_px: Vec2) -> Option<Group> {
         let room_em = rect_px * (1.0 - 2.0 * self.margin) / self.em_px;
-        let (lines, mut path) = (self.font.wrapped(&self.text_at(frame), room_em.x), Path::default());
+        let (lines, mut path) = (
+            self.font.wrapped(&self.text_at(frame), room_em.x),
+            Path::default(),
+        );
         let top_em = (room_em.y - lines.len() as f32 * self.spacing_em) * self.anchor.y;
         for (row, line) in lines.into_iter().enumerate() {
             let baseline_em = top_em + (row as f32 + 0.5) * self.spacing_em + BASELINE_EM;
-            let start_em = Vec2::new((room_em.x - line.width_em) * self.anchor.x, baseline_em) - room_em / 2.0;
-            path.contours
-                .extend(line.path.mapped(|point| (start_em + point * Vec2::new(1.0, -1.0)) * self.em_px).contours);
+            let start_em =
+                Vec2::new((room_em.x - line.width_em) * self.anchor.x, baseline_em) - room_em / 2.0;
+            path.contours.extend(
+                line.path
+                    .mapped(|point| (start_em + point * Vec2::new(1.0, -1.0)) * self.em_px)
+                    .contours,
+            );
         }
         let stroke = |(color, reach_px): (Srgba, f32)| Node::Stroke {
             path: path.clone(),
@@ -134,7 +162,14 @@ impl Lettering {
             color: values.tinted(color),
         };
         let outline = self.outline.map(stroke);
-        (!path.contours.is_empty())
-            .then(|| Group::new(id, outline.into_iter().chain([Node::fill(path, values.tinted(self.color))]).collect()))
+        (!path.contours.is_empty()).then(|| {
+            Group::new(
+                id,
+                outline
+                    .into_iter()
+                    .chain([Node::fill(path, values.tinted(self.color))])
+                    .collect(),
+            )
+        })
     }
 }

@@ -52,7 +52,11 @@ impl Overlays {
     /// The problems that it adds are not yet placed in their files.
     pub fn new(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Overlays {
         let lives = lives::play(timeline, size, problems);
-        Overlays { size, alive: Spans::new(lives.iter().map(|life| life.frames.clone()).collect()), lives }
+        Overlays {
+            size,
+            alive: Spans::new(lives.iter().map(|life| life.frames.clone()).collect()),
+            lives,
+        }
     }
 
     /// The layers that are alive on a frame, from the bottom up.
@@ -65,11 +69,17 @@ impl Overlays {
             animating: life.tweens.is_moving(frame),
             text: life.content.text_at(frame),
         };
-        self.alive.at(frame).map(|index| resolved(&self.lives[index])).collect()
+        self.alive
+            .at(frame)
+            .map(|index| resolved(&self.lives[index]))
+            .collect()
     }
 
     /// Those of them that show anything, as art in the frame's pixels.
     pub fn nodes(&self, frame: u32) -> Vec<Node> {
-        self.alive.at(frame).filter_map(|index| self.lives[index].drawn(frame, self.size)).collect()
+        self.alive
+            .at(frame)
+            .filter_map(|index| self.lives[index].drawn(frame, self.size))
+            .collect()
     }
 }

@@ -35,8 +35,8 @@ impl Life {
         let values = self.tweens.at(frame);
         let (middle_px, size_px) = values.rect_px(in_px(size));
         let id = ItemId::named("overlay").child(&self.name);
-        let inside =
-            (values.alpha > 0.0 && values.scale > 0.0).then(|| self.content.drawn(id, frame, &values, size_px))??;
+        let inside = (values.alpha > 0.0 && values.scale > 0.0)
+            .then(|| self.content.drawn(id, frame, &values, size_px))??;
         let placed = Affine2::from_scale_angle_translation(
             Vec2::splat(values.scale),
             values.rotation_deg.to_radians(),
@@ -63,14 +63,28 @@ impl Life {
         let values = self.tweens.at(self.frames.start);
         let (middle_px, size_px) = values.rect_px(in_px(size));
         let reach_px = self.content.opaque_size_px(size_px) * values.scale / 2.0 + SLACK_PX;
-        let is_solid = values.alpha == 1.0 && values.tint.0.alpha() == 1.0 && self.blend == LayerBlend::Normal;
+        let is_solid =
+            values.alpha == 1.0 && values.tint.0.alpha() == 1.0 && self.blend == LayerBlend::Normal;
         let unturned = Affine2::from_angle(-values.rotation_deg.to_radians());
-        let is_covered =
-            |corner: Vec2| unturned.transform_vector2(corner * in_px(size) - middle_px).abs().cmple(reach_px).all();
-        is_solid && [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].into_iter().all(is_covered)
+        let is_covered = |corner: Vec2| {
+            unturned
+                .transform_vector2(corner * in_px(size) - middle_px)
+                .abs()
+                .cmple(reach_px)
+                .all()
+        };
+        is_solid
+            && [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
+                .into_iter()
+                .all(is_covered)
     }
 
-    fn change(&mut self, targets: impl Iterator<Item = (Channel, glam::Vec4)>, frames: Range<u32>, ease: Ease) {
+    fn change(
+        &mut self,
+        targets: impl Iterator<Item = (Channel, glam::Vec4)>,
+        frames: Range<u32>,
+        ease: Ease,
+    ) {
         for target in targets {
             if self.erased_by.contains(&target.0) {
                 (self.frames.end, self.erased_by) = (u32::MAX, Vec::new());
@@ -96,7 +110,11 @@ struct List<'a> {
 
 pub fn play(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Vec<Life> {
     let ops = timeline.overlay_ops();
-    let names = ops.iter().filter(|op| op.op == OverlayOp::Draw).filter_map(|op| op.layer.as_deref()).collect();
+    let names = ops
+        .iter()
+        .filter(|op| op.op == OverlayOp::Draw)
+        .filter_map(|op| op.layer.as_deref())
+        .collect();
     let mut list = List {
         size,
         rate: timeline.fps.0,
@@ -109,12 +127,21 @@ pub fn play(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Ve
     };
     for op in ops {
         let frame = op.frame.unwrap_or(0);
-        list.alive.retain(|_, index| list.lives[*index].frames.end > frame);
+        list.alive
+            .retain(|_, index| list.lives[*index].frames.end > frame);
         // Erasing everything as the episode ends is a natural thing to write.
-        if frame >= timeline.duration_frames && !matches!(op.op, OverlayOp::Erase | OverlayOp::Clear) {
-            let message =
-                format!("this op is never applied: the episode ends on frame {}", timeline.duration_frames - 1);
-            list.problems.warnings.push(Diagnostic::new(Code::NoEffect, format!("{}/frame", op.path), message));
+        if frame >= timeline.duration_frames
+            && !matches!(op.op, OverlayOp::Erase | OverlayOp::Clear)
+        {
+            let message = format!(
+                "this op is never applied: the episode ends on frame {}",
+                timeline.duration_frames - 1
+            );
+            list.problems.warnings.push(Diagnostic::new(
+                Code::NoEffect,
+                format!("{}/frame", op.path),
+                message,
+            ));
         }
         if let Err(problem) = list.apply(op, frame) {
             let is_last = problem.code == Code::TooLarge;
@@ -143,9 +170,9 @@ impl<'a> List<'a> {
                     format!("{}/layer", op.path),
                     format!("`{name}` is not alive on frame {frame}"),
                 );
-                self.problems.warnings.push(
-                    problem.with_help("it is drawn later, or has been erased, cleared or covered by an opaque `draw`"),
-                );
+                self.problems.warnings.push(problem.with_help(
+                    "it is drawn later, or has been erased, cleared or covered by an opaque `draw`",
+                ));
                 return Ok(());
             }
             (_, None) => {
@@ -159,12 +186,17 @@ impl<'a> List<'a> {
         };
         let to = || op.to.iter().flat_map(targets);
         match op.op {
-            OverlayOp::Set => self.lives[index].change(targets(&op.values).chain(to()), frame..frame, Ease::Linear),
+            OverlayOp::Set => self.lives[index].change(
+                targets(&op.values).chain(to()),
+                frame..frame,
+                Ease::Linear,
+            ),
             OverlayOp::Animate => {
                 let ((end, ease), life) = (self.timing(op, frame)?, &mut self.lives[index]);
                 life.change(to(), frame..end, ease);
                 if op.then_erase && end < life.frames.end {
-                    (life.frames.end, life.erased_by) = (end, to().map(|target| target.0).collect());
+                    (life.frames.end, life.erased_by) =
+                        (end, to().map(|target| target.0).collect());
                 }
             }
             _ => self.lives[index].frames.end = frame,
@@ -173,7 +205,9 @@ impl<'a> List<'a> {
     }
 
     fn clear(&mut self, frame: u32) {
-        std::mem::take(&mut self.alive).into_values().for_each(|index| self.lives[index].frames.end = frame);
+        std::mem::take(&mut self.alive)
+            .into_values()
+            .for_each(|index| self.lives[index].frames.end = frame);
     }
 
     fn draw(&mut self, op: &Overlay, name: &'a str, frame: u32) -> Result<(), Box<Diagnostic>> {
@@ -197,17 +231,27 @@ impl<'a> List<'a> {
             let problem = Diagnostic::new(
                 Code::TooLarge,
                 &op.path,
-                format!("this comes to more layers at once than the limit of {}", limits::LAYERS),
+                format!(
+                    "this comes to more layers at once than the limit of {}",
+                    limits::LAYERS
+                ),
             );
-            return Err(problem.with_help("erase those that have faded, with `thenErase`").into());
+            return Err(problem
+                .with_help("erase those that have faded, with `thenErase`")
+                .into());
         }
         Ok(())
     }
 
     /// The frame on which an `animate` arrives, and its ease.
     fn timing(&mut self, op: &'a Overlay, frame: u32) -> Result<(u32, Ease), Box<Diagnostic>> {
-        let own = (frame + op.frames.unwrap_or(USUAL_FRAMES), op.ease.unwrap_or_default().0);
-        let Some(clock) = op.clock.as_deref() else { return Ok(own) };
+        let own = (
+            frame + op.frames.unwrap_or(USUAL_FRAMES),
+            op.ease.unwrap_or_default().0,
+        );
+        let Some(clock) = op.clock.as_deref() else {
+            return Ok(own);
+        };
         if op.frames.is_some() {
             self.clocks.insert(clock, own);
         }

@@ -22,10 +22,14 @@ impl Spans {
     /// Their places in the list, in order.
     pub fn at(&self, frame: u32) -> impl Iterator<Item = usize> {
         let under = |run: (u32, u32)| {
-            self.0[self.0.partition_point(|entry| entry.0 < run)..].iter().take_while(move |entry| entry.0 == run)
+            self.0[self.0.partition_point(|entry| entry.0 < run)..]
+                .iter()
+                .take_while(move |entry| entry.0 == run)
         };
-        let mut found: Vec<_> =
-            (0..u32::BITS).flat_map(|level| under((level, frame >> level))).map(|entry| entry.1).collect();
+        let mut found: Vec<_> = (0..u32::BITS)
+            .flat_map(|level| under((level, frame >> level)))
+            .map(|entry| entry.1)
+            .collect();
         found.sort_unstable();
         found.into_iter()
     }
@@ -35,10 +39,16 @@ impl Spans {
 mod tests {
     #[test]
     fn it_finds_what_a_search_of_them_all_would() {
-        let spans: Vec<_> = (0..40).flat_map(|start| [0, 1, 7, 16, 33].map(|length| start..start + length)).collect();
+        let spans: Vec<_> = (0..40)
+            .flat_map(|start| [0, 1, 7, 16, 33].map(|length| start..start + length))
+            .collect();
         let tree = super::Spans::new(spans.clone());
         for frame in 0..80 {
-            assert!(tree.at(frame).eq((0..spans.len()).filter(|&index| spans[index].contains(&frame))), "{frame}");
+            assert!(
+                tree.at(frame)
+                    .eq((0..spans.len()).filter(|&index| spans[index].contains(&frame))),
+                "{frame}"
+            );
         }
     }
 }

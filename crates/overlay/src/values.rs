@@ -34,13 +34,26 @@ pub fn targets(values: &LayerValues) -> impl Iterator<Item = (Channel, Vec4)> + 
     let (pair, rect) = (|x, y| Vec4::new(x, y, 0.0, 0.0), values.rect);
     let all = [
         (Channel::Alpha, values.alpha.map(Vec4::splat)),
-        (Channel::Position, values.position.or(rect.map(|[x, y, ..]| [x, y])).map(|[x, y]| pair(x, y))),
-        (Channel::Size, rect.map(|[.., width, height]| pair(width, height))),
+        (
+            Channel::Position,
+            values
+                .position
+                .or(rect.map(|[x, y, ..]| [x, y]))
+                .map(|[x, y]| pair(x, y)),
+        ),
+        (
+            Channel::Size,
+            rect.map(|[.., width, height]| pair(width, height)),
+        ),
         (Channel::Scale, values.scale.map(Vec4::splat)),
         (Channel::Rotation, values.rotation_deg.map(Vec4::splat)),
-        (Channel::Tint, values.tint.map(|tint| tint.0.0.map(f32::from).into())),
+        (
+            Channel::Tint,
+            values.tint.map(|tint| tint.0.0.map(f32::from).into()),
+        ),
     ];
-    all.into_iter().filter_map(|(channel, value)| Some((channel, value?)))
+    all.into_iter()
+        .filter_map(|(channel, value)| Some((channel, value?)))
 }
 
 struct Tween {
@@ -59,7 +72,12 @@ impl Tweens {
     /// Starts a channel from wherever it is. With no frames, it is there at once.
     pub fn start(&mut self, (channel, to): (Channel, Vec4), frames: Range<u32>, ease: Ease) {
         let from = self.value(channel, frames.start);
-        self.0[channel as usize].push(Tween { frames, from, to, ease });
+        self.0[channel as usize].push(Tween {
+            frames,
+            from,
+            to,
+            ease,
+        });
     }
 
     fn in_force(tweens: &[Tween], frame: u32) -> Option<&Tween> {
@@ -77,7 +95,12 @@ impl Tweens {
         match Tweens::in_force(&self.0[channel as usize], frame) {
             None => Vec4::splat(default),
             Some(tween) if frame >= tween.frames.end => tween.to,
-            Some(Tween { frames, from, to, ease }) => {
+            Some(Tween {
+                frames,
+                from,
+                to,
+                ease,
+            }) => {
                 let share = ease.apply((frame - frames.start) as f32 / frames.len() as f32);
                 (from + (to - from) * share).clamp(Vec4::splat(least), Vec4::splat(most))
             }
@@ -85,8 +108,8 @@ impl Tweens {
     }
 
     pub fn at(&self, frame: u32) -> Values {
-        let [position, size, tint] =
-            [Channel::Position, Channel::Size, Channel::Tint].map(|channel| self.value(channel, frame));
+        let [position, size, tint] = [Channel::Position, Channel::Size, Channel::Tint]
+            .map(|channel| self.value(channel, frame));
         Values {
             alpha: self.value(Channel::Alpha, frame).x,
             rect: [position.x, position.y, size.x, size.y],
@@ -97,7 +120,10 @@ impl Tweens {
     }
 
     pub fn is_moving(&self, frame: u32) -> bool {
-        self.0.iter().filter_map(|tweens| Tweens::in_force(tweens, frame)).any(|tween| tween.frames.contains(&frame))
+        self.0
+            .iter()
+            .filter_map(|tweens| Tweens::in_force(tweens, frame))
+            .any(|tween| tween.frames.contains(&frame))
     }
 }
 
@@ -105,7 +131,10 @@ impl Values {
     /// The middle of its rectangle, and its size, in a frame of this size.
     pub fn rect_px(&self, frame_px: Vec2) -> (Vec2, Vec2) {
         let [x, y, width, height] = self.rect;
-        (Vec2::new(x + width / 2.0, y + height / 2.0) * frame_px, Vec2::new(width, height) * frame_px)
+        (
+            Vec2::new(x + width / 2.0, y + height / 2.0) * frame_px,
+            Vec2::new(width, height) * frame_px,
+        )
     }
 
     pub fn tinted(&self, color: Srgba) -> Srgba {

@@ -13,7 +13,9 @@ pub fn stepped(frame: u32, start: u32, step: u32) -> u32 {
 /// that nothing jumps and no more than two values are ever mixed.
 pub fn share_of<T>(keys: &[BlendKey<T>], index: usize, frame: u32) -> f32 {
     let key = &keys[index];
-    let frames = keys.get(index + 1).map_or(key.blend_frames, |next| key.blend_frames.min(next.frame - key.frame));
+    let frames = keys.get(index + 1).map_or(key.blend_frames, |next| {
+        key.blend_frames.min(next.frame - key.frame)
+    });
     smoothstep(0.0, frames as f32, frame as f32 - key.frame as f32)
 }
 
@@ -31,19 +33,40 @@ mod tests {
     use super::*;
 
     fn keys(frames: &[(u32, u32)]) -> Vec<BlendKey<()>> {
-        frames.iter().map(|&(frame, blend_frames)| BlendKey { frame, blend_frames, to: (), written_index: 0 }).collect()
+        frames
+            .iter()
+            .map(|&(frame, blend_frames)| BlendKey {
+                frame,
+                blend_frames,
+                to: (),
+                written_index: 0,
+            })
+            .collect()
     }
 
     #[test]
     fn a_blend_runs_from_its_key_and_the_first_key_does_not_blend() {
         let keys = keys(&[(4, 6), (10, 4), (20, 0)]);
         let mixes = [0, 5, 10, 12, 14, 20].map(|frame| mix_at(&keys, frame).unwrap());
-        assert_eq!(mixes, [([0, 0], 1.0), ([0, 0], 1.0), ([0, 1], 0.0), ([0, 1], 0.5), ([0, 1], 1.0), ([1, 2], 1.0)]);
+        assert_eq!(
+            mixes,
+            [
+                ([0, 0], 1.0),
+                ([0, 0], 1.0),
+                ([0, 1], 0.0),
+                ([0, 1], 0.5),
+                ([0, 1], 1.0),
+                ([1, 2], 1.0)
+            ]
+        );
     }
 
     #[test]
     fn an_interrupted_blend_ends_at_the_next_key() {
-        assert_eq!(mix_at(&keys(&[(0, 0), (10, 100), (14, 6)]), 12), Some(([0, 1], 0.5)));
+        assert_eq!(
+            mix_at(&keys(&[(0, 0), (10, 100), (14, 6)]), 12),
+            Some(([0, 1], 0.5))
+        );
     }
 
     #[test]

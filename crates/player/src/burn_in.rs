@@ -22,7 +22,11 @@ pub fn label(text: &str, frame: SizePx) -> [Node; 2] {
         .min(frame.width as f32 / (line.width_em + 2.0 * MARGIN));
     let size_px = (Vec2::new(line.width_em + 2.0 * MARGIN, HEIGHT) * em_px).ceil();
     let corner_px = Vec2::Y * (frame.height as f32 - size_px.y);
-    let lettering =
-        line.path.mapped(|point| corner_px + (Vec2::new(MARGIN, BASELINE) + point * Vec2::new(1.0, -1.0)) * em_px);
-    [Node::fill(Path::rectangle(corner_px, corner_px + size_px), PLATE), Node::fill(lettering, Srgba::WHITE)]
+    let lettering = line.path.mapped(|point| {
+        corner_px + (Vec2::new(MARGIN, BASELINE) + point * Vec2::new(1.0, -1.0)) * em_px
+    });
+    [
+        Node::fill(Path::rectangle(corner_px, corner_px + size_px), PLATE),
+        Node::fill(lettering, Srgba::WHITE),
+    ]
 }

@@ -12,7 +12,10 @@ pub struct Cache<K, V> {
 
 impl<K: PartialEq, V> Cache<K, V> {
     pub fn new(capacity: usize) -> Cache<K, V> {
-        Cache { capacity, slots: Mutex::default() }
+        Cache {
+            capacity,
+            slots: Mutex::default(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -22,13 +25,20 @@ impl<K: PartialEq, V> Cache<K, V> {
     /// Drops the values whose keys are not wanted, and gives those keys.
     pub fn retain(&self, is_wanted: impl Fn(&K) -> bool) -> Vec<K> {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
-        slots.extract_if(.., |slot| !is_wanted(&slot.0)).map(|slot| slot.0).collect()
+        slots
+            .extract_if(.., |slot| !is_wanted(&slot.0))
+            .map(|slot| slot.0)
+            .collect()
     }
 
     /// The value for `key`. It is made outside the lock, once, while any other thread that wants it waits.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = slots.iter().position(|slot| slot.0 == key).map(|index| slots.remove(index).1).unwrap_or_default();
+        let slot = slots
+            .iter()
+            .position(|slot| slot.0 == key)
+            .map(|index| slots.remove(index).1)
+            .unwrap_or_default();
         slots.push((key, slot.clone()));
         if slots.len() > self.capacity {
             slots.remove(0);
@@ -45,8 +55,8 @@ mod tests {
     #[test]
     fn the_least_recently_used_value_is_dropped() {
         let cache = Cache::new(2);
-        let values =
-            [("a", 1), ("b", 2), ("a", 3), ("c", 4), ("a", 5), ("b", 6)].map(|(key, value)| *cache.get(key, || value));
+        let values = [("a", 1), ("b", 2), ("a", 3), ("c", 4), ("a", 5), ("b", 6)]
+            .map(|(key, value)| *cache.get(key, || value));
         assert_eq!(values, [1, 2, 1, 4, 1, 6]);
     }
 }

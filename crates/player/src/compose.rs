@@ -50,21 +50,49 @@ pub fn compose(
     workshop: &Workshop,
 ) -> Result<Composed, Box<Diagnostic>> {
     let take = Take::new(playing, shot, frame, target, workshop);
-    let Layer { passes, mut bounds_px, .. } = Arc::into_inner(playing.plan.graph.run(&take)?).unwrap_or_default();
+    let Layer {
+        passes,
+        mut bounds_px,
+        ..
+    } = Arc::into_inner(playing.plan.graph.run(&take)?).unwrap_or_default();
     bounds_px.resize(take.actors.len(), None);
-    Ok(Composed { passes, actors: take.actors, bounds_px })
+    Ok(Composed {
+        passes,
+        actors: take.actors,
+        bounds_px,
+    })
 }
 
 impl<'t> Take<'t> {
-    pub fn new(playing: &'t Playing, shot: &Shot, frame: u32, target: TargetName, workshop: &'t Workshop) -> Take<'t> {
-        let (player, scene, timeline) = (playing.player, playing.scene, &playing.player.documents().timeline);
+    pub fn new(
+        playing: &'t Playing,
+        shot: &Shot,
+        frame: u32,
+        target: TargetName,
+        workshop: &'t Workshop,
+    ) -> Take<'t> {
+        let (player, scene, timeline) = (
+            playing.player,
+            playing.scene,
+            &playing.player.documents().timeline,
+        );
         let output = &player.job.job().output;
-        let shift_px = player.finish.weave_px(Seed(timeline.seed).named("weave"), timeline.fps.0.seconds_in(frame));
-        let camera =
-            Camera { shift_px, ..playing.state_of_rig(shot, &shot.camera, frame, output.size()).camera(output.size()) };
-        let ink_scale = shot.px_per_px1080.map_or(1.0, |px| px / output.size().px_from_px1080(1.0));
+        let shift_px = player.finish.weave_px(
+            Seed(timeline.seed).named("weave"),
+            timeline.fps.0.seconds_in(frame),
+        );
+        let camera = Camera {
+            shift_px,
+            ..playing
+                .state_of_rig(shot, &shot.camera, frame, output.size())
+                .camera(output.size())
+        };
+        let ink_scale = shot
+            .px_per_px1080
+            .map_or(1.0, |px| px / output.size().px_from_px1080(1.0));
         let mut look = player.look;
-        (look.character_line_px, look.boil_px) = (look.character_line_px * ink_scale, look.boil_px * ink_scale);
+        (look.character_line_px, look.boil_px) =
+            (look.character_line_px * ink_scale, look.boil_px * ink_scale);
         let states = (0..scene.actors.len()).map(|index| (index, playing.state(index, frame)));
         let actors = states
             .map(|(index, state)| (Pose::solve(playing.figure(index), &state), state))
@@ -90,7 +118,11 @@ impl<'t> Take<'t> {
     pub fn light(&self, stage: &Stage) -> &Illumination {
         self.light.get_or_init(|| {
             let mut light = blended(self.presets, |preset| stage.preset(preset).clone());
-            light.lights.practicals.extend(self.playing.with_events(self.frame, |event| event.flashes()).concat());
+            light.lights.practicals.extend(
+                self.playing
+                    .with_events(self.frame, |event| event.flashes())
+                    .concat(),
+            );
             light.lights.practicals.truncate(Lights::MOST_PRACTICALS);
             light
         })
@@ -98,7 +130,10 @@ impl<'t> Take<'t> {
 
     /// `id` names what the screens are on, in this view.
     pub fn showing(&self, id: ItemId) -> Showing<'_> {
-        let (rate, start_frame) = (self.playing.player.documents().timeline.fps.0, self.playing.scene.start_frame);
+        let (rate, start_frame) = (
+            self.playing.player.documents().timeline.fps.0,
+            self.playing.scene.start_frame,
+        );
         Showing {
             id,
             time_sec: rate.seconds_in(self.frame.saturating_sub(start_frame)),
@@ -108,7 +143,11 @@ impl<'t> Take<'t> {
     }
 
     /// The layers' own passes, and then the view that shows them all.
-    pub fn viewed<'a>(&self, layers: impl Iterator<Item = &'a Layer> + Clone, stage: &Stage) -> Layer {
+    pub fn viewed<'a>(
+        &self,
+        layers: impl Iterator<Item = &'a Layer> + Clone,
+        stage: &Stage,
+    ) -> Layer {
         let mut items = flatten(layers.clone(), self.camera.position_m);
         for item in &mut items {
             if let Material::Ink { width_px, .. } = &mut item.material {
@@ -127,10 +166,23 @@ impl<'t> Take<'t> {
             items,
         };
         self.playing.player.weave_scans(&mut view, layers.clone());
-        let bounds_px = layers.clone().flat_map(|layer| &layer.bounds_px).copied().collect();
+        let bounds_px = layers
+            .clone()
+            .flat_map(|layer| &layer.bounds_px)
+            .copied()
+            .collect();
         let own = layers.flat_map(|layer| &layer.passes).cloned();
-        let passes = own.chain([Pass::View { target: self.target, view }]).collect();
-        Layer { passes, bounds_px, ..Layer::default() }
+        let passes = own
+            .chain([Pass::View {
+                target: self.target,
+                view,
+            }])
+            .collect();
+        Layer {
+            passes,
+            bounds_px,
+            ..Layer::default()
+        }
     }
 }
 
@@ -138,20 +190,35 @@ pub fn background(backdrop: Option<Srgba>, transparent: bool) -> PremulRgba {
     match (backdrop, transparent) {
         (Some(color), true) => color.premultiplied(),
         (None, true) => PremulRgba::CLEAR,
-        (color, false) => {
-            color.map_or(Srgba::BLACK, |color| Srgba::BLACK.mix(color.opaque(), color.alpha())).premultiplied()
-        }
+        (color, false) => color
+            .map_or(Srgba::BLACK, |color| {
+                Srgba::BLACK.mix(color.opaque(), color.alpha())
+            })
+            .premultiplied(),
     }
 }
 
-pub fn blended(([from, to], share): Presets, light: impl Fn(usize) -> Illumination) -> Illumination {
-    if from == to { light(to) } else { light(from).blended(&light(to), share) }
+pub fn blended(
+    ([from, to], share): Presets,
+    light: impl Fn(usize) -> Illumination,
+) -> Illumination {
+    if from == to {
+        light(to)
+    } else {
+        light(from).blended(&light(to), share)
+    }
 }
 
 fn presets_at(playing: &Playing, frame: u32) -> Presets {
     let keys = playing.scene.lighting.keys();
-    let place =
-        |key: usize| playing.set.lighting.iter().position(|preset| preset.id == keys[key].to.preset).unwrap_or(0);
+    let place = |key: usize| {
+        playing
+            .set
+            .lighting
+            .iter()
+            .position(|preset| preset.id == keys[key].to.preset)
+            .unwrap_or(0)
+    };
     match mix_at(keys, frame).map(|(mixed, share)| (mixed.map(place), share)) {
         None => ([0; 2], 1.0),
         Some(([from, _], ..=0.0)) => ([from; 2], 1.0),

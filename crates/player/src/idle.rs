@@ -22,8 +22,12 @@ pub fn blink(since_sec: f32, step_sec: f32) -> f32 {
 /// The blink that the seed gives the drawing with this number, counted from the start of the scene.
 pub fn seeded_blink(seed: Seed, drawing: u32, step_sec: f32) -> f32 {
     let spell = (f64::from(drawing) * f64::from(step_sec) / BLINK_SPELL_SEC).floor();
-    let start_sec = (spell + f64::from(seed.named("blink").at(spell as u32).range(0.15, 0.9))) * BLINK_SPELL_SEC;
-    blink((f64::from(drawing) - (start_sec / f64::from(step_sec)).floor()) as f32 * step_sec, step_sec)
+    let start_sec = (spell + f64::from(seed.named("blink").at(spell as u32).range(0.15, 0.9)))
+        * BLINK_SPELL_SEC;
+    blink(
+        (f64::from(drawing) - (start_sec / f64::from(step_sec)).floor()) as f32 * step_sec,
+        step_sec,
+    )
 }
 
 pub fn breath_phase(seed: Seed, time_sec: f64, energy: f32) -> f32 {
@@ -47,15 +51,21 @@ pub fn aloft(float: &Float, since_sec: f32, length_sec: f32) -> Aloft {
     const BOB_SEC: f32 = 1.9;
     const BOB_M: f32 = 0.025;
     const LANDING_SEC: f32 = 0.36;
-    let fall_sec = (2.0 * float.height_m / GRAVITY_MPS2).sqrt().min(length_sec * 0.4);
+    let fall_sec = (2.0 * float.height_m / GRAVITY_MPS2)
+        .sqrt()
+        .min(length_sec * 0.4);
     let force = float.height_m.sqrt().min(1.0);
     if since_sec >= length_sec {
         // The landing squashes at once, and rebounds a little past rest.
         let landed = ramp(0.0, LANDING_SEC, since_sec - length_sec);
-        return Aloft { squash: 0.6 * force * (1.0 - landed) * sin_turns(0.25 + 0.75 * landed), ..Aloft::default() };
+        return Aloft {
+            squash: 0.6 * force * (1.0 - landed) * sin_turns(0.25 + 0.75 * landed),
+            ..Aloft::default()
+        };
     }
     let fallen = ramp(length_sec - fall_sec, length_sec, since_sec);
-    let weight = smoothstep(0.0, RISE_SEC.min(length_sec * 0.4), since_sec) * (1.0 - fallen * fallen);
+    let weight =
+        smoothstep(0.0, RISE_SEC.min(length_sec * 0.4), since_sec) * (1.0 - fallen * fallen);
     let bob_m = sin_turns(since_sec / BOB_SEC) * BOB_M.min(float.height_m / 4.0);
     Aloft {
         height_m: (float.height_m + bob_m) * weight,

@@ -69,7 +69,11 @@ struct Heights {
 }
 
 #[derive(Debug, Serialize)]
-#[serde(tag = "pass", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "pass",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 enum Step {
     Card { target: String, size_px: [u32; 2] },
     View { target: String, size_px: [u32; 2] },
@@ -103,14 +107,27 @@ impl Timing {
             start_frame: frames.start,
             frames: frames.len(),
         };
-        let (scene, lines) = (playing.scene, playing.scene.actors.iter().flat_map(|actor| &actor.speech));
-        let mut lines: Vec<_> =
-            lines.map(|line| span(line.id.as_ref(), line.start_frame..line.start_frame + line.frames)).collect();
+        let (scene, lines) = (
+            playing.scene,
+            playing.scene.actors.iter().flat_map(|actor| &actor.speech),
+        );
+        let mut lines: Vec<_> = lines
+            .map(|line| {
+                span(
+                    line.id.as_ref(),
+                    line.start_frame..line.start_frame + line.frames,
+                )
+            })
+            .collect();
         lines.sort_by_key(|line| line.start_frame);
         Timing {
             duration_frames: playing.player.documents().timeline.duration_frames,
             scene: span(Some(&scene.id), scene.start_frame..playing.plan.end_frame),
-            shots: scene.shots.iter().map(|shot| span(Some(&shot.id), playing.frames_of_shot(shot))).collect(),
+            shots: scene
+                .shots
+                .iter()
+                .map(|shot| span(Some(&shot.id), playing.frames_of_shot(shot)))
+                .collect(),
             lines,
         }
     }
@@ -127,7 +144,9 @@ impl Player {
     pub fn inspect(&self, frame: u32) -> Result<Inspection, Box<Diagnostic>> {
         let playing = self.scene_at(frame);
         let composed = self.film(frame, &Default::default())?;
-        let list = Frame { passes: composed.passes };
+        let list = Frame {
+            passes: composed.passes,
+        };
         let mut draw = Counts::default();
         let name = |target: &TargetName| match target {
             TargetName::Stage => "stage".to_string(),
@@ -144,46 +163,94 @@ impl Player {
             TargetName::Gathered(id) => format!("gathered-{:016x}", id.0),
         };
         let step = |pass: &Pass| match pass {
-            Pass::Art { target: target @ TargetName::Card(_), art } => {
+            Pass::Art {
+                target: target @ TargetName::Card(_),
+                art,
+            } => {
                 draw.shapes += art.root.leaf_count();
-                Step::Card { target: name(target), size_px: [art.size.width, art.size.height] }
+                Step::Card {
+                    target: name(target),
+                    size_px: [art.size.width, art.size.height],
+                }
             }
-            Pass::Art { target, .. } => Step::Composite { target: name(target) },
+            Pass::Art { target, .. } => Step::Composite {
+                target: name(target),
+            },
             Pass::View { target, view } => {
-                let solids = view.items.iter().filter(|item| !matches!(item.material, Material::Ink { .. }));
+                let solids = view
+                    .items
+                    .iter()
+                    .filter(|item| !matches!(item.material, Material::Ink { .. }));
                 draw.items += view.items.len();
                 draw.faces += solids.map(|item| item.mesh.faces().len()).sum::<usize>();
-                Step::View { target: name(target), size_px: [view.camera.size.width, view.camera.size.height] }
+                Step::View {
+                    target: name(target),
+                    size_px: [view.camera.size.width, view.camera.size.height],
+                }
             }
-            Pass::Survey { target, view } => {
-                Step::Survey { target: name(target), size_px: [view.camera.size.width, view.camera.size.height] }
-            }
-            Pass::Gather { target, .. } => Step::Gather { target: name(target) },
-            Pass::Post { target, .. } => Step::Post { target: name(target) },
+            Pass::Survey { target, view } => Step::Survey {
+                target: name(target),
+                size_px: [view.camera.size.width, view.camera.size.height],
+            },
+            Pass::Gather { target, .. } => Step::Gather {
+                target: name(target),
+            },
+            Pass::Post { target, .. } => Step::Post {
+                target: name(target),
+            },
         };
         let plan = list.passes.iter().map(step).collect();
-        let actors = playing.scene.actors.iter().zip(composed.actors).zip(composed.bounds_px).map(
-            |((actor, (state, pose)), bounds_px)| {
-                let world_of = |point_m: Vec3| state.world_from_character().transform_point3(point_m);
-                let Metrics { hip_height_m, top_m, eye_m } = Metrics::of(&pose);
+        let actors = playing
+            .scene
+            .actors
+            .iter()
+            .zip(composed.actors)
+            .zip(composed.bounds_px)
+            .map(|((actor, (state, pose)), bounds_px)| {
+                let world_of =
+                    |point_m: Vec3| state.world_from_character().transform_point3(point_m);
+                let Metrics {
+                    hip_height_m,
+                    top_m,
+                    eye_m,
+                } = Metrics::of(&pose);
                 InspectedActor {
                     id: actor.id.clone(),
                     eye_m: world_of(eye_m),
-                    metrics: Heights { hip_height_m, top_m, eye_line_m: eye_m.y },
+                    metrics: Heights {
+                        hip_height_m,
+                        top_m,
+                        eye_line_m: eye_m.y,
+                    },
                     hands_m: pose.arms.map(|arm| world_of(arm.palm_m)),
-                    screen_bounds: bounds_px
-                        .map(|(least, most)| [least.x, least.y, most.x - least.x, most.y - least.y]),
+                    screen_bounds: bounds_px.map(|(least, most)| {
+                        [least.x, least.y, most.x - least.x, most.y - least.y]
+                    }),
                     state,
                 }
-            },
-        );
+            });
         let moves = playing.living(frame).moves()?;
-        let (ids, placing): (Vec<_>, _) = (moves.keys().cloned().collect(), self.placed(&playing.set.id, moves));
+        let (ids, placing): (Vec<_>, _) = (
+            moves.keys().cloned().collect(),
+            self.placed(&playing.set.id, moves),
+        );
         let element = |id: String| {
-            let (placed, turned) = (placing.element(&id)?, placing.element(&id)?.world_from_element.matrix3);
-            let (position_m, front, up) =
-                (placed.world_from_element.translation.into(), turned.z_axis.into(), turned.y_axis.into());
-            Some(InspectedElement { id, position_m, front, up, visible: !placed.hidden })
+            let (placed, turned) = (
+                placing.element(&id)?,
+                placing.element(&id)?.world_from_element.matrix3,
+            );
+            let (position_m, front, up) = (
+                placed.world_from_element.translation.into(),
+                turned.z_axis.into(),
+                turned.y_axis.into(),
+            );
+            Some(InspectedElement {
+                id,
+                position_m,
+                front,
+                up,
+                visible: !placed.hidden,
+            })
         };
         Ok(Inspection {
             frame,

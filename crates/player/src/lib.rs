@@ -119,7 +119,11 @@ impl Player {
                 .iter()
                 .map(|gesture| (gesture.id.clone(), Arc::new(gesture.clone())))
                 .collect(),
-            props: documents.props.iter().map(|prop| (prop.id.clone(), BuiltProp::new(prop, &gallery))).collect(),
+            props: documents
+                .props
+                .iter()
+                .map(|prop| (prop.id.clone(), BuiltProp::new(prop, &gallery)))
+                .collect(),
             gallery,
             overlays,
             systems,
@@ -139,14 +143,22 @@ impl Player {
         problems.errors.extend(player.try_scripts());
         if !problems.errors.is_empty() {
             player.job.add_warnings(problems.warnings);
-            problems.errors = problems.errors.into_iter().map(|error| player.job.locate(error)).collect();
+            problems.errors = problems
+                .errors
+                .into_iter()
+                .map(|error| player.job.locate(error))
+                .collect();
             problems.warnings = player.job.warnings().into();
             return Err(problems);
         }
         for scene in 0..player.documents().timeline.scenes.len() {
             player.direct(scene);
             let playing = player.scene(scene);
-            problems.warnings.extend(staging::check(&playing).into_iter().chain(playing.stray_marks()));
+            problems.warnings.extend(
+                staging::check(&playing)
+                    .into_iter()
+                    .chain(playing.stray_marks()),
+            );
         }
         player.job.add_warnings(problems.warnings);
         Ok(player)
@@ -173,23 +185,41 @@ impl Player {
     /// The same, with threads and a store for any bake that it needs.
     pub fn evaluate_in(&self, frame: u32, workshop: &Workshop) -> Result<Frame, Box<Diagnostic>> {
         self.let_go_before(frame);
-        Ok(Frame { passes: self.film(frame, workshop)?.passes })
+        Ok(Frame {
+            passes: self.film(frame, workshop)?.passes,
+        })
     }
 
     /// How often each kind of work that should not follow the camera has been done.
     pub fn static_work(&self) -> BTreeMap<&'static str, usize> {
-        self.static_work.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.static_work
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     fn count_static_work(&self, kind: &'static str) {
-        *self.static_work.lock().unwrap_or_else(PoisonError::into_inner).entry(kind).or_default() += 1;
+        *self
+            .static_work
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(kind)
+            .or_default() += 1;
     }
 
     /// The first frame of the cast's drawing that is held at `frame`.
     pub fn drawing_at(&self, frame: u32) -> u32 {
-        let Documents { timeline, style, .. } = self.documents();
-        let begun = &timeline.scenes[..timeline.scenes.partition_point(|scene| scene.start_frame <= frame)];
-        blend::stepped(frame, begun.last().map_or(0, |scene| scene.start_frame), style.timing.character_step)
+        let Documents {
+            timeline, style, ..
+        } = self.documents();
+        let begun = &timeline.scenes[..timeline
+            .scenes
+            .partition_point(|scene| scene.start_frame <= frame)];
+        blend::stepped(
+            frame,
+            begun.last().map_or(0, |scene| scene.start_frame),
+            style.timing.character_step,
+        )
     }
 
     /// Each actor of the scene at `frame`: its id, its state and its pose.
@@ -197,7 +227,11 @@ impl Player {
         let playing = self.scene_at(frame);
         let posed = |index: usize| {
             let state = playing.state(index, frame);
-            (playing.scene.actors[index].id.clone(), state.clone(), Pose::solve(playing.figure(index), &state))
+            (
+                playing.scene.actors[index].id.clone(),
+                state.clone(),
+                Pose::solve(playing.figure(index), &state),
+            )
         };
         (0..playing.scene.actors.len()).map(posed).collect()
     }
@@ -218,7 +252,11 @@ impl Player {
     }
 
     fn scene_place_at(&self, frame: u32) -> usize {
-        self.documents().timeline.scenes.partition_point(|scene| scene.start_frame <= frame).saturating_sub(1)
+        self.documents()
+            .timeline
+            .scenes
+            .partition_point(|scene| scene.start_frame <= frame)
+            .saturating_sub(1)
     }
 
     fn scene(&self, index: usize) -> Playing<'_> {
@@ -236,15 +274,23 @@ impl Player {
     }
 
     fn set_called(&self, id: &str) -> &Set {
-        self.documents().sets.iter().find(|set| set.id == id).expect("a loaded job has every set that it names")
+        self.documents()
+            .sets
+            .iter()
+            .find(|set| set.id == id)
+            .expect("a loaded job has every set that it names")
     }
 
     fn layout(&self, set: &str) -> Arc<Layout> {
-        self.layouts.get(set.into(), || apart(|| Layout::new(&self.set_called(set).elements, &self.gallery)))
+        self.layouts.get(set.into(), || {
+            apart(|| Layout::new(&self.set_called(set).elements, &self.gallery))
+        })
     }
 
     fn placed(&self, set: &str, moves: Moves) -> Arc<Placing> {
-        self.placings.get((set.into(), moves.clone()), || self.layout(set).place(&moves))
+        self.placings.get((set.into(), moves.clone()), || {
+            self.layout(set).place(&moves)
+        })
     }
 
     fn staged(&self, set: &Set, moves: Moves) -> Arc<Stage> {

@@ -12,16 +12,24 @@ pub fn read(documents: &Documents, problems: &mut Diagnostics) -> BTreeMap<Diges
     for (list_path, elements) in documents.element_lists() {
         let mut placed = 0;
         for (index, element) in elements.iter().enumerate() {
-            let Some(file) = &element.params.model else { continue };
+            let Some(file) = &element.params.model else {
+                continue;
+            };
             let path = element.path(&list_path, index) + "/params/file";
             let name = element.params.file.as_deref().unwrap_or_default();
-            match tried.insert(file.digest).then(|| Model::read(file, &mut pixels)) {
+            match tried
+                .insert(file.digest)
+                .then(|| Model::read(file, &mut pixels))
+            {
                 Some(Ok(model)) => {
                     if !model.left_out.is_empty() {
                         let left_out = Vec::from_iter(model.left_out.iter().copied()).join(", ");
-                        let message =
-                            format!("`{name}` is shown at rest and in its base colours, without its {left_out}");
-                        problems.warnings.push(Diagnostic::new(Code::Unsupported, &path, message));
+                        let message = format!(
+                            "`{name}` is shown at rest and in its base colours, without its {left_out}"
+                        );
+                        problems
+                            .warnings
+                            .push(Diagnostic::new(Code::Unsupported, &path, message));
                     }
                     models.insert(file.digest, model);
                 }
@@ -37,15 +45,23 @@ pub fn read(documents: &Documents, problems: &mut Diagnostics) -> BTreeMap<Diges
             placed += models.get(&file.digest).map_or(0, Model::triangle_count);
             let counts = [
                 (placed, limits::MODEL_TRIANGLES, "in one set or prop"),
-                (models.values().map(Model::triangle_count).sum(), limits::JOB_TRIANGLES, "in the job's models"),
+                (
+                    models.values().map(Model::triangle_count).sum(),
+                    limits::JOB_TRIANGLES,
+                    "in the job's models",
+                ),
             ];
-            if let Some((count, limit, place)) = counts.into_iter().find(|(count, limit, _)| count > limit) {
+            if let Some((count, limit, place)) =
+                counts.into_iter().find(|(count, limit, _)| count > limit)
+            {
                 let problem = Diagnostic::new(
                     Code::TooLarge,
                     path,
                     format!("this comes to {count} triangles {place}; the limit is {limit}"),
                 );
-                problems.errors.push(problem.with_help("use fewer models, or decimate them"));
+                problems
+                    .errors
+                    .push(problem.with_help("use fewer models, or decimate them"));
                 return BTreeMap::new();
             }
         }

@@ -30,9 +30,9 @@ impl BuiltProp {
     pub fn new(prop: &Prop, gallery: &Gallery) -> BuiltProp {
         let placing = Arc::new(Layout::new(&prop.elements, gallery)).place(&Moves::new());
         let assembly = Assembly::new(ItemId::named("prop").child(&prop.id), &placing);
-        let (centre_m, size_m) = placing
-            .bounds()
-            .map_or_else(Default::default, |bounds| (bounds.centre_m().as_vec3(), bounds.size_m().as_vec3()));
+        let (centre_m, size_m) = placing.bounds().map_or_else(Default::default, |bounds| {
+            (bounds.centre_m().as_vec3(), bounds.size_m().as_vec3())
+        });
         let grip_m = prop.grip_m.map_or(centre_m, |grip| grip.0);
         BuiltProp {
             assembly,
@@ -52,7 +52,10 @@ pub struct Place {
 
 impl Place {
     pub fn world_from_prop(self) -> Affine3A {
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw_deg.to_radians()), self.base_m)
+        Affine3A::from_rotation_translation(
+            Quat::from_rotation_y(self.yaw_deg.to_radians()),
+            self.base_m,
+        )
     }
 }
 
@@ -67,12 +70,22 @@ pub struct Carry {
 }
 
 pub fn prop_index(scene: &Scene, id: &str) -> usize {
-    scene.props.iter().position(|prop| prop.id == id).expect("a loaded job has every prop that it names")
+    scene
+        .props
+        .iter()
+        .position(|prop| prop.id == id)
+        .expect("a loaded job has every prop that it names")
 }
 
 pub fn plan(player: &Player, scene: &Scene, travels: &[Travel]) -> Vec<Carry> {
-    let mut places: Vec<_> =
-        scene.props.iter().map(|prop| Place { base_m: prop.position_m.0, yaw_deg: prop.yaw_deg }).collect();
+    let mut places: Vec<_> = scene
+        .props
+        .iter()
+        .map(|prop| Place {
+            base_m: prop.position_m.0,
+            yaw_deg: prop.yaw_deg,
+        })
+        .collect();
     let mut holds: Vec<_> = scene
         .actors
         .iter()
@@ -81,21 +94,36 @@ pub fn plan(player: &Player, scene: &Scene, travels: &[Travel]) -> Vec<Carry> {
         .collect();
     holds.sort_by_key(|(_, hold)| hold.last_frame());
     let carry = |(actor, hold): (usize, &Hold)| {
-        let (prop, facing_deg) =
-            (prop_index(scene, &hold.prop), |frame| travels[actor].facing_deg(&scene.actors[actor], frame));
+        let (prop, facing_deg) = (prop_index(scene, &hold.prop), |frame| {
+            travels[actor].facing_deg(&scene.actors[actor], frame)
+        });
         let from = places[prop];
         let base_m = match &hold.release_to {
             Some(Target::PointM(point_m)) => *point_m,
-            Some(Target::Element(id)) => player.living(scene, hold.last_frame()).element(id).top_centre_m(),
+            Some(Target::Element(id)) => player
+                .living(scene, hold.last_frame())
+                .element(id)
+                .top_centre_m(),
             Some(Target::Prop(id)) if *id != hold.prop => {
                 let under = prop_index(scene, id);
-                places[under].world_from_prop().transform_point3(player.props[scene.props[under].prop_id()].top_m)
+                places[under]
+                    .world_from_prop()
+                    .transform_point3(player.props[scene.props[under].prop_id()].top_m)
             }
             _ => from.base_m,
         };
         let yaw_in_hand_deg = from.yaw_deg - facing_deg(hold.start_frame);
-        places[prop] = Place { base_m, yaw_deg: yaw_in_hand_deg + facing_deg(hold.last_frame()) };
-        Carry { actor, prop, hold: hold.clone(), places: [from, places[prop]], yaw_in_hand_deg }
+        places[prop] = Place {
+            base_m,
+            yaw_deg: yaw_in_hand_deg + facing_deg(hold.last_frame()),
+        };
+        Carry {
+            actor,
+            prop,
+            hold: hold.clone(),
+            places: [from, places[prop]],
+            yaw_in_hand_deg,
+        }
     };
     let mut carries: Vec<_> = holds.into_iter().map(carry).collect();
     carries.sort_by_key(|carry| carry.hold.start_frame);
@@ -111,16 +139,21 @@ impl Playing<'_> {
     pub fn holds(&self, actor: usize, frame: u32) -> Vec<HoldState> {
         let state = |carry: &Carry| {
             let (hold, built) = (&carry.hold, self.built_prop(carry.prop));
-            let since_sec = [hold.start_frame, hold.last_frame()].map(|moment| self.seconds(moment, frame));
+            let since_sec =
+                [hold.start_frame, hold.last_frame()].map(|moment| self.seconds(moment, frame));
             let carried = since_sec[0] >= 0.0 && since_sec[1] <= 0.0;
             let span_sec = if carried {
-                REACH_SEC.min(self.seconds(hold.start_frame, hold.last_frame()) / 2.0).max(1e-3)
+                REACH_SEC
+                    .min(self.seconds(hold.start_frame, hold.last_frame()) / 2.0)
+                    .max(1e-3)
             } else {
                 REACH_SEC
             };
             let end = usize::from(since_sec[1].abs() < since_sec[0].abs() || since_sec[1] > 0.0);
             let reach = smoothstep(span_sec, 0.0, since_sec[end].abs());
-            let spot_m = carry.places[end].world_from_prop().transform_point3(built.grip_m);
+            let spot_m = carry.places[end]
+                .world_from_prop()
+                .transform_point3(built.grip_m);
             (carried || reach > 0.0).then(|| HoldState {
                 prop: hold.prop.clone(),
                 hand: hold.hand,
@@ -130,16 +163,29 @@ impl Playing<'_> {
                 half_width_m: built.half_width_m,
             })
         };
-        self.plan.carries.iter().filter(|carry| carry.actor == actor).filter_map(state).collect()
+        self.plan
+            .carries
+            .iter()
+            .filter(|carry| carry.actor == actor)
+            .filter_map(state)
+            .collect()
     }
 
     /// The carry that a prop is in at a frame, or else the place where it stands.
     pub fn whereabouts(&self, prop: usize, frame: u32) -> Result<&Carry, Place> {
         let placed = &self.scene.props[prop];
-        match self.plan.carries.iter().rfind(|carry| carry.prop == prop && carry.hold.start_frame <= frame) {
+        match self
+            .plan
+            .carries
+            .iter()
+            .rfind(|carry| carry.prop == prop && carry.hold.start_frame <= frame)
+        {
             Some(carry) if frame <= carry.hold.last_frame() => Ok(carry),
             Some(carry) => Err(carry.places[1]),
-            None => Err(Place { base_m: placed.position_m.0, yaw_deg: placed.yaw_deg }),
+            None => Err(Place {
+                base_m: placed.position_m.0,
+                yaw_deg: placed.yaw_deg,
+            }),
         }
     }
 
@@ -151,17 +197,29 @@ impl Playing<'_> {
         pose: &Pose,
         world_of: impl Fn(Vec3) -> Vec3,
     ) -> Place {
-        let reach =
-            state.holds.iter().find(|hold| hold.carried && hold.prop == carry.hold.prop).map_or(0.0, |hold| hold.reach);
+        let reach = state
+            .holds
+            .iter()
+            .find(|hold| hold.carried && hold.prop == carry.hold.prop)
+            .map_or(0.0, |hold| hold.reach);
         // A prop that the hand cannot quite reach closes the gap itself, rather than jumping across it.
-        let nestled_m =
-            |arm: &Arm| (arm.hand.y_axis + arm.hand.z_axis * 0.6) * self.figure(carry.actor).hand_m * NESTLE;
+        let nestled_m = |arm: &Arm| {
+            (arm.hand.y_axis + arm.hand.z_axis * 0.6) * self.figure(carry.actor).hand_m * NESTLE
+        };
         let arms = carry.sides().map(|side| &pose.arms[side as usize]);
-        let grips_m: Vec<_> = arms.map(|arm| arm.palm_m + nestled_m(arm).lerp(arm.shortfall_m, reach)).collect();
+        let grips_m: Vec<_> = arms
+            .map(|arm| arm.palm_m + nestled_m(arm).lerp(arm.shortfall_m, reach))
+            .collect();
         let grip_m = world_of(grips_m.iter().sum::<Vec3>() / grips_m.len() as f32);
-        let turned = Place { base_m: Vec3::ZERO, yaw_deg: carry.yaw_in_hand_deg + state.facing_deg };
+        let turned = Place {
+            base_m: Vec3::ZERO,
+            yaw_deg: carry.yaw_in_hand_deg + state.facing_deg,
+        };
         Place {
-            base_m: grip_m - turned.world_from_prop().transform_point3(self.built_prop(carry.prop).grip_m),
+            base_m: grip_m
+                - turned
+                    .world_from_prop()
+                    .transform_point3(self.built_prop(carry.prop).grip_m),
             ..turned
         }
     }
@@ -169,6 +227,8 @@ impl Playing<'_> {
 
 impl Carry {
     pub fn sides(&self) -> impl Iterator<Item = Side> {
-        Side::BOTH.into_iter().filter(|side| side.is_in(self.hold.hand))
+        Side::BOTH
+            .into_iter()
+            .filter(|side| side.is_in(self.hold.hand))
     }
 }

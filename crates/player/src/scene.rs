@@ -33,14 +33,25 @@ impl ScenePlan {
         let scene = &timeline.scenes[index];
         let end_frame = timeline.frames_of(scene).end;
         // The action goes on under a transition into the next scene.
-        let next_shot = timeline.scenes.get(index + 1).and_then(|next| Some((next, next.shots.first()?)));
-        let last_seen = next_shot
-            .map_or(end_frame, |(next, shot)| transition::opening(shot, &timeline.frames_of_shot(next, shot)).end);
-        let (frames, frames_per_sec) = (scene.start_frame..last_seen.max(end_frame), timeline.fps.0.hz());
-        let travels = scene
-            .actors
-            .iter()
-            .map(|actor| Travel::plan(actor, &player.figures[actor.character_id()], frames.clone(), frames_per_sec));
+        let next_shot = timeline
+            .scenes
+            .get(index + 1)
+            .and_then(|next| Some((next, next.shots.first()?)));
+        let last_seen = next_shot.map_or(end_frame, |(next, shot)| {
+            transition::opening(shot, &timeline.frames_of_shot(next, shot)).end
+        });
+        let (frames, frames_per_sec) = (
+            scene.start_frame..last_seen.max(end_frame),
+            timeline.fps.0.hz(),
+        );
+        let travels = scene.actors.iter().map(|actor| {
+            Travel::plan(
+                actor,
+                &player.figures[actor.character_id()],
+                frames.clone(),
+                frames_per_sec,
+            )
+        });
         let travels: Vec<_> = travels.collect();
         ScenePlan {
             end_frame,
@@ -72,18 +83,34 @@ impl Playing<'_> {
     /// Where tracks have the set's elements at a frame, which is what cameras keep clear of and staging is checked
     /// against. Scripts are left out, since those look at every frame and scripts may move thousands of things.
     pub fn placing(&self, frame: u32) -> Arc<Placing> {
-        self.player.placed(&self.set.id, self.player.living(self.scene, frame).tracked())
+        self.player.placed(
+            &self.set.id,
+            self.player.living(self.scene, frame).tracked(),
+        )
     }
 
     /// The set as it is drawn at a frame. One with something on the move is put together again for each drawing.
     pub fn stage(&self, frame: u32) -> Result<Arc<Stage>, Box<Diagnostic>> {
-        let mut moves = self.living(frame).moves().map_err(|fault| self.player.job.locate(*fault))?;
+        let mut moves = self
+            .living(frame)
+            .moves()
+            .map_err(|fault| self.player.job.locate(*fault))?;
         // An unseen element that only carries an effect can move without that.
         let parents = self.set.elements.iter().map(|element| &element.parent);
-        let lamps = self.set.lighting.iter().flat_map(|preset| &preset.practicals).map(|lamp| &lamp.parent);
+        let lamps = self
+            .set
+            .lighting
+            .iter()
+            .flat_map(|preset| &preset.practicals)
+            .map(|lamp| &lamp.parent);
         let marked = self.scene.damage.iter().map(|mark| &mark.element);
         let carriers: BTreeSet<_> = parents.chain(lamps).flatten().chain(marked).collect();
-        for element in self.set.elements.iter().filter(|element| element.opacity == 0.0 && element.decals.is_empty()) {
+        for element in self
+            .set
+            .elements
+            .iter()
+            .filter(|element| element.opacity == 0.0 && element.decals.is_empty())
+        {
             if !carriers.contains(&element.id) {
                 moves.remove(&element.id);
             }
@@ -92,11 +119,18 @@ impl Playing<'_> {
     }
 
     pub fn frames_of_shot(&self, shot: &Shot) -> Range<u32> {
-        self.player.documents().timeline.frames_of_shot(self.scene, shot)
+        self.player
+            .documents()
+            .timeline
+            .frames_of_shot(self.scene, shot)
     }
 
     pub fn actor_index(&self, id: &str) -> usize {
-        self.scene.actors.iter().position(|actor| actor.id == id).expect("a loaded job has every actor that it names")
+        self.scene
+            .actors
+            .iter()
+            .position(|actor| actor.id == id)
+            .expect("a loaded job has every actor that it names")
     }
 
     pub fn frames_per_sec(&self) -> f32 {

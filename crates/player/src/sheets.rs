@@ -10,14 +10,25 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The gestures that a sheet shows: the job's own first, and then these.
-const GESTURES: [&str; 6] = ["wave", "point", "shrug", "thumbs_up", "arms_crossed", "think"];
+const GESTURES: [&str; 6] = [
+    "wave",
+    "point",
+    "shrug",
+    "thumbs_up",
+    "arms_crossed",
+    "think",
+];
 
 /// One picture that is drawn from the documents alone. Numbers are places in the job's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sheet {
     Model(usize),
     LineUp,
-    SetView { set: usize, preset: usize, angle: Angle },
+    SetView {
+        set: usize,
+        preset: usize,
+        angle: Angle,
+    },
 }
 
 /// What one file shows.
@@ -31,7 +42,11 @@ pub enum Subject {
 
 impl Subject {
     pub fn frame(&self) -> Option<u32> {
-        if let Subject::Frame(frame) = self { Some(*frame) } else { None }
+        if let Subject::Frame(frame) = self {
+            Some(*frame)
+        } else {
+            None
+        }
     }
 }
 
@@ -41,7 +56,13 @@ fn safe(id: &str) -> String {
     const LONGEST: usize = 24;
     id.chars()
         .take(LONGEST)
-        .map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' })
+        .map(|letter| {
+            if letter.is_alphanumeric() || letter == '-' {
+                letter
+            } else {
+                '_'
+            }
+        })
         .collect()
 }
 
@@ -54,7 +75,10 @@ impl Player {
             JobKind::ModelSheet => {
                 let cast = documents.characters.iter().enumerate();
                 named.extend(cast.map(|(index, who)| {
-                    (Subject::Sheet(Sheet::Model(index)), format!("model_sheet_{}", safe(&who.id)))
+                    (
+                        Subject::Sheet(Sheet::Model(index)),
+                        format!("model_sheet_{}", safe(&who.id)),
+                    )
                 }));
                 named.push((Subject::Sheet(Sheet::LineUp), "line_up".into()));
             }
@@ -62,19 +86,29 @@ impl Player {
                 for (index, set) in documents.sets.iter().enumerate() {
                     let view = |preset, angle, name: String| {
                         (
-                            Subject::Sheet(Sheet::SetView { set: index, preset, angle }),
+                            Subject::Sheet(Sheet::SetView {
+                                set: index,
+                                preset,
+                                angle,
+                            }),
                             format!("set_{}_{name}", safe(&set.id)),
                         )
                     };
                     named.extend(Angle::ALL.map(|angle| view(0, angle, angle.name())));
                     let others = set.lighting.iter().enumerate().skip(1);
-                    named.extend(
-                        others.map(|(index, preset)| view(index, Angle::Front, format!("front_{}", safe(&preset.id)))),
-                    );
+                    named.extend(others.map(|(index, preset)| {
+                        view(index, Angle::Front, format!("front_{}", safe(&preset.id)))
+                    }));
                 }
             }
             JobKind::ContactSheet => {
-                let name = |page: u32| if page == 1 { "contact_sheet".into() } else { format!("contact_sheet_{page}") };
+                let name = |page: u32| {
+                    if page == 1 {
+                        "contact_sheet".into()
+                    } else {
+                        format!("contact_sheet_{page}")
+                    }
+                };
                 named.extend(
                     self.contact_pages()
                         .into_iter()
@@ -94,8 +128,11 @@ impl Player {
         // An id may hold anything, and two may differ only in what a file name cannot keep.
         let mut taken = BTreeSet::new();
         for (index, (_, name)) in named.iter_mut().enumerate() {
-            *name =
-                if taken.insert(name.to_lowercase()) { format!("{name}.png") } else { format!("{name}.{index}.png") };
+            *name = if taken.insert(name.to_lowercase()) {
+                format!("{name}.png")
+            } else {
+                format!("{name}.{index}.png")
+            };
         }
         named
     }
@@ -103,15 +140,32 @@ impl Player {
     pub fn evaluate_sheet(&self, sheet: Sheet) -> Frame {
         let (documents, output) = (self.documents(), &self.job.job().output);
         let page = Page::new(&self.look, output.size(), output.transparent);
-        let cast: Vec<_> = documents.characters.iter().map(|character| &self.figures[&character.id]).collect();
+        let cast: Vec<_> = documents
+            .characters
+            .iter()
+            .map(|character| &self.figures[&character.id])
+            .collect();
         match sheet {
             Sheet::SetView { set, preset, angle } => self.set_view(set, preset, angle),
             Sheet::LineUp => line_up(page, &cast),
             Sheet::Model(index) => {
-                let own = documents.gestures.iter().filter(|gesture| !gesture.is_paired()).cloned();
-                let stock =
-                    GESTURES.into_iter().filter(|id| !self.gestures.contains_key(*id)).filter_map(library_gesture);
-                model_sheet(page, cast[index], &own.chain(stock).take(GESTURES.len()).map(Arc::new).collect::<Vec<_>>())
+                let own = documents
+                    .gestures
+                    .iter()
+                    .filter(|gesture| !gesture.is_paired())
+                    .cloned();
+                let stock = GESTURES
+                    .into_iter()
+                    .filter(|id| !self.gestures.contains_key(*id))
+                    .filter_map(library_gesture);
+                model_sheet(
+                    page,
+                    cast[index],
+                    &own.chain(stock)
+                        .take(GESTURES.len())
+                        .map(Arc::new)
+                        .collect::<Vec<_>>(),
+                )
             }
         }
     }

@@ -30,19 +30,32 @@ impl Body {
     /// The eyes, the cheeks and the mouth, as a viewer at `eye_m` would look for them.
     pub fn face_m(&self, eye_m: Vec3) -> [Vec3; 4] {
         let middle_m = self.head_m.midpoint(self.eye_m);
-        let across_m = (eye_m - middle_m).cross(self.up).normalize_or_zero() * self.head_size_m * 0.28;
-        [self.eye_m, middle_m + across_m, middle_m - across_m, self.eye_m - self.up * self.head_size_m * 0.3]
+        let across_m =
+            (eye_m - middle_m).cross(self.up).normalize_or_zero() * self.head_size_m * 0.28;
+        [
+            self.eye_m,
+            middle_m + across_m,
+            middle_m - across_m,
+            self.eye_m - self.up * self.head_size_m * 0.3,
+        ]
     }
 
     /// Whether it stands between a viewer and a point.
     pub fn hides(&self, eye_m: Vec3, point_m: Vec3) -> bool {
         let (way, range_m) = (point_m - eye_m).normalize_and_length();
-        let trunk = [0.0, 0.4, 0.75].map(|up| (self.hips_m.lerp(self.neck_m, up), self.half_width_m));
+        let trunk =
+            [0.0, 0.4, 0.75].map(|up| (self.hips_m.lerp(self.neck_m, up), self.half_width_m));
         let crosses = |(centre_m, radius_m): (Vec3, f32)| {
             let along_m = (centre_m - eye_m).dot(way);
-            along_m > 0.0 && along_m < range_m - radius_m / 2.0 && (eye_m + way * along_m).distance(centre_m) < radius_m
+            along_m > 0.0
+                && along_m < range_m - radius_m / 2.0
+                && (eye_m + way * along_m).distance(centre_m) < radius_m
         };
-        self.visible && trunk.into_iter().chain([(self.head_m, self.head_size_m * 0.65)]).any(crosses)
+        self.visible
+            && trunk
+                .into_iter()
+                .chain([(self.head_m, self.head_size_m * 0.65)])
+                .any(crosses)
     }
 }
 
@@ -60,18 +73,25 @@ pub fn obstacle<'a>(
     eye_m: Vec3,
     point_m: Vec3,
 ) -> Option<Obstacle<'a>> {
-    let element =
-        placing.obstruction(eye_m, point_m.move_towards(eye_m, CARD_BIAS_M)).map(|hit| Obstacle::Element(hit.0));
+    let element = placing
+        .obstruction(eye_m, point_m.move_towards(eye_m, CARD_BIAS_M))
+        .map(|hit| Obstacle::Element(hit.0));
     element.or_else(|| {
-        (0..bodies.len()).find(|&index| Some(index) != own && bodies[index].hides(eye_m, point_m)).map(Obstacle::Actor)
+        (0..bodies.len())
+            .find(|&index| Some(index) != own && bodies[index].hides(eye_m, point_m))
+            .map(Obstacle::Actor)
     })
 }
 
 /// Which side of the line between two people a camera is on, as 1 or -1, unless it is on the line.
 pub fn side_of_line([first, second]: [&Body; 2], camera_m: Vec3) -> Option<f32> {
-    let (line, to_camera) =
-        ((second.hips_m - first.hips_m).xz(), (camera_m - first.hips_m.midpoint(second.hips_m)).xz());
-    let sine = line.normalize_or_zero().perp_dot(to_camera.normalize_or_zero());
+    let (line, to_camera) = (
+        (second.hips_m - first.hips_m).xz(),
+        (camera_m - first.hips_m.midpoint(second.hips_m)).xz(),
+    );
+    let sine = line
+        .normalize_or_zero()
+        .perp_dot(to_camera.normalize_or_zero());
     (first.visible && second.visible && sine.abs() > ON_THE_LINE).then(|| sine.signum())
 }
 
@@ -89,13 +109,17 @@ impl Playing<'_> {
             up: head.transform_vector3(Vec3::Y).normalize(),
             neck_m: world.transform_point3(pose.trunk.neck_m),
             hips_m: world.transform_point3(pose.trunk.hips_m()),
-            feet_m: pose.legs.map(|leg| world.transform_point3(leg.heel_m.midpoint(leg.ball_m))),
+            feet_m: pose
+                .legs
+                .map(|leg| world.transform_point3(leg.heel_m.midpoint(leg.ball_m))),
             half_width_m: pose.trunk.shoulders_m[0].distance(pose.trunk.shoulders_m[1]) / 2.0,
         }
     }
 
     pub fn bodies(&self, frame: u32) -> Vec<Body> {
-        (0..self.scene.actors.len()).map(|index| self.body(index, frame)).collect()
+        (0..self.scene.actors.len())
+            .map(|index| self.body(index, frame))
+            .collect()
     }
 
     /// The two actors who are talking at about a frame: the one who speaks last, and the other who spoke before or next.
@@ -105,12 +129,24 @@ impl Playing<'_> {
             .actors
             .iter()
             .enumerate()
-            .flat_map(|(index, actor)| actor.speech.iter().map(move |line| (line.start_frame, index)));
+            .flat_map(|(index, actor)| {
+                actor
+                    .speech
+                    .iter()
+                    .map(move |line| (line.start_frame, index))
+            });
         let mut lines: Vec<_> = lines.collect();
         lines.sort_unstable();
-        let now = lines.partition_point(|line| self.seconds(frame, line.0) < 0.5).saturating_sub(1);
+        let now = lines
+            .partition_point(|line| self.seconds(frame, line.0) < 0.5)
+            .saturating_sub(1);
         let speaker = lines.get(now)?.1;
-        let other = lines[..now].iter().rev().chain(&lines[now..]).find(|line| line.1 != speaker)?.1;
+        let other = lines[..now]
+            .iter()
+            .rev()
+            .chain(&lines[now..])
+            .find(|line| line.1 != speaker)?
+            .1;
         Some([speaker.min(other), speaker.max(other)])
     }
 }

@@ -17,7 +17,11 @@ pub struct Veil {
 
 impl From<reelwright_fx::Drawn> for Veil {
     fn from(drawn: reelwright_fx::Drawn) -> Veil {
-        Veil { centre_m: drawn.centre_m, pane: None, items: drawn.items }
+        Veil {
+            centre_m: drawn.centre_m,
+            pane: None,
+            items: drawn.items,
+        }
     }
 }
 
@@ -33,12 +37,21 @@ impl Veil {
         let (centre_m, radius_m) = mesh.bounding_ball_m();
         let is_thin_along = |axis: &Vec3| {
             let mut corners = mesh.faces().iter().flat_map(|face| mesh.corners(face));
-            corners.all(|corner| (corner.position_m - centre_m).dot(*axis).abs() * 2.0 <= radius_m * PANE_THICKNESS)
+            corners.all(|corner| {
+                (corner.position_m - centre_m).dot(*axis).abs() * 2.0 <= radius_m * PANE_THICKNESS
+            })
         };
         let thin_axes: Vec<_> = Vec3::AXES.into_iter().filter(is_thin_along).collect();
-        let pane =
-            if let [axis] = thin_axes[..] { Some((world_from_mesh.transform_vector3(axis), radius_m)) } else { None };
-        Veil { centre_m: world_from_mesh.transform_point3(centre_m), pane, items }
+        let pane = if let [axis] = thin_axes[..] {
+            Some((world_from_mesh.transform_vector3(axis), radius_m))
+        } else {
+            None
+        };
+        Veil {
+            centre_m: world_from_mesh.transform_point3(centre_m),
+            pane,
+            items,
+        }
     }
 }
 
@@ -48,17 +61,29 @@ impl Veil {
 pub fn far_to_near(veils: Vec<Veil>, eye_m: Vec3) -> Vec<Item> {
     let (mut sorted, mut waiting) = (Vec::new(), vec![veils]);
     while let Some(mut veils) = waiting.pop() {
-        let panes = veils.iter().enumerate().filter_map(|(index, veil)| Some((index, veil.pane?)));
-        match panes.max_by(|a, b| a.1.1.total_cmp(&b.1.1)).filter(|_| veils.len() > 1) {
+        let panes = veils
+            .iter()
+            .enumerate()
+            .filter_map(|(index, veil)| Some((index, veil.pane?)));
+        match panes
+            .max_by(|a, b| a.1.1.total_cmp(&b.1.1))
+            .filter(|_| veils.len() > 1)
+        {
             Some((index, (normal, _))) => {
                 let pane = veils.remove(index);
-                let is_near =
-                    |veil: &Veil| normal.dot(veil.centre_m - pane.centre_m) * normal.dot(eye_m - pane.centre_m) > 0.0;
+                let is_near = |veil: &Veil| {
+                    normal.dot(veil.centre_m - pane.centre_m) * normal.dot(eye_m - pane.centre_m)
+                        > 0.0
+                };
                 let (near, far) = veils.into_iter().partition(is_near);
                 waiting.extend([near, vec![pane], far]);
             }
             None => {
-                veils.sort_by(|a, b| b.centre_m.distance(eye_m).total_cmp(&a.centre_m.distance(eye_m)));
+                veils.sort_by(|a, b| {
+                    b.centre_m
+                        .distance(eye_m)
+                        .total_cmp(&a.centre_m.distance(eye_m))
+                });
                 sorted.extend(veils.into_iter().flat_map(|veil| veil.items));
             }
         }

@@ -26,13 +26,25 @@ pub struct Dialogue {
 
 impl Dialogue {
     pub fn plan(speech: &[Speech], scene: Range<u32>, step: u32, frames_per_sec: f32) -> Dialogue {
-        let mut dialogue = Dialogue { lines: Vec::new(), stresses: Vec::new(), step, frames_per_sec };
+        let mut dialogue = Dialogue {
+            lines: Vec::new(),
+            stresses: Vec::new(),
+            step,
+            frames_per_sec,
+        };
         for line in speech.iter().filter(|line| line.start_frame < scene.end) {
-            let cues =
-                line.cues.clone().unwrap_or_else(|| spelling::cues(&line.text, Some(line.frames), frames_per_sec));
+            let cues = line
+                .cues
+                .clone()
+                .unwrap_or_else(|| spelling::cues(&line.text, Some(line.frames), frames_per_sec));
 
             let first = crate::blend::stepped(line.start_frame.max(scene.start), scene.start, step);
-            let frames = first..line.start_frame.saturating_add(line.frames).min(scene.end).max(first);
+            let frames = first
+                ..line
+                    .start_frame
+                    .saturating_add(line.frames)
+                    .min(scene.end)
+                    .max(first);
             let shapes = drawings(
                 &cues,
                 f64::from(first) - f64::from(line.start_frame),
@@ -40,12 +52,12 @@ impl Dialogue {
                 frames.len().div_ceil(step as usize),
             );
             for (frame, shape) in frames.clone().step_by(step as usize).zip(&shapes) {
-                let rested = dialogue
-                    .stresses
-                    .last()
-                    .is_none_or(|&last| frame as f32 - last as f32 >= STRESS_SEC[0] * frames_per_sec);
+                let rested = dialogue.stresses.last().is_none_or(|&last| {
+                    frame as f32 - last as f32 >= STRESS_SEC[0] * frames_per_sec
+                });
                 dialogue.stresses.extend(
-                    (rested && matches!(shape, Viseme::C | Viseme::D | Viseme::E | Viseme::F)).then_some(frame),
+                    (rested && matches!(shape, Viseme::C | Viseme::D | Viseme::E | Viseme::F))
+                        .then_some(frame),
                 );
             }
             dialogue.lines.push(Line { frames, shapes });
@@ -55,8 +67,12 @@ impl Dialogue {
 
     /// The shape at a frame, if a line is being spoken. Of two lines that overlap, the later is heard.
     pub fn shape(&self, frame: u32) -> Option<Viseme> {
-        let begun = self.lines.partition_point(|line| line.frames.start <= frame);
-        let line = self.lines[..begun].iter().rfind(|line| line.frames.contains(&frame))?;
+        let begun = self
+            .lines
+            .partition_point(|line| line.frames.start <= frame);
+        let line = self.lines[..begun]
+            .iter()
+            .rfind(|line| line.frames.contains(&frame))?;
         Some(line.shapes[((frame - line.frames.start) / self.step) as usize])
     }
 
@@ -67,7 +83,11 @@ impl Dialogue {
             let since_sec = (frame as f32 - stress as f32) / self.frames_per_sec;
             smoothstep(-STRESS_SEC[1], 0.0, since_sec) * smoothstep(STRESS_SEC[2], 0.0, since_sec)
         };
-        self.stresses[next.saturating_sub(1)..].iter().take(2).map(pulse).fold(0.0, f32::max)
+        self.stresses[next.saturating_sub(1)..]
+            .iter()
+            .take(2)
+            .map(pulse)
+            .fold(0.0, f32::max)
     }
 }
 
@@ -77,10 +97,14 @@ impl Dialogue {
 /// miss closures first: by choice a drawing whose own cue is shown next door as well.
 pub fn drawings(cues: &[MouthCue], from_frames: f64, step: u32, count: usize) -> Vec<Viseme> {
     let (step, spoken) = (f64::from(step), cues.len().saturating_sub(1));
-    let span = |cue: usize| [cue, cue + 1].map(|index| (cues[index].start_frames - from_frames) / step);
-    let overlap =
-        |cue: usize, drawing: usize| span(cue)[1].min(drawing as f64 + 1.0) - span(cue)[0].max(drawing as f64);
-    let touched = |cue: usize| (span(cue)[0].floor() as usize).min(count)..(span(cue)[1].ceil() as usize).min(count);
+    let span =
+        |cue: usize| [cue, cue + 1].map(|index| (cues[index].start_frames - from_frames) / step);
+    let overlap = |cue: usize, drawing: usize| {
+        span(cue)[1].min(drawing as f64 + 1.0) - span(cue)[0].max(drawing as f64)
+    };
+    let touched = |cue: usize| {
+        (span(cue)[0].floor() as usize).min(count)..(span(cue)[1].ceil() as usize).min(count)
+    };
     let mut shown: Vec<Option<usize>> = vec![None; count];
     for cue in 0..spoken {
         for drawing in touched(cue) {
@@ -89,24 +113,36 @@ pub fn drawings(cues: &[MouthCue], from_frames: f64, step: u32, count: usize) ->
             }
         }
     }
-    for closure in (0..spoken).filter(|&cue| cues[cue].shape == Viseme::A && !touched(cue).is_empty()) {
+    for closure in
+        (0..spoken).filter(|&cue| cues[cue].shape == Viseme::A && !touched(cue).is_empty())
+    {
         let near = touched(closure).start.saturating_sub(1)..(touched(closure).end + 1).min(count);
         if shown[near.clone()].contains(&Some(closure)) {
             continue;
         }
         let is_spare = |drawing: usize| {
-            [drawing.wrapping_sub(1), drawing + 1].iter().any(|&next| shown.get(next) == Some(&shown[drawing]))
+            [drawing.wrapping_sub(1), drawing + 1]
+                .iter()
+                .any(|&next| shown.get(next) == Some(&shown[drawing]))
         };
-        let is_free =
-            |&drawing: &usize| is_spare(drawing) || shown[drawing].is_none_or(|cue| cues[cue].shape != Viseme::A);
+        let is_free = |&drawing: &usize| {
+            is_spare(drawing) || shown[drawing].is_none_or(|cue| cues[cue].shape != Viseme::A)
+        };
         let merit = |&drawing: &usize| {
-            (overlap(closure, drawing) > 0.0, is_spare(drawing), (overlap(closure, drawing) * 1e6) as i64)
+            (
+                overlap(closure, drawing) > 0.0,
+                is_spare(drawing),
+                (overlap(closure, drawing) * 1e6) as i64,
+            )
         };
         if let Some(drawing) = near.filter(is_free).max_by_key(merit) {
             shown[drawing] = Some(closure);
         }
     }
-    shown.into_iter().map(|cue| cue.map_or(Viseme::X, |cue| cues[cue].shape)).collect()
+    shown
+        .into_iter()
+        .map(|cue| cue.map_or(Viseme::X, |cue| cues[cue].shape))
+        .collect()
 }
 
 #[cfg(test)]
@@ -115,7 +151,12 @@ mod tests {
     use Viseme::*;
 
     fn cues(rows: &[(f64, Viseme)]) -> Vec<MouthCue> {
-        rows.iter().map(|&(start_frames, shape)| MouthCue { start_frames, shape }).collect()
+        rows.iter()
+            .map(|&(start_frames, shape)| MouthCue {
+                start_frames,
+                shape,
+            })
+            .collect()
     }
 
     #[test]

@@ -31,15 +31,38 @@ impl Player {
     /// Every actor is a 3D figure here, whichever rig it has.
     pub fn tableau(&self, frame: u32) -> Result<Tableau, Box<Diagnostic>> {
         let (playing, workshop) = (self.scene_at(frame), Workshop::default());
-        let (shot, camera, stage) = (playing.shot_at(frame), playing.camera(frame), playing.stage(frame)?);
-        let Take { actors, presets, look, .. } = &Take::new(&playing, shot, frame, TargetName::Stage, &workshop);
-        let set = stage.assembly().exhibits(Affine3A::IDENTITY, camera.position_m);
-        let mut exhibits: Vec<_> =
-            set.into_iter().map(|exhibit| (Owner::Set(playing.set.id.clone()), exhibit)).collect();
-        let posed =
-            |index: usize| Posed { figure: playing.figure(index), state: &actors[index].0, pose: &actors[index].1 };
-        let world_from = |index: usize| Model::new(ItemId(0), posed(index), &camera).world_from_character();
-        for (index, actor) in playing.scene.actors.iter().enumerate().filter(|(index, _)| actors[*index].0.visible) {
+        let (shot, camera, stage) = (
+            playing.shot_at(frame),
+            playing.camera(frame),
+            playing.stage(frame)?,
+        );
+        let Take {
+            actors,
+            presets,
+            look,
+            ..
+        } = &Take::new(&playing, shot, frame, TargetName::Stage, &workshop);
+        let set = stage
+            .assembly()
+            .exhibits(Affine3A::IDENTITY, camera.position_m);
+        let mut exhibits: Vec<_> = set
+            .into_iter()
+            .map(|exhibit| (Owner::Set(playing.set.id.clone()), exhibit))
+            .collect();
+        let posed = |index: usize| Posed {
+            figure: playing.figure(index),
+            state: &actors[index].0,
+            pose: &actors[index].1,
+        };
+        let world_from =
+            |index: usize| Model::new(ItemId(0), posed(index), &camera).world_from_character();
+        for (index, actor) in playing
+            .scene
+            .actors
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| actors[*index].0.visible)
+        {
             let mut counts = BTreeMap::<String, usize>::new();
             for (name, mesh) in sculpt(posed(index), look) {
                 let count = counts.entry(name.clone()).or_default();
@@ -63,15 +86,29 @@ impl Player {
                 Ok(carry) if !actors[carry.actor].0.visible => continue,
                 Ok(carry) => {
                     let (state, pose) = &actors[carry.actor];
-                    playing
-                        .place_in_hand(carry, state, pose, |point_m| world_from(carry.actor).transform_point3(point_m))
+                    playing.place_in_hand(carry, state, pose, |point_m| {
+                        world_from(carry.actor).transform_point3(point_m)
+                    })
                 }
                 Err(place) => place,
             };
-            let parts = playing.built_prop(index).assembly.exhibits(place.world_from_prop(), camera.position_m);
-            exhibits.extend(parts.into_iter().map(|exhibit| (Owner::Prop(placed.id.clone()), exhibit)));
+            let parts = playing
+                .built_prop(index)
+                .assembly
+                .exhibits(place.world_from_prop(), camera.position_m);
+            exhibits.extend(
+                parts
+                    .into_iter()
+                    .map(|exhibit| (Owner::Prop(placed.id.clone()), exhibit)),
+            );
         }
-        let lights = crate::compose::blended(*presets, |preset| stage.preset(preset).clone()).lights;
-        Ok(Tableau { shot: shot.id.clone(), camera, lights, exhibits })
+        let lights =
+            crate::compose::blended(*presets, |preset| stage.preset(preset).clone()).lights;
+        Ok(Tableau {
+            shot: shot.id.clone(),
+            camera,
+            lights,
+            exhibits,
+        })
     }
 }

@@ -32,7 +32,12 @@ impl Piece {
     /// One that is infinitely far off.
     #[inline(always)]
     pub fn backmost(mask: StoredMask, fill: Fill) -> Piece {
-        Piece { mask, depth: LocalPlane::default(), furthest: 0.0, fill }
+        Piece {
+            mask,
+            depth: LocalPlane::default(),
+            furthest: 0.0,
+            fill,
+        }
     }
 }
 
@@ -48,7 +53,8 @@ impl Block {
     #[inline(always)]
     pub fn clear(&mut self, background: Word) {
         self.pieces.clear();
-        self.pieces.push(Piece::backmost(WHOLE, Fill::Color(background)));
+        self.pieces
+            .push(Piece::backmost(WHOLE, Fill::Color(background)));
         self.clips.clear();
     }
 
@@ -68,14 +74,19 @@ impl Block {
     /// Puts `new` in place of what its samples had, and gives the furthest depth that is left.
     #[inline(always)]
     pub fn cover<S: Simd>(&mut self, simd: S, new: Piece) -> f32 {
-        let (others, mut furthest, mut index) = (!u8x32::simd_from(simd, new.mask), new.furthest, 0);
+        let (others, mut furthest, mut index) =
+            (!u8x32::simd_from(simd, new.mask), new.furthest, 0);
         while let Some(piece) = self.pieces.get_mut(index) {
             let left = u8x32::simd_from(simd, piece.mask) & others;
             if is_empty(left) {
                 self.pieces.swap_remove(index);
             } else {
                 left.store_array(&mut piece.mask);
-                furthest = if piece.furthest < furthest { piece.furthest } else { furthest };
+                furthest = if piece.furthest < furthest {
+                    piece.furthest
+                } else {
+                    furthest
+                };
                 index += 1;
             }
         }
@@ -91,7 +102,10 @@ impl Block {
                 (piece.depth, piece.furthest) = (new.depth, new.furthest);
             }
         }
-        self.pieces.iter().map(|piece| piece.furthest).fold(1.0, f32::min)
+        self.pieces
+            .iter()
+            .map(|piece| piece.furthest)
+            .fold(1.0, f32::min)
     }
 
     /// As `cover`, where there is no depth, so that all of one colour can be one piece.
@@ -106,15 +120,21 @@ impl Block {
     /// The samples of `mask` that are inside this many clips.
     #[inline(always)]
     pub fn clipped<S: Simd>(&self, mask: Mask<S>, level: u8) -> Mask<S> {
-        let Some(index) = usize::from(level).checked_sub(1) else { return mask };
-        mask & u8x32::simd_from(mask.simd, self.clips.get(index).copied().unwrap_or_default())
+        let Some(index) = usize::from(level).checked_sub(1) else {
+            return mask;
+        };
+        mask & u8x32::simd_from(
+            mask.simd,
+            self.clips.get(index).copied().unwrap_or_default(),
+        )
     }
 
     /// Takes samples that are inside `level` clips into one more.
     #[inline(always)]
     pub fn enter<S: Simd>(&mut self, mask: Mask<S>, level: u8) {
         let index = usize::from(level);
-        self.clips.resize(self.clips.len().max(index + 1), StoredMask::default());
+        self.clips
+            .resize(self.clips.len().max(index + 1), StoredMask::default());
         (mask | u8x32::simd_from(mask.simd, self.clips[index])).store_array(&mut self.clips[index]);
     }
 

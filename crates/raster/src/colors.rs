@@ -26,11 +26,17 @@ impl Colors {
         self.lamps.clear();
         self.patches.clear();
         if let Some(lighting) = &layer.lighting {
-            let (min_px, max_px) = (tile_corner_px.as_vec2(), tile_corner_px.as_vec2() + TILE_PX as f32);
+            let (min_px, max_px) = (
+                tile_corner_px.as_vec2(),
+                tile_corner_px.as_vec2() + TILE_PX as f32,
+            );
             let reaches = |lamp: &&Practical| {
-                lighting.camera.may_show_ball_within(lamp.position_m, lamp.radius_m, min_px, max_px)
+                lighting
+                    .camera
+                    .may_show_ball_within(lamp.position_m, lamp.radius_m, min_px, max_px)
             };
-            self.lamps.extend(lighting.lights.practicals.iter().filter(reaches));
+            self.lamps
+                .extend(lighting.lights.practicals.iter().filter(reaches));
         }
     }
 
@@ -52,9 +58,23 @@ impl Colors {
 
     /// The samples of `mask` that a card covers, and its colours there. Its alpha is the number that it covers.
     #[inline(always)]
-    pub fn card<S: Simd>(&mut self, setup: &Setup, polygon: u32, corner_px: IVec2, mask: Mask<S>) -> (Mask<S>, Fill) {
+    pub fn card<S: Simd>(
+        &mut self,
+        setup: &Setup,
+        polygon: u32,
+        corner_px: IVec2,
+        mask: Mask<S>,
+    ) -> (Mask<S>, Fill) {
         let (simd, mut patch) = (mask.simd, Patch::default());
-        shade(simd, setup, polygon, &self.lamps, corner_px, 0..BLOCK_PX, &mut patch);
+        shade(
+            simd,
+            setup,
+            polygon,
+            &self.lamps,
+            corner_px,
+            0..BLOCK_PX,
+            &mut patch,
+        );
         let (first, mut differences) = (patch[0][0], u32x8::splat(simd, 0));
         for row in patch {
             differences |= u32x8::simd_from(simd, row) ^ first;
@@ -63,7 +83,10 @@ impl Colors {
             return (mask & (first >> 24) as u8, Fill::Color(first));
         }
         let mut covered = StoredMask::default();
-        for (row, lines) in patch.iter_mut().zip(covered.as_chunks_mut::<LINES_PER_PX>().0) {
+        for (row, lines) in patch
+            .iter_mut()
+            .zip(covered.as_chunks_mut::<LINES_PER_PX>().0)
+        {
             let words = u32x8::simd_from(simd, *row);
             let count = ((words >> 24) + 32) >> 6;
             for (sample, line) in lines.iter_mut().enumerate() {
@@ -91,9 +114,15 @@ impl Colors {
                 let mut source = Patch::default();
                 let color = match fill {
                     Fill::Color(word) => Some(word),
-                    Fill::Unshaded(polygon) => {
-                        shade(simd, setup, polygon, &self.lamps, corner_px, rows_of(mask), &mut source)
-                    }
+                    Fill::Unshaded(polygon) => shade(
+                        simd,
+                        setup,
+                        polygon,
+                        &self.lamps,
+                        corner_px,
+                        rows_of(mask),
+                        &mut source,
+                    ),
                     Fill::Patch(number) => {
                         source = self.patches[number as usize];
                         None
@@ -105,29 +134,53 @@ impl Colors {
                     if is_empty(own & mask) {
                         continue;
                     }
-                    let mut under = Piece { mask: (own & mask).to_array(), ..block.pieces[index] };
+                    let mut under = Piece {
+                        mask: (own & mask).to_array(),
+                        ..block.pieces[index]
+                    };
                     if let Fill::Unshaded(polygon) = under.fill {
                         let mut patch = Patch::default();
-                        let even = shade(simd, setup, polygon, &self.lamps, corner_px, rows_of(own), &mut patch);
+                        let even = shade(
+                            simd,
+                            setup,
+                            polygon,
+                            &self.lamps,
+                            corner_px,
+                            rows_of(own),
+                            &mut patch,
+                        );
                         under.fill = even.map_or_else(|| self.keep(patch), Fill::Color);
                     }
                     let is_parted = !is_empty(own & !mask);
                     if is_parted {
-                        block.pieces.push(Piece { mask: (own & !mask).to_array(), ..under });
+                        block.pieces.push(Piece {
+                            mask: (own & !mask).to_array(),
+                            ..under
+                        });
                     }
                     under.fill = match (under.fill, color) {
-                        (Fill::Color(beneath), Some(word)) => {
-                            Fill::Color(pixel::blend(mode, u32x8::splat(simd, word), u32x8::splat(simd, beneath))[0])
-                        }
+                        (Fill::Color(beneath), Some(word)) => Fill::Color(
+                            pixel::blend(
+                                mode,
+                                u32x8::splat(simd, word),
+                                u32x8::splat(simd, beneath),
+                            )[0],
+                        ),
                         (Fill::Color(beneath), None) => self.keep([[beneath; BLOCK_PX]; BLOCK_PX]),
-                        (Fill::Patch(number), _) if is_parted => self.keep(self.patches[number as usize]),
+                        (Fill::Patch(number), _) if is_parted => {
+                            self.keep(self.patches[number as usize])
+                        }
                         (other, _) => other,
                     };
                     if let Fill::Patch(number) = under.fill {
                         let patch = &mut self.patches[number as usize];
                         for row in rows_of(own & mask) {
-                            pixel::blend(mode, u32x8::simd_from(simd, source[row]), u32x8::simd_from(simd, patch[row]))
-                                .store_array(&mut patch[row]);
+                            pixel::blend(
+                                mode,
+                                u32x8::simd_from(simd, source[row]),
+                                u32x8::simd_from(simd, patch[row]),
+                            )
+                            .store_array(&mut patch[row]);
                         }
                     }
                     block.pieces[index] = under;
@@ -138,7 +191,14 @@ impl Colors {
 
     /// Writes the mean of each pixel's samples over `pixels`, or for a survey the first of them.
     #[inline(always)]
-    pub fn resolve<S: Simd>(&self, simd: S, setup: &Setup, block: &Block, corner_px: IVec2, pixels: &mut Patch) {
+    pub fn resolve<S: Simd>(
+        &self,
+        simd: S,
+        setup: &Setup,
+        block: &Block,
+        corner_px: IVec2,
+        pixels: &mut Patch,
+    ) {
         /// Half of the divisor, which rounds the mean.
         const HALF: u16 = LINES_PER_PX as u16 / 2;
         let mut sums = [[u16x16::splat(simd, HALF); 2]; BLOCK_PX];
@@ -147,7 +207,15 @@ impl Colors {
             let rows = rows_of(u8x32::simd_from(simd, piece.mask));
             let even = match piece.fill {
                 Fill::Color(word) => Some(word),
-                Fill::Unshaded(polygon) => shade(simd, setup, polygon, &self.lamps, corner_px, rows.clone(), pixels),
+                Fill::Unshaded(polygon) => shade(
+                    simd,
+                    setup,
+                    polygon,
+                    &self.lamps,
+                    corner_px,
+                    rows.clone(),
+                    pixels,
+                ),
                 Fill::Patch(number) => {
                     *pixels = self.patches[number as usize];
                     None
@@ -158,11 +226,17 @@ impl Colors {
                 return;
             }
             if setup.layer.is_survey {
-                keep_first_samples(&mut firsts, pixels, piece.mask.into_iter().step_by(LINES_PER_PX));
+                keep_first_samples(
+                    &mut firsts,
+                    pixels,
+                    piece.mask.into_iter().step_by(LINES_PER_PX),
+                );
                 continue;
             }
             // Rows outside the piece hold whatever was there, and count for nothing.
-            for ((sums, words), lines) in sums.iter_mut().zip(&*pixels).zip(piece.mask.as_chunks().0) {
+            for ((sums, words), lines) in
+                sums.iter_mut().zip(&*pixels).zip(piece.mask.as_chunks().0)
+            {
                 let (words, counts) = (u32x8::simd_from(simd, *words), counts(simd, *lines));
                 sums[0] += (words & ALTERNATE_BYTES).bitcast::<u16x16<S>>() * counts;
                 sums[1] += (words.bitcast::<u16x16<S>>() >> 8) * counts;
@@ -172,7 +246,9 @@ impl Colors {
             return *pixels = firsts;
         }
         for ([even, odd], row) in sums.into_iter().zip(pixels) {
-            (even >> 2 | (odd >> 2) << 8).bitcast::<u32x8<S>>().store_array(row);
+            (even >> 2 | (odd >> 2) << 8)
+                .bitcast::<u32x8<S>>()
+                .store_array(row);
         }
     }
 }

@@ -24,9 +24,9 @@ impl Extent {
     #[inline]
     pub fn of(corners: &[Corner]) -> Option<Extent> {
         let bounds = (IVec2::MAX, IVec2::MIN);
-        let (least, most) = corners
-            .iter()
-            .fold(bounds, |(least, most), corner| (least.min(corner.position), most.max(corner.position)));
+        let (least, most) = corners.iter().fold(bounds, |(least, most), corner| {
+            (least.min(corner.position), most.max(corner.position))
+        });
         // No sample lies in the outer eighth of a pixel.
         let (lines, margin) = (line_from(least.y)..line_from(most.y), SUBPIXELS / 8);
         let columns = [least.x + margin - 1, most.x - margin].map(|x| x >> SUBPIXELS.ilog2());
@@ -41,6 +41,7 @@ impl Extent {
     #[inline]
     pub fn tiles(&self, across: usize) -> impl Iterator<Item = RangeInclusive<usize>> + use<> {
         let [first, last] = self.columns.map(|x| x as usize / TILE_PX);
-        self.tile_rows().map(move |row| row as usize * across + first..=row as usize * across + last)
+        self.tile_rows()
+            .map(move |row| row as usize * across + first..=row as usize * across + last)
     }
 }

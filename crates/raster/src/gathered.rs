@@ -34,7 +34,10 @@ impl Gathered<'_> {
         patch: &mut Patch,
     ) {
         // At full size a block has eight texels, and the ninth would have no weight.
-        let (first, last) = (self.texel_before(corner_px.x), self.texel_before(corner_px.x + BLOCK_PX as i32 - 1) + 1);
+        let (first, last) = (
+            self.texel_before(corner_px.x),
+            self.texel_before(corner_px.x + BLOCK_PX as i32 - 1) + 1,
+        );
         let block = Reading {
             gathered: self,
             corner_px,
@@ -43,12 +46,14 @@ impl Gathered<'_> {
             columns: ((last - first + 1) as usize).min(BLOCK_PX),
         };
         let mut anything = u32x8::splat(simd, 0);
-        for row in
-            self.texel_before(corner_px.y + rows.start as i32)..self.texel_before(corner_px.y + rows.end as i32 - 1) + 2
+        for row in self.texel_before(corner_px.y + rows.start as i32)
+            ..self.texel_before(corner_px.y + rows.end as i32 - 1) + 2
         {
             anything |= u32x8::simd_from(simd, clamped(self.found, first, row));
         }
-        let anything = columns(simd).simd_lt(block.columns as i32).select(anything, u32x8::splat(simd, 0));
+        let anything = columns(simd)
+            .simd_lt(block.columns as i32)
+            .select(anything, u32x8::splat(simd, 0));
         if !(anything << 8).simd_eq(0).all_true() {
             block.apply::<S, 0>(simd, surface, rows, patch);
         } else if !anything.simd_eq(0).all_true() {
@@ -74,18 +79,35 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     #[inline(always)]
-    fn apply<S: Simd, const FIRST: usize>(&self, simd: S, surface: &CelSurface, rows: Range<usize>, patch: &mut Patch) {
+    fn apply<S: Simd, const FIRST: usize>(
+        &self,
+        simd: S,
+        surface: &CelSurface,
+        rows: Range<usize>,
+        patch: &mut Patch,
+    ) {
         let (gathered, to_unit) = (self.gathered, f32x8::splat(simd, 1.0 / 255.0));
-        let (per_px, mut upper_row) =
-            (1.0 / (1 << gathered.shift) as f32, gathered.texel_before(self.corner_px.y + rows.start as i32));
-        let (mut upper, mut lower) =
-            (self.line::<S, FIRST>(simd, upper_row), self.line::<S, FIRST>(simd, upper_row + 1));
+        let (per_px, mut upper_row) = (
+            1.0 / (1 << gathered.shift) as f32,
+            gathered.texel_before(self.corner_px.y + rows.start as i32),
+        );
+        let (mut upper, mut lower) = (
+            self.line::<S, FIRST>(simd, upper_row),
+            self.line::<S, FIRST>(simd, upper_row + 1),
+        );
         for row in rows {
             let y = self.corner_px.y + row as i32;
             if gathered.texel_before(y) > upper_row {
-                (upper_row, upper, lower) = (upper_row + 1, lower, self.line::<S, FIRST>(simd, upper_row + 2));
+                (upper_row, upper, lower) = (
+                    upper_row + 1,
+                    lower,
+                    self.line::<S, FIRST>(simd, upper_row + 2),
+                );
             }
-            let (down, mut found) = ((y as f32 + 0.5) * per_px - 0.5 - upper_row as f32, [to_unit.filled(0.0); 4]);
+            let (down, mut found) = (
+                (y as f32 + 0.5) * per_px - 0.5 - upper_row as f32,
+                [to_unit.filled(0.0); 4],
+            );
             let share = to_unit / (upper[4] + (lower[4] - upper[4]) * down);
             for index in FIRST..4 {
                 found[index] = (upper[index] + (lower[index] - upper[index]) * down) * share;
@@ -97,7 +119,11 @@ impl Reading<'_> {
                 (byte(color.0) | byte(color.1) << 8 | byte(color.2) << 16 | words & 0xff00_0000)
                     .store_array(&mut patch[row]);
             } else {
-                let color = screen::bounced(color.scaled(to_unit), surface, Triple(found[0], found[1], found[2]));
+                let color = screen::bounced(
+                    color.scaled(to_unit),
+                    surface,
+                    Triple(found[0], found[1], found[2]),
+                );
                 pack(color, channel(words, 3) * to_unit).store_array(&mut patch[row]);
             }
         }
@@ -106,13 +132,31 @@ impl Reading<'_> {
     /// For each column of pixels, the weighted sums of the four values along one row of texels, and the sum of the weights.
     #[inline(always)]
     fn line<S: Simd, const FIRST: usize>(&self, simd: S, row: i32) -> [f32x8<S>; 5] {
-        let Gathered { survey, found, shift, .. } = *self.gathered;
-        let (scale, row) = ((1 << shift) as f32, row.clamp(0, survey.size.height as i32 - 1));
+        let Gathered {
+            survey,
+            found,
+            shift,
+            ..
+        } = *self.gathered;
+        let (scale, row) = (
+            (1 << shift) as f32,
+            row.clamp(0, survey.size.height as i32 - 1),
+        );
         let x = centres(simd, self.first_column);
-        let x = x.at_least(0.5).at_most(x.filled(survey.size.width as f32 - 0.5)) * scale - self.corner_px.x as f32;
-        let expected = self.inverse_w.at(x, x.filled((row as f32 + 0.5) * scale - self.corner_px.y as f32));
+        let x = x
+            .at_least(0.5)
+            .at_most(x.filled(survey.size.width as f32 - 0.5))
+            * scale
+            - self.corner_px.x as f32;
+        let expected = self.inverse_w.at(
+            x,
+            x.filled((row as f32 + 0.5) * scale - self.corner_px.y as f32),
+        );
         let weights = screen::texel_weight(
-            screen::inverse_w_in(u32x8::simd_from(simd, clamped(survey, self.first_column, row))),
+            screen::inverse_w_in(u32x8::simd_from(
+                simd,
+                clamped(survey, self.first_column, row),
+            )),
             expected,
         );
         let (words, mut values, mut sums) = (
@@ -123,7 +167,8 @@ impl Reading<'_> {
         for (index, values) in values.iter_mut().enumerate().take(4).skip(FIRST) {
             (channel(words, index as u32) * weights).store_array(values);
         }
-        let across = centres(simd, self.corner_px.x) * (1.0 / scale) - (self.first_column as f32 + 0.5);
+        let across =
+            centres(simd, self.corner_px.x) * (1.0 / scale) - (self.first_column as f32 + 0.5);
         for column in 0..self.columns {
             let share = (x.filled(1.0) - (across - column as f32).magnitude()).at_least(0.0);
             for (sum, values) in sums[FIRST..].iter_mut().zip(&values[FIRST..]) {

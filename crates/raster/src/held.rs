@@ -17,14 +17,22 @@ pub struct Held {
 impl Held {
     /// Whether it has the picture of this target with this digest.
     pub fn has(&self, name: TargetName, digest: Digest) -> bool {
-        self.cels.get(&name).is_some_and(|cel| cel.digest == Some(digest))
+        self.cels
+            .get(&name)
+            .is_some_and(|cel| cel.digest == Some(digest))
     }
 
     /// The last frame's output is one of them.
     pub(crate) fn spares(&mut self, output: &mut Picture) -> Spares {
-        let mut spares = Spares { pictures: std::mem::take(&mut self.spares), untouched: 0 };
+        let mut spares = Spares {
+            pictures: std::mem::take(&mut self.spares),
+            untouched: 0,
+        };
         spares.give(output);
-        Spares { untouched: spares.pictures.len(), ..spares }
+        Spares {
+            untouched: spares.pictures.len(),
+            ..spares
+        }
     }
 }
 
@@ -42,7 +50,10 @@ impl Spares {
     }
 
     pub fn give(&mut self, picture: &mut Picture) {
-        self.pictures.extend(Some(std::mem::replace(picture, nothing())).filter(|picture| !picture.pixels.is_empty()));
+        self.pictures.extend(
+            Some(std::mem::replace(picture, nothing()))
+                .filter(|picture| !picture.pixels.is_empty()),
+        );
     }
 
     /// Those that the next frame is likely to need.
@@ -57,8 +68,7 @@ fn nothing() -> Picture {
 
 /// Whether a layer is made from other whole targets. It changes everywhere when they change anywhere, so it is not held.
 pub(crate) fn is_composite(layer: &Layer, layers: &[Layer]) -> bool {
-    let reads_target =
-        |batch: &Batch| matches!(batch.paint, Paint::Layer { index, .. } if layers[index].name.is_some());
+    let reads_target = |batch: &Batch| matches!(batch.paint, Paint::Layer { index, .. } if layers[index].name.is_some());
     layer.lighting.is_none() && layer.batches.iter().any(reads_target)
 }
 
@@ -66,7 +76,11 @@ pub(crate) fn is_composite(layer: &Layer, layers: &[Layer]) -> bool {
 pub(crate) fn last_readers(layers: &[Layer]) -> Vec<usize> {
     let mut readers = vec![0; layers.len()];
     for (index, layer) in layers.iter().enumerate() {
-        layer.batches.iter().flat_map(Batch::sources).for_each(|source| readers[source] = index);
+        layer
+            .batches
+            .iter()
+            .flat_map(Batch::sources)
+            .for_each(|source| readers[source] = index);
     }
     readers
 }
@@ -84,7 +98,12 @@ pub(crate) struct Cel {
 
 impl Default for Cel {
     fn default() -> Cel {
-        Cel { digest: None, picture: nothing(), tile_keys: Vec::new(), finished: nothing() }
+        Cel {
+            digest: None,
+            picture: nothing(),
+            tile_keys: Vec::new(),
+            finished: nothing(),
+        }
     }
 }
 
@@ -97,12 +116,21 @@ pub(crate) fn tile_keys(layer: &Layer, earlier: &[Layer]) -> Vec<u128> {
     for (number, batch) in layer.batches.iter().enumerate() {
         let mut digester = Digester::default();
         batch.add_to(&mut digester);
-        batch.sources().for_each(|index| _ = digester.value(sources[index].0));
+        batch
+            .sources()
+            .for_each(|index| _ = digester.value(sources[index].0));
         // SHA-256 would take longer over the corners than the reuse saves.
         let (corners, counts) = layer.geometry(batch);
-        digester.value([xxh3_128(bytemuck::cast_slice(corners)), xxh3_128(bytemuck::cast_slice(counts))]);
+        digester.value([
+            xxh3_128(bytemuck::cast_slice(corners)),
+            xxh3_128(bytemuck::cast_slice(counts)),
+        ]);
         let batch_key = xxh3_128(&digester.finish().0);
-        for tiles in layer.polygons(batch).filter_map(Extent::of).flat_map(|extent| extent.tiles(across)) {
+        for tiles in layer
+            .polygons(batch)
+            .filter_map(Extent::of)
+            .flat_map(|extent| extent.tiles(across))
+        {
             for (key, last) in keys[tiles].iter_mut().filter(|(_, last)| *last != number) {
                 (*key, *last) = (xxh3_128(bytemuck::bytes_of(&[*key, batch_key])), number);
             }

@@ -52,8 +52,23 @@ impl Rasterizer {
             ("baseline", Some(Level::baseline())),
         ];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [(if cfg!(target_arch = "aarch64") { "neon" } else { "baseline" }, Some(best))];
-        levels.into_iter().filter_map(|(name, level)| Some(Rasterizer { level: level?, name })).collect()
+        let levels = [(
+            if cfg!(target_arch = "aarch64") {
+                "neon"
+            } else {
+                "baseline"
+            },
+            Some(best),
+        )];
+        levels
+            .into_iter()
+            .filter_map(|(name, level)| {
+                Some(Rasterizer {
+                    level: level?,
+                    name,
+                })
+            })
+            .collect()
     }
 
     /// The fastest that this CPU can run.
@@ -68,14 +83,21 @@ impl Rasterizer {
 
     /// Draws layers into `picture`, whose memory is used again. Any that `held` has may have been left empty.
     pub fn draw(&self, layers: &[Layer], held: &mut Held, picture: &mut Picture) {
-        let (mut cels, last_readers) = (Vec::<Cel>::with_capacity(layers.len()), held::last_readers(layers));
+        let (mut cels, last_readers) = (
+            Vec::<Cel>::with_capacity(layers.len()),
+            held::last_readers(layers),
+        );
         // What this frame has no use for goes before anything new is made.
-        held.cels.retain(|name, _| layers.iter().any(|layer| layer.name == Some(*name)));
+        held.cels
+            .retain(|name, _| layers.iter().any(|layer| layer.name == Some(*name)));
         let mut spares = held.spares(picture);
         for (index, layer) in layers.iter().enumerate() {
             let is_composite = held::is_composite(layer, layers);
-            let mut cel =
-                layer.name.and_then(|name| held.cels.remove(&name)).filter(|_| !is_composite).unwrap_or_default();
+            let mut cel = layer
+                .name
+                .and_then(|name| held.cels.remove(&name))
+                .filter(|_| !is_composite)
+                .unwrap_or_default();
             if is_composite {
                 cel.picture = spares.take();
             }
@@ -98,20 +120,34 @@ impl Rasterizer {
             }
             cels.push(cel);
         }
-        cels.last_mut().into_iter().for_each(|last| std::mem::swap(picture, &mut last.finished));
-        let kept = layers.iter().zip(cels).filter(|(layer, _)| !held::is_composite(layer, layers));
-        held.cels = kept.filter_map(|(layer, cel)| Some((layer.name?, cel))).collect();
+        cels.last_mut()
+            .into_iter()
+            .for_each(|last| std::mem::swap(picture, &mut last.finished));
+        let kept = layers
+            .iter()
+            .zip(cels)
+            .filter(|(layer, _)| !held::is_composite(layer, layers));
+        held.cels = kept
+            .filter_map(|(layer, cel)| Some((layer.name?, cel)))
+            .collect();
         held.spares = spares.into_wanted();
     }
 
     fn draw_tiles(&self, layer: &Layer, earlier: &[Layer], drawn: &[Cel], cel: &mut Cel) {
         thread_local!(static TILE: RefCell<Tile> = RefCell::new(Tile::new()));
-        let sources = earlier
-            .iter()
-            .zip(drawn)
-            .map(|(layer, cel)| if layer.post.is_some() { &cel.finished } else { &cel.picture });
+        let sources = earlier.iter().zip(drawn).map(|(layer, cel)| {
+            if layer.post.is_some() {
+                &cel.finished
+            } else {
+                &cel.picture
+            }
+        });
         let keys = held::tile_keys(layer, earlier);
-        let stale: Vec<_> = keys.iter().enumerate().map(|(place, key)| cel.tile_keys.get(place) != Some(key)).collect();
+        let stale: Vec<_> = keys
+            .iter()
+            .enumerate()
+            .map(|(place, key)| cel.tile_keys.get(place) != Some(key))
+            .collect();
         let setup = Setup::new(layer, &sources.collect::<Vec<_>>(), &stale);
         cel.picture.resize(layer.size);
         let words: &mut [u32] = bytemuck::cast_slice_mut(&mut cel.picture.pixels);

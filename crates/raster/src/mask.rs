@@ -13,8 +13,9 @@ pub(crate) const BLOCK_PX: usize = 8;
 pub(crate) const LINES_PER_PX: usize = 4;
 pub(crate) const BLOCK_LINES: usize = BLOCK_PX * LINES_PER_PX;
 /// How far into its pixel the sample on each line is. It repeats, so that eight can be read from any line on.
-pub(crate) const SAMPLE_X: [f32; 12] =
-    [0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625];
+pub(crate) const SAMPLE_X: [f32; 12] = [
+    0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625,
+];
 
 /// A byte for each line, with a bit for each column.
 pub(crate) type Mask<S> = u8x32<S>;
@@ -31,13 +32,16 @@ pub(crate) fn is_empty<S: Simd>(mask: Mask<S>) -> bool {
 #[inline(always)]
 pub(crate) fn rows_of<S: Simd>(mask: Mask<S>) -> Range<usize> {
     let touched = !(mask.bitcast::<u32x8<S>>().simd_eq(0).to_bitmask() as u8);
-    (touched.trailing_zeros() as usize).min(BLOCK_PX)..BLOCK_PX - (touched.leading_zeros() as usize).min(BLOCK_PX)
+    (touched.trailing_zeros() as usize).min(BLOCK_PX)
+        ..BLOCK_PX - (touched.leading_zeros() as usize).min(BLOCK_PX)
 }
 
 /// A column for each line, held to 0..=127.
 #[inline(always)]
 pub(crate) fn narrowed<S: Simd>([a, b, c, d]: [i32x8<S>; 4]) -> u8x32<S> {
-    let bytes: i8x32<S> = a.saturating_narrow(b).saturating_narrow(c.saturating_narrow(d));
+    let bytes: i8x32<S> = a
+        .saturating_narrow(b)
+        .saturating_narrow(c.saturating_narrow(d));
     bytes.max(0).bitcast()
 }
 
@@ -52,7 +56,8 @@ pub(crate) fn rightward<S: Simd>(first_columns: u8x32<S>) -> Mask<S> {
         }
         runs
     };
-    u8x32::simd_from(first_columns.simd, RUNS).swizzle_dyn_within_blocks(first_columns.min(BLOCK_PX as u8))
+    u8x32::simd_from(first_columns.simd, RUNS)
+        .swizzle_dyn_within_blocks(first_columns.min(BLOCK_PX as u8))
 }
 
 /// A value that is linear across the screen, measured in pixels from a block's top left corner.
@@ -82,8 +87,10 @@ impl LocalPlane {
     #[inline(always)]
     pub fn range(self) -> (f32, f32) {
         let half = BLOCK_PX as f32 / 2.0;
-        let (middle, reach) =
-            (self.at_corner + (self.per_x + self.per_y) * half, (self.per_x.abs() + self.per_y.abs()) * half);
+        let (middle, reach) = (
+            self.at_corner + (self.per_x + self.per_y) * half,
+            (self.per_x.abs() + self.per_y.abs()) * half,
+        );
         (middle - reach, middle + reach)
     }
 
@@ -101,7 +108,12 @@ impl LocalPlane {
         if least >= 0.0 || most < 0.0 {
             return u8x32::splat(simd, if least >= 0.0 { u8::MAX } else { 0 });
         }
-        let per_gap = -1.0 / if gap.per_x.abs() < LEAST_SLOPE { LEAST_SLOPE.copysign(gap.per_x) } else { gap.per_x };
+        let per_gap = -1.0
+            / if gap.per_x.abs() < LEAST_SLOPE {
+                LEAST_SLOPE.copysign(gap.per_x)
+            } else {
+                gap.per_x
+            };
         let y = (columns(simd).to_float::<f32x8<S>>() + 0.5) / LINES_PER_PX as f32;
         let mut crossings = [columns(simd); 4];
         for (quarter, crossings) in crossings.iter_mut().enumerate() {
@@ -118,7 +130,9 @@ impl LocalPlane {
 #[inline(always)]
 pub(crate) fn counts<S: Simd>(simd: S, lines: [u8; LINES_PER_PX]) -> u16x16<S> {
     const EACH_BYTE: u32 = 0x0101_0101;
-    let bits = (u32x8::splat(simd, u32::from_le_bytes(lines)) >> columns(simd).bitcast::<u32x8<S>>()) & EACH_BYTE;
+    let bits = (u32x8::splat(simd, u32::from_le_bytes(lines))
+        >> columns(simd).bitcast::<u32x8<S>>())
+        & EACH_BYTE;
     let pairs = bits + (bits >> 8);
     let sums = (pairs + (pairs >> 16)) & 0xff;
     (sums | sums << 16).bitcast()

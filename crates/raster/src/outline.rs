@@ -35,16 +35,27 @@ impl Side {
         (first_line < end_line).then(|| {
             let slope = f64::from(bottom.x - top.x) / f64::from(bottom.y - top.y);
             let down = first_line * SUBPIXELS_PER_LINE + SUBPIXELS_PER_LINE / 2 - top.y;
-            let first_x_px = ((f64::from(top.x) + slope * f64::from(down)) / f64::from(SUBPIXELS)) as f32;
-            Side { first_line, end_line, first_x_px, px_per_line: (slope / LINES_PER_PX as f64) as f32 }
+            let first_x_px =
+                ((f64::from(top.x) + slope * f64::from(down)) / f64::from(SUBPIXELS)) as f32;
+            Side {
+                first_line,
+                end_line,
+                first_x_px,
+                px_per_line: (slope / LINES_PER_PX as f64) as f32,
+            }
         })
     }
 
     /// Where it is on the first and the last of some lines that it crosses.
     pub fn ends_px(&self, lines: &Range<i32>) -> Option<[f32; 2]> {
-        let (first, last) = (self.first_line.max(lines.start), self.end_line.min(lines.end) - 1);
-        (first <= last)
-            .then(|| [first, last].map(|line| (line - self.first_line) as f32 * self.px_per_line + self.first_x_px))
+        let (first, last) = (
+            self.first_line.max(lines.start),
+            self.end_line.min(lines.end) - 1,
+        );
+        (first <= last).then(|| {
+            [first, last]
+                .map(|line| (line - self.first_line) as f32 * self.px_per_line + self.first_x_px)
+        })
     }
 }
 
@@ -61,23 +72,39 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub fn new() -> Outline {
-        Outline { starts: [0; _], ends: [0; _], lines: 0..0 }
+        Outline {
+            starts: [0; _],
+            ends: [0; _],
+            lines: 0..0,
+        }
     }
 
     /// Each side's list runs from the top down, and `lines` are counted from the tile's top.
     #[inline(always)]
-    pub fn trace<S: Simd>(&mut self, simd: S, [left, right]: [&[Side]; 2], lines: Range<i32>, tile_corner_px: IVec2) {
+    pub fn trace<S: Simd>(
+        &mut self,
+        simd: S,
+        [left, right]: [&[Side]; 2],
+        lines: Range<i32>,
+        tile_corner_px: IVec2,
+    ) {
         let top_line = tile_corner_px.y * LINES_PER_PX as i32;
         for (sides, crossings) in [(left, &mut self.starts), (right, &mut self.ends)] {
             for side in sides {
-                let (first, end) =
-                    ((side.first_line - top_line).max(lines.start), (side.end_line - top_line).min(lines.end));
-                let sample_x = f32x8::from_slice(simd, &SAMPLE_X[first as usize % LINES_PER_PX..][..8]);
+                let (first, end) = (
+                    (side.first_line - top_line).max(lines.start),
+                    (side.end_line - top_line).min(lines.end),
+                );
+                let sample_x =
+                    f32x8::from_slice(simd, &SAMPLE_X[first as usize % LINES_PER_PX..][..8]);
                 let mut line = first;
                 // What runs over is written again by the next side, or lies outside `lines`.
                 while line < end {
-                    let down = (columns(simd) + (line + top_line - side.first_line)).to_float::<f32x8<S>>();
-                    let x = (down * side.px_per_line + side.first_x_px - sample_x).ceil().to_int::<i32x8<S>>();
+                    let down = (columns(simd) + (line + top_line - side.first_line))
+                        .to_float::<f32x8<S>>();
+                    let x = (down * side.px_per_line + side.first_x_px - sample_x)
+                        .ceil()
+                        .to_int::<i32x8<S>>();
                     (x - tile_corner_px.x).store_slice(&mut crossings[line as usize..][..8]);
                     line += 8;
                 }
@@ -99,8 +126,10 @@ impl Outline {
                 i32x8::simd_from(simd, lines[3]),
             ]);
         }
-        let lines = u8x32::simd_from(simd, std::array::from_fn(|line| line as u8)) + (row * BLOCK_LINES) as u8;
-        let inside = lines.simd_ge(self.lines.start as u8) & lines.simd_le((self.lines.end - 1) as u8);
+        let lines = u8x32::simd_from(simd, std::array::from_fn(|line| line as u8))
+            + (row * BLOCK_LINES) as u8;
+        let inside =
+            lines.simd_ge(self.lines.start as u8) & lines.simd_le((self.lines.end - 1) as u8);
         let runs = inside & bounds[0].simd_lt(bounds[1]);
         Band {
             starts: runs.select(bounds[0], u8x32::splat(simd, u8::MAX)),
@@ -120,8 +149,10 @@ impl<S: Simd> Band<S> {
     /// A bit for each block from the first that it touches to the last.
     #[inline(always)]
     pub fn blocks(self) -> u32 {
-        let (first, end) =
-            (usize::from(self.starts.reduce_min()) / BLOCK_PX, usize::from(self.ends.reduce_max()).div_ceil(BLOCK_PX));
+        let (first, end) = (
+            usize::from(self.starts.reduce_min()) / BLOCK_PX,
+            usize::from(self.ends.reduce_max()).div_ceil(BLOCK_PX),
+        );
         (u32::MAX << first) & !(u32::MAX << end)
     }
 

@@ -5,7 +5,10 @@ use fearless_simd::{f32x8, i32x8, u16x16, u32x8};
 use reelwright_draw::Blend;
 use reelwright_style::lanes::{Lanes, Triple};
 
-const _: () = assert!(cfg!(target_endian = "little"), "pixels are packed for little-endian machines");
+const _: () = assert!(
+    cfg!(target_endian = "little"),
+    "pixels are packed for little-endian machines"
+);
 
 /// Red and blue, or, shifted down a byte, green and alpha: two channels with room to add up.
 pub(crate) const ALTERNATE_BYTES: u32 = 0x00ff_00ff;
@@ -25,7 +28,9 @@ pub(crate) fn centres<S: Simd>(simd: S, first: i32) -> f32x8<S> {
 /// One channel, in 0..255.
 #[inline(always)]
 pub(crate) fn channel<S: Simd>(words: u32x8<S>, index: u32) -> f32x8<S> {
-    ((words >> (8 * index)) & 0xff).bitcast::<i32x8<S>>().to_float()
+    ((words >> (8 * index)) & 0xff)
+        .bitcast::<i32x8<S>>()
+        .to_float()
 }
 
 /// Red, green and blue, in 0..255.
@@ -57,13 +62,19 @@ pub(crate) fn without_alpha<S: Simd>(words: u32x8<S>) -> u32x8<S> {
         return words;
     }
     let one = f32x8::splat(words.simd, 1.0);
-    pack(colors_of(words).scaled(one / channel(words, 3).at_least(1.0)), one)
+    pack(
+        colors_of(words).scaled(one / channel(words, 3).at_least(1.0)),
+        one,
+    )
 }
 
 /// Lays `source` on `beneath`. Every mode is `added + beneath × kept`.
 #[inline(always)]
 pub(crate) fn blend<S: Simd>(mode: Blend, source: u32x8<S>, beneath: u32x8<S>) -> u32x8<S> {
-    let (zero, full) = (u16x16::splat(source.simd, 0), u16x16::splat(source.simd, 255));
+    let (zero, full) = (
+        u16x16::splat(source.simd, 0),
+        u16x16::splat(source.simd, 255),
+    );
     let gap = !source >> 24;
     let (mut result, gap) = (zero, (gap | gap << 16).bitcast::<u16x16<S>>());
     for shift in [0, 8] {

@@ -68,7 +68,8 @@ impl<'a> Setup<'a> {
         for (index, batch) in layer.batches.iter().enumerate() {
             for corners in layer.polygons(batch) {
                 if setup.add(corners, corners, index).is_none() {
-                    triangles(corners).for_each(|triangle| _ = setup.add(&triangle, corners, index));
+                    triangles(corners)
+                        .for_each(|triangle| _ = setup.add(&triangle, corners, index));
                 }
             }
         }
@@ -84,8 +85,14 @@ impl<'a> Setup<'a> {
 
     /// Adds `corners`, which are all of `whole` or a triangle of it. None if they must be cut into triangles first.
     fn add(&mut self, corners: &[Corner], whole: &'a [Corner], batch: usize) -> Option<()> {
-        let is_stale = |extent: &Extent| extent.tiles(self.tiles_across).any(|tiles| self.stale[tiles].contains(&true));
-        let Some(extent) = Extent::of(corners).filter(is_stale) else { return Some(()) };
+        let is_stale = |extent: &Extent| {
+            extent
+                .tiles(self.tiles_across)
+                .any(|tiles| self.stale[tiles].contains(&true))
+        };
+        let Some(extent) = Extent::of(corners).filter(is_stale) else {
+            return Some(());
+        };
         let top = (0..corners.len()).min_by_key(|&index| corners[index].position.y)?;
         let clockwise = winding(corners, top)?;
         let mut polygon = Polygon {
@@ -102,7 +109,8 @@ impl<'a> Setup<'a> {
             let mut index = top;
             while line_from(corners[index].position.y) < polygon.extent.lines.end {
                 let next = neighbour(index, corners.len(), forward);
-                self.sides.extend(Side::new(corners[index].position, corners[next].position));
+                self.sides
+                    .extend(Side::new(corners[index].position, corners[next].position));
                 index = next;
             }
             *end = self.sides.len() as u32;
@@ -113,44 +121,82 @@ impl<'a> Setup<'a> {
     }
 
     /// Gives a polygon the planes that it needs. None if its corners do not lie in them.
-    fn fit(&mut self, corners: &[Corner], whole: &'a [Corner], polygon: &mut Polygon) -> Option<()> {
-        let (state, shader) = (self.layer.batches[polygon.batch as usize].state, &self.shaders[polygon.batch as usize]);
+    fn fit(
+        &mut self,
+        corners: &[Corner],
+        whole: &'a [Corner],
+        polygon: &mut Polygon,
+    ) -> Option<()> {
+        let (state, shader) = (
+            self.layer.batches[polygon.batch as usize].state,
+            &self.shaders[polygon.batch as usize],
+        );
         if !state.depth_test && !state.depth_write && !shader.needs_varyings() {
             return Some(());
         }
-        let (fit, others) = (PlaneFit::new(corners), if corners.len() > 3 { corners } else { &[] });
+        let (fit, others) = (
+            PlaneFit::new(corners),
+            if corners.len() > 3 { corners } else { &[] },
+        );
         polygon.depth = fit.depth()?;
-        polygon.nearest = corners.iter().map(|corner| corner.depth).fold(0.0, f32::max);
-        polygon.furthest = corners.iter().map(|corner| corner.depth).fold(1.0, f32::min);
+        polygon.nearest = corners
+            .iter()
+            .map(|corner| corner.depth)
+            .fold(0.0, f32::max);
+        polygon.furthest = corners
+            .iter()
+            .map(|corner| corner.depth)
+            .fold(1.0, f32::min);
         if shader.needs_varyings() {
-            let (inverse_w, values) =
-                (fit.of(|corner| corner.inverse_w), [0, 1, 2, 3].map(|part| fit.of(|corner| corner.varying[part])));
+            let (inverse_w, values) = (
+                fit.of(|corner| corner.inverse_w),
+                [0, 1, 2, 3].map(|part| fit.of(|corner| corner.varying[part])),
+            );
             let slack = match shader {
                 Shader::VertexColor => f64::from(corners[0].inverse_w) * COLOR_SLACK,
                 _ => values.iter().map(Plane::slope).fold(0.0, f64::max) * VARYING_SLACK_PX,
             };
-            let fits = |corner: &Corner| (0..4).all(|part| values[part].error(corner, corner.varying[part]) <= slack);
+            let fits = |corner: &Corner| {
+                (0..4).all(|part| values[part].error(corner, corner.varying[part]) <= slack)
+            };
             others.iter().all(fits).then_some(())?;
             polygon.varyings = self.varyings.len() as u32;
-            self.varyings.push(Varyings { inverse_w, values, corners: whole, even_color: OnceLock::new() });
+            self.varyings.push(Varyings {
+                inverse_w,
+                values,
+                corners: whole,
+                even_color: OnceLock::new(),
+            });
         }
         Some(())
     }
 
     fn bin(&mut self, polygon: &Polygon) {
         let Extent { lines, columns } = &polygon.extent;
-        let is_large = lines.len() > TILE_PX * LINES_PER_PX && columns[1] - columns[0] > TILE_PX as i32;
+        let is_large =
+            lines.len() > TILE_PX * LINES_PER_PX && columns[1] - columns[0] > TILE_PX as i32;
         for row in polygon.extent.tile_rows() {
             let [mut first, mut last] = *columns;
             if is_large {
-                let (lines, [left, right]) = (row * TILE_LINES..(row + 1) * TILE_LINES, self.sides_of(polygon));
+                let (lines, [left, right]) = (
+                    row * TILE_LINES..(row + 1) * TILE_LINES,
+                    self.sides_of(polygon),
+                );
                 let reach = |sides: &[Side], start: f32, pick: fn(f32, f32) -> f32| {
-                    sides.iter().filter_map(|side| side.ends_px(&lines)).flatten().fold(start, pick) as i32
+                    sides
+                        .iter()
+                        .filter_map(|side| side.ends_px(&lines))
+                        .flatten()
+                        .fold(start, pick) as i32
                 };
-                (first, last) = (first.max(reach(left, f32::MAX, f32::min)), last.min(reach(right, 0.0, f32::max)));
+                (first, last) = (
+                    first.max(reach(left, f32::MAX, f32::min)),
+                    last.min(reach(right, 0.0, f32::max)),
+                );
             }
             for column in first as usize / TILE_PX..=last as usize / TILE_PX {
-                self.bins[row as usize * self.tiles_across + column].push(self.polygons.len() as u32);
+                self.bins[row as usize * self.tiles_across + column]
+                    .push(self.polygons.len() as u32);
             }
         }
     }
@@ -167,7 +213,9 @@ fn neighbour(index: usize, count: usize, forward: bool) -> usize {
 /// Whether a polygon turns clockwise. Snapping can fold one, or leave it no area, and then the answer is none.
 fn winding(corners: &[Corner], top: usize) -> Option<bool> {
     let turns = zigzag(corners.len()).map(|triangle| turn(triangle.map(|index| &corners[index])));
-    let (least, most) = turns.fold((0, 0), |(least, most), turn| (turn.min(least), turn.max(most)));
+    let (least, most) = turns.fold((0, 0), |(least, most), turn| {
+        (turn.min(least), turn.max(most))
+    });
     // From its top it must only fall, and then only rise.
     let (mut has_risen, mut y) = (false, corners[top].position.y);
     for corner in corners[top..].iter().chain(&corners[..top]) {

@@ -52,7 +52,11 @@ pub(crate) struct Cel<'a> {
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(batch: &'a Batch, lighting: Option<&'a Lighting>, earlier: &[&'a Picture]) -> Shader<'a> {
+    pub fn new(
+        batch: &'a Batch,
+        lighting: Option<&'a Lighting>,
+        earlier: &[&'a Picture],
+    ) -> Shader<'a> {
         let (paint, baked) = (&batch.paint, batch.baked.as_deref());
         let cel = |lighting: &'a Lighting, surface| Cel {
             lighting,
@@ -63,7 +67,9 @@ impl<'a> Shader<'a> {
         };
         let coated = |lit: Shader<'a>, lighting: &'a Lighting, surface: &'a CelSurface| {
             let print = match paint {
-                Paint::CelPrinted { texture, .. } | Paint::CelSkinned { texture, .. } => Some(texture.picture()),
+                Paint::CelPrinted { texture, .. } | Paint::CelSkinned { texture, .. } => {
+                    Some(texture.picture())
+                }
                 _ => None,
             };
             let gathered = batch.gathered.map(|[survey, found]| Gathered {
@@ -77,7 +83,14 @@ impl<'a> Shader<'a> {
                 || surface.brushwork.strength > 0.0
                 || lighting.look.haze_per_m > 0.0
             {
-                true => Shader::Coated(Box::new(lit), Coat { cel: cel(lighting, surface), gathered, print }),
+                true => Shader::Coated(
+                    Box::new(lit),
+                    Coat {
+                        cel: cel(lighting, surface),
+                        gathered,
+                        print,
+                    },
+                ),
                 false => lit,
             }
         };
@@ -85,12 +98,17 @@ impl<'a> Shader<'a> {
             (Paint::Solid(color), _) => Shader::Solid(Word::from_le_bytes(color.0)),
             (Paint::VertexColor, _) => Shader::VertexColor,
             (
-                Paint::CelFlat { surface, normal } | Paint::CelPrinted { surface, normal, .. },
+                Paint::CelFlat { surface, normal }
+                | Paint::CelPrinted {
+                    surface, normal, ..
+                },
                 Some(lighting @ Lighting { lights, look, .. }),
             ) => {
                 let (light, unlamped) = cel::flat_face(lights, look, surface, *normal);
                 let unlamped = Word::from_le_bytes(unlamped.0);
-                let lit = match (lights.practicals.is_empty() && baked.is_none()) || surface.emissive == 1.0 {
+                let lit = match (lights.practicals.is_empty() && baked.is_none())
+                    || surface.emissive == 1.0
+                {
                     true => Shader::Solid(unlamped),
                     false => Shader::CelFlat {
                         cel: cel(lighting, surface),
@@ -105,15 +123,41 @@ impl<'a> Shader<'a> {
                 coated(Shader::CelSmooth(cel(lighting, surface)), lighting, surface)
             }
             (Paint::Surveyed, _) => Shader::Surveyed,
-            (&Paint::Searched { survey, occlusion, bounce }, Some(lighting)) => {
+            (
+                &Paint::Searched {
+                    survey,
+                    occlusion,
+                    bounce,
+                },
+                Some(lighting),
+            ) => {
                 let bounce = bounce.map(|(reach, lit)| (reach, earlier[lit]));
-                Shader::Searched(Survey::new(earlier[survey], &lighting.camera), occlusion, bounce)
+                Shader::Searched(
+                    Survey::new(earlier[survey], &lighting.camera),
+                    occlusion,
+                    bounce,
+                )
             }
-            (&Paint::Smoothed { survey, searched }, Some(lighting)) => {
-                Shader::Smoothed(Survey::new(earlier[survey], &lighting.camera), earlier[searched])
-            }
-            (Paint::Texture { texture, shape, tint }, _) => Shader::Texture(texture.picture(), *shape, *tint),
-            (Paint::Layer { index, opacity, filter }, _) => Shader::Layer(earlier[*index], *opacity, *filter),
+            (&Paint::Smoothed { survey, searched }, Some(lighting)) => Shader::Smoothed(
+                Survey::new(earlier[survey], &lighting.camera),
+                earlier[searched],
+            ),
+            (
+                Paint::Texture {
+                    texture,
+                    shape,
+                    tint,
+                },
+                _,
+            ) => Shader::Texture(texture.picture(), *shape, *tint),
+            (
+                Paint::Layer {
+                    index,
+                    opacity,
+                    filter,
+                },
+                _,
+            ) => Shader::Layer(earlier[*index], *opacity, *filter),
             (Paint::Card { index, placement }, _) => Shader::Card(earlier[*index], *placement),
             (_, None) => Shader::Solid(0),
         }
@@ -122,7 +166,11 @@ impl<'a> Shader<'a> {
     pub fn needs_varyings(&self) -> bool {
         !matches!(
             self,
-            Shader::Solid(_) | Shader::Layer(..) | Shader::Card(..) | Shader::Searched(..) | Shader::Smoothed(..)
+            Shader::Solid(_)
+                | Shader::Layer(..)
+                | Shader::Card(..)
+                | Shader::Searched(..)
+                | Shader::Smoothed(..)
         )
     }
 }

@@ -22,15 +22,21 @@ impl Renderer {
         let gpu = |choice| Gpu::open(choice).map(|gpu| Renderer::Wgpu(Box::new(gpu)));
         match backend {
             Backend::Wgpu => gpu(Choice::Any).map_err(failure),
-            Backend::Auto => Ok(gpu(Choice::Hardware).unwrap_or(Renderer::Cpu(Rasterizer::fastest()))),
+            Backend::Auto => {
+                Ok(gpu(Choice::Hardware).unwrap_or(Renderer::Cpu(Rasterizer::fastest())))
+            }
             _ => Ok(Renderer::Cpu(Rasterizer::fastest())),
         }
     }
 
     pub fn engine(&self) -> Engine {
         match self {
-            Renderer::Cpu(rasterizer) => Engine::new(BUILD, BackendUsed::Cpu, rasterizer.instruction_set().into()),
-            Renderer::Wgpu(gpu) => Engine::new(BUILD, BackendUsed::Wgpu, gpu.adapter().description.clone()),
+            Renderer::Cpu(rasterizer) => {
+                Engine::new(BUILD, BackendUsed::Cpu, rasterizer.instruction_set().into())
+            }
+            Renderer::Wgpu(gpu) => {
+                Engine::new(BUILD, BackendUsed::Wgpu, gpu.adapter().description.clone())
+            }
         }
     }
 
@@ -40,7 +46,12 @@ impl Renderer {
     }
 
     /// Draws a frame's layers. The CPU takes what it can from the frame that was last drawn with `held`.
-    pub fn draw_layers(&self, layers: &[Layer], held: &mut Held, picture: &mut Picture) -> Result<(), Box<Diagnostic>> {
+    pub fn draw_layers(
+        &self,
+        layers: &[Layer],
+        held: &mut Held,
+        picture: &mut Picture,
+    ) -> Result<(), Box<Diagnostic>> {
         match self {
             Renderer::Cpu(rasterizer) => rasterizer.draw(layers, held, picture),
             Renderer::Wgpu(gpu) => gpu.draw(layers, picture).map_err(failure)?,
@@ -56,7 +67,9 @@ fn failure(error: GpuError) -> Box<Diagnostic> {
         }
         _ => "`--backend cpu` draws the same picture with no driver",
     };
-    Diagnostic::new(Code::Backend, "/backend", error.to_string()).with_help(help).into()
+    Diagnostic::new(Code::Backend, "/backend", error.to_string())
+        .with_help(help)
+        .into()
 }
 
 /// What this machine can draw with.
@@ -73,7 +86,10 @@ impl Machine {
     pub fn survey() -> Machine {
         Machine {
             threads: crate::crew::granted(),
-            instruction_sets: Rasterizer::available().iter().map(Rasterizer::instruction_set).collect(),
+            instruction_sets: Rasterizer::available()
+                .iter()
+                .map(Rasterizer::instruction_set)
+                .collect(),
             adapters: reelwright_gpu::adapters(),
             ffmpeg_version: crate::movie::ffmpeg_version(),
         }

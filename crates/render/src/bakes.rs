@@ -19,14 +19,21 @@ pub struct Bakes<'a> {
 impl<'a> Bakes<'a> {
     /// Removes those that no run has used for a week.
     pub fn new(folder: &'a Folder, reads: bool) -> Bakes<'a> {
-        folder.own_files(BAKE).iter().filter(|path| is_abandoned(path)).for_each(|path| _ = std::fs::remove_file(path));
+        folder
+            .own_files(BAKE)
+            .iter()
+            .filter(|path| is_abandoned(path))
+            .for_each(|path| _ = std::fs::remove_file(path));
         Bakes { folder, reads }
     }
 }
 
 /// Another build may trace the same set otherwise.
 fn name_of(key: Digest) -> String {
-    format!("run-{}.{BAKE}", Digest::of(&[BUILD.as_bytes(), &key.0].concat()))
+    format!(
+        "run-{}.{BAKE}",
+        Digest::of(&[BUILD.as_bytes(), &key.0].concat())
+    )
 }
 
 fn checksum(name: &str, bake: &[u8]) -> [u8; 32] {
@@ -38,8 +45,13 @@ impl Store for Bakes<'_> {
         let name = name_of(key);
         let path = Some(self.folder.own.join(&name)).filter(|path| self.reads && path.is_file())?;
         let mut bytes = std::fs::read(&path).ok()?;
-        bytes.split_first_chunk().filter(|(sum, bake)| **sum == checksum(&name, bake))?;
-        _ = File::options().append(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        bytes
+            .split_first_chunk()
+            .filter(|(sum, bake)| **sum == checksum(&name, bake))?;
+        _ = File::options()
+            .append(true)
+            .open(&path)
+            .and_then(|file| file.set_modified(SystemTime::now()));
         bytes.drain(..size_of::<Digest>());
         Some(bytes)
     }
@@ -47,6 +59,8 @@ impl Store for Bakes<'_> {
     // A disk that cannot take it will not take the next frame either, and that is reported.
     fn save(&self, key: Digest, bytes: &[u8]) {
         let name = name_of(key);
-        _ = self.folder.write_own(&name, &[&checksum(&name, bytes), bytes]);
+        _ = self
+            .folder
+            .write_own(&name, &[&checksum(&name, bytes), bytes]);
     }
 }

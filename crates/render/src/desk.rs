@@ -78,11 +78,23 @@ impl<'a> Desk<'a> {
     }
 
     pub fn make(&mut self, index: usize) -> Outcome<()> {
-        let Studio { player, renderer, folder, subjects, begun, reuse, tally, .. } = *self.studio;
+        let Studio {
+            player,
+            renderer,
+            folder,
+            subjects,
+            begun,
+            reuse,
+            tally,
+            ..
+        } = *self.studio;
         let ((subject, name), wanted) = (&subjects[index], &player.job().job().output);
         let history = reuse.filter(|_| self.writes_files()).map(|reuse| reuse.0);
         let mut records = history.map_or(Vec::new(), |history| {
-            tally.timed(|sec| &mut sec.check, || history.confirmed(folder, name, &mut self.file))
+            tally.timed(
+                |sec| &mut sec.check,
+                || history.confirmed(folder, name, &mut self.file),
+            )
         });
         records.retain(|(run, _)| run.engine.draws_as(&begun.engine));
         // The same frame of the same job is sure to have the same draw list, which then need not be made.
@@ -95,15 +107,27 @@ impl<'a> Desk<'a> {
         if let Some((_, entry)) = of_this_job {
             return self.keep(index, entry);
         }
-        self.shown.take_if(|_| matches!(subject, Subject::Thumbnails(_)));
+        self.shown
+            .take_if(|_| matches!(subject, Subject::Thumbnails(_)));
         let list = tally.timed(
             |sec| &mut sec.evaluate,
-            || draw_list(player, subject, renderer, &self.studio.workshop, &mut self.picture),
+            || {
+                draw_list(
+                    player,
+                    subject,
+                    renderer,
+                    &self.studio.workshop,
+                    &mut self.picture,
+                )
+            },
         )?;
         let mut digester = Digester::default();
         digester.value(list.digest().0).value(wanted.transparent);
         let picture = digester.finish();
-        if let Some((_, entry)) = records.iter().find(|(_, entry)| entry.picture == picture.to_string()) {
+        if let Some((_, entry)) = records
+            .iter()
+            .find(|(_, entry)| entry.picture == picture.to_string())
+        {
             return self.keep(index, entry);
         }
 
@@ -112,7 +136,9 @@ impl<'a> Desk<'a> {
             Some((_, Claim::Promised)) => return Ok(()),
             // Another run may have replaced the file, and then the picture is drawn after all.
             Some((_, Claim::Copy(twin)))
-                if folder.read(&twin.path, |bytes| bytes == twin.bytes, &mut self.file).as_ref()
+                if folder
+                    .read(&twin.path, |bytes| bytes == twin.bytes, &mut self.file)
+                    .as_ref()
                     == Some(&twin.sha256) =>
             {
                 let entry = self.write(index, picture, twin)?;
@@ -123,23 +149,44 @@ impl<'a> Desk<'a> {
         }
         if self.shown != Some(picture) || reuse.is_none() {
             self.shown = None;
-            let layers = tally.timed(|sec| &mut sec.lower, || lower(&list, |name, digest| self.held.has(name, digest)));
-            tally.timed(|sec| &mut sec.draw, || renderer.draw_layers(&layers, &mut self.held, &mut self.picture))?;
+            let layers = tally.timed(
+                |sec| &mut sec.lower,
+                || lower(&list, |name, digest| self.held.has(name, digest)),
+            );
+            tally.timed(
+                |sec| &mut sec.draw,
+                || renderer.draw_layers(&layers, &mut self.held, &mut self.picture),
+            )?;
             tally.count_drawing();
             self.shown = Some(picture);
         }
         drop(list);
         if self.writes_files() {
-            tally.timed(|sec| &mut sec.encode, || self.png.write(&self.picture, wanted.transparent, &mut self.file));
+            tally.timed(
+                |sec| &mut sec.encode,
+                || {
+                    self.png
+                        .write(&self.picture, wanted.transparent, &mut self.file)
+                },
+            );
         }
-        let encoded = tally.timed(|sec| &mut sec.hash, || OutputFile::drawn(String::new(), None, &self.file));
+        let encoded = tally.timed(
+            |sec| &mut sec.hash,
+            || OutputFile::drawn(String::new(), None, &self.file),
+        );
         let own = self.write(index, picture, &encoded)?;
         let places = match claim {
-            Some((twins, Claim::Draw)) => twins.settle(picture, own.as_ref().map(|entry| entry.file.clone())),
+            Some((twins, Claim::Draw)) => {
+                twins.settle(picture, own.as_ref().map(|entry| entry.file.clone()))
+            }
             _ => vec![index],
         };
         places.into_iter().try_for_each(|place| {
-            let entry = if place == index { own.clone() } else { self.write(place, picture, &encoded)? };
+            let entry = if place == index {
+                own.clone()
+            } else {
+                self.write(place, picture, &encoded)?
+            };
             self.finish(place, entry, false)
         })
     }
@@ -156,7 +203,9 @@ impl<'a> Desk<'a> {
         self.studio.tally.timed(
             |sec| &mut sec.write,
             || {
-                self.studio.folder.write(&self.studio.subjects[index].1, &self.file)?;
+                self.studio
+                    .folder
+                    .write(&self.studio.subjects[index].1, &self.file)?;
                 self.record(index, picture.to_string(), like).map(Some)
             },
         )
@@ -188,7 +237,10 @@ impl<'a> Desk<'a> {
     fn finish(&mut self, index: usize, entry: Option<Entry>, was_kept: bool) -> Outcome<()> {
         self.studio.tally.add(index, entry, was_kept);
         self.studio.movie.map_or(Ok(()), |movie| {
-            self.studio.tally.timed(|sec| &mut sec.movie, || movie.add(index, &self.picture, &mut self.samples))
+            self.studio.tally.timed(
+                |sec| &mut sec.movie,
+                || movie.add(index, &self.picture, &mut self.samples),
+            )
         })
     }
 }
@@ -196,6 +248,10 @@ impl<'a> Desk<'a> {
 /// A panic must end the run, and not leave the other threads waiting for this one's frame.
 impl Drop for Desk<'_> {
     fn drop(&mut self) {
-        self.studio.movie.filter(|_| std::thread::panicking()).into_iter().for_each(Movie::give_up);
+        self.studio
+            .movie
+            .filter(|_| std::thread::panicking())
+            .into_iter()
+            .for_each(Movie::give_up);
     }
 }

@@ -38,16 +38,24 @@ pub struct Journal {
 impl Journal {
     pub fn begin(folder: &Folder, result: &RenderResult) -> Outcome<Journal> {
         let path = folder.own.join(&folder.run_name).with_extension(ENDING);
-        let journal =
-            Journal { file: File::create_new(&path).map_err(|error| unwritable(&path, &error))?.into(), path };
-        journal.append(&Line::Begun { job_sha256: result.job_sha256.clone(), engine: result.engine.clone() })?;
+        let journal = Journal {
+            file: File::create_new(&path)
+                .map_err(|error| unwritable(&path, &error))?
+                .into(),
+            path,
+        };
+        journal.append(&Line::Begun {
+            job_sha256: result.job_sha256.clone(),
+            engine: result.engine.clone(),
+        })?;
         Ok(journal)
     }
 
     fn append(&self, line: &Line) -> Outcome<()> {
         let text = serde_json::to_string(line).expect("a line has only text for keys") + "\n";
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.write_all(text.as_bytes()).map_err(|error| unwritable(&self.path, &error))
+        file.write_all(text.as_bytes())
+            .map_err(|error| unwritable(&self.path, &error))
     }
 
     pub fn record(&self, entry: &Entry) -> Outcome<()> {
@@ -77,12 +85,19 @@ pub struct History {
 
 impl History {
     pub fn read<'a>(folder: &Folder, names: impl Iterator<Item = &'a String>) -> History {
-        let mut history = History { runs: Vec::new(), records: names.map(|name| (name.clone(), Vec::new())).collect() };
+        let mut history = History {
+            runs: Vec::new(),
+            records: names.map(|name| (name.clone(), Vec::new())).collect(),
+        };
         for path in folder.own_files(ENDING) {
-            let Ok(file) = File::open(&path) else { continue };
+            let Ok(file) = File::open(&path) else {
+                continue;
+            };
             let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
             let mut lines = lines.filter_map(|line| serde_json::from_slice(&line).ok());
-            let Some(Line::Begun { job_sha256, engine }) = lines.next() else { continue };
+            let Some(Line::Begun { job_sha256, engine }) = lines.next() else {
+                continue;
+            };
             let (mut is_over, mut has_others) = (is_abandoned(&path), false);
             for line in lines {
                 match line {
@@ -94,23 +109,46 @@ impl History {
                     Line::Begun { .. } => {}
                 }
             }
-            history.runs.push(PastRun { job_sha256, engine, path, is_spent: is_over && !has_others });
+            history.runs.push(PastRun {
+                job_sha256,
+                engine,
+                path,
+                is_spent: is_over && !has_others,
+            });
         }
         history
     }
 
     pub fn of(&self, name: &str) -> impl Iterator<Item = (&PastRun, &Entry)> + Clone {
-        self.records.get(name).into_iter().flatten().map(|(run, entry)| (&self.runs[*run], entry))
+        self.records
+            .get(name)
+            .into_iter()
+            .flatten()
+            .map(|(run, entry)| (&self.runs[*run], entry))
     }
 
     /// The records of a file that are true of what it holds now, which is left in `contents`.
-    pub fn confirmed(&self, folder: &Folder, name: &str, contents: &mut Vec<u8>) -> Vec<(&PastRun, &Entry)> {
-        let sha256 = folder.read(name, |bytes| self.of(name).any(|(_, entry)| entry.file.bytes == bytes), contents);
-        self.of(name).filter(|(_, entry)| Some(&entry.file.sha256) == sha256.as_ref()).collect()
+    pub fn confirmed(
+        &self,
+        folder: &Folder,
+        name: &str,
+        contents: &mut Vec<u8>,
+    ) -> Vec<(&PastRun, &Entry)> {
+        let sha256 = folder.read(
+            name,
+            |bytes| self.of(name).any(|(_, entry)| entry.file.bytes == bytes),
+            contents,
+        );
+        self.of(name)
+            .filter(|(_, entry)| Some(&entry.file.sha256) == sha256.as_ref())
+            .collect()
     }
 
     /// Once a run has recorded every file that was asked about, journals that speak of nothing else are of no more use.
     pub fn prune(&self) {
-        self.runs.iter().filter(|run| run.is_spent).for_each(|run| _ = std::fs::remove_file(&run.path));
+        self.runs
+            .iter()
+            .filter(|run| run.is_spent)
+            .for_each(|run| _ = std::fs::remove_file(&run.path));
     }
 }

@@ -48,7 +48,11 @@ impl RunOptions<'_> {
 
     /// An error that only serves to get a stopped run's threads out. No result reports it.
     pub(crate) fn heed(&self) -> Outcome<()> {
-        if self.is_stopped() { Err(Diagnostic::new(Code::Backend, "", "the run was stopped").into()) } else { Ok(()) }
+        if self.is_stopped() {
+            Err(Diagnostic::new(Code::Backend, "", "the run was stopped").into())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -77,7 +81,10 @@ impl RunError {
     pub(crate) fn new(problem: Box<Diagnostic>, mut result: RenderResult) -> RunError {
         result.status = Status::Failed;
         result.errors.push(*problem.clone());
-        RunError { problem, result: Box::new(result) }
+        RunError {
+            problem,
+            result: Box::new(result),
+        }
     }
 }
 
@@ -93,20 +100,38 @@ pub(crate) struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(options: &'a RunOptions<'a>, total: usize) -> Tally<'a> {
-        options.progress.inspect(|progress| progress(Progress { done: 0, total }));
-        Tally { options, total, made: Mutex::default(), drawn: AtomicUsize::new(0), stage_sec: Mutex::default() }
+        options
+            .progress
+            .inspect(|progress| progress(Progress { done: 0, total }));
+        Tally {
+            options,
+            total,
+            made: Mutex::default(),
+            drawn: AtomicUsize::new(0),
+            stage_sec: Mutex::default(),
+        }
     }
 
     pub fn add(&self, index: usize, entry: Option<Entry>, was_kept: bool) {
         let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         made.insert(index, (entry, was_kept));
-        self.options.progress.inspect(|progress| progress(Progress { done: made.len(), total: self.total }));
+        self.options.progress.inspect(|progress| {
+            progress(Progress {
+                done: made.len(),
+                total: self.total,
+            })
+        });
     }
 
     /// Does `work`, and charges its time to a stage.
     pub fn timed<T>(&self, stage: fn(&mut StageSec) -> &mut f64, work: impl FnOnce() -> T) -> T {
         let (started, done) = (Instant::now(), work());
-        *stage(&mut self.stage_sec.lock().unwrap_or_else(PoisonError::into_inner)) += started.elapsed().as_secs_f64();
+        *stage(
+            &mut self
+                .stage_sec
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        ) += started.elapsed().as_secs_f64();
         done
     }
 
@@ -116,7 +141,10 @@ impl<'a> Tally<'a> {
 
     /// Of twins, the first is the one that is said to be drawn, whichever thread got there first.
     fn outputs(&self) -> Vec<OutputFile> {
-        let (made, mut seen) = (self.made.lock().unwrap_or_else(PoisonError::into_inner), BTreeSet::new());
+        let (made, mut seen) = (
+            self.made.lock().unwrap_or_else(PoisonError::into_inner),
+            BTreeSet::new(),
+        );
         let output = |(entry, was_kept): &(Option<Entry>, bool)| {
             let Entry { mut file, picture } = entry.clone()?;
             file.reused = *was_kept || !self.options.force && !seen.insert(picture);
@@ -133,9 +161,15 @@ pub(crate) type Extras = (Vec<OutputFile>, Vec<Diagnostic>);
 pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunError> {
     let (started, job, subjects) = (Instant::now(), player.job().job(), player.subjects());
     let renderer = Renderer::open(job.backend);
-    let engine = renderer.as_ref().map_or(Engine::new(BUILD, BackendUsed::Wgpu, String::new()), Renderer::engine);
+    let engine = renderer.as_ref().map_or(
+        Engine::new(BUILD, BackendUsed::Wgpu, String::new()),
+        Renderer::engine,
+    );
     let mut begun = RenderResult::begun(player.job(), engine);
-    let (folder, crew) = match (Folder::for_runs(&job.output.dir), Crew::new(options.threads)) {
+    let (folder, crew) = match (
+        Folder::for_runs(&job.output.dir),
+        Crew::new(options.threads),
+    ) {
         (Ok(folder), Ok(crew)) => (folder, crew),
         (Err(problem), _) | (_, Err(problem)) => return Err(RunError::new(problem, begun)),
     };
@@ -143,15 +177,24 @@ pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunErr
     let tally = Tally::new(options, subjects.len());
     let work = || {
         let renderer = renderer.as_ref().map_err(Clone::clone)?;
-        let (history, twins) = (History::read(&folder, subjects.iter().map(|subject| &subject.1)), Twins::default());
-        let (journal, reuse) = (Journal::begin(&folder, &begun)?, (!options.force).then_some((&history, &twins)));
+        let (history, twins) = (
+            History::read(&folder, subjects.iter().map(|subject| &subject.1)),
+            Twins::default(),
+        );
+        let (journal, reuse) = (
+            Journal::begin(&folder, &begun)?,
+            (!options.force).then_some((&history, &twins)),
+        );
         let bakes = Bakes::new(&folder, !options.force);
         let made = with_movie(player, &folder, |movie| {
             let studio = Studio {
                 player,
                 renderer,
                 folder: &folder,
-                workshop: Workshop { store: Some(&bakes), threads: NonZeroUsize::new(crew.threads()) },
+                workshop: Workshop {
+                    store: Some(&bakes),
+                    threads: NonZeroUsize::new(crew.threads()),
+                },
                 subjects: &subjects,
                 begun: &begun,
                 journal: &journal,
@@ -164,7 +207,9 @@ pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunErr
             crew.share(turns.len(), || {
                 let mut desk = Desk::new(&studio);
                 move |turn| {
-                    let made = turns[turn].clone().try_for_each(|index| options.heed().and_then(|()| desk.make(index)));
+                    let made = turns[turn]
+                        .clone()
+                        .try_for_each(|index| options.heed().and_then(|()| desk.make(index)));
                     made.inspect_err(|_| movie.into_iter().for_each(Movie::give_up))
                 }
             })
@@ -183,12 +228,21 @@ pub fn run(player: &Player, options: &RunOptions) -> Result<RenderResult, RunErr
 /// The places in a run that a thread takes at once. Frames that hold one drawing of the cast are quicker on one thread.
 fn turns(player: &Player, subjects: &[(Subject, String)], may_group: bool) -> Vec<Range<usize>> {
     const LONGEST: usize = 4;
-    let drawing =
-        |subject: &(Subject, String)| subject.0.frame().filter(|_| may_group).map(|frame| player.drawing_at(frame));
+    let drawing = |subject: &(Subject, String)| {
+        subject
+            .0
+            .frame()
+            .filter(|_| may_group)
+            .map(|frame| player.drawing_at(frame))
+    };
     let holds = subjects
         .chunk_by(|a, b| drawing(a).is_some() && drawing(a) == drawing(b))
         .flat_map(|hold| hold.chunks(LONGEST));
-    holds.scan(0, |next, hold| Some(std::mem::replace(next, *next + hold.len())..*next)).collect()
+    holds
+        .scan(0, |next, hold| {
+            Some(std::mem::replace(next, *next + hold.len())..*next)
+        })
+        .collect()
 }
 
 /// Has `fill` give the job's movie its frames, if there is one.
@@ -224,15 +278,25 @@ pub(crate) fn supervise(
                 Err(RecvTimeoutError::Timeout) if !is_stopped => {}
                 // A panic, which the scope passes on.
                 Err(RecvTimeoutError::Disconnected) => {
-                    break Some(Err(Diagnostic::new(Code::Backend, "", "a thread crashed").into()));
+                    break Some(Err(
+                        Diagnostic::new(Code::Backend, "", "a thread crashed").into()
+                    ));
                 }
                 // A terminal's Ctrl-C kills ffmpeg too, which is then no failure of the machine.
-                ended => break ended.ok().filter(|ended| ended.is_ok() || !options.is_stopped()),
+                ended => {
+                    break ended
+                        .ok()
+                        .filter(|ended| ended.is_ok() || !options.is_stopped());
+                }
             }
         };
         let mut result = begun.clone();
-        (result.outputs, result.timing.drawn) = (tally.outputs(), tally.drawn.load(Ordering::Relaxed));
-        result.timing.stage_sec = *tally.stage_sec.lock().unwrap_or_else(PoisonError::into_inner);
+        (result.outputs, result.timing.drawn) =
+            (tally.outputs(), tally.drawn.load(Ordering::Relaxed));
+        result.timing.stage_sec = *tally
+            .stage_sec
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         result.timing.total_sec = started.elapsed().as_secs_f64();
         match ended {
             Some(Ok((outputs, warnings))) => {
@@ -247,7 +311,9 @@ pub(crate) fn supervise(
             }
             None => result.status = Status::Interrupted,
         }
-        folder.write_result(&result).map_err(|problem| RunError::new(problem, result.clone()))?;
+        folder
+            .write_result(&result)
+            .map_err(|problem| RunError::new(problem, result.clone()))?;
         if result.status == Status::Interrupted {
             folder.drop_parts();
             options.stopped.inspect(|stopped| stopped(&result));

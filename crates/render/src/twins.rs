@@ -28,7 +28,11 @@ impl Twins {
             State::Written(file) => Claim::Copy(file.clone()),
             State::Drawing(wanted) => {
                 wanted.push(index);
-                if wanted.len() == 1 { Claim::Draw } else { Claim::Promised }
+                if wanted.len() == 1 {
+                    Claim::Draw
+                } else {
+                    Claim::Promised
+                }
             }
         }
     }
@@ -36,7 +40,9 @@ impl Twins {
     /// Ends a claim to draw, and gives all the places that want the picture, in order. Later ones can copy `file`.
     pub fn settle(&self, picture: Digest, file: Option<OutputFile>) -> Vec<usize> {
         let mut states = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(State::Drawing(mut wanted)) = states.remove(&picture) else { return Vec::new() };
+        let Some(State::Drawing(mut wanted)) = states.remove(&picture) else {
+            return Vec::new();
+        };
         states.extend(file.map(|file| (picture, State::Written(file))));
         wanted.sort_unstable();
         wanted

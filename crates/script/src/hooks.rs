@@ -45,7 +45,10 @@ pub struct ScriptError {
 
 impl<T: Into<String>> From<T> for ScriptError {
     fn from(message: T) -> ScriptError {
-        ScriptError { message: message.into(), line: None }
+        ScriptError {
+            message: message.into(),
+            line: None,
+        }
     }
 }
 
@@ -123,10 +126,12 @@ impl Additions {
     }
 
     pub(crate) fn make_room(&mut self, count: f64) -> Outcome {
-        self.room = self
-            .room
-            .checked_sub(count as usize)
-            .ok_or_else(|| format!("this takes the job past the limit of {} elements", limits::ELEMENTS))?;
+        self.room = self.room.checked_sub(count as usize).ok_or_else(|| {
+            format!(
+                "this takes the job past the limit of {} elements",
+                limits::ELEMENTS
+            )
+        })?;
         Ok(())
     }
 }

@@ -39,8 +39,10 @@ fn shift(entity: &mut Entity, offset_m: Vec3) {
 }
 
 pub fn rotate(args: &mut Args) -> Made {
-    let (deg_per_sec, angle) =
-        (args.number("degreesPerSecond", 45.0)?, args.word("axis", &[ABOUT_Y, ABOUT_X, ABOUT_Z])?);
+    let (deg_per_sec, angle) = (
+        args.number("degreesPerSecond", 45.0)?,
+        args.word("axis", &[ABOUT_Y, ABOUT_X, ABOUT_Z])?,
+    );
     timed(move |entity, time_sec| *angle(entity) += (deg_per_sec * time_sec % 360.0) as f32)
 }
 
@@ -50,15 +52,24 @@ pub fn bob(args: &mut Args) -> Made {
 }
 
 pub fn orbit(args: &mut Args) -> Made {
-    let (radius_m, deg_per_sec) = (args.number("radiusM", 1.0)? as f32, args.number("degreesPerSecond", 45.0)?);
+    let (radius_m, deg_per_sec) = (
+        args.number("radiusM", 1.0)? as f32,
+        args.number("degreesPerSecond", 45.0)?,
+    );
     let start_deg = args.number("startDeg", 0.0)?;
     timed(move |entity, time_sec| {
-        shift(entity, heading(((start_deg + deg_per_sec * time_sec) % 360.0) as f32, 0.0) * radius_m)
+        shift(
+            entity,
+            heading(((start_deg + deg_per_sec * time_sec) % 360.0) as f32, 0.0) * radius_m,
+        )
     })
 }
 
 pub fn swing(args: &mut Args) -> Made {
-    let (reach_deg, hz) = (args.number("degrees", 20.0)? as f32, args.number("hz", 0.5)?);
+    let (reach_deg, hz) = (
+        args.number("degrees", 20.0)? as f32,
+        args.number("hz", 0.5)?,
+    );
     let angle = args.word("axis", &[ABOUT_Z, ABOUT_X, ABOUT_Y])?;
     timed(move |entity, time_sec| *angle(entity) += reach_deg * wave(hz * time_sec))
 }
@@ -75,7 +86,11 @@ fn face(entity: &mut Entity, way: Vec3, tilts: bool) {
 pub fn look_at(args: &mut Args) -> Made {
     let (target, tilts) = (args.target("target")?, args.switch("tilts", true)?);
     Ok(Box::new(Motion(move |entity: &mut Entity, tick: &Tick| {
-        face(entity, (tick.locate)(&target)? - Vec3::from(entity.position_m), tilts);
+        face(
+            entity,
+            (tick.locate)(&target)? - Vec3::from(entity.position_m),
+            tilts,
+        );
         Ok(())
     })))
 }
@@ -87,21 +102,35 @@ pub fn follow_path(args: &mut Args) -> Made {
     let loops = args.switch("loops", true)?;
     points_m.extend(loops.then_some(points_m[0]));
     let mut marks_m = vec![0.0];
-    points_m
-        .windows(2)
-        .for_each(|pair| marks_m.push(marks_m[marks_m.len() - 1] + f64::from(pair[0].distance(pair[1]))));
-    let length_m =
-        Some(marks_m[marks_m.len() - 1]).filter(|length_m| *length_m > 0.0).ok_or("the path has no length")?;
-    let held = move |along_m: f64| if loops { along_m.rem_euclid(length_m) } else { along_m.clamp(0.0, length_m) };
+    points_m.windows(2).for_each(|pair| {
+        marks_m.push(marks_m[marks_m.len() - 1] + f64::from(pair[0].distance(pair[1])))
+    });
+    let length_m = Some(marks_m[marks_m.len() - 1])
+        .filter(|length_m| *length_m > 0.0)
+        .ok_or("the path has no length")?;
+    let held = move |along_m: f64| {
+        if loops {
+            along_m.rem_euclid(length_m)
+        } else {
+            along_m.clamp(0.0, length_m)
+        }
+    };
     let point_at = move |along_m: f64| {
-        let next = marks_m.partition_point(|mark_m| *mark_m < held(along_m)).clamp(1, marks_m.len() - 1);
-        let share = (held(along_m) - marks_m[next - 1]) / (marks_m[next] - marks_m[next - 1]).max(f64::MIN_POSITIVE);
+        let next = marks_m
+            .partition_point(|mark_m| *mark_m < held(along_m))
+            .clamp(1, marks_m.len() - 1);
+        let share = (held(along_m) - marks_m[next - 1])
+            / (marks_m[next] - marks_m[next - 1]).max(f64::MIN_POSITIVE);
         points_m[next - 1].lerp(points_m[next], share as f32)
     };
     timed(move |entity, time_sec| {
         let (along_m, turn_m) = (held(speed_mps * time_sec), speed_mps * TURN_SEC);
         entity.position_m = point_at(along_m).into();
-        face(entity, point_at(along_m + turn_m) - point_at(along_m - turn_m), false);
+        face(
+            entity,
+            point_at(along_m + turn_m) - point_at(along_m - turn_m),
+            false,
+        );
     })
 }
 

@@ -50,7 +50,12 @@ impl Default for Registry {
             ("scatter", Entry::Generator(generators::scatter)),
             ("ring", Entry::Generator(generators::ring)),
         ];
-        Registry(built_in.into_iter().map(|(name, entry)| (name.into(), entry)).collect())
+        Registry(
+            built_in
+                .into_iter()
+                .map(|(name, entry)| (name.into(), entry))
+                .collect(),
+        )
     }
 }
 
@@ -61,6 +66,9 @@ impl Registry {
         name: &str,
         make: impl Fn(&[Arg]) -> Outcome<S> + Send + Sync + 'static,
     ) {
-        self.0.insert(name.into(), Entry::Registered(Arc::new(move |args| Ok(Box::new(make(args)?)))));
+        self.0.insert(
+            name.into(),
+            Entry::Registered(Arc::new(move |args| Ok(Box::new(make(args)?)))),
+        );
     }
 }

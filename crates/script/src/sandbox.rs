@@ -4,8 +4,8 @@ use crate::hooks::Additions;
 use reelwright_util::{Seed, libm};
 use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::packages::{
-    ArithmeticPackage, BasicArrayPackage, BasicFnPackage, BasicIteratorPackage, BasicMapPackage, BasicStringPackage,
-    LogicPackage, MoreStringPackage, Package,
+    ArithmeticPackage, BasicArrayPackage, BasicFnPackage, BasicIteratorPackage, BasicMapPackage,
+    BasicStringPackage, LogicPackage, MoreStringPackage, Package,
 };
 use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -32,7 +32,10 @@ pub struct Loan {
 type Answer<T> = Result<T, Box<EvalAltResult>>;
 
 fn loan_in(context: &NativeCallContext) -> Answer<Loan> {
-    Ok(context.tag().and_then(|tag| tag.clone().try_cast()).ok_or("no hook is running")?)
+    Ok(context
+        .tag()
+        .and_then(|tag| tag.clone().try_cast())
+        .ok_or("no hook is running")?)
 }
 
 /// Whole numbers and others are different types in Rhai, and every function here takes either.
@@ -44,22 +47,37 @@ fn number(value: Dynamic) -> Answer<f64> {
 }
 
 fn add(context: NativeCallContext, element: rhai::Map) -> Answer<()> {
-    let additions = loan_in(&context)?.additions.ok_or("only `on_scene_load` and `on_destroy` can add elements")?;
-    let json = serde_json::to_string(&Dynamic::from_map(element)).map_err(|error| error.to_string())?;
-    Ok(additions.lock().unwrap_or_else(PoisonError::into_inner).add(json).map_err(|error| error.message)?)
+    let additions = loan_in(&context)?
+        .additions
+        .ok_or("only `on_scene_load` and `on_destroy` can add elements")?;
+    let json =
+        serde_json::to_string(&Dynamic::from_map(element)).map_err(|error| error.to_string())?;
+    Ok(additions
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .add(json)
+        .map_err(|error| error.message)?)
 }
 
 /// An engine that notes each line as it comes to it. Rhai names no line when it stops a script for passing a limit, so
 /// the call is made again with this, which is too slow to use always.
 pub fn tracing(steps: u64, line: Arc<AtomicUsize>) -> Engine {
     let mut engine = engine(steps);
-    #[expect(deprecated, reason = "that is how Rhai marks an interface that may change")]
+    #[expect(
+        deprecated,
+        reason = "that is how Rhai marks an interface that may change"
+    )]
     engine.register_debugger(
         |_, debugger| debugger,
         move |_, event, _, _, position| {
-            let is_leaving =
-                matches!(event, DebuggerEvent::FunctionExitWithError(_) | DebuggerEvent::FunctionExitWithValue(_));
-            position.line().filter(|_| !is_leaving).inspect(|&reached| line.store(reached, Ordering::Relaxed));
+            let is_leaving = matches!(
+                event,
+                DebuggerEvent::FunctionExitWithError(_) | DebuggerEvent::FunctionExitWithValue(_)
+            );
+            position
+                .line()
+                .filter(|_| !is_leaving)
+                .inspect(|&reached| line.store(reached, Ordering::Relaxed));
             Ok(DebuggerCommand::StepInto)
         },
     );
@@ -79,12 +97,22 @@ pub fn engine(steps: u64) -> Engine {
         BasicMapPackage::new().as_shared_module(),
         BasicFnPackage::new().as_shared_module(),
     ];
-    packages.into_iter().for_each(|package| _ = engine.register_global_module(package));
+    packages
+        .into_iter()
+        .for_each(|package| _ = engine.register_global_module(package));
     // A power is the one operator that the platform works out.
-    ["**", "**=", "eval"].into_iter().for_each(|symbol| _ = engine.disable_symbol(symbol));
-    engine.set_optimization_level(rhai::OptimizationLevel::None).set_fail_on_invalid_map_property(true);
+    ["**", "**=", "eval"]
+        .into_iter()
+        .for_each(|symbol| _ = engine.disable_symbol(symbol));
+    engine
+        .set_optimization_level(rhai::OptimizationLevel::None)
+        .set_fail_on_invalid_map_property(true);
     engine.on_progress(|step| crate::watchdog::is_overdue(step).then_some(Dynamic::UNIT));
-    engine.set_max_operations(steps).set_max_string_size(TEXT_BYTES).set_max_array_size(ITEMS).set_max_map_size(ITEMS);
+    engine
+        .set_max_operations(steps)
+        .set_max_string_size(TEXT_BYTES)
+        .set_max_array_size(ITEMS)
+        .set_max_map_size(ITEMS);
     engine
         .set_max_variables(VARIABLES)
         .set_max_call_levels(CALL_DEPTH)
@@ -111,17 +139,32 @@ pub fn engine(steps: u64) -> Engine {
     for (name, function) in unary {
         engine.register_fn(name, move |value: Dynamic| number(value).map(function));
     }
-    for (name, function) in [("pow", libm::pow as fn(f64, f64) -> f64), ("atan", libm::atan2), ("hypot", libm::hypot)] {
-        engine.register_fn(name, move |a: Dynamic, b: Dynamic| -> Answer<f64> { Ok(function(number(a)?, number(b)?)) });
+    for (name, function) in [
+        ("pow", libm::pow as fn(f64, f64) -> f64),
+        ("atan", libm::atan2),
+        ("hypot", libm::hypot),
+    ] {
+        engine.register_fn(name, move |a: Dynamic, b: Dynamic| -> Answer<f64> {
+            Ok(function(number(a)?, number(b)?))
+        });
     }
-    engine.register_fn("to_int", |value: Dynamic| number(value).map(|number| number as i64));
-    engine.register_fn("PI", || std::f64::consts::PI).register_fn("add", add);
+    engine.register_fn("to_int", |value: Dynamic| {
+        number(value).map(|number| number as i64)
+    });
+    engine
+        .register_fn("PI", || std::f64::consts::PI)
+        .register_fn("add", add);
     engine.register_fn("random", |context: NativeCallContext, index: i64| {
         loan_in(&context).map(|loan| f64::from(loan.seed.at(index as u32).unit()))
     });
-    engine.register_fn("noise", |context: NativeCallContext, time: Dynamic| -> Answer<f64> {
-        let time = Some(number(time)?).filter(|time| time.abs() < 1e12).ok_or("expected a smaller number")?;
-        Ok(loan_in(&context)?.seed.named("noise").noise(time).into())
-    });
+    engine.register_fn(
+        "noise",
+        |context: NativeCallContext, time: Dynamic| -> Answer<f64> {
+            let time = Some(number(time)?)
+                .filter(|time| time.abs() < 1e12)
+                .ok_or("expected a smaller number")?;
+            Ok(loan_in(&context)?.seed.named("noise").noise(time).into())
+        },
+    );
     engine
 }

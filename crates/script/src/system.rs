@@ -30,18 +30,37 @@ pub(crate) struct Component {
 
 impl Component {
     /// `during` says what it was doing.
-    pub fn blame(&self, error: &ScriptError, during: &str, sources: &[doc::Script]) -> Box<Diagnostic> {
+    pub fn blame(
+        &self,
+        error: &ScriptError,
+        during: &str,
+        sources: &[doc::Script],
+    ) -> Box<Diagnostic> {
         let message = format!("{} ({during})", error.message);
         Box::new(match self.source.zip(error.line) {
             Some((source, line)) => sources[source].problem_on(line, &message),
-            None => Diagnostic::new(Code::Script, &self.path, format!("the script `{}` failed: {message}", self.name)),
+            None => Diagnostic::new(
+                Code::Script,
+                &self.path,
+                format!("the script `{}` failed: {message}", self.name),
+            ),
         })
     }
 }
 
 /// Refuses an entity that could not be drawn.
 pub(crate) fn check(entity: &Entity) -> Outcome {
-    let Entity { position_m, yaw_deg, tilt_deg, roll_deg, color, brightness, born_sec, life_sec, .. } = entity;
+    let Entity {
+        position_m,
+        yaw_deg,
+        tilt_deg,
+        roll_deg,
+        color,
+        brightness,
+        born_sec,
+        life_sec,
+        ..
+    } = entity;
     let fields: [(&str, &[f32], f32); 8] = [
         ("positionM", position_m, -LARGEST),
         ("yawDeg", &[*yaw_deg], -LARGEST),
@@ -52,13 +71,15 @@ pub(crate) fn check(entity: &Entity) -> Outcome {
         ("bornSec", &[*born_sec], 0.0),
         ("lifeSec", life_sec.as_slice(), 0.0),
     ];
-    match fields
-        .into_iter()
-        .find(|(_, numbers, least)| !numbers.iter().all(|number| (*least..=LARGEST).contains(number)))
-    {
-        Some((name, numbers, least)) => {
-            Err(format!("it left `{name}` as {numbers:?}; expected numbers from {least} to {LARGEST}").into())
-        }
+    match fields.into_iter().find(|(_, numbers, least)| {
+        !numbers
+            .iter()
+            .all(|number| (*least..=LARGEST).contains(number))
+    }) {
+        Some((name, numbers, least)) => Err(format!(
+            "it left `{name}` as {numbers:?}; expected numbers from {least} to {LARGEST}"
+        )
+        .into()),
         None => Ok(()),
     }
 }
@@ -86,7 +107,10 @@ impl Scripted {
         let age_sec = scene_sec - f64::from(rest.born_sec);
         match (0.0..rest.life_sec.map_or(f64::MAX, f64::from)).contains(&(age_sec + ROUNDING_SEC)) {
             true => self.at_age(rest, age_sec.max(0.0), locate, sources),
-            false => Ok(Entity { visible: false, ..rest }),
+            false => Ok(Entity {
+                visible: false,
+                ..rest
+            }),
         }
     }
 
@@ -97,11 +121,21 @@ impl Scripted {
         locate: &dyn Fn(&Target) -> Result<Vec3, String>,
         sources: &[doc::Script],
     ) -> Result<Entity, Box<Diagnostic>> {
-        let tick = Tick { time_sec: age_sec + f64::from(self.lead_sec), locate };
+        let tick = Tick {
+            time_sec: age_sec + f64::from(self.lead_sec),
+            locate,
+        };
         for component in &self.components {
-            let updated = component.script.on_update(&mut entity, &tick).and_then(|()| check(&entity));
+            let updated = component
+                .script
+                .on_update(&mut entity, &tick)
+                .and_then(|()| check(&entity));
             updated.map_err(|error| {
-                component.blame(&error, &format!("updating `{}` at {:.3} s", self.rest.id, tick.time_sec), sources)
+                component.blame(
+                    &error,
+                    &format!("updating `{}` at {:.3} s", self.rest.id, tick.time_sec),
+                    sources,
+                )
             })?;
         }
         Ok(entity)

@@ -22,9 +22,16 @@ pub fn is_overdue(step: u64) -> bool {
         return false;
     }
     let now = Instant::now();
-    let (since, charged) = ACCOUNT.get().filter(|_| step > STRETCH_STEPS).unwrap_or((now, Duration::ZERO));
+    let (since, charged) = ACCOUNT
+        .get()
+        .filter(|_| step > STRETCH_STEPS)
+        .unwrap_or((now, Duration::ZERO));
     let taken = now - since;
-    let charged = if taken > CHARGED[0] { charged + taken.min(CHARGED[1]) } else { charged };
+    let charged = if taken > CHARGED[0] {
+        charged + taken.min(CHARGED[1])
+    } else {
+        charged
+    };
     ACCOUNT.set(Some((now, charged)));
     charged > ALLOWANCE
 }

@@ -10,7 +10,11 @@ use std::str::FromStr;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cue {
     Frame(u32),
-    Line { id: String, edge: Edge, offset_frames: i64 },
+    Line {
+        id: String,
+        edge: Edge,
+        offset_frames: i64,
+    },
 }
 
 /// A line starts on its first frame, and ends on the frame after its last.
@@ -24,8 +28,13 @@ impl FromStr for Cue {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Cue, String> {
-        let frames =
-            |digits: &str| digits.trim_end_matches(".0").parse::<u32>().ok().filter(|frames| *frames <= MAX_FRAME);
+        let frames = |digits: &str| {
+            digits
+                .trim_end_matches(".0")
+                .parse::<u32>()
+                .ok()
+                .filter(|frames| *frames <= MAX_FRAME)
+        };
         let of_line = || {
             let (id, rest) = text.trim().rsplit_once('.')?;
             let rest = rest.replace(' ', "").to_lowercase();
@@ -39,14 +48,21 @@ impl FromStr for Cue {
                 Some(("-", digits)) => -i64::from(frames(digits)?),
                 _ => return None,
             };
-            Some(Cue::Line { id: id.into(), edge, offset_frames })
+            Some(Cue::Line {
+                id: id.into(),
+                edge,
+                offset_frames,
+            })
         };
         let unknown = || {
             format!(
                 "expected a frame or a cue, found `{text}`\na cue is a line's id and a moment of it: \"hello.start\", \"hello.end+6\""
             )
         };
-        frames(text.trim()).map(Cue::Frame).or_else(of_line).ok_or_else(unknown)
+        frames(text.trim())
+            .map(Cue::Frame)
+            .or_else(of_line)
+            .ok_or_else(unknown)
     }
 }
 
@@ -54,8 +70,16 @@ impl fmt::Display for Cue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Cue::Frame(frame) => write!(f, "{frame}"),
-            Cue::Line { id, edge, offset_frames: 0 } => write!(f, "{id}.{edge}"),
-            Cue::Line { id, edge, offset_frames } => write!(f, "{id}.{edge}{offset_frames:+}"),
+            Cue::Line {
+                id,
+                edge,
+                offset_frames: 0,
+            } => write!(f, "{id}.{edge}"),
+            Cue::Line {
+                id,
+                edge,
+                offset_frames,
+            } => write!(f, "{id}.{edge}{offset_frames:+}"),
         }
     }
 }
@@ -97,7 +121,15 @@ mod tests {
         let read = |text: &str| text.parse::<Cue>().map(|cue| cue.to_string()).ok();
         assert_eq!(read("act.1-a.End - 6").as_deref(), Some("act.1-a.end-6"));
         assert_eq!(read(" 12").as_deref(), Some("12"));
-        for bad in ["hello", "hello.middle", "hello.end+", "hello.end6", "hello.end+1.5", "hello.endé", "-1"] {
+        for bad in [
+            "hello",
+            "hello.middle",
+            "hello.end+",
+            "hello.end6",
+            "hello.end+1.5",
+            "hello.endé",
+            "-1",
+        ] {
             assert_eq!(read(bad), None, "{bad}");
         }
     }

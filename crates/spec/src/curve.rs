@@ -73,8 +73,15 @@ impl<T: Copy> Curve<T> {
         match self {
             Curve::Constant(value) => (*value, *value, 0.0),
             Curve::Even(values) => {
-                let (place, last) = (share.clamp(0.0, 1.0) * (values.len() - 1) as f32, values.len() - 1);
-                (values[place as usize], values[(place as usize + 1).min(last)], place.fract())
+                let (place, last) = (
+                    share.clamp(0.0, 1.0) * (values.len() - 1) as f32,
+                    values.len() - 1,
+                );
+                (
+                    values[place as usize],
+                    values[(place as usize + 1).min(last)],
+                    place.fract(),
+                )
             }
             Curve::Keys(keys) => {
                 let by_time = |a: &&CurveKey<T>, b: &&CurveKey<T>| a.at.total_cmp(&b.at);
@@ -82,7 +89,11 @@ impl<T: Copy> Curve<T> {
                 let after = keys.iter().filter(|key| key.at > share).min_by(by_time);
                 let from = before.or(after).unwrap_or(&keys[0]);
                 let to = after.unwrap_or(from);
-                (from.value, to.value, from.ease.0.apply(ramp(from.at, to.at, share)))
+                (
+                    from.value,
+                    to.value,
+                    from.ease.0.apply(ramp(from.at, to.at, share)),
+                )
             }
         }
     }
@@ -114,6 +125,9 @@ mod tests {
         };
         assert_eq!(at("2"), [2.0; 4]);
         assert_eq!(at("[0, 4, 2]"), [0.0, 2.0, 3.0, 2.0]);
-        assert_eq!(at(r#"[{"at": 1, "value": 5}, {"at": 0.5, "value": 1, "ease": "inQuad"}]"#), [1.0, 1.0, 2.0, 5.0]);
+        assert_eq!(
+            at(r#"[{"at": 1, "value": 5}, {"at": 0.5, "value": 1, "ease": "inQuad"}]"#),
+            [1.0, 1.0, 2.0, 5.0]
+        );
     }
 }

@@ -162,12 +162,24 @@ impl Diagnostic {
     /// A problem with no place in a file.
     pub fn new(code: Code, path: impl Into<String>, message: impl Into<String>) -> Diagnostic {
         let (path, message) = (path.into(), message.into());
-        Diagnostic { code, path, message, help: None, file: None, line: None, column: None, excerpt: None }
+        Diagnostic {
+            code,
+            path,
+            message,
+            help: None,
+            file: None,
+            line: None,
+            column: None,
+            excerpt: None,
+        }
     }
 
     /// The same problem with advice.
     pub fn with_help(self, help: impl Into<String>) -> Diagnostic {
-        Diagnostic { help: Some(help.into()), ..self }
+        Diagnostic {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     /// The same problem, placed at the bytes `span` of `text`.
@@ -176,7 +188,9 @@ impl Diagnostic {
         const CONTEXT_BYTES: usize = 400;
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start);
+        let from = text
+            .floor_char_boundary(start.saturating_sub(CONTEXT_BYTES))
+            .max(line_start);
         let rest = &text[start..text.floor_char_boundary(start + CONTEXT_BYTES)];
         let to = start + rest.find(['\n', '\r']).unwrap_or(rest.len());
         let end = text.floor_char_boundary(span.end).clamp(start, to);
@@ -191,15 +205,35 @@ impl Diagnostic {
 
     /// The problem as a compiler would print it, with colours if `colored`.
     pub fn render(&self, severity: Severity, colored: bool) -> String {
-        let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(&self.message).id(self.code.to_string()));
-        if let (Some(file), Some(line), Some((text, span))) = (&self.file, self.line, &self.excerpt) {
+        let level = if severity == Severity::Error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
+        let mut group =
+            Group::with_title(level.primary_title(&self.message).id(self.code.to_string()));
+        if let (Some(file), Some(line), Some((text, span))) = (&self.file, self.line, &self.excerpt)
+        {
             let mark = AnnotationKind::Primary.span(span.clone());
             let mark = mark.label(Some(self.path.as_str()).filter(|path| !path.is_empty()));
-            group = group.element(Snippet::source(text).path(file).line_start(line).annotation(mark));
+            group = group.element(
+                Snippet::source(text)
+                    .path(file)
+                    .line_start(line)
+                    .annotation(mark),
+            );
         }
-        let group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
-        if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        let group = group.elements(
+            self.help
+                .iter()
+                .map(|help| Level::HELP.message(printable(help))),
+        );
+        if colored {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }
+        .render(&[group])
     }
 }
 
@@ -222,22 +256,34 @@ pub struct Diagnostics {
 /// Collects errors.
 impl FromIterator<Diagnostic> for Diagnostics {
     fn from_iter<I: IntoIterator<Item = Diagnostic>>(errors: I) -> Diagnostics {
-        Diagnostics { errors: errors.into_iter().collect(), warnings: Vec::new() }
+        Diagnostics {
+            errors: errors.into_iter().collect(),
+            warnings: Vec::new(),
+        }
     }
 }
 
 impl Diagnostics {
     /// The warnings and then the errors, as a compiler would print them.
     pub fn render(&self, colored: bool) -> String {
-        let warnings = self.warnings.iter().map(|problem| problem.render(Severity::Warning, colored));
-        let errors = self.errors.iter().map(|problem| problem.render(Severity::Error, colored));
+        let warnings = self
+            .warnings
+            .iter()
+            .map(|problem| problem.render(Severity::Warning, colored));
+        let errors = self
+            .errors
+            .iter()
+            .map(|problem| problem.render(Severity::Error, colored));
         warnings.chain(errors).collect::<Vec<_>>().join("\n\n")
     }
 }
 
 impl From<Diagnostic> for Diagnostics {
     fn from(error: Diagnostic) -> Diagnostics {
-        Diagnostics { errors: vec![error], warnings: Vec::new() }
+        Diagnostics {
+            errors: vec![error],
+            warnings: Vec::new(),
+        }
     }
 }
 
@@ -245,25 +291,43 @@ impl From<Diagnostic> for Diagnostics {
 pub fn suggest<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S>) -> String {
     const MAX_NEAR: usize = 3;
     const MAX_LISTED: usize = 40;
-    let choices: Vec<String> = choices.into_iter().map(|choice| choice.as_ref().to_owned()).collect();
-    let plain = |text: &str| text.chars().take(64).filter(|c| !"_- ".contains(*c)).collect::<String>().to_lowercase();
+    let choices: Vec<String> = choices
+        .into_iter()
+        .map(|choice| choice.as_ref().to_owned())
+        .collect();
+    let plain = |text: &str| {
+        text.chars()
+            .take(64)
+            .filter(|c| !"_- ".contains(*c))
+            .collect::<String>()
+            .to_lowercase()
+    };
     let written = plain(written);
     let cost = |choice: &String| {
         let choice = plain(choice);
         let edits = strsim::damerau_levenshtein(&written, &choice);
         // A unit or a prefix left off is as likely a slip as two wrong letters.
-        let part = written.len().min(choice.len()) >= 3 && (choice.contains(&written) || written.contains(&choice));
+        let part = written.len().min(choice.len()) >= 3
+            && (choice.contains(&written) || written.contains(&choice));
         (edits <= (written.len() / 3).max(1) || part).then_some(edits.min(2))
     };
     let least = choices.iter().filter_map(cost).min();
     let quoted = |choice: &String| format!("`{choice}`");
-    let near: Vec<_> =
-        choices.iter().filter(|c| least.is_some() && cost(c) == least).take(MAX_NEAR).map(quoted).collect();
+    let near: Vec<_> = choices
+        .iter()
+        .filter(|c| least.is_some() && cost(c) == least)
+        .take(MAX_NEAR)
+        .map(quoted)
+        .collect();
     match (near.len(), choices.len()) {
         (0, 0) => "none is defined".into(),
         (0, count) => {
             let listed: Vec<_> = choices.iter().take(MAX_LISTED).map(quoted).collect();
-            format!("choose from {}{}", listed.join(", "), if count > MAX_LISTED { ", …" } else { "" })
+            format!(
+                "choose from {}{}",
+                listed.join(", "),
+                if count > MAX_LISTED { ", …" } else { "" }
+            )
         }
         _ => format!("did you mean {}?", near.join(" or ")),
     }
@@ -279,6 +343,9 @@ mod tests {
         assert_eq!(suggest("colour", keys), "did you mean `color`?");
         assert_eq!(suggest("yaw", keys), "did you mean `yawDeg`?");
         assert_eq!(suggest("position_m", keys), "did you mean `positionM`?");
-        assert_eq!(suggest("flavor", keys), "choose from `positionM`, `sizeM`, `color`, `yawDeg`");
+        assert_eq!(
+            suggest("flavor", keys),
+            "choose from `positionM`, `sizeM`, `color`, `yawDeg`"
+        );
     }
 }

@@ -91,7 +91,10 @@ impl Op {
 
     /// Whether its layer is only light on its geometry, which shows once a `scenery` draws that.
     pub fn is_light(&self) -> bool {
-        matches!(self, Op::Lightmap(_) | Op::LightInFlight(_) | Op::Ssao(_) | Op::Ssgi(_))
+        matches!(
+            self,
+            Op::Lightmap(_) | Op::LightInFlight(_) | Op::Ssao(_) | Op::Ssgi(_)
+        )
     }
 }
 
@@ -108,7 +111,10 @@ pub struct Step {
 
 impl Step {
     pub fn wired_to(&self, port: Wire) -> impl Iterator<Item = usize> + '_ {
-        self.inputs.iter().filter(move |input| input.0 == port).map(|input| input.1)
+        self.inputs
+            .iter()
+            .filter(move |input| input.0 == port)
+            .map(|input| input.1)
     }
 }
 
@@ -119,42 +125,103 @@ impl Passes {
             return Cow::Borrowed(&self.graph);
         }
         let (on, flight) = (Some(Bare {}), self.light_in_flight.as_ref());
-        let named = |id: &str| Node { id: id.into(), ..Node::default() };
+        let named = |id: &str| Node {
+            id: id.into(),
+            ..Node::default()
+        };
         let wired = |id: &str, geometry: &str| Node {
-            from: Inputs { geometry: Some(geometry.into()), camera: Some("camera".into()), ..Inputs::default() },
+            from: Inputs {
+                geometry: Some(geometry.into()),
+                camera: Some("camera".into()),
+                ..Inputs::default()
+            },
             ..named(id)
         };
-        let mut nodes =
-            vec![Node { set: Some(Filter::default()), ..named("set") }, Node { camera: on, ..named("camera") }];
+        let mut nodes = vec![
+            Node {
+                set: Some(Filter::default()),
+                ..named("set")
+            },
+            Node {
+                camera: on,
+                ..named("camera")
+            },
+        ];
         // Each light takes the geometry as the one before left it.
         let mut lit = "set";
         if let Some(lightmap) = self.lightmap.or(flight.map(|_| Lightmap::default())) {
-            let from = Inputs { geometry: Some(std::mem::replace(&mut lit, "lightmap").into()), ..Inputs::default() };
-            nodes.push(Node { lightmap: Some(lightmap), from, ..named("lightmap") });
+            let from = Inputs {
+                geometry: Some(std::mem::replace(&mut lit, "lightmap").into()),
+                ..Inputs::default()
+            };
+            nodes.push(Node {
+                lightmap: Some(lightmap),
+                from,
+                ..named("lightmap")
+            });
         }
         if let Some(flight) = flight {
             let geometry = Some(std::mem::replace(&mut lit, "lightInFlight").into());
-            let from = Inputs { geometry, clock: Some("clock".into()), ..Inputs::default() };
-            nodes.push(Node { clock: Some(flight.clock.clone()), ..named("clock") });
-            nodes.push(Node { light_in_flight: Some(flight.pulse), from, ..named("lightInFlight") });
+            let from = Inputs {
+                geometry,
+                clock: Some("clock".into()),
+                ..Inputs::default()
+            };
+            nodes.push(Node {
+                clock: Some(flight.clock.clone()),
+                ..named("clock")
+            });
+            nodes.push(Node {
+                light_in_flight: Some(flight.pulse),
+                from,
+                ..named("lightInFlight")
+            });
         }
         if self.ssao.is_some() {
-            nodes.push(Node { ssao: self.ssao, ..wired("ssao", std::mem::replace(&mut lit, "ssao")) });
+            nodes.push(Node {
+                ssao: self.ssao,
+                ..wired("ssao", std::mem::replace(&mut lit, "ssao"))
+            });
         }
         if self.ssgi.is_some() {
-            nodes.push(Node { ssgi: self.ssgi, ..wired("ssgi", std::mem::replace(&mut lit, "ssgi")) });
+            nodes.push(Node {
+                ssgi: self.ssgi,
+                ..wired("ssgi", std::mem::replace(&mut lit, "ssgi"))
+            });
         }
-        let mut scenery = Node { scenery: on, ..wired("scenery", lit) };
+        let mut scenery = Node {
+            scenery: on,
+            ..wired("scenery", lit)
+        };
         scenery.from.layers.push("cast".into());
         let layers = [
             scenery,
-            Node { backdrop: on, ..wired("backdrop", "set") },
-            Node { glass: on, ..wired("glass", lit) },
-            Node { cast: on, ..wired("cast", "set") },
-            Node { effects: on, ..wired("effects", "set") },
+            Node {
+                backdrop: on,
+                ..wired("backdrop", "set")
+            },
+            Node {
+                glass: on,
+                ..wired("glass", lit)
+            },
+            Node {
+                cast: on,
+                ..wired("cast", "set")
+            },
+            Node {
+                effects: on,
+                ..wired("effects", "set")
+            },
         ];
-        let from = Inputs { layers: layers.iter().map(|layer| layer.id.clone()).collect(), ..Inputs::default() };
-        nodes.extend(layers.into_iter().chain([Node { output: on, from, ..named("output") }]));
+        let from = Inputs {
+            layers: layers.iter().map(|layer| layer.id.clone()).collect(),
+            ..Inputs::default()
+        };
+        nodes.extend(layers.into_iter().chain([Node {
+            output: on,
+            from,
+            ..named("output")
+        }]));
         Cow::Owned(nodes)
     }
 }
@@ -181,44 +248,97 @@ impl Node {
 
     /// Each wire's port, its place below the node, and the id at its other end.
     fn wires(&self) -> impl Iterator<Item = (Wire, String, &String)> {
-        let Inputs { geometry, camera, clock, layers } = &self.from;
-        let single = [(Wire::Geometry, geometry), (Wire::Camera, camera), (Wire::Clock, clock)];
-        let single = single.into_iter().filter_map(|(port, id)| Some((port, port.name(), id.as_ref()?)));
-        single.chain(layers.iter().enumerate().map(|(index, id)| (Wire::Layer, format!("layers/{index}"), id)))
+        let Inputs {
+            geometry,
+            camera,
+            clock,
+            layers,
+        } = &self.from;
+        let single = [
+            (Wire::Geometry, geometry),
+            (Wire::Camera, camera),
+            (Wire::Clock, clock),
+        ];
+        let single = single
+            .into_iter()
+            .filter_map(|(port, id)| Some((port, port.name(), id.as_ref()?)));
+        single.chain(
+            layers
+                .iter()
+                .enumerate()
+                .map(|(index, id)| (Wire::Layer, format!("layers/{index}"), id)),
+        )
     }
 }
 
 /// The steps that the output needs, with itself last. `path` is where the nodes are written.
 pub fn compile(nodes: &[Node], path: &str) -> Result<Vec<Step>, Vec<Diagnostic>> {
     let mut errors = Vec::new();
-    let ops: Vec<_> =
-        nodes.iter().enumerate().map(|(index, node)| op_of(node, format!("{path}/{index}"), &mut errors)).collect();
+    let ops: Vec<_> = nodes
+        .iter()
+        .enumerate()
+        .map(|(index, node)| op_of(node, format!("{path}/{index}"), &mut errors))
+        .collect();
     let mut steps = Vec::new();
     for (written_index, (node, op)) in nodes.iter().zip(&ops).enumerate() {
         let Some(op) = op else { continue };
-        let inputs = inputs_of(node, op, (nodes, &ops), &format!("{path}/{written_index}"), &mut errors);
-        steps.push(Step { id: node.id.clone(), op: op.clone(), inputs, written_index });
+        let inputs = inputs_of(
+            node,
+            op,
+            (nodes, &ops),
+            &format!("{path}/{written_index}"),
+            &mut errors,
+        );
+        steps.push(Step {
+            id: node.id.clone(),
+            op: op.clone(),
+            inputs,
+            written_index,
+        });
     }
-    let outputs: Vec<_> = steps.iter().filter(|step| matches!(step.op, Op::Output)).collect();
+    let outputs: Vec<_> = steps
+        .iter()
+        .filter(|step| matches!(step.op, Op::Output))
+        .collect();
     if let Some(second) = outputs.get(1) {
         let message = format!("the graph already has the output `{}`", outputs[0].id);
-        let problem = Diagnostic::new(Code::Duplicate, format!("{path}/{}/output", second.written_index), message);
+        let problem = Diagnostic::new(
+            Code::Duplicate,
+            format!("{path}/{}/output", second.written_index),
+            message,
+        );
         errors.push(problem.with_help("list all the layers in one"));
     } else if outputs.is_empty() && steps.len() == nodes.len() {
         let problem = Diagnostic::new(Code::MissingField, path, "this graph has no output");
-        errors.push(problem.with_help(r#"add {"id": "picture", "output": {}, "from": {"layers": […]}}"#));
+        errors.push(
+            problem.with_help(r#"add {"id": "picture", "output": {}, "from": {"layers": […]}}"#),
+        );
     }
     if !errors.is_empty() {
         return Err(errors);
     }
     let mut order = Vec::new();
-    let mut visit = |start: usize| visit(start, &steps, &mut Vec::new(), &mut order, path).map(|()| order.len());
+    let mut visit = |start: usize| {
+        visit(start, &steps, &mut Vec::new(), &mut order, path).map(|()| order.len())
+    };
     let needed = visit(outputs[0].written_index)?;
     (0..steps.len()).try_for_each(|index| visit(index).map(drop))?;
-    let place_of = |index: usize| order.iter().position(|&other| other == index).unwrap_or_default();
+    let place_of = |index: usize| {
+        order
+            .iter()
+            .position(|&other| other == index)
+            .unwrap_or_default()
+    };
     let placed = |&index: &usize| {
-        let inputs = steps[index].inputs.iter().map(|&(port, source)| (port, place_of(source))).collect();
-        Step { inputs, ..steps[index].clone() }
+        let inputs = steps[index]
+            .inputs
+            .iter()
+            .map(|&(port, source)| (port, place_of(source)))
+            .collect();
+        Step {
+            inputs,
+            ..steps[index].clone()
+        }
     };
     Ok(order[..needed].iter().map(placed).collect())
 }
@@ -227,11 +347,21 @@ fn op_of(node: &Node, path: String, errors: &mut Vec<Diagnostic>) -> Option<Op> 
     let mut ops = node.ops();
     let problem = match &ops[..] {
         [_] => return ops.pop(),
-        [] => Diagnostic::new(Code::MissingField, path, format!("nothing says what the node `{}` is", node.id))
-            .with_help(r#"add a key such as "set": {}, "ssao": {} or "scenery": {}"#),
+        [] => Diagnostic::new(
+            Code::MissingField,
+            path,
+            format!("nothing says what the node `{}` is", node.id),
+        )
+        .with_help(r#"add a key such as "set": {}, "ssao": {} or "scenery": {}"#),
         [first, second, ..] => {
-            let message = format!("the node `{}` is both `{}` and `{}`", node.id, first.name(), second.name());
-            Diagnostic::new(Code::InvalidValue, path, message).with_help("keep one; its inputs go under `from`")
+            let message = format!(
+                "the node `{}` is both `{}` and `{}`",
+                node.id,
+                first.name(),
+                second.name()
+            );
+            Diagnostic::new(Code::InvalidValue, path, message)
+                .with_help("keep one; its inputs go under `from`")
         }
     };
     errors.push(problem);
@@ -245,29 +375,59 @@ fn inputs_of(
     path: &str,
     errors: &mut Vec<Diagnostic>,
 ) -> Vec<(Wire, usize)> {
-    for port in op.needs().iter().filter(|port| !node.wires().any(|wire| wire.0 == **port)) {
-        let key = if *port == Wire::Layer { "layers".into() } else { port.name() };
+    for port in op
+        .needs()
+        .iter()
+        .filter(|port| !node.wires().any(|wire| wire.0 == **port))
+    {
+        let key = if *port == Wire::Layer {
+            "layers".into()
+        } else {
+            port.name()
+        };
         let message = format!("nothing is wired to the `{key}` input of `{}`", node.id);
         let problem = Diagnostic::new(Code::MissingField, format!("{path}/from"), message);
-        errors.push(problem.with_help(format!("give `from.{key}` the id of a node that gives a {} wire", port.name())));
+        errors.push(problem.with_help(format!(
+            "give `from.{key}` the id of a node that gives a {} wire",
+            port.name()
+        )));
     }
     let mut inputs = Vec::new();
     for (port, key, id) in node.wires() {
         let path = format!("{path}/from/{key}");
         let Some(source) = nodes.iter().position(|other| other.id == *id) else {
-            let problem = Diagnostic::new(Code::UnknownReference, path, format!("there is no node `{id}`"));
+            let problem = Diagnostic::new(
+                Code::UnknownReference,
+                path,
+                format!("there is no node `{id}`"),
+            );
             errors.push(problem.with_help(suggest(id, nodes.iter().map(|other| &other.id))));
             continue;
         };
         let Some(given) = &ops[source] else { continue };
         let (message, help) = if !op.takes(port) {
-            (format!("a `{}` node has no {} input", op.name(), port.name()), "remove this wire".into())
+            (
+                format!("a `{}` node has no {} input", op.name(), port.name()),
+                "remove this wire".into(),
+            )
         } else if !given.gives().satisfies(port) {
-            let message =
-                format!("`{id}` gives a {} wire, and this input takes a {} wire", given.gives().name(), port.name());
-            (message, format!("wire it to a node that gives a {} wire", port.name()))
-        } else if matches!(op, Op::LightInFlight(_)) && port == Wire::Geometry && !matches!(given, Op::Lightmap(_)) {
-            (format!("`{id}` has no baked light to slice"), "wire it to a `lightmap` node".into())
+            let message = format!(
+                "`{id}` gives a {} wire, and this input takes a {} wire",
+                given.gives().name(),
+                port.name()
+            );
+            (
+                message,
+                format!("wire it to a node that gives a {} wire", port.name()),
+            )
+        } else if matches!(op, Op::LightInFlight(_))
+            && port == Wire::Geometry
+            && !matches!(given, Op::Lightmap(_))
+        {
+            (
+                format!("`{id}` has no baked light to slice"),
+                "wire it to a `lightmap` node".into(),
+            )
         } else {
             inputs.push((port, source));
             continue;
@@ -286,15 +446,23 @@ fn visit(
     path: &str,
 ) -> Result<(), Vec<Diagnostic>> {
     if let Some(first) = chain.iter().position(|&waiting| waiting == index) {
-        let ids: Vec<_> = chain[first..].iter().chain([&index]).map(|&index| steps[index].id.as_str()).collect();
+        let ids: Vec<_> = chain[first..]
+            .iter()
+            .chain([&index])
+            .map(|&index| steps[index].id.as_str())
+            .collect();
         let message = format!("these nodes are their own inputs: {}", ids.join(" → "));
         return Err(vec![
-            Diagnostic::new(Code::Cycle, format!("{path}/{index}/from"), message).with_help("remove one wire"),
+            Diagnostic::new(Code::Cycle, format!("{path}/{index}/from"), message)
+                .with_help("remove one wire"),
         ]);
     }
     if !order.contains(&index) {
         chain.push(index);
-        steps[index].inputs.iter().try_for_each(|input| visit(input.1, steps, chain, order, path))?;
+        steps[index]
+            .inputs
+            .iter()
+            .try_for_each(|input| visit(input.1, steps, chain, order, path))?;
         order.extend(chain.pop());
     }
     Ok(())

@@ -64,10 +64,19 @@ impl FromStr for MovieName {
 
     fn from_str(text: &str) -> Result<MovieName, String> {
         let (stem, ending) = text.rsplit_once('.').unwrap_or((text, ""));
-        let problem = match ENDINGS.into_iter().find(|known| known.0.eq_ignore_ascii_case(ending)) {
-            _ if text.contains(['/', '\\', '\0']) => "must be a file name with no folder; the folder goes in `dir`",
+        let problem = match ENDINGS
+            .into_iter()
+            .find(|known| known.0.eq_ignore_ascii_case(ending))
+        {
+            _ if text.contains(['/', '\\', '\0']) => {
+                "must be a file name with no folder; the folder goes in `dir`"
+            }
             Some((_, container)) if !stem.is_empty() => {
-                return Ok(MovieName { stem: stem.into(), ending: ending.into(), container });
+                return Ok(MovieName {
+                    stem: stem.into(),
+                    ending: ending.into(),
+                    container,
+                });
             }
             _ => "must be a name and then `.mp4`, `.mov`, `.webm`, `.mkv`, `.apng` or `.gif`",
         };

@@ -38,7 +38,12 @@ pub struct Frame {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum CameraModel {
-    #[serde(alias = "PINHOLE", alias = "SIMPLE_PINHOLE", alias = "SIMPLE_RADIAL", alias = "RADIAL")]
+    #[serde(
+        alias = "PINHOLE",
+        alias = "SIMPLE_PINHOLE",
+        alias = "SIMPLE_RADIAL",
+        alias = "RADIAL"
+    )]
     Opencv,
     OpencvFisheye,
 }
@@ -100,6 +105,7 @@ impl Lens {
     /// k1 to k4, and then p1 and p2.
     pub fn distortion(&self) -> [f32; 6] {
         let apart = [self.k1, self.k2, self.k3, self.k4, self.p1, self.p2];
-        self.distortion_params.unwrap_or(apart.map(Option::unwrap_or_default))
+        self.distortion_params
+            .unwrap_or(apart.map(Option::unwrap_or_default))
     }
 }

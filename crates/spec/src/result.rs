@@ -86,7 +86,12 @@ pub struct Engine {
 impl Engine {
     #[doc(hidden)]
     pub fn new(build: &str, backend: BackendUsed, adapter: String) -> Engine {
-        Engine { version: env!("CARGO_PKG_VERSION").into(), build: build.into(), backend, adapter }
+        Engine {
+            version: env!("CARGO_PKG_VERSION").into(),
+            build: build.into(),
+            backend,
+            adapter,
+        }
     }
 
     /// Whether its pictures are sure to be another's. Graphics adapters differ; instruction sets do not.
@@ -135,7 +140,13 @@ impl OutputFile {
     /// The same, for a file that is too large to hold.
     #[doc(hidden)]
     pub fn hashed(path: String, frame: Option<u32>, bytes: u64, sha256: Digest) -> OutputFile {
-        OutputFile { path, frame, bytes, sha256: sha256.to_string(), reused: false }
+        OutputFile {
+            path,
+            frame,
+            bytes,
+            sha256: sha256.to_string(),
+            reused: false,
+        }
     }
 }
 

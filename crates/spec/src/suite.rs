@@ -52,7 +52,11 @@ pub struct Tolerance {
 
 impl Default for Tolerance {
     fn default() -> Tolerance {
-        Tolerance { levels: 2, share: 0.998, cluster: 0.6 }
+        Tolerance {
+            levels: 2,
+            share: 0.998,
+            cluster: 0.6,
+        }
     }
 }
 
@@ -86,7 +90,10 @@ impl SuiteJob {
         let listed = self.frames.iter().flat_map(|frames| frames.within_limit());
         Overrides {
             frames: FrameList::of(listed.chain(self.stills.values().copied())),
-            size: self.size.or(suite.size).map(|Size(width, height)| (width, height)),
+            size: self
+                .size
+                .or(suite.size)
+                .map(|Size(width, height)| (width, height)),
             variant: self.variant.clone(),
             burn_in: self.burn_in,
             no_movie: true,

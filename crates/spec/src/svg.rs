@@ -40,19 +40,35 @@ impl FromStr for Profile {
     fn from_str(text: &str) -> Result<Profile, String> {
         let mut pen = Pen::default();
         for segment in PathParser::from(text) {
-            pen.follow(segment.map_err(|error| format!("this is not SVG path data such as `M0 0 H1 V1 Z`: {error}"))?);
+            pen.follow(segment.map_err(|error| {
+                format!("this is not SVG path data such as `M0 0 H1 V1 Z`: {error}")
+            })?);
             if pen.finished_points + pen.points.len() > MAX_POINTS {
-                return Err(format!("this path needs more than {MAX_POINTS} points; simplify it"));
+                return Err(format!(
+                    "this path needs more than {MAX_POINTS} points; simplify it"
+                ));
             }
         }
         pen.finish_outline();
-        if !pen.outlines.iter().flatten().all(|point| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all()) {
-            return Err(format!("this path reaches beyond {MAX_COORDINATE}; its units are metres"));
+        if !pen
+            .outlines
+            .iter()
+            .flatten()
+            .all(|point| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all())
+        {
+            return Err(format!(
+                "this path reaches beyond {MAX_COORDINATE}; its units are metres"
+            ));
         }
         if pen.outlines.is_empty() {
-            return Err("this path encloses no area; it needs three points that are not in line".into());
+            return Err(
+                "this path encloses no area; it needs three points that are not in line".into(),
+            );
         }
-        Ok(Profile { text: text.into(), outlines: pen.outlines })
+        Ok(Profile {
+            text: text.into(),
+            outlines: pen.outlines,
+        })
     }
 }
 
@@ -71,9 +87,11 @@ struct Pen {
 impl Pen {
     fn follow(&mut self, segment: PathSegment) {
         let from = self.at;
-        let place = |x: f64, y: f64| DVec2::new(x, y) + if segment.is_abs() { DVec2::ZERO } else { from };
+        let place =
+            |x: f64, y: f64| DVec2::new(x, y) + if segment.is_abs() { DVec2::ZERO } else { from };
         let [cubic_mirror, quadratic_mirror] =
-            [self.cubic_handle.take(), self.quadratic_handle.take()].map(|handle| 2.0 * from - handle.unwrap_or(from));
+            [self.cubic_handle.take(), self.quadratic_handle.take()]
+                .map(|handle| 2.0 * from - handle.unwrap_or(from));
         match segment {
             PathSegment::MoveTo { x, y, .. } => {
                 self.finish_outline();
@@ -86,12 +104,41 @@ impl Pen {
             PathSegment::LineTo { x, y, .. } => self.line(place(x, y)),
             PathSegment::HorizontalLineTo { x, .. } => self.line(place(x, 0.0).with_y(from.y)),
             PathSegment::VerticalLineTo { y, .. } => self.line(place(0.0, y).with_x(from.x)),
-            PathSegment::CurveTo { x1, y1, x2, y2, x, y, .. } => self.cubic(place(x1, y1), place(x2, y2), place(x, y)),
-            PathSegment::SmoothCurveTo { x2, y2, x, y, .. } => self.cubic(cubic_mirror, place(x2, y2), place(x, y)),
-            PathSegment::Quadratic { x1, y1, x, y, .. } => self.quadratic(place(x1, y1), place(x, y)),
-            PathSegment::SmoothQuadratic { x, y, .. } => self.quadratic(quadratic_mirror, place(x, y)),
-            PathSegment::EllipticalArc { rx, ry, x_axis_rotation, large_arc, sweep, x, y, .. } => {
-                self.arc(DVec2::new(rx, ry).abs(), x_axis_rotation, large_arc, sweep, place(x, y));
+            PathSegment::CurveTo {
+                x1,
+                y1,
+                x2,
+                y2,
+                x,
+                y,
+                ..
+            } => self.cubic(place(x1, y1), place(x2, y2), place(x, y)),
+            PathSegment::SmoothCurveTo { x2, y2, x, y, .. } => {
+                self.cubic(cubic_mirror, place(x2, y2), place(x, y))
+            }
+            PathSegment::Quadratic { x1, y1, x, y, .. } => {
+                self.quadratic(place(x1, y1), place(x, y))
+            }
+            PathSegment::SmoothQuadratic { x, y, .. } => {
+                self.quadratic(quadratic_mirror, place(x, y))
+            }
+            PathSegment::EllipticalArc {
+                rx,
+                ry,
+                x_axis_rotation,
+                large_arc,
+                sweep,
+                x,
+                y,
+                ..
+            } => {
+                self.arc(
+                    DVec2::new(rx, ry).abs(),
+                    x_axis_rotation,
+                    large_arc,
+                    sweep,
+                    place(x, y),
+                );
             }
         }
     }
@@ -105,19 +152,31 @@ impl Pen {
     }
 
     fn quadratic(&mut self, handle: DVec2, to: DVec2) {
-        self.cubic(self.at.lerp(handle, 2.0 / 3.0), to.lerp(handle, 2.0 / 3.0), to);
+        self.cubic(
+            self.at.lerp(handle, 2.0 / 3.0),
+            to.lerp(handle, 2.0 / 3.0),
+            to,
+        );
         (self.cubic_handle, self.quadratic_handle) = (None, Some(handle));
     }
 
     fn cubic(&mut self, b: DVec2, c: DVec2, d: DVec2) {
         let a = self.at;
         // A curve turns no more than the polygon of its handles does.
-        let legs: Vec<_> = [b - a, c - b, d - c].into_iter().filter(|leg| *leg != DVec2::ZERO).collect();
-        let turn: f64 = legs.windows(2).map(|w| libm::atan2(w[0].perp_dot(w[1]), w[0].dot(w[1])).abs()).sum();
+        let legs: Vec<_> = [b - a, c - b, d - c]
+            .into_iter()
+            .filter(|leg| *leg != DVec2::ZERO)
+            .collect();
+        let turn: f64 = legs
+            .windows(2)
+            .map(|w| libm::atan2(w[0].perp_dot(w[1]), w[0].dot(w[1])).abs())
+            .sum();
         let steps = (turn / STEP_RAD).ceil() as u32;
         for t in (1..steps).map(|step| f64::from(step) / f64::from(steps)) {
             let rest = 1.0 - t;
-            self.line(a * (rest * rest * rest) + (b * rest + c * t) * (3.0 * rest * t) + d * (t * t * t));
+            self.line(
+                a * (rest * rest * rest) + (b * rest + c * t) * (3.0 * rest * t) + d * (t * t * t),
+            );
         }
         self.line(d);
         self.cubic_handle = Some(c);
@@ -128,7 +187,10 @@ impl Pen {
         if radii.min_element() == 0.0 || to == self.at {
             return self.line(to);
         }
-        let (axis, middle) = (DVec2::from_angle(rotation_deg.to_radians()), self.at.midpoint(to));
+        let (axis, middle) = (
+            DVec2::from_angle(rotation_deg.to_radians()),
+            self.at.midpoint(to),
+        );
         let start = axis.with_y(-axis.y).rotate(self.at - middle) / radii;
         // Radii too small to span the chord grow until they do.
         let growth = start.length().max(1.0);
@@ -137,10 +199,12 @@ impl Pen {
         let side = if large == positive { 1.0 } else { -1.0 };
         let centre = start.perp() * (side * (1.0 - half_chord * half_chord).sqrt() / half_chord);
         let small_turn = 2.0 * libm::asin(half_chord);
-        let turn = if large { TAU - small_turn } else { small_turn } * if positive { 1.0 } else { -1.0 };
+        let turn =
+            if large { TAU - small_turn } else { small_turn } * if positive { 1.0 } else { -1.0 };
         let steps = (turn.abs() / STEP_RAD).ceil() as u32;
         for step in 1..steps {
-            let spoke = DVec2::from_angle(turn * f64::from(step) / f64::from(steps)).rotate(start - centre);
+            let spoke =
+                DVec2::from_angle(turn * f64::from(step) / f64::from(steps)).rotate(start - centre);
             self.line(middle + axis.rotate((centre + spoke) * radii));
         }
         self.line(to);
@@ -152,7 +216,10 @@ impl Pen {
         if points.len() > 1 && points.first() == points.last() {
             points.pop();
         }
-        if points.windows(2).any(|pair| (pair[0] - points[0]).perp_dot(pair[1] - points[0]) != 0.0) {
+        if points
+            .windows(2)
+            .any(|pair| (pair[0] - points[0]).perp_dot(pair[1] - points[0]) != 0.0)
+        {
             self.finished_points += points.len();
             self.outlines.push(points);
         }

@@ -39,7 +39,11 @@ pub struct Track<T>(Vec<Key<T>>);
 impl<T> Track<T> {
     /// A value that holds throughout.
     pub fn constant(value: T) -> Track<T> {
-        Track(vec![Key { frame: 0, value, ease: Easing::default() }])
+        Track(vec![Key {
+            frame: 0,
+            value,
+            ease: Easing::default(),
+        }])
     }
 
     /// There must be at least one key. They may be in any order.
@@ -56,11 +60,23 @@ impl<T> Track<T> {
         let is_held = |index: usize| {
             index > 0
                 && values[index - 1] == values[index]
-                && values.get(index + 1).is_none_or(|next| *next == values[index])
+                && values
+                    .get(index + 1)
+                    .is_none_or(|next| *next == values[index])
         };
         let held: Vec<_> = (0..values.len()).map(is_held).collect();
-        let keys = values.into_iter().zip(first..).zip(held).filter(|(_, held)| !held);
-        let keys: Vec<_> = keys.map(|((value, frame), _)| Key { frame, value, ease: Easing::default() }).collect();
+        let keys = values
+            .into_iter()
+            .zip(first..)
+            .zip(held)
+            .filter(|(_, held)| !held);
+        let keys: Vec<_> = keys
+            .map(|((value, frame), _)| Key {
+                frame,
+                value,
+                ease: Easing::default(),
+            })
+            .collect();
         (!keys.is_empty()).then_some(Track(keys))
     }
 
@@ -90,7 +106,11 @@ impl<T> Track<T> {
 impl Track<Xyz> {
     pub fn point_at(&self, frame: u32) -> Vec3 {
         let (from, to, share) = self.span_at(frame);
-        if from.0 == to.0 { from.0 } else { from.0.lerp(to.0, share) }
+        if from.0 == to.0 {
+            from.0
+        } else {
+            from.0.lerp(to.0, share)
+        }
     }
 }
 
@@ -120,7 +140,11 @@ impl<T: JsonSchema> JsonSchema for Track<T> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        keys_or_bare_schema(generator.subschema_for::<Key<T>>(), generator.subschema_for::<T>(), 1)
+        keys_or_bare_schema(
+            generator.subschema_for::<Key<T>>(),
+            generator.subschema_for::<T>(),
+            1,
+        )
     }
 }
 
@@ -171,10 +195,17 @@ impl<T: Blended> Default for Blends<T> {
 impl<T: Blended> From<KeysOrBare<BlendKey<T>, T::Bare>> for Blends<T> {
     fn from(written: KeysOrBare<BlendKey<T>, T::Bare>) -> Blends<T> {
         let mut keys = match written {
-            KeysOrBare::Bare(value) => vec![BlendKey { frame: 0, blend_frames: 0, to: value.into(), written_index: 0 }],
+            KeysOrBare::Bare(value) => vec![BlendKey {
+                frame: 0,
+                blend_frames: 0,
+                to: value.into(),
+                written_index: 0,
+            }],
             KeysOrBare::Keys(keys) => keys,
         };
-        keys.iter_mut().enumerate().for_each(|(index, key)| key.written_index = index);
+        keys.iter_mut()
+            .enumerate()
+            .for_each(|(index, key)| key.written_index = index);
         keys.sort_by_key(|key| key.frame);
         Blends(keys)
     }
@@ -190,6 +221,10 @@ impl<T: Blended + JsonSchema> JsonSchema for Blends<T> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        keys_or_bare_schema(generator.subschema_for::<BlendKey<T>>(), generator.subschema_for::<T::Bare>(), 0)
+        keys_or_bare_schema(
+            generator.subschema_for::<BlendKey<T>>(),
+            generator.subschema_for::<T::Bare>(),
+            0,
+        )
     }
 }

@@ -118,7 +118,12 @@ textual! {
 
 fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
     let items = text.strip_prefix('[')?.strip_suffix(']')?.split(',');
-    let numbers = items.map(|item| item.trim().parse().ok().filter(|number: &f32| number.abs() <= 1e6));
+    let numbers = items.map(|item| {
+        item.trim()
+            .parse()
+            .ok()
+            .filter(|number: &f32| number.abs() <= 1e6)
+    });
     numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
@@ -136,7 +141,9 @@ impl FromStr for Color {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Color, String> {
-        let expected = || format!("expected a colour (`#rgb`, `#rrggbb`, `#rrggbbaa` or `@slot`), found `{text}`");
+        let expected = || {
+            format!("expected a colour (`#rgb`, `#rrggbb`, `#rrggbbaa` or `@slot`), found `{text}`")
+        };
         Srgba::parse(text).map(Color).ok_or_else(expected)
     }
 }
@@ -155,7 +162,12 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Size, String> {
-        let read = |(width, height): (&str, &str)| Some(Size(width.trim().parse().ok()?, height.trim().parse().ok()?));
+        let read = |(width, height): (&str, &str)| {
+            Some(Size(
+                width.trim().parse().ok()?,
+                height.trim().parse().ok()?,
+            ))
+        };
         text.split_once(['x', 'X', '×'])
             .and_then(read)
             .ok_or("expected a width and a height in pixels, such as 1920x1080".into())
@@ -176,20 +188,35 @@ impl FromStr for Fps {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Fps, String> {
-        let from_ratio =
-            |(frames, seconds): (&str, &str)| Some((frames.trim().parse().ok()?, seconds.trim().parse().ok()?));
+        let from_ratio = |(frames, seconds): (&str, &str)| {
+            Some((frames.trim().parse().ok()?, seconds.trim().parse().ok()?))
+        };
         let from_decimal = |hz: f64| {
             // 23.976, 29.97 and 59.94 are the customary roundings of 24, 30 and 60 over 1.001.
             let whole = hz.round();
-            let broadcast = [24.0, 30.0, 48.0, 60.0, 120.0].contains(&whole) && (hz - whole / 1.001).abs() < 0.005;
-            if broadcast { (whole as u32 * 1000, 1001) } else { ((hz * 1000.0).round() as u32, 1000) }
+            let broadcast = [24.0, 30.0, 48.0, 60.0, 120.0].contains(&whole)
+                && (hz - whole / 1.001).abs() < 0.005;
+            if broadcast {
+                (whole as u32 * 1000, 1001)
+            } else {
+                ((hz * 1000.0).round() as u32, 1000)
+            }
         };
-        match text.split_once('/').map_or_else(|| text.trim().parse().ok().map(from_decimal), from_ratio) {
+        match text
+            .split_once('/')
+            .map_or_else(|| text.trim().parse().ok().map(from_decimal), from_ratio)
+        {
             Some((frames, seconds)) if seconds > 0 && (1..=1000).contains(&(frames / seconds)) => {
-                let (frames, seconds) = if frames % seconds == 0 { (frames / seconds, 1) } else { (frames, seconds) };
+                let (frames, seconds) = if frames % seconds == 0 {
+                    (frames / seconds, 1)
+                } else {
+                    (frames, seconds)
+                };
                 Ok(Fps(FrameRate { frames, seconds }))
             }
-            _ => Err(format!("expected a rate from 1 to 1000, such as 24 or \"24000/1001\", found `{text}`")),
+            _ => Err(format!(
+                "expected a rate from 1 to 1000, such as 24 or \"24000/1001\", found `{text}`"
+            )),
         }
     }
 }
@@ -215,7 +242,10 @@ impl FromStr for Easing {
                 .find(|(name, _)| name.eq_ignore_ascii_case(text))
                 .map(|(_, ease)| Easing(ease))
                 .ok_or_else(|| {
-                    format!("unknown ease `{text}`\n{}", suggest(text, Ease::named().map(|(name, _)| name)))
+                    format!(
+                        "unknown ease `{text}`\n{}",
+                        suggest(text, Ease::named().map(|(name, _)| name))
+                    )
                 }),
         }
     }
@@ -225,7 +255,9 @@ impl fmt::Display for Easing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Ease::Bezier(points) => write!(f, "{points:?}"),
-            ease => Ease::named().filter(|named| named.1 == ease).try_for_each(|(name, _)| f.write_str(&name)),
+            ease => Ease::named()
+                .filter(|named| named.1 == ease)
+                .try_for_each(|(name, _)| f.write_str(&name)),
         }
     }
 }
@@ -290,10 +322,9 @@ impl FromStr for Facing {
         match text.trim().parse::<f32>() {
             Ok(angle_deg) if angle_deg.abs() <= 1e6 => Ok(Facing::Deg(angle_deg)),
             _ if text.eq_ignore_ascii_case("travel") => Ok(Facing::Travel),
-            _ => text
-                .parse()
-                .map(Facing::Toward)
-                .map_err(|problem| problem.replacen("expected", "expected degrees, `travel` or", 1)),
+            _ => text.parse().map(Facing::Toward).map_err(|problem| {
+                problem.replacen("expected", "expected degrees, `travel` or", 1)
+            }),
         }
     }
 }
@@ -342,8 +373,17 @@ impl FromStr for Piece {
         if name.starts_with("kit.") {
             return Ok(Piece::Placeholder(text.into()));
         }
-        let unknown = || format!("unknown piece `{text}`\n{}", suggest(text, PIECES.map(|(name, _)| name)));
-        PIECES.into_iter().find(|known| known.0 == name).map(|(_, piece)| piece).ok_or_else(unknown)
+        let unknown = || {
+            format!(
+                "unknown piece `{text}`\n{}",
+                suggest(text, PIECES.map(|(name, _)| name))
+            )
+        };
+        PIECES
+            .into_iter()
+            .find(|known| known.0 == name)
+            .map(|(_, piece)| piece)
+            .ok_or_else(unknown)
     }
 }
 
@@ -351,7 +391,10 @@ impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Piece::Placeholder(name) => f.write_str(name),
-            _ => PIECES.iter().filter(|known| known.1 == *self).try_for_each(|(name, _)| f.write_str(name)),
+            _ => PIECES
+                .iter()
+                .filter(|known| known.1 == *self)
+                .try_for_each(|(name, _)| f.write_str(name)),
         }
     }
 }
@@ -380,7 +423,10 @@ pub enum EmitterKind {
 impl EmitterKind {
     fn known() -> [EmitterKind; 14] {
         use EmitterKind::*;
-        [Particles, Sparks, Streaks, Debris, Confetti, Rain, Smoke, Steam, Dust, Bubbles, Snow, Glow, Beam, Shockwave]
+        [
+            Particles, Sparks, Streaks, Debris, Confetti, Rain, Smoke, Steam, Dust, Bubbles, Snow,
+            Glow, Beam, Shockwave,
+        ]
     }
 
     pub fn names() -> [String; 14] {
@@ -388,7 +434,13 @@ impl EmitterKind {
     }
 
     pub fn has_particles(&self) -> bool {
-        !matches!(self, EmitterKind::Glow | EmitterKind::Beam | EmitterKind::Shockwave | EmitterKind::Unknown(_))
+        !matches!(
+            self,
+            EmitterKind::Glow
+                | EmitterKind::Beam
+                | EmitterKind::Shockwave
+                | EmitterKind::Unknown(_)
+        )
     }
 }
 
@@ -396,7 +448,9 @@ impl FromStr for EmitterKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<EmitterKind, String> {
-        let known = EmitterKind::known().into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text));
+        let known = EmitterKind::known()
+            .into_iter()
+            .find(|kind| kind.to_string().eq_ignore_ascii_case(text));
         Ok(known.unwrap_or(EmitterKind::Unknown(text.into())))
     }
 }

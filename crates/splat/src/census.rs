@@ -52,7 +52,8 @@ impl Census {
         let centres: Vec<_> = cloud.forms().map(|form| form.position).collect();
         let gaps = neighbours::distances(&centres, NEIGHBOUR);
         let lonely = LONELY_FROM * median(gaps.iter().copied());
-        let floats = |(form, gap): &(&Form, f32)| *gap > lonely.max(REACH * form.scale().max_element());
+        let floats =
+            |(form, gap): &(&Form, f32)| *gap > lonely.max(REACH * form.scale().max_element());
         let ratio = |longer: usize| {
             median(cloud.forms().map(|form| {
                 let mut scales = form.scale().to_array();

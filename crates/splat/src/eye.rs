@@ -24,14 +24,31 @@ pub struct Eye {
 }
 
 impl Eye {
-    pub fn new(position: Vec3, scan_from_eye: Mat3, focal_px: Vec2, axis_px: Vec2, size: SizePx) -> Eye {
+    pub fn new(
+        position: Vec3,
+        scan_from_eye: Mat3,
+        focal_px: Vec2,
+        axis_px: Vec2,
+        size: SizePx,
+    ) -> Eye {
         let eye_from_scan = scan_from_eye.transpose();
-        Eye { position, eye_from_scan, focal_px, axis_px, size, nearest: NEAREST, faintest: 1.0 / 255.0 }
+        Eye {
+            position,
+            eye_from_scan,
+            focal_px,
+            axis_px,
+            size,
+            nearest: NEAREST,
+            faintest: 1.0 / 255.0,
+        }
     }
 
     pub fn of(camera: &Camera) -> Eye {
         let axes = Mat3::from_cols(camera.right, -camera.up, camera.forward);
-        let (focal_px, axis_px) = (Vec2::splat(camera.focal_px), camera.centre_px() + camera.shift_px);
+        let (focal_px, axis_px) = (
+            Vec2::splat(camera.focal_px),
+            camera.centre_px() + camera.shift_px,
+        );
         Eye::new(camera.position_m, axes, focal_px, axis_px, camera.size)
     }
 
@@ -40,7 +57,8 @@ impl Eye {
         let scale = world_from_scan.x_axis.length();
         let turn = Mat3::from(world_from_scan.matrix3) / scale;
         Eye {
-            position: turn.transpose() * (self.position - Vec3::from(world_from_scan.translation)) / scale,
+            position: turn.transpose() * (self.position - Vec3::from(world_from_scan.translation))
+                / scale,
             eye_from_scan: self.eye_from_scan * turn,
             nearest: self.nearest / scale,
             ..*self

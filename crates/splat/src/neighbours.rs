@@ -13,7 +13,9 @@ pub(crate) fn distances(points: &[Vec3], rank: usize) -> Vec<f32> {
     let tree = RTree::bulk_load(distinct);
     let distance = |point: &Vec3| {
         let near = tree.nearest_neighbor_iter_with_distance_2(&point.to_array());
-        near.take(rank + 1).last().map_or(0.0, |(_, square)| square.sqrt())
+        near.take(rank + 1)
+            .last()
+            .map_or(0.0, |(_, square)| square.sqrt())
     };
     points.par_iter().map(distance).collect()
 }
@@ -22,5 +24,9 @@ pub(crate) fn distances(points: &[Vec3], rank: usize) -> Vec<f32> {
 pub(crate) fn median(values: impl Iterator<Item = f32>) -> f32 {
     let mut values: Vec<_> = values.collect();
     let middle = values.len() / 2;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f32::total_cmp).1 }
+    if values.is_empty() {
+        0.0
+    } else {
+        *values.select_nth_unstable_by(middle, f32::total_cmp).1
+    }
 }

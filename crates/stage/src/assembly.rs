@@ -51,10 +51,22 @@ pub(crate) struct Part {
 
 impl Part {
     /// One that casts no shadow and gives no light. A solid with no faces makes none.
-    pub fn new(id: ItemId, element: usize, built: &Built, world_from_element: Affine3A) -> Option<Part> {
+    pub fn new(
+        id: ItemId,
+        element: usize,
+        built: &Built,
+        world_from_element: Affine3A,
+    ) -> Option<Part> {
         let faces = world_faces(&built.mesh, world_from_element);
         let bounds = faces.iter().map(|face| face.bounds).reduce(Aabb::union)?;
-        let Built { mesh, convex, color, ink_share, emissive, skin } = built;
+        let Built {
+            mesh,
+            convex,
+            color,
+            ink_share,
+            emissive,
+            skin,
+        } = built;
         Some(Part {
             id,
             solid: id,
@@ -102,15 +114,29 @@ impl Part {
 
     /// Its colour from so far off that no texture shows.
     pub fn mean_color(&self) -> Srgba {
-        self.skin.as_ref().map_or(self.color, |skin| self.color.times(skin.texture.mean))
+        self.skin
+            .as_ref()
+            .map_or(self.color, |skin| self.color.times(skin.texture.mean))
     }
 
     /// Puts its texture, if it has one, on an item that draws it or the shadows on it.
     pub fn dressed(&self, item: Item, world_from_assembly: Affine3A, camera: &Camera) -> Item {
         let Some(skin) = &self.skin else { return item };
-        let eye_m = world_from_assembly.inverse().transform_point3(camera.position_m).as_dvec3();
-        let (nearest_m, centre_m) = (eye_m.clamp(self.bounds.min_m, self.bounds.max_m), self.bounds.centre_m());
-        skin.worn(item, eye_m.distance(nearest_m).max(eye_m.distance(centre_m) / 4.0) as f32, camera)
+        let eye_m = world_from_assembly
+            .inverse()
+            .transform_point3(camera.position_m)
+            .as_dvec3();
+        let (nearest_m, centre_m) = (
+            eye_m.clamp(self.bounds.min_m, self.bounds.max_m),
+            self.bounds.centre_m(),
+        );
+        skin.worn(
+            item,
+            eye_m
+                .distance(nearest_m)
+                .max(eye_m.distance(centre_m) / 4.0) as f32,
+            camera,
+        )
     }
 }
 
@@ -158,18 +184,32 @@ impl Assembly {
             contacts: Vec::new(),
         };
         let layout = &placing.layout;
-        for (index, (element, placed)) in
-            layout.elements.iter().zip(&placing.elements).enumerate().filter(|(_, (_, placed))| !placed.hidden)
+        for (index, (element, placed)) in layout
+            .elements
+            .iter()
+            .zip(&placing.elements)
+            .enumerate()
+            .filter(|(_, (_, placed))| !placed.hidden)
         {
             let (id, number) = (id.child(&element.id), assembly.elements.len());
             let part = |id: ItemId, built: &Built| {
-                let is_body = element.params.model.is_some() || Arc::ptr_eq(&built.mesh, &layout.bodies[index]);
+                let is_body = element.params.model.is_some()
+                    || Arc::ptr_eq(&built.mesh, &layout.bodies[index]);
                 let color = placed.color.filter(|_| is_body).unwrap_or(built.color);
-                let lit = |brightness: f32| Srgba::from_linear(color.linear() * brightness).faded(color.alpha());
+                let lit = |brightness: f32| {
+                    Srgba::from_linear(color.linear() * brightness).faded(color.alpha())
+                };
                 let color = placed.brightness.map_or(color, lit).faded(element.opacity);
-                let is_solid = color.alpha() == 1.0 && built.skin.as_ref().is_none_or(|skin| skin.texture.is_opaque);
+                let is_solid = color.alpha() == 1.0
+                    && built
+                        .skin
+                        .as_ref()
+                        .is_none_or(|skin| skin.texture.is_opaque);
                 let casts_shadow = element.casts_shadow && placed.gates.is_empty() && is_solid;
-                let glass = element.glass.filter(|_| is_body).map(|glass| (glass, element.is_glass_ball()));
+                let glass = element
+                    .glass
+                    .filter(|_| is_body)
+                    .map(|glass| (glass, element.is_glass_ball()));
                 Some(Part {
                     color,
                     glass,
@@ -179,7 +219,10 @@ impl Assembly {
                 })
             };
             assembly.parts.extend(
-                layout.solids[index].iter().enumerate().filter_map(|(index, built)| part(id.nth(index), built)),
+                layout.solids[index]
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, built)| part(id.nth(index), built)),
             );
             for (index, print) in layout.prints[index].iter().enumerate() {
                 let blank = Built::plain(print.mesh.clone(), Srgba::WHITE);
@@ -202,15 +245,24 @@ impl Assembly {
     pub(crate) fn join(&mut self) {
         let index = BoxIndex::new(self.parts.iter().map(|part| part.bounds).enumerate());
         for later in 0..self.parts.len() {
-            for earlier in
-                index.touching(self.parts[later].bounds.grown(2.0 * TOUCH_M)).into_iter().take_while(|&i| i < later)
+            for earlier in index
+                .touching(self.parts[later].bounds.grown(2.0 * TOUCH_M))
+                .into_iter()
+                .take_while(|&i| i < later)
             {
                 let (a, b) = (&self.parts[earlier], &self.parts[later]);
                 let meeting = contact::between(&a.faces, a.bounds, &b.faces, b.bounds);
                 if !meeting.lines.is_empty() {
                     let smaller_first = a.bounds.size_m().length() < b.bounds.size_m().length();
-                    let parts = if smaller_first { [earlier, later] } else { [later, earlier] };
-                    self.contacts.push(Contact { parts, mesh: Arc::new(meeting.lines.build()) });
+                    let parts = if smaller_first {
+                        [earlier, later]
+                    } else {
+                        [later, earlier]
+                    };
+                    self.contacts.push(Contact {
+                        parts,
+                        mesh: Arc::new(meeting.lines.build()),
+                    });
                 }
                 if meeting.coplanar {
                     self.parts[later].rank = b.rank.max(a.rank + 1).min(COPLANAR_RANKS - 1);
@@ -222,25 +274,48 @@ impl Assembly {
     /// Lets go of the faces of round parts, which are a quarter of a set's memory and are seldom wanted after the joining.
     pub(crate) fn shed(&mut self) {
         const MANY_FACES: usize = 100;
-        self.parts.iter_mut().filter(|part| part.faces.len() > MANY_FACES).for_each(|part| part.faces = Vec::new());
+        self.parts
+            .iter_mut()
+            .filter(|part| part.faces.len() > MANY_FACES)
+            .for_each(|part| part.faces = Vec::new());
     }
 
     /// Gives each part its painted texture. A lamp or a screen has none.
     pub(crate) fn brush(&mut self, look: &Look) {
-        for part in self.parts.iter_mut().filter(|part| part.emissive < 1.0 && part.skin.is_none()) {
-            part.brushwork = look.brushwork(&self.elements[part.element].world_from_element, Seed(part.id.0 as u32));
+        for part in self
+            .parts
+            .iter_mut()
+            .filter(|part| part.emissive < 1.0 && part.skin.is_none())
+        {
+            part.brushwork = look.brushwork(
+                &self.elements[part.element].world_from_element,
+                Seed(part.id.0 as u32),
+            );
         }
     }
 
     /// Every face and line, large faces first: they then fill whole blocks, and small things are drawn over them.
     pub(crate) fn gated_items(&self, look: &Look) -> Vec<Gated> {
-        let mut parts: Vec<_> = self.parts.iter().enumerate().filter(|(_, part)| part.color.alpha() > 0.0).collect();
-        parts.sort_by(|a, b| b.1.bounds.size_m().length().total_cmp(&a.1.bounds.size_m().length()));
+        let mut parts: Vec<_> = self
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| part.color.alpha() > 0.0)
+            .collect();
+        parts.sort_by(|a, b| {
+            b.1.bounds
+                .size_m()
+                .length()
+                .total_cmp(&a.1.bounds.size_m().length())
+        });
         let placed = |index: usize, item: Item| {
             let part = &self.parts[index];
             let world_from_mesh = self.elements[part.element].world_from_element;
             Gated {
-                item: Item { world_from_mesh, ..item },
+                item: Item {
+                    world_from_mesh,
+                    ..item
+                },
                 elements: [part.element; 2],
                 solid: part.solid,
                 part: index,
@@ -249,8 +324,21 @@ impl Assembly {
         let mut items = Vec::new();
         for &(index, part) in parts.iter().filter(|(_, part)| part.glass.is_none()) {
             let item = Item::new(part.id, part.mesh.clone(), part.material(look, 1.0));
-            let item = Item { depth: Depth { layer: 2 * part.rank, ..Depth::SOLID }, ..item };
-            items.push(placed(index, if part.is_opaque() { item } else { item.blended(Blend::Alpha) }));
+            let item = Item {
+                depth: Depth {
+                    layer: 2 * part.rank,
+                    ..Depth::SOLID
+                },
+                ..item
+            };
+            items.push(placed(
+                index,
+                if part.is_opaque() {
+                    item
+                } else {
+                    item.blended(Blend::Alpha)
+                },
+            ));
         }
         if look.set_line_px > 0.0 {
             let ink = |part: &Part| Material::Ink {
@@ -258,15 +346,20 @@ impl Assembly {
                 width_px: look.set_line_px * part.ink_share,
                 thins_from_m: look.set_line_thins_from_m,
             };
-            items.extend(
-                parts
-                    .iter()
-                    .map(|&(index, part)| placed(index, Item::new(part.id.child("ink"), part.mesh.clone(), ink(part)))),
-            );
+            items.extend(parts.iter().map(|&(index, part)| {
+                placed(
+                    index,
+                    Item::new(part.id.child("ink"), part.mesh.clone(), ink(part)),
+                )
+            }));
             for Contact { parts, mesh } in &self.contacts {
                 let [small, large] = parts.map(|index| &self.parts[index]);
                 if small.color.alpha() > 0.0 && large.color.alpha() > 0.0 {
-                    let item = Item::new(small.id.child(&large.id.0.to_string()), mesh.clone(), ink(small));
+                    let item = Item::new(
+                        small.id.child(&large.id.0.to_string()),
+                        mesh.clone(),
+                        ink(small),
+                    );
                     items.push(Gated {
                         item,
                         elements: [small.element, large.element],
@@ -288,14 +381,27 @@ impl Assembly {
         camera: &Camera,
     ) -> Option<Item> {
         let print = decal.print.as_ref()?;
-        let world_from_element = world_from_assembly * self.elements[decal.element].world_from_element;
-        let Poster::Still(artwork) = &print.poster else { return None };
+        let world_from_element =
+            world_from_assembly * self.elements[decal.element].world_from_element;
+        let Poster::Still(artwork) = &print.poster else {
+            return None;
+        };
         let texture = artwork.at_width(print.width_px(&world_from_element, camera));
         let material = match item.material {
             Material::Cel(surface) => Material::Printed { surface, texture },
             _ => Material::Textured(texture),
         };
-        Some(Item { material, depth: Depth { layer: DECAL_LAYER, ..Depth::SOLID }, ..item }.blended(Blend::Alpha))
+        Some(
+            Item {
+                material,
+                depth: Depth {
+                    layer: DECAL_LAYER,
+                    ..Depth::SOLID
+                },
+                ..item
+            }
+            .blended(Blend::Alpha),
+        )
     }
 
     /// A decal in full light.
@@ -308,19 +414,44 @@ impl Assembly {
     ) -> Option<Item> {
         let world_from_mesh = world_from_assembly * self.elements[decal.element].world_from_element;
         let item = Item::new(decal.id, decal.mesh.clone(), decal.material(look, 1.0));
-        self.printed(decal, Item { world_from_mesh, ..item }, world_from_assembly, camera)
+        self.printed(
+            decal,
+            Item {
+                world_from_mesh,
+                ..item
+            },
+            world_from_assembly,
+            camera,
+        )
     }
 
     /// Every one that a camera can see.
-    pub fn decal_items(&self, look: &Look, world_from_assembly: Affine3A, camera: &Camera) -> Vec<Item> {
-        let seen = self.decals.iter().filter(|decal| self.elements[decal.element].is_seen_from(camera.position_m));
-        seen.filter_map(|decal| self.decal_item(decal, look, world_from_assembly, camera)).collect()
+    pub fn decal_items(
+        &self,
+        look: &Look,
+        world_from_assembly: Affine3A,
+        camera: &Camera,
+    ) -> Vec<Item> {
+        let seen = self
+            .decals
+            .iter()
+            .filter(|decal| self.elements[decal.element].is_seen_from(camera.position_m));
+        seen.filter_map(|decal| self.decal_item(decal, look, world_from_assembly, camera))
+            .collect()
     }
 
     /// Every face and line, moved as one.
-    pub fn items(&self, look: &Look, world_from_assembly: Affine3A, camera: &Camera) -> impl Iterator<Item = Item> {
+    pub fn items(
+        &self,
+        look: &Look,
+        world_from_assembly: Affine3A,
+        camera: &Camera,
+    ) -> impl Iterator<Item = Item> {
         let moved = move |Gated { item, part, .. }| {
-            let item = Item { world_from_mesh: world_from_assembly * item.world_from_mesh, ..item };
+            let item = Item {
+                world_from_mesh: world_from_assembly * item.world_from_mesh,
+                ..item
+            };
             self.parts[part].dressed(item, world_from_assembly, camera)
         };
         self.gated_items(look).into_iter().map(moved)

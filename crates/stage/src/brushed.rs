@@ -39,17 +39,25 @@ pub(crate) fn patch(
 ) -> MeshBuilder {
     let seed = seed.named("paint");
     let vertex = |toward: Vec3, distance_m: f32, stray: f32| Vertex {
-        color: color(toward, tone(seed, toward) + stray).opaque().premultiplied(),
+        color: color(toward, tone(seed, toward) + stray)
+            .opaque()
+            .premultiplied(),
         ..Vertex::at(toward * distance_m)
     };
 
     let at = |across: f32, up: f32| {
-        heading(((patch / RINGS) as f32 + across) * PATCH_DEG % 360.0, ((patch % RINGS) as f32 + up) * PATCH_DEG - 90.0)
+        heading(
+            ((patch / RINGS) as f32 + across) * PATCH_DEG % 360.0,
+            ((patch % RINGS) as f32 + up) * PATCH_DEG - 90.0,
+        )
     };
     let mut mesh = MeshBuilder::default();
     for cell in 0..CELLS * CELLS {
         let corner = |(across, up): (u32, u32)| {
-            at((cell / CELLS + across) as f32 / CELLS as f32, (cell % CELLS + up) as f32 / CELLS as f32)
+            at(
+                (cell / CELLS + across) as f32 / CELLS as f32,
+                (cell % CELLS + up) as f32 / CELLS as f32,
+            )
         };
         let corners = [(1, 0), (0, 0), (0, 1), (1, 1)].map(corner);
         mesh.face(
@@ -65,16 +73,32 @@ pub(crate) fn patch(
         let middle = at(stroke.at(0).unit(), stroke.at(1).unit());
         let right = middle.cross(Vec3::Y).normalize_or(Vec3::X);
         let way = direction_deg(slant_deg + stroke.at(2).range(-5.0, 5.0));
-        let size =
-            Vec2::new(stroke.at(3).range(HALF_LENGTH.0, HALF_LENGTH.1), stroke.at(4).range(HALF_WIDTH.0, HALF_WIDTH.1));
-        let (distance_m, stray) =
-            (distance_m * stroke.at(5).range(0.75, 0.97), stroke.at(6).range(-STRAY_TONE, STRAY_TONE));
+        let size = Vec2::new(
+            stroke.at(3).range(HALF_LENGTH.0, HALF_LENGTH.1),
+            stroke.at(4).range(HALF_WIDTH.0, HALF_WIDTH.1),
+        );
+        let (distance_m, stray) = (
+            distance_m * stroke.at(5).range(0.75, 0.97),
+            stroke.at(6).range(-STRAY_TONE, STRAY_TONE),
+        );
         // The brush lands loaded and lifts off dry, so a stroke has a blunt head and a tail that fades into the wash.
-        let outline =
-            [(-1.0, 0.0), (-0.94, -0.6), (-0.7, -1.0), (0.2, -0.8), (1.0, 0.0), (0.2, 0.8), (-0.7, 1.0), (-0.94, 0.6)];
+        let outline = [
+            (-1.0, 0.0),
+            (-0.94, -0.6),
+            (-0.7, -1.0),
+            (0.2, -0.8),
+            (1.0, 0.0),
+            (0.2, 0.8),
+            (-0.7, 1.0),
+            (-0.94, 0.6),
+        ];
         let corner = |(x, y): (f32, f32)| {
             let point = way.rotate(Vec2::new(x, y) * size);
-            vertex(middle + right * point.x + right.cross(middle) * point.y, distance_m, stray * (1.0 - x) / 2.0)
+            vertex(
+                middle + right * point.x + right.cross(middle) * point.y,
+                distance_m,
+                stray * (1.0 - x) / 2.0,
+            )
         };
         mesh.face(outline.map(corner), -middle, false);
     }

@@ -19,15 +19,30 @@ pub(crate) struct Meeting {
     pub coplanar: bool,
 }
 
-pub(crate) fn between(first: &[WorldFace], first_bounds: Aabb, second: &[WorldFace], second_bounds: Aabb) -> Meeting {
+pub(crate) fn between(
+    first: &[WorldFace],
+    first_bounds: Aabb,
+    second: &[WorldFace],
+    second_bounds: Aabb,
+) -> Meeting {
     let reach = |aabb: Aabb| aabb.grown(2.0 * TOUCH_M);
-    let near_first =
-        second.iter().map(|face| face.bounds).enumerate().filter(|(_, aabb)| aabb.touches(reach(first_bounds)));
+    let near_first = second
+        .iter()
+        .map(|face| face.bounds)
+        .enumerate()
+        .filter(|(_, aabb)| aabb.touches(reach(first_bounds)));
     let index = BoxIndex::new(near_first);
     let reach_m = first_bounds.union(second_bounds).size_m().max_element() as f32;
     let mut meeting = Meeting::default();
-    for a in first.iter().filter(|face| face.bounds.touches(reach(second_bounds))) {
-        for b in index.touching(reach(a.bounds)).into_iter().map(|number| &second[number]) {
+    for a in first
+        .iter()
+        .filter(|face| face.bounds.touches(reach(second_bounds)))
+    {
+        for b in index
+            .touching(reach(a.bounds))
+            .into_iter()
+            .map(|number| &second[number])
+        {
             if a.normal.cross(b.normal).length() < PARALLEL_SINE {
                 meeting.coplanar = meeting.coplanar || overlap_in_one_plane(a, b);
             } else if let Some(ends_m) = common_line(a, b) {
@@ -64,18 +79,26 @@ fn common_line(a: &WorldFace, b: &WorldFace) -> Option<[DVec3; 2]> {
             }
         }
     }
-    (end - start > 1e-6 && (end - start).is_finite()).then(|| [origin_m + along * start, origin_m + along * end])
+    (end - start > 1e-6 && (end - start).is_finite())
+        .then(|| [origin_m + along * start, origin_m + along * end])
 }
 
 fn overlap_in_one_plane(a: &WorldFace, b: &WorldFace) -> bool {
     /// Smaller overlaps are only rounding along a shared side.
     const LEAST_AREA_M2: f64 = 1e-5;
-    if a.normal.dot(b.normal) < 0.0 || b.corners_m.iter().any(|&corner| a.height_of(corner).abs() > TOUCH_M / 5.0) {
+    if a.normal.dot(b.normal) < 0.0
+        || b.corners_m
+            .iter()
+            .any(|&corner| a.height_of(corner).abs() > TOUCH_M / 5.0)
+    {
         return false;
     }
     let across = a.normal.any_orthonormal_vector();
     let flatten = |face: &WorldFace| -> Vec<DVec2> {
-        face.corners_m.iter().map(|corner| DVec2::new(corner.dot(across), corner.dot(a.normal.cross(across)))).collect()
+        face.corners_m
+            .iter()
+            .map(|corner| DVec2::new(corner.dot(across), corner.dot(a.normal.cross(across))))
+            .collect()
     };
     signed_area(&intersect_convex(&flatten(a), &flatten(b))) > LEAST_AREA_M2
 }

@@ -34,7 +34,11 @@ pub struct Exhibit {
 impl Assembly {
     /// All that is not hidden from a point, but for screens.
     pub fn exhibits(&self, world_from_assembly: Affine3A, eye_m: Vec3) -> Vec<Exhibit> {
-        let names: BTreeMap<_, _> = self.numbers.iter().map(|(name, number)| (*number, name.as_str())).collect();
+        let names: BTreeMap<_, _> = self
+            .numbers
+            .iter()
+            .map(|(name, number)| (*number, name.as_str()))
+            .collect();
         let mut decals_on = BTreeMap::<usize, f32>::new();
         let exhibit = |part: &Part| {
             let (artwork, lift_m) = match part.print.as_ref().map(|print| &print.poster) {
@@ -45,16 +49,20 @@ impl Assembly {
                     (Some(artwork), *under * DECAL_LIFT_M)
                 }
                 // What shares a plane would flicker.
-                None => {
-                    (part.skin.as_ref().map(|skin| &skin.texture.artwork), f32::from(part.rank) * DECAL_LIFT_M / 8.0)
-                }
+                None => (
+                    part.skin.as_ref().map(|skin| &skin.texture.artwork),
+                    f32::from(part.rank) * DECAL_LIFT_M / 8.0,
+                ),
             };
-            let tint = |(_, _)| reelwright_spec::doc::Element::tint_of(part.color).faded(part.color.alpha());
+            let tint = |(_, _)| {
+                reelwright_spec::doc::Element::tint_of(part.color).faded(part.color.alpha())
+            };
             Some(Exhibit {
                 id: part.id,
                 name: names.get(&part.element).copied().unwrap_or("shell").into(),
                 mesh: part.mesh.clone(),
-                world_from_mesh: world_from_assembly * self.elements[part.element].world_from_element,
+                world_from_mesh: world_from_assembly
+                    * self.elements[part.element].world_from_element,
                 color: Some(part.glass.map_or(part.color, tint)),
                 texture: artwork.map(|artwork| artwork.at_width(TEXTURE_WIDTH_PX)),
                 emissive: part.emissive,
@@ -62,7 +70,14 @@ impl Assembly {
                 lift_m,
             })
         };
-        let is_seen = |part: &&Part| part.color.alpha() > 0.0 && self.elements[part.element].is_seen_from(eye_m);
-        self.parts.iter().chain(&self.decals).filter(is_seen).filter_map(exhibit).collect()
+        let is_seen = |part: &&Part| {
+            part.color.alpha() > 0.0 && self.elements[part.element].is_seen_from(eye_m)
+        };
+        self.parts
+            .iter()
+            .chain(&self.decals)
+            .filter(is_seen)
+            .filter_map(exhibit)
+            .collect()
     }
 }

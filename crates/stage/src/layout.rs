@@ -28,7 +28,14 @@ pub(crate) struct Built {
 impl Built {
     /// One with no line.
     pub fn plain(mesh: Arc<Mesh>, color: Srgba) -> Built {
-        Built { mesh, convex: false, color, ink_share: 0.0, emissive: 0.0, skin: None }
+        Built {
+            mesh,
+            convex: false,
+            color,
+            ink_share: 0.0,
+            emissive: 0.0,
+            skin: None,
+        }
     }
 }
 
@@ -99,15 +106,27 @@ impl PlacedElement {
 
     /// The point of its top that is nearest `point_m`, and at least `inset_m` from its edges if it is wide enough.
     pub fn nearest_on_top_m(&self, point_m: Vec3, inset_m: f32) -> Vec3 {
-        let (centre_m, reach_m) = (self.own_bounds.centre_m().as_vec3(), self.own_bounds.size_m().as_vec3() / 2.0);
+        let (centre_m, reach_m) = (
+            self.own_bounds.centre_m().as_vec3(),
+            self.own_bounds.size_m().as_vec3() / 2.0,
+        );
         let room_m = (reach_m - inset_m).max(Vec3::ZERO);
-        let own_m =
-            self.world_from_element.inverse().transform_point3(point_m).clamp(centre_m - room_m, centre_m + room_m);
-        self.world_from_element.transform_point3(own_m).with_y(self.bounds.max_m.y as f32)
+        let own_m = self
+            .world_from_element
+            .inverse()
+            .transform_point3(point_m)
+            .clamp(centre_m - room_m, centre_m + room_m);
+        self.world_from_element
+            .transform_point3(own_m)
+            .with_y(self.bounds.max_m.y as f32)
     }
 
     pub fn is_seen_from(&self, eye_m: Vec3) -> bool {
-        !self.hidden && self.gates.iter().all(|gate| gate.normal.dot(eye_m - gate.point_m) > 0.0)
+        !self.hidden
+            && self
+                .gates
+                .iter()
+                .all(|gate| gate.normal.dot(eye_m - gate.point_m) > 0.0)
     }
 }
 
@@ -121,7 +140,9 @@ pub struct Selection {
 
 impl Selection {
     pub(crate) fn has(&self, element: &PlacedElement) -> bool {
-        !element.index.map_or(self.lacks_shell, |index| self.is_left_out.get(index) == Some(&true))
+        !element.index.map_or(self.lacks_shell, |index| {
+            self.is_left_out.get(index) == Some(&true)
+        })
     }
 }
 
@@ -132,19 +153,26 @@ pub struct Placing {
 }
 
 fn corners_m(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
-    mesh.faces().iter().flat_map(|face| mesh.corners(face)).map(|corner| corner.position_m)
+    mesh.faces()
+        .iter()
+        .flat_map(|face| mesh.corners(face))
+        .map(|corner| corner.position_m)
 }
 
 impl Layout {
     pub fn new(elements: &[Element], gallery: &Gallery) -> Layout {
-        let build =
-            |element: &Element| match element.params.model.as_ref().and_then(|file| gallery.models.get(&file.digest)) {
-                Some(model) => model::build(element, model),
-                None => {
-                    let solids = piece::build(element);
-                    (solids[0].mesh.clone(), solids)
-                }
-            };
+        let build = |element: &Element| match element
+            .params
+            .model
+            .as_ref()
+            .and_then(|file| gallery.models.get(&file.digest))
+        {
+            Some(model) => model::build(element, model),
+            None => {
+                let solids = piece::build(element);
+                (solids[0].mesh.clone(), solids)
+            }
+        };
         let (bodies, solids): (Vec<_>, _) = elements.iter().map(build).unzip();
         let scan_of = |element: &Element| {
             let cloud = gallery.clouds.get(&element.params.scan.as_ref()?.digest)?;
@@ -153,18 +181,34 @@ impl Layout {
         let scans: Vec<_> = elements.iter().map(scan_of).collect();
         let bounds_of = |(body, scan): (&Arc<Mesh>, &Option<Arc<Scan>>)| match scan {
             Some(scan) => scan.bounds(),
-            None => Aabb::around(corners_m(body).map(|corner| corner.as_dvec3())).unwrap_or_default(),
+            None => {
+                Aabb::around(corners_m(body).map(|corner| corner.as_dvec3())).unwrap_or_default()
+            }
         };
         let own_bounds: Vec<_> = bodies.iter().zip(&scans).map(bounds_of).collect();
         let prints_of = |(index, element): (usize, &Element)| {
-            let decals = element.decals.iter().filter_map(|decal| Some((decal, gallery.posters.get(&decal.path)?)));
+            let decals = element
+                .decals
+                .iter()
+                .filter_map(|decal| Some((decal, gallery.posters.get(&decal.path)?)));
             decals
-                .map(|(decal, poster)| Arc::new(decal::print(decal, poster, &bodies[index], own_bounds[index])))
+                .map(|(decal, poster)| {
+                    Arc::new(decal::print(
+                        decal,
+                        poster,
+                        &bodies[index],
+                        own_bounds[index],
+                    ))
+                })
                 .collect()
         };
         Layout {
             elements: elements.into(),
-            index_of: elements.iter().enumerate().map(|(index, element)| (element.id.clone(), index)).collect(),
+            index_of: elements
+                .iter()
+                .enumerate()
+                .map(|(index, element)| (element.id.clone(), index))
+                .collect(),
             prints: elements.iter().enumerate().map(prints_of).collect(),
             solids,
             bodies,
@@ -182,15 +226,19 @@ impl Layout {
         if only.is_none() && except.is_empty() {
             return Selection::default();
         }
-        let [named, barred] =
-            [only.as_deref().unwrap_or_default(), except].map(|ids| ids.iter().collect::<BTreeSet<_>>());
+        let [named, barred] = [only.as_deref().unwrap_or_default(), except]
+            .map(|ids| ids.iter().collect::<BTreeSet<_>>());
         // The nearest of its line that either list names decides.
         let is_left_out = |start: usize| {
             let mut ids = std::iter::successors(Some(start), |&index| self.parent_of(index))
                 .map(|index| &self.elements[index].id);
-            ids.find(|id| named.contains(id) || barred.contains(id)).map_or(only.is_some(), |id| barred.contains(id))
+            ids.find(|id| named.contains(id) || barred.contains(id))
+                .map_or(only.is_some(), |id| barred.contains(id))
         };
-        Selection { is_left_out: (0..self.elements.len()).map(is_left_out).collect(), lacks_shell: only.is_some() }
+        Selection {
+            is_left_out: (0..self.elements.len()).map(is_left_out).collect(),
+            lacks_shell: only.is_some(),
+        }
     }
 
     /// Poses each element, with parents worked out before their children.
@@ -199,19 +247,33 @@ impl Layout {
         let mut placed: Vec<Option<PlacedElement>> = vec![None; self.elements.len()];
         for start in 0..self.elements.len() {
             let lineage = std::iter::successors(Some(start), |&index| parent_of(index));
-            let unplaced: Vec<_> = lineage.take_while(|&index| placed[index].is_none()).collect();
+            let unplaced: Vec<_> = lineage
+                .take_while(|&index| placed[index].is_none())
+                .collect();
             for index in unplaced.into_iter().rev() {
-                let parent = parent_of(index).and_then(|parent| placed[parent].clone()).unwrap_or_default();
-                placed[index] = Some(self.place_one(index, parent, moves.get(&self.elements[index].id).copied()));
+                let parent = parent_of(index)
+                    .and_then(|parent| placed[parent].clone())
+                    .unwrap_or_default();
+                placed[index] = Some(self.place_one(
+                    index,
+                    parent,
+                    moves.get(&self.elements[index].id).copied(),
+                ));
             }
         }
-        Placing { layout: self.clone(), elements: placed.into_iter().flatten().collect() }
+        Placing {
+            layout: self.clone(),
+            elements: placed.into_iter().flatten().collect(),
+        }
     }
 
     /// Poses one element, and of the others only those that it hangs on.
     pub fn place_only(&self, id: &str, move_of: impl Fn(&str) -> Move) -> PlacedElement {
-        let lineage: Vec<_> = std::iter::successors(self.index_of(id), |&index| self.parent_of(index)).collect();
-        let place = |parent, &index: &usize| self.place_one(index, parent, Some(move_of(&self.elements[index].id)));
+        let lineage: Vec<_> =
+            std::iter::successors(self.index_of(id), |&index| self.parent_of(index)).collect();
+        let place = |parent, &index: &usize| {
+            self.place_one(index, parent, Some(move_of(&self.elements[index].id)))
+        };
         lineage.iter().rfold(PlacedElement::default(), place)
     }
 
@@ -221,11 +283,17 @@ impl Layout {
 
     fn place_one(&self, index: usize, parent: PlacedElement, moved: Option<Move>) -> PlacedElement {
         let (is_live, moved) = (parent.is_live || moved.is_some(), moved.unwrap_or_default());
-        let (element, own_bounds, mut gates) = (&self.elements[index], self.own_bounds[index], parent.gates);
+        let (element, own_bounds, mut gates) =
+            (&self.elements[index], self.own_bounds[index], parent.gates);
         let position_m = moved.position_m.unwrap_or(element.position_m.0);
         let yaw_deg = moved.yaw_deg.unwrap_or(element.yaw_deg);
         let turn = Affine3A::from_rotation_y(yaw_deg.to_radians())
-            * Affine3A::from_rotation_x(moved.tilt_deg.unwrap_or(element.params.tilt_deg).to_radians())
+            * Affine3A::from_rotation_x(
+                moved
+                    .tilt_deg
+                    .unwrap_or(element.params.tilt_deg)
+                    .to_radians(),
+            )
             * Affine3A::from_rotation_z(moved.roll_deg.to_radians());
         let about_pivot = Affine3A::from_translation(position_m + element.pivot_m.0)
             * turn
@@ -233,7 +301,10 @@ impl Layout {
         let world_from_element = parent.world_from_element * about_pivot;
         if element.wild {
             let point_m = world_from_element.transform_point3(Vec3::Z * own_bounds.max_m.z as f32);
-            gates.push(Gate { point_m, normal: world_from_element.transform_vector3(Vec3::Z) });
+            gates.push(Gate {
+                point_m,
+                normal: world_from_element.transform_vector3(Vec3::Z),
+            });
         }
         let boxed = self.scans[index].iter().flat_map(|_| 0..8).map(|corner| {
             let is_high = glam::BVec3::from([1, 2, 4].map(|bit| corner & bit != 0));
@@ -243,7 +314,10 @@ impl Layout {
             .chain(boxed)
             .map(|corner| world_from_element.transform_point3(corner).as_dvec3());
         let origin_m = world_from_element.translation.as_dvec3();
-        let bounds = Aabb::around(corners).unwrap_or(Aabb { min_m: origin_m, max_m: origin_m });
+        let bounds = Aabb::around(corners).unwrap_or(Aabb {
+            min_m: origin_m,
+            max_m: origin_m,
+        });
         PlacedElement {
             world_from_element,
             bounds,
@@ -269,21 +343,36 @@ impl Placing {
 
     /// The box round every element.
     pub fn bounds(&self) -> Option<Aabb> {
-        self.elements.iter().map(|element| element.bounds).reduce(Aabb::union)
+        self.elements
+            .iter()
+            .map(|element| element.bounds)
+            .reduce(Aabb::union)
     }
 
     /// The corners of the box round every element but the ground, which may run on for miles.
     pub fn bounds_of_note_m(&self) -> Option<(Vec3, Vec3)> {
         /// The ground is no thicker than this share of its width and of its depth.
         const GROUND: f64 = 0.04;
-        let is_ground = |bounds: &Aabb| bounds.size_m().y <= GROUND * bounds.size_m().x.min(bounds.size_m().z);
-        let standing = self.elements.iter().map(|element| element.bounds).filter(|bounds| !is_ground(bounds));
-        standing.reduce(Aabb::union).or(self.bounds()).map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()))
+        let is_ground =
+            |bounds: &Aabb| bounds.size_m().y <= GROUND * bounds.size_m().x.min(bounds.size_m().z);
+        let standing = self
+            .elements
+            .iter()
+            .map(|element| element.bounds)
+            .filter(|bounds| !is_ground(bounds));
+        standing
+            .reduce(Aabb::union)
+            .or(self.bounds())
+            .map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()))
     }
 
     /// Whether the element `id` is the element `ancestor`, or hangs on it.
     pub fn is_part_of(&self, id: &str, ancestor: &str) -> bool {
-        let parent_of = |id: &&str| self.layout.elements[*self.layout.index_of.get(*id)?].parent.as_deref();
+        let parent_of = |id: &&str| {
+            self.layout.elements[*self.layout.index_of.get(*id)?]
+                .parent
+                .as_deref()
+        };
         std::iter::successors(Some(id), parent_of).any(|id| id == ancestor)
     }
 
@@ -293,23 +382,37 @@ impl Placing {
         const OPAQUE_FROM: f32 = 0.8;
         let blocks = |index: usize| {
             self.elements[index].is_seen_from(eye_m)
-                && (self.layout.elements[index].glass.is_none() || self.layout.elements[index].is_glass_ball())
-                && self.layout.solids[index][0].color.alpha() * self.layout.elements[index].opacity >= OPAQUE_FROM
+                && (self.layout.elements[index].glass.is_none()
+                    || self.layout.elements[index].is_glass_ball())
+                && self.layout.solids[index][0].color.alpha() * self.layout.elements[index].opacity
+                    >= OPAQUE_FROM
         };
         self.first_crossed(eye_m, point_m, blocks)
     }
 
     /// The first element, seen or not, whose surface something going from one point to another would pass through.
     pub fn collision(&self, from_m: Vec3, to_m: Vec3) -> Option<&str> {
-        self.first_crossed(from_m, to_m, |index| !self.elements[index].hidden && self.elements[index].gates.is_empty())
-            .map(|hit| hit.0)
+        self.first_crossed(from_m, to_m, |index| {
+            !self.elements[index].hidden && self.elements[index].gates.is_empty()
+        })
+        .map(|hit| hit.0)
     }
 
-    fn first_crossed(&self, from_m: Vec3, to_m: Vec3, counts: impl Fn(usize) -> bool) -> Option<(&str, f32)> {
-        let near = (0..self.elements.len())
-            .filter(|&index| self.elements[index].bounds.is_crossed_by(from_m, to_m) && counts(index));
-        let hits = near
-            .filter_map(|index| Some((self.layout.elements[index].id.as_str(), self.crossing(index, from_m, to_m)?.0)));
+    fn first_crossed(
+        &self,
+        from_m: Vec3,
+        to_m: Vec3,
+        counts: impl Fn(usize) -> bool,
+    ) -> Option<(&str, f32)> {
+        let near = (0..self.elements.len()).filter(|&index| {
+            self.elements[index].bounds.is_crossed_by(from_m, to_m) && counts(index)
+        });
+        let hits = near.filter_map(|index| {
+            Some((
+                self.layout.elements[index].id.as_str(),
+                self.crossing(index, from_m, to_m)?.0,
+            ))
+        });
         hits.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
@@ -322,24 +425,36 @@ impl Placing {
             let outside_m = point_m + WAY_OUT * (element.bounds.size_m().length() as f32 + 1.0);
             element.bounds.is_crossed_by(point_m, point_m)
                 && element.is_seen_from(point_m)
-                && self.crossing(index, point_m, outside_m).is_some_and(|hit| hit.1)
+                && self
+                    .crossing(index, point_m, outside_m)
+                    .is_some_and(|hit| hit.1)
         };
-        (0..self.elements.len()).find(holds).map(|index| self.layout.elements[index].id.as_str())
+        (0..self.elements.len())
+            .find(holds)
+            .map(|index| self.layout.elements[index].id.as_str())
     }
 
     /// The share of the way at which a segment first meets an element's body, and whether it is then leaving it.
     fn crossing(&self, index: usize, from_m: Vec3, to_m: Vec3) -> Option<(f32, bool)> {
-        let (mesh, element_from_world) =
-            (&self.layout.bodies[index], self.elements[index].world_from_element.inverse());
-        let (from_m, way_m) =
-            (element_from_world.transform_point3(from_m), element_from_world.transform_vector3(to_m - from_m));
+        let (mesh, element_from_world) = (
+            &self.layout.bodies[index],
+            self.elements[index].world_from_element.inverse(),
+        );
+        let (from_m, way_m) = (
+            element_from_world.transform_point3(from_m),
+            element_from_world.transform_vector3(to_m - from_m),
+        );
         let hits = mesh.faces().iter().filter_map(|face| {
             let (corners, along) = (mesh.corners(face), face.normal.dot(way_m));
             let share = face.normal.dot(corners.first()?.position_m - from_m) / along;
             let point_m = from_m + way_m * share;
             let inside = || {
-                sides(corners)
-                    .all(|(a, b)| (b.position_m - a.position_m).cross(point_m - a.position_m).dot(face.normal) >= -1e-7)
+                sides(corners).all(|(a, b)| {
+                    (b.position_m - a.position_m)
+                        .cross(point_m - a.position_m)
+                        .dot(face.normal)
+                        >= -1e-7
+                })
             };
             ((0.0..=1.0).contains(&share) && inside()).then_some((share, along > 0.0))
         });

@@ -57,12 +57,17 @@ impl Scan {
 
     /// Those of the splats that it keeps.
     pub fn centres_m(&self) -> impl Iterator<Item = Vec3> {
-        let kept = self.cloud.forms().map(|form| form.position).filter(|&position| self.keeps(position));
+        let kept = self
+            .cloud
+            .forms()
+            .map(|form| form.position)
+            .filter(|&position| self.keeps(position));
         kept.map(|position| self.element_from_file * position)
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
-        let [min_m, max_m] = core_of(&Vec::from_iter(self.centres_m())).map(|corner| corner.as_dvec3());
+        let [min_m, max_m] =
+            core_of(&Vec::from_iter(self.centres_m())).map(|corner| corner.as_dvec3());
         Aabb { min_m, max_m }
     }
 }
@@ -81,7 +86,8 @@ impl PlacedScan {
         /// Near enough to sRGB's curve for a brightness, which may be above 1.
         const GAMMA: f32 = 2.2;
         let color = placed.color.unwrap_or(scan.color);
-        let gain = reelwright_util::libm::powf(placed.brightness.unwrap_or(1.0).max(0.0), 1.0 / GAMMA);
+        let gain =
+            reelwright_util::libm::powf(placed.brightness.unwrap_or(1.0).max(0.0), 1.0 / GAMMA);
         PlacedScan {
             scan: scan.clone(),
             world_from_element: placed.world_from_element,

@@ -18,7 +18,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The depth layer above every face and cast shadow of a set.
 pub const GROUND_SHADOW_LAYER: u8 = DECAL_LAYER + 1;
-const MARK_DEPTH: Depth = Depth { layer: DECAL_LAYER, ..Depth::SOLID };
+const MARK_DEPTH: Depth = Depth {
+    layer: DECAL_LAYER,
+    ..Depth::SOLID
+};
 /// The ceiling and fourth wall of a set that has no panel to take a colour from.
 const PLAIN_WALL: Srgba = Srgba::rgb(0xd8d2c8);
 
@@ -37,12 +40,16 @@ struct Shadows {
 impl Shadows {
     /// A mark that is still growing is another mesh on each frame, so its shadows are not kept.
     fn on_mark(&self, coat: &Part, is_grown: bool, assembly: &Assembly) -> Option<Arc<Mesh>> {
-        let (key, kept) =
-            ((coat.element, coat.mesh.digest()), || self.on_marks.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, kept) = ((coat.element, coat.mesh.digest()), || {
+            self.on_marks.lock().unwrap_or_else(PoisonError::into_inner)
+        });
         if let Some(shadow) = kept().get(&key) {
             return shadow.clone();
         }
-        let cut = self.casters.shadows_on(std::slice::from_ref(coat), false, &assembly.elements).pop();
+        let cut = self
+            .casters
+            .shadows_on(std::slice::from_ref(coat), false, &assembly.elements)
+            .pop();
         let shadow = cut.map(|(_, mesh)| Arc::new(mesh));
         kept().extend(is_grown.then(|| (key, shadow.clone())));
         shadow
@@ -92,7 +99,10 @@ pub struct Dressing<'a> {
 impl Dressing<'_> {
     fn lit(&self, item: Item, solid: ItemId) -> Item {
         let takes_light = matches!(item.material, Material::Cel(surface) | Material::Printed { surface, .. } | Material::Skinned { surface, .. } if surface.emissive < 1.0);
-        Item { indirect: takes_light.then(|| (self.indirect)(solid)).flatten(), ..item }
+        Item {
+            indirect: takes_light.then(|| (self.indirect)(solid)).flatten(),
+            ..item
+        }
     }
 }
 
@@ -104,9 +114,12 @@ fn id_of(set: &Set) -> ItemId {
 pub(crate) fn assembled(set: &Set, placing: &Placing) -> Assembly {
     let mut assembly = Assembly::unjoined(id_of(set).child("elements"), placing);
     // The ceiling stays where it is when something flies above it.
-    let at_rest = set.is_interior().then(|| placing.layout.place(&Moves::new()));
+    let at_rest = set
+        .is_interior()
+        .then(|| placing.layout.place(&Moves::new()));
     // A scanned room has its own ceiling and walls.
-    let at_rest = at_rest.filter(|_| set.ceiling_m.is_some() || placing.layout.scans.iter().all(Option::is_none));
+    let at_rest = at_rest
+        .filter(|_| set.ceiling_m.is_some() || placing.layout.scans.iter().all(Option::is_none));
     if let Some(room_m) = at_rest.and_then(|at_rest| room_m(set, &at_rest)) {
         add_shell(set, room_m, id_of(set), &mut assembly);
     }
@@ -122,16 +135,37 @@ impl Stage {
             assembly.shed();
         }
         assembly.brush(look);
-        let build = || set.backdrop.as_ref().map(|spec| Arc::new(Painted::new(spec, id.child("backdrop"), look)));
+        let build = || {
+            set.backdrop
+                .as_ref()
+                .map(|spec| Arc::new(Painted::new(spec, id.child("backdrop"), look)))
+        };
         let backdrop = placing.layout.backdrop.get_or_init(build).clone();
         let default = [LightingPreset::default()];
-        let presets = if set.lighting.is_empty() { &default[..] } else { &set.lighting }.iter();
-        let presets =
-            presets.map(|preset| Preset { illumination: Illumination::of(preset, placing), shadows: OnceLock::new() });
+        let presets = if set.lighting.is_empty() {
+            &default[..]
+        } else {
+            &set.lighting
+        }
+        .iter();
+        let presets = presets.map(|preset| Preset {
+            illumination: Illumination::of(preset, placing),
+            shadows: OnceLock::new(),
+        });
         let items = assembly.gated_items(look);
         let scans = placing.layout.scans.iter().zip(&placing.elements);
-        let scans = scans.filter_map(|(scan, placed)| Some((placed.clone(), PlacedScan::new(scan.as_ref()?, placed))));
-        Stage { id, assembly, look: *look, items, backdrop, presets: presets.collect(), scans: scans.collect() }
+        let scans = scans.filter_map(|(scan, placed)| {
+            Some((placed.clone(), PlacedScan::new(scan.as_ref()?, placed)))
+        });
+        Stage {
+            id,
+            assembly,
+            look: *look,
+            items,
+            backdrop,
+            presets: presets.collect(),
+            scans: scans.collect(),
+        }
     }
 
     pub fn assembly(&self) -> &Assembly {
@@ -149,19 +183,27 @@ impl Stage {
 
     /// The colour behind the set, if it has a backdrop, and what is painted on that.
     pub fn backdrop(&self, camera: &Camera) -> (Option<Srgba>, Vec<Item>) {
-        self.backdrop.as_ref().map(|painted| (Some(painted.background), painted.items(camera))).unwrap_or_default()
+        self.backdrop
+            .as_ref()
+            .map(|painted| (Some(painted.background), painted.items(camera)))
+            .unwrap_or_default()
     }
 
     fn shows(&self, element: usize, selection: &Selection, eye_m: Vec3) -> bool {
-        self.assembly.elements[element].is_seen_from(eye_m) && selection.has(&self.assembly.elements[element])
+        self.assembly.elements[element].is_seen_from(eye_m)
+            && selection.has(&self.assembly.elements[element])
     }
 
     /// The chosen glass that is not hidden from a point.
     pub fn glazings(&self, selection: &Selection, eye_m: Vec3) -> Vec<Glazing> {
         let glazing = |part: &Part| {
-            let (glass, is_ball) = part.glass.filter(|_| self.shows(part.element, selection, eye_m))?;
-            let (world_from_mesh, tint) =
-                (self.assembly.elements[part.element].world_from_element, Element::tint_of(part.color));
+            let (glass, is_ball) = part
+                .glass
+                .filter(|_| self.shows(part.element, selection, eye_m))?;
+            let (world_from_mesh, tint) = (
+                self.assembly.elements[part.element].world_from_element,
+                Element::tint_of(part.color),
+            );
             Some(Glazing {
                 id: part.id,
                 mesh: part.mesh.clone(),
@@ -177,7 +219,9 @@ impl Stage {
     /// The chosen screens: the passes that draw their pictures, and the items that show those.
     pub fn screens(&self, selection: &Selection, showing: Showing) -> (Vec<Pass>, Vec<Item>) {
         self.assembly
-            .screens(showing, Affine3A::IDENTITY, |element| self.shows(element, selection, showing.camera.position_m))
+            .screens(showing, Affine3A::IDENTITY, |element| {
+                self.shows(element, selection, showing.camera.position_m)
+            })
     }
 
     pub fn has_scans(&self) -> bool {
@@ -186,15 +230,21 @@ impl Stage {
 
     /// The chosen scans that are not hidden from a point.
     pub fn scans(&self, selection: &Selection, eye_m: Vec3) -> Vec<PlacedScan> {
-        let shown = self.scans.iter().filter(|(placed, _)| placed.is_seen_from(eye_m) && selection.has(placed));
+        let shown = self
+            .scans
+            .iter()
+            .filter(|(placed, _)| placed.is_seen_from(eye_m) && selection.has(placed));
         shown.map(|(_, scan)| scan.clone()).collect()
     }
 
     /// The opaque faces alone.
     pub fn solids(&self, selection: &Selection, eye_m: Vec3) -> Vec<Item> {
-        let is_solid = |item: &Item| item.blend == Blend::Opaque && !matches!(item.material, Material::Ink { .. });
-        let solids =
-            self.items.iter().filter(|gated| is_solid(&gated.item) && self.shows(gated.elements[0], selection, eye_m));
+        let is_solid = |item: &Item| {
+            item.blend == Blend::Opaque && !matches!(item.material, Material::Ink { .. })
+        };
+        let solids = self.items.iter().filter(|gated| {
+            is_solid(&gated.item) && self.shows(gated.elements[0], selection, eye_m)
+        });
         solids.map(|gated| gated.item.clone()).collect()
     }
 
@@ -209,55 +259,104 @@ impl Stage {
     ) -> Scenery {
         let (assembly, eye_m) = (&self.assembly, camera.position_m);
         let is_seen = |element: usize| self.shows(element, dressing.selection, eye_m);
-        let seen = self.items.iter().filter(|Gated { elements: [own, other], .. }| {
-            is_seen(*own) && assembly.elements[*other].is_seen_from(eye_m)
-        });
+        let seen = self.items.iter().filter(
+            |Gated {
+                 elements: [own, other],
+                 ..
+             }| { is_seen(*own) && assembly.elements[*other].is_seen_from(eye_m) },
+        );
         let seen = seen.map(|gated| {
-            dressing
-                .lit(assembly.parts[gated.part].dressed(gated.item.clone(), Affine3A::IDENTITY, camera), gated.solid)
+            dressing.lit(
+                assembly.parts[gated.part].dressed(gated.item.clone(), Affine3A::IDENTITY, camera),
+                gated.solid,
+            )
         });
-        let (ink, mut items): (Vec<_>, Vec<_>) = seen.partition(|item| matches!(item.material, Material::Ink { .. }));
+        let (ink, mut items): (Vec<_>, Vec<_>) =
+            seen.partition(|item| matches!(item.material, Material::Ink { .. }));
         let decal_item = |decal: &Part| {
-            Some(dressing.lit(assembly.decal_item(decal, &self.look, Affine3A::IDENTITY, camera)?, decal.solid))
+            Some(dressing.lit(
+                assembly.decal_item(decal, &self.look, Affine3A::IDENTITY, camera)?,
+                decal.solid,
+            ))
         };
-        let mut decals: Vec<_> =
-            assembly.decals.iter().filter(|decal| is_seen(decal.element)).filter_map(decal_item).collect();
+        let mut decals: Vec<_> = assembly
+            .decals
+            .iter()
+            .filter(|decal| is_seen(decal.element))
+            .filter_map(decal_item)
+            .collect();
         let mut marks = self.mark_coats(marks, eye_m, dressing);
         let mut lay = |name: &str, shadows: &Shadows| {
             let shaded = |part: &Part, mesh: &Arc<Mesh>| {
                 let material = part.material(&self.look, 1.0 - light.shadow_strength);
-                let depth = Depth { layer: 2 * part.rank + 1, ..Depth::SOLID };
-                let item = Item { depth, ..Item::new(part.id.child(name), mesh.clone(), material) };
+                let depth = Depth {
+                    layer: 2 * part.rank + 1,
+                    ..Depth::SOLID
+                };
+                let item = Item {
+                    depth,
+                    ..Item::new(part.id.child(name), mesh.clone(), material)
+                };
                 dressing.lit(part.dressed(item, Affine3A::IDENTITY, camera), part.solid)
             };
-            let on_parts = shadows.on_parts.iter().map(|(index, mesh)| (&assembly.parts[*index], mesh));
-            items.extend(on_parts.filter(|(part, _)| is_seen(part.element)).map(|(part, mesh)| shaded(part, mesh)));
+            let on_parts = shadows
+                .on_parts
+                .iter()
+                .map(|(index, mesh)| (&assembly.parts[*index], mesh));
+            items.extend(
+                on_parts
+                    .filter(|(part, _)| is_seen(part.element))
+                    .map(|(part, mesh)| shaded(part, mesh)),
+            );
             for (decal, mesh) in shadows
                 .on_decals
                 .iter()
                 .map(|(index, mesh)| (&assembly.decals[*index], mesh))
                 .filter(|(decal, _)| is_seen(decal.element))
             {
-                let shadow = assembly.printed(decal, shaded(decal, mesh), Affine3A::IDENTITY, camera);
+                let shadow =
+                    assembly.printed(decal, shaded(decal, mesh), Affine3A::IDENTITY, camera);
                 // It goes straight after its own decal, under any that are laid over that one.
-                let place = decals.iter().position(|item| item.id == decal.id).map_or(0, |index| index + 1);
+                let place = decals
+                    .iter()
+                    .position(|item| item.id == decal.id)
+                    .map_or(0, |index| index + 1);
                 decals.splice(place..place, shadow);
             }
-            for SeenCoat { part, is_grown, items } in &mut marks {
-                let shadow =
-                    part.as_ref().and_then(|part| Some(shaded(part, &shadows.on_mark(part, *is_grown, assembly)?)));
-                items.extend(shadow.map(|shadow| Item { depth: MARK_DEPTH, ..shadow }.blended(Blend::Alpha)));
+            for SeenCoat {
+                part,
+                is_grown,
+                items,
+            } in &mut marks
+            {
+                let shadow = part.as_ref().and_then(|part| {
+                    Some(shaded(part, &shadows.on_mark(part, *is_grown, assembly)?))
+                });
+                items.extend(shadow.map(|shadow| {
+                    Item {
+                        depth: MARK_DEPTH,
+                        ..shadow
+                    }
+                    .blended(Blend::Alpha)
+                }));
             }
         };
         if self.casts_shadows(light) {
             let toward = light.lights.key.toward;
             let cut = || self.cut(Casters::of_parts(&assembly.parts, toward));
-            match self.presets.iter().find(|preset| preset.illumination.lights.key.toward == toward) {
+            match self
+                .presets
+                .iter()
+                .find(|preset| preset.illumination.lights.key.toward == toward)
+            {
                 Some(preset) => lay("shadow", preset.shadows.get_or_init(|| heap::apart(cut))),
                 None => lay("shadow", &cut()),
             }
             if !visitors_m.is_empty() {
-                lay("visitors", &self.cut(Casters::of_polygons(visitors_m, toward)));
+                lay(
+                    "visitors",
+                    &self.cut(Casters::of_polygons(visitors_m, toward)),
+                );
             }
         }
         items.extend(ink);
@@ -269,25 +368,38 @@ impl Stage {
         let mut coats = Vec::new();
         for (index, mark) in marks.iter().enumerate() {
             let number = self.assembly.numbers.get(mark.element).copied();
-            let Some(number) = number.filter(|&number| self.shows(number, dressing.selection, eye_m)) else {
+            let Some(number) =
+                number.filter(|&number| self.shows(number, dressing.selection, eye_m))
+            else {
                 continue;
             };
             let world_from_mesh = self.assembly.elements[number].world_from_element;
             let solid = self.id.child("elements").child(mark.element).nth(0);
             for (layer, (mesh, coat)) in mark.coats.iter().enumerate() {
-                let id = ItemId::named("mark").child(mark.element).nth(index).nth(layer);
+                let id = ItemId::named("mark")
+                    .child(mark.element)
+                    .nth(index)
+                    .nth(layer);
                 let (part, material, blend) = match *coat {
                     Coat::Glaze(color) => {
-                        let distance_m = world_from_mesh.transform_point3(mesh.bounding_ball_m().0).distance(eye_m);
+                        let distance_m = world_from_mesh
+                            .transform_point3(mesh.bounding_ball_m().0)
+                            .distance(eye_m);
                         (
                             None,
-                            Material::Unlit(color.faded(1.0 - self.look.haze_at(distance_m)).premultiplied()),
+                            Material::Unlit(
+                                color
+                                    .faded(1.0 - self.look.haze_at(distance_m))
+                                    .premultiplied(),
+                            ),
                             Blend::Multiply,
                         )
                     }
                     Coat::Paint(color, emissive) => {
                         let built = Built::plain(mesh.clone(), color);
-                        let part = (emissive == 0.0).then(|| Part::new(id, number, &built, world_from_mesh)).flatten();
+                        let part = (emissive == 0.0)
+                            .then(|| Part::new(id, number, &built, world_from_mesh))
+                            .flatten();
                         (
                             part.map(|part| part.on(solid)),
                             self.look.surface(color, emissive, 1.0, Default::default()),
@@ -314,7 +426,10 @@ impl Stage {
     fn cut(&self, casters: Casters) -> Shadows {
         let on = |parts: &[Part], are_casters: bool| {
             let shadows = casters.shadows_on(parts, are_casters, &self.assembly.elements);
-            shadows.into_iter().map(|(part, mesh)| (part, Arc::new(mesh))).collect()
+            shadows
+                .into_iter()
+                .map(|(part, mesh)| (part, Arc::new(mesh)))
+                .collect()
         };
         Shadows {
             on_parts: on(&self.assembly.parts, true),
@@ -329,7 +444,11 @@ impl Stage {
 pub fn middle_m(set: &Set, placing: &Placing) -> Vec3 {
     const HEAD_HEIGHT_M: f32 = 1.5;
     const DOWNSTAGE_M: f32 = 3.0;
-    let outside_m = || placing.bounds_of_note_m().map(|(low, high)| low.midpoint(high).with_z(high.z + DOWNSTAGE_M));
+    let outside_m = || {
+        placing
+            .bounds_of_note_m()
+            .map(|(low, high)| low.midpoint(high).with_z(high.z + DOWNSTAGE_M))
+    };
     room_m(set, placing)
         .map(|(low, high)| low.midpoint(high))
         .or_else(outside_m)
@@ -339,30 +458,64 @@ pub fn middle_m(set: &Set, placing: &Placing) -> Vec3 {
 
 /// The corners of the space that an interior encloses.
 pub fn room_m(set: &Set, placing: &Placing) -> Option<(Vec3, Vec3)> {
-    let built = placing.bounds().map(|aabb| (aabb.min_m.as_vec3(), aabb.max_m.as_vec3()));
-    let built = built.or(set.bounds.as_ref().map(|_| Default::default())).filter(|_| set.is_interior())?;
+    let built = placing
+        .bounds()
+        .map(|aabb| (aabb.min_m.as_vec3(), aabb.max_m.as_vec3()));
+    let built = built
+        .or(set.bounds.as_ref().map(|_| Default::default()))
+        .filter(|_| set.is_interior())?;
     let ceiling_m = set.ceiling_m.unwrap_or(built.1.y);
     Some(match &set.bounds {
-        Some(plan) => {
-            (Vec3::new(plan.min_x, built.0.y.min(0.0), plan.min_z), Vec3::new(plan.max_x, ceiling_m, plan.max_z))
-        }
+        Some(plan) => (
+            Vec3::new(plan.min_x, built.0.y.min(0.0), plan.min_z),
+            Vec3::new(plan.max_x, ceiling_m, plan.max_z),
+        ),
         None => (built.0, built.1.with_y(ceiling_m)),
     })
 }
 
 /// Adds an interior's ceiling and fourth wall: single faces that are seen only from inside and cast no shadow.
 fn add_shell(set: &Set, (low, high): (Vec3, Vec3), id: ItemId, assembly: &mut Assembly) {
-    let panel = set.elements.iter().find(|element| element.piece == Piece::Panel);
+    let panel = set
+        .elements
+        .iter()
+        .find(|element| element.piece == Piece::Panel);
     let color = panel.map_or(PLAIN_WALL, |panel| panel.color.0.opaque());
-    let ceiling = [low.with_y(high.y), high.with_z(low.z), high, high.with_x(low.x)];
-    let wall = [low.with_z(high.z), high.with_x(low.x), high, high.with_y(low.y)];
-    for (name, corners_m, normal) in [("ceiling", ceiling, Vec3::NEG_Y), ("fourth wall", wall, Vec3::NEG_Z)] {
+    let ceiling = [
+        low.with_y(high.y),
+        high.with_z(low.z),
+        high,
+        high.with_x(low.x),
+    ];
+    let wall = [
+        low.with_z(high.z),
+        high.with_x(low.x),
+        high,
+        high.with_y(low.y),
+    ];
+    for (name, corners_m, normal) in [
+        ("ceiling", ceiling, Vec3::NEG_Y),
+        ("fourth wall", wall, Vec3::NEG_Z),
+    ] {
         let mut mesh = MeshBuilder::default();
         mesh.flat_face(corners_m, normal);
-        let built = Built { convex: true, ink_share: 1.0, ..Built::plain(mesh.build().into(), color) };
-        assembly.parts.extend(Part::new(id.child(name), assembly.elements.len(), &built, Affine3A::IDENTITY));
-        assembly
-            .elements
-            .push(PlacedElement { gates: vec![Gate { point_m: high, normal }], ..PlacedElement::default() });
+        let built = Built {
+            convex: true,
+            ink_share: 1.0,
+            ..Built::plain(mesh.build().into(), color)
+        };
+        assembly.parts.extend(Part::new(
+            id.child(name),
+            assembly.elements.len(),
+            &built,
+            Affine3A::IDENTITY,
+        ));
+        assembly.elements.push(PlacedElement {
+            gates: vec![Gate {
+                point_m: high,
+                normal,
+            }],
+            ..PlacedElement::default()
+        });
     }
 }

@@ -40,20 +40,27 @@ pub struct Glazing {
 /// The chosen solids, other than those that the placing has a move for.
 pub fn still_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> Vec<Surface> {
     let assembly = assembled(set, placing);
-    let surfaces = assembly.parts.iter().filter(|part| part.is_opaque()).filter_map(|part| {
-        let placed = &assembly.elements[part.element];
-        (!placed.is_live && selection.has(placed)).then(|| Surface {
-            id: part.id,
-            mesh: part.mesh.clone(),
-            world_from_mesh: placed.world_from_element,
-            convex: part.convex,
-            closed: placed.index.is_some(),
-            color: part.mean_color(),
-            emissive: part.emissive,
-            blocks_key: part.casts_shadow,
-            blocks_lamps: part.emissive < 1.0 && placed.index.is_none_or(|index| set.elements[index].casts_shadow),
-        })
-    });
+    let surfaces = assembly
+        .parts
+        .iter()
+        .filter(|part| part.is_opaque())
+        .filter_map(|part| {
+            let placed = &assembly.elements[part.element];
+            (!placed.is_live && selection.has(placed)).then(|| Surface {
+                id: part.id,
+                mesh: part.mesh.clone(),
+                world_from_mesh: placed.world_from_element,
+                convex: part.convex,
+                closed: placed.index.is_some(),
+                color: part.mean_color(),
+                emissive: part.emissive,
+                blocks_key: part.casts_shadow,
+                blocks_lamps: part.emissive < 1.0
+                    && placed
+                        .index
+                        .is_none_or(|index| set.elements[index].casts_shadow),
+            })
+        });
     surfaces.collect()
 }
 
@@ -65,11 +72,18 @@ pub fn surface_names(set: &Set, placing: &Placing) -> BTreeMap<ItemId, String> {
         None if placed.gates.iter().any(|gate| gate.normal == Vec3::NEG_Y) => "the ceiling".into(),
         None => "the fourth wall".into(),
     };
-    assembly.parts.iter().map(|part| (part.id, name(&assembly.elements[part.element]))).collect()
+    assembly
+        .parts
+        .iter()
+        .map(|part| (part.id, name(&assembly.elements[part.element])))
+        .collect()
 }
 
 /// The corners of the part of a set that is worth detail: a room, or what stands on a ground that may run on for miles.
 pub fn focus_m(set: &Set, placing: &Placing) -> (Vec3, Vec3) {
-    let both = [room_m(set, placing), placing.bounds_of_note_m()].into_iter().flatten();
-    both.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+    let both = [room_m(set, placing), placing.bounds_of_note_m()]
+        .into_iter()
+        .flatten();
+    both.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        .unwrap_or_default()
 }

@@ -15,11 +15,20 @@ pub struct Aabb {
 impl Aabb {
     /// The least box that holds the points, if there are any.
     pub fn around(points_m: impl IntoIterator<Item = DVec3>) -> Option<Aabb> {
-        points_m.into_iter().map(|point| Aabb { min_m: point, max_m: point }).reduce(Aabb::union)
+        points_m
+            .into_iter()
+            .map(|point| Aabb {
+                min_m: point,
+                max_m: point,
+            })
+            .reduce(Aabb::union)
     }
 
     pub fn union(self, other: Aabb) -> Aabb {
-        Aabb { min_m: self.min_m.min(other.min_m), max_m: self.max_m.max(other.max_m) }
+        Aabb {
+            min_m: self.min_m.min(other.min_m),
+            max_m: self.max_m.max(other.max_m),
+        }
     }
 
     pub fn size_m(self) -> DVec3 {
@@ -28,7 +37,11 @@ impl Aabb {
 
     pub fn corners_m(self) -> [DVec3; 8] {
         std::array::from_fn(|bits| {
-            DVec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), self.max_m, self.min_m)
+            DVec3::select(
+                glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0),
+                self.max_m,
+                self.min_m,
+            )
         })
     }
 
@@ -41,7 +54,10 @@ impl Aabb {
         let (from_m, way_m) = (from_m.as_dvec3(), (to_m - from_m).as_dvec3());
         let (mut enters, mut leaves) = (0.0, 1.0);
         for axis in 0..3 {
-            let gaps_m = [self.min_m[axis] - from_m[axis], self.max_m[axis] - from_m[axis]];
+            let gaps_m = [
+                self.min_m[axis] - from_m[axis],
+                self.max_m[axis] - from_m[axis],
+            ];
             if way_m[axis] != 0.0 {
                 let [a, b] = gaps_m.map(|gap_m| gap_m / way_m[axis]);
                 (enters, leaves) = (a.min(b).max(enters), a.max(b).min(leaves));
@@ -53,7 +69,10 @@ impl Aabb {
     }
 
     pub(crate) fn grown(self, margin_m: f64) -> Aabb {
-        Aabb { min_m: self.min_m - margin_m, max_m: self.max_m + margin_m }
+        Aabb {
+            min_m: self.min_m - margin_m,
+            max_m: self.max_m + margin_m,
+        }
     }
 
     pub(crate) fn touches(self, other: Aabb) -> bool {
@@ -67,7 +86,10 @@ pub(crate) struct BoxIndex(RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>);
 impl BoxIndex {
     pub fn new(boxes: impl IntoIterator<Item = (usize, Aabb)>) -> BoxIndex {
         let entry = |(number, aabb): (usize, Aabb)| {
-            GeomWithData::new(Rectangle::from_corners(aabb.min_m.into(), aabb.max_m.into()), number)
+            GeomWithData::new(
+                Rectangle::from_corners(aabb.min_m.into(), aabb.max_m.into()),
+                number,
+            )
         };
         BoxIndex(RTree::bulk_load(boxes.into_iter().map(entry).collect()))
     }
@@ -75,7 +97,11 @@ impl BoxIndex {
     /// In rising order, so that nothing depends on the shape of the tree, which the platform's `powf` has a say in.
     pub fn touching(&self, aabb: Aabb) -> Vec<usize> {
         let envelope = AABB::from_corners(aabb.min_m.into(), aabb.max_m.into());
-        let mut numbers: Vec<_> = self.0.locate_in_envelope_intersecting(&envelope).map(|entry| entry.data).collect();
+        let mut numbers: Vec<_> = self
+            .0
+            .locate_in_envelope_intersecting(&envelope)
+            .map(|entry| entry.data)
+            .collect();
         numbers.sort_unstable();
         numbers
     }
@@ -104,14 +130,18 @@ pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFa
     let placed = world_from_mesh.as_daffine3();
     let faces = (0..).zip(mesh.faces()).filter_map(|(number, face)| {
         let corners = mesh.corners(face);
-        let corners_m: Box<[_]> =
-            corners.iter().map(|corner| placed.transform_point3(corner.position_m.as_dvec3())).collect();
+        let corners_m: Box<[_]> = corners
+            .iter()
+            .map(|corner| placed.transform_point3(corner.position_m.as_dvec3()))
+            .collect();
         let normals = if face.smooth { corners } else { &[] }
             .iter()
             .map(|corner| placed.transform_vector3(corner.normal.as_dvec3()));
         Some(WorldFace {
             bounds: Aabb::around(corners_m.iter().copied())?,
-            normal: placed.transform_vector3(face.normal.as_dvec3()).try_normalize()?,
+            normal: placed
+                .transform_vector3(face.normal.as_dvec3())
+                .try_normalize()?,
             corner_normals: normals.collect(),
             corners_m,
             number,

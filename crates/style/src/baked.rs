@@ -12,8 +12,17 @@ const SOFTNESS: f32 = 0.16;
 
 /// All the light on a surface but that of unbaked lamps, given the key's and the fill's. `openness` is the texel's alpha.
 #[inline(always)]
-pub fn light<V: Lanes>(baked: &Baked, distant: Triple<V>, texel: Triple<V>, openness: V) -> Triple<V> {
-    if baked.is_whole { decoded(texel, baked.steps) } else { distant.scaled(openness) + decoded(texel, baked.steps) }
+pub fn light<V: Lanes>(
+    baked: &Baked,
+    distant: Triple<V>,
+    texel: Triple<V>,
+    openness: V,
+) -> Triple<V> {
+    if baked.is_whole {
+        decoded(texel, baked.steps)
+    } else {
+        distant.scaled(openness) + decoded(texel, baked.steps)
+    }
 }
 
 /// The texel is in 0..1. With any steps, its brightness goes to the nearest of them, and its hue stays as it is.
@@ -24,6 +33,10 @@ fn decoded<V: Lanes>(texel: Triple<V>, step_count: f32) -> Triple<V> {
         return light.scaled(texel.0.filled(BRIGHTEST));
     }
     let luminance = light.dot(Triple::splat(texel.0, LUMINANCE)).at_least(1e-6);
-    let level = steps(luminance.root() * step_count + 0.5, luminance.filled(SOFTNESS), step_count) * (1.0 / step_count);
+    let level = steps(
+        luminance.root() * step_count + 0.5,
+        luminance.filled(SOFTNESS),
+        step_count,
+    ) * (1.0 / step_count);
     light.scaled(level * level * BRIGHTEST / luminance)
 }

@@ -58,7 +58,11 @@ impl<V: Lanes> Normal<V> {
 
 impl Normal<f32> {
     pub fn flat(unit: Vec3) -> Self {
-        Normal { unit: Triple::splat(0.0, unit), per_x: Triple(0.0, 0.0, 0.0), per_y: Triple(0.0, 0.0, 0.0) }
+        Normal {
+            unit: Triple::splat(0.0, unit),
+            per_x: Triple(0.0, 0.0, 0.0),
+            per_y: Triple(0.0, 0.0, 0.0),
+        }
     }
 }
 
@@ -66,7 +70,9 @@ impl Normal<f32> {
 #[inline(always)]
 pub fn unpacked_normal<V: Lanes>(camera: &Camera, across: V, up: V) -> Triple<V> {
     let ahead = (across * across + up * up - 1.0) * 0.5;
-    Triple::weighted(across, camera.right) + Triple::weighted(up, camera.up) + Triple::weighted(ahead, camera.forward)
+    Triple::weighted(across, camera.right)
+        + Triple::weighted(up, camera.up)
+        + Triple::weighted(ahead, camera.forward)
 }
 
 /// `floor(x)` held to `0..most`, with each rise spread over `width`.
@@ -79,9 +85,15 @@ pub(crate) fn steps<V: Lanes>(x: V, width: V, most: f32) -> V {
 
 /// How much of the key a surface takes, in 0..1.
 #[inline(always)]
-pub fn key_level<V: Lanes>(lights: &Lights, look: &CelLook, surface: &CelSurface, normal: Normal<V>) -> V {
+pub fn key_level<V: Lanes>(
+    lights: &Lights,
+    look: &CelLook,
+    surface: &CelSurface,
+    normal: Normal<V>,
+) -> V {
     let (rises, (axis, offset)) = (look.bands - 1.0, key_ramp(lights, look));
-    normal.steps_along(Triple::splat(normal.unit.0, axis), offset, rises) * (surface.key_share / rises)
+    normal.steps_along(Triple::splat(normal.unit.0, axis), offset, rises)
+        * (surface.key_share / rises)
 }
 
 /// The key's band is the whole part of a normal's dot product with this axis, plus this offset.
@@ -100,12 +112,21 @@ pub fn fill_level<V: Lanes>(lights: &Lights, normal: Normal<V>) -> V {
 
 /// The light from the key, the fill and the ambient.
 #[inline(always)]
-pub fn distant_light<V: Lanes>(lights: &Lights, look: &CelLook, key_level: V, fill_level: V) -> Triple<V> {
+pub fn distant_light<V: Lanes>(
+    lights: &Lights,
+    look: &CelLook,
+    key_level: V,
+    fill_level: V,
+) -> Triple<V> {
     // The tint dims with the key, or a dark room's shadows would be brighter than its light.
     let base = lights.ambient + look.shadow_tint * luminance(lights.key.color).min(1.0);
     let shade = Triple::splat(key_level, base) + Triple::weighted(fill_level, lights.fill.color);
     let gap = Triple::splat(key_level, Vec3::ONE) - shade;
-    let gap = Triple(gap.0.at_least(LEAST_KEY_GAP), gap.1.at_least(LEAST_KEY_GAP), gap.2.at_least(LEAST_KEY_GAP));
+    let gap = Triple(
+        gap.0.at_least(LEAST_KEY_GAP),
+        gap.1.at_least(LEAST_KEY_GAP),
+        gap.2.at_least(LEAST_KEY_GAP),
+    );
     shade + gap * Triple::weighted(key_level, lights.key.color)
 }
 
@@ -117,7 +138,11 @@ pub fn pool_level<V: Lanes>(lamp: &Practical, position_m: Triple<V>, normal: Tri
 }
 
 #[inline(always)]
-pub(crate) fn pool_height<V: Lanes>(lamp: &Practical, position_m: Triple<V>, normal: Triple<V>) -> V {
+pub(crate) fn pool_height<V: Lanes>(
+    lamp: &Practical,
+    position_m: Triple<V>,
+    normal: Triple<V>,
+) -> V {
     let to_lamp = Triple::splat(normal.0, lamp.position_m) - position_m;
     let distance_m = to_lamp.dot(to_lamp).at_least(1e-8).root();
     let nearness = (distance_m * (-1.0 / lamp.radius_m) + 1.0).saturate();
@@ -146,7 +171,10 @@ pub(crate) fn sheen_ramps<V: Lanes>(lights: &Lights, to_eye: Triple<V>) -> [(Tri
     let halfway = (to_eye + Triple::splat(to_eye.0, lights.key.toward)).normalized();
     let toward_rim = Triple::splat(to_eye.0, lights.rim.toward);
     let beside = toward_rim - to_eye.scaled(toward_rim.dot(to_eye));
-    [(halfway, 1.0 - HIGHLIGHT_EDGE), (beside.scaled(to_eye.0.filled(RIM_REACH)) - to_eye, 0.99)]
+    [
+        (halfway, 1.0 - HIGHLIGHT_EDGE),
+        (beside.scaled(to_eye.0.filled(RIM_REACH)) - to_eye, 0.99),
+    ]
 }
 
 /// The encoded, premultiplied colour of a surface under `light`.
@@ -154,19 +182,43 @@ pub(crate) fn sheen_ramps<V: Lanes>(lights: &Lights, to_eye: Triple<V>) -> [(Tri
 pub fn color<V: Lanes>(surface: &CelSurface, light: Triple<V>, sheen: Triple<V>) -> Triple<V> {
     let like = light.0;
     // Sheen leans to the surface's own colour, so that it reads as paint and not as plastic.
-    let lit = light * Triple::splat(like, surface.albedo) + sheen * Triple::splat(like, surface.albedo * 0.5 + 0.5);
-    let shown =
-        lit.scaled(like.filled(1.0 - surface.emissive)) + Triple::splat(like, surface.albedo * surface.emissive);
-    let encoded = Triple(crate::srgb::encode(shown.0), crate::srgb::encode(shown.1), crate::srgb::encode(shown.2));
+    let lit = light * Triple::splat(like, surface.albedo)
+        + sheen * Triple::splat(like, surface.albedo * 0.5 + 0.5);
+    let shown = lit.scaled(like.filled(1.0 - surface.emissive))
+        + Triple::splat(like, surface.albedo * surface.emissive);
+    let encoded = Triple(
+        crate::srgb::encode(shown.0),
+        crate::srgb::encode(shown.1),
+        crate::srgb::encode(shown.2),
+    );
     encoded.scaled(like.filled(surface.opacity))
 }
 
 /// The distant light on a flat face, and its colour wherever no lamp reaches it.
-pub fn flat_face(lights: &Lights, look: &CelLook, surface: &CelSurface, normal: Vec3) -> (Vec3, PremulRgba) {
+pub fn flat_face(
+    lights: &Lights,
+    look: &CelLook,
+    surface: &CelSurface,
+    normal: Vec3,
+) -> (Vec3, PremulRgba) {
     let flat = Normal::flat(normal);
-    let light = distant_light(lights, look, key_level(lights, look, surface, flat), fill_level(lights, flat));
-    let color = Vec3::from(color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
-    (light.into(), PremulRgba(color.extend(surface.opacity).to_array().map(|channel| (channel * 255.0 + 0.5) as u8)))
+    let light = distant_light(
+        lights,
+        look,
+        key_level(lights, look, surface, flat),
+        fill_level(lights, flat),
+    );
+    let color =
+        Vec3::from(color(surface, light, Triple(0.0, 0.0, 0.0))).min(Vec3::splat(surface.opacity));
+    (
+        light.into(),
+        PremulRgba(
+            color
+                .extend(surface.opacity)
+                .to_array()
+                .map(|channel| (channel * 255.0 + 0.5) as u8),
+        ),
+    )
 }
 
 #[cfg(test)]
@@ -176,15 +228,32 @@ mod tests {
     use reelwright_util::math::heading;
 
     fn white_key() -> Lights {
-        Lights { key: Distant { toward: Vec3::Z, color: Vec3::ONE }, ambient: Vec3::splat(0.3), ..Lights::default() }
+        Lights {
+            key: Distant {
+                toward: Vec3::Z,
+                color: Vec3::ONE,
+            },
+            ambient: Vec3::splat(0.3),
+            ..Lights::default()
+        }
     }
 
     #[test]
     fn there_are_as_many_tones_as_bands() {
         for bands in 2..=8 {
-            let look = CelLook { bands: bands as f32, ..CelLook::default() };
+            let look = CelLook {
+                bands: bands as f32,
+                ..CelLook::default()
+            };
             let surface = CelSurface::unlit(reelwright_util::Srgba::WHITE);
-            let level = |yaw: i32| key_level(&white_key(), &look, &surface, Normal::flat(heading(yaw as f32, 0.0)));
+            let level = |yaw: i32| {
+                key_level(
+                    &white_key(),
+                    &look,
+                    &surface,
+                    Normal::flat(heading(yaw as f32, 0.0)),
+                )
+            };
             let mut levels: Vec<_> = (0..180).map(level).collect();
             levels.dedup();
             assert_eq!(levels.len(), bands);
@@ -193,14 +262,28 @@ mod tests {
 
     #[test]
     fn full_white_key_shows_the_surface_as_given() {
-        let look = CelLook { bands: 2.0, shadow_tint: Vec3::new(0.1, 0.1, 0.3), ..CelLook::default() };
-        assert!(Vec3::from(distant_light(&white_key(), &look, 1.0, 0.0)).abs_diff_eq(Vec3::ONE, 1e-6));
-        assert!(Vec3::from(distant_light(&white_key(), &look, 0.0, 0.0)).abs_diff_eq(Vec3::new(0.4, 0.4, 0.6), 1e-6));
+        let look = CelLook {
+            bands: 2.0,
+            shadow_tint: Vec3::new(0.1, 0.1, 0.3),
+            ..CelLook::default()
+        };
+        assert!(
+            Vec3::from(distant_light(&white_key(), &look, 1.0, 0.0)).abs_diff_eq(Vec3::ONE, 1e-6)
+        );
+        assert!(
+            Vec3::from(distant_light(&white_key(), &look, 0.0, 0.0))
+                .abs_diff_eq(Vec3::new(0.4, 0.4, 0.6), 1e-6)
+        );
     }
 
     #[test]
     fn a_lamp_gives_nothing_beyond_its_radius_or_from_behind() {
-        let lamp = Practical { position_m: Vec3::ZERO, radius_m: 2.0, color: Vec3::ONE, unbaked_share: 1.0 };
+        let lamp = Practical {
+            position_m: Vec3::ZERO,
+            radius_m: 2.0,
+            color: Vec3::ONE,
+            unbaked_share: 1.0,
+        };
         let level = |y: f32| pool_level(&lamp, Triple(0.0, y, 0.0), Triple(0.0, 1.0, 0.0));
         assert_eq!([level(-0.2), level(-2.0), level(0.2)], [1.0, 0.0, 0.0]);
     }

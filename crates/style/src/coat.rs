@@ -31,19 +31,28 @@ fn noise<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
     let (column, row) = (cell_number(left) * ACROSS, cell_number(top) * DOWN);
     let (across, down) = (eased(x - left), eased(y - top));
     let [a, b] = [corner(column ^ row), corner((column + ACROSS) ^ row)];
-    let [c, d] = [corner(column ^ (row + DOWN)), corner((column + ACROSS) ^ (row + DOWN))];
+    let [c, d] = [
+        corner(column ^ (row + DOWN)),
+        corner((column + ACROSS) ^ (row + DOWN)),
+    ];
     let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
     (upper + (lower - upper) * down) * (1.0 / 32768.0) - 1.0
 }
 
 #[inline(always)]
 fn cell_number<S: Simd>(whole: f32x8<S>) -> u32x8<S> {
-    whole.at_least(-1e9).at_most(whole.filled(1e9)).to_int::<i32x8<S>>().bitcast()
+    whole
+        .at_least(-1e9)
+        .at_most(whole.filled(1e9))
+        .to_int::<i32x8<S>>()
+        .bitcast()
 }
 
 #[inline(always)]
 fn corner<S: Simd>(bits: u32x8<S>) -> f32x8<S> {
-    (((bits ^ (bits >> 15)) * 0x2c1b_3c6d) >> 16).bitcast::<i32x8<S>>().to_float()
+    (((bits ^ (bits >> 15)) * 0x2c1b_3c6d) >> 16)
+        .bitcast::<i32x8<S>>()
+        .to_float()
 }
 
 #[inline(always)]
@@ -68,7 +77,10 @@ pub fn brushwork<S: Simd>(
     strokes_per_px: f32x8<S>,
 ) -> f32x8<S> {
     let seen = (strokes_per_px * (-2.0 * BRISTLE_CELLS[1]) + 1.4).saturate();
-    let bristles = noise(along * BRISTLE_CELLS[0], across * BRISTLE_CELLS[1] + wash * BEND) * seen;
+    let bristles = noise(
+        along * BRISTLE_CELLS[0],
+        across * BRISTLE_CELLS[1] + wash * BEND,
+    ) * seen;
     let second_coat = ((wash + bristles * FRAY) * (EDGE_SHARPNESS / 2.0) + 0.5).saturate() - 0.5;
     (second_coat * 0.55 + wash * 0.4 + bristles * 0.25) * (strength * DEPTH) + 1.0
 }
@@ -78,7 +90,10 @@ mod tests {
     #[test]
     fn haze_keeps_to_the_exponential() {
         for depth in (0..200).map(|step| step as f32 / 10.0) {
-            assert!((super::haze(depth) - 1.0 + reelwright_util::libm::expf(-depth)).abs() < 0.02, "{depth}");
+            assert!(
+                (super::haze(depth) - 1.0 + reelwright_util::libm::expf(-depth)).abs() < 0.02,
+                "{depth}"
+            );
         }
     }
 }

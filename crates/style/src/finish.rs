@@ -25,7 +25,10 @@ impl Finish {
     pub fn new(post: &doc::Post, size: SizePx) -> Finish {
         let corner_px = Vec2::new(size.width as f32, size.height as f32).length() / 2.0;
         Finish {
-            grade: post.grade.as_ref().map(|grade| Arc::new(crate::grade::bake(grade))),
+            grade: post
+                .grade
+                .as_ref()
+                .map(|grade| Arc::new(crate::grade::bake(grade))),
             vignette: post.vignette,
             grain: post.grain,
             grain_cell_shift: (size.px_from_px1080(1.0).round() as u32).max(1).ilog2(),
@@ -51,13 +54,23 @@ impl Finish {
     }
 
     pub fn fringes(&self) -> Option<Filter> {
-        (self.fringe_spread > 0.0).then_some(Filter::Fringe { spread: self.fringe_spread })
+        (self.fringe_spread > 0.0).then_some(Filter::Fringe {
+            spread: self.fringe_spread,
+        })
     }
 
     /// The effects that treat each pixel by itself, if any are on. `seed` differs from frame to frame.
     pub fn post(&self, seed: Seed) -> Option<Post> {
-        let grain = (self.grain > 0.0).then_some(Grain { amount: self.grain, cell_shift: self.grain_cell_shift, seed });
-        let post = Post { grade: self.grade.clone(), vignette: self.vignette, grain };
+        let grain = (self.grain > 0.0).then_some(Grain {
+            amount: self.grain,
+            cell_shift: self.grain_cell_shift,
+            seed,
+        });
+        let post = Post {
+            grade: self.grade.clone(),
+            vignette: self.vignette,
+            grain,
+        };
         (post.vignette > 0.0 || post.grain.is_some() || post.grade.is_some()).then_some(post)
     }
 }

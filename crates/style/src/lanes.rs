@@ -112,7 +112,11 @@ impl<V: Lanes> Triple<V> {
     /// `value` in as many lanes as `like` has.
     #[inline(always)]
     pub fn splat(like: V, value: Vec3) -> Self {
-        Triple(like.filled(value.x), like.filled(value.y), like.filled(value.z))
+        Triple(
+            like.filled(value.x),
+            like.filled(value.y),
+            like.filled(value.z),
+        )
     }
 
     /// `value` times each lane's `weight`.

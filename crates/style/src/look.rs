@@ -38,7 +38,11 @@ pub struct Tones {
 
 impl Tones {
     /// Every colour as it is.
-    pub const FLAT: Tones = Tones { lit: Vec3::ONE, shade: Vec3::ONE, rim: Vec3::ZERO };
+    pub const FLAT: Tones = Tones {
+        lit: Vec3::ONE,
+        shade: Vec3::ONE,
+        rim: Vec3::ZERO,
+    };
 }
 
 impl Look {
@@ -62,7 +66,9 @@ impl Look {
             squash: style.squash,
             ground_shadow: style.shadow.ground,
             line_color: style.line.color,
-            set_line_thins_from_m: Some(style.line.set_thins_from_m).filter(|&from_m| from_m > 0.0).unwrap_or(f32::MAX),
+            set_line_thins_from_m: Some(style.line.set_thins_from_m)
+                .filter(|&from_m| from_m > 0.0)
+                .unwrap_or(f32::MAX),
             haze,
             backdrop_paint: style.paint.backdrop,
             surface_paint: style.paint.surfaces,
@@ -70,11 +76,26 @@ impl Look {
     }
 
     /// The material of a set surface. `key_share` is 0 where a shadow falls on it.
-    pub fn surface(&self, color: Srgba, emissive: f32, key_share: f32, brushwork: Brushwork) -> Material {
-        let unlit = CelSurface { brushwork, ..CelSurface::unlit(color) };
+    pub fn surface(
+        &self,
+        color: Srgba,
+        emissive: f32,
+        key_share: f32,
+        brushwork: Brushwork,
+    ) -> Material {
+        let unlit = CelSurface {
+            brushwork,
+            ..CelSurface::unlit(color)
+        };
         match self.model {
-            ShadingModel::Cel => Material::Cel(CelSurface { emissive, key_share, ..unlit }),
-            ShadingModel::Flat if self.cel.haze_per_m > 0.0 || brushwork.strength > 0.0 => Material::Cel(unlit),
+            ShadingModel::Cel => Material::Cel(CelSurface {
+                emissive,
+                key_share,
+                ..unlit
+            }),
+            ShadingModel::Flat if self.cel.haze_per_m > 0.0 || brushwork.strength > 0.0 => {
+                Material::Cel(unlit)
+            }
             ShadingModel::Flat => Material::Unlit(color.premultiplied()),
         }
     }
@@ -90,7 +111,11 @@ impl Look {
         let axes = AXES.map(|axis| world_from_element.transform_vector3(axis) / self.cel.stroke_m);
         let origin = Vec2::from(axes.map(|axis| axis.dot(world_from_element.translation.into())));
         let offset = Vec2::new(seed.at(0).range(0.0, 32.0), seed.at(1).range(0.0, 32.0)) - origin;
-        Brushwork { strength: self.surface_paint, axes, offset }
+        Brushwork {
+            strength: self.surface_paint,
+            axes,
+            offset,
+        }
     }
 
     /// The colour of the line round a shape filled with `fill`.
@@ -112,33 +137,76 @@ impl Look {
         if self.model == ShadingModel::Flat {
             return Tones::FLAT;
         }
-        let nearness = |lamp: &Practical| (1.0 - lamp.position_m.distance(position_m) / lamp.radius_m).max(0.0);
-        let lamps: Vec3 = lights.practicals.iter().map(|lamp| lamp.color * nearness(lamp) * LAMP_SHARE).sum();
-        let light = |key_level: f32| Vec3::from(cel::distant_light(lights, &self.cel, key_level, 0.5)) + lamps;
-        Tones { lit: light(1.0), shade: light(KEY_IN_SHADE), rim: lights.rim.color * self.cel.rim }
+        let nearness = |lamp: &Practical| {
+            (1.0 - lamp.position_m.distance(position_m) / lamp.radius_m).max(0.0)
+        };
+        let lamps: Vec3 = lights
+            .practicals
+            .iter()
+            .map(|lamp| lamp.color * nearness(lamp) * LAMP_SHARE)
+            .sum();
+        let light = |key_level: f32| {
+            Vec3::from(cel::distant_light(lights, &self.cel, key_level, 0.5)) + lamps
+        };
+        Tones {
+            lit: light(1.0),
+            shade: light(KEY_IN_SHADE),
+            rim: lights.rim.color * self.cel.rim,
+        }
     }
 
     /// The same for a 3D figure that reaches from `hips_m` to `head_m`. The strongest lamp also lights the side that faces
     /// it, and is returned with its colour as it arrives there.
-    pub fn figure_tones(&self, lights: &Lights, hips_m: Vec3, head_m: Vec3) -> (Tones, Option<Practical>) {
+    pub fn figure_tones(
+        &self,
+        lights: &Lights,
+        hips_m: Vec3,
+        head_m: Vec3,
+    ) -> (Tones, Option<Practical>) {
         /// However close a figure stands to a lamp or a screen, it takes no more light than it would this far off.
         const NEAREST_LAMP_M: f32 = 0.6;
         /// The shares of a lamp that fall on all of a figure, and on the side of it that faces the lamp.
         const LAMP_SHARES: [f32; 2] = [0.45, 0.3];
         let arriving = |lamp: &Practical, share: f32| {
-            let distance_m = lamp.position_m.distance(hips_m).min(lamp.position_m.distance(head_m));
+            let distance_m = lamp
+                .position_m
+                .distance(hips_m)
+                .min(lamp.position_m.distance(head_m));
             Practical {
-                color: lamp.color * (1.0 - distance_m.max(NEAREST_LAMP_M) / lamp.radius_m).max(0.0) * share,
+                color: lamp.color
+                    * (1.0 - distance_m.max(NEAREST_LAMP_M) / lamp.radius_m).max(0.0)
+                    * share,
                 ..*lamp
             }
         };
-        let lamps = || lights.practicals.iter().filter(|_| self.model == ShadingModel::Cel);
-        let all_over: Vec3 = lamps().map(|lamp| arriving(lamp, LAMP_SHARES[0]).color).sum();
+        let lamps = || {
+            lights
+                .practicals
+                .iter()
+                .filter(|_| self.model == ShadingModel::Cel)
+        };
+        let all_over: Vec3 = lamps()
+            .map(|lamp| arriving(lamp, LAMP_SHARES[0]).color)
+            .sum();
         let strength = |lamp: &Practical| lamp.color.element_sum();
-        let strongest =
-            lamps().map(|lamp| arriving(lamp, LAMP_SHARES[1])).max_by(|a, b| strength(a).total_cmp(&strength(b)));
-        let Tones { lit, shade, rim } = self.tones(&Lights { practicals: Vec::new(), ..*lights }, hips_m);
-        (Tones { lit: lit + all_over, shade: shade + all_over, rim }, strongest.filter(|lamp| strength(lamp) > 0.0))
+        let strongest = lamps()
+            .map(|lamp| arriving(lamp, LAMP_SHARES[1]))
+            .max_by(|a, b| strength(a).total_cmp(&strength(b)));
+        let Tones { lit, shade, rim } = self.tones(
+            &Lights {
+                practicals: Vec::new(),
+                ..*lights
+            },
+            hips_m,
+        );
+        (
+            Tones {
+                lit: lit + all_over,
+                shade: shade + all_over,
+                rim,
+            },
+            strongest.filter(|lamp| strength(lamp) > 0.0),
+        )
     }
 
     /// The share of a thing that haze hides at a distance.

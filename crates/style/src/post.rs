@@ -27,5 +27,7 @@ pub fn grain<V: Lanes>(amount: f32, bits: V) -> V {
 /// One channel after both effects. It stays within `alpha`, so a clear pixel stays clear.
 #[inline(always)]
 pub fn channel<V: Lanes>(value: V, alpha: V, vignette: V, grain: V) -> V {
-    (value * vignette + grain * alpha).at_least(0.0).at_most(alpha)
+    (value * vignette + grain * alpha)
+        .at_least(0.0)
+        .at_most(alpha)
 }

@@ -10,7 +10,8 @@ pub fn encode<V: Lanes>(linear: V) -> V {
     let linear = linear.saturate();
     let root = linear.root().root();
     let curved =
-        (((root * 0.073_523_67 - 0.315_545_92) * root + 1.104_473_6) * root + 0.203_084_11) * root - 0.065_535_44;
+        (((root * 0.073_523_67 - 0.315_545_92) * root + 1.104_473_6) * root + 0.203_084_11) * root
+            - 0.065_535_44;
     linear.if_below(linear.filled(0.003_130_8), linear * 12.92, curved)
 }
 

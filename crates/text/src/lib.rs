@@ -46,8 +46,14 @@ impl Font {
 
     /// None unless it is a TrueType or OpenType file.
     pub fn new(bytes: Arc<[u8]>) -> Option<Font> {
-        skrifa::FontRef::from_index(&bytes, 0).ok()?.outline_glyphs().format()?;
-        Some(Font { shaper: harfrust::Font::new(bytes.to_vec(), 0)?, bytes })
+        skrifa::FontRef::from_index(&bytes, 0)
+            .ok()?
+            .outline_glyphs()
+            .format()?;
+        Some(Font {
+            shaper: harfrust::Font::new(bytes.to_vec(), 0)?,
+            bytes,
+        })
     }
 
     /// Shapes one line, with kerning and ligatures. If the font's tables are damaged, all of it is missing.
@@ -61,19 +67,41 @@ impl Font {
     }
 
     fn shaped(&self, text: &str) -> Option<Line> {
-        let (outlines, font) = (skrifa::FontRef::from_index(&self.bytes, 0).ok()?.outline_glyphs(), &self.shaper);
+        let (outlines, font) = (
+            skrifa::FontRef::from_index(&self.bytes, 0)
+                .ok()?
+                .outline_glyphs(),
+            &self.shaper,
+        );
         let mut buffer = Buffer::new();
         buffer.push_str(text);
         buffer.guess_segment_properties();
         harfrust::shape(&ShaperFont::new(font), &mut buffer, ShapeOptions::default()).ok()?;
-        let (mut pen, mut advance, mut missing) = (Pen { path: Path::default(), origin: Vec2::ZERO }, 0, Vec::new());
+        let (mut pen, mut advance, mut missing) = (
+            Pen {
+                path: Path::default(),
+                origin: Vec2::ZERO,
+            },
+            0,
+            Vec::new(),
+        );
         for (glyph, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
-            pen.origin = Vec2::new(advance as f32 + place.x_offset as f32, place.y_offset as f32);
+            pen.origin = Vec2::new(
+                advance as f32 + place.x_offset as f32,
+                place.y_offset as f32,
+            );
             if let Some(outline) = outlines.get(GlyphId::new(glyph.glyph_id)) {
-                outline.draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), &mut pen).ok()?;
+                outline
+                    .draw(
+                        DrawSettings::unhinted(Size::unscaled(), LocationRef::default()),
+                        &mut pen,
+                    )
+                    .ok()?;
             }
             missing.extend(
-                text.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).filter(|_| glyph.glyph_id == 0),
+                text.get(glyph.cluster as usize..)
+                    .and_then(|rest| rest.chars().next())
+                    .filter(|_| glyph.glyph_id == 0),
             );
             advance += i64::from(place.x_advance);
         }
@@ -94,17 +122,27 @@ struct Pen {
 impl Pen {
     /// Adds a curve to `end`, whose handles are worked out from the point that it starts at.
     fn extend(&mut self, end: Vec2, handles: impl FnOnce(Vec2) -> [Vec2; 2]) {
-        let Some(contour) = self.path.contours.last_mut() else { return };
-        let Some(last) = contour.knots.last_mut() else { return };
+        let Some(contour) = self.path.contours.last_mut() else {
+            return;
+        };
+        let Some(last) = contour.knots.last_mut() else {
+            return;
+        };
         let [leaving, arriving] = handles(last.point - self.origin);
         last.handle_out = leaving + self.origin;
-        contour.knots.push(Knot { handle_in: arriving + self.origin, ..Knot::corner(end + self.origin) });
+        contour.knots.push(Knot {
+            handle_in: arriving + self.origin,
+            ..Knot::corner(end + self.origin)
+        });
     }
 }
 
 impl OutlinePen for Pen {
     fn move_to(&mut self, x: f32, y: f32) {
-        self.path.contours.push(Contour { knots: vec![Knot::corner(Vec2::new(x, y) + self.origin)], closed: true });
+        self.path.contours.push(Contour {
+            knots: vec![Knot::corner(Vec2::new(x, y) + self.origin)],
+            closed: true,
+        });
     }
 
     fn line_to(&mut self, x: f32, y: f32) {
@@ -113,11 +151,23 @@ impl OutlinePen for Pen {
 
     fn quad_to(&mut self, control_x: f32, control_y: f32, x: f32, y: f32) {
         let (control, end) = (Vec2::new(control_x, control_y), Vec2::new(x, y));
-        self.extend(end, |start| [start, end].map(|point| point.lerp(control, 2.0 / 3.0)));
+        self.extend(end, |start| {
+            [start, end].map(|point| point.lerp(control, 2.0 / 3.0))
+        });
     }
 
-    fn curve_to(&mut self, first_x: f32, first_y: f32, second_x: f32, second_y: f32, x: f32, y: f32) {
-        self.extend(Vec2::new(x, y), |_| [Vec2::new(first_x, first_y), Vec2::new(second_x, second_y)]);
+    fn curve_to(
+        &mut self,
+        first_x: f32,
+        first_y: f32,
+        second_x: f32,
+        second_y: f32,
+        x: f32,
+        y: f32,
+    ) {
+        self.extend(Vec2::new(x, y), |_| {
+            [Vec2::new(first_x, first_y), Vec2::new(second_x, second_y)]
+        });
     }
 
     fn close(&mut self) {}
@@ -129,7 +179,10 @@ mod tests {
 
     #[test]
     fn letters_have_their_holes() {
-        assert_eq!(["l", "o", "B", " "].map(|text| line(text).path.contours.len()), [1, 2, 3, 0]);
+        assert_eq!(
+            ["l", "o", "B", " "].map(|text| line(text).path.contours.len()),
+            [1, 2, 3, 0]
+        );
     }
 
     #[test]

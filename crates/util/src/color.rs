@@ -21,9 +21,16 @@ impl Srgba {
 
     /// Reads `#rgb`, `#rrggbb` or `#rrggbbaa`.
     pub fn parse(text: &str) -> Option<Srgba> {
-        let digits: Vec<u8> =
-            text.strip_prefix('#')?.chars().map(|c| Some(c.to_digit(16)? as u8)).collect::<Option<_>>()?;
-        let pair = |i: usize| digits.get(2 * i).map_or(255, |high| high * 16 + digits[2 * i + 1]);
+        let digits: Vec<u8> = text
+            .strip_prefix('#')?
+            .chars()
+            .map(|c| Some(c.to_digit(16)? as u8))
+            .collect::<Option<_>>()?;
+        let pair = |i: usize| {
+            digits
+                .get(2 * i)
+                .map_or(255, |high| high * 16 + digits[2 * i + 1])
+        };
         match digits[..] {
             [r, g, b] => Some(Srgba([r * 17, g * 17, b * 17, 255])),
             _ if matches!(digits.len(), 6 | 8) => Some(Srgba([0, 1, 2, 3].map(pair))),
@@ -33,7 +40,9 @@ impl Srgba {
 
     /// Encodes light, clipped to white.
     pub fn from_linear(light: LinearRgb) -> Srgba {
-        let [r, g, b] = light.to_array().map(|channel| to_byte(encode_srgb(channel)));
+        let [r, g, b] = light
+            .to_array()
+            .map(|channel| to_byte(encode_srgb(channel)));
         Srgba([r, g, b, 255])
     }
 
@@ -55,7 +64,9 @@ impl Srgba {
 
     /// Each encoded channel times another colour's.
     pub fn times(self, tint: Srgba) -> Srgba {
-        Srgba([0, 1, 2, 3].map(|i| ((u32::from(self.0[i]) * u32::from(tint.0[i]) + 127) / 255) as u8))
+        Srgba(
+            [0, 1, 2, 3].map(|i| ((u32::from(self.0[i]) * u32::from(tint.0[i]) + 127) / 255) as u8),
+        )
     }
 
     /// The same colour at full alpha.
@@ -66,7 +77,11 @@ impl Srgba {
 
     /// Mixes the encoded values, as a paint program does.
     pub fn mix(self, other: Srgba, t: f32) -> Srgba {
-        Srgba([0, 1, 2, 3].map(|i| to_byte(crate::math::lerp(self.0[i].into(), other.0[i].into(), t) / 255.0)))
+        Srgba(
+            [0, 1, 2, 3].map(|i| {
+                to_byte(crate::math::lerp(self.0[i].into(), other.0[i].into(), t) / 255.0)
+            }),
+        )
     }
 
     /// The pixel that this colour makes over nothing.
@@ -81,7 +96,11 @@ impl fmt::Display for Srgba {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [r, g, b, a] = self.0;
         write!(f, "#{r:02x}{g:02x}{b:02x}")?;
-        if a == 255 { Ok(()) } else { write!(f, "{a:02x}") }
+        if a == 255 {
+            Ok(())
+        } else {
+            write!(f, "{a:02x}")
+        }
     }
 }
 
@@ -109,7 +128,9 @@ impl PremulRgba {
         if a == 0 || a == 255 {
             return Srgba(if a == 0 { [0; 4] } else { self.0 });
         }
-        let scale = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
+        let scale = |channel: u8| {
+            ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8
+        };
         Srgba([scale(r), scale(g), scale(b), a])
     }
 }
@@ -124,11 +145,19 @@ pub fn luminance(light: LinearRgb) -> f32 {
 
 /// The sRGB transfer function.
 pub fn encode_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 }
+    if linear <= 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055
+    }
 }
 
 fn decode_srgb(encoded: f32) -> f32 {
-    if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
+    if encoded <= 0.04045 {
+        encoded / 12.92
+    } else {
+        libm::powf((encoded + 0.055) / 1.055, 2.4)
+    }
 }
 
 fn to_byte(unit: f32) -> u8 {

@@ -50,7 +50,9 @@ impl Digester {
 
     /// Adds a list. Its length goes first, so that neighbouring lists cannot trade items unseen.
     pub fn list<T: NoUninit>(&mut self, items: &[T]) -> &mut Self {
-        self.value(items.len() as u64).0.update(bytemuck::cast_slice::<T, u8>(items));
+        self.value(items.len() as u64)
+            .0
+            .update(bytemuck::cast_slice::<T, u8>(items));
         self
     }
 

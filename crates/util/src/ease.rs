@@ -30,12 +30,25 @@ pub enum Curve {
 impl Ease {
     /// Every ease that has a name, with that name.
     pub fn named() -> impl Iterator<Item = (String, Ease)> {
-        let curves = [Curve::Sine, Curve::Quad, Curve::Cubic, Curve::Back, Curve::Elastic, Curve::Bounce];
+        let curves = [
+            Curve::Sine,
+            Curve::Quad,
+            Curve::Cubic,
+            Curve::Back,
+            Curve::Elastic,
+            Curve::Bounce,
+        ];
         let shaped = curves.into_iter().flat_map(|curve| {
-            [("in", Ease::In(curve)), ("out", Ease::Out(curve)), ("inOut", Ease::InOut(curve))]
-                .map(|(side, ease)| (format!("{side}{curve:?}"), ease))
+            [
+                ("in", Ease::In(curve)),
+                ("out", Ease::Out(curve)),
+                ("inOut", Ease::InOut(curve)),
+            ]
+            .map(|(side, ease)| (format!("{side}{curve:?}"), ease))
         });
-        [("linear".into(), Ease::Linear), ("hold".into(), Ease::Hold)].into_iter().chain(shaped)
+        [("linear".into(), Ease::Linear), ("hold".into(), Ease::Hold)]
+            .into_iter()
+            .chain(shaped)
     }
 
     /// The share of the way travelled at time `t`. Back and elastic leave 0..1 on the way.
@@ -65,7 +78,9 @@ impl Curve {
             Curve::Quad => t * t,
             Curve::Cubic => t * t * t,
             Curve::Back => t * t * ((BACK_PULL + 1.0) * t - BACK_PULL),
-            Curve::Elastic => libm::exp2f(10.0 * (t - 1.0)) * sin_turns((t - 1.0) / ELASTIC_PERIOD + 0.25),
+            Curve::Elastic => {
+                libm::exp2f(10.0 * (t - 1.0)) * sin_turns((t - 1.0) / ELASTIC_PERIOD + 0.25)
+            }
             Curve::Bounce => bounce_height(1.0 - t),
         }
     }
@@ -76,7 +91,10 @@ fn bounce_height(t: f32) -> f32 {
     // In units of the first fall, the flights peak at these times and last twice these speeds.
     const FLIGHTS: [(f32, f32); 4] = [(0.0, 1.0), (1.5, 0.5), (2.25, 0.25), (2.625, 0.125)];
     let time = t * 2.75;
-    FLIGHTS.iter().map(|(peak, speed)| speed * speed - (time - peak) * (time - peak)).fold(0.0, f32::max)
+    FLIGHTS
+        .iter()
+        .map(|(peak, speed)| speed * speed - (time - peak) * (time - peak))
+        .fold(0.0, f32::max)
 }
 
 fn bezier(first: f32, second: f32, t: f32) -> f32 {
@@ -89,7 +107,11 @@ fn bezier_time_at(x1: f32, x2: f32, x: f32) -> f32 {
     let (mut low, mut high) = (0.0, 1.0);
     for _ in 0..f32::MANTISSA_DIGITS {
         let middle = (low + high) / 2.0;
-        *(if bezier(x1, x2, middle) < x { &mut low } else { &mut high }) = middle;
+        *(if bezier(x1, x2, middle) < x {
+            &mut low
+        } else {
+            &mut high
+        }) = middle;
     }
     (low + high) / 2.0
 }
@@ -104,7 +126,8 @@ mod tests {
         for (name, ease) in Ease::named().filter(|(_, ease)| *ease != Ease::Hold) {
             assert_eq!((ease.apply(0.0), ease.apply(1.0)), (0.0, 1.0));
             for step in 0..1000 {
-                let jump = ease.apply((step + 1) as f32 / 1000.0) - ease.apply(step as f32 / 1000.0);
+                let jump =
+                    ease.apply((step + 1) as f32 / 1000.0) - ease.apply(step as f32 / 1000.0);
                 assert!(jump.abs() < 0.02, "{name} jumps at {step}");
             }
         }
@@ -123,7 +146,11 @@ mod tests {
             (Ease::Bezier([0.25, 0.1, 0.25, 1.0]), 0.5, 0.802_403),
         ];
         for (ease, t, expected) in cases {
-            assert!((ease.apply(t) - expected).abs() < 1e-4, "{ease:?} gave {}", ease.apply(t));
+            assert!(
+                (ease.apply(t) - expected).abs() < 1e-4,
+                "{ease:?} gave {}",
+                ease.apply(t)
+            );
         }
     }
 }

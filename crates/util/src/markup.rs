@@ -19,7 +19,9 @@ pub fn escaped(text: &str) -> String {
     for letter in text.chars() {
         match letter {
             '<' | '>' | '&' | '"' | '\'' => safe += &format!("&#{};", u32::from(letter)),
-            _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => safe.push('\u{fffd}'),
+            _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => {
+                safe.push('\u{fffd}')
+            }
             _ => safe.push(letter),
         }
     }

@@ -9,7 +9,11 @@ pub fn lerp(a: f32, b: f32, t: f32) -> f32 {
 
 /// Where `x` lies between `from` and `to`, held to 0..1.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
-    if from == to { f32::from(x >= to) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) }
+    if from == to {
+        f32::from(x >= to)
+    } else {
+        ((x - from) / (to - from)).clamp(0.0, 1.0)
+    }
 }
 
 /// [`ramp`], starting and ending at rest.
@@ -68,7 +72,8 @@ pub fn heading(yaw_deg: f32, elevation_deg: f32) -> Vec3 {
 pub fn sphere_point(number: usize, count: usize) -> Vec3 {
     const GOLDEN_TURNS: f64 = 0.381_966_011_250_105;
     let height = 1.0 - (2 * number + 1) as f32 / count as f32;
-    let level = direction_deg((number as f64 * GOLDEN_TURNS).fract() as f32 * 360.0) * (1.0 - height * height).sqrt();
+    let level = direction_deg((number as f64 * GOLDEN_TURNS).fract() as f32 * 360.0)
+        * (1.0 - height * height).sqrt();
     Vec3::new(level.y, height, level.x)
 }
 
@@ -76,8 +81,13 @@ pub fn sphere_point(number: usize, count: usize) -> Vec3 {
 pub fn bounds_without(points: &[Vec3], outermost: usize) -> [Vec3; 2] {
     let ends = [0, 1, 2].map(|axis| {
         let mut values: Vec<_> = points.iter().map(|point| point[axis]).collect();
-        let places = values.len().checked_sub(outermost + 1).map(|last| [outermost, last]);
-        places.map_or([0.0; 2], |places| places.map(|place| *values.select_nth_unstable_by(place, f32::total_cmp).1))
+        let places = values
+            .len()
+            .checked_sub(outermost + 1)
+            .map(|last| [outermost, last]);
+        places.map_or([0.0; 2], |places| {
+            places.map(|place| *values.select_nth_unstable_by(place, f32::total_cmp).1)
+        })
     });
     [0, 1].map(|end| ends.map(|ends| ends[end]).into())
 }

@@ -31,12 +31,18 @@ pub fn clip_into<P: Copy>(
 
 /// Each corner with the one after it, the last with the first.
 pub fn sides<P: Copy>(polygon: &[P]) -> impl Iterator<Item = (P, P)> + '_ {
-    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+    polygon
+        .iter()
+        .copied()
+        .zip(polygon.iter().copied().cycle().skip(1))
 }
 
 /// Positive for a polygon that turns from +X toward +Y.
 pub fn signed_area(polygon: &[DVec2]) -> f64 {
-    sides(polygon).map(|(a, b)| (a - polygon[0]).perp_dot(b - polygon[0])).sum::<f64>() / 2.0
+    sides(polygon)
+        .map(|(a, b)| (a - polygon[0]).perp_dot(b - polygon[0]))
+        .sum::<f64>()
+        / 2.0
 }
 
 /// The convex hull, with a positive area (Andrew's monotone chain).
@@ -66,7 +72,12 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
 pub fn intersect_convex(polygon: &[DVec2], window: &[DVec2]) -> Vec<DVec2> {
     let (mut current, mut next) = (polygon.to_vec(), Vec::new());
     for (a, b) in sides(window) {
-        clip_into(&current, &mut next, |&p| (b - a).perp_dot(p - a), DVec2::lerp);
+        clip_into(
+            &current,
+            &mut next,
+            |&p| (b - a).perp_dot(p - a),
+            DVec2::lerp,
+        );
         std::mem::swap(&mut current, &mut next);
     }
     current
@@ -79,7 +90,13 @@ mod tests {
 
     #[test]
     fn offset_squares_overlap_in_a_quarter() {
-        let square = convex_hull(vec![dvec2(2., 2.), dvec2(0., 0.), dvec2(1., 1.), dvec2(0., 2.), dvec2(2., 0.)]);
+        let square = convex_hull(vec![
+            dvec2(2., 2.),
+            dvec2(0., 0.),
+            dvec2(1., 1.),
+            dvec2(0., 2.),
+            dvec2(2., 0.),
+        ]);
         assert_eq!((square.len(), signed_area(&square)), (4, 4.0));
         let moved: Vec<_> = square.iter().map(|&p| p + 1.0).collect();
         assert_eq!(signed_area(&intersect_convex(&square, &moved)), 1.0);

@@ -14,7 +14,8 @@ impl Seed {
 
     /// An unrelated seed for each `name`.
     pub fn named(self, name: &str) -> Seed {
-        name.bytes().fold(self.at(0), |seed, byte| seed.at(byte.into()))
+        name.bytes()
+            .fold(self.at(0), |seed, byte| seed.at(byte.into()))
     }
 
     /// Uniform in 0..1.
@@ -31,7 +32,11 @@ impl Seed {
     pub fn noise(self, time: f64) -> f32 {
         let cell = time.floor();
         let value = |step: i64| self.at((cell as i64 + step) as u32).range(-1.0, 1.0);
-        lerp(value(0), value(1), smoothstep(0.0, 1.0, (time - cell) as f32))
+        lerp(
+            value(0),
+            value(1),
+            smoothstep(0.0, 1.0, (time - cell) as f32),
+        )
     }
 }
 
@@ -50,7 +55,10 @@ mod tests {
     fn values_spread_evenly() {
         let mut tenths = [0; 10];
         (0..10_000).for_each(|i| tenths[(Seed(0).at(i).unit() * 10.0) as usize] += 1);
-        assert!(tenths.iter().all(|count| (900..1100).contains(count)), "{tenths:?}");
+        assert!(
+            tenths.iter().all(|count| (900..1100).contains(count)),
+            "{tenths:?}"
+        );
     }
 
     #[test]

@@ -53,13 +53,25 @@ pub struct Form {
 
 impl Form {
     pub fn new(region: Region, color: Srgba, roundness_m: f32) -> Form {
-        Form { region, color, roundness_m, kin: Vec::new(), casts: Vec::new(), joins: Vec::new(), marks: Vec::new() }
+        Form {
+            region,
+            color,
+            roundness_m,
+            kin: Vec::new(),
+            casts: Vec::new(),
+            joins: Vec::new(),
+            marks: Vec::new(),
+        }
     }
 
     /// Makes it one shape with `other` round a joint.
     pub fn run_into(&mut self, other: &Region, centre: Vec2, radius_m: f32) {
         self.kin.push(other.clone());
-        self.joins.push(Join { into: other.clone(), centre, radius_m });
+        self.joins.push(Join {
+            into: other.clone(),
+            centre,
+            radius_m,
+        });
     }
 }
 
@@ -88,7 +100,15 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(id: ItemId, pen: Pen, lighting: Lighting, height_m: f32) -> Canvas {
-        Canvas { pen, lighting, rim_m: height_m * RIM, id, contours: Vec::new(), parts: Vec::new(), bounds: None }
+        Canvas {
+            pen,
+            lighting,
+            rim_m: height_m * RIM,
+            id,
+            contours: Vec::new(),
+            parts: Vec::new(),
+            bounds: None,
+        }
     }
 
     /// How far the drawing can spill past the bounds of its forms.
@@ -109,7 +129,10 @@ impl Canvas {
     /// An upright form needs light from one side to have a shadow at all, so a slight lean is made a clear one.
     fn toward_key(&self) -> Vec2 {
         let toward = self.lighting.toward_key;
-        Vec2::new(toward.x / (toward.x * toward.x + 0.01).sqrt() * 0.85, toward.y * 0.7)
+        Vec2::new(
+            toward.x / (toward.x * toward.x + 0.01).sqrt() * 0.85,
+            toward.y * 0.7,
+        )
     }
 
     /// Starts a part. What is painted next belongs to it.
@@ -119,7 +142,10 @@ impl Canvas {
 
     /// A copy of the part begun last.
     pub fn last_part(&self) -> Group {
-        Group::new(self.id.child("copy"), self.parts.last().map_or(Vec::new(), |part| part.3.clone()))
+        Group::new(
+            self.id.child("copy"),
+            self.parts.last().map_or(Vec::new(), |part| part.3.clone()),
+        )
     }
 
     /// Adds marks that no form clips or shades.
@@ -129,12 +155,20 @@ impl Canvas {
     }
 
     fn push(&mut self, nodes: Vec<Node>) {
-        self.parts.last_mut().expect("a part is begun before anything is painted").3.extend(nodes);
+        self.parts
+            .last_mut()
+            .expect("a part is begun before anything is painted")
+            .3
+            .extend(nodes);
     }
 
     /// Makes room for a shape in the drawing's bounds.
     pub fn include(&mut self, region: &Region) {
-        self.bounds = self.bounds.into_iter().chain(region.bounds()).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        self.bounds = self
+            .bounds
+            .into_iter()
+            .chain(region.bounds())
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     }
 
     pub fn paint(&mut self, form: &Form) {
@@ -143,10 +177,17 @@ impl Canvas {
         }
         self.include(&form.region);
         let Tones { lit, shade, rim } = self.lighting.tones;
-        let (outline, ink) = (self.path(form.region.outlines(), true), toned(self.ink(form.color), lit.min(Vec3::ONE)));
+        let (outline, ink) = (
+            self.path(form.region.outlines(), true),
+            toned(self.ink(form.color), lit.min(Vec3::ONE)),
+        );
         let mut nodes = Vec::new();
         if self.pen.contour_px > 0.0 {
-            self.contours.push(Node::Stroke { path: outline.clone(), width_px: 2.0 * self.pen.contour_px, color: ink });
+            self.contours.push(Node::Stroke {
+                path: outline.clone(),
+                width_px: 2.0 * self.pen.contour_px,
+                color: ink,
+            });
             self.ink_edges(form, ink, &mut nodes);
         }
         nodes.push(Node::fill(outline.clone(), toned(form.color, lit)));
@@ -155,7 +196,9 @@ impl Canvas {
         }
         let mut wash = |region: Region, tone: Vec3| {
             let path = self.path(region.outlines(), true);
-            nodes.extend((!region.is_empty()).then(|| Node::fill(path.clone(), toned(form.color, tone))));
+            nodes.extend(
+                (!region.is_empty()).then(|| Node::fill(path.clone(), toned(form.color, tone))),
+            );
             nodes.extend(
                 (!region.is_empty() && !form.marks.is_empty())
                     .then(|| self.clipped(path, self.nodes_of(&form.marks, tone))),
@@ -178,22 +221,44 @@ impl Canvas {
 
     /// Inks a form's edge, thinning to nothing where it runs into another.
     fn ink_edges(&self, form: &Form, ink: Srgba, nodes: &mut Vec<Node>) {
-        let (width_px, px_m) = (2.0 * self.pen.contour_px * INNER_LINE, 1.0 / self.pen.fine.px_per_m);
+        let (width_px, px_m) = (
+            2.0 * self.pen.contour_px * INNER_LINE,
+            1.0 / self.pen.fine.px_per_m,
+        );
         if form.joins.is_empty() {
-            return nodes.push(Node::Stroke { path: self.path(form.region.outlines(), true), width_px, color: ink });
+            return nodes.push(Node::Stroke {
+                path: self.path(form.region.outlines(), true),
+                width_px,
+                color: ink,
+            });
         }
         let piece_m = (form.roundness_m / 5.0).max(2.0 * px_m);
         let weight = |point: Vec2, outward: Vec2| {
-            let faded = |join: &Join| smoothstep(join.radius_m, join.radius_m * 1.7, point.distance(join.centre));
-            let buried = |join: &&Join| {
-                faded(join) < 1.0 && join.into.contains(point + outward * (0.5 * px_m).max(form.roundness_m / 40.0))
+            let faded = |join: &Join| {
+                smoothstep(
+                    join.radius_m,
+                    join.radius_m * 1.7,
+                    point.distance(join.centre),
+                )
             };
-            form.joins.iter().filter(buried).map(faded).fold(1.0, f32::min)
+            let buried = |join: &&Join| {
+                faded(join) < 1.0
+                    && join
+                        .into
+                        .contains(point + outward * (0.5 * px_m).max(form.roundness_m / 40.0))
+            };
+            form.joins
+                .iter()
+                .filter(buried)
+                .map(faded)
+                .fold(1.0, f32::min)
         };
         for outline in form.region.outlines() {
             let cut = |(from, to): (Vec2, Vec2)| {
-                let (pieces, outward) =
-                    (((from.distance(to) / piece_m) as usize).clamp(1, 40), -(to - from).normalize_or_zero().perp());
+                let (pieces, outward) = (
+                    ((from.distance(to) / piece_m) as usize).clamp(1, 40),
+                    -(to - from).normalize_or_zero().perp(),
+                );
                 shares(pieces)
                     .take(pieces)
                     .map(move |share| from.lerp(to, share))
@@ -201,25 +266,40 @@ impl Canvas {
             };
             let mut edge: Vec<_> = sides(outline).flat_map(cut).collect();
             edge.extend(edge.first().copied());
-            let solid = edge.split(|point| point.1 < 1.0).filter(|run| run.len() > 1);
-            let solid: Vec<Vec<_>> = solid.map(|run| run.iter().map(|point| point.0).collect()).collect();
+            let solid = edge
+                .split(|point| point.1 < 1.0)
+                .filter(|run| run.len() > 1);
+            let solid: Vec<Vec<_>> = solid
+                .map(|run| run.iter().map(|point| point.0).collect())
+                .collect();
             nodes.extend((!solid.is_empty()).then(|| Node::Stroke {
                 path: self.path(&solid, false),
                 width_px,
                 color: ink,
             }));
             let fading = |index: usize| edge[index].1 > 0.0 && edge[index].1 < 1.0;
-            for start in (0..edge.len()).filter(|&index| fading(index) && (index == 0 || !fading(index - 1))) {
-                let end = (start..edge.len()).find(|&index| !fading(index)).unwrap_or(edge.len() - 1);
+            for start in
+                (0..edge.len()).filter(|&index| fading(index) && (index == 0 || !fading(index - 1)))
+            {
+                let end = (start..edge.len())
+                    .find(|&index| !fading(index))
+                    .unwrap_or(edge.len() - 1);
                 let run = &edge[start.saturating_sub(1)..=end];
                 let line: Vec<_> = run.iter().map(|point| point.0).collect();
-                nodes.push(Node::fill(self.path(&[ribbon(&line, |index| run[index].1 * width_px * px_m)], true), ink));
+                nodes.push(Node::fill(
+                    self.path(
+                        &[ribbon(&line, |index| run[index].1 * width_px * px_m)],
+                        true,
+                    ),
+                    ink,
+                ));
             }
         }
     }
 
     fn nodes_of(&self, marks: &[Mark], tone: Vec3) -> Vec<Node> {
-        let path = |points: &Vec<Vec2>, closed: bool| self.path(std::slice::from_ref(points), closed);
+        let path =
+            |points: &Vec<Vec2>, closed: bool| self.path(std::slice::from_ref(points), closed);
         let mut nodes = Vec::with_capacity(marks.len());
         for mark in marks {
             let stroke = |path, width_m: f32, color| Node::Stroke {
@@ -228,17 +308,27 @@ impl Canvas {
                 color: toned(color, tone),
             };
             match mark {
-                Mark::Patch(outline, _) | Mark::Inked(outline, _) | Mark::Within(outline, _) if outline.len() < 3 => {}
+                Mark::Patch(outline, _) | Mark::Inked(outline, _) | Mark::Within(outline, _)
+                    if outline.len() < 3 => {}
                 Mark::Seam(line, ..) | Mark::Fold(line, ..) if line.len() < 2 => {}
-                Mark::Patch(outline, color) => nodes.push(Node::fill(path(outline, true), toned(*color, tone))),
+                Mark::Patch(outline, color) => {
+                    nodes.push(Node::fill(path(outline, true), toned(*color, tone)))
+                }
                 Mark::Inked(outline, color) => {
-                    nodes.push(stroke(path(outline, true), 1.6 * self.pen.width_m, self.ink(*color)));
+                    nodes.push(stroke(
+                        path(outline, true),
+                        1.6 * self.pen.width_m,
+                        self.ink(*color),
+                    ));
                     nodes.push(Node::fill(path(outline, true), toned(*color, tone)));
                 }
-                Mark::Seam(line, width_m, color) => nodes.push(stroke(path(line, false), *width_m, *color)),
-                Mark::Fold(line, width_m, color) => {
-                    nodes.push(Node::fill(path(&brush_stroke(line, *width_m), true), toned(*color, tone)))
+                Mark::Seam(line, width_m, color) => {
+                    nodes.push(stroke(path(line, false), *width_m, *color))
                 }
+                Mark::Fold(line, width_m, color) => nodes.push(Node::fill(
+                    path(&brush_stroke(line, *width_m), true),
+                    toned(*color, tone),
+                )),
                 Mark::Within(outline, marks) => {
                     nodes.push(self.clipped(path(outline, true), self.nodes_of(marks, tone)))
                 }
@@ -248,44 +338,84 @@ impl Canvas {
     }
 
     fn clipped(&self, clip: Path, nodes: Vec<Node>) -> Node {
-        Node::Group(Group { clip: Some(clip), ..Group::new(self.id, nodes) })
+        Node::Group(Group {
+            clip: Some(clip),
+            ..Group::new(self.id, nodes)
+        })
     }
 
     /// Every point passes through here, so fills, clips and lines all boil together.
     fn path(&self, outlines: &[Vec<Vec2>], closed: bool) -> Path {
         let pen = &self.pen;
-        let boiled = |point: &Vec2| Knot::corner(if pen.boils() { *point + pen.boil_m(*point) } else { *point });
-        let knots = |outline: &Vec<Vec2>| {
-            if pen.boils() { outline.clone() } else { pen.fine.thinned(outline) }.iter().map(boiled).collect()
+        let boiled = |point: &Vec2| {
+            Knot::corner(if pen.boils() {
+                *point + pen.boil_m(*point)
+            } else {
+                *point
+            })
         };
-        let contours = outlines.iter().map(|outline| Contour { knots: knots(outline), closed });
-        Path { contours: contours.filter(|contour| !closed || self.has_area(&contour.knots)).collect() }
+        let knots = |outline: &Vec<Vec2>| {
+            if pen.boils() {
+                outline.clone()
+            } else {
+                pen.fine.thinned(outline)
+            }
+            .iter()
+            .map(boiled)
+            .collect()
+        };
+        let contours = outlines.iter().map(|outline| Contour {
+            knots: knots(outline),
+            closed,
+        });
+        Path {
+            contours: contours
+                .filter(|contour| !closed || self.has_area(&contour.knots))
+                .collect(),
+        }
     }
 
     /// A shape that has closed up, such as a lid that is wide open, or has turned edge-on, is left out.
     fn has_area(&self, knots: &[Knot]) -> bool {
         const LEAST_PX2: f32 = 0.01;
-        let doubled_m2: f32 =
-            sides(knots).map(|(a, b)| (a.point - knots[0].point).perp_dot(b.point - knots[0].point)).sum();
+        let doubled_m2: f32 = sides(knots)
+            .map(|(a, b)| (a.point - knots[0].point).perp_dot(b.point - knots[0].point))
+            .sum();
         doubled_m2.abs() * self.pen.fine.px_per_m * self.pen.fine.px_per_m > 2.0 * LEAST_PX2
     }
 
     /// The whole drawing: the contour, and then a group for each part.
     pub fn finish(mut self) -> Group {
-        self.parts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        self.parts
+            .sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let contour = Group::new(self.id.child("contour"), self.contours);
         let parts = self
             .parts
             .into_iter()
             .filter(|part| !part.3.is_empty())
             .map(|(_, _, part, nodes)| Group::new(part.id(self.id), nodes));
-        Group::new(self.id, [contour].into_iter().chain(parts).map(Node::Group).collect())
+        Group::new(
+            self.id,
+            [contour]
+                .into_iter()
+                .chain(parts)
+                .map(Node::Group)
+                .collect(),
+        )
     }
 }
 
 /// The part of a form that it and its kin no longer cover once they are moved by `shift`, with `casts` added.
 fn crescent(form: &Form, shift: Vec2, casts: &[Region]) -> Region {
-    let moved =
-        Region::overlapping(form.kin.iter().chain([&form.region]).map(|region| region.mapped(|point| point + shift)));
-    form.region.minus(&if casts.is_empty() { moved } else { moved.minus(&Region::overlapping(casts.iter().cloned())) })
+    let moved = Region::overlapping(
+        form.kin
+            .iter()
+            .chain([&form.region])
+            .map(|region| region.mapped(|point| point + shift)),
+    );
+    form.region.minus(&if casts.is_empty() {
+        moved
+    } else {
+        moved.minus(&Region::overlapping(casts.iter().cloned()))
+    })
 }

@@ -24,12 +24,18 @@ pub fn draw(
     let ball = |point: Vec3, radius: f32| lens.ball(place_m(point), radius * size_m);
     let nearness = |point: Vec3| (place_m(point) - place_m(Vec3::Y * PALM)).dot(toward) / size_m;
 
-    let mut ovals = PALM_LUMPS.map(|lump| lens.lump(&character_from_hand, &lump)).to_vec();
+    let mut ovals = PALM_LUMPS
+        .map(|lump| lens.lump(&character_from_hand, &lump))
+        .to_vec();
     ovals.push(lens.ball(wrist_m, wrist_radius_m.min(size_m * 0.3)));
     let mut palm = Form::new(canvas.pen.fine.hull(&ovals), color, size_m * 0.2);
     let mut digits = Vec::new();
     let mut digit = |joints: &[Vec3], radii: &[f32], buried: f32| {
-        let ovals: Vec<_> = joints.iter().zip(radii).map(|(&joint, &radius)| ball(joint, radius)).collect();
+        let ovals: Vec<_> = joints
+            .iter()
+            .zip(radii)
+            .map(|(&joint, &radius)| ball(joint, radius))
+            .collect();
         let mut form = Form::new(canvas.pen.fine.sweep(&ovals), color, size_m * 0.2);
         form.joins.push(Join {
             into: palm.region.clone(),

@@ -32,13 +32,17 @@ impl Lens {
 
     pub fn point(&self, point_m: Vec3) -> Vec2 {
         let card_m = self.card_from_character * point_m;
-        (self.eye_m.truncate() + (card_m - self.eye_m).truncate() * (self.eye_m.z / self.range_m(card_m)))
+        (self.eye_m.truncate()
+            + (card_m - self.eye_m).truncate() * (self.eye_m.z / self.range_m(card_m)))
             * self.stretch
     }
 
     /// A short vector that starts at `at_m`.
     pub fn vector(&self, at_m: Vec3, vector_m: Vec3) -> Vec2 {
-        let (card_m, vector_m) = (self.card_from_character * at_m, self.card_from_character * vector_m);
+        let (card_m, vector_m) = (
+            self.card_from_character * at_m,
+            self.card_from_character * vector_m,
+        );
         let range_m = self.range_m(card_m);
         (vector_m.truncate() + (card_m - self.eye_m).truncate() * (vector_m.z / range_m))
             * (self.eye_m.z / range_m)
@@ -57,7 +61,10 @@ impl Lens {
 
     /// The ellipsoid with these three radii.
     pub fn oval(&self, centre_m: Vec3, radii_m: [Vec3; 3]) -> Oval {
-        Oval::new(self.point(centre_m), &radii_m.map(|radius_m| self.vector(centre_m, radius_m)))
+        Oval::new(
+            self.point(centre_m),
+            &radii_m.map(|radius_m| self.vector(centre_m, radius_m)),
+        )
     }
 
     pub fn ball(&self, centre_m: Vec3, radius_m: f32) -> Oval {

@@ -29,16 +29,24 @@ impl Limb {
             (sleeve.span[0].max(JOINT), sleeve.span[1])
         };
         let along = self.along(bone);
-        let front = self.front.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
+        let front = self
+            .front
+            .reject_from_normalized(along)
+            .normalize_or(along.any_orthonormal_vector());
         let ring = |at: f32| {
             let radius_m = self.radius_m(at) + lerp(sleeve.pad_m[0], sleeve.pad_m[1], at);
-            let to_hem =
-                sleeve.span.into_iter().filter(|end| *end > 0.0).map(|end| (end - at).abs()).fold(1.0, f32::min);
-            let swell = if at == 0.0 || at == JOINT || ((at - JOINT).abs() < FILLET && to_hem > FILLET) {
-                1.0
-            } else {
-                HEM_CURVE
-            };
+            let to_hem = sleeve
+                .span
+                .into_iter()
+                .filter(|end| *end > 0.0)
+                .map(|end| (end - at).abs())
+                .fold(1.0, f32::min);
+            let swell =
+                if at == 0.0 || at == JOINT || ((at - JOINT).abs() < FILLET && to_hem > FILLET) {
+                    1.0
+                } else {
+                    HEM_CURVE
+                };
             Ring {
                 at,
                 centre_m: self.point_m(at),
@@ -47,12 +55,30 @@ impl Limb {
                 swell_m: along * radius_m * swell,
             }
         };
-        let between = FLESH.iter().map(|flesh| flesh.0).filter(|&at| at > from && at < to);
-        (to > from).then(|| Loft::new([from].into_iter().chain(between).chain([to]).map(ring).collect(), lens))
+        let between = FLESH
+            .iter()
+            .map(|flesh| flesh.0)
+            .filter(|&at| at > from && at < to);
+        (to > from).then(|| {
+            Loft::new(
+                [from]
+                    .into_iter()
+                    .chain(between)
+                    .chain([to])
+                    .map(ring)
+                    .collect(),
+                lens,
+            )
+        })
     }
 
     /// The forms on each bone, in the order in which they are painted.
-    pub(super) fn forms<'a>(&self, sleeves: &[Sleeve<'a>], lens: &Lens, canvas: &Canvas) -> [Vec<Form>; 2] {
+    pub(super) fn forms<'a>(
+        &self,
+        sleeves: &[Sleeve<'a>],
+        lens: &Lens,
+        canvas: &Canvas,
+    ) -> [Vec<Form>; 2] {
         /// Past this a limb points so far at the viewer that each stretch covers the hem above it.
         const END_ON: f32 = 0.45;
         let mut halves: [Vec<(Sleeve, Form)>; 2] = [0, 1].map(|bone| {
@@ -65,26 +91,52 @@ impl Limb {
                     self.radius_m(0.25 + 0.5 * bone as f32) * 1.25,
                 );
                 // It is shaded as if it ran the whole limb, or each hem would have a crescent of its own.
-                let whole = [0, 1]
-                    .into_iter()
-                    .filter_map(|bone| self.loft(&Sleeve { span: [0.0, 1.2], ..*sleeve }, bone, lens));
+                let whole = [0, 1].into_iter().filter_map(|bone| {
+                    self.loft(
+                        &Sleeve {
+                            span: [0.0, 1.2],
+                            ..*sleeve
+                        },
+                        bone,
+                        lens,
+                    )
+                });
                 form.kin.extend(whole.map(|whole| {
-                    canvas.pen.fine.hull(&whole.ovals(whole.rings[0].at, whole.rings[whole.rings.len() - 1].at))
+                    canvas.pen.fine.hull(
+                        &whole.ovals(whole.rings[0].at, whole.rings[whole.rings.len() - 1].at),
+                    )
                 }));
                 let length_m = 2.0 * self.joints_m[0].distance(self.joints_m[1]);
                 if let Some(worn) = sleeve.worn {
-                    form.marks = cloth::weave(worn, &loft, length_m, self.seed.at(bone as u32), &canvas.pen);
+                    form.marks = cloth::weave(
+                        worn,
+                        &loft,
+                        length_m,
+                        self.seed.at(bone as u32),
+                        &canvas.pen,
+                    );
                 }
                 Some((*sleeve, form))
             };
             sleeves.iter().filter_map(form).collect()
         });
-        if let [[.., (_, upper)], [(sleeve, lower), ..]] = halves.each_mut().map(Vec::as_mut_slice) {
-            let (joint, radius_m) =
-                (lens.point(self.point_m(JOINT)), self.radius_m(JOINT) + sleeve.pad_m[0].max(sleeve.pad_m[1]));
+        if let [[.., (_, upper)], [(sleeve, lower), ..]] = halves.each_mut().map(Vec::as_mut_slice)
+        {
+            let (joint, radius_m) = (
+                lens.point(self.point_m(JOINT)),
+                self.radius_m(JOINT) + sleeve.pad_m[0].max(sleeve.pad_m[1]),
+            );
             let radius_m = lens.ball(self.joints_m[1], radius_m).reach() * 0.78;
-            upper.joins.push(Join { into: lower.region.clone(), centre: joint, radius_m });
-            lower.joins.push(Join { into: upper.region.clone(), centre: joint, radius_m });
+            upper.joins.push(Join {
+                into: lower.region.clone(),
+                centre: joint,
+                radius_m,
+            });
+            lower.joins.push(Join {
+                into: upper.region.clone(),
+                centre: joint,
+                radius_m,
+            });
             if sleeve.worn.is_some() {
                 let creases = self.creases(radius_m, lens, canvas, sleeve.color);
                 upper.marks.extend(creases.clone());
@@ -104,17 +156,32 @@ impl Limb {
     /// The fold that cloth makes inside a bent joint.
     fn creases(&self, radius_m: f32, lens: &Lens, canvas: &Canvas, color: Srgba) -> Vec<Mark> {
         let [top, joint, end] = self.joints_m.map(|joint_m| lens.point(joint_m));
-        let (up, down) = ((top - joint).normalize_or_zero(), (end - joint).normalize_or_zero());
-        let (inward, bent) = ((up + down).normalize_or(Vec2::X), ramp(-0.97, -0.5, up.dot(down)));
+        let (up, down) = (
+            (top - joint).normalize_or_zero(),
+            (end - joint).normalize_or_zero(),
+        );
+        let (inward, bent) = (
+            (up + down).normalize_or(Vec2::X),
+            ramp(-0.97, -0.5, up.dot(down)),
+        );
         let start = joint + inward * radius_m * 1.05;
         let fold = |lean: f32| {
             let tip = start + (-inward + (up - down) * lean) * radius_m * bent * 0.85;
             Mark::Fold(
-                arc(start, start.midpoint(tip) + (up - down) * lean * radius_m * 0.15, tip, 6),
+                arc(
+                    start,
+                    start.midpoint(tip) + (up - down) * lean * radius_m * 0.15,
+                    tip,
+                    6,
+                ),
                 canvas.pen.width_m,
                 canvas.ink(color),
             )
         };
-        if bent > 0.2 { vec![fold(0.3), fold(-0.15)] } else { Vec::new() }
+        if bent > 0.2 {
+            vec![fold(0.3), fold(-0.15)]
+        } else {
+            Vec::new()
+        }
     }
 }

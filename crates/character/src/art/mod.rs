@@ -55,5 +55,9 @@ pub fn draw(id: ItemId, sitter: &Sitter, lighting: Lighting, px_per_m: f32) -> D
     let near_hands = Side::BOTH.map(|side| arm::draw(sitter, side, &trunk, &mut canvas));
     let (least, most) = canvas.bounds.unwrap_or_default();
     let bounds_m = (least - canvas.margin_m(), most + canvas.margin_m());
-    Drawing { root: canvas.finish(), bounds_m, near_hands }
+    Drawing {
+        root: canvas.finish(),
+        bounds_m,
+        near_hands,
+    }
 }

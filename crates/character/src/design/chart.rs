@@ -34,7 +34,11 @@ impl Ring {
 
     pub fn padded(&self, pad_m: f32) -> Ring {
         let grown = |radius_m: Vec3| radius_m + radius_m.normalize_or_zero() * pad_m;
-        Ring { side_m: grown(self.side_m), front_m: grown(self.front_m), ..*self }
+        Ring {
+            side_m: grown(self.side_m),
+            front_m: grown(self.front_m),
+            ..*self
+        }
     }
 }
 
@@ -42,12 +46,20 @@ impl Ring {
 pub fn smoothed(rings: &[Ring]) -> Vec<Ring> {
     const PIECES: usize = 3;
     let between = |index: usize, t: f32| {
-        let [before, from, to, after] =
-            [index.saturating_sub(1), index, index + 1, (index + 2).min(rings.len() - 1)].map(|index| &rings[index]);
+        let [before, from, to, after] = [
+            index.saturating_sub(1),
+            index,
+            index + 1,
+            (index + 2).min(rings.len() - 1),
+        ]
+        .map(|index| &rings[index]);
         let curve = |value: fn(&Ring) -> Vec3| {
-            let slope = |a: &Ring, b: &Ring| (value(b) - value(a)) / (b.at - a.at) * (to.at - from.at);
+            let slope =
+                |a: &Ring, b: &Ring| (value(b) - value(a)) / (b.at - a.at) * (to.at - from.at);
             let (rise, rest) = (value(to) - value(from), 1.0 - t);
-            value(from) + rise * t + ((slope(before, to) - rise) * rest - (slope(from, after) - rise) * t) * t * rest
+            value(from)
+                + rise * t
+                + ((slope(before, to) - rise) * rest - (slope(from, after) - rise) * t) * t * rest
         };
         Ring {
             centre_m: curve(|ring| ring.centre_m),
@@ -56,14 +68,20 @@ pub fn smoothed(rings: &[Ring]) -> Vec<Ring> {
             ..from.lerp(to, t)
         }
     };
-    let spans = (0..rings.len() - 1).flat_map(|index| shares(PIECES).take(PIECES).map(move |t| between(index, t)));
+    let spans = (0..rings.len() - 1)
+        .flat_map(|index| shares(PIECES).take(PIECES).map(move |t| between(index, t)));
     spans.chain(rings.last().copied()).collect()
 }
 
 /// The first ring past a place, and the share of the way to it from the one before.
 pub fn locate(rings: &[Ring], at: f32) -> (usize, f32) {
-    let next = rings.partition_point(|ring| ring.at <= at).clamp(1, rings.len() - 1);
-    (next, (at - rings[next - 1].at) / (rings[next].at - rings[next - 1].at).max(1e-6))
+    let next = rings
+        .partition_point(|ring| ring.at <= at)
+        .clamp(1, rings.len() - 1);
+    (
+        next,
+        (at - rings[next - 1].at) / (rings[next].at - rings[next - 1].at).max(1e-6),
+    )
 }
 
 /// Past either end the last ring carries straight on.
@@ -115,7 +133,11 @@ pub fn in_pieces(places: &[Vec2], closed: bool) -> Vec<Vec2> {
     let mut cut = Vec::with_capacity(places.len());
     for (from, to) in sides(places).take(places.len().saturating_sub(usize::from(!closed))) {
         let pieces = (((to - from).abs() / PIECE).max_element().ceil() as usize).clamp(1, 80);
-        cut.extend(shares(pieces).take(pieces).map(|share| from.lerp(to, share)));
+        cut.extend(
+            shares(pieces)
+                .take(pieces)
+                .map(|share| from.lerp(to, share)),
+        );
     }
     cut.extend(places.last().filter(|_| !closed));
     cut

@@ -56,7 +56,11 @@ pub fn digits_of(fingers: &Fingers) -> Vec<(Vec<Vec3>, Vec<f32>)> {
     }
     let bend = THUMB_ROOT + fingers.thumb[0].normalize_or(Vec3::X) * THUMB_BONES[0];
     digits.push((
-        vec![THUMB_ROOT, bend, bend + fingers.thumb[1].normalize_or(Vec3::X) * THUMB_BONES[1]],
+        vec![
+            THUMB_ROOT,
+            bend,
+            bend + fingers.thumb[1].normalize_or(Vec3::X) * THUMB_BONES[1],
+        ],
         THUMB_RADII.into(),
     ));
     digits

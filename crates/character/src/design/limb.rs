@@ -52,7 +52,13 @@ pub struct Sleeve<'a> {
 
 impl Sleeve<'_> {
     pub fn plain(span: [f32; 2], color: Srgba, pad_m: f32) -> Sleeve<'static> {
-        Sleeve { span, color, pad_m: [pad_m; 2], worn: None, is_cuff: false }
+        Sleeve {
+            span,
+            color,
+            pad_m: [pad_m; 2],
+            worn: None,
+            is_cuff: false,
+        }
     }
 }
 
@@ -61,10 +67,18 @@ fn showing<'a>(layers: &[Sleeve<'a>]) -> Vec<Sleeve<'a>> {
     let mut shown: Vec<Sleeve> = Vec::new();
     for layer in layers.iter().filter(|layer| layer.span[1] > layer.span[0]) {
         let rest = |under: &Sleeve<'a>| {
-            [[under.span[0], under.span[1].min(layer.span[0])], [under.span[0].max(layer.span[1]), under.span[1]]]
-                .map(|span| Sleeve { span, ..*under })
+            [
+                [under.span[0], under.span[1].min(layer.span[0])],
+                [under.span[0].max(layer.span[1]), under.span[1]],
+            ]
+            .map(|span| Sleeve { span, ..*under })
         };
-        shown = shown.iter().flat_map(rest).filter(|part| part.span[1] - part.span[0] > 1e-3).chain([*layer]).collect();
+        shown = shown
+            .iter()
+            .flat_map(rest)
+            .filter(|part| part.span[1] - part.span[0] > 1e-3)
+            .chain([*layer])
+            .collect();
     }
     shown.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
     shown
@@ -102,15 +116,23 @@ impl Limb {
 
     pub fn point_m(&self, at: f32) -> Vec3 {
         let bone = usize::from(at > JOINT);
-        let (inward_m, near) =
-            (self.joints_m[0] + self.joints_m[2] - 2.0 * self.joints_m[1], ramp(FILLET, 0.0, (at - JOINT).abs()));
+        let (inward_m, near) = (
+            self.joints_m[0] + self.joints_m[2] - 2.0 * self.joints_m[1],
+            ramp(FILLET, 0.0, (at - JOINT).abs()),
+        );
         self.joints_m[bone].lerp(self.joints_m[bone + 1], at / JOINT - bone as f32)
             + inward_m * FILLET / 2.0 * near * near
     }
 
     pub fn radius_m(&self, at: f32) -> f32 {
-        let next = FLESH.partition_point(|flesh| flesh.0 <= at).clamp(1, FLESH.len() - 1);
-        let flesh = lerp(FLESH[next - 1].1, FLESH[next].1, ramp(FLESH[next - 1].0, FLESH[next].0, at));
+        let next = FLESH
+            .partition_point(|flesh| flesh.0 <= at)
+            .clamp(1, FLESH.len() - 1);
+        let flesh = lerp(
+            FLESH[next - 1].1,
+            FLESH[next].1,
+            ramp(FLESH[next - 1].0, FLESH[next].0, at),
+        );
         self.radius_m * flesh * (1.0 - self.taper * at.min(1.0))
     }
 
@@ -124,7 +146,9 @@ pub fn arm_sleeves(figure: &Figure) -> Vec<Sleeve<'_>> {
     let mut layers = vec![Sleeve::plain([0.0, 1.0], figure.skin, 0.0)];
     for worn in figure.outfit.0.iter().filter(|worn| worn.sleeve > 0.0) {
         let thickness_m = worn.cut.thickness * figure.girth_m;
-        pad_m = thickness_m.max(pad_m + thickness_m / 4.0).min(figure.arm_radius_m() * 0.4);
+        pad_m = thickness_m
+            .max(pad_m + thickness_m / 4.0)
+            .min(figure.arm_radius_m() * 0.4);
         let loose_m = pad_m + figure.arm_radius_m() * 0.14;
         let cloth = Sleeve {
             span: [0.0, worn.sleeve],
@@ -133,16 +157,34 @@ pub fn arm_sleeves(figure: &Figure) -> Vec<Sleeve<'_>> {
             worn: Some(worn),
             is_cuff: false,
         };
-        let (length, puff_m) =
-            if worn.rolled { (ROLL, figure.arm_radius_m() * 0.2) } else { (CUFF, figure.arm_radius_m() * 0.03) };
-        let cuff =
-            Sleeve { span: [worn.sleeve - length, worn.sleeve], color: worn.trim, worn: None, is_cuff: true, ..cloth };
-        layers.extend([cloth, Sleeve { pad_m: cuff.pad_m.map(|pad_m| pad_m + puff_m), ..cuff }]);
+        let (length, puff_m) = if worn.rolled {
+            (ROLL, figure.arm_radius_m() * 0.2)
+        } else {
+            (CUFF, figure.arm_radius_m() * 0.03)
+        };
+        let cuff = Sleeve {
+            span: [worn.sleeve - length, worn.sleeve],
+            color: worn.trim,
+            worn: None,
+            is_cuff: true,
+            ..cloth
+        };
+        layers.extend([
+            cloth,
+            Sleeve {
+                pad_m: cuff.pad_m.map(|pad_m| pad_m + puff_m),
+                ..cuff
+            },
+        ]);
     }
     if let Some(gloves) = figure.outfit.outermost(|kind| kind == GarmentKind::Gloves) {
         layers.push(Sleeve {
             is_cuff: true,
-            ..Sleeve::plain([GLOVE_FROM, 1.0], gloves.trim, pad_m + figure.arm_radius_m() * 0.26)
+            ..Sleeve::plain(
+                [GLOVE_FROM, 1.0],
+                gloves.trim,
+                pad_m + figure.arm_radius_m() * 0.26,
+            )
         });
     }
     showing(&layers)
@@ -150,12 +192,20 @@ pub fn arm_sleeves(figure: &Figure) -> Vec<Sleeve<'_>> {
 
 pub fn leg_sleeves(figure: &Figure) -> Vec<Sleeve<'_>> {
     let radius_m = figure.leg_radius_m();
-    let mut layers =
-        vec![Sleeve::plain([0.0, 1.0], figure.skin, 0.0), Sleeve::plain([0.0, 0.12], UNDERCLOTHES, radius_m * 0.03)];
+    let mut layers = vec![
+        Sleeve::plain([0.0, 1.0], figure.skin, 0.0),
+        Sleeve::plain([0.0, 0.12], UNDERCLOTHES, radius_m * 0.03),
+    ];
     for worn in &figure.outfit.0 {
         if worn.kind.has_legs() {
             let pad_m = [worn.cut.thickness * figure.girth_m, radius_m * 0.24];
-            let cloth = Sleeve { span: [0.0, worn.length], color: worn.color, pad_m, worn: Some(worn), is_cuff: false };
+            let cloth = Sleeve {
+                span: [0.0, worn.length],
+                color: worn.color,
+                pad_m,
+                worn: Some(worn),
+                is_cuff: false,
+            };
             let cuff = Sleeve {
                 span: [worn.length - TURN_UP, worn.length],
                 color: worn.trim,
@@ -163,7 +213,13 @@ pub fn leg_sleeves(figure: &Figure) -> Vec<Sleeve<'_>> {
                 is_cuff: true,
                 ..cloth
             };
-            layers.extend([cloth, Sleeve { pad_m: pad_m.map(|pad_m| pad_m + radius_m * 0.04), ..cuff }]);
+            layers.extend([
+                cloth,
+                Sleeve {
+                    pad_m: pad_m.map(|pad_m| pad_m + radius_m * 0.04),
+                    ..cuff
+                },
+            ]);
         } else if worn.kind == GarmentKind::Boots {
             layers.push(Sleeve {
                 pad_m: [radius_m * 0.5, radius_m * 0.1],
@@ -185,5 +241,9 @@ pub fn foot_frame(figure: &Figure, leg: &Leg) -> Affine3A {
 }
 
 pub fn sole_color(shoe: &Worn) -> Srgba {
-    if shoe.kind == GarmentKind::Shoes { shoe.color.mix(PALE_SOLE, 0.75) } else { shoe.trim }
+    if shoe.kind == GarmentKind::Shoes {
+        shoe.color.mix(PALE_SOLE, 0.75)
+    } else {
+        shoe.trim
+    }
 }

@@ -32,9 +32,10 @@ impl Mark {
             Mark::Inked(outline, color) => Mark::Inked(moved(outline), *color),
             Mark::Seam(line, width_m, color) => Mark::Seam(moved(line), *width_m, *color),
             Mark::Fold(line, width_m, color) => Mark::Fold(moved(line), *width_m, *color),
-            Mark::Within(outline, marks) => {
-                Mark::Within(moved(outline), marks.iter().map(|mark| mark.moved(shift_m)).collect())
-            }
+            Mark::Within(outline, marks) => Mark::Within(
+                moved(outline),
+                marks.iter().map(|mark| mark.moved(shift_m)).collect(),
+            ),
         }
     }
 }
@@ -55,7 +56,9 @@ impl Pen {
         /// A very small figure would be all ink, so the contour is held to this share of its height.
         const HEAVIEST_CONTOUR: f32 = 0.014;
         const LIGHTEST_PEN: f32 = 0.0016;
-        let contour_px = look.character_line_px.min(height_m * px_per_m * HEAVIEST_CONTOUR);
+        let contour_px = look
+            .character_line_px
+            .min(height_m * px_per_m * HEAVIEST_CONTOUR);
         let boil = Seed(state.seed).named("boil").at(state.anim_frame);
         Pen {
             fine: Fineness { px_per_m },
@@ -78,15 +81,26 @@ impl Pen {
     pub fn boil_m(&self, point_m: Vec2) -> Vec2 {
         /// The length of one wobble of the boil, in contour widths or at least in pixels.
         const WOBBLE_PX: f32 = 60.0;
-        let (reach_m, waves_per_m) =
-            (self.look.boil_px / self.fine.px_per_m, self.fine.px_per_m / WOBBLE_PX.max(15.0 * self.look.boil_px));
-        let wave = |turns: f32| 2.0 * smoothstep(0.0, 0.5, (turns.rem_euclid(1.0) - 0.5).abs()) - 1.0;
-        let turns = Vec2::new(point_m.y + 0.4 * point_m.x, 0.8 * point_m.x - 0.5 * point_m.y) * waves_per_m + self.boil;
+        let (reach_m, waves_per_m) = (
+            self.look.boil_px / self.fine.px_per_m,
+            self.fine.px_per_m / WOBBLE_PX.max(15.0 * self.look.boil_px),
+        );
+        let wave =
+            |turns: f32| 2.0 * smoothstep(0.0, 0.5, (turns.rem_euclid(1.0) - 0.5).abs()) - 1.0;
+        let turns = Vec2::new(
+            point_m.y + 0.4 * point_m.x,
+            0.8 * point_m.x - 0.5 * point_m.y,
+        ) * waves_per_m
+            + self.boil;
         Vec2::new(wave(turns.x), wave(turns.y)) * reach_m
     }
 }
 
 /// A colour in a light.
 pub fn toned(color: Srgba, tone: Vec3) -> Srgba {
-    if tone == Vec3::ONE { color } else { Srgba::from_linear(color.linear() * tone).faded(color.alpha()) }
+    if tone == Vec3::ONE {
+        color
+    } else {
+        Srgba::from_linear(color.linear() * tone).faded(color.alpha())
+    }
 }

@@ -10,7 +10,9 @@ use std::sync::LazyLock;
 
 const MOST_DIRECTIONS: usize = 192;
 static DIRECTIONS: LazyLock<[Vec2; MOST_DIRECTIONS]> = LazyLock::new(|| {
-    std::array::from_fn(|index| direction_deg((index as f32 + 0.37) * 360.0 / MOST_DIRECTIONS as f32))
+    std::array::from_fn(|index| {
+        direction_deg((index as f32 + 0.37) * 360.0 / MOST_DIRECTIONS as f32)
+    })
 });
 
 /// An ellipse: the shadow of an ellipsoid or of a disc.
@@ -24,18 +26,27 @@ pub struct Oval {
 impl Oval {
     pub fn new(centre: Vec2, radii: &[Vec2]) -> Oval {
         let sum = |term: fn(&Vec2) -> f32| radii.iter().map(term).sum();
-        Oval { centre, spread: [sum(|r| r.x * r.x), sum(|r| r.x * r.y), sum(|r| r.y * r.y)] }
+        Oval {
+            centre,
+            spread: [sum(|r| r.x * r.x), sum(|r| r.x * r.y), sum(|r| r.y * r.y)],
+        }
     }
 
     /// Its furthest point in a direction.
     pub fn furthest(&self, direction: Vec2) -> Vec2 {
         let [xx, xy, yy] = self.spread;
-        let pulled = Vec2::new(xx * direction.x + xy * direction.y, xy * direction.x + yy * direction.y);
+        let pulled = Vec2::new(
+            xx * direction.x + xy * direction.y,
+            xy * direction.x + yy * direction.y,
+        );
         self.centre + pulled / pulled.dot(direction).max(1e-12).sqrt()
     }
 
     pub fn moved(&self, shift: Vec2) -> Oval {
-        Oval { centre: self.centre + shift, ..*self }
+        Oval {
+            centre: self.centre + shift,
+            ..*self
+        }
     }
 
     /// At least its longer radius.
@@ -54,8 +65,10 @@ impl Fineness {
     /// The directions that keep a curve of this radius within about a sixth of a pixel.
     fn directions(self, radius_m: f32) -> impl Iterator<Item = Vec2> {
         let wanted = 5.0 * (radius_m * self.px_per_m).sqrt();
-        let stride =
-            [16, 12, 8, 6, 4, 3, 2].into_iter().find(|stride| (MOST_DIRECTIONS / stride) as f32 >= wanted).unwrap_or(1);
+        let stride = [16, 12, 8, 6, 4, 3, 2]
+            .into_iter()
+            .find(|stride| (MOST_DIRECTIONS / stride) as f32 >= wanted)
+            .unwrap_or(1);
         DIRECTIONS.iter().step_by(stride).copied()
     }
 
@@ -66,7 +79,13 @@ impl Fineness {
             ovals
                 .iter()
                 .map(|oval| oval.furthest(direction))
-                .reduce(|a, b| if b.dot(direction) > a.dot(direction) { b } else { a })
+                .reduce(|a, b| {
+                    if b.dot(direction) > a.dot(direction) {
+                        b
+                    } else {
+                        a
+                    }
+                })
         };
         let mut points: Vec<_> = self.directions(radius_m).filter_map(furthest).collect();
         let least_m = (0.4 / self.px_per_m).min(radius_m / 16.0);
@@ -76,14 +95,20 @@ impl Fineness {
 
     /// The same for a large, gently curved form, whose facets would show long before its corners did.
     pub fn smooth_hull(self, ovals: &[Oval], corner_m: f32) -> Region {
-        let finer = Fineness { px_per_m: self.px_per_m * 4.0 };
+        let finer = Fineness {
+            px_per_m: self.px_per_m * 4.0,
+        };
         Region::simple(self.thinned(&rounded(&finer.outline(ovals), corner_m)))
     }
 
     /// A line without the points that it can lose unseen.
     pub fn thinned(self, line: &[Vec2]) -> Vec<Vec2> {
         const TOLERANCE_PX: f32 = 0.08;
-        let (tolerance_m, mut kept, mut anchor) = (TOLERANCE_PX / self.px_per_m, Vec::with_capacity(line.len()), 0);
+        let (tolerance_m, mut kept, mut anchor) = (
+            TOLERANCE_PX / self.px_per_m,
+            Vec::with_capacity(line.len()),
+            0,
+        );
         kept.extend(line.first());
         for index in 1..line.len().saturating_sub(1) {
             let chord = line[index + 1] - line[anchor];
@@ -107,12 +132,18 @@ impl Fineness {
 
     /// What a shape sweeps as it grows from each oval into the next.
     pub fn sweep(self, ovals: &[Oval]) -> Region {
-        if ovals.len() < 3 { self.hull(ovals) } else { Region::union_of(ovals.windows(2).map(|pair| self.hull(pair))) }
+        if ovals.len() < 3 {
+            self.hull(ovals)
+        } else {
+            Region::union_of(ovals.windows(2).map(|pair| self.hull(pair)))
+        }
     }
 
     /// An ellipse in any plane, cut as finely as one of radius `size_m` needs.
     pub fn ellipse(self, centre: Vec2, radii: Vec2, size_m: f32) -> Vec<Vec2> {
-        self.directions(size_m).map(|direction| centre + direction * radii).collect()
+        self.directions(size_m)
+            .map(|direction| centre + direction * radii)
+            .collect()
     }
 
     /// How many facets go round a surface of this radius.
@@ -133,16 +164,28 @@ impl Fineness {
     /// A Catmull-Rom curve through points that are about `spacing_m` apart.
     pub fn curve(self, points: &[CurvePoint], closed: bool, spacing_m: f32) -> Vec<Vec2> {
         let (count, pieces) = (points.len() as isize, self.pieces(spacing_m));
-        let point =
-            |index: isize| points[if closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize];
+        let point = |index: isize| {
+            points[if closed {
+                index.rem_euclid(count)
+            } else {
+                index.clamp(0, count - 1)
+            } as usize]
+        };
         let at = |index: isize| Vec2::new(point(index).0, point(index).1);
         let handle = |index: isize| (at(index + 1) - at(index - 1)) / 6.0 * point(index).2;
         let mut curve = Vec::new();
         for index in 0..count - isize::from(!closed) {
-            let [a, b, c, d] = [at(index), at(index) + handle(index), at(index + 1) - handle(index + 1), at(index + 1)];
+            let [a, b, c, d] = [
+                at(index),
+                at(index) + handle(index),
+                at(index + 1) - handle(index + 1),
+                at(index + 1),
+            ];
             curve.extend(shares(pieces).take(pieces).map(|t| {
                 let middle = b.lerp(c, t);
-                a.lerp(b, t).lerp(middle, t).lerp(middle.lerp(c.lerp(d, t), t), t)
+                a.lerp(b, t)
+                    .lerp(middle, t)
+                    .lerp(middle.lerp(c.lerp(d, t), t), t)
             }));
         }
         curve.extend((!closed).then(|| at(count - 1)));
@@ -157,7 +200,9 @@ pub fn shares(pieces: usize) -> impl DoubleEndedIterator<Item = f32> + Clone {
 
 /// The parabola from `from` to `to` that is pulled toward `control`.
 pub fn arc(from: Vec2, control: Vec2, to: Vec2, pieces: usize) -> Vec<Vec2> {
-    shares(pieces).map(|t| from.lerp(control, t).lerp(control.lerp(to, t), t)).collect()
+    shares(pieces)
+        .map(|t| from.lerp(control, t).lerp(control.lerp(to, t), t))
+        .collect()
 }
 
 /// The inside of an outline that may cross itself.
@@ -183,8 +228,9 @@ pub fn ribbon(line: &[Vec2], width: impl Fn(usize) -> f32) -> Vec<Vec2> {
         let along = line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)];
         along.normalize_or_zero().perp() * width(index) / 2.0
     };
-    let (left, right): (Vec<_>, Vec<_>) =
-        (0..line.len()).map(|index| (line[index] + side(index), line[index] - side(index))).unzip();
+    let (left, right): (Vec<_>, Vec<_>) = (0..line.len())
+        .map(|index| (line[index] + side(index), line[index] - side(index)))
+        .unzip();
     right.into_iter().chain(left.into_iter().rev()).collect()
 }
 
@@ -210,8 +256,16 @@ mod tests {
 
     #[test]
     fn a_curve_passes_through_its_points() {
-        let points = [CurvePoint(0.0, 0.0, 1.0), CurvePoint(1.0, 2.0, 1.0), CurvePoint(3.0, 0.0, 0.0)];
+        let points = [
+            CurvePoint(0.0, 0.0, 1.0),
+            CurvePoint(1.0, 2.0, 1.0),
+            CurvePoint(3.0, 0.0, 0.0),
+        ];
         let curve = Fineness { px_per_m: 100.0 }.curve(&points, false, 1.0);
-        assert!(points.iter().all(|point| curve.contains(&Vec2::new(point.0, point.1))));
+        assert!(
+            points
+                .iter()
+                .all(|point| curve.contains(&Vec2::new(point.0, point.1)))
+        );
     }
 }

@@ -34,7 +34,10 @@ pub fn smear(
     if speed < FAST[0] {
         return None;
     }
-    let tail = now.lerp(before, ((0.5 + 0.5 * ramp(FAST[0], FAST[1], speed)) * 2.0 * pen.look.squash).min(1.0));
+    let tail = now.lerp(
+        before,
+        ((0.5 + 0.5 * ramp(FAST[0], FAST[1], speed)) * 2.0 * pen.look.squash).min(1.0),
+    );
     let outward = (now.midpoint(tail) - shoulder).normalize_or_zero();
     let path = |(aside, from): (f32, f32)| {
         let shift = outward * (figure.hand_m * aside);
@@ -45,10 +48,18 @@ pub fn smear(
             12,
         )
     };
-    let stroke = |bristle| inside(ribbon(&path(bristle), |index| figure.hand_m * 0.3 * index as f32 / 12.0));
+    let stroke = |bristle| {
+        inside(ribbon(&path(bristle), |index| {
+            figure.hand_m * 0.3 * index as f32 / 12.0
+        }))
+    };
     let streak = Region::union_of(BRISTLES.map(stroke));
-    let patches = streak.outlines().iter().map(|outline| Mark::Patch(outline.clone(), color.faded(OPACITY)));
-    let marks =
-        patches.chain(SPEED_LINES.map(|line| Mark::Fold(path(line), pen.width_m * 1.2, pen.ink(color)))).collect();
+    let patches = streak
+        .outlines()
+        .iter()
+        .map(|outline| Mark::Patch(outline.clone(), color.faded(OPACITY)));
+    let marks = patches
+        .chain(SPEED_LINES.map(|line| Mark::Fold(path(line), pen.width_m * 1.2, pen.ink(color))))
+        .collect();
     Some((streak, marks))
 }

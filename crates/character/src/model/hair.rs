@@ -29,81 +29,173 @@ pub fn covers_ears(figure: &Figure) -> bool {
 /// The height of a line right round the head, with its points and notches averaged away.
 pub fn level_at(line: &[Vec2], round_deg: f32) -> f32 {
     let height = |round_deg: f32| {
-        let next = line.iter().position(|place| place.x > round_deg).unwrap_or(line.len() - 1).max(1);
-        lerp(line[next - 1].y, line[next].y, ramp(line[next - 1].x, line[next].x, round_deg))
+        let next = line
+            .iter()
+            .position(|place| place.x > round_deg)
+            .unwrap_or(line.len() - 1)
+            .max(1);
+        lerp(
+            line[next - 1].y,
+            line[next].y,
+            ramp(line[next - 1].x, line[next].x, round_deg),
+        )
     };
-    shares(6).map(|share| height(round_deg + lerp(-18.0, 18.0, share)).max(-0.7)).sum::<f32>() / 7.0
+    shares(6)
+        .map(|share| height(round_deg + lerp(-18.0, 18.0, share)).max(-0.7))
+        .sum::<f32>()
+        / 7.0
 }
 
 pub fn build(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Option<Covering> {
     let (figure, pen, visage) = (head.sitting.figure, &head.sitting.pen, &head.visage);
     let style = Some(&HAIR[&figure.head.hair]).filter(|style| !style.mass.is_empty())?;
-    let trail = head.frame().inverse().transform_vector3(head.sitting.pose.trail_m);
-    let (lumps, hairline) = (style.hung(head.wide, trail), visage.curve(&style.hairline, false));
+    let trail = head
+        .frame()
+        .inverse()
+        .transform_vector3(head.sitting.pose.trail_m);
+    let (lumps, hairline) = (
+        style.hung(head.wide, trail),
+        visage.curve(&style.hairline, false),
+    );
     // The rings of short hair must reach down to the nape.
     let nape = Lump(Vec3::new(0.0, -0.3, 0.0), Vec3::splat(0.1));
-    let chart = head.skull.through(round_lumps(head.frame(), &[&lumps[..], &[CRANIUM, nape]].concat(), pen.fine));
-    let edge = figure.outfit.outermost(|kind| kind.is_hat()).map(|worn| visage.curve(&worn.cut.edge, false));
+    let chart = head.skull.through(round_lumps(
+        head.frame(),
+        &[&lumps[..], &[CRANIUM, nape]].concat(),
+        pen.fine,
+    ));
+    let edge = figure
+        .outfit
+        .outermost(|kind| kind.is_hat())
+        .map(|worn| visage.curve(&worn.cut.edge, false));
     let levels: Vec<_> = shares(chart.columns)
         .map(|share| lerp(-180.0, 180.0, share))
         .map(|round_deg| {
-            (level_at(&hairline, round_deg), edge.as_ref().map_or(BEYOND, |edge| level_at(edge, round_deg)))
+            (
+                level_at(&hairline, round_deg),
+                edge.as_ref()
+                    .map_or(BEYOND, |edge| level_at(edge, round_deg)),
+            )
         })
         .collect();
     let surface = Surface::moulded(&chart, |place, centre_m, point_m| {
-        let (hairline, hat) = levels[((place.x / 360.0 + 0.5) * chart.columns as f32).round() as usize];
+        let (hairline, hat) =
+            levels[((place.x / 360.0 + 0.5) * chart.columns as f32).round() as usize];
         let skin_m = head.skull.point_m(place, LIFT * figure.head_m);
         let (outward, radius_m) = (point_m - centre_m).normalize_and_length();
-        let clear = smoothstep(-0.03, 0.03, (radius_m - (skin_m - centre_m).dot(outward)) / figure.head_m);
+        let clear = smoothstep(
+            -0.03,
+            0.03,
+            (radius_m - (skin_m - centre_m).dot(outward)) / figure.head_m,
+        );
         let swollen = |height: f32| {
             let rest = 1.0 - ramp(-0.04, SWELL, height);
             1.0 - rest * rest
         };
         // Only where there is a skull can it lie on one.
-        let off_skull =
-            smoothstep(0.44, 0.5, place.y).max(if style.hangs { smoothstep(0.22, -0.1, place.y) } else { 0.0 });
-        skin_m.lerp(point_m, (clear * swollen(place.y - hairline)).max(off_skull) * swollen(hat - place.y - 0.05))
+        let off_skull = smoothstep(0.44, 0.5, place.y).max(if style.hangs {
+            smoothstep(0.22, -0.1, place.y)
+        } else {
+            0.0
+        });
+        skin_m.lerp(
+            point_m,
+            (clear * swollen(place.y - hairline)).max(off_skull) * swollen(hat - place.y - 0.05),
+        )
     });
-    let mut region = chart.stretch(-BEYOND, BEYOND).minus(&chart.under(&hairline, 0.0));
+    let mut region = chart
+        .stretch(-BEYOND, BEYOND)
+        .minus(&chart.under(&hairline, 0.0));
     let lift_m = Vec2::Y * figure.head_m * 0.08;
-    let casts = hat.map(|hat| hat.region.mapped(|spot_m| spot_m + head.sitting.cast_m(figure.head_m * 0.05)));
-    region = hat.map_or(region.clone(), |hat| region.minus(&hat.region.mapped(|spot_m| spot_m + lift_m)));
+    let casts = hat.map(|hat| {
+        hat.region
+            .mapped(|spot_m| spot_m + head.sitting.cast_m(figure.head_m * 0.05))
+    });
+    region = hat.map_or(region.clone(), |hat| {
+        region.minus(&hat.region.mapped(|spot_m| spot_m + lift_m))
+    });
 
     let ink = pen.ink(figure.hair);
-    let strands = style.strands.iter().flat_map(|strand| chart.line(&visage.curve(strand, false), 0.0));
+    let strands = style
+        .strands
+        .iter()
+        .flat_map(|strand| chart.line(&visage.curve(strand, false), 0.0));
     let mut marks = style.sheen(&chart, yaw_deg_of(visage.toward), figure);
     marks.extend(strands.map(|strand| Mark::Fold(strand, pen.width_m * 1.1, ink)));
-    let piece = |surface: Surface| Piece { wrap: HAIR_WRAP, ..head.rounded(Part::Hair, surface, figure.hair) };
+    let piece = |surface: Surface| Piece {
+        wrap: HAIR_WRAP,
+        ..head.rounded(Part::Hair, surface, figure.hair)
+    };
     let (trim, lining) = (Some(region.clone()), Some(figure.hair));
-    pieces.push(Piece { trim, lining, marks, casts: casts.into_iter().collect(), ..piece(surface) });
+    pieces.push(Piece {
+        trim,
+        lining,
+        marks,
+        casts: casts.into_iter().collect(),
+        ..piece(surface)
+    });
 
-    let shows = |point: Vec3| edge.as_ref().is_none_or(|edge| point.y < level_at(edge, yaw_deg_of(point)) - 0.08);
+    let shows = |point: Vec3| {
+        edge.as_ref()
+            .is_none_or(|edge| point.y < level_at(edge, yaw_deg_of(point)) - 0.08)
+    };
     let tuft = |clump: &Clump| {
         let rows = pen.fine.columns(figure.head_m * 0.1).min(20);
         let balls = shares(rows).map(|t| clump.ball(head.wide, trail, t));
-        head.sitting
-            .sausage(balls.map(|ball| (head.frame().transform_point3(ball.0), ball.1.x.max(0.004) * figure.head_m)))
+        head.sitting.sausage(balls.map(|ball| {
+            (
+                head.frame().transform_point3(ball.0),
+                ball.1.x.max(0.004) * figure.head_m,
+            )
+        }))
     };
-    pieces.extend(style.clumps.iter().filter(|clump| shows(clump.path[0])).map(tuft).map(piece));
+    pieces.extend(
+        style
+            .clumps
+            .iter()
+            .filter(|clump| shows(clump.path[0]))
+            .map(tuft)
+            .map(piece),
+    );
     for (_, centre) in style.curls(&lumps, &hairline).filter(|curl| shows(curl.1)) {
-        let curl = Surface::hull(head.frame(), &[Lump(centre, Vec3::splat(style.curl))], pen.fine);
+        let curl = Surface::hull(
+            head.frame(),
+            &[Lump(centre, Vec3::splat(style.curl))],
+            pen.fine,
+        );
         pieces.push(piece(curl));
     }
     for tail in style.tails.iter().filter(|tail| shows(tail.path[2])) {
         // A bun is too stout to be a tube.
         let tail = if tail.path[0].distance(tail.path[2]) < 2.0 * tail.radii[1] {
             let balls: Vec<_> = shares(4).map(|t| tail.ball(head.wide, trail, t)).collect();
-            Surface::ringed(&Unrolled::new(round_lumps(head.frame(), &balls, pen.fine), figure.head_m, pen.fine))
+            Surface::ringed(&Unrolled::new(
+                round_lumps(head.frame(), &balls, pen.fine),
+                figure.head_m,
+                pen.fine,
+            ))
         } else {
             tuft(tail)
         };
-        let (root, tip) = (tail.knots[0].place.y, tail.knots[tail.knots.len() - 1].place.y);
+        let (root, tip) = (
+            tail.knots[0].place.y,
+            tail.knots[tail.knots.len() - 1].place.y,
+        );
         let strand = |index: u32| {
             let along = |share: f32| {
-                lerp(root, tip, lerp(0.15 + 0.1 * (index % 3) as f32, 0.8 + 0.1 * (index % 2) as f32, share))
+                lerp(
+                    root,
+                    tip,
+                    lerp(
+                        0.15 + 0.1 * (index % 3) as f32,
+                        0.8 + 0.1 * (index % 2) as f32,
+                        share,
+                    ),
+                )
             };
-            let spot_m =
-                |share: f32| Vec2::new(index as f32 * 58.0 - 165.0 + 24.0 * share, along(share)) * tail.scale_m;
+            let spot_m = |share: f32| {
+                Vec2::new(index as f32 * 58.0 - 165.0 + 24.0 * share, along(share)) * tail.scale_m
+            };
             Mark::Fold(shares(10).map(spot_m).collect(), pen.width_m * 1.1, ink)
         };
         pieces.push(Piece {
@@ -114,5 +206,8 @@ pub fn build(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Op
     }
     // Hair that hangs stands clear of the cheeks, so less of the face is behind it than of its own chart.
     let spread = Vec2::new(if style.hangs { 1.35 } else { 1.0 }, 1.0);
-    Some(Covering { chart, region: region.mapped(|spot_m| spot_m * spread) })
+    Some(Covering {
+        chart,
+        region: region.mapped(|spot_m| spot_m * spread),
+    })
 }

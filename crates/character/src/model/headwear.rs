@@ -25,31 +25,84 @@ const BRIM_TIP_DEG: f32 = 7.0;
 pub fn hat(head: &Head, pieces: &mut Vec<Piece>) -> Option<Covering> {
     let (figure, pen) = (head.sitting.figure, &head.sitting.pen);
     let worn = figure.outfit.outermost(GarmentKind::is_hat)?;
-    let fitted =
-        |lumps: &[Lump]| lumps.iter().map(|lump| Lump(lump.0 * head.wide, lump.1 * head.wide)).collect::<Vec<_>>();
-    let piece = |surface: Surface, color: Srgba| Piece { wrap: HAT_WRAP, ..Piece::new(Part::Headwear, surface, color) };
-    let (crown, edge) = (fitted(&worn.cut.crown), head.visage.curve(&worn.cut.edge, false));
-    let root = worn.cut.brim.first().map_or(Vec3::ZERO, |brim| brim.0.with_z(brim.0.z.min(0.35)));
+    let fitted = |lumps: &[Lump]| {
+        lumps
+            .iter()
+            .map(|lump| Lump(lump.0 * head.wide, lump.1 * head.wide))
+            .collect::<Vec<_>>()
+    };
+    let piece = |surface: Surface, color: Srgba| Piece {
+        wrap: HAT_WRAP,
+        ..Piece::new(Part::Headwear, surface, color)
+    };
+    let (crown, edge) = (
+        fitted(&worn.cut.crown),
+        head.visage.curve(&worn.cut.edge, false),
+    );
+    let root = worn
+        .cut
+        .brim
+        .first()
+        .map_or(Vec3::ZERO, |brim| brim.0.with_z(brim.0.z.min(0.35)));
     let tipped = *head.frame()
         * Affine3A::from_translation(root)
         * Affine3A::from_rotation_x(-BRIM_TIP_DEG.to_radians())
         * Affine3A::from_translation(-root);
     let brim_goes_round = root.z < 0.0;
-    let chart = head.skull.through(round_lumps(if brim_goes_round { &tipped } else { head.frame() }, &crown, pen.fine));
+    let chart = head.skull.through(round_lumps(
+        if brim_goes_round {
+            &tipped
+        } else {
+            head.frame()
+        },
+        &crown,
+        pen.fine,
+    ));
     // Its cut is laid out on an upright band as wide as the crown.
     let widest = chart.ring_at(crown[0].0.y);
-    let upright = |at: f32| Ring { at, centre_m: head.frame().transform_point3(Vec3::Y * at), ..widest };
-    let marks = cloth::details(worn, &chart.through(vec![upright(-1.0), upright(1.0)]), |_| figure.head_m, pen);
-    let region = chart.stretch(-BEYOND, BEYOND).minus(&chart.under(&edge, 0.0));
-    let (trim, lining, glossy) = (Some(region.clone()), Some(worn.color), worn.kind == GarmentKind::Helmet);
-    pieces.push(Piece { trim, lining, marks, glossy, ..piece(Surface::ringed(&chart), worn.color) });
-    if !worn.cut.brim.is_empty() {
-        let color = if worn.kind == GarmentKind::Cap { worn.trim } else { worn.color };
-        pieces.push(piece(Surface::hull(&tipped, &fitted(&worn.cut.brim), pen.fine), color));
-    }
-    pieces.extend(
-        worn.cut.bobble.map(|bobble| piece(Surface::hull(head.frame(), &fitted(&[bobble]), pen.fine), worn.trim)),
+    let upright = |at: f32| Ring {
+        at,
+        centre_m: head.frame().transform_point3(Vec3::Y * at),
+        ..widest
+    };
+    let marks = cloth::details(
+        worn,
+        &chart.through(vec![upright(-1.0), upright(1.0)]),
+        |_| figure.head_m,
+        pen,
     );
+    let region = chart
+        .stretch(-BEYOND, BEYOND)
+        .minus(&chart.under(&edge, 0.0));
+    let (trim, lining, glossy) = (
+        Some(region.clone()),
+        Some(worn.color),
+        worn.kind == GarmentKind::Helmet,
+    );
+    pieces.push(Piece {
+        trim,
+        lining,
+        marks,
+        glossy,
+        ..piece(Surface::ringed(&chart), worn.color)
+    });
+    if !worn.cut.brim.is_empty() {
+        let color = if worn.kind == GarmentKind::Cap {
+            worn.trim
+        } else {
+            worn.color
+        };
+        pieces.push(piece(
+            Surface::hull(&tipped, &fitted(&worn.cut.brim), pen.fine),
+            color,
+        ));
+    }
+    pieces.extend(worn.cut.bobble.map(|bobble| {
+        piece(
+            Surface::hull(head.frame(), &fitted(&[bobble]), pen.fine),
+            worn.trim,
+        )
+    }));
     Some(Covering { chart, region })
 }
 
@@ -59,24 +112,41 @@ pub fn glasses(head: &Head, pieces: &mut Vec<Piece>) {
     const MARGIN: f32 = 0.036;
     const WIRE: f32 = 0.0065;
     let (figure, visage) = (head.sitting.figure, &head.visage);
-    let Some(worn) = figure.outfit.outermost(|kind| kind == GarmentKind::Glasses) else { return };
+    let Some(worn) = figure.outfit.outermost(|kind| kind == GarmentKind::Glasses) else {
+        return;
+    };
     let eye = &HEAD.eyes[&figure.head.eyes];
-    let radii =
-        Vec2::new((eye.radii.x + MARGIN).min(eye.apart - 0.018), eye.radii.y.max(eye.radii.x * 0.9) + MARGIN * 0.7);
+    let radii = Vec2::new(
+        (eye.radii.x + MARGIN).min(eye.apart - 0.018),
+        eye.radii.y.max(eye.radii.x * 0.9) + MARGIN * 0.7,
+    );
     let bridge = [(-1.0, 0.01), (-0.5, 0.022), (0.5, 0.022), (1.0, 0.01)];
     let mut wires =
-        vec![visage.wrapped(&bridge.map(|(across, up)| Vec2::new(across * (eye.apart - radii.x), HEAD.eye_line + up)))];
+        vec![
+            visage.wrapped(
+                &bridge.map(|(across, up)| {
+                    Vec2::new(across * (eye.apart - radii.x), HEAD.eye_line + up)
+                }),
+            ),
+        ];
     for side in Side::BOTH {
         let centre = Vec2::new(eye.apart * side.sign(), HEAD.eye_line);
         let rim = visage.wrapped(&visage.ellipse(centre, radii));
         let hinge = visage.wrapped(&[centre + Vec2::new(radii.x * side.sign(), 0.015)])[0];
         wires.push(
-            shares(8).map(|share| hinge.lerp(Vec2::new(98.0 * side.sign(), HEAD.eye_line + 0.04), share)).collect(),
+            shares(8)
+                .map(|share| hinge.lerp(Vec2::new(98.0 * side.sign(), HEAD.eye_line + 0.04), share))
+                .collect(),
         );
         wires.push([&rim[..], &rim[..2]].concat());
     }
     for wire in wires {
-        let balls = wire.iter().map(|place| (head.skull.point_m(*place, LIFT * figure.head_m), WIRE * figure.head_m));
+        let balls = wire.iter().map(|place| {
+            (
+                head.skull.point_m(*place, LIFT * figure.head_m),
+                WIRE * figure.head_m,
+            )
+        });
         pieces.push(Piece {
             line: 0.4,
             wrap: 2.0,
@@ -93,12 +163,24 @@ pub fn goggles(head: &Head, over: Unrolled, pieces: &mut Vec<Piece>) {
     const CUP_RADII: Vec2 = Vec2::new(0.112, 0.088);
     const DEPTH: f32 = 0.075;
     let (figure, pen) = (head.sitting.figure, &head.sitting.pen);
-    let Some(worn) = figure.outfit.outermost(|kind| kind == GarmentKind::Goggles) else { return };
-    let strap = over.through(padded(&between(&over.rings, STRAP[0] - 0.03, STRAP[1] + 0.03), figure.head_m * 0.015));
+    let Some(worn) = figure.outfit.outermost(|kind| kind == GarmentKind::Goggles) else {
+        return;
+    };
+    let strap = over.through(padded(
+        &between(&over.rings, STRAP[0] - 0.03, STRAP[1] + 0.03),
+        figure.head_m * 0.015,
+    ));
     let (trim, lining) = (Some(strap.stretch(STRAP[0], STRAP[1])), Some(worn.color));
-    pieces.push(Piece { trim, lining, ..head.rounded(Part::Headwear, Surface::ringed(&strap), worn.color) });
+    pieces.push(Piece {
+        trim,
+        lining,
+        ..head.rounded(Part::Headwear, Surface::ringed(&strap), worn.color)
+    });
     for side in Side::BOTH {
-        let root_m = strap.point_m(strap.on_front(CUP.x * side.sign() * figure.head_m, CUP.y), 0.0);
+        let root_m = strap.point_m(
+            strap.on_front(CUP.x * side.sign() * figure.head_m, CUP.y),
+            0.0,
+        );
         let [outward, across] = [Vec3::new(0.3, 0.3, 0.9), Vec3::new(0.95, 0.0, -0.32)]
             .map(|way| head.frame().transform_vector3(side.outward(way)));
         let ring = |at: f32| Ring {
@@ -108,9 +190,22 @@ pub fn goggles(head: &Head, over: Unrolled, pieces: &mut Vec<Piece>) {
             front_m: outward.cross(across).normalize() * CUP_RADII.y * figure.head_m,
             swell_m: Vec3::ZERO,
         };
-        let rings = shares(2).map(|share| ring(lerp(-DEPTH, DEPTH * 0.7, share))).collect();
-        let chart = Unrolled::new(capped(rings, [None, Some(0.15)], figure.head_m, pen.fine), figure.head_m, pen.fine);
-        let marks = vec![Mark::Inked(chart.band(DEPTH * 0.7 + CUP_RADII.x * 0.36, BEYOND), GLASS)];
-        pieces.push(Piece { marks, glossy: true, ..Piece::new(Part::Headwear, Surface::ringed(&chart), worn.trim) });
+        let rings = shares(2)
+            .map(|share| ring(lerp(-DEPTH, DEPTH * 0.7, share)))
+            .collect();
+        let chart = Unrolled::new(
+            capped(rings, [None, Some(0.15)], figure.head_m, pen.fine),
+            figure.head_m,
+            pen.fine,
+        );
+        let marks = vec![Mark::Inked(
+            chart.band(DEPTH * 0.7 + CUP_RADII.x * 0.36, BEYOND),
+            GLASS,
+        )];
+        pieces.push(Piece {
+            marks,
+            glossy: true,
+            ..Piece::new(Part::Headwear, Surface::ringed(&chart), worn.trim)
+        });
     }
 }

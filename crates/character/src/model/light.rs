@@ -51,19 +51,37 @@ pub struct Band {
 }
 
 impl Light {
-    pub fn new(lighting: &Lighting, look: &Look, character_from_lit: &Affine3A, toward_eye: Vec3) -> Light {
-        let [key, rim, up] = [lighting.toward_key, lighting.toward_rim, Vec3::Y]
-            .map(|way| character_from_lit.transform_vector3(way).normalize_or_zero());
+    pub fn new(
+        lighting: &Lighting,
+        look: &Look,
+        character_from_lit: &Affine3A,
+        toward_eye: Vec3,
+    ) -> Light {
+        let [key, rim, up] = [lighting.toward_key, lighting.toward_rim, Vec3::Y].map(|way| {
+            character_from_lit
+                .transform_vector3(way)
+                .normalize_or_zero()
+        });
         let right = up.cross(toward_eye).normalize_or(Vec3::X);
         let (up, across) = (toward_eye.cross(right), key.dot(right));
         // An upright form needs light from one side to have a shadow at all, so a slight lean is made a clear one.
         let side = right * across / (across * across + 0.01).sqrt() + up * key.dot(up) * 0.7;
-        let aside = direction_deg(lerp(KEY_ASIDE_DEG[0], KEY_ASIDE_DEG[1], smoothstep(-0.4, 0.8, key.dot(toward_eye))));
-        let in_character =
-            |lamp: Practical| Practical { position_m: character_from_lit.transform_point3(lamp.position_m), ..lamp };
+        let aside = direction_deg(lerp(
+            KEY_ASIDE_DEG[0],
+            KEY_ASIDE_DEG[1],
+            smoothstep(-0.4, 0.8, key.dot(toward_eye)),
+        ));
+        let in_character = |lamp: Practical| Practical {
+            position_m: character_from_lit.transform_point3(lamp.position_m),
+            ..lamp
+        };
         Light {
             tones: lighting.tones,
-            bands: if lighting.tones == Tones::FLAT { 1 } else { look.cel.bands as u8 },
+            bands: if lighting.tones == Tones::FLAT {
+                1
+            } else {
+                look.cel.bands as u8
+            },
             highlight: look.cel.highlight,
             toward_eye,
             toward_key: (toward_eye * aside.x + side.clamp_length_max(1.0) * aside.y).normalize(),
@@ -84,22 +102,36 @@ impl Light {
             let within = 4.0 * (LAMP_REACH - way_m.length() / lamp.radius_m);
             (knot.lean.dot(way_m.normalize_or_zero()) - LAMP_EDGE).min(within)
         };
-        Vec2::new((knot.lean.dot(self.toward_key) + wrap).min(knot.clearance), self.lamp.map_or(-1.0, from_lamp))
+        Vec2::new(
+            (knot.lean.dot(self.toward_key) + wrap).min(knot.clearance),
+            self.lamp.map_or(-1.0, from_lamp),
+        )
     }
 
     pub fn brightest(&self) -> Band {
-        Band { key: self.bands - 1, ..Band::default() }
+        Band {
+            key: self.bands - 1,
+            ..Band::default()
+        }
     }
 
     pub fn tone(&self, band: Band) -> Vec3 {
         let Tones { lit, shade, rim } = self.tones;
-        let sheen = if band.key == 0 { rim } else { lit * self.highlight * 2.0 };
+        let sheen = if band.key == 0 {
+            rim
+        } else {
+            lit * self.highlight * 2.0
+        };
         let key = if band.key + 1 == self.bands {
             lit
         } else {
             shade.lerp(lit, f32::from(band.key) / f32::from(self.bands - 1))
         };
-        key + sheen * f32::from(band.sheen) + self.lamp.filter(|_| band.lamp).map_or(Vec3::ZERO, |lamp| lamp.color)
+        key + sheen * f32::from(band.sheen)
+            + self
+                .lamp
+                .filter(|_| band.lamp)
+                .map_or(Vec3::ZERO, |lamp| lamp.color)
     }
 
     /// Hands `take` each piece of a facet, with its band.
@@ -108,27 +140,66 @@ impl Light {
             return take(Band::default(), corners);
         }
         part(corners, |corner| corner.lit.y, &mut |lamp, corners| {
-            self.cut_from(Band { lamp, ..Band::default() }, corners, glossy, take)
+            self.cut_from(
+                Band {
+                    lamp,
+                    ..Band::default()
+                },
+                corners,
+                glossy,
+                take,
+            )
         });
     }
 
     /// The same for a piece that is in `band` of the key or a brighter one.
-    fn cut_from(&self, band: Band, corners: &[Corner], glossy: bool, take: &mut dyn FnMut(Band, &[Corner])) {
+    fn cut_from(
+        &self,
+        band: Band,
+        corners: &[Corner],
+        glossy: bool,
+        take: &mut dyn FnMut(Band, &[Corner]),
+    ) {
         let is_brightest = band.key + 1 == self.bands;
         let edge = BAND_SPAN * f32::from(band.key) / f32::from(self.bands - 1);
-        part(corners, |corner| if is_brightest { -1.0 } else { corner.lit.x - edge }, &mut |brighter, corners| {
-            let (axis, least) = match band.key {
-                _ if brighter => return self.cut_from(Band { key: band.key + 1, ..band }, corners, glossy, take),
-                0 if self.tones.rim != Vec3::ZERO => (self.beside_rim * RIM_REACH - self.toward_eye, 0.01),
-                1.. if glossy && self.highlight > 0.0 => {
-                    ((self.toward_key + self.toward_eye).normalize(), HIGHLIGHT_EDGE)
+        part(
+            corners,
+            |corner| {
+                if is_brightest {
+                    -1.0
+                } else {
+                    corner.lit.x - edge
                 }
-                _ => return take(band, corners),
-            };
-            part(corners, |corner| corner.normal.dot(axis) - least, &mut |sheen, corners| {
-                take(Band { sheen, ..band }, corners)
-            });
-        });
+            },
+            &mut |brighter, corners| {
+                let (axis, least) = match band.key {
+                    _ if brighter => {
+                        return self.cut_from(
+                            Band {
+                                key: band.key + 1,
+                                ..band
+                            },
+                            corners,
+                            glossy,
+                            take,
+                        );
+                    }
+                    0 if self.tones.rim != Vec3::ZERO => {
+                        (self.beside_rim * RIM_REACH - self.toward_eye, 0.01)
+                    }
+                    1.. if glossy && self.highlight > 0.0 => (
+                        (self.toward_key + self.toward_eye).normalize(),
+                        HIGHLIGHT_EDGE,
+                    ),
+                    _ => return take(band, corners),
+                };
+                part(
+                    corners,
+                    |corner| corner.normal.dot(axis) - least,
+                    &mut |sheen, corners| take(Band { sheen, ..band }, corners),
+                );
+            },
+        );
     }
 }
 
@@ -140,7 +211,12 @@ fn part(corners: &[Corner], value: impl Fn(&Corner) -> f32, take: &mut dyn FnMut
     }
     let mut kept = Vec::new();
     for sign in [1.0, -1.0] {
-        clip_into(corners, &mut kept, |corner| f64::from(value(corner) * sign), Corner::mix);
+        clip_into(
+            corners,
+            &mut kept,
+            |corner| f64::from(value(corner) * sign),
+            Corner::mix,
+        );
         take(sign > 0.0, &kept);
     }
 }

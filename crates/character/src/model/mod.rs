@@ -101,12 +101,17 @@ impl Sitting<'_> {
         let mut line: Vec<(f32, Vec3, f32)> = Vec::new();
         for (centre_m, radius_m) in balls {
             line.push((
-                line.last().map_or(0.0, |last| last.0 + last.1.distance(centre_m).max(1e-5)),
+                line.last()
+                    .map_or(0.0, |last| last.0 + last.1.distance(centre_m).max(1e-5)),
                 centre_m,
                 radius_m,
             ));
         }
         let rings = rings::swept(&line, self.pose.head.transform_vector3(Vec3::X));
-        Surface::tube(&Unrolled::new(rings::capped(rings, [Some(1.0); 2], 1.0, self.pen.fine), 1.0, self.pen.fine))
+        Surface::tube(&Unrolled::new(
+            rings::capped(rings, [Some(1.0); 2], 1.0, self.pen.fine),
+            1.0,
+            self.pen.fine,
+        ))
     }
 }

@@ -19,7 +19,14 @@ const PX_PER_M: f32 = 240.0;
 const MARK_LIFT_M: [f32; 2] = [0.0004, 0.000_06];
 
 /// Each of its surfaces, by the name of its part, in character space. Their corners have the colours, in no light.
-pub fn sculpt(Posed { figure, state, pose }: Posed, look: &Look) -> Vec<(String, Mesh)> {
+pub fn sculpt(
+    Posed {
+        figure,
+        state,
+        pose,
+    }: Posed,
+    look: &Look,
+) -> Vec<(String, Mesh)> {
     let pen = Pen::new(look, PX_PER_M, figure.height_m, state);
     // Seen from straight ahead of it, a head is the same shape wherever it turns.
     let toward_eye = pose.head.transform_vector3(Vec3::Z).normalize_or(Vec3::Z);
@@ -32,15 +39,36 @@ pub fn sculpt(Posed { figure, state, pose }: Posed, look: &Look) -> Vec<(String,
             lift_m: 0.0,
         };
         let whole = Cover::whole(&piece.surface, Vec3::ZERO, |_| Vec2::ZERO);
-        let trimmed = piece.trim.as_ref().map(|trim| whole.within(&carver.triangles(trim.outlines()), true));
+        let trimmed = piece
+            .trim
+            .as_ref()
+            .map(|trim| whole.within(&carver.triangles(trim.outlines()), true));
         let cover = trimmed.as_ref().unwrap_or(&whole);
-        cover.facets().for_each(|(facet, corners)| carver.add(facet, corners, piece.color));
+        cover
+            .facets()
+            .for_each(|(facet, corners)| carver.add(facet, corners, piece.color));
         carver.lift_m = MARK_LIFT_M[0];
         carver.marks(cover, &piece.marks);
         carver.marks(cover, &piece.features);
-        (format!("{:?}", piece.part).replace('(', " ").replace(')', ""), carver.mesh.build())
+        (
+            format!("{:?}", piece.part)
+                .replace('(', " ")
+                .replace(')', ""),
+            carver.mesh.build(),
+        )
     };
-    Sitting { figure, state, pose, pen, toward_eye, toward_caster: Vec3::Y }.build().iter().map(carved).collect()
+    Sitting {
+        figure,
+        state,
+        pose,
+        pen,
+        toward_eye,
+        toward_caster: Vec3::Y,
+    }
+    .build()
+    .iter()
+    .map(carved)
+    .collect()
 }
 
 struct Carver {
@@ -54,38 +82,56 @@ struct Carver {
 
 impl Carver {
     fn triangles(&mut self, outlines: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
-        let thinned: Vec<_> = outlines.iter().map(|outline| self.pen.fine.thinned(outline)).collect();
-        self.cutter.triangles(&thinned, FillRule::NonZero, 0.001 / PX_PER_M).collect()
+        let thinned: Vec<_> = outlines
+            .iter()
+            .map(|outline| self.pen.fine.thinned(outline))
+            .collect();
+        self.cutter
+            .triangles(&thinned, FillRule::NonZero, 0.001 / PX_PER_M)
+            .collect()
     }
 
     fn add(&mut self, facet: &Facet, corners: &[Corner], color: Srgba) {
         let vertex = |corner: &Corner| Vertex {
             normal: corner.normal,
-            color: self.ground.mix(color, color.alpha()).opaque().premultiplied(),
+            color: self
+                .ground
+                .mix(color, color.alpha())
+                .opaque()
+                .premultiplied(),
             ..Vertex::at(corner.point_m + corner.normal * self.lift_m)
         };
-        self.mesh.face(corners.iter().map(vertex), facet.normal, true);
+        self.mesh
+            .face(corners.iter().map(vertex), facet.normal, true);
     }
 
     fn patch(&mut self, cover: &Cover, outline: Vec<Vec2>, color: Srgba) {
         self.lift_m += MARK_LIFT_M[1];
         for triangle in self.triangles(&[outline]) {
-            cover.cut(&triangle, true, |facet, corners| self.add(facet, corners, color));
+            cover.cut(&triangle, true, |facet, corners| {
+                self.add(facet, corners, color)
+            });
         }
     }
 
     fn marks(&mut self, cover: &Cover, marks: &[Mark]) {
         for mark in marks {
             match mark {
-                Mark::Seam(line, ..) | Mark::Fold(line, ..) | Mark::Inked(line, _) if line.len() < 2 => {}
+                Mark::Seam(line, ..) | Mark::Fold(line, ..) | Mark::Inked(line, _)
+                    if line.len() < 2 => {}
                 Mark::Patch(outline, color) => self.patch(cover, outline.clone(), *color),
                 Mark::Inked(outline, color) => {
-                    let (line, width_m) = ([outline, &outline[..2]].concat(), 1.6 * self.pen.width_m);
+                    let (line, width_m) =
+                        ([outline, &outline[..2]].concat(), 1.6 * self.pen.width_m);
                     self.patch(cover, ribbon(&line, |_| width_m), self.pen.ink(*color));
                     self.patch(cover, outline.clone(), *color);
                 }
-                Mark::Seam(line, width_m, color) => self.patch(cover, ribbon(line, |_| *width_m), *color),
-                Mark::Fold(line, width_m, color) => self.patch(cover, brush_stroke(line, *width_m), *color),
+                Mark::Seam(line, width_m, color) => {
+                    self.patch(cover, ribbon(line, |_| *width_m), *color)
+                }
+                Mark::Fold(line, width_m, color) => {
+                    self.patch(cover, brush_stroke(line, *width_m), *color)
+                }
                 Mark::Within(outline, marks) => {
                     let inside = cover.within(&self.triangles(std::slice::from_ref(outline)), true);
                     self.marks(&inside, marks);

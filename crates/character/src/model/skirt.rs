@@ -43,14 +43,32 @@ pub fn covered_to(figure: &Figure) -> f32 {
 pub fn hang(sitting: &Sitting, worn: &Worn, body: &Unrolled, under: &[Ring]) -> Vec<Ring> {
     let (figure, top) = (sitting.figure, body.rings[body.rings.len() - 1].at);
     let ring = |down: f32| {
-        let ring = Ring { at: place_of(figure, down), ..sections::skirt(figure, sitting.pose, worn, body, down) };
+        let ring = Ring {
+            at: place_of(figure, down),
+            ..sections::skirt(figure, sitting.pose, worn, body, down)
+        };
         let inner = ring_at(under, ring.at.max(under[0].at));
         let widened = |own_m: Vec3, inner_m: Vec3| own_m.clamp_length_min(inner_m.length());
-        Ring { side_m: widened(ring.side_m, inner.side_m), front_m: widened(ring.front_m, inner.front_m), ..ring }
+        Ring {
+            side_m: widened(ring.side_m, inner.side_m),
+            front_m: widened(ring.front_m, inner.front_m),
+            ..ring
+        }
     };
-    let downs = [worn.length].into_iter().chain(FITTINGS.into_iter().filter(|down| *down < worn.length - 0.08));
-    let hanging =
-        fitted(&smoothed(&downs.map(ring).chain([body.ring_at(BELLY)]).collect::<Vec<_>>()), sitting.pen.fine);
+    let downs = [worn.length].into_iter().chain(
+        FITTINGS
+            .into_iter()
+            .filter(|down| *down < worn.length - 0.08),
+    );
+    let hanging = fitted(
+        &smoothed(
+            &downs
+                .map(ring)
+                .chain([body.ring_at(BELLY)])
+                .collect::<Vec<_>>(),
+        ),
+        sitting.pen.fine,
+    );
     [&hanging[..], &between(&body.rings, BELLY, top)[1..]].concat()
 }
 
@@ -58,9 +76,17 @@ pub fn hang(sitting: &Sitting, worn: &Worn, body: &Unrolled, under: &[Ring]) -> 
 pub fn surface(sitting: &Sitting, worn: &Worn, chart: &Unrolled, pad_m: f32) -> Surface {
     let (figure, hem) = (sitting.figure, place_of(sitting.figure, worn.length));
     let legs = Side::BOTH.map(|side| Limb::leg(figure, sitting.pose, &sitting.pen.look, side));
-    let ball = |leg: &Limb, at: f32| (at, leg.point_m(at), leg.radius_m(at) + leg.radius_m * 0.2 + pad_m);
-    let balls: Vec<_> =
-        legs.iter().flat_map(|leg| shares(14).map(|share| ball(leg, share * (worn.length + 0.04)))).collect();
+    let ball = |leg: &Limb, at: f32| {
+        (
+            at,
+            leg.point_m(at),
+            leg.radius_m(at) + leg.radius_m * 0.2 + pad_m,
+        )
+    };
+    let balls: Vec<_> = legs
+        .iter()
+        .flat_map(|leg| shares(14).map(|share| ball(leg, share * (worn.length + 0.04))))
+        .collect();
     Surface::moulded(chart, |place, centre_m, point_m| {
         if place.y >= BELLY {
             return point_m;
@@ -69,15 +95,31 @@ pub fn surface(sitting: &Sitting, worn: &Worn, chart: &Unrolled, pad_m: f32) -> 
         let past = |&(at, middle_m, reach_m): &(f32, Vec3, f32)| {
             // Only the part of a leg that this ring goes round can push it.
             let reach_m = reach_m * ramp(0.3, 0.12, (at - place.y / place_of(figure, 1.0)).abs());
-            let (along_m, off_m) =
-                ((middle_m - centre_m).dot(outward), (middle_m - centre_m).reject_from_normalized(outward).length());
+            let (along_m, off_m) = (
+                (middle_m - centre_m).dot(outward),
+                (middle_m - centre_m)
+                    .reject_from_normalized(outward)
+                    .length(),
+            );
             // A cone and not the ball itself, so that cloth falls away from a knee with no step.
-            let beyond_m =
-                if off_m < 0.7 * reach_m { (reach_m * reach_m - off_m * off_m).sqrt() } else { 1.41 * reach_m - off_m };
-            if reach_m > 0.0 { along_m + beyond_m } else { 0.0 }
+            let beyond_m = if off_m < 0.7 * reach_m {
+                (reach_m * reach_m - off_m * off_m).sqrt()
+            } else {
+                1.41 * reach_m - off_m
+            };
+            if reach_m > 0.0 {
+                along_m + beyond_m
+            } else {
+                0.0
+            }
         };
-        let pushed_m = lerp(radius_m, balls.iter().map(past).fold(radius_m, f32::max), ramp(BELLY, 0.0, place.y));
-        let pleat = PLEAT_DEPTH * ramp(0.0, hem, place.y) * (1.0 + cos_deg(PLEATS * place.x + 40.0));
+        let pushed_m = lerp(
+            radius_m,
+            balls.iter().map(past).fold(radius_m, f32::max),
+            ramp(BELLY, 0.0, place.y),
+        );
+        let pleat =
+            PLEAT_DEPTH * ramp(0.0, hem, place.y) * (1.0 + cos_deg(PLEATS * place.x + 40.0));
         centre_m + outward * pushed_m * (1.0 + pleat)
     })
 }
@@ -85,9 +127,24 @@ pub fn surface(sitting: &Sitting, worn: &Worn, chart: &Unrolled, pad_m: f32) -> 
 /// What an open front takes out of it.
 pub fn gap(figure: &Figure, worn: &Worn, front: &Unrolled) -> Region {
     let top_deg = front.on_front(GAP * figure.girth_m, 0.0).x;
-    let (hem_deg, below) = (top_deg + GAP_SPREAD_DEG * worn.length, place_of(figure, worn.length + 0.3));
-    let outline = [(top_deg, 0.0), (hem_deg, below), (-hem_deg, below), (-top_deg, 0.0)].map(Vec2::from);
-    Region::union_of(front.patch(&outline).into_iter().filter(|_| worn.open).map(inside))
+    let (hem_deg, below) = (
+        top_deg + GAP_SPREAD_DEG * worn.length,
+        place_of(figure, worn.length + 0.3),
+    );
+    let outline = [
+        (top_deg, 0.0),
+        (hem_deg, below),
+        (-hem_deg, below),
+        (-top_deg, 0.0),
+    ]
+    .map(Vec2::from);
+    Region::union_of(
+        front
+            .patch(&outline)
+            .into_iter()
+            .filter(|_| worn.open)
+            .map(inside),
+    )
 }
 
 /// Its folds, the band at its hem, and the seam down a closed coat.
@@ -97,12 +154,24 @@ pub fn marks(sitting: &Sitting, worn: &Worn, chart: &Unrolled, seed: Seed) -> Ve
     let mut marks = Vec::new();
     for (round_deg, index) in FOLDS_DEG.into_iter().zip(0..) {
         let fold = [hem * seed.at(index).range(0.25, 0.6), hem].map(|at| Vec2::new(round_deg, at));
-        marks.extend(chart.line(&fold, 0.0).into_iter().map(|line| Mark::Fold(line, pen.width_m, ink)));
+        marks.extend(
+            chart
+                .line(&fold, 0.0)
+                .into_iter()
+                .map(|line| Mark::Fold(line, pen.width_m, ink)),
+        );
     }
-    marks.push(Mark::Inked(chart.band(hem - 1.0, hem + HEM_BAND * figure.girth_m / figure.trunk_m), worn.trim));
+    marks.push(Mark::Inked(
+        chart.band(hem - 1.0, hem + HEM_BAND * figure.girth_m / figure.trunk_m),
+        worn.trim,
+    ));
     if worn.kind == GarmentKind::Coat && !worn.open {
         let seams = chart.line(&[Vec2::ZERO, Vec2::Y * hem], 0.0);
-        marks.extend(seams.into_iter().map(|line| Mark::Seam(line, pen.width_m * 0.8, ink)));
+        marks.extend(
+            seams
+                .into_iter()
+                .map(|line| Mark::Seam(line, pen.width_m * 0.8, ink)),
+        );
     }
     marks
 }

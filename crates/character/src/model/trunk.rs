@@ -27,24 +27,64 @@ const SELVEDGE: f32 = 0.05;
 pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
     let (figure, pen) = (sitting.figure, &sitting.pen);
     let body = Unrolled::new(
-        fitted(&with_yoke(sitting, sections::trunk(figure, &sitting.pose.trunk)), pen.fine),
+        fitted(
+            &with_yoke(sitting, sections::trunk(figure, &sitting.pose.trunk)),
+            pen.fine,
+        ),
         figure.trunk_m,
         pen.fine,
     );
-    let outfit = || figure.outfit.0.iter().filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt);
+    let outfit = || {
+        figure
+            .outfit
+            .0
+            .iter()
+            .filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt)
+    };
     let seat_shows = skirt::covered_to(figure) == 0.0;
-    let closed_below =
-        |rings: &[Ring], to: f32| capped(between(rings, rings[0].at, to), [Some(0.15), None], figure.trunk_m, pen.fine);
-    let shaped =
-        |surface: Surface| surface.leaning(|knot| upright(sitting, knot)).shadowed(|knot| sitting.under_chin(knot));
+    let closed_below = |rings: &[Ring], to: f32| {
+        capped(
+            between(rings, rings[0].at, to),
+            [Some(0.15), None],
+            figure.trunk_m,
+            pen.fine,
+        )
+    };
+    let shaped = |surface: Surface| {
+        surface
+            .leaning(|knot| upright(sitting, knot))
+            .shadowed(|knot| sitting.under_chin(knot))
+    };
 
-    let bare_from = if outfit().any(|worn| worn.kind.is_top() && !worn.open) { CHEST } else { WAISTBAND };
-    let skin = [padded(&between(&body.rings, bare_from, 1.0), -figure.girth_m * 0.004), neck(sitting, &body)].concat();
-    pieces.push(Piece::new(Part::Trunk, shaped(Surface::ringed(&body.through(skin))), figure.skin));
+    let bare_from = if outfit().any(|worn| worn.kind.is_top() && !worn.open) {
+        CHEST
+    } else {
+        WAISTBAND
+    };
+    let skin = [
+        padded(
+            &between(&body.rings, bare_from, 1.0),
+            -figure.girth_m * 0.004,
+        ),
+        neck(sitting, &body),
+    ]
+    .concat();
+    pieces.push(Piece::new(
+        Part::Trunk,
+        shaped(Surface::ringed(&body.through(skin))),
+        figure.skin,
+    ));
     if seat_shows && !outfit().any(|worn| worn.kind.has_legs()) {
         let chart = body.through(closed_below(&body.rings, WAISTBAND + 2.0 * SELVEDGE));
-        let seat = Piece::new(Part::Pelvis, shaped(Surface::ringed(&chart)), leg_sleeves(figure)[0].color);
-        pieces.push(Piece { trim: Some(chart.stretch(-BEYOND, WAISTBAND + SELVEDGE)), ..seat });
+        let seat = Piece::new(
+            Part::Pelvis,
+            shaped(Surface::ringed(&chart)),
+            leg_sleeves(figure)[0].color,
+        );
+        pieces.push(Piece {
+            trim: Some(chart.stretch(-BEYOND, WAISTBAND + SELVEDGE)),
+            ..seat
+        });
     }
 
     let (mut pad_m, mut under, first) = (0.0, body.rings.clone(), pieces.len() - 1);
@@ -54,7 +94,9 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
             .min(figure.girth_m * 0.05)
             .max(pad_m + thickness_m / 3.0)
             .min(pad_m.max(figure.girth_m * 0.05) + figure.girth_m * 0.001);
-        let tucked = outfit().skip(index + 1).any(|over| over.kind.has_legs() || over.kind.has_skirt());
+        let tucked = outfit()
+            .skip(index + 1)
+            .any(|over| over.kind.has_legs() || over.kind.has_skirt());
         let [mut from, to] = worn.cut.span;
         if worn.kind.has_skirt() {
             under = skirt::hang(sitting, worn, &body, &under);
@@ -69,9 +111,14 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
         } else {
             between(&padded(&under, pad_m), from - SELVEDGE, to + SELVEDGE)
         };
-        let (chart, front) = (body.through(rings), body.through(padded(&between(&body.rings, 0.0, NECK[1]), pad_m)));
+        let (chart, front) = (
+            body.through(rings),
+            body.through(padded(&between(&body.rings, 0.0, NECK[1]), pad_m)),
+        );
         let seed = Seed(index as u32).named(&figure.name);
-        let mut trim = chart.stretch(from, to).minus(&cloth::cut_out(worn, &front, figure, pen.fine));
+        let mut trim = chart
+            .stretch(from, to)
+            .minus(&cloth::cut_out(worn, &front, figure, pen.fine));
         let mut marks = cloth::weave(worn, &chart, figure.trunk_m, seed, pen);
         let mut surface = Surface::ringed(&chart);
         if worn.kind.has_skirt() {
@@ -79,14 +126,25 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
             trim = trim.minus(&skirt::gap(figure, worn, &front));
             marks.extend(skirt::marks(sitting, worn, &chart, seed));
         }
-        marks.extend(cloth::details(worn, &front, |at| figure.cut_unit_m(at), pen));
+        marks.extend(cloth::details(
+            worn,
+            &front,
+            |at| figure.cut_unit_m(at),
+            pen,
+        ));
         // An open front and a hem that hangs out each shade what is under them.
         let shadow = trim.mapped(|spot_m| spot_m + sitting.cast_m(figure.girth_m * 0.04));
-        let shaded =
-            pieces[first..].iter_mut().filter(|_| worn.kind.is_top() && (worn.open || !tucked && from > -BEYOND));
+        let shaded = pieces[first..]
+            .iter_mut()
+            .filter(|_| worn.kind.is_top() && (worn.open || !tucked && from > -BEYOND));
         shaded.for_each(|piece| piece.casts.push(shadow.minus(&trim.grown(-pad_m))));
         let lining = Some(if worn.open { worn.trim } else { worn.color });
-        pieces.push(Piece { trim: Some(trim), marks, lining, ..Piece::new(Part::Trunk, shaped(surface), worn.color) });
+        pieces.push(Piece {
+            trim: Some(trim),
+            marks,
+            lining,
+            ..Piece::new(Part::Trunk, shaped(surface), worn.color)
+        });
     }
 }
 
@@ -94,11 +152,18 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
 fn with_yoke(sitting: &Sitting, mut rings: Vec<Ring>) -> Vec<Ring> {
     let figure = sitting.figure;
     let (radius_m, collar_m) = (figure.arm_radius_m(), figure.section_m(NECK[0]).x);
-    let shoulder =
-        Vec2::new(figure.shoulder_out_m() + radius_m * 0.55, BODY.shoulders_at + radius_m * 0.9 / figure.trunk_m);
-    for ring in rings.iter_mut().filter(|ring| ring.at > BODY.shoulders_at && ring.at < NECK[0] + 0.02) {
+    let shoulder = Vec2::new(
+        figure.shoulder_out_m() + radius_m * 0.55,
+        BODY.shoulders_at + radius_m * 0.9 / figure.trunk_m,
+    );
+    for ring in rings
+        .iter_mut()
+        .filter(|ring| ring.at > BODY.shoulders_at && ring.at < NECK[0] + 0.02)
+    {
         let share = ramp(NECK[0] + 0.02, shoulder.y.min(NECK[0] - 0.02), ring.at);
-        ring.side_m = ring.side_m.clamp_length_min(lerp(collar_m * 0.85, shoulder.x, share));
+        ring.side_m = ring
+            .side_m
+            .clamp_length_min(lerp(collar_m * 0.85, shoulder.x, share));
     }
     rings
 }
@@ -106,19 +171,36 @@ fn with_yoke(sitting: &Sitting, mut rings: Vec<Ring>) -> Vec<Ring> {
 fn neck(sitting: &Sitting, body: &Unrolled) -> Vec<Ring> {
     const ROWS: usize = 6;
     let (figure, pose) = (sitting.figure, sitting.pose);
-    let (top_m, radius_m) = (pose.head.transform_point3(NECK_TOP), figure.physique.neck_radius * figure.girth_m);
-    let line = shares(ROWS)
-        .skip(1)
-        .map(|share| (lerp(1.0, NECK[1], share), body.ring_at(1.0).centre_m.lerp(top_m, share), radius_m));
+    let (top_m, radius_m) = (
+        pose.head.transform_point3(NECK_TOP),
+        figure.physique.neck_radius * figure.girth_m,
+    );
+    let line = shares(ROWS).skip(1).map(|share| {
+        (
+            lerp(1.0, NECK[1], share),
+            body.ring_at(1.0).centre_m.lerp(top_m, share),
+            radius_m,
+        )
+    });
     let front = body.ring_at(1.0).front_m;
     // A tube's side is the other way round from the trunk's.
-    swept(&line.collect::<Vec<_>>(), front).into_iter().map(|ring| Ring { side_m: -ring.side_m, ..ring }).collect()
+    swept(&line.collect::<Vec<_>>(), front)
+        .into_iter()
+        .map(|ring| Ring {
+            side_m: -ring.side_m,
+            ..ring
+        })
+        .collect()
 }
 
 /// The trunk is shaded as one upright barrel, or every dip in its profile would have a shadow of its own.
 fn upright(sitting: &Sitting, knot: &Knot) -> Vec3 {
     let spine = (sitting.pose.trunk.neck_m - sitting.pose.trunk.hips_m()).normalize_or(Vec3::Y);
-    let kept = lerp(0.45, 1.0, smoothstep(0.7, 0.9, knot.place.y).max(smoothstep(0.0, -0.2, knot.place.y)));
+    let kept = lerp(
+        0.45,
+        1.0,
+        smoothstep(0.7, 0.9, knot.place.y).max(smoothstep(0.0, -0.2, knot.place.y)),
+    );
     knot.normal - spine * knot.normal.dot(spine) * (1.0 - kept)
 }
 

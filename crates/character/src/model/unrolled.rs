@@ -26,12 +26,20 @@ pub struct Unrolled {
 impl Unrolled {
     pub fn new(rings: Vec<Ring>, unit_m: f32, fine: Fineness) -> Unrolled {
         let radius_m = widest_m(&rings);
-        Unrolled { rings, scale_m: Vec2::new(radius_m.to_radians(), unit_m), columns: fine.columns(radius_m) }
+        Unrolled {
+            rings,
+            scale_m: Vec2::new(radius_m.to_radians(), unit_m),
+            columns: fine.columns(radius_m),
+        }
     }
 
     /// Other rings on the same chart. Their facets lie parallel to these, so a thin layer never dips into the one under it.
     pub fn through(&self, rings: Vec<Ring>) -> Unrolled {
-        Unrolled { rings, scale_m: self.scale_m, columns: self.columns }
+        Unrolled {
+            rings,
+            scale_m: self.scale_m,
+            columns: self.columns,
+        }
     }
 
     /// The point at a place, when it stands `lift_m` off the surface.
@@ -48,10 +56,20 @@ impl Unrolled {
     /// A copy of some places for each turn in which they touch the chart.
     fn turns(&self, places: &[Vec2]) -> Vec<Vec<Vec2>> {
         let touches = |shift: &f32| {
-            places.iter().any(|place| place.x + shift < 180.0) && places.iter().any(|place| place.x + shift > -180.0)
+            places.iter().any(|place| place.x + shift < 180.0)
+                && places.iter().any(|place| place.x + shift > -180.0)
         };
-        let shifted = |shift: f32| places.iter().map(|place| (*place + Vec2::X * shift) * self.scale_m).collect();
-        [0.0, -360.0, 360.0].into_iter().filter(touches).map(shifted).collect()
+        let shifted = |shift: f32| {
+            places
+                .iter()
+                .map(|place| (*place + Vec2::X * shift) * self.scale_m)
+                .collect()
+        };
+        [0.0, -360.0, 360.0]
+            .into_iter()
+            .filter(touches)
+            .map(shifted)
+            .collect()
     }
 }
 
@@ -66,7 +84,11 @@ impl Chart for Unrolled {
         const DEG_PER_RADIUS: f32 = 100.0;
         let share = across_m / self.ring_at(at).side_m.length().max(1e-6);
         let within = share.clamp(-EVEN_FROM, EVEN_FROM);
-        Vec2::new((libm::asinf(within).to_degrees() + (share - within) * DEG_PER_RADIUS).clamp(-120.0, 120.0), at)
+        Vec2::new(
+            (libm::asinf(within).to_degrees() + (share - within) * DEG_PER_RADIUS)
+                .clamp(-120.0, 120.0),
+            at,
+        )
     }
 
     fn aside_deg(&self, _place: Vec2) -> f32 {
@@ -90,14 +112,25 @@ impl Chart for Unrolled {
     }
 
     fn under(&self, line: &[Vec2], _curl: f32) -> Region {
-        let (first, last) = (line[0].with_x(-PAST_THE_SLIT_DEG), line[line.len() - 1].with_x(PAST_THE_SLIT_DEG));
-        let outline = line.iter().copied().chain([last, last.with_y(-BEYOND), first.with_y(-BEYOND), first]);
-        Region::enclosed(&[outline.map(|place| place * self.scale_m).collect()], FillRule::NonZero)
+        let (first, last) = (
+            line[0].with_x(-PAST_THE_SLIT_DEG),
+            line[line.len() - 1].with_x(PAST_THE_SLIT_DEG),
+        );
+        let outline =
+            line.iter()
+                .copied()
+                .chain([last, last.with_y(-BEYOND), first.with_y(-BEYOND), first]);
+        Region::enclosed(
+            &[outline.map(|place| place * self.scale_m).collect()],
+            FillRule::NonZero,
+        )
     }
 
     fn band(&self, from: f32, to: f32) -> Vec<Vec2> {
         let corners = [(-1.0, from), (1.0, from), (1.0, to), (-1.0, to)];
-        corners.map(|(side, at)| Vec2::new(side * PAST_THE_SLIT_DEG, at) * self.scale_m).into()
+        corners
+            .map(|(side, at)| Vec2::new(side * PAST_THE_SLIT_DEG, at) * self.scale_m)
+            .into()
     }
 
     fn close_band(&self, from: f32, to: f32) -> Vec<Vec2> {

@@ -27,19 +27,30 @@ pub fn place_feet(figure: &Figure, state: &ActorState, carriage: &Carriage) -> [
         let (mut path_m, mut yaw_deg, mut roll_deg) = (Vec3::ZERO, 0.0, 0.0);
         if let Some(foot) = state.feet.map(|feet| feet[side as usize]) {
             let stepping = carriage.standing * (1.0 - state.float_weight);
-            beside_m = beside_m.lerp(Vec3::X * figure.hip_out_m() * STRIDE_TRACK, foot.stride * stepping);
+            beside_m = beside_m.lerp(
+                Vec3::X * figure.hip_out_m() * STRIDE_TRACK,
+                foot.stride * stepping,
+            );
             toe_out_deg = lerp(toe_out_deg, STRIDE_TOE_OUT_DEG, foot.stride * stepping);
-            path_m =
-                (character_from_world.transform_point3(foot.path_m + state.lift_m) + Vec3::Y * foot.lift_m) * stepping;
+            path_m = (character_from_world.transform_point3(foot.path_m + state.lift_m)
+                + Vec3::Y * foot.lift_m)
+                * stepping;
             yaw_deg = wrap_deg(foot.yaw_deg - state.facing_deg) * stepping;
             roll_deg = foot.roll_deg * stepping;
         }
         let floor_m = path_m + turned(Vec3::Y * yaw_deg) * side.outward(beside_m);
         let yaw_deg = yaw_deg + toe_out_deg * side.sign();
-        let (flat, rolled) = (turned(Vec3::Y * yaw_deg), turned(Vec3::new(roll_deg, yaw_deg, 0.0)));
+        let (flat, rolled) = (
+            turned(Vec3::Y * yaw_deg),
+            turned(Vec3::new(roll_deg, yaw_deg, 0.0)),
+        );
         let pivot_m = Vec3::Z * figure.foot_m * if roll_deg > 0.0 { BALL } else { HEEL };
         let ankle_m = floor_m + flat * pivot_m + rolled * (Vec3::Y * figure.ankle_m - pivot_m);
-        Foot { ankle_m, turn: turned(Vec3::new(roll_deg - carriage.toe_up_deg, yaw_deg, 0.0)), yaw_deg }
+        Foot {
+            ankle_m,
+            turn: turned(Vec3::new(roll_deg - carriage.toe_up_deg, yaw_deg, 0.0)),
+            yaw_deg,
+        }
     })
 }
 
@@ -67,6 +78,12 @@ pub fn leg(figure: &Figure, side: Side, foot: &Foot, carriage: &Carriage) -> Leg
     let across = turned(Vec3::Y * foot.yaw_deg * KNEE_FOLLOW) * Vec3::X;
     let pole = (foot.ankle_m - hip_m).cross(across);
     let [knee_m, ankle_m] = two_bone(hip_m, foot.ankle_m, [figure.leg_bone_m(); 2], pole);
-    let sole_m = |ahead: f32| ankle_m + foot.turn * Vec3::new(0.0, -figure.ankle_m, ahead * figure.foot_m);
-    Leg { joints_m: [hip_m, knee_m, ankle_m], foot: foot.turn, heel_m: sole_m(HEEL), ball_m: sole_m(BALL) }
+    let sole_m =
+        |ahead: f32| ankle_m + foot.turn * Vec3::new(0.0, -figure.ankle_m, ahead * figure.foot_m);
+    Leg {
+        joints_m: [hip_m, knee_m, ankle_m],
+        foot: foot.turn,
+        heel_m: sole_m(HEEL),
+        ball_m: sole_m(BALL),
+    }
 }

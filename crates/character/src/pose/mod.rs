@@ -94,27 +94,44 @@ impl Pose {
         let mut carriage = Carriage::of_posture(figure, state);
         carriage.add_gait(figure, state);
         let gestures: Vec<_> = state.gestures.iter().map(gesture::Playing::new).collect();
-        gestures.iter().for_each(|playing| playing.move_body(&mut carriage, &character_from_world));
+        gestures
+            .iter()
+            .for_each(|playing| playing.move_body(&mut carriage, &character_from_world));
         look::turn_body(state, &character_from_world, &mut carriage);
         carriage.add_idling(figure, state);
         let expression = face::expression(state);
         carriage.add_mood(figure, state, &expression);
 
         let feet = legs::place_feet(figure, state, &carriage);
-        let hands = arms::Hands { figure, state, gestures: &gestures, character_from_world };
+        let hands = arms::Hands {
+            figure,
+            state,
+            gestures: &gestures,
+            character_from_world,
+        };
         reach::lean_in(&hands, &mut carriage);
         legs::lower_hips(figure, &feet, &mut carriage);
         let trunk = Trunk::new(figure, &carriage);
         let head = look::place_head(figure, state, &character_from_world, &carriage, &trunk);
         let pace: f32 = state.gait_weights.iter().sum();
-        let sway = Vec3::new(sin_turns(state.gait_phase - 0.15), sin_turns(2.0 * state.gait_phase - 0.3) / 2.0, 0.0);
+        let sway = Vec3::new(
+            sin_turns(state.gait_phase - 0.15),
+            sin_turns(2.0 * state.gait_phase - 0.3) / 2.0,
+            0.0,
+        );
         Pose {
             arms: Side::BOTH.map(|side| hands.arm(side, &carriage, &trunk, &head)),
             legs: Side::BOTH.map(|side| legs::leg(figure, side, &feet[side as usize], &carriage)),
-            face: Face::new(state, expression, &carriage, look::gaze(figure, state, &character_from_world, &head)),
+            face: Face::new(
+                state,
+                expression,
+                &carriage,
+                look::gaze(figure, state, &character_from_world, &head),
+            ),
             lying: state.share_of(Posture::Lie),
             bed_m: carriage.bed_m,
-            trail_m: character_from_world.transform_vector3(state.trail_m) + sway * pace * GAIT_SWAY * figure.leg_m,
+            trail_m: character_from_world.transform_vector3(state.trail_m)
+                + sway * pace * GAIT_SWAY * figure.leg_m,
             trunk,
             head,
         }
@@ -134,15 +151,27 @@ fn eye_m(head: &Affine3A) -> Vec3 {
 
 /// The rotation `[bow, turn left, lean left]`.
 fn turned(angles_deg: Vec3) -> Quat {
-    Quat::from_euler(EulerRot::YXZ, angles_deg.y.to_radians(), angles_deg.x.to_radians(), -angles_deg.z.to_radians())
+    Quat::from_euler(
+        EulerRot::YXZ,
+        angles_deg.y.to_radians(),
+        angles_deg.x.to_radians(),
+        -angles_deg.z.to_radians(),
+    )
 }
 
 /// The middle and the end of two bones that reach from `root` toward `goal`, with the joint bent toward `pole`.
 fn two_bone(root: Vec3, goal: Vec3, lengths: [f32; 2], pole: Vec3) -> [Vec3; 2] {
     let [first, second] = lengths;
     let along = (goal - root).normalize_or(Vec3::NEG_Y);
-    let span = goal.distance(root).clamp((first - second).abs() + first * 0.01, first + second);
+    let span = goal
+        .distance(root)
+        .clamp((first - second).abs() + first * 0.01, first + second);
     let to_joint = (span * span + first * first - second * second) / (2.0 * span);
-    let aside = pole.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
-    [root + along * to_joint + aside * (first * first - to_joint * to_joint).max(0.0).sqrt(), root + along * span]
+    let aside = pole
+        .reject_from_normalized(along)
+        .normalize_or(along.any_orthonormal_vector());
+    [
+        root + along * to_joint + aside * (first * first - to_joint * to_joint).max(0.0).sqrt(),
+        root + along * span,
+    ]
 }

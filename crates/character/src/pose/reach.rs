@@ -21,11 +21,24 @@ pub fn lean_in(hands: &Hands, carriage: &mut Carriage) {
     }
     let figure = hands.figure;
     let trunk = Trunk::new(figure, carriage);
-    let head = look::place_head(figure, hands.state, &hands.character_from_world, carriage, &trunk);
+    let head = look::place_head(
+        figure,
+        hands.state,
+        &hands.character_from_world,
+        carriage,
+        &trunk,
+    );
     let reach_m = hands.reach_m() * COMFORT;
     let [left, right] = Side::BOTH.map(|side| {
-        let (goal, shoulder_m) = (hands.goal(side, carriage, &trunk, &head), trunk.shoulders_m[side as usize]);
-        (goal, shoulder_m, (goal.palm_m.distance(shoulder_m) - reach_m) * goal.contact)
+        let (goal, shoulder_m) = (
+            hands.goal(side, carriage, &trunk, &head),
+            trunk.shoulders_m[side as usize],
+        );
+        (
+            goal,
+            shoulder_m,
+            (goal.palm_m.distance(shoulder_m) - reach_m) * goal.contact,
+        )
     });
     let (goal, shoulder_m, want_m) = if left.2 > right.2 { left } else { right };
     if want_m <= 0.0 {
@@ -40,14 +53,17 @@ pub fn lean_in(hands: &Hands, carriage: &mut Carriage) {
     let mut lean_deg = 0.0;
     for trial in 1..=LEAN_TRIALS {
         let further_deg = most_deg * trial as f32 / LEAN_TRIALS as f32;
-        if gap_m(lean_deg).length() <= reach_m || gap_m(further_deg).length() >= gap_m(lean_deg).length() {
+        if gap_m(lean_deg).length() <= reach_m
+            || gap_m(further_deg).length() >= gap_m(lean_deg).length()
+        {
             break;
         }
         lean_deg = further_deg;
     }
     let gap_m = gap_m(lean_deg);
-    let left_over =
-        |along_m: f32, across_m: f32| (along_m - (reach_m * reach_m - across_m * across_m).max(0.0).sqrt()).max(0.0);
+    let left_over = |along_m: f32, across_m: f32| {
+        (along_m - (reach_m * reach_m - across_m * across_m).max(0.0).sqrt()).max(0.0)
+    };
     let level_m = gap_m.with_y(0.0);
     let deepest_m = (hips_m.y - LOWEST_HIPS * figure.leg_m).max(0.0) * carriage.standing;
     let stoop_m = left_over(-gap_m.y, level_m.length()).min(deepest_m) * goal.stoop;

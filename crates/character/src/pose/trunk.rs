@@ -32,14 +32,20 @@ impl Trunk {
         let bend = |bone: usize| {
             let pivot = Affine3A::from_translation(Vec3::Y * BODY.bones_at[bone] * figure.trunk_m);
             pivot
-                * Affine3A::from_quat(turned(carriage.spine_deg / 2.0 + Vec3::X * HUNCH_DEG[bone - 1] * hunch))
+                * Affine3A::from_quat(turned(
+                    carriage.spine_deg / 2.0 + Vec3::X * HUNCH_DEG[bone - 1] * hunch,
+                ))
                 * pivot.inverse()
         };
         let pelvis = Affine3A::from_rotation_translation(pelvis_turn, carriage.hips_m);
         let waist = pelvis * bend(1);
         let chest = waist * bend(2);
         let shrug_m = carriage.shrug.clamp(-1.0, 1.3) * SHRUG * figure.girth_m;
-        let shoulder_m = Vec3::new(figure.shoulder_out_m(), BODY.shoulders_at * figure.trunk_m + shrug_m, 0.0);
+        let shoulder_m = Vec3::new(
+            figure.shoulder_out_m(),
+            BODY.shoulders_at * figure.trunk_m + shrug_m,
+            0.0,
+        );
         Trunk {
             bones: [pelvis, waist, chest],
             bearing: pelvis_turn * turned(carriage.spine_deg),
@@ -59,7 +65,9 @@ impl Trunk {
         let weighted = || self.bones.iter().zip(weights);
         Affine3A {
             matrix3: weighted().map(|(bone, weight)| bone.matrix3 * weight).sum(),
-            translation: weighted().map(|(bone, weight)| bone.translation * weight).sum(),
+            translation: weighted()
+                .map(|(bone, weight)| bone.translation * weight)
+                .sum(),
         }
     }
 }

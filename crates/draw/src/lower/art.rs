@@ -19,8 +19,15 @@ const WELD_PX: f32 = 0.001;
 const GRADIENT_TEXELS: u32 = 256;
 
 /// The layer for `art`. Groups that need a picture of their own are added to `layers` first.
-pub(super) fn lower(art: &Art, drawn: &BTreeMap<TargetName, usize>, layers: &mut Vec<Layer>) -> Layer {
-    let space = Space { target_from_local: art.target_from_art.as_dmat3(), px_per_unit: art.px_per_unit };
+pub(super) fn lower(
+    art: &Art,
+    drawn: &BTreeMap<TargetName, usize>,
+    layers: &mut Vec<Layer>,
+) -> Layer {
+    let space = Space {
+        target_from_local: art.target_from_art.as_dmat3(),
+        px_per_unit: art.px_per_unit,
+    };
     let mut painter = Painter {
         size: art.size,
         sink: Sink::new(art.size),
@@ -43,14 +50,18 @@ impl Space {
     fn inside(self, group: &Group) -> Space {
         let linear = group.parent_from_group.matrix2;
         Space {
-            target_from_local: self.target_from_local * Mat3::from(group.parent_from_group).as_dmat3(),
+            target_from_local: self.target_from_local
+                * Mat3::from(group.parent_from_group).as_dmat3(),
             px_per_unit: self.px_per_unit * linear.x_axis.length().max(linear.y_axis.length()),
         }
     }
 
     fn project(self, contour: &crate::path::Contour) -> Vec<DVec3> {
         let points = contour.flattened(TOLERANCE_PX / self.px_per_unit.max(f32::MIN_POSITIVE));
-        points.into_iter().map(|point| self.target_from_local * point.as_dvec2().extend(1.0)).collect()
+        points
+            .into_iter()
+            .map(|point| self.target_from_local * point.as_dvec2().extend(1.0))
+            .collect()
     }
 }
 
@@ -62,7 +73,10 @@ struct Laying {
 }
 
 impl Laying {
-    const PLAIN: Laying = Laying { opacity: 1.0, blend: Blend::Alpha };
+    const PLAIN: Laying = Laying {
+        opacity: 1.0,
+        blend: Blend::Alpha,
+    };
 }
 
 struct Painter<'a> {
@@ -79,40 +93,80 @@ impl Painter<'_> {
         let space = parent.inside(group);
         let laying = Laying {
             opacity: group.opacity,
-            blend: if group.blend == Blend::Opaque { Blend::Alpha } else { group.blend },
+            blend: if group.blend == Blend::Opaque {
+                Blend::Alpha
+            } else {
+                group.blend
+            },
         };
         // One shape cannot overlap itself, so it needs no layer of its own.
-        if laying == Laying::PLAIN || matches!(group.nodes[..], [Node::Fill { .. } | Node::Image { .. }]) {
+        if laying == Laying::PLAIN
+            || matches!(group.nodes[..], [Node::Fill { .. } | Node::Image { .. }])
+        {
             self.contents(group, space, laying);
         } else {
-            self.as_one(laying.opacity, laying.blend, |painter| painter.contents(group, space, Laying::PLAIN));
+            self.as_one(laying.opacity, laying.blend, |painter| {
+                painter.contents(group, space, Laying::PLAIN)
+            });
         }
     }
 
     /// Draws on a layer of its own and lays that down, so that overlapping parts do not show through one another.
     fn as_one(&mut self, opacity: f32, blend: Blend, draw: impl FnOnce(&mut Self)) {
-        let outer = (std::mem::replace(&mut self.sink, Sink::new(self.size)), std::mem::take(&mut self.clip_level));
+        let outer = (
+            std::mem::replace(&mut self.sink, Sink::new(self.size)),
+            std::mem::take(&mut self.clip_level),
+        );
         draw(self);
         self.clip_level = outer.1;
         let layer = std::mem::replace(&mut self.sink, outer.0).finish(PremulRgba::CLEAR, None);
-        let corners_px = || layer.corners.iter().map(|corner| corner.position.as_dvec2() / f64::from(SUBPIXELS));
-        let bounds_px = corners_px().reduce(DVec2::min).zip(corners_px().reduce(DVec2::max));
+        let corners_px = || {
+            layer
+                .corners
+                .iter()
+                .map(|corner| corner.position.as_dvec2() / f64::from(SUBPIXELS))
+        };
+        let bounds_px = corners_px()
+            .reduce(DVec2::min)
+            .zip(corners_px().reduce(DVec2::max));
         if let Some((least_px, most_px)) = bounds_px {
             // Nothing reads it beyond its last corner, and a line of text is a small part of a frame.
-            let size = SizePx::new((most_px.x.ceil() as u32).max(1), (most_px.y.ceil() as u32).max(1));
+            let size = SizePx::new(
+                (most_px.x.ceil() as u32).max(1),
+                (most_px.y.ceil() as u32).max(1),
+            );
             self.layers.push(Layer { size, ..layer });
-            let paint = Paint::Layer { index: self.layers.len() - 1, opacity, filter: Filter::None };
+            let paint = Paint::Layer {
+                index: self.layers.len() - 1,
+                opacity,
+                filter: Filter::None,
+            };
             self.cover(paint, blend, [least_px.floor(), most_px.ceil()]);
         }
     }
 
     fn cover(&mut self, paint: Paint, blend: Blend, [least_px, most_px]: [DVec2; 2]) {
-        self.sink.begin(paint, self.state(if blend == Blend::Opaque { Blend::Alpha } else { blend }));
-        self.sink.flat_polygon([least_px, least_px.with_x(most_px.x), most_px, least_px.with_y(most_px.y)]);
+        self.sink.begin(
+            paint,
+            self.state(if blend == Blend::Opaque {
+                Blend::Alpha
+            } else {
+                blend
+            }),
+        );
+        self.sink.flat_polygon([
+            least_px,
+            least_px.with_x(most_px.x),
+            most_px,
+            least_px.with_y(most_px.y),
+        ]);
     }
 
     fn contents(&mut self, group: &Group, space: Space, laying: Laying) {
-        let mask = group.clip.as_ref().map(|path| self.triangles(path, FillRule::NonZero, space));
+        let mask = group
+            .clip
+            .as_ref()
+            .map(|path| self.triangles(path, FillRule::NonZero, space));
         if let Some(mask) = &mask {
             self.step_clip(mask, ClipStep::Enter);
             self.clip_level = self.clip_level.wrapping_add(1);
@@ -121,16 +175,43 @@ impl Painter<'_> {
             match node {
                 Node::Group(group) => self.group(group, space),
                 Node::Fill { path, rule, brush } => self.fill(path, *rule, brush, space, laying),
-                Node::Stroke { path, width_px, color } => self.stroke(path, *width_px, *color, space),
-                &Node::Target { name, opacity, blend, filter } => {
+                Node::Stroke {
+                    path,
+                    width_px,
+                    color,
+                } => self.stroke(path, *width_px, *color, space),
+                &Node::Target {
+                    name,
+                    opacity,
+                    blend,
+                    filter,
+                } => {
                     if let Some(&index) = self.drawn.get(&name) {
                         let size_px = DVec2::new(self.size.width.into(), self.size.height.into());
-                        self.cover(Paint::Layer { index, opacity, filter }, blend, [DVec2::ZERO, size_px]);
+                        self.cover(
+                            Paint::Layer {
+                                index,
+                                opacity,
+                                filter,
+                            },
+                            blend,
+                            [DVec2::ZERO, size_px],
+                        );
                     }
                 }
                 Node::Image { texture, tint } => {
-                    let (shape, tint) = (GradientShape::Linear, tint.faded(laying.opacity).premultiplied());
-                    self.sink.begin(Paint::Texture { texture: texture.clone(), shape, tint }, self.state(laying.blend));
+                    let (shape, tint) = (
+                        GradientShape::Linear,
+                        tint.faded(laying.opacity).premultiplied(),
+                    );
+                    self.sink.begin(
+                        Paint::Texture {
+                            texture: texture.clone(),
+                            shape,
+                            tint,
+                        },
+                        self.state(laying.blend),
+                    );
                     let square = Path::rectangle(Vec2::ZERO, Vec2::ONE);
                     self.textured(&square, FillRule::NonZero, Mat3::IDENTITY, space);
                 }
@@ -147,14 +228,24 @@ impl Painter<'_> {
     }
 
     fn step_clip(&mut self, mask: &[[DVec2; 3]], clip: ClipStep) {
-        self.sink.begin(Paint::Solid(PremulRgba::CLEAR), State { clip, ..self.state(Blend::Opaque) });
-        mask.iter().for_each(|&triangle| self.sink.flat_polygon(triangle));
+        self.sink.begin(
+            Paint::Solid(PremulRgba::CLEAR),
+            State {
+                clip,
+                ..self.state(Blend::Opaque)
+            },
+        );
+        mask.iter()
+            .for_each(|&triangle| self.sink.flat_polygon(triangle));
     }
 
     fn begin_solid(&mut self, color: Srgba, laying: Laying) {
         let color = color.faded(laying.opacity).premultiplied();
         let hides = color.is_opaque() && laying.blend == Blend::Alpha;
-        self.sink.begin(Paint::Solid(color), self.state(if hides { Blend::Opaque } else { laying.blend }));
+        self.sink.begin(
+            Paint::Solid(color),
+            self.state(if hides { Blend::Opaque } else { laying.blend }),
+        );
     }
 
     fn fill(&mut self, path: &Path, rule: FillRule, brush: &Brush, space: Space, laying: Laying) {
@@ -165,12 +256,27 @@ impl Painter<'_> {
                     self.sink.flat_polygon(triangle);
                 }
             }
-            Brush::Gradient { shape, from, to, stops } => {
+            Brush::Gradient {
+                shape,
+                from,
+                to,
+                stops,
+            } => {
                 let axis = *to - *from;
-                let local_from_uv = Mat3::from_cols(axis.extend(0.0), axis.perp().extend(0.0), from.extend(1.0));
-                let (texture, tint) =
-                    (Arc::new(gradient_texture(stops)), Srgba::WHITE.faded(laying.opacity).premultiplied());
-                self.sink.begin(Paint::Texture { texture, shape: *shape, tint }, self.state(laying.blend));
+                let local_from_uv =
+                    Mat3::from_cols(axis.extend(0.0), axis.perp().extend(0.0), from.extend(1.0));
+                let (texture, tint) = (
+                    Arc::new(gradient_texture(stops)),
+                    Srgba::WHITE.faded(laying.opacity).premultiplied(),
+                );
+                self.sink.begin(
+                    Paint::Texture {
+                        texture,
+                        shape: *shape,
+                        tint,
+                    },
+                    self.state(laying.blend),
+                );
                 self.textured(path, rule, local_from_uv, space);
             }
         }
@@ -185,14 +291,21 @@ impl Painter<'_> {
         for triangle in self.triangles(path, rule, space) {
             let corners = triangle.map(|corner| corner.extend(1.0));
             let varying = |projected| (uv_from_target * projected as DVec3).as_vec3().extend(0.0);
-            self.sink
-                .polygon(corners.map(|projected| Unclipped { projected, varying: varying(projected) }), Bias::NONE);
+            self.sink.polygon(
+                corners.map(|projected| Unclipped {
+                    projected,
+                    varying: varying(projected),
+                }),
+                Bias::NONE,
+            );
         }
     }
 
     fn stroke(&mut self, path: &Path, width_px: f32, color: Srgba, space: Space) {
         if color.alpha() < 1.0 {
-            return self.as_one(color.alpha(), Blend::Alpha, |p| p.stroke(path, width_px, color.opaque(), space));
+            return self.as_one(color.alpha(), Blend::Alpha, |p| {
+                p.stroke(path, width_px, color.opaque(), space)
+            });
         }
         if width_px <= 0.0 {
             return;
@@ -207,7 +320,12 @@ impl Painter<'_> {
                 .map(|ends| ends.map(|end| end.truncate() / end.z))
                 .filter(|[from, to]| from != to && from.is_finite() && to.is_finite())
                 .collect();
-            stroke::lower(&segments, f64::from(width_px) / 2.0, TOLERANCE_PX.into(), &mut self.sink);
+            stroke::lower(
+                &segments,
+                f64::from(width_px) / 2.0,
+                TOLERANCE_PX.into(),
+                &mut self.sink,
+            );
         }
     }
 
@@ -218,18 +336,38 @@ impl Painter<'_> {
         let mut clip = |mut points: Vec<DVec3>| {
             for (plane, least) in [(DVec3::Z, f64::from(NEAR_M))].into_iter().chain(planes) {
                 if !points.iter().all(|&point| plane.dot(point) >= least) {
-                    clip_into(&points, &mut spare, |&point| plane.dot(point) - least, DVec3::lerp);
+                    clip_into(
+                        &points,
+                        &mut spare,
+                        |&point| plane.dot(point) - least,
+                        DVec3::lerp,
+                    );
                     std::mem::swap(&mut points, &mut spare);
                 }
             }
-            points.into_iter().map(|point| (point.truncate() / point.z).as_vec2()).collect()
+            points
+                .into_iter()
+                .map(|point| (point.truncate() / point.z).as_vec2())
+                .collect()
         };
-        let contours: Vec<Vec<Vec2>> = path.contours.iter().map(|contour| clip(space.project(contour))).collect();
-        self.cutter.triangles(&contours, rule, WELD_PX).map(|triangle| triangle.map(|p| p.as_dvec2())).collect()
+        let contours: Vec<Vec<Vec2>> = path
+            .contours
+            .iter()
+            .map(|contour| clip(space.project(contour)))
+            .collect();
+        self.cutter
+            .triangles(&contours, rule, WELD_PX)
+            .map(|triangle| triangle.map(|p| p.as_dvec2()))
+            .collect()
     }
 }
 
 fn gradient_texture(stops: &[(f32, Srgba)]) -> Texture {
-    let texel = |index: u32| gradient_color(stops, (index as f32 + 0.5) / GRADIENT_TEXELS as f32).premultiplied();
-    Texture::new(Picture { size: SizePx::new(GRADIENT_TEXELS, 1), pixels: (0..GRADIENT_TEXELS).map(texel).collect() })
+    let texel = |index: u32| {
+        gradient_color(stops, (index as f32 + 0.5) / GRADIENT_TEXELS as f32).premultiplied()
+    };
+    Texture::new(Picture {
+        size: SizePx::new(GRADIENT_TEXELS, 1),
+        pixels: (0..GRADIENT_TEXELS).map(texel).collect(),
+    })
 }

@@ -20,7 +20,8 @@ use crate::art::{Art, Filter, GradientShape};
 use crate::frame::Placement;
 use crate::indirect::{Baked, Chart, Gather, Reach};
 use crate::{
-    Blend, Camera, CelLook, CelSurface, Depth, Frame, Item, Lights, Material, Pass, Post, TargetName, Texture, View,
+    Blend, Camera, CelLook, CelSurface, Depth, Frame, Item, Lights, Material, Pass, Post,
+    TargetName, Texture, View,
 };
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use reelwright_util::{Digest, Digester, PremulRgba, SizePx};
@@ -58,13 +59,18 @@ pub struct Layer {
 impl Layer {
     /// A batch's corners, and how many of them each of its polygons has.
     pub fn geometry(&self, batch: &Batch) -> (&[Corner], &[u32]) {
-        (&self.corners[batch.corners.clone()], &self.corner_counts[batch.polygons.clone()])
+        (
+            &self.corners[batch.corners.clone()],
+            &self.corner_counts[batch.polygons.clone()],
+        )
     }
 
     /// A batch's polygons, of either winding. Each was convex until it was snapped, and stands for its [`triangles`].
     pub fn polygons(&self, batch: &Batch) -> impl Iterator<Item = &[Corner]> {
         let (mut corners, counts) = self.geometry(batch);
-        counts.iter().filter_map(move |&count| corners.split_off(..count as usize))
+        counts
+            .iter()
+            .filter_map(move |&count| corners.split_off(..count as usize))
     }
 }
 
@@ -112,7 +118,12 @@ impl Batch {
             Paint::Smoothed { survey, searched } => [Some(survey), Some(searched)],
             _ => [None; 2],
         };
-        own.into_iter().flatten().chain(self.gathered.into_iter().flatten().map(|index| index as usize))
+        own.into_iter().flatten().chain(
+            self.gathered
+                .into_iter()
+                .flatten()
+                .map(|index| index as usize),
+        )
     }
 }
 
@@ -129,7 +140,13 @@ pub struct State {
 
 impl State {
     fn new(blend: Blend, depth: Depth, clip_level: u8) -> State {
-        State { blend, depth_test: depth.test, depth_write: depth.write, clip_level, clip: ClipStep::Draw }
+        State {
+            blend,
+            depth_test: depth.test,
+            depth_write: depth.write,
+            clip_level,
+            clip: ClipStep::Draw,
+        }
     }
 }
 
@@ -211,21 +228,43 @@ pub fn lower(frame: &Frame, is_held: impl Fn(TargetName, Digest) -> bool) -> Vec
         let first_new = layers.len();
         let is_held = |target| !drawn.contains_key(&target) && is_held(target, digest);
         let (target, layer) = match *pass {
-            Pass::Art { target, art: Art { size, .. } }
-            | Pass::View { target, view: View { camera: Camera { size, .. }, .. } }
-            | Pass::Survey { target, view: View { camera: Camera { size, .. }, .. } }
-            | Pass::Gather { target, gather: Gather { camera: Camera { size, .. }, .. } }
-                if is_held(target) =>
-            {
-                (target, Sink::new(size).finish(PremulRgba::CLEAR, None))
+            Pass::Art {
+                target,
+                art: Art { size, .. },
             }
+            | Pass::View {
+                target,
+                view:
+                    View {
+                        camera: Camera { size, .. },
+                        ..
+                    },
+            }
+            | Pass::Survey {
+                target,
+                view:
+                    View {
+                        camera: Camera { size, .. },
+                        ..
+                    },
+            }
+            | Pass::Gather {
+                target,
+                gather:
+                    Gather {
+                        camera: Camera { size, .. },
+                        ..
+                    },
+            } if is_held(target) => (target, Sink::new(size).finish(PremulRgba::CLEAR, None)),
             Pass::Art { target, ref art } => (target, art::lower(art, &drawn, &mut layers)),
             Pass::View { target, ref view } => (target, lower_view(view, &drawn)),
             Pass::Survey { target, ref view } => (target, screen::survey(view)),
-            Pass::Gather { target, ref gather } => match screen::gather(gather, &drawn, &mut layers) {
-                Some(layer) => (target, layer),
-                None => continue,
-            },
+            Pass::Gather { target, ref gather } => {
+                match screen::gather(gather, &drawn, &mut layers) {
+                    Some(layer) => (target, layer),
+                    None => continue,
+                }
+            }
             Pass::Post { target, ref post } => {
                 if let Some(&index) = drawn.get(&target) {
                     layers[index].post = Some(post.clone());
@@ -239,15 +278,25 @@ pub fn lower(frame: &Frame, is_held: impl Fn(TargetName, Digest) -> bool) -> Vec
             group.digest = digester.finish();
         }
         drawn.insert(target, layers.len());
-        layers.push(Layer { name: Some(target), digest, ..layer });
+        layers.push(Layer {
+            name: Some(target),
+            digest,
+            ..layer
+        });
     }
     layers
 }
 
 fn lower_view(view: &View, drawn: &BTreeMap<TargetName, usize>) -> Layer {
     let mut sink = Sink::new(view.camera.size);
-    view.items.iter().for_each(|item| lower_item(item, view, drawn, &mut sink));
-    let lighting = Lighting { camera: view.camera, lights: view.lights.clone(), look: view.look };
+    view.items
+        .iter()
+        .for_each(|item| lower_item(item, view, drawn, &mut sink));
+    let lighting = Lighting {
+        camera: view.camera,
+        lights: view.lights.clone(),
+        look: view.look,
+    };
     sink.finish(view.background, Some(lighting))
 }
 
@@ -261,13 +310,33 @@ pub fn item_alone(item: &Item, view: &View) -> Layer {
     sink.finish(PremulRgba::CLEAR, None)
 }
 
-fn lower_item(item: &Item, View { camera, look, .. }: &View, drawn: &BTreeMap<TargetName, usize>, sink: &mut Sink) {
-    let margin_px = if let Material::Ink { width_px, .. } = item.material { width_px + 1.0 } else { 1.0 };
+fn lower_item(
+    item: &Item,
+    View { camera, look, .. }: &View,
+    drawn: &BTreeMap<TargetName, usize>,
+    sink: &mut Sink,
+) {
+    let margin_px = if let Material::Ink { width_px, .. } = item.material {
+        width_px + 1.0
+    } else {
+        1.0
+    };
     match item.material {
         _ if !camera.may_show(&item.mesh, item.world_from_mesh, margin_px) => {}
-        Material::Ink { color, width_px, thins_from_m } => {
-            let hazy = Paint::CelFlat { surface: CelSurface::unlit(color.straight()), normal: Vec3::Z };
-            let paint = if look.haze_per_m > 0.0 { hazy } else { Paint::Solid(color) };
+        Material::Ink {
+            color,
+            width_px,
+            thins_from_m,
+        } => {
+            let hazy = Paint::CelFlat {
+                surface: CelSurface::unlit(color.straight()),
+                normal: Vec3::Z,
+            };
+            let paint = if look.haze_per_m > 0.0 {
+                hazy
+            } else {
+                Paint::Solid(color)
+            };
             ink::lower(item, paint, width_px, thins_from_m, camera, sink);
         }
         _ => faces::lower(item, camera, drawn, sink),

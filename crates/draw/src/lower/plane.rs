@@ -59,30 +59,49 @@ impl<'a> PlaneFit<'a> {
     /// Takes three that are far apart, so that no other corner is far outside them.
     pub fn new(all: &'a [Corner]) -> PlaneFit<'a> {
         let offset = |corner: &Corner| (corner.position - all[0].position).as_i64vec2();
-        let best =
-            |score: &dyn Fn(&Corner) -> i64| all[1..].iter().max_by_key(|corner| score(corner)).unwrap_or(&all[0]);
+        let best = |score: &dyn Fn(&Corner) -> i64| {
+            all[1..]
+                .iter()
+                .max_by_key(|corner| score(corner))
+                .unwrap_or(&all[0])
+        };
         let corners = if let [a, b, c] = all {
             [a, b, c]
         } else {
             let far = best(&|corner| offset(corner).length_squared());
-            [&all[0], far, best(&|corner| offset(corner).perp_dot(offset(far)).abs())]
+            [
+                &all[0],
+                far,
+                best(&|corner| offset(corner).perp_dot(offset(far)).abs()),
+            ]
         };
         let [a, b, c] = corners.map(Corner::px);
         let inverse_area = 1.0 / (b - a).perp_dot(c - a);
-        PlaneFit { all, corners, weight_gradients: [(a - c).perp() * inverse_area, (b - a).perp() * inverse_area] }
+        PlaneFit {
+            all,
+            corners,
+            weight_gradients: [(a - c).perp() * inverse_area, (b - a).perp() * inverse_area],
+        }
     }
 
     /// None if the polygon is too far from flat to have one.
     pub fn depth(&self) -> Option<Plane> {
         let plane = self.of(|corner| corner.depth);
         let slack = plane.slope() * DEPTH_SLACK_PX + f64::from(self.all[0].depth) * DEPTH_SLACK;
-        (self.all.len() == 3 || self.all.iter().all(|corner| plane.error(corner, corner.depth) <= slack))
-            .then_some(plane)
+        (self.all.len() == 3
+            || self
+                .all
+                .iter()
+                .all(|corner| plane.error(corner, corner.depth) <= slack))
+        .then_some(plane)
     }
 
     pub fn of(&self, value: impl Fn(&Corner) -> f32) -> Plane {
         let [a, b, c] = self.corners.map(|corner| f64::from(value(corner)));
         let gradient = self.weight_gradients[0] * (b - a) + self.weight_gradients[1] * (c - a);
-        Plane { at_origin: a - gradient.dot(self.corners[0].px()), gradient }
+        Plane {
+            at_origin: a - gradient.dot(self.corners[0].px()),
+            gradient,
+        }
     }
 }

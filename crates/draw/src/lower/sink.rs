@@ -21,12 +21,18 @@ pub(super) struct Unclipped {
 
 impl Unclipped {
     pub fn plain(projected: DVec3) -> Unclipped {
-        Unclipped { projected, varying: Vec4::ZERO }
+        Unclipped {
+            projected,
+            varying: Vec4::ZERO,
+        }
     }
 
     fn mix(self, other: Unclipped, t: f64) -> Unclipped {
         let varying = self.varying.lerp(other.varying, t as f32);
-        Unclipped { projected: self.projected.lerp(other.projected, t), varying }
+        Unclipped {
+            projected: self.projected.lerp(other.projected, t),
+            varying,
+        }
     }
 }
 
@@ -38,14 +44,26 @@ pub(super) struct Bias {
 }
 
 impl Bias {
-    pub const NONE: Bias = Bias { scale: 1.0, offset: 0.0 };
+    pub const NONE: Bias = Bias {
+        scale: 1.0,
+        offset: 0.0,
+    };
 }
 
 /// The four sides of a picture grown by `margin_px`. A projected point is inside where its dot product with each is
 /// not negative.
 pub(super) fn side_planes(size: SizePx, margin_px: f64) -> [DVec3; 4] {
-    let (right, bottom) = (f64::from(size.width) + margin_px, f64::from(size.height) + margin_px);
-    [(1.0, 0.0, margin_px), (-1.0, 0.0, right), (0.0, 1.0, margin_px), (0.0, -1.0, bottom)].map(DVec3::from)
+    let (right, bottom) = (
+        f64::from(size.width) + margin_px,
+        f64::from(size.height) + margin_px,
+    );
+    [
+        (1.0, 0.0, margin_px),
+        (-1.0, 0.0, right),
+        (0.0, 1.0, margin_px),
+        (0.0, -1.0, bottom),
+    ]
+    .map(DVec3::from)
 }
 
 /// The part of a projected segment that is in front of the camera and within `planes`.
@@ -65,9 +83,18 @@ pub(super) fn clip_segment([mut a, mut b]: [DVec3; 2], planes: &[DVec3; 4]) -> O
 
 /// Most facets of a small round thing fall between a survey's samples.
 fn may_hold_survey_sample(corners: &[Corner]) -> bool {
-    let places = || corners.iter().map(|corner| corner.position - (SURVEY_SAMPLE_PX * SUBPIXELS as f32).as_ivec2());
-    let [least, most] = [places().fold(IVec2::MAX, IVec2::min) - 1, places().fold(IVec2::MIN, IVec2::max)];
-    (least >> SUBPIXELS.ilog2()).cmplt(most >> SUBPIXELS.ilog2()).all()
+    let places = || {
+        corners
+            .iter()
+            .map(|corner| corner.position - (SURVEY_SAMPLE_PX * SUBPIXELS as f32).as_ivec2())
+    };
+    let [least, most] = [
+        places().fold(IVec2::MAX, IVec2::min) - 1,
+        places().fold(IVec2::MIN, IVec2::max),
+    ];
+    (least >> SUBPIXELS.ilog2())
+        .cmplt(most >> SUBPIXELS.ilog2())
+        .all()
 }
 
 pub(super) struct Sink {
@@ -94,7 +121,10 @@ impl Sink {
     }
 
     pub fn for_survey(size: SizePx) -> Sink {
-        Sink { is_survey: true, ..Sink::new(size) }
+        Sink {
+            is_survey: true,
+            ..Sink::new(size)
+        }
     }
 
     /// Starts the batch that later polygons join.
@@ -120,7 +150,12 @@ impl Sink {
 
     /// Adds a convex polygon whose corners are already in pixels.
     pub fn flat_polygon(&mut self, corners_px: impl IntoIterator<Item = DVec2>) {
-        self.polygon(corners_px.into_iter().map(|corner| Unclipped::plain(corner.extend(1.0))), Bias::NONE);
+        self.polygon(
+            corners_px
+                .into_iter()
+                .map(|corner| Unclipped::plain(corner.extend(1.0))),
+            Bias::NONE,
+        );
     }
 
     /// Adds a convex polygon of either winding.
@@ -129,13 +164,16 @@ impl Sink {
         self.clipped.extend(corners);
         self.clip();
         let limit = DVec2::new(self.size.width.into(), self.size.height.into());
-        let Some(batch) = self.batches.last_mut().filter(|_| self.clipped.len() > 2) else { return };
+        let Some(batch) = self.batches.last_mut().filter(|_| self.clipped.len() > 2) else {
+            return;
+        };
         self.corners.extend(self.clipped.iter().map(|corner| {
             let inverse_w = 1.0 / corner.projected.z;
             let pixel = (corner.projected.truncate() * inverse_w).clamp(DVec2::ZERO, limit);
             Corner {
                 position: (pixel * f64::from(SUBPIXELS) + 0.5).as_ivec2(),
-                depth: ((inverse_w * bias.scale + bias.offset) * DEPTH_AT_ONE_METRE).clamp(0.0, 1.0) as f32,
+                depth: ((inverse_w * bias.scale + bias.offset) * DEPTH_AT_ONE_METRE).clamp(0.0, 1.0)
+                    as f32,
                 inverse_w: inverse_w as f32,
                 varying: corner.varying * inverse_w as f32,
             }
@@ -150,21 +188,44 @@ impl Sink {
 
     /// Clips to the very edge of the picture, so that a GPU has nothing left to clip in a way of its own.
     fn clip(&mut self) {
-        let (width, height, near) = (f64::from(self.size.width), f64::from(self.size.height), f64::from(NEAR_M));
-        let inside = |p: DVec3| p.z >= near && p.x >= 0.0 && p.y >= 0.0 && p.x <= width * p.z && p.y <= height * p.z;
+        let (width, height, near) = (
+            f64::from(self.size.width),
+            f64::from(self.size.height),
+            f64::from(NEAR_M),
+        );
+        let inside = |p: DVec3| {
+            p.z >= near && p.x >= 0.0 && p.y >= 0.0 && p.x <= width * p.z && p.y <= height * p.z
+        };
         if self.clipped.iter().all(|corner| inside(corner.projected)) {
             return;
         }
-        if !self.clipped.iter().all(|corner| corner.projected.is_finite()) {
+        if !self
+            .clipped
+            .iter()
+            .all(|corner| corner.projected.is_finite())
+        {
             return self.clipped.clear();
         }
-        for (plane, least) in [(DVec3::Z, near)].into_iter().chain(side_planes(self.size, 0.0).map(|p| (p, 0.0))) {
-            match self.clipped.iter().filter(|corner| plane.dot(corner.projected) >= least).count() {
+        for (plane, least) in [(DVec3::Z, near)]
+            .into_iter()
+            .chain(side_planes(self.size, 0.0).map(|p| (p, 0.0)))
+        {
+            match self
+                .clipped
+                .iter()
+                .filter(|corner| plane.dot(corner.projected) >= least)
+                .count()
+            {
                 0 => return self.clipped.clear(),
                 inside if inside == self.clipped.len() => continue,
                 _ => {}
             }
-            clip_into(&self.clipped, &mut self.spare, |corner| plane.dot(corner.projected) - least, Unclipped::mix);
+            clip_into(
+                &self.clipped,
+                &mut self.spare,
+                |corner| plane.dot(corner.projected) - least,
+                Unclipped::mix,
+            );
             std::mem::swap(&mut self.clipped, &mut self.spare);
         }
     }
@@ -173,7 +234,14 @@ impl Sink {
         self.batches.pop_if(|batch| batch.polygons.is_empty());
         // A frame's layers are all alive at once, and their corners are most of its memory after the pictures.
         self.corners.shrink_to_fit();
-        let Sink { size, is_survey, corners, corner_counts, batches, .. } = self;
+        let Sink {
+            size,
+            is_survey,
+            corners,
+            corner_counts,
+            batches,
+            ..
+        } = self;
         Layer {
             size,
             background,

@@ -5,9 +5,14 @@ use glam::DVec2;
 
 /// Draws the segments, each `[from, to]` in pixels. Consecutive ones that meet are joined.
 pub(super) fn lower(segments: &[[DVec2; 2]], half_px: f64, tolerance_px: f64, sink: &mut Sink) {
-    let pen = Pen { half_px, max_chord_squared: 8.0 * half_px * tolerance_px };
-    let sides: Vec<_> =
-        segments.iter().map(|[from, to]| (*to - *from).normalize_or(DVec2::X).perp() * half_px).collect();
+    let pen = Pen {
+        half_px,
+        max_chord_squared: 8.0 * half_px * tolerance_px,
+    };
+    let sides: Vec<_> = segments
+        .iter()
+        .map(|[from, to]| (*to - *from).normalize_or(DVec2::X).perp() * half_px)
+        .collect();
     // A slight bend is mitred, which needs no piece of its own and is within the tolerance of a round join.
     let mitre = |before: usize, after: usize| {
         let (a, b) = (sides[before], sides[after]);
@@ -15,14 +20,21 @@ pub(super) fn lower(segments: &[[DVec2; 2]], half_px: f64, tolerance_px: f64, si
             .map(|index| segments[index][0].distance_squared(segments[index][1]))
             .into_iter()
             .fold(f64::MAX, f64::min);
-        let slight = a.distance_squared(b) <= pen.max_chord_squared.min(shortest).min(half_px * half_px);
+        let slight =
+            a.distance_squared(b) <= pen.max_chord_squared.min(shortest).min(half_px * half_px);
         (before != after && segments[before][1] == segments[after][0] && slight)
             .then(|| (a + b) / (1.0 + a.dot(b) / (half_px * half_px)))
     };
-    let mut opening = segments.len().checked_sub(1).and_then(|last| mitre(last, 0));
+    let mut opening = segments
+        .len()
+        .checked_sub(1)
+        .and_then(|last| mitre(last, 0));
     for (index, &[from, to]) in segments.iter().enumerate() {
-        let (side, before, after) =
-            (sides[index], (index + segments.len() - 1) % segments.len(), (index + 1) % segments.len());
+        let (side, before, after) = (
+            sides[index],
+            (index + segments.len() - 1) % segments.len(),
+            (index + 1) % segments.len(),
+        );
         let closing = mitre(index, after);
         let (start, end) = (opening.unwrap_or(side), closing.unwrap_or(side));
         // At any other join the centre is a corner too, so that the join's wedges share whole sides with this piece.

@@ -131,7 +131,13 @@ impl Builder {
     }
 
     /// `numbers` has `width` of them for each element. Shorts that are not indices are shares of 1.
-    pub fn accessor(&mut self, numbers: &[f32], width: usize, component: Component, target: Option<Use>) -> usize {
+    pub fn accessor(
+        &mut self,
+        numbers: &[f32],
+        width: usize,
+        component: Component,
+        target: Option<Use>,
+    ) -> usize {
         let normalized = matches!((component, target), (Component::Short, Some(Use::Vertices)));
         let bytes = numbers.iter().flat_map(|&number| {
             let (word, length) = match component {
@@ -143,8 +149,11 @@ impl Builder {
             word.to_le_bytes().into_iter().take(length)
         });
         let bound = |pick: fn(f32, f32) -> f32| -> Vec<_> {
-            let along = (0..width).filter_map(|at| numbers.iter().skip(at).step_by(width).copied().reduce(pick));
-            along.filter(|_| matches!(component, Component::Float)).collect()
+            let along = (0..width)
+                .filter_map(|at| numbers.iter().skip(at).step_by(width).copied().reduce(pick));
+            along
+                .filter(|_| matches!(component, Component::Float))
+                .collect()
         };
         let accessor = Accessor {
             buffer_view: self.view(bytes, target),
@@ -160,10 +169,16 @@ impl Builder {
 
     /// A GLB, or else JSON with the buffer inside it.
     pub fn finish(mut self, is_binary: bool) -> Vec<u8> {
-        self.document.asset = Asset { version: "2.0", generator: "Reelwright" };
+        self.document.asset = Asset {
+            version: "2.0",
+            generator: "Reelwright",
+        };
         if !self.bytes.is_empty() {
             let embedded = || {
-                format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(&self.bytes))
+                format!(
+                    "data:application/octet-stream;base64,{}",
+                    base64::prelude::BASE64_STANDARD.encode(&self.bytes)
+                )
             };
             self.document.buffers.push(Buffer {
                 byte_length: self.bytes.len(),
@@ -176,8 +191,12 @@ impl Builder {
         }
         json.resize(json.len().next_multiple_of(4), b' ');
         let word = |count: usize| (count as u32).to_le_bytes();
-        let chunks = [(b"JSON", &json), (b"BIN\0", &self.bytes)].into_iter().filter(|chunk| !chunk.1.is_empty());
-        let chunks: Vec<_> = chunks.flat_map(|(name, bytes)| [&word(bytes.len())[..], name, bytes].concat()).collect();
+        let chunks = [(b"JSON", &json), (b"BIN\0", &self.bytes)]
+            .into_iter()
+            .filter(|chunk| !chunk.1.is_empty());
+        let chunks: Vec<_> = chunks
+            .flat_map(|(name, bytes)| [&word(bytes.len())[..], name, bytes].concat())
+            .collect();
         [b"glTF", &word(2)[..], &word(12 + chunks.len()), &chunks].concat()
     }
 }

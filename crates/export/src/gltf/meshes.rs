@@ -1,7 +1,8 @@
 //! Writes an exhibit's triangles and material, and tells when one mesh is another moved.
 
 use super::document::{
-    self, Builder, Component, Glassiness, Image, Material, Primitive, Sampler, Surface, TextureUse, Use, pushed,
+    self, Builder, Component, Glassiness, Image, Material, Primitive, Sampler, Surface, TextureUse,
+    Use, pushed,
 };
 use glam::{Affine3A, Vec3};
 use reelwright_draw::Mesh;
@@ -22,10 +23,27 @@ pub(super) struct Written {
 
 impl Written {
     pub fn mesh(&mut self, exhibit: &Exhibit, builder: &mut Builder) -> usize {
-        let key = (exhibit.mesh.digest(), exhibit.lift_m.to_bits(), exhibit.texture.is_some());
-        let shape = self.shapes.entry(key).or_insert_with(|| triangles(exhibit, builder)).clone();
-        let primitives = vec![Primitive { material: self.material(exhibit, builder), ..shape }];
-        pushed(&mut builder.document.meshes, document::Mesh { name: exhibit.name.clone(), primitives })
+        let key = (
+            exhibit.mesh.digest(),
+            exhibit.lift_m.to_bits(),
+            exhibit.texture.is_some(),
+        );
+        let shape = self
+            .shapes
+            .entry(key)
+            .or_insert_with(|| triangles(exhibit, builder))
+            .clone();
+        let primitives = vec![Primitive {
+            material: self.material(exhibit, builder),
+            ..shape
+        }];
+        pushed(
+            &mut builder.document.meshes,
+            document::Mesh {
+                name: exhibit.name.clone(),
+                primitives,
+            },
+        )
     }
 
     fn material(&mut self, exhibit: &Exhibit, builder: &mut Builder) -> usize {
@@ -35,18 +53,36 @@ impl Written {
                     buffer_view: builder.view(crate::embedded(texture.picture()), None),
                     mime_type: "image/png",
                 };
-                builder.document.samplers = vec![Sampler { wrap_s: CLAMP_TO_EDGE, wrap_t: CLAMP_TO_EDGE }];
+                builder.document.samplers = vec![Sampler {
+                    wrap_s: CLAMP_TO_EDGE,
+                    wrap_t: CLAMP_TO_EDGE,
+                }];
                 let source = pushed(&mut builder.document.images, image);
-                pushed(&mut builder.document.textures, document::Texture { source, sampler: 0 })
+                pushed(
+                    &mut builder.document.textures,
+                    document::Texture { source, sampler: 0 },
+                )
             }),
         });
         let color = exhibit.color.unwrap_or(Srgba::WHITE);
         let is_opaque = color.alpha() == 1.0
-            && exhibit.texture.iter().flat_map(|texture| &texture.picture().pixels).all(|pixel| pixel.is_opaque());
+            && exhibit
+                .texture
+                .iter()
+                .flat_map(|texture| &texture.picture().pixels)
+                .all(|pixel| pixel.is_opaque());
         let glass = exhibit.glass.iter().flat_map(|glass| {
-            let [through, bent] = [(Some(1.0), None), (None, Some(glass.ior))]
-                .map(|(transmission_factor, ior)| Glassiness { transmission_factor, ior });
-            [("KHR_materials_transmission", through), ("KHR_materials_ior", bent)]
+            let [through, bent] =
+                [(Some(1.0), None), (None, Some(glass.ior))].map(|(transmission_factor, ior)| {
+                    Glassiness {
+                        transmission_factor,
+                        ior,
+                    }
+                });
+            [
+                ("KHR_materials_transmission", through),
+                ("KHR_materials_ior", bent),
+            ]
         });
         let light = color.linear().min(Vec3::ONE);
         let material = Material {
@@ -73,17 +109,33 @@ impl Written {
     }
 }
 
-fn triangles(Exhibit { mesh, color, texture, lift_m, .. }: &Exhibit, builder: &mut Builder) -> Primitive {
+fn triangles(
+    Exhibit {
+        mesh,
+        color,
+        texture,
+        lift_m,
+        ..
+    }: &Exhibit,
+    builder: &mut Builder,
+) -> Primitive {
     let (mut known, mut indices) = (BTreeMap::new(), Vec::new());
     let [mut positions, mut normals, mut uvs, mut colors]: [Vec<f32>; 4] = Default::default();
     for face in mesh.faces() {
         let corners = mesh.corners(face);
         let mut index_of = |corner: &reelwright_draw::mesh::Vertex| {
-            let normal =
-                corner.normal.try_normalize().filter(|_| face.smooth).unwrap_or(face.normal.normalize_or(Vec3::Y));
+            let normal = corner
+                .normal
+                .try_normalize()
+                .filter(|_| face.smooth)
+                .unwrap_or(face.normal.normalize_or(Vec3::Y));
             let position_m = corner.position_m + face.normal * *lift_m;
-            let key = [position_m * 1e5, normal * 100.0, corner.uv.extend(0.0) * 1e4]
-                .map(|part| part.round().as_ivec3().to_array());
+            let key = [
+                position_m * 1e5,
+                normal * 100.0,
+                corner.uv.extend(0.0) * 1e4,
+            ]
+            .map(|part| part.round().as_ivec3().to_array());
             let count = known.len();
             *known.entry((key, corner.color.0)).or_insert_with(|| {
                 positions.extend(position_m.to_array());
@@ -94,9 +146,9 @@ fn triangles(Exhibit { mesh, color, texture, lift_m, .. }: &Exhibit, builder: &m
             })
         };
         let ring: Vec<_> = corners.iter().map(&mut index_of).collect();
-        for next in
-            (2..ring.len()).filter(|&next| ring[0] != ring[next] && ![ring[0], ring[next]].contains(&ring[next - 1]))
-        {
+        for next in (2..ring.len()).filter(|&next| {
+            ring[0] != ring[next] && ![ring[0], ring[next]].contains(&ring[next - 1])
+        }) {
             let [a, b, c] = [0, next - 1, next].map(|at| corners[at].position_m);
             let is_forward = (b - a).cross(c - a).dot(face.normal) >= 0.0;
             indices.extend(if is_forward {
@@ -117,11 +169,22 @@ fn triangles(Exhibit { mesh, color, texture, lift_m, .. }: &Exhibit, builder: &m
     let wanted = attributes.into_iter().filter(|attribute| attribute.1);
     let attributes = wanted
         .map(|(name, _, numbers, width, component)| {
-            (name, builder.accessor(&numbers, width, component, Some(Use::Vertices)))
+            (
+                name,
+                builder.accessor(&numbers, width, component, Some(Use::Vertices)),
+            )
         })
         .collect();
-    let component = if known.len() < u16::MAX.into() { Component::Short } else { Component::Whole };
-    Primitive { attributes, indices: builder.accessor(&indices, 1, component, Some(Use::Indices)), material: 0 }
+    let component = if known.len() < u16::MAX.into() {
+        Component::Short
+    } else {
+        Component::Whole
+    };
+    Primitive {
+        attributes,
+        indices: builder.accessor(&indices, 1, component, Some(Use::Indices)),
+        material: 0,
+    }
 }
 
 /// The turn and shift that lay one mesh on another, corner for corner, if any does.
@@ -129,19 +192,33 @@ pub(super) fn moved(base: &Mesh, other: &Mesh) -> Option<Affine3A> {
     if base.digest() == other.digest() || base.faces().len() != other.faces().len() {
         return (base.digest() == other.digest()).then_some(Affine3A::IDENTITY);
     }
-    let [own, other]: [Vec<_>; 2] =
-        [base, other].map(|mesh| mesh.faces().iter().flat_map(|face| mesh.corners(face)).collect());
+    let [own, other]: [Vec<_>; 2] = [base, other].map(|mesh| {
+        mesh.faces()
+            .iter()
+            .flat_map(|face| mesh.corners(face))
+            .collect()
+    });
     let offset_m = |at: usize| own[at].position_m - own[0].position_m;
-    let best = |score: &dyn Fn(usize) -> f32| (0..own.len()).max_by(|&a, &b| score(a).total_cmp(&score(b)));
+    let best = |score: &dyn Fn(usize) -> f32| {
+        (0..own.len()).max_by(|&a, &b| score(a).total_cmp(&score(b)))
+    };
     let far = best(&|at| offset_m(at).length_squared()).filter(|_| own.len() == other.len())?;
     let aside = best(&|at| offset_m(at).cross(offset_m(far)).length_squared())?;
     let [from, to] = [&own, &other].map(|corners| {
         let [origin_m, far_m, aside_m] = [0, far, aside].map(|at| corners[at].position_m);
-        let (x, y) = ((far_m - origin_m).normalize(), (aside_m - origin_m).reject_from(far_m - origin_m).normalize());
+        let (x, y) = (
+            (far_m - origin_m).normalize(),
+            (aside_m - origin_m)
+                .reject_from(far_m - origin_m)
+                .normalize(),
+        );
         Affine3A::from_cols(x.into(), y.into(), x.cross(y).into(), origin_m.into())
     });
     let moved = to * from.inverse();
-    let lands = |(a, b): (&&reelwright_draw::mesh::Vertex, &&reelwright_draw::mesh::Vertex)| {
+    let lands = |(a, b): (
+        &&reelwright_draw::mesh::Vertex,
+        &&reelwright_draw::mesh::Vertex,
+    )| {
         a.color == b.color && moved.transform_point3(a.position_m).distance(b.position_m) <= SAME_M
     };
     own.iter().zip(&other).all(lands).then_some(moved)

@@ -7,8 +7,8 @@ mod document;
 mod meshes;
 
 use document::{
-    Animation, Builder, Channel, Component, Curve, Light, LightUse, Lights, Node, Perspective, Pointer, Scene, Target,
-    pushed,
+    Animation, Builder, Channel, Component, Curve, Light, LightUse, Lights, Node, Perspective,
+    Pointer, Scene, Target, pushed,
 };
 use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 use reelwright_draw::camera::NEAR_M;
@@ -52,13 +52,24 @@ impl Diorama {
 
     /// Whether any shot's lens changes, which only some programs follow.
     pub fn zooms(&self) -> bool {
-        self.shots
-            .iter()
-            .any(|(_, cameras)| cameras.values().zip(cameras.values().skip(1)).any(|(a, b)| a.focal_px != b.focal_px))
+        self.shots.iter().any(|(_, cameras)| {
+            cameras
+                .values()
+                .zip(cameras.values().skip(1))
+                .any(|(a, b)| a.focal_px != b.focal_px)
+        })
     }
 
     /// Adds the next frame.
-    pub fn add(&mut self, Tableau { shot, camera, lights, exhibits }: Tableau) {
+    pub fn add(
+        &mut self,
+        Tableau {
+            shot,
+            camera,
+            lights,
+            exhibits,
+        }: Tableau,
+    ) {
         if self.frames == 0 {
             self.light(&lights);
         }
@@ -66,20 +77,47 @@ impl Diorama {
             Some(last) => _ = last.1.insert(self.frames, camera),
             None => self.shots.push((shot, [(self.frames, camera)].into())),
         }
-        for (owner, exhibit) in exhibits.into_iter().filter(|(_, exhibit)| !exhibit.mesh.faces().is_empty()) {
+        for (owner, exhibit) in exhibits
+            .into_iter()
+            .filter(|(_, exhibit)| !exhibit.mesh.faces().is_empty())
+        {
             let shapes = self.parts.entry((owner.clone(), exhibit.id)).or_default();
-            let alike = shapes.iter_mut().rev().take(SHAPES_TRIED).filter(|(known, _)| known.color == exhibit.color);
-            if let Some((mover, moved)) =
-                alike.filter_map(|(known, mover)| Some((mover, meshes::moved(&known.mesh, &exhibit.mesh)?))).next()
+            let alike = shapes
+                .iter_mut()
+                .rev()
+                .take(SHAPES_TRIED)
+                .filter(|(known, _)| known.color == exhibit.color);
+            if let Some((mover, moved)) = alike
+                .filter_map(|(known, mover)| {
+                    Some((mover, meshes::moved(&known.mesh, &exhibit.mesh)?))
+                })
+                .next()
             {
-                mover.poses.insert(self.frames, exhibit.world_from_mesh * moved);
+                mover
+                    .poses
+                    .insert(self.frames, exhibit.world_from_mesh * moved);
                 continue;
             }
             let mesh = Some(self.written.mesh(&exhibit, &mut self.builder));
             let nodes = &mut self.builder.document.nodes;
             let (Owner::Set(name) | Owner::Prop(name) | Owner::Actor(name)) = owner.clone();
-            let group = *self.groups.entry(owner).or_insert_with(|| pushed(nodes, Node { name, ..Node::default() }));
-            let node = pushed(nodes, Node { name: exhibit.name.clone(), mesh, ..Node::default() });
+            let group = *self.groups.entry(owner).or_insert_with(|| {
+                pushed(
+                    nodes,
+                    Node {
+                        name,
+                        ..Node::default()
+                    },
+                )
+            });
+            let node = pushed(
+                nodes,
+                Node {
+                    name: exhibit.name.clone(),
+                    mesh,
+                    ..Node::default()
+                },
+            );
             nodes[group].children.push(node);
             let poses = [(self.frames, exhibit.world_from_mesh)].into();
             shapes.push((exhibit, Mover { node, poses }));
@@ -93,30 +131,65 @@ impl Diorama {
 
     fn light(&mut self, lights: &reelwright_draw::Lights) {
         let distant = [("key", lights.key), ("fill", lights.fill)].map(|(name, light)| {
-            let rotation =
-                Quat::from_rotation_arc(Vec3::Z, light.toward.normalize_or(Vec3::Z)).normalize().to_array().into();
-            (Node { name: name.into(), rotation, ..Node::default() }, "directional", light.color * KEY_LUX, None)
+            let rotation = Quat::from_rotation_arc(Vec3::Z, light.toward.normalize_or(Vec3::Z))
+                .normalize()
+                .to_array()
+                .into();
+            (
+                Node {
+                    name: name.into(),
+                    rotation,
+                    ..Node::default()
+                },
+                "directional",
+                light.color * KEY_LUX,
+                None,
+            )
         });
         let lamps = lights.practicals.iter().map(|lamp| {
-            let node = Node { name: "lamp".into(), translation: lamp.position_m.to_array().into(), ..Node::default() };
-            (node, "point", lamp.color * LAMP_CANDELAS * lamp.radius_m * lamp.radius_m, Some(lamp.radius_m))
+            let node = Node {
+                name: "lamp".into(),
+                translation: lamp.position_m.to_array().into(),
+                ..Node::default()
+            };
+            (
+                node,
+                "point",
+                lamp.color * LAMP_CANDELAS * lamp.radius_m * lamp.radius_m,
+                Some(lamp.radius_m),
+            )
         });
         let document = &mut self.builder.document;
-        for (node, r#type, color, range) in distant.into_iter().chain(lamps).filter(|light| light.2.max_element() > 0.0)
+        for (node, r#type, color, range) in distant
+            .into_iter()
+            .chain(lamps)
+            .filter(|light| light.2.max_element() > 0.0)
         {
             let Lights { lights } = document.extensions.entry(LIGHTS).or_default();
             let light = pushed(
                 lights,
-                Light { r#type, color: (color / color.max_element()).into(), intensity: color.max_element(), range },
+                Light {
+                    r#type,
+                    color: (color / color.max_element()).into(),
+                    intensity: color.max_element(),
+                    range,
+                },
             );
-            document.nodes.push(Node { extensions: [(LIGHTS, LightUse { light })].into(), ..node });
+            document.nodes.push(Node {
+                extensions: [(LIGHTS, LightUse { light })].into(),
+                ..node
+            });
             document.extensions_used.insert(LIGHTS);
         }
     }
 
     pub fn write(mut self, name: &str, rate: FrameRate, is_binary: bool) -> Vec<u8> {
-        let mut keyer =
-            Keyer { builder: &mut self.builder, animation: Animation::default(), rate, frames: self.frames };
+        let mut keyer = Keyer {
+            builder: &mut self.builder,
+            animation: Animation::default(),
+            rate,
+            frames: self.frames,
+        };
         for (_, mover) in self.parts.values().flatten() {
             keyer.node(mover, true);
         }
@@ -126,9 +199,20 @@ impl Diorama {
         let (animation, document) = (keyer.animation, &mut self.builder.document);
         document
             .animations
-            .extend((!animation.channels.is_empty()).then(|| Animation { name: name.into(), ..animation }));
-        let roots = document.nodes.iter().enumerate().filter(|(_, node)| node.mesh.is_none()).map(|(index, _)| index);
-        document.scenes.push(Scene { name: name.into(), nodes: roots.collect() });
+            .extend((!animation.channels.is_empty()).then(|| Animation {
+                name: name.into(),
+                ..animation
+            }));
+        let roots = document
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.mesh.is_none())
+            .map(|(index, _)| index);
+        document.scenes.push(Scene {
+            name: name.into(),
+            nodes: roots.collect(),
+        });
         self.builder.finish(is_binary)
     }
 }
@@ -142,7 +226,9 @@ struct Keyer<'a> {
 
 impl Keyer<'_> {
     fn camera(&mut self, name: String, cameras: &BTreeMap<u32, Camera>) {
-        let Some(first) = cameras.values().next() else { return };
+        let Some(first) = cameras.values().next() else {
+            return;
+        };
         let yfov = |camera: &Camera| 2.0 * libm::atanf(camera.centre_px().y / camera.focal_px);
         let perspective = Perspective {
             aspect_ratio: first.centre_px().x / first.centre_px().y,
@@ -151,9 +237,22 @@ impl Keyer<'_> {
             zfar: FAR_M,
         };
         let document = &mut self.builder.document;
-        let camera =
-            pushed(&mut document.cameras, document::Camera { name: name.clone(), r#type: "perspective", perspective });
-        let node = pushed(&mut document.nodes, Node { name, camera: Some(camera), ..Node::default() });
+        let camera = pushed(
+            &mut document.cameras,
+            document::Camera {
+                name: name.clone(),
+                r#type: "perspective",
+                perspective,
+            },
+        );
+        let node = pushed(
+            &mut document.nodes,
+            Node {
+                name,
+                camera: Some(camera),
+                ..Node::default()
+            },
+        );
         let pose = |camera: &Camera| {
             Affine3A::from_mat3_translation(
                 Mat3::from_cols(camera.right, camera.up, -camera.forward),
@@ -161,36 +260,86 @@ impl Keyer<'_> {
             )
         };
         self.node(
-            &Mover { node, poses: cameras.iter().map(|(frame, camera)| (*frame, pose(camera))).collect() },
+            &Mover {
+                node,
+                poses: cameras
+                    .iter()
+                    .map(|(frame, camera)| (*frame, pose(camera)))
+                    .collect(),
+            },
             false,
         );
-        let extensions = [(POINTERS, Pointer { pointer: format!("/cameras/{camera}/perspective/yfov") })].into();
-        let lenses = cameras.iter().map(|(frame, camera)| (*frame, Vec4::splat(yfov(camera)))).collect();
-        if self.channel(Target { node: None, path: "pointer", extensions }, lenses, 1) {
+        let extensions = [(
+            POINTERS,
+            Pointer {
+                pointer: format!("/cameras/{camera}/perspective/yfov"),
+            },
+        )]
+        .into();
+        let lenses = cameras
+            .iter()
+            .map(|(frame, camera)| (*frame, Vec4::splat(yfov(camera))))
+            .collect();
+        if self.channel(
+            Target {
+                node: None,
+                path: "pointer",
+                extensions,
+            },
+            lenses,
+            1,
+        ) {
             self.builder.document.extensions_used.insert(POINTERS);
         }
     }
 
     /// If it `vanishes`, it is scaled to nothing on the frames that it has no pose for.
     fn node(&mut self, Mover { node, poses }: &Mover, vanishes: bool) {
-        let (mut places, mut turns, mut scales) = (Vec::new(), Vec::<(u32, Vec4)>::new(), BTreeMap::new());
+        let (mut places, mut turns, mut scales) =
+            (Vec::new(), Vec::<(u32, Vec4)>::new(), BTreeMap::new());
         for (&frame, pose) in poses {
             let (scale, turn, place_m) = pose.to_scale_rotation_translation();
             let turn = Vec4::from(turn.normalize());
-            turns.push((frame, if turns.last().is_some_and(|last| last.1.dot(turn) < 0.0) { -turn } else { turn }));
+            turns.push((
+                frame,
+                if turns.last().is_some_and(|last| last.1.dot(turn) < 0.0) {
+                    -turn
+                } else {
+                    turn
+                },
+            ));
             places.push((frame, place_m.extend(0.0)));
             scales.insert(frame, scale.extend(0.0));
         }
-        for frame in poses.keys().map(|frame| frame + 1).chain([0]).filter(|&frame| vanishes && frame < self.frames) {
+        for frame in poses
+            .keys()
+            .map(|frame| frame + 1)
+            .chain([0])
+            .filter(|&frame| vanishes && frame < self.frames)
+        {
             scales.entry(frame).or_default();
         }
         let scales = Vec::from_iter(scales);
         let own = &mut self.builder.document.nodes[*node];
-        (own.translation, own.scale) =
-            (places[0].1.truncate().to_array().into(), scales[0].1.truncate().to_array().into());
+        (own.translation, own.scale) = (
+            places[0].1.truncate().to_array().into(),
+            scales[0].1.truncate().to_array().into(),
+        );
         own.rotation = turns[0].1.to_array().into();
-        for (path, values, width) in [("translation", places, 3), ("rotation", turns, 4), ("scale", scales, 3)] {
-            self.channel(Target { node: Some(*node), path, extensions: BTreeMap::new() }, values, width);
+        for (path, values, width) in [
+            ("translation", places, 3),
+            ("rotation", turns, 4),
+            ("scale", scales, 3),
+        ] {
+            self.channel(
+                Target {
+                    node: Some(*node),
+                    path,
+                    extensions: BTreeMap::new(),
+                },
+                values,
+                width,
+            );
         }
     }
 
@@ -204,14 +353,27 @@ impl Keyer<'_> {
         }
         let times: Vec<_> = values
             .iter()
-            .map(|&(frame, _)| (self.rate.seconds_in(frame) as f32 - EARLY / self.rate.hz()).max(0.0))
+            .map(|&(frame, _)| {
+                (self.rate.seconds_in(frame) as f32 - EARLY / self.rate.hz()).max(0.0)
+            })
             .collect();
-        let numbers: Vec<_> = values.iter().flat_map(|(_, value)| value.to_array().into_iter().take(width)).collect();
+        let numbers: Vec<_> = values
+            .iter()
+            .flat_map(|(_, value)| value.to_array().into_iter().take(width))
+            .collect();
         let (input, output) = (
             self.builder.accessor(&times, 1, Component::Float, None),
-            self.builder.accessor(&numbers, width, Component::Float, None),
+            self.builder
+                .accessor(&numbers, width, Component::Float, None),
         );
-        let sampler = pushed(&mut self.animation.samplers, Curve { input, output, interpolation: "STEP" });
+        let sampler = pushed(
+            &mut self.animation.samplers,
+            Curve {
+                input,
+                output,
+                interpolation: "STEP",
+            },
+        );
         self.animation.channels.push(Channel { sampler, target });
         true
     }

@@ -43,10 +43,17 @@ pub(super) struct Run {
 
 /// The runs from the bottom up, and the convex pieces of each facet that are to be drawn. Facets are given in the order
 /// in which a back end would draw them.
-pub(super) fn resolve(facets: &[Facet], runs: &[Run], size: SizePx) -> (Vec<usize>, Vec<Vec<Polygon>>) {
+pub(super) fn resolve(
+    facets: &[Facet],
+    runs: &[Run],
+    size: SizePx,
+) -> (Vec<usize>, Vec<Vec<Polygon>>) {
     let covers = covers(facets, runs, size);
     let is_hidden = |(facet, covers): (&Facet, &Vec<(usize, Polygon)>)| {
-        let opaque = covers.iter().filter(|cover| runs[facets[cover.0].run].is_opaque).map(|cover| &cover.1);
+        let opaque = covers
+            .iter()
+            .filter(|cover| runs[facets[cover.0].run].is_opaque)
+            .map(|cover| &cover.1);
         without(&facet.corners_px, opaque, MOST_PIECES).is_some_and(|rest| rest.is_empty())
     };
     let hidden: Vec<_> = facets.iter().zip(&covers).map(is_hidden).collect();
@@ -54,22 +61,33 @@ pub(super) fn resolve(facets: &[Facet], runs: &[Run], size: SizePx) -> (Vec<usiz
 
     let mut overlaps = BTreeMap::<(usize, usize), f64>::new();
     for under in (0..facets.len()).filter(|&under| !hidden[under]) {
-        for (over, cover) in shown_covers(under).filter(|cover| facets[cover.0].run != facets[under].run) {
+        for (over, cover) in
+            shown_covers(under).filter(|cover| facets[cover.0].run != facets[under].run)
+        {
             let weight = match runs[facets[*over].run] {
-                Run { is_opaque: false, .. } => UNCUTTABLE,
+                Run {
+                    is_opaque: false, ..
+                } => UNCUTTABLE,
                 Run { is_ink: true, .. } => INK_WEIGHT,
                 _ => 1.0,
             };
-            *overlaps.entry((facets[under].run, facets[*over].run)).or_default() += signed_area(cover) * weight;
+            *overlaps
+                .entry((facets[under].run, facets[*over].run))
+                .or_default() += signed_area(cover) * weight;
         }
     }
     let (order, mut ranks) = (order(runs.len(), &overlaps), vec![0; runs.len()]);
-    order.iter().enumerate().for_each(|(rank, &run)| ranks[run] = rank);
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(rank, &run)| ranks[run] = rank);
 
     let pieces = |(index, facet): (usize, &Facet)| {
-        let is_drawn_first = |run: usize| ranks[run] < ranks[facet.run] || (run == facet.run && runs[run].is_varied);
-        let cuts = shown_covers(index)
-            .filter(|cover| runs[facets[cover.0].run].is_opaque && is_drawn_first(facets[cover.0].run));
+        let is_drawn_first =
+            |run: usize| ranks[run] < ranks[facet.run] || (run == facet.run && runs[run].is_varied);
+        let cuts = shown_covers(index).filter(|cover| {
+            runs[facets[cover.0].run].is_opaque && is_drawn_first(facets[cover.0].run)
+        });
         (!hidden[index])
             .then(|| without(&facet.corners_px, cuts.map(|cover| &cover.1), usize::MAX))
             .flatten()
@@ -79,7 +97,11 @@ pub(super) fn resolve(facets: &[Facet], runs: &[Run], size: SizePx) -> (Vec<usiz
 }
 
 pub(super) fn bounds(polygon: &[DVec2]) -> [DVec2; 2] {
-    polygon.iter().fold([DVec2::MAX, DVec2::MIN], |[least, most], corner| [least.min(*corner), most.max(*corner)])
+    polygon
+        .iter()
+        .fold([DVec2::MAX, DVec2::MIN], |[least, most], corner| {
+            [least.min(*corner), most.max(*corner)]
+        })
 }
 
 fn meet(a: [DVec2; 2], b: [DVec2; 2]) -> bool {
@@ -101,18 +123,29 @@ pub(super) fn part(polygon: &[DVec2], height: impl Fn(&DVec2) -> f64) -> Polygon
 /// For each facet, the others that lie over it and where they do, from the largest.
 fn covers(facets: &[Facet], runs: &[Run], size: SizePx) -> Vec<Vec<(usize, Polygon)>> {
     let cells = (DVec2::new(size.width.into(), size.height.into()) / CELL_PX).as_ivec2() + 1;
-    let boxes: Vec<_> = facets.iter().map(|facet| bounds(&facet.corners_px)).collect();
-    let (mut grid, mut met) =
-        (vec![Vec::<usize>::new(); cells.element_product() as usize], vec![usize::MAX; facets.len()]);
+    let boxes: Vec<_> = facets
+        .iter()
+        .map(|facet| bounds(&facet.corners_px))
+        .collect();
+    let (mut grid, mut met) = (
+        vec![Vec::<usize>::new(); cells.element_product() as usize],
+        vec![usize::MAX; facets.len()],
+    );
     let mut covers = vec![Vec::<(usize, Polygon)>::new(); facets.len()];
     for (later, facet) in facets.iter().enumerate() {
-        let [first, last] = boxes[later].map(|corner| (corner / CELL_PX).as_ivec2().clamp(IVec2::ZERO, cells - 1));
-        for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (y * cells.x + x) as usize)) {
+        let [first, last] =
+            boxes[later].map(|corner| (corner / CELL_PX).as_ivec2().clamp(IVec2::ZERO, cells - 1));
+        for cell in (first.y..=last.y)
+            .flat_map(|y| (first.x..=last.x).map(move |x| (y * cells.x + x) as usize))
+        {
             for &earlier in &grid[cell] {
                 let other: &Facet = &facets[earlier];
                 let (own_run, other_run) = (runs[facet.run], runs[other.run]);
                 let is_new = std::mem::replace(&mut met[earlier], later) != later;
-                if !is_new || !meet(boxes[earlier], boxes[later]) || (other.run == facet.run && !own_run.is_varied) {
+                if !is_new
+                    || !meet(boxes[earlier], boxes[later])
+                    || (other.run == facet.run && !own_run.is_varied)
+                {
                     continue;
                 }
                 let overlap = intersect_convex(&facet.corners_px, &other.corners_px);
@@ -121,10 +154,19 @@ fn covers(facets: &[Facet], runs: &[Run], size: SizePx) -> Vec<Vec<(usize, Polyg
                 }
                 let is_loose = !own_run.is_opaque || !(own_run.writes_depth || own_run.is_coat);
                 let always = !own_run.tests_depth || (!other_run.writes_depth && is_loose);
-                let favour = if own_run.writes_depth || other_run.writes_depth { (0.0, 0.0) } else { SAME_PLANE };
+                let favour = if own_run.writes_depth || other_run.writes_depth {
+                    (0.0, 0.0)
+                } else {
+                    SAME_PLANE
+                };
                 let lead = |point: &DVec2| {
-                    let own = facet.depth.at(*point) * (1.0 + favour.0) + facet.depth.slope() * favour.1;
-                    if always { 1.0 } else { own - other.depth.at(*point) + f64::MIN_POSITIVE }
+                    let own =
+                        facet.depth.at(*point) * (1.0 + favour.0) + facet.depth.slope() * favour.1;
+                    if always {
+                        1.0
+                    } else {
+                        own - other.depth.at(*point) + f64::MIN_POSITIVE
+                    }
                 };
                 let (ahead, behind) = (part(&overlap, lead), part(&overlap, |point| -lead(point)));
                 covers[earlier].extend((!is_sliver(&ahead)).then_some((later, ahead)));
@@ -133,22 +175,30 @@ fn covers(facets: &[Facet], runs: &[Run], size: SizePx) -> Vec<Vec<(usize, Polyg
             grid[cell].push(later);
         }
     }
-    covers
-        .iter_mut()
-        .for_each(|list| list.sort_by_cached_key(|cover| std::cmp::Reverse(signed_area(&cover.1).to_bits())));
+    covers.iter_mut().for_each(|list| {
+        list.sort_by_cached_key(|cover| std::cmp::Reverse(signed_area(&cover.1).to_bits()))
+    });
     covers
 }
 
 /// A polygon with others taken off it, as convex pieces. None if that ever comes to too many.
-fn without<'a>(polygon: &Polygon, cuts: impl Iterator<Item = &'a Polygon>, most_pieces: usize) -> Option<Vec<Polygon>> {
+fn without<'a>(
+    polygon: &Polygon,
+    cuts: impl Iterator<Item = &'a Polygon>,
+    most_pieces: usize,
+) -> Option<Vec<Polygon>> {
     let mut pieces = vec![polygon.clone()];
     for cut in cuts {
         let reach = bounds(cut);
-        let is_cut = |piece: &mut Polygon| meet(bounds(piece), reach) && !is_sliver(&intersect_convex(piece, cut));
+        let is_cut = |piece: &mut Polygon| {
+            meet(bounds(piece), reach) && !is_sliver(&intersect_convex(piece, cut))
+        };
         for mut rest in pieces.extract_if(.., is_cut).collect::<Vec<_>>() {
             for (from, to) in sides(cut).filter(|(from, to)| from.distance_squared(*to) > 1e-12) {
                 let inside = |point: &DVec2| (to - from).perp_dot(point - from);
-                pieces.extend(Some(part(&rest, |point| -inside(point))).filter(|outside| !is_sliver(outside)));
+                pieces.extend(
+                    Some(part(&rest, |point| -inside(point))).filter(|outside| !is_sliver(outside)),
+                );
                 rest = part(&rest, inside);
             }
         }
@@ -169,7 +219,8 @@ fn order(count: usize, overlaps: &BTreeMap<(usize, usize), f64>) -> Vec<usize> {
         unders[over].insert(under, weight);
         overs[under].push((over, weight));
     }
-    let (mut ready, mut blocked): (BTreeSet<_>, BTreeSet<_>) = (0..count).partition(|&run| unders[run].is_empty());
+    let (mut ready, mut blocked): (BTreeSet<_>, BTreeSet<_>) =
+        (0..count).partition(|&run| unders[run].is_empty());
     let mut order = Vec::with_capacity(count);
     loop {
         let ratio = |run: usize| {
@@ -178,10 +229,21 @@ fn order(count: usize, overlaps: &BTreeMap<(usize, usize), f64>) -> Vec<usize> {
                 .filter(|over| blocked.contains(&over.0))
                 .map(|over| over.1.min(UNCUTTABLE / 1e3))
                 .sum();
-            (unders[run].values().sum::<f64>() / good.max(f64::EPSILON), run)
+            (
+                unders[run].values().sum::<f64>() / good.max(f64::EPSILON),
+                run,
+            )
         };
-        let least_harm = || blocked.iter().map(|&run| ratio(run)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1);
-        let Some(run) = ready.pop_first().or_else(least_harm) else { return order };
+        let least_harm = || {
+            blocked
+                .iter()
+                .map(|&run| ratio(run))
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|best| best.1)
+        };
+        let Some(run) = ready.pop_first().or_else(least_harm) else {
+            return order;
+        };
         blocked.remove(&run);
         order.push(run);
         for &(over, _) in &overs[run] {

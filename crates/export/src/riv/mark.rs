@@ -25,12 +25,22 @@ pub(super) struct Mark {
 impl Mark {
     pub fn new(key: ItemId, outline: Path, paints: Vec<Paint>) -> Mark {
         let placement = Placement::NONE;
-        Mark { key, outline, placement, paints, blend: Blend::Alpha, clips: Vec::new(), change: Change::Redrawn }
+        Mark {
+            key,
+            outline,
+            placement,
+            paints,
+            blend: Blend::Alpha,
+            clips: Vec::new(),
+            change: Change::Redrawn,
+        }
     }
 
     pub fn outline_px(&self) -> Path {
         let px_from_own = self.placement.affine();
-        self.outline.clone().mapped(|point| px_from_own.transform_point2(point))
+        self.outline
+            .clone()
+            .mapped(|point| px_from_own.transform_point2(point))
     }
 }
 
@@ -72,14 +82,26 @@ pub(super) struct UvMesh {
 
 impl Paint {
     pub fn solid(color: Srgba) -> Paint {
-        Paint::Fill { rule: FillRule::NonZero, brush: Brush::Solid(color) }
+        Paint::Fill {
+            rule: FillRule::NonZero,
+            brush: Brush::Solid(color),
+        }
     }
 
     pub fn faded(mut self, share: f32) -> Paint {
         match &mut self {
-            Paint::Fill { brush: Brush::Solid(color), .. } | Paint::Stroke { color, .. } => *color = color.faded(share),
-            Paint::Fill { brush: Brush::Gradient { stops, .. }, .. } => {
-                stops.iter_mut().for_each(|stop| stop.1 = stop.1.faded(share));
+            Paint::Fill {
+                brush: Brush::Solid(color),
+                ..
+            }
+            | Paint::Stroke { color, .. } => *color = color.faded(share),
+            Paint::Fill {
+                brush: Brush::Gradient { stops, .. },
+                ..
+            } => {
+                stops
+                    .iter_mut()
+                    .for_each(|stop| stop.1 = stop.1.faded(share));
             }
             Paint::Picture { opacity, .. } => *opacity *= share,
         }
@@ -88,9 +110,18 @@ impl Paint {
 
     pub fn is_opaque(&self) -> bool {
         match self {
-            Paint::Fill { brush: Brush::Solid(color), .. } | Paint::Stroke { color, .. } => color.alpha() == 1.0,
-            Paint::Fill { brush: Brush::Gradient { stops, .. }, .. } => stops.iter().all(|stop| stop.1.alpha() == 1.0),
-            Paint::Picture { source, opacity, .. } => *opacity == 1.0 && source.is_opaque(),
+            Paint::Fill {
+                brush: Brush::Solid(color),
+                ..
+            }
+            | Paint::Stroke { color, .. } => color.alpha() == 1.0,
+            Paint::Fill {
+                brush: Brush::Gradient { stops, .. },
+                ..
+            } => stops.iter().all(|stop| stop.1.alpha() == 1.0),
+            Paint::Picture {
+                source, opacity, ..
+            } => *opacity == 1.0 && source.is_opaque(),
         }
     }
 
@@ -101,13 +132,22 @@ impl Paint {
             Brush::Gradient { shape, stops, .. } => Some((*shape, stops.len())),
         };
         match (self, other) {
-            (Paint::Fill { rule, brush }, Paint::Fill { rule: other_rule, brush: other }) => {
-                (rule, form(brush)) == (other_rule, form(other))
-            }
+            (
+                Paint::Fill { rule, brush },
+                Paint::Fill {
+                    rule: other_rule,
+                    brush: other,
+                },
+            ) => (rule, form(brush)) == (other_rule, form(other)),
             (Paint::Stroke { .. }, Paint::Stroke { .. }) => true,
-            (Paint::Picture { source, mesh, .. }, Paint::Picture { source: other, mesh: other_mesh, .. }) => {
-                (source, mesh) == (other, other_mesh)
-            }
+            (
+                Paint::Picture { source, mesh, .. },
+                Paint::Picture {
+                    source: other,
+                    mesh: other_mesh,
+                    ..
+                },
+            ) => (source, mesh) == (other, other_mesh),
             _ => false,
         }
     }
@@ -122,14 +162,27 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub const NONE: Placement = Placement { shift_px: Vec2::ZERO, angle_rad: 0.0, scale: Vec2::ONE };
+    pub const NONE: Placement = Placement {
+        shift_px: Vec2::ZERO,
+        angle_rad: 0.0,
+        scale: Vec2::ONE,
+    };
 
     /// None for one that shears or collapses.
     pub fn of(transform: Affine2) -> Option<Placement> {
         let (across, down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-        let unit = across.try_normalize().filter(|unit| unit.dot(down).abs() < down.length() * 1e-5)?;
-        let (angle_rad, scale) = (libm::atan2f(unit.y, unit.x), Vec2::new(across.length(), unit.perp_dot(down)));
-        transform.is_finite().then_some(Placement { shift_px: transform.translation, angle_rad, scale })
+        let unit = across
+            .try_normalize()
+            .filter(|unit| unit.dot(down).abs() < down.length() * 1e-5)?;
+        let (angle_rad, scale) = (
+            libm::atan2f(unit.y, unit.x),
+            Vec2::new(across.length(), unit.perp_dot(down)),
+        );
+        transform.is_finite().then_some(Placement {
+            shift_px: transform.translation,
+            angle_rad,
+            scale,
+        })
     }
 
     pub fn affine(self) -> Affine2 {

@@ -76,7 +76,10 @@ impl Loss {
             Loss::WhipBlur => ("a whip pans without its blur", ""),
             Loss::Occlusion => ("SSAO is left out", ""),
             Loss::Bounce => ("SSGI is left out", ""),
-            Loss::Brushwork => ("brushwork on surfaces is left out", "/documents/style/paint"),
+            Loss::Brushwork => (
+                "brushwork on surfaces is left out",
+                "/documents/style/paint",
+            ),
             Loss::AddedLight => ("added light is screened instead, which is dimmer", ""),
             Loss::BakedOnTexture => ("decals and textured models do not take the lightmap", ""),
             Loss::Scans => ("scans are left out", ""),

@@ -41,10 +41,23 @@ impl BakedFace {
             let at = (chart.origin + (place.floor() + step).min(chart.last)).as_ivec2();
             Vec4::from(baked.atlas.picture().clamped(at.x, at.y).unit())
         };
-        let row = |down: f32| texel(Vec2::Y * down).lerp(texel(Vec2::new(1.0, down)), place.fract().x);
-        let (texel, one) = (row(0.0).lerp(row(1.0), place.fract().y), |vector| Triple::splat(0.0, vector));
-        let distant = baked::light(baked, one(self.tone.distant), one(texel.truncate()), texel.w).into();
-        Tone { distant, ..self.tone }.color(&self.surface, self.haze_color)
+        let row =
+            |down: f32| texel(Vec2::Y * down).lerp(texel(Vec2::new(1.0, down)), place.fract().x);
+        let (texel, one) = (row(0.0).lerp(row(1.0), place.fract().y), |vector| {
+            Triple::splat(0.0, vector)
+        });
+        let distant = baked::light(
+            baked,
+            one(self.tone.distant),
+            one(texel.truncate()),
+            texel.w,
+        )
+        .into();
+        Tone {
+            distant,
+            ..self.tone
+        }
+        .color(&self.surface, self.haze_color)
     }
 }
 
@@ -58,22 +71,43 @@ impl Source {
     pub fn tinted(texture: &Arc<Texture>, tint: Srgba) -> Source {
         let mut digester = Digester::default();
         digester.value(texture.digest().0).value(tint.opaque().0);
-        Source { digest: digester.finish(), recipe: Recipe::Tinted(texture.clone(), tint.opaque()).into() }
+        Source {
+            digest: digester.finish(),
+            recipe: Recipe::Tinted(texture.clone(), tint.opaque()).into(),
+        }
     }
 
     pub fn lit(face: BakedFace) -> Source {
-        let (mut digester, (baked, chart), Tone { distant, lamps, sheen, haze }) =
-            (Digester::default(), &*face.baked, face.tone);
-        digester.value(baked.atlas.digest().0).value([chart.origin, chart.last]).value([baked.steps, haze]);
+        let (
+            mut digester,
+            (baked, chart),
+            Tone {
+                distant,
+                lamps,
+                sheen,
+                haze,
+            },
+        ) = (Digester::default(), &*face.baked, face.tone);
+        digester
+            .value(baked.atlas.digest().0)
+            .value([chart.origin, chart.last])
+            .value([baked.steps, haze]);
         digester
             .value([distant, lamps, sheen, face.surface.albedo])
             .value([face.surface.opacity, face.surface.emissive]);
-        Source { digest: digester.finish(), recipe: Recipe::Lit(face.into()).into() }
+        Source {
+            digest: digester.finish(),
+            recipe: Recipe::Lit(face.into()).into(),
+        }
     }
 
     pub fn is_opaque(&self) -> bool {
         match &*self.recipe {
-            Recipe::Tinted(texture, _) => texture.picture().pixels.iter().all(|pixel| pixel.is_opaque()),
+            Recipe::Tinted(texture, _) => texture
+                .picture()
+                .pixels
+                .iter()
+                .all(|pixel| pixel.is_opaque()),
             Recipe::Lit(face) => face.surface.opacity == 1.0,
         }
     }
@@ -83,11 +117,19 @@ impl Source {
             Recipe::Tinted(texture, tint) => texture.picture().clone().tinted(*tint),
             Recipe::Lit(face) => {
                 let texels = face.baked.1.last + 1.0;
-                let size = texels * (LONGEST_SIDE_PX / texels.max_element()).floor().clamp(1.0, MOST_ENLARGEMENT);
-                let places =
-                    (0..size.y as u32).flat_map(|y| (0..size.x as u32).map(move |x| Vec2::new(x as f32, y as f32)));
-                let pixels = places.map(|place| face.color_at((place + 0.5) / size).premultiplied()).collect();
-                Picture { size: SizePx::new(size.x as u32, size.y as u32), pixels }
+                let size = texels
+                    * (LONGEST_SIDE_PX / texels.max_element())
+                        .floor()
+                        .clamp(1.0, MOST_ENLARGEMENT);
+                let places = (0..size.y as u32)
+                    .flat_map(|y| (0..size.x as u32).map(move |x| Vec2::new(x as f32, y as f32)));
+                let pixels = places
+                    .map(|place| face.color_at((place + 0.5) / size).premultiplied())
+                    .collect();
+                Picture {
+                    size: SizePx::new(size.x as u32, size.y as u32),
+                    pixels,
+                }
             }
         }
     }

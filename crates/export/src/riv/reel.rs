@@ -54,23 +54,54 @@ impl Track {
 
     fn is_like(&self, mark: &Mark) -> bool {
         let paints = &self.latest().paints;
-        (self.blend, self.clips.len(), paints.len()) == (mark.blend, mark.clips.len(), mark.paints.len())
-            && paints.iter().zip(&mark.paints).all(|(own, other)| own.is_like(other))
+        (self.blend, self.clips.len(), paints.len())
+            == (mark.blend, mark.clips.len(), mark.paints.len())
+            && paints
+                .iter()
+                .zip(&mark.paints)
+                .all(|(own, other)| own.is_like(other))
     }
 
     fn fit(&self, mark: &Mark, tolerance: Tolerance) -> Option<Placement> {
-        let (first, is_mesh) = (&self.samples[0], matches!(mark.paints[..], [Paint::Picture { .. }]));
+        let (first, is_mesh) = (
+            &self.samples[0],
+            matches!(mark.paints[..], [Paint::Picture { .. }]),
+        );
         // A gradient's ends are in the shape's own space, and would be moved with it.
-        let is_free = |paint: &Paint| !matches!(paint, Paint::Fill { brush: Brush::Gradient { .. }, .. });
+        let is_free = |paint: &Paint| {
+            !matches!(
+                paint,
+                Paint::Fill {
+                    brush: Brush::Gradient { .. },
+                    ..
+                }
+            )
+        };
         if !self.is_rigid || *first.outline == mark.outline {
             return self.is_rigid.then_some(Placement::NONE);
         }
-        (first.placement.only_shifts() && mark.placement.only_shifts() && mark.paints.iter().all(is_free))
-            .then(|| fit(&first.outline, &mark.outline, self.latest().fitted, tolerance.reuse_px(), is_mesh))?
+        (first.placement.only_shifts()
+            && mark.placement.only_shifts()
+            && mark.paints.iter().all(is_free))
+        .then(|| {
+            fit(
+                &first.outline,
+                &mark.outline,
+                self.latest().fitted,
+                tolerance.reuse_px(),
+                is_mesh,
+            )
+        })?
     }
 
     fn can_slide_to(&self, mark: &Mark) -> bool {
-        let corners = || mark.outline.contours.iter().map(|contour| contour.knots.len()).sum::<usize>();
+        let corners = || {
+            mark.outline
+                .contours
+                .iter()
+                .map(|contour| contour.knots.len())
+                .sum::<usize>()
+        };
         match mark.change {
             Change::Redrawn => false,
             Change::Endures => true,
@@ -78,7 +109,11 @@ impl Track {
                 self.keeps_its_corners
                     && correspond(&self.latest().outline, &mark.outline)
                     && corners() <= MOST_SLIDING_CORNERS
-                    && mark.outline.contours.iter().all(|contour| contour.closed && is_straight(contour))
+                    && mark
+                        .outline
+                        .contours
+                        .iter()
+                        .all(|contour| contour.closed && is_straight(contour))
             }
         }
     }
@@ -110,15 +145,27 @@ impl Reel {
     pub fn add(&mut self, Still { marks, mut losses }: Still) {
         let mut matches = self.matches(&marks);
         // Tracks never change places, so of those that would, the fewest are ended.
-        let painted: Vec<_> =
-            (0..marks.len()).filter(|&at| !marks[at].paints.is_empty() && matches[at].is_some()).collect();
-        let kept = longest_rising(&painted.iter().map(|&at| matches[at].map(|found| found.0)).collect::<Vec<_>>());
-        painted.iter().zip(kept).filter(|(_, is_kept)| !is_kept).for_each(|(&at, _)| matches[at] = None);
+        let painted: Vec<_> = (0..marks.len())
+            .filter(|&at| !marks[at].paints.is_empty() && matches[at].is_some())
+            .collect();
+        let kept = longest_rising(
+            &painted
+                .iter()
+                .map(|&at| matches[at].map(|found| found.0))
+                .collect::<Vec<_>>(),
+        );
+        painted
+            .iter()
+            .zip(kept)
+            .filter(|(_, is_kept)| !is_kept)
+            .for_each(|(&at, _)| matches[at] = None);
 
         let (mut now, mut under) = (Vec::<usize>::with_capacity(marks.len()), None);
         for (mark, found) in marks.into_iter().zip(matches) {
-            let (clips, is_painted): (Vec<_>, _) =
-                (mark.clips.iter().map(|&clip| now[clip]).collect(), !mark.paints.is_empty());
+            let (clips, is_painted): (Vec<_>, _) = (
+                mark.clips.iter().map(|&clip| now[clip]).collect(),
+                !mark.paints.is_empty(),
+            );
             let found = found
                 .map(|(place, fitted)| (self.last[place], fitted))
                 .filter(|found| self.tracks[found.0].clips == clips);
@@ -136,35 +183,66 @@ impl Reel {
     /// For each mark, the place of one in the last frame that it carries on, and the fit if it is rigid.
     fn matches(&self, marks: &[Mark]) -> Vec<Option<(usize, Option<Placement>)>> {
         let mut free = BTreeMap::<ItemId, Vec<(usize, (Vec2, Vec2))>>::new();
-        for (place, track) in self.last.iter().map(|&track| &self.tracks[track]).enumerate() {
-            free.entry(track.key).or_default().push((place, track.latest().outline.bounds().unwrap_or_default()));
+        for (place, track) in self
+            .last
+            .iter()
+            .map(|&track| &self.tracks[track])
+            .enumerate()
+        {
+            free.entry(track.key)
+                .or_default()
+                .push((place, track.latest().outline.bounds().unwrap_or_default()));
         }
         let found = |mark: &Mark| {
-            let (free, (least, most)) = (free.get_mut(&mark.key)?, mark.outline.bounds().unwrap_or_default());
+            let (free, (least, most)) = (
+                free.get_mut(&mark.key)?,
+                mark.outline.bounds().unwrap_or_default(),
+            );
             let track = |at: usize| &self.tracks[self.last[free[at].0]];
             let apart_px = |at: usize| free[at].1.0.distance(least) + free[at].1.1.distance(most);
-            let mut near: Vec<_> =
-                (0..free.len()).filter(|&at| track(at).is_like(mark)).map(|at| (apart_px(at), at)).collect();
+            let mut near: Vec<_> = (0..free.len())
+                .filter(|&at| track(at).is_like(mark))
+                .map(|at| (apart_px(at), at))
+                .collect();
             near.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let rigid =
-                near.iter().take(TRIES).find_map(|&(_, at)| Some((at, Some(track(at).fit(mark, self.tolerance)?))));
-            let (at, fitted) = rigid
-                .or_else(|| near.first().filter(|near| track(near.1).can_slide_to(mark)).map(|near| (near.1, None)))?;
+            let rigid = near
+                .iter()
+                .take(TRIES)
+                .find_map(|&(_, at)| Some((at, Some(track(at).fit(mark, self.tolerance)?))));
+            let (at, fitted) = rigid.or_else(|| {
+                near.first()
+                    .filter(|near| track(near.1).can_slide_to(mark))
+                    .map(|near| (near.1, None))
+            })?;
             Some((free.remove(at).0, fitted))
         };
         marks.iter().map(found).collect()
     }
 
     fn begin(&mut self, mark: Mark, clips: Vec<usize>, under: Option<usize>) -> usize {
-        let (index, Mark { key, outline, placement, paints, blend, .. }) = (self.tracks.len(), mark);
+        let (
+            index,
+            Mark {
+                key,
+                outline,
+                placement,
+                paints,
+                blend,
+                ..
+            },
+        ) = (self.tracks.len(), mark);
         let over = match under {
             _ if paints.is_empty() => None,
             Some(under) => self.tracks[under].over.replace(index),
             None => self.bottom.replace(index),
         };
         self.weight += size_of::<Track>() + size_of::<Sample>() + weight_of(&outline);
-        let samples =
-            vec![Sample { outline: outline.into(), placement, fitted: Placement::NONE, paints: paints.into() }];
+        let samples = vec![Sample {
+            outline: outline.into(),
+            placement,
+            fitted: Placement::NONE,
+            paints: paints.into(),
+        }];
         self.tracks.push(Track {
             key,
             blend,
@@ -181,15 +259,29 @@ impl Reel {
     fn carry_on(
         &mut self,
         index: usize,
-        Mark { outline, placement, paints, change, .. }: Mark,
+        Mark {
+            outline,
+            placement,
+            paints,
+            change,
+            ..
+        }: Mark,
         fitted: Option<Placement>,
     ) -> usize {
         let track = &mut self.tracks[index];
         track.is_rigid &= fitted.is_some();
         track.keeps_its_corners &= correspond(&track.latest().outline, &outline);
         let latest = track.latest();
-        let paints = if *latest.paints == *paints { latest.paints.clone() } else { paints.into() };
-        let outline = if *latest.outline == outline { latest.outline.clone() } else { outline.into() };
+        let paints = if *latest.paints == *paints {
+            latest.paints.clone()
+        } else {
+            paints.into()
+        };
+        let outline = if *latest.outline == outline {
+            latest.outline.clone()
+        } else {
+            outline.into()
+        };
         // An outline that can never be keyed is wanted only until the next frame.
         if (change == Change::Redrawn || (change == Change::Slides && !track.keeps_its_corners))
             && track.samples.len() > 1
@@ -200,18 +292,28 @@ impl Reel {
             self.weight += weight_of(&outline);
         }
         self.weight += size_of::<Sample>();
-        track.samples.push(Sample { outline, placement, fitted: fitted.unwrap_or(Placement::NONE), paints });
+        track.samples.push(Sample {
+            outline,
+            placement,
+            fitted: fitted.unwrap_or(Placement::NONE),
+            paints,
+        });
         index
     }
 }
 
 fn weight_of(outline: &Path) -> usize {
-    outline.contours.iter().map(|contour| size_of_val(&contour.knots[..])).sum()
+    outline
+        .contours
+        .iter()
+        .map(|contour| size_of_val(&contour.knots[..]))
+        .sum()
 }
 
 /// Which values belong to a longest run of them that rises.
 fn longest_rising<T: Ord>(values: &[T]) -> Vec<bool> {
-    let (mut ends, mut before, mut kept) = (Vec::<usize>::new(), Vec::new(), vec![false; values.len()]);
+    let (mut ends, mut before, mut kept) =
+        (Vec::<usize>::new(), Vec::new(), vec![false; values.len()]);
     for (at, value) in values.iter().enumerate() {
         let length = ends.partition_point(|&end| values[end] < *value);
         before.push(length.checked_sub(1).map(|shorter| ends[shorter]));

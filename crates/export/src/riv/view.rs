@@ -42,16 +42,22 @@ impl<'a> Cut<'a> {
     fn add(&mut self, item: &'a Item, layer: &'a Layer) {
         // The colour of the run in progress, if the next polygon may join it.
         let mut open = None;
-        for (batch, polygon) in
-            layer.batches.iter().flat_map(|batch| layer.polygons(batch).map(move |polygon| (batch, polygon)))
+        for (batch, polygon) in layer
+            .batches
+            .iter()
+            .flat_map(|batch| layer.polygons(batch).map(move |polygon| (batch, polygon)))
         {
             // Each polygon of a wash has a gradient of its own, and so a shape.
-            let color =
-                if let Material::VertexColors = item.material { wash::even_color(polygon) } else { Some([0; 4]) };
+            let color = if let Material::VertexColors = item.material {
+                wash::even_color(polygon)
+            } else {
+                Some([0; 4])
+            };
             if color.is_none() || open != color {
                 self.items.push(item);
                 self.runs.push(Run {
-                    is_opaque: item.blend == Blend::Opaque && !matches!(item.material, Material::Card { .. }),
+                    is_opaque: item.blend == Blend::Opaque
+                        && !matches!(item.material, Material::Card { .. }),
                     tests_depth: item.depth.test,
                     writes_depth: item.depth.write,
                     is_varied: matches!(item.material, Material::Cel(_) | Material::Skinned { .. }),
@@ -61,9 +67,11 @@ impl<'a> Cut<'a> {
             }
             open = color;
             let is_flat = PlaneFit::new(polygon).depth().is_some();
-            for corners in
-                if is_flat { vec![polygon.to_vec()] } else { lower::triangles(polygon).map(Vec::from).collect() }
-            {
+            for corners in if is_flat {
+                vec![polygon.to_vec()]
+            } else {
+                lower::triangles(polygon).map(Vec::from).collect()
+            } {
                 let mut corners_px: Polygon = corners.iter().map(Corner::px).collect();
                 corners_px.dedup();
                 if signed_area(&corners_px) < 0.0 {
@@ -71,7 +79,11 @@ impl<'a> Cut<'a> {
                 }
                 if !depth::is_sliver(&corners_px) {
                     let depth = PlaneFit::new(&corners).of(|corner| corner.depth);
-                    self.facets.push(Facet { corners_px, depth, run: self.runs.len() - 1 });
+                    self.facets.push(Facet {
+                        corners_px,
+                        depth,
+                        run: self.runs.len() - 1,
+                    });
                     self.origins.push((batch, corners));
                 }
             }
@@ -85,23 +97,46 @@ impl Sheet<'_> {
         if view.background.0[3] > 0 {
             let paints = vec![Paint::solid(view.background.straight())];
             let key = reelwright_draw::ItemId::named("background");
-            self.push(Mark::new(key, Path::rectangle(glam::Vec2::ZERO, size_px), paints), clips);
+            self.push(
+                Mark::new(key, Path::rectangle(glam::Vec2::ZERO, size_px), paints),
+                clips,
+            );
         }
-        let (scans, items): (Vec<_>, Vec<_>) =
-            view.items.iter().partition(|item| matches!(item.material, Material::Splats(_)));
+        let (scans, items): (Vec<_>, Vec<_>) = view
+            .items
+            .iter()
+            .partition(|item| matches!(item.material, Material::Splats(_)));
         self.losses.extend(scans.first().map(|_| Loss::Scans));
-        let layers: Vec<_> = items.iter().map(|item| lower::item_alone(item, view)).collect();
+        let layers: Vec<_> = items
+            .iter()
+            .map(|item| lower::item_alone(item, view))
+            .collect();
         let mut cut = Cut::default();
-        items.into_iter().zip(&layers).for_each(|(item, layer)| cut.add(item, layer));
+        items
+            .into_iter()
+            .zip(&layers)
+            .for_each(|(item, layer)| cut.add(item, layer));
         let (order, pieces) = depth::resolve(&cut.facets, &cut.runs, view.camera.size);
         let mut patches: Vec<Vec<Patch>> = cut.runs.iter().map(|_| Vec::new()).collect();
-        for ((facet, (batch, corners)), pieces) in
-            cut.facets.iter().zip(cut.origins).zip(pieces).filter(|all| !all.1.is_empty())
+        for ((facet, (batch, corners)), pieces) in cut
+            .facets
+            .iter()
+            .zip(cut.origins)
+            .zip(pieces)
+            .filter(|all| !all.1.is_empty())
         {
             let fit = PlaneFit::new(&corners);
-            let (inverse_w, varyings) =
-                (fit.of(|corner| corner.inverse_w), [0, 1, 2, 3].map(|at| fit.of(|corner| corner.varying[at])));
-            patches[facet.run].push(Patch { batch, corners, pieces, inverse_w, varyings });
+            let (inverse_w, varyings) = (
+                fit.of(|corner| corner.inverse_w),
+                [0, 1, 2, 3].map(|at| fit.of(|corner| corner.varying[at])),
+            );
+            patches[facet.run].push(Patch {
+                batch,
+                corners,
+                pieces,
+                inverse_w,
+                varyings,
+            });
         }
         for run in order.into_iter().filter(|&run| !patches[run].is_empty()) {
             self.run(cut.items[run], &patches[run], view, clips);
@@ -111,30 +146,66 @@ impl Sheet<'_> {
     fn run(&mut self, item: &Item, patches: &[Patch], view: &View, clips: &[usize]) {
         let tolerance = self.tolerance;
         // Faces that were cut apart have hairline cracks between them. The pieces of a line already overlap.
-        let swell_px = if let Material::Ink { .. } = item.material { 0.0 } else { tolerance.merging_px() / 2.0 };
-        let whole = || tidied(&merged(patches.iter().flat_map(|patch| &patch.pieces), swell_px), tolerance);
+        let swell_px = if let Material::Ink { .. } = item.material {
+            0.0
+        } else {
+            tolerance.merging_px() / 2.0
+        };
+        let whole = || {
+            tidied(
+                &merged(patches.iter().flat_map(|patch| &patch.pieces), swell_px),
+                tolerance,
+            )
+        };
         let marks = match &item.material {
             &Material::Card { target, placement } => {
-                let window =
-                    self.push(Mark { change: Change::Endures, ..Mark::new(item.id, whole(), Vec::new()) }, &[]);
+                let window = self.push(
+                    Mark {
+                        change: Change::Endures,
+                        ..Mark::new(item.id, whole(), Vec::new())
+                    },
+                    &[],
+                );
                 return self.card(target, placement, &[clips, &[window]].concat());
             }
-            Material::Unlit(color) => vec![Mark::new(item.id, whole(), vec![Paint::solid(color.straight())])],
+            Material::Unlit(color) => vec![Mark::new(
+                item.id,
+                whole(),
+                vec![Paint::solid(color.straight())],
+            )],
             Material::Ink { color, .. } => {
-                vec![Mark::new(item.id, whole(), vec![Paint::solid(tones::hazed(color.straight(), patches, view))])]
+                vec![Mark::new(
+                    item.id,
+                    whole(),
+                    vec![Paint::solid(tones::hazed(color.straight(), patches, view))],
+                )]
             }
             Material::VertexColors => vec![wash::mark(item, patches, whole, tolerance)],
-            Material::Cel(surface) | Material::Printed { surface, .. } | Material::Skinned { surface, .. } => {
-                self.losses.extend((surface.brushwork.strength > 0.0).then_some(Loss::Brushwork));
-                let is_baked = patches.iter().any(|patch| patch.batch.baked.is_some());
+            Material::Cel(surface)
+            | Material::Printed { surface, .. }
+            | Material::Skinned { surface, .. } => {
                 self.losses
-                    .extend((is_baked && !matches!(item.material, Material::Cel(_))).then_some(Loss::BakedOnTexture));
+                    .extend((surface.brushwork.strength > 0.0).then_some(Loss::Brushwork));
+                let is_baked = patches.iter().any(|patch| patch.batch.baked.is_some());
+                self.losses.extend(
+                    (is_baked && !matches!(item.material, Material::Cel(_)))
+                        .then_some(Loss::BakedOnTexture),
+                );
                 tones::marks(item, *surface, patches, view, whole, tolerance)
             }
-            Material::Textured(texture) | Material::Splats(texture) => tones::unlit(item, texture, patches, tolerance),
+            Material::Textured(texture) | Material::Splats(texture) => {
+                tones::unlit(item, texture, patches, tolerance)
+            }
         };
         for mark in marks {
-            self.push(Mark { blend: item.blend, change: Change::Slides, ..mark }, clips);
+            self.push(
+                Mark {
+                    blend: item.blend,
+                    change: Change::Slides,
+                    ..mark
+                },
+                clips,
+            );
         }
     }
 }

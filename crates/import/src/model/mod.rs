@@ -17,8 +17,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Extensions that a file may require. The rest of them change only what is not read, such as roughness.
-const EXTENSIONS: [&str; 4] =
-    ["KHR_materials_unlit", "KHR_texture_transform", "KHR_mesh_quantization", "KHR_lights_punctual"];
+const EXTENSIONS: [&str; 4] = [
+    "KHR_materials_unlit",
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "KHR_lights_punctual",
+];
 
 #[derive(Debug)]
 pub struct Model {
@@ -53,10 +57,19 @@ impl Model {
         let (json, binary) = chunks(&file.bytes)?;
         let root = Root::from_slice(json).map_err(|error| format!("it is not glTF 2: {error}"))?;
         if !root.asset.version.starts_with("2.") {
-            return Err(format!("it is glTF {}; export it again, as glTF 2", root.asset.version));
+            return Err(format!(
+                "it is glTF {}; export it again, as glTF 2",
+                root.asset.version
+            ));
         }
-        if let Some(name) = root.extensions_required.iter().find(|name| !EXTENSIONS.contains(&name.as_str())) {
-            return Err(format!("it requires the extension `{name}`, which is not supported; export it without"));
+        if let Some(name) = root
+            .extensions_required
+            .iter()
+            .find(|name| !EXTENSIONS.contains(&name.as_str()))
+        {
+            return Err(format!(
+                "it requires the extension `{name}`, which is not supported; export it without"
+            ));
         }
         let (data, mut left_out) = (Data::new(&root, binary, &file.linked)?, BTreeSet::new());
         left_out.extend((!root.animations.is_empty()).then_some("animations"));
@@ -65,7 +78,11 @@ impl Model {
             parts.push(painter.part(material, triangles, &mut left_out)?);
         }
         parts.retain(|part| !part.triangles.is_empty());
-        if parts.is_empty() { Err("its scene has no triangles".into()) } else { Ok(Model { parts, left_out }) }
+        if parts.is_empty() {
+            Err("its scene has no triangles".into())
+        } else {
+            Ok(Model { parts, left_out })
+        }
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -74,5 +91,8 @@ impl Model {
 }
 
 fn too_many_triangles() -> String {
-    format!("it has more triangles than the limit of {}; decimate it", reelwright_spec::limits::MODEL_TRIANGLES)
+    format!(
+        "it has more triangles than the limit of {}; decimate it",
+        reelwright_spec::limits::MODEL_TRIANGLES
+    )
 }

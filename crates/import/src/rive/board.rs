@@ -32,7 +32,11 @@ pub(super) struct Spent {
 
 pub(super) enum Refusal {
     Damaged(String),
-    Unknown { key: &'static str, wanted: String, help: String },
+    Unknown {
+        key: &'static str,
+        wanted: String,
+        help: String,
+    },
 }
 
 impl From<String> for Refusal {
@@ -47,45 +51,104 @@ fn section<'a>(
     (kind, name_key): (Kind, Key),
     (key, wanted): (&'static str, &Option<String>),
 ) -> Result<Option<&'a [Record]>, Refusal> {
-    let starts = || records.iter().enumerate().filter(|(_, record)| record.kind == kind);
-    match (starts().find(|(_, record)| wanted.as_ref().is_none_or(|name| *name == record.text(name_key))), wanted) {
+    let starts = || {
+        records
+            .iter()
+            .enumerate()
+            .filter(|(_, record)| record.kind == kind)
+    };
+    match (
+        starts().find(|(_, record)| {
+            wanted
+                .as_ref()
+                .is_none_or(|name| *name == record.text(name_key))
+        }),
+        wanted,
+    ) {
         (None, Some(wanted)) => {
             let help = suggest(wanted, starts().map(|(_, record)| record.text(name_key)));
-            Err(Refusal::Unknown { key, wanted: wanted.clone(), help })
+            Err(Refusal::Unknown {
+                key,
+                wanted: wanted.clone(),
+                help,
+            })
         }
         (found, _) => Ok(found.map(|(start, _)| {
-            &records[start..starts().map(|other| other.0).find(|&other| other > start).unwrap_or(records.len())]
+            &records[start
+                ..starts()
+                    .map(|other| other.0)
+                    .find(|&other| other > start)
+                    .unwrap_or(records.len())]
         })),
     }
 }
 
 /// The film, and the names of what it leaves out.
-pub(super) fn load(playback: &Playback, file: &[u8], spent: &mut Spent) -> Result<(Film, BTreeSet<String>), Refusal> {
+pub(super) fn load(
+    playback: &Playback,
+    file: &[u8],
+    spent: &mut Spent,
+) -> Result<(Film, BTreeSet<String>), Refusal> {
     let records = format::read(file, &mut spent.fields)?;
-    let board = section(&records, (Kind::ARTBOARD, Key::NAME), ("artboard", &playback.artboard))?;
+    let board = section(
+        &records,
+        (Kind::ARTBOARD, Key::NAME),
+        ("artboard", &playback.artboard),
+    )?;
     let board = board.ok_or_else(|| "it has no artboard".to_owned())?;
-    let is_sound = |field: &(Key, Field)| !matches!(field.1, Field::Number(number) if !number.is_finite());
+    let is_sound =
+        |field: &(Key, Field)| !matches!(field.1, Field::Number(number) if !number.is_finite());
     let is_drawn = |record: &&Record| record.kind.unsupported().is_none();
-    let size = Vec2::from([Key::BOARD_WIDTH, Key::BOARD_HEIGHT].map(|key| board[0].number(key).unwrap_or(0.0)));
-    if !board.iter().filter(is_drawn).flat_map(|record| &record.fields).all(is_sound) {
+    let size = Vec2::from(
+        [Key::BOARD_WIDTH, Key::BOARD_HEIGHT].map(|key| board[0].number(key).unwrap_or(0.0)),
+    );
+    if !board
+        .iter()
+        .filter(is_drawn)
+        .flat_map(|record| &record.fields)
+        .all(is_sound)
+    {
         return Err("it holds a number that is not finite".to_owned().into());
     } else if size.min_element() < 0.001 || size.max_element() > 1e6 {
         return Err(format!("its artboard is {} by {}; give it a size", size.x, size.y).into());
     }
 
-    let is_timeline = |record: &Record| matches!(record.kind, Kind::ANIMATION | Kind::STATE_MACHINE);
-    let (own, timelines) = board.split_at(board.iter().position(is_timeline).unwrap_or(board.len()));
+    let is_timeline =
+        |record: &Record| matches!(record.kind, Kind::ANIMATION | Kind::STATE_MACHINE);
+    let (own, timelines) =
+        board.split_at(board.iter().position(is_timeline).unwrap_or(board.len()));
     let numbered = own.iter().filter(|record| !record.kind.is_binding());
-    let numbered = numbered.chain(timelines.iter().filter(|record| record.kind.is_interpolator()));
+    let numbered = numbered.chain(
+        timelines
+            .iter()
+            .filter(|record| record.kind.is_interpolator()),
+    );
     let mut parts = family(numbered)?;
-    let played = section(timelines, (Kind::ANIMATION, Key::ANIMATION_NAME), ("animation", &playback.animation))?;
-    let timing = played.map(|records| animation::attach(records, playback.looping, &mut parts)).transpose()?;
+    let played = section(
+        timelines,
+        (Kind::ANIMATION, Key::ANIMATION_NAME),
+        ("animation", &playback.animation),
+    )?;
+    let timing = played
+        .map(|records| animation::attach(records, playback.looping, &mut parts))
+        .transpose()?;
 
-    let machines = timelines.iter().filter(|record| record.kind == Kind::STATE_MACHINE);
-    let mut unsupported: BTreeSet<_> =
-        own.iter().chain(machines).filter_map(|record| record.kind.unsupported()).collect();
+    let machines = timelines
+        .iter()
+        .filter(|record| record.kind == Kind::STATE_MACHINE);
+    let mut unsupported: BTreeSet<_> = own
+        .iter()
+        .chain(machines)
+        .filter_map(|record| record.kind.unsupported())
+        .collect();
     let is_foreign = |blend: u32| {
-        ![choice::BLEND_NORMAL, choice::BLEND_SCREEN, choice::BLEND_MULTIPLY, choice::BLEND_INHERITED].contains(&blend)
+        ![
+            choice::BLEND_NORMAL,
+            choice::BLEND_SCREEN,
+            choice::BLEND_MULTIPLY,
+            choice::BLEND_INHERITED,
+        ]
+        .contains(&blend)
     };
     if own
         .iter()
@@ -97,19 +160,41 @@ pub(super) fn load(playback: &Playback, file: &[u8], spent: &mut Spent) -> Resul
     }
     let images = images(&records, own, &mut spent.pixels, &mut unsupported)?;
     check_work(&parts)?;
-    Ok((Film { size, parts, timing, images }, unsupported))
+    Ok((
+        Film {
+            size,
+            parts,
+            timing,
+            images,
+        },
+        unsupported,
+    ))
 }
 
 fn family<'a>(records: impl Iterator<Item = &'a Record>) -> Result<Vec<Part>, String> {
     let part = |record: &Record| {
         let parent = record.whole(Key::PARENT).unwrap_or(0) as usize;
-        Part { record: record.clone(), parent, children: Vec::new(), tracks: Vec::new() }
+        Part {
+            record: record.clone(),
+            parent,
+            children: Vec::new(),
+            tracks: Vec::new(),
+        }
     };
     let mut parts: Vec<_> = records.map(part).collect();
     for index in 1..parts.len() {
-        let mut line = std::iter::successors(Some(index), |&index| parts.get(index).map(|part| part.parent));
-        if line.by_ref().take(limits::NESTING).all(|ancestor| ancestor != 0) {
-            return Err(format!("its object {index} has no parent, is its own, or is over {} deep", limits::NESTING));
+        let mut line = std::iter::successors(Some(index), |&index| {
+            parts.get(index).map(|part| part.parent)
+        });
+        if line
+            .by_ref()
+            .take(limits::NESTING)
+            .all(|ancestor| ancestor != 0)
+        {
+            return Err(format!(
+                "its object {index} has no parent, is its own, or is over {} deep",
+                limits::NESTING
+            ));
         }
         let parent = parts[index].parent;
         parts[parent].children.push(index);
@@ -125,10 +210,18 @@ fn images(
     unsupported: &mut BTreeSet<String>,
 ) -> Result<Vec<Option<(Artwork, Vec2)>>, String> {
     let shown = own.iter().filter(|record| record.kind == Kind::IMAGE);
-    let shown: BTreeSet<_> = shown.filter_map(|image| image.whole(Key::IMAGE_ASSET)).collect();
+    let shown: BTreeSet<_> = shown
+        .filter_map(|image| image.whole(Key::IMAGE_ASSET))
+        .collect();
     let mut images = Vec::new();
-    for (place, asset) in records.iter().enumerate().filter(|(_, record)| record.kind.is_asset()) {
-        let contents = records.get(place + 1).filter(|next| next.kind == Kind::ASSET_CONTENTS);
+    for (place, asset) in records
+        .iter()
+        .enumerate()
+        .filter(|(_, record)| record.kind.is_asset())
+    {
+        let contents = records
+            .get(place + 1)
+            .filter(|next| next.kind == Kind::ASSET_CONTENTS);
         let image = match contents.map(|contents| contents.bytes(Key::CONTENTS)) {
             _ if !shown.contains(&(images.len() as u32)) => None,
             None => {
@@ -136,8 +229,9 @@ fn images(
                 None
             }
             Some(bytes) => {
-                let picture = crate::embedded_picture(bytes, pixels)
-                    .map_err(|reason| format!("its image `{}`: {reason}", asset.text(Key::ASSET_NAME)))?;
+                let picture = crate::embedded_picture(bytes, pixels).map_err(|reason| {
+                    format!("its image `{}`: {reason}", asset.text(Key::ASSET_NAME))
+                })?;
                 let size = Vec2::new(picture.size.width as f32, picture.size.height as f32);
                 Some((Artwork::new(picture, Srgba::WHITE), size))
             }
@@ -151,12 +245,18 @@ fn images(
 fn check_work(parts: &[Part]) -> Result<(), String> {
     /// What blurring one shape costs, in points.
     const FEATHER_POINTS: u64 = 5000;
-    let lineage = |index: usize| std::iter::successors(Some(index), |&index| (index != 0).then(|| parts[index].parent));
+    let lineage = |index: usize| {
+        std::iter::successors(Some(index), |&index| {
+            (index != 0).then(|| parts[index].parent)
+        })
+    };
     let (mut points, mut drawables) = (vec![0u64; parts.len()], vec![0u64; parts.len()]);
     for (index, part) in parts.iter().enumerate() {
         let own = match part.record.kind {
             Kind::POLYGON | Kind::STAR if !part.tracks.is_empty() => 2 * MOST_POINTS,
-            Kind::POLYGON | Kind::STAR => 2 * part.record.whole(Key::POINTS).unwrap_or(5).min(MOST_POINTS),
+            Kind::POLYGON | Kind::STAR => {
+                2 * part.record.whole(Key::POINTS).unwrap_or(5).min(MOST_POINTS)
+            }
             Kind::MESH => part.record.bytes(Key::TRIANGLES).len() as u32,
             _ => 1,
         };
@@ -168,7 +268,10 @@ fn check_work(parts: &[Part]) -> Result<(), String> {
     let work = |part: &Part| match part.record.kind {
         Kind::FILL | Kind::STROKE if part.parent != 0 => points[part.parent],
         Kind::CLIP => {
-            let source = part.record.whole(Key::CLIP_SOURCE).and_then(|source| points.get(source as usize));
+            let source = part
+                .record
+                .whole(Key::CLIP_SOURCE)
+                .and_then(|source| points.get(source as usize));
             source.unwrap_or(&1).saturating_mul(drawables[part.parent])
         }
         Kind::FEATHER => FEATHER_POINTS,
@@ -176,7 +279,10 @@ fn check_work(parts: &[Part]) -> Result<(), String> {
     };
     let total = parts.iter().map(work).fold(points[0], u64::saturating_add);
     if total > limits::RIVE_POINTS {
-        return Err(format!("it comes to {total} points to paint and clip; the limit is {}", limits::RIVE_POINTS));
+        return Err(format!(
+            "it comes to {total} points to paint and clip; the limit is {}",
+            limits::RIVE_POINTS
+        ));
     }
     Ok(())
 }

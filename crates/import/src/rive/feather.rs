@@ -19,25 +19,75 @@ pub(super) struct Feather {
 }
 
 impl Feather {
-    pub fn drawn(&self, id: ItemId, path: Path, rule: FillRule, brush: &Brush, px_per_unit: f32) -> Option<Group> {
+    pub fn drawn(
+        &self,
+        id: ItemId,
+        path: Path,
+        rule: FillRule,
+        brush: &Brush,
+        px_per_unit: f32,
+    ) -> Option<Group> {
         let (least, most) = path.bounds()?;
-        let margin = self.sigma * REACH_SIGMAS + if self.is_inner { self.offset.length() } else { 0.0 };
+        let margin = self.sigma * REACH_SIGMAS
+            + if self.is_inner {
+                self.offset.length()
+            } else {
+                0.0
+            };
         let (corner, size) = (least - margin, most - least + 2.0 * margin);
-        let wanted = (TEXELS_PER_SIGMA / self.sigma).min(px_per_unit).min(LONGEST_SIDE_TEXELS / size.max_element());
-        let texels = Some((size * wanted).ceil()).filter(|texels| texels.is_finite())?.as_uvec2().max(UVec2::ONE);
+        let wanted = (TEXELS_PER_SIGMA / self.sigma)
+            .min(px_per_unit)
+            .min(LONGEST_SIDE_TEXELS / size.max_element());
+        let texels = Some((size * wanted).ceil())
+            .filter(|texels| texels.is_finite())?
+            .as_uvec2()
+            .max(UVec2::ONE);
         let (size, size_px) = (texels.as_vec2() / wanted, SizePx::new(texels.x, texels.y));
-        let mask = coverage(&path.clone().mapped(|point| (point - corner) * wanted), rule, size_px);
-        let shares = blurred(&blurred(&mask, texels.x, self.sigma * wanted), texels.y, self.sigma * wanted);
+        let mask = coverage(
+            &path.clone().mapped(|point| (point - corner) * wanted),
+            rule,
+            size_px,
+        );
+        let shares = blurred(
+            &blurred(&mask, texels.x, self.sigma * wanted),
+            texels.y,
+            self.sigma * wanted,
+        );
         let texel = |(index, share): (u32, f32)| {
-            let point = corner + (UVec2::new(index % texels.x, index / texels.x).as_vec2() + 0.5) / wanted;
-            brush.color_at(point).faded(if self.is_inner { 1.0 - share } else { share }).premultiplied()
+            let point =
+                corner + (UVec2::new(index % texels.x, index / texels.x).as_vec2() + 0.5) / wanted;
+            brush
+                .color_at(point)
+                .faded(if self.is_inner { 1.0 - share } else { share })
+                .premultiplied()
         };
-        let texture = Texture::new(Picture { size: size_px, pixels: (0..).zip(shares).map(texel).collect() }).into();
+        let texture = Texture::new(Picture {
+            size: size_px,
+            pixels: (0..).zip(shares).map(texel).collect(),
+        })
+        .into();
         let image = Group {
-            parent_from_group: Affine2::from_scale_angle_translation(size, 0.0, corner + self.offset),
-            ..Group::new(id, vec![Node::Image { texture, tint: Srgba::WHITE }])
+            parent_from_group: Affine2::from_scale_angle_translation(
+                size,
+                0.0,
+                corner + self.offset,
+            ),
+            ..Group::new(
+                id,
+                vec![Node::Image {
+                    texture,
+                    tint: Srgba::WHITE,
+                }],
+            )
         };
-        Some(if self.is_inner { Group { clip: Some(path), ..Group::new(id, vec![Node::Group(image)]) } } else { image })
+        Some(if self.is_inner {
+            Group {
+                clip: Some(path),
+                ..Group::new(id, vec![Node::Group(image)])
+            }
+        } else {
+            image
+        })
     }
 }
 
@@ -45,13 +95,21 @@ impl Feather {
 fn blurred(values: &[f32], width: u32, sigma: f32) -> Vec<f32> {
     let (sigma, width) = (sigma.max(0.01), width as usize);
     let reach = (sigma * REACH_SIGMAS).ceil() as usize;
-    let weight =
-        |tap: usize| libm::expf(-0.5 * ((tap as f32 - reach as f32) / sigma) * ((tap as f32 - reach as f32) / sigma));
+    let weight = |tap: usize| {
+        libm::expf(
+            -0.5 * ((tap as f32 - reach as f32) / sigma) * ((tap as f32 - reach as f32) / sigma),
+        )
+    };
     let weights: Vec<_> = (0..=2 * reach).map(weight).collect();
     let total: f32 = weights.iter().sum();
     let mean = |row: &[f32], x: usize| {
-        let taps = row[x.saturating_sub(reach)..].iter().zip(&weights[reach.saturating_sub(x)..]);
+        let taps = row[x.saturating_sub(reach)..]
+            .iter()
+            .zip(&weights[reach.saturating_sub(x)..]);
         taps.map(|(value, weight)| value * weight).sum::<f32>() / total
     };
-    (0..width).flat_map(|x| values.chunks(width).map(move |row| (row, x))).map(|(row, x)| mean(row, x)).collect()
+    (0..width)
+        .flat_map(|x| values.chunks(width).map(move |row| (row, x)))
+        .map(|(row, x)| mean(row, x))
+        .collect()
 }

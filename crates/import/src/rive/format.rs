@@ -47,7 +47,10 @@ pub struct Record {
 
 impl Record {
     pub fn new(kind: Kind) -> Record {
-        Record { kind, fields: Vec::new() }
+        Record {
+            kind,
+            fields: Vec::new(),
+        }
     }
 
     pub fn with(mut self, key: Key, value: impl Into<Field>) -> Record {
@@ -56,19 +59,35 @@ impl Record {
     }
 
     pub fn field(&self, key: Key) -> Option<&Field> {
-        self.fields.iter().rev().find(|field| field.0 == key).map(|field| &field.1)
+        self.fields
+            .iter()
+            .rev()
+            .find(|field| field.0 == key)
+            .map(|field| &field.1)
     }
 
     pub fn whole(&self, key: Key) -> Option<u32> {
-        if let Some(&Field::Whole(value)) = self.field(key) { Some(value) } else { None }
+        if let Some(&Field::Whole(value)) = self.field(key) {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn number(&self, key: Key) -> Option<f32> {
-        if let Some(&Field::Number(value)) = self.field(key) { Some(value) } else { None }
+        if let Some(&Field::Number(value)) = self.field(key) {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn bytes(&self, key: Key) -> &[u8] {
-        if let Some(Field::Bytes(bytes)) = self.field(key) { bytes } else { &[] }
+        if let Some(Field::Bytes(bytes)) = self.field(key) {
+            bytes
+        } else {
+            &[]
+        }
     }
 
     pub fn text(&self, key: Key) -> String {
@@ -82,7 +101,9 @@ impl Record {
             match field {
                 Field::Whole(value) => write_whole(*value, file),
                 Field::Number(value) => file.extend(value.to_le_bytes()),
-                &Field::Color(Srgba([red, green, blue, alpha])) => file.extend([blue, green, red, alpha]),
+                &Field::Color(Srgba([red, green, blue, alpha])) => {
+                    file.extend([blue, green, red, alpha])
+                }
                 Field::Bytes(bytes) => {
                     write_whole(bytes.len() as u32, file);
                     file.extend_from_slice(bytes);
@@ -111,11 +132,14 @@ pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     fn take(&mut self, count: usize) -> Result<&'a [u8], String> {
-        self.0.split_off(..count).ok_or_else(|| "it is cut short".into())
+        self.0
+            .split_off(..count)
+            .ok_or_else(|| "it is cut short".into())
     }
 
     fn word(&mut self) -> Result<[u8; 4], String> {
-        self.take(4).map(|bytes| [bytes[0], bytes[1], bytes[2], bytes[3]])
+        self.take(4)
+            .map(|bytes| [bytes[0], bytes[1], bytes[2], bytes[3]])
     }
 
     /// The few fields that have 64 bits are of no use here, and lose the upper ones.
@@ -132,7 +156,9 @@ impl<'a> Reader<'a> {
     }
 
     fn short(&mut self) -> Result<u16, String> {
-        self.whole()?.try_into().map_err(|_| "a key is out of range".into())
+        self.whole()?
+            .try_into()
+            .map_err(|_| "a key is out of range".into())
     }
 
     /// The types of the keys that the file's writer did not expect every reader to know.
@@ -144,7 +170,11 @@ impl<'a> Reader<'a> {
         for four in keys.chunks(4) {
             let bits = self.word()?[0];
             let storage = |place: usize| Storage::BY_CODE[usize::from(bits >> (2 * place) & 3)];
-            table.extend(four.iter().enumerate().map(|(place, key)| (*key, storage(place))));
+            table.extend(
+                four.iter()
+                    .enumerate()
+                    .map(|(place, key)| (*key, storage(place))),
+            );
         }
         Ok(table)
     }
@@ -154,12 +184,19 @@ impl<'a> Reader<'a> {
         let mut record = Record::new(Kind(self.short()?));
         while let key @ 1.. = self.short()? {
             let storage = table.get(&Key(key)).copied().or(Key(key).storage());
-            let field = match storage.ok_or_else(|| format!("it does not say what its key {key} holds"))? {
-                Storage::Whole => Field::Whole(self.whole()?),
-                Storage::Number => Field::Number(f32::from_le_bytes(self.word()?)),
-                Storage::Color => self.word().map(|[blue, green, red, alpha]| Srgba([red, green, blue, alpha]))?.into(),
-                Storage::Bytes => self.whole().and_then(|count| self.take(count as usize))?.into(),
-            };
+            let field =
+                match storage.ok_or_else(|| format!("it does not say what its key {key} holds"))? {
+                    Storage::Whole => Field::Whole(self.whole()?),
+                    Storage::Number => Field::Number(f32::from_le_bytes(self.word()?)),
+                    Storage::Color => self
+                        .word()
+                        .map(|[blue, green, red, alpha]| Srgba([red, green, blue, alpha]))?
+                        .into(),
+                    Storage::Bytes => self
+                        .whole()
+                        .and_then(|count| self.take(count as usize))?
+                        .into(),
+                };
             if record.fields.len() == MOST_FIELDS {
                 return Err("an object never ends".into());
             }
@@ -172,15 +209,22 @@ impl<'a> Reader<'a> {
 
 /// Every record of a file. `fields` counts the objects and fields that have been read, in this file and others.
 pub fn read(file: &[u8], fields: &mut usize) -> Result<Vec<Record>, String> {
-    let mut reader = Reader(file.strip_prefix(MAGIC).ok_or("it is not a Rive file; export one for runtime")?);
+    let mut reader = Reader(
+        file.strip_prefix(MAGIC)
+            .ok_or("it is not a Rive file; export one for runtime")?,
+    );
     let [major, _minor, _file_id] = [reader.whole()?, reader.whole()?, reader.whole()?];
     if major != MAJOR_VERSION {
-        return Err(format!("it is in version {major} of Rive's format; export it again, as version {MAJOR_VERSION}"));
+        return Err(format!(
+            "it is in version {major} of Rive's format; export it again, as version {MAJOR_VERSION}"
+        ));
     }
     let (table, mut records) = (reader.table()?, Vec::new());
     while !reader.0.is_empty() {
         let start = file.len() - reader.0.len();
-        let record = reader.record(&table).map_err(|reason| format!("{reason}, in the object at byte {start}"))?;
+        let record = reader
+            .record(&table)
+            .map_err(|reason| format!("{reason}, in the object at byte {start}"))?;
         *fields += 1 + record.fields.len();
         if *fields > limits::RIVE_FIELDS {
             return Err(format!(

@@ -49,23 +49,35 @@ impl Films {
         path: &str,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Arc<Film>, Box<Diagnostic>> {
-        let (name, key) = (playback.rive.as_deref().unwrap_or_default(), (file.as_ptr().addr(), playback.clone()));
+        let (name, key) = (
+            playback.rive.as_deref().unwrap_or_default(),
+            (file.as_ptr().addr(), playback.clone()),
+        );
         if let Some(film) = self.made.get(&key) {
             return Ok(film.clone());
         }
-        let (film, unsupported) = board::load(playback, file, &mut self.spent).map_err(|refusal| match refusal {
-            board::Refusal::Damaged(reason) => {
-                Diagnostic::new(Code::Syntax, format!("{path}/rive"), format!("cannot use `{name}`: {reason}"))
-            }
-            board::Refusal::Unknown { key, wanted, help } => {
-                let message = format!("`{name}` has no {key} `{wanted}`");
-                Diagnostic::new(Code::UnknownReference, format!("{path}/{key}"), message).with_help(help)
-            }
-        })?;
+        let (film, unsupported) =
+            board::load(playback, file, &mut self.spent).map_err(|refusal| match refusal {
+                board::Refusal::Damaged(reason) => Diagnostic::new(
+                    Code::Syntax,
+                    format!("{path}/rive"),
+                    format!("cannot use `{name}`: {reason}"),
+                ),
+                board::Refusal::Unknown { key, wanted, help } => {
+                    let message = format!("`{name}` has no {key} `{wanted}`");
+                    Diagnostic::new(Code::UnknownReference, format!("{path}/{key}"), message)
+                        .with_help(help)
+                }
+            })?;
         if !unsupported.is_empty() {
-            let message = format!("`{name}` is played without its {}", Vec::from_iter(unsupported).join(", "));
+            let message = format!(
+                "`{name}` is played without its {}",
+                Vec::from_iter(unsupported).join(", ")
+            );
             let problem = Diagnostic::new(Code::Unsupported, format!("{path}/rive"), message);
-            warnings.push(problem.with_help("key what matters in a timeline, on shapes, bones and images"));
+            warnings.push(
+                problem.with_help("key what matters in a timeline, on shapes, bones and images"),
+            );
         }
         Ok(self.made.entry(key).or_insert(film.into()).clone())
     }

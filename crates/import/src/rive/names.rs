@@ -84,7 +84,12 @@ pub(super) enum Storage {
 }
 
 impl Storage {
-    pub const BY_CODE: [Storage; 4] = [Storage::Whole, Storage::Bytes, Storage::Number, Storage::Color];
+    pub const BY_CODE: [Storage; 4] = [
+        Storage::Whole,
+        Storage::Bytes,
+        Storage::Number,
+        Storage::Color,
+    ];
 }
 
 impl Key {
@@ -122,17 +127,28 @@ impl Kind {
 
     /// Data bindings and their values stand among an artboard's parts, but take no number there.
     pub(super) fn is_binding(self) -> bool {
-        matches!(self.0, 426 | 432 | 433 | 437 | 441 | 442 | 444 | 446 | 447 | 449 | 501 | 587 | 599 | 643)
+        matches!(
+            self.0,
+            426 | 432 | 433 | 437 | 441 | 442 | 444 | 446 | 447 | 449 | 501 | 587 | 599 | 643
+        )
     }
 
     pub(super) fn is_interpolator(self) -> bool {
-        matches!(self, Kind::CUBIC_EASE | Kind::CUBIC_VALUE | Kind::ELASTIC_EASE)
+        matches!(
+            self,
+            Kind::CUBIC_EASE | Kind::CUBIC_VALUE | Kind::ELASTIC_EASE
+        )
     }
 
     pub(super) fn is_path(self) -> bool {
         matches!(
             self,
-            Kind::POINTS_PATH | Kind::ELLIPSE | Kind::RECTANGLE | Kind::TRIANGLE | Kind::POLYGON | Kind::STAR
+            Kind::POINTS_PATH
+                | Kind::ELLIPSE
+                | Kind::RECTANGLE
+                | Kind::TRIANGLE
+                | Kind::POLYGON
+                | Kind::STAR
         )
     }
 

@@ -19,7 +19,12 @@ impl Pose<'_> {
 
     fn field(&self, part: usize, key: Key) -> Option<Field> {
         let part = &self.film.parts[part];
-        let keyed = part.tracks.iter().rev().find(|track| track.key == key).and_then(|track| track.at(self.frame));
+        let keyed = part
+            .tracks
+            .iter()
+            .rev()
+            .find(|track| track.key == key)
+            .and_then(|track| track.at(self.frame));
         keyed.or_else(|| part.record.field(key).cloned())
     }
 
@@ -35,7 +40,11 @@ impl Pose<'_> {
     }
 
     pub fn whole(&self, part: usize, key: Key, default: u32) -> u32 {
-        if let Some(Field::Whole(whole)) = self.field(part, key) { whole } else { default }
+        if let Some(Field::Whole(whole)) = self.field(part, key) {
+            whole
+        } else {
+            default
+        }
     }
 
     pub fn switch(&self, part: usize, key: Key, default: bool) -> bool {
@@ -43,12 +52,17 @@ impl Pose<'_> {
     }
 
     pub fn color(&self, part: usize, key: Key, default: Srgba) -> Srgba {
-        if let Some(Field::Color(color)) = self.field(part, key) { color } else { default }
+        if let Some(Field::Color(color)) = self.field(part, key) {
+            color
+        } else {
+            default
+        }
     }
 
     /// The part that a field names, if there is one.
     pub fn named(&self, part: usize, key: Key) -> Option<usize> {
-        Some(self.whole(part, key, u32::MAX) as usize).filter(|&other| other < self.film.parts.len())
+        Some(self.whole(part, key, u32::MAX) as usize)
+            .filter(|&other| other < self.film.parts.len())
     }
 
     pub fn children(&self, part: usize) -> impl DoubleEndedIterator<Item = usize> {
@@ -61,7 +75,8 @@ impl Pose<'_> {
 
     /// The part and its ancestors, short of the artboard.
     pub fn lineage(&self, part: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(part), |&part| Some(self.film.parts[part].parent)).take_while(|&part| part != 0)
+        std::iter::successors(Some(part), |&part| Some(self.film.parts[part].parent))
+            .take_while(|&part| part != 0)
     }
 
     /// Whether a solo has switched it off.
@@ -73,16 +88,24 @@ impl Pose<'_> {
     }
 
     pub fn opacity(&self, part: usize) -> f32 {
-        self.lineage(part).chain([0]).map(|part| self.number(part, Key::OPACITY, 1.0)).product::<f32>().clamp(0.0, 1.0)
+        self.lineage(part)
+            .chain([0])
+            .map(|part| self.number(part, Key::OPACITY, 1.0))
+            .product::<f32>()
+            .clamp(0.0, 1.0)
     }
 
     pub fn board_from(&self, part: usize) -> Affine2 {
-        self.lineage(part).fold(Affine2::IDENTITY, |inner, part| self.parent_from(part) * inner)
+        self.lineage(part).fold(Affine2::IDENTITY, |inner, part| {
+            self.parent_from(part) * inner
+        })
     }
 
     fn parent_from(&self, part: usize) -> Affine2 {
         let place = match self.kind(part) {
-            Kind::BONE => Vec2::X * self.number(self.film.parts[part].parent, Key::BONE_LENGTH, 0.0),
+            Kind::BONE => {
+                Vec2::X * self.number(self.film.parts[part].parent, Key::BONE_LENGTH, 0.0)
+            }
             Kind::ROOT_BONE => self.pair(part, [Key::ROOT_X, Key::ROOT_Y], 0.0),
             _ => self.pair(part, [Key::X, Key::Y], 0.0),
         };
@@ -93,19 +116,32 @@ impl Pose<'_> {
     /// Six fields in a row, which are xx, yx, xy, yy and the translation.
     fn matrix(&self, part: usize, first: Key) -> Affine2 {
         let field = |(offset, default): (u16, f32)| self.number(part, first.plus(offset), default);
-        Affine2::from_cols_array(&[(0, 1.0), (2, 0.0), (1, 0.0), (3, 1.0), (4, 0.0), (5, 0.0)].map(field))
+        Affine2::from_cols_array(
+            &[(0, 1.0), (2, 0.0), (1, 0.0), (3, 1.0), (4, 0.0), (5, 0.0)].map(field),
+        )
     }
 
     /// How the vertices of a path or a mesh reach the artboard, if bones move them.
     pub fn skin(&self, owner: usize) -> Option<Skin> {
         let skin = self.child(owner, Kind::SKIN)?;
         let moved = |tendon: usize| {
-            let board_from_bone = self.named(tendon, Key::TENDON_BONE).map(|bone| self.board_from(bone));
+            let board_from_bone = self
+                .named(tendon, Key::TENDON_BONE)
+                .map(|bone| self.board_from(bone));
             board_from_bone.unwrap_or_default() * self.matrix(tendon, Key::TENDON_MATRIX).inverse()
         };
-        let tendons = self.children(skin).filter(|&child| self.kind(child) == Kind::TENDON).take(u8::MAX.into());
-        let bones = [Affine2::IDENTITY].into_iter().chain(tendons.map(moved)).collect();
-        Some(Skin { bound_from_own: self.matrix(skin, Key::SKIN_MATRIX), bones })
+        let tendons = self
+            .children(skin)
+            .filter(|&child| self.kind(child) == Kind::TENDON)
+            .take(u8::MAX.into());
+        let bones = [Affine2::IDENTITY]
+            .into_iter()
+            .chain(tendons.map(moved))
+            .collect();
+        Some(Skin {
+            bound_from_own: self.matrix(skin, Key::SKIN_MATRIX),
+            bones,
+        })
     }
 }
 
@@ -119,14 +155,29 @@ impl Skin {
     /// A point of a vertex. Its weights and its bones are each four bytes of a whole number.
     pub fn moved(&self, pose: &Pose, vertex: usize, weights: Key, point: Vec2) -> Vec2 {
         let bound = self.bound_from_own.transform_point2(point);
-        let Some(weight) = pose.child(vertex, Kind::CUBIC_WEIGHT).or(pose.child(vertex, Kind::WEIGHT)) else {
+        let Some(weight) = pose
+            .child(vertex, Kind::CUBIC_WEIGHT)
+            .or(pose.child(vertex, Kind::WEIGHT))
+        else {
             return bound;
         };
-        let [shares, bones] = [pose.whole(weight, weights, 255), pose.whole(weight, weights.plus(1), 1)];
+        let [shares, bones] = [
+            pose.whole(weight, weights, 255),
+            pose.whole(weight, weights.plus(1), 1),
+        ];
         let pulled = |(share, bone): (u8, u8)| {
-            let bone = self.bones.get(usize::from(bone)).unwrap_or(&Affine2::IDENTITY);
+            let bone = self
+                .bones
+                .get(usize::from(bone))
+                .unwrap_or(&Affine2::IDENTITY);
             bone.transform_point2(bound) * (f32::from(share) / 255.0)
         };
-        shares.to_le_bytes().into_iter().zip(bones.to_le_bytes()).filter(|pull| pull.0 > 0).map(pulled).sum()
+        shares
+            .to_le_bytes()
+            .into_iter()
+            .zip(bones.to_le_bytes())
+            .filter(|pull| pull.0 > 0)
+            .map(pulled)
+            .sum()
     }
 }

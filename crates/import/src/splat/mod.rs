@@ -38,7 +38,12 @@ impl Form {
 
     pub fn round(position: Vec3, scale: f32, opacity: f32) -> Form {
         let (log_scale, rotation) = (Vec3::splat(libm::logf(scale)), [1.0, 0.0, 0.0, 0.0]);
-        Form { position, log_scale, rotation, opacity_logit: logit(opacity) }
+        Form {
+            position,
+            log_scale,
+            rotation,
+            opacity_logit: logit(opacity),
+        }
     }
 
     pub fn scale(&self) -> Vec3 {
@@ -75,7 +80,10 @@ pub struct Cloud {
 
 impl Cloud {
     pub fn new(degree: usize) -> Cloud {
-        Cloud { degree, values: Vec::new() }
+        Cloud {
+            degree,
+            values: Vec::new(),
+        }
     }
 
     pub fn harmonics(&self) -> usize {
@@ -95,7 +103,9 @@ impl Cloud {
     }
 
     pub fn forms(&self) -> impl Iterator<Item = &Form> + Clone {
-        self.values.chunks_exact(self.row_floats()).map(|row| parts(row).0)
+        self.values
+            .chunks_exact(self.row_floats())
+            .map(|row| parts(row).0)
     }
 
     /// Harmonics that are not given are 0.
@@ -115,7 +125,10 @@ pub fn parts(row: &[f32]) -> (&Form, &[Vec3]) {
 
 pub fn parts_mut(row: &mut [f32]) -> (&mut Form, &mut [Vec3]) {
     let (form, colors) = row.split_at_mut(Form::FLOATS);
-    (&mut bytemuck::cast_slice_mut(form)[0], bytemuck::cast_slice_mut(colors))
+    (
+        &mut bytemuck::cast_slice_mut(form)[0],
+        bytemuck::cast_slice_mut(colors),
+    )
 }
 
 /// A point on a surface.
@@ -150,33 +163,68 @@ impl Contents {
     pub fn read(name: &str, bytes: &[u8]) -> Result<Contents, String> {
         let contents = if ply::is_ply(bytes) {
             let file = ply::File::parse(bytes)?;
-            let read = if file.has("chunk") { packed::read_compressed(&file) } else { standard::read(&file) };
-            Contents { comments: file.comments, ..read? }
+            let read = if file.has("chunk") {
+                packed::read_compressed(&file)
+            } else {
+                standard::read(&file)
+            };
+            Contents {
+                comments: file.comments,
+                ..read?
+            }
         } else if name.to_lowercase().ends_with(".splat") {
             packed::read_bare(bytes)?
         } else {
-            return Err("it is neither a PLY nor a `.splat` file; `splat-transform` converts other kinds".into());
+            return Err(
+                "it is neither a PLY nor a `.splat` file; `splat-transform` converts other kinds"
+                    .into(),
+            );
         };
-        if contents.cloud.count() == 0 { Err("it has no splats that can be drawn".into()) } else { Ok(contents) }
+        if contents.cloud.count() == 0 {
+            Err("it has no splats that can be drawn".into())
+        } else {
+            Ok(contents)
+        }
     }
 
     /// Room for `count` splats, each with `higher` harmonics after the first.
     fn with_room(encoding: Encoding, count: usize, higher: usize) -> Result<Contents, String> {
         let degree = higher.isqrt();
         let mut cloud = Cloud::new(degree.min(MOST_DEGREE));
-        if count > limits::SPLATS || count * cloud.row_floats() * size_of::<f32>() > limits::SCAN_BYTES as usize {
-            let limits = format!("the limits are {} splats and {} bytes unpacked", limits::SPLATS, limits::SCAN_BYTES);
-            return Err(format!("it has {count} splats of degree {degree}, and {limits}; crop or thin it"));
+        if count > limits::SPLATS
+            || count * cloud.row_floats() * size_of::<f32>() > limits::SCAN_BYTES as usize
+        {
+            let limits = format!(
+                "the limits are {} splats and {} bytes unpacked",
+                limits::SPLATS,
+                limits::SCAN_BYTES
+            );
+            return Err(format!(
+                "it has {count} splats of degree {degree}, and {limits}; crop or thin it"
+            ));
         }
         cloud.values.reserve_exact(count * cloud.row_floats());
-        Ok(Contents { cloud, encoding, comments: Vec::new(), damaged: 0, is_truncated: degree > MOST_DEGREE })
+        Ok(Contents {
+            cloud,
+            encoding,
+            comments: Vec::new(),
+            damaged: 0,
+            is_truncated: degree > MOST_DEGREE,
+        })
     }
 
     fn add(&mut self, mut form: Form, colors: &[Vec3]) {
-        form.log_scale = form.log_scale.map(|log| log.clamp(LOG_SCALES[0], LOG_SCALES[1]));
+        form.log_scale = form
+            .log_scale
+            .map(|log| log.clamp(LOG_SCALES[0], LOG_SCALES[1]));
         form.opacity_logit = form.opacity_logit.clamp(-MOST_LOGIT, MOST_LOGIT);
-        let are_sound =
-            |numbers: &[f32]| numbers.iter().filter(|number| number.abs() < MOST_NUMBER).count() == numbers.len();
+        let are_sound = |numbers: &[f32]| {
+            numbers
+                .iter()
+                .filter(|number| number.abs() < MOST_NUMBER)
+                .count()
+                == numbers.len()
+        };
         if are_sound(bytemuck::cast_slice(&[form])) && are_sound(bytemuck::cast_slice(colors)) {
             self.cloud.push(form, colors);
         } else {
@@ -186,15 +234,26 @@ impl Contents {
 
     /// What of the file is not shown, as the ends of sentences about it.
     pub fn losses(&self) -> Vec<String> {
-        let damaged = format!("has numbers that are not finite in {} of its splats, which are left out", self.damaged);
+        let damaged = format!(
+            "has numbers that are not finite in {} of its splats, which are left out",
+            self.damaged
+        );
         let truncated = format!("has harmonics past degree {MOST_DEGREE}, which are left out");
-        [(self.damaged > 0).then_some(damaged), self.is_truncated.then_some(truncated)].into_iter().flatten().collect()
+        [
+            (self.damaged > 0).then_some(damaged),
+            self.is_truncated.then_some(truncated),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 }
 
 /// The comments in a PLY file's header. Its start is enough.
 pub fn comments(start: &[u8]) -> Vec<String> {
-    ply::Header::parse(start).map(|header| header.comments).unwrap_or_default()
+    ply::Header::parse(start)
+        .map(|header| header.comments)
+        .unwrap_or_default()
 }
 
 /// No header is longer than this.

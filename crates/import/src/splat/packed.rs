@@ -25,33 +25,75 @@ fn vector(word: u32) -> Vec3 {
 /// The top two bits say which part is the largest, and that one follows from the other three.
 fn rotation(word: u32) -> [f32; 4] {
     let small = Vec3::from([20, 10, 0].map(|lowest| (share(word, lowest, 10) - 0.5) * SQRT_2));
-    let mut parts = [(1.0 - small.length_squared()).max(0.0).sqrt(), small.x, small.y, small.z];
+    let mut parts = [
+        (1.0 - small.length_squared()).max(0.0).sqrt(),
+        small.x,
+        small.y,
+        small.z,
+    ];
     parts[..=(word >> 30) as usize].rotate_left(1);
     parts
 }
 
 fn harmonic(byte: f32) -> f32 {
-    let share = if byte == 0.0 || byte == 255.0 { byte / 255.0 } else { (byte + 0.5) / 256.0 };
+    let share = if byte == 0.0 || byte == 255.0 {
+        byte / 255.0
+    } else {
+        (byte + 0.5) / 256.0
+    };
     (share - 0.5) * HARMONIC_SPAN
 }
 
 /// The least and the most of three numbers in each chunk.
 fn ranges(chunks: &Table, names: [&str; 3]) -> Result<Vec<[Vec3; 2]>, String> {
-    let end = |end: &str| chunks.require(names.map(|name| format!("{end}_{name}")).each_ref().map(String::as_str));
+    let end = |end: &str| {
+        chunks.require(
+            names
+                .map(|name| format!("{end}_{name}"))
+                .each_ref()
+                .map(String::as_str),
+        )
+    };
     let ends = [end("min")?, end("max")?];
-    Ok(chunks.rows().map(|row| ends.map(|end| end.map(|column| column.of(row)).into())).collect())
+    Ok(chunks
+        .rows()
+        .map(|row| ends.map(|end| end.map(|column| column.of(row)).into()))
+        .collect())
 }
 
 pub(super) fn read_compressed(file: &File) -> Result<Contents, String> {
-    let (chunks, splats, higher_table) = (file.table("chunk")?, file.table("vertex")?, file.table("sh").ok());
-    let packed = splats.require(["packed_position", "packed_scale", "packed_rotation", "packed_color"])?;
-    if chunks.count != splats.count.div_ceil(CHUNK_SPLATS) || higher_table.is_some_and(|sh| sh.count != splats.count) {
-        return Err(format!("its `chunk` or `sh` element is not of the size that {} splats need", splats.count));
+    let (chunks, splats, higher_table) = (
+        file.table("chunk")?,
+        file.table("vertex")?,
+        file.table("sh").ok(),
+    );
+    let packed = splats.require([
+        "packed_position",
+        "packed_scale",
+        "packed_rotation",
+        "packed_color",
+    ])?;
+    if chunks.count != splats.count.div_ceil(CHUNK_SPLATS)
+        || higher_table.is_some_and(|sh| sh.count != splats.count)
+    {
+        return Err(format!(
+            "its `chunk` or `sh` element is not of the size that {} splats need",
+            splats.count
+        ));
     }
-    let (positions, scales) = (ranges(chunks, ["x", "y", "z"])?, ranges(chunks, ["scale_x", "scale_y", "scale_z"])?);
+    let (positions, scales) = (
+        ranges(chunks, ["x", "y", "z"])?,
+        ranges(chunks, ["scale_x", "scale_y", "scale_z"])?,
+    );
     // The first such files kept colours as they are.
-    let shades = chunks.find("min_r").map(|_| ranges(chunks, ["r", "g", "b"])).transpose()?;
-    let higher = higher_table.map(Table::higher_harmonics).transpose()?.unwrap_or_default();
+    let shades = chunks
+        .find("min_r")
+        .map(|_| ranges(chunks, ["r", "g", "b"]))
+        .transpose()?;
+    let higher = higher_table
+        .map(Table::higher_harmonics)
+        .transpose()?
+        .unwrap_or_default();
     let mut contents = Contents::with_room(Encoding::CompressedPly, splats.count, higher.len())?;
     let mut higher_rows = higher_table.into_iter().flat_map(Table::rows);
     let mut colors = vec![Vec3::ZERO; contents.cloud.harmonics()];
@@ -62,10 +104,16 @@ pub(super) fn read_compressed(file: &File) -> Result<Contents, String> {
         };
         let [position, scale, turn, color] = packed.map(|column| column.wide(row) as u32);
         let shade = Vec3::from([24, 16, 8].map(|lowest| share(color, lowest, 8)));
-        colors[0] = flat_coefficient(shades.as_ref().map_or(shade, |shades| within(shades, shade)));
+        colors[0] = flat_coefficient(
+            shades
+                .as_ref()
+                .map_or(shade, |shades| within(shades, shade)),
+        );
         let higher_row = higher_rows.next().unwrap_or_default();
         for (color, columns) in colors[1..].iter_mut().zip(&higher) {
-            *color = columns.map(|column: Column| harmonic(column.of(higher_row))).into();
+            *color = columns
+                .map(|column: Column| harmonic(column.of(higher_row)))
+                .into();
         }
         let form = Form {
             position: within(&positions, vector(position)),
@@ -80,12 +128,16 @@ pub(super) fn read_compressed(file: &File) -> Result<Contents, String> {
 
 pub(super) fn read_bare(bytes: &[u8]) -> Result<Contents, String> {
     let (rows, []) = bytes.as_chunks::<BARE_BYTES>() else {
-        return Err(format!("its {} bytes are not {BARE_BYTES} for each splat; it may be cut short", bytes.len()));
+        return Err(format!(
+            "its {} bytes are not {BARE_BYTES} for each splat; it may be cut short",
+            bytes.len()
+        ));
     };
     let mut contents = Contents::with_room(Encoding::Splat, rows.len(), 0)?;
     for row in rows {
         let words = row.as_chunks::<4>().0;
-        let vector = |first: usize| Vec3::from([0, 1, 2].map(|at| f32::from_le_bytes(words[first + at])));
+        let vector =
+            |first: usize| Vec3::from([0, 1, 2].map(|at| f32::from_le_bytes(words[first + at])));
         let [red, green, blue, opacity] = words[6].map(|byte| f32::from(byte) / 255.0);
         let form = Form {
             position: vector(0),

@@ -110,23 +110,40 @@ pub(super) struct Table<'a> {
 
 impl Table<'_> {
     pub fn find(&self, name: &str) -> Option<Column> {
-        self.columns.iter().find(|column| column.0 == name).map(|column| column.1)
+        self.columns
+            .iter()
+            .find(|column| column.0 == name)
+            .map(|column| column.1)
     }
 
     pub fn require<const N: usize>(&self, names: [&str; N]) -> Result<[Column; N], String> {
         let missing = |name| format!("its `{}` element has no `{name}` property", self.name);
-        let found = names.iter().map(|name| self.find(name).ok_or_else(|| missing(name)));
-        found.collect::<Result<Vec<_>, _>>().map(|found| std::array::from_fn(|index| found[index]))
+        let found = names
+            .iter()
+            .map(|name| self.find(name).ok_or_else(|| missing(name)));
+        found
+            .collect::<Result<Vec<_>, _>>()
+            .map(|found| std::array::from_fn(|index| found[index]))
     }
 
     /// The red, green and blue of each harmonic after the first. A file has all the reds, and then all the greens.
     pub fn higher_harmonics(&self) -> Result<Vec<[Column; 3]>, String> {
-        let count = self.columns.iter().filter(|column| column.0.starts_with("f_rest_")).count();
+        let count = self
+            .columns
+            .iter()
+            .filter(|column| column.0.starts_with("f_rest_"))
+            .count();
         if count % 3 != 0 {
-            return Err(format!("it has {count} `f_rest` properties, which is not three for each harmonic"));
+            return Err(format!(
+                "it has {count} `f_rest` properties, which is not three for each harmonic"
+            ));
         }
-        let names = |harmonic: usize| [0, 1, 2].map(|channel| format!("f_rest_{}", channel * count / 3 + harmonic));
-        (0..count / 3).map(|harmonic| self.require(names(harmonic).each_ref().map(String::as_str))).collect()
+        let names = |harmonic: usize| {
+            [0, 1, 2].map(|channel| format!("f_rest_{}", channel * count / 3 + harmonic))
+        };
+        (0..count / 3)
+            .map(|harmonic| self.require(names(harmonic).each_ref().map(String::as_str)))
+            .collect()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
@@ -146,7 +163,8 @@ impl<'a> Header<'a> {
         if !is_ply(file) {
             return Err("it is not a PLY file".into());
         }
-        let (mut comments, mut storage, mut tables, mut bytes) = (Vec::new(), None, Vec::<Table>::new(), 0);
+        let (mut comments, mut storage, mut tables, mut bytes) =
+            (Vec::new(), None, Vec::<Table>::new(), 0);
         let lines = file[..file.len().min(HEADER_BYTES)].split_inclusive(|&byte| byte == b'\n');
         for (index, line) in lines.take_while(|line| line.ends_with(b"\n")).enumerate() {
             bytes += line.len();
@@ -155,22 +173,45 @@ impl<'a> Header<'a> {
                 continue;
             }
             let wrong = || format!("line {} of its header is not PLY", index + 1);
-            let words: Vec<_> = str::from_utf8(line).map_err(|_| wrong())?.split_whitespace().collect();
+            let words: Vec<_> = str::from_utf8(line)
+                .map_err(|_| wrong())?
+                .split_whitespace()
+                .collect();
             match (&words[..], storage, tables.last_mut()) {
                 ([] | ["ply"] | ["obj_info", ..], ..) => {}
-                (["format", "binary_little_endian", _], None, _) => storage = Some(Storage::LittleEndian),
+                (["format", "binary_little_endian", _], None, _) => {
+                    storage = Some(Storage::LittleEndian)
+                }
                 (["format", "binary_big_endian", _], None, _) => storage = Some(Storage::BigEndian),
                 (["format", "ascii", _], None, _) => storage = Some(Storage::Text),
                 (["element", name, count], ..) => {
-                    tables.push(Table { name, count: count.parse().map_err(|_| wrong())?, ..Table::default() });
+                    tables.push(Table {
+                        name,
+                        count: count.parse().map_err(|_| wrong())?,
+                        ..Table::default()
+                    });
                 }
                 (["property", "list", ..], _, Some(table)) => table.has_lists = true,
                 (["property", number, name], Some(storage), Some(table)) => {
                     let number = Number::named(number).ok_or_else(wrong)?;
-                    table.columns.push((name, Column { number, offset: table.row_bytes, storage }));
+                    table.columns.push((
+                        name,
+                        Column {
+                            number,
+                            offset: table.row_bytes,
+                            storage,
+                        },
+                    ));
                     table.row_bytes += number.bytes(storage);
                 }
-                (["end_header"], Some(storage), _) => return Ok(Header { comments, storage, tables, bytes }),
+                (["end_header"], Some(storage), _) => {
+                    return Ok(Header {
+                        comments,
+                        storage,
+                        tables,
+                        bytes,
+                    });
+                }
                 _ => return Err(wrong()),
             }
         }
@@ -185,22 +226,42 @@ pub(super) struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn parse(file: &'a [u8]) -> Result<File<'a>, String> {
-        let Header { comments, storage, mut tables, bytes } = Header::parse(file)?;
-        let first_with_lists = tables.iter().position(|table| table.has_lists && table.count > 0);
+        let Header {
+            comments,
+            storage,
+            mut tables,
+            bytes,
+        } = Header::parse(file)?;
+        let first_with_lists = tables
+            .iter()
+            .position(|table| table.has_lists && table.count > 0);
         tables.truncate(first_with_lists.unwrap_or(tables.len()));
         let mut rest = &file[bytes..];
         for table in &mut tables {
             let data = match storage {
-                Storage::Text => table.count.checked_mul(table.columns.len()).and_then(|count| spelt(&mut rest, count)),
-                _ => table.count.checked_mul(table.row_bytes).and_then(|size| rest.split_off(..size)).map(Cow::from),
+                Storage::Text => table
+                    .count
+                    .checked_mul(table.columns.len())
+                    .and_then(|count| spelt(&mut rest, count)),
+                _ => table
+                    .count
+                    .checked_mul(table.row_bytes)
+                    .and_then(|size| rest.split_off(..size))
+                    .map(Cow::from),
             };
             let Table { name, count, .. } = table;
-            let short =
-                || format!("its header promises {count} rows of `{name}`, but the file is cut short or damaged");
+            let short = || {
+                format!(
+                    "its header promises {count} rows of `{name}`, but the file is cut short or damaged"
+                )
+            };
             table.data = data.ok_or_else(short)?;
         }
         if first_with_lists.is_none() && !rest.trim_ascii().is_empty() {
-            return Err(format!("it has {} bytes more than its header accounts for", rest.len()));
+            return Err(format!(
+                "it has {} bytes more than its header accounts for",
+                rest.len()
+            ));
         }
         Ok(File { comments, tables })
     }
@@ -211,7 +272,10 @@ impl<'a> File<'a> {
 
     pub fn table(&self, name: &str) -> Result<&Table<'a>, String> {
         let missing = || format!("it has no `{name}` element of plain numbers");
-        self.tables.iter().find(|table| table.name == name).ok_or_else(missing)
+        self.tables
+            .iter()
+            .find(|table| table.name == name)
+            .ok_or_else(missing)
     }
 }
 
@@ -220,8 +284,19 @@ fn spelt<'a>(text: &mut &[u8], count: usize) -> Option<Cow<'a, [u8]>> {
     let mut doubles = Vec::new();
     for _ in 0..count {
         *text = text.trim_ascii_start();
-        let word = text.split_off(..text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len()))?;
-        doubles.extend(str::from_utf8(word).ok()?.parse::<f64>().ok()?.to_le_bytes());
+        let word = text.split_off(
+            ..text
+                .iter()
+                .position(u8::is_ascii_whitespace)
+                .unwrap_or(text.len()),
+        )?;
+        doubles.extend(
+            str::from_utf8(word)
+                .ok()?
+                .parse::<f64>()
+                .ok()?
+                .to_le_bytes(),
+        );
     }
     Some(doubles.into())
 }

@@ -26,10 +26,16 @@ pub(super) fn read(file: &File) -> Result<Contents, String> {
     // Trainers that fit discs write two scales.
     let (thickness, higher) = (table.find("scale_2"), table.higher_harmonics()?);
     let mut contents = Contents::with_room(Encoding::Ply, table.count, higher.len())?;
-    let harmonics: Vec<_> = [table.require(FLAT_COLOR)?].into_iter().chain(higher).collect();
+    let harmonics: Vec<_> = [table.require(FLAT_COLOR)?]
+        .into_iter()
+        .chain(higher)
+        .collect();
     let mut colors = vec![Vec3::ZERO; contents.cloud.harmonics()];
     for row in table.rows() {
-        colors.iter_mut().zip(&harmonics).for_each(|(color, columns)| *color = vector(columns, row));
+        colors
+            .iter_mut()
+            .zip(&harmonics)
+            .for_each(|(color, columns)| *color = vector(columns, row));
         let thickness = thickness.map_or(LOG_SCALES[0], |column| column.of(row));
         let form = Form {
             position: vector(&position, row),
@@ -43,22 +49,42 @@ pub(super) fn read(file: &File) -> Result<Contents, String> {
 }
 
 fn header(comments: &[String], count: usize, properties: impl Iterator<Item = String>) -> Vec<u8> {
-    let comments: String = comments.iter().map(|comment| format!("comment {comment}\n")).collect();
-    let properties: String = properties.map(|property| format!("property {property}\n")).collect();
+    let comments: String = comments
+        .iter()
+        .map(|comment| format!("comment {comment}\n"))
+        .collect();
+    let properties: String = properties
+        .map(|property| format!("property {property}\n"))
+        .collect();
     format!("ply\nformat binary_little_endian 1.0\n{comments}element vertex {count}\n{properties}end_header\n").into()
 }
 
 /// Each comment must be one line of ASCII. The normals mean nothing, but some readers go by position and expect them.
 pub fn write(cloud: &Cloud, comments: &[String]) -> Vec<u8> {
-    let higher: Vec<_> = (0..3 * (cloud.harmonics() - 1)).map(|index| format!("f_rest_{index}")).collect();
-    let names = [POSITION, ["nx", "ny", "nz"], FLAT_COLOR].into_iter().flatten();
-    let names = names.chain(higher.iter().map(String::as_str)).chain(["opacity", "scale_0", "scale_1", "scale_2"]);
-    let mut file = header(comments, cloud.count(), names.chain(ROTATION).map(|name| format!("float {name}")));
+    let higher: Vec<_> = (0..3 * (cloud.harmonics() - 1))
+        .map(|index| format!("f_rest_{index}"))
+        .collect();
+    let names = [POSITION, ["nx", "ny", "nz"], FLAT_COLOR]
+        .into_iter()
+        .flatten();
+    let names = names
+        .chain(higher.iter().map(String::as_str))
+        .chain(["opacity", "scale_0", "scale_1", "scale_2"]);
+    let mut file = header(
+        comments,
+        cloud.count(),
+        names.chain(ROTATION).map(|name| format!("float {name}")),
+    );
     for (form, colors) in cloud.values.chunks_exact(cloud.row_floats()).map(parts) {
         let [x, y, z, w] = form.turn().to_array();
         let higher = (0..3).flat_map(|channel| colors[1..].iter().map(move |color| color[channel]));
-        let numbers = [form.position, Vec3::ZERO, colors[0]].into_iter().flat_map(|vector| vector.to_array());
-        let numbers = numbers.chain(higher).chain([form.opacity_logit]).chain(form.log_scale.to_array());
+        let numbers = [form.position, Vec3::ZERO, colors[0]]
+            .into_iter()
+            .flat_map(|vector| vector.to_array());
+        let numbers = numbers
+            .chain(higher)
+            .chain([form.opacity_logit])
+            .chain(form.log_scale.to_array());
         file.extend(numbers.chain([w, x, y, z]).flat_map(f32::to_le_bytes));
     }
     file
@@ -76,16 +102,31 @@ pub fn read_points(bytes: &[u8]) -> Result<Vec<Point>, String> {
     };
     let point = |row| Point {
         position: vector(&position, row),
-        color: color.map_or(UNCOLORED, |[r, g, b]| Srgba([byte(r, row), byte(g, row), byte(b, row), 255])),
+        color: color.map_or(UNCOLORED, |[r, g, b]| {
+            Srgba([byte(r, row), byte(g, row), byte(b, row), 255])
+        }),
     };
-    Ok(table.rows().map(point).filter(|point| point.position.abs().cmplt(Vec3::splat(MOST_NUMBER)).all()).collect())
+    Ok(table
+        .rows()
+        .map(point)
+        .filter(|point| point.position.abs().cmplt(Vec3::splat(MOST_NUMBER)).all())
+        .collect())
 }
 
 pub fn write_points(points: &[Point]) -> Vec<u8> {
-    let properties = [POSITION.map(|name| format!("float {name}")), POINT_COLOR.map(|name| format!("uchar {name}"))];
+    let properties = [
+        POSITION.map(|name| format!("float {name}")),
+        POINT_COLOR.map(|name| format!("uchar {name}")),
+    ];
     let mut file = header(&[], points.len(), properties.into_iter().flatten());
     for point in points {
-        file.extend(point.position.to_array().into_iter().flat_map(f32::to_le_bytes));
+        file.extend(
+            point
+                .position
+                .to_array()
+                .into_iter()
+                .flat_map(f32::to_le_bytes),
+        );
         file.extend(&point.color.0[..3]);
     }
     file

@@ -45,28 +45,57 @@ pub struct Room<'a> {
 impl Room<'_> {
     /// The light that comes from where a ray ends. It is that of the cel shader, without sheen or paint.
     pub fn seen(&self, hit: Option<&Hit>, way: Vec3) -> Vec3 {
-        let Some(hit) = hit else { return self.sky.map_or(Vec3::ZERO, |sky| sky.color_toward(way).linear()) };
+        let Some(hit) = hit else {
+            return self
+                .sky
+                .map_or(Vec3::ZERO, |sky| sky.color_toward(way).linear());
+        };
         let (surface, lights) = (&self.tracer.surfaces[hit.surface], &self.light.lights);
-        let (normal, blocks) =
-            (self.tracer.smooth_normal(&self.tracer.facets[hit.facet], hit.point_m), |other: usize| {
-                self.tracer.surfaces[other].blocks_key
-            });
-        let is_shaded = self.tracer.is_blocked(hit.point_m + hit.normal * LIFT_M, lights.key.toward, f32::MAX, blocks);
+        let (normal, blocks) = (
+            self.tracer
+                .smooth_normal(&self.tracer.facets[hit.facet], hit.point_m),
+            |other: usize| self.tracer.surfaces[other].blocks_key,
+        );
+        let is_shaded = self.tracer.is_blocked(
+            hit.point_m + hit.normal * LIFT_M,
+            lights.key.toward,
+            f32::MAX,
+            blocks,
+        );
         let paint = CelSurface {
             key_share: 1.0 - self.light.shadow_strength * f32::from(is_shaded),
             ..CelSurface::unlit(surface.color)
         };
         let distant = cel::flat_face(lights, &self.look.cel, &paint, normal).0;
         let baked = self.baked.and_then(|(baked, lightmap)| {
-            lightmap.light_on(baked, surface.id, hit.point_m, hit.normal, distant - lights.ambient)
+            lightmap.light_on(
+                baked,
+                surface.id,
+                hit.point_m,
+                hit.normal,
+                distant - lights.ambient,
+            )
         });
-        let lamps = lights.practicals.iter().filter(|lamp| baked.is_none() || lamp.unbaked_share > 0.0);
+        let lamps = lights
+            .practicals
+            .iter()
+            .filter(|lamp| baked.is_none() || lamp.unbaked_share > 0.0);
         let pools = lamps.map(|lamp| {
-            lamp.color * cel::pool_level(lamp, Triple::splat(0.0, hit.point_m), Triple::splat(0.0, normal))
+            lamp.color
+                * cel::pool_level(
+                    lamp,
+                    Triple::splat(0.0, hit.point_m),
+                    Triple::splat(0.0, normal),
+                )
         });
         let light = baked.unwrap_or(distant) + pools.sum::<Vec3>();
-        let own = if self.look.model == ShadingModel::Flat { 1.0 } else { surface.emissive };
-        (paint.albedo * light.lerp(Vec3::ONE, own)).lerp(self.look.haze.linear(), self.look.haze_at(hit.distance_m))
+        let own = if self.look.model == ShadingModel::Flat {
+            1.0
+        } else {
+            surface.emissive
+        };
+        (paint.albedo * light.lerp(Vec3::ONE, own))
+            .lerp(self.look.haze.linear(), self.look.haze_at(hit.distance_m))
     }
 
     /// The mean over a small square of directions, inked as far as an edge parts it evenly.
@@ -75,14 +104,30 @@ impl Room<'_> {
         let ways = (0..EDGE_RAYS)
             .map(spaced)
             .map(|[x, y]| (way + (across * (x - 0.5) + along * (y - 0.5)) * width).normalize());
-        let rays: Vec<_> = ways.map(|way| (self.tracer.first(from_m, way, f32::MAX), way)).collect();
-        let light = rays.iter().map(|(hit, way)| self.seen(hit.as_ref(), *way)).sum::<Vec3>() / EDGE_RAYS as f32;
-        let nearest = rays.iter().filter_map(|ray| ray.0).min_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
-        let Some(nearest) = nearest.filter(|_| self.look.set_line_px > 0.0) else { return light };
-        let share =
-            rays.iter().filter(|ray| is_one_face(ray.0.as_ref(), Some(&nearest))).count() as f32 / EDGE_RAYS as f32;
+        let rays: Vec<_> = ways
+            .map(|way| (self.tracer.first(from_m, way, f32::MAX), way))
+            .collect();
+        let light = rays
+            .iter()
+            .map(|(hit, way)| self.seen(hit.as_ref(), *way))
+            .sum::<Vec3>()
+            / EDGE_RAYS as f32;
+        let nearest = rays
+            .iter()
+            .filter_map(|ray| ray.0)
+            .min_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+        let Some(nearest) = nearest.filter(|_| self.look.set_line_px > 0.0) else {
+            return light;
+        };
+        let share = rays
+            .iter()
+            .filter(|ray| is_one_face(ray.0.as_ref(), Some(&nearest)))
+            .count() as f32
+            / EDGE_RAYS as f32;
         light.lerp(
-            self.look.ink(self.tracer.surfaces[nearest.surface].color).linear(),
+            self.look
+                .ink(self.tracer.surfaces[nearest.surface].color)
+                .linear(),
             4.0 * share * (1.0 - share) * INK_SHARE,
         )
     }
@@ -108,13 +153,19 @@ impl Cube {
 
     fn toward(&self, way: Vec3) -> Vec3 {
         let axis = way.abs().max_position();
-        let (face, last) = (2 * axis + usize::from(way[axis] < 0.0), (self.side - 1) as f32);
-        let place = (Vec2::new(way[(axis + 1) % 3], way[(axis + 2) % 3]) / way[axis].abs().max(f32::MIN_POSITIVE)
+        let (face, last) = (
+            2 * axis + usize::from(way[axis] < 0.0),
+            (self.side - 1) as f32,
+        );
+        let place = (Vec2::new(way[(axis + 1) % 3], way[(axis + 2) % 3])
+            / way[axis].abs().max(f32::MIN_POSITIVE)
             + 1.0)
             * (last / 2.0);
         let [column, row] = [place.x, place.y].map(|place| (place as usize).min(self.side - 2));
-        let (first, share) =
-            ((face * self.side + row) * self.side + column, place - Vec2::new(column as f32, row as f32));
+        let (first, share) = (
+            (face * self.side + row) * self.side + column,
+            place - Vec2::new(column as f32, row as f32),
+        );
         let line = |first: usize| self.texels[first].lerp(self.texels[first + 1], share.x);
         line(first).lerp(line(first + self.side), share.y)
     }
@@ -122,11 +173,15 @@ impl Cube {
     fn blurred(&self, roughness: f32) -> Cube {
         let side = ((BLUR_SIDE / roughness) as usize).clamp(2, self.side.min(64));
         let mean = |way: Vec3| {
-            let ways =
-                (0..BLUR_WAYS).map(spaced).map(|[height, turn]| scattered(way, [height * roughness * roughness, turn]));
+            let ways = (0..BLUR_WAYS)
+                .map(spaced)
+                .map(|[height, turn]| scattered(way, [height * roughness * roughness, turn]));
             ways.map(|way| self.toward(way)).sum::<Vec3>() / BLUR_WAYS as f32
         };
-        Cube { side, texels: Cube::ways(side).map(mean).collect() }
+        Cube {
+            side,
+            texels: Cube::ways(side).map(mean).collect(),
+        }
     }
 }
 
@@ -146,8 +201,12 @@ impl Surroundings {
     /// `side` is the number of texels across a quarter turn.
     pub fn new(room: &Room, probe_m: Vec3, side: usize, roughness: f32) -> Surroundings {
         let cast = |way: Vec3| room.tracer.first(probe_m, way, f32::MAX);
-        let (box_from_world, corners_m) =
-            fitted_box(&Cube::ways(FITTING_SIDE).filter_map(cast).collect::<Vec<_>>(), probe_m);
+        let (box_from_world, corners_m) = fitted_box(
+            &Cube::ways(FITTING_SIDE)
+                .filter_map(cast)
+                .collect::<Vec<_>>(),
+            probe_m,
+        );
         let ways = || Cube::ways(side).map(|way| box_from_world.transpose() * way);
         let faces: Vec<_> = ways().map(cast).collect();
         let texel = |(index, way): (usize, Vec3)| {
@@ -167,17 +226,25 @@ impl Surroundings {
                 room.seen(hit, way)
             }
         };
-        let cube = Cube { side, texels: ways().enumerate().map(texel).collect() };
+        let cube = Cube {
+            side,
+            texels: ways().enumerate().map(texel).collect(),
+        };
         let (blur_deg, is_lit) = (
             1.0 + roughness * 45.0,
-            room.look.model == ShadingModel::Cel && !room.baked.is_some_and(|baked| baked.0.is_whole),
+            room.look.model == ShadingModel::Cel
+                && !room.baked.is_some_and(|baked| baked.0.is_whole),
         );
         let dimming = GLINT_DEG * GLINT_DEG / (GLINT_DEG * GLINT_DEG + blur_deg * blur_deg);
         Surroundings {
             probe_m,
             box_from_world,
             corners_m,
-            cube: if roughness > 0.0 { cube.blurred(roughness) } else { cube },
+            cube: if roughness > 0.0 {
+                cube.blurred(roughness)
+            } else {
+                cube
+            },
             key: room.light.lights.key,
             glint: [
                 cos_deg(GLINT_DEG + blur_deg),
@@ -190,20 +257,26 @@ impl Surroundings {
     /// What comes to a point near the probe, from a unit direction.
     pub fn light(&self, point_m: Vec3, way: Vec3) -> Vec3 {
         let [low_m, high_m] = self.corners_m;
-        let (from_m, way) =
-            ((self.box_from_world * (point_m - self.probe_m)).clamp(low_m, high_m), self.box_from_world * way);
+        let (from_m, way) = (
+            (self.box_from_world * (point_m - self.probe_m)).clamp(low_m, high_m),
+            self.box_from_world * way,
+        );
         let gaps_m = Vec3::select(way.cmpgt(Vec3::ZERO), high_m - from_m, from_m - low_m);
-        self.cube.toward(from_m + way * (gaps_m / way.abs().max(Vec3::splat(1e-9))).min_element())
+        self.cube
+            .toward(from_m + way * (gaps_m / way.abs().max(Vec3::splat(1e-9))).min_element())
     }
 
     /// The key itself, which nothing hides.
     pub fn glint(&self, way: Vec3) -> Vec3 {
-        self.key.color * (ramp(self.glint[0], self.glint[1], way.dot(self.key.toward)) * self.glint[2])
+        self.key.color
+            * (ramp(self.glint[0], self.glint[1], way.dot(self.key.toward)) * self.glint[2])
     }
 }
 
 fn is_one_face(a: Option<&Hit>, b: Option<&Hit>) -> bool {
-    a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| a.surface == b.surface && a.normal.dot(b.normal) > 0.7)
+    a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| {
+        a.surface == b.surface && a.normal.dot(b.normal) > 0.7
+    })
 }
 
 /// The box is turned as most of the upright faces are, and each side is as far off as the middle one of its faces.
@@ -216,11 +289,19 @@ fn fitted_box(hits: &[Hit], probe_m: Vec3) -> (Mat3, [Vec3; 2]) {
     let turn: Vec2 = hits.iter().map(quadrupled).sum();
     let box_from_world = Mat3::from_rotation_y(-libm::atan2f(turn.y, turn.x) / 4.0);
     let side_m = |outward: Vec3| {
-        let facing = hits.iter().filter(|hit| (box_from_world * hit.normal).dot(outward) < -SQUARE_ON);
-        let mut distances_m: Vec<_> =
-            facing.map(|hit| (box_from_world * (hit.point_m - probe_m)).dot(outward)).collect();
+        let facing = hits
+            .iter()
+            .filter(|hit| (box_from_world * hit.normal).dot(outward) < -SQUARE_ON);
+        let mut distances_m: Vec<_> = facing
+            .map(|hit| (box_from_world * (hit.point_m - probe_m)).dot(outward))
+            .collect();
         distances_m.sort_by(f32::total_cmp);
-        distances_m.get(distances_m.len() / 2).map_or(OPEN_M, |distance_m| distance_m.max(LIFT_M))
+        distances_m
+            .get(distances_m.len() / 2)
+            .map_or(OPEN_M, |distance_m| distance_m.max(LIFT_M))
     };
-    (box_from_world, [-1.0, 1.0].map(|sign: f32| Vec3::from(Vec3::AXES.map(|axis| side_m(axis * sign) * sign))))
+    (
+        box_from_world,
+        [-1.0, 1.0].map(|sign: f32| Vec3::from(Vec3::AXES.map(|axis| side_m(axis * sign) * sign))),
+    )
 }

@@ -41,17 +41,37 @@ impl Site {
     pub fn new(set: &Set, placing: &Placing) -> Site {
         let (room_m, standing_m) = (room_m(set, placing), placing.bounds_of_note_m());
         let (low_m, high_m) = room_m.or(standing_m).unwrap_or((-Vec3::ONE, Vec3::ONE));
-        let all_m = placing.bounds().map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()));
-        let (half_m, has_ground) =
-            (((high_m - low_m) / 2.0).max(Vec3::splat(0.01)), room_m.is_none() && all_m != standing_m);
-        Site { middle_m: low_m.midpoint(high_m), half_m, is_room: room_m.is_some(), has_ground }
+        let all_m = placing
+            .bounds()
+            .map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()));
+        let (half_m, has_ground) = (
+            ((high_m - low_m) / 2.0).max(Vec3::splat(0.01)),
+            room_m.is_none() && all_m != standing_m,
+        );
+        Site {
+            middle_m: low_m.midpoint(high_m),
+            half_m,
+            is_room: room_m.is_some(),
+            has_ground,
+        }
     }
 
     /// Each looks back across the middle, the opposite way to the one in which it stands.
-    pub fn cameras(&self, rig: Rig, count: usize, size: SizePx, placing: &Placing, tracer: &Tracer) -> Vec<Camera> {
+    pub fn cameras(
+        &self,
+        rig: Rig,
+        count: usize,
+        size: SizePx,
+        placing: &Placing,
+        tracer: &Tracer,
+    ) -> Vec<Camera> {
         let ([least, most], radii_m, lens_mm) = match self.is_room {
             true => (INSIDE_REACH, self.half_m, INSIDE_LENS_MM),
-            false => (OUTSIDE_REACH, Vec3::splat(self.half_m.length()), OUTSIDE_LENS_MM),
+            false => (
+                OUTSIDE_REACH,
+                Vec3::splat(self.half_m.length()),
+                OUTSIDE_LENS_MM,
+            ),
         };
         let camera = |number: usize| {
             let way = match rig {
@@ -59,11 +79,22 @@ impl Site {
                 Rig::Sphere if self.has_ground => sphere_point(number, 2 * count),
                 Rig::Sphere => sphere_point(number, count),
             };
-            let way = if self.has_ground { way.with_y(way.y.max(LEAST_RISE)).normalize() } else { way };
+            let way = if self.has_ground {
+                way.with_y(way.y.max(LEAST_RISE)).normalize()
+            } else {
+                way
+            };
             let place_m = |attempt: u32| {
                 let reach = Seed(number as u32).at(attempt).range(least, most);
                 let ring = Vec3::splat(if attempt == 0 { most } else { reach }).with_y(most);
-                self.middle_m + way * radii_m * if rig == Rig::Ring { ring } else { Vec3::splat(reach) }
+                self.middle_m
+                    + way
+                        * radii_m
+                        * if rig == Rig::Ring {
+                            ring
+                        } else {
+                            Vec3::splat(reach)
+                        }
             };
             let is_clear = |&place_m: &Vec3| {
                 let clear_m = place_m.distance(self.middle_m) * CLEAR_SHARE;

@@ -15,14 +15,25 @@ const JUMP_DEG: f32 = 8.0;
 
 /// None for a track that is all angles already.
 pub fn resolve(playing: &Playing, index: usize, track: &Track<Facing>) -> Option<Track<Facing>> {
-    if track.keys().iter().all(|key| matches!(key.value, Facing::Deg(_))) {
+    if track
+        .keys()
+        .iter()
+        .all(|key| matches!(key.value, Facing::Deg(_)))
+    {
         return None;
     }
-    let (actor, frames) = (&playing.scene.actors[index], playing.scene.start_frame..playing.plan.end_frame);
-    let step_m = |frame: u32| (actor.position_m.point_at(frame + 1) - actor.position_m.point_at(frame)).with_y(0.0);
+    let (actor, frames) = (
+        &playing.scene.actors[index],
+        playing.scene.start_frame..playing.plan.end_frame,
+    );
+    let step_m = |frame: u32| {
+        (actor.position_m.point_at(frame + 1) - actor.position_m.point_at(frame)).with_y(0.0)
+    };
     let wanted_deg = |frame: u32| {
         let way_m = match track.span_at(frame) {
-            (Facing::Deg(from), Facing::Deg(to), share) => return Some(lerp_deg(*from, *to, share)),
+            (Facing::Deg(from), Facing::Deg(to), share) => {
+                return Some(lerp_deg(*from, *to, share));
+            }
             (Facing::Deg(angle_deg), ..) => return Some(*angle_deg),
             (Facing::Travel, ..) => step_m(frame),
             (Facing::Toward(Target::Actor(id)), ..) => {
@@ -42,9 +53,12 @@ pub fn resolve(playing: &Playing, index: usize, track: &Track<Facing>) -> Option
     for frame in frames.clone() {
         let before_deg = std::mem::replace(&mut goal_deg, 0.0);
         goal_deg = wanted_deg(frame).unwrap_or(before_deg);
-        let (off_deg, jumped) =
-            (wrap_deg(goal_deg - angle_deg).abs(), wrap_deg(goal_deg - before_deg).abs() > JUMP_DEG);
-        let keyed = matches!(track.span_at(frame), (Facing::Deg(from), Facing::Deg(to), _) if from != to);
+        let (off_deg, jumped) = (
+            wrap_deg(goal_deg - angle_deg).abs(),
+            wrap_deg(goal_deg - before_deg).abs() > JUMP_DEG,
+        );
+        let keyed =
+            matches!(track.span_at(frame), (Facing::Deg(from), Facing::Deg(to), _) if from != to);
         let is_new_key = track.keys().iter().any(|key| key.frame == frame);
         let follows = keyed || step_m(frame) != glam::Vec3::ZERO;
         if (jumped && (is_new_key || !keyed))

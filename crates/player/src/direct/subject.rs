@@ -23,7 +23,13 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn at(playing: &Playing, target: &Target, size: ShotSize, bodies: &[Body], frame: u32) -> Subject {
+    pub fn at(
+        playing: &Playing,
+        target: &Target,
+        size: ShotSize,
+        bodies: &[Body],
+        frame: u32,
+    ) -> Subject {
         /// A point is framed as if it were a ball this large.
         const POINT_RADIUS_M: f32 = 0.35;
         let middle_m = || playing.target_m(target, frame);
@@ -37,21 +43,49 @@ impl Subject {
                 let corners_m = placed
                     .own_bounds
                     .corners_m()
-                    .map(|corner| (placed.world_from_element.transform_point3(corner.as_vec3()), 0.0))
+                    .map(|corner| {
+                        (
+                            placed.world_from_element.transform_point3(corner.as_vec3()),
+                            0.0,
+                        )
+                    })
                     .into();
                 let forward = placed.world_from_element.transform_vector3(Vec3::Z);
-                let extent_m = placed.bounds.size_m().y.max(placed.bounds.size_m().max_element() / 2.0) as f32;
-                Subject::of_thing(placed.bounds.centre_m().as_vec3(), Some(forward), corners_m, extent_m, size)
+                let extent_m = placed
+                    .bounds
+                    .size_m()
+                    .y
+                    .max(placed.bounds.size_m().max_element() / 2.0)
+                    as f32;
+                Subject::of_thing(
+                    placed.bounds.centre_m().as_vec3(),
+                    Some(forward),
+                    corners_m,
+                    extent_m,
+                    size,
+                )
             }
             Target::Prop(id) => {
                 let built = playing.built_prop(prop_index(playing.scene, id));
-                let (middle_m, radius_m) =
-                    (middle_m() - Vec3::Y * built.top_m.y / 2.0, built.half_width_m.max(built.top_m.y / 2.0));
-                Subject::of_thing(middle_m, None, vec![(middle_m, radius_m)], 2.0 * radius_m, size)
+                let (middle_m, radius_m) = (
+                    middle_m() - Vec3::Y * built.top_m.y / 2.0,
+                    built.half_width_m.max(built.top_m.y / 2.0),
+                );
+                Subject::of_thing(
+                    middle_m,
+                    None,
+                    vec![(middle_m, radius_m)],
+                    2.0 * radius_m,
+                    size,
+                )
             }
-            Target::PointM(_) | Target::Camera => {
-                Subject::of_thing(middle_m(), None, vec![(middle_m(), 0.0)], 2.0 * POINT_RADIUS_M, size)
-            }
+            Target::PointM(_) | Target::Camera => Subject::of_thing(
+                middle_m(),
+                None,
+                vec![(middle_m(), 0.0)],
+                2.0 * POINT_RADIUS_M,
+                size,
+            ),
         }
     }
 
@@ -63,7 +97,14 @@ impl Subject {
         size: ShotSize,
     ) -> Subject {
         let extents = [3.2, 1.8, 1.5, 1.3, 1.1][size as usize];
-        Subject { actor: None, anchor_m, forward, keep_m, frame_m: extent_m.max(0.02) * extents, floor_m: None }
+        Subject {
+            actor: None,
+            anchor_m,
+            forward,
+            keep_m,
+            frame_m: extent_m.max(0.02) * extents,
+            floor_m: None,
+        }
     }
 
     fn of_actor(index: usize, body: &Body, height_m: f32, size: ShotSize) -> Subject {
@@ -78,22 +119,37 @@ impl Subject {
         const WIDE_SHARE: f32 = 0.52;
         let head_m = body.head_size_m;
         // The upper ball leaves headroom for hair and a hat.
-        let (face, crown) =
-            ((body.head_m.lerp(body.eye_m, 0.3), head_m * 0.5), (body.head_m + body.up * head_m * 0.26, head_m * 0.58));
-        let whole = [face, crown, (body.hips_m, body.half_width_m * 1.6), (body.neck_m, body.half_width_m * 1.4)];
-        let whole: Vec<_> = whole.into_iter().chain(body.feet_m.map(|foot_m| (foot_m, head_m * 0.18))).collect();
+        let (face, crown) = (
+            (body.head_m.lerp(body.eye_m, 0.3), head_m * 0.5),
+            (body.head_m + body.up * head_m * 0.26, head_m * 0.58),
+        );
+        let whole = [
+            face,
+            crown,
+            (body.hips_m, body.half_width_m * 1.6),
+            (body.neck_m, body.half_width_m * 1.4),
+        ];
+        let whole: Vec<_> = whole
+            .into_iter()
+            .chain(body.feet_m.map(|foot_m| (foot_m, head_m * 0.18)))
+            .collect();
         let (keep_m, frame_m) = match size {
             ShotSize::ExtremeClose => (
-                vec![(body.head_m.lerp(body.eye_m, 0.5) - body.up * head_m * 0.1, head_m * 0.44)],
+                vec![(
+                    body.head_m.lerp(body.eye_m, 0.5) - body.up * head_m * 0.1,
+                    head_m * 0.44,
+                )],
                 EXTREME_CLOSE_HEADS * head_m,
             ),
             ShotSize::Close => (vec![face, crown], CLOSE_HEADS * head_m),
-            ShotSize::Medium => {
-                (vec![face, crown], (body.eye_m.distance(body.hips_m) / MEDIUM_SHARE).max(LEAST_HEADS * head_m))
-            }
+            ShotSize::Medium => (
+                vec![face, crown],
+                (body.eye_m.distance(body.hips_m) / MEDIUM_SHARE).max(LEAST_HEADS * head_m),
+            ),
             ShotSize::Full => (
                 whole,
-                ((crown.0.y + crown.1 - body.feet_m[0].y.min(body.feet_m[1].y)) / FULL_SHARE).max(LEAST_HEADS * head_m),
+                ((crown.0.y + crown.1 - body.feet_m[0].y.min(body.feet_m[1].y)) / FULL_SHARE)
+                    .max(LEAST_HEADS * head_m),
             ),
             ShotSize::Wide => (whole, height_m / WIDE_SHARE),
         };

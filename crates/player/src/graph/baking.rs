@@ -31,13 +31,24 @@ impl Slices {
 
 impl Bakes {
     pub fn new(set: &Set, settings: doc::Lightmap, selection: Selection, is_timed: bool) -> Bakes {
-        Bakes { settings, selection, is_timed, by_preset: vec![OnceLock::new(); set.lighting.len().max(1)] }
+        Bakes {
+            settings,
+            selection,
+            is_timed,
+            by_preset: vec![OnceLock::new(); set.lighting.len().max(1)],
+        }
     }
 
     fn under(&self, preset: usize, take: &Take) -> &Arc<Lightmap> {
         self.by_preset[preset].get_or_init(|| {
-            let (player, set, default) = (take.playing.player, take.playing.set, LightingPreset::default());
-            let at_rest = player.layout(&set.id).place(&player.movers(take.playing.scene));
+            let (player, set, default) = (
+                take.playing.player,
+                take.playing.set,
+                LightingPreset::default(),
+            );
+            let at_rest = player
+                .layout(&set.id)
+                .place(&player.movers(take.playing.scene));
             let recipe = Recipe::new(
                 set,
                 &at_rest,
@@ -47,13 +58,27 @@ impl Bakes {
                 self.is_timed,
             );
             // Scenes that return to a set share its bake.
-            let (doc::Lightmap { radius_m, cavity, exposure, smooth, .. }, mut key) =
-                (self.settings, Digester::default());
+            let (
+                doc::Lightmap {
+                    radius_m,
+                    cavity,
+                    exposure,
+                    smooth,
+                    ..
+                },
+                mut key,
+            ) = (self.settings, Digester::default());
             key.value(recipe.digest().0)
                 .value(recipe.light.lights.ambient)
                 .value([radius_m, cavity, exposure])
                 .value(smooth);
-            key.list(&recipe.surfaces.iter().map(|surface| surface.id.0).collect::<Vec<_>>());
+            key.list(
+                &recipe
+                    .surfaces
+                    .iter()
+                    .map(|surface| surface.id.0)
+                    .collect::<Vec<_>>(),
+            );
             player.lightmaps.get(key.finish(), || {
                 player.count_static_work("bake");
                 Lightmap::new(&recipe, &self.settings, take.workshop)
@@ -70,7 +95,9 @@ impl Bakes {
                     whole.slice(*time_ns, slices.0).map(Arc::new)
                 })
             });
-            slice.and_then(|slice| (*slice).clone()).unwrap_or_else(|| whole.texture.clone())
+            slice
+                .and_then(|slice| (*slice).clone())
+                .unwrap_or_else(|| whole.texture.clone())
         };
         let ([from, to], share) = take.presets;
         let atlas = if from == to {
@@ -78,7 +105,18 @@ impl Bakes {
         } else {
             Arc::new(reelwright_light::mixed(&texture(from), &texture(to), share))
         };
-        let steps = if self.settings.smooth { 0.0 } else { take.look.cel.bands * STEPS_PER_BAND };
-        (Baked { atlas, steps, is_whole: flight.is_some() }, self.under(to, take).clone())
+        let steps = if self.settings.smooth {
+            0.0
+        } else {
+            take.look.cel.bands * STEPS_PER_BAND
+        };
+        (
+            Baked {
+                atlas,
+                steps,
+                is_whole: flight.is_some(),
+            },
+            self.under(to, take).clone(),
+        )
     }
 }

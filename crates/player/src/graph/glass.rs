@@ -42,7 +42,11 @@ pub struct Glazier {
 impl Glazier {
     /// Glass does not show the `movers`.
     pub fn new(set: &Set, movers: Moves) -> Glazier {
-        let pieces = set.elements.iter().filter(|element| element.glass.is_some()).count();
+        let pieces = set
+            .elements
+            .iter()
+            .filter(|element| element.glass.is_some())
+            .count();
         // A pane has two sides.
         Glazier {
             movers,
@@ -53,16 +57,34 @@ impl Glazier {
         }
     }
 
-    pub fn draw(&self, player: &Player, set: &Set, glazings: &[Glazing], camera: &Camera, lit: Lit) -> Vec<Veil> {
-        let light = (lit.presets, lit.baked.map(|(baked, _)| baked.atlas.digest()));
-        let may_show = |glazing: &&Glazing| camera.may_show(&glazing.mesh, glazing.world_from_mesh, 0.0);
+    pub fn draw(
+        &self,
+        player: &Player,
+        set: &Set,
+        glazings: &[Glazing],
+        camera: &Camera,
+        lit: Lit,
+    ) -> Vec<Veil> {
+        let light = (
+            lit.presets,
+            lit.baked.map(|(baked, _)| baked.atlas.digest()),
+        );
+        let may_show =
+            |glazing: &&Glazing| camera.may_show(&glazing.mesh, glazing.world_from_mesh, 0.0);
         let veil = |glazing: &Glazing| {
-            let sight = (glazing.id, glazing.world_from_mesh, glazing.tint, camera.position_m, camera.focal_px, light);
+            let sight = (
+                glazing.id,
+                glazing.world_from_mesh,
+                glazing.tint,
+                camera.position_m,
+                camera.focal_px,
+                light,
+            );
             let items = self.drawn.get(sight, || {
                 let probe_m = glass::probe_m(glazing, camera.position_m);
-                let around = self
-                    .surroundings
-                    .get((glazing.id, probe_m, light), || self.trace(player, set, glazing, probe_m, lit));
+                let around = self.surroundings.get((glazing.id, probe_m, light), || {
+                    self.trace(player, set, glazing, probe_m, lit)
+                });
                 glass::draw(glazing, &around, camera, &player.look)
             });
             Veil::in_place_of(&glazing.mesh, glazing.world_from_mesh, items.to_vec())
@@ -85,16 +107,30 @@ impl Glazier {
             (at_rest, tracer)
         });
         let light = &blended(presets, |preset| {
-            Illumination::of(set.lighting.get(preset).unwrap_or(&LightingPreset::default()), at_rest)
+            Illumination::of(
+                set.lighting
+                    .get(preset)
+                    .unwrap_or(&LightingPreset::default()),
+                at_rest,
+            )
         });
         let room = Room {
             tracer,
             light,
             baked,
             look: &player.look,
-            sky: set.backdrop.as_ref().map(|backdrop| Sky::of(backdrop, &player.look)),
+            sky: set
+                .backdrop
+                .as_ref()
+                .map(|backdrop| Sky::of(backdrop, &player.look)),
         };
-        let side = SIDES[usize::from(!glazing.is_ball)] * (FEW / self.pieces as f32).min(1.0).sqrt();
-        Surroundings::new(&room, probe_m, side.max(SIDES[2]) as usize, glazing.glass.roughness)
+        let side =
+            SIDES[usize::from(!glazing.is_ball)] * (FEW / self.pieces as f32).min(1.0).sqrt();
+        Surroundings::new(
+            &room,
+            probe_m,
+            side.max(SIDES[2]) as usize,
+            glazing.glass.roughness,
+        )
     }
 }

@@ -27,12 +27,22 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(stage: Arc<Stage>, selection: Selection) -> Geometry {
-        Geometry { stage, selection, bakes: None, flight: None, occlusion: None, bounce: None }
+        Geometry {
+            stage,
+            selection,
+            bakes: None,
+            flight: None,
+            occlusion: None,
+            bounce: None,
+        }
     }
 
     /// Its baked light at a take's frame, and a lightmap that has the charts for that.
     pub fn lightmap(&self, take: &Take) -> Option<(Baked, Arc<Lightmap>)> {
-        let bakes = self.bakes.as_ref().filter(|_| take.look.model == ShadingModel::Cel)?;
+        let bakes = self
+            .bakes
+            .as_ref()
+            .filter(|_| take.look.model == ShadingModel::Cel)?;
         Some(bakes.at(take, self.flight.as_ref()))
     }
 }
@@ -66,7 +76,10 @@ impl Layer {
 
 impl From<Scenery> for Layer {
     fn from(scenery: Scenery) -> Layer {
-        let (solids, blended): (_, Vec<_>) = scenery.items.into_iter().partition(|item| item.blend == Blend::Opaque);
+        let (solids, blended): (_, Vec<_>) = scenery
+            .items
+            .into_iter()
+            .partition(|item| item.blend == Blend::Opaque);
         Layer {
             solids,
             coats: scenery.decals,
@@ -78,8 +91,14 @@ impl From<Scenery> for Layer {
 
 /// Every layer's solids, then their coats, and then all their veils from far to near.
 pub fn flatten<'a>(layers: impl Iterator<Item = &'a Layer> + Clone, eye_m: Vec3) -> Vec<Item> {
-    let (solids, coats) =
-        (layers.clone().flat_map(|layer| &layer.solids), layers.clone().flat_map(|layer| &layer.coats));
+    let (solids, coats) = (
+        layers.clone().flat_map(|layer| &layer.solids),
+        layers.clone().flat_map(|layer| &layer.coats),
+    );
     let veils = layers.flat_map(|layer| &layer.veils).cloned().collect();
-    solids.chain(coats).cloned().chain(far_to_near(veils, eye_m)).collect()
+    solids
+        .chain(coats)
+        .cloned()
+        .chain(far_to_near(veils, eye_m))
+        .collect()
 }

@@ -72,24 +72,41 @@ impl Graph {
         for step in compile(&scene.passes.nodes(), "").expect("a loaded job's graphs compile") {
             let is_constant = match &step.op {
                 Op::Set(_) => player.movers(scene).is_empty(),
-                Op::Clock(clock) => clock.time_ns.as_ref().is_some_and(|track| track.keys().len() == 1),
-                Op::Lightmap(_) | Op::LightInFlight(_) => step.inputs.iter().all(|input| nodes[input.1].is_constant),
+                Op::Clock(clock) => clock
+                    .time_ns
+                    .as_ref()
+                    .is_some_and(|track| track.keys().len() == 1),
+                Op::Lightmap(_) | Op::LightInFlight(_) => {
+                    step.inputs.iter().all(|input| nodes[input.1].is_constant)
+                }
                 _ => false,
             };
             let (held, bakes, slices, glazier) = Default::default();
-            nodes.push(Node { step, is_constant, held, bakes, slices, glazier });
+            nodes.push(Node {
+                step,
+                is_constant,
+                held,
+                bakes,
+                slices,
+                glazier,
+            });
         }
         Graph(nodes)
     }
 
     pub fn planned(&self) -> Vec<Planned> {
-        let planned = |Node { step, is_constant, .. }: &Node| Planned {
+        let planned = |Node {
+                           step, is_constant, ..
+                       }: &Node| Planned {
             id: step.id.clone(),
             kind: step.op.name(),
             from: step
                 .inputs
                 .iter()
-                .map(|&(port, source)| Input { port, node: self.0[source].step.id.clone() })
+                .map(|&(port, source)| Input {
+                    port,
+                    node: self.0[source].step.id.clone(),
+                })
                 .collect(),
             gives: step.op.gives(),
             // A lightmap leaves out whatever moves.
@@ -114,14 +131,33 @@ impl Graph {
             }
             values.push(value);
         }
-        Ok(if let Some(Value::Layer(_, layer)) = values.pop() { layer } else { Arc::default() })
+        Ok(if let Some(Value::Layer(_, layer)) = values.pop() {
+            layer
+        } else {
+            Arc::default()
+        })
     }
 
-    fn evaluate(&self, place: usize, values: &[Value], take: &Take) -> Result<Value, Box<Diagnostic>> {
+    fn evaluate(
+        &self,
+        place: usize,
+        values: &[Value],
+        take: &Take,
+    ) -> Result<Value, Box<Diagnostic>> {
         let (node, playing) = (&self.0[place], take.playing);
-        let inputs = || node.step.inputs.iter().map(|input| (input.0, &values[input.1]));
-        let layers = inputs()
-            .filter_map(|input| if let (Wire::Layer, Value::Layer(_, layer)) = input { Some(&**layer) } else { None });
+        let inputs = || {
+            node.step
+                .inputs
+                .iter()
+                .map(|input| (input.0, &values[input.1]))
+        };
+        let layers = inputs().filter_map(|input| {
+            if let (Wire::Layer, Value::Layer(_, layer)) = input {
+                Some(&**layer)
+            } else {
+                None
+            }
+        });
         // Its own port comes first, and the output, which has none, takes its first layer's.
         let geometry = inputs().find_map(|(_, value)| match value {
             Value::Geometry(geometry) | Value::Layer(geometry, _) => Some(geometry.clone()),
@@ -130,12 +166,19 @@ impl Graph {
         let (op, mut geometry) = match (&node.step.op, geometry) {
             (Op::Set(filter), _) => {
                 let selection = playing.player.layout(&playing.set.id).select(filter);
-                return Ok(Value::Geometry(Geometry::new(playing.stage(take.frame)?, selection)));
+                return Ok(Value::Geometry(Geometry::new(
+                    playing.stage(take.frame)?,
+                    selection,
+                )));
             }
             (Op::Clock(clock), _) => {
-                let steady_ns = || playing.seconds(playing.scene.start_frame, take.frame) * NS_PER_SEC;
+                let steady_ns =
+                    || playing.seconds(playing.scene.start_frame, take.frame) * NS_PER_SEC;
                 return Ok(Value::ClockNs(
-                    clock.time_ns.as_ref().map_or_else(steady_ns, |track| track.number_at(take.frame)),
+                    clock
+                        .time_ns
+                        .as_ref()
+                        .map_or_else(steady_ns, |track| track.number_at(take.frame)),
                 ));
             }
             (_, None) => return Ok(Value::Camera),
@@ -157,35 +200,82 @@ impl Graph {
                         self.0.iter().any(is_sliced),
                     ))
                 };
-                (geometry.bakes, geometry.flight) = (Some(node.bakes.get_or_init(new).clone()), None);
+                (geometry.bakes, geometry.flight) =
+                    (Some(node.bakes.get_or_init(new).clone()), None);
             }
             Op::LightInFlight(pulse) => {
-                let time_ns = inputs()
-                    .find_map(|input| if let Value::ClockNs(time_ns) = input.1 { Some(*time_ns) } else { None });
-                geometry.flight =
-                    time_ns.map(|time_ns| (node.slices.get_or_init(|| Arc::new(Slices::new(pulse))).clone(), time_ns));
+                let time_ns = inputs().find_map(|input| {
+                    if let Value::ClockNs(time_ns) = input.1 {
+                        Some(*time_ns)
+                    } else {
+                        None
+                    }
+                });
+                geometry.flight = time_ns.map(|time_ns| {
+                    (
+                        node.slices
+                            .get_or_init(|| Arc::new(Slices::new(pulse)))
+                            .clone(),
+                        time_ns,
+                    )
+                });
             }
-            Op::Ssao(Ssao { radius_m, bias, strength }) => {
-                geometry.occlusion = Some(Reach { radius_m, bias, strength })
+            Op::Ssao(Ssao {
+                radius_m,
+                bias,
+                strength,
+            }) => {
+                geometry.occlusion = Some(Reach {
+                    radius_m,
+                    bias,
+                    strength,
+                })
             }
-            Op::Ssgi(Ssgi { radius_m, bias, strength }) => geometry.bounce = Some(Reach { radius_m, bias, strength }),
-            Op::Backdrop => (layer.background, layer.solids) = geometry.stage.backdrop(&take.camera),
-            Op::Scenery => layer = scenery::draw(take, &geometry, layers, take.id().child(&node.step.id)),
+            Op::Ssgi(Ssgi {
+                radius_m,
+                bias,
+                strength,
+            }) => {
+                geometry.bounce = Some(Reach {
+                    radius_m,
+                    bias,
+                    strength,
+                })
+            }
+            Op::Backdrop => {
+                (layer.background, layer.solids) = geometry.stage.backdrop(&take.camera)
+            }
+            Op::Scenery => {
+                layer = scenery::draw(take, &geometry, layers, take.id().child(&node.step.id))
+            }
             Op::Glass => {
-                let glazings = geometry.stage.glazings(&geometry.selection, take.camera.position_m);
-                let glazier =
-                    node.glazier.get_or_init(|| Glazier::new(playing.set, playing.player.movers(playing.scene)));
-                let lightmap = if glazings.is_empty() { None } else { geometry.lightmap(take) };
+                let glazings = geometry
+                    .stage
+                    .glazings(&geometry.selection, take.camera.position_m);
+                let glazier = node.glazier.get_or_init(|| {
+                    Glazier::new(playing.set, playing.player.movers(playing.scene))
+                });
+                let lightmap = if glazings.is_empty() {
+                    None
+                } else {
+                    geometry.lightmap(take)
+                };
                 let lit = Lit {
                     presets: take.presets,
-                    baked: lightmap.as_ref().map(|(baked, lightmap)| (baked, &**lightmap)),
+                    baked: lightmap
+                        .as_ref()
+                        .map(|(baked, lightmap)| (baked, &**lightmap)),
                 };
-                layer.veils = glazier.draw(playing.player, playing.set, &glazings, &take.camera, lit);
+                layer.veils =
+                    glazier.draw(playing.player, playing.set, &glazings, &take.camera, lit);
             }
             Op::Cast => layer = cast::draw(take, &geometry.stage),
             Op::Effects => {
-                let viewer =
-                    Viewer { camera: &take.camera, look: &take.look, lights: &take.light(&geometry.stage).lights };
+                let viewer = Viewer {
+                    camera: &take.camera,
+                    look: &take.look,
+                    lights: &take.light(&geometry.stage).lights,
+                };
                 layer.veils = playing
                     .with_events(take.frame, |event| event.draw(&viewer))
                     .into_iter()
@@ -202,6 +292,10 @@ impl Graph {
 impl Take<'_> {
     /// Two views of one frame name their targets apart by this.
     fn id(&self) -> ItemId {
-        ItemId::named(if self.target == reelwright_draw::TargetName::Stage { "view" } else { "leaving view" })
+        ItemId::named(if self.target == reelwright_draw::TargetName::Stage {
+            "view"
+        } else {
+            "leaving view"
+        })
     }
 }

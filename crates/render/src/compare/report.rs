@@ -23,16 +23,24 @@ pub struct Report {
 
 impl Report {
     pub fn new(path: &Path) -> Report {
-        Report { path: path.into(), kept: Mutex::default() }
+        Report {
+            path: path.into(),
+            kept: Mutex::default(),
+        }
     }
 
     pub(super) fn keep(&self, name: &str, pictures: [Option<&RgbaImage>; 3]) -> Outcome<()> {
         let folder = Folder::create(&self.path)?;
-        for (file, picture) in
-            VIEWS.iter().zip(pictures).filter_map(|(view, picture)| Some((format!("{name}.{view}.png"), picture?)))
+        for (file, picture) in VIEWS
+            .iter()
+            .zip(pictures)
+            .filter_map(|(view, picture)| Some((format!("{name}.{view}.png"), picture?)))
         {
             folder.write(&file, &compact_png(picture))?;
-            self.kept.lock().unwrap_or_else(PoisonError::into_inner).insert(file);
+            self.kept
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(file);
         }
         Ok(())
     }
@@ -44,9 +52,15 @@ impl Report {
     }
 
     fn page(&self, title: &str, cases: &[Case]) -> String {
-        let (kept, mut sections, mut failed) =
-            (self.kept.lock().unwrap_or_else(PoisonError::into_inner), String::new(), 0);
-        for (name, fault) in cases.iter().filter_map(|case| Some((&case.name, case.fault.as_ref()?))) {
+        let (kept, mut sections, mut failed) = (
+            self.kept.lock().unwrap_or_else(PoisonError::into_inner),
+            String::new(),
+            0,
+        );
+        for (name, fault) in cases
+            .iter()
+            .filter_map(|case| Some((&case.name, case.fault.as_ref()?)))
+        {
             let figure = |view: &str| {
                 let file = Some(format!("{name}.{view}.png")).filter(|file| kept.contains(file))?;
                 let data = BASE64_STANDARD.encode(std::fs::read(self.path.join(file)).ok()?);
@@ -77,9 +91,15 @@ impl Report {
 }
 
 fn junit(title: &str, cases: &[Case]) -> String {
-    let (title, failures) = (escaped(title), cases.iter().filter(|case| case.fault.is_some()).count());
+    let (title, failures) = (
+        escaped(title),
+        cases.iter().filter(|case| case.fault.is_some()).count(),
+    );
     let case = |case: &Case| {
-        let failure = case.fault.as_deref().map(|fault| format!(r#"<failure message="{}"/>"#, escaped(fault)));
+        let failure = case
+            .fault
+            .as_deref()
+            .map(|fault| format!(r#"<failure message="{}"/>"#, escaped(fault)));
         format!(
             "    <testcase classname=\"{title}\" name=\"{}\">{}</testcase>\n",
             escaped(&case.name),

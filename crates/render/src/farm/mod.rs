@@ -28,5 +28,7 @@ pub struct Episode {
 }
 
 fn listed(frames: &[u32]) -> String {
-    FrameList::of(frames.iter().copied()).map(|list| list.to_string()).unwrap_or_default()
+    FrameList::of(frames.iter().copied())
+        .map(|list| list.to_string())
+        .unwrap_or_default()
 }

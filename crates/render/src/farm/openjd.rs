@@ -59,39 +59,73 @@ records! {
 
 /// The error says what the format cannot hold.
 pub fn openjd(plan: &Plan) -> Result<String, String> {
-    let mut parameters = vec![Parameter { name: "Reelwright".into(), r#type: "STRING", default: plan.program.clone() }];
+    let mut parameters = vec![Parameter {
+        name: "Reelwright".into(),
+        r#type: "STRING",
+        default: plan.program.clone(),
+    }];
     // An argument is a format string, in which `{{` cannot be escaped. A parameter's value is only ever text.
     let mut script = |arguments: &[String], more: &[&str]| {
         let mut as_text = |argument: &String| {
-            if !argument.contains(|letter: char| letter == '{' || letter == '}' || letter.is_control()) {
+            if !argument
+                .contains(|letter: char| letter == '{' || letter == '}' || letter.is_control())
+            {
                 return argument.clone();
             }
             let name = format!("Text{}", parameters.len());
-            parameters.push(Parameter { name: name.clone(), r#type: "STRING", default: argument.clone() });
+            parameters.push(Parameter {
+                name: name.clone(),
+                r#type: "STRING",
+                default: argument.clone(),
+            });
             format!("{{{{Param.{name}}}}}")
         };
-        let more = more.iter().chain(&["--progress", "openjd"]).map(|word| word.to_string());
+        let more = more
+            .iter()
+            .chain(&["--progress", "openjd"])
+            .map(|word| word.to_string());
         let args = arguments.iter().map(&mut as_text).chain(more).collect();
-        Script { actions: Actions { on_run: Action { command: "{{Param.Reelwright}}".into(), args } } }
+        Script {
+            actions: Actions {
+                on_run: Action {
+                    command: "{{Param.Reelwright}}".into(),
+                    args,
+                },
+            },
+        }
     };
     let mut steps = Vec::new();
     for (episode, number) in plan.episodes.iter().zip(1..) {
-        let (name, range) = (format!("Render {number}"), listed(&episode.frames).replace('x', ":"));
+        let (name, range) = (
+            format!("Render {number}"),
+            listed(&episode.frames).replace('x', ":"),
+        );
         if range.len() > LONGEST {
             return Err(format!(
                 "the list of episode {number}'s frames is longer than the {LONGEST} characters that a template can hold"
             ));
         }
-        let chunks = Chunks { default_task_count: plan.chunk_frames.get(), range_constraint: "CONTIGUOUS" };
+        let chunks = Chunks {
+            default_task_count: plan.chunk_frames.get(),
+            range_constraint: "CONTIGUOUS",
+        };
         steps.push(Step {
             name: name.clone(),
             dependencies: None,
             parameter_space: Some(Space {
-                task_parameter_definitions: [Frames { name: "Frames", r#type: "CHUNK[INT]", range, chunks }],
+                task_parameter_definitions: [Frames {
+                    name: "Frames",
+                    r#type: "CHUNK[INT]",
+                    range,
+                    chunks,
+                }],
             }),
-            host_requirements: plan
-                .cpus
-                .map(|cpus| Host { amounts: [Amount { name: "amount.worker.vcpu", min: cpus.get() }] }),
+            host_requirements: plan.cpus.map(|cpus| Host {
+                amounts: [Amount {
+                    name: "amount.worker.vcpu",
+                    min: cpus.get(),
+                }],
+            }),
             script: script(&episode.render, &["--frames", "{{Task.Param.Frames}}"]),
         });
         steps.push(Step {

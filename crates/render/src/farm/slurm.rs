@@ -11,21 +11,38 @@ fn quoted(text: &str) -> String {
 }
 
 fn command(arguments: &[String]) -> String {
-    arguments.iter().fold("\"$reelwright\"".into(), |line, argument| format!("{line} {}", quoted(argument)))
+    arguments
+        .iter()
+        .fold("\"$reelwright\"".into(), |line, argument| {
+            format!("{line} {}", quoted(argument))
+        })
 }
 
 /// Nothing that a user wrote goes on an `#SBATCH` line, where it could not be quoted.
 pub fn slurm(plan: &Plan) -> String {
     let (mut renders, mut merges, mut chunks) = (String::new(), String::new(), Vec::new());
     for (number, episode) in plan.episodes.iter().enumerate() {
-        renders += &format!("episode_{number}() {{ {} --frames \"$1\"; }}\n", command(&episode.render));
+        renders += &format!(
+            "episode_{number}() {{ {} --frames \"$1\"; }}\n",
+            command(&episode.render)
+        );
         merges += &format!("    {} || status=$?\n", command(&episode.merge));
         chunks.extend(
-            episode.frames.chunks(plan.chunk_frames.get()).map(|frames| format!("    '{number} {}'\n", listed(frames))),
+            episode
+                .frames
+                .chunks(plan.chunk_frames.get())
+                .map(|frames| format!("    '{number} {}'\n", listed(frames))),
         );
     }
-    let (tasks, program, chunks) = (chunks.len().min(MOST_TASKS), quoted(&plan.program), chunks.concat());
-    let cpus = plan.cpus.map(|cpus| format!("#SBATCH --cpus-per-task={cpus}\n")).unwrap_or_default();
+    let (tasks, program, chunks) = (
+        chunks.len().min(MOST_TASKS),
+        quoted(&plan.program),
+        chunks.concat(),
+    );
+    let cpus = plan
+        .cpus
+        .map(|cpus| format!("#SBATCH --cpus-per-task={cpus}\n"))
+        .unwrap_or_default();
     format!(
         r#"#!/usr/bin/env bash
 #SBATCH --job-name=reelwright

@@ -27,7 +27,10 @@ fn recipe(container: Container) -> Recipe {
     match container {
         Container::Mov => Recipe {
             muxer: "mov",
-            video: ("prores_ks", "-profile:v 4444 -vendor apl0 -movflags +write_colr"),
+            video: (
+                "prores_ks",
+                "-profile:v 4444 -vendor apl0 -movflags +write_colr",
+            ),
             audio: ("pcm_s24le", ""),
             pixel_formats: ["yuv444p10le", "yuva444p10le"],
         },
@@ -45,7 +48,10 @@ fn recipe(container: Container) -> Recipe {
         },
         Container::Mp4 | Container::Apng | Container::Gif => Recipe {
             muxer: "mp4",
-            video: ("libx264", "-crf 16 -preset faster -tune animation -movflags +faststart+write_colr"),
+            video: (
+                "libx264",
+                "-crf 16 -preset faster -tune animation -movflags +faststart+write_colr",
+            ),
             audio: ("aac", "-b:a 192k"),
             pixel_formats: ["yuv420p"; 2],
         },
@@ -57,33 +63,58 @@ fn failure(message: String) -> Diagnostic {
 }
 
 fn cannot_start(error: std::io::Error) -> Diagnostic {
-    let reason =
-        if error.kind() == std::io::ErrorKind::NotFound { "it is not on the PATH".into() } else { error.to_string() };
+    let reason = if error.kind() == std::io::ErrorKind::NotFound {
+        "it is not on the PATH".into()
+    } else {
+        error.to_string()
+    };
     failure(format!("this movie needs `{PROGRAM}`, which cannot be run: {reason}"))
         .with_help("install it (on Debian, `apt install ffmpeg`), or write an `.apng` or a `.gif`, which need nothing")
 }
 
 fn ask(question: &str) -> std::io::Result<String> {
-    let output = Command::new(PROGRAM).args(["-hide_banner", question]).stdin(Stdio::null()).output()?;
+    let output = Command::new(PROGRAM)
+        .args(["-hide_banner", question])
+        .stdin(Stdio::null())
+        .output()?;
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        false => Err(std::io::Error::other(format!("it ended with {}", output.status))),
+        false => Err(std::io::Error::other(format!(
+            "it ended with {}",
+            output.status
+        ))),
     }
 }
 
 /// The version of the ffmpeg on the path, if there is one.
 pub fn version() -> Option<String> {
-    ask("-version").ok()?.split_whitespace().nth(2).map(String::from)
+    ask("-version")
+        .ok()?
+        .split_whitespace()
+        .nth(2)
+        .map(String::from)
 }
 
 /// Whether there is an ffmpeg with the encoders that a movie needs.
 pub(super) fn check(container: Container, has_sound: bool) -> Outcome<()> {
     let (listed, recipe) = (ask("-encoders").map_err(cannot_start)?, recipe(container));
-    let has = |name: &&str| listed.lines().any(|line| line.split_whitespace().nth(1) == Some(name));
-    match [recipe.video.0].into_iter().chain(has_sound.then_some(recipe.audio.0)).find(|name| !has(name)) {
+    let has = |name: &&str| {
+        listed
+            .lines()
+            .any(|line| line.split_whitespace().nth(1) == Some(name))
+    };
+    match [recipe.video.0]
+        .into_iter()
+        .chain(has_sound.then_some(recipe.audio.0))
+        .find(|name| !has(name))
+    {
         Some(name) => {
-            let problem = failure(format!("this `{PROGRAM}` was built without the encoder `{name}`"));
-            Err(problem.with_help("install a full build, or choose another kind of movie").into())
+            let problem = failure(format!(
+                "this `{PROGRAM}` was built without the encoder `{name}`"
+            ));
+            Err(problem
+                .with_help("install a full build, or choose another kind of movie")
+                .into())
         }
         None => Ok(()),
     }
@@ -106,10 +137,14 @@ pub(super) struct Ffmpeg {
 
 impl Ffmpeg {
     pub fn start(format: Format, sound: Option<Part>, file: &Part) -> Outcome<Ffmpeg> {
-        let (recipe, rate, mut command) = (recipe(format.container), format.rate, Command::new(PROGRAM));
-        let add = |command: &mut Command, options: &str| _ = command.args(options.split_whitespace());
-        let (given, kept) =
-            (if format.alpha { "rgba" } else { "rgb24" }, recipe.pixel_formats[usize::from(format.alpha)]);
+        let (recipe, rate, mut command) =
+            (recipe(format.container), format.rate, Command::new(PROGRAM));
+        let add =
+            |command: &mut Command, options: &str| _ = command.args(options.split_whitespace());
+        let (given, kept) = (
+            if format.alpha { "rgba" } else { "rgb24" },
+            recipe.pixel_formats[usize::from(format.alpha)],
+        );
         add(&mut command, "-hide_banner -nostdin -loglevel error -y");
         add(
             &mut command,
@@ -119,21 +154,34 @@ impl Ffmpeg {
             ),
         );
         if let Some(sound) = &sound {
-            add(&mut command, &format!("-f s24le -ar {} -ac 2 -i", mix::RATE_HZ));
+            add(
+                &mut command,
+                &format!("-f s24le -ar {} -ac 2 -i", mix::RATE_HZ),
+            );
             command.arg(as_url(sound));
-            add(&mut command, &format!("-c:a {} {}", recipe.audio.0, recipe.audio.1));
+            add(
+                &mut command,
+                &format!("-c:a {} {}", recipe.audio.0, recipe.audio.1),
+            );
         }
         // Left to itself it would convert with BT.601. The frames are tagged too, since newer versions go by them.
         let (conversion, matrix, range) = match format.container {
             Container::Mkv => ("", "gbr", "pc"),
-            _ => {
-                ("scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,", "bt709", "tv")
-            }
+            _ => (
+                "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,",
+                "bt709",
+                "tv",
+            ),
         };
-        let tags = format!("setparams=colorspace={matrix}:range={range}:color_primaries=bt709:color_trc=bt709");
+        let tags = format!(
+            "setparams=colorspace={matrix}:range={range}:color_primaries=bt709:color_trc=bt709"
+        );
         add(
             &mut command,
-            &format!("-vf {conversion}format={kept},setsar=1,{tags} -c:v {} {}", recipe.video.0, recipe.video.1),
+            &format!(
+                "-vf {conversion}format={kept},setsar=1,{tags} -c:v {} {}",
+                recipe.video.0, recipe.video.1
+            ),
         );
         add(
             &mut command,
@@ -142,8 +190,15 @@ impl Ffmpeg {
                 matrix.replace("gbr", "rgb")
             ),
         );
-        add(&mut command, &format!("-fflags +bitexact -flags +bitexact -f {}", recipe.muxer));
-        command.arg(as_url(file)).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        add(
+            &mut command,
+            &format!("-fflags +bitexact -flags +bitexact -f {}", recipe.muxer),
+        );
+        command
+            .arg(as_url(file))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().map_err(cannot_start)?;
         let listen = |mut pipe: std::process::ChildStderr| {
             std::thread::spawn(move || {
@@ -152,13 +207,25 @@ impl Ffmpeg {
                 said
             })
         };
-        Ok(Ffmpeg { messages: child.stderr.take().map(listen), child, _sound: sound })
+        Ok(Ffmpeg {
+            messages: child.stderr.take().map(listen),
+            child,
+            _sound: sound,
+        })
     }
 
     pub fn add(&mut self, samples: &[u8]) -> Outcome<()> {
-        match self.child.stdin.as_mut().map(|pipe| pipe.write_all(samples)) {
+        match self
+            .child
+            .stdin
+            .as_mut()
+            .map(|pipe| pipe.write_all(samples))
+        {
             Some(Ok(())) => Ok(()),
-            _ => Err(self.wait().err().unwrap_or(failure(format!("`{PROGRAM}` stopped before the last frame")).into())),
+            _ => Err(self
+                .wait()
+                .err()
+                .unwrap_or(failure(format!("`{PROGRAM}` stopped before the last frame")).into())),
         }
     }
 
@@ -169,16 +236,33 @@ impl Ffmpeg {
     /// Some versions report a full disk and still exit with 0, so what it says counts too.
     fn wait(&mut self) -> Outcome<()> {
         drop(self.child.stdin.take());
-        let status = self.child.wait().map_err(|error| failure(format!("`{PROGRAM}` was lost: {error}")))?;
-        let said = self.messages.take().and_then(|listener| listener.join().ok()).unwrap_or_default();
+        let status = self
+            .child
+            .wait()
+            .map_err(|error| failure(format!("`{PROGRAM}` was lost: {error}")))?;
+        let said = self
+            .messages
+            .take()
+            .and_then(|listener| listener.join().ok())
+            .unwrap_or_default();
         let said = String::from_utf8_lossy(&said);
-        let lines: Vec<_> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        if status.success() && !lines.iter().any(|line| line.starts_with("Error") || line.contains("No space left")) {
+        let lines: Vec<_> = said
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect();
+        if status.success()
+            && !lines
+                .iter()
+                .any(|line| line.starts_with("Error") || line.contains("No space left"))
+        {
             return Ok(());
         }
         let last = lines[lines.len().saturating_sub(LINES_SHOWN)..].join("; ");
         let problem = failure(format!("`{PROGRAM}` failed ({status}): {last}"));
-        Err(problem.with_help("check the free space, or choose another kind of movie").into())
+        Err(problem
+            .with_help("check the free space, or choose another kind of movie")
+            .into())
     }
 }
 

@@ -31,16 +31,26 @@ struct Voice<'a> {
 }
 
 fn unreadable(sound: &Sound, reason: String) -> Box<Diagnostic> {
-    Diagnostic::new(Code::Unreadable, "/output/movie", format!("cannot mix `{}`: {reason}", sound.found_at.display()))
-        .into()
+    Diagnostic::new(
+        Code::Unreadable,
+        "/output/movie",
+        format!("cannot mix `{}`: {reason}", sound.found_at.display()),
+    )
+    .into()
 }
 
 impl<'a> Voice<'a> {
     fn open(sound: &'a Sound, rate: FrameRate) -> Outcome<Voice<'a>> {
-        let (start, reader) = (sound.start_frame.unwrap_or(0), SoundReader::open(&sound.found_at));
+        let (start, reader) = (
+            sound.start_frame.unwrap_or(0),
+            SoundReader::open(&sound.found_at),
+        );
         Ok(Voice {
             sound,
-            samples: sample_at(start, rate)..sound.frames.map_or(u64::MAX, |frames| sample_at(start + frames, rate)),
+            samples: sample_at(start, rate)
+                ..sound
+                    .frames
+                    .map_or(u64::MAX, |frames| sample_at(start + frames, rate)),
             gain: libm::powf(10.0, sound.gain_db / 20.0),
             source: Resampled::new(reader.map_err(|reason| unreadable(sound, reason))?, RATE_HZ),
         })
@@ -50,8 +60,13 @@ impl<'a> Voice<'a> {
     fn add_to(&mut self, first: u64, block: &mut [[f32; 2]]) -> Outcome<bool> {
         let end = first + block.len() as u64;
         for at in first.max(self.samples.start)..end.min(self.samples.end) {
-            let read = self.source.at(at - self.samples.start).map_err(|reason| unreadable(self.sound, reason))?;
-            let (Some([left, right]), sum) = (read, &mut block[(at - first) as usize]) else { return Ok(false) };
+            let read = self
+                .source
+                .at(at - self.samples.start)
+                .map_err(|reason| unreadable(self.sound, reason))?;
+            let (Some([left, right]), sum) = (read, &mut block[(at - first) as usize]) else {
+                return Ok(false);
+            };
             *sum = [sum[0] + left * self.gain, sum[1] + right * self.gain];
         }
         Ok(end < self.samples.end)
@@ -74,13 +89,18 @@ pub(super) fn write(
         // Where runs are joined, each takes the samples that keep the movie's sound as long as its picture.
         let (start, before) = (sample_at(run.start, rate), sample_at(frames_done, rate));
         frames_done += run.len() as u32;
-        let end =
-            if runs.len() == 1 { sample_at(run.end, rate) } else { start + sample_at(frames_done, rate) - before };
+        let end = if runs.len() == 1 {
+            sample_at(run.end, rate)
+        } else {
+            start + sample_at(frames_done, rate) - before
+        };
         for first in (start..end).step_by(BLOCK_SAMPLES) {
             let mut block = vec![[0.0; 2]; BLOCK_SAMPLES.min((end - first) as usize)];
-            let has_begun =
-                |sound: &&Sound| sample_at(sound.start_frame.unwrap_or(0), rate) < first + BLOCK_SAMPLES as u64;
-            let begun = std::iter::from_fn(|| waiting.next_if(has_begun)).map(|sound| Voice::open(sound, rate));
+            let has_begun = |sound: &&Sound| {
+                sample_at(sound.start_frame.unwrap_or(0), rate) < first + BLOCK_SAMPLES as u64
+            };
+            let begun = std::iter::from_fn(|| waiting.next_if(has_begun))
+                .map(|sound| Voice::open(sound, rate));
             for voice in std::mem::take(&mut voices).into_iter().map(Ok).chain(begun) {
                 let mut voice = voice?;
                 if voice.add_to(first, &mut block)? {
@@ -91,16 +111,25 @@ pub(super) fn write(
                 if sample.abs() > loudest.0 {
                     loudest = (sample.abs(), Some(first + index as u64 / 2));
                 }
-                let level = (sample * FULL_SCALE).round().clamp(-FULL_SCALE, FULL_SCALE - 1.0) as i32;
-                file.write_all(&level.to_le_bytes()[..3]).map_err(|error| part.unwritable(&error))?;
+                let level = (sample * FULL_SCALE)
+                    .round()
+                    .clamp(-FULL_SCALE, FULL_SCALE - 1.0) as i32;
+                file.write_all(&level.to_le_bytes()[..3])
+                    .map_err(|error| part.unwritable(&error))?;
             }
         }
     }
     file.flush().map_err(|error| part.unwritable(&error))?;
     Ok(loudest.1.map(|sample| {
-        let (frame, over_db) =
-            (sample as f64 / f64::from(RATE_HZ) / rate.seconds_in(1), 20.0 * libm::log10f(loudest.0));
-        let message = format!("the mix is {over_db:.1} dB too loud on frame {}, and is clipped", frame as u32);
-        Diagnostic::new(Code::Clipped, "/output/movie", message).with_help("lower the `gainDb` of what plays there")
+        let (frame, over_db) = (
+            sample as f64 / f64::from(RATE_HZ) / rate.seconds_in(1),
+            20.0 * libm::log10f(loudest.0),
+        );
+        let message = format!(
+            "the mix is {over_db:.1} dB too loud on frame {}, and is clipped",
+            frame as u32
+        );
+        Diagnostic::new(Code::Clipped, "/output/movie", message)
+            .with_help("lower the `gainDb` of what plays there")
     }))
 }

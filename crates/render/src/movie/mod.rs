@@ -50,7 +50,10 @@ pub struct Movie {
 
 /// Rising frames, as the runs of them that have no gap.
 fn runs_of(frames: &[u32]) -> Vec<Range<u32>> {
-    frames.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[run.len() - 1] + 1).collect()
+    frames
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(|run| run[0]..run[run.len() - 1] + 1)
+        .collect()
 }
 
 /// What a part of an episode adds to its movie's name, so that it takes the place of no other.
@@ -70,28 +73,47 @@ fn part_name(frames: &[u32], duration_frames: u32) -> String {
 impl Movie {
     /// Finds all that can be found wrong before a frame is drawn, and mixes the sound.
     pub fn begin(name: &MovieName, job: &Job, frames: &[u32], folder: &Folder) -> Outcome<Movie> {
-        let (timeline, container, runs) = (&job.documents.timeline, name.container(), runs_of(frames));
+        let (timeline, container, runs) =
+            (&job.documents.timeline, name.container(), runs_of(frames));
         let alpha = job.output.transparent && container.has_alpha();
-        let format = Format { container, size: job.output.size(), rate: timeline.fps.0, alpha, frames: frames.len() };
+        let format = Format {
+            container,
+            size: job.output.size(),
+            rate: timeline.fps.0,
+            alpha,
+            frames: frames.len(),
+        };
         let [movie_name, subtitles_name] = name.files(&part_name(frames, timeline.duration_frames));
         let (part, mut warnings) = (folder.begin(&movie_name)?, Vec::new());
         let encoder = match container {
-            Container::Apng => {
-                Encoder::Apng(Box::new(Apng::new(format, &part).map_err(|error| part.unwritable(&error))?))
+            Container::Apng => Encoder::Apng(Box::new(
+                Apng::new(format, &part).map_err(|error| part.unwritable(&error))?,
+            )),
+            Container::Gif => {
+                Encoder::Gif(Gif::new(format, &part).map_err(|error| part.unwritable(&error))?)
             }
-            Container::Gif => Encoder::Gif(Gif::new(format, &part).map_err(|error| part.unwritable(&error))?),
             _ => {
                 let sounds = timeline.sounds();
                 ffmpeg::check(container, !sounds.is_empty())?;
-                let sound = (!sounds.is_empty()).then(|| folder.begin(&movie_name)).transpose()?;
+                let sound = (!sounds.is_empty())
+                    .then(|| folder.begin(&movie_name))
+                    .transpose()?;
                 if let Some(sound) = &sound {
                     warnings.extend(mix::write(&sounds, &runs, format.rate, sound)?);
                 }
                 Encoder::Ffmpeg(Ffmpeg::start(format, sound, &part)?)
             }
         };
-        let subtitles = subtitles::web_vtt(&job.documents, &runs).map(|text| (subtitles_name, text));
-        Ok(Movie { format, turn: Mutex::new((Some(encoder), 0)), moved: Condvar::new(), part, subtitles, warnings })
+        let subtitles =
+            subtitles::web_vtt(&job.documents, &runs).map(|text| (subtitles_name, text));
+        Ok(Movie {
+            format,
+            turn: Mutex::new((Some(encoder), 0)),
+            moved: Condvar::new(),
+            part,
+            subtitles,
+            warnings,
+        })
     }
 
     /// Adds the frame with this place in the movie, once those before it are in. `samples` is working memory.
@@ -101,11 +123,18 @@ impl Movie {
         let quantised = is_gif.then(|| animation::quantise(self.format, place, samples));
         let turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting = |turn: &mut (Option<Encoder>, usize)| turn.0.is_some() && turn.1 != place;
-        let mut turn = self.moved.wait_while(turn, waiting).unwrap_or_else(PoisonError::into_inner);
+        let mut turn = self
+            .moved
+            .wait_while(turn, waiting)
+            .unwrap_or_else(PoisonError::into_inner);
         let added = match (&mut turn.0, quantised) {
             (Some(Encoder::Ffmpeg(ffmpeg)), _) => ffmpeg.add(samples),
-            (Some(Encoder::Apng(apng)), _) => apng.add(place, samples).map_err(|error| self.part.unwritable(&error)),
-            (Some(Encoder::Gif(gif)), Some(frame)) => gif.add(&frame).map_err(|error| self.part.unwritable(&error)),
+            (Some(Encoder::Apng(apng)), _) => apng
+                .add(place, samples)
+                .map_err(|error| self.part.unwritable(&error)),
+            (Some(Encoder::Gif(gif)), Some(frame)) => gif
+                .add(&frame)
+                .map_err(|error| self.part.unwritable(&error)),
             _ => Ok(()),
         };
         turn.1 += 1;
@@ -122,14 +151,25 @@ impl Movie {
 
     /// The movie, and its subtitles if it has any.
     pub fn finish(self, folder: &Folder) -> Outcome<Vec<OutputFile>> {
-        match self.turn.into_inner().unwrap_or_else(PoisonError::into_inner).0 {
+        match self
+            .turn
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .0
+        {
             Some(Encoder::Ffmpeg(ffmpeg)) => ffmpeg.finish()?,
-            Some(Encoder::Apng(apng)) => apng.finish().map_err(|error| self.part.unwritable(&error))?,
-            Some(Encoder::Gif(gif)) => gif.finish().map_err(|error| self.part.unwritable(&error))?,
+            Some(Encoder::Apng(apng)) => apng
+                .finish()
+                .map_err(|error| self.part.unwritable(&error))?,
+            Some(Encoder::Gif(gif)) => {
+                gif.finish().map_err(|error| self.part.unwritable(&error))?
+            }
             None => return Ok(Vec::new()),
         }
         let subtitles = self.subtitles.map(|(name, text)| {
-            folder.write(&name, text.as_bytes()).map(|()| OutputFile::drawn(name, None, text.as_bytes()))
+            folder
+                .write(&name, text.as_bytes())
+                .map(|()| OutputFile::drawn(name, None, text.as_bytes()))
         });
         let subtitles = subtitles.transpose()?;
         Ok([self.part.finish()?].into_iter().chain(subtitles).collect())
@@ -142,7 +182,10 @@ mod tests {
 
     #[test]
     fn each_part_of_an_episode_has_a_name_of_its_own() {
-        assert_eq!([&[0, 1, 2, 3][..], &[1, 2], &[2]].map(|frames| part_name(frames, 4)), ["", "_1-2", "_2-2"]);
+        assert_eq!(
+            [&[0, 1, 2, 3][..], &[1, 2], &[2]].map(|frames| part_name(frames, 4)),
+            ["", "_1-2", "_2-2"]
+        );
         let [a, b] = [[0, 1, 3], [0, 2, 3]].map(|frames| part_name(&frames, 4));
         assert!(a != b && a.starts_with("_0-3_") && b.starts_with("_0-3_"));
     }

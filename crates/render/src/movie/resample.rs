@@ -18,8 +18,14 @@ const SPARE_SAMPLES: usize = 16_384;
 static KERNEL: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let at = |step: usize| {
         let x = PI * step as f64 / STEPS as f64;
-        let window = 0.42 + 0.5 * libm::cos(x / CROSSINGS as f64) + 0.08 * libm::cos(2.0 * x / CROSSINGS as f64);
-        if step == 0 { 1.0 } else { (libm::sin(x) / x * window) as f32 }
+        let window = 0.42
+            + 0.5 * libm::cos(x / CROSSINGS as f64)
+            + 0.08 * libm::cos(2.0 * x / CROSSINGS as f64);
+        if step == 0 {
+            1.0
+        } else {
+            (libm::sin(x) / x * window) as f32
+        }
     };
     (0..=CROSSINGS * STEPS).map(at).collect()
 });
@@ -35,7 +41,13 @@ pub(super) struct Resampled {
 
 impl Resampled {
     pub fn new(reader: SoundReader, rate_hz: u32) -> Resampled {
-        Resampled { reader, rate_hz, held: Vec::new(), first: 0, ended: false }
+        Resampled {
+            reader,
+            rate_hz,
+            held: Vec::new(),
+            first: 0,
+            ended: false,
+        }
     }
 
     /// Those of the file's samples from `from` to `to` that it has.
@@ -49,8 +61,8 @@ impl Resampled {
                 self.first += (spare - KEPT_SAMPLES) as u64;
             }
             if self.ended || self.first + self.held.len() as u64 > to {
-                let [from, end] =
-                    [from, to + 1].map(|at| (at.saturating_sub(self.first) as usize).min(self.held.len()));
+                let [from, end] = [from, to + 1]
+                    .map(|at| (at.saturating_sub(self.first) as usize).min(self.held.len()));
                 return Ok(&self.held[from..end]);
             }
             self.ended = !self.reader.read_into(&mut self.held)?;
@@ -64,7 +76,10 @@ impl Resampled {
             return Ok(self.read(index, index)?.first().copied());
         }
         let cutoff = BAND * (new_hz as f64 / own_hz as f64).min(1.0);
-        let (whole, reach) = (index * own_hz / new_hz, (CROSSINGS as f64 / cutoff) as u64 + 1);
+        let (whole, reach) = (
+            index * own_hz / new_hz,
+            (CROSSINGS as f64 / cutoff) as u64 + 1,
+        );
         let from = whole.saturating_sub(reach);
         let place = (whole - from) as f64 + (index * own_hz % new_hz) as f64 / new_hz as f64;
         let (near, mut sum) = (self.read(from, whole + reach)?, [0.0; 2]);

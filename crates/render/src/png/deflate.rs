@@ -27,8 +27,16 @@ enum Stretch<'a> {
 fn stretches(row: &[u8], mut each: impl FnMut(Stretch)) {
     let (chunks, mut next, mut written) = (row.as_chunks::<CHUNK>().0, 0, 0);
     let is_blank = |chunk: &[u8; CHUNK]| *chunk == [0; CHUNK];
-    while let Some(first) = chunks[next..].iter().position(is_blank).map(|offset| next + offset) {
-        next = first + chunks[first..].iter().take_while(|chunk| is_blank(chunk)).count();
+    while let Some(first) = chunks[next..]
+        .iter()
+        .position(is_blank)
+        .map(|offset| next + offset)
+    {
+        next = first
+            + chunks[first..]
+                .iter()
+                .take_while(|chunk| is_blank(chunk))
+                .count();
         each(Stretch::Bytes(&row[written..=first * CHUNK]));
         let mut left = (next - first) * CHUNK - 1;
         while left >= SHORTEST_REPEAT {
@@ -46,7 +54,10 @@ fn length_symbol(length: usize) -> (usize, Bits) {
     let extra = (past | 4).ilog2() - 2;
     match length {
         LONGEST_REPEAT => (SYMBOLS - 1, Bits::default()),
-        _ => (END_OF_BLOCK + 1 + 4 * extra as usize + (past >> extra), Bits::new(past % (1 << extra), extra)),
+        _ => (
+            END_OF_BLOCK + 1 + 4 * extra as usize + (past >> extra),
+            Bits::new(past % (1 << extra), extra),
+        ),
     }
 }
 
@@ -60,7 +71,9 @@ impl Census {
 
     pub fn add(&mut self, row: &[u8]) {
         stretches(row, |stretch| match stretch {
-            Stretch::Bytes(bytes) => bytes.iter().for_each(|&byte| self.0[usize::from(byte)] += 1),
+            Stretch::Bytes(bytes) => bytes
+                .iter()
+                .for_each(|&byte| self.0[usize::from(byte)] += 1),
             Stretch::Repeat(length) => self.0[length_symbol(length).0] += 1,
         });
     }
@@ -75,7 +88,10 @@ pub struct Code {
 
 impl Code {
     pub fn new(census: &Census) -> Code {
-        let (symbols, mut pairs) = (huffman::codes(&census.0, LONGEST_CODE), bytemuck::zeroed_box::<Pairs>());
+        let (symbols, mut pairs) = (
+            huffman::codes(&census.0, LONGEST_CODE),
+            bytemuck::zeroed_box::<Pairs>(),
+        );
         for (pairs, second) in pairs.iter_mut().zip(&symbols) {
             for (pair, first) in pairs.iter_mut().zip(&symbols) {
                 let both = first.then(*second);
@@ -89,7 +105,10 @@ impl Code {
 #[inline(always)]
 fn pair(pairs: &Pairs, first: u8, second: u8) -> Bits {
     let packed = pairs[usize::from(second)][usize::from(first)];
-    Bits { value: (packed & ((1 << COUNT_SHIFT) - 1)).into(), count: packed >> COUNT_SHIFT }
+    Bits {
+        value: (packed & ((1 << COUNT_SHIFT) - 1)).into(),
+        count: packed >> COUNT_SHIFT,
+    }
 }
 
 /// One block of a stream. It ends on a byte, so that blocks can be made side by side and then joined.
@@ -107,13 +126,23 @@ pub struct Block<'a> {
 fn put(room: &mut [u8], (place, pending): &mut (usize, Bits), bits: Bits) {
     let all = pending.then(bits);
     room[*place..][..8].copy_from_slice(&all.value.to_le_bytes());
-    (*place, *pending) =
-        (*place + all.count as usize / 8, Bits { value: all.value >> (all.count & !7), count: all.count % 8 });
+    (*place, *pending) = (
+        *place + all.count as usize / 8,
+        Bits {
+            value: all.value >> (all.count & !7),
+            count: all.count % 8,
+        },
+    );
 }
 
 /// The inner loop, which has all that it works on by value, and so in registers.
 #[inline(always)]
-fn put_fours(room: &mut [u8], mut at: (usize, Bits), pairs: &Pairs, fours: &[[u8; 4]]) -> (usize, Bits) {
+fn put_fours(
+    room: &mut [u8],
+    mut at: (usize, Bits),
+    pairs: &Pairs,
+    fours: &[[u8; 4]],
+) -> (usize, Bits) {
     for &[a, b, c, d] in fours {
         put(room, &mut at, pair(pairs, a, b).then(pair(pairs, c, d)));
     }
@@ -123,21 +152,38 @@ fn put_fours(room: &mut [u8], mut at: (usize, Bits), pairs: &Pairs, fours: &[[u8
 impl<'a> Block<'a> {
     pub fn begin(code: &'a Code, row_bytes: usize, bytes: &'a mut Vec<u8>) -> Block<'a> {
         /// It is not the last, and has codes of its own: every symbol's, two distances', and all 19 of code lengths.
-        const KIND: [(usize, u32); 5] = [(0, 1), (2, 2), (SYMBOLS - 257, 5), (2 - 1, 5), (19 - 4, 4)];
-        let mut block = Block { code, bytes, pending: Bits::default(), room: vec![0; 2 * (row_bytes + SYMBOLS)] };
+        const KIND: [(usize, u32); 5] =
+            [(0, 1), (2, 2), (SYMBOLS - 257, 5), (2 - 1, 5), (19 - 4, 4)];
+        let mut block = Block {
+            code,
+            bytes,
+            pending: Bits::default(),
+            room: vec![0; 2 * (row_bytes + SYMBOLS)],
+        };
         // The three symbols that repeat a length come first and are unused, and each of the 16 lengths takes four bits.
-        let (of_lengths, length_codes) =
-            ((0..19).map(|place| (if place < 3 { 0 } else { 4 }, 3)), huffman::canonical(&[4; 16]));
-        block.write(KIND.into_iter().chain(of_lengths).map(|(value, count)| Bits::new(value, count)));
+        let (of_lengths, length_codes) = (
+            (0..19).map(|place| (if place < 3 { 0 } else { 4 }, 3)),
+            huffman::canonical(&[4; 16]),
+        );
         block.write(
-            code.symbols.iter().map(|symbol| symbol.count).chain([1, 1]).map(|length| length_codes[length as usize]),
+            KIND.into_iter()
+                .chain(of_lengths)
+                .map(|(value, count)| Bits::new(value, count)),
+        );
+        block.write(
+            code.symbols
+                .iter()
+                .map(|symbol| symbol.count)
+                .chain([1, 1])
+                .map(|length| length_codes[length as usize]),
         );
         block
     }
 
     fn write(&mut self, all: impl IntoIterator<Item = Bits>) {
         let mut at = (0, self.pending);
-        all.into_iter().for_each(|bits| put(&mut self.room, &mut at, bits));
+        all.into_iter()
+            .for_each(|bits| put(&mut self.room, &mut at, bits));
         self.bytes.extend_from_slice(&self.room[..at.0]);
         self.pending = at.1;
     }
@@ -157,12 +203,18 @@ impl<'a> Block<'a> {
                     put(
                         room,
                         &mut at,
-                        rest.iter().fold(Bits::default(), |bits, &byte| bits.then(code.symbols[usize::from(byte)])),
+                        rest.iter().fold(Bits::default(), |bits, &byte| {
+                            bits.then(code.symbols[usize::from(byte)])
+                        }),
                     );
                 }
                 Stretch::Repeat(length) => {
                     let (symbol, extra) = length_symbol(length);
-                    put(room, &mut at, code.symbols[symbol].then(extra).then(ONE_BACK));
+                    put(
+                        room,
+                        &mut at,
+                        code.symbols[symbol].then(extra).then(ONE_BACK),
+                    );
                 }
             },
         );
@@ -172,7 +224,11 @@ impl<'a> Block<'a> {
 
     /// Follows it with an empty stored block, which is how deflate gets to a byte's edge.
     pub fn end(mut self, is_last: bool) {
-        self.write([self.code.symbols[END_OF_BLOCK], Bits::new(is_last.into(), 3), Bits::new(0, 7)]);
+        self.write([
+            self.code.symbols[END_OF_BLOCK],
+            Bits::new(is_last.into(), 3),
+            Bits::new(0, 7),
+        ]);
         self.bytes.extend([0, 0, 0xff, 0xff]);
     }
 }

@@ -12,12 +12,18 @@ pub struct Bits {
 
 impl Bits {
     pub fn new(value: usize, count: u32) -> Bits {
-        Bits { value: value as u64, count }
+        Bits {
+            value: value as u64,
+            count,
+        }
     }
 
     #[inline(always)]
     pub fn then(self, next: Bits) -> Bits {
-        Bits { value: self.value | next.value << self.count, count: self.count + next.count }
+        Bits {
+            value: self.value | next.value << self.count,
+            count: self.count + next.count,
+        }
     }
 }
 
@@ -43,7 +49,11 @@ fn depths(counts: impl Iterator<Item = u64>) -> Vec<u32> {
         roots.push(Reverse((a + b, parents.len())));
         parents.push(None);
     }
-    (0..leaves).map(|leaf| std::iter::successors(parents[leaf], |&node: &usize| parents[node]).count() as u32).collect()
+    (0..leaves)
+        .map(|leaf| {
+            std::iter::successors(parents[leaf], |&node: &usize| parents[node]).count() as u32
+        })
+        .collect()
 }
 
 pub fn canonical(lengths: &[u32]) -> Vec<Bits> {
@@ -52,7 +62,10 @@ pub fn canonical(lengths: &[u32]) -> Vec<Bits> {
     // The next code, with its first bit at the top of 32.
     let (mut codes, mut next) = (vec![Bits::default(); lengths.len()], 0u32);
     for symbol in order {
-        codes[symbol] = Bits { value: next.reverse_bits().into(), count: lengths[symbol] };
+        codes[symbol] = Bits {
+            value: next.reverse_bits().into(),
+            count: lengths[symbol],
+        };
         next = next.wrapping_add(1 << (32 - lengths[symbol]));
     }
     codes

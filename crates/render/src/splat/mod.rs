@@ -18,7 +18,11 @@ use std::fmt::Display;
 use std::path::Path;
 
 fn unusable(file: &Path, reason: impl Display) -> Diagnostic {
-    Diagnostic::new(Code::Syntax, "", format!("cannot use `{}`: {reason}", file.display()))
+    Diagnostic::new(
+        Code::Syntax,
+        "",
+        format!("cannot use `{}`: {reason}", file.display()),
+    )
 }
 
 #[derive(Debug, Serialize)]
@@ -33,9 +37,18 @@ pub struct Info {
 }
 
 pub fn info(file: &Path) -> Outcome<Info> {
-    let contents = Contents::read(&file.to_string_lossy(), &read_file(file, limits::SCAN_BYTES)?);
+    let contents = Contents::read(
+        &file.to_string_lossy(),
+        &read_file(file, limits::SCAN_BYTES)?,
+    );
     let contents = contents.map_err(|reason| unusable(file, reason))?;
-    let warning = |loss| Diagnostic::new(Code::Unsupported, "", format!("`{}` {loss}", file.display()));
+    let warning = |loss| {
+        Diagnostic::new(
+            Code::Unsupported,
+            "",
+            format!("`{}` {loss}", file.display()),
+        )
+    };
     Ok(Info {
         encoding: contents.encoding,
         census: Crew::new(None)?.install(|| Census::of(&contents.cloud)),

@@ -46,7 +46,9 @@ pub struct Scores {
 
 impl Record {
     pub(super) fn among(comments: &[String]) -> Option<Record> {
-        comments.iter().find_map(|comment| serde_json::from_str(comment.strip_prefix(RECORD_MARK)?).ok())
+        comments
+            .iter()
+            .find_map(|comment| serde_json::from_str(comment.strip_prefix(RECORD_MARK)?).ok())
     }
 }
 
@@ -84,7 +86,13 @@ pub struct Trained {
 }
 
 fn in_the_way(file: &Path, what: &str, help: &str) -> Box<Diagnostic> {
-    Diagnostic::new(Code::OutputExists, "", format!("`{}` {what}", file.display())).with_help(help).into()
+    Diagnostic::new(
+        Code::OutputExists,
+        "",
+        format!("`{}` {what}", file.display()),
+    )
+    .with_help(help)
+    .into()
 }
 
 impl Training<'_> {
@@ -94,10 +102,19 @@ impl Training<'_> {
 
     /// None if it was stopped, and has left a checkpoint.
     pub fn run(&self) -> Outcome<Option<Trained>> {
-        if !self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ply")) {
-            let problem =
-                Diagnostic::new(Code::InvalidValue, "", format!("expected `{}` to end in .ply", self.out.display()));
-            return Err(problem.with_help("`--out` names the file, and not a folder").into());
+        if !self
+            .out
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("ply"))
+        {
+            let problem = Diagnostic::new(
+                Code::InvalidValue,
+                "",
+                format!("expected `{}` to end in .ply", self.out.display()),
+            );
+            return Err(problem
+                .with_help("`--out` names the file, and not a folder")
+                .into());
         }
         self.may_write()?;
         let crew = Crew::new(self.threads)?;
@@ -111,14 +128,24 @@ impl Training<'_> {
         }
         let mut start = Vec::new();
         // What cannot be read is not known to be a shorter fit.
-        _ = std::fs::File::open(self.out)
-            .and_then(|file| file.take(files::HEADER_BYTES as u64).read_to_end(&mut start));
-        let what = match Record::among(&files::comments(&start)).map(|record| record.settings.steps) {
+        _ = std::fs::File::open(self.out).and_then(|file| {
+            file.take(files::HEADER_BYTES as u64)
+                .read_to_end(&mut start)
+        });
+        let what = match Record::among(&files::comments(&start)).map(|record| record.settings.steps)
+        {
             Some(steps) if steps <= self.settings.steps => return Ok(()),
-            Some(steps) => format!("is a fit of {steps} steps, and this would be one of {}", self.settings.steps),
+            Some(steps) => format!(
+                "is a fit of {steps} steps, and this would be one of {}",
+                self.settings.steps
+            ),
             None => "is already there, and is not a fit of ours".into(),
         };
-        Err(in_the_way(self.out, &what, "choose another `--out`, or replace it with `--force`"))
+        Err(in_the_way(
+            self.out,
+            &what,
+            "choose another `--out`, or replace it with `--force`",
+        ))
     }
 
     fn resumed(&self, key: Digest) -> Outcome<Option<Fit>> {
@@ -141,7 +168,15 @@ impl Training<'_> {
         digester
             .value(dataset.digest().0)
             .list(&serde_json::to_vec(&self.settings).expect("settings are plain numbers"));
-        let (key, Dataset { training, held_out, mut points, warnings }) = (digester.finish(), dataset);
+        let (
+            key,
+            Dataset {
+                training,
+                held_out,
+                mut points,
+                warnings,
+            },
+        ) = (digester.finish(), dataset);
         if points.is_empty() {
             points = fit::scattered(&training, Seed(self.settings.seed).named("points"));
         }
@@ -149,10 +184,13 @@ impl Training<'_> {
             return Err(super::unusable(self.dataset, "its pictures are all clear").into());
         }
         let untrained = fit::seeded(&points, &training, &self.settings);
-        let mut fit = self.resumed(key)?.unwrap_or_else(|| Fit::new(untrained.clone(), self.settings));
+        let mut fit = self
+            .resumed(key)?
+            .unwrap_or_else(|| Fit::new(untrained.clone(), self.settings));
         (self.warn)(&warnings);
         // Saving at once finds a folder that cannot be written before the work is done, and not after.
-        let save = |fit: &Fit| write_file(&self.checkpoint(), &fit.to_bytes(key)).map(|()| Instant::now());
+        let save =
+            |fit: &Fit| write_file(&self.checkpoint(), &fit.to_bytes(key)).map(|()| Instant::now());
         let (first_step, mut saved_at, mut squared_error) = (fit.step, save(&fit)?, 0.0);
         while !fit.is_finished() {
             if self.stop.load(Ordering::SeqCst) {
@@ -161,31 +199,67 @@ impl Training<'_> {
                 saved_at = save(&fit)?;
             }
             let latest = fit.advance(&training);
-            squared_error += (latest - squared_error) / (fit.step - first_step).min(training.len() as u32) as f32;
-            (self.progress)(Step { done: fit.step, splats: fit.cloud.count(), squared_error });
+            squared_error += (latest - squared_error)
+                / (fit.step - first_step).min(training.len() as u32) as f32;
+            (self.progress)(Step {
+                done: fit.step,
+                splats: fit.cloud.count(),
+                squared_error,
+            });
         }
         let psnr_db = scores(&fit.cloud, &untrained, &training, &held_out);
-        let record =
-            Record { settings: self.settings, training_views: training.len(), held_out_views: held_out.len(), psnr_db };
-        let comment = format!("{RECORD_MARK}{}", serde_json::to_string(&record).expect("a record is plain numbers"));
+        let record = Record {
+            settings: self.settings,
+            training_views: training.len(),
+            held_out_views: held_out.len(),
+            psnr_db,
+        };
+        let comment = format!(
+            "{RECORD_MARK}{}",
+            serde_json::to_string(&record).expect("a record is plain numbers")
+        );
         // Another run may have finished meanwhile.
-        let written = self.may_write().and_then(|()| write_file(self.out, &files::write(&fit.cloud, &[comment])));
+        let written = self
+            .may_write()
+            .and_then(|()| write_file(self.out, &files::write(&fit.cloud, &[comment])));
         written.inspect_err(|_| _ = save(&fit))?;
         // One that stays is only resumed from, to the same end.
         _ = std::fs::remove_file(self.checkpoint());
-        Ok(Some(Trained { splats: fit.cloud.count(), first_step, record, warnings }))
+        Ok(Some(Trained {
+            splats: fit.cloud.count(),
+            first_step,
+            record,
+            warnings,
+        }))
     }
 }
 
-fn scores(fit: &Cloud, untrained: &Cloud, training: &[Photo], held_out: &[Photo]) -> Option<Scores> {
+fn scores(
+    fit: &Cloud,
+    untrained: &Cloud,
+    training: &[Photo],
+    held_out: &[Photo],
+) -> Option<Scores> {
     let mean = |score: &dyn Fn(&Photo) -> Option<f64>| {
-        let sum = held_out.iter().map(score).sum::<Option<f64>>().filter(|_| !held_out.is_empty())?;
+        let sum = held_out
+            .iter()
+            .map(score)
+            .sum::<Option<f64>>()
+            .filter(|_| !held_out.is_empty())?;
         Some((sum / held_out.len() as f64 * 100.0).round() / 100.0)
     };
-    let of_cloud = |cloud: &Cloud| mean(&|photo| Some(photo.psnr_db(&fit::picture(cloud, &photo.eye))));
+    let of_cloud =
+        |cloud: &Cloud| mean(&|photo| Some(photo.psnr_db(&fit::picture(cloud, &photo.eye))));
     let nearest_image = mean(&|photo| {
-        let alike = training.iter().map(|other| &other.picture).filter(|other: &&Picture| other.size == photo.eye.size);
+        let alike = training
+            .iter()
+            .map(|other| &other.picture)
+            .filter(|other: &&Picture| other.size == photo.eye.size);
         alike.map(|other| photo.psnr_db(other)).reduce(f64::max)
     });
-    Some(Scores { fit: of_cloud(fit)?, untrained: of_cloud(untrained)?, nearest_image })
+    Some(Scores {
+        fit: of_cloud(fit)?,
+        untrained: of_cloud(untrained)?,
+        nearest_image,
+    })
 }

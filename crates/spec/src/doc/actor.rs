@@ -82,7 +82,9 @@ fn at_origin() -> Track<Xyz> {
     Track::constant(Xyz::default())
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Posture {
     #[default]
@@ -111,7 +113,9 @@ impl From<Posture> for PostureCue {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Emotion {
     #[default]
@@ -146,12 +150,17 @@ impl Blended for ExpressionCue {
 
 impl From<Emotion> for ExpressionCue {
     fn from(value: Emotion) -> ExpressionCue {
-        ExpressionCue { value, intensity: 1.0 }
+        ExpressionCue {
+            value,
+            intensity: 1.0,
+        }
     }
 }
 
 /// How much of the body turns to a look. Each includes the ones before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum LookWith {
     Eyes,
@@ -175,11 +184,16 @@ impl Blended for LookCue {
 
 impl From<Option<Target>> for LookCue {
     fn from(target: Option<Target>) -> LookCue {
-        LookCue { target, with: LookWith::default() }
+        LookCue {
+            target,
+            with: LookWith::default(),
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Hand {
     Left,
@@ -216,7 +230,9 @@ pub struct GestureCue {
     pub path: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Gait {
     Walk,
@@ -281,7 +297,9 @@ pub struct Speech {
 }
 
 /// One of Rhubarb Lip Sync's nine mouth shapes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Viseme {
     /// Closed: M, B, P.
     A,
@@ -329,7 +347,9 @@ pub struct Float {
     pub height_m: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum MessKind {
     Soot,
@@ -360,7 +380,11 @@ impl Blended for MessCue {
 
 impl From<MessKind> for MessCue {
     fn from(kind: MessKind) -> MessCue {
-        MessCue { kind: Some(kind), color: None, cover: default_cover() }
+        MessCue {
+            kind: Some(kind),
+            color: None,
+            cover: default_cover(),
+        }
     }
 }
 

@@ -46,7 +46,11 @@ pub enum Fit {
 impl Fit {
     /// The pixels that one millimetre of the film back covers.
     pub fn px_per_mm(self, size: reelwright_util::SizePx) -> f32 {
-        if self == Fit::Width { size.width as f32 / 36.0 } else { size.height as f32 / 24.0 }
+        if self == Fit::Width {
+            size.width as f32 / 36.0
+        } else {
+            size.height as f32 / 24.0
+        }
     }
 }
 
@@ -75,7 +79,11 @@ pub struct Shake {
 
 impl Default for Shake {
     fn default() -> Shake {
-        Shake { amplitude: 0.02, frequency_hz: 8.0, seed: None }
+        Shake {
+            amplitude: 0.02,
+            frequency_hz: 8.0,
+            seed: None,
+        }
     }
 }
 
@@ -116,7 +124,9 @@ pub struct Framing {
 }
 
 /// How much of a subject shows. A shot is made wider if that is what it takes to hold every subject.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum ShotSize {
     /// The figure is about half the frame's height.

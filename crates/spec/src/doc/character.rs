@@ -35,7 +35,13 @@ pub struct Character {
 }
 
 fn default_costume() -> Vec<Garment> {
-    [GarmentKind::Shirt, GarmentKind::Trousers, GarmentKind::Shoes].map(Garment::plain).into()
+    [
+        GarmentKind::Shirt,
+        GarmentKind::Trousers,
+        GarmentKind::Shoes,
+    ]
+    .map(Garment::plain)
+    .into()
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -45,7 +51,9 @@ pub struct RigChoice {
     pub template: RigTemplate,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum RigTemplate {
     /// A drawn cut-out on a card.
@@ -75,11 +83,18 @@ pub struct Body {
 
 impl Default for Body {
     fn default() -> Body {
-        Body { height_cm: 170.0, build: Build::Average, heads_tall: 4.6, hunch: 0.0 }
+        Body {
+            height_cm: 170.0,
+            build: Build::Average,
+            heads_tall: 4.6,
+            hunch: 0.0,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Build {
     Slim,
@@ -103,7 +118,9 @@ pub struct Head {
     pub eyes: Eyes,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum HeadShape {
     Round,
@@ -113,7 +130,9 @@ pub enum HeadShape {
     Pear,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Hair {
     Bald,
@@ -127,7 +146,9 @@ pub enum Hair {
     Long,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum FacialHair {
     #[default]
@@ -137,7 +158,9 @@ pub enum FacialHair {
     Stubble,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Nose {
     Button,
@@ -148,7 +171,9 @@ pub enum Nose {
     Broad,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Eyes {
     #[default]
@@ -189,11 +214,24 @@ impl Garment {
     /// A garment with nothing said about it but its kind.
     pub fn plain(kind: GarmentKind) -> Garment {
         let (color, trim, sleeves, legs, open, pockets) = (None, None, None, None, None, None);
-        Garment { kind, color, trim, sleeves, legs, open, pockets, pattern: None, emblem: None, wear: None }
+        Garment {
+            kind,
+            color,
+            trim,
+            sleeves,
+            legs,
+            open,
+            pockets,
+            pattern: None,
+            emblem: None,
+            wear: None,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum GarmentKind {
     Shirt,
@@ -220,7 +258,10 @@ pub enum GarmentKind {
 impl GarmentKind {
     /// Whether it covers the chest, and may have sleeves.
     pub fn is_top(self) -> bool {
-        matches!(self, Self::Shirt | Self::Sweater | Self::Jacket | Self::Coat | Self::Dress | Self::Coveralls)
+        matches!(
+            self,
+            Self::Shirt | Self::Sweater | Self::Jacket | Self::Coat | Self::Dress | Self::Coveralls
+        )
     }
 
     /// Whether it has a tube for each leg.
@@ -244,7 +285,9 @@ impl GarmentKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Sleeves {
     None,
@@ -254,7 +297,9 @@ pub enum Sleeves {
     Long,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Legs {
     Short,
@@ -262,7 +307,9 @@ pub enum Legs {
     Long,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Pattern {
     Stripes,
@@ -271,7 +318,9 @@ pub enum Pattern {
     Dots,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Emblem {
     Star,
@@ -294,6 +343,9 @@ pub struct Persona {
 
 impl Default for Persona {
     fn default() -> Persona {
-        Persona { energy: 0.5, fidget: 0.3 }
+        Persona {
+            energy: 0.5,
+            fidget: 0.3,
+        }
     }
 }

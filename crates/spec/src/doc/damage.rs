@@ -64,7 +64,11 @@ impl Default for Grown {
 
 impl Grown {
     pub fn largest_m(&self) -> f32 {
-        self.0.keys().iter().map(|key| key.value).fold(0.0, f32::max)
+        self.0
+            .keys()
+            .iter()
+            .map(|key| key.value)
+            .fold(0.0, f32::max)
     }
 }
 
@@ -97,7 +101,9 @@ impl From<Growth> for Grown {
         Grown(match growth {
             Growth::Bare(size_m) => Track::constant(size_m),
             Growth::Keys(keys) => Track::of_keys(
-                keys.into_iter().map(|GrowthKey { frame, value, ease }| Key { frame, value, ease }).collect(),
+                keys.into_iter()
+                    .map(|GrowthKey { frame, value, ease }| Key { frame, value, ease })
+                    .collect(),
             ),
         })
     }

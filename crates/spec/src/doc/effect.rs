@@ -176,14 +176,29 @@ impl Emitter {
 
     /// How long it runs in each cycle of an effect.
     pub fn span_sec(&self, effect: &Effect) -> f32 {
-        self.duration_sec.unwrap_or(effect.duration_sec - self.start_sec).max(0.0)
+        self.duration_sec
+            .unwrap_or(effect.duration_sec - self.start_sec)
+            .max(0.0)
     }
 
     /// A bound on how many of its particles or shapes are worked out for one frame.
     pub fn most_at_once(&self, effect: &Effect) -> f32 {
-        let life_sec = if self.kind.has_particles() { self.life_sec.most() } else { 0.0 };
-        let cycles = |sec: f32| if effect.looping { (sec / effect.duration_sec).ceil().max(1.0) } else { 1.0 };
-        let (span_sec, runs) = (self.span_sec(effect), cycles(self.span_sec(effect) + life_sec));
+        let life_sec = if self.kind.has_particles() {
+            self.life_sec.most()
+        } else {
+            0.0
+        };
+        let cycles = |sec: f32| {
+            if effect.looping {
+                (sec / effect.duration_sec).ceil().max(1.0)
+            } else {
+                1.0
+            }
+        };
+        let (span_sec, runs) = (
+            self.span_sec(effect),
+            cycles(self.span_sec(effect) + life_sec),
+        );
         if !self.kind.has_particles() {
             return runs;
         }
@@ -319,7 +334,10 @@ pub struct EffectEvent {
 impl EffectEvent {
     /// The effect that it plays, if the job carries it.
     pub fn find_in<'a>(&self, effects: &'a [Effect]) -> Option<&'a Effect> {
-        let id = self.effect.strip_prefix("fx.").or((self.effect == SPARKS).then_some(SPARKS))?;
+        let id = self
+            .effect
+            .strip_prefix("fx.")
+            .or((self.effect == SPARKS).then_some(SPARKS))?;
         effects.iter().find(|effect| effect.id == id)
     }
 }

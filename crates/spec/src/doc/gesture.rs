@@ -40,7 +40,9 @@ impl Gesture {
     }
 
     pub fn hand_keys(&self) -> impl Iterator<Item = &HandKey> {
-        self.keys.iter().flat_map(|key| key.hand.iter().chain(&key.other_hand))
+        self.keys
+            .iter()
+            .flat_map(|key| key.hand.iter().chain(&key.other_hand))
     }
 
     /// The hands that it moves when a cue names `hand`.
@@ -114,7 +116,9 @@ impl Default for HandKey {
 }
 
 /// What a hand is placed from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Anchor {
     /// Its own shoulder.
@@ -144,7 +148,9 @@ impl Anchor {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum HandShape {
     Relaxed,

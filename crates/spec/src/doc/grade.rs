@@ -37,7 +37,16 @@ pub struct Grade {
 impl Default for Grade {
     fn default() -> Grade {
         let [lift, gain, gamma] = [0.0, 1.0, 1.0].map(Channels::All);
-        Grade { exposure: 0.0, lift, gain, gamma, contrast: 1.0, saturation: 1.0, lut: None, table: None }
+        Grade {
+            exposure: 0.0,
+            lift,
+            gain,
+            gamma,
+            contrast: 1.0,
+            saturation: 1.0,
+            lut: None,
+            table: None,
+        }
     }
 }
 

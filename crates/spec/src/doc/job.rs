@@ -40,7 +40,9 @@ fn current_version() -> String {
 }
 
 /// What a job makes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum JobKind {
@@ -66,7 +68,9 @@ impl JobKind {
 }
 
 /// What draws the frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Backend {
@@ -190,9 +194,21 @@ impl<T: JsonSchema> JsonSchema for Included<T> {
 impl Documents {
     /// The elements of each set and each prop, with the place of their list.
     pub fn element_lists(&self) -> impl Iterator<Item = (String, &[super::Element])> {
-        let sets = self.sets.iter().enumerate().map(|(index, set)| ("sets", index, &set.elements));
-        let props = self.props.iter().enumerate().map(|(index, prop)| ("props", index, &prop.elements));
-        sets.chain(props)
-            .map(|(shelf, index, elements)| (format!("/documents/{shelf}/{index}/elements"), &elements[..]))
+        let sets = self
+            .sets
+            .iter()
+            .enumerate()
+            .map(|(index, set)| ("sets", index, &set.elements));
+        let props = self
+            .props
+            .iter()
+            .enumerate()
+            .map(|(index, prop)| ("props", index, &prop.elements));
+        sets.chain(props).map(|(shelf, index, elements)| {
+            (
+                format!("/documents/{shelf}/{index}/elements"),
+                &elements[..],
+            )
+        })
     }
 }

@@ -190,7 +190,10 @@ pub struct Outline {
 
 impl Default for Outline {
     fn default() -> Outline {
-        Outline { color: Color::rgb(0x17121c), width_px1080: 4.0 }
+        Outline {
+            color: Color::rgb(0x17121c),
+            width_px1080: 4.0,
+        }
     }
 }
 
@@ -205,7 +208,10 @@ pub enum ChromaKey {
 impl ChromaKey {
     pub fn settings(self) -> KeySettings {
         match self {
-            ChromaKey::Color(color) => KeySettings { color, ..KeySettings::default() },
+            ChromaKey::Color(color) => KeySettings {
+                color,
+                ..KeySettings::default()
+            },
             ChromaKey::Tuned(settings) => settings,
         }
     }
@@ -227,6 +233,10 @@ pub struct KeySettings {
 
 impl Default for KeySettings {
     fn default() -> KeySettings {
-        KeySettings { color: Color::rgb(0x00ff00), tolerance: 0.1, softness: 0.08 }
+        KeySettings {
+            color: Color::rgb(0x00ff00),
+            tolerance: 0.1,
+            softness: 0.08,
+        }
     }
 }

@@ -34,7 +34,11 @@ pub struct Ssao {
 
 impl Default for Ssao {
     fn default() -> Ssao {
-        Ssao { radius_m: 0.5, bias: 0.1, strength: 1.0 }
+        Ssao {
+            radius_m: 0.5,
+            bias: 0.1,
+            strength: 1.0,
+        }
     }
 }
 
@@ -55,7 +59,11 @@ pub struct Ssgi {
 
 impl Default for Ssgi {
     fn default() -> Ssgi {
-        Ssgi { radius_m: 1.5, bias: 0.1, strength: 1.0 }
+        Ssgi {
+            radius_m: 1.5,
+            bias: 0.1,
+            strength: 1.0,
+        }
     }
 }
 
@@ -131,7 +139,10 @@ pub struct Pulse {
 
 impl Default for Pulse {
     fn default() -> Pulse {
-        Pulse { pulse_ns: 1.2, gain: 3.0 }
+        Pulse {
+            pulse_ns: 1.2,
+            gain: 3.0,
+        }
     }
 }
 

@@ -102,7 +102,9 @@ pub enum ModelFit {
     Stretch,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Axis {
     X,
@@ -131,7 +133,9 @@ pub struct Opening {
     pub opening_offset_y: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum OpeningShape {
     Circle,
@@ -141,8 +145,13 @@ pub enum OpeningShape {
 impl Opening {
     /// Its shape, width and height, if enough of them is given.
     pub fn outline_m(&self) -> Option<(OpeningShape, glam::Vec2)> {
-        let circle = self.opening_diameter.map(|diameter| (OpeningShape::Circle, glam::Vec2::splat(diameter)));
-        let rect = self.opening_width.zip(self.opening_height).map(|size| (OpeningShape::Rect, size.into()));
+        let circle = self
+            .opening_diameter
+            .map(|diameter| (OpeningShape::Circle, glam::Vec2::splat(diameter)));
+        let rect = self
+            .opening_width
+            .zip(self.opening_height)
+            .map(|size| (OpeningShape::Rect, size.into()));
         match self.opening {
             Some(OpeningShape::Circle) => circle,
             Some(OpeningShape::Rect) => rect,

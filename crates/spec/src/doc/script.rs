@@ -40,11 +40,19 @@ impl Script {
 
     /// A problem on a line of it, counting from 1.
     pub fn problem_on(&self, line: usize, message: &str) -> Diagnostic {
-        let (text, message) = (self.text(), format!("line {line} of the script `{}`: {message}", self.id));
-        let problem = |key: &str| Diagnostic::new(Code::Script, format!("{}/{key}", self.path), &message);
+        let (text, message) = (
+            self.text(),
+            format!("line {line} of the script `{}`: {message}", self.id),
+        );
+        let problem =
+            |key: &str| Diagnostic::new(Code::Script, format!("{}/{key}", self.path), &message);
         match (&self.file, &self.source) {
             (Some(file), _) => {
-                let start = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+                let start = text
+                    .split_inclusive('\n')
+                    .take(line.saturating_sub(1))
+                    .map(str::len)
+                    .sum();
                 problem("file").placed(file, &text, start..text.len())
             }
             (_, Some(Lines::Each(_))) => problem(&format!("source/{}", line.saturating_sub(1))),

@@ -37,7 +37,8 @@ pub struct Set {
 
 impl Set {
     pub fn is_interior(&self) -> bool {
-        self.exterior.map_or(self.ceiling_m.is_some(), |exterior| !exterior)
+        self.exterior
+            .map_or(self.ceiling_m.is_some(), |exterior| !exterior)
     }
 }
 
@@ -68,7 +69,9 @@ pub struct Backdrop {
     pub color: Option<Color>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum BackdropKind {
     #[serde(rename = "starfield.v1")]
@@ -104,7 +107,11 @@ impl Default for LightingPreset {
         LightingPreset {
             id: "default".into(),
             key: KeyLight::default(),
-            fill: Some(DistantLight { direction: None, color: Color::rgb(0xa8bcff), energy: 0.2 }),
+            fill: Some(DistantLight {
+                direction: None,
+                color: Color::rgb(0xa8bcff),
+                energy: 0.2,
+            }),
             ambient: AmbientLight::default(),
             rim: DistantLight::default(),
             practicals: Vec::new(),
@@ -129,7 +136,12 @@ pub struct KeyLight {
 
 impl Default for KeyLight {
     fn default() -> KeyLight {
-        KeyLight { direction: Xyz::new(0.4, -0.7, -0.6), color: Color::rgb(0xfff6e6), energy: 1.0, shadows: true }
+        KeyLight {
+            direction: Xyz::new(0.4, -0.7, -0.6),
+            color: Color::rgb(0xfff6e6),
+            energy: 1.0,
+            shadows: true,
+        }
     }
 }
 
@@ -147,7 +159,11 @@ pub struct DistantLight {
 
 impl Default for DistantLight {
     fn default() -> DistantLight {
-        DistantLight { direction: None, color: white(), energy: 1.0 }
+        DistantLight {
+            direction: None,
+            color: white(),
+            energy: 1.0,
+        }
     }
 }
 
@@ -164,7 +180,10 @@ pub struct AmbientLight {
 
 impl Default for AmbientLight {
     fn default() -> AmbientLight {
-        AmbientLight { color: Color::rgb(0xd0cce8), energy: 0.4 }
+        AmbientLight {
+            color: Color::rgb(0xd0cce8),
+            energy: 0.4,
+        }
     }
 }
 
@@ -261,7 +280,9 @@ pub struct Element {
 impl Element {
     /// Its place for messages, given the list that it is in.
     pub fn path(&self, list_path: &str, index: usize) -> String {
-        self.origin.clone().unwrap_or_else(|| format!("{list_path}/{index}"))
+        self.origin
+            .clone()
+            .unwrap_or_else(|| format!("{list_path}/{index}"))
     }
 
     /// Whether it is a round sphere of glass. Any other glass is a pane.
@@ -273,7 +294,11 @@ impl Element {
 
     /// The tint of glass or a model of some colour. One that was left in the colour of unpainted elements has none.
     pub fn tint_of(color: Srgba) -> Srgba {
-        if color.opaque() == default_element_color().0 { Srgba::WHITE } else { color.opaque() }
+        if color.opaque() == default_element_color().0 {
+            Srgba::WHITE
+        } else {
+            color.opaque()
+        }
     }
 
     /// Whether it changes with time by itself.
@@ -303,7 +328,12 @@ pub struct Glass {
 
 impl Default for Glass {
     fn default() -> Glass {
-        Glass { ior: 1.5, dispersion: 0.02, roughness: 0.0, bounces: 2 }
+        Glass {
+            ior: 1.5,
+            dispersion: 0.02,
+            roughness: 0.0,
+            bounces: 2,
+        }
     }
 }
 

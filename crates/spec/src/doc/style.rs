@@ -72,11 +72,19 @@ pub struct Shading {
 
 impl Default for Shading {
     fn default() -> Shading {
-        Shading { model: ShadingModel::Cel, bands: 2, shadow_tint: Color::rgb(0x62588e), highlight: 0.25, rim: 0.2 }
+        Shading {
+            model: ShadingModel::Cel,
+            bands: 2,
+            shadow_tint: Color::rgb(0x62588e),
+            highlight: 0.25,
+            rim: 0.2,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum ShadingModel {
     /// Bands of light and tinted shadow.
@@ -138,7 +146,10 @@ pub struct Atmosphere {
 
 impl Default for Atmosphere {
     fn default() -> Atmosphere {
-        Atmosphere { color: Color::rgb(0xc9d6e6), density_per_m: 0.0 }
+        Atmosphere {
+            color: Color::rgb(0xc9d6e6),
+            density_per_m: 0.0,
+        }
     }
 }
 
@@ -159,7 +170,11 @@ pub struct Paint {
 
 impl Default for Paint {
     fn default() -> Paint {
-        Paint { surfaces: 0.0, backdrop: 0.0, stroke_m: 0.6 }
+        Paint {
+            surfaces: 0.0,
+            backdrop: 0.0,
+            stroke_m: 0.6,
+        }
     }
 }
 
@@ -170,7 +185,9 @@ pub struct Shadow {
     pub ground: GroundShadow,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum GroundShadow {
     /// An ellipse under the feet.
@@ -217,6 +234,10 @@ pub struct Stepping {
 
 impl Default for Stepping {
     fn default() -> Stepping {
-        Stepping { character_step: 1, camera_step: 1, fx_step: 1 }
+        Stepping {
+            character_step: 1,
+            camera_step: 1,
+            fx_step: 1,
+        }
     }
 }

@@ -47,41 +47,67 @@ impl Timeline {
 
     /// All that is heard, speech too, each with its `start_frame` given.
     pub fn sounds(&self) -> Vec<Sound> {
-        let from =
-            |sound: &Sound, start: u32| Sound { start_frame: sound.start_frame.or(Some(start)), ..sound.clone() };
+        let from = |sound: &Sound, start: u32| Sound {
+            start_frame: sound.start_frame.or(Some(start)),
+            ..sound.clone()
+        };
         let mut sounds: Vec<_> = self.audio.iter().map(|sound| from(sound, 0)).collect();
         for scene in &self.scenes {
-            sounds.extend(scene.audio.iter().map(|sound| from(sound, scene.start_frame)));
-            sounds.extend(scene.actors.iter().flat_map(|actor| &actor.speech).filter_map(|line| {
-                Some(Sound {
-                    file: line.audio.clone()?,
-                    start_frame: Some(line.start_frame),
-                    frames: Some(line.frames),
-                    gain_db: line.gain_db,
-                    found_at: line.audio_found_at.clone()?,
-                })
-            }));
+            sounds.extend(
+                scene
+                    .audio
+                    .iter()
+                    .map(|sound| from(sound, scene.start_frame)),
+            );
+            sounds.extend(
+                scene
+                    .actors
+                    .iter()
+                    .flat_map(|actor| &actor.speech)
+                    .filter_map(|line| {
+                        Some(Sound {
+                            file: line.audio.clone()?,
+                            start_frame: Some(line.start_frame),
+                            frames: Some(line.frames),
+                            gain_db: line.gain_db,
+                            found_at: line.audio_found_at.clone()?,
+                        })
+                    }),
+            );
         }
         sounds
     }
 
     /// Every overlay op in the order in which it is applied. On one frame, scenes' own come first.
     pub fn overlay_ops(&self) -> Vec<&Overlay> {
-        let mut ops: Vec<_> = self.scenes.iter().flat_map(|scene| &scene.overlays).chain(&self.overlays).collect();
+        let mut ops: Vec<_> = self
+            .scenes
+            .iter()
+            .flat_map(|scene| &scene.overlays)
+            .chain(&self.overlays)
+            .collect();
         ops.sort_by_key(|op| op.frame);
         ops
     }
 
     /// The frames that show a scene.
     pub fn frames_of(&self, scene: &Scene) -> Range<u32> {
-        let later = self.scenes.iter().map(|other| other.start_frame).filter(|&start| start > scene.start_frame);
+        let later = self
+            .scenes
+            .iter()
+            .map(|other| other.start_frame)
+            .filter(|&start| start > scene.start_frame);
         scene.start_frame..later.fold(self.duration_frames, u32::min)
     }
 
     /// The frames that show one of a scene's shots.
     pub fn frames_of_shot(&self, scene: &Scene, shot: &Shot) -> Range<u32> {
         let start_of = |shot: &Shot| shot.start_frame.unwrap_or(scene.start_frame);
-        let later = scene.shots.iter().map(start_of).filter(|&start| start > start_of(shot));
+        let later = scene
+            .shots
+            .iter()
+            .map(start_of)
+            .filter(|&start| start > start_of(shot));
         start_of(shot)..later.fold(self.frames_of(scene).end, u32::min)
     }
 }
@@ -101,7 +127,10 @@ impl Default for Timeline {
 }
 
 pub(crate) fn film_rate() -> Fps {
-    Fps(FrameRate { frames: 24, seconds: 1 })
+    Fps(FrameRate {
+        frames: 24,
+        seconds: 1,
+    })
 }
 
 /// Actors on one set.
@@ -254,7 +283,9 @@ pub enum FadeKind {
     Fade,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum TransitionKind {
     Cut,
@@ -279,7 +310,9 @@ pub struct ElementTracks {
 }
 
 /// The code of a staging warning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Allowance {
     #[serde(rename = "staging.speaker_off_screen")]
     SpeakerOffScreen,

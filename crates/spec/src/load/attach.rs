@@ -33,11 +33,26 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
             }
         }
     }
-    documents.style.post.grade.iter_mut().for_each(|grade| read_grade(grade, report));
+    documents
+        .style
+        .post
+        .grade
+        .iter_mut()
+        .for_each(|grade| read_grade(grade, report));
     let rate = documents.timeline.fps.0;
-    find_sounds(&mut documents.timeline.audio, rate, "/documents/timeline/audio", report);
+    find_sounds(
+        &mut documents.timeline.audio,
+        rate,
+        "/documents/timeline/audio",
+        report,
+    );
     for (scene_index, scene) in documents.timeline.scenes.iter_mut().enumerate() {
-        find_sounds(&mut scene.audio, rate, &format!("/documents/timeline/scenes/{scene_index}/audio"), report);
+        find_sounds(
+            &mut scene.audio,
+            rate,
+            &format!("/documents/timeline/scenes/{scene_index}/audio"),
+            report,
+        );
         for (index, damage) in scene.damage.iter_mut().enumerate() {
             damage.path = format!("/documents/timeline/scenes/{scene_index}/damage/{index}");
         }
@@ -48,10 +63,17 @@ pub(super) fn attach(documents: &mut Documents, report: &mut Report) {
             let path = format!("/documents/timeline/scenes/{scene_index}/actors/{actor_index}");
             for (index, line) in actor.speech.iter_mut().enumerate() {
                 line.path = format!("{path}/speech/{index}");
-                line.audio_found_at = line.audio.as_ref().map(|file| files::locate(file, &line.path, report));
+                line.audio_found_at = line
+                    .audio
+                    .as_ref()
+                    .map(|file| files::locate(file, &line.path, report));
                 if line.audio.is_none() && line.gain_db != 0.0 && !report.is_repaired(&line.path) {
                     let path = format!("{}/gainDb", line.path);
-                    report.warning(Diagnostic::new(Code::NoEffect, path, "this line has no `audio`"));
+                    report.warning(Diagnostic::new(
+                        Code::NoEffect,
+                        path,
+                        "this line has no `audio`",
+                    ));
                 }
                 read_cues(line, rate, report);
             }
@@ -78,7 +100,12 @@ fn find_sounds(sounds: &mut [Sound], rate: FrameRate, path: &str, report: &mut R
 fn read_grade(grade: &mut Grade, report: &mut Report) {
     const GRADE: &str = "/documents/style/post/grade";
     let path = format!("{GRADE}/lut");
-    match grade.lut.as_ref().map(|file| files::lut(file, &path, report)).transpose() {
+    match grade
+        .lut
+        .as_ref()
+        .map(|file| files::lut(file, &path, report))
+        .transpose()
+    {
         Ok(table) => grade.table = table.map(Into::into),
         Err(mut problem) => {
             problem.path = path;
@@ -110,11 +137,19 @@ fn read_cues(line: &mut Speech, rate: FrameRate, report: &mut Report) {
 }
 
 fn read_decal(decal: &mut Decal, path: String, report: &mut Report) {
-    let file = [("image", &decal.image), ("rive", &decal.playback.rive), ("font", &decal.font)]
+    let file = [
+        ("image", &decal.image),
+        ("rive", &decal.playback.rive),
+        ("font", &decal.font),
+    ]
+    .into_iter()
+    .find_map(|(key, file)| Some((key, file.as_ref()?)));
+    decal.file =
+        file.and_then(|(key, file)| files::artwork(file, &format!("{path}/{key}"), report));
+    let sources = [&decal.image, &decal.text, &decal.playback.rive]
         .into_iter()
-        .find_map(|(key, file)| Some((key, file.as_ref()?)));
-    decal.file = file.and_then(|(key, file)| files::artwork(file, &format!("{path}/{key}"), report));
-    let sources = [&decal.image, &decal.text, &decal.playback.rive].into_iter().flatten().count();
+        .flatten()
+        .count();
     if sources != 1 && !report.is_repaired(&path) {
         report.error(Diagnostic::new(
             Code::InvalidValue,
@@ -122,12 +157,28 @@ fn read_decal(decal: &mut Decal, path: String, report: &mut Report) {
             "a decal needs one of `image`, `text` and `rive`, and no more",
         ));
     } else if decal.text.is_none() && decal.font.is_some() {
-        report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/font"), "only `text` has a use for a font"));
+        report.warning(Diagnostic::new(
+            Code::NoEffect,
+            format!("{path}/font"),
+            "only `text` has a use for a font",
+        ));
     }
-    for (key, _) in decal.playback.settings().into_iter().filter(|setting| setting.1 && decal.playback.rive.is_none()) {
-        report.warning(Diagnostic::new(Code::NoEffect, format!("{path}/{key}"), "this decal has no `rive` file"));
+    for (key, _) in decal
+        .playback
+        .settings()
+        .into_iter()
+        .filter(|setting| setting.1 && decal.playback.rive.is_none())
+    {
+        report.warning(Diagnostic::new(
+            Code::NoEffect,
+            format!("{path}/{key}"),
+            "this decal has no `rive` file",
+        ));
     }
-    if decal.rect.is_some_and(|[_, _, width, height]| width <= 0.0 || height <= 0.0) {
+    if decal
+        .rect
+        .is_some_and(|[_, _, width, height]| width <= 0.0 || height <= 0.0)
+    {
         report.error(Diagnostic::new(
             Code::InvalidValue,
             format!("{path}/rect"),
@@ -145,17 +196,21 @@ pub fn library_gesture(id: &str) -> Option<Gesture> {
 fn find_gesture(cue: &mut GestureCue, gestures: &mut Vec<Gesture>, report: &mut Report) {
     let path = &cue.path;
     // The library's names are words of the format, which may be in any case.
-    if gestures.iter().all(|gesture| gesture.id != cue.id) && library_gesture(&cue.id.to_lowercase()).is_some() {
+    if gestures.iter().all(|gesture| gesture.id != cue.id)
+        && library_gesture(&cue.id.to_lowercase()).is_some()
+    {
         cue.id = cue.id.to_lowercase();
     }
     if !gestures.iter().any(|gesture| gesture.id == cue.id) {
         gestures.extend(library_gesture(&cue.id));
     }
     match gestures.iter().find(|gesture| gesture.id == cue.id) {
-        None if (0..=gestures.len()).any(|index| report.is_replaced(&format!("/documents/gestures/{index}/id"))) => {}
+        None if (0..=gestures.len())
+            .any(|index| report.is_replaced(&format!("/documents/gestures/{index}/id"))) => {}
         None => {
             let own = gestures.iter().map(|gesture| gesture.id.as_str());
-            let known: std::collections::BTreeSet<_> = own.chain(reelwright_library::names("gestures")).collect();
+            let known: std::collections::BTreeSet<_> =
+                own.chain(reelwright_library::names("gestures")).collect();
             let problem = Diagnostic::new(
                 Code::UnknownReference,
                 format!("{path}/id"),
@@ -164,13 +219,19 @@ fn find_gesture(cue: &mut GestureCue, gestures: &mut Vec<Gesture>, report: &mut 
             report.error(problem.with_help(suggest(&cue.id, known)));
         }
         Some(gesture) if gesture.is_paired() && !matches!(cue.target, Some(Target::Actor(_))) => {
-            let problem =
-                Diagnostic::new(Code::InvalidValue, format!("{path}/target"), format!("`{}` needs a partner", cue.id));
-            report.error(
-                problem.with_help("write it on both actors, each with \"target\": \"actor:\" and the other's id"),
+            let problem = Diagnostic::new(
+                Code::InvalidValue,
+                format!("{path}/target"),
+                format!("`{}` needs a partner", cue.id),
             );
+            report.error(problem.with_help(
+                "write it on both actors, each with \"target\": \"actor:\" and the other's id",
+            ));
         }
-        Some(gesture) if cue.target.is_some() && !gesture.hand_keys().any(|key| key.from.follows_target()) => {
+        Some(gesture)
+            if cue.target.is_some()
+                && !gesture.hand_keys().any(|key| key.from.follows_target()) =>
+        {
             report.warning(Diagnostic::new(
                 Code::NoEffect,
                 format!("{path}/target"),

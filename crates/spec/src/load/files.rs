@@ -29,7 +29,13 @@ pub(super) struct Named {
 
 /// The file that is written as `written` at `path`.
 pub(super) fn locate(written: &str, path: &str, report: &Report) -> PathBuf {
-    resolve_path(&report.source_of(path).map(|(_, source)| source.folder.clone()).unwrap_or_default(), written)
+    resolve_path(
+        &report
+            .source_of(path)
+            .map(|(_, source)| source.folder.clone())
+            .unwrap_or_default(),
+        written,
+    )
 }
 
 /// An image, a font or a Rive file.
@@ -41,19 +47,39 @@ pub(super) fn artwork(written: &str, path: &str, report: &mut Report) -> Option<
 pub(super) fn model(written: &str, path: &str, report: &mut Report) -> Option<Arc<ModelFile>> {
     let file = locate(written, path, report);
     if let Some(known) = report.files.models.get(&file).cloned() {
-        report.files.digests.extend(known.as_ref().map(|known| known.digest));
+        report
+            .files
+            .digests
+            .extend(known.as_ref().map(|known| known.digest));
         return known;
     }
     let (first_digest, mut linked) = (report.files.digests.len(), BTreeMap::new());
     report.files.models.insert(file.clone(), None);
     let bytes = whole(file.clone(), path, report)?;
-    let unusable = |reason| Diagnostic::new(Code::Syntax, path, format!("cannot use `{written}`: {reason}"));
-    for (uri, beside) in model_file::links(&bytes).map_err(|reason| report.error(unusable(reason))).ok()? {
+    let unusable = |reason| {
+        Diagnostic::new(
+            Code::Syntax,
+            path,
+            format!("cannot use `{written}`: {reason}"),
+        )
+    };
+    for (uri, beside) in model_file::links(&bytes)
+        .map_err(|reason| report.error(unusable(reason)))
+        .ok()?
+    {
         linked.insert(uri, whole(file.with_file_name(beside), path, report)?);
     }
     let mut digester = Digester::default();
-    report.files.digests.drain(first_digest..).for_each(|each| _ = digester.value(each.0));
-    let model = Arc::new(ModelFile { bytes, linked, digest: digester.finish() });
+    report
+        .files
+        .digests
+        .drain(first_digest..)
+        .for_each(|each| _ = digester.value(each.0));
+    let model = Arc::new(ModelFile {
+        bytes,
+        linked,
+        digest: digester.finish(),
+    });
     report.files.digests.push(model.digest);
     report.files.models.insert(file, Some(model.clone()));
     Some(model)
@@ -63,10 +89,23 @@ pub(super) fn model(written: &str, path: &str, report: &mut Report) -> Option<Ar
 pub(super) fn scan(written: &str, path: &str, report: &mut Report) -> Option<Arc<ScanFile>> {
     let file = locate(written, path, report);
     if !report.files.scans.contains_key(&file) {
-        let room = limits::SCAN_BYTES - report.files.scans.values().map(|known| known.bytes.len() as u64).sum::<u64>();
-        let bytes =
-            read_bytes(&file, room).map_err(|error| report.error(super::unreadable(&file, &error, path))).ok()?;
-        report.files.scans.insert(file.clone(), Arc::new(ScanFile { digest: Digest::of(&bytes), bytes }));
+        let room = limits::SCAN_BYTES
+            - report
+                .files
+                .scans
+                .values()
+                .map(|known| known.bytes.len() as u64)
+                .sum::<u64>();
+        let bytes = read_bytes(&file, room)
+            .map_err(|error| report.error(super::unreadable(&file, &error, path)))
+            .ok()?;
+        report.files.scans.insert(
+            file.clone(),
+            Arc::new(ScanFile {
+                digest: Digest::of(&bytes),
+                bytes,
+            }),
+        );
     }
     let scan = report.files.scans[&file].clone();
     report.files.digests.push(scan.digest);
@@ -75,21 +114,42 @@ pub(super) fn scan(written: &str, path: &str, report: &mut Report) -> Option<Arc
 
 fn whole(file: PathBuf, path: &str, report: &mut Report) -> Option<Arc<[u8]>> {
     if !report.files.artwork.contains_key(&file) {
-        let room = limits::ARTWORK_BYTES - report.files.artwork.values().map(|known| known.1.len() as u64).sum::<u64>();
-        let bytes =
-            read_bytes(&file, room).map_err(|error| report.error(super::unreadable(&file, &error, path))).ok()?;
-        report.files.artwork.insert(file.clone(), (Digest::of(&bytes), bytes.into()));
+        let room = limits::ARTWORK_BYTES
+            - report
+                .files
+                .artwork
+                .values()
+                .map(|known| known.1.len() as u64)
+                .sum::<u64>();
+        let bytes = read_bytes(&file, room)
+            .map_err(|error| report.error(super::unreadable(&file, &error, path)))
+            .ok()?;
+        report
+            .files
+            .artwork
+            .insert(file.clone(), (Digest::of(&bytes), bytes.into()));
     }
     let (digest, bytes) = report.files.artwork[&file].clone();
     report.files.digests.push(digest);
     Some(bytes)
 }
 
-pub(super) fn audio_frames(written: &str, rate: FrameRate, path: &str, report: &mut Report) -> Option<u64> {
+pub(super) fn audio_frames(
+    written: &str,
+    rate: FrameRate,
+    path: &str,
+    report: &mut Report,
+) -> Option<u64> {
     let file = locate(written, path, report);
     if !report.files.sound_frames.contains_key(&file) {
         let unreadable = |error| super::unreadable(&file, &error, path);
-        let unusable = |reason: &str| Diagnostic::new(Code::Syntax, path, format!("cannot use `{written}`: {reason}"));
+        let unusable = |reason: &str| {
+            Diagnostic::new(
+                Code::Syntax,
+                path,
+                format!("cannot use `{written}`: {reason}"),
+            )
+        };
         let read = match file.metadata() {
             Err(error) => Err(unreadable(error)),
             // It is read twice now and again for the mix, which a pipe cannot be.
@@ -98,8 +158,13 @@ pub(super) fn audio_frames(written: &str, rate: FrameRate, path: &str, report: &
         };
         let frames = read.map_err(|problem| report.error(problem)).ok()?;
         let hashed = std::fs::File::open(&file).and_then(Digest::of_stream);
-        let (digest, _) = hashed.map_err(|error| report.error(unreadable(error))).ok()?;
-        report.files.sound_frames.insert(file.clone(), (digest, frames));
+        let (digest, _) = hashed
+            .map_err(|error| report.error(unreadable(error)))
+            .ok()?;
+        report
+            .files
+            .sound_frames
+            .insert(file.clone(), (digest, frames));
     }
     let (digest, frames) = report.files.sound_frames[&file];
     report.files.digests.push(digest);
@@ -112,7 +177,12 @@ pub(super) fn lut(written: &str, path: &str, report: &mut Report) -> Result<Lut,
 }
 
 /// None if the file cannot be read, which is reported.
-pub(super) fn subtitles(written: &str, rate: FrameRate, path: &str, report: &mut Report) -> Vec<Subtitle> {
+pub(super) fn subtitles(
+    written: &str,
+    rate: FrameRate,
+    path: &str,
+    report: &mut Report,
+) -> Vec<Subtitle> {
     let read = text(written, limits::SUBTITLE_BYTES, path, report)
         .and_then(|(name, text)| crate::subtitles::parse(&name, &text, rate));
     read.unwrap_or_else(|mut problem| {
@@ -130,7 +200,8 @@ pub(super) fn text(
     report: &mut Report,
 ) -> Result<(String, String), Box<Diagnostic>> {
     let file = locate(written, path, report);
-    let text = read_text(&file, most_bytes).map_err(|error| super::unreadable(&file, &error, path))?;
+    let text =
+        read_text(&file, most_bytes).map_err(|error| super::unreadable(&file, &error, path))?;
     report.files.digests.push(Digest::of(text.as_bytes()));
     Ok((file.display().to_string(), text))
 }
@@ -145,7 +216,8 @@ pub(super) fn mouth_cues(
 ) -> Result<Vec<MouthCue>, Box<Diagnostic>> {
     let [each, all] = limits::CUE_BYTES;
     if report.files.cue_bytes > all {
-        let message = format!("the job's lip-sync files come to more than the limit of {all} bytes");
+        let message =
+            format!("the job's lip-sync files come to more than the limit of {all} bytes");
         return Err(Diagnostic::new(Code::TooLarge, line_path, message)
             .with_help("split the episode into several jobs")
             .into());

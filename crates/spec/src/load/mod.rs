@@ -62,7 +62,9 @@ impl LoadedJob {
     }
 
     pub fn add_warnings(&mut self, warnings: Vec<Diagnostic>) {
-        warnings.into_iter().for_each(|warning| self.report.warning(warning));
+        warnings
+            .into_iter()
+            .for_each(|warning| self.report.warning(warning));
         self.warnings.extend(self.report.take_problems().warnings);
     }
 
@@ -79,34 +81,72 @@ impl LoadedJob {
     /// Keeps only the digests of its scans' files, which are as large as the clouds that have been read from them.
     pub fn drop_scan_bytes(&mut self) {
         self.report.files.scans.clear();
-        let elements = self.job.documents.sets.iter_mut().flat_map(|set| &mut set.elements);
+        let elements = self
+            .job
+            .documents
+            .sets
+            .iter_mut()
+            .flat_map(|set| &mut set.elements);
         for file in elements.flat_map(|element| &mut element.params.scan) {
-            *file = crate::doc::ScanFile { bytes: Vec::new(), digest: file.digest }.into();
+            *file = crate::doc::ScanFile {
+                bytes: Vec::new(),
+                digest: file.digest,
+            }
+            .into();
         }
     }
 
     /// Covers what the frames show: the resolved documents, the files that they name, and the picture's form.
     pub fn sha256(&self) -> Digest {
         let output = &self.job.output;
-        let documents = serde_json::to_vec(&self.job.documents).expect("documents have only text for keys");
+        let documents =
+            serde_json::to_vec(&self.job.documents).expect("documents have only text for keys");
         let mut digester = Digester::default();
-        digester.list(&documents).value([output.width, output.height]).value([output.transparent, output.burn_in]);
-        self.report.files.digests.iter().for_each(|file| _ = digester.value(file.0));
+        digester
+            .list(&documents)
+            .value([output.width, output.height])
+            .value([output.transparent, output.burn_in]);
+        self.report
+            .files
+            .digests
+            .iter()
+            .for_each(|file| _ = digester.value(file.0));
         digester.finish()
     }
 }
 
 /// Loads a suite, with its paths resolved, and its warnings.
 pub fn suite(file: &Path) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
-    let (source, mut report) = (Arc::new(Source::open(file, "").map_err(|problem| *problem)?), Report::default());
+    let (source, mut report) = (
+        Arc::new(Source::open(file, "").map_err(|problem| *problem)?),
+        Report::default(),
+    );
     report.add_source("", source.clone());
-    let (schema, is_readable) = (schemars::schema_for!(Suite), version_is_readable(&source, &mut report));
-    let mut walker = walk::Walker { report: &mut report, palettes: Vec::new(), palette_lost: false };
-    let clean = is_readable.then(|| walker.value(&source.root, shape::Shape::root(schema.as_value()), "")).flatten();
-    match (clean.and_then(|clean| typed::<Suite>(clean, &mut report)), report.take_problems()) {
+    let (schema, is_readable) = (
+        schemars::schema_for!(Suite),
+        version_is_readable(&source, &mut report),
+    );
+    let mut walker = walk::Walker {
+        report: &mut report,
+        palettes: Vec::new(),
+        palette_lost: false,
+    };
+    let clean = is_readable
+        .then(|| walker.value(&source.root, shape::Shape::root(schema.as_value()), ""))
+        .flatten();
+    match (
+        clean.and_then(|clean| typed::<Suite>(clean, &mut report)),
+        report.take_problems(),
+    ) {
         (Some(mut suite), Diagnostics { errors, warnings }) if errors.is_empty() => {
-            let paths = suite.jobs.iter_mut().map(|entry| &mut entry.job).chain([&mut suite.goldens]);
-            paths.for_each(|path| *path = source::resolve_path(&source.folder, &path.to_string_lossy()));
+            let paths = suite
+                .jobs
+                .iter_mut()
+                .map(|entry| &mut entry.job)
+                .chain([&mut suite.goldens]);
+            paths.for_each(|path| {
+                *path = source::resolve_path(&source.folder, &path.to_string_lossy())
+            });
             Ok((suite, warnings))
         }
         (_, problems) => Err(problems),
@@ -119,13 +159,29 @@ pub fn read_file(file: &Path, most_bytes: u64) -> Result<Vec<u8>, Box<Diagnostic
 }
 
 fn unreadable(file: &Path, error: &std::io::Error, path: &str) -> Diagnostic {
-    let code = if error.kind() == std::io::ErrorKind::FileTooLarge { Code::TooLarge } else { Code::Unreadable };
-    let problem = Diagnostic::new(code, path, format!("cannot read `{}`: {error}", file.display()));
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let code = if error.kind() == std::io::ErrorKind::FileTooLarge {
+        Code::TooLarge
+    } else {
+        Code::Unreadable
+    };
+    let problem = Diagnostic::new(
+        code,
+        path,
+        format!("cannot read `{}`: {error}", file.display()),
+    );
+    let folder = file
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let neighbours = folder.read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<_> = neighbours.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let mut names: Vec<_> = neighbours
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
     names.sort();
-    match suggest(&file.file_name().unwrap_or_default().to_string_lossy(), names) {
+    match suggest(
+        &file.file_name().unwrap_or_default().to_string_lossy(),
+        names,
+    ) {
         _ if error.kind() != std::io::ErrorKind::NotFound => problem,
         near if near.ends_with('?') => problem.with_help(near),
         _ if path.is_empty() => problem,
@@ -135,17 +191,22 @@ fn unreadable(file: &Path, error: &std::io::Error, path: &str) -> Diagnostic {
 
 /// Another major version may mean anything, so nothing else is said about such a job.
 fn version_is_readable(source: &Source, report: &mut Report) -> bool {
-    let Some(Json::Text(version)) = source.root.child("schemaVersion").map(|node| &node.json) else { return true };
+    let Some(Json::Text(version)) = source.root.child("schemaVersion").map(|node| &node.json)
+    else {
+        return true;
+    };
     let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
     let problem = |message: String| Diagnostic::new(Code::SchemaVersion, "/schemaVersion", message);
     match (major.parse::<u32>(), minor.parse::<u32>()) {
         (Ok(1), Ok(0)) => {}
-        (Ok(1), Ok(_)) => {
-            report.warning(problem(format!("version {version} is newer than {SCHEMA_VERSION}, as which it is read")))
-        }
+        (Ok(1), Ok(_)) => report.warning(problem(format!(
+            "version {version} is newer than {SCHEMA_VERSION}, as which it is read"
+        ))),
         _ => {
             let problem = problem(format!("cannot read a file of version `{version}`"));
-            report.error(problem.with_help(format!("this Reelwright reads version \"{SCHEMA_VERSION}\"")));
+            report.error(problem.with_help(format!(
+                "this Reelwright reads version \"{SCHEMA_VERSION}\""
+            )));
             return false;
         }
     }
@@ -153,13 +214,20 @@ fn version_is_readable(source: &Source, report: &mut Report) -> bool {
 }
 
 fn read(source: &Source, report: &mut Report) -> Option<Job> {
-    let mut walker = walk::Walker { report, palettes: Vec::new(), palette_lost: false };
+    let mut walker = walk::Walker {
+        report,
+        palettes: Vec::new(),
+        palette_lost: false,
+    };
     let mut clean = walker.value(&source.root, shape::Shape::root(JOB_SCHEMA.as_value()), "")?;
     timing::resolve(&mut clean, report);
     typed(clean, report)
 }
 
-fn typed<T: serde::de::DeserializeOwned>(clean: serde_json::Value, report: &mut Report) -> Option<T> {
+fn typed<T: serde::de::DeserializeOwned>(
+    clean: serde_json::Value,
+    report: &mut Report,
+) -> Option<T> {
     serde_json::from_value(clean)
         .map_err(|error| report.error(Diagnostic::new(Code::InvalidValue, "", error.to_string())))
         .ok()
@@ -172,7 +240,9 @@ fn put_in_frame_order(job: &mut Job) {
     let scenes = &mut job.documents.timeline.scenes;
     scenes.sort_by_key(|scene| scene.start_frame);
     for scene in scenes {
-        scene.shots.sort_by_key(|shot| shot.start_frame.unwrap_or(scene.start_frame));
+        scene
+            .shots
+            .sort_by_key(|shot| shot.start_frame.unwrap_or(scene.start_frame));
         for actor in &mut scene.actors {
             actor.visemes.sort_by_key(|key| key.frame);
             actor.speech.sort_by_key(|line| line.start_frame);
@@ -192,15 +262,28 @@ struct Ids<'a> {
 }
 
 impl<'a> Ids<'a> {
-    fn new(noun: &'static str, list_path: &str, ids: impl IntoIterator<Item = &'a String>, report: &Report) -> Ids<'a> {
+    fn new(
+        noun: &'static str,
+        list_path: &str,
+        ids: impl IntoIterator<Item = &'a String>,
+        report: &Report,
+    ) -> Ids<'a> {
         let ids: Vec<_> = ids.into_iter().map(String::as_str).collect();
         let lost = |index| report.is_replaced(&format!("{list_path}/{index}/id"));
-        Ids { noun, complete: !(0..=ids.len()).any(lost), ids: ids.into_iter().collect() }
+        Ids {
+            noun,
+            complete: !(0..=ids.len()).any(lost),
+            ids: ids.into_iter().collect(),
+        }
     }
 
     fn require(&self, id: &str, path: String, report: &mut Report) {
         if self.complete && !self.ids.contains(id) {
-            let problem = Diagnostic::new(Code::UnknownReference, path, format!("there is no {} `{id}`", self.noun));
+            let problem = Diagnostic::new(
+                Code::UnknownReference,
+                path,
+                format!("there is no {} `{id}`", self.noun),
+            );
             report.error(problem.with_help(suggest(id, &self.ids)));
         }
     }

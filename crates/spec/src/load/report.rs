@@ -24,12 +24,17 @@ pub(super) struct Report {
 
 /// The JSON Pointer one step below `path`.
 pub(super) fn below(path: &str, step: impl ToString) -> String {
-    format!("{path}/{}", step.to_string().replace('~', "~0").replace('/', "~1"))
+    format!(
+        "{path}/{}",
+        step.to_string().replace('~', "~0").replace('/', "~1")
+    )
 }
 
 /// `path` and each pointer above it, up to the root.
 fn and_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| path.rfind('/').map(|slash| &path[..slash]))
+    std::iter::successors(Some(path), |path| {
+        path.rfind('/').map(|slash| &path[..slash])
+    })
 }
 
 impl Report {
@@ -44,8 +49,9 @@ impl Report {
 
     /// The names of the files that hold `path`, from the job's own inward.
     pub fn files_holding(&self, path: &str) -> Vec<&str> {
-        let mut names: Vec<_> =
-            and_above(path).filter_map(|above| Some(self.sources.get(above)?.name.as_str())).collect();
+        let mut names: Vec<_> = and_above(path)
+            .filter_map(|above| Some(self.sources.get(above)?.name.as_str()))
+            .collect();
         names.reverse();
         names
     }
@@ -57,7 +63,12 @@ impl Report {
     /// Whether the value at `path`, or one above or below it, is not what was written.
     pub fn is_repaired(&self, path: &str) -> bool {
         let inside = format!("{path}/");
-        self.is_replaced(path) || self.repaired.range(inside.clone()..).next().is_some_and(|p| p.starts_with(&inside))
+        self.is_replaced(path)
+            || self
+                .repaired
+                .range(inside.clone()..)
+                .next()
+                .is_some_and(|p| p.starts_with(&inside))
     }
 
     /// Whether the value at `path`, or one above it, is not what was written.
@@ -81,7 +92,11 @@ impl Report {
     /// Records a problem, at `span` or else at the value that its path names. One about a value that has already been
     /// replaced would only be an echo, and is dropped.
     pub fn add(&mut self, severity: Severity, problem: Diagnostic, span: Option<Range<usize>>) {
-        let count = if severity == Severity::Error { self.found.errors.len() } else { self.found.warnings.len() };
+        let count = if severity == Severity::Error {
+            self.found.errors.len()
+        } else {
+            self.found.warnings.len()
+        };
         let saying = (problem.path.clone(), problem.message.clone());
         if self.is_replaced(&problem.path) || self.said.contains(&saying) {
             return;
@@ -91,30 +106,51 @@ impl Report {
         // Those with a place of their own are not copies, though they may be worded alike.
         self.said.extend(span.is_none().then_some(saying));
         let problem = self.locate(problem, span);
-        if severity == Severity::Error { &mut self.found.errors } else { &mut self.found.warnings }.push(problem);
+        if severity == Severity::Error {
+            &mut self.found.errors
+        } else {
+            &mut self.found.warnings
+        }
+        .push(problem);
     }
 
     /// Gives a problem its file and line, unless it has them.
     pub fn locate(&self, mut problem: Diagnostic, span: Option<Range<usize>>) -> Diagnostic {
-        if let Some((root, source)) = self.source_of(&problem.path).filter(|_| problem.file.is_none()) {
+        if let Some((root, source)) = self
+            .source_of(&problem.path)
+            .filter(|_| problem.file.is_none())
+        {
             let (mut node, mut written) = (&source.root, root.clone());
             for step in problem.path[root.len()..].split('/').skip(1) {
-                let Some(child) = node.child(&step.replace("~1", "/").replace("~0", "~")) else { break };
+                let Some(child) = node.child(&step.replace("~1", "/").replace("~0", "~")) else {
+                    break;
+                };
                 (node, written) = (child, format!("{written}/{step}"));
             }
             // A default, or a bare value standing for a list of keys, is reported at what was written.
             problem.path = written;
-            problem = problem.placed(&source.name, &source.text, span.unwrap_or(node.span.clone()));
+            problem = problem.placed(
+                &source.name,
+                &source.text,
+                span.unwrap_or(node.span.clone()),
+            );
         }
         problem
     }
 
     /// The problems, in the order of their files and lines.
     pub fn take_problems(&mut self) -> Diagnostics {
-        for (list, unlisted) in [&mut self.found.errors, &mut self.found.warnings].into_iter().zip(self.unlisted) {
+        for (list, unlisted) in [&mut self.found.errors, &mut self.found.warnings]
+            .into_iter()
+            .zip(self.unlisted)
+        {
             list.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
             if unlisted > 0 {
-                list.push(Diagnostic::new(Code::InvalidValue, "", format!("and {unlisted} more, not listed")));
+                list.push(Diagnostic::new(
+                    Code::InvalidValue,
+                    "",
+                    format!("and {unlisted} more, not listed"),
+                ));
             }
         }
         std::mem::take(&mut self.found)

@@ -19,8 +19,13 @@ impl<'a> Shape<'a> {
     }
 
     fn of(self, schema: &'a Value) -> Shape<'a> {
-        let target = schema["$ref"].as_str().and_then(|to| self.root.pointer(to.trim_start_matches('#')));
-        Shape { root: self.root, own: target.unwrap_or(schema) }
+        let target = schema["$ref"]
+            .as_str()
+            .and_then(|to| self.root.pointer(to.trim_start_matches('#')));
+        Shape {
+            root: self.root,
+            own: target.unwrap_or(schema),
+        }
     }
 
     pub fn text(self, keyword: &str) -> Option<&'a str> {
@@ -32,7 +37,9 @@ impl<'a> Shape<'a> {
     }
 
     pub fn texts(self, keyword: &str) -> impl Iterator<Item = &'a str> {
-        self.text(keyword).into_iter().chain(self.list(keyword).iter().filter_map(Value::as_str))
+        self.text(keyword)
+            .into_iter()
+            .chain(self.list(keyword).iter().filter_map(Value::as_str))
     }
 
     pub fn allows(self, json_type: &str) -> bool {
@@ -53,7 +60,10 @@ impl<'a> Shape<'a> {
 
     /// The shape under `items` or `additionalProperties`.
     pub fn inner(self, keyword: &str) -> Option<Shape<'a>> {
-        self.own.get(keyword).filter(|schema| schema.is_object()).map(|schema| self.of(schema))
+        self.own
+            .get(keyword)
+            .filter(|schema| schema.is_object())
+            .map(|schema| self.of(schema))
     }
 
     /// The ways in which the value may be written, with nested choices spread out.
@@ -77,9 +87,13 @@ impl<'a> Shape<'a> {
             Json::Text(_) => self.allows("string") && self.words().next().is_none(),
             Json::Object(_) => self.allows("object"),
             Json::Array(items) => {
-                let holds_objects = self.inner("items").is_some_and(|item| item.allows("object"));
+                let holds_objects = self
+                    .inner("items")
+                    .is_some_and(|item| item.allows("object"));
                 self.allows("array")
-                    && items.first().is_none_or(|first| matches!(first.json, Json::Object(_)) == holds_objects)
+                    && items
+                        .first()
+                        .is_none_or(|first| matches!(first.json, Json::Object(_)) == holds_objects)
             }
         }
     }
@@ -89,22 +103,43 @@ impl<'a> Shape<'a> {
     }
 
     pub fn range(self) -> (f64, f64) {
-        let largest = if self.allows("integer") { f64::from(u32::MAX) } else { MAX_MAGNITUDE };
-        (self.own["minimum"].as_f64().unwrap_or(-largest), self.own["maximum"].as_f64().unwrap_or(largest))
+        let largest = if self.allows("integer") {
+            f64::from(u32::MAX)
+        } else {
+            MAX_MAGNITUDE
+        };
+        (
+            self.own["minimum"].as_f64().unwrap_or(-largest),
+            self.own["maximum"].as_f64().unwrap_or(largest),
+        )
     }
 
     pub fn length_range(self) -> (usize, usize) {
         let count = |keyword| self.own[keyword].as_u64().map(|count| count as usize);
-        (count("minItems").unwrap_or(0), count("maxItems").unwrap_or(usize::MAX))
+        (
+            count("minItems").unwrap_or(0),
+            count("maxItems").unwrap_or(usize::MAX),
+        )
     }
 
     /// What may stand here, to follow "expected".
     pub fn describe(self) -> String {
         let forms = self.forms();
-        let words: Vec<_> = forms.iter().flat_map(|form| form.words()).map(|word| format!("`{word}`")).collect();
-        let others = forms.iter().filter(|form| form.words().next().is_none()).filter_map(|form| form.describe_form());
+        let words: Vec<_> = forms
+            .iter()
+            .flat_map(|form| form.words())
+            .map(|word| format!("`{word}`"))
+            .collect();
+        let others = forms
+            .iter()
+            .filter(|form| form.words().next().is_none())
+            .filter_map(|form| form.describe_form());
         let words = (!words.is_empty()).then(|| format!("one of {}", words.join(", ")));
-        words.into_iter().chain(others).collect::<Vec<_>>().join(", or ")
+        words
+            .into_iter()
+            .chain(others)
+            .collect::<Vec<_>>()
+            .join(", or ")
     }
 
     fn describe_form(self) -> Option<String> {
@@ -121,8 +156,12 @@ impl<'a> Shape<'a> {
             "boolean" => "true or false".into(),
             "string" => "text".into(),
             "object" => "an object".into(),
-            "array" if self.text("x-unique") == Some("frame") => "a list of keys, each with a `frame`".into(),
-            "array" if self.text("x-unique") == Some("at") => "a list of keys, each with an `at`".into(),
+            "array" if self.text("x-unique") == Some("frame") => {
+                "a list of keys, each with a `frame`".into()
+            }
+            "array" if self.text("x-unique") == Some("at") => {
+                "a list of keys, each with an `at`".into()
+            }
             "array" => match self.length_range() {
                 (least, most) if least == most => format!("a list of {least} numbers"),
                 (0, usize::MAX) => "a list".into(),
@@ -146,12 +185,16 @@ impl<'a> Shape<'a> {
             Some("integer") => json!(1f64.clamp(least, most) as u64),
             Some("number") => json!(1f64.clamp(least, most)),
             Some("boolean") => json!(false),
-            Some("array") => {
-                (0..form.length_range().0).filter_map(|_| form.inner("items").map(Shape::stand_in)).collect()
-            }
+            Some("array") => (0..form.length_range().0)
+                .filter_map(|_| form.inner("items").map(Shape::stand_in))
+                .collect(),
             Some("object") => {
-                let required = form.properties().filter(|(key, _)| form.texts("required").any(|needed| needed == *key));
-                required.map(|(key, shape)| (key, shape.stand_in())).collect()
+                let required = form
+                    .properties()
+                    .filter(|(key, _)| form.texts("required").any(|needed| needed == *key));
+                required
+                    .map(|(key, shape)| (key, shape.stand_in()))
+                    .collect()
             }
             _ => json!(""),
         }

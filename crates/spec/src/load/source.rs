@@ -40,16 +40,31 @@ pub(crate) struct Member {
 impl Source {
     /// Reads and parses a file. `path` is where it stands in the job.
     pub fn open(file: &Path, path: &str) -> Result<Source, Box<Diagnostic>> {
-        let text = read_text(file, limits::TEXT_BYTES).map_err(|error| super::unreadable(file, &error, path))?;
-        Source::parse(file.display().to_string(), file.parent().unwrap_or(Path::new("")).into(), text, path)
+        let text = read_text(file, limits::TEXT_BYTES)
+            .map_err(|error| super::unreadable(file, &error, path))?;
+        Source::parse(
+            file.display().to_string(),
+            file.parent().unwrap_or(Path::new("")).into(),
+            text,
+            path,
+        )
     }
 
     /// Parses JSON, with comments and trailing commas allowed. `path` is where it stands in the job.
-    pub fn parse(name: String, folder: PathBuf, text: String, path: &str) -> Result<Source, Box<Diagnostic>> {
+    pub fn parse(
+        name: String,
+        folder: PathBuf,
+        text: String,
+        path: &str,
+    ) -> Result<Source, Box<Diagnostic>> {
         let excess = match Tally::of(&text) {
             Ok(tally) => tally.excess(path).map(|problem| (problem, 0)),
             Err(at) => Some((
-                Diagnostic::new(Code::TooLarge, path, format!("this is nested over {} deep", limits::NESTING)),
+                Diagnostic::new(
+                    Code::TooLarge,
+                    path,
+                    format!("this is nested over {} deep", limits::NESTING),
+                ),
                 at,
             )),
         };
@@ -68,14 +83,27 @@ impl Source {
             allow_non_finite_numbers: false,
             allow_extended_string_escapes: false,
         };
-        let (message, span) = match jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options) {
-            Ok(parsed) => match parsed.value.map(Node::from) {
-                Some(root) => return Ok(Source { name, folder, text, root }),
-                None => ("the file is empty; expected a JSON object".into(), 0..0),
-            },
-            Err(error) => (format!("this is not JSON: {}", error.kind()), error.range().start..error.range().end),
-        };
-        Err(Diagnostic::new(Code::Syntax, path, message).placed(&name, &text, span).into())
+        let (message, span) =
+            match jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options) {
+                Ok(parsed) => match parsed.value.map(Node::from) {
+                    Some(root) => {
+                        return Ok(Source {
+                            name,
+                            folder,
+                            text,
+                            root,
+                        });
+                    }
+                    None => ("the file is empty; expected a JSON object".into(), 0..0),
+                },
+                Err(error) => (
+                    format!("this is not JSON: {}", error.kind()),
+                    error.range().start..error.range().end,
+                ),
+            };
+        Err(Diagnostic::new(Code::Syntax, path, message)
+            .placed(&name, &text, span)
+            .into())
     }
 }
 
@@ -90,10 +118,16 @@ impl From<ast::Value<'_>> for Node {
         let json = match value {
             ast::Value::NullKeyword(_) => Json::Null,
             ast::Value::BooleanLit(literal) => Json::Bool(literal.value),
-            ast::Value::NumberLit(literal) => Json::Number(literal.value.parse().unwrap_or(f64::NAN)),
+            ast::Value::NumberLit(literal) => {
+                Json::Number(literal.value.parse().unwrap_or(f64::NAN))
+            }
             ast::Value::StringLit(literal) => Json::Text(literal.value.into_owned()),
-            ast::Value::Array(array) => Json::Array(array.elements.into_iter().map(Node::from).collect()),
-            ast::Value::Object(object) => Json::Object(object.properties.into_iter().map(member).collect()),
+            ast::Value::Array(array) => {
+                Json::Array(array.elements.into_iter().map(Node::from).collect())
+            }
+            ast::Value::Object(object) => {
+                Json::Object(object.properties.into_iter().map(member).collect())
+            }
         };
         Node { span, json }
     }
@@ -104,7 +138,10 @@ impl Node {
     pub fn child(&self, step: &str) -> Option<&Node> {
         match &self.json {
             Json::Array(items) => items.get(step.parse::<usize>().ok()?),
-            Json::Object(members) => members.iter().find(|member| member.key == step).map(|member| &member.value),
+            Json::Object(members) => members
+                .iter()
+                .find(|member| member.key == step)
+                .map(|member| &member.value),
             _ => None,
         }
     }
@@ -133,9 +170,19 @@ pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     // A pipe or a device has no length to ask for.
     let length = file.metadata()?.len();
-    bytes.try_reserve_exact(if length > most_bytes { 0 } else { length as usize }).map_err(io::Error::other)?;
-    if length > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is past the limit of {most_bytes} bytes")));
+    bytes
+        .try_reserve_exact(if length > most_bytes {
+            0
+        } else {
+            length as usize
+        })
+        .map_err(io::Error::other)?;
+    if length > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is past the limit of {most_bytes} bytes"),
+        ));
     }
     Ok(bytes)
 }
@@ -144,7 +191,15 @@ pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
 pub(crate) fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
     let bytes = read_bytes(path, most_bytes)?;
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>()).ok()
+        String::from_utf16(
+            &bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|pair| unit(*pair))
+                .collect::<Vec<_>>(),
+        )
+        .ok()
     };
     let text = match &bytes[..] {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),

@@ -53,36 +53,64 @@ pub(super) struct Adam {
 impl Adam {
     /// `slopes` is spent.
     pub fn update(&self, row: &mut [f32], slopes: &mut [f32], moments: &mut [f32]) {
-        let Adam { rates, tally, focal_px } = self;
+        let Adam {
+            rates,
+            tally,
+            focal_px,
+        } = self;
         let px_per_unit = focal_px * tally.nearness;
         let (means, squares) = moments.split_at_mut(row.len());
         // Until there have been enough steps each mean is a plain one, which takes the place of correcting its bias.
-        let [fresh, fresh_squares] = [KEPT, KEPT_SQUARES].map(|kept| (1.0 - kept).max(1.0 / tally.updates as f32));
+        let [fresh, fresh_squares] =
+            [KEPT, KEPT_SQUARES].map(|kept| (1.0 - kept).max(1.0 / tally.updates as f32));
         for ((slope, mean), square) in slopes.iter_mut().zip(means).zip(squares) {
             // Otherwise the means of a hidden splat sink to subnormal numbers, which are very slow.
-            let felt = if slope.is_finite() && slope.abs() > SLIGHTEST * SLIGHTEST { *slope } else { 0.0 };
-            *mean = if mean.abs() > SLIGHTEST * SLIGHTEST { *mean } else { 0.0 };
+            let felt = if slope.is_finite() && slope.abs() > SLIGHTEST * SLIGHTEST {
+                *slope
+            } else {
+                0.0
+            };
+            *mean = if mean.abs() > SLIGHTEST * SLIGHTEST {
+                *mean
+            } else {
+                0.0
+            };
             *mean = *mean * (1.0 - fresh) + felt * fresh;
-            *square = (*square * (1.0 - fresh_squares) + felt * felt * fresh_squares).max(SLIGHTEST * SLIGHTEST);
+            *square = (*square * (1.0 - fresh_squares) + felt * felt * fresh_squares)
+                .max(SLIGHTEST * SLIGHTEST);
             *slope = *mean / square.sqrt();
         }
         let ((form, colors), (to_form, to_colors)) = (parts_mut(row), parts_mut(slopes));
         form.position -= to_form.position * (rates.position_px / px_per_unit);
         form.log_scale -= to_form.log_scale * rates.log_scale;
-        let rotation = glam::Vec4::from(form.rotation) - glam::Vec4::from(to_form.rotation) * rates.rotation;
+        let rotation =
+            glam::Vec4::from(form.rotation) - glam::Vec4::from(to_form.rotation) * rates.rotation;
         form.rotation = rotation.normalize_or(glam::Vec4::X).into();
-        form.opacity_logit = (form.opacity_logit - to_form.opacity_logit * rates.opacity_logit).min(MOST_LOGIT);
+        form.opacity_logit =
+            (form.opacity_logit - to_form.opacity_logit * rates.opacity_logit).min(MOST_LOGIT);
         let most = Vec3::splat(MOST_FLAT_COEFFICIENT);
         colors[0] = (colors[0] - to_colors[0] * rates.flat_color).clamp(-most, most);
-        colors.iter_mut().zip(to_colors).skip(1).for_each(|(color, slope)| *color -= *slope * rates.higher_color);
+        colors
+            .iter_mut()
+            .zip(to_colors)
+            .skip(1)
+            .for_each(|(color, slope)| *color -= *slope * rates.higher_color);
         hold_size(form, THINNEST_PX / px_per_unit, WIDEST / tally.nearness);
     }
 }
 
 fn hold_size(form: &mut Form, thinnest: f32, widest: f32) {
-    let (flat_axis, least, most) = (form.log_scale.min_position(), libm::logf(thinnest), libm::logf(widest));
+    let (flat_axis, least, most) = (
+        form.log_scale.min_position(),
+        libm::logf(thinnest),
+        libm::logf(widest),
+    );
     for axis in 0..3 {
-        let least = if axis == flat_axis { LOG_SCALES[0] } else { least };
+        let least = if axis == flat_axis {
+            LOG_SCALES[0]
+        } else {
+            least
+        };
         form.log_scale[axis] = form.log_scale[axis].max(least).min(most);
     }
 }

@@ -28,7 +28,8 @@ struct Blended<S: Simd> {
 #[inline(always)]
 fn blend<S: Simd>(simd: S, sorted: &Sorted, tile: usize, eye: &Eye) -> Blended<S> {
     let (zero, origin_px) = (f32x8::splat(simd, 0.0), sorted.grid.origin_px(tile));
-    let (mut colors, mut through, mut used) = ([Triple(zero, zero, zero); STRIPS], [zero + 1.0; STRIPS], 0);
+    let (mut colors, mut through, mut used) =
+        ([Triple(zero, zero, zero); STRIPS], [zero + 1.0; STRIPS], 0);
     let mut spots = Vec::with_capacity(SPOTS_BETWEEN_LOOKS);
     for batch in sorted.tiles[tile].chunks(SPOTS_BETWEEN_LOOKS) {
         sorted.fetch(batch, &mut spots);
@@ -50,11 +51,17 @@ fn blend<S: Simd>(simd: S, sorted: &Sorted, tile: usize, eye: &Eye) -> Blended<S
             break;
         }
     }
-    Blended { colors, through, used }
+    Blended {
+        colors,
+        through,
+        used,
+    }
 }
 
 fn sorted(cloud: &Cloud, eye: &Eye) -> Sorted {
-    Sorted::new(eye.size, cloud.count(), |splat| Spot::of(cloud.row(splat), eye))
+    Sorted::new(eye.size, cloud.count(), |splat| {
+        Spot::of(cloud.row(splat), eye)
+    })
 }
 
 /// A cloud by itself, on a clear background.
@@ -71,8 +78,14 @@ pub fn picture(cloud: &Cloud, eye: &Eye) -> Picture {
             sorted.grid.pixels(tile).map(pixel).collect::<Vec<_>>()
         })
     };
-    let tiles: Vec<_> = (0..sorted.grid.count()).into_par_iter().map(pixels).collect();
-    tiles.into_iter().flatten().for_each(|(place, pixel)| picture.pixels[place] = pixel);
+    let tiles: Vec<_> = (0..sorted.grid.count())
+        .into_par_iter()
+        .map(pixels)
+        .collect();
+    tiles
+        .into_iter()
+        .flatten()
+        .for_each(|(place, pixel)| picture.pixels[place] = pixel);
     picture
 }
 
@@ -99,14 +112,27 @@ impl Gradient {
     pub fn of(cloud: &Cloud, photo: &Photo, background: Vec3) -> Gradient {
         let sorted = sorted(cloud, &photo.eye);
         let share = |tile: usize| dispatch!(Level::new(), simd => share(simd, &sorted, tile, photo, background));
-        let shares: Vec<_> = (0..sorted.grid.count()).into_par_iter().with_max_len(4).map(share).collect();
+        let shares: Vec<_> = (0..sorted.grid.count())
+            .into_par_iter()
+            .with_max_len(4)
+            .map(share)
+            .collect();
         let mut pulls = vec![Pull::default(); sorted.spots.len()];
         for (places, share) in sorted.tiles.iter().zip(&shares) {
-            places.iter().zip(&share.pulls).for_each(|(&place, pull)| pulls[place as usize].add(pull));
+            places
+                .iter()
+                .zip(&share.pulls)
+                .for_each(|(&place, pull)| pulls[place as usize].add(pull));
         }
         let squares: f32 = shares.iter().map(|share| share.squared_error).sum();
         let loss = shares.iter().map(|share| f64::from(share.loss)).sum();
-        Gradient { loss, squared_error: squares / (3 * photo.eye.size.area()) as f32, eye: photo.eye, sorted, pulls }
+        Gradient {
+            loss,
+            squared_error: squares / (3 * photo.eye.size.area()) as f32,
+            eye: photo.eye,
+            sorted,
+            pulls,
+        }
     }
 
     /// For each of the cloud's splats, its place among the spots if the picture has any hold on it.
@@ -120,7 +146,10 @@ impl Gradient {
 
     /// Writes the slope in each number of a splat's row. Gives the strain on it.
     pub fn pull_back(&self, place: u32, row: &[f32], slopes: &mut [f32]) -> f32 {
-        let (spot, pull) = (&self.sorted.spots[place as usize], &self.pulls[place as usize]);
+        let (spot, pull) = (
+            &self.sorted.spots[place as usize],
+            &self.pulls[place as usize],
+        );
         spot.pull_back(pull, row, &self.eye, slopes);
         pull.strain
     }
@@ -136,10 +165,18 @@ fn total<S: Simd>(lanes: f32x8<S>) -> f32 {
 #[inline(always)]
 fn share<S: Simd>(simd: S, sorted: &Sorted, tile: usize, photo: &Photo, background: Vec3) -> Share {
     let (zero, origin_px) = (f32x8::splat(simd, 0.0), sorted.grid.origin_px(tile));
-    let Blended { colors, through, used } = blend(simd, sorted, tile, &photo.eye);
+    let Blended {
+        colors,
+        through,
+        used,
+    } = blend(simd, sorted, tile, &photo.eye);
     // Red, green, blue, and whether the pixel counts.
     let mut wanted = [[[0.0; LANES]; 4]; STRIPS];
-    for (own, place) in sorted.grid.pixels(tile).filter(|&(_, place)| photo.counts(place)) {
+    for (own, place) in sorted
+        .grid
+        .pixels(tile)
+        .filter(|&(_, place)| photo.counts(place))
+    {
         let [red, green, blue, alpha] = photo.picture.pixels[place].unit();
         let color = (Vec3::new(red, green, blue) + background * (1.0 - alpha)).extend(1.0);
         (0..4).for_each(|channel| wanted[own / LANES][channel][own % LANES] = color[channel]);
@@ -149,7 +186,10 @@ fn share<S: Simd>(simd: S, sorted: &Sorted, tile: usize, photo: &Photo, backgrou
     let (mut loss, mut squares) = (zero, zero);
     for strip in 0..STRIPS {
         let drawn = colors[strip] + Triple::weighted(through[strip], background);
-        let (mut errors, counts) = ([drawn.0, drawn.1, drawn.2], f32x8::simd_from(simd, wanted[strip][3]));
+        let (mut errors, counts) = (
+            [drawn.0, drawn.1, drawn.2],
+            f32x8::simd_from(simd, wanted[strip][3]),
+        );
         for (error, wanted) in errors.iter_mut().zip(wanted[strip]) {
             let own = (*error - f32x8::simd_from(simd, wanted)) * counts;
             let size = (own * own + KNEE * KNEE).root();
@@ -159,7 +199,10 @@ fn share<S: Simd>(simd: S, sorted: &Sorted, tile: usize, photo: &Photo, backgrou
         behind[strip] = slopes[strip].dot(drawn);
     }
     let (mut through, mut pulls) = ([zero + 1.0; STRIPS], Vec::with_capacity(used));
-    for spot in sorted.tiles[tile][..used].iter().map(|&place| &sorted.spots[place as usize]) {
+    for spot in sorted.tiles[tile][..used]
+        .iter()
+        .map(|&place| &sorted.spots[place as usize])
+    {
         let (mut color, own_color) = (Triple(zero, zero, zero), Triple::splat(zero, spot.color));
         let [mut sum, mut x, mut y, mut xx, mut xy, mut yy, mut strain] = [zero; 7];
         spot.each_strip(
@@ -173,12 +216,25 @@ fn share<S: Simd>(simd: S, sorted: &Sorted, tile: usize, photo: &Photo, backgrou
                 behind[strip] -= own;
                 // More alpha adds its own colour, and hides a like share of all that is behind it.
                 let slope = own - behind[strip] * alpha / (-alpha + 1.0);
-                let slope = alpha.if_below(zero.filled(MOST_ALPHA), zero.if_below(weight, slope, zero), zero);
+                let slope = alpha.if_below(
+                    zero.filled(MOST_ALPHA),
+                    zero.if_below(weight, slope, zero),
+                    zero,
+                );
                 through[strip] = lessened(through[strip], weight);
                 color = color + slopes[strip].scaled(weight);
                 let (across, down) = (slope * across_px, slope * down_px);
-                (sum, strain, x, y) = (sum + slope, strain + slope.magnitude(), x + across, y + down);
-                (xx, xy, yy) = (xx + across * across_px, xy + across * down_px, yy + down * down_px);
+                (sum, strain, x, y) = (
+                    sum + slope,
+                    strain + slope.magnitude(),
+                    x + across,
+                    y + down,
+                );
+                (xx, xy, yy) = (
+                    xx + across * across_px,
+                    xy + across * down_px,
+                    yy + down * down_px,
+                );
             },
         );
         pulls.push(Pull {
@@ -189,5 +245,9 @@ fn share<S: Simd>(simd: S, sorted: &Sorted, tile: usize, photo: &Photo, backgrou
             strain: total(strain),
         });
     }
-    Share { loss: total(loss), squared_error: total(squares), pulls }
+    Share {
+        loss: total(loss),
+        squared_error: total(squares),
+        pulls,
+    }
 }

@@ -40,14 +40,23 @@ impl Fit {
 
     fn prune(&mut self) {
         let (floats, faded, mut kept) = (self.cloud.row_floats(), logit(FADED), 0);
-        let lasts: Vec<_> = self.cloud.forms().map(|form| form.opacity_logit > faded).collect();
+        let lasts: Vec<_> = self
+            .cloud
+            .forms()
+            .map(|form| form.opacity_logit > faded)
+            .collect();
         // An empty cloud could never grow again.
         if !lasts.contains(&true) {
             return;
         }
         for splat in (0..lasts.len()).filter(|&splat| lasts[splat]) {
-            self.cloud.values.copy_within(splat * floats..(splat + 1) * floats, kept * floats);
-            self.moments.copy_within(2 * splat * floats..2 * (splat + 1) * floats, 2 * kept * floats);
+            self.cloud
+                .values
+                .copy_within(splat * floats..(splat + 1) * floats, kept * floats);
+            self.moments.copy_within(
+                2 * splat * floats..2 * (splat + 1) * floats,
+                2 * kept * floats,
+            );
             self.tallies[kept] = self.tallies[splat];
             kept += 1;
         }
@@ -57,16 +66,24 @@ impl Fit {
     }
 
     fn split(&mut self, count: usize) {
-        let mut order: Vec<_> = (0..self.cloud.count()).filter(|&splat| self.tallies[splat].strain > 0.0).collect();
+        let mut order: Vec<_> = (0..self.cloud.count())
+            .filter(|&splat| self.tallies[splat].strain > 0.0)
+            .collect();
         order.sort_by(|&a, &b| self.tallies[b].strain.total_cmp(&self.tallies[a].strain));
         let floats = self.cloud.row_floats();
         for splat in order.into_iter().take(count) {
-            let (row, halves) = (splat * floats..(splat + 1) * floats, halves(parts(self.cloud.row(splat)).0));
+            let (row, halves) = (
+                splat * floats..(splat + 1) * floats,
+                halves(parts(self.cloud.row(splat)).0),
+            );
             *parts_mut(&mut self.cloud.values[row.clone()]).0 = halves[0];
             self.cloud.values.extend_from_within(row.clone());
             *parts_mut(&mut self.cloud.values[row.clone()]).0 = halves[1];
             self.moments.extend_from_within(2 * row.start..2 * row.end);
-            self.tallies[splat] = Tally { updates: 0, ..self.tallies[splat] };
+            self.tallies[splat] = Tally {
+                updates: 0,
+                ..self.tallies[splat]
+            };
             self.tallies.push(self.tallies[splat]);
         }
     }
@@ -77,6 +94,14 @@ fn halves(form: &Form) -> [Form; 2] {
     let offset = form.turn() * Vec3::AXES[longest] * (form.scale()[longest] * HALF_OFFSET);
     let mut shares = Vec3::splat(HALF_WIDTH);
     shares[longest] = HALF_LENGTH;
-    let (log_scale, opacity_logit) = (form.log_scale + shares.map(libm::logf), logit(form.opacity() * HALF_OPACITY));
-    [offset, -offset].map(|offset| Form { position: form.position + offset, log_scale, opacity_logit, ..*form })
+    let (log_scale, opacity_logit) = (
+        form.log_scale + shares.map(libm::logf),
+        logit(form.opacity() * HALF_OPACITY),
+    );
+    [offset, -offset].map(|offset| Form {
+        position: form.position + offset,
+        log_scale,
+        opacity_logit,
+        ..*form
+    })
 }

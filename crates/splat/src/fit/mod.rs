@@ -61,8 +61,18 @@ pub struct Fit {
 
 impl Fit {
     pub fn new(cloud: Cloud, settings: Settings) -> Fit {
-        let (moments, tallies) = (vec![0.0; 2 * cloud.values.len()], vec![Tally::default(); cloud.count()]);
-        Fit { first_count: cloud.count(), cloud, step: 0, settings, moments, tallies }
+        let (moments, tallies) = (
+            vec![0.0; 2 * cloud.values.len()],
+            vec![Tally::default(); cloud.count()],
+        );
+        Fit {
+            first_count: cloud.count(),
+            cloud,
+            step: 0,
+            settings,
+            moments,
+            tallies,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -74,11 +84,17 @@ impl Fit {
         let seed = Seed(self.settings.seed);
         let photo = &photos[in_turn(seed.named("order"), self.step as usize, photos.len())];
         // Against a background that never stays the same, a dark wall cannot be fitted as a hole.
-        let background = Vec3::from([0, 1, 2].map(|channel| seed.named("back").at(self.step).at(channel).unit()));
+        let background = Vec3::from(
+            [0, 1, 2].map(|channel| seed.named("back").at(self.step).at(channel).unit()),
+        );
         let gradient = Gradient::of(&self.cloud, photo, background);
         let rates = Rates::at(self.step as f32 / self.settings.steps as f32);
         let (places, floats) = (gradient.places(self.cloud.count()), self.cloud.row_floats());
-        let rows = self.cloud.values.par_chunks_exact_mut(floats).zip(self.moments.par_chunks_exact_mut(2 * floats));
+        let rows = self
+            .cloud
+            .values
+            .par_chunks_exact_mut(floats)
+            .zip(self.moments.par_chunks_exact_mut(2 * floats));
         rows.zip(&mut self.tallies).zip(places).for_each_init(
             || vec![0.0; floats],
             |slopes, (((row, moments), tally), place)| {
@@ -86,8 +102,15 @@ impl Fit {
                 let strain = gradient.pull_back(place, row, slopes);
                 tally.updates += 1;
                 tally.strain += strain;
-                tally.nearness = tally.nearness.max(1.0 / parts(row).0.position.distance(photo.eye.position));
-                Adam { rates, tally: *tally, focal_px: photo.eye.focal_px.x }.update(row, slopes, moments);
+                tally.nearness = tally
+                    .nearness
+                    .max(1.0 / parts(row).0.position.distance(photo.eye.position));
+                Adam {
+                    rates,
+                    tally: *tally,
+                    focal_px: photo.eye.focal_px.x,
+                }
+                .update(row, slopes, moments);
             },
         );
         self.step += 1;
@@ -99,5 +122,7 @@ impl Fit {
 /// Every picture is used once before any is used again, in an order that changes each time round.
 fn in_turn(seed: Seed, step: usize, count: usize) -> usize {
     let (round, mut order) = (seed.at((step / count) as u32), Vec::from_iter(0..count));
-    *order.select_nth_unstable_by_key(step % count, |&photo| (round.at(photo as u32).0, photo)).1
+    *order
+        .select_nth_unstable_by_key(step % count, |&photo| (round.at(photo as u32).0, photo))
+        .1
 }

@@ -23,9 +23,13 @@ pub(super) struct Cuts {
 
 impl Cuts {
     pub fn of_tiles(view: &View, first_veil: usize, grid: Grid) -> Vec<Cuts> {
-        let matters = |&(place, item): &(usize, &Item)| item.depth.write || (place >= first_veil && item.depth.test);
+        let matters = |&(place, item): &(usize, &Item)| {
+            item.depth.write || (place >= first_veil && item.depth.test)
+        };
         let items = view.items.par_iter().enumerate().filter(matters);
-        let all_spans: Vec<_> = items.map(|(place, item)| (place, spans(item, view, grid))).collect();
+        let all_spans: Vec<_> = items
+            .map(|(place, item)| (place, spans(item, view, grid)))
+            .collect();
         let mut tiles = vec![Cuts::default(); grid.count()];
         for (place, spans) in all_spans {
             for (tile, [far, near]) in spans {
@@ -36,7 +40,9 @@ impl Cuts {
                 }
                 if view.items[place].depth.write {
                     let steps = (((near - far) / (near * STEP)) as usize).clamp(1, MOST_STEPS);
-                    cuts.nearnesses.extend((0..=steps).map(|step| far + (near - far) * step as f32 / steps as f32));
+                    cuts.nearnesses.extend(
+                        (0..=steps).map(|step| far + (near - far) * step as f32 / steps as f32),
+                    );
                 }
             }
         }
@@ -49,7 +55,8 @@ impl Cuts {
         self.nearnesses.sort_by(|a, b| b.total_cmp(a));
         let mut gap = FINEST;
         loop {
-            self.nearnesses.dedup_by(|farther, kept| *farther >= *kept * (1.0 - gap));
+            self.nearnesses
+                .dedup_by(|farther, kept| *farther >= *kept * (1.0 - gap));
             if self.nearnesses.len() <= MOST_CUTS {
                 break;
             }
@@ -64,7 +71,10 @@ impl Cuts {
     /// Where a slice is drawn: between the cuts on either side of it.
     pub fn middle_of(&self, slice: usize) -> f32 {
         const BEYOND: f32 = 1.2;
-        match (slice.checked_sub(1).map(|cut| self.nearnesses[cut]), self.nearnesses.get(slice)) {
+        match (
+            slice.checked_sub(1).map(|cut| self.nearnesses[cut]),
+            self.nearnesses.get(slice),
+        ) {
             (Some(near), Some(&far)) => near.midpoint(far),
             (Some(near), None) => near / BEYOND,
             (None, Some(far)) => far * BEYOND,
@@ -74,7 +84,10 @@ impl Cuts {
 
     /// How many of the view's veils must be drawn before a slice at some nearness.
     pub fn veils_behind(&self, nearness: f32) -> usize {
-        self.veils.iter().rfind(|veil| veil.1 < nearness).map_or(0, |veil| veil.0 + 1)
+        self.veils
+            .iter()
+            .rfind(|veil| veil.1 < nearness)
+            .map_or(0, |veil| veil.0 + 1)
     }
 }
 
@@ -83,21 +96,35 @@ fn spans(item: &Item, view: &View, grid: Grid) -> Vec<(usize, [f32; 2])> {
     let (layer, mut spans) = (lower::item_alone(item, view), Vec::new());
     for polygon in layer.batches.iter().flat_map(|batch| layer.polygons(batch)) {
         let bound = |pick: fn(Vec2, Vec2) -> Vec2| {
-            let corner_px = polygon.iter().map(|corner| corner.px().as_vec2()).reduce(pick).unwrap_or_default();
+            let corner_px = polygon
+                .iter()
+                .map(|corner| corner.px().as_vec2())
+                .reduce(pick)
+                .unwrap_or_default();
             (corner_px / TILE_PX as f32).as_uvec2()
         };
         let (first, last) = (bound(Vec2::min), bound(Vec2::max));
-        let [far, near] =
-            [f32::min, f32::max].map(|pick| polygon.iter().map(Corner::nearness).reduce(pick).unwrap_or_default());
-        let plane = (first != last).then(|| PlaneFit::new(polygon)).filter(|fit| fit.depth().is_some());
+        let [far, near] = [f32::min, f32::max].map(|pick| {
+            polygon
+                .iter()
+                .map(Corner::nearness)
+                .reduce(pick)
+                .unwrap_or_default()
+        });
+        let plane = (first != last)
+            .then(|| PlaneFit::new(polygon))
+            .filter(|fit| fit.depth().is_some());
         let plane = plane.map(|fit| fit.of(Corner::nearness));
         for row in first.y as usize..grid.down.min(last.y as usize + 1) {
-            for tile in (first.x as usize..grid.across.min(last.x as usize + 1)).map(|at| row * grid.across + at) {
+            for tile in (first.x as usize..grid.across.min(last.x as usize + 1))
+                .map(|at| row * grid.across + at)
+            {
                 let corners_px = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
                     .map(|corner| (grid.origin_px(tile) + corner * TILE_PX as f32).as_dvec2());
                 let span = plane.map_or([far, near], |plane| {
                     let values = corners_px.map(|corner_px| plane.at(corner_px) as f32);
-                    [f32::min, f32::max].map(|pick| values.into_iter().reduce(pick).unwrap_or_default())
+                    [f32::min, f32::max]
+                        .map(|pick| values.into_iter().reduce(pick).unwrap_or_default())
                 });
                 spans.push((tile, span.map(|nearness| nearness.max(far).min(near))));
             }

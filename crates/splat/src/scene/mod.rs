@@ -35,7 +35,11 @@ impl Sighting {
     pub fn new(camera: &Camera, scans: Vec<PlacedScan>) -> Sighting {
         let (mut count, mut runs) = (0, Vec::new());
         for placed in &scans {
-            runs.push((count, placed, Eye::of(camera).within(placed.world_from_file())));
+            runs.push((
+                count,
+                placed,
+                Eye::of(camera).within(placed.world_from_file()),
+            ));
             count += placed.scan.cloud.count();
         }
         let spot = |number: usize| {
@@ -51,7 +55,12 @@ impl Sighting {
             })
         };
         let sorted = Sorted::new(camera.size, count, spot);
-        Sighting { camera: *camera, plain: vec![OnceLock::new(); sorted.grid.count()], scans, sorted }
+        Sighting {
+            camera: *camera,
+            plain: vec![OnceLock::new(); sorted.grid.count()],
+            scans,
+            sorted,
+        }
     }
 
     pub fn is_of(&self, camera: &Camera, scans: &[PlacedScan]) -> bool {
@@ -61,16 +70,31 @@ impl Sighting {
     /// Puts the scans among a view's items. Those from `first_veil` on are see-through, and go from far to near.
     pub fn weave(&self, view: &mut View, first_veil: usize, shadows: &[Shadow]) {
         let (grid, eye) = (self.sorted.grid, Eye::of(&self.camera));
-        let (cuts, shadows) = (Cuts::of_tiles(view, first_veil, grid), Shadows::new(shadows, &eye));
+        let (cuts, shadows) = (
+            Cuts::of_tiles(view, first_veil, grid),
+            Shadows::new(shadows, &eye),
+        );
         let slice = |(tile, cuts): (usize, &Cuts)| {
             let blend = || slices::blend(&self.sorted, tile, &eye, cuts, &shadows);
-            if cuts.is_empty() && shadows.is_empty() { self.plain[tile].get_or_init(blend).clone() } else { blend() }
+            if cuts.is_empty() && shadows.is_empty() {
+                self.plain[tile].get_or_init(blend).clone()
+            } else {
+                blend()
+            }
         };
-        let sliced: Vec<_> = cuts.par_iter().enumerate().with_max_len(grid.across).map(slice).collect();
+        let sliced: Vec<_> = cuts
+            .par_iter()
+            .enumerate()
+            .with_max_len(grid.across)
+            .map(slice)
+            .collect();
         let veils = view.items.split_off(first_veil);
         let mut rounds = vec![Vec::new(); veils.len() + 1];
         for (tile, slices) in sliced.iter().enumerate() {
-            slices.iter().rev().for_each(|slice| rounds[slice.veils_behind].push((grid.origin_px(tile), slice)));
+            slices
+                .iter()
+                .rev()
+                .for_each(|slice| rounds[slice.veils_behind].push((grid.origin_px(tile), slice)));
         }
         let mut veils = veils.into_iter();
         for (number, round) in rounds.iter().enumerate() {

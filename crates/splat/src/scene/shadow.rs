@@ -28,7 +28,10 @@ struct Caster {
 
 impl Caster {
     fn new(corners_m: &[Vec3]) -> Option<Caster> {
-        let winding = sides(corners_m).map(|(a, b)| a.truncate().perp_dot(b.truncate())).sum::<f32>().signum();
+        let winding = sides(corners_m)
+            .map(|(a, b)| a.truncate().perp_dot(b.truncate()))
+            .sum::<f32>()
+            .signum();
         let fence = |(a, b): (Vec3, Vec3)| {
             let inward = (b - a).truncate().perp().try_normalize()? * winding;
             Some(inward.extend(-inward.dot(a.truncate())))
@@ -36,7 +39,8 @@ impl Caster {
         Some(Caster {
             fences: sides(corners_m).filter_map(fence).collect(),
             least_m: corners_m.iter().copied().reduce(Vec3::min)?.truncate() - EDGE_M,
-            most_m: corners_m.iter().copied().reduce(Vec3::max)? + Vec3::new(EDGE_M, EDGE_M, SLACK_M),
+            most_m: corners_m.iter().copied().reduce(Vec3::max)?
+                + Vec3::new(EDGE_M, EDGE_M, SLACK_M),
         })
     }
 
@@ -49,7 +53,11 @@ impl Caster {
         if !self.may_shade(point_m, point_m) {
             return 0.0;
         }
-        let inside_m = self.fences.iter().map(|fence| fence.dot(point_m.with_z(1.0))).fold(0.0, f32::min);
+        let inside_m = self
+            .fences
+            .iter()
+            .map(|fence| fence.dot(point_m.with_z(1.0)))
+            .fold(0.0, f32::min);
         (1.0 + inside_m / EDGE_M).max(0.0)
     }
 }
@@ -71,12 +79,26 @@ impl Shadows {
             let (across, along) = shadow.toward_light.any_orthonormal_pair();
             let light_from_world = Mat3::from_cols(across, along, shadow.toward_light).transpose();
             let caster = |corners_m: &Vec<Vec3>| {
-                Caster::new(&Vec::from_iter(corners_m.iter().map(|corner| light_from_world * (corner - eye.position))))
+                Caster::new(&Vec::from_iter(
+                    corners_m
+                        .iter()
+                        .map(|corner| light_from_world * (corner - eye.position)),
+                ))
             };
             let casters = shadow.casters_m.iter().filter_map(caster).collect();
-            Light { ray_from_pixel: light_from_world * ray_from_pixel, casters, tint: shadow.tint }
+            Light {
+                ray_from_pixel: light_from_world * ray_from_pixel,
+                casters,
+                tint: shadow.tint,
+            }
         };
-        Shadows(shadows.iter().map(light).filter(|light| !light.casters.is_empty()).collect())
+        Shadows(
+            shadows
+                .iter()
+                .map(light)
+                .filter(|light| !light.casters.is_empty())
+                .collect(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -87,14 +109,30 @@ impl Shadows {
     pub fn on(&self, nearnesses: &[f32], place_px: impl Fn(usize) -> Vec2) -> Vec<(usize, Vec3)> {
         let mut shaded = Vec::new();
         for light in &self.0 {
-            let drawn = nearnesses.iter().enumerate().filter(|(_, nearness)| **nearness > 0.0);
-            let points_m =
-                drawn.map(|(pixel, nearness)| (pixel, light.ray_from_pixel * place_px(pixel).extend(1.0) / nearness));
-            let bounds_m = |(least, most): (Vec3, Vec3), (_, point): (_, Vec3)| (least.min(point), most.max(point));
+            let drawn = nearnesses
+                .iter()
+                .enumerate()
+                .filter(|(_, nearness)| **nearness > 0.0);
+            let points_m = drawn.map(|(pixel, nearness)| {
+                (
+                    pixel,
+                    light.ray_from_pixel * place_px(pixel).extend(1.0) / nearness,
+                )
+            });
+            let bounds_m = |(least, most): (Vec3, Vec3), (_, point): (_, Vec3)| {
+                (least.min(point), most.max(point))
+            };
             let (least_m, most_m) = points_m.clone().fold((Vec3::MAX, Vec3::MIN), bounds_m);
-            let near: Vec<_> = light.casters.iter().filter(|caster| caster.may_shade(least_m, most_m)).collect();
+            let near: Vec<_> = light
+                .casters
+                .iter()
+                .filter(|caster| caster.may_shade(least_m, most_m))
+                .collect();
             for (pixel, point_m) in points_m.take_while(|_| !near.is_empty()) {
-                let cover = near.iter().map(|caster| caster.cover(point_m)).fold(0.0, f32::max);
+                let cover = near
+                    .iter()
+                    .map(|caster| caster.cover(point_m))
+                    .fold(0.0, f32::max);
                 shaded.extend((cover > 0.0).then(|| (pixel, Vec3::ONE.lerp(light.tint, cover))));
             }
         }

@@ -25,7 +25,10 @@ pub(super) struct Ground {
 type Coats = Vec<(Region, Coat)>;
 
 pub(super) fn draw(damage: &Damage, ground: &Ground) -> Coats {
-    let (seed, color) = (Seed(damage.seed).named("mark"), damage.color.map(|color| color.0));
+    let (seed, color) = (
+        Seed(damage.seed).named("mark"),
+        damage.color.map(|color| color.0),
+    );
     let coats = match damage.kind {
         DamageKind::Crack if ground.glass => web(seed, color.unwrap_or(GLASS_CRACK)),
         DamageKind::Crack => crack(seed, color.unwrap_or(ground.ink), ground),
@@ -34,13 +37,20 @@ pub(super) fn draw(damage: &Damage, ground: &Ground) -> Coats {
         DamageKind::Stain => stain(seed, color.unwrap_or(STAIN), ground),
     };
     let limit = oval(Vec2::ZERO, Vec2::ONE);
-    coats.into_iter().map(|(region, coat)| (region.within(&limit), coat)).collect()
+    coats
+        .into_iter()
+        .map(|(region, coat)| (region.within(&limit), coat))
+        .collect()
 }
 
 /// An outline whose distance from `centre` is a function of the angle.
 fn round(centre: Vec2, corners: u32, radii: impl Fn(f32) -> Vec2) -> Region {
     let angles_deg = (0..corners).map(|corner| 360.0 * corner as f32 / corners as f32);
-    Region::simple(angles_deg.map(|angle_deg| centre + direction_deg(angle_deg) * radii(angle_deg)).collect())
+    Region::simple(
+        angles_deg
+            .map(|angle_deg| centre + direction_deg(angle_deg) * radii(angle_deg))
+            .collect(),
+    )
 }
 
 fn oval(centre: Vec2, radii: Vec2) -> Region {
@@ -49,29 +59,46 @@ fn oval(centre: Vec2, radii: Vec2) -> Region {
 
 /// Smooth unevenness round a circle, in about -1..1.
 fn uneven(seed: Seed, angle_deg: f32, bumps: [u32; 3]) -> f32 {
-    bumps.into_iter().map(|bumps| sin_deg(angle_deg * bumps as f32 + seed.at(bumps).range(0.0, 360.0)) / 2.0).sum()
+    bumps
+        .into_iter()
+        .map(|bumps| sin_deg(angle_deg * bumps as f32 + seed.at(bumps).range(0.0, 360.0)) / 2.0)
+        .sum()
 }
 
 /// A line through `points` whose half-width is a function of the share of the way along.
 fn line(points: &[Vec2], half_width: impl Fn(f32) -> f32) -> Region {
     let last = points.len() - 1;
     let aside = |index: usize| {
-        (points[(index + 1).min(last)] - points[index.saturating_sub(1)]).normalize_or_zero().perp()
+        (points[(index + 1).min(last)] - points[index.saturating_sub(1)])
+            .normalize_or_zero()
+            .perp()
             * half_width(index as f32 / last as f32)
     };
     let outline = (0..=last)
         .map(|index| points[index] - aside(index))
         .chain((0..=last).rev().map(|index| points[index] + aside(index)));
-    Region::enclosed(&[outline.collect()], reelwright_draw::art::FillRule::NonZero)
+    Region::enclosed(
+        &[outline.collect()],
+        reelwright_draw::art::FillRule::NonZero,
+    )
 }
 
 /// A path that zigzags by up to `kink_deg` either side of its heading.
-fn jagged(seed: Seed, from: Vec2, heading_deg: f32, length: f32, steps: u32, kink_deg: f32) -> Vec<Vec2> {
+fn jagged(
+    seed: Seed,
+    from: Vec2,
+    heading_deg: f32,
+    length: f32,
+    steps: u32,
+    kink_deg: f32,
+) -> Vec<Vec2> {
     let mut points = vec![from];
     for step in 0..steps {
         let (side, seed) = ([1.0, -1.0][(step + seed.0 % 2) as usize % 2], seed.at(step));
         let way = direction_deg(heading_deg + side * kink_deg * seed.at(0).range(0.25, 1.0));
-        points.push(points[step as usize] + way * length / steps as f32 * seed.at(1).range(0.65, 1.35));
+        points.push(
+            points[step as usize] + way * length / steps as f32 * seed.at(1).range(0.65, 1.35),
+        );
     }
     points
 }
@@ -81,11 +108,20 @@ fn arms(seed: Seed, count: u32, kink_deg: f32, half_width: f32) -> (Vec<Vec<Vec2
     const STEPS: u32 = 6;
     let (mut arms, mut lines) = (Vec::new(), Vec::new());
     for (index, arm) in (0..count).map(|index| (index, seed.at(index))) {
-        let heading_deg = seed.range(0.0, 360.0) + (index as f32 + arm.at(0).range(-0.3, 0.3)) * 360.0 / count as f32;
-        let length = if index % 2 == 0 { arm.at(1).range(0.92, 1.05) } else { arm.at(1).range(0.6, 0.85) };
+        let heading_deg = seed.range(0.0, 360.0)
+            + (index as f32 + arm.at(0).range(-0.3, 0.3)) * 360.0 / count as f32;
+        let length = if index % 2 == 0 {
+            arm.at(1).range(0.92, 1.05)
+        } else {
+            arm.at(1).range(0.6, 0.85)
+        };
         let points = jagged(arm.at(2), Vec2::ZERO, heading_deg, length, STEPS, kink_deg);
-        lines.push(line(&points, |share| half_width * (1.0 - share).sqrt() * (1.0 - share / 2.0)));
-        for (step, side) in [(2, 1.0), (4, -1.0)].into_iter().filter(|(step, _)| arm.at(10 + *step as u32).unit() < 0.6)
+        lines.push(line(&points, |share| {
+            half_width * (1.0 - share).sqrt() * (1.0 - share / 2.0)
+        }));
+        for (step, side) in [(2, 1.0), (4, -1.0)]
+            .into_iter()
+            .filter(|(step, _)| arm.at(10 + *step as u32).unit() < 0.6)
         {
             let fork = jagged(
                 arm.at(20 + step as u32),
@@ -104,26 +140,44 @@ fn arms(seed: Seed, count: u32, kink_deg: f32, half_width: f32) -> (Vec<Vec<Vec2
 
 /// A chip knocked out where a crack starts.
 fn chip(seed: Seed, radius: f32) -> Region {
-    round(Vec2::ZERO, 10, |angle_deg| Vec2::splat(radius * seed.at(angle_deg as u32).range(0.45, 1.2)))
+    round(Vec2::ZERO, 10, |angle_deg| {
+        Vec2::splat(radius * seed.at(angle_deg as u32).range(0.45, 1.2))
+    })
 }
 
 fn crack(seed: Seed, ink: Srgba, ground: &Ground) -> Coats {
-    let lines = arms(seed, 5 + seed.0 % 2, 42.0, 0.045).1.plus(&chip(seed, 0.11));
+    let lines = arms(seed, 5 + seed.0 % 2, 42.0, 0.045)
+        .1
+        .plus(&chip(seed, 0.11));
     let lip = lines.mapped(|point| point + Vec2::new(0.008, -0.016));
-    vec![(lip, Coat::Paint(lightened(ground.color), 0.0)), (lines, Coat::Paint(ink, 1.0))]
+    vec![
+        (lip, Coat::Paint(lightened(ground.color), 0.0)),
+        (lines, Coat::Paint(ink, 1.0)),
+    ]
 }
 
 fn web(seed: Seed, color: Srgba) -> Coats {
     let (arms, spokes) = arms(seed, 9 + seed.0 % 3, 13.0, 0.017);
     let (mut lines, mut shards) = (vec![spokes, chip(seed, 0.065)], Vec::new());
     for (index, ring) in (0..arms.len()).flat_map(|index| [1, 2, 3, 4].map(|ring| (index, ring))) {
-        let (here, next, seed) =
-            (&arms[index], &arms[(index + 1) % arms.len()], seed.at(100 + index as u32).at(ring as u32));
+        let (here, next, seed) = (
+            &arms[index],
+            &arms[(index + 1) % arms.len()],
+            seed.at(100 + index as u32).at(ring as u32),
+        );
         if seed.unit() < 1.1 - 0.2 * ring as f32 {
             let sag = here[ring].midpoint(next[ring]) * seed.at(0).range(0.88, 0.98);
-            lines.push(line(&[here[ring], sag, next[ring]], |share| lerp(0.008, 0.003, share)));
+            lines.push(line(&[here[ring], sag, next[ring]], |share| {
+                lerp(0.008, 0.003, share)
+            }));
             if seed.at(1).unit() < 0.4 {
-                shards.push(Region::simple(vec![here[ring - 1], here[ring], sag, next[ring], next[ring - 1]]));
+                shards.push(Region::simple(vec![
+                    here[ring - 1],
+                    here[ring],
+                    sag,
+                    next[ring],
+                    next[ring - 1],
+                ]));
             }
         }
     }
@@ -134,17 +188,31 @@ fn web(seed: Seed, color: Srgba) -> Coats {
 
 fn scorch(seed: Seed, soot: Srgba, ground: &Ground) -> Coats {
     /// Each coat of the halo, as its radius and its opacity.
-    const HALO: [(f32, f32); 5] = [(0.86, 0.1), (0.76, 0.14), (0.66, 0.2), (0.56, 0.28), (0.46, 0.36)];
+    const HALO: [(f32, f32); 5] = [
+        (0.86, 0.1),
+        (0.76, 0.14),
+        (0.66, 0.2),
+        (0.56, 0.28),
+        (0.46, 0.36),
+    ];
     const SPIKES: u32 = 15;
     // Soot rises, so on a wall the halo is narrow and short below, and licks upward.
-    let rise =
-        |angle_deg: f32| if ground.upright { Vec2::new(0.78, 0.88 + 0.24 * sin_deg(angle_deg)) } else { Vec2::ONE };
+    let rise = |angle_deg: f32| {
+        if ground.upright {
+            Vec2::new(0.78, 0.88 + 0.24 * sin_deg(angle_deg))
+        } else {
+            Vec2::ONE
+        }
+    };
     let halo = HALO.into_iter().zip(0..).map(|((radius, opacity), index)| {
         let edge = |angle_deg| {
-            1.0 + 0.1 * uneven(seed, angle_deg, [3, 5, 8]) + 0.05 * uneven(seed.at(index), angle_deg, [11, 14, 19])
+            1.0 + 0.1 * uneven(seed, angle_deg, [3, 5, 8])
+                + 0.05 * uneven(seed.at(index), angle_deg, [11, 14, 19])
         };
         (
-            round(Vec2::ZERO, 120, |angle_deg| rise(angle_deg) * radius * edge(angle_deg)),
+            round(Vec2::ZERO, 120, |angle_deg| {
+                rise(angle_deg) * radius * edge(angle_deg)
+            }),
             Coat::Glaze(soot.faded(opacity)),
         )
     });
@@ -159,8 +227,12 @@ fn scorch(seed: Seed, soot: Srgba, ground: &Ground) -> Coats {
                 }
         })
     };
-    let middle = [(blast(seed.at(20), 0.34, (0.45, 0.85)), 0.5), (blast(seed.at(21), 0.24, (0.28, 0.46)), 0.9)];
-    halo.chain(middle.map(|(region, opacity)| (region, Coat::Glaze(soot.faded(opacity))))).collect()
+    let middle = [
+        (blast(seed.at(20), 0.34, (0.45, 0.85)), 0.5),
+        (blast(seed.at(21), 0.24, (0.28, 0.46)), 0.9),
+    ];
+    halo.chain(middle.map(|(region, opacity)| (region, Coat::Glaze(soot.faded(opacity)))))
+        .collect()
 }
 
 fn lightened(color: Srgba) -> Srgba {
@@ -169,13 +241,19 @@ fn lightened(color: Srgba) -> Srgba {
 
 fn dent(seed: Seed, ground: &Ground) -> Coats {
     const CREASES: u32 = 7;
-    let radii = |angle_deg: f32| Vec2::new(0.62, 0.52) * (1.0 + 0.08 * uneven(seed, angle_deg, [2, 3, 5]));
-    let (hollow, slid) = (round(Vec2::ZERO, 60, radii), |x: f32, y: f32| round(Vec2::new(x, y), 60, radii));
+    let radii =
+        |angle_deg: f32| Vec2::new(0.62, 0.52) * (1.0 + 0.08 * uneven(seed, angle_deg, [2, 3, 5]));
+    let (hollow, slid) = (round(Vec2::ZERO, 60, radii), |x: f32, y: f32| {
+        round(Vec2::new(x, y), 60, radii)
+    });
     let crease = |index: u32| {
         let seed = seed.at(10 + index);
         let angle_deg = (index as f32 + seed.at(0).range(-0.3, 0.3)) * 360.0 / CREASES as f32;
         let from = direction_deg(angle_deg) * radii(angle_deg) * seed.at(1).range(0.95, 1.1);
-        line(&jagged(seed, from, angle_deg, seed.at(2).range(0.12, 0.24), 2, 12.0), |share| 0.013 * (1.0 - share))
+        line(
+            &jagged(seed, from, angle_deg, seed.at(2).range(0.12, 0.24), 2, 12.0),
+            |share| 0.013 * (1.0 - share),
+        )
     };
     let ripple = |angle_deg: f32, out: f32| {
         let points: Vec<_> = (-5..=5)
@@ -191,8 +269,14 @@ fn dent(seed: Seed, ground: &Ground) -> Coats {
     ]);
     vec![
         (hollow.clone(), Coat::Glaze(HOLLOW.faded(0.1))),
-        (hollow.minus(&slid(0.16, -0.3)), Coat::Glaze(HOLLOW.faded(0.34))),
-        (hollow.minus(&slid(-0.07, 0.13)), Coat::Paint(lightened(ground.color), 0.0)),
+        (
+            hollow.minus(&slid(0.16, -0.3)),
+            Coat::Glaze(HOLLOW.faded(0.34)),
+        ),
+        (
+            hollow.minus(&slid(-0.07, 0.13)),
+            Coat::Paint(lightened(ground.color), 0.0),
+        ),
         (Region::union_of(ink), Coat::Paint(ground.ink, 1.0)),
     ]
 }
@@ -218,21 +302,33 @@ fn stain(seed: Seed, color: Srgba, ground: &Ground) -> Coats {
     };
     let mut splash = vec![round(Vec2::ZERO, 180, edge)];
     for (&(at_deg, length, _), seed) in tongues.iter().zip((0..).map(|index| seed.at(20 + index))) {
-        let centre = direction_deg(at_deg + seed.at(0).range(-9.0, 9.0)) * (0.5 + length + seed.at(1).range(0.0, 0.1));
+        let centre = direction_deg(at_deg + seed.at(0).range(-9.0, 9.0))
+            * (0.5 + length + seed.at(1).range(0.0, 0.1));
         splash.push(disc(centre, seed.at(2).range(0.02, 0.06)));
     }
     // A drip is pinched in the middle, and swells to a drop at its end.
-    for (x, length) in [(-0.17, seed.at(30).range(0.58, 0.7)), (0.13, seed.at(31).range(0.8, 0.92))]
-        .into_iter()
-        .filter(|_| ground.upright)
+    for (x, length) in [
+        (-0.17, seed.at(30).range(0.58, 0.7)),
+        (0.13, seed.at(31).range(0.8, 0.92)),
+    ]
+    .into_iter()
+    .filter(|_| ground.upright)
     {
-        let points: Vec<_> = (0..=12).map(|step| Vec2::new(x, -lerp(0.15, length, step as f32 / 12.0))).collect();
-        let waist =
-            |share: f32| 0.026 + 0.13 * (1.0 - share) * (1.0 - share) * (1.0 - share) + 0.018 * share * share * share;
+        let points: Vec<_> = (0..=12)
+            .map(|step| Vec2::new(x, -lerp(0.15, length, step as f32 / 12.0)))
+            .collect();
+        let waist = |share: f32| {
+            0.026
+                + 0.13 * (1.0 - share) * (1.0 - share) * (1.0 - share)
+                + 0.018 * share * share * share
+        };
         splash.extend([line(&points, waist), disc(points[12], 0.045)]);
     }
     let splash = Region::union_of(splash);
     let wet = splash.within(&splash.mapped(|point| point + Vec2::new(-0.012, 0.028)));
     let rim = color.mix(Srgba::BLACK.faded(color.alpha()), 0.25);
-    vec![(splash.minus(&wet), Coat::Paint(rim, 0.0)), (wet, Coat::Paint(color, 0.0))]
+    vec![
+        (splash.minus(&wet), Coat::Paint(rim, 0.0)),
+        (wet, Coat::Paint(color, 0.0)),
+    ]
 }

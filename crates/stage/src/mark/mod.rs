@@ -58,9 +58,19 @@ impl Mark {
             upright: spot.upright,
             glass: spot.glass,
         };
-        let scaled = |(region, coat): (Region, Coat)| (region.mapped(|point| point * largest_m / 2.0), coat);
-        let drawing = drawing::draw(damage, &ground).into_iter().map(scaled).collect();
-        let mut mark = Mark { element: element.id.clone(), spot, drawing, largest_m, whole: Vec::new() };
+        let scaled =
+            |(region, coat): (Region, Coat)| (region.mapped(|point| point * largest_m / 2.0), coat);
+        let drawing = drawing::draw(damage, &ground)
+            .into_iter()
+            .map(scaled)
+            .collect();
+        let mut mark = Mark {
+            element: element.id.clone(),
+            spot,
+            drawing,
+            largest_m,
+            whole: Vec::new(),
+        };
         mark.whole = mark.laid(None);
         Some(mark)
     }
@@ -74,18 +84,30 @@ impl Mark {
         let coats = match size_m {
             ..=0.0 => Vec::new(),
             _ if size_m >= self.largest_m => self.whole.clone(),
-            _ => self.laid(Some(&crate::solid::ellipse(Vec2::ZERO, Vec2::splat(size_m)))),
+            _ => self.laid(Some(&crate::solid::ellipse(
+                Vec2::ZERO,
+                Vec2::splat(size_m),
+            ))),
         };
-        GrownMark { element: &self.element, coats, two_sided: self.spot.glass, is_grown: size_m >= self.largest_m }
+        GrownMark {
+            element: &self.element,
+            coats,
+            two_sided: self.spot.glass,
+            is_grown: size_m >= self.largest_m,
+        }
     }
 
     /// Projects the drawing square on to the spot's faces, so that it wraps a curve and stops at an edge.
     fn laid(&self, reach: Option<&Region>) -> Vec<(Arc<Mesh>, Coat)> {
         let mut cutter = Tessellator::default();
         let mut lay = |(region, coat): &(Region, Coat)| {
-            let (region, mut mesh) =
-                (reach.map_or_else(|| region.clone(), |reach| region.within(reach)), MeshBuilder::default());
-            for triangle in cutter.triangles(region.outlines(), FillRule::NonZero, self.largest_m * 1e-6) {
+            let (region, mut mesh) = (
+                reach.map_or_else(|| region.clone(), |reach| region.within(reach)),
+                MeshBuilder::default(),
+            );
+            for triangle in
+                cutter.triangles(region.outlines(), FillRule::NonZero, self.largest_m * 1e-6)
+            {
                 let mut triangle = triangle.map(|corner| corner.as_dvec2());
                 if signed_area(&triangle) < 0.0 {
                     triangle.reverse();
@@ -94,16 +116,15 @@ impl Mark {
                     triangle.into_iter().fold(DVec2::MAX, DVec2::min),
                     triangle.into_iter().fold(DVec2::MIN, DVec2::max),
                 );
-                for face in self
-                    .spot
-                    .faces
-                    .iter()
-                    .filter(|face| face.bounds_m[0].cmple(most).all() && face.bounds_m[1].cmpge(least).all())
-                {
+                for face in self.spot.faces.iter().filter(|face| {
+                    face.bounds_m[0].cmple(most).all() && face.bounds_m[1].cmpge(least).all()
+                }) {
                     let piece = intersect_convex(&triangle, &face.outline_m);
                     if piece.len() > 2 {
                         mesh.flat_face(
-                            piece.iter().map(|&point| self.spot.on_face_m(face, point) + self.spot.normal() * LIFT_M),
+                            piece.iter().map(|&point| {
+                                self.spot.on_face_m(face, point) + self.spot.normal() * LIFT_M
+                            }),
                             face.normal,
                         );
                     }

@@ -283,8 +283,10 @@ pub struct Cut {
 impl Cut {
     pub fn overrides(&self) -> Overrides {
         let mut overrides = Overrides::default();
-        (overrides.variant, overrides.size) =
-            (self.variant.clone(), self.size.map(|Size(width, height)| (width, height)));
+        (overrides.variant, overrides.size) = (
+            self.variant.clone(),
+            self.size.map(|Size(width, height)| (width, height)),
+        );
         overrides
     }
 }
@@ -336,12 +338,18 @@ impl From<BackendName> for Backend {
 }
 
 pub fn thread_count() -> impl TypedValueParser<Value = NonZeroUsize> {
-    clap::value_parser!(u16).range(1..=1024).try_map(|count| NonZeroUsize::try_from(usize::from(count)))
+    clap::value_parser!(u16)
+        .range(1..=1024)
+        .try_map(|count| NonZeroUsize::try_from(usize::from(count)))
 }
 
 fn schema_name() -> impl TypedValueParser<Value = SchemaName> {
     let named = |name: String| {
-        SchemaName::ALL.iter().copied().find(|schema| schema.name() == name).ok_or("there is no such schema")
+        SchemaName::ALL
+            .iter()
+            .copied()
+            .find(|schema| schema.name() == name)
+            .ok_or("there is no such schema")
     };
     PossibleValuesParser::new(SchemaName::ALL.iter().map(|schema| schema.name())).try_map(named)
 }

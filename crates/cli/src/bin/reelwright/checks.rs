@@ -29,22 +29,44 @@ pub fn verify(folder: &Path, json: bool) -> anyhow::Result<Finding> {
     } else {
         let faults = [("missing", &verdict.missing), ("altered", &verdict.altered)].into_iter();
         let mut lines: Vec<_> = faults
-            .flat_map(|(fault, names)| names.iter().map(move |name| format!("{fault}: {}", one_line(name))))
+            .flat_map(|(fault, names)| {
+                names
+                    .iter()
+                    .map(move |name| format!("{fault}: {}", one_line(name)))
+            })
             .collect();
         lines.push(format!(
             "{} of {} match result.json",
             verdict.checked - lines.len(),
             counted(verdict.checked, "file")
         ));
-        lines.extend((verdict.run_status != Status::Ok).then(|| "but the run that wrote it did not finish".into()));
+        lines.extend(
+            (verdict.run_status != Status::Ok)
+                .then(|| "but the run that wrote it did not finish".into()),
+        );
         print(&lines.join("\n"))?;
     }
-    Ok(if verdict.is_sound() { Finding::AllWell } else { Finding::Difference })
+    Ok(if verdict.is_sound() {
+        Finding::AllWell
+    } else {
+        Finding::Difference
+    })
 }
 
-pub fn diff(expected: &Path, actual: &Path, near: bool, findings: &Findings) -> anyhow::Result<Finding> {
+pub fn diff(
+    expected: &Path,
+    actual: &Path,
+    near: bool,
+    findings: &Findings,
+) -> anyhow::Result<Finding> {
     let report = findings.report.as_deref().map(Report::new);
-    let cases = compare::diff(expected, actual, near.then(Default::default), report.as_ref()).map_err(blamed)?;
+    let cases = compare::diff(
+        expected,
+        actual,
+        near.then(Default::default),
+        report.as_ref(),
+    )
+    .map_err(blamed)?;
     conclude(
         &format!("{} against {}", actual.display(), expected.display()),
         &cases,
@@ -69,30 +91,68 @@ pub fn golden(
     }
     let goldens = Goldens::load(suite).map_err(Error::BadJob)?;
     warn(&goldens.warnings);
-    let (title, report) =
-        (suite.display().to_string(), Report::new(findings.report.as_deref().unwrap_or(GOLDEN_REPORT.as_ref())));
+    let (title, report) = (
+        suite.display().to_string(),
+        Report::new(findings.report.as_deref().unwrap_or(GOLDEN_REPORT.as_ref())),
+    );
     let asked_for = findings.report.is_some().then_some(&report);
     if action == GoldenAction::Update {
         let cases = goldens.update(threads, asked_for).map_err(blamed)?;
-        return conclude(&title, &cases, "written anew", asked_for, findings.json).map(|_| Finding::AllWell);
+        return conclude(&title, &cases, "written anew", asked_for, findings.json)
+            .map(|_| Finding::AllWell);
     }
-    let cases =
-        Renderer::open(backend).and_then(|renderer| goldens.check(&renderer, threads, &report)).map_err(blamed)?;
+    let cases = Renderer::open(backend)
+        .and_then(|renderer| goldens.check(&renderer, threads, &report))
+        .map_err(blamed)?;
     conclude(
         &title,
         &cases,
         "differ",
-        asked_for.or(cases.iter().any(|case| case.fault.is_some()).then_some(&report)),
+        asked_for.or(cases
+            .iter()
+            .any(|case| case.fault.is_some())
+            .then_some(&report)),
         findings.json,
     )
 }
 
-fn conclude(title: &str, cases: &[Case], verb: &str, report: Option<&Report>, json: bool) -> anyhow::Result<Finding> {
-    report.map_or(Ok(()), |report| report.finish(title, cases)).map_err(blamed)?;
-    let mut lines: Vec<_> =
-        cases.iter().filter_map(|case| Some(one_line(&format!("{}: {}", case.name, case.fault.as_ref()?)))).collect();
-    let finding = if lines.is_empty() { Finding::AllWell } else { Finding::Difference };
-    let see = report.map(|report| format!("; see {}", report.path.join("report.html").display())).unwrap_or_default();
-    lines.push(format!("{} of {} {verb}{see}", lines.len(), counted(cases.len(), "picture")));
-    if json { print_json(&cases) } else { print(&lines.join("\n")) }.map(|()| finding)
+fn conclude(
+    title: &str,
+    cases: &[Case],
+    verb: &str,
+    report: Option<&Report>,
+    json: bool,
+) -> anyhow::Result<Finding> {
+    report
+        .map_or(Ok(()), |report| report.finish(title, cases))
+        .map_err(blamed)?;
+    let mut lines: Vec<_> = cases
+        .iter()
+        .filter_map(|case| {
+            Some(one_line(&format!(
+                "{}: {}",
+                case.name,
+                case.fault.as_ref()?
+            )))
+        })
+        .collect();
+    let finding = if lines.is_empty() {
+        Finding::AllWell
+    } else {
+        Finding::Difference
+    };
+    let see = report
+        .map(|report| format!("; see {}", report.path.join("report.html").display()))
+        .unwrap_or_default();
+    lines.push(format!(
+        "{} of {} {verb}{see}",
+        lines.len(),
+        counted(cases.len(), "picture")
+    ));
+    if json {
+        print_json(&cases)
+    } else {
+        print(&lines.join("\n"))
+    }
+    .map(|()| finding)
 }

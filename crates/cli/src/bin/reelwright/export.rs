@@ -32,7 +32,9 @@ pub enum Export {
         tolerance: f32,
     },
     /// One scene's set, props, figures, lights and cameras, with their animation
-    #[command(after_help = "Example:\n  reelwright export gltf job.json --scene bridge --out bridge.glb")]
+    #[command(
+        after_help = "Example:\n  reelwright export gltf job.json --scene bridge --out bridge.glb"
+    )]
     Gltf(Common),
 }
 
@@ -66,7 +68,10 @@ impl Export {
 }
 
 fn tolerance(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|px| (0.05..=8.0).contains(px)).ok_or("expected a number from 0.05 to 8")
+    text.parse()
+        .ok()
+        .filter(|px| (0.05..=8.0).contains(px))
+        .ok_or("expected a number from 0.05 to 8")
 }
 
 #[derive(Serialize)]
@@ -90,11 +95,26 @@ pub fn failure(problem: Box<Diagnostic>) -> Error {
 }
 
 pub fn run(command: &Export) -> anyhow::Result<()> {
-    let Common { job, out, cut, part, threads, strict, json } = command.common();
+    let Common {
+        job,
+        out,
+        cut,
+        part,
+        threads,
+        strict,
+        json,
+    } = command.common();
     let format = match command {
-        Export::Riv { actor, keep_shots, tolerance, .. } => {
-            Format::Riv { tolerance_px: *tolerance, actor: actor.clone(), keeps_shots: *keep_shots }
-        }
+        Export::Riv {
+            actor,
+            keep_shots,
+            tolerance,
+            ..
+        } => Format::Riv {
+            tolerance_px: *tolerance,
+            actor: actor.clone(),
+            keeps_shots: *keep_shots,
+        },
         Export::Gltf(_) => Format::Gltf,
     };
     let player = Draft::from_file(job, &part.clone().applied_to(cut.overrides()))
@@ -113,7 +133,11 @@ pub fn run(command: &Export) -> anyhow::Result<()> {
     }
     export::write_file(out, &exported.bytes).map_err(failure)?;
     warn(&warnings);
-    let (bytes, start_frame, frames) = (exported.bytes.len(), exported.frames.start, exported.frames.len());
+    let (bytes, start_frame, frames) = (
+        exported.bytes.len(),
+        exported.frames.start,
+        exported.frames.len(),
+    );
     if *json {
         return print_json(&Report {
             status: reelwright::Status::Ok,
@@ -124,5 +148,9 @@ pub fn run(command: &Export) -> anyhow::Result<()> {
             warnings: &warnings,
         });
     }
-    print(&format!("{} has {}, in {bytes} bytes", out.display(), counted(frames, "frame")))
+    print(&format!(
+        "{} has {}, in {bytes} bytes",
+        out.display(),
+        counted(frames, "frame")
+    ))
 }

@@ -10,17 +10,35 @@ use std::path::Path;
 
 /// A node may start in any folder.
 fn absolute(path: &Path) -> anyhow::Result<String> {
-    let path = std::path::absolute(path.join("."))?.components().collect::<std::path::PathBuf>();
-    let refuse = || bad_usage(format!("`{}` is not UTF-8, which a farm's job must be", path.display()), "rename it");
+    let path = std::path::absolute(path.join("."))?
+        .components()
+        .collect::<std::path::PathBuf>();
+    let refuse = || {
+        bad_usage(
+            format!(
+                "`{}` is not UTF-8, which a farm's job must be",
+                path.display()
+            ),
+            "rename it",
+        )
+    };
     path.to_str().map(String::from).ok_or_else(refuse)
 }
 
-pub fn print_job(engine: FarmEngine, episodes: &Episodes, chunk_frames: NonZeroUsize) -> anyhow::Result<()> {
+pub fn print_job(
+    engine: FarmEngine,
+    episodes: &Episodes,
+    chunk_frames: NonZeroUsize,
+) -> anyhow::Result<()> {
     if episodes.no_png {
         tell("warning: `--no-png` is ignored, since a farm's movie is made from its PNGs");
     }
-    let planned =
-        survey(&episodes.jobs, &episodes.overrides(), episodes.run.strict, |file, job| episode(file, job, episodes))?;
+    let planned = survey(
+        &episodes.jobs,
+        &episodes.overrides(),
+        episodes.run.strict,
+        |file, job| episode(file, job, episodes),
+    )?;
     let plan = Plan {
         program: absolute(&std::env::current_exe()?)?,
         episodes: planned.into_iter().collect::<Result<_, _>>()?,
@@ -29,9 +47,10 @@ pub fn print_job(engine: FarmEngine, episodes: &Episodes, chunk_frames: NonZeroU
     };
     match engine {
         FarmEngine::Slurm => print(&farm::slurm(&plan)),
-        FarmEngine::Openjd => {
-            print(&farm::openjd(&plan).map_err(|message| bad_usage(message, "ask for fewer, longer runs of frames"))?)
-        }
+        FarmEngine::Openjd => print(
+            &farm::openjd(&plan)
+                .map_err(|message| bad_usage(message, "ask for fewer, longer runs of frames"))?,
+        ),
     }
 }
 
@@ -50,21 +69,52 @@ fn episode(file: &Path, job: &Job, episodes: &Episodes) -> anyhow::Result<Episod
         Some(absolute(file)?),
         Some(format!("--out={}", absolute(job.out_dir())?)),
         overrides.variant.map(|name| format!("--variant={name}")),
-        overrides.size.map(|(width, height)| format!("--size={width}x{height}")),
+        overrides
+            .size
+            .map(|(width, height)| format!("--size={width}x{height}")),
         run.threads.map(|threads| format!("--threads={threads}")),
         switch("--burn-in", episodes.burn_in),
         switch("--strict", run.strict),
         switch("--json", run.json),
     ];
     // With `auto`, nodes would choose differently, and their frames could not be merged.
-    let backend = format!("--backend={}", if job.backend() == Backend::Wgpu { "wgpu" } else { "cpu" });
+    let backend = format!(
+        "--backend={}",
+        if job.backend() == Backend::Wgpu {
+            "wgpu"
+        } else {
+            "cpu"
+        }
+    );
     let arguments = |command: &str, own: [Option<String>; 3]| {
-        [Some(command.into())].into_iter().chain(shared.clone()).chain(own).flatten().collect()
+        [Some(command.into())]
+            .into_iter()
+            .chain(shared.clone())
+            .chain(own)
+            .flatten()
+            .collect()
     };
-    let movie = episodes.movie.as_ref().map(|name| format!("--movie={name}"));
+    let movie = episodes
+        .movie
+        .as_ref()
+        .map(|name| format!("--movie={name}"));
     Ok(Episode {
-        render: arguments("render", [Some(backend), switch("--no-movie", true), switch("--force", run.force)]),
-        merge: arguments("merge", [Some(format!("--frames={list}")), movie, switch("--no-movie", episodes.no_movie)]),
+        render: arguments(
+            "render",
+            [
+                Some(backend),
+                switch("--no-movie", true),
+                switch("--force", run.force),
+            ],
+        ),
+        merge: arguments(
+            "merge",
+            [
+                Some(format!("--frames={list}")),
+                movie,
+                switch("--no-movie", episodes.no_movie),
+            ],
+        ),
         frames,
     })
 }

@@ -31,10 +31,14 @@ impl Meter {
         if style == ProgressStyle::Openjd {
             return Meter::Openjd(Mutex::default());
         } else if !std::io::stderr().is_terminal() || std::env::var_os("CI").is_some() {
-            return Meter::Lines { started: Instant::now(), last_line: Mutex::new(Instant::now()) };
+            return Meter::Lines {
+                started: Instant::now(),
+                last_line: Mutex::new(Instant::now()),
+            };
         }
-        let style = indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left")
-            .expect("the template is sound");
+        let style =
+            indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left")
+                .expect("the template is sound");
         Meter::Bar(ProgressBar::no_length().with_style(style))
     }
 
@@ -49,7 +53,12 @@ impl Meter {
         match self {
             Meter::Openjd(told) => {
                 let percent = 100 * done / total.max(1);
-                if told.lock().unwrap_or_else(PoisonError::into_inner).replace(percent) != Some(percent) {
+                if told
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .replace(percent)
+                    != Some(percent)
+                {
                     tell_openjd("progress", &percent.to_string());
                     tell_openjd("status", &format!("{done} of {total} {unit}"));
                 }

@@ -24,9 +24,16 @@ pub fn overrides_for(file: &Path, files: &[PathBuf], overrides: &Overrides) -> O
     let mut own = overrides.clone();
     if let Some(folder) = own.out_dir.as_mut().filter(|_| files.len() > 1) {
         let whole = std::path::absolute(file).unwrap_or(file.into());
-        let are_alike = files.iter().all(|other| other.file_name() == file.file_name());
+        let are_alike = files
+            .iter()
+            .all(|other| other.file_name() == file.file_name());
         folder.push(
-            whole.parent().and_then(Path::file_name).filter(|_| are_alike).or(file.file_stem()).unwrap_or_default(),
+            whole
+                .parent()
+                .and_then(Path::file_name)
+                .filter(|_| are_alike)
+                .or(file.file_stem())
+                .unwrap_or_default(),
         );
     }
     own
@@ -39,18 +46,24 @@ pub fn survey<T>(
     strict: bool,
     take: impl Fn(&Path, &Job) -> T,
 ) -> anyhow::Result<Vec<T>> {
-    let (mut taken, mut problems, mut writers) = (Vec::new(), Diagnostics::default(), BTreeMap::new());
+    let (mut taken, mut problems, mut writers) =
+        (Vec::new(), Diagnostics::default(), BTreeMap::new());
     for file in files {
         match load(file, &overrides_for(file, files, overrides), strict) {
             Ok(job) => {
-                if let Some(other) = writers.insert(std::path::absolute(job.out_dir().join("."))?, file) {
+                if let Some(other) =
+                    writers.insert(std::path::absolute(job.out_dir().join("."))?, file)
+                {
                     let message = format!(
                         "`{}` and `{}` would both write to `{}`",
                         other.display(),
                         file.display(),
                         job.out_dir().display()
                     );
-                    return Err(bad_usage(message, "give each a file name and an `output.dir` of its own"));
+                    return Err(bad_usage(
+                        message,
+                        "give each a file name and an `output.dir` of its own",
+                    ));
                 }
                 taken.push(take(file, &job));
             }
@@ -58,12 +71,21 @@ pub fn survey<T>(
             Err(other) => return Err(other.into()),
         }
     }
-    if problems.errors.is_empty() { Ok(taken) } else { Err(Error::BadJob(problems).into()) }
+    if problems.errors.is_empty() {
+        Ok(taken)
+    } else {
+        Err(Error::BadJob(problems).into())
+    }
 }
 
 type Action = fn(&Job, &RunOptions) -> Result<RenderResult, Error>;
 
-pub fn each(files: &[PathBuf], overrides: &Overrides, run: &Run, action: Action) -> anyhow::Result<Finding> {
+pub fn each(
+    files: &[PathBuf],
+    overrides: &Overrides,
+    run: &Run,
+    action: Action,
+) -> anyhow::Result<Finding> {
     let signals = Signals::heed()?;
     // A batch must not find its last job bad after a night spent on the others.
     if files.len() > 1 {
@@ -113,22 +135,34 @@ pub fn each(files: &[PathBuf], overrides: &Overrides, run: &Run, action: Action)
         results.push(result);
     }
     print_all(&results)?;
-    Ok(if results.iter().any(|result| result.missing_frames.is_some()) {
-        Finding::Difference
-    } else {
-        Finding::AllWell
-    })
+    Ok(
+        if results.iter().any(|result| result.missing_frames.is_some()) {
+            Finding::Difference
+        } else {
+            Finding::AllWell
+        },
+    )
 }
 
 fn summary(job: &Job, result: &RenderResult) -> String {
-    let (pictures, others): (Vec<_>, Vec<_>) =
-        result.outputs.iter().partition(|output| output.path.to_lowercase().ends_with(".png"));
+    let (pictures, others): (Vec<_>, Vec<_>) = result
+        .outputs
+        .iter()
+        .partition(|output| output.path.to_lowercase().ends_with(".png"));
     let reused = match pictures.iter().filter(|picture| picture.reused).count() {
         0 => String::new(),
         count => format!(" ({count} reused)"),
     };
-    let pictures = (!pictures.is_empty()).then(|| counted(pictures.len(), "picture") + reused.as_str());
-    let files: Vec<_> = pictures.into_iter().chain(others.iter().map(|other| other.path.clone())).collect();
+    let pictures =
+        (!pictures.is_empty()).then(|| counted(pictures.len(), "picture") + reused.as_str());
+    let files: Vec<_> = pictures
+        .into_iter()
+        .chain(others.iter().map(|other| other.path.clone()))
+        .collect();
     let (folder, seconds) = (job.out_dir().display(), result.timing.total_sec);
-    format!("{} and result.json are in {folder}, after {seconds:.2} s ({})", files.join(", "), result.engine.adapter)
+    format!(
+        "{} and result.json are in {folder}, after {seconds:.2} s ({})",
+        files.join(", "),
+        result.engine.adapter
+    )
 }

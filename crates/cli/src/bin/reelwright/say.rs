@@ -7,7 +7,12 @@ use std::io::{IsTerminal, Write};
 
 /// The error for a command that cannot be obeyed as it is written.
 pub fn bad_usage(message: impl Into<String>, help: &str) -> anyhow::Error {
-    Error::BadJob(Diagnostic::new(Code::InvalidValue, "", message).with_help(help).into()).into()
+    Error::BadJob(
+        Diagnostic::new(Code::InvalidValue, "", message)
+            .with_help(help)
+            .into(),
+    )
+    .into()
 }
 
 /// Text from a file, which must not send codes to the terminal or start a line of its own.
@@ -20,11 +25,14 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 pub fn colored() -> bool {
-    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 pub fn warn(warnings: &[Diagnostic]) {
-    warnings.iter().for_each(|warning| tell(&warning.render(Severity::Warning, colored())));
+    warnings
+        .iter()
+        .for_each(|warning| tell(&warning.render(Severity::Warning, colored())));
 }
 
 /// With standard error closed there is nobody left to tell, so a failure here is dropped.
@@ -53,7 +61,11 @@ pub fn print_verdict(errors: &[Diagnostic], warnings: &[Diagnostic]) -> anyhow::
         warnings: &'a [Diagnostic],
     }
     print_json(&Verdict {
-        status: if errors.is_empty() { reelwright::Status::Ok } else { reelwright::Status::Failed },
+        status: if errors.is_empty() {
+            reelwright::Status::Ok
+        } else {
+            reelwright::Status::Failed
+        },
         errors,
         warnings,
     })

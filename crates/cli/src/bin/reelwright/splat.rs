@@ -22,7 +22,9 @@ use std::path::{Path, PathBuf};
 #[derive(Subcommand)]
 pub enum Splat {
     /// Photograph a set from all round, in Nerfstudio's layout
-    #[command(after_help = "Example:\n  reelwright splat capture job.json --set bridge --out capture")]
+    #[command(
+        after_help = "Example:\n  reelwright splat capture job.json --set bridge --out capture"
+    )]
     Capture(Capture),
     /// Fit splats to a folder in Nerfstudio's layout; run it again to resume
     #[command(after_help = "Example:\n  reelwright splat train capture --out bridge.ply")]
@@ -127,7 +129,9 @@ struct Report<'a, T> {
 impl Splat {
     pub fn wants_json(&self) -> bool {
         match self {
-            Splat::Capture(Capture { common, .. }) | Splat::Train(Train { common, .. }) => common.json,
+            Splat::Capture(Capture { common, .. }) | Splat::Train(Train { common, .. }) => {
+                common.json
+            }
             Splat::Info { json, .. } => *json,
         }
     }
@@ -145,15 +149,32 @@ impl Capture {
     fn run(&self) -> anyhow::Result<()> {
         let (Size(width, height), most) = (self.size, SizePx::MAX_SIDE / OVERSAMPLING);
         if width.max(height) > most {
-            return Err(bad_usage(format!("a capture's pictures are at most {most} pixels a side"), "lower `--size`"));
+            return Err(bad_usage(
+                format!("a capture's pictures are at most {most} pixels a side"),
+                "lower `--size`",
+            ));
         }
         let mut overrides = Overrides::default();
-        (overrides.kind, overrides.size) =
-            (Some(JobKind::SetViews), Some((width * OVERSAMPLING, height * OVERSAMPLING)));
-        let player = Draft::from_file(&self.job, &overrides).and_then(Player::new).map_err(Error::BadJob)?;
-        let rig = if let RigName::Ring = self.rig { Rig::Ring } else { Rig::Sphere };
-        let shoot =
-            player.shoot(self.set.as_deref(), self.lighting.as_deref(), rig, self.views.into()).map_err(failure)?;
+        (overrides.kind, overrides.size) = (
+            Some(JobKind::SetViews),
+            Some((width * OVERSAMPLING, height * OVERSAMPLING)),
+        );
+        let player = Draft::from_file(&self.job, &overrides)
+            .and_then(Player::new)
+            .map_err(Error::BadJob)?;
+        let rig = if let RigName::Ring = self.rig {
+            Rig::Ring
+        } else {
+            Rig::Sphere
+        };
+        let shoot = player
+            .shoot(
+                self.set.as_deref(),
+                self.lighting.as_deref(),
+                rig,
+                self.views.into(),
+            )
+            .map_err(failure)?;
         let (meter, mut options) = (Meter::new(ProgressStyle::Auto), RunOptions::default());
         let show = |progress| meter.show(progress);
         (options.threads, options.force) = (self.common.threads, self.common.force);
@@ -161,22 +182,48 @@ impl Capture {
         let captured = capture(&shoot, self.backend.into(), &self.out, &options);
         meter.finish();
         let mut captured = captured.map_err(failure)?;
-        captured.warnings.splice(..0, player.job().warnings().iter().cloned());
+        captured
+            .warnings
+            .splice(..0, player.job().warnings().iter().cloned());
         warn(&captured.warnings);
         if self.common.json {
-            return print_json(&Report { status: Status::Ok, path: &self.out, rest: captured });
+            return print_json(&Report {
+                status: Status::Ok,
+                path: &self.out,
+                rest: captured,
+            });
         }
-        let (views, points) = (counted(captured.views, "view"), counted(captured.points, "point"));
+        let (views, points) = (
+            counted(captured.views, "view"),
+            counted(captured.points, "point"),
+        );
         print(&format!("{} has {views} and {points}", self.out.display()))
     }
 }
 
 impl Train {
     fn run(&self) -> anyhow::Result<()> {
-        let Train { steps, max_splats, sh_degree, seed, max_width, hold_out, ref out, .. } = *self;
-        let (signals, meter, first) = (Signals::heed()?, Meter::new(ProgressStyle::Auto), std::sync::OnceLock::new());
+        let Train {
+            steps,
+            max_splats,
+            sh_degree,
+            seed,
+            max_width,
+            hold_out,
+            ref out,
+            ..
+        } = *self;
+        let (signals, meter, first) = (
+            Signals::heed()?,
+            Meter::new(ProgressStyle::Auto),
+            std::sync::OnceLock::new(),
+        );
         let progress = |step: Step| {
-            let note = format!("{} splats  {:.1} dB", step.splats, -10.0 * libm::log10f(step.squared_error.max(1e-10)));
+            let note = format!(
+                "{} splats  {:.1} dB",
+                step.splats,
+                -10.0 * libm::log10f(step.squared_error.max(1e-10))
+            );
             meter.count(
                 *first.get_or_init(|| step.done as usize - 1),
                 step.done as usize,
@@ -188,7 +235,14 @@ impl Train {
         let training = Training {
             dataset: &self.dir,
             out,
-            settings: Settings { steps, max_splats, sh_degree, seed, max_width, hold_out },
+            settings: Settings {
+                steps,
+                max_splats,
+                sh_degree,
+                seed,
+                max_width,
+                hold_out,
+            },
             force: self.common.force,
             threads: self.common.threads,
             progress: &progress,
@@ -198,32 +252,59 @@ impl Train {
         let trained = training.run();
         meter.finish();
         let Some(trained) = trained.map_err(failure)? else {
-            tell(&format!("stopped; the same command resumes from {}", training.checkpoint().display()));
+            tell(&format!(
+                "stopped; the same command resumes from {}",
+                training.checkpoint().display()
+            ));
             if self.common.json {
-                print_json(&Report { status: Status::Interrupted, path: &training.checkpoint(), rest: () })?;
+                print_json(&Report {
+                    status: Status::Interrupted,
+                    path: &training.checkpoint(),
+                    rest: (),
+                })?;
             }
             signals.exit()
         };
         if self.common.json {
-            return print_json(&Report { status: Status::Ok, path: out, rest: trained });
+            return print_json(&Report {
+                status: Status::Ok,
+                path: out,
+                rest: trained,
+            });
         }
-        print(&format!("{} has {}\n{}", out.display(), counted(trained.splats, "splat"), judged(&trained.record)))
+        print(&format!(
+            "{} has {}\n{}",
+            out.display(),
+            counted(trained.splats, "splat"),
+            judged(&trained.record)
+        ))
     }
 }
 
 fn judged(record: &Record) -> String {
-    let Some(scores) = record.psnr_db else { return "no view was held out to judge it by".into() };
-    let nearest =
-        scores.nearest_image.map(|db| format!(", and the nearest training image {db:.2}")).unwrap_or_default();
+    let Some(scores) = record.psnr_db else {
+        return "no view was held out to judge it by".into();
+    };
+    let nearest = scores
+        .nearest_image
+        .map(|db| format!(", and the nearest training image {db:.2}"))
+        .unwrap_or_default();
     let views = counted(record.held_out_views, "held-out view");
-    format!("PSNR {:.2} dB on {views}; untrained it had {:.2}{nearest}", scores.fit, scores.untrained)
+    format!(
+        "PSNR {:.2} dB on {views}; untrained it had {:.2}{nearest}",
+        scores.fit, scores.untrained
+    )
 }
 
 fn info(file: &Path, json: bool) -> anyhow::Result<()> {
     let info = splat::info(file).map_err(failure)?;
     warn(&info.warnings);
     if json {
-        return print_json(&Report { status: Status::Ok, path: file, rest: info });
+        return print_json(&Report {
+            status: Status::Ok,
+            path: file,
+            rest: info,
+        });
     }
     let census = &info.census;
     let shape = match census.shape {
@@ -233,9 +314,18 @@ fn info(file: &Path, json: bool) -> anyhow::Result<()> {
         Shape::Blades => "blades: flat, and long as well",
     };
     let mut lines = vec![
-        format!("splats        {}, of SH degree {}", census.count, census.sh_degree),
-        format!("bounds        {:.3} to {:.3}", census.bounds.min, census.bounds.max),
-        format!("core          {:.3} to {:.3}", census.core.min, census.core.max),
+        format!(
+            "splats        {}, of SH degree {}",
+            census.count, census.sh_degree
+        ),
+        format!(
+            "bounds        {:.3} to {:.3}",
+            census.bounds.min, census.bounds.max
+        ),
+        format!(
+            "core          {:.3} to {:.3}",
+            census.core.min, census.core.max
+        ),
         format!("floaters      {}", census.floaters),
         format!("opacity       {:.2}", census.median_opacity),
         format!("needle ratio  {:.2}", census.needle_ratio),
@@ -243,11 +333,20 @@ fn info(file: &Path, json: bool) -> anyhow::Result<()> {
         format!("shape         {shape}"),
     ];
     if let Some(record) = &info.fit {
-        let Settings { steps, max_splats, sh_degree, seed, max_width, hold_out } = record.settings;
+        let Settings {
+            steps,
+            max_splats,
+            sh_degree,
+            seed,
+            max_width,
+            hold_out,
+        } = record.settings;
         lines.push(format!(
             "fitted with   --steps {steps} --max-splats {max_splats} --sh-degree {sh_degree} --seed {seed}"
         ));
-        lines.push(format!("              --max-width {max_width} --hold-out {hold_out}"));
+        lines.push(format!(
+            "              --max-width {max_width} --hold-out {hold_out}"
+        ));
         lines.push(format!("score         {}", judged(record)));
     }
     print(&lines.join("\n"))
