@@ -5,7 +5,7 @@ use crate::scan_files::{by_plyfile, motley, transform};
 use crate::support::*;
 use glam::{Mat4, Vec2, Vec3};
 use reelwright_draw::{Camera, Picture};
-use reelwright_import::splat::{Cloud, Form, parts_mut, read_points};
+use reelwright_formats::splat::{Cloud, Form, parts_mut, read_points};
 use reelwright_splat::Eye;
 use reelwright_splat::fit::{self, Distortion, Gradient, Photo};
 use reelwright_util::{PremulRgba, SizePx};

@@ -3,8 +3,8 @@
 use crate::desk::Desk;
 use crate::outside::*;
 use crate::support::*;
-use reelwright_import::rive::format;
-use reelwright_import::rive::names::Kind;
+use reelwright_formats::rive::format;
+use reelwright_formats::rive::names::Kind;
 use serde_json::{Value, json};
 
 const SIZE: [u32; 2] = [640, 360];

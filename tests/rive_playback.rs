@@ -4,8 +4,8 @@ use crate::desk::Desk;
 use crate::outside::*;
 use crate::support::*;
 use reelwright::Code;
-use reelwright_import::rive::format::{Field, Record, header};
-use reelwright_import::rive::names::{Key, Kind};
+use reelwright_formats::rive::format::{Field, Record, header};
+use reelwright_formats::rive::names::{Key, Kind};
 use reelwright_util::Srgba;
 use serde_json::{Value, json};
 

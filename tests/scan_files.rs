@@ -5,7 +5,7 @@ use crate::outside::*;
 use crate::scans::scanned;
 use crate::support::*;
 use glam::{Vec3, Vec4};
-use reelwright_import::splat::{
+use reelwright_formats::splat::{
     Cloud, Contents, Encoding, Form, flat_coefficient, parts, read_points, write,
 };
 use reelwright_util::{Seed, libm};

@@ -7,7 +7,7 @@ use glam::{Mat2, Quat, Vec2, Vec3};
 use image::RgbaImage;
 use reelwright::Code;
 use reelwright_draw::{Frame, Pass};
-use reelwright_import::splat::{Cloud, Form, flat_coefficient, write};
+use reelwright_formats::splat::{Cloud, Form, flat_coefficient, write};
 use reelwright_render::compare::Difference;
 use serde_json::{Value, json};
 

@@ -5,7 +5,7 @@ use crate::{Bench, saved};
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Camera;
-use reelwright_import::splat::{Cloud, Form, write};
+use reelwright_formats::splat::{Cloud, Form, write};
 use reelwright_splat::{Eye, Spot};
 use reelwright_util::{Seed, SizePx, libm};
 use serde_json::{Value, json};

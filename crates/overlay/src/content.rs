@@ -7,7 +7,7 @@ use crate::values::Values;
 use glam::Vec2;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
-use reelwright_import::rive::Films;
+use reelwright_formats::rive::Films;
 use reelwright_spec::Diagnostics;
 use reelwright_spec::doc::Overlay;
 use reelwright_util::{FrameRate, SizePx, Srgba};

@@ -4,7 +4,7 @@ use crate::values::Values;
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
-use reelwright_import::rive::Film;
+use reelwright_formats::rive::Film;
 use reelwright_spec::doc::ImageFit;
 use reelwright_util::{FrameRate, Srgba};
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use crate::values::Values;
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path, Picture};
-use reelwright_import::Artwork;
+use reelwright_formats::Artwork;
 use reelwright_spec::doc::{ImageFit, Overlay};
 use reelwright_spec::{Code, Diagnostic, limits};
 use reelwright_util::SizePx;
@@ -89,7 +89,7 @@ impl Images {
         let decoded = match self.decoded.take().filter(|decoded| decoded.0 == address) {
             Some((_, picture)) => picture,
             None => {
-                let pixels = reelwright_import::declared_pixels(bytes);
+                let pixels = reelwright_formats::declared_pixels(bytes);
                 within(op, pixels, limits::IMAGE_PIXELS[0], "in one image")?;
                 within(
                     op,
@@ -97,7 +97,7 @@ impl Images {
                     limits::IMAGE_PIXELS[1],
                     "of overlays",
                 )?;
-                reelwright_import::picture(bytes, reelwright_text::BUNDLED_FONT).map_err(
+                reelwright_formats::picture(bytes, reelwright_text::BUNDLED_FONT).map_err(
                     |error| {
                         let message = format!(
                             "cannot use `{}`: {error}",

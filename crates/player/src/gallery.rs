@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 use reelwright_draw::Path;
-use reelwright_import::rive::Films;
-use reelwright_import::{Artwork, Lettering};
+use reelwright_formats::rive::Films;
+use reelwright_formats::{Artwork, Lettering};
 use reelwright_spec::doc::{Decal, Documents};
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
 use reelwright_stage::{Gallery, Poster};
@@ -82,7 +82,7 @@ fn excess<'a>(decals: impl Iterator<Item = &'a Decal>) -> Option<Diagnostic> {
             .file
             .as_deref()
             .filter(|_| decal.image.is_some())
-            .map_or(0, reelwright_import::declared_pixels);
+            .map_or(0, reelwright_formats::declared_pixels);
         total += pixels;
         let counts = [
             (pixels, each, "pixels in one image"),
@@ -118,7 +118,7 @@ fn artwork(decal: &Decal, warnings: &mut Vec<Diagnostic>) -> Result<Artwork, Box
     let color = decal.color.map(|color| color.0);
     let Some(text) = &decal.text else {
         let bytes = decal.file.as_deref().unwrap_or_default();
-        return reelwright_import::picture(bytes, BUNDLED_FONT)
+        return reelwright_formats::picture(bytes, BUNDLED_FONT)
             .map(|picture| Artwork::new(picture, color.unwrap_or(Srgba::WHITE)))
             .map_err(|error| unusable("image", &decal.image, error.to_string()));
     };

@@ -1,6 +1,6 @@
 //! Reads every model that a set or a prop names, when the job loads.
 
-use reelwright_import::model::Model;
+use reelwright_formats::model::Model;
 use reelwright_spec::doc::Documents;
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
 use reelwright_util::Digest;

@@ -3,7 +3,7 @@
 use crate::Player;
 use crate::graph::Layer;
 use reelwright_draw::View;
-use reelwright_import::splat::{Cloud, Contents};
+use reelwright_formats::splat::{Cloud, Contents};
 use reelwright_spec::doc::Documents;
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
 use reelwright_splat::scene::Sighting;

@@ -2,7 +2,7 @@
 
 use crate::neighbours::{self, median};
 use glam::Vec3;
-use reelwright_import::splat::{Cloud, Form};
+use reelwright_formats::splat::{Cloud, Form};
 use serde::Serialize;
 
 /// A floater is further from its fifth neighbour than ten times what is usual, and than it reaches itself.

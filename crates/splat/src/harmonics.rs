@@ -1,7 +1,7 @@
 //! Real spherical harmonics, in the order and with the signs that splat files use.
 
 use glam::Vec3;
-use reelwright_import::splat::FLAT_HARMONIC;
+use reelwright_formats::splat::FLAT_HARMONIC;
 use std::ops::{Add, Mul, Sub};
 
 /// A value with its gradient, so that the polynomials are written once.
@@ -146,7 +146,7 @@ pub(crate) fn color(coefficients: &[Vec3], way: Vec3) -> Vec3 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use reelwright_import::splat::MOST_DEGREE;
+    use reelwright_formats::splat::MOST_DEGREE;
     use reelwright_util::math::sphere_point;
 
     const MOST: usize = (MOST_DEGREE + 1) * (MOST_DEGREE + 1);

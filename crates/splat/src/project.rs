@@ -5,7 +5,7 @@
 use crate::Eye;
 use crate::harmonics::{self, Sloped};
 use glam::{Mat2, Mat3, Quat, Vec2, Vec3};
-use reelwright_import::splat::{Form, parts, parts_mut};
+use reelwright_formats::splat::{Form, parts, parts_mut};
 use reelwright_util::libm;
 
 /// Added to every ellipse's variance, so that none falls between pixels. All trainers' fits count on it.

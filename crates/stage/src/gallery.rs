@@ -1,9 +1,9 @@
 //! What has been made of the files that sets and props name.
 
-use reelwright_import::Artwork;
-use reelwright_import::model::Model;
-use reelwright_import::rive::Film;
-use reelwright_import::splat::Cloud;
+use reelwright_formats::Artwork;
+use reelwright_formats::model::Model;
+use reelwright_formats::rive::Film;
+use reelwright_formats::splat::Cloud;
 use reelwright_util::{Digest, Srgba};
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use crate::world::Aabb;
 use glam::Vec3;
 use reelwright_draw::mesh::{Edge, EdgeKind, Vertex};
 use reelwright_draw::{Camera, CelSurface, Item, Material, Mesh, MeshBuilder};
-use reelwright_import::model::{Model, ModelPart, ModelTexture};
+use reelwright_formats::model::{Model, ModelPart, ModelTexture};
 use reelwright_spec::doc::{Element, ModelFit};
 use reelwright_util::Srgba;
 use reelwright_util::math::cos_deg;

@@ -3,7 +3,7 @@
 use crate::layout::PlacedElement;
 use crate::world::Aabb;
 use glam::{Affine3A, Mat3, Vec3};
-use reelwright_import::splat::Cloud;
+use reelwright_formats::splat::Cloud;
 use reelwright_spec::doc::{Element, UpAxis};
 use reelwright_util::Srgba;
 use reelwright_util::math::bounds_without;

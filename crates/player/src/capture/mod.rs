@@ -7,7 +7,7 @@ pub use rig::Rig;
 use crate::Player;
 use glam::{Vec2, Vec3};
 use reelwright_draw::{Camera, Frame, Picture};
-use reelwright_import::splat::Point;
+use reelwright_formats::splat::Point;
 use reelwright_light::Tracer;
 use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::Set;

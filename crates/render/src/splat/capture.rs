@@ -6,7 +6,7 @@ use crate::png::PngWriter;
 use crate::{Outcome, Progress, Renderer, RunOptions};
 use glam::Mat4;
 use reelwright_draw::{Camera, Picture};
-use reelwright_import::splat::write_points;
+use reelwright_formats::splat::write_points;
 use reelwright_player::capture::{Shoot, Unseen};
 use reelwright_spec::doc::Backend;
 use reelwright_spec::nerfstudio::{self, CameraModel, Lens, Transforms};

@@ -5,7 +5,7 @@ use crate::crew::Crew;
 use crate::{Outcome, encode};
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_draw::Picture;
-use reelwright_import::splat::{Point, read_points};
+use reelwright_formats::splat::{Point, read_points};
 use reelwright_spec::load::read_file;
 use reelwright_spec::nerfstudio::{self, CameraModel, Frame, Lens, Transforms};
 use reelwright_spec::{Code, Diagnostic, limits};
@@ -164,7 +164,7 @@ fn picture(dir: &Path, written: &str) -> Outcome<Picture> {
         file.with_extension("png")
     };
     let bytes = read_file(&file, limits::ARTWORK_BYTES)?;
-    reelwright_import::embedded_picture(&bytes, &mut 0)
+    reelwright_formats::embedded_picture(&bytes, &mut 0)
         .map_err(|reason| unusable(&file, reason).into())
 }
 

@@ -9,7 +9,7 @@ pub use reelwright_splat::fit::Settings;
 
 use crate::Outcome;
 use crate::crew::Crew;
-use reelwright_import::splat::{Contents, Encoding};
+use reelwright_formats::splat::{Contents, Encoding};
 use reelwright_spec::load::read_file;
 use reelwright_spec::{Code, Diagnostic, limits};
 use reelwright_splat::census::Census;

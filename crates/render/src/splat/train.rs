@@ -5,7 +5,7 @@ use crate::Outcome;
 use crate::crew::Crew;
 use crate::export::write_file;
 use reelwright_draw::Picture;
-use reelwright_import::splat::{self as files, Cloud};
+use reelwright_formats::splat::{self as files, Cloud};
 use reelwright_spec::load::read_file;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_splat::fit::{self, Fit, Photo, Settings};

@@ -2,7 +2,7 @@
 
 use super::{Tally, WIDEST};
 use glam::Vec3;
-use reelwright_import::splat::{FLAT_HARMONIC, Form, LOG_SCALES, parts_mut};
+use reelwright_formats::splat::{FLAT_HARMONIC, Form, LOG_SCALES, parts_mut};
 use reelwright_util::libm;
 
 /// How much of the running means is kept at each step.

@@ -4,7 +4,7 @@
 //! a SHA-256 of all that and of a key.
 
 use super::{Fit, Settings, Tally};
-use reelwright_import::splat::Cloud;
+use reelwright_formats::splat::Cloud;
 use reelwright_util::{Digest, Digester};
 
 fn seal(key: Digest, body: &[u8]) -> [u8; 32] {

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, f32x8};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use reelwright_draw::Picture;
-use reelwright_import::splat::Cloud;
+use reelwright_formats::splat::Cloud;
 use reelwright_style::lanes::{Lanes, Triple};
 use reelwright_util::PremulRgba;
 

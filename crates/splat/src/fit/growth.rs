@@ -2,7 +2,7 @@
 
 use super::{Fit, Tally};
 use glam::Vec3;
-use reelwright_import::splat::{Form, logit, parts, parts_mut};
+use reelwright_formats::splat::{Form, logit, parts, parts_mut};
 use reelwright_util::libm;
 
 /// A fit is tended this many times, but no more often than every so many steps.

@@ -14,7 +14,7 @@ pub use start::{scattered, seeded};
 use adam::{Adam, Rates};
 use glam::Vec3;
 use rayon::prelude::*;
-use reelwright_import::splat::{Cloud, parts};
+use reelwright_formats::splat::{Cloud, parts};
 use reelwright_util::Seed;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use super::{Photo, Settings, WIDEST};
 use crate::neighbours;
 use glam::{Vec2, Vec3};
-use reelwright_import::splat::{Cloud, Form, Point, flat_coefficient};
+use reelwright_formats::splat::{Cloud, Form, Point, flat_coefficient};
 use reelwright_util::Seed;
 
 const OPACITY: f32 = 0.6;

@@ -16,7 +16,7 @@ use crate::{Eye, Spot};
 use cuts::Cuts;
 use rayon::prelude::*;
 use reelwright_draw::{Camera, Item, View};
-use reelwright_import::splat::parts;
+use reelwright_formats::splat::parts;
 use reelwright_stage::PlacedScan;
 use shadow::Shadows;
 use slices::Slice;
