@@ -183,7 +183,8 @@ impl Diagnostic {
     }
 
     /// The same problem, placed at the bytes `span` of `text`.
-    pub(crate) fn placed(self, file: &str, text: &str, span: Range<usize>) -> Diagnostic {
+    #[doc(hidden)]
+    pub fn placed(self, file: &str, text: &str, span: Range<usize>) -> Diagnostic {
         /// A job on one line may be megabytes long, and each problem keeps a copy of its excerpt.
         const CONTEXT_BYTES: usize = 400;
         let start = text.floor_char_boundary(span.start);

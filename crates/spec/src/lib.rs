@@ -12,6 +12,7 @@ pub mod diagnostic;
 pub mod doc;
 pub mod frame_list;
 pub mod graph;
+pub mod json;
 pub mod limits;
 pub mod lip_sync;
 pub mod load;

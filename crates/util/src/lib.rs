@@ -2,7 +2,10 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod blob;
+pub mod cache;
 pub mod color;
+pub mod cpus;
 pub mod digest;
 pub mod ease;
 pub mod heap;
@@ -12,6 +15,8 @@ pub mod polygon;
 pub mod seed;
 pub mod units;
 
+pub use blob::Blob;
+pub use cache::{Cache, HeapBytes, Keep};
 pub use color::{LinearRgb, PremulRgba, Srgba};
 pub use digest::{Digest, Digester};
 pub use ease::Ease;

@@ -17,12 +17,12 @@ pub(crate) struct Source {
     pub root: Node,
 }
 
-pub(crate) struct Node {
+pub struct Node {
     pub span: Range<usize>,
     pub json: Json,
 }
 
-pub(crate) enum Json {
+pub enum Json {
     Null,
     Bool(bool),
     Number(f64),
@@ -31,7 +31,7 @@ pub(crate) enum Json {
     Object(Vec<Member>),
 }
 
-pub(crate) struct Member {
+pub struct Member {
     pub key: String,
     pub key_span: Range<usize>,
     pub value: Node,

@@ -1,0 +1,3 @@
+//! The sound mix, and mouth shapes from text.
+//!
+//! Internal to Reelwright: the `reelwright` crate is the public API.
