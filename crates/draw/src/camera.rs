@@ -6,6 +6,8 @@ use reelwright_util::SizePx;
 
 /// Nothing nearer than this is drawn.
 pub const NEAR_M: f32 = 0.02;
+/// The margin with which to cull faces. It allows for rounding, and for snapping to the grid.
+pub const CULL_MARGIN_PX: f32 = 1.0;
 const FILM_WIDTH_MM: f32 = 36.0;
 
 /// A camera and the picture that it fills. Pixels count right and down from the top left corner.

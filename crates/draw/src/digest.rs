@@ -82,20 +82,41 @@ pub(crate) fn add_post(
     }
 }
 
-fn add_camera(sum: &mut Digester, camera: &Camera) {
-    let Camera {
-        position_m,
-        right,
-        up,
-        forward,
-        focal_px,
-        size,
-        shift_px,
-    } = *camera;
-    sum.value([position_m, right, up, forward])
-        .value(focal_px)
-        .value(shift_px)
-        .value([size.width, size.height]);
+impl Camera {
+    /// Adds every field to a digest.
+    pub fn write_digest(&self, digester: &mut Digester) {
+        let Camera {
+            position_m,
+            right,
+            up,
+            forward,
+            focal_px,
+            size,
+            shift_px,
+        } = *self;
+        digester
+            .value([position_m, right, up, forward])
+            .value(focal_px)
+            .value(shift_px)
+            .value([size.width, size.height]);
+    }
+}
+
+impl Lights {
+    /// Adds every field to a digest.
+    pub fn write_digest(&self, digester: &mut Digester) {
+        let Lights {
+            key,
+            fill,
+            rim,
+            ambient,
+            practicals,
+        } = self;
+        digester
+            .value([*key, *fill, *rim])
+            .value(*ambient)
+            .list(practicals);
+    }
 }
 
 fn add_gather(
@@ -108,7 +129,7 @@ fn add_gather(
     }: &Gather,
     drawn: &Drawn,
 ) {
-    add_camera(add_target(sum, *survey, drawn).value(*occlusion), camera);
+    camera.write_digest(add_target(sum, *survey, drawn).value(*occlusion));
     bounce
         .iter()
         .for_each(|(reach, lit)| _ = add_target(sum, *lit, drawn).value(*reach));
@@ -129,18 +150,9 @@ pub(crate) fn add_baked<'a>(
 }
 
 pub(crate) fn add_lighting(sum: &mut Digester, camera: &Camera, lights: &Lights, look: &CelLook) {
-    add_camera(sum, camera);
-    let Lights {
-        key,
-        fill,
-        rim,
-        ambient,
-        practicals,
-    } = lights;
-    sum.value([*key, *fill, *rim])
-        .value(*ambient)
-        .list(practicals)
-        .value(*look);
+    camera.write_digest(sum);
+    lights.write_digest(sum);
+    sum.value(*look);
 }
 
 fn add_view(

@@ -9,6 +9,7 @@ pub mod art;
 pub mod camera;
 mod digest;
 pub mod frame;
+mod heap_bytes;
 pub mod indirect;
 pub mod light;
 pub mod lower;

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use reelwright_util::{Digest, Digester, PremulRgba};
+use reelwright_util::{Digest, Digester, HeapBytes, PremulRgba};
 use std::ops::Range;
 
 /// A corner of a face.
@@ -87,6 +87,14 @@ impl Mesh {
 
     pub fn digest(&self) -> Digest {
         self.digest
+    }
+}
+
+impl HeapBytes for Mesh {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(self.parts.vertices.as_slice())
+            + size_of_val(self.faces())
+            + size_of_val(self.edges())
     }
 }
 
