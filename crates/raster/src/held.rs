@@ -3,7 +3,7 @@
 use crate::extent::{Extent, tile_counts};
 use reelwright_draw::lower::{Batch, Layer, Paint};
 use reelwright_draw::{Picture, TargetName};
-use reelwright_util::{Digest, Digester, SizePx};
+use reelwright_util::{Digest, Digester, HeapBytes, SizePx};
 use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -14,7 +14,23 @@ pub struct Held {
     pub(crate) spares: Vec<Picture>,
 }
 
+impl HeapBytes for Held {
+    fn heap_bytes(&self) -> usize {
+        let cel_bytes = |cel: &Cel| {
+            cel.picture.heap_bytes()
+                + cel.finished.heap_bytes()
+                + size_of_val(cel.tile_keys.as_slice())
+        };
+        self.cels.values().map(cel_bytes).sum::<usize>() + self.spares.heap_bytes()
+    }
+}
+
 impl Held {
+    /// Forgets every layer and frees its memory, so that the next frame is drawn in full.
+    pub fn clear(&mut self) {
+        *self = Held::default();
+    }
+
     /// Whether it has the picture of this target with this digest.
     pub fn has(&self, name: TargetName, digest: Digest) -> bool {
         self.cels
