@@ -2,6 +2,10 @@
 
 use std::num::NonZeroUsize;
 
+/// Where Slurm states its allotment, most specific first. The first is set only for a job that was
+/// submitted with `--cpus-per-task`.
+const SLURM_VARIABLES: [&str; 2] = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"];
+
 /// How many threads to work on: the number asked for, or else one for each CPU granted.
 pub fn thread_count(asked: Option<NonZeroUsize>) -> usize {
     asked.unwrap_or_else(granted).get()
@@ -13,9 +17,9 @@ pub fn thread_count(asked: Option<NonZeroUsize>) -> usize {
 /// enforce neither, so its own allotment is obeyed too.
 pub fn granted() -> NonZeroUsize {
     let available = std::thread::available_parallelism().ok();
-    let allotted = std::env::var("SLURM_CPUS_PER_TASK")
-        .ok()
-        .and_then(|count| count.parse().ok());
+    let allotted = SLURM_VARIABLES
+        .iter()
+        .find_map(|name| std::env::var(name).ok()?.parse().ok());
     let counts = available.into_iter().chain(allotted);
     counts.min().unwrap_or(NonZeroUsize::MIN)
 }

@@ -38,6 +38,12 @@ pub struct Overrides {
     pub kind: Option<JobKind>,
     /// What draws the frames.
     pub backend: Option<Backend>,
+    /// The most memory that caches may hold, in mebibytes; by default 2048. With 0 nothing is
+    /// cached. It changes no byte of output.
+    pub cache_mb: Option<u32>,
+    /// How many threads to work on; by default one for each CPU granted. It changes no byte of
+    /// output.
+    pub threads: Option<std::num::NonZeroUsize>,
 }
 
 /// The error for asking an episode of `duration_frames` for a frame that it does not have.
