@@ -12,8 +12,9 @@ use quick_cache::sync::DefaultLifecycle;
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 use std::any::{Any, TypeId};
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 /// The budget when none is given.
 pub const DEFAULT_BUDGET_MB: u32 = 2048;
@@ -28,8 +29,9 @@ const ENTRY_OVERHEAD_BYTES: usize = 128;
 /// for frames that take different times.
 const IDLE_FRAMES_PER_THREAD: u64 = 2;
 
-/// Two seconds at 24 frames a second.
+/// Two seconds, and one minute, at 24 frames a second.
 const IDLE_FRAMES_FOR_CUTAWAY: u64 = 48;
+const IDLE_FRAMES_ACROSS_SCENES: u64 = 1440;
 
 /// A value that can say how much memory dropping it would free.
 pub trait HeapBytes {
@@ -60,12 +62,16 @@ impl<T: HeapBytes> HeapBytes for Arc<T> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
     /// Until every thread has had time to start its next frame. It suits what each frame asks for
-    /// until it changes for good, such as a character's drawing.
+    /// until it changes for good, such as a set's meshes.
     NextFrame,
+    /// As `NextFrame`, but it is one of a series, which the digest names. A thread that goes on to
+    /// the next of the series drops it first, so that the two do not take memory together. It suits
+    /// what may change on every frame, such as a set with moving parts.
+    UntilReplaced(Digest),
     /// For a short cutaway to another shot. It suits what comes in and out of view.
     Cutaway,
-    /// Until the budget is full. It suits what is slow to make, such as a lightmap.
-    Always,
+    /// For a scene or two on another set. It suits what is slow to make, such as a lightmap.
+    AcrossScenes,
 }
 
 /// A handle to the cache. Clones share its values and its budget.
@@ -83,6 +89,15 @@ struct Entry {
     keep: Keep,
     /// What `Store::frames_started` was when it was last asked for.
     last_used: AtomicU64,
+    last_thread: Mutex<ThreadId>,
+}
+
+impl Entry {
+    fn last_thread(&self) -> MutexGuard<'_, ThreadId> {
+        self.last_thread
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 #[derive(Clone)]
@@ -146,7 +161,7 @@ impl Cache {
             return Arc::new(make());
         };
         let key = (TypeId::of::<T>(), key);
-        let make_entry = || Ok::<_, Infallible>(store.entry(make(), keep));
+        let make_entry = || Ok::<_, Infallible>(store.make_entry(keep, make));
         let Ok(entry) = store.entries.get_or_insert_with(&key, make_entry);
         store.use_entry(&entry)
     }
@@ -163,7 +178,7 @@ impl Cache {
         if let Some(entry) = store.entries.get(&key) {
             return store.use_entry(&entry);
         }
-        let entry = store.entry(make(), keep);
+        let entry = store.make_entry(keep, make);
         store.entries.insert(key, entry.clone());
         store.use_entry(&entry)
     }
@@ -178,9 +193,9 @@ impl Cache {
         store.entries.retain(|_, entry| {
             let idle_frames = now.saturating_sub(entry.last_used.load(Ordering::Relaxed));
             match entry.keep {
-                Keep::NextFrame => idle_frames <= until_next_frame,
+                Keep::NextFrame | Keep::UntilReplaced(_) => idle_frames <= until_next_frame,
                 Keep::Cutaway => idle_frames <= until_next_frame + IDLE_FRAMES_FOR_CUTAWAY,
-                Keep::Always => true,
+                Keep::AcrossScenes => idle_frames <= until_next_frame + IDLE_FRAMES_ACROSS_SCENES,
             }
         });
     }
@@ -199,8 +214,21 @@ impl std::fmt::Debug for Cache {
 }
 
 impl Store {
-    fn entry<T: HeapBytes + Send + Sync + 'static>(&self, value: T, keep: Keep) -> Arc<Entry> {
+    fn make_entry<T>(&self, keep: Keep, make: impl FnOnce() -> T) -> Arc<Entry>
+    where
+        T: HeapBytes + Send + Sync + 'static,
+    {
+        let this_thread = thread::current().id();
+        if let Keep::UntilReplaced(_) = keep {
+            self.entries.retain(|(value_type, _), entry| {
+                let in_series = *value_type == TypeId::of::<T>() && entry.keep == keep;
+                !(in_series && *entry.last_thread() == this_thread)
+            });
+        }
+
+        let value = make();
         Arc::new(Entry {
+            last_thread: Mutex::new(this_thread),
             bytes: ENTRY_OVERHEAD_BYTES + size_of::<T>() + value.heap_bytes(),
             value: Arc::new(value),
             keep,
@@ -211,6 +239,7 @@ impl Store {
     fn use_entry<T: Send + Sync + 'static>(&self, entry: &Entry) -> Arc<T> {
         let now = self.frames_started.load(Ordering::Relaxed);
         entry.last_used.store(now, Ordering::Relaxed);
+        *entry.last_thread() = thread::current().id();
         let value = entry.value.clone().downcast();
         value.expect("an entry's key holds the type of its value")
     }
@@ -242,25 +271,38 @@ mod tests {
     #[test]
     fn a_value_is_made_once_for_its_key() {
         let cache = Cache::default();
-        assert_eq!(ask(&cache, "a", Keep::Always, 1), 1);
-        assert_eq!(ask(&cache, "b", Keep::Always, 2), 2);
-        assert_eq!(ask(&cache, "a", Keep::Always, 3), 1);
+        assert_eq!(ask(&cache, "a", Keep::AcrossScenes, 1), 1);
+        assert_eq!(ask(&cache, "b", Keep::AcrossScenes, 2), 2);
+        assert_eq!(ask(&cache, "a", Keep::AcrossScenes, 3), 1);
     }
 
     #[test]
     fn a_budget_of_nothing_keeps_nothing() {
         let cache = Cache::new(0);
-        assert_eq!(ask(&cache, "a", Keep::Always, 1), 1);
-        assert_eq!(ask(&cache, "a", Keep::Always, 2), 2);
+        assert_eq!(ask(&cache, "a", Keep::AcrossScenes, 1), 1);
+        assert_eq!(ask(&cache, "a", Keep::AcrossScenes, 2), 2);
     }
 
     #[test]
     fn the_budget_is_never_passed() {
         let cache = Cache::new(10_000);
         for call in 0..100 {
-            ask(&cache, &call.to_string(), Keep::Always, call);
+            ask(&cache, &call.to_string(), Keep::AcrossScenes, call);
             assert!((1000..=10_000).contains(&cache.used_bytes()));
         }
+    }
+
+    #[test]
+    fn the_next_of_a_series_replaces_only_its_own_threads_value() {
+        let cache = Cache::default();
+        let series = Keep::UntilReplaced(Digest::of(b"door"));
+        thread::scope(|scope| {
+            scope.spawn(|| ask(&cache, "shut", series, 1));
+        });
+        ask(&cache, "ajar", series, 2);
+        ask(&cache, "open", series, 3);
+        assert_eq!(ask(&cache, "shut", series, 4), 1);
+        assert_eq!(ask(&cache, "ajar", series, 5), 5);
     }
 
     #[test]
@@ -268,12 +310,12 @@ mod tests {
         let cache = Cache::default();
         ask(&cache, "used", Keep::NextFrame, 1);
         ask(&cache, "idle", Keep::NextFrame, 2);
-        ask(&cache, "slow to make", Keep::Always, 3);
+        ask(&cache, "slow to make", Keep::AcrossScenes, 3);
         for _ in 0..3 {
             cache.start_frame(1);
             assert_eq!(ask(&cache, "used", Keep::NextFrame, 4), 1);
         }
         assert_eq!(ask(&cache, "idle", Keep::NextFrame, 5), 5);
-        assert_eq!(ask(&cache, "slow to make", Keep::Always, 6), 3);
+        assert_eq!(ask(&cache, "slow to make", Keep::AcrossScenes, 6), 3);
     }
 }
