@@ -1,120 +1,218 @@
-//! A picture at every size that it may be seen at.
+//! A picture as a mipmap: a series of textures, or *levels*, each half the size of the one before.
+//!
+//! Drawing with the level nearest the size on screen avoids aliasing. Level 0 is the largest, and
+//! the last is one pixel. A level is made when it is first asked for, and is kept in the shared
+//! cache, so artwork that is out of view takes little memory.
 
-use crate::vector::Lettering;
+use crate::lettering::Lettering;
+use crate::picture::canvas::MAX_SIDE_PX;
 use reelwright_draw::{Picture, Texture};
-use reelwright_util::{PremulRgba, SizePx, Srgba};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use reelwright_util::{Cache, Digest, Digester, Keep, PremulRgba, SizePx, Srgba};
+use std::sync::Arc;
 
-/// Anything larger is halved until it fits, which bounds the memory that one piece of artwork takes.
-pub(crate) const LONGEST_SIDE_PX: u32 = 2048;
-/// Lettering is drawn afresh for each size down to this, and halved from there, which is smoother when it is tiny.
-const SMALLEST_DRAWN_PX: u32 = 512;
+/// Lettering is rasterised afresh for each level whose longer side is at least this. Smaller levels
+/// are halved from there, which is smoother than rasterising tiny letters.
+const MIN_RASTERIZED_SIDE_PX: u32 = 512;
 
-type Slot = Mutex<Option<Arc<Texture>>>;
+/// A level still looks sharp if it has this many texels for each pixel on screen.
+const MIN_TEXELS_PER_PX: f32 = 0.9;
 
-/// Textures, each half the size of the one before. Each is made when it is first seen.
+/// A picture that can be drawn sharply at any size.
 #[derive(Debug)]
 pub struct Artwork {
-    levels: Vec<(SizePx, Slot)>,
-    /// What the larger ones are drawn from, and its colour. Without it, the largest is there from the start.
-    lettering: Option<(Lettering, Srgba)>,
-    /// Its width over its height.
+    /// Its width divided by its height.
     pub aspect: f32,
+    source: Source,
+    levels: Vec<Level>,
+    cache: Cache,
+}
+
+/// What the levels are made from.
+#[derive(Debug)]
+enum Source {
+    /// Level 0 itself, which is never dropped, since it cannot be made again.
+    Texture(Arc<Texture>),
+    Lettering {
+        lettering: Lettering,
+        color: Srgba,
+    },
+}
+
+#[derive(Debug)]
+struct Level {
+    size: SizePx,
+    /// Worked out in advance, since a level is looked up for each decal on each frame.
+    cache_key: Digest,
 }
 
 impl Artwork {
-    pub fn new(picture: Picture, tint: Srgba) -> Artwork {
-        Artwork::within(picture.tinted(tint), LONGEST_SIDE_PX)
+    /// Artwork of a picture multiplied by `tint`. A picture over 2048 pixels a side is shrunk.
+    pub fn from_picture(picture: Picture, tint: Srgba, cache: &Cache) -> Artwork {
+        Artwork::from_picture_within(picture.tinted(tint), MAX_SIDE_PX, cache)
     }
 
-    /// It is halved until neither side is longer than this.
-    pub fn within(mut picture: Picture, longest_px: u32) -> Artwork {
-        let aspect = picture.size.width as f32 / picture.size.height as f32;
-        while picture.size.width.max(picture.size.height) > longest_px {
-            picture = halved(&picture);
+    /// Artwork of a picture, which is halved until neither side is longer than `max_side_px`.
+    pub fn from_picture_within(mut picture: Picture, max_side_px: u32, cache: &Cache) -> Artwork {
+        let aspect = aspect_of(picture.size);
+        while longer_side(picture.size) > max_side_px {
+            picture = downsample(&picture);
         }
-        let mut levels = levels_from(picture.size);
-        levels[0].1 = Some(Arc::new(Texture::new(picture))).into();
+
+        let texture = Texture::new(picture);
         Artwork {
-            levels,
-            lettering: None,
             aspect,
+            levels: levels(texture.picture().size, texture.digest()),
+            source: Source::Texture(Arc::new(texture)),
+            cache: cache.clone(),
         }
     }
 
-    pub fn lettered(lettering: Lettering, color: Srgba) -> Artwork {
+    /// Artwork of lettering in one colour, on a transparent background.
+    pub fn from_lettering(lettering: Lettering, color: Srgba, cache: &Cache) -> Artwork {
+        let mut digester = Digester::default();
+        digester.list(b"lettering").value(color.0);
+        lettering.write_digest(&mut digester);
+
         let size = lettering.largest_size();
         Artwork {
-            levels: levels_from(size),
-            lettering: Some((lettering, color)),
-            aspect: size.width as f32 / size.height as f32,
+            aspect: aspect_of(size),
+            levels: levels(size, digester.finish()),
+            source: Source::Lettering { lettering, color },
+            cache: cache.clone(),
         }
     }
 
-    /// The smallest texture that is still sharp when shown this many pixels wide.
+    /// The smallest level that is still sharp when it is shown this many pixels wide.
     pub fn at_width(&self, shown_px: f32) -> Arc<Texture> {
-        self.level(
-            self.levels
-                .iter()
-                .rposition(|level| level.0.width as f32 >= shown_px * 0.9)
-                .unwrap_or(0),
-        )
+        let is_sharp = |level: &Level| level.size.width as f32 >= shown_px * MIN_TEXELS_PER_PX;
+        self.texture(self.levels.iter().rposition(is_sharp).unwrap_or(0))
     }
 
-    /// Drops the textures that can be made again.
-    pub fn let_go(&self) {
-        self.levels[usize::from(self.lettering.is_none())..]
-            .iter()
-            .for_each(|level| *locked(&level.1) = None);
+    fn texture(&self, level: usize) -> Arc<Texture> {
+        if let (Source::Texture(largest), 0) = (&self.source, level) {
+            return largest.clone();
+        }
+        let make = || Texture::new(self.make_picture(level));
+        self.cache
+            .get_or_make(self.levels[level].cache_key, Keep::Cutaway, make)
     }
 
-    fn level(&self, index: usize) -> Arc<Texture> {
-        let (size, texture) = &self.levels[index];
-        let make = || match &self.lettering {
-            Some((lettering, color)) if size.width.max(size.height) >= SMALLEST_DRAWN_PX => {
-                lettering.drawn(*size).tinted(*color)
+    fn make_picture(&self, level: usize) -> Picture {
+        let size = self.levels[level].size;
+        match &self.source {
+            Source::Lettering { lettering, color }
+                if longer_side(size) >= MIN_RASTERIZED_SIDE_PX =>
+            {
+                lettering.rasterize(size).tinted(*color)
             }
-            _ => halved(self.level(index - 1).picture()),
-        };
-        locked(texture)
-            .get_or_insert_with(|| Arc::new(Texture::new(make())))
-            .clone()
+            _ => downsample(self.texture(level - 1).picture()),
+        }
     }
 }
 
-fn locked(slot: &Slot) -> MutexGuard<'_, Option<Arc<Texture>>> {
-    slot.lock().unwrap_or_else(PoisonError::into_inner)
+/// Every level from `largest` down to one pixel, for the source that has this digest.
+fn levels(largest: SizePx, source: Digest) -> Vec<Level> {
+    let next_size = |&size: &SizePx| (size.area() > 1).then(|| half_of(size));
+    let level = |size: SizePx| {
+        let mut digester = Digester::default();
+        digester.list(b"mipmap level").value(source.0);
+        digester.value(size.width).value(size.height);
+        Level {
+            size,
+            cache_key: digester.finish(),
+        }
+    };
+    std::iter::successors(Some(largest), next_size)
+        .map(level)
+        .collect()
+}
+
+fn aspect_of(size: SizePx) -> f32 {
+    size.width as f32 / size.height as f32
+}
+
+fn longer_side(size: SizePx) -> u32 {
+    size.width.max(size.height)
 }
 
 fn half_of(size: SizePx) -> SizePx {
     SizePx::new(size.width.div_ceil(2), size.height.div_ceil(2))
 }
 
-fn levels_from(largest: SizePx) -> Vec<(SizePx, Slot)> {
-    let sizes = std::iter::successors(Some(largest), |&size| {
-        (size.area() > 1).then(|| half_of(size))
-    });
-    sizes.map(|size| (size, Slot::default())).collect()
+/// Halves a picture with a box filter. Where a side is odd, its last row or column counts twice.
+fn downsample(picture: &Picture) -> Picture {
+    let size = half_of(picture.size);
+    let mut pixels = Vec::with_capacity(size.area());
+    for y in 0..size.height as i32 {
+        for x in 0..size.width as i32 {
+            pixels.push(rounded_mean([
+                picture.clamped(2 * x, 2 * y),
+                picture.clamped(2 * x + 1, 2 * y),
+                picture.clamped(2 * x, 2 * y + 1),
+                picture.clamped(2 * x + 1, 2 * y + 1),
+            ]));
+        }
+    }
+    Picture { size, pixels }
 }
 
-fn halved(picture: &Picture) -> Picture {
-    let size = half_of(picture.size);
-    let mean = |x: i32, y: i32| {
-        let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
-            .map(|(right, down)| picture.clamped(2 * x + right, 2 * y + down).0);
-        PremulRgba(std::array::from_fn(|channel| {
-            ((four
-                .iter()
-                .map(|pixel| u32::from(pixel[channel]))
-                .sum::<u32>()
-                + 2)
-                / 4) as u8
-        }))
-    };
-    Picture {
-        size,
-        pixels: (0..size.height as i32)
-            .flat_map(|y| (0..size.width as i32).map(move |x| mean(x, y)))
-            .collect(),
+fn rounded_mean(pixels: [PremulRgba; 4]) -> PremulRgba {
+    PremulRgba(std::array::from_fn(|channel| {
+        let sum: u32 = pixels.iter().map(|pixel| u32::from(pixel.0[channel])).sum();
+        ((sum + 2) / 4) as u8
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Vec2;
+    use reelwright_draw::Path;
+
+    /// One row of pixels, each with all four channels at one value.
+    fn row(values: &[u8]) -> Picture {
+        Picture {
+            size: SizePx::new(values.len() as u32, 1),
+            pixels: values.iter().map(|&value| PremulRgba([value; 4])).collect(),
+        }
+    }
+
+    fn solid_lettering(color: Srgba, cache: &Cache) -> Artwork {
+        let corner = Vec2::new(256.0, 1.0);
+        let lettering = Lettering {
+            path: Path::rectangle(Vec2::ZERO, corner),
+            least: Vec2::ZERO,
+            most: corner,
+        };
+        Artwork::from_lettering(lettering, color, cache)
+    }
+
+    #[test]
+    fn each_level_is_the_mean_of_the_one_before_with_or_without_a_cache() {
+        for cache in [Cache::default(), Cache::new(0)] {
+            let artwork = Artwork::from_picture(row(&[0, 100, 200]), Srgba::WHITE, &cache);
+            assert_eq!(*artwork.at_width(100.0).picture(), row(&[0, 100, 200]));
+            assert_eq!(*artwork.at_width(2.2).picture(), row(&[50, 200]));
+            assert_eq!(*artwork.at_width(0.0).picture(), row(&[125]));
+        }
+    }
+
+    #[test]
+    fn a_picture_that_is_shrunk_to_fit_keeps_its_aspect() {
+        let artwork = Artwork::from_picture_within(row(&[8; 5]), 2, &Cache::default());
+        assert_eq!(*artwork.at_width(100.0).picture(), row(&[8; 2]));
+        assert_eq!(artwork.aspect, 5.0);
+    }
+
+    #[test]
+    fn levels_are_shared_only_by_artwork_that_looks_the_same() {
+        let cache = Cache::default();
+        let first = solid_lettering(Srgba::WHITE, &cache).at_width(8.0);
+        let second = solid_lettering(Srgba::WHITE, &cache).at_width(8.0);
+        assert!(Arc::ptr_eq(&first, &second));
+
+        let black = solid_lettering(Srgba::BLACK, &cache).at_width(8.0);
+        assert_eq!(first.picture().pixels[0], PremulRgba::WHITE);
+        assert_eq!(black.picture().pixels[0], Srgba::BLACK.premultiplied());
     }
 }

@@ -1,39 +1,76 @@
-//! Breaks text into lines.
+//! Wraps text to a width, putting as many words on each line as will fit.
 
-use crate::{Font, Line};
+use crate::font::{Font, Line};
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 use unicode_segmentation::UnicodeSegmentation;
 
 impl Font {
-    /// Lines no wider than `width_em`, broken where Unicode allows. A word that is too long is broken between letters.
+    /// Shapes text as lines no wider than `width_em`, broken where Unicode's rules (UAX #14) allow.
+    ///
+    /// A word that is too wide for a line of its own is broken between letters.
+    #[deprecated = "rename: wrap"]
     pub fn wrapped(&self, text: &str, width_em: f32) -> Vec<Line> {
-        let (mut lines, mut start, mut pieces_from, mut so_far_em) = (Vec::new(), 0, 0, 0.0);
-        let mut end_line = |start: &mut usize, end: usize| {
-            lines.push(self.line(text[std::mem::replace(start, end)..end].trim_end()))
+        let mut breaker = LineBreaker {
+            font: self,
+            max_width_em: width_em,
+            lines: Vec::new(),
+            current: String::new(),
+            current_width_em: 0.0,
         };
-        for (end, kind) in linebreaks(text) {
-            let word = &text[pieces_from..end];
-            let pieces = if self.line(word.trim_end()).width_em > width_em {
-                word.graphemes(true).collect()
-            } else {
-                vec![word]
-            };
-            for piece in pieces {
-                let inked = piece.trim_end();
-                let inked_em = self.line(inked).width_em;
-                if pieces_from > start && !inked.is_empty() && so_far_em + inked_em > width_em {
-                    end_line(&mut start, pieces_from);
-                    so_far_em = 0.0;
-                }
-                so_far_em += inked_em + self.line(&piece[inked.len()..]).width_em;
-                pieces_from += piece.len();
+        let mut word_start = 0;
+        for (word_end, opportunity) in linebreaks(text) {
+            breaker.add_word(&text[word_start..word_end]);
+            if opportunity == BreakOpportunity::Mandatory {
+                breaker.end_line();
             }
-            if kind == BreakOpportunity::Mandatory {
-                end_line(&mut start, end);
-                so_far_em = 0.0;
-            }
+            word_start = word_end;
         }
-        lines
+        breaker.lines
+    }
+}
+
+struct LineBreaker<'a> {
+    font: &'a Font,
+    max_width_em: f32,
+    lines: Vec<Line>,
+    /// The text of the line that is being filled.
+    current: String,
+    /// The sum of its pieces' widths, which ignores any kerning between them.
+    current_width_em: f32,
+}
+
+impl LineBreaker<'_> {
+    /// Adds the text between two places where a line may break, with its trailing spaces.
+    fn add_word(&mut self, word: &str) {
+        if self.width_em(word.trim_end()) > self.max_width_em {
+            for letter in word.graphemes(true) {
+                self.add_unbroken(letter);
+            }
+        } else {
+            self.add_unbroken(word);
+        }
+    }
+
+    fn add_unbroken(&mut self, piece: &str) {
+        // Trailing spaces may hang past the end of a line.
+        let (visible, spaces) = piece.split_at(piece.trim_end().len());
+        let visible_em = self.width_em(visible);
+        let overflows = self.current_width_em + visible_em > self.max_width_em;
+        if overflows && !visible.is_empty() && !self.current.is_empty() {
+            self.end_line();
+        }
+        self.current += piece;
+        self.current_width_em += visible_em + self.width_em(spaces);
+    }
+
+    fn end_line(&mut self) {
+        self.lines.push(self.font.line(self.current.trim_end()));
+        self.current.clear();
+        self.current_width_em = 0.0;
+    }
+
+    fn width_em(&self, text: &str) -> f32 {
+        self.font.line(text).width_em
     }
 }
 
@@ -41,35 +78,29 @@ impl Font {
 mod tests {
     use super::*;
 
-    #[test]
-    fn lines_break_at_spaces_at_newlines_and_last_of_all_within_words() {
+    /// Wraps `text` to a width that just holds `widest`.
+    fn assert_wraps(text: &str, widest: &str, expected: &[&str]) {
         let font = Font::bundled();
-        let wraps_as = |text: &str, width_em: f32, expected: &[&str]| {
-            let found: Vec<_> = font
-                .wrapped(text, width_em)
-                .into_iter()
-                .map(|line| line.path)
-                .collect();
-            assert!(
-                found
-                    == expected
-                        .iter()
-                        .map(|text| font.line(text).path)
-                        .collect::<Vec<_>>(),
-                "{text}"
-            );
-        };
-        let width_em = font.line("one two").width_em + 0.05;
-        wraps_as(
-            "one two one two one",
-            width_em,
-            &["one two", "one two", "one"],
-        );
-        wraps_as("one\r\n\ntwo", width_em, &["one", "", "two"]);
-        wraps_as(
-            "e\u{301}e\u{301}e",
-            font.line("ee").width_em + 0.05,
-            &["éé", "e"],
-        );
+        let lines = font.wrapped(text, font.line(widest).width_em + 0.05);
+        assert_eq!(lines.len(), expected.len());
+        for (line, expected) in lines.iter().zip(expected) {
+            assert!(line.path == font.line(expected).path, "{expected}");
+        }
+    }
+
+    #[test]
+    fn lines_break_at_spaces() {
+        let expected = ["one two", "one two", "one"];
+        assert_wraps("one two one two one", "one two", &expected);
+    }
+
+    #[test]
+    fn lines_always_break_at_newlines() {
+        assert_wraps("one\r\n\ntwo", "one two", &["one", "", "two"]);
+    }
+
+    #[test]
+    fn a_long_word_breaks_between_letters_and_keeps_their_accents() {
+        assert_wraps("e\u{301}e\u{301}e", "ee", &["éé", "e"]);
     }
 }

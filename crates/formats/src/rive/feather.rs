@@ -1,6 +1,5 @@
 //! Soft edges. Art has no blur, so a feathered shape becomes a small picture.
 
-use crate::vector::coverage;
 use glam::{Affine2, UVec2, Vec2};
 use reelwright_draw::art::{Brush, FillRule, Group, Node};
 use reelwright_draw::{ItemId, Path, Picture, Texture};
@@ -112,4 +111,25 @@ fn blurred(values: &[f32], width: u32, sigma: f32) -> Vec<f32> {
         .flat_map(|x| values.chunks(width).map(move |row| (row, x)))
         .map(|(row, x)| mean(row, x))
         .collect()
+}
+
+fn coverage(path: &Path, rule: FillRule, size: SizePx) -> Vec<f32> {
+    let mut builder = tiny_skia::PathBuilder::new();
+    let mut mask = tiny_skia::Mask::new(size.width, size.height).expect("it has a size");
+    for points in path.flattened(0.02).iter().filter(|p| !p.is_empty()) {
+        builder.move_to(points[0].x, points[0].y);
+        for point in points {
+            builder.line_to(point.x, point.y);
+        }
+        builder.close();
+    }
+    let rule = if rule == FillRule::EvenOdd {
+        tiny_skia::FillRule::EvenOdd
+    } else {
+        tiny_skia::FillRule::Winding
+    };
+    if let Some(path) = builder.finish() {
+        mask.fill_path(&path, rule, true, tiny_skia::Transform::identity());
+    }
+    mask.data().iter().map(|&c| f32::from(c) / 255.0).collect()
 }

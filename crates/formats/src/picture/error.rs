@@ -1,0 +1,28 @@
+//! The errors of decoding an image file.
+
+/// The most elements that an SVG file may have inside one another.
+pub(super) const MAX_SVG_NESTING: usize = 256;
+
+/// Why an image file cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum PictureError {
+    #[error("it is not a PNG, JPEG, WebP or SVG file")]
+    UnknownFormat,
+    #[error("it is not a PNG, JPEG or WebP image")]
+    NotABitmap,
+    #[error("it has {pixels} pixels; the limits are {max_each} in one image and {max_all} in all")]
+    TooManyPixels {
+        pixels: u64,
+        max_each: u64,
+        max_all: u64,
+    },
+    #[error("{0}")]
+    Bitmap(#[from] image::ImageError),
+    #[cfg(feature = "svg")]
+    #[error("{0}")]
+    Svg(#[from] resvg::usvg::Error),
+    #[error("it links to `{0}`; embed that image in it instead")]
+    LinkedImage(String),
+    #[error("it is nested over {MAX_SVG_NESTING} deep")]
+    TooDeep,
+}

@@ -1,0 +1,164 @@
+//! Loads a font, and shapes one line of text in it.
+//!
+//! *Shaping* chooses the glyphs for some characters and places them, with kerning and ligatures.
+//! `harfrust` does that, and `skrifa` gives each glyph's outline. Both work in the font's own
+//! units, which become ems at the end.
+
+use crate::outline::PathPen;
+use glam::Vec2;
+use harfrust::{Buffer, ShapeOptions, ShaperFont};
+use reelwright_draw::Path;
+use reelwright_util::Blob;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::{DrawSettings, OutlineGlyphCollection};
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+use std::sync::{Arc, LazyLock};
+
+/// The file of Comic Neue Bold.
+pub static BUNDLED_FONT: &[u8] = include_bytes!("../font/ComicNeue-Bold.otf");
+
+/// Of a file that is a collection of fonts, the first is used.
+const FONT_INDEX: u32 = 0;
+
+type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// One line of text, in ems. It starts at the origin, on its baseline, and y is up.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub path: Path,
+    /// The advance: where any text that followed would start.
+    pub width_em: f32,
+    /// The characters that the font lacks. Each is drawn as the font's placeholder, often a box.
+    pub missing: Vec<char>,
+}
+
+/// Shapes one line in the bundled font.
+#[deprecated = "rename: shape_line"]
+pub fn line(text: &str) -> Line {
+    Font::bundled().line(text)
+}
+
+/// A TrueType or OpenType font. Clones share its data.
+#[derive(Clone)]
+pub struct Font {
+    file: SharedBytes,
+    shaper: harfrust::Font,
+}
+
+impl Font {
+    /// Comic Neue Bold.
+    pub fn bundled() -> Font {
+        static FONT: LazyLock<Font> = LazyLock::new(|| {
+            Font::from_shared(Arc::new(BUNDLED_FONT)).expect("the bundled font is valid")
+        });
+        FONT.clone()
+    }
+
+    /// Returns `None` unless the file is a TrueType or OpenType font with outlines.
+    pub fn from_blob(file: Blob) -> Option<Font> {
+        Font::from_shared(Arc::new(file))
+    }
+
+    fn from_shared(file: SharedBytes) -> Option<Font> {
+        // A font that has only bitmaps has no outline format.
+        glyph_outlines(&file)?.format()?;
+        Some(Font {
+            shaper: harfrust::Font::new(file.clone(), FONT_INDEX)?,
+            file,
+        })
+    }
+
+    /// Shapes one line. If the font's tables are damaged, every character counts as missing.
+    #[deprecated = "rename: shape_line"]
+    pub fn line(&self, text: &str) -> Line {
+        let text = text.replace('\t', " ");
+        self.try_shape_line(&text).unwrap_or_else(|| Line {
+            path: Path::default(),
+            width_em: 0.0,
+            missing: text.chars().collect(),
+        })
+    }
+
+    fn try_shape_line(&self, text: &str) -> Option<Line> {
+        let outlines = glyph_outlines(&self.file)?;
+        let glyphs = self.place_glyphs(text)?;
+
+        let mut pen = PathPen::default();
+        let mut advance: i64 = 0;
+        let mut missing = Vec::new();
+        for (glyph, position) in glyphs.glyph_infos().iter().zip(glyphs.glyph_positions()) {
+            let id = GlyphId::new(glyph.glyph_id);
+            pen.origin = Vec2::new(
+                advance as f32 + position.x_offset as f32,
+                position.y_offset as f32,
+            );
+            if let Some(outline) = outlines.get(id) {
+                let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
+                outline.draw(settings, &mut pen).ok()?;
+            }
+
+            // A glyph's cluster is the byte in the text at which its characters start.
+            if id == GlyphId::NOTDEF
+                && let Some(rest) = text.get(glyph.cluster as usize..)
+            {
+                missing.extend(rest.chars().next());
+            }
+            advance += i64::from(position.x_advance);
+        }
+
+        let units_per_em = f32::from(self.shaper.units_per_em().max(1));
+        Some(Line {
+            path: pen.path.mapped(|point| point / units_per_em),
+            width_em: advance as f32 / units_per_em,
+            missing,
+        })
+    }
+
+    fn place_glyphs(&self, text: &str) -> Option<Buffer> {
+        let mut buffer = Buffer::new();
+        buffer.push_str(text);
+        buffer.guess_segment_properties();
+
+        let font = ShaperFont::new(&self.shaper);
+        harfrust::shape(&font, &mut buffer, ShapeOptions::default()).ok()?;
+        Some(buffer)
+    }
+}
+
+fn glyph_outlines(file: &SharedBytes) -> Option<OutlineGlyphCollection<'_>> {
+    let font = FontRef::from_index((**file).as_ref(), FONT_INDEX).ok()?;
+    Some(font.outline_glyphs())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letters_have_their_holes() {
+        let contour_counts = ["l", "o", "B", " "].map(|text| line(text).path.contours.len());
+        assert_eq!(contour_counts, [1, 2, 3, 0]);
+    }
+
+    #[test]
+    fn pairs_are_kerned() {
+        assert!(line("AV").width_em < line("A").width_em + line("V").width_em);
+    }
+
+    #[test]
+    fn an_accent_is_the_same_composed_or_not() {
+        assert_eq!(line("e\u{301}").path, line("é").path);
+    }
+
+    #[test]
+    fn characters_that_the_font_lacks_are_listed() {
+        assert_eq!(line("é\t猫a").missing, ['猫']);
+    }
+
+    #[test]
+    fn only_a_font_file_loads() {
+        let font = Font::from_blob(Blob::new(BUNDLED_FONT.to_vec())).unwrap();
+        assert_eq!(font.line("Tea").path, line("Tea").path);
+        assert!(Font::from_blob(Blob::new(b"not a font".to_vec())).is_none());
+    }
+}
