@@ -1,6 +1,6 @@
 //! Frames that are written as a moment of a line of dialogue.
 
-use crate::value::MAX_FRAME;
+use crate::limits::MAX_FRAME;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use std::borrow::Cow;
 use std::fmt;

@@ -1,5 +1,7 @@
 //! Problems as data: a place, a message and a way to fix it.
 
+pub use crate::suggest::{did_you_mean, suggest};
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -285,68 +287,5 @@ impl From<Diagnostic> for Diagnostics {
             errors: vec![error],
             warnings: Vec::new(),
         }
-    }
-}
-
-/// Advice for someone who wrote `written` where one of `choices` belongs: the near ones, or else the choices.
-pub fn suggest<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S>) -> String {
-    const MAX_NEAR: usize = 3;
-    const MAX_LISTED: usize = 40;
-    let choices: Vec<String> = choices
-        .into_iter()
-        .map(|choice| choice.as_ref().to_owned())
-        .collect();
-    let plain = |text: &str| {
-        text.chars()
-            .take(64)
-            .filter(|c| !"_- ".contains(*c))
-            .collect::<String>()
-            .to_lowercase()
-    };
-    let written = plain(written);
-    let cost = |choice: &String| {
-        let choice = plain(choice);
-        let edits = strsim::damerau_levenshtein(&written, &choice);
-        // A unit or a prefix left off is as likely a slip as two wrong letters.
-        let part = written.len().min(choice.len()) >= 3
-            && (choice.contains(&written) || written.contains(&choice));
-        (edits <= (written.len() / 3).max(1) || part).then_some(edits.min(2))
-    };
-    let least = choices.iter().filter_map(cost).min();
-    let quoted = |choice: &String| format!("`{choice}`");
-    let near: Vec<_> = choices
-        .iter()
-        .filter(|c| least.is_some() && cost(c) == least)
-        .take(MAX_NEAR)
-        .map(quoted)
-        .collect();
-    match (near.len(), choices.len()) {
-        (0, 0) => "none is defined".into(),
-        (0, count) => {
-            let listed: Vec<_> = choices.iter().take(MAX_LISTED).map(quoted).collect();
-            format!(
-                "choose from {}{}",
-                listed.join(", "),
-                if count > MAX_LISTED { ", …" } else { "" }
-            )
-        }
-        _ => format!("did you mean {}?", near.join(" or ")),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::suggest;
-
-    #[test]
-    fn suggests_slips_and_missing_units_but_not_strangers() {
-        let keys = ["positionM", "sizeM", "color", "yawDeg"];
-        assert_eq!(suggest("colour", keys), "did you mean `color`?");
-        assert_eq!(suggest("yaw", keys), "did you mean `yawDeg`?");
-        assert_eq!(suggest("position_m", keys), "did you mean `positionM`?");
-        assert_eq!(
-            suggest("flavor", keys),
-            "choose from `positionM`, `sizeM`, `color`, `yawDeg`"
-        );
     }
 }

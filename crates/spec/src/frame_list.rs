@@ -16,7 +16,8 @@ struct Run {
 
 impl FrameList {
     /// Every frame from `first` to `last`.
-    pub(crate) fn through(first: u32, last: u32) -> FrameList {
+    #[doc(hidden)]
+    pub fn through(first: u32, last: u32) -> FrameList {
         FrameList(vec![Run {
             first,
             last,
@@ -51,7 +52,7 @@ impl FrameList {
 
     /// Its frames if an episode could have them all, and otherwise just the last, for the error to name.
     pub(crate) fn within_limit(&self) -> Vec<u32> {
-        if self.last() > crate::value::MAX_FRAME {
+        if self.last() > crate::limits::MAX_FRAME {
             vec![self.last()]
         } else {
             self.to_vec()

@@ -1,36 +1,43 @@
-//! The documents that users write, and the one door through which they are read.
+//! The documents that users write, and how they are read.
 //!
-//! The types in [`doc`] are the single source of the formats: the JSON Schemas are generated from them, and
-//! [`load`] checks files against those schemas. Doc comments on them are therefore written for users.
+//! The types in [`doc`] are the single source of the formats. The JSON Schemas and the manual's
+//! reference page are generated from them, so their doc comments are written for users. They hold
+//! only what a file holds, and nothing changes them after parsing.
+//!
+//! [`load`] checks a file against its schema and parses it. [`check`] finds the faults that a
+//! schema cannot express but that need only the text. Every file is read through [`files`].
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
-pub mod audio;
+pub mod check;
 pub mod cue;
 pub mod curve;
 pub mod diagnostic;
 pub mod doc;
+pub mod files;
 pub mod frame_list;
-pub mod graph;
 pub mod json;
+mod json_size;
 pub mod limits;
-pub mod lip_sync;
 pub mod load;
-pub mod lut;
-pub mod model_file;
 pub mod movie;
-pub mod nerfstudio;
+mod overrides;
 pub mod pattern;
+pub mod pointer;
+mod report;
 pub mod result;
 pub mod schema;
-pub mod spelling;
-pub mod subtitles;
+mod source;
+mod suggest;
 pub mod suite;
 pub mod svg;
 pub mod track;
 pub mod value;
+mod version;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use frame_list::FrameList;
-pub use load::{Draft, LoadedJob, Overrides};
 pub use movie::MovieName;
+pub use overrides::Overrides;
+pub use report::Report;
+pub use version::SCHEMA_VERSION;

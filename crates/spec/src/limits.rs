@@ -15,8 +15,10 @@ pub const EFFECT_PARTICLES: f32 = 20_000.0;
 pub const SCENE_PARTICLES: f32 = 200_000.0;
 /// The frames of each scene times its actors, over the episode.
 pub const ACTOR_FRAMES: u64 = 4_000_000;
-/// One lip-sync file, and all of them.
-pub const CUE_BYTES: [u64; 2] = [1 << 20, 8 << 20];
+/// One lip-sync file.
+pub const LIP_SYNC_FILE_BYTES: u64 = 1 << 20;
+/// All lip-sync files, counting each once for every line that names it.
+pub const LIP_SYNC_BYTES: u64 = 8 << 20;
 /// All of the image, font, Rive and model files.
 pub const ARTWORK_BYTES: u64 = 128 << 20;
 /// One image, and all of them, as decoded.
@@ -49,3 +51,7 @@ pub const SCAN_BYTES: u64 = 2 << 30;
 pub const SPLATS: usize = 16_000_000;
 /// All the pictures that one fit is made from, once they are shrunk.
 pub const FIT_PIXELS: u64 = 500_000_000;
+/// The highest frame number: over eleven hours at 24 frames a second.
+pub const MAX_FRAME: u32 = 1_000_000;
+/// One sound file. It is the most that a WAV file's header can count.
+pub const SOUND_BYTES: u64 = 4 << 30;

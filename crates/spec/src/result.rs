@@ -1,13 +1,10 @@
 //! `result.json`: what a run made.
 
-use crate::Diagnostic;
+use crate::{Diagnostic, SCHEMA_VERSION};
 use crate::doc::JobKind;
 use reelwright_util::Digest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// The version of the formats that this build reads and writes.
-pub const SCHEMA_VERSION: &str = "1.0";
 
 /// What a run made, and what went wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,7 +17,8 @@ pub struct RenderResult {
     pub status: Status,
     /// The job's kind.
     pub kind: JobKind,
-    /// Covers the resolved documents, the files they name, and the size; not the folder, frame list or thread count.
+    /// Covers the documents, the files they name, the variant, the size, transparency and burn-in.
+    /// The folder, the frame list and the thread count do not change it.
     pub job_sha256: String,
     /// What drew the frames.
     pub engine: Engine,
@@ -40,15 +38,15 @@ pub struct RenderResult {
 impl RenderResult {
     /// The result of a run that has made nothing yet.
     #[doc(hidden)]
-    pub fn begun(job: &crate::LoadedJob, engine: Engine) -> RenderResult {
+    pub fn begun(kind: JobKind, job_sha256: Digest, warnings: Vec<Diagnostic>, engine: Engine) -> RenderResult {
         RenderResult {
             schema_version: SCHEMA_VERSION.into(),
             status: Status::Ok,
-            kind: job.job().kind,
-            job_sha256: job.sha256().to_string(),
+            kind,
+            job_sha256: job_sha256.to_string(),
             engine,
             outputs: Vec::new(),
-            warnings: job.warnings().to_vec(),
+            warnings,
             errors: Vec::new(),
             timing: Timing::default(),
             missing_frames: None,

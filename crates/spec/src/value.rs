@@ -14,9 +14,6 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-/// The highest frame number: over eleven hours at 24 frames a second.
-pub const MAX_FRAME: u32 = 1_000_000;
-
 /// Whatever JSON a textual value may be written as, as the text that its `FromStr` reads.
 #[derive(Deserialize)]
 #[serde(untagged)]

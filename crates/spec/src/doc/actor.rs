@@ -1,10 +1,9 @@
 //! An actor: a character's part in a scene.
 
-use super::timeline::film_rate;
-use super::{Allowance, Hold, one};
+use super::defaults::{film_rate, one};
+use super::{Allowance, Hold};
 
-use crate::cue::{Length, Moment};
-use crate::lip_sync::MouthCue;
+use crate::cue::{Cue, Length, Moment};
 use crate::track::{Blended, Blends, Track};
 use crate::value::{Color, Facing, Fps, Target, Xyz};
 use schemars::JsonSchema;
@@ -63,9 +62,6 @@ pub struct Actor {
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
-    /// Where it was written, for messages.
-    #[serde(skip)]
-    pub path: String,
 }
 
 impl Actor {
@@ -75,11 +71,11 @@ impl Actor {
 }
 
 fn always_visible() -> Track<bool> {
-    Track::constant(true)
+    Track::Bare(true)
 }
 
 fn at_origin() -> Track<Xyz> {
-    Track::constant(Xyz::default())
+    Track::Bare(Xyz::default())
 }
 
 #[derive(
@@ -209,10 +205,10 @@ pub struct GestureCue {
     pub id: String,
     /// When it begins.
     #[schemars(with = "Moment")]
-    pub start_frame: u32,
+    pub start_frame: Cue,
     /// By default the gesture's own length.
     #[schemars(with = "Option<Length>")]
-    pub frames: Option<u32>,
+    pub frames: Option<Cue>,
     /// The hand that leads.
     #[serde(default)]
     pub hand: Hand,
@@ -225,9 +221,6 @@ pub struct GestureCue {
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
-    /// Where it was written, for messages.
-    #[serde(skip)]
-    pub path: String,
 }
 
 #[derive(
@@ -247,10 +240,10 @@ pub struct GaitCue {
     pub id: Gait,
     /// When it begins.
     #[schemars(with = "Moment")]
-    pub start_frame: u32,
+    pub start_frame: Cue,
     /// How long it lasts.
     #[schemars(with = "Length")]
-    pub frames: u32,
+    pub frames: Cue,
 }
 
 /// A line of dialogue.
@@ -261,39 +254,27 @@ pub struct Speech {
     pub id: Option<String>,
     /// When it begins.
     #[schemars(with = "Moment")]
-    pub start_frame: u32,
+    pub start_frame: Cue,
     /// By default the length of the audio, else of the cues, else the time that the text takes to say.
     #[schemars(with = "Option<Length>")]
-    pub frames: u32,
+    pub frames: Option<Cue>,
     /// A WAV, FLAC, Ogg or MP3 file, which gives the line its length and is mixed into the movie.
-    #[serde(default, skip_serializing)]
     pub audio: Option<String>,
     /// Makes the audio louder or, below 0, quieter.
     #[serde(default)]
     #[schemars(range(min = -120, max = 60))]
     pub gain_db: f32,
-    /// Where the `audio` file is.
-    #[serde(skip)]
-    pub audio_found_at: Option<std::path::PathBuf>,
     /// The movie's subtitle. Without `lipSync`, the mouth follows it.
     #[serde(default)]
     pub text: String,
     /// A Rhubarb (TSV, JSON, XML, DAT) or Papagayo (DAT) file whose time 0 is `startFrame`.
-    #[serde(default, skip_serializing)]
     pub lip_sync: Option<String>,
     /// The rate that a DAT file's frames count at, which the file does not say.
     #[serde(default = "film_rate")]
     pub lip_sync_fps: Fps,
-    /// What the `lipSync` file holds.
-    #[serde(skip_deserializing)]
-    #[schemars(skip)]
-    pub cues: Option<Vec<MouthCue>>,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
-    /// Where it was written, for messages.
-    #[serde(skip)]
-    pub path: String,
 }
 
 /// One of Rhubarb Lip Sync's nine mouth shapes.
@@ -327,7 +308,7 @@ pub enum Viseme {
 pub struct VisemeKey {
     /// The shape holds from this frame to the next key.
     #[schemars(with = "Moment")]
-    pub frame: u32,
+    pub frame: Cue,
     pub value: Viseme,
 }
 
@@ -337,10 +318,10 @@ pub struct VisemeKey {
 pub struct Float {
     /// When it leaves the floor.
     #[schemars(with = "Moment")]
-    pub start_frame: u32,
+    pub start_frame: Cue,
     /// How long it is in the air.
     #[schemars(with = "Length")]
-    pub frames: u32,
+    pub frames: Cue,
     /// How high it hangs.
     #[serde(default = "default_float_height_m")]
     #[schemars(range(min = 0, max = 1000))]

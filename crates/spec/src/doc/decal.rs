@@ -5,7 +5,6 @@ use crate::value::Color;
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 /// An image, some text or a Rive file on an element's face. It is lit, shadowed, moved and hidden with the element, and
 /// keeps its own proportions within `rect`. A Rive file is a screen, which takes no light or shadow.
@@ -13,7 +12,6 @@ use std::sync::Arc;
 #[serde(rename_all = "camelCase")]
 pub struct Decal {
     /// A PNG, JPEG, WebP or SVG file.
-    #[serde(default, skip_serializing)]
     pub image: Option<String>,
     /// One or more centred lines.
     pub text: Option<String>,
@@ -27,14 +25,7 @@ pub struct Decal {
     /// The colour of text, by default near black. It tints an image, and lies behind a Rive file.
     pub color: Option<Color>,
     /// A TrueType or OpenType file for the text; by default the bundled font.
-    #[serde(default, skip_serializing)]
     pub font: Option<String>,
-    /// What the `image`, `rive` or `font` file holds.
-    #[serde(skip)]
-    pub file: Option<Arc<[u8]>>,
-    /// Where it was written, for messages.
-    #[serde(skip)]
-    pub path: String,
 }
 
 /// A side of an element, in its own frame.

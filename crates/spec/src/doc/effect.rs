@@ -1,7 +1,7 @@
 //! Effects: what they are made of, and the events that play them.
 
-use super::{one, white};
-use crate::cue::{Length, Moment};
+use super::defaults::{one, white};
+use crate::cue::{Cue, Length, Moment};
 use crate::curve::{Curve, Spread};
 use crate::track::Track;
 use crate::value::{Color, EmitterKind, Target, Xyz};
@@ -35,6 +35,14 @@ pub struct Effect {
     pub emitters: Vec<Emitter>,
     /// A light that falls on the set and the cast.
     pub flash: Option<Flash>,
+}
+
+impl Effect {
+    /// A bound on how many particles and shapes one playing of it has on any frame.
+    pub fn most_at_once(&self) -> f32 {
+        let emitters = self.emitters.iter();
+        emitters.map(|emitter| emitter.most_at_once(self)).sum()
+    }
 }
 
 /// A source of particles, or one glow, beam or shockwave. Curves run over a particle's life, or else over the emitter's span.
@@ -306,10 +314,10 @@ pub struct EffectEvent {
     pub effect: String,
     /// By default the start of the scene.
     #[schemars(with = "Option<Moment>")]
-    pub start_frame: Option<u32>,
+    pub start_frame: Option<Cue>,
     /// Nothing is born after this; what is in the air finishes its life. By default there is no end.
     #[schemars(with = "Option<Length>")]
-    pub frames: Option<u32>,
+    pub frames: Option<Cue>,
     /// Where it happens.
     pub position_m: Option<Track<Xyz>>,
     /// Something that `positionM` is measured from, as it is when the event starts.
@@ -332,12 +340,12 @@ pub struct EffectEvent {
 }
 
 impl EffectEvent {
-    /// The effect that it plays, if the job carries it.
-    pub fn find_in<'a>(&self, effects: &'a [Effect]) -> Option<&'a Effect> {
-        let id = self
-            .effect
-            .strip_prefix("fx.")
-            .or((self.effect == SPARKS).then_some(SPARKS))?;
-        effects.iter().find(|effect| effect.id == id)
+    /// The id of the effect that it names, if the name has one of the two forms.
+    pub fn effect_id(&self) -> Option<&str> {
+        if self.effect.eq_ignore_ascii_case(SPARKS) {
+            Some(SPARKS)
+        } else {
+            self.effect.strip_prefix("fx.")
+        }
     }
 }

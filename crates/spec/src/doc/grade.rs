@@ -1,11 +1,9 @@
 //! Colour grading.
 
-use crate::lut::Lut;
 use crate::value::Xyz;
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 /// A change of colour over the whole picture. The steps are taken in the order of this list.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -27,11 +25,7 @@ pub struct Grade {
     #[schemars(range(min = 0, max = 4))]
     pub saturation: f32,
     /// A `.cube` file in the Iridas or the Resolve dialect. It is given sRGB values, and must return them.
-    #[serde(skip_serializing)]
     pub lut: Option<String>,
-    /// What the `lut` file holds.
-    #[serde(skip)]
-    pub table: Option<Arc<Lut>>,
 }
 
 impl Default for Grade {
@@ -45,7 +39,6 @@ impl Default for Grade {
             contrast: 1.0,
             saturation: 1.0,
             lut: None,
-            table: None,
         }
     }
 }

@@ -1,16 +1,14 @@
 //! The job: what to render, and where to.
 
+use super::included::Included;
 use super::{Character, Effect, Gesture, Prop, Script, Set, Style, Timeline, Variant};
 use crate::FrameList;
 use crate::movie::MovieName;
 use crate::pattern::FilePattern;
 use reelwright_util::SizePx;
 use schemars::JsonSchema;
-use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::marker::PhantomData;
 use std::path::PathBuf;
 
 /// What to render, and where to.
@@ -36,7 +34,7 @@ pub struct Job {
 }
 
 fn current_version() -> String {
-    crate::result::SCHEMA_VERSION.into()
+    crate::SCHEMA_VERSION.into()
 }
 
 /// What a job makes.
@@ -105,9 +103,6 @@ pub struct Output {
     pub movie: Option<MovieName>,
     /// Letters each frame with its number and its shot, for review.
     pub burn_in: bool,
-    /// The size that a variant has taken the place of.
-    #[serde(skip)]
-    pub main_cut_size: Option<SizePx>,
 }
 
 impl Default for Output {
@@ -121,7 +116,6 @@ impl Default for Output {
             png: true,
             movie: None,
             burn_in: false,
-            main_cut_size: None,
         }
     }
 }
@@ -165,50 +159,7 @@ pub struct Documents {
     #[schemars(with = "Vec<Included<Script>>", length(max = 1000), extend("x-unique" = "id"))]
     pub scripts: Vec<Script>,
     /// Only a `model_sheet` or `set_views` can do without one.
-    #[serde(default, skip_serializing_if = "Timeline::is_absent")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Included<Timeline>")]
-    pub timeline: Timeline,
-}
-
-/// The schema of a document that may be written in place or named. The loader puts the named one in its place.
-pub(super) struct Included<T>(PhantomData<T>);
-
-impl<T: JsonSchema> JsonSchema for Included<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        format!("Included{}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let name = T::schema_name().to_lowercase();
-        json_schema!({
-            "anyOf": [generator.subschema_for::<T>(), {"type": "string", "description": "A path, or `library:NAME`."}],
-            "x-library": if name == "fx" { name } else { format!("{name}s") },
-        })
-    }
-}
-
-impl Documents {
-    /// The elements of each set and each prop, with the place of their list.
-    pub fn element_lists(&self) -> impl Iterator<Item = (String, &[super::Element])> {
-        let sets = self
-            .sets
-            .iter()
-            .enumerate()
-            .map(|(index, set)| ("sets", index, &set.elements));
-        let props = self
-            .props
-            .iter()
-            .enumerate()
-            .map(|(index, prop)| ("props", index, &prop.elements));
-        sets.chain(props).map(|(shelf, index, elements)| {
-            (
-                format!("/documents/{shelf}/{index}/elements"),
-                &elements[..],
-            )
-        })
-    }
+    pub timeline: Option<Timeline>,
 }

@@ -1,13 +1,16 @@
 //! The document types.
 
 mod actor;
+mod allowance;
 mod camera;
 mod character;
 mod damage;
 mod decal;
+mod defaults;
 mod effect;
 mod gesture;
 mod grade;
+mod included;
 mod job;
 mod overlay;
 mod passes;
@@ -22,10 +25,12 @@ mod timeline;
 mod variant;
 
 pub use actor::*;
+pub use allowance::*;
 pub use camera::*;
 pub use character::*;
 pub use damage::*;
 pub use decal::*;
+pub use defaults::film_rate;
 pub use effect::*;
 pub use gesture::*;
 pub use grade::*;
@@ -41,15 +46,3 @@ pub use sound::*;
 pub use style::*;
 pub use timeline::*;
 pub use variant::*;
-
-fn one() -> f32 {
-    1.0
-}
-
-fn white() -> crate::value::Color {
-    crate::value::Color::rgb(0xffffff)
-}
-
-fn yes() -> bool {
-    true
-}

@@ -1,13 +1,11 @@
 //! Titles, flashes and subtitles: the ops that change a list of layers over the picture.
 
 use super::Playback;
-use crate::cue::{Length, Moment};
-use crate::subtitles::Subtitle;
+use crate::cue::{Cue, Length, Moment};
 use crate::value::{Color, Easing};
 use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 /// One change to the list of layers. It holds from its frame on.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -15,7 +13,7 @@ use std::sync::Arc;
 pub struct Overlay {
     /// By default the start of the scene, or of the episode. Ops on one frame are applied in the order written.
     #[schemars(with = "Option<Moment>")]
-    pub frame: Option<u32>,
+    pub frame: Option<Cue>,
     pub op: OverlayOp,
     /// The layer's name. Only `clear` needs none.
     pub layer: Option<String>,
@@ -27,7 +25,7 @@ pub struct Overlay {
     pub to: Option<LayerValues>,
     /// `animate`: how long it takes; by default 12, or what is left of its `clock`.
     #[schemars(with = "Option<Length>")]
-    pub frames: Option<u32>,
+    pub frames: Option<Cue>,
     /// `animate`: how it gets there; by default `linear`, or as its `clock` does.
     pub ease: Option<Easing>,
     /// `animate`: with `frames`, starts the clock of this name. Without, joins it, and so ends when it ends.
@@ -35,9 +33,6 @@ pub struct Overlay {
     /// `animate`: erases the layer on arrival, unless another op has taken over by then.
     #[serde(default)]
     pub then_erase: bool,
-    /// Where it was written, for messages.
-    #[serde(skip)]
-    pub path: String,
 }
 
 /// What an op does to the list of layers.
@@ -63,7 +58,6 @@ pub struct LayerContent {
     /// Alone, it fills `rect`. It is also the colour of text, by default white.
     pub color: Option<Color>,
     /// A PNG, JPEG, WebP or SVG file.
-    #[serde(skip_serializing)]
     pub image: Option<String>,
     #[serde(flatten)]
     pub playback: Playback,
@@ -76,10 +70,8 @@ pub struct LayerContent {
     /// It is wrapped to the width of `rect`.
     pub text: Option<String>,
     /// Text that follows the dialogue: `speech`, or an SRT or WebVTT file whose time 0 is this op's frame.
-    #[serde(skip_serializing)]
     pub subtitles: Option<String>,
     /// A TrueType or OpenType file; by default the bundled font.
-    #[serde(skip_serializing)]
     pub font: Option<String>,
     /// The height of an em; by default 72, or 48 for subtitles.
     #[schemars(range(min = 1, max = 4000))]
@@ -95,13 +87,6 @@ pub struct LayerContent {
     pub outline: Option<Outline>,
     /// How it meets what is under it; by default `normal`.
     pub blend: Option<LayerBlend>,
-    /// What the `image`, `rive` or `font` file holds.
-    #[serde(skip)]
-    pub file: Option<Arc<[u8]>>,
-    /// What `subtitles` comes to, in frames of the episode.
-    #[serde(skip_deserializing)]
-    #[schemars(skip)]
-    pub lines: Option<Vec<Subtitle>>,
 }
 
 /// What can be set and animated. Each one moves by itself.

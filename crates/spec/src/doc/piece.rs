@@ -1,12 +1,9 @@
 //! The parameters of each kind of piece.
 
-use crate::model_file::ModelFile;
 use crate::svg::Profile;
 use crate::value::Xyz;
-use reelwright_util::Digest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 /// What each piece needs beyond its size.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -33,13 +30,9 @@ pub struct PieceParams {
     #[schemars(length(max = 256))]
     pub openings: Vec<Opening>,
     /// Model: a `.gltf` or `.glb` file. Scan: a `.ply`, compressed `.ply` or `.splat` file.
-    #[serde(skip_serializing)]
     pub file: Option<String>,
     /// Model: how it goes into `sizeM`; by default `contain`.
     pub fit: Option<ModelFit>,
-    /// What a model's `file` holds.
-    #[serde(skip)]
-    pub model: Option<Arc<ModelFile>>,
     /// Scan: the file's axis that points up; by default `y`. Most photographed scans have `-y`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up: Option<UpAxis>,
@@ -50,21 +43,6 @@ pub struct PieceParams {
     /// Scan: only splats whose centres are in this box are drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crop: Option<Crop>,
-    /// What a scan's `file` holds.
-    #[serde(skip)]
-    pub scan: Option<Arc<ScanFile>>,
-}
-
-pub struct ScanFile {
-    /// Empty once they have been read.
-    pub bytes: Vec<u8>,
-    pub digest: Digest,
-}
-
-impl std::fmt::Debug for ScanFile {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.digest.fmt(f)
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

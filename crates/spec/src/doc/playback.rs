@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 #[serde(default, rename_all = "camelCase")]
 pub struct Playback {
     /// A `.riv` file to play: in a layer from its `draw`, and on a decal from the start of each scene.
-    #[serde(skip_serializing)]
     pub rive: Option<String>,
     /// Rive: the artboard's name; by default the first.
     pub artboard: Option<String>,
@@ -21,12 +20,13 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// The keys that mean nothing without `rive`, each with whether it is given.
-    pub(crate) fn settings(&self) -> [(&'static str, bool); 3] {
-        [
-            ("artboard", self.artboard.is_some()),
-            ("animation", self.animation.is_some()),
-            ("loop", self.looping.is_some()),
-        ]
+    /// Of the keys that mean nothing without `rive`, those that are given.
+    pub(crate) fn given_settings(&self) -> impl Iterator<Item = &'static str> {
+        let settings = [
+            self.artboard.as_ref().map(|_| "artboard"),
+            self.animation.as_ref().map(|_| "animation"),
+            self.looping.map(|_| "loop"),
+        ];
+        settings.into_iter().flatten()
     }
 }

@@ -1,7 +1,7 @@
 //! Props: things that can be picked up.
 
 use super::{Allowance, Element, Hand};
-use crate::cue::{Length, Moment};
+use crate::cue::{Cue, Length, Moment};
 use crate::value::{Target, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,22 +51,13 @@ pub struct Hold {
     pub hand: Hand,
     /// When it is picked up.
     #[schemars(with = "Moment")]
-    pub start_frame: u32,
+    pub start_frame: Cue,
     /// How long it is held.
     #[schemars(with = "Length")]
-    pub frames: u32,
+    pub frames: Cue,
     /// Where its base is put down: an element's top or a point. By default where it was taken from.
     pub release_to: Option<Target>,
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
-    /// Where it was written, for messages.
-    #[serde(skip)]
-    pub path: String,
-}
-
-impl Hold {
-    pub fn last_frame(&self) -> u32 {
-        self.start_frame + self.frames - 1
-    }
 }

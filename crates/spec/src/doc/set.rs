@@ -1,6 +1,7 @@
 //! The set: its pieces, backdrop and lighting.
 
-use super::{Decal, PieceParams, ScriptUse, one, white, yes};
+use super::defaults::{one, white, yes};
+use super::{Arg, Decal, PieceParams};
 use crate::value::{Color, Piece, Xyz};
 use reelwright_util::Srgba;
 use schemars::JsonSchema;
@@ -272,19 +273,9 @@ pub struct Element {
     /// Its scripts run this far ahead.
     #[serde(default)]
     pub lead_sec: f32,
-    /// The place to which messages about it point, if a script has added it.
-    #[serde(skip)]
-    pub origin: Option<String>,
 }
 
 impl Element {
-    /// Its place for messages, given the list that it is in.
-    pub fn path(&self, list_path: &str, index: usize) -> String {
-        self.origin
-            .clone()
-            .unwrap_or_else(|| format!("{list_path}/{index}"))
-    }
-
     /// Whether it is a round sphere of glass. Any other glass is a pane.
     pub fn is_glass_ball(&self) -> bool {
         self.glass.is_some()
@@ -366,4 +357,20 @@ impl Emissive {
             Emissive::Share(share) => share,
         }
     }
+}
+
+/// A script, attached to a set or an element.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ScriptUse {
+    /// A built-in script, or the id of one in `documents.scripts`.
+    pub name: String,
+    /// What they mean is up to the script.
+    #[serde(default)]
+    pub args: Vec<Arg>,
+    /// `grid`, `scatter` and `ring`: what to make copies of, which may have scripts of its own; by default a small box.
+    pub element: Option<Box<Element>>,
+    /// `grid`, `scatter` and `ring`: the most that one copy's scripts run ahead of another's, which makes a wave of them.
+    #[serde(default)]
+    pub stagger_sec: f32,
 }

@@ -1,16 +1,15 @@
 //! The timeline: scenes, shots and cameras.
 
-use super::job::Included;
-use super::{Actor, CameraRig, Damage, EffectEvent, Overlay, Passes, PlacedProp, Sound};
-use crate::Code;
-use crate::cue::{Length, Moment};
+use super::defaults::film_rate;
+use super::included::Included;
+use super::{Actor, Allowance, CameraRig, Damage, EffectEvent, Overlay, Passes, PlacedProp, Sound};
+use crate::cue::{Cue, Length, Moment};
 use crate::track::{Blended, Blends, Track};
-use crate::value::{Fps, MAX_FRAME, Xyz};
-use reelwright_util::FrameRate;
+use crate::limits::MAX_FRAME;
+use crate::value::{Fps, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 /// An episode.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -24,7 +23,7 @@ pub struct Timeline {
     pub fps: Fps,
     /// By default, to the end of the last scene.
     #[schemars(with = "Option<Length>")]
-    pub duration_frames: u32,
+    pub duration_frames: Option<Cue>,
     /// Seeds the grain, and any actor or shake that has no seed of its own.
     #[serde(default)]
     pub seed: u32,
@@ -39,100 +38,6 @@ pub struct Timeline {
     pub overlays: Vec<Overlay>,
 }
 
-impl Timeline {
-    /// Whether this only stands in for a timeline that the job does not have.
-    pub fn is_absent(&self) -> bool {
-        self.scenes.is_empty()
-    }
-
-    /// All that is heard, speech too, each with its `start_frame` given.
-    pub fn sounds(&self) -> Vec<Sound> {
-        let from = |sound: &Sound, start: u32| Sound {
-            start_frame: sound.start_frame.or(Some(start)),
-            ..sound.clone()
-        };
-        let mut sounds: Vec<_> = self.audio.iter().map(|sound| from(sound, 0)).collect();
-        for scene in &self.scenes {
-            sounds.extend(
-                scene
-                    .audio
-                    .iter()
-                    .map(|sound| from(sound, scene.start_frame)),
-            );
-            sounds.extend(
-                scene
-                    .actors
-                    .iter()
-                    .flat_map(|actor| &actor.speech)
-                    .filter_map(|line| {
-                        Some(Sound {
-                            file: line.audio.clone()?,
-                            start_frame: Some(line.start_frame),
-                            frames: Some(line.frames),
-                            gain_db: line.gain_db,
-                            found_at: line.audio_found_at.clone()?,
-                        })
-                    }),
-            );
-        }
-        sounds
-    }
-
-    /// Every overlay op in the order in which it is applied. On one frame, scenes' own come first.
-    pub fn overlay_ops(&self) -> Vec<&Overlay> {
-        let mut ops: Vec<_> = self
-            .scenes
-            .iter()
-            .flat_map(|scene| &scene.overlays)
-            .chain(&self.overlays)
-            .collect();
-        ops.sort_by_key(|op| op.frame);
-        ops
-    }
-
-    /// The frames that show a scene.
-    pub fn frames_of(&self, scene: &Scene) -> Range<u32> {
-        let later = self
-            .scenes
-            .iter()
-            .map(|other| other.start_frame)
-            .filter(|&start| start > scene.start_frame);
-        scene.start_frame..later.fold(self.duration_frames, u32::min)
-    }
-
-    /// The frames that show one of a scene's shots.
-    pub fn frames_of_shot(&self, scene: &Scene, shot: &Shot) -> Range<u32> {
-        let start_of = |shot: &Shot| shot.start_frame.unwrap_or(scene.start_frame);
-        let later = scene
-            .shots
-            .iter()
-            .map(start_of)
-            .filter(|&start| start > start_of(shot));
-        start_of(shot)..later.fold(self.frames_of(scene).end, u32::min)
-    }
-}
-
-impl Default for Timeline {
-    fn default() -> Timeline {
-        Timeline {
-            id: String::new(),
-            fps: film_rate(),
-            duration_frames: 1,
-            seed: 0,
-            scenes: Vec::new(),
-            audio: Vec::new(),
-            overlays: Vec::new(),
-        }
-    }
-}
-
-pub(crate) fn film_rate() -> Fps {
-    Fps(FrameRate {
-        frames: 24,
-        seconds: 1,
-    })
-}
-
 /// Actors on one set.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -143,13 +48,12 @@ pub struct Scene {
     pub set: String,
     /// By default where the scene before it in the list ends.
     #[schemars(with = "Option<Moment>")]
-    pub start_frame: u32,
+    pub start_frame: Option<Cue>,
     /// Its length, for the next scene to follow. By default it ends half a second after its last line.
-    #[serde(default, skip_serializing)]
     #[schemars(with = "Option<Length>")]
-    pub frames: Option<u32>,
+    pub frames: Option<Cue>,
     /// Whether the frame numbers within it count from its own start.
-    #[serde(default, skip_serializing)]
+    #[serde(default)]
     pub local_frames: bool,
     /// By the element's id.
     #[serde(default)]
@@ -214,7 +118,7 @@ pub struct Shot {
     pub id: String,
     /// By default the start of the scene.
     #[schemars(with = "Option<Moment>")]
-    pub start_frame: Option<u32>,
+    pub start_frame: Option<Cue>,
     #[serde(default)]
     pub camera: CameraRig,
     /// How the shot begins; by default with a cut.
@@ -225,17 +129,6 @@ pub struct Shot {
     /// Staging warnings not to give, because what they would point out is meant.
     #[serde(default)]
     pub allow: Vec<Allowance>,
-    /// The camera that a variant has taken the place of.
-    #[serde(skip_deserializing)]
-    #[schemars(skip)]
-    pub main_cut_camera: Option<Box<CameraRig>>,
-    /// In a variant, the size in pixels that a length of 1 in `Px1080` has in this shot.
-    #[serde(skip_deserializing)]
-    #[schemars(skip)]
-    pub px_per_px1080: Option<f32>,
-    /// Where it was written, for messages.
-    #[serde(skip)]
-    pub path: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -309,34 +202,3 @@ pub struct ElementTracks {
     pub visible: Option<Track<bool>>,
 }
 
-/// The code of a staging warning.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-pub enum Allowance {
-    #[serde(rename = "staging.speaker_off_screen")]
-    SpeakerOffScreen,
-    #[serde(rename = "staging.speaker_hidden")]
-    SpeakerHidden,
-    #[serde(rename = "staging.through_element")]
-    ThroughElement,
-    #[serde(rename = "staging.camera_inside")]
-    CameraInside,
-    #[serde(rename = "staging.crossed_line")]
-    CrossedLine,
-    #[serde(rename = "gesture.out_of_reach")]
-    OutOfReach,
-}
-
-impl From<Allowance> for Code {
-    fn from(allowance: Allowance) -> Code {
-        match allowance {
-            Allowance::SpeakerOffScreen => Code::SpeakerOffScreen,
-            Allowance::SpeakerHidden => Code::SpeakerHidden,
-            Allowance::ThroughElement => Code::ThroughElement,
-            Allowance::CameraInside => Code::CameraInside,
-            Allowance::CrossedLine => Code::CrossedLine,
-            Allowance::OutOfReach => Code::OutOfReach,
-        }
-    }
-}

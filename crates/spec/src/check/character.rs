@@ -1,0 +1,37 @@
+//! Checks that each of a character's garments has a use for the details that it is given.
+
+use crate::Report;
+use crate::doc::{Character, Garment};
+
+pub fn character(character: &Character, path: &str, report: &mut Report) {
+    for (index, garment) in character.costume.iter().enumerate() {
+        let path = format!("{path}/costume/{index}");
+        if report.is_replaced(&format!("{path}/kind")) {
+            continue;
+        }
+        for field in unused_details(garment) {
+            let kind = format!("{:?}", garment.kind).to_lowercase();
+            let message = format!("`{field}` changes nothing on {kind}");
+            report.no_effect(format!("{path}/{field}"), message);
+        }
+    }
+}
+
+fn unused_details(garment: &Garment) -> Vec<&'static str> {
+    let kind = garment.kind;
+    let mut unused = Vec::new();
+    let mut detail = |field, is_given: bool, is_used: bool| {
+        if is_given && !is_used {
+            unused.push(field);
+        }
+    };
+
+    detail("sleeves", garment.sleeves.is_some(), kind.is_top());
+    detail("legs", garment.legs.is_some(), kind.has_legs() || kind.has_skirt());
+    detail("open", garment.open.is_some(), kind.is_top());
+    detail("pockets", garment.pockets.is_some(), kind.is_cloth());
+    detail("pattern", garment.pattern.is_some(), kind.is_cloth());
+    detail("wear", garment.wear.is_some(), kind.is_cloth());
+    detail("emblem", garment.emblem.is_some(), kind.is_top() || kind.is_hat());
+    unused
+}

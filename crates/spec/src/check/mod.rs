@@ -1,0 +1,19 @@
+//! Checks that a schema cannot express, but that need only the text of a document.
+//!
+//! Most find a field that has no effect where it stands, or fields that contradict one another.
+//! Each takes a value, its JSON Pointer and a [`Report`](crate::Report). Names that refer from one
+//! document to another are checked where they are resolved, in the `compile` crate.
+
+mod camera;
+mod character;
+mod effect;
+mod element;
+mod overlay;
+mod set;
+
+pub use camera::camera;
+pub use character::character;
+pub use effect::effects;
+pub use element::{element, prop_element};
+pub use overlay::overlay;
+pub use set::set;

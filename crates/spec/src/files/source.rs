@@ -1,0 +1,120 @@
+//! The places that files can come from.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+/// Somewhere that holds files.
+pub trait FileSource {
+    /// The whole of a file. One of more than `most_bytes` fails as [`io::ErrorKind::FileTooLarge`].
+    fn read(&self, file: &Path, most_bytes: u64) -> io::Result<Vec<u8>>;
+
+    /// Whether a path names a folder, a pipe or a device.
+    fn is_special(&self, file: &Path) -> bool;
+
+    /// The one name that every path to a file has in common, if the file exists.
+    fn canonical(&self, file: &Path) -> Option<PathBuf>;
+
+    /// The names in a folder, for suggesting one in place of a mistyped name.
+    fn names_in(&self, folder: &Path) -> Vec<String>;
+}
+
+/// The machine's file system.
+pub struct Disk;
+
+impl FileSource for Disk {
+    fn read(&self, file: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+        let file = File::open(file)?;
+        let stated_bytes = file.metadata()?.len();
+        if stated_bytes > most_bytes {
+            return Err(too_large(most_bytes));
+        }
+
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(stated_bytes as usize).map_err(io::Error::other)?;
+        // A pipe or a device states a length of 0, so the limit is applied while reading too.
+        file.take(most_bytes + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > most_bytes {
+            return Err(too_large(most_bytes));
+        }
+        Ok(bytes)
+    }
+
+    fn is_special(&self, file: &Path) -> bool {
+        file.metadata().is_ok_and(|found| !found.is_file())
+    }
+
+    fn canonical(&self, file: &Path) -> Option<PathBuf> {
+        file.canonicalize().ok()
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        let Ok(entries) = folder.read_dir() else {
+            return Vec::new();
+        };
+        entries
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect()
+    }
+}
+
+/// Files that are held in memory.
+#[derive(Default)]
+pub struct Memory(BTreeMap<PathBuf, Vec<u8>>);
+
+impl Memory {
+    /// Adds a file, or replaces one.
+    pub fn insert(&mut self, file: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
+        self.0.insert(without_dots(file.as_ref()), contents.into());
+    }
+}
+
+impl FileSource for Memory {
+    fn read(&self, file: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+        match self.0.get(&without_dots(file)) {
+            None => Err(io::ErrorKind::NotFound.into()),
+            Some(bytes) if bytes.len() as u64 > most_bytes => Err(too_large(most_bytes)),
+            Some(bytes) => Ok(bytes.clone()),
+        }
+    }
+
+    fn is_special(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn canonical(&self, file: &Path) -> Option<PathBuf> {
+        let file = without_dots(file);
+        self.0.contains_key(&file).then_some(file)
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        let folder = without_dots(folder);
+        self.0
+            .keys()
+            .filter(|file| file.parent() == Some(&folder))
+            .filter_map(|file| Some(file.file_name()?.to_string_lossy().into_owned()))
+            .collect()
+    }
+}
+
+/// A path with `.` and `..` worked out. That is exact in memory, where there are no links.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => {
+                plain.pop();
+            }
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
+fn too_large(most_bytes: u64) -> io::Error {
+    let message = format!("it is past the limit of {most_bytes} bytes");
+    io::Error::new(io::ErrorKind::FileTooLarge, message)
+}

@@ -1,0 +1,220 @@
+//! Collects a job's problems, and finds the file and line of each.
+//!
+//! Loading goes on after an error, so that one run reports them all. A wrong value is *repaired*:
+//! it is dropped, or a valid stand-in takes its place. The report remembers those places and drops
+//! any later problem there, which would be about the stand-in and not about what was written.
+
+use crate::pointer;
+use crate::source::Source;
+use crate::{Code, Diagnostic, Diagnostics, Severity};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Problems of one severity past this many are counted, and not listed.
+const MOST_LISTED: usize = 500;
+
+/// The problems found so far. Every `path` is a JSON Pointer into the job, as if all of its
+/// documents were written inline.
+#[derive(Clone, Default)]
+pub struct Report {
+    /// Each file, by the pointer at which it stands in the job.
+    sources: BTreeMap<String, Arc<Source>>,
+    repaired: BTreeSet<String>,
+    errors: ProblemList,
+    warnings: ProblemList,
+    /// The path and the message of each problem. The copies that a script makes of one element all
+    /// have its faults, which are reported once.
+    seen: BTreeSet<(String, String)>,
+}
+
+#[derive(Clone, Default)]
+struct ProblemList {
+    listed: Vec<Diagnostic>,
+    unlisted: usize,
+}
+
+impl Report {
+    pub fn error(&mut self, problem: Diagnostic) {
+        self.add(Severity::Error, problem, None);
+    }
+
+    pub fn warning(&mut self, problem: Diagnostic) {
+        self.add(Severity::Warning, problem, None);
+    }
+
+    /// Warns that the value at `path` changes nothing.
+    pub fn no_effect(&mut self, path: impl Into<String>, message: impl Into<String>) {
+        self.warning(Diagnostic::new(Code::NoEffect, path, message));
+    }
+
+    /// Records an error in a setting that came from the caller, and so is in no file.
+    pub fn error_in_overrides(&mut self, problem: Diagnostic) {
+        self.errors.listed.push(problem);
+    }
+
+    /// Records errors and warnings that were gathered elsewhere.
+    pub fn extend(&mut self, problems: Diagnostics) {
+        for error in problems.errors {
+            self.error(error);
+        }
+        for warning in problems.warnings {
+            self.warning(warning);
+        }
+    }
+
+    /// The value of a result. An error is recorded instead.
+    pub fn ok<T>(&mut self, result: Result<T, Box<Diagnostic>>) -> Option<T> {
+        result.map_err(|problem| self.error(*problem)).ok()
+    }
+
+    /// Records a problem at some bytes of its file, or else at the value that its path names.
+    pub(crate) fn add(&mut self, severity: Severity, problem: Diagnostic, span: Option<Range<usize>>) {
+        let identity = (problem.path.clone(), problem.message.clone());
+        if self.is_replaced(&problem.path) || self.seen.contains(&identity) {
+            return;
+        }
+        if self.list(severity).listed.len() >= MOST_LISTED {
+            self.list(severity).unlisted += 1;
+            return;
+        }
+
+        // Problems with spans of their own are not copies, though they may be worded alike.
+        if span.is_none() {
+            self.seen.insert(identity);
+        }
+        let problem = self.locate_at(problem, span);
+        self.list(severity).listed.push(problem);
+    }
+
+    fn list(&mut self, severity: Severity) -> &mut ProblemList {
+        match severity {
+            Severity::Error => &mut self.errors,
+            Severity::Warning => &mut self.warnings,
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.listed.is_empty()
+    }
+
+    /// The problems, in the order of their files and lines.
+    pub fn problems(&self) -> Diagnostics {
+        Diagnostics {
+            errors: self.errors.sorted(),
+            warnings: self.warnings.sorted(),
+        }
+    }
+
+    /// Notes that the value at `path` was wrong, and is not what was written.
+    pub fn mark_repaired(&mut self, path: &str) {
+        self.repaired.insert(path.into());
+    }
+
+    /// Whether the value at `path` was repaired, by itself or as part of one that holds it.
+    pub fn is_replaced(&self, path: &str) -> bool {
+        !self.repaired.is_empty() && pointer::ancestors(path).any(|above| self.repaired.contains(above))
+    }
+
+    /// Whether the value at `path` was replaced, or anything inside it was.
+    pub fn is_repaired(&self, path: &str) -> bool {
+        self.is_replaced(path) || self.repaired_inside(path).next().is_some()
+    }
+
+    /// Whether a list may have lost an id, so that an unknown name need not be a mistake.
+    pub fn has_lost_ids(&self, list_path: &str) -> bool {
+        let is_item_or_its_id = |rest: &str| matches!(rest.split_once('/'), None | Some((_, "id")));
+        self.is_replaced(list_path) || self.repaired_inside(list_path).any(is_item_or_its_id)
+    }
+
+    /// The repaired places inside the value at `path`, each as the rest of its pointer.
+    fn repaired_inside(&self, path: &str) -> impl Iterator<Item = &str> {
+        let prefix = format!("{path}/");
+        let later = self.repaired.range(prefix.clone()..);
+        later.map_while(move |repaired| repaired.strip_prefix(&prefix))
+    }
+
+    pub(crate) fn add_source(&mut self, path: &str, source: Arc<Source>) {
+        self.sources.insert(path.into(), source);
+    }
+
+    /// The files that hold `path`, from the innermost out to the job's own.
+    pub(crate) fn sources_holding(&self, path: &str) -> impl Iterator<Item = (&String, &Arc<Source>)> {
+        pointer::ancestors(path).filter_map(|above| self.sources.get_key_value(above))
+    }
+
+    /// The folder that a file's name resolves against, if it is written at `path`.
+    pub fn folder_of(&self, path: &str) -> PathBuf {
+        let innermost = self.sources_holding(path).next();
+        innermost.map_or(Path::new(""), |(_, source)| &source.folder).into()
+    }
+
+    /// Gives a problem its file and line, unless it has them.
+    pub fn locate(&self, problem: Diagnostic) -> Diagnostic {
+        self.locate_at(problem, None)
+    }
+
+    fn locate_at(&self, mut problem: Diagnostic, span: Option<Range<usize>>) -> Diagnostic {
+        if problem.file.is_some() {
+            return problem;
+        }
+        let Some((root_path, source)) = self.sources_holding(&problem.path).next() else {
+            return problem;
+        };
+
+        // A path may name what is not in the file: a default, or a key that a bare value stands
+        // for. The problem is then placed at the last value on the way that was written.
+        let mut node = &source.root;
+        let mut written_path = root_path.clone();
+        for step in problem.path[root_path.len()..].split('/').skip(1) {
+            let Some(child) = node.child(&pointer::unescaped(step)) else {
+                break;
+            };
+            node = child;
+            written_path = format!("{written_path}/{step}");
+        }
+        problem.path = written_path;
+        problem.placed(&source.name, &source.text, span.unwrap_or(node.span.clone()))
+    }
+}
+
+impl ProblemList {
+    fn sorted(&self) -> Vec<Diagnostic> {
+        let mut problems = self.listed.clone();
+        problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        if self.unlisted > 0 {
+            let message = format!("and {} more, not listed", self.unlisted);
+            problems.push(Diagnostic::new(Code::InvalidValue, "", message));
+        }
+        problems
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_more_is_said_of_a_repaired_value() {
+        let mut report = Report::default();
+        report.mark_repaired("/sets/0/elements/2");
+        report.no_effect("/sets/0/elements/2/color", "about a stand-in");
+        report.no_effect("/sets/0/elements/20/color", "about what was written");
+
+        assert_eq!(report.problems().warnings.len(), 1);
+        assert!(report.is_repaired("/sets/0") && !report.is_replaced("/sets/0"));
+        assert!(report.has_lost_ids("/sets/0/elements") && !report.has_lost_ids("/sets"));
+    }
+
+    #[test]
+    fn a_default_is_placed_at_the_object_that_lacks_it() {
+        let text = "{\n\"output\": {}\n}".to_owned();
+        let source = Source::parse("job.json", Path::new(""), text, "").unwrap();
+        let mut report = Report::default();
+        report.add_source("", Arc::new(source));
+
+        let problem = report.locate(Diagnostic::new(Code::InvalidValue, "/output/width", ""));
+        assert_eq!((problem.path.as_str(), problem.line), ("/output", Some(2)));
+    }
+}
