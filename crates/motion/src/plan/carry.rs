@@ -1,0 +1,66 @@
+//! Follows each prop through a scene: where each hold picks it up, and where it puts it down.
+
+use super::travel::Travel;
+use crate::elements::{Accuracy, Elements};
+use crate::scene::{Hold, Placement, Scene, Target};
+use glam::Vec3;
+use reelwright_util::Cache;
+
+/// A hold, with the places at its two ends.
+pub struct Carry {
+    /// An index into the scene's actors.
+    pub actor: usize,
+    pub hold: Hold,
+    pub from: Placement,
+    pub to: Placement,
+    /// The prop's yaw minus the actor's facing, which stays the same while it is carried.
+    pub yaw_in_hand_deg: f32,
+}
+
+/// Every carry of a scene, in the order in which they start. `travels` has one for each actor.
+pub fn plan(scene: &Scene, travels: &[Travel], cache: &Cache) -> Vec<Carry> {
+    let mut holds = Vec::new();
+    for (index, actor) in scene.actors.iter().enumerate() {
+        holds.extend(actor.holds.iter().map(|hold| (index, hold)));
+    }
+    // A prop may be stacked on another, so they are put down in the order of the scene.
+    holds.sort_by_key(|(_, hold)| hold.last_frame);
+
+    let mut placements: Vec<_> = scene.props.iter().map(|prop| prop.start).collect();
+    let mut carries = Vec::new();
+    for (actor, hold) in holds {
+        let facing_deg = |frame| travels[actor].facing_deg(&scene.actors[actor], frame);
+        let from = placements[hold.prop];
+        let yaw_in_hand_deg = from.yaw_deg - facing_deg(hold.first_frame);
+        let to = Placement {
+            base_m: release_point_m(scene, hold, &placements, cache),
+            yaw_deg: yaw_in_hand_deg + facing_deg(hold.last_frame),
+        };
+        placements[hold.prop] = to;
+        carries.push(Carry {
+            actor,
+            hold: hold.clone(),
+            from,
+            to,
+            yaw_in_hand_deg,
+        });
+    }
+    carries.sort_by_key(|carry| carry.hold.first_frame);
+    carries
+}
+
+/// Where a hold leaves its prop's base. `placements` says where each prop last stood.
+fn release_point_m(scene: &Scene, hold: &Hold, placements: &[Placement], cache: &Cache) -> Vec3 {
+    match hold.release_to {
+        Some(Target::PointM(point_m)) => point_m,
+        Some(Target::Element(index)) => {
+            let layout = scene.set.layout(cache);
+            let elements = Elements::new(scene, &layout, hold.last_frame, Accuracy::Rough);
+            elements.place(index).top_centre_m()
+        }
+        Some(Target::Prop(under)) if under != hold.prop => {
+            placements[under].to_world_m(scene.props[under].prop.top_m)
+        }
+        _ => placements[hold.prop].base_m,
+    }
+}

@@ -1,0 +1,15 @@
+//! What is worked out once for a whole scene, because each moment depends on those around it.
+
+mod carry;
+mod dialogue;
+mod lip_sync;
+mod travel;
+mod turns;
+mod whole;
+
+pub use carry::Carry;
+pub use dialogue::Dialogue;
+pub use lip_sync::shape_per_drawing;
+pub use travel::Travel;
+pub(crate) use turns::LARGE_TURN_DEG;
+pub use whole::Plan;

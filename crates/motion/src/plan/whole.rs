@@ -1,0 +1,40 @@
+//! The plan for a whole scene.
+
+use super::carry::{self, Carry};
+use super::dialogue::Dialogue;
+use super::travel::Travel;
+use crate::scene::Scene;
+use reelwright_util::Cache;
+
+/// Footsteps, mouth shapes and the places of props, from the start of a scene to its end.
+///
+/// It comes from the scene's keys alone, never from the frames asked for. That is why any frame can
+/// be rendered by itself.
+pub struct Plan {
+    /// One for each actor.
+    pub travels: Vec<Travel>,
+    /// One for each actor.
+    pub dialogues: Vec<Dialogue>,
+    /// In the order in which they start.
+    pub carries: Vec<Carry>,
+}
+
+impl Plan {
+    pub fn new(scene: &Scene, cache: &Cache) -> Plan {
+        let frames = scene.frames.start..scene.action_end_frame;
+        let frames_per_sec = scene.frames_per_sec();
+        let step = scene.settings.steps.character_step;
+
+        let mut travels = Vec::new();
+        let mut dialogues = Vec::new();
+        for actor in &scene.actors {
+            travels.push(Travel::new(actor, &frames, frames_per_sec));
+            dialogues.push(Dialogue::new(&actor.lines, &frames, step, frames_per_sec));
+        }
+        Plan {
+            carries: carry::plan(scene, &travels, cache),
+            travels,
+            dialogues,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Finds the gestures that an actor is making, and aims them.
+
+use super::sampler::Sampler;
+use crate::scene::{GestureCue, Target};
+use glam::Vec3;
+use reelwright_character::state::GestureState;
+use reelwright_spec::doc::Hand;
+
+impl Sampler<'_> {
+    pub(super) fn gesture_states(&self, index: usize, now: u32) -> Vec<GestureState> {
+        let cues = self.scene.actors[index].gestures.iter();
+        cues.filter(|cue| cue.frames.contains(&now))
+            .map(|cue| self.gesture_state(index, cue, now))
+            .collect()
+    }
+
+    fn gesture_state(&self, index: usize, cue: &GestureCue, now: u32) -> GestureState {
+        let length_frames = cue.frames.len() as u32;
+        let target_m = cue.target.map(|target| self.target_m(target, now));
+        let mut state = GestureState {
+            gesture: cue.gesture.clone(),
+            phase: (now - cue.frames.start) as f32 / length_frames as f32,
+            duration_sec: self.scene.seconds_in(length_frames),
+            intensity: cue.intensity,
+            hand: cue.hand,
+            target_m: target_m.unwrap_or(Vec3::ZERO),
+            has_target: target_m.is_some(),
+            shared_arm_m: None,
+        };
+
+        // In a paired gesture, such as a handshake, the two hands meet halfway. Both partners must
+        // work out the very same point, so both take the pair in the same order.
+        if let Some(Target::Actor(partner)) = cue.target
+            && cue.gesture.is_paired()
+        {
+            let pair = [index.min(partner), index.max(partner)];
+            let shoulders_m = pair.map(|actor| self.between_shoulders_m(actor, now));
+            let arms_m = pair.map(|actor| self.scene.actors[actor].figure.arm_m);
+            state.target_m = shoulders_m[0].midpoint(shoulders_m[1]);
+            state.shared_arm_m = Some(arms_m[0].midpoint(arms_m[1]));
+
+            // To mirror each other, one partner must change hands. The later in the cast does.
+            let must_mirror = cue.gesture.mirrors_partner && index > partner;
+            if must_mirror && self.is_making_same_gesture(partner, cue, now) {
+                state.hand = other_hand(cue.hand);
+            }
+        }
+        state
+    }
+
+    /// The point at shoulder height above where an actor stands.
+    fn between_shoulders_m(&self, index: usize, now: u32) -> Vec3 {
+        let (state, pose) = self.own_pose(index, now);
+        state.position_m + state.lift_m + Vec3::Y * pose.shoulder_height_m()
+    }
+
+    fn is_making_same_gesture(&self, index: usize, cue: &GestureCue, now: u32) -> bool {
+        self.scene.actors[index].gestures.iter().any(|other| {
+            let is_same = other.gesture.id == cue.gesture.id && other.hand == cue.hand;
+            is_same && other.frames.contains(&now)
+        })
+    }
+}
+
+fn other_hand(hand: Hand) -> Hand {
+    match hand {
+        Hand::Left => Hand::Right,
+        Hand::Right | Hand::Both => Hand::Left,
+    }
+}

@@ -1,0 +1,106 @@
+//! Aims an actor's eyes, head and body at what it is looking at.
+//!
+//! When a look changes, the eyes (the *gaze*) dart to the new target, and the head follows over the
+//! length of the key's blend.
+
+use super::sampler::Sampler;
+use crate::plan::LARGE_TURN_DEG;
+use glam::Vec3;
+use reelwright_character::{ActorState, Pose};
+use reelwright_spec::doc::LookWith;
+use reelwright_util::math::{cos_deg, elevation_deg_of, heading, lerp, ramp, wrap_deg, yaw_deg_of};
+
+/// The eyes reach a new target this long after the key, however long the head takes.
+const SACCADE_SEC: f32 = 0.07;
+
+/// A change from one look to the next, in world space.
+struct LookChange {
+    eye_m: Vec3,
+    facing_deg: f32,
+    /// A point straight ahead of the eyes, which stands in for a missing target.
+    ahead_m: Vec3,
+    from_m: Option<Vec3>,
+    to_m: Option<Vec3>,
+}
+
+impl LookChange {
+    /// The point looked at, some share of the way through the change.
+    ///
+    /// A straight line between the targets might pass through the head. So the angles and the
+    /// distance are mixed instead, and the look swings round the front.
+    fn point_m(&self, share: f32) -> Vec3 {
+        if let Some(to_m) = self.to_m
+            && share >= 1.0
+        {
+            return to_m;
+        }
+        // With one target only, the point stays on it, and the weight does the blending.
+        let from_m = self.from_m.or(self.to_m).unwrap_or(self.ahead_m) - self.eye_m;
+        let to_m = self.to_m.or(self.from_m).unwrap_or(self.ahead_m) - self.eye_m;
+
+        let turn_deg = |offset_m| wrap_deg(yaw_deg_of(offset_m) - self.facing_deg);
+        let yaw_deg = self.facing_deg + lerp(turn_deg(from_m), turn_deg(to_m), share);
+        let elevation_deg = lerp(elevation_deg_of(from_m), elevation_deg_of(to_m), share);
+        let distance_m = lerp(from_m.length(), to_m.length(), share);
+        self.eye_m + heading(yaw_deg, elevation_deg) * distance_m
+    }
+
+    /// 1 while there is a target, and 0 while the actor looks straight ahead.
+    fn weight(&self, share: f32) -> f32 {
+        blend_flags(self.from_m.is_some(), self.to_m.is_some(), share)
+    }
+
+    fn is_large(&self) -> bool {
+        let direction = |target_m: Option<Vec3>| {
+            (target_m.unwrap_or(self.ahead_m) - self.eye_m).normalize_or_zero()
+        };
+        direction(self.from_m).dot(direction(self.to_m)) < cos_deg(LARGE_TURN_DEG)
+    }
+}
+
+fn blend_flags(from: bool, to: bool, share: f32) -> f32 {
+    lerp(f32::from(from), f32::from(to), share)
+}
+
+impl Sampler<'_> {
+    /// Adds the actor's look to its own state.
+    pub(super) fn set_look(&self, index: usize, state: &mut ActorState) {
+        let actor = &self.scene.actors[index];
+        let now = state.anim_frame;
+        let own_pose = Pose::solve(&actor.figure, state);
+        let eye_m = state.world_from_character().transform_point3(own_pose.eye_m());
+        let ahead_m = eye_m + heading(state.facing_deg, 0.0);
+        state.look_target_m = ahead_m;
+        state.gaze_target_m = ahead_m;
+
+        let Some(blend) = actor.look.at(now) else {
+            return;
+        };
+        let change = LookChange {
+            eye_m,
+            facing_deg: state.facing_deg,
+            ahead_m,
+            from_m: blend.from.target.map(|target| self.target_m(target, now)),
+            to_m: blend.to.target.map(|target| self.target_m(target, now)),
+        };
+        state.look_target_m = change.point_m(blend.share);
+        state.look_weight = change.weight(blend.share);
+        state.look_with = blend.to.with;
+
+        let since_sec = self.scene.seconds_between(blend.start_frame, now);
+        let gaze_share = blend.share.max(ramp(-SACCADE_SEC, SACCADE_SEC, since_sec));
+        state.gaze_target_m = change.point_m(gaze_share);
+        state.gaze_weight = change.weight(gaze_share);
+
+        // A look at nothing uses the same parts of the body as the look on its other side.
+        let from_with = change.from_m.map_or(blend.to.with, |_| blend.from.with);
+        let to_with = change.to_m.map_or(blend.from.with, |_| blend.to.with);
+        let share_of = |part| blend_flags(from_with >= part, to_with >= part, blend.share);
+        state.look_head_share = share_of(LookWith::Head);
+        state.look_body_share = share_of(LookWith::Body);
+
+        if change.is_large() && to_with > LookWith::Eyes {
+            state.blink = state.blink.max(self.blink_after(blend.start_frame, now));
+        }
+    }
+}

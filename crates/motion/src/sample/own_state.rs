@@ -1,0 +1,209 @@
+//! The part of an actor's state that depends on no other actor: place, posture, feet and face.
+
+use super::idle;
+use super::mess::mess_at;
+use super::props::PropLocation;
+use super::sampler::Sampler;
+use crate::scene::{Actor, Target};
+use glam::Vec3;
+use reelwright_character::ActorState;
+use reelwright_spec::doc::{Gait, Viseme};
+
+/// The limits of stretch (negative) and squash, however many landings overlap.
+const MOST_STRETCH: f32 = -0.4;
+const MOST_SQUASH: f32 = 0.5;
+
+/// The hips rest at least this far in from the edge of a seat.
+const SEAT_INSET_M: f32 = 0.18;
+
+/// Hair and hems trail behind the body as a spring would. Their offset is a weighted sum of the
+/// body's earlier velocities; the negative weights swing them forward after it stops.
+const TRAIL_RESPONSE: [TrailTap; 4] = [
+    TrailTap::new(0.04, 0.045),
+    TrailTap::new(0.13, 0.035),
+    TrailTap::new(0.29, -0.02),
+    TrailTap::new(0.42, -0.012),
+];
+const LONGEST_TRAIL_M: f32 = 0.14;
+
+struct TrailTap {
+    /// How long ago the velocity is read.
+    delay_sec: f32,
+    /// Turns that velocity into an offset.
+    weight_sec: f32,
+}
+
+impl TrailTap {
+    const fn new(delay_sec: f32, weight_sec: f32) -> TrailTap {
+        TrailTap {
+            delay_sec,
+            weight_sec,
+        }
+    }
+}
+
+impl Sampler<'_> {
+    /// An actor's state with no looks or gestures in it.
+    pub fn own_state(&self, index: usize, frame: u32) -> ActorState {
+        let scene = self.scene;
+        let actor = &scene.actors[index];
+        let now = scene.drawing_frame(frame);
+        let time_sec = scene.time_sec(now);
+
+        let mut state = ActorState {
+            frame,
+            anim_frame: now,
+            time_sec,
+            step_sec: scene.seconds_in(scene.settings.steps.character_step),
+            seed: actor.seed.0,
+            visible: *actor.visible.held_at(now),
+            position_m: actor.position_m.at(now),
+            facing_deg: self.plan.travels[index].facing_deg(actor, now),
+            holds: self.hold_states(index, now),
+            trail_m: self.trail_m(index, now),
+            blink: self.own_blink(index, now),
+            breath_phase: idle::breath_phase(actor.seed, time_sec, actor.figure.persona.energy),
+            mess: mess_at(&actor.mess, now),
+            ..ActorState::default()
+        };
+        self.set_gait(index, &mut state);
+        self.set_speech(index, &mut state);
+        self.set_posture(actor, &mut state);
+        self.set_floats(actor, &mut state);
+
+        if let Some(blend) = actor.expression.at(now) {
+            state.emotion_a = blend.from.value;
+            state.intensity_a = blend.from.intensity;
+            state.emotion_b = blend.to.value;
+            state.intensity_b = blend.to.intensity;
+            state.emotion_t = blend.share;
+        }
+        state
+    }
+
+    /// How shut the eyes are at `now`, in a blink that starts on the first drawing after `cause`.
+    pub(super) fn blink_after(&self, cause: u32, now: u32) -> f32 {
+        let scene = self.scene;
+        let step = scene.settings.steps.character_step;
+        let start = scene.drawing_frame(cause + step);
+        idle::blink(scene.seconds_between(start, now), scene.seconds_in(step))
+    }
+
+    fn own_blink(&self, index: usize, now: u32) -> f32 {
+        let scene = self.scene;
+        let step = scene.settings.steps.character_step;
+        let drawing = (now - scene.frames.start) / step;
+
+        let mut shut = idle::seeded_blink(scene.actors[index].seed, drawing, scene.seconds_in(step));
+        for &turn_frame in &self.plan.travels[index].large_turn_frames {
+            shut = shut.max(self.blink_after(turn_frame, now));
+        }
+        shut
+    }
+
+    fn set_gait(&self, index: usize, state: &mut ActorState) {
+        let now = state.anim_frame;
+        if let Some(footing) = self.plan.travels[index].footing(now) {
+            state.move_speed_mps = self.velocity_mps(index, now + 1).length();
+            state.gait = (state.move_speed_mps > 0.0).then_some(footing.gait);
+            state.gait_phase = footing.cycles;
+            state.gait_weights = footing.weights;
+            state.feet = Some(footing.feet);
+        }
+        // A runner breathes twice as deeply.
+        state.breath_amplitude = 1.0 + state.gait_weights[Gait::Run as usize];
+    }
+
+    fn set_speech(&self, index: usize, state: &mut ActorState) {
+        let dialogue = &self.plan.dialogues[index];
+        let spoken = dialogue.shape(state.anim_frame);
+
+        // Shapes that are given directly are already stepped, so they are read at the exact frame.
+        let keys = &self.scene.actors[index].visemes;
+        let begun = keys.partition_point(|key| key.frame <= state.frame);
+        let given = keys[..begun].last().map(|key| key.value);
+
+        let shape = if keys.is_empty() { spoken } else { given };
+        state.viseme = shape.unwrap_or(Viseme::X);
+        state.speaking = spoken.is_some() || state.viseme != Viseme::X;
+        state.speaking_intensity = dialogue.stress(state.anim_frame);
+    }
+
+    fn set_posture(&self, actor: &Actor, state: &mut ActorState) {
+        let now = state.anim_frame;
+        let Some(blend) = actor.posture.at(now) else {
+            return;
+        };
+        state.posture_a = blend.from.posture;
+        state.posture_b = blend.to.posture;
+        state.posture_t = blend.share;
+
+        let floor_m = state.position_m;
+        let from_seat_m = blend.from.seat.map(|seat| self.seat_m(seat, floor_m, now));
+        let to_seat_m = blend.to.seat.map(|seat| self.seat_m(seat, floor_m, now));
+        state.seat_a_m = from_seat_m.map(|seat_m| seat_m.y - floor_m.y);
+        state.seat_b_m = to_seat_m.map(|seat_m| seat_m.y - floor_m.y);
+
+        // Sitting down slides the actor from where it stands to the seat.
+        if from_seat_m.is_some() || to_seat_m.is_some() {
+            let from_m = from_seat_m.unwrap_or(floor_m);
+            let to_m = to_seat_m.unwrap_or(floor_m);
+            state.position_m = from_m.lerp(to_m, blend.share).with_y(floor_m.y);
+        }
+    }
+
+    /// The point of a seat that an actor who stands at `near_m` sits on.
+    fn seat_m(&self, seat: Target, near_m: Vec3, frame: u32) -> Vec3 {
+        match seat {
+            Target::Element(index) => {
+                let element = self.element(index, frame);
+                element.nearest_on_top_m(near_m, SEAT_INSET_M)
+            }
+            Target::Prop(index) => match self.prop_location(index, frame) {
+                PropLocation::Resting(placement) => {
+                    placement.to_world_m(self.scene.props[index].prop.top_m)
+                }
+                PropLocation::Held(_) => near_m,
+            },
+            Target::PointM(point_m) => point_m,
+            Target::Actor(_) | Target::Camera => near_m,
+        }
+    }
+
+    fn set_floats(&self, actor: &Actor, state: &mut ActorState) {
+        let scene = self.scene;
+        let now = state.anim_frame;
+        for float in actor.floats.iter().filter(|float| float.frames.start <= now) {
+            let since_sec = scene.seconds_between(float.frames.start, now);
+            let length_sec = scene.seconds_in(float.frames.len() as u32);
+            let floating = idle::float(float.height_m, since_sec, length_sec);
+
+            state.lift_m.y = state.lift_m.y.max(floating.height_m);
+            state.float_weight = state.float_weight.max(floating.weight);
+            let squash = state.squash + floating.squash * scene.settings.squash;
+            state.squash = squash.clamp(MOST_STRETCH, MOST_SQUASH);
+        }
+    }
+
+    /// The velocity over the frame that ends at `frame`.
+    fn velocity_mps(&self, index: usize, frame: u32) -> Vec3 {
+        let position_m = &self.scene.actors[index].position_m;
+        let step_m = position_m.at(frame) - position_m.at(frame.saturating_sub(1));
+        step_m * self.scene.frames_per_sec()
+    }
+
+    /// How far hair and hems hang from where they would at rest, in world space.
+    fn trail_m(&self, index: usize, now: u32) -> Vec3 {
+        let mut trail_m = Vec3::ZERO;
+        for tap in TRAIL_RESPONSE {
+            let delay_frames = (tap.delay_sec * self.scene.frames_per_sec()).round() as u32;
+            let then = now.saturating_sub(delay_frames);
+            // A jump to another place has a huge velocity, and must not fling the hair.
+            let footing = self.plan.travels[index].footing(then.saturating_sub(1));
+            if footing.is_some() {
+                trail_m += self.velocity_mps(index, then) * -tap.weight_sec;
+            }
+        }
+        trail_m.clamp_length_max(LONGEST_TRAIL_M)
+    }
+}

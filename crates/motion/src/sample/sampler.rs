@@ -1,0 +1,70 @@
+//! The sampler, and what it says about the set's elements.
+
+use crate::elements::{Accuracy, Elements};
+use crate::plan::Plan;
+use crate::scene::Scene;
+use reelwright_spec::Diagnostic;
+use reelwright_stage::{Layout, Moves, PlacedElement, Placing};
+use reelwright_util::Cache;
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+/// Reads one scene at any frame. It is cheap to make, and belongs to one thread.
+pub struct Sampler<'a> {
+    pub scene: &'a Scene,
+    pub plan: &'a Plan,
+    cache: &'a Cache,
+    /// Held here so that the set is built only once, even if the cache is turned off.
+    layout: OnceCell<Arc<Layout>>,
+    /// Most sets stand still, so a run of frames can share one placing.
+    last_placing: RefCell<Option<(Moves, Arc<Placing>)>>,
+}
+
+impl<'a> Sampler<'a> {
+    /// `plan` must have been made for `scene`.
+    pub fn new(scene: &'a Scene, plan: &'a Plan, cache: &'a Cache) -> Sampler<'a> {
+        Sampler {
+            scene,
+            plan,
+            cache,
+            layout: OnceCell::new(),
+            last_placing: RefCell::default(),
+        }
+    }
+
+    /// The meshes of the set's elements.
+    pub fn layout(&self) -> &Arc<Layout> {
+        self.layout.get_or_init(|| self.scene.set.layout(self.cache))
+    }
+
+    pub(super) fn elements<'b>(&'b self, frame: u32, accuracy: Accuracy<'b>) -> Elements<'b> {
+        Elements::new(self.scene, self.layout(), frame, accuracy)
+    }
+
+    /// One element, for whatever aims at it or sits on it. Its scripts see their targets roughly.
+    pub fn element(&self, index: usize, frame: u32) -> PlacedElement {
+        self.elements(frame, Accuracy::Rough).place(index)
+    }
+
+    /// Runs every script of the set for a frame, only to see whether one fails.
+    pub fn try_scripts(&self, frame: u32) -> Result<(), Box<Diagnostic>> {
+        self.elements(frame, Accuracy::Rough).all_moves().map(drop)
+    }
+
+    /// Every element, where the scene's tracks put it.
+    ///
+    /// Cameras keep clear of this, and staging is checked against it. Scripts are left out, because
+    /// those checks visit every frame, and scripts may move thousands of elements.
+    pub fn tracked_placing(&self, frame: u32) -> Arc<Placing> {
+        let moves = self.elements(frame, Accuracy::KeysOnly).tracked_moves();
+        let mut last = self.last_placing.borrow_mut();
+        if let Some((last_moves, placing)) = &*last
+            && *last_moves == moves
+        {
+            return placing.clone();
+        }
+        let placing = Arc::new(self.layout().place(&moves));
+        *last = Some((moves, placing.clone()));
+        placing
+    }
+}

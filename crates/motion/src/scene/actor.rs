@@ -1,0 +1,106 @@
+//! An actor: one character's part in a scene.
+
+use super::origin::Origin;
+use super::target::Target;
+use crate::keys::{Blends, Key, Track};
+use glam::Vec3;
+use reelwright_character::Figure;
+use reelwright_formats::lip_sync::MouthCue;
+use reelwright_spec::doc::{ExpressionCue, Gait, Gesture, Hand, LookWith, MessCue, Posture, Viseme};
+use reelwright_util::Seed;
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Actor {
+    pub id: String,
+    pub origin: Origin,
+    pub figure: Arc<Figure>,
+    /// Times its blinks, breaths and fidgets.
+    pub seed: Seed,
+    pub visible: Track<bool>,
+    /// The point on the floor under the hips.
+    pub position_m: Track<Vec3>,
+    /// 0 faces +Z and 90 faces +X. With none, the actor faces the way that it goes.
+    pub facing_deg: Option<Track<f32>>,
+    pub posture: Blends<PostureCue>,
+    pub expression: Blends<ExpressionCue>,
+    pub look: Blends<LookCue>,
+    /// Soot, mud or the like on the face.
+    pub mess: Blends<MessCue>,
+    pub gestures: Vec<GestureCue>,
+    pub gaits: Vec<GaitSpell>,
+    /// In the order in which they start.
+    pub lines: Vec<Line>,
+    /// Mouth shapes in frame order. If there are any, those of `lines` are not used.
+    pub visemes: Vec<Key<Viseme>>,
+    pub floats: Vec<Float>,
+    pub holds: Vec<Hold>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PostureCue {
+    pub posture: Posture,
+    /// A seat or a bed, on whose top the hips rest.
+    pub seat: Option<Target>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LookCue {
+    /// With none, the actor looks straight ahead.
+    pub target: Option<Target>,
+    /// How much of the body turns.
+    pub with: LookWith,
+}
+
+#[derive(Clone, Debug)]
+pub struct GestureCue {
+    pub origin: Origin,
+    pub gesture: Arc<Gesture>,
+    pub frames: Range<u32>,
+    /// The hand that leads.
+    pub hand: Hand,
+    /// How far toward the gesture's poses the body goes, in 0..1.
+    pub intensity: f32,
+    /// What it points at or touches. In a paired gesture, the partner.
+    pub target: Option<Target>,
+}
+
+/// Frames on which the actor goes by a given gait, whatever its speed.
+#[derive(Clone, Debug)]
+pub struct GaitSpell {
+    pub gait: Gait,
+    pub frames: Range<u32>,
+}
+
+/// A line of dialogue.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub origin: Origin,
+    pub frames: Range<u32>,
+    pub text: String,
+    /// The mouth's shapes, timed from the line's start. The last cue only marks the end.
+    pub mouth_cues: Arc<[MouthCue]>,
+}
+
+/// Frames that the actor spends off the floor. It lands on the frame after the last.
+#[derive(Clone, Debug)]
+pub struct Float {
+    pub frames: Range<u32>,
+    pub height_m: f32,
+}
+
+/// Frames on which the actor carries a prop.
+#[derive(Clone, Debug)]
+pub struct Hold {
+    pub origin: Origin,
+    /// An index into the scene's props.
+    pub prop: usize,
+    pub hand: Hand,
+    /// The hand reaches the prop on this frame.
+    pub first_frame: u32,
+    /// The hand leaves the prop after this frame.
+    pub last_frame: u32,
+    /// Where the prop is put down. With none, it goes back where it was.
+    pub release_to: Option<Target>,
+}

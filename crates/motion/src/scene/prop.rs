@@ -1,0 +1,64 @@
+//! Props: things that stand on a set and can be picked up.
+//!
+//! A prop's own space has its origin in the middle of its base.
+
+use glam::{Affine3A, Quat, Vec3};
+use reelwright_draw::ItemId;
+use reelwright_spec::doc;
+use reelwright_stage::{Assembly, Assets, Layout, Moves};
+use std::sync::Arc;
+
+/// A prop's meshes and measures, in its own space.
+pub struct Prop {
+    pub assembly: Assembly,
+    /// The point that a hand closes round.
+    pub grip_m: Vec3,
+    /// The middle of its top, where looks aim and other props are stacked.
+    pub top_m: Vec3,
+    /// Half of the greater of its width and its depth.
+    pub half_width_m: f32,
+}
+
+impl Prop {
+    pub fn new(description: &doc::Prop, assets: &Assets) -> Prop {
+        let layout = Arc::new(Layout::new(&description.elements, assets));
+        let placing = layout.place(&Moves::new());
+        let bounds = placing.bounds().unwrap_or_default();
+        let centre_m = bounds.centre_m().as_vec3();
+        let size_m = bounds.size_m().as_vec3();
+        Prop {
+            assembly: Assembly::new(ItemId::named("prop").child(&description.id), &placing),
+            grip_m: description.grip_m.map_or(centre_m, |grip| grip.0),
+            top_m: centre_m + Vec3::Y * size_m.y / 2.0,
+            half_width_m: size_m.x.max(size_m.z) / 2.0,
+        }
+    }
+}
+
+/// Where a prop is in the world. Props stay upright, so they turn only about the vertical.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub base_m: Vec3,
+    pub yaw_deg: f32,
+}
+
+impl Placement {
+    pub fn world_from_prop(self) -> Affine3A {
+        let turn = Quat::from_rotation_y(self.yaw_deg.to_radians());
+        Affine3A::from_rotation_translation(turn, self.base_m)
+    }
+
+    /// Takes a point of the prop to the world.
+    pub fn to_world_m(self, point_m: Vec3) -> Vec3 {
+        self.world_from_prop().transform_point3(point_m)
+    }
+}
+
+/// One of a scene's props.
+#[derive(Clone)]
+pub struct PlacedProp {
+    pub id: String,
+    pub prop: Arc<Prop>,
+    /// Where it stands until someone picks it up.
+    pub start: Placement,
+}
