@@ -1,0 +1,194 @@
+//! Reads what each cue, scene and line waits for.
+
+use super::moment::{LineId, Moment, Rule, lines_of};
+use crate::paths;
+use reelwright_spec::cue::{Cue, Edge};
+use reelwright_spec::diagnostic::suggest;
+use reelwright_spec::doc::{Speech, Timeline};
+use reelwright_spec::{Code, Diagnostic, Report};
+use std::collections::BTreeMap;
+
+/// A scene with no length of its own goes on for this long after its last line.
+const SCENE_TAIL_SEC: f32 = 0.5;
+
+/// What is needed to read a cue: the ids of the lines, and which scenes count their own frames.
+pub(super) struct CueReader {
+    lines_by_id: BTreeMap<String, Vec<LineId>>,
+    has_local_frames: Vec<bool>,
+}
+
+/// Where a cue is written.
+#[derive(Clone, Copy)]
+pub(super) struct CuePlace<'a> {
+    pub path: &'a str,
+    /// With none, it is on the timeline itself.
+    pub scene: Option<usize>,
+    /// The name of the line's moment that it sets, if it sets one.
+    pub sets: Option<&'a str>,
+}
+
+impl CueReader {
+    pub fn new(timeline: &Timeline) -> CueReader {
+        let mut lines_by_id = BTreeMap::<String, Vec<LineId>>::new();
+        for (line_id, line) in lines_of(timeline) {
+            if let Some(id) = &line.id {
+                lines_by_id.entry(id.clone()).or_default().push(line_id);
+            }
+        }
+        CueReader {
+            lines_by_id,
+            has_local_frames: timeline.scenes.iter().map(|scene| scene.local_frames).collect(),
+        }
+    }
+
+    /// What a frame waits for. It gives `None` if the cue is wrong, which has been reported.
+    pub fn rule(&self, cue: &Cue, place: CuePlace, report: &mut Report) -> Option<Rule> {
+        if report.is_replaced(place.path) {
+            return None;
+        }
+        match cue {
+            Cue::Frame(frame) => match place.scene.filter(|&scene| self.has_local_frames[scene]) {
+                Some(scene) => Some(Rule::after(Moment::Scene(scene, Edge::Start), (*frame).into())),
+                None => Some(Rule::fixed(*frame)),
+            },
+            Cue::Line { id, edge, offset_frames } => {
+                let Some(line) = report.ok(self.find_line(id, cue, place)) else {
+                    report.mark_repaired(place.path);
+                    return None;
+                };
+                Some(Rule::after(Moment::Line(line, *edge), *offset_frames))
+            }
+        }
+    }
+
+    /// A line of the cue's own scene is meant before one of the same id elsewhere.
+    fn find_line(&self, id: &str, cue: &Cue, place: CuePlace) -> Result<LineId, Box<Diagnostic>> {
+        let Some(named) = self.lines_by_id.get(id) else {
+            let waiting = place.sets.map_or(String::new(), |name| format!("{name} → "));
+            let message = format!("no line of dialogue has the id `{id}`: {waiting}{cue}");
+            let problem = Diagnostic::new(Code::UnknownReference, place.path, message);
+            return Err(problem.with_help(suggest(id, self.lines_by_id.keys())).into());
+        };
+        let mut candidates = named.clone();
+        if named.iter().any(|line| Some(line.scene) == place.scene) {
+            candidates.retain(|line| Some(line.scene) == place.scene);
+        }
+        if let [only] = candidates[..] {
+            return Ok(only);
+        }
+        let message = format!("several lines have the id `{id}`");
+        let problem = Diagnostic::new(Code::Duplicate, place.path, message);
+        Err(problem.with_help("give each its own").into())
+    }
+
+    /// A number of frames counts from `start`. A cue names the moment of the end itself.
+    fn end_rule(&self, length: &Cue, start: Moment, place: CuePlace, report: &mut Report) -> Option<Rule> {
+        match length {
+            Cue::Frame(frames) => Some(Rule::after(start, (*frames).into())),
+            Cue::Line { .. } => self.rule(length, place, report),
+        }
+    }
+}
+
+/// The rule of every start and end that has one.
+///
+/// `natural_frames` gives a line's length when none is written.
+pub(super) fn of_timeline(
+    timeline: &Timeline,
+    reader: &CueReader,
+    natural_frames: impl Fn(LineId, &Speech) -> Option<u32>,
+    report: &mut Report,
+) -> BTreeMap<Moment, Rule> {
+    let mut rules = BTreeMap::new();
+    let mut line_ends = vec![Vec::new(); timeline.scenes.len()];
+    for (id, line) in lines_of(timeline) {
+        let start = Moment::Line(id, Edge::Start);
+        let end = Moment::Line(id, Edge::End);
+        line_ends[id.scene].push(end);
+
+        let length = line.frames.clone().or_else(|| natural_frames(id, line).map(Cue::Frame));
+        for (moment, cue) in [(start, Some(&line.start_frame)), (end, length.as_ref())] {
+            let Some(cue) = cue else {
+                continue;
+            };
+            let name = line.id.as_ref().map(|_| moment.name(timeline));
+            let place = CuePlace {
+                path: &moment.path(),
+                scene: Some(id.scene),
+                sets: name.as_deref(),
+            };
+            let rule = if moment == start {
+                reader.rule(cue, place, report)
+            } else {
+                reader.end_rule(cue, start, place, report)
+            };
+            rules.extend(rule.map(|rule| (moment, rule)));
+        }
+    }
+
+    for (index, line_ends) in line_ends.into_iter().enumerate() {
+        if let Some(rule) = scene_start(timeline, index, reader, report) {
+            rules.insert(Moment::Scene(index, Edge::Start), rule);
+        }
+        if let Some(rule) = scene_end(timeline, index, line_ends, reader, report) {
+            rules.insert(Moment::Scene(index, Edge::End), rule);
+        }
+    }
+    rules
+}
+
+fn scene_start(timeline: &Timeline, index: usize, reader: &CueReader, report: &mut Report) -> Option<Rule> {
+    let place = CuePlace {
+        path: &Moment::Scene(index, Edge::Start).path(),
+        scene: Some(index),
+        sets: None,
+    };
+    match &timeline.scenes[index].start_frame {
+        // Even a scene with local frames gives its own start in the episode's.
+        Some(Cue::Frame(frame)) => Some(Rule::fixed(*frame)),
+        Some(cue) => reader.rule(cue, place, report),
+        None if report.is_replaced(place.path) => None,
+        None if index == 0 => Some(Rule::fixed(0)),
+        None => Some(Rule::after(Moment::Scene(index - 1, Edge::End), 0)),
+    }
+}
+
+fn scene_end(
+    timeline: &Timeline,
+    index: usize,
+    line_ends: Vec<Moment>,
+    reader: &CueReader,
+    report: &mut Report,
+) -> Option<Rule> {
+    let place = CuePlace {
+        path: &Moment::Scene(index, Edge::End).path(),
+        scene: Some(index),
+        sets: None,
+    };
+    if let Some(length) = &timeline.scenes[index].frames {
+        return reader.end_rule(length, Moment::Scene(index, Edge::Start), place, report);
+    }
+
+    let next_scene = timeline.scenes.get(index + 1);
+    let what_follows = next_scene.map_or(&timeline.duration_frames, |next| &next.start_frame);
+    if what_follows.is_some() || report.is_replaced(place.path) {
+        return None;
+    }
+    if !line_ends.is_empty() {
+        return Some(Rule {
+            after: line_ends,
+            offset_frames: (SCENE_TAIL_SEC * timeline.fps.0.hz()).round() as i64,
+        });
+    }
+
+    let next_start_path = Moment::Scene(index + 1, Edge::Start).path();
+    if !report.is_replaced(paths::DURATION) && !report.is_replaced(&next_start_path) {
+        let help = match next_scene {
+            Some(_) => "give it `frames`, or the next scene a `startFrame`",
+            None => "give it `frames`, or the timeline `durationFrames`",
+        };
+        let message = "nothing says how long this scene is";
+        report.error(Diagnostic::new(Code::MissingField, paths::scene(index), message).with_help(help));
+    }
+    None
+}
