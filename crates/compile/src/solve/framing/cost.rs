@@ -1,0 +1,224 @@
+//! How much is wrong with a candidate shot on one frame. A cost of about 1 is a small blemish.
+
+use super::subject::{Subject, leading};
+use super::viewpoint::{LEAST_DEPTH_M, Viewpoint};
+use crate::scene::Framing;
+use crate::solve::sight::{Obstacle, Obstacles, face_points_m};
+use glam::{Vec2, Vec3};
+use reelwright_motion::sample::Body;
+use reelwright_motion::scene::{Set, Target};
+use reelwright_spec::doc::ShotSize;
+use reelwright_stage::Placing;
+use std::sync::Arc;
+
+/// The cost of breaking a rule, as against being only less handsome.
+pub(super) const FAULT: f32 = 100.0;
+/// A candidate is judged on this many frames.
+pub(super) const PROBE_COUNT: usize = 7;
+
+/// One actor is best seen from this far round from the way that the face points.
+const THREE_QUARTER_DEG: f32 = 30.0;
+/// For each kind of subject, how far its front may turn away for free, and the further turn that
+/// costs 1.
+const SINGLE_TOLERANCE_DEG: f32 = 18.0;
+const OBJECT_TOLERANCE_DEG: f32 = 30.0;
+const GROUP_FREE_DEG: f32 = 60.0;
+const GROUP_TOLERANCE_DEG: f32 = 30.0;
+const WIDE_FREE_DEG: f32 = 90.0;
+const WIDE_TOLERANCE_DEG: f32 = 90.0;
+
+/// The cost of a frame that is twice as large as was asked for.
+const TOO_LOOSE: f32 = 1.5;
+/// The cost of a bystander in frame, who counts if nearer than this multiple of the subject's depth.
+const BYSTANDER: f32 = 2.5;
+const BYSTANDER_DEPTH_RATIO: f32 = 1.2;
+const BYSTANDER_HALF_WIDTH_HEADS: f32 = 1.8;
+
+/// In an over-the-shoulder shot, the near head's centre belongs between this share of the way out
+/// from the middle and the frame's edge, less a little of its own width.
+const SHOULDER_LEAST_OFFSET: f32 = 0.6;
+const SHOULDER_INSET_HALF_WIDTHS: f32 = 0.1;
+const SHOULDER_INNER_TOLERANCE: f32 = 0.2;
+const SHOULDER_OUTER_TOLERANCE: f32 = 0.08;
+/// If it is nearer than this share of the subject's depth, it starts to fill the frame.
+const SHOULDER_LEAST_DEPTH_RATIO: f32 = 0.62;
+const SHOULDER_DEPTH_TOLERANCE: f32 = 0.06;
+
+/// The camera keeps this far off the floor, and under the ceiling.
+const CLEARANCE_M: f32 = 0.1;
+const HIDDEN_CHEST: f32 = 1.0;
+/// Points round the edge of the frame, at which the picture is checked for clutter and for void.
+const EDGE_POINTS: [Vec2; 8] = [
+    Vec2::new(-0.95, -0.9),
+    Vec2::new(-0.95, 0.0),
+    Vec2::new(-0.95, 0.9),
+    Vec2::new(0.0, 0.9),
+    Vec2::new(0.95, 0.9),
+    Vec2::new(0.95, 0.0),
+    Vec2::new(0.95, -0.9),
+    Vec2::new(0.0, -0.9),
+];
+/// The cost of an edge point that shows something nearer than this share of the subject's depth.
+const CLUTTER: f32 = 0.8;
+const CLUTTER_DEPTH_RATIO: f32 = 0.55;
+/// The cost of an edge point that looks past the outside of a room.
+const VOID: f32 = 1.2;
+
+/// The scene on one of the frames that candidates are judged on.
+pub(super) struct Probe<'a> {
+    pub subjects: &'a [Subject],
+    pub bodies: Vec<Body>,
+    pub placing: Arc<Placing>,
+}
+
+/// The inside of an interior set. Its open side faces +Z.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub min_m: Vec3,
+    pub max_m: Vec3,
+}
+
+/// What candidates are judged against.
+pub(super) struct Judge<'a> {
+    pub framing: &'a Framing,
+    pub set: &'a Set,
+    pub room: Option<Room>,
+}
+
+pub(super) fn squared(value: f32) -> f32 {
+    value * value
+}
+
+/// Nothing while `excess` is negative, and 1 when it reaches `tolerance`.
+fn excess_cost(excess: f32, tolerance: f32) -> f32 {
+    squared(excess.max(0.0) / tolerance)
+}
+
+impl Judge<'_> {
+    /// How badly the subjects are turned from the camera.
+    pub fn turned_away(&self, view: &Viewpoint, probe: &Probe) -> f32 {
+        let toward_camera = -view.forward();
+        let cost_of = |subject: &Subject| {
+            let angle = subject.forward.map_or(0.0, |forward| forward.angle_between(toward_camera));
+            let angle_deg = angle.to_degrees();
+            if self.framing.size == ShotSize::Wide {
+                excess_cost(angle_deg - WIDE_FREE_DEG, WIDE_TOLERANCE_DEG)
+            } else if probe.subjects.len() > 1 {
+                excess_cost(angle_deg - GROUP_FREE_DEG, GROUP_TOLERANCE_DEG)
+            } else if subject.actor.is_some() {
+                squared((angle_deg - THREE_QUARTER_DEG) / SINGLE_TOLERANCE_DEG)
+            } else {
+                squared(angle_deg / OBJECT_TOLERANCE_DEG)
+            }
+        };
+        probe.subjects.iter().map(cost_of).sum::<f32>() / probe.subjects.len() as f32
+    }
+
+    /// How far the shot is from the size that was asked for, and how badly others stand in it.
+    pub fn composition(&self, view: &Viewpoint, probe: &Probe, camera_m: Vec3) -> f32 {
+        let depth_m = |subject: &Subject| view.project(camera_m, subject.anchor_m).depth_m;
+        let looseness = |subject: &Subject| 2.0 * view.spread.y * depth_m(subject) / view.frame_height_m(subject);
+        let least_looseness = leading(probe.subjects).map(looseness).fold(f32::MAX, f32::min);
+        let mut cost = TOO_LOOSE * (least_looseness - 1.0).max(0.0);
+
+        let subject_depth_m = depth_m(&probe.subjects[0]);
+        for (actor, body) in probe.bodies.iter().enumerate() {
+            if !body.visible {
+                continue;
+            }
+            let head = view.project(camera_m, body.head_m);
+            let offset = head.in_frame.x.abs();
+            let half_width = body.head_size_m * 0.5 / view.spread.x / head.depth_m.max(LEAST_DEPTH_M);
+
+            if Some(actor) == self.framing.over {
+                let overhang = offset - 1.0 + half_width * SHOULDER_INSET_HALF_WIDTHS;
+                cost += excess_cost(overhang, SHOULDER_OUTER_TOLERANCE)
+                    + excess_cost(SHOULDER_LEAST_OFFSET - offset, SHOULDER_INNER_TOLERANCE);
+
+                let depth_ratio = head.depth_m / subject_depth_m;
+                let behind_subject = if depth_ratio >= 1.0 { FAULT } else { 0.0 };
+                cost += excess_cost(SHOULDER_LEAST_DEPTH_RATIO - depth_ratio, SHOULDER_DEPTH_TOLERANCE) + behind_subject;
+                continue;
+            }
+
+            let is_subject = probe.subjects.iter().any(|subject| subject.actor == Some(actor));
+            let is_near = head.depth_m > 0.0 && head.depth_m < subject_depth_m * BYSTANDER_DEPTH_RATIO;
+            let is_in_frame = offset - half_width * BYSTANDER_HALF_WIDTH_HEADS < 1.0;
+            if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
+                cost += BYSTANDER;
+            }
+        }
+        cost
+    }
+
+    /// What is in the way of the subjects, and of the camera itself.
+    pub fn sight_lines(&self, view: &Viewpoint, probe: &Probe, camera_m: Vec3) -> f32 {
+        if !self.has_room_for_camera(probe, camera_m) {
+            // One such frame is a whole fault, though each frame's cost is averaged.
+            return FAULT * PROBE_COUNT as f32;
+        }
+
+        let obstacles = Obstacles { placing: &probe.placing, bodies: &probe.bodies };
+        let mut cost = 0.0;
+        for (subject, &target) in probe.subjects.iter().zip(&self.framing.subjects) {
+            let obstacle_to = |point_m| obstacles.between(camera_m, point_m, subject.actor);
+            let Some(actor) = subject.actor else {
+                if obstacle_to(subject.anchor_m).is_some_and(|found| !self.is_part_of(&found, target, probe)) {
+                    cost += FAULT;
+                }
+                continue;
+            };
+
+            let body = &probe.bodies[actor];
+            let hidden_count = face_points_m(body, camera_m).into_iter().filter_map(obstacle_to).count();
+            cost += FAULT * hidden_count as f32 / 2.0;
+            let chest_m = body.neck_m.midpoint(body.hips_m);
+            if self.framing.size <= ShotSize::Medium && obstacle_to(chest_m).is_some() {
+                cost += HIDDEN_CHEST;
+            }
+        }
+
+        let subject_depth_m = view.project(camera_m, probe.subjects[0].anchor_m).depth_m;
+        for point in EDGE_POINTS {
+            let way = view.world_from_view * (point * view.spread).extend(1.0);
+            let near_m = camera_m + way * subject_depth_m * CLUTTER_DEPTH_RATIO;
+            if probe.placing.obstruction(camera_m, near_m).is_some() {
+                cost += CLUTTER;
+            }
+            if self.room.is_some_and(|room| looks_past(room, camera_m, way)) {
+                cost += VOID;
+            }
+        }
+        cost
+    }
+
+    fn has_room_for_camera(&self, probe: &Probe, camera_m: Vec3) -> bool {
+        let foot_heights_m = probe.bodies.iter().map(|body| body.feet_m[0].y);
+        let floor_m = foot_heights_m.reduce(f32::min).unwrap_or(f32::MIN);
+        let is_in_floor = camera_m.y < floor_m + CLEARANCE_M;
+        let is_in_ceiling = (self.room)
+            .is_some_and(|room| camera_m.y > room.max_m.y - CLEARANCE_M && camera_m.z < room.max_m.z);
+        !is_in_floor && !is_in_ceiling && probe.placing.around(camera_m).is_none()
+    }
+
+    /// An element's own surface lies between the camera and its middle, and does not hide it.
+    fn is_part_of(&self, obstacle: &Obstacle, target: Target, probe: &Probe) -> bool {
+        match (obstacle, target) {
+            (Obstacle::Element(id), Target::Element(index)) => probe.placing.is_part_of(id, self.set.element_id(index)),
+            _ => false,
+        }
+    }
+}
+
+/// Whether a ray from a camera outside a room misses the room's open side.
+fn looks_past(room: Room, camera_m: Vec3, way: Vec3) -> bool {
+    /// A ray that runs along the open side, or away from it, is taken to meet it far off.
+    const LEAST_APPROACH: f32 = 1e-3;
+    let is_outside = camera_m.cmplt(room.min_m).any() || camera_m.cmpgt(room.max_m).any();
+    if !is_outside {
+        return false;
+    }
+    let entry_m = camera_m + way * (room.max_m.z - camera_m.z) / way.z.min(-LEAST_APPROACH);
+    let is_beside_room = camera_m.z < room.max_m.z;
+    is_beside_room || entry_m.cmplt(room.min_m).any() || entry_m.truncate().cmpgt(room.max_m.truncate()).any()
+}

@@ -1,0 +1,121 @@
+//! Finds the direction and the lens that cost the least.
+
+use super::cost::{FAULT, Judge, PROBE_COUNT, Probe, squared};
+use super::sizes::rules_for;
+use super::viewpoint::Viewpoint;
+use crate::solve::sight::{Side, side_of_line};
+use glam::{Vec2, Vec3};
+use reelwright_spec::doc::ShotSize;
+
+const BEARING_STEP_DEG: usize = 3;
+/// The heights to try, as angles above the subject, each with its cost.
+const RISES_DEG: [(f32, f32); 4] = [(4.0, 0.0), (14.0, 1.2), (30.0, 7.0), (55.0, 14.0)];
+/// Sets are built to be seen from +Z. Going this far round costs 1, and a wide shot, which shows
+/// the most of a set, is held closer.
+const WIDE_BEARING_TOLERANCE_DEG: f32 = 40.0;
+const CLOSE_BEARING_TOLERANCE_DEG: f32 = 110.0;
+const CROSSING_THE_LINE: f32 = FAULT / 2.0;
+const STANDING_ON_THE_LINE: f32 = FAULT / 8.0;
+
+/// A focal length to try.
+#[derive(Clone, Copy)]
+pub(super) struct Lens {
+    pub focal_px: f32,
+    pub cost: f32,
+}
+
+/// Two actors, and the side of the line between them that the camera was last on.
+#[derive(Clone, Copy)]
+pub(super) struct ActionLine {
+    pub actors: [usize; 2],
+    pub side: Side,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub view: Viewpoint,
+    pub focal_px: f32,
+    cost: f32,
+}
+
+pub(super) struct Search<'a> {
+    pub judge: Judge<'a>,
+    pub probes: Vec<Probe<'a>>,
+    pub line: Option<ActionLine>,
+}
+
+impl Search<'_> {
+    /// Sight lines are slow to trace. So candidates are ranked by the costs that need no camera
+    /// place, and are finished best first until none can win.
+    pub fn best(&self, lenses: &[Lens], size_px: Vec2) -> Candidate {
+        let candidates = self.ranked_candidates(lenses, size_px);
+        let mut best = Candidate { cost: f32::MAX, ..candidates[0] };
+        for candidate in candidates {
+            if candidate.cost >= best.cost {
+                break;
+            }
+            let cost = self.whole_cost(&candidate, best.cost);
+            if cost < best.cost {
+                best = Candidate { cost, ..candidate };
+            }
+        }
+        best
+    }
+
+    fn ranked_candidates(&self, lenses: &[Lens], size_px: Vec2) -> Vec<Candidate> {
+        let bearing_tolerance_deg = if self.judge.framing.size <= ShotSize::Full {
+            WIDE_BEARING_TOLERANCE_DEG
+        } else {
+            CLOSE_BEARING_TOLERANCE_DEG
+        };
+        let mut candidates = Vec::new();
+        for bearing_deg in (-180..180).step_by(BEARING_STEP_DEG) {
+            let bearing_deg = bearing_deg as f32;
+            let bearing_cost = squared(bearing_deg / bearing_tolerance_deg);
+            for (rise_deg, rise_cost) in RISES_DEG {
+                for lens in lenses {
+                    let view = Viewpoint::new(bearing_deg, rise_deg, size_px / 2.0 / lens.focal_px);
+                    let turn_costs = self.probes.iter().map(|probe| self.judge.turned_away(&view, probe));
+                    let turn_cost = turn_costs.sum::<f32>() / PROBE_COUNT as f32;
+                    candidates.push(Candidate {
+                        view,
+                        focal_px: lens.focal_px,
+                        cost: rise_cost + lens.cost + bearing_cost + turn_cost,
+                    });
+                }
+            }
+        }
+        candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        candidates
+    }
+
+    /// It stops counting once the cost reaches `limit`.
+    fn whole_cost(&self, candidate: &Candidate, limit: f32) -> f32 {
+        let subjects: Vec<_> = self.probes.iter().map(|probe| probe.subjects).collect();
+        let leeway = rules_for(self.judge.framing.size).leeway;
+        let path_m = candidate.view.path_m(&subjects, leeway, 0);
+
+        let mut cost = candidate.cost + self.line_cost(path_m[0]);
+        for cost_of in [Judge::composition, Judge::sight_lines] {
+            for (probe, &camera_m) in self.probes.iter().zip(&path_m) {
+                if cost >= limit {
+                    return cost;
+                }
+                cost += cost_of(&self.judge, &candidate.view, probe, camera_m) / PROBE_COUNT as f32;
+            }
+        }
+        cost
+    }
+
+    fn line_cost(&self, camera_m: Vec3) -> f32 {
+        let Some(line) = self.line else {
+            return 0.0;
+        };
+        let bodies = line.actors.map(|actor| &self.probes[0].bodies[actor]);
+        match side_of_line(bodies, camera_m) {
+            Some(side) if side == line.side => 0.0,
+            Some(_) => CROSSING_THE_LINE,
+            None => STANDING_ON_THE_LINE,
+        }
+    }
+}

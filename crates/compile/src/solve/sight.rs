@@ -1,0 +1,105 @@
+//! Says who can be seen from where. Shots are both chosen and checked by this.
+
+use glam::{Vec3, Vec3Swizzles};
+use reelwright_motion::Scene;
+use reelwright_motion::sample::Body;
+use reelwright_stage::Placing;
+
+/// A card is drawn over anything that is no further than this in front of it.
+const CARD_BIAS_M: f32 = 0.2;
+/// A camera is on neither side of the line between two actors if the sine of its angle is less.
+const ON_THE_LINE_SINE: f32 = 0.08;
+/// From the middle of the face to a cheek, and from the eyes to the mouth.
+const CHEEK_HEADS: f32 = 0.28;
+const MOUTH_HEADS: f32 = 0.3;
+/// A body blocks sight with a ball for its head, and balls at these shares of the way up its trunk.
+const HEAD_RADIUS_HEADS: f32 = 0.65;
+const TRUNK_BALL_SHARES: [f32; 3] = [0.0, 0.4, 0.75];
+/// A line that starts this soon counts as the one that is being spoken.
+const LINE_LOOK_AHEAD_SEC: f32 = 0.5;
+
+/// The eyes, the cheeks and the mouth, as a viewer would look for them.
+pub(super) fn face_points_m(body: &Body, viewer_m: Vec3) -> [Vec3; 4] {
+    let middle_m = body.head_m.midpoint(body.eye_m);
+    let across = (viewer_m - middle_m).cross(body.up).normalize_or_zero();
+    let to_cheek_m = across * body.head_size_m * CHEEK_HEADS;
+    let mouth_m = body.eye_m - body.up * body.head_size_m * MOUTH_HEADS;
+    [body.eye_m, middle_m + to_cheek_m, middle_m - to_cheek_m, mouth_m]
+}
+
+fn stands_between(body: &Body, viewer_m: Vec3, point_m: Vec3) -> bool {
+    let (way, range_m) = (point_m - viewer_m).normalize_and_length();
+    let is_blocked_by = |centre_m: Vec3, radius_m: f32| {
+        let along_m = (centre_m - viewer_m).dot(way);
+        let is_between = along_m > 0.0 && along_m < range_m - radius_m / 2.0;
+        is_between && (viewer_m + way * along_m).distance(centre_m) < radius_m
+    };
+    let is_blocked_by_trunk = |share: &f32| is_blocked_by(body.hips_m.lerp(body.neck_m, *share), body.half_width_m);
+    body.visible
+        && (TRUNK_BALL_SHARES.iter().any(is_blocked_by_trunk)
+            || is_blocked_by(body.head_m, body.head_size_m * HEAD_RADIUS_HEADS))
+}
+
+/// What is in the way.
+pub(super) enum Obstacle<'a> {
+    /// By its id.
+    Element(&'a str),
+    /// By its index in the scene.
+    Actor(usize),
+}
+
+/// All that can block a line of sight on one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacles<'a> {
+    pub placing: &'a Placing,
+    pub bodies: &'a [Body],
+}
+
+impl<'a> Obstacles<'a> {
+    /// What stops a viewer seeing a point. `owner` is the actor whom the point is on, if any.
+    pub fn between(self, viewer_m: Vec3, point_m: Vec3, owner: Option<usize>) -> Option<Obstacle<'a>> {
+        let before_card_m = point_m.move_towards(viewer_m, CARD_BIAS_M);
+        if let Some((id, _)) = self.placing.obstruction(viewer_m, before_card_m) {
+            return Some(Obstacle::Element(id));
+        }
+        (0..self.bodies.len())
+            .filter(|&actor| Some(actor) != owner)
+            .find(|&actor| stands_between(&self.bodies[actor], viewer_m, point_m))
+            .map(Obstacle::Actor)
+    }
+}
+
+/// A side of the line that runs from one actor to another, as seen from above.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Left,
+    Right,
+}
+
+/// The side that a camera is on. It gives `None` if the camera is on the line, or an actor is unseen.
+pub(super) fn side_of_line([first, second]: [&Body; 2], camera_m: Vec3) -> Option<Side> {
+    let line = (second.hips_m - first.hips_m).xz().normalize_or_zero();
+    let middle_m = first.hips_m.midpoint(second.hips_m);
+    let to_camera = (camera_m - middle_m).xz().normalize_or_zero();
+    let sine = line.perp_dot(to_camera);
+    let side = if sine > 0.0 { Side::Right } else { Side::Left };
+    (first.visible && second.visible && sine.abs() > ON_THE_LINE_SINE).then_some(side)
+}
+
+/// The two actors who are talking at about a frame, the lower index first.
+///
+/// One is the latest to speak. The other is whoever spoke before that, or else speaks next.
+pub(super) fn speakers(scene: &Scene, frame: u32) -> Option<[usize; 2]> {
+    let mut lines = Vec::new();
+    for (speaker, actor) in scene.actors.iter().enumerate() {
+        lines.extend(actor.lines.iter().map(|line| (line.frames.start, speaker)));
+    }
+    lines.sort_unstable();
+
+    let has_begun = |&(start_frame, _): &(u32, usize)| scene.seconds_between(frame, start_frame) < LINE_LOOK_AHEAD_SEC;
+    let latest = lines.partition_point(has_begun).saturating_sub(1);
+    let &(_, speaker) = lines.get(latest)?;
+    let nearest_first = lines[..latest].iter().rev().chain(&lines[latest..]);
+    let other = nearest_first.map(|&(_, actor)| actor).find(|&actor| actor != speaker)?;
+    Some([speaker.min(other), speaker.max(other)])
+}

@@ -1,0 +1,25 @@
+//! Plays a scene through without drawing it, and warns of what a director would stop for.
+
+mod cameras;
+mod notes;
+mod paths;
+mod reach;
+mod speech;
+
+use notes::Notes;
+use reelwright_motion::Sampler;
+use reelwright_spec::Diagnostic;
+
+pub(crate) fn check(sampler: &Sampler) -> Vec<Diagnostic> {
+    let mut notes = Notes::new(sampler);
+    for actor in 0..sampler.scene.actors.len() {
+        speech::check(actor, &mut notes);
+        paths::check(actor, &mut notes);
+        reach::check(actor, &mut notes);
+    }
+    for shot in 0..sampler.scene.shots.len() {
+        cameras::check_clearance(shot, &mut notes);
+        cameras::check_cut(shot, &mut notes);
+    }
+    notes.warnings
+}

@@ -1,0 +1,81 @@
+//! The order in which a scene's parts are solved.
+
+use super::samples::spread_over;
+use super::{camera, facing, ink};
+use crate::scene::{Facing, SceneDraft};
+use reelwright_motion::scene::Target;
+use reelwright_motion::{Plan, Sampler, Scene};
+use reelwright_spec::Diagnostic;
+use reelwright_util::{Cache, SizePx};
+
+/// Solves facings, and then each shot's camera in turn.
+///
+/// `main_size` is the size of the job's own picture, if a variant is being made.
+pub(crate) fn solve(draft: &SceneDraft, main_size: Option<SizePx>, cache: &Cache) -> Scene {
+    let mut scene = draft.scene.clone();
+    solve_facings(draft, &mut scene, cache);
+    solve_cameras(draft, &mut scene, main_size, cache);
+
+    // Cameras were chosen with such an actor facing the camera's default place. Now it can turn.
+    let mut facing_keys = draft.facings.values().flat_map(|track| track.keys());
+    if facing_keys.any(|key| key.value == Facing::Toward(Target::Camera)) {
+        solve_facings(draft, &mut scene, cache);
+    }
+    scene
+}
+
+fn solve_facings(draft: &SceneDraft, scene: &mut Scene, cache: &Cache) {
+    if draft.facings.is_empty() {
+        return;
+    }
+    // Every actor is solved against the same scene, so that their order does not matter.
+    let plan = Plan::new(scene, cache);
+    let sampler = Sampler::new(scene, &plan, cache);
+    let mut solved = Vec::new();
+    for (&actor, track) in &draft.facings {
+        if let Some(angles_deg) = facing::solve(&sampler, actor, track) {
+            solved.push((actor, angles_deg));
+        }
+    }
+    for (actor, angles_deg) in solved {
+        scene.actors[actor].facing_deg = Some(angles_deg);
+    }
+}
+
+/// Each shot sees the solved cameras of those before it, and so can keep to their side of the line.
+fn solve_cameras(draft: &SceneDraft, scene: &mut Scene, main_size: Option<SizePx>, cache: &Cache) {
+    if main_size.is_none() && draft.cameras.iter().all(|cameras| cameras.shown.is_plain()) {
+        return;
+    }
+    let plan = Plan::new(scene, cache);
+    for (index, cameras) in draft.cameras.iter().enumerate() {
+        let sampler = Sampler::new(scene, &plan, cache);
+        let frames = &scene.shots[index].frames;
+        let keys = camera::solve(&sampler, &cameras.shown, frames, scene.settings.size);
+        let px_per_px1080 = main_size.map(|main_size| {
+            let main_draft = cameras.main.as_ref().unwrap_or(&cameras.shown);
+            let main_keys = camera::solve(&sampler, main_draft, frames, main_size);
+            ink::px_per_px1080(&sampler, frames, &keys, &main_keys, main_size)
+        });
+
+        scene.shots[index].camera = keys;
+        scene.shots[index].px_per_px1080 = px_per_px1080;
+    }
+}
+
+/// Finds the first fault in the scripts of a scene's set, before anything is drawn.
+///
+/// It makes about `most_updates` updates of an element: on every frame if that allows, and otherwise
+/// on frames spread over the scene.
+pub(crate) fn try_scripts(scene: &Scene, most_updates: usize, cache: &Cache) -> Result<(), Box<Diagnostic>> {
+    let scripted_count = scene.set.scripts.entities.len();
+    if scripted_count == 0 {
+        return Ok(());
+    }
+    let trial_count = (most_updates / scripted_count).max(1);
+    let layout = scene.set.layout(cache);
+    for frame in spread_over(&scene.frames, trial_count) {
+        reelwright_motion::try_scripts(scene, &layout, frame)?;
+    }
+    Ok(())
+}
