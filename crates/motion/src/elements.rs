@@ -160,6 +160,12 @@ impl<'a> Elements<'a> {
     }
 }
 
+/// Runs every script of a scene's set for one frame, only to see whether one fails.
+pub fn try_scripts(scene: &Scene, layout: &Layout, frame: u32) -> Result<(), Box<Diagnostic>> {
+    Elements::new(scene, layout, frame, Accuracy::Rough).all_moves()?;
+    Ok(())
+}
+
 /// The move that takes an element to the state that its scripts left it in.
 fn move_to(entity: &Entity) -> Move {
     let color = entity.color.map(|channel| (channel * 255.0 + 0.5) as u8);

@@ -55,7 +55,7 @@ pub(super) fn solve(sampler: &Sampler, draft: &CameraDraft, frames: &Range<u32>,
 fn smooth_path_m(sampler: &Sampler, target: Target, frames: &Range<u32>, reach_frames: u32) -> Vec<Vec3> {
     let scene = sampler.scene;
     let first_frame = frames.start.saturating_sub(reach_frames).max(scene.frames.start);
-    let end_frame = (frames.end + reach_frames).min(scene.action_end_frame);
+    let end_frame = (frames.end + reach_frames).min(scene.frames.end);
     let path_m: Vec<_> = (first_frame..end_frame).map(|frame| sampler.target_m(target, frame)).collect();
 
     let lead_in = (frames.start - first_frame) as usize;

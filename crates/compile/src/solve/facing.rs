@@ -26,10 +26,10 @@ struct Turn {
     from_deg: f32,
 }
 
-/// An angle for each frame of the action. It gives `None` for a scene with no frames.
+/// An angle for each frame of the scene. It gives `None` for a scene with no frames.
 pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> Option<Track<f32>> {
     let scene = sampler.scene;
-    let frames = scene.frames.start..scene.action_end_frame;
+    let frames = scene.frames.clone();
     let wanted_deg = |frame| wanted_deg(sampler, actor, track, frame);
 
     let mut angle_deg = frames.clone().find_map(wanted_deg).unwrap_or(0.0);

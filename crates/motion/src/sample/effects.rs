@@ -3,7 +3,6 @@
 use super::sampler::Sampler;
 use crate::scene::{Attachment, EffectEvent};
 use glam::{Quat, Vec3};
-use reelwright_draw::ItemId;
 use reelwright_fx::Event;
 use reelwright_stage::PlacedElement;
 
@@ -17,7 +16,7 @@ impl Sampler<'_> {
         let frame = scene.effects_frame(frame);
 
         let mut converted = Vec::new();
-        for (index, event) in scene.effects.iter().enumerate() {
+        for event in &scene.effects {
             if frame < event.start_frame {
                 continue;
             }
@@ -36,7 +35,7 @@ impl Sampler<'_> {
             let emitting_sec = event.emitting_frames.map(|frames| rate.seconds_in(frames));
             converted.push(convert(&Event {
                 effect: &event.effect,
-                id: ItemId::named("fx").child(&scene.id).nth(index),
+                id: event.id,
                 seed: event.seed,
                 time_sec: rate.seconds_in(frame - event.start_frame),
                 end_sec: emitting_sec.unwrap_or(f64::INFINITY),

@@ -3,7 +3,6 @@
 use crate::elements::{Accuracy, Elements};
 use crate::plan::Plan;
 use crate::scene::Scene;
-use reelwright_spec::Diagnostic;
 use reelwright_stage::{Layout, Moves, PlacedElement, Placing};
 use reelwright_util::Cache;
 use std::cell::{OnceCell, RefCell};
@@ -44,11 +43,6 @@ impl<'a> Sampler<'a> {
     /// One element, for whatever aims at it or sits on it. Its scripts see their targets roughly.
     pub fn element(&self, index: usize, frame: u32) -> PlacedElement {
         self.elements(frame, Accuracy::Rough).place(index)
-    }
-
-    /// Runs every script of the set for a frame, only to see whether one fails.
-    pub fn try_scripts(&self, frame: u32) -> Result<(), Box<Diagnostic>> {
-        self.elements(frame, Accuracy::Rough).all_moves().map(drop)
     }
 
     /// Every element, where the scene's tracks put it.

@@ -3,6 +3,7 @@
 use super::target::Target;
 use crate::keys::Track;
 use glam::Vec3;
+use reelwright_draw::ItemId;
 use reelwright_spec::doc::{self, Effect};
 use reelwright_util::Seed;
 use std::sync::Arc;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 /// One playing of an effect.
 #[derive(Clone, Debug)]
 pub struct EffectEvent {
+    /// Names what it draws.
+    pub id: ItemId,
     pub effect: Arc<Effect>,
     pub start_frame: u32,
     /// For how long it gives off particles. With none, it never stops.

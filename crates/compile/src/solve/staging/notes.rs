@@ -8,7 +8,6 @@ use reelwright_motion::sample::Body;
 use reelwright_motion::scene::Origin;
 use reelwright_spec::doc::Allowance;
 use reelwright_spec::{Code, Diagnostic};
-use std::ops::Range;
 
 pub(super) struct Notes<'a> {
     pub sampler: &'a Sampler<'a>,
@@ -18,11 +17,6 @@ pub(super) struct Notes<'a> {
 impl<'a> Notes<'a> {
     pub fn new(sampler: &'a Sampler<'a>) -> Notes<'a> {
         Notes { sampler, warnings: Vec::new() }
-    }
-
-    /// The frames on which the scene can be seen.
-    pub fn shown_frames(&self) -> Range<u32> {
-        self.sampler.scene.frames.start..self.sampler.scene.action_end_frame
     }
 
     /// Whether the scene, the shot at `frame` or any of `origins` allows a fault.

@@ -24,7 +24,7 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
     }
 
     let mut frames_by_element = BTreeMap::<String, Vec<u32>>::new();
-    for frame in notes.shown_frames() {
+    for frame in sampler.scene.frames.clone() {
         if let Some(id) = element_crossed(sampler, index, frame, &seats)
             && !notes.allows(Allowance::ThroughElement, frame, &[&actor.origin])
         {

@@ -25,7 +25,7 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
         ];
         for (frame, mark) in touches {
             // A prop that is in the hand as the scene opens or closes is not seen to be taken or left.
-            if frame > scene.frames.start && frame + 1 < scene.action_end_frame {
+            if frame > scene.frames.start && frame + 1 < scene.frames.end {
                 check_touch(index, frame, &mark, &hold.origin, notes);
             }
         }
@@ -34,7 +34,7 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
 
 fn check_touch(index: usize, frame: u32, mark: &str, origin: &Origin, notes: &mut Notes) {
     let actor = &notes.sampler.scene.actors[index];
-    if !notes.shown_frames().contains(&frame) || notes.allows(Allowance::OutOfReach, frame, &[&actor.origin, origin]) {
+    if !notes.sampler.scene.frames.contains(&frame) || notes.allows(Allowance::OutOfReach, frame, &[&actor.origin, origin]) {
         return;
     }
     let short_m = notes.sampler.posed_actor(index, frame).pose.reach_shortfall_m();

@@ -23,7 +23,7 @@ struct Unseen {
 pub(super) fn check(index: usize, notes: &mut Notes) {
     let sampler = notes.sampler;
     let actor = &sampler.scene.actors[index];
-    let shown = notes.shown_frames();
+    let shown = &sampler.scene.frames;
     for line in &actor.lines {
         let heard = line.frames.start.max(shown.start)..line.frames.end.min(shown.end);
         let samples = spread_over(&heard, SAMPLES_PER_LINE);

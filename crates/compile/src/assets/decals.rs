@@ -1,0 +1,168 @@
+//! Loads what decals show: images, lettering and Rive animations.
+
+use super::lettering;
+use super::list::ElementList;
+use crate::named_files::{self, unusable};
+use reelwright_formats::rive::Films;
+use reelwright_formats::{Artwork, declared_pixels, picture};
+use reelwright_spec::doc::{Decal, Playback};
+use reelwright_spec::files::{FileKind, JobFiles};
+use reelwright_spec::{Code, Diagnostic, Report, limits};
+use reelwright_stage::{Assets, DecalArt};
+use reelwright_text::{BUNDLED_FONT, Font};
+use reelwright_util::{Blob, Cache, Digest, Srgba};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The colours that a decal has when it gives none.
+const UNLIT_SCREEN: Srgba = Srgba::rgb(0x17121c);
+const LETTERING: Srgba = Srgba::rgb(0x241a26);
+
+/// All that decides what a decal shows. Decals that agree in it share their art.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ArtKey<'a> {
+    text: &'a Option<String>,
+    playback: &'a Playback,
+    color: Option<[u8; 4]>,
+    file: Option<Digest>,
+}
+
+/// Some art that is needed, with the first decal that shows it.
+struct Request<'a> {
+    decal: &'a Decal,
+    path: String,
+    /// The image, the Rive file or the font.
+    file: Option<Blob>,
+}
+
+/// One decal of one element.
+struct Use {
+    list: usize,
+    element: usize,
+    request: usize,
+}
+
+pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut JobFiles, cache: &Cache, report: &mut Report) {
+    let (requests, uses) = gather(lists, files, report);
+    // Limits are checked from the files' headers, so that a job past one is refused quickly.
+    if let Some(problem) = first_excess(&requests) {
+        return report.error(problem);
+    }
+
+    let mut films = Films::default();
+    let mut arts = Vec::new();
+    for request in &requests {
+        let mut warnings = Vec::new();
+        let art = request.decode(&mut films, cache, &mut warnings);
+        arts.push(report.ok(art));
+        for warning in warnings {
+            report.warning(warning);
+        }
+    }
+    for each in uses {
+        if let Some(art) = &arts[each.request] {
+            let file_digest = requests[each.request].file.as_ref().map(Blob::digest);
+            assets[each.list].add_decal(each.element, art.clone(), file_digest);
+        }
+    }
+}
+
+/// A decal whose fault has been reported is left out.
+fn gather<'a>(lists: &[ElementList<'a>], files: &mut JobFiles, report: &mut Report) -> (Vec<Request<'a>>, Vec<Use>) {
+    let mut requests = Vec::new();
+    let mut request_by_key = BTreeMap::new();
+    let mut uses = Vec::new();
+    for (list_index, list) in lists.iter().enumerate() {
+        for (element_index, (element, element_path)) in list.with_paths().enumerate() {
+            for (index, decal) in element.decals.iter().enumerate() {
+                let Some(request) = Request::read(decal, format!("{element_path}/decals/{index}"), files, report) else {
+                    continue;
+                };
+                let request_index = *request_by_key.entry(request.key()).or_insert(requests.len());
+                if request_index == requests.len() {
+                    requests.push(request);
+                }
+                uses.push(Use { list: list_index, element: element_index, request: request_index });
+            }
+        }
+    }
+    (requests, uses)
+}
+
+fn first_excess(requests: &[Request]) -> Option<Diagnostic> {
+    let mut total_pixels = 0;
+    for (index, request) in requests.iter().enumerate() {
+        let image = request.file.as_ref().filter(|_| request.decal.image.is_some());
+        let pixels = image.map_or(0, |file| declared_pixels(file));
+        total_pixels += pixels;
+        let counts = [
+            (pixels, limits::IMAGE_PIXELS[0], "pixels in one image"),
+            (total_pixels, limits::IMAGE_PIXELS[1], "pixels of images"),
+            (index as u64 + 1, limits::ARTWORKS as u64, "different decals"),
+        ];
+        for (count, limit, noun) in counts {
+            if count > limit {
+                let message = format!("this comes to {count} {noun}; the limit is {limit}");
+                let help = "use fewer, or smaller ones: artwork is kept at 2048 pixels a side";
+                return Some(Diagnostic::new(Code::TooLarge, &request.path, message).with_help(help));
+            }
+        }
+    }
+    None
+}
+
+impl<'a> Request<'a> {
+    fn read(decal: &'a Decal, path: String, files: &mut JobFiles, report: &mut Report) -> Option<Request<'a>> {
+        let named = [("image", &decal.image), ("rive", &decal.playback.rive), ("font", &decal.font)];
+        let file = match named.into_iter().find_map(|(key, written)| Some((key, written.as_ref()?))) {
+            Some((key, written)) => Some(named_files::bytes(written, FileKind::Artwork, &format!("{path}/{key}"), files, report)?),
+            None => None,
+        };
+        let sources = [&decal.image, &decal.text, &decal.playback.rive];
+        let has_one_source = sources.into_iter().flatten().count() == 1;
+        has_one_source.then_some(Request { decal, path, file })
+    }
+
+    fn key(&self) -> ArtKey<'a> {
+        ArtKey {
+            text: &self.decal.text,
+            playback: &self.decal.playback,
+            color: self.decal.color.map(|color| color.0.0),
+            file: self.file.as_ref().map(Blob::digest),
+        }
+    }
+
+    fn decode(&self, films: &mut Films, cache: &Cache, warnings: &mut Vec<Diagnostic>) -> Result<DecalArt, Box<Diagnostic>> {
+        let decal = self.decal;
+        let color = decal.color.map(|color| color.0);
+        let bytes = self.file.as_deref().unwrap_or_default();
+        let artwork = if let Some(text) = &decal.text {
+            self.lettered(text, color.unwrap_or(LETTERING), cache, warnings)?
+        } else if let Some(written) = &decal.image {
+            let path = format!("{}/image", self.path);
+            let picture = picture(bytes, BUNDLED_FONT).map_err(|error| unusable(written, error, &path))?;
+            Artwork::from_picture(picture, color.unwrap_or(Srgba::WHITE), cache)
+        } else {
+            let film = films.get(&decal.playback, bytes, &self.path, warnings)?;
+            return Ok(DecalArt::Animated { film, backing: color.unwrap_or(UNLIT_SCREEN) });
+        };
+        Ok(DecalArt::Still(Arc::new(artwork)))
+    }
+
+    fn lettered(&self, text: &str, color: Srgba, cache: &Cache, warnings: &mut Vec<Diagnostic>) -> Result<Artwork, Box<Diagnostic>> {
+        let font = match self.file.clone().zip(self.decal.font.as_ref()) {
+            Some((file, written)) => {
+                let path = format!("{}/font", self.path);
+                Font::from_blob(file).map_err(|error| unusable(written, error, &path))?
+            }
+            None => Font::bundled(),
+        };
+        let (lettering, missing) = lettering::set(text, &font);
+        if !missing.is_empty() {
+            let message = format!("the font has no glyph for {:?}", String::from_iter(missing));
+            let problem = Diagnostic::new(Code::MissingGlyph, format!("{}/text", self.path), message);
+            warnings.push(problem.with_help("give a `font` that has"));
+        }
+        Ok(Artwork::from_lettering(lettering, color, cache))
+    }
+}

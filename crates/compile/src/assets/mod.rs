@@ -1,0 +1,26 @@
+//! Reads and decodes the files that elements name: models, scans and the artwork of decals.
+//!
+//! Limits apply to a job as a whole, so all of its sets and props are loaded together. A file that
+//! is named many times is decoded once.
+
+mod decals;
+mod lettering;
+mod list;
+mod models;
+mod scans;
+
+pub(crate) use list::ElementList;
+
+use reelwright_spec::Report;
+use reelwright_spec::files::JobFiles;
+use reelwright_stage::Assets;
+use reelwright_util::Cache;
+
+/// The assets of each list. They are whole only if the job has no error.
+pub(crate) fn load(lists: &[ElementList], files: &mut JobFiles, cache: &Cache, report: &mut Report) -> Vec<Assets> {
+    let mut assets = vec![Assets::default(); lists.len()];
+    models::load(lists, &mut assets, files, cache, report);
+    scans::load(lists, &mut assets, files, report);
+    decals::load(lists, &mut assets, files, cache, report);
+    assets
+}

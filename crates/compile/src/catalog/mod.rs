@@ -1,0 +1,10 @@
+//! Compiles the documents that scenes name: sets, characters, props, gestures and effects.
+
+mod effects;
+mod elements;
+mod gestures;
+mod scripts;
+mod whole;
+
+pub use whole::Character;
+pub(crate) use whole::{Catalog, CompiledSet};

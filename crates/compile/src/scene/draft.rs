@@ -1,0 +1,65 @@
+//! A scene whose facings and cameras may still hold shorthand.
+
+use crate::passes::Step;
+use glam::Vec3;
+use reelwright_motion::Scene;
+use reelwright_motion::keys::Track;
+use reelwright_motion::scene::{CameraKeys, Target};
+use reelwright_spec::doc::ShotSize;
+use std::collections::BTreeMap;
+
+pub(crate) struct SceneDraft {
+    /// Where there is shorthand, this has stand-ins: 0° for a facing, and the camera's defaults.
+    pub scene: Scene,
+    /// The facings that are not all angles, by the actor's index.
+    pub facings: BTreeMap<usize, Track<Facing>>,
+    /// One for each shot.
+    pub cameras: Vec<ShotCameras>,
+    pub passes: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Facing {
+    Deg(f32),
+    /// The way that the actor goes.
+    Travel,
+    Toward(Target),
+}
+
+pub(crate) struct ShotCameras {
+    pub shown: CameraDraft,
+    /// The shot's own camera, if a variant shows another.
+    pub main: Option<CameraDraft>,
+}
+
+pub(crate) struct CameraDraft {
+    /// The keys that were written, with defaults for the rest.
+    pub keys: CameraKeys,
+    pub has_own_lens: bool,
+    pub has_own_aim: bool,
+    pub look_at: Option<Target>,
+    pub follow: Option<Follow>,
+    pub framing: Option<Framing>,
+}
+
+impl CameraDraft {
+    /// Whether it has no shorthand, so that its keys are final.
+    pub fn is_plain(&self) -> bool {
+        self.look_at.is_none() && self.follow.is_none() && self.framing.is_none()
+    }
+}
+
+pub(crate) struct Follow {
+    pub target: Target,
+    /// From the target to the camera.
+    pub offset_m: Vec3,
+    pub smooth_frames: u32,
+}
+
+pub(crate) struct Framing {
+    /// There is at least one.
+    pub subjects: Vec<Target>,
+    pub size: ShotSize,
+    /// The index of the actor whose shoulder is in the foreground.
+    pub over: Option<usize>,
+}

@@ -1,0 +1,21 @@
+//! Turns a scene as it was written into a [`SceneDraft`]: frames are numbers, and ids are indices.
+//!
+//! This is quick, and finds every error that a scene can have apart from a script's. It is done for
+//! all scenes when a job loads.
+
+mod actor;
+mod camera;
+mod draft;
+mod events;
+mod gestures;
+mod names;
+mod scope;
+mod shots;
+mod size;
+mod starts;
+mod whole;
+
+pub(crate) use draft::{CameraDraft, Facing, Framing, SceneDraft};
+pub(crate) use scope::Episode;
+pub(crate) use shots::VariantCamera;
+pub(crate) use whole::draft_all;
