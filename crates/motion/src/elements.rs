@@ -53,7 +53,9 @@ impl<'a> Elements<'a> {
     /// What the scene's tracks alone do.
     pub fn tracked_moves(&self) -> Moves {
         let indices = self.scene.element_tracks.keys();
-        indices.map(|&index| (index, self.tracked_move(index))).collect()
+        indices
+            .map(|&index| (index, self.tracked_move(index)))
+            .collect()
     }
 
     /// What the tracks and the scripts do together, or the first script's fault.
@@ -121,7 +123,9 @@ impl<'a> Elements<'a> {
             Accuracy::Exact(_) => Accuracy::Rough,
             Accuracy::Rough => Accuracy::KeysOnly,
             Accuracy::KeysOnly => {
-                return self.layout.place_only(index, |index| self.tracked_move(index));
+                return self
+                    .layout
+                    .place_only(index, |index| self.tracked_move(index));
             }
         };
         Elements::new(self.scene, self.layout, self.frame, accuracy).place(index)

@@ -46,7 +46,8 @@ pub struct Member {
 ///
 /// Text that is past a limit is refused before any of the tree is built.
 pub fn parse(name: &str, text: &str) -> Result<Node, Box<Diagnostic>> {
-    let refuse = |problem: Diagnostic, span: Range<usize>| Err(problem.placed(name, text, span).into());
+    let refuse =
+        |problem: Diagnostic, span: Range<usize>| Err(problem.placed(name, text, span).into());
     match Counts::of(text) {
         Ok(counts) => {
             if let Some(problem) = counts.past_limit("") {
@@ -55,7 +56,10 @@ pub fn parse(name: &str, text: &str) -> Result<Node, Box<Diagnostic>> {
         }
         Err(TooDeep { offset }) => {
             let message = format!("this is nested over {} deep", limits::NESTING);
-            return refuse(Diagnostic::new(Code::TooLarge, "", message), offset..offset + 1);
+            return refuse(
+                Diagnostic::new(Code::TooLarge, "", message),
+                offset..offset + 1,
+            );
         }
     }
 
@@ -81,9 +85,13 @@ impl From<ast::Value<'_>> for Node {
         let json = match value {
             ast::Value::NullKeyword(_) => Json::Null,
             ast::Value::BooleanLit(literal) => Json::Bool(literal.value),
-            ast::Value::NumberLit(literal) => Json::Number(literal.value.parse().unwrap_or(f64::NAN)),
+            ast::Value::NumberLit(literal) => {
+                Json::Number(literal.value.parse().unwrap_or(f64::NAN))
+            }
             ast::Value::StringLit(literal) => Json::Text(literal.value.into_owned()),
-            ast::Value::Array(array) => Json::Array(array.elements.into_iter().map(Node::from).collect()),
+            ast::Value::Array(array) => {
+                Json::Array(array.elements.into_iter().map(Node::from).collect())
+            }
             ast::Value::Object(object) => {
                 Json::Object(object.properties.into_iter().map(Member::from).collect())
             }

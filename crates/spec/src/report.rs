@@ -70,7 +70,12 @@ impl Report {
     }
 
     /// Records a problem at some bytes of its file, or else at the value that its path names.
-    pub(crate) fn add(&mut self, severity: Severity, problem: Diagnostic, span: Option<Range<usize>>) {
+    pub(crate) fn add(
+        &mut self,
+        severity: Severity,
+        problem: Diagnostic,
+        span: Option<Range<usize>>,
+    ) {
         let identity = (problem.path.clone(), problem.message.clone());
         if self.is_replaced(&problem.path) || self.seen.contains(&identity) {
             return;
@@ -114,7 +119,8 @@ impl Report {
 
     /// Whether the value at `path` was repaired, by itself or as part of one that holds it.
     pub fn is_replaced(&self, path: &str) -> bool {
-        !self.repaired.is_empty() && pointer::ancestors(path).any(|above| self.repaired.contains(above))
+        !self.repaired.is_empty()
+            && pointer::ancestors(path).any(|above| self.repaired.contains(above))
     }
 
     /// Whether the value at `path` was replaced, or anything inside it was.
@@ -140,14 +146,19 @@ impl Report {
     }
 
     /// The files that hold `path`, from the innermost out to the job's own.
-    pub(crate) fn sources_holding(&self, path: &str) -> impl Iterator<Item = (&String, &Arc<Source>)> {
+    pub(crate) fn sources_holding(
+        &self,
+        path: &str,
+    ) -> impl Iterator<Item = (&String, &Arc<Source>)> {
         pointer::ancestors(path).filter_map(|above| self.sources.get_key_value(above))
     }
 
     /// The folder that a file's name resolves against, if it is written at `path`.
     pub fn folder_of(&self, path: &str) -> PathBuf {
         let innermost = self.sources_holding(path).next();
-        innermost.map_or(Path::new(""), |(_, source)| &source.folder).into()
+        innermost
+            .map_or(Path::new(""), |(_, source)| &source.folder)
+            .into()
     }
 
     /// Gives a problem its file and line, unless it has them.
@@ -175,7 +186,11 @@ impl Report {
             written_path = format!("{written_path}/{step}");
         }
         problem.path = written_path;
-        problem.placed(&source.name, &source.text, span.unwrap_or(node.span.clone()))
+        problem.placed(
+            &source.name,
+            &source.text,
+            span.unwrap_or(node.span.clone()),
+        )
     }
 }
 

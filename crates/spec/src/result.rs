@@ -1,7 +1,7 @@
 //! `result.json`: what a run made.
 
-use crate::{Diagnostic, SCHEMA_VERSION};
 use crate::doc::JobKind;
+use crate::{Diagnostic, SCHEMA_VERSION};
 use reelwright_util::Digest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,12 @@ pub struct RenderResult {
 impl RenderResult {
     /// The result of a run that has made nothing yet.
     #[doc(hidden)]
-    pub fn begun(kind: JobKind, job_sha256: Digest, warnings: Vec<Diagnostic>, engine: Engine) -> RenderResult {
+    pub fn begun(
+        kind: JobKind,
+        job_sha256: Digest,
+        warnings: Vec<Diagnostic>,
+        engine: Engine,
+    ) -> RenderResult {
         RenderResult {
             schema_version: SCHEMA_VERSION.into(),
             status: Status::Ok,

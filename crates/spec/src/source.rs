@@ -23,7 +23,12 @@ impl Source {
     }
 
     /// Parses text. `path` is the JSON Pointer at which it stands in the job.
-    pub fn parse(name: &str, folder: &Path, text: String, path: &str) -> Result<Source, Box<Diagnostic>> {
+    pub fn parse(
+        name: &str,
+        folder: &Path,
+        text: String,
+        path: &str,
+    ) -> Result<Source, Box<Diagnostic>> {
         match json::parse(name, &text) {
             Ok(root) => Ok(Source {
                 name: name.into(),

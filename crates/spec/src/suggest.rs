@@ -16,13 +16,20 @@ pub fn suggest<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S
     }
     did_you_mean(written, &choices).unwrap_or_else(|| {
         let listed: Vec<_> = choices.iter().take(MOST_LISTED).map(quoted).collect();
-        let more = if choices.len() > MOST_LISTED { ", …" } else { "" };
+        let more = if choices.len() > MOST_LISTED {
+            ", …"
+        } else {
+            ""
+        };
         format!("choose from {}{more}", listed.join(", "))
     })
 }
 
 /// Offers the choices that are nearest to `written`, if any is near enough to be a slip.
-pub fn did_you_mean<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S>) -> Option<String> {
+pub fn did_you_mean<S: AsRef<str>>(
+    written: &str,
+    choices: impl IntoIterator<Item = S>,
+) -> Option<String> {
     let written = simplified(written);
     let near: Vec<(usize, S)> = choices
         .into_iter()

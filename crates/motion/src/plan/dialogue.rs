@@ -74,7 +74,9 @@ impl Dialogue {
 
     /// The mouth's shape, if a line is being spoken. Of two lines that overlap, the later is shown.
     pub fn shape(&self, frame: u32) -> Option<Viseme> {
-        let begun = self.lines.partition_point(|line| line.frames.start <= frame);
+        let begun = self
+            .lines
+            .partition_point(|line| line.frames.start <= frame);
         let line = (self.lines[..begun].iter()).rfind(|line| line.frames.contains(&frame))?;
         let drawing = (frame - line.frames.start) / self.step;
         Some(line.shapes[drawing as usize])
@@ -82,7 +84,9 @@ impl Dialogue {
 
     /// 1 on a stressed syllable, and 0 far from any.
     pub fn stress(&self, frame: u32) -> f32 {
-        let next = self.stress_frames.partition_point(|&stress| stress <= frame);
+        let next = self
+            .stress_frames
+            .partition_point(|&stress| stress <= frame);
         let last_and_next = self.stress_frames[next.saturating_sub(1)..].iter().take(2);
 
         let mut strongest = 0.0_f32;

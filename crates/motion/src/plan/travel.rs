@@ -134,7 +134,13 @@ fn waypoint(actor: &Actor, turns: &Turns, frame: u32) -> Waypoint {
     let spell = (actor.gaits.iter())
         .rfind(|spell| (spell.frames.start..=spell.frames.end).contains(&frame));
     let blend = actor.posture.at(frame);
-    let posture = blend.map(|blend| if blend.share > 0.5 { blend.to } else { blend.from });
+    let posture = blend.map(|blend| {
+        if blend.share > 0.5 {
+            blend.to
+        } else {
+            blend.from
+        }
+    });
     Waypoint {
         position_m: actor.position_m.at(frame),
         facing_deg: turns.facing_deg(actor, frame),

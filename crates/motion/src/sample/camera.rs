@@ -23,7 +23,13 @@ pub struct CameraState {
 impl CameraState {
     /// The projection onto a picture of this size.
     pub fn camera(self, size: SizePx) -> Camera {
-        Camera::aimed(self.position_m, self.look_at_m, self.roll_deg, self.lens_mm, size)
+        Camera::aimed(
+            self.position_m,
+            self.look_at_m,
+            self.roll_deg,
+            self.lens_mm,
+            size,
+        )
     }
 }
 

@@ -97,7 +97,9 @@ pub fn float(height_m: f32, since_sec: f32, length_sec: f32) -> FloatState {
 
     // A free fall covers h = g t^2 / 2.
     let longest_travel_sec = length_sec * FLOAT_TRAVEL_SHARE;
-    let fall_sec = (2.0 * height_m / GRAVITY_MPS2).sqrt().min(longest_travel_sec);
+    let fall_sec = (2.0 * height_m / GRAVITY_MPS2)
+        .sqrt()
+        .min(longest_travel_sec);
     let fallen = ramp(length_sec - fall_sec, length_sec, since_sec);
     let risen = smoothstep(0.0, FLOAT_RISE_SEC.min(longest_travel_sec), since_sec);
     let height_share = risen * (1.0 - fallen * fallen);

@@ -68,7 +68,9 @@ impl Sampler<'_> {
         let actor = &self.scene.actors[index];
         let now = state.anim_frame;
         let own_pose = Pose::solve(&actor.figure, state);
-        let eye_m = state.world_from_character().transform_point3(own_pose.eye_m());
+        let eye_m = state
+            .world_from_character()
+            .transform_point3(own_pose.eye_m());
         let ahead_m = eye_m + heading(state.facing_deg, 0.0);
         state.look_target_m = ahead_m;
         state.gaze_target_m = ahead_m;

@@ -94,7 +94,8 @@ impl Sampler<'_> {
         let step = scene.settings.steps.character_step;
         let drawing = (now - scene.frames.start) / step;
 
-        let mut shut = idle::seeded_blink(scene.actors[index].seed, drawing, scene.seconds_in(step));
+        let mut shut =
+            idle::seeded_blink(scene.actors[index].seed, drawing, scene.seconds_in(step));
         for &turn_frame in &self.plan.travels[index].large_turn_frames {
             shut = shut.max(self.blink_after(turn_frame, now));
         }
@@ -173,7 +174,11 @@ impl Sampler<'_> {
     fn set_floats(&self, actor: &Actor, state: &mut ActorState) {
         let scene = self.scene;
         let now = state.anim_frame;
-        for float in actor.floats.iter().filter(|float| float.frames.start <= now) {
+        for float in actor
+            .floats
+            .iter()
+            .filter(|float| float.frames.start <= now)
+        {
             let since_sec = scene.seconds_between(float.frames.start, now);
             let length_sec = scene.seconds_in(float.frames.len() as u32);
             let floating = idle::float(float.height_m, since_sec, length_sec);

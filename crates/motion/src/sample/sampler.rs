@@ -33,7 +33,8 @@ impl<'a> Sampler<'a> {
 
     /// The meshes of the set's elements.
     pub fn layout(&self) -> &Arc<Layout> {
-        self.layout.get_or_init(|| self.scene.set.layout(self.cache))
+        self.layout
+            .get_or_init(|| self.scene.set.layout(self.cache))
     }
 
     pub(super) fn elements<'b>(&'b self, frame: u32, accuracy: Accuracy<'b>) -> Elements<'b> {

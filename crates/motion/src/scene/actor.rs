@@ -6,7 +6,9 @@ use crate::keys::{Blends, Key, Track};
 use glam::Vec3;
 use reelwright_character::Figure;
 use reelwright_formats::lip_sync::MouthCue;
-use reelwright_spec::doc::{ExpressionCue, Gait, Gesture, Hand, LookWith, MessCue, Posture, Viseme};
+use reelwright_spec::doc::{
+    ExpressionCue, Gait, Gesture, Hand, LookWith, MessCue, Posture, Viseme,
+};
 use reelwright_util::Seed;
 use std::ops::Range;
 use std::sync::Arc;

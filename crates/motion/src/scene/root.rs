@@ -49,7 +49,9 @@ pub struct ElementTracks {
 impl Scene {
     /// The shot that is showing. The first and last shots run on past the ends of the scene.
     pub fn shot_at(&self, frame: u32) -> &Shot {
-        let begun = self.shots.partition_point(|shot| shot.frames.start <= frame);
+        let begun = self
+            .shots
+            .partition_point(|shot| shot.frames.start <= frame);
         &self.shots[begun.saturating_sub(1)]
     }
 

@@ -23,7 +23,10 @@ pub struct Set {
 
 impl Set {
     pub fn new(description: doc::Set, assets: Assets, scripts: System) -> Set {
-        let ids = description.elements.iter().map(|element| element.id.clone());
+        let ids = description
+            .elements
+            .iter()
+            .map(|element| element.id.clone());
         Set {
             index_by_id: ids.zip(0..).collect(),
             description,

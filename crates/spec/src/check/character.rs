@@ -27,11 +27,19 @@ fn unused_details(garment: &Garment) -> Vec<&'static str> {
     };
 
     detail("sleeves", garment.sleeves.is_some(), kind.is_top());
-    detail("legs", garment.legs.is_some(), kind.has_legs() || kind.has_skirt());
+    detail(
+        "legs",
+        garment.legs.is_some(),
+        kind.has_legs() || kind.has_skirt(),
+    );
     detail("open", garment.open.is_some(), kind.is_top());
     detail("pockets", garment.pockets.is_some(), kind.is_cloth());
     detail("pattern", garment.pattern.is_some(), kind.is_cloth());
     detail("wear", garment.wear.is_some(), kind.is_cloth());
-    detail("emblem", garment.emblem.is_some(), kind.is_top() || kind.is_hat());
+    detail(
+        "emblem",
+        garment.emblem.is_some(),
+        kind.is_top() || kind.is_hat(),
+    );
     unused
 }

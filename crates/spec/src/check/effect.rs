@@ -39,7 +39,8 @@ pub fn effects(effects: &[Effect], path: &str, report: &mut Report) {
 }
 
 fn unknown_kind(name: &str, path: &str) -> Diagnostic {
-    let message = format!("this version cannot draw an emitter of kind `{name}`, and leaves it out");
+    let message =
+        format!("this version cannot draw an emitter of kind `{name}`, and leaves it out");
     Diagnostic::new(Code::UnsupportedEmitter, format!("{path}/kind"), message)
         .with_help(suggest(name, EmitterKind::names()))
 }
@@ -48,11 +49,18 @@ fn unknown_kind(name: &str, path: &str) -> Diagnostic {
 fn check_values(emitter: &Emitter, path: &str, report: &mut Report) {
     let mut refuse = |key: &str, expected: &str| {
         let message = format!("expected {expected}");
-        report.error(Diagnostic::new(Code::InvalidValue, format!("{path}/{key}"), message));
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            format!("{path}/{key}"),
+            message,
+        ));
     };
 
     if emitter.life_sec.least() <= 0.0 || emitter.life_sec.most() > LONGEST_LIFE_SEC {
-        refuse("lifeSec", &format!("above 0, and at most {LONGEST_LIFE_SEC}"));
+        refuse(
+            "lifeSec",
+            &format!("above 0, and at most {LONGEST_LIFE_SEC}"),
+        );
     }
     if emitter.size_m.values().iter().any(|size_m| *size_m < 0.0) {
         refuse("sizeM", "no value below 0");
@@ -60,7 +68,12 @@ fn check_values(emitter: &Emitter, path: &str, report: &mut Report) {
     if emitter.scale.least() < 0.0 {
         refuse("scale", "no value below 0");
     }
-    if !emitter.opacity.values().iter().all(|opacity| (0.0..=1.0).contains(opacity)) {
+    if !emitter
+        .opacity
+        .values()
+        .iter()
+        .all(|opacity| (0.0..=1.0).contains(opacity))
+    {
         refuse("opacity", "values from 0 to 1");
     }
     if emitter.direction_m.0.try_normalize().is_none() {
@@ -104,13 +117,17 @@ fn given_keys(emitter: &Emitter) -> impl Iterator<Item = &'static str> {
         ("floorM", emitter.floor_m.is_some()),
         ("bounce", emitter.bounce != default.bounce),
         ("swayM", emitter.sway_m != default.sway_m),
-        ("spinDegPerSec", emitter.spin_deg_per_sec != default.spin_deg_per_sec),
+        (
+            "spinDegPerSec",
+            emitter.spin_deg_per_sec != default.spin_deg_per_sec,
+        ),
         ("stretch", emitter.stretch != default.stretch),
         ("color", emitter.color.is_some()),
         ("lengthM", emitter.length_m != default.length_m),
         ("flare", emitter.flare != default.flare),
     ];
-    keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
+    keys.into_iter()
+        .filter_map(|(key, is_given)| is_given.then_some(key))
 }
 
 fn uses_key(emitter: &Emitter, key: &str) -> bool {

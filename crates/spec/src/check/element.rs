@@ -48,15 +48,23 @@ fn check_glass(element: &Element, glass: Glass, path: &str, report: &mut Report)
     }
     // Trim stays opaque, and can glow.
     if element.emissive.share() > 0.0 && element.trim.is_none() {
-        report.no_effect(format!("{path}/emissive"), "glass gives no light of its own");
+        report.no_effect(
+            format!("{path}/emissive"),
+            "glass gives no light of its own",
+        );
     }
 }
 
 fn check_piece(element: &Element, path: &str, report: &mut Report) {
     let piece = &element.piece;
     if let Piece::Placeholder(name) = piece {
-        let message = format!("this version cannot build `{name}`, and draws a magenta box in its place");
-        report.warning(Diagnostic::new(Code::UnsupportedPiece, format!("{path}/piece"), message));
+        let message =
+            format!("this version cannot build `{name}`, and draws a magenta box in its place");
+        report.warning(Diagnostic::new(
+            Code::UnsupportedPiece,
+            format!("{path}/piece"),
+            message,
+        ));
         return;
     }
     check_fields_are_used(element, path, report);
@@ -114,18 +122,30 @@ fn check_fields_are_used(element: &Element, path: &str, report: &mut Report) {
     only_for("params/crop", params.crop.is_some(), &[Scan]);
     only_for("params/fit", params.fit.is_some(), &[Model]);
     only_for("params/axis", params.axis.is_some(), &[Cylinder]);
-    only_for("params/innerDiameter", params.inner_diameter.is_some(), &[Ring]);
+    only_for(
+        "params/innerDiameter",
+        params.inner_diameter.is_some(),
+        &[Ring],
+    );
     only_for("params/rivets", params.rivets.is_some(), &[Ring]);
     only_for("params/profile", params.profile.is_some(), &[Extrude]);
     only_for("params/fitProfile", params.fit_profile, &[Extrude]);
-    only_for("params/opening", params.opening != Opening::default(), &[Panel]);
+    only_for(
+        "params/opening",
+        params.opening != Opening::default(),
+        &[Panel],
+    );
     only_for("params/openings", !params.openings.is_empty(), &[Panel]);
     only_for("trim", element.trim.is_some(), &[Extrude, Ring, Panel]);
 }
 
 fn check_ring(ring: &Element, params_path: &str, report: &mut Report) {
     let outer_m = ring.size_m.0.truncate().max_element();
-    if ring.params.inner_diameter.is_some_and(|inner_m| inner_m >= outer_m) {
+    if ring
+        .params
+        .inner_diameter
+        .is_some_and(|inner_m| inner_m >= outer_m)
+    {
         let message = format!("expected less than the ring's outer diameter, {outer_m}");
         let path = format!("{params_path}/innerDiameter");
         report.error(Diagnostic::new(Code::InvalidValue, path, message));
@@ -147,10 +167,16 @@ fn check_scan(scan: &Element, path: &str, report: &mut Report) {
         report.warning(problem.with_help(help));
     };
     if scan.size_m.0 != Vec3::ONE {
-        unused("sizeM", "size it with `params.scale`, and trim it with `params.crop`");
+        unused(
+            "sizeM",
+            "size it with `params.scale`, and trim it with `params.crop`",
+        );
     }
     if scan.emissive.share() > 0.0 {
-        unused("emissive", "a scan always shows in the light that it was taken in");
+        unused(
+            "emissive",
+            "a scan always shows in the light that it was taken in",
+        );
     }
     if scan.glass.is_some() {
         unused("glass", "an `opacity` below 1 lets it be seen through");
@@ -163,7 +189,11 @@ fn check_scan(scan: &Element, path: &str, report: &mut Report) {
         && crop.min_m.0.cmpge(crop.max_m.0).any()
     {
         let message = "expected `minM` below `maxM` on every axis";
-        report.error(Diagnostic::new(Code::InvalidValue, format!("{path}/params/crop"), message));
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            format!("{path}/params/crop"),
+            message,
+        ));
     }
 }
 
@@ -185,6 +215,10 @@ fn check_decal(decal: &Decal, path: &str, report: &mut Report) {
         && (width <= 0.0 || height <= 0.0)
     {
         let message = "expected `[x, y, width, height]`, with a width and a height above 0";
-        report.error(Diagnostic::new(Code::InvalidValue, format!("{path}/rect"), message));
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            format!("{path}/rect"),
+            message,
+        ));
     }
 }

@@ -79,7 +79,9 @@ fn given_keys(op: &Overlay) -> Vec<(&'static str, User)> {
             given.push((key, user));
         }
     };
-    let Overlay { content, values, .. } = op;
+    let Overlay {
+        content, values, ..
+    } = op;
     key("layer", op.layer.is_some(), AllButClear);
     key("color", content.color.is_some(), DrawOfColor);
     key("image", content.image.is_some(), Draw);
@@ -93,7 +95,11 @@ fn given_keys(op: &Overlay) -> Vec<(&'static str, User)> {
     key("font", content.font.is_some(), DrawOfText);
     key("sizePx1080", content.size_px1080.is_some(), DrawOfText);
     key("align", content.align.is_some(), DrawOfText);
-    key("verticalAlign", content.vertical_align.is_some(), DrawOfText);
+    key(
+        "verticalAlign",
+        content.vertical_align.is_some(),
+        DrawOfText,
+    );
     key("lineSpacing", content.line_spacing.is_some(), DrawOfText);
     key("outline", content.outline.is_some(), DrawOfText);
     key("alpha", values.alpha.is_some(), DrawOrSet);
@@ -126,10 +132,17 @@ fn check_needs(op: &Overlay, path: &str, report: &mut Report) {
     }
 
     let content = &op.content;
-    let sources = [&content.image, &content.playback.rive, &content.text, &content.subtitles];
+    let sources = [
+        &content.image,
+        &content.playback.rive,
+        &content.text,
+        &content.subtitles,
+    ];
     match sources.into_iter().flatten().count() {
         0 if content.color.is_none() => {
-            report.error(missing("a `draw` needs `color`, `image`, `rive`, `text` or `subtitles`"));
+            report.error(missing(
+                "a `draw` needs `color`, `image`, `rive`, `text` or `subtitles`",
+            ));
         }
         2.. => {
             let message = "a layer shows only one of `image`, `rive`, `text` and `subtitles`";
@@ -143,7 +156,10 @@ fn check_needs(op: &Overlay, path: &str, report: &mut Report) {
 fn check_sizes(op: &Overlay, path: &str, report: &mut Report) {
     let text = op.content.text.as_deref().unwrap_or_default();
     if text.len() > limits::LAYER_TEXT_BYTES {
-        let message = format!("the limit is {} bytes in one layer", limits::LAYER_TEXT_BYTES);
+        let message = format!(
+            "the limit is {} bytes in one layer",
+            limits::LAYER_TEXT_BYTES
+        );
         let problem = Diagnostic::new(Code::TooLarge, format!("{path}/text"), message);
         report.error(problem.with_help("share it among several"));
     }
@@ -156,7 +172,11 @@ fn check_sizes(op: &Overlay, path: &str, report: &mut Report) {
     for (key, rect) in rects {
         if rect.is_some_and(|[_, _, width, height]| width < 0.0 || height < 0.0) {
             let message = "expected `[x, y, width, height]`, with no width or height below 0";
-            report.error(Diagnostic::new(Code::InvalidValue, format!("{path}/{key}"), message));
+            report.error(Diagnostic::new(
+                Code::InvalidValue,
+                format!("{path}/{key}"),
+                message,
+            ));
         }
     }
 }

@@ -16,5 +16,8 @@ pub(super) fn yes() -> bool {
 }
 
 pub fn film_rate() -> Fps {
-    Fps(FrameRate { frames: 24, seconds: 1 })
+    Fps(FrameRate {
+        frames: 24,
+        seconds: 1,
+    })
 }

@@ -4,8 +4,8 @@ use super::defaults::film_rate;
 use super::included::Included;
 use super::{Actor, Allowance, CameraRig, Damage, EffectEvent, Overlay, Passes, PlacedProp, Sound};
 use crate::cue::{Cue, Length, Moment};
-use crate::track::{Blended, Blends, Track};
 use crate::limits::MAX_FRAME;
+use crate::track::{Blended, Blends, Track};
 use crate::value::{Fps, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -201,4 +201,3 @@ pub struct ElementTracks {
     /// Whether it is there.
     pub visible: Option<Track<bool>>,
 }
-

@@ -76,13 +76,20 @@ impl<'a> JobFiles<'a> {
     ///
     /// A sound is not kept for the next call, since an episode's sounds are large and most runs
     /// need only their lengths. Its caller should ask once.
-    pub fn bytes(&mut self, file: &Path, kind: FileKind, path: &str) -> Result<Blob, Box<Diagnostic>> {
+    pub fn bytes(
+        &mut self,
+        file: &Path,
+        kind: FileKind,
+        path: &str,
+    ) -> Result<Blob, Box<Diagnostic>> {
         let key = (kind, file.to_owned());
         if let Some(known) = self.contents.get(&key) {
             return Ok(known.clone());
         }
 
-        let blob = self.read(file, kind).map_err(|error| unreadable(self.source, file, &error, path))?;
+        let blob = self
+            .read(file, kind)
+            .map_err(|error| unreadable(self.source, file, &error, path))?;
         *self.used_bytes.entry(kind).or_default() += blob.len() as u64;
         self.listed.push(ListedFile {
             file: file.into(),
@@ -96,7 +103,12 @@ impl<'a> JobFiles<'a> {
     }
 
     /// The contents of a text file: UTF-8, or UTF-16 with a byte order mark.
-    pub fn text(&mut self, file: &Path, kind: FileKind, path: &str) -> Result<String, Box<Diagnostic>> {
+    pub fn text(
+        &mut self,
+        file: &Path,
+        kind: FileKind,
+        path: &str,
+    ) -> Result<String, Box<Diagnostic>> {
         let utf8 = self.bytes(file, kind, path)?;
         Ok(String::from_utf8_lossy(&utf8).into_owned())
     }
@@ -150,7 +162,12 @@ pub fn resolve(folder: &Path, written: &str) -> PathBuf {
 }
 
 /// The error for a file that could not be read. `path` is empty if no document names the file.
-pub fn unreadable(source: &dyn FileSource, file: &Path, error: &io::Error, path: &str) -> Diagnostic {
+pub fn unreadable(
+    source: &dyn FileSource,
+    file: &Path,
+    error: &io::Error,
+    path: &str,
+) -> Diagnostic {
     let code = match error.kind() {
         io::ErrorKind::FileTooLarge => Code::TooLarge,
         _ => Code::Unreadable,
@@ -161,7 +178,9 @@ pub fn unreadable(source: &dyn FileSource, file: &Path, error: &io::Error, path:
         return problem;
     }
 
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = file
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
     let mut neighbours = source.names_in(folder.unwrap_or(Path::new(".")));
     neighbours.sort();
     let name = file.file_name().unwrap_or_default().to_string_lossy();
@@ -189,7 +208,11 @@ mod tests {
     #[test]
     fn text_is_the_same_however_it_was_saved() {
         let plain = digest_of("é".as_bytes());
-        for saved in [&b"\xef\xbb\xbf\xc3\xa9"[..], b"\xff\xfe\xe9\0", b"\xfe\xff\0\xe9"] {
+        for saved in [
+            &b"\xef\xbb\xbf\xc3\xa9"[..],
+            b"\xff\xfe\xe9\0",
+            b"\xfe\xff\0\xe9",
+        ] {
             assert_eq!(digest_of(saved), plain);
         }
     }
@@ -217,10 +240,17 @@ mod tests {
         memory.insert("latin1.rhai", b"\xe9".to_vec());
         memory.insert("long.rhai", vec![b' '; limits::SCRIPT_BYTES as usize + 1]);
         let mut files = JobFiles::new(&memory);
-        let mut fault = |name| files.text(Path::new(name), FileKind::Script, "/file").unwrap_err();
+        let mut fault = |name| {
+            files
+                .text(Path::new(name), FileKind::Script, "/file")
+                .unwrap_err()
+        };
 
         assert!(fault("latin1.rhai").message.ends_with("save it as UTF-8"));
         assert_eq!(fault("long.rhai").code, Code::TooLarge);
-        assert_eq!(fault("lnog.rhai").help.unwrap(), "did you mean `long.rhai`?");
+        assert_eq!(
+            fault("lnog.rhai").help.unwrap(),
+            "did you mean `long.rhai`?"
+        );
     }
 }

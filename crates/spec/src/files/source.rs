@@ -32,7 +32,9 @@ impl FileSource for Disk {
         }
 
         let mut bytes = Vec::new();
-        bytes.try_reserve_exact(stated_bytes as usize).map_err(io::Error::other)?;
+        bytes
+            .try_reserve_exact(stated_bytes as usize)
+            .map_err(io::Error::other)?;
         // A pipe or a device states a length of 0, so the limit is applied while reading too.
         file.take(most_bytes + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > most_bytes {

@@ -19,7 +19,10 @@ static SCHEMA: LazyLock<schemars::Schema> = LazyLock::new(|| schemars::schema_fo
 pub enum JobInput<'a> {
     File(&'a Path),
     /// Relative paths in the text resolve against `folder`.
-    Text { text: &'a str, folder: &'a Path },
+    Text {
+        text: &'a str,
+        folder: &'a Path,
+    },
 }
 
 /// A job as it was written.
@@ -98,14 +101,20 @@ mod tests {
         let plain = digest(&[("show/job.json", inline)]);
         let with_set = |set| digest(&[("show/job.json", including), ("show/sets/a.json", set)]);
 
-        assert_eq!(with_set("{\"ceilingM\": 3.0, // high\r\n \"id\": \"a\",}"), plain);
+        assert_eq!(
+            with_set("{\"ceilingM\": 3.0, // high\r\n \"id\": \"a\",}"),
+            plain
+        );
         assert_ne!(with_set(r#"{"ceilingM": 3.5, "id": "a"}"#), plain);
     }
 
     #[test]
     fn every_error_is_found_in_one_run_and_placed_in_its_own_file() {
         let (_, report) = read(&[
-            ("show/job.json", r#"{"kind": "film", "documents": {"style": "look.json"}}"#),
+            (
+                "show/job.json",
+                r#"{"kind": "film", "documents": {"style": "look.json"}}"#,
+            ),
             ("show/look.json", "{\n\"squash\": 7}"),
         ]);
         let errors = report.problems().errors;
@@ -122,7 +131,12 @@ mod tests {
             ("show/job.json", r#"{"documents": {"timeline": "ep.json"}}"#),
             ("show/ep.json", r#"{"scenes": ["../show/job.json"]}"#),
         ]);
-        let codes: Vec<_> = report.problems().errors.iter().map(|error| error.code).collect();
+        let codes: Vec<_> = report
+            .problems()
+            .errors
+            .iter()
+            .map(|error| error.code)
+            .collect();
         assert_eq!(codes, [Code::Cycle]);
     }
 }

@@ -91,7 +91,9 @@ impl<'a> Shape<'a> {
     /// at least one.
     pub fn forms(self) -> Vec<Shape<'a>> {
         let choices = self.list("anyOf").iter().chain(self.list("oneOf"));
-        let forms: Vec<_> = choices.flat_map(|choice| self.follow(choice).forms()).collect();
+        let forms: Vec<_> = choices
+            .flat_map(|choice| self.follow(choice).forms())
+            .collect();
         if forms.is_empty() { vec![self] } else { forms }
     }
 

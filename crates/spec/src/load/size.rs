@@ -13,11 +13,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The members of `documents` that are lists. Each is also the name of a shelf of the library.
-const LISTS: [&str; 7] = ["sets", "characters", "rigs", "props", "gestures", "fx", "scripts"];
+const LISTS: [&str; 7] = [
+    "sets",
+    "characters",
+    "rigs",
+    "props",
+    "gestures",
+    "fx",
+    "scripts",
+];
 const TIMELINE: &str = "/documents/timeline";
 
 /// Fails at the include that takes the job past a limit.
-pub(super) fn check(job: &Source, files: &mut JobFiles, report: &mut Report) -> Result<(), Box<Diagnostic>> {
+pub(super) fn check(
+    job: &Source,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Result<(), Box<Diagnostic>> {
     let Some(documents) = job.root.child("documents") else {
         return Ok(());
     };
@@ -61,7 +73,13 @@ struct Counter<'a, 'source> {
 
 impl Counter<'_, '_> {
     /// Adds the documents that the list `key` of `parent` includes.
-    fn add_list(&mut self, parent: &Node, key: &str, folder: &Path, path: &str) -> Result<(), Box<Diagnostic>> {
+    fn add_list(
+        &mut self,
+        parent: &Node,
+        key: &str,
+        folder: &Path,
+        path: &str,
+    ) -> Result<(), Box<Diagnostic>> {
         let Some(Json::Array(items)) = parent.child(key).map(|list| &list.json) else {
             return Ok(());
         };
@@ -72,15 +90,29 @@ impl Counter<'_, '_> {
     }
 
     /// Adds the document that `node` names, unless it is written inline and so is counted already.
-    fn add(&mut self, node: &Node, folder: &Path, shelf: &str, path: &str) -> Result<(), Box<Diagnostic>> {
+    fn add(
+        &mut self,
+        node: &Node,
+        folder: &Path,
+        shelf: &str,
+        path: &str,
+    ) -> Result<(), Box<Diagnostic>> {
         let Json::Text(written) = &node.json else {
             return Ok(());
         };
         let counts = match written.strip_prefix("library:") {
             Some(name) => counts_of(reelwright_library::text(shelf, name)),
-            None => *self.by_file.entry(resolve(folder, written)).or_insert_with_key(|file| {
-                counts_of(self.files.text(file, FileKind::Document, path).ok().as_deref())
-            }),
+            None => *self
+                .by_file
+                .entry(resolve(folder, written))
+                .or_insert_with_key(|file| {
+                    counts_of(
+                        self.files
+                            .text(file, FileKind::Document, path)
+                            .ok()
+                            .as_deref(),
+                    )
+                }),
         };
 
         self.total.include(counts);
@@ -93,5 +125,6 @@ impl Counter<'_, '_> {
 
 /// A document that cannot be read counts for nothing here. It is reported when the job is parsed.
 fn counts_of(text: Option<&str>) -> Counts {
-    text.and_then(|text| Counts::of(text).ok()).unwrap_or_default()
+    text.and_then(|text| Counts::of(text).ok())
+        .unwrap_or_default()
 }

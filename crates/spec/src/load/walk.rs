@@ -48,7 +48,9 @@ impl<'a, 'source> Walker<'a, 'source> {
 
     /// Starts with a palette that was read earlier.
     pub fn with_palette(mut self, palette: &BTreeMap<String, Color>) -> Self {
-        let slots = palette.iter().map(|(slot, color)| (slot.clone(), color.to_string()));
+        let slots = palette
+            .iter()
+            .map(|(slot, color)| (slot.clone(), color.to_string()));
         self.palettes.push(slots.collect());
         self
     }
@@ -96,12 +98,14 @@ impl<'a, 'source> Walker<'a, 'source> {
                 self.palettes.resolve(text, path)?.into()
             }
             (Json::Text(text), Some(_)) => text.as_str().into(),
-            (Json::Text(text), None) => unquoted(text, &forms).ok_or_else(|| {
-                match did_you_mean(text, words_of(&forms)) {
-                    Some(advice) => unexpected().with_help(advice),
-                    None => unexpected(),
-                }
-            })?,
+            (Json::Text(text), None) => {
+                unquoted(text, &forms).ok_or_else(|| {
+                    match did_you_mean(text, words_of(&forms)) {
+                        Some(advice) => unexpected().with_help(advice),
+                        None => unexpected(),
+                    }
+                })?
+            }
             (Json::Object(members), Some(form)) => self.object(members, form, path),
             (Json::Array(items), _) => {
                 // If the items suit no form, each is reported against the first form that is a list.
@@ -119,7 +123,12 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 
     /// Parses the document that is named in place of an inline one.
-    fn include(&mut self, written: &str, shelf: &str, path: &str) -> Result<Arc<Source>, Box<Diagnostic>> {
+    fn include(
+        &mut self,
+        written: &str,
+        shelf: &str,
+        path: &str,
+    ) -> Result<Arc<Source>, Box<Diagnostic>> {
         let folder = self.report.folder_of(path);
         let source = if let Some(name) = written.strip_prefix("library:") {
             let Some(text) = reelwright_library::text(shelf, name) else {
@@ -140,7 +149,12 @@ impl<'a, 'source> Walker<'a, 'source> {
         Ok(source)
     }
 
-    fn check_no_cycle(&self, file: &Path, written: &str, path: &str) -> Result<(), Box<Diagnostic>> {
+    fn check_no_cycle(
+        &self,
+        file: &Path,
+        written: &str,
+        path: &str,
+    ) -> Result<(), Box<Diagnostic>> {
         let holders = self.report.sources_holding(path);
         let mut chain: Vec<&str> = holders.map(|(_, source)| source.name.as_str()).collect();
         chain.reverse();
@@ -225,7 +239,13 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 
     /// The clean value of one of an object's known keys, or `None` to leave it to its default.
-    fn member(&mut self, key: &str, node: Option<&Node>, object: Shape, path: &str) -> Option<Value> {
+    fn member(
+        &mut self,
+        key: &str,
+        node: Option<&Node>,
+        object: Shape,
+        path: &str,
+    ) -> Option<Value> {
         if !object.requires(key) {
             let node = node.filter(|node| !matches!(node.json, Json::Null))?;
             return self.value(node, object.member(key)?, &pointer::child(path, key));
@@ -256,19 +276,23 @@ impl<'a, 'source> Walker<'a, 'source> {
             if !seen.insert(key) {
                 let message = format!("the key `{key}` is given twice");
                 let problem = problem(Code::Duplicate, message).with_help("remove one");
-                self.report.add(Severity::Error, problem, Some(key_span.clone()));
+                self.report
+                    .add(Severity::Error, problem, Some(key_span.clone()));
             } else if !takes_any_key && form.member(key).is_none() {
                 let message = format!("unknown key `{key}`; it is ignored");
                 let help = suggest(key, form.keys());
                 let problem = problem(Code::UnknownField, message).with_help(help);
-                self.report.add(Severity::Warning, problem, Some(key_span.clone()));
+                self.report
+                    .add(Severity::Warning, problem, Some(key_span.clone()));
             }
         }
     }
 }
 
 fn without_notes(members: &[Member]) -> impl Iterator<Item = &Member> {
-    members.iter().filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
+    members
+        .iter()
+        .filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
 }
 
 fn words_of<'a>(forms: &[Shape<'a>]) -> impl Iterator<Item = &'a str> {
