@@ -18,21 +18,22 @@ use rayon::prelude::*;
 use reelwright_draw::{Camera, Item, View};
 use reelwright_formats::splat::parts;
 use reelwright_stage::PlacedScan;
+use reelwright_util::{Digest, Digester, HeapBytes};
 use shadow::Shadows;
 use slices::Slice;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Some scans through one camera. Under a locked camera one serves a whole shot.
-pub struct Sighting {
+pub struct ProjectedScans {
     camera: Camera,
-    scans: Vec<PlacedScan>,
+    _scans: Vec<PlacedScan>,
     sorted: Sorted,
     /// The slice of each tile that has been drawn with nothing else in it.
     plain: Vec<OnceLock<Vec<Slice>>>,
 }
 
-impl Sighting {
-    pub fn new(camera: &Camera, scans: Vec<PlacedScan>) -> Sighting {
+impl ProjectedScans {
+    pub fn new(camera: &Camera, scans: Vec<PlacedScan>) -> ProjectedScans {
         let (mut count, mut runs) = (0, Vec::new());
         for placed in &scans {
             runs.push((
@@ -55,20 +56,31 @@ impl Sighting {
             })
         };
         let sorted = Sorted::new(camera.size, count, spot);
-        Sighting {
+        ProjectedScans {
             camera: *camera,
             plain: vec![OnceLock::new(); sorted.grid.count()],
-            scans,
+            _scans: scans,
             sorted,
         }
     }
 
-    pub fn is_of(&self, camera: &Camera, scans: &[PlacedScan]) -> bool {
-        self.camera == *camera && self.scans == scans
+    /// The key under which a cache may keep what [`ProjectedScans::new`] makes of these arguments.
+    pub fn key(camera: &Camera, scans: &[PlacedScan]) -> Digest {
+        let mut digester = Digester::default();
+        camera.write_digest(&mut digester);
+        for placed in scans {
+            // The cached value holds the scan, so no other scan can come to have this address.
+            digester
+                .value(Arc::as_ptr(&placed.scan).addr())
+                .value(placed.world_from_element.to_cols_array())
+                .value(placed.tint)
+                .value(placed.opacity);
+        }
+        digester.finish()
     }
 
     /// Puts the scans among a view's items. Those from `first_veil` on are see-through, and go from far to near.
-    pub fn weave(&self, view: &mut View, first_veil: usize, shadows: &[Shadow]) {
+    pub fn add_to_view(&self, view: &mut View, first_veil: usize, shadows: &[Shadow]) {
         let (grid, eye) = (self.sorted.grid, Eye::of(&self.camera));
         let (cuts, shadows) = (
             Cuts::of_tiles(view, first_veil, grid),
@@ -101,5 +113,14 @@ impl Sighting {
             let sheets: Vec<Item> = sheets::items(round, number, &self.camera);
             view.items.extend(sheets.into_iter().chain(veils.next()));
         }
+    }
+}
+
+impl HeapBytes for ProjectedScans {
+    fn heap_bytes(&self) -> usize {
+        let Sorted { spots, tiles, .. } = &self.sorted;
+        let listed: usize = tiles.iter().map(Vec::capacity).sum();
+        let slice_bytes = 4 * crate::tiles::TILE_PX.pow(2);
+        spots.capacity() * (size_of::<Spot>() + 4) + listed * 4 + tiles.len() * slice_bytes
     }
 }
