@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use reelwright_draw::{Camera, Item, ItemId, Lights, Pass};
 use reelwright_spec::doc::RigTemplate;
 use reelwright_style::Look;
+use reelwright_util::HeapBytes;
 
 /// A character in a state, and the pose that they make.
 #[derive(Clone, Copy)]
@@ -28,6 +29,12 @@ pub struct Shown {
     pub bounds_px: Option<(Vec2, Vec2)>,
     /// For each hand, the depth pull that puts a prop in front of the body and behind the fingers.
     pub prop_pulls: [Option<f32>; 2],
+}
+
+impl HeapBytes for Shown {
+    fn heap_bytes(&self) -> usize {
+        self.passes.heap_bytes() + self.items.heap_bytes() + self.veils.heap_bytes()
+    }
 }
 
 /// One actor, as one camera sees it.

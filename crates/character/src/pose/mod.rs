@@ -141,6 +141,70 @@ impl Pose {
     pub fn eye_m(&self) -> Vec3 {
         eye_m(&self.head)
     }
+
+    /// Takes head space, whose unit is the height of the head, to character space.
+    pub fn character_from_head(&self) -> Affine3A {
+        self.head
+    }
+
+    /// The base of the neck.
+    pub fn neck_m(&self) -> Vec3 {
+        self.trunk.neck_m
+    }
+
+    /// The point between the hip joints.
+    pub fn hips_m(&self) -> Vec3 {
+        self.trunk.hips_m()
+    }
+
+    /// The middle of each sole, left first.
+    pub fn soles_m(&self) -> [Vec3; 2] {
+        self.legs.map(|leg| leg.heel_m.midpoint(leg.ball_m))
+    }
+
+    /// The middle of each palm, left first.
+    pub fn palms_m(&self) -> [Vec3; 2] {
+        self.arms.map(|arm| arm.palm_m)
+    }
+
+    /// The distance between the shoulder joints.
+    pub fn shoulder_width_m(&self) -> f32 {
+        let [left_m, right_m] = self.trunk.shoulders_m;
+        left_m.distance(right_m)
+    }
+
+    /// The height of the point between the shoulder joints.
+    pub fn shoulder_height_m(&self) -> f32 {
+        let [left_m, right_m] = self.trunk.shoulders_m;
+        left_m.midpoint(right_m).y
+    }
+
+    /// The elbows, the palms and the balls of the feet: the points that stick out furthest.
+    pub fn extremities_m(&self) -> impl Iterator<Item = Vec3> + use<> {
+        let on_arms = self.arms.map(|arm| [arm.joints_m[1], arm.palm_m]);
+        let on_legs = self.legs.map(|leg| leg.ball_m);
+        on_arms.into_iter().flatten().chain(on_legs)
+    }
+
+    /// The longest distance by which a hand misses something that it is meant to touch, or 0.
+    pub fn reach_shortfall_m(&self) -> f32 {
+        let touching = self.arms.iter().filter(|arm| arm.contact > 0.8);
+        touching
+            .map(|arm| arm.shortfall_m.length())
+            .fold(0.0, f32::max)
+    }
+
+    /// Where a prop that is carried in `hand` has its grip. `reach` is 1 at the moment of picking
+    /// it up or putting it down, and 0 while it is only carried.
+    pub fn grip_m(&self, figure: &Figure, hand: Hand, reach: f32) -> Vec3 {
+        let grip_of = |side: Side| {
+            let arm = &self.arms[side as usize];
+            let nestled_m = (arm.hand.y_axis + arm.hand.z_axis * 0.6) * figure.hand_m * 0.42;
+            arm.palm_m + nestled_m.lerp(arm.shortfall_m, reach)
+        };
+        let sides = || Side::BOTH.into_iter().filter(|side| side.is_in(hand));
+        sides().map(grip_of).sum::<Vec3>() / sides().count() as f32
+    }
 }
 
 fn eye_m(head: &Affine3A) -> Vec3 {
