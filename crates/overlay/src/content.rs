@@ -3,14 +3,14 @@
 use crate::film::Playing;
 use crate::image::{Image, Images};
 use crate::lettering::{Fonts, Lettering};
+use crate::op::TimedOp;
 use crate::values::Values;
 use glam::Vec2;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
 use reelwright_formats::rive::Films;
 use reelwright_spec::Diagnostics;
-use reelwright_spec::doc::Overlay;
-use reelwright_util::{FrameRate, SizePx, Srgba};
+use reelwright_util::{Cache, FrameRate, SizePx, Srgba};
 use serde::Serialize;
 
 pub enum Content {
@@ -40,17 +40,18 @@ pub struct Files {
 impl Content {
     /// One that cannot be made is reported, and is clear, so that the ops on its layer can still be checked.
     pub fn new(
-        op: &Overlay,
+        op: &TimedOp,
         frame: SizePx,
         rate: FrameRate,
+        cache: &Cache,
         files: &mut Files,
         problems: &mut Diagnostics,
     ) -> Content {
-        let made = if op.content.image.is_some() {
-            files.images.get(op, frame).map(Content::Image)
-        } else if op.content.playback.rive.is_some() {
-            let (content, start_frame) = (&op.content, op.frame.unwrap_or(0));
-            let file = content.file.as_deref().unwrap_or_default();
+        let made = if op.written.content.image.is_some() {
+            files.images.get(op, frame, cache).map(Content::Image)
+        } else if op.written.content.playback.rive.is_some() {
+            let (content, start_frame) = (&op.written.content, op.frame);
+            let file = op.file.as_deref().unwrap_or_default();
             let film = files
                 .films
                 .get(&content.playback, file, &op.path, &mut problems.warnings);
@@ -62,12 +63,15 @@ impl Content {
                     rate,
                 })
             })
-        } else if op.content.text.is_some() || op.content.lines.is_some() {
+        } else if op.written.content.text.is_some() || op.subtitles.is_some() {
             Lettering::new(op, frame, &mut files.fonts, &mut problems.warnings)
                 .map(|text| Content::Text(text.into()))
         } else {
             Ok(Content::Color(
-                op.content.color.map_or(Srgba::BLACK, |color| color.0),
+                op.written
+                    .content
+                    .color
+                    .map_or(Srgba::BLACK, |color| color.0),
             ))
         };
         made.map_err(|problem| problems.errors.push(*problem))

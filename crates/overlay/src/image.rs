@@ -1,14 +1,15 @@
 //! A layer that shows an image file: cut to its source rectangle, keyed, and fitted.
 
 use crate::chroma;
+use crate::op::TimedOp;
 use crate::values::Values;
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path, Picture};
 use reelwright_formats::Artwork;
-use reelwright_spec::doc::{ImageFit, Overlay};
+use reelwright_spec::doc::ImageFit;
 use reelwright_spec::{Code, Diagnostic, limits};
-use reelwright_util::SizePx;
+use reelwright_util::{Cache, SizePx};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -34,8 +35,13 @@ pub struct Images {
 }
 
 impl Images {
-    pub fn get(&mut self, op: &Overlay, frame: SizePx) -> Result<Image, Box<Diagnostic>> {
-        let (content, bytes) = (&op.content, op.content.file.as_deref().unwrap_or_default());
+    pub fn get(
+        &mut self,
+        op: &TimedOp,
+        frame: SizePx,
+        cache: &Cache,
+    ) -> Result<Image, Box<Diagnostic>> {
+        let (content, bytes) = (&op.written.content, op.file.as_deref().unwrap_or_default());
         let key = content.chroma_key.map(|key| key.settings());
         let making = (
             bytes.as_ptr().addr(),
@@ -68,7 +74,11 @@ impl Images {
             self.count(op, picture.size.area() as u64)?;
             key.inspect(|key| chroma::key_out(&mut picture, key));
             let is_opaque = picture.pixels.iter().all(|pixel| pixel.is_opaque());
-            let artwork = Artwork::within(picture, ROOM_TO_GROW * frame.width.max(frame.height));
+            let artwork = Artwork::from_picture_within(
+                picture,
+                ROOM_TO_GROW * frame.width.max(frame.height),
+                cache,
+            );
             self.made.insert(
                 making,
                 Image {
@@ -84,7 +94,7 @@ impl Images {
         })
     }
 
-    fn decode(&mut self, op: &Overlay, bytes: &[u8]) -> Result<&Picture, Box<Diagnostic>> {
+    fn decode(&mut self, op: &TimedOp, bytes: &[u8]) -> Result<&Picture, Box<Diagnostic>> {
         let address = bytes.as_ptr().addr();
         let decoded = match self.decoded.take().filter(|decoded| decoded.0 == address) {
             Some((_, picture)) => picture,
@@ -101,7 +111,7 @@ impl Images {
                     |error| {
                         let message = format!(
                             "cannot use `{}`: {error}",
-                            op.content.image.as_deref().unwrap_or_default()
+                            op.written.content.image.as_deref().unwrap_or_default()
                         );
                         Diagnostic::new(Code::Syntax, format!("{}/image", op.path), message)
                     },
@@ -111,7 +121,7 @@ impl Images {
         Ok(&self.decoded.insert((address, decoded)).1)
     }
 
-    fn count(&mut self, op: &Overlay, pixels: u64) -> Result<(), Box<Diagnostic>> {
+    fn count(&mut self, op: &TimedOp, pixels: u64) -> Result<(), Box<Diagnostic>> {
         self.pixels_so_far += pixels;
         within(
             op,
@@ -122,7 +132,7 @@ impl Images {
     }
 }
 
-fn within(op: &Overlay, pixels: u64, limit: u64, whose: &str) -> Result<(), Box<Diagnostic>> {
+fn within(op: &TimedOp, pixels: u64, limit: u64, whose: &str) -> Result<(), Box<Diagnostic>> {
     let problem = || {
         Diagnostic::new(
             Code::TooLarge,

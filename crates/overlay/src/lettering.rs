@@ -1,12 +1,13 @@
 //! A layer of text, or of subtitles, which are text that changes.
 
+use crate::op::TimedOp;
 use crate::spans::Spans;
 use crate::values::Values;
 use glam::Vec2;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
-use reelwright_spec::doc::{Align, Outline, Overlay, VerticalAlign};
-use reelwright_spec::subtitles::Subtitle;
+use reelwright_formats::subtitles::Subtitle;
+use reelwright_spec::doc::{Align, Outline, VerticalAlign};
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_text::Font;
 use reelwright_util::{SizePx, Srgba};
@@ -42,16 +43,16 @@ pub struct Lettering {
 
 impl Lettering {
     pub fn new(
-        op: &Overlay,
+        op: &TimedOp,
         frame: SizePx,
         fonts: &mut Fonts,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Lettering, Box<Diagnostic>> {
-        let (content, is_subtitles) = (&op.content, op.content.lines.is_some());
-        let font = match &content.file {
+        let (content, is_subtitles) = (&op.written.content, op.subtitles.is_some());
+        let font = match &op.file {
             Some(bytes) => fonts
                 .entry(bytes.as_ptr().addr())
-                .or_insert_with(|| Font::new(bytes.clone()))
+                .or_insert_with(|| Font::from_blob(bytes.clone()))
                 .clone(),
             None => Some(Font::bundled()),
         };
@@ -67,7 +68,7 @@ impl Lettering {
             text: text.clone(),
         });
         let mut texts: Vec<_> = always
-            .chain(content.lines.iter().flatten().cloned())
+            .chain(op.subtitles.iter().flatten().cloned())
             .collect();
         texts.sort_by_key(|text| text.frames.start);
 
@@ -118,7 +119,7 @@ impl Lettering {
             })),
             spacing_em: content.line_spacing.unwrap_or(LINE_SPACING_EM),
             anchor: Vec2::new(across, down),
-            margin: if is_subtitles && op.values.rect.is_none() {
+            margin: if is_subtitles && op.written.values.rect.is_none() {
                 SUBTITLE_MARGIN
             } else {
                 Vec2::ZERO

@@ -11,15 +11,17 @@ mod film;
 mod image;
 mod lettering;
 mod lives;
+mod op;
 mod spans;
 mod values;
 
 use content::Kind;
 use lives::Life;
+pub use op::TimedOp;
 use reelwright_draw::art::Node;
 use reelwright_spec::Diagnostics;
-use reelwright_spec::doc::{LayerBlend, Timeline};
-use reelwright_util::SizePx;
+use reelwright_spec::doc::LayerBlend;
+use reelwright_util::{Cache, FrameRate, SizePx};
 use serde::Serialize;
 use spans::Spans;
 use values::Values;
@@ -50,8 +52,15 @@ pub struct Resolved {
 
 impl Overlays {
     /// The problems that it adds are not yet placed in their files.
-    pub fn new(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Overlays {
-        let lives = lives::play(timeline, size, problems);
+    pub fn new(
+        ops: &[TimedOp],
+        rate: FrameRate,
+        duration_frames: u32,
+        size: SizePx,
+        cache: &Cache,
+        problems: &mut Diagnostics,
+    ) -> Overlays {
+        let lives = lives::play(ops, rate, duration_frames, size, cache, problems);
         Overlays {
             size,
             alive: Spans::new(lives.iter().map(|life| life.frames.clone()).collect()),

@@ -1,14 +1,15 @@
 //! Plays the ops through, and so finds when each layer comes and goes and what its values do meanwhile.
 
 use crate::content::{Content, Files};
+use crate::op::TimedOp;
 use crate::values::{Channel, Tweens, targets};
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{Blend, ItemId};
 use reelwright_spec::diagnostic::suggest;
-use reelwright_spec::doc::{LayerBlend, Overlay, OverlayOp, Timeline};
+use reelwright_spec::doc::{LayerBlend, OverlayOp};
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
-use reelwright_util::{Ease, FrameRate, SizePx};
+use reelwright_util::{Cache, Ease, FrameRate, SizePx};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -97,6 +98,7 @@ impl Life {
 struct List<'a> {
     size: SizePx,
     rate: FrameRate,
+    cache: &'a Cache,
     lives: Vec<Life>,
     /// The places in `lives` of those that are alive.
     alive: BTreeMap<&'a str, usize>,
@@ -108,16 +110,23 @@ struct List<'a> {
     problems: &'a mut Diagnostics,
 }
 
-pub fn play(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Vec<Life> {
-    let ops = timeline.overlay_ops();
+pub fn play(
+    ops: &[TimedOp],
+    rate: FrameRate,
+    duration_frames: u32,
+    size: SizePx,
+    cache: &Cache,
+    problems: &mut Diagnostics,
+) -> Vec<Life> {
     let names = ops
         .iter()
-        .filter(|op| op.op == OverlayOp::Draw)
-        .filter_map(|op| op.layer.as_deref())
+        .filter(|op| op.written.op == OverlayOp::Draw)
+        .filter_map(|op| op.written.layer.as_deref())
         .collect();
     let mut list = List {
         size,
-        rate: timeline.fps.0,
+        rate,
+        cache,
         lives: Vec::new(),
         alive: BTreeMap::new(),
         clocks: BTreeMap::new(),
@@ -126,16 +135,15 @@ pub fn play(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Ve
         problems,
     };
     for op in ops {
-        let frame = op.frame.unwrap_or(0);
+        let frame = op.frame;
         list.alive
             .retain(|_, index| list.lives[*index].frames.end > frame);
         // Erasing everything as the episode ends is a natural thing to write.
-        if frame >= timeline.duration_frames
-            && !matches!(op.op, OverlayOp::Erase | OverlayOp::Clear)
+        if frame >= duration_frames && !matches!(op.written.op, OverlayOp::Erase | OverlayOp::Clear)
         {
             let message = format!(
                 "this op is never applied: the episode ends on frame {}",
-                timeline.duration_frames - 1
+                duration_frames - 1
             );
             list.problems.warnings.push(Diagnostic::new(
                 Code::NoEffect,
@@ -155,9 +163,9 @@ pub fn play(timeline: &Timeline, size: SizePx, problems: &mut Diagnostics) -> Ve
 }
 
 impl<'a> List<'a> {
-    fn apply(&mut self, op: &'a Overlay, frame: u32) -> Result<(), Box<Diagnostic>> {
-        let name = op.layer.as_deref().unwrap_or_default();
-        let index = match (op.op, self.alive.get(name)) {
+    fn apply(&mut self, op: &'a TimedOp, frame: u32) -> Result<(), Box<Diagnostic>> {
+        let name = op.written.layer.as_deref().unwrap_or_default();
+        let index = match (op.written.op, self.alive.get(name)) {
             (OverlayOp::Clear, _) => {
                 self.clear(frame);
                 return Ok(());
@@ -184,17 +192,17 @@ impl<'a> List<'a> {
                 return Err(problem.with_help(suggest(name, &self.names)).into());
             }
         };
-        let to = || op.to.iter().flat_map(targets);
-        match op.op {
+        let to = || op.written.to.iter().flat_map(targets);
+        match op.written.op {
             OverlayOp::Set => self.lives[index].change(
-                targets(&op.values).chain(to()),
+                targets(&op.written.values).chain(to()),
                 frame..frame,
                 Ease::Linear,
             ),
             OverlayOp::Animate => {
                 let ((end, ease), life) = (self.timing(op, frame)?, &mut self.lives[index]);
                 life.change(to(), frame..end, ease);
-                if op.then_erase && end < life.frames.end {
+                if op.written.then_erase && end < life.frames.end {
                     (life.frames.end, life.erased_by) =
                         (end, to().map(|target| target.0).collect());
                 }
@@ -210,16 +218,23 @@ impl<'a> List<'a> {
             .for_each(|index| self.lives[index].frames.end = frame);
     }
 
-    fn draw(&mut self, op: &Overlay, name: &'a str, frame: u32) -> Result<(), Box<Diagnostic>> {
+    fn draw(&mut self, op: &TimedOp, name: &'a str, frame: u32) -> Result<(), Box<Diagnostic>> {
         let mut life = Life {
             name: name.into(),
             frames: frame..u32::MAX,
-            content: Content::new(op, self.size, self.rate, &mut self.files, self.problems),
-            blend: op.content.blend.unwrap_or_default(),
+            content: Content::new(
+                op,
+                self.size,
+                self.rate,
+                self.cache,
+                &mut self.files,
+                self.problems,
+            ),
+            blend: op.written.content.blend.unwrap_or_default(),
             tweens: Tweens::default(),
             erased_by: Vec::new(),
         };
-        life.change(targets(&op.values), frame..frame, Ease::Linear);
+        life.change(targets(&op.written.values), frame..frame, Ease::Linear);
         if life.hides_the_frame(self.size) {
             self.clear(frame);
         }
@@ -244,15 +259,15 @@ impl<'a> List<'a> {
     }
 
     /// The frame on which an `animate` arrives, and its ease.
-    fn timing(&mut self, op: &'a Overlay, frame: u32) -> Result<(u32, Ease), Box<Diagnostic>> {
+    fn timing(&mut self, op: &'a TimedOp, frame: u32) -> Result<(u32, Ease), Box<Diagnostic>> {
         let own = (
-            frame + op.frames.unwrap_or(USUAL_FRAMES),
-            op.ease.unwrap_or_default().0,
+            frame + op.length_frames.unwrap_or(USUAL_FRAMES),
+            op.written.ease.unwrap_or_default().0,
         );
-        let Some(clock) = op.clock.as_deref() else {
+        let Some(clock) = op.written.clock.as_deref() else {
             return Ok(own);
         };
-        if op.frames.is_some() {
+        if op.length_frames.is_some() {
             self.clocks.insert(clock, own);
         }
         let running = self.clocks.get(clock).filter(|running| running.0 > frame);
@@ -264,6 +279,6 @@ impl<'a> List<'a> {
             )
             .with_help("give `frames` to the first `animate` that names it")
         })?;
-        Ok((end, op.ease.map_or(ease, |ease| ease.0)))
+        Ok((end, op.written.ease.map_or(ease, |ease| ease.0)))
     }
 }

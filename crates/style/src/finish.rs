@@ -4,6 +4,7 @@ use glam::Vec2;
 use reelwright_draw::art::Filter;
 use reelwright_draw::frame::Grain;
 use reelwright_draw::{Post, Texture};
+use reelwright_formats::lut::Lut;
 use reelwright_spec::doc;
 use reelwright_util::{Seed, SizePx};
 use std::sync::Arc;
@@ -22,13 +23,13 @@ pub struct Finish {
 }
 
 impl Finish {
-    pub fn new(post: &doc::Post, size: SizePx) -> Finish {
+    pub fn new(post: &doc::Post, lut: Option<&Lut>, size: SizePx) -> Finish {
         let corner_px = Vec2::new(size.width as f32, size.height as f32).length() / 2.0;
         Finish {
             grade: post
                 .grade
                 .as_ref()
-                .map(|grade| Arc::new(crate::grade::bake(grade))),
+                .map(|grade| Arc::new(crate::grade::bake(grade, lut))),
             vignette: post.vignette,
             grain: post.grain,
             grain_cell_shift: (size.px_from_px1080(1.0).round() as u32).max(1).ilog2(),

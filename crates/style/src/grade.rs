@@ -6,6 +6,7 @@
 
 use glam::{UVec3, Vec3};
 use reelwright_draw::{Picture, Texture};
+use reelwright_formats::lut::Lut;
 use reelwright_spec::doc::Grade;
 use reelwright_util::color::{encode_srgb, luminance};
 use reelwright_util::{PremulRgba, SizePx, Srgba, libm};
@@ -27,10 +28,10 @@ fn toned(grade: &Grade, byte: u8) -> Vec3 {
 }
 
 /// The steps after those.
-fn mixed(grade: &Grade, color: Vec3) -> Vec3 {
+fn mixed(grade: &Grade, lut: Option<&Lut>, color: Vec3) -> Vec3 {
     let color = (color + (luminance(color) - color) * (1.0 - grade.saturation))
         .clamp(Vec3::ZERO, Vec3::ONE);
-    let Some(lut) = &grade.table else {
+    let Some(lut) = lut else {
         return color;
     };
     let shaped = lut
@@ -50,10 +51,12 @@ fn texel(color: Vec3) -> PremulRgba {
     )
 }
 
-pub fn bake(grade: &Grade) -> Texture {
+pub fn bake(grade: &Grade, lut: Option<&Lut>) -> Texture {
     let curves = (0..=255).map(|byte| toned(grade, byte));
-    if grade.saturation == 1.0 && grade.table.as_ref().is_none_or(|lut| lut.cube.is_none()) {
-        let pixels = curves.map(|color| texel(mixed(grade, color))).collect();
+    if grade.saturation == 1.0 && lut.is_none_or(|lut| lut.cube.is_none()) {
+        let pixels = curves
+            .map(|color| texel(mixed(grade, lut, color)))
+            .collect();
         return Texture::new(Picture {
             size: SizePx::new(256, 1),
             pixels,
@@ -65,7 +68,7 @@ pub fn bake(grade: &Grade) -> Texture {
         UVec3::new(index % SIDE, index / SIDE % SIDE, index / (SIDE * SIDE)).as_vec3()
             / (SIDE - 1) as f32
     };
-    pixels.extend((0..SIDE * SIDE * SIDE).map(|index| texel(mixed(grade, entry(index)))));
+    pixels.extend((0..SIDE * SIDE * SIDE).map(|index| texel(mixed(grade, lut, entry(index)))));
     Texture::new(Picture {
         size: SizePx::new(SIDE * SIDE, SIDE + 1),
         pixels,
@@ -114,16 +117,20 @@ mod tests {
     use reelwright_spec::doc::Channels;
 
     fn through(grade: Grade, color: u32) -> [u8; 4] {
-        graded(bake(&grade).picture(), Srgba::rgb(color).premultiplied()).0
+        graded(
+            bake(&grade, None).picture(),
+            Srgba::rgb(color).premultiplied(),
+        )
+        .0
     }
 
     #[test]
     fn a_cube_that_changes_nothing_changes_no_byte() {
         let text = "LUT_3D_SIZE 2\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1";
-        let table = bake(&Grade {
-            table: Some(reelwright_spec::lut::parse("", text).unwrap().into()),
-            ..Grade::default()
-        });
+        let table = bake(
+            &Grade::default(),
+            Some(&reelwright_formats::lut::parse("", text).unwrap()),
+        );
         for pixel in (0..=0xff_ffff)
             .step_by(257)
             .chain([0xff_ffff])
@@ -192,10 +199,13 @@ mod tests {
 
     #[test]
     fn a_clear_pixel_stays_clear() {
-        let table = bake(&Grade {
-            lift: Channels::All(0.5),
-            ..Grade::default()
-        });
+        let table = bake(
+            &Grade {
+                lift: Channels::All(0.5),
+                ..Grade::default()
+            },
+            None,
+        );
         assert_eq!(
             graded(table.picture(), PremulRgba::CLEAR),
             PremulRgba::CLEAR

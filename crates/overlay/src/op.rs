@@ -1,0 +1,22 @@
+//! The input to this crate: an overlay op with its times resolved and its files read.
+
+use reelwright_formats::subtitles::Subtitle;
+use reelwright_spec::doc;
+use reelwright_util::Blob;
+
+/// One change to the list of layers, such as drawing a title or fading it out.
+#[derive(Clone, Debug)]
+pub struct TimedOp {
+    /// The op as the user wrote it. Its `frame` and `frames` are cues, and are not read here.
+    pub written: doc::Overlay,
+    /// The JSON pointer of the op, for diagnostics.
+    pub path: String,
+    /// The frame of the episode on which the op is applied.
+    pub frame: u32,
+    /// How long an `animate` takes, if the op says.
+    pub length_frames: Option<u32>,
+    /// The image, Rive file or font that the op names.
+    pub file: Option<Blob>,
+    /// The subtitles that the op names, timed in frames of the episode.
+    pub subtitles: Option<Vec<Subtitle>>,
+}
