@@ -8,13 +8,16 @@ mod atlas;
 mod direct;
 pub mod glass;
 mod lightmap;
+mod options;
 mod photons;
 mod spread;
 mod tracer;
 mod transport;
-mod workshop;
 
 pub use lightmap::{Lightmap, Radiance, mixed};
+pub use options::{BakeOptions, Store};
 pub use tracer::{Hit, Tracer};
 pub use transport::{Recipe, Site};
-pub use workshop::{Store, Workshop};
+mod transitional;
+#[allow(deprecated)]
+pub use transitional::*;

@@ -1,9 +1,9 @@
 //! Turns traced light into a texture: the whole of it, or one slice of time.
 
 use crate::atlas::{grid_of, texels_in};
+use crate::options::BakeOptions;
 use crate::spread::Spread;
 use crate::transport::{Arrival, Recipe, Site, Transport};
-use crate::workshop::Workshop;
 use glam::{Vec3, Vec4};
 use reelwright_draw::indirect::{Baked, Chart};
 use reelwright_draw::{ItemId, Picture, Texture};
@@ -36,8 +36,8 @@ pub struct Radiance {
 }
 
 impl Radiance {
-    pub fn new(recipe: &Recipe, radius_m: f32, workshop: &Workshop) -> Radiance {
-        let transport = Transport::of(recipe, workshop);
+    pub fn new(recipe: &Recipe, radius_m: f32, options: &BakeOptions) -> Radiance {
+        let transport = Transport::of(recipe, options);
         Radiance {
             spread: Spread::new(&transport.sites, radius_m),
             transport,
@@ -206,9 +206,9 @@ pub struct Lightmap {
 }
 
 impl Lightmap {
-    pub fn new(recipe: &Recipe, settings: &doc::Lightmap, workshop: &Workshop) -> Lightmap {
+    pub fn new(recipe: &Recipe, settings: &doc::Lightmap, options: &BakeOptions) -> Lightmap {
         let (radiance, ambient) = (
-            Radiance::new(recipe, settings.radius_m, workshop),
+            Radiance::new(recipe, settings.radius_m, options),
             recipe.light.lights.ambient,
         );
         let mut charts: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -310,6 +310,14 @@ pub fn mixed(from: &Texture, to: &Texture, share: f32) -> Texture {
     })
 }
 
+impl reelwright_util::HeapBytes for Lightmap {
+    fn heap_bytes(&self) -> usize {
+        let timed = self.timed.as_ref().map_or(0, |(radiance, ..)| {
+            3 * size_of_val(radiance.sites()) + size_of_val(radiance.transport.bounced.as_slice())
+        });
+        self.texture.heap_bytes() + timed
+    }
+}
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,9 +3,9 @@
 //! Starting there and not at the lights spends no photon on the sky, and treats a lamp, the key and a screen alike.
 
 use crate::atlas::Atlas;
+use crate::options::BakeOptions;
 use crate::tracer::{LIFT_M, Tracer, scattered, spaced};
 use crate::transport::{Arrival, LIGHT_M_PER_NS, Recipe, Site};
-use crate::workshop::Workshop;
 use glam::{DVec3, Vec3};
 use reelwright_util::Seed;
 
@@ -29,7 +29,7 @@ pub(crate) fn fly<'a>(
     recipe: &Recipe,
     (tracer, atlas, sites): (&Tracer, &Atlas, &[Site]),
     direct: impl Iterator<Item = &'a Arrival>,
-    workshop: &Workshop,
+    options: &BakeOptions,
 ) -> Vec<Arrival> {
     let [reflectances, glows] = [1.0, 0.0].map(|lit: f32| {
         tracer
@@ -75,7 +75,7 @@ pub(crate) fn fly<'a>(
                 .for_each(|photon| flight.follow(photon, &mut landed));
             landed
         };
-        for landed in workshop.share(WAVE as usize, packet) {
+        for landed in options.share(WAVE as usize, packet) {
             match recipe.is_timed {
                 true => landings.extend(landed),
                 false => landed

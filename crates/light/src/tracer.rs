@@ -257,3 +257,11 @@ pub(crate) fn spaced(number: u32) -> [f32; 2] {
         (step.wrapping_mul(number).wrapping_add(1 << 31) >> 8) as f32 / (1 << 24) as f32
     })
 }
+
+impl reelwright_util::HeapBytes for Tracer {
+    fn heap_bytes(&self) -> usize {
+        3 * size_of_val(self.facets.as_slice())
+            + size_of_val(self.corners.as_slice())
+            + size_of_val(self.fences.as_slice())
+    }
+}

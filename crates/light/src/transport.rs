@@ -2,9 +2,9 @@
 
 use crate::atlas::Atlas;
 use crate::direct::{Found, Lookout};
+use crate::options::BakeOptions;
 use crate::photons;
 use crate::tracer::Tracer;
-use crate::workshop::Workshop;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use reelwright_draw::Practical;
@@ -150,25 +150,25 @@ pub(crate) struct Transport {
 }
 
 impl Transport {
-    pub fn of(recipe: &Recipe, workshop: &Workshop) -> Transport {
+    pub fn of(recipe: &Recipe, options: &BakeOptions) -> Transport {
         let key = recipe.digest();
-        workshop
+        options
             .store
             .and_then(|store| Transport::from_bytes(&store.load(key)?))
             .unwrap_or_else(|| {
-                let traced = Transport::trace(recipe, workshop);
-                workshop
+                let traced = Transport::trace(recipe, options);
+                options
                     .store
                     .inspect(|store| store.save(key, &traced.to_bytes()));
                 traced
             })
     }
 
-    fn trace(recipe: &Recipe, workshop: &Workshop) -> Transport {
+    fn trace(recipe: &Recipe, options: &BakeOptions) -> Transport {
         let tracer = Tracer::new(recipe.surfaces.clone());
         let atlas = Atlas::new(&tracer, recipe.reach_m, recipe.texel_m);
         let (lookout, mut all) = (Lookout::new(recipe, &tracer, &atlas), Found::default());
-        for found in workshop.share(atlas.charts.len(), |chart| lookout.chart(chart)) {
+        for found in options.share(atlas.charts.len(), |chart| lookout.chart(chart)) {
             all.sites.extend(found.sites);
             all.from_key.extend(found.from_key);
             all.from_lamps.extend(found.from_lamps);
@@ -182,7 +182,7 @@ impl Transport {
             recipe,
             (&tracer, &atlas, &sites),
             from_key.iter().chain(&from_lamps),
-            workshop,
+            options,
         );
         Transport {
             charts: atlas.charts,

@@ -1,8 +1,8 @@
 //! Placed elements as things to draw: the body of a set or a prop.
 
+use crate::assets::DecalArt;
 use crate::contact::{self, TOUCH_M};
 use crate::decal::Print;
-use crate::gallery::Poster;
 use crate::layout::{Built, PlacedElement, Placing};
 use crate::model::Skin;
 use crate::world::{Aabb, BoxIndex, WorldFace, world_faces};
@@ -10,7 +10,7 @@ use glam::Affine3A;
 use reelwright_draw::{Blend, Brushwork, Camera, Depth, Item, ItemId, Material, Mesh};
 use reelwright_spec::doc::Glass;
 use reelwright_style::Look;
-use reelwright_util::{Seed, Srgba};
+use reelwright_util::{HeapBytes, Seed, Srgba};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -193,7 +193,7 @@ impl Assembly {
         {
             let (id, number) = (id.child(&element.id), assembly.elements.len());
             let part = |id: ItemId, built: &Built| {
-                let is_body = element.params.model.is_some()
+                let is_body = element.piece == reelwright_spec::value::Piece::Model
                     || Arc::ptr_eq(&built.mesh, &layout.bodies[index]);
                 let color = placed.color.filter(|_| is_body).unwrap_or(built.color);
                 let lit = |brightness: f32| {
@@ -383,7 +383,7 @@ impl Assembly {
         let print = decal.print.as_ref()?;
         let world_from_element =
             world_from_assembly * self.elements[decal.element].world_from_element;
-        let Poster::Still(artwork) = &print.poster else {
+        let DecalArt::Still(artwork) = &print.poster else {
             return None;
         };
         let texture = artwork.at_width(print.width_px(&world_from_element, camera));
@@ -455,5 +455,23 @@ impl Assembly {
             self.parts[part].dressed(item, world_from_assembly, camera)
         };
         self.gated_items(look).into_iter().map(moved)
+    }
+}
+
+/// Meshes of solids are not counted, since they are the layout's.
+impl HeapBytes for Assembly {
+    fn heap_bytes(&self) -> usize {
+        let face_bytes = |face: &WorldFace| {
+            size_of_val(face) + size_of_val(&*face.corners_m) + size_of_val(&*face.corner_normals)
+        };
+        let part_bytes =
+            |part: &Part| size_of_val(part) + part.faces.iter().map(face_bytes).sum::<usize>();
+        let parts: usize = self.parts.iter().chain(&self.decals).map(part_bytes).sum();
+        let contacts: usize = self
+            .contacts
+            .iter()
+            .map(|contact| contact.mesh.heap_bytes())
+            .sum();
+        size_of_val(self.elements.as_slice()) + parts + contacts
     }
 }

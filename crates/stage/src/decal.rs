@@ -1,6 +1,6 @@
 //! Lays artwork on an element. It is projected square on, so it wraps a curved side and leaves an opening open.
 
-use crate::gallery::Poster;
+use crate::assets::DecalArt;
 use crate::world::Aabb;
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
@@ -14,7 +14,7 @@ const LEAST_FACING: f32 = 0.15;
 
 /// A decal, in its element's frame.
 pub(crate) struct Print {
-    pub poster: Poster,
+    pub poster: DecalArt,
     pub mesh: Arc<Mesh>,
     /// The top left corner, and the way to each of the next two over the square of its distance.
     corner_m: Vec3,
@@ -64,7 +64,7 @@ impl Print {
     }
 }
 
-pub(crate) fn print(decal: &Decal, poster: &Poster, body: &Mesh, bounds: Aabb) -> Print {
+pub(crate) fn print(decal: &Decal, poster: &DecalArt, body: &Mesh, bounds: Aabb) -> Print {
     let (right, down) = match decal.face {
         Face::Front => (Vec3::X, Vec3::NEG_Y),
         Face::Back => (Vec3::NEG_X, Vec3::NEG_Y),

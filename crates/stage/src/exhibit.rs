@@ -1,7 +1,7 @@
 //! A set or a prop as plain meshes and colours, for other programs to light.
 
 use crate::assembly::{Assembly, Part};
-use crate::gallery::Poster;
+use crate::assets::DecalArt;
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{ItemId, Mesh, Texture};
 use reelwright_spec::doc::Glass;
@@ -42,8 +42,8 @@ impl Assembly {
         let mut decals_on = BTreeMap::<usize, f32>::new();
         let exhibit = |part: &Part| {
             let (artwork, lift_m) = match part.print.as_ref().map(|print| &print.poster) {
-                Some(Poster::Playing(..)) => return None,
-                Some(Poster::Still(artwork)) => {
+                Some(DecalArt::Animated { .. }) => return None,
+                Some(DecalArt::Still(artwork)) => {
                     let under = decals_on.entry(part.element).or_default();
                     *under += 1.0;
                     (Some(artwork), *under * DECAL_LIFT_M)

@@ -4,12 +4,12 @@ use crate::backdrop::Painted;
 use crate::decal::{self, Print};
 use crate::model::{self, Skin};
 use crate::world::Aabb;
-use crate::{Gallery, Scan, piece};
+use crate::{Assets, Scan, piece};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::Mesh;
 use reelwright_spec::doc::{Element, Filter};
-use reelwright_util::Srgba;
 use reelwright_util::polygon::sides;
+use reelwright_util::{HeapBytes, Srgba};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
@@ -69,8 +69,8 @@ pub struct Move {
     pub brightness: Option<f32>,
 }
 
-/// By the element's id.
-pub type Moves = BTreeMap<String, Move>;
+/// By the element's index.
+pub type Moves = BTreeMap<usize, Move>;
 
 /// A plane that the camera must be in front of.
 #[derive(Clone, Copy, Debug)]
@@ -160,25 +160,19 @@ fn corners_m(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
 }
 
 impl Layout {
-    pub fn new(elements: &[Element], gallery: &Gallery) -> Layout {
-        let build = |element: &Element| match element
-            .params
-            .model
-            .as_ref()
-            .and_then(|file| gallery.models.get(&file.digest))
-        {
+    pub fn new(elements: &[Element], assets: &Assets) -> Layout {
+        let build = |(index, element): (usize, &Element)| match assets.model(index) {
             Some(model) => model::build(element, model),
             None => {
                 let solids = piece::build(element);
                 (solids[0].mesh.clone(), solids)
             }
         };
-        let (bodies, solids): (Vec<_>, _) = elements.iter().map(build).unzip();
-        let scan_of = |element: &Element| {
-            let cloud = gallery.clouds.get(&element.params.scan.as_ref()?.digest)?;
-            Some(Arc::new(Scan::new(element, cloud.clone())))
+        let (bodies, solids): (Vec<_>, _) = elements.iter().enumerate().map(build).unzip();
+        let scan_of = |(index, element): (usize, &Element)| {
+            Some(Arc::new(Scan::new(element, assets.cloud(index)?.clone())))
         };
-        let scans: Vec<_> = elements.iter().map(scan_of).collect();
+        let scans: Vec<_> = elements.iter().enumerate().map(scan_of).collect();
         let bounds_of = |(body, scan): (&Arc<Mesh>, &Option<Arc<Scan>>)| match scan {
             Some(scan) => scan.bounds(),
             None => {
@@ -187,10 +181,7 @@ impl Layout {
         };
         let own_bounds: Vec<_> = bodies.iter().zip(&scans).map(bounds_of).collect();
         let prints_of = |(index, element): (usize, &Element)| {
-            let decals = element
-                .decals
-                .iter()
-                .filter_map(|decal| Some((decal, gallery.posters.get(&decal.path)?)));
+            let decals = element.decals.iter().zip(assets.decals(index));
             decals
                 .map(|(decal, poster)| {
                     Arc::new(decal::print(
@@ -254,11 +245,7 @@ impl Layout {
                 let parent = parent_of(index)
                     .and_then(|parent| placed[parent].clone())
                     .unwrap_or_default();
-                placed[index] = Some(self.place_one(
-                    index,
-                    parent,
-                    moves.get(&self.elements[index].id).copied(),
-                ));
+                placed[index] = Some(self.place_one(index, parent, moves.get(&index).copied()));
             }
         }
         Placing {
@@ -268,12 +255,10 @@ impl Layout {
     }
 
     /// Poses one element, and of the others only those that it hangs on.
-    pub fn place_only(&self, id: &str, move_of: impl Fn(&str) -> Move) -> PlacedElement {
+    pub fn place_only(&self, index: usize, move_of: impl Fn(usize) -> Move) -> PlacedElement {
         let lineage: Vec<_> =
-            std::iter::successors(self.index_of(id), |&index| self.parent_of(index)).collect();
-        let place = |parent, &index: &usize| {
-            self.place_one(index, parent, Some(move_of(&self.elements[index].id)))
-        };
+            std::iter::successors(Some(index), |&index| self.parent_of(index)).collect();
+        let place = |parent, &index: &usize| self.place_one(index, parent, Some(move_of(index)));
         lineage.iter().rfold(PlacedElement::default(), place)
     }
 
@@ -459,5 +444,23 @@ impl Placing {
             ((0.0..=1.0).contains(&share) && inside()).then_some((share, along > 0.0))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+impl HeapBytes for Layout {
+    fn heap_bytes(&self) -> usize {
+        let solids: usize = self
+            .solids
+            .iter()
+            .flatten()
+            .map(|solid| solid.mesh.heap_bytes())
+            .sum();
+        size_of_val(self.elements.as_slice()) + solids
+    }
+}
+
+impl HeapBytes for Placing {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(self.elements.as_slice())
     }
 }

@@ -3,12 +3,12 @@
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 mod assembly;
+mod assets;
 mod backdrop;
 mod brushed;
 mod contact;
 mod decal;
 mod exhibit;
-mod gallery;
 mod layout;
 mod lighting;
 mod mark;
@@ -23,9 +23,9 @@ mod still;
 mod world;
 
 pub use assembly::Assembly;
+pub use assets::{Assets, DecalArt};
 pub use backdrop::Sky;
 pub use exhibit::Exhibit;
-pub use gallery::{Gallery, Poster};
 pub use layout::{Layout, Move, Moves, PlacedElement, Placing, Selection};
 pub use lighting::Illumination;
 pub use mark::{GrownMark, Mark};

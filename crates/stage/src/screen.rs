@@ -1,8 +1,8 @@
 //! A decal that plays a Rive file. It is drawn as a card is: as vectors, on the very pixels that show it.
 
 use crate::assembly::{Assembly, DECAL_LAYER, Part};
+use crate::assets::DecalArt;
 use crate::decal::Print;
-use crate::gallery::Poster;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use reelwright_draw::art::{Art, Group, Node};
 use reelwright_draw::frame::Placement;
@@ -42,7 +42,8 @@ fn screen(
     world_from_mesh: Affine3A,
     showing: Showing,
 ) -> Option<(Pass, Item)> {
-    let (Poster::Playing(film, backing), Showing { camera, look, .. }) = (&print.poster, showing)
+    let (DecalArt::Animated { film, backing }, Showing { camera, look, .. }) =
+        (&print.poster, showing)
     else {
         return None;
     };

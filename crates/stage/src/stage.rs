@@ -12,7 +12,7 @@ use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Material, Mesh, MeshBu
 use reelwright_spec::doc::{Element, LightingPreset, Set, ShadingModel};
 use reelwright_spec::value::Piece;
 use reelwright_style::Look;
-use reelwright_util::{Digest, Srgba, heap};
+use reelwright_util::{Digest, HeapBytes, Srgba, heap};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -517,5 +517,11 @@ fn add_shell(set: &Set, (low, high): (Vec3, Vec3), id: ItemId, assembly: &mut As
             }],
             ..PlacedElement::default()
         });
+    }
+}
+
+impl HeapBytes for Stage {
+    fn heap_bytes(&self) -> usize {
+        2 * self.assembly.heap_bytes() + size_of_val(self.items.as_slice())
     }
 }

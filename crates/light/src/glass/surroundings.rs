@@ -305,3 +305,9 @@ fn fitted_box(hits: &[Hit], probe_m: Vec3) -> (Mat3, [Vec3; 2]) {
         [-1.0, 1.0].map(|sign: f32| Vec3::from(Vec3::AXES.map(|axis| side_m(axis * sign) * sign))),
     )
 }
+
+impl reelwright_util::HeapBytes for Surroundings {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(self.cube.texels.as_slice())
+    }
+}

@@ -11,8 +11,8 @@ use reelwright_draw::tessellate::Tessellator;
 use reelwright_draw::{Mesh, MeshBuilder, Region};
 use reelwright_spec::doc::Damage;
 use reelwright_style::Look;
-use reelwright_util::Srgba;
 use reelwright_util::polygon::{intersect_convex, signed_area};
+use reelwright_util::{HeapBytes, Srgba};
 use spot::Spot;
 use std::sync::Arc;
 
@@ -49,8 +49,13 @@ pub struct GrownMark<'a> {
 
 impl Mark {
     /// `at_rest` is the set as it is built, and `middle_m` the middle of its stage. None if it has no such element.
-    pub fn new(damage: &Damage, at_rest: &Placing, middle_m: Vec3, look: &Look) -> Option<Mark> {
-        let largest_m = damage.size_m.largest_m();
+    pub fn new(
+        damage: &Damage,
+        largest_m: f32,
+        at_rest: &Placing,
+        middle_m: Vec3,
+        look: &Look,
+    ) -> Option<Mark> {
         let (element, spot) = spot::find(damage, at_rest, middle_m, largest_m / 2.0)?;
         let ground = Ground {
             color: element.color.0.opaque(),
@@ -133,5 +138,11 @@ impl Mark {
             (!mesh.is_empty()).then(|| (Arc::new(mesh.build()), *coat))
         };
         self.drawing.iter().filter_map(&mut lay).collect()
+    }
+}
+
+impl HeapBytes for Mark {
+    fn heap_bytes(&self) -> usize {
+        self.whole.iter().map(|(mesh, _)| mesh.heap_bytes()).sum()
     }
 }

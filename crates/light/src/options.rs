@@ -1,7 +1,6 @@
 //! What a bake is lent: threads, and somewhere to keep its result. Neither changes a byte of it.
 
 use reelwright_util::Digest;
-use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Keeps bakes between runs.
@@ -13,21 +12,17 @@ pub trait Store: Sync {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Workshop<'a> {
+pub struct BakeOptions<'a> {
     pub store: Option<&'a dyn Store>,
-    /// By default, one for each CPU.
-    pub threads: Option<NonZeroUsize>,
+    /// How many threads trace, the calling one included. With 0, the default, that one works alone.
+    pub threads: usize,
 }
 
-impl Workshop<'_> {
+impl BakeOptions<'_> {
     /// What `make` gives for each number under `count`, in order.
     ///
     /// The threads are its own, and not rayon's: those are likely to be waiting for this very bake.
     pub(crate) fn share<T: Send>(&self, count: usize, make: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        let threads = self
-            .threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, usize::from);
         let next = AtomicUsize::new(0);
         let work = || {
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -38,7 +33,7 @@ impl Workshop<'_> {
         };
         let mut made = std::thread::scope(|scope| {
             // A thread that cannot be started only leaves more for the others.
-            let helpers: Vec<_> = (1..threads.min(count))
+            let helpers: Vec<_> = (1..self.threads.min(count))
                 .flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work))
                 .collect();
             let mut made = work();
