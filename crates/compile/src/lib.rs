@@ -1,1 +1,34 @@
-//! Compiles documents into a show.
+//! Turns what a job's author wrote into what they meant: its documents into a [`Show`].
+//!
+//! The work has two parts. [`load`] does all that is quick, for the whole job: it reads files, lets
+//! scripts add their elements, turns cues into frames and ids into indices, and reports every error.
+//! Solving a scene means playing it through, to choose facings and cameras. A show does that when
+//! the scene is first asked for, so a run that renders a few frames pays only for their scenes.
+//!
+//! Internal to Reelwright: the `reelwright` crate is the public API.
+
+mod assets;
+mod catalog;
+mod check;
+mod episode;
+mod frames;
+mod grade;
+mod ids;
+mod load;
+mod named_files;
+mod output;
+mod overlay_ops;
+pub mod passes;
+mod paths;
+mod scene;
+mod show;
+mod solve;
+mod sound;
+mod timing;
+mod variant_cameras;
+
+pub use catalog::Character;
+pub use check::Scenes;
+pub use frames::past_the_end;
+pub use load::load;
+pub use show::{Show, SolvedScene, SpokenLine};

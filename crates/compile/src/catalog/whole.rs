@@ -42,6 +42,8 @@ pub(crate) struct CompiledProp {
 /// One of a job's characters.
 pub struct Character {
     pub id: String,
+    /// What subtitles and sheets call it.
+    pub name: Option<String>,
     pub figure: Arc<Figure>,
 }
 
@@ -147,6 +149,7 @@ fn characters(documents: &Documents, report: &mut Report) -> Vec<Character> {
         check::character(character, &format!("{}/{index}", paths::CHARACTERS), report);
         characters.push(Character {
             id: character.id.clone(),
+            name: character.name.clone(),
             figure: Arc::new(Figure::new(character)),
         });
     }

@@ -71,6 +71,13 @@ impl Schedule {
         &self.scene_starts
     }
 
+    /// The scenes in the order in which they start.
+    pub fn scenes_in_order(&self) -> Vec<usize> {
+        let mut scenes: Vec<_> = (0..self.scene_starts.len()).collect();
+        scenes.sort_by_key(|&scene| self.scene_starts[scene]);
+        scenes
+    }
+
     /// A scene lasts until the next one starts. It has no frames if the episode ends first.
     pub fn scene_frames(&self, scene: usize) -> Range<u32> {
         let start = self.scene_starts[scene];

@@ -1,0 +1,93 @@
+//! Loads a job: the one way from its files to a [`Show`].
+
+use crate::catalog::Catalog;
+use crate::show::{LazyScene, Show};
+use crate::{episode, frames, grade, output};
+use reelwright_overlay::Overlays;
+use reelwright_script::Registry;
+use reelwright_spec::doc::Output;
+use reelwright_spec::files::{FileSource, JobFiles};
+use reelwright_spec::load::{self, JobInput, WrittenJob};
+use reelwright_spec::{Diagnostics, Overrides, Report};
+use reelwright_style::{Finish, Look};
+use reelwright_util::{Cache, Digest, Digester, cpus};
+
+/// Reads and checks a job, and solves none of its scenes. The error has every problem that was found.
+///
+/// Every file is read from `source`, once. `registry` has the scripts that the job may name.
+pub fn load(input: JobInput, overrides: &Overrides, registry: &Registry, source: &dyn FileSource) -> Result<Show, Diagnostics> {
+    let mut files = JobFiles::new(source);
+    let mut report = Report::default();
+    let Some(written) = load::job(input, &mut files, &mut report) else {
+        return Err(report.problems());
+    };
+    let job = &written.job;
+    let style = &job.documents.style;
+    let cache = overrides.cache_mb.map_or_else(Cache::default, Cache::with_budget_mb);
+
+    let kind = overrides.kind.unwrap_or(job.kind);
+    let output = output::resolve(job, overrides, &mut report);
+    output::check(kind, &output, &job.documents, &mut report);
+
+    let catalog = Catalog::new(&job.documents, registry, &mut files, &cache, &mut report);
+    let lut = (style.post.grade.as_ref()).and_then(|grade| grade::read_lut(grade, &mut files, &mut report));
+    let variant = overrides.variant.as_deref();
+    let episode = episode::compile(job, variant, &output, &catalog, &mut files, &mut report);
+    let mut listed_frames = None;
+    if job.documents.timeline.is_some() {
+        let scenes: Vec<_> = episode.scenes.iter().map(|draft| &draft.scene).collect();
+        listed_frames = frames::choose(job, overrides, &scenes, episode.duration_frames, &mut report);
+    }
+    if report.has_errors() {
+        return Err(report.problems());
+    }
+
+    let size = output.size();
+    let mut problems = Diagnostics::default();
+    let overlays = Overlays::new(&episode.overlay_ops, episode.rate, episode.duration_frames, size, &cache, &mut problems);
+    report.extend(problems);
+    if report.has_errors() {
+        return Err(report.problems());
+    }
+
+    Ok(Show {
+        kind,
+        backend: overrides.backend.unwrap_or(job.backend),
+        job_sha256: job_sha256(&written, variant, &output, &files),
+        output,
+        rate: episode.rate,
+        duration_frames: episode.duration_frames,
+        style: style.clone(),
+        look: Look::new(style, size),
+        finish: Finish::new(&style.post, lut.as_ref(), size),
+        sets: catalog.sets.into_iter().map(|compiled| compiled.set).collect(),
+        characters: catalog.characters,
+        overlays,
+        sounds: episode.sounds,
+        cache,
+        threads: cpus::thread_count(overrides.threads),
+        listed_frames,
+        main_size: variant.map(|_| job.output.size()),
+        scenes: episode.scenes.into_iter().map(LazyScene::new).collect(),
+        report,
+    })
+}
+
+/// Covers all that decides what the frames show: what was read, and the choices that change pixels.
+///
+/// It does not cover which frames are rendered, where they go, or the movie. So the chunks of a farm
+/// share one digest.
+fn job_sha256(written: &WrittenJob, variant: Option<&str>, output: &Output, files: &JobFiles) -> Digest {
+    let mut digester = Digester::default();
+    digester.value(written.documents_digest.0);
+    digester.value(files.digest_of_named_files().0);
+    digester.value([output.width, output.height]);
+    digester.value([output.transparent, output.burn_in]);
+    if let Some(name) = variant {
+        // A variant's ink is scaled to match that of the job's own picture.
+        let main = &written.job.output;
+        digester.value(written.variant_digests[name].0);
+        digester.value([main.width, main.height]);
+    }
+    digester.finish()
+}

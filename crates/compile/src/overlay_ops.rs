@@ -1,0 +1,127 @@
+//! Times a job's overlay ops, and reads the files that they name.
+
+use crate::timing::{Cues, Schedule, lines_of};
+use crate::{named_files, paths};
+use reelwright_formats::subtitles::{self, Subtitle};
+use reelwright_overlay::TimedOp;
+use reelwright_spec::doc::{Overlay, Timeline, Variant};
+use reelwright_spec::files::{FileKind, JobFiles};
+use reelwright_spec::{Code, Diagnostic, Report, check, limits};
+use reelwright_util::Blob;
+use std::collections::BTreeMap;
+
+/// In place of a file of subtitles, this word stands for the text of the dialogue.
+const SPEECH: &str = "speech";
+
+/// The ops in the order in which they apply. On one frame, the scenes' own come first.
+///
+/// Every variant's ops are checked, and those of `chosen_variant` take the place of the timeline's.
+pub(crate) fn in_order(
+    timeline: &Timeline,
+    schedule: &Schedule,
+    variants: &BTreeMap<String, Variant>,
+    chosen_variant: Option<&str>,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Vec<TimedOp> {
+    let mut reader = Reader { timeline, schedule, files, report, subtitle_count: 0 };
+    let on_timeline = Cues::on_timeline(schedule);
+    let mut episode_ops = reader.list(&timeline.overlays, on_timeline, paths::TIMELINE);
+
+    let mut ops = Vec::new();
+    for scene in schedule.scenes_in_order() {
+        let cues = Cues::in_scene(schedule, scene);
+        ops.extend(reader.list(&timeline.scenes[scene].overlays, cues, &paths::scene(scene)));
+    }
+    for (name, variant) in variants {
+        if let Some(written) = &variant.overlays {
+            let variant_ops = reader.list(written, on_timeline, &paths::variant(name));
+            if chosen_variant == Some(name) {
+                episode_ops = variant_ops;
+            }
+        }
+    }
+
+    ops.extend(episode_ops);
+    ops.sort_by_key(|op| op.frame);
+    ops
+}
+
+struct Reader<'a, 'f> {
+    timeline: &'a Timeline,
+    schedule: &'a Schedule,
+    files: &'a mut JobFiles<'f>,
+    report: &'a mut Report,
+    subtitle_count: usize,
+}
+
+impl Reader<'_, '_> {
+    /// `owner_path` is that of the timeline, the scene or the variant whose `overlays` these are.
+    fn list(&mut self, written: &[Overlay], cues: Cues, owner_path: &str) -> Vec<TimedOp> {
+        let mut ops = Vec::new();
+        for (index, op) in written.iter().enumerate() {
+            let path = format!("{owner_path}/overlays/{index}");
+            let timing = cues.op_timing(op.frame.as_ref(), op.frames.as_ref(), &path, self.report);
+            check::overlay(op, &path, self.report);
+            ops.push(TimedOp {
+                written: op.clone(),
+                frame: timing.start_frame,
+                length_frames: timing.length_frames,
+                file: self.artwork(op, &path),
+                subtitles: self.subtitles(op, timing.start_frame, &format!("{path}/subtitles")),
+                path,
+            });
+        }
+        ops
+    }
+
+    fn artwork(&mut self, op: &Overlay, path: &str) -> Option<Blob> {
+        let content = &op.content;
+        let named = [("image", &content.image), ("rive", &content.playback.rive), ("font", &content.font)];
+        let (key, written) = named.into_iter().find_map(|(key, written)| Some((key, written.as_ref()?)))?;
+        named_files::bytes(written, FileKind::Artwork, &format!("{path}/{key}"), self.files, self.report)
+    }
+
+    /// The times in a file count from the op's own frame.
+    fn subtitles(&mut self, op: &Overlay, start_frame: u32, path: &str) -> Option<Vec<Subtitle>> {
+        let written = op.content.subtitles.as_ref()?;
+        if self.subtitle_count > limits::SUBTITLES {
+            return None;
+        }
+
+        let lines = if written.eq_ignore_ascii_case(SPEECH) {
+            self.dialogue()
+        } else {
+            let file = named_files::text(written, FileKind::Subtitles, path, self.files, self.report)?;
+            let rate = self.timeline.fps.0;
+            let mut lines = file.parse(path, self.report, |name, text| subtitles::parse(name, text, rate))?;
+            for line in &mut lines {
+                line.frames = line.frames.start + start_frame..line.frames.end + start_frame;
+            }
+            lines
+        };
+
+        self.subtitle_count += lines.len();
+        let has_long_line = lines.iter().any(|line| line.text.len() > limits::LAYER_TEXT_BYTES);
+        if self.subtitle_count > limits::SUBTITLES || has_long_line {
+            let message = format!(
+                "the limits are {} subtitles in a job, and {} bytes in one",
+                limits::SUBTITLES,
+                limits::LAYER_TEXT_BYTES
+            );
+            self.report.error(Diagnostic::new(Code::TooLarge, path, message));
+        }
+        Some(lines)
+    }
+
+    fn dialogue(&self) -> Vec<Subtitle> {
+        let mut subtitles = Vec::new();
+        for (id, line) in lines_of(self.timeline) {
+            let text = line.text.trim();
+            if !text.is_empty() {
+                subtitles.push(Subtitle { frames: self.schedule.line_frames(id), text: text.into() });
+            }
+        }
+        subtitles
+    }
+}

@@ -1,0 +1,191 @@
+//! The show: what a job means.
+
+use crate::catalog::Character;
+use crate::passes::Step;
+use crate::scene::SceneDraft;
+use crate::solve;
+use reelwright_motion::scene::Set;
+use reelwright_motion::{Plan, Sampler, Scene};
+use reelwright_overlay::Overlays;
+use reelwright_sound::Clip;
+use reelwright_spec::doc::{Backend, JobKind, Output, Style};
+use reelwright_spec::{Diagnostic, FrameList, Report};
+use reelwright_stage::{Mark, Moves, middle_m};
+use reelwright_style::{Finish, Look};
+use reelwright_util::{Cache, Digest, Digester, FrameRate, Keep, SizePx};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// How many updates of a scripted element are tried over a whole episode, to find a faulty script.
+const TRIAL_UPDATES: usize = 20_000;
+
+/// A job with no errors. References are indices, cues are frames, and files are decoded.
+///
+/// Nothing in it changes, except that each scene is solved when it is first asked for.
+pub struct Show {
+    pub kind: JobKind,
+    pub backend: Backend,
+    /// With the variant and the overrides applied. Its folder is relative to the working directory.
+    pub output: Output,
+    /// Covers all that decides what the frames show.
+    pub job_sha256: Digest,
+    pub rate: FrameRate,
+    pub duration_frames: u32,
+    pub style: Style,
+    /// The style's shading and ink, and its finishing of the whole picture, at the output's size.
+    pub look: Look,
+    pub finish: Finish,
+    pub sets: Vec<Arc<Set>>,
+    pub characters: Vec<Character>,
+    pub overlays: Overlays,
+    /// In the order in which they are mixed. It is empty unless a movie with sound is to be made.
+    pub sounds: Vec<Clip>,
+    /// Holds all that is kept from one frame to the next.
+    pub cache: Cache,
+    /// The most threads that any work for the job may run on.
+    pub threads: usize,
+    /// With none, every frame is rendered.
+    pub(crate) listed_frames: Option<FrameList>,
+    /// The size of the job's own picture, if a variant is being made.
+    pub(crate) main_size: Option<SizePx>,
+    /// In the order in which they start.
+    pub(crate) scenes: Vec<LazyScene>,
+    /// Has the warnings of loading, and places later problems in their files.
+    pub(crate) report: Report,
+}
+
+pub(crate) struct LazyScene {
+    draft: SceneDraft,
+    solved: OnceLock<Result<Scene, Box<Diagnostic>>>,
+}
+
+impl LazyScene {
+    pub fn new(draft: SceneDraft) -> LazyScene {
+        LazyScene { draft, solved: OnceLock::new() }
+    }
+}
+
+/// A scene that is ready to be sampled and drawn.
+pub struct SolvedScene<'a> {
+    pub scene: &'a Scene,
+    pub plan: Arc<Plan>,
+    /// Its pass graph.
+    pub passes: &'a [Step],
+    show: &'a Show,
+    /// Keys what is built for this scene.
+    digest: Digest,
+}
+
+/// A line of dialogue that has text.
+pub struct SpokenLine<'a> {
+    pub frames: Range<u32>,
+    /// The name of the speaker's character, or else the actor's id.
+    pub speaker: &'a str,
+    pub text: &'a str,
+}
+
+impl Show {
+    pub fn has_timeline(&self) -> bool {
+        !self.scenes.is_empty()
+    }
+
+    /// The frames to render, in rising order.
+    pub fn frames(&self) -> Vec<u32> {
+        match &self.listed_frames {
+            Some(listed) => listed.to_vec(),
+            None => (0..self.duration_frames).collect(),
+        }
+    }
+
+    /// Whether the job or its caller chose the frames.
+    pub fn has_listed_frames(&self) -> bool {
+        self.listed_frames.is_some()
+    }
+
+    /// The scenes in the order in which they start, without solving them.
+    ///
+    /// All is final in them but their cameras and their actors' facings.
+    pub fn scenes(&self) -> impl ExactSizeIterator<Item = &Scene> + Clone {
+        self.scenes.iter().map(|lazy| &lazy.draft.scene)
+    }
+
+    /// One of [`Show::scenes`].
+    pub fn unsolved_scene(&self, index: usize) -> &Scene {
+        &self.scenes[index].draft.scene
+    }
+
+    /// The index of the scene that a frame belongs to.
+    pub fn scene_index_at(&self, frame: u32) -> usize {
+        let begun = self.scenes.partition_point(|lazy| lazy.draft.scene.frames.start <= frame);
+        begun.saturating_sub(1)
+    }
+
+    /// A scene, solved if this is the first time that it is asked for. The error is a script's.
+    pub fn solved_scene(&self, index: usize) -> Result<SolvedScene<'_>, Box<Diagnostic>> {
+        let lazy = &self.scenes[index];
+        let solved = lazy.solved.get_or_init(|| self.solve(&lazy.draft));
+        let scene = solved.as_ref().map_err(Clone::clone)?;
+
+        let mut digester = Digester::default();
+        digester.value(self.job_sha256.0).value(index as u64);
+        let digest = digester.finish();
+        Ok(SolvedScene {
+            scene,
+            plan: self.cache.get_or_make(digest, Keep::NextFrame, || Plan::new(scene, &self.cache)),
+            passes: &lazy.draft.passes,
+            show: self,
+            digest,
+        })
+    }
+
+    fn solve(&self, draft: &SceneDraft) -> Result<Scene, Box<Diagnostic>> {
+        let trial = solve::try_scripts(&draft.scene, TRIAL_UPDATES / self.scenes.len(), &self.cache);
+        trial.map_err(|fault| self.locate(*fault))?;
+        Ok(solve::solve(draft, self.main_size, &self.cache))
+    }
+
+    /// Gives a problem that only playing the job could find its file and line.
+    pub fn locate(&self, problem: Diagnostic) -> Diagnostic {
+        self.report.locate(problem)
+    }
+
+    /// The lines that have text, scene by scene and actor by actor.
+    pub fn dialogue(&self) -> Vec<SpokenLine<'_>> {
+        let mut spoken = Vec::new();
+        for actor in self.scenes().flat_map(|scene| &scene.actors) {
+            let character = self.characters.iter().find(|character| Arc::ptr_eq(&character.figure, &actor.figure));
+            let speaker = character.and_then(|character| character.name.as_deref()).unwrap_or(&actor.id);
+            for line in actor.lines.iter().filter(|line| !line.text.trim().is_empty()) {
+                spoken.push(SpokenLine { frames: line.frames.clone(), speaker, text: &line.text });
+            }
+        }
+        spoken
+    }
+
+    /// Whether `job_sha256` covers all that decides the frames. It cannot cover a program's own scripts.
+    pub fn is_self_contained(&self) -> bool {
+        self.sets.iter().all(|set| !set.scripts.uses_registered)
+    }
+}
+
+impl SolvedScene<'_> {
+    pub fn sampler(&self) -> Sampler<'_> {
+        Sampler::new(self.scene, &self.plan, &self.show.cache)
+    }
+
+    /// A mark for each of the scene's `damage`, drawn at its largest.
+    pub fn marks(&self) -> Arc<Vec<Mark>> {
+        if self.scene.damage.is_empty() {
+            return Arc::default();
+        }
+        let Show { cache, look, .. } = self.show;
+        let set = &self.scene.set;
+        cache.get_or_make(self.digest, Keep::NextFrame, || {
+            let at_rest = set.layout(cache).place(&Moves::new());
+            let middle_m = middle_m(&set.description, &at_rest);
+            (self.scene.damage.iter())
+                .filter_map(|damage| Mark::new(&damage.description, damage.largest_m(), &at_rest, middle_m, look))
+                .collect()
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! Lists all that is heard in an episode.
+
+use super::files::SoundFiles;
+use super::voices::Voices;
+use crate::paths;
+use crate::timing::{Cues, Schedule, lines_of};
+use reelwright_sound::Clip;
+use reelwright_spec::Report;
+use reelwright_spec::doc::{Sound, Timeline};
+use reelwright_spec::files::JobFiles;
+
+/// The clips whose contents were kept, in the order in which they are mixed.
+///
+/// That is the timeline's own sounds, and then scene by scene its sounds and each actor's lines.
+pub(crate) fn clips(
+    timeline: &Timeline,
+    schedule: &Schedule,
+    voices: &Voices,
+    sounds: &mut SoundFiles,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Vec<Clip> {
+    let mut lines_by_scene = vec![Vec::new(); timeline.scenes.len()];
+    for (id, line) in lines_of(timeline) {
+        lines_by_scene[id.scene].push((id, line));
+    }
+
+    let mut clips = placed(&timeline.audio, Cues::on_timeline(schedule), paths::TIMELINE, sounds, files, report);
+    for scene in schedule.scenes_in_order() {
+        let cues = Cues::in_scene(schedule, scene);
+        clips.extend(placed(&timeline.scenes[scene].audio, cues, &paths::scene(scene), sounds, files, report));
+
+        let lines = &mut lines_by_scene[scene];
+        lines.sort_by_key(|&(id, _)| (id.actor, schedule.line_frames(id).start));
+        for &(id, line) in &*lines {
+            let contents = voices.recording(id).and_then(|recording| recording.contents.clone());
+            if let Some((name, file)) = line.audio.clone().zip(contents) {
+                let frames = schedule.line_frames(id);
+                clips.push(Clip {
+                    name,
+                    file,
+                    start_frame: frames.start,
+                    frames: Some(frames.len() as u32),
+                    gain_db: line.gain_db,
+                });
+            }
+        }
+    }
+    clips
+}
+
+/// `owner_path` is that of the timeline or the scene whose `audio` this is.
+fn placed(written: &[Sound], cues: Cues, owner_path: &str, sounds: &mut SoundFiles, files: &mut JobFiles, report: &mut Report) -> Vec<Clip> {
+    let mut clips = Vec::new();
+    for (index, sound) in written.iter().enumerate() {
+        let path = format!("{owner_path}/audio/{index}");
+        let timing = cues.timing(sound.start_frame.as_ref(), sound.frames.as_ref(), &path, report);
+        let read = sounds.get(&sound.file, &format!("{path}/file"), files, report);
+        if let Some(file) = read.and_then(|read| read.contents) {
+            clips.push(Clip {
+                name: sound.file.clone(),
+                file,
+                start_frame: timing.start_frame,
+                frames: timing.length_frames,
+                gain_db: sound.gain_db,
+            });
+        }
+    }
+    clips
+}

@@ -1,0 +1,84 @@
+//! What the files of each line of dialogue say about it.
+
+use super::files::{SoundFile, SoundFiles};
+use crate::named_files;
+use crate::timing::{LineId, lines_of};
+use reelwright_formats::lip_sync::{self, MouthCue};
+use reelwright_sound::spelling;
+use reelwright_spec::doc::{Speech, Timeline};
+use reelwright_spec::files::{FileKind, JobFiles};
+use reelwright_spec::limits::{LIP_SYNC_BYTES, MAX_FRAME};
+use reelwright_spec::{Code, Diagnostic, Report};
+use reelwright_util::FrameRate;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A line is missing from a map if it names no such file, or if the file's fault has been reported.
+pub(crate) struct Voices {
+    rate: FrameRate,
+    recordings: BTreeMap<LineId, SoundFile>,
+    mouth_cues: BTreeMap<LineId, Arc<[MouthCue]>>,
+    lip_sync_bytes: u64,
+}
+
+impl Voices {
+    pub fn read(timeline: &Timeline, sounds: &mut SoundFiles, files: &mut JobFiles, report: &mut Report) -> Voices {
+        let mut voices = Voices {
+            rate: timeline.fps.0,
+            recordings: BTreeMap::new(),
+            mouth_cues: BTreeMap::new(),
+            lip_sync_bytes: 0,
+        };
+        for (id, line) in lines_of(timeline) {
+            let path = id.path();
+            if let Some(written) = &line.audio {
+                let recording = sounds.get(written, &format!("{path}/audio"), files, report);
+                voices.recordings.extend(recording.map(|recording| (id, recording)));
+            } else if line.gain_db != 0.0 && !report.is_repaired(&path) {
+                report.no_effect(format!("{path}/gainDb"), "this line has no `audio`");
+            }
+            if let Some(cues) = voices.read_lip_sync(line, &format!("{path}/lipSync"), files, report) {
+                voices.mouth_cues.insert(id, cues.into());
+            }
+        }
+        voices
+    }
+
+    fn read_lip_sync(&mut self, line: &Speech, path: &str, files: &mut JobFiles, report: &mut Report) -> Option<Vec<MouthCue>> {
+        let written = line.lip_sync.as_ref()?;
+        if self.lip_sync_bytes > LIP_SYNC_BYTES {
+            let message = format!("the job's lip-sync files come to more than the limit of {LIP_SYNC_BYTES} bytes");
+            let problem = Diagnostic::new(Code::TooLarge, path, message);
+            report.error(problem.with_help("split the episode into several jobs"));
+            return None;
+        }
+        let file = named_files::text(written, FileKind::LipSync, path, files, report)?;
+        self.lip_sync_bytes += file.text.len() as u64;
+        file.parse(path, report, |name, text| lip_sync::parse(name, text, line.lip_sync_fps.0, self.rate))
+    }
+
+    pub(super) fn recording(&self, line: LineId) -> Option<&SoundFile> {
+        self.recordings.get(&line)
+    }
+
+    /// A line is as long as its recording, or else its lip-sync file, or else its text.
+    pub fn natural_frames(&self, id: LineId, line: &Speech) -> Option<u32> {
+        let end_of = |cues: &[MouthCue]| cues.last().map_or(0.0, |end| end.start_frames);
+        let frames = if line.audio.is_some() {
+            self.recordings.get(&id)?.length_frames as f64
+        } else if line.lip_sync.is_some() {
+            end_of(self.mouth_cues.get(&id)?)
+        } else {
+            end_of(&spelling::cues(&line.text, None, self.rate.hz()))
+        };
+        Some((frames.ceil() as u32).clamp(1, MAX_FRAME))
+    }
+
+    /// The mouth's shapes: those of the lip-sync file, or else the text's, fitted to the line.
+    pub fn mouth_cues(&self, id: LineId, line: &Speech, length_frames: u32) -> Arc<[MouthCue]> {
+        match self.mouth_cues.get(&id) {
+            Some(cues) => cues.clone(),
+            None => spelling::cues(&line.text, Some(length_frames), self.rate.hz()).into(),
+        }
+    }
+}
