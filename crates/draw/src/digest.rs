@@ -1,289 +1,267 @@
-//! The digest of a frame. Frames with equal digests make equal pictures.
+//! The digest of a frame. Frames with equal digests make equal pictures, so only one is drawn.
+//!
+//! Three habits keep that true:
+//!
+//! - Structs are destructured in full, so that a new field cannot be left out by accident. Ids are
+//!   left out on purpose, since they change no pixel.
+//! - Each enum variant starts with a tag byte, and each list with its length, so that different
+//!   values cannot give the same run of bytes.
+//! - A target that is read counts as the digest of what was drawn on it, and not as its name.
 
 use crate::art::{Art, Brush, Filter, Group, Node};
+use crate::camera::Camera;
+use crate::frame::{Depth, Frame, Grain, Item, Material, Pass, Post, TargetName, View};
 use crate::indirect::{Baked, Gather, Indirect};
-use crate::{Camera, CelLook, Frame, Item, Lights, Material, Pass, Path, Post, TargetName, View};
+use crate::light::{CelLook, Lights};
+use crate::path::Path;
 use reelwright_util::{Digest, Digester};
 use std::collections::BTreeMap;
 
+/// Stands for a texture that is absent, or a target that has not been drawn.
+pub(crate) const NO_DIGEST: Digest = Digest([0; 32]);
+
 impl Frame {
-    /// Covers all that decides the picture. It is cheap, since meshes and textures carry their own.
+    /// A digest of all that decides the picture. It is cheap, since meshes and textures carry their
+    /// own digests.
     pub fn digest(&self) -> Digest {
         let mut digester = Digester::default();
-        self.pass_digests()
-            .for_each(|digest| _ = digester.value(digest.0));
+        for Digest(bytes) in self.pass_digests() {
+            digester.value(bytes);
+        }
         digester.finish()
     }
 
-    /// For each pass, a digest of the picture that it leaves on its target. That covers the targets that it reads.
+    /// For each pass, a digest of the picture that it leaves on its target.
     pub(crate) fn pass_digests(&self) -> impl Iterator<Item = Digest> {
-        let mut drawn = Drawn::new();
+        let mut targets = BTreeMap::new();
         self.passes.iter().map(move |pass| {
-            let mut digester = Digester::default();
-            let (Pass::Art { target, .. }
-            | Pass::View { target, .. }
-            | Pass::Survey { target, .. }
-            | Pass::Gather { target, .. }
-            | Pass::Post { target, .. }) = *pass;
-            match pass {
-                Pass::Art { art, .. } => add_art(digester.value(b'a'), art, &drawn),
-                Pass::View { view, .. } => add_view(digester.value(b'v'), view, &drawn),
-                Pass::Survey { view, .. } => add_view(digester.value(b's'), view, &drawn),
-                Pass::Gather { gather, .. } => add_gather(digester.value(b'g'), gather, &drawn),
-                Pass::Post { post, .. } => {
-                    add_post(add_target(digester.value(b'p'), target, &drawn), post)
-                }
-            }
-            let digest = digester.finish();
-            drawn.insert(target, digest);
+            let hasher = PassHasher {
+                digester: Digester::default(),
+                targets: &targets,
+            };
+            let digest = hasher.digest_of(pass);
+            targets.insert(pass.target(), digest);
             digest
         })
     }
 }
 
-/// The digest of what is on each target so far.
-type Drawn = BTreeMap<TargetName, Digest>;
-
-// Each struct is taken apart in full, so that a new field cannot be left out of the digest by accident.
-
-fn add_target<'a>(sum: &'a mut Digester, target: TargetName, drawn: &Drawn) -> &'a mut Digester {
-    sum.value(drawn.get(&target).map_or([0; 32], |digest| digest.0))
+/// Computes the digest of one pass.
+struct PassHasher<'a> {
+    digester: Digester,
+    /// The digest of what the earlier passes left on each target.
+    targets: &'a BTreeMap<TargetName, Digest>,
 }
 
-pub(crate) fn add_filter(sum: &mut Digester, filter: Filter) -> &mut Digester {
-    match filter {
-        Filter::None => sum.value(b'n'),
-        Filter::Sweep {
-            first_px,
-            step_px,
-            taps,
-        } => sum.value(b's').value([first_px, step_px, taps.into()]),
-        Filter::Fringe { spread } => sum.value(b'f').value(spread),
-    }
-}
-
-pub(crate) fn add_post(
-    sum: &mut Digester,
-    Post {
-        grade,
-        vignette,
-        grain,
-    }: &Post,
-) {
-    sum.value(grade.as_ref().map_or([0; 32], |table| table.digest().0));
-    sum.value(*vignette).value(grain.is_some());
-    if let Some(crate::frame::Grain {
-        amount,
-        cell_shift,
-        seed,
-    }) = grain
-    {
-        sum.value(*amount).value(*cell_shift).value(seed.0);
-    }
-}
-
-impl Camera {
-    /// Adds every field to a digest.
-    pub fn write_digest(&self, digester: &mut Digester) {
-        let Camera {
-            position_m,
-            right,
-            up,
-            forward,
-            focal_px,
-            size,
-            shift_px,
-        } = *self;
-        digester
-            .value([position_m, right, up, forward])
-            .value(focal_px)
-            .value(shift_px)
-            .value([size.width, size.height]);
-    }
-}
-
-impl Lights {
-    /// Adds every field to a digest.
-    pub fn write_digest(&self, digester: &mut Digester) {
-        let Lights {
-            key,
-            fill,
-            rim,
-            ambient,
-            practicals,
-        } = self;
-        digester
-            .value([*key, *fill, *rim])
-            .value(*ambient)
-            .list(practicals);
-    }
-}
-
-fn add_gather(
-    sum: &mut Digester,
-    Gather {
-        camera,
-        survey,
-        occlusion,
-        bounce,
-    }: &Gather,
-    drawn: &Drawn,
-) {
-    camera.write_digest(add_target(sum, *survey, drawn).value(*occlusion));
-    bounce
-        .iter()
-        .for_each(|(reach, lit)| _ = add_target(sum, *lit, drawn).value(*reach));
-}
-
-pub(crate) fn add_baked<'a>(
-    sum: &'a mut Digester,
-    Baked {
-        atlas,
-        steps,
-        is_whole,
-    }: &Baked,
-) -> &'a mut Digester {
-    sum.value(b'b')
-        .value(atlas.digest().0)
-        .value(*steps)
-        .value(*is_whole)
-}
-
-pub(crate) fn add_lighting(sum: &mut Digester, camera: &Camera, lights: &Lights, look: &CelLook) {
-    camera.write_digest(sum);
-    lights.write_digest(sum);
-    sum.value(*look);
-}
-
-fn add_view(
-    sum: &mut Digester,
-    View {
-        camera,
-        background,
-        lights,
-        look,
-        items,
-    }: &View,
-    drawn: &Drawn,
-) {
-    add_lighting(sum, camera, lights, look);
-    sum.value(*background).value(items.len() as u64);
-    for Item {
-        id: _,
-        mesh,
-        world_from_mesh,
-        material,
-        blend,
-        depth,
-        two_sided,
-        indirect,
-    } in items
-    {
-        sum.value(indirect.is_some());
-        if let Some(Indirect { baked, gathered }) = indirect.as_deref() {
-            sum.value([baked.is_some(), gathered.is_some()]);
-            baked
-                .iter()
-                .for_each(|(baked, charts)| _ = add_baked(sum, baked).list(charts));
-            gathered
-                .iter()
-                .flatten()
-                .for_each(|target| _ = add_target(sum, *target, drawn));
+impl PassHasher<'_> {
+    fn digest_of(mut self, pass: &Pass) -> Digest {
+        match pass {
+            Pass::Art { art, .. } => self.tag(b'a').art(art),
+            Pass::View { view, .. } => self.tag(b'v').view(view),
+            Pass::Survey { view, .. } => self.tag(b's').view(view),
+            Pass::Gather {
+                gather: screen_light,
+                ..
+            } => self.tag(b'g').screen_light(screen_light),
+            Pass::Post { target, post } => {
+                self.tag(b'p').target(*target);
+                write_post(&mut self.digester, post);
+            }
         }
-        let crate::Depth {
+        self.digester.finish()
+    }
+
+    fn tag(&mut self, tag: u8) -> &mut Self {
+        self.digester.value(tag);
+        self
+    }
+
+    fn target(&mut self, name: TargetName) {
+        let digest = self.targets.get(&name).unwrap_or(&NO_DIGEST);
+        write_digest(&mut self.digester, *digest);
+    }
+
+    fn screen_light(&mut self, screen_light: &Gather) {
+        let Gather {
+            camera,
+            survey: depth_normals,
+            occlusion,
+            bounce,
+        } = *screen_light;
+        self.target(depth_normals);
+        self.digester.value(occlusion);
+        camera.write_digest(&mut self.digester);
+        if let Some((settings, source)) = bounce {
+            self.target(source);
+            self.digester.value(settings);
+        }
+    }
+
+    fn view(&mut self, view: &View) {
+        let View {
+            camera,
+            background,
+            lights,
+            look,
+            items,
+        } = view;
+        write_lighting(&mut self.digester, camera, lights, look);
+        self.digester.value(*background).value(items.len() as u64);
+        for item in items {
+            self.item(item);
+        }
+    }
+
+    fn item(&mut self, item: &Item) {
+        let Item {
+            id: _,
+            mesh,
+            world_from_mesh,
+            material,
+            blend,
+            depth,
+            two_sided,
+            indirect,
+        } = item;
+        let Depth {
             test,
             write,
             layer,
-            pull,
+            pull: bias_scale,
         } = *depth;
-        sum.value(mesh.digest().0)
+
+        self.digester.value(indirect.is_some());
+        if let Some(indirect) = indirect {
+            self.indirect(indirect);
+        }
+        write_digest(&mut self.digester, mesh.digest());
+        self.digester
             .value(world_from_mesh.to_cols_array())
-            .value(pull);
-        sum.value([
-            *blend as u8,
-            test.into(),
-            write.into(),
-            layer,
-            u8::from(*two_sided),
-        ]);
+            .value(bias_scale)
+            .value([
+                *blend as u8,
+                test.into(),
+                write.into(),
+                layer,
+                u8::from(*two_sided),
+            ]);
+        self.material(material);
+    }
+
+    fn indirect(&mut self, indirect: &Indirect) {
+        let Indirect {
+            baked: lightmap,
+            gathered: screen_light,
+        } = indirect;
+        self.digester
+            .value([lightmap.is_some(), screen_light.is_some()]);
+        if let Some((baked_light, charts)) = lightmap {
+            write_baked_light(&mut self.digester, baked_light);
+            self.digester.list(charts);
+        }
+        for &target in screen_light.iter().flatten() {
+            self.target(target);
+        }
+    }
+
+    fn material(&mut self, material: &Material) {
+        let digester = &mut self.digester;
         match material {
-            Material::Cel(surface) => sum.value(b'c').value(*surface),
-            Material::Unlit(color) => sum.value(b'u').value(*color),
-            Material::VertexColors => sum.value(b'v'),
+            Material::Cel(surface) => {
+                digester.value(b'c').value(*surface);
+            }
+            Material::Unlit(color) => {
+                digester.value(b'u').value(*color);
+            }
+            Material::VertexColors => {
+                digester.value(b'v');
+            }
             Material::Textured(texture) | Material::Splats(texture) => {
-                sum.value(b't').value(texture.digest().0)
+                write_digest(digester.value(b't'), texture.digest());
             }
             Material::Printed { surface, texture } => {
-                sum.value(b'p').value(*surface).value(texture.digest().0)
+                write_digest(digester.value(b'p').value(*surface), texture.digest());
             }
             Material::Skinned { surface, texture } => {
-                sum.value(b's').value(*surface).value(texture.digest().0)
+                write_digest(digester.value(b's').value(*surface), texture.digest());
             }
             Material::Ink {
                 color,
                 width_px,
                 thins_from_m,
-            } => sum
-                .value(b'i')
-                .value(*color)
-                .value([*width_px, *thins_from_m]),
-            Material::Card { target, placement } => add_target(sum.value(b'k'), *target, drawn)
-                .value(placement.origin_px)
-                .value(placement.texels_per_px),
-        };
+            } => {
+                digester
+                    .value(b'i')
+                    .value(*color)
+                    .value([*width_px, *thins_from_m]);
+            }
+            Material::Card { target, placement } => {
+                self.tag(b'k').target(*target);
+                self.digester
+                    .value(placement.origin_px)
+                    .value(placement.texels_per_px);
+            }
+        }
     }
-}
 
-fn add_art(
-    sum: &mut Digester,
-    Art {
-        size,
-        target_from_art,
-        px_per_unit,
-        root,
-    }: &Art,
-    drawn: &Drawn,
-) {
-    sum.value([size.width, size.height])
-        .value(*target_from_art)
-        .value(*px_per_unit);
-    add_group(sum, root, drawn);
-}
-
-fn add_group(
-    sum: &mut Digester,
-    Group {
-        id: _,
-        parent_from_group,
-        opacity,
-        blend,
-        clip,
-        nodes,
-    }: &Group,
-    drawn: &Drawn,
-) {
-    sum.value(parent_from_group.to_cols_array())
-        .value(*opacity)
-        .value(*blend as u8)
-        .value(clip.is_some());
-    if let Some(path) = clip {
-        add_path(sum, path);
+    fn art(&mut self, art: &Art) {
+        let Art {
+            size,
+            target_from_art,
+            px_per_unit,
+            root,
+        } = art;
+        self.digester
+            .value([size.width, size.height])
+            .value(*target_from_art)
+            .value(*px_per_unit);
+        self.group(root);
     }
-    sum.value(nodes.len() as u64);
-    for node in nodes {
+
+    fn group(&mut self, group: &Group) {
+        let Group {
+            id: _,
+            parent_from_group,
+            opacity,
+            blend,
+            clip,
+            nodes,
+        } = group;
+        self.digester
+            .value(parent_from_group.to_cols_array())
+            .value(*opacity)
+            .value(*blend as u8)
+            .value(clip.is_some());
+        if let Some(path) = clip {
+            write_path(&mut self.digester, path);
+        }
+
+        self.digester.value(nodes.len() as u64);
+        for node in nodes {
+            self.node(node);
+        }
+    }
+
+    fn node(&mut self, node: &Node) {
+        let digester = &mut self.digester;
         match node {
-            Node::Group(group) => add_group(sum.value(b'g'), group, drawn),
+            Node::Group(group) => self.tag(b'g').group(group),
             Node::Fill { path, rule, brush } => {
-                add_path(sum.value(b'f').value(*rule as u8), path);
-                add_brush(sum, brush);
+                digester.value(b'f').value(*rule as u8);
+                write_path(digester, path);
+                write_brush(digester, brush);
             }
             Node::Stroke {
                 path,
                 width_px,
                 color,
-            } => add_path(sum.value(b's').value(*width_px).value(color.0), path),
+            } => {
+                digester.value(b's').value(*width_px).value(color.0);
+                write_path(digester, path);
+            }
             Node::Image { texture, tint } => {
-                _ = sum.value(b'i').value(texture.digest().0).value(tint.0)
+                write_digest(digester.value(b'i'), texture.digest());
+                digester.value(tint.0);
             }
             Node::Target {
                 name,
@@ -291,40 +269,136 @@ fn add_group(
                 blend,
                 filter,
             } => {
-                add_filter(
-                    add_target(sum.value(b't'), *name, drawn)
-                        .value(*opacity)
-                        .value(*blend as u8),
-                    *filter,
-                );
+                self.tag(b't').target(*name);
+                self.digester.value(*opacity).value(*blend as u8);
+                write_filter(&mut self.digester, *filter);
             }
         }
     }
 }
 
-fn add_brush(sum: &mut Digester, brush: &Brush) {
+/// Adds the digest of a part, such as a mesh or a texture, to that of the whole.
+pub(crate) fn write_digest(digester: &mut Digester, Digest(bytes): Digest) {
+    digester.value(bytes);
+}
+
+pub(crate) fn write_lighting(
+    digester: &mut Digester,
+    camera: &Camera,
+    lights: &Lights,
+    look: &CelLook,
+) {
+    camera.write_digest(digester);
+    lights.write_digest(digester);
+    digester.value(*look);
+}
+
+pub(crate) fn write_baked_light(digester: &mut Digester, baked_light: &Baked) {
+    let Baked {
+        atlas,
+        steps,
+        is_whole: includes_direct,
+    } = baked_light;
+    write_digest(digester.value(b'b'), atlas.digest());
+    digester.value(*steps).value(*includes_direct);
+}
+
+pub(crate) fn write_filter(digester: &mut Digester, filter: Filter) {
+    match filter {
+        Filter::None => digester.value(b'n'),
+        Filter::Sweep {
+            first_px,
+            step_px,
+            taps,
+        } => digester.value(b's').value([first_px, step_px, taps.into()]),
+        Filter::Fringe { spread } => digester.value(b'f').value(spread),
+    };
+}
+
+pub(crate) fn write_post(digester: &mut Digester, post: &Post) {
+    let Post {
+        grade,
+        vignette,
+        grain,
+    } = post;
+    write_digest(
+        digester,
+        grade.as_ref().map_or(NO_DIGEST, |table| table.digest()),
+    );
+    digester.value(*vignette).value(grain.is_some());
+    if let Some(Grain {
+        amount,
+        cell_shift,
+        seed,
+    }) = *grain
+    {
+        digester.value(amount).value(cell_shift).value(seed.0);
+    }
+}
+
+fn write_brush(digester: &mut Digester, brush: &Brush) {
     match brush {
-        Brush::Solid(color) => _ = sum.value(b's').value(color.0),
+        Brush::Solid(color) => {
+            digester.value(b's').value(color.0);
+        }
         Brush::Gradient {
             shape,
             from,
             to,
             stops,
         } => {
-            sum.value(b'g')
+            digester
+                .value(b'g')
                 .value(*shape as u8)
                 .value([*from, *to])
                 .value(stops.len() as u64);
-            for (share, color) in stops {
-                sum.value(*share).value(color.0);
+            for (offset, color) in stops {
+                digester.value(*offset).value(color.0);
             }
         }
     }
 }
 
-fn add_path(sum: &mut Digester, path: &Path) {
-    sum.value(path.contours.len() as u64);
+fn write_path(digester: &mut Digester, path: &Path) {
+    digester.value(path.contours.len() as u64);
     for contour in &path.contours {
-        sum.value(contour.closed).list(&contour.knots);
+        digester.value(contour.closed).list(&contour.knots);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::ItemId;
+    use glam::Vec2;
+    use reelwright_util::{SizePx, Srgba};
+
+    /// A frame that draws a disc on `target`, and then copies that target to the output.
+    fn copied_disc(id: &str, target: TargetName, color: Srgba) -> Frame {
+        let pass = |target, node| Pass::Art {
+            target,
+            art: Art::in_pixels(ItemId::named(id), SizePx::new(8, 8), vec![node]),
+        };
+        let disc = Node::fill(Path::circle(Vec2::ZERO, 4.0), color);
+        Frame {
+            passes: vec![
+                pass(target, disc),
+                pass(TargetName::Page, Node::target(target)),
+            ],
+        }
+    }
+
+    #[test]
+    fn ids_and_target_names_do_not_count() {
+        let a = copied_disc("a", TargetName::Stage, Srgba::WHITE);
+        let b = copied_disc("b", TargetName::Overlays, Srgba::WHITE);
+        assert_eq!(a.digest(), b.digest());
+    }
+
+    #[test]
+    fn a_pass_changes_with_the_targets_that_it_reads() {
+        let white = copied_disc("a", TargetName::Stage, Srgba::WHITE);
+        let black = copied_disc("a", TargetName::Stage, Srgba::BLACK);
+        assert_ne!(white.pass_digests().last(), black.pass_digests().last());
     }
 }

@@ -5,11 +5,11 @@
 use crate::art::{Art, Brush, Group, Node};
 use crate::path::{Contour, Knot};
 use crate::{Item, Material, Pass, Path, Picture, Practical, Texture, View};
-use reelwright_util::HeapBytes;
+use reelwright_util::{HeapBytes, PremulRgba};
 
 impl HeapBytes for Picture {
     fn heap_bytes(&self) -> usize {
-        self.pixels.capacity() * size_of::<reelwright_util::PremulRgba>()
+        self.pixels.capacity() * size_of::<PremulRgba>()
     }
 }
 
@@ -101,5 +101,28 @@ impl HeapBytes for Pass {
             Pass::Gather { .. } => 0,
             Pass::Post { post, .. } => post.grade.heap_bytes(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ItemId, MeshBuilder};
+    use glam::Vec3;
+    use reelwright_util::SizePx;
+    use std::sync::Arc;
+
+    #[test]
+    fn an_item_counts_its_mesh_and_its_texture() {
+        let texture = Arc::new(Texture::new(Picture::clear(SizePx::new(100, 10))));
+        assert_eq!(Texture::heap_bytes(&texture), 4000);
+
+        let mut builder = MeshBuilder::default();
+        builder.flat_face([Vec3::ZERO, Vec3::X, Vec3::Y], Vec3::Z);
+        let mesh = Arc::new(builder.build());
+
+        let expected = mesh.heap_bytes() + texture.heap_bytes();
+        let item = Item::new(ItemId::named("test"), mesh, Material::Splats(texture));
+        assert_eq!(item.heap_bytes(), expected);
     }
 }

@@ -1,136 +1,220 @@
-//! Light that reaches a surface by way of others: baked into a texture, or gathered from the picture.
+//! Indirect light, which reaches a surface by way of other surfaces. It has two sources:
+//!
+//! - A *lightmap* is a texture of light that was traced beforehand. Its atlas is divided into
+//!   [`Chart`]s, each of which covers faces that point roughly the same way.
+//! - *Screen light* is computed for each frame from what the camera sees: ambient occlusion (SSAO)
+//!   and one bounce of light (SSGI). It starts from a *depth-normal buffer*, a small picture that
+//!   holds the distance and the normal of the surface in each texel.
 
-use crate::{Camera, TargetName, Texture};
+use crate::camera::Camera;
+use crate::frame::TargetName;
+use crate::picture::Texture;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use reelwright_util::SizePx;
 use std::sync::Arc;
 
-/// A survey's shorter side has at most this many texels. What is gathered from it is soft, and needs no more.
-const SURVEY_TEXELS: u32 = 360;
+/// The most texels along the shorter side of a depth-normal buffer. Screen light is soft, and needs
+/// no more.
+const MAX_DEPTH_NORMALS_TEXELS: u32 = 360;
 
-/// What a cel item takes beyond the view's own lights.
+/// When a chart is chosen for a face, lying 1 cm outside it is as bad as being edge-on to it.
+const CHART_MISS_PENALTY_PER_M: f32 = 100.0;
+
+/// The indirect light that a cel-shaded item takes, on top of its view's lights.
 #[derive(Clone, Debug)]
 pub struct Indirect {
-    /// The texture, and the charts in it of the solid that the item is, or lies on.
+    /// The lightmap, and the charts in it of the solid that the item is or lies on.
+    #[deprecated = "rename: lightmap"]
     pub baked: Option<(Baked, Arc<[Chart]>)>,
-    /// The survey of this view, and what was gathered from it.
+    /// The targets that hold the view's depth-normal buffer and its screen light, in that order.
+    #[deprecated = "rename: screen_light"]
     pub gathered: Option<[TargetName; 2]>,
 }
 
-/// A lightmap. It takes the place of the ambient, and of the lamps that are marked as baked.
+/// A lightmap's texture, and how to apply it. It replaces the ambient light, and the practicals
+/// that are marked as baked.
 #[derive(Clone, Debug)]
+#[deprecated = "rename: BakedLight"]
 pub struct Baked {
     pub atlas: Arc<Texture>,
-    /// The number of steps from dark to its brightest, or 0 for gradients.
+    /// The number of flat steps from dark to its brightest, or 0 for smooth gradients.
     pub steps: f32,
-    /// Whether it takes the place of the key and the fill too.
+    /// Whether it replaces the key and fill lights too.
+    #[deprecated = "rename: includes_direct"]
     pub is_whole: bool,
 }
 
-/// Where some faces that look much the same way lie in a lightmap. They are seen along `axes[2]`.
+/// A rectangle of a lightmap's atlas, projected along `axes[2]` onto some faces.
+///
+/// The mapping is linear in world space. So anything that lies on those faces, such as a decal or a
+/// shadow, finds its light with no texture coordinates of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Chart {
-    /// At right angles, and of unit length.
+    /// Unit vectors at right angles. Columns count along the first, and rows along the second.
     pub axes: [Vec3; 3],
-    /// The least and the most that the faces reach along those.
+    /// The least and the greatest coordinates of the faces along those axes.
     pub bounds_m: [Vec3; 2],
-    /// How far along the first two the first texel's centre is, and how far it is from one texel to the next.
+    /// The coordinates of the first texel's centre along the first two axes.
     pub first_m: Vec2,
+    /// The distance from one texel to the next along the first two axes.
     pub step_m: Vec2,
-    /// The first texel's column and row in the atlas, and the last one's counted from it.
+    /// The first texel's column and row in the atlas.
     pub origin: Vec2,
+    /// The last texel's column and row, counted from the first.
     pub last: Vec2,
 }
 
 impl Chart {
+    /// A world-space point's coordinates along the chart's axes.
     pub fn along_axes_m(&self, point_m: Vec3) -> Vec3 {
         Vec3::from(self.axes.map(|axis| axis.dot(point_m)))
     }
 
-    /// A point's column and row, counted from the first texel's centre.
+    /// A world-space point's column and row, counted from the first texel's centre.
     pub fn texel_of(&self, point_m: Vec3) -> Vec2 {
         (self.along_axes_m(point_m).truncate() - self.first_m) / self.step_m
     }
 
-    /// The inverse of that, for a point in a plane.
+    /// The point in a plane that has this column and row: the inverse of [`Chart::texel_of`].
     pub fn point_m(&self, texel: Vec2, plane_point_m: Vec3, plane_normal: Vec3) -> Vec3 {
+        let [column_axis, row_axis, projection_axis] = self.axes;
         let across_m = self.first_m + texel * self.step_m;
-        let flat_m = self.axes[0] * across_m.x + self.axes[1] * across_m.y;
-        flat_m
-            + self.axes[2]
-                * (plane_normal.dot(plane_point_m - flat_m) / plane_normal.dot(self.axes[2]))
+        let start_m = column_axis * across_m.x + row_axis * across_m.y;
+
+        let to_plane_m =
+            plane_normal.dot(plane_point_m - start_m) / plane_normal.dot(projection_axis);
+        start_m + projection_axis * to_plane_m
     }
 
-    /// The chart for a face: of those that hold its middle, the one that sees it most squarely.
+    /// The best chart for a face: of those whose bounds hold its middle, the one that faces it most
+    /// squarely. If none holds it, a chart that nearly does is chosen.
     pub fn choose(charts: &[Chart], middle_m: Vec3, normal: Vec3) -> Option<&Chart> {
-        /// Lying a centimetre outside a chart is as bad as being edge on to it.
-        const MISS_PER_M: f32 = 100.0;
-        let mut best = (f32::MIN, None);
+        let mut best = None;
+        let mut best_score = f32::MIN;
         for chart in charts {
             let facing = chart.axes[2].dot(normal);
-            if facing > best.0 {
-                let place_m = chart.along_axes_m(middle_m);
-                let miss_m = (chart.bounds_m[0] - place_m)
-                    .max(place_m - chart.bounds_m[1])
-                    .max(Vec3::ZERO);
-                let score = facing - miss_m.element_sum() * MISS_PER_M;
-                best = if score > best.0 {
-                    (score, Some(chart))
-                } else {
-                    best
-                };
+            // The penalty only lowers a score, so most charts are ruled out without it.
+            if facing > best_score {
+                let score = facing - chart.distance_outside_m(middle_m) * CHART_MISS_PENALTY_PER_M;
+                if score > best_score {
+                    best = Some(chart);
+                    best_score = score;
+                }
             }
         }
-        best.1
+        best
+    }
+
+    /// How far a point is outside the chart's bounds, summed over the three axes.
+    fn distance_outside_m(&self, point_m: Vec3) -> f32 {
+        let [min_m, max_m] = self.bounds_m;
+        let place_m = self.along_axes_m(point_m);
+        (min_m - place_m)
+            .max(place_m - max_m)
+            .max(Vec3::ZERO)
+            .element_sum()
     }
 }
 
-/// How far round a point the picture is searched, and how much what is found counts. It is off at a strength of 0.
+/// How the surroundings of each texel are searched, for either occlusion or bounced light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
+#[deprecated = "rename: SearchSettings"]
 pub struct Reach {
+    /// Surfaces further away than this are ignored.
     pub radius_m: f32,
+    /// Surfaces are ignored unless the sine of their angle above the texel's plane is more than
+    /// this. It stops a surface from occluding itself.
     pub bias: f32,
+    /// The factor on what is found. At 0 the search is off.
     pub strength: f32,
 }
 
-/// Finds, for each texel of a survey, the light that is thrown on it and how shut in it is.
+/// The inputs of a pass that computes screen light.
 #[derive(Clone, Debug)]
+#[deprecated = "rename: ScreenLight"]
 pub struct Gather {
-    /// The survey's own.
+    /// The camera that the depth-normal buffer was drawn through.
     pub camera: Camera,
+    #[deprecated = "rename: depth_normals"]
     pub survey: TargetName,
     pub occlusion: Reach,
-    /// With the same things in their colours, through the same camera.
+    /// The search for bounced light, and a target that shows the same things in colour through the
+    /// same camera.
     pub bounce: Option<(Reach, TargetName)>,
 }
 
-/// How many pixels of a view each texel of its survey spans.
+/// How many pixels of a view one texel of its depth-normal buffer spans, along each axis. It is a
+/// power of two.
+#[deprecated = "rename: depth_normals_scale"]
 pub fn px_per_texel(size: SizePx) -> u32 {
-    size.width
-        .min(size.height)
-        .div_ceil(SURVEY_TEXELS)
+    let shorter_side = size.width.min(size.height);
+    shorter_side
+        .div_ceil(MAX_DEPTH_NORMALS_TEXELS)
         .next_power_of_two()
 }
 
 impl Camera {
-    /// The same view, with a pixel for each texel of a survey.
+    /// The same view at the size of its depth-normal buffer.
+    #[deprecated = "rename: for_depth_normals"]
     pub fn for_survey(&self) -> Camera {
         let scale = px_per_texel(self.size);
-        let size = SizePx::new(
-            self.size.width.div_ceil(scale),
-            self.size.height.div_ceil(scale),
-        );
-        let small = Camera {
-            size,
+        let mut small = Camera {
+            size: SizePx::new(
+                self.size.width.div_ceil(scale),
+                self.size.height.div_ceil(scale),
+            ),
             focal_px: self.focal_px / scale as f32,
             ..*self
         };
-        Camera {
-            shift_px: (self.centre_px() + self.shift_px) / scale as f32 - small.centre_px(),
-            ..small
+        // Rounding the size up moves the centre. The shift keeps the top left corners together.
+        small.shift_px = self.principal_point_px() / scale as f32 - small.centre_px();
+        small
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A chart over a 1 m cube whose least corner is at `x_m` along X, projected along Z.
+    fn chart_at(x_m: f32) -> Chart {
+        let min_m = Vec3::X * x_m;
+        Chart {
+            axes: Vec3::AXES,
+            bounds_m: [min_m, min_m + 1.0],
+            first_m: min_m.truncate(),
+            step_m: Vec2::splat(0.25),
+            ..Chart::default()
         }
+    }
+
+    #[test]
+    fn a_texel_leads_back_to_its_point_on_a_sloping_plane() {
+        let chart = chart_at(2.0);
+        let point_m = Vec3::new(2.5, 0.75, 0.75);
+        let texel = chart.texel_of(point_m);
+        assert_eq!(texel, Vec2::new(2.0, 3.0));
+        assert_eq!(chart.point_m(texel, Vec3::ZERO, Vec3::Z - Vec3::Y), point_m);
+    }
+
+    #[test]
+    fn the_chart_that_holds_a_face_is_chosen() {
+        let charts = [chart_at(0.0), chart_at(2.0)];
+        let chosen = Chart::choose(&charts, Vec3::new(2.5, 0.5, 0.5), Vec3::Z);
+        assert_eq!(chosen, Some(&charts[1]));
+    }
+
+    #[test]
+    fn a_depth_normal_buffer_lines_up_with_a_view_of_odd_size() {
+        let camera = Camera::aimed(Vec3::Z, Vec3::ZERO, 0.0, 35.0, SizePx::new(1921, 1081));
+        let small = camera.for_survey();
+        assert_eq!(small.size, SizePx::new(481, 271));
+
+        let point_m = Vec3::new(0.3, 0.1, -2.0);
+        let scaled_up = small.pixel_of(point_m).unwrap() * 4.0;
+        assert!(scaled_up.abs_diff_eq(camera.pixel_of(point_m).unwrap(), 1e-3));
     }
 }

@@ -1,7 +1,16 @@
-//! The draw list: all that a frame shows, with nothing left of sets, characters or timelines.
+//! The draw list: all that one frame shows, with nothing left of sets, characters or timelines.
 //!
-//! A [`Frame`] speaks two vocabularies, vector [`art`] and 3D [`mesh`]es. [`lower`] turns both into the one thing that
-//! back ends know, triangles on the pixel grid.
+//! A [`Frame`] is a list of passes, which draw either vector [`art`] or 3D [`mesh`]es. Its
+//! [digest](Frame::digest) tells whether two frames look the same without drawing them. [`lower`]
+//! turns a frame into the one thing that back ends know: convex polygons on the pixel grid.
+//!
+//! # Spaces and units
+//!
+//! - World space is right-handed with +Y up, and is measured in metres (names end in `_m`).
+//! - Pixel coordinates (`_px`) run right and down from the top left corner of a picture, so the
+//!   centre of the first pixel is at (0.5, 0.5).
+//! - A transform named `a_from_b` takes a point in space `b` to space `a`.
+//! - `w` is a point's distance from the camera along the line of sight, in metres.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
@@ -14,11 +23,12 @@ pub mod indirect;
 pub mod light;
 pub mod lower;
 pub mod mesh;
-pub mod nib;
 pub mod path;
 pub mod picture;
 pub mod region;
+pub mod stroke;
 pub mod tessellate;
+mod transitional;
 
 pub use camera::Camera;
 pub use frame::{Blend, Depth, Frame, Item, ItemId, Material, Pass, Post, TargetName, View};
@@ -27,3 +37,4 @@ pub use mesh::{Mesh, MeshBuilder};
 pub use path::Path;
 pub use picture::{Picture, Texture};
 pub use region::Region;
+pub use transitional::nib;

@@ -1,6 +1,8 @@
-//! Meshes: convex faces, and the edges that ink may follow.
+//! Meshes: convex faces to fill, and edges that may be outlined in ink.
+//!
+//! Positions are in the mesh's own space, in metres. Faces do not share vertices.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{NoUninit, Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use reelwright_util::{Digest, Digester, HeapBytes, PremulRgba};
 use std::ops::Range;
@@ -10,14 +12,14 @@ use std::ops::Range;
 #[repr(C)]
 pub struct Vertex {
     pub position_m: Vec3,
-    /// The smooth surface's normal. Flat faces ignore it.
+    /// The normal of the curved surface at this point. Flat faces ignore it.
     pub normal: Vec3,
     pub uv: Vec2,
     pub color: PremulRgba,
 }
 
 impl Vertex {
-    /// A corner with only a position.
+    /// A vertex with a position, and zero for everything else.
     pub fn at(position_m: Vec3) -> Vertex {
         Vertex {
             position_m,
@@ -26,42 +28,49 @@ impl Vertex {
     }
 }
 
-/// A convex polygon, anticlockwise from the front.
+/// A convex polygon whose vertices run anticlockwise when it is seen from the front.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Face {
+    /// Its range in the mesh's list of vertices. [`Mesh::corners`] gives the vertices themselves.
     pub vertices: Range<usize>,
     pub normal: Vec3,
-    /// Whether it is a facet of a curved surface, shaded by its corners' normals.
+    /// Whether it is a facet of a curved surface, and so is shaded with its vertices' normals.
     pub smooth: bool,
 }
 
-/// When an edge is inked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+/// The shape of the surface at an edge, which decides when the edge is inked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
 #[repr(u32)]
 pub enum EdgeKind {
-    /// A sharp ridge: whenever either of its faces is seen.
+    /// A sharp convex edge. It is inked when either of its faces is turned to the camera.
     Ridge,
-    /// A sharp valley, or the line where two things meet: whenever both faces are seen.
+    /// A sharp concave edge, or the line where two things meet. It is inked when both of its faces
+    /// are turned to the camera.
     Valley,
-    /// A joint between the facets of a curved surface: only while it is on the silhouette.
+    /// A joint between the facets of a curved surface. It is inked only on the silhouette.
     Smooth,
 }
 
-/// A line between two faces.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::NoUninit)]
+/// A line segment between two faces.
+#[derive(Clone, Copy, Debug, PartialEq, NoUninit)]
 #[repr(C)]
 pub struct Edge {
     pub ends_m: [Vec3; 2],
+    /// The normals of the faces on either side.
     pub normals: [Vec3; 2],
-    /// For a smooth edge, the surface's radius of curvature across it. For a sharp one, how far its faces reach.
+    /// For a sharp edge, how far its faces extend from it. For a smooth edge, the surface's radius
+    /// of curvature across it. It limits how far ink is moved forward to clear the surface.
+    #[deprecated = "rename: extent_m"]
     pub reach_m: f32,
     pub kind: EdgeKind,
 }
 
-/// Geometry that never changes, so that its bounds and digest are made once.
+/// Geometry that never changes, so that its bounds and its digest are computed only once.
 #[derive(Debug)]
 pub struct Mesh {
-    parts: MeshBuilder,
+    vertices: Vec<Vertex>,
+    faces: Vec<Face>,
+    edges: Vec<Edge>,
     centre_m: Vec3,
     radius_m: f32,
     digest: Digest,
@@ -69,22 +78,24 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn faces(&self) -> &[Face] {
-        &self.parts.faces
+        &self.faces
     }
 
+    /// The vertices of one of this mesh's faces.
     pub fn corners(&self, face: &Face) -> &[Vertex] {
-        &self.parts.vertices[face.vertices.clone()]
+        &self.vertices[face.vertices.clone()]
     }
 
     pub fn edges(&self) -> &[Edge] {
-        &self.parts.edges
+        &self.edges
     }
 
-    /// The centre and radius of a ball that holds the whole mesh.
+    /// The centre and the radius of a ball that holds the whole mesh.
     pub fn bounding_ball_m(&self) -> (Vec3, f32) {
         (self.centre_m, self.radius_m)
     }
 
+    /// A digest of all its vertices, faces and edges.
     pub fn digest(&self) -> Digest {
         self.digest
     }
@@ -92,7 +103,7 @@ impl Mesh {
 
 impl HeapBytes for Mesh {
     fn heap_bytes(&self) -> usize {
-        size_of_val(self.parts.vertices.as_slice())
+        size_of_val(self.vertices.as_slice())
             + size_of_val(self.faces())
             + size_of_val(self.edges())
     }
@@ -107,6 +118,7 @@ pub struct MeshBuilder {
 }
 
 impl MeshBuilder {
+    /// Adds a convex face. See [`Face`] for the order of its corners and the meaning of `smooth`.
     pub fn face(&mut self, corners: impl IntoIterator<Item = Vertex>, normal: Vec3, smooth: bool) {
         let start = self.vertices.len();
         self.vertices.extend(corners);
@@ -122,6 +134,7 @@ impl MeshBuilder {
         self.face(corners_m.into_iter().map(Vertex::at), normal, false);
     }
 
+    /// Adds an edge that may be inked.
     pub fn edge(&mut self, edge: Edge) {
         self.edges.push(edge);
     }
@@ -130,40 +143,77 @@ impl MeshBuilder {
         self.faces.is_empty() && self.edges.is_empty()
     }
 
-    /// The centre and radius of a ball that holds all that it has so far.
+    /// The centre and the radius of a ball that holds all that has been added. It is centred on the
+    /// bounding box, so it may not be the smallest such ball.
     pub fn bounding_ball_m(&self) -> (Vec3, f32) {
-        let points = || {
-            self.vertices
-                .iter()
-                .map(|v| v.position_m)
-                .chain(self.edges.iter().flat_map(|e| e.ends_m))
-        };
-        let bound = |pick: fn(Vec3, Vec3) -> Vec3| points().reduce(pick).unwrap_or_default();
-        let centre_m = (bound(Vec3::min) + bound(Vec3::max)) / 2.0;
-        let radius_m = points()
-            .map(|point| point.distance(centre_m))
-            .fold(0.0, f32::max);
-        (centre_m, radius_m)
+        let min_m = self.points_m().reduce(Vec3::min).unwrap_or_default();
+        let max_m = self.points_m().reduce(Vec3::max).unwrap_or_default();
+        let centre_m = (min_m + max_m) / 2.0;
+
+        let distances_m = self.points_m().map(|point_m| point_m.distance(centre_m));
+        (centre_m, distances_m.fold(0.0, f32::max))
     }
 
     pub fn build(mut self) -> Mesh {
         self.vertices.shrink_to_fit();
         self.faces.shrink_to_fit();
         self.edges.shrink_to_fit();
+
         let (centre_m, radius_m) = self.bounding_ball_m();
+        let digest = self.digest();
+        Mesh {
+            vertices: self.vertices,
+            faces: self.faces,
+            edges: self.edges,
+            centre_m,
+            radius_m,
+            digest,
+        }
+    }
+
+    /// Every corner of a face, and every end of an edge.
+    fn points_m(&self) -> impl Iterator<Item = Vec3> {
+        let corners_m = self.vertices.iter().map(|vertex| vertex.position_m);
+        let ends_m = self.edges.iter().flat_map(|edge| edge.ends_m);
+        corners_m.chain(ends_m)
+    }
+
+    fn digest(&self) -> Digest {
         let mut digester = Digester::default();
         digester.list(&self.vertices).list(&self.edges);
         for face in &self.faces {
+            // Each face starts where the one before it ended, so its end is enough.
             digester
                 .value(face.vertices.end as u64)
                 .value(face.normal)
                 .value(face.smooth);
         }
-        Mesh {
-            parts: self,
-            centre_m,
-            radius_m,
-            digest: digester.finish(),
-        }
+        digester.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn triangle(smooth: bool) -> Mesh {
+        let corners_m = [Vec3::ZERO, Vec3::X * 6.0, Vec3::Y * 8.0];
+        let mut builder = MeshBuilder::default();
+        builder.face(corners_m.map(Vertex::at), Vec3::Z, smooth);
+        builder.build()
+    }
+
+    #[test]
+    fn the_ball_round_a_right_triangle_spans_its_hypotenuse() {
+        assert_eq!(
+            triangle(false).bounding_ball_m(),
+            (Vec3::new(3.0, 4.0, 0.0), 5.0)
+        );
+    }
+
+    #[test]
+    fn the_digest_depends_on_the_content() {
+        assert_eq!(triangle(false).digest(), triangle(false).digest());
+        assert_ne!(triangle(false).digest(), triangle(true).digest());
     }
 }

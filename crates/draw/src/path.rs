@@ -1,18 +1,39 @@
-//! Vector paths made of lines and cubic Béziers.
+//! Vector paths made of straight lines and cubic Bézier curves.
+//!
+//! A path is stored as a drawing program shows it: as points with handles. So two paths with the
+//! same number of knots can be interpolated knot by knot, which the Rive exporter relies on.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
+use reelwright_util::polygon::sides;
 
-/// A point on a path, with the handles of the curves that reach and leave it.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+/// The handle length, in radii, at which a cubic passes through the middle of a quarter circle:
+/// 4(√2 − 1)/3.
+const CIRCLE_HANDLE: f32 = 0.552_284_8;
+
+/// The most chords that one curve is cut into. It bounds the work on a huge curve that lies mostly
+/// outside the picture.
+const MAX_CHORDS_PER_CURVE: f32 = 64.0;
+
+/// Which points count as inside a path that crosses itself or has nested contours, as in SVG.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FillRule {
+    NonZero,
+    EvenOdd,
+}
+
+/// A point on a path, with the control points of the curves that reach it and leave it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Knot {
+    /// Both handles are positions, not offsets from `point`.
     pub handle_in: Vec2,
     pub point: Vec2,
     pub handle_out: Vec2,
 }
 
 impl Knot {
-    /// A knot with no handles. Between two of them the path is straight.
+    /// A knot whose handles are on its point. The path between two such knots is straight.
     pub fn corner(point: Vec2) -> Knot {
         Knot {
             handle_in: point,
@@ -22,14 +43,91 @@ impl Knot {
     }
 }
 
-/// One connected run of a path.
+/// One connected part of a path.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contour {
     pub knots: Vec<Knot>,
+    /// Whether the last knot is joined to the first.
     pub closed: bool,
 }
 
-/// Any number of contours.
+impl Contour {
+    /// A contour that joins points with straight lines.
+    pub(crate) fn straight(points: impl IntoIterator<Item = Vec2>, closed: bool) -> Contour {
+        Contour {
+            knots: points.into_iter().map(Knot::corner).collect(),
+            closed,
+        }
+    }
+
+    /// The same contour with `transform` applied to every point and handle.
+    pub fn mapped(mut self, transform: impl Fn(Vec2) -> Vec2) -> Contour {
+        for knot in &mut self.knots {
+            knot.handle_in = transform(knot.handle_in);
+            knot.point = transform(knot.point);
+            knot.handle_out = transform(knot.handle_out);
+        }
+        self
+    }
+
+    /// The same shape, run from its end to its start.
+    pub fn reversed(mut self) -> Contour {
+        self.knots.reverse();
+        for knot in &mut self.knots {
+            std::mem::swap(&mut knot.handle_in, &mut knot.handle_out);
+        }
+        self
+    }
+
+    /// A polyline that stays within `tolerance` of the contour. For a closed contour, the first
+    /// point is not repeated at the end.
+    pub fn flattened(&self, tolerance: f32) -> Vec<Vec2> {
+        let mut points = Vec::with_capacity(self.knots.len() * 4);
+        for (from, to) in sides(&self.knots).take(segment_count(self.knots.len(), self.closed)) {
+            points.push(from.point);
+            let is_straight = from.point == from.handle_out && to.handle_in == to.point;
+            if !is_straight {
+                let controls = [from.point, from.handle_out, to.handle_in, to.point];
+                points.extend(points_inside_cubic(controls, tolerance));
+            }
+        }
+        if !self.closed
+            && let Some(last) = self.knots.last()
+        {
+            points.push(last.point);
+        }
+        points
+    }
+}
+
+/// How many segments join this many points in a line or, if `closed`, in a loop.
+pub(crate) fn segment_count(point_count: usize, closed: bool) -> usize {
+    if closed {
+        point_count
+    } else {
+        point_count.saturating_sub(1)
+    }
+}
+
+/// Points at equal steps of a cubic's parameter, without its two ends. The chords between them stay
+/// within `tolerance` of the curve.
+fn points_inside_cubic([a, b, c, d]: [Vec2; 4], tolerance: f32) -> impl Iterator<Item = Vec2> {
+    // Wang's formula: n equal steps stray by at most 3/4 × bend / n², where the bend is the largest
+    // second difference of the control points.
+    let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
+    let steps = (0.75 * bend / tolerance)
+        .sqrt()
+        .ceil()
+        .clamp(1.0, MAX_CHORDS_PER_CURVE);
+
+    (1..steps as u32).map(move |step| {
+        let t = step as f32 / steps;
+        let rest = 1.0 - t;
+        a * (rest * rest * rest) + (b * rest + c * t) * (3.0 * rest * t) + d * (t * t * t)
+    })
+}
+
+/// Any number of contours, which are filled or stroked together.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     pub contours: Vec<Contour>,
@@ -38,73 +136,58 @@ pub struct Path {
 impl Path {
     /// A closed path with straight sides.
     pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Path {
-        Contour {
-            knots: points.into_iter().map(Knot::corner).collect(),
-            closed: true,
-        }
-        .into()
+        Contour::straight(points, true).into()
     }
 
     /// An open path with straight sides.
     pub fn polyline(points: impl IntoIterator<Item = Vec2>) -> Path {
-        Contour {
-            knots: points.into_iter().map(Knot::corner).collect(),
-            closed: false,
-        }
-        .into()
+        Contour::straight(points, false).into()
     }
 
-    /// The upright rectangle with these opposite corners.
+    /// The axis-aligned rectangle with these opposite corners.
     pub fn rectangle(a: Vec2, b: Vec2) -> Path {
         Path::polygon([a, Vec2::new(b.x, a.y), b, Vec2::new(a.x, b.y)])
     }
 
-    /// The ellipse with these two conjugate radii.
+    /// The ellipse `centre + first × cos(t) + second × sin(t)`. The two radii need not be at right
+    /// angles.
     pub fn ellipse(centre: Vec2, first: Vec2, second: Vec2) -> Path {
-        /// The handle length at which a cubic passes through the middle of a quarter circle.
-        const HANDLE: f32 = 0.552_284_8;
-        let knots = [
-            (first, second),
-            (second, -first),
-            (-first, -second),
-            (-second, first),
-        ]
-        .map(|(out, along)| Knot {
-            handle_in: centre + out - along * HANDLE,
-            point: centre + out,
-            handle_out: centre + out + along * HANDLE,
-        });
-        Contour {
-            knots: knots.into(),
+        let knot = |radius: Vec2, tangent: Vec2| Knot {
+            handle_in: centre + radius - tangent * CIRCLE_HANDLE,
+            point: centre + radius,
+            handle_out: centre + radius + tangent * CIRCLE_HANDLE,
+        };
+        let knots = vec![
+            knot(first, second),
+            knot(second, -first),
+            knot(-first, -second),
+            knot(-second, first),
+        ];
+        Path::from(Contour {
+            knots,
             closed: true,
-        }
-        .into()
+        })
     }
 
     pub fn circle(centre: Vec2, radius: f32) -> Path {
         Path::ellipse(centre, Vec2::X * radius, Vec2::Y * radius)
     }
 
-    /// The same path with every point and handle moved by `place`.
-    pub fn mapped(self, place: impl Fn(Vec2) -> Vec2) -> Path {
+    /// The same path with `transform` applied to every point and handle.
+    pub fn mapped(self, transform: impl Fn(Vec2) -> Vec2) -> Path {
+        let contours = self.contours.into_iter();
         Path {
-            contours: self
-                .contours
-                .into_iter()
-                .map(|contour| contour.mapped(&place))
-                .collect(),
+            contours: contours.map(|contour| contour.mapped(&transform)).collect(),
         }
     }
 
-    /// The least and the greatest coordinates of its points and handles.
+    /// The least and the greatest coordinates of its points and handles, which enclose its curves.
     pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
         let knots = self.contours.iter().flat_map(|contour| &contour.knots);
-        let points = knots.flat_map(|knot| [knot.handle_in, knot.point, knot.handle_out]);
-        points
-            .map(|point| (point, point))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        bounds_of(knots.flat_map(|knot| [knot.handle_in, knot.point, knot.handle_out]))
     }
 
+    /// A polyline for each contour. See [`Contour::flattened`].
     pub fn flattened(&self, tolerance: f32) -> Vec<Vec<Vec2>> {
         self.contours
             .iter()
@@ -121,61 +204,12 @@ impl From<Contour> for Path {
     }
 }
 
-impl Contour {
-    pub fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Contour {
-        for knot in &mut self.knots {
-            *knot = Knot {
-                handle_in: place(knot.handle_in),
-                point: place(knot.point),
-                handle_out: place(knot.handle_out),
-            };
-        }
-        self
-    }
-
-    pub fn reversed(self) -> Contour {
-        let turned = |knot: &Knot| Knot {
-            handle_in: knot.handle_out,
-            handle_out: knot.handle_in,
-            ..*knot
-        };
-        Contour {
-            knots: self.knots.iter().rev().map(turned).collect(),
-            ..self
-        }
-    }
-
-    /// Points along the contour, whose chords stay within `tolerance` of it. A closed one does not repeat its start.
-    pub fn flattened(&self, tolerance: f32) -> Vec<Vec2> {
-        /// Bounds the work on a curve that is mostly far outside the picture.
-        const MAX_STEPS: f32 = 64.0;
-        let mut points = Vec::with_capacity(self.knots.len() * 4);
-        let spans = self.knots.len().saturating_sub(usize::from(!self.closed));
-        for (from, to) in reelwright_util::polygon::sides(&self.knots).take(spans) {
-            points.push(from.point);
-            let [a, b, c, d] = [from.point, from.handle_out, to.handle_in, to.point];
-            if a == b && c == d {
-                continue;
-            }
-            // Wang's bound on the number of equal steps.
-            let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
-            let steps = (0.75 * bend / tolerance)
-                .sqrt()
-                .ceil()
-                .clamp(1.0, MAX_STEPS);
-            points.extend((1..steps as u32).map(|step| {
-                let (t, rest) = (step as f32 / steps, 1.0 - step as f32 / steps);
-                a * (rest * rest * rest) + (b * rest + c * t) * (3.0 * rest * t) + d * (t * t * t)
-            }));
-        }
-        points.extend(
-            self.knots
-                .last()
-                .filter(|_| !self.closed)
-                .map(|knot| knot.point),
-        );
-        points
-    }
+/// The least and the greatest coordinates of some points, if there are any.
+pub(crate) fn bounds_of(mut points: impl Iterator<Item = Vec2>) -> Option<(Vec2, Vec2)> {
+    let first = points.next()?;
+    Some(points.fold((first, first), |(min, max), point| {
+        (min.min(point), max.max(point))
+    }))
 }
 
 #[cfg(test)]
@@ -185,8 +219,29 @@ mod tests {
     #[test]
     fn a_flattened_circle_keeps_within_its_tolerance() {
         let points = Path::circle(Vec2::ZERO, 100.0).contours[0].flattened(0.1);
-        for (a, b) in reelwright_util::polygon::sides(&points) {
+        // The four cubics themselves stray from a circle by 0.03% of its radius.
+        for (a, b) in sides(&points) {
             assert!((a.midpoint(b).length() - 100.0).abs() < 0.13);
+        }
+    }
+
+    #[test]
+    fn straight_sides_are_flattened_to_their_corners() {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE];
+        assert_eq!(Path::polygon(corners).flattened(0.1), [corners]);
+        assert_eq!(Path::polyline(corners).flattened(0.1), [corners]);
+    }
+
+    #[test]
+    fn a_reversed_curve_passes_through_the_same_points_backward() {
+        let mut arc = Path::circle(Vec2::ZERO, 10.0).contours.remove(0);
+        arc.closed = false;
+        let forward = arc.flattened(0.1);
+        let backward = arc.reversed().flattened(0.1);
+
+        assert_eq!(forward.len(), backward.len());
+        for (a, b) in forward.iter().zip(backward.iter().rev()) {
+            assert!(a.abs_diff_eq(*b, 1e-4));
         }
     }
 }

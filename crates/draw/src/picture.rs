@@ -1,16 +1,18 @@
-//! Grids of pixels: what back ends return, and the textures they read.
+//! Images in memory: the pictures that back ends draw, and the textures that they read.
 
 use reelwright_util::{Digest, Digester, PremulRgba, SizePx, Srgba};
 
-/// Pixels in rows from the top.
+/// An image in 8-bit sRGB with premultiplied alpha.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     pub size: SizePx,
+    /// Row by row from the top, with no padding.
     pub pixels: Vec<PremulRgba>,
 }
 
 impl Picture {
-    /// A picture with nothing on it.
+    /// A picture whose pixels are all transparent.
+    #[deprecated = "rename: transparent"]
     pub fn clear(size: SizePx) -> Picture {
         Picture {
             size,
@@ -18,32 +20,36 @@ impl Picture {
         }
     }
 
-    /// Gives it another size in the same memory. What it then shows means nothing.
+    /// Changes the size, reusing the memory. Rows are not moved, so after a change of size the
+    /// caller must draw every pixel again.
     pub fn resize(&mut self, size: SizePx) {
         self.size = size;
         self.pixels.resize(size.area(), PremulRgba::CLEAR);
     }
 
+    /// The picture with every pixel multiplied by a colour.
     pub fn tinted(mut self, tint: Srgba) -> Picture {
-        let tint = Srgba(tint.premultiplied().0);
-        self.pixels
-            .iter_mut()
-            .for_each(|pixel| pixel.0 = Srgba(pixel.0).times(tint).0);
+        // `Srgba::times` multiplies channel by channel, which is also right when both colours are
+        // premultiplied.
+        let PremulRgba(tint) = tint.premultiplied();
+        for PremulRgba(channels) in &mut self.pixels {
+            let Srgba(product) = Srgba(*channels).times(Srgba(tint));
+            *channels = product;
+        }
         self
     }
 
-    /// The pixel at `x`, `y`, or the nearest one on the border.
+    /// The pixel in column `x` and row `y`. Outside the picture, the nearest pixel on its border.
     #[inline]
+    #[deprecated = "rename: pixel_clamped"]
     pub fn clamped(&self, x: i32, y: i32) -> PremulRgba {
-        let (x, y) = (
-            x.clamp(0, self.size.width as i32 - 1),
-            y.clamp(0, self.size.height as i32 - 1),
-        );
-        self.pixels[y as usize * self.size.width as usize + x as usize]
+        let column = x.clamp(0, self.size.width as i32 - 1) as usize;
+        let row = y.clamp(0, self.size.height as i32 - 1) as usize;
+        self.pixels[row * self.size.width as usize + column]
     }
 }
 
-/// A picture that never changes, so that its digest is made once.
+/// A picture that never changes, so that its digest is computed only once.
 #[derive(Debug)]
 pub struct Texture {
     picture: Picture,
@@ -64,7 +70,30 @@ impl Texture {
         &self.picture
     }
 
+    /// A digest of its size and its pixels.
     pub fn digest(&self) -> Digest {
         self.digest
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_translucent_tint_keeps_pixels_premultiplied() {
+        let white = Picture {
+            size: SizePx::new(1, 1),
+            pixels: vec![PremulRgba::WHITE],
+        };
+        let tinted = white.tinted(Srgba([255, 0, 0, 128]));
+        assert_eq!(tinted.pixels, [PremulRgba([128, 0, 0, 128])]);
+    }
+
+    #[test]
+    fn textures_of_the_same_pixels_in_other_shapes_differ() {
+        let wide = Texture::new(Picture::clear(SizePx::new(4, 1)));
+        let square = Texture::new(Picture::clear(SizePx::new(2, 2)));
+        assert_ne!(wide.digest(), square.digest());
     }
 }

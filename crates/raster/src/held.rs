@@ -127,11 +127,11 @@ impl Default for Cel {
 pub(crate) fn tile_keys(layer: &Layer, earlier: &[Layer]) -> Vec<u128> {
     let [across, down] = tile_counts(layer.size);
     // With each key goes the number of the last batch that went into it.
-    let mut keys = vec![(xxh3_128(&layer.ground_digest().0), usize::MAX); across * down];
+    let mut keys = vec![(xxh3_128(&layer.shared_digest().0), usize::MAX); across * down];
     let sources: Vec<_> = earlier.iter().map(Layer::finished_digest).collect();
     for (number, batch) in layer.batches.iter().enumerate() {
         let mut digester = Digester::default();
-        batch.add_to(&mut digester);
+        batch.write_digest(&mut digester);
         batch
             .sources()
             .for_each(|index| _ = digester.value(sources[index].0));

@@ -1,370 +1,350 @@
-//! Lowers vector art to triangles and clip masks.
+//! Lowers a tree of vector art to polygons.
+//!
+//! Fills are tessellated into triangles, and gradients become textures. A clip is drawn before its
+//! group to raise the clip level, and after it to lower the level again. A translucent group is
+//! *isolated*: it is drawn on a layer of its own, which is then blended as one picture.
 
-use super::sink::{Bias, Sink, Unclipped, clip_segment, side_planes};
-use super::{ClipStep, Layer, Paint, SUBPIXELS, State, stroke};
-use crate::art::{Art, Brush, FillRule, Filter, GradientShape, Group, Node, gradient_color};
-use crate::camera::NEAR_M;
+use super::art_space::{ArtSpace, CURVE_TOLERANCE_PX};
+use super::builder::{ClipVertex, DepthBias, LayerBuilder};
+use super::clip::Frustum;
+use super::corner::Corner;
+use super::layer::{Layer, TargetLayers};
+use super::paint::{ClipStep, Paint, State};
+use super::stroke::RoundPen;
+use crate::art::{Art, Brush, Filter, GradientShape, Group, Node, gradient_color};
+use crate::frame::{Blend, Depth};
+use crate::path::{FillRule, Path, segment_count};
+use crate::picture::{Picture, Texture};
 use crate::tessellate::Tessellator;
-use crate::{Blend, Depth, Path, Picture, TargetName, Texture};
-use glam::{DMat3, DVec2, DVec3, Mat3, Vec2};
-use reelwright_util::polygon::{clip_into, sides};
+use glam::{DVec2, Mat3, Vec2};
+use reelwright_util::polygon::sides;
 use reelwright_util::{PremulRgba, SizePx, Srgba};
-use std::collections::BTreeMap;
+use std::mem;
 use std::sync::Arc;
 
-/// How far a drawn curve may stray from the true one.
-const TOLERANCE_PX: f32 = 0.12;
-/// Corners nearer than this are one to the tessellator. It is under the step that they are snapped to.
-const WELD_PX: f32 = 0.001;
+/// The tessellator may merge corners that are nearer than this, which is less than a subpixel.
+const MERGE_TOLERANCE_PX: f32 = 0.001;
+/// Paths are first clipped this far outside the picture, so that the cut itself never shows.
+const CLIP_MARGIN_PX: f64 = 1.0;
+/// The width of the texture that holds a gradient's colours.
 const GRADIENT_TEXELS: u32 = 256;
 
-/// The layer for `art`. Groups that need a picture of their own are added to `layers` first.
-pub(super) fn lower(
-    art: &Art,
-    drawn: &BTreeMap<TargetName, usize>,
-    layers: &mut Vec<Layer>,
-) -> Layer {
-    let space = Space {
-        target_from_local: art.target_from_art.as_dmat3(),
-        px_per_unit: art.px_per_unit,
-    };
+/// The layer that shows `art`. The layers of its isolated groups are added to `layers`.
+pub(super) fn lower(art: &Art, targets: &TargetLayers, layers: &mut Vec<Layer>) -> Layer {
     let mut painter = Painter {
         size: art.size,
-        sink: Sink::new(art.size),
+        builder: LayerBuilder::new(art.size),
         clip_level: 0,
-        drawn,
+        targets,
         layers,
-        cutter: Tessellator::default(),
+        tessellator: Tessellator::default(),
     };
-    painter.group(&art.root, space);
-    painter.sink.finish(PremulRgba::CLEAR, None)
+    painter.group(&art.root, ArtSpace::of(art));
+    painter.builder.finish()
 }
 
-#[derive(Clone, Copy)]
-struct Space {
-    target_from_local: DMat3,
-    px_per_unit: f32,
-}
-
-impl Space {
-    fn inside(self, group: &Group) -> Space {
-        let linear = group.parent_from_group.matrix2;
-        Space {
-            target_from_local: self.target_from_local
-                * Mat3::from(group.parent_from_group).as_dmat3(),
-            px_per_unit: self.px_per_unit * linear.x_axis.length().max(linear.y_axis.length()),
-        }
-    }
-
-    fn project(self, contour: &crate::path::Contour) -> Vec<DVec3> {
-        let points = contour.flattened(TOLERANCE_PX / self.px_per_unit.max(f32::MIN_POSITIVE));
-        points
-            .into_iter()
-            .map(|point| self.target_from_local * point.as_dvec2().extend(1.0))
-            .collect()
-    }
-}
-
-/// How a shape meets what is under it.
+/// How a shape or a picture is combined with what is beneath it.
 #[derive(Clone, Copy, PartialEq)]
-struct Laying {
+struct Compositing {
     opacity: f32,
     blend: Blend,
 }
 
-impl Laying {
-    const PLAIN: Laying = Laying {
+impl Compositing {
+    const NORMAL: Compositing = Compositing {
         opacity: 1.0,
         blend: Blend::Alpha,
     };
+
+    /// Art may have transparent parts, so a request for [`Blend::Opaque`] gets [`Blend::Alpha`].
+    fn new(opacity: f32, blend: Blend) -> Compositing {
+        let blend = if blend == Blend::Opaque {
+            Blend::Alpha
+        } else {
+            blend
+        };
+        Compositing { opacity, blend }
+    }
 }
 
+/// Walks the tree, and adds each node's polygons to the layer in progress.
 struct Painter<'a> {
     size: SizePx,
-    sink: Sink,
+    builder: LayerBuilder,
+    /// How many clips enclose the current node, within the layer in progress.
     clip_level: u8,
-    drawn: &'a BTreeMap<TargetName, usize>,
+    targets: &'a TargetLayers,
+    /// The frame's finished layers.
     layers: &'a mut Vec<Layer>,
-    cutter: Tessellator,
+    tessellator: Tessellator,
 }
 
 impl Painter<'_> {
-    fn group(&mut self, group: &Group, parent: Space) {
+    fn group(&mut self, group: &Group, parent: ArtSpace) {
         let space = parent.inside(group);
-        let laying = Laying {
-            opacity: group.opacity,
-            blend: if group.blend == Blend::Opaque {
-                Blend::Alpha
-            } else {
-                group.blend
-            },
-        };
-        // One shape cannot overlap itself, so it needs no layer of its own.
-        if laying == Laying::PLAIN
-            || matches!(group.nodes[..], [Node::Fill { .. } | Node::Image { .. }])
-        {
-            self.contents(group, space, laying);
+        let compositing = Compositing::new(group.opacity, group.blend);
+
+        // One shape cannot overlap itself, so it can take the group's opacity and blend directly.
+        let is_one_shape = matches!(group.nodes[..], [Node::Fill { .. } | Node::Image { .. }]);
+        if compositing == Compositing::NORMAL || is_one_shape {
+            self.group_contents(group, space, compositing);
         } else {
-            self.as_one(laying.opacity, laying.blend, |painter| {
-                painter.contents(group, space, Laying::PLAIN)
+            self.isolate(compositing, |painter| {
+                painter.group_contents(group, space, Compositing::NORMAL)
             });
         }
     }
 
-    /// Draws on a layer of its own and lays that down, so that overlapping parts do not show through one another.
-    fn as_one(&mut self, opacity: f32, blend: Blend, draw: impl FnOnce(&mut Self)) {
-        let outer = (
-            std::mem::replace(&mut self.sink, Sink::new(self.size)),
-            std::mem::take(&mut self.clip_level),
-        );
-        draw(self);
-        self.clip_level = outer.1;
-        let layer = std::mem::replace(&mut self.sink, outer.0).finish(PremulRgba::CLEAR, None);
-        let corners_px = || {
-            layer
-                .corners
-                .iter()
-                .map(|corner| corner.position.as_dvec2() / f64::from(SUBPIXELS))
-        };
-        let bounds_px = corners_px()
-            .reduce(DVec2::min)
-            .zip(corners_px().reduce(DVec2::max));
-        if let Some((least_px, most_px)) = bounds_px {
-            // Nothing reads it beyond its last corner, and a line of text is a small part of a frame.
-            let size = SizePx::new(
-                (most_px.x.ceil() as u32).max(1),
-                (most_px.y.ceil() as u32).max(1),
-            );
-            self.layers.push(Layer { size, ..layer });
-            let paint = Paint::Layer {
-                index: self.layers.len() - 1,
-                opacity,
-                filter: Filter::None,
-            };
-            self.cover(paint, blend, [least_px.floor(), most_px.ceil()]);
-        }
-    }
-
-    fn cover(&mut self, paint: Paint, blend: Blend, [least_px, most_px]: [DVec2; 2]) {
-        self.sink.begin(
-            paint,
-            self.state(if blend == Blend::Opaque {
-                Blend::Alpha
-            } else {
-                blend
-            }),
-        );
-        self.sink.flat_polygon([
-            least_px,
-            least_px.with_x(most_px.x),
-            most_px,
-            least_px.with_y(most_px.y),
-        ]);
-    }
-
-    fn contents(&mut self, group: &Group, space: Space, laying: Laying) {
-        let mask = group
+    /// Draws a group's nodes inside its clip.
+    fn group_contents(&mut self, group: &Group, space: ArtSpace, compositing: Compositing) {
+        let clip = group
             .clip
             .as_ref()
             .map(|path| self.triangles(path, FillRule::NonZero, space));
-        if let Some(mask) = &mask {
-            self.step_clip(mask, ClipStep::Enter);
+        if let Some(clip) = &clip {
+            self.step_clip(clip, ClipStep::Enter);
             self.clip_level = self.clip_level.wrapping_add(1);
         }
+
         for node in &group.nodes {
-            match node {
-                Node::Group(group) => self.group(group, space),
-                Node::Fill { path, rule, brush } => self.fill(path, *rule, brush, space, laying),
-                Node::Stroke {
-                    path,
-                    width_px,
-                    color,
-                } => self.stroke(path, *width_px, *color, space),
-                &Node::Target {
-                    name,
-                    opacity,
-                    blend,
-                    filter,
-                } => {
-                    if let Some(&index) = self.drawn.get(&name) {
-                        let size_px = DVec2::new(self.size.width.into(), self.size.height.into());
-                        self.cover(
-                            Paint::Layer {
-                                index,
-                                opacity,
-                                filter,
-                            },
-                            blend,
-                            [DVec2::ZERO, size_px],
-                        );
-                    }
-                }
-                Node::Image { texture, tint } => {
-                    let (shape, tint) = (
-                        GradientShape::Linear,
-                        tint.faded(laying.opacity).premultiplied(),
-                    );
-                    self.sink.begin(
-                        Paint::Texture {
-                            texture: texture.clone(),
-                            shape,
-                            tint,
-                        },
-                        self.state(laying.blend),
-                    );
-                    let square = Path::rectangle(Vec2::ZERO, Vec2::ONE);
-                    self.textured(&square, FillRule::NonZero, Mat3::IDENTITY, space);
-                }
-            }
+            self.node(node, space, compositing);
         }
-        if let Some(mask) = &mask {
-            self.step_clip(mask, ClipStep::Leave);
+
+        if let Some(clip) = &clip {
+            self.step_clip(clip, ClipStep::Leave);
             self.clip_level = self.clip_level.wrapping_sub(1);
         }
     }
 
-    fn state(&self, blend: Blend) -> State {
-        State::new(blend, Depth::NONE, self.clip_level)
+    /// Draws one node. Only a fill or an image is ever given other than normal `compositing`.
+    fn node(&mut self, node: &Node, space: ArtSpace, compositing: Compositing) {
+        match *node {
+            Node::Group(ref group) => self.group(group, space),
+            Node::Fill {
+                ref path,
+                rule,
+                ref brush,
+            } => self.fill(path, rule, brush, space, compositing),
+            Node::Stroke {
+                ref path,
+                width_px,
+                color,
+            } => self.stroke(path, width_px, color, space),
+            Node::Image { ref texture, tint } => {
+                self.begin_texture(texture.clone(), GradientShape::Linear, tint, compositing);
+                let unit_square = Path::rectangle(Vec2::ZERO, Vec2::ONE);
+                self.add_textured(&unit_square, FillRule::NonZero, Mat3::IDENTITY, space);
+            }
+            Node::Target {
+                name,
+                opacity,
+                blend,
+                filter,
+            } => {
+                if let Some(&index) = self.targets.get(&name) {
+                    self.begin_layer(index, filter, Compositing::new(opacity, blend));
+                    self.builder
+                        .add_rectangle(DVec2::ZERO, self.builder.size_px());
+                }
+            }
+        }
     }
 
-    fn step_clip(&mut self, mask: &[[DVec2; 3]], clip: ClipStep) {
-        self.sink.begin(
-            Paint::Solid(PremulRgba::CLEAR),
-            State {
-                clip,
-                ..self.state(Blend::Opaque)
-            },
-        );
-        mask.iter()
-            .for_each(|&triangle| self.sink.flat_polygon(triangle));
+    /// Runs `draw` on a new layer, and then composites that layer as one picture. Parts that
+    /// overlap then do not show through one another.
+    fn isolate(&mut self, compositing: Compositing, draw: impl FnOnce(&mut Self)) {
+        let outer_builder = mem::replace(&mut self.builder, LayerBuilder::new(self.size));
+        let outer_clip_level = mem::take(&mut self.clip_level);
+        draw(self);
+        self.clip_level = outer_clip_level;
+        let mut layer = mem::replace(&mut self.builder, outer_builder).finish();
+
+        if layer.corners.is_empty() {
+            return;
+        }
+        let corners_px = || layer.corners.iter().map(Corner::px);
+        let min_px = corners_px().fold(DVec2::MAX, DVec2::min).floor();
+        let max_px = corners_px().fold(DVec2::MIN, DVec2::max).ceil();
+
+        // Nothing reads the layer past its last corner. Cropping it there saves much time and
+        // memory for something small, such as a line of text.
+        layer.size = SizePx::new((max_px.x as u32).max(1), (max_px.y as u32).max(1));
+        self.layers.push(layer);
+
+        self.begin_layer(self.layers.len() - 1, Filter::None, compositing);
+        self.builder.add_rectangle(min_px, max_px);
     }
 
-    fn begin_solid(&mut self, color: Srgba, laying: Laying) {
-        let color = color.faded(laying.opacity).premultiplied();
-        let hides = color.is_opaque() && laying.blend == Blend::Alpha;
-        self.sink.begin(
-            Paint::Solid(color),
-            self.state(if hides { Blend::Opaque } else { laying.blend }),
-        );
-    }
-
-    fn fill(&mut self, path: &Path, rule: FillRule, brush: &Brush, space: Space, laying: Laying) {
-        match brush {
+    fn fill(
+        &mut self,
+        path: &Path,
+        rule: FillRule,
+        brush: &Brush,
+        space: ArtSpace,
+        compositing: Compositing,
+    ) {
+        match *brush {
             Brush::Solid(color) => {
-                self.begin_solid(*color, laying);
+                self.begin_solid(color, compositing);
                 for triangle in self.triangles(path, rule, space) {
-                    self.sink.flat_polygon(triangle);
+                    self.builder.add_flat_polygon(triangle);
                 }
             }
             Brush::Gradient {
                 shape,
                 from,
                 to,
-                stops,
+                ref stops,
             } => {
-                let axis = *to - *from;
+                let texture = Arc::new(gradient_texture(stops));
+                self.begin_texture(texture, shape, Srgba::WHITE, compositing);
+
+                // Texture coordinates are (0, 0) at `from`, and (1, 0) at `to`.
+                let axis = to - from;
                 let local_from_uv =
                     Mat3::from_cols(axis.extend(0.0), axis.perp().extend(0.0), from.extend(1.0));
-                let (texture, tint) = (
-                    Arc::new(gradient_texture(stops)),
-                    Srgba::WHITE.faded(laying.opacity).premultiplied(),
-                );
-                self.sink.begin(
-                    Paint::Texture {
-                        texture,
-                        shape: *shape,
-                        tint,
-                    },
-                    self.state(laying.blend),
-                );
-                self.textured(path, rule, local_from_uv, space);
+                self.add_textured(path, rule, local_from_uv, space);
             }
         }
     }
 
-    fn textured(&mut self, path: &Path, rule: FillRule, local_from_uv: Mat3, space: Space) {
-        let target_from_uv = space.target_from_local * local_from_uv.as_dmat3();
-        if target_from_uv.determinant() == 0.0 {
-            return;
-        }
-        let uv_from_target = target_from_uv.inverse();
-        for triangle in self.triangles(path, rule, space) {
-            let corners = triangle.map(|corner| corner.extend(1.0));
-            let varying = |projected| (uv_from_target * projected as DVec3).as_vec3().extend(0.0);
-            self.sink.polygon(
-                corners.map(|projected| Unclipped {
-                    projected,
-                    varying: varying(projected),
-                }),
-                Bias::NONE,
-            );
-        }
-    }
-
-    fn stroke(&mut self, path: &Path, width_px: f32, color: Srgba, space: Space) {
+    fn stroke(&mut self, path: &Path, width_px: f32, color: Srgba, space: ArtSpace) {
+        // A stroke's polygons overlap, so a translucent one is drawn opaque and faded as a whole.
         if color.alpha() < 1.0 {
-            return self.as_one(color.alpha(), Blend::Alpha, |p| {
-                p.stroke(path, width_px, color.opaque(), space)
+            let compositing = Compositing::new(color.alpha(), Blend::Alpha);
+            self.isolate(compositing, |painter| {
+                painter.stroke(path, width_px, color.opaque(), space)
             });
+            return;
         }
         if width_px <= 0.0 {
             return;
         }
-        self.begin_solid(color, Laying::PLAIN);
-        let planes = side_planes(self.size, f64::from(width_px) + 1.0);
+
+        self.begin_solid(color, Compositing::NORMAL);
+        let pen = RoundPen::new(width_px.into(), CURVE_TOLERANCE_PX.into());
+        let frustum = Frustum::new(self.size, f64::from(width_px) + CLIP_MARGIN_PX);
         for contour in &path.contours {
             let points = space.project(contour);
             let segments: Vec<_> = sides(&points)
-                .take(points.len().saturating_sub(usize::from(!contour.closed)))
-                .filter_map(|(from, to)| clip_segment([from, to], &planes))
-                .map(|ends| ends.map(|end| end.truncate() / end.z))
-                .filter(|[from, to]| from != to && from.is_finite() && to.is_finite())
+                .take(segment_count(points.len(), contour.closed))
+                .filter_map(|(from, to)| frustum.clip_segment([from, to]))
+                .filter_map(|[from, to]| {
+                    pen.segment(from.truncate() / from.z, to.truncate() / to.z)
+                })
                 .collect();
-            stroke::lower(
-                &segments,
-                f64::from(width_px) / 2.0,
-                TOLERANCE_PX.into(),
-                &mut self.sink,
-            );
+            pen.draw(&segments, &mut self.builder);
         }
     }
 
-    /// The inside of a path, in pixels. It is clipped first, so that the tessellator meets no huge numbers.
-    fn triangles(&mut self, path: &Path, rule: FillRule, space: Space) -> Vec<[DVec2; 3]> {
-        let planes = side_planes(self.size, 1.0).map(|plane| (plane, 0.0));
-        let mut spare = Vec::new();
-        let mut clip = |mut points: Vec<DVec3>| {
-            for (plane, least) in [(DVec3::Z, f64::from(NEAR_M))].into_iter().chain(planes) {
-                if !points.iter().all(|&point| plane.dot(point) >= least) {
-                    clip_into(
-                        &points,
-                        &mut spare,
-                        |&point| plane.dot(point) - least,
-                        DVec3::lerp,
-                    );
-                    std::mem::swap(&mut points, &mut spare);
-                }
+    /// Adds the inside of a path, with texture coordinates, to the current batch.
+    fn add_textured(&mut self, path: &Path, rule: FillRule, local_from_uv: Mat3, space: ArtSpace) {
+        let target_from_uv = space.target_from_local * local_from_uv.as_dmat3();
+        if target_from_uv.determinant() == 0.0 {
+            return;
+        }
+
+        // The inverse takes a pixel to `(u·q, v·q, q)`, which is linear across the screen even when
+        // the art is in perspective.
+        let uv_from_target = target_from_uv.inverse();
+        let vertex = |corner_px: DVec2| {
+            let projected = corner_px.extend(1.0);
+            ClipVertex {
+                projected,
+                varying: (uv_from_target * projected).as_vec3().extend(0.0),
             }
-            points
-                .into_iter()
-                .map(|point| (point.truncate() / point.z).as_vec2())
-                .collect()
         };
-        let contours: Vec<Vec<Vec2>> = path
+        for triangle in self.triangles(path, rule, space) {
+            self.builder
+                .add_polygon(triangle.map(vertex), DepthBias::NONE);
+        }
+    }
+
+    /// Draws a clip's shape, to enter the clip or to leave it.
+    fn step_clip(&mut self, triangles: &[[DVec2; 3]], step: ClipStep) {
+        let state = State {
+            clip: step,
+            ..self.state(Blend::Opaque)
+        };
+        self.builder
+            .begin_batch(Paint::Solid(PremulRgba::CLEAR), state);
+        for &triangle in triangles {
+            self.builder.add_flat_polygon(triangle);
+        }
+    }
+
+    fn begin_solid(&mut self, color: Srgba, compositing: Compositing) {
+        let color = color.faded(compositing.opacity).premultiplied();
+        // Back ends need not colour what an opaque batch hides.
+        let hides_backdrop = color.is_opaque() && compositing.blend == Blend::Alpha;
+        let blend = if hides_backdrop {
+            Blend::Opaque
+        } else {
+            compositing.blend
+        };
+        self.builder
+            .begin_batch(Paint::Solid(color), self.state(blend));
+    }
+
+    fn begin_texture(
+        &mut self,
+        texture: Arc<Texture>,
+        shape: GradientShape,
+        tint: Srgba,
+        compositing: Compositing,
+    ) {
+        let tint = tint.faded(compositing.opacity).premultiplied();
+        let paint = Paint::Texture {
+            texture,
+            shape,
+            tint,
+        };
+        self.builder
+            .begin_batch(paint, self.state(compositing.blend));
+    }
+
+    fn begin_layer(&mut self, index: usize, filter: Filter, compositing: Compositing) {
+        let paint = Paint::Layer {
+            index,
+            opacity: compositing.opacity,
+            filter,
+        };
+        self.builder
+            .begin_batch(paint, self.state(compositing.blend));
+    }
+
+    /// The state for drawing inside the current clips.
+    fn state(&self, blend: Blend) -> State {
+        State {
+            clip_level: self.clip_level,
+            ..State::new(blend, Depth::NONE)
+        }
+    }
+
+    /// Triangles, in pixels, that cover the inside of a path. The path is clipped first, so that
+    /// the tessellator meets no huge numbers.
+    fn triangles(&mut self, path: &Path, rule: FillRule, space: ArtSpace) -> Vec<[DVec2; 3]> {
+        let frustum = Frustum::new(self.size, CLIP_MARGIN_PX);
+        let polygons: Vec<_> = path
             .contours
             .iter()
-            .map(|contour| clip(space.project(contour)))
+            .map(|contour| space.clipped_polygon(contour, &frustum))
             .collect();
-        self.cutter
-            .triangles(&contours, rule, WELD_PX)
-            .map(|triangle| triangle.map(|p| p.as_dvec2()))
+
+        let triangles = self
+            .tessellator
+            .triangles(&polygons, rule, MERGE_TOLERANCE_PX);
+        triangles
+            .map(|triangle| triangle.map(|corner| corner.as_dvec2()))
             .collect()
     }
 }
 
+/// A texture one texel high, with a gradient's colours from offset 0 to offset 1.
 fn gradient_texture(stops: &[(f32, Srgba)]) -> Texture {
     let texel = |index: u32| {
-        gradient_color(stops, (index as f32 + 0.5) / GRADIENT_TEXELS as f32).premultiplied()
+        let offset = (index as f32 + 0.5) / GRADIENT_TEXELS as f32;
+        gradient_color(stops, offset).premultiplied()
     };
     Texture::new(Picture {
         size: SizePx::new(GRADIENT_TEXELS, 1),

@@ -1,12 +1,14 @@
-//! Digests of the parts of a layer, by which a back end can tell which parts of its picture have changed.
+//! Digests of the parts of a layer. With them a back end can tell which parts of its picture have
+//! changed since the last frame, and draw only those again.
 
-use super::{Batch, Layer, Lighting, Paint, State};
-use crate::digest::{add_baked, add_filter, add_lighting, add_post};
+use super::layer::{Batch, Layer, Lighting};
+use super::paint::{Paint, State};
+use crate::digest::{write_baked_light, write_digest, write_filter, write_lighting, write_post};
 use reelwright_util::{Digest, Digester};
 
 impl Layer {
-    /// Covers what all of its batches share.
-    pub fn ground_digest(&self) -> Digest {
+    /// A digest of what all of its batches share: the size, the background and the lighting.
+    pub fn shared_digest(&self) -> Digest {
         let mut digester = Digester::default();
         digester
             .value([self.size.width, self.size.height])
@@ -17,25 +19,26 @@ impl Layer {
             look,
         }) = &self.lighting
         {
-            add_lighting(&mut digester, camera, lights, look);
+            write_lighting(&mut digester, camera, lights, look);
         }
         digester.finish()
     }
 
-    /// Covers its picture after `post`.
+    /// A digest of its picture after the post effects, which is what later layers read.
     pub fn finished_digest(&self) -> Digest {
         let mut digester = Digester::default();
-        digester.value(self.digest.0);
-        self.post
-            .iter()
-            .for_each(|post| add_post(&mut digester, post));
+        write_digest(&mut digester, self.digest);
+        if let Some(post) = &self.post {
+            write_post(&mut digester, post);
+        }
         digester.finish()
     }
 }
 
 impl Batch {
-    /// Adds how it is drawn: all but its polygons, and the layers that it reads.
-    pub fn add_to(&self, sum: &mut Digester) {
+    /// Adds the way that this batch is drawn to a digest. The caller must add its polygons, and the
+    /// layers among its [sources](Batch::sources).
+    pub fn write_digest(&self, digester: &mut Digester) {
         let State {
             blend,
             depth_test,
@@ -43,65 +46,86 @@ impl Batch {
             clip_level,
             clip,
         } = self.state;
-        sum.value([
+        digester.value([
             blend as u8,
             depth_test.into(),
             depth_write.into(),
             clip_level,
             clip as u8,
         ]);
-        sum.value([self.baked.is_some(), self.gathered.is_some()]);
-        self.baked
-            .iter()
-            .for_each(|baked| _ = add_baked(sum, &baked.0).value(baked.1));
-        match &self.paint {
-            Paint::Surveyed => sum.value(b'u'),
-            Paint::Searched {
-                survey: _,
-                occlusion,
-                bounce,
-            } => sum.value(b'e').value([
-                *occlusion,
-                bounce.map(|(reach, _)| reach).unwrap_or_default(),
-            ]),
-            Paint::Smoothed { .. } => sum.value(b'm'),
-            Paint::Solid(color) => sum.value(b's').value(*color),
-            Paint::VertexColor => sum.value(b'v'),
-            Paint::CelFlat { surface, normal } => sum.value(b'f').value(*surface).value(*normal),
-            Paint::CelPrinted {
-                surface,
-                normal,
-                texture,
-            } => sum
-                .value(b'p')
-                .value(*surface)
-                .value(*normal)
-                .value(texture.digest().0),
-            Paint::CelSkinned { surface, texture } => {
-                sum.value(b'i').value(*surface).value(texture.digest().0)
-            }
-            Paint::CelSmooth { surface } => sum.value(b'c').value(*surface),
-            Paint::Texture {
-                texture,
-                shape,
-                tint,
-            } => sum
-                .value(b't')
-                .value(texture.digest().0)
-                .value(*tint)
-                .value(*shape as u8),
-            Paint::Layer {
-                index: _,
-                opacity,
-                filter,
-            } => add_filter(sum.value(b'l').value(*opacity), *filter),
-            Paint::Card {
-                index: _,
-                placement,
-            } => sum
+
+        digester.value([self.baked.is_some(), self.gathered.is_some()]);
+        if let Some((baked_light, chart)) = self.baked.as_deref() {
+            write_baked_light(digester, baked_light);
+            digester.value(*chart);
+        }
+        write_paint(digester, &self.paint);
+    }
+}
+
+/// Layer indices are left out, since the same picture may have another index in the next frame.
+fn write_paint(digester: &mut Digester, paint: &Paint) {
+    match paint {
+        Paint::Solid(color) => {
+            digester.value(b's').value(*color);
+        }
+        Paint::VertexColor => {
+            digester.value(b'v');
+        }
+        Paint::CelFlat { surface, normal } => {
+            digester.value(b'f').value(*surface).value(*normal);
+        }
+        Paint::CelPrinted {
+            surface,
+            normal,
+            texture,
+        } => {
+            digester.value(b'p').value(*surface).value(*normal);
+            write_digest(digester, texture.digest());
+        }
+        Paint::CelSmooth { surface } => {
+            digester.value(b'c').value(*surface);
+        }
+        Paint::CelSkinned { surface, texture } => {
+            write_digest(digester.value(b'i').value(*surface), texture.digest());
+        }
+        Paint::Texture {
+            texture,
+            shape,
+            tint,
+        } => {
+            write_digest(digester.value(b't'), texture.digest());
+            digester.value(*tint).value(*shape as u8);
+        }
+        Paint::Layer {
+            index: _,
+            opacity,
+            filter,
+        } => {
+            write_filter(digester.value(b'l').value(*opacity), *filter);
+        }
+        Paint::Card {
+            index: _,
+            placement,
+        } => {
+            digester
                 .value(b'k')
                 .value(placement.origin_px)
-                .value(placement.texels_per_px),
-        };
+                .value(placement.texels_per_px);
+        }
+        Paint::Surveyed => {
+            digester.value(b'u');
+        }
+        Paint::Searched {
+            survey: _,
+            occlusion,
+            bounce,
+        } => {
+            let bounce = bounce.map(|(settings, _)| settings).unwrap_or_default();
+            digester.value(b'e').value([*occlusion, bounce]);
+        }
+        Paint::Smoothed { .. } => {
+            digester.value(b'm');
+        }
     }
 }

@@ -1,170 +1,253 @@
-//! Lowers the faces of a mesh.
+//! Lowers the faces of a mesh: culls those that face away, and projects the rest.
+//!
+//! *Eye space* has the world's axes, with the camera at its origin. It is computed in `f64`, so
+//! that faces which share a corner still meet when they are far from the world's origin.
 
-use super::sink::{Bias, Sink, Unclipped};
-use super::{Paint, State};
+use super::builder::{ClipVertex, DepthBias, LayerBuilder};
+use super::layer::TargetLayers;
+use super::paint::{Paint, State};
 use crate::art::GradientShape;
-use crate::indirect::Chart;
+use crate::camera::Camera;
+use crate::frame::{Item, Material};
+use crate::indirect::{Baked, Chart, Indirect};
 use crate::mesh::Vertex;
-use crate::{Camera, Item, Material, TargetName};
-use glam::{DAffine3, DVec3, Vec3, Vec4};
+use glam::{DAffine3, DVec2, DVec3, Vec3, Vec4};
 use reelwright_util::PremulRgba;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Each depth layer moves a face as far as this much of a pixel moves it along its own slope. Snapping errs by a
-/// 512th of a pixel, so this settles coplanar faces at any angle, and is too small to see.
-const LAYER_SLOPE_PX: f64 = 1.0 / 32.0;
-/// And by this share of its distance, which covers rounding where the face has no slope.
-const LAYER_SHARE: f64 = 2e-5;
+/// Each depth layer brings a face forward by as much as its depth changes over this distance on the
+/// screen. Snapping errs by only 1/512 of a pixel, so this settles the order of coplanar faces at
+/// any angle, yet is too small to see.
+const LAYER_BIAS_PX: f64 = 1.0 / 32.0;
+/// Each layer also brings it forward by this fraction of its distance. That covers rounding where
+/// the face is square to the camera, and so has no slope.
+const LAYER_BIAS_RELATIVE: f64 = 2e-5;
 
-/// Takes an item's points to offsets from the camera.
+/// The transform from an item's mesh to eye space.
 pub(super) fn eye_from_mesh(item: &Item, camera: &Camera) -> DAffine3 {
     DAffine3::from_translation(-camera.position_m.as_dvec3()) * item.world_from_mesh.as_daffine3()
 }
 
-/// How `1/w` changes per pixel across the plane with this normal that passes `distance_m` along it from the camera.
-pub(super) fn inverse_w_gradient(camera: &Camera, normal: DVec3, distance_m: f64) -> glam::DVec2 {
-    let across = glam::dvec2(
-        normal.dot(camera.right.as_dvec3()),
-        -normal.dot(camera.up.as_dvec3()),
-    );
-    across / (distance_m * f64::from(camera.focal_px))
+/// The change in `1/w` for one pixel right and one pixel down, on the eye-space plane
+/// `dot(normal, point) = distance_m`.
+///
+/// A pixel sees the point `ray × w`, so on the plane `1/w = dot(normal, ray) / distance_m`. From
+/// one pixel to the next, the ray changes by `right / focal_px` or by `−up / focal_px`.
+pub(super) fn inverse_w_gradient(camera: &Camera, normal: DVec3, distance_m: f64) -> DVec2 {
+    let rightward = normal.dot(camera.right.as_dvec3());
+    let downward = -normal.dot(camera.up.as_dvec3());
+    DVec2::new(rightward, downward) / (distance_m * f64::from(camera.focal_px))
 }
 
-pub(super) fn lower(
-    item: &Item,
-    camera: &Camera,
-    drawn: &BTreeMap<TargetName, usize>,
-    sink: &mut Sink,
-) {
-    let paint = match &item.material {
-        &Material::Cel(surface) => Paint::CelSmooth { surface },
-        &Material::Unlit(color) => Paint::Solid(color),
-        Material::Printed { surface, texture } => Paint::CelPrinted {
-            surface: *surface,
-            normal: Vec3::Z,
-            texture: texture.clone(),
-        },
-        Material::Skinned { surface, texture } => Paint::CelSkinned {
-            surface: *surface,
-            texture: texture.clone(),
-        },
+/// The paint for a material's faces. It is `None` for ink, and for a card that was never drawn.
+///
+/// [`lower`] fills in the normal of each flat face.
+pub(super) fn paint_for(material: &Material, targets: &TargetLayers) -> Option<Paint> {
+    Some(match *material {
+        Material::Cel(surface) => Paint::CelSmooth { surface },
+        Material::Unlit(color) => Paint::Solid(color),
         Material::VertexColors => Paint::VertexColor,
-        Material::Textured(texture) | Material::Splats(texture) => Paint::Texture {
+        Material::Textured(ref texture) | Material::Splats(ref texture) => Paint::Texture {
             texture: texture.clone(),
             shape: GradientShape::Linear,
             tint: PremulRgba::WHITE,
         },
-        &Material::Card { target, placement } => match drawn.get(&target) {
-            Some(&index) => Paint::Card { index, placement },
-            None => return,
+        Material::Printed {
+            surface,
+            ref texture,
+        } => Paint::CelPrinted {
+            surface,
+            normal: Vec3::Z,
+            texture: texture.clone(),
         },
-        Material::Ink { .. } => return,
-    };
-    lower_as(item, paint, camera, drawn, sink);
+        Material::Skinned {
+            surface,
+            ref texture,
+        } => Paint::CelSkinned {
+            surface,
+            texture: texture.clone(),
+        },
+        Material::Card { target, placement } => Paint::Card {
+            index: *targets.get(&target)?,
+            placement,
+        },
+        Material::Ink { .. } => return None,
+    })
 }
 
-pub(super) fn lower_as(
+/// Adds the faces of an item that are turned to the camera, or all of them if it is two-sided.
+pub(super) fn lower(
     item: &Item,
     paint: Paint,
     camera: &Camera,
-    drawn: &BTreeMap<TargetName, usize>,
-    sink: &mut Sink,
+    targets: &TargetLayers,
+    builder: &mut LayerBuilder,
 ) {
-    let state = State::new(item.blend, item.depth, 0);
+    let painter = FacePainter::new(item, paint, camera, targets);
     let eye_from_mesh = eye_from_mesh(item, camera);
-    let is_cel = matches!(
-        paint,
-        Paint::CelSmooth { .. } | Paint::CelPrinted { .. } | Paint::CelSkinned { .. }
-    );
-    let indirect = item.indirect.as_deref().filter(|_| is_cel);
-    let baked = indirect.and_then(|indirect| indirect.baked.as_ref());
-    let gathered = indirect.and_then(|indirect| {
-        let [survey, gathered] = indirect.gathered?.map(|target| drawn.get(&target));
-        Some([*survey? as u32, *gathered? as u32])
-    });
-    // The flat normal and the chart of the batch in progress, as far as its paint has them.
-    let mut begun = None;
+    let to_eye = |vertex: &Vertex| eye_from_mesh.transform_point3(vertex.position_m.as_dvec3());
+
+    let mut current_batch = None;
     for face in item.mesh.faces() {
         let corners = item.mesh.corners(face);
         let Some(first) = corners.first() else {
             continue;
         };
+
+        // The camera is at the origin, so it sees the back of a plane at a positive distance.
         let normal = eye_from_mesh.transform_vector3(face.normal.as_dvec3());
-        let distance_m = normal.dot(eye_from_mesh.transform_point3(first.position_m.as_dvec3()));
+        let distance_m = normal.dot(to_eye(first));
         if distance_m == 0.0 || (distance_m > 0.0 && !item.two_sided) {
             continue;
         }
-        let seen_side = -distance_m.signum() as f32;
-        let seen_normal = normal.as_vec3() * seen_side;
-        let flat_normal = matches!(
-            (&paint, face.smooth),
-            (Paint::CelSmooth { .. }, false) | (Paint::CelPrinted { .. }, _)
-        )
-        .then_some(seen_normal);
-        let chart = baked.and_then(|(_, charts)| {
-            let middle_m =
-                corners.iter().map(|corner| corner.position_m).sum::<Vec3>() / corners.len() as f32;
-            Chart::choose(
-                charts,
-                item.world_from_mesh.transform_point3(middle_m),
-                seen_normal,
-            )
-        });
-        if begun.replace((flat_normal, chart)) != Some((flat_normal, chart)) {
-            let own = match (paint.clone(), flat_normal) {
-                (Paint::CelSmooth { surface }, Some(normal)) => Paint::CelFlat { surface, normal },
-                (
-                    Paint::CelPrinted {
-                        surface, texture, ..
-                    },
-                    Some(normal),
-                ) => Paint::CelPrinted {
-                    surface,
-                    normal,
-                    texture,
-                },
-                (other, _) => other,
-            };
-            sink.begin(own, state);
-            sink.light(
-                baked
-                    .zip(chart)
-                    .map(|((baked, _), chart)| Arc::new((baked.clone(), *chart))),
-                gathered,
-            );
+        let sign = -distance_m.signum() as f32;
+        let side = VisibleSide {
+            sign,
+            normal: normal.as_vec3() * sign,
+            smooth: face.smooth,
+        };
+
+        let key = painter.batch_key(corners, &side);
+        if current_batch != Some(key) {
+            painter.begin_batch(key, builder);
+            current_batch = Some(key);
         }
-        let varying = |vertex: &Vertex| match paint {
-            Paint::Surveyed if !face.smooth => seen_normal.extend(0.0),
-            Paint::CelSmooth { .. } | Paint::Surveyed => {
-                (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side).extend(0.0)
+
+        let project = |vertex: &Vertex| ClipVertex {
+            projected: camera.project_offset(to_eye(vertex)),
+            varying: painter.varying(vertex, &side),
+        };
+        let bias = depth_bias(item, inverse_w_gradient(camera, normal, distance_m));
+        builder.add_polygon(corners.iter().map(project), bias);
+    }
+}
+
+/// The depth bias for a face of an item, given how `1/w` changes across the face.
+fn depth_bias(item: &Item, gradient: DVec2) -> DepthBias {
+    let layer = f64::from(item.depth.layer);
+    let scale = f64::from(item.depth.pull);
+    let slope = gradient.abs().element_sum();
+    DepthBias {
+        scale: scale * (1.0 + layer * LAYER_BIAS_RELATIVE),
+        offset: scale * layer * LAYER_BIAS_PX * slope,
+    }
+}
+
+/// The side of a face that the camera sees.
+struct VisibleSide {
+    /// 1 for the front and −1 for the back. Normals are multiplied by it, so that both are lit.
+    sign: f32,
+    /// The world-space normal of this side.
+    normal: Vec3,
+    /// Whether the face is a facet of a curved surface.
+    smooth: bool,
+}
+
+/// What can differ between the faces of one item. Neighbours with equal keys share a batch.
+#[derive(Clone, Copy, PartialEq)]
+struct BatchKey<'a> {
+    /// The face's normal, if its paint is lit as one flat face.
+    flat_normal: Option<Vec3>,
+    /// The part of the item's lightmap that covers the face.
+    chart: Option<&'a Chart>,
+}
+
+/// Works out the paint, the indirect light and the varyings for each face of one item.
+struct FacePainter<'a> {
+    item: &'a Item,
+    camera: &'a Camera,
+    paint: Paint,
+    lightmap: Option<&'a (Baked, Arc<[Chart]>)>,
+    screen_light: Option<[u32; 2]>,
+}
+
+impl<'a> FacePainter<'a> {
+    fn new(item: &'a Item, paint: Paint, camera: &'a Camera, targets: &TargetLayers) -> Self {
+        let indirect = match paint {
+            Paint::CelSmooth { .. } | Paint::CelPrinted { .. } | Paint::CelSkinned { .. } => {
+                item.indirect.as_deref()
             }
+            _ => None,
+        };
+        FacePainter {
+            item,
+            camera,
+            paint,
+            lightmap: indirect.and_then(|indirect| indirect.baked.as_ref()),
+            screen_light: indirect.and_then(|indirect| screen_light_layers(indirect, targets)),
+        }
+    }
+
+    #[inline]
+    fn batch_key(&self, corners: &[Vertex], side: &VisibleSide) -> BatchKey<'a> {
+        let is_lit_flat = match self.paint {
+            Paint::CelSmooth { .. } => !side.smooth,
+            Paint::CelPrinted { .. } => true,
+            _ => false,
+        };
+        let chart = self.lightmap.and_then(|(_, charts)| {
+            let sum_m: Vec3 = corners.iter().map(|corner| corner.position_m).sum();
+            let middle_m = self
+                .item
+                .world_from_mesh
+                .transform_point3(sum_m / corners.len() as f32);
+            Chart::choose(charts, middle_m, side.normal)
+        });
+        BatchKey {
+            flat_normal: is_lit_flat.then_some(side.normal),
+            chart,
+        }
+    }
+
+    fn begin_batch(&self, key: BatchKey, builder: &mut LayerBuilder) {
+        let paint = match (self.paint.clone(), key.flat_normal) {
+            (Paint::CelSmooth { surface }, Some(normal)) => Paint::CelFlat { surface, normal },
+            (
+                Paint::CelPrinted {
+                    surface, texture, ..
+                },
+                Some(normal),
+            ) => Paint::CelPrinted {
+                surface,
+                normal,
+                texture,
+            },
+            (paint, _) => paint,
+        };
+        let batch = builder.begin_batch(paint, State::new(self.item.blend, self.item.depth));
+        batch.gathered = self.screen_light;
+        if let Some((baked_light, _)) = self.lightmap
+            && let Some(chart) = key.chart
+        {
+            batch.baked = Some(Arc::new((baked_light.clone(), *chart)));
+        }
+    }
+
+    /// The values that the paint reads at a vertex. Each variant of [`Paint`] lists its own.
+    #[inline]
+    fn varying(&self, vertex: &Vertex, side: &VisibleSide) -> Vec4 {
+        let vertex_normal =
+            || self.item.world_from_mesh.transform_vector3(vertex.normal) * side.sign;
+        match self.paint {
+            Paint::Surveyed if !side.smooth => side.normal.extend(0.0),
+            Paint::Surveyed | Paint::CelSmooth { .. } => vertex_normal().extend(0.0),
             Paint::CelSkinned { .. } => {
-                let own = (item.world_from_mesh.transform_vector3(vertex.normal) * seen_side)
-                    .normalize_or(seen_normal);
-                (
-                    vertex.uv,
-                    camera.packed_normal(if face.smooth { own } else { seen_normal }),
-                )
-                    .into()
+                let normal = if side.smooth {
+                    vertex_normal().normalize_or(side.normal)
+                } else {
+                    side.normal
+                };
+                Vec4::from((vertex.uv, self.camera.packed_normal(normal)))
             }
             Paint::VertexColor => Vec4::from(vertex.color.unit()),
             Paint::Texture { .. } | Paint::CelPrinted { .. } => vertex.uv.extend(1.0).extend(0.0),
             _ => Vec4::ZERO,
-        };
-        let (layer, pull) = (f64::from(item.depth.layer), f64::from(item.depth.pull));
-        let slope = inverse_w_gradient(camera, normal, distance_m)
-            .abs()
-            .element_sum();
-        let bias = Bias {
-            scale: pull * (1.0 + layer * LAYER_SHARE),
-            offset: pull * layer * LAYER_SLOPE_PX * slope,
-        };
-        let project = |vertex: &Vertex| Unclipped {
-            projected: camera
-                .project_offset(eye_from_mesh.transform_point3(vertex.position_m.as_dvec3())),
-            varying: varying(vertex),
-        };
-        sink.polygon(corners.iter().map(project), bias);
+        }
     }
+}
+
+/// The indices of the depth-normal layer and the screen-light layer, if both have been drawn.
+fn screen_light_layers(indirect: &Indirect, targets: &TargetLayers) -> Option<[u32; 2]> {
+    let [depth_normals, screen_light] = indirect.gathered?.map(|target| targets.get(&target));
+    Some([*depth_normals? as u32, *screen_light? as u32])
 }

@@ -1,18 +1,20 @@
-//! Values that are linear across the screen, and how they are found from a polygon's corners.
+//! Plane equations: values that vary linearly across the screen, fitted to a polygon's corners.
 
-use super::{Corner, SUBPIXELS};
+use super::corner::Corner;
 use glam::DVec2;
 
-/// A polygon has one depth plane if that gives each corner's depth to within what it changes by over this much of a
-/// pixel, or to within this share of it, which covers rounding where there is no slope.
-const DEPTH_SLACK_PX: f64 = 1.0 / 96.0;
-const DEPTH_SLACK: f64 = 2e-6;
+/// Snapping moves a polygon's corners, so their depths are no longer exactly in one plane. A plane
+/// still counts as fitting if its error at each corner is within the sum of two tolerances. The
+/// first is the change in depth over this distance on the screen.
+const DEPTH_TOLERANCE_PX: f64 = 1.0 / 96.0;
+/// The second is this fraction of the depth, which covers rounding where there is no slope.
+const DEPTH_TOLERANCE_RELATIVE: f64 = 2e-6;
 
-/// A value that is linear across the screen.
+/// A value that is a linear function of the position on the screen.
 #[derive(Clone, Copy, Default)]
 pub struct Plane {
     at_origin: f64,
-    /// What it gains over a pixel, across and down.
+    /// The change for one pixel to the right, and for one pixel down.
     pub gradient: DVec2,
 }
 
@@ -22,86 +24,123 @@ impl Plane {
         self.at_origin + self.gradient.dot(point_px)
     }
 
-    /// The most that it changes across a pixel.
+    /// The most that the value changes within one pixel, which is along a diagonal.
     #[inline]
     pub fn slope(&self) -> f64 {
         self.gradient.abs().element_sum()
     }
 
-    /// How far it is from a value at a corner.
+    /// How far the plane is from `value` at a corner.
     #[inline]
     pub fn error(&self, corner: &Corner, value: f32) -> f64 {
         (self.at(corner.px()) - f64::from(value)).abs()
     }
 }
 
-impl Corner {
-    #[inline]
-    pub fn px(&self) -> DVec2 {
-        self.position.as_dvec2() / f64::from(SUBPIXELS)
-    }
-
-    /// One over the distance in metres at which it is tested.
-    pub fn nearness(&self) -> f32 {
-        self.depth / super::sink::DEPTH_AT_ONE_METRE as f32
-    }
-}
-
-/// Fits planes through three of a polygon's corners.
+/// Fits planes to the values at a polygon's corners, by passing them through three of the corners.
 pub struct PlaneFit<'a> {
-    all: &'a [Corner],
-    corners: [&'a Corner; 3],
-    /// How the weights of the second and third change per pixel.
+    polygon: &'a [Corner],
+    triangle: [&'a Corner; 3],
+    /// The gradients of the barycentric weights of the triangle's second and third corners.
     weight_gradients: [DVec2; 2],
 }
 
 impl<'a> PlaneFit<'a> {
-    /// Takes three that are far apart, so that no other corner is far outside them.
-    pub fn new(all: &'a [Corner]) -> PlaneFit<'a> {
-        let offset = |corner: &Corner| (corner.position - all[0].position).as_i64vec2();
-        let best = |score: &dyn Fn(&Corner) -> i64| {
-            all[1..]
-                .iter()
-                .max_by_key(|corner| score(corner))
-                .unwrap_or(&all[0])
-        };
-        let corners = if let [a, b, c] = all {
-            [a, b, c]
-        } else {
-            let far = best(&|corner| offset(corner).length_squared());
-            [
-                &all[0],
-                far,
-                best(&|corner| offset(corner).perp_dot(offset(far)).abs()),
-            ]
-        };
-        let [a, b, c] = corners.map(Corner::px);
-        let inverse_area = 1.0 / (b - a).perp_dot(c - a);
+    /// # Panics
+    ///
+    /// If the polygon has no corners.
+    pub fn new(polygon: &'a [Corner]) -> PlaneFit<'a> {
+        let triangle = large_triangle(polygon);
+        let [a, b, c] = triangle.map(Corner::px);
+        let per_doubled_area = 1.0 / (b - a).perp_dot(c - a);
         PlaneFit {
-            all,
-            corners,
-            weight_gradients: [(a - c).perp() * inverse_area, (b - a).perp() * inverse_area],
+            polygon,
+            triangle,
+            weight_gradients: [
+                (a - c).perp() * per_doubled_area,
+                (b - a).perp() * per_doubled_area,
+            ],
         }
     }
 
-    /// None if the polygon is too far from flat to have one.
+    /// The plane of the polygon's depth, or `None` if its corners are too far from any one plane.
     pub fn depth(&self) -> Option<Plane> {
         let plane = self.of(|corner| corner.depth);
-        let slack = plane.slope() * DEPTH_SLACK_PX + f64::from(self.all[0].depth) * DEPTH_SLACK;
-        (self.all.len() == 3
-            || self
-                .all
-                .iter()
-                .all(|corner| plane.error(corner, corner.depth) <= slack))
-        .then_some(plane)
+        let tolerance = plane.slope() * DEPTH_TOLERANCE_PX
+            + f64::from(self.polygon[0].depth) * DEPTH_TOLERANCE_RELATIVE;
+
+        let fits = |corner: &Corner| plane.error(corner, corner.depth) <= tolerance;
+        let is_flat = self.polygon.len() == 3 || self.polygon.iter().all(fits);
+        is_flat.then_some(plane)
     }
 
+    /// The plane of any value that corners have. It is not checked against the other corners.
+    #[deprecated = "rename: plane_of"]
     pub fn of(&self, value: impl Fn(&Corner) -> f32) -> Plane {
-        let [a, b, c] = self.corners.map(|corner| f64::from(value(corner)));
-        let gradient = self.weight_gradients[0] * (b - a) + self.weight_gradients[1] * (c - a);
+        let [a, b, c] = self.triangle.map(|corner| f64::from(value(corner)));
+        let [b_gradient, c_gradient] = self.weight_gradients;
+        let gradient = b_gradient * (b - a) + c_gradient * (c - a);
         Plane {
-            at_origin: a - gradient.dot(self.corners[0].px()),
+            at_origin: a - gradient.dot(self.triangle[0].px()),
             gradient,
         }
+    }
+}
+
+/// Three corners that span most of a polygon. A plane through a small triangle would magnify its
+/// rounding errors at the corners far outside it.
+fn large_triangle(polygon: &[Corner]) -> [&Corner; 3] {
+    if let [a, b, c] = polygon {
+        return [a, b, c];
+    }
+    let first = &polygon[0];
+    let others = || polygon[1..].iter();
+    let offset = |corner: &Corner| (corner.position - first.position).as_i64vec2();
+
+    let furthest = others()
+        .max_by_key(|corner| offset(corner).length_squared())
+        .unwrap_or(first);
+    let widest = others()
+        .max_by_key(|corner| offset(corner).perp_dot(offset(furthest)).abs())
+        .unwrap_or(first);
+    [first, furthest, widest]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lower::SUBPIXELS;
+    use glam::IVec2;
+
+    /// A square 8 pixels wide, with these depths clockwise from its top left corner.
+    fn square(depths: [f32; 4]) -> Vec<Corner> {
+        let corner = |(position_px, depth): ([i32; 2], f32)| Corner {
+            position: IVec2::from(position_px) * SUBPIXELS,
+            depth,
+            ..Corner::default()
+        };
+        [[0, 0], [8, 0], [8, 8], [0, 8]]
+            .into_iter()
+            .zip(depths)
+            .map(corner)
+            .collect()
+    }
+
+    #[test]
+    fn a_flat_polygon_gives_its_plane() {
+        let plane = PlaneFit::new(&square([0.125, 0.25, 0.5, 0.375]))
+            .depth()
+            .unwrap();
+        assert_eq!(plane.gradient, DVec2::new(0.125, 0.25) / 8.0);
+        assert_eq!(plane.at(DVec2::splat(4.0)), 0.3125);
+    }
+
+    #[test]
+    fn a_twisted_polygon_has_no_plane() {
+        assert!(
+            PlaneFit::new(&square([0.25, 0.25, 0.25, 0.26]))
+                .depth()
+                .is_none()
+        );
     }
 }

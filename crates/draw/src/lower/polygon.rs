@@ -1,39 +1,80 @@
-//! The triangles that a polygon stands for.
+//! Cuts a lowered polygon into triangles. The GPU draws these, and the CPU must match them.
 
-use super::{Corner, PlaneFit};
+use super::corner::Corner;
+use super::plane::PlaneFit;
 
-/// The places of the corners of a polygon's triangles. A zigzag across it makes fewer long slivers than a fan does.
-pub fn zigzag(corners: usize) -> impl Iterator<Item = [usize; 3]> {
-    let (mut low, mut high) = (0, corners.saturating_sub(1));
-    (2..corners).map(move |_| {
-        let from_low = (high - low) % 2 == 0;
-        let triangle = [low, if from_low { low + 1 } else { high - 1 }, high];
-        *(if from_low { &mut low } else { &mut high }) = triangle[1];
-        triangle
+/// The corner indices of the triangles that cover a convex polygon with `corner_count` corners.
+///
+/// They form a strip that zigzags across the polygon, which makes fewer long slivers than a fan.
+#[deprecated = "rename: strip_indices"]
+pub fn zigzag(corner_count: usize) -> impl Iterator<Item = [usize; 3]> {
+    // The corners `low..=high` are still to be covered. Triangles are cut from each end in turn.
+    let mut low = 0;
+    let mut high = corner_count.saturating_sub(1);
+    (2..corner_count).map(move |_| {
+        if (high - low).is_multiple_of(2) {
+            low += 1;
+            [low - 1, low, high]
+        } else {
+            high -= 1;
+            [low, high, high + 1]
+        }
     })
 }
 
-/// Twice a triangle's area, which is positive if it turns clockwise on the screen.
+/// Twice a triangle's signed area, in square subpixels. It is positive if the triangle runs
+/// clockwise on the screen.
 #[inline]
+#[deprecated = "rename: doubled_area"]
 pub fn turn([a, b, c]: [&Corner; 3]) -> i64 {
-    (b.position - a.position)
-        .as_i64vec2()
-        .perp_dot((c.position - a.position).as_i64vec2())
+    let to_b = (b.position - a.position).as_i64vec2();
+    let to_c = (c.position - a.position).as_i64vec2();
+    to_b.perp_dot(to_c)
 }
 
-/// Those of a polygon's triangles that have an area. If it has one depth plane they are put exactly in that, so that a
-/// back end which draws it whole and one which draws these agree on what is in front.
+/// A polygon's triangles, without those that have no area.
+///
+/// If the polygon has a depth plane, the triangles' corners are put exactly in it. A back end that
+/// draws the polygon whole and one that draws these triangles then agree on what is in front.
 pub fn triangles(polygon: &[Corner]) -> impl Iterator<Item = [Corner; 3]> {
-    let plane = (polygon.len() > 3)
-        .then(|| PlaneFit::new(polygon).depth())
-        .flatten();
-    let flattened = move |corner: Corner| {
-        plane.map_or(corner, |plane| Corner {
-            depth: (plane.at(corner.px()) as f32).clamp(0.0, 1.0),
-            ..corner
-        })
+    let plane = if polygon.len() > 3 {
+        PlaneFit::new(polygon).depth()
+    } else {
+        None
     };
-    let all =
-        zigzag(polygon.len()).map(move |triangle| triangle.map(|index| flattened(polygon[index])));
-    all.filter(|triangle| turn(triangle.each_ref()) != 0)
+    let corner_at = move |index: usize| {
+        let mut corner = polygon[index];
+        if let Some(plane) = plane {
+            corner.depth = (plane.at(corner.px()) as f32).clamp(0.0, 1.0);
+        }
+        corner
+    };
+    zigzag(polygon.len())
+        .map(move |indices| indices.map(corner_at))
+        .filter(|triangle| turn(triangle.each_ref()) != 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_strip_takes_corners_from_each_end_in_turn() {
+        let strip: Vec<_> = zigzag(6).collect();
+        assert_eq!(strip, [[0, 4, 5], [0, 1, 4], [1, 3, 4], [1, 2, 3]]);
+        assert_eq!(zigzag(2).count(), 0);
+    }
+
+    #[test]
+    fn triangles_cover_the_polygon_and_none_is_empty() {
+        // The third corner is in the middle of a side.
+        let square = [[0, 0], [8, 0], [8, 4], [8, 8], [0, 8]].map(|position| Corner {
+            position: position.into(),
+            ..Corner::default()
+        });
+        let doubled_areas: Vec<_> = triangles(&square)
+            .map(|triangle| turn(triangle.each_ref()))
+            .collect();
+        assert_eq!(doubled_areas, [64, 64]);
+    }
 }

@@ -1,0 +1,295 @@
+//! Builds a layer from convex polygons: clips each one, snaps it to the grid, and batches it.
+
+use super::clip::Frustum;
+use super::corner::{Corner, DEPTH_AT_ONE_METRE, SUBPIXELS, SURVEY_SAMPLE_PX};
+use super::layer::{Batch, Layer};
+use super::paint::{Paint, State};
+use crate::camera::NEAR_M;
+use crate::digest::NO_DIGEST;
+use glam::{DVec2, DVec3, IVec2, Vec4};
+use reelwright_util::polygon::clip_into;
+use reelwright_util::{PremulRgba, SizePx};
+
+/// A polygon's corner in clip space: after projection, but before the division by `w`.
+#[derive(Clone, Copy)]
+pub(super) struct ClipVertex {
+    /// `(x·w, y·w, w)`, with `x` and `y` in pixels.
+    pub projected: DVec3,
+    pub varying: Vec4,
+}
+
+impl ClipVertex {
+    /// A corner for a paint that reads no varying.
+    pub fn at(projected: DVec3) -> ClipVertex {
+        ClipVertex {
+            projected,
+            varying: Vec4::ZERO,
+        }
+    }
+
+    fn lerp(self, other: ClipVertex, t: f64) -> ClipVertex {
+        ClipVertex {
+            projected: self.projected.lerp(other.projected, t),
+            varying: self.varying.lerp(other.varying, t as f32),
+        }
+    }
+
+    /// Divides by `w`, and rounds the position to the subpixel grid.
+    #[inline]
+    fn snapped(&self, size_px: DVec2, bias: DepthBias) -> Corner {
+        let inverse_w = 1.0 / self.projected.z;
+        // Rounding can leave a clipped corner just outside the picture.
+        let position_px = (self.projected.truncate() * inverse_w).clamp(DVec2::ZERO, size_px);
+        let depth = (inverse_w * bias.scale + bias.offset) * DEPTH_AT_ONE_METRE;
+        Corner {
+            position: (position_px * f64::from(SUBPIXELS) + 0.5).as_ivec2(),
+            depth: depth.clamp(0.0, 1.0) as f32,
+            inverse_w: inverse_w as f32,
+            varying: self.varying * inverse_w as f32,
+        }
+    }
+}
+
+/// Moves a polygon forward for the depth test only, where `1/w` becomes `scale/w + offset`.
+#[derive(Clone, Copy)]
+pub(super) struct DepthBias {
+    pub scale: f64,
+    pub offset: f64,
+}
+
+impl DepthBias {
+    pub const NONE: DepthBias = DepthBias {
+        scale: 1.0,
+        offset: 0.0,
+    };
+}
+
+/// Collects the batches and polygons of one [`Layer`].
+pub(super) struct LayerBuilder {
+    size: SizePx,
+    is_depth_normals: bool,
+    corners: Vec<Corner>,
+    corner_counts: Vec<u32>,
+    batches: Vec<Batch>,
+    /// The polygon being added. It and `scratch` are kept, so that no polygon needs an allocation.
+    polygon: Vec<ClipVertex>,
+    scratch: Vec<ClipVertex>,
+}
+
+impl LayerBuilder {
+    pub fn new(size: SizePx) -> LayerBuilder {
+        LayerBuilder {
+            size,
+            is_depth_normals: false,
+            corners: Vec::new(),
+            corner_counts: Vec::new(),
+            batches: Vec::new(),
+            polygon: Vec::new(),
+            scratch: Vec::new(),
+        }
+    }
+
+    pub fn for_depth_normals(size: SizePx) -> LayerBuilder {
+        LayerBuilder {
+            is_depth_normals: true,
+            ..LayerBuilder::new(size)
+        }
+    }
+
+    /// The layer's bottom right corner.
+    pub fn size_px(&self) -> DVec2 {
+        DVec2::new(self.size.width.into(), self.size.height.into())
+    }
+
+    /// Starts the batch that the next polygons join. It has no indirect light, unless the caller
+    /// sets that on the batch that is returned.
+    pub fn begin_batch(&mut self, paint: Paint, state: State) -> &mut Batch {
+        self.drop_empty_batch();
+        let index = self.batches.len();
+        self.batches.push(Batch {
+            paint,
+            state,
+            baked: None,
+            gathered: None,
+            corners: self.corners.len()..self.corners.len(),
+            polygons: self.corner_counts.len()..self.corner_counts.len(),
+        });
+        &mut self.batches[index]
+    }
+
+    /// Adds an axis-aligned rectangle, in pixels.
+    pub fn add_rectangle(&mut self, min_px: DVec2, max_px: DVec2) {
+        self.add_flat_polygon([
+            min_px,
+            min_px.with_x(max_px.x),
+            max_px,
+            min_px.with_y(max_px.y),
+        ]);
+    }
+
+    /// Adds a convex polygon whose corners are already in pixels.
+    pub fn add_flat_polygon(&mut self, corners_px: impl IntoIterator<Item = DVec2>) {
+        let vertices = corners_px
+            .into_iter()
+            .map(|corner_px| ClipVertex::at(corner_px.extend(1.0)));
+        self.add_polygon(vertices, DepthBias::NONE);
+    }
+
+    /// Adds a convex polygon, of either winding, to the current batch.
+    pub fn add_polygon(&mut self, vertices: impl IntoIterator<Item = ClipVertex>, bias: DepthBias) {
+        self.polygon.clear();
+        self.polygon.extend(vertices);
+        self.clip_polygon();
+        if self.polygon.len() < 3 {
+            return;
+        }
+
+        let size_px = self.size_px();
+        let Some(batch) = self.batches.last_mut() else {
+            return;
+        };
+        let first = self.corners.len();
+        self.corners.extend(
+            self.polygon
+                .iter()
+                .map(|vertex| vertex.snapped(size_px, bias)),
+        );
+
+        // A depth-normal buffer is small, and most facets of a small round thing miss its samples.
+        if self.is_depth_normals && !may_cover_a_first_sample(&self.corners[first..]) {
+            self.corners.truncate(first);
+            return;
+        }
+
+        self.corner_counts.push(self.polygon.len() as u32);
+        batch.corners.end = self.corners.len();
+        batch.polygons.end = self.corner_counts.len();
+    }
+
+    /// The layer, with a transparent background and no lighting, name or digest.
+    pub fn finish(mut self) -> Layer {
+        self.drop_empty_batch();
+        // All of a frame's layers are alive at once, and after the pictures their corners take most
+        // of its memory.
+        self.corners.shrink_to_fit();
+        Layer {
+            size: self.size,
+            background: PremulRgba::CLEAR,
+            lighting: None,
+            is_survey: self.is_depth_normals,
+            corners: self.corners,
+            corner_counts: self.corner_counts,
+            batches: self.batches,
+            post: None,
+            name: None,
+            digest: NO_DIGEST,
+        }
+    }
+
+    fn drop_empty_batch(&mut self) {
+        self.batches.pop_if(|batch| batch.polygons.is_empty());
+    }
+
+    /// Clips the polygon to the very edge of the picture (Sutherland–Hodgman). That leaves a GPU
+    /// nothing to clip in a way of its own, which could differ from the CPU's.
+    fn clip_polygon(&mut self) {
+        let size_px = self.size_px();
+        let is_inside = |vertex: &ClipVertex| {
+            let DVec3 { x, y, z: w } = vertex.projected;
+            w >= f64::from(NEAR_M)
+                && x >= 0.0
+                && y >= 0.0
+                && x <= size_px.x * w
+                && y <= size_px.y * w
+        };
+        if self.polygon.iter().all(is_inside) {
+            return;
+        }
+        if !self
+            .polygon
+            .iter()
+            .all(|vertex| vertex.projected.is_finite())
+        {
+            self.polygon.clear();
+            return;
+        }
+
+        for plane in Frustum::new(self.size, 0.0).planes {
+            let inside = self
+                .polygon
+                .iter()
+                .filter(|vertex| plane.contains(vertex.projected));
+            let inside_count = inside.count();
+            if inside_count == 0 {
+                self.polygon.clear();
+                return;
+            }
+            if inside_count < self.polygon.len() {
+                let distance = |vertex: &ClipVertex| plane.signed_distance(vertex.projected);
+                clip_into(&self.polygon, &mut self.scratch, distance, ClipVertex::lerp);
+                std::mem::swap(&mut self.polygon, &mut self.scratch);
+            }
+        }
+    }
+}
+
+/// Whether a polygon's bounding box holds the first sample of any pixel.
+fn may_cover_a_first_sample(corners: &[Corner]) -> bool {
+    let sample = (SURVEY_SAMPLE_PX * SUBPIXELS as f32).as_ivec2();
+    let from_sample = || corners.iter().map(|corner| corner.position - sample);
+    let min = from_sample().fold(IVec2::MAX, IVec2::min);
+    let max = from_sample().fold(IVec2::MIN, IVec2::max);
+
+    // Samples are now at multiples of `SUBPIXELS`. One lies in `min..=max` exactly when `min − 1`
+    // and `max` round down to different multiples.
+    let shift = SUBPIXELS.ilog2();
+    ((min - 1) >> shift).cmplt(max >> shift).all()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::{Blend, Depth};
+
+    const SIZE: SizePx = SizePx::new(10, 10);
+
+    /// The layer that is built from one square.
+    fn with_square(mut builder: LayerBuilder, min_px: f64, max_px: f64) -> Layer {
+        let state = State::new(Blend::Opaque, Depth::NONE);
+        builder.begin_batch(Paint::Solid(PremulRgba::WHITE), state);
+        builder.add_rectangle(DVec2::splat(min_px), DVec2::splat(max_px));
+        builder.finish()
+    }
+
+    #[test]
+    fn a_polygon_is_clipped_to_the_picture() {
+        let layer = with_square(LayerBuilder::new(SIZE), 4.0, 50.0);
+        let corners_px: Vec<_> = layer.corners.iter().map(Corner::px).collect();
+        assert_eq!(reelwright_util::polygon::signed_area(&corners_px), 36.0);
+    }
+
+    #[test]
+    fn a_batch_with_nothing_in_the_picture_is_dropped() {
+        assert!(
+            with_square(LayerBuilder::new(SIZE), 20.0, 30.0)
+                .batches
+                .is_empty()
+        );
+        assert!(
+            with_square(LayerBuilder::new(SIZE), 0.0, f64::NAN)
+                .batches
+                .is_empty()
+        );
+    }
+
+    #[test]
+    fn a_depth_normal_buffer_drops_polygons_that_miss_its_samples() {
+        let count = |min_px, max_px| {
+            with_square(LayerBuilder::for_depth_normals(SIZE), min_px, max_px)
+                .batches
+                .len()
+        };
+        assert_eq!(count(2.1, 2.4), 1);
+        assert_eq!(count(2.5, 3.1), 0);
+    }
+}
