@@ -1,4 +1,7 @@
-//! The JSON under `data/`, embedded so that the binary needs no files beside it.
+//! The JSON documents under `data/`, embedded so that the binary needs no files beside it.
+//!
+//! A *shelf* is a folder of `data/` that holds one kind of document, such as `gestures` or `rigs`.
+//! Jobs include a document as `library:NAME`, and `reelwright library SHELF/NAME` prints it.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
@@ -12,28 +15,43 @@ pub fn text(shelf: &str, name: &str) -> Option<&'static str> {
         .contents_utf8()
 }
 
-/// Every entry as `SHELF/NAME`, in alphabetical order.
+/// Every document as `SHELF/NAME`, in alphabetical order.
 pub fn entries() -> Vec<String> {
-    let (mut shelves, mut entries) = (Vec::from_iter(DATA.dirs()), Vec::new());
-    while let Some(shelf) = shelves.pop() {
-        let path = shelf.path().to_string_lossy();
-        entries.extend(
-            names(&path)
-                .into_iter()
-                .map(|name| format!("{path}/{name}")),
-        );
-        shelves.extend(shelf.dirs());
+    let mut entries = Vec::new();
+    for folder in DATA.dirs() {
+        let shelf = folder.path().to_string_lossy();
+        for name in names(&shelf) {
+            entries.push(format!("{shelf}/{name}"));
+        }
     }
+
     entries.sort_unstable();
     entries
 }
 
-/// The names on a shelf, in alphabetical order.
+/// The names of the documents on a shelf, in alphabetical order.
 pub fn names(shelf: &str) -> Vec<&'static str> {
     let files = DATA.get_dir(shelf).into_iter().flat_map(Dir::files);
     let mut names: Vec<_> = files
         .filter_map(|file| file.path().file_stem()?.to_str())
         .collect();
+
     names.sort_unstable();
     names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_can_be_read_back_by_its_name() {
+        let entries = entries();
+
+        assert!(entries.contains(&"rigs/biped_toon.v1".to_owned()));
+        for entry in &entries {
+            let (shelf, name) = entry.split_once('/').unwrap();
+            assert!(text(shelf, name).is_some(), "{entry}");
+        }
+    }
 }

@@ -1,26 +1,46 @@
-//! A character resolved against the rig: its measurements in metres, its colours and its clothes.
+//! A *figure* is a character resolved against its rig: its measurements in metres, its colours and
+//! its clothes. It does not change from frame to frame.
+//!
+//! The rig gives widths in *girths*. A girth is the geometric mean of the head's height and the
+//! rest of the height, so that one width suits both a big-headed child and a lanky adult. A *place
+//! along the trunk* is 0 at the hips and 1 at the base of the neck.
 
 use crate::outfit::Outfit;
-use crate::rig::{BODY, Physique};
 use glam::Vec3;
-use reelwright_spec::doc::{Character, GarmentKind, Head, Persona, RigTemplate};
+use reelwright_spec::doc::rig::{Physique, Rig};
+use reelwright_spec::doc::{Character, GarmentKind, Head, Persona};
+use reelwright_spec::value::Color;
 use reelwright_util::Srgba;
 use reelwright_util::math::{lerp, ramp};
+use std::sync::Arc;
 
-/// The heights, in heads, between which the legs grow from a toddler's share to a lanky adult's.
-const LEG_GROWTH_HEADS: [f32; 2] = [2.5, 6.0];
-/// The ankle's height, in foot lengths.
-const ANKLE: f32 = 0.3;
+/// The height, in heads, at and below which a character has the proportions of a toddler.
+const TODDLER_HEADS_TALL: f32 = 2.5;
+/// The height, in heads, at and above which it has those of a lanky adult.
+const ADULT_HEADS_TALL: f32 = 6.0;
+/// What the rig's neck length is multiplied by for a toddler, and for a lanky adult.
+const TODDLER_NECK_SCALE: f32 = 0.5;
+const ADULT_NECK_SCALE: f32 = 1.3;
+/// The height of the ankle joint, in foot lengths.
+const ANKLE_HEIGHT_FEET: f32 = 0.3;
+/// How far the shoulder joint lies inside the trunk's side, in arm radii.
+const SHOULDER_INSET_RADII: f32 = 0.3;
+/// The neck radius, in girths, that the rig's necklines and collars are drawn to fit.
+const PATTERN_NECK_RADIUS: f32 = 0.074;
+/// The place along the trunk above which garments widen to fit the neck.
+const COLLAR_FIT_FROM: f32 = 0.7;
 
 /// A character, ready to pose and draw.
 #[derive(Clone, Debug)]
 pub struct Figure {
+    /// The label on its model sheet.
     pub name: String,
-    pub(crate) template: RigTemplate,
+    pub rig: Arc<Rig>,
+    /// From the floor to the top of the skull, standing straight.
     pub height_m: f32,
     /// From chin to crown.
     pub head_m: f32,
-    /// The unit of widths.
+    /// The unit of the rig's widths.
     pub girth_m: f32,
     /// The height of the hips over straight legs.
     pub leg_m: f32,
@@ -30,12 +50,17 @@ pub struct Figure {
     pub neck_m: f32,
     /// From shoulder to wrist.
     pub arm_m: f32,
+    /// The length of a hand.
     pub hand_m: f32,
+    /// The length of a foot.
     pub foot_m: f32,
+    /// The height of the ankle joint above the sole.
     pub ankle_m: f32,
+    /// How far the back is bowed, from 0 to 1.
     pub hunch: f32,
     pub persona: Persona,
-    pub(crate) physique: &'static Physique,
+    /// The rig's widths for this character's build.
+    pub(crate) physique: Physique,
     pub(crate) head: Head,
     pub(crate) outfit: Outfit,
     pub(crate) skin: Srgba,
@@ -44,96 +69,134 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub fn new(character: &Character) -> Figure {
-        let physique = &BODY.builds[&character.body.build];
+    /// `rig` must have passed [`reelwright_spec::check::rig`].
+    pub fn new(character: &Character, rig: Arc<Rig>) -> Figure {
+        let body = &rig.body;
+        let physique = body.builds[&character.body.build].clone();
+        let heads_tall = character.body.heads_tall;
+
         let height_m = character.body.height_cm / 100.0;
-        let head_m = height_m / character.body.heads_tall;
+        let head_m = height_m / heads_tall;
         let below_chin_m = height_m - head_m;
         let girth_m = (below_chin_m * head_m).sqrt();
-        let grown = ramp(
-            LEG_GROWTH_HEADS[0],
-            LEG_GROWTH_HEADS[1],
-            character.body.heads_tall,
-        );
-        let leg_m = below_chin_m * lerp(BODY.leg_share[0], BODY.leg_share[1], grown);
-        let neck_m = physique.neck_length * girth_m * lerp(0.5, 1.3, grown);
-        let color = |slot: &str, default: Srgba| {
-            character
-                .palette
-                .get(slot)
-                .map_or(default, |color| color.0.opaque())
+
+        // The legs and the neck grow faster than the rest, and the trunk takes what they leave.
+        let maturity = ramp(TODDLER_HEADS_TALL, ADULT_HEADS_TALL, heads_tall);
+        let leg_m = below_chin_m * lerp(body.leg_share[0], body.leg_share[1], maturity);
+        let neck_scale = lerp(TODDLER_NECK_SCALE, ADULT_NECK_SCALE, maturity);
+        let neck_m = physique.neck_length * girth_m * neck_scale;
+
+        let color = |slot: &str, default: Color| {
+            let chosen = character.palette.get(slot).unwrap_or(&default);
+            chosen.0.opaque()
         };
         Figure {
-            name: character.name.clone().unwrap_or(character.id.clone()),
-            template: character.rig.template,
+            name: character.name.as_ref().unwrap_or(&character.id).clone(),
             height_m,
             head_m,
             girth_m,
             leg_m,
             trunk_m: below_chin_m - leg_m - neck_m,
             neck_m,
-            arm_m: below_chin_m * BODY.arm_share,
-            hand_m: girth_m * BODY.hand,
-            foot_m: girth_m * BODY.foot,
-            ankle_m: girth_m * BODY.foot * ANKLE,
+            arm_m: below_chin_m * body.arm_share,
+            hand_m: girth_m * body.hand,
+            foot_m: girth_m * body.foot,
+            ankle_m: girth_m * body.foot * ANKLE_HEIGHT_FEET,
             hunch: character.body.hunch,
             persona: character.persona.clone(),
             physique,
             head: character.head.clone(),
             outfit: Outfit::new(&character.costume),
-            skin: color("skin", BODY.skin.0),
-            hair: color("hair", BODY.hair.0),
-            iris: color("iris", BODY.iris.0),
+            skin: color("skin", body.skin),
+            hair: color("hair", body.hair),
+            iris: color("iris", body.iris),
+            rig,
         }
     }
 
-    /// The length of the thigh, and of the shin.
+    /// The length of the thigh, which is also that of the shin.
     pub fn leg_bone_m(&self) -> f32 {
         (self.leg_m - self.ankle_m) / 2.0
     }
 
-    /// The trunk's half width, half depth and forward offset at a place along it.
+    /// The trunk's cross-section at a place along it: its half width (x), its half depth (y), and
+    /// how far its middle is ahead of the spine (z).
     pub(crate) fn section_m(&self, at: f32) -> Vec3 {
-        let next = BODY
-            .sections
-            .partition_point(|section| section.0 <= at)
-            .clamp(1, BODY.sections.len() - 1);
-        let share = ramp(BODY.sections[next - 1].0, BODY.sections[next].0, at);
-        self.physique.trunk[next - 1].lerp(self.physique.trunk[next], share) * self.girth_m
+        let stations = &self.rig.body.stations;
+        let above = stations
+            .partition_point(|station| station.at <= at)
+            .clamp(1, stations.len() - 1);
+
+        let share = ramp(stations[above - 1].at, stations[above].at, at);
+        self.physique.trunk[above - 1].lerp(self.physique.trunk[above], share) * self.girth_m
     }
 
-    /// The unit that garments are cut across in: a girth, but growing toward the collar to fit a thick neck.
+    /// The unit of widths on a garment, at a place along the trunk. It is a girth, but changes
+    /// toward the collar so that one neckline fits both thick and thin necks.
     pub(crate) fn cut_unit_m(&self, at: f32) -> f32 {
-        const CUT_FOR_NECK: f32 = 0.074;
-        self.girth_m
-            * lerp(
-                1.0,
-                self.physique.neck_radius / CUT_FOR_NECK,
-                ramp(0.7, 1.0, at),
-            )
+        let scale_at_collar = self.physique.neck_radius / PATTERN_NECK_RADIUS;
+        self.girth_m * lerp(1.0, scale_at_collar, ramp(COLLAR_FIT_FROM, 1.0, at))
     }
 
+    /// The colour of its gloves, or else of its skin.
     pub(crate) fn hand_color(&self) -> Srgba {
         self.outfit
             .outermost(|kind| kind == GarmentKind::Gloves)
             .map_or(self.skin, |gloves| gloves.color)
     }
 
+    /// The radius of an arm at the shoulder.
     pub(crate) fn arm_radius_m(&self) -> f32 {
         self.physique.arm_radius * self.girth_m
     }
 
+    /// The radius of a leg at the hip.
     pub(crate) fn leg_radius_m(&self) -> f32 {
         self.physique.leg_radius * self.girth_m
     }
 
     /// How far each shoulder joint is from the spine.
     pub(crate) fn shoulder_out_m(&self) -> f32 {
-        self.section_m(BODY.shoulders_at).x - self.arm_radius_m() * 0.3
+        let half_width_m = self.section_m(self.rig.body.shoulders_at).x;
+        half_width_m - self.arm_radius_m() * SHOULDER_INSET_RADII
     }
 
-    /// How far each hip joint is from the spine. The thigh's outer edge carries on the line of the hip.
+    /// How far each hip joint is from the spine. The outside of the thigh is flush with the hip.
     pub(crate) fn hip_out_m(&self) -> f32 {
         self.section_m(0.0).x - self.leg_radius_m()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn five_heads_tall() -> Figure {
+        let character = json!({"id": "tall", "body": {"heightCm": 200, "headsTall": 5}});
+        let rig = Rig::library(Rig::DEFAULT_ID).unwrap();
+        Figure::new(&serde_json::from_value(character).unwrap(), Arc::new(rig))
+    }
+
+    #[test]
+    fn the_parts_add_up_to_the_height() {
+        let figure = five_heads_tall();
+
+        let total_m = figure.leg_m + figure.trunk_m + figure.neck_m + figure.head_m;
+        assert!((total_m - 2.0).abs() < 1e-6);
+        assert!((figure.head_m - 0.4).abs() < 1e-6);
+        // The geometric mean of 0.4 and 1.6.
+        assert!((figure.girth_m - 0.8).abs() < 1e-6);
+    }
+
+    #[test]
+    fn cross_sections_are_interpolated_between_stations() {
+        let figure = five_heads_tall();
+        let stations = &figure.rig.body.stations;
+        let rows = &figure.physique.trunk;
+
+        let halfway_m = figure.section_m(stations[3].at.midpoint(stations[4].at));
+        assert!(halfway_m.abs_diff_eq(rows[3].midpoint(rows[4]) * figure.girth_m, 1e-6));
+        assert_eq!(figure.section_m(-9.0), rows[0] * figure.girth_m);
     }
 }

@@ -19,6 +19,8 @@ pub mod pose;
 pub mod rig;
 pub mod sheet;
 pub mod state;
+#[cfg(test)]
+mod testing;
 
 pub use figure::Figure;
 pub use metrics::Metrics;

@@ -5,7 +5,7 @@ use crate::model::Model;
 use crate::{ActorState, Figure, Pose, ground};
 use glam::{Vec2, Vec3};
 use reelwright_draw::{Camera, Item, ItemId, Lights, Pass};
-use reelwright_spec::doc::RigTemplate;
+use reelwright_spec::doc::rig::DrawnAs;
 use reelwright_style::Look;
 use reelwright_util::HeapBytes;
 
@@ -50,9 +50,9 @@ enum Rig<'a> {
 
 impl<'a> Performer<'a> {
     pub fn new(id: ItemId, posed: Posed<'a>, camera: &'a Camera) -> Performer<'a> {
-        let rig = match posed.figure.template {
-            RigTemplate::BipedToon => Rig::Card(Card::new(id, posed, camera)),
-            RigTemplate::Biped3d => Rig::Model(Model::new(id, posed, camera)),
+        let rig = match posed.figure.rig.drawn_as {
+            DrawnAs::Card => Rig::Card(Card::new(id, posed, camera)),
+            DrawnAs::Figure => Rig::Model(Model::new(id, posed, camera)),
         };
         Performer { posed, rig }
     }

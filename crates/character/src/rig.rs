@@ -5,6 +5,7 @@
 //! alike. A *leg* is the height of the hips. Along the trunk, 0 is the hips and 1 the base of the neck.
 
 use glam::{Vec2, Vec3};
+pub use reelwright_spec::doc::rig::{Expression, Fingers, Lips, MouthShape, Physique};
 use reelwright_spec::doc::{
     Build, Emblem, Emotion, Eyes, Gait, GarmentKind, Hair, HandKey, HandShape, HeadShape, Legs,
     MessKind, Nose, Posture, Sleeves, Viseme,
@@ -72,26 +73,6 @@ records! {
         pub skin: Color,
         pub hair: Color,
         pub iris: Color,
-    }
-
-    /// Sizes in girths.
-    Physique {
-        /// For each cross-section: half its width, half its depth, and how far forward it is.
-        pub trunk: Vec<Vec3>,
-        pub neck_radius: f32,
-        pub neck_length: f32,
-        pub arm_radius: f32,
-        pub leg_radius: f32,
-    }
-
-    /// A hand shape. Directions are `[toward the thumb, along the fingers, out of the palm]`.
-    #[derive(Copy)]
-    Fingers {
-        /// From the first finger to the last; 1 is a fist.
-        pub curl: Vec3,
-        pub spread_deg: f32,
-        /// The way each of the thumb's two bones points.
-        pub thumb: [Vec3; 2],
     }
 
     MotionRig {
@@ -179,22 +160,6 @@ records! {
     FaceRig {
         pub expressions: BTreeMap<Emotion, Expression>,
         pub mouths: BTreeMap<Viseme, MouthShape>,
-    }
-
-    /// Sizes in heads.
-    #[derive(Copy)]
-    MouthShape {
-        pub half_width: f32,
-        /// How far the upper lip rises, and the lower one falls.
-        pub above: f32,
-        pub below: f32,
-        /// 0 has pointed corners, and 1 is an ellipse.
-        pub round: f32,
-        /// The shares of the opening that the upper teeth, the lower teeth and the tongue fill.
-        pub teeth: Vec2,
-        pub tongue: f32,
-        pub jaw: f32,
-        pub lips: Lips,
     }
 
     /// In head space.
@@ -317,63 +282,4 @@ pub enum MessTexture {
     Smudged,
     Specked,
     Lumpy,
-}
-
-/// What the lips do besides opening.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Lips {
-    Loose,
-    Pressed,
-    Puckered,
-    Bitten,
-}
-
-/// Declares [`Expression`], whose channels all mix alike.
-macro_rules! expression {
-    ($($(#[$doc:meta])* $channel:ident,)*) => {
-        /// How far each part of the face is from neutral. Most channels run from -1 or 0 to 1.
-        #[derive(Clone, Copy, Debug, Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-        pub struct Expression { $($(#[$doc])* pub $channel: f32,)* }
-
-        impl Expression {
-            /// This expression with `weight` of another added.
-            pub fn plus(self, other: &Expression, weight: f32) -> Expression {
-                Expression { $($channel: self.$channel + other.$channel * weight,)* }
-            }
-        }
-    };
-}
-
-expression! {
-    brow_lift,
-    /// Raises the inner ends.
-    brow_tilt,
-    /// Raises one brow and lowers the other.
-    brow_skew,
-    /// Lowers the upper lids. Below 0 it widens the eyes.
-    lid,
-    /// Raises the lids' inner ends.
-    lid_tilt,
-    /// Raises the cheeks and the lower lids.
-    squint,
-    /// Shrinks the irises.
-    stare,
-    /// Draws bags under the eyes.
-    bags,
-    smile,
-    /// Raises one corner of the mouth.
-    smirk,
-    /// Widens the mouth.
-    stretch,
-    /// Opens a resting mouth.
-    gape,
-    /// Bares the teeth of a resting mouth.
-    grit,
-    blush,
-    nod_deg,
-    tilt_deg,
-    bow_deg,
-    shrug,
 }

@@ -12,7 +12,8 @@ use crate::{ActorState, Figure, Pose};
 use glam::{Affine2, Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 use reelwright_draw::art::{Art, Group, Node};
 use reelwright_draw::{Camera, Frame, Item, ItemId, Lights, Pass, Path, TargetName, View};
-use reelwright_spec::doc::{Anchor, Gesture, Hand, RigTemplate, ShadingModel};
+use reelwright_spec::doc::rig::DrawnAs;
+use reelwright_spec::doc::{Anchor, Gesture, Hand, ShadingModel};
 use reelwright_style::{Look, Tones};
 use reelwright_util::{PremulRgba, SizePx, Srgba};
 use std::sync::Arc;
@@ -107,7 +108,7 @@ impl Page {
             toward_key: Vec3::new(-0.5, 0.6, 0.62),
             toward_rim: Vec3::X,
         };
-        if figure.template == RigTemplate::Biped3d {
+        if figure.rig.drawn_as == DrawnAs::Figure {
             return self.model(
                 Posed {
                     figure,

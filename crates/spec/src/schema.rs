@@ -24,6 +24,8 @@ pub enum SchemaName {
     Set,
     /// A character.
     Character,
+    /// A rig.
+    Rig,
     /// A prop.
     Prop,
     /// A gesture.
@@ -47,6 +49,7 @@ impl SchemaName {
         Self::Style,
         Self::Set,
         Self::Character,
+        Self::Rig,
         Self::Prop,
         Self::Gesture,
         Self::Fx,
@@ -68,6 +71,7 @@ impl SchemaName {
             SchemaName::Style => schema_for!(doc::Style),
             SchemaName::Set => schema_for!(doc::Set),
             SchemaName::Character => schema_for!(doc::Character),
+            SchemaName::Rig => schema_for!(doc::Rig),
             SchemaName::Prop => schema_for!(doc::Prop),
             SchemaName::Gesture => schema_for!(doc::Gesture),
             SchemaName::Fx => schema_for!(doc::Effect),

@@ -1,8 +1,9 @@
-//! Compiles the documents that scenes name: sets, characters, props, gestures and effects.
+//! Compiles the documents that scenes name: sets, characters, rigs, props, gestures and effects.
 
 mod effects;
 mod elements;
 mod gestures;
+mod rigs;
 mod scripts;
 mod whole;
 

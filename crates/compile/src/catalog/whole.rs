@@ -2,6 +2,7 @@
 
 use super::effects::Effects;
 use super::gestures::Gestures;
+use super::rigs::Rigs;
 use super::{elements, scripts};
 use crate::assets::{self, ElementList};
 use crate::ids::Ids;
@@ -144,13 +145,16 @@ fn prop_element_paths((index, prop): (usize, &doc::Prop)) -> Vec<String> {
 }
 
 fn characters(documents: &Documents, report: &mut Report) -> Vec<Character> {
+    let mut rigs = Rigs::new(&documents.rigs, report);
     let mut characters = Vec::new();
     for (index, character) in documents.characters.iter().enumerate() {
-        check::character(character, &format!("{}/{index}", paths::CHARACTERS), report);
+        let path = format!("{}/{index}", paths::CHARACTERS);
+        check::character(character, &path, report);
+        let rig = rigs.find(&character.rig.template, &format!("{path}/rig/template"), report);
         characters.push(Character {
             id: character.id.clone(),
             name: character.name.clone(),
-            figure: Arc::new(Figure::new(character)),
+            figure: Arc::new(Figure::new(character, rig)),
         });
     }
     characters

@@ -9,6 +9,7 @@ mod character;
 mod effect;
 mod element;
 mod overlay;
+mod rig;
 mod set;
 
 pub use camera::camera;
@@ -16,4 +17,5 @@ pub use character::character;
 pub use effect::effects;
 pub use element::{element, prop_element};
 pub use overlay::overlay;
+pub use rig::rig;
 pub use set::set;

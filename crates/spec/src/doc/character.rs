@@ -1,5 +1,8 @@
-//! A character: body, head, costume and colours.
+//! A character: its rig, body, head, costume and colours.
+//!
+//! A character only chooses among named parts. What each part looks like is in its [`Rig`].
 
+use super::rig::Rig;
 use crate::value::Color;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,11 +13,11 @@ use std::collections::BTreeMap;
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-palette" = "own"))]
 pub struct Character {
-    /// Actors name it by this.
+    /// The name by which actors refer to it.
     pub id: String,
-    /// Labels its model sheet; by default the id.
+    /// The label on its model sheet; by default the id.
     pub name: Option<String>,
-    /// How it is drawn.
+    /// How it is posed and drawn.
     #[serde(default)]
     pub rig: RigChoice,
     /// Its size and proportions.
@@ -27,9 +30,10 @@ pub struct Character {
     #[serde(default = "default_costume")]
     #[schemars(length(max = 32))]
     pub costume: Vec<Garment>,
-    /// `skin`, `hair`, `iris`, and any slots of its own for its garments to name.
+    /// Its colours: `skin`, `hair`, `iris`, and any other slots for its garments to name.
     #[serde(default)]
     pub palette: BTreeMap<String, Color>,
+    /// How it moves when nothing is asked of it.
     #[serde(default)]
     pub persona: Persona,
 }
@@ -44,36 +48,33 @@ fn default_costume() -> Vec<Garment> {
     .into()
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+/// The rig that poses and draws a character.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct RigChoice {
-    /// The rig that draws it.
-    pub template: RigTemplate,
+    /// `biped_toon.v1` for a drawing on a card, `biped_3d.v1` for a 3D figure, or the id of one of
+    /// `documents.rigs`.
+    pub template: String,
 }
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum RigTemplate {
-    /// A drawn cut-out on a card.
-    #[default]
-    #[serde(rename = "biped_toon.v1")]
-    BipedToon,
-    /// A 3D figure.
-    #[serde(rename = "biped_3d.v1")]
-    Biped3d,
+impl Default for RigChoice {
+    fn default() -> RigChoice {
+        RigChoice {
+            template: Rig::DEFAULT_ID.into(),
+        }
+    }
 }
 
+/// A character's size and proportions.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Body {
-    /// To the top of the skull, standing straight.
+    /// Its height to the top of the skull, standing straight.
     #[schemars(range(min = 40, max = 400))]
     pub height_cm: f32,
     /// How broad the trunk and limbs are.
     pub build: Build,
-    /// About 3 makes a child, and 6 a lanky adult.
+    /// Its height over its head's. About 3 makes a child, and 6 a lanky adult.
     #[schemars(range(min = 2, max = 9))]
     pub heads_tall: f32,
     /// How far the back is bowed.
@@ -92,6 +93,7 @@ impl Default for Body {
     }
 }
 
+/// How broad the trunk and the limbs are.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -103,6 +105,7 @@ pub enum Build {
     Round,
 }
 
+/// A character's face and hair.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Head {
@@ -118,6 +121,7 @@ pub struct Head {
     pub eyes: Eyes,
 }
 
+/// The outline of the skull and the jaw.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -130,6 +134,7 @@ pub enum HeadShape {
     Pear,
 }
 
+/// A hair style.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -146,6 +151,7 @@ pub enum Hair {
     Long,
 }
 
+/// Hair on the face. `walrus` is a heavy moustache.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -158,6 +164,7 @@ pub enum FacialHair {
     Stubble,
 }
 
+/// The shape of a nose.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -171,6 +178,7 @@ pub enum Nose {
     Broad,
 }
 
+/// The shape of the eyes.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -184,22 +192,23 @@ pub enum Eyes {
     Small,
 }
 
+/// One garment of a costume. The rig's wardrobe supplies whatever is left out.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Garment {
     /// What it is.
     pub kind: GarmentKind,
-    /// By default a colour that suits its kind.
+    /// Its colour; by default one that suits its kind.
     pub color: Option<Color>,
     /// The colour of its collar, cuffs, pattern and emblem; by default a tone of `color`.
     pub trim: Option<Color>,
-    /// For garments with arms.
+    /// The length of its sleeves, for a garment with arms.
     pub sleeves: Option<Sleeves>,
     /// The length of garments with legs or a skirt.
     pub legs: Option<Legs>,
     /// Whether a garment on the trunk hangs open over what is under it.
     pub open: Option<bool>,
-    /// By default jackets, coats, coveralls, trousers and shorts have them.
+    /// Whether it has pockets. By default jackets, coats, coveralls, trousers and shorts do.
     pub pockets: Option<bool>,
     /// A pattern on its cloth, in the `trim` colour.
     pub pattern: Option<Pattern>,
@@ -213,15 +222,14 @@ pub struct Garment {
 impl Garment {
     /// A garment with nothing said about it but its kind.
     pub fn plain(kind: GarmentKind) -> Garment {
-        let (color, trim, sleeves, legs, open, pockets) = (None, None, None, None, None, None);
         Garment {
             kind,
-            color,
-            trim,
-            sleeves,
-            legs,
-            open,
-            pockets,
+            color: None,
+            trim: None,
+            sleeves: None,
+            legs: None,
+            open: None,
+            pockets: None,
             pattern: None,
             emblem: None,
             wear: None,
@@ -229,6 +237,7 @@ impl Garment {
     }
 }
 
+/// What a garment is.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -285,6 +294,7 @@ impl GarmentKind {
     }
 }
 
+/// The length of sleeves.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -297,6 +307,7 @@ pub enum Sleeves {
     Long,
 }
 
+/// The length of trousers or of a skirt.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -307,6 +318,7 @@ pub enum Legs {
     Long,
 }
 
+/// A pattern on cloth.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -318,6 +330,7 @@ pub enum Pattern {
     Dots,
 }
 
+/// The shape of a badge.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]

@@ -1,7 +1,7 @@
 //! The job: what to render, and where to.
 
 use super::included::Included;
-use super::{Character, Effect, Gesture, Prop, Script, Set, Style, Timeline, Variant};
+use super::{Character, Effect, Gesture, Prop, Rig, Script, Set, Style, Timeline, Variant};
 use crate::FrameList;
 use crate::movie::MovieName;
 use crate::pattern::FilePattern;
@@ -142,6 +142,11 @@ pub struct Documents {
     #[serde(default)]
     #[schemars(with = "Vec<Included<Character>>", extend("x-unique" = "id"))]
     pub characters: Vec<Character>,
+    /// Rigs of the job's own, for characters to name. One with the id of a library rig takes its
+    /// place.
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Rig>>", length(max = 256), extend("x-unique" = "id"))]
+    pub rigs: Vec<Rig>,
     /// Things for scenes to place, and for actors to pick up.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Prop>>", extend("x-unique" = "id"))]
