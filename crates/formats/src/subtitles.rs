@@ -4,7 +4,7 @@
 //! Whatever else a file has, such as cue numbers, headers and notes, is skipped.
 
 use crate::lines::lines;
-use reelwright_spec::value::MAX_FRAME;
+use reelwright_spec::limits::MAX_FRAME;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_util::FrameRate;
 use serde::Serialize;

@@ -1,9 +1,8 @@
 //! Signatures that other crates have yet to move from.
 
-use crate::model::{Model, ModelError, ModelFile};
 use crate::{Artwork, Lettering};
 use reelwright_draw::Picture;
-use reelwright_util::{Blob, Cache, Srgba};
+use reelwright_util::{Cache, Srgba};
 use std::sync::LazyLock;
 
 pub(crate) static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
@@ -22,20 +21,4 @@ impl Artwork {
     }
 
     pub fn let_go(&self) {}
-}
-
-impl Model {
-    pub fn read(
-        file: &reelwright_spec::model_file::ModelFile,
-        pixels: &mut u64,
-    ) -> Result<Model, ModelError> {
-        let linked = file.linked.iter();
-        let file = ModelFile {
-            main: Blob::new(file.bytes.to_vec()),
-            linked: linked
-                .map(|(uri, bytes)| (uri.clone(), Blob::new(bytes.to_vec())))
-                .collect(),
-        };
-        Model::decode(&file, pixels, &CACHE)
-    }
 }
