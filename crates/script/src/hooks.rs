@@ -1,4 +1,4 @@
-//! What a script is, and what it is given.
+//! The [`Script`] trait, and the values that its hooks are given.
 
 use glam::Vec3;
 use reelwright_spec::doc::Element;
@@ -10,15 +10,19 @@ pub use reelwright_spec::doc::Arg;
 /// What a script gives back. An error stops the job.
 pub type Outcome<T = ()> = Result<T, ScriptError>;
 
-/// A behaviour for a set or an element. Every hook is optional, and must give the same answer whenever it is asked:
-/// frames are worked out in any order, on many threads and machines.
+/// A behaviour for a set or an element.
+///
+/// Every hook is optional. Each must give the same answer whenever it is asked, because frames are
+/// worked out in any order, on many threads and machines.
 pub trait Script: Send + Sync {
     /// Runs once, when the job loads. What it leaves is the element's rest state.
     fn on_create(&self, _entity: &mut Entity) -> Outcome {
         Ok(())
     }
 
-    /// Runs once after that, and is the only hook that a set's own script has. What it adds hangs on its element.
+    /// Runs once after `on_create`. The elements that it adds are children of the script's element.
+    ///
+    /// This is the only hook that runs for a script on a set.
     fn on_scene_load(&self, _additions: &mut Additions) -> Outcome {
         Ok(())
     }
@@ -28,8 +32,9 @@ pub trait Script: Send + Sync {
         Ok(())
     }
 
-    /// Runs once, when the job loads, on the element as it will be at the end of its life. What it adds is born then,
-    /// beside the element.
+    /// Runs once, when the job loads, on the element as it will be at the end of its life.
+    ///
+    /// The elements that it adds appear at that moment, and have the same parent as the element.
     fn on_destroy(&self, _entity: &Entity, _additions: &mut Additions) -> Outcome {
         Ok(())
     }
@@ -52,7 +57,7 @@ impl<T: Into<String>> From<T> for ScriptError {
     }
 }
 
-/// What scripts can change of an element. Its pose is in its parent's frame.
+/// What scripts can change of an element. Its pose is in its parent's space.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
@@ -81,10 +86,23 @@ pub struct Entity {
     pub life_sec: Option<f32>,
 }
 
+/// A script asked for a target that the scene does not have.
+#[derive(Debug, thiserror::Error)]
+#[error("the scene `{scene}` has no `{target}`")]
+pub struct MissingTarget {
+    /// The scene's id.
+    pub scene: String,
+    /// What was asked for.
+    pub target: Target,
+}
+
+/// Finds a target, in the space of an element's parent.
+pub(crate) type Locate<'a> = &'a dyn Fn(&Target) -> Result<Vec3, MissingTarget>;
+
 /// One moment of an element's life.
 pub struct Tick<'a> {
     pub(crate) time_sec: f64,
-    pub(crate) locate: &'a dyn Fn(&Target) -> Result<Vec3, String>,
+    pub(crate) locate: Locate<'a>,
 }
 
 impl Tick<'_> {
@@ -93,21 +111,28 @@ impl Tick<'_> {
         self.time_sec
     }
 
-    /// Where a target such as `actor:otto` or `camera` now is, in the frame of the element's parent.
+    /// Where a target such as `actor:otto` or `camera` is, in the space of the element's parent.
     pub fn target_m(&self, target: &str) -> Outcome<[f32; 3]> {
-        Ok((self.locate)(&target.parse()?)?.into())
+        let target = target.parse::<Target>().map_err(|error| error.to_string())?;
+        Ok(self.point_of_m(&target)?.into())
+    }
+
+    pub(crate) fn point_of_m(&self, target: &Target) -> Outcome<Vec3> {
+        Ok((self.locate)(target).map_err(|missing| missing.to_string())?)
     }
 }
 
 pub(crate) enum Addition {
+    /// An element as a script wrote it, which has yet to be checked.
     Json(String),
+    /// A generator's copy of an element that the job wrote.
     Copy(Box<Element>),
 }
 
 /// The elements that a hook adds to the set.
 pub struct Additions {
     pub(crate) added: Vec<Addition>,
-    /// How many more the job may have.
+    /// How many more elements the job may have.
     pub(crate) room: usize,
     pub(crate) seed: u32,
 }
@@ -115,23 +140,26 @@ pub struct Additions {
 impl Additions {
     /// Adds an element, written in JSON as in a set. It may have scripts of its own.
     pub fn add(&mut self, element_json: impl Into<String>) -> Outcome {
-        self.make_room(1.0)?;
+        self.reserve(1)?;
         self.added.push(Addition::Json(element_json.into()));
         Ok(())
     }
 
-    /// A number to vary things by, which is another for each use of a script.
+    /// A number to vary things by, which differs for each use of a script.
     pub fn seed(&self) -> u32 {
         self.seed
     }
 
-    pub(crate) fn make_room(&mut self, count: f64) -> Outcome {
-        self.room = self.room.checked_sub(count as usize).ok_or_else(|| {
-            format!(
-                "this takes the job past the limit of {} elements",
-                limits::ELEMENTS
-            )
-        })?;
+    /// Counts some elements against the job's limit, before they are made.
+    pub(crate) fn reserve(&mut self, count: u64) -> Outcome {
+        if count > self.room as u64 {
+            let limit = limits::ELEMENTS;
+            return Err(format!("this takes the job past the limit of {limit} elements").into());
+        }
+        self.room -= count as usize;
         Ok(())
     }
 }
+
+/// Makes a script from the `args` of one use of it.
+pub(crate) type Maker = std::sync::Arc<dyn Fn(&[Arg]) -> Outcome<Box<dyn Script>> + Send + Sync>;

@@ -1,21 +1,26 @@
-//! Script components. A set's elements are entities, and this system runs the scripts that they carry.
+//! Runs the scripts that a set and its elements carry.
 //!
-//! A script is a function of an element's rest state and the time, never of the last frame, so any frame can be worked
-//! out alone. All that adds or removes elements runs once, when the job loads.
+//! A script is a function of an element's rest state and the time, and never of the last frame, so
+//! any frame can be worked out alone. Whatever adds elements runs once, when the job loads:
+//! [`Scripts`] knows every script by name, and a [`Populator`] runs them on each set. That leaves a
+//! [`System`], which gives each scripted element's state at any time.
 //!
-//! Internal to Reelwright: the `reelwright` crate is the public API, and `reelwright::script` is the public part of this.
+//! Internal to Reelwright: the `reelwright` crate is the public API, and `reelwright::script` is the
+//! public part of this.
 
-mod args;
-mod embedded;
-mod generators;
+mod built_in;
+mod component;
 pub mod hooks;
-mod motions;
 mod populate;
 mod registry;
-mod sandbox;
+mod rhai_script;
+mod scripts;
+mod source;
 mod system;
-mod watchdog;
 
-pub use populate::populate;
+pub use hooks::MissingTarget;
+pub use populate::{PopulatedSet, Populator};
 pub use registry::Registry;
+pub use scripts::Scripts;
+pub use source::{Source, SourceForm};
 pub use system::{Scripted, System};
