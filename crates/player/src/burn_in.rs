@@ -1,32 +1,37 @@
-//! A line of lettering in the corner of a picture, for review.
+//! A line of lettering in the bottom left corner of a picture, for review.
 
 use glam::Vec2;
 use reelwright_draw::Path;
 use reelwright_draw::art::Node;
 use reelwright_util::{SizePx, Srgba};
 
-pub const PLATE: Srgba = Srgba::rgb(0x17121c);
-/// The size of the lettering as a share of the frame's shorter side, and the least that can be read.
-const EM: f32 = 0.034;
+/// The dark ground that white lettering stands on.
+pub(crate) const PLATE_COLOR: Srgba = Srgba::rgb(0x17121c);
+/// The size of the lettering, as a share of the picture's shorter side.
+const EM_SHARE: f32 = 0.034;
 const LEAST_EM_PX: f32 = 10.0;
-/// In ems: the plate's height, the baseline's place on it, and the room at each end.
-const HEIGHT: f32 = 1.5;
-const BASELINE: f32 = 1.08;
-const MARGIN: f32 = 0.45;
+const PLATE_HEIGHT_EM: f32 = 1.5;
+/// Down from the top of the plate.
+const BASELINE_EM: f32 = 1.08;
+/// At each end of the line.
+const MARGIN_EM: f32 = 0.45;
 
 /// The plate and the letters, in pixels.
-pub fn label(text: &str, frame: SizePx) -> [Node; 2] {
+pub(crate) fn label(text: &str, picture: SizePx) -> [Node; 2] {
     let line = reelwright_text::line(text);
-    let em_px = (frame.width.min(frame.height) as f32 * EM)
-        .max(LEAST_EM_PX)
-        .min(frame.width as f32 / (line.width_em + 2.0 * MARGIN));
-    let size_px = (Vec2::new(line.width_em + 2.0 * MARGIN, HEIGHT) * em_px).ceil();
-    let corner_px = Vec2::Y * (frame.height as f32 - size_px.y);
-    let lettering = line.path.mapped(|point| {
-        corner_px + (Vec2::new(MARGIN, BASELINE) + point * Vec2::new(1.0, -1.0)) * em_px
+    let plate_em = Vec2::new(line.width_em + 2.0 * MARGIN_EM, PLATE_HEIGHT_EM);
+    let usual_em_px = (picture.width.min(picture.height) as f32 * EM_SHARE).max(LEAST_EM_PX);
+    // A long line shrinks to fit.
+    let em_px = usual_em_px.min(picture.width as f32 / plate_em.x);
+
+    let plate_px = (plate_em * em_px).ceil();
+    let corner_px = Vec2::Y * (picture.height as f32 - plate_px.y);
+    // A font's y runs up, and a picture's runs down.
+    let letters = line.path.mapped(|point_em| {
+        corner_px + (Vec2::new(MARGIN_EM, BASELINE_EM) + point_em * Vec2::new(1.0, -1.0)) * em_px
     });
     [
-        Node::fill(Path::rectangle(corner_px, corner_px + size_px), PLATE),
-        Node::fill(lettering, Srgba::WHITE),
+        Node::fill(Path::rectangle(corner_px, corner_px + plate_px), PLATE_COLOR),
+        Node::fill(letters, Srgba::WHITE),
     ]
 }

@@ -1,168 +1,124 @@
-//! One actor's performance with nothing round it.
+//! One actor's performance, with nothing round it.
 
-use crate::Player;
-use crate::compose::Take;
-use crate::graph::cast;
-use crate::scene::Playing;
+use crate::flatten::ViewSetup;
+use crate::frame::view_setup;
+use crate::graph::{LooseProps, draw_cast};
+use crate::player::Player;
+use crate::shot_view::{Role, ShotView};
 use glam::{Vec2, Vec3};
-use reelwright_character::Pose;
 use reelwright_character::model::sculpt;
 use reelwright_character::performer::Posed;
-use reelwright_draw::{Camera, Frame, Mesh, Pass, TargetName};
-use reelwright_light::Workshop;
+use reelwright_draw::{Camera, Frame};
+use reelwright_motion::Sampler;
+use reelwright_motion::sample::PosedActor;
 use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::GroundShadow;
 use reelwright_spec::{Code, Diagnostic};
-use reelwright_util::PremulRgba;
+use reelwright_style::Look;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 const LENS_MM: f32 = 70.0;
-/// The room that is left round the joints of a pose, in heads.
+const LEAST_DISTANCE_M: f32 = 1.0;
+/// The room that is left round the joints of a pose.
 const MARGIN_HEADS: f32 = 0.85;
-/// The top of a hat may be this far into that.
+/// The top of the hair or the hat may reach this far into that room.
 const CROWN_IN_MARGIN_HEADS: f32 = 0.55;
 
-/// An actor, and how it is seen.
+/// An actor, and the cameras that it is seen through.
 pub struct Solo {
-    actor: String,
-    /// By the scene's place. With none, the shots' own cameras are used.
+    actor_id: String,
+    /// By the scene's index. A scene that has none here is seen through its own shots.
     cameras: BTreeMap<usize, Camera>,
 }
 
 impl Player {
-    /// Unless it `keeps_shots`, each scene has one still camera, which holds the whole figure for all of the frames.
-    pub fn solo(
-        &self,
-        actor: &str,
-        frames: Range<u32>,
-        keeps_shots: bool,
-    ) -> Result<Solo, Box<Diagnostic>> {
-        let places = self.scene_place_at(frames.start)..=self.scene_place_at(frames.end - 1);
-        let scenes = &self.documents().timeline.scenes[places.clone()];
-        let cast: BTreeSet<_> = scenes
-            .iter()
-            .flat_map(|scene| &scene.actors)
-            .map(|actor| actor.id.as_str())
-            .collect();
-        if !cast.contains(actor) {
-            let problem = Diagnostic::new(
-                Code::UnknownReference,
-                "",
-                format!("these frames have no actor `{actor}`"),
-            );
-            return Err(problem.with_help(suggest(actor, cast)).into());
+    /// Chooses how an actor is seen over some frames, of which there must be at least one.
+    ///
+    /// Unless it `keeps_shots`, each scene gets one still camera that holds the whole figure throughout.
+    pub fn solo(&self, actor_id: &str, frames: Range<u32>, keeps_shots: bool) -> Result<Solo, Box<Diagnostic>> {
+        let show = self.show();
+        let scene_indices = show.scene_index_at(frames.start)..=show.scene_index_at(frames.end - 1);
+        let actors = scene_indices.clone().flat_map(|index| &show.unsolved_scene(index).actors);
+        let cast: BTreeSet<_> = actors.map(|actor| actor.id.as_str()).collect();
+        if !cast.contains(actor_id) {
+            let message = format!("these frames have no actor `{actor_id}`");
+            let problem = Diagnostic::new(Code::UnknownReference, "", message);
+            return Err(problem.with_help(suggest(actor_id, cast)).into());
         }
-        let camera = |place: usize| {
-            let playing = self.scene(place);
-            let index = playing
-                .scene
-                .actors
-                .iter()
-                .position(|other| other.id == actor)?;
-            let frames =
-                frames.start.max(playing.scene.start_frame)..frames.end.min(playing.plan.end_frame);
-            Some((place, holding(&playing, index, frames)))
-        };
-        Ok(Solo {
-            actor: actor.into(),
-            cameras: places.filter(|_| !keeps_shots).filter_map(camera).collect(),
-        })
+
+        let mut cameras = BTreeMap::new();
+        for index in scene_indices.filter(|_| !keeps_shots) {
+            let solved = show.solved_scene(index)?;
+            let scene = solved.scene;
+            if let Some(actor) = scene.actors.iter().position(|actor| actor.id == actor_id) {
+                let in_scene = frames.start.max(scene.frames.start)..frames.end.min(scene.frames.end);
+                cameras.insert(index, still_camera(&solved.sampler(), actor, in_scene, &show.look));
+            }
+        }
+        Ok(Solo { actor_id: actor_id.into(), cameras })
     }
 
-    /// The actor and what it holds, in the scene's light, on nothing.
+    /// The actor and what it holds, in the scene's light, on a clear ground.
     pub fn evaluate_solo(&self, solo: &Solo, frame: u32) -> Result<Frame, Box<Diagnostic>> {
-        self.let_go_before(frame);
-        let (playing, workshop) = (self.scene_at(frame), Workshop::default());
-        let mut take = Take::new(
-            &playing,
-            playing.shot_at(frame),
-            frame,
-            TargetName::Stage,
-            &workshop,
-        );
-        take.camera = solo
-            .cameras
-            .get(&self.scene_place_at(frame))
-            .copied()
-            .unwrap_or(take.camera);
-        (take.look.ground_shadow, take.shows_loose_props) = (GroundShadow::None, false);
-        for (actor, (state, _)) in playing.scene.actors.iter().zip(&mut take.actors) {
-            state.visible &= actor.id == solo.actor;
+        self.start_picture();
+        let solved = self.scene_at(frame)?;
+        let mut view = ShotView::new(self, &solved, solved.scene.shot_at(frame), Role::Current, frame)?;
+        if let Some(camera) = solo.cameras.get(&self.show().scene_index_at(frame)) {
+            view.posed.camera = *camera;
         }
-        let stage = playing.stage(frame)?;
-        let mut passes = take
-            .viewed([cast::draw(&take, &stage)].iter(), &stage)
-            .passes;
-        if let Some(Pass::View { view, .. }) = passes.last_mut() {
-            view.background = PremulRgba::CLEAR;
+        view.look.ground_shadow = GroundShadow::None;
+        for (actor, posed) in solved.scene.actors.iter().zip(&mut view.posed.actors) {
+            posed.state.visible &= actor.id == solo.actor_id;
         }
-        Ok(Frame { passes })
+
+        let cast = draw_cast(&view, LooseProps::Hidden);
+        let setup = ViewSetup { is_transparent: true, ..view_setup(&view) };
+        Ok(Frame { passes: self.flatten(&[&cast], setup) })
     }
 }
 
-/// How far above the middle of the head the hair or the hat reaches.
-fn crown_heads(playing: &Playing, actor: usize, frame: u32) -> f32 {
-    let (figure, state) = (playing.figure(actor), &playing.state(actor, frame));
-    let pose = &Pose::solve(figure, state);
-    let top = |(_, mesh): (_, Mesh)| {
-        let (corners, head_from_character) = (
-            mesh.faces().iter().flat_map(|face| mesh.corners(face)),
-            pose.head.inverse(),
-        );
-        corners
-            .map(|corner| head_from_character.transform_point3(corner.position_m).y)
-            .fold(0.0, f32::max)
-    };
-    sculpt(
-        Posed {
-            figure,
-            state,
-            pose,
-        },
-        &playing.player.look,
-    )
-    .into_iter()
-    .map(top)
-    .fold(0.0, f32::max)
+/// A level camera that holds an actor on all of some frames, from the side that the first is shot from.
+fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look) -> Camera {
+    let shot_camera = sampler.camera(frames.start);
+    let crown_in_head = Vec3::Y * (crown_height_heads(sampler, actor, frames.start, look) - CROWN_IN_MARGIN_HEADS);
+    let mut points_m = Vec::new();
+    for frame in frames {
+        let PosedActor { state, pose } = sampler.posed_actor(actor, frame);
+        let head = pose.character_from_head();
+        let own_points_m = pose.extremities_m().chain([head.translation.into(), head.transform_point3(crown_in_head)]);
+        points_m.extend(own_points_m.map(|point_m| state.world_from_character().transform_point3(point_m)));
+    }
+
+    let min_m = points_m.iter().copied().reduce(Vec3::min).unwrap_or_default();
+    let max_m = points_m.iter().copied().reduce(Vec3::max).unwrap_or_default();
+    let middle_m = min_m.midpoint(max_m);
+    let toward_camera = (shot_camera.position_m - middle_m).with_y(0.0).normalize_or(Vec3::Z);
+    let mut camera = Camera::aimed(toward_camera, Vec3::ZERO, 0.0, LENS_MM, shot_camera.size);
+
+    // The camera backs away until each point, with its margin, is within the picture.
+    let margin_m = sampler.scene.actors[actor].figure.head_m * MARGIN_HEADS;
+    let mut distance_m = LEAST_DISTANCE_M;
+    for point_m in points_m {
+        let offset_m = point_m - middle_m;
+        let half_frame_m = Vec2::new(offset_m.dot(camera.right), offset_m.y).abs() + margin_m;
+        let depth_m = (half_frame_m * camera.focal_px / camera.centre_px()).max_element();
+        distance_m = distance_m.max(offset_m.dot(toward_camera) + depth_m);
+    }
+    camera.position_m = middle_m + toward_camera * distance_m;
+    camera
 }
 
-/// A level camera, on the side that the first of the frames is shot from.
-fn holding(playing: &Playing, actor: usize, frames: Range<u32>) -> Camera {
-    let (figure, first) = (playing.figure(actor), playing.camera(frames.start));
-    let crown = Vec3::Y * (crown_heads(playing, actor, frames.start) - CROWN_IN_MARGIN_HEADS);
-    let joints_m = frames.flat_map(|frame| {
-        let state = playing.state(actor, frame);
-        let pose = Pose::solve(figure, &state);
-        let limbs = pose
-            .arms
-            .iter()
-            .flat_map(|arm| [arm.joints_m[1], arm.palm_m])
-            .chain(pose.legs.iter().map(|leg| leg.ball_m));
-        let joints_m = limbs.chain([
-            pose.head.translation.into(),
-            pose.head.transform_point3(crown),
-        ]);
-        joints_m
-            .map(|joint_m| state.world_from_character().transform_point3(joint_m))
-            .collect::<Vec<_>>()
-    });
-    let joints_m: Vec<_> = joints_m.collect();
-    let bound =
-        |pick: fn(Vec3, Vec3) -> Vec3| joints_m.iter().copied().reduce(pick).unwrap_or_default();
-    let middle_m = bound(Vec3::min).midpoint(bound(Vec3::max));
-    let way = (first.position_m - middle_m)
-        .with_y(0.0)
-        .normalize_or(Vec3::Z);
-    let trial = Camera::aimed(way, Vec3::ZERO, 0.0, LENS_MM, first.size);
-    let distance_m = |joint_m: &Vec3| {
-        let offset_m = joint_m - middle_m;
-        let reach_m =
-            Vec2::new(offset_m.dot(trial.right), offset_m.y).abs() + figure.head_m * MARGIN_HEADS;
-        offset_m.dot(way) + (reach_m * trial.focal_px / trial.centre_px()).max_element()
-    };
-    Camera {
-        position_m: middle_m + way * joints_m.iter().map(distance_m).fold(1.0, f32::max),
-        ..trial
+/// How far above the middle of the head an actor's hair or hat reaches.
+fn crown_height_heads(sampler: &Sampler, actor: usize, frame: u32, look: &Look) -> f32 {
+    let PosedActor { state, pose } = &sampler.posed_actor(actor, frame);
+    let figure = &sampler.scene.actors[actor].figure;
+    let head_from_character = pose.character_from_head().inverse();
+    let mut height_heads = 0.0f32;
+    for (_, mesh) in sculpt(Posed { figure, state, pose }, look) {
+        for corner in mesh.faces().iter().flat_map(|face| mesh.corners(face)) {
+            height_heads = height_heads.max(head_from_character.transform_point3(corner.position_m).y);
+        }
     }
+    height_heads
 }

@@ -1,106 +1,91 @@
 //! The `scenery` node: some of the set, in whatever light its geometry carries.
 
-use super::layer::{Geometry, Layer};
-use crate::compose::Take;
+use super::geometry::Geometry;
+use super::layer::Layer;
+use super::lightmap::BakedLighting;
+use crate::shot_view::ShotView;
 use reelwright_draw::indirect::{Gather, Indirect};
-use reelwright_draw::{ItemId, Lights, Material, Pass, TargetName, View};
+use reelwright_draw::{Item, ItemId, Lights, Material, Pass, TargetName, View};
 use reelwright_spec::doc::ShadingModel;
 use reelwright_stage::Dressing;
 use reelwright_util::PremulRgba;
 use std::sync::Arc;
 
-/// Neither the cast nor its shadows are in the survey. So a card has no halo, and under a locked camera the shade and
-/// the bounce are found once.
-pub(super) fn draw<'a>(
-    take: &Take,
-    geometry: &Geometry,
-    visitors: impl Iterator<Item = &'a Layer>,
-    id: ItemId,
-) -> Layer {
-    let (
-        Geometry {
-            stage,
-            selection,
-            occlusion,
-            bounce,
-            ..
-        },
-        is_lit,
-    ) = (geometry, take.look.model == ShadingModel::Cel);
-    let (light, mut passes) = (take.light(stage), Vec::new());
-    let lightmap = geometry.lightmap(take);
-    let indirect = |solid: ItemId, gathered: Option<[TargetName; 2]>| {
-        let baked = lightmap.as_ref().and_then(|(baked, lightmap)| {
-            Some((baked.clone(), lightmap.charts.get(&solid)?.clone()))
-        });
-        (baked.is_some() || gathered.is_some()).then(|| Arc::new(Indirect { baked, gathered }))
-    };
-    let gathered = (is_lit && occlusion.or(*bounce).is_some())
-        .then_some([TargetName::Survey(id), TargetName::Gathered(id)]);
-    if let Some([survey, target]) = gathered {
-        let camera = take.camera.for_survey();
-        let view = |lights, items| View {
-            camera,
-            background: PremulRgba::CLEAR,
-            lights,
-            look: take.look.cel,
-            items,
-        };
-        passes.push(Pass::Survey {
-            target: survey,
-            view: view(
-                Lights::default(),
-                stage.solids(selection, camera.position_m),
-            ),
-        });
-        if bounce.is_some() {
-            let dressing = Dressing {
-                selection,
-                indirect: &|solid| indirect(solid, None),
-            };
-            let Layer {
-                mut solids, coats, ..
-            } = stage.scenery(&camera, light, &[], &[], &dressing).into();
-            solids.retain(|item| !matches!(item.material, Material::Ink { .. }));
-            passes.push(Pass::View {
-                target: TargetName::Lit(id),
-                view: view(light.lights.clone(), [solids, coats].concat()),
-            });
-        }
-        let (occlusion, bounce) = (
-            occlusion.unwrap_or_default(),
-            bounce.map(|reach| (reach, TargetName::Lit(id))),
-        );
-        passes.push(Pass::Gather {
-            target,
-            gather: Gather {
-                camera,
-                survey,
-                occlusion,
-                bounce,
-            },
-        });
+/// `casting` are the layers whose shadows fall on it. `id` names the node's offscreen targets.
+pub(super) fn draw(view: &ShotView, geometry: &Geometry, baked: Option<&BakedLighting>, casting: &[&Layer], id: ItemId) -> Layer {
+    let mut passes = Vec::new();
+    let mut screen_light = None;
+    if view.look.model == ShadingModel::Cel && (geometry.occlusion.is_some() || geometry.bounce.is_some()) {
+        passes = screen_light_passes(view, geometry, baked, id);
+        screen_light = Some([TargetName::Survey(id), TargetName::Gathered(id)]);
     }
-    let casters_m: Vec<_> = visitors
-        .flat_map(|layer| &layer.casters_m)
-        .cloned()
+
+    let scene = view.solved.scene;
+    let marks = view.solved.marks();
+    let effects_frame = scene.effects_frame(view.frame());
+    let grown_marks: Vec<_> = (marks.iter().zip(&scene.damage))
+        .map(|(mark, damage)| mark.grown_to(damage.size_m.at(effects_frame)))
         .collect();
-    let dressing = Dressing {
-        selection,
-        indirect: &|solid| indirect(solid, gathered),
-    };
-    let scenery = stage.scenery(
-        &take.camera,
-        light,
-        &casters_m,
-        &take.playing.marks(take.frame),
-        &dressing,
-    );
-    let mut layer = Layer {
-        passes,
-        scans: stage.scans(selection, take.camera.position_m),
-        ..scenery.into()
-    };
-    layer.add_screens(stage.screens(selection, take.showing(id)));
+    let casters_m: Vec<_> = casting.iter().flat_map(|layer| &layer.shadow_casters_m).cloned().collect();
+    let selection = &geometry.selection;
+    let dressing = Dressing { selection, indirect: &|solid| indirect_light(solid, baked, screen_light) };
+    let scenery = view.stage.scenery(view.camera(), &view.light, &casters_m, &grown_marks, &dressing);
+
+    let mut layer = Layer::from(scenery);
+    layer.passes = passes;
+    layer.scans = view.stage.scans(selection, view.camera().position_m);
+    layer.add_screens(view.stage.screens(selection, view.screen_view(id)));
     layer
+}
+
+/// The passes that work out ambient occlusion and bounced light from a small view of the set.
+///
+/// Neither the cast nor its shadows are in that view. So a card has no dark halo, and under a camera
+/// that holds still, the passes are the same on every frame and are drawn only once.
+fn screen_light_passes(view: &ShotView, geometry: &Geometry, baked: Option<&BakedLighting>, id: ItemId) -> Vec<Pass> {
+    let camera = view.camera().for_survey();
+    let selection = &geometry.selection;
+    let small_view = |lights: Lights, items: Vec<Item>| View {
+        camera,
+        background: PremulRgba::CLEAR,
+        lights,
+        look: view.look.cel,
+        items,
+    };
+
+    let depth_normals = TargetName::Survey(id);
+    let solids = view.stage.solids(selection, camera.position_m);
+    let mut passes = vec![Pass::Survey { target: depth_normals, view: small_view(Lights::default(), solids) }];
+
+    // Light bounces off the set as it looks without its lines.
+    let bounce_source = TargetName::Lit(id);
+    if geometry.bounce.is_some() {
+        let dressing = Dressing { selection, indirect: &|solid| indirect_light(solid, baked, None) };
+        let lit = Layer::from(view.stage.scenery(&camera, &view.light, &[], &[], &dressing));
+        let mut items = lit.opaque;
+        items.retain(|item| !matches!(item.material, Material::Ink { .. }));
+        items.extend(lit.ordered);
+        passes.push(Pass::View { target: bounce_source, view: small_view(view.light.lights.clone(), items) });
+    }
+
+    passes.push(Pass::Gather {
+        target: TargetName::Gathered(id),
+        gather: Gather {
+            camera,
+            survey: depth_normals,
+            occlusion: geometry.occlusion.unwrap_or_default(),
+            bounce: geometry.bounce.map(|settings| (settings, bounce_source)),
+        },
+    });
+    passes
+}
+
+/// Where a solid finds its indirect light. A solid that moves has no place in the lightmap.
+fn indirect_light(solid: ItemId, baked: Option<&BakedLighting>, screen_light: Option<[TargetName; 2]>) -> Option<Arc<Indirect>> {
+    let lightmap = baked.and_then(|baked| {
+        let charts = baked.lightmap.charts.get(&solid)?;
+        Some((baked.light.clone(), charts.clone()))
+    });
+    let has_any = lightmap.is_some() || screen_light.is_some();
+    has_any.then(|| Arc::new(Indirect { baked: lightmap, gathered: screen_light }))
 }

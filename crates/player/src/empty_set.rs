@@ -1,0 +1,46 @@
+//! Draws a set at rest, with nobody on it.
+
+use crate::flatten::ViewSetup;
+use crate::graph::{GlassLight, Layer, StillSet};
+use crate::lighting::PresetBlend;
+use crate::player::Player;
+use crate::shot_view::Role;
+use reelwright_draw::{Camera, Pass};
+use reelwright_motion::scene::Set;
+use reelwright_stage::{Dressing, Moves, Selection, Showing};
+
+impl Player {
+    /// The passes of one view, under the lighting preset at this index. They have no finish.
+    pub(crate) fn draw_empty_set(&self, set: &Set, preset: usize, camera: Camera) -> Vec<Pass> {
+        self.start_picture();
+        let show = self.show();
+        let stage = self.stage(set, &Moves::new());
+        let light = stage.preset(preset);
+        let everything = &Selection::default();
+
+        let dressing = Dressing { selection: everything, indirect: &|_| None };
+        let scenery = Layer::from(stage.scenery(&camera, light, &[], &[], &dressing));
+
+        let (background, backdrop) = stage.backdrop(&camera);
+        let glass_light = GlassLight { presets: PresetBlend::only(preset), baked: None };
+        let pieces = stage.glazings(everything, camera.position_m);
+        let mut rest = Layer {
+            background,
+            opaque: backdrop,
+            translucent: StillSet::new(self, set, Moves::new(), glass_light).draw_glass(&pieces, &camera),
+            scans: stage.scans(everything, camera.position_m),
+            ..Layer::default()
+        };
+        let screen_view = Showing { id: Role::Current.view_id(), time_sec: 0.0, camera: &camera, look: &show.look };
+        rest.add_screens(stage.screens(everything, screen_view));
+
+        let setup = ViewSetup {
+            target: Role::Current.target(),
+            camera,
+            lights: light.lights.clone(),
+            ink_scale: 1.0,
+            is_transparent: show.output.transparent,
+        };
+        self.flatten(&[&scenery, &rest], setup)
+    }
+}

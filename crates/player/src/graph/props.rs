@@ -1,0 +1,70 @@
+//! Places and draws a scene's props.
+
+use super::layer::Layer;
+use crate::shot_view::ShotView;
+use glam::Vec3;
+use reelwright_character::performer::{Performer, Shown};
+use reelwright_draw::{Blend, Item};
+use reelwright_motion::sample::PropLocation;
+use reelwright_motion::scene::{PlacedProp, Placement};
+
+/// Whether the props that nobody holds are drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LooseProps {
+    Shown,
+    Hidden,
+}
+
+/// Where a prop is seen. It gives `None` if its holder is not visible.
+///
+/// `to_world_m` takes a point of an actor's pose to where that actor shows it, given the actor's index.
+pub(crate) fn placement_of(view: &ShotView, prop: usize, to_world_m: impl Fn(usize, Vec3) -> Vec3) -> Option<Placement> {
+    match view.posed.props[prop] {
+        PropLocation::Resting(placement) => Some(placement),
+        PropLocation::Held(carry) => {
+            let holder = &view.posed.actors[carry.actor];
+            let to_world_m = |point_m| to_world_m(carry.actor, point_m);
+            (holder.state.visible).then(|| view.sampler.placement_in_hand(carry, &holder.state, &holder.pose, to_world_m))
+        }
+    }
+}
+
+/// `performers` and `drawn` have one entry for each actor.
+pub(super) fn draw(view: &ShotView, performers: &[Performer], drawn: &[Shown], loose: LooseProps, layer: &mut Layer) {
+    for (index, placed) in view.solved.scene.props.iter().enumerate() {
+        // A prop in a hand is biased toward the camera along with that hand.
+        let bias_scale = match view.posed.props[index] {
+            PropLocation::Held(carry) => drawn[carry.actor].prop_bias_scale(carry.hold.hand),
+            PropLocation::Resting(_) if loose == LooseProps::Shown => 1.0,
+            PropLocation::Resting(_) => continue,
+        };
+        if let Some(placement) = placement_of(view, index, |actor, point_m| performers[actor].drawn_at_m(point_m)) {
+            draw_one(view, placed, placement, bias_scale, layer);
+        }
+    }
+}
+
+fn draw_one(view: &ShotView, placed: &PlacedProp, placement: Placement, bias_scale: f32, layer: &mut Layer) {
+    let assembly = &placed.prop.assembly;
+    let world_from_prop = placement.world_from_prop();
+    // One prop may be placed several times, and each placing needs ids of its own.
+    let as_placed = |mut item: Item| {
+        item.id = item.id.child(&placed.id);
+        item.depth.pull = bias_scale;
+        item
+    };
+
+    for item in assembly.items(&view.look, world_from_prop, view.camera()).map(as_placed) {
+        if item.blend == Blend::Opaque {
+            layer.ordered.push(item);
+        } else {
+            layer.translucent.push(item.into());
+        }
+    }
+
+    let screen_view = view.screen_view(view.role.view_id().child(&placed.id));
+    let (passes, screens) = assembly.screens(screen_view, world_from_prop, |_| true);
+    let decals = assembly.decal_items(&view.look, world_from_prop, view.camera());
+    layer.passes.extend(passes);
+    layer.ordered.extend(screens.into_iter().chain(decals).map(as_placed));
+}
