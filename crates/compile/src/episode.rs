@@ -59,7 +59,7 @@ pub(crate) fn compile(
         settings: Settings {
             rate,
             steps: style.timing.clone(),
-            squash: style.motion.squash,
+            squash: style.squash,
             size: output.size(),
         },
         shading: style.shading.model,

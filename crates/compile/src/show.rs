@@ -8,7 +8,7 @@ use reelwright_motion::scene::Set;
 use reelwright_motion::{Plan, Sampler, Scene};
 use reelwright_overlay::Overlays;
 use reelwright_sound::Clip;
-use reelwright_spec::doc::{Backend, JobKind, Output, Style};
+use reelwright_spec::doc::{Backend, Gesture, JobKind, Output, Style};
 use reelwright_spec::{Diagnostic, FrameList, Report};
 use reelwright_stage::{Mark, Moves, middle_m};
 use reelwright_style::{Finish, Look};
@@ -31,12 +31,16 @@ pub struct Show {
     pub job_sha256: Digest,
     pub rate: FrameRate,
     pub duration_frames: u32,
+    /// The timeline's, which varies all that is random.
+    pub seed: u32,
     pub style: Style,
     /// The style's shading and ink, and its finishing of the whole picture, at the output's size.
     pub look: Look,
     pub finish: Finish,
     pub sets: Vec<Arc<Set>>,
     pub characters: Vec<Character>,
+    /// The job's own, and then those of the library that it uses.
+    pub gestures: Vec<Arc<Gesture>>,
     pub overlays: Overlays,
     /// In the order in which they are mixed. It is empty unless a movie with sound is to be made.
     pub sounds: Vec<Clip>,
@@ -71,9 +75,9 @@ pub struct SolvedScene<'a> {
     pub plan: Arc<Plan>,
     /// Its pass graph.
     pub passes: &'a [Step],
+    /// Covers all that is in it, for the cache keys of what is built from it.
+    pub digest: Digest,
     show: &'a Show,
-    /// Keys what is built for this scene.
-    digest: Digest,
 }
 
 /// A line of dialogue that has text.

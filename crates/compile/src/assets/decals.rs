@@ -153,7 +153,7 @@ impl<'a> Request<'a> {
         let font = match self.file.clone().zip(self.decal.font.as_ref()) {
             Some((file, written)) => {
                 let path = format!("{}/font", self.path);
-                Font::from_blob(file).map_err(|error| unusable(written, error, &path))?
+                Font::from_blob(file).ok_or_else(|| unusable(written, "it is not a TrueType or OpenType font", &path))?
             }
             None => Font::bundled(),
         };

@@ -25,6 +25,6 @@ pub(super) fn set(text: &str, font: &Font) -> (Lettering, BTreeSet<char>) {
     let points_em = path.contours.iter().flat_map(|contour| &contour.knots).map(|knot| knot.point);
     let min_em = points_em.clone().reduce(Vec2::min).unwrap_or_default();
     let max_em = points_em.reduce(Vec2::max).unwrap_or_default();
-    let lettering = Lettering { path, min: min_em - MARGIN_EM, max: max_em + MARGIN_EM };
+    let lettering = Lettering { path, least: min_em - MARGIN_EM, most: max_em + MARGIN_EM };
     (lettering, missing)
 }

@@ -7,7 +7,7 @@ use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::value::Piece;
 use reelwright_spec::{Code, Diagnostic, Report, limits};
 use reelwright_stage::Assets;
-use reelwright_util::{Cache, Digest};
+use reelwright_util::{Cache, Digest, Digester};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -56,13 +56,14 @@ impl Loaded {
         let file = named_files::locate(written, path, report);
         if !self.digest_by_file.contains_key(&file) {
             let contents = report.ok(read(&file, written, path, files));
-            if let Some(contents) = &contents
-                && !self.model_by_digest.contains_key(&contents.digest())
+            let digest = contents.as_ref().map(digest_of);
+            self.digest_by_file.insert(file.clone(), digest);
+            if let Some((contents, digest)) = contents.zip(digest)
+                && !self.model_by_digest.contains_key(&digest)
             {
-                let model = self.decode(contents, written, path, cache, report);
-                self.model_by_digest.insert(contents.digest(), model);
+                let model = self.decode(&contents, written, path, cache, report);
+                self.model_by_digest.insert(digest, model);
             }
-            self.digest_by_file.insert(file.clone(), contents.map(|contents| contents.digest()));
         }
         let digest = self.digest_by_file[&file]?;
         Some((digest, self.model_by_digest[&digest].clone()?))
@@ -71,7 +72,7 @@ impl Loaded {
     fn decode(&mut self, contents: &ModelFile, written: &str, path: &str, cache: &Cache, report: &mut Report) -> Option<Arc<Model>> {
         let decoded = Model::decode(contents, &mut self.texture_pixels, cache);
         let model = report.ok(decoded.map_err(|error| unusable(written, error, path).into()))?;
-        let left_out: Vec<_> = model.left_out().map(|feature| feature.to_string()).collect();
+        let left_out: Vec<_> = model.left_out.iter().copied().collect();
         if !left_out.is_empty() {
             let message = format!("`{written}` is shown at rest and in its base colours, without its {}", left_out.join(", "));
             report.warning(Diagnostic::new(Code::Unsupported, path, message));
@@ -90,4 +91,13 @@ fn read(file: &Path, written: &str, path: &str, files: &mut JobFiles) -> Result<
         linked.insert(link.uri, contents);
     }
     Ok(ModelFile { main, linked })
+}
+
+fn digest_of(contents: &ModelFile) -> Digest {
+    let mut digester = Digester::default();
+    digester.value(contents.main.digest().0);
+    for linked in contents.linked.values() {
+        digester.value(linked.digest().0);
+    }
+    digester.finish()
 }

@@ -6,33 +6,43 @@ use reelwright_spec::doc::Gesture;
 use reelwright_spec::load::library_gesture;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) struct Gestures {
-    /// The job's own, and those of the library that have been asked for.
-    by_id: RefCell<BTreeMap<String, Arc<Gesture>>>,
+    /// The job's own, and then those of the library in the order in which they were asked for.
+    list: RefCell<Vec<Arc<Gesture>>>,
 }
 
 impl Gestures {
     pub fn new(own: &[Gesture]) -> Gestures {
-        let by_id = own.iter().map(|gesture| (gesture.id.clone(), in_key_order(gesture.clone())));
-        Gestures { by_id: RefCell::new(by_id.collect()) }
+        Gestures { list: RefCell::new(own.iter().cloned().map(in_key_order).collect()) }
     }
 
-    /// The library's names are words of the format, and so may be written in any case.
+    pub fn into_list(self) -> Vec<Arc<Gesture>> {
+        self.list.into_inner()
+    }
+
+    fn listed(&self, id: &str) -> Option<Arc<Gesture>> {
+        self.list.borrow().iter().find(|gesture| gesture.id == id).cloned()
+    }
+
     pub fn find(&self, id: &str, path: &str, report: &mut Report) -> Option<Arc<Gesture>> {
-        let mut by_id = self.by_id.borrow_mut();
-        if let Some(gesture) = by_id.get(id) {
-            return Some(gesture.clone());
+        if let Some(gesture) = self.listed(id) {
+            return Some(gesture);
         }
+        // The library's names are words of the format, and so may be written in any case.
         let library_id = id.to_lowercase();
         if let Some(gesture) = library_gesture(&library_id) {
-            return Some(by_id.entry(library_id).or_insert_with(|| in_key_order(gesture)).clone());
+            if self.listed(&library_id).is_none() {
+                self.list.borrow_mut().push(in_key_order(gesture));
+            }
+            return self.listed(&library_id);
         }
 
         if !report.has_lost_ids(paths::GESTURES) {
-            let own_ids = by_id.keys().map(String::as_str);
+            let list = self.list.borrow();
+            let own_ids = list.iter().map(|gesture| gesture.id.as_str());
             let known: BTreeSet<_> = own_ids.chain(reelwright_library::names("gestures")).collect();
             let problem = Diagnostic::new(Code::UnknownReference, path, format!("there is no gesture `{id}`"));
             report.error(problem.with_help(suggest(id, known)));

@@ -123,6 +123,7 @@ fn lines(written: &doc::Actor, actor: usize, scope: &Scope) -> Vec<Line> {
         let id = LineId { scene: scope.index, actor, line };
         let frames = episode.schedule.line_frames(id);
         lines.push(Line {
+            id: speech.id.clone(),
             origin: Origin { path: id.path(), allow: speech.allow.clone() },
             mouth_cues: episode.voices.mouth_cues(id, speech, frames.len() as u32),
             frames,
@@ -137,7 +138,7 @@ fn visemes(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -
     let frames = scope.cues.key_frames(actor.visemes.iter().map(|key| &key.frame), path, report);
     let mut keys = Vec::new();
     for (key, frame) in actor.visemes.iter().zip(frames) {
-        keys.push(Key { frame, value: key.value, ease: Ease::Step });
+        keys.push(Key { frame, value: key.value, ease: Ease::Hold });
     }
     keys.sort_by_key(|key| key.frame);
     keys

@@ -3,9 +3,8 @@
 use glam::Vec3;
 use reelwright_draw::Camera;
 use reelwright_motion::Sampler;
-use reelwright_motion::scene::CameraKeys;
+use reelwright_motion::scene::{CameraKeys, Shot};
 use reelwright_util::SizePx;
-use std::ops::Range;
 
 /// Bounds the change for a shot that the variant has made into quite another.
 const MOST_CHANGE: f32 = 3.0;
@@ -15,15 +14,15 @@ const LEAST_DEPTH_M: f32 = 0.1;
 /// How many pixels a line of 1 px at 1080p should cover in a shot. It is judged half way through.
 pub(super) fn px_per_px1080(
     sampler: &Sampler,
-    frames: &Range<u32>,
+    shot: &Shot,
     keys: &CameraKeys,
     main_keys: &CameraKeys,
     main_size: SizePx,
 ) -> f32 {
-    let frame = frames.start + frames.len() as u32 / 2;
+    let frame = shot.frames.start + shot.frames.len() as u32 / 2;
     let size = sampler.scene.settings.size;
-    let camera = sampler.camera_state_from(keys, frame, size).camera(size);
-    let main_camera = sampler.camera_state_from(main_keys, frame, main_size).camera(main_size);
+    let camera = sampler.camera_state_from(shot, keys, frame, size).camera(size);
+    let main_camera = sampler.camera_state_from(shot, main_keys, frame, main_size).camera(main_size);
 
     let off_centre_px = |eye_m: Vec3| match camera.pixel_of(eye_m) {
         Some(pixel) => pixel.distance(camera.centre_px()),

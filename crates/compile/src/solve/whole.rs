@@ -50,12 +50,13 @@ fn solve_cameras(draft: &SceneDraft, scene: &mut Scene, main_size: Option<SizePx
     let plan = Plan::new(scene, cache);
     for (index, cameras) in draft.cameras.iter().enumerate() {
         let sampler = Sampler::new(scene, &plan, cache);
-        let frames = &scene.shots[index].frames;
+        let shot = &scene.shots[index];
+        let frames = &shot.frames;
         let keys = camera::solve(&sampler, &cameras.shown, frames, scene.settings.size);
         let px_per_px1080 = main_size.map(|main_size| {
             let main_draft = cameras.main.as_ref().unwrap_or(&cameras.shown);
             let main_keys = camera::solve(&sampler, main_draft, frames, main_size);
-            ink::px_per_px1080(&sampler, frames, &keys, &main_keys, main_size)
+            ink::px_per_px1080(&sampler, shot, &keys, &main_keys, main_size)
         });
 
         scene.shots[index].camera = keys;

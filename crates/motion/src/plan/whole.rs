@@ -4,7 +4,10 @@ use super::carry::{self, Carry};
 use super::dialogue::Dialogue;
 use super::travel::Travel;
 use crate::scene::Scene;
-use reelwright_util::Cache;
+use reelwright_util::{Cache, HeapBytes};
+
+/// About what a plan holds for one frame of an actor who walks, turns and speaks.
+const BYTES_PER_ACTOR_FRAME: usize = 32;
 
 /// Footsteps, mouth shapes and the places of props, from the start of a scene to its end.
 ///
@@ -17,6 +20,7 @@ pub struct Plan {
     pub dialogues: Vec<Dialogue>,
     /// In the order in which they start.
     pub carries: Vec<Carry>,
+    length_frames: usize,
 }
 
 impl Plan {
@@ -35,6 +39,13 @@ impl Plan {
             carries: carry::plan(scene, &travels, cache),
             travels,
             dialogues,
+            length_frames: frames.len(),
         }
+    }
+}
+
+impl HeapBytes for Plan {
+    fn heap_bytes(&self) -> usize {
+        self.travels.len() * self.length_frames * BYTES_PER_ACTOR_FRAME
     }
 }

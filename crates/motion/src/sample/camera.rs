@@ -2,7 +2,7 @@
 
 use super::sampler::Sampler;
 use crate::keys::stepped;
-use crate::scene::{CameraKeys, Shake};
+use crate::scene::{CameraKeys, Shake, Shot};
 use glam::Vec3;
 use reelwright_draw::Camera;
 use reelwright_spec::doc::{Fit, LensMm};
@@ -41,16 +41,16 @@ impl Sampler<'_> {
 
     /// The camera of the shot that is showing.
     pub fn camera_state(&self, frame: u32) -> CameraState {
-        let keys = &self.scene.shot_at(frame).camera;
-        self.camera_state_from(keys, frame, self.scene.settings.size)
+        let shot = self.scene.shot_at(frame);
+        self.camera_state_from(shot, &shot.camera, frame, self.scene.settings.size)
     }
 
-    /// What the camera would be, if the shot that is showing had other keys and another size.
-    pub fn camera_state_from(&self, keys: &CameraKeys, frame: u32, size: SizePx) -> CameraState {
+    /// The camera for a shot with these keys and a picture of this size.
+    pub fn camera_state_from(&self, shot: &Shot, keys: &CameraKeys, frame: u32, size: SizePx) -> CameraState {
         let scene = self.scene;
         let held_frame = stepped(frame, scene.frames.start, scene.settings.steps.camera_step);
         // A cut falls on its own frame, even in the middle of a step.
-        let frame = held_frame.max(scene.shot_at(frame).frames.start);
+        let frame = held_frame.max(shot.frames.start);
 
         let shake_m = match &keys.shake {
             Some(shake) => shake_offset_m(shake, scene.time_sec(frame)),

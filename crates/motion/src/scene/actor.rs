@@ -78,6 +78,8 @@ pub struct GaitSpell {
 /// A line of dialogue.
 #[derive(Clone, Debug)]
 pub struct Line {
+    /// The name by which cues refer to it.
+    pub id: Option<String>,
     pub origin: Origin,
     pub frames: Range<u32>,
     pub text: String,

@@ -87,7 +87,7 @@ impl<'a> StillSet<'a> {
 
         // Surroundings that the next frame cannot use again must not pile up.
         let is_light_changing = self.light.presets.is_changing() || self.light.baked.is_some_and(|(baked, _)| baked.is_whole);
-        let keep = if piece.may_move || is_light_changing { Keep::UntilReplaced(piece_key) } else { Keep::AcrossScenes };
+        let keep = if !self.movers.is_empty() || is_light_changing { Keep::UntilReplaced(piece_key) } else { Keep::AcrossScenes };
         let surroundings = show.cache.get_or_make(surroundings_key, keep, || self.trace(piece, probe_m));
 
         let mut key = Digester::default();
