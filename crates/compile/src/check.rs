@@ -24,19 +24,28 @@ impl Show {
             // Each scene counts as a frame, so that the cache lets go of the scenes before it.
             self.cache.start_frame(1);
             if let Some(solved) = report.ok(self.solved_scene(index)) {
-                for warning in check_staging(&solved.sampler()).into_iter().chain(stray_marks(&solved)) {
+                for warning in check_staging(&solved.sampler())
+                    .into_iter()
+                    .chain(stray_marks(&solved))
+                {
                     report.warning(warning);
                 }
             }
         }
         let problems = report.problems();
-        if problems.errors.is_empty() { Ok(problems.warnings) } else { Err(problems) }
+        if problems.errors.is_empty() {
+            Ok(problems.warnings)
+        } else {
+            Err(problems)
+        }
     }
 
     fn scene_indices(&self, scenes: Scenes) -> BTreeSet<usize> {
         let shows_the_timeline = self.kind.has_frames() || self.kind == JobKind::ContactSheet;
         match scenes {
-            Scenes::Asked if shows_the_timeline && self.has_listed_frames() => self.scenes_seen_in(&self.frames()),
+            Scenes::Asked if shows_the_timeline && self.has_listed_frames() => {
+                self.scenes_seen_in(&self.frames())
+            }
             Scenes::Asked if shows_the_timeline => (0..self.scenes.len()).collect(),
             Scenes::All => (0..self.scenes.len()).collect(),
             Scenes::Asked | Scenes::None => BTreeSet::new(),
@@ -61,7 +70,10 @@ fn stray_marks(solved: &SolvedScene) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (mark, damage) in solved.marks().iter().zip(&solved.scene.damage) {
         if mark.misses() {
-            let message = format!("no part of this mark falls on `{}`", damage.description.element);
+            let message = format!(
+                "no part of this mark falls on `{}`",
+                damage.description.element
+            );
             let help = "give `[x, y, z]` in the world, or `[right, up]` from the middle of the face; \
                         only a crack crosses an opening";
             let path = format!("{}/spotM", damage.path);

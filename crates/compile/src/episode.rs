@@ -45,7 +45,10 @@ pub(crate) fn compile(
 
     // Lines are as long as their recordings, so those are read before anything is timed.
     let rate = timeline.fps.0;
-    let is_sound_mixed = output.movie.as_ref().is_some_and(|movie| movie.container().has_sound());
+    let is_sound_mixed = output
+        .movie
+        .as_ref()
+        .is_some_and(|movie| movie.container().has_sound());
     let mut sound_files = SoundFiles::new(rate, is_sound_mixed);
     let voices = Voices::read(timeline, &mut sound_files, files, report);
     let schedule = Schedule::new(timeline, |id, line| voices.natural_frames(id, line), report);
@@ -69,7 +72,21 @@ pub(crate) fn compile(
         rate,
         duration_frames: schedule.duration_frames,
         scenes: scene::draft_all(&episode, report),
-        overlay_ops: overlay_ops::in_order(timeline, &schedule, &job.variants, variant, files, report),
-        sounds: sound::clips(timeline, &schedule, &voices, &mut sound_files, files, report),
+        overlay_ops: overlay_ops::in_order(
+            timeline,
+            &schedule,
+            &job.variants,
+            variant,
+            files,
+            report,
+        ),
+        sounds: sound::clips(
+            timeline,
+            &schedule,
+            &voices,
+            &mut sound_files,
+            files,
+            report,
+        ),
     }
 }

@@ -11,16 +11,27 @@ const FRAMES: &str = "/frames";
 /// The error for asking an episode of `duration_frames` for a frame that it does not have.
 pub fn past_the_end(frame: u32, duration_frames: u32) -> Diagnostic {
     let message = format!("frame {frame} is past the end of the episode");
-    Diagnostic::new(Code::InvalidValue, FRAMES, message).with_help(format!("its frames are 0-{}", duration_frames - 1))
+    Diagnostic::new(Code::InvalidValue, FRAMES, message)
+        .with_help(format!("its frames are 0-{}", duration_frames - 1))
 }
 
 /// It gives `None` if no list was asked for, which means the whole episode.
-pub(crate) fn choose(job: &Job, overrides: &Overrides, scenes: &[&Scene], duration_frames: u32, report: &mut Report) -> Option<FrameList> {
+pub(crate) fn choose(
+    job: &Job,
+    overrides: &Overrides,
+    scenes: &[&Scene],
+    duration_frames: u32,
+    report: &mut Report,
+) -> Option<FrameList> {
     if report.is_replaced(paths::DURATION) {
         return None;
     }
     let listed = overrides.frames.clone().or(job.frames.clone());
-    if let Some(last) = listed.as_ref().map(FrameList::last).filter(|&last| last >= duration_frames) {
+    if let Some(last) = listed
+        .as_ref()
+        .map(FrameList::last)
+        .filter(|&last| last >= duration_frames)
+    {
         let problem = past_the_end(last, duration_frames);
         match overrides.frames {
             Some(_) => report.error_in_overrides(problem),
@@ -28,8 +39,15 @@ pub(crate) fn choose(job: &Job, overrides: &Overrides, scenes: &[&Scene], durati
         }
         return None;
     }
-    if listed.is_none() && overrides.kind.unwrap_or(job.kind) == JobKind::Stills && !report.is_replaced(FRAMES) {
-        let problem = Diagnostic::new(Code::MissingField, "/kind", "a job of `stills` needs `frames`");
+    if listed.is_none()
+        && overrides.kind.unwrap_or(job.kind) == JobKind::Stills
+        && !report.is_replaced(FRAMES)
+    {
+        let problem = Diagnostic::new(
+            Code::MissingField,
+            "/kind",
+            "a job of `stills` needs `frames`",
+        );
         report.error(problem.with_help("add a list such as \"frames\": \"0,24,48\""));
     }
 
@@ -47,7 +65,11 @@ pub(crate) fn choose(job: &Job, overrides: &Overrides, scenes: &[&Scene], durati
     }
 }
 
-fn within_scene_or_shot(listed: &FrameList, overrides: &Overrides, scenes: &[&Scene]) -> Result<FrameList, Box<Diagnostic>> {
+fn within_scene_or_shot(
+    listed: &FrameList,
+    overrides: &Overrides,
+    scenes: &[&Scene],
+) -> Result<FrameList, Box<Diagnostic>> {
     let mut scenes = scenes.to_vec();
     if let Some(id) = &overrides.scene {
         keep_named(&mut scenes, "scene", id, |scene| &scene.id)?;
@@ -62,15 +84,34 @@ fn within_scene_or_shot(listed: &FrameList, overrides: &Overrides, scenes: &[&Sc
         return Ok(frames);
     }
     let shown = shots.iter().filter(|shot| !shot.frames.is_empty());
-    let spans: Vec<_> = shown.map(|shot| format!("{}-{}", shot.frames.start, shot.frames.end - 1)).collect();
-    let problem = Diagnostic::new(Code::InvalidValue, FRAMES, "none of the frames asked for is in that scene or shot");
-    Err(problem.with_help(format!("its frames are: {}", spans.join(", "))).into())
+    let spans: Vec<_> = shown
+        .map(|shot| format!("{}-{}", shot.frames.start, shot.frames.end - 1))
+        .collect();
+    let problem = Diagnostic::new(
+        Code::InvalidValue,
+        FRAMES,
+        "none of the frames asked for is in that scene or shot",
+    );
+    Err(problem
+        .with_help(format!("its frames are: {}", spans.join(", ")))
+        .into())
 }
 
-fn keep_named<T>(items: &mut Vec<&T>, noun: &str, id: &str, id_of: impl Fn(&T) -> &String) -> Result<(), Box<Diagnostic>> {
+fn keep_named<T>(
+    items: &mut Vec<&T>,
+    noun: &str,
+    id: &str,
+    id_of: impl Fn(&T) -> &String,
+) -> Result<(), Box<Diagnostic>> {
     if items.iter().all(|item| id_of(item) != id) {
-        let problem = Diagnostic::new(Code::UnknownReference, FRAMES, format!("there is no {noun} `{id}`"));
-        return Err(problem.with_help(suggest(id, items.iter().map(|item| id_of(item)))).into());
+        let problem = Diagnostic::new(
+            Code::UnknownReference,
+            FRAMES,
+            format!("there is no {noun} `{id}`"),
+        );
+        return Err(problem
+            .with_help(suggest(id, items.iter().map(|item| id_of(item))))
+            .into());
     }
     items.retain(|item| id_of(item) == id);
     Ok(())

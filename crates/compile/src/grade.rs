@@ -13,7 +13,11 @@ const LEAST_GAMMA: f32 = 0.01;
 pub(crate) fn read_lut(grade: &Grade, files: &mut JobFiles, report: &mut Report) -> Option<Lut> {
     if grade.gamma.rgb().min_element() < LEAST_GAMMA {
         let message = format!("expected {LEAST_GAMMA} or more; 1 changes nothing");
-        report.error(Diagnostic::new(Code::InvalidValue, format!("{GRADE}/gamma"), message));
+        report.error(Diagnostic::new(
+            Code::InvalidValue,
+            format!("{GRADE}/gamma"),
+            message,
+        ));
     }
     let path = format!("{GRADE}/lut");
     let file = named_files::text(grade.lut.as_ref()?, FileKind::Lut, &path, files, report)?;

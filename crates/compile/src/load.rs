@@ -15,7 +15,12 @@ use reelwright_util::{Cache, Digest, Digester, cpus};
 /// Reads and checks a job, and solves none of its scenes. The error has every problem that was found.
 ///
 /// Every file is read from `source`, once. `registry` has the scripts that the job may name.
-pub fn load(input: JobInput, overrides: &Overrides, registry: &Registry, source: &dyn FileSource) -> Result<Show, Diagnostics> {
+pub fn load(
+    input: JobInput,
+    overrides: &Overrides,
+    registry: &Registry,
+    source: &dyn FileSource,
+) -> Result<Show, Diagnostics> {
     let mut files = JobFiles::new(source);
     let mut report = Report::default();
     let Some(written) = load::job(input, &mut files, &mut report) else {
@@ -23,20 +28,29 @@ pub fn load(input: JobInput, overrides: &Overrides, registry: &Registry, source:
     };
     let job = &written.job;
     let style = &job.documents.style;
-    let cache = overrides.cache_mb.map_or_else(Cache::default, Cache::with_budget_mb);
+    let cache = overrides
+        .cache_mb
+        .map_or_else(Cache::default, Cache::with_budget_mb);
 
     let kind = overrides.kind.unwrap_or(job.kind);
     let output = output::resolve(job, overrides, &mut report);
     output::check(kind, &output, &job.documents, &mut report);
 
     let catalog = Catalog::new(&job.documents, registry, &mut files, &cache, &mut report);
-    let lut = (style.post.grade.as_ref()).and_then(|grade| grade::read_lut(grade, &mut files, &mut report));
+    let lut = (style.post.grade.as_ref())
+        .and_then(|grade| grade::read_lut(grade, &mut files, &mut report));
     let variant = overrides.variant.as_deref();
     let episode = episode::compile(job, variant, &output, &catalog, &mut files, &mut report);
     let mut listed_frames = None;
     if job.documents.timeline.is_some() {
         let scenes: Vec<_> = episode.scenes.iter().map(|draft| &draft.scene).collect();
-        listed_frames = frames::choose(job, overrides, &scenes, episode.duration_frames, &mut report);
+        listed_frames = frames::choose(
+            job,
+            overrides,
+            &scenes,
+            episode.duration_frames,
+            &mut report,
+        );
     }
     if report.has_errors() {
         return Err(report.problems());
@@ -44,7 +58,14 @@ pub fn load(input: JobInput, overrides: &Overrides, registry: &Registry, source:
 
     let size = output.size();
     let mut problems = Diagnostics::default();
-    let overlays = Overlays::new(&episode.overlay_ops, episode.rate, episode.duration_frames, size, &cache, &mut problems);
+    let overlays = Overlays::new(
+        &episode.overlay_ops,
+        episode.rate,
+        episode.duration_frames,
+        size,
+        &cache,
+        &mut problems,
+    );
     report.extend(problems);
     if report.has_errors() {
         return Err(report.problems());
@@ -57,11 +78,19 @@ pub fn load(input: JobInput, overrides: &Overrides, registry: &Registry, source:
         output,
         rate: episode.rate,
         duration_frames: episode.duration_frames,
-        seed: job.documents.timeline.as_ref().map_or(0, |timeline| timeline.seed),
+        seed: job
+            .documents
+            .timeline
+            .as_ref()
+            .map_or(0, |timeline| timeline.seed),
         style: style.clone(),
         look: Look::new(style, size),
         finish: Finish::new(&style.post, lut.as_ref(), size),
-        sets: catalog.sets.into_iter().map(|compiled| compiled.set).collect(),
+        sets: catalog
+            .sets
+            .into_iter()
+            .map(|compiled| compiled.set)
+            .collect(),
         characters: catalog.characters,
         gestures: catalog.gestures.into_list(),
         overlays,
@@ -79,7 +108,12 @@ pub fn load(input: JobInput, overrides: &Overrides, registry: &Registry, source:
 ///
 /// It does not cover which frames are rendered, where they go, or the movie. So the chunks of a farm
 /// share one digest.
-fn job_sha256(written: &WrittenJob, variant: Option<&str>, output: &Output, files: &JobFiles) -> Digest {
+fn job_sha256(
+    written: &WrittenJob,
+    variant: Option<&str>,
+    output: &Output,
+    files: &JobFiles,
+) -> Digest {
     let mut digester = Digester::default();
     digester.value(written.documents_digest.0);
     digester.value(files.digest_of_named_files().0);

@@ -36,12 +36,24 @@ pub(crate) fn locate(written: &str, path: &str, report: &Report) -> PathBuf {
     files::resolve(&report.folder_of(path), written)
 }
 
-pub(crate) fn bytes(written: &str, kind: FileKind, path: &str, files: &mut JobFiles, report: &mut Report) -> Option<Blob> {
+pub(crate) fn bytes(
+    written: &str,
+    kind: FileKind,
+    path: &str,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Option<Blob> {
     let file = locate(written, path, report);
     report.ok(files.bytes(&file, kind, path))
 }
 
-pub(crate) fn text(written: &str, kind: FileKind, path: &str, files: &mut JobFiles, report: &mut Report) -> Option<TextFile> {
+pub(crate) fn text(
+    written: &str,
+    kind: FileKind,
+    path: &str,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Option<TextFile> {
     let file = locate(written, path, report);
     Some(TextFile {
         text: report.ok(files.text(&file, kind, path))?,
@@ -51,5 +63,9 @@ pub(crate) fn text(written: &str, kind: FileKind, path: &str, files: &mut JobFil
 
 /// The error for a file that was read and could not be decoded.
 pub(crate) fn unusable(written: &str, reason: impl Display, path: &str) -> Diagnostic {
-    Diagnostic::new(Code::Syntax, path, format!("cannot use `{written}`: {reason}"))
+    Diagnostic::new(
+        Code::Syntax,
+        path,
+        format!("cannot use `{written}`: {reason}"),
+    )
 }

@@ -17,7 +17,11 @@ pub(crate) fn resolve(job: &Job, overrides: &Overrides, report: &mut Report) -> 
         if let Some(variant) = job.variants.get(name) {
             apply_variant(&mut output, name, &variant.output);
         } else {
-            let problem = Diagnostic::new(Code::UnknownReference, "/variants", format!("the job has no variant `{name}`"));
+            let problem = Diagnostic::new(
+                Code::UnknownReference,
+                "/variants",
+                format!("the job has no variant `{name}`"),
+            );
             report.error_in_overrides(problem.with_help(suggest(name, job.variants.keys())));
         }
     }
@@ -37,7 +41,10 @@ pub(crate) fn resolve(job: &Job, overrides: &Overrides, report: &mut Report) -> 
 
     if let Some((width, height)) = overrides.size {
         if width.min(height) == 0 || width.max(height) > SizePx::MAX_SIDE {
-            let message = format!("the size {width}x{height} needs both sides from 1 to {}", SizePx::MAX_SIDE);
+            let message = format!(
+                "the size {width}x{height} needs both sides from 1 to {}",
+                SizePx::MAX_SIDE
+            );
             report.error_in_overrides(Diagnostic::new(Code::InvalidValue, "/output", message));
         } else {
             output.width = width;
@@ -48,7 +55,10 @@ pub(crate) fn resolve(job: &Job, overrides: &Overrides, report: &mut Report) -> 
 }
 
 fn apply_variant(output: &mut Output, name: &str, variant: &VariantOutput) {
-    let folder_name = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+    let folder_name = name.replace(
+        |letter: char| !letter.is_alphanumeric() && letter != '-',
+        "_",
+    );
     let variant = variant.clone();
     output.dir = variant.dir.unwrap_or(output.dir.join(folder_name));
     output.width = variant.width.unwrap_or(output.width);
@@ -63,7 +73,9 @@ fn apply_variant(output: &mut Output, name: &str, variant: &VariantOutput) {
 pub(crate) fn check(kind: JobKind, output: &Output, documents: &Documents, report: &mut Report) {
     check_subject(kind, documents, report);
     match &output.movie {
-        Some(_) if !kind.has_frames() => report.no_effect(MOVIE, "this kind of job makes PNGs, and no movie"),
+        Some(_) if !kind.has_frames() => {
+            report.no_effect(MOVIE, "this kind of job makes PNGs, and no movie")
+        }
         Some(movie) => {
             check_picture_fits(movie, output, report);
             if let Some(timeline) = &documents.timeline {
@@ -71,7 +83,11 @@ pub(crate) fn check(kind: JobKind, output: &Output, documents: &Documents, repor
             }
         }
         None if !output.png && !report.is_replaced(MOVIE) => {
-            let problem = Diagnostic::new(Code::InvalidValue, "/output/png", "with no PNGs and no movie, nothing is made");
+            let problem = Diagnostic::new(
+                Code::InvalidValue,
+                "/output/png",
+                "with no PNGs and no movie, nothing is made",
+            );
             report.error(problem.with_help("name a movie, such as \"movie\": \"ep.mp4\""));
         }
         None => {}
@@ -80,9 +96,17 @@ pub(crate) fn check(kind: JobKind, output: &Output, documents: &Documents, repor
 
 fn check_subject(kind: JobKind, documents: &Documents, report: &mut Report) {
     let (is_missing, key, message) = match kind {
-        JobKind::ModelSheet => (documents.characters.is_empty(), "characters", "a model sheet needs `characters`"),
+        JobKind::ModelSheet => (
+            documents.characters.is_empty(),
+            "characters",
+            "a model sheet needs `characters`",
+        ),
         JobKind::SetViews => (documents.sets.is_empty(), "sets", "set views need `sets`"),
-        _ => (documents.timeline.is_none(), "timeline", "the key `timeline` is missing"),
+        _ => (
+            documents.timeline.is_none(),
+            "timeline",
+            "the key `timeline` is missing",
+        ),
     };
     if is_missing && !report.is_repaired(&format!("/documents/{key}")) {
         report.error(Diagnostic::new(Code::MissingField, "/documents", message));
@@ -91,14 +115,22 @@ fn check_subject(kind: JobKind, documents: &Documents, report: &mut Report) {
 
 fn check_picture_fits(movie: &MovieName, output: &Output, report: &mut Report) {
     let container = movie.container();
-    let even_size = SizePx::new(output.width.next_multiple_of(2), output.height.next_multiple_of(2));
+    let even_size = SizePx::new(
+        output.width.next_multiple_of(2),
+        output.height.next_multiple_of(2),
+    );
     if container.needs_even_size() && output.size() != even_size {
-        let message = format!("`{movie}` needs an even width and height, and the picture is {}", output.size());
+        let message = format!(
+            "`{movie}` needs an even width and height, and the picture is {}",
+            output.size()
+        );
         let help = format!("use {even_size}, or a `.mov` or `.mkv`");
         report.error(Diagnostic::new(Code::InvalidValue, MOVIE, message).with_help(help));
     }
     if output.transparent && !container.has_alpha() {
-        let message = format!("`{movie}` cannot be transparent, and will be black where the frames are clear");
+        let message = format!(
+            "`{movie}` cannot be transparent, and will be black where the frames are clear"
+        );
         let help = "a `.mov`, `.webm`, `.mkv` or `.apng` keeps alpha";
         report.warning(Diagnostic::new(Code::NoEffect, MOVIE, message).with_help(help));
     }
@@ -107,17 +139,26 @@ fn check_picture_fits(movie: &MovieName, output: &Output, report: &mut Report) {
 fn check_timeline_fits(movie: &MovieName, timeline: &Timeline, report: &mut Report) {
     let container = movie.container();
     if !container.has_sound() && has_sound(timeline) {
-        let problem = Diagnostic::new(Code::NoEffect, MOVIE, format!("`{movie}` cannot hold the episode's sound"));
+        let problem = Diagnostic::new(
+            Code::NoEffect,
+            MOVIE,
+            format!("`{movie}` cannot hold the episode's sound"),
+        );
         report.warning(problem.with_help("an `.mp4`, `.mov`, `.webm` or `.mkv` can"));
     }
     if container == Container::Gif && timeline.fps.0.hz() > FASTEST_GIF_HZ {
         let message = format!("a GIF cannot play more than {FASTEST_GIF_HZ} frames a second");
-        report.error(Diagnostic::new(Code::InvalidValue, MOVIE, message).with_help("use `.apng`, or a lower `fps`"));
+        report.error(
+            Diagnostic::new(Code::InvalidValue, MOVIE, message)
+                .with_help("use `.apng`, or a lower `fps`"),
+        );
     }
 }
 
 fn has_sound(timeline: &Timeline) -> bool {
     !timeline.audio.is_empty()
         || timeline.scenes.iter().any(|scene| !scene.audio.is_empty())
-        || lines_of(timeline).iter().any(|(_, line)| line.audio.is_some())
+        || lines_of(timeline)
+            .iter()
+            .any(|(_, line)| line.audio.is_some())
 }

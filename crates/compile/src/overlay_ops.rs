@@ -24,7 +24,13 @@ pub(crate) fn in_order(
     files: &mut JobFiles,
     report: &mut Report,
 ) -> Vec<TimedOp> {
-    let mut reader = Reader { timeline, schedule, files, report, subtitle_count: 0 };
+    let mut reader = Reader {
+        timeline,
+        schedule,
+        files,
+        report,
+        subtitle_count: 0,
+    };
     let on_timeline = Cues::on_timeline(schedule);
     let mut episode_ops = reader.list(&timeline.overlays, on_timeline, paths::TIMELINE);
 
@@ -77,9 +83,21 @@ impl Reader<'_, '_> {
 
     fn artwork(&mut self, op: &Overlay, path: &str) -> Option<Blob> {
         let content = &op.content;
-        let named = [("image", &content.image), ("rive", &content.playback.rive), ("font", &content.font)];
-        let (key, written) = named.into_iter().find_map(|(key, written)| Some((key, written.as_ref()?)))?;
-        named_files::bytes(written, FileKind::Artwork, &format!("{path}/{key}"), self.files, self.report)
+        let named = [
+            ("image", &content.image),
+            ("rive", &content.playback.rive),
+            ("font", &content.font),
+        ];
+        let (key, written) = named
+            .into_iter()
+            .find_map(|(key, written)| Some((key, written.as_ref()?)))?;
+        named_files::bytes(
+            written,
+            FileKind::Artwork,
+            &format!("{path}/{key}"),
+            self.files,
+            self.report,
+        )
     }
 
     /// The times in a file count from the op's own frame.
@@ -92,9 +110,12 @@ impl Reader<'_, '_> {
         let lines = if written.eq_ignore_ascii_case(SPEECH) {
             self.dialogue()
         } else {
-            let file = named_files::text(written, FileKind::Subtitles, path, self.files, self.report)?;
+            let file =
+                named_files::text(written, FileKind::Subtitles, path, self.files, self.report)?;
             let rate = self.timeline.fps.0;
-            let mut lines = file.parse(path, self.report, |name, text| subtitles::parse(name, text, rate))?;
+            let mut lines = file.parse(path, self.report, |name, text| {
+                subtitles::parse(name, text, rate)
+            })?;
             for line in &mut lines {
                 line.frames = line.frames.start + start_frame..line.frames.end + start_frame;
             }
@@ -102,14 +123,17 @@ impl Reader<'_, '_> {
         };
 
         self.subtitle_count += lines.len();
-        let has_long_line = lines.iter().any(|line| line.text.len() > limits::LAYER_TEXT_BYTES);
+        let has_long_line = lines
+            .iter()
+            .any(|line| line.text.len() > limits::LAYER_TEXT_BYTES);
         if self.subtitle_count > limits::SUBTITLES || has_long_line {
             let message = format!(
                 "the limits are {} subtitles in a job, and {} bytes in one",
                 limits::SUBTITLES,
                 limits::LAYER_TEXT_BYTES
             );
-            self.report.error(Diagnostic::new(Code::TooLarge, path, message));
+            self.report
+                .error(Diagnostic::new(Code::TooLarge, path, message));
         }
         Some(lines)
     }
@@ -119,7 +143,10 @@ impl Reader<'_, '_> {
         for (id, line) in lines_of(self.timeline) {
             let text = line.text.trim();
             if !text.is_empty() {
-                subtitles.push(Subtitle { frames: self.schedule.line_frames(id), text: text.into() });
+                subtitles.push(Subtitle {
+                    frames: self.schedule.line_frames(id),
+                    text: text.into(),
+                });
             }
         }
         subtitles

@@ -65,7 +65,10 @@ pub(crate) struct LazyScene {
 
 impl LazyScene {
     pub fn new(draft: SceneDraft) -> LazyScene {
-        LazyScene { draft, solved: OnceLock::new() }
+        LazyScene {
+            draft,
+            solved: OnceLock::new(),
+        }
     }
 }
 
@@ -120,7 +123,9 @@ impl Show {
 
     /// The index of the scene that a frame belongs to.
     pub fn scene_index_at(&self, frame: u32) -> usize {
-        let begun = self.scenes.partition_point(|lazy| lazy.draft.scene.frames.start <= frame);
+        let begun = self
+            .scenes
+            .partition_point(|lazy| lazy.draft.scene.frames.start <= frame);
         begun.saturating_sub(1)
     }
 
@@ -135,7 +140,9 @@ impl Show {
         let digest = digester.finish();
         Ok(SolvedScene {
             scene,
-            plan: self.cache.get_or_make(digest, Keep::NextFrame, || Plan::new(scene, &self.cache)),
+            plan: self
+                .cache
+                .get_or_make(digest, Keep::NextFrame, || Plan::new(scene, &self.cache)),
             passes: &lazy.draft.passes,
             show: self,
             digest,
@@ -143,7 +150,8 @@ impl Show {
     }
 
     fn solve(&self, draft: &SceneDraft) -> Result<Scene, Box<Diagnostic>> {
-        let trial = solve::try_scripts(&draft.scene, TRIAL_UPDATES / self.scenes.len(), &self.cache);
+        let trial =
+            solve::try_scripts(&draft.scene, TRIAL_UPDATES / self.scenes.len(), &self.cache);
         trial.map_err(|fault| self.locate(*fault))?;
         Ok(solve::solve(draft, self.main_size, &self.cache))
     }
@@ -157,10 +165,23 @@ impl Show {
     pub fn dialogue(&self) -> Vec<SpokenLine<'_>> {
         let mut spoken = Vec::new();
         for actor in self.scenes().flat_map(|scene| &scene.actors) {
-            let character = self.characters.iter().find(|character| Arc::ptr_eq(&character.figure, &actor.figure));
-            let speaker = character.and_then(|character| character.name.as_deref()).unwrap_or(&actor.id);
-            for line in actor.lines.iter().filter(|line| !line.text.trim().is_empty()) {
-                spoken.push(SpokenLine { frames: line.frames.clone(), speaker, text: &line.text });
+            let character = self
+                .characters
+                .iter()
+                .find(|character| Arc::ptr_eq(&character.figure, &actor.figure));
+            let speaker = character
+                .and_then(|character| character.name.as_deref())
+                .unwrap_or(&actor.id);
+            for line in actor
+                .lines
+                .iter()
+                .filter(|line| !line.text.trim().is_empty())
+            {
+                spoken.push(SpokenLine {
+                    frames: line.frames.clone(),
+                    speaker,
+                    text: &line.text,
+                });
             }
         }
         spoken
@@ -188,7 +209,15 @@ impl SolvedScene<'_> {
             let at_rest = set.layout(cache).place(&Moves::new());
             let middle_m = middle_m(&set.description, &at_rest);
             (self.scene.damage.iter())
-                .filter_map(|damage| Mark::new(&damage.description, damage.largest_m(), &at_rest, middle_m, look))
+                .filter_map(|damage| {
+                    Mark::new(
+                        &damage.description,
+                        damage.largest_m(),
+                        &at_rest,
+                        middle_m,
+                        look,
+                    )
+                })
                 .collect()
         })
     }

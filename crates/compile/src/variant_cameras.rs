@@ -22,7 +22,9 @@ pub(crate) fn find_all<'a>(
             // A key is a shot's id, or `SCENE/SHOT`.
             let mut matches = Vec::new();
             for (scene_index, scene) in scenes.iter().enumerate() {
-                let within_scene = key.strip_prefix(&scene.id).and_then(|rest| rest.strip_prefix('/'));
+                let within_scene = key
+                    .strip_prefix(&scene.id)
+                    .and_then(|rest| rest.strip_prefix('/'));
                 let is_named = |id: &str| id == key || Some(id) == within_scene;
                 let shot_index = scene.shots.iter().position(|shot| is_named(&shot.id));
                 matches.extend(shot_index.map(|shot_index| (scene_index, shot_index)));
@@ -38,12 +40,23 @@ pub(crate) fn find_all<'a>(
                 }),
                 [] if report.is_repaired(paths::SCENES) => {}
                 [] => {
-                    let ids = scenes.iter().flat_map(|scene| &scene.shots).map(|shot| &shot.id);
-                    let problem = Diagnostic::new(Code::UnknownReference, path, format!("there is no shot `{key}`"));
+                    let ids = scenes
+                        .iter()
+                        .flat_map(|scene| &scene.shots)
+                        .map(|shot| &shot.id);
+                    let problem = Diagnostic::new(
+                        Code::UnknownReference,
+                        path,
+                        format!("there is no shot `{key}`"),
+                    );
                     report.error(problem.with_help(suggest(key, ids)));
                 }
                 [(scene, _), ..] => {
-                    let problem = Diagnostic::new(Code::Duplicate, path, format!("several scenes have a shot `{key}`"));
+                    let problem = Diagnostic::new(
+                        Code::Duplicate,
+                        path,
+                        format!("several scenes have a shot `{key}`"),
+                    );
                     let help = format!("name its scene too, as in \"{}/{key}\"", scenes[scene].id);
                     report.error(problem.with_help(help));
                 }

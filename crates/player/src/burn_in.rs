@@ -31,7 +31,10 @@ pub(crate) fn label(text: &str, picture: SizePx) -> [Node; 2] {
         corner_px + (Vec2::new(MARGIN_EM, BASELINE_EM) + point_em * Vec2::new(1.0, -1.0)) * em_px
     });
     [
-        Node::fill(Path::rectangle(corner_px, corner_px + plate_px), PLATE_COLOR),
+        Node::fill(
+            Path::rectangle(corner_px, corner_px + plate_px),
+            PLATE_COLOR,
+        ),
         Node::fill(letters, Srgba::WHITE),
     ]
 }

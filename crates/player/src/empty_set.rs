@@ -18,20 +18,32 @@ impl Player {
         let light = stage.preset(preset);
         let everything = &Selection::default();
 
-        let dressing = Dressing { selection: everything, indirect: &|_| None };
+        let dressing = Dressing {
+            selection: everything,
+            indirect: &|_| None,
+        };
         let scenery = Layer::from(stage.scenery(&camera, light, &[], &[], &dressing));
 
         let (background, backdrop) = stage.backdrop(&camera);
-        let glass_light = GlassLight { presets: PresetBlend::only(preset), baked: None };
+        let glass_light = GlassLight {
+            presets: PresetBlend::only(preset),
+            baked: None,
+        };
         let pieces = stage.glazings(everything, camera.position_m);
         let mut rest = Layer {
             background,
             opaque: backdrop,
-            translucent: StillSet::new(self, set, Moves::new(), glass_light).draw_glass(&pieces, &camera),
+            translucent: StillSet::new(self, set, Moves::new(), glass_light)
+                .draw_glass(&pieces, &camera),
             scans: stage.scans(everything, camera.position_m),
             ..Layer::default()
         };
-        let screen_view = Showing { id: Role::Current.view_id(), time_sec: 0.0, camera: &camera, look: &show.look };
+        let screen_view = Showing {
+            id: Role::Current.view_id(),
+            time_sec: 0.0,
+            camera: &camera,
+            look: &show.look,
+        };
         rest.add_screens(stage.screens(everything, screen_view));
 
         let setup = ViewSetup {

@@ -36,23 +36,44 @@ impl Player {
         };
         self.add_scans(&mut view, layers);
 
-        let mut passes: Vec<_> = layers.iter().flat_map(|layer| &layer.passes).cloned().collect();
-        passes.push(Pass::View { target: setup.target, view });
+        let mut passes: Vec<_> = layers
+            .iter()
+            .flat_map(|layer| &layer.passes)
+            .cloned()
+            .collect();
+        passes.push(Pass::View {
+            target: setup.target,
+            view,
+        });
         passes
     }
 
     fn add_scans(&self, view: &mut View, layers: &[&Layer]) {
-        let scans: Vec<_> = layers.iter().flat_map(|layer| &layer.scans).cloned().collect();
+        let scans: Vec<_> = layers
+            .iter()
+            .flat_map(|layer| &layer.scans)
+            .cloned()
+            .collect();
         if scans.is_empty() {
             return;
         }
         // Projecting runs on the thread pool, so no thread may wait for another to finish it.
         let key = ProjectedScans::key(&view.camera, &scans);
         let keep = Keep::UntilReplaced(Digest::of(b"projected scans"));
-        let projected = self.show().cache.get_or_race(key, keep, || ProjectedScans::new(&view.camera, scans));
+        let projected = self
+            .show()
+            .cache
+            .get_or_race(key, keep, || ProjectedScans::new(&view.camera, scans));
 
-        let shadows: Vec<_> = layers.iter().flat_map(|layer| &layer.scan_shadows).cloned().collect();
-        let first_translucent = layers.iter().map(|layer| layer.opaque.len() + layer.ordered.len()).sum();
+        let shadows: Vec<_> = layers
+            .iter()
+            .flat_map(|layer| &layer.scan_shadows)
+            .cloned()
+            .collect();
+        let first_translucent = layers
+            .iter()
+            .map(|layer| layer.opaque.len() + layer.ordered.len())
+            .sum();
         projected.add_to_view(view, first_translucent, &shadows);
     }
 }
@@ -61,7 +82,9 @@ impl Player {
 fn background(backdrop_color: Option<Srgba>, is_transparent: bool) -> PremulRgba {
     match backdrop_color {
         Some(color) if is_transparent => color.premultiplied(),
-        Some(color) => Srgba::BLACK.mix(color.opaque(), color.alpha()).premultiplied(),
+        Some(color) => Srgba::BLACK
+            .mix(color.opaque(), color.alpha())
+            .premultiplied(),
         None if is_transparent => PremulRgba::CLEAR,
         None => Srgba::BLACK.premultiplied(),
     }

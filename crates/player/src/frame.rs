@@ -26,7 +26,10 @@ impl Player {
     ///
     /// Only a script can make it fail.
     pub fn evaluate(&self, frame: u32) -> Result<Frame, Box<Diagnostic>> {
-        let options = BakeOptions { store: None, threads: self.show().threads };
+        let options = BakeOptions {
+            store: None,
+            threads: self.show().threads,
+        };
         self.evaluate_in(frame, &options)
     }
 
@@ -35,7 +38,11 @@ impl Player {
         Ok(self.compose(frame, options)?.frame)
     }
 
-    pub(crate) fn compose(&self, frame: u32, options: &BakeOptions) -> Result<Composed, Box<Diagnostic>> {
+    pub(crate) fn compose(
+        &self,
+        frame: u32,
+        options: &BakeOptions,
+    ) -> Result<Composed, Box<Diagnostic>> {
         self.start_picture();
         let show = self.show();
         let size = show.output.size();
@@ -45,7 +52,11 @@ impl Player {
         let view = ShotView::new(self, &solved, shot, Role::Current, frame)?;
         let layers = graph::run(&view, options);
         let layers: Vec<&Layer> = layers.iter().map(|layer| &**layer).collect();
-        let actor_bounds_px = layers.iter().flat_map(|layer| &layer.actor_bounds_px).copied().collect();
+        let actor_bounds_px = layers
+            .iter()
+            .flat_map(|layer| &layer.actor_bounds_px)
+            .copied()
+            .collect();
         let mut passes = self.flatten(&layers, view_setup(&view));
 
         // A transition that has no picture to come from comes from black.
@@ -60,17 +71,27 @@ impl Player {
 
         let mut chain = PassChain::new(passes, size);
         if let Some(mix) = transition {
-            let art = mix.art(Source::Target(Role::Leaving.target()), Role::Current.target(), size);
+            let art = mix.art(
+                Source::Target(Role::Leaving.target()),
+                Role::Current.target(),
+                size,
+            );
             chain.add_art(TargetName::Transition, art);
         }
         chain.add_finish(show, frame);
 
         // Black comes after the finish, so that no grain or grade can lift it.
         if let Some(mix) = fade_in {
-            chain.add_art(TargetName::FadeIn, mix.art(Source::Black, chain.picture, size));
+            chain.add_art(
+                TargetName::FadeIn,
+                mix.art(Source::Black, chain.picture, size),
+            );
         }
         if let Some(mix) = Mix::fading_out(shot, frame) {
-            chain.add_art(TargetName::FadeOut, mix.art(Source::Black, chain.picture, size));
+            chain.add_art(
+                TargetName::FadeOut,
+                mix.art(Source::Black, chain.picture, size),
+            );
         }
 
         let overlays = show.overlays.nodes(frame);
@@ -80,13 +101,22 @@ impl Player {
         if show.output.burn_in {
             chain.add_label(&format!("{frame}  ·  {} / {}", solved.scene.id, shot.id));
         }
-        Ok(Composed { frame: chain.into_frame(), actor_bounds_px })
+        Ok(Composed {
+            frame: chain.into_frame(),
+            actor_bounds_px,
+        })
     }
 
     /// The view of the shot before `shot`, which plays on under a transition.
     ///
     /// There is none at the start of the episode, in a dip to black, or after a fade to black.
-    fn leaving_passes(&self, shot: &Shot, mix: Mix, frame: u32, options: &BakeOptions) -> Result<Option<Vec<Pass>>, Box<Diagnostic>> {
+    fn leaving_passes(
+        &self,
+        shot: &Shot,
+        mix: Mix,
+        frame: u32,
+        options: &BakeOptions,
+    ) -> Result<Option<Vec<Pass>>, Box<Diagnostic>> {
         if shot.frames.start == 0 || mix.kind == TransitionKind::DipToBlack {
             return Ok(None);
         }

@@ -17,7 +17,11 @@ pub(crate) struct PresetBlend {
 
 impl PresetBlend {
     pub fn only(preset: usize) -> PresetBlend {
-        PresetBlend { from: preset, to: preset, share: 1.0 }
+        PresetBlend {
+            from: preset,
+            to: preset,
+            share: 1.0,
+        }
     }
 
     /// A scene with no lighting keys uses its set's first preset.
@@ -26,7 +30,11 @@ impl PresetBlend {
             None => PresetBlend::only(0),
             Some(blend) if blend.share <= 0.0 => PresetBlend::only(*blend.from),
             Some(blend) if blend.share >= 1.0 => PresetBlend::only(*blend.to),
-            Some(blend) => PresetBlend { from: *blend.from, to: *blend.to, share: blend.share },
+            Some(blend) => PresetBlend {
+                from: *blend.from,
+                to: *blend.to,
+                share: blend.share,
+            },
         }
     }
 
@@ -44,11 +52,14 @@ impl PresetBlend {
     }
 
     pub fn write_digest(self, key: &mut Digester) {
-        key.value([self.from as u64, self.to as u64]).value(self.share);
+        key.value([self.from as u64, self.to as u64])
+            .value(self.share);
     }
 }
 
 /// A set that has no presets is lit by the default one.
 pub(crate) fn preset_of(set: &doc::Set, index: usize) -> Cow<'_, LightingPreset> {
-    set.lighting.get(index).map_or_else(|| Cow::Owned(LightingPreset::default()), Cow::Borrowed)
+    set.lighting
+        .get(index)
+        .map_or_else(|| Cow::Owned(LightingPreset::default()), Cow::Borrowed)
 }

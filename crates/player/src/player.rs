@@ -30,8 +30,14 @@ impl Player {
     pub fn new(show: Show) -> Player {
         let style = serde_json::to_vec(&show.style).expect("a document can be written");
         let mut digester = Digester::default();
-        digester.list(&style).value([show.output.width, show.output.height]);
-        Player { look_digest: digester.finish(), show, work_counts: Mutex::default() }
+        digester
+            .list(&style)
+            .value([show.output.width, show.output.height]);
+        Player {
+            look_digest: digester.finish(),
+            show,
+            work_counts: Mutex::default(),
+        }
     }
 
     pub fn show(&self) -> &Show {
@@ -45,15 +51,25 @@ impl Player {
 
     /// The first frame of the drawing of the cast that is held at `frame`.
     pub fn drawing_at(&self, frame: u32) -> u32 {
-        self.show.unsolved_scene(self.show.scene_index_at(frame)).drawing_frame(frame)
+        self.show
+            .unsolved_scene(self.show.scene_index_at(frame))
+            .drawing_frame(frame)
     }
 
     pub fn work_counts(&self) -> WorkCounts {
-        *self.work_counts.lock().unwrap_or_else(PoisonError::into_inner)
+        *self
+            .work_counts
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn count_work(&self, count: impl FnOnce(&mut WorkCounts)) {
-        count(&mut self.work_counts.lock().unwrap_or_else(PoisonError::into_inner));
+        count(
+            &mut self
+                .work_counts
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        );
     }
 
     pub(crate) fn scene_at(&self, frame: u32) -> Result<SolvedScene<'_>, Box<Diagnostic>> {

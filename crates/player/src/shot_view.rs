@@ -66,7 +66,13 @@ pub(crate) struct ShotView<'a> {
 
 impl<'a> ShotView<'a> {
     /// The frame may be past the shot's end, if the shot is leaving.
-    pub fn new(player: &'a Player, solved: &'a SolvedScene<'a>, shot: &Shot, role: Role, frame: u32) -> Result<ShotView<'a>, Box<Diagnostic>> {
+    pub fn new(
+        player: &'a Player,
+        solved: &'a SolvedScene<'a>,
+        shot: &Shot,
+        role: Role,
+        frame: u32,
+    ) -> Result<ShotView<'a>, Box<Diagnostic>> {
         let show = player.show();
         let scene = solved.scene;
         let size = show.output.size();
@@ -74,23 +80,43 @@ impl<'a> ShotView<'a> {
 
         let mut posed = sampler.pose(frame).map_err(|fault| show.locate(*fault))?;
         posed.camera = Camera {
-            shift_px: show.finish.weave_px(Seed(show.seed).named("weave"), show.rate.seconds_in(frame)),
-            ..sampler.camera_state_from(shot, &shot.camera, frame, size).camera(size)
+            shift_px: show
+                .finish
+                .weave_px(Seed(show.seed).named("weave"), show.rate.seconds_in(frame)),
+            ..sampler
+                .camera_state_from(shot, &shot.camera, frame, size)
+                .camera(size)
         };
 
         let stage = player.stage(&scene.set, &visible_moves(scene, &posed.element_moves));
         let presets = PresetBlend::at(scene, frame);
         let mut light = presets.illumination(|preset| stage.preset(preset).clone());
         let flashes = sampler.map_effects(frame, |event| event.flashes());
-        light.lights.practicals.extend(flashes.into_iter().flatten());
+        light
+            .lights
+            .practicals
+            .extend(flashes.into_iter().flatten());
         light.lights.practicals.truncate(Lights::MOST_PRACTICALS);
 
-        let ink_scale = shot.px_per_px1080.map_or(1.0, |px| px / size.px_from_px1080(1.0));
+        let ink_scale = shot
+            .px_per_px1080
+            .map_or(1.0, |px| px / size.px_from_px1080(1.0));
         let mut look = show.look;
         look.character_line_px *= ink_scale;
         look.boil_px *= ink_scale;
 
-        Ok(ShotView { player, solved, sampler, role, posed, stage, presets, light, look, ink_scale })
+        Ok(ShotView {
+            player,
+            solved,
+            sampler,
+            role,
+            posed,
+            stage,
+            presets,
+            light,
+            look,
+            ink_scale,
+        })
     }
 
     pub fn frame(&self) -> u32 {

@@ -41,13 +41,21 @@ impl Player {
         let camera = view.sampler.camera(frame);
 
         let mut exhibits = Vec::new();
-        for part in view.stage.assembly().exhibits(Affine3A::IDENTITY, camera.position_m) {
+        for part in view
+            .stage
+            .assembly()
+            .exhibits(Affine3A::IDENTITY, camera.position_m)
+        {
             exhibits.push((Owner::Set(scene.set.id().into()), part));
         }
 
         let mut world_from_actors = Vec::new();
         for (actor, posed) in scene.actors.iter().zip(&view.posed.actors) {
-            let posed = Posed { figure: &actor.figure, state: &posed.state, pose: &posed.pose };
+            let posed = Posed {
+                figure: &actor.figure,
+                state: &posed.state,
+                pose: &posed.pose,
+            };
             let world_from_actor = Model::new(ItemId(0), posed, &camera).world_from_character();
             world_from_actors.push(world_from_actor);
             if posed.state.visible {
@@ -58,21 +66,38 @@ impl Player {
         }
 
         for (index, placed) in scene.props.iter().enumerate() {
-            let to_world_m = |actor: usize, point_m| world_from_actors[actor].transform_point3(point_m);
+            let to_world_m =
+                |actor: usize, point_m| world_from_actors[actor].transform_point3(point_m);
             let Some(placement) = placement_of(&view, index, to_world_m) else {
                 continue;
             };
-            for part in placed.prop.assembly.exhibits(placement.world_from_prop(), camera.position_m) {
+            for part in placed
+                .prop
+                .assembly
+                .exhibits(placement.world_from_prop(), camera.position_m)
+            {
                 exhibits.push((Owner::Prop(placed.id.clone()), part));
             }
         }
 
-        let light = view.presets.illumination(|preset| view.stage.preset(preset).clone());
-        Ok(Snapshot { shot: shot.id.clone(), camera, lights: light.lights, exhibits })
+        let light = view
+            .presets
+            .illumination(|preset| view.stage.preset(preset).clone());
+        Ok(Snapshot {
+            shot: shot.id.clone(),
+            camera,
+            lights: light.lights,
+            exhibits,
+        })
     }
 }
 
-fn figure_parts(actor_id: &str, posed: Posed, world_from_mesh: Affine3A, look: &Look) -> Vec<Exhibit> {
+fn figure_parts(
+    actor_id: &str,
+    posed: Posed,
+    world_from_mesh: Affine3A,
+    look: &Look,
+) -> Vec<Exhibit> {
     let mut parts = Vec::new();
     // Several parts may have one name, as the two arms do.
     let mut count_by_name = BTreeMap::<String, usize>::new();

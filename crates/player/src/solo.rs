@@ -36,10 +36,17 @@ impl Player {
     /// Chooses how an actor is seen over some frames, of which there must be at least one.
     ///
     /// Unless it `keeps_shots`, each scene gets one still camera that holds the whole figure throughout.
-    pub fn solo(&self, actor_id: &str, frames: Range<u32>, keeps_shots: bool) -> Result<Solo, Box<Diagnostic>> {
+    pub fn solo(
+        &self,
+        actor_id: &str,
+        frames: Range<u32>,
+        keeps_shots: bool,
+    ) -> Result<Solo, Box<Diagnostic>> {
         let show = self.show();
         let scene_indices = show.scene_index_at(frames.start)..=show.scene_index_at(frames.end - 1);
-        let actors = scene_indices.clone().flat_map(|index| &show.unsolved_scene(index).actors);
+        let actors = scene_indices
+            .clone()
+            .flat_map(|index| &show.unsolved_scene(index).actors);
         let cast: BTreeSet<_> = actors.map(|actor| actor.id.as_str()).collect();
         if !cast.contains(actor_id) {
             let message = format!("these frames have no actor `{actor_id}`");
@@ -52,18 +59,31 @@ impl Player {
             let solved = show.solved_scene(index)?;
             let scene = solved.scene;
             if let Some(actor) = scene.actors.iter().position(|actor| actor.id == actor_id) {
-                let in_scene = frames.start.max(scene.frames.start)..frames.end.min(scene.frames.end);
-                cameras.insert(index, still_camera(&solved.sampler(), actor, in_scene, &show.look));
+                let in_scene =
+                    frames.start.max(scene.frames.start)..frames.end.min(scene.frames.end);
+                cameras.insert(
+                    index,
+                    still_camera(&solved.sampler(), actor, in_scene, &show.look),
+                );
             }
         }
-        Ok(Solo { actor_id: actor_id.into(), cameras })
+        Ok(Solo {
+            actor_id: actor_id.into(),
+            cameras,
+        })
     }
 
     /// The actor and what it holds, in the scene's light, on a clear ground.
     pub fn evaluate_solo(&self, solo: &Solo, frame: u32) -> Result<Frame, Box<Diagnostic>> {
         self.start_picture();
         let solved = self.scene_at(frame)?;
-        let mut view = ShotView::new(self, &solved, solved.scene.shot_at(frame), Role::Current, frame)?;
+        let mut view = ShotView::new(
+            self,
+            &solved,
+            solved.scene.shot_at(frame),
+            Role::Current,
+            frame,
+        )?;
         if let Some(camera) = solo.cameras.get(&self.show().scene_index_at(frame)) {
             view.posed.camera = *camera;
         }
@@ -73,27 +93,48 @@ impl Player {
         }
 
         let cast = draw_cast(&view, LooseProps::Hidden);
-        let setup = ViewSetup { is_transparent: true, ..view_setup(&view) };
-        Ok(Frame { passes: self.flatten(&[&cast], setup) })
+        let setup = ViewSetup {
+            is_transparent: true,
+            ..view_setup(&view)
+        };
+        Ok(Frame {
+            passes: self.flatten(&[&cast], setup),
+        })
     }
 }
 
 /// A level camera that holds an actor on all of some frames, from the side that the first is shot from.
 fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look) -> Camera {
     let shot_camera = sampler.camera(frames.start);
-    let crown_in_head = Vec3::Y * (crown_height_heads(sampler, actor, frames.start, look) - CROWN_IN_MARGIN_HEADS);
+    let crown_in_head =
+        Vec3::Y * (crown_height_heads(sampler, actor, frames.start, look) - CROWN_IN_MARGIN_HEADS);
     let mut points_m = Vec::new();
     for frame in frames {
         let PosedActor { state, pose } = sampler.posed_actor(actor, frame);
         let head = pose.character_from_head();
-        let own_points_m = pose.extremities_m().chain([head.translation.into(), head.transform_point3(crown_in_head)]);
-        points_m.extend(own_points_m.map(|point_m| state.world_from_character().transform_point3(point_m)));
+        let own_points_m = pose.extremities_m().chain([
+            head.translation.into(),
+            head.transform_point3(crown_in_head),
+        ]);
+        points_m.extend(
+            own_points_m.map(|point_m| state.world_from_character().transform_point3(point_m)),
+        );
     }
 
-    let min_m = points_m.iter().copied().reduce(Vec3::min).unwrap_or_default();
-    let max_m = points_m.iter().copied().reduce(Vec3::max).unwrap_or_default();
+    let min_m = points_m
+        .iter()
+        .copied()
+        .reduce(Vec3::min)
+        .unwrap_or_default();
+    let max_m = points_m
+        .iter()
+        .copied()
+        .reduce(Vec3::max)
+        .unwrap_or_default();
     let middle_m = min_m.midpoint(max_m);
-    let toward_camera = (shot_camera.position_m - middle_m).with_y(0.0).normalize_or(Vec3::Z);
+    let toward_camera = (shot_camera.position_m - middle_m)
+        .with_y(0.0)
+        .normalize_or(Vec3::Z);
     let mut camera = Camera::aimed(toward_camera, Vec3::ZERO, 0.0, LENS_MM, shot_camera.size);
 
     // The camera backs away until each point, with its margin, is within the picture.
@@ -115,9 +156,17 @@ fn crown_height_heads(sampler: &Sampler, actor: usize, frame: u32, look: &Look) 
     let figure = &sampler.scene.actors[actor].figure;
     let head_from_character = pose.character_from_head().inverse();
     let mut height_heads = 0.0f32;
-    for (_, mesh) in sculpt(Posed { figure, state, pose }, look) {
+    for (_, mesh) in sculpt(
+        Posed {
+            figure,
+            state,
+            pose,
+        },
+        look,
+    ) {
         for corner in mesh.faces().iter().flat_map(|face| mesh.corners(face)) {
-            height_heads = height_heads.max(head_from_character.transform_point3(corner.position_m).y);
+            height_heads =
+                height_heads.max(head_from_character.transform_point3(corner.position_m).y);
         }
     }
     height_heads

@@ -23,7 +23,11 @@ struct Pane {
 
 impl From<reelwright_fx::Drawn> for Translucent {
     fn from(effect: reelwright_fx::Drawn) -> Translucent {
-        Translucent { centre_m: effect.centre_m, pane: None, items: effect.items }
+        Translucent {
+            centre_m: effect.centre_m,
+            pane: None,
+            items: effect.items,
+        }
     }
 }
 
@@ -39,16 +43,26 @@ impl Translucent {
         let (centre_m, radius_m) = mesh.bounding_ball_m();
         let is_thin_along = |axis: &Vec3| {
             let mut corners = mesh.faces().iter().flat_map(|face| mesh.corners(face));
-            corners.all(|corner| (corner.position_m - centre_m).dot(*axis).abs() * 2.0 <= radius_m * PANE_THICKNESS_SHARE)
+            corners.all(|corner| {
+                (corner.position_m - centre_m).dot(*axis).abs() * 2.0
+                    <= radius_m * PANE_THICKNESS_SHARE
+            })
         };
 
         // A mesh that is thin along two axes is a rod.
         let thin_axes: Vec<_> = Vec3::AXES.into_iter().filter(is_thin_along).collect();
         let pane = match thin_axes[..] {
-            [axis] => Some(Pane { normal: world_from_mesh.transform_vector3(axis), radius_m }),
+            [axis] => Some(Pane {
+                normal: world_from_mesh.transform_vector3(axis),
+                radius_m,
+            }),
             _ => None,
         };
-        Translucent { centre_m: world_from_mesh.transform_point3(centre_m), pane, items }
+        Translucent {
+            centre_m: world_from_mesh.transform_point3(centre_m),
+            pane,
+            items,
+        }
     }
 }
 
@@ -63,13 +77,18 @@ pub(crate) fn far_to_near(things: Vec<Translucent>, eye_m: Vec3) -> Vec<Item> {
     let mut groups = vec![things];
     while let Some(mut group) = groups.pop() {
         let Some((index, pane)) = largest_pane(&group).filter(|_| group.len() > 1) else {
-            group.sort_by(|a, b| b.centre_m.distance(eye_m).total_cmp(&a.centre_m.distance(eye_m)));
+            group.sort_by(|a, b| {
+                b.centre_m
+                    .distance(eye_m)
+                    .total_cmp(&a.centre_m.distance(eye_m))
+            });
             sorted.extend(group.into_iter().flat_map(|thing| thing.items));
             continue;
         };
         let divider = group.remove(index);
         let height_m = |point_m: Vec3| pane.normal.dot(point_m - divider.centre_m);
-        let is_on_eyes_side = |thing: &Translucent| height_m(thing.centre_m) * height_m(eye_m) > 0.0;
+        let is_on_eyes_side =
+            |thing: &Translucent| height_m(thing.centre_m) * height_m(eye_m) > 0.0;
         let (near, far) = group.into_iter().partition(is_on_eyes_side);
         groups.extend([near, vec![divider], far]);
     }
@@ -77,6 +96,9 @@ pub(crate) fn far_to_near(things: Vec<Translucent>, eye_m: Vec3) -> Vec<Item> {
 }
 
 fn largest_pane(things: &[Translucent]) -> Option<(usize, Pane)> {
-    let panes = things.iter().enumerate().filter_map(|(index, thing)| Some((index, thing.pane?)));
+    let panes = things
+        .iter()
+        .enumerate()
+        .filter_map(|(index, thing)| Some((index, thing.pane?)));
     panes.max_by(|(_, first), (_, second)| first.radius_m.total_cmp(&second.radius_m))
 }

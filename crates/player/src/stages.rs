@@ -19,11 +19,12 @@ impl Player {
         key.value(set.digest().0);
         write_moves(moves, &mut key);
 
-        show.cache.get_or_make(key.finish(), Keep::UntilReplaced(set.digest()), || {
-            self.count_work(|counts| counts.stages += 1);
-            let placing = layout.place(moves);
-            apart(|| Stage::new(&set.description, &placing, &show.look))
-        })
+        show.cache
+            .get_or_make(key.finish(), Keep::UntilReplaced(set.digest()), || {
+                self.count_work(|counts| counts.stages += 1);
+                let placing = layout.place(moves);
+                apart(|| Stage::new(&set.description, &placing, &show.look))
+            })
     }
 }
 
@@ -33,17 +34,27 @@ impl Player {
 /// set being put together again.
 pub(crate) fn visible_moves(scene: &Scene, moves: &Moves) -> Moves {
     let set = &scene.set.description;
-    let is_unseen = |index: usize| set.elements[index].opacity == 0.0 && set.elements[index].decals.is_empty();
+    let is_unseen =
+        |index: usize| set.elements[index].opacity == 0.0 && set.elements[index].decals.is_empty();
     let mut moves = moves.clone();
     if !moves.keys().any(|&index| is_unseen(index)) {
         return moves;
     }
 
     let mut carriers = BTreeSet::new();
-    carriers.extend(set.elements.iter().filter_map(|element| element.parent.as_ref()));
+    carriers.extend(
+        set.elements
+            .iter()
+            .filter_map(|element| element.parent.as_ref()),
+    );
     let lamps = set.lighting.iter().flat_map(|preset| &preset.practicals);
     carriers.extend(lamps.filter_map(|lamp| lamp.parent.as_ref()));
-    carriers.extend(scene.damage.iter().map(|damage| &damage.description.element));
+    carriers.extend(
+        scene
+            .damage
+            .iter()
+            .map(|damage| &damage.description.element),
+    );
     moves.retain(|&index, _| !is_unseen(index) || carriers.contains(&set.elements[index].id));
     moves
 }
@@ -52,16 +63,30 @@ pub(crate) fn visible_moves(scene: &Scene, moves: &Moves) -> Moves {
 ///
 /// A placing with these moves marks them as moving, so that lightmaps and glass leave them out.
 pub(crate) fn movers(scene: &Scene) -> Moves {
-    let indices = scene.element_tracks.keys().chain(scene.set.scripts.entities.keys());
+    let indices = scene
+        .element_tracks
+        .keys()
+        .chain(scene.set.scripts.entities.keys());
     indices.map(|&index| (index, Move::default())).collect()
 }
 
 pub(crate) fn write_moves(moves: &Moves, key: &mut Digester) {
     key.value(moves.len() as u64);
     for (&index, moved) in moves {
-        let Move { position_m, yaw_deg, tilt_deg, roll_deg, hidden, color, brightness } = *moved;
+        let Move {
+            position_m,
+            yaw_deg,
+            tilt_deg,
+            roll_deg,
+            hidden,
+            color,
+            brightness,
+        } = *moved;
         key.value(index as u64).value(roll_deg).value(hidden);
-        key.list(position_m.as_slice()).list(yaw_deg.as_slice()).list(tilt_deg.as_slice());
-        key.list(color.map(|color| color.0).as_slice()).list(brightness.as_slice());
+        key.list(position_m.as_slice())
+            .list(yaw_deg.as_slice())
+            .list(tilt_deg.as_slice());
+        key.list(color.map(|color| color.0).as_slice())
+            .list(brightness.as_slice());
     }
 }

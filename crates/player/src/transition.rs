@@ -35,7 +35,10 @@ impl Mix {
     pub fn entering(shot: &Shot, frame: u32) -> Option<Mix> {
         let kind = shot.transition?.kind;
         let frames = shot.opening_frames();
-        (frames.contains(&frame)).then(|| Mix { kind, share: (frame - frames.start) as f32 / frames.len() as f32 })
+        (frames.contains(&frame)).then(|| Mix {
+            kind,
+            share: (frame - frames.start) as f32 / frames.len() as f32,
+        })
     }
 
     /// A shot's fade to black, if a frame is part of it. Its last frame is all black.
@@ -44,7 +47,10 @@ impl Mix {
     pub fn fading_out(shot: &Shot, frame: u32) -> Option<Mix> {
         let length_frames = shot.fade_out_frames?.min(shot.frames.len() as u32);
         let frames_left = shot.frames.end.checked_sub(frame + 1)?;
-        (frames_left < length_frames).then(|| Mix { kind: TransitionKind::Dissolve, share: frames_left as f32 / length_frames as f32 })
+        (frames_left < length_frames).then(|| Mix {
+            kind: TransitionKind::Dissolve,
+            share: frames_left as f32 / length_frames as f32,
+        })
     }
 
     /// The two pictures are added, each with its own share of every pixel, which keeps alpha right.
@@ -57,10 +63,15 @@ impl Mix {
                 let window = rectangle(size_px.with_x(size_px.x * eased_share));
                 through_window(&window, from, to, id, size_px)
             }
-            (TransitionKind::Iris, _) => through_window(&iris(eased_share, size_px), from, to, id, size_px),
+            (TransitionKind::Iris, _) => {
+                through_window(&iris(eased_share, size_px), from, to, id, size_px)
+            }
             (TransitionKind::Whip, _) => self.whip(from, to, size_px),
             // Black is laid over the picture, so that it fills what is clear only by its own share.
-            (_, Source::Black) => vec![added(to, 1.0), filled(size_px, Srgba::BLACK.faded(1.0 - self.share))],
+            (_, Source::Black) => vec![
+                added(to, 1.0),
+                filled(size_px, Srgba::BLACK.faded(1.0 - self.share)),
+            ],
             (_, Source::Target(from)) => vec![added(from, 1.0 - self.share), added(to, self.share)],
         };
         Art::in_pixels(id, size, nodes)
@@ -81,20 +92,35 @@ impl Mix {
             name,
             opacity: 1.0,
             blend,
-            filter: Filter::Sweep { first_px: first_tap_px - start_in_strip_px, step_px, taps: taps as u8 },
+            filter: Filter::Sweep {
+                first_px: first_tap_px - start_in_strip_px,
+                step_px,
+                taps: taps as u8,
+            },
         };
         match from {
-            Source::Target(from) => vec![blurred(from, 0, Blend::Alpha), blurred(to, width_px, Blend::Add)],
+            Source::Target(from) => vec![
+                blurred(from, 0, Blend::Alpha),
+                blurred(to, width_px, Blend::Add),
+            ],
             Source::Black => {
                 let black_px = size_px.with_x((width_px - first_tap_px) as f32);
-                vec![filled(black_px, Srgba::BLACK), blurred(to, width_px, Blend::Alpha)]
+                vec![
+                    filled(black_px, Srgba::BLACK),
+                    blurred(to, width_px, Blend::Alpha),
+                ]
             }
         }
     }
 }
 
 fn added(name: TargetName, opacity: f32) -> Node {
-    Node::Target { name, opacity, blend: Blend::Add, filter: Filter::None }
+    Node::Target {
+        name,
+        opacity,
+        blend: Blend::Add,
+        filter: Filter::None,
+    }
 }
 
 /// A rectangle of colour in the picture's top left corner.
@@ -103,7 +129,12 @@ fn filled(size_px: Vec2, color: Srgba) -> Node {
 }
 
 fn rectangle(size_px: Vec2) -> Region {
-    Region::simple(vec![Vec2::ZERO, size_px.with_y(0.0), size_px, size_px.with_x(0.0)])
+    Region::simple(vec![
+        Vec2::ZERO,
+        size_px.with_y(0.0),
+        size_px,
+        size_px.with_x(0.0),
+    ])
 }
 
 /// A circle in the middle of the picture, which reaches its corners when `share` is 1.
@@ -116,14 +147,26 @@ fn iris(share: f32, size_px: Vec2) -> Region {
 }
 
 /// Shows `to` inside a window, and `from` outside it.
-fn through_window(window: &Region, from: Source, to: TargetName, id: ItemId, size_px: Vec2) -> Vec<Node> {
+fn through_window(
+    window: &Region,
+    from: Source,
+    to: TargetName,
+    id: ItemId,
+    size_px: Vec2,
+) -> Vec<Node> {
     let clipped = |name: &str, node: Node, region: Region| {
-        Node::Group(Group { clip: Some(region.path()), ..Group::new(id.child(name), vec![node]) })
+        Node::Group(Group {
+            clip: Some(region.path()),
+            ..Group::new(id.child(name), vec![node])
+        })
     };
     let from = match from {
         Source::Target(name) => added(name, 1.0),
         Source::Black => filled(size_px, Srgba::BLACK),
     };
     let whole = rectangle(size_px);
-    vec![clipped("from", from, whole.minus(window)), clipped("to", added(to, 1.0), whole.within(window))]
+    vec![
+        clipped("from", from, whole.minus(window)),
+        clipped("to", added(to, 1.0), whole.within(window)),
+    ]
 }

@@ -42,8 +42,14 @@ pub(crate) fn check_entity(entity: &Entity) -> Outcome {
 }
 
 fn check_range(field: &str, numbers: &[f32], least: f32) -> Outcome {
-    if numbers.iter().all(|number| (least..=LARGEST_NUMBER).contains(number)) {
+    if numbers
+        .iter()
+        .all(|number| (least..=LARGEST_NUMBER).contains(number))
+    {
         return Ok(());
     }
-    Err(format!("it left `{field}` as {numbers:?}; expected numbers from {least} to {LARGEST_NUMBER}").into())
+    Err(format!(
+        "it left `{field}` as {numbers:?}; expected numbers from {least} to {LARGEST_NUMBER}"
+    )
+    .into())
 }

@@ -113,7 +113,9 @@ impl Tick<'_> {
 
     /// Where a target such as `actor:otto` or `camera` is, in the space of the element's parent.
     pub fn target_m(&self, target: &str) -> Outcome<[f32; 3]> {
-        let target = target.parse::<Target>().map_err(|error| error.to_string())?;
+        let target = target
+            .parse::<Target>()
+            .map_err(|error| error.to_string())?;
         Ok(self.point_of_m(&target)?.into())
     }
 

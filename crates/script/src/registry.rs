@@ -24,7 +24,11 @@ impl Default for Registry {
 
 impl Registry {
     /// Adds a script, in place of any of that name. `make` is given the `args` of each use of it.
-    pub fn register<S: Script + 'static>(&mut self, name: &str, make: impl Fn(&[Arg]) -> Outcome<S> + Send + Sync + 'static) {
+    pub fn register<S: Script + 'static>(
+        &mut self,
+        name: &str,
+        make: impl Fn(&[Arg]) -> Outcome<S> + Send + Sync + 'static,
+    ) {
         let maker: Maker = Arc::new(move |args| Ok(Box::new(make(args)?)));
         self.0.insert(name.into(), Entry::Registered(maker));
     }

@@ -60,7 +60,9 @@ impl Scripts {
 
     /// The names of built-in scripts may be written in any case.
     fn get(&self, name: &str) -> Option<&Known> {
-        self.by_name.get(name).or_else(|| self.by_name.get(&name.to_lowercase()))
+        self.by_name
+            .get(name)
+            .or_else(|| self.by_name.get(&name.to_lowercase()))
     }
 
     /// Whether a script comes from the calling program.
@@ -69,7 +71,12 @@ impl Scripts {
     }
 
     /// The component for a use at `path`. If there is none, the job has an error.
-    pub(crate) fn component(&self, written: &ScriptUse, path: String, report: &mut Report) -> Option<Component> {
+    pub(crate) fn component(
+        &self,
+        written: &ScriptUse,
+        path: String,
+        report: &mut Report,
+    ) -> Option<Component> {
         if report.is_repaired(&path) {
             return None;
         }
@@ -91,10 +98,19 @@ impl Scripts {
             warn_of_generator_keys(written, &path, report);
         }
         match made {
-            Ok(script) => Some(Component { script, name: name.clone(), path, source }),
+            Ok(script) => Some(Component {
+                script,
+                name: name.clone(),
+                path,
+                source,
+            }),
             Err(error) => {
                 let message = format!("`{name}`: {}", error.message);
-                report.error(Diagnostic::new(Code::Script, format!("{path}/args"), message));
+                report.error(Diagnostic::new(
+                    Code::Script,
+                    format!("{path}/args"),
+                    message,
+                ));
                 None
             }
         }
@@ -102,7 +118,10 @@ impl Scripts {
 }
 
 fn warn_of_generator_keys(written: &ScriptUse, path: &str, report: &mut Report) {
-    let keys = [("element", written.element.is_some()), ("staggerSec", written.stagger_sec != 0.0)];
+    let keys = [
+        ("element", written.element.is_some()),
+        ("staggerSec", written.stagger_sec != 0.0),
+    ];
     for (key, is_given) in keys {
         if is_given {
             let message = format!("`{}` has no use for `{key}`", written.name);

@@ -33,18 +33,34 @@ impl Scripted {
     ///
     /// `start` is the state that the scripts take it from. `locate` finds a target in the space of
     /// its parent.
-    pub fn at(&self, start: Entity, scene_sec: f64, locate: Locate) -> Result<Entity, Box<Diagnostic>> {
+    pub fn at(
+        &self,
+        start: Entity,
+        scene_sec: f64,
+        locate: Locate,
+    ) -> Result<Entity, Box<Diagnostic>> {
         let age_sec = scene_sec - f64::from(start.born_sec);
         let lifetime_sec = 0.0..start.life_sec.map_or(f64::MAX, f64::from);
         if !lifetime_sec.contains(&(age_sec + ROUNDING_SEC)) {
-            return Ok(Entity { visible: false, ..start });
+            return Ok(Entity {
+                visible: false,
+                ..start
+            });
         }
         self.at_age(start, age_sec.max(0.0), locate)
     }
 
     /// Runs each script's `on_update` in turn.
-    pub(crate) fn at_age(&self, mut entity: Entity, age_sec: f64, locate: Locate) -> Result<Entity, Box<Diagnostic>> {
-        let tick = Tick { time_sec: age_sec + f64::from(self.lead_sec), locate };
+    pub(crate) fn at_age(
+        &self,
+        mut entity: Entity,
+        age_sec: f64,
+        locate: Locate,
+    ) -> Result<Entity, Box<Diagnostic>> {
+        let tick = Tick {
+            time_sec: age_sec + f64::from(self.lead_sec),
+            locate,
+        };
         for component in &self.components {
             let updated = component.script.on_update(&mut entity, &tick);
             if let Err(error) = updated.and_then(|()| check_entity(&entity)) {

@@ -42,7 +42,13 @@ struct Use {
     request: usize,
 }
 
-pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut JobFiles, cache: &Cache, report: &mut Report) {
+pub(super) fn load(
+    lists: &[ElementList],
+    assets: &mut [Assets],
+    files: &mut JobFiles,
+    cache: &Cache,
+    report: &mut Report,
+) {
     let (requests, uses) = gather(lists, files, report);
     // Limits are checked from the files' headers, so that a job past one is refused quickly.
     if let Some(problem) = first_excess(&requests) {
@@ -68,21 +74,36 @@ pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut Job
 }
 
 /// A decal whose fault has been reported is left out.
-fn gather<'a>(lists: &[ElementList<'a>], files: &mut JobFiles, report: &mut Report) -> (Vec<Request<'a>>, Vec<Use>) {
+fn gather<'a>(
+    lists: &[ElementList<'a>],
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> (Vec<Request<'a>>, Vec<Use>) {
     let mut requests = Vec::new();
     let mut request_by_key = BTreeMap::new();
     let mut uses = Vec::new();
     for (list_index, list) in lists.iter().enumerate() {
         for (element_index, (element, element_path)) in list.with_paths().enumerate() {
             for (index, decal) in element.decals.iter().enumerate() {
-                let Some(request) = Request::read(decal, format!("{element_path}/decals/{index}"), files, report) else {
+                let Some(request) = Request::read(
+                    decal,
+                    format!("{element_path}/decals/{index}"),
+                    files,
+                    report,
+                ) else {
                     continue;
                 };
-                let request_index = *request_by_key.entry(request.key()).or_insert(requests.len());
+                let request_index = *request_by_key
+                    .entry(request.key())
+                    .or_insert(requests.len());
                 if request_index == requests.len() {
                     requests.push(request);
                 }
-                uses.push(Use { list: list_index, element: element_index, request: request_index });
+                uses.push(Use {
+                    list: list_index,
+                    element: element_index,
+                    request: request_index,
+                });
             }
         }
     }
@@ -92,19 +113,28 @@ fn gather<'a>(lists: &[ElementList<'a>], files: &mut JobFiles, report: &mut Repo
 fn first_excess(requests: &[Request]) -> Option<Diagnostic> {
     let mut total_pixels = 0;
     for (index, request) in requests.iter().enumerate() {
-        let image = request.file.as_ref().filter(|_| request.decal.image.is_some());
+        let image = request
+            .file
+            .as_ref()
+            .filter(|_| request.decal.image.is_some());
         let pixels = image.map_or(0, |file| declared_pixels(file));
         total_pixels += pixels;
         let counts = [
             (pixels, limits::IMAGE_PIXELS[0], "pixels in one image"),
             (total_pixels, limits::IMAGE_PIXELS[1], "pixels of images"),
-            (index as u64 + 1, limits::ARTWORKS as u64, "different decals"),
+            (
+                index as u64 + 1,
+                limits::ARTWORKS as u64,
+                "different decals",
+            ),
         ];
         for (count, limit, noun) in counts {
             if count > limit {
                 let message = format!("this comes to {count} {noun}; the limit is {limit}");
                 let help = "use fewer, or smaller ones: artwork is kept at 2048 pixels a side";
-                return Some(Diagnostic::new(Code::TooLarge, &request.path, message).with_help(help));
+                return Some(
+                    Diagnostic::new(Code::TooLarge, &request.path, message).with_help(help),
+                );
             }
         }
     }
@@ -112,10 +142,28 @@ fn first_excess(requests: &[Request]) -> Option<Diagnostic> {
 }
 
 impl<'a> Request<'a> {
-    fn read(decal: &'a Decal, path: String, files: &mut JobFiles, report: &mut Report) -> Option<Request<'a>> {
-        let named = [("image", &decal.image), ("rive", &decal.playback.rive), ("font", &decal.font)];
-        let file = match named.into_iter().find_map(|(key, written)| Some((key, written.as_ref()?))) {
-            Some((key, written)) => Some(named_files::bytes(written, FileKind::Artwork, &format!("{path}/{key}"), files, report)?),
+    fn read(
+        decal: &'a Decal,
+        path: String,
+        files: &mut JobFiles,
+        report: &mut Report,
+    ) -> Option<Request<'a>> {
+        let named = [
+            ("image", &decal.image),
+            ("rive", &decal.playback.rive),
+            ("font", &decal.font),
+        ];
+        let file = match named
+            .into_iter()
+            .find_map(|(key, written)| Some((key, written.as_ref()?)))
+        {
+            Some((key, written)) => Some(named_files::bytes(
+                written,
+                FileKind::Artwork,
+                &format!("{path}/{key}"),
+                files,
+                report,
+            )?),
             None => None,
         };
         let sources = [&decal.image, &decal.text, &decal.playback.rive];
@@ -132,7 +180,12 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn decode(&self, films: &mut Films, cache: &Cache, warnings: &mut Vec<Diagnostic>) -> Result<DecalArt, Box<Diagnostic>> {
+    fn decode(
+        &self,
+        films: &mut Films,
+        cache: &Cache,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<DecalArt, Box<Diagnostic>> {
         let decal = self.decal;
         let color = decal.color.map(|color| color.0);
         let bytes = self.file.as_deref().unwrap_or_default();
@@ -140,27 +193,40 @@ impl<'a> Request<'a> {
             self.lettered(text, color.unwrap_or(LETTERING), cache, warnings)?
         } else if let Some(written) = &decal.image {
             let path = format!("{}/image", self.path);
-            let picture = picture(bytes, BUNDLED_FONT).map_err(|error| unusable(written, error, &path))?;
+            let picture =
+                picture(bytes, BUNDLED_FONT).map_err(|error| unusable(written, error, &path))?;
             Artwork::from_picture(picture, color.unwrap_or(Srgba::WHITE), cache)
         } else {
             let film = films.get(&decal.playback, bytes, &self.path, warnings)?;
-            return Ok(DecalArt::Animated { film, backing: color.unwrap_or(UNLIT_SCREEN) });
+            return Ok(DecalArt::Animated {
+                film,
+                backing: color.unwrap_or(UNLIT_SCREEN),
+            });
         };
         Ok(DecalArt::Still(Arc::new(artwork)))
     }
 
-    fn lettered(&self, text: &str, color: Srgba, cache: &Cache, warnings: &mut Vec<Diagnostic>) -> Result<Artwork, Box<Diagnostic>> {
+    fn lettered(
+        &self,
+        text: &str,
+        color: Srgba,
+        cache: &Cache,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Artwork, Box<Diagnostic>> {
         let font = match self.file.clone().zip(self.decal.font.as_ref()) {
             Some((file, written)) => {
                 let path = format!("{}/font", self.path);
-                Font::from_blob(file).ok_or_else(|| unusable(written, "it is not a TrueType or OpenType font", &path))?
+                Font::from_blob(file).ok_or_else(|| {
+                    unusable(written, "it is not a TrueType or OpenType font", &path)
+                })?
             }
             None => Font::bundled(),
         };
         let (lettering, missing) = lettering::set(text, &font);
         if !missing.is_empty() {
             let message = format!("the font has no glyph for {:?}", String::from_iter(missing));
-            let problem = Diagnostic::new(Code::MissingGlyph, format!("{}/text", self.path), message);
+            let problem =
+                Diagnostic::new(Code::MissingGlyph, format!("{}/text", self.path), message);
             warnings.push(problem.with_help("give a `font` that has"));
         }
         Ok(Artwork::from_lettering(lettering, color, cache))

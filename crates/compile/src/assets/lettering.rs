@@ -18,13 +18,22 @@ pub(super) fn set(text: &str, font: &Font) -> (Lettering, BTreeSet<char>) {
     for (row, line_text) in text.lines().enumerate() {
         let line = font.line(line_text);
         let start_em = Vec2::new(-line.width_em / 2.0, -LEADING_EM * row as f32);
-        path.contours.extend(line.path.mapped(|point_em| start_em + point_em).contours);
+        path.contours
+            .extend(line.path.mapped(|point_em| start_em + point_em).contours);
         missing.extend(line.missing);
     }
 
-    let points_em = path.contours.iter().flat_map(|contour| &contour.knots).map(|knot| knot.point);
+    let points_em = path
+        .contours
+        .iter()
+        .flat_map(|contour| &contour.knots)
+        .map(|knot| knot.point);
     let min_em = points_em.clone().reduce(Vec2::min).unwrap_or_default();
     let max_em = points_em.reduce(Vec2::max).unwrap_or_default();
-    let lettering = Lettering { path, least: min_em - MARGIN_EM, most: max_em + MARGIN_EM };
+    let lettering = Lettering {
+        path,
+        least: min_em - MARGIN_EM,
+        most: max_em + MARGIN_EM,
+    };
     (lettering, missing)
 }

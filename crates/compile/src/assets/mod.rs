@@ -17,7 +17,12 @@ use reelwright_stage::Assets;
 use reelwright_util::Cache;
 
 /// The assets of each list. They are whole only if the job has no error.
-pub(crate) fn load(lists: &[ElementList], files: &mut JobFiles, cache: &Cache, report: &mut Report) -> Vec<Assets> {
+pub(crate) fn load(
+    lists: &[ElementList],
+    files: &mut JobFiles,
+    cache: &Cache,
+    report: &mut Report,
+) -> Vec<Assets> {
     let mut assets = vec![Assets::default(); lists.len()];
     models::load(lists, &mut assets, files, cache, report);
     scans::load(lists, &mut assets, files, report);

@@ -21,7 +21,13 @@ struct Loaded {
     triangle_count: usize,
 }
 
-pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut JobFiles, cache: &Cache, report: &mut Report) {
+pub(super) fn load(
+    lists: &[ElementList],
+    assets: &mut [Assets],
+    files: &mut JobFiles,
+    cache: &Cache,
+    report: &mut Report,
+) {
     let mut loaded = Loaded::default();
     for (list, assets) in lists.iter().zip(assets) {
         let mut placed_triangles = 0;
@@ -37,12 +43,21 @@ pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut Job
             assets.add_model(index, model, digest);
 
             let counts = [
-                (placed_triangles, limits::MODEL_TRIANGLES, "in one set or prop"),
-                (loaded.triangle_count, limits::JOB_TRIANGLES, "in the job's models"),
+                (
+                    placed_triangles,
+                    limits::MODEL_TRIANGLES,
+                    "in one set or prop",
+                ),
+                (
+                    loaded.triangle_count,
+                    limits::JOB_TRIANGLES,
+                    "in the job's models",
+                ),
             ];
             for (count, limit, place) in counts {
                 if count > limit {
-                    let message = format!("this comes to {count} triangles {place}; the limit is {limit}");
+                    let message =
+                        format!("this comes to {count} triangles {place}; the limit is {limit}");
                     let problem = Diagnostic::new(Code::TooLarge, path, message);
                     return report.error(problem.with_help("use fewer models, or decimate them"));
                 }
@@ -52,7 +67,14 @@ pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut Job
 }
 
 impl Loaded {
-    fn get(&mut self, written: &str, path: &str, files: &mut JobFiles, cache: &Cache, report: &mut Report) -> Option<(Digest, Arc<Model>)> {
+    fn get(
+        &mut self,
+        written: &str,
+        path: &str,
+        files: &mut JobFiles,
+        cache: &Cache,
+        report: &mut Report,
+    ) -> Option<(Digest, Arc<Model>)> {
         let file = named_files::locate(written, path, report);
         if !self.digest_by_file.contains_key(&file) {
             let contents = report.ok(read(&file, written, path, files));
@@ -69,12 +91,22 @@ impl Loaded {
         Some((digest, self.model_by_digest[&digest].clone()?))
     }
 
-    fn decode(&mut self, contents: &ModelFile, written: &str, path: &str, cache: &Cache, report: &mut Report) -> Option<Arc<Model>> {
+    fn decode(
+        &mut self,
+        contents: &ModelFile,
+        written: &str,
+        path: &str,
+        cache: &Cache,
+        report: &mut Report,
+    ) -> Option<Arc<Model>> {
         let decoded = Model::decode(contents, &mut self.texture_pixels, cache);
         let model = report.ok(decoded.map_err(|error| unusable(written, error, path).into()))?;
         let left_out: Vec<_> = model.left_out.iter().copied().collect();
         if !left_out.is_empty() {
-            let message = format!("`{written}` is shown at rest and in its base colours, without its {}", left_out.join(", "));
+            let message = format!(
+                "`{written}` is shown at rest and in its base colours, without its {}",
+                left_out.join(", ")
+            );
             report.warning(Diagnostic::new(Code::Unsupported, path, message));
         }
         self.triangle_count += model.triangle_count();
@@ -83,7 +115,12 @@ impl Loaded {
 }
 
 /// Reads a model's file, and the files that it links to.
-fn read(file: &Path, written: &str, path: &str, files: &mut JobFiles) -> Result<ModelFile, Box<Diagnostic>> {
+fn read(
+    file: &Path,
+    written: &str,
+    path: &str,
+    files: &mut JobFiles,
+) -> Result<ModelFile, Box<Diagnostic>> {
     let main = files.bytes(file, FileKind::Artwork, path)?;
     let mut linked = BTreeMap::new();
     for link in model::links(&main).map_err(|error| unusable(written, error, path))? {

@@ -11,7 +11,12 @@ use reelwright_util::{Blob, Digest};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut JobFiles, report: &mut Report) {
+pub(super) fn load(
+    lists: &[ElementList],
+    assets: &mut [Assets],
+    files: &mut JobFiles,
+    report: &mut Report,
+) {
     // A `None` is a file whose fault has been reported.
     let mut cloud_by_digest = BTreeMap::<Digest, Option<Arc<Cloud>>>::new();
     for (list, assets) in lists.iter().zip(assets) {
@@ -21,27 +26,47 @@ pub(super) fn load(lists: &[ElementList], assets: &mut [Assets], files: &mut Job
                 continue;
             };
             let path = format!("{element_path}/params/file");
-            let Some(file) = named_files::bytes(written, FileKind::Scan, &path, files, report) else {
+            let Some(file) = named_files::bytes(written, FileKind::Scan, &path, files, report)
+            else {
                 continue;
             };
-            let decoded = cloud_by_digest.entry(file.digest()).or_insert_with(|| decode(&file, written, &path, report));
+            let decoded = cloud_by_digest
+                .entry(file.digest())
+                .or_insert_with(|| decode(&file, written, &path, report));
             let Some(cloud) = decoded.clone() else {
                 continue;
             };
 
             placed_count += cloud.count();
-            let decoded_count = cloud_by_digest.values().flatten().map(|cloud| cloud.count()).sum();
+            let decoded_count = cloud_by_digest
+                .values()
+                .flatten()
+                .map(|cloud| cloud.count())
+                .sum();
             let count = placed_count.max(decoded_count);
             if count > limits::SPLATS {
-                let message = format!("this comes to {count} splats; the limit is {}", limits::SPLATS);
+                let message = format!(
+                    "this comes to {count} splats; the limit is {}",
+                    limits::SPLATS
+                );
                 let problem = Diagnostic::new(Code::TooLarge, path, message);
                 return report.error(problem.with_help("use fewer scans, or thin them"));
             }
 
             let params_path = format!("{element_path}/params");
-            if !report.is_repaired(&params_path) && Scan::new(element, cloud.clone()).centres_m().next().is_none() {
-                let problem = Diagnostic::new(Code::NoEffect, format!("{params_path}/crop"), "no splat is in this box");
-                let help = "`reelwright splat info` gives the file's bounds, before `up` and `scale`";
+            if !report.is_repaired(&params_path)
+                && Scan::new(element, cloud.clone())
+                    .centres_m()
+                    .next()
+                    .is_none()
+            {
+                let problem = Diagnostic::new(
+                    Code::NoEffect,
+                    format!("{params_path}/crop"),
+                    "no splat is in this box",
+                );
+                let help =
+                    "`reelwright splat info` gives the file's bounds, before `up` and `scale`";
                 report.warning(problem.with_help(help));
             }
             assets.add_cloud(index, cloud, file.digest());
@@ -53,7 +78,11 @@ fn decode(file: &Blob, written: &str, path: &str, report: &mut Report) -> Option
     let decoded = Contents::read(written, file);
     let contents = report.ok(decoded.map_err(|reason| unusable(written, reason, path).into()))?;
     for loss in contents.losses() {
-        report.warning(Diagnostic::new(Code::Unsupported, path, format!("`{written}` {loss}")));
+        report.warning(Diagnostic::new(
+            Code::Unsupported,
+            path,
+            format!("`{written}` {loss}"),
+        ));
     }
     Some(Arc::new(contents.cloud))
 }

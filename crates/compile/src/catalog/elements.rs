@@ -30,7 +30,9 @@ pub(super) fn check_parents(list: ElementList, ids: &Ids, report: &mut Report) {
 
 fn cycle_error(cycle: &[usize], list: ElementList) -> Diagnostic {
     let round_trip = cycle.iter().chain(&cycle[..1]);
-    let ids: Vec<_> = round_trip.map(|&index| list.elements[index].id.as_str()).collect();
+    let ids: Vec<_> = round_trip
+        .map(|&index| list.elements[index].id.as_str())
+        .collect();
     let message = format!("these elements are their own parents: {}", ids.join(" → "));
     let path = format!("{}/parent", list.paths[cycle[0]]);
     Diagnostic::new(Code::Cycle, path, message).with_help("remove one `parent`")

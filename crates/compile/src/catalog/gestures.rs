@@ -16,7 +16,9 @@ pub(crate) struct Gestures {
 
 impl Gestures {
     pub fn new(own: &[Gesture]) -> Gestures {
-        Gestures { list: RefCell::new(own.iter().cloned().map(in_key_order).collect()) }
+        Gestures {
+            list: RefCell::new(own.iter().cloned().map(in_key_order).collect()),
+        }
     }
 
     pub fn into_list(self) -> Vec<Arc<Gesture>> {
@@ -24,7 +26,11 @@ impl Gestures {
     }
 
     fn listed(&self, id: &str) -> Option<Arc<Gesture>> {
-        self.list.borrow().iter().find(|gesture| gesture.id == id).cloned()
+        self.list
+            .borrow()
+            .iter()
+            .find(|gesture| gesture.id == id)
+            .cloned()
     }
 
     pub fn find(&self, id: &str, path: &str, report: &mut Report) -> Option<Arc<Gesture>> {
@@ -43,8 +49,14 @@ impl Gestures {
         if !report.has_lost_ids(paths::GESTURES) {
             let list = self.list.borrow();
             let own_ids = list.iter().map(|gesture| gesture.id.as_str());
-            let known: BTreeSet<_> = own_ids.chain(reelwright_library::names("gestures")).collect();
-            let problem = Diagnostic::new(Code::UnknownReference, path, format!("there is no gesture `{id}`"));
+            let known: BTreeSet<_> = own_ids
+                .chain(reelwright_library::names("gestures"))
+                .collect();
+            let problem = Diagnostic::new(
+                Code::UnknownReference,
+                path,
+                format!("there is no gesture `{id}`"),
+            );
             report.error(problem.with_help(suggest(id, known)));
         }
         None

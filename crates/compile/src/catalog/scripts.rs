@@ -7,7 +7,12 @@ use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::{Code, Diagnostic, Report};
 
 /// One for each of the job's sets.
-pub(super) fn populate_sets(documents: &Documents, registry: &Registry, files: &mut JobFiles, report: &mut Report) -> Vec<PopulatedSet> {
+pub(super) fn populate_sets(
+    documents: &Documents,
+    registry: &Registry,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Vec<PopulatedSet> {
     let mut scripts = Scripts::new(registry);
     for (index, script) in documents.scripts.iter().enumerate() {
         match read_source(script, format!("{}/{index}", paths::SCRIPTS), files, report) {
@@ -24,12 +29,23 @@ pub(super) fn populate_sets(documents: &Documents, registry: &Registry, files: &
     sets
 }
 
-fn read_source(script: &doc::Script, path: String, files: &mut JobFiles, report: &mut Report) -> Option<Source> {
+fn read_source(
+    script: &doc::Script,
+    path: String,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Option<Source> {
     let (text, form) = match (&script.source, &script.file) {
         (Some(lines @ Lines::Whole(_)), None) => (lines.joined(), SourceForm::Text),
         (Some(lines @ Lines::Each(_)), None) => (lines.joined(), SourceForm::Lines),
         (None, Some(written)) => {
-            let file = named_files::text(written, FileKind::Script, &format!("{path}/file"), files, report)?;
+            let file = named_files::text(
+                written,
+                FileKind::Script,
+                &format!("{path}/file"),
+                files,
+                report,
+            )?;
             (file.text, SourceForm::File { name: file.name })
         }
         _ => {
@@ -40,5 +56,10 @@ fn read_source(script: &doc::Script, path: String, files: &mut JobFiles, report:
             return None;
         }
     };
-    Some(Source { id: script.id.clone(), path, text, form })
+    Some(Source {
+        id: script.id.clone(),
+        path,
+        text,
+        form,
+    })
 }

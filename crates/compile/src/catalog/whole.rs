@@ -49,18 +49,40 @@ pub struct Character {
 }
 
 impl Catalog {
-    pub fn new(documents: &Documents, registry: &Registry, files: &mut JobFiles, cache: &Cache, report: &mut Report) -> Catalog {
+    pub fn new(
+        documents: &Documents,
+        registry: &Registry,
+        files: &mut JobFiles,
+        cache: &Cache,
+        report: &mut Report,
+    ) -> Catalog {
         let populated_sets = scripts::populate_sets(documents, registry, files, report);
         let mut lists = Vec::new();
         let mut element_ids = Vec::new();
         for (index, populated) in populated_sets.iter().enumerate() {
-            let list = ElementList { elements: &populated.description.elements, paths: &populated.element_paths };
-            element_ids.push(check_set(populated, list, &format!("{}/{index}", paths::SETS), report));
+            let list = ElementList {
+                elements: &populated.description.elements,
+                paths: &populated.element_paths,
+            };
+            element_ids.push(check_set(
+                populated,
+                list,
+                &format!("{}/{index}", paths::SETS),
+                report,
+            ));
             lists.push(list);
         }
-        let prop_paths: Vec<_> = documents.props.iter().enumerate().map(prop_element_paths).collect();
+        let prop_paths: Vec<_> = documents
+            .props
+            .iter()
+            .enumerate()
+            .map(prop_element_paths)
+            .collect();
         for (index, (prop, paths)) in documents.props.iter().zip(&prop_paths).enumerate() {
-            let list = ElementList { elements: &prop.elements, paths };
+            let list = ElementList {
+                elements: &prop.elements,
+                paths,
+            };
             check_prop(list, &format!("{}/{index}/elements", paths::PROPS), report);
             lists.push(list);
         }
@@ -68,10 +90,24 @@ impl Catalog {
         let mut set_assets = assets::load(&lists, files, cache, report);
         let prop_assets = set_assets.split_off(populated_sets.len());
         let mut sets = Vec::new();
-        for (index, ((populated, assets), elements)) in populated_sets.into_iter().zip(set_assets).zip(element_ids).enumerate() {
-            let preset_ids = populated.description.lighting.iter().map(|preset| &preset.id);
+        for (index, ((populated, assets), elements)) in populated_sets
+            .into_iter()
+            .zip(set_assets)
+            .zip(element_ids)
+            .enumerate()
+        {
+            let preset_ids = populated
+                .description
+                .lighting
+                .iter()
+                .map(|preset| &preset.id);
             sets.push(CompiledSet {
-                presets: Ids::new("lighting preset", &format!("{}/{index}/lighting", paths::SETS), preset_ids, report),
+                presets: Ids::new(
+                    "lighting preset",
+                    &format!("{}/{index}/lighting", paths::SETS),
+                    preset_ids,
+                    report,
+                ),
                 elements,
                 set: Arc::new(Set::new(populated.description, assets, populated.system)),
             });
@@ -91,9 +127,24 @@ impl Catalog {
             props,
             gestures: Gestures::new(&documents.gestures),
             effects: Effects::new(&documents.fx),
-            set_ids: Ids::new("set", paths::SETS, documents.sets.iter().map(|set| &set.id), report),
-            character_ids: Ids::new("character", paths::CHARACTERS, documents.characters.iter().map(|character| &character.id), report),
-            prop_ids: Ids::new("prop", paths::PROPS, documents.props.iter().map(|prop| &prop.id), report),
+            set_ids: Ids::new(
+                "set",
+                paths::SETS,
+                documents.sets.iter().map(|set| &set.id),
+                report,
+            ),
+            character_ids: Ids::new(
+                "character",
+                paths::CHARACTERS,
+                documents.characters.iter().map(|character| &character.id),
+                report,
+            ),
+            prop_ids: Ids::new(
+                "prop",
+                paths::PROPS,
+                documents.props.iter().map(|prop| &prop.id),
+                report,
+            ),
         }
     }
 
@@ -105,7 +156,12 @@ impl Catalog {
         Some(&self.props[self.prop_ids.find(id, path, report)?])
     }
 
-    pub fn figure(&self, character_id: &str, path: &str, report: &mut Report) -> Option<Arc<Figure>> {
+    pub fn figure(
+        &self,
+        character_id: &str,
+        path: &str,
+        report: &mut Report,
+    ) -> Option<Arc<Figure>> {
         let index = self.character_ids.find(character_id, path, report)?;
         Some(self.characters[index].figure.clone())
     }
@@ -136,7 +192,12 @@ fn check_prop(list: ElementList, list_path: &str, report: &mut Report) {
 }
 
 fn element_ids(list: ElementList, list_path: &str, report: &Report) -> Ids {
-    Ids::new("element", list_path, list.elements.iter().map(|element| &element.id), report)
+    Ids::new(
+        "element",
+        list_path,
+        list.elements.iter().map(|element| &element.id),
+        report,
+    )
 }
 
 fn prop_element_paths((index, prop): (usize, &doc::Prop)) -> Vec<String> {
@@ -150,7 +211,11 @@ fn characters(documents: &Documents, report: &mut Report) -> Vec<Character> {
     for (index, character) in documents.characters.iter().enumerate() {
         let path = format!("{}/{index}", paths::CHARACTERS);
         check::character(character, &path, report);
-        let rig = rigs.find(&character.rig.template, &format!("{path}/rig/template"), report);
+        let rig = rigs.find(
+            &character.rig.template,
+            &format!("{path}/rig/template"),
+            report,
+        );
         characters.push(Character {
             id: character.id.clone(),
             name: character.name.clone(),

@@ -38,7 +38,9 @@ pub(super) fn step(step: &Step, steps: &[Step], elements: &Ids, path: &str, repo
         && let Some(Op::Lightmap(bake)) = geometry.map(|source| &steps[source].op)
         && bake.photons * bake.bounces > TIMED_LANDINGS
     {
-        let message = format!("light in flight keeps each photon's every bounce; the limit is {TIMED_LANDINGS}");
+        let message = format!(
+            "light in flight keeps each photon's every bounce; the limit is {TIMED_LANDINGS}"
+        );
         let problem = Diagnostic::new(Code::TooLarge, format!("{path}/lightInFlight"), message);
         report.error(problem.with_help("lower the lightmap's `photons` or `bounces`"));
     }

@@ -68,7 +68,9 @@ fn only_op(node: &doc::Node, cues: Cues, path: &str, report: &mut Report) -> Opt
     let given = [
         node.set.clone().map(Op::Set),
         node.camera.map(|_| Op::Camera),
-        node.clock.as_ref().map(|clock| clock_op(clock, cues, &clock_path, report)),
+        node.clock
+            .as_ref()
+            .map(|clock| clock_op(clock, cues, &clock_path, report)),
         node.lightmap.map(Op::Lightmap),
         node.light_in_flight.map(Op::LightInFlight),
         node.ssao.map(Op::Ssao),
@@ -84,8 +86,14 @@ fn only_op(node: &doc::Node, cues: Cues, path: &str, report: &mut Report) -> Opt
     let problem = match (ops.next(), ops.next()) {
         (Some(only), None) => return Some(only),
         (Some(first), Some(second)) => {
-            let message = format!("the node `{}` is both `{}` and `{}`", node.id, first.name(), second.name());
-            Diagnostic::new(Code::InvalidValue, path, message).with_help("keep one; its inputs go under `from`")
+            let message = format!(
+                "the node `{}` is both `{}` and `{}`",
+                node.id,
+                first.name(),
+                second.name()
+            );
+            Diagnostic::new(Code::InvalidValue, path, message)
+                .with_help("keep one; its inputs go under `from`")
         }
         (None, _) => {
             let message = format!("nothing says what the node `{}` is", node.id);

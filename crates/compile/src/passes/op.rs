@@ -96,6 +96,9 @@ impl Op {
 
     /// Whether its layer is only light on its geometry, which shows once a `scenery` draws that.
     pub fn is_light(&self) -> bool {
-        matches!(self, Op::Lightmap(_) | Op::LightInFlight(_) | Op::Ssao(_) | Op::Ssgi(_))
+        matches!(
+            self,
+            Op::Lightmap(_) | Op::LightInFlight(_) | Op::Ssao(_) | Op::Ssgi(_)
+        )
     }
 }

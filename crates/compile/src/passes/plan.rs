@@ -26,7 +26,12 @@ pub(crate) fn plan(
     let graph_path = format!("{path}/graph");
     let mut nodes = Vec::new();
     for (index, node) in passes.graph.iter().enumerate() {
-        nodes.push(Node::from_written(node, cues, &format!("{graph_path}/{index}"), report));
+        nodes.push(Node::from_written(
+            node,
+            cues,
+            &format!("{graph_path}/{index}"),
+            report,
+        ));
     }
     if nodes.is_empty() {
         nodes = shorthand::nodes(passes, cues, path, report);
@@ -53,7 +58,10 @@ pub(crate) fn plan(
         };
         steps.push(Step {
             id: nodes[index].id.clone(),
-            op: nodes[index].op.clone().expect("a graph with no faults has every op"),
+            op: nodes[index]
+                .op
+                .clone()
+                .expect("a graph with no faults has every op"),
             inputs: wiring.inputs[index].iter().map(renumbered).collect(),
             written_index: index,
         });

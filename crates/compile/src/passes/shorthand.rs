@@ -10,7 +10,9 @@ use reelwright_spec::doc::{Filter, Lightmap, Passes};
 pub(super) fn nodes(passes: &Passes, cues: Cues, path: &str, report: &mut Report) -> Vec<Node> {
     let named = |op: Op| Node::new(op.name(), op);
     let seen_on = |op: Op, geometry: &str| {
-        named(op).wired(Wire::Geometry, geometry).wired(Wire::Camera, "camera")
+        named(op)
+            .wired(Wire::Geometry, geometry)
+            .wired(Wire::Camera, "camera")
     };
     let mut nodes = vec![named(Op::Set(Filter::default())), named(Op::Camera)];
 
@@ -22,7 +24,12 @@ pub(super) fn nodes(passes: &Passes, cues: Cues, path: &str, report: &mut Report
         lit = "lightmap";
     }
     if let Some(flight) = flight {
-        let clock = clock_op(&flight.clock, cues, &format!("{path}/lightInFlight"), report);
+        let clock = clock_op(
+            &flight.clock,
+            cues,
+            &format!("{path}/lightInFlight"),
+            report,
+        );
         nodes.push(named(clock));
         let slice = named(Op::LightInFlight(flight.pulse));
         nodes.push(slice.wired(Wire::Geometry, lit).wired(Wire::Clock, "clock"));

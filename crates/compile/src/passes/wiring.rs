@@ -26,7 +26,12 @@ pub(super) fn check(nodes: &[Node], path: &str) -> Result<Wiring, Vec<Diagnostic
     let mut errors = Vec::new();
     let mut inputs = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
-        inputs.push(inputs_of(node, nodes, &format!("{path}/{index}/from"), &mut errors));
+        inputs.push(inputs_of(
+            node,
+            nodes,
+            &format!("{path}/{index}/from"),
+            &mut errors,
+        ));
     }
     let output = find_output(nodes, path, &mut errors);
     let are_ops_known = nodes.iter().all(|node| node.op.is_some());
@@ -54,7 +59,10 @@ fn find_output(nodes: &[Node], path: &str, errors: &mut Vec<Diagnostic>) -> Opti
     let Some(first) = outputs.next() else {
         if nodes.iter().all(|node| node.op.is_some()) {
             let help = r#"add {"id": "picture", "output": {}, "from": {"layers": […]}}"#;
-            errors.push(Diagnostic::new(Code::MissingField, path, "this graph has no output").with_help(help));
+            errors.push(
+                Diagnostic::new(Code::MissingField, path, "this graph has no output")
+                    .with_help(help),
+            );
         }
         return None;
     };
@@ -73,9 +81,16 @@ fn inputs_of(node: &Node, nodes: &[Node], path: &str, errors: &mut Vec<Diagnosti
     };
     for &port in op.needs() {
         if node.inputs.iter().all(|input| input.port != port) {
-            let key = if port == Wire::Layer { "layers" } else { port.name() };
+            let key = if port == Wire::Layer {
+                "layers"
+            } else {
+                port.name()
+            };
             let message = format!("nothing is wired to the `{key}` input of `{}`", node.id);
-            let help = format!("give `from.{key}` the id of a node that gives a {} wire", port.name());
+            let help = format!(
+                "give `from.{key}` the id of a node that gives a {} wire",
+                port.name()
+            );
             errors.push(Diagnostic::new(Code::MissingField, path, message).with_help(help));
         }
     }
@@ -90,18 +105,32 @@ fn inputs_of(node: &Node, nodes: &[Node], path: &str, errors: &mut Vec<Diagnosti
             format!("{path}/{}", input.port.name())
         };
         match find_source(input, op, nodes, &wire_path) {
-            Ok(source) => inputs.push(Input { port: input.port, source }),
+            Ok(source) => inputs.push(Input {
+                port: input.port,
+                source,
+            }),
             Err(problem) => errors.push(*problem),
         }
     }
     inputs
 }
 
-fn find_source(input: &NamedInput, op: &Op, nodes: &[Node], path: &str) -> Result<usize, Box<Diagnostic>> {
+fn find_source(
+    input: &NamedInput,
+    op: &Op,
+    nodes: &[Node],
+    path: &str,
+) -> Result<usize, Box<Diagnostic>> {
     let id = &input.source_id;
     let Some(source) = nodes.iter().position(|node| node.id == *id) else {
-        let problem = Diagnostic::new(Code::UnknownReference, path, format!("there is no node `{id}`"));
-        return Err(problem.with_help(suggest(id, nodes.iter().map(|node| &node.id))).into());
+        let problem = Diagnostic::new(
+            Code::UnknownReference,
+            path,
+            format!("there is no node `{id}`"),
+        );
+        return Err(problem
+            .with_help(suggest(id, nodes.iter().map(|node| &node.id)))
+            .into());
     };
     let Some(source_op) = &nodes[source].op else {
         return Ok(source);
@@ -109,7 +138,9 @@ fn find_source(input: &NamedInput, op: &Op, nodes: &[Node], path: &str) -> Resul
 
     let port_name = input.port.name();
     let wrong_wire = |message: String, help: &str| {
-        Err(Diagnostic::new(Code::WrongWire, path, message).with_help(help).into())
+        Err(Diagnostic::new(Code::WrongWire, path, message)
+            .with_help(help)
+            .into())
     };
     if !op.takes(input.port) {
         let message = format!("a `{}` node has no {port_name} input", op.name());
@@ -117,8 +148,12 @@ fn find_source(input: &NamedInput, op: &Op, nodes: &[Node], path: &str) -> Resul
     }
     if !source_op.gives().satisfies(input.port) {
         let given = source_op.gives().name();
-        let message = format!("`{id}` gives a {given} wire, and this input takes a {port_name} wire");
-        return wrong_wire(message, &format!("wire it to a node that gives a {port_name} wire"));
+        let message =
+            format!("`{id}` gives a {given} wire, and this input takes a {port_name} wire");
+        return wrong_wire(
+            message,
+            &format!("wire it to a node that gives a {port_name} wire"),
+        );
     }
     let needs_a_bake = matches!(op, Op::LightInFlight(_)) && input.port == Wire::Geometry;
     if needs_a_bake && !matches!(source_op, Op::Lightmap(_)) {
@@ -159,5 +194,6 @@ fn cycle_error(cycle: &[usize], nodes: &[Node], path: &str) -> Diagnostic {
     let round_trip = cycle.iter().chain(&cycle[..1]);
     let ids: Vec<_> = round_trip.map(|&index| nodes[index].id.as_str()).collect();
     let message = format!("these nodes are their own inputs: {}", ids.join(" → "));
-    Diagnostic::new(Code::Cycle, format!("{path}/{}/from", cycle[0]), message).with_help("remove one wire")
+    Diagnostic::new(Code::Cycle, format!("{path}/{}/from", cycle[0]), message)
+        .with_help("remove one wire")
 }

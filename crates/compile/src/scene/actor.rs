@@ -24,9 +24,15 @@ pub(super) fn draft_all(scene: &doc::Scene, scope: &Scope, report: &mut Report) 
     for (index, written) in scene.actors.iter().enumerate() {
         let path = format!("{}/actors/{index}", scope.path);
         let facing = facing(written, scope, &path, report);
-        cast.actors.extend(draft(written, index, facing.as_ref(), scope, path, report));
+        cast.actors
+            .extend(draft(written, index, facing.as_ref(), scope, path, report));
 
-        let has_shorthand = |track: &Track<Facing>| track.keys().iter().any(|key| !matches!(key.value, Facing::Deg(_)));
+        let has_shorthand = |track: &Track<Facing>| {
+            track
+                .keys()
+                .iter()
+                .any(|key| !matches!(key.value, Facing::Deg(_)))
+        };
         if let Some(track) = facing.filter(has_shorthand) {
             cast.facings.insert(index, track);
         }
@@ -43,21 +49,45 @@ fn draft(
     path: String,
     report: &mut Report,
 ) -> Option<Actor> {
-    let Scope { cues, names, episode, .. } = scope;
+    let Scope {
+        cues,
+        names,
+        episode,
+        ..
+    } = scope;
     let below = |key: &str| format!("{path}/{key}");
     let is_character_named = written.character.is_some() || !report.is_replaced(&below("id"));
     let figure = is_character_named
-        .then(|| episode.catalog.figure(written.character_id(), &below("character"), report))
+        .then(|| {
+            episode
+                .catalog
+                .figure(written.character_id(), &below("character"), report)
+        })
         .flatten();
 
-    let posture = cues.blends(&written.posture, &below("posture"), report, |cue, path, report| PostureCue {
-        posture: cue.value,
-        seat: cue.on.as_ref().and_then(|name| names.place(name, &format!("{path}/on"), report)),
-    });
-    let look = cues.blends(&written.look, &below("look"), report, |cue, path, report| LookCue {
-        target: (cue.target.as_ref()).and_then(|name| names.actors_target(&written.id, name, &format!("{path}/target"), report)),
-        with: cue.with,
-    });
+    let posture = cues.blends(
+        &written.posture,
+        &below("posture"),
+        report,
+        |cue, path, report| PostureCue {
+            posture: cue.value,
+            seat: cue
+                .on
+                .as_ref()
+                .and_then(|name| names.place(name, &format!("{path}/on"), report)),
+        },
+    );
+    let look = cues.blends(
+        &written.look,
+        &below("look"),
+        report,
+        |cue, path, report| LookCue {
+            target: (cue.target.as_ref()).and_then(|name| {
+                names.actors_target(&written.id, name, &format!("{path}/target"), report)
+            }),
+            with: cue.with,
+        },
+    );
     let angle_or_stand_in = |facing: &Facing| match facing {
         Facing::Deg(angle_deg) => *angle_deg,
         Facing::Travel | Facing::Toward(_) => 0.0,
@@ -67,25 +97,47 @@ fn draft(
     Some(Actor {
         id: written.id.clone(),
         seed: episode.seed(written.seed, &written.id),
-        visible: cues.track(&written.visible, &below("visible"), report, |visible| *visible),
-        position_m: cues.track(&written.position_m, &below("positionM"), report, |point_m| point_m.0),
+        visible: cues.track(&written.visible, &below("visible"), report, |visible| {
+            *visible
+        }),
+        position_m: cues.track(
+            &written.position_m,
+            &below("positionM"),
+            report,
+            |point_m| point_m.0,
+        ),
         facing_deg: facing.map(|track| track.map(angle_or_stand_in)),
         posture,
-        expression: cues.blends(&written.expression, &below("expression"), report, |cue, _, _| cue.clone()),
+        expression: cues.blends(
+            &written.expression,
+            &below("expression"),
+            report,
+            |cue, _, _| cue.clone(),
+        ),
         look,
-        mess: cues.blends(&written.mess, &below("mess"), report, |cue, _, _| cue.clone()),
+        mess: cues.blends(&written.mess, &below("mess"), report, |cue, _, _| {
+            cue.clone()
+        }),
         gestures: gestures::of_actor(written, scope, &path, report),
         gaits: gaits(written, scope, &path, report),
         lines: lines(written, index, scope),
         visemes: visemes(written, scope, &below("visemes"), report),
         floats: floats(written, scope, &path, report),
         holds: holds(written, scope, &path, report),
-        origin: Origin { path, allow: written.allow.clone() },
+        origin: Origin {
+            path,
+            allow: written.allow.clone(),
+        },
         figure: figure?,
     })
 }
 
-fn facing(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -> Option<Track<Facing>> {
+fn facing(
+    actor: &doc::Actor,
+    scope: &Scope,
+    path: &str,
+    report: &mut Report,
+) -> Option<Track<Facing>> {
     let resolve = |facing: &value::Facing, path: &str, report: &mut Report| match facing {
         value::Facing::Deg(angle_deg) => Facing::Deg(*angle_deg),
         value::Facing::Travel => Facing::Travel,
@@ -95,14 +147,26 @@ fn facing(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) ->
         }
     };
     let track = actor.facing_deg.as_ref()?;
-    Some(scope.cues.checked_track(track, &format!("{path}/facingDeg"), report, resolve))
+    Some(
+        scope
+            .cues
+            .checked_track(track, &format!("{path}/facingDeg"), report, resolve),
+    )
 }
 
 fn gaits(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -> Vec<GaitSpell> {
     let mut spells = Vec::new();
     for (index, cue) in actor.gaits.iter().enumerate() {
-        let frames = scope.cues.span(&cue.start_frame, &cue.frames, &format!("{path}/gaits/{index}"), report);
-        spells.push(GaitSpell { gait: cue.id, frames });
+        let frames = scope.cues.span(
+            &cue.start_frame,
+            &cue.frames,
+            &format!("{path}/gaits/{index}"),
+            report,
+        );
+        spells.push(GaitSpell {
+            gait: cue.id,
+            frames,
+        });
     }
     spells
 }
@@ -110,8 +174,16 @@ fn gaits(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -> 
 fn floats(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -> Vec<Float> {
     let mut floats = Vec::new();
     for (index, float) in actor.floats.iter().enumerate() {
-        let frames = scope.cues.span(&float.start_frame, &float.frames, &format!("{path}/floats/{index}"), report);
-        floats.push(Float { frames, height_m: float.height_m });
+        let frames = scope.cues.span(
+            &float.start_frame,
+            &float.frames,
+            &format!("{path}/floats/{index}"),
+            report,
+        );
+        floats.push(Float {
+            frames,
+            height_m: float.height_m,
+        });
     }
     floats
 }
@@ -120,11 +192,18 @@ fn lines(written: &doc::Actor, actor: usize, scope: &Scope) -> Vec<Line> {
     let episode = scope.episode;
     let mut lines = Vec::new();
     for (line, speech) in written.speech.iter().enumerate() {
-        let id = LineId { scene: scope.index, actor, line };
+        let id = LineId {
+            scene: scope.index,
+            actor,
+            line,
+        };
         let frames = episode.schedule.line_frames(id);
         lines.push(Line {
             id: speech.id.clone(),
-            origin: Origin { path: id.path(), allow: speech.allow.clone() },
+            origin: Origin {
+                path: id.path(),
+                allow: speech.allow.clone(),
+            },
             mouth_cues: episode.voices.mouth_cues(id, speech, frames.len() as u32),
             frames,
             text: speech.text.clone(),
@@ -135,10 +214,16 @@ fn lines(written: &doc::Actor, actor: usize, scope: &Scope) -> Vec<Line> {
 }
 
 fn visemes(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -> Vec<Key<Viseme>> {
-    let frames = scope.cues.key_frames(actor.visemes.iter().map(|key| &key.frame), path, report);
+    let frames = scope
+        .cues
+        .key_frames(actor.visemes.iter().map(|key| &key.frame), path, report);
     let mut keys = Vec::new();
     for (key, frame) in actor.visemes.iter().zip(frames) {
-        keys.push(Key { frame, value: key.value, ease: Ease::Hold });
+        keys.push(Key {
+            frame,
+            value: key.value,
+            ease: Ease::Hold,
+        });
     }
     keys.sort_by_key(|key| key.frame);
     keys
@@ -148,14 +233,26 @@ fn holds(actor: &doc::Actor, scope: &Scope, actor_path: &str, report: &mut Repor
     let mut holds = Vec::new();
     for (index, hold) in actor.holds.iter().enumerate() {
         let path = format!("{actor_path}/holds/{index}");
-        let frames = scope.cues.span(&hold.start_frame, &hold.frames, &path, report);
+        let frames = scope
+            .cues
+            .span(&hold.start_frame, &hold.frames, &path, report);
         let release_path = format!("{path}/releaseTo");
-        let release_to = hold.release_to.as_ref().and_then(|name| scope.names.place(name, &release_path, report));
-        let Some(prop) = scope.names.props.find(&hold.prop, &format!("{path}/prop"), report) else {
+        let release_to = hold
+            .release_to
+            .as_ref()
+            .and_then(|name| scope.names.place(name, &release_path, report));
+        let Some(prop) = scope
+            .names
+            .props
+            .find(&hold.prop, &format!("{path}/prop"), report)
+        else {
             continue;
         };
         holds.push(Hold {
-            origin: Origin { path, allow: hold.allow.clone() },
+            origin: Origin {
+                path,
+                allow: hold.allow.clone(),
+            },
             prop,
             hand: hold.hand,
             first_frame: frames.start,
@@ -174,9 +271,19 @@ fn check_one_hand_at_a_time(actors: &[Actor], scene: &doc::Scene, report: &mut R
     for pair in holds.windows(2) {
         let (earlier, later) = (pair[0], pair[1]);
         if earlier.prop == later.prop && later.first_frame <= earlier.last_frame {
-            let message = format!("`{}` is still held until frame {}", scene.props[earlier.prop].id, earlier.last_frame);
-            let problem = Diagnostic::new(Code::InvalidValue, format!("{}/startFrame", later.origin.path), message);
-            report.error(problem.with_help(format!("start on frame {} or later", earlier.last_frame + 1)));
+            let message = format!(
+                "`{}` is still held until frame {}",
+                scene.props[earlier.prop].id, earlier.last_frame
+            );
+            let problem = Diagnostic::new(
+                Code::InvalidValue,
+                format!("{}/startFrame", later.origin.path),
+                message,
+            );
+            report.error(problem.with_help(format!(
+                "start on frame {} or later",
+                earlier.last_frame + 1
+            )));
         }
     }
 }

@@ -14,16 +14,29 @@ pub(super) fn effects(scene: &doc::Scene, scope: &Scope, report: &mut Report) ->
     let mut events = Vec::new();
     for (index, written) in scene.fx.iter().enumerate() {
         let path = format!("{}/fx/{index}", scope.path);
-        let timing = scope.cues.timing(written.start_frame.as_ref(), written.frames.as_ref(), &path, report);
+        let timing = scope.cues.timing(
+            written.start_frame.as_ref(),
+            written.frames.as_ref(),
+            &path,
+            report,
+        );
         let attachment = attachment(written, scope, &path, report);
         let position_m = match &written.position_m {
-            Some(track) => scope.cues.track(track, &format!("{path}/positionM"), report, |point_m| point_m.0),
+            Some(track) => {
+                scope
+                    .cues
+                    .track(track, &format!("{path}/positionM"), report, |point_m| {
+                        point_m.0
+                    })
+            }
             None => Track::constant(Vec3::ZERO),
         };
         let Some(effect) = scope.episode.catalog.effects.find(written, &path, report) else {
             continue;
         };
-        let default_seed = Seed(scope.episode.timeline.seed).named(&scene.id).at(index as u32);
+        let default_seed = Seed(scope.episode.timeline.seed)
+            .named(&scene.id)
+            .at(index as u32);
         events.push(EffectEvent {
             id: ItemId::named("fx").child(&scene.id).nth(index),
             effect,
@@ -40,16 +53,27 @@ pub(super) fn effects(scene: &doc::Scene, scope: &Scope, report: &mut Report) ->
     events
 }
 
-fn attachment(event: &doc::EffectEvent, scope: &Scope, path: &str, report: &mut Report) -> Attachment {
+fn attachment(
+    event: &doc::EffectEvent,
+    scope: &Scope,
+    path: &str,
+    report: &mut Report,
+) -> Attachment {
     let at_path = format!("{path}/at");
-    let target = event.at.as_ref().and_then(|name| scope.names.target(name, &at_path, report));
+    let target = event
+        .at
+        .as_ref()
+        .and_then(|name| scope.names.target(name, &at_path, report));
     let Some(parent_id) = &event.parent else {
         return target.map_or(Attachment::World, Attachment::StartsAt);
     };
     if event.at.is_some() {
         report.no_effect(at_path, "`parent` takes the place of this");
     }
-    let parent = scope.names.elements.find(parent_id, &format!("{path}/parent"), report);
+    let parent = scope
+        .names
+        .elements
+        .find(parent_id, &format!("{path}/parent"), report);
     parent.map_or(Attachment::World, Attachment::Parent)
 }
 
@@ -57,7 +81,10 @@ pub(super) fn damage(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> 
     let mut marks = Vec::new();
     for (index, written) in scene.damage.iter().enumerate() {
         let path = format!("{}/damage/{index}", scope.path);
-        scope.names.elements.find(&written.element, &format!("{path}/element"), report);
+        scope
+            .names
+            .elements
+            .find(&written.element, &format!("{path}/element"), report);
         if written.kind == DamageKind::Dent && written.color.is_some() {
             report.no_effect(format!("{path}/color"), "a dent takes its element's colour");
         }
@@ -75,10 +102,16 @@ fn growth(growth: &Growth, scope: &Scope, path: &str, report: &mut Report) -> Tr
         Growth::Bare(size_m) => return Track::constant(*size_m),
         Growth::Keys(keys) => keys,
     };
-    let frames = scope.cues.key_frames(written_keys.iter().map(|key| &key.frame), path, report);
+    let frames = scope
+        .cues
+        .key_frames(written_keys.iter().map(|key| &key.frame), path, report);
     let mut keys = Vec::new();
     for (key, frame) in written_keys.iter().zip(frames) {
-        keys.push(Key { frame, value: key.value, ease: key.ease.0 });
+        keys.push(Key {
+            frame,
+            value: key.value,
+            ease: key.ease.0,
+        });
     }
     Track::from_keys(keys).expect("the schema asks for at least one key")
 }

@@ -6,22 +6,43 @@ use reelwright_spec::doc::{self, Gesture};
 use reelwright_spec::{Code, Diagnostic, Report, value};
 
 /// In the order in which they start.
-pub(super) fn of_actor(actor: &doc::Actor, scope: &Scope, actor_path: &str, report: &mut Report) -> Vec<GestureCue> {
+pub(super) fn of_actor(
+    actor: &doc::Actor,
+    scope: &Scope,
+    actor_path: &str,
+    report: &mut Report,
+) -> Vec<GestureCue> {
     let mut cues = Vec::new();
     for (index, cue) in actor.gestures.iter().enumerate() {
         let path = format!("{actor_path}/gestures/{index}");
-        let timing = scope.cues.timing(Some(&cue.start_frame), cue.frames.as_ref(), &path, report);
+        let timing = scope
+            .cues
+            .timing(Some(&cue.start_frame), cue.frames.as_ref(), &path, report);
         let target_path = format!("{path}/target");
-        let target = (cue.target.as_ref()).and_then(|name| scope.names.actors_target(&actor.id, name, &target_path, report));
-        let Some(gesture) = scope.episode.catalog.gestures.find(&cue.id, &format!("{path}/id"), report) else {
+        let target = (cue.target.as_ref()).and_then(|name| {
+            scope
+                .names
+                .actors_target(&actor.id, name, &target_path, report)
+        });
+        let Some(gesture) =
+            scope
+                .episode
+                .catalog
+                .gestures
+                .find(&cue.id, &format!("{path}/id"), report)
+        else {
             continue;
         };
         check_target(cue, &gesture, &target_path, report);
 
-        let natural_frames = (gesture.duration_sec * scope.episode.settings.rate.hz()).round() as u32;
+        let natural_frames =
+            (gesture.duration_sec * scope.episode.settings.rate.hz()).round() as u32;
         let length_frames = timing.length_frames.unwrap_or(natural_frames.max(1));
         cues.push(GestureCue {
-            origin: Origin { path, allow: cue.allow.clone() },
+            origin: Origin {
+                path,
+                allow: cue.allow.clone(),
+            },
             gesture,
             frames: timing.start_frame..timing.start_frame + length_frames,
             hand: cue.hand,
@@ -35,7 +56,11 @@ pub(super) fn of_actor(actor: &doc::Actor, scope: &Scope, actor_path: &str, repo
 
 fn check_target(cue: &doc::GestureCue, gesture: &Gesture, path: &str, report: &mut Report) {
     if gesture.is_paired() && !matches!(cue.target, Some(value::Target::Actor(_))) {
-        let problem = Diagnostic::new(Code::InvalidValue, path, format!("`{}` needs a partner", gesture.id));
+        let problem = Diagnostic::new(
+            Code::InvalidValue,
+            path,
+            format!("`{}` needs a partner", gesture.id),
+        );
         let help = "write it on both actors, each with \"target\": \"actor:\" and the other's id";
         report.error(problem.with_help(help));
     } else if cue.target.is_some() && !gesture.hand_keys().any(|key| key.from.follows_target()) {

@@ -17,7 +17,12 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(scene: &doc::Scene, set: Option<&'a CompiledSet>, path: &str, report: &Report) -> Names<'a> {
+    pub fn new(
+        scene: &doc::Scene,
+        set: Option<&'a CompiledSet>,
+        path: &str,
+        report: &Report,
+    ) -> Names<'a> {
         let actor_ids = scene.actors.iter().map(|actor| &actor.id);
         let prop_ids = scene.props.iter().map(|prop| &prop.id);
         Names {
@@ -39,15 +44,30 @@ impl<'a> Names<'a> {
     }
 
     /// What an actor looks at, faces or gestures to. It cannot be that actor.
-    pub fn actors_target(&self, actor_id: &str, name: &value::Target, path: &str, report: &mut Report) -> Option<Target> {
+    pub fn actors_target(
+        &self,
+        actor_id: &str,
+        name: &value::Target,
+        path: &str,
+        report: &mut Report,
+    ) -> Option<Target> {
         if matches!(name, value::Target::Actor(id) if id == actor_id) {
-            return refuse(path, format!("`{actor_id}` cannot be its own target"), report);
+            return refuse(
+                path,
+                format!("`{actor_id}` cannot be its own target"),
+                report,
+            );
         }
         self.target(name, path, report)
     }
 
     /// What a camera frames, follows or looks at.
-    pub fn cameras_target(&self, name: &value::Target, path: &str, report: &mut Report) -> Option<Target> {
+    pub fn cameras_target(
+        &self,
+        name: &value::Target,
+        path: &str,
+        report: &mut Report,
+    ) -> Option<Target> {
         if *name == value::Target::Camera {
             return refuse(path, "a camera cannot be its own target".into(), report);
         }
@@ -57,7 +77,8 @@ impl<'a> Names<'a> {
     /// Somewhere to sit, or to put a prop down.
     pub fn place(&self, name: &value::Target, path: &str, report: &mut Report) -> Option<Target> {
         if matches!(name, value::Target::Actor(_) | value::Target::Camera) {
-            let message = format!("expected `element:ID`, `prop:ID` or `[x, y, z]`, found `{name}`");
+            let message =
+                format!("expected `element:ID`, `prop:ID` or `[x, y, z]`, found `{name}`");
             return refuse(path, message, report);
         }
         self.target(name, path, report)

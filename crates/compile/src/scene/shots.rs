@@ -35,10 +35,20 @@ pub(super) fn draft(
     let mut start_frames = Vec::new();
     for (index, shot) in written.iter().enumerate() {
         let path = format!("{list_path}/{index}/startFrame");
-        start_frames.push(scope.cues.frame_or_start(shot.start_frame.as_ref(), &path, report));
+        start_frames.push(
+            scope
+                .cues
+                .frame_or_start(shot.start_frame.as_ref(), &path, report),
+        );
     }
     if are_frames_known && !scene_frames.is_empty() {
-        starts::check(Parts::ShotsOfScene, &start_frames, scene_frames.clone(), &list_path, report);
+        starts::check(
+            Parts::ShotsOfScene,
+            &start_frames,
+            scene_frames.clone(),
+            &list_path,
+            report,
+        );
     }
 
     let starts_in_order: BTreeSet<u32> = start_frames.iter().copied().collect();
@@ -46,13 +56,17 @@ pub(super) fn draft(
     for (index, (shot, start_frame)) in written.iter().zip(start_frames).enumerate() {
         let path = format!("{list_path}/{index}");
         let next_start = starts_in_order.range(start_frame + 1..).next();
-        let frames = start_frame..next_start.map_or(scene_frames.end, |&next| next.min(scene_frames.end));
+        let frames =
+            start_frame..next_start.map_or(scene_frames.end, |&next| next.min(scene_frames.end));
         check_transitions(shot, frames.len(), &path, report);
 
         let cameras = cameras_of(index, shot, scope, &path, report);
         let compiled = Shot {
             id: shot.id.clone(),
-            origin: Origin { path, allow: shot.allow.clone() },
+            origin: Origin {
+                path,
+                allow: shot.allow.clone(),
+            },
             frames,
             camera: cameras.shown.keys.clone(),
             transition: shot.transition.as_ref().map(|way_in| Transition {
@@ -68,8 +82,20 @@ pub(super) fn draft(
     shots.into_iter().unzip()
 }
 
-fn cameras_of(index: usize, shot: &doc::Shot, scope: &Scope, path: &str, report: &mut Report) -> ShotCameras {
-    let own = camera::draft(&shot.camera, &shot.id, scope, &format!("{path}/camera"), report);
+fn cameras_of(
+    index: usize,
+    shot: &doc::Shot,
+    scope: &Scope,
+    path: &str,
+    report: &mut Report,
+) -> ShotCameras {
+    let own = camera::draft(
+        &shot.camera,
+        &shot.id,
+        scope,
+        &format!("{path}/camera"),
+        report,
+    );
     let mut chosen = None;
     for other in scope.episode.variant_cameras {
         if (other.scene, other.shot) == (scope.index, index) {
@@ -80,13 +106,23 @@ fn cameras_of(index: usize, shot: &doc::Shot, scope: &Scope, path: &str, report:
         }
     }
     match chosen {
-        Some(shown) => ShotCameras { shown, main: Some(own) },
-        None => ShotCameras { shown: own, main: None },
+        Some(shown) => ShotCameras {
+            shown,
+            main: Some(own),
+        },
+        None => ShotCameras {
+            shown: own,
+            main: None,
+        },
     }
 }
 
 fn check_transitions(shot: &doc::Shot, shot_frames: usize, path: &str, report: &mut Report) {
-    let in_frames = shot.transition.as_ref().and_then(|way_in| way_in.frames).unwrap_or(0);
+    let in_frames = shot
+        .transition
+        .as_ref()
+        .and_then(|way_in| way_in.frames)
+        .unwrap_or(0);
     let out_frames = shot.out.as_ref().map_or(0, |out| out.frames);
     let kind = shot.transition.as_ref().map(|way_in| way_in.kind);
     if in_frames > 0 && matches!(kind, Some(TransitionKind::Cut | TransitionKind::SmashCut)) {
@@ -94,7 +130,8 @@ fn check_transitions(shot: &doc::Shot, shot_frames: usize, path: &str, report: &
     }
     for (key, frames) in [("in", in_frames), ("out", out_frames)] {
         if shot_frames > 0 && frames as usize > shot_frames {
-            let message = format!("the shot has only {shot_frames} frames, and this is shortened to fit");
+            let message =
+                format!("the shot has only {shot_frames} frames, and this is shortened to fit");
             report.no_effect(format!("{path}/{key}/frames"), message);
         }
     }

@@ -15,16 +15,33 @@ fn too_large(path: String, count: u64, limit: u64, noun: &str, help: &str) -> Di
 pub(super) fn check_elements(count: usize, scene_path: &str, report: &mut Report) {
     if count as u64 > limits::ELEMENTS {
         let help = "place fewer props, or simpler ones";
-        report.error(too_large(format!("{scene_path}/props"), count as u64, limits::ELEMENTS, "elements in one scene", help));
+        report.error(too_large(
+            format!("{scene_path}/props"),
+            count as u64,
+            limits::ELEMENTS,
+            "elements in one scene",
+            help,
+        ));
     }
 }
 
-pub(super) fn check_particles(events: &[EffectEvent], frames_per_sec: f32, scene_path: &str, report: &mut Report) {
+pub(super) fn check_particles(
+    events: &[EffectEvent],
+    frames_per_sec: f32,
+    scene_path: &str,
+    report: &mut Report,
+) {
     let count = most_particles_at_once(events, frames_per_sec) as u64;
     let limit = limits::SCENE_PARTICLES as u64;
     if count > limit {
         let help = "give events an end with `frames`, or play fewer";
-        report.error(too_large(format!("{scene_path}/fx"), count, limit, "particles at once", help));
+        report.error(too_large(
+            format!("{scene_path}/fx"),
+            count,
+            limit,
+            "particles at once",
+            help,
+        ));
     }
 }
 
@@ -37,7 +54,13 @@ pub(super) fn check_acting(episode: &Episode, report: &mut Report) {
             let path = format!("{}/actors", paths::scene(index));
             let noun = "frames of acting, counting each actor's";
             let help = "split the episode into several jobs";
-            return report.error(too_large(path, actor_frames, limits::ACTOR_FRAMES, noun, help));
+            return report.error(too_large(
+                path,
+                actor_frames,
+                limits::ACTOR_FRAMES,
+                noun,
+                help,
+            ));
         }
     }
 }
@@ -52,11 +75,18 @@ fn most_particles_at_once(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
         if count > limits::EFFECT_PARTICLES {
             continue;
         }
-        let mut emitting_frames = if effect.looping { f32::MAX } else { effect.duration_sec * frames_per_sec };
+        let mut emitting_frames = if effect.looping {
+            f32::MAX
+        } else {
+            effect.duration_sec * frames_per_sec
+        };
         if let Some(frames) = event.emitting_frames {
             emitting_frames = emitting_frames.min(frames as f32);
         }
-        let lives_sec = effect.emitters.iter().map(|emitter| emitter.life_sec.most());
+        let lives_sec = effect
+            .emitters
+            .iter()
+            .map(|emitter| emitter.life_sec.most());
         let life_frames = lives_sec.fold(0.0, f32::max) * frames_per_sec;
 
         let start_frame = event.start_frame as f32;

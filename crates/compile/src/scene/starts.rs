@@ -11,7 +11,13 @@ pub(super) enum Parts {
 }
 
 /// `path` is that of the list of parts. It returns whether every start is known and is different.
-pub(super) fn check(parts: Parts, starts: &[u32], frames: Range<u32>, path: &str, report: &mut Report) -> bool {
+pub(super) fn check(
+    parts: Parts,
+    starts: &[u32],
+    frames: Range<u32>,
+    path: &str,
+    report: &mut Report,
+) -> bool {
     let (part, whole) = match parts {
         Parts::ScenesOfEpisode => ("scene", "episode"),
         Parts::ShotsOfScene => ("shot", "scene"),
@@ -29,7 +35,10 @@ pub(super) fn check(parts: Parts, starts: &[u32], frames: Range<u32>, path: &str
             let problem = Diagnostic::new(Code::Duplicate, path_of(index), message);
             report.error(problem.with_help("give each its own `startFrame`"));
         } else if start >= frames.end {
-            let message = format!("this {part} is never shown: the {whole} ends on frame {}", frames.end - 1);
+            let message = format!(
+                "this {part} is never shown: the {whole} ends on frame {}",
+                frames.end - 1
+            );
             report.no_effect(path_of(index), message);
         }
     }
@@ -37,8 +46,14 @@ pub(super) fn check(parts: Parts, starts: &[u32], frames: Range<u32>, path: &str
     if let Some((&start, &index)) = first_part_at.first_key_value()
         && start != frames.start
     {
-        let message = format!("the first {part} starts on frame {start}, but the {whole} on frame {}", frames.start);
-        let help = format!("write {}; frames count from 0 over the whole episode", frames.start);
+        let message = format!(
+            "the first {part} starts on frame {start}, but the {whole} on frame {}",
+            frames.start
+        );
+        let help = format!(
+            "write {}; frames count from 0 over the whole episode",
+            frames.start
+        );
         report.error(Diagnostic::new(Code::InvalidValue, path_of(index), message).with_help(help));
     }
     first_part_at.len() == starts.len()

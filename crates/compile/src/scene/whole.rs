@@ -16,13 +16,28 @@ use std::collections::BTreeMap;
 pub(crate) fn draft_all(episode: &Episode, report: &mut Report) -> Vec<SceneDraft> {
     let schedule = episode.schedule;
     let is_duration_known = !report.is_replaced(paths::DURATION);
-    let end_frame = if is_duration_known { schedule.duration_frames } else { u32::MAX };
-    let are_starts_known = starts::check(Parts::ScenesOfEpisode, schedule.scene_starts(), 0..end_frame, paths::SCENES, report);
+    let end_frame = if is_duration_known {
+        schedule.duration_frames
+    } else {
+        u32::MAX
+    };
+    let are_starts_known = starts::check(
+        Parts::ScenesOfEpisode,
+        schedule.scene_starts(),
+        0..end_frame,
+        paths::SCENES,
+        report,
+    );
     size::check_acting(episode, report);
 
     let mut drafts = Vec::new();
     for index in 0..episode.timeline.scenes.len() {
-        drafts.extend(draft(episode, index, are_starts_known && is_duration_known, report));
+        drafts.extend(draft(
+            episode,
+            index,
+            are_starts_known && is_duration_known,
+            report,
+        ));
     }
     drafts.sort_by_key(|draft| draft.scene.frames.start);
 
@@ -37,11 +52,18 @@ pub(crate) fn draft_all(episode: &Episode, report: &mut Report) -> Vec<SceneDraf
     drafts
 }
 
-fn draft(episode: &Episode, index: usize, are_frames_known: bool, report: &mut Report) -> Option<SceneDraft> {
+fn draft(
+    episode: &Episode,
+    index: usize,
+    are_frames_known: bool,
+    report: &mut Report,
+) -> Option<SceneDraft> {
     let written = &episode.timeline.scenes[index];
     let path = paths::scene(index);
     let frames = episode.schedule.scene_frames(index);
-    let set = episode.catalog.set(&written.set, &format!("{path}/set"), report);
+    let set = episode
+        .catalog
+        .set(&written.set, &format!("{path}/set"), report);
     let scope = Scope {
         episode,
         index,
@@ -58,15 +80,34 @@ fn draft(episode: &Episode, index: usize, are_frames_known: bool, report: &mut R
     size::check_particles(&effects, episode.settings.rate.hz(), &path, report);
     let damage = events::damage(written, &scope, report);
     let element_tracks = element_tracks(written, &scope, report);
-    let lighting = scope.cues.blends(&written.lighting, &format!("{path}/lighting"), report, |cue, path, report| {
-        scope.names.presets.find(&cue.preset, &format!("{path}/preset"), report).unwrap_or(0)
-    });
+    let lighting = scope.cues.blends(
+        &written.lighting,
+        &format!("{path}/lighting"),
+        report,
+        |cue, path, report| {
+            scope
+                .names
+                .presets
+                .find(&cue.preset, &format!("{path}/preset"), report)
+                .unwrap_or(0)
+        },
+    );
     let passes_path = format!("{path}/passes");
-    let passes = passes::plan(&written.passes, episode.shading, scope.names.elements, scope.cues, &passes_path, report);
+    let passes = passes::plan(
+        &written.passes,
+        episode.shading,
+        scope.names.elements,
+        scope.cues,
+        &passes_path,
+        report,
+    );
 
     let scene = Scene {
         id: written.id.clone(),
-        origin: Origin { path, allow: written.allow.clone() },
+        origin: Origin {
+            path,
+            allow: written.allow.clone(),
+        },
         settings: episode.settings.clone(),
         action_end_frame: frames.end,
         frames,
@@ -79,10 +120,20 @@ fn draft(episode: &Episode, index: usize, are_frames_known: bool, report: &mut R
         effects,
         damage,
     };
-    Some(SceneDraft { scene, facings: cast.facings, cameras, passes })
+    Some(SceneDraft {
+        scene,
+        facings: cast.facings,
+        cameras,
+        passes,
+    })
 }
 
-fn props(scene: &doc::Scene, set_element_count: usize, scope: &Scope, report: &mut Report) -> Vec<PlacedProp> {
+fn props(
+    scene: &doc::Scene,
+    set_element_count: usize,
+    scope: &Scope,
+    report: &mut Report,
+) -> Vec<PlacedProp> {
     let mut element_count = set_element_count;
     let mut props = Vec::new();
     for (index, placed) in scene.props.iter().enumerate() {
@@ -90,7 +141,12 @@ fn props(scene: &doc::Scene, set_element_count: usize, scope: &Scope, report: &m
         if report.is_replaced(&format!("{path}/id")) {
             continue;
         }
-        let Some(compiled) = scope.episode.catalog.prop(placed.prop_id(), &format!("{path}/prop"), report) else {
+        let Some(compiled) =
+            scope
+                .episode
+                .catalog
+                .prop(placed.prop_id(), &format!("{path}/prop"), report)
+        else {
             continue;
         };
         element_count += compiled.element_count;
@@ -98,7 +154,10 @@ fn props(scene: &doc::Scene, set_element_count: usize, scope: &Scope, report: &m
             props.push(PlacedProp {
                 id: placed.id.clone(),
                 prop: prop.clone(),
-                start: Placement { base_m: placed.position_m.0, yaw_deg: placed.yaw_deg },
+                start: Placement {
+                    base_m: placed.position_m.0,
+                    yaw_deg: placed.yaw_deg,
+                },
             });
         }
     }
@@ -106,16 +165,23 @@ fn props(scene: &doc::Scene, set_element_count: usize, scope: &Scope, report: &m
     props
 }
 
-fn element_tracks(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> BTreeMap<usize, ElementTracks> {
+fn element_tracks(
+    scene: &doc::Scene,
+    scope: &Scope,
+    report: &mut Report,
+) -> BTreeMap<usize, ElementTracks> {
     let cues = scope.cues;
     let mut by_element = BTreeMap::new();
     for (id, written) in &scene.elements {
         let path = pointer::child(&format!("{}/elements", scope.path), id);
         let below = |key: &str| format!("{path}/{key}");
         let tracks = ElementTracks {
-            position_m: (written.position_m.as_ref()).map(|keys| cues.track(keys, &below("positionM"), report, |point_m| point_m.0)),
-            yaw_deg: (written.yaw_deg.as_ref()).map(|keys| cues.track(keys, &below("yawDeg"), report, |yaw_deg| *yaw_deg)),
-            visible: (written.visible.as_ref()).map(|keys| cues.track(keys, &below("visible"), report, |visible| *visible)),
+            position_m: (written.position_m.as_ref())
+                .map(|keys| cues.track(keys, &below("positionM"), report, |point_m| point_m.0)),
+            yaw_deg: (written.yaw_deg.as_ref())
+                .map(|keys| cues.track(keys, &below("yawDeg"), report, |yaw_deg| *yaw_deg)),
+            visible: (written.visible.as_ref())
+                .map(|keys| cues.track(keys, &below("visible"), report, |visible| *visible)),
         };
         if let Some(element) = scope.names.elements.find(id, &path, report) {
             by_element.insert(element, tracks);

@@ -15,7 +15,12 @@ use std::ops::Range;
 const LOOK_AT_SMOOTHING_SEC: f32 = 0.25;
 
 /// The keys of a shot that covers `frames`, for a picture of this size.
-pub(super) fn solve(sampler: &Sampler, draft: &CameraDraft, frames: &Range<u32>, size: SizePx) -> CameraKeys {
+pub(super) fn solve(
+    sampler: &Sampler,
+    draft: &CameraDraft,
+    frames: &Range<u32>,
+    size: SizePx,
+) -> CameraKeys {
     let mut keys = draft.keys.clone();
     if frames.is_empty() {
         return keys;
@@ -25,8 +30,14 @@ pub(super) fn solve(sampler: &Sampler, draft: &CameraDraft, frames: &Range<u32>,
     };
 
     if let Some(framing) = &draft.framing {
-        let written_lens_mm = draft.has_own_lens.then(|| keys.lens_mm.held_at(frames.start));
-        let picture = framing::Picture { size, fit: keys.fit, lens_mm: written_lens_mm.copied() };
+        let written_lens_mm = draft
+            .has_own_lens
+            .then(|| keys.lens_mm.held_at(frames.start));
+        let picture = framing::Picture {
+            size,
+            fit: keys.fit,
+            lens_mm: written_lens_mm.copied(),
+        };
         let solved = framing::solve(sampler, framing, frames, picture);
         keys.position_m = track_of(&solved.positions_m);
         keys.look_at_m = track_of(&solved.aims_m);
@@ -38,7 +49,10 @@ pub(super) fn solve(sampler: &Sampler, draft: &CameraDraft, frames: &Range<u32>,
 
     if let Some(follow) = &draft.follow {
         let path_m = smooth_path_m(sampler, follow.target, frames, follow.smooth_frames);
-        let positions_m: Vec<_> = path_m.iter().map(|&point_m| point_m + follow.offset_m).collect();
+        let positions_m: Vec<_> = path_m
+            .iter()
+            .map(|&point_m| point_m + follow.offset_m)
+            .collect();
         keys.position_m = track_of(&positions_m);
         if !draft.has_own_aim {
             keys.look_at_m = track_of(&path_m);
@@ -52,11 +66,21 @@ pub(super) fn solve(sampler: &Sampler, draft: &CameraDraft, frames: &Range<u32>,
 }
 
 /// Where a target is on each frame, averaged over `reach_frames` each way within the scene.
-fn smooth_path_m(sampler: &Sampler, target: Target, frames: &Range<u32>, reach_frames: u32) -> Vec<Vec3> {
+fn smooth_path_m(
+    sampler: &Sampler,
+    target: Target,
+    frames: &Range<u32>,
+    reach_frames: u32,
+) -> Vec<Vec3> {
     let scene = sampler.scene;
-    let first_frame = frames.start.saturating_sub(reach_frames).max(scene.frames.start);
+    let first_frame = frames
+        .start
+        .saturating_sub(reach_frames)
+        .max(scene.frames.start);
     let end_frame = (frames.end + reach_frames).min(scene.frames.end);
-    let path_m: Vec<_> = (first_frame..end_frame).map(|frame| sampler.target_m(target, frame)).collect();
+    let path_m: Vec<_> = (first_frame..end_frame)
+        .map(|frame| sampler.target_m(target, frame))
+        .collect();
 
     let lead_in = (frames.start - first_frame) as usize;
     smoothed(&path_m, reach_frames as usize)[lead_in..lead_in + frames.len()].to_vec()

@@ -43,7 +43,8 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
         let has_goal_jumped = wrap_deg(goal_deg - last_goal_deg).abs() > JUMP_DEG;
 
         let span = track.span_at(frame);
-        let is_keyed_turn = matches!((span.from, span.to), (Facing::Deg(from), Facing::Deg(to)) if from != to);
+        let is_keyed_turn =
+            matches!((span.from, span.to), (Facing::Deg(from), Facing::Deg(to)) if from != to);
         let is_new_key = track.keys().iter().any(|key| key.frame == frame);
         let is_walking = step_m(sampler, actor, frame) != Vec3::ZERO;
         let slack_deg = if is_new_key {
@@ -69,7 +70,12 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
         // The goal is reckoned from where the actor now faces, so that a goal which drifts past
         // its back does not reverse the turn.
         let unwrapped_goal_deg = angle_deg + wrap_deg(goal_deg - angle_deg);
-        if let Some(Turn { start_frame, length_sec, from_deg }) = turn {
+        if let Some(Turn {
+            start_frame,
+            length_sec,
+            from_deg,
+        }) = turn
+        {
             let share = smoothstep(0.0, length_sec, scene.seconds_between(start_frame, frame));
             angle_deg = from_deg + (unwrapped_goal_deg - from_deg) * share;
             turn = turn.filter(|_| share < 1.0);

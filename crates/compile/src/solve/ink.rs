@@ -21,8 +21,12 @@ pub(super) fn px_per_px1080(
 ) -> f32 {
     let frame = shot.frames.start + shot.frames.len() as u32 / 2;
     let size = sampler.scene.settings.size;
-    let camera = sampler.camera_state_from(shot, keys, frame, size).camera(size);
-    let main_camera = sampler.camera_state_from(shot, main_keys, frame, main_size).camera(main_size);
+    let camera = sampler
+        .camera_state_from(shot, keys, frame, size)
+        .camera(size);
+    let main_camera = sampler
+        .camera_state_from(shot, main_keys, frame, main_size)
+        .camera(main_size);
 
     let off_centre_px = |eye_m: Vec3| match camera.pixel_of(eye_m) {
         Some(pixel) => pixel.distance(camera.centre_px()),
@@ -34,10 +38,14 @@ pub(super) fn px_per_px1080(
         .filter(|&eye_m| depth_m(&camera, eye_m).min(depth_m(&main_camera, eye_m)) > LEAST_DEPTH_M)
         .min_by(|&a, &b| off_centre_px(a).total_cmp(&off_centre_px(b)));
 
-    let nearness = subject_m.map_or(1.0, |eye_m| depth_m(&main_camera, eye_m) / depth_m(&camera, eye_m));
+    let nearness = subject_m.map_or(1.0, |eye_m| {
+        depth_m(&main_camera, eye_m) / depth_m(&camera, eye_m)
+    });
     let magnification = camera.focal_px / main_camera.focal_px * nearness;
     let picture_scale = (size.area() as f32 / main_size.area() as f32).sqrt();
-    main_size.px_from_px1080(magnification.clamp(picture_scale / MOST_CHANGE, picture_scale * MOST_CHANGE))
+    main_size.px_from_px1080(
+        magnification.clamp(picture_scale / MOST_CHANGE, picture_scale * MOST_CHANGE),
+    )
 }
 
 fn depth_m(camera: &Camera, point_m: Vec3) -> f32 {

@@ -24,7 +24,12 @@ pub(super) fn face_points_m(body: &Body, viewer_m: Vec3) -> [Vec3; 4] {
     let across = (viewer_m - middle_m).cross(body.up).normalize_or_zero();
     let to_cheek_m = across * body.head_size_m * CHEEK_HEADS;
     let mouth_m = body.eye_m - body.up * body.head_size_m * MOUTH_HEADS;
-    [body.eye_m, middle_m + to_cheek_m, middle_m - to_cheek_m, mouth_m]
+    [
+        body.eye_m,
+        middle_m + to_cheek_m,
+        middle_m - to_cheek_m,
+        mouth_m,
+    ]
 }
 
 fn stands_between(body: &Body, viewer_m: Vec3, point_m: Vec3) -> bool {
@@ -34,7 +39,8 @@ fn stands_between(body: &Body, viewer_m: Vec3, point_m: Vec3) -> bool {
         let is_between = along_m > 0.0 && along_m < range_m - radius_m / 2.0;
         is_between && (viewer_m + way * along_m).distance(centre_m) < radius_m
     };
-    let is_blocked_by_trunk = |share: &f32| is_blocked_by(body.hips_m.lerp(body.neck_m, *share), body.half_width_m);
+    let is_blocked_by_trunk =
+        |share: &f32| is_blocked_by(body.hips_m.lerp(body.neck_m, *share), body.half_width_m);
     body.visible
         && (TRUNK_BALL_SHARES.iter().any(is_blocked_by_trunk)
             || is_blocked_by(body.head_m, body.head_size_m * HEAD_RADIUS_HEADS))
@@ -57,7 +63,12 @@ pub(super) struct Obstacles<'a> {
 
 impl<'a> Obstacles<'a> {
     /// What stops a viewer seeing a point. `owner` is the actor whom the point is on, if any.
-    pub fn between(self, viewer_m: Vec3, point_m: Vec3, owner: Option<usize>) -> Option<Obstacle<'a>> {
+    pub fn between(
+        self,
+        viewer_m: Vec3,
+        point_m: Vec3,
+        owner: Option<usize>,
+    ) -> Option<Obstacle<'a>> {
         let before_card_m = point_m.move_towards(viewer_m, CARD_BIAS_M);
         if let Some((id, _)) = self.placing.obstruction(viewer_m, before_card_m) {
             return Some(Obstacle::Element(id));
@@ -96,10 +107,14 @@ pub(super) fn speakers(scene: &Scene, frame: u32) -> Option<[usize; 2]> {
     }
     lines.sort_unstable();
 
-    let has_begun = |&(start_frame, _): &(u32, usize)| scene.seconds_between(frame, start_frame) < LINE_LOOK_AHEAD_SEC;
+    let has_begun = |&(start_frame, _): &(u32, usize)| {
+        scene.seconds_between(frame, start_frame) < LINE_LOOK_AHEAD_SEC
+    };
     let latest = lines.partition_point(has_begun).saturating_sub(1);
     let &(_, speaker) = lines.get(latest)?;
     let nearest_first = lines[..latest].iter().rev().chain(&lines[latest..]);
-    let other = nearest_first.map(|&(_, actor)| actor).find(|&actor| actor != speaker)?;
+    let other = nearest_first
+        .map(|&(_, actor)| actor)
+        .find(|&actor| actor != speaker)?;
     Some([speaker.min(other), speaker.max(other)])
 }

@@ -12,7 +12,9 @@ pub(super) fn smoothed(path_m: &[Vec3], reach: usize) -> Vec<Vec3> {
         // Offsets are summed, and not positions, so that a path which holds still stays exact.
         let mut offset_sum_m = Vec3::ZERO;
         for window_index in 0..=2 * reach {
-            let other = (index + window_index).saturating_sub(reach).min(path_m.len() - 1);
+            let other = (index + window_index)
+                .saturating_sub(reach)
+                .min(path_m.len() - 1);
             let weight = reach + 1 - window_index.abs_diff(reach);
             offset_sum_m += (path_m[other] - own_m) * weight as f32;
         }
@@ -31,6 +33,9 @@ mod tests {
         assert_eq!(smoothed(&still_m, 3), still_m);
 
         let spike_m = [0.0, 0.0, 4.0, 0.0, 0.0].map(|x| Vec3::X * x);
-        assert_eq!(smoothed(&spike_m, 1), [0.0, 1.0, 2.0, 1.0, 0.0].map(|x| Vec3::X * x));
+        assert_eq!(
+            smoothed(&spike_m, 1),
+            [0.0, 1.0, 2.0, 1.0, 0.0].map(|x| Vec3::X * x)
+        );
     }
 }

@@ -68,7 +68,11 @@ fn solve_cameras(draft: &SceneDraft, scene: &mut Scene, main_size: Option<SizePx
 ///
 /// It makes about `most_updates` updates of an element: on every frame if that allows, and otherwise
 /// on frames spread over the scene.
-pub(crate) fn try_scripts(scene: &Scene, most_updates: usize, cache: &Cache) -> Result<(), Box<Diagnostic>> {
+pub(crate) fn try_scripts(
+    scene: &Scene,
+    most_updates: usize,
+    cache: &Cache,
+) -> Result<(), Box<Diagnostic>> {
     let scripted_count = scene.set.scripts.entities.len();
     if scripted_count == 0 {
         return Ok(());

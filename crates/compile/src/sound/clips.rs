@@ -25,15 +25,31 @@ pub(crate) fn clips(
         lines_by_scene[id.scene].push((id, line));
     }
 
-    let mut clips = placed(&timeline.audio, Cues::on_timeline(schedule), paths::TIMELINE, sounds, files, report);
+    let mut clips = placed(
+        &timeline.audio,
+        Cues::on_timeline(schedule),
+        paths::TIMELINE,
+        sounds,
+        files,
+        report,
+    );
     for scene in schedule.scenes_in_order() {
         let cues = Cues::in_scene(schedule, scene);
-        clips.extend(placed(&timeline.scenes[scene].audio, cues, &paths::scene(scene), sounds, files, report));
+        clips.extend(placed(
+            &timeline.scenes[scene].audio,
+            cues,
+            &paths::scene(scene),
+            sounds,
+            files,
+            report,
+        ));
 
         let lines = &mut lines_by_scene[scene];
         lines.sort_by_key(|&(id, _)| (id.actor, schedule.line_frames(id).start));
         for &(id, line) in &*lines {
-            let contents = voices.recording(id).and_then(|recording| recording.contents.clone());
+            let contents = voices
+                .recording(id)
+                .and_then(|recording| recording.contents.clone());
             if let Some((name, file)) = line.audio.clone().zip(contents) {
                 let frames = schedule.line_frames(id);
                 clips.push(Clip {
@@ -50,11 +66,23 @@ pub(crate) fn clips(
 }
 
 /// `owner_path` is that of the timeline or the scene whose `audio` this is.
-fn placed(written: &[Sound], cues: Cues, owner_path: &str, sounds: &mut SoundFiles, files: &mut JobFiles, report: &mut Report) -> Vec<Clip> {
+fn placed(
+    written: &[Sound],
+    cues: Cues,
+    owner_path: &str,
+    sounds: &mut SoundFiles,
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> Vec<Clip> {
     let mut clips = Vec::new();
     for (index, sound) in written.iter().enumerate() {
         let path = format!("{owner_path}/audio/{index}");
-        let timing = cues.timing(sound.start_frame.as_ref(), sound.frames.as_ref(), &path, report);
+        let timing = cues.timing(
+            sound.start_frame.as_ref(),
+            sound.frames.as_ref(),
+            &path,
+            report,
+        );
         let read = sounds.get(&sound.file, &format!("{path}/file"), files, report);
         if let Some(file) = read.and_then(|read| read.contents) {
             clips.push(Clip {

@@ -24,11 +24,21 @@ pub(crate) struct SoundFiles {
 
 impl SoundFiles {
     pub fn new(rate: FrameRate, keeps_contents: bool) -> SoundFiles {
-        SoundFiles { rate, keeps_contents, by_file: BTreeMap::new() }
+        SoundFiles {
+            rate,
+            keeps_contents,
+            by_file: BTreeMap::new(),
+        }
     }
 
     /// The sound that is named as `written` at `path`. A fault is reported, and gives `None`.
-    pub fn get(&mut self, written: &str, path: &str, files: &mut JobFiles, report: &mut Report) -> Option<SoundFile> {
+    pub fn get(
+        &mut self,
+        written: &str,
+        path: &str,
+        files: &mut JobFiles,
+        report: &mut Report,
+    ) -> Option<SoundFile> {
         let file = named_files::locate(written, path, report);
         if let Some(known) = self.by_file.get(&file) {
             return Some(known.clone());
@@ -36,7 +46,8 @@ impl SoundFiles {
         let contents = report.ok(files.bytes(&file, FileKind::Sound, path))?;
         let length = audio::length_frames(contents.clone(), self.rate);
         let sound = SoundFile {
-            length_frames: report.ok(length.map_err(|error| unusable(written, error, path).into()))?,
+            length_frames: report
+                .ok(length.map_err(|error| unusable(written, error, path).into()))?,
             contents: self.keeps_contents.then_some(contents),
         };
         self.by_file.insert(file, sound.clone());

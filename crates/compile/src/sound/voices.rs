@@ -22,7 +22,12 @@ pub(crate) struct Voices {
 }
 
 impl Voices {
-    pub fn read(timeline: &Timeline, sounds: &mut SoundFiles, files: &mut JobFiles, report: &mut Report) -> Voices {
+    pub fn read(
+        timeline: &Timeline,
+        sounds: &mut SoundFiles,
+        files: &mut JobFiles,
+        report: &mut Report,
+    ) -> Voices {
         let mut voices = Voices {
             rate: timeline.fps.0,
             recordings: BTreeMap::new(),
@@ -33,28 +38,42 @@ impl Voices {
             let path = id.path();
             if let Some(written) = &line.audio {
                 let recording = sounds.get(written, &format!("{path}/audio"), files, report);
-                voices.recordings.extend(recording.map(|recording| (id, recording)));
+                voices
+                    .recordings
+                    .extend(recording.map(|recording| (id, recording)));
             } else if line.gain_db != 0.0 && !report.is_repaired(&path) {
                 report.no_effect(format!("{path}/gainDb"), "this line has no `audio`");
             }
-            if let Some(cues) = voices.read_lip_sync(line, &format!("{path}/lipSync"), files, report) {
+            if let Some(cues) =
+                voices.read_lip_sync(line, &format!("{path}/lipSync"), files, report)
+            {
                 voices.mouth_cues.insert(id, cues.into());
             }
         }
         voices
     }
 
-    fn read_lip_sync(&mut self, line: &Speech, path: &str, files: &mut JobFiles, report: &mut Report) -> Option<Vec<MouthCue>> {
+    fn read_lip_sync(
+        &mut self,
+        line: &Speech,
+        path: &str,
+        files: &mut JobFiles,
+        report: &mut Report,
+    ) -> Option<Vec<MouthCue>> {
         let written = line.lip_sync.as_ref()?;
         if self.lip_sync_bytes > LIP_SYNC_BYTES {
-            let message = format!("the job's lip-sync files come to more than the limit of {LIP_SYNC_BYTES} bytes");
+            let message = format!(
+                "the job's lip-sync files come to more than the limit of {LIP_SYNC_BYTES} bytes"
+            );
             let problem = Diagnostic::new(Code::TooLarge, path, message);
             report.error(problem.with_help("split the episode into several jobs"));
             return None;
         }
         let file = named_files::text(written, FileKind::LipSync, path, files, report)?;
         self.lip_sync_bytes += file.text.len() as u64;
-        file.parse(path, report, |name, text| lip_sync::parse(name, text, line.lip_sync_fps.0, self.rate))
+        file.parse(path, report, |name, text| {
+            lip_sync::parse(name, text, line.lip_sync_fps.0, self.rate)
+        })
     }
 
     pub(super) fn recording(&self, line: LineId) -> Option<&SoundFile> {

@@ -24,11 +24,17 @@ pub(crate) struct Timing {
 
 impl<'a> Cues<'a> {
     pub fn in_scene(schedule: &'a Schedule, scene: usize) -> Cues<'a> {
-        Cues { schedule, scene: Some(scene) }
+        Cues {
+            schedule,
+            scene: Some(scene),
+        }
     }
 
     pub fn on_timeline(schedule: &'a Schedule) -> Cues<'a> {
-        Cues { schedule, scene: None }
+        Cues {
+            schedule,
+            scene: None,
+        }
     }
 
     pub fn frame(self, cue: &Cue, path: &str, report: &mut Report) -> u32 {
@@ -40,18 +46,36 @@ impl<'a> Cues<'a> {
     pub fn frame_or_start(self, cue: Option<&Cue>, path: &str, report: &mut Report) -> u32 {
         match cue {
             Some(cue) => self.frame(cue, path, report),
-            None => self.scene.map_or(0, |scene| self.schedule.scene_starts()[scene]),
+            None => self
+                .scene
+                .map_or(0, |scene| self.schedule.scene_starts()[scene]),
         }
     }
 
     /// Reads the `startFrame` and the `frames` of the object at `path`.
-    pub fn timing(self, start: Option<&Cue>, length: Option<&Cue>, path: &str, report: &mut Report) -> Timing {
-        let quantity = if start.is_some() { Quantity::Length } else { Quantity::Frame };
+    pub fn timing(
+        self,
+        start: Option<&Cue>,
+        length: Option<&Cue>,
+        path: &str,
+        report: &mut Report,
+    ) -> Timing {
+        let quantity = if start.is_some() {
+            Quantity::Length
+        } else {
+            Quantity::Frame
+        };
         self.timing_from("startFrame", start, length, quantity, path, report)
     }
 
     /// Reads the `frame` and the `frames` of an overlay op, which may take no time.
-    pub fn op_timing(self, start: Option<&Cue>, length: Option<&Cue>, path: &str, report: &mut Report) -> Timing {
+    pub fn op_timing(
+        self,
+        start: Option<&Cue>,
+        length: Option<&Cue>,
+        path: &str,
+        report: &mut Report,
+    ) -> Timing {
         self.timing_from("frame", start, length, Quantity::Frame, path, report)
     }
 
@@ -73,16 +97,23 @@ impl<'a> Cues<'a> {
         let start_path = format!("{path}/{start_key}");
         let start_frame = self.frame_or_start(start, &start_path, report);
         let Some(length) = length else {
-            return Timing { start_frame, length_frames: None };
+            return Timing {
+                start_frame,
+                length_frames: None,
+            };
         };
 
         let length_path = format!("{path}/frames");
         let frames = match length {
             Cue::Frame(frames) => Some(i64::from(*frames)),
             Cue::Line { .. } => {
-                let end_frame = self.schedule.frame_of(length, self.scene, &length_path, report);
+                let end_frame = self
+                    .schedule
+                    .frame_of(length, self.scene, &length_path, report);
                 let is_start_known = !report.is_replaced(&start_path);
-                end_frame.filter(|_| is_start_known).map(|end| end - i64::from(start_frame))
+                end_frame
+                    .filter(|_| is_start_known)
+                    .map(|end| end - i64::from(start_frame))
             }
         };
         Timing {
@@ -92,7 +123,12 @@ impl<'a> Cues<'a> {
     }
 
     /// The frames of the keys in the list at `path`. No two may be the same.
-    pub fn key_frames<'c>(self, cues: impl Iterator<Item = &'c Cue>, path: &str, report: &mut Report) -> Vec<u32> {
+    pub fn key_frames<'c>(
+        self,
+        cues: impl Iterator<Item = &'c Cue>,
+        path: &str,
+        report: &mut Report,
+    ) -> Vec<u32> {
         let mut frames = Vec::new();
         let mut first_key_at = BTreeMap::new();
         for (index, cue) in cues.enumerate() {
@@ -116,7 +152,13 @@ impl<'a> Cues<'a> {
     }
 
     /// Times a track, and converts its values.
-    pub fn track<T, U>(self, track: &written::Track<T>, path: &str, report: &mut Report, convert: impl Fn(&T) -> U) -> Track<U> {
+    pub fn track<T, U>(
+        self,
+        track: &written::Track<T>,
+        path: &str,
+        report: &mut Report,
+        convert: impl Fn(&T) -> U,
+    ) -> Track<U> {
         self.checked_track(track, path, report, |value, _, _| convert(value))
     }
 
@@ -156,7 +198,11 @@ impl<'a> Cues<'a> {
             written::Blends::Keys(keys) => keys,
             written::Blends::Bare(bare) => {
                 let to = convert(&T::from(bare.clone()), path, report);
-                return Blends::from_keys(vec![BlendKey { frame: 0, blend_frames: 0, to }]);
+                return Blends::from_keys(vec![BlendKey {
+                    frame: 0,
+                    blend_frames: 0,
+                    to,
+                }]);
             }
         };
         let frames = self.key_frames(written_keys.iter().map(|key| &key.frame), path, report);

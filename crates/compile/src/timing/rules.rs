@@ -37,7 +37,11 @@ impl CueReader {
         }
         CueReader {
             lines_by_id,
-            has_local_frames: timeline.scenes.iter().map(|scene| scene.local_frames).collect(),
+            has_local_frames: timeline
+                .scenes
+                .iter()
+                .map(|scene| scene.local_frames)
+                .collect(),
         }
     }
 
@@ -48,10 +52,17 @@ impl CueReader {
         }
         match cue {
             Cue::Frame(frame) => match place.scene.filter(|&scene| self.has_local_frames[scene]) {
-                Some(scene) => Some(Rule::after(Moment::Scene(scene, Edge::Start), (*frame).into())),
+                Some(scene) => Some(Rule::after(
+                    Moment::Scene(scene, Edge::Start),
+                    (*frame).into(),
+                )),
                 None => Some(Rule::fixed(*frame)),
             },
-            Cue::Line { id, edge, offset_frames } => {
+            Cue::Line {
+                id,
+                edge,
+                offset_frames,
+            } => {
                 let Some(line) = report.ok(self.find_line(id, cue, place)) else {
                     report.mark_repaired(place.path);
                     return None;
@@ -64,10 +75,14 @@ impl CueReader {
     /// A line of the cue's own scene is meant before one of the same id elsewhere.
     fn find_line(&self, id: &str, cue: &Cue, place: CuePlace) -> Result<LineId, Box<Diagnostic>> {
         let Some(named) = self.lines_by_id.get(id) else {
-            let waiting = place.sets.map_or(String::new(), |name| format!("{name} → "));
+            let waiting = place
+                .sets
+                .map_or(String::new(), |name| format!("{name} → "));
             let message = format!("no line of dialogue has the id `{id}`: {waiting}{cue}");
             let problem = Diagnostic::new(Code::UnknownReference, place.path, message);
-            return Err(problem.with_help(suggest(id, self.lines_by_id.keys())).into());
+            return Err(problem
+                .with_help(suggest(id, self.lines_by_id.keys()))
+                .into());
         };
         let mut candidates = named.clone();
         if named.iter().any(|line| Some(line.scene) == place.scene) {
@@ -82,7 +97,13 @@ impl CueReader {
     }
 
     /// A number of frames counts from `start`. A cue names the moment of the end itself.
-    fn end_rule(&self, length: &Cue, start: Moment, place: CuePlace, report: &mut Report) -> Option<Rule> {
+    fn end_rule(
+        &self,
+        length: &Cue,
+        start: Moment,
+        place: CuePlace,
+        report: &mut Report,
+    ) -> Option<Rule> {
         match length {
             Cue::Frame(frames) => Some(Rule::after(start, (*frames).into())),
             Cue::Line { .. } => self.rule(length, place, report),
@@ -106,7 +127,10 @@ pub(super) fn of_timeline(
         let end = Moment::Line(id, Edge::End);
         line_ends[id.scene].push(end);
 
-        let length = line.frames.clone().or_else(|| natural_frames(id, line).map(Cue::Frame));
+        let length = line
+            .frames
+            .clone()
+            .or_else(|| natural_frames(id, line).map(Cue::Frame));
         for (moment, cue) in [(start, Some(&line.start_frame)), (end, length.as_ref())] {
             let Some(cue) = cue else {
                 continue;
@@ -137,7 +161,12 @@ pub(super) fn of_timeline(
     rules
 }
 
-fn scene_start(timeline: &Timeline, index: usize, reader: &CueReader, report: &mut Report) -> Option<Rule> {
+fn scene_start(
+    timeline: &Timeline,
+    index: usize,
+    reader: &CueReader,
+    report: &mut Report,
+) -> Option<Rule> {
     let place = CuePlace {
         path: &Moment::Scene(index, Edge::Start).path(),
         scene: Some(index),
@@ -188,7 +217,9 @@ fn scene_end(
             None => "give it `frames`, or the timeline `durationFrames`",
         };
         let message = "nothing says how long this scene is";
-        report.error(Diagnostic::new(Code::MissingField, paths::scene(index), message).with_help(help));
+        report.error(
+            Diagnostic::new(Code::MissingField, paths::scene(index), message).with_help(help),
+        );
     }
     None
 }

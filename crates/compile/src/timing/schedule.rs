@@ -40,14 +40,22 @@ impl Schedule {
         let mut scene_starts = Vec::new();
         for index in 0..timeline.scenes.len() {
             let start = Moment::Scene(index, Edge::Start);
-            scene_starts.push(in_range(frames.get(start), Quantity::Frame, &start.path(), report));
+            scene_starts.push(in_range(
+                frames.get(start),
+                Quantity::Frame,
+                &start.path(),
+                report,
+            ));
         }
 
         let mut lines = BTreeMap::new();
         for (id, _) in lines_of(timeline) {
             let start = Moment::Line(id, Edge::Start);
             let end = Moment::Line(id, Edge::End);
-            let length = frames.get(end).zip(frames.get(start)).map(|(end, start)| end - start);
+            let length = frames
+                .get(end)
+                .zip(frames.get(start))
+                .map(|(end, start)| end - start);
             let start_frame = in_range(frames.get(start), Quantity::Frame, &start.path(), report);
             let length_frames = in_range(length, Quantity::Length, &end.path(), report);
             lines.insert(id, start_frame..start_frame + length_frames);
@@ -90,8 +98,18 @@ impl Schedule {
     }
 
     /// The frame that a cue at `path` comes to, before its range is checked.
-    pub(super) fn frame_of(&self, cue: &Cue, scene: Option<usize>, path: &str, report: &mut Report) -> Option<i64> {
-        let place = CuePlace { path, scene, sets: None };
+    pub(super) fn frame_of(
+        &self,
+        cue: &Cue,
+        scene: Option<usize>,
+        path: &str,
+        report: &mut Report,
+    ) -> Option<i64> {
+        let place = CuePlace {
+            path,
+            scene,
+            sets: None,
+        };
         self.frames.of_rule(&self.reader.rule(cue, place, report)?)
     }
 
@@ -105,7 +123,12 @@ impl Schedule {
         }
     }
 
-    fn warn_of_overruled_lengths(&self, timeline: &Timeline, duration: Option<i64>, report: &mut Report) {
+    fn warn_of_overruled_lengths(
+        &self,
+        timeline: &Timeline,
+        duration: Option<i64>,
+        report: &mut Report,
+    ) {
         for (index, scene) in timeline.scenes.iter().enumerate() {
             let end = Moment::Scene(index, Edge::End);
             let next_frame = if index + 1 < timeline.scenes.len() {
@@ -138,7 +161,12 @@ pub(super) enum Quantity {
 
 /// The number for the field at `path`. If it is unknown or out of range, the least that is allowed
 /// stands in for it, and nothing more is reported about the field.
-pub(super) fn in_range(frames: Option<i64>, quantity: Quantity, path: &str, report: &mut Report) -> u32 {
+pub(super) fn in_range(
+    frames: Option<i64>,
+    quantity: Quantity,
+    path: &str,
+    report: &mut Report,
+) -> u32 {
     let least = match quantity {
         Quantity::Frame => 0,
         Quantity::Length => 1,
@@ -168,7 +196,9 @@ fn cycle_error(cycle: &Cycle, timeline: &Timeline) -> Diagnostic {
     let message = format!("these cues wait for one another: {}", names.join(" → "));
 
     // A line's start is always written, so the fault is shown there if the cycle has one.
-    let line_start = cycle.iter().find(|moment| matches!(moment, Moment::Line(_, Edge::Start)));
+    let line_start = cycle
+        .iter()
+        .find(|moment| matches!(moment, Moment::Line(_, Edge::Start)));
     let shown = line_start.unwrap_or(&cycle[0]);
     Diagnostic::new(Code::Cycle, shown.path(), message)
         .with_help("give one of them a frame number, or tie it to an earlier line")

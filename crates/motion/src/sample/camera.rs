@@ -46,7 +46,13 @@ impl Sampler<'_> {
     }
 
     /// The camera for a shot with these keys and a picture of this size.
-    pub fn camera_state_from(&self, shot: &Shot, keys: &CameraKeys, frame: u32, size: SizePx) -> CameraState {
+    pub fn camera_state_from(
+        &self,
+        shot: &Shot,
+        keys: &CameraKeys,
+        frame: u32,
+        size: SizePx,
+    ) -> CameraState {
         let scene = self.scene;
         let held_frame = stepped(frame, scene.frames.start, scene.settings.steps.camera_step);
         // A cut falls on its own frame, even in the middle of a step.

@@ -52,21 +52,36 @@ pub(super) fn unseen(set: &Set, site: &Site, cameras: &[Camera]) -> Unseen {
     let mut by_name = BTreeMap::<&String, Samples>::new();
     for place in site.cameras(Rig::Sphere, SAMPLE_PLACES, SizePx::new(1, 1)) {
         for ray in 0..RAYS_PER_PLACE {
-            let hit = site.tracer.first(place.position_m, sphere_point(ray, RAYS_PER_PLACE), f32::MAX);
-            let Some(hit) = hit.filter(|hit| hit.point_m.distance(site.middle_m) < site.radius_m() * SITE_REACH_RADII) else {
+            let hit = site.tracer.first(
+                place.position_m,
+                sphere_point(ray, RAYS_PER_PLACE),
+                f32::MAX,
+            );
+            let Some(hit) = hit.filter(|hit| {
+                hit.point_m.distance(site.middle_m) < site.radius_m() * SITE_REACH_RADII
+            }) else {
                 continue;
             };
             let is_seen = eyes.iter().any(|eye| sees(eye, hit.point_m, site));
             total.add(is_seen);
-            by_name.entry(&names[&site.tracer.surfaces[hit.surface].id]).or_default().add(is_seen);
+            by_name
+                .entry(&names[&site.tracer.surfaces[hit.surface].id])
+                .or_default()
+                .add(is_seen);
         }
     }
 
-    let mut missed: Vec<_> = by_name.into_iter().filter(|(_, samples)| samples.unseen > 0).collect();
+    let mut missed: Vec<_> = by_name
+        .into_iter()
+        .filter(|(_, samples)| samples.unseen > 0)
+        .collect();
     missed.sort_by_key(|(_, samples)| Reverse(samples.unseen));
     Unseen {
         share: total.unseen_share(),
-        things: missed.into_iter().map(|(name, samples)| (name.clone(), samples.unseen_share())).collect(),
+        things: missed
+            .into_iter()
+            .map(|(name, samples)| (name.clone(), samples.unseen_share()))
+            .collect(),
     }
 }
 
@@ -76,6 +91,8 @@ fn sees(eye: &Eye, point_m: Vec3, site: &Site) -> bool {
         return false;
     }
     let (way, distance_m) = (point_m - eye.position).normalize_and_length();
-    let hit = site.tracer.first(eye.position, way, distance_m + SAME_SURFACE_M);
+    let hit = site
+        .tracer
+        .first(eye.position, way, distance_m + SAME_SURFACE_M);
     hit.is_some_and(|hit| hit.distance_m > distance_m - SAME_SURFACE_M)
 }

@@ -10,8 +10,16 @@ use reelwright_util::{Seed, SizePx};
 
 /// How cameras stand in a room, and round any other set. They stand at various distances, so that
 /// neighbours see round things.
-const INSIDE: Spacing = Spacing { lens_mm: 20.0, nearest: 0.45, farthest: 0.85 };
-const OUTSIDE: Spacing = Spacing { lens_mm: 28.0, nearest: 1.3, farthest: 2.1 };
+const INSIDE: Spacing = Spacing {
+    lens_mm: 20.0,
+    nearest: 0.45,
+    farthest: 0.85,
+};
+const OUTSIDE: Spacing = Spacing {
+    lens_mm: 28.0,
+    nearest: 1.3,
+    farthest: 2.1,
+};
 const RING_ELEVATION_DEG: f32 = 30.0;
 /// No camera is nearer to the ground than this share of its distance.
 const LEAST_RISE_SHARE: f32 = 0.05;
@@ -51,8 +59,12 @@ impl Site {
     pub fn new(set: &Set, placing: Placing) -> Site {
         let room_m = room_m(set, &placing);
         let without_ground_m = placing.bounds_of_note_m();
-        let whole_m = placing.bounds().map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()));
-        let (min_m, max_m) = room_m.or(without_ground_m).unwrap_or((-Vec3::ONE, Vec3::ONE));
+        let whole_m = placing
+            .bounds()
+            .map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()));
+        let (min_m, max_m) = room_m
+            .or(without_ground_m)
+            .unwrap_or((-Vec3::ONE, Vec3::ONE));
         Site {
             tracer: Tracer::new(still_surfaces(set, &placing, &Selection::default())),
             placing,
@@ -75,10 +87,20 @@ impl Site {
             let place_for = |attempt| self.place_m(rig, outward, Seed(index as u32), attempt);
             let is_clear = |&place_m: &Vec3| {
                 let clear_m = place_m.distance(self.middle_m) * CLEAR_SHARE;
-                self.placing.around(place_m).is_none() && self.tracer.first(place_m, -outward, clear_m).is_none()
+                self.placing.around(place_m).is_none()
+                    && self.tracer.first(place_m, -outward, clear_m).is_none()
             };
-            let place_m = (0..MOST_ATTEMPTS).map(place_for).find(is_clear).unwrap_or(place_for(0));
-            cameras.push(Camera::aimed(place_m, place_m - outward, 0.0, self.spacing().lens_mm, size));
+            let place_m = (0..MOST_ATTEMPTS)
+                .map(place_for)
+                .find(is_clear)
+                .unwrap_or(place_for(0));
+            cameras.push(Camera::aimed(
+                place_m,
+                place_m - outward,
+                0.0,
+                self.spacing().lens_mm,
+                size,
+            ));
         }
         cameras
     }
@@ -95,14 +117,18 @@ impl Site {
             Rig::Sphere => sphere_point(index, count),
         };
         if self.has_ground {
-            direction.with_y(direction.y.max(LEAST_RISE_SHARE)).normalize()
+            direction
+                .with_y(direction.y.max(LEAST_RISE_SHARE))
+                .normalize()
         } else {
             direction
         }
     }
 
     fn place_m(&self, rig: Rig, outward: Vec3, seed: Seed, attempt: u32) -> Vec3 {
-        let Spacing { nearest, farthest, .. } = self.spacing();
+        let Spacing {
+            nearest, farthest, ..
+        } = self.spacing();
         let reach = seed.at(attempt).range(nearest, farthest);
         // A ring's camera leaves its circle only if it must, and always keeps its height.
         let reaches = match rig {
@@ -110,7 +136,11 @@ impl Site {
             Rig::Ring if attempt == 0 => Vec3::splat(farthest),
             Rig::Ring => Vec3::splat(reach).with_y(farthest),
         };
-        let radii_m = if self.is_room { self.half_size_m } else { Vec3::splat(self.radius_m()) };
+        let radii_m = if self.is_room {
+            self.half_size_m
+        } else {
+            Vec3::splat(self.radius_m())
+        };
         self.middle_m + outward * radii_m * reaches
     }
 }

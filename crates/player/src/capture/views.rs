@@ -28,19 +28,47 @@ pub struct Capture<'a> {
 
 impl Player {
     /// By default the set is the first scene's, or else the job's first. The lighting is the set's first.
-    pub fn capture(&self, set_id: Option<&str>, preset_id: Option<&str>, rig: Rig, view_count: usize) -> Result<Capture<'_>, Box<Diagnostic>> {
+    pub fn capture(
+        &self,
+        set_id: Option<&str>,
+        preset_id: Option<&str>,
+        rig: Rig,
+        view_count: usize,
+    ) -> Result<Capture<'_>, Box<Diagnostic>> {
         let show = self.show();
         let set_id = set_id.or(show.scenes().next().map(|scene| scene.set.id()));
-        let set_index = index_or_first("set", set_id, show.sets.iter().map(|set| set.id()).collect())?;
+        let set_index = index_or_first(
+            "set",
+            set_id,
+            show.sets.iter().map(|set| set.id()).collect(),
+        )?;
         let Some(set) = show.sets.get(set_index) else {
-            return Err(Diagnostic::new(Code::MissingField, "/documents", "this job has no `sets`").into());
+            return Err(Diagnostic::new(
+                Code::MissingField,
+                "/documents",
+                "this job has no `sets`",
+            )
+            .into());
         };
-        let preset_ids = set.description.lighting.iter().map(|preset| preset.id.as_str());
+        let preset_ids = set
+            .description
+            .lighting
+            .iter()
+            .map(|preset| preset.id.as_str());
         let preset = index_or_first("lighting preset", preset_id, preset_ids.collect())?;
 
-        let site = Site::new(&set.description, set.layout(&show.cache).place(&Moves::new()));
+        let site = Site::new(
+            &set.description,
+            set.layout(&show.cache).place(&Moves::new()),
+        );
         let cameras = site.cameras(rig, view_count, show.output.size());
-        Ok(Capture { cameras, player: self, set, preset, site })
+        Ok(Capture {
+            cameras,
+            player: self,
+            set,
+            preset,
+            site,
+        })
     }
 }
 
@@ -49,7 +77,11 @@ fn index_or_first(noun: &str, id: Option<&str>, ids: Vec<&str>) -> Result<usize,
         return Ok(0);
     };
     ids.iter().position(|&known| known == id).ok_or_else(|| {
-        let problem = Diagnostic::new(Code::UnknownReference, "", format!("there is no {noun} `{id}`"));
+        let problem = Diagnostic::new(
+            Code::UnknownReference,
+            "",
+            format!("there is no {noun} `{id}`"),
+        );
         problem.with_help(suggest(id, ids)).into()
     })
 }
@@ -57,7 +89,11 @@ fn index_or_first(noun: &str, id: Option<&str>, ids: Vec<&str>) -> Result<usize,
 impl Capture<'_> {
     /// The draw list of the camera at this index.
     pub fn frame(&self, view: usize) -> Frame {
-        Frame { passes: self.player.draw_empty_set(self.set, self.preset, self.cameras[view]) }
+        Frame {
+            passes: self
+                .player
+                .draw_empty_set(self.set, self.preset, self.cameras[view]),
+        }
     }
 
     /// Up to `count` points at random on what a view shows, to start a fit from.

@@ -10,7 +10,7 @@ use reelwright_draw::{Item, Material};
 use reelwright_spec::doc::GroundShadow;
 use reelwright_splat::scene::Shadow;
 use reelwright_stage::GROUND_SHADOW_LAYER;
-use reelwright_util::{Digester, Keep};
+use reelwright_util::{Digest, Digester, Keep};
 use std::sync::Arc;
 
 /// The light in a scan cannot be taken apart, so a shadow on one multiplies it by this violet.
@@ -19,8 +19,16 @@ const SCAN_SHADOW_TINT: Vec3 = Vec3::new(0.66, 0.62, 0.76);
 pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
     let mut performers = Vec::new();
     for (actor, posed) in view.solved.scene.actors.iter().zip(&view.posed.actors) {
-        let posed = Posed { figure: &actor.figure, state: &posed.state, pose: &posed.pose };
-        performers.push(Performer::new(view.role.actor_id(&actor.id), posed, view.camera()));
+        let posed = Posed {
+            figure: &actor.figure,
+            state: &posed.state,
+            pose: &posed.pose,
+        };
+        performers.push(Performer::new(
+            view.role.actor_id(&actor.id),
+            posed,
+            view.camera(),
+        ));
     }
     let drawn = draw_actors(view, &performers);
 
@@ -30,7 +38,9 @@ pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
     for actor in drawn.iter() {
         layer.passes.extend_from_slice(&actor.passes);
         layer.ordered.extend_from_slice(&actor.items);
-        layer.translucent.extend(actor.veils.iter().cloned().map(Translucent::from));
+        layer
+            .translucent
+            .extend(actor.veils.iter().cloned().map(Translucent::from));
         layer.actor_bounds_px.push(actor.bounds_px);
     }
     layer
@@ -39,19 +49,26 @@ pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
 /// A drawing of the cast is usually held for two frames. If the camera and the light hold still too,
 /// the second frame finds it in the cache.
 fn draw_actors(view: &ShotView, performers: &[Performer]) -> Arc<Vec<Shown>> {
-    let series = Digester::default().value(view.role.view_id().0).finish();
+    let series = Digest::of(&view.role.view_id().0.to_le_bytes());
     let mut key = Digester::default();
     key.value(series.0).value(view.solved.digest.0);
-    key.value(view.solved.scene.drawing_frame(view.frame())).value(view.ink_scale);
+    key.value(view.solved.scene.drawing_frame(view.frame()))
+        .value(view.ink_scale);
     view.camera().write_digest(&mut key);
     view.light.lights.write_digest(&mut key);
     for actor in &view.posed.actors {
         key.value(actor.state.visible);
     }
 
-    view.player.show().cache.get_or_make(key.finish(), Keep::UntilReplaced(series), || {
-        performers.iter().map(|performer| performer.show(&view.look, &view.light.lights)).collect()
-    })
+    view.player
+        .show()
+        .cache
+        .get_or_make(key.finish(), Keep::UntilReplaced(series), || {
+            performers
+                .iter()
+                .map(|performer| performer.show(&view.look, &view.light.lights))
+                .collect()
+        })
 }
 
 fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
@@ -60,7 +77,8 @@ fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
     }
     // A projected shadow needs a key light that casts one. With no shadow the feet would float, so
     // a blob takes its place.
-    let is_projected = view.look.ground_shadow == GroundShadow::Projected && view.stage.casts_shadows(&view.light);
+    let is_projected =
+        view.look.ground_shadow == GroundShadow::Projected && view.stage.casts_shadows(&view.light);
     let toward_light = view.light.lights.key.toward;
 
     for (index, performer) in performers.iter().enumerate() {
@@ -68,10 +86,15 @@ fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
             continue;
         }
         if is_projected {
-            layer.shadow_casters_m.extend(performer.casters_m(&view.look, toward_light));
+            layer
+                .shadow_casters_m
+                .extend(performer.casters_m(&view.look, toward_light));
             continue;
         }
-        let id = view.role.actor_id(&view.solved.scene.actors[index].id).child("shadow");
+        let id = view
+            .role
+            .actor_id(&view.solved.scene.actors[index].id)
+            .child("shadow");
         let blob = performer.blob(id, GROUND_SHADOW_LAYER);
         if view.stage.has_scans() {
             layer.scan_shadows.extend(blob_on_scans(&blob));
@@ -96,11 +119,19 @@ fn blob_on_scans(blob: &Item) -> Option<Shadow> {
     let mut casters_m = Vec::new();
     for face in blob.mesh.faces() {
         let corners = blob.mesh.corners(face).iter();
-        casters_m.push(corners.map(|corner| blob.world_from_mesh.transform_point3(corner.position_m)).collect());
+        casters_m.push(
+            corners
+                .map(|corner| blob.world_from_mesh.transform_point3(corner.position_m))
+                .collect(),
+        );
     }
 
     // The colour is premultiplied, so this is what it makes of a white floor.
     let [red, green, blue, alpha] = color.unit();
     let tint = Vec3::new(red, green, blue) + (1.0 - alpha);
-    Some(Shadow { casters_m, toward_light: Vec3::Y, tint })
+    Some(Shadow {
+        casters_m,
+        toward_light: Vec3::Y,
+        tint,
+    })
 }

@@ -46,6 +46,9 @@ impl<'a> Geometry<'a> {
     /// Its lightmap on the view's frame, if it has one and the style takes light.
     pub fn baked_lighting(&self, view: &ShotView, options: &BakeOptions) -> Option<&BakedLighting> {
         let bake = self.bake.filter(|_| view.look.model == ShadingModel::Cel)?;
-        Some(self.baked.get_or_init(|| bake.lighting(view, self.filter, &self.selection, options)))
+        Some(
+            self.baked
+                .get_or_init(|| bake.lighting(view, self.filter, &self.selection, options)),
+        )
     }
 }

@@ -56,11 +56,23 @@ impl HeapBytes for Traceable {
 }
 
 impl<'a> StillSet<'a> {
-    pub fn new(player: &'a Player, set: &'a Set, movers: Moves, light: GlassLight<'a>) -> StillSet<'a> {
+    pub fn new(
+        player: &'a Player,
+        set: &'a Set,
+        movers: Moves,
+        light: GlassLight<'a>,
+    ) -> StillSet<'a> {
         let mut key = Digester::default();
         key.value(set.digest().0);
         write_moves(&movers, &mut key);
-        StillSet { player, set, movers, light, geometry_key: key.finish(), traceable: OnceCell::new() }
+        StillSet {
+            player,
+            set,
+            movers,
+            light,
+            geometry_key: key.finish(),
+            traceable: OnceCell::new(),
+        }
     }
 
     /// Draws the pieces that the camera may see.
@@ -69,7 +81,11 @@ impl<'a> StillSet<'a> {
         for piece in pieces {
             if camera.may_show(&piece.mesh, piece.world_from_mesh, 0.0) {
                 let items = self.items_of(piece, camera).to_vec();
-                drawn.push(Translucent::shaped_like(&piece.mesh, piece.world_from_mesh, items));
+                drawn.push(Translucent::shaped_like(
+                    &piece.mesh,
+                    piece.world_from_mesh,
+                    items,
+                ));
             }
         }
         drawn
@@ -77,25 +93,43 @@ impl<'a> StillSet<'a> {
 
     fn items_of(&self, piece: &Glazing, camera: &Camera) -> Arc<Vec<Item>> {
         let show = self.player.show();
-        let piece_key = self.player.styled_key().value(self.geometry_key.0).value(piece.id.0).finish();
+        let mut key = self.player.styled_key();
+        key.value(self.geometry_key.0).value(piece.id.0);
+        let piece_key = key.finish();
+
         let probe_m = glass::probe_m(piece, camera.position_m);
         let mut key = Digester::default();
         key.value(piece_key.0).value(probe_m);
         self.light.presets.write_digest(&mut key);
-        key.list(self.light.baked.map(|(baked, _)| baked.atlas.digest().0).as_slice());
+        key.list(
+            self.light
+                .baked
+                .map(|(baked, _)| baked.atlas.digest().0)
+                .as_slice(),
+        );
         let surroundings_key = key.finish();
 
         // Surroundings that the next frame cannot use again must not pile up.
-        let is_light_changing = self.light.presets.is_changing() || self.light.baked.is_some_and(|(baked, _)| baked.is_whole);
-        let keep = if !self.movers.is_empty() || is_light_changing { Keep::UntilReplaced(piece_key) } else { Keep::AcrossScenes };
-        let surroundings = show.cache.get_or_make(surroundings_key, keep, || self.trace(piece, probe_m));
+        let is_light_changing = self.light.presets.is_changing()
+            || self.light.baked.is_some_and(|(baked, _)| baked.is_whole);
+        let keep = if !self.movers.is_empty() || is_light_changing {
+            Keep::UntilReplaced(piece_key)
+        } else {
+            Keep::AcrossScenes
+        };
+        let surroundings = show
+            .cache
+            .get_or_make(surroundings_key, keep, || self.trace(piece, probe_m));
 
         let mut key = Digester::default();
-        key.value(surroundings_key.0).value(piece.world_from_mesh.to_cols_array()).value(piece.tint.0);
+        key.value(surroundings_key.0)
+            .value(piece.world_from_mesh.to_cols_array())
+            .value(piece.tint.0);
         key.value(camera.position_m).value(camera.focal_px);
-        show.cache.get_or_make(key.finish(), Keep::UntilReplaced(piece_key), || {
-            glass::draw(piece, &surroundings, camera, &show.look)
-        })
+        show.cache
+            .get_or_make(key.finish(), Keep::UntilReplaced(piece_key), || {
+                glass::draw(piece, &surroundings, camera, &show.look)
+            })
     }
 
     fn trace(&self, piece: &Glazing, probe_m: Vec3) -> Surroundings {
@@ -105,16 +139,36 @@ impl<'a> StillSet<'a> {
         let Traceable { at_rest, tracer } = &**self.traceable.get_or_init(|| self.make_traceable());
         let room = Room {
             tracer,
-            light: &self.light.presets.illumination(|preset| Illumination::of(&preset_of(set, preset), at_rest)),
+            light: &self
+                .light
+                .presets
+                .illumination(|preset| Illumination::of(&preset_of(set, preset), at_rest)),
             baked: self.light.baked,
             look,
-            sky: set.backdrop.as_ref().map(|backdrop| Sky::of(backdrop, look)),
+            sky: set
+                .backdrop
+                .as_ref()
+                .map(|backdrop| Sky::of(backdrop, look)),
         };
 
-        let piece_count = set.elements.iter().filter(|element| element.glass.is_some()).count();
-        let full_side_texels = if piece.is_ball { BALL_SIDE_TEXELS } else { PANE_SIDE_TEXELS };
-        let side_texels = full_side_texels * (FULL_SIZE_PIECES / piece_count as f32).min(1.0).sqrt();
-        Surroundings::new(&room, probe_m, side_texels.max(LEAST_SIDE_TEXELS) as usize, piece.glass.roughness)
+        let piece_count = set
+            .elements
+            .iter()
+            .filter(|element| element.glass.is_some())
+            .count();
+        let full_side_texels = if piece.is_ball {
+            BALL_SIDE_TEXELS
+        } else {
+            PANE_SIDE_TEXELS
+        };
+        let side_texels =
+            full_side_texels * (FULL_SIZE_PIECES / piece_count as f32).min(1.0).sqrt();
+        Surroundings::new(
+            &room,
+            probe_m,
+            side_texels.max(LEAST_SIDE_TEXELS) as usize,
+            piece.glass.roughness,
+        )
     }
 
     fn make_traceable(&self) -> Arc<Traceable> {
@@ -122,7 +176,10 @@ impl<'a> StillSet<'a> {
         cache.get_or_make(self.geometry_key, Keep::Cutaway, || {
             let at_rest = self.set.layout(cache).place(&self.movers);
             let surfaces = still_surfaces(&self.set.description, &at_rest, &Selection::default());
-            Traceable { at_rest, tracer: Tracer::new(surfaces) }
+            Traceable {
+                at_rest,
+                tracer: Tracer::new(surfaces),
+            }
         })
     }
 }

@@ -47,7 +47,10 @@ impl Layer {
 
 impl From<Scenery> for Layer {
     fn from(scenery: Scenery) -> Layer {
-        let mut layer = Layer { ordered: scenery.decals, ..Layer::default() };
+        let mut layer = Layer {
+            ordered: scenery.decals,
+            ..Layer::default()
+        };
         for item in scenery.items {
             if item.blend == Blend::Opaque {
                 layer.opaque.push(item);

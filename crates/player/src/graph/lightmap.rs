@@ -41,7 +41,13 @@ pub(super) struct BakedLighting {
 }
 
 impl BakeRequest {
-    pub fn lighting(&self, view: &ShotView, filter: &Filter, selection: &Selection, options: &BakeOptions) -> BakedLighting {
+    pub fn lighting(
+        &self,
+        view: &ShotView,
+        filter: &Filter,
+        selection: &Selection,
+        options: &BakeOptions,
+    ) -> BakedLighting {
         let under = |preset: usize| {
             let key = self.key(view, filter, preset);
             let lightmap = self.bake(view, key, selection, preset, options);
@@ -51,18 +57,31 @@ impl BakeRequest {
         let (mut atlas, lightmap) = under(presets.to);
         if presets.is_changing() {
             let (earlier_atlas, _) = under(presets.from);
-            atlas = Arc::new(reelwright_light::mixed(&earlier_atlas, &atlas, presets.share));
+            atlas = Arc::new(reelwright_light::mixed(
+                &earlier_atlas,
+                &atlas,
+                presets.share,
+            ));
         }
 
-        let steps = if self.settings.smooth { 0.0 } else { view.look.cel.bands * STEPS_PER_BAND };
-        let light = Baked { atlas, steps, is_whole: self.slice.is_some() };
+        let steps = if self.settings.smooth {
+            0.0
+        } else {
+            view.look.cel.bands * STEPS_PER_BAND
+        };
+        let light = Baked {
+            atlas,
+            steps,
+            is_whole: self.slice.is_some(),
+        };
         BakedLighting { light, lightmap }
     }
 
     /// It does not name the scene, so scenes that return to a set share its bake.
     fn key(&self, view: &ShotView, filter: &Filter, preset: usize) -> Digest {
         let scene = view.solved.scene;
-        let asked = serde_json::to_vec(&(filter, &self.settings)).expect("a document can be written");
+        let asked =
+            serde_json::to_vec(&(filter, &self.settings)).expect("a document can be written");
         let mut key = Digester::default();
         key.value(scene.set.digest().0).value(preset as u64);
         key.list(&asked).value(self.keeps_times);
@@ -70,16 +89,33 @@ impl BakeRequest {
         key.finish()
     }
 
-    fn bake(&self, view: &ShotView, key: Digest, selection: &Selection, preset: usize, options: &BakeOptions) -> Arc<Lightmap> {
-        view.player.show().cache.get_or_make(key, Keep::AcrossScenes, || {
-            view.player.count_work(|counts| counts.bakes += 1);
-            let scene = view.solved.scene;
-            let set = &scene.set.description;
-            let at_rest = view.sampler.layout().place(&movers(scene));
-            let preset = preset_of(set, preset);
-            let recipe = Recipe::new(set, &at_rest, selection, &preset, &self.settings, self.keeps_times);
-            Lightmap::new(&recipe, &self.settings, options)
-        })
+    fn bake(
+        &self,
+        view: &ShotView,
+        key: Digest,
+        selection: &Selection,
+        preset: usize,
+        options: &BakeOptions,
+    ) -> Arc<Lightmap> {
+        view.player
+            .show()
+            .cache
+            .get_or_make(key, Keep::AcrossScenes, || {
+                view.player.count_work(|counts| counts.bakes += 1);
+                let scene = view.solved.scene;
+                let set = &scene.set.description;
+                let at_rest = view.sampler.layout().place(&movers(scene));
+                let preset = preset_of(set, preset);
+                let recipe = Recipe::new(
+                    set,
+                    &at_rest,
+                    selection,
+                    &preset,
+                    &self.settings,
+                    self.keeps_times,
+                );
+                Lightmap::new(&recipe, &self.settings, options)
+            })
     }
 
     /// The whole of a lightmap's light, or the slice of it that is asked for.
@@ -88,7 +124,8 @@ impl BakeRequest {
             return lightmap.texture.clone();
         };
         let mut key = Digester::default();
-        key.value(lightmap_key.0).value([pulse.pulse_ns, pulse.gain, time_ns]);
+        key.value(lightmap_key.0)
+            .value([pulse.pulse_ns, pulse.gain, time_ns]);
 
         // A clock may stand still, and then every frame asks for the same slice.
         let cache = &view.player.show().cache;

@@ -19,19 +19,32 @@ pub(crate) enum LooseProps {
 /// Where a prop is seen. It gives `None` if its holder is not visible.
 ///
 /// `to_world_m` takes a point of an actor's pose to where that actor shows it, given the actor's index.
-pub(crate) fn placement_of(view: &ShotView, prop: usize, to_world_m: impl Fn(usize, Vec3) -> Vec3) -> Option<Placement> {
+pub(crate) fn placement_of(
+    view: &ShotView,
+    prop: usize,
+    to_world_m: impl Fn(usize, Vec3) -> Vec3,
+) -> Option<Placement> {
     match view.posed.props[prop] {
         PropLocation::Resting(placement) => Some(placement),
         PropLocation::Held(carry) => {
             let holder = &view.posed.actors[carry.actor];
             let to_world_m = |point_m| to_world_m(carry.actor, point_m);
-            (holder.state.visible).then(|| view.sampler.placement_in_hand(carry, &holder.state, &holder.pose, to_world_m))
+            (holder.state.visible).then(|| {
+                view.sampler
+                    .placement_in_hand(carry, &holder.state, &holder.pose, to_world_m)
+            })
         }
     }
 }
 
 /// `performers` and `drawn` have one entry for each actor.
-pub(super) fn draw(view: &ShotView, performers: &[Performer], drawn: &[Shown], loose: LooseProps, layer: &mut Layer) {
+pub(super) fn draw(
+    view: &ShotView,
+    performers: &[Performer],
+    drawn: &[Shown],
+    loose: LooseProps,
+    layer: &mut Layer,
+) {
     for (index, placed) in view.solved.scene.props.iter().enumerate() {
         // A prop in a hand is biased toward the camera along with that hand.
         let bias_scale = match view.posed.props[index] {
@@ -39,7 +52,9 @@ pub(super) fn draw(view: &ShotView, performers: &[Performer], drawn: &[Shown], l
             PropLocation::Resting(_) if loose == LooseProps::Shown => 1.0,
             PropLocation::Resting(_) => continue,
         };
-        if let Some(placement) = placement_of(view, index, |actor, point_m| performers[actor].drawn_at_m(point_m)) {
+        if let Some(placement) = placement_of(view, index, |actor, point_m| {
+            performers[actor].drawn_at_m(point_m)
+        }) {
             draw_one(view, placed, placement, bias_scale, layer);
         }
     }
@@ -55,7 +70,13 @@ fn hand_bias_scale(holder: &Shown, hand: Hand) -> f32 {
     scales.into_iter().flatten().fold(1.0, f32::max)
 }
 
-fn draw_one(view: &ShotView, placed: &PlacedProp, placement: Placement, bias_scale: f32, layer: &mut Layer) {
+fn draw_one(
+    view: &ShotView,
+    placed: &PlacedProp,
+    placement: Placement,
+    bias_scale: f32,
+    layer: &mut Layer,
+) {
     let assembly = &placed.prop.assembly;
     let world_from_prop = placement.world_from_prop();
     // One prop may be placed several times, and each placing needs ids of its own.
@@ -65,7 +86,10 @@ fn draw_one(view: &ShotView, placed: &PlacedProp, placement: Placement, bias_sca
         item
     };
 
-    for item in assembly.items(&view.look, world_from_prop, view.camera()).map(as_placed) {
+    for item in assembly
+        .items(&view.look, world_from_prop, view.camera())
+        .map(as_placed)
+    {
         if item.blend == Blend::Opaque {
             layer.ordered.push(item);
         } else {
@@ -77,5 +101,7 @@ fn draw_one(view: &ShotView, placed: &PlacedProp, placement: Placement, bias_sca
     let (passes, screens) = assembly.screens(screen_view, world_from_prop, |_| true);
     let decals = assembly.decal_items(&view.look, world_from_prop, view.camera());
     layer.passes.extend(passes);
-    layer.ordered.extend(screens.into_iter().chain(decals).map(as_placed));
+    layer
+        .ordered
+        .extend(screens.into_iter().chain(decals).map(as_placed));
 }

@@ -35,11 +35,22 @@ pub(crate) fn run(view: &ShotView, options: &BakeOptions) -> Vec<Rc<Layer>> {
     for index in 0..steps.len() {
         outputs.push(evaluate(index, steps, &outputs, view, options));
     }
-    let last_inputs = steps.last().into_iter().flat_map(|step| step.wired_to(Wire::Layer));
-    last_inputs.map(|source| outputs[source].layer.clone()).collect()
+    let last_inputs = steps
+        .last()
+        .into_iter()
+        .flat_map(|step| step.wired_to(Wire::Layer));
+    last_inputs
+        .map(|source| outputs[source].layer.clone())
+        .collect()
 }
 
-fn evaluate<'a>(index: usize, steps: &'a [Step], earlier: &[Output<'a>], view: &ShotView, options: &BakeOptions) -> Output<'a> {
+fn evaluate<'a>(
+    index: usize,
+    steps: &'a [Step],
+    earlier: &[Output<'a>],
+    view: &ShotView,
+    options: &BakeOptions,
+) -> Output<'a> {
     let step = &steps[index];
     let input = |port: Wire| step.wired_to(port).next().map(|source| &earlier[source]);
     let mut output = Output::default();
@@ -48,19 +59,24 @@ fn evaluate<'a>(index: usize, steps: &'a [Step], earlier: &[Output<'a>], view: &
         Op::Clock(Some(keys)) => output.time_ns = Some(keys.at(view.frame())),
         Op::Clock(None) => {
             let scene = view.solved.scene;
-            output.time_ns = Some(scene.seconds_between(scene.frames.start, view.frame()) * CLOCK_NS_PER_SEC);
+            output.time_ns =
+                Some(scene.seconds_between(scene.frames.start, view.frame()) * CLOCK_NS_PER_SEC);
         }
         // A shot has one camera, which the view holds.
         Op::Camera => {}
         Op::Output => {}
         op => {
             let wired = input(Wire::Geometry).and_then(|input| input.geometry.clone());
-            let mut geometry = wired.expect("a checked graph wires geometry to each node that needs it");
+            let mut geometry =
+                wired.expect("a checked graph wires geometry to each node that needs it");
             if op.is_light() {
                 let time_ns = input(Wire::Clock).and_then(|clock| clock.time_ns);
                 add_light(op, is_sliced(index, steps), time_ns, &mut geometry);
             } else {
-                let layers: Vec<_> = step.wired_to(Wire::Layer).map(|source| &*earlier[source].layer).collect();
+                let layers: Vec<_> = step
+                    .wired_to(Wire::Layer)
+                    .map(|source| &*earlier[source].layer)
+                    .collect();
                 output.layer = Rc::new(draw(step, &geometry, &layers, view, options));
             }
             output.geometry = Some(geometry);
@@ -71,54 +87,117 @@ fn evaluate<'a>(index: usize, steps: &'a [Step], earlier: &[Output<'a>], view: &
 
 /// Whether a `lightInFlight` step takes its geometry from this one.
 fn is_sliced(index: usize, steps: &[Step]) -> bool {
-    let mut slicers = steps.iter().filter(|step| matches!(step.op, Op::LightInFlight(_)));
+    let mut slicers = steps
+        .iter()
+        .filter(|step| matches!(step.op, Op::LightInFlight(_)));
     slicers.any(|step| step.wired_to(Wire::Geometry).any(|source| source == index))
 }
 
 fn add_light(op: &Op, is_sliced: bool, time_ns: Option<f32>, geometry: &mut Geometry) {
     match *op {
-        Op::Lightmap(settings) => geometry.set_bake(Some(BakeRequest { settings, keeps_times: is_sliced, slice: None })),
+        Op::Lightmap(settings) => geometry.set_bake(Some(BakeRequest {
+            settings,
+            keeps_times: is_sliced,
+            slice: None,
+        })),
         Op::LightInFlight(pulse) => {
             let slice = time_ns.map(|time_ns| Slice { pulse, time_ns });
             geometry.set_bake(geometry.bake().map(|bake| BakeRequest { slice, ..bake }));
         }
-        Op::Ssao(Ssao { radius_m, bias, strength }) => geometry.occlusion = Some(Reach { radius_m, bias, strength }),
-        Op::Ssgi(Ssgi { radius_m, bias, strength }) => geometry.bounce = Some(Reach { radius_m, bias, strength }),
+        Op::Ssao(Ssao {
+            radius_m,
+            bias,
+            strength,
+        }) => {
+            geometry.occlusion = Some(Reach {
+                radius_m,
+                bias,
+                strength,
+            })
+        }
+        Op::Ssgi(Ssgi {
+            radius_m,
+            bias,
+            strength,
+        }) => {
+            geometry.bounce = Some(Reach {
+                radius_m,
+                bias,
+                strength,
+            })
+        }
         _ => {}
     }
 }
 
 /// `layers` are those that are wired to the step.
-fn draw(step: &Step, geometry: &Geometry, layers: &[&Layer], view: &ShotView, options: &BakeOptions) -> Layer {
+fn draw(
+    step: &Step,
+    geometry: &Geometry,
+    layers: &[&Layer],
+    view: &ShotView,
+    options: &BakeOptions,
+) -> Layer {
     match step.op {
         Op::Backdrop => {
             let (background, opaque) = view.stage.backdrop(view.camera());
-            Layer { background, opaque, ..Layer::default() }
+            Layer {
+                background,
+                opaque,
+                ..Layer::default()
+            }
         }
         Op::Scenery => {
             let id = view.role.view_id().child(&step.id);
-            scenery::draw(view, geometry, geometry.baked_lighting(view, options), layers, id)
+            scenery::draw(
+                view,
+                geometry,
+                geometry.baked_lighting(view, options),
+                layers,
+                id,
+            )
         }
-        Op::Glass => Layer { translucent: draw_glass(view, geometry, options), ..Layer::default() },
+        Op::Glass => Layer {
+            translucent: draw_glass(view, geometry, options),
+            ..Layer::default()
+        },
         Op::Cast => cast::draw(view, LooseProps::Shown),
-        Op::Effects => Layer { translucent: draw_effects(view), ..Layer::default() },
+        Op::Effects => Layer {
+            translucent: draw_effects(view),
+            ..Layer::default()
+        },
         _ => Layer::default(),
     }
 }
 
 fn draw_glass(view: &ShotView, geometry: &Geometry, options: &BakeOptions) -> Vec<Translucent> {
-    let pieces = view.stage.glazings(&geometry.selection, view.camera().position_m);
+    let pieces = view
+        .stage
+        .glazings(&geometry.selection, view.camera().position_m);
     if pieces.is_empty() {
         return Vec::new();
     }
     let baked = geometry.baked_lighting(view, options);
-    let light = GlassLight { presets: view.presets, baked: baked.map(|baked| (&baked.light, &*baked.lightmap)) };
+    let light = GlassLight {
+        presets: view.presets,
+        baked: baked.map(|baked| (&baked.light, &*baked.lightmap)),
+    };
     let scene = view.solved.scene;
     StillSet::new(view.player, &scene.set, movers(scene), light).draw_glass(&pieces, view.camera())
 }
 
 fn draw_effects(view: &ShotView) -> Vec<Translucent> {
-    let viewer = Viewer { camera: view.camera(), look: &view.look, lights: &view.light.lights };
-    let effects = view.sampler.map_effects(view.frame(), |event| event.draw(&viewer));
-    effects.into_iter().flatten().map(Translucent::from).collect()
+    let viewer = Viewer {
+        camera: view.camera(),
+        look: &view.look,
+        lights: &view.light.lights,
+    };
+    let effects = view
+        .sampler
+        .map_effects(view.frame(), |event| event.draw(&viewer));
+    effects
+        .into_iter()
+        .flatten()
+        .map(Translucent::from)
+        .collect()
 }

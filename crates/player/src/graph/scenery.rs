@@ -12,10 +12,18 @@ use reelwright_util::PremulRgba;
 use std::sync::Arc;
 
 /// `casting` are the layers whose shadows fall on it. `id` names the node's offscreen targets.
-pub(super) fn draw(view: &ShotView, geometry: &Geometry, baked: Option<&BakedLighting>, casting: &[&Layer], id: ItemId) -> Layer {
+pub(super) fn draw(
+    view: &ShotView,
+    geometry: &Geometry,
+    baked: Option<&BakedLighting>,
+    casting: &[&Layer],
+    id: ItemId,
+) -> Layer {
     let mut passes = Vec::new();
     let mut screen_light = None;
-    if view.look.model == ShadingModel::Cel && (geometry.occlusion.is_some() || geometry.bounce.is_some()) {
+    if view.look.model == ShadingModel::Cel
+        && (geometry.occlusion.is_some() || geometry.bounce.is_some())
+    {
         passes = screen_light_passes(view, geometry, baked, id);
         screen_light = Some([TargetName::Survey(id), TargetName::Gathered(id)]);
     }
@@ -26,10 +34,23 @@ pub(super) fn draw(view: &ShotView, geometry: &Geometry, baked: Option<&BakedLig
     let grown_marks: Vec<_> = (marks.iter().zip(&scene.damage))
         .map(|(mark, damage)| mark.grown_to(damage.size_m.at(effects_frame)))
         .collect();
-    let casters_m: Vec<_> = casting.iter().flat_map(|layer| &layer.shadow_casters_m).cloned().collect();
+    let casters_m: Vec<_> = casting
+        .iter()
+        .flat_map(|layer| &layer.shadow_casters_m)
+        .cloned()
+        .collect();
     let selection = &geometry.selection;
-    let dressing = Dressing { selection, indirect: &|solid| indirect_light(solid, baked, screen_light) };
-    let scenery = view.stage.scenery(view.camera(), &view.light, &casters_m, &grown_marks, &dressing);
+    let dressing = Dressing {
+        selection,
+        indirect: &|solid| indirect_light(solid, baked, screen_light),
+    };
+    let scenery = view.stage.scenery(
+        view.camera(),
+        &view.light,
+        &casters_m,
+        &grown_marks,
+        &dressing,
+    );
 
     let mut layer = Layer::from(scenery);
     layer.passes = passes;
@@ -42,7 +63,12 @@ pub(super) fn draw(view: &ShotView, geometry: &Geometry, baked: Option<&BakedLig
 ///
 /// Neither the cast nor its shadows are in that view. So a card has no dark halo, and under a camera
 /// that holds still, the passes are the same on every frame and are drawn only once.
-fn screen_light_passes(view: &ShotView, geometry: &Geometry, baked: Option<&BakedLighting>, id: ItemId) -> Vec<Pass> {
+fn screen_light_passes(
+    view: &ShotView,
+    geometry: &Geometry,
+    baked: Option<&BakedLighting>,
+    id: ItemId,
+) -> Vec<Pass> {
     let camera = view.camera().for_survey();
     let selection = &geometry.selection;
     let small_view = |lights: Lights, items: Vec<Item>| View {
@@ -55,17 +81,29 @@ fn screen_light_passes(view: &ShotView, geometry: &Geometry, baked: Option<&Bake
 
     let depth_normals = TargetName::Survey(id);
     let solids = view.stage.solids(selection, camera.position_m);
-    let mut passes = vec![Pass::Survey { target: depth_normals, view: small_view(Lights::default(), solids) }];
+    let mut passes = vec![Pass::Survey {
+        target: depth_normals,
+        view: small_view(Lights::default(), solids),
+    }];
 
     // Light bounces off the set as it looks without its lines.
     let bounce_source = TargetName::Lit(id);
     if geometry.bounce.is_some() {
-        let dressing = Dressing { selection, indirect: &|solid| indirect_light(solid, baked, None) };
-        let lit = Layer::from(view.stage.scenery(&camera, &view.light, &[], &[], &dressing));
+        let dressing = Dressing {
+            selection,
+            indirect: &|solid| indirect_light(solid, baked, None),
+        };
+        let lit = Layer::from(
+            view.stage
+                .scenery(&camera, &view.light, &[], &[], &dressing),
+        );
         let mut items = lit.opaque;
         items.retain(|item| !matches!(item.material, Material::Ink { .. }));
         items.extend(lit.ordered);
-        passes.push(Pass::View { target: bounce_source, view: small_view(view.light.lights.clone(), items) });
+        passes.push(Pass::View {
+            target: bounce_source,
+            view: small_view(view.light.lights.clone(), items),
+        });
     }
 
     passes.push(Pass::Gather {
@@ -81,11 +119,20 @@ fn screen_light_passes(view: &ShotView, geometry: &Geometry, baked: Option<&Bake
 }
 
 /// Where a solid finds its indirect light. A solid that moves has no place in the lightmap.
-fn indirect_light(solid: ItemId, baked: Option<&BakedLighting>, screen_light: Option<[TargetName; 2]>) -> Option<Arc<Indirect>> {
+fn indirect_light(
+    solid: ItemId,
+    baked: Option<&BakedLighting>,
+    screen_light: Option<[TargetName; 2]>,
+) -> Option<Arc<Indirect>> {
     let lightmap = baked.and_then(|baked| {
         let charts = baked.lightmap.charts.get(&solid)?;
         Some((baked.light.clone(), charts.clone()))
     });
     let has_any = lightmap.is_some() || screen_light.is_some();
-    has_any.then(|| Arc::new(Indirect { baked: lightmap, gathered: screen_light }))
+    has_any.then(|| {
+        Arc::new(Indirect {
+            baked: lightmap,
+            gathered: screen_light,
+        })
+    })
 }

@@ -32,15 +32,25 @@ struct Heights {
 
 impl InspectedActor {
     /// `bounds_px` has the least and the greatest corner of its box in the picture.
-    pub fn new(id: &str, PosedActor { state, pose }: PosedActor, bounds_px: Option<(Vec2, Vec2)>) -> InspectedActor {
+    pub fn new(
+        id: &str,
+        PosedActor { state, pose }: PosedActor,
+        bounds_px: Option<(Vec2, Vec2)>,
+    ) -> InspectedActor {
         let world_from_character = state.world_from_character();
         let metrics = Metrics::of(&pose);
         InspectedActor {
             id: id.into(),
             state,
             eye_m: world_from_character.transform_point3(metrics.eye_m),
-            metrics: Heights { hip_height_m: metrics.hip_height_m, top_m: metrics.top_m, eye_line_m: metrics.eye_m.y },
-            hands_m: pose.palms_m().map(|palm_m| world_from_character.transform_point3(palm_m)),
+            metrics: Heights {
+                hip_height_m: metrics.hip_height_m,
+                top_m: metrics.top_m,
+                eye_line_m: metrics.eye_m.y,
+            },
+            hands_m: pose
+                .palms_m()
+                .map(|palm_m| world_from_character.transform_point3(palm_m)),
             screen_bounds: bounds_px.map(|(min, max)| [min.x, min.y, max.x - min.x, max.y - min.y]),
         }
     }

@@ -35,14 +35,19 @@ impl InspectedNode {
             let is_constant = match &step.op {
                 Op::Set(_) => movers(solved.scene).is_empty(),
                 Op::Clock(Some(track)) => track.keys().len() == 1,
-                Op::Lightmap(_) | Op::LightInFlight(_) => step.inputs.iter().all(|input| are_constant[input.source]),
+                Op::Lightmap(_) | Op::LightInFlight(_) => {
+                    step.inputs.iter().all(|input| are_constant[input.source])
+                }
                 _ => false,
             };
             are_constant.push(is_constant);
 
             let mut from = Vec::new();
             for input in &step.inputs {
-                from.push(InspectedInput { port: input.port, node: steps[input.source].id.clone() });
+                from.push(InspectedInput {
+                    port: input.port,
+                    node: steps[input.source].id.clone(),
+                });
             }
             nodes.push(InspectedNode {
                 id: step.id.clone(),
@@ -58,18 +63,37 @@ impl InspectedNode {
 }
 
 #[derive(Debug, Serialize)]
-#[serde(tag = "pass", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "pass",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub(super) enum InspectedPass {
     /// A character, drawn offscreen.
-    Card { target: String, size_px: [u32; 2] },
-    View { target: String, size_px: [u32; 2] },
+    Card {
+        target: String,
+        size_px: [u32; 2],
+    },
+    View {
+        target: String,
+        size_px: [u32; 2],
+    },
     #[serde(rename = "survey")]
-    DepthNormals { target: String, size_px: [u32; 2] },
+    DepthNormals {
+        target: String,
+        size_px: [u32; 2],
+    },
     #[serde(rename = "gather")]
-    ScreenLight { target: String },
+    ScreenLight {
+        target: String,
+    },
     /// Any other flat drawing, such as a transition or the overlays.
-    Composite { target: String },
-    Post { target: String },
+    Composite {
+        target: String,
+    },
+    Post {
+        target: String,
+    },
 }
 
 impl InspectedPass {
@@ -77,10 +101,22 @@ impl InspectedPass {
         let target = name_of(pass.target());
         let sides_of = |size: SizePx| [size.width, size.height];
         match pass {
-            Pass::Art { target: TargetName::Card(_), art } => InspectedPass::Card { target, size_px: sides_of(art.size) },
+            Pass::Art {
+                target: TargetName::Card(_),
+                art,
+            } => InspectedPass::Card {
+                target,
+                size_px: sides_of(art.size),
+            },
             Pass::Art { .. } => InspectedPass::Composite { target },
-            Pass::View { view, .. } => InspectedPass::View { target, size_px: sides_of(view.camera.size) },
-            Pass::Survey { view, .. } => InspectedPass::DepthNormals { target, size_px: sides_of(view.camera.size) },
+            Pass::View { view, .. } => InspectedPass::View {
+                target,
+                size_px: sides_of(view.camera.size),
+            },
+            Pass::Survey { view, .. } => InspectedPass::DepthNormals {
+                target,
+                size_px: sides_of(view.camera.size),
+            },
             Pass::Gather { .. } => InspectedPass::ScreenLight { target },
             Pass::Post { .. } => InspectedPass::Post { target },
         }
@@ -120,9 +156,15 @@ impl DrawCounts {
         let mut counts = DrawCounts::default();
         for pass in &frame.passes {
             match pass {
-                Pass::Art { target: TargetName::Card(_), art } => counts.shapes += art.root.leaf_count(),
+                Pass::Art {
+                    target: TargetName::Card(_),
+                    art,
+                } => counts.shapes += art.root.leaf_count(),
                 Pass::View { view, .. } => {
-                    let solids = view.items.iter().filter(|item| !matches!(item.material, Material::Ink { .. }));
+                    let solids = view
+                        .items
+                        .iter()
+                        .filter(|item| !matches!(item.material, Material::Ink { .. }));
                     counts.items += view.items.len();
                     counts.faces += solids.map(|item| item.mesh.faces().len()).sum::<usize>();
                 }

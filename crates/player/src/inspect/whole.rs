@@ -35,7 +35,13 @@ pub struct Inspection {
 impl Player {
     pub fn inspect(&self, frame: u32) -> Result<Inspection, Box<Diagnostic>> {
         let show = self.show();
-        let composed = self.compose(frame, &BakeOptions { store: None, threads: show.threads })?;
+        let composed = self.compose(
+            frame,
+            &BakeOptions {
+                store: None,
+                threads: show.threads,
+            },
+        )?;
         let solved = self.scene_at(frame)?;
         let scene = solved.scene;
         let sampler = solved.sampler();
@@ -44,7 +50,11 @@ impl Player {
         let mut actors = Vec::new();
         for (index, posed_actor) in posed.actors.into_iter().enumerate() {
             let bounds_px = composed.actor_bounds_px.get(index).copied().flatten();
-            actors.push(InspectedActor::new(&scene.actors[index].id, posed_actor, bounds_px));
+            actors.push(InspectedActor::new(
+                &scene.actors[index].id,
+                posed_actor,
+                bounds_px,
+            ));
         }
         Ok(Inspection {
             frame,
@@ -56,7 +66,12 @@ impl Player {
             elements: InspectedElement::all_moved(&sampler, &posed.element_moves),
             layers: show.overlays.layers(frame),
             graph: InspectedNode::all(&solved),
-            plan: composed.frame.passes.iter().map(InspectedPass::of).collect(),
+            plan: composed
+                .frame
+                .passes
+                .iter()
+                .map(InspectedPass::of)
+                .collect(),
             draw: DrawCounts::of(&composed.frame),
             digest: composed.frame.digest().to_string(),
         })

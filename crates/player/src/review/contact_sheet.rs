@@ -43,8 +43,14 @@ impl Player {
 
     fn grid(&self) -> Grid {
         let size = self.thumbnail_size();
-        let step_px = UVec2::new(size.width.max(LEAST_CELL_WIDTH_PX), size.height + CAPTION_HEIGHT_PX) + GAP_PX;
-        Grid { step_px, cells: (LARGEST_PAGE_PX - GAP_PX) / step_px }
+        let step_px = UVec2::new(
+            size.width.max(LEAST_CELL_WIDTH_PX),
+            size.height + CAPTION_HEIGHT_PX,
+        ) + GAP_PX;
+        Grid {
+            step_px,
+            cells: (LARGEST_PAGE_PX - GAP_PX) / step_px,
+        }
     }
 
     /// The frames on each page.
@@ -54,9 +60,14 @@ impl Player {
             show.frames()
         } else {
             let shots = show.scenes().flat_map(|scene| &scene.shots);
-            shots.flat_map(|shot| thumbnail_frames(&shot.frames, show.rate.hz())).collect()
+            shots
+                .flat_map(|shot| thumbnail_frames(&shot.frames, show.rate.hz()))
+                .collect()
         };
-        frames.chunks(self.grid().cells.element_product() as usize).map(Vec::from).collect()
+        frames
+            .chunks(self.grid().cells.element_product() as usize)
+            .map(Vec::from)
+            .collect()
     }
 
     /// A page of frames that have been drawn, and resized to [`Player::thumbnail_size`].
@@ -66,22 +77,34 @@ impl Player {
         let count = thumbnails.len() as u32;
         let page_px = UVec2::new(count.min(cells.x), count.div_ceil(cells.x)) * step_px + GAP_PX;
 
-        let mut nodes = vec![Node::fill(Path::rectangle(Vec2::ZERO, page_px.as_vec2()), PLATE_COLOR)];
+        let mut nodes = vec![Node::fill(
+            Path::rectangle(Vec2::ZERO, page_px.as_vec2()),
+            PLATE_COLOR,
+        )];
         for ((frame, picture), index) in thumbnails.into_iter().zip(0..) {
             let cell = UVec2::new(index % cells.x, index / cells.x);
             let corner_px = (cell * step_px + GAP_PX).as_vec2();
             let size_px = Vec2::new(picture.size.width as f32, picture.size.height as f32);
-            let image = Node::Image { texture: Arc::new(Texture::new(picture)), tint: Srgba::WHITE };
+            let image = Node::Image {
+                texture: Arc::new(Texture::new(picture)),
+                tint: Srgba::WHITE,
+            };
             nodes.push(Node::Group(Group {
                 parent_from_group: Affine2::from_scale_angle_translation(size_px, 0.0, corner_px),
                 ..Group::new(id.nth(frame as usize), vec![image])
             }));
 
-            let baseline_px = corner_px + Vec2::Y * (size_px.y + CAPTION_EM_PX * CAPTION_BASELINE_EM);
+            let baseline_px =
+                corner_px + Vec2::Y * (size_px.y + CAPTION_EM_PX * CAPTION_BASELINE_EM);
             nodes.extend(self.caption(frame, baseline_px, (step_px.x - GAP_PX) as f32));
         }
         let art = Art::in_pixels(id, SizePx::new(page_px.x, page_px.y), nodes);
-        Frame { passes: vec![Pass::Art { target: TargetName::Page, art }] }
+        Frame {
+            passes: vec![Pass::Art {
+                target: TargetName::Page,
+                art,
+            }],
+        }
     }
 
     /// A frame's number and its shot's name, shrunk if need be to fit `width_px`.
@@ -93,12 +116,14 @@ impl Player {
         let em_px = CAPTION_EM_PX.min(width_px / (number.width_em + name.width_em));
 
         // A font's y runs up, and a picture's runs down.
-        let placed = |path: &Path, indent_em: f32| {
-            path.mapped(|point_em| start_px + Vec2::new(indent_em + point_em.x, -point_em.y) * em_px)
+        let placed = |path: Path, indent_em: f32| {
+            path.mapped(|point_em| {
+                start_px + Vec2::new(indent_em + point_em.x, -point_em.y) * em_px
+            })
         };
         [
-            Node::fill(placed(&name.path, number.width_em), Srgba::WHITE),
-            Node::fill(placed(&number.path, 0.0), NUMBER_COLOR),
+            Node::fill(placed(name.path, number.width_em), Srgba::WHITE),
+            Node::fill(placed(number.path, 0.0), NUMBER_COLOR),
         ]
     }
 }

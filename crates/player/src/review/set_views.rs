@@ -42,7 +42,13 @@ pub enum Angle {
 }
 
 impl Angle {
-    pub const ALL: [Angle; 5] = [Angle::Front, Angle::Left, Angle::Right, Angle::Reverse, Angle::Plan];
+    pub const ALL: [Angle; 5] = [
+        Angle::Front,
+        Angle::Left,
+        Angle::Right,
+        Angle::Reverse,
+        Angle::Plan,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -74,13 +80,20 @@ impl Player {
         let camera = match room_m(&set.description, &placing) {
             Some(room_m) if angle != Angle::Plan => inside_camera(room_m, &placing, angle, size),
             room_m => {
-                let bounds_m = room_m.or(placing.bounds_of_note_m()).unwrap_or((-Vec3::ONE, Vec3::ONE));
+                let bounds_m = room_m
+                    .or(placing.bounds_of_note_m())
+                    .unwrap_or((-Vec3::ONE, Vec3::ONE));
                 outside_camera(bounds_m, angle, size)
             }
         };
 
         let mut label = vec![set.id(), angle.name()];
-        label.extend(set.description.lighting.get(preset).map(|preset| preset.id.as_str()));
+        label.extend(
+            set.description
+                .lighting
+                .get(preset)
+                .map(|preset| preset.id.as_str()),
+        );
         let mut chain = PassChain::new(self.draw_empty_set(set, preset, camera), size);
         chain.add_finish(show, 0);
         chain.add_label(&label.join("  ·  "));
@@ -89,30 +102,50 @@ impl Player {
 }
 
 /// The camera backs toward a wall as far as it can with a clear view of the room's middle.
-fn inside_camera((min_m, max_m): (Vec3, Vec3), placing: &Placing, angle: Angle, size: SizePx) -> Camera {
+fn inside_camera(
+    (min_m, max_m): (Vec3, Vec3),
+    placing: &Placing,
+    angle: Angle,
+    size: SizePx,
+) -> Camera {
     /// Stops a division by zero when the camera backs along an axis.
     const LEAST_COMPONENT: f32 = 1e-3;
     let middle_m = min_m.midpoint(max_m);
     let half_m = (max_m - min_m) / 2.0;
-    let eye_m = middle_m.with_y((min_m.y + EYE_HEIGHT_M).min(middle_m.y + half_m.y * HIGHEST_EYE_SHARE));
+    let eye_m =
+        middle_m.with_y((min_m.y + EYE_HEIGHT_M).min(middle_m.y + half_m.y * HIGHEST_EYE_SHARE));
     let aim_m = middle_m.with_y(eye_m.y - half_m.y * AIM_DROP_SHARE);
 
     let back = heading(angle.yaw_deg(), 0.0);
     let to_walls_m = half_m / back.abs().max(Vec3::splat(LEAST_COMPONENT));
     let to_wall_m = back * to_walls_m.x.min(to_walls_m.z);
     let is_clear = |&place_m: &Vec3| {
-        placing.around(place_m).is_none() && placing.obstruction(place_m, place_m.lerp(aim_m, CLEAR_SHARE)).is_none()
+        placing.around(place_m).is_none()
+            && placing
+                .obstruction(place_m, place_m.lerp(aim_m, CLEAR_SHARE))
+                .is_none()
     };
-    let mut places_m = (1..=FURTHEST_STEP).rev().map(|step| eye_m + to_wall_m * step as f32 / WALL_STEPS);
+    let mut places_m = (1..=FURTHEST_STEP)
+        .rev()
+        .map(|step| eye_m + to_wall_m * step as f32 / WALL_STEPS);
     let furthest_m = eye_m + to_wall_m * (FURTHEST_STEP as f32 / WALL_STEPS);
-    Camera::aimed(places_m.find(is_clear).unwrap_or(furthest_m), aim_m, 0.0, INSIDE_LENS_MM, size)
+    Camera::aimed(
+        places_m.find(is_clear).unwrap_or(furthest_m),
+        aim_m,
+        0.0,
+        INSIDE_LENS_MM,
+        size,
+    )
 }
 
 /// The camera backs away until every corner of a box is in the picture.
 fn outside_camera((min_m, max_m): (Vec3, Vec3), angle: Angle, size: SizePx) -> Camera {
     let (back, lens_mm) = match angle {
         Angle::Plan => (Vec3::Y, PLAN_LENS_MM),
-        _ => (heading(angle.yaw_deg(), OUTSIDE_ELEVATION_DEG), OUTSIDE_LENS_MM),
+        _ => (
+            heading(angle.yaw_deg(), OUTSIDE_ELEVATION_DEG),
+            OUTSIDE_LENS_MM,
+        ),
     };
     let at_origin = Camera::aimed(back, Vec3::ZERO, 0.0, lens_mm, size);
     let edge_slopes = at_origin.centre_px() / at_origin.focal_px * FILL_SHARE;

@@ -56,7 +56,13 @@ impl Player {
     fn set_view_subjects(&self) -> Vec<(Subject, String)> {
         let mut subjects = Vec::new();
         for (index, set) in self.show().sets.iter().enumerate() {
-            let view = |preset, angle| Subject::Sheet(Sheet::SetView { set: index, preset, angle });
+            let view = |preset, angle| {
+                Subject::Sheet(Sheet::SetView {
+                    set: index,
+                    preset,
+                    angle,
+                })
+            };
             let set_stem = format!("set_{}", for_file_name(set.id()));
             for angle in Angle::ALL {
                 subjects.push((view(0, angle), format!("{set_stem}_{}", angle.name())));
@@ -72,7 +78,11 @@ impl Player {
     fn contact_sheet_subjects(&self) -> Vec<(Subject, String)> {
         let mut subjects = Vec::new();
         for (frames, page) in self.contact_pages().into_iter().zip(1..) {
-            let stem = if page == 1 { "contact_sheet".into() } else { format!("contact_sheet_{page}") };
+            let stem = if page == 1 {
+                "contact_sheet".into()
+            } else {
+                format!("contact_sheet_{page}")
+            };
             subjects.push((Subject::Thumbnails(frames), stem));
         }
         subjects
@@ -93,6 +103,12 @@ fn with_file_names(mut subjects: Vec<(Subject, String)>) -> Vec<(Subject, String
 }
 
 fn for_file_name(id: &str) -> String {
-    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    let safe = |letter: char| {
+        if letter.is_alphanumeric() || letter == '-' {
+            letter
+        } else {
+            '_'
+        }
+    };
     id.chars().take(LONGEST_ID).map(safe).collect()
 }

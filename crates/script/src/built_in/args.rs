@@ -13,7 +13,10 @@ pub(crate) struct Args<'a> {
 
 impl<'a> Args<'a> {
     pub fn new(args: &'a [Arg]) -> Args<'a> {
-        Args { unread: args.iter(), names_read: Vec::new() }
+        Args {
+            unread: args.iter(),
+            names_read: Vec::new(),
+        }
     }
 
     pub fn number(&mut self, name: &'static str, default: f64) -> Outcome<f64> {
@@ -42,7 +45,9 @@ impl<'a> Args<'a> {
             let Arg::Text(text) = arg else {
                 return None;
             };
-            let (_, meaning) = words.iter().find(|(word, _)| text.eq_ignore_ascii_case(word))?;
+            let (_, meaning) = words
+                .iter()
+                .find(|(word, _)| text.eq_ignore_ascii_case(word))?;
             Some(*meaning)
         })
     }
@@ -56,10 +61,15 @@ impl<'a> Args<'a> {
     }
 
     pub fn points(&mut self, name: &'static str) -> Outcome<Vec<Vec3>> {
-        self.next(name, "a list of two or more `[x, y, z]`", None, |arg| match arg {
-            Arg::List(items) if items.len() > 1 => items.iter().map(as_point).collect(),
-            _ => None,
-        })
+        self.next(
+            name,
+            "a list of two or more `[x, y, z]`",
+            None,
+            |arg| match arg {
+                Arg::List(items) if items.len() > 1 => items.iter().map(as_point).collect(),
+                _ => None,
+            },
+        )
     }
 
     /// Refuses any argument that is left over.
@@ -67,11 +77,21 @@ impl<'a> Args<'a> {
         if self.unread.len() == 0 {
             return Ok(());
         }
-        Err(format!("expected no more arguments than [{}]", self.names_read.join(", ")).into())
+        Err(format!(
+            "expected no more arguments than [{}]",
+            self.names_read.join(", ")
+        )
+        .into())
     }
 
     /// With no `default`, the argument must be given.
-    fn next<T>(&mut self, name: &'static str, expected: &str, default: Option<T>, read: impl Fn(&Arg) -> Option<T>) -> Outcome<T> {
+    fn next<T>(
+        &mut self,
+        name: &'static str,
+        expected: &str,
+        default: Option<T>,
+        read: impl Fn(&Arg) -> Option<T>,
+    ) -> Outcome<T> {
         self.names_read.push(name);
         let position = self.names_read.len();
         let value = self.unread.next().map_or(default, read);
@@ -121,7 +141,13 @@ mod tests {
         let given = [Arg::Number(1.5), Arg::Switch(true)];
         let mut args = Args::new(&given);
 
-        assert_eq!(args.count("rows", 1), Err("expected a whole number as argument 1, `rows`".into()));
-        assert_eq!(args.finish(), Err("expected no more arguments than [rows]".into()));
+        assert_eq!(
+            args.count("rows", 1),
+            Err("expected a whole number as argument 1, `rows`".into())
+        );
+        assert_eq!(
+            args.finish(),
+            Err("expected no more arguments than [rows]".into())
+        );
     }
 }

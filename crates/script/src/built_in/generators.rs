@@ -9,7 +9,11 @@ use reelwright_util::math::heading;
 
 /// How copies are laid out, round the place of the element that they copy.
 pub(crate) enum Pattern {
-    Grid { columns: u32, rows: u32, spacing_m: f32 },
+    Grid {
+        columns: u32,
+        rows: u32,
+        spacing_m: f32,
+    },
     /// At random in a box that stands on the element's place.
     Scatter { count: u32, size_m: Vec3 },
     /// Each copy faces outward.
@@ -28,7 +32,11 @@ pub(super) fn grid(args: &mut Args) -> Outcome<Pattern> {
     let columns = args.count("columns", 3)?;
     let rows = args.count("rows", columns)?;
     let spacing_m = args.number("spacingM", 1.0)? as f32;
-    Ok(Pattern::Grid { columns, rows, spacing_m })
+    Ok(Pattern::Grid {
+        columns,
+        rows,
+        spacing_m,
+    })
 }
 
 pub(super) fn scatter(args: &mut Args) -> Outcome<Pattern> {
@@ -57,9 +65,14 @@ impl Pattern {
     /// `seed` is the copy's own.
     fn slot(&self, index: u32, seed: Seed) -> Slot {
         match *self {
-            Pattern::Grid { columns, rows, spacing_m } => {
+            Pattern::Grid {
+                columns,
+                rows,
+                spacing_m,
+            } => {
                 let middle = Vec3::new(columns as f32 - 1.0, 0.0, rows as f32 - 1.0) / 2.0;
-                let cell = Vec3::new((index % columns) as f32, 0.0, (index / columns) as f32) - middle;
+                let cell =
+                    Vec3::new((index % columns) as f32, 0.0, (index / columns) as f32) - middle;
                 // A grid of one cell has no distance to its corners.
                 let corner_distance = middle.length().max(1e-6);
                 Slot {
@@ -80,7 +93,11 @@ impl Pattern {
             Pattern::Ring { count, radius_m } => {
                 let share = index as f32 / count as f32;
                 let yaw_deg = 360.0 * share;
-                Slot { offset_m: heading(yaw_deg, 0.0) * radius_m, yaw_deg, lead_share: share }
+                Slot {
+                    offset_m: heading(yaw_deg, 0.0) * radius_m,
+                    yaw_deg,
+                    lead_share: share,
+                }
             }
         }
     }
@@ -96,7 +113,10 @@ impl Generator {
     pub fn new(pattern: Pattern, written: &ScriptUse) -> Generator {
         Generator {
             pattern,
-            template: written.element.clone().unwrap_or_else(|| small_box(&written.name)),
+            template: written
+                .element
+                .clone()
+                .unwrap_or_else(|| small_box(&written.name)),
             stagger_sec: written.stagger_sec,
         }
     }
@@ -136,17 +156,28 @@ mod tests {
 
     #[test]
     fn a_grid_is_centred_and_its_middle_leads() {
-        let grid = Pattern::Grid { columns: 3, rows: 3, spacing_m: 2.0 };
+        let grid = Pattern::Grid {
+            columns: 3,
+            rows: 3,
+            spacing_m: 2.0,
+        };
         let corner = grid.slot(0, Seed(0));
         let middle = grid.slot(4, Seed(0));
 
-        assert_eq!((corner.offset_m, corner.lead_share), (Vec3::new(-2.0, 0.0, -2.0), 0.0));
+        assert_eq!(
+            (corner.offset_m, corner.lead_share),
+            (Vec3::new(-2.0, 0.0, -2.0), 0.0)
+        );
         assert_eq!((middle.offset_m, middle.lead_share), (Vec3::ZERO, 1.0));
     }
 
     #[test]
     fn a_quarter_of_the_way_round_a_ring_is_toward_x() {
-        let slot = Pattern::Ring { count: 4, radius_m: 3.0 }.slot(1, Seed(0));
+        let slot = Pattern::Ring {
+            count: 4,
+            radius_m: 3.0,
+        }
+        .slot(1, Seed(0));
 
         assert!(slot.offset_m.abs_diff_eq(Vec3::X * 3.0, 1e-5));
         assert_eq!(slot.yaw_deg, 90.0);

@@ -117,7 +117,10 @@ pub(super) fn follow_path(args: &mut Args) -> Outcome<Box<dyn Script>> {
         entity.position_m = path.point_at_m(along_m).into();
 
         let turn_m = speed_mps * PATH_TURN_SEC;
-        yaw_toward(entity, path.point_at_m(along_m + turn_m) - path.point_at_m(along_m - turn_m));
+        yaw_toward(
+            entity,
+            path.point_at_m(along_m + turn_m) - path.point_at_m(along_m - turn_m),
+        );
     }))
 }
 

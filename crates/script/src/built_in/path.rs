@@ -22,17 +22,28 @@ impl Path {
             length_m += f64::from(ends_m[0].distance(ends_m[1]));
             distances_m.push(length_m);
         }
-        (length_m > 0.0).then_some(Path { points_m, distances_m, length_m, is_loop })
+        (length_m > 0.0).then_some(Path {
+            points_m,
+            distances_m,
+            length_m,
+            is_loop,
+        })
     }
 
     /// Brings a distance onto the path: a loop goes round again, and any other stops at its ends.
     pub fn within_length_m(&self, along_m: f64) -> f64 {
-        if self.is_loop { along_m.rem_euclid(self.length_m) } else { along_m.clamp(0.0, self.length_m) }
+        if self.is_loop {
+            along_m.rem_euclid(self.length_m)
+        } else {
+            along_m.clamp(0.0, self.length_m)
+        }
     }
 
     pub fn point_at_m(&self, along_m: f64) -> Vec3 {
         let along_m = self.within_length_m(along_m);
-        let passed = self.distances_m.partition_point(|&distance_m| distance_m < along_m);
+        let passed = self
+            .distances_m
+            .partition_point(|&distance_m| distance_m < along_m);
         let next = passed.clamp(1, self.points_m.len() - 1);
 
         // Two points in a row may be the same.

@@ -21,7 +21,12 @@ impl<'a> Populator<'a> {
         Populator {
             scripts,
             style: &documents.style,
-            seed: Seed(documents.timeline.as_ref().map_or(0, |timeline| timeline.seed)),
+            seed: Seed(
+                documents
+                    .timeline
+                    .as_ref()
+                    .map_or(0, |timeline| timeline.seed),
+            ),
             room: (limits::ELEMENTS as usize).saturating_sub(in_sets + in_props),
         }
     }
@@ -35,7 +40,11 @@ impl<'a> Populator<'a> {
             room: &mut self.room,
             report,
             set: PopulatedSet::as_written(written, path),
-            ids: written.elements.iter().map(|element| element.id.clone()).collect(),
+            ids: written
+                .elements
+                .iter()
+                .map(|element| element.id.clone())
+                .collect(),
             generations: vec![0; written.elements.len()],
         };
         builder.build(path)
@@ -54,19 +63,30 @@ mod tests {
         let documents: Documents = serde_json::from_value(json!({"sets": [set]})).unwrap();
         let mut report = Report::default();
         let mut scripts = Scripts::new(&Registry::default());
-        let source = Source { id: "own".into(), path: "/own".into(), text: own_script.into(), form: SourceForm::Text };
+        let source = Source {
+            id: "own".into(),
+            path: "/own".into(),
+            text: own_script.into(),
+            form: SourceForm::Text,
+        };
         scripts.add(source, &mut report);
-        let populated = Populator::new(&scripts, &documents).populate(&documents.sets[0], "/set", &mut report);
+        let populated =
+            Populator::new(&scripts, &documents).populate(&documents.sets[0], "/set", &mut report);
         (populated, report)
     }
 
     fn ids(set: &PopulatedSet) -> Vec<&str> {
-        set.description.elements.iter().map(|element| element.id.as_str()).collect()
+        set.description
+            .elements
+            .iter()
+            .map(|element| element.id.as_str())
+            .collect()
     }
 
     #[test]
     fn a_generators_copies_hang_on_its_element_and_run_their_own_scripts() {
-        let spoke = json!({"id": "spoke", "piece": "prim.box", "scripts": [{"name": "own", "args": [10]}]});
+        let spoke =
+            json!({"id": "spoke", "piece": "prim.box", "scripts": [{"name": "own", "args": [10]}]});
         let hub = json!({"id": "hub", "piece": "prim.box", "scripts": [{"name": "ring", "args": [2], "element": spoke}]});
         let spin = "fn on_update(time, args) { this.yawDeg += args[0] * time; }";
 
@@ -77,7 +97,9 @@ mod tests {
         assert_eq!(set.element_paths[2], "/set/elements/0/scripts/0/element");
         let second = &set.system.entities[&2];
         assert_eq!(second.parent.as_deref(), Some("hub"));
-        let later = second.at(second.rest.clone(), 3.0, &|_| Ok(Vec3::ZERO)).unwrap();
+        let later = second
+            .at(second.rest.clone(), 3.0, &|_| Ok(Vec3::ZERO))
+            .unwrap();
         assert_eq!(later.yaw_deg, 180.0 + 30.0);
     }
 
@@ -91,10 +113,19 @@ mod tests {
         assert_eq!(ids(&set), ["bomb", "ash"]);
         let is_visible = |index: usize, time_sec: f64| {
             let scripted = &set.system.entities[&index];
-            scripted.at(scripted.rest.clone(), time_sec, &|_| Ok(Vec3::ZERO)).unwrap().visible
+            scripted
+                .at(scripted.rest.clone(), time_sec, &|_| Ok(Vec3::ZERO))
+                .unwrap()
+                .visible
         };
-        assert_eq!([0.5, 1.0, 3.0].map(|time_sec| is_visible(0, time_sec)), [false, true, false]);
-        assert_eq!([2.9, 3.0].map(|time_sec| is_visible(1, time_sec)), [false, true]);
+        assert_eq!(
+            [0.5, 1.0, 3.0].map(|time_sec| is_visible(0, time_sec)),
+            [false, true, false]
+        );
+        assert_eq!(
+            [2.9, 3.0].map(|time_sec| is_visible(1, time_sec)),
+            [false, true]
+        );
     }
 
     #[test]
@@ -105,6 +136,9 @@ mod tests {
 
         assert!(!set.is_complete);
         let message = &report.problems().errors[0].message;
-        assert!(message.starts_with("line 2 ") && message.contains("endless loop"), "{message}");
+        assert!(
+            message.starts_with("line 2 ") && message.contains("endless loop"),
+            "{message}"
+        );
     }
 }

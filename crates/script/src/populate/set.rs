@@ -32,7 +32,9 @@ impl PopulatedSet {
         PopulatedSet {
             description: set.clone(),
             written_count,
-            element_paths: (0..written_count).map(|index| format!("{path}/elements/{index}")).collect(),
+            element_paths: (0..written_count)
+                .map(|index| format!("{path}/elements/{index}"))
+                .collect(),
             system: System::default(),
             is_complete: false,
         }
@@ -72,7 +74,9 @@ impl SetBuilder<'_> {
     fn run_all(&mut self, path: &str) -> Option<()> {
         // Every written use is checked before any is run, so that one run reports all that are wrong.
         let set_components = self.components(&self.set.description.scripts.clone(), path);
-        let of_written: Vec<_> = (0..self.set.written_count).map(|index| self.components_of(index)).collect();
+        let of_written: Vec<_> = (0..self.set.written_count)
+            .map(|index| self.components_of(index))
+            .collect();
         let of_written: Vec<_> = of_written.into_iter().collect::<Option<_>>()?;
 
         for component in set_components? {
@@ -109,13 +113,21 @@ impl SetBuilder<'_> {
 
     fn run_on_set(&mut self, component: &Component) -> Option<()> {
         let count_before = self.ids.len();
-        let batch = Batch { owner: None, parent: None, born_sec: 0.0, generation: 1 };
-        self.add_from(component, &batch, |additions| component.script.on_scene_load(additions))?;
+        let batch = Batch {
+            owner: None,
+            parent: None,
+            born_sec: 0.0,
+            generation: 1,
+        };
+        self.add_from(component, &batch, |additions| {
+            component.script.on_scene_load(additions)
+        })?;
 
         if self.ids.len() == count_before {
             let message = format!("`{}` adds no element to the set", component.name);
             let help = "a script that moves an element goes in that element's `scripts`";
-            self.report.warning(Diagnostic::new(Code::NoEffect, &component.path, message).with_help(help));
+            self.report
+                .warning(Diagnostic::new(Code::NoEffect, &component.path, message).with_help(help));
         }
         Some(())
     }
@@ -130,7 +142,12 @@ impl SetBuilder<'_> {
         element.position_m.0 = rest.position_m.into();
         element.yaw_deg = rest.yaw_deg;
         element.params.tilt_deg = rest.tilt_deg;
-        let scripted = Scripted { rest, parent: element.parent.clone(), lead_sec: element.lead_sec, components };
+        let scripted = Scripted {
+            rest,
+            parent: element.parent.clone(),
+            lead_sec: element.lead_sec,
+            components,
+        };
 
         let id = scripted.rest.id.as_str();
         let children = Batch {
@@ -140,7 +157,9 @@ impl SetBuilder<'_> {
             generation: self.generations[index] + 1,
         };
         for component in &scripted.components {
-            self.add_from(component, &children, |additions| component.script.on_scene_load(additions))?;
+            self.add_from(component, &children, |additions| {
+                component.script.on_scene_load(additions)
+            })?;
         }
 
         if let Some(life_sec) = scripted.rest.life_sec {
@@ -151,7 +170,9 @@ impl SetBuilder<'_> {
                 ..children
             };
             for component in &scripted.components {
-                self.add_from(component, &remains, |additions| component.script.on_destroy(&last, additions))?;
+                self.add_from(component, &remains, |additions| {
+                    component.script.on_destroy(&last, additions)
+                })?;
             }
         }
         self.set.system.entities.insert(index, scripted);
@@ -159,20 +180,39 @@ impl SetBuilder<'_> {
     }
 
     /// Runs a hook that may add elements, and adds them.
-    fn add_from(&mut self, component: &Component, batch: &Batch, hook: impl FnOnce(&mut Additions) -> Outcome) -> Option<()> {
+    fn add_from(
+        &mut self,
+        component: &Component,
+        batch: &Batch,
+        hook: impl FnOnce(&mut Additions) -> Outcome,
+    ) -> Option<()> {
         let Err(error) = self.try_add_from(component, batch, hook) else {
             return Some(());
         };
-        let activity = batch.owner.map_or("adding to the set".into(), |id| format!("adding to `{id}`"));
+        let activity = batch
+            .owner
+            .map_or("adding to the set".into(), |id| format!("adding to `{id}`"));
         self.report.error(*component.diagnose(&error, &activity));
         None
     }
 
-    fn try_add_from(&mut self, component: &Component, batch: &Batch, hook: impl FnOnce(&mut Additions) -> Outcome) -> Outcome {
+    fn try_add_from(
+        &mut self,
+        component: &Component,
+        batch: &Batch,
+        hook: impl FnOnce(&mut Additions) -> Outcome,
+    ) -> Outcome {
         // The last step of its path is its place in its owner's list of scripts.
         let place_in_list = component.path.rsplit('/').next().unwrap_or_default();
-        let seed = self.seed.named(batch.owner.unwrap_or_default()).named(place_in_list);
-        let mut additions = Additions { added: Vec::new(), room: *self.room, seed: seed.0 };
+        let seed = self
+            .seed
+            .named(batch.owner.unwrap_or_default())
+            .named(place_in_list);
+        let mut additions = Additions {
+            added: Vec::new(),
+            room: *self.room,
+            seed: seed.0,
+        };
         hook(&mut additions)?;
 
         *self.room = additions.room;
@@ -185,8 +225,12 @@ impl SetBuilder<'_> {
     fn add(&mut self, addition: Addition, component: &Component, batch: &Batch) -> Outcome {
         let (mut element, path) = match addition {
             Addition::Json(text) => {
-                let element = load::element(&text, self.style).map_err(|problem| in_one_line(&problem))?;
-                (element, format!("{}/added/{}", component.path, self.ids.len()))
+                let element =
+                    load::element(&text, self.style).map_err(|problem| in_one_line(&problem))?;
+                (
+                    element,
+                    format!("{}/added/{}", component.path, self.ids.len()),
+                )
             }
             Addition::Copy(mut copy) => {
                 // Many elements may carry one generator, and each one's copies need ids of their own.
@@ -197,10 +241,17 @@ impl SetBuilder<'_> {
             }
         };
         if batch.generation > MOST_GENERATIONS {
-            return Err(format!("elements have added elements more than {MOST_GENERATIONS} times over").into());
+            return Err(format!(
+                "elements have added elements more than {MOST_GENERATIONS} times over"
+            )
+            .into());
         }
         if !self.ids.insert(element.id.clone()) {
-            return Err(format!("the set already has an element `{}`; give each its own `id`", element.id).into());
+            return Err(format!(
+                "the set already has an element `{}`; give each its own `id`",
+                element.id
+            )
+            .into());
         }
 
         element.parent = element.parent.or(batch.parent.map(Into::into));
@@ -213,7 +264,11 @@ impl SetBuilder<'_> {
 }
 
 /// Runs each script's `on_create`, which gives the element's rest state.
-fn create(element: &Element, components: &[Component], set_seed: Seed) -> Result<Entity, Box<Diagnostic>> {
+fn create(
+    element: &Element,
+    components: &[Component],
+    set_seed: Seed,
+) -> Result<Entity, Box<Diagnostic>> {
     let mut entity = Entity {
         id: element.id.clone(),
         seed: set_seed.named(&element.id).0,
@@ -233,7 +288,10 @@ fn create(element: &Element, components: &[Component], set_seed: Seed) -> Result
             return Err(component.diagnose(&error, &format!("creating `{}`", element.id)));
         }
     }
-    Ok(Entity { id: element.id.clone(), ..entity })
+    Ok(Entity {
+        id: element.id.clone(),
+        ..entity
+    })
 }
 
 /// An element at the end of its life. No scene is playing, so any target but a point is at the origin.

@@ -37,14 +37,23 @@ struct Returned {
 impl Script for RhaiScript {
     fn on_create(&self, entity: &mut Entity) -> Outcome {
         if let Some(call) = self.prepare("on_create", None)? {
-            *entity = Call { entity: Some(entity), ..call }.run()?.entity()?;
+            *entity = Call {
+                entity: Some(entity),
+                ..call
+            }
+            .run()?
+            .entity()?;
         }
         Ok(())
     }
 
     fn on_scene_load(&self, additions: &mut Additions) -> Outcome {
         if let Some(call) = self.prepare("on_scene_load", None)? {
-            let returned = Call { additions: Some(additions), ..call }.run()?;
+            let returned = Call {
+                additions: Some(additions),
+                ..call
+            }
+            .run()?;
             returned.move_additions_to(additions);
         }
         Ok(())
@@ -52,14 +61,24 @@ impl Script for RhaiScript {
 
     fn on_update(&self, entity: &mut Entity, tick: &Tick) -> Outcome {
         if let Some(call) = self.prepare("on_update", Some(tick))? {
-            *entity = Call { entity: Some(entity), ..call }.run()?.entity()?;
+            *entity = Call {
+                entity: Some(entity),
+                ..call
+            }
+            .run()?
+            .entity()?;
         }
         Ok(())
     }
 
     fn on_destroy(&self, entity: &Entity, additions: &mut Additions) -> Outcome {
         if let Some(call) = self.prepare("on_destroy", None)? {
-            let returned = Call { entity: Some(entity), additions: Some(additions), ..call }.run()?;
+            let returned = Call {
+                entity: Some(entity),
+                additions: Some(additions),
+                ..call
+            }
+            .run()?;
             returned.move_additions_to(additions);
             // What it left in `this` is not used, but a mistake there is still reported.
             returned.entity()?;
@@ -71,7 +90,11 @@ impl Script for RhaiScript {
 impl RhaiScript {
     /// A call of a hook, if the script has that hook. Only `on_update` has a `tick`.
     fn prepare<'a>(&'a self, hook: &'a str, tick: Option<&Tick>) -> Outcome<Option<Call<'a>>> {
-        if self.program.iter_functions().all(|function| function.name != hook) {
+        if self
+            .program
+            .iter_functions()
+            .all(|function| function.name != hook)
+        {
             return Ok(None);
         }
         let args = list_value(&self.args, tick)?;
@@ -79,7 +102,14 @@ impl RhaiScript {
             Some(tick) => (Phase::Update, vec![tick.time_sec.into(), args]),
             None => (Phase::Load, vec![args]),
         };
-        Ok(Some(Call { program: &self.program, hook, phase, parameters, entity: None, additions: None }))
+        Ok(Some(Call {
+            program: &self.program,
+            hook,
+            phase,
+            parameters,
+            entity: None,
+            additions: None,
+        }))
     }
 }
 
@@ -101,17 +131,34 @@ impl Call<'_> {
 
     fn run_on(&self, engine: &Engine) -> RhaiResult<Returned> {
         let entity_seed = self.entity.map(|entity| entity.seed);
-        let seed = entity_seed.or(self.additions.map(Additions::seed)).unwrap_or(0);
+        let seed = entity_seed
+            .or(self.additions.map(Additions::seed))
+            .unwrap_or(0);
         let additions = self.additions.map(|so_far| {
-            Arc::new(Mutex::new(Additions { added: Vec::new(), ..*so_far }))
+            Arc::new(Mutex::new(Additions {
+                added: Vec::new(),
+                ..*so_far
+            }))
         });
-        let context = HookContext { seed: Seed(seed), additions: additions.clone() };
+        let context = HookContext {
+            seed: Seed(seed),
+            additions: additions.clone(),
+        };
         let mut this = rhai::serde::to_dynamic(self.entity)?;
 
         // The script's top level runs first, and what it declares stays in scope for the hook.
-        let options = CallFnOptions::new().rewind_scope(false).with_tag(context).bind_this_ptr(&mut this);
+        let options = CallFnOptions::new()
+            .rewind_scope(false)
+            .with_tag(context)
+            .bind_this_ptr(&mut this);
         let parameters = self.parameters.clone();
-        let _: Dynamic = engine.call_fn_with_options(options, &mut Scope::new(), self.program, self.hook, parameters)?;
+        let _: Dynamic = engine.call_fn_with_options(
+            options,
+            &mut Scope::new(),
+            self.program,
+            self.hook,
+            parameters,
+        )?;
         Ok(Returned { this, additions })
     }
 }
@@ -121,7 +168,10 @@ impl Returned {
         // By way of JSON, a whole number does for any number.
         let entity = serde_json::to_value(&self.this).and_then(serde_json::from_value);
         entity.map_err(|error| {
-            format!("it left something in `this` that is no number, or not of the right kind: {error}").into()
+            format!(
+                "it left something in `this` that is no number, or not of the right kind: {error}"
+            )
+            .into()
         })
     }
 
@@ -147,7 +197,9 @@ fn arg_value(arg: &Arg, tick: Option<&Tick>) -> Outcome<Dynamic> {
         (Arg::Switch(is_on), _) => Ok((*is_on).into()),
         (Arg::Text(text), Some(tick)) if names_a_target(text) => {
             let point_m = tick.target_m(text)?;
-            Ok(Dynamic::from_array(point_m.map(|number| f64::from(number).into()).into()))
+            Ok(Dynamic::from_array(
+                point_m.map(|number| f64::from(number).into()).into(),
+            ))
         }
         (Arg::Text(text), _) => Ok(text.clone().into()),
         (Arg::List(items), _) => list_value(items, tick),

@@ -21,13 +21,19 @@ pub(crate) fn compile(text: &str) -> Outcome<Maker> {
     let program = Arc::new(compiled.map_err(|error| errors::from_parsing(&error, text))?);
     check_hooks(&program, text)?;
     Ok(Arc::new(move |args| {
-        Ok(Box::new(RhaiScript { program: program.clone(), args: args.into() }))
+        Ok(Box::new(RhaiScript {
+            program: program.clone(),
+            args: args.into(),
+        }))
     }))
 }
 
 /// A hook that is misspelt, or has the wrong parameters, would never be called.
 fn check_hooks(program: &AST, text: &str) -> Outcome {
-    let mut hooks: Vec<_> = program.iter_functions().filter(|function| function.name.starts_with("on_")).collect();
+    let mut hooks: Vec<_> = program
+        .iter_functions()
+        .filter(|function| function.name.starts_with("on_"))
+        .collect();
     if hooks.is_empty() {
         let example = "fn on_update(time, args) { this.yawDeg += 45 * time; }";
         return Err(format!("it has no hook; write one such as `{example}`").into());
@@ -38,7 +44,10 @@ fn check_hooks(program: &AST, text: &str) -> Outcome {
     for function in hooks {
         if let Some(message) = fault_in_hook(function.name, function.params.len()) {
             let line_index = text.lines().position(|line| line.contains(function.name));
-            return Err(ScriptError { message, line: line_index.map(|index| index + 1) });
+            return Err(ScriptError {
+                message,
+                line: line_index.map(|index| index + 1),
+            });
         }
     }
     Ok(())
@@ -49,7 +58,8 @@ fn fault_in_hook(name: &str, parameter_count: usize) -> Option<String> {
         let advice = suggest(name, HOOKS.map(|(hook, _)| hook));
         return Some(format!("there is no hook `{name}`; {advice}"));
     };
-    (parameters.len() != parameter_count).then(|| format!("expected `fn {name}({})`", parameters.join(", ")))
+    (parameters.len() != parameter_count)
+        .then(|| format!("expected `fn {name}({})`", parameters.join(", ")))
 }
 
 #[cfg(test)]
@@ -63,16 +73,31 @@ mod tests {
     #[test]
     fn a_hook_that_would_never_be_called_is_refused_on_its_line() {
         let misspelt = fault_in("// spins\nfn on_updte(time, args) {}");
-        assert!(misspelt.message.contains("`on_update`"), "{}", misspelt.message);
+        assert!(
+            misspelt.message.contains("`on_update`"),
+            "{}",
+            misspelt.message
+        );
         assert_eq!(misspelt.line, Some(2));
 
-        assert_eq!(fault_in("fn on_update(time) {}").message, "expected `fn on_update(time, args)`");
-        assert!(fault_in("fn spin() {}").message.starts_with("it has no hook"));
+        assert_eq!(
+            fault_in("fn on_update(time) {}").message,
+            "expected `fn on_update(time, args)`"
+        );
+        assert!(
+            fault_in("fn spin() {}")
+                .message
+                .starts_with("it has no hook")
+        );
     }
 
     #[test]
     fn the_power_operator_is_refused_with_its_replacement() {
         let error = fault_in("fn on_update(time, args) { time ** 2.0 }");
-        assert!(error.message.ends_with("write a power as `pow(a, b)`"), "{}", error.message);
+        assert!(
+            error.message.ends_with("write a power as `pow(a, b)`"),
+            "{}",
+            error.message
+        );
     }
 }

@@ -25,14 +25,22 @@ pub(super) fn from_running(mut error: &EvalAltResult, phase: Phase) -> ScriptErr
 
     let message = match error {
         EvalAltResult::ErrorTooManyOperations(_) => {
-            format!("it has not ended after {} steps; look for an endless loop", phase.most_steps())
+            format!(
+                "it has not ended after {} steps; look for an endless loop",
+                phase.most_steps()
+            )
         }
-        EvalAltResult::ErrorTerminated(..) => "it keeps copying large values; look for an endless loop".into(),
+        EvalAltResult::ErrorTerminated(..) => {
+            "it keeps copying large values; look for an endless loop".into()
+        }
         _ => {
             // Rhai ends each message with the place, which a diagnostic gives by itself.
             let whole = error.to_string();
             whole.split(" (line ").next().unwrap_or_default().into()
         }
     };
-    ScriptError { message, line: error.position().or_else(innermost_call).line() }
+    ScriptError {
+        message,
+        line: error.position().or_else(innermost_call).line(),
+    }
 }

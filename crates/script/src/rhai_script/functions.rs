@@ -37,18 +37,27 @@ const UNARY: [(&str, Unary); 15] = [
     ("to_degrees", f64::to_degrees),
     ("to_float", std::convert::identity),
 ];
-const BINARY: [(&str, Binary); 3] = [("pow", libm::pow), ("atan", libm::atan2), ("hypot", libm::hypot)];
+const BINARY: [(&str, Binary); 3] = [
+    ("pow", libm::pow),
+    ("atan", libm::atan2),
+    ("hypot", libm::hypot),
+];
 
 pub(super) fn register(engine: &mut Engine) {
     for (name, function) in UNARY {
         engine.register_fn(name, move |value: Dynamic| as_float(value).map(function));
     }
     for (name, function) in BINARY {
-        engine.register_fn(name, move |first: Dynamic, second: Dynamic| -> RhaiResult<f64> {
-            Ok(function(as_float(first)?, as_float(second)?))
-        });
+        engine.register_fn(
+            name,
+            move |first: Dynamic, second: Dynamic| -> RhaiResult<f64> {
+                Ok(function(as_float(first)?, as_float(second)?))
+            },
+        );
     }
-    engine.register_fn("to_int", |value: Dynamic| as_float(value).map(|number| number as i64));
+    engine.register_fn("to_int", |value: Dynamic| {
+        as_float(value).map(|number| number as i64)
+    });
     engine.register_fn("PI", || std::f64::consts::PI);
     engine.register_fn("add", add);
     engine.register_fn("random", random);
@@ -60,7 +69,9 @@ fn as_float(value: Dynamic) -> RhaiResult<f64> {
     if let Ok(whole) = value.as_int() {
         return Ok(whole as f64);
     }
-    value.as_float().map_err(|type_name| format!("expected a number, found {type_name}").into())
+    value
+        .as_float()
+        .map_err(|type_name| format!("expected a number, found {type_name}").into())
 }
 
 fn hook_context(call: &NativeCallContext) -> RhaiResult<HookContext> {
@@ -72,7 +83,8 @@ fn add(call: NativeCallContext, element: rhai::Map) -> RhaiResult<()> {
     let Some(additions) = hook_context(&call)?.additions else {
         return Err("only `on_scene_load` and `on_destroy` can add elements".into());
     };
-    let json = serde_json::to_string(&Dynamic::from_map(element)).map_err(|error| error.to_string())?;
+    let json =
+        serde_json::to_string(&Dynamic::from_map(element)).map_err(|error| error.to_string())?;
     let mut additions = additions.lock().unwrap_or_else(PoisonError::into_inner);
     Ok(additions.add(json).map_err(|error| error.message)?)
 }

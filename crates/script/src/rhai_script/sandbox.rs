@@ -47,13 +47,17 @@ impl Phase {
     /// An engine that stores the number of each line as it comes to it. It is slow.
     pub fn tracing_engine(self, line: Arc<AtomicUsize>) -> Engine {
         let mut engine = new_engine(self);
-        #[expect(deprecated, reason = "that is how Rhai marks an interface that may change")]
+        #[expect(
+            deprecated,
+            reason = "that is how Rhai marks an interface that may change"
+        )]
         engine.register_debugger(
             |_, debugger| debugger,
             move |_, event, _, _, position| {
                 let is_leaving = matches!(
                     event,
-                    DebuggerEvent::FunctionExitWithError(_) | DebuggerEvent::FunctionExitWithValue(_)
+                    DebuggerEvent::FunctionExitWithError(_)
+                        | DebuggerEvent::FunctionExitWithValue(_)
                 );
                 if let Some(reached) = position.line().filter(|_| !is_leaving) {
                     line.store(reached, Ordering::Relaxed);

@@ -42,6 +42,9 @@ pub(super) fn is_overdue(step: u64) -> bool {
             slow_time += batch_time.min(MOST_PER_BATCH);
         }
     }
-    PROGRESS.set(Some(Progress { last_batch_end: now, slow_time }));
+    PROGRESS.set(Some(Progress {
+        last_batch_end: now,
+        slow_time,
+    }));
     slow_time > MOST_SLOW_TIME
 }

@@ -99,7 +99,9 @@ impl Judge<'_> {
     pub fn turned_away(&self, view: &Viewpoint, probe: &Probe) -> f32 {
         let toward_camera = -view.forward();
         let cost_of = |subject: &Subject| {
-            let angle = subject.forward.map_or(0.0, |forward| forward.angle_between(toward_camera));
+            let angle = subject
+                .forward
+                .map_or(0.0, |forward| forward.angle_between(toward_camera));
             let angle_deg = angle.to_degrees();
             if self.framing.size == ShotSize::Wide {
                 excess_cost(angle_deg - WIDE_FREE_DEG, WIDE_TOLERANCE_DEG)
@@ -117,8 +119,12 @@ impl Judge<'_> {
     /// How far the shot is from the size that was asked for, and how badly others stand in it.
     pub fn composition(&self, view: &Viewpoint, probe: &Probe, camera_m: Vec3) -> f32 {
         let depth_m = |subject: &Subject| view.project(camera_m, subject.anchor_m).depth_m;
-        let looseness = |subject: &Subject| 2.0 * view.spread.y * depth_m(subject) / view.frame_height_m(subject);
-        let least_looseness = leading(probe.subjects).map(looseness).fold(f32::MAX, f32::min);
+        let looseness = |subject: &Subject| {
+            2.0 * view.spread.y * depth_m(subject) / view.frame_height_m(subject)
+        };
+        let least_looseness = leading(probe.subjects)
+            .map(looseness)
+            .fold(f32::MAX, f32::min);
         let mut cost = TOO_LOOSE * (least_looseness - 1.0).max(0.0);
 
         let subject_depth_m = depth_m(&probe.subjects[0]);
@@ -128,7 +134,8 @@ impl Judge<'_> {
             }
             let head = view.project(camera_m, body.head_m);
             let offset = head.in_frame.x.abs();
-            let half_width = body.head_size_m * 0.5 / view.spread.x / head.depth_m.max(LEAST_DEPTH_M);
+            let half_width =
+                body.head_size_m * 0.5 / view.spread.x / head.depth_m.max(LEAST_DEPTH_M);
 
             if Some(actor) == self.framing.over {
                 let overhang = offset - 1.0 + half_width * SHOULDER_INSET_HALF_WIDTHS;
@@ -137,12 +144,19 @@ impl Judge<'_> {
 
                 let depth_ratio = head.depth_m / subject_depth_m;
                 let behind_subject = if depth_ratio >= 1.0 { FAULT } else { 0.0 };
-                cost += excess_cost(SHOULDER_LEAST_DEPTH_RATIO - depth_ratio, SHOULDER_DEPTH_TOLERANCE) + behind_subject;
+                cost += excess_cost(
+                    SHOULDER_LEAST_DEPTH_RATIO - depth_ratio,
+                    SHOULDER_DEPTH_TOLERANCE,
+                ) + behind_subject;
                 continue;
             }
 
-            let is_subject = probe.subjects.iter().any(|subject| subject.actor == Some(actor));
-            let is_near = head.depth_m > 0.0 && head.depth_m < subject_depth_m * BYSTANDER_DEPTH_RATIO;
+            let is_subject = probe
+                .subjects
+                .iter()
+                .any(|subject| subject.actor == Some(actor));
+            let is_near =
+                head.depth_m > 0.0 && head.depth_m < subject_depth_m * BYSTANDER_DEPTH_RATIO;
             let is_in_frame = offset - half_width * BYSTANDER_HALF_WIDTH_HEADS < 1.0;
             if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
                 cost += BYSTANDER;
@@ -158,19 +172,27 @@ impl Judge<'_> {
             return FAULT * PROBE_COUNT as f32;
         }
 
-        let obstacles = Obstacles { placing: &probe.placing, bodies: &probe.bodies };
+        let obstacles = Obstacles {
+            placing: &probe.placing,
+            bodies: &probe.bodies,
+        };
         let mut cost = 0.0;
         for (subject, &target) in probe.subjects.iter().zip(&self.framing.subjects) {
             let obstacle_to = |point_m| obstacles.between(camera_m, point_m, subject.actor);
             let Some(actor) = subject.actor else {
-                if obstacle_to(subject.anchor_m).is_some_and(|found| !self.is_part_of(&found, target, probe)) {
+                if obstacle_to(subject.anchor_m)
+                    .is_some_and(|found| !self.is_part_of(&found, target, probe))
+                {
                     cost += FAULT;
                 }
                 continue;
             };
 
             let body = &probe.bodies[actor];
-            let hidden_count = face_points_m(body, camera_m).into_iter().filter_map(obstacle_to).count();
+            let hidden_count = face_points_m(body, camera_m)
+                .into_iter()
+                .filter_map(obstacle_to)
+                .count();
             cost += FAULT * hidden_count as f32 / 2.0;
             let chest_m = body.neck_m.midpoint(body.hips_m);
             if self.framing.size <= ShotSize::Medium && obstacle_to(chest_m).is_some() {
@@ -185,7 +207,10 @@ impl Judge<'_> {
             if probe.placing.obstruction(camera_m, near_m).is_some() {
                 cost += CLUTTER;
             }
-            if self.room.is_some_and(|room| looks_past(room, camera_m, way)) {
+            if self
+                .room
+                .is_some_and(|room| looks_past(room, camera_m, way))
+            {
                 cost += VOID;
             }
         }
@@ -196,15 +221,18 @@ impl Judge<'_> {
         let foot_heights_m = probe.bodies.iter().map(|body| body.feet_m[0].y);
         let floor_m = foot_heights_m.reduce(f32::min).unwrap_or(f32::MIN);
         let is_in_floor = camera_m.y < floor_m + CLEARANCE_M;
-        let is_in_ceiling = (self.room)
-            .is_some_and(|room| camera_m.y > room.max_m.y - CLEARANCE_M && camera_m.z < room.max_m.z);
+        let is_in_ceiling = (self.room).is_some_and(|room| {
+            camera_m.y > room.max_m.y - CLEARANCE_M && camera_m.z < room.max_m.z
+        });
         !is_in_floor && !is_in_ceiling && probe.placing.around(camera_m).is_none()
     }
 
     /// An element's own surface lies between the camera and its middle, and does not hide it.
     fn is_part_of(&self, obstacle: &Obstacle, target: Target, probe: &Probe) -> bool {
         match (obstacle, target) {
-            (Obstacle::Element(id), Target::Element(index)) => probe.placing.is_part_of(id, self.set.element_id(index)),
+            (Obstacle::Element(id), Target::Element(index)) => {
+                probe.placing.is_part_of(id, self.set.element_id(index))
+            }
             _ => false,
         }
     }
@@ -220,5 +248,7 @@ fn looks_past(room: Room, camera_m: Vec3, way: Vec3) -> bool {
     }
     let entry_m = camera_m + way * (room.max_m.z - camera_m.z) / way.z.min(-LEAST_APPROACH);
     let is_beside_room = camera_m.z < room.max_m.z;
-    is_beside_room || entry_m.cmplt(room.min_m).any() || entry_m.truncate().cmpgt(room.max_m.truncate()).any()
+    is_beside_room
+        || entry_m.cmplt(room.min_m).any()
+        || entry_m.truncate().cmpgt(room.max_m.truncate()).any()
 }

@@ -49,7 +49,10 @@ impl Search<'_> {
     /// place, and are finished best first until none can win.
     pub fn best(&self, lenses: &[Lens], size_px: Vec2) -> Candidate {
         let candidates = self.ranked_candidates(lenses, size_px);
-        let mut best = Candidate { cost: f32::MAX, ..candidates[0] };
+        let mut best = Candidate {
+            cost: f32::MAX,
+            ..candidates[0]
+        };
         for candidate in candidates {
             if candidate.cost >= best.cost {
                 break;
@@ -75,7 +78,10 @@ impl Search<'_> {
             for (rise_deg, rise_cost) in RISES_DEG {
                 for lens in lenses {
                     let view = Viewpoint::new(bearing_deg, rise_deg, size_px / 2.0 / lens.focal_px);
-                    let turn_costs = self.probes.iter().map(|probe| self.judge.turned_away(&view, probe));
+                    let turn_costs = self
+                        .probes
+                        .iter()
+                        .map(|probe| self.judge.turned_away(&view, probe));
                     let turn_cost = turn_costs.sum::<f32>() / PROBE_COUNT as f32;
                     candidates.push(Candidate {
                         view,

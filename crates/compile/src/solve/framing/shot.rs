@@ -14,7 +14,14 @@ use reelwright_util::SizePx;
 use std::ops::Range;
 
 /// The multiples of the usual lens to try, each with its cost.
-const ZOOMS: [(f32, f32); 6] = [(1.0, 0.0), (1.4, 0.3), (0.72, 0.4), (2.0, 0.7), (2.9, 1.2), (0.5, 1.6)];
+const ZOOMS: [(f32, f32); 6] = [
+    (1.0, 0.0),
+    (1.4, 0.3),
+    (0.72, 0.4),
+    (2.0, 0.7),
+    (2.9, 1.2),
+    (0.5, 1.6),
+];
 const FILM_LONG_SIDE_MM: f32 = 36.0;
 /// A tall frame takes a longer lens. The usual one would bring the camera in among the cast.
 const TALL_FRAME_ZOOM: f32 = 1.3;
@@ -37,7 +44,12 @@ pub struct Framed {
 }
 
 /// `frames` must not be empty.
-pub fn solve(sampler: &Sampler, framing: &Framing, frames: &Range<u32>, picture: Picture) -> Framed {
+pub fn solve(
+    sampler: &Sampler,
+    framing: &Framing,
+    frames: &Range<u32>,
+    picture: Picture,
+) -> Framed {
     let mut subjects_by_frame = Vec::with_capacity(frames.len());
     for frame in frames.clone() {
         let subject_for = |&target| Subject::at(sampler, target, framing.size, frame);
@@ -56,7 +68,8 @@ pub fn solve(sampler: &Sampler, framing: &Framing, frames: &Range<u32>, picture:
     }
 
     let set = &sampler.scene.set;
-    let room = room_m(&set.description, &probes[0].placing).map(|(min_m, max_m)| Room { min_m, max_m });
+    let room =
+        room_m(&set.description, &probes[0].placing).map(|(min_m, max_m)| Room { min_m, max_m });
     let search = Search {
         judge: Judge { framing, set, room },
         line: line_to_keep(sampler, &probes[0], framing.over, frames.start),
@@ -67,11 +80,19 @@ pub fn solve(sampler: &Sampler, framing: &Framing, frames: &Range<u32>, picture:
 
     let subjects: Vec<_> = subjects_by_frame.iter().map(Vec::as_slice).collect();
     let reach_frames = (SMOOTHING_SEC * sampler.scene.frames_per_sec()) as usize;
-    let positions_m = best.view.path_m(&subjects, rules_for(framing.size).leeway, reach_frames);
-    let range_m = best.view.project(positions_m[0], subjects[0][0].anchor_m).depth_m;
+    let positions_m = best
+        .view
+        .path_m(&subjects, rules_for(framing.size).leeway, reach_frames);
+    let range_m = best
+        .view
+        .project(positions_m[0], subjects[0][0].anchor_m)
+        .depth_m;
     let to_aim_m = best.view.forward() * range_m;
     Framed {
-        aims_m: positions_m.iter().map(|&position_m| position_m + to_aim_m).collect(),
+        aims_m: positions_m
+            .iter()
+            .map(|&position_m| position_m + to_aim_m)
+            .collect(),
         positions_m,
         lens_mm: best.focal_px / picture.fit.px_per_mm(picture.size),
     }
@@ -80,25 +101,39 @@ pub fn solve(sampler: &Sampler, framing: &Framing, frames: &Range<u32>, picture:
 fn lenses_to_try(picture: Picture, shot_size: ShotSize) -> Vec<Lens> {
     let px_per_mm = picture.fit.px_per_mm(picture.size);
     if let Some(lens_mm) = picture.lens_mm {
-        return vec![Lens { focal_px: lens_mm * px_per_mm, cost: 0.0 }];
+        return vec![Lens {
+            focal_px: lens_mm * px_per_mm,
+            cost: 0.0,
+        }];
     }
 
     let SizePx { width, height } = picture.size;
     let shape_zoom = if height > width { TALL_FRAME_ZOOM } else { 1.0 };
-    let usual_px = rules_for(shot_size).lens_mm * width.max(height) as f32 / FILM_LONG_SIDE_MM * shape_zoom;
+    let usual_px =
+        rules_for(shot_size).lens_mm * width.max(height) as f32 / FILM_LONG_SIDE_MM * shape_zoom;
     let lens_for = |(zoom, cost): (f32, f32)| {
         let lens_mm = (usual_px * zoom / px_per_mm).clamp(LensMm::MIN, LensMm::MAX);
-        Lens { focal_px: lens_mm * px_per_mm, cost }
+        Lens {
+            focal_px: lens_mm * px_per_mm,
+            cost,
+        }
     };
     ZOOMS.map(lens_for).into()
 }
 
 /// The line of action that a shot should not cross, if an earlier shot has taken a side of it.
-fn line_to_keep(sampler: &Sampler, first: &Probe, over: Option<usize>, start_frame: u32) -> Option<ActionLine> {
+fn line_to_keep(
+    sampler: &Sampler,
+    first: &Probe,
+    over: Option<usize>,
+    start_frame: u32,
+) -> Option<ActionLine> {
     let subject_actors = first.subjects.iter().filter_map(|subject| subject.actor);
     let in_shot: Vec<_> = subject_actors.chain(over).collect();
     let whole_cast = (first.bodies.len() == 2).then_some([0, 1]);
-    let actors = speakers(sampler.scene, start_frame).or(in_shot.first_chunk().copied()).or(whole_cast)?;
+    let actors = speakers(sampler.scene, start_frame)
+        .or(in_shot.first_chunk().copied())
+        .or(whole_cast)?;
 
     let bodies = actors.map(|actor| &first.bodies[actor]);
     let side = (sampler.scene.shots.iter().rev())

@@ -19,5 +19,9 @@ pub(super) fn rules_for(size: ShotSize) -> SizeRules {
         ShotSize::Close => (50.0, 0.08, 1.3),
         ShotSize::ExtremeClose => (70.0, 0.08, 1.1),
     };
-    SizeRules { lens_mm, leeway, object_margin }
+    SizeRules {
+        lens_mm,
+        leeway,
+        object_margin,
+    }
 }

@@ -78,14 +78,24 @@ impl Subject {
                 let extent_m = size_m.y.max(size_m.max_element() / 2.0) as f32;
                 Subject {
                     forward: Some(world_from_element.transform_vector3(Vec3::Z)),
-                    ..Subject::of_object(placed.bounds.centre_m().as_vec3(), corners.into(), extent_m, size)
+                    ..Subject::of_object(
+                        placed.bounds.centre_m().as_vec3(),
+                        corners.into(),
+                        extent_m,
+                        size,
+                    )
                 }
             }
             Target::Prop(index) => {
                 let prop = &sampler.scene.props[index].prop;
                 let middle_m = sampler.target_m(target, frame) - Vec3::Y * prop.top_m.y / 2.0;
                 let radius_m = prop.half_width_m.max(prop.top_m.y / 2.0);
-                Subject::of_object(middle_m, vec![Ball::new(middle_m, radius_m)], 2.0 * radius_m, size)
+                Subject::of_object(
+                    middle_m,
+                    vec![Ball::new(middle_m, radius_m)],
+                    2.0 * radius_m,
+                    size,
+                )
             }
             Target::PointM(_) | Target::Camera => {
                 let point_m = sampler.target_m(target, frame);
@@ -107,19 +117,28 @@ impl Subject {
 
     fn of_actor(index: usize, body: &Body, height_m: f32, size: ShotSize) -> Subject {
         let head_m = body.head_size_m;
-        let face = Ball::new(body.head_m.lerp(body.eye_m, FACE_SHARE_TOWARD_EYES), head_m * FACE_RADIUS_HEADS);
-        let crown = Ball::new(body.head_m + body.up * head_m * CROWN_RISE_HEADS, head_m * CROWN_RADIUS_HEADS);
+        let face = Ball::new(
+            body.head_m.lerp(body.eye_m, FACE_SHARE_TOWARD_EYES),
+            head_m * FACE_RADIUS_HEADS,
+        );
+        let crown = Ball::new(
+            body.head_m + body.up * head_m * CROWN_RISE_HEADS,
+            head_m * CROWN_RADIUS_HEADS,
+        );
 
         let kept = match size {
             ShotSize::ExtremeClose => {
-                let centre_m = body.head_m.lerp(body.eye_m, 0.5) - body.up * head_m * FEATURES_DROP_HEADS;
+                let centre_m =
+                    body.head_m.lerp(body.eye_m, 0.5) - body.up * head_m * FEATURES_DROP_HEADS;
                 vec![Ball::new(centre_m, head_m * FEATURES_RADIUS_HEADS)]
             }
             ShotSize::Close | ShotSize::Medium => vec![face, crown],
             ShotSize::Full | ShotSize::Wide => {
                 let hips = Ball::new(body.hips_m, body.half_width_m * HIPS_RADIUS_HALF_WIDTHS);
                 let chest = Ball::new(body.neck_m, body.half_width_m * CHEST_RADIUS_HALF_WIDTHS);
-                let [first_foot, second_foot] = body.feet_m.map(|foot_m| Ball::new(foot_m, head_m * FOOT_RADIUS_HEADS));
+                let [first_foot, second_foot] = body
+                    .feet_m
+                    .map(|foot_m| Ball::new(foot_m, head_m * FOOT_RADIUS_HEADS));
                 vec![face, crown, hips, chest, first_foot, second_foot]
             }
         };
@@ -128,7 +147,9 @@ impl Subject {
         let frame_height_m = match size {
             ShotSize::ExtremeClose => EXTREME_CLOSE_FRAME_HEADS * head_m,
             ShotSize::Close => CLOSE_FRAME_HEADS * head_m,
-            ShotSize::Medium => (body.eye_m.distance(body.hips_m) / MEDIUM_SHARE).max(least_frame_m),
+            ShotSize::Medium => {
+                (body.eye_m.distance(body.hips_m) / MEDIUM_SHARE).max(least_frame_m)
+            }
             ShotSize::Full => {
                 let top_m = crown.centre_m.y + crown.radius_m;
                 let bottom_m = body.feet_m[0].y.min(body.feet_m[1].y);
@@ -151,5 +172,7 @@ impl Subject {
 /// The subjects that set a shot's size and height: its actors, if it has any.
 pub(super) fn leading(subjects: &[Subject]) -> impl Iterator<Item = &Subject> {
     let has_actors = subjects.iter().any(|subject| subject.actor.is_some());
-    subjects.iter().filter(move |subject| subject.actor.is_some() == has_actors)
+    subjects
+        .iter()
+        .filter(move |subject| subject.actor.is_some() == has_actors)
 }

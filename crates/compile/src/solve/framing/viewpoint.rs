@@ -97,7 +97,8 @@ impl Viewpoint {
         }
 
         let mut path_m = best_m.clone();
-        let is_near_still = |index: usize| (still_m - best_m[index]).abs().cmple(slack_m[index]).all();
+        let is_near_still =
+            |index: usize| (still_m - best_m[index]).abs().cmple(slack_m[index]).all();
         if (0..frames.len()).all(is_near_still) {
             path_m.fill(still_m);
         } else if reach_frames > 0 {
@@ -111,18 +112,26 @@ impl Viewpoint {
             for (reach_frames, safe_share) in passes {
                 path_m = smoothed(&path_m, reach_frames);
                 for (index, place_m) in path_m.iter_mut().enumerate() {
-                    let near_best_m = place_m.clamp(best_m[index] - slack_m[index], best_m[index] + slack_m[index]);
+                    let near_best_m = place_m.clamp(
+                        best_m[index] - slack_m[index],
+                        best_m[index] + slack_m[index],
+                    );
                     *place_m = self.nearest_holding_m(near_best_m, &[frames[index]], safe_share);
                 }
             }
         }
-        path_m.into_iter().map(|place_m| self.world_from_view * place_m).collect()
+        path_m
+            .into_iter()
+            .map(|place_m| self.world_from_view * place_m)
+            .collect()
     }
 
     /// The place in view space that composes the subjects best over some frames.
     fn best_place_m(&self, frames: &[&[Subject]]) -> Vec3 {
         let wanted_z_m = mean_over(frames, |subjects| self.z_for_size_m(subjects));
-        let z_m = self.nearest_holding_m(Vec3::Z * wanted_z_m, frames, SAFE_SHARE).z;
+        let z_m = self
+            .nearest_holding_m(Vec3::Z * wanted_z_m, frames, SAFE_SHARE)
+            .z;
         let x_m = mean_over(frames, |subjects| self.best_x_m(subjects, z_m));
         let y_m = mean_over(frames, |subjects| self.best_y_m(subjects, z_m));
         self.nearest_holding_m(Vec3::new(x_m, y_m, z_m), frames, SAFE_SHARE)
@@ -147,9 +156,12 @@ impl Viewpoint {
             let gaze = only.forward.filter(|_| only.actor.is_some());
             let sideways = gaze.map_or(0.0, |forward| self.in_view(forward).x);
             let look_room = (sideways * LOOK_ROOM).clamp(-MOST_LOOK_ROOM, MOST_LOOK_ROOM);
-            return self.in_view(only.anchor_m).x + look_room * self.half_frame_m(only, camera_z_m).x;
+            return self.in_view(only.anchor_m).x
+                + look_room * self.half_frame_m(only, camera_z_m).x;
         }
-        let places_m = subjects.iter().map(|subject| self.in_view(subject.anchor_m).x);
+        let places_m = subjects
+            .iter()
+            .map(|subject| self.in_view(subject.anchor_m).x);
         let left_m = places_m.clone().fold(f32::MAX, f32::min);
         let right_m = places_m.fold(f32::MIN, f32::max);
         left_m.midpoint(right_m)
@@ -159,20 +171,31 @@ impl Viewpoint {
     fn best_y_m(&self, subjects: &[Subject], camera_z_m: f32) -> f32 {
         let half_height_m = |subject: &Subject| self.half_frame_m(subject, camera_z_m).y;
         let y_for_anchor = |subject: &Subject| {
-            let line = if subject.actor.is_some() { EYE_LINE } else { 0.0 };
+            let line = if subject.actor.is_some() {
+                EYE_LINE
+            } else {
+                0.0
+            };
             self.in_view(subject.anchor_m).y - half_height_m(subject) * line
         };
         let y_for_floor = |subject: &Subject| {
             Some(self.in_view(subject.floor_m?).y + half_height_m(subject) * HIGHEST_FLOOR)
         };
         let lowest_for_floor_m = subjects.iter().filter_map(y_for_floor).reduce(f32::min);
-        leading(subjects).map(y_for_anchor).chain(lowest_for_floor_m).fold(f32::MIN, f32::max)
+        leading(subjects)
+            .map(y_for_anchor)
+            .chain(lowest_for_floor_m)
+            .fold(f32::MIN, f32::max)
     }
 
     /// The nearest place to `wanted_m` that holds all that must be kept. Both are in view space.
     fn nearest_holding_m(&self, wanted_m: Vec3, frames: &[&[Subject]], safe_share: f32) -> Vec3 {
         let spread = self.spread * safe_share;
-        let balls = frames.iter().copied().flatten().flat_map(|subject| &subject.kept);
+        let balls = frames
+            .iter()
+            .copied()
+            .flatten()
+            .flat_map(|subject| &subject.kept);
 
         let mut z_m = wanted_m.z;
         for ball in balls.clone() {
@@ -192,11 +215,18 @@ impl Viewpoint {
 
         // If the bounds cross, the camera backs away until they meet.
         let back_m = ((least_m - most_m) / (2.0 * spread)).max_element().max(0.0);
-        let across_m = wanted_m.truncate().max(least_m - spread * back_m).min(most_m + spread * back_m);
+        let across_m = wanted_m
+            .truncate()
+            .max(least_m - spread * back_m)
+            .min(most_m + spread * back_m);
         across_m.extend(z_m - back_m)
     }
 }
 
 fn mean_over(frames: &[&[Subject]], value_of: impl Fn(&[Subject]) -> f32) -> f32 {
-    frames.iter().map(|subjects| value_of(subjects)).sum::<f32>() / frames.len() as f32
+    frames
+        .iter()
+        .map(|subjects| value_of(subjects))
+        .sum::<f32>()
+        / frames.len() as f32
 }

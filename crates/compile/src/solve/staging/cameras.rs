@@ -20,9 +20,18 @@ pub(super) fn check_clearance(index: usize, notes: &mut Notes) {
     }
 
     for (id, frames) in frames_by_element {
-        let message = format!("the camera of the shot `{}` is inside `{id}` on {}", shot.id, describe(&frames));
+        let message = format!(
+            "the camera of the shot `{}` is inside `{id}` on {}",
+            shot.id,
+            describe(&frames)
+        );
         let path = format!("{}/camera", shot.origin.path);
-        notes.warn(Allowance::CameraInside, &path, message, "move the camera, or make a wall `wild`");
+        notes.warn(
+            Allowance::CameraInside,
+            &path,
+            message,
+            "move the camera, or make a wall `wild`",
+        );
     }
 }
 
@@ -32,7 +41,8 @@ pub(super) fn check_cut(index: usize, notes: &mut Notes) {
     let scene = sampler.scene;
     let shot = &scene.shots[index];
     let cut_frame = shot.frames.start;
-    if index == 0 || shot.frames.is_empty() || notes.allows(Allowance::CrossedLine, cut_frame, &[]) {
+    if index == 0 || shot.frames.is_empty() || notes.allows(Allowance::CrossedLine, cut_frame, &[])
+    {
         return;
     }
     let Some(pair) = speakers(scene, cut_frame) else {

@@ -16,20 +16,27 @@ pub(super) struct Notes<'a> {
 
 impl<'a> Notes<'a> {
     pub fn new(sampler: &'a Sampler<'a>) -> Notes<'a> {
-        Notes { sampler, warnings: Vec::new() }
+        Notes {
+            sampler,
+            warnings: Vec::new(),
+        }
     }
 
     /// Whether the scene, the shot at `frame` or any of `origins` allows a fault.
     pub fn allows(&self, fault: Allowance, frame: u32, origins: &[&Origin]) -> bool {
         let scene = self.sampler.scene;
         let enclosing = [&scene.origin, &scene.shot_at(frame).origin];
-        enclosing.iter().chain(origins).any(|origin| origin.allow.contains(&fault))
+        enclosing
+            .iter()
+            .chain(origins)
+            .any(|origin| origin.allow.contains(&fault))
     }
 
     pub fn warn(&mut self, fault: Allowance, path: &str, message: String, fix: &str) {
         let code = Code::from(fault);
         let help = format!("{fix}; or, if it is meant, add \"allow\": [\"{code}\"]");
-        self.warnings.push(Diagnostic::new(code, path, message).with_help(help));
+        self.warnings
+            .push(Diagnostic::new(code, path, message).with_help(help));
     }
 }
 
@@ -38,7 +45,11 @@ pub(super) fn is_in_frame(body: &Body, camera: &Camera) -> bool {
     let size_px = camera.centre_px() * 2.0;
     let is_inside = |pixel: Vec2| pixel.cmpge(Vec2::ZERO).all() && pixel.cmple(size_px).all();
     let face_m = face_points_m(body, camera.position_m);
-    body.visible && face_m.into_iter().filter_map(|point_m| camera.pixel_of(point_m)).any(is_inside)
+    body.visible
+        && face_m
+            .into_iter()
+            .filter_map(|point_m| camera.pixel_of(point_m))
+            .any(is_inside)
 }
 
 /// Names the stretch that some frames lie in. They are in rising order.

@@ -33,9 +33,18 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
     }
 
     for (id, frames) in frames_by_element {
-        let message = format!("`{}` walks through `{id}` on {}", actor.id, describe(&frames));
+        let message = format!(
+            "`{}` walks through `{id}` on {}",
+            actor.id,
+            describe(&frames)
+        );
         let path = format!("{}/positionM", actor.origin.path);
-        notes.warn(Allowance::ThroughElement, &path, message, "add a key that goes round it");
+        notes.warn(
+            Allowance::ThroughElement,
+            &path,
+            message,
+            "add a key that goes round it",
+        );
     }
 }
 
@@ -45,12 +54,19 @@ fn element_crossed(sampler: &Sampler, index: usize, frame: u32, seats: &[&str]) 
     let actor = &sampler.scene.actors[index];
     let from_m = actor.position_m.at(frame);
     let to_m = actor.position_m.at(frame + 1);
-    if from_m == to_m || !actor.visible.held_at(frame) || sampler.plan.travels[index].footing(frame).is_none() {
+    if from_m == to_m
+        || !actor.visible.held_at(frame)
+        || sampler.plan.travels[index].footing(frame).is_none()
+    {
         return None;
     }
 
     let state = sampler.own_state(index, frame);
-    let posture_share = if state.share_of(Posture::Stand) > 0.5 { 1.0 } else { LOW_POSTURE_SHARE };
+    let posture_share = if state.share_of(Posture::Stand) > 0.5 {
+        1.0
+    } else {
+        LOW_POSTURE_SHARE
+    };
     let shoulders_m = (actor.figure.leg_m + actor.figure.trunk_m) * posture_share;
     let placing = sampler.tracked_placing(frame);
     for share in HEIGHT_SHARES {

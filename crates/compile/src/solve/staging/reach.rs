@@ -13,7 +13,13 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
     for cue in &actor.gestures {
         if let Some(target) = cue.target {
             let middle_frame = cue.frames.start + cue.frames.len() as u32 / 2;
-            check_touch(index, middle_frame, &format!("`{}`", scene.name_of(target)), &cue.origin, notes);
+            check_touch(
+                index,
+                middle_frame,
+                &format!("`{}`", scene.name_of(target)),
+                &cue.origin,
+                notes,
+            );
         }
     }
 
@@ -34,13 +40,27 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
 
 fn check_touch(index: usize, frame: u32, mark: &str, origin: &Origin, notes: &mut Notes) {
     let actor = &notes.sampler.scene.actors[index];
-    if !notes.sampler.scene.frames.contains(&frame) || notes.allows(Allowance::OutOfReach, frame, &[&actor.origin, origin]) {
+    if !notes.sampler.scene.frames.contains(&frame)
+        || notes.allows(Allowance::OutOfReach, frame, &[&actor.origin, origin])
+    {
         return;
     }
-    let short_m = notes.sampler.posed_actor(index, frame).pose.reach_shortfall_m();
+    let short_m = notes
+        .sampler
+        .posed_actor(index, frame)
+        .pose
+        .reach_shortfall_m();
     if short_m > MISS_M {
         let short_cm = short_m * 100.0;
-        let message = format!("on frame {frame} the hand of `{}` is {short_cm:.0} cm short of {mark}", actor.id);
-        notes.warn(Allowance::OutOfReach, &origin.path, message, "bring them closer");
+        let message = format!(
+            "on frame {frame} the hand of `{}` is {short_cm:.0} cm short of {mark}",
+            actor.id
+        );
+        notes.warn(
+            Allowance::OutOfReach,
+            &origin.path,
+            message,
+            "bring them closer",
+        );
     }
 }

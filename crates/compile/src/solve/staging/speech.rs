@@ -33,13 +33,18 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
             if let Some((fault, description)) = fault_at(sampler, index, frame)
                 && !notes.allows(fault, frame, &[&actor.origin, &line.origin])
             {
-                let unseen = by_fault.entry(fault).or_insert(Unseen { frames: Vec::new(), description });
+                let unseen = by_fault.entry(fault).or_insert(Unseen {
+                    frames: Vec::new(),
+                    description,
+                });
                 unseen.frames.push(frame);
             }
         }
 
         let unseen_count: usize = by_fault.values().map(|unseen| unseen.frames.len()).sum();
-        let commonest = by_fault.into_iter().max_by_key(|(_, unseen)| unseen.frames.len());
+        let commonest = by_fault
+            .into_iter()
+            .max_by_key(|(_, unseen)| unseen.frames.len());
         if let Some((fault, unseen)) = commonest
             && 2 * unseen_count > samples.len()
         {
@@ -50,7 +55,12 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
                 describe(&unseen.frames),
                 sampler.scene.shot_at(unseen.frames[0]).id
             );
-            notes.warn(fault, &line.origin.path, message, "move the camera or the actor");
+            notes.warn(
+                fault,
+                &line.origin.path,
+                message,
+                "move the camera or the actor",
+            );
         }
     }
 }
@@ -63,9 +73,14 @@ fn fault_at(sampler: &Sampler, actor: usize, frame: u32) -> Option<(Allowance, S
     }
 
     let placing = sampler.tracked_placing(frame);
-    let obstacles = Obstacles { placing: &placing, bodies: &bodies };
+    let obstacles = Obstacles {
+        placing: &placing,
+        bodies: &bodies,
+    };
     let face_m = face_points_m(&bodies[actor], camera.position_m);
-    let mut found = face_m.into_iter().filter_map(|point_m| obstacles.between(camera.position_m, point_m, Some(actor)));
+    let mut found = face_m
+        .into_iter()
+        .filter_map(|point_m| obstacles.between(camera.position_m, point_m, Some(actor)));
     let id = match found.nth(HIDDEN_POINTS - 1)? {
         Obstacle::Element(id) => id,
         Obstacle::Actor(other) => &sampler.scene.actors[other].id,
