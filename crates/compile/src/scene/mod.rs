@@ -16,6 +16,5 @@ mod starts;
 mod whole;
 
 pub(crate) use draft::{CameraDraft, Facing, Framing, SceneDraft};
-pub(crate) use scope::Episode;
-pub(crate) use shots::VariantCamera;
+pub(crate) use scope::{Episode, VariantCamera};
 pub(crate) use whole::draft_all;

@@ -1,12 +1,11 @@
 //! What the parts of a scene are compiled against.
 
 use super::names::Names;
-use super::shots::VariantCamera;
 use crate::catalog::Catalog;
 use crate::sound::Voices;
 use crate::timing::{Cues, Schedule};
 use reelwright_motion::scene::Settings;
-use reelwright_spec::doc::{ShadingModel, Timeline};
+use reelwright_spec::doc::{CameraRig, ShadingModel, Timeline};
 use reelwright_util::Seed;
 
 /// What all the scenes of a job share.
@@ -26,6 +25,17 @@ impl Episode<'_> {
     pub(super) fn seed(&self, written: Option<u32>, id: &str) -> Seed {
         written.map_or(Seed(self.timeline.seed).named(id), Seed)
     }
+}
+
+/// A camera that a variant puts in the place of a shot's own.
+pub(crate) struct VariantCamera<'a> {
+    /// The shot's place in the timeline as that was written.
+    pub scene: usize,
+    pub shot: usize,
+    pub rig: &'a CameraRig,
+    pub path: String,
+    /// Whether its variant is the one being made. The others are only checked.
+    pub is_chosen: bool,
 }
 
 /// One scene of an episode.

@@ -6,20 +6,9 @@ use super::scope::Scope;
 use super::starts::{self, Parts};
 use reelwright_motion::scene::{Origin, Shot, Transition};
 use reelwright_spec::Report;
-use reelwright_spec::doc::{self, CameraRig, TransitionKind};
+use reelwright_spec::doc::{self, TransitionKind};
 use std::collections::BTreeSet;
 use std::ops::Range;
-
-/// A camera that a variant puts in the place of a shot's own.
-pub(crate) struct VariantCamera<'a> {
-    /// The shot's place in the timeline as that was written.
-    pub scene: usize,
-    pub shot: usize,
-    pub rig: &'a CameraRig,
-    pub path: String,
-    /// Whether its variant is the one being made. The others are only checked.
-    pub is_chosen: bool,
-}
 
 /// The shots in the order in which they start, and their cameras.
 ///
