@@ -1,122 +1,142 @@
-//! What a layer shows.
+//! What an overlay layer shows: a plain colour, an image, a Rive animation or text.
+//!
+//! Content is drawn in *layer space*: pixels from the centre of the layer's rectangle, with y down.
+//! The layer then scales, rotates and moves it into the frame.
 
-use crate::film::Playing;
-use crate::image::{Image, Images};
-use crate::lettering::{Fonts, Lettering};
+use crate::image::Image;
+use crate::image_loader::ImageLoader;
 use crate::op::TimedOp;
-use crate::values::Values;
+use crate::rive::RiveAnimation;
+use crate::text::{FontLoader, Text};
+use crate::tween::Values;
 use glam::Vec2;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
 use reelwright_formats::rive::Films;
-use reelwright_spec::Diagnostics;
+use reelwright_spec::{Diagnostic, Diagnostics};
 use reelwright_util::{Cache, FrameRate, SizePx, Srgba};
 use serde::Serialize;
 
+const TRANSPARENT: Srgba = Srgba([0; 4]);
+
 pub enum Content {
+    /// Fills the layer's rectangle.
     Color(Srgba),
     Image(Image),
-    Rive(Playing),
-    Text(Box<Lettering>),
+    Rive(RiveAnimation),
+    Text(Box<Text>),
 }
 
+/// The variant of a [`Content`], as `reelwright inspect` names it.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum ContentKind {
     Color,
     Image,
     Rive,
     Text,
 }
 
-/// What has been made of files so far, for layers that show the same again.
-#[derive(Default)]
-pub struct Files {
-    images: Images,
-    films: Films,
-    fonts: Fonts,
-}
-
 impl Content {
-    /// One that cannot be made is reported, and is clear, so that the ops on its layer can still be checked.
-    pub fn new(
-        op: &TimedOp,
-        frame: SizePx,
-        rate: FrameRate,
-        cache: &Cache,
-        files: &mut Files,
-        problems: &mut Diagnostics,
-    ) -> Content {
-        let made = if op.written.content.image.is_some() {
-            files.images.get(op, frame, cache).map(Content::Image)
-        } else if op.written.content.playback.rive.is_some() {
-            let (content, start_frame) = (&op.written.content, op.frame);
-            let file = op.file.as_deref().unwrap_or_default();
-            let film = files
-                .films
-                .get(&content.playback, file, &op.path, &mut problems.warnings);
-            film.map(|film| {
-                Content::Rive(Playing {
-                    film,
-                    fit: content.fit.unwrap_or_default(),
-                    start_frame,
-                    rate,
-                })
-            })
-        } else if op.written.content.text.is_some() || op.subtitles.is_some() {
-            Lettering::new(op, frame, &mut files.fonts, &mut problems.warnings)
-                .map(|text| Content::Text(text.into()))
-        } else {
-            Ok(Content::Color(
-                op.written
-                    .content
-                    .color
-                    .map_or(Srgba::BLACK, |color| color.0),
-            ))
-        };
-        made.map_err(|problem| problems.errors.push(*problem))
-            .unwrap_or(Content::Color(Srgba([0; 4])))
-    }
-
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ContentKind {
         match self {
-            Content::Color(_) => Kind::Color,
-            Content::Image(_) => Kind::Image,
-            Content::Rive(_) => Kind::Rive,
-            Content::Text(_) => Kind::Text,
+            Content::Color(_) => ContentKind::Color,
+            Content::Image(_) => ContentKind::Image,
+            Content::Rive(_) => ContentKind::Rive,
+            Content::Text(_) => ContentKind::Text,
         }
     }
 
+    /// What it says on a frame, if it is text.
     pub fn text_at(&self, frame: u32) -> Option<String> {
-        if let Content::Text(lettering) = self {
-            Some(lettering.text_at(frame))
-        } else {
-            None
+        match self {
+            Content::Text(text) => Some(text.text_at(frame)),
+            _ => None,
         }
     }
 
-    /// How much it hides, about the middle of a rectangle of this size.
-    pub fn opaque_size_px(&self, rect_px: Vec2) -> Vec2 {
+    /// The size of the centred rectangle that it is known to fill opaquely, which may be zero.
+    pub fn opaque_size_px(&self, rect_size_px: Vec2) -> Vec2 {
         match self {
-            Content::Color(color) if color.alpha() == 1.0 => rect_px,
-            Content::Image(image) if image.is_opaque => image.size_px(rect_px).min(rect_px),
+            Content::Color(color) if color.alpha() == 1.0 => rect_size_px,
+            Content::Image(image) if image.is_opaque => {
+                image.fitted_size_px(rect_size_px).min(rect_size_px)
+            }
             _ => Vec2::ZERO,
         }
     }
 
-    /// In pixels, about the middle of its rectangle. None if there is nothing to see.
-    pub fn drawn(&self, id: ItemId, frame: u32, values: &Values, rect_px: Vec2) -> Option<Group> {
+    /// Draws it in layer space, or returns `None` if there is nothing to see.
+    pub fn draw(
+        &self,
+        id: ItemId,
+        frame: u32,
+        values: &Values,
+        rect_size_px: Vec2,
+    ) -> Option<Group> {
         match self {
-            Content::Color(color) => Some(Group::new(
-                id,
-                vec![Node::fill(
-                    Path::rectangle(-rect_px / 2.0, rect_px / 2.0),
-                    values.tinted(*color),
-                )],
-            )),
-            Content::Image(image) => image.drawn(id, values, rect_px),
-            Content::Rive(playing) => playing.drawn(id, frame, values, rect_px),
-            Content::Text(lettering) => lettering.drawn(id, frame, values, rect_px),
+            Content::Color(color) => {
+                let rectangle = Path::rectangle(-rect_size_px / 2.0, rect_size_px / 2.0);
+                let fill = Node::fill(rectangle, color.times(values.tint.0));
+                Some(Group::new(id, vec![fill]))
+            }
+            Content::Image(image) => image.draw(id, values, rect_size_px),
+            Content::Rive(animation) => animation.draw(id, frame, values, rect_size_px),
+            Content::Text(text) => text.draw(id, frame, values, rect_size_px),
+        }
+    }
+}
+
+/// Makes the content of `draw` ops. Layers that show the same file share what is decoded from it.
+pub struct ContentLoader {
+    pub frame_size: SizePx,
+    rate: FrameRate,
+    images: ImageLoader,
+    rive_files: Films,
+    fonts: FontLoader,
+}
+
+impl ContentLoader {
+    pub fn new(frame_size: SizePx, rate: FrameRate, cache: &Cache) -> ContentLoader {
+        ContentLoader {
+            frame_size,
+            rate,
+            images: ImageLoader::new(frame_size, cache),
+            rive_files: Films::default(),
+            fonts: FontLoader::default(),
+        }
+    }
+
+    /// Content that cannot be made is reported, and a transparent colour stands in for it, so that
+    /// later ops on its layer can still be checked.
+    pub fn load(&mut self, op: &TimedOp, problems: &mut Diagnostics) -> Content {
+        match self.try_load(op, &mut problems.warnings) {
+            Ok(content) => content,
+            Err(error) => {
+                problems.errors.push(*error);
+                Content::Color(TRANSPARENT)
+            }
+        }
+    }
+
+    fn try_load(
+        &mut self,
+        op: &TimedOp,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Content, Box<Diagnostic>> {
+        let written = &op.written.content;
+        if written.image.is_some() {
+            Ok(Content::Image(self.images.load(op)?))
+        } else if written.playback.rive.is_some() {
+            let animation = RiveAnimation::load(op, self.rate, &mut self.rive_files, warnings)?;
+            Ok(Content::Rive(animation))
+        } else if written.text.is_some() || op.subtitles.is_some() {
+            let text = Text::new(op, self.fonts.load(op)?, self.frame_size);
+            warnings.extend(text.check_glyphs(op));
+            Ok(Content::Text(Box::new(text)))
+        } else {
+            let color = written.color.map_or(Srgba::BLACK, |color| color.0);
+            Ok(Content::Color(color))
         }
     }
 }

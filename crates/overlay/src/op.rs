@@ -1,7 +1,7 @@
 //! The input to this crate: an overlay op with its times resolved and its files read.
 
 use reelwright_formats::subtitles::Subtitle;
-use reelwright_spec::doc;
+use reelwright_spec::{Code, Diagnostic, doc};
 use reelwright_util::Blob;
 
 /// One change to the list of layers, such as drawing a title or fading it out.
@@ -19,4 +19,16 @@ pub struct TimedOp {
     pub file: Option<Blob>,
     /// The subtitles that the op names, timed in frames of the episode.
     pub subtitles: Option<Vec<Subtitle>>,
+}
+
+impl TimedOp {
+    /// The name of the layer that the op changes. It is empty for `clear`, which names none.
+    pub(crate) fn layer_name(&self) -> &str {
+        self.written.layer.as_deref().unwrap_or_default()
+    }
+
+    /// A diagnostic that points at one of the op's JSON fields.
+    pub(crate) fn problem(&self, code: Code, field: &str, message: String) -> Diagnostic {
+        Diagnostic::new(code, format!("{}/{field}", self.path), message)
+    }
 }
