@@ -1,7 +1,15 @@
-//! Characters: from an [`ActorState`] to a [`Pose`], and from a pose to a drawing on a card or to a 3D [`model`].
+//! Characters: from what an actor is doing, to a pose, to a picture.
 //!
-//! Poses are solved in *character space*: metres from the floor under the hips, with +X to the character's left, +Y up
-//! and +Z ahead. Drawings project that pose, so one rig serves every view.
+//! 1. A [`Figure`] is a character resolved against its rig: its measurements, colours and clothes.
+//! 2. An [`ActorState`] says what it is doing at one frame. [`footwork`] plans its steps.
+//! 3. [`Pose::solve`] makes a [`Pose`] from the two: a tree of named [`Joint`]s, and the channels
+//!    of a face. Cameras, props and checks know a body only through its pose.
+//! 4. A [`performer::Performer`] shows the pose to a camera, as flat vector [`art`] on a card or as
+//!    a 3D [`model`]. A [`sheet`] shows it on a page, for review.
+//!
+//! Poses are in *character space*: metres from the floor under the hips, with +X to the character's
+//! left, +Y up and +Z ahead. Even a flat drawing is projected from that 3D pose, so one rig serves
+//! every view.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
@@ -16,6 +24,7 @@ pub mod model;
 mod outfit;
 pub mod performer;
 pub mod pose;
+mod posed;
 pub mod rig;
 pub mod sheet;
 pub mod state;
@@ -24,5 +33,5 @@ mod testing;
 
 pub use figure::Figure;
 pub use metrics::Metrics;
-pub use pose::{Pose, Side};
+pub use pose::{Joint, Pose, Side};
 pub use state::ActorState;

@@ -1,13 +1,16 @@
-//! The measures of a posed character, which are the same for a card and a figure. `docs/characters.md` has the formulas.
+//! The heights of a posed character that `reelwright inspect` reports.
+//!
+//! They come from the pose, so a card and a 3D figure have the same. `docs/characters.md` has
+//! formulas for them.
 
-use crate::Pose;
+use crate::pose::Pose;
 use glam::Vec3;
 
-/// In character space, so heights are from the floor under the hips.
+/// Measures in character space, where heights are from the floor under the hips.
 #[derive(Clone, Copy, Debug)]
 pub struct Metrics {
     pub hip_height_m: f32,
-    /// The height of the top of the skull.
+    /// The height of the top of the skull, under any hair or hat.
     pub top_m: f32,
     /// The point between the eyes, whose height is the eye line. Looks aim from it, and at it.
     pub eye_m: Vec3,
@@ -15,10 +18,15 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn of(pose: &Pose) -> Metrics {
-        let half_head_m = pose.head.transform_vector3(Vec3::Y * 0.5).length();
+        // The skull counts as a ball, so that its top does not drop as the head nods.
+        let character_from_head = pose.character_from_head();
+        let head_radius_m = character_from_head
+            .transform_vector3(Vec3::Y * 0.5)
+            .length();
+
         Metrics {
-            hip_height_m: pose.trunk.hips_m().y,
-            top_m: pose.head.translation.y + half_head_m,
+            hip_height_m: pose.hips_m().y,
+            top_m: character_from_head.translation.y + head_radius_m,
             eye_m: pose.eye_m(),
         }
     }

@@ -1,79 +1,119 @@
-//! The face: an expression, a blink, a gaze and a mouth shape, combined.
+//! The channels of a face: its expression, the shape of its mouth, its blink and its gaze.
+//!
+//! A *viseme* is the mouth shape that a group of speech sounds shares. `X` is the mouth at rest.
 
-use super::carriage::Carriage;
-use crate::ActorState;
-use crate::rig::{Expression, FACE, Lips, MouthShape};
+use super::controls::Controls;
+use super::input::Input;
 use glam::{Vec2, Vec3};
 use reelwright_spec::doc::Viseme;
+use reelwright_spec::doc::rig::{Expression, Lips, MouthShape, RigFace};
 use reelwright_util::math::{lerp, ramp};
 
+/// At this tilt of the brows a face is frowning, and what would raise its brows lowers them
+/// instead, by this share.
+const FROWN_BROW_TILT: f32 = -0.5;
+const FROWN_BROW_SHARE: f32 = -0.4;
+/// `gape` and `grit` part the lips only from this strength, so that a mild mood keeps a clean line.
+const OPENS_FROM: f32 = 0.2;
+/// The `grit` at which the teeth are fully bared.
+const FULL_GRIT: f32 = 0.7;
+/// The `smile` at which the corners of an open mouth are fully pointed.
+const POINTED_SMILE: f32 = 0.5;
+/// The share of an expression's `stretch` that puckered lips take.
+const PUCKERED_STRETCH: f32 = 0.3;
+
+/// What a face is doing. A drawer shows those channels that its artwork can.
 #[derive(Clone, Debug)]
 pub struct Face {
+    /// The brows, the lids, the cheeks and the corners of the mouth.
     pub expression: Expression,
+    /// The viseme, for a drawer that has a picture or a morph target for each.
+    pub viseme: Viseme,
+    /// The viseme's measurements as the expression changes them, for a drawer that builds a mouth.
     pub mouth: MouthShape,
+    /// 0 is open, and 1 is shut.
     pub blink: f32,
-    /// The direction that both eyes look in, in character space.
+    /// The unit vector along which both eyes look, in character space.
     pub gaze: Vec3,
-}
-
-pub fn expression(state: &ActorState) -> Expression {
-    Expression::default()
-        .plus(
-            &FACE.expressions[&state.emotion_a],
-            state.intensity_a * (1.0 - state.emotion_t),
-        )
-        .plus(
-            &FACE.expressions[&state.emotion_b],
-            state.intensity_b * state.emotion_t,
-        )
 }
 
 impl Face {
     pub(super) fn new(
-        state: &ActorState,
+        input: &Input,
         mut expression: Expression,
-        carriage: &Carriage,
+        controls: &Controls,
         gaze: Vec3,
     ) -> Face {
-        /// An expression opens the mouth only once it is this strong, so that a mild one keeps a clean line.
-        const OPENS_FROM: f32 = 0.2;
-        // A stress deepens a frown, where it would raise any other brow.
-        expression.brow_lift +=
-            carriage.brows * lerp(1.0, -0.4, ramp(0.0, -0.5, expression.brow_tilt));
-        let mut mouth = FACE.mouths[&state.viseme];
-        if state.viseme == Viseme::X && !state.speaking {
-            let (gape, grit) = (
-                ramp(OPENS_FROM, 1.0, expression.gape),
-                ramp(OPENS_FROM, 0.7, expression.grit),
-            );
-            let (wide, clenched) = (FACE.mouths[&Viseme::D], FACE.mouths[&Viseme::B]);
-            mouth.above = wide.above * gape + clenched.above * grit;
-            mouth.below = wide.below * gape + clenched.below * grit;
-            mouth.jaw = wide.jaw * gape;
-            mouth.round = ramp(0.5, 0.0, expression.smile) * gape.sqrt().max(clenched.round * grit);
-            mouth.teeth = if grit > gape {
-                clenched.teeth
-            } else {
-                Vec2::new(wide.teeth.x, 0.0)
-            };
-            mouth.tongue = wide.tongue * f32::from(gape >= grit);
-        }
-        let rounded = if mouth.lips == Lips::Puckered {
-            0.3
+        let state = input.state;
+        let rig = &input.figure.rig.face;
+
+        let frown = ramp(0.0, FROWN_BROW_TILT, expression.brow_tilt);
+        expression.brow_lift += controls.brows * lerp(1.0, FROWN_BROW_SHARE, frown);
+
+        let mut mouth = if state.viseme == Viseme::X && !state.speaking {
+            silent_mouth(rig, &expression)
         } else {
-            1.0
+            rig.mouths[&state.viseme]
         };
-        let stretch = if state.viseme == Viseme::X {
-            expression.stretch
-        } else {
-            expression.stretch.max(0.0) / 2.0
-        };
-        mouth.half_width *= 1.0 + stretch * rounded / 2.0;
+        mouth.half_width *= width_scale(state.viseme, mouth.lips, &expression);
+
         Face {
             expression,
+            viseme: state.viseme,
             mouth,
-            blink: state.blink.max(carriage.lids.min(1.0)),
+            blink: state.blink.max(controls.lids.min(1.0)),
             gaze,
         }
     }
+}
+
+/// The blend of the state's two emotions.
+pub fn expression(input: &Input) -> Expression {
+    let state = input.state;
+    let expressions = &input.figure.rig.face.expressions;
+    let weight_a = state.intensity_a * (1.0 - state.emotion_t);
+    let weight_b = state.intensity_b * state.emotion_t;
+
+    Expression::default()
+        .plus(&expressions[&state.emotion_a], weight_a)
+        .plus(&expressions[&state.emotion_b], weight_b)
+}
+
+/// The mouth of someone who is not speaking. The expression may open it toward the wide viseme `D`,
+/// or bare its teeth as in the viseme `B`.
+fn silent_mouth(rig: &RigFace, expression: &Expression) -> MouthShape {
+    let gape = ramp(OPENS_FROM, 1.0, expression.gape);
+    let grit = ramp(OPENS_FROM, FULL_GRIT, expression.grit);
+    let wide = &rig.mouths[&Viseme::D];
+    let clenched = &rig.mouths[&Viseme::B];
+
+    let roundness = gape.sqrt().max(clenched.round * grit);
+    let upper_teeth_only = Vec2::new(wide.teeth.x, 0.0);
+    MouthShape {
+        above: wide.above * gape + clenched.above * grit,
+        below: wide.below * gape + clenched.below * grit,
+        jaw: wide.jaw * gape,
+        round: ramp(POINTED_SMILE, 0.0, expression.smile) * roundness,
+        teeth: if grit > gape {
+            clenched.teeth
+        } else {
+            upper_teeth_only
+        },
+        tongue: wide.tongue * f32::from(gape >= grit),
+        ..rig.mouths[&Viseme::X]
+    }
+}
+
+/// What the expression multiplies the width of the mouth by.
+fn width_scale(viseme: Viseme, lips: Lips, expression: &Expression) -> f32 {
+    // A spoken shape must stay legible, so it is widened by half as much, and never narrowed.
+    let stretch = match viseme {
+        Viseme::X => expression.stretch,
+        _ => expression.stretch.max(0.0) / 2.0,
+    };
+    let share = match lips {
+        Lips::Puckered => PUCKERED_STRETCH,
+        _ => 1.0,
+    };
+    1.0 + stretch * share / 2.0
 }

@@ -1,98 +1,138 @@
-//! Turns the body, the head and the eyes to a look. Each leaves part of the turn to the next.
+//! Places the head, and turns the trunk, the head and the eyes toward what the actor looks at.
+//!
+//! Each takes a share of the turn and leaves the rest to the next. *Head space* has its origin in
+//! the middle of the head and the same axes as character space, and its unit is the head's height.
 
-use super::carriage::Carriage;
-use super::{Trunk, eye_m, turned};
-use crate::{ActorState, Figure};
+use super::controls::Controls;
+use super::geometry::rotation_of;
+use super::input::Input;
+use super::trunk::Trunk;
+use crate::figure::Figure;
 use glam::{Affine3A, Quat, Vec2, Vec3};
+use reelwright_spec::doc::rig::LookShare;
 use reelwright_util::Seed;
-use reelwright_util::math::{elevation_deg_of, heading, ramp, smoothstep, yaw_deg_of};
+use reelwright_util::math::{elevation_deg_of, heading, smoothstep, yaw_deg_of};
 
-/// The share of a turn that each part takes, and the furthest that it goes.
-const BODY_TURN: (f32, f32) = (0.55, 55.0);
-const HEAD_TURN: (f32, f32) = (0.65, 70.0);
-const HEAD_NOD: (f32, f32) = (0.5, 26.0);
-/// The shoulders follow even a look with the head, by this much of what a look with the body does.
-const SHOULDER_SYMPATHY: f32 = 0.15;
-/// Where the head pivots on the neck, in head space.
-const PIVOT: Vec3 = Vec3::new(0.0, -0.28, -0.07);
+/// In a look with the head alone, the trunk still makes this share of its turn.
+const TRUNK_SHARE_OF_HEAD_LOOK: f32 = 0.15;
+/// The share of the trunk's turn that the pelvis takes, when the actor is standing.
+const PELVIS_SHARE: f32 = 0.35;
+/// A target that is straight behind could be over either shoulder. From this angle on, the turn
+/// fades out rather than flipping from one side to the other.
+const FADES_FROM_DEG: f32 = 165.0;
 
-fn taken_deg(wanted_deg: f32, (share, limit_deg): (f32, f32)) -> f32 {
-    // A target straight behind could be over either shoulder, so the turn fades there rather than flipping.
-    (wanted_deg * share).clamp(-limit_deg, limit_deg) * smoothstep(180.0, 165.0, wanted_deg.abs())
+/// People keep their heads level. A head at rest turns with this share of the chest's turn, and
+/// then goes this share of the way to the chest's whole rotation, tilt and all.
+const HEAD_SHARE_OF_CHEST_YAW: f32 = 0.8;
+const HEAD_SHARE_OF_CHEST_TILT: f32 = 0.3;
+/// The neck points this share of the way from the chest's up to the resting head's.
+const NECK_SHARE_OF_HEAD_TILT: f32 = 0.4;
+/// How far the eyes are ahead of the middle of the head, in heads.
+const EYES_FORWARD_HEADS: f32 = 0.4;
+
+/// Adds the trunk's share of the look.
+pub fn turn_trunk(input: &Input, controls: &mut Controls) {
+    let state = input.state;
+    let wanted_deg = yaw_deg_of(input.local_m(state.look_target_m));
+    let with_head = state.look_head_share * TRUNK_SHARE_OF_HEAD_LOOK;
+    let share = state.look_body_share.max(with_head) * controls.uprightness();
+
+    let turn_deg = taken_deg(wanted_deg, input.motion.look.body_turn) * share * state.look_weight;
+    controls.pelvis_deg.y += turn_deg * PELVIS_SHARE * controls.standing;
+    controls.spine_deg.y += turn_deg * (1.0 - PELVIS_SHARE * controls.standing);
 }
 
-pub fn turn_body(state: &ActorState, character_from_world: &Affine3A, carriage: &mut Carriage) {
-    let wanted_deg = yaw_deg_of(character_from_world.transform_point3(state.look_target_m));
-    let share = state
-        .look_body_share
-        .max(state.look_head_share * SHOULDER_SYMPATHY)
-        * (carriage.upright * Vec3::Y).y;
-    let turn_deg = taken_deg(wanted_deg, BODY_TURN) * share * state.look_weight;
-    carriage.pelvis_deg.y += turn_deg * 0.35 * carriage.standing;
-    carriage.spine_deg.y += turn_deg * (1.0 - 0.35 * carriage.standing);
-}
+/// The transform from head space to character space.
+pub fn place_head(input: &Input, controls: &Controls, trunk: &Trunk) -> Affine3A {
+    let Input { figure, state, .. } = input;
+    let pivot = figure.rig.head.pivot;
 
-/// Takes head space to character space.
-pub fn place_head(
-    figure: &Figure,
-    state: &ActorState,
-    character_from_world: &Affine3A,
-    carriage: &Carriage,
-    trunk: &Trunk,
-) -> Affine3A {
-    /// People keep their heads level: the head takes only this much of the trunk's tilt.
-    const FOLLOWS_TRUNK: f32 = 0.3;
-    let level =
-        carriage.upright * turned(Vec3::Y * (carriage.pelvis_deg.y + carriage.spine_deg.y) * 0.8);
-    let rest = level.slerp(trunk.bearing, FOLLOWS_TRUNK);
-    let neck_up = trunk.bones[2]
-        .transform_vector3(Vec3::Y)
-        .lerp(rest * Vec3::Y, 0.4)
+    let level_deg = Vec3::Y * controls.chest_yaw_deg() * HEAD_SHARE_OF_CHEST_YAW;
+    let level = controls.upright * rotation_of(level_deg);
+    let at_rest = level.slerp(trunk.bearing, HEAD_SHARE_OF_CHEST_TILT);
+
+    // The chin is at a height of -0.5 in head space, so the pivot is 0.5 + pivot.y above it.
+    let chest_up = trunk.bones[Trunk::CHEST].transform_vector3(Vec3::Y);
+    let neck_up = chest_up
+        .lerp(at_rest * Vec3::Y, NECK_SHARE_OF_HEAD_TILT)
         .normalize();
     let pivot_m = trunk.neck_m
-        + neck_up * (figure.neck_m + (0.5 + PIVOT.y) * figure.head_m)
-        + rest * Vec3::Z * PIVOT.z * figure.head_m / 2.0;
-    let eye_level_m = pivot_m - rest * PIVOT.with_z(0.0) * figure.head_m;
-    let wanted =
-        rest.inverse() * (character_from_world.transform_point3(state.look_target_m) - eye_level_m);
+        + neck_up * (figure.neck_m + (0.5 + pivot.y) * figure.head_m)
+        + at_rest * Vec3::Z * pivot.z * figure.head_m / 2.0;
+
+    // The look is aimed from straight above the pivot, at the height of the middle of the head.
+    let aimed_from_m = pivot_m - at_rest * pivot.with_z(0.0) * figure.head_m;
+    let to_target_m = at_rest.inverse() * (input.local_m(state.look_target_m) - aimed_from_m);
     let look_deg = Vec3::new(
-        -taken_deg(elevation_deg_of(wanted), HEAD_NOD),
-        taken_deg(yaw_deg_of(wanted), HEAD_TURN),
+        -taken_deg(elevation_deg_of(to_target_m), input.motion.look.head_nod),
+        taken_deg(yaw_deg_of(to_target_m), input.motion.look.head_turn),
         0.0,
     );
-    let turn =
-        rest * turned(look_deg * state.look_weight * state.look_head_share + carriage.head_deg);
-    Affine3A::from_scale_rotation_translation(
-        Vec3::splat(figure.head_m),
-        turn,
-        pivot_m - turn * PIVOT * figure.head_m,
-    )
+
+    let angles_deg = look_deg * state.look_weight * state.look_head_share + controls.head_deg;
+    let rotation = at_rest * rotation_of(angles_deg);
+    let middle_m = pivot_m - rotation * pivot * figure.head_m;
+    Affine3A::from_scale_rotation_translation(Vec3::splat(figure.head_m), rotation, middle_m)
 }
 
-/// The direction that both eyes look in.
-pub fn gaze(
-    figure: &Figure,
-    state: &ActorState,
-    character_from_world: &Affine3A,
-    head: &Affine3A,
-) -> Vec3 {
-    const FURTHEST_DEG: Vec2 = Vec2::new(65.0, 45.0);
-    /// Idle eyes dart this far, and hold each glance for this long.
-    const GLANCE_DEG: Vec2 = Vec2::new(26.0, 10.0);
-    const GLANCE_SEC: f64 = 1.3;
-    let turn = Quat::from_mat3a(&(head.matrix3 * (1.0 / figure.head_m))).normalize();
-    let wanted =
-        turn.inverse() * (character_from_world.transform_point3(state.gaze_target_m) - eye_m(head));
+/// The rotation in a transform from head space.
+pub fn head_rotation(figure: &Figure, character_from_head: &Affine3A) -> Quat {
+    Quat::from_mat3a(&(character_from_head.matrix3 * (1.0 / figure.head_m)))
+}
+
+/// The point between the eyes.
+pub fn eye_m(figure: &Figure, character_from_head: &Affine3A) -> Vec3 {
+    let eyes = Vec3::new(0.0, figure.rig.head.eye_line, EYES_FORWARD_HEADS);
+    character_from_head.transform_point3(eyes)
+}
+
+/// The direction in which both eyes look, in character space.
+pub fn gaze(input: &Input, character_from_head: &Affine3A) -> Vec3 {
+    let Input { figure, state, .. } = input;
+    let rotation = head_rotation(figure, character_from_head).normalize();
+    let max_deg = input.motion.look.eyes_max_deg;
+
+    let to_target_m = input.local_m(state.gaze_target_m) - eye_m(figure, character_from_head);
+    let in_head_m = rotation.inverse() * to_target_m;
     let on_target_deg =
-        Vec2::new(yaw_deg_of(wanted), elevation_deg_of(wanted)).clamp(-FURTHEST_DEG, FURTHEST_DEG);
-    let glance = Seed(state.seed)
-        .named("glance")
-        .at((state.time_sec / GLANCE_SEC) as u32);
-    let restless = f32::from(glance.at(2).unit() < figure.persona.fidget)
-        * ramp(1.0, 1.0, (state.time_sec / GLANCE_SEC) as f32);
-    let idle_deg = Vec2::new(glance.at(0).range(-1.0, 1.0), glance.at(1).range(-1.0, 1.0))
-        * GLANCE_DEG
-        * restless;
-    let angles_deg = idle_deg.lerp(on_target_deg, state.gaze_weight);
-    turn * heading(angles_deg.x, angles_deg.y)
+        Vec2::new(yaw_deg_of(in_head_m), elevation_deg_of(in_head_m)).clamp(-max_deg, max_deg);
+
+    let angles_deg = idle_glance_deg(input).lerp(on_target_deg, state.gaze_weight);
+    rotation * heading(angles_deg.x, angles_deg.y)
+}
+
+/// Where eyes with no target look, as a yaw and an elevation from straight ahead.
+///
+/// Time is cut into equal periods. In each but the first, the persona's `fidget` is the chance that
+/// the eyes dart to a random place.
+fn idle_glance_deg(input: &Input) -> Vec2 {
+    let idle = &input.motion.idle;
+    let periods = input.state.time_sec / idle.glance_sec;
+    let seed = Seed(input.state.seed).named("glance").at(periods as u32);
+
+    let darts = seed.at(2).unit() < input.figure.persona.fidget && periods as f32 >= 1.0;
+    let place = Vec2::new(seed.at(0).range(-1.0, 1.0), seed.at(1).range(-1.0, 1.0));
+    place * idle.glance_deg * f32::from(darts)
+}
+
+/// How much of the angle to a target one part of the body takes.
+fn taken_deg(wanted_deg: f32, part: LookShare) -> f32 {
+    let fade = smoothstep(180.0, FADES_FROM_DEG, wanted_deg.abs());
+    (wanted_deg * part.share).clamp(-part.max_deg, part.max_deg) * fade
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_takes_its_share_up_to_its_limit_and_none_of_a_look_straight_behind() {
+        let part = LookShare {
+            share: 0.5,
+            max_deg: 40.0,
+        };
+
+        let taken = [30.0, -120.0, 180.0].map(|wanted_deg| taken_deg(wanted_deg, part));
+        assert_eq!(taken, [15.0, -40.0, 0.0]);
+    }
 }

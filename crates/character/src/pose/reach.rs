@@ -1,73 +1,121 @@
-//! Brings a shoulder to what its hand cannot reach: by a lean, then a shift, and for a prop a bend of the knees.
+//! Moves the body when a hand must touch something that its arm cannot reach.
+//!
+//! The trunk leans toward it first. For a prop, the knees then bend. Last, the hips shift.
 
-use super::arms::Hands;
-use super::carriage::Carriage;
-use super::{Side, Trunk, look};
+use super::anchors::Anchors;
+use super::controls::Controls;
+use super::gesture::ActiveGesture;
+use super::hand_goal::{HandGoal, full_reach_m};
+use super::hands::hand_goal;
+use super::input::Input;
+use super::look::place_head;
+use super::side::Side;
+use super::trunk::Trunk;
 use glam::{Quat, Vec3};
 use reelwright_util::math::lerp;
 
-const MAX_LEAN_DEG: f32 = 45.0;
-const MAX_STOOP_DEG: f32 = 62.0;
-const MAX_SHIFT_M: f32 = 0.15;
-/// The hips come no lower than this, in legs.
-const LOWEST_HIPS: f32 = 0.42;
-/// The arm is kept this far short of straight.
-const COMFORT: f32 = 0.96;
-const LEAN_TRIALS: u32 = 45;
+/// The body moves until the arm needs only this share of its length, so that the elbow stays bent.
+const COMFORTABLE_REACH_SHARE: f32 = 0.96;
+/// The number of equal steps in which the lean is searched for.
+const LEAN_STEPS: u32 = 45;
 
-pub fn lean_in(hands: &Hands, carriage: &mut Carriage) {
-    if hands.gestures.is_empty() && hands.state.holds.is_empty() {
+/// One hand's goal, and the body that it is reached from. All is in character space.
+struct Reach {
+    goal: HandGoal,
+    shoulder_m: Vec3,
+    hips_m: Vec3,
+    /// How far from the shoulder the hand can comfortably go.
+    arm_m: f32,
+}
+
+/// Leans and moves the body for whichever hand is further short of its goal.
+pub fn move_body(input: &Input, gestures: &[ActiveGesture], controls: &mut Controls) {
+    if gestures.is_empty() && input.state.holds.is_empty() {
         return;
     }
-    let figure = hands.figure;
-    let trunk = Trunk::new(figure, carriage);
-    let head = look::place_head(
-        figure,
-        hands.state,
-        &hands.character_from_world,
-        carriage,
-        &trunk,
-    );
-    let reach_m = hands.reach_m() * COMFORT;
-    let [left, right] = Side::BOTH.map(|side| {
-        let (goal, shoulder_m) = (
-            hands.goal(side, carriage, &trunk, &head),
-            trunk.shoulders_m[side as usize],
-        );
-        (
-            goal,
-            shoulder_m,
-            (goal.palm_m.distance(shoulder_m) - reach_m) * goal.contact,
-        )
-    });
-    let (goal, shoulder_m, want_m) = if left.2 > right.2 { left } else { right };
-    if want_m <= 0.0 {
+    let reach = Reach::neediest(input, gestures, controls);
+    if reach.need_m() <= 0.0 {
         return;
     }
-    let hips_m = carriage.hips_m;
-    let toward = (goal.palm_m - hips_m).with_y(0.0).normalize_or(Vec3::Z);
-    let most_deg = lerp(MAX_LEAN_DEG, MAX_STOOP_DEG, goal.stoop);
-    let tip = |lean_deg: f32| Quat::from_axis_angle(Vec3::Y.cross(toward), lean_deg.to_radians());
-    let gap_m = |lean_deg: f32| goal.palm_m - hips_m - tip(lean_deg) * (shoulder_m - hips_m);
-    // Leaning further takes the shoulder away from a high target, so the search stops at the best lean.
-    let mut lean_deg = 0.0;
-    for trial in 1..=LEAN_TRIALS {
-        let further_deg = most_deg * trial as f32 / LEAN_TRIALS as f32;
-        if gap_m(lean_deg).length() <= reach_m
-            || gap_m(further_deg).length() >= gap_m(lean_deg).length()
-        {
-            break;
+
+    let limits = &input.motion.reach;
+    let goal = &reach.goal;
+    let lean_deg = reach.best_lean_deg(lerp(limits.max_lean_deg, limits.max_stoop_deg, goal.stoop));
+
+    // What the lean leaves is made up by going down, and then by going along the floor.
+    let gap_m = reach.gap_m(lean_deg);
+    let level_gap_m = gap_m.with_y(0.0);
+    let lowest_hips_m = limits.lowest_hips * input.figure.leg_m;
+    let max_drop_m = (reach.hips_m.y - lowest_hips_m).max(0.0) * controls.standing;
+    let needed_drop_m = reach.travel_needed_m(-gap_m.y, level_gap_m.length());
+    let drop_m = needed_drop_m.min(max_drop_m) * goal.stoop;
+    let needed_shift_m = reach.travel_needed_m(level_gap_m.length(), gap_m.y + drop_m);
+    let shift_m = needed_shift_m.min(limits.max_shift_m);
+
+    controls.reach_lean = reach.lean(lean_deg * goal.contact);
+    controls.hips_m += level_gap_m.normalize_or_zero() * shift_m * goal.contact - Vec3::Y * drop_m;
+}
+
+impl Reach {
+    /// Poses the body as the controls stand, and returns the reach of the hand that needs more help.
+    fn neediest(input: &Input, gestures: &[ActiveGesture], controls: &Controls) -> Reach {
+        let trunk = Trunk::new(input.figure, controls);
+        let character_from_head = place_head(input, controls, &trunk);
+
+        let [left, right] = Side::BOTH.map(|side| {
+            let anchors = Anchors::new(input, controls, &trunk, &character_from_head, side);
+            Reach {
+                goal: hand_goal(input, controls, gestures, &anchors),
+                shoulder_m: anchors.shoulder_m(),
+                hips_m: controls.hips_m,
+                arm_m: full_reach_m(input.figure) * COMFORTABLE_REACH_SHARE,
+            }
+        });
+        if left.need_m() > right.need_m() {
+            left
+        } else {
+            right
         }
-        lean_deg = further_deg;
     }
-    let gap_m = gap_m(lean_deg);
-    let left_over = |along_m: f32, across_m: f32| {
-        (along_m - (reach_m * reach_m - across_m * across_m).max(0.0).sqrt()).max(0.0)
-    };
-    let level_m = gap_m.with_y(0.0);
-    let deepest_m = (hips_m.y - LOWEST_HIPS * figure.leg_m).max(0.0) * carriage.standing;
-    let stoop_m = left_over(-gap_m.y, level_m.length()).min(deepest_m) * goal.stoop;
-    let shift_m = left_over(level_m.length(), gap_m.y + stoop_m).min(MAX_SHIFT_M);
-    carriage.tip = tip(lean_deg * goal.contact);
-    carriage.hips_m += level_m.normalize_or_zero() * shift_m * goal.contact - Vec3::Y * stoop_m;
+
+    /// How far the goal is out of reach, weighted by how much it matters that the hand arrives.
+    fn need_m(&self) -> f32 {
+        (self.goal.palm_m.distance(self.shoulder_m) - self.arm_m) * self.goal.contact
+    }
+
+    /// The rotation about the hips that leans the trunk toward the goal.
+    fn lean(&self, lean_deg: f32) -> Quat {
+        let to_goal_m = self.goal.palm_m - self.hips_m;
+        let toward = to_goal_m.with_y(0.0).normalize_or(Vec3::Z);
+        Quat::from_axis_angle(Vec3::Y.cross(toward), lean_deg.to_radians())
+    }
+
+    /// The offset from the shoulder to the goal, after a lean.
+    fn gap_m(&self, lean_deg: f32) -> Vec3 {
+        self.goal.palm_m - self.hips_m - self.lean(lean_deg) * (self.shoulder_m - self.hips_m)
+    }
+
+    /// The least lean that brings the goal within reach, or else the one that brings it nearest.
+    /// That need not be the greatest: leaning too far takes the shoulder away from a high goal.
+    fn best_lean_deg(&self, max_deg: f32) -> f32 {
+        let mut best_deg = 0.0;
+        let mut best_distance_m = self.gap_m(best_deg).length();
+        for step in 1..=LEAN_STEPS {
+            let lean_deg = max_deg * step as f32 / LEAN_STEPS as f32;
+            let distance_m = self.gap_m(lean_deg).length();
+            if best_distance_m <= self.arm_m || distance_m >= best_distance_m {
+                break;
+            }
+            best_deg = lean_deg;
+            best_distance_m = distance_m;
+        }
+        best_deg
+    }
+
+    /// How far the shoulder must travel along a line, to reach a point that is `along_m` down that
+    /// line and `off_m` to the side of it. By Pythagoras the arm covers √(arm² - off²) of the way.
+    fn travel_needed_m(&self, along_m: f32, off_m: f32) -> f32 {
+        let covered_m = (self.arm_m * self.arm_m - off_m * off_m).max(0.0).sqrt();
+        (along_m - covered_m).max(0.0)
+    }
 }

@@ -41,6 +41,17 @@ pub struct RigMotion {
     pub carrying_hand: HandKey,
 }
 
+impl RigMotion {
+    /// The steps and the arm swing of a gait, upright or in a crouch.
+    pub fn stride(&self, gait: Gait, is_crouched: bool) -> &Stride {
+        if is_crouched {
+            &self.shuffle
+        } else {
+            &self.gaits[&gait].stride
+        }
+    }
+}
+
 /// A posture.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

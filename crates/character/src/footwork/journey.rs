@@ -1,0 +1,175 @@
+//! The planned steps of one unbroken movement, and where they put the feet at each frame.
+//!
+//! *Progress* is counted in steps from the start of the journey. Each foot alternates between a
+//! *stance*, in which it is planted and rolls from heel to toe, and a *swing* through the air to
+//! its next step. Points are in world space.
+
+use crate::state::FootState;
+use glam::Vec3;
+use reelwright_spec::doc::Gait;
+use reelwright_util::math::{lerp, lerp_deg, ramp, sin_turns, smoothstep};
+
+/// How long the closing step takes, after the body has stopped.
+const SETTLE_SEC: f32 = 0.25;
+/// A step of this `size` or more moves the body with its gait's full weight.
+const FULL_WEIGHT_SIZE: f32 = 0.6;
+/// The gait fades out of the body over this many steps, at the end of a journey.
+const FADE_OUT_STEPS: f32 = 0.9;
+
+/// The share of a stance by which the foot has come down flat, and from which its heel rises.
+const FLAT_BY_SHARE: f32 = 0.22;
+const HEEL_UP_FROM_SHARE: f32 = 0.6;
+/// The shares of a swing between which the foot rolls from its toe-off to its next heel strike.
+const SWING_ROLL_SHARES: [f32; 2] = [0.25, 0.95];
+/// How much a swinging foot eases in and out: 0 would be an even speed.
+const SWING_EASING: f32 = 0.6;
+/// How much earlier than halfway a swinging foot is highest: 0 would be a symmetrical arc.
+const SWING_SKEW: f32 = 0.5;
+/// A step on the spot still lifts the foot by this share of the gait's full lift.
+const LEAST_LIFT_SHARE: f32 = 0.3;
+
+/// The steps of one unbroken movement.
+#[derive(Debug)]
+pub struct Journey {
+    /// The progress at each frame, from the first until the feet have settled.
+    pub(super) progress: Vec<f32>,
+    /// The left foot takes the even ones, and the right foot the odd. The first two are the feet as
+    /// they stood.
+    pub(super) steps: Vec<Step>,
+    /// How many frames it lasts, which is fewer than `progress` has if it was cut short.
+    pub(super) frames: u32,
+    /// The length of the actor's leg.
+    pub(super) leg_m: f32,
+}
+
+/// One footfall.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    /// The point of the path that the foot lands beside, and the actor's facing there.
+    pub position_m: Vec3,
+    pub facing_deg: f32,
+    pub gait: Gait,
+    /// Its length, as a share of the gait's longest step.
+    pub size: f32,
+    /// Whether the body passes over it. The first and the last steps are where the actor stands.
+    pub is_passing: bool,
+    /// The progress at which the foot leaves its last place for this one, and at which it lands.
+    pub lifts_at: f32,
+    pub lands_at: f32,
+    /// The foot's roll as it lifts and as it lands. Positive raises the heel, and negative the toes.
+    pub lift_roll_deg: f32,
+    pub landing_roll_deg: f32,
+    /// How high the gait's longest step lifts the foot, in leg lengths.
+    pub full_lift_legs: f32,
+}
+
+/// A journey at one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Footing {
+    /// The gait of the step that is being taken.
+    pub gait: Gait,
+    /// Cycles of two steps since the journey began.
+    pub cycles: f32,
+    /// How much each of walk, run and sneak moves the body.
+    pub weights: [f32; 3],
+    /// Left first.
+    pub feet: [FootState; 2],
+}
+
+impl Journey {
+    /// How many frames the closing step takes, after the body has stopped.
+    pub fn settle_frames(frames_per_sec: f32) -> u32 {
+        (SETTLE_SEC * frames_per_sec).ceil() as u32
+    }
+
+    /// Ends it after this many frames, for an actor that jumps elsewhere before its feet settle.
+    pub fn cut_short(&mut self, frames: u32) {
+        self.frames = self.frames.min(frames);
+    }
+
+    /// The footing `frame` frames into the journey, unless it is over by then.
+    pub fn at(&self, frame: u32) -> Option<Footing> {
+        if frame >= self.frames {
+            return None;
+        }
+        let progress = self.progress[frame as usize];
+        let end = self.final_progress();
+
+        // The body is between two steps, and takes a share of the gait of each.
+        let behind = (progress as usize + 1).min(self.steps.len() - 2);
+        let ahead = behind + 1;
+        let fade = smoothstep(end, end - FADE_OUT_STEPS, progress);
+        let mut weights = [0.0; 3];
+        for (index, share) in [(behind, 1.0 - progress.fract()), (ahead, progress.fract())] {
+            let step = &self.steps[index];
+            let strength = smoothstep(0.0, FULL_WEIGHT_SIZE, step.size);
+            weights[step.gait as usize] += share * strength * fade;
+        }
+
+        (progress < end).then(|| Footing {
+            gait: self.steps[ahead].gait,
+            cycles: progress / 2.0,
+            weights,
+            feet: [0, 1].map(|foot| self.foot(foot, progress)),
+        })
+    }
+
+    fn final_progress(&self) -> f32 {
+        self.progress[self.progress.len() - 1]
+    }
+
+    /// `foot` is 0 for the left, and 1 for the right.
+    fn foot(&self, foot: usize, progress: f32) -> FootState {
+        // The step at an index lands a little before a progress of index - 1, so that none past
+        // this many can have landed yet.
+        let candidate_count = self.steps.len().min(progress as usize + 4);
+        let last_landed = (0..candidate_count)
+            .rfind(|&index| index % 2 == foot && self.steps[index].lands_at <= progress)
+            .unwrap_or(foot);
+
+        let step = &self.steps[last_landed];
+        match self.steps.get(last_landed + 2) {
+            Some(next) if progress > next.lifts_at => self.swinging(step, next, progress),
+            Some(next) => planted(step, next.lifts_at, next.lift_roll_deg, progress),
+            None => {
+                let stance_ends_at = (step.lands_at + 1.0).min(self.final_progress());
+                planted(step, stance_ends_at, 0.0, progress)
+            }
+        }
+    }
+
+    fn swinging(&self, from: &Step, to: &Step, progress: f32) -> FootState {
+        let share = ramp(to.lifts_at, to.lands_at, progress);
+        let along = lerp(share, smoothstep(0.0, 1.0, share), SWING_EASING);
+        let rolled = smoothstep(SWING_ROLL_SHARES[0], SWING_ROLL_SHARES[1], share);
+
+        // The foot rises and falls in half a sine wave. Running through the wave's first part
+        // faster makes it highest early, just after it leaves the floor.
+        let arc = sin_turns(lerp(share, share * (2.0 - share), SWING_SKEW) / 2.0);
+        let lift_share = lerp(LEAST_LIFT_SHARE, 1.0, to.size);
+        FootState {
+            path_m: from.position_m.lerp(to.position_m, along),
+            yaw_deg: lerp_deg(from.facing_deg, to.facing_deg, along),
+            stride: lerp(f32::from(from.is_passing), f32::from(to.is_passing), along),
+            lift_m: arc * to.full_lift_legs * self.leg_m * lift_share,
+            roll_deg: lerp(to.lift_roll_deg, to.landing_roll_deg, rolled),
+            planted: false,
+        }
+    }
+}
+
+/// A foot on `step`, which it leaves at the progress `lifts_at` with the roll `lift_roll_deg`.
+fn planted(step: &Step, lifts_at: f32, lift_roll_deg: f32, progress: f32) -> FootState {
+    let share = ramp(step.lands_at, lifts_at, progress);
+    let roll_deg = step.landing_roll_deg * smoothstep(FLAT_BY_SHARE, 0.0, share)
+        + lift_roll_deg * ramp(HEEL_UP_FROM_SHARE, 1.0, share);
+
+    FootState {
+        path_m: step.position_m,
+        yaw_deg: step.facing_deg,
+        stride: f32::from(step.is_passing),
+        lift_m: 0.0,
+        roll_deg,
+        planted: true,
+    }
+}

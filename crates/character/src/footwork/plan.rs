@@ -1,0 +1,229 @@
+//! Lays out the steps along a path.
+//!
+//! *Progress* is counted in steps. It grows with distance and with turning, and is stretched so that
+//! the path takes a whole number of steps. Step `n` lands beside the place that the body reaches at
+//! progress `n`, a little before the body gets there. One more step brings the feet together once
+//! the body has stopped. Points are in world space.
+
+use super::journey::{Journey, Step};
+use crate::figure::Figure;
+use glam::Vec3;
+use reelwright_spec::doc::Gait;
+use reelwright_spec::doc::rig::Stride;
+use reelwright_util::math::{lerp_deg, ramp, wrap_deg};
+
+/// The share of its time on the floor that a foot spends ahead of the body.
+const AHEAD_SHARE: f32 = 0.42;
+/// Bounds the plan of a path that is too fast for any gait.
+const MAX_STEPS_PER_FRAME: f32 = 4.0;
+/// Added to the number of steps before it is rounded down. Rounding mostly upward shortens the
+/// steps, which keeps them within the legs' reach.
+const ROUND_UP_BY: f32 = 0.8;
+/// The progress that the closing step adds, after the body has stopped.
+const CLOSING_PROGRESS: f32 = 0.5;
+
+/// Where the actor is at one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Waypoint {
+    pub position_m: Vec3,
+    pub facing_deg: f32,
+    /// The gait that is asked for. Without one, the speed decides between a walk and a run.
+    pub gait: Option<Gait>,
+    pub crouched: bool,
+}
+
+impl Journey {
+    /// Plans the steps along `path`, which has a waypoint for each of two or more frames.
+    pub fn plan(figure: &Figure, path: &[Waypoint], frames_per_sec: f32) -> Journey {
+        let planner = Planner {
+            figure,
+            path,
+            frames_per_sec,
+        };
+        let (mut progress, step_count) = planner.progress();
+
+        // The steps numbered -1 and 0 are the feet as they stand at the start.
+        let mut steps: Vec<Step> = Vec::new();
+        for number in -1..=step_count as i32 + 1 {
+            let same_foot_before = steps.len().checked_sub(2).map(|index| &steps[index]);
+            let step = planner.step(number as f32, step_count, &progress, same_foot_before);
+            steps.push(step);
+        }
+
+        let settle_frames = Journey::settle_frames(frames_per_sec);
+        for frame in 1..=settle_frames {
+            progress.push(step_count + CLOSING_PROGRESS * frame as f32 / settle_frames as f32);
+        }
+        Journey {
+            frames: progress.len() as u32,
+            progress,
+            steps,
+            leg_m: figure.leg_m,
+        }
+    }
+}
+
+struct Planner<'a> {
+    figure: &'a Figure,
+    path: &'a [Waypoint],
+    frames_per_sec: f32,
+}
+
+/// How the actor moves from one frame to the next.
+struct Pace<'a> {
+    gait: Gait,
+    stride: &'a Stride,
+    /// How many steps that takes: usually a small fraction of one.
+    steps: f32,
+}
+
+impl Planner<'_> {
+    /// The progress at each frame of the path, and the whole number of steps at which it ends.
+    fn progress(&self) -> (Vec<f32>, f32) {
+        let mut total = 0.0_f64;
+        let mut progress = vec![0.0];
+        for frame in 1..self.path.len() {
+            total += f64::from(self.pace_into(frame).steps);
+            progress.push(total as f32);
+        }
+
+        let natural_count = total as f32;
+        let step_count = (natural_count + ROUND_UP_BY).floor().max(1.0);
+        for steps in &mut progress {
+            *steps = *steps / natural_count.max(f32::MIN_POSITIVE) * step_count;
+        }
+        (progress, step_count)
+    }
+
+    /// The pace between `frame` and the frame before it.
+    fn pace_into(&self, frame: usize) -> Pace<'_> {
+        let motion = &self.figure.rig.motion;
+        let from = &self.path[frame - 1];
+        let to = &self.path[frame];
+        let distance_m = to.position_m.distance(from.position_m);
+        let turn_deg = wrap_deg(to.facing_deg - from.facing_deg).abs();
+        let legs_per_sec = distance_m * self.frames_per_sec / self.figure.leg_m;
+
+        let gait = match to.gait {
+            Some(gait) => gait,
+            None if legs_per_sec > motion.locomotion.run_legs_per_sec => Gait::Run,
+            None => Gait::Walk,
+        };
+        let stride = motion.stride(gait, to.crouched);
+
+        // The actor keeps the gait's cadence and varies the length of its steps, while it can.
+        let [shortest_legs, longest_legs] = stride.step;
+        let step_legs = (legs_per_sec / stride.steps_per_sec).clamp(shortest_legs, longest_legs);
+        let steps_to_travel = distance_m / (step_legs * self.figure.leg_m);
+        let steps_to_turn = turn_deg / motion.locomotion.turn_per_step_deg;
+        Pace {
+            gait,
+            stride,
+            steps: steps_to_travel.max(steps_to_turn).min(MAX_STEPS_PER_FRAME),
+        }
+    }
+
+    /// The step with this number. `before` is the last step of the same foot.
+    fn step(&self, number: f32, step_count: f32, progress: &[f32], before: Option<&Step>) -> Step {
+        let at = number.clamp(0.0, step_count);
+        let (position_m, facing_deg) = self.place_at(progress, at);
+
+        // A step is in the gait of its own middle. The first ones look just past the start.
+        let middle_at = (at - 0.5).max(0.25);
+        let Pace { gait, stride, .. } = self.pace_into(frame_reaching(progress, middle_at));
+
+        // A foot moves once in two steps, and so covers two step lengths.
+        let travel_m = before.map_or(0.0, |before| before.position_m.distance(position_m));
+        let longest_travel_m = 2.0 * stride.step[1] * self.figure.leg_m;
+        let size = (travel_m / longest_travel_m).min(1.0);
+
+        // Of those two steps it is on the floor for 2 × duty: first ahead of the body, then behind.
+        let on_floor_steps = 2.0 * stride.duty;
+        let lifts_at = (number - 2.0 + on_floor_steps * (1.0 - AHEAD_SHARE)).max(0.0);
+        let lands_at = if number < 1.0 {
+            // It is on the floor before the journey starts.
+            -1.0
+        } else if number > step_count {
+            step_count + CLOSING_PROGRESS
+        } else {
+            number - on_floor_steps * AHEAD_SHARE
+        };
+
+        // A foot that lifts at the very start has had no time to roll onto its toes.
+        let lift_roll_deg = if lifts_at > 0.0 {
+            stride.toe_off_deg * size
+        } else {
+            0.0
+        };
+        Step {
+            position_m,
+            facing_deg,
+            gait,
+            size,
+            is_passing: at > 0.0 && at < step_count,
+            lifts_at,
+            lands_at,
+            lift_roll_deg,
+            landing_roll_deg: -stride.heel_strike_deg * size,
+            full_lift_legs: stride.foot_lift,
+        }
+    }
+
+    /// The actor's position and facing, when it has made the progress `at`.
+    fn place_at(&self, progress: &[f32], at: f32) -> (Vec3, f32) {
+        let frame = frame_reaching(progress, at);
+        let share = if at == 0.0 {
+            0.0
+        } else {
+            ramp(progress[frame - 1], progress[frame], at)
+        };
+
+        let from = &self.path[frame - 1];
+        let to = &self.path[frame];
+        let position_m = from.position_m.lerp(to.position_m, share);
+        (position_m, lerp_deg(from.facing_deg, to.facing_deg, share))
+    }
+}
+
+/// The first frame at which the progress is at least `at`. It always has a frame before it.
+fn frame_reaching(progress: &[f32], at: f32) -> usize {
+    progress
+        .partition_point(|&steps| steps < at)
+        .clamp(1, progress.len() - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::footwork::Footing;
+    use crate::testing;
+
+    /// Each frame of two seconds' travel along +Z, at 24 frames a second.
+    fn travel(speed_mps: f32) -> Vec<Footing> {
+        let waypoint = |frame| Waypoint {
+            position_m: Vec3::Z * speed_mps * frame as f32 / 24.0,
+            facing_deg: 0.0,
+            gait: None,
+            crouched: false,
+        };
+        let path: Vec<_> = (0..=48).map(waypoint).collect();
+        let journey = Journey::plan(&testing::figure(), &path, 24.0);
+        (0..).map_while(|frame| journey.at(frame)).collect()
+    }
+
+    #[test]
+    fn in_a_walk_a_foot_is_always_down_and_never_slides() {
+        for frames in travel(1.0).windows(2) {
+            assert!(frames[0].feet.iter().any(|foot| foot.planted));
+            for (before, now) in frames[0].feet.iter().zip(&frames[1].feet) {
+                assert!(!(before.planted && now.planted) || before.path_m == now.path_m);
+            }
+        }
+    }
+
+    #[test]
+    fn speed_chooses_between_a_walk_and_a_run() {
+        assert_eq!(travel(1.0)[24].gait, Gait::Walk);
+        assert_eq!(travel(4.0)[24].gait, Gait::Run);
+    }
+}

@@ -1,0 +1,217 @@
+//! Turns a hand's key, from a gesture or from the rig, into a goal in character space.
+//!
+//! A key places the hand from an *anchor*: a point on the posed body, such as the chin, or the
+//! gesture's target. Its vectors are `[out to the hand's own side, up, forward]` in the anchor's
+//! frame, so that one key serves either hand and a body of any size.
+
+use super::controls::Controls;
+use super::geometry::{rotation_of, yaw_rotation};
+use super::hand_goal::{HandGoal, full_reach_m};
+use super::input::Input;
+use super::look::head_rotation;
+use super::side::Side;
+use super::trunk::Trunk;
+use crate::state::{GestureState, HoldState};
+use glam::{Affine3A, Quat, Vec3};
+use reelwright_spec::doc::{Anchor, Hand, HandKey, HandShape};
+use reelwright_util::math::{elevation_deg_of, yaw_deg_of};
+
+/// The places of the `chest` and `hip` anchors along the trunk: 0 is the hips, and 1 the neck.
+const CHEST_AT: f32 = 0.6;
+const HIP_AT: f32 = 0.22;
+/// The `chest` anchor also clears the belly, which is this much further down the trunk.
+const BELLY_BELOW_CHEST: f32 = 0.15;
+/// Stands in for a missing target, in arm lengths from the shoulder.
+const DEFAULT_TARGET: Vec3 = Vec3::new(0.15, -0.15, 0.95);
+/// How far ahead a missing partner's hand is taken to be, in arm lengths.
+const DEFAULT_PARTNER_AHEAD: f32 = 0.7;
+/// A hanging arm must clear the trunk at this place along it, by this many radii of the arm.
+const WIDEST_AT: f32 = 0.25;
+const CLEARANCE_RADII: f32 = 0.5;
+/// The share of that clearance by which the hand moves out.
+const CLEARANCE_SHARE: f32 = 0.9;
+
+/// The anchors of one hand, on a body whose trunk and head are posed.
+pub struct Anchors<'a> {
+    input: &'a Input<'a>,
+    pub side: Side,
+    /// Turns left and right with the chest, but does not bow or lean with it.
+    pub level: Quat,
+    upright: Quat,
+    trunk: &'a Trunk,
+    character_from_head: &'a Affine3A,
+}
+
+/// The frame in which a key is written.
+struct AnchorFrame {
+    origin_m: Vec3,
+    rotation: Quat,
+    /// The length of one unit of the key's offset.
+    unit_m: f32,
+}
+
+impl<'a> Anchors<'a> {
+    pub fn new(
+        input: &'a Input<'a>,
+        controls: &Controls,
+        trunk: &'a Trunk,
+        character_from_head: &'a Affine3A,
+        side: Side,
+    ) -> Anchors<'a> {
+        Anchors {
+            input,
+            side,
+            level: controls.upright * yaw_rotation(controls.chest_yaw_deg()),
+            upright: controls.upright,
+            trunk,
+            character_from_head,
+        }
+    }
+
+    pub fn shoulder_m(&self) -> Vec3 {
+        self.trunk.shoulders_m[self.side as usize]
+    }
+
+    /// The goal for a key of a gesture, or of the rig if there is no `gesture`.
+    pub fn goal(&self, key: &HandKey, gesture: Option<&GestureState>) -> HandGoal {
+        let targeted = gesture.filter(|gesture| gesture.has_target);
+        let target_m = targeted.map(|gesture| self.input.local_m(gesture.target_m));
+        let shared_arm_m = gesture.and_then(|gesture| gesture.shared_arm_m);
+        let touches = target_m.is_some() && matches!(key.from, Anchor::Target | Anchor::Between);
+
+        let frame = self.frame(key.from, target_m, shared_arm_m);
+        let placed = |vector: Vec3| frame.rotation * self.side.outward(vector);
+        let direction = |vector: Vec3| placed(vector).normalize_or_zero();
+        HandGoal {
+            palm_m: frame.origin_m + placed(key.offset.0) * frame.unit_m,
+            finger_direction: key.fingers.map_or(Vec3::ZERO, |along| direction(along.0)),
+            palm_direction: direction(key.palm.0),
+            elbow_direction: direction(key.elbow.0),
+            fingers: self.input.figure.rig.body.hands[&key.shape],
+            contact: f32::from(touches),
+            stoop: 0.0,
+        }
+    }
+
+    /// The goal for a key of an arm at ease. It moves out to clear a belly wider than the shoulders.
+    pub fn hanging(&self, key: &HandKey) -> HandGoal {
+        let figure = self.input.figure;
+        let widest_m = figure.section_m(WIDEST_AT).x + figure.arm_radius_m() * CLEARANCE_RADII;
+        let overhang_m = (widest_m - figure.shoulder_out_m()).max(0.0);
+
+        let mut goal = self.goal(key, None);
+        goal.palm_m += self.outward() * overhang_m * CLEARANCE_SHARE;
+        goal
+    }
+
+    /// The goal for a hand that carries a prop.
+    pub fn carrying(&self, hold: &HoldState) -> HandGoal {
+        let mut goal = self.hanging(&self.input.motion.carrying_hand);
+        if hold.hand != Hand::Both {
+            return goal;
+        }
+
+        // Two hands hold a prop by its sides, in front of the middle of the body.
+        let leftward = self.level * Vec3::X;
+        let off_middle_m = (goal.palm_m - self.trunk.neck_m).project_onto_normalized(leftward);
+        goal.palm_m += self.beside_grip_m(hold) - off_middle_m;
+        goal.palm_m += self.level * Vec3::Z * hold.half_width_m / 2.0;
+        goal.fingers = self.input.figure.rig.body.hands[&HandShape::Relaxed];
+        goal
+    }
+
+    /// The offset from a prop's grip to this hand. It is zero unless both hands hold the prop.
+    pub fn beside_grip_m(&self, hold: &HoldState) -> Vec3 {
+        self.outward() * hold.half_width_m * f32::from(hold.hand == Hand::Both)
+    }
+
+    /// The unit vector from the spine out to this hand's side.
+    fn outward(&self) -> Vec3 {
+        self.level * Vec3::X * self.side.sign()
+    }
+
+    fn frame(
+        &self,
+        anchor: Anchor,
+        target_m: Option<Vec3>,
+        shared_arm_m: Option<f32>,
+    ) -> AnchorFrame {
+        let figure = self.input.figure;
+        let shoulder_m = self.shoulder_m();
+        let reach_m = full_reach_m(figure);
+        let in_arm_lengths = |origin_m, rotation| AnchorFrame {
+            origin_m,
+            rotation,
+            unit_m: reach_m,
+        };
+
+        let on_head = &figure.rig.head.anchors;
+        let eye_line = Vec3::Y * figure.rig.head.eye_line;
+        match anchor {
+            Anchor::Shoulder => in_arm_lengths(shoulder_m, self.level),
+            Anchor::Chest => in_arm_lengths(self.chest_m(), self.trunk.bearing),
+            Anchor::Hip => in_arm_lengths(self.hip_m(), self.level),
+            Anchor::Face => self.head_frame(on_head.eye.with_x(0.0) + eye_line),
+            Anchor::Eye => self.head_frame(on_head.eye + eye_line),
+            Anchor::Chin => self.head_frame(on_head.chin),
+            Anchor::Crown => self.head_frame(on_head.crown),
+            Anchor::Aim => {
+                let aimed = target_m.map(|target_m| aimed_along(target_m - shoulder_m));
+                in_arm_lengths(shoulder_m, aimed.unwrap_or(self.upright))
+            }
+            Anchor::Target => {
+                let ahead_m = || self.level * self.side.outward(DEFAULT_TARGET) * reach_m;
+                let target_m = target_m.unwrap_or_else(|| shoulder_m + ahead_m());
+                in_arm_lengths(target_m, turned_toward(target_m))
+            }
+            Anchor::Between => {
+                let ahead_m = Vec3::new(0.0, shoulder_m.y, reach_m * DEFAULT_PARTNER_AHEAD);
+                let origin_m = target_m.unwrap_or(ahead_m);
+                AnchorFrame {
+                    origin_m,
+                    rotation: turned_toward(origin_m),
+                    unit_m: shared_arm_m.unwrap_or(figure.arm_m),
+                }
+            }
+        }
+    }
+
+    /// `point` is in heads, from the middle of the head.
+    fn head_frame(&self, point: Vec3) -> AnchorFrame {
+        let figure = self.input.figure;
+        let point = self.side.outward(point);
+        AnchorFrame {
+            origin_m: self.character_from_head.transform_point3(point),
+            rotation: head_rotation(figure, self.character_from_head),
+            unit_m: figure.head_m,
+        }
+    }
+
+    /// The middle of the front of the chest.
+    fn chest_m(&self) -> Vec3 {
+        let figure = self.input.figure;
+        let belly_m = figure.section_m(CHEST_AT - BELLY_BELOW_CHEST);
+        let section_m = figure.section_m(CHEST_AT).max(belly_m);
+
+        let front_m = Vec3::new(0.0, CHEST_AT * figure.trunk_m, section_m.y + section_m.z);
+        self.trunk.bones[Trunk::WAIST].transform_point3(front_m)
+    }
+
+    /// The side of the waist, where a hand on the hip rests.
+    fn hip_m(&self) -> Vec3 {
+        let figure = self.input.figure;
+        let side_m = Vec3::new(figure.section_m(HIP_AT).x, HIP_AT * figure.trunk_m, 0.0);
+        self.trunk.bones[Trunk::PELVIS].transform_point3(self.side.outward(side_m))
+    }
+}
+
+/// The rotation that points +Z along `direction`.
+fn aimed_along(direction: Vec3) -> Quat {
+    let pitch_deg = -elevation_deg_of(direction);
+    rotation_of(Vec3::new(pitch_deg, yaw_deg_of(direction), 0.0))
+}
+
+/// The rotation that turns +Z toward `direction`, but keeps it level.
+fn turned_toward(direction: Vec3) -> Quat {
+    rotation_of(Vec3::new(0.0, yaw_deg_of(direction), 0.0))
+}

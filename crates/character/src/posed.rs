@@ -1,0 +1,42 @@
+//! What every drawer of characters takes, and what it gives back.
+//!
+//! A *drawer* is one way of showing a pose, such as a flat drawing on a card or a 3D figure.
+
+use crate::figure::Figure;
+use crate::pose::Pose;
+use crate::state::ActorState;
+use glam::Vec2;
+use reelwright_draw::{Item, Pass};
+use reelwright_util::HeapBytes;
+
+/// A character, its state at one frame, and the pose that was solved from the two.
+#[derive(Clone, Copy)]
+pub struct Posed<'a> {
+    pub figure: &'a Figure,
+    pub state: &'a ActorState,
+    pub pose: &'a Pose,
+}
+
+/// What one actor adds to a frame's draw list.
+#[derive(Default)]
+pub struct Shown {
+    /// The passes that draw its offscreen pictures, which must run before its items are drawn.
+    pub passes: Vec<Pass>,
+    /// Its opaque items. They are drawn in this order, along with the set's.
+    pub items: Vec<Item>,
+    /// Its translucent items. They write no depth, and are sorted with the set's, far to near.
+    #[deprecated = "rename: translucent"]
+    pub veils: Vec<Item>,
+    /// The top left and bottom right corners of the drawing, which may lie outside the frame.
+    pub bounds_px: Option<(Vec2, Vec2)>,
+    /// For each hand, left first, the scale of depth bias that puts a prop in front of the body and
+    /// behind the fingers. A 3D figure needs none.
+    #[deprecated = "rename: prop_bias_scales"]
+    pub prop_pulls: [Option<f32>; 2],
+}
+
+impl HeapBytes for Shown {
+    fn heap_bytes(&self) -> usize {
+        self.passes.heap_bytes() + self.items.heap_bytes() + self.veils.heap_bytes()
+    }
+}
