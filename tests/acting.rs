@@ -208,7 +208,6 @@ fn both_partners_hands_meet() {
 fn partners_too_far_apart_are_warned_of() {
     let player = load_warned(&partners(["otto", "juno"], ["shake_hands"; 2], 3.0));
     let warnings: Vec<_> = player
-        .job()
         .warnings()
         .iter()
         .map(|warning| (warning.code, warning.path.as_str()))

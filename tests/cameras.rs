@@ -20,7 +20,7 @@ fn camera(player: &Player, frame: u32) -> Camera {
         point("lookAtM"),
         0.0,
         state["lensMm"].as_f64().unwrap() as f32,
-        player.job().job().output.size(),
+        player.show().output.size(),
     )
 }
 
@@ -295,7 +295,7 @@ fn the_directed_example_is_short_has_no_geometry_or_arithmetic_and_no_warning_in
                 .all(|shot| shot["camera"].as_object().unwrap().keys().eq(["frame"]))
     );
     load(&job);
-    assert_eq!(tall(&job).job().warnings(), []);
+    assert_eq!(tall(&job).warnings(), []);
 }
 
 #[test]
@@ -318,7 +318,7 @@ fn ink_in_a_variant_keeps_its_proportion_to_the_characters() {
     scene(&mut job)["actors"].as_array_mut().unwrap().reverse();
     let (main, tall) = (load(&job), tall(&job));
     assert_eq!(inspect(&tall, 0)["camera"]["lensMm"], 60.0);
-    assert!(tall.job().job().output.dir.ends_with("out/tall"));
+    assert!(tall.show().output.dir.ends_with("out/tall"));
     for frame in [40, 160] {
         assert!(
             (ink_per_metre(&tall, frame) / ink_per_metre(&main, frame) - 1.0).abs() < 0.08,

@@ -2,12 +2,11 @@
 
 use crate::support::*;
 use reelwright::{Code, Diagnostic, Overrides};
-use reelwright_spec::Draft;
+use reelwright_compile::Show;
 use serde_json::{Value, json};
 
 fn errors(job: &Value) -> Vec<Diagnostic> {
-    Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
-        .and_then(Draft::finish)
+    try_load(job, &Overrides::default())
         .err()
         .expect("the job is bad")
         .errors
@@ -17,24 +16,29 @@ fn talking(speech: Value) -> Value {
     studio(json!([{"id": "plain", "speech": speech}]))
 }
 
-/// Every frame number in a resolved timeline, with its place.
-fn frame_numbers(value: &Value, path: String, found: &mut Vec<(String, u64)>) {
-    match value {
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .for_each(|(index, item)| frame_numbers(item, format!("{path}/{index}"), found)),
-        Value::Object(members) => members
-            .iter()
-            .for_each(|(key, member)| frame_numbers(member, format!("{path}/{key}"), found)),
-        _ if ["/frame", "/startFrame", "/durationFrames"]
-            .iter()
-            .any(|key| path.ends_with(key)) =>
-        {
-            found.extend(value.as_u64().map(|frame| (path, frame)))
+/// The frame of every key and every start in a show, each with a name for its place.
+fn frame_numbers(show: &Show) -> Vec<(String, u32)> {
+    let mut found = vec![("end".to_owned(), show.duration_frames)];
+    for scene in show.scenes() {
+        found.push((scene.origin.path.clone(), scene.frames.start));
+        for shot in &scene.shots {
+            found.push((shot.origin.path.clone(), shot.frames.start));
         }
-        _ => {}
+        for actor in &scene.actors {
+            let mut key_frames = Vec::new();
+            key_frames.extend(actor.position_m.keys().iter().map(|key| key.frame));
+            key_frames.extend(actor.posture.keys().iter().map(|key| key.frame));
+            key_frames.extend(actor.expression.keys().iter().map(|key| key.frame));
+            key_frames.extend(actor.look.keys().iter().map(|key| key.frame));
+            key_frames.extend(actor.gestures.iter().map(|cue| cue.frames.start));
+            key_frames.extend(actor.holds.iter().map(|hold| hold.first_frame));
+            found.extend(key_frames.into_iter().map(|frame| (actor.id.clone(), frame)));
+            for line in &actor.lines {
+                found.push((line.origin.path.clone(), line.frames.start));
+            }
+        }
     }
+    found
 }
 
 #[test]
@@ -50,25 +54,11 @@ fn lengthening_one_line_shifts_every_later_frame_by_exactly_that_much() {
             .push(after);
         job
     };
-    let numbers = |job: &Value| {
-        let (loaded, mut found) = (
-            Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
-                .and_then(Draft::finish)
-                .ok()
-                .unwrap(),
-            Vec::new(),
-        );
-        frame_numbers(
-            &serde_json::to_value(&loaded.job().documents.timeline).unwrap(),
-            String::new(),
-            &mut found,
-        );
-        found
-    };
+    let numbers = |job: &Value| frame_numbers(load(job).show());
     let (short, long) = (numbers(&with_take(40)), numbers(&with_take(57)));
     let take_ends = short
         .iter()
-        .find(|number| number.0 == "/scenes/0/actors/1/speech/0/startFrame")
+        .find(|number| number.0 == "/documents/timeline/scenes/0/actors/1/speech/0")
         .unwrap()
         .1
         + 40;
@@ -87,8 +77,8 @@ fn lengthening_one_line_shifts_every_later_frame_by_exactly_that_much() {
         );
     }
     let players = [40, 57].map(|frames| load(&with_take(frames)));
-    let end = players[0].job().job().documents.timeline.duration_frames;
-    for frame in take_ends as u32..end {
+    let end = players[0].show().duration_frames;
+    for frame in take_ends..end {
         assert_eq!(
             inspect(&players[0], frame)["shot"],
             inspect(&players[1], frame + 17)["shot"],
@@ -149,8 +139,8 @@ fn a_line_is_as_long_as_its_audio_in_any_format_which_counts_toward_the_hash() {
         assert!(frames.contains(&length), "{name}: {length}");
     }
     assert_ne!(
-        with("tone.wav").job().sha256(),
-        with("tone.flac").job().sha256()
+        with("tone.wav").show().job_sha256,
+        with("tone.flac").show().job_sha256
     );
     let problems = errors(&talking(
         json!([{"startFrame": 0, "audio": "Cargo.toml"}, {"startFrame": 9, "audio": "tests/sounds/tone.wave"}]),
@@ -240,9 +230,8 @@ fn a_chain_of_thousands_of_lines_written_backwards_resolves() {
     };
     let mut job = talking((0..5000).rev().map(line).collect());
     job["documents"]["timeline"]["durationFrames"] = Value::Null;
-    let loaded = Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
-        .and_then(Draft::finish)
+    let loaded = try_load(&job, &Overrides::default())
         .ok()
         .unwrap();
-    assert_eq!(loaded.job().documents.timeline.duration_frames, 10_012);
+    assert_eq!(loaded.show().duration_frames, 10_012);
 }

@@ -206,7 +206,7 @@ fn what_cannot_be_drawn_is_warned_of_once() {
     scene(&mut job)["fx"] =
         json!([{"effect": "fx.test"}, {"effect": "fx.smoke"}, {"effect": "fx.smoke"}]);
     let player = load_warned(&job);
-    let warnings = player.job().warnings();
+    let warnings = player.warnings();
     let count = |code: Code| {
         warnings
             .iter()

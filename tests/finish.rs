@@ -92,7 +92,7 @@ fn a_lut_file_is_applied_on_both_back_ends_and_counts_toward_the_hash() {
                 .map(|renderer| draw_on(renderer, &player.evaluate(0).unwrap())[(9, 9)].0),
             [expected; 2]
         );
-        player.job().sha256()
+        player.show().job_sha256
     });
     assert_ne!(hashes[0], hashes[1]);
     std::fs::write(&file, "LUT_3D_SIZE 2\n0 0 0\n0 0").unwrap();

@@ -281,7 +281,6 @@ fn glass_that_cannot_be_drawn_as_asked_is_warned_of() {
         json!([{"id": "flask", "elements": [{"id": "a", "piece": "prim.cylinder", "glass": {}}]}]);
     let player = load_warned(&job);
     let mut warnings: Vec<_> = player
-        .job()
         .warnings()
         .iter()
         .map(|warning| (warning.path.as_str(), warning.code))

@@ -60,7 +60,7 @@ fn a_textured_model_is_fitted_and_drawn_alike_by_both() {
     );
     desk.write("a.gltf", sheet(&desk).to_string());
     let player = load_at(&desk, &job).unwrap();
-    let (frame, hash) = (player.evaluate(0).unwrap(), player.job().sha256());
+    let (frame, hash) = (player.evaluate(0).unwrap(), player.show().job_sha256);
     let picture = draw_on(&CPU, &frame);
     let is_red =
         |x_m: f32, y_m: f32| pixel_at(&picture, &frame, Vec3::new(x_m, y_m, 0.0))[1..3] == [0, 0];
@@ -91,8 +91,7 @@ fn a_textured_model_is_fitted_and_drawn_alike_by_both() {
     assert_ne!(
         load_at(&desk, &with_model("a.gltf", [2.0, 3.0, 1.0]))
             .unwrap()
-            .job()
-            .sha256(),
+            .show().job_sha256,
         hash
     );
 }
@@ -259,7 +258,7 @@ for frame, shot in [(0, 'wide'), (7, 'wide'), (8, 'chief')]:
         );
         assert!(
             player
-                .tableau(frame)
+                .snapshot(frame)
                 .unwrap()
                 .camera
                 .pixel_of(nose_m)

@@ -3,6 +3,7 @@
 use crate::support::*;
 use glam::Vec3;
 use reelwright::Code;
+use reelwright_player::WorkCounts;
 use serde_json::{Value, json};
 
 fn yard(passes: Value) -> Value {
@@ -105,17 +106,8 @@ fn an_orbit_computes_no_static_node_again() {
     let digests: std::collections::BTreeSet<_> = (0..48)
         .map(|frame| player.evaluate(frame).unwrap().digest())
         .collect();
-    let once = [
-        "bake",
-        "clock",
-        "lightInFlight",
-        "lightmap",
-        "set",
-        "slice",
-        "surroundings",
-    ]
-    .map(|kind| (kind, 1));
-    assert_eq!((digests.len(), player.static_work()), (48, once.into()));
+    let once = WorkCounts { stages: 1, bakes: 1, slices: 1, surroundings: 1 };
+    assert_eq!((digests.len(), player.work_counts()), (48, once));
 }
 
 #[test]
@@ -132,14 +124,14 @@ fn scenes_that_return_to_a_set_share_its_bake_and_one_with_no_passes_has_none() 
     }
     let (baked, plain) = (load(&job), load(&yard(json!({}))));
     (0..6).for_each(|index| _ = baked.evaluate(index * 10).unwrap());
-    assert_eq!(baked.static_work()["bake"], 1);
+    assert_eq!(baked.work_counts().bakes, 1);
     let passes: Vec<_> = inspect(&plain, 0)["plan"]
         .as_array()
         .unwrap()
         .iter()
         .map(|step| step["pass"].to_string())
         .collect();
-    assert!(!plain.static_work().contains_key("bake") && !passes.concat().contains("survey"));
+    assert!(plain.work_counts().bakes == 0 && !passes.concat().contains("survey"));
 }
 
 #[test]
@@ -304,7 +296,6 @@ fn what_would_change_nothing_is_warned_of() {
     let places = |job: &Value| -> Vec<_> {
         let player = load_warned(job);
         let mut places: Vec<_> = player
-            .job()
             .warnings()
             .iter()
             .map(|warning| warning.path.replace("/documents/timeline/scenes/0/", ""))
@@ -339,7 +330,6 @@ fn passes_belong_to_a_scene_and_on_a_shot_are_warned_of() {
     scene(&mut job)["shots"][0]["passes"] = json!({"ssao": {}});
     let player = load_warned(&job);
     let warnings: Vec<_> = player
-        .job()
         .warnings()
         .iter()
         .map(|warning| warning.path.as_str())

@@ -5,7 +5,7 @@ use crate::support::*;
 use glam::Vec3;
 use reelwright_draw::indirect::Chart;
 use reelwright_light::{Radiance, Recipe, Site, Workshop};
-use reelwright_stage::{Gallery, Layout, Moves, Selection};
+use reelwright_stage::{Assets, Layout, Moves, Selection};
 use reelwright_util::{Seed, Srgba};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -22,8 +22,8 @@ fn lamplit() -> Value {
 
 fn recipe(job: &Value, settings: Value, is_timed: bool) -> Recipe {
     let player = load(job);
-    let set = &player.job().job().documents.sets[0];
-    let at_rest = Arc::new(Layout::new(&set.elements, &Gallery::default())).place(&Moves::new());
+    let set = &player.show().sets[0].description;
+    let at_rest = Arc::new(Layout::new(&set.elements, &Assets::default())).place(&Moves::new());
     Recipe::new(
         set,
         &at_rest,
@@ -354,7 +354,7 @@ fn a_lamp_casts_a_shadow_where_it_should_and_a_moving_one_stays_live() {
         draw_on(&CPU, &player.evaluate(0).unwrap()),
         draw_on(&CPU, &player.evaluate(8).unwrap())
     );
-    assert_eq!(player.static_work()["bake"], 1);
+    assert_eq!(player.work_counts().bakes, 1);
 }
 
 #[test]

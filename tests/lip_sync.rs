@@ -3,9 +3,9 @@
 use crate::support::*;
 use proptest::prelude::*;
 
-use reelwright_player::speech::drawings;
+use reelwright_motion::plan::shape_per_drawing;
 use reelwright_spec::doc::Viseme::{self, *};
-use reelwright_spec::lip_sync::MouthCue;
+use reelwright_formats::lip_sync::MouthCue;
 use serde_json::json;
 
 #[test]
@@ -55,7 +55,7 @@ proptest! {
             Some(MouthCue { start_frames: std::mem::replace(elapsed, *elapsed + length), shape })
         };
         let cues: Vec<_> = rows.scan(0.0, cue).collect();
-        let mut shown = drawings(&cues, from, 2, 100);
+        let mut shown = shape_per_drawing(&cues, from, 2, 100);
         shown.dedup();
         prop_assert_eq!(shown.iter().filter(|shape| **shape == A).count(), syllables.len());
     }

@@ -124,7 +124,7 @@ fn a_mark_is_lit_and_shadowed_as_a_surface_of_its_colour_is() {
 fn a_mark_that_falls_on_nothing_is_a_warning() {
     for spot_m in [[9, 0], [-1, 0]] {
         let player = load_warned(&wall(json!({"kind": "dent", "spotM": spot_m})));
-        let warning = &player.job().warnings()[0];
+        let warning = &player.warnings()[0];
         assert_eq!(
             (warning.code, warning.path.as_str()),
             (

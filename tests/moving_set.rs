@@ -4,7 +4,6 @@ use crate::support::*;
 use image::{Rgba, RgbaImage};
 use reelwright::{Code, Overrides};
 use reelwright_player::Player;
-use reelwright_spec::Draft;
 use serde_json::{Value, json};
 
 const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);
@@ -162,7 +161,7 @@ fn text_is_lettered_in_its_colour_and_a_missing_glyph_is_a_warning() {
     );
     assert!(picture.pixels().filter(|pixel| **pixel == RED).count() > 4000);
     let player = load_warned(&board(json!({"text": "田中"})));
-    assert_eq!(player.job().warnings()[0].code, Code::MissingGlyph);
+    assert_eq!(player.warnings()[0].code, Code::MissingGlyph);
 }
 
 #[test]
@@ -182,13 +181,7 @@ fn a_decal_that_cannot_be_made_is_an_error_at_its_place() {
         (json!({}), ""),
     ];
     for (decal, place) in cases {
-        let loaded = Draft::from_text(
-            "job",
-            &repository(),
-            board(decal).to_string(),
-            &Overrides::default(),
-        )
-        .and_then(Player::new);
+        let loaded = try_load(&board(decal), &Overrides::default());
         let errors = loaded.err().expect("the decal is bad").errors;
         assert_eq!(
             (errors.len(), errors[0].path.clone(), errors[0].line),

@@ -6,7 +6,6 @@ use reelwright::Overrides;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{Frame, Pass};
 use reelwright_player::Player;
-use reelwright_spec::Draft;
 use reelwright_util::Seed;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -145,13 +144,12 @@ fn a_damaged_job_is_refused_or_drawn() {
             (0..1 + number / 16 % 2).for_each(|index| mutate(&mut job, seed.at(index)));
             let mut overrides = Overrides::default();
             overrides.size = Some([(48, 27), (1, 1), (9, 60)][number as usize / 32 % 3]);
-            let Ok(player) = Draft::from_text("job", &repository(), job.to_string(), &overrides)
-                .and_then(Player::new)
+            let Ok(player) = try_load(&job, &overrides)
             else {
                 return Ok(());
             };
             let frame =
-                (number / 128 % 30).min(player.job().job().documents.timeline.duration_frames - 1);
+                (number / 128 % 30).min(player.show().duration_frames - 1);
             let list = player.evaluate(frame).unwrap();
             prop_assert!(is_finite(&list), "frame {} of {}", frame, job);
             draw_on(&CPU, &list);

@@ -5,7 +5,6 @@ use crate::support::repository;
 use image::RgbaImage;
 use reelwright::{Diagnostics, Overrides};
 use reelwright_player::Player;
-use reelwright_spec::Draft;
 use serde_json::{Value, json};
 
 /// Runs one of the scripts in `tests/outside`, and reads what it prints.
@@ -21,13 +20,7 @@ pub fn node(desk: &Desk, script: &str, argument: &str) -> Value {
 
 /// Loads a job whose files are on a desk.
 pub fn load_at(desk: &Desk, job: &Value) -> Result<Player, Diagnostics> {
-    Draft::from_text(
-        "job",
-        &desk.path(""),
-        job.to_string(),
-        &Overrides::default(),
-    )
-    .and_then(Player::new)
+    crate::support::try_load_in(&desk.path(""), job, &Overrides::default())
 }
 
 /// A file for Rive's runtime to play.

@@ -465,7 +465,6 @@ fn mistakes_are_named_where_they_are_written() {
     ] {
         assert_eq!(
             load_warned(&of(op))
-                .job()
                 .warnings()
                 .iter()
                 .map(|warning| warning.code)

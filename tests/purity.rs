@@ -79,6 +79,64 @@ fn what_is_held_from_the_frame_before_changes_no_pixel() {
         reelwright_draw::Picture::clear(reelwright_util::SizePx::new(0, 0)),
     );
     // Across each cut, and then a little into the shot. The other player is asked backward, so it keeps other things.
+    let shots = playing.show().scenes().flat_map(|scene| &scene.shots);
+    let frames: Vec<_> = shots
+        .flat_map(|shot| [0, 1, 2, 13, 14, 15].map(|offset| (shot.frames.start + offset).max(1) - 1))
+        .collect();
+    let alone = pool.install(|| {
+                draw_on(
+                    &Renderer::Cpu(rasterizer),
+                    &load(&job).evaluate(frame).unwrap(),
+                )
+            });
+            assert!(
+                alone == expected,
+                "frame {frame} differs with {} on {threads} threads",
+                rasterizer.instruction_set()
+            );
+        }
+    }
+}
+
+#[test]
+fn transitions_effects_marks_light_finishes_and_figures_are_the_same_on_any_instruction_set() {
+    let goldens = reelwright_render::golden::Goldens::load(&crate::goldens::suite()).unwrap();
+    let is_wanted = |name: &str| {
+        [
+            "fx_",
+            "mark_",
+            "transition_",
+            "finish_",
+            "figure_post",
+            "light_",
+        ]
+        .iter()
+        .any(|kind| name.starts_with(kind))
+    };
+    for (index, (name, ..)) in goldens
+        .pictures
+        .iter()
+        .enumerate()
+        .filter(|(_, picture)| is_wanted(&picture.0))
+    {
+        let mut pictures = Rasterizer::available()
+            .into_iter()
+            .map(|rasterizer| goldens.draw(index, &Renderer::Cpu(rasterizer)).unwrap());
+        let first = pictures.next().unwrap();
+        assert!(pictures.all(|picture| picture == first), "{name}");
+    }
+}
+
+#[test]
+fn what_is_held_from_the_frame_before_changes_no_pixel() {
+    use reelwright_draw::lower::lower;
+    let (job, mut held, mut left_empty) =
+        (show("lighthouse"), reelwright_raster::Held::default(), 0);
+    let ([playing, fresh], mut picture) = (
+        [0; 2].map(|_| load(&job)),
+        reelwright_draw::Picture::clear(reelwright_util::SizePx::new(0, 0)),
+    );
+    // Across each cut, and then a little into the shot. The other player is asked backward, so it keeps other things.
     let timeline = &playing.job().job().documents.timeline;
     let shots = timeline
         .scenes
@@ -119,12 +177,9 @@ fn what_is_held_from_the_frame_before_changes_no_pixel() {
 #[test]
 fn the_cold_open_is_the_same_played_forward_and_backward() {
     let [forward, backward] = [0; 2].map(|_| load(&show("lighthouse")));
-    let timeline = &forward.job().job().documents.timeline;
     // Each scene just after its start, where a transition has two stages, and a little later.
-    let frames: Vec<_> = timeline
-        .scenes
-        .iter()
-        .flat_map(|scene| [3, 31].map(|offset| scene.start_frame + offset))
+    let frames: Vec<_> = forward.show().scenes()
+        .flat_map(|scene| [3, 31].map(|offset| scene.frames.start + offset))
         .collect();
     let digests: Vec<_> = frames
         .iter()
@@ -176,7 +231,7 @@ fn on_twos_each_pair_of_frames_has_one_actor_state() {
         let states = player
             .actors(frame)
             .into_iter()
-            .map(|(_, state, _)| reelwright_character::ActorState { frame: 0, ..state });
+            .map(|actor| reelwright_character::ActorState { frame: 0, ..actor.state });
         states
             .map(|state| serde_json::to_string(&state).unwrap())
             .collect()

@@ -283,7 +283,7 @@ fn a_layer_plays_as_in_rives_own_runtime_on_both_back_ends() {
     ];
     for (screening, played) in screenings.iter().zip(play(&desk, &screenings)) {
         let player = load_at(&desk, &layer(screening.file)).unwrap();
-        assert_eq!(player.job().warnings(), []);
+        assert_eq!(player.warnings(), []);
         for (((picture, _), frame), renderer) in played
             .iter()
             .zip(frames)
@@ -341,7 +341,7 @@ fn what_is_not_played_is_named_and_a_wrong_name_is_an_error() {
     desk.write("a.riv", board.file());
     let player = load_at(&desk, &layer("a.riv")).unwrap();
     assert_eq!(
-        player.job().warnings()[0].message,
+        player.warnings()[0].message,
         "`a.riv` is played without its state machines, text"
     );
     let misnamed = showing(

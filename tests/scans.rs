@@ -166,7 +166,6 @@ fn a_scan_is_stood_up_scaled_placed_cropped_and_tinted() {
     scan(&mut job)["sizeM"] = json!([2, 2, 2]);
     let player = load_at(&desk, &job).unwrap();
     let warned = player
-        .job()
         .warnings()
         .iter()
         .map(|warning| (warning.code, warning.path.rsplit('/').next().unwrap()));

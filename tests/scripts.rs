@@ -415,7 +415,7 @@ fn mistakes_are_named_where_they_are_written() {
     }
     let mut idle = with(json!([]));
     idle["documents"]["sets"][0]["scripts"] = json!([{"name": "rotate"}]);
-    assert_eq!(load_warned(&idle).job().warnings()[0].code, Code::NoEffect);
+    assert_eq!(load_warned(&idle).warnings()[0].code, Code::NoEffect);
 }
 
 #[test]

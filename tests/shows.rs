@@ -9,12 +9,10 @@ fn the_cold_open_has_no_warning_and_is_as_long_as_one() {
     let mut job = show("lighthouse");
     job["output"] = json!({"width": 1920, "height": 1080});
     let player = load(&job);
-    let timeline = &player.job().job().documents.timeline;
-    assert!((45.0..=60.0).contains(&timeline.fps.0.seconds_in(timeline.duration_frames)));
+    let show = player.show();
+    assert!((45.0..=60.0).contains(&show.rate.seconds_in(show.duration_frames)));
     assert!(
-        timeline
-            .scenes
-            .iter()
+        show.scenes()
             .map(|scene| scene.shots.len())
             .sum::<usize>()
             >= 12

@@ -139,7 +139,7 @@ fn an_interior_is_closed_from_inside_and_open_from_outside() {
 #[test]
 fn a_kit_piece_is_a_magenta_placeholder_with_a_warning() {
     let player = load_warned(&flat(red("kit.console", [0.0; 3], [1.0; 3])));
-    let warning = &player.job().warnings()[0];
+    let warning = &player.warnings()[0];
     assert_eq!(
         (warning.code, warning.path.as_str()),
         (Code::UnsupportedPiece, "/documents/sets/0/elements/0/piece")

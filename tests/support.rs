@@ -3,12 +3,17 @@
 use glam::Vec3;
 use image::RgbaImage;
 use proptest::test_runner::{Config, RngSeed};
-use reelwright::{Backend, Overrides};
+use reelwright::script::Registry;
+use reelwright::{Backend, Diagnostic, Diagnostics, Overrides};
+use reelwright_compile::{Scenes, SolvedScene};
+use reelwright_fx::{Event, Particle};
+use reelwright_motion::sample::PosedActor;
+use reelwright_spec::files::Disk;
+use reelwright_spec::load::JobInput;
 use reelwright_character::{ActorState, Pose};
 use reelwright_draw::{Frame, Pass, Picture};
 use reelwright_player::Player;
 use reelwright_render::Renderer;
-use reelwright_spec::Draft;
 use reelwright_util::SizePx;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -24,17 +29,65 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// Loads a job whose relative paths resolve against `folder`, and solves all of its scenes.
+pub fn try_load_in(folder: &Path, job: &Value, overrides: &Overrides) -> Result<Player, Diagnostics> {
+    if let Some(dir) = std::env::var_os("DUMP_JOBS").filter(|_| folder == repository()) {
+        let text = job.to_string();
+        std::fs::write(Path::new(&dir).join(format!("job-{}.json", reelwright_util::Digest::of(text.as_bytes()))), text).unwrap();
+    }
+    let input = JobInput::Text { text: &job.to_string(), folder };
+    let show = reelwright_compile::load(input, overrides, &Registry::default(), &Disk)?;
+    show.check(Scenes::All)?;
+    Ok(Player::new(show))
+}
+
+pub fn try_load(job: &Value, overrides: &Overrides) -> Result<Player, Diagnostics> {
+    try_load_in(&repository(), job, overrides)
+}
+
+/// What tests ask of a loaded job, apart from its pictures.
+pub trait Probe {
+    fn warnings(&self) -> Vec<Diagnostic>;
+    /// The actors of the scene at a frame.
+    fn actors(&self, frame: u32) -> Vec<PosedActor>;
+    /// The particles of each effect that is playing at a frame, emitter by emitter.
+    fn particles(&self, frame: u32) -> Vec<Vec<Particle>>;
+}
+
+impl Probe for Player {
+    fn warnings(&self) -> Vec<Diagnostic> {
+        self.show().check(Scenes::All).unwrap()
+    }
+
+    fn actors(&self, frame: u32) -> Vec<PosedActor> {
+        scene_at(self, frame).sampler().posed_actors(frame)
+    }
+
+    fn particles(&self, frame: u32) -> Vec<Vec<Particle>> {
+        let of_event = |event: &Event| -> Vec<_> {
+            let emitters = event.effect.emitters.iter().enumerate();
+            let with_particles = emitters.filter(|(_, emitter)| emitter.kind.has_particles());
+            with_particles.map(|(index, _)| event.particles(index)).collect()
+        };
+        scene_at(self, frame).sampler().map_effects(frame, of_event).concat()
+    }
+}
+
+fn scene_at(player: &Player, frame: u32) -> SolvedScene<'_> {
+    let show = player.show();
+    show.solved_scene(show.scene_index_at(frame)).unwrap()
+}
+
 /// Loads a job that must have no errors.
 pub fn load_with(job: &Value, overrides: &Overrides) -> Player {
     let loaded =
-        Draft::from_text("job", &repository(), job.to_string(), overrides).and_then(Player::new);
+        try_load(job, overrides);
     loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false)))
 }
 
 /// The errors in a job that must have some.
 pub fn errors_in(job: &Value) -> Vec<reelwright::Diagnostic> {
-    Draft::from_text("job", &repository(), job.to_string(), &Overrides::default())
-        .and_then(Player::new)
+    try_load(job, &Overrides::default())
         .err()
         .expect("the job loads")
         .errors
@@ -49,7 +102,6 @@ pub fn load(job: &Value) -> Player {
     let player = load_warned(job);
     assert_eq!(
         player
-            .job()
             .warnings()
             .iter()
             .map(|warning| &warning.message)
@@ -175,7 +227,7 @@ pub fn inspect(player: &Player, frame: u32) -> Value {
 
 /// The state and the pose of the actor with this place in its scene.
 pub fn actor(player: &Player, index: usize, frame: u32) -> (ActorState, Pose) {
-    let (_, state, pose) = player.actors(frame).swap_remove(index);
+    let PosedActor { state, pose } = player.actors(frame).swap_remove(index);
     (state, pose)
 }
 

@@ -141,7 +141,7 @@ fn one_that_is_longer_than_its_shot_is_shortened_with_a_warning() {
     job["documents"]["timeline"]["scenes"][1]["shots"][0]["in"]["frames"] = json!(99);
     let player = load_warned(&job);
     assert_eq!(
-        player.job().warnings()[0].path,
+        player.warnings()[0].path,
         "/documents/timeline/scenes/1/shots/0/in/frames"
     );
     assert!(is_all(

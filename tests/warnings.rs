@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 /// The job has this one warning, and none once it is allowed at each of `places` in its scene.
 fn assert_warns(mut job: Value, code: &str, words: &[&str], places: &[&str]) {
-    let warnings = load_warned(&job).job().warnings().to_vec();
+    let warnings = load_warned(&job).warnings().to_vec();
     assert_eq!(
         warnings
             .iter()
