@@ -2,11 +2,9 @@
 
 use crate::hooks::{Entity, Outcome, Script, ScriptError};
 use crate::source::Source;
+use reelwright_spec::limits::LARGEST_NUMBER;
 use reelwright_spec::{Code, Diagnostic};
 use std::sync::Arc;
-
-/// No number that a script leaves may be larger, as none in a document may be.
-pub(crate) const LARGEST_NUMBER: f32 = 1e6;
 
 pub(crate) struct Component {
     pub script: Box<dyn Script>,

@@ -1,12 +1,13 @@
-//! Frames that are written as a moment of a line of dialogue.
+//! Cues: frames that are written as a moment of a line of dialogue, so that they move with it.
 
 use crate::limits::MAX_FRAME;
+use crate::parse_error::ParseError;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-/// A frame written as text: `"12"`, `"LINE.start"` or `"LINE.end+6"`.
+/// A frame as it was written: `12`, `"LINE.start"` or `"LINE.end+6"`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cue {
     Frame(u32),
@@ -25,45 +26,45 @@ pub enum Edge {
 }
 
 impl FromStr for Cue {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Cue, String> {
-        let frames = |digits: &str| {
-            digits
-                .trim_end_matches(".0")
-                .parse::<u32>()
-                .ok()
-                .filter(|frames| *frames <= MAX_FRAME)
-        };
-        let of_line = || {
-            let (id, rest) = text.trim().rsplit_once('.')?;
-            let rest = rest.replace(' ', "").to_lowercase();
-            let (edge, offset) = rest
-                .strip_prefix("start")
-                .map(|offset| (Edge::Start, offset))
-                .or(rest.strip_prefix("end").map(|offset| (Edge::End, offset)))?;
-            let offset_frames = match offset.split_at_checked(1) {
-                None if offset.is_empty() => 0,
-                Some(("+", digits)) => i64::from(frames(digits)?),
-                Some(("-", digits)) => -i64::from(frames(digits)?),
-                _ => return None,
-            };
-            Some(Cue::Line {
-                id: id.into(),
-                edge,
-                offset_frames,
-            })
-        };
-        let unknown = || {
-            format!(
-                "expected a frame or a cue, found `{text}`\na cue is a line's id and a moment of it: \"hello.start\", \"hello.end+6\""
-            )
-        };
-        frames(text.trim())
+    fn from_str(text: &str) -> Result<Cue, ParseError> {
+        let cue = parse_frames(text.trim())
             .map(Cue::Frame)
-            .or_else(of_line)
-            .ok_or_else(unknown)
+            .or_else(|| parse_moment(text.trim()));
+        cue.ok_or_else(|| {
+            let help = r#"a cue is a line's id and a moment of it: "hello.start", "hello.end+6""#;
+            ParseError::new(format!("expected a frame or a cue, found `{text}`")).with_help(help)
+        })
     }
+}
+
+/// Programs that write JSON often give a whole number as `12.0`.
+fn parse_frames(digits: &str) -> Option<u32> {
+    let frames = digits.trim_end_matches(".0").parse().ok()?;
+    (frames <= MAX_FRAME).then_some(frames)
+}
+
+/// An id may have dots of its own. What follows the last may be in any case, and have spaces.
+fn parse_moment(text: &str) -> Option<Cue> {
+    let (id, moment) = text.rsplit_once('.')?;
+    let moment = moment.replace(' ', "").to_lowercase();
+    let (edge, offset) = match moment.strip_prefix("start") {
+        Some(offset) => (Edge::Start, offset),
+        None => (Edge::End, moment.strip_prefix("end")?),
+    };
+    let offset_frames = if offset.is_empty() {
+        0
+    } else if let Some(digits) = offset.strip_prefix('+') {
+        i64::from(parse_frames(digits)?)
+    } else {
+        -i64::from(parse_frames(offset.strip_prefix('-')?)?)
+    };
+    Some(Cue::Line {
+        id: id.into(),
+        edge,
+        offset_frames,
+    })
 }
 
 impl fmt::Display for Cue {
@@ -90,7 +91,7 @@ impl fmt::Display for Edge {
     }
 }
 
-/// The schema of a number of frames that is at least `LEAST`, or of a cue. The loader puts the number in its place.
+/// The schema of a field that takes a cue, or a number of frames that is at least `LEAST`.
 pub(crate) struct FramesOrCue<const LEAST: u32>;
 
 /// A frame.
@@ -108,7 +109,10 @@ impl<const LEAST: u32> JsonSchema for FramesOrCue<LEAST> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({"anyOf": [{"type": "integer", "minimum": LEAST, "maximum": MAX_FRAME}, generator.subschema_for::<Cue>()]})
+        json_schema!({"anyOf": [
+            {"type": "integer", "minimum": LEAST, "maximum": MAX_FRAME},
+            generator.subschema_for::<Cue>(),
+        ]})
     }
 }
 

@@ -1,4 +1,6 @@
-//! Values that vary over a life, or from one particle to the next.
+//! Values of an effect that vary: over a particle's life, or from one particle to the next.
+//!
+//! A moment of a life is given as a *share* of it, from 0 at birth to 1 at death.
 
 use crate::value::{Color, Easing};
 use reelwright_util::math::{lerp, ramp};
@@ -68,22 +70,22 @@ impl<T: Copy> Curve<T> {
         }
     }
 
-    /// The values on either side of `share`, and the eased share of the way between them. Keys may be in any order.
+    /// The values on either side of `share`, and the eased share of the way between them.
     fn span_at(&self, share: f32) -> (T, T, f32) {
         match self {
             Curve::Constant(value) => (*value, *value, 0.0),
             Curve::Even(values) => {
-                let (place, last) = (
-                    share.clamp(0.0, 1.0) * (values.len() - 1) as f32,
-                    values.len() - 1,
-                );
+                let last = values.len() - 1;
+                let place = share.clamp(0.0, 1.0) * last as f32;
+                let before = place as usize;
                 (
-                    values[place as usize],
-                    values[(place as usize + 1).min(last)],
+                    values[before],
+                    values[(before + 1).min(last)],
                     place.fract(),
                 )
             }
             Curve::Keys(keys) => {
+                // The keys are as they were written, in any order.
                 let by_time = |a: &&CurveKey<T>, b: &&CurveKey<T>| a.at.total_cmp(&b.at);
                 let before = keys.iter().filter(|key| key.at <= share).max_by(by_time);
                 let after = keys.iter().filter(|key| key.at > share).min_by(by_time);

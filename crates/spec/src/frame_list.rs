@@ -1,13 +1,19 @@
 //! Lists of frames, such as `0-47x2,60`.
 
+use crate::limits::MAX_FRAME;
+use crate::parse_error::ParseError;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-/// Frames to render: `12`, `0-47` or `0..47` (both ends included), `0-47x2`, or several of them joined by commas.
+/// Frames to render, written as runs joined by commas.
+///
+/// A run is one frame, `12`; a range with both ends included, `0-47` or `0..47`; or a range with a
+/// step, `0-47x2`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FrameList(Vec<Run>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Run {
     first: u32,
     last: u32,
@@ -31,13 +37,10 @@ impl FrameList {
         for frame in frames {
             match &mut runs[..] {
                 [.., run] if run.last.checked_add(run.step) == Some(frame) => run.last = frame,
-                // It takes three frames to make a step.
-                [.., before, run]
-                    if [&before, &run].map(|run| run.first == run.last) == [true; 2]
-                        && before.first < run.first
-                        && frame.checked_sub(run.first) == Some(run.first - before.first) =>
-                {
-                    (before.last, before.step) = (frame, frame - run.first);
+                // Two lone frames and this one become a run, if they are evenly spaced.
+                [.., first, second] if are_evenly_spaced(*first, *second, frame) => {
+                    first.step = frame - second.first;
+                    first.last = frame;
                     runs.pop();
                 }
                 _ => runs.push(Run {
@@ -50,9 +53,10 @@ impl FrameList {
         (!runs.is_empty()).then_some(FrameList(runs))
     }
 
-    /// Its frames if an episode could have them all, and otherwise just the last, for the error to name.
+    /// Its frames, unless no episode could have them all. Then listing them could take all the memory
+    /// there is, so it gives only the last, for the error to name.
     pub(crate) fn within_limit(&self) -> Vec<u32> {
-        if self.last() > crate::limits::MAX_FRAME {
+        if self.last() > MAX_FRAME {
             vec![self.last()]
         } else {
             self.to_vec()
@@ -61,64 +65,73 @@ impl FrameList {
 
     /// The highest frame in the list.
     pub fn last(&self) -> u32 {
-        self.0
-            .iter()
-            .map(|run| run.last - (run.last - run.first) % run.step)
-            .max()
-            .unwrap_or(0)
+        // A run's step may carry it past its written end.
+        let last_of = |run: &Run| run.last - (run.last - run.first) % run.step;
+        self.0.iter().map(last_of).max().unwrap_or(0)
     }
 
     /// The frames in rising order, each once.
     pub fn to_vec(&self) -> Vec<u32> {
-        let mut runs = self.0.clone();
-        // A list may name the same run any number of times.
-        runs.sort_by_key(|run| (run.first, run.last, run.step));
-        runs.dedup();
-        let mut frames = std::collections::BTreeSet::new();
-        runs.iter()
-            .for_each(|run| frames.extend((run.first..=run.last).step_by(run.step as usize)));
+        // A list may name one long run any number of times.
+        let different_runs: BTreeSet<_> = self.0.iter().collect();
+        let mut frames = BTreeSet::new();
+        for run in different_runs {
+            frames.extend((run.first..=run.last).step_by(run.step as usize));
+        }
         frames.into_iter().collect()
     }
 }
 
-impl FromStr for FrameList {
-    type Err = String;
+fn are_evenly_spaced(first: Run, second: Run, third_frame: u32) -> bool {
+    let are_lone_frames = first.first == first.last && second.first == second.last;
+    are_lone_frames
+        && first.first < second.first
+        && third_frame.checked_sub(second.first) == Some(second.first - first.first)
+}
 
-    fn from_str(text: &str) -> Result<FrameList, String> {
-        text.split(',')
-            .map(|run| parse_run(run.trim()))
-            .collect::<Result<_, _>>()
-            .map(FrameList)
+impl FromStr for FrameList {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<FrameList, ParseError> {
+        let runs = text.split(',').map(|run| parse_run(run.trim()));
+        Ok(FrameList(runs.collect::<Result<_, _>>()?))
     }
 }
 
-fn parse_run(text: &str) -> Result<Run, String> {
+fn parse_run(text: &str) -> Result<Run, ParseError> {
+    let error = |fault: &str| ParseError::new(format!("`{text}` {fault}"));
     if text.contains(':') {
         let fix = text.replace(':', "x");
-        return Err(format!(
-            "`{text}` means different frames to different farm engines; for a step, write `{fix}`"
-        ));
+        return Err(error(&format!(
+            "means different frames to different farm engines; for a step, write `{fix}`"
+        )));
     }
-    let number = |part: &str| {
-        part.trim()
-            .trim_end_matches(".0")
-            .parse::<u32>()
-            .map_err(|_| {
-                format!("`{text}` is not a frame list such as `12`, `0-47` or `0-47x2,60`")
-            })
-    };
+
     let (range, step) = text.split_once(['x', 'X']).unwrap_or((text, "1"));
     let (first, last) = range
         .split_once("..")
         .or_else(|| range.split_once('-'))
         .unwrap_or((range, range));
-    match (number(first)?, number(last)?, number(step)?) {
-        (_, _, 0) => Err(format!("`{text}` has a step of 0; the least is 1")),
-        (first, last, _) if last < first => {
-            Err(format!("`{text}` runs backwards; write `{last}-{first}`"))
-        }
-        (first, last, step) => Ok(Run { first, last, step }),
+    let number = |part: &str| {
+        let parsed = part.trim().trim_end_matches(".0").parse::<u32>();
+        parsed.map_err(|_| error("is not a frame list such as `12`, `0-47` or `0-47x2,60`"))
+    };
+    let run = Run {
+        first: number(first)?,
+        last: number(last)?,
+        step: number(step)?,
+    };
+
+    if run.step == 0 {
+        return Err(error("has a step of 0; the least is 1"));
     }
+    if run.last < run.first {
+        return Err(error(&format!(
+            "runs backwards; write `{}-{}`",
+            run.last, run.first
+        )));
+    }
+    Ok(run)
 }
 
 impl fmt::Display for FrameList {
@@ -164,6 +177,7 @@ mod tests {
             "0-47:2"
                 .parse::<FrameList>()
                 .unwrap_err()
+                .to_string()
                 .contains("`0-47x2`")
         );
         for bad in ["", "5-1", "0-9x0", "-3", "1,,2", "1.5"] {

@@ -10,6 +10,7 @@
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 pub mod check;
+mod code;
 pub mod cue;
 pub mod curve;
 pub mod diagnostic;
@@ -22,6 +23,7 @@ pub mod limits;
 pub mod load;
 pub mod movie;
 mod overrides;
+mod parse_error;
 pub mod pattern;
 pub mod pointer;
 mod report;
@@ -35,9 +37,11 @@ pub mod track;
 pub mod value;
 mod version;
 
-pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use frame_list::FrameList;
 pub use movie::MovieName;
 pub use overrides::Overrides;
+pub use parse_error::ParseError;
 pub use report::Report;
 pub use version::SCHEMA_VERSION;

@@ -1,5 +1,6 @@
 //! The names of movie files.
 
+use crate::parse_error::ParseError;
 use std::fmt;
 use std::str::FromStr;
 
@@ -32,7 +33,7 @@ impl Container {
         self != Container::Mp4
     }
 
-    /// Whether it keeps one colour for each two pixels by two.
+    /// Whether its codec stores one colour for each block of 2×2 pixels.
     pub fn needs_even_size(self) -> bool {
         matches!(self, Container::Mp4 | Container::Webm)
     }
@@ -60,27 +61,27 @@ impl MovieName {
 }
 
 impl FromStr for MovieName {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<MovieName, String> {
+    fn from_str(text: &str) -> Result<MovieName, ParseError> {
+        let refuse = |fault: &str| Err(ParseError::new(format!("the movie `{text}` {fault}")));
+        if text.contains(['/', '\\', '\0']) {
+            return refuse("must be a file name with no folder; the folder goes in `dir`");
+        }
         let (stem, ending) = text.rsplit_once('.').unwrap_or((text, ""));
-        let problem = match ENDINGS
+        match ENDINGS
             .into_iter()
-            .find(|known| known.0.eq_ignore_ascii_case(ending))
+            .find(|(known, _)| known.eq_ignore_ascii_case(ending))
         {
-            _ if text.contains(['/', '\\', '\0']) => {
-                "must be a file name with no folder; the folder goes in `dir`"
+            Some((_, container)) if !stem.is_empty() => Ok(MovieName {
+                stem: stem.into(),
+                ending: ending.into(),
+                container,
+            }),
+            _ => {
+                refuse("must be a name and then `.mp4`, `.mov`, `.webm`, `.mkv`, `.apng` or `.gif`")
             }
-            Some((_, container)) if !stem.is_empty() => {
-                return Ok(MovieName {
-                    stem: stem.into(),
-                    ending: ending.into(),
-                    container,
-                });
-            }
-            _ => "must be a name and then `.mp4`, `.mov`, `.webm`, `.mkv`, `.apng` or `.gif`",
-        };
-        Err(format!("the movie `{text}` {problem}"))
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The names of frame files.
 
+use crate::parse_error::ParseError;
 use std::fmt;
 use std::str::FromStr;
 
@@ -33,46 +34,62 @@ impl Default for FilePattern {
     }
 }
 
-/// The text before the first place for a number, its number of digits, and the text after it.
-fn split(text: &str) -> Option<(&str, usize, &str)> {
-    text.match_indices(['#', '%']).find_map(|(at, mark)| {
-        let (before, rest) = (&text[..at], &text[at + 1..]);
-        if mark == "#" {
-            let after = rest.trim_start_matches('#');
-            return Some((before, text.len() - at - after.len(), after));
-        }
-        let (width, after) = rest.split_once('d')?;
-        let digits = if width.is_empty() {
-            1
-        } else {
-            width.parse::<u8>().ok()?
-        };
-        Some((before, digits.into(), after))
-    })
-}
-
-impl FromStr for FilePattern {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<FilePattern, String> {
-        let problem = match split(text) {
-            _ if text.contains(['/', '\\', '\0']) => {
-                "must be a file name with no folder; the folder goes in `dir`"
-            }
-            _ if !text.to_lowercase().ends_with(".png") => "must end in `.png`",
-            None => "needs a place for the frame number, such as `####` or `%04d`",
-            Some((_, _, after)) if split(after).is_some() => {
-                "has two places for the frame number; keep one"
-            }
-            Some((before, digits, after)) => {
-                return Ok(FilePattern {
-                    before: before.into(),
+impl FilePattern {
+    /// Splits a name round its first place for a number, if it has one.
+    fn split(text: &str) -> Option<FilePattern> {
+        for (start, mark) in text.match_indices(['#', '%']) {
+            let place = if mark == "#" {
+                read_hashes(&text[start..])
+            } else {
+                read_printf(&text[start..])
+            };
+            if let Some((digits, after)) = place {
+                return Some(FilePattern {
+                    before: text[..start].into(),
                     digits,
                     after: after.into(),
                 });
             }
+        }
+        None
+    }
+}
+
+/// Reads a place such as `####` from the start of some text, and gives its digits and the rest.
+fn read_hashes(text: &str) -> Option<(usize, &str)> {
+    let rest = text.trim_start_matches('#');
+    Some((text.len() - rest.len(), rest))
+}
+
+/// The same for `%04d` or `%d`. Any other `%` is only a character of the name.
+fn read_printf(text: &str) -> Option<(usize, &str)> {
+    let (width, rest) = text.strip_prefix('%')?.split_once('d')?;
+    let digits = if width.is_empty() {
+        1
+    } else {
+        width.parse::<u8>().ok()?
+    };
+    Some((digits.into(), rest))
+}
+
+impl FromStr for FilePattern {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<FilePattern, ParseError> {
+        let refuse = |fault: &str| Err(ParseError::new(format!("the pattern `{text}` {fault}")));
+        if text.contains(['/', '\\', '\0']) {
+            return refuse("must be a file name with no folder; the folder goes in `dir`");
+        }
+        if !text.to_lowercase().ends_with(".png") {
+            return refuse("must end in `.png`");
+        }
+        let Some(pattern) = FilePattern::split(text) else {
+            return refuse("needs a place for the frame number, such as `####` or `%04d`");
         };
-        Err(format!("the pattern `{text}` {problem}"))
+        if FilePattern::split(&pattern.after).is_some() {
+            return refuse("has two places for the frame number; keep one");
+        }
+        Ok(pattern)
     }
 }
 

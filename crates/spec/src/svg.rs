@@ -1,8 +1,9 @@
 //! SVG path data, read as closed outlines.
 //!
-//! `svgtypes` only splits the text into commands. Its own conversion of arcs calls the platform's trigonometry, so
-//! the geometry is worked out here.
+//! `svgtypes` only splits the text into commands. Its own conversion of arcs calls the platform's
+//! trigonometry, which differs between machines, so the geometry is worked out here.
 
+use crate::parse_error::ParseError;
 use glam::DVec2;
 use reelwright_util::libm;
 use std::f64::consts::TAU;
@@ -10,10 +11,10 @@ use std::fmt;
 use std::str::FromStr;
 use svgtypes::{PathParser, PathSegment};
 
-/// Curves are cut into steps that turn by about this much, so their facets are as fine at any scale.
+/// Curves are cut into steps that turn by about this much, so they look as smooth at any scale.
 const STEP_RAD: f64 = TAU / 72.0;
 const MAX_POINTS: usize = 20_000;
-const MAX_COORDINATE: f64 = 1e6;
+const MAX_COORDINATE: f64 = crate::limits::LARGEST_NUMBER as f64;
 
 /// The outlines of a path. Each is closed, whether or not it ended in `Z`.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,35 +36,35 @@ impl fmt::Display for Profile {
 }
 
 impl FromStr for Profile {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Profile, String> {
+    fn from_str(text: &str) -> Result<Profile, ParseError> {
         let mut pen = Pen::default();
         for segment in PathParser::from(text) {
-            pen.follow(segment.map_err(|error| {
-                format!("this is not SVG path data such as `M0 0 H1 V1 Z`: {error}")
-            })?);
-            if pen.finished_points + pen.points.len() > MAX_POINTS {
-                return Err(format!(
+            let segment = segment.map_err(|error| {
+                ParseError::new(format!(
+                    "this is not SVG path data such as `M0 0 H1 V1 Z`: {error}"
+                ))
+            })?;
+            pen.follow(segment);
+            if pen.finished_point_count + pen.points.len() > MAX_POINTS {
+                return Err(ParseError::new(format!(
                     "this path needs more than {MAX_POINTS} points; simplify it"
-                ));
+                )));
             }
         }
         pen.finish_outline();
-        if !pen
-            .outlines
-            .iter()
-            .flatten()
-            .all(|point| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all())
-        {
-            return Err(format!(
+
+        let is_in_range = |point: &DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all();
+        if !pen.outlines.iter().flatten().all(is_in_range) {
+            return Err(ParseError::new(format!(
                 "this path reaches beyond {MAX_COORDINATE}; its units are metres"
-            ));
+            )));
         }
         if pen.outlines.is_empty() {
-            return Err(
-                "this path encloses no area; it needs three points that are not in line".into(),
-            );
+            return Err(ParseError::new(
+                "this path encloses no area; it needs three points that are not in line",
+            ));
         }
         Ok(Profile {
             text: text.into(),
@@ -72,38 +73,52 @@ impl FromStr for Profile {
     }
 }
 
+/// Follows a path's commands, and cuts its curves into straight lines.
 #[derive(Default)]
 struct Pen {
     outlines: Vec<Vec<DVec2>>,
-    finished_points: usize,
+    finished_point_count: usize,
+    /// Of the outline that is being drawn.
     points: Vec<DVec2>,
-    at: DVec2,
-    start: DVec2,
-    /// The last handle of the command before, which `S` and `T` mirror if it was of their own kind.
+    position: DVec2,
+    outline_start: DVec2,
+    /// The last control point of the command before. `S` mirrors a cubic's, and `T` a quadratic's.
     cubic_handle: Option<DVec2>,
     quadratic_handle: Option<DVec2>,
 }
 
+/// SVG's `A` command. Four arcs of an ellipse join two points, and the two flags choose one.
+struct Arc {
+    radii: DVec2,
+    rotation_deg: f64,
+    is_large: bool,
+    /// Whether it turns the way that angles increase.
+    is_positive: bool,
+    end: DVec2,
+}
+
 impl Pen {
     fn follow(&mut self, segment: PathSegment) {
-        let from = self.at;
-        let place =
-            |x: f64, y: f64| DVec2::new(x, y) + if segment.is_abs() { DVec2::ZERO } else { from };
-        let [cubic_mirror, quadratic_mirror] =
-            [self.cubic_handle.take(), self.quadratic_handle.take()]
-                .map(|handle| 2.0 * from - handle.unwrap_or(from));
+        let from = self.position;
+        let origin = if segment.is_abs() { DVec2::ZERO } else { from };
+        let point = |x: f64, y: f64| DVec2::new(x, y) + origin;
+        let mirrored = |handle: Option<DVec2>| 2.0 * from - handle.unwrap_or(from);
+        let smooth_cubic_handle = mirrored(self.cubic_handle.take());
+        let smooth_quadratic_handle = mirrored(self.quadratic_handle.take());
+
         match segment {
             PathSegment::MoveTo { x, y, .. } => {
                 self.finish_outline();
-                (self.at, self.start) = (place(x, y), place(x, y));
+                self.outline_start = point(x, y);
+                self.position = self.outline_start;
             }
             PathSegment::ClosePath { .. } => {
                 self.finish_outline();
-                self.at = self.start;
+                self.position = self.outline_start;
             }
-            PathSegment::LineTo { x, y, .. } => self.line(place(x, y)),
-            PathSegment::HorizontalLineTo { x, .. } => self.line(place(x, 0.0).with_y(from.y)),
-            PathSegment::VerticalLineTo { y, .. } => self.line(place(0.0, y).with_x(from.x)),
+            PathSegment::LineTo { x, y, .. } => self.line(point(x, y)),
+            PathSegment::HorizontalLineTo { x, .. } => self.line(point(x, 0.0).with_y(from.y)),
+            PathSegment::VerticalLineTo { y, .. } => self.line(point(0.0, y).with_x(from.x)),
             PathSegment::CurveTo {
                 x1,
                 y1,
@@ -112,15 +127,15 @@ impl Pen {
                 x,
                 y,
                 ..
-            } => self.cubic(place(x1, y1), place(x2, y2), place(x, y)),
+            } => self.cubic(point(x1, y1), point(x2, y2), point(x, y)),
             PathSegment::SmoothCurveTo { x2, y2, x, y, .. } => {
-                self.cubic(cubic_mirror, place(x2, y2), place(x, y))
+                self.cubic(smooth_cubic_handle, point(x2, y2), point(x, y))
             }
             PathSegment::Quadratic { x1, y1, x, y, .. } => {
-                self.quadratic(place(x1, y1), place(x, y))
+                self.quadratic(point(x1, y1), point(x, y))
             }
             PathSegment::SmoothQuadratic { x, y, .. } => {
-                self.quadratic(quadratic_mirror, place(x, y))
+                self.quadratic(smooth_quadratic_handle, point(x, y))
             }
             PathSegment::EllipticalArc {
                 rx,
@@ -131,96 +146,110 @@ impl Pen {
                 x,
                 y,
                 ..
-            } => {
-                self.arc(
-                    DVec2::new(rx, ry).abs(),
-                    x_axis_rotation,
-                    large_arc,
-                    sweep,
-                    place(x, y),
-                );
-            }
+            } => self.arc(Arc {
+                radii: DVec2::new(rx, ry).abs(),
+                rotation_deg: x_axis_rotation,
+                is_large: large_arc,
+                is_positive: sweep,
+                end: point(x, y),
+            }),
         }
     }
 
-    fn line(&mut self, to: DVec2) {
+    fn line(&mut self, end: DVec2) {
         if self.points.is_empty() {
-            self.points.push(self.at);
+            self.points.push(self.position);
         }
-        self.points.push(to);
-        self.at = to;
+        self.points.push(end);
+        self.position = end;
     }
 
-    fn quadratic(&mut self, handle: DVec2, to: DVec2) {
+    /// A quadratic is the cubic whose handles are two thirds of the way from each end to its own.
+    fn quadratic(&mut self, handle: DVec2, end: DVec2) {
         self.cubic(
-            self.at.lerp(handle, 2.0 / 3.0),
-            to.lerp(handle, 2.0 / 3.0),
-            to,
+            self.position.lerp(handle, 2.0 / 3.0),
+            end.lerp(handle, 2.0 / 3.0),
+            end,
         );
-        (self.cubic_handle, self.quadratic_handle) = (None, Some(handle));
+        self.cubic_handle = None;
+        self.quadratic_handle = Some(handle);
     }
 
-    fn cubic(&mut self, b: DVec2, c: DVec2, d: DVec2) {
-        let a = self.at;
-        // A curve turns no more than the polygon of its handles does.
-        let legs: Vec<_> = [b - a, c - b, d - c]
-            .into_iter()
-            .filter(|leg| *leg != DVec2::ZERO)
-            .collect();
-        let turn: f64 = legs
-            .windows(2)
-            .map(|w| libm::atan2(w[0].perp_dot(w[1]), w[0].dot(w[1])).abs())
-            .sum();
-        let steps = (turn / STEP_RAD).ceil() as u32;
-        for t in (1..steps).map(|step| f64::from(step) / f64::from(steps)) {
-            let rest = 1.0 - t;
-            self.line(
-                a * (rest * rest * rest) + (b * rest + c * t) * (3.0 * rest * t) + d * (t * t * t),
-            );
+    fn cubic(&mut self, first_handle: DVec2, second_handle: DVec2, end: DVec2) {
+        let start = self.position;
+
+        // A curve turns no more than the polygon of its control points does.
+        let mut legs = vec![
+            first_handle - start,
+            second_handle - first_handle,
+            end - second_handle,
+        ];
+        legs.retain(|leg| *leg != DVec2::ZERO);
+        let angle_between =
+            |pair: &[DVec2]| libm::atan2(pair[0].perp_dot(pair[1]), pair[0].dot(pair[1])).abs();
+        let turn_rad: f64 = legs.windows(2).map(angle_between).sum();
+
+        let step_count = (turn_rad / STEP_RAD).ceil() as u32;
+        for step in 1..step_count {
+            let share = f64::from(step) / f64::from(step_count);
+            let rest = 1.0 - share;
+            let from_handles = (first_handle * rest + second_handle * share) * (3.0 * rest * share);
+            self.line(start * (rest * rest * rest) + from_handles + end * (share * share * share));
         }
-        self.line(d);
-        self.cubic_handle = Some(c);
+        self.line(end);
+        self.cubic_handle = Some(second_handle);
     }
 
-    /// Works in the space where the ellipse is a unit circle and the chord's middle is the origin.
-    fn arc(&mut self, radii: DVec2, rotation_deg: f64, large: bool, positive: bool, to: DVec2) {
-        if radii.min_element() == 0.0 || to == self.at {
-            return self.line(to);
+    /// Works in the space where the ellipse is a unit circle, and the chord's middle is the origin.
+    fn arc(&mut self, arc: Arc) {
+        if arc.radii.min_element() == 0.0 || arc.end == self.position {
+            return self.line(arc.end);
         }
-        let (axis, middle) = (
-            DVec2::from_angle(rotation_deg.to_radians()),
-            self.at.midpoint(to),
-        );
-        let start = axis.with_y(-axis.y).rotate(self.at - middle) / radii;
-        // Radii too small to span the chord grow until they do.
+        let x_axis = DVec2::from_angle(arc.rotation_deg.to_radians());
+        let middle = self.position.midpoint(arc.end);
+        let start = x_axis.with_y(-x_axis.y).rotate(self.position - middle) / arc.radii;
+
+        // Radii that are too small to span the chord grow until they do.
         let growth = start.length().max(1.0);
-        let (start, radii) = (start / growth, radii * growth);
+        let start = start / growth;
+        let radii = arc.radii * growth;
+
+        // The centre is on the chord's perpendicular, at a distance of 1 from each end.
         let half_chord = start.length().min(1.0);
-        let side = if large == positive { 1.0 } else { -1.0 };
+        let side = if arc.is_large == arc.is_positive {
+            1.0
+        } else {
+            -1.0
+        };
         let centre = start.perp() * (side * (1.0 - half_chord * half_chord).sqrt() / half_chord);
-        let small_turn = 2.0 * libm::asin(half_chord);
-        let turn =
-            if large { TAU - small_turn } else { small_turn } * if positive { 1.0 } else { -1.0 };
-        let steps = (turn.abs() / STEP_RAD).ceil() as u32;
-        for step in 1..steps {
-            let spoke =
-                DVec2::from_angle(turn * f64::from(step) / f64::from(steps)).rotate(start - centre);
-            self.line(middle + axis.rotate((centre + spoke) * radii));
+
+        let small_turn_rad = 2.0 * libm::asin(half_chord);
+        let size_rad = if arc.is_large {
+            TAU - small_turn_rad
+        } else {
+            small_turn_rad
+        };
+        let turn_rad = if arc.is_positive { size_rad } else { -size_rad };
+        let step_count = (turn_rad.abs() / STEP_RAD).ceil() as u32;
+        for step in 1..step_count {
+            let angle_rad = turn_rad * f64::from(step) / f64::from(step_count);
+            let spoke = DVec2::from_angle(angle_rad).rotate(start - centre);
+            self.line(middle + x_axis.rotate((centre + spoke) * radii));
         }
-        self.line(to);
+        self.line(arc.end);
     }
 
+    /// An outline whose points are all in line is dropped.
     fn finish_outline(&mut self) {
         let mut points = std::mem::take(&mut self.points);
         points.dedup();
         if points.len() > 1 && points.first() == points.last() {
             points.pop();
         }
-        if points
-            .windows(2)
-            .any(|pair| (pair[0] - points[0]).perp_dot(pair[1] - points[0]) != 0.0)
-        {
-            self.finished_points += points.len();
+        let encloses_area =
+            |side: &[DVec2]| (side[0] - points[0]).perp_dot(side[1] - points[0]) != 0.0;
+        if points.windows(2).any(encloses_area) {
+            self.finished_point_count += points.len();
             self.outlines.push(points);
         }
     }

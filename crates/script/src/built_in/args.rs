@@ -1,8 +1,8 @@
 //! Reads a built-in script's arguments, which are given by position.
 
-use crate::component::LARGEST_NUMBER;
 use crate::hooks::{Arg, Outcome};
 use glam::{DVec3, Vec3};
+use reelwright_spec::limits::LARGEST_NUMBER;
 use reelwright_spec::value::Target;
 
 /// Each method reads the next argument. `name` is what an error calls it.

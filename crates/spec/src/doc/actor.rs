@@ -1,7 +1,7 @@
 //! An actor: a character's part in a scene.
 
+use super::Allowance;
 use super::defaults::{film_rate, one};
-use super::{Allowance, Hold};
 
 use crate::cue::{Cue, Length, Moment};
 use crate::track::{Blended, Blends, Track};
@@ -375,4 +375,26 @@ fn default_cover() -> f32 {
 
 fn default_float_height_m() -> f32 {
     0.5
+}
+
+/// A spell of carrying a prop. The hand reaches it on the first frame and leaves it on the last.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Hold {
+    /// The id of one of the scene's props.
+    pub prop: String,
+    /// The hand that carries it.
+    #[serde(default)]
+    pub hand: Hand,
+    /// When it is picked up.
+    #[schemars(with = "Moment")]
+    pub start_frame: Cue,
+    /// How long it is held.
+    #[schemars(with = "Length")]
+    pub frames: Cue,
+    /// Where its base is put down: an element's top or a point. By default where it was taken from.
+    pub release_to: Option<Target>,
+    /// Staging warnings not to give, because what they would point out is meant.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
 }

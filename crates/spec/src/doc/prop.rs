@@ -1,8 +1,7 @@
 //! Props: things that can be picked up.
 
-use super::{Allowance, Element, Hand};
-use crate::cue::{Cue, Length, Moment};
-use crate::value::{Target, Xyz};
+use super::Element;
+use crate::value::Xyz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,26 +37,4 @@ impl PlacedProp {
     pub fn prop_id(&self) -> &str {
         self.prop.as_ref().unwrap_or(&self.id)
     }
-}
-
-/// A spell of carrying a prop. The hand reaches it on the first frame and leaves it on the last.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Hold {
-    /// The id of one of the scene's props.
-    pub prop: String,
-    /// The hand that carries it.
-    #[serde(default)]
-    pub hand: Hand,
-    /// When it is picked up.
-    #[schemars(with = "Moment")]
-    pub start_frame: Cue,
-    /// How long it is held.
-    #[schemars(with = "Length")]
-    pub frames: Cue,
-    /// Where its base is put down: an element's top or a point. By default where it was taken from.
-    pub release_to: Option<Target>,
-    /// Staging warnings not to give, because what they would point out is meant.
-    #[serde(default)]
-    pub allow: Vec<Allowance>,
 }

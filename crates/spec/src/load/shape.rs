@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
 /// Bounds any number that has no range of its own. It keeps sums and squares far inside an `f32`.
-const MAX_MAGNITUDE: f64 = 1e6;
+const MAX_MAGNITUDE: f64 = crate::limits::LARGEST_NUMBER as f64;
 
 /// The part of a schema that describes one value, with any `$ref` already followed.
 #[derive(Clone, Copy)]

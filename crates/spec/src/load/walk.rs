@@ -325,12 +325,10 @@ fn number(value: f64, form: Shape) -> Option<Value> {
 
 /// Checks a value that has a syntax of its own, such as a colour or a cue, by parsing it.
 fn check_syntax(format: &str, value: &Value, path: &str) -> Result<(), Box<Diagnostic>> {
-    let Some(problem) = crate::value::problem_with(format, value) else {
+    let Err(error) = crate::value::check_format(format, value) else {
         return Ok(());
     };
-    let invalid = |message: &str| Diagnostic::new(Code::InvalidValue, path, message);
-    Err(Box::new(match problem.rsplit_once('\n') {
-        Some((message, help)) => invalid(message).with_help(help),
-        None => invalid(&problem),
-    }))
+    let mut problem = Diagnostic::new(Code::InvalidValue, path, error.message);
+    problem.help = error.help;
+    Err(problem.into())
 }
