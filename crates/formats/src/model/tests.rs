@@ -25,7 +25,8 @@ fn triangle() -> Value {
         "bufferViews": [{"buffer": 0, "byteLength": 52}],
         "accessors": [
             {"bufferView": 0, "componentType": FLOAT, "type": "VEC3", "count": 3},
-            {"bufferView": 0, "byteOffset": 36, "componentType": BYTE, "type": "SCALAR", "count": 3},
+            {"bufferView": 0, "byteOffset": 36, "componentType": BYTE,
+             "type": "SCALAR", "count": 3},
             {"bufferView": 0, "byteOffset": 40, "componentType": BYTE, "type": "VEC4", "count": 3},
         ],
     })

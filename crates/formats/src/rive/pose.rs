@@ -1,6 +1,11 @@
-//! An artboard at one frame: the value of any field, and where any part is.
+//! A Rive artboard (a scene) on one frame: the value of any field, and the place of any component.
+//!
+//! Components are named by their indices. Nothing is worked out ahead: each question samples the
+//! keyframes that it needs. Each component has a space of its own, which its transform places in
+//! its parent's. *Board* space is the artboard's, with y down.
 
-use super::Film;
+use super::artboard::Artboard;
+use super::component::{ROOT, lineage};
 use super::format::Field;
 use super::names::{Key, Kind};
 use glam::{Affine2, Vec2};
@@ -8,176 +13,173 @@ use reelwright_util::Srgba;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pose<'a> {
-    pub film: &'a Film,
-    pub frame: f32,
+    pub artboard: &'a Artboard,
+    frame: f32,
 }
 
 impl Pose<'_> {
-    pub fn kind(&self, part: usize) -> Kind {
-        self.film.parts[part].record.kind
+    /// The pose this long after the artboard's animation starts.
+    pub fn at(artboard: &Artboard, time_sec: f64) -> Pose<'_> {
+        let timing = artboard.timing.as_ref();
+        let frame = timing.map_or(0.0, |timing| timing.frame_at(time_sec));
+        Pose { artboard, frame }
     }
 
-    fn field(&self, part: usize, key: Key) -> Option<Field> {
-        let part = &self.film.parts[part];
-        let keyed = part
-            .tracks
-            .iter()
-            .rev()
-            .find(|track| track.key == key)
-            .and_then(|track| track.at(self.frame));
-        keyed.or_else(|| part.record.field(key).cloned())
+    /// A field's animated value if it has keyframes, and otherwise the one in the file, if any.
+    fn field(&self, component: usize, key: Key) -> Option<Field> {
+        let component = &self.artboard.components[component];
+        let track = component.tracks.iter().rfind(|track| track.key == key);
+        track
+            .and_then(|track| track.value_at(self.frame))
+            .or_else(|| component.record.field(key).cloned())
     }
 
-    pub fn number(&self, part: usize, key: Key, default: f32) -> f32 {
-        match self.field(part, key) {
+    /// A float field. Interpolation can overflow, so one that is not finite takes the default too.
+    pub fn number(&self, component: usize, key: Key, default: f32) -> f32 {
+        match self.field(component, key) {
             Some(Field::Number(number)) if number.is_finite() => number,
             _ => default,
         }
     }
 
-    pub fn pair(&self, part: usize, keys: [Key; 2], default: f32) -> Vec2 {
-        keys.map(|key| self.number(part, key, default)).into()
+    /// Two float fields that have the same default.
+    pub fn vector(&self, component: usize, keys: [Key; 2], default: f32) -> Vec2 {
+        keys.map(|key| self.number(component, key, default)).into()
     }
 
-    pub fn whole(&self, part: usize, key: Key, default: u32) -> u32 {
-        if let Some(Field::Whole(whole)) = self.field(part, key) {
-            whole
-        } else {
-            default
+    /// An integer field.
+    pub fn whole(&self, component: usize, key: Key, default: u32) -> u32 {
+        match self.field(component, key) {
+            Some(Field::Whole(whole)) => whole,
+            _ => default,
         }
     }
 
-    pub fn switch(&self, part: usize, key: Key, default: bool) -> bool {
-        self.whole(part, key, default.into()) == 1
+    /// A boolean field.
+    pub fn flag(&self, component: usize, key: Key, default: bool) -> bool {
+        self.whole(component, key, default.into()) == 1
     }
 
-    pub fn color(&self, part: usize, key: Key, default: Srgba) -> Srgba {
-        if let Some(Field::Color(color)) = self.field(part, key) {
-            color
-        } else {
-            default
+    pub fn color(&self, component: usize, key: Key, default: Srgba) -> Srgba {
+        match self.field(component, key) {
+            Some(Field::Color(color)) => color,
+            _ => default,
         }
     }
 
-    /// The part that a field names, if there is one.
-    pub fn named(&self, part: usize, key: Key) -> Option<usize> {
-        Some(self.whole(part, key, u32::MAX) as usize)
-            .filter(|&other| other < self.film.parts.len())
+    /// The other component that a field refers to, if it exists.
+    pub fn reference(&self, component: usize, key: Key) -> Option<usize> {
+        let index = self.whole(component, key, u32::MAX) as usize;
+        (index < self.artboard.components.len()).then_some(index)
     }
 
-    pub fn children(&self, part: usize) -> impl DoubleEndedIterator<Item = usize> {
-        self.film.parts[part].children.iter().copied()
+    pub fn kind(&self, component: usize) -> Kind {
+        self.artboard.components[component].record.kind
     }
 
-    pub fn child(&self, part: usize, kind: Kind) -> Option<usize> {
-        self.children(part).rfind(|&child| self.kind(child) == kind)
+    /// Every component whose kind passes a test, in the file's order.
+    pub fn all(&self, is_wanted: impl Fn(Kind) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.artboard.components.len()).filter(move |&index| is_wanted(self.kind(index)))
     }
 
-    /// The part and its ancestors, short of the artboard.
-    pub fn lineage(&self, part: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(part), |&part| Some(self.film.parts[part].parent))
-            .take_while(|&part| part != 0)
+    pub fn parent(&self, component: usize) -> usize {
+        self.artboard.components[component].parent
     }
 
-    /// Whether a solo has switched it off.
-    pub fn is_collapsed(&self, part: usize) -> bool {
-        self.lineage(part).any(|part| {
-            let parent = self.film.parts[part].parent;
-            self.kind(parent) == Kind::SOLO && self.named(parent, Key::ACTIVE_CHILD) != Some(part)
+    pub fn children(&self, component: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.artboard.components[component].children.iter().copied()
+    }
+
+    /// The children that are of any of these kinds, in the file's order.
+    pub fn children_of_kind(
+        &self,
+        component: usize,
+        kinds: &[Kind],
+    ) -> impl Iterator<Item = usize> {
+        self.children(component)
+            .filter(|&child| kinds.contains(&self.kind(child)))
+    }
+
+    pub fn last_child(&self, component: usize, kind: Kind) -> Option<usize> {
+        self.children(component)
+            .rfind(|&child| self.kind(child) == kind)
+    }
+
+    /// A component and then its ancestors, nearest first, without the artboard.
+    pub fn lineage(&self, component: usize) -> impl Iterator<Item = usize> {
+        lineage(&self.artboard.components, component)
+    }
+
+    /// Whether it is hidden by a *solo*, which is a group that shows only one of its children.
+    pub fn is_hidden_by_solo(&self, component: usize) -> bool {
+        self.lineage(component).any(|ancestor| {
+            let parent = self.parent(ancestor);
+            self.kind(parent) == Kind::SOLO
+                && self.reference(parent, Key::ACTIVE_CHILD) != Some(ancestor)
         })
     }
 
-    pub fn opacity(&self, part: usize) -> f32 {
-        self.lineage(part)
-            .chain([0])
-            .map(|part| self.number(part, Key::OPACITY, 1.0))
+    /// Its own opacity times that of each ancestor, from 0 to 1.
+    pub fn opacity(&self, component: usize) -> f32 {
+        self.lineage(component)
+            .chain([ROOT])
+            .map(|ancestor| self.number(ancestor, Key::OPACITY, 1.0))
             .product::<f32>()
             .clamp(0.0, 1.0)
     }
 
-    pub fn board_from(&self, part: usize) -> Affine2 {
-        self.lineage(part).fold(Affine2::IDENTITY, |inner, part| {
-            self.parent_from(part) * inner
-        })
+    /// The transform from a component's own space to the artboard's.
+    pub fn board_from(&self, component: usize) -> Affine2 {
+        let mut transform = Affine2::IDENTITY;
+        for ancestor in self.lineage(component) {
+            transform = self.parent_from(ancestor) * transform;
+        }
+        transform
     }
 
-    fn parent_from(&self, part: usize) -> Affine2 {
-        let place = match self.kind(part) {
-            Kind::BONE => {
-                Vec2::X * self.number(self.film.parts[part].parent, Key::BONE_LENGTH, 0.0)
-            }
-            Kind::ROOT_BONE => self.pair(part, [Key::ROOT_X, Key::ROOT_Y], 0.0),
-            _ => self.pair(part, [Key::X, Key::Y], 0.0),
+    fn parent_from(&self, component: usize) -> Affine2 {
+        let translation = match self.kind(component) {
+            // A bone lies along its own x axis, and starts at the tip of its parent.
+            Kind::BONE => Vec2::X * self.number(self.parent(component), Key::BONE_LENGTH, 0.0),
+            Kind::ROOT_BONE => self.vector(component, [Key::ROOT_X, Key::ROOT_Y], 0.0),
+            _ => self.vector(component, [Key::X, Key::Y], 0.0),
         };
-        let scale = self.pair(part, [Key::SCALE_X, Key::SCALE_Y], 1.0);
-        Affine2::from_scale_angle_translation(scale, self.number(part, Key::ROTATION, 0.0), place)
-    }
-
-    /// Six fields in a row, which are xx, yx, xy, yy and the translation.
-    fn matrix(&self, part: usize, first: Key) -> Affine2 {
-        let field = |(offset, default): (u16, f32)| self.number(part, first.plus(offset), default);
-        Affine2::from_cols_array(
-            &[(0, 1.0), (2, 0.0), (1, 0.0), (3, 1.0), (4, 0.0), (5, 0.0)].map(field),
-        )
-    }
-
-    /// How the vertices of a path or a mesh reach the artboard, if bones move them.
-    pub fn skin(&self, owner: usize) -> Option<Skin> {
-        let skin = self.child(owner, Kind::SKIN)?;
-        let moved = |tendon: usize| {
-            let board_from_bone = self
-                .named(tendon, Key::TENDON_BONE)
-                .map(|bone| self.board_from(bone));
-            board_from_bone.unwrap_or_default() * self.matrix(tendon, Key::TENDON_MATRIX).inverse()
-        };
-        let tendons = self
-            .children(skin)
-            .filter(|&child| self.kind(child) == Kind::TENDON)
-            .take(u8::MAX.into());
-        let bones = [Affine2::IDENTITY]
-            .into_iter()
-            .chain(tendons.map(moved))
-            .collect();
-        Some(Skin {
-            bound_from_own: self.matrix(skin, Key::SKIN_MATRIX),
-            bones,
-        })
+        let scale = self.vector(component, [Key::SCALE_X, Key::SCALE_Y], 1.0);
+        let angle_rad = self.number(component, Key::ROTATION, 0.0);
+        Affine2::from_scale_angle_translation(scale, angle_rad, translation)
     }
 }
 
-pub(super) struct Skin {
-    bound_from_own: Affine2,
-    /// How each has moved since it was bound. The first stands for none.
-    bones: Vec<Affine2>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rive::test_file::{artboard_of, child_of};
+    use std::f32::consts::FRAC_PI_2;
 
-impl Skin {
-    /// A point of a vertex. Its weights and its bones are each four bytes of a whole number.
-    pub fn moved(&self, pose: &Pose, vertex: usize, weights: Key, point: Vec2) -> Vec2 {
-        let bound = self.bound_from_own.transform_point2(point);
-        let Some(weight) = pose
-            .child(vertex, Kind::CUBIC_WEIGHT)
-            .or(pose.child(vertex, Kind::WEIGHT))
-        else {
-            return bound;
-        };
-        let [shares, bones] = [
-            pose.whole(weight, weights, 255),
-            pose.whole(weight, weights.plus(1), 1),
-        ];
-        let pulled = |(share, bone): (u8, u8)| {
-            let bone = self
-                .bones
-                .get(usize::from(bone))
-                .unwrap_or(&Affine2::IDENTITY);
-            bone.transform_point2(bound) * (f32::from(share) / 255.0)
-        };
-        shares
-            .to_le_bytes()
-            .into_iter()
-            .zip(bones.to_le_bytes())
-            .filter(|pull| pull.0 > 0)
-            .map(pulled)
-            .sum()
+    #[test]
+    fn a_bone_starts_at_the_tip_of_its_parent() {
+        let artboard = artboard_of(&[
+            child_of(0, Kind::ROOT_BONE)
+                .with(Key::ROOT_X, 5.0)
+                .with(Key::ROTATION, FRAC_PI_2)
+                .with(Key::BONE_LENGTH, 20.0),
+            child_of(1, Kind::BONE),
+        ]);
+        let start = Pose::at(&artboard, 0.0).board_from(2).translation;
+        assert!(start.abs_diff_eq(Vec2::new(5.0, 20.0), 1e-4));
+    }
+
+    #[test]
+    fn opacity_and_a_solo_reach_all_descendants() {
+        let artboard = artboard_of(&[
+            child_of(0, Kind::SOLO).with(Key::ACTIVE_CHILD, 2),
+            child_of(1, Kind::NODE),
+            child_of(1, Kind::NODE).with(Key::OPACITY, 0.5),
+            child_of(3, Kind::SHAPE).with(Key::OPACITY, 0.5),
+        ]);
+        let pose = Pose::at(&artboard, 0.0);
+        assert_eq!(pose.opacity(4), 0.25);
+        assert!(pose.is_hidden_by_solo(4));
+        assert!(!pose.is_hidden_by_solo(2));
     }
 }

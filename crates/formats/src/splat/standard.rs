@@ -1,133 +1,147 @@
-//! The PLY files that trainers read and write: one of splats, and one of coloured points.
+//! Reads and writes the PLY files that trainers of Gaussian splats exchange.
+//!
+//! Each row of the `vertex` element is a splat, with a property for each number of its [`Form`].
+//! Its colour is the RGB coefficients of spherical harmonics: `f_dc_*` for the constant harmonic,
+//! and `f_rest_*` for the higher ones, which make the colour vary with the direction of view.
 
-use super::ply::{Column, File, Number};
-use super::{Cloud, Contents, Encoding, Form, LOG_SCALES, MOST_NUMBER, Point, parts};
+use super::cloud::{Cloud, Form, LOG_SCALE_RANGE, split_row};
+use super::contents::{Contents, Encoding};
+use super::error::SplatError;
+use super::ply::{Element, HeaderWriter, PlyFile, Property, read_vector};
 use glam::Vec3;
-use reelwright_util::Srgba;
 
 const POSITION: [&str; 3] = ["x", "y", "z"];
-const FLAT_COLOR: [&str; 3] = ["f_dc_0", "f_dc_1", "f_dc_2"];
+const NORMAL: [&str; 3] = ["nx", "ny", "nz"];
+const DC_COEFFICIENT: [&str; 3] = ["f_dc_0", "f_dc_1", "f_dc_2"];
 const ROTATION: [&str; 4] = ["rot_0", "rot_1", "rot_2", "rot_3"];
-const POINT_COLOR: [&str; 3] = ["red", "green", "blue"];
-const UNCOLORED: Srgba = Srgba::rgb(0x808080);
 
-#[inline]
-fn vector([x, y, z]: &[Column; 3], row: &[u8]) -> Vec3 {
-    Vec3::new(x.of(row), y.of(row), z.of(row))
-}
+/// The logarithm of the thickness of a splat that is a flat disc.
+const DISC_LOG_SCALE: f32 = LOG_SCALE_RANGE[0];
 
-pub(super) fn read(file: &File) -> Result<Contents, String> {
-    let table = file.table("vertex")?;
-    if table.find("scale_0").or(table.find("opacity")).is_none() {
-        return Err("it is a mesh or a cloud of points, with no `scale_0` or `opacity`, and not Gaussian splats".into());
+pub(super) fn read(file: &PlyFile) -> Result<Contents, SplatError> {
+    let vertices = file.element("vertex")?;
+    if vertices.property("scale_0").is_none() && vertices.property("opacity").is_none() {
+        return Err(SplatError::NotSplats);
     }
-    let (position, rotation) = (table.require(POSITION)?, table.require(ROTATION)?);
-    let [opacity, width, height] = table.require(["opacity", "scale_0", "scale_1"])?;
-    // Trainers that fit discs write two scales.
-    let (thickness, higher) = (table.find("scale_2"), table.higher_harmonics()?);
-    let mut contents = Contents::with_room(Encoding::Ply, table.count, higher.len())?;
-    let harmonics: Vec<_> = [table.require(FLAT_COLOR)?]
-        .into_iter()
-        .chain(higher)
-        .collect();
-    let mut colors = vec![Vec3::ZERO; contents.cloud.harmonics()];
-    for row in table.rows() {
-        colors
-            .iter_mut()
-            .zip(&harmonics)
-            .for_each(|(color, columns)| *color = vector(columns, row));
-        let thickness = thickness.map_or(LOG_SCALES[0], |column| column.of(row));
+
+    let position = vertices.require(POSITION)?;
+    let rotation = vertices.require(ROTATION)?;
+    let [opacity, scale_x, scale_y] = vertices.require(["opacity", "scale_0", "scale_1"])?;
+    // Trainers that fit discs write only two scales.
+    let scale_z = vertices.property("scale_2");
+    let mut harmonics = higher_harmonics(vertices)?;
+
+    let mut contents = Contents::with_capacity(Encoding::Ply, vertices.count, harmonics.len())?;
+    harmonics.insert(0, vertices.require(DC_COEFFICIENT)?);
+    let mut coefficients = vec![Vec3::ZERO; contents.cloud.harmonics()];
+    for row in vertices.rows() {
+        for (coefficient, channels) in coefficients.iter_mut().zip(&harmonics) {
+            *coefficient = read_vector(channels, row);
+        }
         let form = Form {
-            position: vector(&position, row),
-            log_scale: Vec3::new(width.of(row), height.of(row), thickness),
-            rotation: rotation.map(|column| column.of(row)),
-            opacity_logit: opacity.of(row),
+            position: read_vector(&position, row),
+            log_scale: Vec3::new(
+                scale_x.read(row),
+                scale_y.read(row),
+                scale_z.map_or(DISC_LOG_SCALE, |scale_z| scale_z.read(row)),
+            ),
+            rotation: rotation.map(|component| component.read(row)),
+            opacity_logit: opacity.read(row),
         };
-        contents.add(form, &colors);
+        contents.add(form, &coefficients);
     }
     Ok(contents)
 }
 
-fn header(comments: &[String], count: usize, properties: impl Iterator<Item = String>) -> Vec<u8> {
-    let comments: String = comments
-        .iter()
-        .map(|comment| format!("comment {comment}\n"))
-        .collect();
-    let properties: String = properties
-        .map(|property| format!("property {property}\n"))
-        .collect();
-    format!("ply\nformat binary_little_endian 1.0\n{comments}element vertex {count}\n{properties}end_header\n").into()
+/// The red, green and blue properties of each harmonic after the constant one.
+pub(super) fn higher_harmonics(element: &Element) -> Result<Vec<[Property; 3]>, SplatError> {
+    let names = element.property_names();
+    let property_count = names.filter(|name| name.starts_with("f_rest_")).count();
+    if property_count % 3 != 0 {
+        return Err(SplatError::PartialHarmonic(property_count));
+    }
+
+    // A file numbers all the reds first, then all the greens, and then all the blues.
+    let harmonic_count = property_count / 3;
+    let mut harmonics = Vec::with_capacity(harmonic_count);
+    for harmonic in 0..harmonic_count {
+        let indices = [0, 1, 2].map(|channel| channel * harmonic_count + harmonic);
+        harmonics.push(element.require(indices.map(f_rest_name))?);
+    }
+    Ok(harmonics)
 }
 
-/// Each comment must be one line of ASCII. The normals mean nothing, but some readers go by position and expect them.
+fn f_rest_name(index: usize) -> String {
+    format!("f_rest_{index}")
+}
+
+/// A cloud as a binary PLY file. Each comment must be one line of ASCII.
 pub fn write(cloud: &Cloud, comments: &[String]) -> Vec<u8> {
-    let higher: Vec<_> = (0..3 * (cloud.harmonics() - 1))
-        .map(|index| format!("f_rest_{index}"))
-        .collect();
-    let names = [POSITION, ["nx", "ny", "nz"], FLAT_COLOR]
-        .into_iter()
-        .flatten();
-    let names = names
-        .chain(higher.iter().map(String::as_str))
-        .chain(["opacity", "scale_0", "scale_1", "scale_2"]);
-    let mut file = header(
-        comments,
-        cloud.count(),
-        names.chain(ROTATION).map(|name| format!("float {name}")),
-    );
-    for (form, colors) in cloud.values.chunks_exact(cloud.row_floats()).map(parts) {
+    let mut header = HeaderWriter::new(comments, cloud.count());
+    header.properties("float", POSITION);
+    // Splats have no normals, but some readers find properties by their place and expect these.
+    header.properties("float", NORMAL);
+    header.properties("float", DC_COEFFICIENT);
+    header.properties("float", (0..3 * (cloud.harmonics() - 1)).map(f_rest_name));
+    header.properties("float", ["opacity", "scale_0", "scale_1", "scale_2"]);
+    header.properties("float", ROTATION);
+
+    let mut file = header.finish();
+    for row in cloud.values.chunks_exact(cloud.row_floats()) {
+        let (form, coefficients) = split_row(row);
+        write_floats(&mut file, form.position.to_array());
+        write_floats(&mut file, [0.0; NORMAL.len()]);
+        write_floats(&mut file, coefficients[0].to_array());
+        for channel in 0..3 {
+            write_floats(&mut file, coefficients[1..].iter().map(|rgb| rgb[channel]));
+        }
+        write_floats(&mut file, [form.opacity_logit]);
+        write_floats(&mut file, form.log_scale.to_array());
+
         let [x, y, z, w] = form.turn().to_array();
-        let higher = (0..3).flat_map(|channel| colors[1..].iter().map(move |color| color[channel]));
-        let numbers = [form.position, Vec3::ZERO, colors[0]]
-            .into_iter()
-            .flat_map(|vector| vector.to_array());
-        let numbers = numbers
-            .chain(higher)
-            .chain([form.opacity_logit])
-            .chain(form.log_scale.to_array());
-        file.extend(numbers.chain([w, x, y, z]).flat_map(f32::to_le_bytes));
+        write_floats(&mut file, [w, x, y, z]);
     }
     file
 }
 
-/// Points that are nowhere are left out.
-pub fn read_points(bytes: &[u8]) -> Result<Vec<Point>, String> {
-    let file = File::parse(bytes)?;
-    let table = file.table("vertex")?;
-    let (position, color) = (table.require(POSITION)?, table.require(POINT_COLOR).ok());
-    let byte = |column: Column, row: &[u8]| match column.number {
-        Number::F32 | Number::F64 => (column.of(row) * 255.0).round() as u8,
-        Number::U16 => (column.of(row) / 257.0).round() as u8,
-        _ => column.of(row) as u8,
-    };
-    let point = |row| Point {
-        position: vector(&position, row),
-        color: color.map_or(UNCOLORED, |[r, g, b]| {
-            Srgba([byte(r, row), byte(g, row), byte(b, row), 255])
-        }),
-    };
-    Ok(table
-        .rows()
-        .map(point)
-        .filter(|point| point.position.abs().cmplt(Vec3::splat(MOST_NUMBER)).all())
-        .collect())
+fn write_floats(file: &mut Vec<u8>, floats: impl IntoIterator<Item = f32>) {
+    file.extend(floats.into_iter().flat_map(f32::to_le_bytes));
 }
 
-pub fn write_points(points: &[Point]) -> Vec<u8> {
-    let properties = [
-        POSITION.map(|name| format!("float {name}")),
-        POINT_COLOR.map(|name| format!("uchar {name}")),
-    ];
-    let mut file = header(&[], points.len(), properties.into_iter().flatten());
-    for point in points {
-        file.extend(
-            point
-                .position
-                .to_array()
-                .into_iter()
-                .flat_map(f32::to_le_bytes),
-        );
-        file.extend(&point.color.0[..3]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One splat of degree 1, whose coefficients count from 0 to 11.
+    fn one_splat() -> Cloud {
+        let coefficients = [0.0, 3.0, 6.0, 9.0].map(|red| red + Vec3::new(0.0, 1.0, 2.0));
+        let mut cloud = Cloud::new(1);
+        cloud.push(Form::round(Vec3::X, 0.5, 0.25), &coefficients);
+        cloud
     }
-    file
+
+    #[test]
+    fn a_cloud_is_read_back_as_it_was_written() {
+        let bytes = write(&one_splat(), &[]);
+        let contents = read(&PlyFile::parse(&bytes).unwrap()).unwrap();
+        assert_eq!(contents.cloud, one_splat());
+    }
+
+    #[test]
+    fn all_the_reds_of_the_higher_harmonics_come_before_the_greens() {
+        let bytes = write(&one_splat(), &[]);
+        let file = PlyFile::parse(&bytes).unwrap();
+        let vertices = file.element("vertex").unwrap();
+        let row = vertices.rows().next().unwrap();
+        let first_four = vertices.require([0, 1, 2, 3].map(f_rest_name)).unwrap();
+        let values = first_four.map(|property| property.read(row));
+        assert_eq!(values, [3.0, 6.0, 9.0, 4.0]);
+    }
+
+    #[test]
+    fn plain_points_are_not_splats() {
+        let text = b"ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nend_header\n0";
+        let error = read(&PlyFile::parse(text).unwrap()).unwrap_err();
+        assert_eq!(error, SplatError::NotSplats);
+    }
 }
