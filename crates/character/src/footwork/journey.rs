@@ -56,7 +56,7 @@ pub(super) struct Step {
     /// The progress at which the foot leaves its last place for this one, and at which it lands.
     pub lifts_at: f32,
     pub lands_at: f32,
-    /// The foot's roll as it lifts and as it lands. Positive raises the heel, and negative the toes.
+    /// The foot's roll as it lifts, and as it lands. Positive raises the heel.
     pub lift_roll_deg: f32,
     pub landing_roll_deg: f32,
     /// How high the gait's longest step lifts the foot, in leg lengths.

@@ -1,9 +1,9 @@
 //! Lays out the steps along a path.
 //!
-//! *Progress* is counted in steps. It grows with distance and with turning, and is stretched so that
-//! the path takes a whole number of steps. Step `n` lands beside the place that the body reaches at
-//! progress `n`, a little before the body gets there. One more step brings the feet together once
-//! the body has stopped. Points are in world space.
+//! *Progress* is counted in steps. It grows with distance and with turning, and is stretched so
+//! that the path takes a whole number of steps. Step `n` lands beside the place that the body
+//! reaches at progress `n`, a little before the body gets there. One more step brings the feet
+//! together once the body has stopped. Points are in world space.
 
 use super::journey::{Journey, Step};
 use crate::figure::Figure;

@@ -93,7 +93,7 @@ impl<'a> Anchors<'a> {
         }
     }
 
-    /// The goal for a key of an arm at ease. It moves out to clear a belly wider than the shoulders.
+    /// The goal for a key of an arm at ease. It moves out to clear a wide belly.
     pub fn hanging(&self, key: &HandKey) -> HandGoal {
         let figure = self.input.figure;
         let widest_m = figure.section_m(WIDEST_AT).x + figure.arm_radius_m() * CLEARANCE_RADII;

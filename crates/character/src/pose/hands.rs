@@ -53,14 +53,14 @@ pub fn hand_goal(
 /// Where the state's blend of two postures rests the hand.
 fn resting(input: &Input, anchors: &Anchors) -> HandGoal {
     let state = input.state;
-    let [from, to] = [state.posture_a, state.posture_b].map(|posture| {
+    let in_posture = |posture: Posture| {
         let stance = &input.motion.postures[&posture];
         match anchors.side {
             Side::Left => anchors.hanging(&stance.left.hand),
             Side::Right => anchors.hanging(&stance.right.hand),
         }
-    });
-    from.toward(to, state.posture_t)
+    };
+    in_posture(state.posture_a).toward(in_posture(state.posture_b), state.posture_t)
 }
 
 fn with_arm_swing(

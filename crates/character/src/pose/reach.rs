@@ -57,7 +57,7 @@ pub fn move_body(input: &Input, gestures: &[ActiveGesture], controls: &mut Contr
 }
 
 impl Reach {
-    /// Poses the body as the controls stand, and returns the reach of the hand that needs more help.
+    /// The reach of the hand that needs more help, on the body as the controls have it so far.
     fn neediest(input: &Input, gestures: &[ActiveGesture], controls: &Controls) -> Reach {
         let trunk = Trunk::new(input.figure, controls);
         let character_from_head = place_head(input, controls, &trunk);

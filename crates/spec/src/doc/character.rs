@@ -1,8 +1,7 @@
 //! A character: its rig, body, head, costume and colours.
 //!
-//! A character only chooses among named parts. What each part looks like is in its [`Rig`].
+//! A character only chooses among named parts. What each part looks like is in its [rig](super::rig).
 
-use super::rig::Rig;
 use crate::value::Color;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -57,10 +56,14 @@ pub struct RigChoice {
     pub template: String,
 }
 
+impl RigChoice {
+    pub(super) const DEFAULT_TEMPLATE: &str = "biped_toon.v1";
+}
+
 impl Default for RigChoice {
     fn default() -> RigChoice {
         RigChoice {
-            template: Rig::DEFAULT_ID.into(),
+            template: RigChoice::DEFAULT_TEMPLATE.into(),
         }
     }
 }

@@ -1,4 +1,7 @@
-//! The document types.
+//! The types of the documents that users write: a [`Job`], and all that it holds or includes.
+//!
+//! Their doc comments become the descriptions in the JSON Schemas and in the manual's reference
+//! page, so they are written for users.
 
 mod actor;
 mod allowance;

@@ -7,7 +7,7 @@ use super::head::RigHead;
 use super::motion::RigMotion;
 use super::schema::keyed_by;
 use super::wardrobe::Wardrobe;
-use crate::doc::Hair;
+use crate::doc::{Hair, RigChoice};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -59,7 +59,7 @@ pub enum DrawnAs {
 
 impl Rig {
     /// The rig of a character that names none, and the base of a rig that names none.
-    pub const DEFAULT_ID: &str = "biped_toon.v1";
+    pub const DEFAULT_ID: &str = RigChoice::DEFAULT_TEMPLATE;
 
     /// The ids of the library's rigs, in alphabetical order.
     pub fn library_ids() -> Vec<&'static str> {
