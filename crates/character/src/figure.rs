@@ -106,7 +106,7 @@ impl Figure {
             persona: character.persona.clone(),
             physique,
             head: character.head.clone(),
-            outfit: Outfit::new(&character.costume),
+            outfit: Outfit::new(&character.costume, &rig.wardrobe),
             skin: color("skin", body.skin),
             hair: color("hair", body.hair),
             iris: color("iris", body.iris),

@@ -1,94 +1,161 @@
-//! A costume with its defaults filled in.
+//! A character's costume, with everything that it leaves out filled in from the rig's wardrobe.
+//!
+//! A garment's *trim* is its second colour, used for cuffs, collars, linings and patterns.
 
-use crate::rig::{Cut, WARDROBE};
+use reelwright_spec::doc::rig::{GarmentDesign, Wardrobe};
 use reelwright_spec::doc::{Emblem, Garment, GarmentKind, Pattern, Sleeves};
 use reelwright_util::Srgba;
 use reelwright_util::color::luminance;
 
-/// Cloth darker than this takes a lighter trim, and any other a darker one.
-const DARK_CLOTH_LUMINANCE: f32 = 0.07;
-const TRIM_DARK: Srgba = Srgba::rgb(0x3a2c55);
-const TRIM_LIGHT: Srgba = Srgba::rgb(0xf4ecdc);
-const TRIM_SHARE: f32 = 0.2;
+/// The two colours that a garment with no trim of its own is contrasted with.
+const DARK: Srgba = Srgba::rgb(0x3a2c55);
+const LIGHT: Srgba = Srgba::rgb(0xf4ecdc);
+/// A default trim is the cloth's colour, mixed with this share of [`DARK`] or [`LIGHT`].
+const TRIM_CONTRAST: f32 = 0.2;
+/// Cloth with a luminance below these takes a light default trim, and a light default emblem.
+const LIGHT_TRIM_BELOW: f32 = 0.07;
+const LIGHT_EMBLEM_BELOW: f32 = 0.5;
 
 /// One garment as it is worn.
 #[derive(Clone, Debug)]
-pub struct Worn {
+pub struct WornGarment {
     pub kind: GarmentKind,
-    pub cut: &'static Cut,
+    pub design: GarmentDesign,
     pub color: Srgba,
     pub trim: Srgba,
-    /// The colour of its emblem, which must stand out even when no trim is given.
-    pub badge: Srgba,
-    /// How far down the arm its sleeves reach; the elbow is a half.
-    pub sleeve: f32,
-    pub rolled: bool,
-    /// How far down the leg its legs or its skirt reach; the knee is a half.
-    pub length: f32,
+    /// The trim if the costume gives one, or else a colour that stands out from the cloth.
+    pub emblem_color: Srgba,
+    /// How far down the arm its sleeves reach: 0.5 is the elbow and 1 the wrist.
+    pub sleeve_length: f32,
+    pub sleeves_rolled: bool,
+    /// How far down the leg its legs or its skirt reach: 0.5 is the knee and 1 the ankle.
+    pub leg_length: f32,
+    /// Whether its front hangs open.
     pub open: bool,
     pub pockets: bool,
     pub pattern: Option<Pattern>,
     pub emblem: Option<Emblem>,
+    /// How stained and patched it is, from 0 to 1.
     pub wear: f32,
 }
 
-/// Garments, innermost first.
-#[derive(Clone, Debug)]
-pub struct Outfit(pub Vec<Worn>);
+impl WornGarment {
+    fn new(garment: &Garment, wardrobe: &Wardrobe) -> WornGarment {
+        let kind = garment.kind;
+        let design = &wardrobe.garments[&kind];
 
-impl Outfit {
-    pub fn new(costume: &[Garment]) -> Outfit {
-        Outfit(costume.iter().map(worn).collect())
-    }
+        let color = garment
+            .color
+            .or(design.color)
+            .map_or(LIGHT, |color| color.0.opaque());
+        let given_trim = garment.trim.map(|trim| trim.0.opaque());
+        let default_trim = color.mix(contrasting(color, LIGHT_TRIM_BELOW), TRIM_CONTRAST);
 
-    /// The outermost garment of a sort.
-    pub fn outermost(&self, is_sort: impl Fn(GarmentKind) -> bool) -> Option<&Worn> {
-        self.0.iter().rfind(|worn| is_sort(worn.kind))
+        let sleeves = match garment.sleeves.or(design.sleeves) {
+            Some(sleeves) if kind.is_top() => sleeves,
+            _ => Sleeves::None,
+        };
+        let leg_lengths = if kind.has_skirt() {
+            &wardrobe.skirts
+        } else {
+            &wardrobe.trouser_legs
+        };
+        let legs = design.legs.map(|default| garment.legs.unwrap_or(default));
+
+        WornGarment {
+            kind,
+            design: design.clone(),
+            color,
+            trim: given_trim.unwrap_or(default_trim),
+            emblem_color: given_trim.unwrap_or(contrasting(color, LIGHT_EMBLEM_BELOW)),
+            sleeve_length: wardrobe.sleeves[&sleeves],
+            sleeves_rolled: sleeves == Sleeves::Rolled,
+            leg_length: legs.map_or(0.0, |legs| leg_lengths[&legs]),
+            open: kind.is_top() && garment.open.unwrap_or(false),
+            pockets: garment.pockets.unwrap_or(design.pockets),
+            pattern: garment.pattern,
+            emblem: garment.emblem,
+            wear: garment.wear.unwrap_or(0.0),
+        }
     }
 }
 
-fn worn(garment: &Garment) -> Worn {
-    let cut = &WARDROBE.garments[&garment.kind];
-    let color = garment
-        .color
-        .or(cut.color)
-        .map_or(TRIM_LIGHT, |color| color.0.opaque());
-    let brightness = luminance(color.linear());
-    let toward = if brightness < DARK_CLOTH_LUMINANCE {
-        TRIM_LIGHT
+/// A light colour for cloth whose luminance is under `light_below`, and otherwise a dark one.
+fn contrasting(cloth: Srgba, light_below: f32) -> Srgba {
+    if luminance(cloth.linear()) < light_below {
+        LIGHT
     } else {
-        TRIM_DARK
-    };
-    let trim = garment.trim.map(|trim| trim.0.opaque());
-    let sleeves = garment
-        .sleeves
-        .or(cut.sleeves)
-        .filter(|_| garment.kind.is_top())
-        .unwrap_or(Sleeves::None);
-    let lengths = if garment.kind.has_skirt() {
-        &WARDROBE.skirts
-    } else {
-        &WARDROBE.trouser_legs
-    };
-    Worn {
-        kind: garment.kind,
-        cut,
-        color,
-        trim: trim.unwrap_or(color.mix(toward, TRIM_SHARE)),
-        badge: trim.unwrap_or(if brightness < 0.5 {
-            TRIM_LIGHT
-        } else {
-            TRIM_DARK
-        }),
-        sleeve: WARDROBE.sleeves[&sleeves],
-        rolled: sleeves == Sleeves::Rolled,
-        length: cut
-            .legs
-            .map_or(0.0, |default| lengths[&garment.legs.unwrap_or(default)]),
-        open: garment.kind.is_top() && garment.open.unwrap_or(false),
-        pockets: garment.pockets.unwrap_or(cut.pockets),
-        pattern: garment.pattern,
-        emblem: garment.emblem,
-        wear: garment.wear.unwrap_or(0.0),
+        DARK
+    }
+}
+
+/// All that a character wears.
+#[derive(Clone, Debug)]
+pub struct Outfit {
+    /// Innermost first.
+    pub garments: Vec<WornGarment>,
+}
+
+impl Outfit {
+    pub fn new(costume: &[Garment], wardrobe: &Wardrobe) -> Outfit {
+        let garments = costume
+            .iter()
+            .map(|garment| WornGarment::new(garment, wardrobe))
+            .collect();
+        Outfit { garments }
+    }
+
+    /// The outermost garment whose kind passes a test.
+    pub fn outermost(&self, test: impl Fn(GarmentKind) -> bool) -> Option<&WornGarment> {
+        self.garments.iter().rfind(|worn| test(worn.kind))
+    }
+
+    /// The outermost shoes or boots.
+    pub fn footwear(&self) -> Option<&WornGarment> {
+        self.outermost(|kind| matches!(kind, GarmentKind::Shoes | GarmentKind::Boots))
+    }
+
+    /// The garments that go round the trunk, innermost first.
+    pub fn on_trunk(&self) -> impl Iterator<Item = &WornGarment> {
+        self.garments
+            .iter()
+            .filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt)
+    }
+
+    /// Whether trousers or a skirt go over the garment at this index of [`Outfit::on_trunk`].
+    pub fn is_covered_at_waist(&self, index: usize) -> bool {
+        self.on_trunk()
+            .skip(index + 1)
+            .any(|over| over.kind.has_legs() || over.kind.has_skirt())
+    }
+
+    /// Whether a closed top hides the belly and the lower chest.
+    pub fn has_closed_top(&self) -> bool {
+        self.on_trunk().any(|worn| worn.kind.is_top() && !worn.open)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use reelwright_spec::doc::rig::Rig;
+
+    fn outfit(costume: &str) -> Outfit {
+        let costume: Vec<Garment> = serde_json::from_str(costume).unwrap();
+        Outfit::new(&costume, &Rig::library(Rig::DEFAULT_ID).unwrap().wardrobe)
+    }
+
+    #[test]
+    fn a_shirt_is_tucked_in_only_when_the_trousers_come_after_it() {
+        let tucked = outfit(r#"[{"kind": "shirt"}, {"kind": "trousers"}]"#);
+        let loose = outfit(r#"[{"kind": "trousers"}, {"kind": "shirt"}]"#);
+        assert!(tucked.is_covered_at_waist(0));
+        assert!(!loose.is_covered_at_waist(1));
+    }
+
+    #[test]
+    fn black_cloth_takes_a_light_contrast_and_white_a_dark_one() {
+        assert_eq!(contrasting(Srgba::BLACK, LIGHT_TRIM_BELOW), LIGHT);
+        assert_eq!(contrasting(Srgba::WHITE, LIGHT_TRIM_BELOW), DARK);
     }
 }

@@ -1,115 +1,182 @@
-//! An arm, and which side of the body and the head each half of it is on.
+//! Draws an arm and its hand, and decides which side of the trunk and the head each half is on.
+//!
+//! A position along the arm is 0 at the shoulder, 0.5 at the elbow and 1 at the wrist. A *depth* is
+//! a distance toward the viewer, by which the parts within one [`Layer`] are sorted.
 
-use super::canvas::{Canvas, Join, Sheet};
+use super::canvas::{Canvas, Layer};
+use super::form::Form;
+use super::hand;
+use super::limb::{DrawnLimb, END_ON};
+use super::subject::Subject;
 use super::trunk::DrawnTrunk;
-use super::{Part, Sitter, hand};
-use crate::Side;
-use crate::design::limb::{Limb, arm_sleeves};
-use crate::design::smear::smear;
+use crate::design::limb::{Bone, Limb};
+use crate::design::part::Part;
+use crate::design::{sleeves, smear};
+use crate::pose::Side;
 use glam::Vec3;
 use reelwright_draw::art::Group;
 
-/// Returns a copy of the hand if it is on the viewer's side of the body.
-pub fn draw(sitter: &Sitter, side: Side, trunk: &DrawnTrunk, canvas: &mut Canvas) -> Option<Group> {
-    let (figure, lens, arm) = (
-        sitter.figure,
-        &sitter.lens,
-        &sitter.pose.arms[side as usize],
-    );
-    let (limb, sleeves) = (
-        Limb::arm(figure, sitter.pose, sitter.look, side),
-        arm_sleeves(figure),
-    );
-    let hand_color = figure.hand_color();
-    let [mut upper, lower] = limb.forms(&sleeves, lens, canvas);
-    let shoulder = lens.point(arm.joints_m[0]);
-    for form in upper
-        .iter_mut()
-        .filter(|form| form.region.contains(shoulder))
-    {
-        // An arm that comes out of an armhole keeps its line.
-        if form.color == trunk.color {
-            let radius_m = lens.ball(arm.joints_m[0], limb.radius_m).reach() * 0.8;
-            // On the side next to the trunk, the arm's shadow thins to nothing by the shoulder.
-            let inward_m = arm.joints_m[0].lerp(sitter.pose.trunk.neck_m, 0.6);
-            form.kin.push(canvas.pen.fine.hull(&[
-                lens.ball(inward_m, limb.radius_m * 1.4),
-                lens.ball(limb.point_m(0.45), limb.radius_m * 0.6),
-            ]));
-            form.joins.push(Join {
-                into: trunk.region.clone(),
-                centre: shoulder,
-                radius_m,
-            });
-        }
-    }
-    let sheets = [
-        sheet_of(sitter, limb.point_m(0.04), true),
-        sheet_of(sitter, limb.point_m(0.85), false),
-    ];
-    if sheets[0] == Sheet::FarSide {
-        upper.iter_mut().for_each(|form| {
-            form.casts
-                .push(canvas.cast(&trunk.region, limb.radius_m * 3.0))
-        });
-    }
-    let upper_m = lens.depth_m(limb.point_m(0.25));
-    // A forearm stays in front of its own upper arm unless it clearly points away.
-    let lower_m = upper_m + (lens.depth_m(limb.point_m(0.8)) - upper_m + figure.arm_m * 0.1);
-    canvas.begin(Part::UpperArm(side), sheets[0], upper_m);
-    upper.iter().for_each(|form| canvas.paint(form));
-
-    if let Some((streak, marks)) = smear(
-        figure,
-        sitter.state,
-        sitter.pose,
-        side,
-        &canvas.pen,
-        |point_m| lens.point(point_m),
-    ) {
-        canvas.begin(Part::Smear(side), sheets[1], lower_m - 2e-4);
-        canvas.include(&streak.grown(figure.hand_m / 2.0));
-        canvas.mark(&marks);
-    }
-    // Bare skin runs on into the hand; a cuff overlaps it, unless the hand is coming at the viewer.
-    let bare = sleeves
-        .last()
-        .is_some_and(|sleeve| sleeve.color == hand_color && !sleeve.is_cuff);
-    let wrist = lower
-        .iter()
-        .find(|form| bare && form.color == hand_color)
-        .map(|form| form.region.clone());
-    let hand_first = !bare && limb.facing(1, lens) < 0.45;
-    let hand_m = lower_m + if hand_first { -1e-4 } else { 1e-4 };
-    canvas.begin(Part::Forearm(side), sheets[1], lower_m);
-    lower.iter().for_each(|form| canvas.paint(form));
-    canvas.begin(Part::Hand(side), sheets[1], hand_m);
-    hand::draw(
-        sitter,
-        arm,
-        limb.radius_m(1.0),
-        wrist.as_ref(),
-        hand_color,
-        canvas,
-    );
-    (sheets[1] > Sheet::Trunk && !sitter.state.holds.is_empty()).then(|| canvas.last_part())
+/// How one half of the arm is placed among the other parts.
+struct Placing {
+    /// The position whose distance from the spine and the head decides its layer.
+    layer_at: f32,
+    /// How far that point must be in front of the middle of the head to cover it, in heads.
+    covers_head_from: f32,
+    /// The position whose depth it takes.
+    depth_at: f32,
 }
 
-/// Whether a point of the arm is behind the trunk, in front of it, or in front of the head too.
-fn sheet_of(sitter: &Sitter, point_m: Vec3, is_upper: bool) -> Sheet {
-    let (pose, figure) = (sitter.pose, sitter.figure);
-    let (hips_m, spine_m) = (pose.trunk.hips_m(), pose.trunk.neck_m - pose.trunk.hips_m());
-    let beside_m = hips_m
-        + spine_m * ((point_m - hips_m).dot(spine_m) / spine_m.length_squared()).clamp(0.0, 1.0);
-    let toward = sitter
+const UPPER_ARM: Placing = Placing {
+    layer_at: 0.04,
+    covers_head_from: 0.42,
+    depth_at: 0.25,
+};
+const FOREARM: Placing = Placing {
+    layer_at: 0.85,
+    covers_head_from: 0.05,
+    depth_at: 0.8,
+};
+/// How far behind the spine a point must be to go behind the trunk, in girths.
+const BEHIND_TRUNK_FROM: f32 = 0.07;
+/// A forearm stays in front of its upper arm until it is this far behind it, in arm lengths.
+const FOREARM_BIAS: f32 = 0.1;
+/// A step in depth that only settles the order of a forearm, its hand and its smear.
+const TIE_BREAK_M: f32 = 1e-4;
+
+/// The radius of the gap in the line at the shoulder, as a share of the arm's drawn radius.
+const SHOULDER_GAP: f32 = 0.8;
+/// The arm is shaded as one with a wedge, so that its inner shadow thins away by the shoulder.
+/// The wedge starts this share of the way to the neck, and ends at this position on the arm.
+const WEDGE_TOWARD_NECK: f32 = 0.6;
+const WEDGE_END_AT: f32 = 0.45;
+/// Its radius at each end, in arm radii.
+const WEDGE_START_RADIUS: f32 = 1.4;
+const WEDGE_END_RADIUS: f32 = 0.6;
+/// How far the trunk stands in front of a far arm, for its shadow, in arm radii.
+const TRUNK_SHADOW_GAP: f32 = 3.0;
+
+/// Returns a copy of the hand if it is in front of the trunk and the character holds something.
+pub fn draw(
+    subject: &Subject,
+    side: Side,
+    trunk: &DrawnTrunk,
+    canvas: &mut Canvas,
+) -> Option<Group> {
+    let Subject { figure, pose, .. } = subject;
+    let projection = &subject.lens;
+    let arm = DrawnLimb {
+        limb: Limb::arm(figure, pose, subject.look, side),
+        projection,
+        pen: canvas.pen,
+    };
+    let limb = &arm.limb;
+    let sleeves = sleeves::on_arm(figure);
+    let [mut upper_arm, forearm] = arm.forms(&sleeves);
+
+    let upper_layer = layer_of(subject, limb, &UPPER_ARM);
+    let upper_depth_m = projection.depth_m(limb.point_m(UPPER_ARM.depth_at));
+    for form in &mut upper_arm {
+        join_to_trunk(subject, &arm, trunk, form);
+        if upper_layer == Layer::FarSide {
+            let gap_m = limb.top_radius_m * TRUNK_SHADOW_GAP;
+            form.cast_shadows
+                .push(canvas.cast_shadow(&trunk.region, gap_m));
+        }
+    }
+    canvas.begin(Part::UpperArm(side), upper_layer, upper_depth_m);
+    canvas.paint_all(&upper_arm);
+
+    let layer = layer_of(subject, limb, &FOREARM);
+    let ahead_m = projection.depth_m(limb.point_m(FOREARM.depth_at)) - upper_depth_m;
+    let depth_m = upper_depth_m + (ahead_m + figure.arm_m * FOREARM_BIAS);
+    paint_smear(subject, side, layer, depth_m - 2.0 * TIE_BREAK_M, canvas);
+    canvas.begin(Part::Forearm(side), layer, depth_m);
+    canvas.paint_all(&forearm);
+
+    // Bare skin runs on into the hand. A cuff overlaps it, unless the hand points at the viewer.
+    let color = figure.hand_color();
+    let is_bare = sleeves
+        .last()
+        .is_some_and(|last| last.color == color && !last.is_cuff);
+    let bare_wrist = forearm.iter().find(|form| is_bare && form.color == color);
+    let hand_depth_m = if !is_bare && arm.facing(Bone::Lower) < END_ON {
+        depth_m - TIE_BREAK_M
+    } else {
+        depth_m + TIE_BREAK_M
+    };
+    canvas.begin(Part::Hand(side), layer, hand_depth_m);
+    hand::paint(subject, side, limb.radius_m(1.0), bare_wrist, canvas);
+
+    let may_cover_prop = layer > Layer::Trunk && !subject.state.holds.is_empty();
+    may_cover_prop.then(|| canvas.copy_of_current_part())
+}
+
+/// Runs the form that covers the shoulder into a trunk of the same colour. An arm that comes out
+/// of an armhole keeps its line.
+fn join_to_trunk(subject: &Subject, arm: &DrawnLimb, trunk: &DrawnTrunk, form: &mut Form) {
+    let DrawnLimb {
+        limb,
+        projection,
+        pen,
+    } = arm;
+    let shoulder = projection.ball(limb.joints_m[0], limb.top_radius_m);
+    if form.color != trunk.color || !form.region.contains(shoulder.centre) {
+        return;
+    }
+    let gap_m = shoulder.bounding_radius() * SHOULDER_GAP;
+    form.join(trunk.region.clone(), shoulder.centre, gap_m);
+
+    let wedge_start_m = limb.joints_m[0].lerp(subject.pose.trunk.neck_m, WEDGE_TOWARD_NECK);
+    form.shaded_with.push(pen.resolution.hull(&[
+        projection.ball(wedge_start_m, limb.top_radius_m * WEDGE_START_RADIUS),
+        projection.ball(
+            limb.point_m(WEDGE_END_AT),
+            limb.top_radius_m * WEDGE_END_RADIUS,
+        ),
+    ]));
+}
+
+/// Paints the streak behind the hand, if it is moving fast.
+fn paint_smear(subject: &Subject, side: Side, layer: Layer, depth_m: f32, canvas: &mut Canvas) {
+    let Subject {
+        figure,
+        state,
+        pose,
+        ..
+    } = subject;
+    let project = |point_m| subject.lens.point(point_m);
+    if let Some(smear) = smear::behind_hand(figure, state, pose, side, &canvas.pen, project) {
+        canvas.begin(Part::Smear(side), layer, depth_m);
+        // Its speed lines lie within half a hand of the streak.
+        canvas.include(&smear.region.grown(figure.hand_m / 2.0));
+        canvas.paint_marks(&smear.marks);
+    }
+}
+
+/// Whether one half of the arm is behind the trunk, in front of it, or in front of the head too.
+fn layer_of(subject: &Subject, limb: &Limb, placing: &Placing) -> Layer {
+    let Subject { figure, pose, .. } = subject;
+    let point_m = limb.point_m(placing.layer_at);
+    // The viewer's height is ignored, or from above a raised arm would always come out in front.
+    let toward_viewer = subject
         .lens
-        .toward(point_m)
+        .toward_viewer(point_m)
         .with_y(0.0)
         .normalize_or(Vec3::Z);
-    let past_head = (point_m - Vec3::from(pose.head.translation)).dot(toward) / figure.head_m;
-    match (point_m - beside_m).dot(toward) / figure.girth_m {
-        ..-0.07 => Sheet::FarSide,
-        _ if past_head > if is_upper { 0.42 } else { 0.05 } => Sheet::Foremost,
-        _ => Sheet::NearSide,
+
+    let hips_m = pose.trunk.hips_m();
+    let spine_m = pose.trunk.neck_m - hips_m;
+    let along_spine = (point_m - hips_m).dot(spine_m) / spine_m.length_squared();
+    let nearest_on_spine_m = hips_m + spine_m * along_spine.clamp(0.0, 1.0);
+
+    let past_spine = (point_m - nearest_on_spine_m).dot(toward_viewer) / figure.girth_m;
+    let past_head =
+        (point_m - Vec3::from(pose.head.translation)).dot(toward_viewer) / figure.head_m;
+    if past_spine < -BEHIND_TRUNK_FROM {
+        Layer::FarSide
+    } else if past_head > placing.covers_head_from {
+        Layer::Foremost
+    } else {
+        Layer::NearSide
     }
 }

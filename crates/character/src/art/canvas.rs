@@ -1,174 +1,89 @@
-//! Paints forms: flat colour, one shadow shape, marks clipped to the form, and ink round it.
+//! Collects the parts of a drawing as they are painted, and stacks them from the back to the front.
 //!
-//! Ink lies outside the fill. Every form also lays a heavier line on a sheet behind the whole figure, where only the
-//! outer contour is left showing; so the silhouette is one line, and it never crosses itself at a joint.
+//! A [`Form`] is painted as an ink line, a flat fill, its marks, and then its shadow and rim light.
+//! It also leaves a heavier line behind the whole figure, where only the outermost edge stays
+//! uncovered. That is the *contour*: one line round the silhouette that never crosses a joint.
 
-use crate::design::Part;
-use crate::design::pen::{INNER_LINE, Mark, Pen, toned};
-use crate::design::shape::{brush_stroke, ribbon, shares};
+use super::form::Form;
+use super::ink;
+use super::lighting::Lighting;
+use super::paths::{MarkPainter, closed_path};
+use crate::design::mark::Mark;
+use crate::design::part::Part;
+use crate::design::pen::Pen;
+use crate::design::shading::toned;
 use glam::{Vec2, Vec3};
 use reelwright_draw::art::{Group, Node};
-use reelwright_draw::path::{Contour, Knot};
 use reelwright_draw::{ItemId, Path, Region};
 use reelwright_style::Tones;
-use reelwright_util::Srgba;
-use reelwright_util::math::{lerp, smoothstep};
-use reelwright_util::polygon::sides;
 
-/// The width of the rim light, as a share of the figure's height. It is left out where it would be under a pixel.
-const RIM: f32 = 0.0028;
+/// The width of the rim light, as a share of the figure's height.
+const RIM_WIDTH: f32 = 0.0028;
 
-/// How the light falls on a drawing.
-#[derive(Clone, Copy, Debug)]
-pub struct Lighting {
-    pub tones: Tones,
-    /// In card space, with z toward the viewer.
-    pub toward_key: Vec3,
-    pub toward_rim: Vec3,
-}
-
-/// Where one form runs into another, so that no line should part them.
-#[derive(Clone, Debug)]
-pub struct Join {
-    pub into: Region,
-    pub centre: Vec2,
-    /// The line fades in from this far away.
-    pub radius_m: f32,
-}
-
-/// One shape of one colour.
-#[derive(Clone, Debug)]
-pub struct Form {
-    pub region: Region,
-    pub color: Srgba,
-    /// About the radius of the solid that it stands for, which sets the width of its shadow.
-    pub roundness_m: f32,
-    /// Other shapes that are shaded as one with it.
-    pub kin: Vec<Region>,
-    /// Shadows that other things cast on it.
-    pub casts: Vec<Region>,
-    pub joins: Vec<Join>,
-    pub marks: Vec<Mark>,
-}
-
-impl Form {
-    pub fn new(region: Region, color: Srgba, roundness_m: f32) -> Form {
-        Form {
-            region,
-            color,
-            roundness_m,
-            kin: Vec::new(),
-            casts: Vec::new(),
-            joins: Vec::new(),
-            marks: Vec::new(),
-        }
-    }
-
-    /// Makes it one shape with `other` round a joint.
-    pub fn run_into(&mut self, other: &Region, centre: Vec2, radius_m: f32) {
-        self.kin.push(other.clone());
-        self.joins.push(Join {
-            into: other.clone(),
-            centre,
-            radius_m,
-        });
-    }
-}
-
-/// Sheets from the back to the front. Within one, nearer parts go on top.
+/// The layers of a drawing, from the back to the front. Within one, nearer parts go on top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sheet {
+pub enum Layer {
+    /// Linings, and hair that hangs behind the shoulders.
     Behind,
+    /// An arm or a head that is behind the trunk.
     FarSide,
     Legs,
     Trunk,
+    /// Knees and shins that come forward of the trunk.
     Lap,
+    /// An arm that is in front of the trunk.
     NearSide,
     Head,
+    /// An arm that is in front of the head too.
     Foremost,
 }
 
+struct PaintedPart {
+    part: Part,
+    layer: Layer,
+    /// How far it is toward the viewer.
+    depth_m: f32,
+    nodes: Vec<Node>,
+}
+
+/// A drawing in progress. Its points are on the card, in metres.
 pub struct Canvas {
     pub pen: Pen,
-    lighting: Lighting,
-    rim_m: f32,
     id: ItemId,
-    contours: Vec<Node>,
-    parts: Vec<(Sheet, f32, Part, Vec<Node>)>,
-    pub bounds: Option<(Vec2, Vec2)>,
+    lighting: Lighting,
+    rim_width_m: f32,
+    contour: Vec<Node>,
+    parts: Vec<PaintedPart>,
+    /// The least and the greatest coordinates of any fill.
+    fill_bounds_m: Option<(Vec2, Vec2)>,
 }
 
 impl Canvas {
     pub fn new(id: ItemId, pen: Pen, lighting: Lighting, height_m: f32) -> Canvas {
         Canvas {
             pen,
-            lighting,
-            rim_m: height_m * RIM,
             id,
-            contours: Vec::new(),
+            lighting,
+            rim_width_m: height_m * RIM_WIDTH,
+            contour: Vec::new(),
             parts: Vec::new(),
-            bounds: None,
+            fill_bounds_m: None,
         }
     }
 
-    /// How far the drawing can spill past the bounds of its forms.
-    pub fn margin_m(&self) -> f32 {
-        (self.pen.contour_px + self.pen.look.boil_px) / self.pen.fine.px_per_m
+    /// The shadow that a shape casts on a form `gap_m` behind it, in this drawing's light.
+    pub fn cast_shadow(&self, caster: &Region, gap_m: f32) -> Region {
+        self.lighting.cast_shadow(caster, gap_m)
     }
 
-    pub fn ink(&self, fill: Srgba) -> Srgba {
-        self.pen.look.ink(fill)
-    }
-
-    /// Where a shadow falls from something that stands `gap_m` off a form: away from the key, and always downward.
-    pub fn cast(&self, caster: &Region, gap_m: f32) -> Region {
-        let shift = -self.toward_key().with_y(0.9) * Vec2::new(0.5, 1.0) * gap_m;
-        caster.mapped(|point| point + shift)
-    }
-
-    /// An upright form needs light from one side to have a shadow at all, so a slight lean is made a clear one.
-    fn toward_key(&self) -> Vec2 {
-        let toward = self.lighting.toward_key;
-        Vec2::new(
-            toward.x / (toward.x * toward.x + 0.01).sqrt() * 0.85,
-            toward.y * 0.7,
-        )
-    }
-
-    /// Starts a part. What is painted next belongs to it.
-    pub fn begin(&mut self, part: Part, sheet: Sheet, depth_m: f32) {
-        self.parts.push((sheet, depth_m, part, Vec::new()));
-    }
-
-    /// A copy of the part begun last.
-    pub fn last_part(&self) -> Group {
-        Group::new(
-            self.id.child("copy"),
-            self.parts.last().map_or(Vec::new(), |part| part.3.clone()),
-        )
-    }
-
-    /// Adds marks that no form clips or shades.
-    pub fn mark(&mut self, marks: &[Mark]) {
-        let nodes = self.nodes_of(marks, self.lighting.tones.lit);
-        self.push(nodes);
-    }
-
-    fn push(&mut self, nodes: Vec<Node>) {
-        self.parts
-            .last_mut()
-            .expect("a part is begun before anything is painted")
-            .3
-            .extend(nodes);
-    }
-
-    /// Makes room for a shape in the drawing's bounds.
-    pub fn include(&mut self, region: &Region) {
-        self.bounds = self
-            .bounds
-            .into_iter()
-            .chain(region.bounds())
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    /// Starts a part, which all that is painted next belongs to. `depth_m` grows toward the viewer.
+    pub fn begin(&mut self, part: Part, layer: Layer, depth_m: f32) {
+        self.parts.push(PaintedPart {
+            part,
+            layer,
+            depth_m,
+            nodes: Vec::new(),
+        });
     }
 
     pub fn paint(&mut self, form: &Form) {
@@ -177,245 +92,110 @@ impl Canvas {
         }
         self.include(&form.region);
         let Tones { lit, shade, rim } = self.lighting.tones;
-        let (outline, ink) = (
-            self.path(form.region.outlines(), true),
-            toned(self.ink(form.color), lit.min(Vec3::ONE)),
-        );
+        let outline = closed_path(&self.pen, form.region.outlines());
         let mut nodes = Vec::new();
+
         if self.pen.contour_px > 0.0 {
-            self.contours.push(Node::Stroke {
+            // Dim light darkens ink, but bright light must not wash it out.
+            let color = toned(self.pen.ink(form.color), lit.min(Vec3::ONE));
+            self.contour.push(Node::Stroke {
                 path: outline.clone(),
+                // Fills cover the inner half of the stroke.
                 width_px: 2.0 * self.pen.contour_px,
-                color: ink,
+                color,
             });
-            self.ink_edges(form, ink, &mut nodes);
+            ink::outline(form, &self.pen, color, &mut nodes);
         }
-        nodes.push(Node::fill(outline.clone(), toned(form.color, lit)));
-        if !form.marks.is_empty() {
-            nodes.push(self.clipped(outline, self.nodes_of(&form.marks, lit)));
-        }
-        let mut wash = |region: Region, tone: Vec3| {
-            let path = self.path(region.outlines(), true);
-            nodes.extend(
-                (!region.is_empty()).then(|| Node::fill(path.clone(), toned(form.color, tone))),
-            );
-            nodes.extend(
-                (!region.is_empty() && !form.marks.is_empty())
-                    .then(|| self.clipped(path, self.nodes_of(&form.marks, tone))),
-            );
-        };
+        self.fill(form, outline, lit, &mut nodes);
+
         if shade != lit {
-            // A key from behind leaves most of the form in shadow, and one from the camera only a sliver.
-            let shift = self.toward_key()
-                * form.roundness_m
-                * lerp(0.9, 0.45, smoothstep(-0.4, 0.8, self.lighting.toward_key.z));
-            let shadow = crescent(form, shift, &form.casts);
-            let rim_shift = -self.lighting.toward_rim.truncate().normalize_or_zero() * self.rim_m;
-            let rimmed = (rim != Vec3::ZERO && rim_shift.length() * self.pen.fine.px_per_m >= 1.0)
-                .then(|| crescent(form, rim_shift, &[]).within(&shadow));
-            wash(shadow, shade);
-            wash(rimmed.unwrap_or_default(), shade + rim);
-        }
-        self.push(nodes);
-    }
-
-    /// Inks a form's edge, thinning to nothing where it runs into another.
-    fn ink_edges(&self, form: &Form, ink: Srgba, nodes: &mut Vec<Node>) {
-        let (width_px, px_m) = (
-            2.0 * self.pen.contour_px * INNER_LINE,
-            1.0 / self.pen.fine.px_per_m,
-        );
-        if form.joins.is_empty() {
-            return nodes.push(Node::Stroke {
-                path: self.path(form.region.outlines(), true),
-                width_px,
-                color: ink,
-            });
-        }
-        let piece_m = (form.roundness_m / 5.0).max(2.0 * px_m);
-        let weight = |point: Vec2, outward: Vec2| {
-            let faded = |join: &Join| {
-                smoothstep(
-                    join.radius_m,
-                    join.radius_m * 1.7,
-                    point.distance(join.centre),
-                )
-            };
-            let buried = |join: &&Join| {
-                faded(join) < 1.0
-                    && join
-                        .into
-                        .contains(point + outward * (0.5 * px_m).max(form.roundness_m / 40.0))
-            };
-            form.joins
-                .iter()
-                .filter(buried)
-                .map(faded)
-                .fold(1.0, f32::min)
-        };
-        for outline in form.region.outlines() {
-            let cut = |(from, to): (Vec2, Vec2)| {
-                let (pieces, outward) = (
-                    ((from.distance(to) / piece_m) as usize).clamp(1, 40),
-                    -(to - from).normalize_or_zero().perp(),
-                );
-                shares(pieces)
-                    .take(pieces)
-                    .map(move |share| from.lerp(to, share))
-                    .map(move |point| (point, weight(point, outward)))
-            };
-            let mut edge: Vec<_> = sides(outline).flat_map(cut).collect();
-            edge.extend(edge.first().copied());
-            let solid = edge
-                .split(|point| point.1 < 1.0)
-                .filter(|run| run.len() > 1);
-            let solid: Vec<Vec<_>> = solid
-                .map(|run| run.iter().map(|point| point.0).collect())
-                .collect();
-            nodes.extend((!solid.is_empty()).then(|| Node::Stroke {
-                path: self.path(&solid, false),
-                width_px,
-                color: ink,
-            }));
-            let fading = |index: usize| edge[index].1 > 0.0 && edge[index].1 < 1.0;
-            for start in
-                (0..edge.len()).filter(|&index| fading(index) && (index == 0 || !fading(index - 1)))
-            {
-                let end = (start..edge.len())
-                    .find(|&index| !fading(index))
-                    .unwrap_or(edge.len() - 1);
-                let run = &edge[start.saturating_sub(1)..=end];
-                let line: Vec<_> = run.iter().map(|point| point.0).collect();
-                nodes.push(Node::fill(
-                    self.path(
-                        &[ribbon(&line, |index| run[index].1 * width_px * px_m)],
-                        true,
-                    ),
-                    ink,
-                ));
+            let shadow = self.lighting.shadow(form);
+            self.refill(form, &shadow, shade, &mut nodes);
+            let px_per_m = self.pen.resolution.px_per_m;
+            if let Some(edge) = self.lighting.rim(form, self.rim_width_m, px_per_m) {
+                self.refill(form, &edge.within(&shadow), shade + rim, &mut nodes);
             }
         }
+        self.add_to_part(nodes);
     }
 
-    fn nodes_of(&self, marks: &[Mark], tone: Vec3) -> Vec<Node> {
-        let path =
-            |points: &Vec<Vec2>, closed: bool| self.path(std::slice::from_ref(points), closed);
-        let mut nodes = Vec::with_capacity(marks.len());
-        for mark in marks {
-            let stroke = |path, width_m: f32, color| Node::Stroke {
-                path,
-                width_px: width_m * self.pen.fine.px_per_m,
-                color: toned(color, tone),
-            };
-            match mark {
-                Mark::Patch(outline, _) | Mark::Inked(outline, _) | Mark::Within(outline, _)
-                    if outline.len() < 3 => {}
-                Mark::Seam(line, ..) | Mark::Fold(line, ..) if line.len() < 2 => {}
-                Mark::Patch(outline, color) => {
-                    nodes.push(Node::fill(path(outline, true), toned(*color, tone)))
-                }
-                Mark::Inked(outline, color) => {
-                    nodes.push(stroke(
-                        path(outline, true),
-                        1.6 * self.pen.width_m,
-                        self.ink(*color),
-                    ));
-                    nodes.push(Node::fill(path(outline, true), toned(*color, tone)));
-                }
-                Mark::Seam(line, width_m, color) => {
-                    nodes.push(stroke(path(line, false), *width_m, *color))
-                }
-                Mark::Fold(line, width_m, color) => nodes.push(Node::fill(
-                    path(&brush_stroke(line, *width_m), true),
-                    toned(*color, tone),
-                )),
-                Mark::Within(outline, marks) => {
-                    nodes.push(self.clipped(path(outline, true), self.nodes_of(marks, tone)))
-                }
-            }
-        }
-        nodes
-    }
-
-    fn clipped(&self, clip: Path, nodes: Vec<Node>) -> Node {
-        Node::Group(Group {
-            clip: Some(clip),
-            ..Group::new(self.id, nodes)
-        })
-    }
-
-    /// Every point passes through here, so fills, clips and lines all boil together.
-    fn path(&self, outlines: &[Vec<Vec2>], closed: bool) -> Path {
-        let pen = &self.pen;
-        let boiled = |point: &Vec2| {
-            Knot::corner(if pen.boils() {
-                *point + pen.boil_m(*point)
-            } else {
-                *point
-            })
-        };
-        let knots = |outline: &Vec<Vec2>| {
-            if pen.boils() {
-                outline.clone()
-            } else {
-                pen.fine.thinned(outline)
-            }
-            .iter()
-            .map(boiled)
-            .collect()
-        };
-        let contours = outlines.iter().map(|outline| Contour {
-            knots: knots(outline),
-            closed,
-        });
-        Path {
-            contours: contours
-                .filter(|contour| !closed || self.has_area(&contour.knots))
-                .collect(),
+    /// Paints forms one over another.
+    pub fn paint_all<'a>(&mut self, forms: impl IntoIterator<Item = &'a Form>) {
+        for form in forms {
+            self.paint(form);
         }
     }
 
-    /// A shape that has closed up, such as a lid that is wide open, or has turned edge-on, is left out.
-    fn has_area(&self, knots: &[Knot]) -> bool {
-        const LEAST_PX2: f32 = 0.01;
-        let doubled_m2: f32 = sides(knots)
-            .map(|(a, b)| (a.point - knots[0].point).perp_dot(b.point - knots[0].point))
-            .sum();
-        doubled_m2.abs() * self.pen.fine.px_per_m * self.pen.fine.px_per_m > 2.0 * LEAST_PX2
+    /// Paints marks that no form clips or shades. They do not widen the drawing's bounds.
+    pub fn paint_marks(&mut self, marks: &[Mark]) {
+        let nodes = self.mark_painter(self.lighting.tones.lit).nodes(marks);
+        self.add_to_part(nodes);
+    }
+
+    /// Widens the drawing's bounds to hold a shape.
+    pub fn include(&mut self, region: &Region) {
+        if let Some((min_m, max_m)) = region.bounds() {
+            let (old_min_m, old_max_m) = self.fill_bounds_m.unwrap_or((min_m, max_m));
+            self.fill_bounds_m = Some((old_min_m.min(min_m), old_max_m.max(max_m)));
+        }
+    }
+
+    /// The corners of a rectangle that holds the fills, the contour and their wobble.
+    pub fn bounds_m(&self) -> (Vec2, Vec2) {
+        let margin_m = (self.pen.contour_px + self.pen.look.boil_px) / self.pen.resolution.px_per_m;
+        let (min_m, max_m) = self.fill_bounds_m.unwrap_or_default();
+        (min_m - margin_m, max_m + margin_m)
+    }
+
+    /// A copy of the part that was begun last.
+    pub fn copy_of_current_part(&self) -> Group {
+        let nodes = self.parts.last().map(|part| part.nodes.clone());
+        Group::new(self.id.child("copy"), nodes.unwrap_or_default())
     }
 
     /// The whole drawing: the contour, and then a group for each part.
     pub fn finish(mut self) -> Group {
-        self.parts
-            .sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let contour = Group::new(self.id.child("contour"), self.contours);
-        let parts = self
-            .parts
-            .into_iter()
-            .filter(|part| !part.3.is_empty())
-            .map(|(_, _, part, nodes)| Group::new(part.id(self.id), nodes));
-        Group::new(
-            self.id,
-            [contour]
-                .into_iter()
-                .chain(parts)
-                .map(Node::Group)
-                .collect(),
-        )
-    }
-}
+        self.parts.sort_by(|one, other| {
+            let by_layer = one.layer.cmp(&other.layer);
+            by_layer.then(one.depth_m.total_cmp(&other.depth_m))
+        });
 
-/// The part of a form that it and its kin no longer cover once they are moved by `shift`, with `casts` added.
-fn crescent(form: &Form, shift: Vec2, casts: &[Region]) -> Region {
-    let moved = Region::overlapping(
-        form.kin
-            .iter()
-            .chain([&form.region])
-            .map(|region| region.mapped(|point| point + shift)),
-    );
-    form.region.minus(&if casts.is_empty() {
-        moved
-    } else {
-        moved.minus(&Region::overlapping(casts.iter().cloned()))
-    })
+        let contour = Group::new(self.id.child("contour"), self.contour);
+        let mut groups = vec![Node::Group(contour)];
+        for PaintedPart { part, nodes, .. } in self.parts {
+            if !nodes.is_empty() {
+                groups.push(Node::Group(Group::new(part.id(self.id), nodes)));
+            }
+        }
+        Group::new(self.id, groups)
+    }
+
+    /// Fills a path with a form's colour and marks, under one tone of light.
+    fn fill(&self, form: &Form, path: Path, tone: Vec3, nodes: &mut Vec<Node>) {
+        nodes.push(Node::fill(path.clone(), toned(form.color, tone)));
+        if !form.marks.is_empty() {
+            nodes.push(self.mark_painter(tone).clipped(path, &form.marks));
+        }
+    }
+
+    /// Paints some of a form again, under another tone.
+    fn refill(&self, form: &Form, region: &Region, tone: Vec3, nodes: &mut Vec<Node>) {
+        if !region.is_empty() {
+            self.fill(form, closed_path(&self.pen, region.outlines()), tone, nodes);
+        }
+    }
+
+    fn mark_painter(&self, tone: Vec3) -> MarkPainter<'_> {
+        MarkPainter {
+            pen: &self.pen,
+            id: self.id,
+            tone,
+        }
+    }
+
+    fn add_to_part(&mut self, nodes: Vec<Node>) {
+        let part = self.parts.last_mut();
+        let part = part.expect("a part is begun before anything is painted");
+        part.nodes.extend(nodes);
+    }
 }

@@ -1,225 +1,222 @@
-//! Hair: a mass round the skull with the face cut out of it along the hairline, and clumps that break its outline.
+//! Draws hair: a mass round the skull, with the face cut out of it along the hairline, and tufts
+//! that break its outline.
+//!
+//! Lengths are in heads (the height from chin to crown). A tuft's *depth* is how far it is toward
+//! the viewer from the middle of the head.
 
-use super::canvas::{Canvas, Form, Join};
-use super::head::Head;
-use super::headwear::Hat;
+use super::canvas::Canvas;
+use super::form::Form;
+use super::hat::Hat;
+use super::loft::Loft;
+use super::skull::{CROWN, Skull};
+use super::tuft::{self, DrawnTuft};
 use crate::design::chart::Chart;
-use crate::design::hair::{LIFT, SHEEN_AT};
-use crate::design::pen::Mark;
-use crate::design::shape::{Oval, shares};
-use crate::rig::{Clump, CurvePoint, HAIR, HairStyle, Lump};
+use crate::design::hair::{LIFT, PosedHair, SHEEN_HEIGHT, STRAND_WIDTH};
+use crate::design::mark::Mark;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
-use reelwright_util::math::lerp;
+use reelwright_spec::doc::rig::Tuft;
 
-/// How far the edge of the hair curls up as it leaves the skull, in heads.
-const TUCK: f32 = 0.2;
+/// Sets the width of the mass's shadow.
+const ROUNDNESS: f32 = 0.3;
+/// How much the corners of the mass are rounded.
+const CORNER_RADIUS: f32 = 0.06;
+/// How far the edge of short hair curls up as it leaves the skull's silhouette.
+const SHORT_HAIR_CURL: f32 = 0.2;
+/// How far a hat stands off the hair, for the shadow that it casts.
+const HAT_SHADOW_GAP: f32 = 0.05;
+
+/// How far strands stand off the hair at the hairline.
+const STRAND_LIFT: f32 = 0.02;
+/// A strand that is drawn shorter than this has all but turned out of sight, and would be a speck.
+const MIN_STRAND_LENGTH: f32 = 0.07;
+/// A tuft has its accent line from this depth on.
+const ACCENT_MIN_DEPTH: f32 = 0.12;
+/// A bun or a ponytail goes in front of the head from this depth on.
+const TAIL_IN_FRONT_DEPTH: f32 = 0.05;
+/// One whose tip is higher than this is covered by a hat.
+const TAIL_UNDER_HAT_HEIGHT: f32 = 0.2;
+
+/// The point beside the far cheek at which the hair in front and the hair behind have no line
+/// between them: its distance from the head's axis, and its height. Then the radius of that gap.
+const FAR_CHEEK_DISTANCE: f32 = 0.45;
+const FAR_CHEEK_HEIGHT: f32 = 0.1;
+const FAR_CHEEK_RADIUS: f32 = 0.3;
+
+/// A character's hair, ready to paint. It is empty for a bald head.
 #[derive(Default)]
 pub struct Hair {
     /// What hangs behind the head and the shoulders.
     pub behind: Vec<Form>,
-    pub front: Vec<Form>,
+    /// What goes over the skull.
+    pub in_front: Vec<Form>,
+    /// The bulk of the hair with no tufts and nothing cut out, which a strap would go round.
     pub mass: Option<Region>,
     pub covers_ears: bool,
 }
 
 impl Hair {
-    pub fn new(head: &Head, hat: Option<&Hat>, canvas: &Canvas) -> Hair {
-        let (figure, fine) = (head.sitter.figure, head.fine);
-        let style = &HAIR[&figure.head.hair];
-        if style.mass.is_empty() {
+    pub fn new(skull: &Skull, hat: Option<&Hat>, canvas: &Canvas) -> Hair {
+        let Some(hair) = PosedHair::new(&skull.face()) else {
             return Hair::default();
-        }
-        let trail = head
-            .sitter
-            .pose
-            .head
-            .inverse()
-            .transform_vector3(head.sitter.pose.trail_m);
-        let wide = Vec3::new(head.breadth(), 1.0, 1.0);
-        let lumps = style.hung(wide, trail);
-        let skull = head.scalp.padded(LIFT * head.size_m).ovals(0.0, 0.5);
-        let mass = fine.smooth_hull(&[head.ovals(&lumps), skull].concat(), head.size_m * 0.06);
-        let scalp = head.scalp.padded(LIFT * head.size_m);
-        let hairline = head.curve(&style.hairline, false);
-        let face = scalp.under(&hairline, if style.hangs { 0.0 } else { TUCK });
-
-        let mut tufts: Vec<_> = style
-            .clumps
-            .iter()
-            .map(|clump| tuft(head, clump, wide, trail))
-            .collect();
-        tufts.extend(curls(head, style, &lumps, &hairline));
-        tufts.sort_by(|a, b| a.nearness.total_cmp(&b.nearness));
-        let (near, far): (Vec<_>, Vec<_>) = tufts.iter().partition(|tuft| tuft.nearness > 0.0);
-        let whole = Region::union_of(
-            far.iter()
-                .map(|tuft| tuft.region.clone())
-                .chain([mass.clone()]),
-        );
-        let uncovered =
-            |region: Region| hat.map_or(region.clone(), |hat| region.within(&hat.below));
-        let region = uncovered(Region::union_of(
-            near.iter()
-                .map(|tuft| tuft.region.clone())
-                .chain([whole.minus(&face)]),
-        ));
-        let mut front = Form {
-            kin: vec![whole.clone()],
-            ..Form::new(region, figure.hair, head.size_m * 0.3)
         };
-        front.casts.extend(
-            hat.iter()
-                .flat_map(|hat| &hat.forms)
-                .map(|form| canvas.cast(&form.region, head.size_m * 0.05)),
-        );
-        front.marks = style.sheen(&head.scalp, head.scalp.view_deg(SHEEN_AT), figure);
-        let ink = canvas.ink(figure.hair);
-        for strand in style
-            .strands
-            .iter()
-            .flat_map(|strand| scalp.line(&head.curve(strand, false), 0.02 * head.size_m))
-        {
-            // One that has all but turned out of sight would be a speck.
-            let shows = strand[0].distance(strand[strand.len() - 1]) > head.size_m * 0.07;
+        let builder = HairBuilder {
+            skull,
+            hat,
+            canvas,
+            hair,
+            surface: skull.scalp.padded(LIFT * skull.head_m),
+        };
+        builder.build()
+    }
+}
+
+struct HairBuilder<'a> {
+    skull: &'a Skull<'a>,
+    hat: Option<&'a Hat>,
+    canvas: &'a Canvas,
+    hair: PosedHair<'a>,
+    /// The scalp, padded by the thickness of the hair at the hairline.
+    surface: Loft,
+}
+
+impl HairBuilder<'_> {
+    fn build(&self) -> Hair {
+        let style = self.hair.style;
+        let mass = self.mass();
+        let curl = if style.hangs { 0.0 } else { SHORT_HAIR_CURL };
+        let below_hairline = self.surface.region_below(&self.hair.hairline, curl);
+
+        // The face is cut out of the mass and the far tufts. Near tufts may hang over it.
+        let (near, far): (Vec<_>, Vec<_>) =
+            self.tufts().into_iter().partition(|tuft| tuft.depth > 0.0);
+        let whole = with_tufts(mass.clone(), &far);
+        let mut front = self.mass_form(with_tufts(whole.minus(&below_hairline), &near));
+        front.shaded_with.push(whole.clone());
+        front.marks = self.marks(&near);
+        for form in self.hat.iter().flat_map(|hat| &hat.forms) {
+            let gap_m = self.skull.head_m * HAT_SHADOW_GAP;
             front
-                .marks
-                .extend(shows.then_some(Mark::Fold(strand, canvas.pen.width_m * 1.1, ink)));
+                .cast_shadows
+                .push(self.canvas.cast_shadow(&form.region, gap_m));
         }
-        front.marks.extend(
-            near.iter()
-                .filter(|tuft| tuft.nearness > 0.12)
-                .map(|tuft| Mark::Fold(tuft.edge.clone(), canvas.pen.width_m * 1.1, ink)),
-        );
 
         let mut hair = Hair {
             mass: Some(mass),
             covers_ears: style.hangs,
             ..Hair::default()
         };
-        if style.hangs || style.curl > 0.0 {
-            let back = uncovered(whole);
-            // The cut round the face carries on past the far cheek, where the hair in front and behind are one.
-            let far_side = head.point(
-                Vec3::new(-head.toward.x, 0.0, 1.0 - head.toward.z.abs()).normalize_or(Vec3::Z)
-                    * 0.45
-                    + Vec3::Y * 0.1,
-            );
-            front.joins.push(Join {
-                into: back.minus(&head.region),
-                centre: far_side,
-                radius_m: head.size_m * 0.3,
-            });
-            hair.behind.push(Form {
-                casts: vec![face],
-                ..Form::new(back, figure.hair, head.size_m * 0.3)
-            });
+        if style.hangs || style.curl_radius > 0.0 {
+            // What shows of the far hair through the cut is its inside, which is in shadow.
+            let mut back = self.mass_form(whole);
+            back.cast_shadows.push(below_hairline);
+            self.join_past_far_cheek(&mut front, &back);
+            hair.behind.push(back);
         }
-        hair.front.push(front);
+        hair.in_front.push(front);
         for tail in &style.tails {
-            let tuft = tuft(head, tail, wide, trail);
-            let mut form = Form::new(
-                if tail.path[2].y > 0.2 {
-                    uncovered(tuft.region)
-                } else {
-                    tuft.region
-                },
-                figure.hair,
-                tail.radii[1] * head.size_m,
-            );
-            form.marks = dressing(head, &tuft.ovals, canvas);
-            if tuft.nearness > 0.05 {
-                &mut hair.front
-            } else {
-                &mut hair.behind
-            }
-            .push(form);
+            self.add_tail(tail, &mut hair);
         }
         hair
     }
-}
 
-struct Tuft {
-    region: Region,
-    ovals: Vec<Oval>,
-    /// A line that shows its form where it lies over other hair.
-    edge: Vec<Vec2>,
-    /// How far toward the viewer it is from the middle of the head, in heads.
-    nearness: f32,
-}
+    /// The hull of the style's ellipsoids and of the upper half of the skull.
+    fn mass(&self) -> Region {
+        let mut ellipses = self.skull.ellipses(&self.hair.mass);
+        ellipses.extend(self.surface.ellipses(0.0, CROWN));
+        let corner_m = self.skull.head_m * CORNER_RADIUS;
+        self.skull.resolution.smooth_hull(&ellipses, corner_m)
+    }
 
-fn tuft(head: &Head, clump: &Clump, wide: Vec3, trail: Vec3) -> Tuft {
-    const PIECES: usize = 8;
-    let ovals = head.ovals(
-        &shares(PIECES)
-            .map(|t| clump.ball(wide, trail, t))
-            .collect::<Vec<_>>(),
-    );
-    let aside = (ovals[PIECES].centre - ovals[0].centre)
-        .normalize_or(Vec2::Y)
-        .perp();
-    let edge = ovals[2..].iter().map(|oval| {
-        oval.centre.lerp(
-            oval.furthest(aside * aside.x.signum()),
-            if clump.sway > 0.5 { 0.35 } else { 0.95 },
-        )
-    });
-    Tuft {
-        region: head.fine.sweep(&ovals),
-        edge: edge.collect(),
-        nearness: clump.ball(wide, trail, 0.4).0.dot(head.toward),
-        ovals,
+    /// The tufts and the curls, from the back to the front.
+    fn tufts(&self) -> Vec<DrawnTuft> {
+        let mut tufts = Vec::new();
+        for tuft in &self.hair.style.tufts {
+            tufts.push(DrawnTuft::new(self.skull, &self.hair, tuft));
+        }
+        tufts.extend(tuft::curls(self.skull, &self.hair));
+        tufts.sort_by(|one, other| one.depth.total_cmp(&other.depth));
+        tufts
+    }
+
+    /// The part of a region that no hat covers.
+    fn uncovered(&self, region: Region) -> Region {
+        match self.hat {
+            Some(hat) => region.within(&hat.hair_window),
+            None => region,
+        }
+    }
+
+    fn mass_form(&self, region: Region) -> Form {
+        let color = self.skull.subject.figure.hair;
+        Form::new(self.uncovered(region), color, self.skull.head_m * ROUNDNESS)
+    }
+
+    /// The sheen, the style's strands, and the accents of the nearest tufts.
+    fn marks(&self, near_tufts: &[DrawnTuft]) -> Vec<Mark> {
+        let Skull { scalp, head_m, .. } = self.skull;
+        let mut marks = self.hair.sheen(scalp, scalp.view_deg(SHEEN_HEIGHT));
+
+        for strand in &self.hair.style.strands {
+            let places = self.skull.face().spline(strand, false);
+            for line in self.surface.polyline(&places, STRAND_LIFT * head_m) {
+                if line[0].distance(line[line.len() - 1]) > head_m * MIN_STRAND_LENGTH {
+                    marks.push(self.stroke(line));
+                }
+            }
+        }
+        for tuft in near_tufts {
+            if tuft.depth > ACCENT_MIN_DEPTH {
+                marks.push(self.stroke(tuft.accent.clone()));
+            }
+        }
+        marks
+    }
+
+    /// The cut round the face carries on past the far cheek, where it should not be inked.
+    fn join_past_far_cheek(&self, front: &mut Form, back: &Form) {
+        let toward_viewer = self.skull.toward_viewer;
+        let far_side = Vec3::new(-toward_viewer.x, 0.0, 1.0 - toward_viewer.z.abs());
+        let far_cheek =
+            far_side.normalize_or(Vec3::Z) * FAR_CHEEK_DISTANCE + Vec3::Y * FAR_CHEEK_HEIGHT;
+        front.join(
+            back.region.minus(&self.skull.region),
+            self.skull.card_point(far_cheek),
+            self.skull.head_m * FAR_CHEEK_RADIUS,
+        );
+    }
+
+    /// Adds a bun or a ponytail, which is a form of its own.
+    fn add_tail(&self, tail: &Tuft, hair: &mut Hair) {
+        let [_, _, tip] = tail.path;
+        let [_, middle_radius, _] = tail.radii;
+        let drawn = DrawnTuft::new(self.skull, &self.hair, tail);
+        let strands = drawn.tail_strands(self.skull);
+
+        let region = if tip.y > TAIL_UNDER_HAT_HEIGHT {
+            self.uncovered(drawn.region)
+        } else {
+            drawn.region
+        };
+        let color = self.skull.subject.figure.hair;
+        let mut form = Form::new(region, color, middle_radius * self.skull.head_m);
+        form.marks = strands.map(|line| self.stroke(line)).into();
+
+        if drawn.depth > TAIL_IN_FRONT_DEPTH {
+            hair.in_front.push(form);
+        } else {
+            hair.behind.push(form);
+        }
+    }
+
+    fn stroke(&self, line: Vec<Vec2>) -> Mark {
+        let pen = &self.canvas.pen;
+        let ink = pen.ink(self.skull.subject.figure.hair);
+        Mark::brush(line, pen.width_m * STRAND_WIDTH, ink)
     }
 }
 
-/// The strands that follow a bun or a tail round from its root.
-fn dressing(head: &Head, ovals: &[Oval], canvas: &Canvas) -> Vec<Mark> {
-    let last = ovals.len() - 1;
-    let along = |index: usize| {
-        (ovals[(index + 1).min(last)].centre - ovals[index.saturating_sub(1)].centre)
-            .normalize_or(Vec2::Y)
-    };
-    let strand = |(across, reach): (f32, f32)| {
-        let beside = |index: usize| {
-            ovals[index].centre
-                + (ovals[index].furthest(along(index).perp()) - ovals[index].centre) * across
-        };
-        let tip = beside(last).lerp(ovals[last].furthest(along(last)), reach);
-        let points = [
-            ovals[0].centre.lerp(beside(0), 0.5),
-            beside(last / 3),
-            beside(last * 2 / 3),
-            tip,
-        ]
-        .map(|point| CurvePoint(point.x, point.y, 1.0));
-        Mark::Fold(
-            head.curve(&points, false),
-            canvas.pen.width_m * 1.1,
-            canvas.ink(head.sitter.figure.hair),
-        )
-    };
-    [(-0.6, 0.55), (0.05, 0.8), (0.62, 0.4)].map(strand).into()
-}
-
-fn curls(head: &Head, style: &HairStyle, lumps: &[Lump], hairline: &[Vec2]) -> Vec<Tuft> {
-    let curl = |(index, centre): (u32, Vec3)| {
-        let oval: Oval = head.ovals(&[Lump(centre, Vec3::splat(style.curl))])[0];
-        let nearness = centre.dot(head.toward);
-        let rim = shares(8).map(|share| {
-            oval.centre
-                .lerp(oval.furthest(Vec2::from_angle(lerp(3.4, 5.6, share))), 0.7)
-        });
-        let edge_line = if index.is_multiple_of(2) {
-            rim.collect()
-        } else {
-            Vec::new()
-        };
-        (nearness > -0.3).then(|| Tuft {
-            region: head.fine.hull(&[oval]),
-            edge: edge_line,
-            nearness,
-            ovals: Vec::new(),
-        })
-    };
-    style.curls(lumps, hairline).filter_map(curl).collect()
+fn with_tufts(region: Region, tufts: &[DrawnTuft]) -> Region {
+    let tufts = tufts.iter().map(|tuft| tuft.region.clone());
+    Region::union_of(tufts.chain([region]))
 }

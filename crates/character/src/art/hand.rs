@@ -1,66 +1,79 @@
-//! Draws a hand.
+//! Draws a hand as five forms that run into one another: the palm, three fingers and the thumb.
+//!
+//! Lengths are in hand lengths. A *depth* is a distance toward the viewer from the middle of the
+//! palm, and the forms are painted in order of it.
 
-use super::Sitter;
-use super::canvas::{Canvas, Form, Join};
-use crate::design::hand::{PALM_LUMPS, digits_of, hand_frame};
-use crate::pose::{Arm, PALM};
+use super::canvas::Canvas;
+use super::form::Form;
+use super::subject::Subject;
+use crate::design::hand::{self, DigitJoint, MAX_WRIST_RADIUS};
+use crate::pose::{self, Side};
 use glam::Vec3;
 use reelwright_draw::Region;
-use reelwright_util::Srgba;
 
-/// `forearm` is the bare skin that the hand runs on from, if there is any.
-pub fn draw(
-    sitter: &Sitter,
-    arm: &Arm,
+/// Sets the width of the shadow.
+const ROUNDNESS: f32 = 0.2;
+/// The palm's depth. It goes under the digits unless they curl well away behind it.
+const PALM_DEPTH: f32 = -0.1;
+/// The radius of the gap in the line at a knuckle, as a share of the knuckle's drawn radius.
+const KNUCKLE_GAP: f32 = 0.8;
+/// The radius of the gap in the line at a bare wrist.
+const WRIST_GAP: f32 = 0.36;
+
+/// Paints a hand into the canvas's current part. `bare_wrist` is the forearm that it runs on from,
+/// unless there is a cuff between them.
+pub fn paint(
+    subject: &Subject,
+    side: Side,
     wrist_radius_m: f32,
-    forearm: Option<&Region>,
-    color: Srgba,
+    bare_wrist: Option<&Form>,
     canvas: &mut Canvas,
 ) {
-    let (lens, size_m, wrist_m) = (&sitter.lens, sitter.figure.hand_m, arm.joints_m[2]);
-    let toward = lens.toward(arm.palm_m);
-    let character_from_hand = hand_frame(arm, size_m, toward);
-    let place_m = |point: Vec3| character_from_hand.transform_point3(point);
-    let ball = |point: Vec3, radius: f32| lens.ball(place_m(point), radius * size_m);
-    let nearness = |point: Vec3| (place_m(point) - place_m(Vec3::Y * PALM)).dot(toward) / size_m;
+    let projection = &subject.lens;
+    let resolution = canvas.pen.resolution;
+    let hand_m = subject.figure.hand_m;
+    let arm = &subject.pose.arms[side as usize];
+    let toward_viewer = projection.toward_viewer(arm.palm_m);
+    let character_from_hand = hand::character_from_hand(arm, hand_m, toward_viewer);
+    let form = |region| Form::new(region, subject.figure.hand_color(), hand_m * ROUNDNESS);
 
-    let mut ovals = PALM_LUMPS
-        .map(|lump| lens.lump(&character_from_hand, &lump))
-        .to_vec();
-    ovals.push(lens.ball(wrist_m, wrist_radius_m.min(size_m * 0.3)));
-    let mut palm = Form::new(canvas.pen.fine.hull(&ovals), color, size_m * 0.2);
-    let mut digits = Vec::new();
-    let mut digit = |joints: &[Vec3], radii: &[f32], buried: f32| {
-        let ovals: Vec<_> = joints
+    let wrist = projection.ball(
+        arm.joints_m[2],
+        wrist_radius_m.min(hand_m * MAX_WRIST_RADIUS),
+    );
+    let mut ellipses = projection.ellipsoids(&character_from_hand, &hand::PALM);
+    ellipses.push(wrist);
+    let mut palm = form(resolution.hull(&ellipses));
+    let palm_middle_m = character_from_hand.transform_point3(Vec3::Y * pose::PALM);
+
+    let centre_m = |joint: &DigitJoint| character_from_hand.transform_point3(joint.centre);
+    let mut by_depth = Vec::new();
+    for joints in hand::digits(&arm.fingers) {
+        let balls: Vec<_> = joints
             .iter()
-            .zip(radii)
-            .map(|(&joint, &radius)| ball(joint, radius))
+            .map(|joint| projection.ball(centre_m(joint), joint.radius * hand_m))
             .collect();
-        let mut form = Form::new(canvas.pen.fine.sweep(&ovals), color, size_m * 0.2);
-        form.joins.push(Join {
-            into: palm.region.clone(),
-            centre: ovals[0].centre,
-            radius_m: ovals[0].reach() * buried,
-        });
-        palm.joins.push(Join {
-            into: form.region.clone(),
-            centre: ovals[0].centre,
-            radius_m: ovals[0].reach() * buried,
-        });
-        digits.push((nearness(joints[joints.len() - 2]), form));
-    };
-    for (joints, radii) in digits_of(&arm.fingers) {
-        digit(&joints, &radii, 0.8);
+        let mut digit = form(resolution.sweep(&balls));
+
+        let knuckle = balls[0];
+        let gap_m = knuckle.bounding_radius() * KNUCKLE_GAP;
+        digit.join(palm.region.clone(), knuckle.centre, gap_m);
+        palm.join(digit.region.clone(), knuckle.centre, gap_m);
+
+        let last_bend_m = centre_m(&joints[joints.len() - 2]);
+        let depth = (last_bend_m - palm_middle_m).dot(toward_viewer) / hand_m;
+        by_depth.push((depth, digit));
     }
-    if let Some(forearm) = forearm {
-        palm.run_into(forearm, lens.point(wrist_m), size_m * 0.36);
+
+    if let Some(forearm) = bare_wrist {
+        palm.merge_with(&forearm.region, wrist.centre, hand_m * WRIST_GAP);
     }
-    // The palm goes under the digits unless they curl well away behind it.
-    digits.push((-0.1, palm));
-    digits.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let whole = Region::union_of(digits.iter().map(|(_, form)| form.region.clone()));
-    for (_, form) in &mut digits {
-        form.kin.push(whole.clone());
-        canvas.paint(form);
+    by_depth.push((PALM_DEPTH, palm));
+    by_depth.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+
+    let whole_hand = Region::union_of(by_depth.iter().map(|(_, form)| form.region.clone()));
+    for (_, mut form) in by_depth {
+        form.shaded_with.push(whole_hand.clone());
+        canvas.paint(&form);
     }
 }

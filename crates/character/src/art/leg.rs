@@ -1,265 +1,231 @@
-//! The legs, the seat of the trousers that joins them, and the feet.
+//! Draws both legs, and the seat of the trousers that joins them.
+//!
+//! A position along a leg is 0 at the hip, 0.5 at the knee and 1 at the ankle. A *depth* is a
+//! distance toward the viewer, by which the parts within one [`Layer`] are sorted. A bone's
+//! *facing* is the cosine between it and the way to the viewer.
 
-use super::canvas::{Canvas, Form, Join, Sheet};
+use super::canvas::{Canvas, Layer};
+use super::foot::{self, ANKLE_GAP};
+use super::form::Form;
+use super::limb::{DrawnLimb, END_ON, ROUNDNESS};
+use super::subject::Subject;
 use super::trunk::DrawnTrunk;
-use super::{Lens, Part, Sitter};
-use crate::Side;
-use crate::design::cloth;
-use crate::design::limb::{JOINT, Limb, Sleeve, foot_frame, leg_sleeves, sole_color};
-use crate::design::pen::Mark;
-use crate::design::shape::arc;
-use crate::rig::{BODY, Lump};
-use glam::Vec3;
-use reelwright_draw::Region;
+use crate::design::fabric;
+use crate::design::limb::{Bone, JOINT, Limb};
+use crate::design::part::Part;
+use crate::design::pen::Pen;
+use crate::design::sleeves::{self, Sleeve};
+use crate::design::span::Span;
+use crate::pose::Side;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::Seed;
 
-/// The stretch of the trunk that is drawn with the legs.
-const SEAT: [f32; 2] = [-0.2, 0.2];
-pub fn draw(sitter: &Sitter, trunk: &DrawnTrunk, canvas: &mut Canvas) {
-    /// A thigh that points at the viewer by more than this has its knee in front of the trunk.
-    const KNEE_FORWARD: f32 = 0.35;
-    let (figure, lens) = (sitter.figure, &sitter.lens);
-    let sleeves = leg_sleeves(figure);
-    let trousers = figure.outfit.outermost(GarmentKind::has_legs);
-    let limbs = Side::BOTH.map(|side| Limb::leg(figure, sitter.pose, sitter.look, side));
-    let seat_loft = trunk.loft.padded(sleeves[0].pad_m[0]);
-    let mut seat = Form::new(
-        canvas.pen.fine.hull(&seat_loft.ovals(SEAT[0], SEAT[1])),
-        sleeves[0].color,
-        figure.leg_radius_m() * 1.25,
-    );
-    if let Some(worn) = trousers {
-        seat.marks = cloth::weave(
-            worn,
-            &seat_loft.from(0.0),
-            figure.trunk_m,
-            Seed(0),
-            &canvas.pen,
-        );
-    }
-    let depths_m = limbs
-        .each_ref()
-        .map(|limb| lens.depth_m(limb.joints_m[0].lerp(limb.joints_m[1], 0.3)));
-    for (side, limb) in Side::BOTH.into_iter().zip(&limbs) {
-        let [mut thigh, shin] = limb.forms(&sleeves, lens, canvas);
-        let (hip, hip_radius_m) = (
-            lens.point(limb.joints_m[0]),
-            lens.ball(limb.joints_m[0], limb.radius_m).reach(),
-        );
-        let depth_m = depths_m[side as usize];
-        for form in &mut thigh {
-            form.casts
-                .push(canvas.cast(&trunk.hem, figure.girth_m * 0.04));
-            if form.region.contains(hip) {
-                form.run_into(&seat.region, hip, hip_radius_m * 0.95);
-                seat.run_into(&form.region, hip, hip_radius_m * 0.95);
-            }
-        }
-        canvas.begin(Part::Thigh(side), Sheet::Legs, depth_m);
-        thigh.iter().for_each(|form| canvas.paint(form));
+/// The stretch of the trunk that is drawn as the seat. The hips are at 0 and the neck at 1.
+const SEAT: Span = Span::new(-0.2, 0.2);
+/// The radius of the gap in the line between a thigh and the seat, in drawn radii of the hip.
+const HIP_GAP: f32 = 0.95;
+/// How far a hem stands off the thighs and off the shins, for its shadow, in girths.
+const THIGH_SHADOW_GAP: f32 = 0.04;
+const SHIN_SHADOW_GAP: f32 = 0.06;
 
-        let forward = limb.facing(0, lens) > KNEE_FORWARD && trunk.covered_to < JOINT;
-        let sheet = if forward { Sheet::Lap } else { Sheet::Legs };
-        if forward {
-            knee(limb, &sleeves, trunk, side, depth_m, lens, canvas);
+/// A leg takes the depth of the point that is this share of the way down its thigh.
+const DEPTH_MEASURED_AT: f32 = 0.3;
+/// A thigh with more than this facing has its knee in front of the trunk.
+const KNEE_FORWARD_FACING: f32 = 0.35;
+/// Such a thigh is drawn again over the trunk from this position on.
+const KNEE_FROM: f32 = 0.26;
+/// The radius of the gap in the line where that copy starts, in leg radii.
+const KNEE_GAP: f32 = 2.0;
+/// A shin goes behind its thigh when the knee is this far behind the hip, in leg lengths.
+const KNEE_BEHIND: f32 = 0.1;
+/// It also does when it is folded under a forward knee, with less than this facing.
+const SHIN_FOLDED_FACING: f32 = -0.5;
+/// Steps in depth that only settle the order of a shin and its thigh, and of a foot and its shin.
+const SHIN_TIE_BREAK_M: f32 = 1e-3;
+const FOOT_TIE_BREAK_M: f32 = 1e-4;
+
+pub fn draw(subject: &Subject, trunk: &DrawnTrunk, canvas: &mut Canvas) {
+    let figure = subject.figure;
+    let sleeves = sleeves::on_leg(figure);
+    let mut seat = seat(subject, trunk, &sleeves[0], &canvas.pen);
+    let hem_shadow = canvas.cast_shadow(&trunk.overhang, figure.girth_m * THIGH_SHADOW_GAP);
+    seat.cast_shadows.push(hem_shadow);
+
+    let legs = Side::BOTH.map(|side| Leg::new(subject, side, trunk, &sleeves, canvas.pen));
+    for leg in &legs {
+        let [thigh, shin] = leg.drawn.forms(&sleeves);
+        leg.paint_thigh(thigh, &mut seat, canvas);
+        if leg.is_knee_forward() {
+            leg.paint_knee(canvas);
         }
-        let knee_m = lens.depth_m(limb.joints_m[1]) - lens.depth_m(limb.joints_m[0]);
-        let shin_m = depth_m
-            + if knee_m < -figure.leg_m * 0.1 || (forward && limb.facing(1, lens) < -0.5) {
-                -1e-3
-            } else {
-                1e-3
-            };
-        canvas.begin(
-            Part::Foot(side),
-            sheet,
-            shin_m
-                + if limb.facing(1, lens) > 0.45 {
-                    1e-4
-                } else {
-                    -1e-4
-                },
-        );
-        let boot = shin.iter().find(|form| {
-            sleeves
-                .last()
-                .is_some_and(|last| last.worn.is_none() && last.color == form.color)
-        });
-        let foot = foot(sitter, side, limb, boot.map(|form| &form.region), canvas);
-        canvas.begin(Part::Shin(side), sheet, shin_m);
-        for mut form in shin {
-            if form.color == foot.color {
-                form.run_into(
-                    &foot.region,
-                    lens.point(limb.joints_m[2]),
-                    figure.foot_m * 0.35,
-                );
-            }
-            form.casts.extend(
-                (trunk.covered_to > 0.0).then(|| canvas.cast(&trunk.hem, figure.girth_m * 0.06)),
-            );
-            canvas.paint(&form);
-        }
+        leg.paint_foot_and_shin(shin, canvas);
     }
-    seat.casts
-        .push(canvas.cast(&trunk.hem, figure.girth_m * 0.04));
-    canvas.begin(
-        Part::Pelvis,
-        Sheet::Legs,
-        depths_m[0].midpoint(depths_m[1]) + figure.hip_out_m() * 0.5,
-    );
+
+    // The seat covers both thighs from the front or the back, but not the near one from the side.
+    let depth_m = legs[0].depth_m.midpoint(legs[1].depth_m) + figure.hip_out_m() / 2.0;
+    canvas.begin(Part::Pelvis, Layer::Legs, depth_m);
     canvas.paint(&seat);
 }
 
-/// Draws the lower part of a thigh again, over the trunk.
-fn knee(
-    limb: &Limb,
-    sleeves: &[Sleeve],
-    trunk: &DrawnTrunk,
-    side: Side,
-    depth_m: f32,
-    lens: &Lens,
-    canvas: &mut Canvas,
-) {
-    let from = trunk.covered_to.max(0.26);
-    let lower = |sleeve: &Sleeve<'_>| {
-        (sleeve.span[1] > from).then_some([sleeve.span[0].max(from), sleeve.span[1]])
-    };
-    let sleeves: Vec<_> = sleeves
-        .iter()
-        .filter_map(|sleeve| {
-            Some(Sleeve {
-                span: lower(sleeve)?,
-                ..*sleeve
-            })
-        })
-        .collect();
-    let whole = canvas
-        .pen
-        .fine
-        .hull(&[0.0, JOINT].map(|at| lens.ball(limb.point_m(at), limb.radius_m(at))));
-    let [forms, _] = limb.forms(&sleeves, lens, canvas);
-    canvas.begin(Part::Knee(side), Sheet::Lap, depth_m);
-    for mut form in forms {
-        form.kin.push(whole.clone());
-        if trunk.covered_to == 0.0 && form.color == sleeves[0].color {
-            form.joins.push(Join {
-                into: whole.minus(&trunk.region),
-                centre: lens.point(limb.point_m(from)),
-                radius_m: limb.radius_m * 2.0,
-            });
-        }
-        canvas.paint(&form);
+/// The bottom of the trunk, dressed as the top of the legs is.
+fn seat(subject: &Subject, trunk: &DrawnTrunk, top_sleeve: &Sleeve, pen: &Pen) -> Form {
+    let figure = subject.figure;
+    let loft = trunk.loft.padded(top_sleeve.pad_m.from);
+    let region = pen.resolution.hull(&loft.ellipses(SEAT.from, SEAT.to));
+    let mut seat = Form::new(region, top_sleeve.color, figure.leg_radius_m() * ROUNDNESS);
+    if let Some(trousers) = figure.outfit.outermost(GarmentKind::has_legs) {
+        seat.marks = fabric::marks(
+            trousers,
+            &loft.hanging_from(0.0),
+            figure.trunk_m,
+            Seed(0),
+            pen,
+        );
     }
+    seat
 }
 
-/// Paints a foot and returns its upper. `ankle` is the boot or the bare shin that it runs on from.
-fn foot(
-    sitter: &Sitter,
+struct Leg<'a> {
+    subject: &'a Subject<'a>,
     side: Side,
-    limb: &Limb,
-    ankle: Option<&Region>,
-    canvas: &mut Canvas,
-) -> Form {
-    /// The line of a toe cap, and a bare foot's toes, in foot lengths from the floor under the ankle.
-    const TOE_CAP: [Vec3; 3] = [
-        Vec3::new(-0.2, 0.1, 0.46),
-        Vec3::new(0.0, 0.4, 0.42),
-        Vec3::new(0.2, 0.1, 0.46),
-    ];
-    const TOES: [f32; 2] = [-0.07, 0.05];
-    let (figure, lens, leg) = (
-        sitter.figure,
-        &sitter.lens,
-        &sitter.pose.legs[side as usize],
-    );
-    let character_from_foot = foot_frame(figure, leg);
-    let floor_m = character_from_foot.translation.into();
-    let ovals = |lumps: &[Lump]| {
-        lumps
-            .iter()
-            .map(|lump| lens.lump(&character_from_foot, lump))
-            .collect::<Vec<_>>()
-    };
-    let point = |point: Vec3| lens.point(character_from_foot.transform_point3(point));
-    let shoe = figure
-        .outfit
-        .outermost(|kind| matches!(kind, GarmentKind::Shoes | GarmentKind::Boots));
-    let color = shoe.map_or(figure.skin, |shoe| shoe.color);
+    trunk: &'a DrawnTrunk,
+    sleeves: &'a [Sleeve<'a>],
+    drawn: DrawnLimb<'a>,
+    depth_m: f32,
+}
 
-    let mut lumps = ovals(&BODY.shoe);
-    let toe = canvas.pen.fine.hull(&lumps[1..]);
-    lumps[BODY.shoe.len() - 1] = lens.ball(leg.joints_m[2], limb.radius_m(1.0) * 1.12);
-    let mut upper = Form::new(
-        toe.plus(&canvas.pen.fine.hull(&lumps)),
-        color,
-        figure.foot_m * 0.2,
-    );
-    let (ink, toward) = (canvas.ink(color), leg.foot.inverse() * lens.toward(floor_m));
-    match shoe {
-        Some(_) if toward.z > -0.3 => {
-            let [left, top, right] = TOE_CAP.map(point);
-            upper.marks.push(Mark::Fold(
-                arc(left, top, right, 10),
-                canvas.pen.width_m,
-                ink,
-            ));
+impl<'a> Leg<'a> {
+    fn new(
+        subject: &'a Subject<'a>,
+        side: Side,
+        trunk: &'a DrawnTrunk,
+        sleeves: &'a [Sleeve<'a>],
+        pen: Pen,
+    ) -> Leg<'a> {
+        let projection = &subject.lens;
+        let limb = Limb::leg(subject.figure, subject.pose, subject.look, side);
+        let [hip_m, knee_m, _] = limb.joints_m;
+        Leg {
+            subject,
+            side,
+            trunk,
+            sleeves,
+            drawn: DrawnLimb {
+                limb,
+                projection,
+                pen,
+            },
+            depth_m: projection.depth_m(hip_m.lerp(knee_m, DEPTH_MEASURED_AT)),
         }
-        None if toward.z > 0.0 => {
-            let toe = |x: f32| {
-                arc(
-                    point(Vec3::new(x, 0.2, 0.6)),
-                    point(Vec3::new(x, 0.19, 0.74)),
-                    point(Vec3::new(x, 0.06, 0.78)),
-                    5,
-                )
-            };
-            upper
-                .marks
-                .extend(TOES.map(|x| Mark::Fold(toe(x * side.sign()), canvas.pen.width_m, ink)));
+    }
+
+    /// Whether the knee comes in front of the trunk, as it does in a seated front view.
+    fn is_knee_forward(&self) -> bool {
+        self.drawn.facing(Bone::Upper) > KNEE_FORWARD_FACING && self.trunk.legs_hidden_to < JOINT
+    }
+
+    /// Paints the thigh, and makes it one shape with the seat round the hip.
+    fn paint_thigh(&self, forms: Vec<Form>, seat: &mut Form, canvas: &mut Canvas) {
+        let DrawnLimb {
+            limb, projection, ..
+        } = &self.drawn;
+        let hip = projection.ball(limb.joints_m[0], limb.top_radius_m);
+        let gap_m = hip.bounding_radius() * HIP_GAP;
+
+        canvas.begin(Part::Thigh(self.side), Layer::Legs, self.depth_m);
+        for mut form in forms {
+            form.cast_shadows.clone_from(&seat.cast_shadows);
+            if form.region.contains(hip.centre) {
+                form.merge_with(&seat.region, hip.centre, gap_m);
+                seat.merge_with(&form.region, hip.centre, gap_m);
+            }
+            canvas.paint(&form);
         }
-        _ => {}
     }
-    if let Some(ankle) = ankle.filter(|_| shoe.is_none_or(|shoe| shoe.kind == GarmentKind::Boots)) {
-        upper.run_into(ankle, lens.point(leg.joints_m[2]), figure.foot_m * 0.35);
+
+    /// Paints the lower part of the thigh again, over the trunk.
+    fn paint_knee(&self, canvas: &mut Canvas) {
+        let DrawnLimb {
+            limb,
+            projection,
+            pen,
+        } = &self.drawn;
+        let from = self.trunk.legs_hidden_to.max(KNEE_FROM);
+        let mut sleeves = self.sleeves.to_vec();
+        sleeves.retain(|sleeve| sleeve.span.to > from);
+        for sleeve in &mut sleeves {
+            sleeve.span.from = sleeve.span.from.max(from);
+        }
+        let [forms, _] = self.drawn.forms(&sleeves);
+        let ends = [0.0, JOINT].map(|at| projection.ball(limb.point_m(at), limb.radius_m(at)));
+        let whole_thigh = pen.resolution.hull(&ends);
+
+        canvas.begin(Part::Knee(self.side), Layer::Lap, self.depth_m);
+        for mut form in forms {
+            form.shaded_with.push(whole_thigh.clone());
+            // Unless the copy starts at a skirt's hem, its edge is inked only against the trunk.
+            if self.trunk.legs_hidden_to == 0.0 && form.color == sleeves[0].color {
+                form.join(
+                    whole_thigh.minus(&self.trunk.region),
+                    projection.point(limb.point_m(from)),
+                    limb.top_radius_m * KNEE_GAP,
+                );
+            }
+            canvas.paint(&form);
+        }
     }
-    let sole = shoe.map(|shoe| {
-        let region = canvas
-            .pen
-            .fine
-            .smooth_hull(&ovals(&BODY.sole), figure.foot_m * 0.02);
-        Form::new(region, sole_color(shoe), 0.0)
-    });
-    // The sole is a slab under the upper, unless it is seen from beneath.
-    let from_beneath = toward.y < -0.3;
-    sole.iter()
-        .filter(|_| !from_beneath)
-        .for_each(|sole| canvas.paint(sole));
-    let mut tread = ovals(&BODY.sole);
-    tread
-        .iter_mut()
-        .for_each(|oval| oval.centre += point(Vec3::Y * 0.075) - point(Vec3::ZERO));
-    if sole.is_some() && !from_beneath {
-        let above = canvas.pen.fine.hull(
-            &[
-                tread.clone(),
-                tread
-                    .iter()
-                    .map(|oval| oval.moved(point(Vec3::Y) - point(Vec3::ZERO)))
-                    .collect(),
-            ]
-            .concat(),
-        );
-        upper.region = upper
-            .region
-            .minus(&sole.as_ref().map_or(Region::default(), |sole| {
-                sole.region.grown(figure.foot_m * 0.05).minus(&above)
-            }));
+
+    fn paint_foot_and_shin(&self, shin: Vec<Form>, canvas: &mut Canvas) {
+        let figure = self.subject.figure;
+        let DrawnLimb {
+            limb, projection, ..
+        } = &self.drawn;
+        let layer = if self.is_knee_forward() {
+            Layer::Lap
+        } else {
+            Layer::Legs
+        };
+        let shin_depth_m = self.shin_depth_m();
+        let foot_depth_m = if self.drawn.facing(Bone::Lower) > END_ON {
+            shin_depth_m + FOOT_TIE_BREAK_M
+        } else {
+            shin_depth_m - FOOT_TIE_BREAK_M
+        };
+
+        // The foot can run on from whatever ends the leg, unless that is trouser cloth.
+        let at_ankle = self.sleeves.last().filter(|last| last.garment.is_none());
+        let ankle = at_ankle.and_then(|last| shin.iter().find(|form| form.color == last.color));
+        canvas.begin(Part::Foot(self.side), layer, foot_depth_m);
+        let foot = foot::paint(self.subject, self.side, limb.radius_m(1.0), ankle, canvas);
+
+        canvas.begin(Part::Shin(self.side), layer, shin_depth_m);
+        for mut form in shin {
+            if form.color == foot.color {
+                let ankle_m = projection.point(limb.joints_m[2]);
+                form.merge_with(&foot.region, ankle_m, figure.foot_m * ANKLE_GAP);
+            }
+            if self.trunk.legs_hidden_to > 0.0 {
+                let gap_m = figure.girth_m * SHIN_SHADOW_GAP;
+                form.cast_shadows
+                    .push(canvas.cast_shadow(&self.trunk.overhang, gap_m));
+            }
+            canvas.paint(&form);
+        }
     }
-    canvas.paint(&upper);
-    sole.iter()
-        .filter(|_| from_beneath)
-        .for_each(|sole| canvas.paint(sole));
-    upper
+
+    /// Just in front of the thigh, or just behind it.
+    fn shin_depth_m(&self) -> f32 {
+        let DrawnLimb {
+            limb, projection, ..
+        } = &self.drawn;
+        let [hip_depth_m, knee_depth_m, _] = limb.joints_m.map(|at_m| projection.depth_m(at_m));
+        let is_knee_behind = knee_depth_m - hip_depth_m < -self.subject.figure.leg_m * KNEE_BEHIND;
+        let is_folded_under =
+            self.is_knee_forward() && self.drawn.facing(Bone::Lower) < SHIN_FOLDED_FACING;
+        if is_knee_behind || is_folded_under {
+            self.depth_m - SHIN_TIE_BREAK_M
+        } else {
+            self.depth_m + SHIN_TIE_BREAK_M
+        }
+    }
 }

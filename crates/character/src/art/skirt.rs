@@ -1,127 +1,165 @@
-//! Cloth that hangs round both legs: a skirt, a dress, or the tails of a coat. It is pushed out by the knees, lies over
-//! a lap, and trails the body at its hem.
+//! Draws cloth that hangs round both legs: a skirt, a dress, or the tails of a coat.
+//!
+//! Its outline is the convex hull of the belly, the hips, the hem and the knees. Marks lie on a
+//! loft whose positions run from 0 at the hips down to -1 at the ankles. A *girth* is the unit of
+//! the body's widths.
 
-use super::Sitter;
-use super::canvas::{Canvas, Form};
+use super::form::Form;
 use super::loft::Loft;
-use crate::design::chart::{Chart, Ring};
-use crate::design::cloth;
-use crate::design::pen::Mark;
-use crate::design::sections::{self, BELLY, FOLDS_DEG, GAP, GAP_SPREAD_DEG, HEM_BAND, KNEE};
-use crate::design::shape::{inside, shares};
-use crate::outfit::Worn;
+use super::subject::Subject;
+use crate::design::chart::Chart;
+use crate::design::curve::{enclosed_by_any, steps};
+use crate::design::fabric;
+use crate::design::garment::SEAM_WIDTH;
+use crate::design::limb::JOINT;
+use crate::design::mark::Mark;
+use crate::design::pen::Pen;
+use crate::design::ring::Ring;
+use crate::design::skirt::{self, BELLY, FOLD_START, FOLDS_DEG, HEM_BAND};
+use crate::design::span::Span;
+use crate::outfit::WornGarment;
 use glam::Vec2;
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::Seed;
 use reelwright_util::math::lerp;
 
-/// The skirt as it is painted, and the whole of it with no opening.
-pub fn skirt(
-    sitter: &Sitter,
-    worn: &Worn,
-    trunk: &Loft,
-    seed: Seed,
-    canvas: &Canvas,
-) -> (Form, Region) {
-    let (figure, lens, fine) = (sitter.figure, &sitter.lens, canvas.pen.fine);
-    let (hem, belly) = (
-        sections::skirt(figure, sitter.pose, worn, trunk, worn.length),
-        trunk.ring_at(BELLY),
-    );
-    // Along the loft, 0 is the hips and -1 the ankles.
-    let loft = Loft::new(
-        vec![
-            hem,
-            sections::skirt(figure, sitter.pose, worn, trunk, 0.0),
-            Ring {
-                at: BELLY * figure.trunk_m / figure.leg_m,
-                ..belly
-            },
-        ],
-        lens,
-    );
-    let radius_m = figure.leg_radius_m() * 1.05 + worn.cut.thickness * figure.girth_m;
-    let knees = sitter
-        .pose
-        .legs
-        .iter()
-        .filter(|_| worn.length > KNEE)
-        .map(|leg| lens.ball(leg.joints_m[1], radius_m * 0.85));
-    let seat = sitter
-        .pose
-        .legs
-        .iter()
-        .map(|leg| lens.ball(leg.joints_m[0], radius_m));
-    let ovals: Vec<_> = loft
-        .rings
-        .iter()
-        .map(|ring| ring.oval(lens))
-        .chain(knees)
-        .chain(seat)
-        .collect();
-    let whole = fine.smooth_hull(&ovals, figure.girth_m * 0.02);
+/// Its roundness (which sets the width of its shadow), in half widths of the mid trunk.
+const ROUNDNESS: f32 = 0.85;
+/// How much its corners are rounded, in girths.
+const CORNER_RADIUS: f32 = 0.02;
+/// The radius of a hip under the cloth, in leg radii, and a knee's as a share of a clothed hip's.
+const HIP_RADIUS: f32 = 1.05;
+const KNEE_RADIUS: f32 = 0.85;
+const FOLD_PIECES: usize = 6;
 
-    let ink = canvas.ink(worn.color);
-    let mut marks = cloth::weave(worn, &loft, figure.leg_m, seed.at(1), &canvas.pen);
-    for (index, round_deg) in FOLDS_DEG.into_iter().enumerate() {
-        let top = hem.at * seed.at(index as u32).range(0.25, 0.6);
-        let fold: Vec<_> = shares(6)
-            .map(|share| Vec2::new(round_deg, lerp(top, hem.at, share)))
+/// How far the hem's band runs past the skirt, which clips it, in girths.
+const BAND_MARGIN: f32 = 0.02;
+/// The band is what a copy of the skirt leaves uncovered when raised by this many band widths.
+const BAND_RAISE: f32 = 1.5;
+/// The gap of an open coat is cut from this position, down to this far below the hem.
+const GAP_TOP: f32 = 0.5;
+const GAP_OVERRUN: f32 = 0.3;
+/// How far the seam down a closed coat runs past the hips and past the hem.
+const SEAM_OVERRUN: f32 = 0.1;
+
+/// A skirt, ready to paint.
+pub struct Skirt {
+    pub form: Form,
+    /// Its outline before an open front is cut out.
+    pub uncut: Region,
+}
+
+impl Skirt {
+    /// `bodice` is the surface of the same garment on the trunk.
+    pub fn new(
+        subject: &Subject,
+        worn: &WornGarment,
+        bodice: &Loft,
+        seed: Seed,
+        pen: &Pen,
+    ) -> Skirt {
+        let Subject { figure, pose, .. } = subject;
+        let hem = skirt::ring(figure, pose, worn, bodice, worn.leg_length);
+        let hips = skirt::ring(figure, pose, worn, bodice, 0.0);
+        let belly = Ring {
+            at: BELLY * figure.trunk_m / figure.leg_m,
+            ..bodice.ring_at(BELLY)
+        };
+        let loft = Loft::new(vec![hem, hips, belly], &subject.lens);
+        let uncut = outline(subject, worn, &loft, pen);
+
+        let roundness_m = figure.section_m(0.5).x * ROUNDNESS;
+        let mut form = Form::new(uncut.clone(), worn.color, roundness_m);
+        form.shaded_with.push(uncut.clone());
+        form.marks = fabric::marks(worn, &loft, figure.leg_m, seed.at(1), pen);
+        form.marks.extend(folds(worn, &loft, seed, pen));
+        for outline in hem_band(subject, &hem, &uncut, pen).outlines() {
+            form.marks.push(Mark::outlined(outline.clone(), worn.trim));
+        }
+
+        if worn.open {
+            form.region = uncut.minus(&gap(&loft, skirt::gap_deg(figure, worn, bodice)));
+        } else if worn.kind == GarmentKind::Coat {
+            let seam = [SEAM_OVERRUN, hem.at - SEAM_OVERRUN].map(|at| Vec2::new(0.0, at));
+            for line in loft.polyline(&seam, 0.0) {
+                form.marks.push(Mark::line(
+                    line,
+                    pen.width_m * SEAM_WIDTH,
+                    pen.ink(worn.color),
+                ));
+            }
+        }
+        Skirt { form, uncut }
+    }
+}
+
+/// The hull of the loft and of the joints that push the cloth out.
+fn outline(subject: &Subject, worn: &WornGarment, loft: &Loft, pen: &Pen) -> Region {
+    let Subject { figure, pose, .. } = subject;
+    let hip_radius_m = figure.leg_radius_m() * HIP_RADIUS + worn.design.thickness * figure.girth_m;
+    let mut ellipses = loft.ring_ellipses();
+    if worn.leg_length > JOINT {
+        for leg in &pose.legs {
+            ellipses.push(
+                subject
+                    .lens
+                    .ball(leg.joints_m[1], hip_radius_m * KNEE_RADIUS),
+            );
+        }
+    }
+    for leg in &pose.legs {
+        ellipses.push(subject.lens.ball(leg.joints_m[0], hip_radius_m));
+    }
+    pen.resolution
+        .smooth_hull(&ellipses, figure.girth_m * CORNER_RADIUS)
+}
+
+/// Lines that hang to the hem, each from its own height.
+fn folds(worn: &WornGarment, loft: &Loft, seed: Seed, pen: &Pen) -> Vec<Mark> {
+    let hem = loft.extent().from;
+    let mut marks = Vec::new();
+    for (index, azimuth_deg) in (0..).zip(FOLDS_DEG) {
+        let top = hem * FOLD_START.random(seed.at(index));
+        let places: Vec<_> = steps(FOLD_PIECES)
+            .map(|share| Vec2::new(azimuth_deg, lerp(top, hem, share)))
             .collect();
-        marks.extend(
-            loft.line(&fold, 0.0)
-                .into_iter()
-                .map(|line| Mark::Fold(line, canvas.pen.width_m, ink)),
-        );
+        for line in loft.polyline(&places, 0.0) {
+            marks.push(Mark::brush(line, pen.width_m, pen.ink(worn.color)));
+        }
     }
-    // The band follows whichever edge is furthest down the legs, from any side.
-    let down = lens.vector(
-        hem.centre_m,
-        hem.swell_m.normalize() * HEM_BAND * figure.girth_m,
-    );
-    let reach = fine
-        .hull(&[hem.padded(figure.girth_m * 0.02).oval(lens)])
-        .mapped(|point| point + down);
-    let band = reach.minus(
-        &whole
-            .grown(figure.girth_m * 0.02)
-            .mapped(|point| point - down * 1.5),
-    );
-    marks.extend(
-        band.outlines()
-            .iter()
-            .map(|outline| Mark::Inked(outline.clone(), worn.trim)),
-    );
-    let mut region = whole.clone();
-    if worn.open {
-        let top_deg = trunk.on_front(GAP * figure.girth_m, 0.0).x;
-        let (hem_deg, above, below) = (top_deg + GAP_SPREAD_DEG * worn.length, 0.5, hem.at - 0.3);
-        let gap = [
-            (top_deg, above),
-            (top_deg, 0.0),
-            (hem_deg, below),
-            (-hem_deg, below),
-            (-top_deg, 0.0),
-            (-top_deg, above),
-        ];
-        region = region.minus(&Region::union_of(
-            loft.patch(&gap.map(Vec2::from)).into_iter().map(inside),
-        ));
-    } else if worn.kind == GarmentKind::Coat {
-        let front = loft.line(&[Vec2::new(0.0, 0.1), Vec2::new(0.0, hem.at - 0.1)], 0.0);
-        marks.extend(
-            front
-                .into_iter()
-                .map(|line| Mark::Seam(line, canvas.pen.width_m * 0.8, ink)),
-        );
-    }
-    (
-        Form {
-            marks,
-            kin: vec![whole.clone()],
-            ..Form::new(region, worn.color, figure.section_m(0.5).x * 0.85)
-        },
-        whole,
-    )
+    marks
+}
+
+/// The band of trim at the hem. It is found on the card and not on the loft, so that from any side
+/// it follows whichever edge is furthest down the legs.
+fn hem_band(subject: &Subject, hem: &Ring, skirt: &Region, pen: &Pen) -> Region {
+    let girth_m = subject.figure.girth_m;
+    let margin_m = girth_m * BAND_MARGIN;
+    let down_m = subject
+        .lens
+        .vector(hem.centre_m, hem.axial_m.normalize() * HEM_BAND * girth_m);
+
+    let round_hem = pen
+        .resolution
+        .hull(&[subject.lens.ring(&hem.padded(margin_m))]);
+    let lowered_hem = round_hem.mapped(|point_m| point_m + down_m);
+    let raised_skirt = skirt
+        .grown(margin_m)
+        .mapped(|point_m| point_m - down_m * BAND_RAISE);
+    lowered_hem.minus(&raised_skirt)
+}
+
+/// What an open front takes out. `edge_deg` is its left edge's azimuth at the hips and at the hem.
+fn gap(loft: &Loft, edge_deg: Span) -> Region {
+    let bottom = loft.extent().from - GAP_OVERRUN;
+    let outline = [
+        Vec2::new(edge_deg.from, GAP_TOP),
+        Vec2::new(edge_deg.from, 0.0),
+        Vec2::new(edge_deg.to, bottom),
+        Vec2::new(-edge_deg.to, bottom),
+        Vec2::new(-edge_deg.from, 0.0),
+        Vec2::new(-edge_deg.from, GAP_TOP),
+    ];
+    enclosed_by_any(loft.polygon(&outline))
 }

@@ -1,261 +1,265 @@
-//! The trunk, the neck, and the garments on them, each drawn over the one before.
+//! Draws the trunk and the neck, and then each garment on them over the one before.
+//!
+//! A position along the trunk is 0 at the hips and 1 at the base of the neck. A *girth* is the unit
+//! of the body's widths. Regions are on the card, in metres.
 
-use super::canvas::{Canvas, Form, Join, Sheet};
-use super::head::Head;
+use super::canvas::{Canvas, Layer};
+use super::form::Form;
 use super::loft::Loft;
-use super::{Part, Sitter, skirt};
+use super::skirt::Skirt;
+use super::skull::Skull;
+use super::subject::Subject;
+use super::trunk_shape::TrunkShape;
 use crate::design::chart::Chart;
-use crate::design::cloth;
+use crate::design::part::Part;
 use crate::design::sections::{self, NECK_TOP};
-use crate::design::shape::{Fineness, inside};
-use crate::outfit::Worn;
-use glam::Vec2;
+use crate::design::skirt::BELLY;
+use crate::design::{fabric, garment};
+use crate::outfit::WornGarment;
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::{Seed, Srgba};
 
-/// The trunk is convex above the waist and below it, and may be hollow between.
-const WAIST: f32 = 0.32;
-/// Bare skin is drawn from here up; below it is the seat, which goes with the legs.
-const BARE_FROM: f32 = 0.15;
-/// A skirt takes over below this.
-const SKIRT_FROM: f32 = 0.07;
-/// Above this, collars and necklines are drawn on a cone rather than in the hollow of the neck.
+/// Bare skin starts here, and a tucked-in top ends here. What is lower is drawn with the legs.
+const WAISTBAND: f32 = 0.15;
+/// Under a closed top, only the skin from here up can show.
+const UPPER_CHEST: f32 = 0.7;
+/// A skirt takes over from its bodice below this.
+const SKIRT_TOP: f32 = 0.07;
+/// Above this, collars and necklines are laid out on a cone, and not in the hollow of the neck.
 const COLLARBONE: f32 = 0.81;
+/// A top that covers the middle of the trunk here has a collar, whose inside may show.
+const COLLAR: f32 = 0.9;
+/// How far below their span trousers and skirts are left uncut, so that they have no hem there.
+const WAIST_GARMENT_OVERRUN: f32 = 0.3;
+
+/// The most that clothes stand off the body, in girths.
+const MAX_PAD: f32 = 0.05;
+/// How far bare shoulders are sunk, in girths, so that they cannot show round a sleeve.
+const SHOULDER_INSET: f32 = 0.004;
+/// Cloth's roundness (which sets the width of its shadow), in half widths of the mid trunk.
+const CLOTH_ROUNDNESS: f32 = 1.05;
+/// The gaps for cast shadows: from the chin in heads, and from an open front in girths.
+const CHIN_SHADOW_GAP: f32 = 0.1;
+const OPEN_FRONT_SHADOW_GAP: f32 = 0.035;
+/// The radius of the gap in the line between the neck and the skull, in neck radii.
+const NECK_GAP: f32 = 1.05;
+/// The radius of the gap in the line between a bodice and its skirt, in half widths of the belly.
+const SKIRT_GAP: f32 = 1.6;
+
+/// Linings go in front of all else in their layer, and an outer garment's goes behind an inner's.
+const LINING_DEPTH_M: f32 = 1e3;
+/// A lining is all in shadow. Its shadow is this much larger than it, to leave no lit fringe.
+const LINING_SHADOW_MARGIN_M: f32 = 0.01;
 
 /// What the limbs need to know of the trunk.
 pub struct DrawnTrunk {
+    /// The bare body.
     pub loft: Loft,
-    /// The outermost layer, which the arms run into.
+    /// The outermost top, or else the skin. The arms run into it.
     pub region: Region,
     pub color: Srgba,
-    /// Whatever hangs over the legs.
-    pub hem: Region,
-    /// How far down the legs a skirt hides them; the knee is a half.
-    pub covered_to: f32,
+    /// Whatever hangs over the legs, and so casts a shadow on them.
+    pub overhang: Region,
+    /// How far down the legs a closed skirt hides them: 0.5 is the knee.
+    pub legs_hidden_to: f32,
 }
 
-fn silhouette(loft: &Loft, [from, to]: [f32; 2], fine: Fineness, girth_m: f32) -> Region {
-    /// Above this the shoulders give way to the neck, which is hollow again.
-    const NECK: f32 = 0.98;
-    let part = |from: f32, to: f32| {
-        (to > from).then(|| fine.smooth_hull(&loft.ovals(from, to), girth_m * 0.03))
-    };
-    let parts = [
-        part(from, to.min(WAIST + 0.1)),
-        part(from.max(WAIST - 0.1), to.min(NECK + 0.005)),
-        part(from.max(NECK - 0.005), to),
-    ];
-    Region::union_of(parts.into_iter().flatten())
-}
-
-/// One line from the neck out over each shoulder, so that an arm does not start as a ball.
-fn yoke(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
-    let radius_m =
-        sitter.figure.arm_radius_m() + pad_m.min(sitter.figure.arm_radius_m() * 0.4) * 0.6;
-    let shoulders = sitter
-        .pose
-        .trunk
-        .shoulders_m
-        .map(|shoulder_m| sitter.lens.ball(shoulder_m, radius_m));
-    fine.hull(&[&shoulders[..], &loft.ovals(0.8, 0.965)].concat())
-}
-
-/// The one simple solid that the trunk's shadow is drawn from.
-fn bulk(sitter: &Sitter, loft: &Loft, pad_m: f32, fine: Fineness) -> Region {
-    let shoulders = sitter.pose.trunk.shoulders_m.map(|shoulder_m| {
-        sitter
-            .lens
-            .ball(shoulder_m, sitter.figure.arm_radius_m() + pad_m / 2.0)
-    });
-    fine.smooth_hull(
-        &[&shoulders[..], &loft.ovals(-0.3, 1.0)].concat(),
-        sitter.figure.girth_m * 0.1,
-    )
-}
-
-pub fn draw(sitter: &Sitter, head: &Head, canvas: &mut Canvas) -> DrawnTrunk {
-    let (figure, fine) = (sitter.figure, canvas.pen.fine);
-    let loft = Loft::new(sections::trunk(figure, &sitter.pose.trunk), &sitter.lens);
-    let roundness_m = figure.section_m(0.5).x * 1.05;
-    let under_chin = if head.toward.z < -0.4 {
-        Region::default()
-    } else {
-        canvas.cast(&head.region, figure.head_m * 0.1)
-    };
-    let outfit = || {
-        figure
-            .outfit
-            .0
-            .iter()
-            .filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt)
-    };
-
-    let bare_from = outfit()
-        .filter(|worn| worn.kind.is_top() && !worn.open)
-        .map(|_| 0.7)
-        .next()
-        .unwrap_or(BARE_FROM);
-    let neck_radius_m = figure.physique.neck_radius * figure.girth_m;
-    let neck = head.neck();
-    let mut skin = Form::new(
-        Region::union_of([
-            silhouette(&loft, [bare_from, 1.0], fine, figure.girth_m),
-            neck,
-            yoke(sitter, &loft, -figure.girth_m * 0.004, fine),
-        ]),
-        figure.skin,
-        neck_radius_m,
-    );
-    skin.casts.push(under_chin.clone());
-    skin.joins.push(Join {
-        into: head.region.clone(),
-        centre: head.point(NECK_TOP),
-        radius_m: neck_radius_m * 1.05,
-    });
-    let mut forms = vec![skin];
-    let mut drawn = DrawnTrunk {
-        region: forms[0].region.clone(),
-        hem: Region::default(),
-        covered_to: 0.0,
-        color: figure.skin,
-        loft,
-    };
-
-    let (mut pad_m, collar) = (0.0, sitter.lens.point(drawn.loft.ring_at(0.9).centre_m));
-    for (index, worn) in outfit().enumerate() {
-        let thickness_m = worn.cut.thickness * figure.girth_m;
+pub fn draw(subject: &Subject, skull: &Skull, canvas: &mut Canvas) -> DrawnTrunk {
+    let mut layers = Layers::bare(subject, skull, canvas);
+    let mut pad_m = 0.0;
+    for (index, worn) in subject.figure.outfit.on_trunk().enumerate() {
+        // A layer squashes those under it, and clears them by only a third of its thickness.
+        let thickness_m = worn.design.thickness * subject.figure.girth_m;
         pad_m = thickness_m
             .max(pad_m + thickness_m / 3.0)
-            .min(figure.girth_m * 0.05);
-        let loft = drawn.loft.from(0.0).padded(pad_m);
-        let tucked = !worn.kind.has_skirt()
-            && outfit()
-                .skip(index + 1)
-                .any(|over| over.kind.has_legs() || over.kind.has_skirt());
-        let from = if tucked || worn.kind.has_skirt() {
-            worn.cut.span[0].max(if tucked { BARE_FROM } else { SKIRT_FROM })
+            .min(subject.figure.girth_m * MAX_PAD);
+        layers.add_garment(worn, index, pad_m, canvas);
+    }
+
+    canvas.begin(Part::Trunk, Layer::Trunk, 0.0);
+    canvas.paint_all(&layers.forms);
+    layers.trunk
+}
+
+/// The skin, and the garments that have been put on so far.
+struct Layers<'a> {
+    subject: &'a Subject<'a>,
+    /// Innermost first.
+    forms: Vec<Form>,
+    trunk: DrawnTrunk,
+    chin_shadow: Region,
+}
+
+impl<'a> Layers<'a> {
+    fn bare(subject: &'a Subject<'a>, skull: &Skull, canvas: &Canvas) -> Layers<'a> {
+        let figure = subject.figure;
+        let loft = Loft::new(sections::trunk(figure, &subject.pose.trunk), &subject.lens);
+        let chin_shadow = if skull.is_turned_away() {
+            Region::default()
         } else {
-            worn.cut.span[0]
+            canvas.cast_shadow(&skull.region, figure.head_m * CHIN_SHADOW_GAP)
         };
-        let mut whole = silhouette(&loft, [from, worn.cut.span[1]], fine, figure.girth_m);
-        if !worn.kind.is_top() {
-            // Its upper end is hidden inside the body, so that only the near side of its rim shows.
-            let lowest = if worn.kind == GarmentKind::Belt {
-                from
-            } else {
-                from - 0.3
-            };
-            let around = silhouette(
-                &loft,
-                [from - 0.04, worn.cut.span[1] + 0.04],
-                fine,
-                figure.girth_m,
-            );
-            whole = around.within(&inside(loft.band(lowest, worn.cut.span[1])));
-        } else if worn.sleeve > 0.0 {
-            whole = whole.plus(&yoke(sitter, &loft, pad_m, fine));
+
+        let shape = TrunkShape {
+            subject,
+            resolution: canvas.pen.resolution,
+            loft: &loft,
+            pad_m: -figure.girth_m * SHOULDER_INSET,
+        };
+        let from = if figure.outfit.has_closed_top() {
+            UPPER_CHEST
+        } else {
+            WAISTBAND
+        };
+        let region = Region::union_of([shape.silhouette(from, 1.0), skull.neck(), shape.yoke()]);
+
+        let mut skin = Form::new(region.clone(), figure.skin, skull.neck_radius_m());
+        skin.cast_shadows.push(chin_shadow.clone());
+        let gap_m = skull.neck_radius_m() * NECK_GAP;
+        skin.join(skull.region.clone(), skull.card_point(NECK_TOP), gap_m);
+
+        Layers {
+            subject,
+            forms: vec![skin],
+            trunk: DrawnTrunk {
+                loft,
+                region,
+                color: figure.skin,
+                overhang: Region::default(),
+                legs_hidden_to: 0.0,
+            },
+            chin_shadow,
         }
+    }
+
+    /// Puts on the garment at `index` among those on the trunk, `pad_m` off the body.
+    fn add_garment(&mut self, worn: &WornGarment, index: usize, pad_m: f32, canvas: &mut Canvas) {
+        let figure = self.subject.figure;
+        let shape = TrunkShape {
+            subject: self.subject,
+            resolution: canvas.pen.resolution,
+            loft: &self.trunk.loft.hanging_from(0.0).padded(pad_m),
+            pad_m,
+        };
+        let is_tucked = !worn.kind.has_skirt() && figure.outfit.is_covered_at_waist(index);
         let seed = Seed(index as u32).named(&figure.name);
-        let front = loft.straightened_from(COLLARBONE);
-        let marks = [
-            cloth::weave(worn, &loft, figure.trunk_m, seed, &canvas.pen),
-            cloth::details(worn, &front, |at| figure.cut_unit_m(at), &canvas.pen),
-        ]
-        .concat();
-        let mut form = Form {
-            marks,
-            ..Form::new(
-                whole.minus(&cloth::cut_out(worn, &front, figure, fine)),
-                worn.color,
-                roundness_m,
-            )
-        };
-        form.kin = vec![whole.clone(), bulk(sitter, &loft, pad_m, fine)];
-        form.casts.push(under_chin.clone());
-        lining(worn, &whole, collar, index, canvas);
+        let uncut = uncut_region(worn, &shape, is_tucked);
+        let mut form = self.garment_form(worn, &shape, &uncut, seed, canvas);
+        self.paint_lining(worn, index, &uncut, canvas);
+
         if worn.kind.has_skirt() {
-            let (mut skirt, all_round) = skirt::skirt(sitter, worn, &loft, seed, canvas);
-            lining(worn, &all_round, collar, index, canvas);
-            skirt.kin.push(whole.clone());
-            form.run_into(
-                &skirt.region,
-                sitter.lens.point(sitter.pose.trunk.hips_m()),
-                figure.section_m(0.2).x * 1.6,
-            );
-            (drawn.hem, drawn.covered_to) = (
-                skirt.region.clone(),
-                drawn
-                    .covered_to
-                    .max(if worn.open { 0.0 } else { worn.length }),
-            );
-            forms.push(skirt);
+            let skirt = Skirt::new(self.subject, worn, shape.loft, seed, &canvas.pen);
+            self.paint_lining(worn, index, &skirt.uncut, canvas);
+            self.add_skirt(worn, skirt.form, &mut form, &uncut);
         } else if worn.kind.has_legs() {
-            run_into_legs(sitter, &mut form, fine);
-        } else if worn.kind.is_top() && !tucked && drawn.covered_to == 0.0 {
-            drawn.hem = form.region.clone();
+            shape.join_to_legs(&mut form);
+        } else if worn.kind.is_top() && !is_tucked && self.trunk.legs_hidden_to == 0.0 {
+            self.trunk.overhang = form.region.clone();
         }
+
         if worn.kind.is_top() {
-            if worn.sleeve > 0.0 {
-                run_into_arms(sitter, &mut form, fine);
+            if worn.sleeve_length > 0.0 {
+                shape.join_to_arms(&mut form);
             }
-            (drawn.region, drawn.color) = (whole, worn.color);
+            self.trunk.region = uncut;
+            self.trunk.color = worn.color;
         }
-        for under in forms
-            .iter_mut()
-            .filter(|under| worn.open && under.color != worn.color)
-        {
-            under
-                .casts
-                .push(canvas.cast(&form.region, figure.girth_m * 0.035));
+        if worn.open {
+            let shadow = canvas.cast_shadow(&form.region, figure.girth_m * OPEN_FRONT_SHADOW_GAP);
+            for under in self
+                .forms
+                .iter_mut()
+                .filter(|under| under.color != worn.color)
+            {
+                under.cast_shadows.push(shadow.clone());
+            }
         }
-        forms.push(form);
+        self.forms.push(form);
     }
-    canvas.begin(Part::Trunk, Sheet::Trunk, 0.0);
-    forms.iter().for_each(|form| canvas.paint(form));
-    drawn
+
+    /// A garment with its neckline or open front cut out, its pattern and its details.
+    fn garment_form(
+        &self,
+        worn: &WornGarment,
+        shape: &TrunkShape,
+        uncut: &Region,
+        seed: Seed,
+        canvas: &Canvas,
+    ) -> Form {
+        let figure = self.subject.figure;
+        let pen = &canvas.pen;
+        let front = shape.loft.straightened_above(COLLARBONE);
+        let region = uncut.minus(&garment::cut_out(figure, worn, &front, pen.resolution));
+
+        let mut form = Form::new(
+            region,
+            worn.color,
+            figure.section_m(0.5).x * CLOTH_ROUNDNESS,
+        );
+        form.shaded_with = vec![uncut.clone(), shape.bulk()];
+        form.cast_shadows.push(self.chin_shadow.clone());
+        form.marks = fabric::marks(worn, shape.loft, figure.trunk_m, seed, pen);
+        let unit_m_at = |at: f32| figure.cut_unit_m(at);
+        form.marks
+            .extend(garment::details(figure, worn, &front, unit_m_at, pen));
+        form
+    }
+
+    /// Adds a skirt, and makes it one shape with the part of its garment that is on the trunk.
+    fn add_skirt(
+        &mut self,
+        worn: &WornGarment,
+        mut skirt: Form,
+        bodice: &mut Form,
+        uncut_bodice: &Region,
+    ) {
+        let Subject { figure, pose, .. } = self.subject;
+        let hips_m = self.subject.lens.point(pose.trunk.hips_m());
+        bodice.merge_with(&skirt.region, hips_m, figure.section_m(BELLY).x * SKIRT_GAP);
+        skirt.shaded_with.push(uncut_bodice.clone());
+
+        self.trunk.overhang = skirt.region.clone();
+        if !worn.open {
+            self.trunk.legs_hidden_to = self.trunk.legs_hidden_to.max(worn.leg_length);
+        }
+        self.forms.push(skirt);
+    }
+
+    /// Paints the inside of the far half of a garment behind everything. It shows through the
+    /// garment's opening wherever the body does not.
+    fn paint_lining(&self, worn: &WornGarment, index: usize, uncut: &Region, canvas: &mut Canvas) {
+        let collar_m = self
+            .subject
+            .lens
+            .point(self.trunk.loft.ring_at(COLLAR).centre_m);
+        if worn.open || (worn.kind.is_top() && uncut.contains(collar_m)) {
+            let mut lining = Form::new(uncut.clone(), worn.trim, 0.0);
+            lining
+                .cast_shadows
+                .push(uncut.grown(LINING_SHADOW_MARGIN_M));
+            canvas.begin(Part::Lining, Layer::Behind, LINING_DEPTH_M - index as f32);
+            canvas.paint(&lining);
+        }
+    }
 }
 
-/// The inside of the far half of a garment, which shows through its opening wherever the body does not.
-fn lining(worn: &Worn, whole: &Region, collar: Vec2, index: usize, canvas: &mut Canvas) {
-    if worn.open || worn.kind.is_top() && whole.contains(collar) {
-        canvas.begin(Part::Lining, Sheet::Behind, 1e3 - index as f32);
-        canvas.paint(&Form {
-            casts: vec![whole.grown(0.01)],
-            ..Form::new(whole.clone(), worn.trim, 0.0)
-        });
+/// All that a garment covers on the trunk, before its neckline or open front is cut out.
+fn uncut_region(worn: &WornGarment, shape: &TrunkShape, is_tucked: bool) -> Region {
+    let [mut from, to] = worn.design.span;
+    if is_tucked {
+        from = from.max(WAISTBAND);
+    } else if worn.kind.has_skirt() {
+        from = from.max(SKIRT_TOP);
     }
-}
 
-/// The yoke carries on into each upper arm with no line, whichever of them is in front.
-fn run_into_arms(sitter: &Sitter, form: &mut Form, fine: Fineness) {
-    for arm in &sitter.pose.arms {
-        let ends = [arm.joints_m[0], arm.joints_m[1]]
-            .map(|joint_m| sitter.lens.ball(joint_m, sitter.figure.arm_radius_m()));
-        form.joins.push(Join {
-            into: fine.hull(&ends),
-            centre: ends[0].centre,
-            radius_m: ends[0].reach() * 0.95,
-        });
+    if worn.kind == GarmentKind::Belt {
+        shape.near_side(from, to, 0.0)
+    } else if !worn.kind.is_top() {
+        shape.near_side(from, to, WAIST_GARMENT_OVERRUN)
+    } else if worn.sleeve_length > 0.0 {
+        shape.silhouette(from, to).plus(&shape.yoke())
+    } else {
+        shape.silhouette(from, to)
     }
-}
-
-/// Trousers have no hem at the hips: they carry on as the seat and the legs.
-fn run_into_legs(sitter: &Sitter, form: &mut Form, fine: Fineness) {
-    let (lens, radius_m) = (&sitter.lens, sitter.figure.leg_radius_m() * 1.08);
-    let thighs = sitter
-        .pose
-        .legs
-        .iter()
-        .flat_map(|leg| [leg.joints_m[0], leg.joints_m[0].lerp(leg.joints_m[1], 0.3)]);
-    let lap = fine.hull(
-        &thighs
-            .map(|point_m| lens.ball(point_m, radius_m))
-            .collect::<Vec<_>>(),
-    );
-    form.run_into(
-        &lap,
-        lens.point(sitter.pose.trunk.hips_m()),
-        sitter.figure.section_m(0.0).x * 1.5,
-    );
 }

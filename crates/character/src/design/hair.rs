@@ -1,89 +1,174 @@
-//! The shapes of a hair style, in head space, fitted to a skull that is `wide` and swung by a `trail`.
+//! A rig's hair style, fitted to one skull and swung by the body's motion.
+//!
+//! Points are in head space: heads from the middle of the skull, with +X to the character's left,
+//! +Y up and +Z ahead. The *mass* is the bulk of the hair, and a *tuft* is a lock that stands out.
 
 use super::chart::Chart;
-use super::pen::Mark;
-use super::shape::shares;
-use crate::Figure;
-use crate::rig::{Clump, HairStyle, Lump};
+use super::curve::steps;
+use super::face::FaceLayout;
+use super::mark::Mark;
+use super::span::Span;
+use crate::figure::Figure;
 use glam::{Vec2, Vec3};
+use reelwright_spec::doc::rig::{Ellipsoid, Hairstyle, Tuft};
 use reelwright_util::Srgba;
 use reelwright_util::color::luminance;
 use reelwright_util::math::{heading, lerp, yaw_deg_of};
 
-/// How far hair stands off the scalp at the hairline, in heads.
+/// How far hair stands off the scalp at the hairline.
 pub const LIFT: f32 = 0.022;
-const SHEEN: Srgba = Srgba::rgb(0xfffaf0);
-/// The height of the strokes of light.
-pub const SHEEN_AT: f32 = 0.4;
+/// The width of the lines that are drawn on hair, in pen widths.
+pub const STRAND_WIDTH: f32 = 1.1;
 
-impl HairStyle {
-    /// The lumps of its mass.
-    pub(crate) fn hung(&self, wide: Vec3, trail: Vec3) -> Vec<Lump> {
-        self.mass
-            .iter()
-            .map(|lump| Lump(lump.0 * wide + trail * (-lump.0.y).max(0.0), lump.1 * wide))
-            .collect()
-    }
+/// The *sheen* is two strokes of light round the crown, at this height.
+pub const SHEEN_HEIGHT: f32 = 0.4;
+/// Where each runs, in degrees round from the line of sight.
+const SHEEN_STROKES_DEG: [Span; 2] = [Span::new(-62.0, -22.0), Span::new(-15.0, -2.0)];
+const SHEEN_PIECES: usize = 8;
+const SHEEN_WIDTH: f32 = 0.032;
+/// How far it stands off the scalp.
+const SHEEN_LIFT: f32 = 0.06;
+/// It is the hair's colour with a share of this one, which grows from black hair to white.
+const SHEEN_COLOR: Srgba = Srgba::rgb(0xfffaf0);
+const SHEEN_SHARE: Span = Span::new(0.22, 0.9);
+/// Hair with this many tufts is too ragged to shine.
+const RAGGED_TUFT_COUNT: usize = 6;
 
-    /// Numbered curls, spread evenly over the first lump of the mass wherever it is above the hairline.
-    pub(crate) fn curls(
-        &self,
-        lumps: &[Lump],
-        hairline: &[Vec2],
-    ) -> impl Iterator<Item = (u32, Vec3)> {
-        const COUNT: u32 = 64;
-        const GOLDEN_DEG: f32 = 137.507_76;
-        (0..COUNT)
-            .filter(|_| self.curl > 0.0)
-            .filter_map(move |index| {
-                let up = 1.0 - 2.0 * (index as f32 + 0.5) / COUNT as f32;
-                let centre = lumps[0].0
-                    + (heading(index as f32 * GOLDEN_DEG, 0.0) * (1.0 - up * up).sqrt()
-                        + Vec3::Y * up)
-                        * lumps[0].1
-                        * 0.92;
-                let beside = hairline
-                    .iter()
-                    .filter(|place| (place.x - yaw_deg_of(centre)).abs() < 20.0);
-                let edge = beside.map(|place| place.y).reduce(f32::max)?;
-                (centre.y > edge + self.curl * 0.6).then_some((index, centre))
-            })
-    }
+/// How many curls would cover the whole of the mass.
+const CURL_COUNT: u32 = 64;
+/// How far their middles are from the middle of the mass, as a share of its radii.
+const CURL_DEPTH: f32 = 0.92;
+/// A curl must clear the hairline for this far to each side, by this share of its radius.
+const CURL_CLEARANCE_DEG: f32 = 20.0;
+const CURL_CLEARANCE: f32 = 0.6;
 
-    /// Short strokes of light round the crown, beside the line of sight.
-    pub(crate) fn sheen(&self, scalp: &impl Chart, view_deg: f32, figure: &Figure) -> Vec<Mark> {
-        const STROKES_DEG: [[f32; 2]; 2] = [[-62.0, -22.0], [-15.0, -2.0]];
-        let color = figure
-            .hair
-            .mix(SHEEN, lerp(0.22, 0.9, luminance(figure.hair.linear())));
-        let stroke = |[from_deg, to_deg]: [f32; 2]| {
-            let line: Vec<_> = shares(8)
-                .map(|share| Vec2::new(view_deg + lerp(from_deg, to_deg, share), SHEEN_AT))
-                .collect();
-            scalp
-                .line(&line, figure.head_m * 0.06)
-                .into_iter()
-                .map(move |line| Mark::Fold(line, figure.head_m * 0.032, color))
-        };
-        STROKES_DEG
-            .into_iter()
-            .filter(|_| self.curl == 0.0 && self.clumps.len() < 6)
-            .flat_map(stroke)
-            .collect()
-    }
+/// The scale that fits the rig's hair and hats to the width of a skull.
+pub fn skull_scale(face: &FaceLayout) -> Vec3 {
+    /// The rig's artwork suits a skull of this half width at this height.
+    const STANDARD_HALF_WIDTH: f32 = 0.4;
+    const MEASURED_AT: f32 = 0.15;
+    let half_width = face.scalp.ring_at(MEASURED_AT).side_m.length() / face.figure.head_m;
+    Vec3::new(half_width / STANDARD_HALF_WIDTH, 1.0, 1.0)
 }
 
-impl Clump {
-    /// The ball that it has swept to, at a share of the way to its tip.
-    pub(crate) fn ball(&self, wide: Vec3, trail: Vec3, t: f32) -> Lump {
-        let [root, control, tip] = self.path.map(|point| point * wide);
-        let tip = tip + trail * self.sway;
-        let [first, middle, last] = self.radii;
-        let pull = 2.0 * middle - first.midpoint(last);
-        let radius = lerp(lerp(first, pull, t), lerp(pull, last, t), t);
-        Lump(
-            root.lerp(control, t).lerp(control.lerp(tip, t), t),
-            Vec3::splat(radius),
-        )
+/// An ellipsoid scaled about the middle of the head.
+pub fn scaled(ellipsoid: &Ellipsoid, scale: Vec3) -> Ellipsoid {
+    Ellipsoid::new(ellipsoid.centre * scale, ellipsoid.radii * scale)
+}
+
+/// A character's hair in one pose.
+pub struct PosedHair<'a> {
+    pub style: &'a Hairstyle,
+    /// The ellipsoids whose convex hull is the mass.
+    pub mass: Vec<Ellipsoid>,
+    /// The lower edge of the mass, as degrees round from the front and heights.
+    pub hairline: Vec<Vec2>,
+    figure: &'a Figure,
+    scale: Vec3,
+    /// How far loose hair lags behind the body.
+    trail: Vec3,
+}
+
+/// The middle of one curl.
+pub struct Curl {
+    /// Its number among all [`CURL_COUNT`], which stays the same as other curls come and go.
+    pub index: u32,
+    pub centre: Vec3,
+}
+
+impl<'a> PosedHair<'a> {
+    /// Returns `None` for a bald head.
+    pub fn new(face: &FaceLayout<'a>) -> Option<PosedHair<'a>> {
+        let figure = face.figure;
+        let style = &figure.rig.hair[&figure.head.hair];
+        if style.mass.is_empty() {
+            return None;
+        }
+
+        let scale = skull_scale(face);
+        let trail = face
+            .pose
+            .head
+            .inverse()
+            .transform_vector3(face.pose.trail_m);
+        let mut mass = Vec::with_capacity(style.mass.len());
+        for at_rest in &style.mass {
+            // Hair swings in proportion to how far it hangs below the middle of the head.
+            let mut ellipsoid = scaled(at_rest, scale);
+            ellipsoid.centre += trail * (-at_rest.centre.y).max(0.0);
+            mass.push(ellipsoid);
+        }
+        Some(PosedHair {
+            style,
+            mass,
+            hairline: face.spline(&style.hairline, false),
+            figure,
+            scale,
+            trail,
+        })
+    }
+
+    /// A tuft is what a ball sweeps. This is that ball at `t` of the way from root to tip.
+    pub fn tuft_ball(&self, tuft: &Tuft, t: f32) -> Ellipsoid {
+        let [root, control, tip] = tuft.path.map(|point| point * self.scale);
+        let tip = tip + self.trail * tuft.sway;
+        let centre = root.lerp(control, t).lerp(control.lerp(tip, t), t);
+
+        // The radius is a quadratic Bézier too. This control value takes it through the middle one.
+        let [root, middle, tip] = tuft.radii;
+        let control = 2.0 * middle - root.midpoint(tip);
+        let radius = lerp(lerp(root, control, t), lerp(control, tip, t), t);
+        Ellipsoid::new(centre, Vec3::splat(radius))
+    }
+
+    /// The curls of a curly style, spread evenly over the first ellipsoid above the hairline.
+    pub fn curls(&self) -> Vec<Curl> {
+        /// Turning by this from each point to the next spreads them evenly (a Fibonacci sphere).
+        const GOLDEN_ANGLE_DEG: f32 = 137.507_76;
+        let mut curls = Vec::new();
+        if self.style.curl_radius <= 0.0 {
+            return curls;
+        }
+        for index in 0..CURL_COUNT {
+            let up = 1.0 - 2.0 * (index as f32 + 0.5) / CURL_COUNT as f32;
+            let level = heading(index as f32 * GOLDEN_ANGLE_DEG, 0.0) * (1.0 - up * up).sqrt();
+            let direction = level + Vec3::Y * up;
+            let centre = self.mass[0].centre + direction * self.mass[0].radii * CURL_DEPTH;
+            if self.clears_hairline(centre) {
+                curls.push(Curl { index, centre });
+            }
+        }
+        curls
+    }
+
+    fn clears_hairline(&self, curl_centre: Vec3) -> bool {
+        let azimuth_deg = yaw_deg_of(curl_centre);
+        let clearance = self.style.curl_radius * CURL_CLEARANCE;
+        self.hairline
+            .iter()
+            .filter(|place| (place.x - azimuth_deg).abs() < CURL_CLEARANCE_DEG)
+            .map(|place| place.y)
+            .reduce(f32::max)
+            .is_some_and(|highest| curl_centre.y > highest + clearance)
+    }
+
+    /// The strokes of light on smooth hair, for a viewer `view_deg` round from the front.
+    pub fn sheen(&self, scalp: &dyn Chart, view_deg: f32) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        if self.style.curl_radius != 0.0 || self.style.tufts.len() >= RAGGED_TUFT_COUNT {
+            return marks;
+        }
+
+        let Figure { hair, head_m, .. } = *self.figure;
+        let color = hair.mix(SHEEN_COLOR, SHEEN_SHARE.lerp(luminance(hair.linear())));
+        for stroke_deg in SHEEN_STROKES_DEG {
+            let places: Vec<_> = steps(SHEEN_PIECES)
+                .map(|share| Vec2::new(view_deg + stroke_deg.lerp(share), SHEEN_HEIGHT))
+                .collect();
+            for line in scalp.polyline(&places, head_m * SHEEN_LIFT) {
+                marks.push(Mark::brush(line, head_m * SHEEN_WIDTH, color));
+            }
+        }
+        marks
     }
 }

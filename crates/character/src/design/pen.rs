@@ -1,74 +1,57 @@
-//! The weights and colours of a character's lines, and the marks that are made with them.
+//! The widths and colours of a character's ink lines, and their *boil*: the wobble from one drawing
+//! to the next that hand-inked animation has.
 
-use super::shape::Fineness;
-use crate::ActorState;
-use glam::{Vec2, Vec3};
+use super::resolution::Resolution;
+use crate::state::ActorState;
+use glam::Vec2;
 use reelwright_style::Look;
 use reelwright_util::math::smoothstep;
 use reelwright_util::{Seed, Srgba};
 
-/// Lines inside the silhouette, as a share of its own.
+/// The width of lines inside the silhouette, as a share of the contour's.
 pub const INNER_LINE: f32 = 0.62;
+/// The widest contour, as a share of the figure's height. A very small figure would be all ink.
+const MAX_CONTOUR: f32 = 0.014;
+/// The narrowest inner line, as a share of the figure's height. A face needs lines even in a style
+/// that has no ink.
+const MIN_INNER_LINE: f32 = 0.0016;
 
-/// Something painted on a form. Widths are in metres.
-#[derive(Clone, Debug)]
-pub enum Mark {
-    Patch(Vec<Vec2>, Srgba),
-    /// A patch with a line round it.
-    Inked(Vec<Vec2>, Srgba),
-    /// A line of even width.
-    Seam(Vec<Vec2>, f32, Srgba),
-    /// A line that thins toward both ends.
-    Fold(Vec<Vec2>, f32, Srgba),
-    /// Marks that show only inside an outline.
-    Within(Vec<Vec2>, Vec<Mark>),
-}
+/// The shortest wavelength of the boil.
+const BOIL_WAVELENGTH_PX: f32 = 60.0;
+/// The wavelength of a strong boil, in its own amplitudes, which keeps lines from folding over.
+const BOIL_WAVELENGTH_AMPLITUDES: f32 = 15.0;
+/// The wave vectors of the boil's sideways and upward displacements. They are oblique, so that
+/// level and upright lines both wobble.
+const BOIL_WAVES: [Vec2; 2] = [Vec2::new(0.4, 1.0), Vec2::new(0.8, -0.5)];
 
-impl Mark {
-    pub fn moved(&self, shift_m: Vec2) -> Mark {
-        let moved = |points: &[Vec2]| points.iter().map(|point| point + shift_m).collect();
-        match self {
-            Mark::Patch(outline, color) => Mark::Patch(moved(outline), *color),
-            Mark::Inked(outline, color) => Mark::Inked(moved(outline), *color),
-            Mark::Seam(line, width_m, color) => Mark::Seam(moved(line), *width_m, *color),
-            Mark::Fold(line, width_m, color) => Mark::Fold(moved(line), *width_m, *color),
-            Mark::Within(outline, marks) => Mark::Within(
-                moved(outline),
-                marks.iter().map(|mark| mark.moved(shift_m)).collect(),
-            ),
-        }
-    }
-}
-
-/// A style, at the size that one character is shown at.
+/// A style's line settings, at the size that one character is shown at.
 #[derive(Clone, Copy)]
 pub struct Pen {
-    pub fine: Fineness,
-    /// The width of inner lines. Faces need lines even in a style that has no ink.
+    pub resolution: Resolution,
+    /// The width of lines inside the silhouette.
     pub width_m: f32,
+    /// The width of the line round the silhouette. It is 0 in a style that has no ink.
     pub contour_px: f32,
     pub look: Look,
-    boil: Vec2,
+    /// The phase of each of the boil's two waves in this drawing, in turns.
+    boil_phase: Vec2,
 }
 
 impl Pen {
     pub fn new(look: &Look, px_per_m: f32, height_m: f32, state: &ActorState) -> Pen {
-        /// A very small figure would be all ink, so the contour is held to this share of its height.
-        const HEAVIEST_CONTOUR: f32 = 0.014;
-        const LIGHTEST_PEN: f32 = 0.0016;
-        let contour_px = look
-            .character_line_px
-            .min(height_m * px_per_m * HEAVIEST_CONTOUR);
-        let boil = Seed(state.seed).named("boil").at(state.anim_frame);
+        let max_contour_px = height_m * px_per_m * MAX_CONTOUR;
+        let contour_px = look.character_line_px.min(max_contour_px);
+        let boil_seed = Seed(state.seed).named("boil").at(state.anim_frame);
         Pen {
-            fine: Fineness { px_per_m },
-            width_m: (contour_px * INNER_LINE / px_per_m).max(height_m * LIGHTEST_PEN),
+            resolution: Resolution { px_per_m },
+            width_m: (contour_px * INNER_LINE / px_per_m).max(height_m * MIN_INNER_LINE),
             contour_px,
             look: *look,
-            boil: Vec2::new(boil.at(0).unit(), boil.at(1).unit()),
+            boil_phase: Vec2::new(boil_seed.at(0).unit(), boil_seed.at(1).unit()),
         }
     }
 
+    /// The colour of the lines on and round something that is filled with `fill`.
     pub fn ink(&self, fill: Srgba) -> Srgba {
         self.look.ink(fill)
     }
@@ -78,29 +61,30 @@ impl Pen {
     }
 
     /// How far this drawing's boil moves a point, in the plane of the picture.
-    pub fn boil_m(&self, point_m: Vec2) -> Vec2 {
-        /// The length of one wobble of the boil, in contour widths or at least in pixels.
-        const WOBBLE_PX: f32 = 60.0;
-        let (reach_m, waves_per_m) = (
-            self.look.boil_px / self.fine.px_per_m,
-            self.fine.px_per_m / WOBBLE_PX.max(15.0 * self.look.boil_px),
-        );
-        let wave =
-            |turns: f32| 2.0 * smoothstep(0.0, 0.5, (turns.rem_euclid(1.0) - 0.5).abs()) - 1.0;
-        let turns = Vec2::new(
-            point_m.y + 0.4 * point_m.x,
-            0.8 * point_m.x - 0.5 * point_m.y,
-        ) * waves_per_m
-            + self.boil;
-        Vec2::new(wave(turns.x), wave(turns.y)) * reach_m
+    pub fn boil_offset_m(&self, point_m: Vec2) -> Vec2 {
+        let px_per_m = self.resolution.px_per_m;
+        let amplitude_m = self.look.boil_px / px_per_m;
+        let wavelength_px = BOIL_WAVELENGTH_PX.max(BOIL_WAVELENGTH_AMPLITUDES * self.look.boil_px);
+
+        let distances_m = Vec2::from(BOIL_WAVES.map(|wave| wave.dot(point_m)));
+        let turns = distances_m * (px_per_m / wavelength_px) + self.boil_phase;
+        turns.map(cosine_like_wave) * amplitude_m
     }
 }
 
-/// A colour in a light.
-pub fn toned(color: Srgba, tone: Vec3) -> Srgba {
-    if tone == Vec3::ONE {
-        color
-    } else {
-        Srgba::from_linear(color.linear() * tone).faded(color.alpha())
+/// A smoothed triangle wave with a period of 1, which is 1 at 0 and -1 at a half.
+fn cosine_like_wave(turns: f32) -> f32 {
+    let from_trough = (turns.rem_euclid(1.0) - 0.5).abs();
+    2.0 * smoothstep(0.0, 0.5, from_trough) - 1.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_boil_wave_agrees_with_a_cosine_at_each_quarter_turn() {
+        let values = [0.0, 0.25, 0.5, 0.75, -0.5].map(cosine_like_wave);
+        assert_eq!(values, [1.0, 0.0, -1.0, 0.0, -1.0]);
     }
 }

@@ -1,170 +1,124 @@
-//! The posed cross-sections of the trunk, the head and a skirt.
+//! Poses the rig's cross-sections of the trunk and the head, as stacks of [`Ring`]s.
+//!
+//! Along the trunk's stack, 0 is the hips and 1 the base of the neck. Along the head's, a position
+//! is a height in heads above the middle of the skull.
 
-use super::chart::{Chart, Ring, smoothed};
-use crate::outfit::Worn;
-use crate::pose::Trunk;
-use crate::rig::{BODY, HEAD};
-use crate::{Figure, Pose};
-use glam::Vec3;
-use reelwright_spec::doc::GarmentKind;
-use reelwright_util::math::{lerp, ramp, smoothstep};
+use super::ring::{Ring, subdivided};
+use super::span::Span;
+use crate::figure::Figure;
+use crate::pose::{Pose, Trunk};
+use glam::{Affine3A, Vec3};
+use reelwright_spec::doc::rig::{HeadSection, TrunkStation};
+use reelwright_util::math::ramp;
 
-/// In head space: where the neck enters the skull.
+/// Where the neck enters the skull, in head space.
 pub const NECK_TOP: Vec3 = Vec3::new(0.0, -0.2, -0.08);
 
-/// Along it 0 is the hips and 1 the base of the neck.
+/// Breath deepens the chest. These are the stretches over which it fades in from below and above.
+const CHEST_FROM_BELOW: Span = Span::new(0.2, 0.6);
+const CHEST_FROM_ABOVE: Span = Span::new(1.0, 0.7);
+/// What a full hunch adds to the back's half depth, in girths, and where that fades in.
+const HUMP: f32 = 0.05;
+const HUMP_FROM_BELOW: Span = Span::new(0.4, 0.7);
+const HUMP_FROM_ABOVE: Span = Span::new(1.0, 0.85);
+/// A shrug carries the trunk up from here to the shoulders, and fades out toward the neck.
+const SHRUG_FROM: f32 = 0.5;
+const SHRUG_FROM_ABOVE: Span = Span::new(1.02, 0.88);
+/// The axial radius of a trunk's ring, as a share of its half depth.
+const TRUNK_RING_THICKNESS: f32 = 0.12;
+
+/// The axial radius of a head's ring, in heads.
+const HEAD_RING_THICKNESS: f32 = 0.012;
+/// An open jaw stretches the face between the nose and this height, and moves all that is lower.
+const CHIN_HEIGHT: f32 = -0.45;
+/// What a full squint adds to the half width at the nose line, in heads.
+const CHEEK_BULGE: f32 = 0.014;
+/// The distance from the nose line over which that fades in.
+const CHEEK_FADE_IN: Span = Span::new(0.2, 0.0);
+/// The height that the scalp reaches down to, which is below the longest hair.
+const SCALP_BOTTOM: f32 = -1.0;
+
+/// The trunk's rings, from the crotch up to the neck.
 pub fn trunk(figure: &Figure, trunk: &Trunk) -> Vec<Ring> {
-    let rings =
-        BODY.sections
-            .iter()
-            .zip(&figure.physique.trunk)
-            .map(|(&(at, weights), &section)| {
-                let (skin, mut section_m) = (trunk.skinned(weights), section * figure.girth_m);
-                section_m.y *=
-                    1.0 + trunk.breath * smoothstep(0.2, 0.6, at) * smoothstep(1.0, 0.7, at);
-                // A hunched back has a hump, and shoulders carry the cloth up with them.
-                let hump_m = figure.hunch
-                    * figure.girth_m
-                    * 0.05
-                    * smoothstep(0.4, 0.7, at)
-                    * smoothstep(1.0, 0.85, at);
-                let rise_m =
-                    trunk.shrug_m * ramp(0.5, BODY.shoulders_at, at) * ramp(1.02, 0.88, at);
-                Ring {
-                    at,
-                    centre_m: skin.transform_point3(Vec3::new(
-                        0.0,
-                        at * figure.trunk_m + rise_m,
-                        section_m.z - hump_m,
-                    )),
-                    side_m: skin.transform_vector3(Vec3::X * section_m.x),
-                    front_m: skin.transform_vector3(Vec3::Z * (section_m.y + hump_m)),
-                    swell_m: skin.transform_vector3(Vec3::Y * section_m.y * 0.12),
-                }
-            });
-    smoothed(&rings.collect::<Vec<_>>())
+    let stations = figure.rig.body.stations.iter();
+    let rings: Vec<_> = stations
+        .zip(&figure.physique.trunk)
+        .map(|(station, &section)| trunk_ring(figure, trunk, station, section))
+        .collect();
+    subdivided(&rings)
 }
 
-/// The skull; and the scalp, which is as wide below the ears as at them, for hair to hang on. Along both, places are
-/// heights in head space.
-pub fn head(figure: &Figure, pose: &Pose) -> [Vec<Ring>; 2] {
-    let (frame, face) = (&pose.head, &pose.face);
-    let sections = || HEAD.sections.iter().zip(&HEAD.shapes[&figure.head.shape]);
-    let ring = |at: f32, centre: Vec3, width: f32, depth: f32| Ring {
-        at,
-        centre_m: frame.transform_point3(centre),
-        side_m: frame.transform_vector3(Vec3::X * width),
-        front_m: frame.transform_vector3(Vec3::Z * depth),
-        swell_m: frame.transform_vector3(Vec3::Y * 0.012),
-    };
-    let rings = sections().map(|(section, width)| {
-        let jaw = face.mouth.jaw * ramp(HEAD.nose_line, -0.45, section.x);
-        let cheeks = 0.014
-            * face.expression.squint
-            * smoothstep(0.2, 0.0, (section.x - HEAD.nose_line).abs());
-        ring(
-            section.x - jaw,
-            Vec3::new(0.0, section.x - jaw, section.z),
-            width + cheeks,
-            section.y,
-        )
-    });
-    let above = || sections().filter(|(section, _)| section.x >= 0.0);
-    let hanging = above()
-        .take(1)
-        .map(|(section, width)| ring(-1.0, Vec3::new(0.0, -1.0, section.z), *width, section.y));
-    let upper = above().map(|(section, width)| {
-        ring(
-            section.x,
-            Vec3::new(0.0, section.x, section.z),
-            *width,
-            section.y,
-        )
-    });
-    [
-        smoothed(&rings.collect::<Vec<_>>()),
-        hanging
-            .chain(smoothed(&upper.collect::<Vec<_>>()))
-            .collect(),
-    ]
-}
+/// `section` is the ring's half width, its half depth and how far forward it is, in girths.
+fn trunk_ring(figure: &Figure, trunk: &Trunk, station: &TrunkStation, section: Vec3) -> Ring {
+    let at = station.at;
+    let breath = trunk.breath * CHEST_FROM_BELOW.smoothstep(at) * CHEST_FROM_ABOVE.smoothstep(at);
+    let [half_width_m, resting_half_depth_m, forward_m] = (section * figure.girth_m).to_array();
+    let half_depth_m = resting_half_depth_m * (1.0 + breath);
 
-/// How much wider than the rig's hair and hats a skull is.
-pub fn breadth(scalp: &impl Chart, head_m: f32) -> f32 {
-    const DRAWN_FOR: f32 = 0.4;
-    scalp.ring_at(0.15).side_m.length() / head_m / DRAWN_FOR
-}
+    // The hump moves the middle back by as much as it deepens the ring, so the front stays put.
+    let full_hump_m = figure.hunch * figure.girth_m * HUMP;
+    let hump_m = full_hump_m * HUMP_FROM_BELOW.smoothstep(at) * HUMP_FROM_ABOVE.smoothstep(at);
+    let below_shoulders = ramp(SHRUG_FROM, figure.rig.body.shoulders_at, at);
+    let rise_m = trunk.shrug_m * below_shoulders * SHRUG_FROM_ABOVE.ramp(at);
+    let centre_m = Vec3::new(0.0, at * figure.trunk_m + rise_m, forward_m - hump_m);
 
-/// How much wider than the hips it has grown by the ankles.
-const FLARE: f32 = 0.6;
-const COAT_FLARE: f32 = 0.35;
-/// Half the gap of an open coat at the hips, in girths, and how much it spreads by the ankles.
-pub const GAP: f32 = 0.095;
-pub const GAP_SPREAD_DEG: f32 = 22.0;
-/// The place along the trunk that it hangs from.
-pub const BELLY: f32 = 0.2;
-pub const KNEE: f32 = 0.5;
-/// The width of the band at its hem, in girths.
-pub const HEM_BAND: f32 = 0.035;
-/// Where folds hang, round from the front.
-pub const FOLDS_DEG: [f32; 7] = [-150.0, -100.0, -52.0, -14.0, 40.0, 95.0, 160.0];
-
-/// The ring round both legs at a share of the way down them.
-pub fn skirt(figure: &Figure, pose: &Pose, worn: &Worn, trunk: &impl Chart, down: f32) -> Ring {
-    let (belly, hips, bone) = (
-        trunk.ring_at(BELLY),
-        trunk.ring_at(0.0),
-        usize::from(down > KNEE),
-    );
-    let middle_m =
-        |joint: usize| pose.legs[0].joints_m[joint].midpoint(pose.legs[1].joints_m[joint]);
-    let [left_m, right_m] = pose
-        .legs
-        .map(|leg| leg.joints_m[bone].lerp(leg.joints_m[bone + 1], 2.0 * down - bone as f32));
-    let thighs = (middle_m(1) - middle_m(0)).normalize_or(Vec3::NEG_Y);
-    // Only cloth that hangs free flares; over a lap it lies close, and falls from the knees.
-    let free = smoothstep(0.3, 0.9, -thighs.y);
-    let along = if down == 0.0 {
-        -hips.swell_m
-    } else {
-        middle_m(bone + 1) - middle_m(bone)
-    };
-    let hangs = along
-        .normalize_or(Vec3::NEG_Y)
-        .lerp(Vec3::NEG_Y, free * 0.7)
-        .normalize_or(Vec3::NEG_Y);
-    let across = hips
-        .side_m
-        .reject_from_normalized(hangs)
-        .normalize_or(Vec3::X);
-    let flare = 1.0
-        + down
-            * if worn.kind == GarmentKind::Coat {
-                COAT_FLARE
-            } else {
-                FLARE
-            };
-    let radius_m = |axis: Vec3, of: fn(&Ring) -> Vec3| {
-        let round_legs_m =
-            (left_m - right_m).dot(axis).abs() / 2.0 + figure.leg_radius_m() * lerp(1.2, 1.0, down);
-        // It hangs from the widest part of the body, which on a round one is the belly.
-        axis * lerp(
-            round_legs_m,
-            (of(&hips).length().max(of(&belly).length()) * flare).max(round_legs_m),
-            free,
-        )
-    };
-    let (side_m, front_m) = (
-        radius_m(across, |ring| ring.side_m),
-        radius_m(hangs.cross(across), |ring| ring.front_m),
-    );
-    let paunch_m = (belly.centre_m - pose.trunk.hips_m()).project_onto(hips.front_m);
-    let centre_m = left_m.midpoint(right_m) + (paunch_m + pose.trail_m * down * 1.2) * free;
+    let posed_from_rest = trunk.skinned(station.weights);
     Ring {
-        at: -down,
-        centre_m,
-        side_m,
-        front_m,
-        swell_m: hangs * front_m.length() * 0.2,
+        at,
+        centre_m: posed_from_rest.transform_point3(centre_m),
+        side_m: posed_from_rest.transform_vector3(Vec3::X * half_width_m),
+        front_m: posed_from_rest.transform_vector3(Vec3::Z * (half_depth_m + hump_m)),
+        axial_m: posed_from_rest.transform_vector3(Vec3::Y * half_depth_m * TRUNK_RING_THICKNESS),
+    }
+}
+
+/// The skull's rings from chin to crown, with the jaw and the cheeks posed.
+pub fn skull(figure: &Figure, pose: &Pose) -> Vec<Ring> {
+    let nose_line = figure.rig.head.nose_line;
+    let mut rings = Vec::new();
+    for (section, half_width) in head_sections(figure) {
+        let drop = pose.face.mouth.jaw * ramp(nose_line, CHIN_HEIGHT, section.height);
+        let near_cheeks = CHEEK_FADE_IN.smoothstep((section.height - nose_line).abs());
+        let bulge = CHEEK_BULGE * pose.face.expression.squint * near_cheeks;
+        let height = section.height - drop;
+        rings.push(head_ring(&pose.head, section, height, half_width + bulge));
+    }
+    subdivided(&rings)
+}
+
+/// The surface that hair hangs on: the upper half of the skull, and a tube straight down from it.
+pub fn scalp(figure: &Figure, pose: &Pose) -> Vec<Ring> {
+    let mut rings = Vec::new();
+    let mut upper_half = Vec::new();
+    for (section, half_width) in head_sections(figure).filter(|(section, _)| section.height >= 0.0)
+    {
+        if rings.is_empty() {
+            rings.push(head_ring(&pose.head, section, SCALP_BOTTOM, half_width));
+        }
+        upper_half.push(head_ring(&pose.head, section, section.height, half_width));
+    }
+    rings.extend(subdivided(&upper_half));
+    rings
+}
+
+/// Each of the rig's sections of the skull, with the half width that this character has there.
+fn head_sections(figure: &Figure) -> impl Iterator<Item = (&HeadSection, f32)> {
+    let head = &figure.rig.head;
+    let half_widths = head.shapes[&figure.head.shape].iter().copied();
+    head.sections.iter().zip(half_widths)
+}
+
+fn head_ring(
+    character_from_head: &Affine3A,
+    section: &HeadSection,
+    height: f32,
+    half_width: f32,
+) -> Ring {
+    Ring {
+        at: height,
+        centre_m: character_from_head.transform_point3(Vec3::new(0.0, height, section.forward)),
+        side_m: character_from_head.transform_vector3(Vec3::X * half_width),
+        front_m: character_from_head.transform_vector3(Vec3::Z * section.half_depth),
+        axial_m: character_from_head.transform_vector3(Vec3::Y * HEAD_RING_THICKNESS),
     }
 }

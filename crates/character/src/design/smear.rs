@@ -1,65 +1,126 @@
-//! The smear behind a fast hand.
+//! The smear behind a fast hand: the streak that animators draw in place of motion blur.
+//!
+//! It follows an arc from where the hand was in the last drawing to where it is. Points are in the
+//! plane of the picture, in metres.
 
-use super::pen::{Mark, Pen};
-use super::shape::{arc, inside, ribbon};
-use crate::{ActorState, Figure, Pose, Side};
+use super::curve::{enclosed_by, quadratic_bezier, ribbon};
+use super::mark::Mark;
+use super::pen::Pen;
+use super::span::Span;
+use crate::figure::Figure;
+use crate::pose::{Pose, Side};
+use crate::state::ActorState;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
-use reelwright_util::math::ramp;
 
-/// A hand smears from this many arm lengths in a drawing, and fully from the second.
-const FAST: [f32; 2] = [0.42, 0.9];
-/// It frays as a dry brush does. Each strand has its place across, in hands, and the share of the way that it skips.
-const BRISTLES: [(f32, f32); 4] = [(0.27, 0.35), (0.09, 0.0), (-0.09, 0.2), (-0.27, 0.5)];
-const SPEED_LINES: [(f32, f32); 2] = [(0.46, 0.1), (-0.46, 0.3)];
+/// The speeds at which a hand starts to smear and smears fully, in arm lengths per drawing.
+const SPEED: Span = Span::new(0.42, 0.9);
+/// The share of the hand's travel that it covers at those speeds, per unit of the style's squash.
+const LENGTH: Span = Span::new(1.0, 2.0);
+/// How far the arc's control point lies out from the shoulder, as a share of the arc's chord.
+const BOW: f32 = 0.22;
+const PIECES: usize = 12;
 const OPACITY: f32 = 0.5;
 
-/// Where a hand has been since the last drawing, if it has gone far, and the marks that show it. `seen` takes a point
-/// to the plane of the picture.
-pub fn smear(
+/// One line along the smear.
+#[derive(Clone, Copy)]
+struct Strand {
+    /// How far it is from the middle, away from the shoulder, in hand lengths.
+    offset: f32,
+    /// The share of the smear's tail that it leaves out.
+    start: f32,
+}
+
+const fn strand(offset: f32, start: f32) -> Strand {
+    Strand { offset, start }
+}
+
+/// The streak is made of strands of uneven length, so that it frays as a dry brush does.
+const STREAK: [Strand; 4] = [
+    strand(0.27, 0.35),
+    strand(0.09, 0.0),
+    strand(-0.09, 0.2),
+    strand(-0.27, 0.5),
+];
+/// Each widens from nothing to this at the hand, in hand lengths.
+const STREAK_WIDTH: f32 = 0.3;
+/// The ink lines on each side of it, and their width in pen widths.
+const SPEED_LINES: [Strand; 2] = [strand(0.46, 0.1), strand(-0.46, 0.3)];
+const SPEED_LINE_WIDTH: f32 = 1.2;
+
+/// A smear, ready to paint.
+pub struct Smear {
+    /// What the streak covers, without the speed lines.
+    pub region: Region,
+    pub marks: Vec<Mark>,
+}
+
+/// The smear behind one hand, if it is gesturing fast. `project` takes character space to the plane
+/// of the picture.
+pub fn behind_hand(
     figure: &Figure,
     state: &ActorState,
     pose: &Pose,
     side: Side,
     pen: &Pen,
-    seen: impl Fn(Vec3) -> Vec2,
-) -> Option<(Region, Vec<Mark>)> {
+    project: impl Fn(Vec3) -> Vec2,
+) -> Option<Smear> {
     if state.gestures.is_empty() || pen.look.squash == 0.0 {
         return None;
     }
-    let (arm, color) = (&pose.arms[side as usize], figure.hand_color());
-    let before = seen(Pose::solve(figure, &state.a_drawing_earlier()).arms[side as usize].palm_m);
-    let (now, shoulder) = (seen(arm.palm_m), seen(arm.joints_m[0]));
-    let speed = now.distance(before) / figure.arm_m;
-    if speed < FAST[0] {
+    let arm = &pose.arms[side as usize];
+    let earlier_pose = Pose::solve(figure, &state.a_drawing_earlier());
+    let earlier_m = project(earlier_pose.arms[side as usize].palm_m);
+    let palm_m = project(arm.palm_m);
+    let speed = palm_m.distance(earlier_m) / figure.arm_m;
+    if speed < SPEED.from {
         return None;
     }
-    let tail = now.lerp(
-        before,
-        ((0.5 + 0.5 * ramp(FAST[0], FAST[1], speed)) * 2.0 * pen.look.squash).min(1.0),
-    );
-    let outward = (now.midpoint(tail) - shoulder).normalize_or_zero();
-    let path = |(aside, from): (f32, f32)| {
-        let shift = outward * (figure.hand_m * aside);
-        arc(
-            tail.lerp(now, from) + shift,
-            now.midpoint(tail) + outward * now.distance(tail) * 0.22 + shift,
-            now + shift,
-            12,
-        )
+
+    let length = (LENGTH.lerp(SPEED.ramp(speed)) * pen.look.squash).min(1.0);
+    let tail_m = palm_m.lerp(earlier_m, length);
+    let path = SmearPath {
+        tail_m,
+        palm_m,
+        outward: (palm_m.midpoint(tail_m) - project(arm.joints_m[0])).normalize_or_zero(),
+        hand_m: figure.hand_m,
     };
-    let stroke = |bristle| {
-        inside(ribbon(&path(bristle), |index| {
-            figure.hand_m * 0.3 * index as f32 / 12.0
-        }))
-    };
-    let streak = Region::union_of(BRISTLES.map(stroke));
-    let patches = streak
-        .outlines()
-        .iter()
-        .map(|outline| Mark::Patch(outline.clone(), color.faded(OPACITY)));
-    let marks = patches
-        .chain(SPEED_LINES.map(|line| Mark::Fold(path(line), pen.width_m * 1.2, pen.ink(color))))
-        .collect();
-    Some((streak, marks))
+
+    let color = figure.hand_color();
+    let region = Region::union_of(STREAK.map(|strand| path.wedge(strand)));
+    let mut marks = Vec::new();
+    for outline in region.outlines() {
+        marks.push(Mark::fill(outline.clone(), color.faded(OPACITY)));
+    }
+    for strand in SPEED_LINES {
+        let width_m = pen.width_m * SPEED_LINE_WIDTH;
+        marks.push(Mark::brush(path.line(strand), width_m, pen.ink(color)));
+    }
+    Some(Smear { region, marks })
+}
+
+struct SmearPath {
+    tail_m: Vec2,
+    palm_m: Vec2,
+    /// The direction away from the shoulder, in which the arc bows.
+    outward: Vec2,
+    hand_m: f32,
+}
+
+impl SmearPath {
+    fn line(&self, strand: Strand) -> Vec<Vec2> {
+        let start_m = self.tail_m.lerp(self.palm_m, strand.start);
+        let bow_m = self.outward * self.palm_m.distance(self.tail_m) * BOW;
+        let control_m = self.palm_m.midpoint(self.tail_m) + bow_m;
+
+        let shift_m = self.outward * (self.hand_m * strand.offset);
+        let curve = [start_m, control_m, self.palm_m].map(|point_m| point_m + shift_m);
+        quadratic_bezier(curve, PIECES)
+    }
+
+    /// A strand that widens toward the hand.
+    fn wedge(&self, strand: Strand) -> Region {
+        let width_m = |index: usize| self.hand_m * STREAK_WIDTH * index as f32 / PIECES as f32;
+        enclosed_by(ribbon(&self.line(strand), width_m))
+    }
 }

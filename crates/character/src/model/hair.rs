@@ -6,13 +6,13 @@ use super::rings::round_lumps;
 use super::surface::Surface;
 use super::unrolled::{BEYOND, Unrolled};
 use crate::Figure;
-use crate::design::Part;
 use crate::design::chart::Chart;
-use crate::design::hair::LIFT;
-use crate::design::pen::Mark;
-use crate::design::shape::shares;
-use crate::rig::{Clump, HAIR, Lump};
+use crate::design::curve::steps;
+use crate::design::hair::{LIFT, PosedHair};
+use crate::design::mark::Mark;
+use crate::design::part::Part;
 use glam::{Vec2, Vec3};
+use reelwright_spec::doc::rig::{Ellipsoid, Tuft};
 use reelwright_util::math::{lerp, ramp, smoothstep, yaw_deg_of};
 
 /// Hair takes more shadow than the face under it.
@@ -20,10 +20,10 @@ const HAIR_WRAP: f32 = 0.12;
 /// From the hairline the mass swells to its full size over this many heads.
 const SWELL: f32 = 0.17;
 /// The skull as one lump, which no hair is smaller than.
-const CRANIUM: Lump = Lump(Vec3::new(0.0, 0.1, -0.03), Vec3::new(0.36, 0.425, 0.4));
+const CRANIUM: Ellipsoid = Ellipsoid::new(Vec3::new(0.0, 0.1, -0.03), Vec3::new(0.36, 0.425, 0.4));
 
 pub fn covers_ears(figure: &Figure) -> bool {
-    HAIR[&figure.head.hair].hangs
+    figure.rig.hair[&figure.head.hair].hangs
 }
 
 /// The height of a line right round the head, with its points and notches averaged away.
@@ -40,7 +40,7 @@ pub fn level_at(line: &[Vec2], round_deg: f32) -> f32 {
             ramp(line[next - 1].x, line[next].x, round_deg),
         )
     };
-    shares(6)
+    steps(6)
         .map(|share| height(round_deg + lerp(-18.0, 18.0, share)).max(-0.7))
         .sum::<f32>()
         / 7.0
@@ -48,27 +48,20 @@ pub fn level_at(line: &[Vec2], round_deg: f32) -> f32 {
 
 pub fn build(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Option<Covering> {
     let (figure, pen, visage) = (head.sitting.figure, &head.sitting.pen, &head.visage);
-    let style = Some(&HAIR[&figure.head.hair]).filter(|style| !style.mass.is_empty())?;
-    let trail = head
-        .frame()
-        .inverse()
-        .transform_vector3(head.sitting.pose.trail_m);
-    let (lumps, hairline) = (
-        style.hung(head.wide, trail),
-        visage.curve(&style.hairline, false),
-    );
+    let posed = PosedHair::new(visage)?;
+    let (style, lumps, hairline) = (posed.style, &posed.mass, posed.hairline.clone());
     // The rings of short hair must reach down to the nape.
-    let nape = Lump(Vec3::new(0.0, -0.3, 0.0), Vec3::splat(0.1));
+    let nape = Ellipsoid::new(Vec3::new(0.0, -0.3, 0.0), Vec3::splat(0.1));
     let chart = head.skull.through(round_lumps(
         head.frame(),
         &[&lumps[..], &[CRANIUM, nape]].concat(),
-        pen.fine,
+        pen.resolution,
     ));
     let edge = figure
         .outfit
         .outermost(|kind| kind.is_hat())
-        .map(|worn| visage.curve(&worn.cut.edge, false));
-    let levels: Vec<_> = shares(chart.columns)
+        .map(|worn| visage.spline(&worn.design.edge, false));
+    let levels: Vec<_> = steps(chart.columns)
         .map(|share| lerp(-180.0, 180.0, share))
         .map(|round_deg| {
             (
@@ -105,7 +98,7 @@ pub fn build(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Op
     });
     let mut region = chart
         .stretch(-BEYOND, BEYOND)
-        .minus(&chart.under(&hairline, 0.0));
+        .minus(&chart.region_below(&hairline, 0.0));
     let lift_m = Vec2::Y * figure.head_m * 0.08;
     let casts = hat.map(|hat| {
         hat.region
@@ -119,9 +112,9 @@ pub fn build(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Op
     let strands = style
         .strands
         .iter()
-        .flat_map(|strand| chart.line(&visage.curve(strand, false), 0.0));
-    let mut marks = style.sheen(&chart, yaw_deg_of(visage.toward), figure);
-    marks.extend(strands.map(|strand| Mark::Fold(strand, pen.width_m * 1.1, ink)));
+        .flat_map(|strand| chart.polyline(&visage.spline(strand, false), 0.0));
+    let mut marks = posed.sheen(&chart, yaw_deg_of(visage.toward_viewer));
+    marks.extend(strands.map(|strand| Mark::brush(strand, pen.width_m * 1.1, ink)));
     let piece = |surface: Surface| Piece {
         wrap: HAIR_WRAP,
         ..head.rounded(Part::Hair, surface, figure.hair)
@@ -139,40 +132,45 @@ pub fn build(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Op
         edge.as_ref()
             .is_none_or(|edge| point.y < level_at(edge, yaw_deg_of(point)) - 0.08)
     };
-    let tuft = |clump: &Clump| {
-        let rows = pen.fine.columns(figure.head_m * 0.1).min(20);
-        let balls = shares(rows).map(|t| clump.ball(head.wide, trail, t));
+    let tuft = |clump: &Tuft| {
+        let rows = pen.resolution.columns(figure.head_m * 0.1).min(20);
+        let balls = steps(rows).map(|t| posed.tuft_ball(clump, t));
         head.sitting.sausage(balls.map(|ball| {
             (
-                head.frame().transform_point3(ball.0),
-                ball.1.x.max(0.004) * figure.head_m,
+                head.frame().transform_point3(ball.centre),
+                ball.radii.x.max(0.004) * figure.head_m,
             )
         }))
     };
     pieces.extend(
         style
-            .clumps
+            .tufts
             .iter()
             .filter(|clump| shows(clump.path[0]))
             .map(tuft)
             .map(piece),
     );
-    for (_, centre) in style.curls(&lumps, &hairline).filter(|curl| shows(curl.1)) {
+    for centre in posed
+        .curls()
+        .iter()
+        .map(|curl| curl.centre)
+        .filter(|centre| shows(*centre))
+    {
         let curl = Surface::hull(
             head.frame(),
-            &[Lump(centre, Vec3::splat(style.curl))],
-            pen.fine,
+            &[Ellipsoid::new(centre, Vec3::splat(style.curl_radius))],
+            pen.resolution,
         );
         pieces.push(piece(curl));
     }
     for tail in style.tails.iter().filter(|tail| shows(tail.path[2])) {
         // A bun is too stout to be a tube.
         let tail = if tail.path[0].distance(tail.path[2]) < 2.0 * tail.radii[1] {
-            let balls: Vec<_> = shares(4).map(|t| tail.ball(head.wide, trail, t)).collect();
+            let balls: Vec<_> = steps(4).map(|t| posed.tuft_ball(tail, t)).collect();
             Surface::ringed(&Unrolled::new(
-                round_lumps(head.frame(), &balls, pen.fine),
+                round_lumps(head.frame(), &balls, pen.resolution),
                 figure.head_m,
-                pen.fine,
+                pen.resolution,
             ))
         } else {
             tuft(tail)
@@ -196,7 +194,7 @@ pub fn build(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Op
             let spot_m = |share: f32| {
                 Vec2::new(index as f32 * 58.0 - 165.0 + 24.0 * share, along(share)) * tail.scale_m
             };
-            Mark::Fold(shares(10).map(spot_m).collect(), pen.width_m * 1.1, ink)
+            Mark::brush(steps(10).map(spot_m).collect(), pen.width_m * 1.1, ink)
         };
         pieces.push(Piece {
             marks: (0..6).map(strand).collect(),

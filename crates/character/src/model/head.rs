@@ -5,15 +5,19 @@ use super::surface::{Knot, Surface};
 use super::unrolled::{BEYOND, Unrolled};
 use super::{Piece, Sitting, hair, headwear};
 use crate::Side;
-use crate::design::chart::{Chart, Ring};
-use crate::design::pen::Mark;
-use crate::design::shape::{arc, shares};
-use crate::design::visage::{EAR_RADII, Visage};
-use crate::design::{Part, eyes, mess, mouth, sections};
-use crate::rig::{HEAD, Lump};
+use crate::design::chart::Chart;
+use crate::design::curve::quadratic_bezier;
+use crate::design::curve::steps;
+use crate::design::face::FaceLayout;
+use crate::design::hair::skull_scale;
+use crate::design::mark::Mark;
+use crate::design::part::Part;
+use crate::design::ring::Ring;
+use crate::design::{brows, complexion, ear, eyes, facial_hair, mess, mouth, sections};
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_spec::doc::FacialHair;
+use reelwright_spec::doc::rig::Ellipsoid;
 use reelwright_util::math::{lerp, ramp, sin_deg, smoothstep};
 use reelwright_util::polygon::sides;
 
@@ -26,7 +30,7 @@ const MOUTH_CHEAT_DEG: f32 = 20.0;
 pub struct Head<'a> {
     pub sitting: &'a Sitting<'a>,
     pub skull: &'a Unrolled,
-    pub visage: Visage<'a>,
+    pub visage: FaceLayout<'a>,
     /// What the rig's hair and hats are stretched by.
     pub wide: Vec3,
 }
@@ -39,16 +43,20 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
         pen,
         ..
     } = sitting;
-    let [skull, scalp] = sections::head(figure, pose);
+    let [skull, scalp] = [sections::skull(figure, pose), sections::scalp(figure, pose)];
     let rings = capped(
-        fitted(&skull, pen.fine),
+        fitted(&skull, pen.resolution),
         [Some(0.1); 2],
         figure.head_m,
-        pen.fine,
+        pen.resolution,
     );
-    let mut skull = Unrolled::new(rings, figure.head_m, pen.fine);
+    let mut skull = Unrolled::new(rings, figure.head_m, pen.resolution);
     // The chart is true at the eyes, so that an iris is round.
-    skull.scale_m.x = skull.ring_at(HEAD.eye_line).side_m.length().to_radians();
+    skull.scale_m.x = skull
+        .ring_at(figure.rig.head.eye_line)
+        .side_m
+        .length()
+        .to_radians();
     let (scalp, region) = (skull.through(scalp), skull.stretch(-BEYOND, BEYOND));
     let in_head = |way: Vec3| {
         pose.head
@@ -56,23 +64,22 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
             .transform_vector3(way)
             .normalize_or(Vec3::Z)
     };
-    let visage = Visage {
+    let visage = FaceLayout {
         figure,
         state,
         pose,
         skull: &skull,
         scalp: &scalp,
         region: &region,
-        size_m: figure.head_m,
-        fine: pen.fine,
-        toward: in_head(sitting.toward_eye),
+        resolution: pen.resolution,
+        toward_viewer: in_head(sitting.toward_eye),
         gaze: in_head(pose.face.gaze).truncate(),
     };
     let head = Head {
         sitting,
         skull: &skull,
         visage,
-        wide: Vec3::new(sections::breadth(&scalp, figure.head_m), 1.0, 1.0),
+        wide: skull_scale(&visage),
     };
 
     let hat = headwear::hat(&head, pieces);
@@ -81,19 +88,22 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
         over.region
             .mapped(|spot_m| spot_m + sitting.cast_m(figure.head_m * 0.05))
     });
-    let slide =
-        Vec2::X * MOUTH_CHEAT_DEG * visage.toward.x * visage.toward.x.abs() * skull.scale_m.x;
-    let mouth: Vec<_> = mouth::mouth(&visage, pen)
-        .iter()
-        .map(|mark| mark.moved(slide))
-        .collect();
+    let slide = Vec2::X
+        * MOUTH_CHEAT_DEG
+        * visage.toward_viewer.x
+        * visage.toward_viewer.x.abs()
+        * skull.scale_m.x;
+    let mut mouth = mouth::marks(&visage, pen);
+    for mark in &mut mouth {
+        mark.translate(slide);
+    }
     pieces.push(Piece {
-        marks: [visage.complexion(pen), mess::smudges(&visage)].concat(),
+        marks: [complexion::marks(&visage, pen), mess::smudges(&visage)].concat(),
         casts: casts.collect(),
         features: [
-            eyes::eyes(&visage, pen),
+            eyes::marks(&visage, pen),
             mouth.clone(),
-            eyes::brows(&visage, pen),
+            brows::marks(&visage, pen),
         ]
         .concat(),
         ..head.rounded(Part::Face, Surface::ringed(&skull), figure.skin)
@@ -145,13 +155,18 @@ impl Head<'_> {
     fn nose(&self) -> Piece {
         let (figure, root_m) = (
             self.sitting.figure,
-            self.skull.point_m(Vec2::Y * HEAD.nose_line, 0.0),
+            self.skull
+                .point_m(Vec2::Y * self.sitting.figure.rig.head.nose_line, 0.0),
         );
         let frame = Affine3A {
             translation: root_m.into(),
             ..*self.frame()
         };
-        let nose = Surface::hull(&frame, &HEAD.noses[&figure.head.nose], self.visage.fine);
+        let nose = Surface::hull(
+            &frame,
+            &figure.rig.head.noses[&figure.head.nose],
+            self.visage.resolution,
+        );
         // Its underside is its one shadow, from any side.
         let up = self.frame().transform_vector3(Vec3::Y).normalize();
         let nose = nose.shadowed(|knot| knot.normal.dot(up) + 0.45);
@@ -173,27 +188,31 @@ impl Head<'_> {
         ];
         let (figure, pen) = (self.sitting.figure, &self.sitting.pen);
         let [up, out, front] =
-            EAR_RADII.map(|radius| self.frame().transform_vector3(side.outward(radius)));
+            ear::RADII.map(|radius| self.frame().transform_vector3(side.outward(radius)));
         let centre_m = self
             .frame()
-            .transform_point3(side.outward(self.visage.ear()));
+            .transform_point3(side.outward(ear::centre(&self.visage)));
         let frame =
             Affine3A::from_cols(out.into(), up.into(), (front * 0.7).into(), centre_m.into());
         let chart = Unrolled::new(
-            round_lumps(&frame, &[Lump(Vec3::ZERO, Vec3::ONE)], pen.fine),
+            round_lumps(
+                &frame,
+                &[Ellipsoid::new(Vec3::ZERO, Vec3::ONE)],
+                pen.resolution,
+            ),
             up.length(),
-            pen.fine,
+            pen.resolution,
         );
         let fold = |(points, weight): ([(f32, f32); 3], f32)| {
             let [from, control, to] = points.map(Vec2::from);
-            let places: Vec<_> = arc(from, control, to, 8)
+            let places: Vec<_> = quadratic_bezier([from, control, to], 8)
                 .iter()
-                .map(|point| chart.on_front(point.x * out.length(), point.y))
+                .map(|point| chart.place_on_front(point.x * out.length(), point.y))
                 .collect();
             chart
-                .line(&places, 0.0)
+                .polyline(&places, 0.0)
                 .into_iter()
-                .map(move |line| Mark::Fold(line, pen.width_m * weight, pen.ink(figure.skin)))
+                .map(move |line| Mark::brush(line, pen.width_m * weight, pen.ink(figure.skin)))
         };
         Piece {
             marks: FOLDS.into_iter().flat_map(fold).collect(),
@@ -211,15 +230,17 @@ impl Head<'_> {
         );
         (figure.head.facial_hair == FacialHair::Beard).then(|| {
             // A lump round the cranium only carries the rings up past the sideburns.
-            let lumps = HEAD
+            let lumps = figure
+                .rig
+                .head
                 .beard
                 .iter()
-                .map(|lump| Lump(lump.0 - Vec3::Y * jaw, lump.1))
-                .chain([Lump(Vec3::ZERO, Vec3::splat(0.25))]);
+                .map(|lump| Ellipsoid::new(lump.centre - Vec3::Y * jaw, lump.radii))
+                .chain([Ellipsoid::new(Vec3::ZERO, Vec3::splat(0.25))]);
             let chart = self.skull.through(round_lumps(
                 self.frame(),
                 &lumps.collect::<Vec<_>>(),
-                pen.fine,
+                pen.resolution,
             ));
             let chin = self.skull.rings[0].at;
             let surface = Surface::moulded(&chart, |place, centre_m, point_m| {
@@ -239,9 +260,12 @@ impl Head<'_> {
                 )
             });
             Piece {
-                trim: Some(chart.under(&self.visage.curve(&HEAD.beard_line, false), 0.0)),
+                trim: Some(
+                    chart
+                        .region_below(&self.visage.spline(&figure.rig.head.beard_line, false), 0.0),
+                ),
                 lining: Some(figure.hair),
-                marks: self.visage.beard_strands(pen),
+                marks: facial_hair::beard_strands(&self.visage, pen),
                 features: mouth,
                 ..self.rounded(Part::FacialHair, surface, figure.hair)
             }
@@ -254,7 +278,7 @@ impl Head<'_> {
         const DEPTH: f32 = 0.042;
         const FOLLOWS: f32 = -0.25;
         let (figure, pen) = (self.sitting.figure, &self.sitting.pen);
-        let (outline, strands) = self.visage.moustache()?;
+        let facial_hair::Moustache { outline, strands } = facial_hair::moustache(&self.visage)?;
         let (up, tip) = (
             self.frame().transform_vector3(Vec3::Y),
             outline.iter().map(|point| point.x).fold(0.0, f32::max),
@@ -265,7 +289,7 @@ impl Head<'_> {
             let [low, high] = heights.fold([f32::MAX, f32::MIN], |[low, high], height| {
                 [low.min(height), high.max(height)]
             });
-            let place = self.skull.on_front(across * figure.head_m, FOLLOWS);
+            let place = self.skull.place_on_front(across * figure.head_m, FOLLOWS);
             let [skin_m, off_m] =
                 [0.0, figure.head_m].map(|lift_m| self.skull.point_m(place, lift_m));
             let (half, outward) = (((high - low) / 2.0).max(1e-3), off_m - skin_m);
@@ -275,26 +299,26 @@ impl Head<'_> {
                 centre_m,
                 side_m: up * half,
                 front_m: outward * half.min(DEPTH),
-                swell_m: Vec3::ZERO,
+                axial_m: Vec3::ZERO,
             }
         };
-        let rows = (2 * pen.fine.columns(tip * figure.head_m)).min(72);
-        let rings = shares(rows).map(|share| {
+        let rows = (2 * pen.resolution.columns(tip * figure.head_m)).min(72);
+        let rings = steps(rows).map(|share| {
             ring(tip * 0.995 * lerp(sin_deg(lerp(-90.0, 90.0, share)), 2.0 * share - 1.0, 0.6))
         });
-        let chart = Unrolled::new(rings.collect(), figure.head_m, pen.fine);
+        let chart = Unrolled::new(rings.collect(), figure.head_m, pen.resolution);
         let strand = |strand: &Vec<Vec2>| {
             let place = |point: &Vec2| {
                 let height_m = self.frame().transform_point3(Vec3::Y * point.y)
                     - chart.ring_at(point.x).centre_m;
-                chart.on_front(height_m.dot(up.normalize()), point.x)
+                chart.place_on_front(height_m.dot(up.normalize()), point.x)
             };
-            chart.line(&strand.iter().map(place).collect::<Vec<_>>(), 0.0)
+            chart.polyline(&strand.iter().map(place).collect::<Vec<_>>(), 0.0)
         };
         let marks = strands
             .iter()
             .flat_map(strand)
-            .map(|line| Mark::Fold(line, pen.width_m * 0.8, pen.ink(figure.hair)))
+            .map(|line| Mark::brush(line, pen.width_m * 0.8, pen.ink(figure.hair)))
             .collect();
         let surface = Surface::ringed(&chart).shadowed(|knot| (knot.place.x + 38.0) / 60.0);
         Some(Piece {
@@ -308,7 +332,7 @@ impl Head<'_> {
         let (region, color) = mess::lumps(&self.visage)?;
         let surface = Surface::ringed(&self.skull.through(padded(
             &self.skull.rings,
-            mess::LUMP_LIFT * self.visage.size_m,
+            mess::LUMP_LIFT * self.visage.figure.head_m,
         )));
         Some(Piece {
             trim: Some(region),

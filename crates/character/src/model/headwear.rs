@@ -6,13 +6,15 @@ use super::rings::{between, capped, padded, round_lumps};
 use super::surface::Surface;
 use super::unrolled::{BEYOND, Unrolled};
 use crate::Side;
-use crate::design::chart::{Chart, Ring};
-use crate::design::pen::Mark;
-use crate::design::shape::shares;
-use crate::design::{Part, cloth};
-use crate::rig::{HEAD, Lump};
+use crate::design::chart::Chart;
+use crate::design::curve::steps;
+use crate::design::garment;
+use crate::design::mark::Mark;
+use crate::design::part::Part;
+use crate::design::ring::Ring;
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_spec::doc::GarmentKind;
+use reelwright_spec::doc::rig::Ellipsoid;
 use reelwright_util::Srgba;
 use reelwright_util::math::lerp;
 
@@ -25,10 +27,10 @@ const BRIM_TIP_DEG: f32 = 7.0;
 pub fn hat(head: &Head, pieces: &mut Vec<Piece>) -> Option<Covering> {
     let (figure, pen) = (head.sitting.figure, &head.sitting.pen);
     let worn = figure.outfit.outermost(GarmentKind::is_hat)?;
-    let fitted = |lumps: &[Lump]| {
+    let fitted = |lumps: &[Ellipsoid]| {
         lumps
             .iter()
-            .map(|lump| Lump(lump.0 * head.wide, lump.1 * head.wide))
+            .map(|lump| Ellipsoid::new(lump.centre * head.wide, lump.radii * head.wide))
             .collect::<Vec<_>>()
     };
     let piece = |surface: Surface, color: Srgba| Piece {
@@ -36,14 +38,12 @@ pub fn hat(head: &Head, pieces: &mut Vec<Piece>) -> Option<Covering> {
         ..Piece::new(Part::Headwear, surface, color)
     };
     let (crown, edge) = (
-        fitted(&worn.cut.crown),
-        head.visage.curve(&worn.cut.edge, false),
+        fitted(&worn.design.crown),
+        head.visage.spline(&worn.design.edge, false),
     );
-    let root = worn
-        .cut
-        .brim
-        .first()
-        .map_or(Vec3::ZERO, |brim| brim.0.with_z(brim.0.z.min(0.35)));
+    let root = worn.design.brim.first().map_or(Vec3::ZERO, |brim| {
+        brim.centre.with_z(brim.centre.z.min(0.35))
+    });
     let tipped = *head.frame()
         * Affine3A::from_translation(root)
         * Affine3A::from_rotation_x(-BRIM_TIP_DEG.to_radians())
@@ -56,16 +56,17 @@ pub fn hat(head: &Head, pieces: &mut Vec<Piece>) -> Option<Covering> {
             head.frame()
         },
         &crown,
-        pen.fine,
+        pen.resolution,
     ));
     // Its cut is laid out on an upright band as wide as the crown.
-    let widest = chart.ring_at(crown[0].0.y);
+    let widest = chart.ring_at(crown[0].centre.y);
     let upright = |at: f32| Ring {
         at,
         centre_m: head.frame().transform_point3(Vec3::Y * at),
         ..widest
     };
-    let marks = cloth::details(
+    let marks = garment::details(
+        figure,
         worn,
         &chart.through(vec![upright(-1.0), upright(1.0)]),
         |_| figure.head_m,
@@ -73,7 +74,7 @@ pub fn hat(head: &Head, pieces: &mut Vec<Piece>) -> Option<Covering> {
     );
     let region = chart
         .stretch(-BEYOND, BEYOND)
-        .minus(&chart.under(&edge, 0.0));
+        .minus(&chart.region_below(&edge, 0.0));
     let (trim, lining, glossy) = (
         Some(region.clone()),
         Some(worn.color),
@@ -86,20 +87,20 @@ pub fn hat(head: &Head, pieces: &mut Vec<Piece>) -> Option<Covering> {
         glossy,
         ..piece(Surface::ringed(&chart), worn.color)
     });
-    if !worn.cut.brim.is_empty() {
+    if !worn.design.brim.is_empty() {
         let color = if worn.kind == GarmentKind::Cap {
             worn.trim
         } else {
             worn.color
         };
         pieces.push(piece(
-            Surface::hull(&tipped, &fitted(&worn.cut.brim), pen.fine),
+            Surface::hull(&tipped, &fitted(&worn.design.brim), pen.resolution),
             color,
         ));
     }
-    pieces.extend(worn.cut.bobble.map(|bobble| {
+    pieces.extend(worn.design.bobble.map(|bobble| {
         piece(
-            Surface::hull(head.frame(), &fitted(&[bobble]), pen.fine),
+            Surface::hull(head.frame(), &fitted(&[bobble]), pen.resolution),
             worn.trim,
         )
     }));
@@ -115,27 +116,30 @@ pub fn glasses(head: &Head, pieces: &mut Vec<Piece>) {
     let Some(worn) = figure.outfit.outermost(|kind| kind == GarmentKind::Glasses) else {
         return;
     };
-    let eye = &HEAD.eyes[&figure.head.eyes];
+    let eye = &figure.rig.head.eyes[&figure.head.eyes];
     let radii = Vec2::new(
         (eye.radii.x + MARGIN).min(eye.apart - 0.018),
         eye.radii.y.max(eye.radii.x * 0.9) + MARGIN * 0.7,
     );
     let bridge = [(-1.0, 0.01), (-0.5, 0.022), (0.5, 0.022), (1.0, 0.01)];
-    let mut wires =
-        vec![
-            visage.wrapped(
-                &bridge.map(|(across, up)| {
-                    Vec2::new(across * (eye.apart - radii.x), HEAD.eye_line + up)
-                }),
-            ),
-        ];
+    let mut wires = vec![visage.places(&bridge.map(|(across, up)| {
+        Vec2::new(
+            across * (eye.apart - radii.x),
+            figure.rig.head.eye_line + up,
+        )
+    }))];
     for side in Side::BOTH {
-        let centre = Vec2::new(eye.apart * side.sign(), HEAD.eye_line);
-        let rim = visage.wrapped(&visage.ellipse(centre, radii));
-        let hinge = visage.wrapped(&[centre + Vec2::new(radii.x * side.sign(), 0.015)])[0];
+        let centre = Vec2::new(eye.apart * side.sign(), figure.rig.head.eye_line);
+        let rim = visage.places(&visage.ellipse(centre, radii));
+        let hinge = visage.places(&[centre + Vec2::new(radii.x * side.sign(), 0.015)])[0];
         wires.push(
-            shares(8)
-                .map(|share| hinge.lerp(Vec2::new(98.0 * side.sign(), HEAD.eye_line + 0.04), share))
+            steps(8)
+                .map(|share| {
+                    hinge.lerp(
+                        Vec2::new(98.0 * side.sign(), figure.rig.head.eye_line + 0.04),
+                        share,
+                    )
+                })
                 .collect(),
         );
         wires.push([&rim[..], &rim[..2]].concat());
@@ -178,7 +182,7 @@ pub fn goggles(head: &Head, over: Unrolled, pieces: &mut Vec<Piece>) {
     });
     for side in Side::BOTH {
         let root_m = strap.point_m(
-            strap.on_front(CUP.x * side.sign() * figure.head_m, CUP.y),
+            strap.place_on_front(CUP.x * side.sign() * figure.head_m, CUP.y),
             0.0,
         );
         let [outward, across] = [Vec3::new(0.3, 0.3, 0.9), Vec3::new(0.95, 0.0, -0.32)]
@@ -188,17 +192,17 @@ pub fn goggles(head: &Head, over: Unrolled, pieces: &mut Vec<Piece>) {
             centre_m: root_m + outward * at,
             side_m: across * CUP_RADII.x,
             front_m: outward.cross(across).normalize() * CUP_RADII.y * figure.head_m,
-            swell_m: Vec3::ZERO,
+            axial_m: Vec3::ZERO,
         };
-        let rings = shares(2)
+        let rings = steps(2)
             .map(|share| ring(lerp(-DEPTH, DEPTH * 0.7, share)))
             .collect();
         let chart = Unrolled::new(
-            capped(rings, [None, Some(0.15)], figure.head_m, pen.fine),
+            capped(rings, [None, Some(0.15)], figure.head_m, pen.resolution),
             figure.head_m,
-            pen.fine,
+            pen.resolution,
         );
-        let marks = vec![Mark::Inked(
+        let marks = vec![Mark::outlined(
             chart.band(DEPTH * 0.7 + CUP_RADII.x * 0.36, BEYOND),
             GLASS,
         )];

@@ -5,15 +5,20 @@ use super::surface::{Knot, Surface};
 use super::unrolled::Unrolled;
 use super::{Piece, Sitting, skirt};
 use crate::Side;
-use crate::design::chart::{Chart, Ring};
-use crate::design::hand::{PALM_LUMPS, digits_of, hand_frame};
-use crate::design::limb::{JOINT, Limb, Sleeve, arm_sleeves, foot_frame, leg_sleeves, sole_color};
-use crate::design::pen::Mark;
-use crate::design::shape::{arc, shares};
-use crate::design::{Part, cloth, sections};
-use crate::rig::{BODY, Lump};
+use crate::design::chart::Chart;
+use crate::design::curve::quadratic_bezier;
+use crate::design::curve::steps;
+use crate::design::foot::{character_from_foot, sole_color};
+use crate::design::hand::{self, PALM, digits};
+use crate::design::limb::{Bone, JOINT, Limb};
+use crate::design::mark::Mark;
+use crate::design::part::Part;
+use crate::design::ring::Ring;
+use crate::design::sleeves::{self, Sleeve};
+use crate::design::{fabric, sections};
 use glam::{Vec2, Vec3};
 use reelwright_spec::doc::GarmentKind;
+use reelwright_spec::doc::rig::Ellipsoid;
 use reelwright_util::libm;
 use reelwright_util::math::{lerp, ramp, smoothstep};
 
@@ -23,10 +28,10 @@ const TUCK: f32 = 0.02;
 const HAND_WRAP: f32 = 0.4;
 const LIMB_WRAP: f32 = 0.12;
 /// A bare left foot's, in foot lengths from the floor under the ankle.
-const TOES: [Lump; 3] = [
-    Lump(Vec3::new(-0.11, 0.1, 0.69), Vec3::new(0.085, 0.09, 0.13)),
-    Lump(Vec3::new(0.03, 0.085, 0.7), Vec3::new(0.065, 0.075, 0.11)),
-    Lump(Vec3::new(0.14, 0.075, 0.63), Vec3::new(0.06, 0.065, 0.1)),
+const TOES: [Ellipsoid; 3] = [
+    Ellipsoid::new(Vec3::new(-0.11, 0.1, 0.69), Vec3::new(0.085, 0.09, 0.13)),
+    Ellipsoid::new(Vec3::new(0.03, 0.085, 0.7), Vec3::new(0.065, 0.075, 0.11)),
+    Ellipsoid::new(Vec3::new(0.14, 0.075, 0.63), Vec3::new(0.06, 0.065, 0.1)),
 ];
 
 pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
@@ -47,7 +52,7 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
             sitting,
             &arm,
             &under,
-            &arm_sleeves(figure),
+            &sleeves::on_arm(figure),
             0.0,
             parts,
         ));
@@ -63,7 +68,7 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
             sitting,
             &leg,
             &line(sitting, &leg),
-            &leg_sleeves(figure),
+            &sleeves::on_leg(figure),
             hidden_to - 0.08,
             [Part::Thigh(side), Part::Shin(side)],
         );
@@ -80,10 +85,10 @@ type Line = Vec<(f32, Vec3, f32)>;
 
 fn line(sitting: &Sitting, limb: &Limb) -> Line {
     let rows = (limb.joints_m[0].distance(limb.joints_m[1])
-        / sitting.pen.fine.chord_m(limb.radius_m))
+        / sitting.pen.resolution.chord_m(limb.top_radius_m))
     .clamp(16.0, 44.0);
     // Rings crowd toward the joint, where the curve is.
-    let ats = shares(rows as usize)
+    let ats = steps(rows as usize)
         .map(|share| JOINT + (share - JOINT) * lerp(0.55, 1.0, (2.0 * share - 1.0).abs()));
     ats.map(|at| (at, limb.point_m(at), limb.radius_m(at)))
         .collect()
@@ -96,7 +101,7 @@ fn bowed(sitting: &Sitting, trunk: &[Ring], other: &Line, mut line: Line) -> Lin
     let push_m = |&(at, centre_m, radius_m): &(f32, Vec3, f32)| {
         let height_m = |ring: &&Ring| {
             (centre_m - ring.centre_m)
-                .dot(ring.swell_m.normalize_or_zero())
+                .dot(ring.axial_m.normalize_or_zero())
                 .abs()
         };
         let Some(ring) = trunk
@@ -155,16 +160,16 @@ fn clothed(
         &sitting.pen,
         2.0 * limb.joints_m[0].distance(limb.joints_m[1]),
     );
-    let flesh = Unrolled::new(swept(line, limb.front), length_m, pen.fine);
+    let flesh = Unrolled::new(swept(line, limb.front), length_m, pen.resolution);
     let piece = |sleeve: &Sleeve| {
-        let [from, to] = sleeve.span;
+        let [from, to] = sleeve.span.ends();
         let tuck = if sleeve.is_cuff { 0.0 } else { TUCK };
         let rings = between(
             &flesh.rings,
             (from - tuck).max(shown_from).max(0.0),
             (to + tuck).min(1.0),
         );
-        let pad = |ring: Ring| ring.padded(lerp(sleeve.pad_m[0], sleeve.pad_m[1], ring.at));
+        let pad = |ring: Ring| ring.padded(sleeve.pad_m.lerp(ring.at));
         let domes = if sleeve.is_cuff {
             [Some(0.12); 2]
         } else {
@@ -177,22 +182,23 @@ fn clothed(
             rings.into_iter().map(pad).collect(),
             domes,
             length_m,
-            pen.fine,
+            pen.resolution,
         ));
-        let mut marks = sleeve.worn.map_or(Vec::new(), |worn| {
+        let mut marks = sleeve.garment.map_or(Vec::new(), |worn| {
             [
-                cloth::weave(worn, &chart, length_m, limb.seed, pen),
+                fabric::marks(worn, &chart, length_m, limb.seed, pen),
                 creases(sitting, limb, &chart, pen.ink(worn.color)),
             ]
             .concat()
         });
         let hems = sleeve
             .span
+            .ends()
             .into_iter()
             .filter(|_| sleeve.is_cuff && pen.contour_px > 0.0);
         let rims =
-            hems.flat_map(|at| chart.line(&[Vec2::new(-180.0, at), Vec2::new(180.0, at)], 0.0));
-        marks.extend(rims.map(|line| Mark::Seam(line, pen.width_m, pen.ink(sleeve.color))));
+            hems.flat_map(|at| chart.polyline(&[Vec2::new(-180.0, at), Vec2::new(180.0, at)], 0.0));
+        marks.extend(rims.map(|line| Mark::line(line, pen.width_m, pen.ink(sleeve.color))));
         Piece {
             marks,
             wrap: LIMB_WRAP,
@@ -205,7 +211,7 @@ fn clothed(
     };
     sleeves
         .iter()
-        .filter(|sleeve| sleeve.span[1] > shown_from + TUCK)
+        .filter(|sleeve| sleeve.span.to > shown_from + TUCK)
         .map(piece)
         .collect()
 }
@@ -217,21 +223,31 @@ fn creases(
     chart: &Unrolled,
     ink: reelwright_util::Srgba,
 ) -> Vec<Mark> {
-    let (ring, inward) = (chart.ring_at(JOINT), limb.along(1) - limb.along(0));
+    let (ring, inward) = (
+        chart.ring_at(JOINT),
+        limb.direction(Bone::Lower) - limb.direction(Bone::Upper),
+    );
     let inward_deg = libm::atan2f(inward.dot(ring.side_m), inward.dot(ring.front_m)).to_degrees();
-    let bent = ramp(0.9, 0.2, limb.along(0).dot(limb.along(1)));
+    let bent = ramp(
+        0.9,
+        0.2,
+        limb.direction(Bone::Upper).dot(limb.direction(Bone::Lower)),
+    );
     let fold = |(side, lean): (f32, f32)| {
         let at = |round_deg: f32, along: f32| {
             Vec2::new(inward_deg + side * round_deg * bent, JOINT + along * lean)
         };
-        chart.line(&arc(at(10.0, 0.0), at(60.0, 0.005), at(95.0, 0.04), 6), 0.0)
+        chart.polyline(
+            &quadratic_bezier([at(10.0, 0.0), at(60.0, 0.005), at(95.0, 0.04)], 6),
+            0.0,
+        )
     };
     let lines = [(1.0, 1.0), (1.0, -0.5), (-1.0, 1.0), (-1.0, -0.5)]
         .into_iter()
         .filter(|_| bent > 0.35)
         .flat_map(fold);
     lines
-        .map(|line| Mark::Fold(line, sitting.pen.width_m, ink))
+        .map(|line| Mark::brush(line, sitting.pen.width_m, ink))
         .collect()
 }
 
@@ -239,23 +255,23 @@ fn hand(sitting: &Sitting, side: Side, wrist_radius_m: f32, pieces: &mut Vec<Pie
     let (figure, arm, fine) = (
         sitting.figure,
         &sitting.pose.arms[side as usize],
-        sitting.pen.fine,
+        sitting.pen.resolution,
     );
     // A hand that holds something must keep to it.
     let is_free = !sitting.state.holds.iter().any(|hold| side.is_in(hold.hand));
     let character_from_hand =
-        hand_frame(arm, figure.hand_m, sitting.toward_eye * f32::from(is_free));
+        hand::character_from_hand(arm, figure.hand_m, sitting.toward_eye * f32::from(is_free));
     let piece = |surface: Surface| Piece {
         wrap: HAND_WRAP,
         ..Piece::new(Part::Hand(side), surface, figure.hand_color())
     };
-    let wrist = Lump(
+    let wrist = Ellipsoid::new(
         Vec3::ZERO,
         Vec3::splat((wrist_radius_m / figure.hand_m).min(0.3)),
     );
     pieces.push(piece(Surface::hull(
         &character_from_hand,
-        &[&PALM_LUMPS[..], &[wrist]].concat(),
+        &[&PALM[..], &[wrist]].concat(),
         fine,
     )));
     // A prop is wider than the hand that closes on it, so the fingers would be inside it.
@@ -265,11 +281,10 @@ fn hand(sitting: &Sitting, side: Side, wrist_radius_m: f32, pieces: &mut Vec<Pie
         .iter()
         .find(|hold| hold.carried && side.is_in(hold.hand));
     let forward_m = held.map_or(0.0, |hold| (hold.half_width_m * 1.5).min(figure.hand_m));
-    for (joints, radii) in digits_of(&arm.fingers) {
+    for joints in digits(&arm.fingers) {
         let mut balls: Vec<_> = joints
             .into_iter()
-            .zip(radii)
-            .map(|(joint, radius)| joint.extend(radius))
+            .map(|joint| joint.centre.extend(joint.radius))
             .collect();
         // Its corners are cut twice, which rounds each knuckle.
         for _ in 0..2 {
@@ -299,22 +314,23 @@ fn hand(sitting: &Sitting, side: Side, wrist_radius_m: f32, pieces: &mut Vec<Pie
 
 fn foot(sitting: &Sitting, side: Side, ankle_radius_m: f32, pieces: &mut Vec<Piece>) {
     let (figure, pen) = (sitting.figure, &sitting.pen);
-    let frame = foot_frame(figure, &sitting.pose.legs[side as usize]);
+    let frame = character_from_foot(figure, &sitting.pose.legs[side as usize]);
     let shoe = figure
         .outfit
         .outermost(|kind| matches!(kind, GarmentKind::Shoes | GarmentKind::Boots));
     let (color, mut lumps) = (
         shoe.map_or(figure.skin, |shoe| shoe.color),
-        BODY.shoe.clone(),
+        figure.rig.body.shoe.clone(),
     );
     let ankle = (ankle_radius_m * 1.12).min(figure.ankle_m) / figure.foot_m;
-    lumps[BODY.shoe.len() - 1] = Lump(Vec3::Y * figure.ankle_m / figure.foot_m, Vec3::splat(ankle));
-    let upper = Surface::hull(&frame, &lumps, pen.fine)
+    lumps[figure.rig.body.shoe.len() - 1] =
+        Ellipsoid::new(Vec3::Y * figure.ankle_m / figure.foot_m, Vec3::splat(ankle));
+    let upper = Surface::hull(&frame, &lumps, pen.resolution)
         .leaning(|knot| knot.normal + Vec3::Y * smoothstep(0.0, 1.0, knot.normal.y));
-    let hull = |lumps: &[Lump], color| {
+    let hull = |lumps: &[Ellipsoid], color| {
         Piece::new(
             Part::Foot(side),
-            Surface::hull(&frame, lumps, pen.fine),
+            Surface::hull(&frame, lumps, pen.resolution),
             color,
         )
     };
@@ -323,7 +339,12 @@ fn foot(sitting: &Sitting, side: Side, ankle_radius_m: f32, pieces: &mut Vec<Pie
         ..Piece::new(Part::Foot(side), upper, color)
     });
     match shoe {
-        Some(shoe) => pieces.push(hull(&BODY.sole, sole_color(shoe))),
-        None => pieces.extend(TOES.map(|toe| hull(&[Lump(side.outward(toe.0), toe.1)], color))),
+        Some(shoe) => pieces.push(hull(&figure.rig.body.sole, sole_color(shoe))),
+        None => pieces.extend(TOES.map(|toe| {
+            hull(
+                &[Ellipsoid::new(side.outward(toe.centre), toe.radii)],
+                color,
+            )
+        })),
     }
 }

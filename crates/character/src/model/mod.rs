@@ -24,8 +24,9 @@ pub use sculpt::sculpt;
 pub use staged::Model;
 pub(crate) use {coats::Setting, light::Lighting, staged::items};
 
-use crate::design::Part;
-use crate::design::pen::{Mark, Pen};
+use crate::design::mark::Mark;
+use crate::design::part::Part;
+use crate::design::pen::Pen;
 use crate::{ActorState, Figure, Pose};
 use glam::Vec3;
 use reelwright_draw::Region;
@@ -109,9 +110,9 @@ impl Sitting<'_> {
         }
         let rings = rings::swept(&line, self.pose.head.transform_vector3(Vec3::X));
         Surface::tube(&Unrolled::new(
-            rings::capped(rings, [Some(1.0); 2], 1.0, self.pen.fine),
+            rings::capped(rings, [Some(1.0); 2], 1.0, self.pen.resolution),
             1.0,
-            self.pen.fine,
+            self.pen.resolution,
         ))
     }
 }

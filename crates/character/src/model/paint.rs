@@ -4,7 +4,10 @@ use super::coats::{Coat, Coats};
 use super::cover::{Corner, Cover, Facet};
 use super::light::{Band, Light};
 use super::{Piece, contour};
-use crate::design::pen::{INNER_LINE, Mark, Pen, toned};
+use crate::design::mark::Mark;
+use crate::design::pen::INNER_LINE;
+use crate::design::pen::Pen;
+use crate::design::shading::toned;
 use glam::{Mat2, Vec2, Vec3};
 use reelwright_draw::art::FillRule;
 use reelwright_draw::tessellate::Tessellator;
@@ -102,7 +105,7 @@ impl Painter<'_> {
         if self.pen.contour_px > 0.0 {
             let (ink, width_m) = (
                 self.ink(self.pen.ink(piece.color)),
-                self.pen.contour_px / self.pen.fine.px_per_m,
+                self.pen.contour_px / self.pen.resolution.px_per_m,
             );
             self.coats.next();
             for outline in piece.trim.iter().flat_map(|trim| trim.outlines()) {
@@ -137,10 +140,14 @@ impl Painter<'_> {
     fn triangles(&mut self, outlines: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
         let thinned: Vec<_> = outlines
             .iter()
-            .map(|outline| self.pen.fine.thinned(outline))
+            .map(|outline| self.pen.resolution.simplified(outline))
             .collect();
         self.cutter
-            .triangles(&thinned, FillRule::NonZero, 0.001 / self.pen.fine.px_per_m)
+            .triangles(
+                &thinned,
+                FillRule::NonZero,
+                0.001 / self.pen.resolution.px_per_m,
+            )
             .collect()
     }
 
@@ -190,21 +197,27 @@ impl Painter<'_> {
         for mark in marks {
             self.coats.next();
             match mark {
-                Mark::Patch(outline, color) => self.patch(cover, outline, *color, finish),
-                Mark::Inked(outline, color) => {
+                Mark::Fill { outline, color } => self.patch(cover, outline, *color, finish),
+                Mark::Outlined { outline, color } => {
                     let (ink, width_m) = (self.ink(self.pen.ink(*color)), 1.6 * self.pen.width_m);
                     self.line(cover, &closed(outline), |_| width_m, ink, Coat::Mark);
                     self.patch(cover, outline, *color, finish);
                 }
-                Mark::Seam(line, width_m, color) => {
-                    self.line(cover, line, |_| *width_m, self.ink(*color), Coat::Mark)
-                }
-                Mark::Fold(line, width_m, color) => {
+                Mark::Line {
+                    points: line,
+                    width_m,
+                    color,
+                } => self.line(cover, line, |_| *width_m, self.ink(*color), Coat::Mark),
+                Mark::Brush {
+                    points: line,
+                    width_m,
+                    color,
+                } => {
                     let width_m =
                         |t: f32| width_m * lerp(END_WIDTH, 1.0, (4.0 * t * (1.0 - t)).sqrt());
                     self.line(cover, line, width_m, self.ink(*color), Coat::Mark);
                 }
-                Mark::Within(outline, marks) => {
+                Mark::Clipped { outline, marks } => {
                     let inside =
                         cover.within(&self.triangles(std::slice::from_ref(outline)), false);
                     self.marks(&inside, marks, finish);

@@ -1,9 +1,12 @@
 //! Makes and cuts the stacks of rings that a figure's surfaces pass through.
 
-use crate::design::chart::{Ring, ring_at, smoothed};
-use crate::design::shape::{Fineness, shares};
-use crate::rig::Lump;
+use crate::design::curve::steps;
+use crate::design::resolution::Resolution;
+use crate::design::ring::Ring;
+use crate::design::ring::ring_at;
+use crate::design::ring::subdivided;
 use glam::{Affine3A, Vec2, Vec3};
+use reelwright_spec::doc::rig::Ellipsoid;
 use reelwright_util::math::{cos_deg, direction_deg, lerp, ramp};
 
 /// A ring that closes a surface keeps this share of its size, so that it still has a way round.
@@ -25,7 +28,7 @@ fn scaled(ring: &Ring, scale: f32) -> Ring {
 }
 
 /// The same surface through as many rings as it needs at the size that it is shown.
-pub fn fitted(rings: &[Ring], fine: Fineness) -> Vec<Ring> {
+pub fn fitted(rings: &[Ring], fine: Resolution) -> Vec<Ring> {
     /// However small it is, it keeps a ring wherever its profile has turned by the angle with this cosine.
     const SHARPEST: f32 = 0.9;
     /// A line zigzags across facets that narrow by much more than this.
@@ -39,7 +42,7 @@ pub fn fitted(rings: &[Ring], fine: Fineness) -> Vec<Ring> {
         .windows(2)
         .any(|pair| stride_m(&pair[0], &pair[1]).length() > step_m * 1.4);
     let mut dense = if is_coarse {
-        smoothed(rings)
+        subdivided(rings)
     } else {
         rings.into()
     };
@@ -89,7 +92,12 @@ pub fn padded(rings: &[Ring], pad_m: f32) -> Vec<Ring> {
 }
 
 /// Closes the first end and the last with a dome that is so many radii high, or leaves it open. Places are `unit_m` long.
-pub fn capped(rings: Vec<Ring>, domes: [Option<f32>; 2], unit_m: f32, fine: Fineness) -> Vec<Ring> {
+pub fn capped(
+    rings: Vec<Ring>,
+    domes: [Option<f32>; 2],
+    unit_m: f32,
+    fine: Resolution,
+) -> Vec<Ring> {
     let dome = |end: &Ring, inner: &Ring, height: f32| -> Vec<Ring> {
         let (radius_m, axis) = (
             end.side_m.length(),
@@ -106,7 +114,10 @@ pub fn capped(rings: Vec<Ring>, domes: [Option<f32>; 2], unit_m: f32, fine: Fine
                 ..scaled(end, turn.x.max(PINHOLE))
             }
         };
-        shares(steps).skip(1).map(ring).collect()
+        crate::design::curve::steps(steps)
+            .skip(1)
+            .map(ring)
+            .collect()
     };
     let last = rings.len() - 1;
     let before = domes[0].map_or(Vec::new(), |height| dome(&rings[0], &rings[1], height));
@@ -130,19 +141,23 @@ pub fn swept(line: &[(f32, Vec3, f32)], mut front: Vec3) -> Vec<Ring> {
             centre_m,
             side_m: front.cross(along) * radius_m,
             front_m: front * radius_m,
-            swell_m: Vec3::ZERO,
+            axial_m: Vec3::ZERO,
         }
     };
     (0..line.len()).map(ring).collect()
 }
 
 /// Level rings whose outline, from the front and from the side, is that of the hull of some lumps. Places are heights.
-pub fn round_lumps(character_from_lump: &Affine3A, lumps: &[Lump], fine: Fineness) -> Vec<Ring> {
+pub fn round_lumps(
+    character_from_lump: &Affine3A,
+    lumps: &[Ellipsoid],
+    fine: Resolution,
+) -> Vec<Ring> {
     const DIRECTIONS: usize = 48;
     // Each is the hull's profile toward one level direction, as `[reach, height]` from the bottom up.
     let profiles = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| {
         let point = |turn: Vec2| furthest(lumps, way * turn.x + Vec3::Y * turn.y);
-        let points = shares(DIRECTIONS).map(|share| point(direction_deg(lerp(-90.0, 90.0, share))));
+        let points = steps(DIRECTIONS).map(|share| point(direction_deg(lerp(-90.0, 90.0, share))));
         points
             .map(|point| Vec2::new(point.dot(way), point.y))
             .collect::<Vec<_>>()
@@ -170,23 +185,23 @@ pub fn round_lumps(character_from_lump: &Affine3A, lumps: &[Lump], fine: Finenes
                 .transform_vector3(Vec3::X * left.midpoint(right).max(PINHOLE)),
             front_m: character_from_lump
                 .transform_vector3(Vec3::Z * front.midpoint(back).max(PINHOLE)),
-            swell_m: Vec3::ZERO,
+            axial_m: Vec3::ZERO,
         }
     };
     let radius_m = character_from_lump
         .transform_vector3(Vec3::Y * (top - bottom) / 2.0)
         .length();
     let rows = fine.columns(radius_m) * 2 / 3;
-    shares(rows)
+    steps(rows)
         .map(|share| ring(lerp(bottom, top, 0.5 - 0.5 * cos_deg(180.0 * share))))
         .collect()
 }
 
 /// The point of some lumps that is furthest in a direction.
-pub fn furthest(lumps: &[Lump], direction: Vec3) -> Vec3 {
-    let points = lumps
-        .iter()
-        .map(|Lump(centre, radii)| centre + radii * (radii * direction).normalize_or_zero());
+pub fn furthest(lumps: &[Ellipsoid], direction: Vec3) -> Vec3 {
+    let points = lumps.iter().map(|Ellipsoid { centre, radii }| {
+        centre + radii * (radii * direction).normalize_or_zero()
+    });
     points
         .reduce(|a, b| {
             if b.dot(direction) > a.dot(direction) {

@@ -2,8 +2,10 @@
 
 use super::cover::{Corner, Cover, Facet};
 use super::{Piece, Sitting};
-use crate::design::pen::{Mark, Pen};
-use crate::design::shape::{brush_stroke, ribbon};
+use crate::design::curve::brush_stroke;
+use crate::design::curve::ribbon;
+use crate::design::mark::Mark;
+use crate::design::pen::Pen;
 use crate::performer::Posed;
 use glam::{Vec2, Vec3};
 use reelwright_draw::art::FillRule;
@@ -84,7 +86,7 @@ impl Carver {
     fn triangles(&mut self, outlines: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
         let thinned: Vec<_> = outlines
             .iter()
-            .map(|outline| self.pen.fine.thinned(outline))
+            .map(|outline| self.pen.resolution.simplified(outline))
             .collect();
         self.cutter
             .triangles(&thinned, FillRule::NonZero, 0.001 / PX_PER_M)
@@ -117,22 +119,30 @@ impl Carver {
     fn marks(&mut self, cover: &Cover, marks: &[Mark]) {
         for mark in marks {
             match mark {
-                Mark::Seam(line, ..) | Mark::Fold(line, ..) | Mark::Inked(line, _)
-                    if line.len() < 2 => {}
-                Mark::Patch(outline, color) => self.patch(cover, outline.clone(), *color),
-                Mark::Inked(outline, color) => {
+                Mark::Line { points: line, .. }
+                | Mark::Brush { points: line, .. }
+                | Mark::Outlined {
+                    outline: line,
+                    color: _,
+                } if line.len() < 2 => {}
+                Mark::Fill { outline, color } => self.patch(cover, outline.clone(), *color),
+                Mark::Outlined { outline, color } => {
                     let (line, width_m) =
                         ([outline, &outline[..2]].concat(), 1.6 * self.pen.width_m);
                     self.patch(cover, ribbon(&line, |_| width_m), self.pen.ink(*color));
                     self.patch(cover, outline.clone(), *color);
                 }
-                Mark::Seam(line, width_m, color) => {
-                    self.patch(cover, ribbon(line, |_| *width_m), *color)
-                }
-                Mark::Fold(line, width_m, color) => {
-                    self.patch(cover, brush_stroke(line, *width_m), *color)
-                }
-                Mark::Within(outline, marks) => {
+                Mark::Line {
+                    points: line,
+                    width_m,
+                    color,
+                } => self.patch(cover, ribbon(line, |_| *width_m), *color),
+                Mark::Brush {
+                    points: line,
+                    width_m,
+                    color,
+                } => self.patch(cover, brush_stroke(line, *width_m), *color),
+                Mark::Clipped { outline, marks } => {
                     let inside = cover.within(&self.triangles(std::slice::from_ref(outline)), true);
                     self.marks(&inside, marks);
                 }

@@ -4,12 +4,16 @@ use super::Sitting;
 use super::rings::{between, fitted};
 use super::surface::Surface;
 use super::unrolled::Unrolled;
-use crate::design::chart::{Chart, Ring, ring_at, smoothed};
+use crate::design::chart::Chart;
+use crate::design::curve::enclosed_by;
+use crate::design::curve::steps;
 use crate::design::limb::Limb;
-use crate::design::pen::Mark;
-use crate::design::sections::{self, BELLY, FOLDS_DEG, GAP, GAP_SPREAD_DEG, HEM_BAND};
-use crate::design::shape::{inside, shares};
-use crate::outfit::Worn;
+use crate::design::mark::Mark;
+use crate::design::ring::Ring;
+use crate::design::ring::ring_at;
+use crate::design::ring::subdivided;
+use crate::design::skirt::{self, BELLY, FOLDS_DEG, HEM_BAND};
+use crate::outfit::WornGarment;
 use crate::{Figure, Side};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
@@ -32,20 +36,20 @@ pub fn place_of(figure: &Figure, down: f32) -> f32 {
 pub fn covered_to(figure: &Figure) -> f32 {
     figure
         .outfit
-        .0
+        .garments
         .iter()
         .filter(|worn| worn.kind.has_skirt() && !worn.open)
-        .map(|worn| worn.length)
+        .map(|worn| worn.leg_length)
         .fold(0.0, f32::max)
 }
 
 /// The trunk's rings with a skirt's in place of those below the belly, wide enough to go over any that is `under` it.
-pub fn hang(sitting: &Sitting, worn: &Worn, body: &Unrolled, under: &[Ring]) -> Vec<Ring> {
+pub fn hang(sitting: &Sitting, worn: &WornGarment, body: &Unrolled, under: &[Ring]) -> Vec<Ring> {
     let (figure, top) = (sitting.figure, body.rings[body.rings.len() - 1].at);
     let ring = |down: f32| {
         let ring = Ring {
             at: place_of(figure, down),
-            ..sections::skirt(figure, sitting.pose, worn, body, down)
+            ..skirt::ring(figure, sitting.pose, worn, body, down)
         };
         let inner = ring_at(under, ring.at.max(under[0].at));
         let widened = |own_m: Vec3, inner_m: Vec3| own_m.clamp_length_min(inner_m.length());
@@ -55,37 +59,37 @@ pub fn hang(sitting: &Sitting, worn: &Worn, body: &Unrolled, under: &[Ring]) -> 
             ..ring
         }
     };
-    let downs = [worn.length].into_iter().chain(
+    let downs = [worn.leg_length].into_iter().chain(
         FITTINGS
             .into_iter()
-            .filter(|down| *down < worn.length - 0.08),
+            .filter(|down| *down < worn.leg_length - 0.08),
     );
     let hanging = fitted(
-        &smoothed(
+        &subdivided(
             &downs
                 .map(ring)
                 .chain([body.ring_at(BELLY)])
                 .collect::<Vec<_>>(),
         ),
-        sitting.pen.fine,
+        sitting.pen.resolution,
     );
     [&hanging[..], &between(&body.rings, BELLY, top)[1..]].concat()
 }
 
 /// The whole garment's surface.
-pub fn surface(sitting: &Sitting, worn: &Worn, chart: &Unrolled, pad_m: f32) -> Surface {
-    let (figure, hem) = (sitting.figure, place_of(sitting.figure, worn.length));
+pub fn surface(sitting: &Sitting, worn: &WornGarment, chart: &Unrolled, pad_m: f32) -> Surface {
+    let (figure, hem) = (sitting.figure, place_of(sitting.figure, worn.leg_length));
     let legs = Side::BOTH.map(|side| Limb::leg(figure, sitting.pose, &sitting.pen.look, side));
     let ball = |leg: &Limb, at: f32| {
         (
             at,
             leg.point_m(at),
-            leg.radius_m(at) + leg.radius_m * 0.2 + pad_m,
+            leg.radius_m(at) + leg.top_radius_m * 0.2 + pad_m,
         )
     };
     let balls: Vec<_> = legs
         .iter()
-        .flat_map(|leg| shares(14).map(|share| ball(leg, share * (worn.length + 0.04))))
+        .flat_map(|leg| steps(14).map(|share| ball(leg, share * (worn.leg_length + 0.04))))
         .collect();
     Surface::moulded(chart, |place, centre_m, point_m| {
         if place.y >= BELLY {
@@ -125,12 +129,10 @@ pub fn surface(sitting: &Sitting, worn: &Worn, chart: &Unrolled, pad_m: f32) -> 
 }
 
 /// What an open front takes out of it.
-pub fn gap(figure: &Figure, worn: &Worn, front: &Unrolled) -> Region {
-    let top_deg = front.on_front(GAP * figure.girth_m, 0.0).x;
-    let (hem_deg, below) = (
-        top_deg + GAP_SPREAD_DEG * worn.length,
-        place_of(figure, worn.length + 0.3),
-    );
+pub fn gap(figure: &Figure, worn: &WornGarment, front: &Unrolled) -> Region {
+    let gap_deg = skirt::gap_deg(figure, worn, front);
+    let top_deg = gap_deg.from;
+    let (hem_deg, below) = (gap_deg.to, place_of(figure, worn.leg_length + 0.3));
     let outline = [
         (top_deg, 0.0),
         (hem_deg, below),
@@ -140,37 +142,37 @@ pub fn gap(figure: &Figure, worn: &Worn, front: &Unrolled) -> Region {
     .map(Vec2::from);
     Region::union_of(
         front
-            .patch(&outline)
+            .polygon(&outline)
             .into_iter()
             .filter(|_| worn.open)
-            .map(inside),
+            .map(enclosed_by),
     )
 }
 
 /// Its folds, the band at its hem, and the seam down a closed coat.
-pub fn marks(sitting: &Sitting, worn: &Worn, chart: &Unrolled, seed: Seed) -> Vec<Mark> {
+pub fn marks(sitting: &Sitting, worn: &WornGarment, chart: &Unrolled, seed: Seed) -> Vec<Mark> {
     let (figure, pen) = (sitting.figure, &sitting.pen);
-    let (hem, ink) = (place_of(figure, worn.length), pen.ink(worn.color));
+    let (hem, ink) = (place_of(figure, worn.leg_length), pen.ink(worn.color));
     let mut marks = Vec::new();
     for (round_deg, index) in FOLDS_DEG.into_iter().zip(0..) {
         let fold = [hem * seed.at(index).range(0.25, 0.6), hem].map(|at| Vec2::new(round_deg, at));
         marks.extend(
             chart
-                .line(&fold, 0.0)
+                .polyline(&fold, 0.0)
                 .into_iter()
-                .map(|line| Mark::Fold(line, pen.width_m, ink)),
+                .map(|line| Mark::brush(line, pen.width_m, ink)),
         );
     }
-    marks.push(Mark::Inked(
+    marks.push(Mark::outlined(
         chart.band(hem - 1.0, hem + HEM_BAND * figure.girth_m / figure.trunk_m),
         worn.trim,
     ));
     if worn.kind == GarmentKind::Coat && !worn.open {
-        let seams = chart.line(&[Vec2::ZERO, Vec2::Y * hem], 0.0);
+        let seams = chart.polyline(&[Vec2::ZERO, Vec2::Y * hem], 0.0);
         marks.extend(
             seams
                 .into_iter()
-                .map(|line| Mark::Seam(line, pen.width_m * 0.8, ink)),
+                .map(|line| Mark::line(line, pen.width_m * 0.8, ink)),
         );
     }
     marks

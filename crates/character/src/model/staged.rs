@@ -5,10 +5,12 @@ use super::coats::{Coat, Coats, Setting};
 use super::light::{Light, Lighting};
 use super::paint::Painter;
 use crate::Side;
-use crate::design::Part;
-use crate::design::pen::{Mark, Pen, toned};
-use crate::design::shape::brush_stroke;
-use crate::design::smear::smear;
+use crate::design::curve::brush_stroke;
+use crate::design::mark::Mark;
+use crate::design::part::Part;
+use crate::design::pen::Pen;
+use crate::design::shading::toned;
+use crate::design::smear;
 use crate::performer::{Posed, Shown};
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::art::FillRule;
@@ -223,7 +225,7 @@ pub(crate) fn items(
     .build()
     {
         for knot in piece.surface.knots.iter_mut().filter(|_| pen.boils()) {
-            let shift_m = pen.boil_m(flat(knot.point_m));
+            let shift_m = pen.boil_offset_m(flat(knot.point_m));
             knot.point_m += right * shift_m.x + up * shift_m.y;
         }
         for knot in piece
@@ -244,14 +246,18 @@ pub(crate) fn items(
     let mut smears = Coats::new(setting);
     for side in Side::BOTH {
         let depth_m = toward_eye * pose.arms[side as usize].palm_m.dot(toward_eye);
-        for mark in smear(figure, state, pose, side, &pen, flat)
+        for mark in smear::behind_hand(figure, state, pose, side, &pen, flat)
             .into_iter()
-            .flat_map(|smear| smear.1)
+            .flat_map(|smear| smear.marks)
         {
             let (outline, color) = match mark {
-                Mark::Patch(outline, color) => (outline, color),
-                Mark::Fold(line, width_m, color) => (brush_stroke(&line, width_m), color),
-                Mark::Inked(..) | Mark::Seam(..) | Mark::Within(..) => continue,
+                Mark::Fill { outline, color } => (outline, color),
+                Mark::Brush {
+                    points: line,
+                    width_m,
+                    color,
+                } => (brush_stroke(&line, width_m), color),
+                Mark::Outlined { .. } | Mark::Line { .. } | Mark::Clipped { .. } => continue,
             };
             let color = toned(color, light.tone(light.brightest())).premultiplied();
             for triangle in painter

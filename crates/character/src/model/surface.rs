@@ -2,9 +2,10 @@
 
 use super::rings::furthest;
 use super::unrolled::Unrolled;
-use crate::design::shape::{Fineness, shares};
-use crate::rig::Lump;
+use crate::design::curve::steps;
+use crate::design::resolution::Resolution;
 use glam::{Affine3A, Vec2, Vec3};
+use reelwright_spec::doc::rig::Ellipsoid;
 use reelwright_util::math::{direction_deg, heading, lerp};
 
 #[derive(Clone, Copy)]
@@ -98,10 +99,10 @@ impl Surface {
     }
 
     /// The convex hull of some lumps, in a frame with no shear. A place on it is the yaw and the elevation of its normal.
-    pub fn hull(character_from_lump: &Affine3A, lumps: &[Lump], fine: Fineness) -> Surface {
+    pub fn hull(character_from_lump: &Affine3A, lumps: &[Ellipsoid], fine: Resolution) -> Surface {
         let radius = lumps
             .iter()
-            .map(|lump| lump.1.max_element())
+            .map(|lump| lump.radii.max_element())
             .fold(0.0, f32::max);
         let radius_m = character_from_lump
             .transform_vector3(Vec3::Y * radius)
@@ -129,7 +130,7 @@ impl Surface {
                 )
             })
         };
-        let knots = shares((columns / 2) | 1)
+        let knots = steps((columns / 2) | 1)
             .flat_map(|share| row(lerp(-90.0, 90.0, share)))
             .collect();
         Surface {

@@ -4,12 +4,13 @@ use super::rings::{between, capped, fitted, padded, swept};
 use super::surface::{Knot, Surface};
 use super::unrolled::{BEYOND, Unrolled};
 use super::{Piece, Sitting, skirt};
-use crate::design::chart::{Chart, Ring};
-use crate::design::limb::leg_sleeves;
+use crate::design::chart::Chart;
+use crate::design::curve::steps;
+use crate::design::part::Part;
+use crate::design::ring::Ring;
 use crate::design::sections::{self, NECK_TOP};
-use crate::design::shape::shares;
-use crate::design::{Part, cloth};
-use crate::rig::BODY;
+use crate::design::sleeves;
+use crate::design::{fabric, garment};
 use glam::{Vec2, Vec3};
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::Seed;
@@ -29,15 +30,15 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
     let body = Unrolled::new(
         fitted(
             &with_yoke(sitting, sections::trunk(figure, &sitting.pose.trunk)),
-            pen.fine,
+            pen.resolution,
         ),
         figure.trunk_m,
-        pen.fine,
+        pen.resolution,
     );
     let outfit = || {
         figure
             .outfit
-            .0
+            .garments
             .iter()
             .filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt)
     };
@@ -47,7 +48,7 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
             between(rings, rings[0].at, to),
             [Some(0.15), None],
             figure.trunk_m,
-            pen.fine,
+            pen.resolution,
         )
     };
     let shaped = |surface: Surface| {
@@ -79,7 +80,7 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
         let seat = Piece::new(
             Part::Pelvis,
             shaped(Surface::ringed(&chart)),
-            leg_sleeves(figure)[0].color,
+            sleeves::on_leg(figure)[0].color,
         );
         pieces.push(Piece {
             trim: Some(chart.stretch(-BEYOND, WAISTBAND + SELVEDGE)),
@@ -89,7 +90,7 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
 
     let (mut pad_m, mut under, first) = (0.0, body.rings.clone(), pieces.len() - 1);
     for (index, worn) in outfit().enumerate() {
-        let thickness_m = worn.cut.thickness * figure.girth_m;
+        let thickness_m = worn.design.thickness * figure.girth_m;
         pad_m = thickness_m
             .min(figure.girth_m * 0.05)
             .max(pad_m + thickness_m / 3.0)
@@ -97,10 +98,10 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
         let tucked = outfit()
             .skip(index + 1)
             .any(|over| over.kind.has_legs() || over.kind.has_skirt());
-        let [mut from, to] = worn.cut.span;
+        let [mut from, to] = worn.design.span;
         if worn.kind.has_skirt() {
             under = skirt::hang(sitting, worn, &body, &under);
-            from = skirt::place_of(figure, worn.length);
+            from = skirt::place_of(figure, worn.leg_length);
         } else if worn.kind.has_legs() && seat_shows {
             from = -BEYOND;
         } else if tucked {
@@ -116,17 +117,19 @@ pub fn build(sitting: &Sitting, pieces: &mut Vec<Piece>) {
             body.through(padded(&between(&body.rings, 0.0, NECK[1]), pad_m)),
         );
         let seed = Seed(index as u32).named(&figure.name);
-        let mut trim = chart
-            .stretch(from, to)
-            .minus(&cloth::cut_out(worn, &front, figure, pen.fine));
-        let mut marks = cloth::weave(worn, &chart, figure.trunk_m, seed, pen);
+        let mut trim =
+            chart
+                .stretch(from, to)
+                .minus(&garment::cut_out(figure, worn, &front, pen.resolution));
+        let mut marks = fabric::marks(worn, &chart, figure.trunk_m, seed, pen);
         let mut surface = Surface::ringed(&chart);
         if worn.kind.has_skirt() {
             surface = skirt::surface(sitting, worn, &chart, pad_m);
             trim = trim.minus(&skirt::gap(figure, worn, &front));
             marks.extend(skirt::marks(sitting, worn, &chart, seed));
         }
-        marks.extend(cloth::details(
+        marks.extend(garment::details(
+            figure,
             worn,
             &front,
             |at| figure.cut_unit_m(at),
@@ -154,11 +157,11 @@ fn with_yoke(sitting: &Sitting, mut rings: Vec<Ring>) -> Vec<Ring> {
     let (radius_m, collar_m) = (figure.arm_radius_m(), figure.section_m(NECK[0]).x);
     let shoulder = Vec2::new(
         figure.shoulder_out_m() + radius_m * 0.55,
-        BODY.shoulders_at + radius_m * 0.9 / figure.trunk_m,
+        figure.rig.body.shoulders_at + radius_m * 0.9 / figure.trunk_m,
     );
     for ring in rings
         .iter_mut()
-        .filter(|ring| ring.at > BODY.shoulders_at && ring.at < NECK[0] + 0.02)
+        .filter(|ring| ring.at > figure.rig.body.shoulders_at && ring.at < NECK[0] + 0.02)
     {
         let share = ramp(NECK[0] + 0.02, shoulder.y.min(NECK[0] - 0.02), ring.at);
         ring.side_m = ring
@@ -175,7 +178,7 @@ fn neck(sitting: &Sitting, body: &Unrolled) -> Vec<Ring> {
         pose.head.transform_point3(NECK_TOP),
         figure.physique.neck_radius * figure.girth_m,
     );
-    let line = shares(ROWS).skip(1).map(|share| {
+    let line = steps(ROWS).skip(1).map(|share| {
         (
             lerp(1.0, NECK[1], share),
             body.ring_at(1.0).centre_m.lerp(top_m, share),

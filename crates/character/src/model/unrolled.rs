@@ -1,8 +1,10 @@
 //! A stack of rings slit down the back and laid flat: the chart on which a figure's marks are made, whoever sees it.
 
 use super::rings::widest_m;
-use crate::design::chart::{Chart, Ring, in_pieces};
-use crate::design::shape::Fineness;
+use crate::design::chart::Chart;
+use crate::design::chart::in_short_steps;
+use crate::design::resolution::Resolution;
+use crate::design::ring::Ring;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 use reelwright_draw::art::FillRule;
@@ -24,7 +26,7 @@ pub struct Unrolled {
 }
 
 impl Unrolled {
-    pub fn new(rings: Vec<Ring>, unit_m: f32, fine: Fineness) -> Unrolled {
+    pub fn new(rings: Vec<Ring>, unit_m: f32, fine: Resolution) -> Unrolled {
         let radius_m = widest_m(&rings);
         Unrolled {
             rings,
@@ -78,40 +80,35 @@ impl Chart for Unrolled {
         &self.rings
     }
 
-    fn on_front(&self, across_m: f32, at: f32) -> Vec2 {
+    fn front_azimuth_deg(&self, share: f32) -> f32 {
         /// Past this share of the radius, what is laid out for the front carries on round the side at an even rate.
         const EVEN_FROM: f32 = 0.85;
         const DEG_PER_RADIUS: f32 = 100.0;
-        let share = across_m / self.ring_at(at).side_m.length().max(1e-6);
         let within = share.clamp(-EVEN_FROM, EVEN_FROM);
-        Vec2::new(
-            (libm::asinf(within).to_degrees() + (share - within) * DEG_PER_RADIUS)
-                .clamp(-120.0, 120.0),
-            at,
-        )
+        libm::asinf(within).to_degrees() + (share - within) * DEG_PER_RADIUS
     }
 
-    fn aside_deg(&self, _place: Vec2) -> f32 {
+    fn angle_from_view_deg(&self, _place: Vec2) -> f32 {
         0.0
     }
 
-    fn spot_in_sight(&self, place: Vec2) -> Vec2 {
+    fn visible_point(&self, place: Vec2) -> Vec2 {
         place * self.scale_m
     }
 
-    fn patch(&self, places: &[Vec2]) -> Vec<Vec<Vec2>> {
+    fn polygon(&self, places: &[Vec2]) -> Vec<Vec<Vec2>> {
         self.turns(places)
     }
 
-    fn plate(&self, places: &[Vec2], _lift_m: f32) -> Vec<Vec<Vec2>> {
+    fn raised_polygon(&self, places: &[Vec2], _lift_m: f32) -> Vec<Vec<Vec2>> {
         self.turns(places)
     }
 
-    fn line(&self, places: &[Vec2], _lift_m: f32) -> Vec<Vec<Vec2>> {
-        self.turns(&in_pieces(places, false))
+    fn polyline(&self, places: &[Vec2], _lift_m: f32) -> Vec<Vec<Vec2>> {
+        self.turns(&in_short_steps(places, false))
     }
 
-    fn under(&self, line: &[Vec2], _curl: f32) -> Region {
+    fn region_below(&self, line: &[Vec2], _curl: f32) -> Region {
         let (first, last) = (
             line[0].with_x(-PAST_THE_SLIT_DEG),
             line[line.len() - 1].with_x(PAST_THE_SLIT_DEG),
@@ -133,7 +130,7 @@ impl Chart for Unrolled {
             .into()
     }
 
-    fn close_band(&self, from: f32, to: f32) -> Vec<Vec2> {
+    fn tight_band(&self, from: f32, to: f32) -> Vec<Vec2> {
         self.band(from, to)
     }
 }

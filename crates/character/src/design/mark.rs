@@ -1,0 +1,100 @@
+//! Marks: the flat shapes and lines that are painted on a surface, such as an eye or a pocket.
+//!
+//! Their points are in metres, in the plane of a [`Chart`](super::chart::Chart).
+
+use glam::Vec2;
+use reelwright_util::Srgba;
+
+/// The width of the line round a [`Mark::Outlined`], in pen widths. The fill covers its inner half.
+pub const OUTLINE_WIDTH: f32 = 1.6;
+
+/// One painted shape or line.
+#[derive(Clone, Debug)]
+pub enum Mark {
+    /// A filled polygon.
+    Fill { outline: Vec<Vec2>, color: Srgba },
+    /// A filled polygon with an ink line round it.
+    Outlined { outline: Vec<Vec2>, color: Srgba },
+    /// A line of even width.
+    Line {
+        points: Vec<Vec2>,
+        width_m: f32,
+        color: Srgba,
+    },
+    /// A brush stroke: a line that thins toward both ends.
+    Brush {
+        points: Vec<Vec2>,
+        width_m: f32,
+        color: Srgba,
+    },
+    /// Marks that show only inside an outline.
+    Clipped {
+        outline: Vec<Vec2>,
+        marks: Vec<Mark>,
+    },
+}
+
+impl Mark {
+    pub fn fill(outline: Vec<Vec2>, color: Srgba) -> Mark {
+        Mark::Fill { outline, color }
+    }
+
+    pub fn outlined(outline: Vec<Vec2>, color: Srgba) -> Mark {
+        Mark::Outlined { outline, color }
+    }
+
+    pub fn line(points: Vec<Vec2>, width_m: f32, color: Srgba) -> Mark {
+        Mark::Line {
+            points,
+            width_m,
+            color,
+        }
+    }
+
+    pub fn brush(points: Vec<Vec2>, width_m: f32, color: Srgba) -> Mark {
+        Mark::Brush {
+            points,
+            width_m,
+            color,
+        }
+    }
+
+    pub fn clipped(outline: Vec<Vec2>, marks: Vec<Mark>) -> Mark {
+        Mark::Clipped { outline, marks }
+    }
+
+    /// Moves the mark, and any marks inside it.
+    pub fn translate(&mut self, shift_m: Vec2) {
+        let points = match self {
+            Mark::Fill { outline, .. } | Mark::Outlined { outline, .. } => outline,
+            Mark::Line { points, .. } | Mark::Brush { points, .. } => points,
+            Mark::Clipped { outline, marks } => {
+                for mark in marks {
+                    mark.translate(shift_m);
+                }
+                outline
+            }
+        };
+        for point in points {
+            *point += shift_m;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn translating_a_clip_moves_what_is_inside_it() {
+        let inner = Mark::fill(vec![Vec2::X], Srgba::WHITE);
+        let mut mark = Mark::clipped(vec![Vec2::ZERO], vec![inner]);
+        mark.translate(Vec2::Y);
+
+        let Mark::Clipped { outline, marks } = mark else {
+            panic!("the kind of mark has changed");
+        };
+        assert_eq!(outline, [Vec2::Y]);
+        assert!(matches!(&marks[0], Mark::Fill { outline, .. } if outline == &[Vec2::ONE]));
+    }
+}
