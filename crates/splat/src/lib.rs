@@ -1,18 +1,31 @@
-//! Gaussian splats, after Kerbl and others (2023): drawing a scan among other things, and fitting one to pictures.
+//! 3D Gaussian splatting, after Kerbl and others (2023).
 //!
-//! Splats are blended here, on the CPU, and reach a back end as textures. Work is shared among rayon's threads by
-//! tile or by splat, and summed in a fixed order, so no result depends on the threads.
+//! A *splat* is a soft, coloured ellipsoid whose density falls off as a Gaussian. A *cloud* is a
+//! list of splats, and a *scan* is a cloud that has been placed in a set. This crate:
+//!
+//! - draws scans among the other things in a view ([`scene`]), or a cloud alone ([`render_cloud`]);
+//! - fits a cloud to photographs ([`fit`]);
+//! - describes a cloud in numbers ([`statistics`]).
+//!
+//! Splats are blended here, on the CPU, and reach a back end as textures. Work is shared by tile or
+//! by splat among the threads of the caller's rayon pool. Every sum is taken in a fixed order, so
+//! no result depends on the number of threads.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
-pub mod census;
-mod eye;
+mod camera;
+mod dual;
 pub mod fit;
 mod harmonics;
 mod neighbours;
-mod project;
+mod projection;
+mod render;
 pub mod scene;
+pub mod statistics;
 mod tiles;
+mod transitional;
 
-pub use eye::Eye;
-pub use project::Spot;
+pub use camera::PinholeCamera;
+pub use projection::ProjectedSplat;
+pub use render::render_cloud;
+pub use transitional::*;

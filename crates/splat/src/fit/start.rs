@@ -1,76 +1,89 @@
-//! The cloud that a fit starts from.
+//! Makes the cloud of splats that a fit starts from.
+//!
+//! Most datasets come with a sparse set of coloured points on the scene's surfaces, and each point
+//! becomes one round splat. For a dataset with none, points are placed at random.
 
-use super::{Photo, Settings, WIDEST};
+use super::adam::MAX_AXIS_PER_DISTANCE;
+use super::photo::Photo;
+use super::settings::Settings;
 use crate::neighbours;
 use glam::{Vec2, Vec3};
-use reelwright_formats::splat::{Cloud, Form, Point, flat_coefficient};
-use reelwright_util::Seed;
+use reelwright_formats::splat::{Cloud, Form, Point, dc_coefficient};
+use reelwright_util::{Seed, Srgba};
 
-const OPACITY: f32 = 0.6;
-/// A splat starts at this share of the distance to its third neighbour.
-const NEIGHBOUR: usize = 3;
-const SIZE: f32 = 0.6;
-/// Points take no more than this share of the splats that are allowed, so that there is room to grow.
-const MOST_SHARE: usize = 2;
-const SCATTERED: u32 = 20_000;
-/// Scattered points lie between these multiples of the cameras' spread, ahead of a camera.
-const SCATTERED_AHEAD: [f32; 2] = [0.4, 2.5];
+const INITIAL_OPACITY: f32 = 0.6;
 
-/// A round splat on each point. Too many points are thinned evenly.
-pub fn seeded(points: &[Point], photos: &[Photo], settings: &Settings) -> Cloud {
-    let count = points
-        .len()
-        .min((settings.max_splats as usize).div_ceil(MOST_SHARE));
-    let points: Vec<_> = (0..count)
-        .map(|number| points[number * points.len() / count])
+/// A splat's standard deviation starts as [`SIGMA_PER_SPACING`] times the distance to its neighbour
+/// of this rank, so that the splats just cover the surface that they lie on.
+const SPACING_NEIGHBOUR: usize = 3;
+const SIGMA_PER_SPACING: f32 = 0.6;
+
+/// A fit starts with few enough splats that it can grow by at least this factor.
+const MIN_GROWTH_FACTOR: usize = 2;
+
+const RANDOM_POINT_COUNT: u32 = 20_000;
+
+/// The depths of random points, as multiples of how far the cameras are spread.
+const RANDOM_MIN_DEPTH: f32 = 0.4;
+const RANDOM_MAX_DEPTH: f32 = 2.5;
+
+/// Puts a round splat on each point. If there are too many points, they are thinned evenly.
+pub fn initial_cloud(points: &[Point], photos: &[Photo], settings: &Settings) -> Cloud {
+    let max_count = (settings.max_splats as usize).div_ceil(MIN_GROWTH_FACTOR);
+    let count = points.len().min(max_count);
+    let kept: Vec<_> = (0..count)
+        .map(|index| points[index * points.len() / count])
         .collect();
-    let gaps = neighbours::distances(
-        &Vec::from_iter(points.iter().map(|point| point.position)),
-        NEIGHBOUR,
-    );
+    let positions: Vec<_> = kept.iter().map(|point| point.position).collect();
+    let spacings = neighbours::distances(&positions, SPACING_NEIGHBOUR);
+
     let mut cloud = Cloud::new(settings.sh_degree as usize);
-    for (point, gap) in points.iter().zip(gaps) {
-        let [red, green, blue, _] = point
-            .color
-            .0
-            .map(|level| f32::from(level.clamp(1, 254)) / 255.0);
-        let distances = photos.iter().map(|photo| {
-            photo
-                .eye
-                .position
-                .distance(point.position)
-                .max(photo.eye.nearest)
-        });
-        let widest = WIDEST * distances.fold(f32::MAX, f32::min);
-        let form = Form::round(
-            point.position,
-            if gap > 0.0 {
-                widest.min(gap * SIZE)
-            } else {
-                widest
-            },
-            OPACITY,
-        );
-        cloud.push(form, &[flat_coefficient(Vec3::new(red, green, blue))]);
+    for (point, spacing) in kept.iter().zip(spacings) {
+        let max_sigma = MAX_AXIS_PER_DISTANCE * distance_to_closest_camera(point.position, photos);
+        let sigma = if spacing > 0.0 {
+            max_sigma.min(spacing * SIGMA_PER_SPACING)
+        } else {
+            max_sigma
+        };
+        let form = Form::round(point.position, sigma, INITIAL_OPACITY);
+        cloud.push(form, &[dc_coefficient(trainable_color(point.color))]);
     }
     cloud
 }
 
-/// Points for pictures that come with none: each is at some depth behind a pixel, and has its colour.
-pub fn scattered(photos: &[Photo], seed: Seed) -> Vec<Point> {
+fn distance_to_closest_camera(position: Vec3, photos: &[Photo]) -> f32 {
+    let cameras = photos.iter().map(|photo| &photo.eye);
+    cameras
+        .map(|camera| camera.position.distance(position).max(camera.nearest))
+        .fold(f32::MAX, f32::min)
+}
+
+/// A channel at exactly 0 or 1 would be clamped, and would have no gradient to move by.
+fn trainable_color(color: Srgba) -> Vec3 {
+    let [red, green, blue, _] = color.0.map(|level| f32::from(level.clamp(1, 254)) / 255.0);
+    Vec3::new(red, green, blue)
+}
+
+/// Points for a dataset that comes with none. Each is at a random depth behind a random pixel, and
+/// has that pixel's colour. Transparent pixels give no point, so the result may be empty.
+pub fn random_points(photos: &[Photo], seed: Seed) -> Vec<Point> {
     let spread = Photo::spread(photos);
-    let point = |number: u32| {
-        let (Photo { eye, picture, .. }, seed) =
-            (&photos[number as usize % photos.len()], seed.at(number));
-        let place_px = Vec2::new(seed.at(0).unit(), seed.at(1).unit()) * eye.size_px();
-        let ahead = spread * seed.at(2).range(SCATTERED_AHEAD[0], SCATTERED_AHEAD[1]);
-        let color = picture
-            .clamped(place_px.x as i32, place_px.y as i32)
-            .straight();
-        (color.alpha() > 0.0).then(|| Point {
-            position: eye.position + eye.ray(place_px) * ahead,
-            color,
-        })
+    let point_at = |index: u32| {
+        let photo = &photos[index as usize % photos.len()];
+        random_point(photo, spread, seed.at(index))
     };
-    (0..SCATTERED).filter_map(point).collect()
+    (0..RANDOM_POINT_COUNT).filter_map(point_at).collect()
+}
+
+fn random_point(photo: &Photo, camera_spread: f32, seed: Seed) -> Option<Point> {
+    let camera = &photo.eye;
+    let place_px = Vec2::new(seed.at(0).unit(), seed.at(1).unit()) * camera.size_px();
+    let depth = camera_spread * seed.at(2).range(RANDOM_MIN_DEPTH, RANDOM_MAX_DEPTH);
+
+    let pixel = photo.picture.clamped(place_px.x as i32, place_px.y as i32);
+    let color = pixel.straight();
+    (color.alpha() > 0.0).then(|| Point {
+        position: camera.position + camera.ray(place_px) * depth,
+        color,
+    })
 }

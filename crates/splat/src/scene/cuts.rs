@@ -1,142 +1,167 @@
-//! The depths at which a tile's splats are parted. All are given as nearness: one over the distance in metres.
+//! Chooses the depths at which each tile's splats are divided into slices.
+//!
+//! A *cut* is made wherever another item of the view lies in the tile, so that the item can be
+//! drawn between the *slice* of splats behind it and the slice in front. Slices are numbered from
+//! near to far, so slice n lies just in front of cut n. Depths are given as *inverse depth*: one
+//! over the distance in metres along the line of sight, which is larger for nearer things.
 
-use crate::tiles::{Grid, TILE_PX};
-use glam::Vec2;
+use super::item_depths::{self, DepthRange, TileDepths};
+use crate::tiles::grid::TileGrid;
 use rayon::prelude::*;
-use reelwright_draw::lower::{self, Corner, PlaneFit};
 use reelwright_draw::{Item, View};
 
-/// A sloping surface is cut this often, as a share of its distance, and into no more steps than that.
-const STEP: f32 = 0.006;
-const MOST_STEPS: usize = 6;
-/// Cuts that are closer than this share are one.
-const FINEST: f32 = 0.002;
-pub(super) const MOST_CUTS: usize = 15;
+/// A surface that slopes away is cut each time its distance changes by about this share.
+const SLOPE_STEP: f32 = 0.006;
+const MAX_STEPS_PER_ITEM: usize = 6;
 
+/// Cuts that are closer together than this share of their distance are merged.
+const MIN_GAP: f32 = 0.002;
+
+/// While a tile has too many cuts, the gap within which they are merged grows by this factor.
+const GAP_GROWTH: f32 = 1.5;
+const MAX_CUTS_PER_TILE: usize = 15;
+
+/// The nearest and the farthest slices are drawn this factor beyond the one cut that bounds them.
+const OUTER_SLICE_FACTOR: f32 = 1.2;
+
+/// The cuts of one tile.
 #[derive(Clone, Default)]
-pub(super) struct Cuts {
-    /// From near to far.
-    pub nearnesses: Vec<f32>,
-    /// The see-through items in the tile, as they are drawn: each one's number among the veils, and its nearness.
-    veils: Vec<(usize, f32)>,
+pub(super) struct DepthCuts {
+    /// The cuts, from near to far.
+    pub inverse_depths: Vec<f32>,
+    /// The transparent items in the tile, in the order that they are drawn.
+    transparent_items: Vec<TransparentItem>,
 }
 
-impl Cuts {
-    pub fn of_tiles(view: &View, first_veil: usize, grid: Grid) -> Vec<Cuts> {
-        let matters = |&(place, item): &(usize, &Item)| {
-            item.depth.write || (place >= first_veil && item.depth.test)
+#[derive(Clone)]
+struct TransparentItem {
+    /// Its index among all the view's transparent items.
+    index: usize,
+    inverse_depth: f32,
+}
+
+impl DepthCuts {
+    /// The cuts of every tile. The view's items from `first_transparent` on are transparent.
+    pub fn of_tiles(view: &View, first_transparent: usize, grid: TileGrid) -> Vec<DepthCuts> {
+        let meets_splats = |&(index, item): &(usize, &Item)| {
+            item.depth.write || (index >= first_transparent && item.depth.test)
         };
-        let items = view.items.par_iter().enumerate().filter(matters);
-        let all_spans: Vec<_> = items
-            .map(|(place, item)| (place, spans(item, view, grid)))
+        let items = view.items.par_iter().enumerate().filter(meets_splats);
+        let depths_by_item: Vec<_> = items
+            .map(|(index, item)| (index, item_depths::of_item(item, view, grid)))
             .collect();
-        let mut tiles = vec![Cuts::default(); grid.count()];
-        for (place, spans) in all_spans {
-            for (tile, [far, near]) in spans {
-                let cuts = &mut tiles[tile];
-                if let Some(veil) = place.checked_sub(first_veil) {
-                    cuts.veils.push((veil, far.midpoint(near)));
-                    cuts.nearnesses.push(far.midpoint(near));
+
+        let mut cuts_by_tile = vec![DepthCuts::default(); grid.tile_count()];
+        for (index, depths) in depths_by_item {
+            for TileDepths { tile, range } in depths {
+                if let Some(transparent_index) = index.checked_sub(first_transparent) {
+                    cuts_by_tile[tile].add_transparent(transparent_index, range);
                 }
-                if view.items[place].depth.write {
-                    let steps = (((near - far) / (near * STEP)) as usize).clamp(1, MOST_STEPS);
-                    cuts.nearnesses.extend(
-                        (0..=steps).map(|step| far + (near - far) * step as f32 / steps as f32),
-                    );
+                if view.items[index].depth.write {
+                    cuts_by_tile[tile].add_surface(range);
                 }
             }
         }
-        tiles.iter_mut().for_each(Cuts::thin);
-        tiles
+
+        for cuts in &mut cuts_by_tile {
+            cuts.sort_and_merge();
+        }
+        cuts_by_tile
     }
 
-    /// The closest go first, so a lone surface far from the rest keeps its cut.
-    fn thin(&mut self) {
-        self.nearnesses.sort_by(|a, b| b.total_cmp(a));
-        let mut gap = FINEST;
+    /// A transparent item is drawn whole between two slices, so it needs one cut, at its middle.
+    fn add_transparent(&mut self, index: usize, range: DepthRange) {
+        let inverse_depth = range.far.midpoint(range.near);
+        self.inverse_depths.push(inverse_depth);
+        self.transparent_items.push(TransparentItem {
+            index,
+            inverse_depth,
+        });
+    }
+
+    /// A surface that writes depth is tested sample by sample, so it gains from several cuts.
+    fn add_surface(&mut self, DepthRange { far, near }: DepthRange) {
+        let steps = ((near - far) / (near * SLOPE_STEP)) as usize;
+        let steps = steps.clamp(1, MAX_STEPS_PER_ITEM);
+        let cuts = (0..=steps).map(|step| far + (near - far) * step as f32 / steps as f32);
+        self.inverse_depths.extend(cuts);
+    }
+
+    /// Merges the closest cuts first, so that a lone surface far from the rest keeps its cut.
+    fn sort_and_merge(&mut self) {
+        let cuts = &mut self.inverse_depths;
+        cuts.sort_by(|first, second| second.total_cmp(first));
+
+        let mut gap = MIN_GAP;
         loop {
-            self.nearnesses
-                .dedup_by(|farther, kept| *farther >= *kept * (1.0 - gap));
-            if self.nearnesses.len() <= MOST_CUTS {
+            cuts.dedup_by(|farther, kept| *farther >= *kept * (1.0 - gap));
+            if cuts.len() <= MAX_CUTS_PER_TILE {
                 break;
             }
-            gap *= 1.5;
+            gap *= GAP_GROWTH;
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.nearnesses.is_empty()
+        self.inverse_depths.is_empty()
     }
 
-    /// Where a slice is drawn: between the cuts on either side of it.
+    /// The inverse depth at which a slice is drawn, which is between the cuts on either side of it.
     pub fn middle_of(&self, slice: usize) -> f32 {
-        const BEYOND: f32 = 1.2;
-        match (
-            slice.checked_sub(1).map(|cut| self.nearnesses[cut]),
-            self.nearnesses.get(slice),
-        ) {
-            (Some(near), Some(&far)) => near.midpoint(far),
-            (Some(near), None) => near / BEYOND,
-            (None, Some(far)) => far * BEYOND,
+        let cut_in_front = slice.checked_sub(1).map(|cut| self.inverse_depths[cut]);
+        let cut_behind = self.inverse_depths.get(slice).copied();
+        match (cut_in_front, cut_behind) {
+            (Some(near), Some(far)) => near.midpoint(far),
+            (Some(near), None) => near / OUTER_SLICE_FACTOR,
+            (None, Some(far)) => far * OUTER_SLICE_FACTOR,
+            // There is nothing else in the tile, so any depth will do.
             (None, None) => 1.0,
         }
     }
 
-    /// How many of the view's veils must be drawn before a slice at some nearness.
-    pub fn veils_behind(&self, nearness: f32) -> usize {
-        self.veils
+    /// How many of the view's transparent items must be drawn before a slice at some inverse depth.
+    pub fn transparent_items_behind(&self, inverse_depth: f32) -> usize {
+        self.transparent_items
             .iter()
-            .rfind(|veil| veil.1 < nearness)
-            .map_or(0, |veil| veil.0 + 1)
+            .rfind(|item| item.inverse_depth < inverse_depth)
+            .map_or(0, |item| item.index + 1)
     }
 }
 
-/// Each tile that an item may touch, with the item's least and greatest nearness there.
-fn spans(item: &Item, view: &View, grid: Grid) -> Vec<(usize, [f32; 2])> {
-    let (layer, mut spans) = (lower::item_alone(item, view), Vec::new());
-    for polygon in layer.batches.iter().flat_map(|batch| layer.polygons(batch)) {
-        let bound = |pick: fn(Vec2, Vec2) -> Vec2| {
-            let corner_px = polygon
-                .iter()
-                .map(|corner| corner.px().as_vec2())
-                .reduce(pick)
-                .unwrap_or_default();
-            (corner_px / TILE_PX as f32).as_uvec2()
-        };
-        let (first, last) = (bound(Vec2::min), bound(Vec2::max));
-        let [far, near] = [f32::min, f32::max].map(|pick| {
-            polygon
-                .iter()
-                .map(Corner::nearness)
-                .reduce(pick)
-                .unwrap_or_default()
-        });
-        let plane = (first != last)
-            .then(|| PlaneFit::new(polygon))
-            .filter(|fit| fit.depth().is_some());
-        let plane = plane.map(|fit| fit.of(Corner::nearness));
-        for row in first.y as usize..grid.down.min(last.y as usize + 1) {
-            for tile in (first.x as usize..grid.across.min(last.x as usize + 1))
-                .map(|at| row * grid.across + at)
-            {
-                let corners_px = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
-                    .map(|corner| (grid.origin_px(tile) + corner * TILE_PX as f32).as_dvec2());
-                let span = plane.map_or([far, near], |plane| {
-                    let values = corners_px.map(|corner_px| plane.at(corner_px) as f32);
-                    [f32::min, f32::max]
-                        .map(|pick| values.into_iter().reduce(pick).unwrap_or_default())
-                });
-                spans.push((tile, span.map(|nearness| nearness.max(far).min(near))));
-            }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn facing_the_camera(inverse_depth: f32) -> DepthRange {
+        DepthRange {
+            far: inverse_depth,
+            near: inverse_depth,
         }
     }
-    spans.sort_by_key(|span| span.0);
-    spans.dedup_by(|(tile, span), (kept_tile, kept)| {
-        if tile == kept_tile {
-            *kept = [kept[0].min(span[0]), kept[1].max(span[1])];
+
+    #[test]
+    fn a_transparent_item_is_drawn_before_the_slices_in_front_of_it() {
+        let mut cuts = DepthCuts::default();
+        cuts.add_surface(facing_the_camera(0.25));
+        cuts.add_transparent(3, facing_the_camera(0.5));
+        cuts.sort_and_merge();
+
+        assert_eq!(cuts.inverse_depths, [0.5, 0.25]);
+        assert_eq!(cuts.middle_of(1), 0.375);
+        let behind = [0, 1, 2].map(|slice| cuts.transparent_items_behind(cuts.middle_of(slice)));
+        assert_eq!(behind, [4, 0, 0]);
+    }
+
+    #[test]
+    fn a_lone_surface_keeps_its_cut_when_a_crowd_is_thinned() {
+        let mut cuts = DepthCuts::default();
+        cuts.add_surface(facing_the_camera(0.1));
+        for step in 0..100 {
+            cuts.add_surface(facing_the_camera(1.0 + step as f32 / 100.0));
         }
-        tile == kept_tile
-    });
-    spans.retain(|(_, [_, near])| *near > 0.0);
-    spans
+        cuts.sort_and_merge();
+
+        assert!(cuts.inverse_depths.len() <= MAX_CUTS_PER_TILE);
+        assert_eq!(cuts.inverse_depths.last(), Some(&0.1));
+    }
 }

@@ -1,141 +1,194 @@
-//! The cast's shadows on a scan. A pixel is taken to be at the mean depth of its splats.
+//! The shadows that characters cast on a scan.
+//!
+//! A scan has no surfaces, so each pixel is taken to be a point at the mean depth of its splats.
+//! That point is tested against *casters*: flat, convex polygons that block a distant light. The
+//! test is made in *light space*, whose origin is at the camera and whose z axis points toward the
+//! light, so that a caster shades whatever has the same x and y and a lower z.
 
-use crate::Eye;
+use crate::camera::PinholeCamera;
+use crate::tiles::grid::TILE_PX;
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_util::polygon::sides;
 
-/// A shadow's edge is this soft, since the depth of a scanned surface is not exact.
-const EDGE_M: f32 = 0.025;
-/// For the same reason it also falls on what is this little nearer to the light than its caster.
-const SLACK_M: f32 = 0.12;
+/// A shadow fades out over this distance, because the depth of a scanned surface is not exact.
+const SOFT_EDGE_M: f32 = 0.025;
 
-/// Flat, convex polygons that stand between a scan and a distant light.
+/// For the same reason, it also falls on points up to this much nearer the light than its caster.
+const DEPTH_TOLERANCE_M: f32 = 0.12;
+
+/// Some polygons that stand between a scan and one distant light.
 #[derive(Clone)]
 pub struct Shadow {
+    /// The corners of each flat, convex polygon, in world space.
     pub casters_m: Vec<Vec<Vec3>>,
+    /// A unit vector.
     pub toward_light: Vec3,
-    /// Multiplies the encoded colours beneath them.
+    /// Multiplies the sRGB-encoded colours that are in the shadow.
     pub tint: Vec3,
 }
 
-/// A polygon as the light sees it, with z toward the light.
-struct Caster {
-    /// Each side as a line that faces inward.
-    fences: Vec<Vec3>,
-    least_m: Vec2,
-    most_m: Vec3,
-}
-
-impl Caster {
-    fn new(corners_m: &[Vec3]) -> Option<Caster> {
-        let winding = sides(corners_m)
-            .map(|(a, b)| a.truncate().perp_dot(b.truncate()))
-            .sum::<f32>()
-            .signum();
-        let fence = |(a, b): (Vec3, Vec3)| {
-            let inward = (b - a).truncate().perp().try_normalize()? * winding;
-            Some(inward.extend(-inward.dot(a.truncate())))
-        };
-        Some(Caster {
-            fences: sides(corners_m).filter_map(fence).collect(),
-            least_m: corners_m.iter().copied().reduce(Vec3::min)?.truncate() - EDGE_M,
-            most_m: corners_m.iter().copied().reduce(Vec3::max)?
-                + Vec3::new(EDGE_M, EDGE_M, SLACK_M),
-        })
-    }
-
-    fn may_shade(&self, least_m: Vec3, most_m: Vec3) -> bool {
-        least_m.cmplt(self.most_m).all() && most_m.truncate().cmpgt(self.least_m).all()
-    }
-
-    /// It is whole right to its edge, so that casters which only touch leave no line between them.
-    fn cover(&self, point_m: Vec3) -> f32 {
-        if !self.may_shade(point_m, point_m) {
-            return 0.0;
-        }
-        let inside_m = self
-            .fences
-            .iter()
-            .map(|fence| fence.dot(point_m.with_z(1.0)))
-            .fold(0.0, f32::min);
-        (1.0 + inside_m / EDGE_M).max(0.0)
-    }
-}
-
-struct Light {
-    /// Takes a pixel's x, y and 1 to what it shows one metre ahead, as an offset from the eye in the light's axes.
-    ray_from_pixel: Mat3,
-    casters: Vec<Caster>,
-    tint: Vec3,
-}
-
-pub(super) struct Shadows(Vec<Light>);
+/// All the shadows in a view, prepared for its camera.
+pub(super) struct Shadows(Vec<LightSpaceShadow>);
 
 impl Shadows {
-    pub fn new(shadows: &[Shadow], eye: &Eye) -> Shadows {
-        let per_px = |axis: usize| eye.eye_from_scan.row(axis) / eye.focal_px[axis];
-        let ray_from_pixel = Mat3::from_cols(per_px(0), per_px(1), eye.ray(Vec2::ZERO));
-        let light = |shadow: &Shadow| {
-            let (across, along) = shadow.toward_light.any_orthonormal_pair();
-            let light_from_world = Mat3::from_cols(across, along, shadow.toward_light).transpose();
-            let caster = |corners_m: &Vec<Vec3>| {
-                Caster::new(&Vec::from_iter(
-                    corners_m
-                        .iter()
-                        .map(|corner| light_from_world * (corner - eye.position)),
-                ))
-            };
-            let casters = shadow.casters_m.iter().filter_map(caster).collect();
-            Light {
-                ray_from_pixel: light_from_world * ray_from_pixel,
-                casters,
-                tint: shadow.tint,
-            }
-        };
-        Shadows(
-            shadows
-                .iter()
-                .map(light)
-                .filter(|light| !light.casters.is_empty())
-                .collect(),
-        )
+    pub fn new(shadows: &[Shadow], camera: &PinholeCamera) -> Shadows {
+        let prepared = shadows
+            .iter()
+            .map(|shadow| LightSpaceShadow::new(shadow, camera))
+            .filter(|shadow| !shadow.casters.is_empty());
+        Shadows(prepared.collect())
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The pixels that are in shadow, by their places among `nearnesses`, each with its tint.
-    pub fn on(&self, nearnesses: &[f32], place_px: impl Fn(usize) -> Vec2) -> Vec<(usize, Vec3)> {
-        let mut shaded = Vec::new();
-        for light in &self.0 {
-            let drawn = nearnesses
+    /// The index and the tint of each shaded pixel in a tile, once for each shadow that it is in.
+    /// `inverse_depths` holds one over each pixel's depth in metres, or 0 where there is no splat.
+    pub fn on_tile(&self, origin_px: Vec2, inverse_depths: &[f32]) -> Vec<(usize, Vec3)> {
+        let mut tints = Vec::new();
+        for shadow in &self.0 {
+            let points_m = inverse_depths
                 .iter()
                 .enumerate()
-                .filter(|(_, nearness)| **nearness > 0.0);
-            let points_m = drawn.map(|(pixel, nearness)| {
-                (
-                    pixel,
-                    light.ray_from_pixel * place_px(pixel).extend(1.0) / nearness,
-                )
-            });
-            let bounds_m = |(least, most): (Vec3, Vec3), (_, point): (_, Vec3)| {
-                (least.min(point), most.max(point))
-            };
-            let (least_m, most_m) = points_m.clone().fold((Vec3::MAX, Vec3::MIN), bounds_m);
-            let near: Vec<_> = light
-                .casters
-                .iter()
-                .filter(|caster| caster.may_shade(least_m, most_m))
-                .collect();
-            for (pixel, point_m) in points_m.take_while(|_| !near.is_empty()) {
-                let cover = near
-                    .iter()
-                    .map(|caster| caster.cover(point_m))
-                    .fold(0.0, f32::max);
-                shaded.extend((cover > 0.0).then(|| (pixel, Vec3::ONE.lerp(light.tint, cover))));
+                .filter(|(_, inverse_depth)| **inverse_depth > 0.0)
+                .map(|(pixel, inverse_depth)| {
+                    let ray = shadow.ray_from_pixel * pixel_centre_px(origin_px, pixel).extend(1.0);
+                    (pixel, ray / inverse_depth)
+                });
+            shadow.add_tints(points_m, &mut tints);
+        }
+        tints
+    }
+}
+
+fn pixel_centre_px(tile_origin_px: Vec2, pixel: usize) -> Vec2 {
+    tile_origin_px + Vec2::new((pixel % TILE_PX) as f32, (pixel / TILE_PX) as f32) + 0.5
+}
+
+struct LightSpaceShadow {
+    /// Takes `(x, y, 1)` in pixels to the point in light space that shows there at a depth of 1 m.
+    ray_from_pixel: Mat3,
+    casters: Vec<Caster>,
+    tint: Vec3,
+}
+
+impl LightSpaceShadow {
+    fn new(shadow: &Shadow, camera: &PinholeCamera) -> LightSpaceShadow {
+        let (x_axis, y_axis) = shadow.toward_light.any_orthonormal_pair();
+        let light_from_world = Mat3::from_cols(x_axis, y_axis, shadow.toward_light).transpose();
+        let world_ray_from_pixel = Mat3::from_cols(
+            camera.eye_from_scan.row(0) / camera.focal_px.x,
+            camera.eye_from_scan.row(1) / camera.focal_px.y,
+            camera.ray(Vec2::ZERO),
+        );
+
+        let in_light_space = |corner_m: &Vec3| light_from_world * (corner_m - camera.position);
+        let mut casters = Vec::new();
+        for polygon_m in &shadow.casters_m {
+            let corners_m: Vec<_> = polygon_m.iter().map(in_light_space).collect();
+            casters.extend(Caster::new(&corners_m));
+        }
+
+        LightSpaceShadow {
+            ray_from_pixel: light_from_world * world_ray_from_pixel,
+            casters,
+            tint: shadow.tint,
+        }
+    }
+
+    /// Adds a tint for each pixel that is shaded, given the point in light space that each shows.
+    fn add_tints(
+        &self,
+        points_m: impl Iterator<Item = (usize, Vec3)> + Clone,
+        tints: &mut Vec<(usize, Vec3)>,
+    ) {
+        // Most tiles are near no caster, and the rest are near only a few.
+        let mut min_m = Vec3::MAX;
+        let mut max_m = Vec3::MIN;
+        for (_, point_m) in points_m.clone() {
+            min_m = min_m.min(point_m);
+            max_m = max_m.max(point_m);
+        }
+        let is_nearby = |caster: &&Caster| caster.may_shade_box(min_m, max_m);
+        let nearby: Vec<_> = self.casters.iter().filter(is_nearby).collect();
+        if nearby.is_empty() {
+            return;
+        }
+
+        for (pixel, point_m) in points_m {
+            let coverages = nearby.iter().map(|caster| caster.coverage(point_m));
+            let coverage = coverages.fold(0.0, f32::max);
+            if coverage > 0.0 {
+                tints.push((pixel, Vec3::ONE.lerp(self.tint, coverage)));
             }
         }
-        shaded
+    }
+}
+
+/// A convex polygon in light space.
+struct Caster {
+    /// For each edge, the vector whose dot product with `(x, y, 1)` is the distance inside it.
+    edges: Vec<Vec3>,
+    /// The box that its shadow lies in. It has no lower limit in z.
+    min_m: Vec2,
+    max_m: Vec3,
+}
+
+impl Caster {
+    /// It is `None` if there are no corners.
+    fn new(corners_m: &[Vec3]) -> Option<Caster> {
+        // The shoelace formula, whose sign says which way round the corners go.
+        let twice_area: f32 = sides(corners_m)
+            .map(|(from, to)| from.truncate().perp_dot(to.truncate()))
+            .sum();
+        let edge = |(from, to): (Vec3, Vec3)| {
+            let inward = (to - from).truncate().perp().try_normalize()? * twice_area.signum();
+            Some(inward.extend(-inward.dot(from.truncate())))
+        };
+
+        let min_m = corners_m.iter().copied().reduce(Vec3::min)?;
+        let max_m = corners_m.iter().copied().reduce(Vec3::max)?;
+        Some(Caster {
+            edges: sides(corners_m).filter_map(edge).collect(),
+            min_m: min_m.truncate() - SOFT_EDGE_M,
+            max_m: max_m + Vec3::new(SOFT_EDGE_M, SOFT_EDGE_M, DEPTH_TOLERANCE_M),
+        })
+    }
+
+    fn may_shade_box(&self, min_m: Vec3, max_m: Vec3) -> bool {
+        min_m.cmplt(self.max_m).all() && max_m.truncate().cmpgt(self.min_m).all()
+    }
+
+    /// How fully a point is shaded, from 0 to 1. The fade lies wholly outside the polygon, so that
+    /// casters which only touch leave no bright line between them.
+    fn coverage(&self, point_m: Vec3) -> f32 {
+        if !self.may_shade_box(point_m, point_m) {
+            return 0.0;
+        }
+        let distances_m = self.edges.iter().map(|edge| edge.dot(point_m.with_z(1.0)));
+        let inside_m = distances_m.fold(0.0, f32::min);
+        (1.0 + inside_m / SOFT_EDGE_M).max(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caster_shades_what_is_beneath_it_whichever_way_it_winds() {
+        for corners_m in [
+            [Vec3::ZERO, Vec3::X, Vec3::Y],
+            [Vec3::Y, Vec3::X, Vec3::ZERO],
+        ] {
+            let caster = Caster::new(&corners_m).unwrap();
+            assert_eq!(caster.coverage(Vec3::new(0.2, 0.2, -3.0)), 1.0);
+            assert_eq!(caster.coverage(Vec3::new(0.2, 0.2, 1.0)), 0.0);
+            assert_eq!(caster.coverage(Vec3::new(0.9, 0.9, -3.0)), 0.0);
+
+            let in_soft_edge_m = Vec3::new(0.5, -SOFT_EDGE_M / 2.0, -3.0);
+            assert_eq!(caster.coverage(in_soft_edge_m), 0.5);
+        }
     }
 }

@@ -1,129 +1,207 @@
-//! Blends one tile's splats into slices.
+//! Blends one tile's splats into *slices*: layers that are divided at given depths, called *cuts*.
 //!
-//! Splats are weighted in the order of their centres, as their trainer had them. Each pixel of a splat then goes to
-//! the slice that its own depth falls in, so a wide splat on a floor does not pass in front of a foot. Laid over one
-//! another the slices come to the same colour however they are cut, so no seam shows between tiles.
+//! A splat's *weight* in a pixel is its alpha times the transmittance in front of it. Weights are
+//! found in the order of the splats' centres, as they were when the scan was fitted. Each pixel of
+//! a splat then goes to the slice that its own depth falls in, so that a wide splat on a floor does
+//! not pass in front of a foot. Laid over one another, the slices come to the same colour however
+//! they are cut, so no seam shows between tiles.
+//!
+//! *Inverse depth* is one over the distance in metres along the line of sight. Pixels are worked on
+//! in *strips* of eight, one in each lane of a SIMD vector.
 
-use super::cuts::Cuts;
+use super::cuts::DepthCuts;
 use super::shadow::Shadows;
-use crate::Eye;
-use crate::tiles::{LANES, SPOTS_BETWEEN_LOOKS, STRIPS, Sorted, TILE_PX, is_hidden, lessened};
+use crate::camera::PinholeCamera;
+use crate::projection::ProjectedSplat;
+use crate::tiles::bins::{BLEND_BATCH, BinnedSplats};
+use crate::tiles::footprint::{StripSample, visit_strips};
+use crate::tiles::grid::{LANES, PIXELS_PER_TILE, STRIPS_PER_TILE, TILE_PX};
+use crate::tiles::transmittance::Transmittance;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3};
 use reelwright_style::lanes::Lanes;
 use reelwright_util::PremulRgba;
 use std::sync::Arc;
 
-/// A scanned surface is a little thick, so splats count as this much less near, and what stands on one is not cut.
-const GIVE: f32 = 0.985;
-/// The plane of a splat holds only so far from its centre: within this factor of its distance.
-const PLANE_HOLDS: f32 = 2.0;
-const PIXELS: usize = TILE_PX * TILE_PX;
+/// A scanned surface is a little thick. Splats' inverse depths are multiplied by this before they
+/// are compared with the cuts, so that what stands on such a surface is not partly buried.
+const DEPTH_BIAS: f32 = 0.985;
 
+/// A splat's plane is followed only to within this factor of the depth of its centre.
+const MAX_DEPTH_FACTOR: f32 = 2.0;
+
+/// Guards the divisions by a pixel's alpha or transmittance.
+const MIN_DIVISOR: f32 = 1e-6;
+
+const CLEAR_TILE: [PremulRgba; PIXELS_PER_TILE] = [PremulRgba::CLEAR; PIXELS_PER_TILE];
+
+/// The splats of one tile that lie between two cuts.
 #[derive(Clone)]
 pub(super) struct Slice {
-    pub nearness: f32,
-    pub veils_behind: usize,
-    pub pixels: Arc<[PremulRgba; PIXELS]>,
+    /// Where it is to be drawn.
+    pub inverse_depth: f32,
+    /// How many of the view's transparent items must be drawn before it.
+    pub transparent_items_behind: usize,
+    pub pixels: Arc<[PremulRgba; PIXELS_PER_TILE]>,
 }
 
-/// Red, green, blue and weight.
-type Sums<S> = [[f32x8<S>; 4]; STRIPS];
-
-/// From near to far. Those with nothing on them are left out.
+/// A tile's slices, from near to far. Those with nothing on them are left out.
 pub(super) fn blend(
-    sorted: &Sorted,
+    binned: &BinnedSplats,
     tile: usize,
-    eye: &Eye,
-    cuts: &Cuts,
+    camera: &PinholeCamera,
+    cuts: &DepthCuts,
     shadows: &Shadows,
 ) -> Vec<Slice> {
-    if sorted.tiles[tile].is_empty() {
+    if binned.bins[tile].is_empty() {
         return Vec::new();
     }
-    dispatch!(Level::new(), simd => blend_with(simd, sorted, tile, eye, cuts, shadows))
+    dispatch!(Level::new(), simd => {
+        let mut blender = Blender::new(simd, binned.grid.origin_px(tile), cuts);
+        blender.add_bin(binned, tile, camera.faintest);
+        if !shadows.is_empty() {
+            blender.apply_shadows(shadows);
+        }
+        blender.slices()
+    })
 }
 
-#[inline(always)]
-fn blend_with<S: Simd>(
+/// For one strip of one slice, the sums of weight times red, green and blue, and of weight.
+type StripSums<S> = [f32x8<S>; 4];
+
+/// The running sums of one tile.
+struct Blender<'a, S: Simd> {
     simd: S,
-    sorted: &Sorted,
-    tile: usize,
-    eye: &Eye,
-    cuts: &Cuts,
-    shadows: &Shadows,
-) -> Vec<Slice> {
-    let (zero, origin_px, planes) = (
-        f32x8::splat(simd, 0.0),
-        sorted.grid.origin_px(tile),
-        &cuts.nearnesses[..],
-    );
-    let mut sums: Vec<Sums<S>> = vec![[[zero; 4]; STRIPS]; planes.len() + 1];
-    let (mut through, mut weighted_nearness) = ([zero + 1.0; STRIPS], [zero; STRIPS]);
-    let (half_px, mut spots) = (
-        TILE_PX as f32 / 2.0,
-        Vec::with_capacity(SPOTS_BETWEEN_LOOKS),
-    );
-    for batch in sorted.tiles[tile].chunks(SPOTS_BETWEEN_LOOKS) {
-        sorted.fetch(batch, &mut spots);
-        for spot in &spots {
-            let (least, most) = (spot.nearness / PLANE_HOLDS, spot.nearness * PLANE_HOLDS);
-            let middle = spot.nearness
-                + spot
-                    .nearness_per_px
-                    .dot(origin_px + half_px - spot.centre_px);
-            let spread = spot.nearness_per_px.abs().element_sum() * half_px;
-            let slice_at = |nearness: f32| {
-                planes.partition_point(|&cut| cut > nearness.max(least).min(most) * GIVE)
-            };
-            let (first, last) = (slice_at(middle + spread), slice_at(middle - spread));
-            spot.each_strip(
-                simd,
-                origin_px,
-                eye.faintest,
-                #[inline(always)]
-                |strip, across_px, down_px, alpha| {
-                    let mut weight = alpha * through[strip];
-                    through[strip] = lessened(through[strip], weight);
-                    let nearness = across_px * spot.nearness_per_px.x
-                        + (spot.nearness + down_px * spot.nearness_per_px.y);
-                    let nearness = nearness.max(least).min(most);
-                    weighted_nearness[strip] += weight * nearness;
-                    for slice in first..last {
-                        let share =
-                            (nearness * GIVE).if_below(zero.filled(planes[slice]), zero, weight);
-                        add(&mut sums[slice][strip], share, spot.color);
-                        weight -= share;
-                    }
-                    add(&mut sums[last][strip], weight, spot.color);
-                },
-            );
-        }
-        if is_hidden(&through) {
-            break;
+    /// The tile's top left corner.
+    origin_px: Vec2,
+    cuts: &'a DepthCuts,
+    sums_by_slice: Vec<[StripSums<S>; STRIPS_PER_TILE]>,
+    transmittance: Transmittance<S>,
+    /// The sum of weight times inverse depth, from which shadows find each pixel's mean depth.
+    weighted_inverse_depth: [f32x8<S>; STRIPS_PER_TILE],
+}
+
+impl<'a, S: Simd> Blender<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, origin_px: Vec2, cuts: &'a DepthCuts) -> Self {
+        let zero = f32x8::splat(simd, 0.0);
+        Blender {
+            simd,
+            origin_px,
+            cuts,
+            sums_by_slice: vec![[[zero; 4]; STRIPS_PER_TILE]; cuts.inverse_depths.len() + 1],
+            transmittance: Transmittance::clear(simd),
+            weighted_inverse_depth: [zero; STRIPS_PER_TILE],
         }
     }
-    if !shadows.is_empty() {
-        let mut nearnesses = [[0.0; LANES]; STRIPS];
-        for strip in 0..STRIPS {
-            nearnesses[strip] =
-                (weighted_nearness[strip] / (-through[strip] + 1.0).at_least(1e-6)).to_array();
-        }
-        let place_px = |pixel: usize| {
-            origin_px + Vec2::new((pixel % TILE_PX) as f32, (pixel / TILE_PX) as f32) + 0.5
-        };
-        for (pixel, tint) in shadows.on(nearnesses.as_flattened(), place_px) {
-            for strip in sums.iter_mut().map(|sums| &mut sums[pixel / LANES]) {
-                (0..3).for_each(|channel| strip[channel][pixel % LANES] *= tint[channel]);
+
+    /// Adds the tile's splats from near to far, until it is opaque.
+    #[inline(always)]
+    fn add_bin(&mut self, binned: &BinnedSplats, tile: usize, min_alpha: f32) {
+        let mut batch = Vec::with_capacity(BLEND_BATCH);
+        for ranks in binned.bins[tile].chunks(BLEND_BATCH) {
+            binned.fetch(ranks, &mut batch);
+            for splat in &batch {
+                self.add_splat(splat, min_alpha);
+            }
+            if self.transmittance.is_opaque() {
+                break;
             }
         }
     }
-    layered(simd, &sums, cuts)
+
+    #[inline(always)]
+    fn add_splat(&mut self, splat: &ProjectedSplat, min_alpha: f32) {
+        let zero = f32x8::splat(self.simd, 0.0);
+        let cuts = &self.cuts.inverse_depths[..];
+        let sums_by_slice = &mut self.sums_by_slice[..];
+        let farthest = splat.inverse_depth / MAX_DEPTH_FACTOR;
+        let nearest = splat.inverse_depth * MAX_DEPTH_FACTOR;
+        let per_px = splat.inverse_depth_per_px;
+
+        // The splat's plane crosses only some of the slices within this tile, and usually just one.
+        let half_tile_px = TILE_PX as f32 / 2.0;
+        let to_tile_centre_px = self.origin_px + half_tile_px - splat.centre_px;
+        let at_tile_centre = splat.inverse_depth + per_px.dot(to_tile_centre_px);
+        let change_to_corner = per_px.abs().element_sum() * half_tile_px;
+        let slice_at = |inverse_depth: f32| {
+            let biased = inverse_depth.max(farthest).min(nearest) * DEPTH_BIAS;
+            cuts.partition_point(|&cut| cut > biased)
+        };
+        let first_slice = slice_at(at_tile_centre + change_to_corner);
+        let last_slice = slice_at(at_tile_centre - change_to_corner);
+
+        visit_strips(
+            self.simd,
+            splat,
+            self.origin_px,
+            min_alpha,
+            #[inline(always)]
+            |sample: StripSample<S>| {
+                let strip = sample.strip;
+                let mut weight = self.transmittance.absorb(strip, sample.alpha);
+                let on_plane =
+                    sample.x_px * per_px.x + (splat.inverse_depth + sample.y_px * per_px.y);
+                let inverse_depth = on_plane.max(farthest).min(nearest);
+                self.weighted_inverse_depth[strip] += weight * inverse_depth;
+
+                // Each pixel gives all its weight to the first slice whose far cut is behind it.
+                for slice in first_slice..last_slice {
+                    let cut = zero.filled(cuts[slice]);
+                    let taken = (inverse_depth * DEPTH_BIAS).if_below(cut, zero, weight);
+                    add_color(&mut sums_by_slice[slice][strip], taken, splat.color);
+                    weight -= taken;
+                }
+                add_color(&mut sums_by_slice[last_slice][strip], weight, splat.color);
+            },
+        );
+    }
+
+    /// Darkens, in every slice, each pixel whose mean depth puts it in shadow.
+    #[inline(always)]
+    fn apply_shadows(&mut self, shadows: &Shadows) {
+        let mut mean_inverse_depths = [[0.0; LANES]; STRIPS_PER_TILE];
+        for (strip, mean) in mean_inverse_depths.iter_mut().enumerate() {
+            let alpha = -self.transmittance.0[strip] + 1.0;
+            *mean = (self.weighted_inverse_depth[strip] / alpha.at_least(MIN_DIVISOR)).to_array();
+        }
+
+        for (pixel, tint) in shadows.on_tile(self.origin_px, mean_inverse_depths.as_flattened()) {
+            for sums in &mut self.sums_by_slice {
+                for channel in 0..3 {
+                    sums[pixel / LANES][channel][pixel % LANES] *= tint[channel];
+                }
+            }
+        }
+    }
+
+    /// Turns the sums into pictures.
+    #[inline(always)]
+    fn slices(&self) -> Vec<Slice> {
+        let mut transmittance = [f32x8::splat(self.simd, 1.0); STRIPS_PER_TILE];
+        let mut slices = Vec::new();
+        for (index, sums) in self.sums_by_slice.iter().enumerate() {
+            let mut pixels = CLEAR_TILE;
+            for (strip, pixels) in pixels.chunks_exact_mut(LANES).enumerate() {
+                write_strip(&sums[strip], &mut transmittance[strip], pixels);
+            }
+
+            if pixels != CLEAR_TILE {
+                let inverse_depth = self.cuts.middle_of(index);
+                slices.push(Slice {
+                    inverse_depth,
+                    transparent_items_behind: self.cuts.transparent_items_behind(inverse_depth),
+                    pixels: pixels.into(),
+                });
+            }
+        }
+        slices
+    }
 }
 
 #[inline(always)]
-fn add<S: Simd>(sums: &mut [f32x8<S>; 4], weight: f32x8<S>, color: glam::Vec3) {
+fn add_color<S: Simd>(sums: &mut StripSums<S>, weight: f32x8<S>, color: Vec3) {
     *sums = [
         sums[0] + weight * color.x,
         sums[1] + weight * color.y,
@@ -132,46 +210,51 @@ fn add<S: Simd>(sums: &mut [f32x8<S>; 4], weight: f32x8<S>, color: glam::Vec3) {
     ];
 }
 
-/// Turns each slice's sums into the colours that give those sums when they are seen through the slices in front.
+/// Writes one strip of a slice. `transmittance` is that of the slices in front, and is updated.
 #[inline(always)]
-fn layered<S: Simd>(simd: S, sums: &[Sums<S>], cuts: &Cuts) -> Vec<Slice> {
-    let (mut through, mut slices) = ([f32x8::splat(simd, 1.0); STRIPS], Vec::new());
-    for (number, sums) in sums.iter().enumerate() {
-        let mut pixels = [PremulRgba::CLEAR; PIXELS];
-        for ((sums, through), pixels) in sums
-            .iter()
-            .zip(&mut through)
-            .zip(pixels.chunks_exact_mut(LANES))
-        {
-            if sums[3].simd_eq(0.0).all_true() {
-                continue;
-            }
-            let gain = through.filled(255.0) / through.at_least(1e-6);
-            *through -= sums[3];
-            let levels = [
-                sums[0] * gain,
-                sums[1] * gain,
-                sums[2] * gain,
-                sums[3] * gain,
-            ];
-            for (lane, pixel) in pixels.iter_mut().enumerate() {
-                let levels = Vec4::new(
-                    levels[0][lane],
-                    levels[1][lane],
-                    levels[2][lane],
-                    levels[3][lane],
-                );
-                *pixel = PremulRgba(levels.to_array().map(|level| (level + 0.5) as u8));
-            }
-        }
-        if pixels != [PremulRgba::CLEAR; PIXELS] {
-            let nearness = cuts.middle_of(number);
-            slices.push(Slice {
-                nearness,
-                veils_behind: cuts.veils_behind(nearness),
-                pixels: pixels.into(),
-            });
-        }
+fn write_strip<S: Simd>(
+    sums: &StripSums<S>,
+    transmittance: &mut f32x8<S>,
+    pixels: &mut [PremulRgba],
+) {
+    let [red, green, blue, weight] = *sums;
+    if weight.simd_eq(0.0).all_true() {
+        return;
     }
-    slices
+
+    // The sums already allow for what is in front. A back end will multiply by that transmittance
+    // again when it lays the nearer slices over this one, so it is divided out here.
+    let gain = transmittance.filled(255.0) / transmittance.at_least(MIN_DIVISOR);
+    *transmittance -= weight;
+
+    let levels = [red * gain, green * gain, blue * gain, weight * gain];
+    for (lane, pixel) in pixels.iter_mut().enumerate() {
+        *pixel = PremulRgba([0, 1, 2, 3].map(|channel| (levels[channel][lane] + 0.5) as u8));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::bin_cloud;
+    use reelwright_formats::splat::{Cloud, Form, dc_coefficient};
+
+    #[test]
+    fn a_cut_between_two_splats_gives_each_its_own_slice_and_its_own_alpha() {
+        // Both are so wide that their alpha is their opacity all over the picture.
+        let mut cloud = Cloud::new(0);
+        let near_red = Form::round(Vec3::Z * 2.0, 100.0, 0.6);
+        let far_blue = Form::round(Vec3::Z * 8.0, 100.0, 0.4);
+        cloud.push(near_red, &[dc_coefficient(Vec3::X)]);
+        cloud.push(far_blue, &[dc_coefficient(Vec3::Z)]);
+        let camera = PinholeCamera::for_tests();
+        let mut cuts = DepthCuts::default();
+        cuts.inverse_depths.push(1.0 / 4.0);
+
+        let binned = bin_cloud(&cloud, &camera);
+        let slices = blend(&binned, 0, &camera, &cuts, &Shadows::new(&[], &camera));
+
+        let colors: Vec<_> = slices.iter().map(|slice| slice.pixels[0].0).collect();
+        assert_eq!(colors, [[153, 0, 0, 153], [0, 0, 102, 102]]);
+    }
 }
