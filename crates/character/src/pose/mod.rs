@@ -28,6 +28,8 @@ mod side;
 mod skeleton;
 mod solve;
 mod solved;
+#[cfg(test)]
+mod tests;
 mod trunk;
 
 pub use face::Face;
