@@ -30,6 +30,7 @@ mod random;
 mod reference;
 mod reuse;
 mod rig;
+mod rig_documents;
 mod rive_export;
 mod rive_playback;
 mod saved_files;

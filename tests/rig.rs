@@ -1,49 +1,78 @@
-//! The rig holds together for any character, in any pose, from any side.
+//! The library's rig holds together for any character, in any pose, from any side.
 
 use crate::random;
-use crate::support::*;
+use crate::support::{CPU, draw_on};
 use glam::{Vec2, Vec3};
-use reelwright_character::art::{self, Drawing, Lens, Lighting, Part, Sitter};
-use reelwright_character::rig::{BODY, FACE, HEAD};
+use image::RgbaImage;
+use reelwright::SchemaName;
+use reelwright_character::art::{self, Drawing, Lighting, Part, Projection, Subject};
 use reelwright_character::sheet::{Page, Spot};
 use reelwright_character::state::GestureState;
-use reelwright_character::{ActorState, Figure, Pose, Side};
-use reelwright_draw::ItemId;
+use reelwright_character::{ActorState, Figure, Joint, Metrics, Pose, Side};
 use reelwright_draw::art::{Group, Node};
+use reelwright_draw::{ItemId, Path};
 use reelwright_library::{names, text};
 use reelwright_render::compare::Difference;
-use reelwright_spec::doc::{Posture, Style};
+use reelwright_spec::doc::{Emotion, Rig, Style};
 use reelwright_spec::load::library_gesture;
 use reelwright_style::{Look, Tones};
 use reelwright_util::polygon::signed_area;
 use reelwright_util::{Seed, SizePx};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 const SIZE: SizePx = SizePx::new(480, 270);
+const TRIALS_PER_CHARACTER: u32 = 6;
+
+static RIG: LazyLock<Arc<Rig>> = LazyLock::new(|| Rig::library(Rig::DEFAULT_ID).unwrap().into());
 
 fn figure(character: Value) -> Figure {
-    Figure::new(&serde_json::from_value(character).unwrap())
+    Figure::new(&serde_json::from_value(character).unwrap(), RIG.clone())
 }
 
-fn library() -> impl Iterator<Item = Figure> {
-    names("characters")
-        .into_iter()
-        .map(|name| figure(serde_json::from_str(text("characters", name).unwrap()).unwrap()))
+fn library_characters() -> impl Iterator<Item = Value> {
+    let read = |name| serde_json::from_str(text("characters", name).unwrap()).unwrap();
+    names("characters").into_iter().map(read)
 }
 
+/// The library's cast, random characters both ordinary and extreme, and one with no clothes.
 fn everyone() -> impl Iterator<Item = Figure> {
-    let bare = json!({"id": "bare", "costume": []});
-    library().chain(
-        (0..40)
-            .map(random::character)
-            .chain((40..56).map(random::oddity))
-            .chain([bare])
-            .map(figure),
-    )
+    library_characters()
+        .chain((0..40).map(random::character))
+        .chain((40..56).map(random::oddity))
+        .chain([json!({"id": "bare", "costume": []})])
+        .map(figure)
 }
 
-fn drawing(figure: &Figure, state: &ActorState, yaw_deg: f32) -> Drawing {
-    let look = Look::new(&Style::default(), SizePx::new(1920, 1080));
+/// One key of a table, going round again after the last.
+fn nth_key<K: Copy, V>(table: &BTreeMap<K, V>, number: usize) -> K {
+    *table.keys().cycle().nth(number).unwrap()
+}
+
+/// A state for one trial. Successive trials go through every posture, emotion, mouth and gesture.
+fn trial_state(seed: Seed, character: u32, trial: u32) -> ActorState {
+    let number = (character * TRIALS_PER_CHARACTER + trial) as usize;
+    let mut state = ActorState {
+        posture_a: nth_key(&RIG.motion.postures, trial as usize),
+        posture_b: nth_key(&RIG.motion.postures, number),
+        posture_t: seed.at(0).range(-1.0, 1.0).max(0.0),
+        emotion_a: nth_key(&RIG.face.expressions, number),
+        intensity_a: 1.0,
+        viseme: nth_key(&RIG.face.mouths, number),
+        step_sec: 1.0 / 12.0,
+        ..ActorState::at_rest()
+    };
+
+    if trial > 0 {
+        let gestures = names("gestures");
+        let gesture = library_gesture(gestures[number % gestures.len()]).unwrap();
+        state.gestures = vec![GestureState::untargeted(gesture.into(), seed.at(1).unit())];
+    }
+    state
+}
+
+fn drawing(figure: &Figure, state: &ActorState, pose: &Pose, yaw_deg: f32) -> Drawing {
     let lighting = Lighting {
         tones: Tones {
             shade: Vec3::splat(0.6),
@@ -52,147 +81,94 @@ fn drawing(figure: &Figure, state: &ActorState, yaw_deg: f32) -> Drawing {
         toward_key: Vec3::ONE.normalize(),
         toward_rim: Vec3::X,
     };
-    let sitter = Sitter {
+    let subject = Subject {
         figure,
         state,
-        pose: &Pose::solve(figure, state),
-        look: &look,
-        lens: Lens::new(yaw_deg, figure.height_m, 3.0 * figure.height_m, 0.0),
+        pose,
+        look: &Look::new(&Style::default(), SizePx::new(1920, 1080)),
+        lens: Projection::new(yaw_deg, figure.height_m, 3.0 * figure.height_m, 0.0),
     };
-    art::draw(
-        ItemId::named("test"),
-        &sitter,
-        lighting,
-        500.0 / figure.height_m,
-    )
+    let px_per_m = 500.0 / figure.height_m;
+    art::draw(ItemId::named("test"), &subject, lighting, px_per_m)
 }
 
-fn assert_sound(group: &Group, (least, most): (Vec2, Vec2), who: &str) {
+fn assert_bones_keep_their_lengths(figure: &Figure, pose: &Pose, who: &str) {
+    for side in Side::BOTH {
+        for (joint, length_m) in [
+            (Joint::LowerArm(side), figure.arm_m / 2.0),
+            (Joint::Hand(side), figure.arm_m / 2.0),
+            (Joint::LowerLeg(side), figure.leg_bone_m()),
+            (Joint::Foot(side), figure.leg_bone_m()),
+        ] {
+            let stretch = pose.skeleton().local(joint).position_m.length() / length_m;
+            assert!((stretch - 1.0).abs() < 1e-3, "{who}: {joint:?} has moved");
+        }
+    }
+}
+
+fn assert_has_every_part(root: &Group, who: &str) {
+    let limbs = [
+        Part::UpperArm,
+        Part::Forearm,
+        Part::Hand,
+        Part::Thigh,
+        Part::Shin,
+        Part::Foot,
+    ];
+    let limbs = limbs.into_iter().flat_map(|part| Side::BOTH.map(part));
+
+    for part in limbs.chain([Part::Trunk, Part::Pelvis, Part::Face]) {
+        let is_it =
+            |node: &Node| matches!(node, Node::Group(group) if group.id == part.id(root.id));
+        assert!(root.nodes.iter().any(is_it), "{who} has no {part:?}");
+    }
+}
+
+fn assert_shapes_are_sound(group: &Group, bounds_m: (Vec2, Vec2), who: &str) {
     for node in &group.nodes {
         match node {
             // What a clip hides may run far past the drawing.
             Node::Group(inner) if inner.clip.is_some() => {
-                assert_sound(inner, (Vec2::MIN, Vec2::MAX), who)
+                assert_shapes_are_sound(inner, (Vec2::MIN, Vec2::MAX), who)
             }
-            Node::Group(inner) => assert_sound(inner, (least, most), who),
+            Node::Group(inner) => assert_shapes_are_sound(inner, bounds_m, who),
             Node::Fill { path, .. } | Node::Stroke { path, .. } => {
-                for contour in &path.contours {
-                    let points: Vec<_> = contour.knots.iter().map(|knot| knot.point).collect();
-                    assert!(
-                        points
-                            .iter()
-                            .all(|point| point.cmpge(least).all() && point.cmple(most).all()),
-                        "{who}: a shape is out of bounds"
-                    );
-                    let area = signed_area(
-                        &points
-                            .iter()
-                            .map(|point| point.as_dvec2())
-                            .collect::<Vec<_>>(),
-                    );
-                    assert!(
-                        if contour.closed {
-                            points.len() >= 3 && area != 0.0
-                        } else {
-                            points.len() >= 2
-                        },
-                        "{who}: degenerate {points:?}"
-                    );
-                }
+                assert_path_is_sound(path, bounds_m, who)
             }
             Node::Image { .. } | Node::Target { .. } => panic!("a character is all vectors"),
         }
     }
 }
 
-#[test]
-fn skin_weights_are_normalised_and_every_table_has_every_section() {
-    assert!(
-        BODY.sections.iter().all(
-            |(_, weights)| (weights.iter().sum::<f32>() - 1.0).abs() < 1e-6
-                && weights.iter().all(|weight| *weight >= 0.0)
-        )
-    );
-    assert!(
-        BODY.builds
-            .values()
-            .all(|build| build.trunk.len() == BODY.sections.len())
-    );
-    assert!(
-        HEAD.shapes
-            .values()
-            .all(|widths| widths.len() == HEAD.sections.len())
-    );
+fn assert_path_is_sound(path: &Path, (least, most): (Vec2, Vec2), who: &str) {
+    for contour in &path.contours {
+        let points = || contour.knots.iter().map(|knot| knot.point);
+        let is_inside = points().all(|point| point == point.clamp(least, most));
+        assert!(is_inside, "{who}: a shape is out of bounds");
+
+        let points: Vec<_> = points().map(|point| point.as_dvec2()).collect();
+        let has_extent = if contour.closed {
+            points.len() >= 3 && signed_area(&points) != 0.0
+        } else {
+            points.len() >= 2
+        };
+        assert!(has_extent, "{who}: degenerate {points:?}");
+    }
 }
 
 #[test]
 fn every_character_has_all_its_bones_and_parts_and_no_degenerate_shape() {
-    let gestures = names("gestures");
-    let postures = [
-        Posture::Stand,
-        Posture::Sit,
-        Posture::Crouch,
-        Posture::Lean,
-        Posture::Lie,
-    ];
-    let limbs = Side::BOTH.map(|side| {
-        [
-            Part::UpperArm(side),
-            Part::Forearm(side),
-            Part::Hand(side),
-            Part::Thigh(side),
-            Part::Shin(side),
-            Part::Foot(side),
-        ]
-    });
     for (figure, index) in everyone().zip(0..) {
-        for trial in 0..6 {
-            let (seed, number) = (Seed(index).at(trial), (index * 6 + trial) as usize);
-            let gesture = library_gesture(gestures[number % gestures.len()]).unwrap();
-            let state = ActorState {
-                posture_a: postures[trial as usize % 5],
-                posture_b: postures[number % 5],
-                posture_t: seed.at(0).range(-1.0, 1.0).max(0.0),
-                emotion_a: *FACE.expressions.keys().cycle().nth(number).unwrap(),
-                intensity_a: 1.0,
-                viseme: *FACE.mouths.keys().cycle().nth(number).unwrap(),
-                gestures: (trial > 0)
-                    .then(|| GestureState::untargeted(gesture.into(), seed.at(1).unit()))
-                    .into_iter()
-                    .collect(),
-                step_sec: 1.0 / 12.0,
-                ..ActorState::at_rest()
-            };
-            let (pose, who) = (
-                Pose::solve(&figure, &state),
-                format!("{} in trial {trial}", figure.name),
-            );
-            let bones = pose
-                .arms
-                .map(|arm| (arm.joints_m, figure.arm_m / 2.0))
-                .into_iter()
-                .chain(pose.legs.map(|leg| (leg.joints_m, figure.leg_bone_m())));
-            for ([root, joint, end], length_m) in bones {
-                assert!(
-                    [root, end]
-                        .iter()
-                        .all(|other| (other.distance(joint) / length_m - 1.0).abs() < 1e-3),
-                    "{who}: a bone has stretched"
-                );
-            }
-            let drawing = drawing(&figure, &state, seed.at(2).range(-180.0, 180.0));
-            for part in limbs
-                .as_flattened()
-                .iter()
-                .chain(&[Part::Trunk, Part::Pelvis, Part::Face])
-            {
-                let is_it = |node: &Node| matches!(node, Node::Group(group) if group.id == part.id(drawing.root.id));
-                assert!(
-                    drawing.root.nodes.iter().any(is_it),
-                    "{who} has no {part:?}"
-                );
-            }
-            assert_sound(&drawing.root, drawing.bounds_m, &who);
+        for trial in 0..TRIALS_PER_CHARACTER {
+            let seed = Seed(index).at(trial);
+            let who = format!("{} in trial {trial}", figure.name);
+            let state = trial_state(seed, index, trial);
+            let pose = Pose::solve(&figure, &state);
+            assert_bones_keep_their_lengths(&figure, &pose, &who);
+
+            let drawing = drawing(&figure, &state, &pose, seed.at(2).range(-180.0, 180.0));
+            assert_has_every_part(&drawing.root, &who);
+            assert_shapes_are_sound(&drawing.root, drawing.bounds_m, &who);
         }
     }
 }
@@ -200,201 +176,160 @@ fn every_character_has_all_its_bones_and_parts_and_no_degenerate_shape() {
 #[test]
 fn a_figure_is_as_tall_as_it_says() {
     for height_cm in [60.0, 170.0, 300.0] {
-        let figure =
-            figure(json!({"id": "x", "body": {"heightCm": height_cm}, "head": {"hair": "bald"}}));
-        let crown_m = Pose::solve(&figure, &ActorState::at_rest())
-            .head
-            .transform_point3(Vec3::Y * 0.5)
-            .y;
-        assert!(
-            (crown_m * 100.0 / height_cm - 1.0).abs() < 0.015,
-            "{crown_m}"
-        );
+        let figure = figure(json!({"id": "x", "body": {"heightCm": height_cm}}));
+        let top_m = Metrics::of(&Pose::solve(&figure, &ActorState::at_rest())).top_m;
+
+        assert!((top_m * 100.0 / height_cm - 1.0).abs() < 0.015, "{top_m}");
     }
 }
 
-fn portrait(figure: &Figure, state: &ActorState, yaw_deg: f32) -> image::RgbaImage {
-    let mut page = Page::new(&Look::new(&Style::default(), SIZE), SIZE, true);
+fn clear_page() -> Page {
+    Page::new(&Look::new(&Style::default(), SIZE), SIZE, true)
+}
+
+fn portrait(figure: &Figure, state: &ActorState, yaw_deg: f32) -> RgbaImage {
+    let mut page = clear_page();
     page.portrait(figure, state, yaw_deg, Vec2::new(420.0, 0.0), 1080.0);
     draw_on(&CPU, &page.finish())
 }
 
+/// The area that both silhouettes cover, as a share of the area that either does.
+fn silhouette_overlap(first: &RgbaImage, second: &RgbaImage) -> f32 {
+    let mut in_both = 0;
+    let mut in_either = 0;
+    for (first, second) in first.pixels().zip(second.pixels()) {
+        in_both += u32::from(first[3].min(second[3]) > 127);
+        in_either += u32::from(first[3].max(second[3]) > 127);
+    }
+    in_both as f32 / in_either as f32
+}
+
 #[test]
 fn a_head_sweep_never_pops() {
-    for figure in library().chain((0..4).map(random::character).map(figure)) {
-        let silhouette = |step: u32| {
-            portrait(&figure, &ActorState::at_rest(), step as f32 * 5.0)
-                .pixels()
-                .map(|pixel| pixel[3] > 127)
-                .collect::<Vec<_>>()
-        };
-        let mut before = silhouette(0);
-        for step in 1..=72 {
-            let now = silhouette(step);
-            let count = |both: fn(bool, bool) -> bool| {
-                before
-                    .iter()
-                    .zip(&now)
-                    .filter(|(a, b)| both(**a, **b))
-                    .count() as f32
-            };
-            let overlap = count(|a, b| a && b) / count(|a, b| a || b);
-            assert!(
-                overlap > 0.9,
-                "{} at {} degrees: {overlap}",
-                figure.name,
-                step * 5
-            );
+    let characters = library_characters().chain((0..4).map(random::character));
+    for figure in characters.map(figure) {
+        let mut before = portrait(&figure, &ActorState::at_rest(), 0.0);
+        for yaw_deg in (5..=360).step_by(5) {
+            let now = portrait(&figure, &ActorState::at_rest(), yaw_deg as f32);
+            let overlap = silhouette_overlap(&before, &now);
+
+            assert!(overlap > 0.9, "{} at {yaw_deg}°: {overlap}", figure.name);
             before = now;
         }
     }
 }
 
-fn assert_all_differ(pictures: &[(String, image::RgbaImage)]) {
+/// Each picture comes with its name.
+fn assert_all_differ(pictures: impl IntoIterator<Item = (String, RgbaImage)>) {
+    let pictures = Vec::from_iter(pictures);
     for (index, (name, picture)) in pictures.iter().enumerate() {
         for (other_name, other) in &pictures[..index] {
-            assert!(
-                Difference::between(picture, other)
-                    .unwrap()
-                    .fault(Some(Default::default()))
-                    .is_some(),
-                "{name} looks like {other_name}"
-            );
+            let difference = Difference::between(picture, other).unwrap();
+            let is_visible = difference.fault(Some(Default::default())).is_some();
+            assert!(is_visible, "{name} looks like {other_name}");
         }
+    }
+}
+
+fn feeling(emotion: Emotion) -> ActorState {
+    ActorState {
+        emotion_a: emotion,
+        intensity_a: 1.0,
+        ..ActorState::at_rest()
     }
 }
 
 #[test]
 fn every_mouth_keeps_the_smile_and_the_frown() {
-    use reelwright_spec::doc::Emotion::{Happy, Sad};
     let figure = figure(json!({"id": "x"}));
-    for &viseme in FACE.mouths.keys() {
-        let face = |emotion_a| {
-            Pose::solve(
-                &figure,
-                &ActorState {
-                    emotion_a,
-                    intensity_a: 1.0,
-                    viseme,
-                    speaking: true,
-                    ..ActorState::at_rest()
-                },
-            )
-            .face
-        };
-        assert!(face(Happy).expression.smile > 0.5 && face(Sad).expression.smile < -0.5);
-        assert_eq!(
-            face(Happy).mouth.below,
-            FACE.mouths[&viseme].below,
-            "a smile must not open a spoken {viseme:?}"
-        );
+    for (&viseme, mouth) in &RIG.face.mouths {
+        let [happy, sad] = [Emotion::Happy, Emotion::Sad].map(|emotion| {
+            let state = ActorState {
+                viseme,
+                speaking: true,
+                ..feeling(emotion)
+            };
+            Pose::solve(&figure, &state).face().clone()
+        });
+
+        assert!(happy.expression.smile > 0.5 && sad.expression.smile < -0.5);
+        assert_eq!(happy.mouth.below, mouth.below, "a smile opens {viseme:?}");
     }
-    let expressions = FACE.expressions.keys().map(|&emotion_a| {
-        (
-            format!("{emotion_a:?}"),
-            ActorState {
-                emotion_a,
-                intensity_a: 1.0,
-                ..ActorState::at_rest()
-            },
-        )
-    });
-    assert_all_differ(
-        &expressions
-            .map(|(name, state)| (name, portrait(&figure, &state, 0.0)))
-            .collect::<Vec<_>>(),
-    );
 }
 
-/// Every choice that the schema offers must show in the picture.
 #[test]
-fn every_choice_of_body_head_and_garment_changes_the_drawing() {
-    let schema: Value = serde_json::from_str(&reelwright::SchemaName::Character.to_json()).unwrap();
-    let choices = |name: &str| schema["$defs"][name]["enum"].as_array().unwrap().clone();
-    let assert_distinct = |characters: Vec<Value>| {
-        let picture = |character: &Value| {
-            let mut page = Page::new(&Look::new(&Style::default(), SIZE), SIZE, true);
-            let spot = Spot {
-                floor: Vec2::new(960.0, 1050.0),
-                units_per_m: 540.0,
-                view_yaw_deg: 25.0,
-            };
-            page.figure(
-                &figure(character.clone()),
-                &ActorState::at_rest(),
-                spot,
-                None,
-            );
-            (character.to_string(), draw_on(&CPU, &page.finish()))
-        };
-        assert_all_differ(&characters.iter().map(picture).collect::<Vec<_>>());
+fn every_expression_looks_different() {
+    let figure = figure(json!({"id": "x"}));
+
+    assert_all_differ(RIG.face.expressions.keys().map(|&emotion| {
+        let picture = portrait(&figure, &feeling(emotion), 0.0);
+        (format!("{emotion:?}"), picture)
+    }));
+}
+
+/// The words that the schema of a character allows for one of its enumerations.
+fn choices(type_name: &str) -> Vec<Value> {
+    let schema: Value = serde_json::from_str(&SchemaName::Character.to_json()).unwrap();
+    let words = &schema["$defs"][type_name]["enum"];
+    words.as_array().unwrap().clone()
+}
+
+/// Makes a character for each value, and checks that no two look alike.
+fn assert_each_shows(values: &[Value], character_with: impl Fn(&Value) -> Value) {
+    let spot = Spot {
+        floor: Vec2::new(960.0, 1050.0),
+        units_per_m: 540.0,
+        view_yaw_deg: 25.0,
     };
-    let features = [
+    assert_all_differ(values.iter().map(character_with).map(|character| {
+        let name = character.to_string();
+        let mut page = clear_page();
+        page.figure(&figure(character), &ActorState::at_rest(), spot, None);
+        (name, draw_on(&CPU, &page.finish()))
+    }));
+}
+
+#[test]
+fn every_choice_of_body_and_head_changes_the_drawing() {
+    for (part, field, type_name) in [
         ("body", "build", "Build"),
         ("head", "shape", "HeadShape"),
         ("head", "hair", "Hair"),
         ("head", "facialHair", "FacialHair"),
-    ];
-    for (part, field, name) in features
-        .into_iter()
-        .chain([("head", "nose", "Nose"), ("head", "eyes", "Eyes")])
-    {
-        assert_distinct(
-            choices(name)
-                .iter()
-                .map(|choice| json!({"id": "x", part: {field: choice}}))
-                .collect(),
-        );
+        ("head", "nose", "Nose"),
+        ("head", "eyes", "Eyes"),
+    ] {
+        let character_with = |choice: &Value| json!({"id": "x", part: {field: choice}});
+        assert_each_shows(&choices(type_name), character_with);
     }
-    let wearing = |garments: Vec<Value>| {
-        assert_distinct(
-            garments
-                .into_iter()
-                .map(|garment| json!({"id": "x", "costume": [garment]}))
-                .collect(),
-        )
-    };
-    wearing(
-        choices("GarmentKind")
-            .iter()
-            .map(|kind| json!({"kind": kind}))
-            .collect(),
-    );
-    let (tops, bottoms) = (
-        ["shirt", "sweater", "jacket", "coat", "dress", "coveralls"],
-        ["coat", "dress", "coveralls", "trousers", "shorts", "skirt"],
-    );
-    let (cloth, hats, either) = (
-        [&tops[..], &bottoms[3..]].concat(),
-        ["cap", "beanie", "hat", "helmet"],
-        vec![json!(false), json!(true)],
-    );
-    let details = [
+}
+
+#[test]
+fn every_choice_of_garment_and_detail_changes_the_drawing() {
+    let wearing = |garment: Value| json!({"id": "x", "costume": [garment]});
+    assert_each_shows(&choices("GarmentKind"), |kind| {
+        wearing(json!({"kind": kind}))
+    });
+
+    let tops = ["shirt", "sweater", "jacket", "coat", "dress", "coveralls"];
+    let bottoms = ["coat", "dress", "coveralls", "trousers", "shorts", "skirt"];
+    let cloth = [&tops[..], &["trousers", "shorts", "skirt"]].concat();
+    let badged = [&tops[..], &["cap", "beanie", "hat", "helmet"]].concat();
+    let off_and_on = vec![json!(false), json!(true)];
+    let patterns = [choices("Pattern"), vec![Value::Null]].concat();
+    for (field, kinds, values) in [
         ("sleeves", &tops[..], choices("Sleeves")),
-        ("open", &tops, either.clone()),
-        (
-            "emblem",
-            &[&tops[..], &hats].concat(),
-            vec![Value::Null, json!("star")],
-        ),
-        ("emblem", &tops[..1], choices("Emblem")),
+        ("open", &tops, off_and_on.clone()),
+        ("emblem", &badged, vec![Value::Null, json!("star")]),
+        ("emblem", &["shirt"], choices("Emblem")),
         ("legs", &bottoms, choices("Legs")),
-        ("pockets", &cloth, either),
-        (
-            "pattern",
-            &cloth,
-            [choices("Pattern"), vec![Value::Null]].concat(),
-        ),
+        ("pockets", &cloth, off_and_on),
+        ("pattern", &cloth, patterns),
         ("wear", &cloth, vec![json!(0), json!(1)]),
-    ];
-    for (field, kinds, values) in details {
-        kinds.iter().for_each(|kind| {
-            wearing(
-                values
-                    .iter()
-                    .map(|value| json!({"kind": kind, "trim": "#fff", field: value}))
-                    .collect(),
-            )
-        });
+    ] {
+        for kind in kinds {
+            let garment_with = |value: &Value| json!({"kind": kind, "trim": "#fff", field: value});
+            assert_each_shows(&values, |value| wearing(garment_with(value)));
+        }
     }
 }

@@ -25,7 +25,6 @@ mod outfit;
 pub mod performer;
 pub mod pose;
 mod posed;
-pub mod rig;
 pub mod sheet;
 pub mod state;
 #[cfg(test)]

@@ -4,7 +4,7 @@
 //! the character, with +Y up and the studio camera on the +Z side. Each character has its own, so
 //! that all are seen from the same angle wherever they are on the page.
 
-use crate::art::{self, Lens, Lighting, Sitter};
+use crate::art::{self, Lighting, Projection, Subject};
 use crate::design::pen::Pen;
 use crate::figure::Figure;
 use crate::model::{self, Setting};
@@ -78,12 +78,12 @@ impl<'a> Studio<'a> {
             state,
             pose,
         } = self.posed;
-        let subject = Sitter {
+        let subject = Subject {
             figure,
             state,
             pose,
             look: &self.look,
-            lens: lens(figure, self.spot.view_yaw_deg, state.squash),
+            lens: projection(figure, self.spot.view_yaw_deg, state.squash),
         };
         let lighting = Lighting {
             tones: self.tones(),
@@ -185,11 +185,11 @@ impl<'a> Studio<'a> {
 /// Where the studio camera sees a point of character space: metres right and up from the floor
 /// under the hips.
 pub fn projected_m(figure: &Figure, view_yaw_deg: f32, point_m: Vec3) -> Vec2 {
-    lens(figure, view_yaw_deg, 0.0).point(point_m)
+    projection(figure, view_yaw_deg, 0.0).point(point_m)
 }
 
-fn lens(figure: &Figure, view_yaw_deg: f32, squash: f32) -> Lens {
+fn projection(figure: &Figure, view_yaw_deg: f32, squash: f32) -> Projection {
     let height_m = CAMERA_HEIGHT * figure.height_m;
     let distance_m = CAMERA_DISTANCE * figure.height_m;
-    Lens::new(view_yaw_deg, height_m, distance_m, squash)
+    Projection::new(view_yaw_deg, height_m, distance_m, squash)
 }
