@@ -1,51 +1,66 @@
-//! Names the build by its sources, so that every machine that builds one commit agrees on whose frames are whose.
+//! Computes the *build id*: a SHA-256 of all the sources that Reelwright is built from.
+//!
+//! A run reuses a frame, and a merge accepts one, only if the same build drew it. The id is made
+//! from sources and not from the binary, so that it is the same on every machine and target.
 
 use sha2::{Digest, Sha256};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
-fn main() -> std::io::Result<()> {
-    let mut hasher = Sha256::new();
-    // A package has no workspace round it, but its own lock file has the checksum of every other crate.
-    let in_workspace = Path::new("../../library/data").is_dir();
-    for root in if in_workspace {
-        &["..", "../../library", "../../Cargo.lock"][..]
+/// The kinds of file that are compiled or embedded.
+const SOURCE_EXTENSIONS: [&str; 8] = ["rs", "wgsl", "rhai", "json", "svg", "toml", "lock", "ttf"];
+
+/// The whole `crates` folder is hashed, so a new crate is covered without being listed here.
+const WORKSPACE_ROOTS: &[&str] = &["..", "../../library", "../../Cargo.lock"];
+/// A published package stands alone, but its lock file has the checksum of every other crate.
+const PACKAGE_ROOTS: &[&str] = &["src", "Cargo.lock"];
+
+fn main() -> io::Result<()> {
+    let is_in_workspace = Path::new("../../library/data").is_dir();
+    let roots = if is_in_workspace {
+        WORKSPACE_ROOTS
     } else {
-        &["src", "Cargo.lock"]
-    } {
+        PACKAGE_ROOTS
+    };
+
+    let mut hasher = Sha256::new();
+    for root in roots {
         println!("cargo::rerun-if-changed={root}");
-        add(Path::new(root), &mut hasher)?;
+        hash_tree(Path::new(root), &mut hasher)?;
     }
-    let hex: String = hasher
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+
+    let hash = hasher.finalize();
+    let hex: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
     println!("cargo::rustc-env=REELWRIGHT_BUILD={hex}");
     Ok(())
 }
 
-fn add(path: &Path, hasher: &mut Sha256) -> std::io::Result<()> {
-    const SOURCES: [&str; 6] = ["rs", "wgsl", "json", "toml", "lock", "ttf"];
+/// Hashes the name and the contents of each source file under `path`, in order of name.
+fn hash_tree(path: &Path, hasher: &mut Sha256) -> io::Result<()> {
     if path.is_dir() {
-        let mut paths = path
-            .read_dir()?
-            .map(|entry| Ok(entry?.path()))
-            .collect::<std::io::Result<Vec<_>>>()?;
-        paths.sort();
-        return paths.iter().try_for_each(|path| add(path, hasher));
-    }
-    if path.is_file()
-        && path
-            .extension()
-            .is_some_and(|ending| SOURCES.iter().any(|source| ending == *source))
-    {
+        for child in sorted_children(path)? {
+            hash_tree(&child, hasher)?;
+        }
+    } else if is_source(path) {
         // Git may check text out with either kind of line ending.
-        let contents: Vec<_> = std::fs::read(path)?
-            .into_iter()
-            .filter(|byte| *byte != b'\r')
-            .collect();
+        let mut contents = std::fs::read(path)?;
+        contents.retain(|&byte| byte != b'\r');
         hasher.update(path.file_name().unwrap_or_default().as_encoded_bytes());
         hasher.update(Sha256::digest(contents));
     }
     Ok(())
+}
+
+fn sorted_children(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut children = Vec::new();
+    for entry in folder.read_dir()? {
+        children.push(entry?.path());
+    }
+    children.sort();
+    Ok(children)
+}
+
+fn is_source(path: &Path) -> bool {
+    let extension = path.extension().and_then(|extension| extension.to_str());
+    path.is_file() && extension.is_some_and(|extension| SOURCE_EXTENSIONS.contains(&extension))
 }

@@ -1,34 +1,39 @@
-//! Chooses what draws the frames.
+//! Chooses the *back end*, which turns a draw list into pixels: the built-in rasteriser on the CPU,
+//! or a graphics adapter through wgpu.
 
+use crate::error::Outcome;
 use reelwright_draw::lower::{Layer, lower};
 use reelwright_draw::{Frame, Picture};
-use reelwright_gpu::{AdapterSummary, Choice, Gpu, GpuError};
+use reelwright_gpu::{Choice, Gpu, GpuError};
 use reelwright_raster::{Held, Rasterizer};
 use reelwright_spec::doc::Backend;
 use reelwright_spec::result::{BackendUsed, Engine};
 use reelwright_spec::{Code, Diagnostic};
+use reelwright_util::SizePx;
 
-/// A SHA-256 of the sources, the library and the lock file.
+/// The build id: a SHA-256 of the sources, the library and the lock file, in hexadecimal.
 pub const BUILD: &str = env!("REELWRIGHT_BUILD");
 
-/// An open back end.
+/// An open back end. Threads may share it.
 pub enum Renderer {
     Cpu(Rasterizer),
     Wgpu(Box<Gpu>),
 }
 
 impl Renderer {
-    pub fn open(backend: Backend) -> Result<Renderer, Box<Diagnostic>> {
-        let gpu = |choice| Gpu::open(choice).map(|gpu| Renderer::Wgpu(Box::new(gpu)));
+    /// Only [`Backend::Wgpu`] can fail: `Auto` falls back to the CPU.
+    pub fn open(backend: Backend) -> Outcome<Renderer> {
+        let on_cpu = || Renderer::Cpu(Rasterizer::fastest());
+        let on_gpu = |choice| Gpu::open(choice).map(|gpu| Renderer::Wgpu(Box::new(gpu)));
         match backend {
-            Backend::Wgpu => gpu(Choice::Any).map_err(failure),
-            Backend::Auto => {
-                Ok(gpu(Choice::Hardware).unwrap_or(Renderer::Cpu(Rasterizer::fastest())))
-            }
-            _ => Ok(Renderer::Cpu(Rasterizer::fastest())),
+            Backend::Wgpu => on_gpu(Choice::Any).map_err(gpu_failure),
+            // A software adapter is slower than the built-in rasteriser.
+            Backend::Auto => Ok(on_gpu(Choice::Hardware).unwrap_or_else(|_| on_cpu())),
+            _ => Ok(on_cpu()),
         }
     }
 
+    /// How results and journals describe this back end and this build.
     pub fn engine(&self) -> Engine {
         match self {
             Renderer::Cpu(rasterizer) => {
@@ -40,58 +45,43 @@ impl Renderer {
         }
     }
 
-    /// Draws `frame` by itself into `picture`, whose memory is used again.
-    pub fn draw(&self, frame: &Frame, picture: &mut Picture) -> Result<(), Box<Diagnostic>> {
-        self.draw_layers(&lower(frame, |_, _| false), &mut Held::default(), picture)
+    /// Draws one frame by itself, as a new picture.
+    pub fn picture_of(&self, frame: &Frame) -> Outcome<Picture> {
+        let mut picture = Picture::clear(SizePx::new(0, 0));
+        self.draw(frame, &mut picture)?;
+        Ok(picture)
     }
 
-    /// Draws a frame's layers. The CPU takes what it can from the frame that was last drawn with `held`.
+    /// Draws one frame by itself into `picture`, which is resized to suit.
+    pub fn draw(&self, frame: &Frame, picture: &mut Picture) -> Outcome<()> {
+        let layers = lower(frame, |_, _| false);
+        self.draw_layers(&layers, &mut Held::default(), picture)
+    }
+
+    /// Draws a frame that has been lowered to layers. The CPU back end keeps layers in `held`, and
+    /// does not draw again those that are the same in the next frame.
     pub fn draw_layers(
         &self,
         layers: &[Layer],
         held: &mut Held,
         picture: &mut Picture,
-    ) -> Result<(), Box<Diagnostic>> {
+    ) -> Outcome<()> {
         match self {
             Renderer::Cpu(rasterizer) => rasterizer.draw(layers, held, picture),
-            Renderer::Wgpu(gpu) => gpu.draw(layers, picture).map_err(failure)?,
+            Renderer::Wgpu(gpu) => gpu.draw(layers, picture).map_err(gpu_failure)?,
         }
         Ok(())
     }
 }
 
-fn failure(error: GpuError) -> Box<Diagnostic> {
+fn gpu_failure(error: GpuError) -> Box<Diagnostic> {
     let help = match error {
         GpuError::NoAdapter => {
-            "use `--backend cpu`, or install a driver; on Debian, `mesa-vulkan-drivers` has a software one"
+            "use `--backend cpu`, or install a driver; on Debian, `mesa-vulkan-drivers` has a \
+             software one"
         }
         _ => "`--backend cpu` draws the same picture with no driver",
     };
-    Diagnostic::new(Code::Backend, "/backend", error.to_string())
-        .with_help(help)
-        .into()
-}
-
-/// What this machine can draw with.
-pub struct Machine {
-    pub threads: usize,
-    /// Fastest first.
-    pub instruction_sets: Vec<&'static str>,
-    /// Best first.
-    pub adapters: Vec<AdapterSummary>,
-    pub ffmpeg_version: Option<String>,
-}
-
-impl Machine {
-    pub fn survey() -> Machine {
-        Machine {
-            threads: crate::crew::granted(),
-            instruction_sets: Rasterizer::available()
-                .iter()
-                .map(Rasterizer::instruction_set)
-                .collect(),
-            adapters: reelwright_gpu::adapters(),
-            ffmpeg_version: crate::movie::ffmpeg_version(),
-        }
-    }
+    let problem = Diagnostic::new(Code::Backend, "/backend", error.to_string());
+    problem.with_help(help).into()
 }

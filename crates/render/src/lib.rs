@@ -1,29 +1,45 @@
-//! The job runner: picks a back end, shares the frames among threads, and writes the PNGs, the movie and `result.json`.
-//! It also merges and checks what runs have written, and writes the scripts that spread them over a farm.
+//! The runner: everything between a loaded job and the files that a command writes.
+//!
+//! | module       | does                                                                        |
+//! | ------------ | --------------------------------------------------------------------------- |
+//! | `run`        | [`render`] shares a job's pictures among threads; [`merge`] joins such runs |
+//! | `output`     | the output folder: journals, saved bakes, `result.json` and [`verify`]      |
+//! | `movie`      | feeds frames to a movie's encoder in order, with its sound and captions     |
+//! | [`farm`]     | writes jobs for Slurm and Open Job Description                              |
+//! | [`compare`]  | compares pictures, and reports the differences                              |
+//! | [`golden`]   | checks a suite's pictures against their references                          |
+//! | [`export`]   | runs an export to Rive or glTF                                              |
+//! | [`splat`]    | captures a set as photographs, and fits Gaussian splats to photographs      |
+//!
+//! It decides what is done when, and on which thread. Encoding, mixing and fitting are left to the
+//! crates `media`, `sound`, `export` and `splat`.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod atomic_file;
 mod backend;
-mod bakes;
+mod budget;
 pub mod compare;
-mod crew;
-mod desk;
-pub mod encode;
+mod error;
 pub mod export;
 pub mod farm;
-mod folder;
 pub mod golden;
-mod journal;
-mod merge;
+mod lock;
+mod machine;
 mod movie;
-mod png;
+mod options;
+mod output;
 mod run;
 pub mod splat;
-mod twins;
-pub mod verify;
+mod subject;
+mod transitional;
+mod workers;
 
-pub use backend::{BUILD, Machine, Renderer};
-pub use merge::{MergeError, merge};
-pub use run::{Progress, RunError, RunOptions, run};
-
-type Outcome<T> = Result<T, Box<reelwright_spec::Diagnostic>>;
+pub use backend::{BUILD, Renderer};
+pub use budget::Budget;
+pub use error::{Error, RunError};
+pub use machine::Machine;
+pub use options::{Progress, RunOptions};
+pub use output::{Verdict, verify};
+pub use run::{merge, render};
+pub use workers::Workers;

@@ -1,84 +1,108 @@
-//! A folder of evidence: the pictures of each fault, `junit.xml`, and `report.html`, which needs no other file.
+//! The folder of evidence from a comparison.
+//!
+//! It has up to three PNGs for each picture that failed, `junit.xml` for CI, and `report.html` for
+//! people. The page embeds its pictures, so that it can be sent or opened by itself.
 
-use super::{Case, compact_png};
-use crate::Outcome;
-use crate::folder::Folder;
+use super::case::Case;
+use super::junit;
+use crate::atomic_file::Destination;
+use crate::error::{Error, Outcome};
+use crate::lock::lock;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbaImage;
+use reelwright_media::png::encode_compact;
 use reelwright_util::markup::escaped;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-const VIEWS: [&str; 3] = ["expected", "actual", "diff"];
-/// The page takes pictures until it has this many bytes of them, and then only lists the faults.
-const MOST_SHOWN_BYTES: usize = 48 << 20;
+const PAGE_FILE: &str = "report.html";
+const JUNIT_FILE: &str = "junit.xml";
 
-/// Its folder is made only when there is something to put in it.
+/// Past this size the page only lists faults, so that a browser can still open it.
+const MAX_EMBEDDED_BYTES: usize = 48 << 20;
+
+/// One of the pictures that are kept of a fault.
+#[derive(Clone, Copy)]
+pub enum View {
+    Expected,
+    Actual,
+    HeatMap,
+}
+
+impl View {
+    const ALL: [View; 3] = [View::Expected, View::Actual, View::HeatMap];
+
+    /// What it is called in file names, and in the page's style sheet.
+    fn label(self) -> &'static str {
+        match self {
+            View::Expected => "expected",
+            View::Actual => "actual",
+            View::HeatMap => "diff",
+        }
+    }
+
+    fn file_name(self, picture_name: &str) -> String {
+        format!("{picture_name}.{}.png", self.label())
+    }
+}
+
+/// A report that is being gathered. Its folder is made only when there is something to put in it.
 pub struct Report {
-    pub path: PathBuf,
-    /// The files of this report. Others in the folder may be left from an earlier one.
-    kept: Mutex<BTreeSet<String>>,
+    folder: PathBuf,
+    /// The pictures of this report. Others in the folder may be left from an earlier one.
+    saved_files: Mutex<BTreeSet<String>>,
 }
 
 impl Report {
-    pub fn new(path: &Path) -> Report {
+    /// An empty report, to be written to `folder`.
+    pub fn new(folder: &Path) -> Report {
         Report {
-            path: path.into(),
-            kept: Mutex::default(),
+            folder: folder.into(),
+            saved_files: Mutex::default(),
         }
     }
 
-    pub(super) fn keep(&self, name: &str, pictures: [Option<&RgbaImage>; 3]) -> Outcome<()> {
-        let folder = Folder::create(&self.path)?;
-        for (file, picture) in VIEWS
-            .iter()
-            .zip(pictures)
-            .filter_map(|(view, picture)| Some((format!("{name}.{view}.png"), picture?)))
-        {
-            folder.write(&file, &compact_png(picture))?;
-            self.kept
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(file);
-        }
+    /// Where [`Report::finish`] puts the HTML page.
+    pub fn page_path(&self) -> PathBuf {
+        self.folder.join(PAGE_FILE)
+    }
+
+    /// Writes the page and `junit.xml`.
+    pub fn finish(&self, title: &str, cases: &[Case]) -> Result<(), Error> {
+        let folder = Destination::create(&self.folder)?;
+        folder.write(JUNIT_FILE, junit::document(title, cases).as_bytes())?;
+        folder.write(PAGE_FILE, self.page(title, cases).as_bytes())?;
         Ok(())
     }
 
-    pub fn finish(&self, title: &str, cases: &[Case]) -> Outcome<()> {
-        let folder = Folder::create(&self.path)?;
-        folder.write("junit.xml", junit(title, cases).as_bytes())?;
-        folder.write("report.html", self.page(title, cases).as_bytes())
+    pub(super) fn save(&self, name: &str, view: View, picture: &RgbaImage) -> Outcome<()> {
+        let file_name = view.file_name(name);
+        Destination::create(&self.folder)?.write(&file_name, &encode_compact(picture))?;
+        lock(&self.saved_files).insert(file_name);
+        Ok(())
     }
 
     fn page(&self, title: &str, cases: &[Case]) -> String {
-        let (kept, mut sections, mut failed) = (
-            self.kept.lock().unwrap_or_else(PoisonError::into_inner),
-            String::new(),
-            0,
-        );
-        for (name, fault) in cases
-            .iter()
-            .filter_map(|case| Some((&case.name, case.fault.as_ref()?)))
-        {
-            let figure = |view: &str| {
-                let file = Some(format!("{name}.{view}.png")).filter(|file| kept.contains(file))?;
-                let data = BASE64_STANDARD.encode(std::fs::read(self.path.join(file)).ok()?);
-                Some(format!(
-                    r#"<figure class="{view}"><figcaption>{view}</figcaption><img alt="{view}" src="data:image/png;base64,{data}"></figure>"#
-                ))
-            };
-            let figures: String = match sections.len() {
-                ..MOST_SHOWN_BYTES => VIEWS.into_iter().filter_map(figure).collect(),
-                _ => "<p>Its pictures are in this report's folder.</p>".into(),
+        let mut sections = String::new();
+        let mut failed = 0;
+        for Case { name, fault } in cases {
+            let Some(fault) = fault else { continue };
+            failed += 1;
+
+            let figures: String = if sections.len() < MAX_EMBEDDED_BYTES {
+                let figure_of = |view| self.figure(name, view);
+                View::ALL.into_iter().filter_map(figure_of).collect()
+            } else {
+                "<p>Its pictures are in this report's folder.</p>".into()
             };
             sections += &format!(
                 "<section><h2>{}</h2><p>{}</p><div>{figures}</div></section>\n",
                 escaped(name),
                 escaped(fault)
             );
-            failed += 1;
         }
+
         format!(
             include_str!("report.html"),
             title = escaped(title),
@@ -88,27 +112,18 @@ impl Report {
             sections = sections
         )
     }
-}
 
-fn junit(title: &str, cases: &[Case]) -> String {
-    let (title, failures) = (
-        escaped(title),
-        cases.iter().filter(|case| case.fault.is_some()).count(),
-    );
-    let case = |case: &Case| {
-        let failure = case
-            .fault
-            .as_deref()
-            .map(|fault| format!(r#"<failure message="{}"/>"#, escaped(fault)));
-        format!(
-            "    <testcase classname=\"{title}\" name=\"{}\">{}</testcase>\n",
-            escaped(&case.name),
-            failure.unwrap_or_default()
-        )
-    };
-    let (tests, cases) = (cases.len(), cases.iter().map(case).collect::<String>());
-    let suite = format!(
-        "  <testsuite name=\"{title}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"0\">\n{cases}  </testsuite>"
-    );
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{suite}\n</testsuites>\n")
+    /// The HTML for one view of a fault, if that view was saved.
+    fn figure(&self, name: &str, view: View) -> Option<String> {
+        let file_name = view.file_name(name);
+        if !lock(&self.saved_files).contains(&file_name) {
+            return None;
+        }
+        let data = BASE64_STANDARD.encode(std::fs::read(self.folder.join(file_name)).ok()?);
+        let label = view.label();
+        Some(format!(
+            "<figure class=\"{label}\"><figcaption>{label}</figcaption>\
+             <img alt=\"{label}\" src=\"data:image/png;base64,{data}\"></figure>"
+        ))
+    }
 }

@@ -1,81 +1,80 @@
-//! An sbatch script.
+//! Writes a farm's plan as a script for Slurm's `sbatch`.
+//!
+//! The script is a *job array*: Slurm runs it once for each task number. Each task renders its
+//! share of the chunks, and task 0 also submits the same script again, as a merge that waits for
+//! the whole array. The text of the script is in `slurm.sh.in`.
 
-use super::{Plan, listed};
+use super::plan::{Plan, frame_list};
 
-/// Slurm's default for the largest array.
-const MOST_TASKS: usize = 1000;
+/// Slurm's default limit on the size of an array. Past it, each task renders several chunks.
+const MAX_ARRAY_TASKS: usize = 1000;
 
-/// One word of a shell script, whatever is in it.
+/// The script. Nothing that a user wrote goes on an `#SBATCH` line, where it could not be quoted.
+pub fn slurm(plan: &Plan) -> String {
+    let mut render_functions = String::new();
+    let mut merge_commands = String::new();
+    let mut chunks = Vec::new();
+    for (number, episode) in plan.episodes.iter().enumerate() {
+        let render = command_line(&episode.render_arguments);
+        render_functions += &format!("episode_{number}() {{ {render} --frames \"$1\"; }}\n");
+
+        let merge = command_line(&episode.merge_arguments);
+        merge_commands += &format!("    {merge} || status=$?\n");
+
+        for frames in episode.frames.chunks(plan.chunk_frames.get()) {
+            chunks.push(format!("    '{number} {}'\n", frame_list(frames)));
+        }
+    }
+
+    let task_count = chunks.len().min(MAX_ARRAY_TASKS);
+    let cpus_directive = match plan.cpus {
+        Some(cpus) => format!("#SBATCH --cpus-per-task={cpus}\n"),
+        None => String::new(),
+    };
+    format!(
+        include_str!("slurm.sh.in"),
+        last_task = task_count - 1,
+        task_count = task_count,
+        cpus_directive = cpus_directive,
+        program = quoted(&plan.program),
+        merge_commands = merge_commands,
+        render_functions = render_functions,
+        chunks = chunks.concat(),
+    )
+}
+
+fn command_line(arguments: &[String]) -> String {
+    let mut words = vec![String::from("\"$reelwright\"")];
+    words.extend(arguments.iter().map(|argument| quoted(argument)));
+    words.join(" ")
+}
+
+/// One word of a shell script, whatever is in it. Only `'` is special between single quotes, and it
+/// is written by closing the quotes, escaping it, and opening them again.
 fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-fn command(arguments: &[String]) -> String {
-    arguments
-        .iter()
-        .fold("\"$reelwright\"".into(), |line, argument| {
-            format!("{line} {}", quoted(argument))
-        })
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::farm::plan::Episode;
+    use std::num::NonZeroUsize;
 
-/// Nothing that a user wrote goes on an `#SBATCH` line, where it could not be quoted.
-pub fn slurm(plan: &Plan) -> String {
-    let (mut renders, mut merges, mut chunks) = (String::new(), String::new(), Vec::new());
-    for (number, episode) in plan.episodes.iter().enumerate() {
-        renders += &format!(
-            "episode_{number}() {{ {} --frames \"$1\"; }}\n",
-            command(&episode.render)
-        );
-        merges += &format!("    {} || status=$?\n", command(&episode.merge));
-        chunks.extend(
-            episode
-                .frames
-                .chunks(plan.chunk_frames.get())
-                .map(|frames| format!("    '{number} {}'\n", listed(frames))),
-        );
+    #[test]
+    fn the_array_stays_within_slurms_limit_and_arguments_are_quoted() {
+        let script = slurm(&Plan {
+            program: "/bin/reelwright".into(),
+            episodes: vec![Episode {
+                frames: (0..1500).collect(),
+                render_arguments: vec!["otto's job.json".into()],
+                merge_arguments: Vec::new(),
+            }],
+            chunk_frames: NonZeroUsize::MIN,
+            cpus: None,
+        });
+        assert!(script.contains("--array=0-999\n"));
+        assert!(script.contains("'0 1499'"));
+        assert!(script.contains(r"'otto'\''s job.json'"));
     }
-    let (tasks, program, chunks) = (
-        chunks.len().min(MOST_TASKS),
-        quoted(&plan.program),
-        chunks.concat(),
-    );
-    let cpus = plan
-        .cpus
-        .map(|cpus| format!("#SBATCH --cpus-per-task={cpus}\n"))
-        .unwrap_or_default();
-    format!(
-        r#"#!/usr/bin/env bash
-#SBATCH --job-name=reelwright
-#SBATCH --array=0-{last}
-#SBATCH --requeue
-#SBATCH --output=reelwright-%A_%a.log
-{cpus}# Submit this with sbatch. Its first task submits the merge, which waits for all the others.
-set -uo pipefail
-[[ -n "${{SLURM_ARRAY_TASK_ID:-}}" ]] || exec sbatch "$@" "$0"
-
-reelwright={program}
-reelwright="${{REELWRIGHT:-$reelwright}}"
-status=0
-
-if [[ "${{1:-}}" == merge ]]; then
-{merges}    exit "$status"
-fi
-
-{renders}chunks=(
-{chunks})
-
-# It runs however the chunks end, so that it can name the frames that are missing.
-if ((SLURM_ARRAY_TASK_ID == 0)); then
-    sbatch --job-name=reelwright-merge --array=0 --dependency="afterany:$SLURM_ARRAY_JOB_ID" \
-        ${{SLURM_JOB_PARTITION:+"--partition=$SLURM_JOB_PARTITION"}} ${{SLURM_JOB_ACCOUNT:+"--account=$SLURM_JOB_ACCOUNT"}} \
-        "$0" merge || status=$?
-fi
-for ((index = SLURM_ARRAY_TASK_ID; index < ${{#chunks[@]}}; index += {tasks})); do
-    read -r episode frames <<<"${{chunks[index]}}"
-    "episode_$episode" "$frames" || status=$?
-done
-exit "$status"
-"#,
-        last = tasks - 1,
-    )
 }

@@ -1,108 +1,138 @@
-//! Photographs a set, and writes the pictures, their cameras and some points in Nerfstudio's layout.
+//! Photographs one of a job's sets from all round, for `reelwright splat capture`.
+//!
+//! The result is a dataset in Nerfstudio's layout: the pictures, their cameras, and some points on
+//! the set's surfaces for a fit of Gaussian splats to start from.
 
-use crate::crew::Crew;
-use crate::folder::Folder;
-use crate::png::PngWriter;
-use crate::{Outcome, Progress, Renderer, RunOptions};
-use glam::Mat4;
-use reelwright_draw::{Camera, Picture};
-use reelwright_formats::splat::write_points;
-use reelwright_player::capture::{Shoot, Unseen};
-use reelwright_spec::doc::Backend;
-use reelwright_spec::nerfstudio::{self, CameraModel, Lens, Transforms};
-use reelwright_spec::{Code, Diagnostic};
-use reelwright_util::{PremulRgba, SizePx};
+use super::capture_cameras::{IMAGES_DIR, POINTS_FILE, image_path, transforms};
+use super::capture_quality::{self, shaded_share};
+use crate::atomic_file::Destination;
+use crate::backend::Renderer;
+use crate::budget::Budget;
+use crate::error::{Error, Outcome, refusal};
+use crate::options::RunOptions;
+use crate::workers::Workers;
+use reelwright_compile::Scenes;
+use reelwright_draw::Picture;
+use reelwright_formats::nerfstudio;
+use reelwright_formats::splat::{Point, write_points};
+use reelwright_media::png::PngWriter;
+use reelwright_media::resize::{Filter, resize};
+use reelwright_player::Player;
+use reelwright_player::capture::{Capture, Rig};
+use reelwright_script::Registry;
+use reelwright_spec::doc::{Backend, JobKind};
+use reelwright_spec::files::Disk;
+use reelwright_spec::load::JobInput;
+use reelwright_spec::{Code, Diagnostic, Overrides};
+use reelwright_util::SizePx;
 use serde::Serialize;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Views are drawn this many times as large as they are written, so that thin ink is the same from one to the next.
-pub const OVERSAMPLING: u32 = 2;
-const IMAGES: &str = "images";
-const POINTS_FILE: &str = "sparse_pc.ply";
-const POINTS: usize = 40_000;
-/// Views are too flat when fewer than this share of their pixels differ from a neighbour.
-const LEAST_SHADED_SHARE: f32 = 0.03;
-/// There is a warning when more than this share is unseen, and it names this many things.
-const MOST_UNSEEN_SHARE: f32 = 0.02;
-const THINGS_NAMED: usize = 4;
+/// Views are drawn this many times as large as they are written, so that thin ink lines look the
+/// same from one view to the next.
+const OVERSAMPLING: u32 = 2;
+/// About how many starting points are taken from all the views together.
+const POINT_COUNT: usize = 40_000;
 
+/// What to capture, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CaptureOptions {
+    /// The set's id; by default that of the first scene's set.
+    pub set: Option<String>,
+    /// The id of one of its lighting presets; by default the first.
+    pub lighting: Option<String>,
+    /// Where the cameras stand.
+    pub rig: Rig,
+    /// How many pictures to take. It must be at least 1.
+    pub views: usize,
+    /// Their width and height in pixels.
+    pub size: (u32, u32),
+    /// What draws them.
+    pub backend: Backend,
+    /// The threads and the memory that it may use.
+    pub budget: Budget,
+}
+
+impl Default for CaptureOptions {
+    fn default() -> CaptureOptions {
+        CaptureOptions {
+            set: None,
+            lighting: None,
+            rig: Rig::Sphere,
+            views: 240,
+            size: (320, 180),
+            backend: Backend::Cpu,
+            budget: Budget::default(),
+        }
+    }
+}
+
+/// A capture that has been written.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Captured {
+    /// How many pictures it has.
     pub views: usize,
+    /// How many starting points it has.
     pub points: usize,
-    /// Of the pixels, those that differ from a neighbour.
+    /// The share of the pixels that differ from a neighbour. A fit needs such detail.
     pub shaded_share: f32,
-    /// Of what could be seen at the site, what no view has.
+    /// Of all that someone standing in the set could see, the share that no view has.
     pub unseen_share: f32,
+    /// The job's warnings, and then any about the capture.
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Another folder's pictures may be the only copy, so one that has cameras in it is written to only by force.
+/// What is kept of one view once its picture is written.
+struct ViewSummary {
+    points: Vec<Point>,
+    shaded_share: f32,
+}
+
+/// Loads a job, and writes a dataset of one of its sets to `folder`.
+///
+/// A folder that already has a dataset is refused unless `run.force` is set, since its photographs
+/// may be the only copy.
 pub fn capture(
-    shoot: &Shoot,
-    backend: Backend,
-    dir: &Path,
-    options: &RunOptions,
-) -> Outcome<Captured> {
-    let own_names = [nerfstudio::FILE_NAME, POINTS_FILE, &image_path(0)].map(|name| dir.join(name));
-    if let Some(file) = own_names
-        .iter()
-        .find(|file| file.exists() && !options.force)
-    {
-        let problem = Diagnostic::new(
-            Code::OutputExists,
-            "",
-            format!("`{}` is already there", file.display()),
-        );
-        return Err(problem
-            .with_help("choose another `--out`, or replace the capture with `--force`")
-            .into());
+    job_file: &Path,
+    folder: &Path,
+    options: &CaptureOptions,
+    run: &RunOptions,
+) -> Result<Captured, Error> {
+    let player = load(job_file, options)?;
+    let mut warnings = player.show().check(Scenes::None)?;
+    let set = options.set.as_deref();
+    let capture = player.capture(set, options.lighting.as_deref(), options.rig, options.views)?;
+    if !run.force {
+        ensure_no_dataset(folder)?;
     }
-    let (renderer, crew, views) = (
-        Renderer::open(backend)?,
-        Crew::new(options.threads)?,
-        shoot.cameras.len(),
-    );
-    let (_, folder, done) = (
-        Folder::create(&dir.join(IMAGES))?,
-        Folder::create(dir)?,
-        AtomicUsize::new(0),
-    );
-    let taken = crew.map(views, |view| {
-        let (mut large, mut file) = (Picture::clear(SizePx::new(0, 0)), Vec::new());
-        renderer.draw(&shoot.frame(view), &mut large)?;
-        let picture = shrunk(&large);
-        PngWriter::default().write(
-            &picture,
-            picture.pixels.iter().any(|pixel| !pixel.is_opaque()),
-            &mut file,
-        );
-        folder.write(&image_path(view), &file)?;
-        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        options
-            .progress
-            .inspect(|tell| tell(Progress { done, total: views }));
-        Ok((
-            shoot.points(view, &picture, POINTS.div_ceil(views)),
-            shaded_share(&picture),
-        ))
+
+    let renderer = Renderer::open(options.backend)?;
+    let workers = Workers::new(run.thread_count(player.show()))?;
+    Destination::create(&folder.join(IMAGES_DIR))?;
+    let files = Destination::create(folder)?;
+
+    let views = capture.cameras.len();
+    let done = AtomicUsize::new(0);
+    let summaries = workers.map(views, |view| {
+        let summary = write_view(&capture, view, &renderer, &files)?;
+        run.report_progress(done.fetch_add(1, Ordering::Relaxed) + 1, views);
+        Ok(summary)
     })?;
-    let points: Vec<_> = taken.iter().flat_map(|taken| &taken.0).copied().collect();
-    folder.write(POINTS_FILE, &write_points(&points))?;
-    let text = serde_json::to_string_pretty(&transforms(&shoot.cameras))
-        .expect("it has only text for keys")
-        + "\n";
-    folder.write(nerfstudio::FILE_NAME, text.as_bytes())?;
-    let (shaded_share, unseen) = (
-        taken.iter().map(|taken| taken.1).sum::<f32>() / views as f32,
-        shoot.unseen(),
-    );
-    let warnings = [flatness(shaded_share), holes(&unseen)]
-        .into_iter()
-        .flatten()
-        .collect();
+
+    let all_points = summaries.iter().flat_map(|summary| &summary.points);
+    let points: Vec<Point> = all_points.copied().collect();
+    files.write(POINTS_FILE, &write_points(&points))?;
+    let cameras = transforms(&capture.cameras, OVERSAMPLING);
+    files.write_json(nerfstudio::FILE_NAME, &cameras)?;
+
+    let shaded_shares = summaries.iter().map(|summary| summary.shaded_share);
+    let shaded_share = shaded_shares.sum::<f32>() / views as f32;
+    let unseen = workers.install(|| capture.unseen());
+    warnings.extend(capture_quality::warnings(shaded_share, &unseen));
     Ok(Captured {
         views,
         points: points.len(),
@@ -112,123 +142,62 @@ pub fn capture(
     })
 }
 
-fn image_path(view: usize) -> String {
-    format!("{IMAGES}/frame_{:05}.png", view + 1)
-}
-
-fn shrunk(large: &Picture) -> Picture {
-    let size = SizePx::new(
-        large.size.width / OVERSAMPLING,
-        large.size.height / OVERSAMPLING,
-    );
-    let pixel = |place: u32| {
-        let (left, top, count) = (
-            place % size.width * OVERSAMPLING,
-            place / size.width * OVERSAMPLING,
-            OVERSAMPLING.pow(2),
-        );
-        let under = (0..count).map(|at| {
-            large.clamped(
-                (left + at % OVERSAMPLING) as i32,
-                (top + at / OVERSAMPLING) as i32,
-            )
-        });
-        let sum = |channel: usize| {
-            under
-                .clone()
-                .map(|pixel| u32::from(pixel.0[channel]))
-                .sum::<u32>()
-        };
-        PremulRgba([0, 1, 2, 3].map(|channel| ((sum(channel) + count / 2) / count) as u8))
-    };
-    Picture {
-        size,
-        pixels: (0..size.area() as u32).map(pixel).collect(),
+/// Loads the job at the size that views are drawn at, and as one that needs no timeline.
+fn load(job_file: &Path, options: &CaptureOptions) -> Result<Player, Error> {
+    let (width, height) = options.size;
+    let max_side = SizePx::MAX_SIDE / OVERSAMPLING;
+    if width.max(height) > max_side {
+        let message = format!("a capture's pictures are at most {max_side} pixels a side");
+        return Err(refusal(Code::InvalidValue, message, "lower `--size`").into());
     }
-}
-
-fn shaded_share(picture: &Picture) -> f32 {
-    let differs = |&place: &usize| {
-        let (x, y) = (
-            place as i32 % picture.size.width as i32,
-            place as i32 / picture.size.width as i32,
-        );
-        [picture.clamped(x + 1, y), picture.clamped(x, y + 1)] != [picture.pixels[place]; 2]
-    };
-    (0..picture.pixels.len()).filter(differs).count() as f32 / picture.pixels.len() as f32
-}
-
-fn flatness(shaded_share: f32) -> Option<Diagnostic> {
-    let message = format!(
-        "the views are too flat to fit: {:.1}% of their pixels differ from a neighbour",
-        shaded_share * 100.0
-    );
-    let help = "a fit finds distances from edges and shading; use the `cel` model, with ink, brushwork or lamps";
-    (shaded_share < LEAST_SHADED_SHARE)
-        .then(|| Diagnostic::new(Code::FlatViews, "", message).with_help(help))
-}
-
-fn holes(Unseen { share, things }: &Unseen) -> Option<Diagnostic> {
-    let things = things
-        .iter()
-        .take(THINGS_NAMED)
-        .map(|(name, share)| format!("{:.0}% of {name}", share * 100.0));
-    let message = format!(
-        "no view has {:.0}% of the set, such as {}",
-        share * 100.0,
-        Vec::from_iter(things).join(", ")
-    );
-    let help = "a fit will have holes there; use `--rig sphere`, and more `--views`";
-    (*share > MOST_UNSEEN_SHARE)
-        .then(|| Diagnostic::new(Code::UnseenSurfaces, "", message).with_help(help))
-}
-
-/// The world is the set's own, so a fit can stand in for it with no adjustment.
-fn transforms(cameras: &[Camera]) -> Transforms {
-    let frame = |(view, camera): (usize, &Camera)| {
-        let [right, up, back] =
-            [camera.right, camera.up, -camera.forward].map(|axis| axis.extend(0.0));
-        let rows = Mat4::from_cols(right, up, back, camera.position_m.extend(1.0))
-            .transpose()
-            .to_cols_array_2d();
-        nerfstudio::Frame {
-            file_path: image_path(view),
-            transform_matrix: rows.into(),
-            ..Default::default()
-        }
-    };
-    let lens = |camera: &Camera| {
-        let (centre_px, focal_px) = (
-            camera.centre_px() / OVERSAMPLING as f32,
-            camera.focal_px / OVERSAMPLING as f32,
-        );
-        let [w, h, cx, cy] = [
-            2.0 * centre_px.x,
-            2.0 * centre_px.y,
-            centre_px.x,
-            centre_px.y,
-        ]
-        .map(Some);
-        let ([fl_x, fl_y], [k1, k2, p1, p2]) = ([Some(focal_px); 2], [Some(0.0); 4]);
-        Lens {
-            camera_model: Some(CameraModel::Opencv),
-            w,
-            h,
-            fl_x,
-            fl_y,
-            cx,
-            cy,
-            k1,
-            k2,
-            p1,
-            p2,
-            ..Lens::default()
-        }
-    };
-    Transforms {
-        lens: cameras.first().map(lens).unwrap_or_default(),
-        ply_file_path: Some(POINTS_FILE.into()),
-        frames: cameras.iter().enumerate().map(frame).collect(),
-        ..Transforms::default()
+    if options.views == 0 {
+        let message = "a capture needs at least one view";
+        return Err(refusal(Code::InvalidValue, message, "raise `--views`").into());
     }
+
+    let mut overrides = Overrides::default();
+    overrides.kind = Some(JobKind::SetViews);
+    overrides.size = Some((width * OVERSAMPLING, height * OVERSAMPLING));
+    options.budget.apply_to(&mut overrides);
+
+    let input = JobInput::File(job_file);
+    let show = reelwright_compile::load(input, &overrides, &Registry::default(), &Disk)?;
+    Ok(Player::new(show))
+}
+
+fn ensure_no_dataset(folder: &Path) -> Outcome<()> {
+    for name in [nerfstudio::FILE_NAME, POINTS_FILE, &image_path(0)] {
+        let file = folder.join(name);
+        if file.exists() {
+            let message = format!("`{}` is already there", file.display());
+            let help = "choose another `--out`, or replace the capture with `--force`";
+            return Err(refusal(Code::OutputExists, message, help));
+        }
+    }
+    Ok(())
+}
+
+fn write_view(
+    capture: &Capture,
+    view: usize,
+    renderer: &Renderer,
+    files: &Destination,
+) -> Outcome<ViewSummary> {
+    let picture = downsampled(&renderer.picture_of(&capture.frame(view))?);
+    let has_alpha = picture.pixels.iter().any(|pixel| !pixel.is_opaque());
+    let mut png = Vec::new();
+    PngWriter::default().write(&picture, has_alpha, &mut png);
+    files.write(&image_path(view), &png)?;
+
+    let point_count = POINT_COUNT.div_ceil(capture.cameras.len());
+    Ok(ViewSummary {
+        points: capture.points(view, &picture, point_count),
+        shaded_share: shaded_share(&picture),
+    })
+}
+
+fn downsampled(drawn: &Picture) -> Picture {
+    let SizePx { width, height } = drawn.size;
+    let size = SizePx::new(width / OVERSAMPLING, height / OVERSAMPLING);
+    resize(drawn, size, Filter::Box)
 }

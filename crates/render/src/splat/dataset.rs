@@ -1,260 +1,192 @@
-//! Reads a folder in Nerfstudio's layout.
+//! Reads a dataset in Nerfstudio's layout, and splits its photographs into those to train on and
+//! those that are *held out* to judge the fit by.
 
-use super::unusable;
-use crate::crew::Crew;
-use crate::{Outcome, encode};
-use glam::{Mat3, Vec2, Vec3};
-use reelwright_draw::Picture;
+use super::input::{read, unusable};
+use super::photo::read_photo;
+use crate::error::{Outcome, refusal};
+use crate::workers::Workers;
+use reelwright_formats::nerfstudio::{self, Frame, Transforms};
 use reelwright_formats::splat::{Point, read_points};
-use reelwright_spec::load::read_file;
-use reelwright_spec::nerfstudio::{self, CameraModel, Frame, Lens, Transforms};
 use reelwright_spec::{Code, Diagnostic, limits};
-use reelwright_splat::Eye;
-use reelwright_splat::fit::{Distortion, Photo, Settings};
-use reelwright_util::{Digest, Digester, SizePx, libm};
+use reelwright_splat::fit::{Photo, Settings};
+use reelwright_util::{Digest, Digester};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Splats are not drawn nearer to a camera than this share of the cameras' spread.
-const NEAREST_SHARE: f32 = 0.05;
-/// A picture may differ in shape from its lens by this share, as one that was shrunk to whole pixels does.
-const SHAPE_SLACK: f32 = 0.03;
+/// A dataset has no unit of length, so the cameras' near plane is this share of their spread.
+const NEAR_PLANE_SHARE: f32 = 0.05;
 
-pub(super) struct Dataset {
+const UTF8_BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+#[derive(Default)]
+pub struct Dataset {
     pub training: Vec<Photo>,
     pub held_out: Vec<Photo>,
+    /// Points on the scene's surfaces, for the splats to start from. There may be none.
     pub points: Vec<Point>,
     pub warnings: Vec<Diagnostic>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Role {
+    Training,
+    HeldOut,
+}
+
 impl Dataset {
-    /// `place` is the folder, or its file of cameras under any name.
-    pub fn read(place: &Path, settings: &Settings, crew: &Crew) -> Outcome<Dataset> {
-        let file = if place.is_dir() {
-            place.join(nerfstudio::FILE_NAME)
-        } else {
-            place.into()
-        };
-        let (dir, text) = (
-            file.parent().unwrap_or(Path::new("")),
-            read_file(&file, limits::TEXT_BYTES)?,
-        );
-        let mut transforms: Transforms = serde_json::from_slice(
-            text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&text),
-        )
-        .map_err(|error| {
-            unusable(&file, error)
-                .with_help("expected Nerfstudio's cameras, with a pinhole or fisheye lens")
-        })?;
-        transforms
-            .frames
-            .sort_by(|a, b| a.file_path.cmp(&b.file_path));
-        let is_listed = |frame: &Frame| {
-            [&transforms.val_filenames, &transforms.test_filenames]
-                .iter()
-                .any(|list| list.contains(&frame.file_path))
-        };
-        let has_split = transforms.frames.iter().any(is_listed);
-        // Whether each frame is held out; None if it is not used at all.
-        let role = |(number, frame): (u32, &Frame)| match &transforms.train_filenames {
-            _ if is_listed(frame) => Some(true),
-            Some(names) if !names.contains(&frame.file_path) => None,
-            _ => Some(
-                !has_split
-                    && settings.hold_out > 0
-                    && number % settings.hold_out == settings.hold_out / 2,
-            ),
-        };
-        let used: Vec<_> = (0..)
-            .zip(&transforms.frames)
-            .filter_map(|each| Some((each.1, role(each)?)))
-            .collect();
-        if used.iter().all(|(_, is_held_out)| *is_held_out) {
+    /// `path` is the dataset's folder, or its file of cameras under any name.
+    pub fn read(path: &Path, settings: &Settings, workers: &Workers) -> Outcome<Dataset> {
+        let mut file = path.to_path_buf();
+        if path.is_dir() {
+            file.push(nerfstudio::FILE_NAME);
+        }
+        let transforms = read_transforms(&file)?;
+        let (frames, roles): (Vec<&Frame>, Vec<Role>) =
+            split(&transforms, settings.hold_out).into_iter().unzip();
+        if !roles.contains(&Role::Training) {
             return Err(unusable(&file, "it leaves no frames to train on").into());
         }
-        let pixels = AtomicU64::new(0);
-        let mut photos = crew.map(used.len(), |index| {
-            let photo = photo(used[index].0, transforms.lens, &file, settings.max_width)?;
-            if pixels.fetch_add(photo.eye.size.area() as u64, Ordering::Relaxed)
-                > limits::FIT_PIXELS
-            {
-                let message = format!(
-                    "the pictures come to more than the limit of {} pixels",
-                    limits::FIT_PIXELS
-                );
-                return Err(Diagnostic::new(Code::TooLarge, "", message)
-                    .with_help("lower `--max-width`")
-                    .into());
-            }
+
+        let total_pixels = AtomicU64::new(0);
+        let photos = workers.map(frames.len(), |index| {
+            let photo = read_photo(frames[index], transforms.lens, &file, settings.max_width)?;
+            count_pixels(&photo, &total_pixels)?;
             Ok(photo)
         })?;
-        let nearest = Photo::spread(&photos) * NEAREST_SHARE;
-        photos
-            .iter_mut()
-            .for_each(|photo| photo.eye.nearest = nearest);
-        let mut dataset = Dataset {
-            training: Vec::new(),
-            held_out: Vec::new(),
-            points: Vec::new(),
-            warnings: Vec::new(),
-        };
-        for (photo, (_, is_held_out)) in photos.into_iter().zip(&used) {
-            if *is_held_out {
-                dataset.held_out.push(photo)
-            } else {
-                dataset.training.push(photo)
+
+        let mut dataset = Dataset::default();
+        let near_plane = Photo::spread(&photos) * NEAR_PLANE_SHARE;
+        for (mut photo, role) in photos.into_iter().zip(roles) {
+            photo.eye.nearest = near_plane;
+            match role {
+                Role::Training => dataset.training.push(photo),
+                Role::HeldOut => dataset.held_out.push(photo),
             }
         }
-        if let Some(points) = transforms.ply_file_path.as_ref().map(|name| dir.join(name)) {
-            dataset.points = read_points(&read_file(&points, limits::SCAN_BYTES)?)
-                .map_err(|reason| unusable(&points, reason))?;
+
+        if let Some(name) = &transforms.ply_file_path {
+            let points_file = file.parent().unwrap_or(Path::new("")).join(name);
+            let bytes = read(&points_file, limits::SCAN_BYTES)?;
+            dataset.points = read_points(&bytes).map_err(|error| unusable(&points_file, error))?;
         }
-        if dataset.points.is_empty() {
+        dataset.add_warnings(&frames, &file);
+        Ok(dataset)
+    }
+
+    fn add_warnings(&mut self, frames: &[&Frame], file: &Path) {
+        if self.points.is_empty() {
             let message = format!(
                 "`{}` gives no points to start from, so the fit starts from scattered ones",
                 file.display()
             );
             let help =
                 "the points from structure from motion, as `ply_file_path`, make a far better fit";
-            dataset
-                .warnings
-                .push(Diagnostic::new(Code::MissingField, "", message).with_help(help));
+            let warning = Diagnostic::new(Code::MissingField, "", message);
+            self.warnings.push(warning.with_help(help));
         }
-        if used
-            .iter()
-            .any(|(frame, _)| frame.depth_file_path.is_some())
-        {
-            dataset.warnings.push(Diagnostic::new(
-                Code::Unsupported,
-                "",
-                "depth maps are not used",
-            ));
+        if frames.iter().any(|frame| frame.depth_file_path.is_some()) {
+            let warning = Diagnostic::new(Code::Unsupported, "", "depth maps are not used");
+            self.warnings.push(warning);
         }
-        Ok(dataset)
     }
 
-    /// Covers all that a fit reads of it.
+    /// Covers all that training reads. Checkpoints are matched by it, so a change to what is hashed
+    /// would leave every saved checkpoint unusable.
     pub fn digest(&self) -> Digest {
         let mut digester = Digester::default();
         for Photo { eye, picture, mask } in &self.training {
-            digester
-                .value(eye.position)
-                .value(eye.eye_from_scan)
-                .value(eye.focal_px)
-                .value(eye.axis_px);
-            digester
-                .value(eye.nearest)
-                .value(picture.size.width)
-                .list(&picture.pixels)
-                .list(mask);
+            digester.value(eye.position).value(eye.eye_from_scan);
+            digester.value(eye.focal_px).value(eye.axis_px);
+            digester.value(eye.nearest);
+            digester.value(picture.size.width).list(&picture.pixels);
+            digester.list(mask);
         }
-        self.points
-            .iter()
-            .for_each(|point| _ = digester.value(point.position).value(point.color.0));
+        for point in &self.points {
+            digester.value(point.position).value(point.color.0);
+        }
         digester.finish()
     }
 }
 
-fn picture(dir: &Path, written: &str) -> Outcome<Picture> {
-    let file = dir.join(written.replace('\\', "/"));
-    // The first NeRF folders leave the ending off.
-    let file = if file.exists() || file.extension().is_some() {
-        file
-    } else {
-        file.with_extension("png")
-    };
-    let bytes = read_file(&file, limits::ARTWORK_BYTES)?;
-    reelwright_formats::embedded_picture(&bytes, &mut 0)
-        .map_err(|reason| unusable(&file, reason).into())
+/// The frames are sorted by name, so that their order in the file does not change the fit.
+fn read_transforms(file: &Path) -> Outcome<Transforms> {
+    let bytes = read(file, limits::TEXT_BYTES)?;
+    let text = bytes.strip_prefix(UTF8_BYTE_ORDER_MARK).unwrap_or(&bytes);
+    let mut transforms: Transforms = serde_json::from_slice(text).map_err(|error| {
+        let help = "expected Nerfstudio's cameras, with a pinhole or fisheye lens";
+        unusable(file, error).with_help(help)
+    })?;
+
+    let frames = &mut transforms.frames;
+    frames.sort_by(|first, second| first.file_path.cmp(&second.file_path));
+    Ok(transforms)
 }
 
-fn photo(frame: &Frame, shared: Lens, file: &Path, max_width: u32) -> Outcome<Photo> {
-    let wrong = |reason: &str| unusable(file, format!("the frame `{}` {reason}", frame.file_path));
-    let (dir, lens) = (
-        file.parent().unwrap_or(Path::new("")),
-        frame.lens.or(shared),
-    );
-    let whole = picture(dir, &frame.file_path)?;
-    let whole_px = Vec2::new(whole.size.width as f32, whole.size.height as f32);
-    let stated_px = Vec2::new(lens.w.unwrap_or(whole_px.x), lens.h.unwrap_or(whole_px.y));
-    let share = whole_px / stated_px;
-    if !(share.x > 0.0 && (share.y / share.x - 1.0).abs() <= SHAPE_SLACK) {
-        let sizes = format!(
-            "is {}×{}, which is not the shape of {}×{}",
-            whole_px.x, whole_px.y, stated_px.x, stated_px.y
-        );
-        return Err(wrong(&sizes)
-            .with_help("correct `w` and `h`, or turn the picture")
-            .into());
-    }
-    let fl_x = lens.fl_x.or(lens
-        .camera_angle_x
-        .map(|angle| stated_px.x / 2.0 / libm::tanf(angle / 2.0)));
-    let focal_px = fl_x.map(|fl_x| Vec2::new(fl_x, lens.fl_y.unwrap_or(fl_x)));
-    let focal_px = focal_px.filter(|focal_px| focal_px.is_finite() && focal_px.min_element() > 0.0);
-    let focal_px = focal_px.ok_or_else(|| {
-        wrong("has no focal length above 0").with_help("give `fl_x` or `camera_angle_x`")
-    })?;
-    let axis_px = Vec2::new(
-        lens.cx.unwrap_or(stated_px.x / 2.0),
-        lens.cy.unwrap_or(stated_px.y / 2.0),
-    );
-    let (position, axes) = pose(&frame.transform_matrix).ok_or_else(|| {
-        wrong("has a `transform_matrix` that is not a rotation and a position, in 3 or 4 rows")
-    })?;
-    let size_px = (whole_px * (max_width as f32 / whole_px.x).min(1.0))
-        .round()
-        .max(Vec2::ONE);
-    let (size, zoom) = (
-        SizePx::new(size_px.x as u32, size_px.y as u32),
-        size_px / stated_px,
-    );
-    let sized = |picture: Picture| {
-        if picture.size == size {
-            picture
+/// The frames that are used, each with its role.
+///
+/// If the dataset lists frames for validation or testing, those are held out. Otherwise one in
+/// every `hold_out` is, from the middle of each group so that it has trained neighbours.
+fn split(transforms: &Transforms, hold_out: u32) -> Vec<(&Frame, Role)> {
+    let is_listed_as_held_out = |frame: &Frame| {
+        transforms.val_filenames.contains(&frame.file_path)
+            || transforms.test_filenames.contains(&frame.file_path)
+    };
+    let must_choose = hold_out > 0 && !transforms.frames.iter().any(is_listed_as_held_out);
+
+    let mut used = Vec::new();
+    for (number, frame) in (0..).zip(&transforms.frames) {
+        let training_list = transforms.train_filenames.as_ref();
+        let role = if is_listed_as_held_out(frame) {
+            Role::HeldOut
+        } else if training_list.is_some_and(|names| !names.contains(&frame.file_path)) {
+            continue;
+        } else if must_choose && number % hold_out == hold_out / 2 {
+            Role::HeldOut
         } else {
-            encode::resized(&picture, size)
-        }
-    };
-    let mask = frame
-        .mask_path
-        .as_ref()
-        .map(|mask| picture(dir, mask))
-        .transpose()?
-        .map(sized);
-    let mask = mask
-        .iter()
-        .flat_map(|mask| &mask.pixels)
-        .map(|pixel| pixel.0[0] > 127)
-        .collect();
-    let photo = Photo {
-        eye: Eye::new(position, axes, focal_px * zoom, axis_px * zoom, size),
-        picture: sized(whole),
-        mask,
-    };
-    Ok(match (lens.camera_model, lens.distortion()) {
-        (Some(CameraModel::OpencvFisheye), [radial @ .., _, _]) => {
-            photo.straightened(Distortion::Fisheye { radial })
-        }
-        (_, [0.0, 0.0, 0.0, 0.0, 0.0, 0.0]) => photo,
-        (_, [radial @ .., p1, p2]) => photo.straightened(Distortion::Plain {
-            radial,
-            tangential: Vec2::new(p1, p2),
-        }),
-    })
+            Role::Training
+        };
+        used.push((frame, role));
+    }
+    used
 }
 
-/// A camera's position, and its right, down and forward.
-fn pose(rows: &[[f32; 4]]) -> Option<(Vec3, Mat3)> {
-    const FARTHEST: f32 = 1e9;
-    let ([x, y, z] | [x, y, z, _]) = rows else {
-        return None;
-    };
-    let column = |at: usize| Vec3::new(x[at], y[at], z[at]);
-    let axes = Mat3::from_cols(
-        column(0).try_normalize()?,
-        -column(1).try_normalize()?,
-        -column(2).try_normalize()?,
+/// Adds a photograph to the running total, so that reading stops before memory runs out.
+fn count_pixels(photo: &Photo, total: &AtomicU64) -> Outcome<()> {
+    let before = total.fetch_add(photo.eye.size.area() as u64, Ordering::Relaxed);
+    if before <= limits::FIT_PIXELS {
+        return Ok(());
+    }
+    let message = format!(
+        "the pictures come to more than the limit of {} pixels",
+        limits::FIT_PIXELS
     );
-    (axes.determinant() > 0.999 && column(3).length() < FARTHEST).then_some((column(3), axes))
+    Err(refusal(Code::TooLarge, message, "lower `--max-width`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn held_out(transforms: &Transforms, hold_out: u32) -> Vec<&str> {
+        let mut used = split(transforms, hold_out);
+        used.retain(|(_, role)| *role == Role::HeldOut);
+        used.iter().map(|(frame, _)| &*frame.file_path).collect()
+    }
+
+    #[test]
+    fn every_nth_frame_is_held_out_unless_the_dataset_lists_its_own() {
+        let frame = |number: u32| Frame {
+            file_path: number.to_string(),
+            ..Frame::default()
+        };
+        let mut transforms = Transforms {
+            frames: (0..8).map(frame).collect(),
+            ..Transforms::default()
+        };
+        assert_eq!(held_out(&transforms, 4), ["2", "6"]);
+        assert!(held_out(&transforms, 0).is_empty());
+
+        transforms.test_filenames.push("7".into());
+        assert_eq!(held_out(&transforms, 4), ["7"]);
+    }
 }

@@ -1,58 +1,29 @@
-//! The files of the `splat` commands: captures, the folders that fits are made from, and fits.
+//! The three `splat` commands.
+//!
+//! A *Gaussian splat* is a soft, coloured ellipsoid, and a cloud of them can stand for a scene.
+//! [`Training`] *fits* a cloud to photographs whose cameras are known. Those come as a *dataset* in
+//! Nerfstudio's layout: a folder of images with a `transforms.json`. [`capture`] makes such a
+//! dataset from a job's set, and [`info`] describes a file of splats.
+//!
+//! The mathematics is in the crate `reelwright_splat`. This module reads and writes the files.
 
-pub mod capture;
+mod capture;
+mod capture_cameras;
+mod capture_quality;
+mod checkpoint;
 mod dataset;
-pub mod train;
+mod info;
+mod input;
+mod photo;
+mod record;
+mod train;
 
-pub use reelwright_splat::census::Shape;
-pub use reelwright_splat::fit::Settings;
+pub use capture::{CaptureOptions, Captured, capture};
+pub use info::{Info, info};
+pub use record::Record;
+pub use train::{Step, Trained, Training};
 
-use crate::Outcome;
-use crate::crew::Crew;
-use reelwright_formats::splat::{Contents, Encoding};
-use reelwright_spec::load::read_file;
-use reelwright_spec::{Code, Diagnostic, limits};
-use reelwright_splat::census::Census;
-use serde::Serialize;
-use std::fmt::Display;
-use std::path::Path;
-
-fn unusable(file: &Path, reason: impl Display) -> Diagnostic {
-    Diagnostic::new(
-        Code::Syntax,
-        "",
-        format!("cannot use `{}`: {reason}", file.display()),
-    )
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Info {
-    pub encoding: Encoding,
-    #[serde(flatten)]
-    pub census: Census,
-    /// How it was made, if it is one of our fits.
-    pub fit: Option<train::Record>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-pub fn info(file: &Path) -> Outcome<Info> {
-    let contents = Contents::read(
-        &file.to_string_lossy(),
-        &read_file(file, limits::SCAN_BYTES)?,
-    );
-    let contents = contents.map_err(|reason| unusable(file, reason))?;
-    let warning = |loss| {
-        Diagnostic::new(
-            Code::Unsupported,
-            "",
-            format!("`{}` {loss}", file.display()),
-        )
-    };
-    Ok(Info {
-        encoding: contents.encoding,
-        census: Crew::new(None)?.install(|| Census::of(&contents.cloud)),
-        fit: train::Record::among(&contents.comments),
-        warnings: contents.losses().into_iter().map(warning).collect(),
-    })
-}
+pub use reelwright_formats::splat::Encoding;
+pub use reelwright_player::capture::Rig as CameraRig;
+pub use reelwright_splat::fit::{Scores, Settings};
+pub use reelwright_splat::statistics::{Bounds, CloudStatistics, Shape};

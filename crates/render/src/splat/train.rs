@@ -1,265 +1,224 @@
-//! Runs a fit: resumes it, keeps its checkpoint, judges it, and writes it.
+//! Runs a fit of Gaussian splats to a dataset, for `reelwright splat train`.
+//!
+//! A fit can take hours, so its whole state is saved now and then to a *checkpoint* beside the
+//! output. The same command resumes from that, and ends with the same bytes as an unbroken run.
 
+use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
-use crate::Outcome;
-use crate::crew::Crew;
-use crate::export::write_file;
-use reelwright_draw::Picture;
-use reelwright_formats::splat::{self as files, Cloud};
-use reelwright_spec::load::read_file;
+use super::input::unusable;
+use super::record::Record;
+use crate::atomic_file::{require_extension, write_file};
+use crate::error::{Error, Outcome, refusal};
+use crate::workers::Workers;
+use reelwright_formats::splat::{self as ply, Cloud};
 use reelwright_spec::{Code, Diagnostic};
-use reelwright_splat::fit::{self, Fit, Photo, Settings};
-use reelwright_util::{Digest, Digester, Seed};
-use serde::{Deserialize, Serialize};
+use reelwright_splat::fit::{self, Fit, Photo, Scores, Settings};
+use reelwright_util::{Seed, cpus, libm};
+use serde::Serialize;
+use std::fs::File;
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// Starts the comment that holds a [`Record`].
-const RECORD_MARK: &str = "reelwright fit ";
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
-const CHECKPOINT_BYTES: u64 = 16 << 30;
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
+/// Keeps the PSNR of a perfect picture finite, at 100 dB.
+const MIN_SQUARED_ERROR: f32 = 1e-10;
 
-/// What is saved with a fit.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Record {
-    pub settings: Settings,
-    pub training_views: usize,
-    pub held_out_views: usize,
-    /// None if no view was held out.
-    pub psnr_db: Option<Scores>,
-}
-
-/// Means over the held-out views.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Scores {
-    pub fit: f64,
-    /// Of the splats that it started from.
-    pub untrained: f64,
-    /// Of the training picture that is most like each, where some are of its size.
-    pub nearest_image: Option<f64>,
-}
-
-impl Record {
-    pub(super) fn among(comments: &[String]) -> Option<Record> {
-        comments
-            .iter()
-            .find_map(|comment| serde_json::from_str(comment.strip_prefix(RECORD_MARK)?).ok())
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Step {
-    pub done: u32,
-    pub splats: usize,
-    /// A running mean over the training views.
-    pub squared_error: f32,
-}
-
+/// A fit to run.
+#[non_exhaustive]
 pub struct Training<'a> {
-    /// A folder, or its file of cameras.
+    /// A folder in Nerfstudio's layout, or its `transforms.json`.
     pub dataset: &'a Path,
+    /// The `.ply` file to write.
     pub out: &'a Path,
+    /// All that decides the result, apart from the dataset.
     pub settings: Settings,
     /// Replaces a longer fit, a file that is not a fit, or another fit's checkpoint.
     pub force: bool,
+    /// By default, one for each CPU granted.
     pub threads: Option<NonZeroUsize>,
-    pub progress: &'a (dyn Fn(Step) + Sync),
-    /// Told of each warning before the work begins.
-    pub warn: &'a (dyn Fn(&[Diagnostic]) + Sync),
-    pub stop: &'a AtomicBool,
+    /// Called after each step.
+    pub progress: Option<&'a (dyn Fn(Step) + Sync)>,
+    /// Called with each of the dataset's warnings, before the first step.
+    pub warn: Option<&'a (dyn Fn(&Diagnostic) + Sync)>,
+    /// Set it from anywhere to save a checkpoint and return.
+    pub stop: Option<&'a AtomicBool>,
 }
 
+/// How far a fit has got.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// The steps that were already done when this run began.
+    pub resumed_from: u32,
+    /// The steps that are done, those included.
+    pub done: u32,
+    /// How many splats there are.
+    pub splats: usize,
+    /// The peak signal-to-noise ratio on the last few training views, in decibels.
+    pub psnr_db: f32,
+}
+
+/// A fit that is finished and written.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Trained {
+    /// How many splats it has.
     pub splats: usize,
-    /// 0 unless it was resumed.
+    /// The step that this run began at: 0 unless it was resumed.
     pub first_step: u32,
+    /// What is saved with it.
     #[serde(flatten)]
     pub record: Record,
+    /// The dataset's warnings.
     pub warnings: Vec<Diagnostic>,
 }
 
-fn in_the_way(file: &Path, what: &str, help: &str) -> Box<Diagnostic> {
-    Diagnostic::new(
-        Code::OutputExists,
-        "",
-        format!("`{}` {what}", file.display()),
-    )
-    .with_help(help)
-    .into()
-}
+impl<'a> Training<'a> {
+    /// A fit with no callbacks, which replaces only a fit that is no longer than itself.
+    pub fn new(dataset: &'a Path, out: &'a Path, settings: Settings) -> Training<'a> {
+        Training {
+            dataset,
+            out,
+            settings,
+            force: false,
+            threads: None,
+            progress: None,
+            warn: None,
+            stop: None,
+        }
+    }
 
-impl Training<'_> {
-    pub fn checkpoint(&self) -> PathBuf {
+    /// Where the checkpoint is kept until the fit is written.
+    pub fn checkpoint_path(&self) -> PathBuf {
         self.out.with_added_extension("checkpoint")
     }
 
-    /// None if it was stopped, and has left a checkpoint.
-    pub fn run(&self) -> Outcome<Option<Trained>> {
-        if !self
-            .out
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("ply"))
-        {
-            let problem = Diagnostic::new(
-                Code::InvalidValue,
-                "",
-                format!("expected `{}` to end in .ply", self.out.display()),
-            );
-            return Err(problem
-                .with_help("`--out` names the file, and not a folder")
-                .into());
-        }
-        self.may_write()?;
-        let crew = Crew::new(self.threads)?;
-        let dataset = Dataset::read(self.dataset, &self.settings, &crew)?;
-        crew.install(|| self.fit(dataset))
-    }
+    /// Runs the fit, or resumes it. `None` if it was stopped, and has left a checkpoint.
+    pub fn run(&self) -> Result<Option<Trained>, Error> {
+        require_extension(self.out, &["ply"])?;
+        self.ensure_replaceable()?;
 
-    fn may_write(&self) -> Outcome<()> {
-        if self.force || !self.out.exists() {
-            return Ok(());
-        }
-        let mut start = Vec::new();
-        // What cannot be read is not known to be a shorter fit.
-        _ = std::fs::File::open(self.out).and_then(|file| {
-            file.take(files::HEADER_BYTES as u64)
-                .read_to_end(&mut start)
-        });
-        let what = match Record::among(&files::comments(&start)).map(|record| record.settings.steps)
-        {
-            Some(steps) if steps <= self.settings.steps => return Ok(()),
-            Some(steps) => format!(
-                "is a fit of {steps} steps, and this would be one of {}",
-                self.settings.steps
-            ),
-            None => "is already there, and is not a fit of ours".into(),
-        };
-        Err(in_the_way(
-            self.out,
-            &what,
-            "choose another `--out`, or replace it with `--force`",
-        ))
-    }
-
-    fn resumed(&self, key: Digest) -> Outcome<Option<Fit>> {
-        let file = self.checkpoint();
-        if !file.exists() {
-            return Ok(None);
-        }
-        match Fit::from_bytes(&read_file(&file, CHECKPOINT_BYTES)?, key, self.settings) {
-            None if !self.force => Err(in_the_way(
-                &file,
-                "is damaged, or is of a fit with other pictures or settings",
-                "resume it with the command that began it, or start again with `--force`",
-            )),
-            fit => Ok(fit),
-        }
+        let workers = Workers::new(cpus::thread_count(self.threads))?;
+        let dataset = Dataset::read(self.dataset, &self.settings, &workers)?;
+        Ok(workers.install(|| self.fit(dataset))?)
     }
 
     fn fit(&self, dataset: Dataset) -> Outcome<Option<Trained>> {
-        let mut digester = Digester::default();
-        digester
-            .value(dataset.digest().0)
-            .list(&serde_json::to_vec(&self.settings).expect("settings are plain numbers"));
-        let (
-            key,
-            Dataset {
-                training,
-                held_out,
-                mut points,
-                warnings,
-            },
-        ) = (digester.finish(), dataset);
-        if points.is_empty() {
-            points = fit::scattered(&training, Seed(self.settings.seed).named("points"));
-        }
-        if points.is_empty() {
-            return Err(super::unusable(self.dataset, "its pictures are all clear").into());
-        }
-        let untrained = fit::seeded(&points, &training, &self.settings);
-        let mut fit = self
-            .resumed(key)?
-            .unwrap_or_else(|| Fit::new(untrained.clone(), self.settings));
-        (self.warn)(&warnings);
-        // Saving at once finds a folder that cannot be written before the work is done, and not after.
-        let save =
-            |fit: &Fit| write_file(&self.checkpoint(), &fit.to_bytes(key)).map(|()| Instant::now());
-        let (first_step, mut saved_at, mut squared_error) = (fit.step, save(&fit)?, 0.0);
-        while !fit.is_finished() {
-            if self.stop.load(Ordering::SeqCst) {
-                return save(&fit).map(|_| None);
-            } else if saved_at.elapsed() >= CHECKPOINT_EVERY {
-                saved_at = save(&fit)?;
+        let checkpoint = Checkpoint::new(self.checkpoint_path(), &dataset, &self.settings);
+        let untrained = self.starting_splats(&dataset)?;
+        let resumed = checkpoint.load(self.settings, self.force)?;
+        let mut fit = resumed.unwrap_or_else(|| Fit::new(untrained.clone(), self.settings));
+        if let Some(warn) = self.warn {
+            for warning in &dataset.warnings {
+                warn(warning);
             }
-            let latest = fit.advance(&training);
-            squared_error += (latest - squared_error)
-                / (fit.step - first_step).min(training.len() as u32) as f32;
-            (self.progress)(Step {
-                done: fit.step,
-                splats: fit.cloud.count(),
-                squared_error,
-            });
         }
-        let psnr_db = scores(&fit.cloud, &untrained, &training, &held_out);
+
+        let first_step = fit.step;
+        self.take_steps(&mut fit, &dataset.training, &checkpoint)?;
+        if !fit.is_finished() {
+            return checkpoint.save(&fit).map(|()| None);
+        }
+
         let record = Record {
             settings: self.settings,
-            training_views: training.len(),
-            held_out_views: held_out.len(),
-            psnr_db,
+            training_views: dataset.training.len(),
+            held_out_views: dataset.held_out.len(),
+            psnr_db: Scores::measure(&fit.cloud, &untrained, &dataset.training, &dataset.held_out),
         };
-        let comment = format!(
-            "{RECORD_MARK}{}",
-            serde_json::to_string(&record).expect("a record is plain numbers")
-        );
-        // Another run may have finished meanwhile.
-        let written = self
-            .may_write()
-            .and_then(|()| write_file(self.out, &files::write(&fit.cloud, &[comment])));
-        written.inspect_err(|_| _ = save(&fit))?;
-        // One that stays is only resumed from, to the same end.
-        _ = std::fs::remove_file(self.checkpoint());
+        if let Err(problem) = self.write(&fit.cloud, &record) {
+            // The work is saved if it can be, but the first failure is the one to report.
+            checkpoint.save(&fit).ok();
+            return Err(problem);
+        }
+        checkpoint.remove();
+
         Ok(Some(Trained {
             splats: fit.cloud.count(),
             first_step,
             record,
-            warnings,
+            warnings: dataset.warnings,
         }))
+    }
+
+    /// One splat at each of the dataset's points, or else at points scattered before its cameras.
+    fn starting_splats(&self, dataset: &Dataset) -> Outcome<Cloud> {
+        let photos = &dataset.training;
+        if !dataset.points.is_empty() {
+            return Ok(fit::initial_cloud(&dataset.points, photos, &self.settings));
+        }
+        let points = fit::random_points(photos, Seed(self.settings.seed).named("points"));
+        if points.is_empty() {
+            return Err(unusable(self.dataset, "its pictures are all clear").into());
+        }
+        Ok(fit::initial_cloud(&points, photos, &self.settings))
+    }
+
+    /// Advances the fit until it is finished or stopped.
+    fn take_steps(&self, fit: &mut Fit, photos: &[Photo], checkpoint: &Checkpoint) -> Outcome<()> {
+        // Saving at once finds a folder that cannot be written before the work, and not after it.
+        checkpoint.save(fit)?;
+        let mut saved_at = Instant::now();
+
+        let resumed_from = fit.step;
+        let mut squared_error = 0.0;
+        while !fit.is_finished() && !self.stop.is_some_and(|stop| stop.load(Ordering::SeqCst)) {
+            if saved_at.elapsed() >= CHECKPOINT_INTERVAL {
+                checkpoint.save(fit)?;
+                saved_at = Instant::now();
+            }
+
+            // Each step sees one photograph, so the error is averaged over about one pass of all.
+            let latest = fit.advance(photos);
+            let window = (fit.step - resumed_from).min(photos.len() as u32);
+            squared_error += (latest - squared_error) / window as f32;
+
+            if let Some(progress) = self.progress {
+                progress(Step {
+                    resumed_from,
+                    done: fit.step,
+                    splats: fit.cloud.count(),
+                    psnr_db: -10.0 * libm::log10f(squared_error.max(MIN_SQUARED_ERROR)),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&self, cloud: &Cloud, record: &Record) -> Outcome<()> {
+        // Another run may have finished meanwhile.
+        self.ensure_replaceable()?;
+        write_file(self.out, &ply::write(cloud, &[record.to_comment()]))
+    }
+
+    /// Without `force`, the only file that may be replaced is a fit of no more steps than this one.
+    fn ensure_replaceable(&self) -> Outcome<()> {
+        if self.force || !self.out.exists() {
+            return Ok(());
+        }
+        let steps = self.settings.steps;
+        let reason = match recorded_steps(self.out) {
+            Some(existing) if existing <= steps => return Ok(()),
+            Some(existing) => {
+                format!("is a fit of {existing} steps, and this would be one of {steps}")
+            }
+            None => "is already there, and is not a fit of ours".into(),
+        };
+        let message = format!("`{}` {reason}", self.out.display());
+        let help = "choose another `--out`, or replace it with `--force`";
+        Err(refusal(Code::OutputExists, message, help))
     }
 }
 
-fn scores(
-    fit: &Cloud,
-    untrained: &Cloud,
-    training: &[Photo],
-    held_out: &[Photo],
-) -> Option<Scores> {
-    let mean = |score: &dyn Fn(&Photo) -> Option<f64>| {
-        let sum = held_out
-            .iter()
-            .map(score)
-            .sum::<Option<f64>>()
-            .filter(|_| !held_out.is_empty())?;
-        Some((sum / held_out.len() as f64 * 100.0).round() / 100.0)
-    };
-    let of_cloud =
-        |cloud: &Cloud| mean(&|photo| Some(photo.psnr_db(&fit::picture(cloud, &photo.eye))));
-    let nearest_image = mean(&|photo| {
-        let alike = training
-            .iter()
-            .map(|other| &other.picture)
-            .filter(|other: &&Picture| other.size == photo.eye.size);
-        alike.map(|other| photo.psnr_db(other)).reduce(f64::max)
-    });
-    Some(Scores {
-        fit: of_cloud(fit)?,
-        untrained: of_cloud(untrained)?,
-        nearest_image,
-    })
+/// The steps of the fit in a PLY file, if its header can be read and has a [`Record`].
+fn recorded_steps(file: &Path) -> Option<u32> {
+    let mut header = Vec::new();
+    let mut reader = File::open(file).ok()?.take(ply::MAX_HEADER_BYTES as u64);
+    reader.read_to_end(&mut header).ok()?;
+    let record = Record::from_comments(&ply::comments(&header))?;
+    Some(record.settings.steps)
 }

@@ -1,43 +1,59 @@
-//! SIGINT and SIGTERM stop a run within a second.
+//! Makes SIGINT and SIGTERM stop a long command within a second.
+//!
+//! A signal only sets a flag, so that the command can first write its result or its checkpoint. A
+//! watchdog thread ends the process if the command does not.
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
-const LOOK_EVERY: Duration = Duration::from_millis(25);
-/// A run that has not ended itself by now is still loading, or is stuck on its disk. Its journal is whole either way.
-const PATIENCE: Duration = Duration::from_millis(800);
+/// How often the watchdog looks at the flag.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+/// A command that has not ended itself this long after a signal is still loading, or is stuck on
+/// its disk. Either way it has nothing to save.
+const DEADLINE: Duration = Duration::from_millis(800);
+/// A shell reports a process that a signal killed as this plus the signal's number.
+const SIGNAL_STATUS_BASE: i32 = 128;
 
 #[derive(Clone, Default)]
 pub struct Signals {
+    /// Set once a signal has come.
     pub stop: Arc<AtomicBool>,
-    number: Arc<AtomicUsize>,
+    signal_number: Arc<AtomicUsize>,
 }
 
 impl Signals {
-    pub fn heed() -> std::io::Result<Signals> {
+    /// Installs the handlers, and starts the watchdog.
+    pub fn install() -> std::io::Result<Signals> {
         let signals = Signals::default();
         for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(signal, signals.number.clone(), signal as usize)?;
+            // Handlers run in this order, so whoever sees the flag also sees the number.
+            let number = signals.signal_number.clone();
+            signal_hook::flag::register_usize(signal, number, signal as usize)?;
             signal_hook::flag::register(signal, signals.stop.clone())?;
         }
-        // With this caught, a write past the limit on a file's size fails as one to a full disk does.
+
+        // With this caught, a write past the limit on a file's size fails as on a full disk.
         #[cfg(unix)]
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-        let watched = signals.clone();
-        std::thread::Builder::new().spawn(move || {
-            while !watched.stop.load(Ordering::SeqCst) {
-                std::thread::sleep(LOOK_EVERY);
-            }
-            std::thread::sleep(PATIENCE);
-            watched.exit();
-        })?;
+
+        let watchdog = signals.clone();
+        std::thread::Builder::new().spawn(move || watchdog.enforce_deadline())?;
         Ok(signals)
     }
 
-    /// Ends the process with the status that a shell gives to one that the signal has killed.
+    /// Ends the process with the status of one that the signal has killed.
     pub fn exit(&self) -> ! {
-        std::process::exit(128 + self.number.load(Ordering::SeqCst) as i32)
+        let number = self.signal_number.load(Ordering::SeqCst);
+        std::process::exit(SIGNAL_STATUS_BASE + number as i32)
+    }
+
+    fn enforce_deadline(&self) {
+        while !self.stop.load(Ordering::SeqCst) {
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        std::thread::sleep(DEADLINE);
+        self.exit();
     }
 }

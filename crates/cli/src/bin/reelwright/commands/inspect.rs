@@ -1,0 +1,61 @@
+//! `validate` and `inspect`, which look into a job and draw nothing.
+
+use crate::console::{counted, print, print_verdict, warn};
+use crate::flags::VariantFlags;
+use clap::Args;
+use reelwright::{Error, FrameList, Job, Scenes};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct ValidateArgs {
+    /// The job file
+    job: PathBuf,
+    #[command(flatten)]
+    variant: VariantFlags,
+    /// Treat warnings as errors
+    #[arg(long)]
+    strict: bool,
+    /// Print the errors and warnings as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl ValidateArgs {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let job = Job::load(&self.job, &self.variant.overrides())?;
+        let warnings = job.check(Scenes::All)?;
+        if self.strict {
+            Error::deny_warnings(&warnings)?;
+        }
+
+        if self.json {
+            return print_verdict(&[], &warnings);
+        }
+        warn(&warnings);
+        let count = counted(warnings.len(), "warning");
+        print(&format!("{}: valid, with {count}", self.job.display()))
+    }
+}
+
+#[derive(Args)]
+pub struct InspectArgs {
+    /// The job file
+    job: PathBuf,
+    /// The frame, counted from 0
+    #[arg(long, value_name = "N")]
+    frame: u32,
+    #[command(flatten)]
+    variant: VariantFlags,
+}
+
+impl InspectArgs {
+    pub fn run(&self) -> anyhow::Result<()> {
+        // With only this frame asked for, only its scene is solved and warned about.
+        let mut overrides = self.variant.overrides();
+        overrides.frames = FrameList::of([self.frame]);
+
+        let job = Job::load(&self.job, &overrides)?;
+        warn(&job.check(Scenes::Asked)?);
+        print(&job.inspect(self.frame)?)
+    }
+}

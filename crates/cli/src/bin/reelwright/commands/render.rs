@@ -1,0 +1,191 @@
+//! `render`, `merge` and `preview`, which each write a job's output folder and its `result.json`.
+
+use crate::console::{counted, print, print_json, tell, tell_error, warn};
+use crate::exit::{ExitStatus, bad_usage};
+use crate::flags::{RenderArgs, RunFlags};
+use crate::progress::{ProgressDisplay, tell_openjd};
+use crate::signals::Signals;
+use clap::{Args, ValueEnum};
+use reelwright::{Batch, Error, Job, JobKind, OutputFile, RenderResult, RunOptions, Scenes};
+use std::path::{Path, PathBuf};
+
+pub fn render(args: &RenderArgs) -> anyhow::Result<ExitStatus> {
+    let batch = Batch::new(&args.jobs, args.overrides());
+    run_batch(batch, &args.run, Job::run)
+}
+
+pub fn merge(args: &RenderArgs) -> anyhow::Result<ExitStatus> {
+    let mut batch = Batch::new(&args.jobs, args.overrides());
+    // The renders have solved the scenes, and the merge passes their warnings on.
+    batch.scenes = Scenes::None;
+    run_batch(batch, &args.run, Job::merge)
+}
+
+#[derive(Args)]
+pub struct PreviewArgs {
+    /// What to draw
+    what: PreviewKind,
+    /// The job file
+    job: PathBuf,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum PreviewKind {
+    /// A sheet for each character, and a line-up of the cast
+    ModelSheet,
+    /// Each set from every side and from above, and in each lighting preset
+    SetViews,
+    /// Small pictures of every shot, with frame numbers and shot names
+    ContactSheet,
+}
+
+impl PreviewArgs {
+    pub fn run(&self) -> anyhow::Result<ExitStatus> {
+        let kind = match self.what {
+            PreviewKind::ModelSheet => JobKind::ModelSheet,
+            PreviewKind::SetViews => JobKind::SetViews,
+            PreviewKind::ContactSheet => JobKind::ContactSheet,
+        };
+        if kind != JobKind::ContactSheet && self.run.frames.is_any_given() {
+            let message = "`--frames`, `--scene` and `--shot` are for `preview contact_sheet` only";
+            return Err(bad_usage(message, "leave them out"));
+        }
+
+        let mut overrides = self.run.overrides();
+        overrides.kind = Some(kind);
+        let batch = Batch::new(std::slice::from_ref(&self.job), overrides);
+        run_batch(batch, &self.run, Job::run)
+    }
+}
+
+/// [`Job::run`] or [`Job::merge`].
+type Action = fn(&Job, &RunOptions) -> Result<RenderResult, Error>;
+
+fn run_batch(mut batch: Batch, flags: &RunFlags, action: Action) -> anyhow::Result<ExitStatus> {
+    batch.strict = flags.strict;
+    let mut runner = BatchRunner {
+        flags,
+        action,
+        signals: Signals::install()?,
+        has_several_jobs: batch.files.len() > 1,
+        results: Vec::new(),
+    };
+    // A batch must not find its last job bad after a night spent on the others.
+    if runner.has_several_jobs {
+        batch.check()?;
+    }
+
+    for file in batch.files {
+        let (job, warnings) = batch.load(file)?;
+        warn(&warnings);
+        let result = runner.run(&job)?;
+        let all_warnings = result.warnings.iter();
+        warn(all_warnings.filter(|warning| !warnings.contains(warning)));
+        runner.report(file, &job, &result)?;
+        runner.results.push(result);
+    }
+    runner.print_if_json(&runner.results)?;
+
+    let is_complete = |result: &RenderResult| result.missing_frames.is_none();
+    Ok(ExitStatus::of_check(runner.results.iter().all(is_complete)))
+}
+
+struct BatchRunner<'a> {
+    flags: &'a RunFlags,
+    action: Action,
+    signals: Signals,
+    has_several_jobs: bool,
+    /// Of the jobs that are done.
+    results: Vec<RenderResult>,
+}
+
+impl BatchRunner<'_> {
+    /// Runs one job with its progress shown. After a signal it ends the process.
+    fn run(&self, job: &Job) -> Result<RenderResult, Error> {
+        let display = ProgressDisplay::new(self.flags.progress);
+        let on_progress = |progress| display.show_frames(progress);
+        let on_stopped = |result: &RenderResult| {
+            display.finish();
+            self.exit_interrupted(result)
+        };
+
+        let mut options = RunOptions::default();
+        options.force = self.flags.force;
+        options.progress = Some(&on_progress);
+        options.stop = Some(&self.signals.stop);
+        options.stopped = Some(&on_stopped);
+
+        let outcome = (self.action)(job, &options);
+        display.finish();
+        outcome
+    }
+
+    fn exit_interrupted(&self, result: &RenderResult) -> ! {
+        let files = counted(result.outputs.len(), "file");
+        tell(&format!(
+            "interrupted, with {files} written; run it again to go on"
+        ));
+
+        let mut results = self.results.clone();
+        results.push(result.clone());
+        // The exit status must be the signal's even if this cannot be printed.
+        self.print_if_json(&results).ok();
+        self.signals.exit()
+    }
+
+    fn report(&self, file: &Path, job: &Job, result: &RenderResult) -> anyhow::Result<()> {
+        for problem in &result.errors {
+            tell_error(problem);
+            if self.flags.reporting().openjd {
+                tell_openjd("fail", &problem.message);
+            }
+        }
+        if self.flags.json {
+            return Ok(());
+        }
+
+        // Missing frames are printed bare, so that a script can pass them to `render --frames`.
+        print(&match &result.missing_frames {
+            Some(frames) if self.has_several_jobs => format!("{}: {frames}", file.display()),
+            Some(frames) => frames.clone(),
+            None => summary(job, result),
+        })
+    }
+
+    /// `--json` prints the one job's result, or a list if several jobs were named.
+    fn print_if_json(&self, results: &[RenderResult]) -> anyhow::Result<()> {
+        match results {
+            _ if !self.flags.json => Ok(()),
+            [only] if !self.has_several_jobs => print_json(only),
+            _ => print_json(&results),
+        }
+    }
+}
+
+/// Such as "48 pictures (24 reused), ep.mp4 and result.json are in out, after 1.50 s (avx2)".
+fn summary(job: &Job, result: &RenderResult) -> String {
+    let is_picture = |file: &&OutputFile| file.path.to_lowercase().ends_with(".png");
+    let (pictures, others): (Vec<_>, Vec<_>) = result.outputs.iter().partition(is_picture);
+
+    let mut items = Vec::new();
+    if !pictures.is_empty() {
+        let mut item = counted(pictures.len(), "picture");
+        let reused = pictures.iter().filter(|picture| picture.reused).count();
+        if reused > 0 {
+            item += &format!(" ({reused} reused)");
+        }
+        items.push(item);
+    }
+    items.extend(others.iter().map(|file| file.path.clone()));
+
+    format!(
+        "{} and result.json are in {}, after {:.2} s ({})",
+        items.join(", "),
+        job.out_dir().display(),
+        result.timing.total_sec,
+        result.engine.adapter
+    )
+}

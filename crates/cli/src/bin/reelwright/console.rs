@@ -1,0 +1,95 @@
+//! Writes to the terminal.
+//!
+//! Standard output carries only results, so that it can be piped: the functions for it are called
+//! `print`. Progress and problems go to standard error, through those called `tell` and `warn`.
+
+use anyhow::Context;
+use reelwright::{Diagnostic, Severity, Status};
+use serde::Serialize;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+/// Prints some lines. A reader that stops early, as `head` does, is no failure.
+pub fn print(text: &str) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{}", text.trim_end()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write to standard output"),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(&serde_json::to_string_pretty(value)?)
+}
+
+/// Prints what `--json` says of a job that was checked, and not rendered.
+pub fn print_verdict(errors: &[Diagnostic], warnings: &[Diagnostic]) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    struct Verdict<'a> {
+        status: Status,
+        errors: &'a [Diagnostic],
+        warnings: &'a [Diagnostic],
+    }
+
+    let status = match errors {
+        [] => Status::Ok,
+        _ => Status::Failed,
+    };
+    print_json(&Verdict {
+        status,
+        errors,
+        warnings,
+    })
+}
+
+/// Prints what `--json` says of a file or folder: a status, its path, and the fields of `details`.
+pub fn print_file_report<T: Serialize>(
+    status: Status,
+    path: &Path,
+    details: T,
+) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    struct FileReport<'a, T> {
+        status: Status,
+        path: &'a Path,
+        #[serde(flatten)]
+        details: T,
+    }
+
+    print_json(&FileReport {
+        status,
+        path,
+        details,
+    })
+}
+
+pub fn tell(text: &str) {
+    // With standard error closed, there is nobody left to tell that this failed.
+    writeln!(io::stderr(), "{}", text.trim_end()).ok();
+}
+
+pub fn tell_error(problem: &Diagnostic) {
+    tell(&problem.render(Severity::Error, has_color()));
+}
+
+pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a Diagnostic>) {
+    for warning in warnings {
+        tell(&warning.render(Severity::Warning, has_color()));
+    }
+}
+
+/// Whether to colour what goes to standard error. It follows the convention of `NO_COLOR`.
+pub fn has_color() -> bool {
+    let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    io::stderr().is_terminal() && !is_declined
+}
+
+/// Makes text from a file safe to show: it can neither start a line nor send codes to the terminal.
+pub fn one_line(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// Such as "1 frame" or "2 frames".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}

@@ -1,0 +1,23 @@
+//! The share of the machine that a command may use.
+
+use reelwright_spec::Overrides;
+use std::num::NonZeroUsize;
+
+/// Limits on threads and memory, for commands that load their jobs themselves. Neither changes a
+/// byte of output. A job that the caller loads takes the same two from its [`Overrides`].
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Budget {
+    /// The most threads to work on; by default one for each CPU granted.
+    pub threads: Option<NonZeroUsize>,
+    /// The size of the cache, in mebibytes. 0 turns it off.
+    pub cache_mb: Option<u32>,
+}
+
+impl Budget {
+    /// Makes a job that is loaded with `overrides` keep to this budget.
+    pub fn apply_to(self, overrides: &mut Overrides) {
+        overrides.threads = self.threads;
+        overrides.cache_mb = self.cache_mb;
+    }
+}

@@ -1,0 +1,77 @@
+//! Exports one scene to glTF: a snapshot of what stands where is taken on each frame, and the
+//! writer turns the snapshots into nodes and their animation.
+
+use super::frames::ExportFrames;
+use crate::error::{Outcome, refusal};
+use crate::transitional::ShowStandIns;
+use reelwright_compile::Show;
+use reelwright_export::gltf::Diorama;
+use reelwright_player::Player;
+use reelwright_spec::value::Piece;
+use reelwright_spec::{Code, Diagnostic};
+
+/// The file, and warnings of what glTF cannot show. A binary file is a `.glb`.
+pub fn export(
+    player: &Player,
+    frames: &ExportFrames,
+    is_binary: bool,
+) -> Outcome<(Vec<u8>, Vec<Diagnostic>)> {
+    let show = player.show();
+    let scene_index = show.scene_index_at(frames.range.start);
+    let scene = show.unsolved_scene(scene_index);
+    if frames.range.end > scene.frames.end {
+        return Err(several_scenes(show));
+    }
+
+    let mut writer = Diorama::default();
+    frames.feed(
+        |frame| player.snapshot(frame),
+        |snapshot| {
+            writer.add(snapshot);
+            writer.weight()
+        },
+    )?;
+
+    let mut warnings = Vec::new();
+    let left_out = left_out_of(show, scene_index);
+    if !left_out.is_empty() {
+        let message = format!("in glTF, these are left out: {}", left_out.join(", "));
+        warnings.push(Diagnostic::new(Code::LeftOut, "", message));
+    }
+    if writer.zooms() {
+        let message =
+            "a lens changes, which only programs that know `KHR_animation_pointer` will follow";
+        warnings.push(Diagnostic::new(Code::LeftOut, "", message));
+    }
+    Ok((writer.write(&scene.id, show.rate, is_binary), warnings))
+}
+
+fn several_scenes(show: &Show) -> Box<Diagnostic> {
+    let ids = show.scenes().map(|scene| format!("`{}`", scene.id));
+    let ids = Vec::from_iter(ids).join(", ");
+    let message = "a glTF file holds one scene, and these frames are of several";
+    let help = format!("choose with `--scene`, from {ids}");
+    refusal(Code::InvalidValue, message, help)
+}
+
+/// The parts of a scene that glTF has no way to hold.
+fn left_out_of(show: &Show, scene_index: usize) -> Vec<&'static str> {
+    let scene = show.unsolved_scene(scene_index);
+    let set = &scene.set.description;
+    let mut elements = set.elements.iter();
+    let mut decals = set.elements.iter().flat_map(|element| &element.decals);
+    let plays_rive = decals.any(|decal| decal.playback.rive.is_some());
+    let has_scans = elements.any(|element| matches!(element.piece, Piece::Scan));
+
+    let parts = [
+        ("the backdrop", set.backdrop.is_some()),
+        ("screens that play Rive files", plays_rive),
+        ("scans", has_scans),
+        ("effects", !scene.effects.is_empty()),
+        ("damage marks", !scene.damage.is_empty()),
+        ("changes of lighting", scene.lighting.keys().len() > 1),
+        ("overlays", show.has_overlays(scene_index)),
+    ];
+    let present = parts.into_iter().filter(|(_, is_present)| *is_present);
+    present.map(|(name, _)| name).collect()
+}

@@ -1,0 +1,80 @@
+//! Exports frames to Rive: each frame's draw list is flattened to vector shapes, and the writer
+//! turns the shapes of all the frames into one keyed animation.
+
+use super::frames::ExportFrames;
+use super::request::RiveOptions;
+use crate::error::Outcome;
+use crate::transitional::ShowStandIns;
+use reelwright_compile::Show;
+use reelwright_draw::ItemId;
+use reelwright_export::riv::{Reel, Still, Tolerance};
+use reelwright_light::BakeOptions;
+use reelwright_player::Player;
+use reelwright_spec::{Code, Diagnostic};
+use std::collections::BTreeMap;
+
+/// The artboard's name when the timeline has no id.
+const DEFAULT_NAME: &str = "episode";
+
+/// The file, and warnings of what Rive cannot show.
+pub fn export(
+    player: &Player,
+    frames: &ExportFrames,
+    options: &RiveOptions,
+) -> Outcome<(Vec<u8>, Vec<Diagnostic>)> {
+    let show = player.show();
+    let size = show.output.size();
+    let tolerance = Tolerance {
+        px: options.tolerance_px,
+    };
+    let bake_options = BakeOptions {
+        store: None,
+        threads: frames.threads,
+    };
+    let solo = match &options.actor {
+        Some(actor) => Some(player.solo(actor, frames.range.clone(), options.keep_shots)?),
+        None => None,
+    };
+
+    let flatten = |frame: u32| {
+        let list = match &solo {
+            Some(solo) => player.evaluate_solo(solo, frame)?,
+            None => player.evaluate_in(frame, &bake_options)?,
+        };
+        Ok(Still::of(&list, size, tolerance))
+    };
+    let mut animation = Reel::new(tolerance);
+    frames.feed(flatten, |shapes| {
+        animation.add(shapes);
+        animation.weight()
+    })?;
+
+    let mut warnings = Vec::new();
+    for loss in animation.losses() {
+        let (what, path) = loss.told();
+        let message = format!("in Rive, {what}");
+        warnings.push(Diagnostic::new(Code::LeftOut, path, message));
+    }
+
+    let name = artboard_name(show, options);
+    let bytes = animation.write(name, size, show.rate, &overlay_names(show));
+    Ok((bytes, warnings))
+}
+
+fn artboard_name<'a>(show: &'a Show, options: &'a RiveOptions) -> &'a str {
+    match &options.actor {
+        Some(actor) => actor,
+        None if show.timeline_id().is_empty() => DEFAULT_NAME,
+        None => show.timeline_id(),
+    }
+}
+
+/// A draw list knows an overlay layer only by a hash. This gives each its name back, so that it can
+/// be found in Rive's editor.
+fn overlay_names(show: &Show) -> BTreeMap<ItemId, &str> {
+    let mut names = BTreeMap::new();
+    for layer in show.overlay_layers() {
+        names.insert(ItemId::named("overlay").child(layer), layer.as_str());
+    }
+    names
+}

@@ -1,0 +1,53 @@
+//! Names the movie of a part of an episode, so that it replaces neither the movie of the whole nor
+//! that of another part.
+
+use reelwright_util::Digester;
+use std::ops::Range;
+
+/// How many hexadecimal digits tell apart two lists of frames that have the same ends.
+const DIGEST_DIGITS: usize = 8;
+
+/// What is added to the stem of the movie's name. `frames` must be in rising order.
+///
+/// It is nothing for the whole episode, `_10-19` for a range, and such as `_10-19_5f3a09c1` for
+/// frames with gaps.
+pub fn suffix(frames: &[u32], duration_frames: u32) -> String {
+    let (Some(first), Some(last)) = (frames.first(), frames.last()) else {
+        return String::new();
+    };
+    if frames.len() == duration_frames as usize {
+        return String::new();
+    }
+    if gapless_ranges(frames).len() == 1 {
+        return format!("_{first}-{last}");
+    }
+
+    let mut digester = Digester::default();
+    digester.list(frames);
+    let digest = digester.finish().to_string();
+    format!("_{first}-{last}_{}", &digest[..DIGEST_DIGITS])
+}
+
+/// Splits rising frames at their gaps.
+pub fn gapless_ranges(frames: &[u32]) -> Vec<Range<u32>> {
+    frames
+        .chunk_by(|&frame, &next| frame + 1 == next)
+        .map(|run| run[0]..run[run.len() - 1] + 1)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_part_of_an_episode_has_a_name_of_its_own() {
+        assert_eq!(suffix(&[0, 1, 2, 3], 4), "");
+        assert_eq!(suffix(&[1, 2], 4), "_1-2");
+        assert_eq!(suffix(&[2], 4), "_2-2");
+
+        let gapped = suffix(&[0, 1, 3], 4);
+        assert!(gapped.starts_with("_0-3_"));
+        assert_ne!(gapped, suffix(&[0, 2, 3], 4));
+    }
+}

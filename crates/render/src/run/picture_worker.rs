@@ -1,0 +1,297 @@
+//! Takes one picture of a render to its PNG file and the movie, by the cheapest of four ways.
+//!
+//! 1. The folder has the file, from the same frame of the same job. It is kept.
+//! 2. The folder has the file, from another version of the job, but the draw list is the same. It
+//!    is kept too: this is how an edit redraws only what it touched.
+//! 3. Another frame of this run has the same draw list. Its file is copied.
+//! 4. It is drawn.
+//!
+//! A *picture id* is the digest that the last three compare: of the draw list, and of whether the
+//! file has an alpha channel.
+
+use super::duplicates::{Claim, Duplicates};
+use super::tally::{Done, Stage, Tally};
+use crate::backend::Renderer;
+use crate::error::Outcome;
+use crate::movie::MovieWriter;
+use crate::output::{Entry, History, Journal, OutputFolder, Record, RunHeader};
+use crate::subject::draw_list;
+use reelwright_draw::lower::lower;
+use reelwright_draw::{Frame, Picture};
+use reelwright_light::BakeOptions;
+use reelwright_media::png::{self, PngWriter};
+use reelwright_player::{Player, Subject};
+use reelwright_raster::Held;
+use reelwright_spec::result::OutputFile;
+use reelwright_spec::{Code, Diagnostic};
+use reelwright_util::{Digest, Digester, SizePx};
+
+/// What the threads of a render share.
+pub struct RunContext<'a> {
+    pub player: &'a Player,
+    /// What each picture shows, and the name of its file.
+    pub subjects: &'a [(Subject, String)],
+    pub renderer: &'a Renderer,
+    pub bake_options: BakeOptions<'a>,
+    pub folder: &'a OutputFolder,
+    pub header: &'a RunHeader,
+    pub journal: &'a Journal,
+    /// `None` when everything is to be drawn, as with `--force`.
+    pub reuse: Option<Reuse<'a>>,
+    pub movie: Option<&'a MovieWriter>,
+    pub tally: &'a Tally<'a>,
+}
+
+/// Where to look for a picture that need not be drawn.
+#[derive(Clone, Copy)]
+pub struct Reuse<'a> {
+    pub history: &'a History,
+    pub duplicates: &'a Duplicates,
+}
+
+impl RunContext<'_> {
+    fn writes_pngs(&self) -> bool {
+        self.player.show().output.png || self.movie.is_none()
+    }
+
+    fn has_alpha(&self) -> bool {
+        self.player.show().output.transparent
+    }
+
+    fn picture_id(&self, list: &Frame) -> Digest {
+        let mut digester = Digester::default();
+        digester.value(list.digest().0).value(self.has_alpha());
+        digester.finish()
+    }
+
+    /// Whether a record is of this very frame of this very job, so that its draw list must be the
+    /// same. A program's own scripts are outside the job's hash, and rule that out.
+    fn is_same_frame(&self, record: &Record, subject: &Subject) -> bool {
+        self.player.is_self_contained()
+            && record.run.job_sha256 == self.header.job_sha256
+            && subject.frame().is_some()
+            && record.entry.file.frame == subject.frame()
+    }
+
+    /// Adds to the journal that the file at `index` has the length and the hash of `contents`.
+    fn record(&self, index: usize, picture_id: String, contents: &OutputFile) -> Outcome<Entry> {
+        let (subject, name) = &self.subjects[index];
+        let mut file = contents.clone();
+        file.path = name.clone();
+        file.frame = subject.frame();
+        file.reused = false;
+
+        let entry = Entry { file, picture_id };
+        self.journal.record(&entry)?;
+        Ok(entry)
+    }
+}
+
+/// One thread of a render, with the memory that it uses again for each picture.
+pub struct PictureWorker<'a> {
+    run: &'a RunContext<'a>,
+    picture: Picture,
+    /// The id of what `picture` shows, if that is known.
+    picture_id: Option<Digest>,
+    held_layers: Held,
+    png_writer: PngWriter,
+    /// The bytes of the PNG file that was last read or encoded.
+    png: Vec<u8>,
+    movie_buffer: Vec<u8>,
+}
+
+impl<'a> PictureWorker<'a> {
+    pub fn new(run: &'a RunContext<'a>) -> PictureWorker<'a> {
+        PictureWorker {
+            run,
+            picture: Picture::clear(SizePx::new(0, 0)),
+            picture_id: None,
+            held_layers: Held::default(),
+            png_writer: PngWriter::default(),
+            png: Vec::new(),
+            movie_buffer: Vec::new(),
+        }
+    }
+
+    /// Makes the run's picture at `index`.
+    pub fn make(&mut self, index: usize) -> Outcome<()> {
+        let run = self.run;
+        let (subject, name) = &run.subjects[index];
+
+        let records = self.usable_records(name);
+        let is_same_frame = |record: &&Record| run.is_same_frame(record, subject);
+        if let Some(record) = records.iter().find(is_same_frame) {
+            return self.keep(index, record.entry);
+        }
+
+        let list = run.tally.timed(Stage::Evaluate, || {
+            draw_list(run.player, subject, run.renderer, &run.bake_options)
+        })?;
+        let picture_id = run.picture_id(&list);
+        let is_same_picture = |record: &&Record| record.entry.picture_id == picture_id.to_string();
+        if let Some(record) = records.iter().find(is_same_picture) {
+            return self.keep(index, record.entry);
+        }
+
+        let Some(Reuse { duplicates, .. }) = run.reuse else {
+            return self.draw_and_write(index, list, picture_id, None);
+        };
+        match duplicates.claim(picture_id, index) {
+            Claim::Draw => self.draw_and_write(index, list, picture_id, Some(duplicates)),
+            Claim::Delegated => Ok(()),
+            Claim::Copy(original) if run.folder.read_if_unchanged(&original, &mut self.png) => {
+                self.copy(index, picture_id, &original)
+            }
+            // Another run has replaced the original.
+            Claim::Copy(_) => self.draw_and_write(index, list, picture_id, None),
+        }
+    }
+
+    /// The true records of a file from engines that draw as this one does. If there are any, the
+    /// file is left in `self.png`.
+    fn usable_records(&mut self, name: &str) -> Vec<Record<'a>> {
+        let run = self.run;
+        let Some(Reuse { history, .. }) = run.reuse.filter(|_| run.writes_pngs()) else {
+            return Vec::new();
+        };
+        let mut records = run.tally.timed(Stage::Check, || {
+            history.confirmed(run.folder, name, &mut self.png)
+        });
+        records.retain(|record| record.run.engine.draws_as(&run.header.engine));
+        records
+    }
+
+    /// Keeps the file that is in the folder, and whose bytes are in `self.png`.
+    fn keep(&mut self, index: usize, known: &Entry) -> Outcome<()> {
+        let run = self.run;
+        let entry = run.record(index, known.picture_id.clone(), &known.file)?;
+        if run.movie.is_some() {
+            self.picture = decode_png(&entry.file.path, &self.png)?;
+            self.picture_id = None;
+        }
+        self.finish(index, Done::Kept(entry))
+    }
+
+    /// Writes a copy of `original`, whose bytes are in `self.png`.
+    fn copy(&mut self, index: usize, picture_id: Digest, original: &OutputFile) -> Outcome<()> {
+        let done = self.write(index, picture_id, original)?;
+        if self.run.movie.is_some() && self.picture_id != Some(picture_id) {
+            self.picture = decode_png(&original.path, &self.png)?;
+            self.picture_id = Some(picture_id);
+        }
+        self.finish(index, done)
+    }
+
+    /// Draws a picture, and writes it for `index`. If it is `claimed_from` the run's duplicates, it
+    /// is also written for every index that other threads delegated meanwhile.
+    fn draw_and_write(
+        &mut self,
+        index: usize,
+        list: Frame,
+        picture_id: Digest,
+        claimed_from: Option<&Duplicates>,
+    ) -> Outcome<()> {
+        // With only a movie there is no file to copy, but a held drawing may still be in memory.
+        let is_in_memory = self.run.reuse.is_some() && self.picture_id == Some(picture_id);
+        if !is_in_memory {
+            self.draw(&list, picture_id)?;
+        }
+        drop(list);
+
+        let contents = self.encode();
+        let own = self.write(index, picture_id, &contents)?;
+        let indices = match claimed_from {
+            Some(duplicates) => duplicates.complete(picture_id, own.file().cloned()),
+            None => vec![index],
+        };
+
+        // They go in rising order, as the movie needs, and this thread's own need not be the first.
+        for other in indices {
+            let done = if other == index {
+                own.clone()
+            } else {
+                self.write(other, picture_id, &contents)?
+            };
+            self.finish(other, done)?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, list: &Frame, picture_id: Digest) -> Outcome<()> {
+        let RunContext {
+            renderer, tally, ..
+        } = self.run;
+        self.picture_id = None;
+
+        let held = &mut self.held_layers;
+        let layers = tally.timed(Stage::Lower, || {
+            lower(list, |name, digest| held.has(name, digest))
+        });
+        tally.timed(Stage::Draw, || {
+            renderer.draw_layers(&layers, held, &mut self.picture)
+        })?;
+
+        tally.count_drawn();
+        self.picture_id = Some(picture_id);
+        Ok(())
+    }
+
+    /// Encodes the picture into `self.png`, and gives that file's length and hash.
+    fn encode(&mut self) -> OutputFile {
+        let run = self.run;
+        if run.writes_pngs() {
+            run.tally.timed(Stage::Encode, || {
+                let writer = &mut self.png_writer;
+                writer.write(&self.picture, run.has_alpha(), &mut self.png);
+            });
+        }
+        run.tally.timed(Stage::Hash, || {
+            OutputFile::drawn(String::new(), None, &self.png)
+        })
+    }
+
+    /// Writes `self.png`, whose length and hash are those of `contents`, as the file at `index`.
+    fn write(&self, index: usize, picture_id: Digest, contents: &OutputFile) -> Outcome<Done> {
+        let run = self.run;
+        if !run.writes_pngs() {
+            return Ok(Done::MovieOnly);
+        }
+        let (_, name) = &run.subjects[index];
+        run.tally.timed(Stage::Write, || {
+            run.folder.files.write(name, &self.png)?;
+            let entry = run.record(index, picture_id.to_string(), contents)?;
+            Ok(Done::Written(entry))
+        })
+    }
+
+    /// Counts the picture as done, and gives it to the movie.
+    fn finish(&mut self, index: usize, done: Done) -> Outcome<()> {
+        let run = self.run;
+        run.tally.add(index, done);
+        let Some(movie) = run.movie else {
+            return Ok(());
+        };
+        run.tally.timed(Stage::Movie, || {
+            movie.add(index, &self.picture, &mut self.movie_buffer)
+        })
+    }
+}
+
+/// A panic must end the run, and not leave the other threads waiting for this one's frame.
+impl Drop for PictureWorker<'_> {
+    fn drop(&mut self) {
+        if let Some(movie) = self.run.movie
+            && std::thread::panicking()
+        {
+            movie.abort();
+        }
+    }
+}
+
+/// The picture in a PNG that a run wrote. `name` is only for the message.
+pub fn decode_png(name: &str, file: &[u8]) -> Outcome<Picture> {
+    png::decode(file).map_err(|error| {
+        let message = format!("cannot read `{name}`: {error}");
+        Diagnostic::new(Code::Unreadable, "/output/dir", message).into()
+    })
+}

@@ -1,0 +1,19 @@
+//! Reads the files that a `splat` command names, and words the errors about them.
+
+use crate::error::Outcome;
+use reelwright_spec::files::{Disk, FileSource, unreadable};
+use reelwright_spec::{Code, Diagnostic};
+use std::fmt::Display;
+use std::path::Path;
+
+/// The whole of a file, unless it is longer than `max_bytes`.
+pub fn read(file: &Path, max_bytes: u64) -> Outcome<Vec<u8>> {
+    let contents = Disk.read(file, max_bytes);
+    contents.map_err(|error| unreadable(&Disk, file, &error, "").into())
+}
+
+/// The error for a file that was read, but does not hold what it should.
+pub fn unusable(file: &Path, reason: impl Display) -> Diagnostic {
+    let message = format!("cannot use `{}`: {reason}", file.display());
+    Diagnostic::new(Code::Syntax, "", message)
+}

@@ -1,0 +1,31 @@
+//! Makes the draw list of a *subject*, which is whatever one picture of a job shows: a frame of the
+//! episode, a model sheet or a view of a set, or a contact sheet of several frames.
+
+use crate::backend::Renderer;
+use crate::error::Outcome;
+use reelwright_draw::Frame;
+use reelwright_light::BakeOptions;
+use reelwright_media::resize::{Filter, resize};
+use reelwright_player::{Player, Subject};
+
+/// `renderer` is needed only for a contact sheet, whose draw list holds pictures of its frames.
+pub fn draw_list(
+    player: &Player,
+    subject: &Subject,
+    renderer: &Renderer,
+    bake_options: &BakeOptions,
+) -> Outcome<Frame> {
+    match subject {
+        Subject::Frame(frame) => player.evaluate_in(*frame, bake_options),
+        Subject::Sheet(sheet) => Ok(player.evaluate_sheet(*sheet)),
+        Subject::Thumbnails(frames) => {
+            let mut thumbnails = Vec::new();
+            for &frame in frames {
+                let picture = renderer.picture_of(&player.evaluate_in(frame, bake_options)?)?;
+                let thumbnail = resize(&picture, player.thumbnail_size(), Filter::Triangle);
+                thumbnails.push((frame, thumbnail));
+            }
+            Ok(player.contact_sheet(thumbnails))
+        }
+    }
+}
