@@ -1,139 +1,123 @@
-//! Sets of the samples in a block of 8×8 pixels. At four a pixel there are 256, so a set is one vector.
+//! Coverage masks: sets of the samples in one block of 8×8 pixels.
+//!
+//! A block has 32 horizontal lines of 8 samples, four lines to each row of pixels. That is 256
+//! samples, so a mask fills one vector. It has a byte for each line from the top, and the lowest
+//! bit of that byte is the leftmost column.
 
-use crate::pixel::columns;
+use crate::grid::{BLOCK_LINES, BLOCK_PX, LINES_PER_PX};
+use crate::pixel::lane_indices;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i8x32, i32x8, u8x32, u16x16, u32x8};
-use glam::IVec2;
-use reelwright_draw::lower::Plane;
+use fearless_simd::{i8x32, i32x8, u8x32, u16x16, u32x8};
 use std::ops::Range;
 
-pub(crate) const BLOCK_PX: usize = 8;
-/// Samples are at the standard positions that graphics hardware uses. Each of a pixel's four lies on a level line of
-/// its own, and the lines are evenly spaced.
-pub(crate) const LINES_PER_PX: usize = 4;
-pub(crate) const BLOCK_LINES: usize = BLOCK_PX * LINES_PER_PX;
-/// How far into its pixel the sample on each line is. It repeats, so that eight can be read from any line on.
-pub(crate) const SAMPLE_X: [f32; 12] = [
-    0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625,
-];
-
-/// A byte for each line, with a bit for each column.
+/// A mask in a vector register.
 pub(crate) type Mask<S> = u8x32<S>;
-/// The same, in memory.
+
+/// A mask in memory, whose type does not depend on the instruction set.
 pub(crate) type StoredMask = [u8; BLOCK_LINES];
-pub(crate) const WHOLE: StoredMask = [u8::MAX; BLOCK_LINES];
+
+pub(crate) const ALL_SAMPLES: StoredMask = [u8::MAX; BLOCK_LINES];
+
+/// Entry `n` is the byte for columns `n` and up, so entry 8 is empty. A byte shuffle looks only
+/// within its own 16-byte half of a vector, so the table is in both halves.
+const FROM_COLUMN_TABLE: [u8; 32] = {
+    let mut table = [0; 32];
+    let mut column = 0;
+    while column < BLOCK_PX {
+        table[column] = u8::MAX << column;
+        table[16 + column] = u8::MAX << column;
+        column += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, mask: StoredMask) -> Mask<S> {
+    u8x32::simd_from(simd, mask)
+}
 
 #[inline(always)]
 pub(crate) fn is_empty<S: Simd>(mask: Mask<S>) -> bool {
     mask.simd_eq(0).all_true()
 }
 
-/// The rows of pixels from the first that has a sample in `mask` to the last.
+/// The rows of pixels from the first that has a sample in `mask` to the last that has one.
 #[inline(always)]
-pub(crate) fn rows_of<S: Simd>(mask: Mask<S>) -> Range<usize> {
-    let touched = !(mask.bitcast::<u32x8<S>>().simd_eq(0).to_bitmask() as u8);
-    (touched.trailing_zeros() as usize).min(BLOCK_PX)
-        ..BLOCK_PX - (touched.leading_zeros() as usize).min(BLOCK_PX)
+pub(crate) fn touched_rows<S: Simd>(mask: Mask<S>) -> Range<usize> {
+    // A row's four lines make one 32-bit lane.
+    let row_bits = !(mask.bitcast::<u32x8<S>>().simd_eq(0).to_bitmask() as u8);
+    let empty_above = (row_bits.trailing_zeros() as usize).min(BLOCK_PX);
+    let empty_below = (row_bits.leading_zeros() as usize).min(BLOCK_PX);
+    empty_above..BLOCK_PX - empty_below
 }
 
-/// A column for each line, held to 0..=127.
+/// Packs a column number for each of a block's lines into bytes, clamping it to 0..=127.
 #[inline(always)]
-pub(crate) fn narrowed<S: Simd>([a, b, c, d]: [i32x8<S>; 4]) -> u8x32<S> {
-    let bytes: i8x32<S> = a
-        .saturating_narrow(b)
-        .saturating_narrow(c.saturating_narrow(d));
+pub(crate) fn columns_as_bytes<S: Simd>(columns: [i32x8<S>; 4]) -> u8x32<S> {
+    let upper_lines = columns[0].saturating_narrow(columns[1]);
+    let lower_lines = columns[2].saturating_narrow(columns[3]);
+    let bytes: i8x32<S> = upper_lines.saturating_narrow(lower_lines);
     bytes.max(0).bitcast()
 }
 
-/// The samples in each line's column and to the right of it.
+/// Given a column for each line, the samples in that column and to the right of it.
 #[inline(always)]
-pub(crate) fn rightward<S: Simd>(first_columns: u8x32<S>) -> Mask<S> {
-    const RUNS: [u8; 32] = {
-        let (mut runs, mut column) = ([0; 32], 0);
-        while column < BLOCK_PX {
-            (runs[column], runs[16 + column]) = (u8::MAX << column, u8::MAX << column);
-            column += 1;
-        }
-        runs
-    };
-    u8x32::simd_from(first_columns.simd, RUNS)
-        .swizzle_dyn_within_blocks(first_columns.min(BLOCK_PX as u8))
+pub(crate) fn from_columns<S: Simd>(first_columns: u8x32<S>) -> Mask<S> {
+    let table = u8x32::simd_from(first_columns.simd, FROM_COLUMN_TABLE);
+    table.swizzle_dyn_within_blocks(first_columns.min(BLOCK_PX as u8))
 }
 
-/// A value that is linear across the screen, measured in pixels from a block's top left corner.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct LocalPlane {
-    pub at_corner: f32,
-    pub per_x: f32,
-    pub per_y: f32,
-}
-
-impl LocalPlane {
-    #[inline(always)]
-    pub fn of(plane: &Plane, corner_px: IVec2) -> LocalPlane {
-        LocalPlane {
-            at_corner: plane.at(corner_px.as_dvec2()) as f32,
-            per_x: plane.gradient.x as f32,
-            per_y: plane.gradient.y as f32,
-        }
-    }
-
-    #[inline(always)]
-    pub fn at<S: Simd>(self, x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
-        x * self.per_x + (y * self.per_y + self.at_corner)
-    }
-
-    /// Its least and its most over the block.
-    #[inline(always)]
-    pub fn range(self) -> (f32, f32) {
-        let half = BLOCK_PX as f32 / 2.0;
-        let (middle, reach) = (
-            self.at_corner + (self.per_x + self.per_y) * half,
-            (self.per_x.abs() + self.per_y.abs()) * half,
-        );
-        (middle - reach, middle + reach)
-    }
-
-    /// The samples at which it is at least `other`.
-    #[inline(always)]
-    pub fn at_least<S: Simd>(self, simd: S, other: LocalPlane) -> Mask<S> {
-        /// Stands in for a slope of 0, which cannot be divided by.
-        const LEAST_SLOPE: f32 = 1e-20;
-        let gap = LocalPlane {
-            at_corner: self.at_corner - other.at_corner,
-            per_x: self.per_x - other.per_x,
-            per_y: self.per_y - other.per_y,
-        };
-        let (least, most) = gap.range();
-        if least >= 0.0 || most < 0.0 {
-            return u8x32::splat(simd, if least >= 0.0 { u8::MAX } else { 0 });
-        }
-        let per_gap = -1.0
-            / if gap.per_x.abs() < LEAST_SLOPE {
-                LEAST_SLOPE.copysign(gap.per_x)
-            } else {
-                gap.per_x
-            };
-        let y = (columns(simd).to_float::<f32x8<S>>() + 0.5) / LINES_PER_PX as f32;
-        let mut crossings = [columns(simd); 4];
-        for (quarter, crossings) in crossings.iter_mut().enumerate() {
-            let at_left = (y + (2 * quarter) as f32) * gap.per_y + gap.at_corner;
-            let x = at_left * per_gap - f32x8::from_slice(simd, &SAMPLE_X[..8]);
-            *crossings = x.max(0.0).min(BLOCK_PX as f32).ceil().to_int();
-        }
-        rightward(narrowed(crossings)) ^ if per_gap < 0.0 { 0 } else { u8::MAX }
-    }
-}
-
-/// How many samples each pixel of a row has in a mask, given that row's four lines. The count is in both halves of
-/// each pixel's word.
+/// How many samples each pixel of a row has, given that row's four lines of a mask.
+///
+/// Each pixel's count fills two 16-bit lanes, so that it can multiply two channels at once.
 #[inline(always)]
-pub(crate) fn counts<S: Simd>(simd: S, lines: [u8; LINES_PER_PX]) -> u16x16<S> {
-    const EACH_BYTE: u32 = 0x0101_0101;
-    let bits = (u32x8::splat(simd, u32::from_le_bytes(lines))
-        >> columns(simd).bitcast::<u32x8<S>>())
-        & EACH_BYTE;
-    let pairs = bits + (bits >> 8);
-    let sums = (pairs + (pairs >> 16)) & 0xff;
-    (sums | sums << 16).bitcast()
+pub(crate) fn sample_counts<S: Simd>(simd: S, lines: [u8; LINES_PER_PX]) -> u16x16<S> {
+    const LOWEST_BIT_OF_EACH_BYTE: u32 = 0x0101_0101;
+
+    // Shifting each lane by its column brings that pixel's samples to the bottom of the four bytes.
+    let lines = u32x8::splat(simd, u32::from_le_bytes(lines));
+    let samples = (lines >> lane_indices(simd).bitcast::<u32x8<S>>()) & LOWEST_BIT_OF_EACH_BYTE;
+
+    let pairs = samples + (samples >> 8);
+    let counts = (pairs + (pairs >> 16)) & 0xff;
+    (counts | counts << 16).bitcast()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fearless_simd::{Level, dispatch};
+
+    fn rows_with_lines(lines: &[usize]) -> Range<usize> {
+        let mut mask = StoredMask::default();
+        for &line in lines {
+            mask[line] = 1;
+        }
+        dispatch!(Level::new(), simd => touched_rows(load(simd, mask)))
+    }
+
+    #[test]
+    fn touched_rows_run_from_the_first_line_to_the_last() {
+        assert_eq!(rows_with_lines(&[7, 20]), 1..6);
+        assert_eq!(rows_with_lines(&[0, 31]), 0..8);
+        assert!(rows_with_lines(&[]).is_empty());
+    }
+
+    #[test]
+    fn columns_outside_the_block_give_full_or_empty_lines() {
+        let mask = dispatch!(Level::new(), simd => {
+            let columns = i32x8::simd_from(simd, [-70_000, -1, 0, 1, 7, 8, 200, 70_000]);
+            from_columns(columns_as_bytes([columns; 4])).to_array()
+        });
+        for lines in mask.chunks(8) {
+            assert_eq!(lines, [0xff, 0xff, 0xff, 0xfe, 0x80, 0, 0, 0]);
+        }
+    }
+
+    #[test]
+    fn samples_are_counted_for_each_pixel() {
+        let lines = [0b0001, 0b0011, 0b0111, 0b1111];
+        let counts = dispatch!(Level::new(), simd => sample_counts(simd, lines).to_array());
+        assert_eq!(counts[..10], [4, 4, 3, 3, 2, 2, 1, 1, 0, 0]);
+    }
 }

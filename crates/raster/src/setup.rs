@@ -1,228 +1,259 @@
-//! Prepares a layer: each polygon's sides and planes, and the list of polygons for each tile.
+//! Polygon setup and binning: the work that is done once for a layer, before its tiles are drawn.
+//!
+//! *Setup* finds each polygon's left and right edges, and the plane equations of its depth and of
+//! the values that it is shaded with. *Binning* lists the polygon under each tile that it may
+//! touch.
+//!
+//! A polygon is drawn whole where it can be, since that is faster. If it is folded, or no planes
+//! fit all its corners, it is cut into the same triangles that the GPU back end draws.
 
-use crate::block::Word;
-use crate::extent::{Extent, tile_counts};
-use crate::mask::LINES_PER_PX;
-use crate::outline::{Side, TILE_LINES, line_from};
+use crate::extent::Extent;
+use crate::grid::{TILE_LINES, TILE_PX, first_line_from, tile_counts};
+use crate::scan::Edge;
 use crate::shader::Shader;
-use crate::tile::TILE_PX;
+use crate::varyings::Varyings;
+use crate::winding::{Side, Winding};
 use reelwright_draw::Picture;
-use reelwright_draw::lower::{Batch, Corner, Layer, Plane, PlaneFit, triangles, turn, zigzag};
-use std::sync::OnceLock;
+use reelwright_draw::lower::{Corner, Layer, Plane, PlaneFit, triangles};
 
-/// A polygon is drawn whole if planes give each of its corners' values: to within what they change by over this much of
-/// a pixel, or for colours to within half a step. Any other is drawn as the triangles that the GPU is given.
-const VARYING_SLACK_PX: f64 = 1.0 / 32.0;
-const COLOR_SLACK: f64 = 0.5 / 255.0;
-
-pub(crate) struct Setup<'a> {
+/// A layer that is ready to be drawn tile by tile. Tiles are numbered row by row.
+pub(crate) struct LayerSetup<'a> {
     pub layer: &'a Layer,
-    /// One for each batch.
+    /// One for each of the layer's batches.
     pub shaders: Vec<Shader<'a>>,
     pub polygons: Vec<Polygon>,
+    /// The first is a placeholder, for polygons whose shaders read no varyings.
     pub varyings: Vec<Varyings<'a>>,
-    sides: Vec<Side>,
-    pub tiles_across: usize,
-    /// Which tiles are to be drawn. Polygons that touch none of them are left out.
-    stale: &'a [bool],
-    /// The polygons that may touch each tile, in drawing order.
+    /// For each tile, the indices of the polygons that may touch it, in drawing order.
     pub bins: Vec<Vec<u32>>,
+    pub tiles_across: usize,
+    /// The edges of every polygon in turn.
+    edges: Vec<Edge>,
+    /// For each tile, whether it is to be drawn.
+    is_dirty: &'a [bool],
 }
 
+/// A polygon that is ready to be scan-converted.
 pub(crate) struct Polygon {
-    /// Where its left sides start among all sides, where its right ones do, and where they end.
-    sides: [u32; 3],
+    /// Indices into the layer's edges: of its first left edge, of its first right edge, and past
+    /// its last right edge.
+    edge_indices: [u32; 3],
     pub extent: Extent,
+    /// Its depth, of which 0 is infinitely far and greater is nearer.
     pub depth: Plane,
-    pub nearest: f32,
-    pub furthest: f32,
+    pub min_depth: f32,
+    pub max_depth: f32,
+    /// Its index in the layer's batches, and so in [`LayerSetup::shaders`].
     pub batch: u32,
-    /// Its place in [`Setup::varyings`], if its shader needs any.
+    /// Its index in [`LayerSetup::varyings`].
     pub varyings: u32,
 }
 
-#[derive(Default)]
-pub(crate) struct Varyings<'a> {
-    pub inverse_w: Plane,
-    pub values: [Plane; 4],
-    /// Those of the polygon that it is, or is a triangle of.
-    pub corners: &'a [Corner],
-    /// Its colour in the light, if that is the same all over. It is found when first wanted.
-    pub even_color: OnceLock<Option<Word>>,
-}
+/// The reason for which a polygon was not added: it must be cut into triangles first.
+struct NeedsTriangles;
 
-impl<'a> Setup<'a> {
-    pub fn new(layer: &'a Layer, earlier: &[&'a Picture], stale: &'a [bool]) -> Setup<'a> {
+impl<'a> LayerSetup<'a> {
+    /// Sets up those polygons of a layer that touch a dirty tile. `earlier` has the pictures of all
+    /// the frame's layers before this one.
+    pub fn new(layer: &'a Layer, earlier: &[&'a Picture], is_dirty: &'a [bool]) -> LayerSetup<'a> {
         let [tiles_across, tiles_down] = tile_counts(layer.size);
-        let shader = |batch: &'a Batch| Shader::new(batch, layer.lighting.as_ref(), earlier);
-        let mut setup = Setup {
+        let shader_for = |batch| Shader::new(batch, layer.lighting.as_ref(), earlier);
+        let mut setup = LayerSetup {
             layer,
-            shaders: layer.batches.iter().map(shader).collect(),
+            shaders: layer.batches.iter().map(shader_for).collect(),
             polygons: Vec::with_capacity(layer.corners.len() / 3),
             varyings: vec![Varyings::default()],
-            sides: Vec::with_capacity(layer.corners.len()),
-            tiles_across,
-            stale,
             bins: vec![Vec::new(); tiles_across * tiles_down],
+            tiles_across,
+            edges: Vec::with_capacity(layer.corners.len()),
+            is_dirty,
         };
-        for (index, batch) in layer.batches.iter().enumerate() {
+
+        for (batch_index, batch) in layer.batches.iter().enumerate() {
             for corners in layer.polygons(batch) {
-                if setup.add(corners, corners, index).is_none() {
-                    triangles(corners)
-                        .for_each(|triangle| _ = setup.add(&triangle, corners, index));
+                if let Err(NeedsTriangles) = setup.add(corners, corners, batch_index) {
+                    for triangle in triangles(corners) {
+                        // Every triangle with an area has a winding and fits its planes.
+                        let _ = setup.add(&triangle, corners, batch_index);
+                    }
                 }
             }
         }
         setup
     }
 
-    /// Its left sides and its right ones.
+    /// A polygon's left edges and its right edges, each in order from the top.
     #[inline(always)]
-    pub fn sides_of(&self, polygon: &Polygon) -> [&[Side]; 2] {
-        let [left, right, end] = polygon.sides.map(|place| place as usize);
-        [&self.sides[left..right], &self.sides[right..end]]
+    pub fn edges_of(&self, polygon: &Polygon) -> [&[Edge]; 2] {
+        let [left, right, end] = polygon.edge_indices.map(|index| index as usize);
+        [&self.edges[left..right], &self.edges[right..end]]
     }
 
-    /// Adds `corners`, which are all of `whole` or a triangle of it. None if they must be cut into triangles first.
-    fn add(&mut self, corners: &[Corner], whole: &'a [Corner], batch: usize) -> Option<()> {
-        let is_stale = |extent: &Extent| {
-            extent
-                .tiles(self.tiles_across)
-                .any(|tiles| self.stale[tiles].contains(&true))
+    /// Adds the polygon with these `corners`. They are either all of `whole`, or a triangle of it.
+    fn add(
+        &mut self,
+        corners: &[Corner],
+        whole: &'a [Corner],
+        batch_index: usize,
+    ) -> Result<(), NeedsTriangles> {
+        let Some(extent) = Extent::of(corners).filter(|extent| self.touches_dirty_tile(extent))
+        else {
+            return Ok(());
         };
-        let Some(extent) = Extent::of(corners).filter(is_stale) else {
-            return Some(());
-        };
-        let top = (0..corners.len()).min_by_key(|&index| corners[index].position.y)?;
-        let clockwise = winding(corners, top)?;
+        let top = (0..corners.len())
+            .min_by_key(|&index| corners[index].position.y)
+            .ok_or(NeedsTriangles)?;
+        let winding = Winding::of(corners, top).ok_or(NeedsTriangles)?;
+
         let mut polygon = Polygon {
-            sides: [self.sides.len() as u32; 3],
+            edge_indices: [self.edges.len() as u32; 3],
             extent,
             depth: Plane::default(),
-            nearest: 0.0,
-            furthest: 0.0,
-            batch: batch as u32,
+            min_depth: 0.0,
+            max_depth: 0.0,
+            batch: batch_index as u32,
             varyings: 0,
         };
-        self.fit(corners, whole, &mut polygon)?;
-        for (end, forward) in polygon.sides[1..].iter_mut().zip([!clockwise, clockwise]) {
+        self.fit_planes(corners, whole, &mut polygon)?;
+
+        let end_line = polygon.extent.lines.end;
+        for (side, end_index) in [Side::Left, Side::Right]
+            .into_iter()
+            .zip(&mut polygon.edge_indices[1..])
+        {
             let mut index = top;
-            while line_from(corners[index].position.y) < polygon.extent.lines.end {
-                let next = neighbour(index, corners.len(), forward);
-                self.sides
-                    .extend(Side::new(corners[index].position, corners[next].position));
+            while first_line_from(corners[index].position.y) < end_line {
+                let next = winding.next_down(side, index, corners.len());
+                let edge = Edge::new(corners[index].position, corners[next].position);
+                self.edges.extend(edge);
                 index = next;
             }
-            *end = self.sides.len() as u32;
+            *end_index = self.edges.len() as u32;
         }
+
         self.bin(&polygon);
         self.polygons.push(polygon);
-        Some(())
+        Ok(())
     }
 
-    /// Gives a polygon the planes that it needs. None if its corners do not lie in them.
-    fn fit(
+    fn touches_dirty_tile(&self, extent: &Extent) -> bool {
+        let mut rows = extent.tiles(self.tiles_across);
+        rows.any(|tiles| self.is_dirty[tiles].contains(&true))
+    }
+
+    /// Gives a polygon the planes that its batch needs, if its corners lie in them.
+    fn fit_planes(
         &mut self,
         corners: &[Corner],
         whole: &'a [Corner],
         polygon: &mut Polygon,
-    ) -> Option<()> {
-        let (state, shader) = (
-            self.layer.batches[polygon.batch as usize].state,
-            &self.shaders[polygon.batch as usize],
-        );
-        if !state.depth_test && !state.depth_write && !shader.needs_varyings() {
-            return Some(());
+    ) -> Result<(), NeedsTriangles> {
+        let state = self.layer.batches[polygon.batch as usize].state;
+        let shader = &self.shaders[polygon.batch as usize];
+        if !state.depth_test && !state.depth_write && !shader.reads_varyings() {
+            return Ok(());
         }
-        let (fit, others) = (
-            PlaneFit::new(corners),
-            if corners.len() > 3 { corners } else { &[] },
-        );
-        polygon.depth = fit.depth()?;
-        polygon.nearest = corners
-            .iter()
-            .map(|corner| corner.depth)
-            .fold(0.0, f32::max);
-        polygon.furthest = corners
-            .iter()
-            .map(|corner| corner.depth)
-            .fold(1.0, f32::min);
-        if shader.needs_varyings() {
-            let (inverse_w, values) = (
-                fit.of(|corner| corner.inverse_w),
-                [0, 1, 2, 3].map(|part| fit.of(|corner| corner.varying[part])),
-            );
-            let slack = match shader {
-                Shader::VertexColor => f64::from(corners[0].inverse_w) * COLOR_SLACK,
-                _ => values.iter().map(Plane::slope).fold(0.0, f64::max) * VARYING_SLACK_PX,
+
+        let fit = PlaneFit::new(corners);
+        let depths = || corners.iter().map(|corner| corner.depth);
+        polygon.depth = fit.depth().ok_or(NeedsTriangles)?;
+        polygon.min_depth = depths().fold(1.0, f32::min);
+        polygon.max_depth = depths().fold(0.0, f32::max);
+
+        if shader.reads_varyings() {
+            let varyings = Varyings::new(&fit, whole);
+            let fits = match shader {
+                _ if corners.len() <= 3 => true,
+                Shader::VertexColor => varyings.fit_colors_at(corners),
+                _ => varyings.fit_values_at(corners),
             };
-            let fits = |corner: &Corner| {
-                (0..4).all(|part| values[part].error(corner, corner.varying[part]) <= slack)
-            };
-            others.iter().all(fits).then_some(())?;
+            if !fits {
+                return Err(NeedsTriangles);
+            }
             polygon.varyings = self.varyings.len() as u32;
-            self.varyings.push(Varyings {
-                inverse_w,
-                values,
-                corners: whole,
-                even_color: OnceLock::new(),
-            });
+            self.varyings.push(varyings);
         }
-        Some(())
+        Ok(())
     }
 
+    /// Lists the polygon that is about to be added under each tile that it may touch.
     fn bin(&mut self, polygon: &Polygon) {
+        let polygon_index = self.polygons.len() as u32;
         let Extent { lines, columns } = &polygon.extent;
+        // A long diagonal polygon misses most of the tiles in its bounding box.
         let is_large =
-            lines.len() > TILE_PX * LINES_PER_PX && columns[1] - columns[0] > TILE_PX as i32;
-        for row in polygon.extent.tile_rows() {
-            let [mut first, mut last] = *columns;
-            if is_large {
-                let (lines, [left, right]) = (
-                    row * TILE_LINES..(row + 1) * TILE_LINES,
-                    self.sides_of(polygon),
-                );
-                let reach = |sides: &[Side], start: f32, pick: fn(f32, f32) -> f32| {
-                    sides
-                        .iter()
-                        .filter_map(|side| side.ends_px(&lines))
-                        .flatten()
-                        .fold(start, pick) as i32
-                };
-                (first, last) = (
-                    first.max(reach(left, f32::MAX, f32::min)),
-                    last.min(reach(right, 0.0, f32::max)),
-                );
-            }
-            for column in first as usize / TILE_PX..=last as usize / TILE_PX {
-                self.bins[row as usize * self.tiles_across + column]
-                    .push(self.polygons.len() as u32);
+            lines.len() > TILE_LINES as usize && columns[1] - columns[0] > TILE_PX as i32;
+
+        for tile_row in polygon.extent.tile_rows() {
+            let [first_px, last_px] = if is_large {
+                self.columns_in_tile_row(polygon, tile_row)
+            } else {
+                *columns
+            };
+            let row_start = tile_row as usize * self.tiles_across;
+            for tile_column in first_px as usize / TILE_PX..=last_px as usize / TILE_PX {
+                self.bins[row_start + tile_column].push(polygon_index);
             }
         }
     }
-}
 
-fn neighbour(index: usize, count: usize, forward: bool) -> usize {
-    match forward {
-        true if index + 1 == count => 0,
-        true => index + 1,
-        false => index.checked_sub(1).unwrap_or(count - 1),
+    /// The first and the last column of pixels that a polygon may touch in one row of tiles.
+    fn columns_in_tile_row(&self, polygon: &Polygon, tile_row: i32) -> [i32; 2] {
+        let lines = tile_row * TILE_LINES..(tile_row + 1) * TILE_LINES;
+        let ends_px = |edge: &Edge| edge.ends_within_px(&lines);
+
+        let [left, right] = self.edges_of(polygon);
+        let left_ends_px = left.iter().filter_map(ends_px).flatten();
+        let right_ends_px = right.iter().filter_map(ends_px).flatten();
+
+        let [first_px, last_px] = polygon.extent.columns;
+        [
+            first_px.max(left_ends_px.fold(f32::MAX, f32::min) as i32),
+            last_px.min(right_ends_px.fold(0.0, f32::max) as i32),
+        ]
     }
 }
 
-/// Whether a polygon turns clockwise. Snapping can fold one, or leave it no area, and then the answer is none.
-fn winding(corners: &[Corner], top: usize) -> Option<bool> {
-    let turns = zigzag(corners.len()).map(|triangle| turn(triangle.map(|index| &corners[index])));
-    let (least, most) = turns.fold((0, 0), |(least, most), turn| {
-        (turn.min(least), turn.max(most))
-    });
-    // From its top it must only fall, and then only rise.
-    let (mut has_risen, mut y) = (false, corners[top].position.y);
-    for corner in corners[top..].iter().chain(&corners[..top]) {
-        if has_risen && corner.position.y > y {
-            return None;
-        }
-        (has_risen, y) = (has_risen || corner.position.y < y, corner.position.y);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_scenes::{self, RED, art_frame, lowered};
+    use glam::Vec2;
+    use reelwright_draw::Path;
+    use reelwright_draw::art::Node;
+    use reelwright_util::{PremulRgba, SizePx};
+
+    /// Which of 3×3 tiles have a polygon in their bin, for a triangle in the top left corner.
+    fn binned_tiles(side_px: f32, is_dirty: &[bool]) -> Vec<usize> {
+        let triangle = Path::polygon([Vec2::ZERO, Vec2::X * side_px, Vec2::Y * side_px]);
+        let frame = art_frame(SizePx::new(192, 192), vec![Node::fill(triangle, RED)]);
+        let layers = lowered(&frame);
+        let bins = LayerSetup::new(&layers[0], &[], is_dirty).bins;
+        (0..9).filter(|&tile| !bins[tile].is_empty()).collect()
     }
-    ((least < 0) != (most > 0)).then_some(most > 0)
+
+    #[test]
+    fn a_large_triangle_is_binned_only_where_it_lies() {
+        assert_eq!(binned_tiles(190.0, &[true; 9]), [0, 1, 2, 3, 4, 6]);
+    }
+
+    #[test]
+    fn a_polygon_in_clean_tiles_is_left_out() {
+        let mut is_dirty = [true; 9];
+        is_dirty[0] = false;
+        assert!(binned_tiles(50.0, &is_dirty).is_empty());
+    }
+
+    #[test]
+    fn a_quad_is_cut_in_two_only_if_its_colours_are_not_in_one_plane() {
+        let polygon_count = |colors| {
+            let frame = test_scenes::view_frame(vec![test_scenes::colored_wall(colors)]);
+            let layers = lowered(&frame);
+            LayerSetup::new(&layers[0], &[], &[true]).polygons.len()
+        };
+        let white = PremulRgba::WHITE;
+        let red = RED.premultiplied();
+        assert_eq!(polygon_count([white, white, red, red]), 1);
+        assert_eq!(polygon_count([white, red, white, red]), 2);
+    }
 }

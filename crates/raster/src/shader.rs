@@ -1,176 +1,260 @@
-//! Paints, made ready to be drawn.
+//! Shaders: a batch's [`Paint`], with all that is the same for every pixel worked out beforehand.
+//!
+//! This file only prepares them. The `shade` module runs them.
 
-use crate::block::Word;
-use crate::gathered::Gathered;
-use crate::screen::Survey;
+use crate::pixel::{PackedRgba, packed};
+use crate::screen_light::{Blur, DepthNormals, Search, Upsampler};
 use glam::{Mat3, Vec3};
 use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::Placement;
-use reelwright_draw::indirect::{Baked, Chart, Reach, px_per_texel};
+use reelwright_draw::indirect::{Baked, Chart, px_per_texel};
 use reelwright_draw::lower::{Batch, Lighting, Paint};
-use reelwright_draw::{CelSurface, Picture};
+use reelwright_draw::{CelSurface, Picture, Texture};
 use reelwright_style::{cel, screen};
-use reelwright_util::PremulRgba;
+use reelwright_util::{LinearRgb, PremulRgba};
 
-/// A paint, with all that does not change from pixel to pixel worked out.
+/// How to colour the polygons of one batch. See [`Paint`] for what each kind draws.
 pub(crate) enum Shader<'a> {
-    Solid(Word),
+    Solid(PackedRgba),
     VertexColor,
-    /// `unlamped` is its colour wherever no lamp reaches, unless it has a lightmap.
     CelFlat {
-        cel: Cel<'a>,
+        cel: CelInputs<'a>,
         normal: Vec3,
-        light: Vec3,
-        unlamped: Option<Word>,
+        /// The key, fill and ambient light, which are the same all over a flat face.
+        distant_light: LinearRgb,
+        /// Its colour wherever no lamp reaches. It is `None` if the face has a lightmap.
+        color_without_lamps: Option<PackedRgba>,
     },
-    CelSmooth(Cel<'a>),
-    /// A lit surface, and what is laid over it.
-    Coated(Box<Shader<'a>>, Coat<'a>),
-    Texture(&'a Picture, GradientShape, PremulRgba),
-    Layer(&'a Picture, f32, Filter),
-    Card(&'a Picture, Placement),
-    Surveyed,
-    /// For occlusion, and for bounce from these colours.
-    Searched(Survey<'a>, Reach, Option<(Reach, &'a Picture)>),
-    Smoothed(Survey<'a>, &'a Picture),
+    CelSmooth(CelInputs<'a>),
+    /// A solid or cel shader, and effects that are applied to its colours.
+    WithEffects {
+        base: Box<Shader<'a>>,
+        effects: SurfaceEffects<'a>,
+    },
+    Texture {
+        picture: &'a Picture,
+        shape: GradientShape,
+        tint: PremulRgba,
+    },
+    Layer {
+        picture: &'a Picture,
+        opacity: f32,
+        filter: Filter,
+    },
+    Card {
+        picture: &'a Picture,
+        placement: Placement,
+    },
+    DepthNormals,
+    ScreenLightSearch(Search<'a>),
+    ScreenLightBlur(Blur<'a>),
 }
 
-/// Shade and bounce, a picture that the light is multiplied by, the surface's brushwork and the look's haze, each if there is any.
-pub(crate) struct Coat<'a> {
-    pub cel: Cel<'a>,
-    pub gathered: Option<Gathered<'a>>,
-    pub print: Option<&'a Picture>,
-}
-
-pub(crate) struct Cel<'a> {
+/// What the cel shading formula needs to know of a surface and its view.
+pub(crate) struct CelInputs<'a> {
     pub lighting: &'a Lighting,
     pub surface: &'a CelSurface,
+    /// See [`Camera::ray_from_pixel`](reelwright_draw::Camera::ray_from_pixel).
     pub ray_from_pixel: Mat3,
-    pub baked: Option<&'a (Baked, Chart)>,
-    /// Whether its normal is packed behind a place on a texture. It then has no sheen.
-    pub is_skinned: bool,
+    pub lightmap: Option<&'a (Baked, Chart)>,
+    /// Whether the varyings are texture coordinates and a packed normal, and not a plain normal.
+    /// Such a surface takes no highlight or rim light.
+    pub is_textured: bool,
+}
+
+/// What is applied to a surface after it is lit. The surface's brushwork and the view's haze are
+/// found through `cel`.
+pub(crate) struct SurfaceEffects<'a> {
+    pub cel: CelInputs<'a>,
+    /// Ambient occlusion and bounced light.
+    pub screen_light: Option<Upsampler<'a>>,
+    /// A texture that multiplies the lit colour.
+    pub texture: Option<&'a Picture>,
+}
+
+impl SurfaceEffects<'_> {
+    fn has_any(&self) -> bool {
+        self.screen_light.is_some()
+            || self.texture.is_some()
+            || self.cel.surface.brushwork.strength > 0.0
+            || self.cel.lighting.look.haze_per_m > 0.0
+    }
 }
 
 impl<'a> Shader<'a> {
+    /// The shader for a batch. `earlier` has the pictures of the layers before the batch's own.
+    ///
+    /// A paint that needs a camera is transparent in a layer that has none.
     pub fn new(
         batch: &'a Batch,
         lighting: Option<&'a Lighting>,
         earlier: &[&'a Picture],
     ) -> Shader<'a> {
-        let (paint, baked) = (&batch.paint, batch.baked.as_deref());
-        let cel = |lighting: &'a Lighting, surface| Cel {
+        let builder = ShaderBuilder {
+            batch,
+            lighting,
+            earlier,
+        };
+        builder.build().unwrap_or(Shader::Solid(0))
+    }
+
+    /// Whether its polygons need plane equations for their varyings.
+    pub fn reads_varyings(&self) -> bool {
+        match self {
+            Shader::VertexColor
+            | Shader::CelFlat { .. }
+            | Shader::CelSmooth(_)
+            | Shader::WithEffects { .. }
+            | Shader::Texture { .. }
+            | Shader::DepthNormals => true,
+            Shader::Solid(_)
+            | Shader::Layer { .. }
+            | Shader::Card { .. }
+            | Shader::ScreenLightSearch(_)
+            | Shader::ScreenLightBlur(_) => false,
+        }
+    }
+}
+
+/// What a shader is made from. Its methods return `None` if they need lighting and there is none.
+struct ShaderBuilder<'a, 'list> {
+    batch: &'a Batch,
+    lighting: Option<&'a Lighting>,
+    earlier: &'list [&'a Picture],
+}
+
+impl<'a> ShaderBuilder<'a, '_> {
+    fn build(&self) -> Option<Shader<'a>> {
+        Some(match &self.batch.paint {
+            Paint::Solid(color) => Shader::Solid(packed(*color)),
+            Paint::VertexColor => Shader::VertexColor,
+            Paint::CelFlat { surface, normal } => self.cel_flat(surface, *normal, None)?,
+            Paint::CelPrinted {
+                surface,
+                normal,
+                texture,
+            } => self.cel_flat(surface, *normal, Some(texture))?,
+            Paint::CelSmooth { surface } => self.cel_smooth(surface, None)?,
+            Paint::CelSkinned { surface, texture } => self.cel_smooth(surface, Some(texture))?,
+            Paint::Texture {
+                texture,
+                shape,
+                tint,
+            } => Shader::Texture {
+                picture: texture.picture(),
+                shape: *shape,
+                tint: *tint,
+            },
+            &Paint::Layer {
+                index,
+                opacity,
+                filter,
+            } => Shader::Layer {
+                picture: self.earlier[index],
+                opacity,
+                filter,
+            },
+            &Paint::Card { index, placement } => Shader::Card {
+                picture: self.earlier[index],
+                placement,
+            },
+            Paint::Surveyed => Shader::DepthNormals,
+            &Paint::Searched {
+                survey: depth_normals,
+                occlusion,
+                bounce,
+            } => Shader::ScreenLightSearch(Search {
+                depth_normals: self.depth_normals(depth_normals)?,
+                occlusion,
+                bounce: bounce.map(|(settings, colors)| (settings, self.earlier[colors])),
+            }),
+            &Paint::Smoothed {
+                survey: depth_normals,
+                searched: noisy,
+            } => Shader::ScreenLightBlur(Blur {
+                depth_normals: self.depth_normals(depth_normals)?,
+                noisy: self.earlier[noisy],
+            }),
+        })
+    }
+
+    fn cel_flat(
+        &self,
+        surface: &'a CelSurface,
+        normal: Vec3,
+        texture: Option<&'a Texture>,
+    ) -> Option<Shader<'a>> {
+        let Lighting { lights, look, .. } = self.lighting?;
+        let (distant_light, color) = cel::flat_face(lights, look, surface, normal);
+        let color = packed(color);
+
+        // Only lamps and lightmaps make the light vary across a flat face.
+        let has_lightmap = self.batch.baked.is_some();
+        let is_evenly_lit = lights.practicals.is_empty() && !has_lightmap;
+        let base = if is_evenly_lit || surface.emissive == 1.0 {
+            Shader::Solid(color)
+        } else {
+            Shader::CelFlat {
+                cel: self.cel_inputs(surface)?,
+                normal,
+                distant_light,
+                color_without_lamps: (!has_lightmap).then_some(color),
+            }
+        };
+        self.with_effects(base, surface, texture)
+    }
+
+    fn cel_smooth(
+        &self,
+        surface: &'a CelSurface,
+        texture: Option<&'a Texture>,
+    ) -> Option<Shader<'a>> {
+        let base = Shader::CelSmooth(self.cel_inputs(surface)?);
+        self.with_effects(base, surface, texture)
+    }
+
+    /// `base` with the surface's effects, or `base` alone if it has none.
+    fn with_effects(
+        &self,
+        base: Shader<'a>,
+        surface: &'a CelSurface,
+        texture: Option<&'a Texture>,
+    ) -> Option<Shader<'a>> {
+        let lighting = self.lighting?;
+        let upsampler = |[depth_normals, screen_light]: [u32; 2]| Upsampler {
+            depth_normals: self.earlier[depth_normals as usize],
+            screen_light: self.earlier[screen_light as usize],
+            scale_log2: px_per_texel(lighting.camera.size).ilog2(),
+            occluded_tint: screen::corner_tint(&lighting.look),
+        };
+        let effects = SurfaceEffects {
+            cel: self.cel_inputs(surface)?,
+            screen_light: self.batch.gathered.map(upsampler),
+            texture: texture.map(Texture::picture),
+        };
+
+        if !effects.has_any() {
+            return Some(base);
+        }
+        Some(Shader::WithEffects {
+            base: Box::new(base),
+            effects,
+        })
+    }
+
+    fn cel_inputs(&self, surface: &'a CelSurface) -> Option<CelInputs<'a>> {
+        let lighting = self.lighting?;
+        Some(CelInputs {
             lighting,
             surface,
             ray_from_pixel: lighting.camera.ray_from_pixel(),
-            baked,
-            is_skinned: matches!(paint, Paint::CelSkinned { .. }),
-        };
-        let coated = |lit: Shader<'a>, lighting: &'a Lighting, surface: &'a CelSurface| {
-            let print = match paint {
-                Paint::CelPrinted { texture, .. } | Paint::CelSkinned { texture, .. } => {
-                    Some(texture.picture())
-                }
-                _ => None,
-            };
-            let gathered = batch.gathered.map(|[survey, found]| Gathered {
-                survey: earlier[survey as usize],
-                found: earlier[found as usize],
-                shift: px_per_texel(lighting.camera.size).ilog2(),
-                tint: screen::corner_tint(&lighting.look),
-            });
-            match gathered.is_some()
-                || print.is_some()
-                || surface.brushwork.strength > 0.0
-                || lighting.look.haze_per_m > 0.0
-            {
-                true => Shader::Coated(
-                    Box::new(lit),
-                    Coat {
-                        cel: cel(lighting, surface),
-                        gathered,
-                        print,
-                    },
-                ),
-                false => lit,
-            }
-        };
-        match (paint, lighting) {
-            (Paint::Solid(color), _) => Shader::Solid(Word::from_le_bytes(color.0)),
-            (Paint::VertexColor, _) => Shader::VertexColor,
-            (
-                Paint::CelFlat { surface, normal }
-                | Paint::CelPrinted {
-                    surface, normal, ..
-                },
-                Some(lighting @ Lighting { lights, look, .. }),
-            ) => {
-                let (light, unlamped) = cel::flat_face(lights, look, surface, *normal);
-                let unlamped = Word::from_le_bytes(unlamped.0);
-                let lit = match (lights.practicals.is_empty() && baked.is_none())
-                    || surface.emissive == 1.0
-                {
-                    true => Shader::Solid(unlamped),
-                    false => Shader::CelFlat {
-                        cel: cel(lighting, surface),
-                        normal: *normal,
-                        light,
-                        unlamped: baked.is_none().then_some(unlamped),
-                    },
-                };
-                coated(lit, lighting, surface)
-            }
-            (Paint::CelSmooth { surface } | Paint::CelSkinned { surface, .. }, Some(lighting)) => {
-                coated(Shader::CelSmooth(cel(lighting, surface)), lighting, surface)
-            }
-            (Paint::Surveyed, _) => Shader::Surveyed,
-            (
-                &Paint::Searched {
-                    survey,
-                    occlusion,
-                    bounce,
-                },
-                Some(lighting),
-            ) => {
-                let bounce = bounce.map(|(reach, lit)| (reach, earlier[lit]));
-                Shader::Searched(
-                    Survey::new(earlier[survey], &lighting.camera),
-                    occlusion,
-                    bounce,
-                )
-            }
-            (&Paint::Smoothed { survey, searched }, Some(lighting)) => Shader::Smoothed(
-                Survey::new(earlier[survey], &lighting.camera),
-                earlier[searched],
-            ),
-            (
-                Paint::Texture {
-                    texture,
-                    shape,
-                    tint,
-                },
-                _,
-            ) => Shader::Texture(texture.picture(), *shape, *tint),
-            (
-                Paint::Layer {
-                    index,
-                    opacity,
-                    filter,
-                },
-                _,
-            ) => Shader::Layer(earlier[*index], *opacity, *filter),
-            (Paint::Card { index, placement }, _) => Shader::Card(earlier[*index], *placement),
-            (_, None) => Shader::Solid(0),
-        }
+            lightmap: self.batch.baked.as_deref(),
+            is_textured: matches!(self.batch.paint, Paint::CelSkinned { .. }),
+        })
     }
 
-    pub fn needs_varyings(&self) -> bool {
-        !matches!(
-            self,
-            Shader::Solid(_)
-                | Shader::Layer(..)
-                | Shader::Card(..)
-                | Shader::Searched(..)
-                | Shader::Smoothed(..)
-        )
+    fn depth_normals(&self, layer_index: usize) -> Option<DepthNormals<'a>> {
+        let camera = &self.lighting?.camera;
+        Some(DepthNormals::new(self.earlier[layer_index], camera))
     }
 }

@@ -38,14 +38,11 @@ pub(super) fn lower_depth_normals(view: &View) -> Layer {
     };
 
     let mut builder = LayerBuilder::for_depth_normals(camera.size);
-    for item in view.items.iter().filter(|item| may_show(item, &camera)) {
-        faces::lower(
-            item,
-            Paint::Surveyed,
-            &camera,
-            &TargetLayers::new(),
-            &mut builder,
-        );
+    let no_targets = TargetLayers::new();
+    for item in &view.items {
+        if camera.may_show(&item.mesh, item.world_from_mesh, CULL_MARGIN_PX) {
+            faces::lower(item, Paint::Surveyed, &camera, &no_targets, &mut builder);
+        }
     }
     Layer {
         lighting: Some(Lighting::camera_only(camera)),

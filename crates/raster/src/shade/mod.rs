@@ -1,0 +1,13 @@
+//! Runs shaders: computes a polygon's colours in a block of 8×8 pixels, one row at a time.
+//!
+//! A pixel is shaded once, at its centre, however many of its samples the polygon covers. The
+//! formulas of the cel look are in the `style` crate, beside their WGSL versions. This module
+//! finds their inputs, and avoids running them where it can.
+
+mod block;
+mod cel;
+mod effects;
+mod interpolator;
+mod uniform;
+
+pub(crate) use block::shade;

@@ -1,0 +1,206 @@
+//! Finds out cheaply that a cel-shaded area is all one colour, so that its pixels need no shading.
+//!
+//! Cel shading makes wide bands of flat colour, and most blocks and most small facets lie within
+//! one band. An area is *probed*: it is shaded at a few points round its border, and if those
+//! agree, their colour is taken for all of it. A band that lay wholly between the points would
+//! be missed, so only narrow polygons, and blocks in which the surface changes little, are probed.
+
+use super::cel::CelShading;
+use super::interpolator::Interpolator;
+use crate::block_plane::BlockPlane;
+use crate::grid::BLOCK_PX;
+use crate::pixel::PackedRgba;
+use crate::shader::{CelInputs, Shader};
+use crate::varyings::Varyings;
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use glam::Vec2;
+use reelwright_draw::Practical;
+use reelwright_draw::lower::{Corner, SUBPIXELS};
+
+/// A polygon is probed as a whole only if it is no wider than this. It is also the greatest gap
+/// between its probes.
+const MAX_PROBED_WIDTH_PX: f32 = 16.0;
+
+/// Probes are shaded with borders between bands that are this wide. That notices a border just
+/// outside the polygon, which its outermost pixels would show.
+const PROBE_BORDER_PX: f32 = 2.0;
+
+/// A block is probed only if its distance and its normal change by less than this fraction.
+const MAX_CHANGE_IN_BLOCK: f32 = 0.1;
+
+/// A block's probes are at its corner pixels, and at the middles of its sides.
+const BLOCK_PROBES_X: [f32; 8] = [0.5, 4.0, 7.5, 0.5, 7.5, 0.5, 4.0, 7.5];
+const BLOCK_PROBES_Y: [f32; 8] = [0.5, 0.5, 0.5, 4.0, 4.0, 7.5, 7.5, 7.5];
+
+/// A polygon's one colour in the tile that these lamps reach, if it is known to have only one.
+#[inline(always)]
+pub(super) fn polygon_color<S: Simd>(
+    simd: S,
+    shader: &Shader,
+    varyings: &Varyings,
+    lamps: &[Practical],
+) -> Option<PackedRgba> {
+    match *shader {
+        Shader::Solid(color) => Some(color),
+        Shader::CelFlat {
+            color_without_lamps,
+            ..
+        } if lamps.is_empty() => color_without_lamps,
+        _ => {
+            // Every tile shares the answer, so it must allow for every lamp.
+            let all_lamps = &banded_inputs(shader)?.lighting.lights.practicals;
+            let probe = || probe_narrow_polygon(simd, shader, varyings, all_lamps);
+            *varyings.uniform_color.get_or_init(probe)
+        }
+    }
+}
+
+/// A polygon's one colour in a block, if probing shows that it has only one there.
+#[inline(always)]
+pub(super) fn block_color<S: Simd>(
+    simd: S,
+    shader: &Shader,
+    planes: &Interpolator,
+    lamps: &[Practical],
+) -> Option<PackedRgba> {
+    banded_inputs(shader)?;
+
+    let mut change = change_across_block(&planes.inverse_w);
+    if let Shader::CelSmooth(_) = shader {
+        change += planes.varyings.iter().map(change_across_block).sum::<f32>() / 2.0;
+    }
+
+    // All these planes are scaled by `1/w`, so the limit is too.
+    if change < planes.inverse_w.at_corner * MAX_CHANGE_IN_BLOCK {
+        let x = f32x8::simd_from(simd, BLOCK_PROBES_X);
+        let y = f32x8::simd_from(simd, BLOCK_PROBES_Y);
+        common_color(shader, planes, lamps, x, y)
+    } else {
+        None
+    }
+}
+
+/// A cel shader's inputs, unless it has a lightmap, whose detail could fall between probes.
+#[inline(always)]
+fn banded_inputs<'a>(shader: &'a Shader) -> Option<&'a CelInputs<'a>> {
+    match shader {
+        Shader::CelFlat { cel, .. } | Shader::CelSmooth(cel) if cel.lightmap.is_none() => Some(cel),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn change_across_block(plane: &BlockPlane) -> f32 {
+    (plane.per_x.abs() + plane.per_y.abs()) * BLOCK_PX as f32
+}
+
+/// The colour that a narrow polygon has all round its outline, if it has only one.
+#[inline(never)]
+fn probe_narrow_polygon<S: Simd>(
+    simd: S,
+    shader: &Shader,
+    varyings: &Varyings,
+    lamps: &[Practical],
+) -> Option<PackedRgba> {
+    let outline = varyings.outline;
+    let origin_px = outline[0].position / SUBPIXELS;
+    let from_origin = |corner: &Corner| (corner.px() - origin_px.as_dvec2()).as_vec2();
+    let side_ends = outline.iter().cycle().skip(1).map(from_origin);
+    let sides = outline.iter().map(from_origin).zip(side_ends);
+    if is_wide(sides.clone()) {
+        return None;
+    }
+
+    let planes = Interpolator::new(varyings, origin_px);
+    let mut probes = sides.flat_map(|(from, to)| probes_along(from, to));
+    let mut found = None;
+    while let Some(first) = probes.next() {
+        // Probes are shaded eight at a time. If they run out, the spare lanes repeat the first.
+        let mut x = [first.x; 8];
+        let mut y = [first.y; 8];
+        for (lane, probe) in (1..8).zip(&mut probes) {
+            x[lane] = probe.x;
+            y[lane] = probe.y;
+        }
+
+        let x = f32x8::simd_from(simd, x);
+        let y = f32x8::simd_from(simd, y);
+        let color = common_color(shader, &planes, lamps, x, y)?;
+        if *found.get_or_insert(color) != color {
+            return None;
+        }
+    }
+    found
+}
+
+/// Whether a polygon is too wide to probe. A thin one's width is about twice its area divided by
+/// its perimeter.
+fn is_wide(sides: impl Iterator<Item = (Vec2, Vec2)>) -> bool {
+    let mut doubled_area = 0.0;
+    let mut perimeter = 0.0;
+    for (from, to) in sides {
+        doubled_area += from.perp_dot(to);
+        perimeter += from.distance(to);
+    }
+    f32::abs(doubled_area) > perimeter * MAX_PROBED_WIDTH_PX
+}
+
+/// At least two evenly spaced points on a side, from its start up to but not including its end.
+fn probes_along(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
+    let count = ((from.distance(to) / MAX_PROBED_WIDTH_PX) as u32 + 1).max(2);
+    (0..count).map(move |step| from.lerp(to, step as f32 / count as f32))
+}
+
+/// The colour that a cel shader gives at eight points, if it is the same at all of them.
+#[inline(never)]
+fn common_color<S: Simd>(
+    shader: &Shader,
+    planes: &Interpolator,
+    lamps: &[Practical],
+    x: f32x8<S>,
+    y: f32x8<S>,
+) -> Option<PackedRgba> {
+    x.simd.vectorize(
+        #[inline(always)]
+        || {
+            let colors = match shader {
+                Shader::CelFlat {
+                    cel,
+                    normal,
+                    distant_light,
+                    ..
+                } => CelShading::new(cel, planes, lamps).flat(*normal, *distant_light, x, y),
+                Shader::CelSmooth(cel) => {
+                    CelShading::new(cel, planes, lamps).curved(PROBE_BORDER_PX, x, y)
+                }
+                _ => return None,
+            };
+            colors.simd_eq(colors[0]).all_true().then_some(colors[0])
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use reelwright_util::polygon::sides;
+
+    fn is_rectangle_wide(size: Vec2) -> bool {
+        let corners = [Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)];
+        is_wide(sides(&corners))
+    }
+
+    #[test]
+    fn a_long_strip_is_narrow_but_a_large_square_is_not() {
+        assert!(!is_rectangle_wide(Vec2::new(1000.0, 16.0)));
+        assert!(is_rectangle_wide(Vec2::splat(33.0)));
+    }
+
+    #[test]
+    fn probes_are_closer_together_than_the_limit() {
+        let probes_x = |length| probes_along(Vec2::ZERO, Vec2::X * length).map(|probe| probe.x);
+        assert!(probes_x(2.0).eq([0.0, 1.0]));
+        assert!(probes_x(60.0).eq([0.0, 15.0, 30.0, 45.0]));
+    }
+}

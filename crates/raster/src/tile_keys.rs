@@ -1,0 +1,103 @@
+//! Hashes all that decides the pixels of each tile of a layer.
+//!
+//! A tile whose *key* is the same as in the last frame already has the right pixels, and is not
+//! drawn again. When one character moves on a still set, that is true of most tiles.
+//!
+//! A key starts from what the whole layer shares. Then each batch that may touch the tile is folded
+//! into it, in drawing order. The hash is XXH3, since SHA-256 over every corner would take longer
+//! than the reuse saves.
+
+use crate::extent::Extent;
+use crate::grid::tile_counts;
+use reelwright_draw::lower::{Batch, Layer};
+use reelwright_util::{Digest, Digester};
+use xxhash_rust::xxh3::xxh3_128;
+
+pub(crate) type TileKey = u128;
+
+/// The key of each of a layer's tiles, row by row. `earlier` are the frame's layers before it.
+pub(crate) fn tile_keys(layer: &Layer, earlier: &[Layer]) -> Vec<TileKey> {
+    let [tiles_across, tiles_down] = tile_counts(layer.size);
+    let Digest(shared) = layer.shared_digest();
+    let mut keys = vec![xxh3_128(&shared); tiles_across * tiles_down];
+
+    // A batch's key covers all its polygons, so it goes into each tile only once.
+    let mut last_batches = vec![usize::MAX; keys.len()];
+    let mut source_digests = vec![None; earlier.len()];
+
+    for (batch_index, batch) in layer.batches.iter().enumerate() {
+        let batch_key = batch_key(layer, batch, earlier, &mut source_digests);
+        for extent in layer.polygons(batch).filter_map(Extent::of) {
+            for tile in extent.tiles(tiles_across).flatten() {
+                if last_batches[tile] != batch_index {
+                    last_batches[tile] = batch_index;
+                    keys[tile] = xxh3_128(bytemuck::bytes_of(&[keys[tile], batch_key]));
+                }
+            }
+        }
+    }
+    keys
+}
+
+/// A hash of a batch's paint, its polygons, and the pictures that it reads.
+///
+/// `source_digests` remembers the digest of each earlier layer once some batch has needed it.
+fn batch_key(
+    layer: &Layer,
+    batch: &Batch,
+    earlier: &[Layer],
+    source_digests: &mut [Option<Digest>],
+) -> u128 {
+    let mut digester = Digester::default();
+    batch.write_digest(&mut digester);
+
+    for source in batch.sources() {
+        let digest = || earlier[source].finished_digest();
+        let Digest(bytes) = *source_digests[source].get_or_insert_with(digest);
+        digester.value(bytes);
+    }
+
+    let (corners, corner_counts) = layer.geometry(batch);
+    digester.value([
+        xxh3_128(bytemuck::cast_slice(corners)),
+        xxh3_128(bytemuck::cast_slice(corner_counts)),
+    ]);
+
+    let Digest(bytes) = digester.finish();
+    xxh3_128(&bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_scenes::{BLUE, RED, art_frame, lowered, stripe};
+    use reelwright_draw::art::Node;
+    use reelwright_util::SizePx;
+
+    /// Which of three tiles in a row have different keys in two drawings.
+    fn changed_tiles(before: Vec<Node>, after: Vec<Node>) -> Vec<usize> {
+        let [before, after] = [before, after].map(|nodes| {
+            let layers = lowered(&art_frame(SizePx::new(192, 32), nodes));
+            tile_keys(&layers[0], &[])
+        });
+        (0..3).filter(|&tile| before[tile] != after[tile]).collect()
+    }
+
+    #[test]
+    fn a_moving_shape_changes_only_the_tiles_that_it_leaves_and_enters() {
+        let with_blue_at = |x| vec![stripe(0.0, 192.0, RED), stripe(x, x + 9.0, BLUE)];
+        assert!(changed_tiles(with_blue_at(5.0), with_blue_at(5.0)).is_empty());
+        assert_eq!(changed_tiles(with_blue_at(5.0), with_blue_at(6.0)), [0]);
+        assert_eq!(
+            changed_tiles(with_blue_at(5.0), with_blue_at(150.0)),
+            [0, 2]
+        );
+    }
+
+    #[test]
+    fn the_order_of_two_shapes_counts_in_the_tiles_that_they_share() {
+        let red = || stripe(0.0, 100.0, RED);
+        let blue = || stripe(90.0, 192.0, BLUE);
+        assert_eq!(changed_tiles(vec![red(), blue()], vec![blue(), red()]), [1]);
+    }
+}
