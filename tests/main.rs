@@ -19,6 +19,7 @@ mod graph;
 mod lightmaps;
 mod limits;
 mod lip_sync;
+mod manual;
 mod marks;
 mod movies;
 mod moving_set;
