@@ -2,6 +2,8 @@
 //!
 //! A position along the arm is 0 at the shoulder, 0.5 at the elbow and 1 at the wrist. A *depth* is
 //! a distance toward the viewer, by which the parts within one [`Layer`] are sorted.
+//!
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
 
 use super::canvas::{Canvas, Layer};
 use super::form::Form;

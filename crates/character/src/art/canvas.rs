@@ -3,6 +3,8 @@
 //! A [`Form`] is painted as an ink line, a flat fill, its marks, and then its shadow and rim light.
 //! It also leaves a heavier line behind the whole figure, where only the outermost edge stays
 //! uncovered. That is the *contour*: one line round the silhouette that never crosses a joint.
+//!
+//! The *card* is the upright plane that the character is drawn on.
 
 use super::form::Form;
 use super::ink;

@@ -2,6 +2,8 @@
 //!
 //! Lengths are in heads (the height from chin to crown). A point *on the ear* has x in units of its
 //! outward radius and y of its upward one, from its middle.
+//!
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
 
 use super::form::Form;
 use super::skull::Skull;

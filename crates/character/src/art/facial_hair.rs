@@ -1,4 +1,7 @@
 //! Draws a full beard and a moustache on the card. Lengths are in heads (chin to crown).
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks.
 
 use super::form::Form;
 use super::skull::Skull;

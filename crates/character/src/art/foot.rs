@@ -2,6 +2,9 @@
 //!
 //! Points are in *foot space*: foot lengths from the floor under the ankle, with +X to the
 //! character's left, +Y up and +Z toward the toes. Forms are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks.
 
 use super::canvas::Canvas;
 use super::form::Form;

@@ -2,6 +2,8 @@
 //!
 //! A form stands for a rounded solid. It is painted with an ink line round it, one flat shadow, and
 //! the marks that lie on it. All of its geometry is on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on.
 
 use crate::design::mark::Mark;
 use glam::Vec2;

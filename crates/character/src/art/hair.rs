@@ -3,6 +3,9 @@
 //!
 //! Lengths are in heads (the height from chin to crown). A tuft's *depth* is how far it is toward
 //! the viewer from the middle of the head.
+//!
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks. A [`Loft`] is the
+//! surface through a stack of elliptical cross-sections.
 
 use super::canvas::Canvas;
 use super::form::Form;

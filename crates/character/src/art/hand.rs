@@ -2,6 +2,8 @@
 //!
 //! Lengths are in hand lengths. A *depth* is a distance toward the viewer from the middle of the
 //! palm, and the forms are painted in order of it.
+//!
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
 
 use super::canvas::Canvas;
 use super::form::Form;

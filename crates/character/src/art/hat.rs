@@ -2,6 +2,10 @@
 //!
 //! The rig gives each as ellipsoids in *head space*: heads (the height from chin to crown) from the
 //! middle of the skull, with +Y up and +Z ahead. Regions are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
+//! elliptical cross-sections.
 
 use super::form::Form;
 use super::loft::Loft;

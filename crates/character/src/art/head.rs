@@ -2,6 +2,8 @@
 //!
 //! Lengths are in heads (the height from chin to crown). A *facing* is the cosine between the front
 //! of the head and the way to the viewer: 1 in a front view, 0 in profile and -1 from behind.
+//!
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
 
 use super::canvas::{Canvas, Layer};
 use super::form::Form;
@@ -37,6 +39,7 @@ const FEATURES_SHOW_ABOVE: f32 = -0.6;
 const EAR_IN_FRONT_ABOVE: f32 = 0.3;
 const EAR_IN_FRONT_FROM_BEHIND_ABOVE: f32 = -0.15;
 
+/// Paints the whole head, as several parts so that the hair can go behind the trunk.
 pub fn draw(skull: &Skull, canvas: &mut Canvas) {
     let pen = canvas.pen;
     let hat = Hat::new(skull, &pen);

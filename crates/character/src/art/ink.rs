@@ -2,6 +2,9 @@
 //!
 //! The line is drawn at twice its width and the form's fill then covers the inner half, so the ink
 //! lies outside the fill. Points are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks.
 
 use super::form::Form;
 use super::paths::{closed_path, open_path};

@@ -3,6 +3,8 @@
 //! A position along a leg is 0 at the hip, 0.5 at the knee and 1 at the ankle. A *depth* is a
 //! distance toward the viewer, by which the parts within one [`Layer`] are sorted. A bone's
 //! *facing* is the cosine between it and the way to the viewer.
+//!
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
 
 use super::canvas::{Canvas, Layer};
 use super::foot::{self, ANKLE_GAP};
@@ -44,6 +46,7 @@ const SHIN_FOLDED_FACING: f32 = -0.5;
 const SHIN_TIE_BREAK_M: f32 = 1e-3;
 const FOOT_TIE_BREAK_M: f32 = 1e-4;
 
+/// Paints each leg from the thigh to the foot, and then the seat.
 pub fn draw(subject: &Subject, trunk: &DrawnTrunk, canvas: &mut Canvas) {
     let figure = subject.figure;
     let sleeves = sleeves::on_leg(figure);

@@ -3,6 +3,9 @@
 //! Nothing is lit in 3D. A form's shadow is the crescent that is left uncovered when a copy of the
 //! form is moved toward the *key* (the main light). Its *rim light*, the bright edge from a light
 //! behind it, is a thinner crescent on the side of that light.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks.
 
 use super::form::Form;
 use crate::design::shading::{CAST_SHADOW_DROP, KEY_BEHIND_TO_FRONTAL, KEY_HEIGHT_KEPT, soft_abs};

@@ -2,6 +2,10 @@
 //!
 //! A position along a limb runs from 0 at the shoulder or the hip, through 0.5 at the elbow or the
 //! knee, to 1 at the wrist or the ankle. Forms are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
+//! elliptical cross-sections.
 
 use super::form::Form;
 use super::loft::Loft;

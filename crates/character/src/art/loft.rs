@@ -6,6 +6,8 @@
 //! A true projection would crush everything near the silhouette, where an animator keeps the far
 //! eye and a mouth in profile readable. So angles are spread across the shape more evenly than a
 //! sine would spread them. What passes out of sight carries on outward, to be clipped.
+//!
+//! The *card* is the upright plane that the character is drawn on.
 
 use super::projection::Projection;
 use crate::design::ellipse::Ellipse;
@@ -22,6 +24,7 @@ pub const OVERRUN_DEG: f32 = 125.0;
 /// The blend from a sine's spread (0) to an even one (1), in a front view and in a side view.
 const EVENNESS: Span = Span::new(0.35, 0.8);
 
+/// A stack of rings, and how one viewer sees it.
 #[derive(Clone, Debug)]
 pub struct Loft {
     /// At least two, in rising order of position.

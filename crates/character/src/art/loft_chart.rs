@@ -3,6 +3,9 @@
 //! They arrive as *places*: `(degrees round from the front, position along the loft)`. Each is cut
 //! into short steps, turned into *view places* (whose angle is from the line of sight), clipped
 //! near the silhouette, and projected.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Loft`] is the surface
+//! through a stack of elliptical cross-sections.
 
 use super::loft::{Loft, OVERRUN_DEG, SILHOUETTE_DEG};
 use crate::design::chart::{Chart, MAX_STEP, in_short_steps};

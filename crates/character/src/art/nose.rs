@@ -2,6 +2,9 @@
 //!
 //! Lengths are in heads (the height from chin to crown). Only the underside and the side that the
 //! nose points to are inked. The bridge and the near side run into the face with no line.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks.
 
 use super::form::Form;
 use super::skull::Skull;
@@ -35,6 +38,7 @@ const HIGHLIGHT_OFFSET: Vec2 = Vec2::new(-0.01, 0.016);
 const HIGHLIGHT_RADII: Vec2 = Vec2::new(0.016, 0.009);
 const HIGHLIGHT_OPACITY: f32 = 0.3;
 
+/// The nose, with its highlight and any mess that has spread to it.
 pub fn form(skull: &Skull) -> Form {
     let figure = skull.subject.figure;
     let projection = &skull.subject.lens;

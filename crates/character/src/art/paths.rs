@@ -2,6 +2,8 @@
 //!
 //! Every point of a drawing passes through here. That is what makes fills, clips and lines *boil*
 //! (wobble from one drawing to the next) together. Points are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on.
 
 use crate::design::curve::brush_stroke;
 use crate::design::mark::{Mark, OUTLINE_WIDTH};

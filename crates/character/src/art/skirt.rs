@@ -3,6 +3,10 @@
 //! Its outline is the convex hull of the belly, the hips, the hem and the knees. Marks lie on a
 //! loft whose positions run from 0 at the hips down to -1 at the ankles. A *girth* is the unit of
 //! the body's widths.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
+//! elliptical cross-sections.
 
 use super::form::Form;
 use super::loft::Loft;

@@ -2,6 +2,9 @@
 //!
 //! *Head space* is measured in heads (the height from chin to crown) from the middle of the skull,
 //! with +X to the character's left, +Y up and +Z ahead. Regions are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Loft`] is the surface
+//! through a stack of elliptical cross-sections.
 
 use super::loft::Loft;
 use super::subject::Subject;
@@ -21,6 +24,7 @@ const HALVES_OVERLAP: f32 = 0.03;
 /// The head counts as turned away when the cosine between its front and the viewer is below this.
 const TURNED_AWAY_BELOW: f32 = -0.4;
 
+/// The posed skull, projected on to the card.
 pub struct Skull<'a> {
     pub subject: &'a Subject<'a>,
     /// The skull's surface. Positions along it are heights in head space.

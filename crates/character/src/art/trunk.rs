@@ -2,6 +2,10 @@
 //!
 //! A position along the trunk is 0 at the hips and 1 at the base of the neck. A *girth* is the unit
 //! of the body's widths. Regions are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
+//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
+//! elliptical cross-sections.
 
 use super::canvas::{Canvas, Layer};
 use super::form::Form;
@@ -65,8 +69,9 @@ pub struct DrawnTrunk {
     pub legs_hidden_to: f32,
 }
 
+/// Paints the trunk with its clothes, and their linings behind it.
 pub fn draw(subject: &Subject, skull: &Skull, canvas: &mut Canvas) -> DrawnTrunk {
-    let mut layers = Layers::bare(subject, skull, canvas);
+    let mut dressing = Dressing::bare(subject, skull, canvas);
     let mut pad_m = 0.0;
     for (index, worn) in subject.figure.outfit.on_trunk().enumerate() {
         // A layer squashes those under it, and clears them by only a third of its thickness.
@@ -74,16 +79,16 @@ pub fn draw(subject: &Subject, skull: &Skull, canvas: &mut Canvas) -> DrawnTrunk
         pad_m = thickness_m
             .max(pad_m + thickness_m / 3.0)
             .min(subject.figure.girth_m * MAX_PAD);
-        layers.add_garment(worn, index, pad_m, canvas);
+        dressing.add_garment(worn, index, pad_m, canvas);
     }
 
     canvas.begin(Part::Trunk, Layer::Trunk, 0.0);
-    canvas.paint_all(&layers.forms);
-    layers.trunk
+    canvas.paint_all(&dressing.forms);
+    dressing.trunk
 }
 
 /// The skin, and the garments that have been put on so far.
-struct Layers<'a> {
+struct Dressing<'a> {
     subject: &'a Subject<'a>,
     /// Innermost first.
     forms: Vec<Form>,
@@ -91,8 +96,8 @@ struct Layers<'a> {
     chin_shadow: Region,
 }
 
-impl<'a> Layers<'a> {
-    fn bare(subject: &'a Subject<'a>, skull: &Skull, canvas: &Canvas) -> Layers<'a> {
+impl<'a> Dressing<'a> {
+    fn bare(subject: &'a Subject<'a>, skull: &Skull, canvas: &Canvas) -> Dressing<'a> {
         let figure = subject.figure;
         let loft = Loft::new(sections::trunk(figure, &subject.pose.trunk), &subject.lens);
         let chin_shadow = if skull.is_turned_away() {
@@ -119,7 +124,7 @@ impl<'a> Layers<'a> {
         let gap_m = skull.neck_radius_m() * NECK_GAP;
         skin.join(skull.region.clone(), skull.card_point(NECK_TOP), gap_m);
 
-        Layers {
+        Dressing {
             subject,
             forms: vec![skin],
             trunk: DrawnTrunk {
@@ -167,12 +172,10 @@ impl<'a> Layers<'a> {
         }
         if worn.open {
             let shadow = canvas.cast_shadow(&form.region, figure.girth_m * OPEN_FRONT_SHADOW_GAP);
-            for under in self
-                .forms
-                .iter_mut()
-                .filter(|under| under.color != worn.color)
-            {
-                under.cast_shadows.push(shadow.clone());
+            for under in &mut self.forms {
+                if under.color != worn.color {
+                    under.cast_shadows.push(shadow.clone());
+                }
             }
         }
         self.forms.push(form);
@@ -229,15 +232,13 @@ impl<'a> Layers<'a> {
     /// Paints the inside of the far half of a garment behind everything. It shows through the
     /// garment's opening wherever the body does not.
     fn paint_lining(&self, worn: &WornGarment, index: usize, uncut: &Region, canvas: &mut Canvas) {
-        let collar_m = self
-            .subject
-            .lens
-            .point(self.trunk.loft.ring_at(COLLAR).centre_m);
+        let collar = self.trunk.loft.ring_at(COLLAR);
+        let collar_m = self.subject.lens.point(collar.centre_m);
         if worn.open || (worn.kind.is_top() && uncut.contains(collar_m)) {
-            let mut lining = Form::new(uncut.clone(), worn.trim, 0.0);
-            lining
-                .cast_shadows
-                .push(uncut.grown(LINING_SHADOW_MARGIN_M));
+            let lining = Form {
+                cast_shadows: vec![uncut.grown(LINING_SHADOW_MARGIN_M)],
+                ..Form::new(uncut.clone(), worn.trim, 0.0)
+            };
             canvas.begin(Part::Lining, Layer::Behind, LINING_DEPTH_M - index as f32);
             canvas.paint(&lining);
         }

@@ -2,6 +2,8 @@
 //!
 //! A tuft is the shape that a ball sweeps along a curve from its root to its tip, and a bun or a
 //! ponytail is a large tuft. Regions and lines are on the card, in metres.
+//!
+//! The *card* is the upright plane that the character is drawn on.
 
 use super::skull::Skull;
 use crate::design::curve::steps;

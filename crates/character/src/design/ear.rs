@@ -1,6 +1,10 @@
-//! The shape of the left ear, in head space. The right ear is its mirror image.
+//! The shape of the left ear. The right ear is its mirror image.
+//!
+//! It is given in heads from the middle of the skull, with +X to the left, +Y up and +Z ahead.
 //!
 //! An ear is an ellipsoid that is swept back from the skull, with two folds drawn inside it.
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::face::FaceLayout;
 use glam::{Vec2, Vec3};

@@ -2,6 +2,8 @@
 //!
 //! An [`Eye`] gives each edge as a polyline on the flat face (the front view, in heads). *Eye
 //! space* is measured in the eye's own radii from its middle, with x toward the temple and y up.
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::curve::{closed_loop, polygon_between, quadratic_bezier};
 use super::eyelids::{Eye, sides_in_sight};

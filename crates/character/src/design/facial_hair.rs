@@ -2,6 +2,8 @@
 //!
 //! A beard is laid out as places on the scalp (degrees round from the front, and height). A
 //! moustache is laid out on the flat face (the front view, from the middle of the head).
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::curve::quadratic_bezier;
 use super::face::FaceLayout;

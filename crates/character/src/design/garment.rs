@@ -4,6 +4,8 @@
 //! The rig designs these in the front view. A design point's y is a position along the [`Chart`].
 //! Its x is the distance to the character's left, in a *design unit*: about a girth on the trunk,
 //! and a head on a hat.
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::chart::Chart;
 use super::curve::{enclosed_by_any, steps};

@@ -2,6 +2,8 @@
 //!
 //! Points are in head space: heads from the middle of the skull, with +X to the character's left,
 //! +Y up and +Z ahead. The *mass* is the bulk of the hair, and a *tuft* is a lock that stands out.
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::chart::Chart;
 use super::curve::steps;

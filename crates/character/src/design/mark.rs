@@ -1,6 +1,8 @@
 //! Marks: the flat shapes and lines that are painted on a surface, such as an eye or a pocket.
 //!
 //! Their points are in metres, in the plane of a [`Chart`](super::chart::Chart).
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use glam::Vec2;
 use reelwright_util::Srgba;

@@ -4,6 +4,8 @@
 //! Lengths are in heads, on the flat face (the front view of the head). In *mouth space*, `across`
 //! runs from -1 at the right corner to 1 at the left, and `up` is the height above the line that
 //! closed lips would make. A smile bends that line, and so everything in the mouth bends with it.
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::curve::{crowded_at_ends, polygon_between, quadratic_bezier, steps};
 use super::face::FaceLayout;

@@ -2,6 +2,8 @@
 //!
 //! It follows an arc from where the hand was in the last drawing to where it is. Points are in the
 //! plane of the picture, in metres.
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::curve::{enclosed_by, quadratic_bezier, ribbon};
 use super::mark::Mark;

@@ -2,6 +2,8 @@
 //!
 //! Flaws are scattered over places on a [`Chart`] (degrees round, and position along). The shape of
 //! each is given in units of its own size, from its middle.
+//!
+//! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
 use super::chart::{Chart, place_radii};
 use super::mark::Mark;
