@@ -34,7 +34,8 @@ impl DecalArt {
 #[derive(Clone, Default)]
 pub struct Assets {
     models: BTreeMap<usize, Arc<Model>>,
-    clouds: BTreeMap<usize, Arc<Cloud>>,
+    /// Each with the digest of its file.
+    clouds: BTreeMap<usize, (Arc<Cloud>, Digest)>,
     decals: BTreeMap<usize, Vec<DecalArt>>,
     /// The digests of each element's files, in the order in which they were added.
     file_digests: BTreeMap<usize, Vec<[u8; 32]>>,
@@ -49,7 +50,7 @@ impl Assets {
 
     /// Gives a `scan` element its cloud of Gaussian splats.
     pub fn add_cloud(&mut self, element: usize, cloud: Arc<Cloud>, file_digest: Digest) {
-        self.clouds.insert(element, cloud);
+        self.clouds.insert(element, (cloud, file_digest));
         self.add_file(element, file_digest);
     }
 
@@ -74,8 +75,8 @@ impl Assets {
         self.models.get(&element).map(Arc::as_ref)
     }
 
-    pub(crate) fn cloud(&self, element: usize) -> Option<&Arc<Cloud>> {
-        self.clouds.get(&element)
+    pub(crate) fn cloud(&self, element: usize) -> Option<(Arc<Cloud>, Digest)> {
+        self.clouds.get(&element).cloned()
     }
 
     /// The art of an element's decals, in their order.

@@ -1,36 +1,49 @@
-//! Sets: primitives, models and scans, parenting, backdrops, damage marks, lighting presets and the shadows of the key light.
+//! Builds sets and props from their elements, and turns them into items of a draw list.
+//!
+//! An *element* is one piece of a set or a prop: a primitive, a glTF model or a scan of Gaussian
+//! splats. A list of elements goes through four values, each made from the one before:
+//!
+//! 1. A [`Layout`] has the meshes of each element, in that element's own space.
+//! 2. A [`Placing`] says where each element is at one moment, and answers questions about space.
+//! 3. An [`Assembly`] has the placed solids, and the lines along which they meet. A prop is drawn
+//!    from this.
+//! 4. A [`Stage`] adds what only a set has: a backdrop, lighting presets and cast shadows.
+//!
+//! Lengths are in metres. In the world, +Y is up, and +Z is the front of the set.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
 mod assembly;
 mod assets;
 mod backdrop;
-mod brushed;
-mod contact;
-mod decal;
-mod exhibit;
+mod element;
+mod geometry;
 mod layout;
 mod lighting;
 mod mark;
-mod model;
-mod piece;
+mod ranges;
+mod room;
 mod scan;
-mod screen;
+mod scenery;
 mod shadow;
 mod solid;
 mod stage;
-mod still;
-mod world;
+mod surfaces;
+#[cfg(test)]
+mod testing;
+mod transitional;
 
-pub use assembly::Assembly;
+pub use assembly::{Assembly, ExportMesh, GROUND_SHADOW_LAYER, ScreenView};
 pub use assets::{Assets, DecalArt};
 pub use backdrop::Sky;
-pub use exhibit::Exhibit;
+pub use geometry::Aabb;
 pub use layout::{Layout, Move, Moves, PlacedElement, Placing, Selection};
 pub use lighting::Illumination;
 pub use mark::{GrownMark, Mark};
-pub use scan::{PlacedScan, Scan, core_of};
-pub use screen::Showing;
-pub use stage::{Dressing, GROUND_SHADOW_LAYER, Scenery, Stage, middle_m, room_m};
-pub use still::{Glazing, Surface, focus_m, still_surfaces, surface_names};
-pub use world::Aabb;
+pub use room::{focus_m, middle_m, room_m};
+pub use scan::{PlacedScan, Scan, core_bounds};
+pub use scenery::{Scenery, SceneryOptions};
+pub use stage::Stage;
+pub use surfaces::{GlassSolid, Surface, static_surfaces, surface_names};
+#[allow(deprecated)]
+pub use transitional::*;

@@ -1,4 +1,9 @@
-//! Lighting presets, and blends between them.
+//! Turns a set's lighting presets into the lights of a view, and blends between two presets.
+//!
+//! The terms are those of film lighting. The *key* is the main light, and the only one that casts
+//! shadows. The *fill* lifts the shadows from the other side, and the *rim* brightens edges from
+//! behind. All three are distant, so they have a direction but no position. A *practical* is a
+//! lamp that stands in the set.
 
 use crate::layout::{PlacedElement, Placing};
 use glam::Vec3;
@@ -7,56 +12,46 @@ use reelwright_draw::{Lights, Practical};
 use reelwright_spec::doc::{DistantLight, LightingPreset, PracticalLight};
 use reelwright_util::math::lerp;
 
+/// Where the fill and the rim are by default, for a key on the left. They mirror if the key does.
+const TOWARD_FILL: Vec3 = Vec3::new(0.8, 0.2, 0.55);
+const TOWARD_RIM: Vec3 = Vec3::new(0.75, 0.4, -0.5);
+
+const NO_LIGHT: Distant = Distant {
+    toward: Vec3::Z,
+    color: Vec3::ZERO,
+};
+
 /// The light on a set at one moment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Illumination {
     pub lights: Lights,
-    /// How much of the key a cast shadow takes away. It is between 0 and 1 only during a blend.
+    /// How much of the key a cast shadow takes away. It is 0 or 1, except during a blend.
     pub shadow_strength: f32,
 }
 
 impl Illumination {
+    /// The light of one preset. The placing says where the lamps that hang on elements are.
     pub fn of(preset: &LightingPreset, placing: &Placing) -> Illumination {
-        let toward_key = -preset.key.direction.0.normalize_or(Vec3::NEG_Y);
-        let other_side = if toward_key.x > 0.0 { -1.0 } else { 1.0 };
-        let distant = |light: &DistantLight, toward_by_default: Vec3| Distant {
-            toward: light
-                .direction
-                .map_or(toward_by_default, |travel| -travel.0)
-                .normalize_or(Vec3::Y),
-            color: light.color.0.linear() * light.energy,
+        let key = Distant {
+            toward: -preset.key.direction.0.normalize_or(Vec3::NEG_Y),
+            color: preset.key.color.0.linear() * preset.key.energy,
         };
-        let unlit = Distant {
-            toward: Vec3::Z,
-            color: Vec3::ZERO,
-        };
-        let unheld = PlacedElement::default();
-        let lamp = |lamp: &PracticalLight| {
-            let parent = lamp
-                .parent
-                .as_ref()
-                .and_then(|id| placing.element(id))
-                .unwrap_or(&unheld);
-            (!parent.hidden).then(|| Practical {
-                position_m: parent
-                    .world_from_element
-                    .transform_point3(lamp.position_m.0),
-                radius_m: lamp.radius_m,
-                unbaked_share: parent.is_live.into(),
-                color: lamp.color.0.linear() * lamp.energy * parent.brightness.unwrap_or(1.0),
-            })
-        };
+        let mirror = Vec3::new(if key.toward.x > 0.0 { -1.0 } else { 1.0 }, 1.0, 1.0);
+        let fill = preset
+            .fill
+            .as_ref()
+            .map(|fill| distant(fill, TOWARD_FILL * mirror));
+        let practicals = preset
+            .practicals
+            .iter()
+            .filter_map(|lamp| practical(lamp, placing));
+
         let lights = Lights {
-            key: Distant {
-                toward: toward_key,
-                color: preset.key.color.0.linear() * preset.key.energy,
-            },
-            fill: preset.fill.as_ref().map_or(unlit, |fill| {
-                distant(fill, Vec3::new(0.8 * other_side, 0.2, 0.55))
-            }),
-            rim: distant(&preset.rim, Vec3::new(0.75 * other_side, 0.4, -0.5)),
+            key,
+            fill: fill.unwrap_or(NO_LIGHT),
+            rim: distant(&preset.rim, TOWARD_RIM * mirror),
             ambient: preset.ambient.color.0.linear() * preset.ambient.energy,
-            practicals: preset.practicals.iter().filter_map(lamp).collect(),
+            practicals: practicals.collect(),
         };
         Illumination {
             lights,
@@ -64,41 +59,118 @@ impl Illumination {
         }
     }
 
-    /// `share` of the way to `other`. Lights swing and change colour; lamps stay put and cross-fade.
+    /// The light that is `share` of the way from this to `other`. Distant lights swing round and
+    /// change colour. Practicals stay where they are, and one set fades out as the other fades in.
     pub fn blended(&self, other: &Illumination, share: f32) -> Illumination {
-        if share <= 0.0 || share >= 1.0 {
-            return if share <= 0.0 { self } else { other }.clone();
+        if share <= 0.0 {
+            return self.clone();
         }
-        let (from, to) = (&self.lights, &other.lights);
-        let distant = |a: Distant, b: Distant| Distant {
-            toward: if a.toward == b.toward {
-                a.toward
-            } else {
-                a.toward.slerp(b.toward, share).normalize_or(b.toward)
-            },
-            color: a.color.lerp(b.color, share),
-        };
-        let dimmed = |weight: f32| {
-            move |lamp: &Practical| Practical {
-                color: lamp.color * weight,
-                ..*lamp
-            }
-        };
-        let lamps = to
-            .practicals
-            .iter()
-            .map(dimmed(share))
-            .chain(from.practicals.iter().map(dimmed(1.0 - share)));
+        if share >= 1.0 {
+            return other.clone();
+        }
+
+        let from = &self.lights;
+        let to = &other.lights;
+        let fading_in = dimmed(&to.practicals, share);
+        let fading_out = dimmed(&from.practicals, 1.0 - share);
         let lights = Lights {
-            key: distant(from.key, to.key),
-            fill: distant(from.fill, to.fill),
-            rim: distant(from.rim, to.rim),
+            key: swung(from.key, to.key, share),
+            fill: swung(from.fill, to.fill, share),
+            rim: swung(from.rim, to.rim, share),
             ambient: from.ambient.lerp(to.ambient, share),
-            practicals: lamps.collect(),
+            practicals: fading_in.chain(fading_out).collect(),
         };
+        let shadow_strength = lerp(self.shadow_strength, other.shadow_strength, share);
         Illumination {
             lights,
-            shadow_strength: lerp(self.shadow_strength, other.shadow_strength, share),
+            shadow_strength,
         }
+    }
+}
+
+fn distant(light: &DistantLight, default_toward: Vec3) -> Distant {
+    // A document gives the direction in which the light travels.
+    let toward = light.direction.map_or(default_toward, |travel| -travel.0);
+    Distant {
+        toward: toward.normalize_or(Vec3::Y),
+        color: light.color.0.linear() * light.energy,
+    }
+}
+
+/// `None` if the lamp hangs on an element that is hidden.
+fn practical(lamp: &PracticalLight, placing: &Placing) -> Option<Practical> {
+    let world = PlacedElement::default();
+    let parent = lamp.parent.as_ref().and_then(|id| placing.element(id));
+    let parent = parent.unwrap_or(&world);
+    (!parent.hidden).then(|| Practical {
+        position_m: parent
+            .world_from_element
+            .transform_point3(lamp.position_m.0),
+        radius_m: lamp.radius_m,
+        // A lamp that moves cannot be baked into a lightmap.
+        unbaked_share: parent.is_dynamic.into(),
+        color: lamp.color.0.linear() * lamp.energy * parent.brightness.unwrap_or(1.0),
+    })
+}
+
+fn dimmed(lamps: &[Practical], share: f32) -> impl Iterator<Item = Practical> {
+    lamps.iter().map(move |lamp| Practical {
+        color: lamp.color * share,
+        ..*lamp
+    })
+}
+
+fn swung(from: Distant, to: Distant, share: f32) -> Distant {
+    // A direction that does not change keeps its very bits, so the shadows cut for it still apply.
+    let toward = if from.toward == to.toward {
+        from.toward
+    } else {
+        from.toward.slerp(to.toward, share).normalize_or(to.toward)
+    };
+    Distant {
+        toward,
+        color: from.color.lerp(to.color, share),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{at_rest, block, set};
+    use serde_json::{Value, from_value, json};
+
+    /// The light of a preset on a set that has a post 2 m to the right.
+    fn light_of(mut preset: Value) -> Illumination {
+        preset["id"] = "test".into();
+        let placing = at_rest(&set(&[block("post", [2.0, 0.0, 0.0], [1.0; 3])]));
+        Illumination::of(&from_value(preset).unwrap(), &placing)
+    }
+
+    #[test]
+    fn the_fill_goes_on_the_other_side_from_the_key() {
+        for x in [-1.0, 1.0] {
+            let lights = light_of(json!({"key": {"direction": [x, -1, 0]}, "fill": {}})).lights;
+            assert!(lights.key.toward.x * lights.fill.toward.x < 0.0);
+        }
+    }
+
+    #[test]
+    fn halfway_through_a_blend_the_key_has_swung_halfway_and_a_lamp_is_half_lit() {
+        let lamp = json!({"parent": "post", "positionM": [0, 1, 0], "radiusM": 3});
+        let from = light_of(json!({"key": {"direction": [0, -1, 0]}, "practicals": [lamp]}));
+        let to = light_of(json!({"key": {"direction": [-1, 0, 0]}}));
+
+        let lights = from.blended(&to, 0.5).lights;
+        assert!(
+            lights
+                .key
+                .toward
+                .abs_diff_eq((Vec3::X + Vec3::Y).normalize(), 1e-3)
+        );
+        assert_eq!(lights.practicals[0].position_m, Vec3::new(2.0, 1.0, 0.0));
+        assert_eq!(
+            lights.practicals[0].color,
+            from.lights.practicals[0].color / 2.0
+        );
     }
 }

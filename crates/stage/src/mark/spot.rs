@@ -1,268 +1,194 @@
-//! Chooses where on its element a mark goes.
+//! Chooses the spot on its element where a damage mark goes, as far as its author has not said.
+//!
+//! By default a mark goes in the middle of the side that can best be seen from the middle of the
+//! stage. On a panel or a ring that has an opening, a crack goes in the opening, as if that were a
+//! window, and any other mark goes beside it. All points are in the element's space.
 
-use crate::layout::Placing;
-use crate::piece;
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
-use reelwright_draw::art::FillRule;
-use reelwright_draw::tessellate::Tessellator;
+use super::site::{Plane, Site};
+use crate::element::{BuiltElement, openings};
+use crate::geometry::rectangle;
+use crate::layout::PlacedElement;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use reelwright_draw::mesh::Face;
 use reelwright_draw::{Mesh, Region};
-use reelwright_spec::doc::{self, Damage, DamageKind, Element, Face};
-use reelwright_util::polygon::{sides, signed_area};
+use reelwright_spec::doc::{Damage, DamageKind, Spot};
+use reelwright_util::polygon::sides;
 
-/// A face turned further than this from a mark, as a cosine, would smear it.
-const LEAST_FACING: f32 = 0.15;
 /// A thing no higher than this share of its width and of its depth takes its marks on top.
-const FLAT: f32 = 0.34;
-/// Anything less opaque than this cracks as glass does.
-const GLASSY: f32 = 0.8;
+const FLAT_SHARE: f32 = 0.34;
+/// It takes them underneath if it is more than this far above the middle of the stage.
+const OVERHEAD_M: f32 = 1.0;
+/// The left or right side must show this many times as much as the front or back to be chosen.
+const FRONT_PREFERENCE: f32 = 2.5;
 
-/// A place on an element, in the element's frame.
-pub(super) struct Spot {
-    centre_m: Vec3,
-    right: Vec3,
-    up: Vec3,
-    /// What a mark here may fall on.
-    pub faces: Vec<SpotFace>,
-    pub upright: bool,
-    pub glass: bool,
-}
+/// A face that looks away from the middle of the stage counts as this much further from a point.
+const UNSEEN_PENALTY_M: f32 = 0.25;
+/// It is spared that if the point is at least this far in front of it, and so clearly meant for it.
+const CLEARLY_IN_FRONT_M: f32 = 1e-3;
 
-/// A convex face, anticlockwise, as it is seen square on at the spot.
-pub(super) struct SpotFace {
-    pub outline_m: Vec<DVec2>,
-    pub bounds_m: [DVec2; 2],
-    pub normal: Vec3,
-    point_m: Vec3,
-}
-
-impl Spot {
-    fn facing(normal: Vec3, centre_m: Vec3, world_up: Vec3) -> Spot {
-        let upright = normal.dot(world_up).abs() < 0.7;
-        let right = if upright {
-            world_up.cross(normal)
-        } else {
-            Vec3::X.reject_from(normal)
-        };
-        let right = right.normalize_or(normal.any_orthonormal_vector());
-        Spot {
-            centre_m,
-            right,
-            up: normal.cross(right),
-            faces: Vec::new(),
-            upright,
-            glass: false,
-        }
-    }
-
-    pub fn normal(&self) -> Vec3 {
-        self.right.cross(self.up)
-    }
-
-    fn face(&self, corners_m: &[Vec3], normal: Vec3) -> SpotFace {
-        let seen = |corner_m: &Vec3| {
-            Vec2::from([self.right, self.up].map(|axis| axis.dot(*corner_m - self.centre_m)))
-                .as_dvec2()
-        };
-        let mut outline_m: Vec<_> = corners_m.iter().map(seen).collect();
-        if signed_area(&outline_m) < 0.0 {
-            outline_m.reverse();
-        }
-        let bounds_m = [
-            outline_m.iter().fold(DVec2::MAX, |a, b| a.min(*b)),
-            outline_m.iter().fold(DVec2::MIN, |a, b| a.max(*b)),
-        ];
-        SpotFace {
-            outline_m,
-            bounds_m,
-            normal,
-            point_m: corners_m[0],
-        }
-    }
-
-    pub fn on_face_m(&self, face: &SpotFace, point_m: DVec2) -> Vec3 {
-        let in_plane_m = self.centre_m + self.right * point_m.x as f32 + self.up * point_m.y as f32;
-        in_plane_m
-            + self.normal()
-                * (face.normal.dot(face.point_m - in_plane_m) / face.normal.dot(self.normal()))
-    }
-
-    /// Takes the body's faces that look this way and come within `depth_m` of the one under the spot.
-    fn on_body(mut self, body: &Mesh, depth_m: f32) -> Spot {
-        let (normal, mut faces) = (self.normal(), Vec::new());
-        for face in body
-            .faces()
-            .iter()
-            .filter(|face| face.normal.dot(normal) > LEAST_FACING)
-        {
-            let corners_m: Vec<_> = body
-                .corners(face)
-                .iter()
-                .map(|corner| corner.position_m)
-                .collect();
-            let heights_m = corners_m.iter().map(|corner_m| corner_m.dot(normal));
-            faces.push((
-                self.face(&corners_m, face.normal),
-                heights_m.clone().fold(f32::MAX, f32::min),
-                heights_m.fold(f32::MIN, f32::max),
-            ));
-        }
-        let under = faces
-            .iter()
-            .filter(|(face, ..)| sides(&face.outline_m).all(|(a, b)| a.perp_dot(b) >= 0.0));
-        let height_m = under
-            .map(|(face, ..)| self.on_face_m(face, DVec2::ZERO).dot(normal))
-            .reduce(f32::max);
-        let is_near = |low_m: f32, high_m: f32| {
-            height_m
-                .is_none_or(|height_m| low_m <= height_m + depth_m && high_m >= height_m - depth_m)
-        };
-        self.faces = faces
-            .into_iter()
-            .filter(|(_, low_m, high_m)| is_near(*low_m, *high_m))
-            .map(|face| face.0)
-            .collect();
-        self
-    }
-
-    /// Takes an opening, which is in the element's XY plane, as a pane at the spot's depth.
-    fn across(mut self, opening: &Region) -> Spot {
-        let mut cutter = Tessellator::default();
-        let triangles = cutter.triangles(opening.outlines(), FillRule::NonZero, 1e-6);
-        self.faces = triangles
-            .map(|corners| {
-                self.face(
-                    &corners.map(|corner| corner.extend(self.centre_m.z)),
-                    self.normal(),
-                )
-            })
-            .collect();
-        Spot {
-            glass: true,
-            ..self
-        }
-    }
-}
-
-pub(super) fn find<'a>(
+/// The site for a mark of some radius. `middle_m` is the middle of the stage, in the world.
+pub(super) fn choose(
     damage: &Damage,
-    at_rest: &'a Placing,
+    element: &BuiltElement,
+    placed: &PlacedElement,
     middle_m: Vec3,
     radius_m: f32,
-) -> Option<(&'a Element, Spot)> {
-    let index = at_rest.layout.index_of(&damage.element)?;
-    let (element, body, placed) = (
-        &at_rest.layout.elements[index],
-        &at_rest.layout.bodies[index],
-        &at_rest.elements[index],
-    );
+) -> Site {
     let element_from_world = placed.world_from_element.inverse();
-    let (centre_m, size_m) = (
-        placed.own_bounds.centre_m().as_vec3(),
-        placed.own_bounds.size_m().as_vec3(),
-    );
-    let openings = piece::openings(element);
+    let centre_m = element.bounds.centre_m().as_vec3();
+    let size_m = element.bounds.size_m().as_vec3();
     let to_middle_m = element_from_world.transform_point3(middle_m) - centre_m;
-    let given_m = match damage.spot_m {
-        Some(doc::Spot::InWorld(point_m)) => Some(element_from_world.transform_point3(point_m)),
-        _ => None,
+    let openings = openings(&element.description);
+
+    let normal = match (damage.face, damage.spot_m) {
+        (Some(face), _) => face.normal(),
+        _ if !openings.is_empty() => Vec3::Z * minus_one_if(to_middle_m.z < 0.0),
+        (None, Some(Spot::InWorld(point_m))) => {
+            let point_m = element_from_world.transform_point3(point_m);
+            nearest_normal(&element.body, point_m, to_middle_m)
+        }
+        _ => most_visible_side(size_m, to_middle_m),
     };
-    let side = damage.face.map(Face::normal);
-    let normal = side.unwrap_or_else(|| match given_m {
-        Some(point_m) if openings.is_empty() => nearest_normal(body, point_m, to_middle_m),
-        _ if !openings.is_empty() => Vec3::Z * if to_middle_m.z < 0.0 { -1.0 } else { 1.0 },
-        _ => side_to_show(size_m, to_middle_m),
-    });
-    let mut spot = Spot::facing(
-        normal,
-        centre_m + normal * size_m / 2.0,
-        element_from_world.transform_vector3(Vec3::Y),
-    );
-    let openings = if normal.z.abs() == 1.0 {
-        openings
+    let world_up = element_from_world.transform_vector3(Vec3::Y);
+    let mut plane = Plane::new(centre_m + normal * size_m / 2.0, normal, world_up);
+
+    // Openings run from the front to the back, and do not show on any other side.
+    let outlines = if normal.z.abs() == 1.0 {
+        openings.outlines()
     } else {
-        Region::default()
+        &[]
     };
-    let largest = openings
-        .outlines()
-        .iter()
-        .map(|outline| Region::simple(outline.clone()))
-        .max_by(|a, b| a.area().total_cmp(&b.area()));
-    let offset_m = match (
-        damage.spot_m,
-        given_m,
-        largest.and_then(|opening| opening.bounds()),
-    ) {
-        (Some(doc::Spot::OnFace(offset_m)), ..) => spot.right * offset_m.x + spot.up * offset_m.y,
-        (_, Some(point_m), _) => (point_m - spot.centre_m).reject_from(normal),
-        (.., Some((low_m, high_m))) if damage.kind == DamageKind::Crack => {
-            low_m.midpoint(high_m).extend(0.0)
+    let windows: Vec<_> = outlines.iter().cloned().map(Region::simple).collect();
+    plane.centre_m += match damage.spot_m {
+        Some(Spot::OnFace(offset_m)) => plane.right * offset_m.x + plane.up * offset_m.y,
+        Some(Spot::InWorld(point_m)) => {
+            (element_from_world.transform_point3(point_m) - plane.centre_m).reject_from(normal)
         }
-        (.., Some((low_m, high_m))) => {
-            let beside_m = if low_m.x + high_m.x > 0.0 {
-                low_m.x - size_m.x / 2.0
-            } else {
-                high_m.x + size_m.x / 2.0
-            };
-            Vec3::new(beside_m / 2.0, low_m.y.midpoint(high_m.y), 0.0)
-        }
-        _ => Vec3::ZERO,
+        None => default_offset_m(damage.kind, &windows, size_m.x),
     };
-    spot.centre_m += offset_m;
-    let mut panes = openings
-        .outlines()
-        .iter()
-        .map(|outline| Region::simple(outline.clone()));
-    let spot = match panes
-        .find(|pane| damage.kind == DamageKind::Crack && pane.contains(spot.centre_m.xy()))
+
+    if damage.kind == DamageKind::Crack
+        && let Some(window) = windows
+            .iter()
+            .find(|window| window.contains(plane.centre_m.xy()))
     {
-        Some(pane) => spot.across(&pane.within(&crate::solid::rectangle(Vec2::ZERO, size_m.xy()))),
-        None => Spot {
-            glass: element.glass.is_some()
-                || at_rest.layout.solids[index][0].color.alpha() * element.opacity < GLASSY,
-            ..spot.on_body(body, radius_m)
-        },
-    };
-    Some((element, spot))
+        // A doorway may be cut larger than the panel that it is in.
+        return Site::in_window(plane, &window.within(&rectangle(Vec2::ZERO, size_m.xy())));
+    }
+    let is_glass = element.description.glass.is_some() || element.is_faint();
+    Site::on_body(plane, &element.body, radius_m, is_glass)
 }
 
-/// The top of a flat thing, or else the side that shows most of itself to the middle of the stage.
-fn side_to_show(size_m: Vec3, to_middle_m: Vec3) -> Vec3 {
-    /// A side must show this much more than the front or the back to be chosen over them.
-    const FRONT_FIRST: f32 = 2.5;
-    if size_m.y <= FLAT * size_m.x.min(size_m.z) {
-        Vec3::Y * if to_middle_m.y < -1.0 { -1.0 } else { 1.0 }
-    } else if to_middle_m.x.abs() * size_m.z
-        > FRONT_FIRST * to_middle_m.z.abs().max(size_m.z) * size_m.x
-    {
-        Vec3::X * to_middle_m.x.signum()
+/// -1 if the condition holds, and 1 if it does not.
+fn minus_one_if(is_negative: bool) -> f32 {
+    if is_negative { -1.0 } else { 1.0 }
+}
+
+/// Where a mark with no spot goes, from the middle of a side that is `width_m` wide.
+fn default_offset_m(kind: DamageKind, windows: &[Region], width_m: f32) -> Vec3 {
+    let largest = windows
+        .iter()
+        .max_by(|one, other| one.area().total_cmp(&other.area()));
+    let Some((low_m, high_m)) = largest.and_then(Region::bounds) else {
+        return Vec3::ZERO;
+    };
+    if kind == DamageKind::Crack {
+        return low_m.midpoint(high_m).extend(0.0);
+    }
+
+    // It goes halfway across the wider of the two stretches of wall beside the window.
+    let is_left_wider = low_m.x + high_m.x > 0.0;
+    let doubled_x_m = if is_left_wider {
+        low_m.x - width_m / 2.0
     } else {
-        Vec3::Z
-            * if to_middle_m.z < -size_m.z / 2.0 {
-                -1.0
-            } else {
-                1.0
-            }
+        high_m.x + width_m / 2.0
+    };
+    Vec3::new(doubled_x_m / 2.0, low_m.y.midpoint(high_m.y), 0.0)
+}
+
+/// The normal of the top of a flat box, or else of the side that shows most to a viewer.
+fn most_visible_side(size_m: Vec3, to_viewer_m: Vec3) -> Vec3 {
+    if size_m.y <= FLAT_SHARE * size_m.x.min(size_m.z) {
+        return Vec3::Y * minus_one_if(to_viewer_m.y < -OVERHEAD_M);
+    }
+
+    // A side looks as wide as its width times how far in front of it the viewer is.
+    let side_score = to_viewer_m.x.abs() * size_m.z;
+    let front_score = FRONT_PREFERENCE * to_viewer_m.z.abs().max(size_m.z) * size_m.x;
+    if side_score > front_score {
+        Vec3::X * to_viewer_m.x.signum()
+    } else {
+        Vec3::Z * minus_one_if(to_viewer_m.z < -size_m.z / 2.0)
     }
 }
 
-/// The normal of the face that is nearest a point. Of faces that are about as near, it is one that can be seen.
-fn nearest_normal(body: &Mesh, point_m: Vec3, to_middle_m: Vec3) -> Vec3 {
-    const UNSEEN_M: f32 = 0.25;
-    let gap_m = |face: &reelwright_draw::mesh::Face| {
-        let corners = body.corners(face);
-        let outside = sides(corners).map(|(a, b)| {
-            (b.position_m - a.position_m)
-                .cross(face.normal)
-                .normalize_or_zero()
-                .dot(point_m - a.position_m)
-        });
-        let height_m = face.normal.dot(point_m - corners[0].position_m);
-        Vec2::new(height_m, outside.fold(0.0, f32::max)).length()
-            + UNSEEN_M * f32::from(height_m < 1e-3 && face.normal.dot(to_middle_m) < 0.0)
-    };
-    body.faces()
-        .iter()
-        .map(|face| (gap_m(face), face.normal))
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(Vec3::Z, |nearest| nearest.1)
+/// The normal of the face nearest a point. Of faces about as near, it is one that a viewer can see.
+fn nearest_normal(body: &Mesh, point_m: Vec3, to_viewer_m: Vec3) -> Vec3 {
+    let faces = body.faces().iter();
+    faces
+        .map(|face| {
+            (
+                weighted_distance_m(body, face, point_m, to_viewer_m),
+                face.normal,
+            )
+        })
+        .min_by(|(one_m, _), (other_m, _)| one_m.total_cmp(other_m))
+        .map_or(Vec3::Z, |(_, normal)| normal)
+}
+
+/// About how far a point is from a face, and more if a viewer cannot see the face.
+fn weighted_distance_m(body: &Mesh, face: &Face, point_m: Vec3, to_viewer_m: Vec3) -> f32 {
+    let corners = body.corners(face);
+    let height_m = face.normal.dot(point_m - corners[0].position_m);
+    let past_sides_m = sides(corners).map(|(from, to)| {
+        let outward = (to.position_m - from.position_m)
+            .cross(face.normal)
+            .normalize_or_zero();
+        outward.dot(point_m - from.position_m)
+    });
+    let distance_m = Vec2::new(height_m, past_sides_m.fold(0.0, f32::max)).length();
+
+    let is_unseen = height_m < CLEARLY_IN_FRONT_M && face.normal.dot(to_viewer_m) < 0.0;
+    distance_m + UNSEEN_PENALTY_M * f32::from(is_unseen)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Prism;
+    use glam::{vec2, vec3};
+
+    #[test]
+    fn a_floor_is_marked_on_top_a_ceiling_underneath_and_a_crate_in_front() {
+        let slab_m = vec3(4.0, 0.1, 4.0);
+        assert_eq!(most_visible_side(slab_m, vec3(0.0, 1.5, 0.0)), Vec3::Y);
+        assert_eq!(most_visible_side(slab_m, vec3(0.0, -1.5, 0.0)), Vec3::NEG_Y);
+        assert_eq!(most_visible_side(Vec3::ONE, vec3(3.0, 1.0, 2.0)), Vec3::Z);
+        assert_eq!(
+            most_visible_side(Vec3::ONE, vec3(-6.0, 1.0, 2.0)),
+            Vec3::NEG_X
+        );
+    }
+
+    #[test]
+    fn a_crack_goes_in_a_window_and_a_stain_beside_it() {
+        let windows = [rectangle(vec2(1.0, 0.5), Vec2::splat(2.0))];
+        assert_eq!(
+            default_offset_m(DamageKind::Crack, &windows, 6.0),
+            vec3(1.0, 0.5, 0.0)
+        );
+        assert_eq!(
+            default_offset_m(DamageKind::Stain, &windows, 6.0),
+            vec3(-1.5, 0.5, 0.0)
+        );
+    }
+
+    #[test]
+    fn a_point_inside_a_thin_wall_goes_to_the_side_that_is_seen() {
+        let wall = Prism::new(&rectangle(Vec2::ZERO, Vec2::splat(4.0)), 0.1)
+            .build()
+            .mesh;
+        assert_eq!(nearest_normal(&wall, Vec3::Z * -0.04, Vec3::Z), Vec3::Z);
+        assert_eq!(nearest_normal(&wall, Vec3::Z * -0.06, Vec3::Z), Vec3::NEG_Z);
+    }
 }

@@ -1,0 +1,193 @@
+//! An assembly's data, and how each placed element becomes parts of it.
+//!
+//! A *part* is one solid or one decal, with the colour and the place that it has at this moment.
+
+use super::part::{Part, PartGlass};
+use crate::element::BuiltElement;
+use crate::layout::{PlacedElement, Placing};
+use crate::solid::Solid;
+use reelwright_draw::{ItemId, Mesh};
+use reelwright_style::Look;
+use reelwright_util::{HeapBytes, Seed, Srgba};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The elements of a set or a prop, as solids in one space.
+pub struct Assembly {
+    /// Those that are not hidden, and then an interior's ceiling and fourth wall.
+    pub(crate) elements: Vec<PlacedElement>,
+    /// The index in that list of each element that has an id.
+    pub(crate) index_by_id: BTreeMap<String, usize>,
+    pub(crate) solids: Vec<Part>,
+    pub(crate) decals: Vec<Part>,
+    pub(super) contact_lines: Vec<ContactLines>,
+}
+
+/// The lines along which two solids meet.
+pub(super) struct ContactLines {
+    /// Indices among the assembly's solids. The lines take the ink of the smaller.
+    pub smaller: usize,
+    pub larger: usize,
+    /// It has only edges, in the assembly's space.
+    pub mesh: Arc<Mesh>,
+}
+
+impl Assembly {
+    /// The parts of placed elements, with no contact lines yet. Their ids are children of `id`.
+    pub(super) fn unjoined(id: ItemId, placing: &Placing) -> Assembly {
+        let mut assembly = Assembly {
+            elements: Vec::new(),
+            index_by_id: BTreeMap::new(),
+            solids: Vec::new(),
+            decals: Vec::new(),
+            contact_lines: Vec::new(),
+        };
+        for (built, placed) in placing.iter().filter(|(_, placed)| !placed.hidden) {
+            let name = &built.description.id;
+            let index = assembly.elements.len();
+            let source = PartSource {
+                built,
+                placed,
+                id: id.child(name),
+                index,
+            };
+
+            let solids = (0..built.solids.len()).filter_map(|solid| source.solid(solid));
+            let decals = (0..built.decals.len()).filter_map(|decal| source.decal(decal));
+            assembly.solids.extend(solids);
+            assembly.decals.extend(decals);
+            assembly.index_by_id.insert(name.clone(), index);
+            assembly.elements.push(placed.clone());
+        }
+        assembly
+    }
+
+    /// Gives each solid the style's brushwork, unless it has a texture or is a source of light.
+    pub(crate) fn add_brushwork(&mut self, look: &Look) {
+        for part in &mut self.solids {
+            if part.takes_light() && part.solid.texture.is_none() {
+                part.brushwork = look.brushwork(&part.assembly_from_mesh, Seed(part.id.0 as u32));
+            }
+        }
+    }
+
+    /// The element that a part belongs to.
+    pub(crate) fn element_of(&self, part: &Part) -> &PlacedElement {
+        &self.elements[part.element]
+    }
+}
+
+impl HeapBytes for Assembly {
+    fn heap_bytes(&self) -> usize {
+        let lines = self
+            .contact_lines
+            .iter()
+            .map(|lines| lines.mesh.heap_bytes());
+        self.elements.heap_bytes()
+            + self.solids.heap_bytes()
+            + self.decals.heap_bytes()
+            + lines.sum::<usize>()
+    }
+}
+
+/// One element, while its parts are being made.
+struct PartSource<'a> {
+    built: &'a BuiltElement,
+    placed: &'a PlacedElement,
+    id: ItemId,
+    /// Its index among the assembly's elements.
+    index: usize,
+}
+
+impl PartSource<'_> {
+    fn solid(&self, solid_index: usize) -> Option<Part> {
+        let description = &self.built.description;
+        let is_body = self.built.is_body(solid_index);
+        let mut solid = self.built.solids[solid_index].clone();
+        solid.color = self.color_now(solid.color, is_body);
+
+        let mut part = self.part(self.id.nth(solid_index), solid)?;
+        if is_body {
+            let is_ball = description.is_glass_ball();
+            part.glass = description
+                .glass
+                .map(|material| PartGlass { material, is_ball });
+        }
+        part.casts_shadow = description.casts_shadow
+            && !self.placed.is_wild()
+            && part.solid.is_opaque()
+            && part.glass.is_none_or(|glass| glass.is_ball);
+        Some(part)
+    }
+
+    /// A decal is a white surface, which its picture multiplies.
+    fn decal(&self, decal_index: usize) -> Option<Part> {
+        let decal = &self.built.decals[decal_index];
+        let blank = Solid::plain(decal.mesh.clone(), Srgba::WHITE);
+
+        let mut part = self.part(self.id.child("decal").nth(decal_index), blank)?;
+        part.decal = Some(decal.clone());
+        part.solid_id = self.id.nth(0);
+        Some(part)
+    }
+
+    fn part(&self, id: ItemId, mut solid: Solid) -> Option<Part> {
+        solid.emissive = self.built.description.emissive.share().max(solid.emissive);
+        Part::new(id, self.index, solid, self.placed.world_from_element)
+    }
+
+    /// A solid's colour after what scripts have done to the element, and with its opacity.
+    fn color_now(&self, built_color: Srgba, is_body: bool) -> Srgba {
+        let mut color = self.placed.color.filter(|_| is_body).unwrap_or(built_color);
+        if let Some(brightness) = self.placed.brightness {
+            color = Srgba::from_linear(color.linear() * brightness).faded(color.alpha());
+        }
+        color.faded(self.built.description.opacity)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::{Move, Moves};
+    use crate::testing::{at_rest, block, layout, set, with};
+    use serde_json::json;
+
+    #[test]
+    fn a_script_recolours_a_body_but_not_its_trim() {
+        let ring = json!({"id": "a", "piece": "prim.ring", "trim": "#00ff00"});
+        let ring = with(ring, "params", json!({"rivets": 1}));
+        let red = Move {
+            color: Some(Srgba::rgb(0xff0000)),
+            ..Move::default()
+        };
+        let placing = layout(&set(&[ring])).place(&Moves::from([(0, red)]));
+
+        let assembly = Assembly::unjoined(ItemId::named("test"), &placing);
+        let colors: Vec<_> = assembly
+            .solids
+            .iter()
+            .map(|part| part.solid.color)
+            .collect();
+        assert_eq!(colors, [0xff0000, 0x00ff00].map(Srgba::rgb));
+    }
+
+    #[test]
+    fn wild_faint_and_glass_elements_cast_no_shadow() {
+        let cube = |id| block(id, [0.0; 3], [1.0; 3]);
+        let placing = at_rest(&set(&[
+            cube("plain"),
+            with(cube("wild"), "wild", true),
+            with(cube("faint"), "opacity", 0.9),
+            with(cube("pane"), "glass", json!({})),
+        ]));
+
+        let assembly = Assembly::unjoined(ItemId::named("test"), &placing);
+        let casts: Vec<_> = assembly
+            .solids
+            .iter()
+            .map(|part| part.casts_shadow)
+            .collect();
+        assert_eq!(casts, [true, false, false, false]);
+    }
+}

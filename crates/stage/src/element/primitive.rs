@@ -1,0 +1,281 @@
+//! Builds the solids of a primitive element: a box, sphere, cylinder, ring, extrusion or panel.
+//!
+//! Each has a *body*, and some have *details* in the element's `trim` colour: a ring's rivets, the
+//! bands round an extrusion's ends, or the lining of a panel's openings. All are in the element's
+//! own space.
+
+use crate::geometry::{Prism, Shape, THINNEST_M, ellipse, ellipsoid, rectangle};
+use crate::solid::Solid;
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use reelwright_draw::art::FillRule;
+use reelwright_draw::{MeshBuilder, Region};
+use reelwright_spec::doc::{Axis, Element, OpeningShape};
+use reelwright_spec::value::Piece;
+use reelwright_util::Srgba;
+use reelwright_util::math::direction_deg;
+use std::f32::consts::{FRAC_PI_2, PI};
+
+/// The colour of the box that stands in for a piece of an unknown kind.
+const PLACEHOLDER_COLOR: Srgba = Srgba::rgb(0xff00ff);
+/// Details take this share of the ink line's width. At its full width the line would fill them.
+const DETAIL_INK_SHARE: f32 = 0.65;
+
+/// A ring's hole, as a share of its diameter, when the element gives none.
+const RING_HOLE_SHARE: f32 = 0.8;
+/// A rivet's width, as a share of the width of the ring's band.
+const RIVET_WIDTH_SHARE: f32 = 0.4;
+/// A rivet's thickness, as a share of its width.
+const RIVET_THICKNESS_SHARE: f32 = 0.7;
+
+const TRIM_WIDTH_M: f32 = 0.035;
+/// How far trim stands off the surface that it edges.
+const TRIM_RAISE_M: f32 = 0.008;
+
+/// A cylinder's side is shaded as a curve, however flattened its ellipse is.
+const CYLINDER_CURVE_DEG: f32 = 89.0;
+
+/// A rectangular opening is cut larger by this much. Otherwise rounding could leave a sliver of
+/// wall beside a doorway that is meant to be flush with the panel's edge.
+const OPENING_OVERCUT_M: f32 = 1e-4;
+
+struct Primitive {
+    body: Shape,
+    details: Vec<Shape>,
+}
+
+impl From<Shape> for Primitive {
+    fn from(body: Shape) -> Primitive {
+        Primitive {
+            body,
+            details: Vec::new(),
+        }
+    }
+}
+
+/// The element's body, and then its details.
+pub(super) fn build(element: &Element) -> Vec<Solid> {
+    let size_m = element.size_m.0.max(Vec3::splat(THINNEST_M));
+    let Primitive { body, details } = match element.piece {
+        // A model comes here only if its file could not be loaded.
+        Piece::Box | Piece::Model | Piece::Placeholder(_) => cuboid(size_m).into(),
+        Piece::Sphere => ellipsoid(Vec3::ZERO, size_m).into(),
+        Piece::Cylinder => cylinder(size_m, element.params.axis.unwrap_or(Axis::Y)).into(),
+        Piece::Ring => ring(element, size_m),
+        Piece::Extrude => extrusion(element, size_m),
+        Piece::Panel => panel(element, size_m),
+        Piece::Scan => {
+            let no_faces = MeshBuilder::default().build();
+            return vec![Solid::plain(no_faces.into(), element.color.0)];
+        }
+    };
+
+    let color = match element.piece {
+        Piece::Placeholder(_) => PLACEHOLDER_COLOR,
+        _ => element.color.0,
+    };
+    let trim_color = element.trim.map_or(color, |trim| trim.0);
+    let mut solids = vec![colored(body, color, 1.0)];
+    for detail in details {
+        solids.push(colored(detail, trim_color, DETAIL_INK_SHARE));
+    }
+    solids
+}
+
+fn colored(shape: Shape, color: Srgba, ink_share: f32) -> Solid {
+    Solid {
+        convex: shape.convex,
+        ink_share,
+        ..Solid::plain(shape.mesh.into(), color)
+    }
+}
+
+fn cuboid(size_m: Vec3) -> Shape {
+    Prism::new(&rectangle(Vec2::ZERO, size_m.xy()), size_m.z).build()
+}
+
+/// Whichever axis it lies along, `size_m.y` is its length.
+fn cylinder(size_m: Vec3, axis: Axis) -> Shape {
+    let upright = Affine3A::from_rotation_x(-FRAC_PI_2);
+    let mesh_from_section = match axis {
+        Axis::X => Affine3A::from_rotation_z(FRAC_PI_2) * upright,
+        Axis::Y => upright,
+        Axis::Z => Affine3A::IDENTITY,
+    };
+    let prism = Prism {
+        section: &ellipse(Vec2::ZERO, size_m.xz()),
+        depth_m: size_m.y,
+        curve_deg: CYLINDER_CURVE_DEG,
+        mesh_from_section,
+    };
+    prism.build()
+}
+
+/// A flat band in the XY plane, with rivets spaced evenly round its front from the top.
+fn ring(element: &Element, size_m: Vec3) -> Primitive {
+    let outer_m = size_m.xy().max_element();
+    let inner_m = ring_hole_diameter_m(element);
+    let band = ellipse(Vec2::ZERO, Vec2::splat(outer_m)).minus(&openings(element));
+
+    // However many rivets there are, they take up no more than half of the circle that they are on.
+    let count = element.params.rivets.unwrap_or(0);
+    let circle_radius_m = (outer_m + inner_m) / 4.0;
+    let width_m = ((outer_m - inner_m) / 2.0 * RIVET_WIDTH_SHARE)
+        .min(PI * circle_radius_m / count.max(1) as f32)
+        .max(THINNEST_M);
+    let rivet_size_m = Vec3::new(1.0, 1.0, RIVET_THICKNESS_SHARE) * width_m;
+    let rivet = |index: u32| {
+        let angle_deg = 90.0 + 360.0 * index as f32 / count as f32;
+        let centre_m = direction_deg(angle_deg) * circle_radius_m;
+        ellipsoid(centre_m.extend(size_m.z / 2.0), rivet_size_m)
+    };
+
+    Primitive {
+        body: Prism::new(&band, size_m.z).build(),
+        details: (0..count).map(rivet).collect(),
+    }
+}
+
+fn ring_hole_diameter_m(element: &Element) -> f32 {
+    let outer_m = element.size_m.0.xy().max_element().max(THINNEST_M);
+    element
+        .params
+        .inner_diameter
+        .unwrap_or(outer_m * RING_HOLE_SHARE)
+}
+
+/// A side profile that is swept across the element's width.
+fn extrusion(element: &Element, size_m: Vec3) -> Primitive {
+    let profile = profile(element, size_m);
+    // The profile's x runs from the element's back to its front, so it is swept along X.
+    let swept = |section: &Region, width_m: f32, centre_x_m: f32| {
+        let origin_m = Vec3::new(centre_x_m, 0.0, -size_m.z / 2.0);
+        let mesh_from_section =
+            Affine3A::from_translation(origin_m) * Affine3A::from_rotation_y(-FRAC_PI_2);
+        Prism {
+            mesh_from_section,
+            ..Prism::new(section, width_m)
+        }
+        .build()
+    };
+
+    let mut details = Vec::new();
+    if element.trim.is_some() {
+        let width_m = TRIM_WIDTH_M.min(size_m.x / 4.0);
+        let band = profile
+            .grown(TRIM_RAISE_M)
+            .minus(&profile.grown(TRIM_RAISE_M - width_m));
+        let offset_m = size_m.x / 2.0 + TRIM_RAISE_M - width_m / 2.0;
+        details.push(swept(&band, width_m, -offset_m));
+        details.push(swept(&band, width_m, offset_m));
+    }
+    Primitive {
+        body: swept(&profile, size_m.x, 0.0),
+        details,
+    }
+}
+
+/// An extrusion's profile, in metres forward from its back and up from its base.
+fn profile(element: &Element, size_m: Vec3) -> Region {
+    let params = &element.params;
+    // A profile that is to be fitted is a drawing, whose y runs downward.
+    let flip = Vec2::new(1.0, if params.fit_profile { -1.0 } else { 1.0 });
+    let written = params.profile.iter().flat_map(|profile| profile.outlines());
+    let outlines: Vec<Vec<Vec2>> = written
+        .map(|outline| outline.iter().map(|point| point.as_vec2() * flip).collect())
+        .collect();
+
+    let region = Region::enclosed(&outlines, FillRule::EvenOdd);
+    match region.bounds() {
+        Some((low, high)) if params.fit_profile => {
+            region.mapped(|point| (point - low) / (high - low) * size_m.zy())
+        }
+        _ => region,
+    }
+}
+
+/// A slab in the XY plane, with doors and windows cut through it.
+fn panel(element: &Element, size_m: Vec3) -> Primitive {
+    let face = rectangle(Vec2::ZERO, size_m.xy());
+    let holes = openings(element);
+
+    let mut details = Vec::new();
+    if element.trim.is_some() {
+        let band = holes.grown(TRIM_WIDTH_M).minus(&holes.grown(-TRIM_RAISE_M));
+        let lining = band.within(&face);
+        details.push(Prism::new(&lining, size_m.z + 2.0 * TRIM_RAISE_M).build());
+    }
+    Primitive {
+        body: Prism::new(&face.minus(&holes), size_m.z).build(),
+        details,
+    }
+}
+
+/// The holes through a panel or a ring, in the element's XY plane. Other pieces have none.
+pub(crate) fn openings(element: &Element) -> Region {
+    match element.piece {
+        Piece::Panel => panel_openings(element),
+        Piece::Ring => ellipse(Vec2::ZERO, Vec2::splat(ring_hole_diameter_m(element))),
+        _ => Region::default(),
+    }
+}
+
+fn panel_openings(element: &Element) -> Region {
+    let params = &element.params;
+    let mut holes = Vec::new();
+    for opening in [&params.opening].into_iter().chain(&params.openings) {
+        let centre_m = Vec2::new(opening.opening_offset_x, opening.opening_offset_y);
+        holes.extend(opening.outline_m().map(|(shape, size_m)| match shape {
+            OpeningShape::Circle => ellipse(centre_m, size_m),
+            OpeningShape::Rect => rectangle(centre_m, size_m + OPENING_OVERCUT_M),
+        }));
+    }
+    Region::union_of(holes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Aabb, corner_positions_m};
+    use crate::testing::{assert_near, element, volume_m3};
+    use serde_json::{Value, json};
+
+    fn solids_of(piece: &str, size_m: [f32; 3], params: Value) -> Vec<Solid> {
+        build(&element(
+            json!({"id": "a", "piece": piece, "sizeM": size_m, "params": params}),
+        ))
+    }
+
+    #[test]
+    fn a_cylinder_lies_along_its_axis() {
+        let solids = solids_of("prim.cylinder", [1.0, 3.0, 1.0], json!({"axis": "x"}));
+        let bounds = Aabb::around(corner_positions_m(&solids[0].mesh)).unwrap();
+        assert!(
+            bounds
+                .size_m()
+                .as_vec3()
+                .abs_diff_eq(Vec3::new(3.0, 1.0, 1.0), 1e-5)
+        );
+        assert_near(volume_m3(&solids[0].mesh), 0.75 * PI, 0.01);
+    }
+
+    #[test]
+    fn a_ring_is_an_annulus_and_a_solid_for_each_rivet() {
+        let params = json!({"innerDiameter": 1, "rivets": 3});
+        let solids = solids_of("prim.ring", [2.0, 2.0, 1.0], params);
+        assert_eq!(solids.len(), 4);
+        assert_near(volume_m3(&solids[0].mesh), 0.75 * PI, 0.01);
+    }
+
+    #[test]
+    fn a_triangular_profile_makes_half_a_box() {
+        let params = json!({"profile": "M0 0 H2 L0 1 Z"});
+        let solids = solids_of("prim.extrude", [3.0, 1.0, 2.0], params);
+        assert_near(volume_m3(&solids[0].mesh), 3.0, 1e-4);
+    }
+
+    #[test]
+    fn a_box_of_no_thickness_still_has_two_sides() {
+        let solids = solids_of("prim.box", [1.0, 1.0, 0.0], json!({}));
+        assert_near(volume_m3(&solids[0].mesh), THINNEST_M, 1e-6);
+    }
+}

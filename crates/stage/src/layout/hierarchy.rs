@@ -1,0 +1,92 @@
+//! A layout: the built elements of one set or prop, and which is the parent of which.
+//!
+//! A child is placed in its parent's space, so it goes wherever its parent goes. Elements are known
+//! by their index in the list that the layout was made from.
+
+use super::placed::{Move, PlacedElement};
+use crate::assets::Assets;
+use crate::element::BuiltElement;
+use reelwright_spec::doc::Element;
+use reelwright_util::HeapBytes;
+use std::collections::BTreeMap;
+
+/// The meshes of a list of elements, each in its element's own space.
+pub struct Layout {
+    pub(crate) elements: Vec<BuiltElement>,
+    parents: Vec<Option<usize>>,
+    index_by_id: BTreeMap<String, usize>,
+}
+
+impl Layout {
+    /// Builds elements, whose parents must exist and must form no cycle.
+    pub fn new(elements: &[Element], assets: &Assets) -> Layout {
+        let ids = elements.iter().map(|element| element.id.clone());
+        let index_by_id: BTreeMap<_, _> = ids.zip(0..).collect();
+        let parent_of = |element: &Element| index_by_id.get(element.parent.as_ref()?).copied();
+        let build = |(index, element)| BuiltElement::new(element, index, assets);
+        Layout {
+            elements: elements.iter().enumerate().map(build).collect(),
+            parents: elements.iter().map(parent_of).collect(),
+            index_by_id,
+        }
+    }
+
+    /// The index of the element with this id.
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        self.index_by_id.get(id).copied()
+    }
+
+    /// Places one element. `move_of` is asked only about that element and its ancestors.
+    pub fn place_only(&self, index: usize, move_of: impl Fn(usize) -> Move) -> PlacedElement {
+        let ancestry: Vec<_> = self.ancestry(index).collect();
+        let mut placed = PlacedElement::default();
+        for index in ancestry.into_iter().rev() {
+            placed = PlacedElement::new(index, &self.elements[index], placed, Some(move_of(index)));
+        }
+        placed
+    }
+
+    pub(crate) fn id_of(&self, index: usize) -> &str {
+        &self.elements[index].description.id
+    }
+
+    pub(crate) fn has_scans(&self) -> bool {
+        self.elements.iter().any(|element| element.scan.is_some())
+    }
+
+    pub(super) fn parent_of(&self, index: usize) -> Option<usize> {
+        self.parents[index]
+    }
+
+    /// An element, then its parent, then that one's parent, and so on.
+    pub(super) fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&child| self.parent_of(child))
+    }
+}
+
+impl HeapBytes for Layout {
+    fn heap_bytes(&self) -> usize {
+        self.elements.heap_bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{block, layout, set, with};
+    use glam::{Vec3, vec3};
+
+    #[test]
+    fn a_child_is_placed_in_the_space_of_its_moved_parent() {
+        let cup = with(block("cup", [0.0, 1.0, 2.0], [0.1; 3]), "parent", "tray");
+        let layout = layout(&set(&[cup, block("tray", [5.0, 0.0, 0.0], [1.0; 3])]));
+        let turn_tray = |index| Move {
+            yaw_deg: (index == 1).then_some(90.0),
+            ..Move::default()
+        };
+
+        let cup = layout.place_only(0, turn_tray);
+        let origin_m = Vec3::from(cup.world_from_element.translation);
+        assert!(origin_m.abs_diff_eq(vec3(7.0, 1.0, 0.0), 1e-5));
+    }
+}

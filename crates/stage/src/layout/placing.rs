@@ -1,0 +1,142 @@
+//! A placing: where every element of a layout is at one moment.
+
+use super::hierarchy::Layout;
+use super::placed::{Moves, PlacedElement};
+use crate::element::BuiltElement;
+use crate::geometry::Aabb;
+use glam::Vec3;
+use reelwright_util::HeapBytes;
+use std::sync::Arc;
+
+/// An element counts as ground if it is no thicker than this share of its width and of its depth.
+const GROUND_THICKNESS_SHARE: f64 = 0.04;
+
+/// Every element of a layout, placed in the world.
+pub struct Placing {
+    pub(crate) layout: Arc<Layout>,
+    /// In the order of the layout's elements.
+    pub(crate) elements: Vec<PlacedElement>,
+}
+
+impl Layout {
+    /// Places every element. One that has no move stays as its set has it, relative to its parent.
+    pub fn place(self: &Arc<Layout>, moves: &Moves) -> Placing {
+        let mut placed: Vec<Option<PlacedElement>> = vec![None; self.elements.len()];
+        for start in 0..self.elements.len() {
+            // A child may be listed before its parent, so its ancestors are placed first.
+            let ancestry = self.ancestry(start);
+            let unplaced: Vec<_> = ancestry
+                .take_while(|&index| placed[index].is_none())
+                .collect();
+            for index in unplaced.into_iter().rev() {
+                let parent = self
+                    .parent_of(index)
+                    .and_then(|parent| placed[parent].clone());
+                placed[index] = Some(PlacedElement::new(
+                    index,
+                    &self.elements[index],
+                    parent.unwrap_or_default(),
+                    moves.get(&index).copied(),
+                ));
+            }
+        }
+        Placing {
+            layout: self.clone(),
+            elements: placed.into_iter().flatten().collect(),
+        }
+    }
+}
+
+impl Placing {
+    pub fn element_count(&self) -> usize {
+        self.elements.len()
+    }
+
+    /// The element with this id.
+    pub fn element(&self, id: &str) -> Option<&PlacedElement> {
+        self.elements.get(self.layout.index_of(id)?)
+    }
+
+    /// Whether the element `id` is the element `ancestor`, or descends from it.
+    pub fn is_part_of(&self, id: &str, ancestor: &str) -> bool {
+        let layout = &self.layout;
+        match layout.index_of(id) {
+            Some(index) => layout
+                .ancestry(index)
+                .any(|index| layout.id_of(index) == ancestor),
+            None => id == ancestor,
+        }
+    }
+
+    /// The box round every element, unless there are none.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.elements
+            .iter()
+            .map(|element| element.bounds)
+            .reduce(Aabb::union)
+    }
+
+    /// The least and the greatest corner of the box round every element but the ground, which may
+    /// run on for miles. If there is nothing but ground, it is the box round that.
+    pub fn bounds_without_ground_m(&self) -> Option<(Vec3, Vec3)> {
+        let boxes = self.elements.iter().map(|element| element.bounds);
+        let standing = boxes
+            .filter(|&bounds| !is_ground(bounds))
+            .reduce(Aabb::union);
+        standing.or_else(|| self.bounds()).map(Aabb::min_max_m)
+    }
+
+    /// Each element's meshes, with its place.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&BuiltElement, &PlacedElement)> {
+        self.layout.elements.iter().zip(&self.elements)
+    }
+}
+
+/// The layout is not counted, since all of its placings share it.
+impl HeapBytes for Placing {
+    fn heap_bytes(&self) -> usize {
+        self.elements.heap_bytes()
+    }
+}
+
+fn is_ground(bounds: Aabb) -> bool {
+    let size_m = bounds.size_m();
+    size_m.y <= GROUND_THICKNESS_SHARE * size_m.x.min(size_m.z)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::placed::Move;
+    use super::*;
+    use crate::testing::{at_rest, block, layout, set, with};
+
+    #[test]
+    fn hiding_a_parent_hides_a_child_that_is_listed_before_it() {
+        let cup = with(block("cup", [0.0; 3], [0.1; 3]), "parent", "tray");
+        let tray = block("tray", [0.0; 3], [1.0; 3]);
+        let table = block("table", [0.0; 3], [1.0; 3]);
+        let hide_tray = Moves::from([(
+            1,
+            Move {
+                hidden: true,
+                ..Move::default()
+            },
+        )]);
+
+        let placing = layout(&set(&[cup, tray, table])).place(&hide_tray);
+        assert!(placing.element("cup").unwrap().hidden);
+        assert!(!placing.element("table").unwrap().hidden);
+        assert!(placing.is_part_of("cup", "tray"));
+        assert!(!placing.is_part_of("tray", "cup"));
+    }
+
+    #[test]
+    fn a_wide_floor_is_left_out_of_the_bounds_of_what_stands_on_it() {
+        let floor = block("floor", [0.0; 3], [100.0, 0.1, 100.0]);
+        let placing = at_rest(&set(&[floor, block("crate", [0.0; 3], [2.0; 3])]));
+        assert_eq!(
+            placing.bounds_without_ground_m(),
+            Some((Vec3::NEG_ONE, Vec3::ONE))
+        );
+    }
+}

@@ -1,0 +1,238 @@
+//! The site of a damage mark: the plane that it is drawn in, and the faces that it falls on.
+//!
+//! The drawing is projected square on to those faces, so it wraps round a curve and stops at an
+//! edge. Points with three coordinates are in the element's space. Those with two are in metres
+//! right and up from the middle of the mark, as it is seen square on.
+
+use crate::element::LEAST_FACING;
+use glam::{DVec2, Vec2, Vec3};
+use reelwright_draw::art::FillRule;
+use reelwright_draw::tessellate::Tessellator;
+use reelwright_draw::{Mesh, MeshBuilder, Region};
+use reelwright_util::HeapBytes;
+use reelwright_util::polygon::{intersect_convex, sides, signed_area};
+
+/// A mark lies this far off its element.
+const LIFT_M: f32 = 0.002;
+/// A plane is upright, like a wall, if its normal's cosine to the vertical is less than this.
+const UPRIGHT_COSINE: f32 = 0.7;
+/// The tolerance for cutting a window into triangles.
+const TESSELLATION_TOLERANCE_M: f32 = 1e-6;
+
+/// The plane that a mark is drawn in.
+pub(super) struct Plane {
+    pub centre_m: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    /// If so, `up` is as near the world's up as it can be, and drips and soot can follow it.
+    pub is_upright: bool,
+}
+
+impl Plane {
+    /// `world_up` is the world's up, in the element's space.
+    pub fn new(centre_m: Vec3, normal: Vec3, world_up: Vec3) -> Plane {
+        let is_upright = normal.dot(world_up).abs() < UPRIGHT_COSINE;
+        let right = if is_upright {
+            world_up.cross(normal)
+        } else {
+            Vec3::X.reject_from(normal)
+        };
+        let right = right.normalize_or(normal.any_orthonormal_vector());
+        Plane {
+            centre_m,
+            right,
+            up: normal.cross(right),
+            is_upright,
+        }
+    }
+
+    fn normal(&self) -> Vec3 {
+        self.right.cross(self.up)
+    }
+
+    /// A convex face as it is seen square on to this plane.
+    fn face(&self, corners_m: &[Vec3], normal: Vec3) -> Face {
+        let in_plane_m = |corner_m: &Vec3| {
+            let offset_m = *corner_m - self.centre_m;
+            Vec2::new(self.right.dot(offset_m), self.up.dot(offset_m)).as_dvec2()
+        };
+        let mut outline_m: Vec<_> = corners_m.iter().map(in_plane_m).collect();
+        make_anticlockwise(&mut outline_m);
+        Face {
+            bounds_m: bounds_m(&outline_m),
+            outline_m,
+            normal,
+            corner_m: corners_m[0],
+        }
+    }
+
+    /// Where a point of this plane is projected to, in the plane of a face.
+    fn on_face_m(&self, face: &Face, point_m: DVec2) -> Vec3 {
+        let start_m = self.centre_m + self.right * point_m.x as f32 + self.up * point_m.y as f32;
+        let distance_m = face.normal.dot(face.corner_m - start_m) / face.normal.dot(self.normal());
+        start_m + self.normal() * distance_m
+    }
+}
+
+/// A convex face that a mark may fall on.
+struct Face {
+    /// It runs anticlockwise.
+    outline_m: Vec<DVec2>,
+    /// The least and the greatest corner of the rectangle round that.
+    bounds_m: (DVec2, DVec2),
+    normal: Vec3,
+    /// Any point of it, to fix its plane.
+    corner_m: Vec3,
+}
+
+impl Face {
+    /// Whether the middle of the mark falls on it.
+    fn is_under_centre(&self) -> bool {
+        sides(&self.outline_m).all(|(from_m, to_m)| from_m.perp_dot(to_m) >= 0.0)
+    }
+}
+
+/// A face that looks toward a mark, with how far its corners are along the mark's normal.
+struct Candidate {
+    face: Face,
+    lowest_m: f32,
+    highest_m: f32,
+}
+
+/// Where a mark is on its element.
+pub(super) struct Site {
+    pub plane: Plane,
+    /// Whether the mark is in glass, which cracks in a web and shows a mark from both sides.
+    pub is_glass: bool,
+    faces: Vec<Face>,
+}
+
+impl Site {
+    /// A site on the faces of a body that look toward the plane. Those more than `depth_m` above or
+    /// below the face under its centre are left out, so that a mark on a shelf misses the floor.
+    pub fn on_body(plane: Plane, body: &Mesh, depth_m: f32, is_glass: bool) -> Site {
+        let normal = plane.normal();
+        let mut candidates = Vec::new();
+        for face in body
+            .faces()
+            .iter()
+            .filter(|face| face.normal.dot(normal) > LEAST_FACING)
+        {
+            let corners_m: Vec<_> = body
+                .corners(face)
+                .iter()
+                .map(|corner| corner.position_m)
+                .collect();
+            let heights_m = corners_m.iter().map(|corner_m| corner_m.dot(normal));
+            candidates.push(Candidate {
+                face: plane.face(&corners_m, face.normal),
+                lowest_m: heights_m.clone().fold(f32::MAX, f32::min),
+                highest_m: heights_m.fold(f32::MIN, f32::max),
+            });
+        }
+
+        let centre_height_m = (candidates.iter())
+            .filter(|candidate| candidate.face.is_under_centre())
+            .map(|candidate| plane.on_face_m(&candidate.face, DVec2::ZERO).dot(normal))
+            .reduce(f32::max);
+        if let Some(height_m) = centre_height_m {
+            candidates.retain(|candidate| {
+                candidate.lowest_m <= height_m + depth_m
+                    && candidate.highest_m >= height_m - depth_m
+            });
+        }
+
+        let faces = candidates
+            .into_iter()
+            .map(|candidate| candidate.face)
+            .collect();
+        Site {
+            plane,
+            is_glass,
+            faces,
+        }
+    }
+
+    /// A site on an unseen pane of glass across an opening, which is in the element's XY plane.
+    pub fn in_window(plane: Plane, opening: &Region) -> Site {
+        let mut tessellator = Tessellator::default();
+        let faces = tessellator
+            .triangles(
+                opening.outlines(),
+                FillRule::NonZero,
+                TESSELLATION_TOLERANCE_M,
+            )
+            .map(|triangle_m| triangle_m.map(|corner_m| corner_m.extend(plane.centre_m.z)))
+            .map(|corners_m| plane.face(&corners_m, plane.normal()))
+            .collect();
+        Site {
+            plane,
+            is_glass: true,
+            faces,
+        }
+    }
+
+    /// Adds to a mesh the parts of a triangle of the drawing that fall on the site's faces.
+    pub fn project(&self, triangle_m: [Vec2; 3], mesh: &mut MeshBuilder) {
+        let mut triangle_m = triangle_m.map(|corner_m| corner_m.as_dvec2());
+        make_anticlockwise(&mut triangle_m);
+        let (min_m, max_m) = bounds_m(&triangle_m);
+        let is_near =
+            |face: &&Face| face.bounds_m.0.cmple(max_m).all() && face.bounds_m.1.cmpge(min_m).all();
+
+        let lift_m = self.plane.normal() * LIFT_M;
+        for face in self.faces.iter().filter(is_near) {
+            let overlap_m = intersect_convex(&triangle_m, &face.outline_m);
+            if overlap_m.len() > 2 {
+                let on_face_m = |&point_m: &DVec2| self.plane.on_face_m(face, point_m) + lift_m;
+                mesh.flat_face(overlap_m.iter().map(on_face_m), face.normal);
+            }
+        }
+    }
+}
+
+impl HeapBytes for Site {
+    fn heap_bytes(&self) -> usize {
+        let face_bytes = |face: &Face| size_of::<Face>() + size_of_val(face.outline_m.as_slice());
+        self.faces.iter().map(face_bytes).sum()
+    }
+}
+
+fn make_anticlockwise(outline_m: &mut [DVec2]) {
+    if signed_area(outline_m) < 0.0 {
+        outline_m.reverse();
+    }
+}
+
+/// The least and the greatest corner of the rectangle round some points.
+fn bounds_m(points_m: &[DVec2]) -> (DVec2, DVec2) {
+    let points_m = points_m.iter().copied();
+    (
+        points_m.clone().fold(DVec2::MAX, DVec2::min),
+        points_m.fold(DVec2::MIN, DVec2::max),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{area_m2, assert_near};
+    use glam::vec3;
+
+    #[test]
+    fn a_triangle_is_stretched_over_a_slope_and_misses_a_face_far_behind() {
+        let square = [(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)];
+        let mut body = MeshBuilder::default();
+        body.flat_face(
+            square.map(|(x, y)| vec3(x, y, -x)),
+            vec3(1.0, 0.0, 1.0).normalize(),
+        );
+        body.flat_face(square.map(|(x, y)| vec3(x, y, -5.0)), Vec3::Z);
+        let plane = Plane::new(Vec3::Z * 2.0, Vec3::Z, Vec3::Y);
+
+        let mut mesh = MeshBuilder::default();
+        let site = Site::on_body(plane, &body.build(), 1.0, false);
+        site.project([Vec2::ZERO, Vec2::Y, Vec2::X], &mut mesh);
+        assert_near(area_m2(&mesh.build()), 0.5 * std::f32::consts::SQRT_2, 1e-5);
+    }
+}

@@ -1,0 +1,175 @@
+//! Shadow casters: the things that block a distant light, arranged for finding their shadows.
+//!
+//! All points here are in *light space*, in metres. Its x and y run across the light's beam, and z
+//! runs toward the light. So dropping z gives a thing's outline as the light sees it, and a caster
+//! shades whatever is within that outline and has a lower z.
+
+use crate::assembly::Part;
+use crate::geometry::{Aabb, BoxIndex};
+use glam::{DMat3, DVec2, DVec3, Vec3};
+use reelwright_draw::ItemId;
+use reelwright_util::polygon::{clip_into, convex_hull, sides};
+
+/// The shadow of a caster that is clear of a face is spread outward by this much. That closes the
+/// hairlines of light between neighbouring shadows, which would crawl as the camera moved.
+const SPREAD_M: f64 = 0.002;
+
+/// Everything that blocks one light.
+pub(crate) struct Casters {
+    pub(super) light_from_world: DMat3,
+    casters: Vec<Caster>,
+    /// The casters' boxes, with their spread, and the box round all of those.
+    index: BoxIndex,
+    bounds: Option<Aabb>,
+}
+
+impl Casters {
+    /// The parts that cast shadows.
+    pub fn of_parts(parts: &[Part], toward_light: Vec3) -> Casters {
+        let light_from_world = light_from_world(toward_light);
+        let mut casters = Vec::new();
+        for part in parts.iter().filter(|part| part.casts_shadow) {
+            // The lit side of a closed solid has the same outline as the whole of it.
+            let faces = part.faces();
+            let lit_polygons_m = (faces.iter())
+                .filter(|face| face.normal.dot(toward_light.as_dvec3()) > 0.0)
+                .map(|face| {
+                    face.corners_m
+                        .iter()
+                        .map(|&corner_m| light_from_world * corner_m)
+                })
+                .map(Vec::from_iter);
+
+            if part.solid.convex {
+                casters.extend(Caster::new(lit_polygons_m.collect(), Some(part.id)));
+            } else {
+                casters.extend(lit_polygons_m.filter_map(Caster::of_polygon));
+            }
+        }
+        Casters::new(casters, light_from_world)
+    }
+
+    /// Flat, convex polygons in the world.
+    pub fn of_polygons(polygons_m: &[Vec<Vec3>], toward_light: Vec3) -> Casters {
+        let light_from_world = light_from_world(toward_light);
+        let in_light_space_m = |corner_m: &Vec3| light_from_world * corner_m.as_dvec3();
+        let casters = (polygons_m.iter())
+            .map(|polygon_m| polygon_m.iter().map(in_light_space_m).collect())
+            .filter_map(Caster::of_polygon);
+        Casters::new(casters.collect(), light_from_world)
+    }
+
+    fn new(casters: Vec<Caster>, light_from_world: DMat3) -> Casters {
+        let boxes = || casters.iter().map(|caster| caster.bounds.grown(SPREAD_M));
+        Casters {
+            light_from_world,
+            index: BoxIndex::new(boxes().enumerate()),
+            bounds: boxes().reduce(Aabb::union),
+            casters,
+        }
+    }
+
+    /// A quick test of whether any caster could shade something within a box.
+    pub(super) fn may_shade(&self, receiver: Aabb) -> bool {
+        self.bounds
+            .is_some_and(|bounds| bounds.touches(beam_to(receiver)))
+    }
+
+    /// The casters whose boxes are between a box and the light, in the order they were given.
+    pub(super) fn above(&self, receiver: Aabb) -> impl Iterator<Item = &Caster> {
+        let indices = self.index.touching(beam_to(receiver));
+        indices.into_iter().map(|index| &self.casters[index])
+    }
+}
+
+fn light_from_world(toward_light: Vec3) -> DMat3 {
+    let z_axis = toward_light.as_dvec3().normalize_or(DVec3::Y);
+    let x_axis = z_axis.any_orthonormal_vector();
+    DMat3::from_cols(x_axis, z_axis.cross(x_axis), z_axis).transpose()
+}
+
+/// A box, and all the space between it and the light.
+fn beam_to(bounds: Aabb) -> Aabb {
+    Aabb {
+        max_m: bounds.max_m.with_z(f32::MAX.into()),
+        ..bounds
+    }
+}
+
+/// Polygons whose shadow is convex however a plane cuts them: either a single convex polygon, or
+/// the lit side of a convex solid.
+pub(super) struct Caster {
+    polygons_m: Vec<Vec<DVec3>>,
+    /// The box round each of those, and round all of them.
+    polygon_bounds: Vec<Aabb>,
+    bounds: Aabb,
+    /// Its whole outline, already spread.
+    outline_m: Vec<DVec2>,
+    /// The id of the convex part that it is the whole of. A convex part cannot shade itself.
+    pub convex_part: Option<ItemId>,
+}
+
+impl Caster {
+    /// `None` if there are no corners.
+    fn new(polygons_m: Vec<Vec<DVec3>>, convex_part: Option<ItemId>) -> Option<Caster> {
+        let corners_m = || polygons_m.iter().flatten().copied();
+        let bounds = Aabb::around(corners_m())?;
+        let bounds_of = |polygon_m: &Vec<DVec3>| Aabb::around(polygon_m.iter().copied());
+        let polygon_bounds = polygons_m
+            .iter()
+            .map(|each| bounds_of(each).unwrap_or(bounds));
+        Some(Caster {
+            outline_m: spread(&convex_hull(corners_m().map(DVec3::truncate).collect())),
+            polygon_bounds: polygon_bounds.collect(),
+            bounds,
+            polygons_m,
+            convex_part,
+        })
+    }
+
+    fn of_polygon(polygon_m: Vec<DVec3>) -> Option<Caster> {
+        Caster::new(vec![polygon_m], None)
+    }
+
+    /// The outline of the part of it that is above a plane, where `height_m` is not negative. The
+    /// outline can be relied on only within the beam to the box `receiver`.
+    pub fn outline_above_m(
+        &self,
+        height_m: impl Fn(&DVec3) -> f64 + Copy,
+        receiver: Aabb,
+    ) -> Vec<DVec2> {
+        // The box is tried first, since it has only eight corners.
+        let is_above = |corner_m: &DVec3| height_m(corner_m) >= 0.0;
+        if self.bounds.corners_m().iter().all(is_above)
+            || self.polygons_m.iter().flatten().all(is_above)
+        {
+            return self.outline_m.clone();
+        }
+
+        // Polygons outside the beam are skipped. Where two balls meet, each of a thousand facets of
+        // one would otherwise clip all the facets of the other.
+        let beam = beam_to(receiver).grown(SPREAD_M);
+        let mut points_m = Vec::new();
+        let mut kept_m = Vec::new();
+        for (polygon_m, bounds) in self.polygons_m.iter().zip(&self.polygon_bounds) {
+            if bounds.touches(beam) {
+                clip_into(polygon_m, &mut kept_m, height_m, DVec3::lerp);
+                points_m.extend(kept_m.iter().map(|corner_m| corner_m.truncate()));
+            }
+        }
+        convex_hull(points_m)
+    }
+}
+
+/// A convex, anticlockwise outline, with each corner moved outward by the spread.
+fn spread(outline_m: &[DVec2]) -> Vec<DVec2> {
+    let normals: Vec<_> = sides(outline_m)
+        .map(|(from_m, to_m)| -(to_m - from_m).normalize_or_zero().perp())
+        .collect();
+    let moved_m = |index: usize| {
+        let previous = (index + normals.len() - 1) % normals.len();
+        let outward = (normals[previous] + normals[index]).normalize_or_zero();
+        outline_m[index] + outward * SPREAD_M
+    };
+    convex_hull((0..outline_m.len()).map(moved_m).collect())
+}

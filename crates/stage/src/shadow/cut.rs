@@ -1,0 +1,225 @@
+//! Cuts the shadows that fall on one part, as polygons on its faces.
+//!
+//! The work is in *light space*, whose x and y run across the light's beam and whose z runs toward
+//! the light. Seen from the light, a shadow on a face is just the overlap of that face with the
+//! part of a caster that is in front of the face's plane. Each such overlap is a *patch*.
+
+use super::casters::Casters;
+use crate::assembly::Part;
+use crate::geometry::{Aabb, WorldFace};
+use glam::{DMat2, DVec2, DVec3, Vec3};
+use reelwright_draw::mesh::Vertex;
+use reelwright_draw::{ItemId, Mesh, MeshBuilder};
+use reelwright_style::cel::TERMINATOR;
+use reelwright_util::polygon::{intersect_convex, sides, signed_area};
+
+/// A caster must stand this far off a face to shade it. Otherwise rounding would let a face shade
+/// its neighbours in the same plane.
+const CLEARANCE_M: f64 = 2e-5;
+/// Smaller patches are only rounding.
+const LEAST_AREA_M2: f64 = 1e-9;
+/// A patch is dropped if it is inside one of this many of the largest on the same face.
+const COVERING_CANDIDATES: usize = 8;
+/// A corner on the very side of a larger patch counts as inside it.
+const COVERING_TOLERANCE_M2: f64 = 1e-12;
+/// A face whose cosine to the light is below this is too nearly edge on to project a shadow on to.
+const LEAST_FACING: f64 = 0.01;
+/// A face needs no shadow if all its cosines to the light are below this share of the one at which
+/// the shader starts to light it.
+const TERMINATOR_SHARE: f64 = 0.9;
+
+impl Casters {
+    /// The shadows on a part, as a mesh in the world, if there are any.
+    pub fn shadows_on(&self, part: &Part) -> Option<Mesh> {
+        if !part.is_opaque() || !part.takes_light() {
+            return None;
+        }
+        let centre_m = self.light_from_world * part.bounds.centre_m();
+        if !self.may_shade(Aabb::at(centre_m).grown(part.bounds.diagonal_m() / 2.0)) {
+            return None;
+        }
+
+        let mut mesh = MeshBuilder::default();
+        let mesh_from_world = part.assembly_from_mesh.inverse();
+        for face in part.faces().iter().filter(|face| self.may_be_lit(face)) {
+            let receiver = Receiver::new(face, self);
+            let vertex = |&point_m: &DVec2| {
+                let position_m = receiver.in_world_m(point_m);
+                Vertex {
+                    normal: receiver.smooth_normal(point_m),
+                    uv: part.uv_at(face, mesh_from_world.transform_point3(position_m)),
+                    ..Vertex::at(position_m)
+                }
+            };
+
+            let is_smooth = !face.corner_normals.is_empty();
+            for patch_m in uncovered(&receiver.patches(part.id)) {
+                mesh.face(patch_m.iter().map(vertex), face.normal.as_vec3(), is_smooth);
+            }
+        }
+        (!mesh.is_empty()).then(|| mesh.build())
+    }
+
+    /// Whether any of a face would get the light if nothing were in the way.
+    fn may_be_lit(&self, face: &WorldFace) -> bool {
+        let cosine = |normal: &DVec3| (self.light_from_world * *normal).z;
+        let face_cosine = cosine(&face.normal);
+        let best_cosine = face
+            .corner_normals
+            .iter()
+            .map(cosine)
+            .fold(face_cosine, f64::max);
+        face_cosine > LEAST_FACING && best_cosine > f64::from(TERMINATOR) * TERMINATOR_SHARE
+    }
+}
+
+/// The shadow of one caster on one face, as the light sees it. It is convex and anticlockwise.
+struct Patch {
+    outline_m: Vec<DVec2>,
+    area_m2: f64,
+}
+
+/// A face that shadows may fall on, in light space.
+struct Receiver<'a> {
+    face: &'a WorldFace,
+    casters: &'a Casters,
+    corners_m: Vec<DVec3>,
+    /// The same corners without their z.
+    outline_m: Vec<DVec2>,
+    normal: DVec3,
+}
+
+impl<'a> Receiver<'a> {
+    fn new(face: &'a WorldFace, casters: &'a Casters) -> Receiver<'a> {
+        let light_from_world = casters.light_from_world;
+        let corners_m: Vec<_> = face
+            .corners_m
+            .iter()
+            .map(|&corner_m| light_from_world * corner_m)
+            .collect();
+        Receiver {
+            face,
+            casters,
+            outline_m: corners_m
+                .iter()
+                .map(|corner_m| corner_m.truncate())
+                .collect(),
+            corners_m,
+            normal: light_from_world * face.normal,
+        }
+    }
+
+    /// The patches on it, the largest first. `part_id` is that of the part whose face it is.
+    fn patches(&self, part_id: ItemId) -> Vec<Patch> {
+        let bounds = Aabb::around(self.corners_m.iter().copied()).unwrap_or_default();
+        let origin_m = self.corners_m[0];
+        let height_m = |point_m: &DVec3| self.normal.dot(*point_m - origin_m) - CLEARANCE_M;
+
+        let mut patches = Vec::new();
+        for caster in self.casters.above(bounds) {
+            if caster.convex_part != Some(part_id) {
+                let shadow_m = caster.outline_above_m(height_m, bounds);
+                let outline_m = intersect_convex(&shadow_m, &self.outline_m);
+                let area_m2 = signed_area(&outline_m);
+                if area_m2 > LEAST_AREA_M2 {
+                    patches.push(Patch { outline_m, area_m2 });
+                }
+            }
+        }
+        patches.sort_by(|one, other| other.area_m2.total_cmp(&one.area_m2));
+        patches
+    }
+
+    /// The point of the face that the light sees at some x and y.
+    fn in_world_m(&self, point_m: DVec2) -> Vec3 {
+        let offset_m = point_m - self.outline_m[0];
+        let z = self.corners_m[0].z - self.normal.truncate().dot(offset_m) / self.normal.z;
+        (self.casters.light_from_world.transpose() * point_m.extend(z)).as_vec3()
+    }
+
+    /// If the face is a facet of a curved surface, that surface's normal at a point. It is
+    /// interpolated from the facet's first three corners, and is in the world.
+    fn smooth_normal(&self, point_m: DVec2) -> Vec3 {
+        let Some(normals) = self.face.corner_normals.first_chunk::<3>() else {
+            return Vec3::ZERO;
+        };
+        let origin_m = self.outline_m[0];
+        let axes = DMat2::from_cols(self.outline_m[1] - origin_m, self.outline_m[2] - origin_m);
+        let weights = if axes.determinant() == 0.0 {
+            DVec2::ZERO
+        } else {
+            axes.inverse() * (point_m - origin_m)
+        };
+
+        let toward_second = (normals[1] - normals[0]) * weights.x;
+        let toward_third = (normals[2] - normals[0]) * weights.y;
+        (normals[0] + toward_second + toward_third).as_vec3()
+    }
+}
+
+/// The outlines of patches, which are sorted from the largest, without those that add nothing.
+fn uncovered(patches: &[Patch]) -> impl Iterator<Item = &[DVec2]> {
+    patches.iter().enumerate().filter_map(|(index, patch)| {
+        let larger = &patches[..index.min(COVERING_CANDIDATES)];
+        let is_covered = larger
+            .iter()
+            .any(|other| covers(&other.outline_m, &patch.outline_m));
+        (!is_covered).then_some(patch.outline_m.as_slice())
+    })
+}
+
+/// Whether all of some points are inside a convex, anticlockwise outline.
+fn covers(outline_m: &[DVec2], points_m: &[DVec2]) -> bool {
+    sides(outline_m).all(|(from_m, to_m)| {
+        let leftward_m2 = |point_m: DVec2| (to_m - from_m).perp_dot(point_m - from_m);
+        points_m
+            .iter()
+            .all(|&point_m| leftward_m2(point_m) >= -COVERING_TOLERANCE_M2)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Assembly;
+    use crate::testing::{area_m2, assert_near, at_rest, block, set};
+    use serde_json::Value;
+
+    /// The area in shadow on each of a floor, whose top is at 0, and some things over it.
+    fn shadow_areas_m2(things: &[Value], toward_light: Vec3) -> Vec<f32> {
+        let floor = block("floor", [0.0, -0.5, 0.0], [20.0, 1.0, 20.0]);
+        let placing = at_rest(&set(&[&[floor], things].concat()));
+        let solids = Assembly::new(ItemId::named("test"), &placing).solids;
+
+        let casters = Casters::of_parts(&solids, toward_light.normalize());
+        let shadows = solids.iter().map(|part| casters.shadows_on(part));
+        shadows
+            .map(|mesh| mesh.as_ref().map_or(0.0, area_m2))
+            .collect()
+    }
+
+    #[test]
+    fn a_cube_in_light_at_45_degrees_casts_twice_its_area_and_none_on_itself() {
+        let cube = block("cube", [0.0, 2.0, 0.0], [1.0; 3]);
+        let areas_m2 = shadow_areas_m2(&[cube], Vec3::X + Vec3::Y);
+        assert_near(areas_m2[0], 2.0, 0.02);
+        assert_eq!(areas_m2[1], 0.0);
+    }
+
+    #[test]
+    fn only_what_is_above_the_floor_shades_it() {
+        let half_buried = block("post", [0.0; 3], [1.0, 4.0, 1.0]);
+        let areas_m2 = shadow_areas_m2(&[half_buried], Vec3::X + Vec3::Y);
+        // It is the post's own footprint, and a strip as long as the post is high above the floor.
+        assert_near(areas_m2[0], 1.0 + 2.0, 0.02);
+    }
+
+    #[test]
+    fn a_shadow_inside_another_is_not_drawn_twice() {
+        let roof = block("roof", [0.0, 3.0, 0.0], [3.0, 0.1, 3.0]);
+        let cube = block("cube", [0.0, 1.0, 0.0], [1.0; 3]);
+        let areas_m2 = shadow_areas_m2(&[roof, cube], Vec3::Y);
+        assert_near(areas_m2[0], 9.0, 0.03);
+        assert_near(areas_m2[2], 1.0, 1e-4);
+    }
+}

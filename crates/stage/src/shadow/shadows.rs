@@ -1,0 +1,73 @@
+//! All the shadows that one group of casters throws on a set.
+//!
+//! Those on the set's solids and decals are cut at once. Damage marks come and go during a scene,
+//! so the shadows on them are cut when they are asked for.
+
+use super::casters::Casters;
+use crate::assembly::{Assembly, Part};
+use reelwright_draw::Mesh;
+use reelwright_util::Digest;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// The shadows on one part, in the world.
+pub(crate) struct PartShadow {
+    /// The part's index among the assembly's solids, or among its decals.
+    pub part: usize,
+    pub mesh: Arc<Mesh>,
+}
+
+/// The shadows on layers of marks, by the index of the element and the digest of the layer's mesh.
+/// A `None` is a layer that has no shadow on it.
+type MarkShadows = BTreeMap<(usize, Digest), Option<Arc<Mesh>>>;
+
+pub(crate) struct Shadows {
+    /// Parts that have no shadow on them are left out.
+    pub on_solids: Vec<PartShadow>,
+    pub on_decals: Vec<PartShadow>,
+    /// It holds only marks that have stopped growing, so the job's marks bound its size.
+    on_finished_marks: Mutex<MarkShadows>,
+    casters: Casters,
+}
+
+impl Shadows {
+    pub fn cut(casters: Casters, assembly: &Assembly) -> Shadows {
+        Shadows {
+            on_solids: cut_on_each(&casters, &assembly.solids),
+            on_decals: cut_on_each(&casters, &assembly.decals),
+            on_finished_marks: Mutex::default(),
+            casters,
+        }
+    }
+
+    /// The shadows on one layer of a mark that is still growing, and so changes on every frame.
+    pub fn on_growing_mark(&self, layer: &Part) -> Option<Arc<Mesh>> {
+        self.casters.shadows_on(layer).map(Arc::new)
+    }
+
+    /// The shadows on one layer of a mark that has stopped growing. They are cut only once.
+    pub fn on_finished_mark(&self, layer: &Part) -> Option<Arc<Mesh>> {
+        let key = (layer.element, layer.solid.mesh.digest());
+        if let Some(known) = self.finished_marks().get(&key) {
+            return known.clone();
+        }
+        // The lock is not held while cutting, so that other frames need not wait.
+        let shadow = self.on_growing_mark(layer);
+        self.finished_marks().insert(key, shadow.clone());
+        shadow
+    }
+
+    fn finished_marks(&self) -> MutexGuard<'_, MarkShadows> {
+        self.on_finished_marks
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn cut_on_each(casters: &Casters, parts: &[Part]) -> Vec<PartShadow> {
+    let shadow = |(index, part)| {
+        let mesh = Arc::new(casters.shadows_on(part)?);
+        Some(PartShadow { part: index, mesh })
+    };
+    parts.iter().enumerate().filter_map(shadow).collect()
+}
