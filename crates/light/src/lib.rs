@@ -1,23 +1,22 @@
-//! Light that is traced: lightmaps, and glass. Both come out as textures, so a back end knows nothing of rays.
+//! Light that is found by tracing rays on the CPU: lightmaps, and glass.
 //!
-//! Light is measured as the cel shader measures it: a surface under a light of 1 shows its own colour.
+//! A *lightmap* is a texture that holds the light on every surface of a set, with all its bounces.
+//! *Baking* is working it out. Lightmaps and glass both come out as textures, so a back end knows
+//! nothing of rays.
+//!
+//! Light is linear RGB, measured as the cel shader measures it: a surface under a light of 1 shows
+//! its own colour.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
-mod atlas;
-mod direct;
+mod bake;
 pub mod glass;
-mod lightmap;
-mod options;
-mod photons;
-mod spread;
-mod tracer;
-mod transport;
-
-pub use lightmap::{Lightmap, Radiance, mixed};
-pub use options::{BakeOptions, Store};
-pub use tracer::{Hit, Tracer};
-pub use transport::{Recipe, Site};
+#[cfg(test)]
+mod testing;
+mod trace;
 mod transitional;
+
+pub use bake::{BakeInput, BakeOptions, Irradiance, Lightmap, Store, Texel, blend_atlases};
+pub use trace::{Hit, Tracer};
 #[allow(deprecated)]
 pub use transitional::*;

@@ -1,166 +1,194 @@
-//! The glass ball: a texture on a quad, each texel of which is one ray solved in closed form.
+//! Draws a ball of glass as a texture on a quad, each texel of which is one ray from the eye.
 //!
-//! A chord makes the same angle with the radius at both its ends. So a ray inside a ball meets the surface at the angle
-//! at which it was bent on the way in, every time: all its chords are as long, each meeting reflects the same share, and
-//! it can always get out. There is no total internal reflection to test for.
+//! The quad lies in the plane of the circle along which the eye's rays graze the ball. So the
+//! ball's outline is exact at any distance, and nothing that the ball only touches can cut into it.
+//!
+//! *Ball space* has the world's axes, with the ball at the origin and its radius as the unit. *Disc
+//! coordinates* run right and down across the quad, and have the grazing circle as the unit circle.
 
-use super::{Surroundings, encoded, fresnel, iors, premultiplied};
+use super::ball_paths::{Path, radiance};
+use super::color::{premultiplied, srgb_levels};
+use super::probe::ReflectionProbe;
 use glam::{Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
-use reelwright_draw::{Blend, Camera, Item, Material, MeshBuilder, Picture, Texture};
-use reelwright_spec::doc::Glass;
-use reelwright_stage::Glazing;
+use reelwright_draw::{Blend, Camera, Item, Material, Mesh, MeshBuilder, Picture, Texture};
+use reelwright_stage::GlassSolid;
 use reelwright_style::Look;
-use reelwright_util::{SizePx, libm};
+use reelwright_util::{PremulRgba, SizePx};
 use std::sync::Arc;
 
-/// The texture has a texel for each pixel, within these sides.
-const SIDES: [f32; 2] = [8.0, 640.0];
-/// Paths that carry less than this are not looked along.
-const FAINTEST: f32 = 2e-4;
+/// The texture has a texel for each pixel of the frame, but its side is kept within these.
+const FEWEST_TEXELS: f32 = 8.0;
+const MOST_TEXELS: f32 = 640.0;
 
-/// One way by which light comes to the eye from a ball of radius 1 at the origin.
-#[derive(Clone, Copy, Debug)]
-pub struct Path {
-    /// Where, looking back along it, it leaves the ball, and which way it then goes.
-    pub point: Vec3,
-    pub way: Vec3,
-    pub share: f32,
-}
+/// A ball is not drawn for an eye that is within this many radii of its centre.
+const NEAREST_EYE: f32 = 1.001;
 
-/// For a ray that meets the ball at `normal`: its reflection, its way straight through, and then one more for each
-/// bounce inside. `tint` is the share that gets through a diameter.
-pub fn paths(
-    way: Vec3,
-    normal: Vec3,
-    ior: f32,
-    tint: f32,
-    bounces: u32,
-) -> impl Iterator<Item = Path> {
-    let outer = -way.dot(normal);
-    let (reflected, inner) = fresnel(outer, ior);
-    let kept = if tint == 1.0 {
-        1.0
-    } else {
-        libm::powf(tint, inner)
-    };
-    let (mut point, mut inside, mut share) = (
-        normal,
-        (way + normal * outer) / ior - normal * inner,
-        1.0 - reflected,
-    );
-    let through = (0..=bounces).map(move |_| {
-        point += inside * (2.0 * inner);
-        let path = Path {
-            point,
-            way: inside * ior + point * (outer - ior * inner),
-            share: share * kept * (1.0 - reflected),
-        };
-        (inside, share) = (inside - point * (2.0 * inner), share * kept * reflected);
-        path
-    });
-    std::iter::once(Path {
-        point: normal,
-        way: way + normal * (2.0 * outer),
-        share: reflected,
-    })
-    .chain(through)
-}
-
-/// The light that comes back along such a ray, given that which comes from each way. Each channel has its own paths.
-pub fn radiance(
-    way: Vec3,
-    normal: Vec3,
-    glass: &Glass,
-    tint: Vec3,
-    from: impl Fn(&Path) -> Vec3,
-) -> Vec3 {
-    let iors = iors(glass);
-    Vec3::from(std::array::from_fn(|channel| {
-        let bright = paths(way, normal, iors[channel], tint[channel], glass.bounces)
-            .filter(|path| path.share > FAINTEST);
-        bright.map(|path| from(&path)[channel] * path.share).sum()
-    }))
-}
-
-/// The quad lies in the circle along which the eye's rays graze the ball, so its outline is exact at any distance, and
-/// nothing that the ball only touches can cut into it. None if the eye is inside.
+/// The item that draws a ball, unless the camera is inside it.
 pub(super) fn draw(
-    glazing: &Glazing,
-    surroundings: &Surroundings,
+    solid: &GlassSolid,
+    probe: &ReflectionProbe,
     camera: &Camera,
     look: &Look,
 ) -> Option<Item> {
-    let (centre_m, radius_m) = (
-        Vec3::from(glazing.world_from_mesh.translation),
-        glazing.mesh.bounding_ball_m().1,
-    );
-    let eye = (camera.position_m - centre_m) / radius_m;
-    let (toward_eye, distance) =
-        Some(eye.normalize_and_length()).filter(|(_, distance)| *distance > 1.001)?;
-    let (middle, rim) = (
-        toward_eye / distance,
-        (1.0 - 1.0 / (distance * distance)).sqrt(),
-    );
-    let right = Vec3::Y.cross(toward_eye).normalize_or(Vec3::X);
-    let on_quad =
-        |place: Vec2| middle + (right * place.x + right.cross(toward_eye) * place.y) * rim;
-    let side = (2.0 * camera.focal_px / (rim * distance))
-        .clamp(SIDES[0], SIDES[1])
-        .ceil();
-    // A texel is left clear all round.
-    let (reach, tint, haze) = (
-        side / (side - 2.0),
-        glazing.tint.linear(),
-        look.haze_at(distance * radius_m),
-    );
-    let texel = |index: u32| {
-        let place = (Vec2::new((index % side as u32) as f32, (index / side as u32) as f32) + 0.5)
-            / side
-            * 2.0
-            - 1.0;
-        let cover = ((1.0 - place.length() * reach) * side / 2.0 + 0.5).min(1.0);
-        if cover <= 0.0 {
-            return reelwright_util::PremulRgba::CLEAR;
-        }
-        // The ray passes the quad inside the ball, and came in that much earlier.
-        let within = on_quad((place * reach).clamp_length_max(1.0 - 0.5 / side));
-        let (way, depth) = ((within - eye).normalize(), 1.0 - within.length_squared());
-        let along = within.dot(way);
-        let normal = within - way * (along + (along * along + depth).max(0.0).sqrt());
-        let from = |path: &Path| {
-            surroundings.light(centre_m + path.point * radius_m, path.way)
-                + surroundings.glint(path.way)
+    let centre_m = Vec3::from(solid.world_from_mesh.translation);
+    let (_, radius_m) = solid.mesh.bounding_ball_m();
+    let disc = Disc::seen_from((camera.position_m - centre_m) / radius_m)?;
+
+    // The tangent of the angle from the ball's centre to its outline is 1 / (radius × distance).
+    let diameter_px = 2.0 * camera.focal_px / (disc.radius * disc.eye_distance);
+    let side = diameter_px.clamp(FEWEST_TEXELS, MOST_TEXELS).ceil();
+    let ball = Ball {
+        solid,
+        probe,
+        centre_m,
+        radius_m,
+        side,
+        // A border of one texel is left clear all round.
+        quad_extent: side / (side - 2.0),
+        tint: solid.tint.linear(),
+        haze: look.haze_at(disc.eye_distance * radius_m),
+        haze_levels: look.cel.haze_color * 255.0,
+        disc,
+    };
+
+    let material = Material::Textured(Arc::new(ball.texture()));
+    Some(Item::new(solid.id, Arc::new(ball.quad()), material).blended(Blend::Alpha))
+}
+
+/// The disc whose edge is where an eye's rays graze the ball. All of it is in ball space.
+struct Disc {
+    eye: Vec3,
+    eye_distance: f32,
+    centre: Vec3,
+    radius: f32,
+    /// It points toward the eye.
+    normal: Vec3,
+    right: Vec3,
+    down: Vec3,
+}
+
+impl Disc {
+    fn seen_from(eye: Vec3) -> Option<Disc> {
+        let (normal, eye_distance) = eye.normalize_and_length();
+        let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+        // A grazing ray is at right angles to the radius. By similar triangles, the disc is then
+        // 1 / distance from the centre.
+        (eye_distance > NEAREST_EYE).then(|| Disc {
+            eye,
+            eye_distance,
+            centre: normal / eye_distance,
+            radius: (1.0 - 1.0 / (eye_distance * eye_distance)).sqrt(),
+            normal,
+            right,
+            down: right.cross(normal),
+        })
+    }
+
+    /// Takes disc coordinates to ball space.
+    fn point_at(&self, on_disc: Vec2) -> Vec3 {
+        self.centre + (self.right * on_disc.x + self.down * on_disc.y) * self.radius
+    }
+
+    /// The direction of the eye's ray through a point of the disc, and where it enters the ball.
+    fn ray_through(&self, on_disc: Vec2) -> (Vec3, Vec3) {
+        let inside = self.point_at(on_disc);
+        let direction = (inside - self.eye).normalize();
+
+        // Going back by t leaves the ball where |inside - t direction|² = 1, a quadratic in t.
+        let depth = 1.0 - inside.length_squared();
+        let along = inside.dot(direction);
+        let back = along + (along * along + depth).max(0.0).sqrt();
+        (direction, inside - direction * back)
+    }
+}
+
+/// A ball, as one camera sees it.
+struct Ball<'a> {
+    solid: &'a GlassSolid,
+    probe: &'a ReflectionProbe,
+    centre_m: Vec3,
+    radius_m: f32,
+    disc: Disc,
+    /// The number of texels along each side of the texture.
+    side: f32,
+    /// How far the quad reaches each way, in disc coordinates.
+    quad_extent: f32,
+    /// The share of each channel that gets through a diameter.
+    tint: Vec3,
+    /// How far the ball has faded into the style's haze, and the sRGB levels of that haze.
+    haze: f32,
+    haze_levels: Vec3,
+}
+
+impl Ball<'_> {
+    fn quad(&self) -> Mesh {
+        let corner = |uv: Vec2| {
+            let point = self.disc.point_at((uv * 2.0 - 1.0) * self.quad_extent);
+            Vertex {
+                uv,
+                ..Vertex::at(self.centre_m + point * self.radius_m)
+            }
         };
-        let color = encoded(radiance(way, normal, &glazing.glass, tint, from));
-        premultiplied(
-            color.lerp(look.cel.haze_color * 255.0, haze),
-            cover * glazing.tint.alpha(),
-        )
-    };
-    let size = SizePx::new(side as u32, side as u32);
-    let (texture, mut mesh) = (
+        let mut mesh = MeshBuilder::default();
+        mesh.face(
+            [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(corner),
+            self.disc.normal,
+            false,
+        );
+        mesh.build()
+    }
+
+    fn texture(&self) -> Texture {
+        let side = self.side as u32;
+        let pixels = (0..side * side).map(|index| self.texel(index % side, index / side));
         Texture::new(Picture {
-            size,
-            pixels: (0..size.area() as u32).map(texel).collect(),
-        }),
-        MeshBuilder::default(),
-    );
-    let corner = |uv: Vec2| Vertex {
-        uv,
-        ..Vertex::at(centre_m + on_quad((uv * 2.0 - 1.0) * reach) * radius_m)
-    };
-    mesh.face(
-        [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(corner),
-        toward_eye,
-        false,
-    );
-    Some(
-        Item::new(
-            glazing.id,
-            Arc::new(mesh.build()),
-            Material::Textured(Arc::new(texture)),
-        )
-        .blended(Blend::Alpha),
-    )
+            size: SizePx::new(side, side),
+            pixels: pixels.collect(),
+        })
+    }
+
+    fn texel(&self, x: u32, y: u32) -> PremulRgba {
+        // This runs from -1 to 1 across the quad.
+        let on_quad = (Vec2::new(x as f32, y as f32) + 0.5) / self.side * 2.0 - 1.0;
+        let texels_inside = (1.0 - on_quad.length() * self.quad_extent) * self.side / 2.0;
+        let coverage = (texels_inside + 0.5).min(1.0);
+        if coverage <= 0.0 {
+            return PremulRgba::CLEAR;
+        }
+
+        // A texel on the outline may have its centre outside the ball, so its ray is pulled in.
+        let on_disc = (on_quad * self.quad_extent).clamp_length_max(1.0 - 0.5 / self.side);
+        let (direction, normal) = self.disc.ray_through(on_disc);
+        let light_along = |path: &Path| self.light_along(path);
+        let light = radiance(direction, normal, &self.solid.glass, self.tint, light_along);
+
+        let levels = srgb_levels(light).lerp(self.haze_levels, self.haze);
+        premultiplied(levels, coverage * self.solid.tint.alpha())
+    }
+
+    fn light_along(&self, path: &Path) -> Vec3 {
+        let point_m = self.centre_m + path.point * self.radius_m;
+        self.probe.light(point_m, path.way) + self.probe.glint(path.way)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rays_enter_on_the_ball_and_graze_it_at_the_edge_of_the_disc() {
+        let disc = Disc::seen_from(Vec3::new(1.0, 2.0, 2.0)).unwrap();
+        let (direction, entry) = disc.ray_through(Vec2::ZERO);
+        assert!(entry.abs_diff_eq(-direction, 1e-6));
+
+        let (direction, entry) = disc.ray_through(Vec2::new(0.6, 0.8));
+        assert!(entry.is_normalized() && direction.dot(entry).abs() < 1e-3);
+    }
+
+    #[test]
+    fn there_is_no_disc_for_an_eye_inside_the_ball() {
+        assert!(Disc::seen_from(Vec3::X * 0.5).is_none());
+    }
 }
