@@ -7,8 +7,8 @@ use sha2::{Digest, Sha256};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// The kinds of file that are compiled or embedded.
-const SOURCE_EXTENSIONS: [&str; 8] = ["rs", "wgsl", "rhai", "json", "svg", "toml", "lock", "ttf"];
+/// The kinds of file that can change a picture: code, shaders, library documents and fonts.
+const SOURCE_EXTENSIONS: [&str; 7] = ["rs", "wgsl", "json", "otf", "ttf", "toml", "lock"];
 
 /// The whole `crates` folder is hashed, so a new crate is covered without being listed here.
 const WORKSPACE_ROOTS: &[&str] = &["..", "../../library", "../../Cargo.lock"];

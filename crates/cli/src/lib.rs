@@ -39,6 +39,8 @@ mod batch;
 mod job;
 pub mod library;
 mod renderer;
+#[cfg(test)]
+mod tests;
 
 pub use batch::Batch;
 pub use job::Job;
@@ -82,8 +84,8 @@ pub mod splat {
         Scores, Settings, Shape, Step, Trained, Training, capture, info,
     };
 
-    /// The most splats that a fit may be allowed to grow to. Training holds several numbers for
-    /// each one that is drawn, so it is a quarter of what a job may load.
+    /// The most splats that a fit may be allowed to grow to. Training keeps three more copies of
+    /// each splat's numbers, for its gradient and the optimiser, so this is a quarter of the limit.
     pub const MAX_FIT_SPLATS: u32 = reelwright_spec::limits::SPLATS as u32 / 4;
 }
 

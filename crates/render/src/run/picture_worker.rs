@@ -222,6 +222,10 @@ impl<'a> PictureWorker<'a> {
             renderer, tally, ..
         } = self.run;
         self.picture_id = None;
+        // The layers that are held from the last frame are a cache too, and are turned off with it.
+        if !self.run.player.show().cache.is_on() {
+            self.held_layers = Held::default();
+        }
 
         let held = &mut self.held_layers;
         let layers = tally.timed(Stage::Lower, || {

@@ -1,8 +1,8 @@
 //! Reads one frame of a Nerfstudio dataset as a photograph to fit to: its picture, its mask and its
 //! camera, shrunk if it is too wide and with its lens distortion taken out.
 //!
-//! A lens is stated in the pixels of a picture `w` by `h`. The file may have been resized since, and
-//! is resized again here, so the lens is scaled to the pixels that are finally used.
+//! A lens is stated in the pixels of a picture `w` by `h`. The file may have been resized since,
+//! and is resized again here, so the lens is scaled to the pixels that are finally used.
 
 use super::input::{read, unusable};
 use crate::error::Outcome;
