@@ -93,7 +93,8 @@ impl Scanlines<'_> {
         let mut histogram = Histogram::new();
         let first = SAMPLED_ROW_STEP.min(self.count()) / 2;
         for y in (first..self.count()).step_by(SAMPLED_ROW_STEP) {
-            dispatch!(self.level, simd => self.filter(simd, y..y + 1, |row| histogram.add_row(row)));
+            let rows = y..y + 1;
+            dispatch!(self.level, simd => self.filter(simd, rows, |row| histogram.add_row(row)));
         }
         Codebook::new(&histogram)
     }
