@@ -1,25 +1,13 @@
-//! Writes draw lists as a Rive animation, and a scene as glTF. Nothing here rasterises.
+//! Writes Reelwright's work in other programs' formats, without rasterising it.
+//!
+//! - [`riv`] turns the draw lists of a run of frames into a 2D vector animation for Rive.
+//! - [`gltf`] turns one scene into a 3D model with an animation, in Khronos's glTF.
+//!
+//! Each writer takes the frames in order, and returns the bytes of one file. Neither opens a file
+//! or starts a thread.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod embedded_png;
 pub mod gltf;
 pub mod riv;
-
-use reelwright_draw::Picture;
-
-/// A texture as both formats embed it: a PNG with straight alpha.
-fn embedded(picture: &Picture) -> Vec<u8> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, picture.size.width, picture.size.height);
-    encoder.set_color(png::ColorType::Rgba);
-    let samples: Vec<_> = picture
-        .pixels
-        .iter()
-        .flat_map(|pixel| pixel.straight().0)
-        .collect();
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&samples));
-    written.expect("a texture has a size, and memory takes any write");
-    file
-}

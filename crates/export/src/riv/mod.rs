@@ -1,88 +1,36 @@
-//! The third consumer of the draw list. Each frame becomes a [`Still`], a flat list of marks from the bottom up; a
-//! [`Reel`] follows the marks from frame to frame, and writes each one that lasts as one keyed shape.
+//! Writes a run of frames as a Rive file: a 2D vector animation, with one artboard and one timeline.
+//!
+//! It starts from the same draw lists that the back ends draw, and has three stages:
+//!
+//! 1. Each frame becomes a [`FlatFrame`]: a list of 2D shapes from the bottom up (`flatten`). Rive
+//!    has no depth buffer, so 3D views are sorted and cut into such shapes too (`view`). Frames can
+//!    be flattened on any thread, in any order.
+//! 2. A [`RiveWriter`] takes the frames in order, and follows each shape from one to the next. A
+//!    shape that lasts for some frames is a *track* (`track`).
+//! 3. Each track is written as one Rive object, with keyframes for whatever changes (`encode`).
+//!
+//! The result is an approximation. A [`Tolerance`] bounds how far outlines may stray, and a
+//! [`Loss`] names each effect that Rive cannot show.
 
-mod depth;
+mod encode;
 mod flatten;
-mod keys;
-mod mark;
-mod outline;
-mod picture;
-mod reel;
-mod still;
-mod tones;
+mod geometry;
+mod image;
+mod loss;
+mod paint;
+mod shape;
+mod tolerance;
+mod track;
+mod transform;
 mod view;
-mod wash;
-mod write;
+mod writer;
 
-pub use reel::Reel;
-pub use still::Still;
+pub use flatten::FlatFrame;
+pub use loss::Loss;
+pub use tolerance::Tolerance;
+pub use writer::RiveWriter;
 
-/// How far an outline may be from where it is drawn, on any frame, and how that is shared out.
-#[derive(Clone, Copy, Debug)]
-pub struct Tolerance {
-    pub px: f32,
-}
-
-impl Tolerance {
-    /// For closing the cracks between polygons, and dropping the corners that that leaves.
-    fn merging_px(self) -> f32 {
-        self.px * 0.05
-    }
-
-    /// For dropping corners that matter little.
-    fn thinning_px(self) -> f32 {
-        self.px * 0.28
-    }
-
-    /// For showing an earlier frame's outline, moved, in place of a new one.
-    fn reuse_px(self) -> f32 {
-        self.px * 0.45
-    }
-
-    /// For the frames between two keys.
-    fn between_keys_px(self) -> f32 {
-        self.px * 0.12
-    }
-
-    /// For rounding, which lets a file compress.
-    fn rounding_px(self) -> f32 {
-        self.px * 0.1
-    }
-}
-
-/// What a frame has that Rive cannot say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Loss {
-    Grain,
-    Grade,
-    Fringes,
-    WhipBlur,
-    Occlusion,
-    Bounce,
-    Brushwork,
-    AddedLight,
-    BakedOnTexture,
-    Scans,
-}
-
-impl Loss {
-    /// What becomes of it, and the part of a job that asks for it.
-    pub fn told(self) -> (&'static str, &'static str) {
-        const POST: &str = "/documents/style/post";
-        match self {
-            Loss::Grain => ("grain is left out", POST),
-            Loss::Grade => ("the colour grade is left out", POST),
-            Loss::Fringes => ("chromatic aberration is left out", POST),
-            Loss::WhipBlur => ("a whip pans without its blur", ""),
-            Loss::Occlusion => ("SSAO is left out", ""),
-            Loss::Bounce => ("SSGI is left out", ""),
-            Loss::Brushwork => (
-                "brushwork on surfaces is left out",
-                "/documents/style/paint",
-            ),
-            Loss::AddedLight => ("added light is screened instead, which is dimmer", ""),
-            Loss::BakedOnTexture => ("decals and textured models do not take the lightmap", ""),
-            Loss::Scans => ("scans are left out", ""),
-        }
-    }
-}
+#[deprecated = "use RiveWriter"]
+pub type Reel = RiveWriter;
+#[deprecated = "use FlatFrame"]
+pub type Still = FlatFrame;

@@ -1,0 +1,131 @@
+//! Follows a scene's meshes from frame to frame, and gives each a glTF node.
+//!
+//! A *part* is one mesh of a set, a prop or an actor, which is its *owner*. Each owner has a node
+//! that groups its parts. A part that only moves has one node. A part that bends has a node for
+//! each shape that it takes, and each of those is in use on only some frames.
+
+use super::animation::{Animator, Poses};
+use super::builder::Builder;
+use super::geometry::Geometry;
+use super::materials::Materials;
+use super::rigid_motion;
+use super::schema::{self, Node, Primitive, append};
+use glam::Affine3A;
+use reelwright_draw::{ItemId, Mesh};
+use reelwright_player::Owner;
+use reelwright_stage::Exhibit;
+use reelwright_util::{Digest, Srgba};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A part's mesh on a new frame is compared with this many of its latest shapes.
+const SHAPES_COMPARED: usize = 12;
+
+/// All the parts that have been seen so far.
+#[derive(Default)]
+pub(super) struct Parts {
+    /// Each part's shapes, from the oldest to the newest.
+    shapes_by_part: BTreeMap<(Owner, ItemId), Vec<Shape>>,
+    group_by_owner: BTreeMap<Owner, usize>,
+    geometries: BTreeMap<GeometryKey, Geometry>,
+    materials: Materials,
+}
+
+/// One of the shapes that a part takes.
+struct Shape {
+    /// It is dropped once the shape is too old to be compared again.
+    mesh: Option<Arc<Mesh>>,
+    color: Option<Srgba>,
+    node: usize,
+    poses: Poses,
+}
+
+impl Shape {
+    /// The transform that makes this shape look like `part`, if there is one.
+    fn pose_to_match(&self, part: &Exhibit) -> Option<Affine3A> {
+        if self.color != part.color {
+            return None;
+        }
+        let motion = rigid_motion::between(self.mesh.as_ref()?, &part.mesh)?;
+        Some(part.world_from_mesh * motion)
+    }
+}
+
+/// Parts that agree in these share their vertices and indices in the file.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct GeometryKey {
+    mesh: Digest,
+    lift_m_bits: u32,
+    is_textured: bool,
+}
+
+impl Parts {
+    /// Records a part as it is on one frame. If its shape is new, that is written to the file.
+    pub fn add(&mut self, frame: u32, owner: Owner, part: Exhibit, builder: &mut Builder) {
+        let key = (owner.clone(), part.id);
+        let known_shapes = self.shapes_by_part.get_mut(&key).into_iter().flatten();
+        for shape in known_shapes.rev().take(SHAPES_COMPARED) {
+            if let Some(pose) = shape.pose_to_match(&part) {
+                shape.poses.insert(frame, pose);
+                return;
+            }
+        }
+
+        let node = self.write_node(owner, &part, builder);
+        let shapes = self.shapes_by_part.entry(key).or_default();
+        shapes.push(Shape {
+            mesh: Some(part.mesh),
+            color: part.color,
+            node,
+            poses: Poses::from([(frame, part.world_from_mesh)]),
+        });
+        if let Some(too_old) = shapes.len().checked_sub(SHAPES_COMPARED + 1) {
+            shapes[too_old].mesh = None;
+        }
+    }
+
+    /// Places every part's node, and keys those that move, appear or vanish.
+    pub fn animate(&self, animator: &mut Animator) {
+        for shape in self.shapes_by_part.values().flatten() {
+            animator.key_node_hiding_when_unposed(shape.node, &shape.poses);
+        }
+    }
+
+    /// Adds a node for a part under its owner's group, and returns the node's index.
+    fn write_node(&mut self, owner: Owner, part: &Exhibit, builder: &mut Builder) -> usize {
+        let node = Node {
+            mesh: Some(self.write_mesh(part, builder)),
+            ..Node::named(&part.name)
+        };
+
+        let nodes = &mut builder.document.nodes;
+        let group = *self.group_by_owner.entry(owner).or_insert_with_key(|owner| {
+            let (Owner::Set(id) | Owner::Prop(id) | Owner::Actor(id)) = owner;
+            append(nodes, Node::named(id))
+        });
+        let node = append(nodes, node);
+        nodes[group].children.push(node);
+        node
+    }
+
+    fn write_mesh(&mut self, part: &Exhibit, builder: &mut Builder) -> usize {
+        let key = GeometryKey {
+            mesh: part.mesh.digest(),
+            lift_m_bits: part.lift_m.to_bits(),
+            is_textured: part.texture.is_some(),
+        };
+        let entry = self.geometries.entry(key);
+        let geometry = entry.or_insert_with(|| Geometry::write(part, builder));
+
+        let primitive = Primitive {
+            attributes: geometry.attributes.clone(),
+            indices: geometry.indices,
+            material: self.materials.index_for(part, builder),
+        };
+        let mesh = schema::Mesh {
+            name: part.name.clone(),
+            primitives: vec![primitive],
+        };
+        append(&mut builder.document.meshes, mesh)
+    }
+}
