@@ -96,7 +96,7 @@ impl CloudStatistics {
             count: cloud.count(),
             sh_degree: cloud.degree,
             bounds: bounds_without(&centres, 0).into(),
-            core: reelwright_stage::core_of(&centres).into(),
+            core: reelwright_stage::core_bounds(&centres).into(),
             floaters: count_floaters(cloud, &centres),
             median_opacity: median(cloud.forms().map(Form::opacity)),
             needle_ratio,

@@ -18,12 +18,11 @@ use reelwright_draw::{Camera, View};
 use reelwright_formats::splat::split_row;
 use reelwright_stage::PlacedScan;
 use reelwright_util::{Digest, Digester, HeapBytes, PremulRgba};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 /// Some scans as one camera sees them. While neither moves, one of these serves every frame.
 pub struct ProjectedScans {
     camera: Camera,
-    _scans: Vec<PlacedScan>,
     binned: BinnedSplats,
     /// For each tile, its slices when it has no other item and no shadow in it.
     undisturbed_slices: Vec<OnceLock<Vec<Slice>>>,
@@ -51,7 +50,6 @@ impl ProjectedScans {
         ProjectedScans {
             camera: *camera,
             undisturbed_slices: vec![OnceLock::new(); binned.grid.tile_count()],
-            _scans: scans,
             binned,
         }
     }
@@ -61,12 +59,7 @@ impl ProjectedScans {
         let mut digester = Digester::default();
         camera.write_digest(&mut digester);
         for placed in scans {
-            // The cached value holds the scan, so no other scan can come to have this address.
-            digester
-                .value(Arc::as_ptr(&placed.scan).addr())
-                .value(placed.world_from_element.to_cols_array())
-                .value(placed.tint)
-                .value(placed.opacity);
+            placed.write_digest(&mut digester);
         }
         digester.finish()
     }
