@@ -179,7 +179,11 @@ fn glb(mut json: Vec<u8>, buffer: &[u8]) -> Vec<u8> {
     }
 
     let file_length = (GLB_HEADER_BYTES + chunks.len()) as u32;
-    let header = [*b"glTF", GLB_VERSION.to_le_bytes(), file_length.to_le_bytes()];
+    let header = [
+        *b"glTF",
+        GLB_VERSION.to_le_bytes(),
+        file_length.to_le_bytes(),
+    ];
     [header.as_flattened(), &chunks].concat()
 }
 

@@ -6,7 +6,7 @@
 use super::builder::{BufferTarget, Builder};
 use super::schema::Attribute;
 use glam::{Vec2, Vec3};
-use reelwright_stage::Exhibit;
+use reelwright_stage::ExportMesh;
 use reelwright_util::PremulRgba;
 use std::collections::BTreeMap;
 
@@ -25,7 +25,7 @@ pub(super) struct Geometry {
 
 impl Geometry {
     /// Writes a part's vertices and indices to the buffer.
-    pub fn write(part: &Exhibit, builder: &mut Builder) -> Geometry {
+    pub fn write(part: &ExportMesh, builder: &mut Builder) -> Geometry {
         let mut vertices = WeldedVertices::default();
         let mut indices = triangulate(part, &mut vertices);
         // glTF has no empty lists, so a mesh that has shrunk to a speck keeps one triangle.
@@ -53,7 +53,7 @@ impl Geometry {
 }
 
 /// Splits each face into a fan of triangles, and returns three indices for each.
-fn triangulate(part: &Exhibit, vertices: &mut WeldedVertices) -> Vec<u32> {
+fn triangulate(part: &ExportMesh, vertices: &mut WeldedVertices) -> Vec<u32> {
     let mut indices = Vec::new();
     for face in part.mesh.faces() {
         let corners = part.mesh.corners(face);

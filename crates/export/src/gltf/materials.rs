@@ -11,7 +11,7 @@ use super::schema::{
 use crate::embedded_png;
 use glam::Vec3;
 use reelwright_draw::Texture;
-use reelwright_stage::Exhibit;
+use reelwright_stage::ExportMesh;
 use reelwright_util::{Digest, Srgba};
 use std::collections::BTreeMap;
 
@@ -26,7 +26,7 @@ pub(super) struct Materials {
 
 impl Materials {
     /// The index of a part's material, which is added to the document if it is new.
-    pub fn index_for(&mut self, part: &Exhibit, builder: &mut Builder) -> usize {
+    pub fn index_for(&mut self, part: &ExportMesh, builder: &mut Builder) -> usize {
         let texture = part.texture.as_ref().map(|texture| {
             let entry = self.texture_by_digest.entry(texture.digest());
             *entry.or_insert_with(|| write_texture(texture, builder))
@@ -60,7 +60,7 @@ fn write_texture(texture: &Texture, builder: &mut Builder) -> TextureInfo {
     }
 }
 
-fn material_of(part: &Exhibit, texture: Option<TextureInfo>) -> Material {
+fn material_of(part: &ExportMesh, texture: Option<TextureInfo>) -> Material {
     // A part with no colour of its own has vertex colours, which white leaves as they are.
     let color = part.color.unwrap_or(Srgba::WHITE);
     let linear_color = color.linear().min(Vec3::ONE);

@@ -6,7 +6,7 @@ use super::document::{
 };
 use glam::{Affine3A, Vec3};
 use reelwright_draw::Mesh;
-use reelwright_stage::Exhibit;
+use reelwright_stage::ExportMesh;
 use reelwright_util::{Digest, Srgba};
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub fn mesh(&mut self, exhibit: &Exhibit, builder: &mut Builder) -> usize {
+    pub fn mesh(&mut self, exhibit: &ExportMesh, builder: &mut Builder) -> usize {
         let key = (
             exhibit.mesh.digest(),
             exhibit.lift_m.to_bits(),
@@ -46,7 +46,7 @@ impl Written {
         )
     }
 
-    fn material(&mut self, exhibit: &Exhibit, builder: &mut Builder) -> usize {
+    fn material(&mut self, exhibit: &ExportMesh, builder: &mut Builder) -> usize {
         let texture = exhibit.texture.as_ref().map(|texture| TextureUse {
             index: *self.textures.entry(texture.digest()).or_insert_with(|| {
                 let image = Image {
@@ -110,13 +110,13 @@ impl Written {
 }
 
 fn triangles(
-    Exhibit {
+    ExportMesh {
         mesh,
         color,
         texture,
         lift_m,
         ..
-    }: &Exhibit,
+    }: &ExportMesh,
     builder: &mut Builder,
 ) -> Primitive {
     let (mut known, mut indices) = (BTreeMap::new(), Vec::new());

@@ -13,7 +13,7 @@ use super::schema::{self, Node, Primitive, append};
 use glam::Affine3A;
 use reelwright_draw::{ItemId, Mesh};
 use reelwright_player::Owner;
-use reelwright_stage::Exhibit;
+use reelwright_stage::ExportMesh;
 use reelwright_util::{Digest, Srgba};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -42,7 +42,7 @@ struct Shape {
 
 impl Shape {
     /// The transform that makes this shape look like `part`, if there is one.
-    fn pose_to_match(&self, part: &Exhibit) -> Option<Affine3A> {
+    fn pose_to_match(&self, part: &ExportMesh) -> Option<Affine3A> {
         if self.color != part.color {
             return None;
         }
@@ -61,7 +61,7 @@ struct GeometryKey {
 
 impl Parts {
     /// Records a part as it is on one frame. If its shape is new, that is written to the file.
-    pub fn add(&mut self, frame: u32, owner: Owner, part: Exhibit, builder: &mut Builder) {
+    pub fn add(&mut self, frame: u32, owner: Owner, part: ExportMesh, builder: &mut Builder) {
         let key = (owner.clone(), part.id);
         let known_shapes = self.shapes_by_part.get_mut(&key).into_iter().flatten();
         for shape in known_shapes.rev().take(SHAPES_COMPARED) {
@@ -92,23 +92,26 @@ impl Parts {
     }
 
     /// Adds a node for a part under its owner's group, and returns the node's index.
-    fn write_node(&mut self, owner: Owner, part: &Exhibit, builder: &mut Builder) -> usize {
+    fn write_node(&mut self, owner: Owner, part: &ExportMesh, builder: &mut Builder) -> usize {
         let node = Node {
             mesh: Some(self.write_mesh(part, builder)),
             ..Node::named(&part.name)
         };
 
         let nodes = &mut builder.document.nodes;
-        let group = *self.group_by_owner.entry(owner).or_insert_with_key(|owner| {
-            let (Owner::Set(id) | Owner::Prop(id) | Owner::Actor(id)) = owner;
-            append(nodes, Node::named(id))
-        });
+        let group = *self
+            .group_by_owner
+            .entry(owner)
+            .or_insert_with_key(|owner| {
+                let (Owner::Set(id) | Owner::Prop(id) | Owner::Actor(id)) = owner;
+                append(nodes, Node::named(id))
+            });
         let node = append(nodes, node);
         nodes[group].children.push(node);
         node
     }
 
-    fn write_mesh(&mut self, part: &Exhibit, builder: &mut Builder) -> usize {
+    fn write_mesh(&mut self, part: &ExportMesh, builder: &mut Builder) -> usize {
         let key = GeometryKey {
             mesh: part.mesh.digest(),
             lift_m_bits: part.lift_m.to_bits(),

@@ -91,7 +91,8 @@ impl Shape {
                 mesh: Some(mesh), ..
             } => {
                 let vertex = |&index: &u32| outline.contours[0].knots[index as usize].point;
-                let triangle = |indices: &[u32]| Region::simple(indices.iter().map(vertex).collect());
+                let triangle =
+                    |indices: &[u32]| Region::simple(indices.iter().map(vertex).collect());
                 Region::union_of(mesh.indices.chunks(3).map(triangle))
             }
         }

@@ -115,7 +115,13 @@ impl FileBuilder<'_> {
 
     fn add_track(&mut self, index: usize, parent: ObjectId) -> ObjectId {
         let track = &self.tracker.tracks[index];
-        let object = object::write(track, parent, self.tolerance, &mut self.artboard, &mut self.assets);
+        let object = object::write(
+            track,
+            parent,
+            self.tolerance,
+            &mut self.artboard,
+            &mut self.assets,
+        );
         self.object_by_track[index] = Some(object);
         object
     }

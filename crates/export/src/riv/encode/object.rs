@@ -56,7 +56,9 @@ pub(super) fn write(
     };
     let object = artboard.add(blended_record(kind, track.blend), parent);
 
-    let units_per_outline_unit = image.as_ref().map_or(Vec2::ONE, Image::units_per_outline_unit);
+    let units_per_outline_unit = image
+        .as_ref()
+        .map_or(Vec2::ONE, Image::units_per_outline_unit);
     let mut writer = ObjectWriter {
         track,
         object,
@@ -218,7 +220,8 @@ impl ObjectWriter<'_> {
 
         let samples = self.track.samples.iter();
         let opacities = samples.filter_map(|sample| sample.paints[0].image_opacity());
-        self.animator.number(object, Key::OPACITY, opacities, OPACITY_TOLERANCE);
+        self.animator
+            .number(object, Key::OPACITY, opacities, OPACITY_TOLERANCE);
 
         if let Some(mesh) = image.mesh {
             let place = self.vertex_placer();

@@ -29,7 +29,12 @@ pub(super) struct Tolerances {
 }
 
 /// Adds a track's paints to its shape, from the bottom up.
-pub(super) fn write(track: &Track, tolerances: Tolerances, shape: ObjectId, animator: &mut Animator) {
+pub(super) fn write(
+    track: &Track,
+    tolerances: Tolerances,
+    shape: ObjectId,
+    animator: &mut Animator,
+) {
     for (index, first) in track.first().paints.iter().enumerate() {
         let by_frame = track.samples.iter().map(|sample| &sample.paints[index]);
 
@@ -38,7 +43,12 @@ pub(super) fn write(track: &Track, tolerances: Tolerances, shape: ObjectId, anim
         } else {
             let stroke = animator.artboard.add(stroke_record(), shape);
             let widths_px = by_frame.clone().filter_map(Paint::stroke_width_px);
-            animator.number(stroke, Key::THICKNESS, widths_px, tolerances.stroke_width_px);
+            animator.number(
+                stroke,
+                Key::THICKNESS,
+                widths_px,
+                tolerances.stroke_width_px,
+            );
             stroke
         };
 
@@ -83,7 +93,12 @@ fn write_gradient(
 
     let tolerance = tolerances.own_space * GRADIENT_END_TOLERANCE_FACTOR;
     let mut key_coordinate = |property: Key, coordinate: fn(&Gradient) -> f32| {
-        animator.number(gradient, property, by_frame.iter().map(coordinate), tolerance);
+        animator.number(
+            gradient,
+            property,
+            by_frame.iter().map(coordinate),
+            tolerance,
+        );
     };
     key_coordinate(Key::START_X, |gradient| gradient.from.x);
     key_coordinate(Key::START_Y, |gradient| gradient.from.y);
@@ -91,7 +106,9 @@ fn write_gradient(
     key_coordinate(Key::END_Y, |gradient| gradient.to.y);
 
     for index in 0..first.stops.len() {
-        let stop = animator.artboard.add(Record::new(Kind::GRADIENT_STOP), gradient);
+        let stop = animator
+            .artboard
+            .add(Record::new(Kind::GRADIENT_STOP), gradient);
         let stops = by_frame.iter().map(|gradient| gradient.stops[index]);
         let positions = stops.clone().map(|(position, _)| position);
         animator.number(stop, Key::STOP_SHARE, positions, STOP_POSITION_TOLERANCE);

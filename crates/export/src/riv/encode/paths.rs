@@ -69,9 +69,21 @@ fn write_morphing_path(
             let knot = knots.get(i).or(knots.last());
             knot.map_or(Vec2::ZERO, |knot| knot.point)
         });
-        let vertex = animator.artboard.add(Record::new(Kind::STRAIGHT_VERTEX), path);
-        animator.number(vertex, Key::VERTEX_X, points.clone().map(|point| point.x), tolerance);
-        animator.number(vertex, Key::VERTEX_Y, points.map(|point| point.y), tolerance);
+        let vertex = animator
+            .artboard
+            .add(Record::new(Kind::STRAIGHT_VERTEX), path);
+        animator.number(
+            vertex,
+            Key::VERTEX_X,
+            points.clone().map(|point| point.x),
+            tolerance,
+        );
+        animator.number(
+            vertex,
+            Key::VERTEX_Y,
+            points.map(|point| point.y),
+            tolerance,
+        );
     }
 }
 

@@ -80,7 +80,13 @@ impl ArtSpace {
     }
 
     /// The shape for a path in this space.
-    pub fn shape(&self, id: ItemId, path: &Path, paints: Vec<Paint>, tolerance: Tolerance) -> Shape {
+    pub fn shape(
+        &self,
+        id: ItemId,
+        path: &Path,
+        paints: Vec<Paint>,
+        tolerance: Tolerance,
+    ) -> Shape {
         match self.rive_transform() {
             Some(transform) => Shape {
                 transform,

@@ -43,7 +43,10 @@ fn is_normal(blend: Blend) -> bool {
 /// Replaces the shapes from index `first` on with the visible part of each of their paints.
 fn remove_overlaps(list: &mut ShapeList, first: usize) {
     let group = list.shapes.split_off(first);
-    for part in visible_parts(&group, first, list.tolerance).into_iter().rev() {
+    for part in visible_parts(&group, first, list.tolerance)
+        .into_iter()
+        .rev()
+    {
         let VisiblePart { shape, paint, .. } = part;
 
         // Clips from within the group have been cut into the outline. The others still apply.

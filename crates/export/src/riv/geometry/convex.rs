@@ -80,7 +80,8 @@ pub(crate) fn subtract<'a>(
 
 /// Slices off what lies beyond each side of the hole in turn. The rest is inside it, and is dropped.
 fn add_parts_outside(mut rest: Polygon, hole: &[DVec2], pieces: &mut Vec<Polygon>) {
-    let has_direction = |(from, to): &(DVec2, DVec2)| from.distance_squared(*to) > MIN_SIDE_LENGTH_PX2;
+    let has_direction =
+        |(from, to): &(DVec2, DVec2)| from.distance_squared(*to) > MIN_SIDE_LENGTH_PX2;
     for (from, to) in sides(hole).filter(has_direction) {
         let inside = |point: &DVec2| (to - from).perp_dot(point - from);
         let outside_part = clip(&rest, |point| -inside(point));
@@ -107,7 +108,9 @@ fn strips(polygon: &[DVec2], axis: usize, width_px: f64) -> Vec<Polygon> {
 
     let strip = |i: i32| {
         let after_start = clip(polygon, |point| point[axis] - f64::from(i) * width_px);
-        clip(&after_start, |point| f64::from(i + 1) * width_px - point[axis])
+        clip(&after_start, |point| {
+            f64::from(i + 1) * width_px - point[axis]
+        })
     };
     let strips = (first..=last).map(strip);
     strips.filter(|strip| !is_sliver(strip)).collect()

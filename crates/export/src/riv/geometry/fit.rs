@@ -33,7 +33,11 @@ pub(crate) fn find_transform(
     if base.contours.first()?.closed != target.contours.first()?.closed {
         return None;
     }
-    let has_curves = !base.contours.iter().chain(&target.contours).all(is_straight);
+    let has_curves = !base
+        .contours
+        .iter()
+        .chain(&target.contours)
+        .all(is_straight);
     let is_knot_for_knot = has_curves || comparison == Comparison::KnotForKnot;
     let knots_pair_up = have_same_topology(base, target);
     if is_knot_for_knot && !knots_pair_up {

@@ -157,7 +157,11 @@ mod tests {
 
         assert_eq!(path.contours.len(), 1);
         assert_eq!(path.contours[0].knots.len(), 4);
-        assert!(path.contours[0].knots[0].point.abs_diff_eq(Vec2::ZERO, 0.01));
+        assert!(
+            path.contours[0].knots[0]
+                .point
+                .abs_diff_eq(Vec2::ZERO, 0.01)
+        );
     }
 
     #[test]

@@ -122,7 +122,13 @@ impl Track {
             Comparison::Silhouette
         };
         let guess = self.latest().from_first_outline;
-        find_transform(&first.outline, &shape.outline, guess, tolerance.reuse_px(), comparison)
+        find_transform(
+            &first.outline,
+            &shape.outline,
+            guess,
+            tolerance.reuse_px(),
+            comparison,
+        )
     }
 
     /// Whether keying its vertices is the best way to go on to a shape.
@@ -197,5 +203,7 @@ impl HeapBytes for Track {
 
 fn knot_bytes(outline: &Path) -> usize {
     let contours = outline.contours.iter();
-    contours.map(|contour| size_of_val(&contour.knots[..])).sum()
+    contours
+        .map(|contour| size_of_val(&contour.knots[..]))
+        .sum()
 }

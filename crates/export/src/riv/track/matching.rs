@@ -57,7 +57,11 @@ struct Candidate<'a> {
 
 /// Chooses a track for a shape, and takes it out of `candidates`. A track that can show the shape by
 /// a transform alone is preferred to one whose vertices must be keyed.
-fn claim_best(candidates: &mut Vec<Candidate>, shape: &Shape, tolerance: Tolerance) -> Option<Match> {
+fn claim_best(
+    candidates: &mut Vec<Candidate>,
+    shape: &Shape,
+    tolerance: Tolerance,
+) -> Option<Match> {
     let nearest_first = by_distance(candidates, shape);
     let rigid = nearest_first.iter().take(RIGID_FITS_TRIED).find_map(|&i| {
         let transform = candidates[i].track.rigid_fit(shape, tolerance)?;

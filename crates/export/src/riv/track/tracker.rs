@@ -97,7 +97,11 @@ mod tests {
 
     fn square(name: &str, left_px: f32) -> Shape {
         let outline = Path::rectangle(Vec2::X * left_px, Vec2::X * left_px + 10.0);
-        Shape::new(ItemId::named(name), outline, vec![Paint::solid(Srgba::WHITE)])
+        Shape::new(
+            ItemId::named(name),
+            outline,
+            vec![Paint::solid(Srgba::WHITE)],
+        )
     }
 
     #[test]

@@ -22,12 +22,20 @@ const CELLS_PER_PICTURE_HEIGHT: f64 = 40.0;
 const UNBOUNDED_CELL_PX: f64 = u16::MAX as f64;
 
 /// A patch's pieces, cut again so that each lies within one band.
-pub(super) fn split_by_tone(patch: &Patch, surface: CelSurface, view: &View) -> Vec<(Tone, Polygon)> {
+pub(super) fn split_by_tone(
+    patch: &Patch,
+    surface: CelSurface,
+    view: &View,
+) -> Vec<(Tone, Polygon)> {
     let bands = bands_on(patch, surface, view);
     let camera = &view.camera;
     let heights_at = |point_px: DVec2| {
         let normal = normal_at(patch, camera, point_px).normalize_or_zero();
-        bands.heights(patch.position_m(camera, point_px), normal, camera.position_m)
+        bands.heights(
+            patch.position_m(camera, point_px),
+            normal,
+            camera.position_m,
+        )
     };
 
     let cell_px = if bands.lamps.is_empty() && view.look.haze_per_m == 0.0 {
@@ -152,7 +160,12 @@ fn split_cell(
 }
 
 /// Adds one piece to `output` for each level that a source has on the polygon, from the lowest up.
-fn split_by_source(piece: PartlySplit, source: usize, top_level: u8, output: &mut Vec<PartlySplit>) {
+fn split_by_source(
+    piece: PartlySplit,
+    source: usize,
+    top_level: u8,
+    output: &mut Vec<PartlySplit>,
+) {
     let level_at = |corner: &LitCorner| (corner.heights[source] as u8).min(top_level);
     let lowest = piece.corners.iter().map(level_at).min().unwrap_or(0);
     let highest = piece.corners.iter().map(level_at).max().unwrap_or(0);
@@ -164,7 +177,10 @@ fn split_by_source(piece: PartlySplit, source: usize, top_level: u8, output: &mu
     let mut rest = piece.corners;
     for level in lowest..highest {
         let above_edge = |corner: &LitCorner| corner.heights[source] - f32::from(level + 1);
-        output.push(at_level(level, clip_lit(&rest, |corner| -above_edge(corner))));
+        output.push(at_level(
+            level,
+            clip_lit(&rest, |corner| -above_edge(corner)),
+        ));
         rest = clip_lit(&rest, above_edge);
     }
     output.push(at_level(highest, rest));

@@ -24,7 +24,11 @@ pub(super) struct Occlusion {
 pub(super) fn back_to_front(count: usize, costs: &BTreeMap<Occlusion, f64>) -> Vec<usize> {
     let mut sorter = Sorter::new(count, costs);
     let mut order = Vec::with_capacity(count);
-    while let Some(run) = sorter.ready.pop_first().or_else(|| sorter.cheapest_blocked()) {
+    while let Some(run) = sorter
+        .ready
+        .pop_first()
+        .or_else(|| sorter.cheapest_blocked())
+    {
         sorter.mark_painted(run);
         order.push(run);
     }

@@ -99,7 +99,12 @@ fn note_losses(item: &Item, patches: &[Patch], losses: &mut BTreeSet<Loss>) {
     }
 }
 
-fn parts_of_run(item: &Item, patches: &[Patch], view: &View, tolerance: Tolerance) -> Vec<ViewPart> {
+fn parts_of_run(
+    item: &Item,
+    patches: &[Patch],
+    view: &View,
+    tolerance: Tolerance,
+) -> Vec<ViewPart> {
     let solid = |outline, color| vec![Shape::new(item.id, outline, vec![Paint::solid(color)])];
     let shapes = match item.material {
         Material::Card { target, placement } => {
@@ -132,7 +137,11 @@ fn parts_of_run(item: &Item, patches: &[Patch], view: &View, tolerance: Toleranc
         morphing: Morphing::WhileCornersMatch,
         ..shape
     };
-    shapes.into_iter().map(finished).map(ViewPart::Shape).collect()
+    shapes
+        .into_iter()
+        .map(finished)
+        .map(ViewPart::Shape)
+        .collect()
 }
 
 /// Lines are too thin to be worth cutting into bands of haze, so they take that of their mean
@@ -150,7 +159,12 @@ fn hazed_ink(color: Srgba, patches: &[Patch], view: &View) -> Srgba {
     color.mix(haze_color, haze)
 }
 
-fn unlit_image(id: ItemId, image: &ImageSource, patches: &[Patch], tolerance: Tolerance) -> Vec<Shape> {
+fn unlit_image(
+    id: ItemId,
+    image: &ImageSource,
+    patches: &[Patch],
+    tolerance: Tolerance,
+) -> Vec<Shape> {
     let mut meshes = ImageMeshes::new(tolerance);
     for patch in patches {
         let uv_at = |point_px| patch.varyings(point_px).xy();

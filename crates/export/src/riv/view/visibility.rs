@@ -185,7 +185,8 @@ mod tests {
         let falling = facet(1, square(0.0, 8.0), [0.5, 0.25]);
         let visibility = resolve_two_solids([rising, falling]);
 
-        let area_of_rank = |rank| total_area(&visibility.pieces_by_facet[visibility.run_order[rank]]);
-        assert_eq!([0_usize, 1].map(area_of_rank), [64.0, 32.0]);
+        let pieces = &visibility.pieces_by_facet;
+        assert_eq!(total_area(&pieces[visibility.run_order[0]]), 64.0);
+        assert_eq!(total_area(&pieces[visibility.run_order[1]]), 32.0);
     }
 }
