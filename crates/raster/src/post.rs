@@ -82,7 +82,7 @@ impl RowVignette {
     }
 }
 
-/// `columns` are those of the first vector of pixels.
+/// Applies the vignette alone. `columns` are those of the first vector of pixels.
 #[inline(always)]
 fn apply_vignette<S: Simd>(
     vignette: &RowVignette,
@@ -103,7 +103,7 @@ fn apply_vignette<S: Simd>(
     }
 }
 
-/// `columns` are those of the first vector of pixels.
+/// Applies both effects to a part of row `y`. `columns` are those of the first vector of pixels.
 #[inline(always)]
 fn apply_vignette_and_grain<S: Simd>(
     vignette: &RowVignette,

@@ -149,7 +149,6 @@ fn recycle(layer: &Layer, layers: &[Layer], drawn: &mut DrawnLayer, spares: &mut
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spares::empty_picture;
     use crate::test_scenes::*;
     use glam::Vec2;
     use reelwright_draw::art::{Art, Node};
@@ -180,12 +179,7 @@ mod tests {
         let frame = disc_frame(60.3);
         let expected = draw(&frame);
         for rasterizer in Rasterizer::available() {
-            let mut picture = empty_picture();
-            rasterizer.draw(
-                &lowered(&frame),
-                &mut RetainedLayers::default(),
-                &mut picture,
-            );
+            let picture = draw_with(rasterizer, &lowered(&frame), &mut RetainedLayers::default());
             assert!(picture == expected, "{}", rasterizer.instruction_set());
         }
     }
@@ -195,13 +189,12 @@ mod tests {
         // One picture takes 42,000 bytes.
         for (budget_bytes, expected_skips) in [(0, 0), (50_000, 1), (1_000_000, 1)] {
             let mut retained = RetainedLayers::with_budget(budget_bytes);
-            let mut picture = empty_picture();
             let mut skips = 0;
 
             for frame in [25.0, 25.0, 30.0, 125.0].map(disc_frame) {
                 let layers = lower(&frame, |name, digest| retained.has(name, digest));
                 skips += usize::from(layers[0].batches.is_empty());
-                Rasterizer::fastest().draw(&layers, &mut retained, &mut picture);
+                let picture = draw_with(Rasterizer::fastest(), &layers, &mut retained);
 
                 assert!(picture == draw(&frame));
                 assert!(retained.heap_bytes() as u64 <= budget_bytes);

@@ -4,6 +4,7 @@ use crate::rasterizer::Rasterizer;
 use crate::retained::RetainedLayers;
 use crate::spares::empty_picture;
 use glam::{Vec2, Vec3};
+use rayon::ThreadPoolBuilder;
 use reelwright_draw::art::{Art, Brush, FillRule, GradientShape, Node};
 use reelwright_draw::lower::{Corner, Layer, SUBPIXELS, lower};
 use reelwright_draw::mesh::Vertex;
@@ -17,6 +18,9 @@ pub const SIZE: SizePx = SizePx::new(32, 32);
 pub const RED: Srgba = Srgba::rgb(0xff0000);
 pub const BLUE: Srgba = Srgba::rgb(0x0000ff);
 
+/// Without optimisation, the inlined shaders need more than a thread's default stack.
+const STACK_BYTES: usize = 8 << 20;
+
 /// The corners of a square of side 2, anticlockwise from its bottom left.
 const SQUARE: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
 
@@ -26,12 +30,25 @@ pub fn lowered(frame: &Frame) -> Vec<Layer> {
 
 /// Draws a frame with nothing retained from an earlier one.
 pub fn draw(frame: &Frame) -> Picture {
-    let mut picture = empty_picture();
-    Rasterizer::fastest().draw(
+    draw_with(
+        Rasterizer::fastest(),
         &lowered(frame),
         &mut RetainedLayers::default(),
-        &mut picture,
-    );
+    )
+}
+
+pub fn draw_with(
+    rasterizer: Rasterizer,
+    layers: &[Layer],
+    retained: &mut RetainedLayers,
+) -> Picture {
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(2)
+        .stack_size(STACK_BYTES)
+        .build()
+        .unwrap();
+    let mut picture = empty_picture();
+    pool.install(|| rasterizer.draw(layers, retained, &mut picture));
     picture
 }
 
@@ -149,8 +166,8 @@ pub fn colored_wall(colors: [PremulRgba; 4]) -> Item {
 }
 
 fn item_with_face(vertices: Vec<Vertex>, material: Material) -> Item {
-    let [first, second, third] = [0, 1, 2].map(|index| vertices[index].position_m);
-    let normal = (second - first).cross(third - first).normalize();
+    let from_first = |index: usize| vertices[index].position_m - vertices[0].position_m;
+    let normal = from_first(1).cross(from_first(2)).normalize();
 
     let mut mesh = MeshBuilder::default();
     mesh.face(vertices, normal, false);

@@ -1,8 +1,9 @@
 //! Draws one tile of 64×64 pixels from start to finish, while it is in the CPU's cache.
 //!
-//! A tile is 8×8 blocks, which are numbered row by row. Each polygon is scan-converted to a mask of
-//! samples in each block that it touches. That mask is clipped and depth-tested, and what is left
-//! of it either replaces what the block showed there or is blended over it.
+//! A tile is 8×8 blocks of 8×8 pixels, and its blocks are numbered row by row. Each polygon is
+//! scan-converted to a mask of samples in each block that it touches. That mask is clipped and
+//! depth-tested, and what is left either replaces what the block showed there or is blended over
+//! it. Depth is reversed: 0 is infinitely far, and greater is nearer.
 
 use crate::block::{Block, Fill, Fragment};
 use crate::block_plane::BlockPlane;
@@ -188,6 +189,7 @@ impl Tile {
         let state = mode.state;
         let corner_px = self.block_corner_px(block_index);
         let block = &mut self.blocks[block_index];
+        let compositor = &mut self.compositor;
 
         let mut mask = block.clipped(mask, state.clip_level);
         if mask::is_empty(mask) {
@@ -205,13 +207,12 @@ impl Tile {
             }
         }
 
-        let mut fill = mode
-            .color
-            .map_or(Fill::Deferred(polygon_index), Fill::Color);
+        let mut fill = match mode.color {
+            Some(color) => Fill::Color(color),
+            None => Fill::Deferred(polygon_index),
+        };
         if mode.alpha_to_coverage {
-            (mask, fill) = self
-                .compositor
-                .alpha_to_coverage(setup, polygon_index, corner_px, mask);
+            (mask, fill) = compositor.alpha_to_coverage(setup, polygon_index, corner_px, mask);
             if mask::is_empty(mask) {
                 return;
             }
@@ -222,16 +223,14 @@ impl Tile {
             let min_depth = if state.blend == Blend::Opaque {
                 block.cover(mask.simd, fragment)
             } else {
-                self.compositor
-                    .blend(setup, block, corner_px, mask, fill, state.blend);
+                compositor.blend(setup, block, corner_px, mask, fill, state.blend);
                 block.write_depth(mask.simd, fragment)
             };
             self.min_depths[block_index / BLOCKS_ACROSS][block_index % BLOCKS_ACROSS] = min_depth;
         } else if mode.color.is_some() {
             self.add_pending(setup, block_index, mode, mask);
         } else {
-            self.compositor
-                .blend(setup, block, corner_px, mask, fill, state.blend);
+            compositor.blend(setup, block, corner_px, mask, fill, state.blend);
         }
     }
 

@@ -11,6 +11,7 @@ use crate::extent::Extent;
 use crate::grid::tile_counts;
 use reelwright_draw::lower::{Batch, Layer};
 use reelwright_util::{Digest, Digester};
+use std::iter::zip;
 use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) type TileKey = u128;
@@ -28,10 +29,12 @@ pub(crate) fn tile_keys(layer: &Layer, earlier: &[Layer]) -> Vec<TileKey> {
     for (batch_index, batch) in layer.batches.iter().enumerate() {
         let batch_key = batch_key(layer, batch, earlier, &mut source_digests);
         for extent in layer.polygons(batch).filter_map(Extent::of) {
-            for tile in extent.tiles(tiles_across).flatten() {
-                if last_batches[tile] != batch_index {
-                    last_batches[tile] = batch_index;
-                    keys[tile] = xxh3_128(bytemuck::bytes_of(&[keys[tile], batch_key]));
+            for row in extent.tiles(tiles_across) {
+                for (key, last_batch) in zip(&mut keys[row.clone()], &mut last_batches[row]) {
+                    if *last_batch != batch_index {
+                        *last_batch = batch_index;
+                        *key = xxh3_128(bytemuck::bytes_of(&[*key, batch_key]));
+                    }
                 }
             }
         }
@@ -76,10 +79,12 @@ mod tests {
 
     /// Which of three tiles in a row have different keys in two drawings.
     fn changed_tiles(before: Vec<Node>, after: Vec<Node>) -> Vec<usize> {
-        let [before, after] = [before, after].map(|nodes| {
+        let keys_of = |nodes| {
             let layers = lowered(&art_frame(SizePx::new(192, 32), nodes));
             tile_keys(&layers[0], &[])
-        });
+        };
+        let before = keys_of(before);
+        let after = keys_of(after);
         (0..3).filter(|&tile| before[tile] != after[tile]).collect()
     }
 

@@ -149,11 +149,8 @@ impl LayerBuilder {
             return;
         };
         let first = self.corners.len();
-        self.corners.extend(
-            self.polygon
-                .iter()
-                .map(|vertex| vertex.snapped(size_px, bias)),
-        );
+        let snap = |vertex: &ClipVertex| vertex.snapped(size_px, bias);
+        self.corners.extend(self.polygon.iter().map(snap));
 
         // A depth-normal buffer is small, and most facets of a small round thing miss its samples.
         if self.is_depth_normals && !may_cover_a_first_sample(&self.corners[first..]) {
@@ -205,21 +202,15 @@ impl LayerBuilder {
         if self.polygon.iter().all(is_inside) {
             return;
         }
-        if !self
-            .polygon
-            .iter()
-            .all(|vertex| vertex.projected.is_finite())
-        {
+        let is_finite = |vertex: &ClipVertex| vertex.projected.is_finite();
+        if !self.polygon.iter().all(is_finite) {
             self.polygon.clear();
             return;
         }
 
         for plane in Frustum::new(self.size, 0.0).planes {
-            let inside = self
-                .polygon
-                .iter()
-                .filter(|vertex| plane.contains(vertex.projected));
-            let inside_count = inside.count();
+            let is_inside = |vertex: &&ClipVertex| plane.contains(vertex.projected);
+            let inside_count = self.polygon.iter().filter(is_inside).count();
             if inside_count == 0 {
                 self.polygon.clear();
                 return;
@@ -270,16 +261,10 @@ mod tests {
 
     #[test]
     fn a_batch_with_nothing_in_the_picture_is_dropped() {
-        assert!(
-            with_square(LayerBuilder::new(SIZE), 20.0, 30.0)
-                .batches
-                .is_empty()
-        );
-        assert!(
-            with_square(LayerBuilder::new(SIZE), 0.0, f64::NAN)
-                .batches
-                .is_empty()
-        );
+        let outside = with_square(LayerBuilder::new(SIZE), 20.0, 30.0);
+        let not_finite = with_square(LayerBuilder::new(SIZE), 0.0, f64::NAN);
+        assert!(outside.batches.is_empty());
+        assert!(not_finite.batches.is_empty());
     }
 
     #[test]

@@ -137,10 +137,7 @@ mod tests {
 
     #[test]
     fn a_twisted_polygon_has_no_plane() {
-        assert!(
-            PlaneFit::new(&square([0.25, 0.25, 0.25, 0.26]))
-                .depth()
-                .is_none()
-        );
+        let twisted = square([0.25, 0.25, 0.25, 0.26]);
+        assert!(PlaneFit::new(&twisted).depth().is_none());
     }
 }

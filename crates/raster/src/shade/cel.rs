@@ -72,7 +72,7 @@ impl<'a> CelShading<'a> {
         self.color(light, highlight_and_rim)
     }
 
-    /// A lightmap that holds the direct light replaces the lights that they would come from.
+    /// Highlights and rims come from the direct lights, which a lightmap may have replaced.
     #[inline(always)]
     fn takes_highlight_and_rim(&self) -> bool {
         let lightmap = self.inputs.lightmap;
