@@ -1,10 +1,16 @@
-//! A grade, baked once into a table that both back ends read with whole numbers alone. `grade.wgsl` is the twin of
-//! [`graded`].
+//! Colour grading: exposure, lift, gain, gamma, contrast, saturation and a user's look-up table.
 //!
-//! The table's first row is a curve for each channel. If the grade also mixes channels, the rows below it are a cube:
-//! a row for each step of blue, with red changing fastest along it.
+//! [`bake`] evaluates the whole grade once, into a table stored as a texture. [`graded`] applies
+//! that table with integer arithmetic alone, so both back ends get the same bytes. `grade.wgsl` is
+//! `graded` for the GPU.
+//!
+//! # The table
+//!
+//! Its first row holds three curves: texel `n` is what a red, a green or a blue of `n` becomes. A
+//! grade that mixes channels also needs a 3D table, the *cube*, which is read after the curves. It
+//! fills the rows below: one row for each step of blue, with red changing fastest along the row.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3, Vec4};
 use reelwright_draw::{Picture, Texture};
 use reelwright_formats::lut::Lut;
 use reelwright_spec::doc::Grade;
@@ -12,103 +18,126 @@ use reelwright_util::color::{encode_srgb, luminance};
 use reelwright_util::{PremulRgba, SizePx, Srgba, libm};
 
 /// The cube has an entry for every third value of a byte.
-const STEP: u32 = 3;
-const SIDE: u32 = 255 / STEP + 1;
+const CUBE_STEP: u32 = 3;
 
-/// The steps that treat each channel by itself.
-fn toned(grade: &Grade, byte: u8) -> Vec3 {
-    let exposed = encode_srgb(Srgba([byte; 4]).linear().x * libm::exp2f(grade.exposure));
-    let ranged =
-        (grade.lift.rgb() + (grade.gain.rgb() - grade.lift.rgb()) * exposed).max(Vec3::ZERO);
-    let curved = Vec3::from(
-        [0, 1, 2]
-            .map(|channel| libm::powf(ranged[channel], 1.0 / grade.gamma.rgb()[channel]).min(1e6)),
-    );
-    ((curved - 0.5) * grade.contrast + 0.5).clamp(Vec3::ZERO, Vec3::ONE)
-}
+/// The number of entries along each side of the cube.
+const CUBE_SIDE: u32 = 255 / CUBE_STEP + 1;
 
-/// The steps after those.
-fn mixed(grade: &Grade, lut: Option<&Lut>, color: Vec3) -> Vec3 {
-    let color = (color + (luminance(color) - color) * (1.0 - grade.saturation))
-        .clamp(Vec3::ZERO, Vec3::ONE);
-    let Some(lut) = lut else {
-        return color;
-    };
-    let shaped = lut
-        .curves
-        .as_ref()
-        .map_or(color, |curves| curves.along_curves(color));
-    lut.cube
-        .as_ref()
-        .map_or(shaped, |cube| cube.in_cube(shaped))
-}
+/// The width of a table that has a cube.
+const CUBE_ROW_LENGTH: u32 = CUBE_SIDE * CUBE_SIDE;
 
-fn texel(color: Vec3) -> PremulRgba {
-    PremulRgba(
-        (color.extend(1.0).clamp(glam::Vec4::ZERO, glam::Vec4::ONE) * 255.0 + 0.5)
-            .to_array()
-            .map(|c| c as u8),
-    )
-}
+/// Caps the result of an extreme gamma, since infinity times a contrast of 0 would be NaN.
+const MAX_AFTER_GAMMA: f32 = 1e6;
 
+/// Evaluates a grade, followed by the user's `lut`, into a table for [`graded`].
 pub fn bake(grade: &Grade, lut: Option<&Lut>) -> Texture {
-    let curves = (0..=255).map(|byte| toned(grade, byte));
-    if grade.saturation == 1.0 && lut.is_none_or(|lut| lut.cube.is_none()) {
-        let pixels = curves
-            .map(|color| texel(mixed(grade, lut, color)))
-            .collect();
+    let curves = (0..=255).map(|byte| apply_curves(grade, byte));
+
+    let mixes_channels = grade.saturation != 1.0 || lut.is_some_and(|lut| lut.cube.is_some());
+    if !mixes_channels {
+        let finished = curves.map(|color| apply_saturation_and_lut(grade, lut, color));
         return Texture::new(Picture {
             size: SizePx::new(256, 1),
-            pixels,
+            pixels: finished.map(to_texel).collect(),
         });
     }
-    let mut pixels: Vec<_> = curves.map(texel).collect();
-    pixels.resize((SIDE * SIDE) as usize, PremulRgba::CLEAR);
-    let entry = |index: u32| {
-        UVec3::new(index % SIDE, index / SIDE % SIDE, index / (SIDE * SIDE)).as_vec3()
-            / (SIDE - 1) as f32
-    };
-    pixels.extend((0..SIDE * SIDE * SIDE).map(|index| texel(mixed(grade, lut, entry(index)))));
+
+    let mut pixels: Vec<_> = curves.map(to_texel).collect();
+    pixels.resize(CUBE_ROW_LENGTH as usize, PremulRgba::CLEAR);
+    for index in 0..CUBE_ROW_LENGTH * CUBE_SIDE {
+        let color = apply_saturation_and_lut(grade, lut, cube_input(index));
+        pixels.push(to_texel(color));
+    }
     Texture::new(Picture {
-        size: SizePx::new(SIDE * SIDE, SIDE + 1),
+        size: SizePx::new(CUBE_ROW_LENGTH, CUBE_SIDE + 1),
         pixels,
     })
 }
 
-/// A pixel after the grade that `table` holds.
+/// The part of a grade that treats each channel by itself, applied to a grey of this value.
+fn apply_curves(grade: &Grade, byte: u8) -> Vec3 {
+    // Exposure scales linear light. The other steps work on encoded values.
+    let light = Srgba([byte; 4]).linear().x;
+    let exposed = encode_srgb(light * libm::exp2f(grade.exposure));
+
+    let black = grade.lift.rgb();
+    let white = grade.gain.rgb();
+    let levelled = (black + (white - black) * exposed).max(Vec3::ZERO);
+
+    let gamma = grade.gamma.rgb();
+    let curved = Vec3::from_array(std::array::from_fn(|channel| {
+        libm::powf(levelled[channel], 1.0 / gamma[channel]).min(MAX_AFTER_GAMMA)
+    }));
+
+    ((curved - 0.5) * grade.contrast + 0.5).clamp(Vec3::ZERO, Vec3::ONE)
+}
+
+/// The part of a grade that comes after the curves, and may mix the channels.
+fn apply_saturation_and_lut(grade: &Grade, lut: Option<&Lut>, color: Vec3) -> Vec3 {
+    let toward_grey = (luminance(color) - color) * (1.0 - grade.saturation);
+    let mut color = (color + toward_grey).clamp(Vec3::ZERO, Vec3::ONE);
+
+    if let Some(curves) = lut.and_then(|lut| lut.curves.as_ref()) {
+        color = curves.along_curves(color);
+    }
+    if let Some(cube) = lut.and_then(|lut| lut.cube.as_ref()) {
+        color = cube.in_cube(color);
+    }
+    color
+}
+
+/// The colour that the cube's entry with this index is for.
+fn cube_input(index: u32) -> Vec3 {
+    let red = index % CUBE_SIDE;
+    let green = index / CUBE_SIDE % CUBE_SIDE;
+    let blue = index / CUBE_ROW_LENGTH;
+    UVec3::new(red, green, blue).as_vec3() / (CUBE_SIDE - 1) as f32
+}
+
+fn to_texel(color: Vec3) -> PremulRgba {
+    let rounded = color.extend(1.0).clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 0.5;
+    PremulRgba(rounded.to_array().map(|channel| channel as u8))
+}
+
+/// Applies a table made by [`bake`] to one pixel. Alpha is unchanged.
 #[inline(always)]
 pub fn graded(table: &Picture, pixel: PremulRgba) -> PremulRgba {
     let [red, green, blue, alpha] = pixel.straight().0;
     let curve = |byte: u8, channel: usize| table.pixels[usize::from(byte)].0[channel];
     let mut color = [curve(red, 0), curve(green, 1), curve(blue, 2)];
+
     if table.size.height > 1 {
-        color = in_cube(
-            &table.pixels[(SIDE * SIDE) as usize..],
-            color.map(u32::from),
-        );
+        let cube = &table.pixels[CUBE_ROW_LENGTH as usize..];
+        color = sample_cube(cube, color.map(u32::from));
     }
-    let color = [color[0], color[1], color[2], alpha];
+
+    let straight = [color[0], color[1], color[2], alpha];
     if alpha == 255 {
-        PremulRgba(color)
+        PremulRgba(straight)
     } else {
-        Srgba(color).premultiplied()
+        Srgba(straight).premultiplied()
     }
 }
 
-/// A colour between entries is the mean of the three entries that it rounds to when 0, 1 and 2 are added to it. That
-/// is interpolation in a tetrahedron, with nothing to sort.
+/// Tetrahedral interpolation, without the usual sorting of the channels.
+///
+/// A channel is 0, 1 or 2 thirds of the way from one entry to the next. Adding 0, 1 and 2 to it
+/// before rounding down picks the next entry just that many times out of three. The same offset is
+/// added to all three channels, so the entries picked are corners of the tetrahedron that holds the
+/// colour, and their mean is the interpolated value.
 #[inline(always)]
-fn in_cube(cube: &[PremulRgba], [red, green, blue]: [u32; 3]) -> [u8; 3] {
-    let entry = |add: u32| {
-        cube[((red + add) / STEP + ((green + add) / STEP + (blue + add) / STEP * SIDE) * SIDE)
-            as usize]
-            .0
+fn sample_cube(cube: &[PremulRgba], [red, green, blue]: [u32; 3]) -> [u8; 3] {
+    let entry = |offset: u32| {
+        let step = |channel: u32| (channel + offset) / CUBE_STEP;
+        cube[(step(red) + (step(green) + step(blue) * CUBE_SIDE) * CUBE_SIDE) as usize].0
     };
-    let [a, b, c] = [entry(0), entry(1), entry(2)];
-    let mean = |channel: usize| {
-        ((u32::from(a[channel]) + u32::from(b[channel]) + u32::from(c[channel]) + 1) / STEP) as u8
+    let [first, second, third] = [entry(0), entry(1), entry(2)];
+
+    let rounded_mean = |index: usize| {
+        let sum = u32::from(first[index]) + u32::from(second[index]) + u32::from(third[index]);
+        ((sum + 1) / CUBE_STEP) as u8
     };
-    [mean(0), mean(1), mean(2)]
+    [rounded_mean(0), rounded_mean(1), rounded_mean(2)]
 }
 
 #[cfg(test)]
@@ -116,99 +145,68 @@ mod tests {
     use super::*;
     use reelwright_spec::doc::Channels;
 
-    fn through(grade: Grade, color: u32) -> [u8; 4] {
-        graded(
-            bake(&grade, None).picture(),
-            Srgba::rgb(color).premultiplied(),
-        )
-        .0
+    /// Grades one opaque colour, given as `0xrrggbb`, with a change to the neutral grade.
+    fn graded_with(change: impl FnOnce(&mut Grade), color: u32) -> [u8; 3] {
+        let mut grade = Grade::default();
+        change(&mut grade);
+
+        let table = bake(&grade, None);
+        let [red, green, blue, _] = graded(table.picture(), Srgba::rgb(color).premultiplied()).0;
+        [red, green, blue]
     }
 
     #[test]
-    fn a_cube_that_changes_nothing_changes_no_byte() {
+    fn an_identity_cube_changes_no_byte() {
         let text = "LUT_3D_SIZE 2\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1";
-        let table = bake(
-            &Grade::default(),
-            Some(&reelwright_formats::lut::parse("", text).unwrap()),
-        );
-        for pixel in (0..=0xff_ffff)
-            .step_by(257)
-            .chain([0xff_ffff])
-            .map(|hex| Srgba::rgb(hex).premultiplied())
-        {
+        let lut = reelwright_formats::lut::parse("", text).unwrap();
+        let table = bake(&Grade::default(), Some(&lut));
+
+        for color in (0..=0xff_ffff).step_by(257).chain([0xff_ffff]) {
+            let pixel = Srgba::rgb(color).premultiplied();
             assert_eq!(graded(table.picture(), pixel), pixel);
         }
     }
 
     #[test]
-    fn each_step_gives_what_arithmetic_says() {
-        let plain = Grade::default;
-        assert_eq!(
-            through(
-                Grade {
-                    exposure: -1.0,
-                    ..plain()
-                },
-                0xffffff
-            ),
-            [188, 188, 188, 255]
-        );
-        assert_eq!(
-            through(
-                Grade {
-                    contrast: 2.0,
-                    ..plain()
-                },
-                0x2070e0
-            ),
-            [0, 97, 255, 255]
-        );
-        assert_eq!(
-            through(
-                Grade {
-                    saturation: 0.0,
-                    ..plain()
-                },
-                0xff0000
-            ),
-            [54, 54, 54, 255]
-        );
-        assert_eq!(
-            through(
-                Grade {
-                    gamma: Channels::All(2.0),
-                    ..plain()
-                },
-                0x0040ff
-            ),
-            [0, 128, 255, 255]
-        );
-        let (lift, gain) = (Channels::All(0.2), Channels::All(0.8));
-        assert_eq!(
-            through(
-                Grade {
-                    lift,
-                    gain,
-                    ..plain()
-                },
-                0x0080ff
-            ),
-            [51, 128, 204, 255]
-        );
+    fn one_stop_down_halves_the_light() {
+        let result = graded_with(|grade| grade.exposure = -1.0, 0xffffff);
+        assert_eq!(result, [188; 3]);
     }
 
     #[test]
-    fn a_clear_pixel_stays_clear() {
-        let table = bake(
-            &Grade {
-                lift: Channels::All(0.5),
-                ..Grade::default()
-            },
-            None,
-        );
-        assert_eq!(
-            graded(table.picture(), PremulRgba::CLEAR),
-            PremulRgba::CLEAR
-        );
+    fn contrast_pivots_about_middle_grey() {
+        let result = graded_with(|grade| grade.contrast = 2.0, 0x2070e0);
+        assert_eq!(result, [0, 97, 255]);
+    }
+
+    #[test]
+    fn no_saturation_leaves_the_luminance() {
+        let result = graded_with(|grade| grade.saturation = 0.0, 0xff0000);
+        assert_eq!(result, [54; 3]);
+    }
+
+    #[test]
+    fn a_gamma_of_two_takes_the_square_root() {
+        let result = graded_with(|grade| grade.gamma = Channels::All(2.0), 0x0040ff);
+        assert_eq!(result, [0, 128, 255]);
+    }
+
+    #[test]
+    fn lift_and_gain_move_black_and_white() {
+        let narrow = |grade: &mut Grade| {
+            grade.lift = Channels::All(0.2);
+            grade.gain = Channels::All(0.8);
+        };
+        assert_eq!(graded_with(narrow, 0x0080ff), [51, 128, 204]);
+    }
+
+    #[test]
+    fn a_transparent_pixel_stays_transparent() {
+        let grade = Grade {
+            lift: Channels::All(0.5),
+            ..Grade::default()
+        };
+        let result = graded(bake(&grade, None).picture(), PremulRgba::CLEAR);
+        assert_eq!(result, PremulRgba::CLEAR);
     }
 }

@@ -1,14 +1,25 @@
-//! Arithmetic over one `f32` or a vector of them.
+//! Lets a formula be written once, and run on one `f32` or on a SIMD vector of eight.
 //!
-//! Only operations that IEEE 754 defines to the last bit are offered, so a formula gives the same result at any width.
-//! Everything is inlined by force: vector code is only fast inside the function that enables its instruction set.
+//! A *lane* is one element of a SIMD vector, and usually stands for one pixel. Only operations that
+//! IEEE 754 defines to the last bit are offered, so a formula gives the same result at any width
+//! and on any instruction set.
+//!
+//! Everything is `#[inline(always)]`, as is every formula built on it. The instruction set is
+//! chosen at run time, and vector code is fast only when it is inlined into the function that
+//! enables that set.
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 use std::ops::{Add, Div, Mul, Sub};
 
-/// One or more `f32`s that are worked on alike.
+/// Keeps the inverse length of a zero vector finite.
+const MIN_LENGTH_SQUARED: f32 = 1e-30;
+
+/// One or more `f32`s, to which each operation is applied alike.
+///
+/// The methods avoid the usual names (`splat`, `sqrt`, `floor`, `abs`, `max`, `min`), which would
+/// be ambiguous wherever `fearless_simd`'s own traits are in scope too.
 pub trait Lanes:
     Copy
     + Add<Output = Self>
@@ -19,26 +30,36 @@ pub trait Lanes:
     + Sub<f32, Output = Self>
     + Mul<f32, Output = Self>
 {
-    /// `value` in as many lanes as `self` has.
+    /// `value` in every lane. The numbers in `self` are ignored: a vector can only be made from a
+    /// token that proves its instruction set is present, and `self` carries that token.
     fn filled(self, value: f32) -> Self;
+
+    /// The square root.
     fn root(self) -> Self;
+
+    /// The floor, which rounds toward negative infinity.
     fn whole_part(self) -> Self;
+
+    /// The absolute value.
     fn magnitude(self) -> Self;
-    /// `then` where `self < limit`, and `otherwise` elsewhere, NaN included.
+
+    /// `then` in the lanes where `self < limit`, and `otherwise` in the rest, NaN included.
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self;
 
-    /// NaN becomes `least`, on every instruction set.
+    /// The greater of `self` and `min`. NaN becomes `min`, on every instruction set.
     #[inline(always)]
-    fn at_least(self, least: f32) -> Self {
-        self.filled(least).if_below(self, self, self.filled(least))
+    fn at_least(self, min: f32) -> Self {
+        let min = self.filled(min);
+        min.if_below(self, self, min)
     }
 
+    /// The lesser of `self` and `max`. NaN becomes `max`.
     #[inline(always)]
-    fn at_most(self, most: Self) -> Self {
-        self.if_below(most, self, most)
+    fn at_most(self, max: Self) -> Self {
+        self.if_below(max, self, max)
     }
 
-    /// Held to 0..1.
+    /// Clamps to 0..1. NaN becomes 0.
     #[inline(always)]
     fn saturate(self) -> Self {
         self.at_least(0.0).at_most(self.filled(1.0))
@@ -94,22 +115,23 @@ impl<S: Simd> Lanes for f32x8<S> {
     }
 
     #[inline(always)]
-    fn at_least(self, least: f32) -> Self {
-        self.max_precise(least)
+    fn at_least(self, min: f32) -> Self {
+        self.max_precise(min)
     }
 
     #[inline(always)]
-    fn at_most(self, most: Self) -> Self {
-        self.min_precise(most)
+    fn at_most(self, max: Self) -> Self {
+        self.min_precise(max)
     }
 }
 
-/// A vector or a colour in each lane.
+/// A 3D vector or an RGB colour in each lane: all the x's, then all the y's, then all the z's.
+/// `+`, `-` and `*` work on each component by itself.
 #[derive(Clone, Copy, Debug)]
 pub struct Triple<V>(pub V, pub V, pub V);
 
 impl<V: Lanes> Triple<V> {
-    /// `value` in as many lanes as `like` has.
+    /// `value` in every lane. `like` gives only the kind of vector, as in [`Lanes::filled`].
     #[inline(always)]
     pub fn splat(like: V, value: Vec3) -> Self {
         Triple(
@@ -125,6 +147,7 @@ impl<V: Lanes> Triple<V> {
         Triple(weight * value.x, weight * value.y, weight * value.z)
     }
 
+    /// Each lane's vector times that lane's `factor`.
     #[inline(always)]
     pub fn scaled(self, factor: V) -> Self {
         Triple(self.0 * factor, self.1 * factor, self.2 * factor)
@@ -135,35 +158,69 @@ impl<V: Lanes> Triple<V> {
         self.0 * other.0 + self.1 * other.1 + self.2 * other.2
     }
 
-    /// One over the length, which is finite even for a zero vector.
+    /// One over the length. It is finite even for a zero vector.
     #[inline(always)]
     pub fn inverse_length(self) -> V {
-        self.0.filled(1.0) / self.dot(self).at_least(1e-30).root()
+        self.0.filled(1.0) / self.dot(self).at_least(MIN_LENGTH_SQUARED).root()
     }
 
+    /// The unit vector in the same direction. A zero vector stays zero.
     #[inline(always)]
     pub fn normalized(self) -> Self {
         self.scaled(self.inverse_length())
     }
 }
 
-impl From<Triple<f32>> for Vec3 {
-    fn from(triple: Triple<f32>) -> Vec3 {
-        Vec3::new(triple.0, triple.1, triple.2)
+impl From<Vec3> for Triple<f32> {
+    fn from(vector: Vec3) -> Triple<f32> {
+        Triple(vector.x, vector.y, vector.z)
     }
 }
 
-macro_rules! by_component {
-    ($($trait:ident $method:ident),*) => {$(
-        impl<V: Lanes> $trait for Triple<V> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Triple(self.0.$method(other.0), self.1.$method(other.1), self.2.$method(other.2))
-            }
-        }
-    )*};
+impl From<Triple<f32>> for Vec3 {
+    fn from(Triple(x, y, z): Triple<f32>) -> Vec3 {
+        Vec3::new(x, y, z)
+    }
 }
 
-by_component!(Add add, Sub sub, Mul mul);
+impl<V: Lanes> Add for Triple<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Triple(self.0 + other.0, self.1 + other.1, self.2 + other.2)
+    }
+}
+
+impl<V: Lanes> Sub for Triple<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Triple(self.0 - other.0, self.1 - other.1, self.2 - other.2)
+    }
+}
+
+impl<V: Lanes> Mul for Triple<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Triple(self.0 * other.0, self.1 * other.1, self.2 * other.2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fearless_simd::{Level, dispatch};
+
+    #[test]
+    fn one_lane_and_eight_clamp_alike() {
+        for (value, expected) in [(f32::NAN, 0.0), (-2.0, 0.0), (0.25, 0.25), (7.0, 1.0)] {
+            let wide = dispatch!(Level::new(), simd => f32x8::splat(simd, value).saturate()[0]);
+            assert_eq!(wide, expected);
+            assert_eq!(value.saturate(), expected);
+        }
+    }
+}
