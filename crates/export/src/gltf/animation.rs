@@ -189,8 +189,12 @@ mod tests {
         let mut builder = Builder::default();
         let node = append(&mut builder.document.nodes, Node::default());
         let poses = Poses::from([2, 3, 4].map(|frame| (frame, Affine3A::IDENTITY)));
+        let rate = FrameRate {
+            frames: 24,
+            seconds: 1,
+        };
 
-        let mut animator = Animator::new(&mut builder, FrameRate::default(), 10);
+        let mut animator = Animator::new(&mut builder, rate, 10);
         animator.key_node_hiding_when_unposed(node, &poses);
         animator.finish("test");
 

@@ -68,7 +68,9 @@ fn triangulate(part: &ExportMesh, vertices: &mut WeldedVertices) -> Vec<u32> {
         }
 
         for i in 2..ring.len() {
-            let [first, second, third] = [0, i - 1, i].map(|corner| ring[corner]);
+            let first = ring[0];
+            let second = ring[i - 1];
+            let third = ring[i];
             if first == second || second == third || third == first {
                 continue;
             }

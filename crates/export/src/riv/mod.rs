@@ -1,4 +1,5 @@
-//! Writes a run of frames as a Rive file: a 2D vector animation, with one artboard and one timeline.
+//! Writes a run of frames as a Rive file: a 2D vector animation, with one artboard and one
+//! timeline.
 //!
 //! It starts from the same draw lists that the back ends draw, and has three stages:
 //!

@@ -10,7 +10,8 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// The share for closing the cracks between polygons, and dropping the corners that this leaves.
+    /// The share for closing the cracks between polygons, and dropping the corners that this
+    /// leaves.
     pub(super) fn merging_px(self) -> f32 {
         self.px * 0.05
     }

@@ -2,8 +2,8 @@
 //!
 //! In the file, an *artboard* is a record followed by one record for each object on it. A record is
 //! a list of fields, and each field's `Key` says which property it is. Objects refer to one another
-//! by their places in that list. The animation comes later in the file, and lists each keyed object,
-//! then each keyed property of that object, and then each keyframe of that property.
+//! by their places in that list. The animation comes later in the file, and lists each keyed
+//! object, then each keyed property of that object, and then each keyframe of that property.
 
 use super::keyframes::{self, Interpolation};
 use glam::Vec4;
@@ -177,8 +177,8 @@ impl Animator<'_> {
     }
 }
 
-/// Rounds to a multiple of the largest power of two that is no more than `max_step`. That clears the
-/// low bits of the float, which helps the file to compress.
+/// Rounds to a multiple of the largest power of two that is no more than `max_step`. That clears
+/// the low bits of the float, which helps the file to compress.
 pub(super) fn quantize(value: f32, max_step: f32) -> f32 {
     const MIN_STEP: f32 = 1e-12;
     const EXPONENT_BITS: u32 = 0x7f80_0000;

@@ -139,7 +139,9 @@ impl FileBuilder<'_> {
 
     fn name_objects(&mut self, names: &BTreeMap<ItemId, &str>) {
         for (track, object) in self.tracker.tracks.iter().zip(&self.object_by_track) {
-            if let (Some(object), Some(name)) = (object, names.get(&track.id)) {
+            if let Some(object) = object
+                && let Some(name) = names.get(&track.id)
+            {
                 self.artboard.set(*object, Key::NAME, *name);
             }
         }

@@ -1,7 +1,7 @@
 //! Chooses which frames to key, given a property's value on every frame.
 //!
-//! From each keyframe, the value either holds or moves in a straight line to the next. The choice is
-//! greedy: it takes whichever goes further before some frame would stray too far from its value.
+//! From each keyframe, the value either holds or moves in a straight line to the next. The choice
+//! is greedy: it takes whichever goes further before some frame would stray too far from its value.
 
 use glam::Vec4;
 
@@ -21,8 +21,8 @@ pub(super) struct ChosenKey {
     pub interpolation: Interpolation,
 }
 
-/// Keys that keep all four components within `tolerance` of every value. A single key means that the
-/// property does not change.
+/// Keys that keep all four components within `tolerance` of every value. A single key means that
+/// the property does not change.
 pub(super) fn choose(values: &[Vec4], tolerance: f32) -> Vec<ChosenKey> {
     let mut keys = Vec::new();
     let mut index = 0;

@@ -93,7 +93,8 @@ struct Image<'a> {
 }
 
 impl Image<'_> {
-    /// An image with no mesh has the unit square for its outline, but Rive draws it at its own size.
+    /// An image with no mesh has the unit square for its outline, but Rive draws it at its own
+    /// size.
     fn units_per_outline_unit(&self) -> Vec2 {
         match self.mesh {
             Some(_) => Vec2::ONE,

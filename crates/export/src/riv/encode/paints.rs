@@ -3,8 +3,8 @@
 //! In Rive, a fill or a stroke is a child of its shape. It has a child of its own that gives its
 //! colour: either a solid colour, or a gradient whose children are its stops.
 //!
-//! A *track* is the shape's history, with one sample for each frame. Every sample has the same kinds
-//! of paint in the same order, so the first sample decides which objects are written.
+//! A *track* is the shape's history, with one sample for each frame. Every sample has the same
+//! kinds of paint in the same order, so the first sample decides which objects are written.
 
 use super::artboard::{Animator, ObjectId};
 use crate::riv::paint::{Gradient, Paint};

@@ -96,7 +96,8 @@ impl ArtSpace {
         }
     }
 
-    /// An image fills the unit square. If no transform can place that, it is drawn as two triangles.
+    /// An image fills the unit square. If no transform can place that, it is drawn as two
+    /// triangles.
     fn image_shape(
         &self,
         id: ItemId,

@@ -78,7 +78,8 @@ pub(crate) fn subtract<'a>(
     Some(pieces)
 }
 
-/// Slices off what lies beyond each side of the hole in turn. The rest is inside it, and is dropped.
+/// Slices off what lies beyond each side of the hole in turn. The rest is inside it, and is
+/// dropped.
 fn add_parts_outside(mut rest: Polygon, hole: &[DVec2], pieces: &mut Vec<Polygon>) {
     let has_direction =
         |(from, to): &(DVec2, DVec2)| from.distance_squared(*to) > MIN_SIDE_LENGTH_PX2;
@@ -137,7 +138,7 @@ mod tests {
     fn a_hole_takes_away_its_own_area() {
         let holes = [square(2.0, 6.0)];
         let pieces = subtract(&square(0.0, 8.0), holes.iter(), 4).unwrap();
-        assert_eq!(total_area(&pieces), 64.0 - 16.0);
+        assert!((total_area(&pieces) - (64.0 - 16.0)).abs() < 1e-9);
         assert_eq!(subtract(&square(0.0, 8.0), holes.iter(), 3), None);
     }
 

@@ -1,8 +1,9 @@
 //! Merges many small polygons into a few outlines, and drops the corners that make no difference.
 //!
-//! A 3D surface arrives as convex pieces. Drawn one by one, they would be costly, and the background
-//! would show along their antialiased joints. Coordinates are in pixels. A *contour* is one loop or
-//! line of a path, and a *knot* is one of its points, with the handles of any curves that meet there.
+//! A 3D surface arrives as convex pieces. Drawn one by one, they would be costly, and the
+//! background would show along their antialiased joints. Coordinates are in pixels. A *contour* is
+//! one loop or line of a path, and a *knot* is one of its points, with the handles of any curves
+//! that meet there.
 
 use super::convex::Polygon;
 use crate::riv::tolerance::Tolerance;
@@ -89,8 +90,8 @@ fn clean_contour(outline: &[Vec2], tolerance: Tolerance) -> Option<Contour> {
     Some(simplify(&contour, tolerance.merging_px() / 2.0))
 }
 
-/// Drops corners by Douglas and Peucker's method, moving no side by more than `tolerance`. A contour
-/// that has curves, or that would collapse to a line, is left as it is.
+/// Drops corners by Douglas and Peucker's method, moving no side by more than `tolerance`. A
+/// contour that has curves, or that would collapse to a line, is left as it is.
 pub(crate) fn simplify(contour: &Contour, tolerance: f32) -> Contour {
     let count = contour.knots.len();
     if count < 4 || !is_straight(contour) {

@@ -55,8 +55,8 @@ struct Candidate<'a> {
     bounds: (Vec2, Vec2),
 }
 
-/// Chooses a track for a shape, and takes it out of `candidates`. A track that can show the shape by
-/// a transform alone is preferred to one whose vertices must be keyed.
+/// Chooses a track for a shape, and takes it out of `candidates`. A track that can show the shape
+/// by a transform alone is preferred to one whose vertices must be keyed.
 fn claim_best(
     candidates: &mut Vec<Candidate>,
     shape: &Shape,

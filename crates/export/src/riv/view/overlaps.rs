@@ -15,8 +15,9 @@ use std::cmp::Reverse;
 /// The side of a cell in the grid that finds facets which are near each other.
 const CELL_PX: f64 = 16.0;
 
-/// Of two facets that write no depth, such as decals on one wall, the later is in front unless it is
-/// clearly further. It gains this share of its depth, and the change in depth over this distance.
+/// Of two facets that write no depth, such as decals on one wall, the later is in front unless it
+/// is clearly further. It gains this share of its depth, and the change in depth over this
+/// distance.
 const LATER_BIAS_SHARE: f64 = 1e-3;
 const LATER_BIAS_PX: f64 = 1.0 / 32.0;
 
@@ -43,7 +44,8 @@ pub(super) fn find_covers(facets: &[Facet], runs: &[Run], size: SizePx) -> Vec<V
         }
     }
 
-    // Cutting the largest out first leaves the fewest pieces. A positive float's bits sort as it does.
+    // Cutting the largest out first leaves the fewest pieces. A positive float's bits sort as it
+    // does.
     for list in &mut covers {
         list.sort_by_cached_key(|cover| Reverse(signed_area(&cover.area_px).to_bits()));
     }

@@ -1,9 +1,9 @@
 //! Chooses an order in which to paint things that overlap.
 //!
-//! The things are *runs* of polygons, known here only by their indices. Each should be painted after
-//! all that are behind it, which is a topological sort. But runs can overlap in a cycle, and then
-//! one must be painted too early. Choosing the cheapest such breaks is the minimum feedback arc set
-//! problem, which is solved greedily here.
+//! The things are *runs* of polygons, known here only by their indices. Each should be painted
+//! after all that are behind it, which is a topological sort. But runs can overlap in a cycle, and
+//! then one must be painted too early. Choosing the cheapest such breaks is the minimum feedback
+//! arc set problem, which is solved greedily here.
 
 use std::collections::{BTreeMap, BTreeSet};
 

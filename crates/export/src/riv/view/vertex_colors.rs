@@ -87,8 +87,9 @@ impl<'a> GradientAxis<'a> {
         [0.0, 1.0].map(stop).into()
     }
 
-    /// Rive interpolates straight colours, not premultiplied ones. An end that is nearly transparent
-    /// would tint the gradient with a hue that it does not show, so it takes the middle's hue.
+    /// Rive interpolates straight colours, not premultiplied ones. An end that is nearly
+    /// transparent would tint the gradient with a hue that it does not show, so it takes the
+    /// middle's hue.
     fn transparent_stops(&self) -> Vec<(f32, Srgba)> {
         let middle = self.color_at(0.5);
         let stop = |position| {
