@@ -29,6 +29,5 @@ pub use settings::Settings;
 pub use start::{initial_cloud, random_points};
 pub use training::Fit;
 
-// Transitional names: these three lines go with transitional.rs.
+#[deprecated = "use reelwright_splat::render_cloud"]
 pub use crate::render::render_cloud as picture;
-pub use start::{initial_cloud as seeded, random_points as scattered};
