@@ -28,6 +28,7 @@ pub fn load(
     };
     let job = &written.job;
     let style = &job.documents.style;
+    let timeline = job.documents.timeline.as_ref();
     let cache = overrides
         .cache_mb
         .map_or_else(Cache::default, Cache::with_budget_mb);
@@ -42,7 +43,7 @@ pub fn load(
     let variant = overrides.variant.as_deref();
     let episode = episode::compile(job, variant, &output, &catalog, &mut files, &mut report);
     let mut listed_frames = None;
-    if job.documents.timeline.is_some() {
+    if timeline.is_some() {
         let scenes: Vec<_> = episode.scenes.iter().map(|draft| &draft.scene).collect();
         listed_frames = frames::choose(
             job,
@@ -76,12 +77,10 @@ pub fn load(
         backend: overrides.backend.unwrap_or(job.backend),
         job_sha256: job_sha256(&written, variant, &output, &files),
         output,
+        timeline_id: timeline.map(|timeline| timeline.id.clone()).unwrap_or_default(),
         rate: episode.rate,
         duration_frames: episode.duration_frames,
-        seed: job
-            .documents
-            .timeline
-            .as_ref()
+        seed: timeline
             .map_or(0, |timeline| timeline.seed),
         style: style.clone(),
         look: Look::new(style, size),
@@ -94,6 +93,7 @@ pub fn load(
         characters: catalog.characters,
         gestures: catalog.gestures.into_list(),
         overlays,
+        overlay_layers: (episode.overlay_ops.into_iter()).filter_map(|op| op.written.layer).collect(),
         sounds: episode.sounds,
         cache,
         threads: cpus::thread_count(overrides.threads),

@@ -29,6 +29,8 @@ pub struct Show {
     pub output: Output,
     /// Covers all that decides what the frames show.
     pub job_sha256: Digest,
+    /// The timeline's name, which may be empty.
+    pub timeline_id: String,
     pub rate: FrameRate,
     pub duration_frames: u32,
     /// The timeline's, which varies all that is random.
@@ -42,6 +44,8 @@ pub struct Show {
     /// The job's own, and then those of the library that it uses.
     pub gestures: Vec<Arc<Gesture>>,
     pub overlays: Overlays,
+    /// The names of the layers that the overlay ops name, in the order of the ops.
+    pub overlay_layers: Vec<String>,
     /// In the order in which they are mixed. It is empty unless a movie with sound is to be made.
     pub sounds: Vec<Clip>,
     /// Holds all that is kept from one frame to the next.

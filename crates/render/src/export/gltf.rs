@@ -3,7 +3,6 @@
 
 use super::frames::ExportFrames;
 use crate::error::{Outcome, refusal};
-use crate::transitional::ShowStandIns;
 use reelwright_compile::Show;
 use reelwright_export::gltf::Diorama;
 use reelwright_player::Player;
@@ -70,8 +69,12 @@ fn left_out_of(show: &Show, scene_index: usize) -> Vec<&'static str> {
         ("effects", !scene.effects.is_empty()),
         ("damage marks", !scene.damage.is_empty()),
         ("changes of lighting", scene.lighting.keys().len() > 1),
-        ("overlays", show.has_overlays(scene_index)),
+        ("overlays", has_overlays(show, &show.unsolved_scene(scene_index).frames)),
     ];
     let present = parts.into_iter().filter(|(_, is_present)| *is_present);
     present.map(|(name, _)| name).collect()
+}
+
+fn has_overlays(show: &Show, frames: &std::ops::Range<u32>) -> bool {
+    frames.clone().any(|frame| !show.overlays.layers(frame).is_empty())
 }

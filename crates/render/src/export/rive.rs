@@ -4,7 +4,6 @@
 use super::frames::ExportFrames;
 use super::request::RiveOptions;
 use crate::error::Outcome;
-use crate::transitional::ShowStandIns;
 use reelwright_compile::Show;
 use reelwright_draw::ItemId;
 use reelwright_export::riv::{Reel, Still, Tolerance};
@@ -64,8 +63,8 @@ pub fn export(
 fn artboard_name<'a>(show: &'a Show, options: &'a RiveOptions) -> &'a str {
     match &options.actor {
         Some(actor) => actor,
-        None if show.timeline_id().is_empty() => DEFAULT_NAME,
-        None => show.timeline_id(),
+        None if show.timeline_id.is_empty() => DEFAULT_NAME,
+        None => &show.timeline_id,
     }
 }
 
@@ -73,7 +72,7 @@ fn artboard_name<'a>(show: &'a Show, options: &'a RiveOptions) -> &'a str {
 /// be found in Rive's editor.
 fn overlay_names(show: &Show) -> BTreeMap<ItemId, &str> {
     let mut names = BTreeMap::new();
-    for layer in show.overlay_layers() {
+    for layer in &show.overlay_layers {
         names.insert(ItemId::named("overlay").child(layer), layer.as_str());
     }
     names
