@@ -1,174 +1,277 @@
-//! Which particles are alive, and where.
+//! Finds which of an emitter's particles are alive at a moment, and the state of each.
+//!
+//! An emitter has one *run* in each cycle of its effect. A run starts with a *burst* of particles,
+//! all born at once, and goes on to emit more at a steady rate. Each particle has a number within
+//! its run, the burst first, and that number gives it its seed and its time of birth.
+//!
+//! Positions are in world space, and times are in seconds from the start of the event.
 
-use crate::flight::{Air, Motion};
-use crate::{Event, color_of, tidy};
+use crate::color::emitter_color;
+use crate::event::{Event, Run, as_written};
+use crate::flight::{Floor, Motion, Physics};
+use crate::scatter::{direction_in_cone, point_in_shape};
 use glam::Vec3;
 use reelwright_draw::ItemId;
-use reelwright_spec::doc::{Emitter, EmitterShape};
-use reelwright_util::math::{cos_deg, direction_deg, lerp, sin_turns, smoothstep};
-use reelwright_util::{Seed, Srgba, libm};
+use reelwright_spec::doc::Emitter;
+use reelwright_util::math::{sin_turns, smoothstep};
+use reelwright_util::{Seed, Srgba};
 
-/// The range of rates at which particles sway.
-const SWAY_HZ: (f32, f32) = (0.3, 0.75);
+/// A particle sways from side to side at a rate between these.
+const MIN_SWAY_HZ: f32 = 0.3;
+const MAX_SWAY_HZ: f32 = 0.75;
 
+/// Sway fades in over this long, so that a particle starts exactly at its emitter.
+const SWAY_FADE_IN_SEC: f32 = 0.5;
+
+/// A landed particle's centre is this fraction of its size above the floor, so that it seems to
+/// rest on the floor and not in it.
+const RESTING_HEIGHT: f32 = 0.4;
+
+/// The effect's velocity is measured over this long.
+const VELOCITY_INTERVAL_SEC: f64 = 0.02;
+
+/// A particle due within this many births of the end of its emitter's span falls on that end, but
+/// for rounding, and is not born.
+const SPAN_END_TOLERANCE: f64 = 1e-6;
+
+// Each random property has its own child of the particle's seed, so that no two are correlated.
+const LIFE_SEED: u32 = 0;
+const DIRECTION_SEED: u32 = 1;
+const BIRTHPLACE_SEED: u32 = 2;
+const SPEED_SEED: u32 = 3;
+const SWAY_X_SEED: u32 = 4;
+const SWAY_Z_SEED: u32 = 5;
+const SPRITE_SEED: u32 = 6;
+const ROTATION_SEED: u32 = 7;
+const SPIN_SEED: u32 = 8;
+
+/// One particle at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Particle {
     pub id: ItemId,
+    /// For the random details of its shape.
     pub seed: Seed,
     pub position_m: Vec3,
     pub velocity_mps: Vec3,
-    /// How long it has been in the air.
-    pub flown_sec: f32,
+    /// How long it has been in the air. It stops growing when the particle comes to rest.
+    pub airborne_sec: f32,
+    /// Its diameter.
     pub size_m: f32,
-    pub turn_deg: f32,
+    /// Anticlockwise, as the camera sees it.
+    pub rotation_deg: f32,
     pub color: Srgba,
+    /// From 0 to 1: how far it shows its own colour whatever the light.
     pub emissive: f32,
 }
 
+/// A particle's place in its run's schedule.
+struct Birth {
+    number: u32,
+    time_sec: f64,
+}
+
 impl Event<'_> {
-    /// Those of the emitter with this place in the effect's list.
-    pub fn particles(&self, index: usize) -> Vec<Particle> {
-        let emitter = &self.effect.emitters[index];
-        let (span_sec, life_sec, rate) = (
-            emitter.span_sec(self.effect),
-            emitter.life_sec.most(),
-            tidy(emitter.rate),
-        );
-        let (burst, strength) = (emitter.burst_count(), f64::from(self.strength()));
-        // Thinning takes evenly from the list, and a particle that shows at one intensity is not moved by another.
-        let is_kept = |number: u32| {
-            (f64::from(number + 1) * strength).ceil() > (f64::from(number) * strength).ceil()
-        };
+    /// The living particles of the emitter with this index in the effect's list.
+    pub fn particles(&self, emitter_index: usize) -> Vec<Particle> {
+        let emitter = &self.effect.emitters[emitter_index];
+        let visible_sec = emitter.span_sec(self.effect) + emitter.life_sec.most();
+        let strength = f64::from(self.strength());
+
         let mut particles = Vec::new();
-        for run in self.runs(emitter.start_sec, span_sec + life_sec) {
-            let (seed, id, since_sec) = (
-                self.seed_of(index, run),
-                self.id.nth(index).nth(run.cycle as usize),
-                self.time_sec - run.start_sec,
-            );
-            let oldest = ((since_sec - f64::from(life_sec)) * rate).max(0.0) as u32;
-            let newest = (since_sec * rate + 2.0).min((tidy(span_sec) * rate - 1e-6).ceil()) as u32;
-            let at_once = (0..if since_sec < f64::from(life_sec) {
-                burst
-            } else {
-                0
-            })
-                .map(|number| (number, 0.0));
-            let steady = (oldest..newest).map(|number| (burst + number, f64::from(number) / rate));
-            for (number, born_sec) in at_once
-                .chain(steady)
-                .map(|(number, delay_sec)| (number, run.start_sec + delay_sec))
-            {
-                if is_kept(number) && self.has_come(born_sec) {
-                    particles.extend(self.particle(
-                        emitter,
-                        id.nth(number as usize),
-                        seed.at(number),
-                        born_sec,
-                    ));
+        for run in self.recent_runs(emitter.start_sec, visible_sec) {
+            let run_id = self.run_id(emitter_index, run);
+            let run_seed = self.run_seed(emitter_index, run);
+
+            for birth in self.recent_births(emitter, run) {
+                if survives_thinning(birth.number, strength) && self.is_born(birth.time_sec) {
+                    let id = run_id.nth(birth.number as usize);
+                    let seed = run_seed.at(birth.number);
+                    particles.extend(self.particle(emitter, id, seed, birth.time_sec));
                 }
             }
         }
         particles
     }
 
-    /// How far the event has gone since a time, and how fast it is going now.
-    fn travel_since(&self, time_sec: f64) -> Motion {
-        const MOMENT_SEC: f64 = 0.02;
-        let [then_m, now_m, next_m] =
-            [time_sec, self.time_sec, self.time_sec + MOMENT_SEC].map(self.origin_m);
-        Motion {
-            position_m: now_m - then_m,
-            velocity_mps: (next_m - now_m) / MOMENT_SEC as f32,
-        }
+    /// The births in a run that are recent enough for the particle to be alive. It may include a
+    /// few that are not yet due.
+    fn recent_births(&self, emitter: &Emitter, run: Run) -> impl Iterator<Item = Birth> + use<> {
+        let elapsed_sec = self.time_sec - run.start_sec;
+        let max_life_sec = f64::from(emitter.life_sec.most());
+
+        let burst_count = emitter.burst_count();
+        let is_burst_alive = elapsed_sec < max_life_sec;
+        let burst_numbers = if is_burst_alive { 0..burst_count } else { 0..0 };
+        let burst = burst_numbers.map(move |number| Birth {
+            number,
+            time_sec: run.start_sec,
+        });
+
+        // Steady particle `index` is born `index / rate` seconds into the run.
+        let rate = as_written(emitter.rate);
+        let span_sec = as_written(emitter.span_sec(self.effect));
+        let count_in_span = (span_sec * rate - SPAN_END_TOLERANCE).ceil();
+        let first = ((elapsed_sec - max_life_sec) * rate).max(0.0) as u32;
+        let end = (elapsed_sec * rate + 2.0).min(count_in_span) as u32;
+        let steady = (first..end).map(move |index| Birth {
+            number: burst_count + index,
+            time_sec: run.start_sec + f64::from(index) / rate,
+        });
+
+        burst.chain(steady)
     }
 
+    /// The present state of a particle that was born at `birth_sec`, or `None` if it has died.
     fn particle(
         &self,
         emitter: &Emitter,
         id: ItemId,
         seed: Seed,
-        born_sec: f64,
+        birth_sec: f64,
     ) -> Option<Particle> {
-        let (age_sec, life_sec) = (
-            (self.time_sec - born_sec).max(0.0) as f32,
-            emitter.life_sec.pick(seed.at(0)),
-        );
-        if age_sec >= life_sec || (emitter.carried && !self.has_come(self.time_sec)) {
+        let age_sec = (self.time_sec - birth_sec).max(0.0) as f32;
+        let life_sec = emitter.life_sec.pick(seed.at(LIFE_SEED));
+        if age_sec >= life_sec || (emitter.carried && self.has_ended()) {
             return None;
         }
-        let (share, size_factor) = (age_sec / life_sec, self.size_factor(emitter, seed));
-        let way = in_cone(
-            emitter.direction_m.0.normalize_or(Vec3::Y),
-            emitter.spread_deg,
-            seed.at(1),
-        );
-        let birth = Motion {
-            position_m: self.place_m(
-                emitter.offset_m.0 + in_shape(emitter.shape, seed.at(2)) * emitter.shape_size_m.0,
-                born_sec,
-            ),
-            velocity_mps: self.turn * way * emitter.speed_mps.pick(seed.at(3)) * self.scale,
-        };
-        // It rests on the floor, not in it.
-        let rest_m = emitter.size_m.number_at(0.5).max(0.0) * size_factor * 0.4;
-        let air = Air {
-            gravity_mps2: self.turn * emitter.gravity_mps2.mps2() * self.scale,
-            drag_per_sec: emitter.drag,
-            floor: emitter
-                .floor_m
-                .map(|floor_m| (floor_m + rest_m, emitter.bounce)),
-        };
-        let (motion, flown_sec) = air.after(birth, age_sec);
-        let sway = |seed: Seed| {
-            sin_turns(seed.at(0).unit() + flown_sec * seed.at(1).range(SWAY_HZ.0, SWAY_HZ.1))
-        };
-        let sway_m =
-            Vec3::new(sway(seed.at(4)), 0.0, sway(seed.at(5))) * emitter.sway_m * self.scale;
+        let progress = age_sec / life_sec;
+        let size_factor = self.size_factor(emitter, seed);
+
+        let launch = self.launch(emitter, seed, birth_sec);
+        let flight = self.physics(emitter, size_factor).fly(launch, age_sec);
+        let airborne_sec = flight.airborne_sec;
+        let sway_m = self.sway_m(emitter, seed, airborne_sec);
         let carry = if emitter.carried {
-            self.travel_since(born_sec)
+            self.own_motion_since(birth_sec)
         } else {
             Motion::default()
         };
+
+        let first_rotation_deg = seed.at(ROTATION_SEED).range(0.0, 360.0);
+        let spin_deg_per_sec = emitter.spin_deg_per_sec.pick(seed.at(SPIN_SEED));
         Some(Particle {
             id,
-            seed: seed.at(6),
-            position_m: motion.position_m
-                + carry.position_m
-                + sway_m * smoothstep(0.0, 0.5, flown_sec),
-            velocity_mps: motion.velocity_mps + carry.velocity_mps,
-            flown_sec,
-            size_m: emitter.size_m.number_at(share).max(0.0) * size_factor,
-            turn_deg: seed.at(7).range(0.0, 360.0)
-                + emitter.spin_deg_per_sec.pick(seed.at(8)) * flown_sec,
-            color: color_of(emitter, seed, share),
+            seed: seed.at(SPRITE_SEED),
+            position_m: flight.motion.position_m + carry.position_m + sway_m,
+            velocity_mps: flight.motion.velocity_mps + carry.velocity_mps,
+            airborne_sec,
+            size_m: emitter.size_m.number_at(progress).max(0.0) * size_factor,
+            rotation_deg: first_rotation_deg + spin_deg_per_sec * airborne_sec,
+            color: emitter_color(emitter, seed, progress),
             emissive: emitter.emissive,
         })
     }
+
+    /// A particle's position and velocity at its birth.
+    fn launch(&self, emitter: &Emitter, seed: Seed, birth_sec: f64) -> Motion {
+        let in_unit_shape = point_in_shape(emitter.shape, seed.at(BIRTHPLACE_SEED));
+        let offset_m = emitter.offset_m.0 + in_unit_shape * emitter.shape_size_m.0;
+
+        let axis = emitter.direction_m.0.normalize_or(Vec3::Y);
+        let direction = direction_in_cone(axis, emitter.spread_deg, seed.at(DIRECTION_SEED));
+        let speed_mps = emitter.speed_mps.pick(seed.at(SPEED_SEED));
+
+        Motion {
+            position_m: self.world_position_m(offset_m, birth_sec),
+            velocity_mps: self.turn * direction * speed_mps * self.scale,
+        }
+    }
+
+    fn physics(&self, emitter: &Emitter, size_factor: f32) -> Physics {
+        // A flight has one floor, so the particle's size at mid-life stands for all of it.
+        let size_m = emitter.size_m.number_at(0.5).max(0.0) * size_factor;
+        let floor = emitter.floor_m.map(|floor_m| Floor {
+            height_m: floor_m + size_m * RESTING_HEIGHT,
+            restitution: emitter.bounce,
+        });
+
+        Physics {
+            gravity_mps2: self.turn * emitter.gravity_mps2.mps2() * self.scale,
+            drag_per_sec: emitter.drag,
+            floor,
+        }
+    }
+
+    /// A level offset that makes a particle wander, as a snowflake does.
+    fn sway_m(&self, emitter: &Emitter, seed: Seed, airborne_sec: f32) -> Vec3 {
+        let x = sway_wave(seed.at(SWAY_X_SEED), airborne_sec);
+        let z = sway_wave(seed.at(SWAY_Z_SEED), airborne_sec);
+        let fade_in = smoothstep(0.0, SWAY_FADE_IN_SEC, airborne_sec);
+        Vec3::new(x, 0.0, z) * emitter.sway_m * self.scale * fade_in
+    }
+
+    /// How far the effect itself has moved since a time, and its present velocity.
+    fn own_motion_since(&self, time_sec: f64) -> Motion {
+        let then_m = (self.origin_m)(time_sec);
+        let present_m = (self.origin_m)(self.time_sec);
+        let soon_m = (self.origin_m)(self.time_sec + VELOCITY_INTERVAL_SEC);
+        Motion {
+            position_m: present_m - then_m,
+            velocity_mps: (soon_m - present_m) / VELOCITY_INTERVAL_SEC as f32,
+        }
+    }
 }
 
-/// A direction spread evenly over the cap of a sphere.
-fn in_cone(axis: Vec3, spread_deg: f32, seed: Seed) -> Vec3 {
-    let along = lerp(1.0, cos_deg(spread_deg), seed.at(0).unit());
-    let aside = direction_deg(seed.at(1).range(0.0, 360.0)) * (1.0 - along * along).max(0.0).sqrt();
-    let (first, second) = axis.any_orthonormal_pair();
-    axis * along + first * aside.x + second * aside.y
+/// Whether a particle is kept when only the fraction `strength` of them are.
+///
+/// Those kept are evenly spaced in number, as the steps of a drawn line are. They keep their
+/// numbers, so changing an event's intensity moves none of them.
+fn survives_thinning(number: u32, strength: f64) -> bool {
+    let kept_among_first = |count: u32| (f64::from(count) * strength).ceil();
+    kept_among_first(number + 1) > kept_among_first(number)
 }
 
-/// A point spread evenly through a shape that is one unit across.
-fn in_shape(shape: EmitterShape, seed: Seed) -> Vec3 {
-    let centred = |index: u32| seed.at(index).range(-0.5, 0.5);
-    match shape {
-        EmitterShape::Point => Vec3::ZERO,
-        EmitterShape::Line => Vec3::splat(centred(0)),
-        EmitterShape::Box => Vec3::new(centred(0), centred(1), centred(2)),
-        EmitterShape::Sphere => {
-            in_cone(Vec3::Y, 180.0, seed) * libm::cbrtf(seed.at(2).unit()) / 2.0
-        }
-        EmitterShape::Disc => {
-            let point =
-                direction_deg(seed.at(0).range(0.0, 360.0)) * seed.at(1).unit().sqrt() / 2.0;
-            Vec3::new(point.x, 0.0, point.y)
-        }
+/// A sine wave with a random phase and frequency.
+fn sway_wave(seed: Seed, time_sec: f32) -> f32 {
+    let phase_turns = seed.at(0).unit();
+    let frequency_hz = seed.at(1).range(MIN_SWAY_HZ, MAX_SWAY_HZ);
+    sin_turns(phase_turns + time_sec * frequency_hz)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Quat;
+    use reelwright_spec::doc::Effect;
+
+    /// The particles of a looping emitter that makes 10 a second, each of which lasts one second.
+    fn count_at(time_sec: f64, intensity: f32) -> usize {
+        let emitter = Emitter {
+            rate: 10.0,
+            ..Emitter::default()
+        };
+        let effect = Effect {
+            id: String::new(),
+            seed: 0,
+            duration_sec: 0.4,
+            looping: true,
+            emitters: vec![emitter],
+            flash: None,
+        };
+        let event = Event {
+            effect: &effect,
+            id: ItemId(0),
+            seed: Seed(0),
+            time_sec,
+            end_sec: f64::INFINITY,
+            intensity,
+            scale: 1.0,
+            turn: Quat::IDENTITY,
+            origin_m: &|_| Vec3::ZERO,
+        };
+        event.particles(0).len()
+    }
+
+    #[test]
+    fn a_steady_emitter_has_its_rate_times_its_life_however_late() {
+        assert_eq!(count_at(0.0, 1.0), 1);
+        assert_eq!(count_at(0.55, 1.0), 6);
+        assert_eq!(count_at(2.05, 1.0), 10);
+        assert_eq!(count_at(36_000.05, 1.0), 10);
+    }
+
+    #[test]
+    fn the_weakest_event_has_half_the_particles() {
+        assert_eq!(count_at(2.05, 0.0), 5);
     }
 }

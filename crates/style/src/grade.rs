@@ -131,7 +131,9 @@ fn sample_cube(cube: &[PremulRgba], [red, green, blue]: [u32; 3]) -> [u8; 3] {
         let step = |channel: u32| (channel + offset) / CUBE_STEP;
         cube[(step(red) + (step(green) + step(blue) * CUBE_SIDE) * CUBE_SIDE) as usize].0
     };
-    let [first, second, third] = [entry(0), entry(1), entry(2)];
+    let first = entry(0);
+    let second = entry(1);
+    let third = entry(2);
 
     let rounded_mean = |index: usize| {
         let sum = u32::from(first[index]) + u32::from(second[index]) + u32::from(third[index]);

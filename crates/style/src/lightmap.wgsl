@@ -1,8 +1,8 @@
 // Turns a texel of a lightmap, a texture of light that was traced beforehand, into the light on a
 // surface. lightmap.rs has the same formulas for the CPU.
 //
-// A texel's colour is the square root of its light as a fraction of BRIGHTEST. Its alpha is 1 in the
-// open and less in a hollow, and dims the key and fill lights.
+// A texel's colour is the square root of its light as a fraction of BRIGHTEST. Its alpha is 1 in
+// the open and less in a hollow, and dims the key and fill lights.
 
 const BRIGHTEST = 2.0;
 // The fraction of each step of brightness that is a soft edge.

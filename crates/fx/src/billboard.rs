@@ -1,0 +1,194 @@
+//! Builds the meshes of one particle, glow or beam, as a *billboard*: a flat drawing that stands at
+//! a point in the world and always faces the camera.
+//!
+//! A `Vec2` here is a point on the billboard: in metres from its centre, with x toward the camera's
+//! right and y toward its up. A `Vec3` is in world space.
+
+use glam::{Vec2, Vec3};
+use reelwright_draw::camera::NEAR_M;
+use reelwright_draw::mesh::Vertex;
+use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Lights, Material, MeshBuilder};
+use reelwright_style::Look;
+use reelwright_util::Srgba;
+use reelwright_util::math::direction_deg;
+use reelwright_util::polygon::sides;
+use std::sync::Arc;
+
+/// No circle has more points than this, however large it is on screen.
+const MAX_CIRCLE_POINTS: usize = 96;
+
+/// A circle has its minimum number of points times this, times the square root of its radius in
+/// pixels.
+const CIRCLE_DETAIL: f32 = 0.6;
+
+/// Where effects are seen from, and in what light and style.
+pub struct Viewer<'a> {
+    pub camera: &'a Camera,
+    pub look: &'a Look,
+    pub lights: &'a Lights,
+}
+
+/// A finished particle or shape. It is sorted as a whole among the scene's translucent things.
+pub struct Drawn {
+    pub id: ItemId,
+    /// The point by whose depth it is sorted.
+    pub centre_m: Vec3,
+    /// In the order in which they are drawn.
+    pub items: Vec<Item>,
+}
+
+/// A corner of a polygon whose colour varies across it.
+#[derive(Clone, Copy)]
+pub(crate) struct ColoredPoint {
+    pub position_m: Vec3,
+    pub color: Srgba,
+}
+
+/// A billboard that is being drawn. Each shape goes on top of those before it.
+pub(crate) struct Billboard<'a> {
+    pub viewer: &'a Viewer<'a>,
+    /// The size on screen of one metre of the billboard.
+    pub px_per_m: f32,
+    /// The depth test divides the billboard's distance by this.
+    depth_bias_scale: f32,
+    drawn: Drawn,
+}
+
+impl<'a> Billboard<'a> {
+    /// An empty billboard, or `None` if nothing within `bounding_radius_m` of it is in view.
+    ///
+    /// It is depth-tested as if it were `depth_bias_m` nearer to the camera. That keeps a floor or
+    /// a wall from cutting a straight edge across what is meant to be a round thing.
+    pub fn new(
+        viewer: &'a Viewer,
+        id: ItemId,
+        centre_m: Vec3,
+        bounding_radius_m: f32,
+        depth_bias_m: f32,
+    ) -> Option<Billboard<'a>> {
+        let camera = viewer.camera;
+        let may_show =
+            bounding_radius_m > 0.0 && camera.may_show_ball(centre_m, bounding_radius_m, 0.0);
+        if !may_show {
+            return None;
+        }
+
+        let from_camera_m = centre_m - camera.position_m;
+        let depth_m = from_camera_m.dot(camera.forward).max(NEAR_M);
+        // The bias is limited, so that it never takes a large particle behind the camera.
+        let biased_depth_m = (depth_m - depth_bias_m).max(depth_m / 2.0);
+
+        Some(Billboard {
+            viewer,
+            px_per_m: camera.focal_px / depth_m,
+            depth_bias_scale: depth_m / biased_depth_m,
+            drawn: Drawn {
+                id,
+                centre_m,
+                items: Vec::new(),
+            },
+        })
+    }
+
+    /// The unit vector that the billboard faces along, which is back toward the camera.
+    pub fn normal(&self) -> Vec3 {
+        -self.viewer.camera.forward
+    }
+
+    /// The part of a world-space vector that lies in the billboard's plane.
+    pub fn project(&self, vector: Vec3) -> Vec2 {
+        let camera = self.viewer.camera;
+        Vec2::new(vector.dot(camera.right), vector.dot(camera.up))
+    }
+
+    pub fn to_world_m(&self, point_m: Vec2) -> Vec3 {
+        let camera = self.viewer.camera;
+        self.drawn.centre_m + camera.right * point_m.x + camera.up * point_m.y
+    }
+
+    /// Points round the unit circle, anticlockwise from +x. There are enough for a circle of
+    /// `radius_m` to look round, and at least `min_points`, which also scales the detail.
+    pub fn unit_circle(&self, radius_m: f32, min_points: usize) -> Vec<Vec2> {
+        // A polygon of `n` sides strays from its circle in proportion to `radius / n²`. So for a
+        // fixed error in pixels, `n` grows as the square root of the radius.
+        let wanted = (radius_m * self.px_per_m).sqrt() * min_points as f32 * CIRCLE_DETAIL;
+        let count = (wanted as usize).clamp(min_points, MAX_CIRCLE_POINTS);
+        (0..count)
+            .map(|index| direction_deg(360.0 * index as f32 / count as f32))
+            .collect()
+    }
+
+    /// Fills convex polygons with one colour. If that is translucent, they should not overlap.
+    pub fn fill_convex<P: IntoIterator<Item = Vec2>>(
+        &mut self,
+        polygons: impl IntoIterator<Item = P>,
+        color: Srgba,
+        blend: Blend,
+    ) {
+        let mut mesh = MeshBuilder::default();
+        for polygon in polygons {
+            let corners_m = polygon.into_iter().map(|point_m| self.to_world_m(point_m));
+            mesh.flat_face(corners_m, self.normal());
+        }
+
+        let is_opaque = blend == Blend::Alpha && color.alpha() == 1.0;
+        let blend = if is_opaque { Blend::Opaque } else { blend };
+        self.add_item(mesh, Material::Unlit(color.premultiplied()), blend);
+    }
+
+    /// Fills an outline as a fan of triangles from the centre. The outline need not be convex, but
+    /// all of it must be in sight of the centre, as a star's is.
+    pub fn fill_fan(&mut self, outline_m: &[Vec2], color: Srgba, blend: Blend) {
+        let triangles = sides(outline_m).map(|(start, end)| [Vec2::ZERO, start, end]);
+        self.fill_convex(triangles, color, blend);
+    }
+
+    /// Fills the ring between two outlines whose points correspond one to one.
+    pub fn fill_ring(&mut self, inner_m: &[Vec2], outer_m: &[Vec2], color: Srgba) {
+        let triangles = sides(inner_m).zip(sides(outer_m)).flat_map(
+            |((inner_start, inner_end), (outer_start, outer_end))| {
+                [
+                    [inner_start, outer_start, outer_end],
+                    [inner_start, outer_end, inner_end],
+                ]
+            },
+        );
+        self.fill_convex(triangles, color, Blend::Alpha);
+    }
+
+    /// Fills convex polygons with colours that are interpolated from their corners. They are in
+    /// world space, and need not lie in the billboard's plane.
+    pub fn fill_gradient<P: IntoIterator<Item = ColoredPoint>>(
+        &mut self,
+        polygons: impl IntoIterator<Item = P>,
+        normal: Vec3,
+        blend: Blend,
+    ) {
+        let mut mesh = MeshBuilder::default();
+        for polygon in polygons {
+            let vertices = polygon.into_iter().map(|corner| Vertex {
+                color: corner.color.premultiplied(),
+                ..Vertex::at(corner.position_m)
+            });
+            mesh.face(vertices, normal, false);
+        }
+        self.add_item(mesh, Material::VertexColors, blend);
+    }
+
+    pub fn finish(self) -> Drawn {
+        self.drawn
+    }
+
+    fn add_item(&mut self, mesh: MeshBuilder, material: Material, blend: Blend) {
+        let id = self.drawn.id.nth(self.drawn.items.len());
+        let item = Item {
+            two_sided: true,
+            depth: Depth {
+                pull: self.depth_bias_scale,
+                ..Depth::SOLID
+            },
+            ..Item::new(id, Arc::new(mesh.build()), material)
+        };
+        self.drawn.items.push(item.blended(blend));
+    }
+}
