@@ -3,7 +3,7 @@
 use reelwright_compile::{Scenes, Show};
 use reelwright_player::Player;
 use reelwright_render::export::{Exported, Format};
-use reelwright_render::{Error, RunOptions, Workers};
+use reelwright_render::{Budget, Error, RunOptions, Workers};
 use reelwright_script::Registry;
 use reelwright_spec::doc::Backend;
 use reelwright_spec::files::Disk;
@@ -20,6 +20,7 @@ use std::sync::OnceLock;
 /// so a few frames of a long episode cost only their own scenes. [`Job::check`] solves them ahead.
 pub struct Job {
     player: Player,
+    budget: Budget,
     /// What solving the scenes of the job's frames found.
     asked_scenes: OnceLock<Result<Vec<Diagnostic>, Diagnostics>>,
     /// For work on single frames. A run has threads of its own.
@@ -65,6 +66,7 @@ impl Job {
         let show = reelwright_compile::load(input, overrides, scripts, &Disk)?;
         Ok(Job {
             player: Player::new(show),
+            budget: Budget::of(overrides),
             asked_scenes: OnceLock::new(),
             workers: OnceLock::new(),
         })
@@ -121,7 +123,7 @@ impl Job {
     /// `result.json`. The scenes of its frames are solved first, before anything is written.
     pub fn run(&self, options: &RunOptions) -> Result<RenderResult, Error> {
         let warnings = self.check(Scenes::Asked)?;
-        reelwright_render::render(&self.player, &warnings, options)
+        reelwright_render::render(&self.player, &warnings, self.budget, options)
     }
 
     /// Writes one `result.json`, and the movie, from the runs that have shared the job's folder. It

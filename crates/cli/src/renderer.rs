@@ -30,7 +30,8 @@ impl Renderer {
     /// that frame's scene is solved.
     pub fn render_frame(&self, job: &Job, frame: u32) -> Result<Image, Error> {
         let picture = job.with_frame(frame, |player| {
-            Ok(self.0.picture_of(&player.evaluate(frame)?)?)
+            let list = player.evaluate(frame)?;
+            Ok(self.0.picture_of(&list, &player.show().cache)?)
         })?;
         Ok(Image {
             width: picture.size.width,

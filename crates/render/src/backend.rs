@@ -5,11 +5,11 @@ use crate::error::Outcome;
 use reelwright_draw::lower::{Layer, lower};
 use reelwright_draw::{Frame, Picture};
 use reelwright_gpu::{Choice, Gpu, GpuError};
-use reelwright_raster::{Held, Rasterizer};
+use reelwright_raster::{Rasterizer, RetainedLayers};
 use reelwright_spec::doc::Backend;
 use reelwright_spec::result::{BackendUsed, Engine};
 use reelwright_spec::{Code, Diagnostic};
-use reelwright_util::SizePx;
+use reelwright_util::{Cache, SizePx};
 
 /// The build id: a SHA-256 of the sources, the library and the lock file, in hexadecimal.
 pub const BUILD: &str = env!("REELWRIGHT_BUILD");
@@ -45,30 +45,28 @@ impl Renderer {
         }
     }
 
-    /// Draws one frame by itself, as a new picture.
-    pub fn picture_of(&self, frame: &Frame) -> Outcome<Picture> {
+    /// Draws one frame by itself. wgpu keeps the textures that it uploads in `cache`.
+    pub fn picture_of(&self, frame: &Frame, cache: &Cache) -> Outcome<Picture> {
+        let layers = lower(frame, |_, _| false);
         let mut picture = Picture::clear(SizePx::new(0, 0));
-        self.draw(frame, &mut picture)?;
+        self.draw_lowered(&layers, cache, &mut RetainedLayers::default(), &mut picture)?;
         Ok(picture)
     }
 
-    /// Draws one frame by itself into `picture`, which is resized to suit.
-    pub fn draw(&self, frame: &Frame, picture: &mut Picture) -> Outcome<()> {
-        let layers = lower(frame, |_, _| false);
-        self.draw_layers(&layers, &mut Held::default(), picture)
-    }
-
-    /// Draws a frame that has been lowered to layers. The CPU back end keeps layers in `held`, and
-    /// does not draw again those that are the same in the next frame.
-    pub fn draw_layers(
+    /// Draws a frame that has been lowered to layers into `picture`, which is resized to suit. The
+    /// CPU keeps layers in `retained`, and does not draw again those that the next frame shares.
+    pub fn draw_lowered(
         &self,
         layers: &[Layer],
-        held: &mut Held,
+        cache: &Cache,
+        retained: &mut RetainedLayers,
         picture: &mut Picture,
     ) -> Outcome<()> {
         match self {
-            Renderer::Cpu(rasterizer) => rasterizer.draw(layers, held, picture),
-            Renderer::Wgpu(gpu) => gpu.draw(layers, picture).map_err(gpu_failure)?,
+            Renderer::Cpu(rasterizer) => rasterizer.draw(layers, retained, picture),
+            Renderer::Wgpu(gpu) => gpu
+                .draw_frame(layers, cache, picture)
+                .map_err(gpu_failure)?,
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The share of the machine that a command may use.
 
 use reelwright_spec::Overrides;
+use reelwright_util::cache::DEFAULT_BUDGET_MB;
 use std::num::NonZeroUsize;
 
 /// Limits on threads and memory, for commands that load their jobs themselves. Neither changes a
@@ -15,6 +16,18 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// The budget of a job that is loaded with `overrides`.
+    pub fn of(overrides: &Overrides) -> Budget {
+        Budget {
+            threads: overrides.threads,
+            cache_mb: overrides.cache_mb,
+        }
+    }
+
+    pub(crate) fn cache_bytes(self) -> u64 {
+        u64::from(self.cache_mb.unwrap_or(DEFAULT_BUDGET_MB)) << 20
+    }
+
     /// Makes a job that is loaded with `overrides` keep to this budget.
     pub fn apply_to(self, overrides: &mut Overrides) {
         overrides.threads = self.threads;

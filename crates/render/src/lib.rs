@@ -32,6 +32,7 @@ mod output;
 mod run;
 pub mod splat;
 mod subject;
+mod transitional;
 mod workers;
 
 pub use backend::{BUILD, Renderer};

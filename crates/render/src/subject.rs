@@ -21,7 +21,8 @@ pub fn draw_list(
         Subject::Thumbnails(frames) => {
             let mut thumbnails = Vec::new();
             for &frame in frames {
-                let picture = renderer.picture_of(&player.evaluate_in(frame, bake_options)?)?;
+                let list = player.evaluate_in(frame, bake_options)?;
+                let picture = renderer.picture_of(&list, &player.show().cache)?;
                 let thumbnail = resize(&picture, player.thumbnail_size(), Filter::Triangle);
                 thumbnails.push((frame, thumbnail));
             }

@@ -4,16 +4,17 @@
 use super::frames::ExportFrames;
 use crate::error::{Outcome, refusal};
 use reelwright_compile::Show;
-use reelwright_export::gltf::Diorama;
+use reelwright_export::gltf::{Container, GltfWriter};
 use reelwright_player::Player;
 use reelwright_spec::value::Piece;
 use reelwright_spec::{Code, Diagnostic};
+use reelwright_util::HeapBytes;
 
-/// The file, and warnings of what glTF cannot show. A binary file is a `.glb`.
+/// The file, and warnings of what glTF cannot show.
 pub fn export(
     player: &Player,
     frames: &ExportFrames,
-    is_binary: bool,
+    container: Container,
 ) -> Outcome<(Vec<u8>, Vec<Diagnostic>)> {
     let show = player.show();
     let scene_index = show.scene_index_at(frames.range.start);
@@ -22,12 +23,12 @@ pub fn export(
         return Err(several_scenes(show));
     }
 
-    let mut writer = Diorama::default();
+    let mut writer = GltfWriter::default();
     frames.feed(
         |frame| player.snapshot(frame),
         |snapshot| {
             writer.add(snapshot);
-            writer.weight()
+            writer.heap_bytes()
         },
     )?;
 
@@ -42,7 +43,7 @@ pub fn export(
             "a lens changes, which only programs that know `KHR_animation_pointer` will follow";
         warnings.push(Diagnostic::new(Code::LeftOut, "", message));
     }
-    Ok((writer.write(&scene.id, show.rate, is_binary), warnings))
+    Ok((writer.finish(&scene.id, show.rate, container), warnings))
 }
 
 fn several_scenes(show: &Show) -> Box<Diagnostic> {

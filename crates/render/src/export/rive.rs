@@ -6,10 +6,11 @@ use super::request::RiveOptions;
 use crate::error::Outcome;
 use reelwright_compile::Show;
 use reelwright_draw::ItemId;
-use reelwright_export::riv::{Reel, Still, Tolerance};
+use reelwright_export::riv::{FlatFrame, RiveWriter, Tolerance};
 use reelwright_light::BakeOptions;
 use reelwright_player::Player;
 use reelwright_spec::{Code, Diagnostic};
+use reelwright_util::HeapBytes;
 use std::collections::BTreeMap;
 
 /// The artboard's name when the timeline has no id.
@@ -40,19 +41,18 @@ pub fn export(
             Some(solo) => player.evaluate_solo(solo, frame)?,
             None => player.evaluate_in(frame, &bake_options)?,
         };
-        Ok(Still::of(&list, size, tolerance))
+        Ok(FlatFrame::of(&list, size, tolerance))
     };
-    let mut animation = Reel::new(tolerance);
+    let mut animation = RiveWriter::new(tolerance);
     frames.feed(flatten, |shapes| {
         animation.add(shapes);
-        animation.weight()
+        animation.heap_bytes()
     })?;
 
     let mut warnings = Vec::new();
     for loss in animation.losses() {
-        let (what, path) = loss.told();
-        let message = format!("in Rive, {what}");
-        warnings.push(Diagnostic::new(Code::LeftOut, path, message));
+        let message = format!("in Rive, {}", loss.description());
+        warnings.push(Diagnostic::new(Code::LeftOut, loss.job_path(), message));
     }
 
     let name = artboard_name(show, options);

@@ -6,6 +6,7 @@ use super::{gltf, rive};
 use crate::atomic_file::{has_extension, require_extension};
 use crate::error::Error;
 use crate::options::RunOptions;
+use reelwright_export::gltf::Container;
 use reelwright_player::Player;
 use std::path::Path;
 
@@ -25,7 +26,10 @@ pub fn export(
     let frames = ExportFrames::new(player.show(), options)?;
     let (bytes, warnings) = match format {
         Format::Rive(rive_options) => rive::export(player, &frames, rive_options)?,
-        Format::Gltf => gltf::export(player, &frames, has_extension(file, "glb"))?,
+        Format::Gltf if has_extension(file, "glb") => {
+            gltf::export(player, &frames, Container::Glb)?
+        }
+        Format::Gltf => gltf::export(player, &frames, Container::Json)?,
     };
     Ok(Exported {
         path: file.into(),

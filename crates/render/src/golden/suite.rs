@@ -20,7 +20,7 @@ use reelwright_spec::files::Disk;
 use reelwright_spec::load::JobInput;
 use reelwright_spec::suite::{Suite, SuiteJob, Tolerance};
 use reelwright_spec::{Code, Diagnostic, Diagnostics};
-use reelwright_util::cpus;
+use reelwright_util::{Cache, cpus};
 use std::path::{Path, PathBuf};
 
 /// A suite whose jobs have all loaded.
@@ -29,6 +29,8 @@ pub struct Goldens {
     /// How far the wgpu back end may stray from a golden.
     wgpu_tolerance: Tolerance,
     threads: usize,
+    /// All the jobs share it, so that the suite as a whole keeps to one budget.
+    cache: Cache,
     players: Vec<Player>,
     pictures: Vec<GoldenPicture>,
     warnings: Vec<Diagnostic>,
@@ -55,6 +57,7 @@ impl Goldens {
             folder: suite.goldens.clone(),
             wgpu_tolerance: suite.tolerance.wgpu,
             threads: cpus::thread_count(budget.threads),
+            cache: Cache::new(budget.cache_bytes()),
             players: Vec::new(),
             pictures: Vec::new(),
             warnings,
@@ -94,7 +97,8 @@ impl Goldens {
         budget.apply_to(&mut overrides);
 
         let input = JobInput::File(&entry.job);
-        let show = reelwright_compile::load(input, &overrides, &Registry::default(), &Disk)?;
+        let mut show = reelwright_compile::load(input, &overrides, &Registry::default(), &Disk)?;
+        show.cache = self.cache.clone();
         self.warnings.extend(show.check(Scenes::Asked)?);
         Ok(Player::new(show))
     }
@@ -176,7 +180,7 @@ impl Goldens {
             threads: self.threads,
         };
         let list = draw_list(player, &picture.subject, renderer, &bake_options)?;
-        Ok(to_rgba_image(&renderer.picture_of(&list)?))
+        Ok(to_rgba_image(&renderer.picture_of(&list, &self.cache)?))
     }
 
     fn compare(

@@ -5,6 +5,7 @@
 //!
 //! A run's pictures are known by their *index* in the list that `Player::subjects` gives.
 
+mod context;
 mod duplicates;
 mod merge;
 mod picture_worker;

@@ -9,83 +9,19 @@
 //! A *picture id* is the digest that the last three compare: of the draw list, and of whether the
 //! file has an alpha channel.
 
+use super::context::{Reuse, RunContext};
 use super::duplicates::{Claim, Duplicates};
-use super::tally::{Done, Stage, Tally};
-use crate::backend::Renderer;
+use super::tally::{Done, Stage};
 use crate::error::Outcome;
-use crate::movie::MovieWriter;
-use crate::output::{Entry, History, Journal, OutputFolder, Record, RunHeader};
+use crate::output::{Entry, Record};
 use crate::subject::draw_list;
 use reelwright_draw::lower::lower;
 use reelwright_draw::{Frame, Picture};
-use reelwright_light::BakeOptions;
 use reelwright_media::png::{self, PngWriter};
-use reelwright_player::{Player, Subject};
-use reelwright_raster::Held;
+use reelwright_raster::RetainedLayers;
 use reelwright_spec::result::OutputFile;
 use reelwright_spec::{Code, Diagnostic};
-use reelwright_util::{Digest, Digester, SizePx};
-
-/// What the threads of a render share.
-pub struct RunContext<'a> {
-    pub player: &'a Player,
-    /// What each picture shows, and the name of its file.
-    pub subjects: &'a [(Subject, String)],
-    pub renderer: &'a Renderer,
-    pub bake_options: BakeOptions<'a>,
-    pub folder: &'a OutputFolder,
-    pub header: &'a RunHeader,
-    pub journal: &'a Journal,
-    /// `None` when everything is to be drawn, as with `--force`.
-    pub reuse: Option<Reuse<'a>>,
-    pub movie: Option<&'a MovieWriter>,
-    pub tally: &'a Tally<'a>,
-}
-
-/// Where to look for a picture that need not be drawn.
-#[derive(Clone, Copy)]
-pub struct Reuse<'a> {
-    pub history: &'a History,
-    pub duplicates: &'a Duplicates,
-}
-
-impl RunContext<'_> {
-    fn writes_pngs(&self) -> bool {
-        self.player.show().output.png || self.movie.is_none()
-    }
-
-    fn has_alpha(&self) -> bool {
-        self.player.show().output.transparent
-    }
-
-    fn picture_id(&self, list: &Frame) -> Digest {
-        let mut digester = Digester::default();
-        digester.value(list.digest().0).value(self.has_alpha());
-        digester.finish()
-    }
-
-    /// Whether a record is of this very frame of this very job, so that its draw list must be the
-    /// same. A program's own scripts are outside the job's hash, and rule that out.
-    fn is_same_frame(&self, record: &Record, subject: &Subject) -> bool {
-        self.player.is_self_contained()
-            && record.run.job_sha256 == self.header.job_sha256
-            && subject.frame().is_some()
-            && record.entry.file.frame == subject.frame()
-    }
-
-    /// Adds to the journal that the file at `index` has the length and the hash of `contents`.
-    fn record(&self, index: usize, picture_id: String, contents: &OutputFile) -> Outcome<Entry> {
-        let (subject, name) = &self.subjects[index];
-        let mut file = contents.clone();
-        file.path = name.clone();
-        file.frame = subject.frame();
-        file.reused = false;
-
-        let entry = Entry { file, picture_id };
-        self.journal.record(&entry)?;
-        Ok(entry)
-    }
-}
+use reelwright_util::{Digest, HeapBytes, SizePx};
 
 /// One thread of a render, with the memory that it uses again for each picture.
 pub struct PictureWorker<'a> {
@@ -93,7 +29,8 @@ pub struct PictureWorker<'a> {
     picture: Picture,
     /// The id of what `picture` shows, if that is known.
     picture_id: Option<Digest>,
-    held_layers: Held,
+    /// Layers of the last picture, such as a character's card, which the next may share.
+    retained: RetainedLayers,
     png_writer: PngWriter,
     /// The bytes of the PNG file that was last read or encoded.
     png: Vec<u8>,
@@ -106,7 +43,7 @@ impl<'a> PictureWorker<'a> {
             run,
             picture: Picture::clear(SizePx::new(0, 0)),
             picture_id: None,
-            held_layers: Held::default(),
+            retained: run.new_retained_layers(),
             png_writer: PngWriter::default(),
             png: Vec::new(),
             movie_buffer: Vec::new(),
@@ -218,25 +155,27 @@ impl<'a> PictureWorker<'a> {
     }
 
     fn draw(&mut self, list: &Frame, picture_id: Digest) -> Outcome<()> {
-        let RunContext {
-            renderer, tally, ..
-        } = self.run;
+        let run = self.run;
+        let cache = &run.player.show().cache;
         self.picture_id = None;
-        // The layers that are held from the last frame are a cache too, and are turned off with it.
-        if !self.run.player.show().cache.is_on() {
-            self.held_layers = Held::default();
-        }
 
-        let held = &mut self.held_layers;
-        let layers = tally.timed(Stage::Lower, || {
-            lower(list, |name, digest| held.has(name, digest))
+        let retained = &mut self.retained;
+        let layers = run.tally.timed(Stage::Lower, || {
+            lower(list, |name, digest| retained.has(name, digest))
         });
-        tally.timed(Stage::Draw, || {
-            renderer.draw_layers(&layers, held, &mut self.picture)
+        run.tally.timed(Stage::Draw, || {
+            run.renderer
+                .draw_lowered(&layers, cache, retained, &mut self.picture)
         })?;
 
-        tally.count_drawn();
+        run.tally.count_drawn();
         self.picture_id = Some(picture_id);
+
+        // Retained layers count against the cache's budget, and get only what it leaves over.
+        let spare_bytes = run.budget_bytes.saturating_sub(cache.used_bytes());
+        if self.retained.heap_bytes() as u64 > spare_bytes / run.threads as u64 {
+            self.retained = run.new_retained_layers();
+        }
         Ok(())
     }
 

@@ -1,10 +1,12 @@
 //! Renders a job: opens its back end and its folder, and shares its pictures among threads.
 
+use super::context::{Reuse, RunContext};
 use super::duplicates::Duplicates;
-use super::picture_worker::{PictureWorker, Reuse, RunContext};
+use super::picture_worker::PictureWorker;
 use super::supervise::supervise;
 use super::tally::Tally;
 use crate::backend::{BUILD, Renderer};
+use crate::budget::Budget;
 use crate::error::{Error, Outcome, RunError};
 use crate::movie::{FinishedMovie, MovieWriter};
 use crate::options::RunOptions;
@@ -23,10 +25,12 @@ const MAX_BATCH_FRAMES: usize = 4;
 
 /// Writes every picture that the job asks for and that its folder lacks, its movie, and its result.
 ///
-/// `warnings` are those that `Show::check` gave for [`Scenes::Asked`].
+/// `warnings` are those that `Show::check` gave for [`Scenes::Asked`], and `budget` is the one
+/// that the show was loaded with.
 pub fn render(
     player: &Player,
     warnings: &[Diagnostic],
+    budget: Budget,
     options: &RunOptions,
 ) -> Result<RenderResult, Error> {
     let started = Instant::now();
@@ -62,6 +66,7 @@ pub fn render(
         workers: &workers,
         header: &header,
         tally: &tally,
+        budget,
     };
     let work = || render.run(renderer.as_ref().map_err(Clone::clone)?);
     Ok(supervise(result, &folder, &tally, work)?)
@@ -75,6 +80,7 @@ struct Render<'a> {
     workers: &'a Workers,
     header: &'a RunHeader,
     tally: &'a Tally<'a>,
+    budget: Budget,
 }
 
 impl Render<'_> {
@@ -106,6 +112,8 @@ impl Render<'_> {
                 }),
                 movie,
                 tally: self.tally,
+                threads,
+                budget_bytes: self.budget.cache_bytes(),
             })
         });
 

@@ -118,7 +118,8 @@ pub fn capture(
     let views = capture.cameras.len();
     let done = AtomicUsize::new(0);
     let summaries = workers.map(views, |view| {
-        let summary = write_view(&capture, view, &renderer, &files)?;
+        let drawn = renderer.picture_of(&capture.frame(view), &player.show().cache)?;
+        let summary = write_view(&capture, view, &drawn, &files)?;
         run.report_progress(done.fetch_add(1, Ordering::Relaxed) + 1, views);
         Ok(summary)
     })?;
@@ -180,10 +181,10 @@ fn ensure_no_dataset(folder: &Path) -> Outcome<()> {
 fn write_view(
     capture: &Capture,
     view: usize,
-    renderer: &Renderer,
+    drawn: &Picture,
     files: &Destination,
 ) -> Outcome<ViewSummary> {
-    let picture = downsampled(&renderer.picture_of(&capture.frame(view))?);
+    let picture = downsampled(drawn);
     let has_alpha = picture.pixels.iter().any(|pixel| !pixel.is_opaque());
     let mut png = Vec::new();
     PngWriter::default().write(&picture, has_alpha, &mut png);
