@@ -4,8 +4,9 @@ use crate::random;
 use crate::support::*;
 use glam::Vec3;
 use reelwright::Code;
-use reelwright_character::{Figure, Side};
+use reelwright_character::{Figure, Joint, Side};
 use reelwright_player::Player;
+use reelwright_spec::doc::rig::Rig;
 use serde_json::{Value, json};
 
 fn with_cast(mut job: Value, cast: impl IntoIterator<Item = Value>) -> Value {
@@ -18,7 +19,7 @@ fn with_cast(mut job: Value, cast: impl IntoIterator<Item = Value>) -> Value {
 
 fn palm_m(player: &Player, index: usize, side: Side, frame: u32) -> Vec3 {
     let (state, pose) = actor(player, index, frame);
-    in_world(&state, pose.arms[side as usize].palm_m)
+    in_world(&state, pose.joint_m(Joint::Palm(side)))
 }
 
 /// The furthest that any point of a sole moves while it is on the floor, and how many times a foot is lifted.
@@ -28,9 +29,9 @@ fn slide_and_steps(player: &Player, frames: u32) -> (f32, u32) {
     let (mut touched, mut was_down) = ([[None::<Vec3>; 2]; 2], [true; 2]);
     for frame in 0..frames {
         let (state, pose) = actor(player, 0, frame);
-        for (foot, leg) in pose.legs.iter().enumerate() {
+        for (foot, side) in Side::BOTH.into_iter().enumerate() {
             let planted = state.feet.is_none_or(|feet| feet[foot].planted);
-            let sole_m = [leg.heel_m, leg.ball_m].map(|point_m| in_world(&state, point_m));
+            let sole_m = [Joint::Heel(side), Joint::Toes(side)].map(|joint| in_world(&state, pose.joint_m(joint)));
             assert!(
                 !planted || sole_m[0].y.min(sole_m[1].y).abs() < 0.01,
                 "frame {frame}: a planted foot is at {sole_m:?}"
@@ -100,8 +101,8 @@ fn arms_swing_against_the_legs() {
     let player = load(&studio(json!([{"id": "plain", "positionM": path}])));
     for pose in (24..72).map(|frame| actor(&player, 0, frame).1) {
         let (legs_m, arms_m) = (
-            pose.legs[0].joints_m[2].z - pose.legs[1].joints_m[2].z,
-            pose.arms[0].palm_m.z - pose.arms[1].palm_m.z,
+            pose.joint_m(Joint::Foot(Side::Left)).z - pose.joint_m(Joint::Foot(Side::Right)).z,
+            pose.palms_m()[0].z - pose.palms_m()[1].z,
         );
         assert!(legs_m.abs() < 0.3 || legs_m * arms_m < 0.0);
     }
@@ -111,7 +112,7 @@ fn arms_swing_against_the_legs() {
 fn a_contact_hand_lands_within_two_centimetres_at_any_intensity() {
     for index in 0..24 {
         let character = random::character(index);
-        let figure = Figure::new(&serde_json::from_value(character.clone()).unwrap());
+        let figure = Figure::new(&serde_json::from_value(character.clone()).unwrap(), Rig::library(Rig::DEFAULT_ID).unwrap().into());
         let (side, hand) = [(Side::Left, "left"), (Side::Right, "right")][index as usize % 2];
         // The last is past the arm's own length, and takes a lean.
         for (offset, intensity) in [
@@ -149,13 +150,11 @@ fn the_body_leans_at_most_45_degrees_and_shifts_at_most_15_centimetres() {
         .1
     };
     let (near, far) = (pose_for(0.2), pose_for(5.0));
-    let lean_deg = near.trunk.bones[0]
-        .matrix3
-        .y_axis
-        .angle_between(far.trunk.bones[0].matrix3.y_axis)
+    let lean_deg = (near.skeleton().rotation(Joint::Hips) * Vec3::Y)
+        .angle_between(far.skeleton().rotation(Joint::Hips) * Vec3::Y)
         .to_degrees();
     assert!((lean_deg - 45.0).abs() < 0.5, "{lean_deg}");
-    assert!((far.trunk.hips_m().z - near.trunk.hips_m().z - 0.15).abs() < 0.005);
+    assert!((far.hips_m().z - near.hips_m().z - 0.15).abs() < 0.005);
 }
 
 fn partners(cast: [&str; 2], gestures: [&str; 2], apart_m: f32) -> Value {
@@ -207,8 +206,8 @@ fn both_partners_hands_meet() {
 #[test]
 fn partners_too_far_apart_are_warned_of() {
     let player = load_warned(&partners(["otto", "juno"], ["shake_hands"; 2], 3.0));
-    let warnings: Vec<_> = player
-        .warnings()
+    let found = player.warnings();
+    let warnings: Vec<_> = found
         .iter()
         .map(|warning| (warning.code, warning.path.as_str()))
         .collect();
@@ -227,20 +226,20 @@ fn a_point_is_aimed_at_its_target_and_palms_cover_eyes() {
     let target_m = Vec3::new(2.0, 2.5, 3.0);
     let cues = json!([{"id": "point", "startFrame": 0, "frames": 48, "target": target_m}, {"id": "cover_eyes", "startFrame": 60}]);
     let player = load(&studio(json!([{"id": "plain", "gestures": cues}])));
-    let arm = actor(&player, 0, 24).1.arms[Side::Right as usize];
+    let pose = actor(&player, 0, 24).1;
+    let palm_m = pose.joint_m(Joint::Palm(Side::Right));
     assert!(
-        arm.hand
-            .y_axis
-            .angle_between(target_m - arm.palm_m)
+        (palm_m - pose.joint_m(Joint::Hand(Side::Right)))
+            .angle_between(target_m - palm_m)
             .to_degrees()
             < 5.0
     );
     let pose = actor(&player, 0, 84).1;
     assert!(
-        pose.arms
+        pose.palms_m()
             .iter()
-            .all(|arm| arm.palm_m.distance(pose.eye_m()) < 0.1)
-            && pose.arms[0].palm_m.distance(pose.arms[1].palm_m) > 0.1
+            .all(|palm_m| palm_m.distance(pose.eye_m()) < 0.1)
+            && pose.palms_m()[0].distance(pose.palms_m()[1]) > 0.1
     );
 }
 
@@ -252,7 +251,7 @@ fn a_gesture_anticipates_overshoots_and_settles() {
     job["documents"]["gestures"] =
         json!([{"id": "lift", "keys": [{"at": 0, "torsoDeg": [30, 0, 0]}]}]);
     let player = load(&job);
-    let bow_m = |frame| actor(&player, 0, frame).1.trunk.neck_m.z;
+    let bow_m = |frame| actor(&player, 0, frame).1.neck_m().z;
     assert!(
         bow_m(3) < bow_m(0) - 0.005
             && bow_m(8) > bow_m(14) + 0.005
@@ -274,15 +273,15 @@ fn a_sitter_rests_on_a_seat_of_any_height() {
             json!({"id": "seat", "piece": "prim.box", "positionM": [0, seat_m / 2.0, 0], "sizeM": [0.4, seat_m, 0.4]}),
         );
         let (state, pose) = actor(&load(&job), 0, 0);
-        let hips_m = in_world(&state, pose.trunk.hips_m());
+        let hips_m = in_world(&state, pose.hips_m());
         assert!(
             (0.03..0.11).contains(&(hips_m.y - seat_m)) && hips_m.z.abs() < 0.2,
             "{character} on {seat_m}: {hips_m}"
         );
         assert!(
-            pose.legs
-                .iter()
-                .all(|leg| leg.heel_m.y > -0.005 && leg.joints_m[1].z > 0.1)
+            Side::BOTH
+                .into_iter()
+                .all(|side| pose.joint_m(Joint::Heel(side)).y > -0.005 && pose.joint_m(Joint::LowerLeg(side)).z > 0.1)
         );
     }
 }
@@ -301,9 +300,9 @@ fn eyes_lead_a_look_and_each_part_turns_only_when_asked() {
             frame,
         );
         let ways = [
-            pose.face.gaze,
-            pose.head.matrix3.z_axis.into(),
-            pose.trunk.bearing * Vec3::Z,
+            pose.face().gaze,
+            pose.character_from_head().matrix3.z_axis.into(),
+            pose.skeleton().rotation(Joint::Chest) * Vec3::Z,
         ];
         (ways.map(reelwright_util::math::yaw_deg_of), state.blink)
     };

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 
 use reelwright::Overrides;
+use reelwright_character::{Joint, Side};
 use reelwright_draw::art::Node;
 use reelwright_draw::{Camera, Pass};
 use reelwright_player::Player;
@@ -28,7 +29,7 @@ fn camera(player: &Player, frame: u32) -> Camera {
 fn on_frame(player: &Player, camera: &Camera, index: usize, frame: u32, in_head: Vec3) -> Vec2 {
     let (state, pose) = actor(player, index, frame);
     camera
-        .pixel_of(in_world(&state, pose.head.transform_point3(in_head)))
+        .pixel_of(in_world(&state, pose.character_from_head().transform_point3(in_head)))
         .expect("it is in front of the camera")
         / (camera.centre_px() * 2.0)
 }
@@ -37,7 +38,7 @@ fn on_frame(player: &Player, camera: &Camera, index: usize, frame: u32, in_head:
 fn head_share(player: &Player, camera: &Camera, index: usize, frame: u32) -> f32 {
     let (state, pose) = actor(player, index, frame);
     let range_m = (in_world(&state, pose.eye_m()) - camera.position_m).dot(camera.forward);
-    pose.head.matrix3.y_axis.length() * camera.focal_px / range_m / camera.size.height as f32
+    pose.character_from_head().matrix3.y_axis.length() * camera.focal_px / range_m / camera.size.height as f32
 }
 
 fn is_inside(share: Vec2) -> bool {
@@ -112,8 +113,8 @@ proptest! {
             let at = |in_head: Vec3| on_frame(&player, &camera, 0, frame, in_head);
             prop_assert!(FACE.into_iter().map(at).all(is_inside), "frame {frame}: {:?}", FACE.map(at));
             let share = |point_m: Vec3| camera.pixel_of(in_world(&state, point_m)).unwrap() / (camera.centre_px() * 2.0);
-            let (head, crown, hips) = (head_share(&player, &camera, 0, frame), at(Vec3::Y * 0.5).y, share(pose.trunk.hips_m()).y);
-            let feet = pose.legs.map(|leg| share(leg.heel_m));
+            let (head, crown, hips) = (head_share(&player, &camera, 0, frame), at(Vec3::Y * 0.5).y, share(pose.hips_m()).y);
+            let feet = Side::BOTH.map(|side| share(pose.joint_m(Joint::Heel(side))));
             let height = feet[0].y.max(feet[1].y) - crown;
             // A tall frame cannot be filled by a face and still hold its cheeks, nor by a crouch and hold its knees.
             let (narrow, stands) = (aspect[0] < aspect[1], state.posture_b == reelwright_spec::doc::Posture::Stand);

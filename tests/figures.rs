@@ -8,8 +8,7 @@ use proptest::prelude::*;
 use reelwright_character::art::Part;
 use reelwright_character::model::Model;
 use reelwright_character::performer::Posed;
-use reelwright_character::rig::MOTION;
-use reelwright_character::{Figure, Metrics, Side};
+use reelwright_character::{Joint, Metrics, Side};
 use reelwright_draw::{Camera, Frame, Item, ItemId, Material, Pass};
 use reelwright_player::{Player, Sheet};
 use reelwright_spec::doc::Posture;
@@ -46,22 +45,22 @@ fn alone(character: Value, mut actor: Value) -> Value {
 
 /// The points of its surfaces of some sort, in the world.
 fn points_m(player: &Player, frame: u32, is_wanted: impl Fn(Part) -> bool) -> Vec<Vec3> {
-    let (documents, size) = (&player.job().job().documents, SizePx::new(640, 360));
+    let (show, size) = (player.show(), SizePx::new(640, 360));
     let ((state, pose), figure) = (
         actor(player, 0, frame),
-        Figure::new(&documents.characters[0]),
+        &show.characters[0].figure,
     );
     let camera = Camera::aimed(Vec3::Z, Vec3::ZERO, 0.0, 35.0, size);
     let model = Model::new(
         ItemId(0),
         Posed {
-            figure: &figure,
+            figure,
             state: &state,
             pose: &pose,
         },
         &camera,
     );
-    let surfaces = model.surfaces_m(&Look::new(&documents.style, size));
+    let surfaces = model.surfaces_m(&Look::new(&show.style, size));
     surfaces
         .into_iter()
         .filter(|(part, _)| is_wanted(*part))
@@ -171,7 +170,7 @@ fn hips_top_and_eyes_keep_to_the_metrics_in_four_postures() {
         let hips_m = Side::BOTH.map(|side| {
             let (thigh, joints_m) = (
                 points_m(&player, 0, |part| part == Part::Thigh(side)),
-                pose.legs[side as usize].joints_m,
+                [Joint::UpperLeg(side), Joint::LowerLeg(side)].map(|joint| pose.joint_m(joint)),
             );
             let along = (joints_m[1] - joints_m[0]).normalize();
             let ring: Vec<_> = thigh
@@ -225,10 +224,8 @@ fn the_metrics_are_the_manuals_formulas_and_looks_aim_at_them() {
             .unwrap()
             .push(watcher);
         let player = load(&job);
-        let (figure, stance) = (
-            Figure::new(&player.job().job().documents.characters[0]),
-            &MOTION.postures[&posture],
-        );
+        let figure = &player.show().characters[0].figure;
+        let stance = &figure.rig.motion.postures[&posture];
         let up = |bow_deg: f32| direction_deg(90.0 - bow_deg);
         let (p, s, h) = (stance.pelvis_deg.x, stance.spine_deg.x, figure.hunch);
         let hips = (stance.hips.y - 0.03 * h * f32::from(posture != Posture::Sit)) * figure.leg_m;
@@ -334,7 +331,7 @@ fn a_held_prop_is_in_the_drawn_hand() {
         actor(&player, 0, 50),
     );
     let (palm_m, (least, most)) = (
-        in_world(&state, pose.arms[Side::Right as usize].palm_m),
+        in_world(&state, pose.joint_m(Joint::Palm(Side::Right))),
         bounds_m(&hand),
     );
     assert_eq!(palm_m.clamp(least, most), palm_m);
@@ -510,7 +507,7 @@ fn its_lips_smile_and_frown_and_mess_lands_on_it() {
 fn a_lamp_gives_no_more_light_than_it_does_at_sixty_centimetres() {
     let brightest = |gap_m: f32| {
         let mut job = alone(in_3d("otto"), json!({}));
-        let lamp = json!({"positionM": actor(&load(&job), 0, 0).1.trunk.hips_m() + Vec3::Z * gap_m, "radiusM": 2, "energy": 0.5});
+        let lamp = json!({"positionM": actor(&load(&job), 0, 0).1.hips_m() + Vec3::Z * gap_m, "radiusM": 2, "energy": 0.5});
         job["documents"]["style"] = json!({"shading": {"rim": 0, "highlight": 0}});
         job["documents"]["sets"][0] = json!({"id": "studio", "lighting": [{"id": "dim", "key": {"energy": 0.1}, "practicals": [lamp]}]});
         draw(&job, 0)
@@ -573,7 +570,7 @@ proptest! {
         character["rig"] = json!({"template": "biped_3d.v1"});
         let posture = ["stand", "sit", "crouch", "lean", "lie"][posture];
         let player = load(&alone(character, json!({"posture": posture, "facingDeg": yaw})));
-        let (frame, height_m) = (player.evaluate(0).unwrap(), player.job().job().documents.characters[0].body.height_cm / 100.0);
+        let (frame, height_m) = (player.evaluate(0).unwrap(), player.show().characters[0].figure.height_m);
         let own = items(&frame).iter().filter(|item| item.two_sided && matches!(item.material, Material::Unlit(_)));
         let corners: Vec<_> = own.flat_map(corners_m).collect();
         prop_assert!(corners.len() > 1000 && corners.iter().all(|corner| corner.length() < 1.6 * height_m));

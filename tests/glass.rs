@@ -280,8 +280,8 @@ fn glass_that_cannot_be_drawn_as_asked_is_warned_of() {
     job["documents"]["props"] =
         json!([{"id": "flask", "elements": [{"id": "a", "piece": "prim.cylinder", "glass": {}}]}]);
     let player = load_warned(&job);
-    let mut warnings: Vec<_> = player
-        .warnings()
+    let found = player.warnings();
+    let mut warnings: Vec<_> = found
         .iter()
         .map(|warning| (warning.path.as_str(), warning.code))
         .collect();

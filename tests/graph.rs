@@ -329,8 +329,8 @@ fn passes_belong_to_a_scene_and_on_a_shot_are_warned_of() {
     let mut job = studio(json!([]));
     scene(&mut job)["shots"][0]["passes"] = json!({"ssao": {}});
     let player = load_warned(&job);
-    let warnings: Vec<_> = player
-        .warnings()
+    let found = player.warnings();
+    let warnings: Vec<_> = found
         .iter()
         .map(|warning| warning.path.as_str())
         .collect();

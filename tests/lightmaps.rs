@@ -310,7 +310,7 @@ fn a_bake_is_the_same_on_any_number_of_threads() {
             0.5,
             &Workshop {
                 store: None,
-                threads: std::num::NonZeroUsize::new(threads),
+                threads,
             },
         )
         .whole()

@@ -3,7 +3,6 @@
 use crate::support::*;
 use image::{Rgba, RgbaImage};
 use reelwright::{Code, Overrides};
-use reelwright_player::Player;
 use serde_json::{Value, json};
 
 const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);

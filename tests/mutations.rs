@@ -5,7 +5,6 @@ use proptest::prelude::*;
 use reelwright::Overrides;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{Frame, Pass};
-use reelwright_player::Player;
 use reelwright_util::Seed;
 use serde_json::{Value, json};
 use std::sync::LazyLock;

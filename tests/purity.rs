@@ -42,7 +42,7 @@ fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction
 
 #[test]
 fn transitions_effects_marks_light_finishes_and_figures_are_the_same_on_any_instruction_set() {
-    let goldens = reelwright_render::golden::Goldens::load(&crate::goldens::suite()).unwrap();
+    let goldens = reelwright_render::golden::Goldens::load(&crate::goldens::suite(), Default::default()).unwrap();
     let is_wanted = |name: &str| {
         [
             "fx_",
@@ -55,11 +55,10 @@ fn transitions_effects_marks_light_finishes_and_figures_are_the_same_on_any_inst
         .iter()
         .any(|kind| name.starts_with(kind))
     };
-    for (index, (name, ..)) in goldens
-        .pictures
-        .iter()
+    for (index, name) in goldens
+        .names()
         .enumerate()
-        .filter(|(_, picture)| is_wanted(&picture.0))
+        .filter(|(_, name)| is_wanted(name))
     {
         let mut pictures = Rasterizer::available()
             .into_iter()

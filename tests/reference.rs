@@ -96,7 +96,7 @@ impl<'a> Writer<'a> {
         }
         let range = match (&schema["minimum"], &schema["maximum"]) {
             (Value::Null, _) | (_, Value::Null) => String::new(),
-            (_, most) if *most == reelwright_spec::value::MAX_FRAME => String::new(),
+            (_, most) if *most == reelwright_spec::limits::MAX_FRAME => String::new(),
             (least, most) => format!(" {} to {}", plain(least), plain(most)),
         };
         match schema["type"]

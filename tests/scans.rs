@@ -165,8 +165,8 @@ fn a_scan_is_stood_up_scaled_placed_cropped_and_tinted() {
     scan(&mut job)["params"]["crop"]["minM"][0] = json!(1.5);
     scan(&mut job)["sizeM"] = json!([2, 2, 2]);
     let player = load_at(&desk, &job).unwrap();
-    let warned = player
-        .warnings()
+    let warnings = player.warnings();
+    let warned = warnings
         .iter()
         .map(|warning| (warning.code, warning.path.rsplit('/').next().unwrap()));
     assert_eq!(

@@ -156,10 +156,10 @@ fn everyone_blinks_and_breathes_to_their_own_seed() {
         "{:?}",
         shut(0)
     );
-    assert_ne!(
-        actor(&player, 0, 0).1.trunk.breath,
-        actor(&player, 0, 24).1.trunk.breath
-    );
+    // A breath raises the shoulders on the chest.
+    let shoulder = reelwright_character::Joint::UpperArm(reelwright_character::Side::Left);
+    let shoulder_m = |frame| actor(&player, 0, frame).1.skeleton().local(shoulder).position_m.y;
+    assert!((shoulder_m(0) - shoulder_m(24)).abs() > 0.001);
 }
 
 #[test]
