@@ -280,6 +280,8 @@ fn last_key(path: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::{JobFiles, Memory};
+    use crate::load::{self, JobInput};
     use serde_json::{Value, json};
 
     /// The paths of the errors, and of the warnings, in a rig with these changes to the default.
@@ -294,8 +296,21 @@ mod tests {
     }
 
     #[test]
-    fn the_default_rig_has_no_faults() {
-        assert_eq!(faults(json!({})), (vec![], vec![]));
+    fn the_librarys_rigs_load_as_a_jobs_own_with_no_faults() {
+        for id in Rig::library_ids() {
+            let text = json!({"documents": {"rigs": [format!("library:{id}")]}}).to_string();
+            let input = JobInput::Text {
+                text: &text,
+                folder: "".as_ref(),
+            };
+            let mut report = Report::default();
+            let written = load::job(input, &mut JobFiles::new(&Memory::default()), &mut report);
+            let loaded = &written.unwrap().job.documents.rigs[0];
+            rig(loaded, "/documents/rigs/0", &mut report);
+
+            assert_eq!(report.problems().render(false), "");
+            assert_eq!(json!(loaded), json!(Rig::library(id)));
+        }
     }
 
     #[test]
