@@ -62,6 +62,8 @@ fn left_out_of(show: &Show, scene_index: usize) -> Vec<&'static str> {
     let mut decals = set.elements.iter().flat_map(|element| &element.decals);
     let plays_rive = decals.any(|decal| decal.playback.rive.is_some());
     let has_scans = elements.any(|element| matches!(element.piece, Piece::Scan));
+    let mut frames = scene.frames.clone();
+    let has_overlays = frames.any(|frame| !show.overlays.layers(frame).is_empty());
 
     let parts = [
         ("the backdrop", set.backdrop.is_some()),
@@ -70,12 +72,8 @@ fn left_out_of(show: &Show, scene_index: usize) -> Vec<&'static str> {
         ("effects", !scene.effects.is_empty()),
         ("damage marks", !scene.damage.is_empty()),
         ("changes of lighting", scene.lighting.keys().len() > 1),
-        ("overlays", has_overlays(show, &show.unsolved_scene(scene_index).frames)),
+        ("overlays", has_overlays),
     ];
     let present = parts.into_iter().filter(|(_, is_present)| *is_present);
     present.map(|(name, _)| name).collect()
-}
-
-fn has_overlays(show: &Show, frames: &std::ops::Range<u32>) -> bool {
-    frames.clone().any(|frame| !show.overlays.layers(frame).is_empty())
 }

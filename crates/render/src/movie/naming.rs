@@ -12,7 +12,7 @@ const DIGEST_DIGITS: usize = 8;
 /// It is nothing for the whole episode, `_10-19` for a range, and such as `_10-19_5f3a09c1` for
 /// frames with gaps.
 pub fn suffix(frames: &[u32], duration_frames: u32) -> String {
-    let (Some(first), Some(last)) = (frames.first(), frames.last()) else {
+    let ([first, .., last] | [first @ last]) = frames else {
         return String::new();
     };
     if frames.len() == duration_frames as usize {
