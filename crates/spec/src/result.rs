@@ -1,4 +1,7 @@
-//! `result.json`: what a run made.
+//! `result.json`: the record that a run leaves in its output folder of what it made.
+//!
+//! The doc comments on the fields become the descriptions in its JSON Schema and in the manual's
+//! reference page, so they are written for users.
 
 use crate::doc::JobKind;
 use crate::{Diagnostic, SCHEMA_VERSION};
@@ -6,31 +9,32 @@ use reelwright_util::Digest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What a run made, and what went wrong.
+/// The contents of `result.json`: what the last run in a folder made, and what went wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RenderResult {
-    /// The version of this format.
+    /// The version of the result format.
     pub schema_version: String,
-    /// How the run ended.
+    /// Whether the run finished, failed or was interrupted.
     pub status: Status,
-    /// The job's kind.
+    /// The `kind` of the job that was run.
     pub kind: JobKind,
-    /// Covers the documents, the files they name, the variant, the size, transparency and burn-in.
-    /// The folder, the frame list and the thread count do not change it.
+    /// A SHA-256 hash of all that decides the pictures: the documents, the files that they name,
+    /// the variant, the size, transparency and burn-in. The output folder, the frames asked for and
+    /// the number of threads do not change it.
     pub job_sha256: String,
-    /// What drew the frames.
+    /// The build of Reelwright and the back end that drew the frames.
     pub engine: Engine,
-    /// The files written, in frame order, and then the movie and its subtitles.
+    /// The files that the run made: the frames in order, and then the movie and its subtitles.
     pub outputs: Vec<OutputFile>,
-    /// Problems that did not stop the run.
+    /// The problems that did not stop the run.
     pub warnings: Vec<Diagnostic>,
-    /// Problems that did.
+    /// The problems that stopped the run.
     pub errors: Vec<Diagnostic>,
-    /// How long it took.
+    /// How long the run took, and where the time went.
     pub timing: Timing,
-    /// From `merge`: the frames that are still to be rendered, as a frame list.
+    /// After a `merge` that found frames missing, those frames, as a list for `--frames`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing_frames: Option<String>,
 }
@@ -64,29 +68,31 @@ impl RenderResult {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// Everything asked for was written.
+    /// Everything that was asked for was written.
     Ok,
-    /// The machine failed; `errors` says how.
+    /// Something failed, such as the disk or the graphics adapter. `errors` says what.
     Failed,
-    /// The run was stopped from outside.
+    /// The run was stopped from outside, as by SIGINT or SIGTERM.
     Interrupted,
 }
 
-/// What drew the frames.
+/// The build of Reelwright and the back end that drew the frames.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Engine {
-    /// Reelwright's version.
+    /// Reelwright's version number.
     pub version: String,
-    /// A SHA-256 of the sources that it was built from. It is the same for every machine and target.
+    /// A SHA-256 hash of the source code that Reelwright was built from. It is the same for every
+    /// machine and target.
     pub build: String,
-    /// The back end.
+    /// Whether the frames were drawn on the CPU or on a graphics adapter.
     pub backend: BackendUsed,
-    /// The graphics adapter, or the CPU's instruction set.
+    /// The name of the graphics adapter, or of the CPU's instruction set.
     pub adapter: String,
 }
 
 impl Engine {
+    /// The record of this version of Reelwright, drawing on `backend`.
     #[doc(hidden)]
     pub fn new(build: &str, backend: BackendUsed, adapter: String) -> Engine {
         Engine {
@@ -97,39 +103,42 @@ impl Engine {
         }
     }
 
-    /// Whether its pictures are sure to be another's. Graphics adapters differ; instruction sets do not.
+    /// Whether both are sure to draw the same pictures. Two graphics adapters may differ, but the
+    /// CPU back end gives the same bytes with any instruction set.
     #[doc(hidden)]
     pub fn draws_as(&self, other: &Engine) -> bool {
-        (&self.build, self.backend) == (&other.build, other.backend)
+        self.build == other.build
+            && self.backend == other.backend
             && (self.backend == BackendUsed::Cpu || self.adapter == other.adapter)
     }
 }
 
-/// A back end.
+/// The back end that drew a run's frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum BackendUsed {
-    /// The built-in rasteriser, whose bytes are the same on every machine.
+    /// The built-in software rasteriser. Its output has the same bytes on every machine.
     Cpu,
-    /// A graphics adapter.
+    /// A graphics adapter, which may be a GPU or a software driver.
     Wgpu,
 }
 
-/// One file that a run wrote.
+/// One file that a run made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OutputFile {
-    /// Relative to the output folder.
+    /// The file's name, relative to the output folder.
     pub path: String,
-    /// The frame that it shows, if it shows one.
+    /// The number of the frame that the file shows. It is absent if the file is not one frame.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frame: Option<u32>,
-    /// The file's length.
+    /// The file's size, in bytes.
     pub bytes: u64,
-    /// The file's SHA-256, in hexadecimal.
+    /// The SHA-256 hash of the file's contents, in hexadecimal.
     pub sha256: String,
-    /// Whether it was not drawn: the file was already there, or an earlier frame of the run is the same picture.
+    /// Whether drawing was skipped, because the file was already there or an earlier frame of the
+    /// run is the same picture.
     pub reused: bool,
 }
 
@@ -140,7 +149,8 @@ impl OutputFile {
         OutputFile::hashed(path, frame, contents.len() as u64, Digest::of(contents))
     }
 
-    /// The same, for a file that is too large to hold.
+    /// The record of a newly made file that is too large to hold in memory, and was hashed as it
+    /// was read.
     #[doc(hidden)]
     pub fn hashed(path: String, frame: Option<u32>, bytes: u64, sha256: Digest) -> OutputFile {
         OutputFile {
@@ -158,36 +168,38 @@ impl OutputFile {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Timing {
-    /// Seconds on the clock.
+    /// The time on the clock from the end of loading to the end of the run, in seconds.
     pub total_sec: f64,
-    /// The threads that it ran on.
+    /// The number of threads that the run worked on.
     pub threads: usize,
-    /// The pictures that it drew.
+    /// The number of pictures that were drawn, and not reused.
     pub drawn: usize,
-    /// Where its threads' time went.
+    /// The time that the threads spent on each stage of the work.
     #[serde(default)]
     pub stage_sec: StageSec,
 }
 
-/// The seconds spent in each stage, summed over the threads.
+/// The time that a run spent on each stage of its work, summed over all of its threads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct StageSec {
-    /// Reading and hashing files that might be reused.
+    /// Seconds spent reading and hashing existing files, to see whether they can be reused.
     pub check: f64,
-    /// Building sets, posing the cast and making draw lists.
+    /// Seconds spent working out what is in each frame: building sets, posing actors, and listing
+    /// what to draw.
     pub evaluate: f64,
-    /// Projecting, inking and tessellating.
+    /// Seconds spent turning those lists into triangles on the screen: projecting, outlining and
+    /// tessellating.
     pub lower: f64,
-    /// Making pixels, post effects included.
+    /// Seconds spent making pixels, including post-processing.
     pub draw: f64,
-    /// Compressing PNGs.
+    /// Seconds spent compressing PNGs.
     pub encode: f64,
-    /// Their SHA-256s.
+    /// Seconds spent taking the SHA-256 hashes of the PNGs.
     pub hash: f64,
-    /// Writing them and the journal.
+    /// Seconds spent writing the PNGs, and the journal that lets a later run reuse them.
     pub write: f64,
-    /// Giving frames to the movie's encoder, and waiting for it.
+    /// Seconds spent giving frames to the movie's encoder, and waiting for it.
     pub movie: f64,
 }

@@ -1,49 +1,50 @@
-//! JSON Schemas, generated from the document types.
+//! The JSON Schema of each kind of file, generated from the Rust types that hold it.
 //!
-//! The loader obeys these keywords of its own, which other validators ignore:
+//! The schemas are published for editors. The loader also checks every document against them, and
+//! obeys three keywords of its own, which other validators ignore:
 //!
-//! | keyword | on | meaning |
-//! | --- | --- | --- |
-//! | `x-unique` | an array | a key whose value no two items may share |
-//! | `x-library` | a document | it may be a path, or `library:NAME` from this shelf |
-//! | `x-palette` | an object | its `palette` names colours for itself (`own`) or for the whole `job` |
+//! - `x-unique`, on a list, names a key whose value no two items may share.
+//! - `x-library`, on a document, lets it be written as a path or as `library:NAME`. Its value is
+//!   the folder of the library in which to look.
+//! - `x-palette`, on an object, says that its `palette` names colours for that object alone (`own`)
+//!   or for the whole `job`.
 
 use crate::doc;
 use crate::result::RenderResult;
 use schemars::schema_for;
 
-/// A kind of document.
+/// A kind of JSON file that has a schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SchemaName {
-    /// A render job.
+    /// A job, with all of the documents that it can hold.
     Job,
-    /// A style.
+    /// A style: the look of a show.
     Style,
-    /// A set.
+    /// A set: a place where scenes happen.
     Set,
-    /// A character.
+    /// A character's design.
     Character,
-    /// A rig.
+    /// A rig: the proportions, motion and artwork that characters share.
     Rig,
-    /// A prop.
+    /// A prop: a thing that an actor can carry.
     Prop,
-    /// A gesture.
+    /// A gesture, such as a wave.
     Gesture,
-    /// An effect.
+    /// An effect, such as smoke.
     Fx,
-    /// A script.
+    /// A script that moves or adds elements.
     Script,
-    /// A timeline.
+    /// A timeline: an episode's scenes.
     Timeline,
-    /// `result.json`.
+    /// The `result.json` that a run writes.
     Result,
-    /// A suite of golden frames.
+    /// A suite of golden frames, for `reelwright golden`.
     Suite,
 }
 
 impl SchemaName {
-    /// Every kind of document.
+    /// Every kind that has a schema.
     pub const ALL: &[SchemaName] = &[
         Self::Job,
         Self::Style,
@@ -59,7 +60,7 @@ impl SchemaName {
         Self::Suite,
     ];
 
-    /// The name on the command line and in `schemas/`.
+    /// Its name for `reelwright schema`, which also starts its file's name in `schemas/`.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }

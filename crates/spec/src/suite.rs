@@ -1,4 +1,8 @@
-//! A suite of golden frames.
+//! The suite file, which `reelwright golden` reads.
+//!
+//! A *golden* is a picture that someone has looked at and approved. A *suite* lists the frames that
+//! must go on matching their goldens. The doc comments on its fields become the descriptions in its
+//! JSON Schema and in the manual's reference page, so they are written for users.
 
 use crate::value::Size;
 use crate::{FrameList, Overrides};
@@ -7,20 +11,24 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// Pictures that must not change, for `reelwright golden`.
+/// A list of pictures that must go on matching their goldens, which are approved copies.
+/// `reelwright golden` checks and updates them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Suite {
-    /// `"1.0"`. A newer minor version is read with a warning; another major version is refused.
+    /// The version of the suite format. A newer minor version than `1.0` is read with a warning,
+    /// and another major version is refused.
     pub schema_version: Option<String>,
     /// The folder of the golden PNGs, relative to the suite's file.
     #[serde(default = "default_goldens")]
     pub goldens: PathBuf,
-    /// The size for every job that is given none here; by default each job's own.
+    /// The size to draw at, such as `640x360`, for each of `jobs` that gives no `size`. By default
+    /// each is drawn at the size in its own job file.
     pub size: Option<Size>,
+    /// How far the `wgpu` back end's pictures may differ from the goldens.
     #[serde(default)]
     pub tolerance: Tolerances,
-    /// What to draw.
+    /// The jobs to draw, and the frames of each.
     #[schemars(length(min = 1))]
     pub jobs: Vec<SuiteJob>,
 }
@@ -29,23 +37,28 @@ fn default_goldens() -> PathBuf {
     "goldens".into()
 }
 
-/// How far each back end may be from the goldens. `cpu` draws them, and must match them exactly.
+/// How far each back end's pictures may differ from the goldens. `cpu` writes the goldens, and must
+/// match them exactly.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Tolerances {
+    /// The difference that is allowed for the `wgpu` back end.
     pub wgpu: Tolerance,
 }
 
-/// How alike two pictures must be. The defaults catch one wrong mouth in a 640×360 wide shot.
+/// How far a picture may differ from its golden. The defaults are strict enough to catch one wrong
+/// mouth shape in a wide shot at 640×360.
 #[derive(Clone, Copy, Debug, serde::Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Tolerance {
-    /// Pixels are alike if no channel, alpha among them, differs by more than this.
+    /// The largest difference, out of 255, in any channel of two pixels that count as alike. Alpha
+    /// is compared too.
     pub levels: u8,
-    /// The share of the pixels that must be alike.
+    /// The fraction of all pixels that must be alike.
     #[schemars(range(min = 0, max = 1))]
     pub share: f64,
-    /// The most difference beyond `levels` that any 6×6 window may hold, in pixels gone from black to white.
+    /// The largest total difference beyond `levels` in any block of 6×6 pixels. One pixel that goes
+    /// from black to white counts as 1.
     #[schemars(range(min = 0, max = 36))]
     pub cluster: f64,
 }
@@ -60,32 +73,38 @@ impl Default for Tolerance {
     }
 }
 
-/// Some pictures of one job. A lone one's golden is `NAME.png`; otherwise each is `NAME_`, its frame or its own name, and `.png`.
+/// The pictures that a suite takes from one job. If there is only one, its golden is `NAME.png`.
+/// Otherwise each is `NAME_LABEL.png`, where the label is the picture's frame or its own name.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SuiteJob {
-    /// The job's file, relative to the suite's.
+    /// The job's file, relative to the suite's file.
     pub job: PathBuf,
-    /// Starts the names of its goldens; by default the name of the job's file.
+    /// The `NAME` that starts the file names of its goldens. By default it is the name of the job's
+    /// file.
     pub name: Option<String>,
-    /// By default the job's own, unless there are `stills`.
+    /// The frames to draw, such as `0-240x48`. By default they are the job's own, unless there are
+    /// `stills`.
     pub frames: Option<FrameList>,
-    /// Frames by name, so that a golden keeps its name when the episode is retimed.
+    /// Frames to draw, each under a name, so that its golden keeps that name if the episode is
+    /// retimed.
     #[serde(default)]
     pub stills: BTreeMap<String, u32>,
-    /// For a job of sheets or views: the pictures to keep, by the names of their files without `.png`.
+    /// For a job that makes sheets or views, the pictures to keep, by their file names without
+    /// `.png`. By default all are kept.
     #[serde(default)]
     pub only: Vec<String>,
-    /// In place of the suite's.
+    /// The size to draw this job at, such as `640x360`, in place of the suite's `size`.
     pub size: Option<Size>,
-    /// One of the job's variants.
+    /// The name of one of the job's `variants` to draw, in place of the main version.
     pub variant: Option<String>,
-    /// Letters each frame with its number and its shot.
+    /// Whether each frame has its number, scene and shot printed on it.
     #[serde(default)]
     pub burn_in: bool,
 }
 
 impl SuiteJob {
+    /// The changes to the job that make it draw these pictures, and no movie.
     pub fn overrides(&self, suite: &Suite) -> Overrides {
         let listed = self.frames.iter().flat_map(|frames| frames.within_limit());
         Overrides {

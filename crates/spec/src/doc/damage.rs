@@ -1,4 +1,4 @@
-//! Marks of damage on the set.
+//! Damage: cracks, scorches, dents and stains that a scene puts on the elements of its set.
 
 use super::Face;
 use crate::cue::{Cue, Moment};
@@ -7,46 +7,59 @@ use reelwright_util::ease::{Curve, Ease};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A mark on an element. It is lit, shadowed, moved and hidden with the element.
+/// A mark of damage on an element of the set. It is lit, shadowed, moved and hidden with the
+/// element.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Damage {
-    /// What sort of mark it is.
+    /// Whether the mark is a crack, a scorch, a dent or a stain.
     pub kind: DamageKind,
-    /// The id of the element that it is on.
+    /// The id of the element that the mark is on.
     pub element: String,
-    /// Shapes it.
+    /// The random seed for the mark's shape. Another seed gives another shape.
     #[serde(default)]
     pub seed: u32,
-    /// How far across it is. It is drawn at its largest, and shows as far from its spot as this has grown.
+    /// The mark's width, in metres. With keys it grows: it is drawn at its largest size, and is
+    /// revealed outward from `spotM`. A key's `ease` is `outCubic` by default.
     #[serde(default)]
     pub size_m: Growth,
-    /// Its middle: `[x, y, z]` in the world as the set is built, or `[right, up]` from the middle of its face.
+    /// The middle of the mark, in metres. `[right, up]` is measured from the middle of its face,
+    /// and `[x, y, z]` is a point in the world, before any element has moved.
     #[schemars(with = "Option<Vec<f32>>", length(min = 2, max = 3))]
     pub spot_m: Option<Spot>,
-    /// By default the top of a flat thing, and otherwise the side that faces the middle of the stage.
+    /// The side of the element that the mark is on. By default it is the top of a flat element, and
+    /// otherwise the side that faces the middle of the set.
     pub face: Option<Face>,
-    /// The colour of a stain, a scorch or a crack.
+    /// The colour of a stain, a scorch or a crack. By default it suits the `kind`.
     pub color: Option<Color>,
 }
 
+/// A kind of damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DamageKind {
+    /// Cracks that spread from the spot. Glass and see-through elements crack as a pane does.
     Crack,
+    /// A burn mark.
     Scorch,
+    /// A hollow left by a blow.
     Dent,
+    /// A mark left by a liquid.
     Stain,
 }
 
+/// The middle of a mark, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Spot {
+    /// A point in the world, before any element has moved.
     InWorld(glam::Vec3),
+    /// `[right, up]` from the middle of the mark's face.
     OnFace(glam::Vec2),
 }
 
-// A track, but its keys ease out unless they say otherwise: damage spreads quickly and then slows.
+/// A mark's width in metres. It is written like a track, but its keys ease out by default, because
+/// damage spreads quickly and then slows.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
@@ -61,14 +74,17 @@ impl Default for Growth {
     }
 }
 
+/// A mark's width at one frame.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct GrowthKey {
+    /// The frame on which the mark has this width.
     #[schemars(with = "Moment")]
     pub frame: Cue,
+    /// The mark's width, in metres.
     #[schemars(range(min = 0, max = 1000))]
     pub value: f32,
-    /// How it grows to the next key.
+    /// How the width changes on the way to the next key.
     #[serde(default = "quick_then_slowing")]
     pub ease: Easing,
 }

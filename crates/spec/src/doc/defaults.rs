@@ -15,6 +15,7 @@ pub(super) fn yes() -> bool {
     true
 }
 
+/// The default frame rate: 24 frames a second.
 pub fn film_rate() -> Fps {
     Fps(FrameRate {
         frames: 24,

@@ -1,30 +1,38 @@
-//! Gestures, as data. Each is written for the right hand and mirrored for the left.
+//! The gesture document: a list of key poses of the hands, the head and the torso.
+//!
+//! The *leading hand* is the one that an actor's use of the gesture names. A gesture is written for
+//! the right hand, and is mirrored when the left leads. Each hand is placed from an *anchor*, such
+//! as the shoulder or the chin, so that one gesture fits bodies of any shape.
 
 use super::Hand;
 use crate::value::{Easing, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A gesture. The body eases into its first key with an anticipation and an overshoot, and out of its last.
+/// A gesture, such as a wave or a shrug, as a list of key poses. Write it for the right hand: it is
+/// mirrored when an actor leads with the left. The body draws back a little before the first pose,
+/// overshoots it, and eases out of the last.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Gesture {
-    /// Actors' cues name it by this.
+    /// The gesture's name in an actor's `gestures`.
     pub id: String,
-    /// Its length when a cue gives none.
+    /// How long the gesture lasts, in seconds, if the actor gives no `frames`.
     #[serde(default = "default_duration_sec")]
     #[schemars(range(min = 0.1, max = 60))]
     pub duration_sec: f32,
-    /// With this the keys repeat at this period, the last leading back to the first; without it they span the cue.
+    /// Makes the keys repeat, once in this many seconds, with the last leading back to the first.
+    /// By default they play once, stretched over the whole gesture.
     #[schemars(range(min = 0.05, max = 60))]
     pub cycle_sec: Option<f32>,
-    /// Whether both hands do what `hand` says, whichever the cue names.
+    /// Whether both hands always take the keys' `hand` pose, whichever hand the actor names.
     #[serde(default)]
     pub symmetric: bool,
-    /// In a paired gesture, whether the partners face each other as in a mirror, so that one uses the other hand.
+    /// In a gesture for two actors, whether they are mirror images, so that one of them uses the
+    /// other hand.
     #[serde(default)]
     pub mirrors_partner: bool,
-    /// Its poses.
+    /// The poses that the gesture passes through.
     #[schemars(length(min = 1, max = 256), extend("x-unique" = "at"))]
     pub keys: Vec<GestureKey>,
 }
@@ -34,71 +42,78 @@ fn default_duration_sec() -> f32 {
 }
 
 impl Gesture {
-    /// Whether it takes a partner's hand.
+    /// Whether it is a gesture for two actors, whose hands meet between them.
     pub fn is_paired(&self) -> bool {
         self.hand_keys().any(|key| key.from == Anchor::Between)
     }
 
+    /// Every pose of either hand, in all of its keys.
     pub fn hand_keys(&self) -> impl Iterator<Item = &HandKey> {
         self.keys
             .iter()
             .flat_map(|key| key.hand.iter().chain(&key.other_hand))
     }
 
-    /// The hands that it moves when a cue names `hand`.
+    /// The hands that lead when an actor asks for `hand`.
     pub fn hands_for(&self, hand: Hand) -> Hand {
         if self.symmetric { Hand::Both } else { hand }
     }
 }
 
-/// One pose within a gesture. The body's values are added to the posture.
+/// One pose of a gesture. The angles of the head and the torso are added to the actor's posture.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GestureKey {
-    /// Its share of the way through the gesture, or through one cycle.
+    /// When the pose is reached, as a fraction of the whole gesture, or of one cycle if it has
+    /// `cycleSec`.
     #[schemars(range(min = 0, max = 1))]
     pub at: f32,
-    /// How it leads to the next key; by default `inOutSine`.
+    /// How the pose moves to that of the next key. By default it is `inOutSine`.
     pub ease: Option<Easing>,
-    /// The leading hand. A key without it keeps that of the key before.
+    /// The pose of the leading hand. By default it is the same as in the key before.
     pub hand: Option<HandKey>,
+    /// The pose of the hand that does not lead. By default it is the same as in the key before.
     pub other_hand: Option<HandKey>,
-    /// `[nod down, turn toward the leading hand, tilt toward it]`.
+    /// The head's angles in degrees: `[nod down, turn toward the leading hand, tilt toward it]`.
     #[serde(default)]
     pub head_deg: Xyz,
-    /// `[bow, turn toward the leading hand, lean toward it]`.
+    /// The torso's angles in degrees:
+    /// `[bow forward, turn toward the leading hand, lean toward it]`.
     #[serde(default)]
     pub torso_deg: Xyz,
-    /// Raises the shoulders.
+    /// How far the shoulders are raised. A negative value drops them.
     #[serde(default)]
     #[schemars(range(min = -1, max = 1))]
     pub shrug: f32,
-    /// Raises the brows.
+    /// How far the eyebrows are raised. A negative value lowers them.
     #[serde(default)]
     #[schemars(range(min = -1, max = 1))]
     pub brows: f32,
-    /// Shuts the eyes.
+    /// How far the eyelids are closed. At 1 the eyes are shut.
     #[serde(default)]
     #[schemars(range(min = 0, max = 1))]
     pub lids: f32,
 }
 
-/// Where a hand is and how it is held. Vectors are `[out to the hand's own side, up, forward]` in the anchor's frame.
+/// Where a hand is in a gesture, and how it is held. Positions and directions are
+/// `[out to the hand's own side, up, forward]`, along the axes of the anchor that `from` names.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct HandKey {
+    /// The anchor: the place from which the hand's `offset` is measured.
     pub from: Anchor,
-    /// The middle of the palm, from the anchor: in head heights from `face`, `eye`, `chin` and `crown`, and otherwise
-    /// in arm lengths.
+    /// The middle of the palm, as `[out, up, forward]` from the anchor. It is in head heights from
+    /// `face`, `eye`, `chin` and `crown`, and in arm lengths from the other anchors.
     #[schemars(with = "[f32; 3]", inner(range(min = -4, max = 4)))]
     pub offset: Xyz,
-    /// What the fingers do.
+    /// How the fingers are held.
     pub shape: HandShape,
-    /// The way the straight fingers would point; by default along the forearm.
+    /// The direction in which the fingers would point if they were straight, as
+    /// `[out, up, forward]`. By default they are in line with the forearm.
     pub fingers: Option<Xyz>,
-    /// The way the palm faces.
+    /// The direction that the palm faces, as `[out, up, forward]`.
     pub palm: Xyz,
-    /// The way the elbow points.
+    /// The direction in which the elbow points, as `[out, up, forward]`.
     pub elbow: Xyz,
 }
 
@@ -115,39 +130,43 @@ impl Default for HandKey {
     }
 }
 
-/// What a hand is placed from.
+/// The place from which a gesture measures a hand's position.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Anchor {
-    /// Its own shoulder.
+    /// The shoulder on the hand's own side.
     Shoulder,
     /// The middle of the front of the chest.
     Chest,
     /// The side of the waist.
     Hip,
-    /// Between the eyes.
+    /// The point between the eyes.
     Face,
-    /// The eye on its own side.
+    /// The eye on the hand's own side.
     Eye,
     Chin,
     /// High on the side of the head.
     Crown,
-    /// Its own shoulder, with forward turned to the cue's target.
+    /// The hand's own shoulder, with "forward" turned toward the gesture's `target`. Use it for
+    /// pointing.
     Aim,
-    /// The cue's target. The body leans and shifts if the arm is too short.
+    /// The gesture's `target` itself. The body leans and shifts if the arm is too short to reach.
     Target,
-    /// Halfway to the partner, at shoulder height. Lengths are the mean of the two partners' arms.
+    /// Halfway to the partner, at shoulder height. Offsets are in the mean of the two partners' arm
+    /// lengths.
     Between,
 }
 
 impl Anchor {
+    /// Whether a hand that is placed from it depends on the gesture's target.
     pub fn follows_target(self) -> bool {
         matches!(self, Anchor::Aim | Anchor::Target | Anchor::Between)
     }
 }
 
+/// How the fingers of a hand are held.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]

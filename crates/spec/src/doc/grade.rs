@@ -1,41 +1,43 @@
-//! Colour grading.
+//! Colour grading: a style's changes to the colours of the finished picture.
 
 use crate::value::Xyz;
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A change of colour over the whole picture. The steps are taken in the order of this list.
+/// Colour grading of the whole picture. The steps are taken in this order: `exposure`; `lift`,
+/// `gain` and `gamma`; `contrast`; `saturation`; and `lut`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Grade {
-    /// In stops: 1 doubles the light.
+    /// The change of brightness, in stops. 1 doubles the light, and -1 halves it.
     #[schemars(range(min = -10, max = 10))]
     pub exposure: f32,
-    /// What black becomes: a number, or `[red, green, blue]`.
+    /// The level that black becomes, on a scale from 0 to 1: one number, or `[red, green, blue]`.
     pub lift: Channels,
-    /// What white becomes.
+    /// The level that white becomes, on a scale from 0 to 1: one number, or `[red, green, blue]`.
     pub gain: Channels,
-    /// Above 1 lightens the tones between.
+    /// Lightens the mid-tones above 1, and darkens them below 1: one number, or
+    /// `[red, green, blue]`.
     pub gamma: Channels,
-    /// About middle grey.
+    /// A factor on the contrast about middle grey. 1 changes nothing.
     #[schemars(range(min = 0, max = 4))]
     pub contrast: f32,
-    /// 0 is grey.
+    /// A factor on the strength of colours. 0 gives black and white, and 1 changes nothing.
     #[schemars(range(min = 0, max = 4))]
     pub saturation: f32,
-    /// A `.cube` file in the Iridas or the Resolve dialect. It is given sRGB values, and must return them.
+    /// A look-up table (LUT) to apply, as a `.cube` file in the Iridas or the DaVinci Resolve
+    /// dialect. It is given sRGB values, and must return them.
     pub lut: Option<String>,
 }
 
 impl Default for Grade {
     fn default() -> Grade {
-        let [lift, gain, gamma] = [0.0, 1.0, 1.0].map(Channels::All);
         Grade {
             exposure: 0.0,
-            lift,
-            gain,
-            gamma,
+            lift: Channels::All(0.0),
+            gain: Channels::All(1.0),
+            gamma: Channels::All(1.0),
             contrast: 1.0,
             saturation: 1.0,
             lut: None,
@@ -43,6 +45,7 @@ impl Default for Grade {
     }
 }
 
+/// One number for all three colour channels, or `[red, green, blue]`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
@@ -52,6 +55,7 @@ pub enum Channels {
 }
 
 impl Channels {
+    /// The value for each of red, green and blue.
     pub fn rgb(self) -> Vec3 {
         match self {
             Channels::All(value) => Vec3::splat(value),

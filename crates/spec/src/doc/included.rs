@@ -1,10 +1,11 @@
-//! The schema of a document that may stand in a file of its own.
+//! The schema of a document that may be written in place, as a file's path, or as `library:NAME`.
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
-/// The schema of a document that may be written in place or named. The loader puts the named one in its place.
+/// Stands in for `T` in `#[schemars(with)]`. The loader replaces a path or a library name with the
+/// document that it names, so the field itself only ever holds a `T`.
 pub(super) struct Included<T>(PhantomData<T>);
 
 impl<T: JsonSchema> JsonSchema for Included<T> {
@@ -17,10 +18,16 @@ impl<T: JsonSchema> JsonSchema for Included<T> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        // The library's folders are named for what they hold, in the plural.
         let name = T::schema_name().to_lowercase();
+        let library_folder = if name == "fx" { name } else { name + "s" };
+
         json_schema!({
-            "anyOf": [generator.subschema_for::<T>(), {"type": "string", "description": "A path, or `library:NAME`."}],
-            "x-library": if name == "fx" { name } else { format!("{name}s") },
+            "anyOf": [
+                generator.subschema_for::<T>(),
+                {"type": "string", "description": "A path, or `library:NAME`."},
+            ],
+            "x-library": library_folder,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The job: what to render, and where to.
+//! The job: the top-level JSON file, which says what to draw and where to put it.
 
 use super::included::Included;
 use super::{Character, Effect, Gesture, Prop, Rig, Script, Set, Style, Timeline, Variant};
@@ -11,24 +11,31 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// What to render, and where to.
+/// A job: the JSON file that says what to draw and where to put it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(title = "RenderJob")]
 pub struct Job {
-    /// `"1.0"`. A newer minor version is read with a warning; another major version is refused.
+    /// The version of the job format. A newer minor version than `1.0` is read with a warning, and
+    /// another major version is refused.
     #[serde(default = "current_version")]
     pub schema_version: String,
+    /// What to make: the episode's frames, some stills, or pictures for review.
     #[serde(default)]
     pub kind: JobKind,
-    /// The frames to render; by default the whole episode. `stills` needs it.
+    /// The frames to render, such as `0-47`. By default they are the whole episode. A job of
+    /// `stills` must give them.
     pub frames: Option<FrameList>,
+    /// The folder, the size and the formats of the files to write.
     #[serde(default)]
     pub output: Output,
+    /// Whether the frames are drawn on the CPU or the GPU.
     #[serde(default)]
     pub backend: Backend,
+    /// The show itself: its style, sets, characters and timeline.
     pub documents: Documents,
-    /// Other cuts of the episode, by the name that `--variant` chooses.
+    /// Other versions of the episode, such as a tall one for phones. Each key is a name for
+    /// `--variant`.
     #[serde(default)]
     pub variants: BTreeMap<String, Variant>,
 }
@@ -44,16 +51,17 @@ fn current_version() -> String {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum JobKind {
-    /// The frames of an episode.
+    /// The frames of the episode.
     #[default]
     Frames,
-    /// The frames that `frames` picks out.
+    /// Only the frames that the job's `frames` lists.
     Stills,
-    /// A sheet of drawings for each character, and a line-up of the cast.
+    /// A sheet of drawings of each character from every side, and a line-up of them all.
     ModelSheet,
-    /// Each set from every side and from above, and in each of its lighting presets.
+    /// Pictures of each set from every side, from above, and in each of its lighting presets.
     SetViews,
-    /// Small pictures of every shot, or of `frames`, with their numbers and names.
+    /// Pages of small pictures of every shot, or of the job's `frames`, with their numbers and
+    /// names.
     ContactSheet,
 }
 
@@ -65,43 +73,45 @@ impl JobKind {
     }
 }
 
-/// What draws the frames.
+/// What draws the frames: the CPU or a GPU.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Backend {
-    /// `wgpu` on a hardware adapter, otherwise `cpu`.
+    /// `wgpu` if there is a hardware GPU, and otherwise `cpu`.
     #[default]
     Auto,
-    /// The built-in rasteriser, whose bytes are the same on every machine.
+    /// The built-in software rasteriser. Its output has the same bytes on every machine.
     Cpu,
-    /// A graphics adapter, hardware or software.
+    /// A graphics adapter, which may be a GPU or a software driver.
     Wgpu,
 }
 
-/// The files to write.
+/// The files that a job writes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Output {
-    /// The folder, relative to the job file. It is made if need be, and never emptied.
+    /// The output folder, relative to the job's file. It is made if need be, and is never emptied.
     pub dir: PathBuf,
-    /// In pixels.
+    /// The width of the picture, in pixels.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub width: u32,
-    /// In pixels.
+    /// The height of the picture, in pixels.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub height: u32,
-    /// Writes RGBA with straight alpha, clear where the set has no backdrop, instead of RGB.
+    /// Whether frames are RGBA with straight alpha, and not RGB. They are then transparent where
+    /// the set has no backdrop.
     pub transparent: bool,
-    /// The names of the frames.
+    /// The file name of each frame, with `####` or `%04d` for its number.
     pub pattern: FilePattern,
-    /// Whether each frame is written as a PNG.
+    /// Whether each frame is written as a PNG. Turn it off to get only the `movie`.
     pub png: bool,
-    /// A movie of the frames, with their sound.
+    /// The file name of a movie to write, with sound. Its ending chooses the format. By default
+    /// there is no movie.
     pub movie: Option<MovieName>,
-    /// Letters each frame with its number and its shot, for review.
+    /// Whether each frame has its number, scene and shot printed on it, for review.
     pub burn_in: bool,
 }
 
@@ -121,49 +131,53 @@ impl Default for Output {
 }
 
 impl Output {
+    /// The size of the picture.
     pub fn size(&self) -> SizePx {
         SizePx::new(self.width, self.height)
     }
 }
 
-/// The show. Each document is an object, the path of a JSON file, or `library:NAME`.
+/// The documents that make up a show. Each is written in place as an object, as the path of a JSON
+/// file, or as `library:NAME`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Documents {
     // The style comes first so that its palette is known when the other documents are read.
+    /// The look of the whole show: its shading, outlines, timing and film effects.
     #[serde(default)]
     #[schemars(with = "Included<Style>")]
     pub style: Style,
-    /// The places where scenes play.
+    /// The places where scenes happen.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Set>>", extend("x-unique" = "id"))]
     pub sets: Vec<Set>,
-    /// The cast.
+    /// The characters that actors can play.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Character>>", extend("x-unique" = "id"))]
     pub characters: Vec<Character>,
-    /// Rigs of the job's own, for characters to name. One with the id of a library rig takes its
-    /// place.
+    /// Your own rigs, for characters to name in `rig.template`. One with the id of a library rig
+    /// replaces it.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Rig>>", length(max = 256), extend("x-unique" = "id"))]
     pub rigs: Vec<Rig>,
-    /// Things for scenes to place, and for actors to pick up.
+    /// The things that scenes can place and actors can pick up.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Prop>>", extend("x-unique" = "id"))]
     pub props: Vec<Prop>,
-    /// Gestures of the job's own. One with the id of a library gesture takes its place.
+    /// Your own gestures, beside the library's. One with the id of a library gesture replaces it.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Gesture>>", extend("x-unique" = "id"))]
     pub gestures: Vec<Gesture>,
-    /// Effects, for scenes to play.
+    /// The effects that scenes can play, such as smoke or rain.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Effect>>", extend("x-unique" = "id"))]
     pub fx: Vec<Effect>,
-    /// Scripts of the job's own, for sets and elements to use.
+    /// Your own scripts, for sets and elements to use beside the built-in ones.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Script>>", length(max = 1000), extend("x-unique" = "id"))]
     pub scripts: Vec<Script>,
-    /// Only a `model_sheet` or `set_views` can do without one.
+    /// The episode: its scenes, shots, sound and titles. It is required unless the job's `kind` is
+    /// `model_sheet` or `set_views`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Included<Timeline>")]
     pub timeline: Option<Timeline>,

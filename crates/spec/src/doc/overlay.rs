@@ -1,4 +1,8 @@
-//! Titles, flashes and subtitles: the ops that change a list of layers over the picture.
+//! Overlays: titles, logos, flashes and subtitles on top of the finished picture.
+//!
+//! Each is a flat, named *layer*. A document lists operations, or *ops*, that draw, change and
+//! remove layers. One op is a single JSON object, whose keys are split here between [`Overlay`],
+//! [`LayerContent`] and [`LayerValues`].
 
 use super::Playback;
 use crate::cue::{Cue, Length, Moment};
@@ -7,125 +11,148 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// One change to the list of layers. It holds from its frame on.
+/// One operation, or op, on the flat layers that lie over the picture: titles, logos, flashes and
+/// subtitles. Its result stays until another op changes it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Overlay {
-    /// By default the start of the scene, or of the episode. Ops on one frame are applied in the order written.
+    /// The frame on which the op applies. By default it is the start of the scene, or of the
+    /// episode. Ops on one frame apply in the order in which they are written.
     #[schemars(with = "Option<Moment>")]
     pub frame: Option<Cue>,
+    /// What to do to the layer.
     pub op: OverlayOp,
-    /// The layer's name. Only `clear` needs none.
+    /// The name of the layer. Every op but `clear` needs one.
     pub layer: Option<String>,
+    /// What a `draw` op shows.
     #[serde(flatten)]
     pub content: LayerContent,
+    /// The values that a `draw` or a `set` op gives the layer.
     #[serde(flatten)]
     pub values: LayerValues,
-    /// `animate`: the values to reach. `set` takes them here too.
+    /// For `animate`, the values that the layer ends with. `set` accepts its values here too.
     pub to: Option<LayerValues>,
-    /// `animate`: how long it takes; by default 12, or what is left of its `clock`.
+    /// For `animate`, how many frames the change takes, or a cue for its end. By default it takes
+    /// 12, or what is left of its `clock`.
     #[schemars(with = "Option<Length>")]
     pub frames: Option<Cue>,
-    /// `animate`: how it gets there; by default `linear`, or as its `clock` does.
+    /// For `animate`, how the change speeds up and slows down. By default it is `linear`, or the
+    /// ease of its `clock`.
     pub ease: Option<Easing>,
-    /// `animate`: with `frames`, starts the clock of this name. Without, joins it, and so ends when it ends.
+    /// For `animate`, a name that makes several animations end together. An op with `frames` starts
+    /// the clock of this name, and an op without joins it.
     pub clock: Option<String>,
-    /// `animate`: erases the layer on arrival, unless another op has taken over by then.
+    /// For `animate`, whether the layer is removed when the change ends. It is cancelled if another
+    /// op interrupts the animation.
     #[serde(default)]
     pub then_erase: bool,
 }
 
-/// What an op does to the list of layers.
+/// What an overlay op does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OverlayOp {
-    /// Puts a layer on top, in place of any of that name. An opaque one that fills the frame drops all that are under it.
+    /// Puts a layer on top, in place of any with the same name. If it is opaque and fills the
+    /// picture, every layer under it is removed.
     Draw,
-    /// Changes a layer's values at once.
+    /// Changes a layer's values, such as `alpha` or `rect`, at once.
     Set,
-    /// Takes a layer's values from where they are to others.
+    /// Changes a layer's values gradually, to those in `to`.
     Animate,
-    /// Removes a layer.
+    /// Removes one layer.
     Erase,
     /// Removes every layer.
     Clear,
 }
 
-/// What a `draw` shows.
+/// What the layer of a `draw` op shows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LayerContent {
-    /// Alone, it fills `rect`. It is also the colour of text, by default white.
+    /// For `draw`, the colour of text, which is white by default. With nothing else to show, the
+    /// layer is a rectangle of this colour.
     pub color: Option<Color>,
-    /// A PNG, JPEG, WebP or SVG file.
+    /// For `draw`, a picture to show, as a PNG, JPEG, WebP or SVG file.
     pub image: Option<String>,
+    /// For `draw`, a Rive animation to show.
     #[serde(flatten)]
     pub playback: Playback,
-    /// How an image or a Rive file goes into `rect`; by default `contain`.
+    /// How an `image` or a `rive` animation is fitted into `rect`. By default it is `contain`.
     pub fit: Option<ImageFit>,
-    /// The part of the image to show, as `[x, y, width, height]`: shares of it, or pixels if any is over 1.
+    /// Crops the `image` to `[x, y, width, height]`. Those are fractions of the image, or pixels if
+    /// any is over 1. By default all of it shows.
     pub source_rect: Option<[f32; 4]>,
-    /// A colour to take out of the image.
+    /// Removes a green screen, or another backing colour, from the `image`.
     pub chroma_key: Option<ChromaKey>,
-    /// It is wrapped to the width of `rect`.
+    /// For `draw`, text to show. It is wrapped to the width of `rect`.
     pub text: Option<String>,
-    /// Text that follows the dialogue: `speech`, or an SRT or WebVTT file whose time 0 is this op's frame.
+    /// For `draw`, subtitles to show: `speech` for the text of the dialogue, or an SRT or WebVTT
+    /// file, whose times count from this op's `frame`.
     pub subtitles: Option<String>,
-    /// A TrueType or OpenType file; by default the bundled font.
+    /// The font of `text` or `subtitles`, as a TrueType or OpenType file. By default it is the
+    /// built-in font.
     pub font: Option<String>,
-    /// The height of an em; by default 72, or 48 for subtitles.
+    /// The font size (one em), in pixels of a picture that is 1080 high. By default it is 72, or 48
+    /// for subtitles.
     #[schemars(range(min = 1, max = 4000))]
     pub size_px1080: Option<f32>,
-    /// Where each line goes across `rect`; by default `center`.
+    /// The horizontal alignment of each line of text in `rect`. By default it is `center`.
     pub align: Option<Align>,
-    /// Where the text goes down `rect`; by default `middle`, or `bottom` for subtitles.
+    /// The vertical alignment of the text in `rect`. By default it is `middle`, or `bottom` for
+    /// subtitles.
     pub vertical_align: Option<VerticalAlign>,
-    /// From one line to the next, in ems; by default 1.2.
+    /// The distance from one line of text to the next, as a multiple of the font size. By default
+    /// it is 1.2.
     #[schemars(range(min = 0.1, max = 20))]
     pub line_spacing: Option<f32>,
-    /// A line round the letters. Subtitles have one unless its width is 0.
+    /// An outline round the letters. By default only subtitles have one, and a width of 0 removes
+    /// it.
     pub outline: Option<Outline>,
-    /// How it meets what is under it; by default `normal`.
+    /// The blend mode: how the layer's colours combine with what is under it. By default it is
+    /// `normal`.
     pub blend: Option<LayerBlend>,
 }
 
-/// What can be set and animated. Each one moves by itself.
+/// The values of an overlay layer that can be set and animated. Each is animated independently of
+/// the others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LayerValues {
-    /// From 0, unseen, to 1, which is the default.
+    /// The layer's opacity, from 0 for invisible to 1 for solid. A new layer has 1.
     #[schemars(range(min = 0, max = 1))]
     pub alpha: Option<f32>,
-    /// `[x, y, width, height]` as shares of the frame, from its top left; by default all of it.
+    /// The layer's place: `[x, y, width, height]` as fractions of the picture, from its top left. A
+    /// new layer fills the picture.
     #[schemars(with = "Option<[f32; 4]>", inner(range(min = -100, max = 100)))]
     pub rect: Option<[f32; 4]>,
-    /// The first two numbers of `rect`, alone.
+    /// The `[x, y]` of the layer's `rect` alone, to move it without changing its size.
     #[schemars(with = "Option<[f32; 2]>", inner(range(min = -100, max = 100)))]
     pub position: Option<[f32; 2]>,
-    /// About the middle of `rect`.
+    /// A factor on the layer's size, about the middle of `rect`. A new layer has 1.
     #[schemars(range(min = 0, max = 100))]
     pub scale: Option<f32>,
-    /// Clockwise, about the middle of `rect`.
+    /// The layer's clockwise turn about the middle of `rect`, in degrees. A new layer has 0.
     pub rotation_deg: Option<f32>,
-    /// Multiplies its colours.
+    /// A colour that multiplies the layer's own. A new layer has white, which changes nothing.
     pub tint: Option<Color>,
 }
 
-/// How an image goes into a rectangle of another shape.
+/// How an image is fitted into a rectangle of another shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ImageFit {
-    /// All of it shows.
+    /// It keeps its proportions, and is as large as it can be with all of it showing.
     #[default]
     Contain,
-    /// It fills the rectangle, and the rest is cut off.
+    /// It keeps its proportions and fills the rectangle, and the rest is cut off.
     Cover,
-    /// It is pulled to the rectangle's shape.
+    /// It is stretched to the rectangle's shape.
     Stretch,
 }
 
 impl ImageFit {
-    /// The whole size of something of this shape, once it is fitted to a rectangle.
+    /// The size of an image with the proportions of `shape`, once it is fitted to `rect` and before
+    /// any of it is cut off.
     pub fn size_in(self, shape: Vec2, rect: Vec2) -> Vec2 {
         match self {
             ImageFit::Contain => shape * (rect / shape).min_element(),
@@ -135,6 +162,7 @@ impl ImageFit {
     }
 }
 
+/// The horizontal alignment of text in its layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Align {
@@ -144,6 +172,7 @@ pub enum Align {
     Right,
 }
 
+/// The vertical alignment of text in its layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum VerticalAlign {
@@ -152,23 +181,28 @@ pub enum VerticalAlign {
     Bottom,
 }
 
+/// A blend mode: how a layer's colours combine with what is under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum LayerBlend {
+    /// The layer covers what is under it.
     #[default]
     Normal,
+    /// The colours are added, as light is.
     Add,
+    /// The colours are multiplied, which darkens. White changes nothing.
     Multiply,
+    /// The inverses of the colours are multiplied, which lightens. Black changes nothing.
     Screen,
 }
 
-/// A line round letters.
+/// An outline round the letters of an overlay's text.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Outline {
-    /// The colour of the line.
+    /// The colour of the outline.
     pub color: Color,
-    /// How far it reaches out from the letters.
+    /// How far the outline reaches out from the letters, in pixels of a picture that is 1080 high.
     #[schemars(range(min = 0, max = 200))]
     pub width_px1080: f32,
 }
@@ -182,7 +216,8 @@ impl Default for Outline {
     }
 }
 
-/// A backing colour, alone or with settings.
+/// The backing colour to remove from an image, such as a green screen. Give the colour alone, or
+/// with settings.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ChromaKey {
@@ -191,6 +226,7 @@ pub enum ChromaKey {
 }
 
 impl ChromaKey {
+    /// Its settings, which are the defaults if only a colour was written.
     pub fn settings(self) -> KeySettings {
         match self {
             ChromaKey::Color(color) => KeySettings {
@@ -202,16 +238,18 @@ impl ChromaKey {
     }
 }
 
-/// How a backing colour is taken out. The distance from black to white is 1.
+/// How a chroma key removes a backing colour. Distances between colours are on a scale where black
+/// is 1 from white.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct KeySettings {
-    /// The backing.
+    /// The backing colour to remove.
     pub color: Color,
-    /// Any colour this near it is taken out wholly.
+    /// Any colour within this distance of the backing becomes wholly transparent.
     #[schemars(range(min = 0, max = 1))]
     pub tolerance: f32,
-    /// Colours fade back in over this much further.
+    /// The width of the soft edge: colours fade back in over this further distance beyond
+    /// `tolerance`.
     #[schemars(range(min = 0, max = 1))]
     pub softness: f32,
 }

@@ -1,33 +1,44 @@
-//! A scene's passes: the shorthand, and the graph that it stands for.
+//! A scene's lighting passes, and the render graph that they are a short way to write.
+//!
+//! A *pass* adds one kind of light to the set's plain cel shading. The *render graph* is a list of
+//! nodes, each of which takes its inputs from others. Four kinds of value pass between nodes:
+//! *geometry* (elements of the set), a camera, a clock, and a *layer* (things to draw).
 
 use crate::track::Track;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// How a scene is lit beyond its cel shading. A pass is off unless it is named, and `{}` turns it on with its defaults.
+/// The lighting passes that a scene adds to plain cel shading. They light only the set. A pass is
+/// off unless it is given, and `{}` turns it on with its default settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Passes {
+    /// Turns on screen-space ambient occlusion: soft shade in corners and creases.
     pub ssao: Option<Ssao>,
+    /// Turns on screen-space global illumination: colour that bounces between nearby surfaces.
     pub ssgi: Option<Ssgi>,
+    /// Turns on baked lighting: shadows from lamps, bounced light, and shade in hollows.
     pub lightmap: Option<Lightmap>,
+    /// Shows light travelling through the set, as if it were filmed in extreme slow motion.
     pub light_in_flight: Option<LightInFlight>,
-    /// The nodes themselves, in any order, in place of the other keys.
+    /// A render graph of your own, in place of the other keys. Its nodes may be in any order.
     #[schemars(length(max = 64), extend("x-unique" = "id"))]
     pub graph: Vec<Node>,
 }
 
-/// Shade in the set's corners, found from the picture.
+/// Screen-space ambient occlusion (SSAO). It darkens the set's corners and creases, and knows only
+/// what is in view.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Ssao {
-    /// How far off a thing can be and still shade a point.
+    /// How far away a surface can be and still shade another, in metres.
     #[schemars(range(min = 0.01, max = 100))]
     pub radius_m: f32,
-    /// What lies closer to a surface's own plane than this, as a sine, is ignored.
+    /// Keeps a flat surface from shading itself. Anything that rises from the surface at an angle
+    /// whose sine is less than this is ignored.
     #[schemars(range(min = 0, max = 0.9))]
     pub bias: f32,
-    /// How dark the shade is.
+    /// A factor on how dark the shade is.
     #[schemars(range(min = 0, max = 10))]
     pub strength: f32,
 }
@@ -42,17 +53,19 @@ impl Default for Ssao {
     }
 }
 
-/// Colour that surfaces in the picture throw on one another.
+/// Screen-space global illumination (SSGI). Surfaces of the set throw their colour onto those near
+/// them. It knows only what is in view.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Ssgi {
-    /// How far the colour is thrown.
+    /// How far a surface throws its colour, in metres.
     #[schemars(range(min = 0.01, max = 100))]
     pub radius_m: f32,
-    /// What lies closer to a surface's own plane than this, as a sine, is ignored.
+    /// Keeps a flat surface from lighting itself. Anything that rises from the surface at an angle
+    /// whose sine is less than this is ignored.
     #[schemars(range(min = 0, max = 0.9))]
     pub bias: f32,
-    /// How bright it is.
+    /// A factor on how bright the bounced colour is.
     #[schemars(range(min = 0, max = 10))]
     pub strength: f32,
 }
@@ -67,29 +80,33 @@ impl Default for Ssgi {
     }
 }
 
-/// Light that is traced through the set once: the lamps' shadows, bounce, and shade in hollows.
+/// Baked lighting. Photons are traced through the set once for each lighting preset, which gives
+/// shadows from lamps, bounced light, and shade in hollows.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Lightmap {
-    /// More give smoother bounce.
+    /// How many photons are traced. More make the bounced light less blotchy, and the bake slower.
     #[schemars(range(min = 1, max = 50_000_000))]
     pub photons: u32,
-    /// How often each is reflected.
+    /// How many times each photon may be reflected.
     #[schemars(range(min = 0, max = 16))]
     pub bounces: u32,
-    /// How widely each is spread where it lands. It softens the bounce, and does not change how much there is.
+    /// How widely each photon's light is spread where it lands, in metres. A larger radius softens
+    /// the bounced light, and does not change its brightness.
     #[schemars(range(min = 0.01, max = 100))]
     pub radius_m: f32,
-    /// The finest detail. On a large set it grows, to keep within 150,000 texels.
+    /// The size of one cell (texel) of the lightmap, in metres. Smaller cells give sharper shadows.
+    /// On a large set they are made larger, to keep within 150,000 cells.
     #[schemars(range(min = 0.01, max = 100))]
     pub texel_m: f32,
-    /// How much hollows are darkened.
+    /// How much hollows are darkened. At 0 they are not.
     #[schemars(range(min = 0, max = 1))]
     pub cavity: f32,
-    /// Multiplies the baked light.
+    /// A factor on the brightness of the baked light.
     #[schemars(range(min = 0, max = 100))]
     pub exposure: f32,
-    /// Whether it is drawn as gradients, and not in steps as fine as the style's `bands`.
+    /// Whether the light is drawn as smooth gradients. Otherwise it comes in steps, which are finer
+    /// if the style has more `bands`.
     pub smooth: bool,
 }
 
@@ -107,32 +124,37 @@ impl Default for Lightmap {
     }
 }
 
-/// Shows the lightmap as a flash of all the lights spreads through the set.
+/// Shows light itself travelling. All the lights flash at time 0, and the set shows only the light
+/// that is arriving at `timeNs`. A `lightmap` beside it sets the quality.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LightInFlight {
+    /// The moment that is shown.
     #[serde(flatten)]
     pub clock: Clock,
+    /// The length and the brightness of the flash.
     #[serde(flatten)]
     pub pulse: Pulse,
 }
 
-/// The time since the flash.
+/// The time since the flash, for light in flight.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Clock {
-    /// In nanoseconds, in each of which light goes 0.3 m. By default, 8 for each second of the scene.
+    /// The time since the flash, in nanoseconds. Light travels 0.3 m in each. By default it
+    /// advances by 8 for each second of the scene.
     pub time_ns: Option<Track<f32>>,
 }
 
-/// The flash whose light is in flight.
+/// The flash that light in flight shows.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Pulse {
-    /// It rises for this long, and falls for as long. Slices this far apart add up to the whole of the light.
+    /// The length of the flash, in nanoseconds: it rises for this long, and falls for as long.
+    /// Pictures that are this far apart add up to all of the light.
     #[schemars(range(min = 0.01, max = 10_000))]
     pub pulse_ns: f32,
-    /// Multiplies a slice's light.
+    /// A factor on the brightness of the light in flight.
     #[schemars(range(min = 0, max = 1000))]
     pub gain: f32,
 }
@@ -146,63 +168,75 @@ impl Default for Pulse {
     }
 }
 
-/// One node of a graph. Besides `id` and `from` it has one key, which says what it is.
+/// One node of a render graph. Besides `id` and `from` it has exactly one key, which says what kind
+/// of node it is and holds its settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "GraphNode")]
 pub struct Node {
-    /// Other nodes name it by this.
+    /// The node's name in other nodes' `from`.
     pub id: String,
+    /// The nodes that it takes its inputs from.
     #[serde(default)]
     pub from: Inputs,
+    /// Makes a node that gives geometry: the whole set, or some of its elements.
     pub set: Option<Filter>,
-    /// The shot's camera.
+    /// Makes a node that gives the shot's camera.
     pub camera: Option<Bare>,
+    /// Makes a node that gives the time for a `lightInFlight` node.
     pub clock: Option<Clock>,
+    /// Makes a node that bakes light onto its `geometry`. It draws nothing by itself.
     pub lightmap: Option<Lightmap>,
+    /// Makes a node that gives a `lightmap` node's light at the one moment that its `clock` reads.
     pub light_in_flight: Option<Pulse>,
+    /// Makes a node that adds ambient occlusion to its `geometry`.
     pub ssao: Option<Ssao>,
+    /// Makes a node that adds bounced colour to its `geometry`.
     pub ssgi: Option<Ssgi>,
-    /// Draws the set's backdrop.
+    /// Makes a node that draws the set's backdrop.
     pub backdrop: Option<Bare>,
-    /// Draws the geometry, with its ink, shadows, decals and marks.
+    /// Makes a node that draws its `geometry`, with outlines, shadows, decals and damage.
     pub scenery: Option<Bare>,
-    /// Draws the geometry's glass.
+    /// Makes a node that draws the glass in its `geometry`.
     pub glass: Option<Bare>,
-    /// Draws the actors and props.
+    /// Makes a node that draws the actors and the props.
     pub cast: Option<Bare>,
-    /// Draws the scene's `fx`.
+    /// Makes a node that draws the scene's `fx`.
     pub effects: Option<Bare>,
-    /// Flattens layers into the picture. A graph has one.
+    /// Makes the node that combines `layers` into the picture. A graph has exactly one.
     pub output: Option<Bare>,
 }
 
-/// `{}`: it has no settings.
+/// An empty object, `{}`, for a kind of node that has no settings.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Bare {}
 
-/// The ids of the nodes that are wired to this one.
+/// The inputs of a node in a render graph. Each is the id of another node.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Inputs {
-    /// A `set`, or any layer.
+    /// The node that gives the elements to work on: a `set` node, or any layer, which carries its
+    /// geometry along.
     pub geometry: Option<String>,
-    /// A `camera`, or any layer.
+    /// The node that gives the camera: a `camera` node, or any layer, which carries its camera
+    /// along.
     pub camera: Option<String>,
-    /// A `clock`.
+    /// The `clock` node that gives the time to a `lightInFlight` node.
     pub clock: Option<String>,
-    /// For `output`, the layers to draw. For `scenery`, those whose actors throw shadows on it.
+    /// For an `output` node, the layers to draw. For a `scenery` node, the layers whose actors cast
+    /// shadows on it.
     #[schemars(length(max = 64))]
     pub layers: Vec<String>,
 }
 
-/// Some of the set's elements, each with those that hang on it.
+/// Chooses some of the set's elements for a render graph. An element's children go with it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(rename = "ElementFilter")]
 pub struct Filter {
-    /// By default all of them, and an interior's ceiling and fourth wall.
+    /// The ids of the elements to keep. By default all are kept, with an interior's ceiling and
+    /// fourth wall.
     pub only: Option<Vec<String>>,
-    /// Those to leave out.
+    /// The ids of the elements to leave out.
     pub except: Vec<String>,
 }

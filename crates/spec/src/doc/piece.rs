@@ -1,50 +1,62 @@
-//! The parameters of each kind of piece.
+//! An element's `params`: what its shape, or *piece*, needs to know beyond its size.
+//!
+//! One struct holds the parameters of every piece, because they share one JSON object. A *model* is
+//! a glTF file, and a *scan* is a file of Gaussian splats.
 
 use crate::svg::Profile;
 use crate::value::Xyz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What each piece needs beyond its size.
+/// The settings of an element's shape, beyond its size. Most are for one kind of `piece`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PieceParams {
-    /// Any piece: tips its top toward its front, after `yawDeg`.
+    /// For any piece, how far its top is tipped toward its own front, in degrees. The front is
+    /// where `yawDeg` has turned it.
     pub tilt_deg: f32,
-    /// Cylinder: the axis along which it is `sizeM[1]` long; by default `y`.
+    /// For `prim.cylinder`, the axis along which it is `sizeM[1]` long. By default it is `y`, which
+    /// stands it upright.
     pub axis: Option<Axis>,
-    /// Ring: the diameter of its hole, in metres; by default 0.8 of the outer one.
+    /// For `prim.ring`, the diameter of its hole, in metres. By default it is 0.8 of the outer
+    /// diameter.
     #[schemars(range(min = 0, max = 10_000))]
     pub inner_diameter: Option<f32>,
-    /// Ring: the number of rivets on its face.
+    /// For `prim.ring`, the number of rivets on its face.
     #[schemars(range(min = 0, max = 256))]
     pub rivets: Option<u32>,
-    /// Extrude: its side view in metres, x toward the front and y up. An outline inside another is a hole.
+    /// For `prim.extrude`, its side view as SVG path data in metres, with x toward the front and y
+    /// up. An outline inside another is a hole.
     pub profile: Option<Profile>,
-    /// Extrude: reads `profile` as an SVG file has it, y down and in any units, and fits it to `sizeM`.
+    /// For `prim.extrude`, whether `profile` is taken as it is in an SVG file, with y down and in
+    /// any units, and is scaled to `sizeM`.
     pub fit_profile: bool,
-    /// Panel: one opening.
+    /// For `prim.panel`, one hole.
     #[serde(flatten)]
     pub opening: Opening,
-    /// Panel: further openings.
+    /// For `prim.panel`, a list of holes, for a wall that has more than one.
     #[schemars(length(max = 256))]
     pub openings: Vec<Opening>,
-    /// Model: a `.gltf` or `.glb` file. Scan: a `.ply`, compressed `.ply` or `.splat` file.
+    /// For `mesh.gltf`, the model's `.gltf` or `.glb` file. For `splat.file`, the scan's `.ply`,
+    /// compressed `.ply` or `.splat` file.
     pub file: Option<String>,
-    /// Model: how it goes into `sizeM`; by default `contain`.
+    /// For `mesh.gltf`, how the model is fitted into `sizeM`. By default it is `contain`.
     pub fit: Option<ModelFit>,
-    /// Scan: the file's axis that points up; by default `y`. Most photographed scans have `-y`.
+    /// For `splat.file`, the file's axis that points up. By default it is `y`, but most scans from
+    /// photographs need `-y`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up: Option<UpAxis>,
-    /// Scan: the metres in one of the file's units; by default 1.
+    /// For `splat.file`, the number of metres in one of the file's units. By default it is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0.0001, max = 10_000))]
     pub scale: Option<f32>,
-    /// Scan: only splats whose centres are in this box are drawn.
+    /// For `splat.file`, a box to crop the scan to. Only splats whose centres are inside it are
+    /// drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crop: Option<Crop>,
 }
 
+/// The axis that points up in a file of splats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum UpAxis {
@@ -60,26 +72,29 @@ pub enum UpAxis {
     MinusZ,
 }
 
-/// A box about an element's origin, measured after `up` and `scale` and before the element is turned.
+/// A box that crops a scan. It is measured from the element's origin, after `up` and `scale` are
+/// applied and before the element is turned.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Crop {
-    /// Its least x, y and z.
+    /// The box's corner with the least x, y and z, in metres.
     pub min_m: Xyz,
-    /// Its greatest.
+    /// The box's corner with the greatest x, y and z, in metres.
     pub max_m: Xyz,
 }
 
+/// How a glTF model is fitted into the box that its element's `sizeM` gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ModelFit {
-    /// As large as fits with its proportions kept, standing in the middle of the box's floor.
+    /// It keeps its proportions, is as large as fits, and stands in the middle of the box's floor.
     #[default]
     Contain,
-    /// It is pulled to the box's shape.
+    /// It is stretched to the box's shape.
     Stretch,
 }
 
+/// One of an element's own axes: `x` is across, `y` is up, and `z` is toward its front.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -90,27 +105,30 @@ pub enum Axis {
     Z,
 }
 
-/// A hole through a panel. It may run off the panel's edge, as a doorway does.
+/// A hole through a `prim.panel`, such as a window. It may run off the panel's edge, as a doorway
+/// does.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Opening {
-    /// Its shape; by default the one whose size is given.
+    /// The shape of a panel's hole. By default it is a circle if `openingDiameter` is given, and
+    /// otherwise a rectangle.
     pub opening: Option<OpeningShape>,
-    /// Of a round opening, in metres.
+    /// The diameter of a panel's round hole, in metres.
     #[schemars(range(min = 0.001, max = 10_000))]
     pub opening_diameter: Option<f32>,
-    /// Of a rectangular opening, in metres.
+    /// The width of a panel's rectangular hole, in metres.
     #[schemars(range(min = 0.001, max = 10_000))]
     pub opening_width: Option<f32>,
-    /// Of a rectangular opening, in metres.
+    /// The height of a panel's rectangular hole, in metres.
     #[schemars(range(min = 0.001, max = 10_000))]
     pub opening_height: Option<f32>,
-    /// From the centre of the face toward the panel's own +X, in metres.
+    /// How far the hole's centre is from the panel's, toward the panel's own +X, in metres.
     pub opening_offset_x: f32,
-    /// Up from the centre of the face, in metres.
+    /// How far the hole's centre is above the panel's, in metres.
     pub opening_offset_y: f32,
 }
 
+/// The shape of a hole in a panel: a circle or a rectangle.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -121,7 +139,7 @@ pub enum OpeningShape {
 }
 
 impl Opening {
-    /// Its shape, width and height, if enough of them is given.
+    /// The hole's shape, and its width and height. It is `None` if the size is not given.
     pub fn outline_m(&self) -> Option<(OpeningShape, glam::Vec2)> {
         let circle = self
             .opening_diameter

@@ -1,39 +1,44 @@
-//! Props: things that can be picked up.
+//! Props: things that actors can pick up. A [`Prop`] describes one, and a [`PlacedProp`] stands a
+//! copy of it in a scene.
 
 use super::Element;
 use crate::value::Xyz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A thing built from primitives that stands on a set and can be carried. Its origin is the middle of its base.
+/// A thing that can stand on a set and that an actor can carry. Build it round the middle of its
+/// base, which is its origin.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Prop {
-    /// Scenes name it by this.
+    /// The prop's name in a scene's `props`.
     pub id: String,
-    /// The pieces that it is built from, as a set's are.
+    /// The shapes that the prop is built from, written like a set's elements.
     #[schemars(extend("x-unique" = "id"))]
     pub elements: Vec<Element>,
-    /// The point that a hand closes round; by default its centre.
+    /// The point that a hand closes on, as `[x, y, z]` in metres from the prop's origin. By default
+    /// it is the prop's centre.
     pub grip_m: Option<Xyz>,
 }
 
-/// A prop in a scene.
+/// A prop that stands in a scene.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlacedProp {
-    /// Holds and targets name it by this.
+    /// Its name in this scene. An actor's `holds` use it, and targets refer to it as `prop:ID`.
     pub id: String,
-    /// The id of a prop in `documents.props`; by default this one's own id.
+    /// The id of the prop to show, from `documents.props`. By default it is the same as `id`.
     pub prop: Option<String>,
+    /// Where the middle of its base stands, as `[x, y, z]` in metres.
     #[serde(default)]
     pub position_m: Xyz,
-    /// 0 faces +Z and 90 faces +X.
+    /// Its turn about the vertical, in degrees: 0 faces +Z and 90 faces +X.
     #[serde(default)]
     pub yaw_deg: f32,
 }
 
 impl PlacedProp {
+    /// The id of the [`Prop`] that it shows.
     pub fn prop_id(&self) -> &str {
         self.prop.as_ref().unwrap_or(&self.id)
     }

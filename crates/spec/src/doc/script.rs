@@ -1,20 +1,23 @@
-//! Scripts, and their uses by sets and elements.
+//! Scripts, which move elements or add new ones, and the arguments that they are given.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A script of the job's own, in the Rhai language.
+/// A script of your own, in the Rhai language, which moves an element or adds elements. Give either
+/// `source` or `file`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Script {
-    /// Sets and elements name it by this. It takes the place of a built-in script of that name.
+    /// The script's `name` in the `scripts` of a set or an element. With the name of a built-in
+    /// script, it replaces that script.
     pub id: String,
-    /// Its text, whole or as a list of lines.
+    /// The script's code, as one text or as a list of lines.
     pub source: Option<Lines>,
-    /// A file that holds its text, in place of `source`.
+    /// A file that holds the script's code, in place of `source`.
     pub file: Option<String>,
 }
 
+/// Text that is written whole, or as a list of its lines.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
@@ -33,7 +36,7 @@ impl Lines {
     }
 }
 
-/// A number, true or false, text, or a list of those.
+/// An argument of a script: a number, true or false, text, or a list of those.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -42,8 +45,8 @@ pub enum Arg {
     Number(f64),
     /// True or false.
     Switch(bool),
-    /// Text, such as a target.
+    /// Text, such as the target `actor:otto`.
     Text(String),
-    /// A list, such as a point.
+    /// A list, such as the point `[x, y, z]`.
     List(Vec<Arg>),
 }

@@ -1,4 +1,7 @@
-//! The style: how a show is shaded, inked and timed.
+//! The style: the look of a whole show, from its shading and outlines to its film effects.
+//!
+//! A size in `px1080` is in pixels of a picture that is 1080 high, and is scaled for other heights.
+//! A *drawing* is one pose of the characters, which may be held for several frames.
 
 use super::Grade;
 use crate::value::Color;
@@ -6,30 +9,37 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// How a show is shaded, inked and timed.
+/// The look of a whole show: its shading, its outlines, how often its drawings change, and any film
+/// effects.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(extend("x-palette" = "job"))]
 pub struct Style {
-    /// Its name.
+    /// The style's name.
     pub id: String,
-    /// Colours that any document can name as `@slot`.
+    /// Named colours. Any document can use one as `@name`.
     pub palette: BTreeMap<String, Color>,
+    /// How surfaces are lit: the tones of cel shading, the colour of shadow, and highlights.
     pub shading: Shading,
+    /// The width and the colour of outlines.
     pub line: Line,
-    /// How much thinner limbs are at the wrist and ankle than at the shoulder and hip.
+    /// How much thinner arms and legs are at the wrist and ankle than at the shoulder and hip, as a
+    /// fraction. At 0 they are even tubes.
     #[schemars(range(min = 0, max = 0.7))]
     pub limb_taper: f32,
-    /// How far fast things stretch. At 0 fast limbs leave no smear.
+    /// The amount of squash and stretch: how much a body squashes as it lands, and how far a fast
+    /// limb smears along its path. At 0 fast limbs leave no smear.
     #[schemars(range(min = 0, max = 1))]
     pub squash: f32,
-    /// Haze that thickens with distance.
+    /// Haze or fog that thickens with distance. By default there is none.
     pub atmosphere: Atmosphere,
-    /// Brushwork on the set and its backdrop.
+    /// Brush strokes that make the set and its backdrop look painted. By default there are none.
     pub paint: Paint,
-    /// Characters' shadows.
+    /// The shadows that characters cast.
     pub shadow: Shadow,
+    /// Post-processing of the finished picture, such as film grain, a vignette and colour grading.
     pub post: Post,
+    /// For how many frames the characters, the camera and the effects each hold still.
     pub timing: Stepping,
 }
 
@@ -51,21 +61,22 @@ impl Default for Style {
     }
 }
 
-/// How light becomes colour.
+/// How surfaces are lit.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Shading {
-    /// Whether surfaces are lit.
+    /// Whether surfaces are cel shaded, or flat and unlit.
     pub model: ShadingModel,
-    /// The number of tones on a set surface, from shadow to full light.
+    /// The number of flat tones on the set, from shadow to full light. A character has two.
     #[schemars(range(min = 2, max = 8))]
     pub bands: u32,
-    /// The light that stands in for the key where the key does not reach.
+    /// The colour of shadow: the light that takes the key light's place where that does not reach.
     pub shadow_tint: Color,
-    /// The strength of the glint on curved surfaces.
+    /// The strength of the glint on curved surfaces. At 0 there is none.
     #[schemars(range(min = 0, max = 1))]
     pub highlight: f32,
-    /// The strength of the bright edge on curved surfaces and characters.
+    /// The strength of the rim light: the bright edge on characters and curved surfaces. At 0 there
+    /// is none.
     #[schemars(range(min = 0, max = 1))]
     pub rim: f32,
 }
@@ -82,32 +93,38 @@ impl Default for Shading {
     }
 }
 
+/// A way of lighting surfaces.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum ShadingModel {
-    /// Bands of light and tinted shadow.
+    /// Cel shading: a few flat tones of light, and tinted shadow.
     Cel,
-    /// Each surface's own colour, unlit and exact to the byte.
+    /// No lighting. Each surface shows its colour exactly as it is written.
     Flat,
 }
 
-/// Ink. Weights are in pixels of a 1080-line picture, and a weight of 0 draws no line.
+/// The outlines of the characters and the set.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Line {
-    /// The outer contour of characters.
+    /// The width of the characters' outer outline, in pixels of a picture that is 1080 high. 0
+    /// draws none.
     #[schemars(range(min = 0, max = 40))]
     pub weight_px1080: f32,
-    /// The silhouettes, creases and contacts of the set.
+    /// The width of the lines on the set's silhouettes, its creases and where its elements meet, in
+    /// pixels of a picture that is 1080 high. 0 draws none.
     #[schemars(range(min = 0, max = 40))]
     pub set_weight_px1080: f32,
-    /// Further off than this the set's ink thins with distance, to no less than 0.4 of its weight. At 0 it never does.
+    /// The distance from the camera beyond which the set's lines get thinner, in metres. They keep
+    /// at least 0.4 of their width. At 0 they never thin.
     #[schemars(range(min = 0, max = 10_000))]
     pub set_thins_from_m: f32,
+    /// The colour of outlines, or `fill` for each shape's own colour, darkened.
     pub color: LineColor,
-    /// How far characters' lines wander from one drawing to the next.
+    /// Line boil: how far the characters' lines wobble from one drawing to the next, as hand-drawn
+    /// lines do, in pixels of a picture that is 1080 high.
     #[schemars(range(min = 0, max = 10))]
     pub boil_px1080: f32,
 }
@@ -124,7 +141,7 @@ impl Default for Line {
     }
 }
 
-/// A colour, or `"fill"` for each shape's own colour, darkened.
+/// The colour of outlines: a colour, or `fill` for each shape's own colour, darkened.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum LineColor {
@@ -133,13 +150,15 @@ pub enum LineColor {
     Ink(Color),
 }
 
-/// Haze over the set, the cast and smoke. It does not hide the backdrop.
+/// Haze or fog. It fades the set, the characters and smoke with distance, and leaves the backdrop
+/// clear.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Atmosphere {
-    /// What far things fade to.
+    /// The colour that distant things fade to.
     pub color: Color,
-    /// At `1 / densityPerM` metres, a thing is nearly two thirds hidden.
+    /// How thick the haze is. A thing that is `1 / densityPerM` metres away is nearly two thirds
+    /// hidden, and at 0 there is no haze.
     #[schemars(range(min = 0, max = 10))]
     pub density_per_m: f32,
 }
@@ -153,17 +172,18 @@ impl Default for Atmosphere {
     }
 }
 
-/// The mottle and dry-brush strokes of a painted background. Characters and props stay flat, as cels are.
+/// The mottling and dry-brush strokes of a painted background. Characters and props stay flat in
+/// colour.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Paint {
-    /// How much it shows on the set's surfaces.
+    /// How strongly the brushwork shows on the set. At 0 there is none.
     #[schemars(range(min = 0, max = 1))]
     pub surfaces: f32,
-    /// How much it shows on the backdrop.
+    /// How strongly the brushwork shows on the backdrop. At 0 there is none.
     #[schemars(range(min = 0, max = 1))]
     pub backdrop: f32,
-    /// The length of a stroke on the set.
+    /// The length of a brush stroke on the set, in metres.
     #[schemars(range(min = 0.01, max = 100))]
     pub stroke_m: f32,
 }
@@ -178,13 +198,15 @@ impl Default for Paint {
     }
 }
 
+/// The shadows that characters cast.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Shadow {
-    /// What ties characters to the floor.
+    /// The kind of shadow that each character casts on the ground.
     pub ground: GroundShadow,
 }
 
+/// A kind of shadow for characters.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -193,41 +215,48 @@ pub enum GroundShadow {
     /// An ellipse under the feet.
     #[default]
     Blob,
-    /// The body's shadow from the key light, on whatever it falls.
+    /// The body's own shape, cast by the key light onto whatever is there. It is a blob if the key
+    /// light casts no shadows.
     Projected,
     None,
 }
 
-/// Effects over the whole picture. All are off by default.
+/// Post-processing: effects on the finished picture, under any overlays. All are off by default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Post {
-    /// Film grain, from its darkest to its lightest, as a share of white.
+    /// The strength of film grain: the range from its darkest to its lightest, as a fraction of
+    /// white.
     #[schemars(range(min = 0, max = 1))]
     pub grain: f32,
-    /// How much darker the corners are.
+    /// How much the corners of the picture are darkened, as a fraction.
     #[schemars(range(min = 0, max = 1))]
     pub vignette: f32,
-    /// The furthest that the picture drifts, as film does in a projector's gate.
+    /// Gate weave: the furthest that the picture drifts, as film does in a projector, in pixels of
+    /// a picture that is 1080 high.
     #[schemars(range(min = 0, max = 50))]
     pub weave_px1080: f32,
-    /// How far red is moved outward, and blue inward, at the corners.
+    /// Colour fringes, as from a cheap lens: how far red moves outward and blue inward at the
+    /// corners, in pixels of a picture that is 1080 high.
     #[schemars(range(min = 0, max = 20))]
     pub chromatic_aberration_px1080: f32,
+    /// Colour grading: exposure, contrast, saturation and a look-up table.
     pub grade: Option<Grade>,
 }
 
-/// How many frames each drawing is held: 2 is "on twos".
+/// For how many frames each drawing is held. 1 changes on every frame, and 2 is animating "on
+/// twos".
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Stepping {
-    /// For poses, and for where actors stand.
+    /// For how many frames the actors' poses and positions are held, and those of the set's moving
+    /// elements.
     #[schemars(range(min = 1, max = 24))]
     pub character_step: u32,
-    /// For camera moves. A cut always falls on its own frame.
+    /// For how many frames a moving camera holds still. A cut always falls on its own frame.
     #[schemars(range(min = 1, max = 24))]
     pub camera_step: u32,
-    /// For effects.
+    /// For how many frames each drawing of an effect is held.
     #[schemars(range(min = 1, max = 24))]
     pub fx_step: u32,
 }

@@ -1,4 +1,8 @@
-//! The timeline: scenes, shots and cameras.
+//! The timeline: an episode's scenes, their shots, and the transitions between shots.
+//!
+//! A *scene* is some actors on one set, and a *shot* is one camera's view of it. Frames count from
+//! 0 over the whole episode, and most may be written as a [`Cue`], which is a moment of a line of
+//! dialogue.
 
 use super::defaults::film_rate;
 use super::included::Included;
@@ -11,88 +15,106 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// An episode.
+/// A whip pan is quicker than the other transitions.
+const DEFAULT_WHIP_FRAMES: u32 = 6;
+
+/// An episode: a list of scenes, with its sound and titles.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Timeline {
-    /// Its name.
+    /// The episode's name.
     #[serde(default)]
     pub id: String,
-    /// Frames a second.
+    /// The frame rate, in frames a second.
     #[serde(default = "film_rate")]
     pub fps: Fps,
-    /// By default, to the end of the last scene.
+    /// The episode's length in frames, or a cue for its end. By default it ends with its last
+    /// scene.
     #[schemars(with = "Option<Length>")]
     pub duration_frames: Option<Cue>,
-    /// Seeds the grain, and any actor or shake that has no seed of its own.
+    /// The random seed for film grain, and for any actor, camera shake or effect that has no `seed`
+    /// of its own.
     #[serde(default)]
     pub seed: u32,
-    /// Each lasts until the next one starts.
-    #[schemars(with = "Vec<Included<Scene>>", length(min = 1, max = 2000), extend("x-unique" = "id"))]
+    /// The episode's scenes. Each lasts until the next one starts, and may be kept in a file of its
+    /// own.
+    #[schemars(with = "Vec<Included<Scene>>")]
+    #[schemars(length(min = 1, max = 2000), extend("x-unique" = "id"))]
     pub scenes: Vec<Scene>,
-    /// Music and sound effects.
+    /// Music and sound effects for the whole episode.
     #[serde(default)]
     pub audio: Vec<Sound>,
-    /// Titles, flashes and subtitles.
+    /// The ops that put titles, logos, flashes and subtitles over the picture.
     #[serde(default)]
     pub overlays: Vec<Overlay>,
 }
 
-/// Actors on one set.
+/// A stretch of the episode on one set, with its actors and one or more shots.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Scene {
-    /// `--scene` names it by this.
+    /// The scene's name, by which `--scene` picks it.
     pub id: String,
-    /// The id of its set.
+    /// The id of the set where it happens, from `documents.sets`.
     pub set: String,
-    /// By default where the scene before it in the list ends.
+    /// The frame on which the scene starts. By default it starts where the scene before it in the
+    /// list ends.
     #[schemars(with = "Option<Moment>")]
     pub start_frame: Option<Cue>,
-    /// Its length, for the next scene to follow. By default it ends half a second after its last line.
+    /// How many frames the scene lasts, or a cue for its end. By default it lasts until the next
+    /// scene's `startFrame`, or the timeline's `durationFrames`. If neither is given, it ends half
+    /// a second after its last line.
     #[schemars(with = "Option<Length>")]
     pub frames: Option<Cue>,
-    /// Whether the frame numbers within it count from its own start.
+    /// Whether the frame numbers inside the scene count from its own start, and not from the
+    /// episode's.
     #[serde(default)]
     pub local_frames: bool,
-    /// By the element's id.
+    /// Tracks that move, turn or hide elements of the set, such as a door. Each key is an element's
+    /// id.
     #[serde(default)]
     pub elements: BTreeMap<String, ElementTracks>,
-    /// Changes between the set's lighting presets.
+    /// Changes from one of the set's lighting presets to another. By default the scene uses the
+    /// set's first preset.
     #[serde(default)]
     pub lighting: Blends<LightingCue>,
-    /// Each lasts until the next one starts.
+    /// The camera's views of the scene. Each lasts until the next one starts.
     #[schemars(length(min = 1), extend("x-unique" = "id"))]
     pub shots: Vec<Shot>,
-    /// Who is in it.
+    /// The actors in the scene, with all that they do and say.
     #[serde(default)]
     #[schemars(length(max = 500), extend("x-unique" = "id"))]
     pub actors: Vec<Actor>,
-    /// The props that stand on its set.
+    /// The props that stand on the set, for actors to pick up.
     #[serde(default)]
     #[schemars(length(max = 1000), extend("x-unique" = "id"))]
     pub props: Vec<PlacedProp>,
-    /// Effects that play.
+    /// The effects that play in the scene, such as smoke or sparks.
     #[serde(default)]
     #[schemars(length(max = 1000))]
     pub fx: Vec<EffectEvent>,
-    /// Marks on the set.
+    /// Cracks, scorches, dents and stains on the set.
     #[serde(default)]
     #[schemars(length(max = 1000))]
     pub damage: Vec<Damage>,
     /// Music and sound effects. They may run on past the scene's end.
     #[serde(default)]
     pub audio: Vec<Sound>,
-    /// Titles, flashes and subtitles. Their layers stay on past the scene's end until they are erased.
+    /// The ops that put titles, logos, flashes and subtitles over the picture. Their layers stay on
+    /// after the scene ends, unless they are erased.
     #[serde(default)]
     pub overlays: Vec<Overlay>,
+    /// Extra lighting for the set: ambient occlusion, bounced light and baked light. By default
+    /// there is none.
     #[serde(default)]
     pub passes: Passes,
-    /// Staging warnings not to give, because what they would point out is meant.
+    /// The codes of staging warnings to turn off for the whole scene, because the faults are
+    /// intended.
     #[serde(default)]
     pub allow: Vec<Allowance>,
 }
 
+/// The lighting that one of a scene's `lighting` keys changes to.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LightingCue {
@@ -110,33 +132,38 @@ impl From<String> for LightingCue {
     }
 }
 
-/// One camera's part of a scene.
+/// One camera's view of a scene. It lasts until the next shot starts.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Shot {
-    /// `--shot` and variants name it by this.
+    /// The shot's name, by which `--shot` and a variant's `shots` pick it.
     pub id: String,
-    /// By default the start of the scene.
+    /// The frame on which the shot starts. By default it starts with the scene.
     #[schemars(with = "Option<Moment>")]
     pub start_frame: Option<Cue>,
+    /// Where the camera is and what it shows.
     #[serde(default)]
     pub camera: CameraRig,
-    /// How the shot begins; by default with a cut.
+    /// The transition into the shot, such as a dissolve. By default the shot begins with a cut.
     #[serde(rename = "in")]
     pub transition: Option<Transition>,
-    /// How the shot ends.
+    /// A fade to black at the end of the shot. By default there is none.
     pub out: Option<FadeOut>,
-    /// Staging warnings not to give, because what they would point out is meant.
+    /// The codes of staging warnings to turn off for this shot, because the fault is intended.
     #[serde(default)]
     pub allow: Vec<Allowance>,
 }
 
+/// A transition into a shot. It takes up the shot's own first frames, so it changes no timing, and
+/// the shot before plays on under it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Transition {
-    /// What sort it is. What follows a fade out, or opens the episode, comes out of black.
+    /// The kind of transition. One that opens the episode, or follows a fade out, comes out of
+    /// black.
     pub kind: TransitionKind,
-    /// How many of the shot's first frames it covers: by default 12, or 6 for a whip.
+    /// How many of the shot's first frames the transition takes. By default it takes 12, or 6 for a
+    /// `whip`. A cut takes none.
     #[schemars(range(max = MAX_FRAME))]
     pub frames: Option<u32>,
 }
@@ -146,29 +173,31 @@ impl Transition {
     pub fn length(&self) -> u32 {
         match self.kind {
             TransitionKind::Cut | TransitionKind::SmashCut => 0,
-            TransitionKind::Whip => self.frames.unwrap_or(6),
-            _ => self.frames.unwrap_or(half_a_second()),
+            TransitionKind::Whip => self.frames.unwrap_or(DEFAULT_WHIP_FRAMES),
+            _ => self.frames.unwrap_or(default_transition_frames()),
         }
     }
 }
 
-fn half_a_second() -> u32 {
+/// Half a second, at the default frame rate.
+fn default_transition_frames() -> u32 {
     12
 }
 
-/// A shot's last frames, going down to black.
+/// A fade to black over a shot's last frames.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FadeOut {
-    /// There is one sort.
+    /// The kind of ending. `fade` is the only one.
     #[serde(default)]
     pub kind: FadeKind,
-    /// How many of the shot's last frames it covers. The last is black.
-    #[serde(default = "half_a_second")]
+    /// How many of the shot's last frames the fade takes. The last of them is black.
+    #[serde(default = "default_transition_frames")]
     #[schemars(range(min = 1, max = MAX_FRAME))]
     pub frames: u32,
 }
 
+/// A way in which a shot can end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FadeKind {
@@ -176,28 +205,38 @@ pub enum FadeKind {
     Fade,
 }
 
+/// A way in which one shot gives way to the next.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum TransitionKind {
+    /// The new shot appears at once.
     Cut,
+    /// A cut that is meant to startle. It is drawn just as `cut` is.
     SmashCut,
+    /// The old shot cross-fades into the new.
     Dissolve,
+    /// The new shot fades in from black.
     DipToBlack,
+    /// An edge crosses the picture from left to right, and uncovers the new shot.
     Wipe,
+    /// The new shot appears in a circle that grows from the middle of the picture.
     Iris,
+    /// A whip pan: the old shot slides off to the left in a blur, and the new one slides on.
     Whip,
 }
 
-/// Tracks that move one of the set's elements, in its parent's frame. Its children go with it.
+/// Tracks that move one element of the set during a scene. Its children and its shadow go with it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ElementTracks {
-    /// In place of the element's own.
+    /// Where the element is, in place of its own `positionM`, as `[x, y, z]` in metres. It is
+    /// measured from its `parent`, if it has one.
     pub position_m: Option<Track<Xyz>>,
-    /// It turns about the element's `pivotM`, as far as the keys say: 0 to 720 is two turns.
+    /// The element's turn about its `pivotM`, in degrees, in place of its own `yawDeg`. It turns as
+    /// far as the keys say, so from 0 to 720 is two whole turns.
     pub yaw_deg: Option<Track<f32>>,
-    /// Whether it is there.
+    /// Whether the element and its children are shown.
     pub visible: Option<Track<bool>>,
 }

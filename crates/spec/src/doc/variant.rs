@@ -1,4 +1,4 @@
-//! Other cuts of an episode.
+//! Variants: other versions of the same episode, which differ in size, cameras or titles.
 
 use super::{CameraRig, Overlay};
 use crate::movie::MovieName;
@@ -9,42 +9,48 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// Another cut of the same episode, such as one at 9:16. Its ink keeps its proportion to the characters.
+/// Another version of the same episode, such as a tall one for phones. Automatically framed shots
+/// are framed again for its shape, and outlines keep their proportion to the characters.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Variant {
+    /// The settings that differ from the job's own `output`.
     pub output: VariantOutput,
-    /// By the shot's id; or by `SCENE/SHOT`, where several scenes have a shot of that id.
+    /// New cameras for some shots. Each key is a shot's id, or `SCENE/SHOT` if several scenes have
+    /// a shot with that id.
     pub shots: BTreeMap<String, VariantShot>,
-    /// In place of the timeline's own list. The scenes keep theirs.
+    /// Overlay ops that replace the timeline's `overlays`. The scenes keep their own.
     pub overlays: Option<Vec<Overlay>>,
 }
 
-/// What differs from the job's own `output`.
+/// The output settings in which a variant differs from its job.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct VariantOutput {
-    /// By default a folder with the variant's name, inside the job's own.
+    /// The variant's output folder. By default it is a folder with the variant's name, inside the
+    /// job's.
     pub dir: Option<PathBuf>,
-    /// In pixels.
+    /// The width of the picture, in pixels. By default it is the job's.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub width: Option<u32>,
-    /// In pixels.
+    /// The height of the picture, in pixels. By default it is the job's.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]
     pub height: Option<u32>,
-    /// Whether its frames have alpha.
+    /// Whether the frames have an alpha channel. By default it is as in the job.
     pub transparent: Option<bool>,
-    /// The names of its frames.
+    /// The file name of each frame, with `####` or `%04d` for its number. By default it is the
+    /// job's.
     pub pattern: Option<FilePattern>,
-    /// Whether each frame is written as a PNG.
+    /// Whether each frame is written as a PNG. By default it is as in the job.
     pub png: Option<bool>,
-    /// Its movie.
+    /// The file name of a movie to write. By default it is the job's.
     pub movie: Option<MovieName>,
 }
 
+/// What a variant changes in one shot.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VariantShot {
-    /// It takes the place of the shot's whole camera.
+    /// The camera to use. It replaces the whole of the shot's own.
     pub camera: CameraRig,
 }

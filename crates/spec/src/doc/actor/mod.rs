@@ -1,0 +1,13 @@
+//! An actor, which is a character's part in one scene, and everything that it can be told to do.
+
+mod document;
+mod face;
+mod hands;
+mod movement;
+mod speech;
+
+pub use document::*;
+pub use face::*;
+pub use hands::*;
+pub use movement::*;
+pub use speech::*;
