@@ -1,0 +1,9 @@
+//! The jobs that are timed, as the JSON that a user would write.
+
+mod episodes;
+mod room;
+mod wave;
+
+pub use episodes::{DIALOGUE_SCENE_FRAMES, dialogue_episode, small_episode};
+pub use room::{Room, crowd, engine_room, with_passes};
+pub use wave::{wave_of_size, with_titles_for_hours};

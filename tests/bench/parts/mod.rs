@@ -1,0 +1,10 @@
+//! The groups of benchmarks that can be run by name. Each has a `run`, which prints its figures.
+
+pub mod fit;
+pub mod growth;
+pub mod light;
+pub mod memory;
+pub mod peer;
+pub mod runs;
+pub mod scripts;
+pub mod splats;
