@@ -1,0 +1,71 @@
+//! Lists every piece of a 3D figure, in the order in which they are painted.
+
+use super::context::BuildContext;
+use super::head::{Head, Skull};
+use super::trunk::Trunk;
+use super::{arm_clearance, beard, clothes, eyewear, face, foot, hair, hand, hat, limb, moustache};
+use crate::design::limb::Limb;
+use crate::design::{mouth, sections};
+use crate::model::piece::Piece;
+use crate::pose::Side;
+
+pub fn build_pieces(context: &BuildContext) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    add_head(context, &mut pieces);
+    add_trunk(context, &mut pieces);
+    add_limbs(context, &mut pieces);
+    pieces
+}
+
+fn add_head(context: &BuildContext, pieces: &mut Vec<Piece>) {
+    let skull = Skull::new(context);
+    let head = Head::new(context, &skull);
+
+    // A hat hides and shades the hair, and both shade the face, so they are built from the top.
+    let hat = hat::add_hat(&head, pieces);
+    let hair = hair::add_hair(&head, hat.as_ref(), pieces);
+    let shadows = hat.iter().chain(&hair).map(|over| over.shadow(context));
+    let mouth = face::turned_to_viewer(&head, mouth::marks(&head.face, &context.pen));
+    pieces.push(face::skin(&head, &mouth, shadows.collect()));
+
+    pieces.push(face::nose(&head));
+    if !hair::covers_ears(context.figure) {
+        pieces.extend(Side::BOTH.map(|side| face::ear(&head, side)));
+    }
+    pieces.extend(beard::beard(&head, mouth));
+    pieces.extend(moustache::moustache(&head));
+    pieces.extend(face::mess(&head));
+
+    eyewear::add_glasses(&head, pieces);
+    let outermost = hat.as_ref().or(hair.as_ref());
+    let under_strap = outermost.map_or(head.skull, |covering| &covering.chart);
+    eyewear::add_goggles(&head, under_strap, pieces);
+}
+
+fn add_trunk(context: &BuildContext, pieces: &mut Vec<Piece>) {
+    let trunk = Trunk::new(context);
+    pieces.push(trunk.skin());
+    pieces.extend(trunk.pelvis());
+    clothes::add_garments(&trunk, pieces);
+}
+
+fn add_limbs(context: &BuildContext, pieces: &mut Vec<Piece>) {
+    let BuildContext { figure, pose, .. } = *context;
+    let look = &context.pen.look;
+    let trunk_rings = sections::trunk(figure, &pose.trunk);
+
+    // Where the arms cross, the second one goes over the first.
+    let mut earlier_arm = Vec::new();
+    for side in Side::BOTH {
+        let arm = Limb::arm(figure, pose, look, side);
+        let mut arm_line = limb::centre_line(context, &arm);
+        arm_clearance::bow_outward(&mut arm_line, &trunk_rings, &earlier_arm, figure.girth_m);
+        pieces.extend(limb::arm_pieces(context, &arm, &arm_line, side));
+        hand::add_hand(context, side, arm.radius_m(1.0), pieces);
+        earlier_arm = arm_line;
+
+        let leg = Limb::leg(figure, pose, look, side);
+        pieces.extend(limb::leg_pieces(context, &leg, side));
+        foot::add_foot(context, side, leg.radius_m(1.0), pieces);
+    }
+}

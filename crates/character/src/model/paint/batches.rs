@@ -1,0 +1,201 @@
+//! Gathers the flat polygons of a 3D figure into *batches* of one colour, each of which becomes an
+//! item of the draw list.
+//!
+//! Marks lie in the same plane as the surface under them, so the order of drawing decides which
+//! shows. Polygons are added in *steps*. Within a step they do not overlap, and may be regrouped.
+
+use crate::model::geometry::{Corner, Facet};
+use glam::{Affine3A, Mat3, Vec3, Vec4};
+use reelwright_draw::{Blend, Depth, Item, ItemId, Material, MeshBuilder};
+use reelwright_util::polygon::clip_into;
+use reelwright_util::{PremulRgba, Srgba};
+
+/// Where a painted figure is put in the world.
+#[deprecated = "rename: Placement"]
+pub struct Setting {
+    /// It may stretch and shear.
+    pub world_from_character: Affine3A,
+    /// Only what is on the positive side of all these planes in the world is kept.
+    #[deprecated = "rename: clip_planes"]
+    pub window: Vec<Vec4>,
+}
+
+/// How a polygon uses the depth buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layer {
+    /// A surface, or the line round a silhouette.
+    Solid,
+    /// It lies on a solid polygon, which has already written the depth.
+    Mark,
+    /// The line along a trimmed edge. Half of it has nothing under it, so it writes its own depth.
+    Edge,
+}
+
+impl Layer {
+    fn depth(self) -> Depth {
+        Depth {
+            write: self != Layer::Mark,
+            // Of two polygons in one plane, the one with the higher number is in front.
+            layer: match self {
+                Layer::Solid => 0,
+                Layer::Mark => 2,
+                Layer::Edge => 4,
+            },
+            ..Depth::SOLID
+        }
+    }
+}
+
+struct Batch {
+    color: PremulRgba,
+    layer: Layer,
+    mesh: MeshBuilder,
+}
+
+pub struct Batches<'a> {
+    placement: &'a Setting,
+    /// Takes normals from character space to the world.
+    normal_matrix: Mat3,
+    /// In the order of drawing.
+    batches: Vec<Batch>,
+    /// The first batch that the current step may add to.
+    first_open: usize,
+    /// The polygon that is being added, and room to clip it into. They save allocating.
+    polygon_m: Vec<Vec3>,
+    scratch_m: Vec<Vec3>,
+}
+
+impl<'a> Batches<'a> {
+    pub fn new(placement: &'a Setting) -> Batches<'a> {
+        let linear = Mat3::from(placement.world_from_character.matrix3);
+        Batches {
+            placement,
+            normal_matrix: linear.inverse().transpose(),
+            batches: Vec::new(),
+            first_open: 0,
+            polygon_m: Vec::new(),
+            scratch_m: Vec::new(),
+        }
+    }
+
+    /// What is added after this is drawn over all that was added before.
+    pub fn start_step(&mut self) {
+        // The last batch can stay open, since nothing is drawn after it.
+        self.first_open = self.batches.len().saturating_sub(1);
+    }
+
+    pub fn add_facet(
+        &mut self,
+        color: PremulRgba,
+        layer: Layer,
+        facet: &Facet,
+        corners: &[Corner],
+    ) {
+        let points_m = corners.iter().map(|corner| corner.position_m);
+        self.add(color, layer, facet.normal, points_m);
+    }
+
+    /// Adds a convex polygon that is given in character space.
+    pub fn add(
+        &mut self,
+        color: PremulRgba,
+        layer: Layer,
+        normal: Vec3,
+        points_m: impl IntoIterator<Item = Vec3>,
+    ) {
+        // The translation is left to the item's transform, since small offsets are more precise.
+        let world_from_character = &self.placement.world_from_character;
+        let offset_m = |point_m| world_from_character.transform_vector3(point_m);
+        self.polygon_m.clear();
+        self.polygon_m.extend(points_m.into_iter().map(offset_m));
+        self.clip_polygon();
+        if self.polygon_m.len() < 3 {
+            return;
+        }
+
+        let index = self.open_batch(color, layer);
+        let normal = (self.normal_matrix * normal).normalize_or(Vec3::Z);
+        self.batches[index]
+            .mesh
+            .flat_face(self.polygon_m.iter().copied(), normal);
+    }
+
+    fn clip_polygon(&mut self) {
+        let origin_m = Vec3::from(self.placement.world_from_character.translation);
+        for plane in &self.placement.window {
+            let distance =
+                |offset_m: &Vec3| f64::from(plane.dot((offset_m + origin_m).extend(1.0)));
+            let lerp = |from: Vec3, to: Vec3, share: f64| from.lerp(to, share as f32);
+            clip_into(&self.polygon_m, &mut self.scratch_m, distance, lerp);
+            std::mem::swap(&mut self.polygon_m, &mut self.scratch_m);
+        }
+    }
+
+    /// The index of an open batch of this colour and layer. One is started if there is none.
+    fn open_batch(&mut self, color: PremulRgba, layer: Layer) -> usize {
+        let matches = |batch: &Batch| batch.color == color && batch.layer == layer;
+        if let Some(offset) = self.batches[self.first_open..].iter().rposition(matches) {
+            return self.first_open + offset;
+        }
+        self.batches.push(Batch {
+            color,
+            layer,
+            mesh: MeshBuilder::default(),
+        });
+        self.batches.len() - 1
+    }
+
+    /// An item for each batch. `final_color` may change its colour, as haze does.
+    pub fn into_items(self, id: ItemId, final_color: impl Fn(Srgba) -> Srgba) -> Vec<Item> {
+        let origin_m = self.placement.world_from_character.translation;
+        let mut items = Vec::with_capacity(self.batches.len());
+        for (index, batch) in self.batches.into_iter().enumerate() {
+            let material = Material::Unlit(final_color(batch.color.straight()).premultiplied());
+            items.push(Item {
+                world_from_mesh: Affine3A::from_translation(origin_m.into()),
+                two_sided: true,
+                blend: if batch.color.is_opaque() {
+                    Blend::Opaque
+                } else {
+                    Blend::Alpha
+                },
+                depth: batch.layer.depth(),
+                ..Item::new(id.nth(index), batch.mesh.build().into(), material)
+            });
+        }
+        items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many items come of white, black and white triangles in the plane z = 0.
+    fn item_count(clip_planes: Vec<Vec4>, in_steps: bool) -> usize {
+        let placement = Setting {
+            world_from_character: Affine3A::IDENTITY,
+            window: clip_planes,
+        };
+        let mut batches = Batches::new(&placement);
+        for color in [Srgba::WHITE, Srgba::BLACK, Srgba::WHITE] {
+            if in_steps {
+                batches.start_step();
+            }
+            let triangle = [Vec3::ZERO, Vec3::X, Vec3::Y];
+            batches.add(color.premultiplied(), Layer::Mark, Vec3::Z, triangle);
+        }
+        batches.into_items(ItemId(0), |color| color).len()
+    }
+
+    #[test]
+    fn polygons_of_one_colour_are_merged_only_within_a_step() {
+        assert_eq!(item_count(Vec::new(), false), 2);
+        assert_eq!(item_count(Vec::new(), true), 3);
+    }
+
+    #[test]
+    fn what_is_behind_a_clip_plane_is_dropped() {
+        assert_eq!(item_count(vec![Vec4::new(0.0, 0.0, 1.0, -1.0)], false), 0);
+    }
+}
