@@ -3,7 +3,7 @@
 use super::lettering;
 use super::list::ElementList;
 use crate::named_files::{self, unusable};
-use reelwright_formats::rive::Films;
+use reelwright_formats::rive::ArtboardLoader;
 use reelwright_formats::{Artwork, declared_pixels, picture};
 use reelwright_spec::doc::{Decal, Playback};
 use reelwright_spec::files::{FileKind, JobFiles};
@@ -55,11 +55,11 @@ pub(super) fn load(
         return report.error(problem);
     }
 
-    let mut films = Films::default();
+    let mut artboards = ArtboardLoader::new(cache);
     let mut arts = Vec::new();
     for request in &requests {
         let mut warnings = Vec::new();
-        let art = request.decode(&mut films, cache, &mut warnings);
+        let art = request.decode(&mut artboards, cache, &mut warnings);
         arts.push(report.ok(art));
         for warning in warnings {
             report.warning(warning);
@@ -182,7 +182,7 @@ impl<'a> Request<'a> {
 
     fn decode(
         &self,
-        films: &mut Films,
+        artboards: &mut ArtboardLoader,
         cache: &Cache,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<DecalArt, Box<Diagnostic>> {
@@ -197,7 +197,7 @@ impl<'a> Request<'a> {
                 picture(bytes, BUNDLED_FONT).map_err(|error| unusable(written, error, &path))?;
             Artwork::from_picture(picture, color.unwrap_or(Srgba::WHITE), cache)
         } else {
-            let film = films.get(&decal.playback, bytes, &self.path, warnings)?;
+            let film = artboards.get(&decal.playback, bytes, &self.path, warnings)?;
             return Ok(DecalArt::Animated {
                 film,
                 backing: color.unwrap_or(UNLIT_SCREEN),
