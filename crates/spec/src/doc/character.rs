@@ -1,38 +1,42 @@
-//! A character: its rig, body, head, costume and colours.
+//! A character's design: its body, head, costume and colours.
 //!
-//! A character only chooses among named parts. What each part looks like is in its [rig](super::rig).
+//! A character only chooses among named parts, such as a `bob` or a `jacket`. What each part looks
+//! like is in its *rig*, which is a document that a family of characters shares.
 
 use crate::value::Color;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A member of the cast. An `id` alone makes a whole character.
+/// The design of a character: its body, face, clothes and colours. Only `id` is needed.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-palette" = "own"))]
 pub struct Character {
-    /// The name by which actors refer to it.
+    /// The character's name in an actor's `character`. An actor with the same `id` plays it by
+    /// default.
     pub id: String,
-    /// The label on its model sheet; by default the id.
+    /// The name that is printed on its model sheet. By default it is the `id`.
     pub name: Option<String>,
-    /// How it is posed and drawn.
+    /// The rig that poses and draws it, which decides whether it is a flat drawing or a 3D figure.
     #[serde(default)]
     pub rig: RigChoice,
-    /// Its size and proportions.
+    /// Its height, build and proportions.
     #[serde(default)]
     pub body: Body,
     /// Its face and hair.
     #[serde(default)]
     pub head: Head,
-    /// Garments, innermost first; by default a shirt, trousers and shoes.
+    /// Its clothes, from the innermost out. By default it wears a shirt, trousers and shoes.
     #[serde(default = "default_costume")]
     #[schemars(length(max = 32))]
     pub costume: Vec<Garment>,
-    /// Its colours: `skin`, `hair`, `iris`, and any other slots for its garments to name.
+    /// Its named colours: `skin`, `hair`, `iris`, and any of your own, which its costume can use as
+    /// `@name`.
     #[serde(default)]
     pub palette: BTreeMap<String, Color>,
-    /// How it moves when nothing is asked of it.
+    /// How lively it is in the movements that are added automatically, such as breathing and
+    /// fidgets.
     #[serde(default)]
     pub persona: Persona,
 }
@@ -51,8 +55,8 @@ fn default_costume() -> Vec<Garment> {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct RigChoice {
-    /// `biped_toon.v1` for a drawing on a card, `biped_3d.v1` for a 3D figure, or the id of one of
-    /// `documents.rigs`.
+    /// The id of the rig: `biped_toon.v1` for a flat drawing, `biped_3d.v1` for a 3D figure, or one
+    /// of `documents.rigs`.
     pub template: String,
 }
 
@@ -68,19 +72,19 @@ impl Default for RigChoice {
     }
 }
 
-/// A character's size and proportions.
+/// A character's height, build and proportions.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Body {
-    /// Its height to the top of the skull, standing straight.
+    /// The height to the top of the skull when standing straight, in centimetres.
     #[schemars(range(min = 40, max = 400))]
     pub height_cm: f32,
-    /// How broad the trunk and limbs are.
+    /// How broad the trunk and the limbs are.
     pub build: Build,
-    /// Its height over its head's. About 3 makes a child, and 6 a lanky adult.
+    /// The height, counted in heads. About 3 makes a child, and 6 a lanky adult.
     #[schemars(range(min = 2, max = 9))]
     pub heads_tall: f32,
-    /// How far the back is bowed.
+    /// How bent the back is. 0 is straight, and 0.7 is very bent.
     #[schemars(range(min = 0, max = 1))]
     pub hunch: f32,
 }
@@ -96,7 +100,7 @@ impl Default for Body {
     }
 }
 
-/// How broad the trunk and the limbs are.
+/// How broad a character's trunk and limbs are.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -112,19 +116,19 @@ pub enum Build {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Head {
-    /// The outline of the skull and jaw.
+    /// The outline of the skull and the jaw.
     pub shape: HeadShape,
-    /// The hair style.
+    /// The hair style. Its colour is `hair` in the character's `palette`.
     pub hair: Hair,
     /// A moustache, a beard or stubble.
     pub facial_hair: FacialHair,
     /// The shape of the nose.
     pub nose: Nose,
-    /// The shape of the eyes.
+    /// The shape of the eyes. Their colour is `iris` in the character's `palette`.
     pub eyes: Eyes,
 }
 
-/// The outline of the skull and the jaw.
+/// The outline of a character's skull and jaw.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -154,7 +158,7 @@ pub enum Hair {
     Long,
 }
 
-/// Hair on the face. `walrus` is a heavy moustache.
+/// Hair on a character's face. `walrus` is a heavy moustache.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -195,29 +199,31 @@ pub enum Eyes {
     Small,
 }
 
-/// One garment of a costume. The rig's wardrobe supplies whatever is left out.
+/// One garment of a character's costume. Whatever is left out takes the default for its `kind`,
+/// from the rig's `wardrobe`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Garment {
-    /// What it is.
+    /// What the garment is, such as a `shirt` or `boots`.
     pub kind: GarmentKind,
-    /// Its colour; by default one that suits its kind.
+    /// The garment's main colour. By default it suits the `kind`.
     pub color: Option<Color>,
-    /// The colour of its collar, cuffs, pattern and emblem; by default a tone of `color`.
+    /// The colour of its collar, cuffs, pattern and emblem. By default it is a tone of `color`.
     pub trim: Option<Color>,
-    /// The length of its sleeves, for a garment with arms.
+    /// For a top, the length of its sleeves. By default it suits the `kind`.
     pub sleeves: Option<Sleeves>,
-    /// The length of garments with legs or a skirt.
+    /// For a garment with legs or a skirt, their length. By default it suits the `kind`.
     pub legs: Option<Legs>,
-    /// Whether a garment on the trunk hangs open over what is under it.
+    /// For a top, whether it hangs open and shows what is under it.
     pub open: Option<bool>,
     /// Whether it has pockets. By default jackets, coats, coveralls, trousers and shorts do.
     pub pockets: Option<bool>,
-    /// A pattern on its cloth, in the `trim` colour.
+    /// A pattern on its cloth, in the `trim` colour. By default it is plain.
     pub pattern: Option<Pattern>,
-    /// A badge on the chest, or on the front of a hat.
+    /// A badge on the chest of a top, or on the front of a hat. By default there is none.
     pub emblem: Option<Emblem>,
-    /// How scuffed and patched it is.
+    /// How worn its cloth is. Above 0 it has stains, and from 0.5 patches too. By default it is
+    /// clean.
     #[schemars(range(min = 0, max = 1))]
     pub wear: Option<f32>,
 }
@@ -240,7 +246,7 @@ impl Garment {
     }
 }
 
-/// What a garment is.
+/// A kind of garment.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -297,7 +303,7 @@ impl GarmentKind {
     }
 }
 
-/// The length of sleeves.
+/// The length of a garment's sleeves.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -333,7 +339,7 @@ pub enum Pattern {
     Dots,
 }
 
-/// The shape of a badge.
+/// The shape of a badge on a garment.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -345,14 +351,15 @@ pub enum Emblem {
     Ring,
 }
 
-/// How a character moves when nothing is asked of it.
+/// How lively a character is in the movements that are added automatically.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Persona {
-    /// Quickens the breath, and enlarges the swing of a walk and the nods of speech.
+    /// How energetic the character is. More quickens its breath, and enlarges the swing of its walk
+    /// and its nods as it speaks.
     #[schemars(range(min = 0, max = 1))]
     pub energy: f32,
-    /// How much it shifts its weight and glances about.
+    /// How much the character shifts its weight and glances about.
     #[schemars(range(min = 0, max = 1))]
     pub fidget: f32,
 }
