@@ -77,11 +77,12 @@ pub fn load(
         backend: overrides.backend.unwrap_or(job.backend),
         job_sha256: job_sha256(&written, variant, &output, &files),
         output,
-        timeline_id: timeline.map(|timeline| timeline.id.clone()).unwrap_or_default(),
+        timeline_id: timeline
+            .map(|timeline| timeline.id.clone())
+            .unwrap_or_default(),
         rate: episode.rate,
         duration_frames: episode.duration_frames,
-        seed: timeline
-            .map_or(0, |timeline| timeline.seed),
+        seed: timeline.map_or(0, |timeline| timeline.seed),
         style: style.clone(),
         look: Look::new(style, size),
         finish: Finish::new(&style.post, lut.as_ref(), size),
@@ -93,7 +94,9 @@ pub fn load(
         characters: catalog.characters,
         gestures: catalog.gestures.into_list(),
         overlays,
-        overlay_layers: (episode.overlay_ops.into_iter()).filter_map(|op| op.written.layer).collect(),
+        overlay_layers: (episode.overlay_ops.into_iter())
+            .filter_map(|op| op.written.layer)
+            .collect(),
         sounds: episode.sounds,
         cache,
         threads: cpus::thread_count(overrides.threads),

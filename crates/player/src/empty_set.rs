@@ -7,7 +7,7 @@ use crate::player::Player;
 use crate::shot_view::Role;
 use reelwright_draw::{Camera, Pass};
 use reelwright_motion::scene::Set;
-use reelwright_stage::{Dressing, Moves, Selection, Showing};
+use reelwright_stage::{Moves, SceneryOptions, ScreenView, Selection};
 
 impl Player {
     /// The passes of one view, under the lighting preset at this index. They have no finish.
@@ -18,18 +18,18 @@ impl Player {
         let light = stage.preset(preset);
         let everything = &Selection::default();
 
-        let dressing = Dressing {
+        let options = SceneryOptions {
             selection: everything,
             indirect: &|_| None,
         };
-        let scenery = Layer::from(stage.scenery(&camera, light, &[], &[], &dressing));
+        let scenery = Layer::from(stage.scenery(&camera, light, &[], &[], &options));
 
         let (background, backdrop) = stage.backdrop(&camera);
         let glass_light = GlassLight {
             presets: PresetBlend::only(preset),
             baked: None,
         };
-        let pieces = stage.glazings(everything, camera.position_m);
+        let pieces = stage.glass_solids(everything, camera.position_m);
         let mut rest = Layer {
             background,
             opaque: backdrop,
@@ -38,7 +38,7 @@ impl Player {
             scans: stage.scans(everything, camera.position_m),
             ..Layer::default()
         };
-        let screen_view = Showing {
+        let screen_view = ScreenView {
             id: Role::Current.view_id(),
             time_sec: 0.0,
             camera: &camera,

@@ -50,14 +50,10 @@ impl Player {
         let shot = solved.scene.shot_at(frame);
 
         let view = ShotView::new(self, &solved, shot, Role::Current, frame)?;
-        let layers = graph::run(&view, options);
-        let layers: Vec<&Layer> = layers.iter().map(|layer| &**layer).collect();
-        let actor_bounds_px = layers
-            .iter()
-            .flat_map(|layer| &layer.actor_bounds_px)
-            .copied()
-            .collect();
-        let mut passes = self.flatten(&layers, view_setup(&view));
+        let DrawnView {
+            mut passes,
+            actor_bounds_px,
+        } = draw_view(&view, options);
 
         // A transition that has no picture to come from comes from black.
         let mut fade_in = Mix::entering(shot, frame);
@@ -128,9 +124,23 @@ impl Player {
         }
 
         let view = ShotView::new(self, &solved, leaving_shot, Role::Leaving, frame)?;
-        let layers = graph::run(&view, options);
-        let layers: Vec<&Layer> = layers.iter().map(|layer| &**layer).collect();
-        Ok(Some(self.flatten(&layers, view_setup(&view))))
+        Ok(Some(draw_view(&view, options).passes))
+    }
+}
+
+struct DrawnView {
+    passes: Vec<Pass>,
+    actor_bounds_px: Vec<Option<(Vec2, Vec2)>>,
+}
+
+/// Runs the pass graph of a view's scene, and flattens the layers that it gives.
+fn draw_view(view: &ShotView, options: &BakeOptions) -> DrawnView {
+    let outputs = graph::run(view, options);
+    let layers: Vec<&Layer> = outputs.iter().map(|layer| &**layer).collect();
+    let actor_bounds_px = layers.iter().flat_map(|layer| &layer.actor_bounds_px);
+    DrawnView {
+        actor_bounds_px: actor_bounds_px.copied().collect(),
+        passes: view.player.flatten(&layers, view_setup(view)),
     }
 }
 

@@ -9,7 +9,7 @@ use reelwright_motion::Sampler;
 use reelwright_motion::sample::PosedScene;
 use reelwright_motion::scene::Shot;
 use reelwright_spec::Diagnostic;
-use reelwright_stage::{Illumination, Showing, Stage};
+use reelwright_stage::{Illumination, ScreenView, Stage};
 use reelwright_style::Look;
 use reelwright_util::Seed;
 use std::sync::Arc;
@@ -128,8 +128,8 @@ impl<'a> ShotView<'a> {
     }
 
     /// What is needed to draw the animated decals of the thing that `id` names.
-    pub fn screen_view(&self, id: ItemId) -> Showing<'_> {
-        Showing {
+    pub fn screen_view(&self, id: ItemId) -> ScreenView<'_> {
+        ScreenView {
             id,
             time_sec: self.solved.scene.time_sec(self.frame()),
             camera: self.camera(),

@@ -8,7 +8,7 @@ use reelwright_character::model::{Model, sculpt};
 use reelwright_character::performer::Posed;
 use reelwright_draw::{Camera, ItemId, Lights};
 use reelwright_spec::Diagnostic;
-use reelwright_stage::Exhibit;
+use reelwright_stage::ExportMesh;
 use reelwright_style::Look;
 use std::collections::BTreeMap;
 
@@ -18,7 +18,8 @@ pub struct Snapshot {
     pub camera: Camera,
     /// Without the flashes of effects.
     pub lights: Lights,
-    pub exhibits: Vec<(Owner, Exhibit)>,
+    #[deprecated = "rename: meshes"]
+    pub exhibits: Vec<(Owner, ExportMesh)>,
 }
 
 /// What a mesh is a part of, by its id.
@@ -44,7 +45,7 @@ impl Player {
         for part in view
             .stage
             .assembly()
-            .exhibits(Affine3A::IDENTITY, camera.position_m)
+            .export_meshes(Affine3A::IDENTITY, camera.position_m)
         {
             exhibits.push((Owner::Set(scene.set.id().into()), part));
         }
@@ -74,7 +75,7 @@ impl Player {
             for part in placed
                 .prop
                 .assembly
-                .exhibits(placement.world_from_prop(), camera.position_m)
+                .export_meshes(placement.world_from_prop(), camera.position_m)
             {
                 exhibits.push((Owner::Prop(placed.id.clone()), part));
             }
@@ -97,14 +98,14 @@ fn figure_parts(
     posed: Posed,
     world_from_mesh: Affine3A,
     look: &Look,
-) -> Vec<Exhibit> {
+) -> Vec<ExportMesh> {
     let mut parts = Vec::new();
     // Several parts may have one name, as the two arms do.
     let mut count_by_name = BTreeMap::<String, usize>::new();
     for (name, mesh) in sculpt(posed, look) {
         let count = count_by_name.entry(name.clone()).or_default();
         *count += 1;
-        parts.push(Exhibit {
+        parts.push(ExportMesh {
             id: ItemId::named(&name).nth(*count),
             name: format!("{actor_id} {name}"),
             mesh: mesh.into(),

@@ -23,7 +23,7 @@ impl Player {
             .get_or_make(key.finish(), Keep::UntilReplaced(set.digest()), || {
                 self.count_work(|counts| counts.stages += 1);
                 let placing = layout.place(moves);
-                apart(|| Stage::new(&set.description, &placing, &show.look))
+                apart(|| Stage::build(&set.description, &placing, &show.look, &show.cache))
             })
     }
 }

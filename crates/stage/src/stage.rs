@@ -106,7 +106,7 @@ impl Stage {
     pub fn glass_solids(&self, selection: &Selection, eye_m: Vec3) -> Vec<GlassSolid> {
         (self.assembly.solids.iter())
             .filter(|part| part.glass.is_some() && self.shows(part.element, selection, eye_m))
-            .filter_map(GlassSolid::of)
+            .filter_map(|part| GlassSolid::of(part, self.assembly.element_of(part).is_dynamic))
             .collect()
     }
 

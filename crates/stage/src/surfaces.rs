@@ -42,11 +42,13 @@ pub struct GlassSolid {
     pub tint: Srgba,
     /// A ball refracts. Any other glass is a thin pane, which does not.
     pub is_ball: bool,
+    /// Whether a track or a script moves its element, or one that the element is attached to.
+    pub may_move: bool,
 }
 
 impl GlassSolid {
     /// `None` unless the part is glass.
-    pub(crate) fn of(part: &Part) -> Option<GlassSolid> {
+    pub(crate) fn of(part: &Part, may_move: bool) -> Option<GlassSolid> {
         let glass = part.glass?;
         Some(GlassSolid {
             id: part.id,
@@ -55,6 +57,7 @@ impl GlassSolid {
             glass: glass.material,
             tint: part.glass_tint(),
             is_ball: glass.is_ball,
+            may_move,
         })
     }
 }

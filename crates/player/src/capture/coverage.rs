@@ -7,7 +7,7 @@ use super::site::{Rig, Site};
 use glam::Vec3;
 use reelwright_draw::Camera;
 use reelwright_spec::doc::Set;
-use reelwright_splat::Eye;
+use reelwright_splat::PinholeCamera;
 use reelwright_stage::surface_names;
 use reelwright_util::SizePx;
 use reelwright_util::math::sphere_point;
@@ -46,13 +46,13 @@ impl Samples {
 }
 
 pub(super) fn unseen(set: &Set, site: &Site, cameras: &[Camera]) -> Unseen {
-    let eyes: Vec<_> = cameras.iter().map(Eye::of).collect();
+    let eyes: Vec<_> = cameras.iter().map(PinholeCamera::of).collect();
     let names = surface_names(set, &site.placing);
     let mut total = Samples::default();
     let mut by_name = BTreeMap::<&String, Samples>::new();
     for place in site.cameras(Rig::Sphere, SAMPLE_PLACES, SizePx::new(1, 1)) {
         for ray in 0..RAYS_PER_PLACE {
-            let hit = site.tracer.first(
+            let hit = site.tracer.first_hit(
                 place.position_m,
                 sphere_point(ray, RAYS_PER_PLACE),
                 f32::MAX,
@@ -86,13 +86,13 @@ pub(super) fn unseen(set: &Set, site: &Site, cameras: &[Camera]) -> Unseen {
 }
 
 /// Whether a point on a surface is in a camera's picture, with nothing in front of it.
-fn sees(eye: &Eye, point_m: Vec3, site: &Site) -> bool {
+fn sees(eye: &PinholeCamera, point_m: Vec3, site: &Site) -> bool {
     if eye.sees(point_m).is_none() {
         return false;
     }
     let (way, distance_m) = (point_m - eye.position).normalize_and_length();
     let hit = site
         .tracer
-        .first(eye.position, way, distance_m + SAME_SURFACE_M);
+        .first_hit(eye.position, way, distance_m + SAME_SURFACE_M);
     hit.is_some_and(|hit| hit.distance_m > distance_m - SAME_SURFACE_M)
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use reelwright_draw::Camera;
 use reelwright_light::Tracer;
 use reelwright_spec::doc::Set;
-use reelwright_stage::{Placing, Selection, room_m, still_surfaces};
+use reelwright_stage::{Placing, Selection, room_m, static_surfaces};
 use reelwright_util::math::{heading, sphere_point};
 use reelwright_util::{Seed, SizePx};
 
@@ -58,7 +58,7 @@ pub(super) struct Site {
 impl Site {
     pub fn new(set: &Set, placing: Placing) -> Site {
         let room_m = room_m(set, &placing);
-        let without_ground_m = placing.bounds_of_note_m();
+        let without_ground_m = placing.bounds_without_ground_m();
         let whole_m = placing
             .bounds()
             .map(|bounds| (bounds.min_m.as_vec3(), bounds.max_m.as_vec3()));
@@ -66,7 +66,7 @@ impl Site {
             .or(without_ground_m)
             .unwrap_or((-Vec3::ONE, Vec3::ONE));
         Site {
-            tracer: Tracer::new(still_surfaces(set, &placing, &Selection::default())),
+            tracer: Tracer::new(static_surfaces(set, &placing, &Selection::default())),
             placing,
             middle_m: min_m.midpoint(max_m),
             half_size_m: ((max_m - min_m) / 2.0).max(Vec3::splat(LEAST_HALF_SIZE_M)),
@@ -88,7 +88,7 @@ impl Site {
             let is_clear = |&place_m: &Vec3| {
                 let clear_m = place_m.distance(self.middle_m) * CLEAR_SHARE;
                 self.placing.around(place_m).is_none()
-                    && self.tracer.first(place_m, -outward, clear_m).is_none()
+                    && self.tracer.first_hit(place_m, -outward, clear_m).is_none()
             };
             let place_m = (0..MOST_ATTEMPTS)
                 .map(place_for)

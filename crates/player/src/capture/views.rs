@@ -9,7 +9,7 @@ use reelwright_formats::splat::Point;
 use reelwright_motion::scene::Set;
 use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::{Code, Diagnostic};
-use reelwright_splat::Eye;
+use reelwright_splat::PinholeCamera;
 use reelwright_stage::Moves;
 use reelwright_util::Seed;
 
@@ -100,7 +100,7 @@ impl Capture<'_> {
     ///
     /// They take their colours from the view's `picture`, which may be of any size.
     pub fn points(&self, view: usize, picture: &Picture, count: usize) -> Vec<Point> {
-        let eye = Eye::of(&self.cameras[view]);
+        let eye = PinholeCamera::of(&self.cameras[view]);
         let sky_m = self.site.radius_m() * SKY_DISTANCE_RADII;
         let picture_px = Vec2::new(picture.size.width as f32, picture.size.height as f32);
 
@@ -112,7 +112,7 @@ impl Capture<'_> {
             let color = picture.clamped(pixel.x, pixel.y).straight();
             if color.alpha() > 0.0 {
                 let way = eye.ray(in_picture * eye.size_px()).normalize();
-                let hit = self.site.tracer.first(eye.position, way, sky_m);
+                let hit = self.site.tracer.first_hit(eye.position, way, sky_m);
                 let position = eye.position + way * hit.map_or(sky_m, |hit| hit.distance_m);
                 points.push(Point { position, color });
             }

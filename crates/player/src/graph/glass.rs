@@ -10,10 +10,10 @@ use crate::stages::write_moves;
 use glam::Vec3;
 use reelwright_draw::indirect::Baked;
 use reelwright_draw::{Camera, Item};
-use reelwright_light::glass::{self, Room, Surroundings};
+use reelwright_light::glass::{self, Environment, ReflectionProbe};
 use reelwright_light::{Lightmap, Tracer};
 use reelwright_motion::scene::Set;
-use reelwright_stage::{Glazing, Illumination, Moves, Placing, Selection, Sky, still_surfaces};
+use reelwright_stage::{GlassSolid, Illumination, Moves, Placing, Selection, Sky, static_surfaces};
 use reelwright_util::{Digest, Digester, HeapBytes, Keep};
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -76,7 +76,7 @@ impl<'a> StillSet<'a> {
     }
 
     /// Draws the pieces that the camera may see.
-    pub fn draw_glass(&self, pieces: &[Glazing], camera: &Camera) -> Vec<Translucent> {
+    pub fn draw_glass(&self, pieces: &[GlassSolid], camera: &Camera) -> Vec<Translucent> {
         let mut drawn = Vec::new();
         for piece in pieces {
             if camera.may_show(&piece.mesh, piece.world_from_mesh, 0.0) {
@@ -91,7 +91,7 @@ impl<'a> StillSet<'a> {
         drawn
     }
 
-    fn items_of(&self, piece: &Glazing, camera: &Camera) -> Arc<Vec<Item>> {
+    fn items_of(&self, piece: &GlassSolid, camera: &Camera) -> Arc<Vec<Item>> {
         let show = self.player.show();
         let mut key = self.player.styled_key();
         key.value(self.geometry_key.0).value(piece.id.0);
@@ -112,7 +112,7 @@ impl<'a> StillSet<'a> {
         // Surroundings that the next frame cannot use again must not pile up.
         let is_light_changing = self.light.presets.is_changing()
             || self.light.baked.is_some_and(|(baked, _)| baked.is_whole);
-        let keep = if !self.movers.is_empty() || is_light_changing {
+        let keep = if piece.may_move || is_light_changing {
             Keep::UntilReplaced(piece_key)
         } else {
             Keep::AcrossScenes
@@ -132,12 +132,12 @@ impl<'a> StillSet<'a> {
             })
     }
 
-    fn trace(&self, piece: &Glazing, probe_m: Vec3) -> Surroundings {
+    fn trace(&self, piece: &GlassSolid, probe_m: Vec3) -> ReflectionProbe {
         self.player.count_work(|counts| counts.surroundings += 1);
         let look = &self.player.show().look;
         let set = &self.set.description;
         let Traceable { at_rest, tracer } = &**self.traceable.get_or_init(|| self.make_traceable());
-        let room = Room {
+        let environment = Environment {
             tracer,
             light: &self
                 .light
@@ -163,8 +163,8 @@ impl<'a> StillSet<'a> {
         };
         let side_texels =
             full_side_texels * (FULL_SIZE_PIECES / piece_count as f32).min(1.0).sqrt();
-        Surroundings::new(
-            &room,
+        ReflectionProbe::new(
+            &environment,
             probe_m,
             side_texels.max(LEAST_SIDE_TEXELS) as usize,
             piece.glass.roughness,
@@ -175,7 +175,7 @@ impl<'a> StillSet<'a> {
         let cache = &self.player.show().cache;
         cache.get_or_make(self.geometry_key, Keep::Cutaway, || {
             let at_rest = self.set.layout(cache).place(&self.movers);
-            let surfaces = still_surfaces(&self.set.description, &at_rest, &Selection::default());
+            let surfaces = static_surfaces(&self.set.description, &at_rest, &Selection::default());
             Traceable {
                 at_rest,
                 tracer: Tracer::new(surfaces),

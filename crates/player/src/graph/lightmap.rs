@@ -8,7 +8,7 @@ use crate::shot_view::ShotView;
 use crate::stages::{movers, write_moves};
 use reelwright_draw::Texture;
 use reelwright_draw::indirect::Baked;
-use reelwright_light::{BakeOptions, Lightmap, Recipe};
+use reelwright_light::{BakeInput, BakeOptions, Lightmap};
 use reelwright_spec::doc::{self, Filter, Pulse};
 use reelwright_stage::Selection;
 use reelwright_util::{Digest, Digester, Keep};
@@ -57,7 +57,7 @@ impl BakeRequest {
         let (mut atlas, lightmap) = under(presets.to);
         if presets.is_changing() {
             let (earlier_atlas, _) = under(presets.from);
-            atlas = Arc::new(reelwright_light::mixed(
+            atlas = Arc::new(reelwright_light::blend_atlases(
                 &earlier_atlas,
                 &atlas,
                 presets.share,
@@ -106,7 +106,7 @@ impl BakeRequest {
                 let set = &scene.set.description;
                 let at_rest = view.sampler.layout().place(&movers(scene));
                 let preset = preset_of(set, preset);
-                let recipe = Recipe::new(
+                let input = BakeInput::new(
                     set,
                     &at_rest,
                     selection,
@@ -114,7 +114,7 @@ impl BakeRequest {
                     &self.settings,
                     self.keeps_times,
                 );
-                Lightmap::new(&recipe, &self.settings, options)
+                Lightmap::new(&input, &self.settings, options)
             })
     }
 

@@ -173,7 +173,7 @@ fn draw(
 fn draw_glass(view: &ShotView, geometry: &Geometry, options: &BakeOptions) -> Vec<Translucent> {
     let pieces = view
         .stage
-        .glazings(&geometry.selection, view.camera().position_m);
+        .glass_solids(&geometry.selection, view.camera().position_m);
     if pieces.is_empty() {
         return Vec::new();
     }

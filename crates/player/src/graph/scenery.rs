@@ -7,7 +7,7 @@ use crate::shot_view::ShotView;
 use reelwright_draw::indirect::{Gather, Indirect};
 use reelwright_draw::{Item, ItemId, Lights, Material, Pass, TargetName, View};
 use reelwright_spec::doc::ShadingModel;
-use reelwright_stage::Dressing;
+use reelwright_stage::SceneryOptions;
 use reelwright_util::PremulRgba;
 use std::sync::Arc;
 
@@ -40,7 +40,7 @@ pub(super) fn draw(
         .cloned()
         .collect();
     let selection = &geometry.selection;
-    let dressing = Dressing {
+    let options = SceneryOptions {
         selection,
         indirect: &|solid| indirect_light(solid, baked, screen_light),
     };
@@ -49,7 +49,7 @@ pub(super) fn draw(
         &view.light,
         &casters_m,
         &grown_marks,
-        &dressing,
+        &options,
     );
 
     let mut layer = Layer::from(scenery);
@@ -89,14 +89,11 @@ fn screen_light_passes(
     // Light bounces off the set as it looks without its lines.
     let bounce_source = TargetName::Lit(id);
     if geometry.bounce.is_some() {
-        let dressing = Dressing {
+        let options = SceneryOptions {
             selection,
             indirect: &|solid| indirect_light(solid, baked, None),
         };
-        let lit = Layer::from(
-            view.stage
-                .scenery(&camera, &view.light, &[], &[], &dressing),
-        );
+        let lit = Layer::from(view.stage.scenery(&camera, &view.light, &[], &[], &options));
         let mut items = lit.opaque;
         items.retain(|item| !matches!(item.material, Material::Ink { .. }));
         items.extend(lit.ordered);

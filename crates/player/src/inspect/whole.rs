@@ -22,7 +22,7 @@ pub struct Inspection {
     /// Those that a track, a script or a lifetime changes, in the order of their ids.
     elements: Vec<InspectedElement>,
     /// The overlay layers that are showing, from the bottom up.
-    layers: Vec<reelwright_overlay::Resolved>,
+    layers: Vec<reelwright_overlay::LayerReport>,
     /// The nodes of the scene's pass graph, in the order in which they are run.
     graph: Vec<InspectedNode>,
     /// The passes that those nodes, the transition, the finish and the overlays come to.

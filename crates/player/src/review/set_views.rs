@@ -81,7 +81,7 @@ impl Player {
             Some(room_m) if angle != Angle::Plan => inside_camera(room_m, &placing, angle, size),
             room_m => {
                 let bounds_m = room_m
-                    .or(placing.bounds_of_note_m())
+                    .or(placing.bounds_without_ground_m())
                     .unwrap_or((-Vec3::ONE, Vec3::ONE));
                 outside_camera(bounds_m, angle, size)
             }
