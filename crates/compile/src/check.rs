@@ -74,8 +74,8 @@ fn stray_marks(solved: &SolvedScene) -> Vec<Diagnostic> {
                 "no part of this mark falls on `{}`",
                 damage.description.element
             );
-            let help = "give `[x, y, z]` in the world, or `[right, up]` from the middle of the face; \
-                        only a crack crosses an opening";
+            let help = "give `[x, y, z]` in the world, or `[right, up]` from the middle of the \
+                        face; only a crack crosses an opening";
             let path = format!("{}/spotM", damage.path);
             warnings.push(Diagnostic::new(Code::MarkOffElement, path, message).with_help(help));
         }

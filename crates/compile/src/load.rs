@@ -12,7 +12,8 @@ use reelwright_spec::{Diagnostics, Overrides, Report};
 use reelwright_style::{Finish, Look};
 use reelwright_util::{Cache, Digest, Digester, cpus};
 
-/// Reads and checks a job, and solves none of its scenes. The error has every problem that was found.
+/// Reads and checks a job, and solves none of its scenes. The error has every problem that was
+/// found.
 ///
 /// Every file is read from `source`, once. `registry` has the scripts that the job may name.
 pub fn load(
@@ -109,8 +110,8 @@ pub fn load(
 
 /// Covers all that decides what the frames show: what was read, and the choices that change pixels.
 ///
-/// It does not cover which frames are rendered, where they go, or the movie. So the chunks of a farm
-/// share one digest.
+/// It does not cover which frames are rendered, where they go, or the movie. So the chunks of a
+/// farm share one digest.
 fn job_sha256(
     written: &WrittenJob,
     variant: Option<&str>,

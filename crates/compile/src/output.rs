@@ -1,4 +1,5 @@
-//! Decides what is made, from the job, the chosen variant and the caller's overrides, in that order.
+//! Decides what is made, from the job, the chosen variant and the caller's overrides, in that
+//! order.
 
 use crate::timing::lines_of;
 use reelwright_spec::diagnostic::suggest;

@@ -191,7 +191,8 @@ impl Show {
         spoken
     }
 
-    /// Whether `job_sha256` covers all that decides the frames. It cannot cover a program's own scripts.
+    /// Whether `job_sha256` covers all that decides the frames. It cannot cover a program's own
+    /// scripts.
     pub fn is_self_contained(&self) -> bool {
         self.sets.iter().all(|set| !set.scripts.uses_registered)
     }

@@ -83,7 +83,8 @@ impl Player {
         key
     }
 
-    /// Lets the cache drop what recent pictures have not used. Every kind of picture calls it first.
+    /// Lets the cache drop what recent pictures have not used. Every kind of picture calls it
+    /// first.
     pub(crate) fn start_picture(&self) {
         self.show.cache.start_frame(self.show.threads);
     }

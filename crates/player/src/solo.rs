@@ -35,7 +35,8 @@ pub struct Solo {
 impl Player {
     /// Chooses how an actor is seen over some frames, of which there must be at least one.
     ///
-    /// Unless it `keeps_shots`, each scene gets one still camera that holds the whole figure throughout.
+    /// Unless it `keeps_shots`, each scene gets one still camera that holds the whole figure
+    /// throughout.
     pub fn solo(
         &self,
         actor_id: &str,
@@ -103,7 +104,8 @@ impl Player {
     }
 }
 
-/// A level camera that holds an actor on all of some frames, from the side that the first is shot from.
+/// A level camera that holds an actor on all of some frames, from the side that the first is shot
+/// from.
 fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look) -> Camera {
     let shot_camera = sampler.camera(frames.start);
     let crown_in_head =

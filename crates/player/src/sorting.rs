@@ -68,9 +68,10 @@ impl Translucent {
 
 /// The items of some things, from the farthest thing to the nearest.
 ///
-/// The centre of a wide pane says little about what is behind it. So the largest pane splits the rest
-/// by the side of it that they are on, as in a BSP tree, and each side is sorted in the same way.
-/// Things at one distance keep their order, so that an effect's later emitters lie over its earlier.
+/// The centre of a wide pane says little about what is behind it. So the largest pane splits the
+/// rest by the side of it that they are on, as in a BSP tree, and each side is sorted in the same
+/// way. Things at one distance keep their order, so that an effect's later emitters lie over its
+/// earlier.
 pub(crate) fn far_to_near(things: Vec<Translucent>, eye_m: Vec3) -> Vec<Item> {
     let mut sorted = Vec::new();
     // The group at the end is the farthest that is still to be sorted.

@@ -31,7 +31,8 @@ pub(crate) enum Source {
 }
 
 impl Mix {
-    /// The transition into a shot, if a frame is part of it. Its first frame is all the picture before.
+    /// The transition into a shot, if a frame is part of it. Its first frame is all the picture
+    /// before.
     pub fn entering(shot: &Shot, frame: u32) -> Option<Mix> {
         let kind = shot.transition?.kind;
         let frames = shot.opening_frames();
@@ -77,7 +78,8 @@ impl Mix {
         Art::in_pixels(id, size, nodes)
     }
 
-    /// The two pictures stand side by side as one strip, which slides left and is blurred as it goes.
+    /// The two pictures stand side by side as one strip, which slides left and is blurred as it
+    /// goes.
     fn whip(self, from: Source, to: TargetName, size_px: Vec2) -> Vec<Node> {
         let width_px = size_px.x as i32;
         let pan_px = (size_px.x * smoothstep(0.0, 1.0, self.share)) as i32;

@@ -5,8 +5,8 @@
 //! [`Scripts`] knows every script by name, and a [`Populator`] runs them on each set. That leaves a
 //! [`System`], which gives each scripted element's state at any time.
 //!
-//! Internal to Reelwright: the `reelwright` crate is the public API, and `reelwright::script` is the
-//! public part of this.
+//! Internal to Reelwright: the `reelwright` crate is the public API, and `reelwright::script` is
+//! the public part of this.
 
 mod built_in;
 mod component;

@@ -51,8 +51,8 @@ struct Excerpt {
     marked: Range<usize>,
 }
 
-/// An excerpt reaches no further than this to either side of a problem. A job that is all on one line
-/// may be megabytes long, and each problem keeps its own copy.
+/// An excerpt reaches no further than this to either side of a problem. A job that is all on one
+/// line may be megabytes long, and each problem keeps its own copy.
 const EXCERPT_REACH_BYTES: usize = 400;
 
 impl Diagnostic {

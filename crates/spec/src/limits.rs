@@ -17,7 +17,8 @@ pub const LARGEST_NUMBER: f32 = 1e6;
 pub const MAX_FRAME: u32 = 1_000_000;
 /// The frames of each scene times its actors, summed over the episode.
 pub const ACTOR_FRAMES: u64 = 4_000_000;
-/// The elements of all of a job's sets and props. One scene, with its placed props, may have as many.
+/// The elements of all of a job's sets and props. One scene, with its placed props, may have as
+/// many.
 pub const ELEMENTS: u64 = 50_000;
 /// The particles that one effect has in the air at once.
 pub const EFFECT_PARTICLES: f32 = 20_000.0;

@@ -269,7 +269,8 @@ fn check_one_hand_at_a_time(actors: &[Actor], scene: &doc::Scene, report: &mut R
     holds.retain(|hold| !report.is_repaired(&hold.origin.path));
     holds.sort_by_key(|hold| (hold.prop, hold.first_frame, hold.last_frame));
     for pair in holds.windows(2) {
-        let (earlier, later) = (pair[0], pair[1]);
+        let earlier = pair[0];
+        let later = pair[1];
         if earlier.prop == later.prop && later.first_frame <= earlier.last_frame {
             let message = format!(
                 "`{}` is still held until frame {}",

@@ -87,7 +87,8 @@ pub(super) enum Side {
     Right,
 }
 
-/// The side that a camera is on. It gives `None` if the camera is on the line, or an actor is unseen.
+/// The side that a camera is on. It gives `None` if the camera is on the line, or an actor is
+/// unseen.
 pub(super) fn side_of_line([first, second]: [&Body; 2], camera_m: Vec3) -> Option<Side> {
     let line = (second.hips_m - first.hips_m).xz().normalize_or_zero();
     let middle_m = first.hips_m.midpoint(second.hips_m);

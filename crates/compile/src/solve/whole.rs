@@ -66,8 +66,8 @@ fn solve_cameras(draft: &SceneDraft, scene: &mut Scene, main_size: Option<SizePx
 
 /// Finds the first fault in the scripts of a scene's set, before anything is drawn.
 ///
-/// It makes about `most_updates` updates of an element: on every frame if that allows, and otherwise
-/// on frames spread over the scene.
+/// It makes about `most_updates` updates of an element: on every frame if that allows, and
+/// otherwise on frames spread over the scene.
 pub(crate) fn try_scripts(
     scene: &Scene,
     most_updates: usize,

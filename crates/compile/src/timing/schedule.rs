@@ -182,7 +182,8 @@ pub(super) fn in_range(
             Quantity::Length => format!("this comes to a length of {frames} frames"),
         };
         let help = format!(
-            "it must be from {least} to {MAX_FRAME}; a cue given as a length is the moment of the end"
+            "it must be from {least} to {MAX_FRAME}; a cue given as a length is the moment of \
+             the end"
         );
         report.error(Diagnostic::new(Code::InvalidValue, path, message).with_help(help));
     }

@@ -1,7 +1,7 @@
 //! Estimates how much of a set the cameras of a capture miss.
 //!
-//! Rays go out in all directions from places all over the site. The points that they hit are a sample
-//! of what someone there could see, and each is tested against the capture's cameras.
+//! Rays go out in all directions from places all over the site. The points that they hit are a
+//! sample of what someone there could see, and each is tested against the capture's cameras.
 
 use super::site::{Rig, Site};
 use glam::Vec3;

@@ -27,7 +27,8 @@ pub struct Capture<'a> {
 }
 
 impl Player {
-    /// By default the set is the first scene's, or else the job's first. The lighting is the set's first.
+    /// By default the set is the first scene's, or else the job's first. The lighting is the set's
+    /// first.
     pub fn capture(
         &self,
         set_id: Option<&str>,

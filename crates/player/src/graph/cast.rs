@@ -46,8 +46,8 @@ pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
     layer
 }
 
-/// A drawing of the cast is usually held for two frames. If the camera and the light hold still too,
-/// the second frame finds it in the cache.
+/// A drawing of the cast is usually held for two frames. If the camera and the light hold still
+/// too, the second frame finds it in the cache.
 fn draw_actors(view: &ShotView, performers: &[Performer]) -> Arc<Vec<Shown>> {
     let series = Digest::of(&view.role.view_id().0.to_le_bytes());
     let mut key = Digester::default();

@@ -14,7 +14,8 @@ pub(crate) struct Layer {
     pub background: Option<Srgba>,
     /// These are drawn first.
     pub opaque: Vec<Item>,
-    /// These are drawn over what is opaque, in the order given. They are decals, cards and the like.
+    /// These are drawn over what is opaque, in the order given. They are decals, cards and the
+    /// like.
     pub ordered: Vec<Item>,
     /// These are drawn last, from far to near.
     pub translucent: Vec<Translucent>,

@@ -18,7 +18,8 @@ pub(crate) enum LooseProps {
 
 /// Where a prop is seen. It gives `None` if its holder is not visible.
 ///
-/// `to_world_m` takes a point of an actor's pose to where that actor shows it, given the actor's index.
+/// `to_world_m` takes a point of an actor's pose to where that actor shows it, given the actor's
+/// index.
 pub(crate) fn placement_of(
     view: &ShotView,
     prop: usize,

@@ -61,8 +61,8 @@ pub(super) fn draw(
 
 /// The passes that work out ambient occlusion and bounced light from a small view of the set.
 ///
-/// Neither the cast nor its shadows are in that view. So a card has no dark halo, and under a camera
-/// that holds still, the passes are the same on every frame and are drawn only once.
+/// Neither the cast nor its shadows are in that view. So a card has no dark halo, and under a
+/// camera that holds still, the passes are the same on every frame and are drawn only once.
 fn screen_light_passes(
     view: &ShotView,
     geometry: &Geometry,

@@ -17,7 +17,8 @@ pub(super) struct InspectedActor {
     metrics: Heights,
     /// The middle of the left palm, and of the right.
     hands_m: [Vec3; 2],
-    /// `[x, y, width, height]` in pixels. It may run off the frame. An actor who is not drawn has none.
+    /// `[x, y, width, height]` in pixels. It may run off the frame. An actor who is not drawn has
+    /// none.
     screen_bounds: Option<[f32; 4]>,
 }
 

@@ -19,7 +19,8 @@ const EYE_HEIGHT_M: f32 = 1.7;
 /// how far below the camera it aims.
 const HIGHEST_EYE_SHARE: f32 = 0.5;
 const AIM_DROP_SHARE: f32 = 0.15;
-/// The way from a room's middle to its wall is cut into steps, and the camera stays short of the wall.
+/// The way from a room's middle to its wall is cut into steps, and the camera stays short of the
+/// wall.
 const WALL_STEPS: f32 = 20.0;
 const FURTHEST_STEP: u32 = 18;
 /// This share of the way from the camera to its aim must be clear.

@@ -89,8 +89,8 @@ impl Player {
     }
 }
 
-/// Turns stems into names. Two ids may differ only in what a file's name cannot keep, such as case on
-/// some systems, so a stem that has been taken gets a number.
+/// Turns stems into names. Two ids may differ only in what a file's name cannot keep, such as case
+/// on some systems, so a stem that has been taken gets a number.
 fn with_file_names(mut subjects: Vec<(Subject, String)>) -> Vec<(Subject, String)> {
     let mut taken = BTreeSet::new();
     for (index, (_, name)) in subjects.iter_mut().enumerate() {

@@ -87,7 +87,8 @@ mod tests {
     fn a_generators_copies_hang_on_its_element_and_run_their_own_scripts() {
         let spoke =
             json!({"id": "spoke", "piece": "prim.box", "scripts": [{"name": "own", "args": [10]}]});
-        let hub = json!({"id": "hub", "piece": "prim.box", "scripts": [{"name": "ring", "args": [2], "element": spoke}]});
+        let ring = json!({"name": "ring", "args": [2], "element": spoke});
+        let hub = json!({"id": "hub", "piece": "prim.box", "scripts": [ring]});
         let spin = "fn on_update(time, args) { this.yawDeg += args[0] * time; }";
 
         let (set, report) = populate(json!({"id": "mill", "elements": [hub]}), spin);
@@ -105,7 +106,10 @@ mod tests {
 
     #[test]
     fn what_an_element_leaves_behind_is_born_when_it_ends() {
-        let bomb = json!({"id": "bomb", "piece": "prim.box", "bornSec": 1, "lifeSec": 2, "scripts": [{"name": "own"}]});
+        let bomb = json!({
+            "id": "bomb", "piece": "prim.box", "bornSec": 1, "lifeSec": 2,
+            "scripts": [{"name": "own"}],
+        });
         let burst = r#"fn on_destroy(args) { add(#{ id: "ash", piece: "prim.box" }); }"#;
 
         let (set, _) = populate(json!({"id": "yard", "elements": [bomb]}), burst);

@@ -72,7 +72,8 @@ impl SetBuilder<'_> {
     }
 
     fn run_all(&mut self, path: &str) -> Option<()> {
-        // Every written use is checked before any is run, so that one run reports all that are wrong.
+        // Every written use is checked before any is run, so that one run reports all that are
+        // wrong.
         let set_components = self.components(&self.set.description.scripts.clone(), path);
         let of_written: Vec<_> = (0..self.set.written_count)
             .map(|index| self.components_of(index))
@@ -233,7 +234,8 @@ impl SetBuilder<'_> {
                 )
             }
             Addition::Copy(mut copy) => {
-                // Many elements may carry one generator, and each one's copies need ids of their own.
+                // Many elements may carry one generator, and each one's copies need ids of their
+                // own.
                 if let Some(owner) = batch.owner {
                     copy.id = format!("{owner}.{}", copy.id);
                 }
@@ -294,7 +296,8 @@ fn create(
     })
 }
 
-/// An element at the end of its life. No scene is playing, so any target but a point is at the origin.
+/// An element at the end of its life. No scene is playing, so any target but a point is at the
+/// origin.
 fn last_state(scripted: &Scripted, life_sec: f32) -> Result<Entity, Box<Diagnostic>> {
     let locate = |target: &Target| match target {
         Target::PointM(point_m) => Ok(*point_m),

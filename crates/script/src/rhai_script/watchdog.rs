@@ -1,8 +1,8 @@
 //! Stops a call whose steps are each very slow, as copying a long list is. Reaching the limit on
 //! its steps would take minutes.
 //!
-//! The clock only ever turns a call into an error, and it is forgiving. Steps that run at an ordinary
-//! pace count for nothing, and a pause of the whole process counts for little.
+//! The clock only ever turns a call into an error, and it is forgiving. Steps that run at an
+//! ordinary pace count for nothing, and a pause of the whole process counts for little.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};

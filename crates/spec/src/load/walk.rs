@@ -108,7 +108,8 @@ impl<'a, 'source> Walker<'a, 'source> {
             }
             (Json::Object(members), Some(form)) => self.object(members, form, path),
             (Json::Array(items), _) => {
-                // If the items suit no form, each is reported against the first form that is a list.
+                // If the items suit no form, each is reported against the first form that is a
+                // list.
                 let form = form.or_else(|| forms.iter().copied().find(|form| form.allows("array")));
                 let form = form.filter(|form| form.lengths().contains(&items.len()));
                 self.array(items, form.ok_or_else(unexpected)?, path)

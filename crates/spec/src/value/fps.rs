@@ -6,8 +6,8 @@ use std::fmt;
 use std::str::FromStr;
 
 const FASTEST_HZ: u32 = 1000;
-/// Broadcast video runs at these rates divided by 1.001. People write the results rounded, as 23.976,
-/// 23.98 or 29.97, and mean the exact ratio.
+/// Broadcast video runs at these rates divided by 1.001. People write the results rounded, as
+/// 23.976, 23.98 or 29.97, and mean the exact ratio.
 const BROADCAST_BASES_HZ: [f64; 5] = [24.0, 30.0, 48.0, 60.0, 120.0];
 const BROADCAST_ROUNDING_HZ: f64 = 0.005;
 

@@ -34,7 +34,8 @@ impl Written {
     }
 }
 
-/// Implements `Serialize`, `Deserialize` and `JsonSchema` for types that have `FromStr` and `Display`.
+/// Implements `Serialize`, `Deserialize` and `JsonSchema` for types that have `FromStr` and
+/// `Display`.
 ///
 /// Each schema's `format` is the type's name, by which [`check_format`] finds the parser again.
 macro_rules! parsed_from_text {

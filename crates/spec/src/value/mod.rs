@@ -1,7 +1,7 @@
 //! Values that have a syntax of their own, such as colours, targets and frame rates.
 //!
-//! Each is read by its `FromStr` and written by its `Display`. The `json` module derives its JSON form
-//! and its schema from those.
+//! Each is read by its `FromStr` and written by its `Display`. The `json` module derives its JSON
+//! form and its schema from those.
 
 mod color;
 mod easing;

@@ -5,7 +5,8 @@ use crate::suggest::suggest;
 use std::fmt;
 use std::str::FromStr;
 
-/// The format keeps names that start with this for furniture kits, which this version does not have.
+/// The format keeps names that start with this for furniture kits, which this version does not
+/// have.
 const KIT_PREFIX: &str = "kit.";
 
 /// The shape of an element.

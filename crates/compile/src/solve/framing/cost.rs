@@ -29,7 +29,8 @@ const WIDE_TOLERANCE_DEG: f32 = 90.0;
 
 /// The cost of a frame that is twice as large as was asked for.
 const TOO_LOOSE: f32 = 1.5;
-/// The cost of a bystander in frame, who counts if nearer than this multiple of the subject's depth.
+/// The cost of a bystander in frame, who counts if nearer than this multiple of the subject's
+/// depth.
 const BYSTANDER: f32 = 2.5;
 const BYSTANDER_DEPTH_RATIO: f32 = 1.2;
 const BYSTANDER_HALF_WIDTH_HEADS: f32 = 1.8;

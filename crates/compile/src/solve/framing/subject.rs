@@ -21,7 +21,8 @@ const MEDIUM_SHARE: f32 = 0.62;
 const FULL_SHARE: f32 = 0.92;
 const WIDE_SHARE: f32 = 0.52;
 
-/// The balls that stand for the parts of a body. The one at the crown leaves room for hair and a hat.
+/// The balls that stand for the parts of a body. The one at the crown leaves room for hair and a
+/// hat.
 const FACE_RADIUS_HEADS: f32 = 0.5;
 const FACE_SHARE_TOWARD_EYES: f32 = 0.3;
 const CROWN_RADIUS_HEADS: f32 = 0.58;

@@ -1,7 +1,8 @@
 //! Where a camera that points one way must stand to hold its subjects.
 //!
 //! With the direction and the lens fixed, each ball to be kept in frame bounds the camera's place
-//! by four planes. So the nearest distance, and the room to slide sideways and up, have closed forms.
+//! by four planes. So the nearest distance, and the room to slide sideways and up, have closed
+//! forms.
 //!
 //! *View space* has the world's origin, with x to the camera's right, y up and z away from it.
 
@@ -14,7 +15,8 @@ use reelwright_util::math::heading;
 const SAFE_SHARE: f32 = 0.96;
 /// Each pass of smoothing may use this much more of the frame than the pass before.
 const SAFE_SHARE_STEP: f32 = 0.02;
-/// Places in the frame, measured from its middle as shares of half of it. Eyes go on the upper third.
+/// Places in the frame, measured from its middle as shares of half of it. Eyes go on the upper
+/// third.
 const EYE_LINE: f32 = 1.0 / 3.0;
 /// The room that is left in front of a face that is in profile, and the most that any face gets.
 const LOOK_ROOM: f32 = 0.5;

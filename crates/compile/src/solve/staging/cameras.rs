@@ -61,7 +61,8 @@ pub(super) fn check_cut(index: usize, notes: &mut Notes) {
     {
         let [first, second] = pair.map(|actor| &scene.actors[actor].id);
         let message = format!(
-            "on frame {cut_frame} the cut from `{}` to `{}` crosses the line between `{first}` and `{second}`",
+            "on frame {cut_frame} the cut from `{}` to `{}` crosses the line between \
+             `{first}` and `{second}`",
             scene.shots[index - 1].id,
             shot.id
         );

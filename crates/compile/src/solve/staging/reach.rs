@@ -30,7 +30,8 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
             (hold.last_frame, format!("the place to put `{prop}` down")),
         ];
         for (frame, mark) in touches {
-            // A prop that is in the hand as the scene opens or closes is not seen to be taken or left.
+            // A prop that is in the hand as the scene opens or closes is not seen to be taken or
+            // left.
             if frame > scene.frames.start && frame + 1 < scene.frames.end {
                 check_touch(index, frame, &mark, &hold.origin, notes);
             }
