@@ -94,10 +94,10 @@ pub struct Physique {
     #[schemars(range(min = 0, max = 0.3))]
     pub neck_length: f32,
     /// The radius of an arm at the shoulder.
-    #[schemars(range(min = 0.01, max = 0.3))]
+    #[schemars(range(min = 0.025, max = 0.3))]
     pub arm_radius: f32,
     /// The radius of a leg at the hip.
-    #[schemars(range(min = 0.01, max = 0.3))]
+    #[schemars(range(min = 0.03, max = 0.3))]
     pub leg_radius: f32,
 }
 

@@ -15,6 +15,7 @@ pub struct RigFace {
     #[schemars(schema_with = "keyed_by::<Emotion, Expression>")]
     pub expressions: BTreeMap<Emotion, Expression>,
     /// The mouth for each viseme, the shape that a group of speech sounds shares. `X` is at rest.
+    /// Outside speech it keeps only its `halfWidth` and `lips`, and the expression opens it.
     #[schemars(schema_with = "keyed_by::<Viseme, MouthShape>")]
     pub mouths: BTreeMap<Viseme, MouthShape>,
 }

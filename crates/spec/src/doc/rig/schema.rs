@@ -68,6 +68,8 @@ macro_rules! ranged {
 ranged! {
     /// A share of a whole.
     Share => {"type": "number", "minimum": 0, "maximum": 1},
+    /// A length of cloth down a leg, which must leave room for a hem.
+    LegShare => {"type": "number", "minimum": 0.15, "maximum": 1},
     /// A point or a direction near the body.
     Offset => {
         "type": "array", "minItems": 3, "maxItems": 3,

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// An ellipsoid whose axes are X, Y and Z. A list of them is drawn as their convex hull.
+/// Both keys are needed, even to change one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ellipsoid {
     /// Its middle.
@@ -22,7 +23,8 @@ impl Ellipsoid {
     }
 }
 
-/// A circle on a garment, in the same units as the garment's other points.
+/// A circle on a garment, in the same units as the garment's other points. Both keys are needed,
+/// even to change one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Disc {
     /// Its middle.

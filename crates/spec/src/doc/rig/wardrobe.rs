@@ -1,6 +1,6 @@
 //! A rig's wardrobe: the design of each kind of garment, with its seams, pockets and buttons.
 
-use super::schema::{Share, Spline, inherits_keys, keyed_by};
+use super::schema::{LegShare, Share, Spline, inherits_keys, keyed_by};
 use super::shapes::{Disc, Ellipsoid, SplinePoint};
 use crate::doc::{Emblem, GarmentKind, Legs, Sleeves};
 use crate::value::Color;
@@ -20,10 +20,10 @@ pub struct Wardrobe {
     #[schemars(schema_with = "keyed_by::<Sleeves, Share>")]
     pub sleeves: BTreeMap<Sleeves, f32>,
     /// How far down the leg each length of trousers reaches. The knee is at 0.5.
-    #[schemars(schema_with = "keyed_by::<Legs, Share>")]
+    #[schemars(schema_with = "keyed_by::<Legs, LegShare>")]
     pub trouser_legs: BTreeMap<Legs, f32>,
     /// How far down the leg each length of skirt or coat reaches.
-    #[schemars(schema_with = "keyed_by::<Legs, Share>")]
+    #[schemars(schema_with = "keyed_by::<Legs, LegShare>")]
     pub skirts: BTreeMap<Legs, f32>,
     /// The outline of each emblem, about 1 in radius.
     #[schemars(schema_with = "keyed_by::<Emblem, Spline<3>>")]
