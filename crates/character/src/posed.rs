@@ -3,10 +3,11 @@
 //! A *drawer* is one way of showing a pose, such as a flat drawing on a card or a 3D figure.
 
 use crate::figure::Figure;
-use crate::pose::Pose;
+use crate::pose::{Pose, Side};
 use crate::state::ActorState;
 use glam::Vec2;
 use reelwright_draw::{Item, Pass};
+use reelwright_spec::doc::Hand;
 use reelwright_util::HeapBytes;
 
 /// A character, its state at one frame, and the pose that was solved from the two.
@@ -31,8 +32,16 @@ pub struct Shown {
     pub bounds_px: Option<(Vec2, Vec2)>,
     /// For each hand, left first, the scale of depth bias that puts a prop in front of the body and
     /// behind the fingers. A 3D figure needs none.
-    #[deprecated = "rename: prop_bias_scales"]
-    pub prop_pulls: [Option<f32>; 2],
+    pub(crate) prop_bias_scales: [Option<f32>; 2],
+}
+
+impl Shown {
+    /// The scale of depth bias for a prop that is held in this hand, or in both.
+    pub fn prop_bias_scale(&self, hand: Hand) -> f32 {
+        let sides = Side::BOTH.into_iter().filter(|side| side.is_in(hand));
+        let scales = sides.filter_map(|side| self.prop_bias_scales[side as usize]);
+        scales.fold(1.0, f32::max)
+    }
 }
 
 impl HeapBytes for Shown {

@@ -152,7 +152,7 @@ impl Card<'_> {
         let clearance_m = hold.half_width_m * PROP_CLEARANCE;
         let palm_depth_m = self.projection.depth_m(palm_m);
         let prop_depth_m = palm_depth_m.max(DEPTH_BIAS_M + clearance_m);
-        shown.prop_pulls[side as usize] = Some(range_m(palm_depth_m) / range_m(prop_depth_m));
+        shown.prop_bias_scales[side as usize] = Some(range_m(palm_depth_m) / range_m(prop_depth_m));
 
         let centre_m = self.projection.point(palm_m);
         let drawn_hand_m = self

@@ -7,7 +7,6 @@ use reelwright_character::performer::{Performer, Shown};
 use reelwright_draw::{Blend, Item};
 use reelwright_motion::sample::PropLocation;
 use reelwright_motion::scene::{PlacedProp, Placement};
-use reelwright_spec::doc::Hand;
 
 /// Whether the props that nobody holds are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +48,7 @@ pub(super) fn draw(
     for (index, placed) in view.solved.scene.props.iter().enumerate() {
         // A prop in a hand is biased toward the camera along with that hand.
         let bias_scale = match view.posed.props[index] {
-            PropLocation::Held(carry) => hand_bias_scale(&drawn[carry.actor], carry.hold.hand),
+            PropLocation::Held(carry) => drawn[carry.actor].prop_bias_scale(carry.hold.hand),
             PropLocation::Resting(_) if loose == LooseProps::Shown => 1.0,
             PropLocation::Resting(_) => continue,
         };
@@ -59,16 +58,6 @@ pub(super) fn draw(
             draw_one(view, placed, placement, bias_scale, layer);
         }
     }
-}
-
-fn hand_bias_scale(holder: &Shown, hand: Hand) -> f32 {
-    let [left, right] = holder.prop_pulls;
-    let scales = match hand {
-        Hand::Left => [left, None],
-        Hand::Right => [None, right],
-        Hand::Both => [left, right],
-    };
-    scales.into_iter().flatten().fold(1.0, f32::max)
 }
 
 fn draw_one(

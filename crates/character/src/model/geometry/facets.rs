@@ -225,7 +225,9 @@ fn x_range(polygon: &[Vec2], min_y: f32, max_y: f32) -> Option<[f32; 2]> {
         // Slide each end along the side until it is within the range. A level side already is.
         let rise = if from.y == to.y { 1.0 } else { to.y - from.y };
         for end in [from, to] {
-            let x = end.x + (to.x - from.x) * (end.y.clamp(min_y, max_y) - end.y) / rise;
+            // A rig with odd proportions can turn the range inside out, and `clamp` would panic.
+            let y = end.y.max(min_y).min(max_y);
+            let x = end.x + (to.x - from.x) * (y - end.y) / rise;
             let [min_x, max_x] = range.unwrap_or([x, x]);
             range = Some([min_x.min(x), max_x.max(x)]);
         }
