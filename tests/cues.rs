@@ -1,17 +1,14 @@
-//! Timing that ripples: cues, scenes that follow one another, and lines as long as their sound.
+//! Times that depend on other times: cues, scenes that follow one another, and lines that are as
+//! long as their sound.
+//!
+//! A *cue* stands in for a frame number. `"hi.end+2"` is two frames after the line `hi` ends.
 
-use crate::support::*;
-use reelwright::{Code, Diagnostic, Overrides};
+use crate::support::{actor, errors_in, inspect, load, load_with, scene, show, studio};
+use reelwright::{Code, Overrides};
 use reelwright_compile::Show;
 use serde_json::{Value, json};
 
-fn errors(job: &Value) -> Vec<Diagnostic> {
-    try_load(job, &Overrides::default())
-        .err()
-        .expect("the job is bad")
-        .errors
-}
-
+/// A job in which one actor speaks these lines.
 fn talking(speech: Value) -> Value {
     studio(json!([{"id": "plain", "speech": speech}]))
 }
@@ -24,6 +21,7 @@ fn frame_numbers(show: &Show) -> Vec<(String, u32)> {
         for shot in &scene.shots {
             found.push((shot.origin.path.clone(), shot.frames.start));
         }
+
         for actor in &scene.actors {
             let mut key_frames = Vec::new();
             key_frames.extend(actor.position_m.keys().iter().map(|key| key.frame));
@@ -32,7 +30,9 @@ fn frame_numbers(show: &Show) -> Vec<(String, u32)> {
             key_frames.extend(actor.look.keys().iter().map(|key| key.frame));
             key_frames.extend(actor.gestures.iter().map(|cue| cue.frames.start));
             key_frames.extend(actor.holds.iter().map(|hold| hold.first_frame));
-            found.extend(key_frames.into_iter().map(|frame| (actor.id.clone(), frame)));
+            for frame in key_frames {
+                found.push((actor.id.clone(), frame));
+            }
             for line in &actor.lines {
                 found.push((line.origin.path.clone(), line.frames.start));
             }
@@ -41,180 +41,176 @@ fn frame_numbers(show: &Show) -> Vec<(String, u32)> {
     found
 }
 
+/// The bundled interview, with a length given to the second actor's first line, and with one more
+/// scene at its end.
+fn interview_with_line_of(frames: u32) -> Value {
+    let mut job = show("interview");
+    scene(&mut job)["actors"][1]["speech"][0]["frames"] = json!(frames);
+
+    let scenes = job["documents"]["timeline"]["scenes"].as_array_mut();
+    scenes.unwrap().push(json!({
+        "id": "after", "set": "office", "frames": 20, "localFrames": true,
+        "shots": [{"id": "a"}, {"id": "b", "startFrame": 8}],
+    }));
+    job
+}
+
 #[test]
 fn lengthening_one_line_shifts_every_later_frame_by_exactly_that_much() {
-    let with_take = |frames: u32| {
-        let mut job = show("interview");
-        scene(&mut job)["actors"][1]["speech"][0]["frames"] = json!(frames);
-        let after = json!({"id": "after", "set": "office", "frames": 20, "localFrames": true,
-            "shots": [{"id": "a"}, {"id": "b", "startFrame": 8}]});
-        job["documents"]["timeline"]["scenes"]
-            .as_array_mut()
-            .unwrap()
-            .push(after);
-        job
-    };
-    let numbers = |job: &Value| frame_numbers(load(job).show());
-    let (short, long) = (numbers(&with_take(40)), numbers(&with_take(57)));
-    let take_ends = short
+    let short = load(&interview_with_line_of(40));
+    let long = load(&interview_with_line_of(57));
+
+    let short_numbers = frame_numbers(short.show());
+    let long_numbers = frame_numbers(long.show());
+    let line_path = "/documents/timeline/scenes/0/actors/1/speech/0";
+    let (_, line_start) = short_numbers
         .iter()
-        .find(|number| number.0 == "/documents/timeline/scenes/0/actors/1/speech/0")
-        .unwrap()
-        .1
-        + 40;
-    assert_eq!(
-        (
-            long.len(),
-            short.iter().filter(|number| number.1 >= take_ends).count()
-        ),
-        (short.len(), 19)
-    );
-    for ((path, before), (_, after)) in short.iter().zip(&long) {
-        assert_eq!(
-            after - before,
-            if *before >= take_ends { 17 } else { 0 },
-            "{path}"
-        );
+        .find(|(path, _)| path == line_path)
+        .unwrap();
+    let line_end = line_start + 40;
+    let later = short_numbers.iter().filter(|(_, frame)| *frame >= line_end);
+
+    assert_eq!(long_numbers.len(), short_numbers.len());
+    assert_eq!(later.count(), 19);
+    for ((path, before), (_, after)) in short_numbers.iter().zip(&long_numbers) {
+        let shift = if *before >= line_end { 17 } else { 0 };
+        assert_eq!(after - before, shift, "{path}");
     }
-    let players = [40, 57].map(|frames| load(&with_take(frames)));
-    let end = players[0].show().duration_frames;
-    for frame in take_ends..end {
-        assert_eq!(
-            inspect(&players[0], frame)["shot"],
-            inspect(&players[1], frame + 17)["shot"],
-            "frame {frame}"
-        );
+    for frame in line_end..short.show().duration_frames {
+        let shot = &inspect(&short, frame)["shot"];
+        assert_eq!(shot, &inspect(&long, frame + 17)["shot"], "frame {frame}");
     }
 }
 
 #[test]
 fn scenes_in_their_own_files_follow_one_another_with_local_frames() {
     let folder = tempfile::tempdir().unwrap();
-    let actors = json!([{"id": "plain", "speech": [{"id": "hi", "startFrame": 5, "frames": 10}],
-        "visible": [{"frame": 0, "value": true}, {"frame": "hi.end+2", "value": false}]}]);
-    let file = |id: &str, frames: Value| {
-        let scene = json!({"id": id, "set": "studio", "frames": frames, "localFrames": true, "actors": actors,
-            "shots": [{"id": "wide"}]});
-        std::fs::write(folder.path().join(id), scene.to_string()).unwrap();
-        folder.path().join(id)
-    };
+    let actors = json!([{
+        "id": "plain",
+        "speech": [{"id": "hi", "startFrame": 5, "frames": 10}],
+        "visible": [{"frame": 0, "value": true}, {"frame": "hi.end+2", "value": false}],
+    }]);
+    let mut files = Vec::new();
+    for (id, frames) in [
+        ("a", json!(30)),
+        ("b", json!("hi.end+5")),
+        ("c", Value::Null),
+    ] {
+        let scene = json!({
+            "id": id, "set": "studio", "frames": frames, "localFrames": true,
+            "actors": actors, "shots": [{"id": "wide"}],
+        });
+        let file = folder.path().join(id);
+        std::fs::write(&file, scene.to_string()).unwrap();
+        files.push(file);
+    }
     let mut job = studio(json!([]));
-    job["documents"]["timeline"] = json!({"scenes": [file("a", json!(30)), file("b", json!("hi.end+5")), file("c", Value::Null)]});
+    job["documents"]["timeline"] = json!({"scenes": files});
+
     let player = load(&job);
-    let timing = |frame| inspect(&player, frame)["timing"].clone();
+
+    let second = &inspect(&player, 30)["timing"];
     assert_eq!(
-        timing(30)["scene"],
+        second["scene"],
         json!({"id": "b", "startFrame": 30, "frames": 20})
     );
-    assert_eq!(
-        [
-            &timing(50)["lines"][0]["startFrame"],
-            &timing(50)["durationFrames"]
-        ],
-        [55, 77]
-    );
-    assert_eq!(
-        [46, 47].map(|frame| actor(&player, 0, frame).0.visible),
-        [true, false]
-    );
+    let third = &inspect(&player, 50)["timing"];
+    assert_eq!(third["lines"][0]["startFrame"], 55);
+    assert_eq!(third["durationFrames"], 77);
+    let is_visible = |frame| actor(&player, 0, frame).0.visible;
+    assert_eq!([46, 47].map(is_visible), [true, false]);
 }
 
 #[test]
 fn a_line_is_as_long_as_its_audio_in_any_format_which_counts_toward_the_hash() {
-    let with = |name: &str| {
+    let load_with_sound = |name: &str| {
+        let file = format!("tests/sounds/{name}");
         load(&talking(
-            json!([{"startFrame": 0, "text": "Hi.", "audio": format!("tests/sounds/{name}")}]),
+            json!([{"startFrame": 0, "text": "Hi.", "audio": file}]),
         ))
     };
-    // Each is 1.02 s of one tone. The MP3 has no record of its encoder's padding, which is played too.
-    for (name, frames) in [
+
+    // Each is 1.02 s of one tone. The MP3 has no record of its encoder's padding, which is played
+    // too.
+    for (name, expected_frames) in [
         ("tone.wav", 25..=25),
         ("tone.flac", 25..=25),
         ("tone.ogg", 25..=25),
         ("tone.mp3", 25..=30),
     ] {
-        let length = inspect(&with(name), 0)["timing"]["lines"][0]["frames"]
-            .as_u64()
-            .unwrap();
-        assert!(frames.contains(&length), "{name}: {length}");
+        let report = inspect(&load_with_sound(name), 0);
+        let frames = report["timing"]["lines"][0]["frames"].as_u64().unwrap();
+        assert!(expected_frames.contains(&frames), "{name}: {frames}");
     }
-    assert_ne!(
-        with("tone.wav").show().job_sha256,
-        with("tone.flac").show().job_sha256
-    );
-    let problems = errors(&talking(
-        json!([{"startFrame": 0, "audio": "Cargo.toml"}, {"startFrame": 9, "audio": "tests/sounds/tone.wave"}]),
-    ));
-    assert_eq!(
-        problems
-            .iter()
-            .map(|problem| problem.code)
-            .collect::<Vec<_>>(),
-        [Code::Syntax, Code::Unreadable]
-    );
+
+    let hash = |name| load_with_sound(name).show().job_sha256;
+    assert_ne!(hash("tone.wav"), hash("tone.flac"));
+
+    let errors = errors_in(&talking(json!([
+        {"startFrame": 0, "audio": "Cargo.toml"},
+        {"startFrame": 9, "audio": "tests/sounds/tone.wave"},
+    ])));
+    let codes: Vec<_> = errors.iter().map(|error| error.code).collect();
+    assert_eq!(codes, [Code::Syntax, Code::Unreadable]);
 }
 
 #[test]
 fn a_circular_cue_is_one_error_that_shows_the_chain() {
-    let speech = json!([{"id": "a", "startFrame": "b.end", "frames": 5}, {"id": "b", "startFrame": "a.start+3",
-        "frames": 5}, {"startFrame": "a.end"}]);
-    let problems = errors(&talking(speech));
-    assert_eq!((problems.len(), problems[0].code), (1, Code::Cycle));
+    let job = talking(json!([
+        {"id": "a", "startFrame": "b.end", "frames": 5},
+        {"id": "b", "startFrame": "a.start+3", "frames": 5},
+        {"startFrame": "a.end"},
+    ]));
+
+    let errors = errors_in(&job);
+
+    assert_eq!(errors.len(), 1);
+    assert_eq!(errors[0].code, Code::Cycle);
+    let message = &errors[0].message;
     assert!(
-        problems[0]
-            .message
-            .ends_with("a.start → b.end → b.start → a.start"),
-        "{}",
-        problems[0].message
+        message.ends_with("a.start → b.end → b.start → a.start"),
+        "{message}"
     );
 }
 
 #[test]
 fn an_unknown_cue_is_one_error_that_shows_what_waits_for_it() {
-    let problems = errors(&talking(
-        json!([{"id": "hello", "startFrame": 0}, {"id": "b", "startFrame": "helo.end+2"}, {"startFrame": "b.end"}]),
-    ));
-    assert_eq!(
-        (problems.len(), problems[0].code),
-        (1, Code::UnknownReference)
-    );
-    assert!(
-        problems[0].message.ends_with("b.start → helo.end+2")
-            && problems[0].help.as_ref().unwrap().contains("hello")
-    );
+    let job = talking(json!([
+        {"id": "hello", "startFrame": 0},
+        {"id": "b", "startFrame": "helo.end+2"},
+        {"startFrame": "b.end"},
+    ]));
+
+    let errors = errors_in(&job);
+
+    assert_eq!(errors.len(), 1);
+    assert_eq!(errors[0].code, Code::UnknownReference);
+    assert!(errors[0].message.ends_with("b.start → helo.end+2"));
+    assert!(errors[0].help.as_ref().unwrap().contains("hello"));
 }
 
 #[test]
 fn a_cue_that_cannot_be_a_frame_is_refused_where_it_is_written() {
-    let cases = [
-        (
-            "gestures",
-            json!([{"id": "nod", "startFrame": "a.start-11"}]),
-            "gestures/0/startFrame",
-        ),
-        (
-            "gestures",
-            json!([{"id": "nod", "startFrame": "a.end", "frames": "a.start"}]),
-            "gestures/0/frames",
-        ),
-        (
-            "gestures",
-            json!([{"id": "nod", "startFrame": "a.middle"}]),
-            "gestures/0/startFrame",
-        ),
-        (
-            "posture",
-            json!([{"frame": 15, "value": "sit"}, {"frame": "a.end", "value": "lie"}]),
-            "posture/1/frame",
-        ),
-    ];
-    for (key, value, place) in cases {
+    let before_frame_zero = json!([{"id": "nod", "startFrame": "a.start-11"}]);
+    let ends_before_it_starts = json!([{"id": "nod", "startFrame": "a.end", "frames": "a.start"}]);
+    let misspelt = json!([{"id": "nod", "startFrame": "a.middle"}]);
+    let two_keys_at_once = json!([
+        {"frame": 15, "value": "sit"},
+        {"frame": "a.end", "value": "lie"},
+    ]);
+
+    for (field, value, place) in [
+        ("gestures", before_frame_zero, "gestures/0/startFrame"),
+        ("gestures", ends_before_it_starts, "gestures/0/frames"),
+        ("gestures", misspelt, "gestures/0/startFrame"),
+        ("posture", two_keys_at_once, "posture/1/frame"),
+    ] {
         let mut job = talking(json!([{"id": "a", "startFrame": 10, "frames": 5}]));
-        scene(&mut job)["actors"][0][key] = value;
-        let paths: Vec<_> = errors(&job)
-            .into_iter()
-            .map(|problem| problem.path)
-            .collect();
+        scene(&mut job)["actors"][0][field] = value;
+
+        let errors = errors_in(&job);
+
+        let paths: Vec<_> = errors.into_iter().map(|error| error.path).collect();
         assert_eq!(
             paths,
             [format!("/documents/timeline/scenes/0/actors/0/{place}")]
@@ -224,14 +220,18 @@ fn a_cue_that_cannot_be_a_frame_is_refused_where_it_is_written() {
 
 #[test]
 fn a_chain_of_thousands_of_lines_written_backwards_resolves() {
-    let line = |index: u32| {
-        json!({"id": format!("l{index}"),
-        "startFrame": if index == 0 { json!(0) } else { json!(format!("l{}.end", index - 1)) }, "frames": 2})
-    };
-    let mut job = talking((0..5000).rev().map(line).collect());
+    let mut lines = Vec::new();
+    for index in (0..5000).rev() {
+        let start = match index {
+            0 => json!(0),
+            _ => json!(format!("l{}.end", index - 1)),
+        };
+        lines.push(json!({"id": format!("l{index}"), "startFrame": start, "frames": 2}));
+    }
+    let mut job = talking(Value::Array(lines));
     job["documents"]["timeline"]["durationFrames"] = Value::Null;
-    let loaded = try_load(&job, &Overrides::default())
-        .ok()
-        .unwrap();
-    assert_eq!(loaded.show().duration_frames, 10_012);
+
+    let player = load_with(&job, &Overrides::default());
+
+    assert_eq!(player.show().duration_frames, 10_012);
 }

@@ -1,100 +1,116 @@
 //! Glass, against a plain ray tracer and the laws of optics.
+//!
+//! *Ball space* has its origin at the centre of a glass ball, and the ball's radius as its unit.
+//! `ior` is an index of refraction.
 
-use crate::support::*;
-use glam::{DVec3, Quat, Vec3};
+use crate::support::{
+    CPU, Probe, ROOM_M, WGPU, add_element, aim, closed_room, draw, draw_on, load, load_warned,
+    pixel_at,
+};
+use glam::{DVec3, Quat, Vec3, vec2};
+use image::RgbaImage;
 use reelwright::Code;
 use reelwright_light::glass::{paths, radiance};
 use reelwright_spec::doc::Glass;
 use reelwright_util::{Seed, Srgba, libm};
 use serde_json::{Value, json};
 
-const PAINTS: [&str; 6] = [
+/// The colours of the room's walls, in the order +X, -X, +Y, -Y, +Z, -Z.
+const WALL_COLORS: [&str; 6] = [
     "#e04030", "#30c050", "#f0f0f0", "#403020", "#e0d040", "#3050e0",
 ];
+const BALL_M: Vec3 = Vec3::new(0.3, -0.2, 0.1);
+const BALL_RADIUS_M: f32 = 0.3;
+const CAMERA_M: Vec3 = Vec3::new(0.1, 0.1, 1.2);
 
-/// Follows a ray through a ball of radius 1 by Snell's law and Fresnel's equations in their angles, with no use of the
-/// ball's symmetry. `depth` is how many more surfaces it may meet.
-fn traced(
-    from: DVec3,
-    way: DVec3,
+/// Follows rays through a ball, in ball space, by Snell's law and Fresnel's equations in their
+/// angles. Unlike the renderer, it makes no use of the ball's symmetry.
+struct ReferenceTracer<'a> {
     ior: f64,
-    depth: u32,
-    sky: &impl Fn(DVec3, DVec3) -> f64,
-) -> f64 {
-    let (along, is_inside) = (from.dot(way), from.length() < 1.0);
-    let root = (along * along - from.length_squared() + 1.0).sqrt();
-    let distance = if is_inside {
-        root - along
-    } else {
-        -root - along
-    };
-    if distance.is_nan() || distance < 0.0 {
-        return sky(from, way);
-    } else if depth == 0 {
-        return 0.0;
-    }
-    let point = from + way * distance;
-    let (normal, ratio) = if is_inside {
-        (-point, ior)
-    } else {
-        (point, 1.0 / ior)
-    };
-    let incidence = libm::acos((-way.dot(normal)).min(1.0)).max(1e-6);
-    let refraction = libm::asin(libm::sin(incidence) * ratio);
-    let (difference, sum) = (incidence - refraction, incidence + refraction);
-    let amplitudes = [
-        libm::sin(difference) / libm::sin(sum),
-        libm::tan(difference) / libm::tan(sum),
-    ];
-    let reflected = amplitudes
-        .iter()
-        .map(|amplitude| amplitude * amplitude / 2.0)
-        .sum::<f64>();
-    reflected
-        * traced(
-            point + normal * 1e-9,
-            way.reflect(normal),
-            ior,
+    /// The light that is seen from a point, in a direction that misses the ball.
+    surroundings: &'a dyn Fn(DVec3, DVec3) -> f64,
+}
+
+impl ReferenceTracer<'_> {
+    /// The light that is seen along a ray. `depth` is how many more surfaces it may meet.
+    fn trace(&self, origin: DVec3, direction: DVec3, depth: u32) -> f64 {
+        // The distance solves |origin + distance × direction| = 1.
+        let is_inside = origin.length() < 1.0;
+        let along = origin.dot(direction);
+        let root = (along * along - origin.length_squared() + 1.0).sqrt();
+        let distance = if is_inside {
+            root - along
+        } else {
+            -root - along
+        };
+        if distance.is_nan() || distance < 0.0 {
+            return (self.surroundings)(origin, direction);
+        }
+        if depth == 0 {
+            return 0.0;
+        }
+
+        let point = origin + direction * distance;
+        let normal = if is_inside { -point } else { point };
+        let ior_ratio = if is_inside { self.ior } else { 1.0 / self.ior };
+        let reflectance = fresnel_reflectance(-direction.dot(normal), ior_ratio);
+
+        // Each new ray starts just off the surface, so that it does not meet it again at once.
+        let offset = normal * 1e-9;
+        let reflected = self.trace(point + offset, direction.reflect(normal), depth - 1);
+        let refracted = self.trace(
+            point - offset,
+            direction.refract(normal, ior_ratio),
             depth - 1,
-            sky,
-        )
-        + (1.0 - reflected)
-            * traced(
-                point - normal * 1e-9,
-                way.refract(normal, ratio),
-                ior,
-                depth - 1,
-                sky,
-            )
+        );
+        reflectance * reflected + (1.0 - reflectance) * refracted
+    }
+}
+
+/// The share of unpolarised light that a surface reflects. `ior_ratio` is the index on the ray's
+/// side over that on the other.
+fn fresnel_reflectance(cos_incidence: f64, ior_ratio: f64) -> f64 {
+    // At an angle of 0, both amplitudes would be 0 / 0.
+    let incidence = libm::acos(cos_incidence.min(1.0)).max(1e-6);
+    let refraction = libm::asin(libm::sin(incidence) * ior_ratio);
+
+    let perpendicular = libm::sin(incidence - refraction) / libm::sin(incidence + refraction);
+    let parallel = libm::tan(incidence - refraction) / libm::tan(incidence + refraction);
+    perpendicular * perpendicular / 2.0 + parallel * parallel / 2.0
+}
+
+/// Surroundings that vary with both the place and the direction of a ray.
+fn uneven_sky(point: DVec3, direction: DVec3) -> f64 {
+    2.0 + direction.x + 0.5 * direction.y * direction.z + 0.4 * point.y
 }
 
 #[test]
 fn the_closed_form_is_what_a_ray_tracer_finds() {
-    let sky = |point: DVec3, way: DVec3| 2.0 + way.x + 0.5 * way.y * way.z + 0.4 * point.y;
-    for case in (0..500).map(|case| Seed(3).at(case)) {
-        let (ior, bounces) = (
-            case.at(0).range(1.1, 2.5),
-            case.at(1).range(0.0, 5.0) as u32,
-        );
+    for case in 0..500 {
+        let seed = Seed(3).at(case);
         let glass = Glass {
-            ior,
+            ior: seed.at(0).range(1.1, 2.5),
             dispersion: 0.1,
-            bounces,
+            bounces: seed.at(1).range(0.0, 5.0) as u32,
             roughness: 0.0,
         };
-        let [x, y] = [2, 3].map(|draw| case.at(draw).range(-0.7, 0.7));
+        let x = seed.at(2).range(-0.7, 0.7);
+        let y = seed.at(3).range(-0.7, 0.7);
         let normal = Vec3::new(x, y, (1.0 - x * x - y * y).sqrt());
+
         let found = radiance(Vec3::NEG_Z, normal, &glass, Vec3::ONE, |path| {
-            Vec3::splat(sky(path.point.as_dvec3(), path.way.as_dvec3()) as f32)
+            Vec3::splat(uneven_sky(path.point.as_dvec3(), path.way.as_dvec3()) as f32)
         });
-        for (channel, ior) in [ior - 0.05, ior, ior + 0.05].into_iter().enumerate() {
-            let expected = traced(
-                normal.as_dvec3().with_z(3.0),
-                DVec3::NEG_Z,
-                ior.into(),
-                bounces + 2,
-                &sky,
-            );
+
+        // Dispersion spreads the indices of red, green and blue.
+        let iors = [glass.ior - 0.05, glass.ior, glass.ior + 0.05];
+        for (channel, ior) in iors.into_iter().enumerate() {
+            let tracer = ReferenceTracer {
+                ior: ior.into(),
+                surroundings: &uneven_sky,
+            };
+            let origin = normal.as_dvec3().with_z(3.0);
+            let expected = tracer.trace(origin, DVec3::NEG_Z, glass.bounces + 2);
             assert!(
                 (f64::from(found[channel]) - expected).abs() < 1e-3,
                 "{glass:?} at {normal}: {found}, {expected}"
@@ -105,193 +121,211 @@ fn the_closed_form_is_what_a_ray_tracer_finds() {
 
 #[test]
 fn rays_near_the_axis_meet_at_the_focal_length() {
+    let normal = Vec3::new(0.01, 0.0, 1.0).normalize();
     for ior in [1.2, 1.33, 1.5, 1.9] {
-        let path = paths(
-            Vec3::NEG_Z,
-            Vec3::new(0.01, 0.0, 1.0).normalize(),
-            ior,
-            1.0,
-            0,
-        )
-        .nth(1)
-        .unwrap();
-        let focal = -(path.point.z - path.point.x / path.way.x * path.way.z);
+        // The first path is the reflection, and the second goes through.
+        let through = paths(Vec3::NEG_Z, normal, ior, 1.0, 0).nth(1).unwrap();
+
+        let crossing_z = through.point.z - through.point.x / through.way.x * through.way.z;
+        let focal_length = ior / (2.0 * (ior - 1.0));
         assert!(
-            (focal / (ior / (2.0 * (ior - 1.0))) - 1.0).abs() < 2e-4,
-            "{ior}: {focal}"
+            (-crossing_z / focal_length - 1.0).abs() < 2e-4,
+            "{ior}: {crossing_z}"
         );
     }
 }
 
-const BALL_M: Vec3 = Vec3::new(0.3, -0.2, 0.1);
-const EYE_M: Vec3 = Vec3::new(0.1, 0.1, 1.2);
-
-fn glowing_room(yaw_deg: f32) -> Value {
-    closed_room(
-        PAINTS,
-        yaw_deg,
-        1.0,
-        json!({"id": "dark", "key": {"energy": 0}}),
-    )
+/// A room whose only light is the glow of its walls.
+fn glowing_room(wall_colors: [&str; 6], yaw_deg: f32) -> Value {
+    let no_light = json!({"id": "dark", "key": {"energy": 0}});
+    closed_room(wall_colors, yaw_deg, 1.0, no_light)
 }
 
-fn ball(yaw_deg: f32, glass: Value) -> Value {
-    let mut job = glowing_room(yaw_deg);
-    add_element(
-        &mut job,
-        json!({"id": "ball", "piece": "prim.sphere", "positionM": BALL_M, "sizeM": [0.6, 0.6, 0.6], "glass": glass}),
-    );
-    aim(&mut job, EYE_M.into(), BALL_M.into(), 32.0);
+fn ball_in_room(room_yaw_deg: f32, glass: Value) -> Value {
+    let ball = json!({
+        "id": "ball", "piece": "prim.sphere",
+        "positionM": BALL_M, "sizeM": [0.6, 0.6, 0.6], "glass": glass,
+    });
+    let mut job = glowing_room(WALL_COLORS, room_yaw_deg);
+    add_element(&mut job, ball);
+    aim(&mut job, CAMERA_M.into(), BALL_M.into(), 32.0);
     job
+}
+
+/// The linear colour of the wall that a ray meets. The ray is in ball space.
+fn wall_color(room_yaw_deg: f32, origin: DVec3, direction: DVec3) -> Vec3 {
+    let room_from_world = Quat::from_rotation_y(-room_yaw_deg.to_radians());
+    let origin_m = room_from_world * (BALL_M + origin.as_vec3() * BALL_RADIUS_M);
+    let direction = room_from_world * direction.as_vec3();
+
+    let distances_m = (ROOM_M * direction.signum() - origin_m) / direction;
+    let axis = distances_m.min_position();
+    let wall = 2 * axis + usize::from(direction[axis] < 0.0);
+    Srgba::parse(WALL_COLORS[wall]).unwrap().linear()
+}
+
+/// The colour that the reference tracer sees from the camera, toward a point.
+fn traced_color(room_yaw_deg: f32, ior: f64, toward_m: Vec3) -> Srgba {
+    let origin = ((CAMERA_M - BALL_M) / BALL_RADIUS_M).as_dvec3();
+    let direction = (toward_m - CAMERA_M).as_dvec3().normalize();
+
+    let mut light = Vec3::ZERO;
+    for channel in 0..3 {
+        let walls = |point, onward| wall_color(room_yaw_deg, point, onward)[channel].into();
+        let tracer = ReferenceTracer {
+            ior,
+            surroundings: &walls,
+        };
+        light[channel] = tracer.trace(origin, direction, 4) as f32;
+    }
+    Srgba::from_linear(light)
+}
+
+/// A grid of points over the disc that the ball shows to the camera.
+fn points_across_ball_m() -> Vec<Vec3> {
+    let (across, along) = (BALL_M - CAMERA_M).normalize().any_orthonormal_pair();
+    let mut points_m = Vec::new();
+    for row in 0..30 {
+        for column in 0..30 {
+            let place = vec2(column as f32, row as f32) / 14.5 - 1.0;
+            if place.length() < 1.0 {
+                points_m.push(BALL_M + (across * place.x + along * place.y) * BALL_RADIUS_M);
+            }
+        }
+    }
+    points_m
 }
 
 #[test]
 fn the_drawn_ball_is_the_traced_ball_in_a_room_turned_any_way() {
+    let points_m = points_across_ball_m();
     for (yaw_deg, ior) in [(0.0, 1.5), (37.0, 1.33), (-110.0, 1.8)] {
-        let frame = load(&ball(yaw_deg, json!({"ior": ior, "dispersion": 0})))
-            .evaluate(0)
-            .unwrap();
-        let room_from_world = Quat::from_rotation_y(-f32::to_radians(yaw_deg));
-        let wall = |point: DVec3, way: DVec3| {
-            let (from_m, way) = (
-                room_from_world * (BALL_M + point.as_vec3() * 0.3),
-                room_from_world * way.as_vec3(),
-            );
-            let axis = ((ROOM_M * way.signum() - from_m) / way).min_position();
-            Srgba::parse(PAINTS[2 * axis + usize::from(way[axis] < 0.0)])
-                .unwrap()
-                .linear()
-        };
-        let (across, along) = (BALL_M - EYE_M).normalize().any_orthonormal_pair();
-        let places =
-            (0..900).map(|place| glam::vec2((place % 30) as f32, (place / 30) as f32) / 14.5 - 1.0);
-        let aims_m: Vec<_> = places
-            .filter(|place| place.length() < 1.0)
-            .map(|place| BALL_M + (across * place.x + along * place.y) * 0.3)
-            .collect();
+        let job = ball_in_room(yaw_deg, json!({"ior": ior, "dispersion": 0}));
+        let frame = load(&job).evaluate(0).unwrap();
+
         for renderer in [&CPU, &WGPU] {
             let picture = draw_on(renderer, &frame);
-            let agrees = |aim_m: &&Vec3| {
-                let (from, way) = (
-                    ((EYE_M - BALL_M) / 0.3).as_dvec3(),
-                    (**aim_m - EYE_M).as_dvec3().normalize(),
-                );
-                let light = [0, 1, 2].map(|channel| {
-                    traced(from, way, ior, 4, &|point, way| {
-                        wall(point, way)[channel].into()
-                    }) as f32
-                });
-                let drawn = pixel_at(&picture, &frame, **aim_m);
-                Srgba::from_linear(light.into())
-                    .0
-                    .iter()
-                    .zip(drawn)
-                    .all(|(expected, drawn)| (i32::from(*expected) - drawn).abs() <= 3)
-            };
+
+            let mut agreeing = 0;
+            for &point_m in &points_m {
+                let drawn = pixel_at(&picture, &frame, point_m);
+                let traced = traced_color(yaw_deg, ior, point_m).0.map(i32::from);
+                agreeing += usize::from((0..4).all(|i| (drawn[i] - traced[i]).abs() <= 3));
+            }
+
             // The rest are on the edges between walls, which a pixel averages and a ray does not.
-            let share = aims_m.iter().filter(agrees).count() * 100 / aims_m.len();
-            assert!(share >= 85, "{yaw_deg}°: {share}%");
+            let percent = agreeing * 100 / points_m.len();
+            assert!(percent >= 85, "{yaw_deg}°: {percent}%");
         }
     }
 }
 
+/// The largest step in blue over two rows, down the middle of the ball.
+fn sharpest_edge(picture: &RgbaImage) -> u8 {
+    let blue = |y: u32| picture[(320, y)][2];
+    (45..300)
+        .map(|y| blue(y).abs_diff(blue(y + 2)))
+        .max()
+        .unwrap()
+}
+
 #[test]
 fn the_room_is_upside_down_and_roughness_and_dispersion_show() {
-    let mut job = ball(0.0, json!({}));
-    add_element(
-        &mut job,
-        json!({"id": "frieze", "piece": "prim.box", "positionM": [0, 0.5, -1.5], "sizeM": [4, 1.4, 0.02], "color": "#f00", "emissive": true}),
-    );
+    // The upper half of the blue wall behind the ball is painted red.
+    let frieze = json!({
+        "id": "frieze", "piece": "prim.box", "positionM": [0, 0.5, -1.5], "sizeM": [4, 1.4, 0.02],
+        "color": "#f00", "emissive": true,
+    });
+    let mut job = ball_in_room(0.0, json!({}));
+    add_element(&mut job, frieze);
     aim(&mut job, BALL_M.with_z(1.2).into(), BALL_M.into(), 24.0);
     let frame = load(&job).evaluate(0).unwrap();
-    let (picture, clear) = (
-        draw_on(&CPU, &frame),
-        draw(&ball(0.0, json!({"dispersion": 0})), 0),
-    );
+    let picture = draw_on(&CPU, &frame);
+
     let is_red = [0.4, 0.2, -0.2, -0.4]
         .map(|height_m| pixel_at(&picture, &frame, BALL_M + Vec3::Y * height_m))
-        .map(|color| color[0] > color[2]);
+        .map(|[red, _, blue, _]| red > blue);
     assert_eq!(
         is_red,
         [true, false, true, false],
         "above the ball, in its two halves, and below it"
     );
-    let sharpest = |picture: &image::RgbaImage| {
-        (45..300)
-            .map(|y| picture[(320, y)][2].abs_diff(picture[(320, y + 2)][2]))
-            .max()
-    };
-    assert!(
-        sharpest(&draw(&ball(0.0, json!({"roughness": 0.4})), 0))
-            < sharpest(&clear).map(|step| step / 3)
-    );
-    // Green keeps its index, and the others' edges move.
-    let fringed = draw(&ball(0.0, json!({"dispersion": 0.2})), 0);
-    let moved = |channel: usize| {
-        clear
-            .pixels()
-            .zip(fringed.pixels())
-            .filter(|(a, b)| a[channel].abs_diff(b[channel]) > 30)
+
+    let clear = draw(&ball_in_room(0.0, json!({"dispersion": 0})), 0);
+    let rough = draw(&ball_in_room(0.0, json!({"roughness": 0.4})), 0);
+    assert!(sharpest_edge(&rough) < sharpest_edge(&clear) / 3);
+
+    // Green keeps its index, and the edges in red and blue move.
+    let dispersed = draw(&ball_in_room(0.0, json!({"dispersion": 0.2})), 0);
+    let [red, green, blue] = [0, 1, 2].map(|channel| {
+        let pairs = clear.pixels().zip(dispersed.pixels());
+        pairs
+            .filter(|(before, after)| before[channel].abs_diff(after[channel]) > 30)
             .count()
-    };
-    assert!(moved(0) > 300 && moved(1) == 0 && moved(2) > 300);
+    });
+    assert!(
+        red > 300 && green == 0 && blue > 300,
+        "{red} {green} {blue}"
+    );
+}
+
+/// The linear colour of the middle of a pane, which stands in front of the -Z wall.
+fn seen_in_pane(wall_colors: [&str; 6], yaw_deg: f32, tint: &str) -> Vec3 {
+    let pane = json!({
+        "id": "pane", "piece": "prim.box", "sizeM": [1, 1, 0.01], "yawDeg": yaw_deg,
+        "color": tint, "glass": {"dispersion": 0},
+    });
+    let mut job = glowing_room(wall_colors, 0.0);
+    add_element(&mut job, pane);
+
+    let frame = load(&job).evaluate(0).unwrap();
+    let pixel = pixel_at(&draw_on(&CPU, &frame), &frame, Vec3::ZERO);
+    Srgba(pixel.map(|channel| channel as u8)).linear()
 }
 
 #[test]
 fn a_pane_tints_what_is_behind_it_and_reflects_more_at_a_slant() {
-    let seen = |colors: [&str; 6], yaw_deg: f32, color: &str| {
-        let mut job = closed_room(
-            colors,
-            0.0,
-            1.0,
-            json!({"id": "dark", "key": {"energy": 0}}),
-        );
-        add_element(
-            &mut job,
-            json!({"id": "pane", "piece": "prim.box", "sizeM": [1, 1, 0.01], "yawDeg": yaw_deg, "color": color, "glass": {"dispersion": 0}}),
-        );
-        let frame = load(&job).evaluate(0).unwrap();
-        Srgba(pixel_at(&draw_on(&CPU, &frame), &frame, Vec3::ZERO).map(|channel| channel as u8))
-            .linear()
-    };
+    // Two surfaces that each reflect F reflect 2F / (1 + F) between them. F is 4% square on, and
+    // 8.9% at 60°.
     let dark_behind = ["#fff", "#fff", "#fff", "#fff", "#fff", "#000"];
-    // Two surfaces that each reflect F reflect 2F / (1 + F) between them. F is 4% square on, and 8.9% at 60°.
     for (yaw_deg, expected) in [(0.0, 0.0769), (60.0, 0.1638)] {
-        assert!(
-            (seen(dark_behind, yaw_deg, "#fff").y - expected).abs() < 0.004,
-            "{}",
-            seen(dark_behind, yaw_deg, "#fff")
-        );
+        let reflected = seen_in_pane(dark_behind, yaw_deg, "#fff");
+        assert!((reflected.y - expected).abs() < 0.004, "{reflected}");
     }
-    let (tint, light_behind) = (
-        Srgba::rgb(0x80ffc0),
-        ["#000", "#000", "#000", "#000", "#000", "#fff"],
-    );
-    assert!(seen(light_behind, 0.0, "#80ffc0").abs_diff_eq(tint.linear() * (1.0 - 0.0769), 0.01));
+
+    let light_behind = ["#000", "#000", "#000", "#000", "#000", "#fff"];
+    let transmitted = seen_in_pane(light_behind, 0.0, "#80ffc0");
+    let expected = Srgba::rgb(0x80ffc0).linear() * (1.0 - 0.0769);
+    assert!(transmitted.abs_diff_eq(expected, 0.01), "{transmitted}");
 }
 
 #[test]
 fn glass_that_cannot_be_drawn_as_asked_is_warned_of() {
-    let mut job = ball(0.0, json!({}));
-    add_element(
-        &mut job,
-        json!({"id": "egg", "piece": "prim.sphere", "sizeM": [0.1, 0.2, 0.1], "glass": {"bounces": 4}}),
-    );
+    let egg = json!({
+        "id": "egg", "piece": "prim.sphere", "sizeM": [0.1, 0.2, 0.1], "glass": {"bounces": 4},
+    });
+    let mut job = ball_in_room(0.0, json!({}));
+    add_element(&mut job, egg);
     job["documents"]["props"] =
         json!([{"id": "flask", "elements": [{"id": "a", "piece": "prim.cylinder", "glass": {}}]}]);
-    let player = load_warned(&job);
-    let found = player.warnings();
-    let mut warnings: Vec<_> = found
+
+    let warnings = load_warned(&job).warnings();
+
+    let mut paths: Vec<_> = warnings
         .iter()
-        .map(|warning| (warning.path.as_str(), warning.code))
+        .map(|warning| warning.path.as_str())
         .collect();
-    warnings.sort_by_key(|warning| warning.0);
+    paths.sort();
     assert_eq!(
-        warnings,
+        paths,
         [
             "/documents/props/0/elements/0/glass",
             "/documents/sets/0/elements/7/glass/bounces"
         ]
-        .map(|path| (path, Code::NoEffect))
+    );
+    assert!(
+        warnings
+            .iter()
+            .all(|warning| warning.code == Code::NoEffect)
     );
 }

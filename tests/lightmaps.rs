@@ -1,426 +1,496 @@
 //! Baked light, against answers that are known another way.
+//!
+//! A *bake* traces photons through a set and stores their light in *texels*, small patches of its
+//! surfaces. A *chart* is the grid of texels on one face. Each photon's light is spread over the
+//! texels within a *radius* of where it lands.
 
 use crate::desk::{Desk, hashes};
-use crate::support::*;
-use glam::Vec3;
+use crate::support::{
+    CPU, ROOM_M, add_element, aim, closed_room, draw, draw_on, load, pixel_at, scene, studio,
+};
+use glam::{DVec3, DVec4, Quat, Vec2, Vec3};
 use reelwright_draw::indirect::Chart;
-use reelwright_light::{Radiance, Recipe, Site, Workshop};
+use reelwright_light::{BakeInput, BakeOptions, Irradiance, Texel};
 use reelwright_stage::{Assets, Layout, Moves, Selection};
 use reelwright_util::{Seed, Srgba};
 use serde_json::{Value, json};
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-const PAINTS: [&str; 6] = [
+/// The colours of the room's walls, which are numbered in the order +X, -X, +Y, -Y, +Z, -Z.
+const WALL_COLORS: [&str; 6] = [
     "#e8b0a0", "#a8e0b0", "#f0f0f0", "#d0c8b8", "#b8c0e8", "#e0e0c0",
 ];
 const LAMP_M: Vec3 = Vec3::new(0.7, 0.5, -0.3);
 const LAMP_RADIUS_M: f32 = 5.0;
 
-fn lamplit() -> Value {
-    json!({"id": "lamp", "key": {"energy": 0}, "practicals": [{"positionM": LAMP_M, "radiusM": LAMP_RADIUS_M}]})
+/// Lighting by one lamp, and nothing else.
+fn lamplight() -> Value {
+    json!({
+        "id": "lamp",
+        "key": {"energy": 0},
+        "practicals": [{"positionM": LAMP_M, "radiusM": LAMP_RADIUS_M}],
+    })
 }
 
-fn recipe(job: &Value, settings: Value, is_timed: bool) -> Recipe {
-    let player = load(job);
-    let set = &player.show().sets[0].description;
-    let at_rest = Arc::new(Layout::new(&set.elements, &Assets::default())).place(&Moves::new());
-    Recipe::new(
-        set,
-        &at_rest,
-        &Selection::default(),
-        &set.lighting[0],
-        &serde_json::from_value(settings).unwrap(),
-        is_timed,
-    )
+fn lamplit_room(yaw_deg: f32) -> Value {
+    closed_room(WALL_COLORS, yaw_deg, 0.0, lamplight())
 }
 
-fn baked(job: &Value, settings: Value, radius_m: f32) -> Radiance {
-    Radiance::new(
-        &recipe(job, settings, false),
-        radius_m,
-        &Workshop::default(),
-    )
-}
-
-fn is_indoors(site: &Site) -> bool {
-    site.area_m2 > 0.0 && site.point_m.abs().cmplt(ROOM_M).all()
-}
-
-/// Over the area of the chosen texels.
-fn mean(radiance: &Radiance, lights: &[Vec3], is_chosen: impl Fn(&Site) -> bool) -> Vec3 {
-    let chosen = radiance
-        .sites()
-        .iter()
-        .zip(lights)
-        .filter(|(site, _)| is_chosen(site));
-    let sum: glam::DVec4 = chosen
-        .map(|(site, light)| (light.extend(1.0) * site.area_m2).as_dvec4())
-        .sum();
-    (sum.truncate() / sum.w).as_vec3()
-}
-
-fn error(found: Vec3, expected: Vec3) -> f32 {
-    (found / expected - 1.0).abs().max_element()
-}
-
-fn furnished(mut job: Value, paint: Value) -> Value {
-    for mut element in [
-        json!({"id": "ball", "piece": "prim.sphere", "positionM": [-1, -0.3, 0.4], "sizeM": [0.9, 0.7, 0.9]}),
-        json!({"id": "drum", "piece": "prim.cylinder", "positionM": [1.2, -0.85, 0.6], "sizeM": [0.6, 0.8, 0.6]}),
-        json!({"id": "hoop", "piece": "prim.ring", "positionM": [0, 0.2, -0.8], "sizeM": [1.2, 1.2, 0.3], "yawDeg": 30,
-            "params": {"innerDiameter": 0.7}}),
-    ] {
-        element
-            .as_object_mut()
-            .unwrap()
-            .extend(paint.as_object().unwrap().clone());
+/// Adds three curved things to a room, each with the fields of `finish`.
+fn furnished(mut job: Value, finish: Value) -> Value {
+    let ball = json!({
+        "id": "ball", "piece": "prim.sphere",
+        "positionM": [-1, -0.3, 0.4], "sizeM": [0.9, 0.7, 0.9],
+    });
+    let drum = json!({
+        "id": "drum", "piece": "prim.cylinder",
+        "positionM": [1.2, -0.85, 0.6], "sizeM": [0.6, 0.8, 0.6],
+    });
+    let hoop = json!({
+        "id": "hoop", "piece": "prim.ring",
+        "positionM": [0, 0.2, -0.8], "sizeM": [1.2, 1.2, 0.3], "yawDeg": 30,
+        "params": {"innerDiameter": 0.7},
+    });
+    for mut element in [ball, drum, hoop] {
+        for (key, value) in finish.as_object().unwrap() {
+            element[key] = value.clone();
+        }
         add_element(&mut job, element);
     }
     job
 }
 
+/// What a bake of the job's set starts from. A timed bake also keeps when each photon arrives.
+fn bake_input(job: &Value, settings: Value, is_timed: bool) -> BakeInput {
+    let player = load(job);
+    let set = &player.show().sets[0].description;
+    let layout = Arc::new(Layout::new(&set.elements, &Assets::default()));
+    let at_rest = layout.place(&Moves::new());
+    let settings = serde_json::from_value(settings).unwrap();
+    BakeInput::new(
+        set,
+        &at_rest,
+        &Selection::default(),
+        &set.lighting[0],
+        &settings,
+        is_timed,
+    )
+}
+
+fn bake(job: &Value, settings: Value, radius_m: f32) -> Irradiance {
+    let input = bake_input(job, settings, false);
+    Irradiance::new(&input, radius_m, &BakeOptions::default())
+}
+
+fn timed_bake(job: &Value, settings: Value) -> Irradiance {
+    let input = bake_input(job, settings, true);
+    Irradiance::new(&input, 0.5, &BakeOptions::default())
+}
+
+fn is_indoors(texel: &Texel) -> bool {
+    texel.area_m2 > 0.0 && texel.point_m.abs().cmplt(ROOM_M).all()
+}
+
+/// The mean, by area, of the light on the chosen texels. `lights` has one entry for each texel.
+fn mean_light(baked: &Irradiance, lights: &[Vec3], is_chosen: impl Fn(&Texel) -> bool) -> Vec3 {
+    // The fourth component sums the area.
+    let mut sum = DVec4::ZERO;
+    for (texel, light) in baked.texels().iter().zip(lights) {
+        if is_chosen(texel) {
+            sum += (light.extend(1.0) * texel.area_m2).as_dvec4();
+        }
+    }
+    (sum.truncate() / sum.w).as_vec3()
+}
+
+/// The relative error in the worst channel.
+fn error(found: Vec3, expected: Vec3) -> f32 {
+    (found / expected - 1.0).abs().max_element()
+}
+
 #[test]
 fn halving_the_radius_moves_light_and_leaves_its_mean() {
-    let job = furnished(closed_room(PAINTS, 0.0, 0.0, lamplit()), json!({}));
-    let bakes = [0.8, 0.4, 0.2, 0.01]
-        .map(|radius_m| baked(&job, json!({"photons": 30_000, "texelM": 0.15}), radius_m));
+    let job = furnished(lamplit_room(0.0), json!({}));
+    let settings = json!({"photons": 30_000, "texelM": 0.15});
+
+    let bakes = [0.8, 0.4, 0.2, 0.01].map(|radius_m| bake(&job, settings.clone(), radius_m));
+
     for pair in bakes.windows(2) {
-        let [wide, narrow] = [&pair[0], &pair[1]].map(Radiance::bounce);
-        assert!(
-            error(
-                mean(&pair[0], &wide, |_| true),
-                mean(&pair[1], &narrow, |_| true)
-            ) < 1e-6
-        );
-        assert!(
-            wide.iter()
-                .zip(&narrow)
-                .filter(|(a, b)| error(**a, **b) > 0.01)
-                .count()
-                > 1000
-        );
+        let wide = pair[0].bounce();
+        let narrow = pair[1].bounce();
+        let wide_mean = mean_light(&pair[0], &wide, |_| true);
+        let narrow_mean = mean_light(&pair[1], &narrow, |_| true);
+        assert!(error(wide_mean, narrow_mean) < 1e-6);
+
+        let changed = (0..wide.len()).filter(|&texel| error(wide[texel], narrow[texel]) > 0.01);
+        assert!(changed.count() > 1000);
     }
 }
 
 #[test]
 fn a_point_comes_back_from_its_texel_on_a_turned_and_stretched_box() {
+    let size_m = Vec3::new(3.0, 0.7, 1.9);
+    let centre_m = Vec3::new(1.0, 2.0, -0.5);
+    let world_from_box =
+        Quat::from_rotation_y(33f32.to_radians()) * Quat::from_rotation_x(21f32.to_radians());
     let mut job = studio(json!([]));
-    let (size_m, centre_m) = (Vec3::new(3.0, 0.7, 1.9), Vec3::new(1.0, 2.0, -0.5));
-    job["documents"]["sets"][0]["lighting"] = json!([lamplit()]);
-    job["documents"]["sets"][0]["elements"][0] = json!({"id": "box", "piece": "prim.box", "positionM": centre_m, "sizeM": size_m, "yawDeg": 33, "params": {"tiltDeg": 21}});
-    let radiance = baked(&job, json!({"photons": 1}), 0.5);
-    let charts: Vec<_> = radiance.charts().map(|(chart, _)| *chart).collect();
-    let turn = glam::Quat::from_rotation_y(33f32.to_radians())
-        * glam::Quat::from_rotation_x(21f32.to_radians());
-    for (face, shares) in (0..6).flat_map(|face| {
-        [
+    job["documents"]["sets"][0]["lighting"] = json!([lamplight()]);
+    job["documents"]["sets"][0]["elements"][0] = json!({
+        "id": "box", "piece": "prim.box", "positionM": centre_m, "sizeM": size_m,
+        "yawDeg": 33, "params": {"tiltDeg": 21},
+    });
+
+    let baked = bake(&job, json!({"photons": 1}), 0.5);
+
+    let charts: Vec<_> = baked.charts().map(|(chart, _)| *chart).collect();
+    for face in 0..6 {
+        let axis = face / 2;
+        let sign = [1.0, -1.0][face % 2];
+        let normal = world_from_box * (Vec3::AXES[axis] * sign);
+        let face_middle_m = centre_m + normal * size_m[axis] / 2.0;
+
+        for [across, along] in [
             [0.0, 0.0],
             [0.5, 0.5],
             [-0.5, 0.2],
             [0.31, -0.47],
             [-0.1, 0.4],
-        ]
-        .map(|at| (face, at))
-    }) {
-        let (axis, mut own) = (face / 2, Vec3::ZERO);
-        (own[axis], own[(axis + 1) % 3], own[(axis + 2) % 3]) =
-            ([0.5, -0.5][face % 2], shares[0], shares[1]);
-        let (point_m, normal) = (
-            centre_m + turn * (own * size_m),
-            turn * (Vec3::AXES[axis] * own[axis] * 2.0),
-        );
-        let chart = Chart::choose(&charts, point_m, normal).unwrap();
-        let (texel, middle_m) = (
-            chart.texel_of(point_m),
-            centre_m + normal * size_m[axis] / 2.0,
-        );
-        let back_m = chart.point_m(texel, middle_m, normal);
-        assert!(
-            back_m.distance(point_m) < 1e-5,
-            "{point_m} came back as {back_m}"
-        );
-        assert!(((chart.texel_of(back_m) - texel) / chart.last).length() < 1e-5);
+        ] {
+            let mut in_unit_box = Vec3::ZERO;
+            in_unit_box[axis] = sign / 2.0;
+            in_unit_box[(axis + 1) % 3] = across;
+            in_unit_box[(axis + 2) % 3] = along;
+            let point_m = centre_m + world_from_box * (in_unit_box * size_m);
+
+            let chart = Chart::choose(&charts, point_m, normal).unwrap();
+            let in_chart = chart.texel_of(point_m);
+            let back_m = chart.point_m(in_chart, face_middle_m, normal);
+
+            assert!(
+                back_m.distance(point_m) < 1e-5,
+                "{point_m} came back as {back_m}"
+            );
+            assert!(((chart.texel_of(back_m) - in_chart) / chart.last).length() < 1e-5);
+        }
     }
-    // And what was traced for a texel was traced there.
-    for (chart, sites) in radiance.charts() {
+
+    // What was traced for each texel was traced at that texel's place in its chart.
+    for (chart, texels) in baked.charts() {
         let columns = chart.last.x as usize + 1;
-        let own =
-            |texel: usize| glam::Vec2::new((texel % columns) as f32, (texel / columns) as f32);
-        assert!(
-            sites
-                .iter()
-                .enumerate()
-                .all(|(texel, site)| chart.texel_of(site.point_m).abs_diff_eq(own(texel), 0.251))
-        );
+        for (index, texel) in texels.iter().enumerate() {
+            let in_chart = Vec2::new((index % columns) as f32, (index / columns) as f32);
+            assert!(chart.texel_of(texel.point_m).abs_diff_eq(in_chart, 0.251));
+        }
     }
 }
 
-/// Paths from one wall back toward the lamp, in a room that is solved without the tracer. The light at each depth.
-fn backward(wall: usize, paths: u32) -> [Vec3; 6] {
-    let inward = |wall: usize| Vec3::AXES[wall / 2] * [-1.0, 1.0][wall % 2];
-    let (paints, mut sums) = (
-        PAINTS.map(|paint| Srgba::parse(paint).unwrap().linear()),
-        [glam::DVec3::ZERO; 6],
-    );
-    for path in 0..paths {
-        let mut draws = (0..).map(|draw| Seed(77).at(path).at(draw).range(-1.0, 1.0));
-        let mut any = || Vec3::from([0; 3].map(|_| draws.next().unwrap()));
-        let (mut point_m, mut normal, mut kept) = (any() * ROOM_M, inward(wall), Vec3::ONE);
-        point_m[wall / 2] = -normal[wall / 2] * ROOM_M[wall / 2];
-        for sum in &mut sums {
-            // A normal plus a point on the unit sphere leans as a matt surface's light does.
-            let ball = std::iter::repeat_with(&mut any)
-                .find(|point| point.length() < 1.0)
-                .unwrap();
-            let way = (normal + ball.normalize()).normalize();
-            let gaps_m = (ROOM_M * way.signum() - point_m) / way;
-            let met = 2 * gaps_m.min_position() + usize::from(way[gaps_m.min_position()] < 0.0);
-            (point_m, normal, kept) = (
-                point_m + way * gaps_m.min_element(),
-                inward(met),
-                kept * paints[met],
-            );
-            let (to_lamp, distance_m) = (LAMP_M - point_m).normalize_and_length();
-            *sum += (kept
-                * (1.0 - distance_m / LAMP_RADIUS_M)
-                * (2.5 * to_lamp.dot(normal)).clamp(0.0, 1.0))
-            .as_dvec3();
+/// Random points in the cube from -1 to 1.
+struct RandomPoints {
+    seed: Seed,
+    draws: u32,
+}
+
+impl RandomPoints {
+    fn in_cube(&mut self) -> Vec3 {
+        let first = self.draws;
+        self.draws += 3;
+        Vec3::from([0, 1, 2].map(|axis| self.seed.at(first + axis).range(-1.0, 1.0)))
+    }
+
+    fn on_unit_sphere(&mut self) -> Vec3 {
+        loop {
+            let point = self.in_cube();
+            if point.length() < 1.0 {
+                return point.normalize();
+            }
         }
     }
-    sums.map(|sum| (sum / f64::from(paths)).as_vec3())
+}
+
+fn inward_normal(wall: usize) -> Vec3 {
+    Vec3::AXES[wall / 2] * [-1.0, 1.0][wall % 2]
+}
+
+/// The lamp's direct light on a surface, by the renderer's formula for lamps.
+fn direct_light(point_m: Vec3, normal: Vec3) -> f32 {
+    let (to_lamp, distance_m) = (LAMP_M - point_m).normalize_and_length();
+    (1.0 - distance_m / LAMP_RADIUS_M) * (2.5 * to_lamp.dot(normal)).clamp(0.0, 1.0)
+}
+
+/// The mean light that reaches a wall of the empty room after exactly 1, 2 and so on to 6 bounces.
+/// It is found without the renderer's tracer, by following paths from the wall back to the lamp.
+fn light_by_backward_paths(first_wall: usize, path_count: u32) -> [Vec3; 6] {
+    let albedos = WALL_COLORS.map(|color| Srgba::parse(color).unwrap().linear());
+    let mut sums = [DVec3::ZERO; 6];
+
+    for path in 0..path_count {
+        let mut random = RandomPoints {
+            seed: Seed(77).at(path),
+            draws: 0,
+        };
+        let first_axis = first_wall / 2;
+        let mut normal = inward_normal(first_wall);
+        let mut point_m = random.in_cube() * ROOM_M;
+        point_m[first_axis] = -normal[first_axis] * ROOM_M[first_axis];
+        let mut throughput = Vec3::ONE;
+
+        for sum in &mut sums {
+            // A normal plus a point on the unit sphere has the cosine distribution of matt paint.
+            let direction = (normal + random.on_unit_sphere()).normalize();
+            let distances_m = (ROOM_M * direction.signum() - point_m) / direction;
+            let axis = distances_m.min_position();
+            let wall = 2 * axis + usize::from(direction[axis] < 0.0);
+
+            point_m += direction * distances_m[axis];
+            normal = inward_normal(wall);
+            throughput *= albedos[wall];
+            *sum += (throughput * direct_light(point_m, normal)).as_dvec3();
+        }
+    }
+    sums.map(|sum| (sum / f64::from(path_count)).as_vec3())
 }
 
 #[test]
 fn photons_and_backward_paths_agree_at_each_depth() {
-    let (job, walls) = (closed_room(PAINTS, 0.0, 0.0, lamplit()), [1, 3]);
-    let (expected, mut so_far) = (walls.map(|wall| backward(wall, 100_000)), [Vec3::ZERO; 2]);
+    let job = lamplit_room(0.0);
+    let walls = [1, 3];
+    let expected_lights = walls.map(|wall| light_by_backward_paths(wall, 100_000));
+
+    let mut totals_so_far = [Vec3::ZERO; 2];
     for depth in 1..=6 {
-        let radiance = baked(
+        let baked = bake(
             &job,
             json!({"photons": 400_000, "bounces": depth, "texelM": 0.1}),
             0.3,
         );
+
         for (index, wall) in walls.into_iter().enumerate() {
-            let total = mean(&radiance, &radiance.bounce(), |site| {
-                is_indoors(site) && site.surface as usize == wall
-            });
-            // This depth's own light is compared, which earlier ones cannot hide an error in.
-            let own = total - std::mem::replace(&mut so_far[index], total);
+            let is_on_wall = |texel: &Texel| is_indoors(texel) && texel.surface as usize == wall;
+            let total = mean_light(&baked, &baked.bounce(), is_on_wall);
+
+            // Only the light that this depth adds is compared, so that the brighter light of
+            // earlier ones cannot hide an error.
+            let added = total - totals_so_far[index];
+            totals_so_far[index] = total;
+            let expected = expected_lights[index][depth - 1];
             assert!(
-                error(own, expected[index][depth - 1]) < 0.02,
-                "wall {wall}, depth {depth}: {own}, {}",
-                expected[index][depth - 1]
+                error(added, expected) < 0.02,
+                "wall {wall}, depth {depth}: {added}, {expected}"
             );
         }
     }
 }
 
+/// Whether a texel is near two or more of the room's walls.
+fn is_at_edge_of_wall(texel: &Texel) -> bool {
+    let is_near_wall = (ROOM_M - texel.point_m.abs()).cmplt(Vec3::splat(0.08));
+    is_indoors(texel) && is_near_wall.bitmask().count_ones() > 1
+}
+
+/// In a *furnace test* every surface has the same colour and glow, so that the light is the same
+/// everywhere, whatever the shapes.
 #[test]
 fn a_closed_furnace_has_the_sum_of_its_series_on_every_kind_of_face() {
-    let (paint, glow, bounces) = ("#ffe0b0", 0.3, 5);
-    let room = closed_room(
-        [paint; 6],
-        0.0,
-        glow,
-        json!({"id": "dark", "key": {"energy": 0}}),
-    );
-    let job = furnished(room, json!({"color": paint, "emissive": glow}));
-    let radiance = baked(
+    let color = "#ffe0b0";
+    let glow = 0.3;
+    let bounces = 5;
+    let no_light = json!({"id": "dark", "key": {"energy": 0}});
+    let room = closed_room([color; 6], 0.0, glow, no_light);
+    let job = furnished(room, json!({"color": color, "emissive": glow}));
+
+    let baked = bake(
         &job,
         json!({"photons": 400_000, "bounces": bounces, "texelM": 0.08}),
         0.6,
     );
-    let (albedo, lights) = (Srgba::parse(paint).unwrap().linear(), radiance.whole());
-    let expected = (0..bounces).fold(Vec3::ZERO, |light, _| {
-        albedo * (glow + (1.0 - glow) * light)
-    });
-    assert!(error(mean(&radiance, &lights, is_indoors), expected) < 0.005);
+
+    // At each bounce a surface gives out its glow, and the rest of it reflects the light so far.
+    let albedo = Srgba::parse(color).unwrap().linear();
+    let mut expected = Vec3::ZERO;
+    for _ in 0..bounces {
+        expected = albedo * (glow + (1.0 - glow) * expected);
+    }
+
+    let lights = baked.whole();
+    assert!(error(mean_light(&baked, &lights, is_indoors), expected) < 0.005);
     for surface in 0..9 {
-        let own = mean(&radiance, &lights, |site| {
-            is_indoors(site) && site.surface == surface
-        });
+        let is_on_surface = |texel: &Texel| is_indoors(texel) && texel.surface == surface;
+        let found = mean_light(&baked, &lights, is_on_surface);
         assert!(
-            error(own, expected) < 0.03,
-            "surface {surface}: {own}, {expected}"
+            error(found, expected) < 0.03,
+            "surface {surface}: {found}, {expected}"
         );
     }
-    // The kernel is cut in half at a wall's edge, which must not darken it.
-    let is_at_edge = |site: &Site| {
-        is_indoors(site)
-            && (ROOM_M - site.point_m.abs())
-                .cmplt(Vec3::splat(0.08))
-                .bitmask()
-                .count_ones()
-                > 1
-    };
-    assert!(error(mean(&radiance, &lights, is_at_edge), expected) < 0.03);
+    // At a wall's edge, half of the radius is off the wall. That must not darken it.
+    assert!(error(mean_light(&baked, &lights, is_at_edge_of_wall), expected) < 0.03);
+}
+
+/// A *slice* is the light that arrives at about one time, in nanoseconds after the lamps come on.
+#[test]
+fn slices_of_time_add_up_to_the_whole() {
+    let mut lighting = lamplight();
+    lighting["key"] = json!({"energy": 0.4, "shadows": false});
+    let job = furnished(closed_room(WALL_COLORS, 0.0, 0.0, lighting), json!({}));
+    let baked = timed_bake(&job, json!({"photons": 20_000, "texelM": 0.15}));
+
+    let mut sums = vec![Vec3::ZERO; baked.texels().len()];
+    for step in -1..50 {
+        let slice = baked.slice(0.7 + 2.0 * step as f32, 2.0);
+        for (sum, light) in sums.iter_mut().zip(slice) {
+            *sum += light;
+        }
+    }
+
+    for (sum, whole) in sums.iter().zip(baked.whole()) {
+        assert!(sum.abs_diff_eq(whole, 1e-4), "{sum} is not {whole}");
+    }
+    assert!(mean_light(&baked, &sums, is_indoors).min_element() > 0.3);
 }
 
 #[test]
-fn slices_of_time_add_up_to_the_whole_and_the_first_is_the_lamps_own_light() {
-    let mut lighting = lamplit();
-    lighting["key"] = json!({"energy": 0.4, "shadows": false});
-    let job = furnished(closed_room(PAINTS, 0.0, 0.0, lighting), json!({}));
-    let radiance = Radiance::new(
-        &recipe(&job, json!({"photons": 20_000, "texelM": 0.15}), true),
-        0.5,
-        &Workshop::default(),
-    );
-    let mut sums = vec![Vec3::ZERO; radiance.sites().len()];
-    for slice in (-1..50).map(|step| radiance.slice(0.7 + 2.0 * step as f32, 2.0)) {
-        sums.iter_mut()
-            .zip(slice)
-            .for_each(|(sum, light)| *sum += light);
-    }
-    assert!(
-        sums.iter()
-            .zip(radiance.whole())
-            .all(|(sum, whole)| sum.abs_diff_eq(whole, 1e-4))
-    );
-    assert!(mean(&radiance, &sums, is_indoors).min_element() > 0.3);
+fn an_early_slice_of_time_is_the_lamps_own_light() {
+    let baked = timed_bake(&lamplit_room(0.0), json!({"bounces": 0}));
 
-    let radiance = Radiance::new(
-        &recipe(
-            &closed_room(PAINTS, 0.0, 0.0, lamplit()),
-            json!({"bounces": 0}),
-            true,
-        ),
-        0.5,
-        &Workshop::default(),
-    );
-    let lit = radiance
-        .sites()
-        .iter()
-        .zip(radiance.slice(5.0, 0.2))
-        .filter(|(_, light)| light.x > 0.0);
-    let paths_m: Vec<_> = lit.map(|(site, _)| site.point_m.distance(LAMP_M)).collect();
-    assert!(paths_m.len() > 100 && paths_m.iter().all(|path_m| (path_m - 1.499).abs() < 0.061));
+    let slice = baked.slice(5.0, 0.2);
+
+    // Light goes 1.499 m in 5 ns, and 0.06 m in 0.2 ns.
+    let mut lit_count = 0;
+    for (texel, light) in baked.texels().iter().zip(slice) {
+        if light.x > 0.0 {
+            assert!((texel.point_m.distance(LAMP_M) - 1.499).abs() < 0.061);
+            lit_count += 1;
+        }
+    }
+    assert!(lit_count > 100);
 }
 
 #[test]
 fn a_bake_is_the_same_on_any_number_of_threads() {
-    let recipe = recipe(
-        &furnished(closed_room(PAINTS, 20.0, 0.0, lamplit()), json!({})),
-        json!({"photons": 150_000, "texelM": 0.2}),
-        false,
-    );
-    let [one, five] = [1, 5].map(|threads| {
-        Radiance::new(
-            &recipe,
-            0.5,
-            &Workshop {
-                store: None,
-                threads,
-            },
-        )
-        .whole()
+    let job = furnished(lamplit_room(20.0), json!({}));
+    let input = bake_input(&job, json!({"photons": 150_000, "texelM": 0.2}), false);
+
+    let [on_one, on_five] = [1, 5].map(|threads| {
+        let options = BakeOptions {
+            store: None,
+            threads,
+        };
+        Irradiance::new(&input, 0.5, &options).whole()
     });
-    assert!(one == five);
+
+    assert!(on_one == on_five);
 }
 
-fn with_post(passes: Value) -> Value {
-    let mut job = closed_room(["#c0c0c0"; 6], 0.0, 0.0, lamplit());
-    add_element(
-        &mut job,
-        json!({"id": "post", "piece": "prim.box", "positionM": [0.35, 0.25, -0.9], "sizeM": [0.3, 0.3, 0.1]}),
-    );
+/// A grey room, with a block between the lamp and the middle of the far wall.
+fn room_with_block(passes: Value) -> Value {
+    let block = json!({
+        "id": "post", "piece": "prim.box",
+        "positionM": [0.35, 0.25, -0.9], "sizeM": [0.3, 0.3, 0.1],
+    });
+    let mut job = closed_room(["#c0c0c0"; 6], 0.0, 0.0, lamplight());
+    add_element(&mut job, block);
     scene(&mut job)["passes"] = passes;
     aim(&mut job, [-1.2, 0.0, 1.2], [0.0, 0.0, -1.5], 24.0);
     job
 }
 
+/// How much darker the far wall is where the block's shadow would fall than it is below that.
+fn shadow_depth(job: &Value) -> i32 {
+    let frame = load(job).evaluate(0).unwrap();
+    let picture = draw_on(&CPU, &frame);
+    let green_at = |height_m: f32| pixel_at(&picture, &frame, Vec3::new(0.0, height_m, -1.5))[1];
+    green_at(-0.6) - green_at(0.0)
+}
+
 #[test]
 fn a_lamp_casts_a_shadow_where_it_should_and_a_moving_one_stays_live() {
-    let darkening = |job: &Value| {
-        let frame = load(job).evaluate(0).unwrap();
-        let picture = draw_on(&CPU, &frame);
-        pixel_at(&picture, &frame, Vec3::new(0.0, -0.6, -1.5))[1]
-            - pixel_at(&picture, &frame, Vec3::new(0.0, 0.0, -1.5))[1]
-    };
-    let mut job = with_post(json!({"lightmap": {"photons": 20_000, "smooth": true, "cavity": 0}}));
-    assert!(
-        darkening(&with_post(json!({}))) <= 0 && darkening(&job) > 15,
-        "{}",
-        darkening(&job)
-    );
-    add_element(
-        &mut job,
-        json!({"id": "hook", "piece": "prim.box", "sizeM": [0.01, 0.01, 0.01], "scripts": [{"name": "flicker"}]}),
-    );
+    assert!(shadow_depth(&room_with_block(json!({}))) <= 0);
+
+    let mut job =
+        room_with_block(json!({"lightmap": {"photons": 20_000, "smooth": true, "cavity": 0}}));
+    let depth = shadow_depth(&job);
+    assert!(depth > 15, "{depth}");
+
+    // A lamp on a scripted element is left out of the bake, and lights each frame anew.
+    let hook = json!({
+        "id": "hook", "piece": "prim.box", "sizeM": [0.01, 0.01, 0.01],
+        "scripts": [{"name": "flicker"}],
+    });
+    add_element(&mut job, hook);
     job["documents"]["sets"][0]["lighting"][0]["practicals"][0]["parent"] = json!("hook");
-    assert!(darkening(&job) <= 0);
+    assert!(shadow_depth(&job) <= 0);
+
     let player = load(&job);
-    assert_ne!(
-        draw_on(&CPU, &player.evaluate(0).unwrap()),
-        draw_on(&CPU, &player.evaluate(8).unwrap())
-    );
+    let [first, later] = [0, 8].map(|frame| draw_on(&CPU, &player.evaluate(frame).unwrap()));
+    assert!(first != later);
     assert_eq!(player.work_counts().bakes, 1);
+}
+
+/// How much of the picture is in its ten commonest levels of green, in per cent.
+fn percent_in_ten_tones(is_smooth: bool) -> u32 {
+    let lightmap = json!({"photons": 1, "bounces": 0, "cavity": 0, "smooth": is_smooth});
+    let picture = draw(&room_with_block(json!({"lightmap": lightmap})), 0);
+
+    let mut histogram = [0; 256];
+    for pixel in picture.pixels() {
+        histogram[usize::from(pixel[1])] += 1;
+    }
+    histogram.sort_unstable();
+    histogram.iter().rev().take(10).sum::<u32>() * 100 / (640 * 360)
 }
 
 #[test]
 fn bands_give_a_few_tones_and_smooth_gives_many() {
-    let tones = |smooth: bool| {
-        let picture = draw(
-            &with_post(
-                json!({"lightmap": {"photons": 1, "bounces": 0, "cavity": 0, "smooth": smooth}}),
-            ),
-            0,
-        );
-        let mut counts = [0; 256];
-        picture
-            .pixels()
-            .for_each(|pixel| counts[usize::from(pixel[1])] += 1);
-        counts.sort_unstable();
-        counts.iter().rev().take(10).sum::<u32>() * 100 / (640 * 360)
-    };
-    assert!(
-        tones(false) > 65 && tones(true) < 45,
-        "{} and {}",
-        tones(false),
-        tones(true)
-    );
+    let [banded, smooth] = [false, true].map(percent_in_ten_tones);
+
+    assert!(banded > 65, "{banded}");
+    assert!(smooth < 45, "{smooth}");
+}
+
+/// The bakes that have been saved in the default output folder.
+fn bake_files(desk: &Desk) -> Vec<PathBuf> {
+    let entries = desk.path("out/.reelwright").read_dir().unwrap();
+    entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "bake"))
+        .collect()
 }
 
 #[test]
 fn chunks_share_a_bake_on_disk_and_a_damaged_one_is_made_again() {
     let mut job =
-        with_post(json!({"lightInFlight": {}, "lightmap": {"photons": 5000, "texelM": 0.2}}));
+        room_with_block(json!({"lightInFlight": {}, "lightmap": {"photons": 5000, "texelM": 0.2}}));
     job["output"] = json!({"width": 96, "height": 54});
     let desk = Desk::with(&job);
-    let render = |flags: &str| desk.result(&format!("render job.json --backend cpu {flags}"));
-    let bakes = || -> Vec<_> {
-        let paths = desk
-            .path("out/.reelwright")
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        paths
-            .filter(|path| path.extension().is_some_and(|ending| ending == "bake"))
-            .collect()
+    let render = |flags: &str| {
+        let result = desk.result(&format!("render job.json --backend cpu {flags}"));
+        hashes(&result)
     };
+
     render("--frames 10");
-    let [bake] = &bakes()[..] else {
-        panic!("{:?}", bakes())
+    let files = bake_files(&desk);
+    let [file] = &files[..] else {
+        panic!("{files:?}")
     };
-    // A bake that was made again would be a new file, and would leave this other name for the old one behind.
-    std::fs::hard_link(bake, desk.path("first")).unwrap();
-    let is_first = || std::os::unix::fs::MetadataExt::nlink(&bake.metadata().unwrap()) == 2;
-    assert_eq!(
-        hashes(&render("--frames 20")),
-        hashes(&render("--frames 20 --out clean"))
-    );
-    assert!(is_first());
-    let whole = std::fs::read(bake).unwrap();
+
+    // A bake that was made again would be a new file, which would not have this second link.
+    std::fs::hard_link(file, desk.path("first")).unwrap();
+    let is_the_first_bake = || file.metadata().unwrap().nlink() == 2;
+    assert_eq!(render("--frames 20"), render("--frames 20 --out clean"));
+    assert!(is_the_first_bake());
+
+    let whole = std::fs::read(file).unwrap();
     let mut damaged = whole.clone();
     damaged[whole.len() / 2] ^= 64;
-    std::fs::write(bake, damaged).unwrap();
-    assert_eq!(
-        hashes(&render("--frames 30")),
-        hashes(&render("--frames 30 --out other"))
-    );
-    assert!(!is_first() && std::fs::read(bake).unwrap() == whole);
+    std::fs::write(file, damaged).unwrap();
+    assert_eq!(render("--frames 30"), render("--frames 30 --out other"));
+    assert!(!is_the_first_bake());
+    assert!(std::fs::read(file).unwrap() == whole);
+
+    // A changed set has a bake of its own.
     job["documents"]["sets"][0]["elements"][0]["color"] = json!("#f00");
     desk.write("job.json", job.to_string());
     render("--frames 10");
-    assert_eq!(bakes().len(), 2);
+    assert_eq!(bake_files(&desk).len(), 2);
 }

@@ -1,190 +1,215 @@
-//! A frame is a pure function of the job.
+//! A frame is a pure function of the job: it does not depend on the frames that came before it, on
+//! the number of threads, or on the CPU's instruction set.
+//!
+//! A frame's *digest* is a hash of its draw list, so frames with one digest have the same pixels.
 
-use crate::support::*;
-use reelwright_raster::Rasterizer;
-use reelwright_render::Renderer;
+use crate::support::{CPU, Probe, draw_on, load, night_watch, show, studio};
+use rayon::ThreadPoolBuilder;
+use reelwright_character::ActorState;
+use reelwright_draw::Picture;
+use reelwright_draw::lower::lower;
+use reelwright_player::Player;
+use reelwright_raster::{Rasterizer, RetainedLayers};
+use reelwright_render::golden::Goldens;
+use reelwright_render::{Budget, Renderer};
+use reelwright_util::{Cache, Digest, SizePx};
 use serde_json::json;
+
+fn digest_at(player: &Player, frame: u32) -> Digest {
+    player.evaluate(frame).unwrap().digest()
+}
 
 #[test]
 fn a_frame_alone_is_the_frame_after_all_before_it_on_any_threads_and_instruction_set() {
     let mut job = night_watch();
     job["documents"]["style"] = json!("library:storybook");
     let in_sequence = load(&job);
-    let mut next = 0;
-    for frame in [25, 115, 208] {
-        (next..frame)
-            .step_by(if frame < 100 { 1 } else { 9 })
-            .for_each(|earlier| _ = in_sequence.evaluate(earlier).unwrap());
-        next = frame;
+
+    // To save time, only every ninth frame is played after the first stretch.
+    for (from, frame, step) in [(0, 25, 1), (25, 115, 9), (115, 208, 9)] {
+        for earlier in (from..frame).step_by(step) {
+            in_sequence.evaluate(earlier).unwrap();
+        }
         let expected = draw_on(&CPU, &in_sequence.evaluate(frame).unwrap());
-        for (rasterizer, threads) in Rasterizer::available()
-            .into_iter()
-            .flat_map(|rasterizer| [(rasterizer, 1), (rasterizer, 2)])
-        {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap();
-            let alone = pool.install(|| {
-                draw_on(
-                    &Renderer::Cpu(rasterizer),
-                    &load(&job).evaluate(frame).unwrap(),
-                )
-            });
-            assert!(
-                alone == expected,
-                "frame {frame} differs with {} on {threads} threads",
-                rasterizer.instruction_set()
-            );
+
+        for rasterizer in Rasterizer::available() {
+            for threads in [1, 2] {
+                let renderer = Renderer::Cpu(rasterizer);
+                let pool = ThreadPoolBuilder::new()
+                    .num_threads(threads)
+                    .build()
+                    .unwrap();
+
+                let alone =
+                    pool.install(|| draw_on(&renderer, &load(&job).evaluate(frame).unwrap()));
+
+                assert!(
+                    alone == expected,
+                    "frame {frame} differs with {} on {threads} threads",
+                    rasterizer.instruction_set()
+                );
+            }
         }
     }
 }
 
 #[test]
 fn transitions_effects_marks_light_finishes_and_figures_are_the_same_on_any_instruction_set() {
-    let goldens = reelwright_render::golden::Goldens::load(&crate::goldens::suite(), Default::default()).unwrap();
-    let is_wanted = |name: &str| {
-        [
-            "fx_",
-            "mark_",
-            "transition_",
-            "finish_",
-            "figure_post",
-            "light_",
-        ]
-        .iter()
-        .any(|kind| name.starts_with(kind))
-    };
-    for (index, name) in goldens
-        .names()
-        .enumerate()
-        .filter(|(_, name)| is_wanted(name))
-    {
+    let prefixes = [
+        "fx_",
+        "mark_",
+        "transition_",
+        "finish_",
+        "figure_post",
+        "light_",
+    ];
+    let goldens = Goldens::load(&crate::goldens::suite(), Budget::default()).unwrap();
+
+    for (index, name) in goldens.names().enumerate() {
+        if !prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+            continue;
+        }
+
         let mut pictures = Rasterizer::available()
             .into_iter()
             .map(|rasterizer| goldens.draw(index, &Renderer::Cpu(rasterizer)).unwrap());
+
         let first = pictures.next().unwrap();
         assert!(pictures.all(|picture| picture == first), "{name}");
     }
 }
 
+/// The frames on both sides of each cut, and three more a little way into each shot.
+fn frames_around_cuts(player: &Player) -> Vec<u32> {
+    let mut frames = Vec::new();
+    for shot in player.show().scenes().flat_map(|scene| &scene.shots) {
+        for offset in [-1, 0, 1, 12, 13, 14] {
+            frames.push(shot.frames.start.saturating_add_signed(offset));
+        }
+    }
+    frames
+}
+
+/// The CPU back end keeps some layers of a frame, and does not draw them again if the next frame
+/// has the same ones.
 #[test]
 fn what_is_held_from_the_frame_before_changes_no_pixel() {
-    use reelwright_draw::lower::lower;
-    let (job, mut held, mut left_empty) =
-        (show("lighthouse"), reelwright_raster::Held::default(), 0);
-    let ([playing, fresh], mut picture) = (
-        [0; 2].map(|_| load(&job)),
-        reelwright_draw::Picture::clear(reelwright_util::SizePx::new(0, 0)),
-    );
-    // Across each cut, and then a little into the shot. The other player is asked backward, so it keeps other things.
-    let shots = playing.show().scenes().flat_map(|scene| &scene.shots);
-    let frames: Vec<_> = shots
-        .flat_map(|shot| [0, 1, 2, 13, 14, 15].map(|offset| (shot.frames.start + offset).max(1) - 1))
-        .collect();
-    let alone: Vec<_> = frames
-        .iter()
-        .rev()
-        .map(|&frame| draw_on(&CPU, &fresh.evaluate(frame).unwrap()))
-        .collect();
-    for (&frame, alone) in frames.iter().zip(alone.iter().rev()) {
-        let layers = lower(&playing.evaluate(frame).unwrap(), |name, digest| {
-            held.has(name, digest)
-        });
-        left_empty += layers
-            .iter()
-            .filter(|layer| layer.name.is_some_and(|name| held.has(name, layer.digest)))
-            .count();
-        CPU.draw_layers(&layers, &mut held, &mut picture).unwrap();
-        assert!(
-            picture
-                .pixels
-                .iter()
-                .flat_map(|pixel| pixel.straight().0)
-                .eq(alone.as_raw().iter().copied()),
-            "frame {frame}"
-        );
+    let job = show("lighthouse");
+    let forward = load(&job);
+    let frames = frames_around_cuts(&forward);
+
+    // The reference is asked backward, so that its caches hold other things.
+    let backward = load(&job);
+    let mut references = Vec::new();
+    for &frame in frames.iter().rev() {
+        references.push(draw_on(&CPU, &backward.evaluate(frame).unwrap()));
     }
-    assert!(left_empty > 10, "only {left_empty} layers were held");
+    references.reverse();
+
+    let no_cache = Cache::new(0);
+    let mut retained = RetainedLayers::default();
+    let mut picture = Picture::clear(SizePx::new(0, 0));
+    let mut reused_count = 0;
+    for (frame, reference) in frames.into_iter().zip(references) {
+        let draw_list = forward.evaluate(frame).unwrap();
+        let layers = lower(&draw_list, |name, digest| retained.has(name, digest));
+        reused_count += layers
+            .iter()
+            .filter(|layer| {
+                layer
+                    .name
+                    .is_some_and(|name| retained.has(name, layer.digest))
+            })
+            .count();
+
+        CPU.draw_lowered(&layers, &no_cache, &mut retained, &mut picture)
+            .unwrap();
+
+        let samples = picture.pixels.iter().flat_map(|pixel| pixel.straight().0);
+        assert!(samples.eq(reference.into_raw()), "frame {frame}");
+    }
+    assert!(reused_count > 10, "only {reused_count} layers were reused");
 }
 
 #[test]
 fn the_cold_open_is_the_same_played_forward_and_backward() {
-    let [forward, backward] = [0; 2].map(|_| load(&show("lighthouse")));
-    // Each scene just after its start, where a transition has two stages, and a little later.
-    let frames: Vec<_> = forward.show().scenes()
-        .flat_map(|scene| [3, 31].map(|offset| scene.frames.start + offset))
-        .collect();
-    let digests: Vec<_> = frames
-        .iter()
-        .map(|&frame| forward.evaluate(frame).unwrap().digest())
-        .collect();
-    for (&frame, digest) in frames.iter().zip(digests).rev() {
-        assert_eq!(
-            backward.evaluate(frame).unwrap().digest(),
-            digest,
-            "frame {frame}"
-        );
+    let forward = load(&show("lighthouse"));
+    let backward = load(&show("lighthouse"));
+
+    // Each scene is tried just after its start, where a transition shows two scenes at once, and
+    // again a little later.
+    let mut played = Vec::new();
+    for scene in forward.show().scenes() {
+        for offset in [3, 31] {
+            let frame = scene.frames.start + offset;
+            played.push((frame, digest_at(&forward, frame)));
+        }
+    }
+
+    for (frame, digest) in played.into_iter().rev() {
+        assert_eq!(digest_at(&backward, frame), digest, "frame {frame}");
     }
 }
 
 #[test]
 fn frames_are_the_same_in_any_order_across_more_scenes_than_are_kept() {
-    let mut job = studio(
-        json!([{"id": "pip", "positionM": [{"frame": 0, "value": [-2, 0, 0]}, {"frame": 200, "value": [2, 0, 0]}]}]),
-    );
-    let (first_scene, first_set) = (scene(&mut job).clone(), job["documents"]["sets"][0].clone());
+    let path = json!([{"frame": 0, "value": [-2, 0, 0]}, {"frame": 200, "value": [2, 0, 0]}]);
+    let mut job = studio(json!([{"id": "pip", "positionM": path}]));
     for index in 1..7 {
-        let (mut scene, mut set) = (first_scene.clone(), first_set.clone());
-        (scene["id"], scene["set"], scene["startFrame"]) = (
-            json!(format!("s{index}")),
-            json!(format!("s{index}")),
-            json!(index * 30),
-        );
-        (set["id"], set["elements"][0]["sizeM"][2]) = (json!(format!("s{index}")), json!(index));
-        job["documents"]["timeline"]["scenes"]
+        let id = json!(format!("s{index}"));
+
+        let sets = job["documents"]["sets"].as_array_mut().unwrap();
+        let mut set = sets[0].clone();
+        set["id"] = id.clone();
+        set["elements"][0]["sizeM"][2] = json!(index);
+        sets.push(set);
+
+        let scenes = job["documents"]["timeline"]["scenes"]
             .as_array_mut()
-            .unwrap()
-            .push(scene);
-        job["documents"]["sets"].as_array_mut().unwrap().push(set);
+            .unwrap();
+        let mut scene = scenes[0].clone();
+        scene["id"] = id.clone();
+        scene["set"] = id;
+        scene["startFrame"] = json!(index * 30);
+        scenes.push(scene);
     }
     let player = load(&job);
+
     for frame in [200, 5, 170, 35, 140, 65, 95, 5, 200] {
-        assert_eq!(
-            player.evaluate(frame).unwrap().digest(),
-            load(&job).evaluate(frame).unwrap().digest(),
-            "frame {frame}"
-        );
+        let alone = digest_at(&load(&job), frame);
+        assert_eq!(digest_at(&player, frame), alone, "frame {frame}");
     }
 }
 
+/// The state of each actor as JSON, without the number of the frame.
+fn actor_states(player: &Player, frame: u32) -> Vec<String> {
+    let mut states = Vec::new();
+    for actor in player.actors(frame) {
+        let state = ActorState {
+            frame: 0,
+            ..actor.state
+        };
+        states.push(serde_json::to_string(&state).unwrap());
+    }
+    states
+}
+
+/// Animation *on twos* holds each drawing for two frames.
 #[test]
 fn on_twos_each_pair_of_frames_has_one_actor_state() {
     let player = load(&night_watch());
-    let actors = |frame: u32| -> Vec<_> {
-        let states = player
-            .actors(frame)
-            .into_iter()
-            .map(|actor| reelwright_character::ActorState { frame: 0, ..actor.state });
-        states
-            .map(|state| serde_json::to_string(&state).unwrap())
-            .collect()
-    };
+
     for frame in (0..262).step_by(2) {
-        assert_eq!(actors(frame), actors(frame + 1), "frame {frame}");
-        assert_ne!(actors(frame), actors(frame + 2), "frame {frame}");
+        let states = actor_states(&player, frame);
+        assert_eq!(states, actor_states(&player, frame + 1), "frame {frame}");
+        assert_ne!(states, actor_states(&player, frame + 2), "frame {frame}");
     }
 }
 
 #[test]
 fn a_held_drawing_under_a_still_camera_has_one_digest() {
     let player = load(&night_watch());
-    assert_eq!(
-        player.evaluate(160).unwrap().digest(),
-        player.evaluate(161).unwrap().digest()
-    );
-    assert_ne!(
-        player.evaluate(160).unwrap().digest(),
-        player.evaluate(162).unwrap().digest()
-    );
+
+    assert_eq!(digest_at(&player, 160), digest_at(&player, 161));
+    assert_ne!(digest_at(&player, 160), digest_at(&player, 162));
 }
