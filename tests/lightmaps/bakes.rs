@@ -4,63 +4,16 @@
 //! surfaces. A *chart* is the grid of texels on one face. Each photon's light is spread over the
 //! texels within a *radius* of where it lands.
 
-use crate::desk::{Desk, hashes};
-use crate::support::{
-    CPU, ROOM_M, add_element, aim, closed_room, draw, draw_on, load, pixel_at, scene, studio,
-};
-use glam::{DVec3, DVec4, Quat, Vec2, Vec3};
+use super::backward_paths::light_by_backward_paths;
+use super::rooms::{LAMP_M, WALL_COLORS, furnished, lamplight, lamplit_room};
+use crate::support::{ROOM_M, closed_room, load, studio};
+use glam::{DVec4, Quat, Vec2, Vec3};
 use reelwright_draw::indirect::Chart;
 use reelwright_light::{BakeInput, BakeOptions, Irradiance, Texel};
 use reelwright_stage::{Assets, Layout, Moves, Selection};
-use reelwright_util::{Seed, Srgba};
+use reelwright_util::Srgba;
 use serde_json::{Value, json};
-use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
 use std::sync::Arc;
-
-/// The colours of the room's walls, which are numbered in the order +X, -X, +Y, -Y, +Z, -Z.
-const WALL_COLORS: [&str; 6] = [
-    "#e8b0a0", "#a8e0b0", "#f0f0f0", "#d0c8b8", "#b8c0e8", "#e0e0c0",
-];
-const LAMP_M: Vec3 = Vec3::new(0.7, 0.5, -0.3);
-const LAMP_RADIUS_M: f32 = 5.0;
-
-/// Lighting by one lamp, and nothing else.
-fn lamplight() -> Value {
-    json!({
-        "id": "lamp",
-        "key": {"energy": 0},
-        "practicals": [{"positionM": LAMP_M, "radiusM": LAMP_RADIUS_M}],
-    })
-}
-
-fn lamplit_room(yaw_deg: f32) -> Value {
-    closed_room(WALL_COLORS, yaw_deg, 0.0, lamplight())
-}
-
-/// Adds three curved things to a room, each with the fields of `finish`.
-fn furnished(mut job: Value, finish: Value) -> Value {
-    let ball = json!({
-        "id": "ball", "piece": "prim.sphere",
-        "positionM": [-1, -0.3, 0.4], "sizeM": [0.9, 0.7, 0.9],
-    });
-    let drum = json!({
-        "id": "drum", "piece": "prim.cylinder",
-        "positionM": [1.2, -0.85, 0.6], "sizeM": [0.6, 0.8, 0.6],
-    });
-    let hoop = json!({
-        "id": "hoop", "piece": "prim.ring",
-        "positionM": [0, 0.2, -0.8], "sizeM": [1.2, 1.2, 0.3], "yawDeg": 30,
-        "params": {"innerDiameter": 0.7},
-    });
-    for mut element in [ball, drum, hoop] {
-        for (key, value) in finish.as_object().unwrap() {
-            element[key] = value.clone();
-        }
-        add_element(&mut job, element);
-    }
-    job
-}
 
 /// What a bake of the job's set starts from. A timed bake also keeps when each photon arrives.
 fn bake_input(job: &Value, settings: Value, is_timed: bool) -> BakeInput {
@@ -184,72 +137,6 @@ fn a_point_comes_back_from_its_texel_on_a_turned_and_stretched_box() {
             assert!(chart.texel_of(texel.point_m).abs_diff_eq(in_chart, 0.251));
         }
     }
-}
-
-/// Random points in the cube from -1 to 1.
-struct RandomPoints {
-    seed: Seed,
-    draws: u32,
-}
-
-impl RandomPoints {
-    fn in_cube(&mut self) -> Vec3 {
-        let first = self.draws;
-        self.draws += 3;
-        Vec3::from([0, 1, 2].map(|axis| self.seed.at(first + axis).range(-1.0, 1.0)))
-    }
-
-    fn on_unit_sphere(&mut self) -> Vec3 {
-        loop {
-            let point = self.in_cube();
-            if point.length() < 1.0 {
-                return point.normalize();
-            }
-        }
-    }
-}
-
-fn inward_normal(wall: usize) -> Vec3 {
-    Vec3::AXES[wall / 2] * [-1.0, 1.0][wall % 2]
-}
-
-/// The lamp's direct light on a surface, by the renderer's formula for lamps.
-fn direct_light(point_m: Vec3, normal: Vec3) -> f32 {
-    let (to_lamp, distance_m) = (LAMP_M - point_m).normalize_and_length();
-    (1.0 - distance_m / LAMP_RADIUS_M) * (2.5 * to_lamp.dot(normal)).clamp(0.0, 1.0)
-}
-
-/// The mean light that reaches a wall of the empty room after exactly 1, 2 and so on to 6 bounces.
-/// It is found without the renderer's tracer, by following paths from the wall back to the lamp.
-fn light_by_backward_paths(first_wall: usize, path_count: u32) -> [Vec3; 6] {
-    let albedos = WALL_COLORS.map(|color| Srgba::parse(color).unwrap().linear());
-    let mut sums = [DVec3::ZERO; 6];
-
-    for path in 0..path_count {
-        let mut random = RandomPoints {
-            seed: Seed(77).at(path),
-            draws: 0,
-        };
-        let first_axis = first_wall / 2;
-        let mut normal = inward_normal(first_wall);
-        let mut point_m = random.in_cube() * ROOM_M;
-        point_m[first_axis] = -normal[first_axis] * ROOM_M[first_axis];
-        let mut throughput = Vec3::ONE;
-
-        for sum in &mut sums {
-            // A normal plus a point on the unit sphere has the cosine distribution of matt paint.
-            let direction = (normal + random.on_unit_sphere()).normalize();
-            let distances_m = (ROOM_M * direction.signum() - point_m) / direction;
-            let axis = distances_m.min_position();
-            let wall = 2 * axis + usize::from(direction[axis] < 0.0);
-
-            point_m += direction * distances_m[axis];
-            normal = inward_normal(wall);
-            throughput *= albedos[wall];
-            *sum += (throughput * direct_light(point_m, normal)).as_dvec3();
-        }
-    }
-    sums.map(|sum| (sum / f64::from(path_count)).as_vec3())
 }
 
 #[test]
@@ -380,117 +267,4 @@ fn a_bake_is_the_same_on_any_number_of_threads() {
     });
 
     assert!(on_one == on_five);
-}
-
-/// A grey room, with a block between the lamp and the middle of the far wall.
-fn room_with_block(passes: Value) -> Value {
-    let block = json!({
-        "id": "post", "piece": "prim.box",
-        "positionM": [0.35, 0.25, -0.9], "sizeM": [0.3, 0.3, 0.1],
-    });
-    let mut job = closed_room(["#c0c0c0"; 6], 0.0, 0.0, lamplight());
-    add_element(&mut job, block);
-    scene(&mut job)["passes"] = passes;
-    aim(&mut job, [-1.2, 0.0, 1.2], [0.0, 0.0, -1.5], 24.0);
-    job
-}
-
-/// How much darker the far wall is where the block's shadow would fall than it is below that.
-fn shadow_depth(job: &Value) -> i32 {
-    let frame = load(job).evaluate(0).unwrap();
-    let picture = draw_on(&CPU, &frame);
-    let green_at = |height_m: f32| pixel_at(&picture, &frame, Vec3::new(0.0, height_m, -1.5))[1];
-    green_at(-0.6) - green_at(0.0)
-}
-
-#[test]
-fn a_lamp_casts_a_shadow_where_it_should_and_a_moving_one_stays_live() {
-    assert!(shadow_depth(&room_with_block(json!({}))) <= 0);
-
-    let mut job =
-        room_with_block(json!({"lightmap": {"photons": 20_000, "smooth": true, "cavity": 0}}));
-    let depth = shadow_depth(&job);
-    assert!(depth > 15, "{depth}");
-
-    // A lamp on a scripted element is left out of the bake, and lights each frame anew.
-    let hook = json!({
-        "id": "hook", "piece": "prim.box", "sizeM": [0.01, 0.01, 0.01],
-        "scripts": [{"name": "flicker"}],
-    });
-    add_element(&mut job, hook);
-    job["documents"]["sets"][0]["lighting"][0]["practicals"][0]["parent"] = json!("hook");
-    assert!(shadow_depth(&job) <= 0);
-
-    let player = load(&job);
-    let [first, later] = [0, 8].map(|frame| draw_on(&CPU, &player.evaluate(frame).unwrap()));
-    assert!(first != later);
-    assert_eq!(player.work_counts().bakes, 1);
-}
-
-/// How much of the picture is in its ten commonest levels of green, in per cent.
-fn percent_in_ten_tones(is_smooth: bool) -> u32 {
-    let lightmap = json!({"photons": 1, "bounces": 0, "cavity": 0, "smooth": is_smooth});
-    let picture = draw(&room_with_block(json!({"lightmap": lightmap})), 0);
-
-    let mut histogram = [0; 256];
-    for pixel in picture.pixels() {
-        histogram[usize::from(pixel[1])] += 1;
-    }
-    histogram.sort_unstable();
-    histogram.iter().rev().take(10).sum::<u32>() * 100 / (640 * 360)
-}
-
-#[test]
-fn bands_give_a_few_tones_and_smooth_gives_many() {
-    let [banded, smooth] = [false, true].map(percent_in_ten_tones);
-
-    assert!(banded > 65, "{banded}");
-    assert!(smooth < 45, "{smooth}");
-}
-
-/// The bakes that have been saved in the default output folder.
-fn bake_files(desk: &Desk) -> Vec<PathBuf> {
-    let entries = desk.path("out/.reelwright").read_dir().unwrap();
-    entries
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|ending| ending == "bake"))
-        .collect()
-}
-
-#[test]
-fn chunks_share_a_bake_on_disk_and_a_damaged_one_is_made_again() {
-    let mut job =
-        room_with_block(json!({"lightInFlight": {}, "lightmap": {"photons": 5000, "texelM": 0.2}}));
-    job["output"] = json!({"width": 96, "height": 54});
-    let desk = Desk::with(&job);
-    let render = |flags: &str| {
-        let result = desk.result(&format!("render job.json --backend cpu {flags}"));
-        hashes(&result)
-    };
-
-    render("--frames 10");
-    let files = bake_files(&desk);
-    let [file] = &files[..] else {
-        panic!("{files:?}")
-    };
-
-    // A bake that was made again would be a new file, which would not have this second link.
-    std::fs::hard_link(file, desk.path("first")).unwrap();
-    let is_the_first_bake = || file.metadata().unwrap().nlink() == 2;
-    assert_eq!(render("--frames 20"), render("--frames 20 --out clean"));
-    assert!(is_the_first_bake());
-
-    let whole = std::fs::read(file).unwrap();
-    let mut damaged = whole.clone();
-    damaged[whole.len() / 2] ^= 64;
-    std::fs::write(file, damaged).unwrap();
-    assert_eq!(render("--frames 30"), render("--frames 30 --out other"));
-    assert!(!is_the_first_bake());
-    assert!(std::fs::read(file).unwrap() == whole);
-
-    // A changed set has a bake of its own.
-    job["documents"]["sets"][0]["elements"][0]["color"] = json!("#f00");
-    desk.write("job.json", job.to_string());
-    render("--frames 10");
-    assert_eq!(bake_files(&desk).len(), 2);
 }
