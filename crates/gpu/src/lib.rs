@@ -30,7 +30,6 @@ mod render_targets;
 mod shader;
 mod shader_data;
 mod texture;
-mod transitional;
 
 pub use adapter::{AdapterSummary, Choice, adapters};
 pub use error::GpuError;

@@ -12,7 +12,7 @@ use crate::tween::Values;
 use glam::Vec2;
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
-use reelwright_formats::rive::Films;
+use reelwright_formats::rive::ArtboardLoader;
 use reelwright_spec::{Diagnostic, Diagnostics};
 use reelwright_util::{Cache, FrameRate, SizePx, Srgba};
 use serde::Serialize;
@@ -92,7 +92,7 @@ pub struct ContentLoader {
     pub frame_size: SizePx,
     rate: FrameRate,
     images: ImageLoader,
-    rive_files: Films,
+    artboards: ArtboardLoader,
     fonts: FontLoader,
 }
 
@@ -102,7 +102,7 @@ impl ContentLoader {
             frame_size,
             rate,
             images: ImageLoader::new(frame_size, cache),
-            rive_files: Films::default(),
+            artboards: ArtboardLoader::new(cache),
             fonts: FontLoader::default(),
         }
     }
@@ -128,7 +128,7 @@ impl ContentLoader {
         if written.image.is_some() {
             Ok(Content::Image(self.images.load(op)?))
         } else if written.playback.rive.is_some() {
-            let animation = RiveAnimation::load(op, self.rate, &mut self.rive_files, warnings)?;
+            let animation = RiveAnimation::load(op, self.rate, &mut self.artboards, warnings)?;
             Ok(Content::Rive(animation))
         } else if written.text.is_some() || op.subtitles.is_some() {
             let text = Text::new(op, self.fonts.load(op)?, self.frame_size);

@@ -20,10 +20,7 @@ mod overlays;
 mod replay;
 mod rive;
 mod text;
-mod transitional;
 mod tween;
 
 pub use op::TimedOp;
 pub use overlays::{LayerReport, Overlays};
-#[allow(deprecated)]
-pub use transitional::*;

@@ -7,7 +7,7 @@ use crate::tween::Values;
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
-use reelwright_formats::rive::{Film, Films};
+use reelwright_formats::rive::{Artboard, ArtboardLoader};
 use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::ImageFit;
 use reelwright_util::{FrameRate, Srgba};
@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 /// An artboard's animation, playing from the frame on which its layer was drawn.
 pub struct RiveAnimation {
-    artboard: Arc<Film>,
+    artboard: Arc<Artboard>,
     fit: ImageFit,
     start_frame: u32,
     rate: FrameRate,
@@ -27,13 +27,13 @@ impl RiveAnimation {
     pub fn load(
         op: &TimedOp,
         rate: FrameRate,
-        files: &mut Films,
+        artboards: &mut ArtboardLoader,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<RiveAnimation, Box<Diagnostic>> {
         let written = &op.written.content;
         let file = op.file.as_deref().unwrap_or_default();
         Ok(RiveAnimation {
-            artboard: files.get(&written.playback, file, &op.path, warnings)?,
+            artboard: artboards.get(&written.playback, file, &op.path, warnings)?,
             fit: written.fit.unwrap_or_default(),
             start_frame: op.frame,
             rate,
