@@ -91,7 +91,8 @@ fn a_textured_model_is_fitted_and_drawn_alike_by_both() {
     assert_ne!(
         load_at(&desk, &with_model("a.gltf", [2.0, 3.0, 1.0]))
             .unwrap()
-            .show().job_sha256,
+            .show()
+            .job_sha256,
         hash
     );
 }

@@ -56,7 +56,10 @@ struct CodeBlock<'a> {
 fn code_blocks(page: &str) -> impl Iterator<Item = CodeBlock<'_>> {
     page.split("\n```").skip(1).step_by(2).map(|block| {
         let (words, text) = block.split_once('\n').unwrap();
-        CodeBlock { words: words.split(' ').collect(), text }
+        CodeBlock {
+            words: words.split(' ').collect(),
+            text,
+        }
     })
 }
 
@@ -70,7 +73,10 @@ fn follow(name: &str) {
     std::fs::remove_file(desk.path("job.json")).unwrap();
 
     let opening = page.split("\n## ").next().unwrap();
-    assert!(opening.contains("\n```sh\n"), "{name} does not open with something to run");
+    assert!(
+        opening.contains("\n```sh\n"),
+        "{name} does not open with something to run"
+    );
     for CodeBlock { words, text } in code_blocks(&page) {
         let setting = |key: &str| words.iter().find_map(|word| word.strip_prefix(key));
         if let Some(file) = setting("file=") {
@@ -79,12 +85,23 @@ fn follow(name: &str) {
             let (file, pointer) = place.split_once('#').unwrap();
             add_to_json(&desk, file, pointer, text);
             let job = Path::new(file).with_file_name("job.json");
-            let strict = if words.contains(&"warns") { "" } else { "--strict" };
-            run(&desk, &format!("reelwright validate {} {strict}", job.display()), text);
+            let strict = if words.contains(&"warns") {
+                ""
+            } else {
+                "--strict"
+            };
+            run(
+                &desk,
+                &format!("reelwright validate {} {strict}", job.display()),
+                text,
+            );
         } else if words == ["sh"] {
             run(&desk, text, text);
         } else {
-            assert_ne!(words[0], "json", "nothing checks this block of {name}:\n{text}");
+            assert_ne!(
+                words[0], "json",
+                "nothing checks this block of {name}:\n{text}"
+            );
         }
     }
     check_promised_files(&desk, &page);
@@ -118,7 +135,9 @@ fn run(desk: &Desk, script: &str, block_text: &str) {
 fn check_promised_files(desk: &Desk, page: &str) {
     let prose: String = page.split("\n```").step_by(2).collect();
     for quoted in prose.split('`').skip(1).step_by(2) {
-        let is_output = [".png", ".gif", ".mp4", ".vtt"].iter().any(|ending| quoted.ends_with(ending));
+        let is_output = [".png", ".gif", ".mp4", ".vtt"]
+            .iter()
+            .any(|ending| quoted.ends_with(ending));
         if is_output && quoted.contains('/') {
             assert!(desk.path(quoted).exists(), "`{quoted}` was not made");
         }
@@ -132,12 +151,18 @@ fn every_page_is_followed_and_is_listed_in_the_readme() {
     for entry in repository().join("docs").read_dir().unwrap() {
         let file_name = entry.unwrap().file_name().into_string().unwrap();
         if let Some(name) = file_name.strip_suffix(".md") {
-            assert!(PAGES_WITH_EXAMPLES.contains(&name) || PAGES_WITHOUT_EXAMPLES.contains(&name), "{name}");
+            assert!(
+                PAGES_WITH_EXAMPLES.contains(&name) || PAGES_WITHOUT_EXAMPLES.contains(&name),
+                "{name}"
+            );
             assert!(readme.contains(&format!("(docs/{file_name})")), "{name}");
             count += 1;
         }
     }
-    assert_eq!(count, PAGES_WITH_EXAMPLES.len() + PAGES_WITHOUT_EXAMPLES.len());
+    assert_eq!(
+        count,
+        PAGES_WITH_EXAMPLES.len() + PAGES_WITHOUT_EXAMPLES.len()
+    );
 }
 
 /// The anchors that GitHub gives a page's headings.
@@ -145,7 +170,10 @@ fn anchors(page: &str) -> Vec<String> {
     let headings = page.lines().filter(|line| line.starts_with('#'));
     let anchor_of = |heading: &str| {
         let words = heading.trim_start_matches('#').trim().to_lowercase();
-        let kept = words.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "");
+        let kept = words.replace(
+            |letter: char| !letter.is_alphanumeric() && !" -_".contains(letter),
+            "",
+        );
         kept.replace(' ', "-")
     };
     headings.map(anchor_of).collect()
@@ -154,7 +182,9 @@ fn anchors(page: &str) -> Vec<String> {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let names = PAGES_WITH_EXAMPLES.iter().chain(&PAGES_WITHOUT_EXAMPLES);
-    let mut pages: Vec<_> = names.map(|name| repository().join(format!("docs/{name}.md"))).collect();
+    let mut pages: Vec<_> = names
+        .map(|name| repository().join(format!("docs/{name}.md")))
+        .collect();
     pages.extend(["README.md", "CHANGELOG.md"].map(|name| repository().join(name)));
 
     let mut broken = Vec::new();
@@ -165,8 +195,16 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 continue;
             }
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
-            let has_anchor = || anchors(&std::fs::read_to_string(&target).unwrap()).iter().any(|known| known == anchor);
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
+            let has_anchor = || {
+                anchors(&std::fs::read_to_string(&target).unwrap())
+                    .iter()
+                    .any(|known| known == anchor)
+            };
             if !target.exists() || !(anchor.is_empty() || has_anchor()) {
                 broken.push(format!("{}: {link}", page.display()));
             }

@@ -11,12 +11,7 @@ fn the_cold_open_has_no_warning_and_is_as_long_as_one() {
     let player = load(&job);
     let show = player.show();
     assert!((45.0..=60.0).contains(&show.rate.seconds_in(show.duration_frames)));
-    assert!(
-        show.scenes()
-            .map(|scene| scene.shots.len())
-            .sum::<usize>()
-            >= 12
-    );
+    assert!(show.scenes().map(|scene| scene.shots.len()).sum::<usize>() >= 12);
 }
 
 #[test]

@@ -5,15 +5,15 @@ use image::RgbaImage;
 use proptest::test_runner::{Config, RngSeed};
 use reelwright::script::Registry;
 use reelwright::{Backend, Diagnostic, Diagnostics, Overrides};
+use reelwright_character::{ActorState, Pose};
 use reelwright_compile::{Scenes, SolvedScene};
+use reelwright_draw::{Frame, Pass, Picture};
 use reelwright_fx::{Event, Particle};
 use reelwright_motion::sample::PosedActor;
-use reelwright_spec::files::Disk;
-use reelwright_spec::load::JobInput;
-use reelwright_character::{ActorState, Pose};
-use reelwright_draw::{Frame, Pass, Picture};
 use reelwright_player::Player;
 use reelwright_render::Renderer;
+use reelwright_spec::files::Disk;
+use reelwright_spec::load::JobInput;
 use reelwright_util::SizePx;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -30,12 +30,26 @@ pub fn repository() -> PathBuf {
 }
 
 /// Loads a job whose relative paths resolve against `folder`, and solves all of its scenes.
-pub fn try_load_in(folder: &Path, job: &Value, overrides: &Overrides) -> Result<Player, Diagnostics> {
+pub fn try_load_in(
+    folder: &Path,
+    job: &Value,
+    overrides: &Overrides,
+) -> Result<Player, Diagnostics> {
     if let Some(dir) = std::env::var_os("DUMP_JOBS").filter(|_| folder == repository()) {
         let text = job.to_string();
-        std::fs::write(Path::new(&dir).join(format!("job-{}.json", reelwright_util::Digest::of(text.as_bytes()))), text).unwrap();
+        std::fs::write(
+            Path::new(&dir).join(format!(
+                "job-{}.json",
+                reelwright_util::Digest::of(text.as_bytes())
+            )),
+            text,
+        )
+        .unwrap();
     }
-    let input = JobInput::Text { text: &job.to_string(), folder };
+    let input = JobInput::Text {
+        text: &job.to_string(),
+        folder,
+    };
     let show = reelwright_compile::load(input, overrides, &Registry::default(), &Disk)?;
     show.check(Scenes::All)?;
     Ok(Player::new(show))
@@ -67,9 +81,14 @@ impl Probe for Player {
         let of_event = |event: &Event| -> Vec<_> {
             let emitters = event.effect.emitters.iter().enumerate();
             let with_particles = emitters.filter(|(_, emitter)| emitter.kind.has_particles());
-            with_particles.map(|(index, _)| event.particles(index)).collect()
+            with_particles
+                .map(|(index, _)| event.particles(index))
+                .collect()
         };
-        scene_at(self, frame).sampler().map_effects(frame, of_event).concat()
+        scene_at(self, frame)
+            .sampler()
+            .map_effects(frame, of_event)
+            .concat()
     }
 }
 
@@ -80,8 +99,7 @@ fn scene_at(player: &Player, frame: u32) -> SolvedScene<'_> {
 
 /// Loads a job that must have no errors.
 pub fn load_with(job: &Value, overrides: &Overrides) -> Player {
-    let loaded =
-        try_load(job, overrides);
+    let loaded = try_load(job, overrides);
     loaded.unwrap_or_else(|problems| panic!("{}", problems.render(false)))
 }
 

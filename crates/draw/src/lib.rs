@@ -28,7 +28,6 @@ pub mod picture;
 pub mod region;
 pub mod stroke;
 pub mod tessellate;
-mod transitional;
 
 pub use camera::Camera;
 pub use frame::{Blend, Depth, Frame, Item, ItemId, Material, Pass, Post, TargetName, View};
@@ -37,4 +36,3 @@ pub use mesh::{Mesh, MeshBuilder};
 pub use path::Path;
 pub use picture::{Picture, Texture};
 pub use region::Region;
-pub use transitional::nib;

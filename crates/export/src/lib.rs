@@ -11,4 +11,3 @@
 mod embedded_png;
 pub mod gltf;
 pub mod riv;
-mod transitional;

@@ -45,8 +45,6 @@ pub mod rive;
 pub mod splat;
 #[cfg(feature = "captions")]
 pub mod subtitles;
-#[cfg(all(feature = "gltf", feature = "rive"))]
-mod transitional;
 
 #[cfg(feature = "image")]
 pub use artwork::Artwork;

@@ -14,9 +14,6 @@ pub mod glass;
 #[cfg(test)]
 mod testing;
 mod trace;
-mod transitional;
 
 pub use bake::{BakeInput, BakeOptions, Irradiance, Lightmap, Store, Texel, blend_atlases};
 pub use trace::{Hit, Tracer};
-#[allow(deprecated)]
-pub use transitional::*;

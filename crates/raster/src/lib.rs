@@ -44,10 +44,8 @@ mod spares;
 mod test_scenes;
 mod tile;
 mod tile_keys;
-mod transitional;
 mod varyings;
 mod winding;
 
 pub use rasterizer::Rasterizer;
 pub use retained::RetainedLayers;
-pub use transitional::Held;

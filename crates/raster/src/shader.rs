@@ -10,7 +10,7 @@ use reelwright_draw::frame::Placement;
 use reelwright_draw::indirect::{Baked, Chart, px_per_texel};
 use reelwright_draw::lower::{Batch, Lighting, Paint};
 use reelwright_draw::{CelSurface, Picture, Texture};
-use reelwright_style::{cel, screen};
+use reelwright_style::{cel, screen_light};
 use reelwright_util::{LinearRgb, PremulRgba};
 
 /// How to colour the polygons of one batch. See [`Paint`] for what each kind draws.
@@ -225,7 +225,7 @@ impl<'a> ShaderBuilder<'a, '_> {
             depth_normals: self.earlier[depth_normals as usize],
             screen_light: self.earlier[screen_light as usize],
             scale_log2: px_per_texel(lighting.camera.size).ilog2(),
-            occluded_tint: screen::corner_tint(&lighting.look),
+            occluded_tint: screen_light::corner_tint(&lighting.look),
         };
         let effects = SurfaceEffects {
             cel: self.cel_inputs(surface)?,

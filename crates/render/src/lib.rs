@@ -32,7 +32,6 @@ mod output;
 mod run;
 pub mod splat;
 mod subject;
-mod transitional;
 mod workers;
 
 pub use backend::{BUILD, Renderer};

@@ -23,9 +23,7 @@ mod render;
 pub mod scene;
 pub mod statistics;
 mod tiles;
-mod transitional;
 
 pub use camera::PinholeCamera;
 pub use projection::ProjectedSplat;
 pub use render::render_cloud;
-pub use transitional::*;

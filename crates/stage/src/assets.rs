@@ -5,7 +5,7 @@
 
 use reelwright_formats::Artwork;
 use reelwright_formats::model::Model;
-use reelwright_formats::rive::Film;
+use reelwright_formats::rive::Artboard;
 use reelwright_formats::splat::Cloud;
 use reelwright_util::{Digest, Digester, Srgba};
 use std::collections::BTreeMap;
@@ -17,7 +17,10 @@ pub enum DecalArt {
     /// An image, or lettering.
     Still(Arc<Artwork>),
     /// A Rive animation, which plays over a plain `backing` colour.
-    Animated { film: Arc<Film>, backing: Srgba },
+    Animated {
+        artboard: Arc<Artboard>,
+        backing: Srgba,
+    },
 }
 
 impl DecalArt {
@@ -25,7 +28,7 @@ impl DecalArt {
     pub(crate) fn aspect(&self) -> f32 {
         match self {
             DecalArt::Still(artwork) => artwork.aspect,
-            DecalArt::Animated { film, .. } => film.size.x / film.size.y,
+            DecalArt::Animated { artboard, .. } => artboard.size.x / artboard.size.y,
         }
     }
 }

@@ -31,7 +31,6 @@ mod stage;
 mod surfaces;
 #[cfg(test)]
 mod testing;
-mod transitional;
 
 pub use assembly::{Assembly, ExportMesh, GROUND_SHADOW_LAYER, ScreenView};
 pub use assets::{Assets, DecalArt};
@@ -45,5 +44,3 @@ pub use scan::{PlacedScan, Scan, core_bounds};
 pub use scenery::{Scenery, SceneryOptions};
 pub use stage::Stage;
 pub use surfaces::{GlassSolid, Surface, static_surfaces, surface_names};
-#[allow(deprecated)]
-pub use transitional::*;

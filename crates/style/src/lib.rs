@@ -35,13 +35,10 @@ pub mod post;
 pub mod screen_light;
 pub mod srgb;
 mod tones;
-mod transitional;
 
 pub use finish::Finish;
 pub use look::Look;
 pub use tones::Tones;
-#[allow(deprecated)]
-pub use transitional::*;
 
 /// The WGSL source of all the formulas. It has no entry points or bindings of its own.
 pub const WGSL: &str = concat!(

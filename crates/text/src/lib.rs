@@ -7,7 +7,6 @@
 
 mod font;
 mod outline;
-mod transitional;
 mod wrap;
 
 pub use font::{BUNDLED_FONT, Font, Line, line};

@@ -197,9 +197,9 @@ impl<'a> Request<'a> {
                 picture(bytes, BUNDLED_FONT).map_err(|error| unusable(written, error, &path))?;
             Artwork::from_picture(picture, color.unwrap_or(Srgba::WHITE), cache)
         } else {
-            let film = artboards.get(&decal.playback, bytes, &self.path, warnings)?;
+            let artboard = artboards.get(&decal.playback, bytes, &self.path, warnings)?;
             return Ok(DecalArt::Animated {
-                film,
+                artboard,
                 backing: color.unwrap_or(UNLIT_SCREEN),
             });
         };

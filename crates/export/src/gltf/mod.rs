@@ -20,6 +20,3 @@ mod writer;
 
 pub use builder::Container;
 pub use writer::GltfWriter;
-
-#[deprecated = "use GltfWriter"]
-pub type Diorama = GltfWriter;

@@ -10,9 +10,9 @@
 use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::indirect::{Baked, Chart};
 use reelwright_draw::{CelSurface, Picture, Texture};
-use reelwright_style::baked;
 use reelwright_style::bands::Tone;
 use reelwright_style::lanes::Triple;
+use reelwright_style::lightmap;
 use reelwright_util::{Digest, Digester, SizePx, Srgba};
 use std::sync::Arc;
 
@@ -111,7 +111,7 @@ impl LightmappedSurface {
         let direct_light = Triple::splat(0.0, self.tone.distant);
         let baked_light = Triple::splat(0.0, texel.truncate());
         let tone = Tone {
-            distant: baked::light(lightmap, direct_light, baked_light, texel.w).into(),
+            distant: lightmap::light(lightmap, direct_light, baked_light, texel.w).into(),
             ..self.tone
         };
         tone.color(&self.surface, self.haze_color)

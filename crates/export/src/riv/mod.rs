@@ -30,8 +30,3 @@ pub use flatten::FlatFrame;
 pub use loss::Loss;
 pub use tolerance::Tolerance;
 pub use writer::RiveWriter;
-
-#[deprecated = "use RiveWriter"]
-pub type Reel = RiveWriter;
-#[deprecated = "use FlatFrame"]
-pub type Still = FlatFrame;

@@ -31,9 +31,7 @@ mod skin;
 mod test_file;
 mod timing;
 mod track;
-mod transitional;
 mod trim;
 
 pub use artboard::Artboard;
 pub use loader::ArtboardLoader;
-pub use transitional::*;

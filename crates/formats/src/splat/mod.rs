@@ -13,7 +13,6 @@ mod ply;
 mod points;
 mod read;
 mod standard;
-mod transitional;
 
 pub use cloud::{
     Cloud, Form, LOG_SCALE_RANGE, MAX_DEGREE, MAX_LOGIT, SH_C0, dc_coefficient, logit, split_row,
@@ -24,4 +23,3 @@ pub use error::SplatError;
 pub use ply::{MAX_HEADER_BYTES, PlyError, comments};
 pub use points::{Point, read_points, write_points};
 pub use standard::write;
-pub use transitional::*;

@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::indirect::Chart;
 use reelwright_draw::{Picture, Texture};
 use reelwright_spec::doc;
-use reelwright_style::baked::BRIGHTEST;
+use reelwright_style::lightmap::BRIGHTEST;
 use reelwright_util::math::lerp;
 use reelwright_util::{PremulRgba, SizePx};
 use std::ops::RangeInclusive;

@@ -13,8 +13,8 @@ use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::indirect::{Baked, Chart};
 use reelwright_draw::{ItemId, Picture, Texture};
 use reelwright_spec::doc::{self, Pulse};
-use reelwright_style::baked;
 use reelwright_style::lanes::Triple;
+use reelwright_style::lightmap;
 use reelwright_util::HeapBytes;
 use reelwright_util::color::luminance;
 use reelwright_util::math::lerp;
@@ -108,7 +108,7 @@ impl Lightmap {
         // The shader's formula works on several pixels at once. Here it is given just one.
         let one_pixel = |color: Vec3| Triple::splat(0.0, color);
         Some(
-            baked::light(
+            lightmap::light(
                 shown,
                 one_pixel(key_and_fill),
                 one_pixel(texel.truncate()),

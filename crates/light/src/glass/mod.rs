@@ -13,11 +13,8 @@ mod fresnel;
 mod pane;
 mod probe;
 mod solid;
-mod transitional;
 
 pub use ball_paths::{Path, paths, radiance};
 pub use environment::Environment;
 pub use probe::ReflectionProbe;
 pub use solid::{draw, probe_m};
-#[allow(deprecated)]
-pub use transitional::*;

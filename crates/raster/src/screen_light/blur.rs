@@ -14,7 +14,7 @@ use fearless_simd::{f32x8, u32x8};
 use glam::IVec2;
 use reelwright_draw::Picture;
 use reelwright_style::lanes::Triple;
-use reelwright_style::screen;
+use reelwright_style::screen_light;
 use std::ops::Range;
 
 /// How many texels the blur reaches each way, and its weights along either axis.
@@ -87,7 +87,7 @@ impl Blur<'_> {
                     let row_weight = KERNEL[(source_row - row_index + RADIUS) as usize];
                     let to_neighbour_m = neighbours.offset_m - row.offset_m;
                     let same_surface =
-                        screen::kinship(to_neighbour_m, row.inverse_w, [row.normal, normal]);
+                        screen_light::kinship(to_neighbour_m, row.inverse_w, [row.normal, normal]);
 
                     let weight = same_surface * (column_weight * row_weight);
                     let sums = &mut row.sums[FIRST_CHANNEL..];

@@ -7,8 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
 use glam::Mat3;
 use reelwright_draw::{Camera, Picture};
+use reelwright_style::depth_normals;
 use reelwright_style::lanes::{Lanes, Triple};
-use reelwright_style::screen;
 
 /// A depth-normal buffer, and the camera that it was drawn through.
 pub(crate) struct DepthNormals<'a> {
@@ -30,7 +30,7 @@ impl<S: Simd> SurfacePoints<S> {
     /// The world-space unit normals.
     #[inline(always)]
     pub fn normal(&self) -> Triple<f32x8<S>> {
-        screen::normal_in(self.texels)
+        depth_normals::normal_in(self.texels)
     }
 }
 
@@ -59,7 +59,7 @@ impl<'a> DepthNormals<'a> {
         x: f32x8<S>,
         y: f32x8<S>,
     ) -> SurfacePoints<S> {
-        let inverse_w = screen::inverse_w_in(texels);
+        let inverse_w = depth_normals::inverse_w_in(texels);
         let ray = Triple::weighted(x, self.ray_from_pixel.x_axis)
             + Triple::splat(x, self.ray_from_pixel.z_axis)
             + Triple::weighted(y, self.ray_from_pixel.y_axis);

@@ -15,7 +15,7 @@ use glam::{IVec2, Vec3};
 use reelwright_draw::Picture;
 use reelwright_draw::indirect::Reach;
 use reelwright_style::lanes::{Lanes, Triple};
-use reelwright_style::screen::{self, PATTERN_SIDE, TAPS};
+use reelwright_style::screen_light::{self, PATTERN_SIDE, TAPS};
 use std::array;
 use std::sync::LazyLock;
 
@@ -28,7 +28,8 @@ struct TapOffsets {
 
 impl TapOffsets {
     fn new(row: usize, tap: usize) -> TapOffsets {
-        let offset = |column: usize| screen::tap_offset(column as u32, row as u32, tap as u32);
+        let offset =
+            |column: usize| screen_light::tap_offset(column as u32, row as u32, tap as u32);
         TapOffsets {
             x: array::from_fn(|column| offset(column).x),
             y: array::from_fn(|column| offset(column).y),
@@ -86,11 +87,11 @@ impl Search<'_> {
             for tap in 0..TAPS as usize {
                 let (other, _) = self.read_tap(simd, receivers, tap, settings.radius_m);
                 let to_other_m = other.offset_m - receivers.points.offset_m;
-                let (occlusion, _) = screen::looming(to_other_m, receivers.normal, settings);
+                let (occlusion, _) = screen_light::looming(to_other_m, receivers.normal, settings);
                 sum += occlusion;
             }
         }
-        sum * (settings.strength * screen::OCCLUSION_GAIN * 255.0 / TAPS as f32)
+        sum * (settings.strength * screen_light::OCCLUSION_GAIN * 255.0 / TAPS as f32)
     }
 
     /// The bounced light, which is linear and on a scale of 0..255.
@@ -104,15 +105,16 @@ impl Search<'_> {
         for tap in 0..TAPS as usize {
             let (other, indices) = self.read_tap(simd, receivers, tap, settings.radius_m);
             let to_other_m = other.offset_m - receivers.points.offset_m;
-            let (received, direction) = screen::looming(to_other_m, receivers.normal, settings);
-            let emitted = screen::throwing(direction, other.normal());
+            let (received, direction) =
+                screen_light::looming(to_other_m, receivers.normal, settings);
+            let emitted = screen_light::throwing(direction, other.normal());
 
             // Squaring an sRGB colour is close enough to decoding it. That leaves it 255 times too
             // large, which the final scale takes out.
             let color = rgb(gather(colors, indices));
             sum = sum + (color * color).scaled(received * emitted);
         }
-        let scale = settings.strength * screen::BOUNCE_GAIN / (TAPS as f32 * 255.0);
+        let scale = settings.strength * screen_light::BOUNCE_GAIN / (TAPS as f32 * 255.0);
         sum.scaled(f32x8::splat(simd, scale))
     }
 
@@ -130,7 +132,7 @@ impl Search<'_> {
         let size = buffer.picture.size;
         let start = receivers.start;
 
-        let max_radius_px = size.width.min(size.height) as f32 * screen::WIDEST_SEARCH;
+        let max_radius_px = size.width.min(size.height) as f32 * screen_light::WIDEST_SEARCH;
         let radius_px = receivers.points.inverse_w * (buffer.focal_px * radius_m);
         let radius_px = radius_px.at_most(radius_px.filled(max_radius_px));
 

@@ -16,7 +16,7 @@ use fearless_simd::{f32x8, u32x8};
 use glam::{IVec2, Vec3};
 use reelwright_draw::{CelSurface, Picture};
 use reelwright_style::lanes::{Lanes, Triple};
-use reelwright_style::screen;
+use reelwright_style::{depth_normals, screen_light};
 use std::ops::Range;
 
 /// For each of a block's eight columns of pixels, the weighted sum of each channel over one row of
@@ -133,12 +133,12 @@ impl BlockUpsampler<'_> {
             let [red, green, blue, occlusion] = light;
 
             let lit = u32x8::simd_from(simd, pixels[row]);
-            let color = screen::shaded(rgb(lit), surface, view.occluded_tint, occlusion);
+            let color = screen_light::shaded(rgb(lit), surface, view.occluded_tint, occlusion);
             let result = if FIRST_CHANNEL == OCCLUSION {
                 with_darker_color(lit, color)
             } else {
                 let bounce = Triple(red, green, blue);
-                let color = screen::bounced(color.scaled(unit_per_byte), surface, bounce);
+                let color = screen_light::bounced(color.scaled(unit_per_byte), surface, bounce);
                 pack(color, channel(lit, ALPHA) * unit_per_byte)
             };
             result.store_array(&mut pixels[row]);
@@ -198,7 +198,7 @@ impl BlockUpsampler<'_> {
         let y = x.filled((row as f32 + 0.5) * px_per_texel - self.corner_px.y as f32);
 
         let texels = read_clamped_row(simd, buffer, self.first_column, row);
-        screen::texel_weight(screen::inverse_w_in(texels), self.inverse_w.at(x, y))
+        screen_light::texel_weight(depth_normals::inverse_w_in(texels), self.inverse_w.at(x, y))
     }
 }
 

@@ -18,8 +18,8 @@ use glam::{IVec2, Vec4};
 use reelwright_draw::Practical;
 use reelwright_draw::art::Filter;
 use reelwright_draw::lower::SURVEY_SAMPLE_PX;
+use reelwright_style::depth_normals;
 use reelwright_style::lanes::Triple;
-use reelwright_style::screen;
 use std::ops::Range;
 
 /// The width over which the border between two bands of light is antialiased.
@@ -178,7 +178,7 @@ fn tinted<S: Simd>(texels: u32x8<S>, tint_per_byte: Vec4) -> u32x8<S> {
 fn depth_normal_texels<S: Simd>(planes: &Interpolator, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
     let x = x + (SURVEY_SAMPLE_PX.x - 0.5);
     let y = y + (SURVEY_SAMPLE_PX.y - 0.5);
-    screen::survey_word(planes.inverse_w.at(x, y), planes.triple_over_w(x, y))
+    depth_normals::survey_word(planes.inverse_w.at(x, y), planes.triple_over_w(x, y))
 }
 
 #[cfg(test)]

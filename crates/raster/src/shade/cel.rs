@@ -13,9 +13,9 @@ use glam::Vec3;
 use reelwright_draw::Practical;
 use reelwright_draw::indirect::Chart;
 use reelwright_draw::lower::Lighting;
-use reelwright_style::baked;
 use reelwright_style::cel::{self, Normal};
 use reelwright_style::lanes::{Lanes, Triple};
+use reelwright_style::lightmap;
 use reelwright_util::LinearRgb;
 
 /// Shades one polygon in one block.
@@ -139,7 +139,7 @@ impl<'a> CelShading<'a> {
             let (texel, alpha) = sample_lightmap(baked_light.atlas.picture(), chart, column, row);
             // The lightmap takes the place of the ambient light.
             let key_and_fill = light - Triple::splat(x, lights.ambient);
-            light = baked::light(baked_light, key_and_fill, texel, alpha);
+            light = lightmap::light(baked_light, key_and_fill, texel, alpha);
         }
 
         if !self.lamps.is_empty() {

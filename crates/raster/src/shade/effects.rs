@@ -14,8 +14,8 @@ use fearless_simd::{f32x8, u32x8};
 use glam::Vec2;
 use reelwright_draw::art::GradientShape;
 use reelwright_draw::lower::Lighting;
-use reelwright_style::coat;
 use reelwright_style::lanes::{Lanes, Triple};
+use reelwright_style::{brushwork, haze};
 use std::ops::Range;
 
 /// Applies a surface's effects to some rows of `pixels`.
@@ -64,7 +64,7 @@ pub(super) fn apply<S: Simd>(
         if look.haze_per_m > 0.0 {
             let offset_m = planes.offset_m(cel.ray_from_pixel, x, y);
             let distance_m = offset_m.dot(offset_m).root();
-            let haze_share = coat::haze(distance_m * look.haze_per_m);
+            let haze_share = haze::haze(distance_m * look.haze_per_m);
             let haze_color = Triple::weighted(alpha, look.haze_color);
             color = color + (haze_color - color).scaled(haze_share);
         }
@@ -121,7 +121,7 @@ fn write_brush_factors<S: Simd>(
 
     // The broad noise goes in `factors` first, since the fine noise is computed from it.
     for row in rows.clone() {
-        factors[row] = coat::wash(coordinates[row].along, coordinates[row].across);
+        factors[row] = brushwork::wash(coordinates[row].along, coordinates[row].across);
     }
     for row in rows {
         let StrokeCoordinates {
@@ -129,7 +129,8 @@ fn write_brush_factors<S: Simd>(
             across,
             per_px,
         } = coordinates[row];
-        factors[row] = coat::brushwork(brushwork.strength, factors[row], along, across, per_px);
+        factors[row] =
+            brushwork::brushwork(brushwork.strength, factors[row], along, across, per_px);
     }
 }
 

@@ -28,6 +28,3 @@ pub use scores::Scores;
 pub use settings::Settings;
 pub use start::{initial_cloud, random_points};
 pub use training::Fit;
-
-#[deprecated = "use reelwright_splat::render_cloud"]
-pub use crate::render::render_cloud as picture;

@@ -16,7 +16,7 @@ use reelwright_draw::art::{Art, Group, Node};
 use reelwright_draw::camera::CULL_MARGIN_PX;
 use reelwright_draw::frame::Placement;
 use reelwright_draw::{Camera, Item, ItemId, Material, Mesh, Pass, Path, TargetName};
-use reelwright_formats::rive::Film;
+use reelwright_formats::rive::Artboard;
 use reelwright_style::Look;
 use reelwright_util::{SizePx, Srgba};
 
@@ -56,7 +56,7 @@ impl ScreenView<'_> {
     /// `None` unless the decal is a screen, and some of it may be in the frame.
     fn draw(&self, part: &Part, world_from_assembly: Affine3A) -> Option<(Pass, Item)> {
         let decal = part.decal.as_ref()?;
-        let DecalArt::Animated { film, backing } = &decal.art else {
+        let DecalArt::Animated { artboard, backing } = &decal.art else {
             return None;
         };
         let world_from_mesh = world_from_assembly * part.assembly_from_mesh;
@@ -71,13 +71,13 @@ impl ScreenView<'_> {
 
         let id = part.id.child(&self.id.0.to_string());
         let widest_px = MOST_FRAME_WIDTHS * self.frame_px().x;
-        let px_per_unit = (decal.width_px(&world_from_mesh, self.camera) / film.size.x)
-            .min(widest_px / film.size.x);
-        let mut picture = self.picture(id, film, *backing, px_per_unit);
+        let px_per_unit = (decal.width_px(&world_from_mesh, self.camera) / artboard.size.x)
+            .min(widest_px / artboard.size.x);
+        let mut picture = self.picture(id, artboard, *backing, px_per_unit);
         let distance_m = rectangle.top_left_m.distance(self.camera.position_m);
         picture.recolor(&|color| self.look.hazed(color, distance_m));
 
-        let frame_from_art = self.frame_from_art(&rectangle, film.size);
+        let frame_from_art = self.frame_from_art(&rectangle, artboard.size);
         let target_from_art = Mat3::from_translation(-origin_px) * frame_from_art;
         let art = Art {
             size,
@@ -100,13 +100,13 @@ impl ScreenView<'_> {
     }
 
     /// The animation at this time, over its backing, in art space.
-    fn picture(&self, id: ItemId, film: &Film, backing: Srgba, px_per_unit: f32) -> Group {
+    fn picture(&self, id: ItemId, artboard: &Artboard, backing: Srgba, px_per_unit: f32) -> Group {
         // The mesh gives the screen its edge, so the backing runs well past that.
         let backing = Node::fill(
-            Path::rectangle(-film.size, 2.0 * film.size),
+            Path::rectangle(-artboard.size, 2.0 * artboard.size),
             backing.opaque(),
         );
-        let animation = Node::Group(film.art(id, self.time_sec, px_per_unit));
+        let animation = Node::Group(artboard.art(id, self.time_sec, px_per_unit));
         Group::new(id, vec![backing, animation])
     }
 

@@ -16,7 +16,7 @@ use crate::riv::tolerance::Tolerance;
 use glam::{Vec2, Vec4Swizzles};
 use reelwright_draw::frame::Placement;
 use reelwright_draw::{Item, ItemId, Material, Path, TargetName, View, lower};
-use reelwright_style::coat;
+use reelwright_style::haze;
 use reelwright_util::Srgba;
 use std::collections::BTreeSet;
 
@@ -152,7 +152,7 @@ fn hazed_ink(color: Srgba, patches: &[Patch], view: &View) -> Srgba {
         corner_m.distance(view.camera.position_m)
     };
     let mean_distance_m = patches.iter().map(distance_m).sum::<f32>() / patches.len() as f32;
-    let haze = coat::haze(mean_distance_m * view.look.haze_per_m);
+    let haze = haze::haze(mean_distance_m * view.look.haze_per_m);
 
     let haze_color = view.look.haze_color.extend(1.0).to_array();
     let haze_color = Srgba(haze_color.map(|channel| (channel * 255.0 + 0.5) as u8));
