@@ -1,150 +1,136 @@
-//! The jobs that `farm` prints. `slow.rs` runs the Slurm one on a real cluster.
+//! `reelwright farm`, which prints a job for a render farm: an Open Job Description (OpenJD)
+//! template, or a Slurm `sbatch` script. Each task renders one chunk of frames, and a last task
+//! merges the chunks. `slow.rs` runs the Slurm script on a real cluster.
 #![cfg(unix)]
 
 use crate::desk::{Desk, PROGRAM, Ran, hashes};
 use crate::support::*;
 use serde_json::json;
 
-/// Whatever a shell, Slurm, a template or ffmpeg might take for syntax.
-pub const ODD: &str = "é 'a' \"b\" 100% %A $HOME `touch run` $(touch run) {{Param.X}};#";
+/// A name made of whatever a shell, Slurm, a template or ffmpeg might take for syntax. If it is
+/// ever run as a command, it makes a file called `run`.
+const AWKWARD_NAME: &str = "é 'a' \"b\" 100% %A $HOME `touch run` $(touch run) {{Param.X}};#";
 
-/// Two episodes in oddly named files, with their oddly named movies.
-pub fn two_episodes(frames: u32) -> (Desk, [String; 2]) {
-    let (desk, names) = (
-        Desk::with(&json!({})),
-        [format!("-{ODD}/one.json"), format!("{ODD}.json")],
-    );
-    for (name, frames) in names.iter().zip([frames, 7]) {
+/// Writes two jobs, whose files and movies have awkward names, and returns their paths.
+pub fn two_episodes(first_duration_frames: u32) -> (Desk, [String; 2]) {
+    let folder = Desk::with_empty_job();
+    let paths = [
+        format!("./-{AWKWARD_NAME}/one.json"),
+        format!("./{AWKWARD_NAME}.json"),
+    ];
+    for (path, frames) in paths.iter().zip([first_duration_frames, 7]) {
         let mut job = episode(frames);
-        (job["backend"], job["output"]["movie"]) = (json!("auto"), json!(format!("{ODD}.mkv")));
-        desk.write(name, job.to_string());
+        job["backend"] = json!("auto");
+        job["output"]["movie"] = json!(format!("{AWKWARD_NAME}.mkv"));
+        folder.write(path, job.to_string());
     }
-    (desk, names.map(|name| format!("./{name}")))
+    (folder, paths)
 }
 
-pub fn farm(desk: &Desk, engine: &str, jobs: &[String], flags: &str) -> String {
-    Ran::of(
-        desk.command(PROGRAM)
-            .args(["farm", engine])
-            .args(jobs)
-            .args(["--out", &format!("farm {ODD}")])
-            .args(flags.split(' ')),
-    )
-    .ok()
+/// What `reelwright farm` prints for a scheduler, `openjd` or `slurm`.
+pub fn farm(folder: &Desk, scheduler: &str, jobs: &[String], flags: &str) -> String {
+    let mut command = folder.command(PROGRAM);
+    command.args(["farm", scheduler]).args(jobs);
+    command.args(["--out", &format!("farm {AWKWARD_NAME}")]);
+    Ran::of(command.args(flags.split(' '))).ok()
 }
 
-pub fn assert_as_one_run(desk: &Desk, jobs: &[String], flags: &str) {
-    Ran::of(
-        desk.command(PROGRAM)
-            .arg("render")
-            .args(jobs)
-            .args(["--out", "single", "--backend", "cpu"])
-            .args(flags.split(' ')),
-    )
-    .ok();
-    for episode in ["one", ODD] {
-        let [farmed, single] = [format!("farm {ODD}"), "single".into()]
-            .map(|out| desk.result_in(&format!("{out}/{episode}")));
-        assert_eq!(
-            (hashes(&farmed), farmed.job_sha256),
-            (hashes(&single), single.job_sha256)
-        );
-        assert_eq!(
-            desk.files(&format!("farm {ODD}/{episode}")),
-            desk.files(&format!("single/{episode}"))
-        );
+/// Asserts that the farm made the files that one `render` of [`two_episodes`] makes.
+pub fn assert_as_one_run(folder: &Desk, jobs: &[String], flags: &str) {
+    let mut command = folder.command(PROGRAM);
+    command.arg("render").args(jobs);
+    command.args(["--out", "single", "--backend", "cpu"]);
+    Ran::of(command.args(flags.split(' '))).ok();
+
+    for episode in ["one", AWKWARD_NAME] {
+        let farmed_folder = format!("farm {AWKWARD_NAME}/{episode}");
+        let single_folder = format!("single/{episode}");
+        let farmed = folder.result_in(&farmed_folder);
+        let single = folder.result_in(&single_folder);
+
+        assert_eq!(hashes(&farmed), hashes(&single));
+        assert_eq!(farmed.job_sha256, single.job_sha256);
+        assert_eq!(folder.files(&farmed_folder), folder.files(&single_folder));
     }
-    assert!(!desk.path("run").exists());
+    assert!(!folder.path("run").exists(), "a name was run as a command");
 }
 
 #[test]
 fn the_open_job_description_runs_and_reports_its_progress() {
-    let (desk, jobs) = two_episodes(20);
-    desk.write(
-        "template.json",
-        farm(&desk, "openjd", &jobs, "--chunk 8 --size 64x36 --burn-in"),
-    );
-    let log = Ran::of(desk.command("openjd").args(["run", "template.json"])).ok();
-    assert_eq!(
-        log.matches("openjd_progress: 100").count(),
-        4 + 2,
-        "four chunks and two merges: {log}"
-    );
-    assert_eq!(
-        String::from_utf8(desk.read("template.json"))
-            .unwrap()
-            .matches("--backend=cpu")
-            .count(),
-        2
-    );
-    assert_as_one_run(&desk, &jobs, "--size 64x36 --burn-in");
+    let (folder, jobs) = two_episodes(20);
+    let openjd = |arguments: [&str; 2]| Ran::of(folder.command("openjd").args(arguments));
+    let template = farm(&folder, "openjd", &jobs, "--chunk 8 --size 64x36 --burn-in");
+    folder.write("template.json", &template);
 
-    desk.write(
-        "part.json",
-        farm(
-            &desk,
-            "openjd",
-            &jobs[..1],
-            "--frames 0-8x4,11-12 --threads 2",
-        ),
+    let log = openjd(["run", "template.json"]).ok();
+
+    let finished_tasks = log.matches("openjd_progress: 100").count();
+    assert_eq!(finished_tasks, 4 + 2, "four chunks and two merges: {log}");
+    assert_eq!(template.matches("--backend=cpu").count(), 2);
+    assert_as_one_run(&folder, &jobs, "--size 64x36 --burn-in");
+
+    let some_frames = farm(
+        &folder,
+        "openjd",
+        &jobs[..1],
+        "--frames 0-8x4,11-12 --threads 2",
     );
-    Ran::of(desk.command("openjd").args(["check", "part.json"])).ok();
-    desk.write(
+    folder.write("part.json", some_frames);
+    openjd(["check", "part.json"]).ok();
+
+    // The job is now wrong, and its error quotes a line that looks like a message to OpenJD.
+    folder.write(
         &jobs[0],
-        "{\"documents\": {\"sets\": [\"a\\nopenjd_env: A=1\"]}}",
+        r#"{"documents": {"sets": ["a\nopenjd_env: A=1"]}}"#,
     );
-    let failed = Ran::of(desk.command("openjd").args(["run", "template.json"]));
-    assert!(
-        failed.status != 0 && failed.out.contains("openjd_fail: "),
-        "{}",
-        failed.out
-    );
+    let failed = openjd(["run", "template.json"]);
+    assert_ne!(failed.status, 0, "{}", failed.out);
+    assert!(failed.out.contains("openjd_fail: "), "{}", failed.out);
 }
 
 #[test]
 fn the_sbatch_script_is_sound_shell_whose_tasks_cover_every_frame() {
-    let (desk, jobs) = two_episodes(20);
-    let script = farm(&desk, "slurm", &jobs, "--chunk 8 --threads 1");
-    assert!(
-        script.contains("#SBATCH --array=0-3\n") && script.contains("#SBATCH --cpus-per-task=1\n"),
-        "{script}"
-    );
-    desk.write("farm.sh", script);
-    // Its notes on what single quotes keep from expanding are the point here.
-    Ran::of(
-        desk.command("shellcheck")
-            .args(["--exclude=SC2016,SC2317,SC2329", "farm.sh"]),
-    )
-    .ok();
-    let tasks = "sbatch() { echo \"$@\" >> submitted; }; export -f sbatch; export SLURM_ARRAY_JOB_ID=7; set -e
+    let (folder, jobs) = two_episodes(20);
+
+    let script = farm(&folder, "slurm", &jobs, "--chunk 8 --threads 1");
+
+    assert!(script.contains("#SBATCH --array=0-3\n"), "{script}");
+    assert!(script.contains("#SBATCH --cpus-per-task=1\n"), "{script}");
+    folder.write("farm.sh", script);
+    // The script means its single quotes to keep `$` from expanding, which shellcheck remarks on.
+    let arguments = ["--exclude=SC2016,SC2317,SC2329", "farm.sh"];
+    Ran::of(folder.command("shellcheck").args(arguments)).ok();
+
+    // Stand in for Slurm: run the tasks out of order, and merge once before task 1 has run.
+    let run_tasks = r#"
+        sbatch() { echo "$@" >> submitted; }; export -f sbatch
+        export SLURM_ARRAY_JOB_ID=7; set -e
         for task in 3 0 2; do SLURM_ARRAY_TASK_ID=$task bash farm.sh; done
         ! SLURM_ARRAY_TASK_ID=0 bash farm.sh merge > missing
-        SLURM_ARRAY_TASK_ID=1 bash farm.sh; SLURM_ARRAY_TASK_ID=0 bash farm.sh merge";
-    desk.shell(tasks).ok();
-    assert!(desk.read("missing").starts_with(b"8-15\n"));
+        SLURM_ARRAY_TASK_ID=1 bash farm.sh; SLURM_ARRAY_TASK_ID=0 bash farm.sh merge"#;
+    folder.shell(run_tasks).ok();
+
+    assert!(folder.read("missing").starts_with(b"8-15\n"));
     assert_eq!(
-        desk.read("submitted"),
-        b"--job-name=reelwright-merge --array=0 --dependency=afterany:7 farm.sh merge\n"
+        folder.read_text("submitted"),
+        "--job-name=reelwright-merge --array=0 --dependency=afterany:7 farm.sh merge\n"
     );
-    assert_as_one_run(&desk, &jobs, "--strict");
+    assert_as_one_run(&folder, &jobs, "--strict");
 }
 
 #[test]
 fn an_array_keeps_within_slurms_limit_and_sheets_are_refused() {
-    let desk = Desk::with(&episode(2500));
-    let script = desk.run("farm slurm job.json --chunk 1").ok();
-    assert!(
-        script.contains("--array=0-999\n")
-            && script.contains("index += 1000")
-            && script.contains("'0 2499'")
-    );
-    desk.write(
-        "sheet.json",
-        json!({"kind": "model_sheet", "documents": {"characters": ["library:pip"]}}).to_string(),
-    );
-    assert_eq!(
-        ["sheet.json", "job.json --chunk 0"]
-            .map(|rest| desk.run(&format!("farm slurm {rest}")).status),
-        [2; 2]
-    );
+    let folder = Desk::with(&episode(2500));
+
+    let script = folder.run("farm slurm job.json --chunk 1").ok();
+
+    // There are more chunks than tasks, so each task takes every thousandth chunk.
+    for text in ["--array=0-999\n", "index += 1000", "'0 2499'"] {
+        assert!(script.contains(text), "{text}");
+    }
+
+    let sheet = json!({"kind": "model_sheet", "documents": {"characters": ["library:pip"]}});
+    folder.write("sheet.json", sheet.to_string());
+    assert_eq!(folder.run("farm slurm sheet.json").status, 2);
+    assert_eq!(folder.run("farm slurm job.json --chunk 0").status, 2);
 }

@@ -1,156 +1,191 @@
-//! Other people's readers, and how near to ours their pictures must be.
+//! Helpers for testing file formats against other people's programs: running the Node scripts in
+//! `tests/outside`, playing a file in Rive's own runtime, measuring how far its pictures are from
+//! ours, and damaging files.
 
 use crate::desk::{Desk, Ran};
-use crate::support::repository;
+use crate::support::{repository, try_load_in};
+use glam::Vec4;
 use image::RgbaImage;
 use reelwright::{Diagnostics, Overrides};
 use reelwright_player::Player;
+use reelwright_util::Seed;
 use serde_json::{Value, json};
 
-/// Runs one of the scripts in `tests/outside`, and reads what it prints.
-pub fn node(desk: &Desk, script: &str, argument: &str) -> Value {
-    let printed = Ran::of(
-        desk.command("node")
-            .arg(repository().join("tests/outside").join(script))
-            .arg(argument),
-    )
-    .ok();
+/// Runs one of the scripts in `tests/outside`, and parses the last line that it prints.
+pub fn run_node_script(folder: &Desk, script: &str, argument: &str) -> Value {
+    let path = repository().join("tests/outside").join(script);
+    let printed = Ran::of(folder.command("node").arg(path).arg(argument)).ok();
     serde_json::from_str(printed.lines().last().unwrap()).unwrap()
 }
 
-/// Loads a job whose files are on a desk.
-pub fn load_at(desk: &Desk, job: &Value) -> Result<Player, Diagnostics> {
-    crate::support::try_load_in(&desk.path(""), job, &Overrides::default())
+/// Loads a job whose files are in `folder`.
+pub fn load_at(folder: &Desk, job: &Value) -> Result<Player, Diagnostics> {
+    try_load_in(&folder.path(""), job, &Overrides::default())
 }
 
-/// A file for Rive's runtime to play.
-pub struct Screening<'a> {
+/// A request for Rive's runtime to draw a file at some times.
+pub struct RivePlayback<'a> {
     pub file: &'a str,
-    pub size: [u32; 2],
+    pub size_px: [u32; 2],
     pub times_sec: Vec<f64>,
+    /// The names of the nodes whose transforms are wanted.
     pub nodes: &'a [&'a str],
+    /// Whether the file has feathers (blurred edges), which only the WebGL runtime draws.
     pub has_feathers: bool,
 }
 
-impl<'a> Screening<'a> {
-    /// At the middle of each frame, at 24 a second.
-    pub fn of(
-        file: &'a str,
-        size: [u32; 2],
-        frames: impl IntoIterator<Item = u32>,
-    ) -> Screening<'a> {
-        let times_sec = frames
-            .into_iter()
-            .map(|frame| (f64::from(frame) + 0.5) / 24.0)
-            .collect();
-        Screening {
+impl<'a> RivePlayback<'a> {
+    /// Asks for the middle of each of `frames`, at 24 frames a second.
+    pub fn new(file: &'a str, size_px: [u32; 2], frames: impl IntoIterator<Item = u32>) -> Self {
+        let middle_sec = |frame| (f64::from(frame) + 0.5) / 24.0;
+        Self {
             file,
-            size,
-            times_sec,
+            size_px,
+            times_sec: frames.into_iter().map(middle_sec).collect(),
             nodes: &[],
             has_feathers: false,
         }
     }
+
+    /// The request as `rive.js` takes it.
+    fn to_json(&self) -> Value {
+        json!({
+            "file": self.file,
+            "runtime": if self.has_feathers { "webgl2" } else { "canvas" },
+            "width": self.size_px[0],
+            "height": self.size_px[1],
+            "timesSec": self.times_sec,
+            "nodes": self.nodes
+        })
+    }
 }
 
-/// For each screening and each of its times: the picture, and each node's x, y, rotation and scale.
-pub fn play(desk: &Desk, screenings: &[Screening]) -> Vec<Vec<(RgbaImage, Vec<[f32; 4]>)>> {
-    let request = |Screening {
-                       file,
-                       size,
-                       times_sec,
-                       nodes,
-                       has_feathers,
-                   }: &Screening| {
-        let runtime = if *has_feathers { "webgl2" } else { "canvas" };
-        json!({"file": file, "runtime": runtime, "width": size[0], "height": size[1], "timesSec": times_sec, "nodes": nodes})
-    };
-    let places = node(
-        desk,
-        "rive.js",
-        &Value::from_iter(screenings.iter().map(request)).to_string(),
-    );
-    let places: Vec<Vec<Vec<[f32; 4]>>> = serde_json::from_value(places).unwrap();
-    let played = |(screening, places): (&Screening, Vec<_>)| {
-        let picture = |index: usize| {
-            image::open(desk.path(&format!("{}.{index}.png", screening.file)))
-                .unwrap()
-                .into_rgba8()
-        };
-        (0..).map(picture).take(places.len()).zip(places).collect()
-    };
-    screenings.iter().zip(places).map(played).collect()
+/// A node's x and y in pixels, its rotation in radians, and its scale.
+pub type NodeTransform = [f32; 4];
+
+/// What Rive's runtime made of a file at one time.
+pub struct RiveFrame {
+    pub picture: RgbaImage,
+    /// One for each of [`RivePlayback::nodes`].
+    pub transforms: Vec<NodeTransform>,
 }
 
-/// How far two pictures differ at each pixel, premultiplied and after a 3×3 blur.
-pub struct Gaps {
+/// Plays files in Rive's runtime. For each playback, returns a frame for each of its times.
+pub fn play_in_rive(folder: &Desk, playbacks: &[RivePlayback]) -> Vec<Vec<RiveFrame>> {
+    let request: Value = playbacks.iter().map(RivePlayback::to_json).collect();
+    let reply = run_node_script(folder, "rive.js", &request.to_string());
+    let reply: Vec<Vec<Vec<NodeTransform>>> = serde_json::from_value(reply).unwrap();
+
+    let mut played = Vec::new();
+    for (playback, transforms_by_time) in playbacks.iter().zip(reply) {
+        let mut frames = Vec::new();
+        for (index, transforms) in transforms_by_time.into_iter().enumerate() {
+            let path = folder.path(&format!("{}.{index}.png", playback.file));
+            let picture = image::open(path).unwrap().into_rgba8();
+            frames.push(RiveFrame {
+                picture,
+                transforms,
+            });
+        }
+        played.push(frames);
+    }
+    played
+}
+
+/// How far two pictures differ at each pixel, in 8-bit levels of the channel that differs most.
+/// The pictures are first premultiplied and blurred over 3×3 pixels, which forgives two renderers
+/// for antialiasing an edge in different ways.
+pub struct BlurredDifference {
     width: usize,
     levels: Vec<f32>,
 }
 
-impl Gaps {
-    pub fn between(a: &RgbaImage, b: &RgbaImage) -> Gaps {
-        assert_eq!(a.dimensions(), b.dimensions());
-        let premultiplied = |picture: &RgbaImage, x: i64, y: i64| {
-            let at = (
-                x.clamp(0, i64::from(a.width()) - 1) as u32,
-                y.clamp(0, i64::from(a.height()) - 1) as u32,
-            );
-            let pixel = glam::Vec4::from(picture[at].0.map(f32::from));
-            (pixel.truncate() * pixel.w / 255.0).extend(pixel.w)
-        };
-        let level = |(x, y, _): (u32, u32, _)| {
-            let around =
-                (0..9).map(|step| (i64::from(x) + step % 3 - 1, i64::from(y) + step / 3 - 1));
-            around
-                .map(|(x, y)| premultiplied(a, x, y) - premultiplied(b, x, y))
-                .sum::<glam::Vec4>()
-                .abs()
-                .max_element()
-                / 9.0
-        };
-        Gaps {
-            width: a.width() as usize,
-            levels: a.enumerate_pixels().map(level).collect(),
+impl BlurredDifference {
+    pub fn between(first: &RgbaImage, second: &RgbaImage) -> Self {
+        assert_eq!(first.dimensions(), second.dimensions());
+
+        let mut levels = Vec::new();
+        for (x, y, _) in first.enumerate_pixels() {
+            let mut sum = Vec4::ZERO;
+            for neighbour in 0..9 {
+                let x = i64::from(x) + neighbour % 3 - 1;
+                let y = i64::from(y) + neighbour / 3 - 1;
+                sum += premultiplied_at(first, x, y) - premultiplied_at(second, x, y);
+            }
+            levels.push(sum.abs().max_element() / 9.0);
+        }
+        Self {
+            width: first.width() as usize,
+            levels,
         }
     }
 
-    /// The share of the pixels in `[x, y, width, height]` that are within some levels.
-    pub fn share_in(&self, [x, y, width, height]: [f32; 4], levels: f32) -> f32 {
+    /// The fraction of all pixels that differ by at most `max_levels`.
+    pub fn fraction_within(&self, max_levels: f32) -> f32 {
+        self.fraction_within_rect([0.0, 0.0, 1e6, 1e6], max_levels)
+    }
+
+    /// The fraction of the pixels of a rectangle that differ by at most `max_levels`.
+    pub fn fraction_within_rect(&self, [x, y, width, height]: [f32; 4], max_levels: f32) -> f32 {
         let rows = self
             .levels
             .chunks(self.width)
             .take((y + height) as usize)
             .skip(y as usize);
-        let inside: Vec<_> = rows
+        let inside: Vec<f32> = rows
             .flat_map(|row| row.iter().take((x + width) as usize).skip(x as usize))
+            .copied()
             .collect();
-        inside.iter().filter(|&&&gap| gap <= levels).count() as f32 / inside.len() as f32
+        let close = inside.iter().filter(|&&level| level <= max_levels).count();
+        close as f32 / inside.len() as f32
     }
 
-    pub fn share(&self, levels: f32) -> f32 {
-        self.share_in([0.0, 0.0, 1e6, 1e6], levels)
+    /// Whether every pixel of some 5×5 block is far off. Antialiasing cannot cause that, so it
+    /// means that a shape is wrong or missing.
+    pub fn has_wrong_block(&self) -> bool {
+        (0..self.levels.len()).any(|corner| self.is_wrong_block(corner))
     }
 
-    /// Whether some 5×5 block is far off throughout, as no edge that is only antialiased otherwise can be.
-    pub fn has_blot(&self) -> bool {
-        let is_far = |at: usize| self.levels.get(at).is_some_and(|&gap| gap > 32.0);
-        (0..self.levels.len())
-            .any(|corner| (0..25).all(|step| is_far(corner + step / 5 * self.width + step % 5)))
+    fn is_wrong_block(&self, corner: usize) -> bool {
+        const SIDE_PX: usize = 5;
+        const FAR_LEVELS: f32 = 32.0;
+
+        (0..SIDE_PX * SIDE_PX).all(|step| {
+            let index = corner + step / SIDE_PX * self.width + step % SIDE_PX;
+            self.levels
+                .get(index)
+                .is_some_and(|&level| level > FAR_LEVELS)
+        })
     }
 }
 
-/// Damaged copies of a file: cut short, or with a few bytes changed.
+/// A pixel with its colour multiplied by its alpha. Outside the picture, the nearest is taken.
+fn premultiplied_at(picture: &RgbaImage, x: i64, y: i64) -> Vec4 {
+    let x = x.clamp(0, i64::from(picture.width()) - 1) as u32;
+    let y = y.clamp(0, i64::from(picture.height()) - 1) as u32;
+    let pixel = Vec4::from(picture[(x, y)].0.map(f32::from));
+    (pixel.truncate() * pixel.w / 255.0).extend(pixel.w)
+}
+
+/// Damaged copies of a file, the same on every run. Of each four, the first is cut short, and the
+/// others have one, two and three bytes changed.
 pub fn damaged(file: &[u8], count: u32) -> impl Iterator<Item = Vec<u8>> {
-    (0..count).map(move |case| {
-        let (seed, mut copy) = (reelwright_util::Seed(case), file.to_vec());
-        let place = |draw: u32| (seed.at(draw).unit() * (file.len() - 1) as f32) as usize;
-        for change in 0..case % 4 {
-            let old = copy[place(change)];
-            copy[place(change)] =
-                [0, 255, 127, b'9', old ^ 1, old.wrapping_add(2), old ^ 64][place(change + 9) % 7];
-        }
-        copy.truncate(if case % 4 == 0 { place(0) } else { file.len() });
-        copy
-    })
+    (0..count).map(move |case| damaged_copy(file, case))
+}
+
+fn damaged_copy(file: &[u8], case: u32) -> Vec<u8> {
+    let random_index = |draw: u32| (Seed(case).at(draw).unit() * (file.len() - 1) as f32) as usize;
+    let change_count = case % 4;
+    if change_count == 0 {
+        return file[..random_index(0)].to_vec();
+    }
+
+    let mut copy = file.to_vec();
+    for change in 0..change_count {
+        let index = random_index(change);
+        let old = copy[index];
+        let choices = [0, 255, 127, b'9', old ^ 1, old.wrapping_add(2), old ^ 64];
+        copy[index] = choices[random_index(change + 9) % choices.len()];
+    }
+    copy
 }

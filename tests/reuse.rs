@@ -1,17 +1,17 @@
-//! A run draws only what it must, and its files are those of a clean run.
+//! A render into a folder that already holds frames draws only those that are missing or out of
+//! date, and ends with the same files as a render into an empty folder.
+//!
+//! It learns what the folder holds from the *journals* that earlier runs left in `.reelwright`.
 
 use crate::desk::{Desk, hashes};
 use crate::support::*;
 use reelwright::RenderResult;
 use serde_json::{Value, json};
 
-fn drawn(result: &RenderResult) -> Vec<u32> {
-    let frames: Vec<_> = result
-        .outputs
-        .iter()
-        .filter(|output| !output.reused)
-        .filter_map(|output| output.frame)
-        .collect();
+/// The frames that a run drew rather than reused.
+fn drawn_frames(result: &RenderResult) -> Vec<u32> {
+    let drawn = result.outputs.iter().filter(|output| !output.reused);
+    let frames: Vec<_> = drawn.filter_map(|output| output.frame).collect();
     assert_eq!(
         frames.len(),
         result.timing.drawn,
@@ -20,41 +20,38 @@ fn drawn(result: &RenderResult) -> Vec<u32> {
     frames
 }
 
-fn assert_clean(desk: &Desk, result: &RenderResult, flags: &str) {
-    assert_eq!(
-        hashes(result),
-        hashes(&desk.result(&format!("render job.json --out clean --force{flags}")))
-    );
-    desk.run("verify out").ok();
+/// Asserts that `out` holds what a render with `flags` makes when it reuses nothing.
+fn assert_same_as_clean_render(folder: &Desk, result: &RenderResult, flags: &str) {
+    let clean = folder.result(&format!("render job.json --out clean --force{flags}"));
+    assert_eq!(hashes(result), hashes(&clean));
+    folder.run("verify out").ok();
 }
 
 #[test]
 fn an_empty_cut_altered_stale_or_missing_file_is_drawn_again_and_no_other() {
-    let desk = Desk::with(&episode(8));
-    let first = desk.result("render job.json");
-    assert_eq!(
-        (
-            drawn(&first).len(),
-            drawn(&desk.result("render job.json")).len()
-        ),
-        (8, 0)
-    );
-    let name = |frame: u32| format!("out/frame_00000{frame}.png");
-    let mut altered = desk.read(&name(3));
+    let folder = Desk::with(&episode(8));
+    let first = folder.result("render job.json");
+    assert_eq!(drawn_frames(&first).len(), 8);
+    assert_eq!(drawn_frames(&folder.result("render job.json")).len(), 0);
+
+    let file = |frame: u32| format!("out/frame_00000{frame}.png");
+    let mut altered = folder.read(&file(3));
     altered[100] ^= 1;
-    desk.write(&name(1), "");
-    desk.write(&name(2), &desk.read(&name(2))[..500]);
-    desk.write(&name(3), altered);
-    desk.write(&name(4), desk.read(&name(5)));
-    std::fs::remove_file(desk.path(&name(6))).unwrap();
-    let second = desk.result("render job.json");
+    folder.write(&file(1), "");
+    folder.write(&file(2), &folder.read(&file(2))[..500]);
+    folder.write(&file(3), altered);
+    folder.write(&file(4), folder.read(&file(5)));
+    std::fs::remove_file(folder.path(&file(6))).unwrap();
+
+    let repaired = folder.result("render job.json");
+    assert_eq!(drawn_frames(&repaired), [1, 2, 3, 4, 6]);
+    assert_eq!(hashes(&repaired), hashes(&first));
+
+    let forced = folder.result("render job.json --force");
+    assert_eq!(drawn_frames(&forced).len(), 8);
+    let journals = folder.files("out/.reelwright");
     assert_eq!(
-        (drawn(&second), hashes(&second)),
-        (vec![1, 2, 3, 4, 6], hashes(&first))
-    );
-    assert_eq!(drawn(&desk.result("render job.json --force")).len(), 8);
-    assert_eq!(
-        desk.files("out/.reelwright").len(),
+        journals.len(),
         1,
         "journals that say nothing more are not kept"
     );
@@ -62,7 +59,8 @@ fn an_empty_cut_altered_stale_or_missing_file_is_drawn_again_and_no_other() {
 
 #[test]
 fn frames_of_another_size_back_end_or_build_are_not_kept() {
-    let desk = Desk::with(&episode(2));
+    let folder = Desk::with(&episode(2));
+    // Each run differs from the one before it.
     for flags in [
         "",
         " --size 64x36",
@@ -71,94 +69,107 @@ fn frames_of_another_size_back_end_or_build_are_not_kept() {
         " --size 64x36 --burn-in",
         "",
     ] {
-        assert_eq!(
-            drawn(&desk.result(&format!("render job.json{flags}"))),
-            [0, 1],
-            "{flags}"
-        );
+        let result = folder.result(&format!("render job.json{flags}"));
+        assert_eq!(drawn_frames(&result), [0, 1], "{flags}");
     }
-    let journal = format!("out/.reelwright/{}", desk.files("out/.reelwright")[0]);
-    desk.write(
-        &journal,
-        String::from_utf8(desk.read(&journal))
-            .unwrap()
-            .replace(reelwright_render::BUILD, "older"),
-    );
-    assert_eq!(drawn(&desk.result("render job.json")), [0, 1]);
-    let mut clear = episode(2);
-    clear["output"]["transparent"] = json!(true);
-    desk.write("job.json", clear.to_string());
-    assert_eq!(drawn(&desk.result("render job.json")), [0, 1]);
+
+    let journal = format!("out/.reelwright/{}", folder.files("out/.reelwright")[0]);
+    let of_older_build = folder
+        .read_text(&journal)
+        .replace(reelwright_render::BUILD, "older");
+    folder.write(&journal, of_older_build);
+    assert_eq!(drawn_frames(&folder.result("render job.json")), [0, 1]);
+
+    let mut transparent = episode(2);
+    transparent["output"]["transparent"] = json!(true);
+    folder.write("job.json", transparent.to_string());
+    assert_eq!(drawn_frames(&folder.result("render job.json")), [0, 1]);
 }
 
-fn talk(second_line: &str) -> Value {
+/// A close-up of an actor who speaks twice: first from the cue file `one.tsv`, then from text.
+fn two_lines(second_line: &str) -> Value {
     let mut job = episode(60);
     job["documents"]["style"] = json!({});
     scene(&mut job)["actors"] = json!([{"id": "pip", "speech": [
-        {"startFrame": 4, "frames": 12, "lipSync": "one.tsv"}, {"startFrame": 36, "frames": 12, "text": second_line}]}]);
+        {"startFrame": 4, "frames": 12, "lipSync": "one.tsv"},
+        {"startFrame": 36, "frames": 12, "text": second_line}
+    ]}]);
     aim(&mut job, [0.0, 1.0, 1.0], [0.0, 1.0, 0.0], 35.0);
     job
 }
 
 #[test]
 fn an_edit_to_one_line_or_one_cue_file_draws_just_the_frames_that_it_changes() {
-    let desk = Desk::with(&talk("Hello"));
-    desk.write("one.tsv", "0.0\tD\n0.25\tF\n0.5\tX\n");
-    let mut before = desk.result("render job.json");
-    for (file, contents, line) in [
-        ("job.json", talk("Oops, bye").to_string(), 30..56),
+    let folder = Desk::with(&two_lines("Hello"));
+    folder.write("one.tsv", "0.0\tD\n0.25\tF\n0.5\tX\n");
+    let mut before = folder.result("render job.json");
+
+    for (file, contents, near_the_line) in [
+        ("job.json", two_lines("Oops, bye").to_string(), 30..56),
         ("one.tsv", "0.0\tD\n0.25\tB\n0.5\tX\n".into(), 0..24),
     ] {
-        desk.write(file, contents);
-        let after = desk.result("render job.json");
-        let changed = (0..60).filter(|&frame| {
-            before.outputs[frame as usize].sha256 != after.outputs[frame as usize].sha256
-        });
-        let (changed, drawn): (Vec<u32>, _) = (changed.collect(), drawn(&after));
+        folder.write(file, contents);
+
+        let after = folder.result("render job.json");
+
+        let drawn = drawn_frames(&after);
+        let differs = |index: usize| before.outputs[index].sha256 != after.outputs[index].sha256;
+        let changed: Vec<u32> = (0..60).filter(|&frame| differs(frame as usize)).collect();
+        assert!(changed.len() > 3, "{changed:?}");
         assert!(
-            changed.len() > 3 && changed.iter().all(|frame| drawn.contains(frame)),
+            changed.iter().all(|frame| drawn.contains(frame)),
             "{changed:?} {drawn:?}"
         );
         assert!(
-            drawn.iter().all(|frame| line.contains(frame)) && after.job_sha256 != before.job_sha256,
+            drawn.iter().all(|frame| near_the_line.contains(frame)),
             "{drawn:?}"
         );
-        assert_clean(&desk, &after, "");
+        assert_ne!(after.job_sha256, before.job_sha256);
+        assert_same_as_clean_render(&folder, &after, "");
         before = after;
     }
 }
 
 #[test]
 fn identical_frames_are_drawn_once_wherever_they_fall() {
+    // Nothing moves, and eight shots alternate between two cameras.
     let mut job = episode(40);
     job["documents"]["style"] = json!({});
-    let shot = |index: u32| json!({"id": format!("s{index}"), "startFrame": index * 5, "camera": {"positionM": [0, 1 + index % 2, 5]}});
+    let shot = |index: u32| {
+        let camera = json!({"positionM": [0, 1 + index % 2, 5]});
+        json!({"id": format!("s{index}"), "startFrame": index * 5, "camera": camera})
+    };
     scene(&mut job)["shots"] = (0..8).map(shot).collect();
+
     for threads in [1, 4] {
-        let desk = Desk::with(&job);
-        let result = desk.result(&format!(
-            "render job.json --threads {threads} --movie ep.apng"
-        ));
-        assert_eq!(drawn(&result), [0, 5]);
-        assert_clean(&desk, &result, " --movie ep.apng");
-        let alone = desk.result(&format!(
-            "render job.json --threads {threads} --movie ep.apng --no-png --out alone"
-        ));
-        assert!(alone.timing.drawn <= 8 * threads && alone.outputs[0] == result.outputs[40]);
+        let folder = Desk::with(&job);
+        let render = format!("render job.json --threads {threads} --movie ep.apng");
+
+        let with_pngs = folder.result(&render);
+        assert_eq!(drawn_frames(&with_pngs), [0, 5]);
+        assert_same_as_clean_render(&folder, &with_pngs, " --movie ep.apng");
+
+        // With no PNG to copy from, each thread may have to draw each shot.
+        let movie_only = folder.result(&format!("{render} --no-png --out alone"));
+        assert!(movie_only.timing.drawn <= 8 * threads);
+        assert_eq!(movie_only.outputs[0], with_pngs.outputs[40]);
     }
 }
 
 #[test]
 fn a_movie_made_from_kept_frames_is_the_same_movie() {
     for (transparent, movie) in [(false, "ep.gif"), (true, "ep.apng"), (true, "ep.mkv")] {
-        let mut job = talk("Hi");
-        (job["output"]["transparent"], job["documents"]["sets"][0]) =
-            (json!(transparent), json!({"id": "studio"}));
-        let (desk, flags) = (Desk::with(&job), format!(" --frames 0-9 --movie {movie}"));
-        desk.write("one.tsv", "0.0\tD\n0.5\tX\n");
-        desk.result("render job.json --frames 0-9x3");
-        let result = desk.result(&format!("render job.json{flags}"));
-        assert_eq!(drawn(&result), [1, 2, 4, 5, 7, 8]);
-        assert_clean(&desk, &result, &flags);
+        let mut job = two_lines("Hi");
+        job["output"]["transparent"] = json!(transparent);
+        job["documents"]["sets"][0] = json!({"id": "studio"});
+        let folder = Desk::with(&job);
+        folder.write("one.tsv", "0.0\tD\n0.5\tX\n");
+        folder.result("render job.json --frames 0-9x3");
+
+        let flags = format!(" --frames 0-9 --movie {movie}");
+        let result = folder.result(&format!("render job.json{flags}"));
+
+        assert_eq!(drawn_frames(&result), [1, 2, 4, 5, 7, 8]);
+        assert_same_as_clean_render(&folder, &result, &flags);
     }
 }

@@ -1,25 +1,37 @@
-//! Files as people save them give the frames of the clean file, and those that are ambiguous say why.
+//! Files as people and their editors really save them: in other encodings, with comments, with
+//! numbers in quotes, with decimal commas. Each gives the same frame as the clean file, unless it
+//! is ambiguous, and then it is refused with the reason and the line.
 
 use crate::desk::{Desk, hashes};
-use serde_json::json;
 
-const JOB: &str = r##"{
+// Tests assert on the line numbers in `JOB` and `SCENE`, so long lines are joined with `concat!`.
+const JOB: &str = concat!(
+    r##"{
   "backend": "cpu",
   "frames": 12,
   "output": {"width": 96, "height": 54},
   "documents": {
     "style": {"post": {"grade": {"lut": "parts/look.cube"}}},
-    "characters": [{"id": "a", "body": {"build": "round"}, "costume": [{"kind": "coat", "color": "#a0c0e0", "open": true}]}],
-    "sets": [{"id": "s", "backdrop": {"kind": "sky.v1"}, "elements": [{"id": "e", "piece": "prim.sphere", "positionM": [1, 1, -1]}]}],
+    "characters": [{"id": "a", "body": {"build": "round"}, "##,
+    r##""costume": [{"kind": "coat", "color": "#a0c0e0", "open": true}]}],
+    "sets": [{"id": "s", "backdrop": {"kind": "sky.v1"}, "##,
+    r##""elements": [{"id": "e", "piece": "prim.sphere", "positionM": [1, 1, -1]}]}],
     "timeline": {"fps": 24, "durationFrames": 24, "scenes": ["parts/scene.json"]}
   }
-}"##;
-const SCENE: &str = r##"{"id": "one", "set": "s", "shots": [{"id": "a", "camera": {"positionM": [0, 1.2, 2.5]}}],
+}"##
+);
+const SCENE: &str = concat!(
+    r#"{"id": "one", "set": "s", "shots": [{"id": "a", "camera": {"positionM": [0, 1.2, 2.5]}}],
   "fx": [{"effect": "sparks.v1", "startFrame": 8, "positionM": [-1, 1, 0]}],
-  "actors": [{"id": "a", "expression": "happy", "gestures": [{"id": "wave", "startFrame": 2, "hand": "left"}],
+  "actors": [{"id": "a", "expression": "happy", "#,
+    r#""gestures": [{"id": "wave", "startFrame": 2, "hand": "left"}],
     "speech": [{"startFrame": 6, "lipSync": "./line.tsv"}],
-    "positionM": [{"frame": 0, "value": [0, 0, 0], "ease": "inOutSine"}, {"frame": 20, "value": [0.4, 0, 0]}]}]}"##;
+    "positionM": [{"frame": 0, "value": [0, 0, 0], "ease": "inOutSine"}, "#,
+    r#"{"frame": 20, "value": [0.4, 0, 0]}]}]}"#
+);
+/// Lip sync: a time in seconds and a mouth shape on each line.
 const CUES: &str = "0.00\tX\n0.20\tD\n0.50\tX\n";
+/// A colour lookup table in the `.cube` format.
 const LUT: &str = "LUT_1D_SIZE 2\n0.1 0.0 0.2\n0.9 1.0 0.7\n";
 const FILES: [(&str, &str); 4] = [
     ("job.json", JOB),
@@ -28,134 +40,168 @@ const FILES: [(&str, &str); 4] = [
     ("parts/look.cube", LUT),
 ];
 
-fn saved(save: impl Fn(&str, &str) -> Vec<u8>) -> Desk {
-    let desk = Desk::with(&json!({}));
-    FILES
-        .iter()
-        .for_each(|(name, text)| desk.write(name, save(name, text)));
-    desk
+/// A folder with all of [`FILES`], each turned into bytes by `encode`.
+fn saved_with(encode: impl Fn(&str) -> Vec<u8>) -> Desk {
+    let folder = Desk::with_empty_job();
+    for (name, text) in FILES {
+        folder.write(name, encode(text));
+    }
+    folder
 }
 
-fn edited(edits: &[(&str, &str)]) -> Desk {
-    assert!(
-        edits
-            .iter()
-            .all(|edit| FILES.iter().any(|file| file.1.contains(edit.0))),
-        "{edits:?}"
-    );
-    saved(|_, text| {
-        edits
-            .iter()
-            .fold(text.to_string(), |text, (from, to)| text.replace(from, to))
-            .into()
+/// A folder with all of [`FILES`], after replacing the first of each pair with the second.
+fn edited(replacements: &[(&str, &str)]) -> Desk {
+    for (from, _) in replacements {
+        assert!(
+            FILES.iter().any(|(_, text)| text.contains(from)),
+            "no file has {from:?}"
+        );
+    }
+
+    saved_with(|text| {
+        let mut text = text.to_string();
+        for (from, to) in replacements {
+            text = text.replace(from, to);
+        }
+        text.into_bytes()
     })
+}
+
+fn with_byte_order_mark(text: &str) -> String {
+    format!("\u{feff}{text}")
+}
+
+fn saved_as_utf16(to_bytes: fn(u16) -> [u8; 2]) -> Desk {
+    saved_with(|text| {
+        with_byte_order_mark(text)
+            .encode_utf16()
+            .flat_map(to_bytes)
+            .collect()
+    })
+}
+
+fn rendered_hashes(folder: &Desk) -> Vec<(String, String)> {
+    hashes(&folder.result("render job.json --strict"))
 }
 
 #[test]
 fn any_encoding_line_ending_spelling_or_order_gives_the_same_frame() {
-    let frame = |desk: Desk| hashes(&desk.result("render job.json --strict"));
-    let clean = frame(edited(&[]));
-    let utf16 = |unit: fn(u16) -> [u8; 2]| {
-        saved(|_, text| {
-            format!("\u{feff}{text}")
-                .encode_utf16()
-                .flat_map(unit)
-                .collect()
-        })
+    let clean = rendered_hashes(&edited(&[]));
+    let assert_same = |variant: &str, folder: Desk| {
+        assert_eq!(rendered_hashes(&folder), clean, "{variant}");
     };
-    let keys = [
-        r#"{"frame": 0, "value": [0, 0, 0], "ease": "inOutSine"}"#,
-        r#"{"frame": 20, "value": [0.4, 0, 0]}"#,
+
+    let marked = saved_with(|text| with_byte_order_mark(text).into_bytes());
+    assert_same("UTF-8 with a byte order mark", marked);
+    assert_same("UTF-16LE", saved_as_utf16(u16::to_le_bytes));
+    assert_same("UTF-16BE", saved_as_utf16(u16::to_be_bytes));
+    assert_same("CRLF", edited(&[("\n", "\r\n")]));
+
+    let comments = [
+        ("}]", "}, /* end */ ]"),
+        (r#""cpu","#, r#""cpu", // "not this", ["#),
     ];
-    let desks = [
-        saved(|_, text| format!("\u{feff}{text}").into()),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-        edited(&[("\n", "\r\n")]),
-        edited(&[
-            ("}]", "}, /* end */ ]"),
-            ("\"cpu\",", "\"cpu\", // \"not this\", ["),
-        ]),
-        edited(&[
-            ("24", "24.0"),
-            ("96", "\"96\""),
-            (": 12", ": 12.0"),
-            ("Frame\": 6", "Frame\": \"6\""),
-            ("\"frame\": 20", "\"frame\": \"20.0\""),
-        ]),
-        edited(&[
-            ("24", "\"24\""),
-            (": 12", ": \"12\""),
-            ("true", "\"True\""),
-            ("0.4", "\"0.4\""),
-        ]),
-        edited(&[
-            ("a0c0e0", "A0C0e0"),
-            ("round", "Round"),
-            ("coat", "COAT"),
-            ("sky.v1", "Sky.V1"),
-            ("prim.sphere", "Prim.Sphere"),
-            ("cpu", "CPU"),
-        ]),
-        edited(&[
-            ("happy", "Happy"),
-            ("wave", "Wave"),
-            ("left", "LEFT"),
-            ("inOutSine", "INOUTSINE"),
-            ("sparks.v1", "Sparks.V1"),
-            ("\tD", "\td"),
-        ]),
-        edited(&[(&keys.join(", "), &format!("{}, {}", keys[1], keys[0]))]),
-        edited(&[("parts/", "parts\\\\"), ("./line", ".\\\\line")]),
-        edited(&[
-            (CUES, "Time\tShape\n\n0,00\tX\n\t\n0,20\tD\n0,50\tX"),
-            (
-                LUT,
-                "lut_1d_size 2\nR\tG\tB\n\n0,1\t0,0\t0,2\n\n0,9\t1,0\t0,7",
-            ),
-        ]),
-        edited(&[
-            (CUES, "start;mouth\n0,00;X\n;\n0,20;D\n0,50;X"),
-            (
-                LUT,
-                "LUT_1D_SIZE 2\nRed;Green;Blue\n0,1;0;0,2\n;;\n0,9;1;0,7",
-            ),
-        ]),
+    assert_same("comments and trailing commas", edited(&comments));
+
+    let whole_numbers = [
+        ("24", "24.0"),
+        ("96", r#""96""#),
+        (": 12", ": 12.0"),
+        (r#"Frame": 6"#, r#"Frame": "6""#),
+        (r#""frame": 20"#, r#""frame": "20.0""#),
     ];
-    for (index, desk) in desks.into_iter().enumerate() {
-        assert_eq!(frame(desk), clean, "variant {index}");
-    }
-    // Each of those files does count.
-    assert!(
-        [("\tD", "\tF"), ("0.9 1.0", "0.5 1.0"), ("0.4", "0.9")]
-            .iter()
-            .all(|edit| frame(edited(&[*edit])) != clean)
+    assert_same(
+        "whole numbers with points or quotes",
+        edited(&whole_numbers),
     );
+
+    let quoted = [
+        ("24", r#""24""#),
+        (": 12", r#": "12""#),
+        ("true", r#""True""#),
+        ("0.4", r#""0.4""#),
+    ];
+    assert_same("values in quotes", edited(&quoted));
+
+    let job_capitals = [
+        ("a0c0e0", "A0C0e0"),
+        ("round", "Round"),
+        ("coat", "COAT"),
+        ("sky.v1", "Sky.V1"),
+        ("prim.sphere", "Prim.Sphere"),
+        ("cpu", "CPU"),
+    ];
+    assert_same("another case in the job", edited(&job_capitals));
+
+    let scene_capitals = [
+        ("happy", "Happy"),
+        ("wave", "Wave"),
+        ("left", "LEFT"),
+        ("inOutSine", "INOUTSINE"),
+        ("sparks.v1", "Sparks.V1"),
+        ("\tD", "\td"),
+    ];
+    assert_same("another case in the scene", edited(&scene_capitals));
+
+    let first_key = r#"{"frame": 0, "value": [0, 0, 0], "ease": "inOutSine"}"#;
+    let second_key = r#"{"frame": 20, "value": [0.4, 0, 0]}"#;
+    let in_order = format!("{first_key}, {second_key}");
+    let reversed = format!("{second_key}, {first_key}");
+    assert_same("keys out of order", edited(&[(&in_order, &reversed)]));
+
+    let backslashes = [("parts/", r"parts\\"), ("./line", r".\\line")];
+    assert_same("Windows paths", edited(&backslashes));
+
+    let tabs = [
+        (CUES, "Time\tShape\n\n0,00\tX\n\t\n0,20\tD\n0,50\tX"),
+        (
+            LUT,
+            "lut_1d_size 2\nR\tG\tB\n\n0,1\t0,0\t0,2\n\n0,9\t1,0\t0,7",
+        ),
+    ];
+    assert_same("a spreadsheet's export with tabs", edited(&tabs));
+
+    let semicolons = [
+        (CUES, "start;mouth\n0,00;X\n;\n0,20;D\n0,50;X"),
+        (
+            LUT,
+            "LUT_1D_SIZE 2\nRed;Green;Blue\n0,1;0;0,2\n;;\n0,9;1;0,7",
+        ),
+    ];
+    assert_same(
+        "a spreadsheet's export with semicolons",
+        edited(&semicolons),
+    );
+
+    // All that would prove nothing if the cues, the table or the scene had no effect on the frame.
+    for real_change in [("\tD", "\tF"), ("0.9 1.0", "0.5 1.0"), ("0.4", "0.9")] {
+        assert_ne!(rendered_hashes(&edited(&[real_change])), clean);
+    }
 }
 
 #[test]
 fn what_is_ambiguous_is_refused_with_its_cause_and_its_place() {
-    let faults = [
+    let cases = [
         (
-            ("\"fps\": 24", "\"fps\": 24, \"fps\": 25"),
+            (r#""fps": 24"#, r#""fps": 24, "fps": 25"#),
             "`fps` is given twice",
             "job.json:9",
         ),
         (
             (
-                "[{\"id\": \"e\",",
-                "[{\"id\": \"e\", \"piece\": \"prim.box\"}, {\"id\": \"e\",",
+                r#"[{"id": "e","#,
+                r#"[{"id": "e", "piece": "prim.box"}, {"id": "e","#,
             ),
-            "already has the id \"e\"",
+            r#"already has the id "e""#,
             "job.json:8",
         ),
         (
-            ("\"frame\": 20", "\"frame\": 0.0"),
+            (r#""frame": 20"#, r#""frame": 0.0"#),
             "already has the frame 0",
             "scene.json:5",
         ),
         (
-            ("{\"id\": \"e\",", "{\"id\": \"e\", \"parent\": \"e\","),
+            (r#"{"id": "e","#, r#"{"id": "e", "parent": "e","#),
             "e → e",
             "job.json:8",
         ),
@@ -180,16 +226,14 @@ fn what_is_ambiguous_is_refused_with_its_cause_and_its_place() {
             "look.cube:2",
         ),
     ];
-    for (edit, cause, place) in faults {
-        let desk = edited(&[edit]);
-        let ran = desk.run("render job.json");
-        assert!(
-            ran.status == 2
-                && ran.err.contains(cause)
-                && ran.err.contains(place)
-                && !desk.path("out").exists(),
-            "{}",
-            ran.err
-        );
+
+    for (replacement, cause, place) in cases {
+        let folder = edited(&[replacement]);
+
+        let run = folder.run("render job.json");
+
+        run.assert_refused(cause);
+        run.assert_says(place);
+        assert!(!folder.path("out").exists());
     }
 }

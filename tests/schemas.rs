@@ -1,9 +1,13 @@
-//! The published schemas and the library keep step with the document types.
+//! The JSON Schemas in `schemas/` and the documents in `library/` keep step with the Rust types
+//! that documents are read into.
 
 use crate::support::*;
 use reelwright::SchemaName;
 use reelwright_library::{names, text};
 use serde_json::{Value, json};
+
+/// The kinds of library document of which a job takes a list, under a field of the same name.
+const LISTED_KINDS: [&str; 5] = ["sets", "characters", "props", "gestures", "fx"];
 
 #[test]
 fn the_schemas_folder_is_what_the_types_generate() {
@@ -12,39 +16,44 @@ fn the_schemas_folder_is_what_the_types_generate() {
         if updating() {
             std::fs::write(&path, schema.to_json()).unwrap();
         }
+
+        let published = std::fs::read_to_string(&path).ok();
         assert!(
-            std::fs::read_to_string(&path).ok() == Some(schema.to_json()),
+            published == Some(schema.to_json()),
             "{} is stale: test with REELWRIGHT_UPDATE=1",
             path.display()
         );
     }
 }
 
+/// A `library:` reference to each of the library's documents of one kind.
+fn references_to(kind: &str) -> Vec<String> {
+    names(kind)
+        .iter()
+        .map(|name| format!("library:{name}"))
+        .collect()
+}
+
 #[test]
 fn every_library_document_loads_without_a_warning_under_its_own_id() {
-    let shelf = |shelf: &str| -> Value {
-        names(shelf)
-            .iter()
-            .map(|name| json!(format!("library:{name}")))
-            .collect()
-    };
-    for style in shelf("styles").as_array().unwrap() {
+    // A job has one style, so each style gets a job, with all of the other documents in it.
+    for style in references_to("styles") {
         let mut job = night_watch();
-        job["documents"]["style"] = style.clone();
-        ["sets", "characters", "props", "gestures", "fx"]
-            .into_iter()
-            .for_each(|name| job["documents"][name] = shelf(name));
+        job["documents"]["style"] = json!(style);
+        for kind in LISTED_KINDS {
+            job["documents"][kind] = json!(references_to(kind));
+        }
         load(&job);
     }
-    for shelf in ["styles", "sets", "characters", "props", "gestures", "fx"] {
-        for name in names(shelf) {
-            assert_eq!(
-                serde_json::from_str::<Value>(text(shelf, name).unwrap()).unwrap()["id"],
-                name
-            );
+
+    for kind in ["styles"].into_iter().chain(LISTED_KINDS) {
+        for name in names(kind) {
+            let document: Value = serde_json::from_str(text(kind, name).unwrap()).unwrap();
+            assert_eq!(document["id"], name);
         }
     }
-    assert!(
-        names("gestures").len() >= 24 && names("characters").len() >= 8 && names("fx").len() >= 10
-    );
+
+    assert!(names("gestures").len() >= 24);
+    assert!(names("characters").len() >= 8);
+    assert!(names("fx").len() >= 10);
 }

@@ -1,99 +1,101 @@
-//! The checks that take minutes, or need root. `.ci/test --slow` installs what they need and runs them too.
+//! The checks that take minutes or need root: installing the program, running it on another
+//! architecture, filling a real disk, and rendering on a real Slurm cluster.
+//!
+//! `cargo test` skips them. `.ci/test --slow` installs what they need and runs them too.
 #![cfg(target_os = "linux")]
 
 use crate::desk::{Desk, PROGRAM, Ran, hashes, signal, wait_until};
 use crate::farm::{assert_as_one_run, farm, two_episodes};
 use crate::support::*;
-use reelwright::RenderResult;
-use serde_json::{Value, json};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
-fn scratch(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+/// The target folder of the builds that these tests make. It is kept from one run to the next.
+fn target_folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("builds")
 }
 
-/// Cargo, as it is outside a test.
-fn cargo(program: &Path, folder: &Path) -> Command {
+/// Prepares to run a Cargo `program` that builds into [`target_folder`].
+fn cargo(program: impl AsRef<OsStr>, working_folder: &Path) -> Command {
     let mut command = Command::new(program);
     command
-        .current_dir(folder)
+        .current_dir(working_folder)
         .env("CARGO_INCREMENTAL", "0")
-        .env("CARGO_TARGET_DIR", scratch("builds"));
+        .env("CARGO_TARGET_DIR", target_folder());
     command
 }
 
-/// A plain build is the quickest, and it is the finding of files that is in question.
-fn install(desk: &Desk, arguments: &[&str]) {
-    // Cargo takes a checkout never to change, and would use the crates of an earlier copy. Dependencies may stay.
-    let fingerprints = scratch("builds/debug/.fingerprint")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten();
-    for own in fingerprints.filter(|entry| {
-        entry
+/// Makes Cargo rebuild this project's crates, but not their dependencies. It takes a git checkout
+/// or a package never to change, and would otherwise reuse the crates of an earlier copy.
+fn forget_own_builds() {
+    let Ok(fingerprints) = target_folder().join("debug/.fingerprint").read_dir() else {
+        return;
+    };
+    for entry in fingerprints.flatten() {
+        if entry
             .file_name()
             .to_string_lossy()
             .starts_with("reelwright")
-    }) {
-        std::fs::remove_dir_all(own.path()).unwrap();
+        {
+            std::fs::remove_dir_all(entry.path()).unwrap();
+        }
     }
-    let mut command = cargo("cargo".as_ref(), &desk.path(""));
-    Ran::of(
-        command
-            .args([
-                "install",
-                "--debug",
-                "--config",
-                "profile.dev.opt-level=0",
-                "--root",
-                "installed",
-            ])
-            .args(arguments),
-    )
-    .ok();
 }
 
-fn assert_installed_program_works(desk: &Desk) {
-    let commands = "installed/bin/reelwright init show && installed/bin/reelwright render show/job.json --frames 30 --size 160x90 --backend cpu --json > found";
-    desk.shell(commands).ok();
-    let found: RenderResult = serde_json::from_slice(&desk.read("found")).unwrap();
-    assert_eq!(
-        hashes(&found),
-        hashes(
-            &desk.result("render show/job.json --frames 30 --size 160x90 --backend cpu --out here")
-        )
-    );
+/// Runs `cargo install` into `installed`. The build is unoptimised, which is quickest: the
+/// question is only whether every file that the program needs is found.
+fn install(folder: &Desk, source_arguments: &[impl AsRef<OsStr>]) {
+    forget_own_builds();
+
+    let mut command = cargo("cargo", &folder.path(""));
+    command.args(["install", "--debug", "--config", "profile.dev.opt-level=0"]);
+    command.args(["--root", "installed"]);
+    Ran::of(command.args(source_arguments)).ok();
+}
+
+/// Asserts that the installed program renders the starter show as the program under test does.
+fn assert_installed_program_works(folder: &Desk) {
+    let render = "render show/job.json --frames 30 --size 160x90 --backend cpu";
+    folder.shell("installed/bin/reelwright init show").ok();
+
+    let printed = folder
+        .shell(&format!("installed/bin/reelwright {render} --json"))
+        .ok();
+
+    let installed = serde_json::from_str(&printed).unwrap();
+    let expected = folder.result(&format!("{render} --out here"));
+    assert_eq!(hashes(&installed), hashes(&expected));
 }
 
 #[test]
 #[ignore = "slow"]
 fn it_installs_from_a_git_url() {
-    let desk = Desk::with(&json!({}));
-    let copy = "mkdir source && git -C \"$1\" ls-files -zco --exclude-standard | tar -C \"$1\" --null --ignore-failed-read -T - -c | tar -xC source &&
-        cd source && git init -q && git add -A && git -c user.name=test -c user.email=test@localhost commit -qm copy";
+    // The copy is a new repository, so that it holds changes that are not yet committed here.
+    let folder = Desk::with_empty_job();
+    let copy = r#"
+        mkdir source &&
+        git -C "$1" ls-files -zco --exclude-standard |
+            tar -C "$1" --null --ignore-failed-read -T - -c | tar -xC source &&
+        cd source && git init -q && git add -A &&
+        git -c user.name=test -c user.email=test@localhost commit -qm copy"#;
     Ran::of(
-        desk.command("bash")
+        folder
+            .command("bash")
             .args(["-c", copy, "copy"])
             .arg(repository()),
     )
     .ok();
-    install(
-        &desk,
-        &[
-            "--locked",
-            "--git",
-            &format!("file://{}", desk.path("source").display()),
-            "reelwright",
-        ],
-    );
-    std::fs::remove_dir_all(desk.path("source")).unwrap();
-    assert_installed_program_works(&desk);
+
+    let url = format!("file://{}", folder.path("source").display());
+    install(&folder, &["--locked", "--git", &url, "reelwright"]);
+    std::fs::remove_dir_all(folder.path("source")).unwrap();
+
+    assert_installed_program_works(&folder);
+    let doctor = folder.shell("installed/bin/reelwright doctor").ok();
     assert!(
-        desk.shell("installed/bin/reelwright doctor")
-            .ok()
-            .contains(&reelwright_render::BUILD[..12]),
+        doctor.contains(&reelwright_render::BUILD[..12]),
         "one commit is one build"
     );
 }
@@ -101,242 +103,251 @@ fn it_installs_from_a_git_url() {
 #[test]
 #[ignore = "slow"]
 fn it_installs_from_its_packages() {
-    let desk = Desk::with(&json!({}));
-    Ran::of(cargo("cargo".as_ref(), &repository()).args([
+    let folder = Desk::with_empty_job();
+    let package = [
         "package",
         "--workspace",
         "--locked",
         "--allow-dirty",
         "--no-verify",
-    ]))
-    .ok();
-    let unpack = "mkdir packages && for package in \"$1\"/package/*.crate; do tar -xzf \"$package\" -C packages; done";
+    ];
+    Ran::of(cargo("cargo", &repository()).args(package)).ok();
+    let unpack = r#"
+        mkdir packages &&
+        for package in "$1"/package/*.crate; do tar -xzf "$package" -C packages; done"#;
     Ran::of(
-        desk.command("bash")
+        folder
+            .command("bash")
             .args(["-c", unpack, "unpack"])
-            .arg(scratch("builds")),
+            .arg(target_folder()),
     )
     .ok();
-    // The packages stand in for a registry that has them.
-    let suffix = format!("-{}", env!("CARGO_PKG_VERSION"));
-    let patch = |folder: &String| {
-        format!(
-            "--config=patch.crates-io.{}.path='{}'",
-            folder.trim_end_matches(&suffix),
-            desk.path("packages").join(folder).display()
-        )
-    };
-    let (program, mut arguments) = (
-        format!("reelwright{suffix}"),
-        vec![format!("--path=packages/reelwright{suffix}")],
+
+    // The unpacked packages stand in for a registry that has them.
+    let version_suffix = format!("-{}", env!("CARGO_PKG_VERSION"));
+    let mut arguments = vec![format!("--path=packages/reelwright{version_suffix}")];
+    for package in folder.files("packages") {
+        let name = package.trim_end_matches(&version_suffix);
+        if name != "reelwright" {
+            let path = folder.path("packages").join(&package);
+            arguments.push(format!(
+                "--config=patch.crates-io.{name}.path='{}'",
+                path.display()
+            ));
+        }
+    }
+    install(&folder, &arguments);
+    std::fs::remove_dir_all(folder.path("packages")).unwrap();
+
+    assert_installed_program_works(&folder);
+}
+
+/// Cross-compiles the program for AArch64, and returns its path.
+#[cfg(target_arch = "x86_64")]
+fn build_for_aarch64() -> PathBuf {
+    const TARGET: &str = "aarch64-unknown-linux-gnu";
+
+    let toolchain: PathBuf = std::env::var_os("REELWRIGHT_CROSS_RUST")
+        .expect("`.ci/test --slow` names a toolchain that has AArch64")
+        .into();
+    let mut build = cargo(toolchain.join("cargo"), &repository());
+    build.env("RUSTC", toolchain.join("rustc"));
+    build.env(
+        "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER",
+        "aarch64-linux-gnu-gcc",
     );
-    arguments.extend(
-        desk.files("packages")
-            .iter()
-            .filter(|folder| **folder != program)
-            .map(patch),
-    );
-    install(
-        &desk,
-        &arguments.iter().map(String::as_str).collect::<Vec<_>>(),
-    );
-    std::fs::remove_dir_all(desk.path("packages")).unwrap();
-    assert_installed_program_works(&desk);
+    build.args(["build", "--locked", "--release"]);
+    Ran::of(build.args(["--target", TARGET, "--bin", "reelwright"])).ok();
+
+    target_folder().join(TARGET).join("release/reelwright")
+}
+
+/// The frames of the show `lighthouse` that have goldens, as a list for `--frames`.
+#[cfg(target_arch = "x86_64")]
+fn golden_frames_of_cold_open() -> String {
+    let text = std::fs::read(crate::goldens::suite()).unwrap();
+    let suite: serde_json::Value = serde_json::from_slice(&text).unwrap();
+    let stills = suite["jobs"][0]["stills"].as_object().unwrap();
+    let frames: Vec<_> = stills.values().map(ToString::to_string).collect();
+    frames.join(",")
 }
 
 #[cfg(target_arch = "x86_64")]
 #[test]
 #[ignore = "slow"]
 fn the_cold_opens_golden_frames_have_the_same_hashes_on_aarch64() {
-    const TARGET: &str = "aarch64-unknown-linux-gnu";
-    let toolchain = PathBuf::from(
-        std::env::var_os("REELWRIGHT_CROSS_RUST")
-            .expect("`.ci/test --slow` names a toolchain that has AArch64"),
-    );
-    let mut build = cargo(&toolchain.join("cargo"), &repository());
-    build.env("RUSTC", toolchain.join("rustc")).env(
-        "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER",
-        "aarch64-linux-gnu-gcc",
-    );
-    Ran::of(build.args([
-        "build",
-        "--locked",
-        "--release",
-        "--target",
-        TARGET,
-        "--bin",
-        "reelwright",
-    ]))
+    let program = build_for_aarch64();
+    let folder = Desk::with(&show("lighthouse"));
+    let emulator = || {
+        let mut qemu = folder.command("qemu-aarch64");
+        qemu.args(["-L", "/usr/aarch64-linux-gnu"]).arg(&program);
+        qemu
+    };
+    let run_emulated = |arguments: &str| Ran::of(emulator().args(arguments.split(' '))).ok();
+
+    let frames = golden_frames_of_cold_open();
+    let render = format!("render job.json --backend cpu --force --frames {frames}");
+    run_emulated(&format!("{render} --out arm"));
+    let emulated = folder.result_in("arm");
+    let native = folder.result(&render);
+
+    assert_eq!(hashes(&emulated), hashes(&native));
+    assert_eq!(emulated.job_sha256, native.job_sha256);
+    assert_eq!(emulated.engine.build, native.engine.build);
+    assert_eq!(emulated.engine.adapter, "neon");
+    assert_eq!(emulated.outputs.len(), 10);
+    Ran::of(
+        emulator()
+            .args(["golden", "check"])
+            .arg(crate::goldens::suite()),
+    )
     .ok();
-    let desk = Desk::with(&show("lighthouse"));
-    let emulated = |arguments: &[&str]| {
-        let program = scratch("builds").join(TARGET).join("release/reelwright");
-        Ran::of(
-            desk.command("qemu-aarch64")
-                .args(["-L", "/usr/aarch64-linux-gnu"])
-                .arg(program)
-                .args(arguments),
-        )
-        .ok()
-    };
-    let suite: Value =
-        serde_json::from_slice(&std::fs::read(crate::goldens::suite()).unwrap()).unwrap();
-    let frames: Vec<_> = suite["jobs"][0]["stills"]
-        .as_object()
-        .unwrap()
-        .values()
-        .map(Value::to_string)
-        .collect();
-    let render = format!(
-        "render job.json --backend cpu --force --frames {}",
-        frames.join(",")
-    );
-    emulated(
-        &render
-            .split(' ')
-            .chain(["--out", "arm"])
-            .collect::<Vec<_>>(),
-    );
-    let (arm, here) = (desk.result_in("arm"), desk.result(&render));
-    assert_eq!(
-        (hashes(&arm), arm.job_sha256, arm.engine.build),
-        (hashes(&here), here.job_sha256, here.engine.build)
-    );
-    assert!(arm.engine.adapter == "neon" && arm.outputs.len() == 10);
-    emulated(&["golden", "check", crate::goldens::suite().to_str().unwrap()]);
+
+    // Fitting Gaussian splats gives the same bytes too.
     let capture = "splat capture job.json --set bridge --views 8 --size 48x27 --out";
-    let commands = |name: &str| {
-        [
-            format!("{capture} {name}"),
-            format!("splat train {name} --steps 120 --max-splats 900 --out {name}.ply"),
-        ]
-    };
-    commands("theirs")
-        .iter()
-        .for_each(|command| _ = emulated(&Vec::from_iter(command.split(' '))));
-    commands("ours")
-        .iter()
-        .for_each(|command| _ = desk.run(command).ok());
-    assert!(desk.read("theirs.ply") == desk.read("ours.ply"));
+    let train = |name| format!("splat train {name} --steps 120 --max-splats 900 --out {name}.ply");
+    run_emulated(&format!("{capture} theirs"));
+    run_emulated(&train("theirs"));
+    folder.run(&format!("{capture} ours")).ok();
+    folder.run(&train("ours")).ok();
+    assert!(folder.read("theirs.ply") == folder.read("ours.ply"));
 }
 
 #[test]
 #[ignore = "slow"]
 fn a_disk_that_is_really_full_exits_3() {
-    let desk = Desk::with(&episode(500));
-    let ran = desk.shell("mkdir out; unshare -rm sh -c 'mount -t tmpfs -o size=256k none out && \"$0\" render job.json; echo $?; \"$0\" merge job.json; ls -A out/.reelwright' \"$0\"");
-    assert!(
-        ran.out.starts_with("3\n")
-            && ran.err.contains("No space left")
-            && !ran.out.contains(".part"),
-        "{}{}",
-        ran.out,
-        ran.err
-    );
+    let folder = Desk::with(&episode(500));
+    // The small disk is mounted in a namespace of its own, so it is gone when the script ends.
+    let script = r#"
+        mkdir out
+        unshare -rm sh -c '
+            mount -t tmpfs -o size=256k none out && "$0" render job.json
+            echo $?
+            "$0" merge job.json
+            ls -A out/.reelwright' "$0""#;
+
+    let run = folder.shell(script);
+
+    assert!(run.out.starts_with("3\n"), "{}{}", run.out, run.err);
+    run.assert_says("No space left");
+    assert!(!run.out.contains(".part"), "{}", run.out);
 }
 
-/// Two Slurm nodes on loopback, with all of their files in one folder.
+/// The `slurm.conf` of two one-CPU nodes on loopback, which keep all their files in `folder`.
+fn slurm_configuration(host: &str, user: &str, folder: &str) -> String {
+    format!(
+        "\
+ClusterName=test
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort=16817
+SlurmUser={user}
+SlurmdUser={user}
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthType=auth/munge
+MpiDefault=none
+MailProg=/bin/true
+AuthInfo=socket={folder}/munge.sock,cred_expire=10
+StateSaveLocation={folder}/state
+SlurmdSpoolDir={folder}/%n
+SlurmctldPidFile={folder}/control.pid
+SlurmdPidFile={folder}/%n.pid
+SlurmctldLogFile={folder}/control.log
+SlurmdLogFile={folder}/%n.log
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SlurmdTimeout=10
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+ReturnToService=2
+SchedulerParameters=batch_sched_delay=0,sched_interval=2
+NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=16821 CPUs=1
+NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=16822 CPUs=1
+PartitionName=render Nodes=n1,n2 Default=YES State=UP
+"
+    )
+}
+
+/// A running Slurm cluster of two nodes, `n1` and `n2`. It is stopped on drop.
 struct Cluster<'a> {
-    desk: &'a Desk,
+    folder: &'a Desk,
+    /// MUNGE (which authenticates Slurm's messages), the controller, `n1` and `n2`, in that order.
     daemons: Vec<Child>,
 }
 
 impl<'a> Cluster<'a> {
-    fn start(desk: &'a Desk) -> Cluster<'a> {
-        let host = desk.shell("hostname -s").ok().trim().to_owned();
+    fn start(folder: &'a Desk) -> Self {
+        let host = folder.shell("hostname -s").ok().trim().to_owned();
+        let user = folder.shell("id -un").ok().trim().to_owned();
         // Slurm listens on whatever the host's name resolves to.
+        let addresses = folder.shell(&format!("getent ahostsv4 {host}")).ok();
         assert!(
-            desk.shell(&format!("getent ahostsv4 {host}"))
-                .ok()
-                .starts_with("127."),
+            addresses.starts_with("127."),
             "the host's name must resolve to loopback"
         );
-        let (folder, user) = (
-            desk.path("slurm").display().to_string(),
-            desk.shell("id -un").ok().trim().to_owned(),
-        );
-        let node = |number: u32| {
-            format!(
-                "NodeName=n{number} NodeHostname={host} NodeAddr=127.0.0.1 Port=1682{number} CPUs=1"
-            )
-        };
-        let settings = [
-            format!("ClusterName=test SlurmctldHost={host}(127.0.0.1) SlurmctldPort=16817 SlurmUser={user} SlurmdUser={user}"),
-            "CommunicationParameters=NoCtldInAddrAny,NoInAddrAny AuthType=auth/munge MpiDefault=none MailProg=/bin/true".into(),
-            format!("AuthInfo=socket={folder}/munge.sock,cred_expire=10 StateSaveLocation={folder}/state SlurmdSpoolDir={folder}/%n"),
-            format!("SlurmctldPidFile={folder}/control.pid SlurmdPidFile={folder}/%n.pid SlurmctldLogFile={folder}/control.log"),
-            format!("SlurmdLogFile={folder}/%n.log ProctrackType=proctrack/linuxproc TaskPlugin=task/none SlurmdTimeout=10"),
-            "SelectType=select/cons_tres SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides ReturnToService=2".into(),
-            "SchedulerParameters=batch_sched_delay=0,sched_interval=2".into(),
-        ];
-        let lines = settings
-            .iter()
-            .flat_map(|line| line.split(' '))
-            .map(String::from)
-            .chain([node(1), node(2)]);
-        desk.write(
+
+        let files = folder.path("slurm").display().to_string();
+        folder.write(
             "slurm/slurm.conf",
-            lines
-                .chain(["PartitionName=render Nodes=n1,n2 Default=YES State=UP\n".into()])
-                .collect::<Vec<_>>()
-                .join("\n"),
+            slurm_configuration(&host, &user, &files),
         );
-        desk.shell("chmod 755 . slurm; mkdir slurm/state slurm/n1 slurm/n2; /usr/sbin/mungekey -c -k slurm/munge.key")
-            .ok();
-        let mut cluster = Cluster {
-            desk,
+        let prepare = "
+            chmod 755 . slurm
+            mkdir slurm/state slurm/n1 slurm/n2
+            /usr/sbin/mungekey -c -k slurm/munge.key";
+        folder.shell(prepare).ok();
+
+        let mut cluster = Self {
+            folder,
             daemons: Vec::new(),
         };
-        let files = [
-            "socket={}/munge.sock",
-            "key-file={}/munge.key",
-            "pid-file={}/munge.pid",
-            "seed-file={}/munge.seed",
-        ];
-        cluster.run_daemon(&format!(
-            "munged -F {}",
-            files
-                .map(|file| format!("--{}", file.replace("{}", &folder)))
-                .join(" ")
+        cluster.start_daemon(&format!(
+            "munged -F --socket={files}/munge.sock --key-file={files}/munge.key \
+             --pid-file={files}/munge.pid --seed-file={files}/munge.seed"
         ));
-        wait_until("munge", || desk.path("slurm/munge.sock").exists());
-        ["slurmctld -D -c", "slurmd -D -N n1", "slurmd -D -N n2"]
-            .iter()
-            .for_each(|daemon| cluster.run_daemon(daemon));
+        wait_until("munge", || folder.path("slurm/munge.sock").exists());
+
+        for daemon in ["slurmctld -D -c", "slurmd -D -N n1", "slurmd -D -N n2"] {
+            cluster.start_daemon(daemon);
+        }
         wait_until("both nodes", || {
-            cluster.ask("sinfo -hN -o %T") == "idle\nidle\n"
+            cluster.query("sinfo -hN -o %T") == "idle\nidle\n"
         });
         cluster
     }
 
+    /// Prepares to run a command line, split at each space, against this cluster.
     fn command(&self, line: &str) -> Command {
-        let mut command = self.desk.command(line.split(' ').next().unwrap());
+        let mut words = line.split(' ');
+        let mut command = self.folder.command(words.next().unwrap());
         command
-            .args(line.split(' ').skip(1))
-            .env("SLURM_CONF", self.desk.path("slurm/slurm.conf"));
+            .args(words)
+            .env("SLURM_CONF", self.folder.path("slurm/slurm.conf"));
         command
     }
 
-    fn run_daemon(&mut self, line: &str) {
-        self.daemons.push(
-            self.command(&format!("/usr/sbin/{line}"))
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
-        );
+    fn start_daemon(&mut self, line: &str) {
+        let mut command = self.command(&format!("/usr/sbin/{line}"));
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        self.daemons.push(command.spawn().unwrap());
     }
 
-    fn ask(&self, line: &str) -> String {
-        std::thread::sleep(std::time::Duration::from_millis(100));
+    /// What a Slurm command prints. It pauses first, so that polling does not flood the controller.
+    fn query(&self, line: &str) -> String {
+        std::thread::sleep(Duration::from_millis(100));
         Ran::of(&mut self.command(line)).out
+    }
+
+    fn kill_daemon_of_second_node(&mut self) {
+        self.daemons.last_mut().unwrap().kill().unwrap();
     }
 }
 
 impl Drop for Cluster<'_> {
     fn drop(&mut self) {
         for daemon in self.daemons.iter_mut().rev() {
-            if daemon.try_wait().is_ok_and(|ended| ended.is_none()) {
+            let is_running = matches!(daemon.try_wait(), Ok(None));
+            if is_running {
                 signal("TERM", daemon.id());
                 _ = daemon.wait();
             }
@@ -344,50 +355,45 @@ impl Drop for Cluster<'_> {
     }
 }
 
-#[test]
-#[ignore = "slow"]
-fn a_slurm_array_survives_a_node_that_is_killed_midway() {
-    let (desk, jobs) = two_episodes(360);
-    desk.write(
-        "farm.sh",
-        farm(&desk, "slurm", &jobs, "--chunk 90 --size 1280x720"),
-    );
-    let mut cluster = Cluster::start(&desk);
-    // On the second node the program is stopped once it has written a few frames, so that its task cannot end first.
-    let stall = r#"#!/usr/bin/env bash
+/// Stands in for `reelwright`. On the second node it suspends the program once a few frames are
+/// written, so that the task cannot end before the node is killed. It then lists in `stalled` the
+/// ids of the task's processes, and of the Slurm process that watches them.
+const STALLING_WRAPPER: &str = r#"#!/usr/bin/env bash
 [[ "$SLURMD_NODENAME" == n2 ]] || exec "$PROGRAM" "$@"
 "$PROGRAM" "$@" &
 until (($(awk '/^wchar/ {print $2}' /proc/$!/io) > 3000000)); do sleep 0.05; done
 kill -STOP $!
 echo "$(cut -d' ' -f4 /proc/$PPID/stat) $PPID $$ $!" >stalled.part && mv stalled.part stalled
 wait"#;
-    desk.write("stall", stall);
-    desk.shell("chmod +x stall").ok();
-    Ran::of(
-        cluster
-            .command("sbatch farm.sh")
-            .env("REELWRIGHT", desk.path("stall"))
-            .env("PROGRAM", PROGRAM),
-    )
-    .ok();
+
+#[test]
+#[ignore = "slow"]
+fn a_slurm_array_survives_a_node_that_is_killed_midway() {
+    let (folder, jobs) = two_episodes(360);
+    let script = farm(&folder, "slurm", &jobs, "--chunk 90 --size 1280x720");
+    folder.write("farm.sh", script);
+    let mut cluster = Cluster::start(&folder);
+    folder.write("stall", STALLING_WRAPPER);
+    folder.shell("chmod +x stall").ok();
+
+    let mut submit = cluster.command("sbatch farm.sh");
+    submit.env("REELWRIGHT", folder.path("stall"));
+    Ran::of(submit.env("PROGRAM", PROGRAM)).ok();
     wait_until("some frames from the second node", || {
-        desk.path("stalled").exists()
+        folder.path("stalled").exists()
     });
-    // The node's daemon, and then the task with the daemon that watches it.
-    cluster.daemons[3].kill().unwrap();
-    desk.shell("kill -9 $(cat stalled)").ok();
+
+    cluster.kill_daemon_of_second_node();
+    folder.shell("kill -9 $(cat stalled)").ok();
     wait_until("the merge", || {
-        cluster
-            .ask("squeue -h -t completed,failed -o %j")
-            .contains("reelwright-merge")
+        let ended_jobs = cluster.query("squeue -h -t completed,failed -o %j");
+        ended_jobs.contains("reelwright-merge")
     });
-    let jobs_seen = cluster.ask("scontrol -o show jobs");
-    assert!(
-        jobs_seen.contains("Restarts=1")
-            && jobs_seen
-                .lines()
-                .all(|job| job.contains("JobState=COMPLETED")),
-        "{jobs_seen}"
-    );
-    assert_as_one_run(&desk, &jobs, "--size 1280x720");
+
+    let slurm_jobs = cluster.query("scontrol -o show jobs");
+    assert!(slurm_jobs.contains("Restarts=1"), "{slurm_jobs}");
+    for slurm_job in slurm_jobs.lines() {
+        assert!(slurm_job.contains("JobState=COMPLETED"), "{slurm_jobs}");
+    }
+    assert_as_one_run(&folder, &jobs, "--size 1280x720");
 }
