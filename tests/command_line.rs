@@ -2,8 +2,8 @@
 //!
 //! Status 2 means that the job or the usage is wrong, and 3 that the machine let the run down.
 
-use crate::desk::Desk;
 use crate::support::*;
+use crate::work_folder::WorkFolder;
 use image::ColorType;
 use reelwright::{BackendUsed, RenderResult, Status};
 use reelwright_util::Digest;
@@ -26,7 +26,7 @@ fn frame_numbers(result: &RenderResult) -> Vec<u32> {
 
 #[test]
 fn render_writes_the_frames_and_their_hashes_and_leaves_other_files_alone() {
-    let folder = Desk::with(&small_job());
+    let folder = WorkFolder::with(&small_job());
     folder.write("out/notes.txt", "mine");
 
     let result = folder.result("render job.json --frames 7,0-4x2 --backend cpu");
@@ -51,7 +51,7 @@ fn render_writes_the_frames_and_their_hashes_and_leaves_other_files_alone() {
 
 #[test]
 fn hashes_depend_on_the_job_and_not_on_how_it_is_run() {
-    let folder = Desk::with(&small_job());
+    let folder = WorkFolder::with(&small_job());
 
     let whole = folder.result("render job.json --frames 0-5 --threads 2 --backend cpu");
     let part = folder
@@ -71,7 +71,7 @@ fn stills_obey_the_pattern_the_transparency_and_the_back_end() {
     job["backend"] = json!("wgpu");
     job["output"]["pattern"] = json!("still.%03d.png");
     job["output"]["transparent"] = json!(true);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     let result = folder.result("render job.json");
 
@@ -92,7 +92,7 @@ fn a_bad_job_exits_2_with_every_problem_and_writes_nothing() {
         {"id": "pip", "posture": "crouh", "gestures": [{"id": "wav", "startFrame": 0}]},
         {"id": "otto", "seed": "x"}
     ]);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     let render = folder.run("render job.json");
 
@@ -127,7 +127,7 @@ fn a_bad_job_exits_2_with_every_problem_and_writes_nothing() {
 
 #[test]
 fn bad_usage_exits_2_and_says_how_to_fix_it() {
-    let folder = Desk::with(&small_job());
+    let folder = WorkFolder::with(&small_job());
     let cases = [
         ("render job.json --frames 0-47:2", "x2"),
         ("render job.json --frames 240", "0-239"),
@@ -151,7 +151,7 @@ fn bad_usage_exits_2_and_says_how_to_fix_it() {
 fn a_warning_is_recorded_and_fails_only_a_strict_run() {
     let mut job = small_job();
     job["colour"] = json!(1);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     assert_eq!(folder.run("render job.json --frames 0 --strict").status, 2);
     assert_eq!(folder.run("validate job.json").status, 0);
@@ -164,7 +164,7 @@ fn a_warning_is_recorded_and_fails_only_a_strict_run() {
 fn a_malformed_cue_file_is_refused_with_its_line() {
     let mut job = small_job();
     scene(&mut job)["actors"][0]["speech"] = json!([{"startFrame": 0, "lipSync": "line.tsv"}]);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     // `Q` is not a mouth shape.
     folder.write("line.tsv", "0.00\tA\n0.10\tB\n0.20\tQ\n");
 
@@ -173,7 +173,7 @@ fn a_malformed_cue_file_is_refused_with_its_line() {
 
 #[test]
 fn a_file_that_cannot_be_written_exits_3_and_leaves_no_part_of_itself() {
-    let folder = Desk::with(&small_job());
+    let folder = WorkFolder::with(&small_job());
     let inside_a_file = folder.run("render job.json --frames 0 --out job.json/out");
     assert_eq!(inside_a_file.status, 3);
 
@@ -194,7 +194,7 @@ fn a_file_that_cannot_be_written_exits_3_and_leaves_no_part_of_itself() {
 
 #[test]
 fn progress_in_a_log_is_plain_lines_on_standard_error() {
-    let folder = Desk::with(&small_job());
+    let folder = WorkFolder::with(&small_job());
 
     let run = folder.run("render job.json --frames 0-2 --backend cpu");
 
@@ -209,7 +209,7 @@ fn progress_in_a_log_is_plain_lines_on_standard_error() {
 
 #[test]
 fn model_sheets_have_safe_and_distinct_names() {
-    let folder = Desk::with(&json!({
+    let folder = WorkFolder::with(&json!({
         "output": {"width": 320, "height": 180},
         "documents": {"characters": [{"id": "../a b", "name": "<Zoë & 田中>"}, {"id": "../a?b"}]}
     }));
@@ -229,7 +229,7 @@ fn model_sheets_have_safe_and_distinct_names() {
 
 #[test]
 fn the_commands_that_only_print_do_so() {
-    let folder = Desk::with(&small_job());
+    let folder = WorkFolder::with(&small_job());
     let printed_json = |arguments: &str| folder.run(arguments).json::<Value>();
 
     let inspection = printed_json("inspect job.json --frame 3 --size 640x360");
@@ -271,7 +271,7 @@ fn a_scene_a_shot_or_a_variant_can_be_rendered_alone_and_burnt_in() {
     job["documents"]["timeline"] =
         json!({"scenes": [scene_of_two_shots("one"), scene_of_two_shots("two")]});
     job["variants"] = json!({"tall": {"output": {"width": 45, "height": 80}}});
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     let render = |flags: &str| folder.result(&format!("render job.json {flags}"));
 
     assert_eq!(

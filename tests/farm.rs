@@ -3,8 +3,8 @@
 //! merges the chunks. `slow.rs` runs the Slurm script on a real cluster.
 #![cfg(unix)]
 
-use crate::desk::{Desk, PROGRAM, Ran, hashes};
 use crate::support::*;
+use crate::work_folder::{CommandOutput, PROGRAM, WorkFolder, hashes};
 use serde_json::json;
 
 /// A name made of whatever a shell, Slurm, a template or ffmpeg might take for syntax. If it is
@@ -12,8 +12,8 @@ use serde_json::json;
 const AWKWARD_NAME: &str = "é 'a' \"b\" 100% %A $HOME `touch run` $(touch run) {{Param.X}};#";
 
 /// Writes two jobs, whose files and movies have awkward names, and returns their paths.
-pub fn two_episodes(first_duration_frames: u32) -> (Desk, [String; 2]) {
-    let folder = Desk::with_empty_job();
+pub fn two_episodes(first_duration_frames: u32) -> (WorkFolder, [String; 2]) {
+    let folder = WorkFolder::with_empty_job();
     let paths = [
         format!("./-{AWKWARD_NAME}/one.json"),
         format!("./{AWKWARD_NAME}.json"),
@@ -28,19 +28,19 @@ pub fn two_episodes(first_duration_frames: u32) -> (Desk, [String; 2]) {
 }
 
 /// What `reelwright farm` prints for a scheduler, `openjd` or `slurm`.
-pub fn farm(folder: &Desk, scheduler: &str, jobs: &[String], flags: &str) -> String {
+pub fn farm(folder: &WorkFolder, scheduler: &str, jobs: &[String], flags: &str) -> String {
     let mut command = folder.command(PROGRAM);
     command.args(["farm", scheduler]).args(jobs);
     command.args(["--out", &format!("farm {AWKWARD_NAME}")]);
-    Ran::of(command.args(flags.split(' '))).ok()
+    CommandOutput::of(command.args(flags.split(' '))).ok()
 }
 
 /// Asserts that the farm made the files that one `render` of [`two_episodes`] makes.
-pub fn assert_as_one_run(folder: &Desk, jobs: &[String], flags: &str) {
+pub fn assert_as_one_run(folder: &WorkFolder, jobs: &[String], flags: &str) {
     let mut command = folder.command(PROGRAM);
     command.arg("render").args(jobs);
     command.args(["--out", "single", "--backend", "cpu"]);
-    Ran::of(command.args(flags.split(' '))).ok();
+    CommandOutput::of(command.args(flags.split(' '))).ok();
 
     for episode in ["one", AWKWARD_NAME] {
         let farmed_folder = format!("farm {AWKWARD_NAME}/{episode}");
@@ -58,7 +58,7 @@ pub fn assert_as_one_run(folder: &Desk, jobs: &[String], flags: &str) {
 #[test]
 fn the_open_job_description_runs_and_reports_its_progress() {
     let (folder, jobs) = two_episodes(20);
-    let openjd = |arguments: [&str; 2]| Ran::of(folder.command("openjd").args(arguments));
+    let openjd = |arguments: [&str; 2]| CommandOutput::of(folder.command("openjd").args(arguments));
     let template = farm(&folder, "openjd", &jobs, "--chunk 8 --size 64x36 --burn-in");
     folder.write("template.json", &template);
 
@@ -99,7 +99,7 @@ fn the_sbatch_script_is_sound_shell_whose_tasks_cover_every_frame() {
     folder.write("farm.sh", script);
     // The script means its single quotes to keep `$` from expanding, which shellcheck remarks on.
     let arguments = ["--exclude=SC2016,SC2317,SC2329", "farm.sh"];
-    Ran::of(folder.command("shellcheck").args(arguments)).ok();
+    CommandOutput::of(folder.command("shellcheck").args(arguments)).ok();
 
     // Stand in for Slurm: run the tasks out of order, and merge once before task 1 has run.
     let run_tasks = r#"
@@ -120,7 +120,7 @@ fn the_sbatch_script_is_sound_shell_whose_tasks_cover_every_frame() {
 
 #[test]
 fn an_array_keeps_within_slurms_limit_and_sheets_are_refused() {
-    let folder = Desk::with(&episode(2500));
+    let folder = WorkFolder::with(&episode(2500));
 
     let script = folder.run("farm slurm job.json --chunk 1").ok();
 

@@ -4,10 +4,10 @@
 //! `transforms.json` lists the cameras. `splat train` *fits* splats to such a folder by gradient
 //! descent. A fit is scored by its PSNR, in decibels, on views that were held out of training.
 
-use crate::desk::{Desk, signal, wait_until};
 use crate::outside::damaged;
 use crate::scan_files::{convert_with_splat_transform, random_cloud, read_with_plyfile};
 use crate::support::*;
+use crate::work_folder::{WorkFolder, signal, wait_until};
 use glam::{Mat4, Vec2, Vec3};
 use reelwright_draw::{Camera, Picture};
 use reelwright_formats::splat::{Cloud, Form, read_points, split_row_mut};
@@ -22,7 +22,7 @@ fn camera_facing_origin(
     lens_mm: f32,
     size: SizePx,
 ) -> PinholeCamera {
-    PinholeCamera::of(&Camera::aimed(
+    PinholeCamera::of(&Camera::looking_at(
         position,
         Vec3::ZERO,
         roll_deg,
@@ -56,13 +56,13 @@ fn photo_of_ramp() -> Photo {
     let mut camera = camera_facing_origin(Vec3::new(0.5, 1.0, 3.0), 10.0, 30.0, size);
     camera.focal_px.y *= 1.2;
     // Where a splat is cut off its alpha has a step, which has no slope for a difference to match.
-    camera.faintest = 1e-7;
+    camera.min_alpha = 1e-7;
 
     let pixels = (0..size.area())
         .map(|index| PremulRgba([(index % 40 * 5) as u8, (index / 40 * 8) as u8, 90, 220]))
         .collect();
     Photo {
-        eye: camera,
+        camera,
         picture: Picture { size, pixels },
         mask: (0..size.area()).map(|index| index % 7 > 0).collect(),
     }
@@ -84,9 +84,9 @@ fn gradients_match_finite_differences() {
 
     // For each parameter, its steepest slope over all splats, as a multiple of the tolerance.
     let mut steepest = vec![0.0f32; parameter_count];
-    for (splat, rank) in gradient.places(cloud.count()).into_iter().enumerate() {
+    for (splat, rank) in gradient.ranks(cloud.count()).into_iter().enumerate() {
         let mut slopes = vec![0.0; parameter_count];
-        gradient.pull_back(rank.unwrap(), cloud.row(splat), &mut slopes);
+        gradient.write_row_gradient(rank.unwrap(), cloud.row(splat), &mut slopes);
 
         for (parameter, slope) in slopes.into_iter().enumerate() {
             let is_position = parameter < 3;
@@ -126,7 +126,7 @@ fn room() -> Value {
 }
 
 /// Runs a `splat` subcommand that must succeed, and returns its JSON report.
-fn splat_report(folder: &Desk, subcommand: &str) -> Value {
+fn splat_report(folder: &WorkFolder, subcommand: &str) -> Value {
     let printed = folder.run(&format!("splat {subcommand} --json")).ok();
     serde_json::from_str(&printed).unwrap()
 }
@@ -139,12 +139,12 @@ fn first_warning(report: &Value) -> &str {
     report["warnings"][0]["message"].as_str().unwrap()
 }
 
-fn read_transforms(folder: &Desk, capture: &str) -> Value {
+fn read_transforms(folder: &WorkFolder, capture: &str) -> Value {
     serde_json::from_slice(&folder.read(&format!("{capture}/transforms.json"))).unwrap()
 }
 
 /// How many of the points that a capture of [`room`] gives to start a fit lie on the ceiling.
-fn count_points_on_ceiling(folder: &Desk, capture: &str) -> usize {
+fn count_points_on_ceiling(folder: &WorkFolder, capture: &str) -> usize {
     let points = read_points(&folder.read(&format!("{capture}/sparse_pc.ply"))).unwrap();
     points
         .iter()
@@ -153,7 +153,7 @@ fn count_points_on_ceiling(folder: &Desk, capture: &str) -> usize {
 }
 
 /// How far a capture's highest camera is above its lowest.
-fn camera_height_range_m(folder: &Desk, capture: &str) -> f64 {
+fn camera_height_range_m(folder: &WorkFolder, capture: &str) -> f64 {
     let mut lowest_m = f64::MAX;
     let mut highest_m = f64::MIN;
     for frame in read_transforms(folder, capture)["frames"]
@@ -184,7 +184,7 @@ fn project_as_nerfstudio(transforms: &Value, frame: &Value, point_m: Vec3) -> Op
 }
 
 /// Asserts that the middle of [`room`]'s red wall is red in each picture whose camera sees it.
-fn assert_cameras_match_pictures(folder: &Desk, capture: &str) {
+fn assert_cameras_match_pictures(folder: &WorkFolder, capture: &str) {
     let transforms = read_transforms(folder, capture);
     assert_eq!(transforms["w"], 48);
     assert_eq!(transforms["h"], 27);
@@ -206,7 +206,7 @@ fn assert_cameras_match_pictures(folder: &Desk, capture: &str) {
 
 #[test]
 fn a_ring_leaves_the_ceiling_unseen_and_a_sphere_does_not() {
-    let folder = Desk::with(&room());
+    let folder = WorkFolder::with(&room());
     let capture = |rig: &str| {
         let subcommand =
             format!("capture job.json --rig {rig} --out {rig} --views 60 --size 48x27");
@@ -244,14 +244,17 @@ fn views_with_no_shading_are_warned_of() {
     let mut job = room();
     job["documents"]["style"]["shading"] = json!({"model": "flat"});
 
-    let report = splat_report(&Desk::with(&job), "capture job.json --out flat --views 8");
+    let report = splat_report(
+        &WorkFolder::with(&job),
+        "capture job.json --out flat --views 8",
+    );
 
     assert_eq!(report["warnings"][0]["code"], "capture.flat");
 }
 
 /// A folder whose subfolder `room` holds a capture of [`room`].
-fn folder_with_capture() -> Desk {
-    let folder = Desk::with(&room());
+fn folder_with_capture() -> WorkFolder {
+    let folder = WorkFolder::with(&room());
     folder
         .run("splat capture job.json --out room --views 48 --size 48x27")
         .ok();
@@ -332,7 +335,7 @@ fn fit_small_cloud(reload_at_step: Option<u32>) -> Cloud {
         let camera = camera_facing_origin(Vec3::new(x, 0.0, 3.0), 0.0, 30.0, SizePx::new(32, 20));
         let picture = render_cloud(&random_cloud(60, 0), &camera);
         Photo {
-            eye: camera,
+            camera,
             picture,
             mask: Vec::new(),
         }
@@ -453,25 +456,25 @@ fn a_lenses_distortion_is_undone_as_opencv_defines_it() {
         .map(|index| PremulRgba([(index % 200) as u8, (index / 200) as u8, 0, 255]))
         .collect();
     let photo = Photo {
-        eye: camera,
+        camera,
         picture: Picture { size, pixels },
         mask: Vec::new(),
     };
 
-    let plain = photo.straightened(Distortion::Plain {
+    let plain = photo.undistorted(Distortion::Plain {
         radial: [0.2, 0.1, 0.0, 0.0],
         tangential: Vec2::new(0.05, -0.03),
     });
-    let fisheye = photo.straightened(Distortion::Fisheye { radial: [0.0; 4] });
+    let fisheye = photo.undistorted(Distortion::Fisheye { radial: [0.0; 4] });
 
     // In focal lengths from the middle, pixel (160, 60) is at x = 0.605, y = -0.395, so r² = 0.522.
     // Its radial factor is 1 + 0.2 r² + 0.1 r⁴ = 1.1317. With the tangential terms:
     //   x' =  0.605 × 1.1317 - 0.0239 - 0.0376
     //   y' = -0.395 × 1.1317 + 0.0417 + 0.0143
-    assert_eq!(plain.picture.clamped(160, 60).0[..2], [162, 60]);
+    assert_eq!(plain.picture.pixel_clamped(160, 60).0[..2], [162, 60]);
     assert!(!plain.mask[0], "the corner comes from outside the photo");
     assert!(plain.mask[100 * 200 + 100]);
 
     // That pixel is 0.6257 radians off the axis, which is 0.866 of the angle's tangent.
-    assert_eq!(fisheye.picture.clamped(160, 60).0[..2], [152, 65]);
+    assert_eq!(fisheye.picture.pixel_clamped(160, 60).0[..2], [152, 65]);
 }

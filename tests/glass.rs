@@ -99,7 +99,7 @@ fn the_closed_form_is_what_a_ray_tracer_finds() {
         let normal = Vec3::new(x, y, (1.0 - x * x - y * y).sqrt());
 
         let found = radiance(Vec3::NEG_Z, normal, &glass, Vec3::ONE, |path| {
-            Vec3::splat(uneven_sky(path.point.as_dvec3(), path.way.as_dvec3()) as f32)
+            Vec3::splat(uneven_sky(path.point.as_dvec3(), path.direction.as_dvec3()) as f32)
         });
 
         // Dispersion spreads the indices of red, green and blue.
@@ -126,7 +126,8 @@ fn rays_near_the_axis_meet_at_the_focal_length() {
         // The first path is the reflection, and the second goes through.
         let through = paths(Vec3::NEG_Z, normal, ior, 1.0, 0).nth(1).unwrap();
 
-        let crossing_z = through.point.z - through.point.x / through.way.x * through.way.z;
+        let crossing_z =
+            through.point.z - through.point.x / through.direction.x * through.direction.z;
         let focal_length = ior / (2.0 * (ior - 1.0));
         assert!(
             (-crossing_z / focal_length - 1.0).abs() < 2e-4,

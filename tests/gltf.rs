@@ -1,9 +1,9 @@
 //! glTF in both directions: a model used as a set element (`mesh.gltf`), and a scene written by
 //! `reelwright export gltf`, which Khronos's validator and Blender then read.
 
-use crate::desk::{Desk, Ran};
 use crate::outside::{BlurredDifference, damaged, load_at, run_node_script};
 use crate::support::*;
+use crate::work_folder::{CommandOutput, WorkFolder};
 use glam::{Vec2, Vec3};
 use image::{Rgb, RgbImage, RgbaImage};
 use reelwright::Code;
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 ///
 /// The model is a rectangle 2 wide and 1 high, across which a texture, red and then blue, repeats
 /// twice. Its two nodes double its size, and each gives it half a turn about Y.
-fn striped_rectangle(folder: &Desk) -> Value {
+fn striped_rectangle(folder: &WorkFolder) -> Value {
     let positions = [
         [0.0f32, 0.0, 0.0],
         [2.0, 0.0, 0.0],
@@ -67,14 +67,14 @@ fn job_with_model(file: &str, size_m: [f32; 3]) -> Value {
     job
 }
 
-fn draw_first_frame(folder: &Desk, job: &Value) -> RgbaImage {
+fn draw_first_frame(folder: &WorkFolder, job: &Value) -> RgbaImage {
     let player = load_at(folder, job).unwrap();
     draw_on(&CPU, &player.evaluate(0).unwrap())
 }
 
 #[test]
 fn a_textured_model_is_fitted_and_drawn_alike_by_both() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     folder.write("a.gltf", striped_rectangle(&folder).to_string());
     let job = job_with_model("a.gltf", [2.0, 3.0, 1.0]);
 
@@ -116,7 +116,7 @@ fn a_model_is_shaded_inked_and_shadowed_as_the_same_primitive_is() {
             json!({"id": "it", "piece": piece, "positionM": [0, 0.5, 0], "color": "#40a060"});
         let mut without_floor = primitive_job.clone();
         set_elements(&mut without_floor).remove(0);
-        let folder = Desk::with(&without_floor);
+        let folder = WorkFolder::with(&without_floor);
         folder
             .run("export gltf job.json --frames 0 --out a.glb")
             .ok();
@@ -141,7 +141,7 @@ fn a_model_is_shaded_inked_and_shadowed_as_the_same_primitive_is() {
 
 #[test]
 fn what_cannot_be_read_is_named_and_nothing_is_fetched() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     let job = job_with_model("a.gltf", [1.0; 3]);
     let cases = [
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin"),
@@ -186,7 +186,7 @@ fn what_cannot_be_read_is_named_and_nothing_is_fetched() {
 
 #[test]
 fn a_damaged_model_is_refused_or_drawn() {
-    let folder = Desk::with(&episode(1));
+    let folder = WorkFolder::with(&episode(1));
     folder.run("export gltf job.json --out a.glb").ok();
     let binary_file = folder.read("a.glb");
     let text_file = striped_rectangle(&folder).to_string().into_bytes();
@@ -236,7 +236,7 @@ fn a_scene_passes_the_validator_and_is_framed_alike_in_blender() {
         "positionM": [1, 1.5, 2], "lookAtM": [0, 1, 0], "rollDeg": 10,
         "lensMm": [{"frame": 136, "value": 30}, {"frame": 139, "value": 50}]
     });
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     let player = load_warned(&job);
 
     for file in ["a.glb", "a.gltf"] {
@@ -249,7 +249,7 @@ fn a_scene_passes_the_validator_and_is_framed_alike_in_blender() {
 
     let mut blender = folder.command("blender");
     blender.args(["-b", "--python-exit-code", "1"]);
-    let printed = Ran::of(blender.args(["--python-expr", FIND_NOSE_IN_BLENDER])).ok();
+    let printed = CommandOutput::of(blender.args(["--python-expr", FIND_NOSE_IN_BLENDER])).ok();
 
     let found: Vec<[f32; 6]> = printed
         .lines()

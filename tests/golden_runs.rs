@@ -3,8 +3,8 @@
 //! A *golden* is a stored picture that a frame must match, and a *suite* is a file that lists the
 //! frames to check. Both commands exit 1 when pictures differ, and 2 when their input is wrong.
 
-use crate::desk::{Desk, Ran};
 use crate::support::*;
+use crate::work_folder::{CommandOutput, WorkFolder};
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
@@ -29,7 +29,7 @@ fn wide_shot(mouth: &str) -> Value {
 
 #[test]
 fn a_missing_golden_fails_and_so_does_one_wrong_mouth_on_either_back_end() {
-    let folder = Desk::with(&wide_shot("B"));
+    let folder = WorkFolder::with(&wide_shot("B"));
     let mut suite = json!({"size": "640x360", "jobs": [
         {"job": "..\\job.json", "frames": "0-1"},
         {"job": "../job.json", "name": "ep", "stills": {"start": 0}, "size": "65x37"}
@@ -80,7 +80,7 @@ fn a_missing_golden_fails_and_so_does_one_wrong_mouth_on_either_back_end() {
 
 #[test]
 fn a_bad_suite_is_refused_with_the_place() {
-    let folder = Desk::with(&episode(2));
+    let folder = WorkFolder::with(&episode(2));
     let cases = [
         (json!([{"job": "job.json", "size": "big"}]), "/jobs/0/size"),
         (
@@ -106,7 +106,7 @@ fn a_bad_suite_is_refused_with_the_place() {
     }
 }
 
-fn save(folder: &Desk, name: &str, picture: &RgbaImage) {
+fn save(folder: &WorkFolder, name: &str, picture: &RgbaImage) {
     let path = folder.path(name);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     picture.save(path).unwrap();
@@ -114,7 +114,7 @@ fn save(folder: &Desk, name: &str, picture: &RgbaImage) {
 
 #[test]
 fn diff_counts_alpha_sizes_and_files_that_only_one_folder_has() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     let black = RgbaImage::from_pixel(40, 40, Rgba([0, 0, 0, 255]));
     for name in ["a/same", "b/same", "a/alpha", "a/gone", "b/new"] {
         save(&folder, &format!("{name}.png"), &black);
@@ -148,13 +148,13 @@ fn diff_counts_alpha_sizes_and_files_that_only_one_folder_has() {
 
 /// Opens `alone/page.html` in Chromium at a URL fragment, and asserts that [`MARKUP_NAME`] stayed
 /// text. Returns which of red, green and magenta cover much of the window.
-fn colors_in_browser(folder: &Desk, fragment: &str) -> Vec<[u8; 4]> {
+fn colors_in_browser(folder: &WorkFolder, fragment: &str) -> Vec<[u8; 4]> {
     let flags = "--headless --disable-gpu --disable-quic --no-first-run \
         --disable-background-networking --disable-component-update --disable-sync \
         --user-data-dir=profile --window-size=800,600 --screenshot=shot.png --dump-dom";
     let mut chromium = folder.command("chromium");
     chromium.args(flags.split_whitespace());
-    let is_root = Ran::of(folder.command("id").arg("-u")).ok() == "0\n";
+    let is_root = CommandOutput::of(folder.command("id").arg("-u")).ok() == "0\n";
     if is_root {
         chromium.arg("--no-sandbox");
     }
@@ -163,7 +163,7 @@ fn colors_in_browser(folder: &Desk, fragment: &str) -> Vec<[u8; 4]> {
         folder.path("alone/page.html").display()
     );
 
-    let page = Ran::of(chromium.arg(url)).ok();
+    let page = CommandOutput::of(chromium.arg(url)).ok();
 
     assert!(page.contains("<title>b against a</title>"), "{page}");
     assert!(page.contains("&lt;img src=x"), "{page}");
@@ -179,7 +179,7 @@ fn colors_in_browser(folder: &Desk, fragment: &str) -> Vec<[u8; 4]> {
 
 #[test]
 fn the_report_stands_alone_keeps_names_as_text_and_shows_each_view_in_a_browser() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     for (side, color) in [("a", RED), ("b", GREEN)] {
         let picture = RgbaImage::from_pixel(64, 16, Rgba(color));
         save(&folder, &format!("{side}/{MARKUP_NAME}.png"), &picture);

@@ -2,8 +2,8 @@
 //!
 //! `REELWRIGHT_UPDATE=1` writes them anew. Look at each one before you commit it.
 
-use crate::desk::{PROGRAM, Ran};
 use crate::support::*;
+use crate::work_folder::{CommandOutput, PROGRAM};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -19,7 +19,7 @@ fn run_golden(action: &str, backend: &str) {
     command.args(["golden", action, "--backend", backend]);
     command.arg("--report").arg(report).arg(suite());
 
-    let run = Ran::of(&mut command);
+    let run = CommandOutput::of(&mut command);
 
     assert!(!run.err.contains("warning["), "{}", run.err);
     run.ok();

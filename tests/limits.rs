@@ -1,26 +1,26 @@
 //! A job that is past a size limit is refused before the memory that it asks for is allocated.
 #![cfg(target_os = "linux")]
 
-use crate::desk::Desk;
 use crate::support::*;
+use crate::work_folder::WorkFolder;
 use serde_json::{Value, json};
 use std::fs::File;
 use std::io::Cursor;
 
 /// Asserts that `job.json` is refused for `reason` by a process that may use only 200 MB.
 #[track_caller]
-fn assert_refused(folder: &Desk, reason: &str) {
+fn assert_refused(folder: &WorkFolder, reason: &str) {
     let run = folder.shell("ulimit -d 200000; \"$0\" validate job.json");
     run.assert_refused(reason);
 }
 
 /// A folder with a small, valid job to which `edit` has been applied.
-fn folder_with_edit(edit: impl FnOnce(&mut Value)) -> Desk {
+fn folder_with_edit(edit: impl FnOnce(&mut Value)) -> WorkFolder {
     let mut job = episode(10);
     edit(&mut job);
 
     // Written compactly, so that indentation does not count towards the limit on bytes.
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     folder.write("job.json", job.to_string());
     folder
 }
@@ -39,7 +39,7 @@ fn boxes(count: u32) -> Value {
 
 #[test]
 fn a_document_that_is_too_long_too_deep_or_too_full() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     let sparse_file = File::create(folder.path("job.json")).unwrap();
     sparse_file.set_len(4 << 30).unwrap();
     assert_refused(&folder, "past the limit of 33554432 bytes");
@@ -86,7 +86,7 @@ fn small_files_that_come_to_too_much_when_spread_out() {
 }
 
 /// A job with a thousand bursts of 19,000 particles, which start `interval_frames` apart.
-fn folder_with_bursts(interval_frames: u32) -> Desk {
+fn folder_with_bursts(interval_frames: u32) -> WorkFolder {
     let burst = |index: u32| json!({"effect": "fx.a", "startFrame": index * interval_frames});
     folder_with_edit(|job| {
         job["documents"]["fx"] = json!([{"id": "a", "emitters": [{"burst": 19_000}]}]);

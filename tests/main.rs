@@ -5,7 +5,7 @@ mod back_ends;
 mod cameras;
 mod command_line;
 mod cues;
-mod desk;
+
 mod effects;
 mod farm;
 mod figures;
@@ -49,3 +49,4 @@ mod support;
 mod timeline;
 mod transitions;
 mod warnings;
+mod work_folder;

@@ -9,8 +9,8 @@
 //!   and keys are set in an object. The `job.json` beside the file must then have no warning, or with
 //!   the word `warns`, no error.
 
-use crate::desk::Desk;
 use crate::support::repository;
+use crate::work_folder::WorkFolder;
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -69,8 +69,8 @@ fn read_page(name: &str) -> String {
 
 fn follow(name: &str) {
     let page = read_page(name);
-    let desk = Desk::with(&json!({}));
-    std::fs::remove_file(desk.path("job.json")).unwrap();
+    let folder = WorkFolder::with(&json!({}));
+    std::fs::remove_file(folder.path("job.json")).unwrap();
 
     let opening = page.split("\n## ").next().unwrap();
     assert!(
@@ -80,10 +80,10 @@ fn follow(name: &str) {
     for CodeBlock { words, text } in code_blocks(&page) {
         let setting = |key: &str| words.iter().find_map(|word| word.strip_prefix(key));
         if let Some(file) = setting("file=") {
-            desk.write(file, text);
+            folder.write(file, text);
         } else if let Some(place) = setting("into=") {
             let (file, pointer) = place.split_once('#').unwrap();
-            add_to_json(&desk, file, pointer, text);
+            add_to_json(&folder, file, pointer, text);
             let job = Path::new(file).with_file_name("job.json");
             let strict = if words.contains(&"warns") {
                 ""
@@ -91,12 +91,12 @@ fn follow(name: &str) {
                 "--strict"
             };
             run(
-                &desk,
+                &folder,
                 &format!("reelwright validate {} {strict}", job.display()),
                 text,
             );
         } else if words == ["sh"] {
-            run(&desk, text, text);
+            run(&folder, text, text);
         } else {
             assert_ne!(
                 words[0], "json",
@@ -104,11 +104,11 @@ fn follow(name: &str) {
             );
         }
     }
-    check_promised_files(&desk, &page);
+    check_promised_files(&folder, &page);
 }
 
-fn add_to_json(desk: &Desk, file: &str, pointer: &str, text: &str) {
-    let mut document: Value = serde_json::from_slice(&desk.read(file)).unwrap();
+fn add_to_json(folder: &WorkFolder, file: &str, pointer: &str, text: &str) {
+    let mut document: Value = serde_json::from_slice(&folder.read(file)).unwrap();
     match document.pointer_mut(pointer) {
         Some(Value::Array(items)) => items.push(serde_json::from_str(text).unwrap()),
         Some(Value::Object(members)) => {
@@ -116,15 +116,15 @@ fn add_to_json(desk: &Desk, file: &str, pointer: &str, text: &str) {
         }
         other => panic!("`{pointer}` in `{file}` is {other:?}"),
     }
-    desk.write(file, document.to_string());
+    folder.write(file, document.to_string());
 }
 
-fn run(desk: &Desk, script: &str, block_text: &str) {
+fn run(folder: &WorkFolder, script: &str, block_text: &str) {
     let program = Path::new(env!("CARGO_BIN_EXE_reelwright"));
     let mut folders = vec![program.parent().unwrap().to_owned()];
     folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
 
-    let mut bash = desk.command("bash");
+    let mut bash = folder.command("bash");
     bash.env("PATH", std::env::join_paths(folders).unwrap());
     let output = bash.args(["-euc", script]).output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
@@ -132,14 +132,14 @@ fn run(desk: &Desk, script: &str, block_text: &str) {
 }
 
 /// A picture or a movie that the text names with its folder, such as `out/sea.gif`, must have been made.
-fn check_promised_files(desk: &Desk, page: &str) {
+fn check_promised_files(folder: &WorkFolder, page: &str) {
     let prose: String = page.split("\n```").step_by(2).collect();
     for quoted in prose.split('`').skip(1).step_by(2) {
         let is_output = [".png", ".gif", ".mp4", ".vtt"]
             .iter()
             .any(|ending| quoted.ends_with(ending));
         if is_output && quoted.contains('/') {
-            assert!(desk.path(quoted).exists(), "`{quoted}` was not made");
+            assert!(folder.path(quoted).exists(), "`{quoted}` was not made");
         }
     }
 }

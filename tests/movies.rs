@@ -3,15 +3,15 @@
 //! Sound is mixed at 48,000 samples a second. The broadcast rate, 29.97 frames a second, is exactly
 //! 30000/1001.
 
-use crate::desk::Desk;
 use crate::support::*;
+use crate::work_folder::WorkFolder;
 use reelwright::{Code, RenderResult, Status};
 use reelwright_util::{Digest, libm};
 use serde_json::{Value, json};
 use std::f64::consts::TAU;
 
 /// Runs `ffmpeg` or `ffprobe`, and returns its standard output.
-fn run_tool(folder: &Desk, program: &str, arguments: &str) -> Vec<u8> {
+fn run_tool(folder: &WorkFolder, program: &str, arguments: &str) -> Vec<u8> {
     let mut command = folder.command(program);
     command.args(["-v", "error"]).args(arguments.split(' '));
     let output = command
@@ -26,21 +26,21 @@ fn run_tool(folder: &Desk, program: &str, arguments: &str) -> Vec<u8> {
 }
 
 /// What ffprobe says of the video stream of a movie in `out`.
-fn video_stream(folder: &Desk, movie: &str) -> Value {
+fn video_stream(folder: &WorkFolder, movie: &str) -> Value {
     let arguments = format!("-count_frames -select_streams v -show_streams -of json out/{movie}");
     let printed = run_tool(folder, "ffprobe", &arguments);
     serde_json::from_slice::<Value>(&printed).unwrap()["streams"][0].take()
 }
 
 /// All the frames of a movie in `out`, as raw bytes in one of ffmpeg's pixel formats.
-fn decode_video(folder: &Desk, movie: &str, pixel_format: &str) -> Vec<u8> {
+fn decode_video(folder: &WorkFolder, movie: &str, pixel_format: &str) -> Vec<u8> {
     let arguments =
         format!("-i out/{movie} -vsync passthrough -f rawvideo -pix_fmt {pixel_format} -");
     run_tool(folder, "ffmpeg", &arguments)
 }
 
 /// The samples of the left channel of a movie in `out`.
-fn decode_sound(folder: &Desk, movie: &str) -> Vec<f32> {
+fn decode_sound(folder: &WorkFolder, movie: &str) -> Vec<f32> {
     let bytes = run_tool(folder, "ffmpeg", &format!("-i out/{movie} -vn -f f32le -"));
     let (interleaved, _) = bytes.as_chunks::<4>();
     let left = interleaved.iter().step_by(2);
@@ -124,7 +124,7 @@ fn a_lossless_movie_decodes_to_the_pngs_with_or_without_alpha() {
             json!({"width": 161, "height": 91, "transparent": transparent, "movie": name});
         job["documents"]["sets"][0]["backdrop"] = Value::Null;
         job["documents"]["timeline"]["durationFrames"] = json!(9);
-        let folder = Desk::with(&job);
+        let folder = WorkFolder::with(&job);
 
         let result = folder.result("render job.json --backend cpu --threads 3");
 
@@ -146,7 +146,7 @@ fn a_lossless_movie_decodes_to_the_pngs_with_or_without_alpha() {
 }
 
 /// The Y, Cb and Cr of the first pixel of a 32×32 movie, in 8 bits.
-fn first_pixel_ycbcr(folder: &Desk, movie: &str) -> [u8; 3] {
+fn first_pixel_ycbcr(folder: &WorkFolder, movie: &str) -> [u8; 3] {
     const PIXELS: usize = 32 * 32;
 
     if movie.ends_with(".mov") {
@@ -164,7 +164,7 @@ fn first_pixel_ycbcr(folder: &Desk, movie: &str) -> [u8; 3] {
 #[test]
 fn n_frames_give_n_at_the_exact_rate_in_tagged_bt709() {
     const RED_IN_BT709: [u8; 3] = [63, 102, 240];
-    let folder = Desk::with(&red_job(31, 32));
+    let folder = WorkFolder::with(&red_job(31, 32));
 
     for extension in ["mp4", "mov", "webm", "mkv", "apng", "gif"] {
         let movie = format!("ep.{extension}");
@@ -209,7 +209,7 @@ fn prores_and_gif_keep_alpha() {
     let mut job = red_job(2, 32);
     job["output"]["transparent"] = json!(true);
     job["documents"]["sets"][0]["backdrop"]["color"] = json!("#ff000040");
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     // A GIF's pixel is either opaque or clear.
     for (movie, expected_alpha) in [("ep.mov", 64), ("ep.gif", 0)] {
@@ -225,7 +225,7 @@ fn prores_and_gif_keep_alpha() {
 fn a_click_lands_on_its_frame_ten_minutes_into_a_broadcast_rate_episode() {
     let mut job = red_job(17_990, 2);
     job["documents"]["timeline"]["audio"] = json!([{"file": "click.wav", "startFrame": 17_982}]);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     folder.write("click.wav", click_file());
 
     folder.result("render job.json --no-png --movie ep.mkv");
@@ -267,7 +267,7 @@ fn speech_and_music_are_mixed_at_their_gains_and_a_part_has_just_its_own_samples
         "id": "plain",
         "speech": [{"id": "hi", "startFrame": 12, "audio": "click.wav", "gainDb": -6.0206}]
     }]);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     folder.write("tone.wav", wav_file(44_100, tone(44_100).take(88_200)));
     folder.write("click.wav", click_file());
 
@@ -299,7 +299,7 @@ fn every_kind_of_sound_file_starts_on_its_frame() {
     for file in ["sound.wav", "sound.flac", "sound.ogg", "sound.mp3"] {
         let mut job = red_job(10, 2);
         job["documents"]["timeline"]["audio"] = json!([{"file": file, "startFrame": 5}]);
-        let folder = Desk::with(&job);
+        let folder = WorkFolder::with(&job);
         let original = repository().join("tests/sounds/tone.wav");
         std::fs::copy(original, folder.path("tone.wav")).unwrap();
         // Like LAME, ffmpeg records an MP3's padding in the file, so a reader can leave it out.
@@ -324,7 +324,7 @@ fn speech_is_written_as_web_vtt_that_stays_text() {
         {"startFrame": 60, "frames": 99, "text": "Bye"},
         {"startFrame": 3, "frames": 30, "text": "1 --> 2 & <i>\n\nNOTE"}
     ]}]);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     folder.result("render job.json --no-png --movie ep.apng");
     folder.result("render job.json --no-png --movie ep.apng --frames 45-74");
@@ -343,7 +343,7 @@ fn speech_is_written_as_web_vtt_that_stays_text() {
 
 #[test]
 fn a_movie_that_cannot_be_made_is_refused_before_any_frame() {
-    let folder = Desk::with(&red_job(3, 33));
+    let folder = WorkFolder::with(&red_job(3, 33));
 
     // An MP4 needs an even width and height.
     folder
@@ -365,7 +365,7 @@ fn a_movie_that_cannot_be_made_is_refused_before_any_frame() {
 
 /// Puts an `ffmpeg` in the folder that starts its output file, runs `read_input`, and fails.
 #[cfg(unix)]
-fn install_failing_ffmpeg(folder: &Desk, read_input: &str) {
+fn install_failing_ffmpeg(folder: &WorkFolder, read_input: &str) {
     let script = format!(
         r#"#!/bin/sh
 [ "$2" = -encoders ] && echo ' V ffv1' && exit
@@ -387,7 +387,7 @@ exit 1
 fn a_failed_encode_leaves_no_movie_and_keeps_the_last_good_one() {
     // The encoder fails either before it reads any frame, or after it has read them all.
     for read_input in ["", "/bin/cat > /dev/null"] {
-        let folder = Desk::with(&red_job(20, 256));
+        let folder = WorkFolder::with(&red_job(20, 256));
         install_failing_ffmpeg(&folder, read_input);
         folder.write("out/ep.mkv", "good");
 
@@ -411,7 +411,7 @@ fn odd_names_reach_ffmpeg_as_text() {
     job["output"] = json!({
         "width": 2, "height": 2, "png": false, "dir": "-a: 100% '$x'", "movie": "é %d.MKV"
     });
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     folder.result("render job.json");
 

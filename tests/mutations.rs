@@ -148,8 +148,8 @@ fn view_is_finite(view: &View) -> bool {
 fn frame_is_finite(frame: &Frame) -> bool {
     frame.passes.iter().all(|pass| match pass {
         Pass::Art { art, .. } => art.target_from_art.is_finite() && group_is_finite(&art.root),
-        Pass::View { view, .. } | Pass::Survey { view, .. } => view_is_finite(view),
-        Pass::Post { .. } | Pass::Gather { .. } => true,
+        Pass::View { view, .. } | Pass::DepthNormals { view, .. } => view_is_finite(view),
+        Pass::Post { .. } | Pass::ScreenLight { .. } => true,
     })
 }
 

@@ -2,8 +2,8 @@
 //! `tests/outside`, playing a file in Rive's own runtime, measuring how far its pictures are from
 //! ours, and damaging files.
 
-use crate::desk::{Desk, Ran};
 use crate::support::{repository, try_load_in};
+use crate::work_folder::{CommandOutput, WorkFolder};
 use glam::Vec4;
 use image::RgbaImage;
 use reelwright::{Diagnostics, Overrides};
@@ -12,14 +12,14 @@ use reelwright_util::Seed;
 use serde_json::{Value, json};
 
 /// Runs one of the scripts in `tests/outside`, and parses the last line that it prints.
-pub fn run_node_script(folder: &Desk, script: &str, argument: &str) -> Value {
+pub fn run_node_script(folder: &WorkFolder, script: &str, argument: &str) -> Value {
     let path = repository().join("tests/outside").join(script);
-    let printed = Ran::of(folder.command("node").arg(path).arg(argument)).ok();
+    let printed = CommandOutput::of(folder.command("node").arg(path).arg(argument)).ok();
     serde_json::from_str(printed.lines().last().unwrap()).unwrap()
 }
 
 /// Loads a job whose files are in `folder`.
-pub fn load_at(folder: &Desk, job: &Value) -> Result<Player, Diagnostics> {
+pub fn load_at(folder: &WorkFolder, job: &Value) -> Result<Player, Diagnostics> {
     try_load_in(&folder.path(""), job, &Overrides::default())
 }
 
@@ -71,7 +71,7 @@ pub struct RiveFrame {
 }
 
 /// Plays files in Rive's runtime. For each playback, returns a frame for each of its times.
-pub fn play_in_rive(folder: &Desk, playbacks: &[RivePlayback]) -> Vec<Vec<RiveFrame>> {
+pub fn play_in_rive(folder: &WorkFolder, playbacks: &[RivePlayback]) -> Vec<Vec<RiveFrame>> {
     let request: Value = playbacks.iter().map(RivePlayback::to_json).collect();
     let reply = run_node_script(folder, "rive.js", &request.to_string());
     let reply: Vec<Vec<Vec<NodeTransform>>> = serde_json::from_value(reply).unwrap();

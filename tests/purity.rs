@@ -108,7 +108,7 @@ fn what_is_held_from_the_frame_before_changes_no_pixel() {
 
     let no_cache = Cache::new(0);
     let mut retained = RetainedLayers::default();
-    let mut picture = Picture::clear(SizePx::new(0, 0));
+    let mut picture = Picture::transparent(SizePx::new(0, 0));
     let mut reused_count = 0;
     for (frame, reference) in frames.into_iter().zip(references) {
         let draw_list = forward.evaluate(frame).unwrap();

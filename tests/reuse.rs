@@ -3,8 +3,8 @@
 //!
 //! It learns what the folder holds from the *journals* that earlier runs left in `.reelwright`.
 
-use crate::desk::{Desk, hashes};
 use crate::support::*;
+use crate::work_folder::{WorkFolder, hashes};
 use reelwright::RenderResult;
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ fn drawn_frames(result: &RenderResult) -> Vec<u32> {
 }
 
 /// Asserts that `out` holds what a render with `flags` makes when it reuses nothing.
-fn assert_same_as_clean_render(folder: &Desk, result: &RenderResult, flags: &str) {
+fn assert_same_as_clean_render(folder: &WorkFolder, result: &RenderResult, flags: &str) {
     let clean = folder.result(&format!("render job.json --out clean --force{flags}"));
     assert_eq!(hashes(result), hashes(&clean));
     folder.run("verify out").ok();
@@ -29,7 +29,7 @@ fn assert_same_as_clean_render(folder: &Desk, result: &RenderResult, flags: &str
 
 #[test]
 fn an_empty_cut_altered_stale_or_missing_file_is_drawn_again_and_no_other() {
-    let folder = Desk::with(&episode(8));
+    let folder = WorkFolder::with(&episode(8));
     let first = folder.result("render job.json");
     assert_eq!(drawn_frames(&first).len(), 8);
     assert_eq!(drawn_frames(&folder.result("render job.json")).len(), 0);
@@ -59,7 +59,7 @@ fn an_empty_cut_altered_stale_or_missing_file_is_drawn_again_and_no_other() {
 
 #[test]
 fn frames_of_another_size_back_end_or_build_are_not_kept() {
-    let folder = Desk::with(&episode(2));
+    let folder = WorkFolder::with(&episode(2));
     // Each run differs from the one before it.
     for flags in [
         "",
@@ -100,7 +100,7 @@ fn two_lines(second_line: &str) -> Value {
 
 #[test]
 fn an_edit_to_one_line_or_one_cue_file_draws_just_the_frames_that_it_changes() {
-    let folder = Desk::with(&two_lines("Hello"));
+    let folder = WorkFolder::with(&two_lines("Hello"));
     folder.write("one.tsv", "0.0\tD\n0.25\tF\n0.5\tX\n");
     let mut before = folder.result("render job.json");
 
@@ -142,7 +142,7 @@ fn identical_frames_are_drawn_once_wherever_they_fall() {
     scene(&mut job)["shots"] = (0..8).map(shot).collect();
 
     for threads in [1, 4] {
-        let folder = Desk::with(&job);
+        let folder = WorkFolder::with(&job);
         let render = format!("render job.json --threads {threads} --movie ep.apng");
 
         let with_pngs = folder.result(&render);
@@ -162,7 +162,7 @@ fn a_movie_made_from_kept_frames_is_the_same_movie() {
         let mut job = two_lines("Hi");
         job["output"]["transparent"] = json!(transparent);
         job["documents"]["sets"][0] = json!({"id": "studio"});
-        let folder = Desk::with(&job);
+        let folder = WorkFolder::with(&job);
         folder.write("one.tsv", "0.0\tD\n0.5\tX\n");
         folder.result("render job.json --frames 0-9x3");
 

@@ -86,7 +86,7 @@ fn drawing(figure: &Figure, state: &ActorState, pose: &Pose, yaw_deg: f32) -> Dr
         state,
         pose,
         look: &Look::new(&Style::default(), SizePx::new(1920, 1080)),
-        lens: Projection::new(yaw_deg, figure.height_m, 3.0 * figure.height_m, 0.0),
+        projection: Projection::new(yaw_deg, figure.height_m, 3.0 * figure.height_m, 0.0),
     };
     let px_per_m = 500.0 / figure.height_m;
     art::draw(ItemId::named("test"), &subject, lighting, px_per_m)

@@ -1,9 +1,9 @@
 //! `reelwright export riv`, which writes a show as a Rive vector animation. Rive's own runtime
 //! plays each file, and its pictures are compared with ours.
 
-use crate::desk::Desk;
 use crate::outside::{BlurredDifference, RiveFrame, RivePlayback, play_in_rive};
 use crate::support::*;
+use crate::work_folder::WorkFolder;
 use glam::Vec2;
 use reelwright_formats::rive::format;
 use reelwright_formats::rive::names::Kind;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 const SIZE_PX: [u32; 2] = [640, 360];
 
-/// A lamplit room with a desk, and a porthole that looks out on stars.
+/// A lamplit room with a folder, and a porthole that looks out on stars.
 fn room_with_porthole() -> Value {
     let wall = |id: &str, position_m: [f32; 3], yaw_deg: f32, params: Value| {
         json!({
@@ -39,7 +39,7 @@ fn room_with_porthole() -> Value {
                 "params": {"innerDiameter": 0.96, "rivets": 8}
             },
             {
-                "id": "desk", "piece": "prim.box",
+                "id": "folder", "piece": "prim.box",
                 "positionM": [1.2, 0.4, 0.6], "sizeM": [1.6, 0.8, 0.5], "color": "#507090"
             }
         ]
@@ -88,12 +88,12 @@ fn dialogue() -> Value {
 }
 
 /// How many objects of one kind a Rive file has.
-fn count_records(folder: &Desk, file: &str, kind: Kind) -> usize {
+fn count_records(folder: &WorkFolder, file: &str, kind: Kind) -> usize {
     let records = format::read(&folder.read(file), &mut 0).unwrap();
     records.iter().filter(|record| record.kind == kind).count()
 }
 
-fn play_one(folder: &Desk, playback: RivePlayback) -> Vec<RiveFrame> {
+fn play_one(folder: &WorkFolder, playback: RivePlayback) -> Vec<RiveFrame> {
     play_in_rive(folder, &[playback]).remove(0)
 }
 
@@ -124,7 +124,7 @@ fn assert_actors_alike(difference: &BlurredDifference, inspection: &Value, label
 #[test]
 fn a_dialogue_plays_as_both_back_ends_draw_it_and_is_small() {
     let mut job = dialogue();
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     let player = load(&job);
 
     folder.run("export riv job.json --out ep.riv --strict").ok();
@@ -173,7 +173,7 @@ fn a_layer_is_one_shape_with_a_keyed_transform_that_is_right_between_keys() {
             "to": {"position": [0.7, 0.2], "rotationDeg": 400, "scale": 1.5}
         }
     ]);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     let player = load(&job);
 
     folder.run("export riv job.json --out ep.riv").ok();
@@ -255,7 +255,7 @@ fn crossing_solids_figures_effects_transitions_glass_and_bakes_play_as_they_are_
         ("6.riv", golden_job("transition_iris"), 14),
         ("7.riv", golden_job("transition_fade_out"), 14),
     ];
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
 
     let mut playbacks = Vec::new();
     for (file, job, frame) in &cases {
@@ -278,7 +278,7 @@ fn crossing_solids_figures_effects_transitions_glass_and_bakes_play_as_they_are_
 
 #[test]
 fn one_actor_is_whole_and_alone_on_a_clear_artboard() {
-    let folder = Desk::with(&dialogue());
+    let folder = WorkFolder::with(&dialogue());
 
     let export = "export riv job.json --actor otto --frames 20-43 --size 320x320 --out otto.riv";
     folder.run(export).ok();
@@ -300,7 +300,7 @@ fn one_actor_is_whole_and_alone_on_a_clear_artboard() {
 fn what_rive_cannot_say_is_named_and_threads_change_no_byte() {
     let mut job = episode(6);
     scene(&mut job)["passes"] = json!({"ssao": {}});
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     let printed = folder
         .run("export riv job.json --out a.riv --json --threads 1")

@@ -5,9 +5,9 @@
 //! fields. An *artboard* is its canvas, and the *components* on it (shapes, paths, paints, bones)
 //! name their parents by index. Positions are in pixels, with +Y down, and angles in radians.
 
-use crate::desk::Desk;
 use crate::outside::{BlurredDifference, RivePlayback, damaged, load_at, play_in_rive};
 use crate::support::*;
+use crate::work_folder::WorkFolder;
 use reelwright::Code;
 use reelwright_formats::rive::format::{Field, Record, header};
 use reelwright_formats::rive::names::{Key, Kind};
@@ -298,7 +298,7 @@ fn job_with_layer(file: &str) -> Value {
 
 #[test]
 fn a_layer_plays_as_in_rives_own_runtime_on_both_back_ends() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     folder.write("all.riv", every_feature().to_bytes());
     folder.write("soft.riv", feathers().to_bytes());
     let frames: [u32; 5] = [0, 5, 9, 14, 41];
@@ -336,7 +336,7 @@ fn a_layer_plays_as_in_rives_own_runtime_on_both_back_ends() {
 
 #[test]
 fn a_screen_seen_square_on_is_the_layer_and_is_hidden_like_any_decal() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     folder.write("all.riv", every_feature().to_bytes());
     let layer_player = load_at(&folder, &job_with_layer("all.riv")).unwrap();
     let as_layer = draw_on(&CPU, &layer_player.evaluate(LAYER_START_FRAME + 9).unwrap());
@@ -372,7 +372,7 @@ fn what_is_not_played_is_named_and_a_wrong_name_is_an_error() {
     let mut rive = RiveBuilder::new();
     rive.add(ARTBOARD, TEXT, fields![]);
     rive.animation.push(Record::new(Kind::STATE_MACHINE));
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     folder.write("a.riv", rive.to_bytes());
 
     let player = load_at(&folder, &job_with_layer("a.riv")).unwrap();
@@ -392,7 +392,7 @@ fn what_is_not_played_is_named_and_a_wrong_name_is_an_error() {
 
 #[test]
 fn a_damaged_file_is_refused_or_drawn() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     let mut job = job_with_layer("a.riv");
     job["output"] = json!({"width": 48, "height": 27});
     job["documents"]["characters"] = json!([]);

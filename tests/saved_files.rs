@@ -2,7 +2,7 @@
 //! numbers in quotes, with decimal commas. Each gives the same frame as the clean file, unless it
 //! is ambiguous, and then it is refused with the reason and the line.
 
-use crate::desk::{Desk, hashes};
+use crate::work_folder::{WorkFolder, hashes};
 
 // Tests assert on the line numbers in `JOB` and `SCENE`, so long lines are joined with `concat!`.
 const JOB: &str = concat!(
@@ -41,8 +41,8 @@ const FILES: [(&str, &str); 4] = [
 ];
 
 /// A folder with all of [`FILES`], each turned into bytes by `encode`.
-fn saved_with(encode: impl Fn(&str) -> Vec<u8>) -> Desk {
-    let folder = Desk::with_empty_job();
+fn saved_with(encode: impl Fn(&str) -> Vec<u8>) -> WorkFolder {
+    let folder = WorkFolder::with_empty_job();
     for (name, text) in FILES {
         folder.write(name, encode(text));
     }
@@ -50,7 +50,7 @@ fn saved_with(encode: impl Fn(&str) -> Vec<u8>) -> Desk {
 }
 
 /// A folder with all of [`FILES`], after replacing the first of each pair with the second.
-fn edited(replacements: &[(&str, &str)]) -> Desk {
+fn edited(replacements: &[(&str, &str)]) -> WorkFolder {
     for (from, _) in replacements {
         assert!(
             FILES.iter().any(|(_, text)| text.contains(from)),
@@ -71,7 +71,7 @@ fn with_byte_order_mark(text: &str) -> String {
     format!("\u{feff}{text}")
 }
 
-fn saved_as_utf16(to_bytes: fn(u16) -> [u8; 2]) -> Desk {
+fn saved_as_utf16(to_bytes: fn(u16) -> [u8; 2]) -> WorkFolder {
     saved_with(|text| {
         with_byte_order_mark(text)
             .encode_utf16()
@@ -80,14 +80,14 @@ fn saved_as_utf16(to_bytes: fn(u16) -> [u8; 2]) -> Desk {
     })
 }
 
-fn rendered_hashes(folder: &Desk) -> Vec<(String, String)> {
+fn rendered_hashes(folder: &WorkFolder) -> Vec<(String, String)> {
     hashes(&folder.result("render job.json --strict"))
 }
 
 #[test]
 fn any_encoding_line_ending_spelling_or_order_gives_the_same_frame() {
     let clean = rendered_hashes(&edited(&[]));
-    let assert_same = |variant: &str, folder: Desk| {
+    let assert_same = |variant: &str, folder: WorkFolder| {
         assert_eq!(rendered_hashes(&folder), clean, "{variant}");
     };
 

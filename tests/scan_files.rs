@@ -4,10 +4,10 @@
 //! rotation and opacity. Its colour is a list of spherical harmonic coefficients, of which the
 //! first (the "DC" term) is the same from every side; a higher *degree* has more of them.
 
-use crate::desk::{Desk, Ran};
 use crate::outside::{damaged, load_at};
 use crate::scans::job_with_scan;
 use crate::support::*;
+use crate::work_folder::{CommandOutput, WorkFolder};
 use glam::{Vec3, Vec4};
 use reelwright_formats::splat::{
     Cloud, Contents, Encoding, Form, dc_coefficient, read_points, split_row, write,
@@ -43,13 +43,13 @@ pub fn random_cloud(count: u32, degree: usize) -> Cloud {
 }
 
 /// Converts a file with PlayCanvas's `splat-transform`, which goes by the names' extensions.
-pub fn convert_with_splat_transform(folder: &Desk, from: &str, to: &str) {
+pub fn convert_with_splat_transform(folder: &WorkFolder, from: &str, to: &str) {
     let program = repository().join("tests/outside/node_modules/.bin/splat-transform");
-    Ran::of(folder.command(program).args(["-w", from, to])).ok();
+    CommandOutput::of(folder.command(program).args(["-w", from, to])).ok();
 }
 
 /// What Python's `plyfile` reads: `comments`, and under `vertex` the values of each property.
-pub fn read_with_plyfile(folder: &Desk, file: &str) -> Value {
+pub fn read_with_plyfile(folder: &WorkFolder, file: &str) -> Value {
     let script = "
 import json, sys, plyfile
 file = plyfile.PlyData.read(sys.argv[1])
@@ -57,7 +57,7 @@ rows = file['vertex']
 vertex = {it.name: rows[it.name].tolist() for it in rows.properties}
 print(json.dumps({'comments': file.comments, 'vertex': vertex}))";
     let python = repository().join("target/tools/python/bin/python");
-    let printed = Ran::of(folder.command(python).args(["-c", script, file])).ok();
+    let printed = CommandOutput::of(folder.command(python).args(["-c", script, file])).ok();
     serde_json::from_str(&printed).unwrap()
 }
 
@@ -80,7 +80,7 @@ fn assert_alike(ours: &Cloud, theirs: &Cloud, tolerance: f32) {
         assert!(form.position.abs_diff_eq(other.position, tolerance));
         assert!(form.log_scale.abs_diff_eq(other.log_scale, tolerance));
         // A quaternion and its negative are the same rotation.
-        let alignment = form.turn().dot(other.turn()).abs();
+        let alignment = form.orientation().dot(other.orientation()).abs();
         assert!(alignment > 1.0 - tolerance / 10.0, "{form:?} {other:?}");
         assert!((form.opacity() - other.opacity()).abs() < tolerance);
         for (color, other_color) in colors.iter().zip(other_colors) {
@@ -115,7 +115,7 @@ fn dot_splat_file(cloud: &Cloud) -> Vec<u8> {
 
 #[test]
 fn our_files_are_read_by_plyfile_and_splat_transform_and_theirs_by_us() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     let read = |file: &str| Contents::read(file, &folder.read(file)).unwrap();
     let cloud = random_cloud(300, 3);
     folder.write("ours.ply", write(&cloud, &["a note".into()]));
@@ -218,7 +218,7 @@ fn properties_are_found_by_name_in_any_order_type_and_storage() {
 
 #[test]
 fn cut_files_and_lying_headers_are_refused_in_little_memory() {
-    let folder = Desk::with(&job_with_scan(json!({"file": "a.ply"})));
+    let folder = WorkFolder::with(&job_with_scan(json!({"file": "a.ply"})));
     let file = write(&random_cloud(20, 3), &[]);
     let header_end = file
         .windows(11)
@@ -275,7 +275,7 @@ fn cut_files_and_lying_headers_are_refused_in_little_memory() {
 
 #[test]
 fn a_damaged_scan_is_refused_or_drawn() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     for (name, original) in [
         ("a.ply", write(&random_cloud(40, 1), &[])),
         ("a.splat", dot_splat_file(&random_cloud(4, 0))),
@@ -315,7 +315,7 @@ fn floor_with_floaters(scale: Vec3) -> Cloud {
 
 #[test]
 fn info_tells_plates_from_needles_and_balls_and_counts_floaters() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     for (scale, shape, needle_ratio, plate_ratio) in [
         (Vec3::new(1.0, 1.0, 1.0), "round", 1.0, 1.0),
         (Vec3::new(1.0, 0.1, 1.0), "plates", 1.0, 10.0),

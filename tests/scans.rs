@@ -2,9 +2,9 @@
 //! characters. A splat is a soft ellipsoid. Its colour is a list of spherical harmonic
 //! coefficients, of which the first (the "DC" term) is the same from every side.
 
-use crate::desk::Desk;
 use crate::outside::load_at;
 use crate::support::*;
+use crate::work_folder::WorkFolder;
 use glam::{Mat2, Quat, Vec2, Vec3};
 use image::RgbaImage;
 use reelwright::Code;
@@ -61,15 +61,15 @@ fn scan_element(job: &mut Value) -> &mut Value {
 }
 
 /// Writes a cloud as `scan.ply`, and returns its folder and a job that shows it.
-fn folder_and_job(cloud: &Cloud) -> (Desk, Value) {
+fn folder_and_job(cloud: &Cloud) -> (WorkFolder, Value) {
     let job = job_with_scan(json!({"file": "scan.ply"}));
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     folder.write("scan.ply", write(cloud, &[]));
     (folder, job)
 }
 
 /// Draws a job's first frame on both back ends, which must agree, and returns the CPU's picture.
-fn draw_on_both(folder: &Desk, job: &Value) -> (RgbaImage, Frame) {
+fn draw_on_both(folder: &WorkFolder, job: &Value) -> (RgbaImage, Frame) {
     let frame = load_at(folder, job).unwrap().evaluate(0).unwrap();
     let picture = draw_on(&CPU, &frame);
 

@@ -188,7 +188,7 @@ fn under_a_locked_camera_it_is_found_once() {
     let player = load(&job);
     let no_cache = Cache::new(0);
     let mut retained = RetainedLayers::default();
-    let mut picture = Picture::clear(SizePx::new(0, 0));
+    let mut picture = Picture::transparent(SizePx::new(0, 0));
 
     // A layer that is kept from an earlier frame has nothing to draw.
     let mut reused_counts = Vec::new();

@@ -2,8 +2,8 @@
 //! to the whole job and makes its movie), `verify` (which checks files against `result.json`), and
 //! several jobs in one command.
 
-use crate::desk::{Desk, hashes};
 use crate::support::*;
+use crate::work_folder::{WorkFolder, hashes};
 use reelwright::{RenderResult, Status};
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use serde_json::json;
 fn runs_that_overlap_merge_into_what_one_run_makes() {
     let mut job = episode(120);
     job["output"]["movie"] = json!("ep.mkv");
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     let parts = ["0-79", "0-79", "40-119 --force", "0-119x3 --force"];
     let runs =
@@ -37,7 +37,7 @@ fn runs_that_overlap_merge_into_what_one_run_makes() {
 
 #[test]
 fn missing_frames_are_printed_as_a_list_that_can_be_fed_back() {
-    let folder = Desk::with(&episode(30));
+    let folder = WorkFolder::with(&episode(30));
     assert_eq!(folder.run("merge job.json").out, "0-29\n");
     folder.result("render job.json --frames 0-9,20-29x2");
     folder.write("out/frame_000004.png", "altered");
@@ -64,7 +64,7 @@ fn parts_of_another_job_or_back_end_are_refused_until_they_are_drawn_again() {
         ("--burn-in", "another job"),
         ("--backend wgpu", "another back end"),
     ] {
-        let folder = Desk::with(&episode(10));
+        let folder = WorkFolder::with(&episode(10));
         folder.result("render job.json --frames 0-6");
         let odd_part = folder.result(&format!("render job.json --frames 7-9 {flags}"));
 
@@ -81,7 +81,7 @@ fn parts_of_another_job_or_back_end_are_refused_until_they_are_drawn_again() {
 
 #[test]
 fn verify_names_every_missing_and_altered_file() {
-    let folder = Desk::with(&episode(4));
+    let folder = WorkFolder::with(&episode(4));
     assert_eq!(folder.run("verify out").status, 2);
     folder.result("render job.json --movie ep.gif");
     let damage = "
@@ -105,7 +105,7 @@ fn verify_names_every_missing_and_altered_file() {
 
 #[test]
 fn several_jobs_are_all_checked_first_and_each_gets_a_folder() {
-    let folder = Desk::with(&episode(2));
+    let folder = WorkFolder::with(&episode(2));
     folder.write("two.json", episode(3).to_string());
     folder.write("a/job.json", episode(3).to_string());
     folder.write("bad.json", "{}");
@@ -133,7 +133,7 @@ fn several_jobs_are_all_checked_first_and_each_gets_a_folder() {
 #[cfg(target_os = "linux")]
 #[test]
 fn threads_follow_the_cpus_that_are_granted() {
-    let folder = Desk::with(&episode(1));
+    let folder = WorkFolder::with(&episode(1));
     let all_cpus = std::thread::available_parallelism().unwrap().get();
     let on_first_allowed_cpu =
         r#"taskset -c "$(awk -F'[^0-9]+' '/Cpus_allowed_list/ {print $2}' /proc/self/status)""#;

@@ -3,8 +3,8 @@
 //! A *cold open* is the short scene before an episode's titles; the library's is `lighthouse`.
 //! *Set views* show a set from each side, and a *contact sheet* is a grid of small frames.
 
-use crate::desk::Desk;
 use crate::support::*;
+use crate::work_folder::WorkFolder;
 use serde_json::json;
 
 #[test]
@@ -23,7 +23,7 @@ fn the_cold_open_has_no_warning_and_is_as_long_as_one() {
 
 #[test]
 fn init_writes_a_show_that_renders_and_never_replaces_a_file() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
 
     folder.run("init show").ok();
 
@@ -39,7 +39,7 @@ fn init_writes_a_show_that_renders_and_never_replaces_a_file() {
 #[test]
 fn set_views_need_no_timeline_and_show_each_side_and_each_light() {
     // The last two ids are alike once they are made safe for file names.
-    let folder = Desk::with(&json!({
+    let folder = WorkFolder::with(&json!({
         "kind": "set_views",
         "backend": "cpu",
         "output": {"width": 160, "height": 90},
@@ -65,7 +65,7 @@ fn set_views_need_no_timeline_and_show_each_side_and_each_light() {
 }
 
 /// Makes the contact sheets of a job whose frames are pure green, and counts the frames on each.
-fn frames_on_each_sheet(folder: &Desk, flags: &str) -> Vec<usize> {
+fn frames_on_each_sheet(folder: &WorkFolder, flags: &str) -> Vec<usize> {
     const THUMBNAIL_AREA_PX: usize = 464 * 261;
 
     let command = format!("preview contact_sheet job.json --strict --backend cpu{flags}");
@@ -90,7 +90,7 @@ fn a_contact_sheet_has_every_shot_or_else_the_frames_asked_for() {
         json!({"id": "studio", "backdrop": {"kind": "color", "color": "#00ff00"}});
     job["output"] = json!({"width": 160, "height": 90, "png": false, "movie": "ep.gif"});
     scene(&mut job)["shots"] = json!([{"id": "blink"}, {"id": "long", "startFrame": 1}]);
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     assert_eq!(frames_on_each_sheet(&folder, ""), [6]);
     assert_eq!(frames_on_each_sheet(&folder, " --frames 0-29"), [24, 6]);

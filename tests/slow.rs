@@ -4,9 +4,9 @@
 //! `cargo test` skips them. `.ci/test --slow` installs what they need and runs them too.
 #![cfg(target_os = "linux")]
 
-use crate::desk::{Desk, PROGRAM, Ran, hashes, signal, wait_until};
 use crate::farm::{assert_as_one_run, farm, two_episodes};
 use crate::support::*;
+use crate::work_folder::{CommandOutput, PROGRAM, WorkFolder, hashes, signal, wait_until};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -46,17 +46,17 @@ fn forget_own_builds() {
 
 /// Runs `cargo install` into `installed`. The build is unoptimised, which is quickest: the
 /// question is only whether every file that the program needs is found.
-fn install(folder: &Desk, source_arguments: &[impl AsRef<OsStr>]) {
+fn install(folder: &WorkFolder, source_arguments: &[impl AsRef<OsStr>]) {
     forget_own_builds();
 
     let mut command = cargo("cargo", &folder.path(""));
     command.args(["install", "--debug", "--config", "profile.dev.opt-level=0"]);
     command.args(["--root", "installed"]);
-    Ran::of(command.args(source_arguments)).ok();
+    CommandOutput::of(command.args(source_arguments)).ok();
 }
 
 /// Asserts that the installed program renders the starter show as the program under test does.
-fn assert_installed_program_works(folder: &Desk) {
+fn assert_installed_program_works(folder: &WorkFolder) {
     let render = "render show/job.json --frames 30 --size 160x90 --backend cpu";
     folder.shell("installed/bin/reelwright init show").ok();
 
@@ -73,14 +73,14 @@ fn assert_installed_program_works(folder: &Desk) {
 #[ignore = "slow"]
 fn it_installs_from_a_git_url() {
     // The copy is a new repository, so that it holds changes that are not yet committed here.
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     let copy = r#"
         mkdir source &&
         git -C "$1" ls-files -zco --exclude-standard |
             tar -C "$1" --null --ignore-failed-read -T - -c | tar -xC source &&
         cd source && git init -q && git add -A &&
         git -c user.name=test -c user.email=test@localhost commit -qm copy"#;
-    Ran::of(
+    CommandOutput::of(
         folder
             .command("bash")
             .args(["-c", copy, "copy"])
@@ -103,7 +103,7 @@ fn it_installs_from_a_git_url() {
 #[test]
 #[ignore = "slow"]
 fn it_installs_from_its_packages() {
-    let folder = Desk::with_empty_job();
+    let folder = WorkFolder::with_empty_job();
     let package = [
         "package",
         "--workspace",
@@ -111,11 +111,11 @@ fn it_installs_from_its_packages() {
         "--allow-dirty",
         "--no-verify",
     ];
-    Ran::of(cargo("cargo", &repository()).args(package)).ok();
+    CommandOutput::of(cargo("cargo", &repository()).args(package)).ok();
     let unpack = r#"
         mkdir packages &&
         for package in "$1"/package/*.crate; do tar -xzf "$package" -C packages; done"#;
-    Ran::of(
+    CommandOutput::of(
         folder
             .command("bash")
             .args(["-c", unpack, "unpack"])
@@ -157,7 +157,7 @@ fn build_for_aarch64() -> PathBuf {
         "aarch64-linux-gnu-gcc",
     );
     build.args(["build", "--locked", "--release"]);
-    Ran::of(build.args(["--target", TARGET, "--bin", "reelwright"])).ok();
+    CommandOutput::of(build.args(["--target", TARGET, "--bin", "reelwright"])).ok();
 
     target_folder().join(TARGET).join("release/reelwright")
 }
@@ -177,13 +177,14 @@ fn golden_frames_of_cold_open() -> String {
 #[ignore = "slow"]
 fn the_cold_opens_golden_frames_have_the_same_hashes_on_aarch64() {
     let program = build_for_aarch64();
-    let folder = Desk::with(&show("lighthouse"));
+    let folder = WorkFolder::with(&show("lighthouse"));
     let emulator = || {
         let mut qemu = folder.command("qemu-aarch64");
         qemu.args(["-L", "/usr/aarch64-linux-gnu"]).arg(&program);
         qemu
     };
-    let run_emulated = |arguments: &str| Ran::of(emulator().args(arguments.split(' '))).ok();
+    let run_emulated =
+        |arguments: &str| CommandOutput::of(emulator().args(arguments.split(' '))).ok();
 
     let frames = golden_frames_of_cold_open();
     let render = format!("render job.json --backend cpu --force --frames {frames}");
@@ -196,7 +197,7 @@ fn the_cold_opens_golden_frames_have_the_same_hashes_on_aarch64() {
     assert_eq!(emulated.engine.build, native.engine.build);
     assert_eq!(emulated.engine.adapter, "neon");
     assert_eq!(emulated.outputs.len(), 10);
-    Ran::of(
+    CommandOutput::of(
         emulator()
             .args(["golden", "check"])
             .arg(crate::goldens::suite()),
@@ -216,7 +217,7 @@ fn the_cold_opens_golden_frames_have_the_same_hashes_on_aarch64() {
 #[test]
 #[ignore = "slow"]
 fn a_disk_that_is_really_full_exits_3() {
-    let folder = Desk::with(&episode(500));
+    let folder = WorkFolder::with(&episode(500));
     // The small disk is mounted in a namespace of its own, so it is gone when the script ends.
     let script = r#"
         mkdir out
@@ -270,13 +271,13 @@ PartitionName=render Nodes=n1,n2 Default=YES State=UP
 
 /// A running Slurm cluster of two nodes, `n1` and `n2`. It is stopped on drop.
 struct Cluster<'a> {
-    folder: &'a Desk,
+    folder: &'a WorkFolder,
     /// MUNGE (which authenticates Slurm's messages), the controller, `n1` and `n2`, in that order.
     daemons: Vec<Child>,
 }
 
 impl<'a> Cluster<'a> {
-    fn start(folder: &'a Desk) -> Self {
+    fn start(folder: &'a WorkFolder) -> Self {
         let host = folder.shell("hostname -s").ok().trim().to_owned();
         let user = folder.shell("id -un").ok().trim().to_owned();
         // Slurm listens on whatever the host's name resolves to.
@@ -335,7 +336,7 @@ impl<'a> Cluster<'a> {
     /// What a Slurm command prints. It pauses first, so that polling does not flood the controller.
     fn query(&self, line: &str) -> String {
         std::thread::sleep(Duration::from_millis(100));
-        Ran::of(&mut self.command(line)).out
+        CommandOutput::of(&mut self.command(line)).out
     }
 
     fn kill_daemon_of_second_node(&mut self) {
@@ -378,7 +379,7 @@ fn a_slurm_array_survives_a_node_that_is_killed_midway() {
 
     let mut submit = cluster.command("sbatch farm.sh");
     submit.env("REELWRIGHT", folder.path("stall"));
-    Ran::of(submit.env("PROGRAM", PROGRAM)).ok();
+    CommandOutput::of(submit.env("PROGRAM", PROGRAM)).ok();
     wait_until("some frames from the second node", || {
         folder.path("stalled").exists()
     });

@@ -4,8 +4,8 @@
 //! records it in a *journal* there, from which a later render resumes.
 #![cfg(unix)]
 
-use crate::desk::{Desk, PROGRAM, hashes, signal, wait_until};
 use crate::support::*;
+use crate::work_folder::{PROGRAM, WorkFolder, hashes, signal, wait_until};
 use reelwright::{Code, RenderResult, Status};
 use serde_json::json;
 use std::fs::File;
@@ -13,7 +13,7 @@ use std::time::UNIX_EPOCH;
 
 #[test]
 fn a_kill_loses_at_most_the_frames_in_flight_and_leaves_no_partial_file() {
-    let folder = Desk::with(&episode(1200));
+    let folder = WorkFolder::with(&episode(1200));
     let clean = folder.result("render job.json --out clean");
 
     for kill_after_files in [1, 150, 400] {
@@ -51,7 +51,7 @@ fn a_kill_loses_at_most_the_frames_in_flight_and_leaves_no_partial_file() {
 #[test]
 fn a_signal_ends_a_run_with_its_status_and_what_it_has_written() {
     for (signal_name, status, flags) in [("INT", 130, ""), ("TERM", 143, " --movie ep.mkv")] {
-        let folder = Desk::with(&episode(100_000));
+        let folder = WorkFolder::with(&episode(100_000));
         let mut run = folder.start(&format!("render job.json{flags}"));
         wait_until("frames", || folder.files("out").len() > 4);
 
@@ -82,7 +82,7 @@ while [ -d "$PWD" ]; do /bin/sleep 0.1; done
 
 #[test]
 fn a_signal_does_not_wait_for_a_picture_or_an_encoder_that_is_stuck() {
-    let folder = Desk::with(&episode(2000));
+    let folder = WorkFolder::with(&episode(2000));
     folder.write("script", STUCK_FFMPEG);
     folder.shell("install script ffmpeg").ok();
     let mut command = folder.command(PROGRAM);
@@ -101,7 +101,7 @@ fn a_signal_does_not_wait_for_a_picture_or_an_encoder_that_is_stuck() {
 fn a_disk_that_takes_no_more_ends_the_run_at_once_and_says_why() {
     let mut job = episode(500);
     job["output"] = json!({"width": 320, "height": 180});
-    let folder = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
 
     // No file may pass 16 KiB, which is less than one frame.
     let run = folder.shell("ulimit -f 16; \"$0\" render job.json --json --threads 2");
@@ -125,7 +125,7 @@ fn a_disk_that_takes_no_more_ends_the_run_at_once_and_says_why() {
 
 #[test]
 fn no_file_is_removed_but_a_runs_own() {
-    let folder = Desk::with(&episode(3));
+    let folder = WorkFolder::with(&episode(3));
     let users_files = [
         "out/frame_000009.png",
         "out/run-1.part",

@@ -37,7 +37,7 @@ pub fn camera_at(player: &Player, frame: u32) -> Camera {
     let position_m = vector(&report["positionM"]);
     let look_at_m = vector(&report["lookAtM"]);
     let lens_mm = report["lensMm"].as_f64().unwrap() as f32;
-    Camera::aimed(
+    Camera::looking_at(
         position_m,
         look_at_m,
         0.0,

@@ -14,7 +14,7 @@ use reelwright_util::SizePx;
 pub fn points_m(player: &Player, frame: u32, is_wanted: impl Fn(Part) -> bool) -> Vec<Vec3> {
     let show = player.show();
     let size = SizePx::new(640, 360);
-    let camera = Camera::aimed(Vec3::Z, Vec3::ZERO, 0.0, 35.0, size);
+    let camera = Camera::looking_at(Vec3::Z, Vec3::ZERO, 0.0, 35.0, size);
     let (state, pose) = actor(player, 0, frame);
     let posed = Posed {
         figure: &show.characters[0].figure,

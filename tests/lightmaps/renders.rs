@@ -4,8 +4,8 @@
 //! *chunk* is a run that renders only some of a job's frames.
 
 use super::rooms::lamplight;
-use crate::desk::{Desk, hashes};
 use crate::support::{CPU, add_element, aim, closed_room, draw, draw_on, load, pixel_at, scene};
+use crate::work_folder::{WorkFolder, hashes};
 use glam::Vec3;
 use serde_json::{Value, json};
 use std::os::unix::fs::MetadataExt;
@@ -78,8 +78,8 @@ fn bands_give_a_few_tones_and_smooth_gives_many() {
 }
 
 /// The bakes that have been saved in the default output folder.
-fn bake_files(desk: &Desk) -> Vec<PathBuf> {
-    let entries = desk.path("out/.reelwright").read_dir().unwrap();
+fn bake_files(folder: &WorkFolder) -> Vec<PathBuf> {
+    let entries = folder.path("out/.reelwright").read_dir().unwrap();
     entries
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|ending| ending == "bake"))
@@ -91,20 +91,20 @@ fn chunks_share_a_bake_on_disk_and_a_damaged_one_is_made_again() {
     let mut job =
         room_with_block(json!({"lightInFlight": {}, "lightmap": {"photons": 5000, "texelM": 0.2}}));
     job["output"] = json!({"width": 96, "height": 54});
-    let desk = Desk::with(&job);
+    let folder = WorkFolder::with(&job);
     let render = |flags: &str| {
-        let result = desk.result(&format!("render job.json --backend cpu {flags}"));
+        let result = folder.result(&format!("render job.json --backend cpu {flags}"));
         hashes(&result)
     };
 
     render("--frames 10");
-    let files = bake_files(&desk);
+    let files = bake_files(&folder);
     let [file] = &files[..] else {
         panic!("{files:?}")
     };
 
     // A bake that was made again would be a new file, which would not have this second link.
-    std::fs::hard_link(file, desk.path("first")).unwrap();
+    std::fs::hard_link(file, folder.path("first")).unwrap();
     let is_the_first_bake = || file.metadata().unwrap().nlink() == 2;
     assert_eq!(render("--frames 20"), render("--frames 20 --out clean"));
     assert!(is_the_first_bake());
@@ -119,7 +119,7 @@ fn chunks_share_a_bake_on_disk_and_a_damaged_one_is_made_again() {
 
     // A changed set has a bake of its own.
     job["documents"]["sets"][0]["elements"][0]["color"] = json!("#f00");
-    desk.write("job.json", job.to_string());
+    folder.write("job.json", job.to_string());
     render("--frames 10");
-    assert_eq!(bake_files(&desk).len(), 2);
+    assert_eq!(bake_files(&folder).len(), 2);
 }

@@ -4,8 +4,8 @@
 //! is loaded, on each frame, and when the element's life ends. There are 24 frames to the second.
 
 use super::jobs::{assert_near, elements, vector_of, with_scripts, with_source};
-use crate::desk::{Desk, hashes};
 use crate::support::{load, show};
+use crate::work_folder::{WorkFolder, hashes};
 use glam::{Vec3, vec3};
 use reelwright::script::{Additions, Entity, Outcome, Registry, Script, Tick};
 use reelwright::{Backend, Job, Overrides, RunOptions};
@@ -114,14 +114,14 @@ impl Script for Lift {
 
 #[test]
 fn a_program_can_register_scripts_and_changing_one_redraws_its_frames() {
-    let desk = Desk::with(&with_scripts(json!([{"name": "lift"}])));
+    let folder = WorkFolder::with(&with_scripts(json!([{"name": "lift"}])));
     let mut overrides = Overrides::default();
     overrides.frames = Some("0".parse().unwrap());
     overrides.backend = Some(Backend::Cpu);
     let render_with_share = |share: f32| {
         let mut scripts = Registry::default();
         scripts.register("lift", move |_| Ok(Lift { share }));
-        let job = Job::load_with_scripts(desk.path("job.json"), &overrides, &scripts).unwrap();
+        let job = Job::load_with_scripts(folder.path("job.json"), &overrides, &scripts).unwrap();
         assert!(job.inspect(0).unwrap().contains("added"));
         job.run(&RunOptions::default()).unwrap()
     };

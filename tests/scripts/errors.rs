@@ -1,8 +1,8 @@
 //! A faulty script is stopped, and the error says where it is written.
 
 use super::jobs::{with_scripts, with_source};
-use crate::desk::Desk;
 use crate::support::{Probe, errors_in, load_warned};
+use crate::work_folder::WorkFolder;
 use reelwright::{Code, Severity};
 use serde_json::{Value, json};
 
@@ -121,18 +121,18 @@ fn a_fault_on_a_frame_that_loading_did_not_try_exits_2_with_the_files_line() {
     job["documents"]["timeline"]["durationFrames"] = json!(40_000);
     let hangs_on_frame_25 =
         "fn on_update(time, args) {\n    while to_int(round(time * 24)) == 25 { }\n}\n";
-    let desk = Desk::with(&job);
-    desk.write("own.rhai", hangs_on_frame_25);
+    let folder = WorkFolder::with(&job);
+    folder.write("own.rhai", hangs_on_frame_25);
 
-    let sound_frame = desk.result("render job.json --frames 24 --backend cpu");
-    let failed = desk.shell("\"$0\" render job.json --frames 25 --backend cpu; echo $?");
+    let sound_frame = folder.result("render job.json --frames 24 --backend cpu");
+    let failed = folder.shell("\"$0\" render job.json --frames 25 --backend cpu; echo $?");
 
     assert_eq!(failed.out, "2\n", "{}", failed.err);
     assert!(failed.err.contains("own.rhai:2"), "{}", failed.err);
     assert!(failed.err.contains("endless loop"), "{}", failed.err);
 
     // The script's file counts toward the job's hash.
-    desk.write("own.rhai", "fn on_update(time, args) { this.yawDeg = 30; }");
-    let mended = desk.result("render job.json --frames 25 --backend cpu");
+    folder.write("own.rhai", "fn on_update(time, args) { this.yawDeg = 30; }");
+    let mended = folder.result("render job.json --frames 25 --backend cpu");
     assert_ne!(mended.job_sha256, sound_frame.job_sha256);
 }

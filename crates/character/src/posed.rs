@@ -26,8 +26,7 @@ pub struct Shown {
     /// Its opaque items. They are drawn in this order, along with the set's.
     pub items: Vec<Item>,
     /// Its translucent items. They write no depth, and are sorted with the set's, far to near.
-    #[deprecated = "rename: translucent"]
-    pub veils: Vec<Item>,
+    pub translucent: Vec<Item>,
     /// The top left and bottom right corners of the drawing, which may lie outside the frame.
     pub bounds_px: Option<(Vec2, Vec2)>,
     /// For each hand, left first, the scale of depth bias that puts a prop in front of the body and
@@ -46,6 +45,6 @@ impl Shown {
 
 impl HeapBytes for Shown {
     fn heap_bytes(&self) -> usize {
-        self.passes.heap_bytes() + self.items.heap_bytes() + self.veils.heap_bytes()
+        self.passes.heap_bytes() + self.items.heap_bytes() + self.translucent.heap_bytes()
     }
 }

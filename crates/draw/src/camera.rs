@@ -38,8 +38,7 @@ pub struct Camera {
 impl Camera {
     /// A camera whose sensor spans the picture's width. A positive roll turns it clockwise, as seen
     /// from behind.
-    #[deprecated = "rename: looking_at"]
-    pub fn aimed(
+    pub fn looking_at(
         position_m: Vec3,
         look_at_m: Vec3,
         roll_deg: f32,
@@ -184,13 +183,13 @@ mod tests {
 
     /// At the origin, looking along -Z, with a field of view of 90° each way.
     fn square_camera() -> Camera {
-        Camera::aimed(Vec3::ZERO, Vec3::NEG_Z, 0.0, 18.0, SizePx::new(100, 100))
+        Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z, 0.0, 18.0, SizePx::new(100, 100))
     }
 
     #[test]
     fn a_ray_returns_to_its_pixel() {
         let position_m = Vec3::new(1.0, 2.0, 3.0);
-        let camera = Camera::aimed(position_m, Vec3::ZERO, 20.0, 50.0, SizePx::new(640, 360));
+        let camera = Camera::looking_at(position_m, Vec3::ZERO, 20.0, 50.0, SizePx::new(640, 360));
         let pixel = Vec2::new(100.0, 300.0);
 
         let point_m = position_m + camera.ray_from_pixel() * pixel.extend(1.0) * 4.0;
@@ -199,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_positive_roll_dips_the_right_side() {
-        let camera = Camera::aimed(Vec3::Z, Vec3::ZERO, 10.0, 35.0, SizePx::new(16, 9));
+        let camera = Camera::looking_at(Vec3::Z, Vec3::ZERO, 10.0, 35.0, SizePx::new(16, 9));
         assert!(camera.right.y < 0.0);
     }
 

@@ -11,7 +11,7 @@
 use crate::art::{Art, Brush, Filter, Group, Node};
 use crate::camera::Camera;
 use crate::frame::{Depth, Frame, Grain, Item, Material, Pass, Post, TargetName, View};
-use crate::indirect::{Baked, Gather, Indirect};
+use crate::indirect::{BakedLight, Indirect, ScreenLight};
 use crate::light::{CelLook, Lights};
 use crate::path::Path;
 use reelwright_util::{Digest, Digester};
@@ -58,11 +58,8 @@ impl PassHasher<'_> {
         match pass {
             Pass::Art { art, .. } => self.tag(b'a').art(art),
             Pass::View { view, .. } => self.tag(b'v').view(view),
-            Pass::Survey { view, .. } => self.tag(b's').view(view),
-            Pass::Gather {
-                gather: screen_light,
-                ..
-            } => self.tag(b'g').screen_light(screen_light),
+            Pass::DepthNormals { view, .. } => self.tag(b's').view(view),
+            Pass::ScreenLight { screen_light, .. } => self.tag(b'g').screen_light(screen_light),
             Pass::Post { target, post } => {
                 self.tag(b'p').target(*target);
                 write_post(&mut self.digester, post);
@@ -81,10 +78,10 @@ impl PassHasher<'_> {
         write_digest(&mut self.digester, *digest);
     }
 
-    fn screen_light(&mut self, screen_light: &Gather) {
-        let Gather {
+    fn screen_light(&mut self, screen_light: &ScreenLight) {
+        let ScreenLight {
             camera,
-            survey: depth_normals,
+            depth_normals,
             occlusion,
             bounce,
         } = *screen_light;
@@ -127,7 +124,7 @@ impl PassHasher<'_> {
             test,
             write,
             layer,
-            pull: bias_scale,
+            bias_scale,
         } = *depth;
 
         self.digester.value(indirect.is_some());
@@ -150,8 +147,8 @@ impl PassHasher<'_> {
 
     fn indirect(&mut self, indirect: &Indirect) {
         let Indirect {
-            baked: lightmap,
-            gathered: screen_light,
+            lightmap,
+            screen_light,
         } = indirect;
         self.digester
             .value([lightmap.is_some(), screen_light.is_some()]);
@@ -176,13 +173,13 @@ impl PassHasher<'_> {
             Material::VertexColors => {
                 digester.value(b'v');
             }
-            Material::Textured(texture) | Material::Splats(texture) => {
+            Material::UnlitTextured(texture) | Material::Splats(texture) => {
                 write_digest(digester.value(b't'), texture.digest());
             }
-            Material::Printed { surface, texture } => {
+            Material::Decal { surface, texture } => {
                 write_digest(digester.value(b'p').value(*surface), texture.digest());
             }
-            Material::Skinned { surface, texture } => {
+            Material::Textured { surface, texture } => {
                 write_digest(digester.value(b's').value(*surface), texture.digest());
             }
             Material::Ink {
@@ -293,11 +290,11 @@ pub(crate) fn write_lighting(
     digester.value(*look);
 }
 
-pub(crate) fn write_baked_light(digester: &mut Digester, baked_light: &Baked) {
-    let Baked {
+pub(crate) fn write_baked_light(digester: &mut Digester, baked_light: &BakedLight) {
+    let BakedLight {
         atlas,
         steps,
-        is_whole: includes_direct,
+        includes_direct,
     } = baked_light;
     write_digest(digester.value(b'b'), atlas.digest());
     digester.value(*steps).value(*includes_direct);
@@ -306,12 +303,12 @@ pub(crate) fn write_baked_light(digester: &mut Digester, baked_light: &Baked) {
 pub(crate) fn write_filter(digester: &mut Digester, filter: Filter) {
     match filter {
         Filter::None => digester.value(b'n'),
-        Filter::Sweep {
+        Filter::HorizontalBlur {
             first_px,
             step_px,
             taps,
         } => digester.value(b's').value([first_px, step_px, taps.into()]),
-        Filter::Fringe { spread } => digester.value(b'f').value(spread),
+        Filter::ChromaticAberration { spread } => digester.value(b'f').value(spread),
     };
 }
 

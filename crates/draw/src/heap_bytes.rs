@@ -67,10 +67,10 @@ impl HeapBytes for Art {
 impl HeapBytes for Material {
     fn heap_bytes(&self) -> usize {
         match self {
-            Material::Textured(texture)
+            Material::UnlitTextured(texture)
             | Material::Splats(texture)
-            | Material::Printed { texture, .. }
-            | Material::Skinned { texture, .. } => texture.heap_bytes(),
+            | Material::Decal { texture, .. }
+            | Material::Textured { texture, .. } => texture.heap_bytes(),
             Material::Cel(_)
             | Material::Unlit(_)
             | Material::VertexColors
@@ -97,8 +97,8 @@ impl HeapBytes for Pass {
     fn heap_bytes(&self) -> usize {
         match self {
             Pass::Art { art, .. } => art.heap_bytes(),
-            Pass::View { view, .. } | Pass::Survey { view, .. } => view.heap_bytes(),
-            Pass::Gather { .. } => 0,
+            Pass::View { view, .. } | Pass::DepthNormals { view, .. } => view.heap_bytes(),
+            Pass::ScreenLight { .. } => 0,
             Pass::Post { post, .. } => post.grade.heap_bytes(),
         }
     }
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn an_item_counts_its_mesh_and_its_texture() {
-        let texture = Arc::new(Texture::new(Picture::clear(SizePx::new(100, 10))));
+        let texture = Arc::new(Texture::new(Picture::transparent(SizePx::new(100, 10))));
         assert_eq!(Texture::heap_bytes(&texture), 4000);
 
         let mut builder = MeshBuilder::default();

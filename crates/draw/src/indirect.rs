@@ -25,24 +25,20 @@ const CHART_MISS_PENALTY_PER_M: f32 = 100.0;
 #[derive(Clone, Debug)]
 pub struct Indirect {
     /// The lightmap, and the charts in it of the solid that the item is or lies on.
-    #[deprecated = "rename: lightmap"]
-    pub baked: Option<(Baked, Arc<[Chart]>)>,
+    pub lightmap: Option<(BakedLight, Arc<[Chart]>)>,
     /// The targets that hold the view's depth-normal buffer and its screen light, in that order.
-    #[deprecated = "rename: screen_light"]
-    pub gathered: Option<[TargetName; 2]>,
+    pub screen_light: Option<[TargetName; 2]>,
 }
 
 /// A lightmap's texture, and how to apply it. It replaces the ambient light, and the practicals
 /// that are marked as baked.
 #[derive(Clone, Debug)]
-#[deprecated = "rename: BakedLight"]
-pub struct Baked {
+pub struct BakedLight {
     pub atlas: Arc<Texture>,
     /// The number of flat steps from dark to its brightest, or 0 for smooth gradients.
     pub steps: f32,
     /// Whether it replaces the key and fill lights too.
-    #[deprecated = "rename: includes_direct"]
-    pub is_whole: bool,
+    pub includes_direct: bool,
 }
 
 /// A rectangle of a lightmap's atlas, projected along `axes[2]` onto some faces.
@@ -121,8 +117,7 @@ impl Chart {
 /// How the surroundings of each texel are searched, for either occlusion or bounced light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-#[deprecated = "rename: SearchSettings"]
-pub struct Reach {
+pub struct SearchSettings {
     /// Surfaces further away than this are ignored.
     pub radius_m: f32,
     /// Surfaces are ignored unless the sine of their angle above the texel's plane is more than
@@ -134,22 +129,19 @@ pub struct Reach {
 
 /// The inputs of a pass that computes screen light.
 #[derive(Clone, Debug)]
-#[deprecated = "rename: ScreenLight"]
-pub struct Gather {
+pub struct ScreenLight {
     /// The camera that the depth-normal buffer was drawn through.
     pub camera: Camera,
-    #[deprecated = "rename: depth_normals"]
-    pub survey: TargetName,
-    pub occlusion: Reach,
+    pub depth_normals: TargetName,
+    pub occlusion: SearchSettings,
     /// The search for bounced light, and a target that shows the same things in colour through the
     /// same camera.
-    pub bounce: Option<(Reach, TargetName)>,
+    pub bounce: Option<(SearchSettings, TargetName)>,
 }
 
 /// How many pixels of a view one texel of its depth-normal buffer spans, along each axis. It is a
 /// power of two.
-#[deprecated = "rename: depth_normals_scale"]
-pub fn px_per_texel(size: SizePx) -> u32 {
+pub fn depth_normals_scale(size: SizePx) -> u32 {
     let shorter_side = size.width.min(size.height);
     shorter_side
         .div_ceil(MAX_DEPTH_NORMALS_TEXELS)
@@ -158,9 +150,8 @@ pub fn px_per_texel(size: SizePx) -> u32 {
 
 impl Camera {
     /// The same view at the size of its depth-normal buffer.
-    #[deprecated = "rename: for_depth_normals"]
-    pub fn for_survey(&self) -> Camera {
-        let scale = px_per_texel(self.size);
+    pub fn for_depth_normals(&self) -> Camera {
+        let scale = depth_normals_scale(self.size);
         let mut small = Camera {
             size: SizePx::new(
                 self.size.width.div_ceil(scale),
@@ -209,8 +200,8 @@ mod tests {
 
     #[test]
     fn a_depth_normal_buffer_lines_up_with_a_view_of_odd_size() {
-        let camera = Camera::aimed(Vec3::Z, Vec3::ZERO, 0.0, 35.0, SizePx::new(1921, 1081));
-        let small = camera.for_survey();
+        let camera = Camera::looking_at(Vec3::Z, Vec3::ZERO, 0.0, 35.0, SizePx::new(1921, 1081));
+        let small = camera.for_depth_normals();
         assert_eq!(small.size, SizePx::new(481, 271));
 
         let point_m = Vec3::new(0.3, 0.1, -2.0);

@@ -10,8 +10,7 @@ use reelwright_util::{Digester, LinearRgb, Srgba};
 /// A light so far away that it has a direction but no position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-#[deprecated = "rename: DirectionalLight"]
-pub struct Distant {
+pub struct DirectionalLight {
     /// The unit vector from a surface to the light.
     pub toward: Vec3,
     pub color: LinearRgb,
@@ -34,19 +33,18 @@ pub struct Practical {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lights {
     /// The main light, and the only one that casts shadows.
-    pub key: Distant,
+    pub key: DirectionalLight,
     /// A weaker light that lifts the shadows.
-    pub fill: Distant,
+    pub fill: DirectionalLight,
     /// A light from behind, which brightens silhouettes.
-    pub rim: Distant,
+    pub rim: DirectionalLight,
     pub ambient: LinearRgb,
     pub practicals: Vec<Practical>,
 }
 
 impl Lights {
     /// The most practicals that the back ends have room for.
-    #[deprecated = "rename: MAX_PRACTICALS"]
-    pub const MOST_PRACTICALS: usize = 96;
+    pub const MAX_PRACTICALS: usize = 96;
 
     /// Adds every field to a digest.
     pub fn write_digest(&self, digester: &mut Digester) {

@@ -60,8 +60,7 @@ pub struct Edge {
     pub normals: [Vec3; 2],
     /// For a sharp edge, how far its faces extend from it. For a smooth edge, the surface's radius
     /// of curvature across it. It limits how far ink is moved forward to clear the surface.
-    #[deprecated = "rename: extent_m"]
-    pub reach_m: f32,
+    pub extent_m: f32,
     pub kind: EdgeKind,
 }
 

@@ -12,8 +12,7 @@ pub struct Picture {
 
 impl Picture {
     /// A picture whose pixels are all transparent.
-    #[deprecated = "rename: transparent"]
-    pub fn clear(size: SizePx) -> Picture {
+    pub fn transparent(size: SizePx) -> Picture {
         Picture {
             size,
             pixels: bytemuck::zeroed_vec(size.area()),
@@ -41,8 +40,7 @@ impl Picture {
 
     /// The pixel in column `x` and row `y`. Outside the picture, the nearest pixel on its border.
     #[inline]
-    #[deprecated = "rename: pixel_clamped"]
-    pub fn clamped(&self, x: i32, y: i32) -> PremulRgba {
+    pub fn pixel_clamped(&self, x: i32, y: i32) -> PremulRgba {
         let column = x.clamp(0, self.size.width as i32 - 1) as usize;
         let row = y.clamp(0, self.size.height as i32 - 1) as usize;
         self.pixels[row * self.size.width as usize + column]
@@ -92,8 +90,8 @@ mod tests {
 
     #[test]
     fn textures_of_the_same_pixels_in_other_shapes_differ() {
-        let wide = Texture::new(Picture::clear(SizePx::new(4, 1)));
-        let square = Texture::new(Picture::clear(SizePx::new(2, 2)));
+        let wide = Texture::new(Picture::transparent(SizePx::new(4, 1)));
+        let square = Texture::new(Picture::transparent(SizePx::new(2, 2)));
         assert_ne!(wide.digest(), square.digest());
     }
 }

@@ -26,8 +26,7 @@ pub struct Region {
 
 impl Region {
     /// The inside of outlines that may cross and nest in any way.
-    #[deprecated = "rename: from_outlines"]
-    pub fn enclosed(outlines: &[Vec<Vec2>], rule: FillRule) -> Region {
+    pub fn from_outlines(outlines: &[Vec<Vec2>], rule: FillRule) -> Region {
         let winding = match rule {
             FillRule::NonZero => WindingRule::NonZero,
             FillRule::EvenOdd => WindingRule::EvenOdd,
@@ -36,8 +35,7 @@ impl Region {
     }
 
     /// The inside of one outline, of either winding, that is known not to cross itself.
-    #[deprecated = "rename: from_simple_outline"]
-    pub fn simple(mut outline: Vec<Vec2>) -> Region {
+    pub fn from_simple_outline(mut outline: Vec<Vec2>) -> Region {
         if outline.len() < 3 {
             return Region::default();
         }
@@ -51,13 +49,15 @@ impl Region {
 
     /// The union of any number of regions.
     pub fn union_of(regions: impl IntoIterator<Item = Region>) -> Region {
-        Region::enclosed(&Region::overlapping(regions).outlines, FillRule::NonZero)
+        Region::from_outlines(
+            &Region::unmerged_union_of(regions).outlines,
+            FillRule::NonZero,
+        )
     }
 
     /// A cheap union, whose outlines may still cross. Use it only as an operand of
     /// [`Region::union`], [`Region::difference`] or [`Region::intersection`].
-    #[deprecated = "rename: unmerged_union_of"]
-    pub fn overlapping(regions: impl IntoIterator<Item = Region>) -> Region {
+    pub fn unmerged_union_of(regions: impl IntoIterator<Item = Region>) -> Region {
         let outlines = regions.into_iter().flat_map(|region| region.outlines);
         Region {
             outlines: outlines.collect(),
@@ -65,20 +65,17 @@ impl Region {
     }
 
     /// The area that is in either region.
-    #[deprecated = "rename: union"]
-    pub fn plus(&self, other: &Region) -> Region {
+    pub fn union(&self, other: &Region) -> Region {
         self.combined(other, OverlayRule::Union)
     }
 
     /// The area that is in this region and not in `other`.
-    #[deprecated = "rename: difference"]
-    pub fn minus(&self, other: &Region) -> Region {
+    pub fn difference(&self, other: &Region) -> Region {
         self.combined(other, OverlayRule::Difference)
     }
 
     /// The area that is in both regions.
-    #[deprecated = "rename: intersection"]
-    pub fn within(&self, other: &Region) -> Region {
+    pub fn intersection(&self, other: &Region) -> Region {
         self.combined(other, OverlayRule::Intersect)
     }
 
@@ -93,8 +90,7 @@ impl Region {
 
     /// The region with its edges moved out by `distance`, or in if that is negative. It is accurate
     /// only for a distance that is small beside the region's own features.
-    #[deprecated = "rename: offset"]
-    pub fn grown(&self, distance: f32) -> Region {
+    pub fn offset(&self, distance: f32) -> Region {
         let outlines: Vec<_> = self
             .outlines
             .iter()
@@ -257,28 +253,28 @@ mod tests {
 
     fn square(min: f32, max: f32) -> Region {
         let corners = [[min, min], [min, max], [max, max], [max, min]];
-        Region::simple(corners.map(Vec2::from).into())
+        Region::from_simple_outline(corners.map(Vec2::from).into())
     }
 
     #[test]
     fn areas_add_up() {
         let a = square(0.0, 2.0);
         let b = square(1.0, 3.0);
-        assert_eq!(a.plus(&b).area(), 7.0);
-        assert_eq!(a.minus(&b).area(), 3.0);
-        assert_eq!(a.within(&b).area(), 1.0);
+        assert_eq!(a.union(&b).area(), 7.0);
+        assert_eq!(a.difference(&b).area(), 3.0);
+        assert_eq!(a.intersection(&b).area(), 1.0);
         assert_eq!(Region::union_of([a, b]).area(), 7.0);
     }
 
     #[test]
     fn an_offset_moves_every_side() {
-        assert_eq!(square(0.0, 2.0).grown(0.5).area(), 9.0);
-        assert_eq!(square(0.0, 2.0).grown(-0.5).area(), 1.0);
+        assert_eq!(square(0.0, 2.0).offset(0.5).area(), 9.0);
+        assert_eq!(square(0.0, 2.0).offset(-0.5).area(), 1.0);
     }
 
     #[test]
     fn a_hole_is_outside() {
-        let frame = square(0.0, 3.0).minus(&square(1.0, 2.0));
+        let frame = square(0.0, 3.0).difference(&square(1.0, 2.0));
         assert_eq!(frame.area(), 8.0);
         assert!(!frame.contains(Vec2::splat(1.5)));
         assert!(frame.contains(Vec2::splat(0.5)));
@@ -287,6 +283,6 @@ mod tests {
     #[test]
     fn an_outline_that_is_not_finite_is_ignored() {
         let broken = square(0.0, f32::INFINITY);
-        assert_eq!(square(0.0, 2.0).plus(&broken).area(), 4.0);
+        assert_eq!(square(0.0, 2.0).union(&broken).area(), 4.0);
     }
 }

@@ -35,17 +35,16 @@ pub enum Join {
 
 /// The width of a stroke, and the shapes of its ends and corners.
 #[derive(Clone, Copy, Debug)]
-#[deprecated = "rename: StrokeStyle"]
-pub struct Nib {
+pub struct StrokeStyle {
     pub width: f32,
     pub cap: Cap,
     pub join: Join,
 }
 
-impl Nib {
+impl StrokeStyle {
     /// A stroke with round caps and joins.
-    pub fn round(width: f32) -> Nib {
-        Nib {
+    pub fn round(width: f32) -> StrokeStyle {
+        StrokeStyle {
             width,
             cap: Cap::Round,
             join: Join::Round,
@@ -220,13 +219,13 @@ mod tests {
 
     /// The area of a stroke 2 units wide.
     fn stroked_area(path: &Path, cap: Cap, join: Join) -> f32 {
-        let style = Nib {
+        let style = StrokeStyle {
             width: 2.0,
             cap,
             join,
         };
         let outline = style.outline(path, 0.001).flattened(1.0);
-        Region::enclosed(&outline, FillRule::NonZero).area()
+        Region::from_outlines(&outline, FillRule::NonZero).area()
     }
 
     #[test]

@@ -146,10 +146,10 @@ fn downsample(picture: &Picture) -> Picture {
     for y in 0..size.height as i32 {
         for x in 0..size.width as i32 {
             pixels.push(rounded_mean([
-                picture.clamped(2 * x, 2 * y),
-                picture.clamped(2 * x + 1, 2 * y),
-                picture.clamped(2 * x, 2 * y + 1),
-                picture.clamped(2 * x + 1, 2 * y + 1),
+                picture.pixel_clamped(2 * x, 2 * y),
+                picture.pixel_clamped(2 * x + 1, 2 * y),
+                picture.pixel_clamped(2 * x, 2 * y + 1),
+                picture.pixel_clamped(2 * x + 1, 2 * y + 1),
             ]));
         }
     }
@@ -181,8 +181,8 @@ mod tests {
         let corner = Vec2::new(256.0, 1.0);
         let lettering = Lettering {
             path: Path::rectangle(Vec2::ZERO, corner),
-            least: Vec2::ZERO,
-            most: corner,
+            min: Vec2::ZERO,
+            max: corner,
         };
         Artwork::from_lettering(lettering, color, cache)
     }

@@ -12,21 +12,19 @@ use tiny_skia::{Color, FillRule, Paint, PathBuilder, Transform};
 pub struct Lettering {
     pub path: Path,
     /// The bottom left corner.
-    #[deprecated = "rename: min"]
-    pub least: Vec2,
+    pub min: Vec2,
     /// The top right corner.
-    #[deprecated = "rename: max"]
-    pub most: Vec2,
+    pub max: Vec2,
 }
 
 impl Lettering {
     pub(crate) fn largest_size(&self) -> SizePx {
-        largest_size_px(self.most - self.least)
+        largest_size_px(self.max - self.min)
     }
 
     /// Adds to a digest all that [`Lettering::rasterize`] reads.
     pub(crate) fn write_digest(&self, digester: &mut Digester) {
-        digester.value(self.least).value(self.most);
+        digester.value(self.min).value(self.max);
         for contour in &self.path.contours {
             digester.list(&contour.knots);
         }
@@ -34,7 +32,7 @@ impl Lettering {
 
     /// White where the path is filled, and transparent elsewhere.
     pub(crate) fn rasterize(&self, size_px: SizePx) -> Picture {
-        let mut canvas = Canvas::new(self.most - self.least, size_px);
+        let mut canvas = Canvas::new(self.max - self.min, size_px);
         let Some(path) = to_closed_skia_path(&self.path) else {
             return canvas.into_picture();
         };
@@ -46,8 +44,8 @@ impl Lettering {
             0.0,
             0.0,
             -scale.y,
-            -self.least.x * scale.x,
-            self.most.y * scale.y,
+            -self.min.x * scale.x,
+            self.max.y * scale.y,
         );
         let mut white = Paint::default();
         white.set_color(Color::WHITE);
@@ -90,8 +88,8 @@ mod tests {
     fn the_top_of_the_path_is_the_first_row() {
         let top_left_quarter = Lettering {
             path: Path::rectangle(Vec2::new(-1.0, 0.0), Vec2::new(0.0, 1.0)),
-            least: Vec2::NEG_ONE,
-            most: Vec2::ONE,
+            min: Vec2::NEG_ONE,
+            max: Vec2::ONE,
         };
         let pixels = top_left_quarter.rasterize(SizePx::new(2, 2)).pixels;
         assert_eq!(pixels[0], PremulRgba::WHITE);

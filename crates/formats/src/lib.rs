@@ -51,6 +51,6 @@ pub use artwork::Artwork;
 #[cfg(feature = "image")]
 pub use lettering::Lettering;
 #[cfg(feature = "svg")]
-pub use picture::picture;
+pub use picture::decode_picture;
 #[cfg(feature = "image")]
-pub use picture::{PictureError, declared_pixels, embedded_picture};
+pub use picture::{PictureError, declared_pixels, decode_embedded_picture};

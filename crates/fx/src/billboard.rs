@@ -184,7 +184,7 @@ impl<'a> Billboard<'a> {
         let item = Item {
             two_sided: true,
             depth: Depth {
-                pull: self.depth_bias_scale,
+                bias_scale: self.depth_bias_scale,
                 ..Depth::SOLID
             },
             ..Item::new(id, Arc::new(mesh.build()), material)

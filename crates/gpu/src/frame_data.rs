@@ -11,7 +11,7 @@ use crate::shader_data::{LayerUniforms, LightmapChart, Vertex};
 use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::Texture;
 use reelwright_draw::lower::{
-    Batch, Corner, Layer, Paint, SUBPIXELS, SURVEY_SAMPLE_PX, State, triangles,
+    Batch, Corner, DrawState, FIRST_SAMPLE_PX, Layer, Paint, SUBPIXELS, triangles,
 };
 use reelwright_util::SizePx;
 use std::ops::Range;
@@ -45,7 +45,7 @@ pub struct LayerData {
 pub struct DrawCall {
     pub shader: FragmentShader,
     pub features: ShaderFeatures,
-    pub state: State,
+    pub state: DrawState,
     pub source: Option<Source>,
     pub indirect: IndirectInputs,
     /// Its range in [`FrameData::vertices`].
@@ -76,15 +76,21 @@ pub struct IndirectInputs {
 impl IndirectInputs {
     fn new(batch: &Batch) -> IndirectInputs {
         let mut inputs = IndirectInputs::default();
-        if let Some((lightmap, _)) = batch.baked.as_deref() {
+        if let Some((lightmap, _)) = batch.lightmap.as_deref() {
             inputs.lightmap_atlas = Some(lightmap.atlas.clone());
         }
 
-        if let Paint::Searched { survey: index, .. } | Paint::Smoothed { survey: index, .. } =
-            batch.paint
+        if let Paint::ScreenLightSearch {
+            depth_normals: index,
+            ..
+        }
+        | Paint::ScreenLightBlur {
+            depth_normals: index,
+            ..
+        } = batch.paint
         {
             inputs.depth_normals_layer = Some(index);
-        } else if let Some([depth_normals, screen_light]) = batch.gathered {
+        } else if let Some([depth_normals, screen_light]) = batch.screen_light {
             inputs.depth_normals_layer = Some(depth_normals as usize);
             inputs.screen_light_layer = Some(screen_light as usize);
         }
@@ -175,7 +181,7 @@ impl FrameData {
 
     /// Adds the chart of a batch's lightmap, if it has one, and returns its index.
     fn add_chart(&mut self, batch: &Batch) -> u32 {
-        let Some((lightmap, chart)) = batch.baked.as_deref() else {
+        let Some((lightmap, chart)) = batch.lightmap.as_deref() else {
             return NO_CHART;
         };
         self.charts.push(LightmapChart::new(lightmap, chart));
@@ -195,8 +201,8 @@ impl Viewport {
 
         // A depth-normal buffer is defined by the first of each pixel's four samples. The GPU draws
         // it with one sample, at the centre, so the polygons are moved to make that see the same.
-        let shift_subpixels = if layer.is_survey {
-            (0.5 - SURVEY_SAMPLE_PX) * SUBPIXELS as f32
+        let shift_subpixels = if layer.is_depth_normals {
+            (0.5 - FIRST_SAMPLE_PX) * SUBPIXELS as f32
         } else {
             Vec2::ZERO
         };

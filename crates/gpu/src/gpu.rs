@@ -118,7 +118,7 @@ mod tests {
             }],
         };
         let layers = lower(&frame, |_, _| false);
-        let mut picture = Picture::clear(SizePx::new(0, 0));
+        let mut picture = Picture::transparent(SizePx::new(0, 0));
         let mut draw = || gpu.draw_frame(&layers, &Cache::new(0), &mut picture);
         draw().unwrap();
 

@@ -28,7 +28,7 @@ pub struct Images {
 
 impl Images {
     pub fn new(bindings: &Bindings, queue: &wgpu::Queue) -> Images {
-        let transparent = Picture::clear(SizePx::new(1, 1));
+        let transparent = Picture::transparent(SizePx::new(1, 1));
         Images {
             bindings: bindings.clone(),
             queue: queue.clone(),

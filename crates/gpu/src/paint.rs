@@ -7,7 +7,7 @@
 use crate::shader::{FragmentShader, ShaderFeatures};
 use glam::{Vec2, Vec4};
 use reelwright_draw::art::{Filter, GradientShape};
-use reelwright_draw::indirect::Reach;
+use reelwright_draw::indirect::SearchSettings;
 use reelwright_draw::lower::{Batch, Layer, Lighting, Paint};
 use reelwright_draw::{CelSurface, Texture};
 use reelwright_style::cel;
@@ -72,7 +72,7 @@ impl ShaderPaint {
 
             Paint::CelFlat { surface, .. } => ShaderPaint::cel(FragmentShader::CelFlat, &surface),
             Paint::CelSmooth { surface } => ShaderPaint::cel(FragmentShader::CelSmooth, &surface),
-            Paint::CelPrinted {
+            Paint::CelDecal {
                 surface,
                 normal,
                 ref texture,
@@ -82,7 +82,7 @@ impl ShaderPaint {
                 params: normal.extend(0.0),
                 ..ShaderPaint::cel(FragmentShader::CelDecal, &surface)
             },
-            Paint::CelSkinned {
+            Paint::CelTextured {
                 surface,
                 ref texture,
             } => ShaderPaint {
@@ -90,13 +90,12 @@ impl ShaderPaint {
                 ..ShaderPaint::cel(FragmentShader::CelTextured, &surface)
             },
 
-            Paint::Surveyed => ShaderPaint::plain(FragmentShader::DepthNormals),
-            Paint::Searched {
+            Paint::DepthNormals => ShaderPaint::plain(FragmentShader::DepthNormals),
+            Paint::ScreenLightSearch {
                 occlusion, bounce, ..
             } => ShaderPaint::screen_light_search(occlusion, bounce),
-            Paint::Smoothed {
-                searched: noisy_layer,
-                ..
+            Paint::ScreenLightBlur {
+                noisy: noisy_layer, ..
             } => ShaderPaint {
                 source: Some(Source::Layer(noisy_layer)),
                 ..ShaderPaint::plain(FragmentShader::ScreenLightBlur)
@@ -138,7 +137,10 @@ impl ShaderPaint {
     }
 
     /// `bounce` comes with the index of the layer that holds the colours to be bounced.
-    fn screen_light_search(occlusion: Reach, bounce: Option<(Reach, usize)>) -> ShaderPaint {
+    fn screen_light_search(
+        occlusion: SearchSettings,
+        bounce: Option<(SearchSettings, usize)>,
+    ) -> ShaderPaint {
         let source = bounce.map(|(_, color_layer)| Source::Layer(color_layer));
 
         // The default has a strength of 0, which turns that search off.
@@ -164,12 +166,12 @@ impl ShaderPaint {
         match filter {
             // A blur of one tap is a plain copy.
             Filter::None => blur(0, 0, 1),
-            Filter::Sweep {
+            Filter::HorizontalBlur {
                 first_px,
                 step_px,
                 taps,
             } => blur(first_px, step_px, taps),
-            Filter::Fringe { spread } => ShaderPaint {
+            Filter::ChromaticAberration { spread } => ShaderPaint {
                 params: Vec4::new(opacity, spread, 0.0, 0.0),
                 ..ShaderPaint::plain(FragmentShader::ChromaticAberration)
             },
@@ -191,8 +193,8 @@ fn cel_surface(paint: &Paint) -> Option<&CelSurface> {
     match paint {
         Paint::CelFlat { surface, .. }
         | Paint::CelSmooth { surface }
-        | Paint::CelPrinted { surface, .. }
-        | Paint::CelSkinned { surface, .. } => Some(surface),
+        | Paint::CelDecal { surface, .. }
+        | Paint::CelTextured { surface, .. } => Some(surface),
         _ => None,
     }
 }
@@ -203,8 +205,8 @@ fn cel_features(batch: &Batch, surface: &CelSurface, lighting: &Lighting) -> Sha
         lamps: !lighting.lights.practicals.is_empty() && surface.emissive < 1.0,
         brushwork: surface.brushwork.strength > 0.0,
         haze: lighting.look.haze_per_m > 0.0,
-        lightmap: batch.baked.is_some(),
-        screen_light: batch.gathered.is_some(),
+        lightmap: batch.lightmap.is_some(),
+        screen_light: batch.screen_light.is_some(),
         grade: false,
     }
 }

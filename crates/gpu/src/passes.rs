@@ -78,13 +78,13 @@ impl<'a> PassRecorder<'a> {
         data: &LayerData,
     ) -> DeviceTexture {
         let kind = match layer.lighting {
-            Some(_) if layer.is_survey => DepthStencil::SingleSampleDepth,
+            Some(_) if layer.is_depth_normals => DepthStencil::SingleSampleDepth,
             Some(_) => DepthStencil::Depth,
             None => DepthStencil::Stencil,
         };
         let mut target = |role| self.resources.targets.get(role, data.target_size);
         let resolved = target(Role::Resolved(self.finished_layers.len()));
-        let multisampled = (!layer.is_survey).then(|| target(Role::MultisampledColor));
+        let multisampled = (!layer.is_depth_normals).then(|| target(Role::MultisampledColor));
         let depth_stencil = target(Role::DepthStencil(kind));
 
         let color = color_attachment(&resolved, multisampled.as_ref(), layer.background);

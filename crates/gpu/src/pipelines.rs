@@ -9,7 +9,7 @@ use crate::shader::{self, FragmentShader, ShaderFeatures};
 use crate::shader_data::Vertex;
 use crate::texture::{COLOR_FORMAT, DepthStencil};
 use reelwright_draw::Blend;
-use reelwright_draw::lower::{ClipStep, State};
+use reelwright_draw::lower::{ClipStep, DrawState};
 use std::collections::BTreeMap;
 use wgpu::{BlendFactor, CompareFunction, RenderPipeline, StencilOperation};
 
@@ -19,7 +19,7 @@ enum Kind {
     /// Some of a layer's triangles.
     Layer {
         shader: FragmentShader,
-        state: State,
+        state: DrawState,
         depth_stencil: DepthStencil,
     },
     /// The post effects, over a whole layer.
@@ -54,7 +54,7 @@ impl Pipelines {
         &mut self,
         shader: FragmentShader,
         features: ShaderFeatures,
-        mut state: State,
+        mut state: DrawState,
         depth_stencil: DepthStencil,
     ) -> &RenderPipeline {
         state.clip_level = 0;
@@ -156,7 +156,7 @@ impl Compiler {
     }
 }
 
-fn color_target(state: State) -> wgpu::ColorTargetState {
+fn color_target(state: DrawState) -> wgpu::ColorTargetState {
     // The shape of a clip path changes only the stencil buffer.
     let write_mask = match state.clip {
         ClipStep::Draw => wgpu::ColorWrites::ALL,
@@ -190,7 +190,7 @@ fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
     })
 }
 
-fn depth_stencil_state(state: State, buffer: DepthStencil) -> wgpu::DepthStencilState {
+fn depth_stencil_state(state: DrawState, buffer: DepthStencil) -> wgpu::DepthStencilState {
     // Depth is reversed, so greater is nearer.
     let depth_compare = if state.depth_test {
         CompareFunction::GreaterEqual

@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use reelwright_draw::indirect::{Baked, Chart, px_per_texel};
+use reelwright_draw::indirect::{BakedLight, Chart, depth_normals_scale};
 use reelwright_draw::lower::{Layer, Lighting};
 use reelwright_draw::{Lights, Post, Practical};
 
@@ -57,7 +57,7 @@ pub struct LightmapChart {
 }
 
 impl LightmapChart {
-    pub fn new(lightmap: &Baked, chart: &Chart) -> LightmapChart {
+    pub fn new(lightmap: &BakedLight, chart: &Chart) -> LightmapChart {
         // `(dot(axis, point) - first_m) / step_m`, as a dot product with `(point, 1)`.
         let texel_from_world = |index: usize| {
             (chart.axes[index].extend(-chart.first_m[index]) / chart.step_m[index]).to_array()
@@ -68,7 +68,7 @@ impl LightmapChart {
             origin: chart.origin,
             last: chart.last,
             steps: lightmap.steps,
-            includes_direct: f32::from(lightmap.is_whole),
+            includes_direct: f32::from(lightmap.includes_direct),
             padding: [0.0; 2],
         }
     }
@@ -98,7 +98,7 @@ pub struct LayerUniforms {
     grain_seed: u32,
     focal_px: f32,
     depth_normals_scale: f32,
-    lamps: [Practical; Lights::MOST_PRACTICALS],
+    lamps: [Practical; Lights::MAX_PRACTICALS],
 }
 
 /// `reelwright_draw::CelLook`, with its fields reordered to suit WGSL's alignment.
@@ -118,7 +118,7 @@ impl LayerUniforms {
     pub fn new(layer: &Layer) -> LayerUniforms {
         let mut uniforms = LayerUniforms::zeroed();
         uniforms.size_px = Vec2::new(layer.size.width as f32, layer.size.height as f32);
-        uniforms.depth_normals_scale = px_per_texel(layer.size) as f32;
+        uniforms.depth_normals_scale = depth_normals_scale(layer.size) as f32;
 
         if let Some(lighting) = &layer.lighting {
             uniforms.set_lighting(lighting);

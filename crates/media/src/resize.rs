@@ -46,7 +46,7 @@ fn block_mean(picture: &Picture, left: u32, top: u32, block: SizePx) -> PremulRg
     let mut sums = [0u32; 4];
     for y in top..top + block.height {
         for x in left..left + block.width {
-            let PremulRgba(channels) = picture.clamped(x as i32, y as i32);
+            let PremulRgba(channels) = picture.pixel_clamped(x as i32, y as i32);
             for (sum, channel) in sums.iter_mut().zip(channels) {
                 *sum += u32::from(channel);
             }
@@ -59,7 +59,7 @@ fn block_mean(picture: &Picture, left: u32, top: u32, block: SizePx) -> PremulRg
 fn triangle_filtered(picture: &Picture, size: SizePx) -> Vec<PremulRgba> {
     // The channels stay premultiplied, so that a clear pixel lends no colour to its neighbours.
     let source = RgbaImage::from_fn(picture.size.width, picture.size.height, |x, y| {
-        picture.clamped(x as i32, y as i32).0.into()
+        picture.pixel_clamped(x as i32, y as i32).0.into()
     });
     let resized =
         image::imageops::resize(&source, size.width, size.height, image::imageops::Triangle);

@@ -100,7 +100,7 @@ impl ImageLoader {
         check_limit(op, total_pixels, MAX_PIXELS_IN_ALL, "of overlays")?;
 
         // The font is for any text in an SVG.
-        reelwright_formats::picture(file, reelwright_text::BUNDLED_FONT).map_err(|error| {
+        reelwright_formats::decode_picture(file, reelwright_text::BUNDLED_FONT).map_err(|error| {
             let name = op.written.content.image.as_deref().unwrap_or_default();
             let message = format!("cannot use `{name}`: {error}");
             op.problem(Code::Syntax, "image", message).into()
@@ -163,7 +163,7 @@ fn crop(whole: &Picture, rect: [f32; 4]) -> Option<Picture> {
     let size = SizePx::new((max.x - min.x) as u32, (max.y - min.y) as u32);
     let mut pixels = Vec::with_capacity(size.area());
     for y in min.y..max.y {
-        pixels.extend((min.x..max.x).map(|x| whole.clamped(x, y)));
+        pixels.extend((min.x..max.x).map(|x| whole.pixel_clamped(x, y)));
     }
     Some(Picture { size, pixels })
 }

@@ -148,7 +148,7 @@ impl Text {
             .collect();
         let missing: BTreeSet<char> = words
             .into_iter()
-            .flat_map(|word| self.font.line(word).missing)
+            .flat_map(|word| self.font.shape_line(word).missing)
             .collect();
         if missing.is_empty() {
             return None;
@@ -205,7 +205,7 @@ impl Text {
     /// rectangle overflows it, as a roll of credits must.
     fn lay_out(&self, text: &str, rect_size_px: Vec2) -> Path {
         let box_em = rect_size_px * (1.0 - 2.0 * self.margin) / self.em_px;
-        let lines = self.font.wrapped(text, box_em.x);
+        let lines = self.font.wrap(text, box_em.x);
         let top_em = (box_em.y - lines.len() as f32 * self.line_spacing_em) * self.alignment.y;
 
         let mut glyphs = Path::default();

@@ -18,7 +18,7 @@ const MARGIN_EM: f32 = 0.45;
 
 /// The plate and the letters, in pixels.
 pub(crate) fn label(text: &str, picture: SizePx) -> [Node; 2] {
-    let line = reelwright_text::line(text);
+    let line = reelwright_text::shape_line(text);
     let plate_em = Vec2::new(line.width_em + 2.0 * MARGIN_EM, PLATE_HEIGHT_EM);
     let usual_em_px = (picture.width.min(picture.height) as f32 * EM_SHARE).max(LEAST_EM_PX);
     // A long line shrinks to fit.

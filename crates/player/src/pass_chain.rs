@@ -43,7 +43,7 @@ impl PassChain {
 
     /// Adds the style's chromatic aberration, and then its grade, vignette and grain.
     pub fn add_finish(&mut self, show: &Show, frame: u32) {
-        if let Some(filter) = show.finish.fringes() {
+        if let Some(filter) = show.finish.chromatic_aberration() {
             let node = Node::Target {
                 name: self.picture,
                 opacity: 1.0,
@@ -51,7 +51,7 @@ impl PassChain {
                 filter,
             };
             self.add_art(
-                TargetName::Fringes,
+                TargetName::ChromaticAberration,
                 Art::in_pixels(ItemId::named("fringes"), self.size, vec![node]),
             );
         }

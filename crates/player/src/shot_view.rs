@@ -96,7 +96,7 @@ impl<'a> ShotView<'a> {
             .lights
             .practicals
             .extend(flashes.into_iter().flatten());
-        light.lights.practicals.truncate(Lights::MOST_PRACTICALS);
+        light.lights.practicals.truncate(Lights::MAX_PRACTICALS);
 
         let ink_scale = shot
             .px_per_px1080

@@ -4,7 +4,7 @@ use crate::graph::placement_of;
 use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
 use glam::Affine3A;
-use reelwright_character::model::{Model, sculpt};
+use reelwright_character::model::{Model, export_meshes};
 use reelwright_character::performer::Posed;
 use reelwright_draw::{Camera, ItemId, Lights};
 use reelwright_spec::Diagnostic;
@@ -18,8 +18,7 @@ pub struct Snapshot {
     pub camera: Camera,
     /// Without the flashes of effects.
     pub lights: Lights,
-    #[deprecated = "rename: meshes"]
-    pub exhibits: Vec<(Owner, ExportMesh)>,
+    pub meshes: Vec<(Owner, ExportMesh)>,
 }
 
 /// What a mesh is a part of, by its id.
@@ -41,13 +40,13 @@ impl Player {
         // Unlike the view's own camera, this has no gate weave.
         let camera = view.sampler.camera(frame);
 
-        let mut exhibits = Vec::new();
+        let mut meshes = Vec::new();
         for part in view
             .stage
             .assembly()
             .export_meshes(Affine3A::IDENTITY, camera.position_m)
         {
-            exhibits.push((Owner::Set(scene.set.id().into()), part));
+            meshes.push((Owner::Set(scene.set.id().into()), part));
         }
 
         let mut world_from_actors = Vec::new();
@@ -61,7 +60,7 @@ impl Player {
             world_from_actors.push(world_from_actor);
             if posed.state.visible {
                 for part in figure_parts(&actor.id, posed, world_from_actor, &view.look) {
-                    exhibits.push((Owner::Actor(actor.id.clone()), part));
+                    meshes.push((Owner::Actor(actor.id.clone()), part));
                 }
             }
         }
@@ -77,7 +76,7 @@ impl Player {
                 .assembly
                 .export_meshes(placement.world_from_prop(), camera.position_m)
             {
-                exhibits.push((Owner::Prop(placed.id.clone()), part));
+                meshes.push((Owner::Prop(placed.id.clone()), part));
             }
         }
 
@@ -88,7 +87,7 @@ impl Player {
             shot: shot.id.clone(),
             camera,
             lights: light.lights,
-            exhibits,
+            meshes,
         })
     }
 }
@@ -102,7 +101,7 @@ fn figure_parts(
     let mut parts = Vec::new();
     // Several parts may have one name, as the two arms do.
     let mut count_by_name = BTreeMap::<String, usize>::new();
-    for (name, mesh) in sculpt(posed, look) {
+    for (name, mesh) in export_meshes(posed, look) {
         let count = count_by_name.entry(name.clone()).or_default();
         *count += 1;
         parts.push(ExportMesh {

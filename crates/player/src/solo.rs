@@ -6,7 +6,7 @@ use crate::graph::{LooseProps, draw_cast};
 use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
 use glam::{Vec2, Vec3};
-use reelwright_character::model::sculpt;
+use reelwright_character::model::export_meshes;
 use reelwright_character::performer::Posed;
 use reelwright_draw::{Camera, Frame};
 use reelwright_motion::Sampler;
@@ -137,7 +137,7 @@ fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look
     let toward_camera = (shot_camera.position_m - middle_m)
         .with_y(0.0)
         .normalize_or(Vec3::Z);
-    let mut camera = Camera::aimed(toward_camera, Vec3::ZERO, 0.0, LENS_MM, shot_camera.size);
+    let mut camera = Camera::looking_at(toward_camera, Vec3::ZERO, 0.0, LENS_MM, shot_camera.size);
 
     // The camera backs away until each point, with its margin, is within the picture.
     let margin_m = sampler.scene.actors[actor].figure.head_m * MARGIN_HEADS;
@@ -158,7 +158,7 @@ fn crown_height_heads(sampler: &Sampler, actor: usize, frame: u32, look: &Look) 
     let figure = &sampler.scene.actors[actor].figure;
     let head_from_character = pose.character_from_head().inverse();
     let mut height_heads = 0.0f32;
-    for (_, mesh) in sculpt(
+    for (_, mesh) in export_meshes(
         Posed {
             figure,
             state,

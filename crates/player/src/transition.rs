@@ -94,7 +94,7 @@ impl Mix {
             name,
             opacity: 1.0,
             blend,
-            filter: Filter::Sweep {
+            filter: Filter::HorizontalBlur {
                 first_px: first_tap_px - start_in_strip_px,
                 step_px,
                 taps: taps as u8,
@@ -131,7 +131,7 @@ fn filled(size_px: Vec2, color: Srgba) -> Node {
 }
 
 fn rectangle(size_px: Vec2) -> Region {
-    Region::simple(vec![
+    Region::from_simple_outline(vec![
         Vec2::ZERO,
         size_px.with_y(0.0),
         size_px,
@@ -145,7 +145,7 @@ fn iris(share: f32, size_px: Vec2) -> Region {
         let spoke = direction_deg(360.0 * corner as f32 / IRIS_CORNERS as f32);
         (size_px + spoke * size_px.length() * share) / 2.0
     };
-    Region::simple((0..IRIS_CORNERS).map(corner_px).collect())
+    Region::from_simple_outline((0..IRIS_CORNERS).map(corner_px).collect())
 }
 
 /// Shows `to` inside a window, and `from` outside it.
@@ -168,7 +168,7 @@ fn through_window(
     };
     let whole = rectangle(size_px);
     vec![
-        clipped("from", from, whole.minus(window)),
-        clipped("to", added(to, 1.0), whole.within(window)),
+        clipped("from", from, whole.difference(window)),
+        clipped("to", added(to, 1.0), whole.intersection(window)),
     ]
 }

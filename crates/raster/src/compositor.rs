@@ -293,7 +293,7 @@ mod tests {
     use crate::test_scenes::*;
     use glam::IVec2;
     use reelwright_draw::art::{Group, Node};
-    use reelwright_draw::frame::Placement;
+    use reelwright_draw::frame::TargetPlacement;
     use reelwright_draw::{ItemId, Material, TargetName};
     use reelwright_util::Srgba;
 
@@ -342,7 +342,7 @@ mod tests {
     fn a_half_transparent_card_hides_half_of_what_is_drawn_behind_it() {
         let card = Material::Card {
             target: TargetName::Page,
-            placement: Placement {
+            placement: TargetPlacement {
                 origin_px: IVec2::ZERO,
                 texels_per_px: 1,
             },

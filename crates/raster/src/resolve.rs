@@ -27,7 +27,7 @@ pub(crate) fn resolve<S: Simd>(
     corner_px: IVec2,
     pixels: &mut BlockPixels,
 ) {
-    let is_depth_normals = setup.layer.is_survey;
+    let is_depth_normals = setup.layer.is_depth_normals;
     let mut sums = SampleSums::new(simd);
     let mut first_samples = BlockPixels::default();
 

@@ -6,8 +6,8 @@ use crate::pixel::{PackedRgba, packed};
 use crate::screen_light::{Blur, DepthNormals, Search, Upsampler};
 use glam::{Mat3, Vec3};
 use reelwright_draw::art::{Filter, GradientShape};
-use reelwright_draw::frame::Placement;
-use reelwright_draw::indirect::{Baked, Chart, px_per_texel};
+use reelwright_draw::frame::TargetPlacement;
+use reelwright_draw::indirect::{BakedLight, Chart, depth_normals_scale};
 use reelwright_draw::lower::{Batch, Lighting, Paint};
 use reelwright_draw::{CelSurface, Picture, Texture};
 use reelwright_style::{cel, screen_light};
@@ -43,7 +43,7 @@ pub(crate) enum Shader<'a> {
     },
     Card {
         picture: &'a Picture,
-        placement: Placement,
+        placement: TargetPlacement,
     },
     DepthNormals,
     ScreenLightSearch(Search<'a>),
@@ -56,7 +56,7 @@ pub(crate) struct CelInputs<'a> {
     pub surface: &'a CelSurface,
     /// See [`Camera::ray_from_pixel`](reelwright_draw::Camera::ray_from_pixel).
     pub ray_from_pixel: Mat3,
-    pub lightmap: Option<&'a (Baked, Chart)>,
+    pub lightmap: Option<&'a (BakedLight, Chart)>,
     /// Whether the varyings are texture coordinates and a packed normal, and not a plain normal.
     /// Such a surface takes no highlight or rim light.
     pub is_textured: bool,
@@ -129,13 +129,13 @@ impl<'a> ShaderBuilder<'a, '_> {
             Paint::Solid(color) => Shader::Solid(packed(*color)),
             Paint::VertexColor => Shader::VertexColor,
             Paint::CelFlat { surface, normal } => self.cel_flat(surface, *normal, None)?,
-            Paint::CelPrinted {
+            Paint::CelDecal {
                 surface,
                 normal,
                 texture,
             } => self.cel_flat(surface, *normal, Some(texture))?,
             Paint::CelSmooth { surface } => self.cel_smooth(surface, None)?,
-            Paint::CelSkinned { surface, texture } => self.cel_smooth(surface, Some(texture))?,
+            Paint::CelTextured { surface, texture } => self.cel_smooth(surface, Some(texture))?,
             Paint::Texture {
                 texture,
                 shape,
@@ -158,9 +158,9 @@ impl<'a> ShaderBuilder<'a, '_> {
                 picture: self.earlier[index],
                 placement,
             },
-            Paint::Surveyed => Shader::DepthNormals,
-            &Paint::Searched {
-                survey: depth_normals,
+            Paint::DepthNormals => Shader::DepthNormals,
+            &Paint::ScreenLightSearch {
+                depth_normals,
                 occlusion,
                 bounce,
             } => Shader::ScreenLightSearch(Search {
@@ -168,9 +168,9 @@ impl<'a> ShaderBuilder<'a, '_> {
                 occlusion,
                 bounce: bounce.map(|(settings, colors)| (settings, self.earlier[colors])),
             }),
-            &Paint::Smoothed {
-                survey: depth_normals,
-                searched: noisy,
+            &Paint::ScreenLightBlur {
+                depth_normals,
+                noisy,
             } => Shader::ScreenLightBlur(Blur {
                 depth_normals: self.depth_normals(depth_normals)?,
                 noisy: self.earlier[noisy],
@@ -189,7 +189,7 @@ impl<'a> ShaderBuilder<'a, '_> {
         let color = packed(color);
 
         // Only lamps and lightmaps make the light vary across a flat face.
-        let has_lightmap = self.batch.baked.is_some();
+        let has_lightmap = self.batch.lightmap.is_some();
         let is_evenly_lit = lights.practicals.is_empty() && !has_lightmap;
         let base = if is_evenly_lit || surface.emissive == 1.0 {
             Shader::Solid(color)
@@ -224,12 +224,12 @@ impl<'a> ShaderBuilder<'a, '_> {
         let upsampler = |[depth_normals, screen_light]: [u32; 2]| Upsampler {
             depth_normals: self.earlier[depth_normals as usize],
             screen_light: self.earlier[screen_light as usize],
-            scale_log2: px_per_texel(lighting.camera.size).ilog2(),
-            occluded_tint: screen_light::corner_tint(&lighting.look),
+            scale_log2: depth_normals_scale(lighting.camera.size).ilog2(),
+            occluded_tint: screen_light::occlusion_tint(&lighting.look),
         };
         let effects = SurfaceEffects {
             cel: self.cel_inputs(surface)?,
-            screen_light: self.batch.gathered.map(upsampler),
+            screen_light: self.batch.screen_light.map(upsampler),
             texture: texture.map(Texture::picture),
         };
 
@@ -248,8 +248,8 @@ impl<'a> ShaderBuilder<'a, '_> {
             lighting,
             surface,
             ray_from_pixel: lighting.camera.ray_from_pixel(),
-            lightmap: self.batch.baked.as_deref(),
-            is_textured: matches!(self.batch.paint, Paint::CelSkinned { .. }),
+            lightmap: self.batch.lightmap.as_deref(),
+            is_textured: matches!(self.batch.paint, Paint::CelTextured { .. }),
         })
     }
 

@@ -10,7 +10,7 @@ use std::mem;
 
 /// A picture with no pixels, which holds no memory.
 pub(crate) fn empty_picture() -> Picture {
-    Picture::clear(SizePx::new(0, 0))
+    Picture::transparent(SizePx::new(0, 0))
 }
 
 /// The unused pictures during one frame. What they show means nothing.
@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     fn picture(width: u32) -> Picture {
-        Picture::clear(SizePx::new(width, 1))
+        Picture::transparent(SizePx::new(width, 1))
     }
 
     #[test]

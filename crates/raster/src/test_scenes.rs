@@ -116,7 +116,7 @@ pub fn grey_ramp() -> Node {
 /// A view with no lights, from the origin along -Z, with a field of view of 90° each way.
 pub fn view_of(items: Vec<Item>) -> View {
     View {
-        camera: Camera::aimed(Vec3::ZERO, Vec3::NEG_Z, 0.0, 18.0, SIZE),
+        camera: Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z, 0.0, 18.0, SIZE),
         background: PremulRgba::CLEAR,
         lights: Lights::default(),
         look: CelLook {

@@ -19,7 +19,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
 use glam::IVec2;
 use reelwright_draw::Blend;
-use reelwright_draw::lower::{ClipStep, State};
+use reelwright_draw::lower::{ClipStep, DrawState};
 
 const BLOCKS_ACROSS: usize = TILE_PX / BLOCK_PX;
 const BLOCK_COUNT: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
@@ -44,7 +44,7 @@ pub(crate) struct Tile {
 /// How the current batch is drawn in this tile.
 #[derive(Clone, Copy)]
 struct BatchMode {
-    state: State,
+    state: DrawState,
     /// Its colour, if that is the same all over the tile.
     color: Option<PackedRgba>,
     /// Whether its alpha decides which samples it covers, and is not blended.

@@ -29,8 +29,8 @@ pub(crate) struct Varyings<'a> {
 impl<'a> Varyings<'a> {
     pub fn new(fit: &PlaneFit, outline: &'a [Corner]) -> Varyings<'a> {
         Varyings {
-            inverse_w: fit.of(|corner| corner.inverse_w),
-            values: [0, 1, 2, 3].map(|index| fit.of(|corner| corner.varying[index])),
+            inverse_w: fit.plane_of(|corner| corner.inverse_w),
+            values: [0, 1, 2, 3].map(|index| fit.plane_of(|corner| corner.varying[index])),
             outline,
             uniform_color: OnceLock::new(),
         }

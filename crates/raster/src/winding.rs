@@ -3,7 +3,7 @@
 //! A lowered polygon was convex until its corners were snapped to the subpixel grid. Snapping can
 //! fold a thin one over itself, or flatten it altogether.
 
-use reelwright_draw::lower::{Corner, turn, zigzag};
+use reelwright_draw::lower::{Corner, doubled_area, strip_indices};
 
 /// The direction in which a polygon's corners run on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +27,8 @@ impl Winding {
     pub fn of(corners: &[Corner], top: usize) -> Option<Winding> {
         let mut min_area = 0;
         let mut max_area = 0;
-        for triangle in zigzag(corners.len()) {
-            let doubled_area = turn(triangle.map(|index| &corners[index]));
+        for triangle in strip_indices(corners.len()) {
+            let doubled_area = doubled_area(triangle.map(|index| &corners[index]));
             min_area = doubled_area.min(min_area);
             max_area = doubled_area.max(max_area);
         }

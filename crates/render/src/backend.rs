@@ -48,7 +48,7 @@ impl Renderer {
     /// Draws one frame by itself. wgpu keeps the textures that it uploads in `cache`.
     pub fn picture_of(&self, frame: &Frame, cache: &Cache) -> Outcome<Picture> {
         let layers = lower(frame, |_, _| false);
-        let mut picture = Picture::clear(SizePx::new(0, 0));
+        let mut picture = Picture::transparent(SizePx::new(0, 0));
         self.draw_lowered(&layers, cache, &mut RetainedLayers::default(), &mut picture)?;
         Ok(picture)
     }

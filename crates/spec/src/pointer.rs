@@ -35,3 +35,24 @@ mod tests {
         assert_eq!(Vec::from_iter(ancestors(&path)), [&path, "/shots", ""]);
     }
 }
+
+/// A pointer that is spelt out only when it is needed.
+///
+/// A walk over a document visits every value and reports on few, so it keeps its place as a chain
+/// of steps on the stack.
+#[derive(Clone, Copy)]
+pub(crate) enum Place<'a> {
+    Root,
+    Member(&'a Place<'a>, &'a str),
+    Item(&'a Place<'a>, usize),
+}
+
+impl Place<'_> {
+    pub fn pointer(self) -> String {
+        match self {
+            Place::Root => String::new(),
+            Place::Member(parent, key) => child(&parent.pointer(), key),
+            Place::Item(parent, index) => child(&parent.pointer(), index),
+        }
+    }
+}

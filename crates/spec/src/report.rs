@@ -117,10 +117,13 @@ impl Report {
         self.repaired.insert(path.into());
     }
 
+    pub(crate) fn has_repairs(&self) -> bool {
+        !self.repaired.is_empty()
+    }
+
     /// Whether the value at `path` was repaired, by itself or as part of one that holds it.
     pub fn is_replaced(&self, path: &str) -> bool {
-        !self.repaired.is_empty()
-            && pointer::ancestors(path).any(|above| self.repaired.contains(above))
+        self.has_repairs() && pointer::ancestors(path).any(|above| self.repaired.contains(above))
     }
 
     /// Whether the value at `path` was replaced, or anything inside it was.

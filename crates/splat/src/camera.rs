@@ -23,21 +23,17 @@ pub struct PinholeCamera {
     /// Where the camera is, in scan space.
     pub position: Vec3,
     /// The rotation that takes a direction from scan space to camera space.
-    #[deprecated = "rename: camera_from_scan"]
-    pub eye_from_scan: Mat3,
+    pub camera_from_scan: Mat3,
     /// The focal length, measured in the width of a pixel and in its height.
     pub focal_px: Vec2,
     /// Where the line of sight meets the picture.
-    #[deprecated = "rename: principal_point_px"]
-    pub axis_px: Vec2,
+    pub principal_point_px: Vec2,
     /// The size of the picture.
     pub size: SizePx,
     /// A splat is drawn only if its centre is deeper than this.
-    #[deprecated = "rename: near_depth"]
-    pub nearest: f32,
+    pub near_depth: f32,
     /// A splat is cut off where its alpha falls below this.
-    #[deprecated = "rename: min_alpha"]
-    pub faintest: f32,
+    pub min_alpha: f32,
 }
 
 impl PinholeCamera {
@@ -51,12 +47,12 @@ impl PinholeCamera {
     ) -> PinholeCamera {
         PinholeCamera {
             position,
-            eye_from_scan: scan_from_camera.transpose(),
+            camera_from_scan: scan_from_camera.transpose(),
             focal_px,
-            axis_px: principal_point_px,
+            principal_point_px,
             size,
-            nearest: DEFAULT_NEAR_DEPTH,
-            faintest: DEFAULT_MIN_ALPHA,
+            near_depth: DEFAULT_NEAR_DEPTH,
+            min_alpha: DEFAULT_MIN_ALPHA,
         }
     }
 
@@ -79,8 +75,8 @@ impl PinholeCamera {
         let offset = self.position - Vec3::from(world_from_scan.translation);
         PinholeCamera {
             position: rotation.transpose() * offset / scale,
-            eye_from_scan: self.eye_from_scan * rotation,
-            nearest: self.nearest / scale,
+            camera_from_scan: self.camera_from_scan * rotation,
+            near_depth: self.near_depth / scale,
             ..*self
         }
     }
@@ -92,26 +88,25 @@ impl PinholeCamera {
 
     /// The offset in scan space from the camera to what a place in the picture shows at depth 1.
     pub fn ray(&self, place_px: Vec2) -> Vec3 {
-        self.eye_from_scan.transpose() * self.slope_at(place_px).extend(1.0)
+        self.camera_from_scan.transpose() * self.slope_at(place_px).extend(1.0)
     }
 
     /// The place in the picture of a point in scan space, and the point's depth. It is `None` if
     /// the point is behind the camera or outside the picture.
-    #[deprecated = "rename: project"]
-    pub fn sees(&self, point: Vec3) -> Option<(Vec2, f32)> {
-        let in_camera = self.eye_from_scan * (point - self.position);
+    pub fn project(&self, point: Vec3) -> Option<(Vec2, f32)> {
+        let in_camera = self.camera_from_scan * (point - self.position);
         let place_px = self.place_of_slope(in_camera.truncate() / in_camera.z);
         (in_camera.z > 0.0 && self.contains(place_px)).then_some((place_px, in_camera.z))
     }
 
     /// x/z and y/z, in camera space, of the points that a place in the picture shows.
     pub(crate) fn slope_at(&self, place_px: Vec2) -> Vec2 {
-        (place_px - self.axis_px) / self.focal_px
+        (place_px - self.principal_point_px) / self.focal_px
     }
 
     /// The inverse of [`PinholeCamera::slope_at`].
     pub(crate) fn place_of_slope(&self, slope: Vec2) -> Vec2 {
-        slope * self.focal_px + self.axis_px
+        slope * self.focal_px + self.principal_point_px
     }
 
     /// Whether a place is inside the picture.
@@ -144,10 +139,10 @@ mod tests {
     #[test]
     fn a_point_is_projected_by_similar_triangles() {
         let camera = PinholeCamera::for_tests();
-        let projected = camera.sees(Vec3::new(0.25, -0.5, 4.0));
+        let projected = camera.project(Vec3::new(0.25, -0.5, 4.0));
         assert_eq!(projected, Some((Vec2::new(22.25, 3.5), 4.0)));
-        assert_eq!(camera.sees(Vec3::NEG_Z), None);
-        assert_eq!(camera.sees(Vec3::ONE), None);
+        assert_eq!(camera.project(Vec3::NEG_Z), None);
+        assert_eq!(camera.project(Vec3::ONE), None);
     }
 
     #[test]
@@ -161,9 +156,9 @@ mod tests {
         let camera = PinholeCamera::for_tests();
 
         let in_world = world_from_scan.transform_point3(point);
-        let (expected_px, world_depth) = camera.sees(in_world).unwrap();
+        let (expected_px, world_depth) = camera.project(in_world).unwrap();
         let moved = camera.in_scan_space(world_from_scan);
-        let (place_px, scan_depth) = moved.sees(point).unwrap();
+        let (place_px, scan_depth) = moved.project(point).unwrap();
 
         assert!(place_px.abs_diff_eq(expected_px, 1e-3));
         assert!((2.0 * scan_depth - world_depth).abs() < 1e-4);

@@ -51,8 +51,8 @@ impl ProjectedSplat {
     pub fn of(row: &[f32], camera: &PinholeCamera) -> Option<ProjectedSplat> {
         let (form, coefficients) = split_row(row);
         let offset = form.position - camera.position;
-        let centre = camera.eye_from_scan * offset;
-        if centre.z <= camera.nearest {
+        let centre = camera.camera_from_scan * offset;
+        if centre.z <= camera.near_depth {
             return None;
         }
 
@@ -73,7 +73,7 @@ impl ProjectedSplat {
 
         // Solving opacity · exp(-r²/2) = min_alpha for r. It is NaN if the splat is fainter still.
         let opacity = form.opacity();
-        let reach_sigmas = (2.0 * libm::logf(opacity / camera.faintest)).sqrt();
+        let reach_sigmas = (2.0 * libm::logf(opacity / camera.min_alpha)).sqrt();
         let sigma_px = (linear.variance_px2() + BLUR_VARIANCE_PX2).map(f32::sqrt);
         let reach_px = sigma_px * reach_sigmas;
 
@@ -109,7 +109,7 @@ fn max_sigma_px(form: &Form, depth: f32, camera: &PinholeCamera) -> Vec2 {
     // are focal · |slope| at the far side of the margin.
     let max_px_per_unit = camera.focal_px
         + camera.size_px() * STRETCH_MARGIN
-        + (camera.axis_px - half_size_px).abs()
+        + (camera.principal_point_px - half_size_px).abs()
         + half_size_px;
     let longest_axis = libm::expf(form.log_scale.max_element());
     max_px_per_unit * longest_axis / depth + BLUR_VARIANCE_PX2.sqrt()
@@ -137,7 +137,7 @@ impl LinearProjection {
         let max_slope = camera.slope_at(camera.size_px() + margin_px);
         let clamped_slope = (centre.truncate() / centre.z).max(min_slope).min(max_slope);
 
-        let rotation = camera.eye_from_scan * Mat3::from_quat(form.turn());
+        let rotation = camera.camera_from_scan * Mat3::from_quat(form.orientation());
         let axes = rotation * Mat3::from_diagonal(form.scale());
 
         // The differential of focal · x/z is (dx - dz · x/z) · focal/z, and likewise for y.

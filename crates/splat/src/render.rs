@@ -24,7 +24,7 @@ pub fn render_cloud(cloud: &Cloud, camera: &PinholeCamera) -> Picture {
     let tiles = 0..binned.grid.tile_count();
     let tiles: Vec<_> = tiles.into_par_iter().map(render).collect();
 
-    let mut picture = Picture::clear(camera.size);
+    let mut picture = Picture::transparent(camera.size);
     for (index, color) in tiles.into_iter().flatten() {
         picture.pixels[index] = color;
     }
@@ -78,7 +78,7 @@ impl<S: Simd> BlendedTile<S> {
                     simd,
                     splat,
                     origin_px,
-                    camera.faintest,
+                    camera.min_alpha,
                     #[inline(always)]
                     |StripSample { strip, alpha, .. }| {
                         let weight = transmittance.absorb(strip, alpha);
@@ -131,6 +131,6 @@ mod tests {
         let picture = render_cloud(&cloud, &PinholeCamera::for_tests());
 
         // Red is 0.6 of 255, blue is 0.4 · 0.5 of it, and alpha is their sum.
-        assert_eq!(picture.clamped(3, 20), PremulRgba([153, 0, 51, 204]));
+        assert_eq!(picture.pixel_clamped(3, 20), PremulRgba([153, 0, 51, 204]));
     }
 }

@@ -7,7 +7,7 @@
 
 use crate::layout::{PlacedElement, Placing};
 use glam::Vec3;
-use reelwright_draw::light::Distant;
+use reelwright_draw::light::DirectionalLight;
 use reelwright_draw::{Lights, Practical};
 use reelwright_spec::doc::{DistantLight, LightingPreset, PracticalLight};
 use reelwright_util::math::lerp;
@@ -16,7 +16,7 @@ use reelwright_util::math::lerp;
 const TOWARD_FILL: Vec3 = Vec3::new(0.8, 0.2, 0.55);
 const TOWARD_RIM: Vec3 = Vec3::new(0.75, 0.4, -0.5);
 
-const NO_LIGHT: Distant = Distant {
+const NO_LIGHT: DirectionalLight = DirectionalLight {
     toward: Vec3::Z,
     color: Vec3::ZERO,
 };
@@ -32,7 +32,7 @@ pub struct Illumination {
 impl Illumination {
     /// The light of one preset. The placing says where the lamps that hang on elements are.
     pub fn of(preset: &LightingPreset, placing: &Placing) -> Illumination {
-        let key = Distant {
+        let key = DirectionalLight {
             toward: -preset.key.direction.0.normalize_or(Vec3::NEG_Y),
             color: preset.key.color.0.linear() * preset.key.energy,
         };
@@ -88,10 +88,10 @@ impl Illumination {
     }
 }
 
-fn distant(light: &DistantLight, default_toward: Vec3) -> Distant {
+fn distant(light: &DistantLight, default_toward: Vec3) -> DirectionalLight {
     // A document gives the direction in which the light travels.
     let toward = light.direction.map_or(default_toward, |travel| -travel.0);
-    Distant {
+    DirectionalLight {
         toward: toward.normalize_or(Vec3::Y),
         color: light.color.0.linear() * light.energy,
     }
@@ -120,14 +120,14 @@ fn dimmed(lamps: &[Practical], share: f32) -> impl Iterator<Item = Practical> {
     })
 }
 
-fn swung(from: Distant, to: Distant, share: f32) -> Distant {
+fn swung(from: DirectionalLight, to: DirectionalLight, share: f32) -> DirectionalLight {
     // A direction that does not change keeps its very bits, so the shadows cut for it still apply.
     let toward = if from.toward == to.toward {
         from.toward
     } else {
         from.toward.slerp(to.toward, share).normalize_or(to.toward)
     };
-    Distant {
+    DirectionalLight {
         toward,
         color: from.color.lerp(to.color, share),
     }

@@ -31,7 +31,7 @@ pub struct Scenery {
 pub struct SceneryOptions<'a> {
     /// Which elements are drawn. Those left out still cast their shadows.
     pub selection: &'a Selection,
-    /// The baked or gathered light for the solid with some id, if it has any.
+    /// The lightmap or screen-space light for the solid with some id, if it has any.
     pub indirect: &'a dyn Fn(ItemId) -> Option<Arc<Indirect>>,
 }
 
@@ -212,8 +212,8 @@ impl View<'_> {
     /// Gives an item the indirect light of the solid that it draws or lies on, if it takes light.
     fn with_indirect_light(&self, mut item: Item, solid_id: ItemId) -> Item {
         if let Material::Cel(surface)
-        | Material::Printed { surface, .. }
-        | Material::Skinned { surface, .. } = item.material
+        | Material::Decal { surface, .. }
+        | Material::Textured { surface, .. } = item.material
             && surface.emissive < 1.0
         {
             item.indirect = (self.options.indirect)(solid_id);

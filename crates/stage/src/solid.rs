@@ -71,7 +71,7 @@ impl SolidTexture {
         };
         let texture = self.image.artwork.at_width(width_px);
         Item {
-            material: Material::Skinned { surface, texture },
+            material: Material::Textured { surface, texture },
             ..item
         }
     }

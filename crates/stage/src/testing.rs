@@ -48,7 +48,7 @@ pub fn look() -> Look {
 
 /// A camera that looks at the origin.
 pub fn camera_at(position_m: Vec3) -> Camera {
-    Camera::aimed(position_m, Vec3::ZERO, 0.0, 35.0, FRAME)
+    Camera::looking_at(position_m, Vec3::ZERO, 0.0, 35.0, FRAME)
 }
 
 /// The area of each face of a mesh, with one of its corners and its normal.

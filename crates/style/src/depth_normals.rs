@@ -42,8 +42,7 @@ const MIN_NORMAL_LENGTH: f32 = 1e-20;
 
 /// Packs `1/w` and a normal of any length into a texel.
 #[inline(always)]
-#[deprecated = "rename: pack_texel"]
-pub fn survey_word<S: Simd>(inverse_w: f32x8<S>, normal: Triple<f32x8<S>>) -> u32x8<S> {
+pub fn pack_texel<S: Simd>(inverse_w: f32x8<S>, normal: Triple<f32x8<S>>) -> u32x8<S> {
     let clamped = inverse_w
         .at_least(MIN_INVERSE_W)
         .at_most(inverse_w.filled(MAX_INVERSE_W));
@@ -55,16 +54,14 @@ pub fn survey_word<S: Simd>(inverse_w: f32x8<S>, normal: Triple<f32x8<S>>) -> u3
 
 /// A texel's `1/w`. An empty texel reads as a kilometre away.
 #[inline(always)]
-#[deprecated = "rename: unpack_inverse_w"]
-pub fn inverse_w_in<S: Simd>(texel: u32x8<S>) -> f32x8<S> {
+pub fn unpack_inverse_w<S: Simd>(texel: u32x8<S>) -> f32x8<S> {
     let depth_bits = texel >> (2 * COORDINATE_BITS);
     ((depth_bits << DROPPED_FRACTION_BITS) + EXPONENT_BIAS).bitcast()
 }
 
 /// A texel's unit normal.
 #[inline(always)]
-#[deprecated = "rename: unpack_normal"]
-pub fn normal_in<S: Simd>(texel: u32x8<S>) -> Triple<f32x8<S>> {
+pub fn unpack_normal<S: Simd>(texel: u32x8<S>) -> Triple<f32x8<S>> {
     let x = unpack_coordinate(texel >> COORDINATE_BITS);
     let z = unpack_coordinate(texel);
     let y = x.filled(1.0) - x.magnitude() - z.magnitude();
@@ -117,9 +114,9 @@ mod tests {
 
     fn round_trip<S: Simd>(simd: S, inverse_w: f32, normal: Vec3) -> (f32, Vec3) {
         let inverse_w = f32x8::splat(simd, inverse_w);
-        let texel = survey_word(inverse_w, Triple::splat(inverse_w, normal));
-        let Triple(x, y, z) = normal_in(texel);
-        (inverse_w_in(texel)[0], Vec3::new(x[0], y[0], z[0]))
+        let texel = pack_texel(inverse_w, Triple::splat(inverse_w, normal));
+        let Triple(x, y, z) = unpack_normal(texel);
+        (unpack_inverse_w(texel)[0], Vec3::new(x[0], y[0], z[0]))
     }
 
     #[test]

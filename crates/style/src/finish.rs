@@ -80,10 +80,9 @@ impl Finish {
     }
 
     /// The filter that splits red from blue toward the picture's edges, if the style has one.
-    #[deprecated = "rename: chromatic_aberration"]
-    pub fn fringes(&self) -> Option<Filter> {
+    pub fn chromatic_aberration(&self) -> Option<Filter> {
         let spread = self.aberration_spread;
-        (spread > 0.0).then_some(Filter::Fringe { spread })
+        (spread > 0.0).then_some(Filter::ChromaticAberration { spread })
     }
 
     /// The effects that treat each pixel by itself, or `None` if all are off. `seed` should differ

@@ -78,10 +78,10 @@ fn apply_saturation_and_lut(grade: &Grade, lut: Option<&Lut>, color: Vec3) -> Ve
     let mut color = (color + toward_grey).clamp(Vec3::ZERO, Vec3::ONE);
 
     if let Some(curves) = lut.and_then(|lut| lut.curves.as_ref()) {
-        color = curves.along_curves(color);
+        color = curves.sample_1d(color);
     }
     if let Some(cube) = lut.and_then(|lut| lut.cube.as_ref()) {
-        color = cube.in_cube(color);
+        color = cube.sample_3d(color);
     }
     color
 }

@@ -8,7 +8,7 @@
 
 use crate::cel::quantize;
 use crate::lanes::{Lanes, Triple};
-use reelwright_draw::indirect::Baked;
+use reelwright_draw::indirect::BakedLight;
 use reelwright_util::color::LUMINANCE;
 
 /// The linear light of a texel that is 1.
@@ -24,12 +24,12 @@ const MIN_LUMINANCE: f32 = 1e-6;
 /// light that the key and the fill give it.
 #[inline(always)]
 pub fn light<V: Lanes>(
-    lightmap: &Baked,
+    lightmap: &BakedLight,
     distant: Triple<V>,
     texel: Triple<V>,
     openness: V,
 ) -> Triple<V> {
-    if lightmap.is_whole {
+    if lightmap.includes_direct {
         decode(texel, lightmap.steps)
     } else {
         distant.scaled(openness) + decode(texel, lightmap.steps)

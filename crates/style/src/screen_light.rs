@@ -15,7 +15,7 @@
 
 use crate::lanes::{Lanes, Triple};
 use glam::{Vec2, Vec3};
-use reelwright_draw::indirect::Reach;
+use reelwright_draw::indirect::SearchSettings;
 use reelwright_draw::{CelLook, CelSurface};
 use reelwright_util::color::luminance;
 use reelwright_util::math::direction_deg;
@@ -31,8 +31,7 @@ const PATTERN_TEXELS: u32 = PATTERN_SIDE * PATTERN_SIDE;
 const GOLDEN_ANGLE_DEG: f32 = 137.507_77;
 
 /// A search's radius is at most this fraction of the depth-normal buffer's shorter side.
-#[deprecated = "rename: MAX_SEARCH_FRACTION"]
-pub const WIDEST_SEARCH: f32 = 0.5;
+pub const MAX_SEARCH_FRACTION: f32 = 0.5;
 
 /// What the mean over a texel's taps is multiplied by, at a strength of 1.
 pub const OCCLUSION_GAIN: f32 = 4.4;
@@ -88,8 +87,11 @@ pub fn tap_offset(column: u32, row: u32, tap: u32) -> Vec2 {
 /// How much a tap at `offset_m` from a surface occludes it, from 0 to 1, and the unit vector from
 /// the surface to the tap. A tap counts for more the nearer it is, and the higher above the plane.
 #[inline(always)]
-#[deprecated = "rename: tap_occlusion"]
-pub fn looming<V: Lanes>(offset_m: Triple<V>, normal: Triple<V>, search: &Reach) -> (V, Triple<V>) {
+pub fn tap_occlusion<V: Lanes>(
+    offset_m: Triple<V>,
+    normal: Triple<V>,
+    search: &SearchSettings,
+) -> (V, Triple<V>) {
     let distance_m2 = offset_m.dot(offset_m);
     let distance_m = distance_m2.at_least(MIN_TAP_DISTANCE_M2).root();
     let to_tap = offset_m.scaled(distance_m.filled(1.0) / distance_m);
@@ -101,8 +103,7 @@ pub fn looming<V: Lanes>(offset_m: Triple<V>, normal: Triple<V>, search: &Reach)
 
 /// How much of its colour a tap's surface bounces back to the texel that looks at it, from 0 to 1.
 #[inline(always)]
-#[deprecated = "rename: bounce_facing"]
-pub fn throwing<V: Lanes>(to_tap: Triple<V>, tap_normal: Triple<V>) -> V {
+pub fn bounce_facing<V: Lanes>(to_tap: Triple<V>, tap_normal: Triple<V>) -> V {
     (to_tap.dot(tap_normal) * -BOUNCE_WRAP).saturate()
 }
 
@@ -110,8 +111,7 @@ pub fn throwing<V: Lanes>(to_tap: Triple<V>, tap_normal: Triple<V>) -> V {
 /// faces the same way, falling to 0 if it is on another surface. `inverse_w` is the texel's, and
 /// `normals` are the texel's and then the neighbour's.
 #[inline(always)]
-#[deprecated = "rename: blur_weight"]
-pub fn kinship<V: Lanes>(offset_m: Triple<V>, inverse_w: V, normals: [Triple<V>; 2]) -> V {
+pub fn blur_weight<V: Lanes>(offset_m: Triple<V>, inverse_w: V, normals: [Triple<V>; 2]) -> V {
     let [normal, neighbour_normal] = normals;
 
     let off_plane_m = offset_m.dot(normal).magnitude();
@@ -125,16 +125,14 @@ pub fn kinship<V: Lanes>(offset_m: Triple<V>, inverse_w: V, normals: [Triple<V>;
 /// The weight of a texel for a pixel that is being shaded. It compares the `1/w` that the texel
 /// holds with the one that the plane of the pixel's polygon has at that texel.
 #[inline(always)]
-#[deprecated = "rename: upsample_weight"]
-pub fn texel_weight<V: Lanes>(texel_inverse_w: V, plane_inverse_w: V) -> V {
+pub fn upsample_weight<V: Lanes>(texel_inverse_w: V, plane_inverse_w: V) -> V {
     let relative_error = (texel_inverse_w - plane_inverse_w).magnitude() / texel_inverse_w;
     (relative_error * (-1.0 / PLANE_TOLERANCE) + 1.0).at_least(OTHER_SURFACE_WEIGHT)
 }
 
 /// What full occlusion multiplies an encoded colour by. It has the hue of the style's shadows, so
 /// that corners look painted and not dirty.
-#[deprecated = "rename: occlusion_tint"]
-pub fn corner_tint(look: &CelLook) -> Vec3 {
+pub fn occlusion_tint(look: &CelLook) -> Vec3 {
     let hue = look.shadow_tint + SHADOW_TINT_FLOOR;
     let linear = hue * (OCCLUDED_LUMINANCE / luminance(hue));
 
@@ -145,8 +143,7 @@ pub fn corner_tint(look: &CelLook) -> Vec3 {
 /// Darkens an encoded colour, on any scale, toward `tint` times itself as `occlusion` goes from 0
 /// to 1. The emissive part of a surface is not darkened.
 #[inline(always)]
-#[deprecated = "rename: apply_occlusion"]
-pub fn shaded<V: Lanes>(
+pub fn apply_occlusion<V: Lanes>(
     color: Triple<V>,
     surface: &CelSurface,
     tint: Vec3,
@@ -158,8 +155,11 @@ pub fn shaded<V: Lanes>(
 
 /// Adds the linear light `bounce` to an encoded, premultiplied colour that is from 0 to 1.
 #[inline(always)]
-#[deprecated = "rename: apply_bounce"]
-pub fn bounced<V: Lanes>(color: Triple<V>, surface: &CelSurface, bounce: Triple<V>) -> Triple<V> {
+pub fn apply_bounce<V: Lanes>(
+    color: Triple<V>,
+    surface: &CelSurface,
+    bounce: Triple<V>,
+) -> Triple<V> {
     // The square of an encoded colour is near enough to its light. That squares the opacity by
     // which the colour was premultiplied, so the bounce must be scaled to match.
     let albedo = surface.albedo * ((1.0 - surface.emissive) * surface.opacity * surface.opacity);
@@ -185,12 +185,12 @@ mod tests {
 
     #[test]
     fn only_a_tap_above_the_plane_and_within_the_radius_occludes() {
-        let search = Reach {
+        let search = SearchSettings {
             radius_m: 2.0,
             bias: 0.0,
             strength: 1.0,
         };
-        let occlusion = |offset_m: Vec3| looming(offset_m.into(), Vec3::Y.into(), &search).0;
+        let occlusion = |offset_m: Vec3| tap_occlusion(offset_m.into(), Vec3::Y.into(), &search).0;
 
         assert_eq!(occlusion(Vec3::Y), 0.75);
         assert_eq!(occlusion(Vec3::X), 0.0);

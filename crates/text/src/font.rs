@@ -33,9 +33,8 @@ pub struct Line {
 }
 
 /// Shapes one line in the bundled font.
-#[deprecated = "rename: shape_line"]
-pub fn line(text: &str) -> Line {
-    Font::bundled().line(text)
+pub fn shape_line(text: &str) -> Line {
+    Font::bundled().shape_line(text)
 }
 
 /// A TrueType or OpenType font. Clones share its data.
@@ -69,8 +68,7 @@ impl Font {
     }
 
     /// Shapes one line. If the font's tables are damaged, every character counts as missing.
-    #[deprecated = "rename: shape_line"]
-    pub fn line(&self, text: &str) -> Line {
+    pub fn shape_line(&self, text: &str) -> Line {
         let text = text.replace('\t', " ");
         self.try_shape_line(&text).unwrap_or_else(|| Line {
             path: Path::default(),
@@ -136,29 +134,29 @@ mod tests {
 
     #[test]
     fn letters_have_their_holes() {
-        let contour_counts = ["l", "o", "B", " "].map(|text| line(text).path.contours.len());
+        let contour_counts = ["l", "o", "B", " "].map(|text| shape_line(text).path.contours.len());
         assert_eq!(contour_counts, [1, 2, 3, 0]);
     }
 
     #[test]
     fn pairs_are_kerned() {
-        assert!(line("AV").width_em < line("A").width_em + line("V").width_em);
+        assert!(shape_line("AV").width_em < shape_line("A").width_em + shape_line("V").width_em);
     }
 
     #[test]
     fn an_accent_is_the_same_composed_or_not() {
-        assert_eq!(line("e\u{301}").path, line("é").path);
+        assert_eq!(shape_line("e\u{301}").path, shape_line("é").path);
     }
 
     #[test]
     fn characters_that_the_font_lacks_are_listed() {
-        assert_eq!(line("é\t猫a").missing, ['猫']);
+        assert_eq!(shape_line("é\t猫a").missing, ['猫']);
     }
 
     #[test]
     fn only_a_font_file_loads() {
         let font = Font::from_blob(Blob::new(BUNDLED_FONT.to_vec())).unwrap();
-        assert_eq!(font.line("Tea").path, line("Tea").path);
+        assert_eq!(font.shape_line("Tea").path, shape_line("Tea").path);
         assert!(Font::from_blob(Blob::new(b"not a font".to_vec())).is_none());
     }
 }

@@ -9,4 +9,4 @@ mod font;
 mod outline;
 mod wrap;
 
-pub use font::{BUNDLED_FONT, Font, Line, line};
+pub use font::{BUNDLED_FONT, Font, Line, shape_line};

@@ -8,8 +8,7 @@ impl Font {
     /// Shapes text as lines no wider than `width_em`, broken where Unicode's rules (UAX #14) allow.
     ///
     /// A word that is too wide for a line of its own is broken between letters.
-    #[deprecated = "rename: wrap"]
-    pub fn wrapped(&self, text: &str, width_em: f32) -> Vec<Line> {
+    pub fn wrap(&self, text: &str, width_em: f32) -> Vec<Line> {
         let mut breaker = LineBreaker {
             font: self,
             max_width_em: width_em,
@@ -64,13 +63,14 @@ impl LineBreaker<'_> {
     }
 
     fn end_line(&mut self) {
-        self.lines.push(self.font.line(self.current.trim_end()));
+        self.lines
+            .push(self.font.shape_line(self.current.trim_end()));
         self.current.clear();
         self.current_width_em = 0.0;
     }
 
     fn width_em(&self, text: &str) -> f32 {
-        self.font.line(text).width_em
+        self.font.shape_line(text).width_em
     }
 }
 
@@ -81,10 +81,10 @@ mod tests {
     /// Wraps `text` to a width that just holds `widest`.
     fn assert_wraps(text: &str, widest: &str, expected: &[&str]) {
         let font = Font::bundled();
-        let lines = font.wrapped(text, font.line(widest).width_em + 0.05);
+        let lines = font.wrap(text, font.shape_line(widest).width_em + 0.05);
         assert_eq!(lines.len(), expected.len());
         for (line, expected) in lines.iter().zip(expected) {
-            assert!(line.path == font.line(expected).path, "{expected}");
+            assert!(line.path == font.shape_line(expected).path, "{expected}");
         }
     }
 

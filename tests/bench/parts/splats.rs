@@ -84,7 +84,7 @@ struct Fog {
 impl Fog {
     fn with_overdraw(wanted: f32) -> Fog {
         let size = SizePx::new(1920, 1080);
-        let camera = Camera::aimed(Vec3::Z, Vec3::ZERO, 0.0, LENS_MM, size);
+        let camera = Camera::looking_at(Vec3::Z, Vec3::ZERO, 0.0, LENS_MM, size);
         let mut fog = Fog {
             camera: PinholeCamera::of(&camera),
             splat_size_px: 2.0,
@@ -115,7 +115,7 @@ impl Fog {
         // the cut-off inside the ellipse dᵀCd = 2 ln(opacity / cut-off), and the area of an ellipse
         // dᵀCd = k is πk / √det C.
         let determinant = splat.conic.x * splat.conic.z - splat.conic.y * splat.conic.y;
-        TAU * libm::logf(splat.opacity / self.camera.faintest) / determinant.sqrt()
+        TAU * libm::logf(splat.opacity / self.camera.min_alpha) / determinant.sqrt()
     }
 
     /// The splats that are numbered from `first`.

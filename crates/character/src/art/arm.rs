@@ -65,7 +65,7 @@ pub fn draw(
     canvas: &mut Canvas,
 ) -> Option<Group> {
     let Subject { figure, pose, .. } = subject;
-    let projection = &subject.lens;
+    let projection = &subject.projection;
     let arm = DrawnLimb {
         limb: Limb::arm(figure, pose, subject.look, side),
         projection,
@@ -146,11 +146,11 @@ fn paint_smear(subject: &Subject, side: Side, layer: Layer, depth_m: f32, canvas
         pose,
         ..
     } = subject;
-    let project = |point_m| subject.lens.point(point_m);
+    let project = |point_m| subject.projection.point(point_m);
     if let Some(smear) = smear::behind_hand(figure, state, pose, side, &canvas.pen, project) {
         canvas.begin(Part::Smear(side), layer, depth_m);
         // Its speed lines lie within half a hand of the streak.
-        canvas.include(&smear.region.grown(figure.hand_m / 2.0));
+        canvas.include(&smear.region.offset(figure.hand_m / 2.0));
         canvas.paint_marks(&smear.marks);
     }
 }
@@ -161,7 +161,7 @@ fn layer_of(subject: &Subject, limb: &Limb, placing: &Placing) -> Layer {
     let point_m = limb.point_m(placing.layer_at);
     // The viewer's height is ignored, or from above a raised arm would always come out in front.
     let toward_viewer = subject
-        .lens
+        .projection
         .toward_viewer(point_m)
         .with_y(0.0)
         .normalize_or(Vec3::Z);

@@ -115,7 +115,7 @@ impl Canvas {
             self.refill(form, &shadow, shade, &mut nodes);
             let px_per_m = self.pen.resolution.px_per_m;
             if let Some(edge) = self.lighting.rim(form, self.rim_width_m, px_per_m) {
-                self.refill(form, &edge.within(&shadow), shade + rim, &mut nodes);
+                self.refill(form, &edge.intersection(&shadow), shade + rim, &mut nodes);
             }
         }
         self.add_to_part(nodes);

@@ -28,7 +28,7 @@ pub fn form(skull: &Skull, side: Side, pen: &Pen) -> Form {
     let skin = skull.subject.figure.skin;
     let character_from_head = &skull.subject.pose.head;
     let centre = ear::centre(&skull.face());
-    let outline = skull.subject.lens.ellipse(
+    let outline = skull.subject.projection.ellipse(
         character_from_head.transform_point3(side.outward(centre)),
         RADII.map(|radius| character_from_head.transform_vector3(side.outward(radius))),
     );

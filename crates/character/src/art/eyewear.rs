@@ -79,7 +79,7 @@ pub fn paint_glasses(skull: &Skull, canvas: &mut Canvas) {
 
         let lens = face.ellipse(glasses.lens_centre(side), glasses.lens_radii);
         let rim = face.raised_polygon(&lens, GLASSES_LIFT);
-        canvas.include(&enclosed_by(rim.clone()).grown(frame_m));
+        canvas.include(&enclosed_by(rim.clone()).offset(frame_m));
         wires.push(closed_loop(&rim));
         marks.push(Mark::fill(rim, GLASS_COLOR.faded(LENS_OPACITY)));
     }
@@ -108,9 +108,9 @@ pub fn paint_goggles(skull: &Skull, under_strap: Option<&Region>, canvas: &mut C
     let roundness_m = skull.head_m * GOGGLES_ROUNDNESS;
     let tube = strap_tube(skull);
 
-    let head = under_strap.unwrap_or(&skull.region).plus(&skull.region);
+    let head = under_strap.unwrap_or(&skull.region).union(&skull.region);
     let strap = enclosed_by(tube.band(GOGGLE_STRAP.from, GOGGLE_STRAP.to))
-        .within(&head.grown(skull.head_m * STRAP_THICKNESS));
+        .intersection(&head.offset(skull.head_m * STRAP_THICKNESS));
     canvas.paint(&Form::new(strap, worn.color, roundness_m));
 
     let nearness = |side: &Side| side.sign() * skull.toward_viewer.x;
@@ -140,7 +140,7 @@ fn strap_tube(skull: &Skull) -> Loft {
         centre_m: skull.subject.pose.head.transform_point3(Vec3::Y * height),
         ..section
     });
-    Loft::new(rings.into(), &skull.subject.lens)
+    Loft::new(rings.into(), &skull.subject.projection)
 }
 
 /// An ellipse on the front of a cup, as it is drawn. `scale` is a share of the cup's radii.

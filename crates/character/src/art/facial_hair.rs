@@ -37,7 +37,7 @@ pub fn beard(skull: &Skull, pen: &Pen) -> Option<Form> {
         .region_below(&facial_hair::beard_line(&face), 0.0);
 
     let roundness_m = skull.head_m * BEARD_ROUNDNESS;
-    let mut beard = Form::new(mass.within(&below_edge), figure.hair, roundness_m);
+    let mut beard = Form::new(mass.intersection(&below_edge), figure.hair, roundness_m);
     beard.shaded_with.push(skull.region.clone());
     beard.marks = facial_hair::beard_strands(&face, pen);
     Some(beard)

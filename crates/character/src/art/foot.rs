@@ -71,10 +71,10 @@ pub fn paint(
         character_from_foot: character_from_foot(figure, leg),
     };
     let floor_m = foot.character_from_foot.translation.into();
-    let toward_viewer = leg.foot.inverse() * subject.lens.toward_viewer(floor_m);
+    let toward_viewer = leg.foot.inverse() * subject.projection.toward_viewer(floor_m);
 
     let ankle_ball = subject
-        .lens
+        .projection
         .ball(leg.joints_m[2], ankle_radius_m * ANKLE_FIT);
     let mut upper = foot.upper(ankle_ball, footwear.map_or(figure.skin, |worn| worn.color));
     if let Some(ankle) = ankle
@@ -105,7 +105,7 @@ pub fn paint(
     if toward_viewer.y < FROM_BENEATH_BELOW {
         canvas.paint_all([&upper, &sole]);
     } else {
-        upper.region = upper.region.minus(&foot.edge_of(&sole));
+        upper.region = upper.region.difference(&foot.edge_of(&sole));
         canvas.paint_all([&sole, &upper]);
     }
     upper
@@ -120,7 +120,7 @@ struct Foot<'a> {
 impl Foot<'_> {
     fn card_point(&self, point: Vec3) -> Vec2 {
         let point_m = self.character_from_foot.transform_point3(point);
-        self.subject.lens.point(point_m)
+        self.subject.projection.point(point_m)
     }
 
     /// The rig's shoe, with a ball that fits this leg in place of its last ellipsoid.
@@ -129,21 +129,21 @@ impl Foot<'_> {
         let shoe = &figure.rig.body.shoe;
         let mut ellipses = self
             .subject
-            .lens
+            .projection
             .ellipsoids(&self.character_from_foot, shoe);
 
         // However thin the leg, the heel still rises to the rig's own ankle. That hull leaves out
         // the first ellipsoid, which is the instep.
         let with_rig_ankle = self.pen.resolution.hull(&ellipses[1..]);
         ellipses[shoe.len() - 1] = ankle;
-        let region = with_rig_ankle.plus(&self.pen.resolution.hull(&ellipses));
+        let region = with_rig_ankle.union(&self.pen.resolution.hull(&ellipses));
         Form::new(region, color, figure.foot_m * ROUNDNESS)
     }
 
     fn sole_ellipses(&self) -> Vec<Ellipse> {
         let sole = &self.subject.figure.rig.body.sole;
         self.subject
-            .lens
+            .projection
             .ellipsoids(&self.character_from_foot, sole)
     }
 
@@ -175,7 +175,7 @@ impl Foot<'_> {
             .hull(&[column_base, column_top].concat());
 
         let margin_m = self.subject.figure.foot_m * SOLE_TRIM_MARGIN;
-        sole.region.grown(margin_m).minus(&column)
+        sole.region.offset(margin_m).difference(&column)
     }
 
     /// An ink line along a quadratic Bézier curve, on something of the colour `fill`.

@@ -94,7 +94,7 @@ impl HairBuilder<'_> {
         let (near, far): (Vec<_>, Vec<_>) =
             self.tufts().into_iter().partition(|tuft| tuft.depth > 0.0);
         let whole = with_tufts(mass.clone(), &far);
-        let mut front = self.mass_form(with_tufts(whole.minus(&below_hairline), &near));
+        let mut front = self.mass_form(with_tufts(whole.difference(&below_hairline), &near));
         front.shaded_with.push(whole.clone());
         front.marks = self.marks(&near);
         for form in self.hat.iter().flat_map(|hat| &hat.forms) {
@@ -145,7 +145,7 @@ impl HairBuilder<'_> {
     /// The part of a region that no hat covers.
     fn uncovered(&self, region: Region) -> Region {
         match self.hat {
-            Some(hat) => region.within(&hat.hair_window),
+            Some(hat) => region.intersection(&hat.hair_window),
             None => region,
         }
     }
@@ -183,7 +183,7 @@ impl HairBuilder<'_> {
         let far_cheek =
             far_side.normalize_or(Vec3::Z) * FAR_CHEEK_DISTANCE + Vec3::Y * FAR_CHEEK_HEIGHT;
         front.join(
-            back.region.minus(&self.skull.region),
+            back.region.difference(&self.skull.region),
             self.skull.card_point(far_cheek),
             self.skull.head_m * FAR_CHEEK_RADIUS,
         );

@@ -31,7 +31,7 @@ pub fn paint(
     bare_wrist: Option<&Form>,
     canvas: &mut Canvas,
 ) {
-    let projection = &subject.lens;
+    let projection = &subject.projection;
     let resolution = canvas.pen.resolution;
     let hand_m = subject.figure.hand_m;
     let arm = &subject.pose.arms[side as usize];

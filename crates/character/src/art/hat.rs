@@ -109,7 +109,7 @@ fn band(skull: &Skull, crown: &Ellipsoid, scale: Vec3) -> Loft {
         front_m: character_from_head.transform_vector3(Vec3::Z * crown.radii.z),
         axial_m: Vec3::ZERO,
     });
-    Loft::new(rings.into(), &skull.subject.lens)
+    Loft::new(rings.into(), &skull.subject.projection)
 }
 
 /// The crown of a hat, fitted to a skull.
@@ -126,7 +126,7 @@ struct Crown<'a> {
 impl Crown<'_> {
     fn form(&self, worn: &WornGarment, pen: &Pen) -> Form {
         let figure = self.skull.subject.figure;
-        let region = self.uncut.minus(&self.below_edge);
+        let region = self.uncut.difference(&self.below_edge);
         let mut form = Form::new(region, worn.color, figure.head_m * CROWN_ROUNDNESS);
         form.shaded_with.push(self.uncut.clone());
         form.marks = garment::details(figure, worn, &self.band, |_| figure.head_m, pen);
@@ -139,15 +139,18 @@ impl Crown<'_> {
         let brim = &worn.design.brim;
         let middle = brim.first()?.centre;
         let character_from_brim = self.character_from_brim(middle.y);
-        let ellipses = skull.subject.lens.ellipsoids(&character_from_brim, brim);
+        let ellipses = skull
+            .subject
+            .projection
+            .ellipsoids(&character_from_brim, brim);
         let whole = skull.resolution.hull(&ellipses);
 
         let region = if middle.with_y(0.0).dot(skull.toward_viewer) < -PEAK_BEHIND {
-            whole.minus(&self.uncut).minus(&skull.region)
+            whole.difference(&self.uncut).difference(&skull.region)
         } else if skull.toward_viewer.y > FROM_ABOVE {
-            whole.minus(&self.part_above(middle.y + CROWN_HIDES_FROM))
+            whole.difference(&self.part_above(middle.y + CROWN_HIDES_FROM))
         } else {
-            whole.minus(&self.head_below_edge())
+            whole.difference(&self.head_below_edge())
         };
         let color = if worn.kind == GarmentKind::Cap {
             worn.trim
@@ -177,7 +180,8 @@ impl Crown<'_> {
         let level_line: Vec<_> = steps(LEVEL_LINE_PIECES)
             .map(|share| Vec2::new(FULL_TURN_DEG.lerp(share), height))
             .collect();
-        self.uncut.minus(&self.band.region_below(&level_line, 0.0))
+        self.uncut
+            .difference(&self.band.region_below(&level_line, 0.0))
     }
 
     fn head_below_edge(&self) -> Region {
@@ -186,6 +190,6 @@ impl Crown<'_> {
         self.skull
             .resolution
             .hull(&ellipses)
-            .within(&self.below_edge)
+            .intersection(&self.below_edge)
     }
 }

@@ -93,7 +93,7 @@ pub fn draw(skull: &Skull, canvas: &mut Canvas) {
 
 fn is_behind_trunk(skull: &Skull) -> bool {
     let pose = skull.subject.pose;
-    let toward_viewer = skull.subject.lens.toward_viewer(pose.trunk.neck_m);
+    let toward_viewer = skull.subject.projection.toward_viewer(pose.trunk.neck_m);
     let from_neck_m = Vec3::from(pose.head.translation) - pose.trunk.neck_m;
     from_neck_m.dot(toward_viewer.with_y(0.0)) < -BEHIND_TRUNK_DISTANCE * skull.head_m
 }
@@ -137,7 +137,7 @@ fn paint_face(skull: &Skull, skin: &Form, canvas: &mut Canvas) {
 
     if facing > FEATURES_SHOW_ABOVE {
         let outline = match &beard {
-            Some(beard) => first_outline(&beard.region.plus(&skull.region)),
+            Some(beard) => first_outline(&beard.region.union(&skull.region)),
             None => first_outline(&skull.region),
         };
         let mut features = eyes::marks(&skull.face(), &pen);

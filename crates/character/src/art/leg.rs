@@ -105,7 +105,7 @@ impl<'a> Leg<'a> {
         sleeves: &'a [Sleeve<'a>],
         pen: Pen,
     ) -> Leg<'a> {
-        let projection = &subject.lens;
+        let projection = &subject.projection;
         let limb = Limb::leg(subject.figure, subject.pose, subject.look, side);
         let [hip_m, knee_m, _] = limb.joints_m;
         Leg {
@@ -169,7 +169,7 @@ impl<'a> Leg<'a> {
             // Unless the copy starts at a skirt's hem, its edge is inked only against the trunk.
             if self.trunk.legs_hidden_to == 0.0 && form.color == sleeves[0].color {
                 form.join(
-                    whole_thigh.minus(&self.trunk.region),
+                    whole_thigh.difference(&self.trunk.region),
                     projection.point(limb.point_m(from)),
                     limb.top_radius_m * KNEE_GAP,
                 );

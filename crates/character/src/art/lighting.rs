@@ -49,9 +49,11 @@ impl Lighting {
         let width = SHADOW_WIDTH.lerp(KEY_BEHIND_TO_FRONTAL.smoothstep(self.toward_key.z));
         let mut lit = moved_solid(form, self.toward_key_on_card() * form.roundness_m * width);
         if !form.cast_shadows.is_empty() {
-            lit = lit.minus(&Region::overlapping(form.cast_shadows.iter().cloned()));
+            lit = lit.difference(&Region::unmerged_union_of(
+                form.cast_shadows.iter().cloned(),
+            ));
         }
-        form.region.minus(&lit)
+        form.region.difference(&lit)
     }
 
     /// The edge of a form that the rim light catches. It is `None` if there is no such light, or if
@@ -59,14 +61,14 @@ impl Lighting {
     pub(super) fn rim(&self, form: &Form, width_m: f32, px_per_m: f32) -> Option<Region> {
         let shift_m = -self.toward_rim.truncate().normalize_or_zero() * width_m;
         let shows = self.tones.rim != Vec3::ZERO && shift_m.length() * px_per_m >= 1.0;
-        shows.then(|| form.region.minus(&moved_solid(form, shift_m)))
+        shows.then(|| form.region.difference(&moved_solid(form, shift_m)))
     }
 }
 
 /// A form and all that is shaded with it, moved by `shift_m`.
 fn moved_solid(form: &Form, shift_m: Vec2) -> Region {
     let regions = form.shaded_with.iter().chain([&form.region]);
-    Region::overlapping(regions.map(|region| region.mapped(|point_m| point_m + shift_m)))
+    Region::unmerged_union_of(regions.map(|region| region.mapped(|point_m| point_m + shift_m)))
 }
 
 #[cfg(test)]
@@ -82,7 +84,7 @@ mod tests {
 
     fn unit_square(left_m: f32) -> Region {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
-        Region::simple(corners.map(|corner| corner + Vec2::X * left_m).into())
+        Region::from_simple_outline(corners.map(|corner| corner + Vec2::X * left_m).into())
     }
 
     #[test]

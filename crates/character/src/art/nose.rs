@@ -41,7 +41,7 @@ const HIGHLIGHT_OPACITY: f32 = 0.3;
 /// The nose, with its highlight and any mess that has spread to it.
 pub fn form(skull: &Skull) -> Form {
     let figure = skull.subject.figure;
-    let projection = &skull.subject.lens;
+    let projection = &skull.subject.projection;
     let character_from_head = skull.subject.pose.head;
 
     let root_m = root_m(skull);
@@ -61,8 +61,8 @@ pub fn form(skull: &Skull) -> Form {
     let uninked = nose
         .region
         .mapped(|point_m| point_m - pointing_m * UNINKED_SHIFT)
-        .grown(skull.head_m * UNINKED_MARGIN)
-        .within(&skull.region);
+        .offset(skull.head_m * UNINKED_MARGIN)
+        .intersection(&skull.region);
     let (min_m, max_m) = nose.region.bounds().unwrap_or_default();
     let gap_radius_m = (max_m - min_m).max_element() * GAP_RADIUS;
     nose.join(

@@ -70,7 +70,7 @@ impl Skirt {
             at: BELLY * figure.trunk_m / figure.leg_m,
             ..bodice.ring_at(BELLY)
         };
-        let loft = Loft::new(vec![hem, hips, belly], &subject.lens);
+        let loft = Loft::new(vec![hem, hips, belly], &subject.projection);
         let uncut = outline(subject, worn, &loft, pen);
 
         let roundness_m = figure.section_m(0.5).x * ROUNDNESS;
@@ -83,7 +83,7 @@ impl Skirt {
         }
 
         if worn.open {
-            form.region = uncut.minus(&gap(&loft, skirt::gap_deg(figure, worn, bodice)));
+            form.region = uncut.difference(&gap(&loft, skirt::gap_deg(figure, worn, bodice)));
         } else if worn.kind == GarmentKind::Coat {
             let seam = [SEAM_OVERRUN, hem.at - SEAM_OVERRUN].map(|at| Vec2::new(0.0, at));
             for line in loft.polyline(&seam, 0.0) {
@@ -107,13 +107,13 @@ fn outline(subject: &Subject, worn: &WornGarment, loft: &Loft, pen: &Pen) -> Reg
         for leg in &pose.legs {
             ellipses.push(
                 subject
-                    .lens
+                    .projection
                     .ball(leg.joints_m[1], hip_radius_m * KNEE_RADIUS),
             );
         }
     }
     for leg in &pose.legs {
-        ellipses.push(subject.lens.ball(leg.joints_m[0], hip_radius_m));
+        ellipses.push(subject.projection.ball(leg.joints_m[0], hip_radius_m));
     }
     pen.resolution
         .smooth_hull(&ellipses, figure.girth_m * CORNER_RADIUS)
@@ -141,17 +141,17 @@ fn hem_band(subject: &Subject, hem: &Ring, skirt: &Region, pen: &Pen) -> Region 
     let girth_m = subject.figure.girth_m;
     let margin_m = girth_m * BAND_MARGIN;
     let down_m = subject
-        .lens
+        .projection
         .vector(hem.centre_m, hem.axial_m.normalize() * HEM_BAND * girth_m);
 
     let round_hem = pen
         .resolution
-        .hull(&[subject.lens.ring(&hem.padded(margin_m))]);
+        .hull(&[subject.projection.ring(&hem.padded(margin_m))]);
     let lowered_hem = round_hem.mapped(|point_m| point_m + down_m);
     let raised_skirt = skirt
-        .grown(margin_m)
+        .offset(margin_m)
         .mapped(|point_m| point_m - down_m * BAND_RAISE);
-    lowered_hem.minus(&raised_skirt)
+    lowered_hem.difference(&raised_skirt)
 }
 
 /// What an open front takes out. `edge_deg` is its left edge's azimuth at the hips and at the hem.

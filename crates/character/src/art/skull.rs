@@ -42,19 +42,21 @@ pub struct Skull<'a> {
 impl<'a> Skull<'a> {
     pub fn new(subject: &'a Subject<'a>, resolution: Resolution) -> Skull<'a> {
         let Subject { figure, pose, .. } = subject;
-        let loft = Loft::new(sections::skull(figure, pose), &subject.lens);
-        let scalp = Loft::new(sections::scalp(figure, pose), &subject.lens);
+        let loft = Loft::new(sections::skull(figure, pose), &subject.projection);
+        let scalp = Loft::new(sections::scalp(figure, pose), &subject.projection);
 
         let hull = |from, to| resolution.smooth_hull(&loft.ellipses(from, to), figure.head_m);
         let jaw = hull(loft.rings[0].at, HALVES_OVERLAP);
         let cranium = hull(-HALVES_OVERLAP, CROWN);
 
-        let toward_viewer = subject.lens.toward_viewer(pose.head.translation.into());
+        let toward_viewer = subject
+            .projection
+            .toward_viewer(pose.head.translation.into());
         Skull {
             subject,
             loft,
             scalp,
-            region: jaw.plus(&cranium),
+            region: jaw.union(&cranium),
             head_m: figure.head_m,
             resolution,
             toward_viewer: pose
@@ -77,7 +79,7 @@ impl<'a> Skull<'a> {
             region: &self.region,
             resolution: self.resolution,
             toward_viewer: self.toward_viewer,
-            gaze: self.subject.lens.vector(pose.eye_m(), pose.face.gaze),
+            gaze: self.subject.projection.vector(pose.eye_m(), pose.face.gaze),
         }
     }
 
@@ -89,14 +91,14 @@ impl<'a> Skull<'a> {
     /// Where a point of head space is on the card.
     pub fn card_point(&self, point: Vec3) -> Vec2 {
         let point_m = self.subject.pose.head.transform_point3(point);
-        self.subject.lens.point(point_m)
+        self.subject.projection.point(point_m)
     }
 
     /// The outlines on the card of ellipsoids in head space.
     pub fn ellipses(&self, ellipsoids: &[Ellipsoid]) -> Vec<Ellipse> {
         let character_from_head = &self.subject.pose.head;
         self.subject
-            .lens
+            .projection
             .ellipsoids(character_from_head, ellipsoids)
     }
 
@@ -104,7 +106,7 @@ impl<'a> Skull<'a> {
     pub fn neck(&self) -> Region {
         let pose = self.subject.pose;
         let ends_m = [pose.trunk.neck_m, pose.head.transform_point3(NECK_TOP)];
-        let balls = ends_m.map(|end_m| self.subject.lens.ball(end_m, self.neck_radius_m()));
+        let balls = ends_m.map(|end_m| self.subject.projection.ball(end_m, self.neck_radius_m()));
         self.resolution.hull(&balls)
     }
 

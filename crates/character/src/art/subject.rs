@@ -13,6 +13,5 @@ pub struct Subject<'a> {
     /// The pose that `state` puts `figure` in.
     pub pose: &'a Pose,
     pub look: &'a Look,
-    #[deprecated = "rename: projection"]
-    pub lens: Projection,
+    pub projection: Projection,
 }

@@ -99,7 +99,10 @@ struct Dressing<'a> {
 impl<'a> Dressing<'a> {
     fn bare(subject: &'a Subject<'a>, skull: &Skull, canvas: &Canvas) -> Dressing<'a> {
         let figure = subject.figure;
-        let loft = Loft::new(sections::trunk(figure, &subject.pose.trunk), &subject.lens);
+        let loft = Loft::new(
+            sections::trunk(figure, &subject.pose.trunk),
+            &subject.projection,
+        );
         let chin_shadow = if skull.is_turned_away() {
             Region::default()
         } else {
@@ -193,7 +196,7 @@ impl<'a> Dressing<'a> {
         let figure = self.subject.figure;
         let pen = &canvas.pen;
         let front = shape.loft.straightened_above(COLLARBONE);
-        let region = uncut.minus(&garment::cut_out(figure, worn, &front, pen.resolution));
+        let region = uncut.difference(&garment::cut_out(figure, worn, &front, pen.resolution));
 
         let mut form = Form::new(
             region,
@@ -218,7 +221,7 @@ impl<'a> Dressing<'a> {
         uncut_bodice: &Region,
     ) {
         let Subject { figure, pose, .. } = self.subject;
-        let hips_m = self.subject.lens.point(pose.trunk.hips_m());
+        let hips_m = self.subject.projection.point(pose.trunk.hips_m());
         bodice.merge_with(&skirt.region, hips_m, figure.section_m(BELLY).x * SKIRT_GAP);
         skirt.shaded_with.push(uncut_bodice.clone());
 
@@ -233,10 +236,10 @@ impl<'a> Dressing<'a> {
     /// garment's opening wherever the body does not.
     fn paint_lining(&self, worn: &WornGarment, index: usize, uncut: &Region, canvas: &mut Canvas) {
         let collar = self.trunk.loft.ring_at(COLLAR);
-        let collar_m = self.subject.lens.point(collar.centre_m);
+        let collar_m = self.subject.projection.point(collar.centre_m);
         if worn.open || (worn.kind.is_top() && uncut.contains(collar_m)) {
             let lining = Form {
-                cast_shadows: vec![uncut.grown(LINING_SHADOW_MARGIN_M)],
+                cast_shadows: vec![uncut.offset(LINING_SHADOW_MARGIN_M)],
                 ..Form::new(uncut.clone(), worn.trim, 0.0)
             };
             canvas.begin(Part::Lining, Layer::Behind, LINING_DEPTH_M - index as f32);
@@ -259,7 +262,7 @@ fn uncut_region(worn: &WornGarment, shape: &TrunkShape, is_tucked: bool) -> Regi
     } else if !worn.kind.is_top() {
         shape.near_side(from, to, WAIST_GARMENT_OVERRUN)
     } else if worn.sleeve_length > 0.0 {
-        shape.silhouette(from, to).plus(&shape.yoke())
+        shape.silhouette(from, to).union(&shape.yoke())
     } else {
         shape.silhouette(from, to)
     }

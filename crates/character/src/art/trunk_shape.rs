@@ -73,7 +73,7 @@ impl TrunkShape<'_> {
     /// rim is hidden by the body. Its lower edge is `overrun` further down than `from`.
     pub fn near_side(&self, from: f32, to: f32, overrun: f32) -> Region {
         let around = self.silhouette(from - BAND_MARGIN, to + BAND_MARGIN);
-        around.within(&enclosed_by(self.loft.band(from - overrun, to)))
+        around.intersection(&enclosed_by(self.loft.band(from - overrun, to)))
     }
 
     /// The slope from the neck out over each shoulder, so that an arm does not start as a ball.
@@ -94,7 +94,8 @@ impl TrunkShape<'_> {
 
     fn with_shoulders(&self, stretch: Span, shoulder_radius_m: f32) -> Vec<Ellipse> {
         let shoulders_m = self.subject.pose.trunk.shoulders_m;
-        let balls = shoulders_m.map(|joint_m| self.subject.lens.ball(joint_m, shoulder_radius_m));
+        let balls =
+            shoulders_m.map(|joint_m| self.subject.projection.ball(joint_m, shoulder_radius_m));
         [&balls[..], &self.loft.ellipses(stretch.from, stretch.to)].concat()
     }
 
@@ -102,8 +103,8 @@ impl TrunkShape<'_> {
     pub fn join_to_arms(&self, top: &mut Form) {
         let radius_m = self.subject.figure.arm_radius_m();
         for arm in &self.subject.pose.arms {
-            let shoulder = self.subject.lens.ball(arm.joints_m[0], radius_m);
-            let elbow = self.subject.lens.ball(arm.joints_m[1], radius_m);
+            let shoulder = self.subject.projection.ball(arm.joints_m[0], radius_m);
+            let elbow = self.subject.projection.ball(arm.joints_m[1], radius_m);
             let upper_arm = self.resolution.hull(&[shoulder, elbow]);
             top.join(
                 upper_arm,
@@ -116,7 +117,7 @@ impl TrunkShape<'_> {
     /// Runs trousers into their legs, with no hem at the hips.
     pub fn join_to_legs(&self, trousers: &mut Form) {
         let Subject { figure, pose, .. } = self.subject;
-        let projection = &self.subject.lens;
+        let projection = &self.subject.projection;
         let radius_m = figure.leg_radius_m() * THIGH_RADIUS;
         let mut balls = Vec::new();
         for leg in &pose.legs {

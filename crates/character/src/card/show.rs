@@ -111,7 +111,7 @@ impl Card<'_> {
             state: self.posed.state,
             pose: self.posed.pose,
             look: &look,
-            lens: self.projection,
+            projection: self.projection,
         };
         let mut drawing = art::draw(self.id, &subject, lighting, sampling.texels_per_m());
 

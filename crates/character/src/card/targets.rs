@@ -9,7 +9,7 @@ use super::placement::Card;
 use crate::posed::Shown;
 use glam::{IVec2, Mat3, Vec2};
 use reelwright_draw::art::{Art, Group};
-use reelwright_draw::frame::Placement;
+use reelwright_draw::frame::TargetPlacement;
 use reelwright_draw::{Depth, Item, ItemId, Material, Pass, TargetName};
 use reelwright_util::SizePx;
 use std::sync::Arc;
@@ -76,7 +76,7 @@ pub fn add(card: &Card, art: CardArt, sampling: Sampling, shown: &mut Shown) {
             },
         });
 
-        let placement = Placement {
+        let placement = TargetPlacement {
             origin_px,
             texels_per_px,
         };
@@ -84,7 +84,7 @@ pub fn add(card: &Card, art: CardArt, sampling: Sampling, shown: &mut Shown) {
             world_from_mesh: card.world_from_card,
             two_sided: true,
             depth: Depth {
-                pull: art.depth_bias_scale,
+                bias_scale: art.depth_bias_scale,
                 ..Depth::SOLID
             },
             ..Item::new(id, mesh.clone(), Material::Card { target, placement })

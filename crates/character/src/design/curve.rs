@@ -40,7 +40,7 @@ pub fn cubic_bezier_at([a, b, c, d]: [Vec2; 4], t: f32) -> Vec2 {
 
 /// The region inside an outline that may cross itself.
 pub fn enclosed_by(outline: Vec<Vec2>) -> Region {
-    Region::enclosed(&[outline], FillRule::NonZero)
+    Region::from_outlines(&[outline], FillRule::NonZero)
 }
 
 /// The region inside any of several such outlines.
@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn a_straight_ribbon_is_a_rectangle() {
         let outline = ribbon(&[Vec2::ZERO, Vec2::X, Vec2::X * 4.0], |_| 0.5);
-        assert_eq!(Region::simple(outline).area(), 2.0);
+        assert_eq!(Region::from_simple_outline(outline).area(), 2.0);
     }
 
     #[test]

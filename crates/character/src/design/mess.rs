@@ -120,7 +120,7 @@ pub fn smudges(face: &FaceLayout) -> Vec<Mark> {
     };
 
     if mess.cover >= ALL_OVER_COVER.from {
-        let outline = first_outline(&face.region.grown(face.figure.head_m * TINT_MARGIN));
+        let outline = first_outline(&face.region.offset(face.figure.head_m * TINT_MARGIN));
         let opacity = TINT_OPACITY + TINT_OPACITY_GAIN * ALL_OVER_COVER.ramp(mess.cover);
         marks.push(Mark::fill(outline, mess.color.faded(opacity)));
     }

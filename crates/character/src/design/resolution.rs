@@ -64,7 +64,7 @@ impl Resolution {
 
     /// The convex hull of some ellipses.
     pub fn hull(self, ellipses: &[Ellipse]) -> Region {
-        Region::simple(self.hull_outline(ellipses))
+        Region::from_simple_outline(self.hull_outline(ellipses))
     }
 
     /// A hull with its corners rounded by up to `corner_m`. It is for a large, gently curved
@@ -75,7 +75,7 @@ impl Resolution {
             px_per_m: self.px_per_m * OVERSAMPLING,
         };
         let rounded = round_corners(&finer.hull_outline(ellipses), corner_m);
-        Region::simple(self.simplified(&rounded))
+        Region::from_simple_outline(self.simplified(&rounded))
     }
 
     /// The area that a shape sweeps as it grows from each ellipse into the next.

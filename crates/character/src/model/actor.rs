@@ -1,7 +1,7 @@
 //! Places one actor's 3D figure in the world, and draws it for one camera.
 
 use super::body::{BuildContext, build_pieces};
-use super::paint::{Lighting, Setting, items};
+use super::paint::{Lighting, Placement, items};
 use super::piece::Piece;
 use super::shadow::append_casters;
 use crate::design::part::Part;
@@ -69,9 +69,9 @@ impl<'a> Model<'a> {
             toward_rim: lights.rim.toward,
             lamp,
         };
-        let placement = Setting {
+        let placement = Placement {
             world_from_character,
-            window: Vec::new(),
+            clip_planes: Vec::new(),
         };
         let mut shown = items(
             self.id,

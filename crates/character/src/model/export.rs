@@ -25,8 +25,7 @@ const MARK_LIFT_M: f32 = 0.0004;
 const MARK_LIFT_STEP_M: f32 = 0.000_06;
 
 /// A mesh for each piece of a posed figure, with the name of the part that it belongs to.
-#[deprecated = "rename: export_meshes"]
-pub fn sculpt(posed: Posed, look: &Look) -> Vec<(String, Mesh)> {
+pub fn export_meshes(posed: Posed, look: &Look) -> Vec<(String, Mesh)> {
     let pen = Pen::new(look, PX_PER_M, posed.figure.height_m, posed.state);
     // Features shift toward the viewer. With the viewer straight ahead of the face, they do not.
     let face_forward = posed.pose.head.transform_vector3(Vec3::Z);

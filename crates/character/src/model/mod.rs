@@ -21,5 +21,5 @@ mod piece;
 mod shadow;
 
 pub use actor::Model;
-pub use export::sculpt;
-pub(crate) use paint::{Lighting, Setting, items};
+pub use export::export_meshes;
+pub(crate) use paint::{Lighting, Placement, items};

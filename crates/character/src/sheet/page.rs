@@ -126,7 +126,7 @@ impl Page {
     /// Writes one line of text, centred on a point of its baseline. Its font size is `em`, or less
     /// if it would be wider than `max_width`.
     pub(super) fn label(&mut self, text: &str, centre: Vec2, em: f32, max_width: f32) {
-        let line = reelwright_text::line(text);
+        let line = reelwright_text::shape_line(text);
         let em = em.min(max_width / line.width_em.max(1.0));
 
         let start = centre - Vec2::X * line.width_em * em / 2.0;
@@ -173,7 +173,7 @@ impl Page {
 
     /// The camera that sees all the 3D figures. It is at the origin, and looks down -Z.
     fn camera(&self) -> Camera {
-        Camera::aimed(Vec3::ZERO, Vec3::NEG_Z, 0.0, CAMERA_LENS_MM, self.size)
+        Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z, 0.0, CAMERA_LENS_MM, self.size)
     }
 }
 

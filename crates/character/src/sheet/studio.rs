@@ -7,7 +7,7 @@
 use crate::art::{self, Lighting, Projection, Subject};
 use crate::design::pen::Pen;
 use crate::figure::Figure;
-use crate::model::{self, Setting};
+use crate::model::{self, Placement};
 use crate::posed::Posed;
 use glam::{Affine2, Affine3A, Mat3, Vec2, Vec3, Vec4};
 use reelwright_draw::art::{Group, Node};
@@ -83,7 +83,7 @@ impl<'a> Studio<'a> {
             state,
             pose,
             look: &self.look,
-            lens: projection(figure, self.spot.view_yaw_deg, state.squash),
+            projection: projection(figure, self.spot.view_yaw_deg, state.squash),
         };
         let lighting = Lighting {
             tones: self.tones(),
@@ -108,10 +108,10 @@ impl<'a> Studio<'a> {
         let Posed { figure, state, .. } = self.posed;
         let eye_m = Vec3::new(0.0, CAMERA_HEIGHT, CAMERA_DISTANCE) * figure.height_m;
         let studio_from_character = Affine3A::from_rotation_y(self.spot.view_yaw_deg.to_radians());
-        let setting = Setting {
+        let setting = Placement {
             world_from_character: self.world_from_studio(eye_m, page_camera)
                 * studio_from_character,
-            window: self.crop_planes(page_camera),
+            clip_planes: self.crop_planes(page_camera),
         };
 
         let mut pen = Pen::new(&self.look, self.px_per_m(), figure.height_m, state);
@@ -131,7 +131,7 @@ impl<'a> Studio<'a> {
             eye_m,
             &setting,
         );
-        shown.items.into_iter().chain(shown.veils)
+        shown.items.into_iter().chain(shown.translucent)
     }
 
     /// Scales and shears studio space, so that the page's camera sees the character at its spot

@@ -4,7 +4,7 @@ use super::lettering;
 use super::list::ElementList;
 use crate::named_files::{self, unusable};
 use reelwright_formats::rive::ArtboardLoader;
-use reelwright_formats::{Artwork, declared_pixels, picture};
+use reelwright_formats::{Artwork, declared_pixels, decode_picture};
 use reelwright_spec::doc::{Decal, Playback};
 use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::{Code, Diagnostic, Report, limits};
@@ -193,8 +193,8 @@ impl<'a> Request<'a> {
             self.lettered(text, color.unwrap_or(LETTERING), cache, warnings)?
         } else if let Some(written) = &decal.image {
             let path = format!("{}/image", self.path);
-            let picture =
-                picture(bytes, BUNDLED_FONT).map_err(|error| unusable(written, error, &path))?;
+            let picture = decode_picture(bytes, BUNDLED_FONT)
+                .map_err(|error| unusable(written, error, &path))?;
             Artwork::from_picture(picture, color.unwrap_or(Srgba::WHITE), cache)
         } else {
             let artboard = artboards.get(&decal.playback, bytes, &self.path, warnings)?;

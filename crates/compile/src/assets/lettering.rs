@@ -16,7 +16,7 @@ pub(super) fn set(text: &str, font: &Font) -> (Lettering, BTreeSet<char>) {
     let mut path = Path::default();
     let mut missing = BTreeSet::new();
     for (row, line_text) in text.lines().enumerate() {
-        let line = font.line(line_text);
+        let line = font.shape_line(line_text);
         let start_em = Vec2::new(-line.width_em / 2.0, -LEADING_EM * row as f32);
         path.contours
             .extend(line.path.mapped(|point_em| start_em + point_em).contours);
@@ -32,8 +32,8 @@ pub(super) fn set(text: &str, font: &Font) -> (Lettering, BTreeSet<char>) {
     let max_em = points_em.reduce(Vec2::max).unwrap_or_default();
     let lettering = Lettering {
         path,
-        least: min_em - MARGIN_EM,
-        most: max_em + MARGIN_EM,
+        min: min_em - MARGIN_EM,
+        max: max_em + MARGIN_EM,
     };
     (lettering, missing)
 }

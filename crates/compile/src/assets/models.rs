@@ -101,7 +101,7 @@ impl Loaded {
     ) -> Option<Arc<Model>> {
         let decoded = Model::decode(contents, &mut self.texture_pixels, cache);
         let model = report.ok(decoded.map_err(|error| unusable(written, error, path).into()))?;
-        let left_out: Vec<_> = model.left_out.iter().copied().collect();
+        let left_out: Vec<_> = model.unsupported.iter().copied().collect();
         if !left_out.is_empty() {
             let message = format!(
                 "`{written}` is shown at rest and in its base colours, without its {}",

@@ -163,15 +163,13 @@ pub enum Filter {
     None,
     /// The mean of `taps` pixels in the same row. The first is `first_px` to the right, and each
     /// other is `step_px` further. The target is transparent outside its edges.
-    #[deprecated = "rename: HorizontalBlur"]
-    Sweep {
+    HorizontalBlur {
         first_px: i32,
         step_px: i32,
         taps: u8,
     },
     /// Moves red outward and blue inward, by `spread` times their distance from the centre.
-    #[deprecated = "rename: ChromaticAberration"]
-    Fringe {
+    ChromaticAberration {
         spread: f32,
     },
 }
@@ -185,7 +183,7 @@ mod tests {
     fn a_tint_reaches_nested_fills_and_images() {
         let id = ItemId::named("test");
         let image = Node::Image {
-            texture: Arc::new(Texture::new(Picture::clear(SizePx::new(1, 1)))),
+            texture: Arc::new(Texture::new(Picture::transparent(SizePx::new(1, 1)))),
             tint: Srgba::WHITE,
         };
         let inner = Group::new(id, vec![Node::fill(Path::default(), Srgba::WHITE), image]);

@@ -2,7 +2,7 @@
 
 use super::blend::Blend;
 use super::id::ItemId;
-use super::target::{Placement, TargetName};
+use super::target::{TargetName, TargetPlacement};
 use crate::indirect::Indirect;
 use crate::light::CelSurface;
 use crate::mesh::Mesh;
@@ -60,20 +60,17 @@ pub enum Material {
     /// The vertices' colours, interpolated, with no light.
     VertexColors,
     /// A texture, with no light.
-    #[deprecated = "rename: UnlitTextured"]
-    Textured(Arc<Texture>),
+    UnlitTextured(Arc<Texture>),
     /// Gaussian splats that are already blended into a texture, on faces that are squares of the
     /// pixel grid. It is drawn as an unlit texture is, but exporters must tell the two apart.
     Splats(Arc<Texture>),
     /// A texture on flat faces, lit as a white surface there would be.
-    #[deprecated = "rename: Decal"]
-    Printed {
+    Decal {
         surface: CelSurface,
         texture: Arc<Texture>,
     },
     /// Cel shading times a texture. Unlike a decal, it may be curved, tinted and faded.
-    #[deprecated = "rename: Textured"]
-    Skinned {
+    Textured {
         surface: CelSurface,
         texture: Arc<Texture>,
     },
@@ -89,7 +86,7 @@ pub enum Material {
     /// with antialiased edges can still write depth.
     Card {
         target: TargetName,
-        placement: Placement,
+        placement: TargetPlacement,
     },
 }
 
@@ -104,8 +101,7 @@ pub struct Depth {
     pub layer: u8,
     /// The depth test divides the item's distance by this, so more than 1 brings it forward. Its
     /// place on the screen and its lighting do not change.
-    #[deprecated = "rename: bias_scale"]
-    pub pull: f32,
+    pub bias_scale: f32,
 }
 
 impl Depth {
@@ -114,7 +110,7 @@ impl Depth {
         test: true,
         write: true,
         layer: 0,
-        pull: 1.0,
+        bias_scale: 1.0,
     };
 
     /// Ignores the depth buffer.

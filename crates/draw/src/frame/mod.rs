@@ -12,4 +12,4 @@ pub use id::ItemId;
 pub use item::{Depth, Item, Material};
 pub use pass::{Frame, Pass, View};
 pub use post::{Grain, Post};
-pub use target::{Placement, TargetName};
+pub use target::{TargetName, TargetPlacement};

@@ -5,7 +5,7 @@ use super::post::Post;
 use super::target::TargetName;
 use crate::art::Art;
 use crate::camera::Camera;
-use crate::indirect::Gather;
+use crate::indirect::ScreenLight;
 use crate::light::{CelLook, Lights};
 use reelwright_util::{PremulRgba, SizePx};
 
@@ -25,14 +25,11 @@ pub enum Pass {
     /// Draws meshes through a camera.
     View { target: TargetName, view: View },
     /// Records the distance and the normal of the surface at the centre of each pixel of a view.
-    #[deprecated = "rename: DepthNormals"]
-    Survey { target: TargetName, view: View },
+    DepthNormals { target: TargetName, view: View },
     /// Computes ambient occlusion and bounced light from a depth-normal buffer.
-    #[deprecated = "rename: ScreenLight"]
-    Gather {
+    ScreenLight {
         target: TargetName,
-        #[deprecated = "rename: screen_light"]
-        gather: Gather,
+        screen_light: ScreenLight,
     },
     /// Applies post effects to a target that an earlier pass drew.
     Post { target: TargetName, post: Post },
@@ -44,8 +41,8 @@ impl Pass {
         match *self {
             Pass::Art { target, .. }
             | Pass::View { target, .. }
-            | Pass::Survey { target, .. }
-            | Pass::Gather { target, .. }
+            | Pass::DepthNormals { target, .. }
+            | Pass::ScreenLight { target, .. }
             | Pass::Post { target, .. } => target,
         }
     }
@@ -54,11 +51,8 @@ impl Pass {
     pub(crate) fn size(&self) -> Option<SizePx> {
         match self {
             Pass::Art { art, .. } => Some(art.size),
-            Pass::View { view, .. } | Pass::Survey { view, .. } => Some(view.camera.size),
-            Pass::Gather {
-                gather: screen_light,
-                ..
-            } => Some(screen_light.camera.size),
+            Pass::View { view, .. } | Pass::DepthNormals { view, .. } => Some(view.camera.size),
+            Pass::ScreenLight { screen_light, .. } => Some(screen_light.camera.size),
             Pass::Post { .. } => None,
         }
     }

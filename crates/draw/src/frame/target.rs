@@ -14,8 +14,7 @@ pub enum TargetName {
     /// Both scenes, mixed by a transition.
     Transition,
     /// The picture with a lens's colour fringes.
-    #[deprecated = "rename: ChromaticAberration"]
-    Fringes,
+    ChromaticAberration,
     /// The picture fading in from black.
     FadeIn,
     /// The picture fading out to black.
@@ -27,21 +26,17 @@ pub enum TargetName {
     /// A flat drawing, such as a character's, that a view shows as a [card](super::Material::Card).
     Card(ItemId),
     /// The depth-normal buffer of some scenery.
-    #[deprecated = "rename: DepthNormals"]
-    Survey(ItemId),
+    DepthNormals(ItemId),
     /// The same scenery in colour, at the size of its depth-normal buffer. Bounced light takes its
     /// colours from this.
-    #[deprecated = "rename: BounceSource"]
-    Lit(ItemId),
+    BounceSource(ItemId),
     /// The ambient occlusion and bounced light that are computed from those two targets.
-    #[deprecated = "rename: ScreenLight"]
-    Gathered(ItemId),
+    ScreenLight(ItemId),
 }
 
 /// Where a target lies on the pixel grid of the target that reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[deprecated = "rename: TargetPlacement"]
-pub struct Placement {
+pub struct TargetPlacement {
     /// The reader's pixel that is under this target's top left corner.
     pub origin_px: IVec2,
     /// The supersampling factor along each axis: 1, or more if it is drawn larger than it is shown.

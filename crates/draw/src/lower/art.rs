@@ -9,7 +9,7 @@ use super::builder::{ClipVertex, DepthBias, LayerBuilder};
 use super::clip::Frustum;
 use super::corner::Corner;
 use super::layer::{Layer, TargetLayers};
-use super::paint::{ClipStep, Paint, State};
+use super::paint::{ClipStep, DrawState, Paint};
 use super::stroke::RoundPen;
 use crate::art::{Art, Brush, Filter, GradientShape, Group, Node, gradient_color};
 use crate::frame::{Blend, Depth};
@@ -162,7 +162,7 @@ impl Painter<'_> {
         if layer.corners.is_empty() {
             return;
         }
-        let corners_px = || layer.corners.iter().map(Corner::px);
+        let corners_px = || layer.corners.iter().map(Corner::position_px);
         let min_px = corners_px().fold(DVec2::MAX, DVec2::min).floor();
         let max_px = corners_px().fold(DVec2::MIN, DVec2::max).ceil();
 
@@ -262,7 +262,7 @@ impl Painter<'_> {
 
     /// Draws a clip's shape, to enter the clip or to leave it.
     fn step_clip(&mut self, triangles: &[[DVec2; 3]], step: ClipStep) {
-        let state = State {
+        let state = DrawState {
             clip: step,
             ..self.state(Blend::Opaque)
         };
@@ -314,10 +314,10 @@ impl Painter<'_> {
     }
 
     /// The state for drawing inside the current clips.
-    fn state(&self, blend: Blend) -> State {
-        State {
+    fn state(&self, blend: Blend) -> DrawState {
+        DrawState {
             clip_level: self.clip_level,
-            ..State::new(blend, Depth::NONE)
+            ..DrawState::new(blend, Depth::NONE)
         }
     }
 

@@ -1,9 +1,9 @@
 //! Builds a layer from convex polygons: clips each one, snaps it to the grid, and batches it.
 
 use super::clip::Frustum;
-use super::corner::{Corner, DEPTH_AT_ONE_METRE, SUBPIXELS, SURVEY_SAMPLE_PX};
+use super::corner::{Corner, DEPTH_AT_ONE_METRE, FIRST_SAMPLE_PX, SUBPIXELS};
 use super::layer::{Batch, Layer};
-use super::paint::{Paint, State};
+use super::paint::{DrawState, Paint};
 use crate::camera::NEAR_M;
 use crate::digest::NO_DIGEST;
 use glam::{DVec2, DVec3, IVec2, Vec4};
@@ -103,14 +103,14 @@ impl LayerBuilder {
 
     /// Starts the batch that the next polygons join. It has no indirect light, unless the caller
     /// sets that on the batch that is returned.
-    pub fn begin_batch(&mut self, paint: Paint, state: State) -> &mut Batch {
+    pub fn begin_batch(&mut self, paint: Paint, state: DrawState) -> &mut Batch {
         self.drop_empty_batch();
         let index = self.batches.len();
         self.batches.push(Batch {
             paint,
             state,
-            baked: None,
-            gathered: None,
+            lightmap: None,
+            screen_light: None,
             corners: self.corners.len()..self.corners.len(),
             polygons: self.corner_counts.len()..self.corner_counts.len(),
         });
@@ -173,7 +173,7 @@ impl LayerBuilder {
             size: self.size,
             background: PremulRgba::CLEAR,
             lighting: None,
-            is_survey: self.is_depth_normals,
+            is_depth_normals: self.is_depth_normals,
             corners: self.corners,
             corner_counts: self.corner_counts,
             batches: self.batches,
@@ -226,7 +226,7 @@ impl LayerBuilder {
 
 /// Whether a polygon's bounding box holds the first sample of any pixel.
 fn may_cover_a_first_sample(corners: &[Corner]) -> bool {
-    let sample = (SURVEY_SAMPLE_PX * SUBPIXELS as f32).as_ivec2();
+    let sample = (FIRST_SAMPLE_PX * SUBPIXELS as f32).as_ivec2();
     let from_sample = || corners.iter().map(|corner| corner.position - sample);
     let min = from_sample().fold(IVec2::MAX, IVec2::min);
     let max = from_sample().fold(IVec2::MIN, IVec2::max);
@@ -246,7 +246,7 @@ mod tests {
 
     /// The layer that is built from one square.
     fn with_square(mut builder: LayerBuilder, min_px: f64, max_px: f64) -> Layer {
-        let state = State::new(Blend::Opaque, Depth::NONE);
+        let state = DrawState::new(Blend::Opaque, Depth::NONE);
         builder.begin_batch(Paint::Solid(PremulRgba::WHITE), state);
         builder.add_rectangle(DVec2::splat(min_px), DVec2::splat(max_px));
         builder.finish()
@@ -255,7 +255,7 @@ mod tests {
     #[test]
     fn a_polygon_is_clipped_to_the_picture() {
         let layer = with_square(LayerBuilder::new(SIZE), 4.0, 50.0);
-        let corners_px: Vec<_> = layer.corners.iter().map(Corner::px).collect();
+        let corners_px: Vec<_> = layer.corners.iter().map(Corner::position_px).collect();
         assert_eq!(reelwright_util::polygon::signed_area(&corners_px), 36.0);
     }
 

@@ -9,8 +9,7 @@ pub const SUBPIXELS: i32 = 256;
 
 /// Where the first of a pixel's four samples is, from the pixel's top left corner. A depth-normal
 /// buffer keeps only that sample, since the mean of two surfaces' distances is on neither.
-#[deprecated = "rename: FIRST_SAMPLE_PX"]
-pub const SURVEY_SAMPLE_PX: Vec2 = Vec2::new(0.375, 0.125);
+pub const FIRST_SAMPLE_PX: Vec2 = Vec2::new(0.375, 0.125);
 
 /// Depth is this divided by the distance. So the near plane is at 0.5, which leaves room below 1
 /// for depth bias.
@@ -35,8 +34,7 @@ pub struct Corner {
 impl Corner {
     /// Its position in pixels.
     #[inline]
-    #[deprecated = "rename: position_px"]
-    pub fn px(&self) -> DVec2 {
+    pub fn position_px(&self) -> DVec2 {
         self.position.as_dvec2() / f64::from(SUBPIXELS)
     }
 

@@ -2,7 +2,7 @@
 //! changed since the last frame, and draw only those again.
 
 use super::layer::{Batch, Layer, Lighting};
-use super::paint::{Paint, State};
+use super::paint::{DrawState, Paint};
 use crate::digest::{write_baked_light, write_digest, write_filter, write_lighting, write_post};
 use reelwright_util::{Digest, Digester};
 
@@ -39,7 +39,7 @@ impl Batch {
     /// Adds the way that this batch is drawn to a digest. The caller must add its polygons, and the
     /// layers among its [sources](Batch::sources).
     pub fn write_digest(&self, digester: &mut Digester) {
-        let State {
+        let DrawState {
             blend,
             depth_test,
             depth_write,
@@ -54,8 +54,8 @@ impl Batch {
             clip as u8,
         ]);
 
-        digester.value([self.baked.is_some(), self.gathered.is_some()]);
-        if let Some((baked_light, chart)) = self.baked.as_deref() {
+        digester.value([self.lightmap.is_some(), self.screen_light.is_some()]);
+        if let Some((baked_light, chart)) = self.lightmap.as_deref() {
             write_baked_light(digester, baked_light);
             digester.value(*chart);
         }
@@ -75,7 +75,7 @@ fn write_paint(digester: &mut Digester, paint: &Paint) {
         Paint::CelFlat { surface, normal } => {
             digester.value(b'f').value(*surface).value(*normal);
         }
-        Paint::CelPrinted {
+        Paint::CelDecal {
             surface,
             normal,
             texture,
@@ -86,7 +86,7 @@ fn write_paint(digester: &mut Digester, paint: &Paint) {
         Paint::CelSmooth { surface } => {
             digester.value(b'c').value(*surface);
         }
-        Paint::CelSkinned { surface, texture } => {
+        Paint::CelTextured { surface, texture } => {
             write_digest(digester.value(b'i').value(*surface), texture.digest());
         }
         Paint::Texture {
@@ -113,18 +113,18 @@ fn write_paint(digester: &mut Digester, paint: &Paint) {
                 .value(placement.origin_px)
                 .value(placement.texels_per_px);
         }
-        Paint::Surveyed => {
+        Paint::DepthNormals => {
             digester.value(b'u');
         }
-        Paint::Searched {
-            survey: _,
+        Paint::ScreenLightSearch {
+            depth_normals: _,
             occlusion,
             bounce,
         } => {
             let bounce = bounce.map(|(settings, _)| settings).unwrap_or_default();
             digester.value(b'e').value([*occlusion, bounce]);
         }
-        Paint::Smoothed { .. } => {
+        Paint::ScreenLightBlur { .. } => {
             digester.value(b'm');
         }
     }

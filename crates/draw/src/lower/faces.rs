@@ -5,11 +5,11 @@
 
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};
 use super::layer::TargetLayers;
-use super::paint::{Paint, State};
+use super::paint::{DrawState, Paint};
 use crate::art::GradientShape;
 use crate::camera::Camera;
 use crate::frame::{Item, Material};
-use crate::indirect::{Baked, Chart, Indirect};
+use crate::indirect::{BakedLight, Chart, Indirect};
 use crate::mesh::Vertex;
 use glam::{DAffine3, DVec2, DVec3, Vec3, Vec4};
 use reelwright_util::PremulRgba;
@@ -47,23 +47,23 @@ pub(super) fn paint_for(material: &Material, targets: &TargetLayers) -> Option<P
         Material::Cel(surface) => Paint::CelSmooth { surface },
         Material::Unlit(color) => Paint::Solid(color),
         Material::VertexColors => Paint::VertexColor,
-        Material::Textured(ref texture) | Material::Splats(ref texture) => Paint::Texture {
+        Material::UnlitTextured(ref texture) | Material::Splats(ref texture) => Paint::Texture {
             texture: texture.clone(),
             shape: GradientShape::Linear,
             tint: PremulRgba::WHITE,
         },
-        Material::Printed {
+        Material::Decal {
             surface,
             ref texture,
-        } => Paint::CelPrinted {
+        } => Paint::CelDecal {
             surface,
             normal: Vec3::Z,
             texture: texture.clone(),
         },
-        Material::Skinned {
+        Material::Textured {
             surface,
             ref texture,
-        } => Paint::CelSkinned {
+        } => Paint::CelTextured {
             surface,
             texture: texture.clone(),
         },
@@ -125,7 +125,7 @@ pub(super) fn lower(
 /// The depth bias for a face of an item, given how `1/w` changes across the face.
 fn depth_bias(item: &Item, gradient: DVec2) -> DepthBias {
     let layer = f64::from(item.depth.layer);
-    let scale = f64::from(item.depth.pull);
+    let scale = f64::from(item.depth.bias_scale);
     let slope = gradient.abs().element_sum();
     DepthBias {
         scale: scale * (1.0 + layer * LAYER_BIAS_RELATIVE),
@@ -157,14 +157,14 @@ struct FacePainter<'a> {
     item: &'a Item,
     camera: &'a Camera,
     paint: Paint,
-    lightmap: Option<&'a (Baked, Arc<[Chart]>)>,
+    lightmap: Option<&'a (BakedLight, Arc<[Chart]>)>,
     screen_light: Option<[u32; 2]>,
 }
 
 impl<'a> FacePainter<'a> {
     fn new(item: &'a Item, paint: Paint, camera: &'a Camera, targets: &TargetLayers) -> Self {
         let indirect = match paint {
-            Paint::CelSmooth { .. } | Paint::CelPrinted { .. } | Paint::CelSkinned { .. } => {
+            Paint::CelSmooth { .. } | Paint::CelDecal { .. } | Paint::CelTextured { .. } => {
                 item.indirect.as_deref()
             }
             _ => None,
@@ -173,7 +173,7 @@ impl<'a> FacePainter<'a> {
             item,
             camera,
             paint,
-            lightmap: indirect.and_then(|indirect| indirect.baked.as_ref()),
+            lightmap: indirect.and_then(|indirect| indirect.lightmap.as_ref()),
             screen_light: indirect.and_then(|indirect| screen_light_layers(indirect, targets)),
         }
     }
@@ -182,7 +182,7 @@ impl<'a> FacePainter<'a> {
     fn batch_key(&self, corners: &[Vertex], side: &VisibleSide) -> BatchKey<'a> {
         let is_lit_flat = match self.paint {
             Paint::CelSmooth { .. } => !side.smooth,
-            Paint::CelPrinted { .. } => true,
+            Paint::CelDecal { .. } => true,
             _ => false,
         };
         let chart = self.lightmap.and_then(|(_, charts)| {
@@ -203,23 +203,23 @@ impl<'a> FacePainter<'a> {
         let paint = match (self.paint.clone(), key.flat_normal) {
             (Paint::CelSmooth { surface }, Some(normal)) => Paint::CelFlat { surface, normal },
             (
-                Paint::CelPrinted {
+                Paint::CelDecal {
                     surface, texture, ..
                 },
                 Some(normal),
-            ) => Paint::CelPrinted {
+            ) => Paint::CelDecal {
                 surface,
                 normal,
                 texture,
             },
             (paint, _) => paint,
         };
-        let batch = builder.begin_batch(paint, State::new(self.item.blend, self.item.depth));
-        batch.gathered = self.screen_light;
+        let batch = builder.begin_batch(paint, DrawState::new(self.item.blend, self.item.depth));
+        batch.screen_light = self.screen_light;
         if let Some((baked_light, _)) = self.lightmap
             && let Some(chart) = key.chart
         {
-            batch.baked = Some(Arc::new((baked_light.clone(), *chart)));
+            batch.lightmap = Some(Arc::new((baked_light.clone(), *chart)));
         }
     }
 
@@ -229,9 +229,9 @@ impl<'a> FacePainter<'a> {
         let vertex_normal =
             || self.item.world_from_mesh.transform_vector3(vertex.normal) * side.sign;
         match self.paint {
-            Paint::Surveyed if !side.smooth => side.normal.extend(0.0),
-            Paint::Surveyed | Paint::CelSmooth { .. } => vertex_normal().extend(0.0),
-            Paint::CelSkinned { .. } => {
+            Paint::DepthNormals if !side.smooth => side.normal.extend(0.0),
+            Paint::DepthNormals | Paint::CelSmooth { .. } => vertex_normal().extend(0.0),
+            Paint::CelTextured { .. } => {
                 let normal = if side.smooth {
                     vertex_normal().normalize_or(side.normal)
                 } else {
@@ -240,7 +240,7 @@ impl<'a> FacePainter<'a> {
                 Vec4::from((vertex.uv, self.camera.packed_normal(normal)))
             }
             Paint::VertexColor => Vec4::from(vertex.color.unit()),
-            Paint::Texture { .. } | Paint::CelPrinted { .. } => vertex.uv.extend(1.0).extend(0.0),
+            Paint::Texture { .. } | Paint::CelDecal { .. } => vertex.uv.extend(1.0).extend(0.0),
             _ => Vec4::ZERO,
         }
     }
@@ -248,6 +248,6 @@ impl<'a> FacePainter<'a> {
 
 /// The indices of the depth-normal layer and the screen-light layer, if both have been drawn.
 fn screen_light_layers(indirect: &Indirect, targets: &TargetLayers) -> Option<[u32; 2]> {
-    let [depth_normals, screen_light] = indirect.gathered?.map(|target| targets.get(&target));
+    let [depth_normals, screen_light] = indirect.screen_light?.map(|target| targets.get(&target));
     Some([*depth_normals? as u32, *screen_light? as u32])
 }

@@ -13,7 +13,7 @@
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};
 use super::clip::Frustum;
 use super::faces::{eye_from_mesh, inverse_w_gradient};
-use super::paint::{Paint, State};
+use super::paint::{DrawState, Paint};
 use crate::camera::Camera;
 use crate::frame::Item;
 use crate::mesh::{Edge, EdgeKind};
@@ -54,7 +54,7 @@ pub(super) fn lower(
     camera: &Camera,
     builder: &mut LayerBuilder,
 ) {
-    builder.begin_batch(paint, State::new(item.blend, item.depth));
+    builder.begin_batch(paint, DrawState::new(item.blend, item.depth));
 
     let eye_from_mesh = eye_from_mesh(item, camera);
     let camera_in_mesh_m = item
@@ -66,7 +66,7 @@ pub(super) fn lower(
         thins_from_m: thins_from_m.into(),
         focal_px: camera.focal_px.into(),
         bias: DepthBias {
-            scale: item.depth.pull.into(),
+            scale: item.depth.bias_scale.into(),
             offset: 0.0,
         },
     };
@@ -296,7 +296,7 @@ impl<'a> Ribbon<'a> {
     #[inline]
     fn max_gain_across(&self, end: &End, max_step_gain: f64) -> f64 {
         let w = end.w;
-        let extent_m = f64::from(self.edge.reach_m);
+        let extent_m = f64::from(self.edge.extent_m);
         let forward_m = match self.edge.kind {
             EdgeKind::Ridge | EdgeKind::Valley => extent_m.min(max_step_gain * w * w),
             EdgeKind::Smooth => {

@@ -1,10 +1,10 @@
 //! The result of lowering, which is all that back ends see: layers of batched polygons.
 
 use super::corner::Corner;
-use super::paint::{Paint, State};
+use super::paint::{DrawState, Paint};
 use crate::camera::Camera;
 use crate::frame::{Post, TargetName};
-use crate::indirect::{Baked, Chart};
+use crate::indirect::{BakedLight, Chart};
 use crate::light::{CelLook, Lights};
 use reelwright_util::{Digest, PremulRgba, SizePx};
 use std::collections::BTreeMap;
@@ -26,8 +26,7 @@ pub struct Layer {
     pub lighting: Option<Lighting>,
     /// Whether it is a depth-normal buffer, in which each pixel takes its first sample and not the
     /// mean of all four.
-    #[deprecated = "rename: is_depth_normals"]
-    pub is_survey: bool,
+    pub is_depth_normals: bool,
     /// The corners of every polygon in turn. All lie within the layer.
     pub corners: Vec<Corner>,
     /// How many corners each polygon has.
@@ -86,14 +85,12 @@ impl Lighting {
 #[derive(Debug)]
 pub struct Batch {
     pub paint: Paint,
-    pub state: State,
+    pub state: DrawState,
     /// For a cel paint, its lightmap and the chart in it that covers these polygons.
-    #[deprecated = "rename: lightmap"]
-    pub baked: Option<Arc<(Baked, Chart)>>,
+    pub lightmap: Option<Arc<(BakedLight, Chart)>>,
     /// For a cel paint, the indices of the layers that hold the depth-normal buffer and the screen
     /// light, in that order.
-    #[deprecated = "rename: screen_light"]
-    pub gathered: Option<[u32; 2]>,
+    pub screen_light: Option<[u32; 2]>,
     /// Its range in [`Layer::corners`].
     pub(super) corners: Range<usize>,
     /// Its range in `Layer::corner_counts`.
@@ -105,19 +102,19 @@ impl Batch {
     pub fn sources(&self) -> impl Iterator<Item = usize> {
         let of_paint = match self.paint {
             Paint::Layer { index, .. } | Paint::Card { index, .. } => [Some(index), None],
-            Paint::Searched {
-                survey: depth_normals,
+            Paint::ScreenLightSearch {
+                depth_normals,
                 bounce,
                 ..
             } => [Some(depth_normals), bounce.map(|(_, colors)| colors)],
-            Paint::Smoothed {
-                survey: depth_normals,
-                searched: noisy,
+            Paint::ScreenLightBlur {
+                depth_normals,
+                noisy,
             } => [Some(depth_normals), Some(noisy)],
             _ => [None, None],
         };
         let of_screen_light = self
-            .gathered
+            .screen_light
             .into_iter()
             .flatten()
             .map(|index| index as usize);

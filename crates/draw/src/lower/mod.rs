@@ -24,10 +24,10 @@ mod screen_light;
 mod stroke;
 mod view;
 
-pub use corner::{Corner, SUBPIXELS, SURVEY_SAMPLE_PX};
+pub use corner::{Corner, FIRST_SAMPLE_PX, SUBPIXELS};
 pub use layer::{Batch, Layer, Lighting};
-pub use paint::{ClipStep, Paint, State};
+pub use paint::{ClipStep, DrawState, Paint};
 pub use passes::lower;
 pub use plane::{Plane, PlaneFit};
-pub use polygon::{triangles, turn, zigzag};
-pub use view::item_alone;
+pub use polygon::{doubled_area, strip_indices, triangles};
+pub use view::lower_item;

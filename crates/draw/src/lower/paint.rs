@@ -4,8 +4,8 @@
 //! anything that can be done while lowering is done there, and not added here.
 
 use crate::art::{Filter, GradientShape};
-use crate::frame::{Blend, Depth, Placement};
-use crate::indirect::Reach;
+use crate::frame::{Blend, Depth, TargetPlacement};
+use crate::indirect::SearchSettings;
 use crate::light::CelSurface;
 use crate::picture::Texture;
 use glam::Vec3;
@@ -27,8 +27,7 @@ pub enum Paint {
         normal: Vec3,
     },
     /// Cel shading of a flat face, times a texture. The varying is `(u, v)`.
-    #[deprecated = "rename: CelDecal"]
-    CelPrinted {
+    CelDecal {
         surface: CelSurface,
         normal: Vec3,
         texture: Arc<Texture>,
@@ -39,8 +38,7 @@ pub enum Paint {
     },
     /// Cel shading of a curved surface with no highlight or rim, times a texture. The varying is
     /// `(u, v)` and then a [packed normal](crate::Camera::packed_normal).
-    #[deprecated = "rename: CelTextured"]
-    CelSkinned {
+    CelTextured {
         surface: CelSurface,
         texture: Arc<Texture>,
     },
@@ -61,36 +59,29 @@ pub enum Paint {
     /// those take its colour at full opacity.
     Card {
         index: usize,
-        placement: Placement,
+        placement: TargetPlacement,
     },
     /// The distance and the normal, packed into the 32 bits of a colour. The varying is the
     /// world-space normal.
-    #[deprecated = "rename: DepthNormals"]
-    Surveyed,
+    DepthNormals,
     /// Noisy screen light, from a few taps round each texel of a depth-normal buffer. Bounced light
     /// goes in the colour channels, and occlusion in alpha.
-    #[deprecated = "rename: ScreenLightSearch"]
-    Searched {
-        #[deprecated = "rename: depth_normals"]
-        survey: usize,
-        occlusion: Reach,
+    ScreenLightSearch {
+        depth_normals: usize,
+        occlusion: SearchSettings,
         /// The search for bounced light, and the layer that gives its colours.
-        bounce: Option<(Reach, usize)>,
+        bounce: Option<(SearchSettings, usize)>,
     },
     /// Noisy screen light, averaged over the neighbouring texels that are on the same surface.
-    #[deprecated = "rename: ScreenLightBlur"]
-    Smoothed {
-        #[deprecated = "rename: depth_normals"]
-        survey: usize,
-        #[deprecated = "rename: noisy"]
-        searched: usize,
+    ScreenLightBlur {
+        depth_normals: usize,
+        noisy: usize,
     },
 }
 
 /// The blend, depth and clip settings of a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[deprecated = "rename: DrawState"]
-pub struct State {
+pub struct DrawState {
     pub blend: Blend,
     pub depth_test: bool,
     pub depth_write: bool,
@@ -99,10 +90,10 @@ pub struct State {
     pub clip: ClipStep,
 }
 
-impl State {
+impl DrawState {
     /// The state for drawing outside any clip.
-    pub(super) fn new(blend: Blend, depth: Depth) -> State {
-        State {
+    pub(super) fn new(blend: Blend, depth: Depth) -> DrawState {
+        DrawState {
             blend,
             depth_test: depth.test,
             depth_write: depth.write,

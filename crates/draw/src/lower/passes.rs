@@ -46,11 +46,10 @@ fn lower_pass(pass: &Pass, targets: &TargetLayers, layers: &mut Vec<Layer>) -> O
     match pass {
         Pass::Art { art, .. } => Some(art::lower(art, targets, layers)),
         Pass::View { view, .. } => Some(view::lower(view, targets)),
-        Pass::Survey { view, .. } => Some(view::lower_depth_normals(view)),
-        Pass::Gather {
-            gather: screen_light,
-            ..
-        } => screen_light::lower(screen_light, targets, layers),
+        Pass::DepthNormals { view, .. } => Some(view::lower_depth_normals(view)),
+        Pass::ScreenLight { screen_light, .. } => {
+            screen_light::lower(screen_light, targets, layers)
+        }
         Pass::Post { target, post } => {
             if let Some(&index) = targets.get(target) {
                 layers[index].post = Some(post.clone());

@@ -33,7 +33,7 @@ impl Plane {
     /// How far the plane is from `value` at a corner.
     #[inline]
     pub fn error(&self, corner: &Corner, value: f32) -> f64 {
-        (self.at(corner.px()) - f64::from(value)).abs()
+        (self.at(corner.position_px()) - f64::from(value)).abs()
     }
 }
 
@@ -51,7 +51,7 @@ impl<'a> PlaneFit<'a> {
     /// If the polygon has no corners.
     pub fn new(polygon: &'a [Corner]) -> PlaneFit<'a> {
         let triangle = large_triangle(polygon);
-        let [a, b, c] = triangle.map(Corner::px);
+        let [a, b, c] = triangle.map(Corner::position_px);
         let per_doubled_area = 1.0 / (b - a).perp_dot(c - a);
         PlaneFit {
             polygon,
@@ -65,7 +65,7 @@ impl<'a> PlaneFit<'a> {
 
     /// The plane of the polygon's depth, or `None` if its corners are too far from any one plane.
     pub fn depth(&self) -> Option<Plane> {
-        let plane = self.of(|corner| corner.depth);
+        let plane = self.plane_of(|corner| corner.depth);
         let tolerance = plane.slope() * DEPTH_TOLERANCE_PX
             + f64::from(self.polygon[0].depth) * DEPTH_TOLERANCE_RELATIVE;
 
@@ -75,13 +75,12 @@ impl<'a> PlaneFit<'a> {
     }
 
     /// The plane of any value that corners have. It is not checked against the other corners.
-    #[deprecated = "rename: plane_of"]
-    pub fn of(&self, value: impl Fn(&Corner) -> f32) -> Plane {
+    pub fn plane_of(&self, value: impl Fn(&Corner) -> f32) -> Plane {
         let [a, b, c] = self.triangle.map(|corner| f64::from(value(corner)));
         let [b_gradient, c_gradient] = self.weight_gradients;
         let gradient = b_gradient * (b - a) + c_gradient * (c - a);
         Plane {
-            at_origin: a - gradient.dot(self.triangle[0].px()),
+            at_origin: a - gradient.dot(self.triangle[0].position_px()),
             gradient,
         }
     }

@@ -6,8 +6,7 @@ use super::plane::PlaneFit;
 /// The corner indices of the triangles that cover a convex polygon with `corner_count` corners.
 ///
 /// They form a strip that zigzags across the polygon, which makes fewer long slivers than a fan.
-#[deprecated = "rename: strip_indices"]
-pub fn zigzag(corner_count: usize) -> impl Iterator<Item = [usize; 3]> {
+pub fn strip_indices(corner_count: usize) -> impl Iterator<Item = [usize; 3]> {
     // The corners `low..=high` are still to be covered. Triangles are cut from each end in turn.
     let mut low = 0;
     let mut high = corner_count.saturating_sub(1);
@@ -25,8 +24,7 @@ pub fn zigzag(corner_count: usize) -> impl Iterator<Item = [usize; 3]> {
 /// Twice a triangle's signed area, in square subpixels. It is positive if the triangle runs
 /// clockwise on the screen.
 #[inline]
-#[deprecated = "rename: doubled_area"]
-pub fn turn([a, b, c]: [&Corner; 3]) -> i64 {
+pub fn doubled_area([a, b, c]: [&Corner; 3]) -> i64 {
     let to_b = (b.position - a.position).as_i64vec2();
     let to_c = (c.position - a.position).as_i64vec2();
     to_b.perp_dot(to_c)
@@ -45,13 +43,13 @@ pub fn triangles(polygon: &[Corner]) -> impl Iterator<Item = [Corner; 3]> {
     let corner_at = move |index: usize| {
         let mut corner = polygon[index];
         if let Some(plane) = plane {
-            corner.depth = (plane.at(corner.px()) as f32).clamp(0.0, 1.0);
+            corner.depth = (plane.at(corner.position_px()) as f32).clamp(0.0, 1.0);
         }
         corner
     };
-    zigzag(polygon.len())
+    strip_indices(polygon.len())
         .map(move |indices| indices.map(corner_at))
-        .filter(|triangle| turn(triangle.each_ref()) != 0)
+        .filter(|triangle| doubled_area(triangle.each_ref()) != 0)
 }
 
 #[cfg(test)]
@@ -60,9 +58,9 @@ mod tests {
 
     #[test]
     fn a_strip_takes_corners_from_each_end_in_turn() {
-        let strip: Vec<_> = zigzag(6).collect();
+        let strip: Vec<_> = strip_indices(6).collect();
         assert_eq!(strip, [[0, 4, 5], [0, 1, 4], [1, 3, 4], [1, 2, 3]]);
-        assert_eq!(zigzag(2).count(), 0);
+        assert_eq!(strip_indices(2).count(), 0);
     }
 
     #[test]
@@ -73,7 +71,7 @@ mod tests {
             ..Corner::default()
         });
         let doubled_areas: Vec<_> = triangles(&square)
-            .map(|triangle| turn(triangle.each_ref()))
+            .map(|triangle| doubled_area(triangle.each_ref()))
             .collect();
         assert_eq!(doubled_areas, [64, 64]);
     }

@@ -156,7 +156,7 @@ fn add_body(
 mod tests {
     use super::*;
     use crate::art::FillRule;
-    use crate::lower::{Corner, Paint, State};
+    use crate::lower::{Corner, DrawState, Paint};
     use crate::{Blend, Depth, Region};
     use reelwright_util::{PremulRgba, SizePx};
     use std::f32::consts::PI;
@@ -172,18 +172,26 @@ mod tests {
         let mut builder = LayerBuilder::new(SizePx::new(100, 100));
         builder.begin_batch(
             Paint::Solid(PremulRgba::WHITE),
-            State::new(Blend::Opaque, Depth::NONE),
+            DrawState::new(Blend::Opaque, Depth::NONE),
         );
         pen.draw(&segments, &mut builder);
         let layer = builder.finish();
 
-        let outline =
-            |polygon: &[Corner]| polygon.iter().map(|corner| corner.px().as_vec2()).collect();
+        let outline = |polygon: &[Corner]| {
+            polygon
+                .iter()
+                .map(|corner| corner.position_px().as_vec2())
+                .collect()
+        };
         let pieces = layer
             .polygons(&layer.batches[0])
             .map(outline)
-            .map(Region::simple);
-        Region::enclosed(Region::overlapping(pieces).outlines(), FillRule::NonZero).area()
+            .map(Region::from_simple_outline);
+        Region::from_outlines(
+            Region::unmerged_union_of(pieces).outlines(),
+            FillRule::NonZero,
+        )
+        .area()
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Lowers a 3D view, either in colour or as a depth-normal buffer.
 
 use super::builder::LayerBuilder;
-use super::corner::SURVEY_SAMPLE_PX;
+use super::corner::FIRST_SAMPLE_PX;
 use super::layer::{Layer, Lighting, TargetLayers};
 use super::paint::Paint;
 use super::{faces, ink};
@@ -33,7 +33,7 @@ pub(super) fn lower_depth_normals(view: &View) -> Layer {
     // Only the first sample of each pixel is kept. Shifting the image makes that sample see what
     // the pixel's centre would.
     let camera = Camera {
-        shift_px: view.camera.shift_px + SURVEY_SAMPLE_PX - 0.5,
+        shift_px: view.camera.shift_px + FIRST_SAMPLE_PX - 0.5,
         ..view.camera
     };
 
@@ -41,7 +41,13 @@ pub(super) fn lower_depth_normals(view: &View) -> Layer {
     let no_targets = TargetLayers::new();
     for item in &view.items {
         if camera.may_show(&item.mesh, item.world_from_mesh, CULL_MARGIN_PX) {
-            faces::lower(item, Paint::Surveyed, &camera, &no_targets, &mut builder);
+            faces::lower(
+                item,
+                Paint::DepthNormals,
+                &camera,
+                &no_targets,
+                &mut builder,
+            );
         }
     }
     Layer {
@@ -53,8 +59,7 @@ pub(super) fn lower_depth_normals(view: &View) -> Layer {
 /// The polygons of one of a view's items, for callers that need its shape on the screen.
 ///
 /// The layer is not for drawing: it has no lighting, and a card's layer index means nothing.
-#[deprecated = "rename: lower_item"]
-pub fn item_alone(item: &Item, view: &View) -> Layer {
+pub fn lower_item(item: &Item, view: &View) -> Layer {
     let mut targets = TargetLayers::new();
     if let Material::Card { target, .. } = item.material {
         targets.insert(target, 0);
@@ -118,13 +123,13 @@ mod tests {
         let mut item = Item::new(ItemId::named("test"), mesh.build().into(), material);
         change(&mut item);
         let view = View {
-            camera: Camera::aimed(Vec3::ZERO, Vec3::NEG_Z, 0.0, 18.0, SizePx::new(100, 100)),
+            camera: Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z, 0.0, 18.0, SizePx::new(100, 100)),
             background: PremulRgba::CLEAR,
             lights: Lights::default(),
             look: CelLook::default(),
             items: Vec::new(),
         };
-        item_alone(&item, &view).corners
+        lower_item(&item, &view).corners
     }
 
     /// A triangle 2 m in front of the camera.
@@ -144,7 +149,7 @@ mod tests {
         mesh.edge(Edge {
             ends_m,
             normals,
-            reach_m: 1.0,
+            extent_m: 1.0,
             kind,
         });
         let ink = Material::Ink {
@@ -160,7 +165,7 @@ mod tests {
         let corners = triangle(Vec3::Z, |_| {});
         let positions_px: Vec<_> = corners
             .iter()
-            .map(|corner| corner.px().to_array())
+            .map(|corner| corner.position_px().to_array())
             .collect();
         assert_eq!(positions_px, [[50.0, 50.0], [75.0, 50.0], [50.0, 25.0]]);
         assert_eq!(corners[0].inverse_w, 0.5);
@@ -176,7 +181,7 @@ mod tests {
     fn depth_bias_changes_only_the_depth() {
         let plain = triangle(Vec3::Z, |_| {})[0];
         let layered = triangle(Vec3::Z, |item| item.depth.layer = 1)[0];
-        let scaled = triangle(Vec3::Z, |item| item.depth.pull = 2.0)[0];
+        let scaled = triangle(Vec3::Z, |item| item.depth.bias_scale = 2.0)[0];
 
         assert!(layered.depth > plain.depth);
         assert_eq!(scaled.depth, 2.0 * plain.depth);
@@ -202,7 +207,7 @@ mod tests {
     #[test]
     fn ink_reaches_half_its_width_past_its_edge_and_lies_in_front_of_it() {
         let corners = inked_edge(EdgeKind::Ridge, [Vec3::Z, Vec3::Z]);
-        let positions_px = || corners.iter().map(Corner::px);
+        let positions_px = || corners.iter().map(Corner::position_px);
         assert_eq!(
             positions_px().reduce(DVec2::min),
             Some(DVec2::new(22.0, 47.0))

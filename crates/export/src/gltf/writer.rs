@@ -27,7 +27,7 @@ impl GltfWriter {
         }
 
         self.cameras.add(frame, snapshot.shot, snapshot.camera);
-        for (owner, part) in snapshot.exhibits {
+        for (owner, part) in snapshot.meshes {
             if !part.mesh.faces().is_empty() {
                 self.parts.add(frame, owner, part, &mut self.builder);
             }

@@ -8,7 +8,7 @@
 //! that covers some faces. A *tone* is the light within one band of cel shading.
 
 use glam::{Vec2, Vec3, Vec4};
-use reelwright_draw::indirect::{Baked, Chart};
+use reelwright_draw::indirect::{BakedLight, Chart};
 use reelwright_draw::{CelSurface, Picture, Texture};
 use reelwright_style::bands::Tone;
 use reelwright_style::lanes::Triple;
@@ -94,7 +94,7 @@ impl ImageSource {
 
 /// A surface in one tone, under one chart of a lightmap.
 pub(super) struct LightmappedSurface {
-    pub lightmap: Arc<(Baked, Chart)>,
+    pub lightmap: Arc<(BakedLight, Chart)>,
     pub surface: CelSurface,
     /// It must not include the ambient light, which the lightmap replaces.
     pub tone: Tone,
@@ -125,7 +125,7 @@ impl LightmappedSurface {
             let in_chart = (place.floor() + Vec2::new(x, y)).min(chart.last);
             let in_atlas = (chart.origin + in_chart).as_ivec2();
             let atlas = lightmap.atlas.picture();
-            Vec4::from(atlas.clamped(in_atlas.x, in_atlas.y).unit())
+            Vec4::from(atlas.pixel_clamped(in_atlas.x, in_atlas.y).unit())
         };
 
         let fraction = place.fract();

@@ -5,7 +5,7 @@
 use super::paint::Paint;
 use super::transform::Transform;
 use reelwright_draw::art::FillRule;
-use reelwright_draw::stroke::Nib;
+use reelwright_draw::stroke::StrokeStyle;
 use reelwright_draw::{Blend, ItemId, Path, Region};
 
 /// The tolerance for flattening a path that has no curves, where any value gives the same points.
@@ -72,27 +72,30 @@ impl Shape {
     /// The pixels that it lets through when it is used as a clip.
     pub fn clip_region(&self, tolerance_px: f32) -> Region {
         let polygons = self.outline_px().flattened(tolerance_px);
-        Region::enclosed(&polygons, FillRule::NonZero)
+        Region::from_outlines(&polygons, FillRule::NonZero)
     }
 
     /// The pixels that one of its paints covers, before any clipping.
     pub fn painted_region(&self, paint: &Paint, tolerance_px: f32) -> Region {
         let outline = self.outline_px();
         match paint {
-            Paint::Fill { rule, .. } => Region::enclosed(&outline.flattened(tolerance_px), *rule),
+            Paint::Fill { rule, .. } => {
+                Region::from_outlines(&outline.flattened(tolerance_px), *rule)
+            }
             Paint::Stroke { width_px, .. } => {
-                let stroke = Nib::round(*width_px).outline(&outline, tolerance_px);
-                Region::enclosed(&stroke.flattened(NO_CURVES), FillRule::NonZero)
+                let stroke = StrokeStyle::round(*width_px).outline(&outline, tolerance_px);
+                Region::from_outlines(&stroke.flattened(NO_CURVES), FillRule::NonZero)
             }
             Paint::Image { mesh: None, .. } => {
-                Region::enclosed(&outline.flattened(NO_CURVES), FillRule::NonZero)
+                Region::from_outlines(&outline.flattened(NO_CURVES), FillRule::NonZero)
             }
             Paint::Image {
                 mesh: Some(mesh), ..
             } => {
                 let vertex = |&index: &u32| outline.contours[0].knots[index as usize].point;
-                let triangle =
-                    |indices: &[u32]| Region::simple(indices.iter().map(vertex).collect());
+                let triangle = |indices: &[u32]| {
+                    Region::from_simple_outline(indices.iter().map(vertex).collect())
+                };
                 Region::union_of(mesh.indices.chunks(3).map(triangle))
             }
         }

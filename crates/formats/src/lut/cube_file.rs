@@ -230,7 +230,7 @@ mod tests {
         let text = format!("TITLE \"a\"\r\nLUT_3D_SIZE 2\nDOMAIN_MAX 1 2 4\n# note\n\n{ROTATE}");
         let cube = parse("a", &text).unwrap().cube.unwrap();
         assert_eq!(
-            cube.in_cube(Vec3::new(0.75, 1.0, 1.0)),
+            cube.sample_3d(Vec3::new(0.75, 1.0, 1.0)),
             Vec3::new(0.5, 0.25, 0.75)
         );
     }
@@ -240,14 +240,17 @@ mod tests {
         let header =
             "LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE -1 1\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 4\n";
         let lut = parse("a", &format!("{header}0 0 0\n2,0 4,0 8,0\n{ROTATE}")).unwrap();
-        let shaped = lut.curves.unwrap().along_curves(Vec3::ZERO);
-        assert_eq!(lut.cube.unwrap().in_cube(shaped), Vec3::new(0.5, 1.0, 0.25));
+        let shaped = lut.curves.unwrap().sample_1d(Vec3::ZERO);
+        assert_eq!(
+            lut.cube.unwrap().sample_3d(shaped),
+            Vec3::new(0.5, 1.0, 0.25)
+        );
     }
 
     #[test]
     fn a_file_saved_by_a_spreadsheet_is_read() {
         let lut = parse("a", "lut_1d_size 2\nRed;Green;Blue\n;;\n0;0;0\n0,5;1, 2").unwrap();
-        let brightest = lut.curves.unwrap().along_curves(Vec3::ONE);
+        let brightest = lut.curves.unwrap().sample_1d(Vec3::ONE);
         assert_eq!(brightest, Vec3::new(0.5, 1.0, 2.0));
     }
 

@@ -48,8 +48,7 @@ struct Cell {
 
 impl Table {
     /// Looks a colour up in a 1D table, interpolating each channel linearly.
-    #[deprecated = "rename: sample_1d"]
-    pub fn along_curves(&self, color: Vec3) -> Vec3 {
+    pub fn sample_1d(&self, color: Vec3) -> Vec3 {
         let cell = self.cell_of(color);
         let before = self.curves_at(cell.first);
         let after = self.curves_at(cell.first + 1);
@@ -60,8 +59,7 @@ impl Table {
     ///
     /// A cell splits into six tetrahedra that share its grey diagonal. So a grey is mixed only from
     /// greys, and stays grey, which trilinear interpolation does not promise.
-    #[deprecated = "rename: sample_3d"]
-    pub fn in_cube(&self, color: Vec3) -> Vec3 {
+    pub fn sample_3d(&self, color: Vec3) -> Vec3 {
         let Cell { first, fraction } = self.cell_of(color);
         let strides = [1, self.size, self.size * self.size];
         let mut index: usize = (0..3)
@@ -119,7 +117,7 @@ mod tests {
     #[test]
     fn curves_are_linear_inside_the_domain_and_clamped_outside() {
         let table = table_of_two(vec![Vec3::ONE, Vec3::new(3.0, 5.0, 9.0)]);
-        let color = table.along_curves(Vec3::new(-1.0, 0.25, 2.0));
+        let color = table.sample_1d(Vec3::new(-1.0, 0.25, 2.0));
         assert_eq!(color, Vec3::new(1.0, 2.0, 9.0));
     }
 
@@ -129,6 +127,6 @@ mod tests {
         entries[0] = Vec3::ZERO;
         entries[7] = Vec3::ONE;
         let grey = Vec3::splat(0.25);
-        assert_eq!(table_of_two(entries).in_cube(grey), grey);
+        assert_eq!(table_of_two(entries).sample_3d(grey), grey);
     }
 }

@@ -25,8 +25,7 @@ pub struct Model {
     /// One for each material that has triangles. There is at least one.
     pub parts: Vec<ModelPart>,
     /// The features of the file that are not shown, such as "animations", for a warning.
-    #[deprecated = "rename: unsupported"]
-    pub left_out: BTreeSet<&'static str>,
+    pub unsupported: BTreeSet<&'static str>,
 }
 
 impl Model {
@@ -62,10 +61,7 @@ impl Model {
         if parts.is_empty() {
             return Err(ModelError::NoTriangles);
         }
-        Ok(Model {
-            parts,
-            left_out: unsupported,
-        })
+        Ok(Model { parts, unsupported })
     }
 
     pub fn triangle_count(&self) -> usize {

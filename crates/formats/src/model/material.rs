@@ -8,7 +8,7 @@ use super::error::ModelError;
 use super::part::{ModelPart, ModelTexture};
 use super::tiles::cut_at_repeats;
 use crate::artwork::Artwork;
-use crate::picture::embedded_picture;
+use crate::picture::decode_embedded_picture;
 use glam::{Affine2, Vec2, Vec3};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, WrappingMode};
@@ -110,7 +110,7 @@ impl<'a> MaterialReader<'a> {
             return Ok(texture.clone());
         }
         let file = self.buffers.image_file(image)?;
-        let mut picture = embedded_picture(&file, self.pixels)
+        let mut picture = decode_embedded_picture(&file, self.pixels)
             .map_err(|error| ModelError::Image(image.value(), error))?;
         for pixel in &mut picture.pixels {
             *pixel = alpha.apply(*pixel);

@@ -154,7 +154,7 @@ fn features_that_are_skipped_are_named() {
     ];
     let model = decode(&triangle_with(&changes)).unwrap();
     let expected = ["animations", "emissive textures", "morph targets"];
-    assert_eq!(Vec::from_iter(model.left_out), expected);
+    assert_eq!(Vec::from_iter(model.unsupported), expected);
 }
 
 #[test]

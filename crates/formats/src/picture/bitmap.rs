@@ -23,8 +23,7 @@ pub fn declared_pixels(bytes: &[u8]) -> u64 {
 ///
 /// That file's coordinates refer to the pixels as they are stored, so any EXIF orientation is
 /// ignored. `pixels` is the running total of the job's decoded pixels, which has a limit.
-#[deprecated = "rename: decode_embedded_picture"]
-pub fn embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, PictureError> {
+pub fn decode_embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, PictureError> {
     let [max_each, max_all] = limits::IMAGE_PIXELS;
     let declared = declared_pixels(bytes);
     *pixels += declared;
@@ -85,7 +84,8 @@ pub(crate) mod tests {
     #[test]
     fn pixels_are_premultiplied_and_counted() {
         let mut total = 5;
-        let picture = embedded_picture(&png(&[[255, 0, 255, 51], [255; 4]]), &mut total).unwrap();
+        let picture =
+            decode_embedded_picture(&png(&[[255, 0, 255, 51], [255; 4]]), &mut total).unwrap();
         let expected = [PremulRgba([51, 0, 51, 51]), PremulRgba::WHITE];
         assert_eq!(picture.pixels, expected);
         assert_eq!(total, 7);
@@ -94,7 +94,8 @@ pub(crate) mod tests {
     #[test]
     fn unusable_files_are_refused() {
         let file = png(&[[0; 4]]);
-        let error = |bytes: &[u8], mut total| embedded_picture(bytes, &mut total).unwrap_err();
+        let error =
+            |bytes: &[u8], mut total| decode_embedded_picture(bytes, &mut total).unwrap_err();
         assert!(matches!(error(b"hello", 0), PictureError::NotABitmap));
         assert!(matches!(error(b"GIF89a", 0), PictureError::UnknownFormat));
         assert!(matches!(error(&file[..40], 0), PictureError::Bitmap(_)));

@@ -6,7 +6,7 @@ mod error;
 #[cfg(feature = "svg")]
 mod svg;
 
-pub use bitmap::{declared_pixels, embedded_picture};
+pub use bitmap::{declared_pixels, decode_embedded_picture};
 pub use error::PictureError;
 #[cfg(feature = "svg")]
-pub use svg::picture;
+pub use svg::decode_picture;

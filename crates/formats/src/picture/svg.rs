@@ -13,8 +13,7 @@ use tiny_skia::Transform;
 /// Decodes a PNG, JPEG, WebP or SVG file, telling which from its contents.
 ///
 /// A photograph is turned upright. All text in an SVG file is set in `font`.
-#[deprecated = "rename: decode_picture"]
-pub fn picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, PictureError> {
+pub fn decode_picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, PictureError> {
     if let Ok(format) = image::guess_format(bytes) {
         return bitmap::decode_upright(bytes, format);
     }
@@ -79,7 +78,7 @@ mod tests {
 
     fn decode_svg(body: &str) -> Result<Picture, PictureError> {
         let start = r#"<svg xmlns="http://www.w3.org/2000/svg" width="64" height="1">"#;
-        picture(format!("{start}{body}</svg>").as_bytes(), &[])
+        decode_picture(format!("{start}{body}</svg>").as_bytes(), &[])
     }
 
     #[test]
@@ -99,7 +98,7 @@ mod tests {
         let deep = decode_svg(&"<g>".repeat(MAX_SVG_NESTING));
         assert!(matches!(deep, Err(PictureError::TooDeep)));
 
-        let text = picture(b"hello", &[]);
+        let text = decode_picture(b"hello", &[]);
         assert!(matches!(text, Err(PictureError::UnknownFormat)));
     }
 }

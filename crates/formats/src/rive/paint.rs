@@ -13,7 +13,7 @@ use super::pose::Pose;
 use super::trim::Trim;
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{FillRule, Group, Node};
-use reelwright_draw::stroke::{Cap, Join, Nib};
+use reelwright_draw::stroke::{Cap, Join, StrokeStyle};
 use reelwright_draw::{Blend, ItemId, Path, Region};
 
 /// How far the straight segments that stand for a curve may stray from it on screen.
@@ -122,7 +122,7 @@ impl Painter<'_> {
             return path;
         }
         let polygons = path.flattened(TOLERANCE_PX / self.px_per_unit);
-        Region::enclosed(&polygons, FillRule::EvenOdd).path()
+        Region::from_outlines(&polygons, FillRule::EvenOdd).path()
     }
 
     /// The blend mode of a shape or an image.
@@ -146,8 +146,8 @@ fn largest_scale(transform: Affine2) -> f32 {
     axes.x_axis.length().max(axes.y_axis.length())
 }
 
-fn stroke_style(pose: &Pose, stroke: usize) -> Nib {
-    Nib {
+fn stroke_style(pose: &Pose, stroke: usize) -> StrokeStyle {
+    StrokeStyle {
         width: pose.number(stroke, Key::THICKNESS, 1.0),
         cap: match pose.whole(stroke, Key::CAP, 0) {
             choice::ROUND => Cap::Round,

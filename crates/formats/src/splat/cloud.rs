@@ -63,8 +63,7 @@ impl Form {
     }
 
     /// Its rotation, normalised. A quaternion of zero length counts as no rotation.
-    #[deprecated = "rename: orientation"]
-    pub fn turn(&self) -> Quat {
+    pub fn orientation(&self) -> Quat {
         let [w, x, y, z] = self.rotation;
         Quat::from_vec4(Vec4::new(x, y, z, w).normalize_or(Vec4::W))
     }

@@ -98,7 +98,7 @@ pub fn write(cloud: &Cloud, comments: &[String]) -> Vec<u8> {
         write_floats(&mut file, [form.opacity_logit]);
         write_floats(&mut file, form.log_scale.to_array());
 
-        let [x, y, z, w] = form.turn().to_array();
+        let [x, y, z, w] = form.orientation().to_array();
         write_floats(&mut file, [w, x, y, z]);
     }
     file

@@ -40,7 +40,7 @@ impl Encoder<'_> {
             .charts()
             .map(|(chart, _)| chart.origin + chart.last);
         let last = far_corners.fold(Vec2::ZERO, Vec2::max).as_uvec2();
-        let mut atlas = Picture::clear(SizePx::new(last.x + 1, last.y + 1));
+        let mut atlas = Picture::transparent(SizePx::new(last.x + 1, last.y + 1));
 
         let mut first_texel = 0;
         for (chart, texels) in irradiance.charts() {

@@ -10,7 +10,7 @@ use super::irradiance::Irradiance;
 use super::options::BakeOptions;
 use crate::trace::Hit;
 use glam::{Vec2, Vec3, Vec4};
-use reelwright_draw::indirect::{Baked, Chart};
+use reelwright_draw::indirect::{BakedLight, Chart};
 use reelwright_draw::{ItemId, Picture, Texture};
 use reelwright_spec::doc::{self, Pulse};
 use reelwright_style::lanes::Triple;
@@ -96,7 +96,7 @@ impl Lightmap {
     /// slice, and `key_and_fill` is the direct light of those two.
     pub(crate) fn light_at(
         &self,
-        shown: &Baked,
+        shown: &BakedLight,
         solid: ItemId,
         hit: &Hit,
         key_and_fill: Vec3,
@@ -151,7 +151,7 @@ fn bilinear(picture: &Picture, position: Vec2) -> Vec4 {
     let top_left = position.floor().as_ivec2();
     let share = position - position.floor();
     let row = |y: i32| {
-        let texel = |x: i32| Vec4::from(picture.clamped(x, y).unit());
+        let texel = |x: i32| Vec4::from(picture.pixel_clamped(x, y).unit());
         texel(top_left.x).lerp(texel(top_left.x + 1), share.x)
     };
     row(top_left.y).lerp(row(top_left.y + 1), share.y)

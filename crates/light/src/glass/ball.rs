@@ -52,7 +52,7 @@ pub(super) fn draw(
         disc,
     };
 
-    let material = Material::Textured(Arc::new(ball.texture()));
+    let material = Material::UnlitTextured(Arc::new(ball.texture()));
     Some(Item::new(solid.id, Arc::new(ball.quad()), material).blended(Blend::Alpha))
 }
 
@@ -169,7 +169,7 @@ impl Ball<'_> {
 
     fn light_along(&self, path: &Path) -> Vec3 {
         let point_m = self.centre_m + path.point * self.radius_m;
-        self.probe.light(point_m, path.way) + self.probe.glint(path.way)
+        self.probe.light(point_m, path.direction) + self.probe.glint(path.direction)
     }
 }
 

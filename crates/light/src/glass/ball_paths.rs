@@ -21,8 +21,7 @@ pub struct Path {
     /// Where it leaves the ball, as it is followed back from the eye.
     pub point: Vec3,
     /// The unit direction in which it then goes.
-    #[deprecated = "rename: direction"]
-    pub way: Vec3,
+    pub direction: Vec3,
     /// The share of the light from that direction that reaches the eye.
     pub share: f32,
 }
@@ -44,7 +43,7 @@ pub fn paths(
     } = Fresnel::new(outer_cosine, ior);
     let reflection = Path {
         point: normal,
-        way: direction + normal * (2.0 * outer_cosine),
+        direction: direction + normal * (2.0 * outer_cosine),
         share: reflectance,
     };
 
@@ -64,7 +63,7 @@ pub fn paths(
         point += inside * chord_length;
         let exit = Path {
             point,
-            way: inside * ior + point * (outer_cosine - ior * inner_cosine),
+            direction: inside * ior + point * (outer_cosine - ior * inner_cosine),
             share: share * transmittance * (1.0 - reflectance),
         };
 
@@ -110,7 +109,7 @@ mod tests {
         assert!((all.iter().map(|path| path.share).sum::<f32>() - 1.0).abs() < 1e-5);
         assert!(
             all.iter()
-                .all(|path| path.point.is_normalized() && path.way.is_normalized())
+                .all(|path| path.point.is_normalized() && path.direction.is_normalized())
         );
     }
 }

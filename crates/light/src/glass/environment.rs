@@ -8,7 +8,7 @@ use crate::bake::Lightmap;
 use crate::trace::{Hit, LIFT_M, Tracer, low_discrepancy};
 use glam::Vec3;
 use reelwright_draw::CelSurface;
-use reelwright_draw::indirect::Baked;
+use reelwright_draw::indirect::BakedLight;
 use reelwright_spec::doc::ShadingModel;
 use reelwright_stage::{Illumination, Sky};
 use reelwright_style::lanes::Triple;
@@ -29,7 +29,7 @@ pub struct Environment<'a> {
     /// With none, a ray that hits nothing is black.
     pub sky: Option<Sky>,
     /// If the set has a lightmap: the texture that is in use, and the bake that has its charts.
-    pub baked: Option<(&'a Baked, &'a Lightmap)>,
+    pub baked: Option<(&'a BakedLight, &'a Lightmap)>,
 }
 
 impl Environment<'_> {
@@ -84,7 +84,7 @@ impl Environment<'_> {
     /// Whether the key light is a bright spot of its own. It is not in a flat style, nor when a
     /// lightmap holds its light too, as for light in flight.
     pub(super) fn shows_key(&self) -> bool {
-        let is_key_baked = self.baked.is_some_and(|(shown, _)| shown.is_whole);
+        let is_key_baked = self.baked.is_some_and(|(shown, _)| shown.includes_direct);
         self.look.model == ShadingModel::Cel && !is_key_baked
     }
 

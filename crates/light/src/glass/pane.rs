@@ -174,7 +174,7 @@ impl Pane<'_> {
             let pixels = colors.iter().map(|pair| pair[layer]).collect();
             (
                 mesh.build(),
-                Material::Textured(Arc::new(Texture::new(Picture { size, pixels }))),
+                Material::UnlitTextured(Arc::new(Texture::new(Picture { size, pixels }))),
             )
         })
     }

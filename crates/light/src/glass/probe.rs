@@ -10,7 +10,7 @@ use super::cube_map::CubeMap;
 use super::environment::{Environment, is_same_face};
 use crate::trace::{Hit, LIFT_M};
 use glam::{Mat3, Vec2, Vec3};
-use reelwright_draw::light::Distant;
+use reelwright_draw::light::DirectionalLight;
 use reelwright_util::math::{cos_deg, ramp};
 use reelwright_util::{HeapBytes, libm};
 
@@ -122,7 +122,7 @@ fn trace(environment: &Environment, from_m: Vec3, world_from_box: Mat3, side: us
 /// The key light as a soft disc. It is far brighter and sharper than a cube map could hold.
 #[derive(Clone, Copy)]
 struct Glint {
-    key: Distant,
+    key: DirectionalLight,
     /// The cosines to the key at which the disc starts, and at which it has its full brightness.
     outer_cosine: f32,
     inner_cosine: f32,

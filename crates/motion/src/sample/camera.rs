@@ -23,7 +23,7 @@ pub struct CameraState {
 impl CameraState {
     /// The projection onto a picture of this size.
     pub fn camera(self, size: SizePx) -> Camera {
-        Camera::aimed(
+        Camera::looking_at(
             self.position_m,
             self.look_at_m,
             self.roll_deg,

@@ -43,7 +43,7 @@ impl Plate<'_> {
     /// The colour of a pixel, or of the nearest one if the position is outside the picture. A pixel
     /// that is already transparent counts as backing.
     pub fn color(&self, position: IVec2) -> Vec3 {
-        let pixel = self.picture.clamped(position.x, position.y);
+        let pixel = self.picture.pixel_clamped(position.x, position.y);
         let [.., alpha] = pixel.0;
         if alpha == 0 {
             self.backing
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn a_mix_with_a_green_screen_has_that_much_spill_and_the_rest_as_alpha() {
         let plate = Plate {
-            picture: &Picture::clear(SizePx::new(1, 1)),
+            picture: &Picture::transparent(SizePx::new(1, 1)),
             backing: Vec3::Y,
         };
         let mix = Vec3::ONE.lerp(plate.backing, 0.25);

@@ -87,7 +87,7 @@ pub(super) fn unseen(set: &Set, site: &Site, cameras: &[Camera]) -> Unseen {
 
 /// Whether a point on a surface is in a camera's picture, with nothing in front of it.
 fn sees(eye: &PinholeCamera, point_m: Vec3, site: &Site) -> bool {
-    if eye.sees(point_m).is_none() {
+    if eye.project(point_m).is_none() {
         return false;
     }
     let (way, distance_m) = (point_m - eye.position).normalize_and_length();

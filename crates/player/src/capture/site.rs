@@ -94,7 +94,7 @@ impl Site {
                 .map(place_for)
                 .find(is_clear)
                 .unwrap_or(place_for(0));
-            cameras.push(Camera::aimed(
+            cameras.push(Camera::looking_at(
                 place_m,
                 place_m - outward,
                 0.0,

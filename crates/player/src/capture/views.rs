@@ -110,7 +110,7 @@ impl Capture<'_> {
             let seed = Seed(view as u32).at(index);
             let in_picture = Vec2::new(seed.at(0).unit(), seed.at(1).unit());
             let pixel = (in_picture * picture_px).as_ivec2();
-            let color = picture.clamped(pixel.x, pixel.y).straight();
+            let color = picture.pixel_clamped(pixel.x, pixel.y).straight();
             if color.alpha() > 0.0 {
                 let way = eye.ray(in_picture * eye.size_px()).normalize();
                 let hit = self.site.tracer.first_hit(eye.position, way, sky_m);

@@ -40,7 +40,7 @@ pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
         layer.ordered.extend_from_slice(&actor.items);
         layer
             .translucent
-            .extend(actor.veils.iter().cloned().map(Translucent::from));
+            .extend(actor.translucent.iter().cloned().map(Translucent::from));
         layer.actor_bounds_px.push(actor.bounds_px);
     }
     layer

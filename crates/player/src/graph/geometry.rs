@@ -2,7 +2,7 @@
 
 use super::lightmap::{BakeRequest, BakedLighting};
 use crate::shot_view::ShotView;
-use reelwright_draw::indirect::Reach;
+use reelwright_draw::indirect::SearchSettings;
 use reelwright_light::BakeOptions;
 use reelwright_spec::doc::{Filter, ShadingModel};
 use reelwright_stage::Selection;
@@ -14,8 +14,8 @@ pub(super) struct Geometry<'a> {
     pub filter: &'a Filter,
     /// The elements that the filter lets through.
     pub selection: Selection,
-    pub occlusion: Option<Reach>,
-    pub bounce: Option<Reach>,
+    pub occlusion: Option<SearchSettings>,
+    pub bounce: Option<SearchSettings>,
     bake: Option<BakeRequest>,
     /// Nothing is baked until a node draws with it. Copies share the result.
     baked: Rc<OnceCell<BakedLighting>>,

@@ -8,7 +8,7 @@ use crate::player::Player;
 use crate::sorting::Translucent;
 use crate::stages::write_moves;
 use glam::Vec3;
-use reelwright_draw::indirect::Baked;
+use reelwright_draw::indirect::BakedLight;
 use reelwright_draw::{Camera, Item};
 use reelwright_light::glass::{self, Environment, ReflectionProbe};
 use reelwright_light::{Lightmap, Tracer};
@@ -29,7 +29,7 @@ const FULL_SIZE_PIECES: f32 = 3.0;
 #[derive(Clone, Copy)]
 pub(crate) struct GlassLight<'a> {
     pub presets: PresetBlend,
-    pub baked: Option<(&'a Baked, &'a Lightmap)>,
+    pub baked: Option<(&'a BakedLight, &'a Lightmap)>,
 }
 
 /// A set without the elements that move, as glass sees it on one frame.
@@ -111,7 +111,10 @@ impl<'a> StillSet<'a> {
 
         // Surroundings that the next frame cannot use again must not pile up.
         let is_light_changing = self.light.presets.is_changing()
-            || self.light.baked.is_some_and(|(baked, _)| baked.is_whole);
+            || self
+                .light
+                .baked
+                .is_some_and(|(baked, _)| baked.includes_direct);
         let keep = if piece.may_move || is_light_changing {
             Keep::UntilReplaced(piece_key)
         } else {

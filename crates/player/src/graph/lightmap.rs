@@ -7,7 +7,7 @@ use crate::lighting::preset_of;
 use crate::shot_view::ShotView;
 use crate::stages::{movers, write_moves};
 use reelwright_draw::Texture;
-use reelwright_draw::indirect::Baked;
+use reelwright_draw::indirect::BakedLight;
 use reelwright_light::{BakeInput, BakeOptions, Lightmap};
 use reelwright_spec::doc::{self, Filter, Pulse};
 use reelwright_stage::Selection;
@@ -35,7 +35,7 @@ pub(super) struct Slice {
 
 /// Baked light on one frame.
 pub(super) struct BakedLighting {
-    pub light: Baked,
+    pub light: BakedLight,
     /// Its charts say where each surface lies in the light's atlas.
     pub lightmap: Arc<Lightmap>,
 }
@@ -69,10 +69,10 @@ impl BakeRequest {
         } else {
             view.look.cel.bands * STEPS_PER_BAND
         };
-        let light = Baked {
+        let light = BakedLight {
             atlas,
             steps,
-            is_whole: self.slice.is_some(),
+            includes_direct: self.slice.is_some(),
         };
         BakedLighting { light, lightmap }
     }

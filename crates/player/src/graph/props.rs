@@ -72,7 +72,7 @@ fn draw_one(
     // One prop may be placed several times, and each placing needs ids of its own.
     let as_placed = |mut item: Item| {
         item.id = item.id.child(&placed.id);
-        item.depth.pull = bias_scale;
+        item.depth.bias_scale = bias_scale;
         item
     };
 

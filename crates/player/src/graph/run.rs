@@ -10,7 +10,7 @@ use crate::shot_view::ShotView;
 use crate::sorting::Translucent;
 use crate::stages::movers;
 use reelwright_compile::passes::{Op, Step, Wire};
-use reelwright_draw::indirect::Reach;
+use reelwright_draw::indirect::SearchSettings;
 use reelwright_fx::Viewer;
 use reelwright_light::BakeOptions;
 use reelwright_spec::doc::{Ssao, Ssgi};
@@ -109,7 +109,7 @@ fn add_light(op: &Op, is_sliced: bool, time_ns: Option<f32>, geometry: &mut Geom
             bias,
             strength,
         }) => {
-            geometry.occlusion = Some(Reach {
+            geometry.occlusion = Some(SearchSettings {
                 radius_m,
                 bias,
                 strength,
@@ -120,7 +120,7 @@ fn add_light(op: &Op, is_sliced: bool, time_ns: Option<f32>, geometry: &mut Geom
             bias,
             strength,
         }) => {
-            geometry.bounce = Some(Reach {
+            geometry.bounce = Some(SearchSettings {
                 radius_m,
                 bias,
                 strength,

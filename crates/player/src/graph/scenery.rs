@@ -4,7 +4,7 @@ use super::geometry::Geometry;
 use super::layer::Layer;
 use super::lightmap::BakedLighting;
 use crate::shot_view::ShotView;
-use reelwright_draw::indirect::{Gather, Indirect};
+use reelwright_draw::indirect::{Indirect, ScreenLight};
 use reelwright_draw::{Item, ItemId, Lights, Material, Pass, TargetName, View};
 use reelwright_spec::doc::ShadingModel;
 use reelwright_stage::SceneryOptions;
@@ -25,7 +25,7 @@ pub(super) fn draw(
         && (geometry.occlusion.is_some() || geometry.bounce.is_some())
     {
         passes = screen_light_passes(view, geometry, baked, id);
-        screen_light = Some([TargetName::Survey(id), TargetName::Gathered(id)]);
+        screen_light = Some([TargetName::DepthNormals(id), TargetName::ScreenLight(id)]);
     }
 
     let scene = view.solved.scene;
@@ -69,7 +69,7 @@ fn screen_light_passes(
     baked: Option<&BakedLighting>,
     id: ItemId,
 ) -> Vec<Pass> {
-    let camera = view.camera().for_survey();
+    let camera = view.camera().for_depth_normals();
     let selection = &geometry.selection;
     let small_view = |lights: Lights, items: Vec<Item>| View {
         camera,
@@ -79,15 +79,15 @@ fn screen_light_passes(
         items,
     };
 
-    let depth_normals = TargetName::Survey(id);
+    let depth_normals = TargetName::DepthNormals(id);
     let solids = view.stage.solids(selection, camera.position_m);
-    let mut passes = vec![Pass::Survey {
+    let mut passes = vec![Pass::DepthNormals {
         target: depth_normals,
         view: small_view(Lights::default(), solids),
     }];
 
     // Light bounces off the set as it looks without its lines.
-    let bounce_source = TargetName::Lit(id);
+    let bounce_source = TargetName::BounceSource(id);
     if geometry.bounce.is_some() {
         let options = SceneryOptions {
             selection,
@@ -103,11 +103,11 @@ fn screen_light_passes(
         });
     }
 
-    passes.push(Pass::Gather {
-        target: TargetName::Gathered(id),
-        gather: Gather {
+    passes.push(Pass::ScreenLight {
+        target: TargetName::ScreenLight(id),
+        screen_light: ScreenLight {
             camera,
-            survey: depth_normals,
+            depth_normals,
             occlusion: geometry.occlusion.unwrap_or_default(),
             bounce: geometry.bounce.map(|settings| (settings, bounce_source)),
         },
@@ -128,8 +128,8 @@ fn indirect_light(
     let has_any = lightmap.is_some() || screen_light.is_some();
     has_any.then(|| {
         Arc::new(Indirect {
-            baked: lightmap,
-            gathered: screen_light,
+            lightmap,
+            screen_light,
         })
     })
 }

@@ -113,11 +113,11 @@ impl InspectedPass {
                 target,
                 size_px: sides_of(view.camera.size),
             },
-            Pass::Survey { view, .. } => InspectedPass::DepthNormals {
+            Pass::DepthNormals { view, .. } => InspectedPass::DepthNormals {
                 target,
                 size_px: sides_of(view.camera.size),
             },
-            Pass::Gather { .. } => InspectedPass::ScreenLight { target },
+            Pass::ScreenLight { .. } => InspectedPass::ScreenLight { target },
             Pass::Post { .. } => InspectedPass::Post { target },
         }
     }
@@ -128,15 +128,15 @@ fn name_of(target: TargetName) -> String {
         TargetName::Stage => "stage".into(),
         TargetName::LeavingStage => "leaving-stage".into(),
         TargetName::Transition => "transition".into(),
-        TargetName::Fringes => "fringes".into(),
+        TargetName::ChromaticAberration => "fringes".into(),
         TargetName::FadeIn => "fade-in".into(),
         TargetName::FadeOut => "fade-out".into(),
         TargetName::Overlays => "overlays".into(),
         TargetName::Page => "page".into(),
         TargetName::Card(id) => format!("card-{:016x}", id.0),
-        TargetName::Survey(id) => format!("survey-{:016x}", id.0),
-        TargetName::Lit(id) => format!("lit-{:016x}", id.0),
-        TargetName::Gathered(id) => format!("gathered-{:016x}", id.0),
+        TargetName::DepthNormals(id) => format!("survey-{:016x}", id.0),
+        TargetName::BounceSource(id) => format!("lit-{:016x}", id.0),
+        TargetName::ScreenLight(id) => format!("gathered-{:016x}", id.0),
     }
 }
 

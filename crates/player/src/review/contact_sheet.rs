@@ -111,8 +111,9 @@ impl Player {
     fn caption(&self, frame: u32, start_px: Vec2, width_px: f32) -> [Node; 2] {
         let show = self.show();
         let scene = show.unsolved_scene(show.scene_index_at(frame));
-        let number = reelwright_text::line(&format!("{frame}  "));
-        let name = reelwright_text::line(&format!("{} / {}", scene.id, scene.shot_at(frame).id));
+        let number = reelwright_text::shape_line(&format!("{frame}  "));
+        let name =
+            reelwright_text::shape_line(&format!("{} / {}", scene.id, scene.shot_at(frame).id));
         let em_px = CAPTION_EM_PX.min(width_px / (number.width_em + name.width_em));
 
         // A font's y runs up, and a picture's runs down.

@@ -130,7 +130,7 @@ fn inside_camera(
         .rev()
         .map(|step| eye_m + to_wall_m * step as f32 / WALL_STEPS);
     let furthest_m = eye_m + to_wall_m * (FURTHEST_STEP as f32 / WALL_STEPS);
-    Camera::aimed(
+    Camera::looking_at(
         places_m.find(is_clear).unwrap_or(furthest_m),
         aim_m,
         0.0,
@@ -148,7 +148,7 @@ fn outside_camera((min_m, max_m): (Vec3, Vec3), angle: Angle, size: SizePx) -> C
             OUTSIDE_LENS_MM,
         ),
     };
-    let at_origin = Camera::aimed(back, Vec3::ZERO, 0.0, lens_mm, size);
+    let at_origin = Camera::looking_at(back, Vec3::ZERO, 0.0, lens_mm, size);
     let edge_slopes = at_origin.centre_px() / at_origin.focal_px * FILL_SHARE;
 
     let half_m = (max_m - min_m) / 2.0;
@@ -161,5 +161,5 @@ fn outside_camera((min_m, max_m): (Vec3, Vec3), angle: Angle, size: SizePx) -> C
         distance_m = distance_m.max(corner_m.dot(back) + depth_for_width_m.max(depth_for_height_m));
     }
     let middle_m = min_m.midpoint(max_m);
-    Camera::aimed(middle_m + back * distance_m, middle_m, 0.0, lens_mm, size)
+    Camera::looking_at(middle_m + back * distance_m, middle_m, 0.0, lens_mm, size)
 }

@@ -33,12 +33,14 @@ pub(crate) fn read_filtered_row<S: Simd>(
             let pixels = read_row(simd, picture, x, y);
             (rgb(pixels), channel(pixels, ALPHA))
         }
-        Filter::Sweep {
+        Filter::HorizontalBlur {
             first_px,
             step_px,
             taps,
         } => horizontal_blur(simd, picture, IVec2::new(x + first_px, y), step_px, taps),
-        Filter::Fringe { spread } => chromatic_aberration(simd, picture, IVec2::new(x, y), spread),
+        Filter::ChromaticAberration { spread } => {
+            chromatic_aberration(simd, picture, IVec2::new(x, y), spread)
+        }
     }
 }
 
@@ -145,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_blur_spreads_a_pixel_evenly_over_its_taps() {
-        let blur = Filter::Sweep {
+        let blur = Filter::HorizontalBlur {
             first_px: -2,
             step_px: 2,
             taps: 2,
@@ -159,7 +161,7 @@ mod tests {
         // The middle of the second eight pixels is 4 right of the centre, so red moves by 1.5.
         let mut row = [0; 16];
         row[10] = 100;
-        let shifted = filtered_reds(&row, Filter::Fringe { spread: 0.375 }, 8);
+        let shifted = filtered_reds(&row, Filter::ChromaticAberration { spread: 0.375 }, 8);
         assert_eq!(shifted, [0.0, 0.0, 0.0, 50.0, 50.0, 0.0, 0.0, 0.0]);
     }
 }

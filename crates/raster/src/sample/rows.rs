@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 use glam::{IVec2, IVec4};
 use reelwright_draw::Picture;
-use reelwright_draw::frame::Placement;
+use reelwright_draw::frame::TargetPlacement;
 use reelwright_util::PremulRgba;
 
 /// A row of a picture that is transparent outside its edges.
@@ -24,7 +24,7 @@ pub(crate) fn read_clamped_row<S: Simd>(simd: S, picture: &Picture, x: i32, y: i
     let row = if holds_columns_from(picture, x) {
         load(picture, 1, x, y.clamp(0, picture.size.height as i32 - 1))
     } else {
-        std::array::from_fn(|lane| packed(picture.clamped(x + lane as i32, y)))
+        std::array::from_fn(|lane| packed(picture.pixel_clamped(x + lane as i32, y)))
     };
     u32x8::simd_from(simd, row)
 }
@@ -34,7 +34,7 @@ pub(crate) fn read_clamped_row<S: Simd>(simd: S, picture: &Picture, x: i32, y: i
 pub(crate) fn read_placed_row<S: Simd>(
     simd: S,
     picture: &Picture,
-    placement: Placement,
+    placement: TargetPlacement,
     x: i32,
     y: i32,
 ) -> u32x8<S> {
@@ -90,7 +90,7 @@ fn mean_of_square(picture: &Picture, first: IVec2, side: i32) -> PackedRgba {
     let mut sum = IVec4::ZERO;
     for y in first.y..first.y + side {
         for x in first.x..first.x + side {
-            let PremulRgba(channels) = picture.clamped(x, y);
+            let PremulRgba(channels) = picture.pixel_clamped(x, y);
             sum += IVec4::from(channels.map(i32::from));
         }
     }
@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn a_supersampled_picture_is_averaged_and_placed() {
         let picture = reds(&[&[10, 20, 0, 0], &[30, 40, 1, 1]]);
-        let placement = Placement {
+        let placement = TargetPlacement {
             origin_px: IVec2::new(3, 7),
             texels_per_px: 2,
         };

@@ -86,8 +86,11 @@ impl Blur<'_> {
                     let row = &mut rows[row_index as usize];
                     let row_weight = KERNEL[(source_row - row_index + RADIUS) as usize];
                     let to_neighbour_m = neighbours.offset_m - row.offset_m;
-                    let same_surface =
-                        screen_light::kinship(to_neighbour_m, row.inverse_w, [row.normal, normal]);
+                    let same_surface = screen_light::blur_weight(
+                        to_neighbour_m,
+                        row.inverse_w,
+                        [row.normal, normal],
+                    );
 
                     let weight = same_surface * (column_weight * row_weight);
                     let sums = &mut row.sums[FIRST_CHANNEL..];
@@ -155,11 +158,11 @@ mod tests {
         let camera = view.camera;
         let target = TargetName::Stage;
         let depth_normals = draw(&Frame {
-            passes: vec![Pass::Survey { target, view }],
+            passes: vec![Pass::DepthNormals { target, view }],
         });
 
         // The sixteen values are 0, 2, … 30, and their mean is 15.
-        let mut noisy = Picture::clear(SIZE);
+        let mut noisy = Picture::transparent(SIZE);
         for (index, texel) in noisy.pixels.iter_mut().enumerate() {
             let row = index / SIZE.width as usize;
             let value = 2 * (index % 4 + 4 * (row % 4)) as u8;

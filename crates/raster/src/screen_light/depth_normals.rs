@@ -30,7 +30,7 @@ impl<S: Simd> SurfacePoints<S> {
     /// The world-space unit normals.
     #[inline(always)]
     pub fn normal(&self) -> Triple<f32x8<S>> {
-        depth_normals::normal_in(self.texels)
+        depth_normals::unpack_normal(self.texels)
     }
 }
 
@@ -59,7 +59,7 @@ impl<'a> DepthNormals<'a> {
         x: f32x8<S>,
         y: f32x8<S>,
     ) -> SurfacePoints<S> {
-        let inverse_w = depth_normals::inverse_w_in(texels);
+        let inverse_w = depth_normals::unpack_inverse_w(texels);
         let ray = Triple::weighted(x, self.ray_from_pixel.x_axis)
             + Triple::splat(x, self.ray_from_pixel.z_axis)
             + Triple::weighted(y, self.ray_from_pixel.y_axis);

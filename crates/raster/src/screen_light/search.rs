@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 use glam::{IVec2, Vec3};
 use reelwright_draw::Picture;
-use reelwright_draw::indirect::Reach;
+use reelwright_draw::indirect::SearchSettings;
 use reelwright_style::lanes::{Lanes, Triple};
 use reelwright_style::screen_light::{self, PATTERN_SIDE, TAPS};
 use std::array;
@@ -44,9 +44,9 @@ static TAP_PATTERN: LazyLock<[[TapOffsets; TAPS as usize]; PATTERN_SIDE as usize
 /// The shader that writes noisy screen light.
 pub(crate) struct Search<'a> {
     pub depth_normals: DepthNormals<'a>,
-    pub occlusion: Reach,
+    pub occlusion: SearchSettings,
     /// The settings for bounced light, and a picture of the same view in colour.
-    pub bounce: Option<(Reach, &'a Picture)>,
+    pub bounce: Option<(SearchSettings, &'a Picture)>,
 }
 
 /// The eight texels that are being lit.
@@ -87,7 +87,8 @@ impl Search<'_> {
             for tap in 0..TAPS as usize {
                 let (other, _) = self.read_tap(simd, receivers, tap, settings.radius_m);
                 let to_other_m = other.offset_m - receivers.points.offset_m;
-                let (occlusion, _) = screen_light::looming(to_other_m, receivers.normal, settings);
+                let (occlusion, _) =
+                    screen_light::tap_occlusion(to_other_m, receivers.normal, settings);
                 sum += occlusion;
             }
         }
@@ -106,8 +107,8 @@ impl Search<'_> {
             let (other, indices) = self.read_tap(simd, receivers, tap, settings.radius_m);
             let to_other_m = other.offset_m - receivers.points.offset_m;
             let (received, direction) =
-                screen_light::looming(to_other_m, receivers.normal, settings);
-            let emitted = screen_light::throwing(direction, other.normal());
+                screen_light::tap_occlusion(to_other_m, receivers.normal, settings);
+            let emitted = screen_light::bounce_facing(direction, other.normal());
 
             // Squaring an sRGB colour is close enough to decoding it. That leaves it 255 times too
             // large, which the final scale takes out.
@@ -132,7 +133,7 @@ impl Search<'_> {
         let size = buffer.picture.size;
         let start = receivers.start;
 
-        let max_radius_px = size.width.min(size.height) as f32 * screen_light::WIDEST_SEARCH;
+        let max_radius_px = size.width.min(size.height) as f32 * screen_light::MAX_SEARCH_FRACTION;
         let radius_px = receivers.points.inverse_w * (buffer.focal_px * radius_m);
         let radius_px = radius_px.at_most(radius_px.filled(max_radius_px));
 
@@ -159,7 +160,7 @@ fn texel_containing<S: Simd>(coordinate: f32x8<S>, count: u32) -> f32x8<S> {
 mod tests {
     use crate::test_scenes::*;
     use glam::Vec3;
-    use reelwright_draw::indirect::{Gather, Indirect, Reach};
+    use reelwright_draw::indirect::{Indirect, ScreenLight, SearchSettings};
     use reelwright_draw::{CelSurface, Frame, Item, ItemId, Material, Pass, Picture, TargetName};
     use reelwright_util::Srgba;
     use std::sync::Arc;
@@ -173,21 +174,21 @@ mod tests {
 
     /// Draws items in ambient light, with ambient occlusion of this strength.
     fn draw_with_occlusion(mut items: Vec<Item>, strength: f32) -> Picture {
-        let depth_normals = TargetName::Survey(ItemId::named("test"));
-        let screen_light = TargetName::Gathered(ItemId::named("test"));
+        let depth_normals = TargetName::DepthNormals(ItemId::named("test"));
+        let screen_light = TargetName::ScreenLight(ItemId::named("test"));
         for item in &mut items {
             item.indirect = Some(Arc::new(Indirect {
-                baked: None,
-                gathered: Some([depth_normals, screen_light]),
+                lightmap: None,
+                screen_light: Some([depth_normals, screen_light]),
             }));
         }
         let mut view = view_of(items);
         view.lights.ambient = Vec3::ONE;
 
-        let search = Gather {
+        let search = ScreenLight {
             camera: view.camera,
-            survey: depth_normals,
-            occlusion: Reach {
+            depth_normals,
+            occlusion: SearchSettings {
                 radius_m: 0.5,
                 bias: 0.1,
                 strength,
@@ -195,13 +196,13 @@ mod tests {
             bounce: None,
         };
         let passes = vec![
-            Pass::Survey {
+            Pass::DepthNormals {
                 target: depth_normals,
                 view: view.clone(),
             },
-            Pass::Gather {
+            Pass::ScreenLight {
                 target: screen_light,
-                gather: search,
+                screen_light: search,
             },
             Pass::View {
                 target: TargetName::Stage,

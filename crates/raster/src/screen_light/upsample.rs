@@ -133,12 +133,14 @@ impl BlockUpsampler<'_> {
             let [red, green, blue, occlusion] = light;
 
             let lit = u32x8::simd_from(simd, pixels[row]);
-            let color = screen_light::shaded(rgb(lit), surface, view.occluded_tint, occlusion);
+            let color =
+                screen_light::apply_occlusion(rgb(lit), surface, view.occluded_tint, occlusion);
             let result = if FIRST_CHANNEL == OCCLUSION {
                 with_darker_color(lit, color)
             } else {
                 let bounce = Triple(red, green, blue);
-                let color = screen_light::bounced(color.scaled(unit_per_byte), surface, bounce);
+                let color =
+                    screen_light::apply_bounce(color.scaled(unit_per_byte), surface, bounce);
                 pack(color, channel(lit, ALPHA) * unit_per_byte)
             };
             result.store_array(&mut pixels[row]);
@@ -198,7 +200,10 @@ impl BlockUpsampler<'_> {
         let y = x.filled((row as f32 + 0.5) * px_per_texel - self.corner_px.y as f32);
 
         let texels = read_clamped_row(simd, buffer, self.first_column, row);
-        screen_light::texel_weight(depth_normals::inverse_w_in(texels), self.inverse_w.at(x, y))
+        screen_light::upsample_weight(
+            depth_normals::unpack_inverse_w(texels),
+            self.inverse_w.at(x, y),
+        )
     }
 }
 
@@ -223,7 +228,7 @@ mod tests {
 
     #[test]
     fn a_pixel_finds_the_texel_whose_centre_is_before_its_own() {
-        let picture = Picture::clear(SizePx::new(1, 1));
+        let picture = Picture::transparent(SizePx::new(1, 1));
         let texels_before = |scale_log2| {
             let upsampler = Upsampler {
                 depth_normals: &picture,

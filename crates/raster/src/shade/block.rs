@@ -17,7 +17,7 @@ use fearless_simd::{f32x8, u32x8};
 use glam::{IVec2, Vec4};
 use reelwright_draw::Practical;
 use reelwright_draw::art::Filter;
-use reelwright_draw::lower::SURVEY_SAMPLE_PX;
+use reelwright_draw::lower::FIRST_SAMPLE_PX;
 use reelwright_style::depth_normals;
 use reelwright_style::lanes::Triple;
 use std::ops::Range;
@@ -176,9 +176,9 @@ fn tinted<S: Simd>(texels: u32x8<S>, tint_per_byte: Vec4) -> u32x8<S> {
 /// first sample, since that is the one that a depth-normal buffer keeps.
 #[inline(always)]
 fn depth_normal_texels<S: Simd>(planes: &Interpolator, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
-    let x = x + (SURVEY_SAMPLE_PX.x - 0.5);
-    let y = y + (SURVEY_SAMPLE_PX.y - 0.5);
-    depth_normals::survey_word(planes.inverse_w.at(x, y), planes.triple_over_w(x, y))
+    let x = x + (FIRST_SAMPLE_PX.x - 0.5);
+    let y = y + (FIRST_SAMPLE_PX.y - 0.5);
+    depth_normals::pack_texel(planes.inverse_w.at(x, y), planes.triple_over_w(x, y))
 }
 
 #[cfg(test)]

@@ -76,7 +76,8 @@ impl<'a> CelShading<'a> {
     #[inline(always)]
     fn takes_highlight_and_rim(&self) -> bool {
         let lightmap = self.inputs.lightmap;
-        let has_baked_direct_light = lightmap.is_some_and(|(baked_light, _)| baked_light.is_whole);
+        let has_baked_direct_light =
+            lightmap.is_some_and(|(baked_light, _)| baked_light.includes_direct);
         !has_baked_direct_light && !self.inputs.is_textured
     }
 

@@ -159,7 +159,7 @@ mod tests {
             size: SizePx::new(1, 1),
             pixels: vec![PremulRgba([10, 20, 30, 255])],
         });
-        let decal = Material::Printed {
+        let decal = Material::Decal {
             surface: CelSurface::unlit(Srgba::rgb(0xff00ff)),
             texture: texture.into(),
         };

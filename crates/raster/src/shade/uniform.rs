@@ -105,7 +105,7 @@ fn probe_narrow_polygon<S: Simd>(
 ) -> Option<PackedRgba> {
     let outline = varyings.outline;
     let origin_px = outline[0].position / SUBPIXELS;
-    let from_origin = |corner: &Corner| (corner.px() - origin_px.as_dvec2()).as_vec2();
+    let from_origin = |corner: &Corner| (corner.position_px() - origin_px.as_dvec2()).as_vec2();
     let side_ends = outline.iter().cycle().skip(1).map(from_origin);
     let sides = outline.iter().map(from_origin).zip(side_ends);
     if is_wide(sides.clone()) {

@@ -41,7 +41,7 @@ impl<'a> PictureWorker<'a> {
     pub fn new(run: &'a RunContext<'a>) -> PictureWorker<'a> {
         PictureWorker {
             run,
-            picture: Picture::clear(SizePx::new(0, 0)),
+            picture: Picture::transparent(SizePx::new(0, 0)),
             picture_id: None,
             retained: run.new_retained_layers(),
             png_writer: PngWriter::default(),

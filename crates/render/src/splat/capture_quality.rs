@@ -19,8 +19,9 @@ pub fn shaded_share(picture: &Picture) -> f32 {
     let mut shaded: usize = 0;
     for y in 0..picture.size.height as i32 {
         for x in 0..picture.size.width as i32 {
-            let pixel = picture.clamped(x, y);
-            if picture.clamped(x + 1, y) != pixel || picture.clamped(x, y + 1) != pixel {
+            let pixel = picture.pixel_clamped(x, y);
+            if picture.pixel_clamped(x + 1, y) != pixel || picture.pixel_clamped(x, y + 1) != pixel
+            {
                 shaded += 1;
             }
         }
@@ -71,7 +72,7 @@ mod tests {
 
     #[test]
     fn one_odd_pixel_shades_itself_and_the_two_before_it() {
-        let mut picture = Picture::clear(SizePx::new(4, 4));
+        let mut picture = Picture::transparent(SizePx::new(4, 4));
         assert_eq!(shaded_share(&picture), 0.0);
         picture.pixels[5] = PremulRgba([255; 4]);
         assert_eq!(shaded_share(&picture), 3.0 / 16.0);

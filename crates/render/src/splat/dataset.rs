@@ -55,9 +55,9 @@ impl Dataset {
         })?;
 
         let mut dataset = Dataset::default();
-        let near_plane = Photo::spread(&photos) * NEAR_PLANE_SHARE;
+        let near_plane = Photo::camera_spread(&photos) * NEAR_PLANE_SHARE;
         for (mut photo, role) in photos.into_iter().zip(roles) {
-            photo.eye.nearest = near_plane;
+            photo.camera.near_depth = near_plane;
             match role {
                 Role::Training => dataset.training.push(photo),
                 Role::HeldOut => dataset.held_out.push(photo),
@@ -94,10 +94,15 @@ impl Dataset {
     /// would leave every saved checkpoint unusable.
     pub fn digest(&self) -> Digest {
         let mut digester = Digester::default();
-        for Photo { eye, picture, mask } in &self.training {
-            digester.value(eye.position).value(eye.eye_from_scan);
-            digester.value(eye.focal_px).value(eye.axis_px);
-            digester.value(eye.nearest);
+        for Photo {
+            camera: eye,
+            picture,
+            mask,
+        } in &self.training
+        {
+            digester.value(eye.position).value(eye.camera_from_scan);
+            digester.value(eye.focal_px).value(eye.principal_point_px);
+            digester.value(eye.near_depth);
             digester.value(picture.size.width).list(&picture.pixels);
             digester.list(mask);
         }
@@ -152,7 +157,7 @@ fn split(transforms: &Transforms, hold_out: u32) -> Vec<(&Frame, Role)> {
 
 /// Adds a photograph to the running total, so that reading stops before memory runs out.
 fn count_pixels(photo: &Photo, total: &AtomicU64) -> Outcome<()> {
-    let before = total.fetch_add(photo.eye.size.area() as u64, Ordering::Relaxed);
+    let before = total.fetch_add(photo.camera.size.area() as u64, Ordering::Relaxed);
     if before <= limits::FIT_PIXELS {
         return Ok(());
     }

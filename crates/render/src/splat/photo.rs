@@ -72,9 +72,13 @@ pub fn read_photo(
     }
 
     let picture = at_size(picture, eye.size);
-    let photo = Photo { eye, picture, mask };
+    let photo = Photo {
+        camera: eye,
+        picture,
+        mask,
+    };
     Ok(match distortion(&lens) {
-        Some(distortion) => photo.straightened(distortion),
+        Some(distortion) => photo.undistorted(distortion),
         None => photo,
     })
 }
@@ -86,7 +90,7 @@ fn read_picture(folder: &Path, written: &str) -> Outcome<Picture> {
         file.set_extension("png");
     }
     let bytes = read(&file, limits::ARTWORK_BYTES)?;
-    let picture = reelwright_formats::embedded_picture(&bytes, &mut 0);
+    let picture = reelwright_formats::decode_embedded_picture(&bytes, &mut 0);
     picture.map_err(|reason| unusable(&file, reason).into())
 }
 

@@ -1,12 +1,13 @@
 //! Reads an element that a script has written as JSON.
 
+use super::shape::Shapes;
 use super::walk::{Walker, typed};
 use crate::doc::{Element, Style};
 use crate::files::{JobFiles, Memory};
 use crate::{Diagnostic, Report, json};
 use std::sync::LazyLock;
 
-static SCHEMA: LazyLock<schemars::Schema> = LazyLock::new(|| schemars::schema_for!(Element));
+static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::of::<Element>);
 
 /// Reads an element, whose colours may name slots of the style's palette.
 ///
@@ -19,7 +20,7 @@ pub fn element(text: &str, style: &Style) -> Result<Element, Box<Diagnostic>> {
     let no_files = Memory::default();
     let clean = Walker::new(&mut JobFiles::new(&no_files), &mut report)
         .with_palette(&style.palette)
-        .document(&root, &SCHEMA);
+        .document(&root, &SHAPES);
     let element = clean.and_then(|clean| typed(clean, &mut report));
 
     let problems = report.problems();

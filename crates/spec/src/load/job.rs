@@ -1,5 +1,6 @@
 //! Reads a job, with every document that it includes.
 
+use super::shape::Shapes;
 use super::size;
 use super::walk::{Walker, typed};
 use crate::doc::Job;
@@ -12,7 +13,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-static SCHEMA: LazyLock<schemars::Schema> = LazyLock::new(|| schemars::schema_for!(Job));
+static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::of::<Job>);
 
 /// Where a job's own JSON comes from.
 #[derive(Clone, Copy)]
@@ -53,7 +54,7 @@ pub fn job(input: JobInput, files: &mut JobFiles, report: &mut Report) -> Option
         return None;
     }
 
-    let mut clean = Walker::new(files, report).document(&source.root, &SCHEMA)?;
+    let mut clean = Walker::new(files, report).document(&source.root, &SHAPES)?;
     clean.sort_all_objects();
     let documents_digest = digest_of(&[&clean["documents"]]);
     let mut variant_digests = BTreeMap::new();

@@ -5,6 +5,7 @@
 //! included documents and gives *clean JSON*. Serde then reads the types from that.
 
 mod element;
+mod expected;
 mod job;
 mod library;
 mod palette;

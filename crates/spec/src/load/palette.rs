@@ -2,6 +2,7 @@
 
 use crate::diagnostic::suggest;
 use crate::json::{Json, Node};
+use crate::pointer::Place;
 use crate::{Code, Diagnostic};
 use reelwright_util::Srgba;
 use std::collections::BTreeMap;
@@ -51,7 +52,11 @@ impl Palettes {
     }
 
     /// The colour that `written` comes to. A slot may name another slot.
-    pub fn resolve<'a>(&'a self, written: &'a str, path: &str) -> Result<&'a str, Box<Diagnostic>> {
+    pub fn resolve<'a>(
+        &'a self,
+        written: &'a str,
+        place: Place,
+    ) -> Result<&'a str, Box<Diagnostic>> {
         let mut followed: Vec<&str> = Vec::new();
         let mut color = written;
 
@@ -64,10 +69,10 @@ impl Palettes {
                 None if visits > 0 => {
                     let chain = followed.join(" → @");
                     let message = format!("these slots name one another: @{chain} → @{slot}");
-                    return Err(Diagnostic::new(Code::Cycle, path, message).into());
+                    return Err(Diagnostic::new(Code::Cycle, place.pointer(), message).into());
                 }
                 None if self.is_incomplete => return Ok(STAND_IN),
-                None => return Err(self.unknown_slot(slot, path).into()),
+                None => return Err(self.unknown_slot(slot, &place.pointer()).into()),
             };
             followed.push(slot);
         }

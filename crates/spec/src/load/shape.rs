@@ -1,214 +1,318 @@
-//! Answers questions about a generated JSON Schema: what may stand at one place in a document.
+//! What may stand at each place in a document, as its generated JSON Schema says.
+//!
+//! A large job has a million values, and each is checked against its place. So the schema is first
+//! read into [`Shapes`], where every question about a place is a field, and not a search.
 
 use crate::json::{Json, Node};
-use serde_json::{Value, json};
-use std::ops::RangeInclusive;
+use crate::limits::LARGEST_NUMBER;
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::ops::{Deref, RangeInclusive};
 
-/// Bounds any number that has no range of its own. It keeps sums and squares far inside an `f32`.
-const MAX_MAGNITUDE: f64 = crate::limits::LARGEST_NUMBER as f64;
+/// One of JSON Schema's types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum JsonType {
+    Null,
+    Boolean,
+    Integer,
+    Number,
+    String,
+    Array,
+    Object,
+}
 
-/// The part of a schema that describes one value, with any `$ref` already followed.
+/// Who can use the colours of an object's `palette`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PaletteScope {
+    /// The object itself, as with a character.
+    Own,
+    /// The whole job, as with the style.
+    Job,
+}
+
+/// Every shape of one schema. They refer to one another by index, since a type may hold itself.
+pub(super) struct Shapes(Vec<Rules>);
+
+/// What a schema says about one value.
+#[derive(Default)]
+pub(super) struct Rules {
+    pub types: Vec<JsonType>,
+    /// The words of an enumeration.
+    pub words: Vec<String>,
+    /// The name of the type, if it is parsed from text, as a colour is.
+    pub format: Option<String>,
+    pub description: Option<String>,
+    pub example: Option<String>,
+    /// If a document may be included here, the shelf of the library that holds its kind.
+    pub library_shelf: Option<String>,
+    pub palette_scope: Option<PaletteScope>,
+    /// The key in which no two items of a list may agree.
+    pub unique_key: Option<String>,
+    minimum: Option<f64>,
+    maximum: Option<f64>,
+    min_items: Option<u64>,
+    max_items: Option<u64>,
+    members: Vec<MemberRule>,
+    items: Option<usize>,
+    map_values: Option<usize>,
+    /// The ways in which the value may be written, with nested choices spread out.
+    forms: Vec<usize>,
+}
+
+struct MemberRule {
+    key: String,
+    is_required: bool,
+    shape: usize,
+}
+
+/// A key that an object may have.
+#[derive(Clone, Copy)]
+pub(super) struct KnownKey<'a> {
+    pub key: &'a str,
+    pub is_required: bool,
+    pub shape: Shape<'a>,
+}
+
+/// The rules for one value, with the means to reach those for the values inside it.
 #[derive(Clone, Copy)]
 pub(super) struct Shape<'a> {
-    /// The whole schema, which references point into.
+    all: &'a [Rules],
+    rules: &'a Rules,
+}
+
+impl Shapes {
+    pub fn of<T: schemars::JsonSchema>() -> Shapes {
+        let schema = schemars::schema_for!(T);
+        let mut reader = SchemaReader {
+            root: schema.as_value(),
+            rules: Vec::new(),
+            index_by_reference: BTreeMap::new(),
+        };
+        reader.read_reference("#");
+
+        // A choice may be among other choices, and refer to rules that were read after its own.
+        let mut rules = reader.rules;
+        for index in 0..rules.len() {
+            rules[index].forms = plain_forms(index, &rules);
+        }
+        Shapes(rules)
+    }
+
+    pub fn root(&self) -> Shape<'_> {
+        Shape {
+            all: &self.0,
+            rules: &self.0[0],
+        }
+    }
+}
+
+/// The forms of some rules that are not themselves choices.
+fn plain_forms(index: usize, rules: &[Rules]) -> Vec<usize> {
+    let forms = &rules[index].forms;
+    if *forms == [index] {
+        return vec![index];
+    }
+    forms
+        .iter()
+        .flat_map(|&form| plain_forms(form, rules))
+        .collect()
+}
+
+struct SchemaReader<'a> {
     root: &'a Value,
-    own: &'a Value,
+    rules: Vec<Rules>,
+    index_by_reference: BTreeMap<&'a str, usize>,
+}
+
+impl<'a> SchemaReader<'a> {
+    /// Reads a part of the schema, and returns the index of its rules.
+    fn read(&mut self, schema: &'a Value) -> usize {
+        if let Some(reference) = schema["$ref"].as_str() {
+            return self.read_reference(reference);
+        }
+        let index = self.reserve();
+        self.rules[index] = self.rules_of(schema, index);
+        index
+    }
+
+    /// A reference is a JSON Pointer after a `#`. Each is read once.
+    fn read_reference(&mut self, reference: &'a str) -> usize {
+        if let Some(&index) = self.index_by_reference.get(reference) {
+            return index;
+        }
+        let index = self.reserve();
+        self.index_by_reference.insert(reference, index);
+        let schema = self
+            .root
+            .pointer(&reference[1..])
+            .expect("a generated schema has no broken reference");
+        self.rules[index] = self.rules_of(schema, index);
+        index
+    }
+
+    fn reserve(&mut self) -> usize {
+        self.rules.push(Rules::default());
+        self.rules.len() - 1
+    }
+
+    fn rules_of(&mut self, schema: &'a Value, index: usize) -> Rules {
+        let text = |keyword: &str| schema[keyword].as_str().map(String::from);
+        let mut members = Vec::new();
+        for (key, member) in schema["properties"].as_object().into_iter().flatten() {
+            members.push(MemberRule {
+                key: key.clone(),
+                is_required: one_or_many(&schema["required"])
+                    .iter()
+                    .any(|required| required == key),
+                shape: self.read(member),
+            });
+        }
+        let choices = one_or_many(&schema["anyOf"])
+            .iter()
+            .chain(one_or_many(&schema["oneOf"]));
+        let mut forms: Vec<_> = choices.map(|choice| self.read(choice)).collect();
+        if forms.is_empty() {
+            forms.push(index);
+        }
+
+        let words = one_or_many(&schema["enum"])
+            .iter()
+            .chain(one_or_many(&schema["const"]));
+        let types = one_or_many(&schema["type"]).iter();
+        let mut read_if_given = |inner: &'a Value| inner.is_object().then(|| self.read(inner));
+        Rules {
+            types: types
+                .filter_map(|name| serde_json::from_value(name.clone()).ok())
+                .collect(),
+            words: words.filter_map(Value::as_str).map(String::from).collect(),
+            format: text("format"),
+            description: text("description"),
+            example: schema["examples"][0].as_str().map(String::from),
+            library_shelf: text("x-library"),
+            palette_scope: schema["x-palette"].as_str().map(|scope| {
+                if scope == "own" {
+                    PaletteScope::Own
+                } else {
+                    PaletteScope::Job
+                }
+            }),
+            unique_key: text("x-unique"),
+            minimum: schema["minimum"].as_f64(),
+            maximum: schema["maximum"].as_f64(),
+            min_items: schema["minItems"].as_u64(),
+            max_items: schema["maxItems"].as_u64(),
+            members,
+            items: read_if_given(&schema["items"]),
+            map_values: read_if_given(&schema["additionalProperties"]),
+            forms,
+        }
+    }
+}
+
+/// The values of a keyword that may hold one, a list, or none.
+fn one_or_many(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(values) => values,
+        Value::Null => &[],
+        one => std::slice::from_ref(one),
+    }
+}
+
+impl Deref for Shape<'_> {
+    type Target = Rules;
+
+    fn deref(&self) -> &Rules {
+        self.rules
+    }
 }
 
 impl<'a> Shape<'a> {
-    pub fn root(schema: &'a schemars::Schema) -> Shape<'a> {
-        let root = schema.as_value();
-        Shape { root, own: root }
+    fn at(self, index: usize) -> Shape<'a> {
+        Shape {
+            rules: &self.all[index],
+            ..self
+        }
     }
 
-    fn follow(self, subschema: &'a Value) -> Shape<'a> {
-        let reference = subschema["$ref"].as_str();
-        let name = reference.and_then(|to| to.strip_prefix("#/$defs/"));
-        let own = match (reference, name) {
-            (_, Some(name)) => &self.root["$defs"][name],
-            // A type that holds itself, as an element does through its scripts, refers to the root.
-            (Some(_), None) => self.root,
-            (None, None) => subschema,
-        };
-        Shape { own, ..self }
-    }
-
-    /// The value of a keyword that holds text.
-    pub fn text(self, keyword: &str) -> Option<&'a str> {
-        self.own[keyword].as_str()
-    }
-
-    fn list(self, keyword: &str) -> &'a [Value] {
-        self.own[keyword].as_array().map_or(&[], Vec::as_slice)
-    }
-
-    /// The values of a keyword that holds one text or a list of them.
-    fn texts(self, keyword: &str) -> impl Iterator<Item = &'a str> {
-        let listed = self.list(keyword).iter().filter_map(Value::as_str);
-        self.text(keyword).into_iter().chain(listed)
-    }
-
-    /// Whether it allows a JSON Schema type, such as `"string"`.
-    pub fn allows(self, json_type: &str) -> bool {
-        self.texts("type").any(|allowed| allowed == json_type)
+    pub fn allows(self, json_type: JsonType) -> bool {
+        self.types.contains(&json_type)
     }
 
     pub fn is_numeric(self) -> bool {
-        self.allows("number") || self.allows("integer")
+        self.allows(JsonType::Number) || self.allows(JsonType::Integer)
     }
 
     /// The keys that an object may have, in the order of the Rust type's fields.
-    pub fn keys(self) -> impl Iterator<Item = &'a str> {
-        let properties = self.own["properties"].as_object().into_iter().flatten();
-        properties.map(|(key, _)| key.as_str())
-    }
-
-    /// The shape of an object's member, if the object may have it.
-    pub fn member(self, key: &str) -> Option<Shape<'a>> {
-        Some(self.follow(self.own["properties"].get(key)?))
-    }
-
-    pub fn requires(self, key: &str) -> bool {
-        self.texts("required").any(|required| required == key)
+    pub fn known_keys(self) -> impl Iterator<Item = KnownKey<'a>> {
+        self.rules.members.iter().map(move |member| KnownKey {
+            key: &member.key,
+            is_required: member.is_required,
+            shape: self.at(member.shape),
+        })
     }
 
     /// The shape of a list's items.
     pub fn items(self) -> Option<Shape<'a>> {
-        self.subschema("items")
+        self.rules.items.map(|index| self.at(index))
     }
 
     /// The shape of the values of an object whose keys are the user's to choose.
     pub fn map_values(self) -> Option<Shape<'a>> {
-        self.subschema("additionalProperties")
+        self.rules.map_values.map(|index| self.at(index))
     }
 
-    fn subschema(self, keyword: &str) -> Option<Shape<'a>> {
-        let subschema = self.own.get(keyword)?;
-        subschema.is_object().then(|| self.follow(subschema))
+    /// The ways in which the value may be written. There is always at least one.
+    pub fn forms(self) -> impl Iterator<Item = Shape<'a>> {
+        self.rules.forms.iter().map(move |&index| self.at(index))
     }
 
-    /// The ways in which the value may be written, with nested choices spread out. There is always
-    /// at least one.
-    pub fn forms(self) -> Vec<Shape<'a>> {
-        let choices = self.list("anyOf").iter().chain(self.list("oneOf"));
-        let forms: Vec<_> = choices
-            .flat_map(|choice| self.follow(choice).forms())
-            .collect();
-        if forms.is_empty() { vec![self] } else { forms }
+    pub fn first_form(self) -> Shape<'a> {
+        self.at(self.rules.forms[0])
     }
 
-    /// The words of an enumeration.
-    pub fn words(self) -> impl Iterator<Item = &'a str> {
-        self.texts("enum").chain(self.text("const"))
+    /// The words that the value may be, in any of its forms.
+    pub fn all_words(self) -> impl Iterator<Item = &'a str> {
+        self.forms()
+            .flat_map(|form| &form.rules.words)
+            .map(String::as_str)
     }
 
     /// Whether `node` looks like an attempt at this form, right or wrong.
     pub fn suits(self, node: &Node) -> bool {
         match &node.json {
-            Json::Null => self.allows("null"),
-            Json::Bool(_) => self.allows("boolean"),
+            Json::Null => self.allows(JsonType::Null),
+            Json::Bool(_) => self.allows(JsonType::Boolean),
             Json::Number(_) => self.is_numeric(),
-            Json::Text(_) => self.allows("string") && self.words().next().is_none(),
-            Json::Object(_) => self.allows("object"),
+            Json::Text(_) => self.allows(JsonType::String) && self.words.is_empty(),
+            Json::Object(_) => self.allows(JsonType::Object),
             // A list of keys and a bare `[x, y, z]` are told apart by the first item.
             Json::Array(items) => {
-                let wants_objects = self.items().is_some_and(|item| item.allows("object"));
+                let wants_objects = self
+                    .items()
+                    .is_some_and(|item| item.allows(JsonType::Object));
                 let agrees = |first: &Node| matches!(first.json, Json::Object(_)) == wants_objects;
-                self.allows("array") && items.first().is_none_or(agrees)
+                self.allows(JsonType::Array) && items.first().is_none_or(agrees)
             }
         }
     }
 
     /// The least and the greatest that a number may be.
     pub fn bounds(self) -> (f64, f64) {
-        let largest = if self.allows("integer") {
-            f64::from(u32::MAX)
+        let largest = if self.allows(JsonType::Integer) {
+            u32::MAX.into()
         } else {
-            MAX_MAGNITUDE
+            f64::from(LARGEST_NUMBER)
         };
-        let least = self.own["minimum"].as_f64().unwrap_or(-largest);
-        let most = self.own["maximum"].as_f64().unwrap_or(largest);
-        (least, most)
+        (
+            self.minimum.unwrap_or(-largest),
+            self.maximum.unwrap_or(largest),
+        )
     }
 
     /// The numbers of items that a list may have.
     pub fn lengths(self) -> RangeInclusive<usize> {
-        let count = |keyword| self.own[keyword].as_u64().map(|count| count as usize);
-        count("minItems").unwrap_or(0)..=count("maxItems").unwrap_or(usize::MAX)
-    }
-
-    /// What may stand here, in words that follow "expected".
-    pub fn describe(self) -> String {
-        let mut words = Vec::new();
-        let mut choices = Vec::new();
-        for form in self.forms() {
-            if form.words().next().is_some() {
-                words.extend(form.words().map(|word| format!("`{word}`")));
-            } else {
-                choices.extend(form.describe_form());
-            }
-        }
-        if !words.is_empty() {
-            choices.insert(0, format!("one of {}", words.join(", ")));
-        }
-        choices.join(", or ")
-    }
-
-    fn describe_form(self) -> Option<String> {
-        // Text with a syntax of its own says what that is: "A colour: `#rgb`, …".
-        if let Some(description) = self.text("description")
-            && self.allows("string")
-            && (self.text("format").is_some() || description.starts_with("A path"))
-        {
-            let (first, rest) = description.trim_end_matches('.').split_at(1);
-            return Some(first.to_lowercase() + rest);
-        }
-
-        let (least, most) = self.bounds();
-        Some(match self.texts("type").next()? {
-            "integer" => format!("a whole number from {least} to {most}"),
-            "number" => format!("a number from {least} to {most}"),
-            "boolean" => "true or false".into(),
-            "string" => "text".into(),
-            "object" => "an object".into(),
-            "array" => self.describe_list(),
-            _ => return None,
-        })
-    }
-
-    fn describe_list(self) -> String {
-        match (self.text("x-unique"), self.lengths().into_inner()) {
-            (Some("frame"), _) => "a list of keys, each with a `frame`".into(),
-            (Some("at"), _) => "a list of keys, each with an `at`".into(),
-            (_, (least, most)) if least == most => format!("a list of {least} numbers"),
-            (_, (0, usize::MAX)) => "a list".into(),
-            (_, (0, most)) => format!("a list of at most {most}"),
-            (_, (2, 3)) => "a list of 2 or 3 numbers".into(),
-            (_, (least, usize::MAX)) => format!("a list of at least {least}"),
-            (_, (least, most)) => format!("a list of {least} to {most}"),
-        }
-    }
-
-    /// Some valid value, to stand in for a wrong one so that the rest can still be checked.
-    pub fn stand_in(self) -> Value {
-        let form = self.forms()[0];
-        if let Some(word) = form.texts("examples").chain(form.words()).next() {
-            return word.into();
-        }
-
-        let (least, most) = form.bounds();
-        match form.texts("type").next() {
-            Some("integer") => json!(1f64.clamp(least, most) as u64),
-            Some("number") => json!(1f64.clamp(least, most)),
-            Some("boolean") => json!(false),
-            Some("array") => (0..*form.lengths().start())
-                .filter_map(|_| Some(form.items()?.stand_in()))
-                .collect(),
-            Some("object") => form
-                .texts("required")
-                .filter_map(|key| Some((key, form.member(key)?.stand_in())))
-                .collect(),
-            _ => json!(""),
-        }
+        self.min_items.unwrap_or(0) as usize
+            ..=self.max_items.map_or(usize::MAX, |most| most as usize)
     }
 }

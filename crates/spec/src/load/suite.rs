@@ -1,5 +1,6 @@
 //! Reads a suite of golden frames.
 
+use super::shape::Shapes;
 use super::walk::{Walker, typed};
 use crate::files::{Disk, JobFiles, resolve};
 use crate::source::Source;
@@ -25,8 +26,7 @@ fn read(file: &Path, report: &mut Report) -> Option<Suite> {
         return None;
     }
 
-    let schema = schemars::schema_for!(Suite);
-    let clean = Walker::new(&mut files, report).document(&source.root, &schema)?;
+    let clean = Walker::new(&mut files, report).document(&source.root, &Shapes::of::<Suite>())?;
     let mut suite: Suite = typed(clean, report)?;
 
     suite.goldens = resolve(&source.folder, &suite.goldens.to_string_lossy());

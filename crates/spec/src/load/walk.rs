@@ -6,14 +6,16 @@
 //! Clean JSON has included documents in place, colours in place of palette slots, no unknown keys,
 //! and one spelling for what people type in several ways, such as `"24"` for 24.
 
+use super::expected::{describe, stand_in};
 use super::palette::Palettes;
-use super::shape::Shape;
+use super::shape::{JsonType, KnownKey, PaletteScope, Shape, Shapes};
 use crate::diagnostic::{did_you_mean, suggest};
 use crate::files::{JobFiles, resolve};
 use crate::json::{Json, Member, Node};
+use crate::pointer::Place;
 use crate::source::Source;
 use crate::value::Color;
-use crate::{Code, Diagnostic, Report, Severity, pointer};
+use crate::{Code, Diagnostic, Report, Severity};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,7 +32,7 @@ pub(super) fn typed<T: DeserializeOwned>(clean: Value, report: &mut Report) -> O
     report.ok(read)
 }
 
-/// One walk over a document. In each method, `path` is the JSON Pointer of the value at hand.
+/// One walk over a document. In each method, `place` is that of the value at hand.
 pub(super) struct Walker<'a, 'source> {
     files: &'a mut JobFiles<'source>,
     report: &'a mut Report,
@@ -56,69 +58,71 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 
     /// The clean form of a whole document, or `None` if it is not even of the right type.
-    pub fn document(mut self, root: &Node, schema: &schemars::Schema) -> Option<Value> {
-        self.value(root, Shape::root(schema), "")
+    pub fn document(mut self, root: &Node, shapes: &Shapes) -> Option<Value> {
+        self.value(root, shapes.root(), Place::Root)
     }
 
     /// The clean form of `node`, or `None` if it is wrong, which is then reported.
-    fn value(&mut self, node: &Node, shape: Shape, path: &str) -> Option<Value> {
-        let cleaned = self.clean(node, shape, path);
+    fn value(&mut self, node: &Node, shape: Shape, place: Place) -> Option<Value> {
+        let cleaned = self.clean(node, shape, place);
         let value = self.report.ok(cleaned);
         if value.is_none() {
-            self.report.mark_repaired(path);
-            if shape.forms()[0].text("x-palette").is_some() {
+            self.report.mark_repaired(&place.pointer());
+            if shape.first_form().palette_scope.is_some() {
                 self.palettes.mark_incomplete();
             }
         }
         value
     }
 
-    fn clean(&mut self, node: &Node, shape: Shape, path: &str) -> Result<Value, Box<Diagnostic>> {
-        let forms = shape.forms();
+    fn clean(&mut self, node: &Node, shape: Shape, place: Place) -> Result<Value, Box<Diagnostic>> {
         if let Json::Text(text) = &node.json {
-            if let Some(shelf) = shape.text("x-library") {
-                let source = self.include(text, shelf, path)?;
-                return self.clean(&source.root, forms[0], path);
+            if let Some(shelf) = &shape.library_shelf {
+                let source = self.include(text, shelf, &place.pointer())?;
+                return self.clean(&source.root, shape.first_form(), place);
             }
-            if let Some(word) = words_of(&forms).find(|word| word.eq_ignore_ascii_case(text)) {
+            if let Some(word) = shape
+                .all_words()
+                .find(|word| word.eq_ignore_ascii_case(text))
+            {
                 return Ok(word.into());
             }
         }
 
         let unexpected = || {
-            let message = format!("expected {}, found {}", shape.describe(), node.describe());
-            Diagnostic::new(Code::InvalidValue, path, message)
+            let message = format!("expected {}, found {}", describe(shape), node.describe());
+            Diagnostic::new(Code::InvalidValue, place.pointer(), message)
         };
-        let form = forms.iter().copied().find(|form| form.suits(node));
+        let form = shape.forms().find(|form| form.suits(node));
         let value = match (&node.json, form) {
             (Json::Null, Some(_)) => Value::Null,
             (Json::Bool(value), Some(_)) => (*value).into(),
             (Json::Number(value), Some(form)) => number(*value, form).ok_or_else(unexpected)?,
-            (Json::Text(text), Some(form)) if form.text("format") == Some("Color") => {
-                self.palettes.resolve(text, path)?.into()
+            (Json::Text(text), Some(form)) if form.format.as_deref() == Some("Color") => {
+                self.palettes.resolve(text, place)?.into()
             }
             (Json::Text(text), Some(_)) => text.as_str().into(),
             (Json::Text(text), None) => {
-                unquoted(text, &forms).ok_or_else(|| {
-                    match did_you_mean(text, words_of(&forms)) {
+                unquoted(text, shape).ok_or_else(|| {
+                    match did_you_mean(text, shape.all_words()) {
                         Some(advice) => unexpected().with_help(advice),
                         None => unexpected(),
                     }
                 })?
             }
-            (Json::Object(members), Some(form)) => self.object(members, form, path),
+            (Json::Object(members), Some(form)) => self.object(members, form, place),
             (Json::Array(items), _) => {
                 // If the items suit no form, each is reported against the first form that is a
                 // list.
-                let form = form.or_else(|| forms.iter().copied().find(|form| form.allows("array")));
+                let form = form.or_else(|| shape.forms().find(|form| form.allows(JsonType::Array)));
                 let form = form.filter(|form| form.lengths().contains(&items.len()));
-                self.array(items, form.ok_or_else(unexpected)?, path)
+                self.array(items, form.ok_or_else(unexpected)?, place)
             }
             (_, None) => return Err(unexpected().into()),
         };
 
-        if let Some(format) = form.and_then(|form| form.text("format")) {
-            check_syntax(format, &value, path)?;
+        if let Some(format) = form.as_ref().and_then(|form| form.format.as_ref()) {
+            check_syntax(format, &value, place)?;
         }
         Ok(value)
     }
@@ -171,29 +175,29 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 
     /// A wrong item gets a stand-in, so that the others keep their indices in later messages.
-    fn array(&mut self, items: &[Node], form: Shape, path: &str) -> Value {
+    fn array(&mut self, items: &[Node], form: Shape, place: Place) -> Value {
         let Some(item_shape) = form.items() else {
             return Value::Null;
         };
         let mut values = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
-            let value = self.value(item, item_shape, &pointer::child(path, index));
-            values.push(value.unwrap_or_else(|| item_shape.stand_in()));
+            let value = self.value(item, item_shape, Place::Item(&place, index));
+            values.push(value.unwrap_or_else(|| stand_in(item_shape)));
         }
 
         // A frame may be a cue, so frames are compared later, once each has come to a number.
-        if let Some(key) = form.text("x-unique").filter(|key| *key != "frame") {
-            self.check_unique(&values, key, path);
+        if let Some(key) = form.unique_key.as_ref().filter(|key| *key != "frame") {
+            self.check_unique(&values, key, place);
         }
         values.into()
     }
 
     /// Reports each item of a list whose member `key` is the same as an earlier item's.
-    fn check_unique(&mut self, items: &[Value], key: &str, path: &str) {
+    fn check_unique(&mut self, items: &[Value], key: &str, place: Place) {
         let mut first_with = BTreeMap::new();
         for (index, item) in items.iter().enumerate() {
-            let key_path = format!("{path}/{index}/{key}");
-            if self.report.is_replaced(&key_path) {
+            let key_path = || Place::Member(&Place::Item(&place, index), key).pointer();
+            if self.report.has_repairs() && self.report.is_replaced(&key_path()) {
                 continue;
             }
             let value = &item[key];
@@ -201,39 +205,38 @@ impl<'a, 'source> Walker<'a, 'source> {
             if first != index {
                 let message = format!("item {first} of this list already has the {key} {value}");
                 let help = format!("give each its own {key}, or remove one");
-                let problem = Diagnostic::new(Code::Duplicate, key_path, message);
+                let problem = Diagnostic::new(Code::Duplicate, key_path(), message);
                 self.report.error(problem.with_help(help));
             }
         }
     }
 
-    fn object(&mut self, members: &[Member], form: Shape, path: &str) -> Value {
-        self.check_keys(members, form, path);
+    fn object(&mut self, members: &[Member], form: Shape, place: Place) -> Value {
+        self.check_keys(members, form, place);
         let written = |key: &str| {
             let member = members.iter().find(|member| member.key == key)?;
             Some(&member.value)
         };
-        let palette_scope = form.text("x-palette");
-        if palette_scope.is_some() {
+        if form.palette_scope.is_some() {
             self.palettes.push_written(written("palette"));
         }
 
         // Members are walked in the schema's order, which puts the style and its palette first.
-        let mut clean = Map::new();
-        for key in form.keys() {
-            if let Some(value) = self.member(key, written(key), form, path) {
-                clean.insert(key.into(), value);
+        let mut clean = Map::with_capacity(members.len());
+        for known in form.known_keys() {
+            if let Some(value) = self.member(known, written(known.key), place) {
+                clean.insert(known.key.into(), value);
             }
         }
         if let Some(shape) = form.map_values() {
             for Member { key, value, .. } in without_notes(members) {
-                if let Some(value) = self.value(value, shape, &pointer::child(path, key)) {
+                if let Some(value) = self.value(value, shape, Place::Member(&place, key)) {
                     clean.insert(key.clone(), value);
                 }
             }
         }
 
-        if palette_scope == Some("own") {
+        if form.palette_scope == Some(PaletteScope::Own) {
             self.palettes.pop();
         }
         clean.into()
@@ -242,47 +245,53 @@ impl<'a, 'source> Walker<'a, 'source> {
     /// The clean value of one of an object's known keys, or `None` to leave it to its default.
     fn member(
         &mut self,
-        key: &str,
+        known: KnownKey,
         node: Option<&Node>,
-        object: Shape,
-        path: &str,
+        object_place: Place,
     ) -> Option<Value> {
-        if !object.requires(key) {
+        let KnownKey {
+            key,
+            is_required,
+            shape,
+        } = known;
+        let place = Place::Member(&object_place, key);
+        if !is_required {
             let node = node.filter(|node| !matches!(node.json, Json::Null))?;
-            return self.value(node, object.member(key)?, &pointer::child(path, key));
+            return self.value(node, shape, place);
         }
 
-        let shape = object.member(key)?;
-        let key_path = pointer::child(path, key);
         let value = match node {
-            Some(node) => self.value(node, shape, &key_path),
+            Some(node) => self.value(node, shape, place),
             None => {
                 let message = format!("the key `{key}` is missing");
-                let help = format!("add `{key}`: {}", shape.describe());
-                let problem = Diagnostic::new(Code::MissingField, path, message);
+                let help = format!("add `{key}`: {}", describe(shape));
+                let problem = Diagnostic::new(Code::MissingField, object_place.pointer(), message);
                 self.report.error(problem.with_help(help));
-                self.report.mark_repaired(&key_path);
+                self.report.mark_repaired(&place.pointer());
                 None
             }
         };
-        Some(value.unwrap_or_else(|| shape.stand_in()))
+        Some(value.unwrap_or_else(|| stand_in(shape)))
     }
 
     /// Reports keys that are given twice, and keys that the format does not have.
-    fn check_keys(&mut self, members: &[Member], form: Shape, path: &str) {
+    fn check_keys(&mut self, members: &[Member], form: Shape, place: Place) {
         let takes_any_key = form.map_values().is_some();
+        let known_keys = || form.known_keys().map(|known| known.key);
         let mut seen = BTreeSet::new();
         for Member { key, key_span, .. } in without_notes(members) {
-            let problem = |code, message| Diagnostic::new(code, pointer::child(path, key), message);
+            let problem = |code, message| {
+                Diagnostic::new(code, Place::Member(&place, key).pointer(), message)
+            };
             if !seen.insert(key) {
                 let message = format!("the key `{key}` is given twice");
                 let problem = problem(Code::Duplicate, message).with_help("remove one");
                 self.report
                     .add(Severity::Error, problem, Some(key_span.clone()));
-            } else if !takes_any_key && form.member(key).is_none() {
+            } else if !takes_any_key && known_keys().all(|known| known != key) {
                 let message = format!("unknown key `{key}`; it is ignored");
-                let help = suggest(key, form.keys());
-                let problem = problem(Code::UnknownField, message).with_help(help);
+                let problem =
+                    problem(Code::UnknownField, message).with_help(suggest(key, known_keys()));
                 self.report
                     .add(Severity::Warning, problem, Some(key_span.clone()));
             }
@@ -296,25 +305,21 @@ fn without_notes(members: &[Member]) -> impl Iterator<Item = &Member> {
         .filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
 }
 
-fn words_of<'a>(forms: &[Shape<'a>]) -> impl Iterator<Item = &'a str> {
-    forms.iter().flat_map(|form| form.words())
-}
-
 /// A switch or a number that was written in quotes, as spreadsheets and templates write them.
-fn unquoted(text: &str, forms: &[Shape]) -> Option<Value> {
-    if forms.iter().any(|form| form.allows("boolean"))
+fn unquoted(text: &str, shape: Shape) -> Option<Value> {
+    if shape.forms().any(|form| form.allows(JsonType::Boolean))
         && let Ok(switch) = text.to_lowercase().parse::<bool>()
     {
         return Some(switch.into());
     }
-    let form = forms.iter().find(|form| form.is_numeric())?;
-    number(text.trim().parse().ok()?, *form)
+    let form = shape.forms().find(|form| form.is_numeric())?;
+    number(text.trim().parse().ok()?, form)
 }
 
 /// The clean form of a number, if it is in range.
 fn number(value: f64, form: Shape) -> Option<Value> {
     let (least, most) = form.bounds();
-    if form.allows("number") {
+    if form.allows(JsonType::Number) {
         // Bounds were written as `f32`, so 0.7 must pass a bound of 0.699999988.
         let is_in_range = (least as f32..=most as f32).contains(&(value as f32));
         is_in_range.then(|| value.into())
@@ -325,11 +330,11 @@ fn number(value: f64, form: Shape) -> Option<Value> {
 }
 
 /// Checks a value that has a syntax of its own, such as a colour or a cue, by parsing it.
-fn check_syntax(format: &str, value: &Value, path: &str) -> Result<(), Box<Diagnostic>> {
+fn check_syntax(format: &str, value: &Value, place: Place) -> Result<(), Box<Diagnostic>> {
     let Err(error) = crate::value::check_format(format, value) else {
         return Ok(());
     };
-    let mut problem = Diagnostic::new(Code::InvalidValue, path, error.message);
+    let mut problem = Diagnostic::new(Code::InvalidValue, place.pointer(), error.message);
     problem.help = error.help;
     Err(problem.into())
 }

@@ -52,7 +52,7 @@ impl TileGradient {
         photo: &Photo,
         background: Vec3,
     ) -> Self {
-        let blended = BlendedTile::new(simd, binned, tile, &photo.eye);
+        let blended = BlendedTile::new(simd, binned, tile, &photo.camera);
         let targets = target_strips(binned.grid, tile, photo, background);
 
         let mut loss = LossSums::new(simd);
@@ -68,7 +68,7 @@ impl TileGradient {
         let mut gradients = Vec::with_capacity(blended.splats_used);
         for &rank in &binned.bins[tile][..blended.splats_used] {
             let splat = &binned.splats[rank as usize];
-            gradients.push(pass.next_splat(simd, splat, origin_px, photo.eye.faintest));
+            gradients.push(pass.next_splat(simd, splat, origin_px, photo.camera.min_alpha));
         }
 
         TileGradient {

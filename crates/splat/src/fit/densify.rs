@@ -141,7 +141,8 @@ fn keep_rows<T: Copy>(table: &mut Vec<T>, row_len: usize, indices: &[usize]) {
 /// Two smaller splats, end to end along the parent's longest axis, that together look much like it.
 fn children(parent: &Form) -> [Form; 2] {
     let longest = parent.log_scale.max_position();
-    let offset = parent.turn() * Vec3::AXES[longest] * (parent.scale()[longest] * CHILD_OFFSET);
+    let offset =
+        parent.orientation() * Vec3::AXES[longest] * (parent.scale()[longest] * CHILD_OFFSET);
 
     let mut axis_shares = Vec3::splat(CHILD_WIDTH);
     axis_shares[longest] = CHILD_LENGTH;

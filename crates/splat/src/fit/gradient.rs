@@ -33,7 +33,7 @@ pub struct Gradient {
 impl Gradient {
     /// Compares a cloud with a photograph, after laying both over the colour `background`.
     pub fn of(cloud: &Cloud, photo: &Photo, background: Vec3) -> Gradient {
-        let binned = bin_cloud(cloud, &photo.eye);
+        let binned = bin_cloud(cloud, &photo.camera);
         let tiles: Vec<_> = (0..binned.grid.tile_count())
             .into_par_iter()
             .with_max_len(MAX_TILES_PER_TASK)
@@ -51,16 +51,15 @@ impl Gradient {
         let sum_of_squares: f32 = tiles.iter().map(|tile| tile.sum_of_squares).sum();
         Gradient {
             loss: tiles.iter().map(|tile| f64::from(tile.loss)).sum(),
-            squared_error: sum_of_squares / (3 * photo.eye.size.area()) as f32,
-            camera: photo.eye,
+            squared_error: sum_of_squares / (3 * photo.camera.size.area()) as f32,
+            camera: photo.camera,
             binned,
             gradients_by_rank,
         }
     }
 
     /// For each of the cloud's `count` splats, its rank, or `None` if it has no effect on the loss.
-    #[deprecated = "rename: ranks"]
-    pub fn places(&self, count: usize) -> Vec<Option<u32>> {
+    pub fn ranks(&self, count: usize) -> Vec<Option<u32>> {
         let mut ranks = vec![None; count];
         for (rank, gradient) in self.gradients_by_rank.iter().enumerate() {
             if gradient.absolute_sum > 0.0 {
@@ -72,8 +71,7 @@ impl Gradient {
 
     /// Writes the loss's derivative with respect to each number in the `row` of the splat of some
     /// rank. Returns the sum of the sizes of its pixels' gradients, which is high if it fits badly.
-    #[deprecated = "rename: write_row_gradient"]
-    pub fn pull_back(&self, rank: u32, row: &[f32], row_gradient: &mut [f32]) -> f32 {
+    pub fn write_row_gradient(&self, rank: u32, row: &[f32], row_gradient: &mut [f32]) -> f32 {
         let splat = &self.binned.splats[rank as usize];
         let gradient = &self.gradients_by_rank[rank as usize];
         projection_gradient::backpropagate(splat, gradient, row, &self.camera, row_gradient);

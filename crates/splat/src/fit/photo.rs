@@ -14,8 +14,7 @@ const MIN_MEAN_SQUARED_ERROR: f64 = 1e-10;
 #[derive(Clone)]
 pub struct Photo {
     /// The camera that took it, whose size must be the picture's.
-    #[deprecated = "rename: camera"]
-    pub eye: PinholeCamera,
+    pub camera: PinholeCamera,
     pub picture: Picture,
     /// For each pixel, whether it is to be fitted. It is empty if all are.
     pub mask: Vec<bool>,
@@ -30,11 +29,10 @@ impl Photo {
 
     /// The photograph that a pinhole would have taken, given how the real lens bent the rays. What
     /// that lens did not see is masked out.
-    #[deprecated = "rename: undistorted"]
-    pub fn straightened(&self, distortion: Distortion) -> Photo {
-        let camera = self.eye;
+    pub fn undistorted(&self, distortion: Distortion) -> Photo {
+        let camera = self.camera;
         let width = camera.size.width as usize;
-        let mut picture = Picture::clear(camera.size);
+        let mut picture = Picture::transparent(camera.size);
         let mut mask = vec![false; camera.size.area()];
 
         for (pixel, is_fitted) in mask.iter_mut().enumerate() {
@@ -47,7 +45,7 @@ impl Photo {
         }
 
         Photo {
-            eye: camera,
+            camera,
             picture,
             mask,
         }
@@ -55,9 +53,8 @@ impl Photo {
 
     /// The mean distance of the cameras from their centroid, which gives a scale to a scene whose
     /// units are unknown. It is 1 if they are all in one place.
-    #[deprecated = "rename: camera_spread"]
-    pub fn spread(photos: &[Photo]) -> f32 {
-        let positions = photos.iter().map(|photo| photo.eye.position);
+    pub fn camera_spread(photos: &[Photo]) -> f32 {
+        let positions = photos.iter().map(|photo| photo.camera.position);
         let centroid = positions.clone().sum::<Vec3>() / photos.len() as f32;
         let distances = positions.map(|position| position.distance(centroid));
         let spread = distances.sum::<f32>() / photos.len() as f32;
@@ -89,7 +86,7 @@ fn sample_bilinear(picture: &Picture, place_px: Vec2) -> PremulRgba {
     // A pixel's centre is half a pixel past its index.
     let top_left = (place_px - 0.5).floor().as_ivec2();
     let fraction = (place_px - 0.5).fract_gl();
-    let color_at = |x, y| Vec4::from(picture.clamped(top_left.x + x, top_left.y + y).unit());
+    let color_at = |x, y| Vec4::from(picture.pixel_clamped(top_left.x + x, top_left.y + y).unit());
 
     let top = color_at(0, 0).lerp(color_at(1, 0), fraction.x);
     let bottom = color_at(0, 1).lerp(color_at(1, 1), fraction.x);
@@ -104,11 +101,11 @@ mod tests {
     fn an_error_of_a_fifth_of_the_range_is_14_db() {
         let camera = PinholeCamera::for_tests();
         let photo = Photo {
-            eye: camera,
-            picture: Picture::clear(camera.size),
+            camera,
+            picture: Picture::transparent(camera.size),
             mask: Vec::new(),
         };
-        let mut grey = Picture::clear(camera.size);
+        let mut grey = Picture::transparent(camera.size);
         grey.pixels.fill(PremulRgba([51, 51, 51, 255]));
 
         // 20 · log₁₀ 5.

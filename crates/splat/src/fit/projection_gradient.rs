@@ -54,9 +54,9 @@ pub(super) fn backpropagate(
     let (form, coefficients) = split_row(row);
     let (by_form, by_coefficients) = split_row_mut(row_gradient);
     let offset = form.position - camera.position;
-    let scan_from_camera = camera.eye_from_scan.transpose();
+    let scan_from_camera = camera.camera_from_scan.transpose();
 
-    let linear = LinearProjection::new(form, camera.eye_from_scan * offset, camera);
+    let linear = LinearProjection::new(form, camera.camera_from_scan * offset, camera);
     let shape = ShapeGradient::new(splat, gradient, &linear, camera);
     by_form.position = scan_from_camera * shape.by_centre_times_depth / linear.centre.z;
 
@@ -135,7 +135,7 @@ fn by_quaternion(torque: Vec3, form: &Form) -> [f32; 4] {
     // A small rotation ω changes a unit quaternion q by ωq/2, so the gradient is 2·torque·q. The
     // stored quaternion is normalised before use, which divides the gradient by its length.
     let length = Vec4::from(form.rotation).length();
-    let gradient = Quat::from_vec4(torque.extend(0.0)) * form.turn() * (2.0 / length);
+    let gradient = Quat::from_vec4(torque.extend(0.0)) * form.orientation() * (2.0 / length);
     [gradient.w, gradient.x, gradient.y, gradient.z]
 }
 

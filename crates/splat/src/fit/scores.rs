@@ -38,13 +38,13 @@ impl Scores {
 }
 
 fn psnr_of_cloud(cloud: &Cloud, photo: &Photo) -> f64 {
-    photo.psnr_db(&render_cloud(cloud, &photo.eye))
+    photo.psnr_db(&render_cloud(cloud, &photo.camera))
 }
 
 fn best_psnr_among(others: &[Photo], photo: &Photo) -> Option<f64> {
     others
         .iter()
-        .filter(|other| other.picture.size == photo.eye.size)
+        .filter(|other| other.picture.size == photo.camera.size)
         .map(|other| photo.psnr_db(&other.picture))
         .reduce(f64::max)
 }

@@ -52,9 +52,9 @@ pub fn initial_cloud(points: &[Point], photos: &[Photo], settings: &Settings) ->
 }
 
 fn distance_to_closest_camera(position: Vec3, photos: &[Photo]) -> f32 {
-    let cameras = photos.iter().map(|photo| &photo.eye);
+    let cameras = photos.iter().map(|photo| &photo.camera);
     cameras
-        .map(|camera| camera.position.distance(position).max(camera.nearest))
+        .map(|camera| camera.position.distance(position).max(camera.near_depth))
         .fold(f32::MAX, f32::min)
 }
 
@@ -67,7 +67,7 @@ fn trainable_color(color: Srgba) -> Vec3 {
 /// Points for a dataset that comes with none. Each is at a random depth behind a random pixel, and
 /// has that pixel's colour. Transparent pixels give no point, so the result may be empty.
 pub fn random_points(photos: &[Photo], seed: Seed) -> Vec<Point> {
-    let spread = Photo::spread(photos);
+    let spread = Photo::camera_spread(photos);
     let point_at = |index: u32| {
         let photo = &photos[index as usize % photos.len()];
         random_point(photo, spread, seed.at(index))
@@ -76,11 +76,13 @@ pub fn random_points(photos: &[Photo], seed: Seed) -> Vec<Point> {
 }
 
 fn random_point(photo: &Photo, camera_spread: f32, seed: Seed) -> Option<Point> {
-    let camera = &photo.eye;
+    let camera = &photo.camera;
     let place_px = Vec2::new(seed.at(0).unit(), seed.at(1).unit()) * camera.size_px();
     let depth = camera_spread * seed.at(2).range(RANDOM_MIN_DEPTH, RANDOM_MAX_DEPTH);
 
-    let pixel = photo.picture.clamped(place_px.x as i32, place_px.y as i32);
+    let pixel = photo
+        .picture
+        .pixel_clamped(place_px.x as i32, place_px.y as i32);
     let color = pixel.straight();
     (color.alpha() > 0.0).then(|| Point {
         position: camera.position + camera.ray(place_px) * depth,

@@ -73,8 +73,11 @@ impl Fit {
 
     /// Moves each splat that the photograph has any effect on.
     fn descend(&mut self, gradient: &Gradient, photo: &Photo) {
-        let adam = Adam::new(self.settings.progress_at(self.step), photo.eye.focal_px.x);
-        let ranks = gradient.places(self.cloud.count());
+        let adam = Adam::new(
+            self.settings.progress_at(self.step),
+            photo.camera.focal_px.x,
+        );
+        let ranks = gradient.ranks(self.cloud.count());
         let row_len = self.cloud.row_floats();
 
         let moment_row_len = MOMENTS_PER_PARAMETER * row_len;
@@ -85,9 +88,9 @@ impl Fit {
             || vec![0.0; row_len],
             |row_gradient, (row, moments, history, rank)| {
                 let Some(rank) = rank else { return };
-                let absolute_gradient = gradient.pull_back(rank, row, row_gradient);
+                let absolute_gradient = gradient.write_row_gradient(rank, row, row_gradient);
                 let (form, _) = split_row(row);
-                let distance = form.position.distance(photo.eye.position);
+                let distance = form.position.distance(photo.camera.position);
                 history.record_step(absolute_gradient, distance);
                 adam.update(row, row_gradient, moments, history);
             },

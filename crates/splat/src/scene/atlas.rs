@@ -45,7 +45,7 @@ fn atlas_item(id: ItemId, slices: &[PlacedSlice], camera: &Camera) -> Item {
     let atlas_size_px = Vec2::new(width as f32, height as f32);
     let ray_from_pixel = camera.ray_from_pixel();
 
-    let mut atlas = Picture::clear(SizePx::new(width as u32, height as u32));
+    let mut atlas = Picture::transparent(SizePx::new(width as u32, height as u32));
     let mut mesh = MeshBuilder::default();
     for (index, &PlacedSlice { origin_px, slice }) in slices.iter().enumerate() {
         let left = index % SLICES_PER_SIDE * TILE_PX;

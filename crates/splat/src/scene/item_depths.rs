@@ -50,7 +50,7 @@ pub(super) struct TileDepths {
 
 /// One entry for each tile that an item may cover, in the order of the tiles.
 pub(super) fn of_item(item: &Item, view: &View, grid: TileGrid) -> Vec<TileDepths> {
-    let lowered = lower::item_alone(item, view);
+    let lowered = lower::lower_item(item, view);
     let mut entries = Vec::new();
     for batch in &lowered.batches {
         for polygon in lowered.polygons(batch) {
@@ -74,7 +74,7 @@ pub(super) fn of_item(item: &Item, view: &View, grid: TileGrid) -> Vec<TileDepth
 
 /// Adds an entry for each tile that the polygon's bounding box touches.
 fn add_polygon(polygon: &[Corner], grid: TileGrid, entries: &mut Vec<TileDepths>) {
-    let corners_px = polygon.iter().map(|corner| corner.px().as_vec2());
+    let corners_px = polygon.iter().map(|corner| corner.position_px().as_vec2());
     let first_tile = tile_at(corners_px.clone().reduce(Vec2::min).unwrap_or_default());
     let last_tile = tile_at(corners_px.reduce(Vec2::max).unwrap_or_default());
     let whole_range = DepthRange::enclosing(polygon.iter().map(Corner::nearness));
@@ -83,7 +83,7 @@ fn add_polygon(polygon: &[Corner], grid: TileGrid, entries: &mut Vec<TileDepths>
     let plane = (first_tile != last_tile)
         .then(|| PlaneFit::new(polygon))
         .filter(|fit| fit.depth().is_some())
-        .map(|fit| fit.of(Corner::nearness));
+        .map(|fit| fit.plane_of(Corner::nearness));
 
     for row in first_tile.y as usize..grid.rows.min(last_tile.y as usize + 1) {
         for column in first_tile.x as usize..grid.columns.min(last_tile.x as usize + 1) {

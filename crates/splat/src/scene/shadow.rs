@@ -78,8 +78,8 @@ impl LightSpaceShadow {
         let (x_axis, y_axis) = shadow.toward_light.any_orthonormal_pair();
         let light_from_world = Mat3::from_cols(x_axis, y_axis, shadow.toward_light).transpose();
         let world_ray_from_pixel = Mat3::from_cols(
-            camera.eye_from_scan.row(0) / camera.focal_px.x,
-            camera.eye_from_scan.row(1) / camera.focal_px.y,
+            camera.camera_from_scan.row(0) / camera.focal_px.x,
+            camera.camera_from_scan.row(1) / camera.focal_px.y,
             camera.ray(Vec2::ZERO),
         );
 

@@ -59,7 +59,7 @@ pub(super) fn blend(
     }
     dispatch!(Level::new(), simd => {
         let mut blender = Blender::new(simd, binned.grid.origin_px(tile), cuts);
-        blender.add_bin(binned, tile, camera.faintest);
+        blender.add_bin(binned, tile, camera.min_alpha);
         if !shadows.is_empty() {
             blender.apply_shadows(shadows);
         }

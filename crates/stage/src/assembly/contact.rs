@@ -63,7 +63,7 @@ impl Contact {
             self.lines.edge(Edge {
                 ends_m: ends_m.map(|end_m| end_m.as_vec3()),
                 normals: [face.normal.as_vec3(), other.normal.as_vec3()],
-                reach_m: size_m,
+                extent_m: size_m,
                 kind: EdgeKind::Valley,
             });
         }

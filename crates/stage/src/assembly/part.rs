@@ -166,8 +166,8 @@ impl Part {
         let world_from_mesh = world_from_assembly * self.assembly_from_mesh;
         let texture = artwork.at_width(decal.width_px(&world_from_mesh, camera));
         let material = match item.material {
-            Material::Cel(surface) => Material::Printed { surface, texture },
-            _ => Material::Textured(texture),
+            Material::Cel(surface) => Material::Decal { surface, texture },
+            _ => Material::UnlitTextured(texture),
         };
         Some(
             Item {

@@ -14,7 +14,7 @@ use crate::geometry::corner_positions_m;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use reelwright_draw::art::{Art, Group, Node};
 use reelwright_draw::camera::CULL_MARGIN_PX;
-use reelwright_draw::frame::Placement;
+use reelwright_draw::frame::TargetPlacement;
 use reelwright_draw::{Camera, Item, ItemId, Material, Mesh, Pass, Path, TargetName};
 use reelwright_formats::rive::Artboard;
 use reelwright_style::Look;
@@ -87,7 +87,7 @@ impl ScreenView<'_> {
         };
 
         let target = TargetName::Card(id);
-        let placement = Placement {
+        let placement = TargetPlacement {
             origin_px: origin_px.as_ivec2(),
             texels_per_px: 1,
         };

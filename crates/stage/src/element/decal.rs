@@ -232,7 +232,7 @@ mod tests {
     #[test]
     fn it_covers_only_its_own_side_and_leaves_a_hole_open() {
         let hole = rectangle(Vec2::ZERO, Vec2::splat(0.5));
-        let section = rectangle(Vec2::ZERO, Vec2::splat(2.0)).minus(&hole);
+        let section = rectangle(Vec2::ZERO, Vec2::splat(2.0)).difference(&hole);
         let body = Prism::new(&section, 2.0).build().mesh;
         assert_near(area_m2(&on_cube("front").cut_from(&body)), 2.0 - 0.25, 1e-4);
     }

@@ -95,7 +95,7 @@ pub(super) fn add_edges(
         mesh.edge(Edge {
             ends_m: border.ends_m,
             normals: [border.normal, other_normal],
-            reach_m: size_m,
+            extent_m: size_m,
             kind: EdgeKind::Ridge,
         });
     }
@@ -122,7 +122,7 @@ fn edge_between(side: &Side, partner: &Side, size_m: f32) -> Option<Edge> {
     Some(Edge {
         ends_m: side.ends_m,
         normals: [side.normal, partner.normal],
-        reach_m,
+        extent_m: reach_m,
         kind,
     })
 }

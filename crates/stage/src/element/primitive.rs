@@ -114,7 +114,7 @@ fn cylinder(size_m: Vec3, axis: Axis) -> Shape {
 fn ring(element: &Element, size_m: Vec3) -> Primitive {
     let outer_m = size_m.xy().max_element();
     let inner_m = ring_hole_diameter_m(element);
-    let band = ellipse(Vec2::ZERO, Vec2::splat(outer_m)).minus(&openings(element));
+    let band = ellipse(Vec2::ZERO, Vec2::splat(outer_m)).difference(&openings(element));
 
     // However many rivets there are, they take up no more than half of the circle that they are on.
     let count = element.params.rivets.unwrap_or(0);
@@ -162,8 +162,8 @@ fn extrusion(element: &Element, size_m: Vec3) -> Primitive {
     if element.trim.is_some() {
         let width_m = TRIM_WIDTH_M.min(size_m.x / 4.0);
         let band = profile
-            .grown(TRIM_RAISE_M)
-            .minus(&profile.grown(TRIM_RAISE_M - width_m));
+            .offset(TRIM_RAISE_M)
+            .difference(&profile.offset(TRIM_RAISE_M - width_m));
         let offset_m = size_m.x / 2.0 + TRIM_RAISE_M - width_m / 2.0;
         details.push(swept(&band, width_m, -offset_m));
         details.push(swept(&band, width_m, offset_m));
@@ -184,7 +184,7 @@ fn profile(element: &Element, size_m: Vec3) -> Region {
         .map(|outline| outline.iter().map(|point| point.as_vec2() * flip).collect())
         .collect();
 
-    let region = Region::enclosed(&outlines, FillRule::EvenOdd);
+    let region = Region::from_outlines(&outlines, FillRule::EvenOdd);
     match region.bounds() {
         Some((low, high)) if params.fit_profile => {
             region.mapped(|point| (point - low) / (high - low) * size_m.zy())
@@ -200,12 +200,14 @@ fn panel(element: &Element, size_m: Vec3) -> Primitive {
 
     let mut details = Vec::new();
     if element.trim.is_some() {
-        let band = holes.grown(TRIM_WIDTH_M).minus(&holes.grown(-TRIM_RAISE_M));
-        let lining = band.within(&face);
+        let band = holes
+            .offset(TRIM_WIDTH_M)
+            .difference(&holes.offset(-TRIM_RAISE_M));
+        let lining = band.intersection(&face);
         details.push(Prism::new(&lining, size_m.z + 2.0 * TRIM_RAISE_M).build());
     }
     Primitive {
-        body: Prism::new(&face.minus(&holes), size_m.z).build(),
+        body: Prism::new(&face.difference(&holes), size_m.z).build(),
         details,
     }
 }

@@ -85,7 +85,7 @@ impl Grid {
         let edge = |from: Vertex, to: Vertex, neighbour: [Vertex; 4]| Edge {
             ends_m: [from.position_m, to.position_m],
             normals: [normal, quad_normal(neighbour)],
-            reach_m: self.radii_m.max_element(),
+            extent_m: self.radii_m.max_element(),
             kind: EdgeKind::Smooth,
         };
         let [_, lower_right, upper_right, upper_left] = corners;

@@ -29,14 +29,14 @@ pub(crate) fn ellipse(centre_m: Vec2, size_m: Vec2) -> Region {
         let angle_deg = 360.0 * index as f32 / count as f32;
         centre_m + direction_deg(angle_deg) * size_m / 2.0
     };
-    Region::simple((0..count).map(corner_m).collect())
+    Region::from_simple_outline((0..count).map(corner_m).collect())
 }
 
 /// The rectangle of this centre and size.
 pub(crate) fn rectangle(centre_m: Vec2, size_m: Vec2) -> Region {
     let unit_square = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
     let corners_m = unit_square.map(|corner| centre_m + Vec2::from(corner) * size_m);
-    Region::simple(corners_m.into())
+    Region::from_simple_outline(corners_m.into())
 }
 
 #[cfg(test)]

@@ -198,7 +198,7 @@ impl PrismBuilder {
             self.mesh.edge(Edge {
                 ends_m: [start, end].map(|corner| self.on_cap_m(corner.point_m, cap)),
                 normals: [self.wall_normal(outward(start.after_m)), cap_normal],
-                reach_m: self.size_m,
+                extent_m: self.size_m,
                 kind: EdgeKind::Ridge,
             });
         }
@@ -223,7 +223,7 @@ impl PrismBuilder {
         self.mesh.edge(Edge {
             ends_m: [BACK, FRONT].map(|cap| self.on_cap_m(corner.point_m, cap)),
             normals: normals.map(|normal| self.wall_normal(normal)),
-            reach_m,
+            extent_m: reach_m,
             kind,
         });
     }
@@ -256,7 +256,7 @@ mod tests {
     #[test]
     fn a_square_hole_takes_its_volume_and_adds_four_valleys() {
         let hole = rectangle(Vec2::ZERO, Vec2::ONE);
-        let frame = rectangle(Vec2::ZERO, Vec2::splat(2.0)).minus(&hole);
+        let frame = rectangle(Vec2::ZERO, Vec2::splat(2.0)).difference(&hole);
         let shape = Prism::new(&frame, 1.0).build();
         assert!(!shape.convex);
         assert_eq!(count_edges(&shape, EdgeKind::Valley), 4);
@@ -273,7 +273,7 @@ mod tests {
             .iter()
             .filter(|edge| edge.kind == EdgeKind::Smooth)
         {
-            assert_near(edge.reach_m, 1.5, 1e-3);
+            assert_near(edge.extent_m, 1.5, 1e-3);
         }
     }
 }

@@ -124,7 +124,7 @@ impl Mark {
         let mut tessellator = Tessellator::default();
         let mut layers = Vec::new();
         for Layer { region, shading } in &self.drawing {
-            let clipped = extent.map(|extent| region.within(extent));
+            let clipped = extent.map(|extent| region.intersection(extent));
             let outlines = clipped.as_ref().unwrap_or(region).outlines();
 
             let mut mesh = MeshBuilder::default();

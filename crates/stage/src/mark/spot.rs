@@ -58,7 +58,11 @@ pub(super) fn choose(
     } else {
         &[]
     };
-    let windows: Vec<_> = outlines.iter().cloned().map(Region::simple).collect();
+    let windows: Vec<_> = outlines
+        .iter()
+        .cloned()
+        .map(Region::from_simple_outline)
+        .collect();
     plane.centre_m += match damage.spot_m {
         Some(Spot::OnFace(offset_m)) => plane.right * offset_m.x + plane.up * offset_m.y,
         Some(Spot::InWorld(point_m)) => {
@@ -73,7 +77,10 @@ pub(super) fn choose(
             .find(|window| window.contains(plane.centre_m.xy()))
     {
         // A doorway may be cut larger than the panel that it is in.
-        return Site::in_window(plane, &window.within(&rectangle(Vec2::ZERO, size_m.xy())));
+        return Site::in_window(
+            plane,
+            &window.intersection(&rectangle(Vec2::ZERO, size_m.xy())),
+        );
     }
     let is_glass = element.description.glass.is_some() || element.is_faint();
     Site::on_body(plane, &element.body, radius_m, is_glass)

@@ -128,10 +128,10 @@ impl Shell<'_> {
         let bodice = body.with_rings(padded(&between(&body.rings, 0.0, NECK.to), self.pad_m));
 
         let openings = garment::cut_out(figure, worn, &bodice, pen.resolution);
-        let mut region = chart.region_between(bottom, top).minus(&openings);
+        let mut region = chart.region_between(bottom, top).difference(&openings);
         let mut marks = fabric::marks(worn, &chart, figure.trunk_m, self.seed, pen);
         let surface = if let Some(skirt) = &self.skirt {
-            region = region.minus(&skirt.opening(&bodice));
+            region = region.difference(&skirt.opening(&bodice));
             marks.extend(skirt.marks(&chart, self.seed));
             skirt.surface(&chart, self.pad_m)
         } else {
@@ -158,7 +158,7 @@ impl Shell<'_> {
     fn shadow(&self, trunk: &Trunk, region: &Region) -> Region {
         let context = trunk.context;
         let shadow = context.cast_shadow(region, context.figure.girth_m * SHADOW_GAP);
-        shadow.minus(&region.grown(-self.pad_m))
+        shadow.difference(&region.offset(-self.pad_m))
     }
 }
 

@@ -66,7 +66,7 @@ pub fn add_hair(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) ->
     let mut region = chart.region_above(&hair.hairline);
     if let Some(hat) = hat {
         let tuck_m = Vec2::Y * head.size_m * TUCKED_INTO_HAT;
-        region = region.minus(&hat.region.mapped(|point_m| point_m + tuck_m));
+        region = region.difference(&hat.region.mapped(|point_m| point_m + tuck_m));
     }
     let opening = if hair.style.hangs {
         LONG_HAIR_OPENING

@@ -60,7 +60,7 @@ impl UnrolledChart {
 
     /// All of the chart between two positions along the stack.
     pub fn region_between(&self, from: f32, to: f32) -> Region {
-        Region::simple(self.band(from, to))
+        Region::from_simple_outline(self.band(from, to))
     }
 
     /// The whole chart.
@@ -70,7 +70,7 @@ impl UnrolledChart {
 
     /// All that lies above a line of places which goes right round.
     pub fn region_above(&self, line: &[Vec2]) -> Region {
-        self.region().minus(&self.region_below(line, 0.0))
+        self.region().difference(&self.region_below(line, 0.0))
     }
 
     /// A shape on the chart. One that crosses the slit comes out twice, once on each side.

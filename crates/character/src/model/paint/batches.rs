@@ -11,13 +11,11 @@ use reelwright_util::polygon::clip_into;
 use reelwright_util::{PremulRgba, Srgba};
 
 /// Where a painted figure is put in the world.
-#[deprecated = "rename: Placement"]
-pub struct Setting {
+pub struct Placement {
     /// It may stretch and shear.
     pub world_from_character: Affine3A,
     /// Only what is on the positive side of all these planes in the world is kept.
-    #[deprecated = "rename: clip_planes"]
-    pub window: Vec<Vec4>,
+    pub clip_planes: Vec<Vec4>,
 }
 
 /// How a polygon uses the depth buffer.
@@ -53,7 +51,7 @@ struct Batch {
 }
 
 pub struct Batches<'a> {
-    placement: &'a Setting,
+    placement: &'a Placement,
     /// Takes normals from character space to the world.
     normal_matrix: Mat3,
     /// In the order of drawing.
@@ -66,7 +64,7 @@ pub struct Batches<'a> {
 }
 
 impl<'a> Batches<'a> {
-    pub fn new(placement: &'a Setting) -> Batches<'a> {
+    pub fn new(placement: &'a Placement) -> Batches<'a> {
         let linear = Mat3::from(placement.world_from_character.matrix3);
         Batches {
             placement,
@@ -122,7 +120,7 @@ impl<'a> Batches<'a> {
 
     fn clip_polygon(&mut self) {
         let origin_m = Vec3::from(self.placement.world_from_character.translation);
-        for plane in &self.placement.window {
+        for plane in &self.placement.clip_planes {
             let distance =
                 |offset_m: &Vec3| f64::from(plane.dot((offset_m + origin_m).extend(1.0)));
             let lerp = |from: Vec3, to: Vec3, share: f64| from.lerp(to, share as f32);
@@ -173,9 +171,9 @@ mod tests {
 
     /// How many items come of white, black and white triangles in the plane z = 0.
     fn item_count(clip_planes: Vec<Vec4>, in_steps: bool) -> usize {
-        let placement = Setting {
+        let placement = Placement {
             world_from_character: Affine3A::IDENTITY,
-            window: clip_planes,
+            clip_planes,
         };
         let mut batches = Batches::new(&placement);
         for color in [Srgba::WHITE, Srgba::BLACK, Srgba::WHITE] {

@@ -1,6 +1,6 @@
 //! Builds a 3D figure for one viewer, and paints it into items of the draw list.
 
-use super::batches::{Batches, Setting};
+use super::batches::{Batches, Placement};
 use super::light::{Light, Lighting};
 use super::painter::Painter;
 use super::silhouette::Silhouette;
@@ -25,7 +25,7 @@ pub fn items(
     lighting: &Lighting,
     scene_from_character: &Affine3A,
     eye_m: Vec3,
-    placement: &Setting,
+    placement: &Placement,
 ) -> Shown {
     let character_from_scene = scene_from_character.inverse();
     let view = View::new(character_from_scene.transform_point3(eye_m), posed.pose);
@@ -52,7 +52,7 @@ pub fn items(
     let through_haze = |color| pen.look.hazed(color, distance_m);
     Shown {
         items: painter.into_batches().into_items(id, through_haze),
-        veils: smears.into_items(id.child("smear"), through_haze),
+        translucent: smears.into_items(id.child("smear"), through_haze),
         ..Shown::default()
     }
 }

@@ -14,6 +14,6 @@ mod silhouette;
 mod smear;
 mod view;
 
-pub use batches::Setting;
+pub use batches::Placement;
 pub use figure::items;
 pub use light::Lighting;

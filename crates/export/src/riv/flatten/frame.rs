@@ -16,7 +16,7 @@ use crate::riv::tolerance::Tolerance;
 use crate::riv::view::{self, ViewPart};
 use glam::{Mat3, Vec2};
 use reelwright_draw::art::{Art, Brush, Filter, GradientShape, Group, Node};
-use reelwright_draw::frame::Placement;
+use reelwright_draw::frame::TargetPlacement;
 use reelwright_draw::{Blend, Frame, ItemId, Pass, Path, Post, TargetName, View};
 use reelwright_util::{SizePx, Srgba};
 use std::collections::BTreeSet;
@@ -59,8 +59,9 @@ impl FlatFrame {
 fn screen_light_losses(passes: &[Pass]) -> BTreeSet<Loss> {
     let mut losses = BTreeSet::new();
     for pass in passes {
-        let Pass::Gather {
-            gather: settings, ..
+        let Pass::ScreenLight {
+            screen_light: settings,
+            ..
         } = pass
         else {
             continue;
@@ -89,7 +90,7 @@ impl Walker<'_> {
                 Pass::Art { art, .. } => self.add_art(art, Mat3::IDENTITY, 1.0, clips),
                 Pass::View { view, .. } => self.add_view(view, clips),
                 Pass::Post { post, .. } => self.add_post(post, clips),
-                Pass::Survey { .. } | Pass::Gather { .. } => {}
+                Pass::DepthNormals { .. } | Pass::ScreenLight { .. } => {}
             }
         }
     }
@@ -113,7 +114,7 @@ impl Walker<'_> {
     }
 
     /// Lists a card's drawing. Its target covers a part of the frame, and may have a finer grid.
-    fn add_card(&mut self, target: TargetName, placement: Placement, clips: &[usize]) {
+    fn add_card(&mut self, target: TargetName, placement: TargetPlacement, clips: &[usize]) {
         let px_per_texel = 1.0 / placement.texels_per_px as f32;
         let origin_px = placement.origin_px.as_vec2();
         let px_from_target =
@@ -203,11 +204,11 @@ impl Walker<'_> {
     fn add_filtered_target(&mut self, target: TargetName, filter: Filter, clips: &[usize]) {
         match filter {
             Filter::None => self.add_target(target, clips),
-            Filter::Fringe { .. } => {
+            Filter::ChromaticAberration { .. } => {
                 self.losses.insert(Loss::ChromaticAberration);
                 self.add_target(target, clips);
             }
-            Filter::Sweep {
+            Filter::HorizontalBlur {
                 first_px,
                 step_px,
                 taps,

@@ -92,7 +92,7 @@ fn visible_parts(group: &[Shape], first: usize, tolerance: Tolerance) -> Vec<Vis
         for paint in shape.paints.iter().rev() {
             let mut painted = shape.painted_region(paint, tolerance_px);
             for clip in shape.clips.iter().filter_map(|clip| inner_clips.get(clip)) {
-                painted = painted.within(clip);
+                painted = painted.intersection(clip);
             }
             let Some(painted) = BoundedRegion::new(painted) else {
                 continue;
@@ -157,8 +157,8 @@ struct OpaqueRegions(Vec<BoundedRegion>);
 impl OpaqueRegions {
     fn cut_out_of(&self, under: &BoundedRegion) -> Region {
         let nearby = self.0.iter().filter(|opaque| opaque.may_overlap(under));
-        let hidden = Region::overlapping(nearby.map(|opaque| opaque.region.clone()));
-        under.region.minus(&hidden)
+        let hidden = Region::unmerged_union_of(nearby.map(|opaque| opaque.region.clone()));
+        under.region.difference(&hidden)
     }
 }
 

@@ -80,7 +80,7 @@ impl ShapeList {
         let painted = shape.painted_region(&shape.paints[0], tolerance_px);
         clips.iter().any(|&clip| {
             let inside = self.shapes[clip].clip_region(tolerance_px);
-            painted.within(&inside).is_empty()
+            painted.intersection(&inside).is_empty()
         })
     }
 }

@@ -35,7 +35,7 @@ pub(crate) fn merge<'a>(
         .into_iter()
         .map(|piece| expand(piece, expansion_px))
         .collect();
-    Region::enclosed(&expanded, FillRule::NonZero)
+    Region::from_outlines(&expanded, FillRule::NonZero)
 }
 
 fn expand(piece: &Polygon, distance_px: f32) -> Vec<Vec2> {

@@ -58,9 +58,13 @@ pub(super) fn split_by_tone(
 
 /// The sources of light that reach a patch.
 fn bands_on<'a>(patch: &Patch, surface: CelSurface, view: &'a View) -> Bands<'a> {
-    let lightmap = patch.batch.baked.as_deref().map(|(lightmap, _)| lightmap);
+    let lightmap = patch
+        .batch
+        .lightmap
+        .as_deref()
+        .map(|(lightmap, _)| lightmap);
     let corners = patch.corners.iter();
-    let corners_m = corners.map(|corner| patch.position_m(&view.camera, corner.px()));
+    let corners_m = corners.map(|corner| patch.position_m(&view.camera, corner.position_px()));
     let min_m = corners_m.clone().reduce(Vec3::min).unwrap_or_default();
     let max_m = corners_m.reduce(Vec3::max).unwrap_or_default();
 
@@ -77,7 +81,7 @@ fn bands_on<'a>(patch: &Patch, surface: CelSurface, view: &'a View) -> Bands<'a>
         lights: &view.lights,
         look: &view.look,
         surface,
-        has_sheen: is_curved && lightmap.is_none_or(|lightmap| !lightmap.is_whole),
+        has_sheen: is_curved && lightmap.is_none_or(|lightmap| !lightmap.includes_direct),
         lamps: view.lights.practicals.iter().filter(lights_patch).collect(),
     }
 }
@@ -85,9 +89,9 @@ fn bands_on<'a>(patch: &Patch, surface: CelSurface, view: &'a View) -> Bands<'a>
 /// The surface's normal in world space, which may not have unit length.
 fn normal_at(patch: &Patch, camera: &Camera, point_px: DVec2) -> Vec3 {
     match patch.batch.paint {
-        Paint::CelFlat { normal, .. } | Paint::CelPrinted { normal, .. } => normal,
+        Paint::CelFlat { normal, .. } | Paint::CelDecal { normal, .. } => normal,
         // Texture coordinates take two of the four varyings, so the normal is packed in the others.
-        Paint::CelSkinned { .. } => {
+        Paint::CelTextured { .. } => {
             let varyings = patch.varyings(point_px);
             cel::unpacked_normal(camera, varyings.z, varyings.w).into()
         }

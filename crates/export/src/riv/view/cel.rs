@@ -14,7 +14,7 @@ use crate::riv::paint::Paint;
 use crate::riv::shape::Shape;
 use crate::riv::tolerance::Tolerance;
 use glam::{Vec2, Vec4Swizzles};
-use reelwright_draw::indirect::{Baked, Chart};
+use reelwright_draw::indirect::{BakedLight, Chart};
 use reelwright_draw::{Blend, CelSurface, Item, Material, Region, Texture, View};
 use reelwright_style::bands::Tone;
 use reelwright_util::Srgba;
@@ -64,8 +64,8 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn add_piece(&mut self, patch: &Patch, tone: Tone, piece: Polygon) {
         let color = tone.color(&self.surface, self.view.look.haze_color);
-        let typical_color = match (&self.item.material, &patch.batch.baked) {
-            (Material::Printed { texture, .. } | Material::Skinned { texture, .. }, _) => {
+        let typical_color = match (&self.item.material, &patch.batch.lightmap) {
+            (Material::Decal { texture, .. } | Material::Textured { texture, .. }, _) => {
                 self.add_textured(patch, &piece, texture, color)
             }
             (_, Some(lightmap)) => self.add_lightmapped(patch, &piece, lightmap, tone),
@@ -98,7 +98,7 @@ impl Painter<'_> {
         let picture = texture.picture();
         let size_texels = Vec2::new(picture.size.width as f32, picture.size.height as f32);
         let texel = (uv_at(piece[0]) * size_texels).as_ivec2();
-        tint.times(picture.clamped(texel.x, texel.y).straight())
+        tint.times(picture.pixel_clamped(texel.x, texel.y).straight())
     }
 
     /// Lays a chart of a lightmap on a piece. Returns the colour at the middle of the chart.
@@ -106,7 +106,7 @@ impl Painter<'_> {
         &mut self,
         patch: &Patch,
         piece: &Polygon,
-        lightmap: &Arc<(Baked, Chart)>,
+        lightmap: &Arc<(BakedLight, Chart)>,
         mut tone: Tone,
     ) -> Srgba {
         // The lightmap replaces the ambient light.
@@ -171,7 +171,7 @@ fn fill_shapes(item: &Item, fills: &[Fill], patches: &[Patch], tolerance: Tolera
             silhouette(patches, tolerance)
         } else {
             let own = merge(&fill.pieces, tolerance.merging_px() / 2.0);
-            covered = if is_stacked { covered.plus(&own) } else { own };
+            covered = if is_stacked { covered.union(&own) } else { own };
             clean_path(&covered, tolerance)
         };
         let paint = Paint::solid(fill.color);

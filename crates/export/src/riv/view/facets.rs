@@ -43,7 +43,7 @@ impl Run {
             is_opaque: item.blend == Blend::Opaque && !matches!(material, Material::Card { .. }),
             tests_depth: item.depth.test,
             writes_depth: item.depth.write,
-            is_shaded: matches!(material, Material::Cel(_) | Material::Skinned { .. }),
+            is_shaded: matches!(material, Material::Cel(_) | Material::Textured { .. }),
             lies_on_surface: item.depth.layer > 0,
             is_ink: matches!(material, Material::Ink { .. }),
         }
@@ -93,7 +93,7 @@ impl<'a> ViewFacets<'a> {
 
     /// Adds a flat polygon to the latest run, unless it is too thin to see.
     fn add_facet(&mut self, batch: &'a Batch, corners: Vec<Corner>) {
-        let mut corners_px: Polygon = corners.iter().map(Corner::px).collect();
+        let mut corners_px: Polygon = corners.iter().map(Corner::position_px).collect();
         corners_px.dedup();
         if signed_area(&corners_px) < 0.0 {
             corners_px.reverse();
@@ -104,7 +104,7 @@ impl<'a> ViewFacets<'a> {
 
         self.facets.push(Facet {
             corners_px,
-            depth: PlaneFit::new(&corners).of(|corner| corner.depth),
+            depth: PlaneFit::new(&corners).plane_of(|corner| corner.depth),
             run: self.runs.len() - 1,
         });
         self.sources.push(FacetSource { batch, corners });

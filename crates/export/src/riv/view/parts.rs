@@ -14,7 +14,7 @@ use crate::riv::paint::Paint;
 use crate::riv::shape::{Morphing, Shape};
 use crate::riv::tolerance::Tolerance;
 use glam::{Vec2, Vec4Swizzles};
-use reelwright_draw::frame::Placement;
+use reelwright_draw::frame::TargetPlacement;
 use reelwright_draw::{Item, ItemId, Material, Path, TargetName, View, lower};
 use reelwright_style::haze;
 use reelwright_util::Srgba;
@@ -28,7 +28,7 @@ pub(in crate::riv) enum ViewPart {
     Card {
         visible_area: Shape,
         target: TargetName,
-        placement: Placement,
+        placement: TargetPlacement,
     },
 }
 
@@ -45,7 +45,7 @@ pub(in crate::riv) fn flatten(
 
     let items = view.items.iter().filter(|item| !is_scan(item));
     let lowered: Vec<_> = items
-        .map(|item| (item, lower::item_alone(item, view)))
+        .map(|item| (item, lower::lower_item(item, view)))
         .collect();
     let mut facets = ViewFacets::default();
     for (item, polygons) in &lowered {
@@ -84,8 +84,8 @@ fn background(view: &View) -> Option<Shape> {
 
 fn note_losses(item: &Item, patches: &[Patch], losses: &mut BTreeSet<Loss>) {
     let (Material::Cel(surface)
-    | Material::Printed { surface, .. }
-    | Material::Skinned { surface, .. }) = &item.material
+    | Material::Decal { surface, .. }
+    | Material::Textured { surface, .. }) = &item.material
     else {
         return;
     };
@@ -94,7 +94,7 @@ fn note_losses(item: &Item, patches: &[Patch], losses: &mut BTreeSet<Loss>) {
     }
 
     let is_textured = !matches!(item.material, Material::Cel(_));
-    if is_textured && patches.iter().any(|patch| patch.batch.baked.is_some()) {
+    if is_textured && patches.iter().any(|patch| patch.batch.lightmap.is_some()) {
         losses.insert(Loss::LightmapOnTexture);
     }
 }
@@ -124,9 +124,11 @@ fn parts_of_run(
         }
         Material::VertexColors => vec![vertex_colors::shape(item, patches, tolerance)],
         Material::Cel(surface)
-        | Material::Printed { surface, .. }
-        | Material::Skinned { surface, .. } => cel::shapes(item, surface, patches, view, tolerance),
-        Material::Textured(ref texture) | Material::Splats(ref texture) => {
+        | Material::Decal { surface, .. }
+        | Material::Textured { surface, .. } => {
+            cel::shapes(item, surface, patches, view, tolerance)
+        }
+        Material::UnlitTextured(ref texture) | Material::Splats(ref texture) => {
             let image = ImageSource::tinted(texture, Srgba::WHITE);
             unlit_image(item.id, &image, patches, tolerance)
         }

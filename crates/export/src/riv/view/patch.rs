@@ -31,8 +31,8 @@ impl<'a> Patch<'a> {
         let fit = PlaneFit::new(&corners);
         Patch {
             batch,
-            inverse_w: fit.of(|corner| corner.inverse_w),
-            varyings_over_w: [0, 1, 2, 3].map(|i| fit.of(|corner| corner.varying[i])),
+            inverse_w: fit.plane_of(|corner| corner.inverse_w),
+            varyings_over_w: [0, 1, 2, 3].map(|i| fit.plane_of(|corner| corner.varying[i])),
             corners,
             pieces,
         }

@@ -64,7 +64,7 @@ struct GradientAxis<'a> {
 impl<'a> GradientAxis<'a> {
     /// The axis passes through the polygon's middle, and is just long enough to span it.
     fn across(patch: &'a Patch) -> GradientAxis<'a> {
-        let corners_px = patch.corners.iter().map(Corner::px);
+        let corners_px = patch.corners.iter().map(Corner::position_px);
         let middle_px = corners_px.clone().sum::<DVec2>() / patch.corners.len() as f64;
         let direction = steepest_direction(patch, middle_px);
 

@@ -147,7 +147,7 @@ mod tests {
         let with_depths = corners_px.iter().zip([left, right, right, left]);
         let corners: Vec<_> = with_depths.map(corner).collect();
         Facet {
-            depth: PlaneFit::new(&corners).of(|corner| corner.depth),
+            depth: PlaneFit::new(&corners).plane_of(|corner| corner.depth),
             corners_px,
             run,
         }

@@ -73,7 +73,7 @@ const GLASS_EMISSIVE: f32 = 0.55;
 
 /// A crack in anything opaque.
 pub(super) fn in_wall(seed: Seed, color: Srgba, substrate: &Substrate) -> Vec<Layer> {
-    let crack = Arms::new(seed, &WALL).region.plus(&chip(seed, &WALL));
+    let crack = Arms::new(seed, &WALL).region.union(&chip(seed, &WALL));
     let lip = crack.mapped(|point| point + LIP_OFFSET);
     vec![
         Layer::lit(lip, substrate.highlight()),
@@ -99,7 +99,7 @@ pub(super) fn in_glass(seed: Seed, color: Srgba) -> Vec<Layer> {
 
             if seed.at(1).unit() < FROST_CHANCE {
                 let shard = vec![arm[ring - 1], arm[ring], middle, next[ring], next[ring - 1]];
-                frosted.push(Region::simple(shard));
+                frosted.push(Region::from_simple_outline(shard));
             }
         }
     }

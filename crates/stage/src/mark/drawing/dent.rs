@@ -50,7 +50,7 @@ const RIPPLE_HALF_WIDTH: f32 = 0.014;
 pub(super) fn draw(seed: Seed, substrate: &Substrate) -> Vec<Layer> {
     let dent = Dent { seed };
     let hollow = dent.hollow(Vec2::ZERO);
-    let crescent = |shift: Vec2| hollow.minus(&dent.hollow(shift));
+    let crescent = |shift: Vec2| hollow.difference(&dent.hollow(shift));
 
     let mut lines: Vec<_> = (0..CREASES).map(|index| dent.crease(index)).collect();
     lines.push(crescent(RIM_INK_SHIFT));

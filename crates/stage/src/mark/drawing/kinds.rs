@@ -26,7 +26,7 @@ pub(crate) fn draw(damage: &Damage, substrate: &Substrate) -> Vec<Layer> {
 
     let limit = disc(Vec2::ZERO, 1.0);
     for layer in &mut layers {
-        layer.region = layer.region.within(&limit);
+        layer.region = layer.region.intersection(&limit);
     }
     layers
 }

@@ -23,7 +23,7 @@ pub(super) fn blob(centre: Vec2, corners: u32, radii: impl Fn(f32) -> Vec2) -> R
         let angle_deg = 360.0 * index as f32 / corners as f32;
         centre + direction_deg(angle_deg) * radii(angle_deg)
     };
-    Region::simple((0..corners).map(corner).collect())
+    Region::from_simple_outline((0..corners).map(corner).collect())
 }
 
 pub(super) fn disc(centre: Vec2, radius: f32) -> Region {
@@ -57,7 +57,7 @@ pub(super) fn tapered_line(points: &[Vec2], half_width: impl Fn(f32) -> f32) -> 
     let left_side = (0..=last).map(|index| points[index] + leftward(index));
 
     // The outline may cross itself at a sharp bend.
-    Region::enclosed(
+    Region::from_outlines(
         &[right_side.chain(left_side.rev()).collect()],
         FillRule::NonZero,
     )

@@ -62,10 +62,10 @@ pub(super) fn draw(seed: Seed, color: Srgba, substrate: &Substrate) -> Vec<Layer
     }
 
     let splash = Region::union_of(pieces);
-    let inside_rim = splash.within(&splash.mapped(|point| point + RIM_SHIFT));
+    let inside_rim = splash.intersection(&splash.mapped(|point| point + RIM_SHIFT));
     let rim_color = color.mix(Srgba::BLACK.faded(color.alpha()), RIM_DARKNESS);
     vec![
-        Layer::lit(splash.minus(&inside_rim), rim_color),
+        Layer::lit(splash.difference(&inside_rim), rim_color),
         Layer::lit(inside_rim, color),
     ]
 }

@@ -12,8 +12,7 @@ use std::time::{Duration, Instant};
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_reelwright");
 
 /// The exit status and the text of a command that has ended.
-#[deprecated = "rename: CommandOutput"]
-pub struct Ran {
+pub struct CommandOutput {
     /// The exit status, or -1 if a signal ended the command.
     pub status: i32,
     /// Standard output.
@@ -22,7 +21,7 @@ pub struct Ran {
     pub err: String,
 }
 
-impl Ran {
+impl CommandOutput {
     /// Runs a command to its end.
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap_or_else(|error| {
@@ -68,10 +67,9 @@ impl Ran {
 
 /// A temporary folder, removed on drop. Its methods take paths relative to it, and the
 /// `arguments` of `reelwright` as one string, which they split at each space.
-#[deprecated = "rename: WorkFolder"]
-pub struct Desk(tempfile::TempDir);
+pub struct WorkFolder(tempfile::TempDir);
 
-impl Desk {
+impl WorkFolder {
     /// A folder that holds `job` as `job.json`, pretty-printed.
     pub fn with(job: &Value) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
@@ -118,18 +116,18 @@ impl Desk {
     }
 
     /// Runs `reelwright` to its end.
-    pub fn run(&self, arguments: &str) -> Ran {
-        Ran::of(&mut self.reelwright(arguments))
+    pub fn run(&self, arguments: &str) -> CommandOutput {
+        CommandOutput::of(&mut self.reelwright(arguments))
     }
 
     /// Runs `reelwright` with `path` as its whole `PATH`.
-    pub fn run_with_path(&self, arguments: &str, path: &Path) -> Ran {
-        Ran::of(self.reelwright(arguments).env("PATH", path))
+    pub fn run_with_path(&self, arguments: &str, path: &Path) -> CommandOutput {
+        CommandOutput::of(self.reelwright(arguments).env("PATH", path))
     }
 
     /// Runs a bash script, in which `$0` is `reelwright`.
-    pub fn shell(&self, script: &str) -> Ran {
-        Ran::of(self.command("bash").args(["-c", script, PROGRAM]))
+    pub fn shell(&self, script: &str) -> CommandOutput {
+        CommandOutput::of(self.command("bash").args(["-c", script, PROGRAM]))
     }
 
     /// Starts `reelwright` in the background, discarding what it prints.
@@ -194,5 +192,5 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
 /// Sends a process the signal with this name, such as `TERM`.
 pub fn signal(name: &str, process_id: u32) {
     let script = format!("kill -{name} {process_id}");
-    Ran::of(Command::new("bash").args(["-c", &script])).ok();
+    CommandOutput::of(Command::new("bash").args(["-c", &script])).ok();
 }
