@@ -1,4 +1,5 @@
-//! The tests that cross crates. They are one program, so that they link once and share one graphics device.
+//! The tests that cross crates. They are one program, so that they link once and share one graphics
+//! device.
 
 mod acting;
 mod back_ends;

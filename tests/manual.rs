@@ -1,13 +1,13 @@
 //! Runs the manual's examples, and checks its links.
 //!
-//! Each page is followed from top to bottom in an empty folder, as a reader would follow it. The words
-//! after a code block's language say what the reader is to do with it:
+//! Each page is followed from top to bottom in an empty folder, as a reader would follow it. The
+//! words after a code block's language say what the reader is to do with it:
 //!
 //! - `sh`: run it. Every command must succeed.
 //! - `file=NAME`: save it under that name.
-//! - `into=FILE#POINTER`: add it to a JSON file, at that JSON Pointer. A value is appended to a list,
-//!   and keys are set in an object. The `job.json` beside the file must then have no warning, or with
-//!   the word `warns`, no error.
+//! - `into=FILE#POINTER`: add it to a JSON file, at that JSON Pointer. A value is appended to a
+//!   list, and keys are set in an object. The `job.json` beside the file must then have no warning,
+//!   or with the word `warns`, no error.
 
 use crate::support::repository;
 use crate::work_folder::WorkFolder;
@@ -131,7 +131,8 @@ fn run(folder: &WorkFolder, script: &str, block_text: &str) {
     assert!(output.status.success(), "{block_text}\n{errors}");
 }
 
-/// A picture or a movie that the text names with its folder, such as `out/sea.gif`, must have been made.
+/// A picture or a movie that the text names with its folder, such as `out/sea.gif`, must have been
+/// made.
 fn check_promised_files(folder: &WorkFolder, page: &str) {
     let prose: String = page.split("\n```").step_by(2).collect();
     for quoted in prose.split('`').skip(1).step_by(2) {

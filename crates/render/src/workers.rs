@@ -12,12 +12,19 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Barrier, Mutex, OnceLock};
 
+/// The stack of each thread. In an unoptimised build, which a program that uses this crate makes by
+/// default, the rasteriser's inlined shaders need more than Rust's usual 2 MB.
+const STACK_BYTES: usize = 8 << 20;
+
 /// A pool of threads.
 pub struct Workers(rayon::ThreadPool);
 
 impl Workers {
     pub fn new(threads: usize) -> Outcome<Workers> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(STACK_BYTES)
+            .build();
         pool.map(Workers).map_err(|error| {
             let message = format!("cannot start {threads} threads: {error}");
             refusal(Code::Backend, message, "lower `--threads`")

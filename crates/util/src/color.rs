@@ -1,7 +1,14 @@
-//! Colours in the three forms they take: as written, as light, and as pixels.
+//! The three forms of a colour, and the conversions between them.
+//!
+//! - [`Srgba`] is what documents write: gamma-encoded sRGB, with *straight* alpha (the colour
+//!   channels do not depend on alpha).
+//! - [`LinearRgb`] is what lighting adds and multiplies: its channels are proportional to energy.
+//! - [`PremulRgba`] is what pictures hold: encoded sRGB, *premultiplied* by alpha, so that
+//!   filtering and blending need no division.
 
+use crate::math::lerp;
 use glam::Vec3;
-use std::fmt;
+use std::{array, fmt};
 
 /// Light or reflectance, linear in energy.
 pub type LinearRgb = Vec3;
@@ -24,21 +31,28 @@ impl Srgba {
         let digits: Vec<u8> = text
             .strip_prefix('#')?
             .chars()
-            .map(|c| Some(c.to_digit(16)? as u8))
+            .map(|digit| Some(digit.to_digit(16)? as u8))
             .collect::<Option<_>>()?;
-        let pair = |i: usize| {
-            digits
-                .get(2 * i)
-                .map_or(255, |high| high * 16 + digits[2 * i + 1])
-        };
-        match digits[..] {
-            [r, g, b] => Some(Srgba([r * 17, g * 17, b * 17, 255])),
-            _ if matches!(digits.len(), 6 | 8) => Some(Srgba([0, 1, 2, 3].map(pair))),
-            _ => None,
+
+        let mut channels = [u8::MAX; 4];
+        match digits.len() {
+            // Each digit stands for itself twice: `f` is `ff`.
+            3 => {
+                for (channel, digit) in channels.iter_mut().zip(digits) {
+                    *channel = digit * 0x11;
+                }
+            }
+            6 | 8 => {
+                for (channel, pair) in channels.iter_mut().zip(digits.chunks_exact(2)) {
+                    *channel = pair[0] * 16 + pair[1];
+                }
+            }
+            _ => return None,
         }
+        Some(Srgba(channels))
     }
 
-    /// Encodes light, clipped to white.
+    /// The opaque colour of some linear light. Channels above 1 are clipped.
     pub fn from_linear(light: LinearRgb) -> Srgba {
         let [r, g, b] = light
             .to_array()
@@ -62,11 +76,9 @@ impl Srgba {
         Srgba([r, g, b, to_byte(self.alpha() * opacity)])
     }
 
-    /// Each encoded channel times another colour's.
+    /// Multiplies two colours channel by channel, without decoding them. White changes nothing.
     pub fn times(self, tint: Srgba) -> Srgba {
-        Srgba(
-            [0, 1, 2, 3].map(|i| ((u32::from(self.0[i]) * u32::from(tint.0[i]) + 127) / 255) as u8),
-        )
+        Srgba(array::from_fn(|i| multiply_bytes(self.0[i], tint.0[i])))
     }
 
     /// The same colour at full alpha.
@@ -75,20 +87,20 @@ impl Srgba {
         Srgba([r, g, b, 255])
     }
 
-    /// Mixes the encoded values, as a paint program does.
+    /// Interpolates from this colour at 0 to `other` at 1, without decoding them, as a paint
+    /// program does.
     pub fn mix(self, other: Srgba, t: f32) -> Srgba {
-        Srgba(
-            [0, 1, 2, 3].map(|i| {
-                to_byte(crate::math::lerp(self.0[i].into(), other.0[i].into(), t) / 255.0)
-            }),
-        )
+        Srgba(array::from_fn(|i| {
+            let mixed = lerp(self.0[i].into(), other.0[i].into(), t);
+            to_byte(mixed / 255.0)
+        }))
     }
 
-    /// The pixel that this colour makes over nothing.
+    /// This colour as a pixel, with its colour channels multiplied by its alpha.
     pub fn premultiplied(self) -> PremulRgba {
-        let [r, g, b, a] = self.0;
-        let scale = |channel: u8| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8;
-        PremulRgba([scale(r), scale(g), scale(b), a])
+        let [r, g, b, alpha] = self.0;
+        let scale = |channel: u8| multiply_bytes(channel, alpha);
+        PremulRgba([scale(r), scale(g), scale(b), alpha])
     }
 }
 
@@ -125,9 +137,14 @@ impl PremulRgba {
     /// Divides alpha out again, so that a soft edge keeps its colour over any background.
     pub fn straight(self) -> Srgba {
         let [r, g, b, a] = self.0;
-        if a == 0 || a == 255 {
-            return Srgba(if a == 0 { [0; 4] } else { self.0 });
+        if a == 0 {
+            return Srgba([0; 4]);
         }
+        if a == 255 {
+            return Srgba(self.0);
+        }
+
+        // Adding half of the divisor rounds the quotient to the nearest byte.
         let scale = |channel: u8| {
             ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8
         };
@@ -135,7 +152,7 @@ impl PremulRgba {
     }
 }
 
-/// The Rec. 709 weights.
+/// How much each linear channel adds to brightness, by Rec. 709.
 pub const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 /// The brightness of a light.
@@ -143,7 +160,7 @@ pub fn luminance(light: LinearRgb) -> f32 {
     light.dot(LUMINANCE)
 }
 
-/// The sRGB transfer function.
+/// Gamma-encodes a linear channel, by the transfer function of IEC 61966-2-1 (sRGB).
 pub fn encode_srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 {
         linear * 12.92
@@ -152,6 +169,7 @@ pub fn encode_srgb(linear: f32) -> f32 {
     }
 }
 
+/// The inverse of [`encode_srgb`].
 fn decode_srgb(encoded: f32) -> f32 {
     if encoded <= 0.04045 {
         encoded / 12.92
@@ -160,6 +178,12 @@ fn decode_srgb(encoded: f32) -> f32 {
     }
 }
 
+/// The product of two bytes that stand for 0..1, rounded to the nearest byte.
+fn multiply_bytes(a: u8, b: u8) -> u8 {
+    ((u32::from(a) * u32::from(b) + 127) / 255) as u8
+}
+
+/// The byte nearest to a value in 0..1.
 fn to_byte(unit: f32) -> u8 {
     (unit.clamp(0.0, 1.0) * 255.0 + 0.5) as u8
 }

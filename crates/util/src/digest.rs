@@ -11,7 +11,11 @@ pub struct Digest(pub [u8; 32]);
 impl Digest {
     /// The SHA-256 of all that a stream holds, and its length in bytes.
     pub fn of_stream(mut stream: impl std::io::Read) -> std::io::Result<(Digest, u64)> {
-        let (mut hasher, mut block, mut bytes) = (Sha256::new(), vec![0; 1 << 16], 0);
+        const BLOCK_BYTES: usize = 64 * 1024;
+
+        let mut hasher = Sha256::new();
+        let mut block = vec![0; BLOCK_BYTES];
+        let mut bytes = 0;
         while let count @ 1.. = stream.read(&mut block)? {
             hasher.update(&block[..count]);
             bytes += count as u64;
@@ -27,7 +31,10 @@ impl Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        for byte in self.0 {
+            write!(f, "{byte:02x}")?;
+        }
+        Ok(())
     }
 }
 
@@ -48,11 +55,10 @@ impl Digester {
         self
     }
 
-    /// Adds a list. Its length goes first, so that neighbouring lists cannot trade items unseen.
+    /// Adds a list. Its length goes first, so that `[1], [2, 3]` and `[1, 2], [3]` differ.
     pub fn list<T: NoUninit>(&mut self, items: &[T]) -> &mut Self {
-        self.value(items.len() as u64)
-            .0
-            .update(bytemuck::cast_slice::<T, u8>(items));
+        self.value(items.len() as u64);
+        self.0.update(bytemuck::cast_slice::<T, u8>(items));
         self
     }
 

@@ -1,4 +1,7 @@
-//! Easing curves: each takes 0 to 0 and 1 to 1.
+//! Easing: how an animated value speeds up and slows down between two keyframes.
+//!
+//! An ease maps the share of the time that has passed to the share of the change that has been
+//! made. Each takes 0 to 0 and 1 to 1.
 
 use crate::math::{cos_deg, sin_turns};
 
@@ -9,8 +12,11 @@ pub enum Ease {
     Linear,
     /// Stays at the first value until the next key.
     Hold,
+    /// Follows the curve, which starts slowly.
     In(Curve),
+    /// Follows the curve backwards, and so ends slowly.
     Out(Curve),
+    /// `In` for the first half of the time, and `Out` for the second.
     InOut(Curve),
     /// The control points `[x1, y1, x2, y2]` of a cubic Bézier, with both x in 0..1.
     Bezier([f32; 4]),
@@ -22,8 +28,11 @@ pub enum Curve {
     Sine,
     Quad,
     Cubic,
+    /// Moves a little the wrong way first.
     Back,
+    /// Oscillates like a spring.
     Elastic,
+    /// Rebounds like a ball.
     Bounce,
 }
 
@@ -38,17 +47,14 @@ impl Ease {
             Curve::Elastic,
             Curve::Bounce,
         ];
-        let shaped = curves.into_iter().flat_map(|curve| {
-            [
-                ("in", Ease::In(curve)),
-                ("out", Ease::Out(curve)),
-                ("inOut", Ease::InOut(curve)),
-            ]
-            .map(|(side, ease)| (format!("{side}{curve:?}"), ease))
-        });
-        [("linear".into(), Ease::Linear), ("hold".into(), Ease::Hold)]
-            .into_iter()
-            .chain(shaped)
+
+        let mut named = vec![("linear".into(), Ease::Linear), ("hold".into(), Ease::Hold)];
+        for curve in curves {
+            named.push((format!("in{curve:?}"), Ease::In(curve)));
+            named.push((format!("out{curve:?}"), Ease::Out(curve)));
+            named.push((format!("inOut{curve:?}"), Ease::InOut(curve)));
+        }
+        named.into_iter()
     }
 
     /// The share of the way travelled at time `t`. Back and elastic leave 0..1 on the way.
@@ -72,14 +78,20 @@ impl Curve {
     fn ease_in(self, t: f32) -> f32 {
         /// Gives the customary overshoot of 10%.
         const BACK_PULL: f32 = 1.70158;
+        /// The time of one oscillation, as a share of the whole.
         const ELASTIC_PERIOD: f32 = 0.3;
+        /// How many times the amplitude doubles from start to end.
+        const ELASTIC_DOUBLINGS: f32 = 10.0;
+
         match self {
             Curve::Sine => 1.0 - cos_deg(90.0 * t),
             Curve::Quad => t * t,
             Curve::Cubic => t * t * t,
             Curve::Back => t * t * ((BACK_PULL + 1.0) * t - BACK_PULL),
             Curve::Elastic => {
-                libm::exp2f(10.0 * (t - 1.0)) * sin_turns((t - 1.0) / ELASTIC_PERIOD + 0.25)
+                let amplitude = libm::exp2f(ELASTIC_DOUBLINGS * (t - 1.0));
+                // A quarter of a turn puts a crest of the wave at t = 1.
+                amplitude * sin_turns((t - 1.0) / ELASTIC_PERIOD + 0.25)
             }
             Curve::Bounce => bounce_height(1.0 - t),
         }
@@ -88,30 +100,38 @@ impl Curve {
 
 /// The height of a ball dropped from 1 that loses half its speed at each of three bounces.
 fn bounce_height(t: f32) -> f32 {
-    // In units of the first fall, the flights peak at these times and last twice these speeds.
-    const FLIGHTS: [(f32, f32); 4] = [(0.0, 1.0), (1.5, 0.5), (2.25, 0.25), (2.625, 0.125)];
-    let time = t * 2.75;
-    FLIGHTS
+    // Time is in units of the first fall. A flight that leaves the ground at `speed` is the
+    // parabola speed² - (time - peak)², which lasts 2 × speed. So the ball lands at 1, 2, 2.5 and
+    // 2.75.
+    const PEAKS_AND_SPEEDS: [(f32, f32); 4] =
+        [(0.0, 1.0), (1.5, 0.5), (2.25, 0.25), (2.625, 0.125)];
+    const LAST_LANDING: f32 = 2.75;
+
+    let time = t * LAST_LANDING;
+    PEAKS_AND_SPEEDS
         .iter()
         .map(|(peak, speed)| speed * speed - (time - peak) * (time - peak))
         .fold(0.0, f32::max)
 }
 
+/// One coordinate of the cubic Bézier whose control values are 0, `first`, `second` and 1.
 fn bezier(first: f32, second: f32, t: f32) -> f32 {
     let rest = 1.0 - t;
     3.0 * rest * t * (rest * first + t * second) + t * t * t
 }
 
-/// Bisection, since Newton's method stalls where the curve is upright.
+/// The parameter at which the curve reaches `x`. It is found by bisection, since Newton's method
+/// stalls where the curve is vertical.
 fn bezier_time_at(x1: f32, x2: f32, x: f32) -> f32 {
-    let (mut low, mut high) = (0.0, 1.0);
+    let mut low = 0.0;
+    let mut high = 1.0;
     for _ in 0..f32::MANTISSA_DIGITS {
         let middle = (low + high) / 2.0;
-        *(if bezier(x1, x2, middle) < x {
-            &mut low
+        if bezier(x1, x2, middle) < x {
+            low = middle;
         } else {
-            &mut high
-        }) = middle;
+            high = middle;
+        }
     }
     (low + high) / 2.0
 }

@@ -1,14 +1,21 @@
-//! Keeps large, lasting things out of the workers' own heaps.
+//! Keeps the allocator from holding on to memory once for each worker thread.
+//!
+//! glibc gives each thread an *arena* to allocate from, and memory that is freed can be used again
+//! only in the arena that it came from. If workers built large values such as sets themselves, each
+//! worker's arena would grow to hold one. The arena of a thread that has ended goes to the next new
+//! thread, so values that are built on short-lived threads all share one.
 
-/// Makes something on a thread of its own. glibc gives each thread a heap, and hands that of one which has ended to the
-/// next. Every set is then built in the room that the last one left, and not once in each worker's heap.
+use std::{panic, thread};
+
+/// Calls `make` on a new thread and waits for it, so no more CPUs are in use than before. If no
+/// thread can be started, `make` is called on this one.
 pub fn apart<V: Send>(make: impl Fn() -> V + Sync) -> V {
-    std::thread::scope(
-        |scope| match std::thread::Builder::new().spawn_scoped(scope, &make) {
-            Ok(thread) => thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => make(),
-        },
-    )
+    thread::scope(|scope| {
+        let Ok(thread) = thread::Builder::new().spawn_scoped(scope, &make) else {
+            return make();
+        };
+        thread
+            .join()
+            .unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
 }

@@ -1,4 +1,7 @@
-//! Portable scalar maths.
+//! Interpolation, angles and directions.
+//!
+//! Trigonometry comes from the `libm` crate, here and inside `glam`. The standard library's calls
+//! the system's, whose last bit differs from one machine to another. In three dimensions +Y is up.
 
 use glam::{Vec2, Vec3};
 
@@ -7,7 +10,7 @@ pub fn lerp(a: f32, b: f32, t: f32) -> f32 {
     a + (b - a) * t
 }
 
-/// Where `x` lies between `from` and `to`, held to 0..1.
+/// Where `x` lies between `from` and `to`, clamped to 0..1.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
     if from == to {
         f32::from(x >= to)
@@ -16,7 +19,7 @@ pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
     }
 }
 
-/// [`ramp`], starting and ending at rest.
+/// As [`ramp`], but with a slope of 0 at both ends.
 pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     let t = ramp(from, to, x);
     t * t * (3.0 - 2.0 * t)
@@ -64,32 +67,40 @@ pub fn elevation_deg_of(direction: Vec3) -> f32 {
 
 /// The unit vector with this yaw and elevation.
 pub fn heading(yaw_deg: f32, elevation_deg: f32) -> Vec3 {
-    let (yaw, rise) = (direction_deg(yaw_deg), direction_deg(elevation_deg));
-    Vec3::new(yaw.y * rise.x, rise.y, yaw.x * rise.x)
+    let [cos_yaw, sin_yaw] = direction_deg(yaw_deg).to_array();
+    let [level, up] = direction_deg(elevation_deg).to_array();
+    Vec3::new(sin_yaw * level, up, cos_yaw * level)
 }
 
-/// One of `count` points that cover the unit sphere evenly, in a spiral from the top.
+/// One of `count` points that cover the unit sphere evenly: a Fibonacci spiral from the top.
 pub fn sphere_point(number: usize, count: usize) -> Vec3 {
+    /// The golden angle, in turns. No two multiples of it point the same way.
     const GOLDEN_TURNS: f64 = 0.381_966_011_250_105;
+
+    // Equal steps in height cut a sphere into bands of equal area.
     let height = 1.0 - (2 * number + 1) as f32 / count as f32;
-    let level = direction_deg((number as f64 * GOLDEN_TURNS).fract() as f32 * 360.0)
-        * (1.0 - height * height).sqrt();
+    let radius = (1.0 - height * height).sqrt();
+    let yaw_deg = (number as f64 * GOLDEN_TURNS).fract() as f32 * 360.0;
+    let level = direction_deg(yaw_deg) * radius;
     Vec3::new(level.y, height, level.x)
 }
 
-/// The corners of the box round some points, without the `outermost` on each side. It is at 0 if that leaves none.
-pub fn bounds_without(points: &[Vec3], outermost: usize) -> [Vec3; 2] {
-    let ends = [0, 1, 2].map(|axis| {
-        let mut values: Vec<_> = points.iter().map(|point| point[axis]).collect();
-        let places = values
-            .len()
-            .checked_sub(outermost + 1)
-            .map(|last| [outermost, last]);
-        places.map_or([0.0; 2], |places| {
-            places.map(|place| *values.select_nth_unstable_by(place, f32::total_cmp).1)
-        })
-    });
-    [0, 1].map(|end| ends.map(|ends| ends[end]).into())
+/// The least and greatest corners of the box round some points, ignoring the `outliers` that lie
+/// furthest out on each of its six sides. Both are at the origin if there are no more points than
+/// that.
+pub fn bounds_without(points: &[Vec3], outliers: usize) -> [Vec3; 2] {
+    let mut min = Vec3::ZERO;
+    let mut max = Vec3::ZERO;
+    let Some(last_rank) = points.len().checked_sub(outliers + 1) else {
+        return [min, max];
+    };
+
+    for axis in 0..3 {
+        let mut values: Vec<f32> = points.iter().map(|point| point[axis]).collect();
+        min[axis] = *values.select_nth_unstable_by(outliers, f32::total_cmp).1;
+        max[axis] = *values.select_nth_unstable_by(last_rank, f32::total_cmp).1;
+    }
+    [min, max]
 }
 
 #[cfg(test)]

@@ -1,11 +1,12 @@
-//! Plane polygons: clipping, hulls and areas.
+//! Clipping, convex hulls and areas of polygons. A polygon is a slice of its corners, in order.
 
 use glam::DVec2;
 
-/// Writes to `kept` the part of `polygon` where `distance` is not negative.
+/// Writes to `kept` the part of `polygon` where `distance` is not negative
+/// (Sutherland-Hodgman clipping). `mix` interpolates between two corners.
 ///
-/// A crossing is always interpolated from the inside corner to the outside one, so two polygons that share an edge
-/// get the same point to the last bit and no crack opens between them.
+/// A crossing is always interpolated from the inside corner to the outside one, so two polygons
+/// that share an edge get the same point to the last bit and no crack opens between them.
 pub fn clip_into<P: Copy>(
     polygon: &[P],
     kept: &mut Vec<P>,
@@ -14,7 +15,9 @@ pub fn clip_into<P: Copy>(
 ) {
     kept.clear();
     let Some(&last) = polygon.last() else { return };
-    let (mut from, mut from_distance) = (last, distance(&last));
+
+    let mut from = last;
+    let mut from_distance = distance(&last);
     for &to in polygon {
         let to_distance = distance(&to);
         if from_distance > 0.0 && to_distance < 0.0 {
@@ -25,7 +28,8 @@ pub fn clip_into<P: Copy>(
         if to_distance >= 0.0 {
             kept.push(to);
         }
-        (from, from_distance) = (to, to_distance);
+        from = to;
+        from_distance = to_distance;
     }
 }
 
@@ -37,7 +41,7 @@ pub fn sides<P: Copy>(polygon: &[P]) -> impl Iterator<Item = (P, P)> + '_ {
         .zip(polygon.iter().copied().cycle().skip(1))
 }
 
-/// Positive for a polygon that turns from +X toward +Y.
+/// The area, by the shoelace formula. It is positive for a polygon that turns from +X toward +Y.
 pub fn signed_area(polygon: &[DVec2]) -> f64 {
     sides(polygon)
         .map(|(a, b)| (a - polygon[0]).perp_dot(b - polygon[0]))
@@ -51,10 +55,13 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
         return points;
     }
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+
+    // The lower chain runs from left to right, and the upper one back again.
     let mut hull: Vec<DVec2> = Vec::new();
     for _chain in ["lower", "upper"] {
         let start = hull.len();
         for &point in &points {
+            // Drop the corners at which the chain would turn the wrong way.
             while let [.., a, b] = hull[start..]
                 && (b - a).perp_dot(point - a) <= 0.0
             {
@@ -62,6 +69,7 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
             }
             hull.push(point);
         }
+        // A chain's last corner is the first of the other chain.
         hull.pop();
         points.reverse();
     }
@@ -70,7 +78,8 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
 
 /// The part of `polygon` inside the convex `window`, which has a positive area.
 pub fn intersect_convex(polygon: &[DVec2], window: &[DVec2]) -> Vec<DVec2> {
-    let (mut current, mut next) = (polygon.to_vec(), Vec::new());
+    let mut current = polygon.to_vec();
+    let mut next = Vec::new();
     for (a, b) in sides(window) {
         clip_into(
             &current,

@@ -1,4 +1,7 @@
-//! Randomness as a pure function of explicit seeds.
+//! Random numbers that are hashes of a seed.
+//!
+//! There is no generator with a state, so a value never depends on which values were asked for
+//! before it. That lets frames be drawn in any order.
 
 use crate::math::{lerp, smoothstep};
 
@@ -9,7 +12,11 @@ pub struct Seed(pub u32);
 impl Seed {
     /// An unrelated seed for each `index`.
     pub fn at(self, index: u32) -> Seed {
-        Seed(scramble(scramble(self.0).wrapping_add(index) ^ 0x9e37_79b9))
+        // `scramble` takes 0 to 0, so without this every seed derived from 0 at 0 would be 0.
+        const GOLDEN_RATIO_BITS: u32 = 0x9e37_79b9;
+
+        let combined = scramble(self.0).wrapping_add(index);
+        Seed(scramble(combined ^ GOLDEN_RATIO_BITS))
     }
 
     /// An unrelated seed for each `name`.
@@ -20,6 +27,7 @@ impl Seed {
 
     /// Uniform in 0..1.
     pub fn unit(self) -> f32 {
+        // An `f32` holds 24 bits exactly, so the result is never rounded up to 1.
         (scramble(self.0) >> 8) as f32 / (1 << 24) as f32
     }
 
@@ -54,7 +62,9 @@ mod tests {
     #[test]
     fn values_spread_evenly() {
         let mut tenths = [0; 10];
-        (0..10_000).for_each(|i| tenths[(Seed(0).at(i).unit() * 10.0) as usize] += 1);
+        for i in 0..10_000 {
+            tenths[(Seed(0).at(i).unit() * 10.0) as usize] += 1;
+        }
         assert!(
             tenths.iter().all(|count| (900..1100).contains(count)),
             "{tenths:?}"

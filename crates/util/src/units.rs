@@ -50,10 +50,12 @@ impl FrameRate {
         f64::from(frames) * f64::from(self.seconds) / f64::from(self.frames)
     }
 
-    /// The tick of another clock that is nearest the start of a frame. Whole numbers settle a tie exactly.
+    /// The tick of another clock, such as a sound's sample, that is nearest the start of a frame.
+    /// The sum is done in whole numbers so that a tie always rounds up.
     pub fn ticks_in(self, frames: u32, ticks_per_sec: u32) -> u64 {
-        let above = u128::from(frames) * u128::from(self.seconds) * u128::from(ticks_per_sec);
-        ((2 * above + u128::from(self.frames)) / (2 * u128::from(self.frames))) as u64
+        let numerator = u128::from(frames) * u128::from(self.seconds) * u128::from(ticks_per_sec);
+        let denominator = u128::from(self.frames);
+        ((2 * numerator + denominator) / (2 * denominator)) as u64
     }
 
     /// Frames per second.
