@@ -22,7 +22,7 @@ const ADULT_HEADS_TALL: f32 = 6.0;
 const TODDLER_NECK_SCALE: f32 = 0.5;
 const ADULT_NECK_SCALE: f32 = 1.3;
 /// The height of the ankle joint, in foot lengths.
-const ANKLE_HEIGHT_FEET: f32 = 0.3;
+const ANKLE_HEIGHT_FOOT_LENGTHS: f32 = 0.3;
 /// How far the shoulder joint lies inside the trunk's side, in arm radii.
 const SHOULDER_INSET_RADII: f32 = 0.3;
 /// The neck radius, in girths, that the rig's necklines and collars are drawn to fit.
@@ -69,7 +69,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// `rig` must have passed [`reelwright_spec::check::rig`].
+    /// Measures `character` on `rig`, which must have passed [`reelwright_spec::check::rig`].
     pub fn new(character: &Character, rig: Arc<Rig>) -> Figure {
         let body = &rig.body;
         let physique = body.builds[&character.body.build].clone();
@@ -101,7 +101,7 @@ impl Figure {
             arm_m: below_chin_m * body.arm_share,
             hand_m: girth_m * body.hand,
             foot_m: girth_m * body.foot,
-            ankle_m: girth_m * body.foot * ANKLE_HEIGHT_FEET,
+            ankle_m: girth_m * body.foot * ANKLE_HEIGHT_FOOT_LENGTHS,
             hunch: character.body.hunch,
             persona: character.persona.clone(),
             physique,

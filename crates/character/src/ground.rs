@@ -1,9 +1,12 @@
 //! The two shadows that tie a character to the floor.
 //!
-//! The *blob* is a patch of shade straight under the body, whatever the light. *Casters* are
-//! flat shapes that stand in for a card's body when its shadow is thrown by the key light, since
-//! the card itself would cast only a line when lit from the side. Both are made from the pose's
-//! joints, which are in character space: metres from the floor under the hips, with +Y up.
+//! The *blob* shadow is a patch of shade straight under the body, whatever the light. *Casters* are
+//! shadow proxies: flat shapes that throw the key light's shadow in place of a *card*, the
+//! billboard that a 2D character is drawn on, which would cast only a line when lit from the side.
+//! Both are made from the pose's joints, which are in character space: metres from the floor under
+//! the hips, with +Y up.
+//!
+//! A *girth* is the unit of the body's widths.
 
 use crate::figure::Figure;
 use crate::pose::{Joint, Pose, Side};
@@ -87,7 +90,7 @@ fn blob_outline(figure: &Figure, pose: &Pose) -> impl DoubleEndedIterator<Item =
     let half_width_m = figure.section_m(BELLY_AT).x;
     let body_radius_m = half_width_m * CLOTHED_SCALE + figure.girth_m * BLOB_MARGIN_GIRTHS;
     let [left_sole_m, right_sole_m] = pose.soles_m();
-    let lying_head_m = pose.hips_m().lerp(head_m(pose), pose.lying);
+    let lying_head_m = pose.hips_m().lerp(head_m(pose), pose.lying_weight);
 
     let discs = [
         Ball::new(left_sole_m, figure.foot_m * BLOB_FOOT_RADIUS),
@@ -213,9 +216,9 @@ mod tests {
         let capsule = [Ball::new(Vec3::ZERO, 0.5), Ball::new(Vec3::Y * 2.0, 0.25)];
         let outline_m = capsule_outline_m(capsule, &Affine3A::IDENTITY, Vec3::Z);
 
-        let least_m = outline_m.iter().copied().fold(Vec3::MAX, Vec3::min);
-        let most_m = outline_m.iter().copied().fold(Vec3::MIN, Vec3::max);
-        assert!(least_m.abs_diff_eq(Vec3::new(-0.5, -0.5, 0.0), 1e-6));
-        assert!(most_m.abs_diff_eq(Vec3::new(0.5, 2.25, 0.0), 1e-6));
+        let min_m = outline_m.iter().copied().fold(Vec3::MAX, Vec3::min);
+        let max_m = outline_m.iter().copied().fold(Vec3::MIN, Vec3::max);
+        assert!(min_m.abs_diff_eq(Vec3::new(-0.5, -0.5, 0.0), 1e-6));
+        assert!(max_m.abs_diff_eq(Vec3::new(0.5, 2.25, 0.0), 1e-6));
     }
 }

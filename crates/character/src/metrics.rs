@@ -1,7 +1,7 @@
 //! The heights of a posed character that `reelwright inspect` reports.
 //!
-//! They come from the pose, so a card and a 3D figure have the same. `docs/characters.md` has
-//! formulas for them.
+//! They come from the pose, so they are equal for a flat drawing and a 3D figure.
+//! `docs/characters.md` has formulas for them.
 
 use crate::pose::Pose;
 use glam::Vec3;

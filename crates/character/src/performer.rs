@@ -26,7 +26,7 @@ enum Drawer<'a> {
 }
 
 impl<'a> Performer<'a> {
-    /// The ids of its items are made from `id`.
+    /// Chooses the drawer that the rig names. The ids of the draw items are derived from `id`.
     pub fn new(id: ItemId, posed: Posed<'a>, camera: &'a Camera) -> Performer<'a> {
         let drawer = match posed.figure.rig.drawn_as {
             DrawnAs::Card => Drawer::Card(Card::new(id, posed, camera)),

@@ -68,6 +68,7 @@ pub struct ActorState {
 
     /// The gestures in progress. Where two move the same hand, the later one wins.
     pub gestures: Vec<GestureState>,
+    /// The props that the hands are reaching for, carrying or letting go.
     pub holds: Vec<HoldState>,
 
     /// The gait, while the actor is moving. It is printed as an empty string otherwise.
@@ -75,7 +76,7 @@ pub struct ActorState {
     pub gait: Option<Gait>,
     /// The number of cycles of two steps since the actor began to move.
     pub gait_phase: f32,
-    /// How much each of walk, run and sneak moves the body.
+    /// The blend weights of walk, run and sneak, each from 0 to 1.
     pub gait_weights: [f32; 3],
     pub move_speed_mps: f32,
     /// The left and the right foot, while the actor is stepping.
@@ -201,7 +202,8 @@ pub struct FootState {
     /// The point of the actor's path that the foot is beside, and the actor's facing there.
     pub path_m: Vec3,
     pub yaw_deg: f32,
-    /// 0 sets the foot as far to the side as the posture does, and 1 on the narrow track of a walk.
+    /// A blend weight: 0 sets the foot as far to the side as the posture does, and 1 on the narrow
+    /// track of a walk.
     pub stride: f32,
     /// Its height above the floor.
     pub lift_m: f32,
@@ -216,7 +218,7 @@ pub struct FootState {
 #[serde(rename_all = "camelCase")]
 pub struct MessState {
     pub kind: MessKind,
-    /// Without one, it has the rig's colour for its kind.
+    /// `None` means the rig's colour for this kind of mess.
     pub color: Option<Color>,
     /// How much of the face it has spread over, from 0 to 1.
     pub cover: f32,

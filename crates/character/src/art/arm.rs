@@ -3,7 +3,9 @@
 //! A position along the arm is 0 at the shoulder, 0.5 at the elbow and 1 at the wrist. A *depth* is
 //! a distance toward the viewer, by which the parts within one [`Layer`] are sorted.
 //!
-//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks (decals).
+//!
+//! A *girth* is the unit of the body's widths.
 
 use super::canvas::{Canvas, Layer};
 use super::form::Form;
@@ -24,7 +26,7 @@ struct Placing {
     layer_at: f32,
     /// How far that point must be in front of the middle of the head to cover it, in heads.
     covers_head_from: f32,
-    /// The position whose depth it takes.
+    /// The position along the arm at which this half's depth is measured.
     depth_at: f32,
 }
 
@@ -47,17 +49,18 @@ const TIE_BREAK_M: f32 = 1e-4;
 
 /// The radius of the gap in the line at the shoulder, as a share of the arm's drawn radius.
 const SHOULDER_GAP: f32 = 0.8;
-/// The arm is shaded as one with a wedge, so that its inner shadow thins away by the shoulder.
+/// A wedge is added to the arm's shape for shading, so that its shadow thins away by the shoulder.
 /// The wedge starts this share of the way to the neck, and ends at this position on the arm.
 const WEDGE_TOWARD_NECK: f32 = 0.6;
 const WEDGE_END_AT: f32 = 0.45;
-/// Its radius at each end, in arm radii.
+/// The wedge's radius at each end, in arm radii.
 const WEDGE_START_RADIUS: f32 = 1.4;
 const WEDGE_END_RADIUS: f32 = 0.6;
 /// How far the trunk stands in front of a far arm, for its shadow, in arm radii.
 const TRUNK_SHADOW_GAP: f32 = 3.0;
 
-/// Returns a copy of the hand if it is in front of the trunk and the character holds something.
+/// Paints one arm and its hand. Returns a copy of the hand, to draw over a prop, if the hand is in
+/// front of the trunk and the character holds something.
 pub fn draw(
     subject: &Subject,
     side: Side,

@@ -5,6 +5,8 @@
 //! uncovered. That is the *contour*: one line round the silhouette that never crosses a joint.
 //!
 //! The *card* is the upright plane that the character is drawn on.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::form::Form;
 use super::ink;
@@ -56,7 +58,7 @@ pub struct Canvas {
     rim_width_m: f32,
     contour: Vec<Node>,
     parts: Vec<PaintedPart>,
-    /// The least and the greatest coordinates of any fill.
+    /// The bounding box of all the fills, as its minimum and maximum corners.
     fill_bounds_m: Option<(Vec2, Vec2)>,
 }
 
@@ -88,6 +90,7 @@ impl Canvas {
         });
     }
 
+    /// Paints a form into the current part, and adds its outline to the contour.
     pub fn paint(&mut self, form: &Form) {
         if form.region.is_empty() {
             return;

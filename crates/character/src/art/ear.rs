@@ -3,7 +3,7 @@
 //! Lengths are in heads (the height from chin to crown). A point *on the ear* has x in units of its
 //! outward radius and y of its upward one, from its middle.
 //!
-//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks (decals).
 
 use super::form::Form;
 use super::skull::Skull;
@@ -14,16 +14,17 @@ use crate::design::pen::Pen;
 use crate::pose::Side;
 use glam::Vec2;
 
-/// Sets the width of its shadow.
+/// Sets the width of the ear's shadow.
 const ROUNDNESS: f32 = 0.05;
 /// Its hollow side shows while the cosine between the head's front and the viewer is above this.
 const HOLLOW_SHOWS_ABOVE: f32 = -0.45;
-/// The point on the ear round which it has no line against the cheek, and the radius.
+/// The centre (a point on the ear) and the radius of the gap in the ink line against the cheek.
 const ROOT: Vec2 = Vec2::new(-1.3, -0.2);
 const ROOT_RADIUS: f32 = 0.062;
-/// How many straight pieces each of the two folds is cut into.
-const FOLD_PIECES: [usize; 2] = [10, 6];
+/// How many line segments each of the two folds is cut into.
+const FOLD_SEGMENTS: [usize; 2] = [10, 6];
 
+/// One ear, ready to paint.
 pub fn form(skull: &Skull, side: Side, pen: &Pen) -> Form {
     let skin = skull.subject.figure.skin;
     let character_from_head = &skull.subject.pose.head;
@@ -44,8 +45,8 @@ pub fn form(skull: &Skull, side: Side, pen: &Pen) -> Form {
             on_card(ROOT),
             skull.head_m * ROOT_RADIUS,
         );
-        for (fold, pieces) in FOLDS.iter().zip(FOLD_PIECES) {
-            let line = quadratic_bezier(fold.curve.map(on_card), pieces);
+        for (fold, segments) in FOLDS.iter().zip(FOLD_SEGMENTS) {
+            let line = quadratic_bezier(fold.curve.map(on_card), segments);
             form.marks
                 .push(Mark::brush(line, pen.width_m * fold.width, pen.ink(skin)));
         }

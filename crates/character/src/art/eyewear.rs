@@ -4,8 +4,8 @@
 //! front view, from the middle of the head, with x to the character's left and y up.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
-//! elliptical cross-sections. A *pen width* is the width of an ordinary ink line inside the
+//! with its ink line, its shadow and its marks (decals). A [`Loft`] is the surface through a stack
+//! of elliptical cross-sections. A *pen width* is the width of an ordinary ink line inside the
 //! silhouette.
 
 use super::canvas::Canvas;

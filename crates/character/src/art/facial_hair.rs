@@ -1,7 +1,7 @@
 //! Draws a full beard and a moustache on the card. Lengths are in heads (chin to crown).
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks.
+//! with its ink line, its shadow and its marks (decals).
 
 use super::form::Form;
 use super::skull::Skull;
@@ -12,10 +12,10 @@ use crate::design::mark::Mark;
 use crate::design::pen::Pen;
 use reelwright_spec::doc::FacialHair;
 
-/// How far each stands off the skin.
+/// How far the beard and the moustache each stand off the skin.
 const BEARD_LIFT: f32 = 0.03;
 const MOUSTACHE_LIFT: f32 = 0.045;
-/// These set the width of each one's shadow.
+/// These set the widths of their shadows.
 const BEARD_ROUNDNESS: f32 = 0.26;
 const MOUSTACHE_ROUNDNESS: f32 = 0.05;
 
@@ -43,6 +43,7 @@ pub fn beard(skull: &Skull, pen: &Pen) -> Option<Form> {
     Some(beard)
 }
 
+/// The moustache with its strands, if the character has one.
 pub fn moustache(skull: &Skull, pen: &Pen) -> Option<Form> {
     let color = skull.subject.figure.hair;
     let face = skull.face();

@@ -4,7 +4,7 @@
 //! character's left, +Y up and +Z toward the toes. Forms are on the card, in metres.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks.
+//! with its ink line, its shadow and its marks (decals).
 
 use super::canvas::Canvas;
 use super::form::Form;
@@ -32,8 +32,8 @@ const TOE_CAP: [Vec3; 3] = [
     Vec3::new(0.0, 0.4, 0.42),
     Vec3::new(0.2, 0.1, 0.46),
 ];
-const TOE_CAP_PIECES: usize = 10;
-/// It is drawn while the cosine between the toes' direction and the viewer is above this.
+const TOE_CAP_SEGMENTS: usize = 10;
+/// The toe cap is drawn while the cosine between the toes' direction and the viewer is above this.
 const TOE_CAP_SHOWS_ABOVE: f32 = -0.3;
 /// The curve between two bare toes, and the x of each such curve on the left foot.
 const TOE_LINE: [Vec3; 3] = [
@@ -42,7 +42,7 @@ const TOE_LINE: [Vec3; 3] = [
     Vec3::new(0.0, 0.06, 0.78),
 ];
 const TOE_LINES_X: [f32; 2] = [-0.07, 0.05];
-const TOE_LINE_PIECES: usize = 5;
+const TOE_LINE_SEGMENTS: usize = 5;
 
 /// The height of the edge of the sole that shows under the upper.
 const SOLE_THICKNESS: f32 = 0.075;
@@ -54,7 +54,7 @@ const SOLE_TRIM_MARGIN: f32 = 0.05;
 const FROM_BENEATH_BELOW: f32 = -0.3;
 
 /// Paints a foot into the canvas's current part, and returns its upper. `ankle` is the form at the
-/// end of the shin, if it is one that a bare foot or a boot can run on from.
+/// end of the shin, if a bare foot or a boot may join it with no ink line.
 pub fn paint(
     subject: &Subject,
     side: Side,
@@ -89,7 +89,7 @@ pub fn paint(
                 let curve = TOE_LINE.map(|point| point.with_x(x * side.sign()));
                 upper
                     .marks
-                    .push(foot.stroke(curve, TOE_LINE_PIECES, upper.color));
+                    .push(foot.stroke(curve, TOE_LINE_SEGMENTS, upper.color));
             }
         }
         canvas.paint(&upper);
@@ -99,7 +99,7 @@ pub fn paint(
     if toward_viewer.z > TOE_CAP_SHOWS_ABOVE {
         upper
             .marks
-            .push(foot.stroke(TOE_CAP, TOE_CAP_PIECES, upper.color));
+            .push(foot.stroke(TOE_CAP, TOE_CAP_SEGMENTS, upper.color));
     }
     let sole = foot.sole(footwear);
     if toward_viewer.y < FROM_BENEATH_BELOW {
@@ -179,8 +179,8 @@ impl Foot<'_> {
     }
 
     /// An ink line along a quadratic Bézier curve, on something of the colour `fill`.
-    fn stroke(&self, curve: [Vec3; 3], pieces: usize, fill: Srgba) -> Mark {
-        let line = quadratic_bezier(curve.map(|point| self.card_point(point)), pieces);
+    fn stroke(&self, curve: [Vec3; 3], segments: usize, fill: Srgba) -> Mark {
+        let line = quadratic_bezier(curve.map(|point| self.card_point(point)), segments);
         Mark::brush(line, self.pen.width_m, self.pen.ink(fill))
     }
 }

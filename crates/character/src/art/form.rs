@@ -4,6 +4,8 @@
 //! the marks that lie on it. All of its geometry is on the card, in metres.
 //!
 //! The *card* is the upright plane that the character is drawn on.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use crate::design::mark::Mark;
 use glam::Vec2;
@@ -17,12 +19,12 @@ pub struct Form {
     pub color: Srgba,
     /// About the radius of the solid that it stands for, which sets the width of its shadow.
     pub roundness_m: f32,
-    /// Other parts of the same solid. The shadow follows the edge of them all together.
+    /// Other parts of the same solid. The shadow follows the edge of their union with `region`.
     pub shaded_with: Vec<Region>,
     /// The shadows that other things cast on it.
     pub cast_shadows: Vec<Region>,
     pub joins: Vec<Join>,
-    /// These are clipped to it, and shaded with it.
+    /// Decals, which are clipped to `region` and shaded with it.
     pub marks: Vec<Mark>,
 }
 
@@ -58,7 +60,7 @@ impl Form {
         });
     }
 
-    /// Joins it to a neighbour, and shades the two as one solid as well.
+    /// Joins this form to a neighbour, and shades the two as one solid as well.
     pub fn merge_with(&mut self, neighbour: &Region, centre_m: Vec2, radius_m: f32) {
         self.shaded_with.push(neighbour.clone());
         self.join(neighbour.clone(), centre_m, radius_m);

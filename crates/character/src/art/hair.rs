@@ -4,8 +4,8 @@
 //! Lengths are in heads (the height from chin to crown). A tuft's *depth* is how far it is toward
 //! the viewer from the middle of the head.
 //!
-//! A [`Form`] is one flat shape with its ink line, its shadow and its marks. A [`Loft`] is the
-//! surface through a stack of elliptical cross-sections.
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks (decals). A [`Loft`] is
+//! the surface through a stack of elliptical cross-sections.
 
 use super::canvas::Canvas;
 use super::form::Form;
@@ -37,7 +37,7 @@ const MIN_STRAND_LENGTH: f32 = 0.07;
 const ACCENT_MIN_DEPTH: f32 = 0.12;
 /// A bun or a ponytail goes in front of the head from this depth on.
 const TAIL_IN_FRONT_DEPTH: f32 = 0.05;
-/// One whose tip is higher than this is covered by a hat.
+/// A bun or a ponytail whose tip is higher than this is covered by a hat.
 const TAIL_UNDER_HAT_HEIGHT: f32 = 0.2;
 
 /// The point beside the far cheek at which the hair in front and the hair behind have no line
@@ -59,6 +59,7 @@ pub struct Hair {
 }
 
 impl Hair {
+    /// Builds the hair's forms, without the parts that `hat` covers.
     pub fn new(skull: &Skull, hat: Option<&Hat>, canvas: &Canvas) -> Hair {
         let Some(hair) = PosedHair::new(&skull.face()) else {
             return Hair::default();

@@ -3,7 +3,7 @@
 //! Lengths are in hand lengths. A *depth* is a distance toward the viewer from the middle of the
 //! palm, and the forms are painted in order of it.
 //!
-//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks (decals).
 
 use super::canvas::Canvas;
 use super::form::Form;
@@ -46,7 +46,7 @@ pub fn paint(
     let mut ellipses = projection.ellipsoids(&character_from_hand, &hand::PALM);
     ellipses.push(wrist);
     let mut palm = form(resolution.hull(&ellipses));
-    let palm_middle_m = character_from_hand.transform_point3(Vec3::Y * pose::PALM);
+    let palm_middle_m = character_from_hand.transform_point3(Vec3::Y * pose::WRIST_TO_PALM_HANDS);
 
     let centre_m = |joint: &DigitJoint| character_from_hand.transform_point3(joint.centre);
     let mut by_depth = Vec::new();

@@ -4,8 +4,8 @@
 //! middle of the skull, with +Y up and +Z ahead. Regions are on the card, in metres.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
-//! elliptical cross-sections.
+//! with its ink line, its shadow and its marks (decals). A [`Loft`] is the surface through a stack
+//! of elliptical cross-sections.
 
 use super::form::Form;
 use super::loft::Loft;
@@ -43,8 +43,8 @@ const HEAD_HIDES: Span = Span::new(-0.3, 0.4);
 const HAIR_THICKNESS: f32 = 0.04;
 /// A peak whose middle is this far behind the head's axis is hidden by the whole head and crown.
 const PEAK_BEHIND: f32 = 0.08;
-/// How many straight pieces a level line round the crown is cut into.
-const LEVEL_LINE_PIECES: usize = 12;
+/// How many line segments a level line round the crown is cut into.
+const LEVEL_LINE_SEGMENTS: usize = 12;
 
 /// A hat, ready to paint.
 pub struct Hat {
@@ -177,7 +177,7 @@ impl Crown<'_> {
     }
 
     fn part_above(&self, height: f32) -> Region {
-        let level_line: Vec<_> = steps(LEVEL_LINE_PIECES)
+        let level_line: Vec<_> = steps(LEVEL_LINE_SEGMENTS)
             .map(|share| Vec2::new(FULL_TURN_DEG.lerp(share), height))
             .collect();
         self.uncut

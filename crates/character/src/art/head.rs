@@ -3,7 +3,7 @@
 //! Lengths are in heads (the height from chin to crown). A *facing* is the cosine between the front
 //! of the head and the way to the viewer: 1 in a front view, 0 in profile and -1 from behind.
 //!
-//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks (decals).
 
 use super::canvas::{Canvas, Layer};
 use super::form::Form;
@@ -23,7 +23,7 @@ const SKULL_ROUNDNESS: f32 = 0.2;
 const LUMP_ROUNDNESS: f32 = 0.05;
 /// How far hair and hats stand off the skin, for the shadow that they cast on it.
 const HAIR_SHADOW_GAP: f32 = 0.045;
-/// The point in head space round which the jaw has no line against the neck, and the radius.
+/// The centre, in head space, and the radius of the gap in the ink line between jaw and neck.
 const NAPE: Vec3 = Vec3::new(0.0, -0.26, -0.26);
 const NAPE_RADIUS: f32 = 0.13;
 

@@ -4,7 +4,7 @@
 //! lies outside the fill. Points are on the card, in metres.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks.
+//! with its ink line, its shadow and its marks (decals).
 
 use super::form::Form;
 use super::paths::{closed_path, open_path};
@@ -18,12 +18,12 @@ use reelwright_util::polygon::sides;
 
 /// The line reaches its full width at this multiple of a join's radius.
 const FADE_END: f32 = 1.7;
-/// An edge is sampled this often in the length of the form's roundness, within the next two limits.
+/// An edge gets this many samples per `roundness_m` of length, within the next two limits.
 const SAMPLES_PER_ROUNDNESS: f32 = 5.0;
 const MIN_SAMPLE_SPACING_PX: f32 = 2.0;
 const MAX_SAMPLES_PER_SIDE: usize = 40;
 /// A neighbour is looked for just outside the edge: at the form's roundness over this divisor, and
-/// no nearer than the second figure.
+/// no nearer than `MIN_PROBE_PX`.
 const PROBE_DIVISOR: f32 = 40.0;
 const MIN_PROBE_PX: f32 = 0.5;
 
@@ -83,10 +83,11 @@ fn sample_edge(form: &Form, outline: &[Vec2], pixel_m: f32) -> Vec<Sample> {
 
     let mut edge = Vec::with_capacity(outline.len() + 1);
     for (from_m, to_m) in sides(outline) {
-        let pieces = ((from_m.distance(to_m) / spacing_m) as usize).clamp(1, MAX_SAMPLES_PER_SIDE);
+        let segments =
+            ((from_m.distance(to_m) / spacing_m) as usize).clamp(1, MAX_SAMPLES_PER_SIDE);
         // Outlines run anticlockwise, so the outside is on the right.
         let outward_m = -(to_m - from_m).normalize_or_zero().perp() * probe_m;
-        for share in steps_before_end(pieces) {
+        for share in steps_before_end(segments) {
             let point_m = from_m.lerp(to_m, share);
             let weight = weight_at(form, point_m, point_m + outward_m);
             edge.push(Sample { point_m, weight });

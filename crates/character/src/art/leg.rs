@@ -4,7 +4,9 @@
 //! distance toward the viewer, by which the parts within one [`Layer`] are sorted. A bone's
 //! *facing* is the cosine between it and the way to the viewer.
 //!
-//! A [`Form`] is one flat shape with its ink line, its shadow and its marks.
+//! A [`Form`] is one flat shape with its ink line, its shadow and its marks (decals).
+//!
+//! A *girth* is the unit of the body's widths.
 
 use super::canvas::{Canvas, Layer};
 use super::foot::{self, ANKLE_GAP};
@@ -40,7 +42,7 @@ const KNEE_FROM: f32 = 0.26;
 const KNEE_GAP: f32 = 2.0;
 /// A shin goes behind its thigh when the knee is this far behind the hip, in leg lengths.
 const KNEE_BEHIND: f32 = 0.1;
-/// It also does when it is folded under a forward knee, with less than this facing.
+/// A shin also goes behind when it is folded under a forward knee, with less than this facing.
 const SHIN_FOLDED_FACING: f32 = -0.5;
 /// Steps in depth that only settle the order of a shin and its thigh, and of a foot and its shin.
 const SHIN_TIE_BREAK_M: f32 = 1e-3;

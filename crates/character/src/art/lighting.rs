@@ -5,7 +5,7 @@
 //! behind it, is a thinner crescent on the side of that light.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks.
+//! with its ink line, its shadow and its marks (decals).
 
 use super::form::Form;
 use crate::design::shading::{CAST_SHADOW_DROP, KEY_BEHIND_TO_FRONTAL, KEY_HEIGHT_KEPT, soft_abs};

@@ -4,8 +4,8 @@
 //! knee, to 1 at the wrist or the ankle. Forms are on the card, in metres.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
-//! elliptical cross-sections.
+//! with its ink line, its shadow and its marks (decals). A [`Loft`] is the surface through a stack
+//! of elliptical cross-sections.
 
 use super::form::Form;
 use super::loft::Loft;
@@ -36,7 +36,7 @@ const JOINT_GAP: f32 = 0.78;
 
 /// Creases grow from 0 to 1 over this range of the cosine of the angle inside the joint.
 const CREASE_GROWTH: Span = Span::new(-0.97, -0.5);
-/// They are drawn once they have grown by this much.
+/// Creases are drawn once their growth exceeds this.
 const MIN_CREASE: f32 = 0.2;
 /// How far inside the bend they start, and their full length, in radii of the gap at the joint.
 const CREASE_START: f32 = 1.05;
@@ -44,7 +44,7 @@ const CREASE_LENGTH: f32 = 0.85;
 /// How far each of the two leans toward the upper bone, and how much it bows the same way.
 const CREASE_LEANS: [f32; 2] = [0.3, -0.15];
 const CREASE_BOW: f32 = 0.15;
-const CREASE_PIECES: usize = 6;
+const CREASE_SEGMENTS: usize = 6;
 
 /// A limb as the viewer sees it.
 pub struct DrawnLimb<'a> {
@@ -180,7 +180,7 @@ impl DrawnLimb<'_> {
                 let sideways = (up - down) * lean;
                 let tip_m = start_m + (-inward + sideways) * radius_m * growth * CREASE_LENGTH;
                 let control_m = start_m.midpoint(tip_m) + sideways * radius_m * CREASE_BOW;
-                let line = quadratic_bezier([start_m, control_m, tip_m], CREASE_PIECES);
+                let line = quadratic_bezier([start_m, control_m, tip_m], CREASE_SEGMENTS);
                 marks.push(Mark::brush(line, self.pen.width_m, ink));
             }
         }

@@ -1,4 +1,4 @@
-//! A loft is the surface through a stack of elliptical rings. This is one as a viewer sees it.
+//! A loft is the surface through a stack of elliptical rings. [`Loft`] adds a viewer to it.
 //!
 //! A *place* on it is `(degrees round from the front, position along the stack)`. A *view place* is
 //! the same with the angle measured from the line of sight, so that the silhouette is at ±90.
@@ -39,6 +39,7 @@ pub struct Loft {
 }
 
 impl Loft {
+    /// The loft through `rings`, as seen through `projection`.
     pub fn new(rings: Vec<Ring>, projection: &Projection) -> Loft {
         let middle = &rings[rings.len() / 2];
         let toward_viewer = projection.toward_viewer(middle.centre_m);

@@ -24,8 +24,8 @@ const VISIBLE_DEG: Span = Span::new(-SILHOUETTE_DEG, SILHOUETTE_DEG);
 /// The azimuth that one side radius across the front view is given. It undoes the loft's spread
 /// near the middle of the front.
 const DEG_PER_RADIUS: f32 = 68.0;
-/// How many straight pieces the visible edge of a band is cut into.
-const BAND_PIECES: usize = 30;
+/// How many line segments the visible edge of a band is cut into.
+const BAND_SEGMENTS: usize = 30;
 /// The share of the full overrun that a tight band has on the widest ring.
 const TIGHT_BAND_OVERRUN: f32 = 0.4;
 
@@ -34,7 +34,7 @@ const TIGHT_BAND_OVERRUN: f32 = 0.4;
 const CURL_CONTROL_OUT: f32 = 0.26;
 const CURL_END_OUT: f32 = 0.3;
 const CORNER_OUT: f32 = 1.6;
-const CURL_PIECES: usize = 10;
+const CURL_SEGMENTS: usize = 10;
 /// The position that it drops to, and the least that it drops.
 const FAR_BELOW: f32 = -2.6;
 const MIN_DROP: f32 = 0.2;
@@ -157,7 +157,7 @@ impl Loft {
     /// The outline of a band that runs to `reach_deg` on each side of the line of sight.
     fn band_reaching(&self, from: f32, to: f32, reach_deg: f32) -> Vec<Vec2> {
         let edge = |at: f32| -> Vec<Vec2> {
-            let visible_deg = steps(BAND_PIECES).map(|share| VISIBLE_DEG.lerp(share));
+            let visible_deg = steps(BAND_SEGMENTS).map(|share| VISIBLE_DEG.lerp(share));
             let angles_deg = [-reach_deg]
                 .into_iter()
                 .chain(visible_deg)
@@ -214,7 +214,7 @@ impl Loft {
         let corner_m = start_m + out_m * CORNER_OUT + up_m * curl;
         let drop_m = up_m * (FAR_BELOW - curl - end.y.max(FAR_BELOW + MIN_DROP));
 
-        let mut edge = quadratic_bezier(curve, CURL_PIECES);
+        let mut edge = quadratic_bezier(curve, CURL_SEGMENTS);
         edge.extend([corner_m, corner_m + drop_m]);
         edge
     }

@@ -4,7 +4,7 @@
 //! nose points to are inked. The bridge and the near side run into the face with no line.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks.
+//! with its ink line, its shadow and its marks (decals).
 
 use super::form::Form;
 use super::skull::Skull;
@@ -22,10 +22,10 @@ const ROUNDNESS: f32 = 0.05;
 /// true place to where the skull's loft draws the middle of the face.
 const FOLLOWS_FEATURES: Span = Span::new(-0.1, 0.0);
 
-/// The way that it points, in head space: ahead, and a little down.
+/// The way that the nose points, in head space: ahead, and a little down.
 const POINTING: Vec3 = Vec3::new(0.0, -0.036, 0.12);
-/// Its line is left out over a copy of itself that is moved back by this share of [`POINTING`],
-/// and grown by this much.
+/// The ink line is left out wherever a copy of the nose covers it. The copy is moved back by this
+/// share of [`POINTING`], and grown by this margin.
 const UNINKED_SHIFT: f32 = 0.45;
 const UNINKED_MARGIN: f32 = 0.002;
 /// The gap in the line is centred this share of [`POINTING`] behind the first ellipsoid, and its

@@ -4,6 +4,8 @@
 //! (wobble from one drawing to the next) together. Points are on the card, in metres.
 //!
 //! The *card* is the upright plane that the character is drawn on.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use crate::design::curve::brush_stroke;
 use crate::design::mark::{Mark, OUTLINE_WIDTH};

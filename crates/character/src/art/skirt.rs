@@ -5,8 +5,8 @@
 //! the body's widths.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
-//! elliptical cross-sections.
+//! with its ink line, its shadow and its marks (decals). A [`Loft`] is the surface through a stack
+//! of elliptical cross-sections.
 
 use super::form::Form;
 use super::loft::Loft;
@@ -28,14 +28,14 @@ use reelwright_spec::doc::GarmentKind;
 use reelwright_util::Seed;
 use reelwright_util::math::lerp;
 
-/// Its roundness (which sets the width of its shadow), in half widths of the mid trunk.
+/// The skirt's roundness (which sets the width of its shadow), in half widths of the mid trunk.
 const ROUNDNESS: f32 = 0.85;
 /// How much its corners are rounded, in girths.
 const CORNER_RADIUS: f32 = 0.02;
 /// The radius of a hip under the cloth, in leg radii, and a knee's as a share of a clothed hip's.
 const HIP_RADIUS: f32 = 1.05;
 const KNEE_RADIUS: f32 = 0.85;
-const FOLD_PIECES: usize = 6;
+const FOLD_SEGMENTS: usize = 6;
 
 /// How far the hem's band runs past the skirt, which clips it, in girths.
 const BAND_MARGIN: f32 = 0.02;
@@ -125,7 +125,7 @@ fn folds(worn: &WornGarment, loft: &Loft, seed: Seed, pen: &Pen) -> Vec<Mark> {
     let mut marks = Vec::new();
     for (index, azimuth_deg) in (0..).zip(FOLDS_DEG) {
         let top = hem * FOLD_START.random(seed.at(index));
-        let places: Vec<_> = steps(FOLD_PIECES)
+        let places: Vec<_> = steps(FOLD_SEGMENTS)
             .map(|share| Vec2::new(azimuth_deg, lerp(top, hem, share)))
             .collect();
         for line in loft.polyline(&places, 0.0) {

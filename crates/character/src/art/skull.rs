@@ -29,7 +29,7 @@ pub struct Skull<'a> {
     pub subject: &'a Subject<'a>,
     /// The skull's surface. Positions along it are heights in head space.
     pub loft: Loft,
-    /// The same, but as wide below the ears as at them. Hair hangs on it.
+    /// The surface that hair hangs on: the skull, but as wide below the ears as at them.
     pub scalp: Loft,
     pub region: Region,
     /// One head, in metres.

@@ -4,8 +4,8 @@
 //! of the body's widths. Regions are on the card, in metres.
 //!
 //! The *card* is the upright plane that the character is drawn on. A [`Form`] is one flat shape
-//! with its ink line, its shadow and its marks. A [`Loft`] is the surface through a stack of
-//! elliptical cross-sections.
+//! with its ink line, its shadow and its marks (decals). A [`Loft`] is the surface through a stack
+//! of elliptical cross-sections.
 
 use super::canvas::{Canvas, Layer};
 use super::form::Form;

@@ -15,13 +15,13 @@ use reelwright_draw::Region;
 use reelwright_spec::doc::rig::{Ellipsoid, SplinePoint, Tuft};
 
 /// How many steps the ball takes from the root to the tip.
-const PIECES: usize = 8;
+const SEGMENTS: usize = 8;
 /// The share of the way to its tip at which a tuft's depth is measured.
 const DEPTH_MEASURED_AT: f32 = 0.4;
 /// The step at which its accent line starts, which leaves its root open.
 const ACCENT_FROM_STEP: usize = 2;
 /// How far that line is from the tuft's middle, as a share of its radius. On a tuft that sways
-/// more than the last figure, it runs nearer the middle.
+/// more than `LOOSE_SWAY`, it runs nearer the middle.
 const ACCENT_OFFSET: f32 = 0.95;
 const LOOSE_ACCENT_OFFSET: f32 = 0.35;
 const LOOSE_SWAY: f32 = 0.5;
@@ -68,12 +68,13 @@ pub struct DrawnTuft {
 }
 
 impl DrawnTuft {
+    /// Sweeps the ball along `tuft`, and projects the result on to the card.
     pub fn new(skull: &Skull, hair: &PosedHair, tuft: &Tuft) -> DrawnTuft {
-        let ellipsoids: Vec<_> = steps(PIECES).map(|t| hair.tuft_ball(tuft, t)).collect();
+        let ellipsoids: Vec<_> = steps(SEGMENTS).map(|t| hair.tuft_ball(tuft, t)).collect();
         let balls = skull.ellipses(&ellipsoids);
 
         // The accent runs down whichever side is on the viewer's right.
-        let along = (balls[PIECES].centre - balls[0].centre).normalize_or(Vec2::Y);
+        let along = (balls[SEGMENTS].centre - balls[0].centre).normalize_or(Vec2::Y);
         let to_side = along.perp() * along.perp().x.signum();
         let offset = if tuft.sway > LOOSE_SWAY {
             LOOSE_ACCENT_OFFSET
@@ -152,7 +153,7 @@ pub fn curls(skull: &Skull, hair: &PosedHair) -> Vec<DrawnTuft> {
 }
 
 fn curl_accent(curl: &Ellipse) -> Vec<Vec2> {
-    steps(PIECES)
+    steps(SEGMENTS)
         .map(|share| curl.furthest(Vec2::from_angle(CURL_ACCENT_RADIANS.lerp(share))))
         .map(|edge_m| curl.centre.lerp(edge_m, CURL_ACCENT_RADIUS))
         .collect()

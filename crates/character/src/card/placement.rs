@@ -1,7 +1,7 @@
 //! Stands a character's card in the world, facing one camera.
 //!
-//! The *card* is the plane that the character is drawn on. *Card space* is in metres from the floor
-//! under the hips, with x to the viewer's right, y up the card and z toward the camera.
+//! The *card* is the billboard that the character is drawn on. *Card space* is in metres from the
+//! floor under the hips, with x to the viewer's right, y up the card and z toward the camera.
 
 use crate::art::Projection;
 use crate::posed::Posed;
@@ -15,7 +15,7 @@ const MAX_VIEW_ELEVATION_DEG: f32 = 35.0;
 /// A camera this near the vertical through the hips is straight overhead or underneath.
 const OVERHEAD_RADIUS_M: f32 = 1e-4;
 /// The drawing's perspective is never that of a viewer nearer than this, in character heights.
-const MIN_VIEW_DISTANCE: f32 = 0.8;
+const MIN_VIEW_DISTANCE_HEIGHTS: f32 = 0.8;
 /// The furthest that a point of the pose is taken to be from the card toward the camera, as a share
 /// of the way.
 const MAX_TOWARD_CAMERA: f32 = 0.75;
@@ -34,6 +34,7 @@ pub struct Card<'a> {
 }
 
 impl<'a> Card<'a> {
+    /// Stands the card at the actor's position and turns it toward `camera`.
     pub fn new(id: ItemId, posed: Posed<'a>, camera: &'a Camera) -> Card<'a> {
         let Posed {
             figure,
@@ -54,11 +55,15 @@ impl<'a> Card<'a> {
 
         // A body that lay along the line of sight would be a blob, so it turns side-on as it lies.
         let true_view_deg = wrap_deg(state.facing_deg - yaw_deg);
-        let view_deg = lerp_deg(true_view_deg, 90f32.copysign(true_view_deg), pose.lying);
+        let view_deg = lerp_deg(
+            true_view_deg,
+            90f32.copysign(true_view_deg),
+            pose.lying_weight,
+        );
         let eye_m = world_from_card
             .inverse()
             .transform_point3(camera.position_m);
-        let view_distance_m = eye_m.z.max(figure.height_m * MIN_VIEW_DISTANCE);
+        let view_distance_m = eye_m.z.max(figure.height_m * MIN_VIEW_DISTANCE_HEIGHTS);
 
         Card {
             id,

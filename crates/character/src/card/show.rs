@@ -1,5 +1,7 @@
 //! Draws a character on its card, at the size and in the light that the shot gives it.
 //!
+//! The *card* is the camera-facing billboard that the drawing is shown on.
+//!
 //! A *depth bias* makes the depth test take something to be nearer than it is, without moving it on
 //! screen. It is given as a scale: the true distance from the camera over the biased one.
 
@@ -18,16 +20,17 @@ use reelwright_style::Look;
 /// does not slice it.
 const DEPTH_BIAS_M: f32 = 0.25;
 /// The nearest that a bias brings a card, and a hand or its prop, as shares of the card's distance.
-const MIN_CARD_RANGE: f32 = 0.5;
-const MIN_HAND_RANGE: f32 = 0.25;
+const MIN_CARD_RANGE_SHARE: f32 = 0.5;
+const MIN_HAND_RANGE_SHARE: f32 = 0.25;
 /// The room in depth that a held prop is given on each side of its middle, in its own half widths.
 const PROP_CLEARANCE: f32 = 1.5;
 
-/// A character that is shown smaller than this is drawn at least this tall and averaged down.
+/// A character that is shown smaller than this is supersampled: drawn at least this tall, within
+/// `MAX_TEXELS_PER_PX`, and averaged down.
 const MIN_HEIGHT_TEXELS: f32 = 64.0;
 const MAX_TEXELS_PER_PX: f32 = 16.0;
 /// No pose reaches further from the hips than this, in character heights.
-const BOUNDING_RADIUS: f32 = 1.2;
+const BOUNDING_RADIUS_HEIGHTS: f32 = 1.2;
 
 impl Card<'_> {
     /// What the character adds to the frame. That is nothing if it is hidden or out of view.
@@ -39,7 +42,7 @@ impl Card<'_> {
         } = self.posed;
         let middle_m = self.world_point_m(Vec2::Y * pose.trunk.hips_m().y);
         let margin_px = look.character_line_px + look.boil_px;
-        let radius_m = figure.height_m * BOUNDING_RADIUS;
+        let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
         if !state.visible
             || self.distance_m < NEAR_M
             || !self.camera.may_show_ball(middle_m, radius_m, margin_px)
@@ -54,7 +57,7 @@ impl Card<'_> {
             ..Shown::default()
         };
 
-        let biased_m = (self.distance_m - DEPTH_BIAS_M).max(self.distance_m * MIN_CARD_RANGE);
+        let biased_m = (self.distance_m - DEPTH_BIAS_M).max(self.distance_m * MIN_CARD_RANGE_SHARE);
         let body = CardArt {
             id: self.id,
             root: drawing.root,
@@ -71,7 +74,8 @@ impl Card<'_> {
         shown
     }
 
-    /// The scale is measured at the eyes, where detail matters most.
+    /// The card's scale in the frame, and its supersampling. The scale is measured at the eyes,
+    /// where detail matters most.
     fn sampling(&self) -> Sampling {
         let Posed { figure, pose, .. } = self.posed;
         let eyes_m = self.world_point_m(self.projection.point(pose.eye_m()));
@@ -148,7 +152,7 @@ impl Card<'_> {
 
         // Depths are distances in front of the card, and ranges are distances from the camera.
         let range_m =
-            |depth_m: f32| (self.distance_m - depth_m).max(self.distance_m * MIN_HAND_RANGE);
+            |depth_m: f32| (self.distance_m - depth_m).max(self.distance_m * MIN_HAND_RANGE_SHARE);
         let clearance_m = hold.half_width_m * PROP_CLEARANCE;
         let palm_depth_m = self.projection.depth_m(palm_m);
         let prop_depth_m = palm_depth_m.max(DEPTH_BIAS_M + clearance_m);

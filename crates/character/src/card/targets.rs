@@ -1,6 +1,8 @@
 //! Adds vector art on a card to a frame: the passes that render it into offscreen targets, and the
 //! items that copy those targets into the main pass.
 //!
+//! The *card* is the camera-facing billboard that a character's drawing is shown on.
+//!
 //! A target covers only the pixels of the frame that the art may touch. Its *texels* line up with
 //! those pixels, so the art is never resampled.
 
@@ -23,7 +25,8 @@ const BORDER_PX: f32 = 1.0;
 #[derive(Clone, Copy)]
 pub struct Sampling {
     pub px_per_m: f32,
-    /// A whole number. Above 1, the art is drawn larger and averaged down.
+    /// The supersampling factor, a whole number. Above 1, the art is drawn larger and averaged
+    /// down.
     pub texels_per_px: f32,
 }
 

@@ -1,6 +1,8 @@
 //! The eyebrows. Each is a tapering ribbon along a quadratic Bézier curve.
 //!
 //! Lengths are in heads, on the flat face (the front view of the head).
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::curve::{quadratic_bezier, ribbon};
 use super::eyelids::sides_in_sight;
@@ -16,9 +18,9 @@ use reelwright_util::color::luminance;
 const GAP: f32 = 0.042;
 /// The share of an eye's resting droop that its brow follows.
 const FOLLOWS_LID: f32 = 0.4;
-/// How far a full `browLift` raises it.
+/// How far a full `browLift` raises a brow.
 const LIFT_RISE: f32 = 0.05;
-/// How far it stands off the skin.
+/// How far a brow stands off the skin.
 const STANDS_OFF: f32 = 0.004;
 
 /// Half its length is this share of half the eye's width, and this much more.
@@ -40,12 +42,12 @@ const TILT_RISE: f32 = 0.05;
 const PEAK_FOLLOWS_TILT: f32 = 0.2;
 const TAIL_OPPOSES_TILT: f32 = 0.55;
 
-const PIECES: usize = 12;
+const SEGMENTS: usize = 12;
 const MAX_WIDTH: f32 = 0.042;
 /// The share of that width at the first few points, which round off the inner end.
 const INNER_END_WIDTHS: [f32; 3] = [0.55, 0.9, 1.0];
 /// The points between which it tapers, and its share of the width at each.
-const TAPER_POINTS: Span = Span::new(4.0, PIECES as f32);
+const TAPER_POINTS: Span = Span::new(4.0, SEGMENTS as f32);
 const TAPER_WIDTHS: Span = Span::new(1.0, 0.15);
 
 /// A brow is the hair's colour mixed with ink. Paler hair takes more, so as to show on the skin.
@@ -87,7 +89,7 @@ fn centre_line(face: &FaceLayout, side: Side) -> Vec<Vec2> {
         point(PEAK_ACROSS, arch + tilt * PEAK_FOLLOWS_TILT),
         point(TAIL_ACROSS, TAIL_HEIGHT - tilt * TAIL_OPPOSES_TILT),
     ];
-    quadratic_bezier(curve, PIECES)
+    quadratic_bezier(curve, SEGMENTS)
 }
 
 /// The width at one point of the centre line.

@@ -1,4 +1,4 @@
-//! Charts: the ways to lay out marks on a stack of rings.
+//! Charts: surface parameterisations, for laying out marks (decals) on a stack of elliptical rings.
 //!
 //! A *place* is a pair of surface coordinates, held in a `Vec2`. Its `x` is the azimuth, in degrees
 //! round from the front toward the character's left. Its `y` is the position along the stack, as in
@@ -20,7 +20,7 @@ pub const MAX_STEP: Vec2 = Vec2::new(5.0, 0.035);
 /// How far round the side something that was laid out for the front view may reach.
 const MAX_FRONT_AZIMUTH_DEG: f32 = 120.0;
 
-/// Maps places to a plane that is measured in metres: a card, or the unrolled surface of a figure.
+/// Maps places to a plane that is measured in metres: a 2D drawing, or a 3D figure's UV space.
 ///
 /// One shape can come out as several, or as none, when it straddles the back or is out of sight.
 pub trait Chart {
@@ -100,13 +100,13 @@ pub fn place_radii(length_m: f32, ring_radius_m: f32, unit_m: f32) -> Vec2 {
 /// A line of places cut into steps of at most [`MAX_STEP`], so that it can follow a curved surface.
 pub fn in_short_steps(places: &[Vec2], closed: bool) -> Vec<Vec2> {
     /// Bounds the work on one very long side.
-    const MAX_PIECES: usize = 80;
+    const MAX_SEGMENTS: usize = 80;
     let side_count = places.len().saturating_sub(usize::from(!closed));
     let mut points = Vec::with_capacity(places.len());
     for (from, to) in sides(places).take(side_count) {
         let wanted = ((to - from).abs() / MAX_STEP).max_element().ceil();
-        let pieces = (wanted as usize).clamp(1, MAX_PIECES);
-        points.extend(steps_before_end(pieces).map(|share| from.lerp(to, share)));
+        let segments = (wanted as usize).clamp(1, MAX_SEGMENTS);
+        points.extend(steps_before_end(segments).map(|share| from.lerp(to, share)));
     }
     if !closed {
         points.extend(places.last());

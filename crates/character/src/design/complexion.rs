@@ -2,6 +2,8 @@
 //!
 //! Points are on the flat face (the front view, in heads from the middle of the head), unless a
 //! name says that they are in degrees round the skull.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::curve::first_outline;
 use super::face::FaceLayout;
@@ -18,9 +20,9 @@ const BLUSH: Srgba = Srgba::rgb(0xf0566a);
 /// The ellipse on the left cheek.
 const CHEEK_CENTRE: Vec2 = Vec2::new(0.255, -0.215);
 const CHEEK_RADII: Vec2 = Vec2::new(0.085, 0.05);
-/// How far a full squint raises it.
+/// How far a full squint raises the cheek.
 const SQUINT_RISE: f32 = 0.02;
-/// Its opacity at rest.
+/// The cheek's opacity at rest.
 const CHEEK_OPACITY: f32 = 0.1;
 /// What a full blush adds to that opacity, and the share that it adds to the radii.
 const BLUSH_OPACITY: f32 = 0.42;

@@ -7,14 +7,14 @@ use reelwright_draw::art::FillRule;
 use reelwright_util::math::{lerp, sin_deg};
 use reelwright_util::polygon::sides;
 
-/// `pieces + 1` evenly spaced values from 0 to 1.
-pub fn steps(pieces: usize) -> impl DoubleEndedIterator<Item = f32> + Clone {
-    (0..=pieces).map(move |index| index as f32 / pieces as f32)
+/// `segments + 1` evenly spaced values from 0 to 1.
+pub fn steps(segments: usize) -> impl DoubleEndedIterator<Item = f32> + Clone {
+    (0..=segments).map(move |index| index as f32 / segments as f32)
 }
 
-/// The same without the final 1, for a piece of curve that the next piece carries on from.
-pub fn steps_before_end(pieces: usize) -> impl Iterator<Item = f32> {
-    steps(pieces).take(pieces)
+/// [`steps`] without the final 1, for a part of a curve whose end is the start of the next part.
+pub fn steps_before_end(segments: usize) -> impl Iterator<Item = f32> {
+    steps(segments).take(segments)
 }
 
 /// Takes 0..1 to -1..1 along a sine, so that even steps crowd toward both ends. That is where an
@@ -24,8 +24,8 @@ pub fn crowded_at_ends(share: f32) -> f32 {
 }
 
 /// Points on the quadratic Bézier curve with this start, control point and end.
-pub fn quadratic_bezier([from, control, to]: [Vec2; 3], pieces: usize) -> Vec<Vec2> {
-    steps(pieces)
+pub fn quadratic_bezier([from, control, to]: [Vec2; 3], segments: usize) -> Vec<Vec2> {
+    steps(segments)
         .map(|t| from.lerp(control, t).lerp(control.lerp(to, t), t))
         .collect()
 }

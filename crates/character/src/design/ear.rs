@@ -18,7 +18,7 @@ pub const RADIUS_FRONT: Vec3 = Vec3::new(0.036, 0.0, 0.03);
 /// All three radii.
 pub const RADII: [Vec3; 3] = [RADIUS_UP, RADIUS_OUT, RADIUS_FRONT];
 
-/// Where it joins the side of the skull.
+/// Where the ear joins the side of the skull.
 const ROOT_HEIGHT: f32 = -0.075;
 const ROOT_FORWARD: f32 = -0.04;
 /// How far its middle is from the skull, as a share of [`RADIUS_OUT`].

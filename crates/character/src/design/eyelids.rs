@@ -60,6 +60,7 @@ pub struct Eye<'a> {
 }
 
 impl<'a> Eye<'a> {
+    /// Poses the lids from the expression, the gaze and the blink.
     pub fn new(face: &FaceLayout<'a>, side: Side) -> Eye<'a> {
         let shape = face.eye_shape();
         let channels = &face.pose.face;
@@ -96,15 +97,14 @@ impl<'a> Eye<'a> {
     }
 
     /// An edge as a polyline on the flat face, from the nose to the temple.
-    pub fn trace(&self, pieces: usize, height: impl Fn(f32) -> f32) -> Vec<Vec2> {
-        steps(pieces)
+    pub fn trace(&self, segments: usize, height: impl Fn(f32) -> f32) -> Vec<Vec2> {
+        steps(segments)
             .map(crowded_at_ends)
             .map(|across| self.on_face(Vec2::new(across, height(across))))
             .collect()
     }
 
-    /// The top of the socket, which is a blend of a semicircle and a parabola. Its bottom mirrors
-    /// it.
+    /// The top of the socket: a blend of a semicircle and a parabola. The bottom mirrors the top.
     fn socket(&self, across: f32) -> f32 {
         let parabola = (1.0 - across * across).max(0.0);
         lerp(parabola.sqrt(), parabola, self.shape.pointed)
@@ -143,8 +143,8 @@ impl<'a> Eye<'a> {
     }
 }
 
-/// The sides whose eye and brow are drawn. One that has turned most of the way out of sight would
-/// only be a smudge on the contour.
+/// The sides whose eye and brow are drawn. An eye that has turned most of the way out of sight
+/// would only be a smudge on the contour.
 pub fn sides_in_sight(face: &FaceLayout) -> impl Iterator<Item = Side> {
     const HIDDEN_FROM_DEG: f32 = 88.0;
     Side::BOTH.into_iter().filter(|side| {

@@ -3,7 +3,8 @@
 //! An [`Eye`] gives each edge as a polyline on the flat face (the front view, in heads). *Eye
 //! space* is measured in the eye's own radii from its middle, with x toward the temple and y up.
 //!
-//! A *pen width* is the width of an ordinary ink line inside the silhouette.
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
+//! width of an ordinary ink line inside the silhouette.
 
 use super::curve::{closed_loop, polygon_between, quadratic_bezier};
 use super::eyelids::{Eye, sides_in_sight};
@@ -62,7 +63,7 @@ pub fn marks(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
         let painter = EyePainter {
             face,
             pen,
-            pieces: 2 * face.resolution.pieces(eye.radii.y * face.figure.head_m),
+            segments: 2 * face.resolution.segments(eye.radii.y * face.figure.head_m),
             ink: pen.ink(face.figure.skin).mix(PUPIL_COLOR, INK_DARKNESS),
             lash_width_m: (LASH_WIDTH * face.figure.head_m).max(pen.width_m * LASH_MIN_WIDTH),
             eye,
@@ -76,8 +77,8 @@ struct EyePainter<'a> {
     face: &'a FaceLayout<'a>,
     pen: &'a Pen,
     eye: Eye<'a>,
-    /// How many straight pieces each edge is cut into.
-    pieces: usize,
+    /// How many line segments each edge is cut into.
+    segments: usize,
     ink: Srgba,
     lash_width_m: f32,
 }
@@ -115,7 +116,7 @@ impl<'a> EyePainter<'a> {
     fn bag(&self) -> Mark {
         let curve = BAG_CURVE.map(|point| self.eye.on_face(point));
         self.stroke(
-            &quadratic_bezier(curve, self.pieces),
+            &quadratic_bezier(curve, self.segments),
             self.pen.width_m * self.eye.expression.bags.min(1.0),
             self.ink.mix(self.face.figure.skin, BAG_PALENESS),
         )
@@ -129,7 +130,7 @@ impl<'a> EyePainter<'a> {
         marks.push(Mark::fill(lid, skin.mix(LID_TINT, LID_TINT_SHARE)));
 
         if self.eye.closure > CREASE_MIN_CLOSURE && self.eye.expression.lid_tilt > CREASE_MIN_TILT {
-            let middle_two_thirds = &crease[self.pieces / 6..=self.pieces * 5 / 6];
+            let middle_two_thirds = &crease[self.segments / 6..=self.segments * 5 / 6];
             let color = self.ink.mix(skin, CREASE_PALENESS);
             marks.push(self.stroke(middle_two_thirds, self.pen.width_m * CREASE_WIDTH, color));
         }
@@ -140,7 +141,7 @@ impl<'a> EyePainter<'a> {
         let mut line: Vec<_> = lid_edge.iter().map(|point| point + rise).collect();
         if self.eye.shape.lash > 0.0 {
             // The flick takes the place of the last sixth, where the lid curves down.
-            line.truncate(line.len().saturating_sub(self.pieces / 6).max(2));
+            line.truncate(line.len().saturating_sub(self.segments / 6).max(2));
             let flick = Vec2::new(self.eye.side.sign(), FLICK_SLOPE) * self.eye.shape.lash;
             line.extend(line.last().map(|corner| corner + flick));
         }
@@ -159,7 +160,7 @@ impl<'a> EyePainter<'a> {
     /// One of the eye's edges, on the flat face.
     fn trace(&self, edge: impl Fn(&Eye<'a>, f32) -> f32) -> Vec<Vec2> {
         self.eye
-            .trace(self.pieces, |across| edge(&self.eye, across))
+            .trace(self.segments, |across| edge(&self.eye, across))
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! A pattern is laid out in places on a [`Chart`] (degrees round, and position along), on a grid
 //! whose cells are about [`REPEAT_M`] square.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::chart::Chart;
 use super::mark::Mark;

@@ -59,13 +59,13 @@ impl<'a> FaceLayout<'a> {
         first_or_empty(self.skull.polygon(&self.places(points)))
     }
 
-    /// The same for a polygon that stands `lift` heads off the skin.
+    /// As [`Self::polygon`], for a polygon that stands `lift` heads off the skin.
     pub fn raised_polygon(&self, points: &[Vec2], lift: f32) -> Vec<Vec2> {
         let lift_m = lift * self.figure.head_m;
         first_or_empty(self.skull.raised_polygon(&self.places(points), lift_m))
     }
 
-    /// The same for a polyline.
+    /// As [`Self::raised_polygon`], for a polyline.
     pub fn polyline(&self, points: &[Vec2], lift: f32) -> Vec<Vec2> {
         let lift_m = lift * self.figure.head_m;
         first_or_empty(self.skull.polyline(&self.places(points), lift_m))

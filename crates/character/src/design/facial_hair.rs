@@ -3,7 +3,8 @@
 //! A beard is laid out as places on the scalp (degrees round from the front, and height). A
 //! moustache is laid out on the flat face (the front view, from the middle of the head).
 //!
-//! A *pen width* is the width of an ordinary ink line inside the silhouette.
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
+//! width of an ordinary ink line inside the silhouette.
 
 use super::curve::quadratic_bezier;
 use super::face::FaceLayout;
@@ -26,7 +27,7 @@ const BEARD_STRAND_BEND: f32 = 0.06;
 const BEARD_STRAND_LENGTH: f32 = 0.11;
 /// The azimuth of its tip as a share of its root's, so that strands gather toward the chin.
 const BEARD_STRAND_GATHER: f32 = 0.8;
-const BEARD_STRAND_PIECES: usize = 6;
+const BEARD_STRAND_SEGMENTS: usize = 6;
 
 /// The size of the moustache that goes with a beard, as a share of the walrus moustache.
 const BEARD_MOUSTACHE_SCALE: Vec2 = Vec2::new(0.8, 0.62);
@@ -42,7 +43,7 @@ const MOUSTACHE_STRAND: [Vec2; 3] = [
     Vec2::new(1.0, -0.05),
     Vec2::new(1.1, -0.105),
 ];
-const MOUSTACHE_STRAND_PIECES: usize = 5;
+const MOUSTACHE_STRAND_SEGMENTS: usize = 5;
 /// The width of those lines, in pen widths.
 pub const MOUSTACHE_STRAND_WIDTH: f32 = 0.8;
 
@@ -71,7 +72,7 @@ pub fn beard_strands(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
             Vec2::new(root.x, height - BEARD_STRAND_BEND),
             Vec2::new(root.x * BEARD_STRAND_GATHER, height - BEARD_STRAND_LENGTH),
         ];
-        let places = quadratic_bezier(curve, BEARD_STRAND_PIECES);
+        let places = quadratic_bezier(curve, BEARD_STRAND_SEGMENTS);
         for line in face.scalp.polyline(&places, 0.0) {
             marks.push(Mark::brush(line, pen.width_m, ink));
         }
@@ -96,7 +97,7 @@ pub fn moustache(face: &FaceLayout) -> Option<Moustache> {
     let outline = face.spline(&face.rig().walrus, true);
     let strands = MOUSTACHE_STRANDS_X.map(|x| {
         let curve = MOUSTACHE_STRAND.map(|point| point * Vec2::new(x, 1.0));
-        quadratic_bezier(curve, MOUSTACHE_STRAND_PIECES)
+        quadratic_bezier(curve, MOUSTACHE_STRAND_SEGMENTS)
     });
     Some(Moustache {
         outline: under_nose(face, scale, outline),

@@ -5,7 +5,8 @@
 //! Its x is the distance to the character's left, in a *design unit*: about a girth on the trunk,
 //! and a head on a hat.
 //!
-//! A *pen width* is the width of an ordinary ink line inside the silhouette.
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
+//! width of an ordinary ink line inside the silhouette.
 
 use super::chart::Chart;
 use super::curve::{enclosed_by_any, steps};
@@ -65,7 +66,7 @@ pub fn details(
     };
 
     for detail in &worn.design.details {
-        if detail.when.iter().all(|condition| holds(condition, worn)) {
+        if detail.when.iter().all(|condition| is_met(condition, worn)) {
             painter.paint_detail(detail, 1.0);
             if detail.paired {
                 painter.paint_detail(detail, -1.0);
@@ -78,7 +79,7 @@ pub fn details(
     painter.marks
 }
 
-fn holds(condition: &Condition, worn: &WornGarment) -> bool {
+fn is_met(condition: &Condition, worn: &WornGarment) -> bool {
     match condition {
         Condition::Open => worn.open,
         Condition::Closed => !worn.open,

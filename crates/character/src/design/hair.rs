@@ -3,7 +3,8 @@
 //! Points are in head space: heads from the middle of the skull, with +X to the character's left,
 //! +Y up and +Z ahead. The *mass* is the bulk of the hair, and a *tuft* is a lock that stands out.
 //!
-//! A *pen width* is the width of an ordinary ink line inside the silhouette.
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
+//! width of an ordinary ink line inside the silhouette.
 
 use super::chart::Chart;
 use super::curve::steps;
@@ -26,11 +27,12 @@ pub const STRAND_WIDTH: f32 = 1.1;
 pub const SHEEN_HEIGHT: f32 = 0.4;
 /// Where each runs, in degrees round from the line of sight.
 const SHEEN_STROKES_DEG: [Span; 2] = [Span::new(-62.0, -22.0), Span::new(-15.0, -2.0)];
-const SHEEN_PIECES: usize = 8;
+const SHEEN_SEGMENTS: usize = 8;
 const SHEEN_WIDTH: f32 = 0.032;
-/// How far it stands off the scalp.
+/// How far the sheen stands off the scalp.
 const SHEEN_LIFT: f32 = 0.06;
-/// It is the hair's colour with a share of this one, which grows from black hair to white.
+/// The sheen is the hair's colour mixed with this colour, by a share that grows with the hair's
+/// luminance.
 const SHEEN_COLOR: Srgba = Srgba::rgb(0xfffaf0);
 const SHEEN_SHARE: Span = Span::new(0.22, 0.9);
 /// Hair with this many tufts is too ragged to shine.
@@ -164,7 +166,7 @@ impl<'a> PosedHair<'a> {
         let Figure { hair, head_m, .. } = *self.figure;
         let color = hair.mix(SHEEN_COLOR, SHEEN_SHARE.lerp(luminance(hair.linear())));
         for stroke_deg in SHEEN_STROKES_DEG {
-            let places: Vec<_> = steps(SHEEN_PIECES)
+            let places: Vec<_> = steps(SHEEN_SEGMENTS)
                 .map(|share| Vec2::new(view_deg + stroke_deg.lerp(share), SHEEN_HEIGHT))
                 .collect();
             for line in scalp.polyline(&places, head_m * SHEEN_LIFT) {

@@ -1,8 +1,10 @@
 //! The iris of an eye, with its pupil and its highlight.
 //!
 //! Unlike the other features, it is not wrapped round the skull. It is drawn straight in the
-//! chart's plane, in metres, and slides across the eye there. So on a card, an eye that looks at
-//! the viewer does so from any side, and its iris stays nearly round.
+//! chart's plane, in metres, and slides across the eye there. So in a 2D drawing, an eye that looks
+//! at the viewer does so from any side, and its iris stays nearly round.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::ellipse::Ellipse;
 use super::eyelids::Eye;
@@ -18,14 +20,14 @@ const RING_DARKNESS: f32 = 0.55;
 
 /// How far a sidelong look and an upward one move the iris, in the eye's radii.
 const TRAVEL: Vec2 = Vec2::new(0.68, 0.6);
-/// Where it rests, as a share of the way from the inner corner to the outer. Eyes that did not
-/// turn in a little would stare into the distance.
+/// Where the iris rests, as a share of the way from the inner corner to the outer. Eyes that did
+/// not turn in a little would stare into the distance.
 const REST_ACROSS: f32 = 0.46;
-/// The share of the way that it is drawn toward the middle of the gap between the lids.
+/// The share of the way that the iris is pulled toward the middle of the gap between the lids.
 const PULL_TO_OPENING: f32 = 0.35;
 /// How far its middle stays inside each lid, in the eye's radii.
 const LID_CLEARANCE: f32 = 0.1;
-/// The share that a full stare shrinks it by.
+/// The share by which a full stare shrinks the iris.
 const STARE_SHRINK: f32 = 0.4;
 /// The share of the eye's foreshortening that the iris is spared.
 const ROUNDNESS_KEPT: f32 = 0.45;

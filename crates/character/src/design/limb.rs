@@ -61,7 +61,7 @@ pub struct Limb {
     taper: f32,
     /// The way its front faces, which patterns are laid out from.
     pub front: Vec3,
-    /// Places the stains and patches on its clothes.
+    /// The random seed for the stains and patches on the limb's clothes.
     pub seed: Seed,
 }
 

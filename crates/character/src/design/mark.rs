@@ -1,4 +1,5 @@
-//! Marks: the flat shapes and lines that are painted on a surface, such as an eye or a pocket.
+//! Marks are decals: the flat shapes and lines that are painted on a surface, such as an eye or a
+//! pocket.
 //!
 //! Their points are in metres, in the plane of a [`Chart`](super::chart::Chart).
 //!

@@ -3,6 +3,8 @@
 //!
 //! Its *cover* runs from 0 to 1. The rig lists *spots* where mess gathers, each of which starts to
 //! grow at its own cover. Lengths are in heads, on the flat face (the front view of the head).
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::curve::{enclosed_by, first_outline, steps_before_end};
 use super::face::FaceLayout;
@@ -35,7 +37,7 @@ const SMUDGE_RADII: Vec2 = Vec2::new(1.3, 0.85);
 const SMUDGE_OPACITY: f32 = 0.45;
 const CORE_RADII: Vec2 = Vec2::new(0.95, 0.45);
 const CORE_OPACITY: f32 = 0.7;
-/// The slant at which it was wiped on.
+/// The range of a smudge's random slant.
 const SMUDGE_SLANT_DEG: Span = Span::new(-30.0, 30.0);
 
 const GRAINS_PER_SPOT: u32 = 9;
@@ -47,7 +49,7 @@ const GRAIN_CONTRAST: f32 = 0.45;
 
 /// How far lumps stand off the face.
 pub const LUMP_LIFT: f32 = 0.03;
-/// In the spot's radii.
+/// The radii of a lump, in the spot's radii.
 const LUMP_RADII: Vec2 = Vec2::new(0.8, 0.62);
 const SPLAT_CENTRE: Vec2 = Vec2::new(0.0, -0.03);
 const SPLAT_RADII: Vec2 = Vec2::new(0.3, 0.18);

@@ -1,6 +1,6 @@
 //! What a character looks like, however it is drawn.
 //!
-//! The 2D card (`art`) and the 3D figure (`model`) both take their cross-sections, their clothes
+//! The 2D drawing (`art`) and the 3D figure (`model`) both take their cross-sections, their clothes
 //! and their face from here, which is why they are plainly the same character.
 //!
 //! # Units

@@ -5,7 +5,8 @@
 //! runs from -1 at the right corner to 1 at the left, and `up` is the height above the line that
 //! closed lips would make. A smile bends that line, and so everything in the mouth bends with it.
 //!
-//! A *pen width* is the width of an ordinary ink line inside the silhouette.
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
+//! width of an ordinary ink line inside the silhouette.
 
 use super::curve::{crowded_at_ends, polygon_between, quadratic_bezier, steps};
 use super::face::FaceLayout;
@@ -90,7 +91,7 @@ const DIMPLE: [Vec2; 3] = [
     Vec2::new(0.8, -0.6),
 ];
 const DIMPLE_SIZE: f32 = 0.024;
-const CREASE_PIECES: usize = 6;
+const CREASE_SEGMENTS: usize = 6;
 
 /// The marks of the mouth and of the creases round it.
 pub fn marks(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
@@ -116,8 +117,8 @@ struct Mouth<'a> {
     smirk: f32,
     /// The shape's half width, widened for the view.
     half_width: f32,
-    /// How many straight pieces a lip is cut into.
-    pieces: usize,
+    /// How many line segments a lip is cut into.
+    segments: usize,
     ink: Srgba,
 }
 
@@ -134,9 +135,9 @@ impl<'a> Mouth<'a> {
             smile: smile * (shape.half_width / FULL_SMILE_HALF_WIDTH).min(1.0),
             smirk: expression.smirk,
             half_width: shape.half_width * PROFILE_WIDENING.lerp(profile),
-            pieces: 2 * face
+            segments: 2 * face
                 .resolution
-                .pieces(shape.half_width * face.figure.head_m),
+                .segments(shape.half_width * face.figure.head_m),
             ink: pen.ink(face.figure.skin),
         }
     }
@@ -158,7 +159,7 @@ impl<'a> Mouth<'a> {
     /// The edge of a lip whose corners are at the height `offset`, and its middle `rise` higher.
     fn lip(&self, rise: f32, offset: f32) -> Vec<Vec2> {
         let height = |across: f32| rise * lip_profile(across, self.shape.round) + offset;
-        steps(self.pieces)
+        steps(self.segments)
             .map(crowded_at_ends)
             .map(|across| self.on_face(across, height(across)))
             .collect()
@@ -225,7 +226,7 @@ impl<'a> Mouth<'a> {
     /// One row of teeth, between the heights of its root and of its biting edge.
     fn teeth(&self, root_up: f32, edge_up: f32) -> [Mark; 2] {
         let level_line = |up: f32| -> Vec<Vec2> {
-            steps(self.pieces)
+            steps(self.segments)
                 .map(|share| self.on_face(TEETH_ACROSS.lerp(share), up))
                 .collect()
         };
@@ -241,7 +242,7 @@ impl<'a> Mouth<'a> {
         let height = -self.shape.below - CHIN_CREASE_DROP;
         let curve = CHIN_CREASE.map(|point| self.on_face(point.x, height + point.y));
         self.stroke(
-            &quadratic_bezier(curve, CREASE_PIECES),
+            &quadratic_bezier(curve, CREASE_SEGMENTS),
             self.pen.width_m * CHIN_CREASE_WIDTH,
             self.ink.mix(self.face.figure.skin, CHIN_CREASE_PALENESS),
         )
@@ -257,7 +258,7 @@ impl<'a> Mouth<'a> {
         let origin = self.on_face(corner, 0.0);
         let mirror = Vec2::new(corner, 1.0);
         let curve = DIMPLE.map(|point| origin + point * mirror * DIMPLE_SIZE * depth);
-        let line = quadratic_bezier(curve, CREASE_PIECES);
+        let line = quadratic_bezier(curve, CREASE_SEGMENTS);
         Some(self.stroke(&line, self.pen.width_m, self.ink))
     }
 

@@ -38,6 +38,7 @@ pub struct Pen {
 }
 
 impl Pen {
+    /// The pen for a figure `height_m` tall, shown at `px_per_m`. `state` seeds the boil.
     pub fn new(look: &Look, px_per_m: f32, height_m: f32, state: &ActorState) -> Pen {
         let max_contour_px = height_m * px_per_m * MAX_CONTOUR;
         let contour_px = look.character_line_px.min(max_contour_px);

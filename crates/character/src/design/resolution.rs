@@ -136,8 +136,8 @@ impl Resolution {
         TAU * radius_m / self.columns(radius_m) as f32
     }
 
-    /// How many straight pieces to cut a gentle curve of about this length into: from 3 to 25.
-    pub fn pieces(self, length_m: f32) -> usize {
+    /// How many line segments to cut a gentle curve of about this length into: from 3 to 25.
+    pub fn segments(self, length_m: f32) -> usize {
         (length_m * self.px_per_m).sqrt().clamp(2.0, 24.0) as usize + 1
     }
 
@@ -158,13 +158,13 @@ impl Resolution {
             (point(index + 1).position - point(index - 1).position) / 6.0 * point(index).smoothness
         };
 
-        let pieces = self.pieces(spacing_m);
+        let segments = self.segments(spacing_m);
         let mut curve = Vec::new();
         for index in 0..count - isize::from(!closed) {
             let from = point(index).position;
             let to = point(index + 1).position;
             let bezier = [from, from + handle(index), to - handle(index + 1), to];
-            curve.extend(steps_before_end(pieces).map(|t| cubic_bezier_at(bezier, t)));
+            curve.extend(steps_before_end(segments).map(|t| cubic_bezier_at(bezier, t)));
         }
         if !closed {
             curve.extend(points.last().map(|point| point.position));

@@ -62,10 +62,10 @@ pub fn max_half_width_m(rings: &[Ring]) -> f32 {
 
 /// A stack with more rings between its own, along a Catmull-Rom spline.
 pub fn subdivided(rings: &[Ring]) -> Vec<Ring> {
-    /// How many pieces the gap between two rings is cut into.
-    const PIECES: usize = 3;
+    /// How many segments the gap between two rings is cut into.
+    const SEGMENTS: usize = 3;
     let last = rings.len() - 1;
-    let mut dense = Vec::with_capacity(last * PIECES + 1);
+    let mut dense = Vec::with_capacity(last * SEGMENTS + 1);
     for index in 0..last {
         let neighbours = [
             &rings[index.saturating_sub(1)],
@@ -73,7 +73,7 @@ pub fn subdivided(rings: &[Ring]) -> Vec<Ring> {
             &rings[index + 1],
             &rings[(index + 2).min(last)],
         ];
-        dense.extend(steps_before_end(PIECES).map(|t| spline_ring(neighbours, t)));
+        dense.extend(steps_before_end(SEGMENTS).map(|t| spline_ring(neighbours, t)));
     }
     dense.push(rings[last]);
     dense

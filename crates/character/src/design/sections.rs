@@ -2,6 +2,8 @@
 //!
 //! Along the trunk's stack, 0 is the hips and 1 the base of the neck. Along the head's, a position
 //! is a height in heads above the middle of the skull.
+//!
+//! A *girth* is the unit of the body's widths.
 
 use super::ring::{Ring, subdivided};
 use super::span::Span;

@@ -1,4 +1,4 @@
-//! The lighting rules that a card and a 3D figure share.
+//! The lighting rules that a 2D drawing and a 3D figure share.
 //!
 //! A *tone* is a colour of light, in linear RGB, that a surface's colour is multiplied by. The
 //! *key* is the main light.

@@ -3,6 +3,8 @@
 //! It flares when it hangs free, lies close over a lap, and trails behind a moving body. `down` is
 //! a position along the legs: 0 at the hips, 0.5 at the knees and 1 at the ankles. Points are in
 //! character space.
+//!
+//! A *girth* is the unit of the body's widths.
 
 use super::chart::Chart;
 use super::limb::JOINT;
@@ -15,7 +17,7 @@ use glam::Vec3;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::math::lerp;
 
-/// The position along the trunk that it hangs from.
+/// The position along the trunk that the cloth hangs from.
 pub const BELLY: f32 = 0.2;
 /// The width of the band at its hem, in girths.
 pub const HEM_BAND: f32 = 0.035;
@@ -26,7 +28,7 @@ pub const FOLD_START: Span = Span::new(0.25, 0.6);
 
 /// Half the gap down the front of an open coat at the hips, in girths.
 const GAP: f32 = 0.095;
-/// How much that has spread by the ankles.
+/// How much the gap has spread by the ankles.
 const GAP_SPREAD_DEG: f32 = 22.0;
 
 /// How much wider than the hips a skirt and a coat have grown by the ankles, as shares.
@@ -66,7 +68,7 @@ pub fn ring(
 
     // The ring's axes: down the cloth, across the hips, and square to both.
     let thighs = mean_bone_m(pose, 0).normalize_or(Vec3::NEG_Y);
-    let freedom = HANGS_FREE.smoothstep(-thighs.y);
+    let hang_weight = HANGS_FREE.smoothstep(-thighs.y);
     let along_m = if down == 0.0 {
         -hips.axial_m
     } else {
@@ -74,7 +76,7 @@ pub fn ring(
     };
     let axis = along_m
         .normalize_or(Vec3::NEG_Y)
-        .lerp(Vec3::NEG_Y, freedom * GRAVITY_SHARE)
+        .lerp(Vec3::NEG_Y, hang_weight * GRAVITY_SHARE)
         .normalize_or(Vec3::NEG_Y);
     let across = hips
         .side_m
@@ -88,7 +90,7 @@ pub fn ring(
     let radius_m = |direction: Vec3, hips_m: Vec3, belly_m: Vec3| {
         let round_legs_m = (left_m - right_m).dot(direction).abs() / 2.0 + leg_room_m;
         let flared_m = hips_m.length().max(belly_m.length()) * flare;
-        direction * lerp(round_legs_m, flared_m.max(round_legs_m), freedom)
+        direction * lerp(round_legs_m, flared_m.max(round_legs_m), hang_weight)
     };
     let side_m = radius_m(across, hips.side_m, belly.side_m);
     let front_m = radius_m(axis.cross(across), hips.front_m, belly.front_m);
@@ -96,7 +98,7 @@ pub fn ring(
     let paunch_m = (belly.centre_m - pose.trunk.hips_m()).project_onto(hips.front_m);
     Ring {
         at: -down,
-        centre_m: left_m.midpoint(right_m) + (paunch_m + pose.trail_m * down * TRAIL) * freedom,
+        centre_m: left_m.midpoint(right_m) + (paunch_m + pose.trail_m * down * TRAIL) * hang_weight,
         side_m,
         front_m,
         axial_m: axis * front_m.length() * RING_THICKNESS,

@@ -15,7 +15,7 @@ const WHOLE_LIMB: Span = Span::new(0.0, 1.0);
 pub const MAX_ARM_PAD: f32 = 0.4;
 /// The share of its padding that a sleeve has at the shoulder.
 pub const SHOULDER_PAD_SHARE: f32 = 0.6;
-/// How much looser it has grown by the wrist, in arm radii.
+/// How much looser a sleeve has grown by the wrist, in arm radii.
 const WRIST_SLACK: f32 = 0.14;
 /// Where a glove starts, and how far it stands off the sleeves, in arm radii.
 const GLOVE_FROM: f32 = 0.9;

@@ -3,7 +3,8 @@
 //! It follows an arc from where the hand was in the last drawing to where it is. Points are in the
 //! plane of the picture, in metres.
 //!
-//! A *pen width* is the width of an ordinary ink line inside the silhouette.
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
+//! width of an ordinary ink line inside the silhouette.
 
 use super::curve::{enclosed_by, quadratic_bezier, ribbon};
 use super::mark::Mark;
@@ -21,7 +22,7 @@ const SPEED: Span = Span::new(0.42, 0.9);
 const LENGTH: Span = Span::new(1.0, 2.0);
 /// How far the arc's control point lies out from the shoulder, as a share of the arc's chord.
 const BOW: f32 = 0.22;
-const PIECES: usize = 12;
+const SEGMENTS: usize = 12;
 const OPACITY: f32 = 0.5;
 
 /// One line along the smear.
@@ -117,12 +118,12 @@ impl SmearPath {
 
         let shift_m = self.outward * (self.hand_m * strand.offset);
         let curve = [start_m, control_m, self.palm_m].map(|point_m| point_m + shift_m);
-        quadratic_bezier(curve, PIECES)
+        quadratic_bezier(curve, SEGMENTS)
     }
 
     /// A strand that widens toward the hand.
     fn wedge(&self, strand: Strand) -> Region {
-        let width_m = |index: usize| self.hand_m * STREAK_WIDTH * index as f32 / PIECES as f32;
+        let width_m = |index: usize| self.hand_m * STREAK_WIDTH * index as f32 / SEGMENTS as f32;
         enclosed_by(ribbon(&self.line(strand), width_m))
     }
 }

@@ -3,7 +3,8 @@
 //! Flaws are scattered over places on a [`Chart`] (degrees round, and position along). The shape of
 //! each is given in units of its own size, from its middle.
 //!
-//! A *pen width* is the width of an ordinary ink line inside the silhouette.
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
+//! width of an ordinary ink line inside the silhouette.
 
 use super::chart::{Chart, place_radii};
 use super::mark::Mark;
@@ -78,6 +79,7 @@ impl Flaw {
 }
 
 impl Wear<'_> {
+    /// Adds the flaws to `marks`. Their number grows with the garment's `wear`.
     pub fn paint(&self, seed: Seed, marks: &mut Vec<Mark>) {
         let wear = self.worn.wear;
         let length = self.chart.extent().length();

@@ -2,7 +2,8 @@
 //!
 //! *Progress* is counted in steps from the start of the journey. Each foot alternates between a
 //! *stance*, in which it is planted and rolls from heel to toe, and a *swing* through the air to
-//! its next step. Points are in world space.
+//! its next step. After the body has stopped, a *closing step* brings the trailing foot up beside
+//! the other. Points are in world space.
 
 use crate::state::FootState;
 use glam::Vec3;
@@ -11,32 +12,40 @@ use reelwright_util::math::{lerp, lerp_deg, ramp, sin_turns, smoothstep};
 
 /// How long the closing step takes, after the body has stopped.
 const SETTLE_SEC: f32 = 0.25;
-/// A step of this `size` or more moves the body with its gait's full weight.
-const FULL_WEIGHT_SIZE: f32 = 0.6;
-/// The gait fades out of the body over this many steps, at the end of a journey.
+/// A gait's blend weight scales the bounce, sway and arm swing that the gait gives the body. The
+/// weight grows with a step's `length_fraction`, and reaches 1 at this value.
+const FULL_BLEND_LENGTH_FRACTION: f32 = 0.6;
+/// The gaits' blend weights fade to 0 over this many steps, at the end of a journey.
 const FADE_OUT_STEPS: f32 = 0.9;
 
-/// The share of a stance by which the foot has come down flat, and from which its heel rises.
-const FLAT_BY_SHARE: f32 = 0.22;
-const HEEL_UP_FROM_SHARE: f32 = 0.6;
-/// The shares of a swing between which the foot rolls from its toe-off to its next heel strike.
-const SWING_ROLL_SHARES: [f32; 2] = [0.25, 0.95];
+/// Step `n` is the footfall beside the body's position at progress `n`. The list of steps starts
+/// with step -1, so step `n` has the index `n + INDEX_OF_STEP_0`.
+const INDEX_OF_STEP_0: usize = 1;
+/// A foot lands ahead of the body. The search for its latest footfall looks this many steps ahead.
+const LOOKAHEAD_STEPS: usize = 2;
+
+/// The phase of a stance, from 0 to 1, by which the foot has come down flat.
+const FOOT_FLAT_PHASE: f32 = 0.22;
+/// The phase of a stance from which the heel rises.
+const HEEL_OFF_PHASE: f32 = 0.6;
+/// The phases of a swing between which the foot rolls from its toe-off to its next heel strike.
+const SWING_ROLL_PHASES: [f32; 2] = [0.25, 0.95];
 /// How much a swinging foot eases in and out: 0 would be an even speed.
 const SWING_EASING: f32 = 0.6;
 /// How much earlier than halfway a swinging foot is highest: 0 would be a symmetrical arc.
 const SWING_SKEW: f32 = 0.5;
 /// A step on the spot still lifts the foot by this share of the gait's full lift.
-const LEAST_LIFT_SHARE: f32 = 0.3;
+const MIN_LIFT_SHARE: f32 = 0.3;
 
 /// The steps of one unbroken movement.
 #[derive(Debug)]
 pub struct Journey {
     /// The progress at each frame, from the first until the feet have settled.
     pub(super) progress: Vec<f32>,
-    /// The left foot takes the even ones, and the right foot the odd. The first two are the feet as
-    /// they stood.
+    /// The left foot's steps have even indices, and the right foot's odd. The first two are where
+    /// the feet stood before the journey, and the last is the closing step.
     pub(super) steps: Vec<Step>,
-    /// How many frames it lasts, which is fewer than `progress` has if it was cut short.
+    /// The journey's duration. After [`Journey::cut_short`] it may be less than `progress.len()`.
     pub(super) frames: u32,
     /// The length of the actor's leg.
     pub(super) leg_m: f32,
@@ -49,9 +58,10 @@ pub(super) struct Step {
     pub position_m: Vec3,
     pub facing_deg: f32,
     pub gait: Gait,
-    /// Its length, as a share of the gait's longest step.
-    pub size: f32,
-    /// Whether the body passes over it. The first and the last steps are where the actor stands.
+    /// The step's length over that of the gait's longest step, from 0 to 1.
+    pub length_fraction: f32,
+    /// Whether the body travels on past this footfall. It is false for the first two and the last
+    /// two, on which the actor stands before and after the journey.
     pub is_passing: bool,
     /// The progress at which the foot leaves its last place for this one, and at which it lands.
     pub lifts_at: f32,
@@ -70,7 +80,7 @@ pub struct Footing {
     pub gait: Gait,
     /// Cycles of two steps since the journey began.
     pub cycles: f32,
-    /// How much each of walk, run and sneak moves the body.
+    /// The blend weights of walk, run and sneak, each from 0 to 1.
     pub weights: [f32; 3],
     /// Left first.
     pub feet: [FootState; 2],
@@ -82,7 +92,7 @@ impl Journey {
         (SETTLE_SEC * frames_per_sec).ceil() as u32
     }
 
-    /// Ends it after this many frames, for an actor that jumps elsewhere before its feet settle.
+    /// Ends the journey after `frames`, for an actor that jumps elsewhere before its feet settle.
     pub fn cut_short(&mut self, frames: u32) {
         self.frames = self.frames.min(frames);
     }
@@ -95,14 +105,15 @@ impl Journey {
         let progress = self.progress[frame as usize];
         let end = self.final_progress();
 
-        // The body is between two steps, and takes a share of the gait of each.
-        let behind = (progress as usize + 1).min(self.steps.len() - 2);
+        // The body is between two steps, and blends the gaits of both.
+        let behind = (progress as usize + INDEX_OF_STEP_0).min(self.steps.len() - 2);
         let ahead = behind + 1;
+        // The edges descend, so `fade` falls from 1 to 0 as the progress nears its end.
         let fade = smoothstep(end, end - FADE_OUT_STEPS, progress);
         let mut weights = [0.0; 3];
         for (index, share) in [(behind, 1.0 - progress.fract()), (ahead, progress.fract())] {
             let step = &self.steps[index];
-            let strength = smoothstep(0.0, FULL_WEIGHT_SIZE, step.size);
+            let strength = smoothstep(0.0, FULL_BLEND_LENGTH_FRACTION, step.length_fraction);
             weights[step.gait as usize] += share * strength * fade;
         }
 
@@ -120,13 +131,13 @@ impl Journey {
 
     /// `foot` is 0 for the left, and 1 for the right.
     fn foot(&self, foot: usize, progress: f32) -> FootState {
-        // The step at an index lands a little before a progress of index - 1, so that none past
-        // this many can have landed yet.
-        let candidate_count = self.steps.len().min(progress as usize + 4);
+        let last_candidate = progress as usize + INDEX_OF_STEP_0 + LOOKAHEAD_STEPS;
+        let candidate_count = self.steps.len().min(last_candidate + 1);
         let last_landed = (0..candidate_count)
             .rfind(|&index| index % 2 == foot && self.steps[index].lands_at <= progress)
             .unwrap_or(foot);
 
+        // The feet alternate, so this foot's next step is two indices on.
         let step = &self.steps[last_landed];
         match self.steps.get(last_landed + 2) {
             Some(next) if progress > next.lifts_at => self.swinging(step, next, progress),
@@ -138,15 +149,16 @@ impl Journey {
         }
     }
 
+    /// A foot in the air, between two of its footfalls.
     fn swinging(&self, from: &Step, to: &Step, progress: f32) -> FootState {
-        let share = ramp(to.lifts_at, to.lands_at, progress);
-        let along = lerp(share, smoothstep(0.0, 1.0, share), SWING_EASING);
-        let rolled = smoothstep(SWING_ROLL_SHARES[0], SWING_ROLL_SHARES[1], share);
+        let phase = ramp(to.lifts_at, to.lands_at, progress);
+        let along = lerp(phase, smoothstep(0.0, 1.0, phase), SWING_EASING);
+        let rolled = smoothstep(SWING_ROLL_PHASES[0], SWING_ROLL_PHASES[1], phase);
 
         // The foot rises and falls in half a sine wave. Running through the wave's first part
         // faster makes it highest early, just after it leaves the floor.
-        let arc = sin_turns(lerp(share, share * (2.0 - share), SWING_SKEW) / 2.0);
-        let lift_share = lerp(LEAST_LIFT_SHARE, 1.0, to.size);
+        let arc = sin_turns(lerp(phase, phase * (2.0 - phase), SWING_SKEW) / 2.0);
+        let lift_share = lerp(MIN_LIFT_SHARE, 1.0, to.length_fraction);
         FootState {
             path_m: from.position_m.lerp(to.position_m, along),
             yaw_deg: lerp_deg(from.facing_deg, to.facing_deg, along),
@@ -160,9 +172,10 @@ impl Journey {
 
 /// A foot on `step`, which it leaves at the progress `lifts_at` with the roll `lift_roll_deg`.
 fn planted(step: &Step, lifts_at: f32, lift_roll_deg: f32, progress: f32) -> FootState {
-    let share = ramp(step.lands_at, lifts_at, progress);
-    let roll_deg = step.landing_roll_deg * smoothstep(FLAT_BY_SHARE, 0.0, share)
-        + lift_roll_deg * ramp(HEEL_UP_FROM_SHARE, 1.0, share);
+    let phase = ramp(step.lands_at, lifts_at, progress);
+    // The smoothstep's edges descend: the landing roll fades out, and then the heel rises.
+    let roll_deg = step.landing_roll_deg * smoothstep(FOOT_FLAT_PHASE, 0.0, phase)
+        + lift_roll_deg * ramp(HEEL_OFF_PHASE, 1.0, phase);
 
     FootState {
         path_m: step.position_m,

@@ -2,7 +2,7 @@
 //!
 //! *Progress* is counted in steps. It grows with distance and with turning, and is stretched so
 //! that the path takes a whole number of steps. Step `n` lands beside the place that the body
-//! reaches at progress `n`, a little before the body gets there. One more step brings the feet
+//! reaches at progress `n`, a little before the body gets there. A *closing step* brings the feet
 //! together once the body has stopped. Points are in world space.
 
 use super::journey::{Journey, Step};
@@ -63,6 +63,7 @@ impl Journey {
     }
 }
 
+/// The inputs of [`Journey::plan`], which its helper methods share.
 struct Planner<'a> {
     figure: &'a Figure,
     path: &'a [Waypoint],
@@ -73,7 +74,7 @@ struct Planner<'a> {
 struct Pace<'a> {
     gait: Gait,
     stride: &'a Stride,
-    /// How many steps that takes: usually a small fraction of one.
+    /// The progress made in this frame: usually a small fraction of a step.
     steps: f32,
 }
 
@@ -123,25 +124,27 @@ impl Planner<'_> {
         }
     }
 
-    /// The step with this number. `before` is the last step of the same foot.
+    /// Plans step `number`. `before` is the previous step of the same foot.
     fn step(&self, number: f32, step_count: f32, progress: &[f32], before: Option<&Step>) -> Step {
         let at = number.clamp(0.0, step_count);
         let (position_m, facing_deg) = self.place_at(progress, at);
 
-        // A step is in the gait of its own middle. The first ones look just past the start.
+        // The gait is sampled half a step before the footfall. For the starting footfalls that
+        // would be before the journey, so they sample a quarter of a step into it.
         let middle_at = (at - 0.5).max(0.25);
         let Pace { gait, stride, .. } = self.pace_into(frame_reaching(progress, middle_at));
 
         // A foot moves once in two steps, and so covers two step lengths.
         let travel_m = before.map_or(0.0, |before| before.position_m.distance(position_m));
         let longest_travel_m = 2.0 * stride.step[1] * self.figure.leg_m;
-        let size = (travel_m / longest_travel_m).min(1.0);
+        let length_fraction = (travel_m / longest_travel_m).min(1.0);
 
-        // Of those two steps it is on the floor for 2 × duty: first ahead of the body, then behind.
+        // `duty` is the duty factor: the fraction of a two-step cycle that a foot is on the floor,
+        // first ahead of the body and then behind.
         let on_floor_steps = 2.0 * stride.duty;
         let lifts_at = (number - 2.0 + on_floor_steps * (1.0 - AHEAD_SHARE)).max(0.0);
         let lands_at = if number < 1.0 {
-            // It is on the floor before the journey starts.
+            // The foot is on the floor before the journey starts.
             -1.0
         } else if number > step_count {
             step_count + CLOSING_PROGRESS
@@ -151,7 +154,7 @@ impl Planner<'_> {
 
         // A foot that lifts at the very start has had no time to roll onto its toes.
         let lift_roll_deg = if lifts_at > 0.0 {
-            stride.toe_off_deg * size
+            stride.toe_off_deg * length_fraction
         } else {
             0.0
         };
@@ -159,12 +162,12 @@ impl Planner<'_> {
             position_m,
             facing_deg,
             gait,
-            size,
+            length_fraction,
             is_passing: at > 0.0 && at < step_count,
             lifts_at,
             lands_at,
             lift_roll_deg,
-            landing_roll_deg: -stride.heel_strike_deg * size,
+            landing_roll_deg: -stride.heel_strike_deg * length_fraction,
             full_lift_legs: stride.foot_lift,
         }
     }
@@ -185,7 +188,7 @@ impl Planner<'_> {
     }
 }
 
-/// The first frame at which the progress is at least `at`. It always has a frame before it.
+/// The first frame at which the progress is at least `at`. It is never frame 0.
 fn frame_reaching(progress: &[f32], at: f32) -> usize {
     progress
         .partition_point(|&steps| steps < at)

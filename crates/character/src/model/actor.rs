@@ -1,4 +1,6 @@
 //! Places one actor's 3D figure in the world, and draws it for one camera.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::body::{BuildContext, build_pieces};
 use super::paint::{Lighting, Placement, items};
@@ -11,8 +13,8 @@ use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::{Camera, Item, ItemId, Lights};
 use reelwright_style::Look;
 
-/// A ball round the hips with this radius, in heights of the figure, holds it in any pose.
-const BOUNDING_RADIUS: f32 = 1.2;
+/// The radius of a bounding sphere round the hips that holds any pose, in heights of the figure.
+const BOUNDING_RADIUS_HEIGHTS: f32 = 1.2;
 
 /// The resolution at which a figure is built for its shadow. It is fixed, so that the shadow is the
 /// same for every camera.
@@ -50,7 +52,7 @@ impl<'a> Model<'a> {
         let world_from_character = self.world_from_character();
 
         let hips_m = world_from_character.transform_point3(pose.trunk.hips_m());
-        let radius_m = figure.height_m * BOUNDING_RADIUS;
+        let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
         let margin_px = look.character_line_px + look.boil_px;
         if !state.visible || !camera.may_show_ball(hips_m, radius_m, margin_px) {
             return Shown::default();

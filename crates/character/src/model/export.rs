@@ -1,7 +1,10 @@
 //! Turns a 3D figure into meshes with vertex colours, for other programs to light and to view from
 //! any side. The meshes are in character space, and have no shading and no silhouette lines.
 //!
-//! *Marks*, such as eyes and seams, become thin layers of faces that float just over the surface.
+//! *Marks* are decals, such as eyes and seams. They become thin layers of faces that float just
+//! over the surface.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::body::{BuildContext, build_pieces};
 use super::geometry::{Corner, Facet, Facets, Illumination, Triangulator, Visibility};
@@ -19,7 +22,7 @@ use reelwright_util::Srgba;
 /// The resolution at which the figure is built, which is about that of a full-length shot.
 const PX_PER_M: f32 = 240.0;
 
-/// Other programs cannot order faces that lie in one plane. So marks stand this far off the
+/// Coplanar faces would z-fight in other programs. So marks stand this far off the
 /// surface, and each stands a step further out than the one before.
 const MARK_LIFT_M: f32 = 0.0004;
 const MARK_LIFT_STEP_M: f32 = 0.000_06;

@@ -5,8 +5,8 @@
 //! character's left, +Y up and +Z ahead.
 //!
 //! 1. `body` builds a list of *pieces*, such as the skull, a sleeve or a finger. Each is a grid of
-//!    points from `geometry`, with the same flat marks (eyes, seams, pockets) that a 2D drawing of
-//!    the character has.
+//!    points from `geometry`, with the same *marks* (decals such as eyes and seams) that a 2D
+//!    drawing of the character has.
 //! 2. `paint` cuts each piece along the edges of its marks and its shadows, and adds its ink line.
 //!    What comes out is polygons of flat colour, so a back end needs no shader for figures.
 //!

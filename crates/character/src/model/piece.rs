@@ -1,6 +1,7 @@
 //! One piece of a 3D figure: a surface of one colour, and all that is painted on it.
 //!
-//! Regions and marks are on the surface's *chart*: the surface slit down the back and laid flat.
+//! *Marks* are decals, such as eyes and seams. Marks and regions are on the surface's *chart*, its
+//! UV space: the surface slit down the back and laid flat.
 
 use super::geometry::{Facets, Surface, Triangulator, Visibility};
 use crate::design::mark::Mark;

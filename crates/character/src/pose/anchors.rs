@@ -1,4 +1,4 @@
-//! Turns a hand's key, from a gesture or from the rig, into a goal in character space.
+//! Turns a hand's key (keyframe), from a gesture or the rig, into a goal in character space.
 //!
 //! A key places the hand from an *anchor*: a point on the posed body, such as the chin, or the
 //! gesture's target. Its vectors are `[out to the hand's own side, up, forward]` in the anchor's
@@ -28,7 +28,7 @@ const DEFAULT_PARTNER_AHEAD: f32 = 0.7;
 /// A hanging arm must clear the trunk at this place along it, by this many radii of the arm.
 const WIDEST_AT: f32 = 0.25;
 const CLEARANCE_RADII: f32 = 0.5;
-/// The share of that clearance by which the hand moves out.
+/// The hand moves out by this share of the distance by which the shoulder lacks that clearance.
 const CLEARANCE_SHARE: f32 = 0.9;
 
 /// The anchors of one hand, on a body whose trunk and head are posed.
@@ -37,6 +37,7 @@ pub struct Anchors<'a> {
     pub side: Side,
     /// Turns left and right with the chest, but does not bow or lean with it.
     pub level: Quat,
+    /// See [`Controls::upright`].
     upright: Quat,
     trunk: &'a Trunk,
     character_from_head: &'a Affine3A,
@@ -88,12 +89,12 @@ impl<'a> Anchors<'a> {
             palm_direction: direction(key.palm.0),
             elbow_direction: direction(key.elbow.0),
             fingers: self.input.figure.rig.body.hands[&key.shape],
-            contact: f32::from(touches),
-            stoop: 0.0,
+            contact_weight: f32::from(touches),
+            stoop_weight: 0.0,
         }
     }
 
-    /// The goal for a key of an arm at ease. It moves out to clear a wide belly.
+    /// The goal for a key of an arm at ease. The hand moves out to clear a wide belly.
     pub fn hanging(&self, key: &HandKey) -> HandGoal {
         let figure = self.input.figure;
         let widest_m = figure.section_m(WIDEST_AT).x + figure.arm_radius_m() * CLEARANCE_RADII;
@@ -130,6 +131,7 @@ impl<'a> Anchors<'a> {
         self.level * Vec3::X * self.side.sign()
     }
 
+    /// The origin, axes and unit of length that `anchor` gives to a key.
     fn frame(
         &self,
         anchor: Anchor,

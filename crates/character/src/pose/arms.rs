@@ -1,7 +1,9 @@
-//! Bends an arm and its wrist to bring the hand to its goal. All is in character space.
+//! Bends an arm and its wrist to bring the hand to its goal, by two-bone inverse kinematics.
+//!
+//! The goal's `elbow_direction` is the pole vector. Points are in character space.
 
 use super::geometry::{BoneAxes, TwoBones};
-use super::hand_goal::{HandGoal, PALM, full_reach_m};
+use super::hand_goal::{HandGoal, WRIST_TO_PALM_HANDS, full_reach_m};
 use super::joint::JointTransform;
 use super::side::Side;
 use crate::figure::Figure;
@@ -9,9 +11,10 @@ use glam::{Mat3, Vec3};
 use reelwright_spec::doc::rig::Fingers;
 use reelwright_util::math::smoothstep;
 
-/// A carried prop sits in the crook of the fingers. That is this many hand lengths along them from
-/// the middle of the palm, and this share of as much out of the palm.
+/// A carried prop sits in the crook of the fingers. The crook is this many hand lengths along the
+/// fingers from the middle of the palm.
 const CROOK_ALONG_HANDS: f32 = 0.42;
+/// The crook's distance out of the palm, as a share of its distance along the fingers.
 const CROOK_OUT_SHARE: f32 = 0.6;
 
 /// A posed arm.
@@ -27,14 +30,15 @@ pub struct Arm {
     /// The offset from the palm to its goal, which is zero unless the goal is out of reach.
     pub shortfall_m: Vec3,
     /// How much the hand is meant to touch something, from 0 to 1.
-    pub contact: f32,
+    pub contact_weight: f32,
     bones: TwoBones,
 }
 
 impl Arm {
+    /// Solves the arm so that the middle of the palm is at the goal, or as near as it can reach.
     pub(super) fn new(figure: &Figure, side: Side, shoulder_m: Vec3, goal: &HandGoal) -> Arm {
         let along = finger_direction(figure, shoulder_m, goal);
-        let to_palm_m = along * (figure.hand_m * PALM);
+        let to_palm_m = along * (figure.hand_m * WRIST_TO_PALM_HANDS);
         let lengths_m = [figure.arm_m / 2.0; 2];
         let wanted_wrist_m = goal.palm_m - to_palm_m;
         let bones = TwoBones::reach(shoulder_m, wanted_wrist_m, lengths_m, goal.elbow_direction);
@@ -50,13 +54,13 @@ impl Arm {
             fingers: goal.fingers,
             palm_m: bones.end_m + to_palm_m,
             shortfall_m: goal.palm_m - bones.end_m - to_palm_m,
-            contact: goal.contact,
+            contact_weight: goal.contact_weight,
             bones,
         }
     }
 
-    /// Where this hand holds the grip of a prop. As `reach` goes to 1, the prop leaves the fingers
-    /// for the hand's goal, so that it does not jump when the hand falls short of where it lay.
+    /// Where this hand holds the grip of a prop. As `reach` goes from 0 to 1, the grip moves from
+    /// the fingers to the hand's goal, so that a prop that lies out of reach does not jump.
     pub(super) fn grip_m(&self, figure: &Figure, reach: f32) -> Vec3 {
         let toward_crook = self.hand.y_axis + self.hand.z_axis * CROOK_OUT_SHARE;
         let crook_m = toward_crook * figure.hand_m * CROOK_ALONG_HANDS;
@@ -89,14 +93,14 @@ impl Arm {
 fn finger_direction(figure: &Figure, shoulder_m: Vec3, goal: &HandGoal) -> Vec3 {
     // With a straight wrist, the forearm and the palm are one bone.
     let bone_m = figure.arm_m / 2.0;
-    let to_palm_m = figure.hand_m * PALM;
+    let to_palm_m = figure.hand_m * WRIST_TO_PALM_HANDS;
     let lengths_m = [bone_m, bone_m + to_palm_m];
     let straight = TwoBones::reach(shoulder_m, goal.palm_m, lengths_m, goal.elbow_direction);
     let forearm = (straight.end_m - straight.middle_m).normalize();
 
-    // The wrist gives up its bend when the arm needs all of its length to make contact.
+    // The wrist straightens when the arm needs all of its length to make contact.
     let distance_m = shoulder_m.distance(goal.palm_m);
     let stretch = smoothstep(figure.arm_m - to_palm_m, full_reach_m(figure), distance_m);
-    let bent = goal.finger_direction.clamp_length_max(1.0) * (1.0 - stretch * goal.contact);
+    let bent = goal.finger_direction.clamp_length_max(1.0) * (1.0 - stretch * goal.contact_weight);
     (bent + forearm * (1.0 - bent.length())).normalize_or(forearm)
 }

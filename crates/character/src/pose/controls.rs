@@ -1,6 +1,6 @@
 //! The *controls* of a body: the few numbers from which its trunk, head and feet are placed.
 //!
-//! They start as the actor's posture has them, and each layer of motion then adds to them. Points
+//! The posture sets their starting values, and each layer of motion then adds to them. Points
 //! are in character space, and a triple of angles is `[bow, turn left, lean left]`.
 
 use super::input::Input;
@@ -23,6 +23,7 @@ const DANGLE_FROM_SHINS: f32 = 1.2;
 const FLOOR_SEAT_FEET_THIGHS: f32 = 1.75;
 const CHAIR_FEET_THIGHS: f32 = 0.92;
 
+/// The controls of one body at one frame.
 #[derive(Clone, Debug, Default)]
 pub struct Controls {
     pub hips_m: Vec3,
@@ -45,12 +46,15 @@ pub struct Controls {
     pub breath: f32,
     /// Each foot, as `[out, up, forward]` from the floor under its hip joint.
     pub feet_m: [Vec3; 2],
+    /// How far each foot is turned outward.
     pub toe_out_deg: [f32; 2],
+    /// How far both feet are pitched, toes upward.
     pub toe_up_deg: f32,
     /// The height of what the body lies on.
     pub bed_m: f32,
-    /// The share of its weight that is on its feet: 0 when it is seated or lying.
-    pub standing: f32,
+    /// The blend weight of the motions that need the body on its feet, such as stepping: 1 when it
+    /// stands or crouches, and 0 when it is seated or lying.
+    pub standing_weight: f32,
 }
 
 impl Controls {
@@ -74,7 +78,7 @@ impl Controls {
             toe_out_deg: [0, 1].map(toe_out_deg),
             toe_up_deg: lerp(from.toe_up_deg, to.toe_up_deg, share),
             bed_m: lerp(from.bed_m, to.bed_m, share),
-            standing: lerp(from.standing, to.standing, share),
+            standing_weight: lerp(from.standing_weight, to.standing_weight, share),
             ..Controls::default()
         }
     }
@@ -100,7 +104,7 @@ impl Controls {
             controls.sit_on(figure, seat_m);
         } else {
             controls.hips_m.y -= figure.hunch * HUNCH_SINK_LEGS * figure.leg_m;
-            controls.standing = 1.0;
+            controls.standing_weight = 1.0;
         }
         controls
     }

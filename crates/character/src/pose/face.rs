@@ -1,6 +1,7 @@
 //! The channels of a face: its expression, the shape of its mouth, its blink and its gaze.
 //!
 //! A *viseme* is the mouth shape that a group of speech sounds shares. `X` is the mouth at rest.
+//! A *drawer* is one way of showing a pose: a flat drawing or a 3D figure.
 
 use super::controls::Controls;
 use super::input::Input;
@@ -9,9 +10,9 @@ use reelwright_spec::doc::Viseme;
 use reelwright_spec::doc::rig::{Expression, Lips, MouthShape, RigFace};
 use reelwright_util::math::{lerp, ramp};
 
-/// At this tilt of the brows a face is frowning, and what would raise its brows lowers them
-/// instead, by this share.
+/// At this tilt of the brows a face is frowning, and a raise of the brows lowers them instead.
 const FROWN_BROW_TILT: f32 = -0.5;
+/// What a raise of the brows is multiplied by in a full frown.
 const FROWN_BROW_SHARE: f32 = -0.4;
 /// `gape` and `grit` part the lips only from this strength, so that a mild mood keeps a clean line.
 const OPENS_FROM: f32 = 0.2;
@@ -38,6 +39,7 @@ pub struct Face {
 }
 
 impl Face {
+    /// Combines `expression` with the state's viseme and blink, and the controls' brows and lids.
     pub(super) fn new(
         input: &Input,
         mut expression: Expression,

@@ -4,7 +4,7 @@ use super::joint::JointTransform;
 use glam::{EulerRot, Mat3, Quat, Vec3};
 
 /// A limb never folds flat: its ends stay apart by at least this share of its first bone.
-const LEAST_OPENING: f32 = 0.01;
+const MIN_SPAN_SHARE: f32 = 0.01;
 
 /// The rotation for the angles `[bow, turn left, lean left]`, of something that faces +Z.
 pub fn rotation_of(angles_deg: Vec3) -> Quat {
@@ -54,8 +54,8 @@ pub struct TwoBones {
 }
 
 impl TwoBones {
-    /// Bends the bones so that they reach from `root_m` to `goal_m`, or as near as they can. The
-    /// middle joint points toward `pole`.
+    /// Two-bone inverse kinematics: bends the bones to reach from `root_m` to `goal_m`, or as near
+    /// as they can. `pole` is the pole vector: the direction in which the middle joint points.
     pub fn reach(root_m: Vec3, goal_m: Vec3, lengths_m: [f32; 2], pole: Vec3) -> TwoBones {
         let [first_m, second_m] = lengths_m;
         let along = (goal_m - root_m).normalize_or(Vec3::NEG_Y);
@@ -63,7 +63,7 @@ impl TwoBones {
             .reject_from_normalized(along)
             .normalize_or(along.any_orthonormal_vector());
 
-        let shortest_m = (first_m - second_m).abs() + first_m * LEAST_OPENING;
+        let shortest_m = (first_m - second_m).abs() + first_m * MIN_SPAN_SHARE;
         let span_m = goal_m
             .distance(root_m)
             .clamp(shortest_m, first_m + second_m);

@@ -1,7 +1,8 @@
 //! Samples a gesture at one moment, and adds what it does to the trunk, the head and the face.
 //!
-//! A gesture is a list of keys, each a pose. The body goes into it with an *anticipation*, a small
-//! move the opposite way, and an *overshoot*, in which it passes the pose before it settles.
+//! A gesture is a list of keys (keyframes), each a pose. The body goes into it with an
+//! *anticipation*, a small move the opposite way, and an *overshoot*, in which it passes the pose
+//! before it settles.
 
 use super::controls::Controls;
 use super::input::Input;
@@ -38,6 +39,7 @@ pub struct ActiveGesture<'a> {
 }
 
 impl<'a> ActiveGesture<'a> {
+    /// Samples the gesture at the state's `phase`.
     pub fn new(state: &'a GestureState, timing: &Gesturing) -> ActiveGesture<'a> {
         let gesture = &state.gesture;
         let elapsed_sec = state.phase * state.duration_sec;
@@ -71,12 +73,13 @@ impl<'a> ActiveGesture<'a> {
         Some([from?, to?])
     }
 
-    /// Adds all but the hands.
+    /// Adds the gesture's movement of the trunk, the head and the face to `controls`.
     pub fn add_to(&self, input: &Input, controls: &mut Controls) {
         let [from, to] = self.keys.map(|index| &self.state.gesture.keys[index]);
         let strength = self.weight * self.state.intensity;
 
-        // Keys turn and lean toward the leading hand, where the controls do so to the left.
+        // A key's positive turn and lean are toward the leading hand, but the controls' are to the
+        // left, so they are mirrored for the right hand.
         let toward_hand = match self.state.hand {
             Hand::Left => Vec3::ONE,
             Hand::Right | Hand::Both => Vec3::new(1.0, -1.0, -1.0),
@@ -86,8 +89,9 @@ impl<'a> ActiveGesture<'a> {
         // The hips go against the bend to keep the balance, which curves the whole body.
         let bend_deg = angles_deg(from.torso_deg.0, to.torso_deg.0);
         let tilt_deg = Vec3::new(bend_deg.z, 0.0, bend_deg.x);
-        controls.hips_m -= tilt_deg * HIP_SHIFT_PER_DEG * controls.hips_m.y * controls.standing;
-        controls.pelvis_deg += bend_deg * PELVIS_SHARES * controls.standing;
+        controls.hips_m -=
+            tilt_deg * HIP_SHIFT_PER_DEG * controls.hips_m.y * controls.standing_weight;
+        controls.pelvis_deg += bend_deg * PELVIS_SHARES * controls.standing_weight;
         controls.spine_deg += bend_deg;
 
         controls.head_deg += angles_deg(from.head_deg.0, to.head_deg.0);
@@ -130,7 +134,7 @@ fn keys_around(gesture: &Gesture, at: f32) -> ([usize; 2], f32) {
     ([from, to], ramp(keys[from].at, keys[to].at, at))
 }
 
-/// How far the body has gone into a gesture.
+/// The gesture's blend weight over time: an attack, a sustain at 1, and a release to 0.
 fn envelope(timing: &Gesturing, elapsed_sec: f32, duration_sec: f32) -> f32 {
     let longest_sec = duration_sec * MAX_TRANSITION_SHARE;
     let way_in = elapsed_sec / timing.attack_sec.min(longest_sec);
@@ -145,7 +149,8 @@ fn envelope(timing: &Gesturing, elapsed_sec: f32, duration_sec: f32) -> f32 {
     attack * smoothstep(0.0, release_sec, duration_sec - elapsed_sec)
 }
 
-/// What a hand does at a key: what the latest key to mention it says, or else the next.
+/// A hand's pose at key `index`. A key may omit a hand, so this is the latest pose given for that
+/// hand, or else the next.
 fn hand_key_in_force(keys: &[GestureKey], index: usize, is_leading: bool) -> Option<&HandKey> {
     let mut nearest_first = keys[..=index].iter().rev().chain(&keys[index..]);
     if is_leading {

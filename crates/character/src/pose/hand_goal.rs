@@ -1,4 +1,4 @@
-//! What a hand is asked to do, and how two such goals blend. All is in character space.
+//! What a hand is asked to do, and how two such goals blend. Points are in character space.
 
 use crate::figure::Figure;
 use glam::Vec3;
@@ -6,13 +6,14 @@ use reelwright_spec::doc::rig::Fingers;
 use reelwright_util::math::lerp;
 
 /// The distance from the wrist to the middle of the palm, in hand lengths.
-pub const PALM: f32 = 0.36;
+pub const WRIST_TO_PALM_HANDS: f32 = 0.36;
 
 /// The distance from the shoulder to the middle of the palm, with the arm straight.
 pub fn full_reach_m(figure: &Figure) -> f32 {
-    figure.arm_m + figure.hand_m * PALM
+    figure.arm_m + figure.hand_m * WRIST_TO_PALM_HANDS
 }
 
+/// The inverse kinematics target of one arm, and the shape of its hand.
 #[derive(Clone, Copy)]
 pub struct HandGoal {
     /// Where the middle of the palm is wanted.
@@ -22,20 +23,20 @@ pub struct HandGoal {
     pub finger_direction: Vec3,
     /// The way that the palm faces.
     pub palm_direction: Vec3,
-    /// The way that the elbow points.
+    /// The way that the elbow points: the arm's pole vector.
     pub elbow_direction: Vec3,
     pub fingers: Fingers,
     /// How much it matters that the hand arrives, from 0 to 1. The body leans for it in proportion.
-    pub contact: f32,
+    pub contact_weight: f32,
     /// How readily the body also stoops and bends its knees for it, from 0 to 1.
-    pub stoop: f32,
+    pub stoop_weight: f32,
 }
 
 impl HandGoal {
     /// The goal that is `share` of the way to `other`.
     ///
-    /// A share outside 0 to 1, as in an overshoot, carries the palm's place further. The rest of
-    /// the goal stops at the ends.
+    /// A share outside 0 to 1, as in an overshoot, extrapolates the palm's position. For the
+    /// other fields it is clamped.
     pub fn toward(self, other: HandGoal, share: f32) -> HandGoal {
         let palm_m = self.palm_m.lerp(other.palm_m, share);
 
@@ -47,8 +48,8 @@ impl HandGoal {
             palm_direction: swing(self.palm_direction, other.palm_direction, Vec3::NEG_Y),
             elbow_direction: self.elbow_direction.lerp(other.elbow_direction, share),
             fingers: blend_fingers(&self.fingers, &other.fingers, share),
-            contact: lerp(self.contact, other.contact, share),
-            stoop: lerp(self.stoop, other.stoop, share),
+            contact_weight: lerp(self.contact_weight, other.contact_weight, share),
+            stoop_weight: lerp(self.stoop_weight, other.stoop_weight, share),
         }
     }
 }

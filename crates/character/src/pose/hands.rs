@@ -1,6 +1,6 @@
-//! Decides where a hand is wanted, by layering all that may move it.
+//! Works out a hand's goal, the target of the arm's inverse kinematics, from layers of motion.
 //!
-//! Each layer blends over those before it: the posture, the swing of a gait, a float, a carried
+//! Each layer blends over the earlier layers: the posture, the swing of a gait, floating, a carried
 //! prop, gestures, and last the reach for a prop that is being picked up or put down.
 
 use super::anchors::Anchors;
@@ -22,7 +22,7 @@ const HALF_SWING: [f32; 2] = [0.3, 0.6];
 /// The way in which a hand's path into a gesture bows, as `[out, up, forward]`: away from the body.
 const ARC_DIRECTION: Vec3 = Vec3::new(0.5, -0.2, 0.8);
 /// Keeps a divisor above zero.
-const LEAST_DIVISOR: f32 = 1e-3;
+const MIN_DIVISOR: f32 = 1e-3;
 
 /// The goal of the hand whose anchors these are.
 pub fn hand_goal(
@@ -63,6 +63,7 @@ fn resting(input: &Input, anchors: &Anchors) -> HandGoal {
     in_posture(state.posture_a).toward(in_posture(state.posture_b), state.posture_t)
 }
 
+/// Blends in each gait's swing of the arm, between the gait's back and forward hand keys.
 fn with_arm_swing(
     mut goal: HandGoal,
     input: &Input,
@@ -77,7 +78,7 @@ fn with_arm_swing(
     let leg_lead = sin_turns(state.gait_phase - SWING_LAG_CYCLES) * anchors.side.sign();
     let forward_share = 0.5 - leg_lead * half_swing;
 
-    let total_weight = state.gait_share() * controls.standing;
+    let total_weight = state.gait_share() * controls.standing_weight;
     let mut blended_weight = 0.0;
     for gait in GAITS {
         let stride = motion.stride(gait, is_crouched);
@@ -91,14 +92,15 @@ fn with_arm_swing(
 
         // The gaits still to come will scale this one's share by 1 - later_weight. Dividing by that
         // now leaves each gait with its own weight in the end.
-        let weight = state.gait_weights[gait as usize] * controls.standing;
+        let weight = state.gait_weights[gait as usize] * controls.standing_weight;
         blended_weight += weight;
         let later_weight = total_weight - blended_weight;
-        goal = goal.toward(swung, weight / (1.0 - later_weight).max(LEAST_DIVISOR));
+        goal = goal.toward(swung, weight / (1.0 - later_weight).max(MIN_DIVISOR));
     }
     goal
 }
 
+/// Blends toward the gesture's pose for this hand, if the gesture moves this hand.
 fn with_gesture(
     goal: HandGoal,
     input: &Input,
@@ -136,8 +138,8 @@ fn with_reach_for_prop(
     let carrying = anchors.carrying(hold);
     let at_spot = HandGoal {
         palm_m: input.local_m(hold.spot_m) + anchors.beside_grip_m(hold),
-        contact: 1.0,
-        stoop: 1.0,
+        contact_weight: 1.0,
+        stoop_weight: 1.0,
         ..carrying
     };
 

@@ -1,5 +1,5 @@
-//! The layers of motion that no cue asks for by name: the gait, idling and the mood. Each adds to
-//! the body's controls.
+//! The automatic layers of motion: the gait, idling, the mood and the dangle of floating feet.
+//! Each adds to the body's [`Controls`].
 //!
 //! The rig says how large each movement is. The constants here say how one movement carries over
 //! into the rest of the body. A triple of angles is `[bow, turn left, lean left]`.
@@ -15,19 +15,21 @@ use reelwright_util::math::{lerp, ramp, sin_turns, smoothstep};
 
 /// What a gait's bounce and twist are multiplied by, at a persona's `energy` of 0 and of 1.
 const GAIT_VIGOUR: [f32; 2] = [0.6, 1.4];
-/// The share of that which is kept in a posture other than standing.
-const LEAST_VIGOUR: f32 = 0.3;
+/// The share of the gait's vigour that is kept in a posture other than standing.
+const MIN_VIGOUR_SHARE: f32 = 0.3;
 /// The spine twists against the hips by this multiple, so that the shoulders swing the other way.
 const COUNTER_TWIST: f32 = 1.7;
 
-/// The frequency of the noise that shifts the weight: with no fidget, and what a full one adds.
+/// The frequency of the noise that shifts the body's weight from leg to leg: at a persona's
+/// `fidget` of 0, and what a `fidget` of 1 adds.
 const SHIFT_HZ: f32 = 0.15;
 const SHIFT_HZ_PER_FIDGET: f32 = 0.35;
-/// The weight crosses to the left leg as the noise rises through this range, less the fidget.
+/// The weight crosses to the left leg as the noise rises through this range. The persona's
+/// `fidget` is subtracted from both ends.
 const SHIFT_THRESHOLDS: [f32; 2] = [0.75, 1.1];
 /// Below this fidget the noise fades out, so that a fidget of 0 never shifts.
 const FULL_NOISE_FIDGET: f32 = 0.1;
-/// How far the weight goes onto the left leg, beside how far it goes onto the right.
+/// How far the weight goes onto the left leg, as a share of how far it goes onto the right.
 const LEFT_LEG_SHARE: f32 = 0.7;
 /// The spine leans against the tilt of the hips by this multiple, and the head against the spine.
 const COUNTER_LEAN: f32 = 1.6;
@@ -49,8 +51,8 @@ pub fn add_gait(input: &Input, controls: &mut Controls) {
     let Input { figure, state, .. } = input;
     let shared = &input.motion.locomotion;
     let stand_share = state.share_of(Posture::Stand);
-    let vigour =
-        lerp(GAIT_VIGOUR[0], GAIT_VIGOUR[1], figure.persona.energy) * stand_share.max(LEAST_VIGOUR);
+    let vigour = lerp(GAIT_VIGOUR[0], GAIT_VIGOUR[1], figure.persona.energy)
+        * stand_share.max(MIN_VIGOUR_SHARE);
 
     // Both run from -1 to 1 once in a cycle of two steps, a quarter of a cycle apart.
     let left_foot_lead = sin_turns(state.gait_phase);
@@ -63,18 +65,18 @@ pub fn add_gait(input: &Input, controls: &mut Controls) {
 
     for gait in GAITS {
         let style = &input.motion.gaits[&gait];
-        let weight = state.gait_weights[gait as usize] * controls.standing;
+        let weight = state.gait_weights[gait as usize] * controls.standing_weight;
         // A crouch is low and bowed already, so it takes only the sway and the twist.
-        let standing_weight = weight * stand_share;
+        let upright_weight = weight * stand_share;
 
         // The hips rise once in each step, and so twice in a cycle.
         let rise = sin_turns(2.0 * state.gait_phase + 0.25 - style.highest_at);
         let sway_legs = over_left_foot * shared.hip_sway * weight;
-        let rise_legs = (rise * style.bounce * vigour - style.sink) * standing_weight;
+        let rise_legs = (rise * style.bounce * vigour - style.sink) * upright_weight;
         controls.hips_m += Vec3::new(sway_legs, rise_legs, 0.0) * figure.leg_m;
 
         let swing_deg = full_swing_deg * weight * vigour;
-        let half_bow_deg = Vec3::X * style.bow_deg * standing_weight / 2.0;
+        let half_bow_deg = Vec3::X * style.bow_deg * upright_weight / 2.0;
         controls.pelvis_deg += swing_deg + half_bow_deg;
         controls.spine_deg += half_bow_deg - swing_deg * COUNTER_TWIST;
     }
@@ -90,7 +92,7 @@ pub fn add_idling(input: &Input, controls: &mut Controls) {
     let stillness = (1.0 - state.gait_share()) * (1.0 - state.float_weight);
     let shift = weight_on_left(seed.at(0), state.time_sec, fidget)
         * stillness
-        * controls.standing
+        * controls.standing_weight
         * state.share_of(Posture::Stand);
     controls.hips_m.x += shift * idle.weight_shift * figure.leg_m;
     controls.pelvis_deg.z -= shift * idle.hip_tilt_deg;
@@ -138,7 +140,7 @@ pub fn add_float(input: &Input, controls: &mut Controls) {
 
     let dangles = [float.left_foot, float.right_foot];
     for (foot_m, dangle) in controls.feet_m.iter_mut().zip(dangles) {
-        *foot_m += dangle * input.figure.leg_m * weight * controls.standing;
+        *foot_m += dangle * input.figure.leg_m * weight * controls.standing_weight;
     }
-    controls.toe_up_deg -= float.toe_down_deg * weight * controls.standing;
+    controls.toe_up_deg -= float.toe_down_deg * weight * controls.standing_weight;
 }

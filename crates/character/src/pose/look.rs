@@ -1,7 +1,8 @@
 //! Places the head, and turns the trunk, the head and the eyes toward what the actor looks at.
 //!
-//! Each takes a share of the turn and leaves the rest to the next. *Head space* has its origin in
-//! the middle of the head and the same axes as character space, and its unit is the head's height.
+//! Each part takes a share of the turn and leaves the rest to the next. *Head space* has its origin
+//! in the middle of the head and the same axes as character space, and its unit is the head's
+//! height.
 
 use super::controls::Controls;
 use super::geometry::rotation_of;
@@ -38,11 +39,11 @@ pub fn turn_trunk(input: &Input, controls: &mut Controls) {
     let share = state.look_body_share.max(with_head) * controls.uprightness();
 
     let turn_deg = taken_deg(wanted_deg, input.motion.look.body_turn) * share * state.look_weight;
-    controls.pelvis_deg.y += turn_deg * PELVIS_SHARE * controls.standing;
-    controls.spine_deg.y += turn_deg * (1.0 - PELVIS_SHARE * controls.standing);
+    controls.pelvis_deg.y += turn_deg * PELVIS_SHARE * controls.standing_weight;
+    controls.spine_deg.y += turn_deg * (1.0 - PELVIS_SHARE * controls.standing_weight);
 }
 
-/// The transform from head space to character space.
+/// Poses the neck and the head. Returns the transform from head space to character space.
 pub fn place_head(input: &Input, controls: &Controls, trunk: &Trunk) -> Affine3A {
     let Input { figure, state, .. } = input;
     let pivot = figure.rig.head.pivot;
@@ -117,6 +118,7 @@ fn idle_glance_deg(input: &Input) -> Vec2 {
 
 /// How much of the angle to a target one part of the body takes.
 fn taken_deg(wanted_deg: f32, part: LookShare) -> f32 {
+    // The edges descend, so `fade` falls from 1 to 0 as the target goes straight behind.
     let fade = smoothstep(180.0, FADES_FROM_DEG, wanted_deg.abs());
     (wanted_deg * part.share).clamp(-part.max_deg, part.max_deg) * fade
 }

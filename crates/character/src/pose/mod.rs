@@ -39,6 +39,6 @@ pub use skeleton::Skeleton;
 pub use solved::Pose;
 
 pub(crate) use arms::Arm;
-pub(crate) use hand_goal::PALM;
+pub(crate) use hand_goal::WRIST_TO_PALM_HANDS;
 pub(crate) use legs::Leg;
 pub(crate) use trunk::Trunk;

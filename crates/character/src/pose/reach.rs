@@ -1,6 +1,6 @@
 //! Moves the body when a hand must touch something that its arm cannot reach.
 //!
-//! The trunk leans toward it first. For a prop, the knees then bend. Last, the hips shift.
+//! The trunk leans toward the goal first. For a prop, the knees then bend. Last, the hips shift.
 
 use super::anchors::Anchors;
 use super::controls::Controls;
@@ -33,32 +33,37 @@ pub fn move_body(input: &Input, gestures: &[ActiveGesture], controls: &mut Contr
     if gestures.is_empty() && input.state.holds.is_empty() {
         return;
     }
-    let reach = Reach::neediest(input, gestures, controls);
-    if reach.need_m() <= 0.0 {
+    let reach = Reach::furthest_short(input, gestures, controls);
+    if reach.shortfall_m() <= 0.0 {
         return;
     }
 
     let limits = &input.motion.reach;
     let goal = &reach.goal;
-    let lean_deg = reach.best_lean_deg(lerp(limits.max_lean_deg, limits.max_stoop_deg, goal.stoop));
+    let lean_deg = reach.best_lean_deg(lerp(
+        limits.max_lean_deg,
+        limits.max_stoop_deg,
+        goal.stoop_weight,
+    ));
 
-    // What the lean leaves is made up by going down, and then by going along the floor.
+    // Any gap left after the lean is closed by lowering the hips, and then by shifting them.
     let gap_m = reach.gap_m(lean_deg);
     let level_gap_m = gap_m.with_y(0.0);
     let lowest_hips_m = limits.lowest_hips * input.figure.leg_m;
-    let max_drop_m = (reach.hips_m.y - lowest_hips_m).max(0.0) * controls.standing;
+    let max_drop_m = (reach.hips_m.y - lowest_hips_m).max(0.0) * controls.standing_weight;
     let needed_drop_m = reach.travel_needed_m(-gap_m.y, level_gap_m.length());
-    let drop_m = needed_drop_m.min(max_drop_m) * goal.stoop;
+    let drop_m = needed_drop_m.min(max_drop_m) * goal.stoop_weight;
     let needed_shift_m = reach.travel_needed_m(level_gap_m.length(), gap_m.y + drop_m);
     let shift_m = needed_shift_m.min(limits.max_shift_m);
 
-    controls.reach_lean = reach.lean(lean_deg * goal.contact);
-    controls.hips_m += level_gap_m.normalize_or_zero() * shift_m * goal.contact - Vec3::Y * drop_m;
+    controls.reach_lean = reach.lean(lean_deg * goal.contact_weight);
+    controls.hips_m +=
+        level_gap_m.normalize_or_zero() * shift_m * goal.contact_weight - Vec3::Y * drop_m;
 }
 
 impl Reach {
-    /// The reach of the hand that needs more help, on the body as the controls have it so far.
-    fn neediest(input: &Input, gestures: &[ActiveGesture], controls: &Controls) -> Reach {
+    /// The reach of the hand with the greater shortfall, for the controls as they are so far.
+    fn furthest_short(input: &Input, gestures: &[ActiveGesture], controls: &Controls) -> Reach {
         let trunk = Trunk::new(input.figure, controls);
         let character_from_head = place_head(input, controls, &trunk);
 
@@ -71,7 +76,7 @@ impl Reach {
                 arm_m: full_reach_m(input.figure) * COMFORTABLE_REACH_SHARE,
             }
         });
-        if left.need_m() > right.need_m() {
+        if left.shortfall_m() > right.shortfall_m() {
             left
         } else {
             right
@@ -79,8 +84,8 @@ impl Reach {
     }
 
     /// How far the goal is out of reach, weighted by how much it matters that the hand arrives.
-    fn need_m(&self) -> f32 {
-        (self.goal.palm_m.distance(self.shoulder_m) - self.arm_m) * self.goal.contact
+    fn shortfall_m(&self) -> f32 {
+        (self.goal.palm_m.distance(self.shoulder_m) - self.arm_m) * self.goal.contact_weight
     }
 
     /// The rotation about the hips that leans the trunk toward the goal.
@@ -96,7 +101,7 @@ impl Reach {
     }
 
     /// The least lean that brings the goal within reach, or else the one that brings it nearest.
-    /// That need not be the greatest: leaning too far takes the shoulder away from a high goal.
+    /// That need not be `max_deg`: leaning too far takes the shoulder away from a high goal.
     fn best_lean_deg(&self, max_deg: f32) -> f32 {
         let mut best_deg = 0.0;
         let mut best_distance_m = self.gap_m(best_deg).length();

@@ -26,7 +26,7 @@ impl Side {
         vector.with_x(vector.x * self.sign())
     }
 
-    /// Whether a cue that names `hand` uses the hand on this side.
+    /// Whether `hand`, which may be both hands, includes this side.
     pub fn is_in(self, hand: Hand) -> bool {
         match hand {
             Hand::Both => true,

@@ -1,7 +1,7 @@
 //! The joints of a posed body: where each is, and how it is turned.
 //!
 //! Rotations are measured from a *T-pose*, as a VRM model's are. In it the body stands straight and
-//! faces +Z, with its feet pointing ahead and its arms straight out along X, palms down. A drawer
+//! faces +Z, with its feet pointing ahead and its arms straight out along X, palms down. A model
 //! with a skeleton of its own can therefore copy [`Skeleton::local`]'s rotations bone by bone,
 //! whatever its proportions.
 

@@ -66,7 +66,7 @@ impl Pose {
             head,
             arms,
             legs,
-            lying: state.share_of(Posture::Lie),
+            lying_weight: state.share_of(Posture::Lie),
             bed_m: controls.bed_m,
             trail_m: trail_m(input),
         }
@@ -159,7 +159,8 @@ mod tests {
             for side in Side::BOTH {
                 let arm_bone_m = side.outward(Vec3::X) * figure.arm_m / 2.0;
                 let leg_bone_m = Vec3::NEG_Y * figure.leg_bone_m();
-                let to_palm_m = side.outward(Vec3::X) * figure.hand_m * crate::pose::PALM;
+                let to_palm_m =
+                    side.outward(Vec3::X) * figure.hand_m * crate::pose::WRIST_TO_PALM_HANDS;
 
                 for (joint, expected_m) in [
                     (Joint::LowerArm(side), arm_bone_m),

@@ -15,13 +15,13 @@ use glam::{Affine3A, Vec3};
 use reelwright_spec::doc::Hand;
 use reelwright_spec::doc::rig::Fingers;
 
-/// A hand counts as meant to touch something when its `contact` is above this.
-const TOUCHING_CONTACT: f32 = 0.8;
+/// A hand counts as meant to touch something when its `contact_weight` is above this.
+const TOUCHING_CONTACT_WEIGHT: f32 = 0.8;
 
 /// A body at one frame: its joints, the shapes of its hands, and the channels of its face.
 ///
-/// That is all that a drawer needs. The two built-in drawers also read the solver's own record of
-/// the trunk and the limbs, which stays inside this crate.
+/// That is all that a *drawer* (a way of showing a pose) needs. The two built-in drawers also read
+/// the solver's own record of the trunk and the limbs, which stays inside this crate.
 #[derive(Clone, Debug)]
 pub struct Pose {
     pub(super) skeleton: Skeleton,
@@ -32,7 +32,7 @@ pub struct Pose {
     pub(crate) arms: [Arm; 2],
     pub(crate) legs: [Leg; 2],
     /// 0 is upright, and 1 is flat on the back.
-    pub(crate) lying: f32,
+    pub(crate) lying_weight: f32,
     /// The height of what the body lies on.
     pub(crate) bed_m: f32,
     /// How far hair and hems trail from where they would hang.
@@ -104,7 +104,7 @@ impl Pose {
         left_m.midpoint(right_m)
     }
 
-    /// The height of that point.
+    /// The height of the point between the shoulder joints.
     pub fn shoulder_height_m(&self) -> f32 {
         self.between_shoulders_m().y
     }
@@ -118,7 +118,7 @@ impl Pose {
     /// The longest distance by which a hand misses something that it is meant to touch, or 0.
     pub fn reach_shortfall_m(&self) -> f32 {
         (self.arms.iter())
-            .filter(|arm| arm.contact > TOUCHING_CONTACT)
+            .filter(|arm| arm.contact_weight > TOUCHING_CONTACT_WEIGHT)
             .map(|arm| arm.shortfall_m.length())
             .fold(0.0, f32::max)
     }

@@ -12,8 +12,8 @@ use glam::{Affine3A, Quat, Vec3};
 /// The share of a hunch that is left when the body lies down.
 const LYING_HUNCH_SHARE: f32 = 0.3;
 /// The limits of the shrug, where 1 is a full one. Several layers of motion add to it.
-const LOWEST_SHRUG: f32 = -1.0;
-const HIGHEST_SHRUG: f32 = 1.3;
+const MIN_SHRUG: f32 = -1.0;
+const MAX_SHRUG: f32 = 1.3;
 
 /// A posed trunk, in character space.
 #[derive(Clone, Debug)]
@@ -32,10 +32,12 @@ pub struct Trunk {
 }
 
 impl Trunk {
+    /// Indices into `bones`.
     pub(super) const PELVIS: usize = 0;
     pub(super) const WAIST: usize = 1;
     pub(super) const CHEST: usize = 2;
 
+    /// Poses the three bones from the controls, by forward kinematics.
     pub(super) fn new(figure: &Figure, controls: &Controls) -> Trunk {
         let body = &figure.rig.body;
         let hunch = figure.hunch * controls.uprightness().max(LYING_HUNCH_SHARE);
@@ -51,7 +53,7 @@ impl Trunk {
         let waist = pelvis * bend(body.waist_at, body.waist_hunch_deg);
         let chest = waist * bend(body.chest_at, body.chest_hunch_deg);
 
-        let shrug = controls.shrug.clamp(LOWEST_SHRUG, HIGHEST_SHRUG);
+        let shrug = controls.shrug.clamp(MIN_SHRUG, MAX_SHRUG);
         let shrug_m = shrug * body.shrug * figure.girth_m;
         let shoulder_up_m = body.shoulders_at * figure.trunk_m + shrug_m;
         let shoulder_m = Vec3::new(figure.shoulder_out_m(), shoulder_up_m, 0.0);

@@ -1,4 +1,5 @@
-//! Lays out a *line-up*: the whole cast side by side and to one scale, each over its name.
+//! Lays out a *line-up*: all the characters (the *cast*) side by side and to one scale, each over
+//! its name.
 //!
 //! Positions are in page space: 1920 by 1080 units with y down.
 

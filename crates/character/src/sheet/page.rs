@@ -27,7 +27,7 @@ const PAPER_COLOR: Srgba = Srgba::rgb(0xf6f0e2);
 const RULE_COLOR: Srgba = Srgba::rgb(0xd9d0bb);
 const TEXT_COLOR: Srgba = Srgba::rgb(0x4a4058);
 const RULE_HALF_WIDTH: f32 = 0.75;
-/// The lens of the one camera that sees all the 3D figures. Any would give the same picture.
+/// The lens of the one camera that sees all the 3D figures. Its value has no effect on the picture.
 const CAMERA_LENS_MM: f32 = 36.0;
 
 /// The side of a portrait's square, in heads.
@@ -53,7 +53,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// A blank page for a picture of this size. A `transparent` one has no paper.
+    /// A blank page for a picture of this size. A `transparent` page has no paper.
     pub fn new(look: &Look, size: SizePx, transparent: bool) -> Page {
         let px_per_unit = (as_vec2(size) / PAGE).min_element();
 
@@ -183,10 +183,10 @@ pub fn height_needed_m(figure: &Figure) -> f32 {
 }
 
 /// The width to leave for a standing character. On each side of its middle that is the trunk and
-/// `arm_radii` radii of an arm, or `least_heads` heads if that is more.
-pub fn width_needed_m(figure: &Figure, arm_radii: f32, least_heads: f32) -> f32 {
+/// `arm_radii` radii of an arm, or `min_heads` heads if that is more.
+pub fn width_needed_m(figure: &Figure, arm_radii: f32, min_heads: f32) -> f32 {
     let body_m = figure.section_m(WIDEST_AT).x + figure.arm_radius_m() * arm_radii;
-    2.0 * body_m.max(figure.head_m * least_heads)
+    2.0 * body_m.max(figure.head_m * min_heads)
 }
 
 fn sheet_id() -> ItemId {

@@ -1,8 +1,8 @@
 //! Draws one character for a page, in a plain *studio* light and from a studio camera of its own.
 //!
 //! *Page space* is 1920 by 1080 units with y down. *Studio space* is metres from the floor under
-//! the character, with +Y up and the studio camera on the +Z side. Each character has its own, so
-//! that all are seen from the same angle wherever they are on the page.
+//! the character, with +Y up and the studio camera on the +Z side. Each character has its own
+//! camera, so that all are seen from the same angle wherever they are on the page.
 
 use crate::art::{self, Lighting, Projection, Subject};
 use crate::design::pen::Pen;
@@ -33,7 +33,7 @@ const MAX_LINE_HEADS: f32 = 0.026;
 /// Where a character goes on a page.
 #[derive(Clone, Copy)]
 pub struct Spot {
-    /// The point of the page at which it has the floor under its hips.
+    /// The point of the page that shows the floor under the character's hips.
     pub floor: Vec2,
     /// Its scale, in page units.
     pub units_per_m: f32,
@@ -52,6 +52,7 @@ pub struct Studio<'a> {
 }
 
 impl<'a> Studio<'a> {
+    /// Sets up the character, with the style's line width capped by [`MAX_LINE_HEADS`].
     pub fn new(
         posed: Posed<'a>,
         spot: Spot,
@@ -98,7 +99,7 @@ impl<'a> Studio<'a> {
             ..drawing.root
         });
         Node::Group(Group {
-            clip: self.crop.map(|[least, most]| Path::rectangle(least, most)),
+            clip: self.crop.map(|[min, max]| Path::rectangle(min, max)),
             ..Group::new(id.child("window"), vec![placed])
         })
     }
@@ -108,7 +109,7 @@ impl<'a> Studio<'a> {
         let Posed { figure, state, .. } = self.posed;
         let eye_m = Vec3::new(0.0, CAMERA_HEIGHT, CAMERA_DISTANCE) * figure.height_m;
         let studio_from_character = Affine3A::from_rotation_y(self.spot.view_yaw_deg.to_radians());
-        let setting = Placement {
+        let placement = Placement {
             world_from_character: self.world_from_studio(eye_m, page_camera)
                 * studio_from_character,
             clip_planes: self.crop_planes(page_camera),
@@ -129,7 +130,7 @@ impl<'a> Studio<'a> {
             &lighting,
             &studio_from_character,
             eye_m,
-            &setting,
+            &placement,
         );
         shown.items.into_iter().chain(shown.translucent)
     }

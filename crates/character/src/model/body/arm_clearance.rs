@@ -43,6 +43,7 @@ pub fn bow_outward(arm: &mut [Ball], trunk: &[Ring], other_arm: &[Ball], girth_m
         let mut total_m = Vec3::ZERO;
         let mut total_weight = 0.0;
         for &(at, push_m) in &pushes_m {
+            // The edges descend, so the weight is 1 at this ball and 0 at `radius` from it.
             let weight = smoothstep(radius, 0.0, (at - ball.at).abs());
             total_m += push_m * weight;
             total_weight += weight;
@@ -65,10 +66,11 @@ fn push_m(ball: &Ball, trunk: &[Ring], other_arm: &[Ball], girth_m: f32) -> Vec3
     };
 
     // A ball that is above the shoulders or below the hips is level with no ring, and stays put.
-    let level = ramp(2.0 * ball.radius_m, ball.radius_m, off_plane_m(nearest));
+    let level_weight = ramp(2.0 * ball.radius_m, ball.radius_m, off_plane_m(nearest));
     let keep_out = nearest.padded(ball.radius_m + CLOTHES_ROOM * girth_m);
     let out_of_trunk_m = way_out_m(&keep_out, ball.centre_m);
-    let from_trunk_m = out_of_trunk_m.clamp_length_max(ball.radius_m * MAX_TRUNK_PUSH) * level;
+    let from_trunk_m =
+        out_of_trunk_m.clamp_length_max(ball.radius_m * MAX_TRUNK_PUSH) * level_weight;
 
     let moved_m = ball.centre_m + from_trunk_m;
     let overlap_m = other_arm

@@ -2,6 +2,9 @@
 //!
 //! Lengths are in heads (the height from chin to crown), and heights are measured from the middle
 //! of the skull, so the chin is at about -0.5.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::head::Head;
 use crate::design::chart::Chart;
@@ -65,6 +68,9 @@ fn fitted_to_jaw(head: &Head, place: Vec2, centre_m: Vec3, point_m: Vec3) -> Vec
 
     let (outward, radius_m) = (point_m - centre_m).normalize_and_length();
     let depth = ((on_skin_m - centre_m).dot(outward) - radius_m) / head.size_m;
-    let buried = BURIED_DEPTH.smoothstep(depth) * ramp(chin, chin + CHIN_FADE, height);
-    point_m.lerp(on_skin_m, buried.max(FOLLOWS_CHEEKS.smoothstep(height)))
+    let buried_weight = BURIED_DEPTH.smoothstep(depth) * ramp(chin, chin + CHIN_FADE, height);
+    point_m.lerp(
+        on_skin_m,
+        buried_weight.max(FOLLOWS_CHEEKS.smoothstep(height)),
+    )
 }

@@ -1,4 +1,6 @@
 //! Lists every piece of a 3D figure, in the order in which they are painted.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::context::BuildContext;
 use super::head::{Head, Skull};
@@ -9,6 +11,7 @@ use crate::design::{mouth, sections};
 use crate::model::piece::Piece;
 use crate::pose::Side;
 
+/// Builds all the pieces of a posed figure: the head's, then the trunk's, then the limbs'.
 pub fn build_pieces(context: &BuildContext) -> Vec<Piece> {
     let mut pieces = Vec::new();
     add_head(context, &mut pieces);

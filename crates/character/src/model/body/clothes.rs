@@ -3,6 +3,8 @@
 //!
 //! A position along the trunk is 0 at the hips and 1 at the base of the neck. A *girth* is the unit
 //! of the body's widths. All the shells share the body's *chart*: its surface laid flat.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::skirt::Skirt;
 use super::trunk::{HEM_MARGIN, NECK, Trunk, WAISTBAND};

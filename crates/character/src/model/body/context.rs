@@ -11,6 +11,7 @@ use crate::state::ActorState;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 
+/// One posed character, with the pen, the view and the light that it is built for.
 pub struct BuildContext<'a> {
     pub figure: &'a Figure,
     pub state: &'a ActorState,

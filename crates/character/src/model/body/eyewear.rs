@@ -3,6 +3,9 @@
 //! Lengths are in heads (the height from chin to crown). A *place* on the head is an azimuth, in
 //! degrees round from the front, and a height. *Head space* has +X to the character's left, +Y up
 //! and +Z ahead.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::head::Head;
 use crate::design::chart::Chart;
@@ -36,10 +39,10 @@ const BRIDGE: [Vec2; 4] = [
 ];
 
 /// Each arm of the glasses runs back to the ear, which is at this azimuth and this far above the
-/// eyes, in this many straight pieces.
+/// eyes, in this many line segments.
 const ARM_END_DEG: f32 = 98.0;
 const ARM_END_RISE: f32 = 0.04;
-const ARM_PIECES: usize = 8;
+const ARM_SEGMENTS: usize = 8;
 
 /// How far the goggles' strap stands off the hair or the hat.
 const STRAP_LIFT: f32 = 0.015;
@@ -61,6 +64,7 @@ const CUP_CAPS: Caps = Caps {
 /// The width of the rim round the glass, as a share of the cup's radius.
 const CUP_RIM: f32 = 0.36;
 
+/// Adds a piece for each wire of the glasses, if they are worn.
 pub fn add_glasses(head: &Head, pieces: &mut Vec<Piece>) {
     let outfit = &head.face.figure.outfit;
     let Some(worn) = outfit.outermost(|kind| kind == GarmentKind::Glasses) else {
@@ -93,7 +97,7 @@ fn wires(face: &FaceLayout) -> Vec<Vec<Vec2>> {
         let hinge = face.place(glasses.hinge(side));
         let ear = Vec2::new(ARM_END_DEG * side.sign(), eye_line + ARM_END_RISE);
         wires.push(
-            steps(ARM_PIECES)
+            steps(ARM_SEGMENTS)
                 .map(|share| hinge.lerp(ear, share))
                 .collect(),
         );

@@ -3,6 +3,9 @@
 //!
 //! *Head space* is measured in heads (the height from chin to crown) from the middle of the skull,
 //! with +X to the character's left, +Y up and +Z ahead.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::head::Head;
 use crate::design::chart::Chart;
@@ -28,8 +31,8 @@ const NOSE_UNDERSIDE_COSINE: f32 = 0.45;
 
 /// An ear's thickness, as a share of the one that the 2D drawing uses.
 const EAR_THICKNESS: f32 = 0.7;
-/// How many straight pieces each fold in an ear has.
-const EAR_FOLD_PIECES: usize = 8;
+/// How many line segments each fold in an ear has.
+const EAR_FOLD_SEGMENTS: usize = 8;
 
 /// Slides the marks of a mouth round the head, the more as the view nears a profile.
 pub fn turned_to_viewer(head: &Head, mut mouth: Vec<Mark>) -> Vec<Mark> {
@@ -60,6 +63,7 @@ pub fn skin(head: &Head, mouth: &[Mark], cast_shadows: Vec<Region>) -> Piece {
     }
 }
 
+/// The nose: the convex hull of the rig's ellipsoids, set on the front of the skull.
 pub fn nose(head: &Head) -> Piece {
     let figure = head.face.figure;
     let rig = head.face.rig();
@@ -109,7 +113,7 @@ pub fn ear(head: &Head, side: Side) -> Piece {
 
     let mut marks = Vec::new();
     for fold in &ear::FOLDS {
-        let places: Vec<_> = quadratic_bezier(fold.curve, EAR_FOLD_PIECES)
+        let places: Vec<_> = quadratic_bezier(fold.curve, EAR_FOLD_SEGMENTS)
             .iter()
             .map(|point| chart.place_on_front(point.x * out_m.length(), point.y))
             .collect();

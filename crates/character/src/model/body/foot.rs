@@ -2,6 +2,8 @@
 //!
 //! Shapes are given in *foot space*: foot lengths from the floor under the ankle, with +X to the
 //! character's left, +Y up and +Z toward the toes.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::context::BuildContext;
 use crate::design::foot::{ANKLE_FIT, character_from_foot, sole_color};
@@ -20,6 +22,7 @@ const TOES: [Ellipsoid; 3] = [
     Ellipsoid::new(Vec3::new(0.14, 0.075, 0.63), Vec3::new(0.06, 0.065, 0.1)),
 ];
 
+/// Adds the pieces of one foot. `leg_radius_m` is the radius of the leg at the ankle.
 pub fn add_foot(context: &BuildContext, side: Side, leg_radius_m: f32, pieces: &mut Vec<Piece>) {
     let figure = context.figure;
     let rig = &figure.rig.body;

@@ -3,6 +3,9 @@
 //! The rig gives its full shape as ellipsoids. It is pressed down to the scalp at the hairline and
 //! under a hat. Lengths are in heads (the height from chin to crown), and a *place* is an azimuth,
 //! in degrees round from the front, and a height above the middle of the skull.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::head::{Covering, Head};
 use super::tufts::{HAIR_LIGHT_WRAP, add_tufts, mean_height};
@@ -46,11 +49,12 @@ const TUCKED_INTO_HAT: f32 = 0.08;
 /// face is taken to be this much wider.
 const LONG_HAIR_OPENING: f32 = 1.35;
 
+/// Whether the hair style hangs down over the ears.
 pub fn covers_ears(figure: &Figure) -> bool {
     figure.rig.hair[&figure.head.hair].hangs
 }
 
-/// Adds all the pieces of the hair, and returns what it covers. A bald head has neither.
+/// Adds all the pieces of the hair, and returns what it covers. A bald head gives `None`.
 pub fn add_hair(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Option<Covering> {
     let face = &head.face;
     let hair = PosedHair::new(face)?;

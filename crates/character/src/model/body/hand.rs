@@ -1,6 +1,8 @@
 //! A 3D figure's hand: a rounded palm, and a tube for each finger and for the thumb.
 //!
 //! Shapes are given in *hand space*, which is measured in hand lengths from the wrist.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::context::BuildContext;
 use crate::design::hand::{self, MAX_WRIST_RADIUS, PALM, digits};
@@ -18,6 +20,7 @@ const LIGHT_WRAP: f32 = 0.4;
 /// the viewer, by this multiple of the prop's half width.
 const GRIP_DEPTH_BIAS: f32 = 1.5;
 
+/// Adds the pieces of one hand: the palm, and then each finger and the thumb.
 pub fn add_hand(context: &BuildContext, side: Side, wrist_radius_m: f32, pieces: &mut Vec<Piece>) {
     let figure = context.figure;
     let arm = &context.pose.arms[side as usize];
@@ -33,7 +36,8 @@ pub fn add_hand(context: &BuildContext, side: Side, wrist_radius_m: f32, pieces:
         ..Piece::new(Part::Hand(side), surface, figure.hand_color())
     };
 
-    // A free hand turns a little to show the viewer its shape. One with a prop must stay as posed.
+    // A free hand turns a little to show the viewer its shape. A hand with a prop must stay as
+    // posed.
     let is_free = holds().next().is_none();
     let toward_viewer = context.toward_eye * f32::from(is_free);
     let character_from_hand = hand::character_from_hand(arm, figure.hand_m, toward_viewer);

@@ -2,6 +2,9 @@
 //!
 //! The rig gives each as ellipsoids in *head space*: heads (the height from chin to crown) from the
 //! middle of the skull, with +X to the character's left, +Y up and +Z ahead.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::head::{Covering, Head};
 use crate::design::chart::Chart;

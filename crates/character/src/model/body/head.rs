@@ -3,6 +3,8 @@
 //! Lengths are in *heads*, the height from chin to crown. *Head space* is measured in them from the
 //! middle of the skull, with +X to the character's left, +Y up and +Z ahead. Every layer on the
 //! head shares the skull's *chart* (its surface laid flat), on which a position along is a height.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::context::BuildContext;
 use crate::design::chart::Chart;
@@ -124,7 +126,7 @@ impl<'a> Head<'a> {
     }
 }
 
-/// Hair or a hat, as what is under it and over it needs to know it.
+/// The shape of the hair or of a hat, for fitting and shading the layers under and over it.
 pub struct Covering {
     /// Its surface before trimming.
     pub chart: UnrolledChart,

@@ -3,6 +3,9 @@
 //!
 //! A position along a limb runs from 0 at the shoulder or the hip, through 0.5 at the joint, to 1
 //! at the wrist or the ankle. A *place* is an azimuth round the limb, in degrees, and a position.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::context::BuildContext;
 use super::skirt::hidden_leg_share;
@@ -55,8 +58,8 @@ const CREASE: [Vec2; 3] = [
     Vec2::new(60.0, 0.005),
     Vec2::new(95.0, 0.04),
 ];
-const CREASE_PIECES: usize = 6;
-/// The scale of each copy of it. Two run round each side, and fan out down and up the limb.
+const CREASE_SEGMENTS: usize = 6;
+/// The scale of each copy of [`CREASE`]. Two run round each side, and fan out down and up the limb.
 const CREASE_SCALES: [Vec2; 4] = [
     Vec2::new(1.0, 1.0),
     Vec2::new(1.0, -0.5),
@@ -237,7 +240,7 @@ impl<'a> Tube<'a> {
         let mut marks = Vec::new();
         for scale in CREASE_SCALES {
             let curve = CREASE.map(|offset| inside + offset * scale * Vec2::new(bend, 1.0));
-            for line in chart.polyline(&quadratic_bezier(curve, CREASE_PIECES), 0.0) {
+            for line in chart.polyline(&quadratic_bezier(curve, CREASE_SEGMENTS), 0.0) {
                 marks.push(Mark::brush(line, self.context.pen.width_m, ink));
             }
         }

@@ -4,6 +4,9 @@
 //! The outline is on the *flat face*: the front view, in heads (the height from chin to crown) from
 //! the middle of the skull. The roll's rings stand side by side, and the position of each is its x.
 //! An azimuth round the roll is 0 at its front and 90 degrees at its top.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::head::Head;
 use crate::design::chart::Chart;
@@ -18,7 +21,7 @@ use glam::{Vec2, Vec3};
 use reelwright_util::math::{lerp, ramp};
 use reelwright_util::polygon::sides;
 
-/// It follows the curve that the skull has at this height.
+/// The moustache follows the curve that the skull has at this height.
 const LIP_HEIGHT: f32 = -0.25;
 
 /// The most that a ring's radius can be from front to back, and how far the ring's centre is off

@@ -4,6 +4,8 @@
 //! A *leg share* runs from 0 at the hips to 1 at the ankles. A *position* along the trunk is 0 at
 //! the hips and 1 at the neck, and carries on down the skirt as negative numbers. A *place* is an
 //! azimuth, in degrees round from the front, and such a position.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::context::BuildContext;
 use crate::design::chart::Chart;
@@ -29,9 +31,9 @@ use reelwright_util::math::{cos_deg, lerp, ramp};
 const MEASURED_AT: [f32; 4] = [0.68, 0.44, 0.22, 0.0];
 const MIN_GAP_ABOVE_HEM: f32 = 0.08;
 
-/// A leg pushes on the cloth as a row of balls, which divide it into this many pieces and run on
+/// A leg pushes on the cloth as a row of balls, which divide it into this many segments and run on
 /// this leg share past the hem. They are larger than the leg by a share of its radius at the hip.
-const LEG_PIECES: usize = 14;
+const LEG_SEGMENTS: usize = 14;
 const LEG_PAST_HEM: f32 = 0.04;
 const LEG_ROOM: f32 = 0.2;
 
@@ -149,7 +151,7 @@ impl<'a> Skirt<'a> {
         let mut balls = Vec::new();
         for side in Side::BOTH {
             let leg = Limb::leg(figure, pose, &self.context.pen.look, side);
-            for share in steps(LEG_PIECES) {
+            for share in steps(LEG_SEGMENTS) {
                 let at = share * (self.worn.leg_length + LEG_PAST_HEM);
                 balls.push(Ball {
                     at,

@@ -2,6 +2,8 @@
 //!
 //! A position along the trunk is 0 at the hips and 1 at the base of the neck. A *girth* is the unit
 //! of the body's widths. Every layer on the trunk shares one *chart*: its surface laid flat.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::context::BuildContext;
 use super::skirt::hidden_leg_share;
@@ -63,6 +65,7 @@ const JAW_RADIUS: f32 = 0.46;
 /// Scales the distance from that shadow, so that it varies about as fast as a cosine does.
 const JAW_SHADOW_FALLOFF: f32 = 4.0;
 
+/// The surface of the bare trunk, from which its skin and its garments are made.
 pub struct Trunk<'a> {
     pub context: &'a BuildContext<'a>,
     /// The bare body, from the crotch to the base of the neck.

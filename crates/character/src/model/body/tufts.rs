@@ -3,6 +3,9 @@
 //! Points are in *head space*: heads (the height from chin to crown) from the middle of the skull,
 //! with +Y up and +Z ahead. A line round the head, such as a hat's edge, is a list of *places*:
 //! azimuths, in degrees round from the front, with heights.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::head::Head;
 use crate::design::curve::steps;
@@ -25,15 +28,15 @@ const HAT_CLEARANCE: f32 = 0.08;
 /// A tuft has as many rows as a tube of this radius has columns, up to a limit.
 const TUFT_DETAIL_RADIUS: f32 = 0.1;
 const MAX_TUFT_ROWS: usize = 20;
-/// Even its tip is this thick.
+/// The minimum radius of a tuft, even at its tip.
 const MIN_TUFT_RADIUS: f32 = 0.004;
 
-/// A bun is the hull of balls that divide its path into this many pieces.
-const BUN_PIECES: usize = 4;
+/// A bun is the hull of balls that divide its path into this many segments.
+const BUN_SEGMENTS: usize = 4;
 
 /// The lines on a bun or a ponytail. They are spaced round it, and twist on the way to its tip.
 const TAIL_STRAND_COUNT: u32 = 6;
-const TAIL_STRAND_PIECES: usize = 10;
+const TAIL_STRAND_SEGMENTS: usize = 10;
 const FIRST_STRAND_DEG: f32 = -165.0;
 const STRAND_SPACING_DEG: f32 = 58.0;
 const STRAND_TWIST_DEG: f32 = 24.0;
@@ -98,7 +101,7 @@ fn tail_piece(head: &Head, hair: &PosedHair, tail: &Tuft) -> Piece {
     let [root, _, tip] = tail.path;
     let [_, middle_radius, _] = tail.radii;
     let surface = if root.distance(tip) < 2.0 * middle_radius {
-        let balls = Vec::from_iter(steps(BUN_PIECES).map(|share| hair.tuft_ball(tail, share)));
+        let balls = Vec::from_iter(steps(BUN_SEGMENTS).map(|share| hair.tuft_ball(tail, share)));
         let rings = rings_round_ellipsoids(&head.character_from_head, &balls, pen.resolution);
         Surface::lofted(&UnrolledChart::new(rings, head.size_m, pen.resolution))
     } else {
@@ -130,7 +133,7 @@ fn tail_strand(tail: &Surface, index: u32) -> Vec<Vec2> {
         let azimuth_deg = start_deg + STRAND_TWIST_DEG * share;
         Vec2::new(azimuth_deg, whole_tail.lerp(extent.lerp(share))) * tail.chart_scale_m
     };
-    steps(TAIL_STRAND_PIECES).map(point_m).collect()
+    steps(TAIL_STRAND_SEGMENTS).map(point_m).collect()
 }
 
 /// The height of a line round the head near an azimuth, with its points and notches averaged away.

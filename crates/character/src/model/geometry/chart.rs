@@ -1,4 +1,5 @@
-//! A stack of rings, slit down the back and laid flat. The marks on a 3D figure are made here.
+//! A stack of rings, slit down the back and laid flat. This *chart* is a UV space, in which
+//! the marks (decals) on a 3D figure are laid out.
 //!
 //! A *place* is a pair of surface coordinates: the azimuth, in degrees round from the front toward
 //! the character's left, and the position along the stack. The chart is simply places scaled to
@@ -21,6 +22,7 @@ const PAST_SLIT_DEG: f32 = 200.0;
 /// A position that is past the end of any stack. Its negative is before the start of any.
 pub const PAST_END: f32 = 8.0;
 
+/// A stack of rings, and the scale of its cylindrical unwrapping.
 #[derive(Clone)]
 pub struct UnrolledChart {
     pub rings: Vec<Ring>,

@@ -10,8 +10,8 @@ use glam::{Affine3A, Vec2, Vec3};
 use reelwright_spec::doc::rig::Ellipsoid;
 use reelwright_util::math::{cos_deg, direction_deg, lerp, ramp};
 
-/// How many straight pieces a profile has, from the bottom of the hull to its top.
-const PROFILE_PIECES: usize = 48;
+/// How many line segments a profile has, from the bottom of the hull to its top.
+const PROFILE_SEGMENTS: usize = 48;
 
 /// The hull's support point: the one that lies furthest in a direction.
 pub(super) fn support_point(ellipsoids: &[Ellipsoid], direction: Vec3) -> Vec3 {
@@ -44,7 +44,7 @@ pub fn rings_round_ellipsoids(
     let profiles =
         [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| Profile::new(ellipsoids, side));
     let bottom = profiles[0].points[0].y;
-    let top = profiles[0].points[PROFILE_PIECES].y;
+    let top = profiles[0].points[PROFILE_SEGMENTS].y;
     let half_height_m = character_from_local
         .transform_vector3(Vec3::Y * (top - bottom) / 2.0)
         .length();
@@ -78,8 +78,8 @@ struct Profile {
 
 impl Profile {
     fn new(ellipsoids: &[Ellipsoid], side: Vec3) -> Profile {
-        let mut points = Vec::with_capacity(PROFILE_PIECES + 1);
-        for share in steps(PROFILE_PIECES) {
+        let mut points = Vec::with_capacity(PROFILE_SEGMENTS + 1);
+        for share in steps(PROFILE_SEGMENTS) {
             let elevation = direction_deg(lerp(-90.0, 90.0, share));
             let point = support_point(ellipsoids, side * elevation.x + Vec3::Y * elevation.y);
             points.push(Vec2::new(point.dot(side), point.y));
@@ -89,7 +89,7 @@ impl Profile {
 
     fn extent_at(&self, height: f32) -> f32 {
         let next = self.points.partition_point(|point| point.y < height);
-        let next = next.clamp(1, PROFILE_PIECES);
+        let next = next.clamp(1, PROFILE_SEGMENTS);
         let below = self.points[next - 1];
         let above = self.points[next];
         lerp(below.x, above.x, ramp(below.y, above.y, height))

@@ -1,5 +1,6 @@
 //! The flat facets of a surface, and the clipping of them to shapes on its *chart* (the surface
-//! laid flat). This is how a mark that was designed on the chart gets into character space.
+//! laid flat). This is how a mark (a decal) that was designed on the chart gets into character
+//! space.
 //!
 //! A clipped facet lies exactly in the plane of the one that it came from. So a mark can neither
 //! sink into its surface nor poke through a layer over it.

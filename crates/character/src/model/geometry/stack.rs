@@ -176,7 +176,8 @@ pub struct Ball {
 }
 
 /// A circular ring for each ball, square to the line through them. The first faces as near to
-/// `front` as it can, and each of the rest twists as little as it can from the one before.
+/// `front` as it can, and each of the rest twists as little as it can from the one before: an
+/// approximate rotation-minimising frame, found by projection.
 pub fn swept(balls: &[Ball], mut front: Vec3) -> Vec<Ring> {
     let mut rings = Vec::with_capacity(balls.len());
     for (index, ball) in balls.iter().enumerate() {

@@ -14,6 +14,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use reelwright_spec::doc::rig::Ellipsoid;
 use reelwright_util::math::{direction_deg, heading, lerp};
 
+/// One vertex of a [`Surface`].
 #[derive(Clone, Copy)]
 pub struct GridPoint {
     pub place: Vec2,
@@ -22,8 +23,8 @@ pub struct GridPoint {
     /// The normal that light and shadow go by. It may be smoother than the true one, so that a
     /// shape has one clean shadow rather than one for every bump.
     pub shading_normal: Vec3,
-    /// The most of the main light that it can get, as a cosine. It is below 0 where another part of
-    /// the body is in the way, so the edge of that shadow is where this crosses 0.
+    /// An upper limit on the main light at this point, as a cosine. It is below 0 where another
+    /// part of the body is in the way, so the edge of that shadow is where this crosses 0.
     pub light_limit: f32,
 }
 
@@ -47,6 +48,7 @@ pub struct TangentFrame {
     pub normal: Vec3,
 }
 
+/// A grid of vertices that is closed round its axis.
 pub struct Surface {
     /// Row by row. A row starts and ends at the middle of the back, so its last point is in the
     /// same position as its first.
@@ -63,7 +65,7 @@ impl Surface {
         Surface::through_rings(chart, Tangents::FromPoints, |_, _, point_m| point_m)
     }
 
-    /// The same for circular rings along a line that may bend tightly.
+    /// As [`Surface::lofted`], for circular rings along a line that may bend tightly.
     pub fn tube(chart: &UnrolledChart) -> Surface {
         Surface::through_rings(chart, Tangents::FromCentreLine, |_, _, point_m| point_m)
     }

@@ -15,10 +15,11 @@ const BAND_COSINE_RANGE: f32 = 0.7;
 /// The rim light shows on a crescent at the silhouette: where the normal leans toward the viewer by
 /// less than this share of its lean toward the light's side.
 const RIM_WIDTH: f32 = 0.38;
-/// Keeps a hairline of it from showing all round the silhouette.
+/// Keeps a thin line of rim light from showing all round the silhouette.
 const RIM_THRESHOLD: f32 = 0.01;
 
-/// A highlight is where the cosine between the normal and the half vector is above this.
+/// A Blinn-Phong highlight is where the cosine between the normal and the half vector is above
+/// this.
 const HIGHLIGHT_MIN_COSINE: f32 = 0.96;
 
 /// Receives each part of a facet, with the band that it is in.

@@ -1,8 +1,9 @@
 //! Gathers the flat polygons of a 3D figure into *batches* of one colour, each of which becomes an
 //! item of the draw list.
 //!
-//! Marks lie in the same plane as the surface under them, so the order of drawing decides which
-//! shows. Polygons are added in *steps*. Within a step they do not overlap, and may be regrouped.
+//! Marks (decals) lie in the same plane as the surface under them, so the order of drawing decides
+//! which shows. Polygons are added in *steps*. Within a step they do not overlap, and may be
+//! regrouped.
 
 use crate::model::geometry::{Corner, Facet};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
@@ -23,7 +24,7 @@ pub struct Placement {
 pub enum Layer {
     /// A surface, or the line round a silhouette.
     Solid,
-    /// It lies on a solid polygon, which has already written the depth.
+    /// A decal. It lies on a solid polygon, which has already written the depth.
     Mark,
     /// The line along a trimmed edge. Half of it has nothing under it, so it writes its own depth.
     Edge,
@@ -33,7 +34,7 @@ impl Layer {
     fn depth(self) -> Depth {
         Depth {
             write: self != Layer::Mark,
-            // Of two polygons in one plane, the one with the higher number is in front.
+            // Prevents z-fighting: of two coplanar polygons, the higher layer is in front.
             layer: match self {
                 Layer::Solid => 0,
                 Layer::Mark => 2,
@@ -50,6 +51,7 @@ struct Batch {
     mesh: MeshBuilder,
 }
 
+/// The batches of one figure, as they are filled.
 pub struct Batches<'a> {
     placement: &'a Placement,
     /// Takes normals from character space to the world.

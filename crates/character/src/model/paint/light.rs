@@ -71,6 +71,7 @@ impl Band {
 }
 
 impl Light {
+    /// Takes `lighting` to character space, and adjusts the key for a viewer at `toward_eye`.
     pub fn new(
         lighting: &Lighting,
         look: &Look,
@@ -134,6 +135,8 @@ impl Light {
         }
     }
 
+    /// The colour of the light in `band`: the sum of the key, the rim light or highlight, and the
+    /// lamp.
     pub fn tone(&self, band: Band) -> Vec3 {
         let Tones { lit, shade, rim } = self.tones;
         let from_key = if band.key + 1 == self.band_count {
@@ -163,8 +166,8 @@ fn adjusted_key(toward_key: Vec3, scene_up: Vec3, toward_eye: Vec3) -> Vec3 {
     let rightward = toward_key.dot(right);
     let side = right * rightward / soft_abs(rightward) + up * toward_key.dot(up) * KEY_HEIGHT_KEPT;
 
-    let frontal = KEY_BEHIND_TO_FRONTAL.smoothstep(toward_key.dot(toward_eye));
-    let [cosine, sine] = direction_deg(KEY_FROM_VIEWER_DEG.lerp(frontal)).to_array();
+    let frontal_weight = KEY_BEHIND_TO_FRONTAL.smoothstep(toward_key.dot(toward_eye));
+    let [cosine, sine] = direction_deg(KEY_FROM_VIEWER_DEG.lerp(frontal_weight)).to_array();
     (toward_eye * cosine + side.clamp_length_max(1.0) * sine).normalize()
 }
 

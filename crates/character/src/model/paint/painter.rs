@@ -3,6 +3,9 @@
 //!
 //! Outlines and lines are given on the piece's *chart*, which is its surface laid flat. A *tone* is
 //! a colour of light that multiplies a surface's colour.
+//!
+//! A [`Piece`] is one single-coloured surface of the figure. A [`Mark`] is a decal: a flat shape or
+//! line that is painted on a surface.
 
 use super::bands::split_into_bands;
 use super::batches::{Batches, Layer};
@@ -34,7 +37,7 @@ enum Shading {
     Uniform(Band),
 }
 
-/// One colour with its shading. It remembers the result for each tone, since converting to and from
+/// One colour with its shading. It caches the result for each tone, since converting to and from
 /// linear light for every facet would be slow.
 struct Paint {
     color: Srgba,
@@ -63,6 +66,7 @@ impl Paint {
     }
 }
 
+/// Turns pieces into batches of flat-coloured polygons, for one light and one viewer.
 pub struct Painter<'a> {
     pen: &'a Pen,
     light: &'a Light,
@@ -94,6 +98,7 @@ impl<'a> Painter<'a> {
         self.batches
     }
 
+    /// Paints a piece: its surface, lining, marks, cast shadows, unshaded marks and ink, in order.
     pub fn paint(&mut self, piece: &Piece) {
         let whole = Facets::of_surface(&piece.surface, self.view.eye_m, |point| {
             self.light.illuminate(point, piece.light_wrap)

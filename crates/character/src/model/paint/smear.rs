@@ -1,6 +1,8 @@
 //! Paints a 3D figure's *smears*: the streaks that an animator draws behind a fast-moving hand.
 //!
 //! A smear is a flat shape. It lies parallel to the picture, at the depth of the palm.
+//!
+//! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
 use super::batches::{Batches, Layer};
 use super::light::Light;
@@ -20,6 +22,7 @@ use reelwright_util::Srgba;
 /// Points of a smear's outline that are closer together than this may be merged.
 const TOLERANCE_M: f32 = 1e-6;
 
+/// Adds the smear behind each hand that is gesturing fast.
 pub fn paint_smears(posed: Posed, pen: &Pen, light: &Light, view: &View, batches: &mut Batches) {
     let Posed {
         figure,

@@ -3,6 +3,7 @@
 use crate::pose::Pose;
 use glam::{Vec2, Vec3};
 
+/// The viewpoint from which one figure is painted.
 #[derive(Clone, Copy)]
 pub struct View {
     pub eye_m: Vec3,
@@ -27,7 +28,7 @@ impl View {
         }
     }
 
-    /// A point's coordinates along the picture's axes, with no perspective.
+    /// The orthographic projection of a point on to the picture's axes.
     pub fn project_m(&self, point_m: Vec3) -> Vec2 {
         Vec2::new(point_m.dot(self.right), point_m.dot(self.up))
     }
