@@ -11,15 +11,16 @@ use std::path::{Path, PathBuf};
 /// A list of job files. Only one job is in memory at a time, so the list may be long.
 ///
 /// If there are several and the overrides name an output folder, each job gets a folder inside it.
-/// That is named after the job's file, or after the file's own folder if all the files have one
-/// name, as `ep1/job.json` and `ep2/job.json` do.
+/// That folder is named after the job's file, or after the file's own folder if all the files have
+/// one name, as `ep1/job.json` and `ep2/job.json` do.
 #[non_exhaustive]
 pub struct Batch<'a> {
     /// The jobs, in order.
     pub files: &'a [PathBuf],
-    /// What each is loaded with.
+    /// What each job is loaded with.
     pub overrides: Overrides,
-    /// The scenes to solve as each is loaded. By default, those of its frames.
+    /// The scenes to solve (see [`Job`]) as each job is loaded. By default, the scenes of its
+    /// frames.
     pub scenes: Scenes,
     /// Solves every scene whatever `scenes` says, and treats warnings as errors.
     pub strict: bool,
@@ -36,7 +37,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Loads and checks one of the batch's files. It gives the job and its warnings.
+    /// Loads and checks one of the batch's files. Returns the job and its warnings.
     pub fn load(&self, file: &Path) -> Result<(Job, Vec<Diagnostic>), Error> {
         let job = Job::load(file, &self.overrides_for(file))?;
         if self.strict {
@@ -47,12 +48,14 @@ impl<'a> Batch<'a> {
         Ok((job, warnings))
     }
 
-    /// Checks every job, and that no two write to one folder. The error has the problems of all.
+    /// Checks every job, and that no two write to one folder. The error has the problems of every
+    /// job.
     pub fn check(&self) -> Result<(), Error> {
         self.map(|_, _, _| ()).map(drop)
     }
 
-    /// As [`Batch::check`], and gives what `take` makes of each file, its job and its warnings.
+    /// As [`Batch::check`], and returns the result of calling `take` with each file, its job and
+    /// its warnings.
     pub fn map<T>(&self, take: impl Fn(&Path, &Job, &[Diagnostic]) -> T) -> Result<Vec<T>, Error> {
         let mut values = Vec::new();
         let mut problems = Diagnostics::default();

@@ -1,4 +1,4 @@
-//! The loaded job, which most of the public API hangs from.
+//! The loaded job, which is the entry point for most of the public API.
 
 use reelwright_compile::{Scenes, Show};
 use reelwright_player::Player;
@@ -21,9 +21,9 @@ use std::sync::OnceLock;
 pub struct Job {
     player: Player,
     budget: Budget,
-    /// What solving the scenes of the job's frames found.
+    /// The warnings, or the errors, from solving the scenes of the job's frames.
     asked_scenes: OnceLock<Result<Vec<Diagnostic>, Diagnostics>>,
-    /// For work on single frames. A run has threads of its own.
+    /// The thread pool for work on single frames. A run has threads of its own.
     workers: OnceLock<Result<Workers, Box<Diagnostic>>>,
 }
 
@@ -73,7 +73,7 @@ impl Job {
     }
 
     /// Solves some of the scenes, and gives their warnings together with those of loading. It fails
-    /// if a script does.
+    /// if a script fails.
     pub fn check(&self, scenes: Scenes) -> Result<Vec<Diagnostic>, Error> {
         Ok(match scenes {
             Scenes::Asked => self.asked_scenes().clone()?,
@@ -81,7 +81,8 @@ impl Job {
         })
     }
 
-    /// Problems that do not stop it rendering. The first call solves the scenes of its frames.
+    /// Problems that do not stop the job from rendering. The first call solves the scenes of its
+    /// frames.
     pub fn warnings(&self) -> &[Diagnostic] {
         match self.asked_scenes() {
             Ok(warnings) => warnings,

@@ -76,6 +76,7 @@ pub fn open(choice: Choice) -> Result<(AdapterSummary, wgpu::Device, wgpu::Queue
     }
 }
 
+/// Every adapter, from discrete GPUs down to software renderers.
 fn best_first() -> Vec<wgpu::Adapter> {
     let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     let instance = wgpu::Instance::new(descriptor);

@@ -14,16 +14,18 @@ use reelwright_draw::lower::Layer;
 use reelwright_util::Cache;
 use wgpu::BufferUsages;
 
+/// A device and its queue, with the pipelines, textures and buffers that frames reuse.
 pub struct FrameEncoder {
     device: wgpu::Device,
     queue: wgpu::Queue,
     resources: Resources,
     vertices: GrowingBuffer,
     uniforms: GrowingBuffer,
+    /// Where each lit face is in its lightmap's atlas.
     charts: GrowingBuffer,
     /// The bind group of the uniforms, and the buffer that it was made for.
     uniforms_group: Option<(wgpu::BindGroup, wgpu::Buffer)>,
-    /// Each frame in flight needs a readback buffer of its own. These are the ones not in use.
+    /// Each frame in flight needs a readback buffer of its own. These buffers are free.
     spare_readbacks: Vec<GrowingBuffer>,
 }
 
@@ -95,7 +97,8 @@ impl FrameEncoder {
         }
     }
 
-    /// The group is made again only when the buffer has been replaced by a larger one.
+    /// The bind group for the uniforms in `buffer`. The group is made again only when the buffer
+    /// has been replaced by a larger one.
     fn bind_uniforms(&mut self, buffer: wgpu::Buffer) -> wgpu::BindGroup {
         if let Some((group, bound_buffer)) = &self.uniforms_group
             && *bound_buffer == buffer

@@ -1,9 +1,9 @@
 //! Turns a frame's layers into the vertices, uniforms and draw calls that the GPU takes. It needs
-//! no device, so threads do it side by side.
+//! no device, so threads can prepare frames in parallel.
 //!
 //! A layer is a picture made of *batches*: runs of polygons that are coloured alike. Their corners
 //! arrive already projected, in *subpixels* from the layer's top left corner with y down. Vertices
-//! are in *device coordinates*, from -1 to 1 across the render target with y up.
+//! are in normalised *device coordinates*, from -1 to 1 across the render target with y up.
 
 use crate::paint::{ShaderPaint, Source};
 use crate::shader::{FragmentShader, ShaderFeatures};
@@ -30,11 +30,13 @@ pub struct FrameData {
     pub vertices: Vec<Vertex>,
     /// One for each layer.
     pub uniforms: Vec<LayerUniforms>,
-    /// It is never empty, since a storage buffer must hold at least one element.
+    /// The rectangles of lightmap atlases that vertices refer to. The list is never empty, since a
+    /// storage buffer must hold at least one element.
     pub charts: Vec<LightmapChart>,
     pub layers: Vec<LayerData>,
 }
 
+/// What is needed to record the render pass of one layer.
 pub struct LayerData {
     /// The size of its render targets. The layer lies in their top left corner.
     pub target_size: SizePx,
@@ -53,7 +55,7 @@ pub struct DrawCall {
 }
 
 impl DrawCall {
-    /// Whether `next` can be drawn as part of this call. One that reads a picture never is.
+    /// Whether `next` can be drawn as part of this call. A call with a `source` texture never can.
     fn can_absorb(&self, next: &DrawCall) -> bool {
         self.shader == next.shader
             && self.features == next.features
@@ -108,6 +110,7 @@ impl PartialEq for IndirectInputs {
 }
 
 impl FrameData {
+    /// Triangulates every layer, and merges consecutive batches into draw calls where it can.
     pub fn new(layers: &[Layer]) -> FrameData {
         let mut data = FrameData {
             vertices: Vec::new(),
@@ -200,7 +203,8 @@ impl Viewport {
         let size_px = Vec2::new(target_size.width as f32, target_size.height as f32);
 
         // A depth-normal buffer is defined by the first of each pixel's four samples. The GPU draws
-        // it with one sample, at the centre, so the polygons are moved to make that see the same.
+        // it with one sample, at the centre, so the polygons are shifted by the offset between the
+        // two.
         let shift_subpixels = if layer.is_depth_normals {
             (0.5 - FIRST_SAMPLE_PX) * SUBPIXELS as f32
         } else {
@@ -225,8 +229,8 @@ impl Viewport {
     }
 }
 
-/// The values that are interpolated across a triangle. A flat face has none of its own, so they
-/// carry its normal, for which its other parameters leave no room.
+/// The values that are interpolated across a triangle. A flat face has nothing to interpolate, so
+/// this attribute carries its normal, for which `params` has no room.
 fn interpolated(paint: &Paint, corner: &Corner) -> Vec4 {
     match paint {
         Paint::CelFlat { normal, .. } => normal.extend(0.0),

@@ -15,7 +15,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 /// So there are as many frames in flight as there are threads.
 pub struct Gpu {
     adapter: AdapterSummary,
-    /// The first failure that the device reported. After one, nothing that it draws is trusted.
+    /// The first failure that the device reported. After a failure, nothing that it draws is
+    /// trusted.
     failure: Arc<OnceLock<GpuError>>,
     encoder: Mutex<FrameEncoder>,
 }
@@ -31,6 +32,7 @@ impl Gpu {
         })
     }
 
+    /// The adapter that the device was opened on.
     pub fn adapter(&self) -> &AdapterSummary {
         &self.adapter
     }
@@ -53,7 +55,8 @@ impl Gpu {
         }
     }
 
-    /// The encoder is not locked while the frame's data is built, nor while the device draws it.
+    /// Submits a frame, and waits for its pixels. The encoder is not locked while the frame's data
+    /// is built, nor while the device draws it.
     fn submit_and_read(
         &self,
         layers: &[Layer],
@@ -76,7 +79,7 @@ impl Gpu {
 }
 
 /// A slot that receives the device's first failure. wgpu reports failures through callbacks, and
-/// would panic if there were none.
+/// panics if no callback is set.
 fn watch_for_failure(device: &wgpu::Device) -> Arc<OnceLock<GpuError>> {
     let failure = Arc::new(OnceLock::new());
 

@@ -1,10 +1,10 @@
-//! The GPU back end, built on wgpu. It draws the same lowered layers as the CPU rasteriser, to
+//! The GPU back end, built on wgpu. It draws the same input as the CPU rasteriser, to
 //! nearly the same pixels.
 //!
 //! A frame is a list of *layers*: pictures that are drawn in order, each of which may read the ones
 //! before it. The last is the output. [`Gpu::draw_frame`] takes them through three steps:
 //!
-//! 1. `frame_data` turns them into vertices, uniforms and draw calls. This needs no device.
+//! 1. `frame_data` turns the layers into vertices, uniforms and draw calls. This needs no device.
 //! 2. `encoder` copies those to the device, and `passes` records a render pass for each layer, at
 //!    four samples a pixel, and another for its post effects.
 //! 3. `readback` waits for the last layer, and copies it into the caller's picture.

@@ -38,7 +38,7 @@ impl ShaderPaint {
         };
         let features = cel_features(batch, surface, lighting);
 
-        // With none of those features, a flat face is one colour, which is worked out here once.
+        // A flat face that needs no shader feature is one colour, which is computed here once.
         if let Paint::CelFlat { normal, .. } = batch.paint
             && features == ShaderFeatures::default()
         {
@@ -52,6 +52,7 @@ impl ShaderPaint {
         }
     }
 
+    /// The shader and the parameters for a paint, with no optional features.
     fn pack(paint: &Paint, layers: &[Layer]) -> ShaderPaint {
         match *paint {
             Paint::Solid(color) => ShaderPaint {
@@ -118,6 +119,7 @@ impl ShaderPaint {
         }
     }
 
+    /// A shader with no source texture, and with every parameter 0.
     fn plain(shader: FragmentShader) -> ShaderPaint {
         ShaderPaint {
             shader,
@@ -178,7 +180,8 @@ impl ShaderPaint {
         }
     }
 
-    /// The shader is told the layer's size, since the texture that holds it may be larger.
+    /// Makes the earlier layer at `index` the source. The shader is told the layer's size, since
+    /// the texture that holds it may be larger.
     fn reading_layer(self, index: usize, layers: &[Layer]) -> ShaderPaint {
         let size = layers[index].size;
         ShaderPaint {

@@ -35,6 +35,7 @@ pub struct FrameBuffers {
     pub uniforms_group: BindGroup,
 }
 
+/// Records the layers of one frame, in order.
 pub struct PassRecorder<'a> {
     resources: &'a mut Resources,
     buffers: FrameBuffers,
@@ -70,7 +71,7 @@ impl<'a> PassRecorder<'a> {
         self.finished_layers.pop()
     }
 
-    /// Records the pass that draws a layer's triangles, and returns the texture that it leaves.
+    /// Records the pass that draws a layer's triangles, and returns its resolved target.
     fn record_triangles(
         &mut self,
         commands: &mut CommandEncoder,
@@ -118,8 +119,7 @@ impl<'a> PassRecorder<'a> {
         pass.draw(call.vertices.clone(), 0..1);
     }
 
-    /// Records the pass that applies post effects to `input`, and returns the texture that it
-    /// leaves.
+    /// Records the pass that applies post effects to `input`, and returns its target.
     fn record_post(
         &mut self,
         commands: &mut CommandEncoder,
@@ -156,6 +156,7 @@ impl<'a> PassRecorder<'a> {
         pass.set_bind_group(UNIFORMS_GROUP, &self.buffers.uniforms_group, &[offset]);
     }
 
+    /// Binds the textures for indirect light. Each distinct bind group is made once in a frame.
     fn bind_indirect(&mut self, pass: &mut RenderPass, inputs: &IndirectInputs) {
         let known = self.indirect_groups.iter().find(|(key, _)| key == inputs);
         if let Some((_, group)) = known {

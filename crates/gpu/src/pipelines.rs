@@ -26,6 +26,7 @@ enum Kind {
     Post,
 }
 
+/// A cache of the render pipelines of one device.
 pub struct Pipelines {
     compiler: Compiler,
     built: BTreeMap<(Kind, ShaderFeatures), RenderPipeline>,
@@ -66,6 +67,7 @@ impl Pipelines {
         self.get(kind, features)
     }
 
+    /// The pipeline for the post effects.
     pub fn for_post(&mut self, features: ShaderFeatures) -> &RenderPipeline {
         self.get(Kind::Post, features)
     }
@@ -136,7 +138,7 @@ impl Compiler {
                 compilation_options: options.clone(),
                 buffers: settings.vertex_buffers,
             },
-            // A list of triangles, with no culling: back faces are gone before they get here.
+            // A list of triangles, with no culling: back faces have already been culled on the CPU.
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: settings.depth_stencil,
             multisample: wgpu::MultisampleState {

@@ -35,6 +35,7 @@ struct Entry {
     idle_frames: u32,
 }
 
+/// The pool of render targets of one device.
 pub struct RenderTargets {
     bindings: Bindings,
     entries: BTreeMap<(Role, SizePx), Entry>,
@@ -48,6 +49,7 @@ impl RenderTargets {
         }
     }
 
+    /// Counts every texture as idle for one more frame, until [`RenderTargets::get`] returns it.
     pub fn start_frame(&mut self) {
         for entry in self.entries.values_mut() {
             entry.idle_frames += 1;

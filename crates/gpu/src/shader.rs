@@ -47,6 +47,7 @@ pub enum FragmentShader {
 }
 
 impl FragmentShader {
+    /// The name of the WGSL function.
     pub fn entry_point(self) -> &'static str {
         match self {
             FragmentShader::Solid => "solid",

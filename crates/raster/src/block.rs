@@ -30,7 +30,7 @@ pub(crate) enum Fill {
 pub(crate) struct Fragment {
     pub mask: StoredMask,
     pub depth: BlockPlane,
-    /// None of its samples is further away than this.
+    /// A lower bound on the depth of the fragment's samples.
     pub min_depth: f32,
     pub fill: Fill,
 }
@@ -51,9 +51,10 @@ impl Fragment {
 /// The fragments and the clips of one block.
 #[derive(Clone, Default)]
 pub(crate) struct Block {
-    /// Every sample is in exactly one of these.
+    /// Every sample is in exactly one fragment.
     pub fragments: Vec<Fragment>,
-    /// The samples that are inside one clip, those inside two nested clips, and so on.
+    /// The clip stack: the samples that are inside one clip path, those inside two nested clip
+    /// paths, and so on.
     clips: Vec<StoredMask>,
 }
 
@@ -81,7 +82,8 @@ impl Block {
         passed
     }
 
-    /// Replaces whatever the samples of `new` showed. Returns the block's new least depth.
+    /// Adds `new`, and removes its samples from the other fragments. Returns the block's new
+    /// minimum depth.
     #[inline(always)]
     pub fn cover<S: Simd>(&mut self, simd: S, new: Fragment) -> f32 {
         let uncovered = !mask::load(simd, new.mask);
@@ -116,8 +118,8 @@ impl Block {
         self.cover(simd, Fragment::without_depth(mask.to_array(), fill));
     }
 
-    /// Gives the samples of `new` its depth, and keeps their colours. Returns the block's new least
-    /// depth.
+    /// Writes the depth of `new` to the samples in its mask, and keeps their colours. Returns the
+    /// block's new minimum depth.
     ///
     /// Each fragment must be wholly inside `new` or wholly outside it, as it is after blending.
     #[inline(always)]
@@ -143,7 +145,7 @@ impl Block {
         mask & mask::load(mask.simd, inside)
     }
 
-    /// Puts samples that are inside `clip_level` clips inside one more.
+    /// Adds the samples of `mask` to the clip that is nested within `clip_level` others.
     #[inline(always)]
     pub fn enter_clip<S: Simd>(&mut self, mask: Mask<S>, clip_level: u8) {
         let index = usize::from(clip_level);
@@ -154,7 +156,7 @@ impl Block {
         inside.store_array(&mut self.clips[index]);
     }
 
-    /// Forgets the innermost of `clip_level` clips.
+    /// Pops the innermost of `clip_level` clips.
     #[inline(always)]
     pub fn leave_clip(&mut self, clip_level: u8) {
         let outer_count = usize::from(clip_level).saturating_sub(1);

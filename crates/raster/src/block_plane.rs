@@ -41,7 +41,7 @@ impl BlockPlane {
         x * self.per_x + (y * self.per_y + self.at_corner)
     }
 
-    /// The least and the greatest value in the block.
+    /// The minimum and the maximum value in the block.
     #[inline(always)]
     pub fn range(self) -> (f32, f32) {
         let half_px = BLOCK_PX as f32 / 2.0;
@@ -68,8 +68,9 @@ impl BlockPlane {
         difference.non_negative_samples(simd)
     }
 
-    /// Along each line of samples the value is `at_left + x × per_x`, which changes sign at
-    /// `x = −at_left / per_x`. So one crossing for each line settles all 256 samples.
+    /// The samples at which the value is 0 or more. Along each line of samples the value is
+    /// `at_left + x × per_x`, which changes sign at `x = −at_left / per_x`. So one crossing for
+    /// each line settles all 256 samples.
     #[inline(always)]
     fn non_negative_samples<S: Simd>(self, simd: S) -> Mask<S> {
         let slope = if self.per_x.abs() < MIN_SLOPE {

@@ -1,8 +1,9 @@
 //! Gives the fragments in a tile their colours, and blends new colours over them.
 //!
-//! A *fragment* is a set of samples in one block of 8×8 pixels. While it is opaque, it only names
-//! its polygon. Once something is blended over it, it needs real colours. Those are kept as one
-//! colour if they can be, and otherwise as a block of pixels that is stored here.
+//! A *fragment* is a set of samples in one block of 8×8 pixels. Shading is deferred: an opaque
+//! fragment holds only the index of its polygon, until something is blended over it. The colours
+//! are then kept as one colour if they can be, and otherwise as a block of pixels that is stored
+//! here. A *lamp*, or `Practical`, is a point light.
 
 use crate::blend::blend;
 use crate::block::{Block, Fill, Fragment};
@@ -64,7 +65,7 @@ impl Compositor {
             .shrink_to(MAX_KEPT_BYTES / size_of::<BlockPixels>());
     }
 
-    /// A shader's colour, if it has the same one all over the tile.
+    /// A shader's colour, if that is constant over the tile.
     #[inline(always)]
     pub fn uniform_color(&self, shader: &Shader) -> Option<PackedRgba> {
         match *shader {
@@ -78,7 +79,7 @@ impl Compositor {
     }
 
     /// Writes a fill's colours to at least these `rows` of `pixels`, for the block at `corner_px`.
-    /// If they are known to be all one colour, it also returns that.
+    /// If the fill is known to be one colour there, that colour is also returned.
     #[inline(always)]
     pub fn read_fill<S: Simd>(
         &self,
@@ -181,6 +182,7 @@ impl Compositor {
         );
     }
 
+    /// Blends `source` over the part of each fragment that is under `mask`.
     #[inline(always)]
     fn blend_over_fragments<S: Simd>(
         &mut self,

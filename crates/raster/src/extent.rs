@@ -11,14 +11,15 @@ const SAMPLE_INSET_SUBPIXELS: i32 = SUBPIXELS / 8;
 /// The part of a layer in which a polygon may cover samples.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Extent {
-    /// The horizontal lines of samples that it crosses. A row of pixels has four.
+    /// The horizontal lines of samples that the polygon crosses. A row of pixels has four.
     pub lines: Range<i32>,
     /// The first and the last column of pixels.
     pub columns: [i32; 2],
 }
 
 impl Extent {
-    /// Returns `None` for a polygon so thin that it falls between the samples.
+    /// The extent of the polygon with these corners. Returns `None` for a polygon so thin that it
+    /// falls between the samples.
     #[inline]
     pub fn of(corners: &[Corner]) -> Option<Extent> {
         let mut min = IVec2::MAX;
@@ -39,15 +40,15 @@ impl Extent {
         })
     }
 
-    /// The rows of tiles that it touches.
+    /// The rows of tiles that the box touches.
     pub fn tile_rows(&self) -> Range<i32> {
         let first_row = self.lines.start / TILE_LINES;
         let last_row = (self.lines.end - 1) / TILE_LINES;
         first_row..last_row + 1
     }
 
-    /// For each of those rows, the indices of the tiles that it touches. Tiles are numbered row by
-    /// row, with `tiles_across` in each.
+    /// For each of [`Extent::tile_rows`], the indices of the tiles that the box touches. Tiles are
+    /// numbered row by row, with `tiles_across` in each.
     #[inline]
     pub fn tiles(
         &self,

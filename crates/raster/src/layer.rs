@@ -24,11 +24,12 @@ thread_local! {
 
 /// A layer's pictures, and a record of what they were drawn from.
 pub(crate) struct DrawnLayer {
-    /// The digest of the layer that `picture` shows, if it shows one.
+    /// The digest of the layer that `picture` shows, or `None` before the first is drawn.
     pub digest: Option<Digest>,
     /// A hash of what each tile of `picture` was drawn from.
     tile_keys: Vec<TileKey>,
-    /// The picture before post effects. Grain changes on every frame, but this may not.
+    /// The picture before post effects. Film grain changes on every frame, but this picture can
+    /// often be reused.
     pub picture: Picture,
     /// The picture after post effects. It is kept only until its last reader has been drawn.
     pub finished: Picture,
@@ -53,9 +54,10 @@ impl HeapBytes for DrawnLayer {
 }
 
 impl DrawnLayer {
-    /// Makes `picture` show `layer`, by drawing the tiles in which it does not already.
+    /// Makes `picture` show `layer`, by drawing only the *dirty* tiles: those whose keys have
+    /// changed.
     ///
-    /// `earlier` are the frame's layers before this one, and `earlier_drawn` are their pictures.
+    /// `earlier` are the frame's layers before `layer`, and `earlier_drawn` are their pictures.
     pub fn update(
         &mut self,
         level: Level,
@@ -105,6 +107,7 @@ impl DrawnLayer {
     }
 }
 
+/// Draws the dirty tiles into `picture`, with the instruction set `level`.
 fn draw_tiles(level: Level, setup: &LayerSetup, is_dirty: &[bool], picture: &mut Picture) {
     let strip_length = (picture.size.width as usize * TILE_PX).max(1);
     let pixels: &mut [PackedRgba] = bytemuck::cast_slice_mut(&mut picture.pixels);

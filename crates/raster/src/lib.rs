@@ -1,8 +1,12 @@
-//! The CPU back end, which draws a frame's lowered layers with four samples in each pixel.
+//! The CPU back end: a tile-based software rasteriser with 4× multisample antialiasing (MSAA).
 //!
-//! It is the reference for the GPU back end, since its bytes are the same for any instruction set
-//! and any number of threads. Its vector code always works on 256 bits, whatever the hardware's
-//! width, and uses only operations that IEEE 754 defines exactly.
+//! Its input is a frame that the `draw` crate has *lowered* to *layers*. A layer is one picture's
+//! worth of projected polygons, in *batches* that are drawn alike. Layers are drawn in order, each
+//! may read those before it, and the last is the output.
+//!
+//! This back end is the reference for the GPU back end, since its bytes are the same for any
+//! instruction set and any number of threads. Its vector code always works on 256 bits, whatever
+//! the hardware's width, and uses only operations that IEEE 754 defines exactly.
 //!
 //! [`Rasterizer::draw`] takes each layer through these steps:
 //!

@@ -42,10 +42,10 @@ pub(crate) fn apply_to_row<S: Simd>(
     remainder.copy_from_slice(&padded[0][..remainder.len()]);
 }
 
-/// Looks each pixel up in a colour grade's table.
+/// Looks each pixel up in a colour grade's look-up table (LUT).
 fn apply_grade(table: &Picture, row: &mut [PackedRgba]) {
-    // Most pixels of a cartoon are the same as the one before, and need no look-up of their own.
-    // A transparent pixel is graded to itself, which gives the pair to start from.
+    // Most pixels of a cartoon equal the pixel to their left, so the last look-up is memoised. A
+    // transparent pixel is graded to itself, which gives the first input and output.
     let mut last_input = 0;
     let mut last_output = 0;
     for pixel in row {

@@ -20,8 +20,8 @@ pub struct Rasterizer {
 }
 
 impl Rasterizer {
-    /// One for each instruction set that this CPU has, fastest first. There is always at least one,
-    /// and all of them draw the same bytes.
+    /// A rasteriser for each instruction set that this CPU has, fastest first. There is always at
+    /// least one, and all of them draw the same bytes.
     pub fn available() -> Vec<Rasterizer> {
         let mut available = Vec::new();
         for (instruction_set, level) in instruction_sets() {
@@ -35,7 +35,7 @@ impl Rasterizer {
         available
     }
 
-    /// The fastest that this CPU can run.
+    /// The fastest rasteriser that this CPU can run.
     pub fn fastest() -> Rasterizer {
         Rasterizer::available()[0]
     }
@@ -117,8 +117,8 @@ fn instruction_sets() -> Vec<(&'static str, Option<Level>)> {
     vec![(name, Some(Level::new()))]
 }
 
-/// Whether a layer is vector art that draws other whole targets, as a fade or a transition does.
-/// All its tiles change when those targets change anywhere, so it is not worth retaining.
+/// Whether a layer is vector art that draws other whole render targets, as a fade or a transition
+/// does. All its tiles change when those targets change anywhere, so it is not worth retaining.
 fn is_composite(layer: &Layer, layers: &[Layer]) -> bool {
     let draws_a_target = |batch: &Batch| match batch.paint {
         Paint::Layer { index, .. } => layers[index].name.is_some(),
@@ -138,7 +138,8 @@ fn last_readers(layers: &[Layer]) -> Vec<Option<usize>> {
     last_readers
 }
 
-/// Takes back the pictures of a layer that nothing more will read, unless the next frame may.
+/// Moves a layer's pictures to `spares` once its last reader has been drawn. The picture before
+/// post effects is left alone unless the layer is a composite, since the next frame may reuse it.
 fn recycle(layer: &Layer, layers: &[Layer], drawn: &mut DrawnLayer, spares: &mut SparePictures) {
     spares.recycle(&mut drawn.finished);
     if is_composite(layer, layers) {

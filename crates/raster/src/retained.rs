@@ -11,7 +11,8 @@ use reelwright_util::{Digest, HeapBytes};
 use std::collections::BTreeMap;
 use std::mem;
 
-/// The layers of the last frame that was drawn with it. It saves time, and never changes a picture.
+/// A cache of the last frame's layers, by render target. It saves time, and never changes a
+/// picture.
 ///
 /// Between frames it holds no more than its budget. While a frame is being drawn, it holds whatever
 /// that frame needs.
@@ -37,7 +38,7 @@ impl HeapBytes for RetainedLayers {
 }
 
 impl RetainedLayers {
-    /// One that keeps at most this many bytes. With 0, every frame is drawn in full.
+    /// An empty cache that keeps at most `budget_bytes`. With 0, every frame is drawn in full.
     pub fn with_budget(budget_bytes: u64) -> RetainedLayers {
         RetainedLayers {
             layers: BTreeMap::new(),
@@ -46,15 +47,15 @@ impl RetainedLayers {
         }
     }
 
-    /// Whether it has the picture of this target with this digest. If so, the next frame that is
-    /// drawn with it may leave that layer empty.
+    /// Whether the picture of this target with this digest is retained. If so, the caller may leave
+    /// that layer empty in the next frame.
     pub fn has(&self, name: TargetName, digest: Digest) -> bool {
         let drawn = self.layers.get(&name);
         drawn.is_some_and(|drawn| drawn.digest == Some(digest))
     }
 
-    /// Frees the targets that a frame does not draw, before it allocates anything new. Returns the
-    /// memory that it can reuse, which includes that of `last_output`.
+    /// Frees the targets that a frame does not draw, before anything new is allocated. Returns the
+    /// memory that the frame can reuse, which includes that of `last_output`.
     pub(crate) fn begin_frame(
         &mut self,
         layers: &[Layer],
@@ -65,7 +66,7 @@ impl RetainedLayers {
         SparePictures::new(mem::take(&mut self.spares), last_output)
     }
 
-    /// Removes and returns the last frame's pictures of a layer's target, if it has them.
+    /// Removes and returns the last frame's pictures of a layer's target, if they were retained.
     pub(crate) fn take(&mut self, layer: &Layer) -> Option<DrawnLayer> {
         self.layers.remove(&layer.name?)
     }

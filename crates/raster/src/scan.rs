@@ -25,7 +25,7 @@ const LINES_PER_VECTOR: usize = 8;
 pub(crate) struct Edge {
     first_line: i32,
     end_line: i32,
-    /// Where it crosses its first line, and how far right it moves from one line to the next.
+    /// The edge's x on its first line, and the change in x from one line to the next.
     first_x_px: f32,
     px_per_line: f32,
 }
@@ -50,7 +50,7 @@ impl Edge {
         })
     }
 
-    /// Its x on the first and on the last of those `lines` that it crosses, if it crosses any.
+    /// The edge's x on the first and on the last of the `lines` that it crosses, if it crosses any.
     pub fn ends_within_px(&self, lines: &Range<i32>) -> Option<[f32; 2]> {
         let first = self.first_line.max(lines.start);
         let last = self.end_line.min(lines.end) - 1;

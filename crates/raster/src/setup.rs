@@ -19,10 +19,11 @@ use reelwright_draw::lower::{Corner, Layer, Plane, PlaneFit, triangles};
 /// A layer that is ready to be drawn tile by tile. Tiles are numbered row by row.
 pub(crate) struct LayerSetup<'a> {
     pub layer: &'a Layer,
-    /// One for each of the layer's batches.
+    /// The shader of each of the layer's batches, which are runs of polygons that are drawn alike.
     pub shaders: Vec<Shader<'a>>,
     pub polygons: Vec<Polygon>,
-    /// The first is a placeholder, for polygons whose shaders read no varyings.
+    /// The planes of the values that polygons are shaded with. The first entry is a placeholder,
+    /// for polygons whose shaders read no varyings.
     pub varyings: Vec<Varyings<'a>>,
     /// For each tile, the indices of the polygons that may touch it, in drawing order.
     pub bins: Vec<Vec<u32>>,
@@ -39,7 +40,7 @@ pub(crate) struct Polygon {
     /// its last right edge.
     edge_indices: [u32; 3],
     pub extent: Extent,
-    /// Its depth, of which 0 is infinitely far and greater is nearer.
+    /// The plane of its depth, of which 0 is infinitely far and greater is nearer.
     pub depth: Plane,
     pub min_depth: f32,
     pub max_depth: f32,
@@ -49,7 +50,7 @@ pub(crate) struct Polygon {
     pub varyings: u32,
 }
 
-/// The reason for which a polygon was not added: it must be cut into triangles first.
+/// The error for a polygon that cannot be drawn whole, and must be triangulated first.
 struct NeedsTriangles;
 
 impl<'a> LayerSetup<'a> {

@@ -1,6 +1,7 @@
 //! Shaders: a batch's [`Paint`], with all that is the same for every pixel worked out beforehand.
 //!
-//! This file only prepares them. The `shade` module runs them.
+//! A *batch* is a run of polygons that are drawn alike, and its *paint* says how they are coloured.
+//! This file only prepares shaders. The `shade` module runs them.
 
 use crate::pixel::{PackedRgba, packed};
 use crate::screen_light::{Blur, DepthNormals, Search, Upsampler};
@@ -41,6 +42,7 @@ pub(crate) enum Shader<'a> {
         opacity: f32,
         filter: Filter,
     },
+    /// A flat drawing, such as a character, that stands in a 3D view. Its alpha sets its coverage.
     Card {
         picture: &'a Picture,
         placement: TargetPlacement,

@@ -1,4 +1,4 @@
-//! Reuses the memory of full-size pictures that nothing reads any more.
+//! A pool that reuses the memory of full-size pictures that nothing reads any more.
 //!
 //! A frame with a transition, a fade and a title makes a new picture at each step, but needs only
 //! two at a time. Passing those along keeps the peak low, and spares the operating system the work
@@ -13,10 +13,10 @@ pub(crate) fn empty_picture() -> Picture {
     Picture::transparent(SizePx::new(0, 0))
 }
 
-/// The unused pictures during one frame. What they show means nothing.
+/// The unused pictures during one frame. Their pixels are stale.
 pub(crate) struct SparePictures {
     stack: Vec<Picture>,
-    /// How many at the bottom of the stack have not been taken during this frame.
+    /// How many pictures at the bottom of the stack have not been taken during this frame.
     unneeded_count: usize,
 }
 
@@ -47,7 +47,8 @@ impl SparePictures {
         }
     }
 
-    /// Ends the frame. Returns the spares that it used, which the next frame is likely to need too.
+    /// Ends the frame. Returns the spares that the frame used, which the next frame is likely to
+    /// need too.
     pub fn finish(mut self) -> Vec<Picture> {
         self.stack.split_off(self.unneeded_count)
     }

@@ -41,13 +41,14 @@ pub(crate) struct Tile {
     compositor: Compositor,
 }
 
-/// How the current batch is drawn in this tile.
+/// How the current *batch*, a run of polygons with one shader and draw state, is drawn in this
+/// tile.
 #[derive(Clone, Copy)]
 struct BatchMode {
     state: DrawState,
-    /// Its colour, if that is the same all over the tile.
+    /// The batch's colour, if that is constant over the tile.
     color: Option<PackedRgba>,
-    /// Whether its alpha decides which samples it covers, and is not blended.
+    /// Whether the shader's alpha sets how many samples are covered, and is not blended.
     alpha_to_coverage: bool,
 }
 
@@ -167,7 +168,7 @@ impl Tile {
             while columns != 0 {
                 let column = columns.trailing_zeros() as usize;
                 columns &= columns - 1;
-                // The remainder changes nothing, but lets the compiler drop later bounds checks.
+                // The `%` changes no index, but lets the compiler drop later bounds checks.
                 let block_index = (row * BLOCKS_ACROSS + column) % BLOCK_COUNT;
                 let mask = spans.mask(column);
                 self.draw_samples(setup, polygon_index, polygon, mode, block_index, mask);

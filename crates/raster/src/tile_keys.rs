@@ -1,11 +1,11 @@
 //! Hashes all that decides the pixels of each tile of a layer.
 //!
 //! A tile whose *key* is the same as in the last frame already has the right pixels, and is not
-//! drawn again. When one character moves on a still set, that is true of most tiles.
+//! drawn again. When one character moves against a still background, that is true of most tiles.
 //!
-//! A key starts from what the whole layer shares. Then each batch that may touch the tile is folded
-//! into it, in drawing order. The hash is XXH3, since SHA-256 over every corner would take longer
-//! than the reuse saves.
+//! A key starts from what the whole layer shares. Then each *batch*, a run of polygons that are
+//! drawn alike, is hashed into the keys of the tiles that it may touch, in drawing order. The hash
+//! is XXH3, since SHA-256 over every corner would take longer than the reuse saves.
 
 use crate::extent::Extent;
 use crate::grid::tile_counts;
@@ -44,7 +44,7 @@ pub(crate) fn tile_keys(layer: &Layer, earlier: &[Layer]) -> Vec<TileKey> {
 
 /// A hash of a batch's paint, its polygons, and the pictures that it reads.
 ///
-/// `source_digests` remembers the digest of each earlier layer once some batch has needed it.
+/// `source_digests` memoises the digests of the earlier layers.
 fn batch_key(
     layer: &Layer,
     batch: &Batch,

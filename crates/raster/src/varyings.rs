@@ -21,8 +21,8 @@ pub(crate) struct Varyings<'a> {
     pub values: [Plane; 4],
     /// The polygon's corners. For a triangle that was cut from a polygon, they are that polygon's.
     pub outline: &'a [Corner],
-    /// The polygon's cel-shaded colour, if that is the same all over. The first tile that needs it
-    /// works it out.
+    /// The polygon's cel-shaded colour, if that is the same all over. It is computed lazily, by the
+    /// first tile that needs it.
     pub uniform_color: OnceLock<Option<PackedRgba>>,
 }
 
@@ -36,8 +36,8 @@ impl<'a> Varyings<'a> {
         }
     }
 
-    /// Whether the planes give the values at all these corners. They pass through three of them,
-    /// but a fourth corner's normal, for example, need not be on the same plane.
+    /// Whether the planes give the values at all these corners. The planes pass through three of
+    /// the corners, but a fourth corner's normal, for example, need not be on the same plane.
     pub fn fit_values_at(&self, corners: &[Corner]) -> bool {
         let max_slope = self.values.iter().map(Plane::slope).fold(0.0, f64::max);
         self.fit_within(corners, max_slope * TOLERANCE_PX)

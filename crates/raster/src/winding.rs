@@ -1,6 +1,6 @@
 //! Finds which way a polygon's corners run, and whether it can be scan-converted in one piece.
 //!
-//! A lowered polygon was convex until its corners were snapped to the subpixel grid. Snapping can
+//! Each polygon was convex until its corners were snapped to the subpixel grid. Snapping can
 //! fold a thin one over itself, or flatten it altogether.
 
 use reelwright_draw::lower::{Corner, doubled_area, strip_indices};
@@ -54,7 +54,8 @@ impl Winding {
     }
 }
 
-/// Whether a walk round the polygon from its top goes only down the screen, and then only up.
+/// Whether the polygon is y-monotone: a walk round it from its top goes only down the screen, and
+/// then only up.
 fn descends_then_ascends(corners: &[Corner], top: usize) -> bool {
     let mut has_ascended = false;
     let mut previous_y = corners[top].position.y;

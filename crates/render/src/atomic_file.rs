@@ -25,7 +25,7 @@ pub struct Destination {
     pub path: PathBuf,
     /// Where files are while they are being written. It must be on the same file system.
     pub staging: PathBuf,
-    /// A random name, which starts those of this writer's temporary files.
+    /// A random name, which is the prefix of this writer's temporary files.
     pub writer_name: String,
 }
 
@@ -47,7 +47,7 @@ impl Destination {
     /// Starts the file that is to be called `name`, which is relative to the folder.
     pub fn begin(&self, name: &str) -> Outcome<PendingFile> {
         let final_path = self.path.join(name);
-        // `tempfile` would make it private. Made with `File`, it follows the user's umask.
+        // `tempfile` would let only the owner read the file. `File` follows the user's umask.
         let file = tempfile::Builder::new()
             .prefix(&format!("{}-", self.writer_name))
             .suffix(&format!(".{PENDING_EXTENSION}"))
@@ -60,6 +60,7 @@ impl Destination {
         })
     }
 
+    /// Writes the whole of the file `name`, atomically.
     pub fn write(&self, name: &str, contents: &[u8]) -> Outcome<()> {
         let mut file = self.begin(name)?;
         file.append(contents)?;
@@ -81,7 +82,7 @@ pub struct PendingFile {
 }
 
 impl PendingFile {
-    /// Where it is for now, for a writer that opens files itself.
+    /// The file's temporary path, for a writer that opens files itself.
     pub fn temporary_path(&self) -> &Path {
         self.file.path()
     }
@@ -100,7 +101,7 @@ impl PendingFile {
         unwritable(&self.final_path, error)
     }
 
-    /// Gives it its final name, replacing any file of that name.
+    /// Gives the file its final name, replacing any file of that name.
     pub fn commit(self) -> Outcome<()> {
         match self.file.persist(&self.final_path) {
             Ok(_) => Ok(()),
@@ -108,7 +109,7 @@ impl PendingFile {
         }
     }
 
-    /// Commits it, and gives its line for `result.json`.
+    /// Commits the file, and returns its entry for `result.json`.
     pub fn commit_as_output(self) -> Outcome<OutputFile> {
         let hashed = File::open(self.temporary_path()).and_then(Digest::of_stream);
         let (sha256, bytes) = hashed.map_err(|error| self.unwritable(&error))?;
@@ -141,6 +142,7 @@ pub fn has_extension(file: &Path, wanted: &str) -> bool {
     extension.is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
+/// The error for a file or a folder that cannot be written.
 pub fn unwritable(path: &Path, error: &io::Error) -> Box<Diagnostic> {
     let message = format!("cannot write `{}`: {error}", path.display());
     Diagnostic::new(Code::Unwritable, "/output/dir", message)

@@ -21,7 +21,7 @@ pub enum Renderer {
 }
 
 impl Renderer {
-    /// Only [`Backend::Wgpu`] can fail: `Auto` falls back to the CPU.
+    /// Opens a back end. Only [`Backend::Wgpu`] can fail: `Auto` falls back to the CPU.
     pub fn open(backend: Backend) -> Outcome<Renderer> {
         let on_cpu = || Renderer::Cpu(Rasterizer::fastest());
         let on_gpu = |choice| Gpu::open(choice).map(|gpu| Renderer::Wgpu(Box::new(gpu)));
@@ -45,7 +45,8 @@ impl Renderer {
         }
     }
 
-    /// Draws one frame by itself. wgpu keeps the textures that it uploads in `cache`.
+    /// Draws one frame, with no layers retained from another. wgpu keeps the textures that it
+    /// uploads in `cache`.
     pub fn picture_of(&self, frame: &Frame, cache: &Cache) -> Outcome<Picture> {
         let layers = lower(frame, |_, _| false);
         let mut picture = Picture::transparent(SizePx::new(0, 0));
@@ -53,8 +54,9 @@ impl Renderer {
         Ok(picture)
     }
 
-    /// Draws a frame that has been lowered to layers into `picture`, which is resized to suit. The
-    /// CPU keeps layers in `retained`, and does not draw again those that the next frame shares.
+    /// Draws a frame that has been *lowered* to layers of projected polygons into `picture`, which
+    /// is resized to suit. The CPU keeps layers in `retained`, and does not draw again those that
+    /// the next frame shares.
     pub fn draw_lowered(
         &self,
         layers: &[Layer],

@@ -1,11 +1,11 @@
-//! The share of the machine that a command may use.
+//! The threads and the memory that a command may use.
 
 use reelwright_spec::Overrides;
 use reelwright_util::cache::DEFAULT_BUDGET_MB;
 use std::num::NonZeroUsize;
 
 /// Limits on threads and memory, for commands that load their jobs themselves. Neither changes a
-/// byte of output. A job that the caller loads takes the same two from its [`Overrides`].
+/// byte of output. A job that the caller loads takes the same two limits from its [`Overrides`].
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Budget {

@@ -1,7 +1,8 @@
 //! How a command can fail.
 //!
-//! Inside this crate a failure is one [`Diagnostic`]. On its way out it becomes an [`Error`], which
-//! also says whose fault it is: the job's or the machine's. The program's exit status follows that.
+//! Inside this crate a failure is one [`Diagnostic`]. At the public API it becomes an [`Error`],
+//! which also says whose fault it is: the job's or the machine's. The program's exit status depends
+//! on which.
 
 use reelwright_spec::result::{RenderResult, Status};
 use reelwright_spec::{Code, Diagnostic, Diagnostics};
@@ -87,7 +88,7 @@ impl RunError {
     }
 }
 
-/// A problem with a command's arguments or files, which has no place in any document.
+/// A problem with a command's arguments or files, which has no location in any JSON document.
 pub fn refusal(code: Code, message: impl Into<String>, help: impl Into<String>) -> Box<Diagnostic> {
     Diagnostic::new(code, "", message).with_help(help).into()
 }

@@ -1,5 +1,8 @@
 //! The runner: everything between a loaded job and the files that a command writes.
 //!
+//! A job is compiled to a `Show`. A `Player` evaluates the show to a *draw list* (a `Frame`) for
+//! each picture, and a back end turns that list into pixels.
+//!
 //! | module       | does                                                                        |
 //! | ------------ | --------------------------------------------------------------------------- |
 //! | `run`        | [`render`] shares a job's pictures among threads; [`merge`] joins such runs |
@@ -11,8 +14,8 @@
 //! | [`export`]   | runs an export to Rive or glTF                                              |
 //! | [`splat`]    | captures a set as photographs, and fits Gaussian splats to photographs      |
 //!
-//! It decides what is done when, and on which thread. Encoding, mixing and fitting are left to the
-//! crates `media`, `sound`, `export` and `splat`.
+//! This crate decides what is done when, and on which thread. Encoding, mixing and fitting are left
+//! to the crates `media`, `sound`, `export` and `splat`.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 

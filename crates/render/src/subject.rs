@@ -8,7 +8,8 @@ use reelwright_light::BakeOptions;
 use reelwright_media::resize::{Filter, resize};
 use reelwright_player::{Player, Subject};
 
-/// `renderer` is needed only for a contact sheet, whose draw list holds pictures of its frames.
+/// Evaluates a subject to its draw list. `renderer` is needed only for a contact sheet, whose draw
+/// list holds pictures of its frames.
 pub fn draw_list(
     player: &Player,
     subject: &Subject,

@@ -20,6 +20,7 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Workers(rayon::ThreadPool);
 
 impl Workers {
+    /// Starts a pool of `threads` threads.
     pub fn new(threads: usize) -> Outcome<Workers> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
@@ -55,7 +56,7 @@ impl Workers {
 
         self.0.broadcast(|_| {
             // A thread that had not started could first steal a tile of some frame, start its own
-            // loop inside that tile, and then wait for ever for that frame to reach the movie.
+            // loop inside that tile, and then deadlock, waiting for that frame to reach the movie.
             all_started.wait();
 
             let mut state = new_state();

@@ -11,7 +11,7 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 use reelwright_draw::Camera;
 use reelwright_util::SizePx;
 
-/// A splat whose centre is nearer than this would fill the picture.
+/// The default near plane. A splat whose centre is nearer than this would fill the picture.
 const DEFAULT_NEAR_DEPTH: f32 = 0.1;
 
 /// One level of an 8-bit picture.
@@ -68,7 +68,7 @@ impl PinholeCamera {
     }
 
     /// Moves a camera from the world into the space of a scan, so that it sees the same picture.
-    /// `world_from_scan` may rotate, translate and scale evenly.
+    /// `world_from_scan` may rotate, translate and scale uniformly.
     pub(crate) fn in_scan_space(&self, world_from_scan: Affine3A) -> PinholeCamera {
         let scale = world_from_scan.x_axis.length();
         let rotation = Mat3::from(world_from_scan.matrix3) / scale;
@@ -99,7 +99,8 @@ impl PinholeCamera {
         (in_camera.z > 0.0 && self.contains(place_px)).then_some((place_px, in_camera.z))
     }
 
-    /// x/z and y/z, in camera space, of the points that a place in the picture shows.
+    /// The *slope*, or normalised image coordinates, of a place in the picture: x/z and y/z, in
+    /// camera space, of the points that it shows.
     pub(crate) fn slope_at(&self, place_px: Vec2) -> Vec2 {
         (place_px - self.principal_point_px) / self.focal_px
     }

@@ -1,7 +1,7 @@
 //! 3D Gaussian splatting, after Kerbl and others (2023).
 //!
 //! A *splat* is a soft, coloured ellipsoid whose density falls off as a Gaussian. A *cloud* is a
-//! list of splats, and a *scan* is a cloud that has been placed in a set. This crate:
+//! list of splats, and a *scan* is a cloud that has been placed in a 3D scene. This crate:
 //!
 //! - draws scans among the other things in a view ([`scene`]), or a cloud alone ([`render_cloud`]);
 //! - fits a cloud to photographs ([`fit`]);

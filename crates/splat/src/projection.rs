@@ -12,12 +12,12 @@ use glam::{Mat2, Mat3, Vec2, Vec3};
 use reelwright_formats::splat::{Form, split_row};
 use reelwright_util::libm;
 
-/// Added to the variance of every ellipse, so that none falls between the centres of pixels. The
-/// clouds that other tools fit count on this same value.
+/// A low-pass filter: it is added to the variance of every ellipse, so that none falls between the
+/// centres of pixels. The clouds that other tools fit count on this same value.
 const BLUR_VARIANCE_PX2: f32 = 0.3;
 
 /// Perspective stretches a splat more the further it is from the line of sight. The stretch stops
-/// growing at this share of the picture's size beyond its edges.
+/// growing at this fraction of the picture's size beyond its edges.
 const STRETCH_MARGIN: f32 = 0.15;
 
 /// Even an opaque splat is too faint to draw beyond this many sigmas.
@@ -71,7 +71,8 @@ impl ProjectedSplat {
         let conic = linear.conic();
         let depth_per_px = linear.depth_per_px(conic);
 
-        // Solving opacity · exp(-r²/2) = min_alpha for r. It is NaN if the splat is fainter still.
+        // Solving opacity · exp(-r²/2) = min_alpha for r. r is NaN if the opacity is below
+        // min_alpha.
         let opacity = form.opacity();
         let reach_sigmas = (2.0 * libm::logf(opacity / camera.min_alpha)).sqrt();
         let sigma_px = (linear.variance_px2() + BLUR_VARIANCE_PX2).map(f32::sqrt);

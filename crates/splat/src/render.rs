@@ -1,7 +1,7 @@
 //! Draws a cloud of splats with nothing else in the picture, as a fit sees it.
 //!
 //! Each tile's splats are alpha-blended from near to far, in sRGB-encoded values. A pixel's
-//! *transmittance* is the share of the background that still shows through it.
+//! *transmittance* is the fraction of the background that still shows through it.
 
 use crate::camera::PinholeCamera;
 use crate::projection::ProjectedSplat;

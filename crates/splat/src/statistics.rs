@@ -9,7 +9,7 @@ use reelwright_formats::splat::{Cloud, Form};
 use reelwright_util::math::bounds_without;
 use serde::Serialize;
 
-/// A splat's spacing is the distance to its neighbour of this rank.
+/// A splat's spacing is the distance to its k-th nearest neighbour, with this k.
 const SPACING_NEIGHBOUR: usize = 5;
 
 /// A floater's spacing is more than this many times the cloud's median spacing.

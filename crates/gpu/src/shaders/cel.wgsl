@@ -3,7 +3,8 @@
 //
 // Every surface goes through the same three steps: `total_light`, `lit_color`, and
 // `apply_brushwork_and_haze`. The key is the scene's main light, and its level is the band that a
-// pixel is in, from 0 to 1. Normals and positions are in world space.
+// pixel is in, from 0 to 1. Sheen is the specular highlight and the rim light. A lamp is a point
+// light. Normals and positions are in world space.
 
 const NO_SHEEN = vec3f(0.0);
 
@@ -36,8 +37,8 @@ fn cel_smooth(in: Fragment) -> @location(0) vec4f {
     return apply_brushwork_and_haze(in, color);
 }
 
-// A picture on a flat face, such as a poster. `interpolated` is (u, v, 1), and `params` is the
-// face's normal. It is lit as a white surface, and then multiplied by the picture.
+// A decal: a picture on a flat face, such as a poster. `interpolated` is (u, v, 1), and `params` is
+// the face's normal. It is lit as a white surface, and then multiplied by the picture.
 @fragment
 fn cel_decal(in: Fragment) -> @location(0) vec4f {
     let white = CelSurface(vec3f(1.0), 1.0, in.extra_params.x, in.extra_params.y);
@@ -93,8 +94,8 @@ fn total_light(in: Fragment, normal: Normal, key: f32) -> vec3f {
         for (var index = 0u; index < layer.lamp_count; index++) {
             // A lamp that is already in the lightmap must not count twice.
             let lamp = layer.lamps[index];
-            let share = select(1.0, lamp.unbaked_share, HAS_LIGHTMAP);
-            light += lamp.color * share * pool_level(lamp, position_m, normal.unit);
+            let weight = select(1.0, lamp.unbaked_share, HAS_LIGHTMAP);
+            light += lamp.color * weight * pool_level(lamp, position_m, normal.unit);
         }
     }
     return light;
@@ -111,6 +112,7 @@ fn lit_color(in: Fragment, surface: CelSurface, light: vec3f, sheen_light: vec3f
     return color;
 }
 
+// Applies the procedural texture of brush strokes, and then distance fog.
 fn apply_brushwork_and_haze(in: Fragment, color: vec4f) -> vec4f {
     let depth_m = 1.0 / safe_inverse_w(in);
     var rgb = color.rgb;

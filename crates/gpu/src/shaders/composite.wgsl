@@ -3,10 +3,11 @@
 //
 // In all of them, `extra_params` is the size of the earlier layer. Its texture may be larger.
 
-// The CPU shifts a run of this many pixels alike, so the GPU does too.
+// The CPU back end gives each run of this many pixels one chromatic shift, so the GPU does too.
 const ABERRATION_RUN_PX = 8.0;
 
-// The mean of some pixels in the same row, as for a whip pan. With one tap, it is a plain copy.
+// A box filter along the row, as for the motion blur of a whip pan. With one tap, it is a plain
+// copy.
 @fragment
 fn horizontal_blur(in: Fragment) -> @location(0) vec4f {
     let opacity = in.params.x;

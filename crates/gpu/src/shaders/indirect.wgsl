@@ -29,8 +29,8 @@ fn load_depth_normal(texel: vec2f) -> u32 {
 
 // The bounced light at a pixel, and in alpha its occlusion.
 //
-// This is bilinear interpolation that leaves out texels which are not in the plane of the pixel's
-// polygon. Otherwise the shade behind an object would bleed over its edge.
+// This is bilateral upsampling: bilinear interpolation that leaves out texels which are not in the
+// plane of the pixel's polygon. Otherwise the shade behind an object would bleed over its edge.
 fn sample_screen_light(in: Fragment) -> vec4f {
     let px_per_texel = layer.depth_normals_scale;
     let last_texel = ceil(layer.size_px / px_per_texel) - 1.0;

@@ -2,8 +2,8 @@
 // (SSGI). inputs.wgsl declares the bindings, and the `style` crate has the formulas.
 //
 // 1. `write_depth_normals` draws the scene small, storing each texel's depth and normal.
-// 2. `screen_light_search` has each texel look at a few others, its taps. The result is noisy.
-// 3. `screen_light_blur` averages the noise away.
+// 2. `screen_light_search` samples a few texels round each texel, its taps. The result is noisy.
+// 3. `screen_light_blur` removes the noise with a bilateral blur.
 //
 // Screen light has bounced light in its colour channels, and occlusion in alpha.
 
@@ -38,8 +38,8 @@ fn screen_light_search(in: Fragment) -> @location(0) vec4f {
         let tap = tap_texel(texel, packed, index, bounce);
         let tap_packed = load_depth_normal(tap);
 
-        // A tap lights as much of the surface as it would occlude. The square of its encoded colour
-        // is near enough to its light.
+        // A tap lights as much of the surface as it would occlude. Squaring its sRGB colour
+        // approximates decoding it to linear light.
         let seen = tap_occlusion(from_eye_m(tap, tap_packed) - position_m, normal, bounce);
         let facing = bounce_facing(seen.to_tap, unpack_normal(tap_packed));
         let color = textureLoad(source, vec2i(tap), 0).rgb;

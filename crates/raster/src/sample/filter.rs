@@ -20,6 +20,7 @@ const BLUE: u32 = 2;
 
 type ColorAndAlpha<S> = (Triple<f32x8<S>>, f32x8<S>);
 
+/// The eight pixels of `picture` from (`x`, `y`) rightward, after `filter`.
 #[inline(always)]
 pub(crate) fn read_filtered_row<S: Simd>(
     simd: S,
@@ -44,7 +45,8 @@ pub(crate) fn read_filtered_row<S: Simd>(
     }
 }
 
-/// The mean of `taps` rows. One starts at `first`, and each other is `step_px` further right.
+/// A box filter: the mean of `taps` rows of eight pixels, which start at `first` and at every
+/// `step_px` to its right.
 #[inline(always)]
 fn horizontal_blur<S: Simd>(
     simd: S,

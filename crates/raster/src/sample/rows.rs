@@ -18,7 +18,7 @@ pub(crate) fn read_row<S: Simd>(simd: S, picture: &Picture, x: i32, y: i32) -> u
     u32x8::simd_from(simd, load(picture, 1, x, y))
 }
 
-/// A row of a picture whose border pixels carry on outside its edges.
+/// A row of a picture, with coordinates clamped to its edges.
 #[inline(always)]
 pub(crate) fn read_clamped_row<S: Simd>(simd: S, picture: &Picture, x: i32, y: i32) -> u32x8<S> {
     let row = if holds_columns_from(picture, x) {
@@ -54,6 +54,7 @@ pub(crate) fn gather<S: Simd>(picture: &Picture, indices: i32x8<S>) -> u32x8<S> 
     u32x8::simd_from(indices.simd, gathered)
 }
 
+/// Whether the eight columns from `x` on are all inside the picture.
 #[inline(always)]
 fn holds_columns_from(picture: &Picture, x: i32) -> bool {
     (0..=picture.size.width as i32 - BLOCK_PX as i32).contains(&x)
@@ -71,6 +72,7 @@ fn load(picture: &Picture, texels_per_px: u32, x: i32, y: i32) -> [PackedRgba; B
     load_pixel_by_pixel(picture, texels_per_px as i32, x, y)
 }
 
+/// The slow path of [`load`], for a row that is scaled down or is not wholly inside the picture.
 fn load_pixel_by_pixel(picture: &Picture, scale: i32, x: i32, y: i32) -> [PackedRgba; BLOCK_PX] {
     let columns = 0..picture.size.width as i32 / scale;
     let rows = 0..picture.size.height as i32 / scale;

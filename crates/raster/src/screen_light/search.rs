@@ -1,8 +1,10 @@
-//! Estimates ambient occlusion and bounced light for each texel of a depth-normal buffer.
+//! Estimates screen-space ambient occlusion (SSAO) and bounced light (SSGI) for each texel of a
+//! depth-normal buffer.
 //!
-//! Each texel reads a few others round it, its *taps*. A tap that is near and stands above the
-//! texel's surface hides some of its sky, and throws some of its own colour onto it. The sixteen
-//! texels of a 4×4 square all use different taps, so the result is noisy until it is blurred.
+//! Each texel samples a few texels round it, its *taps*. A tap that is near and lies above the
+//! texel's tangent plane occludes some ambient light, and bounces the tap's colour onto the texel.
+//! The sixteen texels of a 4×4 square all use different taps (interleaved sampling), so the result
+//! is noisy until it is blurred.
 
 use super::depth_normals::{DepthNormals, SurfacePoints};
 use super::texel;
@@ -51,7 +53,7 @@ pub(crate) struct Search<'a> {
 
 /// The eight texels that are being lit.
 struct Receivers<S: Simd> {
-    /// The column and the row of the first.
+    /// The column and the row of the leftmost texel.
     start: IVec2,
     points: SurfacePoints<S>,
     normal: Triple<f32x8<S>>,

@@ -10,8 +10,8 @@ pub(super) const CHANNELS: usize = 4;
 
 /// The index of the channel that holds occlusion, from 0 in the open to 255 in a closed corner.
 ///
-/// Most areas have no bounced light. So functions take the first channel that they need compute as
-/// a constant, which is either this or 0.
+/// Most areas have no bounced light. So the blur and the upsampler take a constant,
+/// `FIRST_CHANNEL`, which is this index to compute occlusion alone, or 0 to compute every channel.
 pub(super) const OCCLUSION: usize = 3;
 
 /// Rounds and clamps the four channels, which are on a scale of 0..255, and packs them.

@@ -124,11 +124,11 @@ impl BlockUpsampler<'_> {
                 lower = self.row_sums::<S, FIRST_CHANNEL>(simd, upper_row + 1);
             }
 
-            let lower_share = (y as f32 + 0.5) * texels_per_px - 0.5 - upper_row as f32;
-            let scale = unit_per_byte / lerp(upper[WEIGHT], lower[WEIGHT], lower_share);
+            let lower_weight = (y as f32 + 0.5) * texels_per_px - 0.5 - upper_row as f32;
+            let scale = unit_per_byte / lerp(upper[WEIGHT], lower[WEIGHT], lower_weight);
             let mut light = [f32x8::splat(simd, 0.0); CHANNELS];
             for index in FIRST_CHANNEL..CHANNELS {
-                light[index] = lerp(upper[index], lower[index], lower_share) * scale;
+                light[index] = lerp(upper[index], lower[index], lower_weight) * scale;
             }
             let [red, green, blue, occlusion] = light;
 
@@ -166,20 +166,20 @@ impl BlockUpsampler<'_> {
             (channel(texels, index as u32) * depth_weights).store_array(values);
         }
 
-        // From here each lane is a pixel. A texel's share falls from 1 at its own centre to 0 at
-        // the centres of its neighbours.
+        // From here each lane is a pixel. A texel's bilinear weight falls from 1 at its own centre
+        // to 0 at the centres of its neighbours.
         let texels_per_px = 1.0 / (1 << view.scale_log2) as f32;
         let pixel_centres = centres_x(simd, self.corner_px.x) * texels_per_px;
         let from_first_texel = pixel_centres - (self.first_column as f32 + 0.5);
         let mut sums = [f32x8::splat(simd, 0.0); CHANNELS + 1];
         for column in 0..self.column_count {
             let distance = (from_first_texel - column as f32).magnitude();
-            let share = (distance.filled(1.0) - distance).at_least(0.0);
+            let weight = (distance.filled(1.0) - distance).at_least(0.0);
             for (sum, values) in sums[FIRST_CHANNEL..]
                 .iter_mut()
                 .zip(&weighted[FIRST_CHANNEL..])
             {
-                *sum += share * values[column];
+                *sum += weight * values[column];
             }
         }
         sums
@@ -208,8 +208,8 @@ impl BlockUpsampler<'_> {
 }
 
 #[inline(always)]
-fn lerp<S: Simd>(from: f32x8<S>, to: f32x8<S>, share: f32) -> f32x8<S> {
-    from + (to - from) * share
+fn lerp<S: Simd>(from: f32x8<S>, to: f32x8<S>, weight: f32) -> f32x8<S> {
+    from + (to - from) * weight
 }
 
 /// Replaces the pixels' colour with one in 0..255 that is no brighter, and so needs no clamping.

@@ -27,8 +27,8 @@ const BAND_BORDER_PX: f32 = 1.0;
 
 /// Shades a polygon in some rows of the block at `corner_px`, given the lamps that may reach it.
 ///
-/// If all those pixels are found to have one colour, it returns that and leaves `pixels` alone.
-/// Otherwise it writes at least those rows of `pixels`. Colours are premultiplied.
+/// If all those pixels are found to have one colour, that colour is returned and `pixels` is left
+/// alone. Otherwise at least those rows of `pixels` are written. Colours are premultiplied.
 ///
 /// It is kept out of line because it is large, and is called from several places.
 #[inline(never)]
@@ -76,7 +76,7 @@ pub(crate) fn shade<S: Simd>(
 }
 
 /// Shades every pixel of some rows. Each kind of shader has its own loop, so that the compiler can
-/// move what does not change out of it.
+/// hoist the loop's invariants.
 #[inline(always)]
 fn shade_rows<S: Simd>(
     simd: S,

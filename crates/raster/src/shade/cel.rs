@@ -2,6 +2,9 @@
 //!
 //! This gathers the normal, the position, the lamps and the lightmap at each point, and hands them
 //! to the formulas in the `style` crate. Points are in pixels from a block's top left corner.
+//!
+//! The *key* and the *fill* are the main and the secondary directional light, and a *lamp* is a
+//! point light. A lightmap's *chart* is the rectangle of its atlas that covers this polygon.
 
 use super::interpolator::Interpolator;
 use crate::pixel::pack;
@@ -96,7 +99,7 @@ impl<'a> CelShading<'a> {
     #[inline(always)]
     fn normal<S: Simd>(&self, step_px: f32, x: f32x8<S>, y: f32x8<S>) -> Normal<f32x8<S>> {
         if self.inputs.is_textured {
-            // A packed normal is not linear, so its changes are found by differences.
+            // A packed normal is not linear, so its changes are found by finite differences.
             let here = self.unpacked_normal(x, y);
             let change_right = self.unpacked_normal(x + step_px, y) - here;
             let change_down = self.unpacked_normal(x, y + step_px) - here;

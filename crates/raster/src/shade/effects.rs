@@ -1,8 +1,9 @@
 //! Applies effects to the colours of a surface that is already lit, in one block of 8×8 pixels.
 //!
 //! In order, they are screen light (ambient occlusion and bounced light), brushwork (a procedural
-//! texture of brush strokes), the surface's own texture, and distance haze. All work on encoded
-//! sRGB. Each step is done for all the rows before the next, so that the CPU can overlap the rows.
+//! texture of brush strokes), the surface's own texture, and haze (distance fog). All work on
+//! encoded sRGB. Each step is done for all the rows before the next, so that the CPU can overlap
+//! the rows.
 
 use super::interpolator::Interpolator;
 use crate::grid::BLOCK_PX;
@@ -64,9 +65,9 @@ pub(super) fn apply<S: Simd>(
         if look.haze_per_m > 0.0 {
             let offset_m = planes.offset_m(cel.ray_from_pixel, x, y);
             let distance_m = offset_m.dot(offset_m).root();
-            let haze_share = haze::haze(distance_m * look.haze_per_m);
+            let haze_weight = haze::haze(distance_m * look.haze_per_m);
             let haze_color = Triple::weighted(alpha, look.haze_color);
-            color = color + (haze_color - color).scaled(haze_share);
+            color = color + (haze_color - color).scaled(haze_weight);
         }
 
         pack(color, alpha).store_array(&mut pixels[row]);

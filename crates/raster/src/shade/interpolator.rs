@@ -1,4 +1,5 @@
-//! Finds a polygon's distance, its varyings and the camera's ray at any point of a block.
+//! Perspective-correct interpolation: finds a polygon's distance, its varyings and the camera's ray
+//! at any point of a block of 8×8 pixels.
 //!
 //! *Varyings* are the values that are interpolated between a polygon's corners, and `w` is the
 //! distance along the line of sight. Points are in pixels from the block's top left corner, and

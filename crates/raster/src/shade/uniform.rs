@@ -33,7 +33,7 @@ const MAX_CHANGE_IN_BLOCK: f32 = 0.1;
 const BLOCK_PROBES_X: [f32; 8] = [0.5, 4.0, 7.5, 0.5, 7.5, 0.5, 4.0, 7.5];
 const BLOCK_PROBES_Y: [f32; 8] = [0.5, 0.5, 0.5, 4.0, 4.0, 7.5, 7.5, 7.5];
 
-/// A polygon's one colour in the tile that these lamps reach, if it is known to have only one.
+/// A polygon's colour, if that is known to be uniform within the tile that `lamps` reach.
 #[inline(always)]
 pub(super) fn polygon_color<S: Simd>(
     simd: S,
@@ -56,7 +56,7 @@ pub(super) fn polygon_color<S: Simd>(
     }
 }
 
-/// A polygon's one colour in a block, if probing shows that it has only one there.
+/// A polygon's colour in a block, if probing shows that it is uniform there.
 #[inline(always)]
 pub(super) fn block_color<S: Simd>(
     simd: S,
@@ -95,7 +95,7 @@ fn change_across_block(plane: &BlockPlane) -> f32 {
     (plane.per_x.abs() + plane.per_y.abs()) * BLOCK_PX as f32
 }
 
-/// The colour that a narrow polygon has all round its outline, if it has only one.
+/// A narrow polygon's colour, if every probe round its outline gives the same colour.
 #[inline(never)]
 fn probe_narrow_polygon<S: Simd>(
     simd: S,

@@ -1,4 +1,4 @@
-//! The two ends of a comparison: a picture read from a file, and the outcome.
+//! Reads the pictures to be compared, and defines the outcome of comparing them.
 
 use image::{ImageError, ImageReader, RgbaImage};
 use serde::Serialize;

@@ -16,8 +16,8 @@ use std::path::Path;
 
 /// Compares two images, or the PNGs that have the same names in two folders.
 ///
-/// With no tolerance they must be the same. A PNG that only one folder has is a fault. By
-/// default there is one of the `threads` for each CPU granted.
+/// With no tolerance they must be the same. A PNG that only one folder has is a fault. `threads`
+/// defaults to the number of CPUs that the process may use.
 pub fn diff(
     expected: &Path,
     actual: &Path,

@@ -2,8 +2,9 @@
 //!
 //! The two back ends round differently, so a tolerance has to allow small differences in many
 //! pixels, and large ones in a few pixels along edges. It must still catch a small feature that is
-//! wrong, such as a missing eyebrow. So there are two measures: the *share* of the pixels that are
-//! alike, and the heaviest *cluster*, which is the sum of the differences in one small window.
+//! wrong, such as a missing eyebrow. So there are two measures: the fraction, or *share*, of the
+//! pixels that are alike, and the heaviest *cluster*, which is the sum of the differences in one
+//! small window.
 
 use image::{Rgba, RgbaImage};
 use reelwright_spec::suite::Tolerance;
@@ -13,7 +14,8 @@ const WINDOW_PX: usize = 6;
 
 /// In a heat map, the picture is divided by this, so that the differences stand out.
 const HEAT_MAP_DIMMING: u8 = 3;
-/// A difference runs from violet to magenta: its red is the gap times this gain, and at least this.
+/// A pixel that differs is violet to magenta: its red is its difference times `HEAT_GAIN`, and at
+/// least `MIN_HEAT_RED`.
 const HEAT_GAIN: u8 = 8;
 const MIN_HEAT_RED: u8 = 140;
 
@@ -25,7 +27,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// `None` if their sizes differ.
+    /// Compares two pictures pixel by pixel. Returns `None` if their sizes differ.
     pub fn between(first: &RgbaImage, second: &RgbaImage) -> Option<Difference> {
         if first.dimensions() != second.dimensions() {
             return None;
@@ -115,11 +117,11 @@ impl Difference {
 /// that differ at all have a gap of at least 1, unless both are wholly clear.
 fn gap(first: Rgba<u8>, second: Rgba<u8>) -> u8 {
     let are_both_clear = first[3] == 0 && second[3] == 0;
-    let least = u8::from(first != second && !are_both_clear);
+    let min_gap = u8::from(first != second && !are_both_clear);
 
     let channels = premultiplied(first).into_iter().zip(premultiplied(second));
     let gaps = channels.map(|(first, second)| first.abs_diff(second));
-    gaps.fold(least, u8::max)
+    gaps.fold(min_gap, u8::max)
 }
 
 fn premultiplied(Rgba([red, green, blue, alpha]): Rgba<u8>) -> [u8; 4] {

@@ -1,4 +1,4 @@
-//! Compares one picture with the one that it should be.
+//! Compares an actual picture with the expected picture.
 
 use super::case::{Case, OpenError};
 use super::difference::Difference;
@@ -7,9 +7,10 @@ use crate::error::Outcome;
 use image::RgbaImage;
 use reelwright_spec::suite::Tolerance;
 
-/// With no tolerance the pictures must be the same. A picture that could not be opened is a fault.
+/// The outcome of comparing `actual` with `expected`. With no tolerance the pictures must be the
+/// same. A picture that could not be opened is a fault.
 ///
-/// The pictures of a fault are saved to `report`, and only that can fail.
+/// The pictures of a fault are saved to `report`, and the only error is a failure to save them.
 pub fn judge(
     name: &str,
     expected: Result<&RgbaImage, &OpenError>,

@@ -1,4 +1,4 @@
-//! Compares pictures with those that they should be, and keeps the evidence.
+//! Compares pictures with their references, and writes a report of the differences.
 //!
 //! This is what the commands `diff` and `golden` have in common. Pictures are compared as pixels,
 //! so two files that are compressed differently can still match.

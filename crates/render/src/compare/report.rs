@@ -50,7 +50,7 @@ impl View {
 /// A report that is being gathered. Its folder is made only when there is something to put in it.
 pub struct Report {
     folder: PathBuf,
-    /// The pictures of this report. Others in the folder may be left from an earlier one.
+    /// The pictures of this report. Other files in the folder may be left from an earlier report.
     saved_files: Mutex<BTreeSet<String>>,
 }
 
@@ -76,6 +76,7 @@ impl Report {
         Ok(())
     }
 
+    /// Writes one view of the failed picture `name` to the folder.
     pub(super) fn save(&self, name: &str, view: View, picture: &RgbaImage) -> Outcome<()> {
         let file_name = view.file_name(name);
         Destination::create(&self.folder)?.write(&file_name, &encode_compact(picture))?;

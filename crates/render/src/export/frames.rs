@@ -1,4 +1,4 @@
-//! Works out an export's frames in parallel, for a writer that must take them in order.
+//! Evaluates an export's frames in parallel, for a writer that must take them in order.
 
 use crate::error::{Outcome, refusal};
 use crate::options::RunOptions;
@@ -7,10 +7,10 @@ use reelwright_compile::Show;
 use reelwright_spec::{Code, Diagnostic, limits};
 use std::ops::Range;
 
-/// Frames are worked out in batches of this many for each thread, which bounds their memory.
+/// Frames are evaluated in batches of this many for each thread, which bounds their memory.
 const BATCH_FRAMES_PER_THREAD: usize = 4;
 
-/// The frames of an export, and the threads to work them out on.
+/// The frames of an export, and the threads to evaluate them on.
 pub struct ExportFrames<'a> {
     pub range: Range<u32>,
     pub threads: usize,
@@ -43,8 +43,8 @@ impl<'a> ExportFrames<'a> {
 
     /// Calls `evaluate` for each frame on any thread, and gives the values to `add` in order.
     ///
-    /// `add` says how many bytes the export holds so far, so that one which is too large is refused
-    /// before it fills the memory.
+    /// `add` returns how many bytes the export holds so far, so that an export which is too large
+    /// is refused before it fills the memory.
     pub fn feed<T: Send>(
         &self,
         evaluate: impl Fn(u32) -> Outcome<T> + Sync,

@@ -1,5 +1,8 @@
-//! Exports one scene to glTF: a snapshot of what stands where is taken on each frame, and the
-//! writer turns the snapshots into nodes and their animation.
+//! Exports one scene to glTF: a snapshot of the scene's objects and their transforms is taken on
+//! each frame, and the writer turns the snapshots into nodes and their animation.
+//!
+//! A *set* is a scene's scenery, and its *elements* are the objects in it. A *scan* is an element
+//! that is made of Gaussian splats.
 
 use super::frames::ExportFrames;
 use crate::error::{Outcome, refusal};
@@ -10,7 +13,7 @@ use reelwright_spec::value::Piece;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_util::HeapBytes;
 
-/// The file, and warnings of what glTF cannot show.
+/// Returns the file's bytes, and warnings of what glTF cannot show.
 pub fn export(
     player: &Player,
     frames: &ExportFrames,

@@ -1,7 +1,7 @@
 //! Runs an export: a range of frames as a Rive animation, or one scene as glTF.
 //!
 //! The file formats belong to the crate `reelwright_export`. This module checks what was asked for,
-//! works out the frames on every thread, and hands them to that crate's writers in order.
+//! evaluates the frames in parallel, and hands them to that crate's writers in order.
 
 mod frames;
 mod gltf;

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 /// The artboard's name when the timeline has no id.
 const DEFAULT_NAME: &str = "episode";
 
-/// The file, and warnings of what Rive cannot show.
+/// Returns the file's bytes, and warnings of what Rive cannot show.
 pub fn export(
     player: &Player,
     frames: &ExportFrames,
@@ -31,6 +31,7 @@ pub fn export(
         store: None,
         threads: frames.threads,
     };
+    // A *solo* shows one actor alone, with what it holds.
     let solo = match &options.actor {
         Some(actor) => Some(player.solo(actor, frames.range.clone(), options.keep_shots)?),
         None => None,
@@ -68,8 +69,8 @@ fn artboard_name<'a>(show: &'a Show, options: &'a RiveOptions) -> &'a str {
     }
 }
 
-/// A draw list knows an overlay layer only by a hash. This gives each its name back, so that it can
-/// be found in Rive's editor.
+/// Maps each overlay layer's id, which is a hash, back to its name, so that the layer can be found
+/// in Rive's editor.
 fn overlay_names(show: &Show) -> BTreeMap<ItemId, &str> {
     let mut names = BTreeMap::new();
     for layer in &show.overlay_layers {

@@ -1,8 +1,8 @@
 //! Writes jobs for the schedulers of render farms.
 //!
 //! Each episode is cut into *chunks* of frames. Every chunk is a `reelwright render` into the
-//! episode's one shared folder, and a `reelwright merge` follows them all. Nothing here runs those
-//! commands: it writes the text that Slurm or Open Job Description needs in order to.
+//! episode's one shared folder, and a `reelwright merge` follows them all. This module does not run
+//! those commands. It writes them as a job for Slurm or Open Job Description.
 
 mod openjd;
 mod openjd_template;

@@ -8,7 +8,7 @@ use super::openjd_template::{
 };
 use super::plan::{Episode, Plan, frame_list};
 
-/// The longest that the specification lets a range be.
+/// The specification's limit on the length of a range expression.
 const MAX_RANGE_CHARS: usize = 1024;
 
 /// Why a plan cannot be written as a template.
@@ -122,7 +122,8 @@ impl Builder<'_> {
     }
 
     /// An argument is a format string, which has no way to escape `{{` and may not hold control
-    /// characters. A parameter's value is only ever text, so such an argument is moved into one.
+    /// characters. A parameter's value is only ever text, so such an argument is moved into a job
+    /// parameter.
     fn escape(&mut self, argument: &str) -> String {
         let is_special = |letter: char| letter == '{' || letter == '}' || letter.is_control();
         if !argument.contains(is_special) {

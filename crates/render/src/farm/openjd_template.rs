@@ -5,6 +5,7 @@
 
 use serde::Serialize;
 
+/// The root of the document.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Template {
@@ -29,7 +30,7 @@ pub struct Step {
     pub name: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dependencies: Vec<Dependency>,
-    /// Without one, the step has a single task.
+    /// With `None`, the step has a single task.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parameter_space: Option<ParameterSpace>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,7 +73,7 @@ pub struct HostRequirements {
     pub amounts: [Amount; 1],
 }
 
-/// The least of some resource, such as CPUs, that a worker must have.
+/// The minimum amount of some resource, such as CPUs, that a worker must have.
 #[derive(Serialize)]
 pub struct Amount {
     pub name: &'static str,

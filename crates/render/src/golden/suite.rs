@@ -29,7 +29,7 @@ pub struct Goldens {
     /// How far the wgpu back end may stray from a golden.
     wgpu_tolerance: Tolerance,
     threads: usize,
-    /// All the jobs share it, so that the suite as a whole keeps to one budget.
+    /// All the jobs share this cache, so that the suite as a whole keeps to one budget.
     cache: Cache,
     players: Vec<Player>,
     pictures: Vec<GoldenPicture>,
@@ -50,7 +50,7 @@ impl GoldenPicture {
 }
 
 impl Goldens {
-    /// Loads a suite and every job that it lists. The error has the problems of them all.
+    /// Loads a suite and every job that it lists. The error lists the problems of every job.
     pub fn load(file: &Path, budget: Budget) -> Result<Goldens, Error> {
         let (suite, warnings) = reelwright_spec::load::suite(file)?;
         let mut goldens = Goldens {
@@ -103,7 +103,8 @@ impl Goldens {
         Ok(Player::new(show))
     }
 
-    /// Adds the pictures that an entry selects. It gives the entry's errors, which have no place.
+    /// Adds the pictures that an entry selects. Returns the entry's errors, whose paths the caller
+    /// must fill in.
     fn add_pictures(&mut self, entry: &SuiteJob, player: Player) -> Vec<Diagnostic> {
         let selected = match select(entry, player.show().kind, player.subjects()) {
             Ok(selected) => selected,

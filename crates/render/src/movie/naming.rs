@@ -9,7 +9,7 @@ const DIGEST_DIGITS: usize = 8;
 
 /// What is added to the stem of the movie's name. `frames` must be in rising order.
 ///
-/// It is nothing for the whole episode, `_10-19` for a range, and such as `_10-19_5f3a09c1` for
+/// It is empty for the whole episode, `_10-19` for a range, and for example `_10-19_5f3a09c1` for
 /// frames with gaps.
 pub fn suffix(frames: &[u32], duration_frames: u32) -> String {
     let ([first, .., last] | [first @ last]) = frames else {

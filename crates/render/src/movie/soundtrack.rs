@@ -7,8 +7,7 @@ use reelwright_sound::{Clipping, MixError};
 use reelwright_spec::{Code, Diagnostic};
 use std::ops::Range;
 
-/// Writes the sound of `ranges` of the show's frames to `file`. It gives a warning if the mix is
-/// too loud.
+/// Writes the sound of `ranges` of the show's frames to `file`. Returns a warning if the mix clips.
 pub fn mix_into(
     file: &PendingFile,
     show: &Show,

@@ -26,7 +26,8 @@ pub struct MovieWriter {
     queue: Mutex<Queue>,
     queue_moved: Condvar,
     file: PendingFile,
-    /// It is never committed, and only has to last until ffmpeg has read it.
+    /// The mixed sound. This file is never committed, and only has to last until ffmpeg has read
+    /// it.
     _sound_file: Option<PendingFile>,
     captions_name: String,
     captions_text: Option<String>,
@@ -139,7 +140,7 @@ impl MovieWriter {
         added.map_err(|error| encoder_failure(error, &self.file))
     }
 
-    /// Releases every waiting thread. Call it when some frame will never come.
+    /// Releases every waiting thread. Call this when some frame will never be added.
     pub fn abort(&self) {
         lock(&self.queue).encoder = None;
         self.queue_moved.notify_all();
@@ -152,7 +153,7 @@ impl MovieWriter {
         let finished = encoder.finish();
         finished.map_err(|error| encoder_failure(error, &self.file))?;
 
-        // The movie takes its name last, so that one which is there always has its captions.
+        // The movie is committed last, so that a movie in the folder always has its captions.
         let mut files = Vec::new();
         if let Some(text) = self.captions_text {
             folder.write(&self.captions_name, text.as_bytes())?;
@@ -165,7 +166,7 @@ impl MovieWriter {
     }
 }
 
-/// The WebVTT file for `ranges` of the show's frames, if any of its lines has text.
+/// The WebVTT file for `ranges` of the show's frames, if any line of dialogue in them has text.
 fn captions_of(show: &Show, ranges: &[Range<u32>]) -> Option<String> {
     let mut lines = Vec::new();
     for line in show.dialogue() {

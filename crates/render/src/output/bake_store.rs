@@ -16,6 +16,7 @@ use std::time::SystemTime;
 
 const EXTENSION: &str = "bake";
 
+/// The saved bakes of one output folder.
 pub struct BakeStore<'a> {
     folder: &'a OutputFolder,
     /// With `--force` bakes are saved but not loaded.
@@ -23,7 +24,7 @@ pub struct BakeStore<'a> {
 }
 
 impl<'a> BakeStore<'a> {
-    /// Also removes the bakes that no run has used for a week.
+    /// Opens the folder's store. Also removes the bakes that no run has used for a week.
     pub fn open(folder: &'a OutputFolder, may_reuse: bool) -> BakeStore<'a> {
         folder.remove_private(EXTENSION, is_abandoned);
         BakeStore { folder, may_reuse }
@@ -51,14 +52,15 @@ impl Store for BakeStore<'_> {
             return None;
         }
 
-        // If this fails, the worst that follows is that it is baked again in a week.
+        // If this fails, the worst that follows is that the file is removed in a week, and baked
+        // again.
         mark_as_used(&path).ok();
         bytes.drain(..size_of::<Digest>());
         Some(bytes)
     }
 
     fn save(&self, key: Digest, bake: &[u8]) {
-        // A disk that cannot take it will not take the next frame either, and that is reported.
+        // A failure is ignored here. Writing the next frame will fail too, and that is reported.
         self.write(&file_name(key), bake).ok();
     }
 }
@@ -69,7 +71,7 @@ fn file_name(key: Digest) -> String {
     format!("{PRIVATE_PREFIX}{digest}.{EXTENSION}")
 }
 
-/// It covers the name too, so that a sound file under the wrong name is not trusted.
+/// The checksum covers the name too, so that an intact file under the wrong name is not trusted.
 fn checksum(name: &str, bake: &[u8]) -> [u8; 32] {
     Digest::of(&[name.as_bytes(), &Digest::of(bake).0].concat()).0
 }

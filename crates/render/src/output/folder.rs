@@ -16,7 +16,7 @@ use std::time::Duration;
 pub const RESULT_FILE: &str = "result.json";
 pub const PRIVATE_DIR: &str = ".reelwright";
 
-/// A private file that has not been touched for a week has no living run behind it.
+/// A private file that has not been touched for a week cannot belong to a run in progress.
 const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// An output folder, opened for one run.
@@ -56,7 +56,7 @@ impl OutputFolder {
     pub fn remove_private(&self, extension: &str, is_unwanted: impl Fn(&Path) -> bool) {
         for path in self.private_files(extension) {
             if is_unwanted(&path) {
-                // Another run may have removed it first, and one that stays does no harm.
+                // Another run may have removed the file first, and a leftover file does no harm.
                 std::fs::remove_file(path).ok();
             }
         }
@@ -70,8 +70,8 @@ impl OutputFolder {
 
     /// Reads a file into `contents`, and gives its SHA-256 in hexadecimal.
     ///
-    /// `None` unless it is a plain file whose length passes `is_expected_length`. That spares
-    /// reading a file which cannot be the one that is wanted.
+    /// Returns `None` unless it is a plain file whose length passes `is_expected_length`. That
+    /// spares reading a file which cannot match.
     pub fn read_and_hash(
         &self,
         name: &str,

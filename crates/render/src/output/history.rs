@@ -1,4 +1,4 @@
-//! What the journals of earlier runs say about the files in an output folder.
+//! Reads the *journals* in an output folder, in which earlier runs list the files that they wrote.
 //!
 //! A journal's line is only a claim, since the file may have been edited or replaced. It is
 //! *confirmed* if the file's bytes still have the SHA-256 that the line states.
@@ -25,7 +25,7 @@ pub struct History {
 }
 
 impl History {
-    /// Reads every journal in the folder, keeping only what it says of the files in `names`.
+    /// Reads every journal in the folder, keeping only the entries for the files in `names`.
     pub fn read<'a>(folder: &OutputFolder, names: impl Iterator<Item = &'a String>) -> History {
         let mut history = History {
             runs: Vec::new(),
@@ -63,8 +63,8 @@ impl History {
         }
     }
 
-    /// The records that are true of what a file holds now. If there are any, the file's bytes are
-    /// left in `contents`.
+    /// The records whose SHA-256 matches a file's present bytes. If there are any, the file's bytes
+    /// are left in `contents`.
     pub fn confirmed(
         &self,
         folder: &OutputFolder,
@@ -87,11 +87,12 @@ impl History {
         records
     }
 
-    /// Removes the journals that say nothing more than that of a run which has just recorded every
-    /// one of these files. Without this, journals would pile up with each render.
+    /// Removes the journals of ended runs that list only this job's files. Call this once the
+    /// present run has recorded all those files in its own journal. Without it, journals would pile
+    /// up with each render.
     pub fn remove_replaced_journals(&self) {
         for path in &self.replaceable_journals {
-            // Another run may have removed it first, and one that stays does no harm.
+            // Another run may have removed the journal first, and a leftover journal does no harm.
             std::fs::remove_file(path).ok();
         }
     }

@@ -1,8 +1,8 @@
 //! A run's *journal*: the list of the files that it has written, and of what each one shows.
 //!
 //! Journals are what let a later run keep files, and a merge join several runs. Each run appends to
-//! a journal of its own, one line of JSON at a time, so that none needs a lock and a killed run
-//! loses at most its last line.
+//! a journal of its own, one line of JSON at a time, so that runs need no file locks and a killed
+//! run loses at most its last line.
 
 use super::folder::OutputFolder;
 use crate::atomic_file::unwritable;
@@ -18,6 +18,7 @@ use std::sync::Mutex;
 
 pub const EXTENSION: &str = "jsonl";
 
+/// One line of a journal.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Line {
@@ -34,7 +35,8 @@ pub enum Line {
 pub struct RunHeader {
     pub job_sha256: String,
     pub engine: Engine,
-    /// The warnings from solving the run's scenes, so that a merge need not solve them again.
+    /// The warnings from *solving* the run's scenes (playing their scripts and placing their
+    /// cameras), so that a merge need not solve them again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scene_warnings: Vec<Diagnostic>,
 }
@@ -55,6 +57,7 @@ pub struct Journal {
 }
 
 impl Journal {
+    /// Creates the run's journal, and writes its header.
     pub fn begin(folder: &OutputFolder, header: &RunHeader) -> Outcome<Journal> {
         let name = format!("{}.{EXTENSION}", folder.files.writer_name);
         let path = folder.private_dir().join(name);
@@ -66,10 +69,12 @@ impl Journal {
         Ok(journal)
     }
 
+    /// Adds a line for a file that the run has written or kept.
     pub fn record(&self, entry: &Entry) -> Outcome<()> {
         self.append(&Line::Wrote(entry.clone()))
     }
 
+    /// Marks the run as over.
     pub fn end(&self) -> Outcome<()> {
         self.append(&Line::Ended)
     }

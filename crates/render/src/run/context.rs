@@ -40,6 +40,7 @@ pub struct Reuse<'a> {
 }
 
 impl RunContext<'_> {
+    /// An empty cache of layers for one thread, limited to an equal part of the budget.
     pub fn new_retained_layers(&self) -> RetainedLayers {
         RetainedLayers::with_budget(self.budget_bytes / self.threads as u64)
     }
@@ -60,7 +61,8 @@ impl RunContext<'_> {
     }
 
     /// Whether a record is of this very frame of this very job, so that its draw list must be the
-    /// same. A program's own scripts are outside the job's hash, and rule that out.
+    /// same. It is never true for a job that uses the calling program's own scripts, which the
+    /// job's hash does not cover.
     pub fn is_same_frame(&self, record: &Record, subject: &Subject) -> bool {
         self.player.is_self_contained()
             && record.run.job_sha256 == self.header.job_sha256

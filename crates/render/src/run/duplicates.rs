@@ -1,8 +1,9 @@
-//! Sees that a picture which several frames of one run show is drawn only once.
+//! Ensures that a picture which several frames of one run show is drawn only once.
 //!
-//! Cartoons hold drawings, so such duplicates are common. The first thread to claim a picture draws
-//! it. A thread that wants it meanwhile does not wait: it leaves its frame's index with the first,
-//! which writes that file too. A thread that wants it afterwards copies the finished file.
+//! Cartoons often show one drawing for several frames, so such duplicates are common. The first
+//! thread to claim a picture draws it. A thread that wants it meanwhile does not wait: it adds its
+//! frame's index to the claim, and the first thread writes that file too. A thread that wants it
+//! afterwards copies the finished file.
 
 use crate::lock::lock;
 use reelwright_spec::result::OutputFile;
@@ -26,12 +27,13 @@ pub enum Claim {
 pub struct Duplicates(Mutex<BTreeMap<Digest, State>>);
 
 enum State {
-    /// With the indices that are to show it.
+    /// A thread is drawing the picture, and will write it for each of these indices.
     Drawing(Vec<usize>),
     Written(OutputFile),
 }
 
 impl Duplicates {
+    /// Registers that the frame at `index` shows a picture, and says what the caller must do.
     pub fn claim(&self, picture_id: Digest, index: usize) -> Claim {
         let mut states = lock(&self.0);
         match states.get_mut(&picture_id) {
@@ -49,7 +51,8 @@ impl Duplicates {
 
     /// Ends a [`Claim::Draw`], and gives all the indices that show the picture, in rising order.
     ///
-    /// Later claims copy `file`. A run that writes only a movie has none, and they draw it again.
+    /// Later claims copy `file`. A run that writes only a movie passes `None`, and later claims
+    /// then draw the picture again.
     pub fn complete(&self, picture_id: Digest, file: Option<OutputFile>) -> Vec<usize> {
         let mut states = lock(&self.0);
         let Some(State::Drawing(mut indices)) = states.remove(&picture_id) else {

@@ -1,7 +1,8 @@
 //! Makes one `result.json`, and the movie, from several renders that shared an output folder.
 //!
-//! It draws nothing and solves no scene. The frames come from the folder, and what is known about
-//! them, the scenes' warnings included, comes from the renders' journals.
+//! A merge draws nothing, and *solves* no scene: it runs no scripts and places no cameras. The
+//! frames come from the folder, and what is known about them, the scenes' warnings included, comes
+//! from the renders' journals.
 
 use super::picture_worker::decode_png;
 use super::reconcile::{FoundFrame, reconcile};
@@ -20,8 +21,9 @@ use reelwright_spec::{Code, Diagnostic, FrameList};
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-/// If frames are missing, the result has the status `failed` and lists them. If some belong to
-/// another job, back end or build, the error is [`Error::BadJob`] and nothing is written.
+/// Checks the frames in the job's folder, and writes the movie and `result.json`. If frames are
+/// missing, the result has the status `failed` and lists them. If some belong to another job, back
+/// end or build, the error is [`Error::BadJob`] and nothing is written.
 pub fn merge(player: &Player, options: &RunOptions) -> Result<RenderResult, Error> {
     let started = Instant::now();
     let show = player.show();
@@ -63,7 +65,7 @@ pub fn merge(player: &Player, options: &RunOptions) -> Result<RenderResult, Erro
     Ok(supervise(result, &folder, &tally, || merge.run())?)
 }
 
-/// Hashes each frame's file, to find which of the journals' records are true of it.
+/// Hashes each frame's file, to find which of the journals' records match it.
 fn find_frames<'a>(
     subjects: &[(Subject, String)],
     history: &'a History,
@@ -88,7 +90,8 @@ fn add_scene_warnings(warnings: &mut Vec<Diagnostic>, records: &[Option<Record>]
     let runs = records.iter().flatten().map(|record| record.run);
     for warning in runs.flat_map(|run| &run.scene_warnings) {
         if seen.insert((&warning.path, &warning.message)) {
-            // The run may have read another copy of the job, so the place is looked up afresh.
+            // The run may have read another copy of the job, so the file and line are looked up
+            // afresh.
             let mut unplaced = Diagnostic::new(warning.code, &warning.path, &warning.message);
             unplaced.help = warning.help.clone();
             warnings.push(show.locate(unplaced));
@@ -101,6 +104,7 @@ fn add_scene_warnings(warnings: &mut Vec<Diagnostic>, records: &[Option<Record>]
     }
 }
 
+/// Marks the result as failed, and lists the frames that have no record, if there are any.
 fn note_missing_frames(
     result: &mut RenderResult,
     found: &[FoundFrame],

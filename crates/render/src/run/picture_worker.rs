@@ -29,7 +29,7 @@ pub struct PictureWorker<'a> {
     picture: Picture,
     /// The id of what `picture` shows, if that is known.
     picture_id: Option<Digest>,
-    /// Layers of the last picture, such as a character's card, which the next may share.
+    /// Layers of the last picture, such as a character's drawing, which the next may share.
     retained: RetainedLayers,
     png_writer: PngWriter,
     /// The bytes of the PNG file that was last read or encoded.
@@ -84,8 +84,9 @@ impl<'a> PictureWorker<'a> {
         }
     }
 
-    /// The true records of a file from engines that draw as this one does. If there are any, the
-    /// file is left in `self.png`.
+    /// The journal records that match a file's bytes, and that come from an engine (a build and a
+    /// back end) which draws the same pictures as this run's. If there are any, the file is left in
+    /// `self.png`.
     fn usable_records(&mut self, name: &str) -> Vec<Record<'a>> {
         let run = self.run;
         let Some(Reuse { history, .. }) = run.reuse.filter(|_| run.writes_pngs()) else {
@@ -119,8 +120,8 @@ impl<'a> PictureWorker<'a> {
         self.finish(index, done)
     }
 
-    /// Draws a picture, and writes it for `index`. If it is `claimed_from` the run's duplicates, it
-    /// is also written for every index that other threads delegated meanwhile.
+    /// Draws a picture, and writes it for `index`. If the picture was claimed from `claimed_from`,
+    /// it is also written for every index that other threads delegated meanwhile.
     fn draw_and_write(
         &mut self,
         index: usize,
@@ -128,7 +129,7 @@ impl<'a> PictureWorker<'a> {
         picture_id: Digest,
         claimed_from: Option<&Duplicates>,
     ) -> Outcome<()> {
-        // With only a movie there is no file to copy, but a held drawing may still be in memory.
+        // With only a movie there is no file to copy, but the same picture may still be in memory.
         let is_in_memory = self.run.reuse.is_some() && self.picture_id == Some(picture_id);
         if !is_in_memory {
             self.draw(&list, picture_id)?;
@@ -142,7 +143,8 @@ impl<'a> PictureWorker<'a> {
             None => vec![index],
         };
 
-        // They go in rising order, as the movie needs, and this thread's own need not be the first.
+        // The indices rise, as the movie needs, and this thread's own `index` need not be the
+        // first.
         for other in indices {
             let done = if other == index {
                 own.clone()
@@ -171,7 +173,8 @@ impl<'a> PictureWorker<'a> {
         run.tally.count_drawn();
         self.picture_id = Some(picture_id);
 
-        // Retained layers count against the cache's budget, and get only what it leaves over.
+        // Retained layers count against the cache's budget, and get only what the cache leaves
+        // unused.
         let spare_bytes = run.budget_bytes.saturating_sub(cache.used_bytes());
         if self.retained.heap_bytes() as u64 > spare_bytes / run.threads as u64 {
             self.retained = run.new_retained_layers();
@@ -220,7 +223,7 @@ impl<'a> PictureWorker<'a> {
     }
 }
 
-/// A panic must end the run, and not leave the other threads waiting for this one's frame.
+/// A panic must end the run, and not leave the other threads waiting for this worker's frame.
 impl Drop for PictureWorker<'_> {
     fn drop(&mut self) {
         if let Some(movie) = self.run.movie

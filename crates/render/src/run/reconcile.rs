@@ -1,4 +1,4 @@
-//! Decides, for a merge, which run vouches for each frame in a folder.
+//! Decides, for a merge, which run's journal record to use for each frame in a folder.
 //!
 //! The frames of one episode must all come from the same job and from one *engine*, which is a
 //! build and a back end, or the picture could jump where two chunks meet.
@@ -8,7 +8,7 @@ use crate::output::Record;
 use reelwright_spec::result::Engine;
 use reelwright_spec::{Code, Diagnostic, FrameList};
 
-/// A frame that the job asks for, and the records that are true of its file.
+/// A frame that the job asks for, and the journal records that match its file's bytes.
 pub struct FoundFrame<'a> {
     pub frame: u32,
     pub records: Vec<Record<'a>>,
@@ -36,7 +36,8 @@ impl<'a> FoundFrame<'a> {
     }
 }
 
-/// It fails if some file is sound, but only another job or another engine vouches for it.
+/// Picks for each frame a record from this job and from the commonest engine. It fails if some file
+/// is intact, but is recorded only by another job or another engine.
 pub fn reconcile<'a>(found: &[FoundFrame<'a>], job_sha256: &str) -> Outcome<Reconciled<'a>> {
     let engine = commonest_engine(found, job_sha256);
 
@@ -67,6 +68,7 @@ pub fn reconcile<'a>(found: &[FoundFrame<'a>], job_sha256: &str) -> Outcome<Reco
     Err(problem.with_help(help).into())
 }
 
+/// The engine that drew the most frames of this job.
 fn commonest_engine<'a>(found: &[FoundFrame<'a>], job_sha256: &str) -> Option<&'a Engine> {
     let mut engines: Vec<&Engine> = Vec::new();
     for record in found.iter().flat_map(|frame| frame.records_of(job_sha256)) {

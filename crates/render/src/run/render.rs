@@ -130,7 +130,8 @@ impl Render<'_> {
 
     fn make_pictures(&self, context: &RunContext) -> Outcome<()> {
         // With batches, a thread could be delegated a duplicate that comes after a frame of its own
-        // batch which it has yet to draw. It would wait for ever to give that one to the movie.
+        // batch which it has yet to draw. It would then deadlock, waiting to give the duplicate to
+        // the movie.
         let may_batch = context.movie.is_none() || context.reuse.is_none();
         let drawing_of = |(subject, _): &(Subject, String)| {
             let frame = subject.frame().filter(|_| may_batch)?;
@@ -161,8 +162,9 @@ impl Render<'_> {
 
 /// Splits a run's pictures into the ranges of indices that one thread takes at once.
 ///
-/// Characters are usually redrawn only on every second frame, and `drawings` says which drawing of
-/// them each picture shows. Frames that share one go to one thread, which then draws it only once.
+/// Characters are usually animated on twos: each *drawing* of them is shown for two frames.
+/// `drawings` identifies the drawing in each picture. Frames that share a drawing go to one thread,
+/// which then draws the characters only once.
 fn batches(drawings: &[Option<u32>]) -> Vec<Range<usize>> {
     let mut batches = Vec::new();
     let mut start = 0;

@@ -1,4 +1,4 @@
-//! Sees that a run writes its `result.json` however it ends: finished, failed or stopped.
+//! Ensures that a run writes its `result.json` however it ends: finished, failed or stopped.
 //!
 //! A farm's scheduler kills a task soon after it has asked it to stop, and one frame can take
 //! longer than that. So the work is done on another thread, and the calling thread stays free to
@@ -41,6 +41,7 @@ pub fn supervise(
     })
 }
 
+/// Waits until the work ends, or until the grace period after a stop has passed.
 fn wait(receiver: &Receiver<Outcome<FinishedMovie>>, options: &RunOptions) -> Ending {
     loop {
         let was_stopped = options.is_stopped();
@@ -65,6 +66,7 @@ fn wait(receiver: &Receiver<Outcome<FinishedMovie>>, options: &RunOptions) -> En
     }
 }
 
+/// Sets the status of `result` from how the work ended, and writes `result.json`.
 fn conclude(
     ending: Ending,
     mut result: RenderResult,
@@ -89,7 +91,8 @@ fn conclude(
         return Err(RunError::new(problem, result));
     }
     if result.status == Status::Interrupted {
-        // The callback may end the process, and then no destructor would remove them.
+        // The callback may end the process, and then no destructor would remove the temporary
+        // files.
         folder.discard_pending();
         if let Some(stopped) = options.stopped {
             stopped(&result);

@@ -56,7 +56,7 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    /// A tally for a run of `total` pictures. It tells the caller that none are done yet.
+    /// A tally for a run of `total` pictures. It reports a progress of 0.
     pub fn new(options: &'a RunOptions<'a>, started: Instant, total: usize) -> Tally<'a> {
         options.report_progress(0, total);
         Tally {
@@ -69,6 +69,7 @@ impl<'a> Tally<'a> {
         }
     }
 
+    /// Records that the picture at `index` is done, and reports the progress.
     pub fn add(&self, index: usize, how: Done) {
         // Progress is reported under the lock, so that the count never seems to go back.
         let mut done = lock(&self.done);
@@ -110,8 +111,8 @@ impl<'a> Tally<'a> {
         result.timing.total_sec = self.started.elapsed().as_secs_f64();
     }
 
-    /// Of several files that show one picture, all but the first are marked as reused. Which of
-    /// them was really drawn depends on the threads, and the result must not.
+    /// The files so far, in order of index. Of several files that show one picture, all but the
+    /// first are marked as reused, because which was really drawn depends on the threads' timing.
     fn outputs(&self) -> Vec<OutputFile> {
         let done = lock(&self.done);
         let mut pictures_seen = BTreeSet::new();

@@ -1,4 +1,5 @@
-//! Photographs one of a job's sets from all round, for `reelwright splat capture`.
+//! Photographs one of a job's *sets*, the scenery in which scenes play, from all round, for
+//! `reelwright splat capture`.
 //!
 //! The result is a dataset in Nerfstudio's layout: the pictures, their cameras, and some points on
 //! the set's surfaces for a fit of Gaussian splats to start from.
@@ -31,7 +32,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Views are drawn this many times as large as they are written, so that thin ink lines look the
 /// same from one view to the next.
-const OVERSAMPLING: u32 = 2;
+const SUPERSAMPLING: u32 = 2;
 /// About how many starting points are taken from all the views together.
 const POINT_COUNT: usize = 40_000;
 
@@ -78,9 +79,9 @@ pub struct Captured {
     pub views: usize,
     /// How many starting points it has.
     pub points: usize,
-    /// The share of the pixels that differ from a neighbour. A fit needs such detail.
+    /// The fraction of the pixels that differ from a neighbour. A fit needs such detail.
     pub shaded_share: f32,
-    /// Of all that someone standing in the set could see, the share that no view has.
+    /// Of all that someone standing in the set could see, the fraction that is in no view.
     pub unseen_share: f32,
     /// The job's warnings, and then any about the capture.
     pub warnings: Vec<Diagnostic>,
@@ -127,7 +128,7 @@ pub fn capture(
     let all_points = summaries.iter().flat_map(|summary| &summary.points);
     let points: Vec<Point> = all_points.copied().collect();
     files.write(POINTS_FILE, &write_points(&points))?;
-    let cameras = transforms(&capture.cameras, OVERSAMPLING);
+    let cameras = transforms(&capture.cameras, SUPERSAMPLING);
     files.write_json(nerfstudio::FILE_NAME, &cameras)?;
 
     let shaded_shares = summaries.iter().map(|summary| summary.shaded_share);
@@ -143,10 +144,11 @@ pub fn capture(
     })
 }
 
-/// Loads the job at the size that views are drawn at, and as one that needs no timeline.
+/// Loads the job at the size that views are drawn at, and as a `SetViews` job, which needs no
+/// timeline.
 fn load(job_file: &Path, options: &CaptureOptions) -> Result<Player, Error> {
     let (width, height) = options.size;
-    let max_side = SizePx::MAX_SIDE / OVERSAMPLING;
+    let max_side = SizePx::MAX_SIDE / SUPERSAMPLING;
     if width.max(height) > max_side {
         let message = format!("a capture's pictures are at most {max_side} pixels a side");
         return Err(refusal(Code::InvalidValue, message, "lower `--size`").into());
@@ -158,7 +160,7 @@ fn load(job_file: &Path, options: &CaptureOptions) -> Result<Player, Error> {
 
     let mut overrides = Overrides::default();
     overrides.kind = Some(JobKind::SetViews);
-    overrides.size = Some((width * OVERSAMPLING, height * OVERSAMPLING));
+    overrides.size = Some((width * SUPERSAMPLING, height * SUPERSAMPLING));
     options.budget.apply_to(&mut overrides);
 
     let input = JobInput::File(job_file);
@@ -199,6 +201,6 @@ fn write_view(
 
 fn downsampled(drawn: &Picture) -> Picture {
     let SizePx { width, height } = drawn.size;
-    let size = SizePx::new(width / OVERSAMPLING, height / OVERSAMPLING);
+    let size = SizePx::new(width / SUPERSAMPLING, height / SUPERSAMPLING);
     resize(drawn, size, Filter::Box)
 }

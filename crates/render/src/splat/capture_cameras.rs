@@ -14,7 +14,8 @@ pub fn image_path(view: usize) -> String {
     format!("{IMAGES_DIR}/frame_{:05}.png", view + 1)
 }
 
-/// The cameras must share one lens. Their pictures are written `shrink` times smaller than drawn.
+/// The contents of `transforms.json`. The cameras must share one lens. Their pictures are written
+/// `shrink` times smaller than drawn.
 pub fn transforms(cameras: &[Camera], shrink: u32) -> Transforms {
     let mut frames = Vec::new();
     for (view, camera) in cameras.iter().enumerate() {

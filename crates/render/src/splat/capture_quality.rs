@@ -7,14 +7,14 @@ use reelwright_draw::Picture;
 use reelwright_player::capture::Unseen;
 use reelwright_spec::{Code, Diagnostic};
 
-/// Views are too flat when fewer than this share of their pixels differ from a neighbour.
-const MIN_SHADED_SHARE: f32 = 0.03;
-/// The most of a set that may go unseen without a warning.
-const MAX_UNSEEN_SHARE: f32 = 0.02;
-/// How many of the unseen things that warning names.
+/// Views are too flat when fewer than this fraction of their pixels differ from a neighbour.
+const MIN_SHADED_FRACTION: f32 = 0.03;
+/// The largest fraction of a set that may go unseen without a warning.
+const MAX_UNSEEN_FRACTION: f32 = 0.02;
+/// How many of the unseen things the warning names.
 const EXAMPLES_NAMED: usize = 4;
 
-/// The share of a picture's pixels that differ from the one to their right or the one below.
+/// The fraction of a picture's pixels that differ from the one to their right or the one below.
 pub fn shaded_share(picture: &Picture) -> f32 {
     let mut shaded: usize = 0;
     for y in 0..picture.size.height as i32 {
@@ -29,13 +29,14 @@ pub fn shaded_share(picture: &Picture) -> f32 {
     shaded as f32 / picture.pixels.len() as f32
 }
 
-/// `shaded_share` is the mean over the capture's views.
+/// The warnings for views that are too flat, and for too much that is unseen. `shaded_share` is the
+/// mean over the capture's views.
 pub fn warnings(shaded_share: f32, unseen: &Unseen) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    if shaded_share < MIN_SHADED_SHARE {
+    if shaded_share < MIN_SHADED_FRACTION {
         warnings.push(too_flat(shaded_share));
     }
-    if unseen.share > MAX_UNSEEN_SHARE {
+    if unseen.share > MAX_UNSEEN_FRACTION {
         warnings.push(too_much_unseen(unseen));
     }
     warnings

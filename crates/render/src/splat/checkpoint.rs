@@ -15,8 +15,8 @@ const MAX_BYTES: u64 = 16 << 30;
 /// The checkpoint of one fit, whether or not its file exists yet.
 pub struct Checkpoint {
     path: PathBuf,
-    /// Covers the photographs and the settings. It is saved in the file, so that a fit is never
-    /// resumed from the state of another.
+    /// A digest of the photographs and the settings. It goes into the file's checksum, so that a
+    /// fit is never resumed from the state of another fit.
     key: Digest,
 }
 
@@ -53,7 +53,7 @@ impl Checkpoint {
     }
 
     pub fn remove(self) {
-        // One that stays does no harm: resuming from it leads to the same file.
+        // A leftover checkpoint does no harm: resuming from it gives the same output.
         std::fs::remove_file(self.path).ok();
     }
 }

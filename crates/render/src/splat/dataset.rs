@@ -13,11 +13,12 @@ use reelwright_util::{Digest, Digester};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// A dataset has no unit of length, so the cameras' near plane is this share of their spread.
-const NEAR_PLANE_SHARE: f32 = 0.05;
+/// A dataset has no unit of length, so the cameras' near plane is this fraction of their spread.
+const NEAR_PLANE_FRACTION: f32 = 0.05;
 
 const UTF8_BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
+/// The photographs and the starting points of a fit, in memory.
 #[derive(Default)]
 pub struct Dataset {
     pub training: Vec<Photo>,
@@ -34,7 +35,8 @@ enum Role {
 }
 
 impl Dataset {
-    /// `path` is the dataset's folder, or its file of cameras under any name.
+    /// Reads the cameras, the photographs and the points. `path` is the dataset's folder, or its
+    /// file of cameras under any name.
     pub fn read(path: &Path, settings: &Settings, workers: &Workers) -> Outcome<Dataset> {
         let mut file = path.to_path_buf();
         if path.is_dir() {
@@ -55,7 +57,7 @@ impl Dataset {
         })?;
 
         let mut dataset = Dataset::default();
-        let near_plane = Photo::camera_spread(&photos) * NEAR_PLANE_SHARE;
+        let near_plane = Photo::camera_spread(&photos) * NEAR_PLANE_FRACTION;
         for (mut photo, role) in photos.into_iter().zip(roles) {
             photo.camera.near_depth = near_plane;
             match role {
@@ -90,19 +92,23 @@ impl Dataset {
         }
     }
 
-    /// Covers all that training reads. Checkpoints are matched by it, so a change to what is hashed
-    /// would leave every saved checkpoint unusable.
+    /// A digest of all that training reads. Checkpoints are matched by it, so a change to what is
+    /// hashed would leave every saved checkpoint unusable.
     pub fn digest(&self) -> Digest {
         let mut digester = Digester::default();
         for Photo {
-            camera: eye,
+            camera,
             picture,
             mask,
         } in &self.training
         {
-            digester.value(eye.position).value(eye.camera_from_scan);
-            digester.value(eye.focal_px).value(eye.principal_point_px);
-            digester.value(eye.near_depth);
+            digester
+                .value(camera.position)
+                .value(camera.camera_from_scan);
+            digester
+                .value(camera.focal_px)
+                .value(camera.principal_point_px);
+            digester.value(camera.near_depth);
             digester.value(picture.size.width).list(&picture.pixels);
             digester.list(mask);
         }
@@ -113,7 +119,8 @@ impl Dataset {
     }
 }
 
-/// The frames are sorted by name, so that their order in the file does not change the fit.
+/// Parses the file of cameras. The frames are sorted by name, so that their order in the file does
+/// not change the fit.
 fn read_transforms(file: &Path) -> Outcome<Transforms> {
     let bytes = read(file, limits::TEXT_BYTES)?;
     let text = bytes.strip_prefix(UTF8_BYTE_ORDER_MARK).unwrap_or(&bytes);

@@ -1,8 +1,9 @@
 //! Reads one frame of a Nerfstudio dataset as a photograph to fit to: its picture, its mask and its
 //! camera, shrunk if it is too wide and with its lens distortion taken out.
 //!
-//! A lens is stated in the pixels of a picture `w` by `h`. The file may have been resized since,
-//! and is resized again here, so the lens is scaled to the pixels that are finally used.
+//! A *lens*, which is the camera's intrinsics, is stated in the pixels of a picture `w` by `h`. The
+//! file may have been resized since, and is resized again here, so the lens is scaled to the pixels
+//! that are finally used.
 
 use super::input::{read, unusable};
 use crate::error::Outcome;
@@ -17,8 +18,8 @@ use reelwright_splat::fit::{Distortion, Photo};
 use reelwright_util::{SizePx, libm};
 use std::path::Path;
 
-/// A picture's aspect ratio may differ from its lens's by this share, as it does when the picture
-/// was shrunk to whole pixels.
+/// A picture's aspect ratio may differ from its lens's by this fraction, as it does when the
+/// picture was shrunk to whole pixels.
 const ASPECT_TOLERANCE: f32 = 0.03;
 /// Three unit axes span a volume of 1 only if they are at right angles and not mirrored.
 const MIN_AXES_VOLUME: f32 = 0.999;
@@ -52,7 +53,8 @@ impl FrameFault {
     }
 }
 
-/// Reads a frame of `transforms_file`. `shared_lens` has whatever the frame does not state itself.
+/// Reads a frame of `transforms_file`. `shared_lens` has the default for each intrinsic that the
+/// frame leaves out.
 pub fn read_photo(
     frame: &Frame,
     shared_lens: Lens,
@@ -62,18 +64,18 @@ pub fn read_photo(
     let folder = transforms_file.parent().unwrap_or(Path::new(""));
     let lens = frame.lens.or(shared_lens);
     let picture = read_picture(folder, &frame.file_path)?;
-    let eye = camera(frame, &lens, picture.size, max_width)
+    let camera = camera_of(frame, &lens, picture.size, max_width)
         .map_err(|fault| fault.to_diagnostic(frame, transforms_file))?;
 
     let mut mask = Vec::new();
     if let Some(mask_path) = &frame.mask_path {
-        let pixels = at_size(read_picture(folder, mask_path)?, eye.size).pixels;
+        let pixels = at_size(read_picture(folder, mask_path)?, camera.size).pixels;
         mask.extend(pixels.iter().map(|pixel| pixel.0[0] > MASK_THRESHOLD));
     }
 
-    let picture = at_size(picture, eye.size);
+    let picture = at_size(picture, camera.size);
     let photo = Photo {
-        camera: eye,
+        camera,
         picture,
         mask,
     };
@@ -102,7 +104,7 @@ fn at_size(picture: Picture, size: SizePx) -> Picture {
 }
 
 /// The frame's camera, for its picture once that is shrunk from `file_size` to fit `max_width`.
-fn camera(
+fn camera_of(
     frame: &Frame,
     lens: &Lens,
     file_size: SizePx,
@@ -158,8 +160,8 @@ fn pose(rows: &[[f32; 4]]) -> Option<(Vec3, Mat3)> {
         -column(2).try_normalize()?,
     );
     let position = column(3);
-    let is_sound = axes.determinant() > MIN_AXES_VOLUME && position.length() < MAX_CAMERA_DISTANCE;
-    is_sound.then_some((position, axes))
+    let is_valid = axes.determinant() > MIN_AXES_VOLUME && position.length() < MAX_CAMERA_DISTANCE;
+    is_valid.then_some((position, axes))
 }
 
 /// `None` for a pinhole. A fisheye bends straight lines even when all its coefficients are 0.

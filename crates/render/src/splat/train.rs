@@ -33,7 +33,7 @@ pub struct Training<'a> {
     pub dataset: &'a Path,
     /// The `.ply` file to write.
     pub out: &'a Path,
-    /// All that decides the result, apart from the dataset.
+    /// Everything that decides the result, apart from the dataset.
     pub settings: Settings,
     /// Replaces a longer fit, a file that is not a fit, or another fit's checkpoint.
     pub force: bool,
@@ -53,7 +53,7 @@ pub struct Training<'a> {
 pub struct Step {
     /// The steps that were already done when this run began.
     pub resumed_from: u32,
-    /// The steps that are done, those included.
+    /// The steps that are done, including those of `resumed_from`.
     pub done: u32,
     /// How many splats there are.
     pub splats: usize,
@@ -145,7 +145,8 @@ impl<'a> Training<'a> {
         }))
     }
 
-    /// One splat at each of the dataset's points, or else at points scattered before its cameras.
+    /// One splat at each of the dataset's points, or else at points scattered in front of its
+    /// cameras.
     fn starting_splats(&self, dataset: &Dataset) -> Outcome<Cloud> {
         let photos = &dataset.training;
         if !dataset.points.is_empty() {

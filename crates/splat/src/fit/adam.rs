@@ -2,8 +2,9 @@
 //!
 //! For each parameter Adam keeps two *moments*: the running mean of its gradient, and that of the
 //! gradient's square. A step is the first divided by the root of the second, times a learning rate.
-//! Steps are counted for each splat, because a photograph moves only the splats that show in it.
-//! A splat's *axes* are the three standard deviations of its Gaussian.
+//! Steps are counted for each splat, because a photograph moves only the splats that show in it. A
+//! splat's *axes* are the three standard deviations of its Gaussian. Its `Form` is all its
+//! parameters but colour: position, scale, rotation and opacity.
 
 use super::history::SplatHistory;
 use glam::{Vec3, Vec4};
@@ -24,12 +25,13 @@ const EPSILON_SQUARED: f32 = EPSILON * EPSILON;
 /// hide in the blur that projection adds, and show as gaps and hairs when the fit is drawn larger.
 const MIN_AXIS_PX: f32 = 0.3;
 
-/// No axis is longer than this share of the distance to the closest camera. A wider splat can cover
-/// a photograph from beside its camera, where perspective is far from linear, and then grows
+/// No axis is longer than this fraction of the distance to the closest camera. A wider splat can
+/// cover a photograph from beside its camera, where perspective is far from linear, and then grows
 /// without end.
 pub(super) const MAX_AXIS_PER_DISTANCE: f32 = 0.1;
 
-/// Keeps a splat's base colour just inside 0..1. A clamped colour has no gradient to come back by.
+/// Keeps a splat's base colour just inside 0..1. A clamped colour has no gradient, and so could
+/// never recover.
 const MAX_BASE_COEFFICIENT: f32 = 0.499 / SH_C0;
 
 /// An opacity of 0.999.
@@ -52,7 +54,8 @@ impl Schedule {
     }
 }
 
-/// This is in pixels of the splat's closest photograph, so that a fit does not depend on its units.
+/// The position's rate is in pixels of the splat's closest photograph, so that a fit does not
+/// depend on its units.
 const POSITION_RATE_PX: Schedule = Schedule::falling(0.25, 0.01);
 const LOG_SCALE_RATE: Schedule = Schedule::falling(0.06, 0.005);
 const ROTATION_RATE: Schedule = Schedule::falling(0.03, 0.002);
@@ -74,7 +77,8 @@ pub(super) struct Adam {
 }
 
 impl Adam {
-    /// `progress` is how far through the fit the step is, from 0 to 1.
+    /// The learning rates for one step. `progress` is how far through the fit the step is, from 0
+    /// to 1.
     pub fn new(progress: f32, focal_px: f32) -> Adam {
         Adam {
             focal_px,
@@ -135,8 +139,8 @@ impl Adam {
 fn normalise_gradient(gradient: &mut [f32], moments: &mut [f32], updates: u32) {
     // Until there have been enough steps, each moment is a plain mean. This takes the place of the
     // paper's bias correction.
-    let first_share = (1.0 - FIRST_MOMENT_DECAY).max(1.0 / updates as f32);
-    let second_share = (1.0 - SECOND_MOMENT_DECAY).max(1.0 / updates as f32);
+    let first_weight = (1.0 - FIRST_MOMENT_DECAY).max(1.0 / updates as f32);
+    let second_weight = (1.0 - SECOND_MOMENT_DECAY).max(1.0 / updates as f32);
 
     let (first_moments, second_moments) = moments.split_at_mut(gradient.len());
     for ((partial, first), second) in gradient.iter_mut().zip(first_moments).zip(second_moments) {
@@ -145,14 +149,15 @@ fn normalise_gradient(gradient: &mut [f32], moments: &mut [f32], updates: u32) {
         } else {
             0.0
         };
-        *first = flush_to_zero(*first) * (1.0 - first_share) + sample * first_share;
-        *second = *second * (1.0 - second_share) + sample * sample * second_share;
+        *first = flush_to_zero(*first) * (1.0 - first_weight) + sample * first_weight;
+        *second = *second * (1.0 - second_weight) + sample * sample * second_weight;
         *second = second.max(EPSILON_SQUARED);
         *partial = *first / second.sqrt();
     }
 }
 
-/// Without this, a hidden splat's moments would sink to subnormal numbers, which are very slow.
+/// Turns tiny values into 0. Without this, a hidden splat's moments would sink to subnormal
+/// numbers, which are very slow.
 fn flush_to_zero(value: f32) -> f32 {
     if value.abs() > EPSILON_SQUARED {
         value
@@ -161,7 +166,8 @@ fn flush_to_zero(value: f32) -> f32 {
     }
 }
 
-/// The shortest axis is exempt from `min_axis`, so that a splat can lie flat on a surface.
+/// Clamps the lengths of a splat's axes. The shortest axis is exempt from `min_axis`, so that a
+/// splat can lie flat on a surface.
 fn clamp_axes(form: &mut Form, min_axis: f32, max_axis: f32) {
     let mut min_log_scale = Vec3::splat(libm::logf(min_axis));
     min_log_scale[form.log_scale.min_position()] = LOG_SCALE_RANGE[0];

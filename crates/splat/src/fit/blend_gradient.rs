@@ -26,7 +26,8 @@ use glam::{Vec2, Vec3};
 use reelwright_style::lanes::{Lanes, Triple};
 
 /// The loss of an error e is Charbonnier's, √(e² + k²) - k, and this is k. It is quadratic for
-/// smaller errors and linear for larger, so a few pixels that no fit could match do not bend it.
+/// smaller errors and linear for larger, so a few pixels that no fit could match do not dominate
+/// the gradient.
 const LOSS_KNEE: f32 = 0.1;
 
 /// One tile's part of the loss, and of its gradient.
@@ -159,7 +160,8 @@ impl<S: Simd> LossSums<S> {
 struct BackwardPass<S: Simd> {
     /// The loss's gradient with respect to the pixel's colour.
     color_gradients: [Triple<f32x8<S>>; STRIPS_PER_TILE],
-    /// That gradient dotted with B, the part of the colour that the splats so far do not give.
+    /// That gradient dotted with B, the part of the colour that comes from behind the splats so
+    /// far.
     behind: [f32x8<S>; STRIPS_PER_TILE],
     transmittance: Transmittance<S>,
 }

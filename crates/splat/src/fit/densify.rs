@@ -1,6 +1,6 @@
 //! Changes the number of splats during a fit, which is called *densification*.
 //!
-//! Every so many steps, the splats that have faded are dropped. Then those that fit their pixels
+//! Every so many steps, the splats that have faded are pruned. Then those that fit their pixels
 //! worst are each split in two, until the cloud is as large as it should be by that step. A splat's
 //! *axes* are the three standard deviations of its Gaussian.
 
@@ -16,27 +16,29 @@ use std::ops::Range;
 const ROUNDS: u32 = 60;
 const MIN_INTERVAL_STEPS: u32 = 50;
 
-/// The cloud grows steadily, and reaches its full size at this share of the way through the fit.
+/// The cloud grows steadily, and reaches its full size at this fraction of the way through the fit.
 const FULL_SIZE_PROGRESS: f32 = 0.5;
 
-/// After this share of the way nothing is split, so that the splats can settle.
+/// After this fraction of the way nothing is split, so that the splats can settle.
 const LAST_SPLIT_PROGRESS: f32 = 0.75;
 
-/// No more than this share of the splats is split in one round.
-const MAX_SPLIT_SHARE: f32 = 0.2;
+/// No more than this fraction of the splats is split in one round.
+const MAX_SPLIT_FRACTION: f32 = 0.2;
 
 /// A splat whose opacity has fallen to this is dropped.
 const FADED_OPACITY: f32 = 0.02;
 
-/// The two children of a split lie this share of the parent's longest axis to either side of it.
+/// The two children of a split lie this fraction of the parent's longest axis to either side of it.
 const CHILD_OFFSET: f32 = 0.8;
 
-/// A child's shares of its parent's longest axis, of the other two axes, and of its opacity.
+/// The factors from a parent to its child: for the longest axis, the other two axes, and the
+/// opacity.
 const CHILD_LENGTH: f32 = 0.6;
 const CHILD_WIDTH: f32 = 0.9;
 const CHILD_OPACITY: f32 = 0.8;
 
-/// Whether a round is due once `step` steps have been taken. The last step always ends with one.
+/// Whether a round is due once `step` steps have been taken. The last step always ends with a
+/// round.
 pub(super) fn is_due(step: u32, settings: &Settings) -> bool {
     let interval = (settings.steps / ROUNDS).max(MIN_INTERVAL_STEPS);
     step.is_multiple_of(interval) || step >= settings.steps
@@ -59,7 +61,7 @@ impl SplatTables<'_> {
             let total_growth = (settings.max_splats as usize).saturating_sub(initial_count);
             let growth_so_far = total_growth as f32 * (progress / FULL_SIZE_PROGRESS).min(1.0);
             let target_count = initial_count + growth_so_far as usize;
-            let max_splits = (self.cloud.count() as f32 * MAX_SPLIT_SHARE) as usize + 1;
+            let max_splits = (self.cloud.count() as f32 * MAX_SPLIT_FRACTION) as usize + 1;
             let shortfall = target_count.saturating_sub(self.cloud.count());
             self.split_worst(shortfall.min(max_splits));
         }
@@ -144,9 +146,9 @@ fn children(parent: &Form) -> [Form; 2] {
     let offset =
         parent.orientation() * Vec3::AXES[longest] * (parent.scale()[longest] * CHILD_OFFSET);
 
-    let mut axis_shares = Vec3::splat(CHILD_WIDTH);
-    axis_shares[longest] = CHILD_LENGTH;
-    let log_scale = parent.log_scale + axis_shares.map(libm::logf);
+    let mut axis_factors = Vec3::splat(CHILD_WIDTH);
+    axis_factors[longest] = CHILD_LENGTH;
+    let log_scale = parent.log_scale + axis_factors.map(libm::logf);
     let opacity_logit = logit(parent.opacity() * CHILD_OPACITY);
 
     [offset, -offset].map(|offset| Form {

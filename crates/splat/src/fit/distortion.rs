@@ -1,7 +1,8 @@
 //! Lens distortion, in the two models that OpenCV defines and that datasets of photographs use.
 //!
-//! A ray's *slope* is its x/z and y/z in camera space. A pinhole camera shows the ray at its slope
-//! times the focal length. A real lens shows it at a slightly different slope.
+//! A ray's *slope* is its x/z and y/z in camera space, which OpenCV calls normalised image
+//! coordinates. A pinhole camera shows the ray at its slope times the focal length. A real lens
+//! shows it at a slightly different slope.
 
 use glam::Vec2;
 use reelwright_util::libm;

@@ -70,7 +70,8 @@ impl Gradient {
     }
 
     /// Writes the loss's derivative with respect to each number in the `row` of the splat of some
-    /// rank. Returns the sum of the sizes of its pixels' gradients, which is high if it fits badly.
+    /// rank. Returns the sum of the magnitudes of its pixels' gradients, which is high if the splat
+    /// fits badly.
     pub fn write_row_gradient(&self, rank: u32, row: &[f32], row_gradient: &mut [f32]) -> f32 {
         let splat = &self.binned.splats[rank as usize];
         let gradient = &self.gradients_by_rank[rank as usize];

@@ -8,8 +8,9 @@ use bytemuck::{Pod, Zeroable};
 pub(super) struct SplatHistory {
     /// How many steps have moved the splat since it was made or split.
     pub updates: u32,
-    /// The sum of the sizes of its pixels' gradients since splats were last split. It is high where
-    /// pixels want different things of one splat, which two could give them.
+    /// The sum of the magnitudes of its pixels' gradients since splats were last split. It is high
+    /// where the gradients of different pixels conflict, so that two splats would fit better than
+    /// one.
     pub split_priority: f32,
     /// One over its distance from the closest camera that has moved it.
     pub max_inverse_distance: f32,

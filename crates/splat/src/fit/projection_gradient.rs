@@ -2,8 +2,8 @@
 //!
 //! This is the chain rule, applied backwards through [`ProjectedSplat::of`]. At an offset d from
 //! the ellipse's centre, `ln alpha = ln opacity - dᵀKd / 2`, where the *conic* K is the inverse of
-//! the ellipse's covariance. A name such as `by_centre` means the derivative of the loss with
-//! respect to the centre. In camera space x is right, y is down and z is depth, and a point's
+//! the ellipse's covariance. A name such as `by_color` means the derivative of the loss with
+//! respect to the colour. In camera space x is right, y is down and z is depth, and a point's
 //! *slope* is its x/z and y/z.
 
 use crate::camera::PinholeCamera;

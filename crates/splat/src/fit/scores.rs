@@ -49,7 +49,8 @@ fn best_psnr_among(others: &[Photo], photo: &Photo) -> Option<f64> {
         .reduce(f64::max)
 }
 
-/// It is `None` if there are no photographs, or if any has no score.
+/// The mean of `score` over `photos`. It is `None` if there are no photographs, or if any has no
+/// score.
 fn mean_score(photos: &[Photo], score: impl Fn(&Photo) -> Option<f64>) -> Option<f64> {
     if photos.is_empty() {
         return None;

@@ -13,8 +13,8 @@ use reelwright_util::{Seed, Srgba};
 
 const INITIAL_OPACITY: f32 = 0.6;
 
-/// A splat's standard deviation starts as [`SIGMA_PER_SPACING`] times the distance to its neighbour
-/// of this rank, so that the splats just cover the surface that they lie on.
+/// A splat's standard deviation starts as [`SIGMA_PER_SPACING`] times the distance to its k-th
+/// nearest neighbour, with this k, so that the splats just cover the surface that they lie on.
 const SPACING_NEIGHBOUR: usize = 3;
 const SIGMA_PER_SPACING: f32 = 0.6;
 
@@ -58,7 +58,8 @@ fn distance_to_closest_camera(position: Vec3, photos: &[Photo]) -> f32 {
         .fold(f32::MAX, f32::min)
 }
 
-/// A channel at exactly 0 or 1 would be clamped, and would have no gradient to move by.
+/// A colour kept just inside 0..1. A channel at exactly 0 or 1 would be clamped, and would have no
+/// gradient to move by.
 fn trainable_color(color: Srgba) -> Vec3 {
     let [red, green, blue, _] = color.0.map(|level| f32::from(level.clamp(1, 254)) / 255.0);
     Vec3::new(red, green, blue)

@@ -1,8 +1,8 @@
 //! Turns slices of splats into items that a back end can draw.
 //!
 //! A *slice* is a picture the size of one tile, to be shown at some depth. Many are packed into one
-//! texture, an *atlas*. Each is mapped onto a square that faces the camera and covers exactly its
-//! own tile, so that every texel lands on one pixel.
+//! texture, an *atlas*. Each is mapped onto a billboard: a square that faces the camera and covers
+//! exactly its own tile, so that every texel lands on one pixel.
 
 use super::slices::Slice;
 use crate::tiles::grid::TILE_PX;
@@ -29,7 +29,8 @@ pub(super) struct PlacedSlice<'a> {
     pub slice: &'a Slice,
 }
 
-/// Items that draw the slices in the order given. `group` keeps their ids apart from other calls.
+/// Items that draw the slices in the order given. `group` keeps their ids distinct from those of
+/// other calls.
 pub(super) fn items(slices: &[PlacedSlice], group: usize, camera: &Camera) -> Vec<Item> {
     let group_id = ItemId::named("scans").nth(group);
     slices

@@ -10,11 +10,11 @@ use crate::tiles::grid::TileGrid;
 use rayon::prelude::*;
 use reelwright_draw::{Item, View};
 
-/// A surface that slopes away is cut each time its distance changes by about this share.
+/// A surface that slopes away is cut each time its distance changes by about this fraction.
 const SLOPE_STEP: f32 = 0.006;
 const MAX_STEPS_PER_ITEM: usize = 6;
 
-/// Cuts that are closer together than this share of their distance are merged.
+/// Cuts that are closer together than this fraction of their distance are merged.
 const MIN_GAP: f32 = 0.002;
 
 /// While a tile has too many cuts, the gap within which they are merged grows by this factor.
@@ -79,7 +79,8 @@ impl DepthCuts {
         });
     }
 
-    /// A surface that writes depth is tested sample by sample, so it gains from several cuts.
+    /// A surface that writes depth is tested sample by sample, so it gets several cuts across its
+    /// range.
     fn add_surface(&mut self, DepthRange { far, near }: DepthRange) {
         let steps = ((near - far) / (near * SLOPE_STEP)) as usize;
         let steps = steps.clamp(1, MAX_STEPS_PER_ITEM);

@@ -1,4 +1,5 @@
-//! Draws scans among the other things in a view, so that each hides the other where it is nearer.
+//! Draws *scans*, which are clouds of splats, among the other things in a view, so that each hides
+//! the other where it is nearer.
 //!
 //! The back ends know nothing of splats. Each tile's splats are blended here into a few *slices*,
 //! which are divided at the depths of whatever else is in that tile. A slice is a small textured

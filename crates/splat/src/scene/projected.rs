@@ -1,4 +1,5 @@
-//! Projects a view's scans through its camera, and adds them to the view's draw list.
+//! Projects a view's *scans*, which are placed clouds of Gaussian splats, through its camera, and
+//! adds them to the view's draw list.
 //!
 //! Projecting and sorting are slow, and depend only on the camera and the scans, so their result
 //! can be cached. Each frame then blends every tile of the picture into *slices*: layers of splats
@@ -20,7 +21,8 @@ use reelwright_stage::PlacedScan;
 use reelwright_util::{Digest, Digester, HeapBytes, PremulRgba};
 use std::sync::OnceLock;
 
-/// Some scans as one camera sees them. While neither moves, one of these serves every frame.
+/// Some scans as one camera sees them. It can be reused for every frame in which neither the scans
+/// nor the camera move.
 pub struct ProjectedScans {
     camera: Camera,
     binned: BinnedSplats,

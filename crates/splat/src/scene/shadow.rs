@@ -1,4 +1,4 @@
-//! The shadows that characters cast on a scan.
+//! The shadows that characters cast on a *scan*: a cloud of Gaussian splats in the scene.
 //!
 //! A scan has no surfaces, so each pixel is taken to be a point at the mean depth of its splats.
 //! That point is tested against *casters*: flat, convex polygons that block a distant light. The
@@ -13,7 +13,8 @@ use reelwright_util::polygon::sides;
 /// A shadow fades out over this distance, because the depth of a scanned surface is not exact.
 const SOFT_EDGE_M: f32 = 0.025;
 
-/// For the same reason, it also falls on points up to this much nearer the light than its caster.
+/// A depth bias: for the same reason, a shadow also falls on points up to this much nearer the
+/// light than its caster.
 const DEPTH_TOLERANCE_M: f32 = 0.12;
 
 /// Some polygons that stand between a scan and one distant light.
@@ -136,7 +137,7 @@ struct Caster {
 }
 
 impl Caster {
-    /// It is `None` if there are no corners.
+    /// The caster with these corners in light space, or `None` if there are no corners.
     fn new(corners_m: &[Vec3]) -> Option<Caster> {
         // The shoelace formula, whose sign says which way round the corners go.
         let twice_area: f32 = sides(corners_m)

@@ -17,7 +17,7 @@ pub(crate) const BLEND_BATCH: usize = 16;
 const PROJECTION_BATCH: usize = 2048;
 
 /// Once the bins would have this many entries in all, the splats behind are dropped. Only a damaged
-/// file has so many that are so large.
+/// file has so many large splats.
 const MAX_BIN_ENTRIES: f64 = (1 << 27) as f64;
 
 /// The splats that show in a picture, ready to be blended tile by tile.

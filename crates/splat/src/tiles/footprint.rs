@@ -12,7 +12,7 @@ use glam::Vec2;
 use reelwright_style::lanes::Lanes;
 use std::ops::Range;
 
-/// No splat hides all that is behind it, so that what is there can still be fitted.
+/// Alpha is clamped to this, so that the splats behind still get a gradient.
 pub(crate) const MAX_ALPHA: f32 = 0.99;
 
 /// The series for eˣ is accurate only near 0, so exponents are divided by this first.
@@ -108,7 +108,7 @@ pub(crate) fn visit_strips<S: Simd>(
         let linear = x_px * (2.0 * conic.y);
 
         // Each row's alpha is one long chain of dependent operations. In a loop of their own, the
-        // processor overlaps several. The remainders change no index, but remove bounds checks.
+        // processor overlaps several. Each `%` changes no index, but removes a bounds check.
         for row in rows.clone() {
             let y_px = first_y_px + ROW_OFFSETS_PX[row % TILE_PX];
             let exponent = constant + (linear + y_px * conic.z) * y_px;

@@ -29,8 +29,12 @@ impl<S: Simd> Transmittance<S> {
     #[inline(always)]
     pub fn absorb(&mut self, strip: usize, alpha: f32x8<S>) -> f32x8<S> {
         let weight = alpha * self.0[strip];
-        let left = self.0[strip] - weight;
-        self.0[strip] = left.if_below(left.filled(NEGLIGIBLE), left.filled(0.0), left);
+        let remaining = self.0[strip] - weight;
+        self.0[strip] = remaining.if_below(
+            remaining.filled(NEGLIGIBLE),
+            remaining.filled(0.0),
+            remaining,
+        );
         weight
     }
 

@@ -108,9 +108,10 @@ pub enum Command {
 }
 
 impl Command {
+    /// Runs the command, and returns the status to exit with.
     pub fn run(&self) -> anyhow::Result<ExitStatus> {
         match self {
-            // These may run to their end and still find something wrong.
+            // These commands choose their own exit status: they may finish and still find a fault.
             Command::Render(args) => return render::render(args),
             Command::Merge(args) => return render::merge(args),
             Command::Preview(args) => return args.run(),
@@ -151,6 +152,7 @@ fn completions(shell: Shell) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
+/// A clap parser for the names of the schemas.
 fn schema_name() -> impl TypedValueParser<Value = SchemaName> {
     let names = SchemaName::ALL.iter().map(|schema| schema.name());
     PossibleValuesParser::new(names).try_map(|name| {

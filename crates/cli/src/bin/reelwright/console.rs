@@ -9,7 +9,7 @@ use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-/// Prints some lines. A reader that stops early, as `head` does, is no failure.
+/// Prints some lines. A reader that stops early, as `head` does, is not an error.
 pub fn print(text: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{}", text.trim_end()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -62,8 +62,9 @@ pub fn print_file_report<T: Serialize>(
     })
 }
 
+/// Writes a message to standard error.
 pub fn tell(text: &str) {
-    // With standard error closed, there is nobody left to tell that this failed.
+    // If standard error is closed, the failure cannot be reported anywhere.
     writeln!(io::stderr(), "{}", text.trim_end()).ok();
 }
 

@@ -5,7 +5,7 @@ use crate::progress::tell_openjd;
 use reelwright::{Code, Diagnostic, Error};
 use std::process::ExitCode;
 
-/// The program's exit statuses. After a signal it exits as `signals` says.
+/// The program's exit statuses. After a signal, the status is 128 plus the signal's number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExitStatus {
     Done = 0,
@@ -33,7 +33,8 @@ impl From<ExitStatus> for ExitCode {
     }
 }
 
-/// Who is reading standard output, and so must be told of a failure in their own format.
+/// The formats in which a failure is also reported on standard output: JSON, and the lines that an
+/// Open Job Description scheduler reads.
 #[derive(Clone, Copy, Default)]
 pub struct Reporting {
     pub json: bool,
@@ -42,8 +43,10 @@ pub struct Reporting {
 
 impl Reporting {
     pub fn json_if(json: bool) -> Reporting {
-        let openjd = false;
-        Reporting { json, openjd }
+        Reporting {
+            json,
+            openjd: false,
+        }
     }
 }
 

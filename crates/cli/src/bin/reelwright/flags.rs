@@ -10,7 +10,7 @@ use reelwright::{Backend, Budget, FrameList, MovieName, Overrides, Size};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-/// More than this is sure to be a slip.
+/// The limit on `--threads`. A larger number is surely a typing error.
 const MAX_THREADS: i64 = 1024;
 
 #[derive(Clone, Copy, ValueEnum)]

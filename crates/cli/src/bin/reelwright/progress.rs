@@ -64,6 +64,8 @@ pub enum ProgressDisplay {
 }
 
 impl ProgressDisplay {
+    /// The display for `style`. With `Auto`, that is a bar on a terminal outside CI, and otherwise
+    /// a log.
     pub fn new(style: ProgressStyle) -> ProgressDisplay {
         if style == ProgressStyle::Openjd {
             let last_percent = Mutex::default();
@@ -126,6 +128,7 @@ fn log_if_due(count: &Count, elapsed: Duration, last_line_at: &Mutex<Instant>) {
     }
 }
 
+/// Prints OpenJD's progress and status lines, if the whole percentage has changed.
 fn tell_if_changed(count: &Count, last_percent: &Mutex<Option<usize>>) {
     let Count { done, total, .. } = *count;
     let percent = 100 * done / total.max(1);

@@ -16,6 +16,7 @@ const DEADLINE: Duration = Duration::from_millis(800);
 /// A shell reports a process that a signal killed as this plus the signal's number.
 const SIGNAL_STATUS_BASE: i32 = 128;
 
+/// The flags that the signal handlers set. Clones share them.
 #[derive(Clone, Default)]
 pub struct Signals {
     /// Set once a signal has come.
@@ -43,7 +44,7 @@ impl Signals {
         Ok(signals)
     }
 
-    /// Ends the process with the status of one that the signal has killed.
+    /// Ends the process with the status that a shell reports for a process which the signal killed.
     pub fn exit(&self) -> ! {
         let number = self.signal_number.load(Ordering::SeqCst);
         std::process::exit(SIGNAL_STATUS_BASE + number as i32)

@@ -1,4 +1,7 @@
 //! `verify`, `diff` and `golden`, which check output and exit with 1 if it is not as it should be.
+//!
+//! A *golden* is a reference picture that was once checked by eye, and a *suite* is a JSON file
+//! that lists jobs and their goldens.
 
 use crate::console::{counted, one_line, print, print_json, warn};
 use crate::exit::{ExitStatus, bad_usage};

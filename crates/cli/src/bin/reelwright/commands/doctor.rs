@@ -3,6 +3,7 @@
 use crate::console::{counted, print};
 use reelwright::{BUILD, Machine};
 
+/// Prints the version, the back ends that can be used, and the version of ffmpeg.
 pub fn run() -> anyhow::Result<()> {
     let machine = Machine::detect();
     let version = env!("CARGO_PKG_VERSION");

@@ -19,6 +19,7 @@ const GLTF_EXAMPLE: &str = "\
 Example:
   reelwright export gltf job.json --scene bridge --out bridge.glb";
 
+/// The values that `--tolerance` accepts.
 const TOLERANCES_PX: RangeInclusive<f32> = 0.05..=8.0;
 
 #[derive(Subcommand)]

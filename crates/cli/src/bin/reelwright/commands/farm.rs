@@ -31,6 +31,7 @@ enum Scheduler {
 }
 
 impl FarmArgs {
+    /// Loads and checks every job, and prints the scheduler's script or template.
     pub fn run(&self) -> anyhow::Result<()> {
         if self.render.no_png {
             tell("warning: `--no-png` is ignored, since a farm's movie is made from its PNGs");
@@ -56,6 +57,7 @@ impl FarmArgs {
         })
     }
 
+    /// One job's frames, with the arguments that render its chunks and that merge them.
     fn episode(&self, file: &Path, job: &Job, overrides: &Overrides) -> anyhow::Result<Episode> {
         let frames = job.frames();
         let Some(frame_list) = FrameList::of(frames.iter().copied()) else {
@@ -113,7 +115,8 @@ impl FarmArgs {
 struct Arguments(Vec<String>);
 
 impl Arguments {
-    /// The value goes in the same word as its flag, so that it cannot be taken for another flag.
+    /// Adds `--flag=value` if there is a value. The value goes in the same word as its flag, so
+    /// that it cannot be taken for another flag.
     fn value(&mut self, flag: &str, value: Option<impl std::fmt::Display>) {
         if let Some(value) = value {
             self.0.push(format!("--{flag}={value}"));

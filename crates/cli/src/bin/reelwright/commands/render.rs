@@ -9,14 +9,16 @@ use clap::{Args, ValueEnum};
 use reelwright::{Batch, Error, Job, JobKind, OutputFile, RenderResult, RunOptions, Scenes};
 use std::path::{Path, PathBuf};
 
+/// Runs `reelwright render`.
 pub fn render(args: &RenderArgs) -> anyhow::Result<ExitStatus> {
     let batch = Batch::new(&args.jobs, args.overrides());
     run_batch(batch, &args.run, Job::run)
 }
 
+/// Runs `reelwright merge`.
 pub fn merge(args: &RenderArgs) -> anyhow::Result<ExitStatus> {
     let mut batch = Batch::new(&args.jobs, args.overrides());
-    // The renders have solved the scenes, and the merge passes their warnings on.
+    // The renders have already run the scenes' scripts, and the merge repeats their warnings.
     batch.scenes = Scenes::None;
     run_batch(batch, &args.run, Job::merge)
 }
@@ -64,6 +66,7 @@ impl PreviewArgs {
 /// [`Job::run`] or [`Job::merge`].
 type Action = fn(&Job, &RunOptions) -> Result<RenderResult, Error>;
 
+/// Applies `action` to each job in turn, and prints the results.
 fn run_batch(mut batch: Batch, flags: &RunFlags, action: Action) -> anyhow::Result<ExitStatus> {
     batch.strict = flags.strict;
     let mut runner = BatchRunner {
@@ -73,7 +76,7 @@ fn run_batch(mut batch: Batch, flags: &RunFlags, action: Action) -> anyhow::Resu
         has_several_jobs: batch.files.len() > 1,
         results: Vec::new(),
     };
-    // A batch must not find its last job bad after a night spent on the others.
+    // Every job is checked first, so that a bad job is not found after hours of rendering.
     if runner.has_several_jobs {
         batch.check()?;
     }
@@ -98,7 +101,7 @@ struct BatchRunner<'a> {
     action: Action,
     signals: Signals,
     has_several_jobs: bool,
-    /// Of the jobs that are done.
+    /// The results of the jobs that are done.
     results: Vec<RenderResult>,
 }
 
@@ -136,6 +139,7 @@ impl BatchRunner<'_> {
         self.signals.exit()
     }
 
+    /// Prints one job's errors and then, without `--json`, its summary or its missing frames.
     fn report(&self, file: &Path, job: &Job, result: &RenderResult) -> anyhow::Result<()> {
         for problem in &result.errors {
             tell_error(problem);
