@@ -1,8 +1,8 @@
 //! The pinhole camera: projection to pixels, rays from pixels, and frustum culling.
 //!
-//! A projected point is written `(x·w, y·w, w)`, where `x` and `y` are in pixels and `w` is the
-//! distance along the line of sight. That form is linear in the world position, so polygons can be
-//! clipped in it before the division by `w`.
+//! A projected point is in homogeneous coordinates, written `(x·w, y·w, w)`, where `x` and `y` are
+//! in pixels and `w` is the distance along the line of sight. That form is linear in the world
+//! position, so polygons can be clipped in it before the division by `w`.
 
 use crate::mesh::Mesh;
 use glam::{Affine3A, DVec3, Mat3, Vec2, Vec3};
@@ -121,15 +121,15 @@ impl Camera {
         )
     }
 
-    /// Whether any of a ball could show in the picture, or within a margin of it.
+    /// Whether any of a bounding sphere could show in the picture, or within a margin of it.
     pub fn may_show_ball(&self, centre_m: Vec3, radius_m: f32, margin_px: f32) -> bool {
         let min_px = Vec2::splat(-margin_px);
         let max_px = self.centre_px() * 2.0 + margin_px;
         self.may_show_ball_within(centre_m, radius_m, min_px, max_px)
     }
 
-    /// Whether any of a ball could show in a rectangle of the picture. It may say yes for a ball
-    /// that just misses a corner, but never says no for one that shows.
+    /// Whether any of a ball could show in a rectangle of the picture. The test is conservative: it
+    /// may pass a ball that just misses a corner, but never fails a ball that shows.
     pub fn may_show_ball_within(
         &self,
         centre_m: Vec3,

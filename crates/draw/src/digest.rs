@@ -1,4 +1,5 @@
-//! The digest of a frame. Frames with equal digests make equal pictures, so only one is drawn.
+//! The digest (content hash) of a frame. Frames with equal digests make equal pictures, so only one
+//! is drawn.
 //!
 //! Three habits keep that true:
 //!

@@ -50,7 +50,7 @@ pub struct BakedLight {
 pub struct Chart {
     /// Unit vectors at right angles. Columns count along the first, and rows along the second.
     pub axes: [Vec3; 3],
-    /// The least and the greatest coordinates of the faces along those axes.
+    /// The minimum and maximum coordinates of the faces along those axes.
     pub bounds_m: [Vec3; 2],
     /// The coordinates of the first texel's centre along the first two axes.
     pub first_m: Vec2,

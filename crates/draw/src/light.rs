@@ -70,9 +70,9 @@ pub struct CelLook {
     pub bands: f32,
     /// The colour that shadows lean toward.
     pub shadow_tint: LinearRgb,
-    /// The strength of specular highlights on curved surfaces.
+    /// The strength of specular highlights on curved surfaces, from 0 (none) to 1.
     pub highlight: f32,
-    /// The strength of the rim light on curved surfaces.
+    /// The strength of the rim light on curved surfaces, from 0 (none) to 1.
     pub rim: f32,
     /// The colour of distance haze, in encoded sRGB.
     pub haze_color: Vec3,

@@ -89,7 +89,7 @@ impl Mesh {
         &self.edges
     }
 
-    /// The centre and the radius of a ball that holds the whole mesh.
+    /// The centre and the radius of the mesh's bounding sphere.
     pub fn bounding_ball_m(&self) -> (Vec3, f32) {
         (self.centre_m, self.radius_m)
     }
@@ -153,6 +153,7 @@ impl MeshBuilder {
         (centre_m, distances_m.fold(0.0, f32::max))
     }
 
+    /// Finishes the mesh, and computes its bounding sphere and its digest.
     pub fn build(mut self) -> Mesh {
         self.vertices.shrink_to_fit();
         self.faces.shrink_to_fit();

@@ -181,7 +181,7 @@ impl Path {
         }
     }
 
-    /// The least and the greatest coordinates of its points and handles, which enclose its curves.
+    /// The minimum and maximum coordinates of its points and handles, which enclose its curves.
     pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
         let knots = self.contours.iter().flat_map(|contour| &contour.knots);
         bounds_of(knots.flat_map(|knot| [knot.handle_in, knot.point, knot.handle_out]))
@@ -204,7 +204,7 @@ impl From<Contour> for Path {
     }
 }
 
-/// The least and the greatest coordinates of some points, if there are any.
+/// The minimum and maximum coordinates of some points, if there are any.
 pub(crate) fn bounds_of(mut points: impl Iterator<Item = Vec2>) -> Option<(Vec2, Vec2)> {
     let first = points.next()?;
     Some(points.fold((first, first), |(min, max), point| {

@@ -124,13 +124,13 @@ impl Region {
             .sum()
     }
 
-    /// Its least and its greatest coordinates, unless it is empty.
+    /// Its minimum and maximum coordinates, unless it is empty.
     pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
         bounds_of(self.outlines.iter().flatten().copied())
     }
 
-    /// Whether a point is inside, which it is if a ray from it toward +X crosses an odd number of
-    /// sides.
+    /// Whether a point is inside, by the even-odd rule: it is if a ray from it toward +X crosses an
+    /// odd number of sides.
     pub fn contains(&self, point: Vec2) -> bool {
         let mut is_inside = false;
         for (a, b) in self.outlines.iter().flat_map(|outline| sides(outline)) {

@@ -1,7 +1,8 @@
 //! The decoded files that the elements of one set or prop name: models, scans and decals' artwork.
 //!
-//! This crate opens no file. Whoever loads a job fills in an [`Assets`] for each list of elements,
-//! and an element is known by its index in that list.
+//! An *element* is one object of a set or a prop. This crate opens no file. Whoever loads a job
+//! fills in an [`Assets`] for each list of elements, and an element is known by its index in that
+//! list.
 
 use reelwright_formats::Artwork;
 use reelwright_formats::model::Model;
@@ -65,7 +66,7 @@ impl Assets {
         }
     }
 
-    /// Covers the contents of every file, and which element names it.
+    /// A digest of the contents of every file, and which element names it.
     pub fn files_digest(&self) -> Digest {
         let mut digester = Digester::default();
         for (&element, digests) in &self.file_digests {

@@ -25,7 +25,7 @@ const NO_LIGHT: DirectionalLight = DirectionalLight {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Illumination {
     pub lights: Lights,
-    /// How much of the key a cast shadow takes away. It is 0 or 1, except during a blend.
+    /// The fraction of the key light that a cast shadow takes away: 0 or 1, except during a blend.
     pub shadow_strength: f32,
 }
 
@@ -59,28 +59,28 @@ impl Illumination {
         }
     }
 
-    /// The light that is `share` of the way from this to `other`. Distant lights swing round and
+    /// The light that is `fraction` of the way from this to `other`. Distant lights swing round and
     /// change colour. Practicals stay where they are, and one set fades out as the other fades in.
-    pub fn blended(&self, other: &Illumination, share: f32) -> Illumination {
-        if share <= 0.0 {
+    pub fn blended(&self, other: &Illumination, fraction: f32) -> Illumination {
+        if fraction <= 0.0 {
             return self.clone();
         }
-        if share >= 1.0 {
+        if fraction >= 1.0 {
             return other.clone();
         }
 
         let from = &self.lights;
         let to = &other.lights;
-        let fading_in = dimmed(&to.practicals, share);
-        let fading_out = dimmed(&from.practicals, 1.0 - share);
+        let fading_in = dimmed(&to.practicals, fraction);
+        let fading_out = dimmed(&from.practicals, 1.0 - fraction);
         let lights = Lights {
-            key: swung(from.key, to.key, share),
-            fill: swung(from.fill, to.fill, share),
-            rim: swung(from.rim, to.rim, share),
-            ambient: from.ambient.lerp(to.ambient, share),
+            key: swung(from.key, to.key, fraction),
+            fill: swung(from.fill, to.fill, fraction),
+            rim: swung(from.rim, to.rim, fraction),
+            ambient: from.ambient.lerp(to.ambient, fraction),
             practicals: fading_in.chain(fading_out).collect(),
         };
-        let shadow_strength = lerp(self.shadow_strength, other.shadow_strength, share);
+        let shadow_strength = lerp(self.shadow_strength, other.shadow_strength, fraction);
         Illumination {
             lights,
             shadow_strength,
@@ -113,23 +113,26 @@ fn practical(lamp: &PracticalLight, placing: &Placing) -> Option<Practical> {
     })
 }
 
-fn dimmed(lamps: &[Practical], share: f32) -> impl Iterator<Item = Practical> {
+fn dimmed(lamps: &[Practical], fraction: f32) -> impl Iterator<Item = Practical> {
     lamps.iter().map(move |lamp| Practical {
-        color: lamp.color * share,
+        color: lamp.color * fraction,
         ..*lamp
     })
 }
 
-fn swung(from: DirectionalLight, to: DirectionalLight, share: f32) -> DirectionalLight {
-    // A direction that does not change keeps its very bits, so the shadows cut for it still apply.
+/// Interpolates two distant lights: the direction by slerp, and the colour linearly.
+fn swung(from: DirectionalLight, to: DirectionalLight, fraction: f32) -> DirectionalLight {
+    // A direction that does not change is kept bit for bit, so the shadows cut for it still apply.
     let toward = if from.toward == to.toward {
         from.toward
     } else {
-        from.toward.slerp(to.toward, share).normalize_or(to.toward)
+        from.toward
+            .slerp(to.toward, fraction)
+            .normalize_or(to.toward)
     };
     DirectionalLight {
         toward,
-        color: from.color.lerp(to.color, share),
+        color: from.color.lerp(to.color, fraction),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Takes values from ranges, so that both ends of a drawing's random choice can be one constant.
+//! Picks random and interpolated values from ranges, so that one constant can hold both limits.
 
 use reelwright_util::Seed;
 use reelwright_util::math::lerp;
@@ -12,7 +12,7 @@ pub(crate) fn pick(seed: Seed, range: Range<f32>) -> f32 {
     seed.range(range.start, range.end)
 }
 
-/// The value that is `share` of the way from the start of `range` to its end.
-pub(crate) fn along(range: Range<f32>, share: f32) -> f32 {
-    lerp(range.start, range.end, share)
+/// The value that is `fraction` of the way from the start of `range` to its end.
+pub(crate) fn along(range: Range<f32>, fraction: f32) -> f32 {
+    lerp(range.start, range.end, fraction)
 }

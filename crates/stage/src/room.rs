@@ -1,6 +1,6 @@
 //! Measures a whole set: the space that an interior encloses, and where the action is likely to be.
 //!
-//! A box is given as its least and its greatest corner, in the world.
+//! A box is given as its minimum and maximum corners, in the world.
 
 use crate::geometry::Aabb;
 use crate::layout::Placing;
@@ -11,8 +11,9 @@ const HEAD_HEIGHT_M: f32 = 1.5;
 /// In an exterior, the action is taken to be this far in front of the scenery.
 const IN_FRONT_M: f32 = 3.0;
 
-/// The box that an interior encloses. Whatever the set does not state is taken from its elements.
-/// `None` for an exterior, and for an interior that has neither elements nor a floor plan.
+/// The box that an interior encloses. Whatever the set does not state is taken from its elements,
+/// which are the objects in it. `None` for an exterior, and for an interior that has neither
+/// elements nor a floor plan.
 pub fn room_m(set: &Set, placing: &Placing) -> Option<(Vec3, Vec3)> {
     if !set.is_interior() {
         return None;

@@ -1,4 +1,4 @@
-//! Scans: clouds of Gaussian splats that stand in a set as elements.
+//! Scans: clouds of Gaussian splats that stand in a set as *elements*, beside its other objects.
 //!
 //! A splat is a soft, coloured ellipsoid, and a scan of a real place has up to millions of them.
 //! They have no faces, so a scan blocks no light and no line of sight. *File space* is the space of
@@ -24,13 +24,13 @@ pub struct Scan {
     /// The metres in one of the file's units.
     pub scale: f32,
     element_from_file: Mat3,
-    /// The least and the greatest corner of the box whose splats are kept, in the element's space.
+    /// The minimum and maximum corners of the box whose splats are kept, in the element's space.
     crop_m: Option<[Vec3; 2]>,
     color: Srgba,
     opacity: f32,
 }
 
-/// The least and the greatest corner of the box round most of some splats' centres. The outermost
+/// The minimum and maximum corners of the box round most of some splats' centres. The outermost
 /// are left out, since the splats of a sky may be miles off.
 pub fn core_bounds(centres: &[Vec3]) -> [Vec3; 2] {
     bounds_without(centres, centres.len() / SPLATS_PER_OUTLIER)
@@ -51,6 +51,7 @@ fn upright_from_file(up_axis: UpAxis) -> Mat3 {
 }
 
 impl Scan {
+    /// Applies an element's `up`, `scale` and `crop` to the cloud from its file.
     pub fn new(element: &Element, cloud: Arc<Cloud>) -> Scan {
         let params = &element.params;
         let scale = params.scale.unwrap_or(1.0);

@@ -1,8 +1,9 @@
 //! Lists the items that one camera sees of a built set, in one light.
 //!
-//! They are the faces and ink of its solids, its decals, its damage marks, and the shadows that the
-//! key light casts on all of those. A shadow is an item too: a copy of part of a surface, laid over
-//! it and shaded without the key.
+//! The items are the faces and the *ink* (outlines) of the set's solids, its decals, its damage
+//! *marks* (cracks, scorches, dents and stains), and the shadows that the key light casts. A shadow
+//! is an item too: a copy of part of a surface, laid over it and shaded without the key. An
+//! *element* is one object of the set, and a *part* is one solid or decal of an element.
 
 use crate::assembly::{DECAL_DEPTH, Part, PartItem, shadow_depth};
 use crate::layout::Selection;
@@ -94,7 +95,7 @@ struct Surfaces {
 
 /// One layer of a damage mark that the camera can see.
 struct PlacedMarkLayer {
-    /// The layer as a receiver of shadows, unless it needs none.
+    /// The layer as a receiver of shadows. `None` if the layer only darkens, or is emissive.
     receiver: Option<Part>,
     is_finished: bool,
     /// The layer itself, and then the shadows on it.
@@ -171,8 +172,8 @@ impl View<'_> {
                       other_element,
                   }| {
                 let part = &assembly.solids[*solid];
-                // The line where two solids meet needs both to be there, but only its own to be
-                // chosen.
+                // The line where two solids meet is drawn if both are visible, and the solid that
+                // owns the line is selected.
                 let is_drawn = self.shows(part.element) && other_element.is_none_or(is_there);
                 is_drawn.then(|| self.textured_and_lit(item.clone(), part))
             },

@@ -1,4 +1,5 @@
-//! A solid: a mesh of one colour, in its element's own space. An element is made of one or more.
+//! A solid: a mesh of one colour, in its element's own space. An *element*, which is one object of
+//! a set or a prop, is made of one or more solids.
 
 use reelwright_draw::{Camera, CelSurface, Item, Material, Mesh};
 use reelwright_formats::model::ModelTexture;
@@ -10,10 +11,10 @@ pub(crate) struct Solid {
     pub mesh: Arc<Mesh>,
     /// Whether the mesh is known to be closed and convex.
     pub convex: bool,
-    /// It tints the texture, if there is one.
+    /// If there is a texture, this colour tints it.
     pub color: Srgba,
-    /// The width of its ink line, as a share of the style's width for sets.
-    pub ink_share: f32,
+    /// The width of its outline, as a fraction of the style's width for sets. At 0 there is none.
+    pub ink_width_scale: f32,
     /// How far it shows its own colour whatever the light, from 0 to 1.
     pub emissive: f32,
     pub texture: Option<Arc<SolidTexture>>,
@@ -26,7 +27,7 @@ impl Solid {
             mesh,
             convex: false,
             color,
-            ink_share: 0.0,
+            ink_width_scale: 0.0,
             emissive: 0.0,
             texture: None,
         }

@@ -1,6 +1,7 @@
 //! A stage: a set that is built once, and can then be seen from any camera in any light.
 //!
-//! It is the set at one moment. A set whose elements move is built again for each drawing.
+//! A stage is the set at one moment. If any of the set's objects, its *elements*, move, the stage
+//! is built again for each new pose of them.
 
 use crate::assembly::{Assembly, PartItem, ScreenView, set_id};
 use crate::backdrop::Backdrop;
@@ -31,7 +32,7 @@ pub struct Stage {
 /// One of a set's lighting presets.
 struct Preset {
     light: Illumination,
-    /// They are cut when a frame first uses the preset.
+    /// The key light's shadows, which are computed when a frame first uses the preset.
     shadows: OnceLock<Shadows>,
 }
 
@@ -69,7 +70,8 @@ impl Stage {
         &self.assembly
     }
 
-    /// The light of the set's lighting preset with this index. A set that lists none has one.
+    /// The light of the set's lighting preset with this index. A set that lists no presets has a
+    /// default one, at index 0.
     pub fn preset(&self, index: usize) -> &Illumination {
         &self.presets[index].light
     }
@@ -159,7 +161,7 @@ impl Stage {
 /// The meshes of solids are the layout's, and the backdrop is cached apart, so neither is counted.
 impl HeapBytes for Stage {
     fn heap_bytes(&self) -> usize {
-        // Shadows are cut after this is asked. They are taken to weigh as much as what casts them.
+        // Shadows are computed lazily, so their size is estimated as that of the assembly.
         2 * self.assembly.heap_bytes() + size_of_val(self.items.as_slice())
     }
 }

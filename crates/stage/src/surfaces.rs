@@ -1,6 +1,7 @@
 //! A set as a ray tracer needs it: the opaque solids that never move, and the solids of glass.
 //!
-//! Lightmaps and reflections are traced once for many frames, so they leave out whatever moves.
+//! Lightmaps and reflections are traced once for many frames, so they leave out whatever moves. An
+//! *element* is one object of the set, and is made of one or more solids.
 
 use crate::assembly::{Assembly, CEILING_NORMAL, Part};
 use crate::layout::{PlacedElement, Placing, Selection};
@@ -62,8 +63,8 @@ impl GlassSolid {
     }
 }
 
-/// The opaque solids of the chosen elements, other than those that the placing was given a move
-/// for, and their descendants.
+/// The opaque solids of the selected elements that never move. An element counts as moving if
+/// `placing` was given a move for it or for one of its ancestors.
 pub fn static_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> Vec<Surface> {
     let assembly = Assembly::of_set(set, placing);
     let mut surfaces = Vec::new();

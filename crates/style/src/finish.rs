@@ -36,10 +36,13 @@ struct Octave {
 pub struct Finish {
     /// The whole colour grade, baked into one look-up table.
     grade: Option<Arc<Texture>>,
+    /// How much darker the corners are than the centre, from 0 (no vignette) to 1.
     vignette: f32,
+    /// The difference between the darkest grain and the lightest, where white is 1. 0 is no grain.
     grain: f32,
     /// Each grain is `1 << grain_cell_shift` pixels across.
     grain_cell_shift: u32,
+    /// The furthest that gate weave moves the picture. At 0 the picture is steady.
     max_weave_px: f32,
     /// How far red moves outward, and blue inward, as a fraction of the distance from the centre.
     aberration_spread: f32,

@@ -125,13 +125,13 @@ impl<S: Simd> Lanes for f32x8<S> {
     }
 }
 
-/// A 3D vector or an RGB colour in each lane: all the x's, then all the y's, then all the z's.
-/// `+`, `-` and `*` work on each component by itself.
+/// A 3D vector or an RGB colour in each lane, as a structure of arrays: all the x's, then all the
+/// y's, then all the z's. `+`, `-` and `*` work on each component by itself.
 #[derive(Clone, Copy, Debug)]
 pub struct Triple<V>(pub V, pub V, pub V);
 
 impl<V: Lanes> Triple<V> {
-    /// `value` in every lane. `like` gives only the kind of vector, as in [`Lanes::filled`].
+    /// `value` in every lane. `like` only selects the SIMD type, as in [`Lanes::filled`].
     #[inline(always)]
     pub fn splat(like: V, value: Vec3) -> Self {
         Triple(

@@ -12,7 +12,7 @@
 //! | [`lightmap`]     | indirect light that was traced beforehand                |
 //! | [`srgb`]         | from linear light to encoded colour                      |
 //! | [`screen_light`] | ambient occlusion and bounce, from [`depth_normals`]     |
-//! | [`brushwork`]    | painted texture                                          |
+//! | [`brushwork`]    | a procedural texture of brush strokes                    |
 //! | [`haze`]         | fading with distance                                     |
 //! | [`grade`]        | colour grading of the finished picture                   |
 //! | [`post`]         | vignette and film grain                                  |

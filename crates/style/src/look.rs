@@ -1,5 +1,9 @@
-//! A style document's settings for lines, shading, paint and haze, scaled to the size of the
+//! A style document's settings for lines, shading, brushwork and haze, scaled to the size of the
 //! output. Sets, characters and effects all take their materials and their ink from here.
+//!
+//! *Ink* is the colour of the outline round a shape, and the *fill* is the colour inside it.
+//! *Brushwork* is a procedural texture of brush strokes, which the document calls `paint`. *Haze*
+//! is distance fog. An *element* is one object of a set.
 
 use crate::haze::haze;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
@@ -7,8 +11,8 @@ use reelwright_draw::{Brushwork, CelLook, CelSurface, Material};
 use reelwright_spec::doc::{GroundShadow, LineColor, ShadingModel, Style};
 use reelwright_util::{LinearRgb, Seed, SizePx, Srgba};
 
-/// What a fill is multiplied by, in linear light, to make an ink of its own colour. It leans to red
-/// and blue, as coloured ink does.
+/// When ink is derived from the fill, the fill is multiplied by this, in linear light. It leans to
+/// red and blue, as coloured ink does.
 const INK_FROM_FILL: LinearRgb = Vec3::new(0.17, 0.12, 0.16);
 
 /// The directions along a brush stroke and across it, in an element's own space. They are askew to
@@ -21,34 +25,37 @@ const MAX_STROKE_SHIFT: f32 = 32.0;
 /// A style, with its sizes in pixels of the output.
 #[derive(Clone, Copy, Debug)]
 pub struct Look {
-    /// Whether lights are used at all.
+    /// Cel shading, or flat colour with no lighting.
     pub model: ShadingModel,
     /// What the back ends need for cel shading.
     pub cel: CelLook,
-    /// The width of the outlines on characters.
+    /// The width of the outlines on characters. At 0 there are none.
     pub character_line_px: f32,
-    /// The width of the outlines on sets and effects.
+    /// The width of the outlines on sets and effects. At 0 there are none.
     pub set_line_px: f32,
-    /// How far lines *boil*, which is to wobble from one drawing to the next.
+    /// *Line boil*: how far characters' outlines wobble over time, as hand-drawn lines do. At 0
+    /// they are steady.
     pub boil_px: f32,
-    /// How much a limb narrows toward its end.
+    /// The fraction of its width that a limb loses toward its end, from 0 (an even tube) to 0.7.
     pub limb_taper: f32,
-    /// How much moving things squash and stretch.
+    /// The amount of squash and stretch on moving things, from 0 (none) to 1.
     pub squash: f32,
     /// The kind of shadow under a character.
     pub ground_shadow: GroundShadow,
     /// Beyond this distance, a set's outlines get thinner. It is `f32::MAX` if they never do.
     pub set_line_thins_from_m: f32,
-    /// The colour of haze. It is opaque.
+    /// The opaque colour that distant things fade to.
     pub haze: Srgba,
-    /// The strength of the brushwork on backdrops.
+    /// The strength of the brushwork on backdrops, from 0 (none) to 1.
     pub backdrop_paint: f32,
-    /// The strength of the brushwork on a set's surfaces.
-    surface_paint: f32,
+    /// The strength of the brushwork on a set's surfaces, from 0 (none) to 1.
+    surface_brushwork: f32,
+    /// One ink for every shape, or each shape's own fill, darkened.
     line_color: LineColor,
 }
 
 impl Look {
+    /// Scales a style to an output of this size.
     pub fn new(style: &Style, size: SizePx) -> Look {
         let Style { shading, line, .. } = style;
 
@@ -82,13 +89,14 @@ impl Look {
             set_line_thins_from_m,
             haze,
             backdrop_paint: style.paint.backdrop,
-            surface_paint: style.paint.surfaces,
+            surface_brushwork: style.paint.surfaces,
             line_color: line.color,
         }
     }
 
-    /// The material of a surface of the set. `key_share` is how much of the key light reaches it: 1
-    /// in the open, and 0 in a cast shadow.
+    /// The material of a surface of the set. `emissive` is from 0 (lit normally) to 1 (shows
+    /// `color` in any light). `key_share` is the fraction of the key (main) light that reaches the
+    /// surface: 1 in the open, and 0 in a cast shadow.
     pub fn surface(
         &self,
         color: Srgba,
@@ -100,7 +108,7 @@ impl Look {
             brushwork,
             ..CelSurface::unlit(color)
         };
-        // Only the cel material applies these, so even a flat style may need it.
+        // Only the cel material draws haze and brushwork, so even a flat style may need it.
         let has_haze_or_brushwork = self.cel.haze_per_m > 0.0 || brushwork.strength > 0.0;
 
         match self.model {
@@ -114,9 +122,9 @@ impl Look {
         }
     }
 
-    /// The painted texture of one element of a set. It stays fixed to the element as that moves.
+    /// The brushwork on one element of a set. The strokes stay fixed to the element as it moves.
     pub fn brushwork(&self, world_from_element: &Affine3A, seed: Seed) -> Brushwork {
-        if self.surface_paint == 0.0 {
+        if self.surface_brushwork == 0.0 {
             return Brushwork::default();
         }
 
@@ -130,7 +138,7 @@ impl Look {
         );
 
         Brushwork {
-            strength: self.surface_paint,
+            strength: self.surface_brushwork,
             axes,
             offset: shift_strokes - origin_strokes,
         }

@@ -7,9 +7,10 @@
 //!
 //! 1. **Search.** Each texel looks at a few others, its *taps*, and adds up how much they occlude
 //!    it and light it. The sixteen texels of a 4×4 square all use different taps.
-//! 2. **Blur.** Averaging over exactly such a square removes the pattern, with no need of earlier
-//!    frames. Only texels on the same surface are averaged.
-//! 3. **Apply.** While a pixel is shaded, it interpolates the texels that lie in its own plane.
+//! 2. **Blur.** A bilateral blur over exactly such a square removes the pattern, with no need of
+//!    earlier frames. Only texels on the same surface are averaged.
+//! 3. **Apply.** While a pixel is shaded, it interpolates the texels that lie in its own plane
+//!    (depth-aware upsampling).
 //!
 //! Offsets and normals are in world space.
 

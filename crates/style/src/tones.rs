@@ -1,8 +1,9 @@
 //! Lights characters and particles, which are not shaded pixel by pixel as the set is.
 //!
-//! They are drawn in just two tones, lit and shaded, with an optional rim of light along one edge.
-//! This file works those tones out from the lights at the place where one stands. The *key* is the
-//! scene's main light, the *fill* lifts its shadows, and a *practical* is a lamp on the set.
+//! Both are drawn in just two tones, lit and shaded, with an optional rim of light along one edge.
+//! This file works those tones out from the lights at the place where the character or particle is.
+//! The *key* is the scene's main light, the *fill* lifts its shadows, and a *practical* is a lamp
+//! on the set.
 
 use crate::cel;
 use crate::look::Look;
@@ -67,7 +68,7 @@ impl Look {
 
     /// The tones of a 3D figure that reaches from `hips_m` to `head_m`.
     ///
-    /// It also returns the strongest practical, if any reaches the figure. That one's `color` is
+    /// It also returns the strongest practical, if any reaches the figure. That lamp's `color` is
     /// the extra light on the side that faces it.
     pub fn figure_tones(
         &self,

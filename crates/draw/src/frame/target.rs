@@ -30,7 +30,8 @@ pub enum TargetName {
     /// The same scenery in colour, at the size of its depth-normal buffer. Bounced light takes its
     /// colours from this.
     BounceSource(ItemId),
-    /// The ambient occlusion and bounced light that are computed from those two targets.
+    /// The ambient occlusion and bounced light that are computed from the same scenery's
+    /// `DepthNormals` and `BounceSource`.
     ScreenLight(ItemId),
 }
 

@@ -1,8 +1,9 @@
-//! Lowers a tree of vector art to polygons.
+//! Lowers (converts) a tree of vector art to the polygons that back ends draw.
 //!
-//! Fills are tessellated into triangles, and gradients become textures. A clip is drawn before its
-//! group to raise the clip level, and after it to lower the level again. A translucent group is
-//! *isolated*: it is drawn on a layer of its own, which is then blended as one picture.
+//! Fills are tessellated into triangles, and gradients become textures. Clipping works like a
+//! stencil buffer: a clip's shape is drawn before its group to raise the *clip level*, and after
+//! the group to reduce the level again. A translucent group is *isolated*: it is drawn on a layer
+//! of its own, which is then blended as one picture.
 
 use super::art_space::{ArtSpace, CURVE_TOLERANCE_PX};
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};

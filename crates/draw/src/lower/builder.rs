@@ -1,4 +1,8 @@
 //! Builds a layer from convex polygons: clips each one, snaps it to the grid, and batches it.
+//!
+//! A *layer* is one picture for a back end to draw. A *batch* is a run of its polygons that have
+//! the same *paint* (source of colour), like one draw call. A *varying* is a value at a corner that
+//! is interpolated across the polygon. `w` is the distance along the line of sight.
 
 use super::clip::Frustum;
 use super::corner::{Corner, DEPTH_AT_ONE_METRE, FIRST_SAMPLE_PX, SUBPIXELS};

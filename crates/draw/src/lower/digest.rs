@@ -1,5 +1,6 @@
-//! Digests of the parts of a layer. With them a back end can tell which parts of its picture have
-//! changed since the last frame, and draw only those again.
+//! Digests (content hashes) of the parts of a *layer*, one picture for a back end to draw. With
+//! them a back end can tell which parts of its picture have changed since the last frame, and draw
+//! only those again.
 
 use super::layer::{Batch, Layer, Lighting};
 use super::paint::{DrawState, Paint};

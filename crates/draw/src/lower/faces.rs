@@ -1,4 +1,4 @@
-//! Lowers the faces of a mesh: culls those that face away, and projects the rest.
+//! Lowers the faces of a mesh to screen polygons: culls back faces, and projects the rest.
 //!
 //! *Eye space* has the world's axes, with the camera at its origin. It is computed in `f64`, so
 //! that faces which share a corner still meet when they are far from the world's origin.
@@ -15,9 +15,9 @@ use glam::{DAffine3, DVec2, DVec3, Vec3, Vec4};
 use reelwright_util::PremulRgba;
 use std::sync::Arc;
 
-/// Each depth layer brings a face forward by as much as its depth changes over this distance on the
-/// screen. Snapping errs by only 1/512 of a pixel, so this settles the order of coplanar faces at
-/// any angle, yet is too small to see.
+/// Slope-scaled depth bias, against z-fighting. Each depth layer brings a face forward by as much
+/// as its depth changes over this distance on the screen. Snapping errs by only 1/512 of a pixel,
+/// so this settles the order of coplanar faces at any angle, yet is too small to see.
 const LAYER_BIAS_PX: f64 = 1.0 / 32.0;
 /// Each layer also brings it forward by this fraction of its distance. That covers rounding where
 /// the face is square to the camera, and so has no slope.

@@ -1,14 +1,14 @@
-//! Lowers the edges of a mesh to ink lines, whose width on the screen is constant until they are
-//! far away.
+//! Turns the edges of a mesh into polygons that draw its *ink* (outlines), whose width on the
+//! screen is constant until they are far away.
 //!
 //! A line is drawn as a ribbon that is wider than the edge, so the faces beside the edge would hide
 //! parts of it. Moving the whole line forward would cure that, but would also show it through thin
 //! things in front. So the ribbon is folded along its middle, and each half lies on the face beside
 //! it.
 //!
-//! Depth is handled here as `1/w`, which is linear across the screen. A *gain* is an increase in
-//! `1/w`, and so a move toward the camera. A *slope* is the distance that a surface comes forward
-//! for each unit of distance sideways.
+//! Depth is handled here as `1/w`, where `w` is the distance along the line of sight, since `1/w`
+//! is linear across the screen. A *gain* is an increase in `1/w`, and so a move toward the camera.
+//! A *slope* is the distance that a surface comes forward for each unit of distance sideways.
 
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};
 use super::clip::Frustum;
@@ -204,8 +204,8 @@ impl<'a> Ribbon<'a> {
         // A slight fold is flattened against its nearer half, which halves the work of drawing it.
         let nearer_gain = halves[0].gain.max(halves[1].gain);
         let fold_gain = nearer_gain.min(self.max_gain_across(&self.start, f64::MAX));
-        let least_inverse_w = self.start.inverse_w.min(self.end.inverse_w);
-        if fold_gain <= MAX_UNFOLDED_SLOPE * self.gain_per_slope * least_inverse_w {
+        let min_inverse_w = self.start.inverse_w.min(self.end.inverse_w);
+        if fold_gain <= MAX_UNFOLDED_SLOPE * self.gain_per_slope * min_inverse_w {
             self.add_flat(builder, nearer_gain);
         } else {
             self.add_folded(builder, halves);

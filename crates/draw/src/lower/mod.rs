@@ -1,4 +1,5 @@
-//! Lowers a [`Frame`](crate::Frame) to [`Layer`]s of convex polygons on the pixel grid.
+//! *Lowers* a [`Frame`](crate::Frame) to [`Layer`]s of convex polygons on the pixel grid, much as a
+//! compiler lowers a program to simpler instructions.
 //!
 //! Projection, culling, clipping, snapping, depth bias, ink and tessellation all happen here, once,
 //! for both back ends. The CPU and the GPU then start from the same integer corners, so they cover

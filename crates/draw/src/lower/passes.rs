@@ -1,4 +1,5 @@
-//! Walks a frame's passes in order, and collects the layers that they become.
+//! Walks a frame's passes in order, and *lowers* each: converts it to *layers*, which are pictures
+//! made of convex polygons that a back end can draw.
 
 use super::builder::LayerBuilder;
 use super::layer::{Layer, TargetLayers};

@@ -1,4 +1,4 @@
-//! Lowers a line of constant width, with round joins and caps, to convex polygons.
+//! Converts a line of constant width, with round joins and caps, to convex polygons.
 //!
 //! Each segment becomes one polygon, and each join or cap a fan of triangles. These overlap, so the
 //! line must be opaque. Everything here is in pixels.

@@ -1,4 +1,5 @@
-//! Lowers a 3D view, either in colour or as a depth-normal buffer.
+//! Lowers (converts) a 3D view to a *layer* of screen polygons for a back end to draw, either in
+//! colour or as a buffer of depths and normals.
 
 use super::builder::LayerBuilder;
 use super::corner::FIRST_SAMPLE_PX;

@@ -1,7 +1,7 @@
 //! Gives each chart of a lightmap its texels, and packs the charts into one texture, the *atlas*.
 //!
-//! A chart is a rectangle of texels that is projected on to some faces of one solid. Texels are
-//! numbered chart by chart, and within a chart along its rows.
+//! A chart is a rectangle of texels that is projected on to some faces of one solid, which are its
+//! *facets*. Texels are numbered chart by chart, and within a chart along its rows.
 
 use super::charts::{bounds_along_m, group_facets, orient_chart};
 use crate::trace::Tracer;
@@ -12,16 +12,16 @@ use std::cmp::Reverse;
 
 /// Texels are made larger, by this factor at a time, until there are no more than this many.
 const TEXEL_GROWTH: f32 = 1.1;
-const MOST_TEXELS: usize = 150_000;
+const MAX_TEXELS: usize = 150_000;
 
 /// The most texels along one side of a chart.
-const LONGEST_SIDE: f32 = 1024.0;
+const MAX_CHART_SIDE: f32 = 1024.0;
 /// The fewest steps between texels from one side of a chart to the other. Light varies over a
 /// curved surface, however small that is.
-const FEWEST_FLAT_STEPS: f32 = 1.0;
-const FEWEST_CURVED_STEPS: f32 = 3.0;
+const MIN_FLAT_STEPS: f32 = 1.0;
+const MIN_CURVED_STEPS: f32 = 3.0;
 /// Keeps a division finite for a chart that has no width.
-const LEAST_STEP_M: f32 = 1e-4;
+const MIN_STEP_M: f32 = 1e-4;
 
 /// Where every face of a set is in its lightmap.
 pub(super) struct Atlas {
@@ -51,7 +51,8 @@ fn texels_in_all(charts: &[Chart]) -> usize {
 }
 
 impl Atlas {
-    /// Only what is within the box `reach_m` has texels. Those on its border stretch on beyond it.
+    /// Lays out and packs the charts of a set, with texels about `texel_m` across. Only what is
+    /// within the box `reach_m` has texels. Points beyond the box use the texels on its border.
     pub fn new(tracer: &Tracer, reach_m: (Vec3, Vec3), texel_m: f32) -> Atlas {
         let facets = group_facets(tracer);
         let extents: Vec<_> = facets
@@ -98,7 +99,7 @@ struct Extent {
     /// Along the chart's first two axes: where its texels start, and how far they run.
     start_m: Vec2,
     size_m: Vec2,
-    fewest_steps: f32,
+    min_steps: f32,
 }
 
 impl Extent {
@@ -114,16 +115,16 @@ impl Extent {
         });
 
         let is_curved = tracer.facets.all[group[0]].is_curved;
-        let fewest_steps = if is_curved {
-            FEWEST_CURVED_STEPS
+        let min_steps = if is_curved {
+            MIN_CURVED_STEPS
         } else {
-            FEWEST_FLAT_STEPS
+            MIN_FLAT_STEPS
         };
         Extent {
             chart,
             start_m,
             size_m: end_m - start_m,
-            fewest_steps,
+            min_steps,
         }
     }
 
@@ -131,12 +132,12 @@ impl Extent {
     /// edges, so that filtering never reads from a neighbour in the atlas.
     fn with_texels(&self, texel_m: f32) -> Chart {
         let steps = (self.size_m / texel_m).ceil().clamp(
-            Vec2::splat(self.fewest_steps),
-            Vec2::splat(LONGEST_SIDE - 1.0),
+            Vec2::splat(self.min_steps),
+            Vec2::splat(MAX_CHART_SIDE - 1.0),
         );
         Chart {
             first_m: self.start_m,
-            step_m: (self.size_m / steps).max(Vec2::splat(LEAST_STEP_M)),
+            step_m: (self.size_m / steps).max(Vec2::splat(MIN_STEP_M)),
             last: steps,
             ..self.chart
         }
@@ -152,7 +153,7 @@ fn within_budget(extents: &[Extent], mut texel_m: f32) -> Vec<Chart> {
             .collect()
     };
     // Every chart needs a few texels, so a set with very many charts gets a larger budget.
-    let budget = MOST_TEXELS.max(2 * texels_in_all(&charts_at(f32::MAX)));
+    let budget = MAX_TEXELS.max(2 * texels_in_all(&charts_at(f32::MAX)));
     loop {
         let charts = charts_at(texel_m);
         if texels_in_all(&charts) <= budget {
@@ -213,6 +214,6 @@ mod tests {
     #[test]
     fn texels_grow_to_keep_within_the_budget() {
         let count = texels_in_all(&atlas_of_cube(0.001).charts);
-        assert!((MOST_TEXELS * 3 / 4..=MOST_TEXELS).contains(&count));
+        assert!((MAX_TEXELS * 3 / 4..=MAX_TEXELS).contains(&count));
     }
 }

@@ -1,9 +1,10 @@
 //! Sorts the faces of a set into the charts of a lightmap.
 //!
-//! A *chart* is a rectangle of texels that is projected along one direction on to faces that all
-//! look much that way. A texel's column and row are then linear functions of the position in the
-//! world. So whatever lies on those faces, such as a shadow or a decal, finds its light with no
-//! texture coordinates of its own. No face of a chart may hide another along the chart's direction.
+//! A *chart* is a rectangle of texels that is projected along one direction on to faces (*facets*)
+//! whose normals are all near that direction. A texel's column and row are then linear functions of
+//! the position in the world. So whatever lies on those faces, such as a shadow or a decal, finds
+//! its light with no texture coordinates of its own. No face of a chart may hide another along the
+//! chart's direction.
 
 use crate::trace::{Facet, Tracer};
 use glam::Vec3;
@@ -20,9 +21,10 @@ const STRIP_COSINE: f32 = 0.766;
 /// What the facets of one chart have in common, within their solid.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum ChartKey {
-    /// Flat faces in one plane. It has their rounded normal and offset, in the solid's own space.
+    /// Flat faces in one plane. The key is their rounded normal and offset, in the solid's own
+    /// space.
     Plane([i32; 4]),
-    /// Curved faces of a convex solid that look most nearly along one of its own six axes.
+    /// Curved faces of a convex solid whose normals are nearest to one of its own six axes.
     Side { axis: usize, is_negative: bool },
 }
 
@@ -64,7 +66,7 @@ fn group_solid(tracer: &Tracer, indices: std::ops::Range<usize>) -> Vec<Vec<usiz
     groups
 }
 
-/// `None` for a curved face of a solid that is not convex. Two such faces that look the same way
+/// `None` for a curved face of a solid that is not convex. Two such faces that face the same way
 /// may hide each other, so they are grouped only in unbroken strips.
 fn chart_key(tracer: &Tracer, facet: &Facet) -> Option<ChartKey> {
     let surface = &tracer.surfaces[facet.surface];

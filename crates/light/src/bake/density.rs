@@ -1,10 +1,10 @@
 //! Density estimation: turns the photons that have landed on a set into smooth light on its texels.
 //!
-//! Neighbouring texels first pool their photons in a *cluster*, which bounds the work however
-//! finely a thing is modelled. Each cluster's power is then shared among the texels round it, by
-//! weights that fall with distance. The weights are not normalised by a formula. The power is
-//! divided by the sum of the weights that it really falls on, so no light is made or lost at an
-//! edge, in a corner or at any radius.
+//! This is the last step of photon mapping a lightmap. Neighbouring texels first pool their photons
+//! in a *cluster*, which bounds the work however finely a thing is modelled. Each cluster's power
+//! is then shared among the texels round it, by weights that fall with distance. The weights are
+//! not normalised by a formula. The power is divided by the sum of the weights that it really falls
+//! on, so no light is made or lost at an edge, in a corner or at any radius.
 
 use super::texel::{Arrival, Texel};
 use glam::{DVec3, IVec3, Vec3};
@@ -12,25 +12,25 @@ use reelwright_util::HeapBytes;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The size of a cluster along its surface and through it, as shares of the radius.
-const CLUSTER_WIDTH_SHARE: f32 = 0.45;
-const CLUSTER_THICKNESS_SHARE: f32 = 0.12;
+/// The size of a cluster along its surface and through it, as fractions of the radius.
+const CLUSTER_WIDTH_FRACTION: f32 = 0.45;
+const CLUSTER_THICKNESS_FRACTION: f32 = 0.12;
 /// Texels are in one cluster only if their normals are the same when multiplied by this and
 /// rounded. It is just under 1.5, so that each coordinate becomes -1, 0 or 1.
 const NORMAL_STEPS: f32 = 1.45;
 
-/// Light spreads no further off a texel's plane than this share of the radius.
-const PLANE_SHARE: f32 = 0.25;
-/// It does not spread between normals whose cosine is below this.
-const LEAST_COSINE: f32 = 0.55;
+/// Light spreads no further off a texel's plane than this fraction of the radius.
+const PLANE_FRACTION: f32 = 0.25;
+/// Light does not spread between normals whose cosine is below this.
+const MIN_COSINE: f32 = 0.55;
 /// A texel's weight for its own cluster is at least this, so that all power lands somewhere.
-const LEAST_OWN_WEIGHT: f32 = 0.05;
+const MIN_OWN_WEIGHT: f32 = 0.05;
 
 /// A texel at an edge has fewer clusters round it, and would come out dark. The weights are
 /// corrected this many times, toward even light coming out even.
 const BALANCING_PASSES: usize = 4;
 
-/// Some texels that are close together and look the same way.
+/// Some texels that are close together and have similar normals.
 #[derive(Clone, Copy, Default)]
 struct Cluster {
     /// The means over its texels, by area.
@@ -48,7 +48,8 @@ struct Link {
 
 /// The weights by which the texels of one set share out photons.
 pub(super) struct DensityEstimator {
-    /// It means nothing for a texel with no area, since no photon lands there.
+    /// Each texel's cluster. The entry is unused for a texel with no area, since no photon lands
+    /// there.
     cluster_of_texel: Vec<u32>,
     /// The links of all the texels, in turn, and where each texel's links end in that list.
     links: Vec<Link>,
@@ -58,7 +59,7 @@ pub(super) struct DensityEstimator {
 }
 
 impl DensityEstimator {
-    /// Light is spread no further than `radius_m`.
+    /// Builds the weights for a set's texels. Light is spread no further than `radius_m`.
     pub fn new(texels: &[Texel], radius_m: f32) -> DensityEstimator {
         let (clusters, cluster_of_texel) = cluster(texels, radius_m);
         let mut estimator = DensityEstimator {
@@ -105,7 +106,7 @@ impl DensityEstimator {
                 }
                 self.links.push(Link {
                     cluster: own,
-                    weight: weight_of(own).max(LEAST_OWN_WEIGHT),
+                    weight: weight_of(own).max(MIN_OWN_WEIGHT),
                 });
             }
             self.link_ends.push(self.links.len() as u32);
@@ -178,8 +179,8 @@ fn cluster(texels: &[Texel], radius_m: f32) -> (Vec<Cluster>, Vec<u32>) {
             continue;
         }
         // The cell is thin along the normal, so that a shelf and the floor under it stay apart.
-        let mut cell_size_m = Vec3::splat(radius_m * CLUSTER_WIDTH_SHARE);
-        cell_size_m[texel.normal.abs().max_position()] = radius_m * CLUSTER_THICKNESS_SHARE;
+        let mut cell_size_m = Vec3::splat(radius_m * CLUSTER_WIDTH_FRACTION);
+        cell_size_m[texel.normal.abs().max_position()] = radius_m * CLUSTER_THICKNESS_FRACTION;
         let cell = (texel.point_m / cell_size_m).floor().as_ivec3();
         let facing = (texel.normal * NORMAL_STEPS).round().as_ivec3();
 
@@ -198,9 +199,9 @@ fn cluster(texels: &[Texel], radius_m: f32) -> (Vec<Cluster>, Vec<u32>) {
 impl Cluster {
     fn add(&mut self, texel: &Texel) {
         self.area_m2 += texel.area_m2;
-        let share = texel.area_m2 / self.area_m2;
-        self.point_m = self.point_m.lerp(texel.point_m, share);
-        self.normal = self.normal.lerp(texel.normal, share);
+        let fraction = texel.area_m2 / self.area_m2;
+        self.point_m = self.point_m.lerp(texel.point_m, fraction);
+        self.normal = self.normal.lerp(texel.normal, fraction);
     }
 }
 
@@ -252,13 +253,13 @@ impl ClusterGrid {
     }
 }
 
-/// How much a texel takes from a cluster, before balancing. It falls to 0 at the radius, off the
-/// texel's plane and round a corner, so that light does not leak through a wall.
+/// The kernel: how much a texel takes from a cluster, before balancing. It falls to 0 at the
+/// radius, off the texel's plane and round a corner, so that light does not leak through a wall.
 fn weight(texel: &Texel, cluster: &Cluster, radius_m: f32) -> f32 {
     let offset = (cluster.point_m - texel.point_m) / radius_m;
     let nearness = (1.0 - offset.length_squared()).max(0.0);
-    let in_plane = (1.0 - offset.dot(texel.normal).abs() / PLANE_SHARE).max(0.0);
-    let alignment = (texel.normal.dot(cluster.normal) - LEAST_COSINE) / (1.0 - LEAST_COSINE);
+    let in_plane = (1.0 - offset.dot(texel.normal).abs() / PLANE_FRACTION).max(0.0);
+    let alignment = (texel.normal.dot(cluster.normal) - MIN_COSINE) / (1.0 - MIN_COSINE);
     nearness * nearness * in_plane * alignment.max(0.0)
 }
 

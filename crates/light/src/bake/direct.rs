@@ -1,5 +1,6 @@
 //! Traces rays from each texel of a lightmap: to find whether it is buried in another solid, how
-//! open it is (ambient occlusion), and what light reaches it straight from the key and the lamps.
+//! open it is (ambient occlusion), and what light reaches it straight from the *key* (the distant
+//! main light) and the lamps.
 //!
 //! Each of these is the mean over the texel's samples, which are points in its four quarters.
 
@@ -22,7 +23,7 @@ const RAY_PATTERN_SIDE: usize = 3;
 
 /// A sample with something this close over it, such as a sign on a wall, counts as buried.
 const COVERED_M: f32 = 0.04;
-/// A ray that asks what a point is inside leans by this, so that it runs along no likely edge.
+/// The ray of a point-in-solid test is tilted by this, so that it runs along no likely edge.
 const LEAN: Vec3 = Vec3::new(0.031, 0.089, 0.043);
 
 /// Some texels, and the light that comes straight to them.
@@ -54,7 +55,7 @@ pub(super) struct DirectTracer<'a> {
 
 struct Lamp<'a> {
     light: &'a Practical,
-    /// The solids that it is inside, such as its own shade. They cast no shadow in its light.
+    /// The solids that the lamp is inside, such as its own shade. They cast no shadow in its light.
     housings: Vec<usize>,
 }
 
@@ -112,7 +113,8 @@ impl<'a> DirectTracer<'a> {
         direct
     }
 
-    /// Adds the light of the key and of each lamp on a texel that still stands in for itself.
+    /// Adds the light of the key and of each lamp on a texel. `texel.stand_in` must still be the
+    /// texel's own index.
     fn add_arrivals(&self, texel: &Texel, exposed: &Exposed, direct: &mut DirectLight) {
         let arrival = |light: Vec3, path_m: f32| {
             (light != Vec3::ZERO).then(|| Arrival {
@@ -155,7 +157,7 @@ impl<'a> DirectTracer<'a> {
         openness.x
     }
 
-    /// The share of their reach that a few rays from a sample travel before they hit anything.
+    /// The fraction of their reach that a few rays from a sample travel before they hit anything.
     fn openness(&self, sample: &Sample, first_ray: u32) -> f32 {
         let free_m = |ray: u32| {
             let direction = cosine_weighted(sample.normal, low_discrepancy(ray));
@@ -224,8 +226,9 @@ impl Exposed<'_> {
     }
 }
 
-/// Gives each texel that has no area the nearest one of its chart that has some, by a breadth-first
-/// flood. Otherwise filtering would let a buried texel's darkness creep out into view.
+/// Dilates a chart by a breadth-first flood fill: each texel with no area takes the nearest texel
+/// that has area as its stand-in. Otherwise filtering would let a buried texel's darkness creep out
+/// into view.
 fn choose_stand_ins(texels: &mut [Texel], columns: usize) {
     let mut is_settled: Vec<_> = texels.iter().map(|texel| texel.area_m2 > 0.0).collect();
     let mut frontier: VecDeque<_> = (0..texels.len())

@@ -1,9 +1,9 @@
 //! Turns the light on a set's texels into the bytes of its lightmap's texture, the *atlas*.
 //!
-//! A texel's red, green and blue hold the square root of its light, as a share of the brightest
-//! that a lightmap can hold. That spends the 256 levels much as the eye does. Its alpha holds how
-//! much of the key and the fill, which the shader adds afterwards, gets into the hollow that it is
-//! in.
+//! A texel's red, green and blue hold the square root of its light, as a fraction of the brightest
+//! that a lightmap can hold. That spends the 256 levels much as the eye does. A texel's alpha is an
+//! ambient occlusion factor, 1 in the open and less in a hollow. It dims the key and fill lights,
+//! which the shader adds afterwards.
 
 use super::atlas::{columns_in, rows_in};
 use super::irradiance::Irradiance;
@@ -17,18 +17,18 @@ use reelwright_util::math::lerp;
 use reelwright_util::{PremulRgba, SizePx};
 use std::ops::RangeInclusive;
 
-/// Light above this share of the ceiling is eased toward the ceiling.
-const SHOULDER_SHARE: f32 = 0.5;
-/// A hollow darkens the key and the fill by this share of how much it darkens the baked light.
-const CAVITY_SHARE_OF_KEY: f32 = 0.75;
+/// Light above this fraction of the ceiling is eased toward the ceiling.
+const SHOULDER_FRACTION: f32 = 0.5;
+/// A hollow darkens the key and the fill by this fraction of how much it darkens the baked light.
+const CAVITY_FRACTION_OF_KEY: f32 = 0.75;
 /// The order in which the texels of a 4 by 4 square round up, row by row (Bayer's matrix).
 const DITHER_RANKS: [u8; 16] = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
 
 /// How light is made into a texture.
 pub(super) struct Encoder<'a> {
-    /// It is added to the light of every texel.
+    /// Light that is added to every texel.
     pub ambient: Vec3,
-    /// The light that no texel goes past.
+    /// The limit that tone mapping eases bright light toward.
     pub ceiling: f32,
     pub settings: &'a doc::Lightmap,
 }
@@ -61,7 +61,7 @@ impl Encoder<'_> {
         let darkening = self.settings.cavity * (1.0 - openness * openness);
         let exposed = (light + self.ambient) * (1.0 - darkening) * self.settings.exposure;
         let color = (tone_mapped(exposed, self.ceiling) / BRIGHTEST).map(f32::sqrt);
-        let channels = color.extend(1.0 - darkening * CAVITY_SHARE_OF_KEY);
+        let channels = color.extend(1.0 - darkening * CAVITY_FRACTION_OF_KEY);
 
         // Light that is drawn in steps hides the rounding anyway, and a dither would fray the
         // steps.
@@ -107,13 +107,14 @@ fn blur_range(index: usize, count: usize) -> RangeInclusive<usize> {
     }
 }
 
-/// Eases bright light toward a ceiling. All channels are scaled alike, so that it keeps its hue.
+/// Tone mapping with a Reinhard shoulder: eases bright light toward a ceiling. All channels are
+/// scaled alike, so that it keeps its hue.
 ///
 /// Above the shoulder, an excess `e` becomes `h e / (h + e)`, where `h` is the headroom. That has a
 /// slope of 1 at the shoulder, and tends to `h`.
 fn tone_mapped(light: Vec3, ceiling: f32) -> Vec3 {
     let peak = light.max_element();
-    let shoulder = ceiling * SHOULDER_SHARE;
+    let shoulder = ceiling * SHOULDER_FRACTION;
     let headroom = ceiling - shoulder;
     let excess = peak - shoulder;
     if excess > 0.0 {
@@ -129,13 +130,13 @@ fn dither(x: usize, y: usize) -> f32 {
     (f32::from(DITHER_RANKS[y % 4 * 4 + x % 4]) - 7.5) / 16.0
 }
 
-/// The atlas whose light is `share` of the way from that of one atlas to that of another. Both must
-/// have the same charts.
-pub fn blend_atlases(from: &Texture, to: &Texture, share: f32) -> Texture {
+/// The atlas whose light is `fraction` of the way from that of one atlas to that of another. Both
+/// must have the same charts.
+pub fn blend_atlases(from: &Texture, to: &Texture, fraction: f32) -> Texture {
     // The levels are square roots of light, and it is the light that is blended.
     let squared = |level: u8| f32::from(level) * f32::from(level);
     let blend_level =
-        |from: u8, to: u8| (lerp(squared(from), squared(to), share).sqrt() + 0.5) as u8;
+        |from: u8, to: u8| (lerp(squared(from), squared(to), fraction).sqrt() + 0.5) as u8;
     let blend_pixel = |(from, to): (&PremulRgba, &PremulRgba)| {
         PremulRgba(std::array::from_fn(|channel| {
             blend_level(from.0[channel], to.0[channel])

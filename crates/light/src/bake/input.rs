@@ -1,6 +1,7 @@
-//! Gathers all that decides what a bake traces, and names it by a digest.
+//! The inputs of a *bake*, which traces a set's light into a lightmap, and their digest, under
+//! which the result is cached.
 //!
-//! A box is given as its least and its greatest corner, in the world.
+//! A box is given as its minimum and maximum corners, in the world.
 
 use glam::Vec3;
 use reelwright_draw::Practical;
@@ -17,7 +18,7 @@ pub struct BakeInput {
     pub light: Illumination,
     /// The box round the part of the set that is worth detail. The ground may run far beyond it.
     pub focus_m: (Vec3, Vec3),
-    /// The box round the part of the set that has texels. Those on its border stretch on beyond it.
+    /// The box round the part of the set that has texels. Points beyond it use the border's texels.
     pub reach_m: (Vec3, Vec3),
     /// How many photons are followed, and how many times each is reflected.
     pub photons: u32,
@@ -29,7 +30,8 @@ pub struct BakeInput {
 }
 
 impl BakeInput {
-    /// The input for the chosen elements of a set, other than those that `at_rest` has a move for.
+    /// The input for the selected elements (objects) of a set. Elements that `at_rest` was given a
+    /// move for are left out, since they may move.
     pub fn new(
         set: &Set,
         at_rest: &Placing,
@@ -60,8 +62,8 @@ impl BakeInput {
             .filter(|lamp| lamp.unbaked_share == 0.0)
     }
 
-    /// Covers all that tracing reads. That leaves out the surfaces' ids, and the ambient, fill and
-    /// rim lights.
+    /// A digest of all that tracing reads. That leaves out the surfaces' ids, and the ambient, fill
+    /// and rim lights.
     pub fn digest(&self) -> Digest {
         // Every field is named, so that a new one cannot be forgotten.
         let BakeInput {

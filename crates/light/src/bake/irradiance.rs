@@ -1,8 +1,9 @@
 //! Irradiance: the light that falls on each texel of a set, in linear RGB.
 //!
-//! It can be had whole, in its parts, or as one slice of time. The last shows light in flight, as
-//! it spreads through a set in the nanoseconds after the lights are switched on. Each method gives
-//! one value for each texel, in the order of [`Irradiance::texels`].
+//! The irradiance is available whole, in parts, or as one slice of time. A slice (transient
+//! rendering) shows light in flight, as it spreads through a set in the nanoseconds after the
+//! lights are switched on. Each method gives one value for each texel, in the order of
+//! [`Irradiance::texels`].
 
 use super::atlas::texels_in;
 use super::density::DensityEstimator;

@@ -1,8 +1,9 @@
 //! A finished lightmap: a texture of the light on a set, and the charts that say where each solid
 //! is in that texture.
 //!
-//! It holds the bounced light, the lamps and some of the ambient. The direct light of the key is
-//! left to the cel shader, which draws its bands and its shadows far more sharply.
+//! A lightmap holds the bounced light, the lamps and some of the ambient. The direct light of the
+//! *key*, the distant main light, is left to the cel shader, which draws its bands and its shadows
+//! far more sharply.
 
 use super::encode::Encoder;
 use super::input::BakeInput;
@@ -21,10 +22,11 @@ use reelwright_util::math::lerp;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Ambient light is a stand-in for bounce, so a lightmap keeps only this share of it.
-const AMBIENT_SHARE: f32 = 0.55;
-/// A slice of time keeps this share, so that the set can be made out where no light has come yet.
-const AMBIENT_SHARE_IN_FLIGHT: f32 = 0.08;
+/// Ambient light is a stand-in for bounce, so a lightmap keeps only this fraction of it.
+const AMBIENT_FRACTION: f32 = 0.55;
+/// A slice of time keeps this fraction, so that the set can be made out where no light has come
+/// yet.
+const AMBIENT_FRACTION_IN_FLIGHT: f32 = 0.08;
 
 /// The most light that a texel holds. It is less under a bright key, whose light is added to the
 /// texel's afterwards and would otherwise burn out.
@@ -53,7 +55,7 @@ impl Lightmap {
         let ambient = input.light.lights.ambient;
         let key_level = luminance(input.light.lights.key.color).min(1.0);
         let encoder = Encoder {
-            ambient: ambient * AMBIENT_SHARE,
+            ambient: ambient * AMBIENT_FRACTION,
             ceiling: lerp(CEILING_WITHOUT_KEY, CEILING_WITH_FULL_KEY, key_level),
             settings,
         };
@@ -82,7 +84,7 @@ impl Lightmap {
             *light *= pulse.gain;
         }
 
-        let ambient = *ambient * AMBIENT_SHARE_IN_FLIGHT;
+        let ambient = *ambient * AMBIENT_FRACTION_IN_FLIGHT;
         let encoder = Encoder {
             ambient,
             ceiling: CEILING_WITHOUT_KEY,
@@ -93,7 +95,7 @@ impl Lightmap {
 
     /// The light where a ray hits a solid, as the cel shader would find it, or `None` if the solid
     /// is not in the lightmap. `shown` has the texture that is in use, which may be a blend or a
-    /// slice, and `key_and_fill` is the direct light of those two.
+    /// slice, and `key_and_fill` is the direct light of the key and fill lights.
     pub(crate) fn light_at(
         &self,
         shown: &BakedLight,
@@ -149,10 +151,10 @@ fn charts_by_solid(input: &BakeInput, irradiance: &Irradiance) -> BTreeMap<ItemI
 /// A picture's channels, from 0 to 1, at a position where whole numbers are the texels' centres.
 fn bilinear(picture: &Picture, position: Vec2) -> Vec4 {
     let top_left = position.floor().as_ivec2();
-    let share = position - position.floor();
+    let fraction = position - position.floor();
     let row = |y: i32| {
         let texel = |x: i32| Vec4::from(picture.pixel_clamped(x, y).unit());
-        texel(top_left.x).lerp(texel(top_left.x + 1), share.x)
+        texel(top_left.x).lerp(texel(top_left.x + 1), fraction.x)
     };
-    row(top_left.y).lerp(row(top_left.y + 1), share.y)
+    row(top_left.y).lerp(row(top_left.y + 1), fraction.y)
 }

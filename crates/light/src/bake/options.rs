@@ -1,4 +1,5 @@
-//! The resources that a bake may use: threads, and somewhere to keep its result between runs.
+//! The resources that a lightmap bake may use: threads, and somewhere to keep its result between
+//! runs.
 //!
 //! Neither changes a byte of the result.
 
@@ -26,8 +27,9 @@ pub struct BakeOptions<'a> {
 impl BakeOptions<'_> {
     /// What `make` gives for each index below `count`, in order.
     ///
-    /// It starts threads of its own. Those of a rayon pool are likely to be waiting for this very
-    /// bake, and one that waited on a second pool could start another frame that needs it too.
+    /// This starts its own threads. The threads of a rayon pool are likely to be waiting for this
+    /// very bake, and a rayon thread that waited on a second pool could start another frame that
+    /// needs the bake too.
     pub(super) fn map_in_parallel<T: Send>(
         &self,
         count: usize,

@@ -1,8 +1,10 @@
-//! Follows light through its bounces, as photons, and notes the texels where they land.
+//! Photon tracing: follows light through its bounces, as photons, and notes the texels where they
+//! land.
 //!
 //! Photons start from the texels that direct light falls on, and from those that glow. Starting
 //! there, and not at the lights, wastes none on the sky, and treats a lamp, the key and a lit
-//! screen alike. Every surface is matt. A photon is never absorbed; each bounce dims it instead.
+//! screen alike. Every surface is matt (Lambertian). A photon is never absorbed; each bounce dims
+//! it instead.
 
 use super::atlas::Atlas;
 use super::direct::DirectLight;
@@ -32,7 +34,7 @@ pub(super) struct PhotonTracer<'a> {
     tracer: &'a Tracer,
     atlas: &'a Atlas,
     texels: &'a [Texel],
-    /// The share of each channel that each surface reflects.
+    /// The fraction of each channel that each surface reflects.
     reflectances: Vec<Vec3>,
     sources: Vec<Source>,
 }
@@ -114,9 +116,9 @@ impl<'a> PhotonTracer<'a> {
 
     /// Where, when and with what power a photon starts.
     ///
-    /// The sources' power is laid end to end and cut into equal shares, one for each photon. A
-    /// photon has the texel, the time and the hue of the source that the middle of its share falls
-    /// in.
+    /// This is stratified sampling of the sources' cumulative power, which is cut into equal
+    /// shares, one for each photon. A photon has the texel, the time and the hue of the source that
+    /// the middle of its share falls in.
     fn emit(&self, photon: u32) -> Arrival {
         let total_power = self
             .sources
@@ -166,7 +168,7 @@ impl<'a> PhotonTracer<'a> {
         }
     }
 
-    /// The texel that takes the light of a hit, unless there is none near that has any area.
+    /// The texel that takes the light of a hit, or `None` if no texel near the hit has any area.
     fn texel_under(&self, hit: &Hit) -> Option<u32> {
         let nearest = self.atlas.texel_at(hit.facet, hit.point_m)?;
         let stand_in = self.texels[nearest].stand_in;
@@ -213,8 +215,8 @@ fn sources(direct: &DirectLight, reflectances: &[Vec3], emissions: &[Vec3]) -> V
 
 /// The point of the unit square that decides which way a photon goes on one of its bounces.
 ///
-/// Photons with neighbouring indices leave the same texel, so an even sequence spreads their first
-/// flights well. After that they are far apart, and plain random numbers do as well.
+/// Photons with neighbouring indices leave the same texel, so a low-discrepancy sequence spreads
+/// their first flights well. After that they are far apart, and plain random numbers do as well.
 fn scattering_point(photon: u32, bounce: u32) -> [f32; 2] {
     if bounce == 0 {
         return low_discrepancy(photon);

@@ -16,13 +16,14 @@ pub struct Texel {
     /// Its middle in the world, lifted a little off the surface.
     pub point_m: Vec3,
     pub normal: Vec3,
-    /// The area of as much of it as is on a face, and is not buried in another solid. It may be 0.
+    /// The area of the part that is on a face and is not buried in another solid. It may be 0.
     pub area_m2: f32,
     /// Its ambient occlusion: 1 in the open, and less in a hollow.
     pub openness: f32,
     /// The index of its solid among the bake's surfaces.
     pub surface: u32,
-    /// The index of the texel whose light it shows. That is its own, unless it has no area.
+    /// The index of the texel whose light this texel shows: its own index or, if it has no area,
+    /// that of the nearest texel of its chart that has.
     pub stand_in: u32,
 }
 

@@ -1,4 +1,4 @@
-//! Light transport: the slow part of a bake, which is all that is found by tracing rays.
+//! Light transport: the slow part of baking a lightmap, which is all that is found by tracing rays.
 //!
 //! If there is a store, the result is kept in it under the digest of the bake's input, and a later
 //! run loads it and traces nothing.
@@ -26,6 +26,7 @@ pub(super) struct Transport {
 }
 
 impl Transport {
+    /// Loads the result from the store if it is there, and otherwise traces it and stores it.
     pub fn load_or_trace(input: &BakeInput, options: &BakeOptions) -> Transport {
         let Some(store) = options.store else {
             return Transport::trace(input, options);

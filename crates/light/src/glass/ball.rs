@@ -1,4 +1,5 @@
-//! Draws a ball of glass as a texture on a quad, each texel of which is one ray from the eye.
+//! Draws a ball of glass as an impostor: a texture on a quad, each texel of which is one ray from
+//! the eye.
 //!
 //! The quad lies in the plane of the circle along which the eye's rays graze the ball. So the
 //! ball's outline is exact at any distance, and nothing that the ball only touches can cut into it.
@@ -17,12 +18,12 @@ use reelwright_style::Look;
 use reelwright_util::{PremulRgba, SizePx};
 use std::sync::Arc;
 
-/// The texture has a texel for each pixel of the frame, but its side is kept within these.
-const FEWEST_TEXELS: f32 = 8.0;
-const MOST_TEXELS: f32 = 640.0;
+/// The texture has a texel for each pixel of the frame, within these limits on its side.
+const MIN_TEXELS: f32 = 8.0;
+const MAX_TEXELS: f32 = 640.0;
 
 /// A ball is not drawn for an eye that is within this many radii of its centre.
-const NEAREST_EYE: f32 = 1.001;
+const MIN_EYE_DISTANCE_RADII: f32 = 1.001;
 
 /// The item that draws a ball, unless the camera is inside it.
 pub(super) fn draw(
@@ -37,7 +38,7 @@ pub(super) fn draw(
 
     // The tangent of the angle from the ball's centre to its outline is 1 / (radius × distance).
     let diameter_px = 2.0 * camera.focal_px / (disc.radius * disc.eye_distance);
-    let side = diameter_px.clamp(FEWEST_TEXELS, MOST_TEXELS).ceil();
+    let side = diameter_px.clamp(MIN_TEXELS, MAX_TEXELS).ceil();
     let ball = Ball {
         solid,
         probe,
@@ -62,7 +63,7 @@ struct Disc {
     eye_distance: f32,
     centre: Vec3,
     radius: f32,
-    /// It points toward the eye.
+    /// The unit vector toward the eye.
     normal: Vec3,
     right: Vec3,
     down: Vec3,
@@ -74,7 +75,7 @@ impl Disc {
         let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
         // A grazing ray is at right angles to the radius. By similar triangles, the disc is then
         // 1 / distance from the centre.
-        (eye_distance > NEAREST_EYE).then(|| Disc {
+        (eye_distance > MIN_EYE_DISTANCE_RADII).then(|| Disc {
             eye,
             eye_distance,
             centre: normal / eye_distance,
@@ -114,7 +115,7 @@ struct Ball<'a> {
     side: f32,
     /// How far the quad reaches each way, in disc coordinates.
     quad_extent: f32,
-    /// The share of each channel that gets through a diameter.
+    /// The fraction of each channel that gets through a diameter.
     tint: Vec3,
     /// How far the ball has faded into the style's haze, and the sRGB levels of that haze.
     haze: f32,

@@ -5,15 +5,15 @@
 //!
 //! A chord makes the same angle with the radius at both its ends. So a ray inside a ball always
 //! meets the surface at the angle to which it was bent on the way in. All its chords are equally
-//! long, each meeting reflects the same share, and there is never total internal reflection.
+//! long, each meeting reflects the same fraction, and there is never total internal reflection.
 
 use super::fresnel::{Fresnel, iors};
 use glam::Vec3;
 use reelwright_spec::doc::Glass;
 use reelwright_util::libm;
 
-/// Paths that carry less than this share of the light are not looked along.
-const FAINTEST_SHARE: f32 = 2e-4;
+/// Paths that carry less than this fraction of the light are skipped.
+const MIN_PATH_FRACTION: f32 = 2e-4;
 
 /// One path by which light comes from a ball to the eye.
 #[derive(Clone, Copy, Debug)]
@@ -22,13 +22,13 @@ pub struct Path {
     pub point: Vec3,
     /// The unit direction in which it then goes.
     pub direction: Vec3,
-    /// The share of the light from that direction that reaches the eye.
+    /// The fraction of the light from that direction that reaches the eye.
     pub share: f32,
 }
 
 /// The paths for a ray that goes in `direction` and meets the ball at `normal`: its reflection, its
 /// path straight through, and one more for each of `bounces` reflections inside. `tint` is the
-/// share of light that gets through a whole diameter.
+/// fraction of light that gets through a whole diameter.
 pub fn paths(
     direction: Vec3,
     normal: Vec3,
@@ -47,7 +47,8 @@ pub fn paths(
         share: reflectance,
     };
 
-    // A chord is the inner cosine times the diameter, and absorption is exponential in length.
+    // A chord is the inner cosine times the diameter, and absorption is exponential in length (the
+    // Beer-Lambert law).
     let chord_length = 2.0 * inner_cosine;
     let transmittance = if tint == 1.0 {
         1.0
@@ -93,7 +94,7 @@ pub fn radiance(
             tint[channel],
             glass.bounces,
         )
-        .filter(|path| path.share > FAINTEST_SHARE)
+        .filter(|path| path.share > MIN_PATH_FRACTION)
         .map(|path| light_along(&path)[channel] * path.share)
         .sum()
     }))

@@ -1,4 +1,5 @@
-//! A cube map: the light from every direction, on the six square faces of a cube.
+//! A cube map: an environment map that holds the light from every direction, on the six square
+//! faces of a cube.
 //!
 //! The faces are in the order +X, -X, +Y, -Y, +Z, -Z. On the face for some axis, columns run along
 //! the next axis and rows along the one after that. The texels on a face's border lie on the very
@@ -10,9 +11,9 @@ use reelwright_util::HeapBytes;
 
 /// A blurred texel is the mean over this many directions.
 const BLUR_SAMPLES: u32 = 96;
-/// A blurred map needs few texels. Its side is this over the roughness, and at most the second.
+/// A blurred map needs few texels. Its side is this over the roughness, up to `MAX_BLURRED_SIDE`.
 const BLURRED_SIDE_AT_FULL_ROUGHNESS: f32 = 8.0;
-const LARGEST_BLURRED_SIDE: usize = 64;
+const MAX_BLURRED_SIDE: usize = 64;
 
 pub(super) struct CubeMap {
     /// The number of texels along each edge of a face. It is at least 2.
@@ -60,17 +61,17 @@ impl CubeMap {
 
         let column = (position.x as usize).min(self.side - 2);
         let row = (position.y as usize).min(self.side - 2);
-        let share = position - Vec2::new(column as f32, row as f32);
-        let along_row = |left: usize| self.texels[left].lerp(self.texels[left + 1], share.x);
+        let fraction = position - Vec2::new(column as f32, row as f32);
+        let along_row = |left: usize| self.texels[left].lerp(self.texels[left + 1], fraction.x);
         let first = (face * self.side + row) * self.side + column;
-        along_row(first).lerp(along_row(first + self.side), share.y)
+        along_row(first).lerp(along_row(first + self.side), fraction.y)
     }
 
     /// The map as a rough surface reflects it. Each direction becomes the mean over a cone, and
     /// `roughness` is the sine of the angle from the cone's axis to its side.
     pub fn blurred(&self, roughness: f32) -> CubeMap {
         let wanted_side = (BLURRED_SIDE_AT_FULL_ROUGHNESS / roughness) as usize;
-        let side = wanted_side.clamp(2, self.side.min(LARGEST_BLURRED_SIDE));
+        let side = wanted_side.clamp(2, self.side.min(MAX_BLURRED_SIDE));
 
         let mean_round = |axis: Vec3| {
             let lights = (0..BLUR_SAMPLES)

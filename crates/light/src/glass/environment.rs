@@ -16,8 +16,9 @@ use reelwright_style::{Look, cel};
 
 /// The light at an edge is the mean over this many rays.
 const EDGE_RAYS: u32 = 14;
-/// How much of that is replaced by ink, where the edge runs through the very middle of the rays.
-const INK_SHARE: f32 = 0.85;
+/// The fraction of that mean which is replaced by ink (the outline's colour), where the edge runs
+/// through the very middle of the rays.
+const INK_FRACTION: f32 = 0.85;
 /// Two faces of one solid have no edge between them if the cosine of their normals is above this.
 const SAME_FACE_COSINE: f32 = 0.7;
 
@@ -26,7 +27,7 @@ pub struct Environment<'a> {
     pub tracer: &'a Tracer,
     pub light: &'a Illumination,
     pub look: &'a Look,
-    /// With none, a ray that hits nothing is black.
+    /// With no sky, a ray that hits nothing is black.
     pub sky: Option<Sky>,
     /// If the set has a lightmap: the texture that is in use, and the bake that has its charts.
     pub baked: Option<(&'a BakedLight, &'a Lightmap)>,
@@ -77,8 +78,8 @@ impl Environment<'_> {
         let on_face = hits
             .iter()
             .filter(|hit| is_same_face(Some(hit), Some(nearest)));
-        let share = on_face.count() as f32 / EDGE_RAYS as f32;
-        mean.lerp(ink, 4.0 * share * (1.0 - share) * INK_SHARE)
+        let fraction = on_face.count() as f32 / EDGE_RAYS as f32;
+        mean.lerp(ink, 4.0 * fraction * (1.0 - fraction) * INK_FRACTION)
     }
 
     /// Whether the key light is a bright spot of its own. It is not in a flat style, nor when a

@@ -5,16 +5,16 @@
 use reelwright_spec::doc::Glass;
 
 /// Cosines are kept above this. At a cosine of 0 and an index of 1, Fresnel's ratios are 0 over 0.
-const LEAST_COSINE: f32 = 1e-4;
+const MIN_COSINE: f32 = 1e-4;
 
 /// The indices of refraction for red, green and blue. Their spread is what makes a prism's colours.
 pub(super) fn iors(glass: &Glass) -> [f32; 3] {
-    [-0.5, 0.0, 0.5].map(|share| (glass.ior + glass.dispersion * share).max(1.0))
+    [-0.5, 0.0, 0.5].map(|fraction| (glass.ior + glass.dispersion * fraction).max(1.0))
 }
 
 /// A ray that meets glass from the air.
 pub(super) struct Fresnel {
-    /// The share of unpolarised light that is reflected.
+    /// The fraction of unpolarised light that is reflected.
     pub reflectance: f32,
     /// The cosine between the normal and the ray that goes on into the glass.
     pub inner_cosine: f32,
@@ -24,9 +24,9 @@ impl Fresnel {
     /// For a ray with this cosine to the normal.
     pub fn new(cosine: f32, ior: f32) -> Fresnel {
         // By Snell's law, the sine inside is the sine outside over the index.
-        let outer = cosine.clamp(LEAST_COSINE, 1.0);
+        let outer = cosine.clamp(MIN_COSINE, 1.0);
         let inner_squared = 1.0 - (1.0 - outer * outer) / (ior * ior);
-        let inner = inner_squared.max(LEAST_COSINE * LEAST_COSINE).sqrt();
+        let inner = inner_squared.max(MIN_COSINE * MIN_COSINE).sqrt();
 
         // Fresnel's equations give the reflected amplitude for each of the two polarisations.
         let perpendicular = (outer - ior * inner) / (outer + ior * inner);

@@ -21,9 +21,9 @@ const PROBE_CLEARANCE_M: f32 = 0.15;
 
 /// A reflection is faint, so a sheet has only one texel for this many pixels each way.
 const PX_PER_TEXEL: f32 = 4.0;
-const MOST_TEXELS_PER_SIDE: f32 = 160.0;
+const MAX_TEXELS_PER_SIDE: f32 = 160.0;
 /// A camera that is nearer than this to a sheet's middle gets no more texels.
-const NEAREST_CAMERA_M: f32 = 0.15;
+const MIN_CAMERA_DISTANCE_M: f32 = 0.15;
 
 /// How the two layers are blended. Every pair in this file is in this order.
 const BLENDS: [Blend; 2] = [Blend::Multiply, Blend::Screen];
@@ -105,11 +105,11 @@ struct Pane<'a> {
     probe: &'a ReflectionProbe,
     camera: &'a Camera,
     look: &'a Look,
-    /// The share of each channel that the glass does not absorb.
+    /// The fraction of each channel that the glass does not absorb.
     tint: Vec3,
 }
 
-/// Whether a reflection shows the key light itself.
+/// Whether a reflection shows the key (main) light itself, as a bright disc.
 #[derive(Clone, Copy)]
 enum Glint {
     Shown,
@@ -125,8 +125,8 @@ impl Pane<'_> {
         let (direction, distance_m) = (point_m - self.camera.position_m).normalize_and_length();
         let opacity = self.solid.tint.alpha() * (1.0 - self.look.haze_at(distance_m));
 
-        // Each of its two surfaces reflects a share r. With all that goes to and fro between them,
-        // the pane reflects r + (1 - r)² r (1 + r² + r⁴ + ...), which is 2r / (1 + r).
+        // Each of its two surfaces reflects a fraction r. With all that goes to and fro between
+        // them, the pane reflects r + (1 - r)² r (1 + r² + r⁴ + ...), which is 2r / (1 + r).
         let cosine = -direction.dot(normal);
         let once = iors(&self.solid.glass).map(|ior| Fresnel::new(cosine, ior).reflectance);
         let reflectance = 2.0 * Vec3::from(once) / (1.0 + Vec3::from(once));
@@ -186,10 +186,10 @@ impl Pane<'_> {
             .transform_point3(sheet.point_m(Vec2::splat(0.5)));
         let distance_m = middle_m
             .distance(self.camera.position_m)
-            .max(NEAREST_CAMERA_M);
+            .max(MIN_CAMERA_DISTANCE_M);
         let texels = sheet.size_m * self.camera.focal_px / (PX_PER_TEXEL * distance_m);
         let texels = texels
-            .clamp(Vec2::ONE, Vec2::splat(MOST_TEXELS_PER_SIDE))
+            .clamp(Vec2::ONE, Vec2::splat(MAX_TEXELS_PER_SIDE))
             .ceil();
         SizePx::new(texels.x as u32, texels.y as u32)
     }

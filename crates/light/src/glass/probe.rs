@@ -1,10 +1,11 @@
-//! A reflection probe: a cube map of all that is seen from one point, with box projection.
+//! A reflection probe: an environment map of all that is seen from one point, stored as a cube map
+//! and read with box projection (parallax correction).
 //!
 //! A cube map alone would show every point near the probe the same view, as if the set were
 //! infinitely far off. So a box is fitted to the set, and a ray from a nearby point is followed to
-//! that box. It then shows what the probe itself sees there. That is exact for a room that is a
-//! box. *Box space* has its origin at the probe, and is turned about the vertical to suit the
-//! walls.
+//! that box. The ray then shows what the probe itself sees at that point of the box. That is exact
+//! for a room that is a box. *Box space* has its origin at the probe, and is turned about the
+//! vertical to suit the walls.
 
 use super::cube_map::CubeMap;
 use super::environment::{Environment, is_same_face};
@@ -28,14 +29,14 @@ const EDGE_FILTER_TEXELS: f32 = 1.8;
 const GLINT_RADIUS_DEG: f32 = 13.0;
 const GLINT_BRIGHTNESS: f32 = 24.0;
 /// How far each way the disc's edge is blurred on smooth glass, and how much full roughness adds.
-const GLINT_LEAST_BLUR_DEG: f32 = 1.0;
+const GLINT_MIN_BLUR_DEG: f32 = 1.0;
 const GLINT_ROUGH_BLUR_DEG: f32 = 45.0;
 
 /// The light that comes to the points near one piece of glass, from every direction.
 pub struct ReflectionProbe {
     position_m: Vec3,
     bounds: ProjectionBox,
-    /// Its directions are in box space.
+    /// The map's directions are in box space.
     cube_map: CubeMap,
     glint: Glint,
 }
@@ -132,7 +133,7 @@ struct Glint {
 impl Glint {
     fn new(environment: &Environment, roughness: f32) -> Glint {
         // Blurring spreads the same light over a larger disc.
-        let blur_deg = GLINT_LEAST_BLUR_DEG + roughness * GLINT_ROUGH_BLUR_DEG;
+        let blur_deg = GLINT_MIN_BLUR_DEG + roughness * GLINT_ROUGH_BLUR_DEG;
         let sharp_area = GLINT_RADIUS_DEG * GLINT_RADIUS_DEG;
         let dimming = sharp_area / (sharp_area + blur_deg * blur_deg);
         Glint {
@@ -144,11 +145,11 @@ impl Glint {
     }
 }
 
-/// The box that all that a probe sees is taken to lie on.
+/// The proxy geometry for parallax correction: all that a probe sees is taken to lie on this box.
 struct ProjectionBox {
-    /// It is only a rotation.
+    /// A rotation about the vertical.
     box_from_world: Mat3,
-    /// Its least and its greatest corner, in box space.
+    /// Its minimum and maximum corners, in box space.
     min_m: Vec3,
     max_m: Vec3,
 }
@@ -181,7 +182,7 @@ impl ProjectionBox {
     /// that and its direction are along the world's axes.
     fn exit_m(&self, offset_m: Vec3, direction: Vec3) -> Vec3 {
         /// Keeps the division finite for a ray that is parallel to a side.
-        const LEAST_SLOPE: f32 = 1e-9;
+        const MIN_SLOPE: f32 = 1e-9;
 
         let from_m = (self.box_from_world * offset_m).clamp(self.min_m, self.max_m);
         let direction = self.box_from_world * direction;
@@ -190,7 +191,7 @@ impl ProjectionBox {
             self.max_m - from_m,
             from_m - self.min_m,
         );
-        let distances_m = gaps_m / direction.abs().max(Vec3::splat(LEAST_SLOPE));
+        let distances_m = gaps_m / direction.abs().max(Vec3::splat(MIN_SLOPE));
         from_m + direction * distances_m.min_element()
     }
 }
@@ -198,8 +199,8 @@ impl ProjectionBox {
 /// The mean angle about the vertical of the upright faces among some hits, within a quarter turn.
 ///
 /// The four walls of a room are a quarter turn apart, so four times their angles are all the same.
-/// Raising a normal's level part to the fourth power, as a complex number, multiplies its angle by
-/// four. It also leaves floors and ceilings with no weight.
+/// Raising a normal's horizontal part to the fourth power, as a complex number, multiplies its
+/// angle by four. It also leaves floors and ceilings with no weight.
 fn yaw_of_walls_rad(hits: &[Hit]) -> f32 {
     let fourth_power = |hit: &Hit| {
         let level = Vec2::new(hit.normal.z, hit.normal.x);

@@ -10,10 +10,10 @@ use std::ops::Range;
 /// A facet reaches this far past its sides, so that no ray slips between two of them.
 const OVERLAP_M: f32 = 2e-6;
 
-/// A box is padded by this much, and by this share of its distance from the origin, since rounding
-/// errors grow with the size of the coordinates.
+/// A box is padded by this much, and by this fraction of its distance from the origin, since
+/// rounding errors grow with the size of the coordinates.
 const PADDING_M: f32 = 2e-4;
-const PADDING_SHARE: f32 = 1e-5;
+const PADDING_FRACTION: f32 = 1e-5;
 
 /// A convex face in the world.
 pub(crate) struct Facet {
@@ -26,7 +26,7 @@ pub(crate) struct Facet {
     offset_m: f32,
     /// Its entries in the lists of corners and of side planes.
     corners: Range<usize>,
-    /// The least and the greatest corner of a padded box round it.
+    /// The minimum and maximum corners of a padded box round it.
     pub(super) bounds_m: (Vec3, Vec3),
 }
 
@@ -158,8 +158,8 @@ impl HeapBytes for Facets {
     }
 }
 
-/// A box, given by its least and its greatest corner, with room to spare for rounding.
+/// A box, given by its minimum and maximum corners, with room to spare for rounding.
 pub(super) fn padded((min_m, max_m): (Vec3, Vec3)) -> (Vec3, Vec3) {
-    let padding_m = PADDING_M + PADDING_SHARE * min_m.abs().max(max_m.abs()).max_element();
+    let padding_m = PADDING_M + PADDING_FRACTION * min_m.abs().max(max_m.abs()).max_element();
     (min_m - padding_m, max_m + padding_m)
 }

@@ -20,8 +20,9 @@ pub(crate) fn low_discrepancy(index: u32) -> [f32; 2] {
     })
 }
 
-/// Takes a point of the unit square to a direction about a normal. Evenly spread points give the
-/// directions in which a matt surface scatters light, whose density is their cosine to the normal.
+/// Cosine-weighted hemisphere sampling: takes a point of the unit square to a direction about a
+/// normal. Evenly spread points give the directions in which a matt surface scatters light, whose
+/// density is their cosine to the normal.
 ///
 /// It picks a point evenly in the unit disc, and lifts that on to the hemisphere (Malley's method).
 pub(crate) fn cosine_weighted(normal: Vec3, [radius_squared, turns]: [f32; 2]) -> Vec3 {

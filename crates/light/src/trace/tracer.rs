@@ -42,6 +42,7 @@ pub struct Tracer {
 }
 
 impl Tracer {
+    /// Places the solids' faces in the world, and builds the BVH over them.
     pub fn new(surfaces: Vec<Surface>) -> Tracer {
         let facets = Facets::new(&surfaces);
 
@@ -99,7 +100,8 @@ impl Tracer {
         })
     }
 
-    /// Whether a ray hits the front of any surface whose index `blocks`, within `reach_m`.
+    /// Whether a ray hits the front of any surface within `reach_m`. Only surfaces whose index
+    /// passes `blocks` count.
     pub fn is_blocked(
         &self,
         from_m: Vec3,

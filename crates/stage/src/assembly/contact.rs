@@ -18,24 +18,25 @@ const PARALLEL_SINE: f64 = 0.02;
 /// Parallel faces count as being in one plane if they are no further apart than this.
 const COPLANAR_M: f64 = LIFT_M / 5.0;
 /// Shorter lines, and smaller overlaps, are only rounding at a shared corner or side.
-const SHORTEST_LINE_M: f64 = 1e-6;
-const LEAST_OVERLAP_M2: f64 = 1e-5;
+const MIN_LINE_M: f64 = 1e-6;
+const MIN_OVERLAP_M2: f64 = 1e-5;
 
 /// How two solids meet.
 #[derive(Default)]
 pub(super) struct Contact {
-    /// It has only edges.
+    /// The lines where the solids meet, as a mesh with edges but no faces.
     pub lines: MeshBuilder,
-    /// Whether the two have faces that overlap in one plane and look the same way.
+    /// Whether the solids have coplanar faces that overlap and face the same way.
     pub is_coplanar: bool,
 }
 
-/// The box within which another thing can meet one whose box is `bounds`, when both are lifted.
+/// Grows a bounding box by the lift of two faces. Only what touches the result can be in contact.
 pub(super) fn reach_of(bounds: Aabb) -> Aabb {
     bounds.grown(2.0 * LIFT_M)
 }
 
 impl Contact {
+    /// Intersects each face of `first` with the faces of `second` that are near it.
     pub fn between(first: &Part, second: &Part) -> Contact {
         let first_faces = first.faces();
         let second_faces = second.faces();
@@ -100,11 +101,11 @@ fn common_line_m(face: &WorldFace, other: &WorldFace) -> Option<[DVec3; 2]> {
     }
 
     let length_m = end_m - start_m;
-    (length_m > SHORTEST_LINE_M && length_m.is_finite())
+    (length_m > MIN_LINE_M && length_m.is_finite())
         .then(|| [origin_m + along * start_m, origin_m + along * end_m])
 }
 
-/// Whether two parallel faces would compete for the same pixels.
+/// Whether two parallel faces are coplanar, face the same way and overlap, and so would z-fight.
 fn overlap_in_one_plane(face: &WorldFace, other: &WorldFace) -> bool {
     let is_off_plane = |&corner_m: &DVec3| face.height_of_m(corner_m).abs() > COPLANAR_M;
     if face.normal.dot(other.normal) < 0.0 || other.corners_m.iter().any(is_off_plane) {
@@ -116,7 +117,7 @@ fn overlap_in_one_plane(face: &WorldFace, other: &WorldFace) -> bool {
     let in_plane_m = |corner_m: &DVec3| DVec2::new(corner_m.dot(x_axis), corner_m.dot(y_axis));
     let outline_m: Vec<_> = face.corners_m.iter().map(in_plane_m).collect();
     let other_outline_m: Vec<_> = other.corners_m.iter().map(in_plane_m).collect();
-    signed_area(&intersect_convex(&outline_m, &other_outline_m)) > LEAST_OVERLAP_M2
+    signed_area(&intersect_convex(&outline_m, &other_outline_m)) > MIN_OVERLAP_M2
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Gives a set or a prop as plain meshes, colours and textures, for export to other programs.
 //!
-//! They do their own lighting, so there are no shadows or ink here. Nor do they have depth layers,
-//! so faces that would share a plane are lifted apart by a hair.
+//! Those programs do their own lighting, so there are no shadows or outlines here. Nor do they have
+//! a depth bias for each item, so coplanar faces are lifted slightly apart to avoid z-fighting.
 
 use super::part::Part;
 use super::parts::Assembly;
@@ -26,7 +26,7 @@ const SHELL_NAME: &str = "shell";
 /// One solid or one decal, as an exporter needs it.
 #[derive(Clone)]
 pub struct ExportMesh {
-    /// It is the same on every frame.
+    /// The same on every frame.
     pub id: ItemId,
     /// The id of its element.
     pub name: String,

@@ -1,6 +1,8 @@
 //! Turns an assembly's parts into items of a draw list: their faces, their ink and their decals.
 //!
-//! *Ink* is the line that a cartoon draws along a solid's edges, and where two solids meet.
+//! An *assembly* is a set or a prop whose objects, its *elements*, have been placed, and a *part*
+//! is one solid or decal of an element. *Ink* is the line that a cartoon draws along a solid's
+//! edges, and where two solids meet.
 
 use super::depth_layers::face_depth;
 use super::part::Part;
@@ -11,7 +13,7 @@ use reelwright_style::Look;
 
 /// An item in the assembly's space, with what is needed to decide whether a camera sees it.
 pub(crate) struct PartItem {
-    /// It has no texture yet, since a texture's detail depends on the camera.
+    /// The item has no texture yet, since a texture's detail depends on the camera.
     pub item: Item,
     /// The index of the solid that it draws.
     pub solid: usize,
@@ -129,7 +131,7 @@ fn ink_item(part: &Part, look: &Look) -> Item {
 fn ink(part: &Part, look: &Look) -> Material {
     Material::Ink {
         color: look.ink(part.solid.mean_color()).premultiplied(),
-        width_px: look.set_line_px * part.solid.ink_share,
+        width_px: look.set_line_px * part.solid.ink_width_scale,
         thins_from_m: look.set_line_thins_from_m,
     }
 }

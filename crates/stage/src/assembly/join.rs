@@ -1,5 +1,7 @@
-//! Joins an assembly's solids: finds the lines to ink wherever two of them meet, and ranks those
-//! that share a plane so that the one listed later is drawn in front.
+//! Joins the solids of an *assembly*, which is a set or a prop whose objects have been placed.
+//!
+//! Joining finds the lines to ink wherever two solids meet. It also gives coplanar solids different
+//! *ranks* of depth bias, so that the solid listed later is drawn in front, with no z-fighting.
 
 use super::contact::{Contact, reach_of};
 use super::depth_layers::RANKS;

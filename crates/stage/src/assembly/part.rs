@@ -1,6 +1,7 @@
 //! A part: one solid or one decal of an element, placed in an assembly.
 //!
-//! For a set, the assembly's space is the world. A prop has a space of its own, which
+//! An *element* is one object of a set or a prop, and an *assembly* is all of them, placed. For a
+//! set, the assembly's space is the world. A prop has a space of its own, which
 //! `world_from_assembly` takes to the world.
 
 use super::depth_layers::DECAL_DEPTH;
@@ -26,7 +27,7 @@ const CENTRE_DISTANCE_DIVISOR: f64 = 4.0;
 
 pub(crate) struct Part {
     pub id: ItemId,
-    /// The id of the solid that it is, or that it lies on. Baked light is looked up by this.
+    /// The key for baked light: the part's own id or, for a decal, that of the solid under it.
     pub solid_id: ItemId,
     /// The index of its element among the assembly's elements.
     pub element: usize,
@@ -37,13 +38,13 @@ pub(crate) struct Part {
     pub casts_shadow: bool,
     /// The marks of a paintbrush that the style puts on it.
     pub brushwork: Brushwork,
-    /// It is drawn over parts of lower rank that are in the same plane.
+    /// Settles z-fighting: the part is drawn over coplanar parts of lower rank. The lowest is 0.
     pub rank: u8,
     /// What it shows, if it is a decal.
     pub decal: Option<Arc<ProjectedDecal>>,
-    /// If it is glass, this crate draws only its ink.
+    /// For glass, this crate draws only the outlines. The `light` crate draws the faces.
     pub glass: Option<PartGlass>,
-    /// `None` once they have been dropped to save memory.
+    /// The faces in the assembly's space, or `None` once they have been dropped to save memory.
     faces: Option<Vec<WorldFace>>,
 }
 
@@ -56,7 +57,7 @@ pub(crate) struct PartGlass {
 }
 
 impl Part {
-    /// A part that casts no shadow. A solid with no faces makes none.
+    /// A part that casts no shadow, or `None` if the solid has no faces.
     pub fn new(
         id: ItemId,
         element: usize,
@@ -89,7 +90,8 @@ impl Part {
         }
     }
 
-    /// If it is round, drops its placed faces. They are worked out again whenever they are needed.
+    /// Frees the placed faces if there are many, as on a round solid. They are worked out again
+    /// whenever they are needed.
     pub fn drop_faces_if_many(&mut self) {
         self.faces.take_if(|faces| faces.len() > MANY_FACES);
     }
@@ -114,7 +116,7 @@ impl Part {
         Element::tint_of(self.solid.color).faded(self.solid.color.alpha())
     }
 
-    /// Its material where it gets this share of the key light, which is 0 in a full shadow.
+    /// Its material where it gets this fraction of the key light, which is 0 in a full shadow.
     pub fn material(&self, look: &Look, key_share: f32) -> Material {
         look.surface(
             self.solid.color,
@@ -194,7 +196,7 @@ impl Part {
     }
 }
 
-/// Its mesh is not counted, since that is the layout's.
+/// The mesh is not counted, since the layout counts it.
 impl HeapBytes for Part {
     fn heap_bytes(&self) -> usize {
         self.faces.heap_bytes()

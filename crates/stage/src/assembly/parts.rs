@@ -1,6 +1,7 @@
 //! An assembly's data, and how each placed element becomes parts of it.
 //!
-//! A *part* is one solid or one decal, with the colour and the place that it has at this moment.
+//! An *assembly* is a set or a prop whose objects, its *elements*, have been placed. A *part* is
+//! one solid or one decal, with the colour and the place that it has at this moment.
 
 use super::part::{Part, PartGlass};
 use crate::element::BuiltElement;
@@ -14,9 +15,9 @@ use std::sync::Arc;
 
 /// The elements of a set or a prop, as solids in one space.
 pub struct Assembly {
-    /// Those that are not hidden, and then an interior's ceiling and fourth wall.
+    /// The elements that are not hidden, and then an interior's ceiling and fourth wall.
     pub(crate) elements: Vec<PlacedElement>,
-    /// The index in that list of each element that has an id.
+    /// The index in `elements` of each element that has an id.
     pub(crate) index_by_id: BTreeMap<String, usize>,
     pub(crate) solids: Vec<Part>,
     pub(crate) decals: Vec<Part>,
@@ -28,7 +29,7 @@ pub(super) struct ContactLines {
     /// Indices among the assembly's solids. The lines take the ink of the smaller.
     pub smaller: usize,
     pub larger: usize,
-    /// It has only edges, in the assembly's space.
+    /// Edges but no faces, in the assembly's space.
     pub mesh: Arc<Mesh>,
 }
 

@@ -20,8 +20,9 @@ use reelwright_formats::rive::Artboard;
 use reelwright_style::Look;
 use reelwright_util::{SizePx, Srgba};
 
-/// However near the camera is, the art gets only the detail that suits this many frames' widths.
-const MOST_FRAME_WIDTHS: f32 = 4.0;
+/// However near the camera is, the art gets no more detail than it would need to be this many times
+/// as wide as the frame.
+const MAX_FRAME_WIDTHS: f32 = 4.0;
 /// The target reaches this far past the screen's outline, for its antialiased edge.
 const TARGET_MARGIN_PX: f32 = 1.0;
 
@@ -70,7 +71,7 @@ impl ScreenView<'_> {
         let (origin_px, size) = self.covered_pixels(&decal.mesh, world_from_mesh)?;
 
         let id = part.id.child(&self.id.0.to_string());
-        let widest_px = MOST_FRAME_WIDTHS * self.frame_px().x;
+        let widest_px = MAX_FRAME_WIDTHS * self.frame_px().x;
         let px_per_unit = (decal.width_px(&world_from_mesh, self.camera) / artboard.size.x)
             .min(widest_px / artboard.size.x);
         let mut picture = self.picture(id, artboard, *backing, px_per_unit);
@@ -132,9 +133,9 @@ impl ScreenView<'_> {
         (size_px.min_element() > 0).then(|| (min_px, SizePx::new(size_px.x, size_px.y)))
     }
 
-    /// The perspective map from art space to the frame's pixels, for art that fills a rectangle in
-    /// the world. A camera's projection is linear in homogeneous coordinates, so the columns are
-    /// the projections of a step across, of a step down, and of the origin.
+    /// The homography (perspective map) from art space to the frame's pixels, for art that fills a
+    /// rectangle in the world. A camera's projection is linear in homogeneous coordinates, so the
+    /// columns are the projections of a step across, of a step down, and of the origin.
     fn frame_from_art(&self, rectangle: &Rectangle, art_size: Vec2) -> Mat3 {
         let projected = |side_m: Vec3| self.camera.project_offset(side_m.as_dvec3()).as_vec3();
         Mat3::from_cols(

@@ -18,7 +18,7 @@ use reelwright_util::Srgba;
 /// The shell has the colour of the set's first panel, or this one if there is no panel.
 const PLAIN_WALL: Srgba = Srgba::rgb(0xd8d2c8);
 
-/// Both look into the room.
+/// The normals of the ceiling and the fourth wall, which both point into the room.
 pub(crate) const CEILING_NORMAL: Vec3 = Vec3::NEG_Y;
 const FOURTH_WALL_NORMAL: Vec3 = Vec3::NEG_Z;
 
@@ -72,7 +72,7 @@ impl Assembly {
             mesh.flat_face(corners_m, normal);
             let solid = Solid {
                 convex: true,
-                ink_share: 1.0,
+                ink_width_scale: 1.0,
                 ..Solid::plain(mesh.build().into(), color)
             };
 

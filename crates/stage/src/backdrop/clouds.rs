@@ -2,7 +2,7 @@
 //!
 //! A cloud is a row of round *puffs* on a flat base, with the largest in the middle. It is drawn
 //! twice: all of it in shade, and then lit, but cut off a little higher, which leaves a shaded
-//! underside. Lengths within a cloud are in half of its width, from the middle of its base.
+//! underside. Lengths within a cloud are in units of half its width, from the middle of its base.
 
 use super::sky::haze_under;
 use super::sphere::{RADIUS_M, TangentPlane, regular_polygon};
@@ -22,15 +22,15 @@ const ELEVATION_DEG: Range<f32> = 3.0..34.0;
 const HALF_WIDTH_RAD: Range<f32> = 0.06..0.17;
 const WIDTH_VARIATION: Range<f32> = 0.75..1.25;
 
-/// As shares of the sphere's radius: how far off the first cloud is, how much nearer each next one
-/// is, and how much nearer a cloud's lit side is than its shade. So none shares a depth.
+/// As fractions of the sphere's radius: how far off the first cloud is, how much nearer each next
+/// one is, and how much nearer a cloud's lit side is than its shade. So no two of them z-fight.
 const FIRST_DISTANCE: f32 = 0.7;
 const DISTANCE_PER_CLOUD: f32 = 0.02;
 const DISTANCE_PER_TONE: f32 = 0.01;
 
 /// How far the lit side is from haze toward white, and the shade from that toward the sky.
 const LIT_WHITENESS: f32 = 0.1;
-const SHADE_SKYNESS: f32 = 0.22;
+const SHADE_SKY_FRACTION: f32 = 0.22;
 const UNDERSIDE_HEIGHT: f32 = 0.07;
 
 const PUFF_COUNT: Range<u32> = 4..7;
@@ -38,7 +38,7 @@ const PUFF_COUNT: Range<u32> = 4..7;
 const MIDDLE_PUFF_RADIUS: f32 = 0.46;
 const PUFF_RADIUS_FALL: f32 = 0.3;
 const PUFF_VARIATION: Range<f32> = 0.85..1.2;
-/// The puffs' centres are spread over this share of the width.
+/// The puffs' centres are spread over this fraction of the width.
 const PUFF_SPREAD: f32 = 0.9;
 /// In a puff's own radius: how high its centre is, and its two radii.
 const PUFF_CENTRE_HEIGHT: f32 = 0.45;
@@ -57,12 +57,12 @@ pub(super) fn cloud(seed: Seed, index: u32, zenith: Srgba) -> MeshBuilder {
     let puff_count = PUFF_COUNT.start + seed.at(3).0 % PUFF_COUNT.len() as u32;
 
     let lit = haze_under(zenith).mix(Srgba::WHITE, LIT_WHITENESS);
-    let shade = lit.mix(zenith, SHADE_SKYNESS);
+    let shade = lit.mix(zenith, SHADE_SKY_FRACTION);
     let tones = [(shade, 0.0), (lit, UNDERSIDE_HEIGHT)];
 
     let mut mesh = MeshBuilder::default();
     for (tone, (color, base)) in tones.into_iter().enumerate() {
-        let distance_share =
+        let distance_fraction =
             FIRST_DISTANCE - DISTANCE_PER_CLOUD * index as f32 - DISTANCE_PER_TONE * tone as f32;
         for puff in 0..puff_count {
             let x = (puff as f32 + 0.5) / puff_count as f32 * 2.0 - 1.0;
@@ -74,7 +74,7 @@ pub(super) fn cloud(seed: Seed, index: u32, zenith: Srgba) -> MeshBuilder {
                     .collect(),
             );
             let outline = hull.into_iter().map(|point| point.as_vec2());
-            plane.add_shape(outline, RADIUS_M * distance_share, color, &mut mesh);
+            plane.add_shape(outline, RADIUS_M * distance_fraction, color, &mut mesh);
         }
     }
     mesh

@@ -27,7 +27,7 @@ const WAVES: u32 = 6;
 const FIRST_WAVE_TURNS: f32 = 0.6;
 const MORE_TURNS_PER_WAVE: f32 = 0.45;
 const WAVE_AMPLITUDE: f32 = 0.34;
-/// The waves mostly run upward, so that the tone lies in level drifts.
+/// The waves mostly run upward, so that the tone lies in horizontal drifts.
 const WAVE_ELEVATION_DEG: Range<f32> = 15.0..75.0;
 
 /// How far a tone of 1 takes a sky toward white, or one of -1 toward the dark, at full strength.
@@ -36,7 +36,8 @@ const MOTTLING: f32 = 0.16;
 const NEBULA_TEAL: Srgba = Srgba::rgb(0x1c5a78);
 const NEBULA_VIOLET: Srgba = Srgba::rgb(0x5a2f86);
 
-/// This is for a patch on the equator. Those nearer a pole are narrower, and have fewer.
+/// The number of strokes in a patch on the equator. Patches nearer a pole are narrower, and have
+/// fewer.
 const STROKES_PER_PATCH: f32 = 110.0;
 /// How steeply strokes rise to the right, on a starfield and on any other backdrop.
 const STARFIELD_SLANT_DEG: f32 = 24.0;
@@ -44,7 +45,7 @@ const SKY_SLANT_DEG: f32 = 4.0;
 const SLANT_VARIATION_DEG: Range<f32> = -5.0..5.0;
 const HALF_LENGTH_RAD: Range<f32> = 0.04..0.12;
 const HALF_WIDTH_RAD: Range<f32> = 0.003..0.013;
-/// How far off a stroke is, as a share of how far off the wash is.
+/// How far off a stroke is, as a fraction of how far off the wash is.
 const STROKE_DISTANCE: Range<f32> = 0.75..0.97;
 /// How far the tone at a stroke's head is from that of the wash, which is what makes it show.
 const STROKE_TONE: Range<f32> = -0.16..0.16;
@@ -71,16 +72,16 @@ pub(super) fn patch(seed: Seed, index: u32, sky: Sky, strength: f32) -> MeshBuil
     let mut mesh = MeshBuilder::default();
     patch.add_wash(&mut mesh);
 
-    // The length of a direction's level part is the cosine of its latitude.
-    let width_share = patch.direction_at(0.5, 0.5).with_y(0.0).length();
-    for stroke in 0..(STROKES_PER_PATCH * width_share) as u32 {
+    // The length of a direction's horizontal part is the cosine of its latitude.
+    let width_fraction = patch.direction_at(0.5, 0.5).with_y(0.0).length();
+    for stroke in 0..(STROKES_PER_PATCH * width_fraction) as u32 {
         patch.add_stroke(patch.seed.at(100 + index).at(stroke), &mut mesh);
     }
     mesh
 }
 
 struct Patch {
-    /// It is the same for all patches, so that the tone runs on from one to the next.
+    /// All patches have the same seed, so that the tone runs on from one to the next.
     seed: Seed,
     index: u32,
     sky: Sky,
@@ -165,6 +166,7 @@ impl Patch {
     }
 }
 
+/// The unevenness of the wash in a direction, from about -1 to 1.
 fn tone(seed: Seed, direction: Vec3) -> f32 {
     let wave = |index: u32| {
         let seed = seed.at(index);

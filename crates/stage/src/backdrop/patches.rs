@@ -1,7 +1,8 @@
 //! A whole backdrop, as patches of the sphere that are culled and built one by one.
 //!
-//! A camera sees only a small part of the sphere. So each patch is made once to find its bounds,
-//! and its mesh is kept only after some camera has seen it.
+//! A *backdrop* is the sky or the stars beyond a set, on a huge sphere round the camera. A camera
+//! sees only a small part of the sphere. So each patch is made once to find its bounds, and its
+//! mesh is kept only after some camera has seen it.
 
 use super::sky::Sky;
 use super::{clouds, paint, stars};
@@ -13,7 +14,7 @@ use reelwright_style::Look;
 use reelwright_util::{Cache, Digester, HeapBytes, Keep, Seed, Srgba};
 use std::sync::{Arc, OnceLock};
 
-/// About what the mesh of one patch of stars or of paint weighs.
+/// The approximate size in memory of the mesh of one patch of stars or of paint.
 const PATCH_BYTES: usize = 32 << 10;
 
 /// What is drawn beyond a set.
@@ -34,7 +35,7 @@ struct Design {
 
 struct Patch {
     content: Content,
-    /// The ball round its mesh, measured from the camera.
+    /// The mesh's bounding sphere, relative to the camera.
     centre_m: Vec3,
     radius_m: f32,
     mesh: OnceLock<Arc<Mesh>>,
@@ -96,7 +97,7 @@ impl Backdrop {
             .value(design.seed.0)
             .value(design.paint_strength);
         design.sky.write_digest(&mut key);
-        // A set that moves asks for it on each new drawing, which may be several frames apart.
+        // A set that moves needs the backdrop at each rebuild, and rebuilds may be frames apart.
         cache.get_or_make(key.finish(), Keep::Cutaway, || Backdrop::new(id, design))
     }
 
@@ -141,7 +142,8 @@ impl Backdrop {
     }
 }
 
-/// Meshes are built after this is asked, so it counts them as if every patch had been seen.
+/// Meshes are built lazily, after the cache has taken this size, so every patch is counted as
+/// built.
 impl HeapBytes for Backdrop {
     fn heap_bytes(&self) -> usize {
         self.patches.len() * PATCH_BYTES

@@ -12,7 +12,7 @@ use reelwright_style::Look;
 use reelwright_util::math::{elevation_deg_of, heading, lerp, ramp};
 use reelwright_util::{Digester, Srgba};
 
-/// The colours of a starfield and of a sky, when the set gives none.
+/// The colours of a starfield and of a sky, when the set gives no colour.
 pub(super) const SPACE: Srgba = Srgba::rgb(0x11142e);
 const ZENITH: Srgba = Srgba::rgb(0x5aa7e8);
 
@@ -20,8 +20,8 @@ const ZENITH: Srgba = Srgba::rgb(0x5aa7e8);
 const HAZE: Srgba = Srgba::rgb(0xf2f6ee);
 /// A sky is in full daylight if the brightest channel of its zenith is at least this, out of 255.
 const DAYLIGHT_LEVEL: f32 = 200.0;
-/// Under the darkest sky, haze is still this share of the way to its daylight colour.
-const NIGHT_HAZE_SHARE: f32 = 0.15;
+/// Under the darkest sky, haze is still this fraction of the way to its daylight colour.
+const NIGHT_HAZE_FRACTION: f32 = 0.15;
 
 /// A stop of the sky's gradient.
 #[derive(Clone, Copy)]
@@ -62,6 +62,7 @@ pub struct Sky {
 }
 
 impl Sky {
+    /// The colours of a set's backdrop, in a style.
     pub fn of(backdrop: &Backdrop, look: &Look) -> Sky {
         let given = backdrop.color.map(|color| color.0);
         let background = match backdrop.kind {
@@ -96,8 +97,8 @@ impl Sky {
         let below = GRADIENT[next - 1];
         let above = GRADIENT[next];
 
-        let share = ramp(below.elevation_deg, above.elevation_deg, elevation_deg);
-        let haze = lerp(below.haze, above.haze, share);
+        let fraction = ramp(below.elevation_deg, above.elevation_deg, elevation_deg);
+        let haze = lerp(below.haze, above.haze, fraction);
         self.background.mix(self.horizon, haze / HORIZON_HAZE)
     }
 
@@ -139,7 +140,7 @@ impl Sky {
 pub(super) fn haze_under(zenith: Srgba) -> Srgba {
     let [red, green, blue, _] = zenith.0;
     let daylight = f32::from(red.max(green).max(blue)) / DAYLIGHT_LEVEL;
-    zenith.mix(HAZE, (daylight * daylight).clamp(NIGHT_HAZE_SHARE, 1.0))
+    zenith.mix(HAZE, (daylight * daylight).clamp(NIGHT_HAZE_FRACTION, 1.0))
 }
 
 #[cfg(test)]

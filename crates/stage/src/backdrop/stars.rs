@@ -1,7 +1,7 @@
 //! Scatters stars over the backdrop's sphere, one patch of the sphere at a time.
 //!
-//! Most stars are faint hexagons. The brightest are sparkles with four points. Sizes are the angles
-//! that they span for the camera, in radians.
+//! Most stars are faint hexagons. The brightest are sparkles with four points. A star's size is the
+//! angle that it subtends at the camera, in radians.
 
 use super::sphere::{RADIUS_M, TangentPlane, regular_polygon};
 use crate::ranges::along;
@@ -26,7 +26,7 @@ const COLORS: [Srgba; 4] = [
     Srgba::rgb(0xe2ccff),
 ];
 /// How far the faintest star stands out from space, and how much a brightness of 1 adds to that.
-const LEAST_CONTRAST: f32 = 0.45;
+const MIN_CONTRAST: f32 = 0.45;
 const CONTRAST_PER_BRIGHTNESS: f32 = 1.2;
 /// From the faintest star to the brightest: about 1 to 3 pixels, at 1080p on a 35 mm lens.
 const RADIUS_RAD: Range<f32> = 0.000_55..0.0016;
@@ -48,7 +48,7 @@ pub(super) fn patch(seed: Seed, patch: u32, space: Srgba) -> MeshBuilder {
         let uniform = seed.at(2).unit();
         let brightness = uniform * uniform * uniform;
         let radius_rad = along(RADIUS_RAD, brightness);
-        let contrast = (LEAST_CONTRAST + CONTRAST_PER_BRIGHTNESS * brightness).min(1.0);
+        let contrast = (MIN_CONTRAST + CONTRAST_PER_BRIGHTNESS * brightness).min(1.0);
         let color = space.mix(COLORS[seed.at(3).0 as usize % COLORS.len()], contrast);
 
         if brightness > SPARKLE_BRIGHTNESS {

@@ -1,4 +1,7 @@
-//! One element with its meshes, in its own space, whatever kind of piece it is.
+//! One element with its meshes, in its own space.
+//!
+//! An *element* is one object of a set or a prop. Its *piece* says what kind it is: a primitive
+//! such as a box, a glTF model, or a scan of Gaussian splats.
 
 use super::decal::ProjectedDecal;
 use super::{model, primitive};
@@ -21,7 +24,7 @@ pub(crate) struct BuiltElement {
     /// model has a solid for each of its parts. There is always at least one.
     pub solids: Vec<Solid>,
     /// All of the element but its details, as one mesh. Decals and damage marks lie on this, and
-    /// lines of sight are tested against it. A scan's has no faces.
+    /// lines of sight are tested against it. A scan's body has no faces.
     pub body: Arc<Mesh>,
     /// The box round its body, or round its scan.
     pub bounds: Aabb,

@@ -1,8 +1,9 @@
 //! Lays a decal, which is a picture or lettering, on one side of an element.
 //!
-//! The picture is projected square on to that side, as a slide would be. So it wraps round a curve,
-//! and leaves an opening open. Points are in the element's own space. *UV* coordinates run across
-//! the picture, from (0, 0) at its top left to (1, 1) at its bottom right.
+//! An *element* is one object of a set or a prop. The picture is laid on the side by orthographic
+//! projection, and the element's faces are clipped to it. So the decal wraps round a curve, and
+//! leaves an opening open. Points are in the element's own space. *UV* coordinates run across the
+//! picture, from (0, 0) at its top left to (1, 1) at its bottom right.
 
 use crate::assets::DecalArt;
 use crate::geometry::Aabb;
@@ -13,13 +14,13 @@ use reelwright_spec::doc::{self, Decal};
 use reelwright_util::polygon::{clip_into, sides};
 use std::sync::Arc;
 
-/// A face takes a projected picture only if the cosine between them is above this. One that is
-/// turned further away would smear the picture.
-pub(crate) const LEAST_FACING: f32 = 0.15;
+/// A face takes a projected picture only if the cosine between their normals is above this. A face
+/// that is turned further away would smear the picture.
+pub(crate) const MIN_FACING_COSINE: f32 = 0.15;
 
-/// These keep a division finite.
-const LEAST_HEIGHT_M: f32 = 1e-6;
-const LEAST_CAMERA_DISTANCE_M: f32 = 1e-3;
+/// Lower limits on two divisors: the picture's height, and its distance from the camera.
+const MIN_HEIGHT_M: f32 = 1e-6;
+const MIN_CAMERA_DISTANCE_M: f32 = 1e-3;
 
 /// A decal as it lies on its element.
 pub(crate) struct ProjectedDecal {
@@ -49,7 +50,7 @@ impl Rectangle {
 }
 
 impl ProjectedDecal {
-    /// Projects `art` on a `body` whose box is `bounds`, where `decal` says.
+    /// Projects `art` where `decal` says, on `body`, an element's main mesh, whose box is `bounds`.
     pub fn new(decal: &Decal, art: &DecalArt, body: &Mesh, bounds: Aabb) -> ProjectedDecal {
         let projection = Projection::new(decal, art.aspect(), bounds);
         ProjectedDecal {
@@ -98,7 +99,7 @@ impl ProjectedDecal {
         } = self.projection;
         let (centre_m, _) = self.mesh.bounding_ball_m();
         let to_camera_m = camera.position_m - world_from_element.transform_point3(centre_m);
-        let distance_m = to_camera_m.length().max(LEAST_CAMERA_DISTANCE_M);
+        let distance_m = to_camera_m.length().max(MIN_CAMERA_DISTANCE_M);
 
         // At a slant the picture shrinks by the cosine one way, and not at all the other way. The
         // square root is the geometric mean of the two.
@@ -109,7 +110,7 @@ impl ProjectedDecal {
     }
 }
 
-/// The parallel projection from points of the element to UV coordinates.
+/// The orthographic projection from points of the element to UV coordinates.
 #[derive(Clone, Copy)]
 struct Projection {
     top_left_m: Vec3,
@@ -139,14 +140,14 @@ impl Projection {
         let body_m = bounds.size_m().as_vec3();
         let side_m = Vec2::new(right.dot(body_m).abs(), down.dot(body_m).abs());
 
-        // The rectangle is given in shares of the side, from its top left.
+        // The rectangle is given in fractions of the side, from its top left.
         let [x, y, width, height] = decal.rect.unwrap_or([0.0, 0.0, 1.0, 1.0]);
         let rect_size_m = Vec2::new(width, height) * side_m;
         let rect_centre_m = (Vec2::new(x + width / 2.0, y + height / 2.0) - 0.5) * side_m;
 
         let height_m = (rect_size_m.x / aspect)
             .min(rect_size_m.y)
-            .max(LEAST_HEIGHT_M);
+            .max(MIN_HEIGHT_M);
         let size_m = Vec2::new(aspect, 1.0) * height_m;
         let offset_m = rect_centre_m - size_m / 2.0;
         Projection {
@@ -166,7 +167,7 @@ impl Projection {
     fn cut_from(&self, body: &Mesh) -> Mesh {
         let mut mesh = MeshBuilder::default();
         for face in body.faces() {
-            if face.normal.dot(self.normal) > LEAST_FACING {
+            if face.normal.dot(self.normal) > MIN_FACING_COSINE {
                 let corners_m = body.corners(face).iter().map(|corner| corner.position_m);
                 let kept_m = self.clipped_to_picture(corners_m.collect());
                 if kept_m.len() > 2 {
@@ -195,7 +196,7 @@ impl Projection {
                     &polygon_m,
                     &mut kept_m,
                     |point_m| depth(point_m).into(),
-                    |from, to, share| from.lerp(to, share as f32),
+                    |from, to, fraction| from.lerp(to, fraction as f32),
                 );
                 std::mem::swap(&mut polygon_m, &mut kept_m);
             }

@@ -10,5 +10,5 @@ mod model_edges;
 mod primitive;
 
 pub(crate) use built::BuiltElement;
-pub(crate) use decal::{LEAST_FACING, ProjectedDecal, Rectangle};
+pub(crate) use decal::{MIN_FACING_COSINE, ProjectedDecal, Rectangle};
 pub(crate) use primitive::openings;

@@ -1,9 +1,10 @@
 //! Builds the solids of an element that is a glTF model, one for each of the model's parts.
 //!
-//! The model is scaled to fit the element's box, centred in it, and stood on its floor.
+//! An *element* is one object of a set or a prop. The model is scaled to fit the element's box,
+//! centred in it, and stood on its floor.
 
-use super::model_edges::{self, Triangle, WELD_SHARE};
-use crate::geometry::{Aabb, THINNEST_M};
+use super::model_edges::{self, Triangle, WELD_FRACTION};
+use crate::geometry::{Aabb, MIN_THICKNESS_M};
 use crate::solid::{Solid, SolidTexture};
 use glam::Vec3;
 use reelwright_draw::mesh::Vertex;
@@ -14,11 +15,11 @@ use reelwright_util::Srgba;
 use std::sync::Arc;
 
 /// The test for convexity takes quadratic time, so a part with more triangles is not tested.
-const MOST_TRIANGLES_TO_TEST: usize = 2000;
+const MAX_TRIANGLES_TO_TEST: usize = 2000;
 /// Keeps the scale finite for a model that has almost no size.
-const LARGEST_SCALE: f32 = 1e12;
+const MAX_SCALE: f32 = 1e12;
 /// Keeps a texture's width finite for a part that uses only one point of it.
-const LEAST_UV_AREA: f32 = 1e-12;
+const MIN_UV_AREA: f32 = 1e-12;
 /// A triangle is shaded as part of a curve if a corner's normal is this far from its own.
 const SMOOTH_NORMAL_GAP: f32 = 0.01;
 
@@ -28,7 +29,7 @@ pub(super) fn build(element: &Element, model: &Model) -> Vec<Solid> {
     let positions = triangles.flatten().map(|corner| corner.position_m);
     let fit = Fit::new(
         Aabb::around(positions).unwrap_or_default(),
-        element.size_m.0.max(Vec3::splat(THINNEST_M)),
+        element.size_m.0.max(Vec3::splat(MIN_THICKNESS_M)),
         element.params.fit.unwrap_or_default(),
     );
 
@@ -72,14 +73,14 @@ impl Fit {
         let filling_scale = box_m / file_size;
 
         // A flat model has no size along one axis, so that axis cannot decide its scale.
-        let has_size = file_size.cmpgt(Vec3::splat(file_size.max_element() * WELD_SHARE));
+        let has_size = file_size.cmpgt(Vec3::splat(file_size.max_element() * WELD_FRACTION));
         let limits = Vec3::select(has_size, filling_scale, Vec3::MAX);
-        let uniform_scale = limits.min_element().min(LARGEST_SCALE);
+        let uniform_scale = limits.min_element().min(MAX_SCALE);
         let scale = match mode {
             ModelFit::Contain => Vec3::splat(uniform_scale),
             ModelFit::Stretch => Vec3::select(
                 has_size,
-                filling_scale.min(Vec3::splat(LARGEST_SCALE)),
+                filling_scale.min(Vec3::splat(MAX_SCALE)),
                 Vec3::splat(uniform_scale),
             ),
         };
@@ -104,6 +105,7 @@ impl Fit {
     }
 }
 
+/// Fits one part of a model to its element, and finds the edges to outline.
 fn build_part(part: &ModelPart, fit: &Fit, tint: Srgba) -> Solid {
     let size_m = fit.size_m.max_element();
     let fitted: Vec<[Vertex; 3]> = (part.triangles.iter())
@@ -129,15 +131,15 @@ fn build_part(part: &ModelPart, fit: &Fit, tint: Srgba) -> Solid {
     }
 
     let convex = is_closed
-        && triangles.len() <= MOST_TRIANGLES_TO_TEST
-        && is_convex(&triangles, fitted.as_flattened(), size_m * WELD_SHARE);
+        && triangles.len() <= MAX_TRIANGLES_TO_TEST
+        && is_convex(&triangles, fitted.as_flattened(), size_m * WELD_FRACTION);
     // A leaf is often a texture with holes, on a plain quad. Ink would outline the quad.
     let takes_ink = part.texture.as_ref().is_none_or(|image| image.is_opaque);
     Solid {
         mesh: Arc::new(mesh.build()),
         convex,
         color: part.color.times(tint),
-        ink_share: f32::from(takes_ink),
+        ink_width_scale: f32::from(takes_ink),
         emissive: part.emissive,
         texture: part
             .texture
@@ -174,7 +176,7 @@ fn measured(image: ModelTexture, triangles: &[[Vertex; 3]]) -> SolidTexture {
         .map(|[first, second, third]| (second.uv - first.uv).perp_dot(third.uv - first.uv).abs())
         .sum();
 
-    let image_area_m2 = doubled_area_m2 / doubled_uv_area.max(LEAST_UV_AREA);
+    let image_area_m2 = doubled_area_m2 / doubled_uv_area.max(MIN_UV_AREA);
     SolidTexture {
         width_m: (image_area_m2 * image.artwork.aspect).sqrt(),
         image,
@@ -186,7 +188,7 @@ mod tests {
     use super::*;
     use glam::vec3;
 
-    /// Where the least and the greatest corner of a model go, in a box 2 m each way.
+    /// Where the minimum and maximum corners of a model go, in a box 2 m each way.
     fn fitted_corners_m(file_size: Vec3, mode: ModelFit) -> [Vec3; 2] {
         let file_bounds = Aabb::from_min_max((Vec3::ZERO, file_size));
         let fit = Fit::new(file_bounds, Vec3::splat(2.0), mode);

@@ -1,4 +1,4 @@
-//! Finds the edges of a model that ink may follow.
+//! Finds the edges of a model that ink, the cartoon's outline, may follow.
 //!
 //! A model's file has only loose triangles. Corners at the same place are *welded*, or treated as
 //! one, which pairs each side of a triangle with the side of its neighbour. A pair is then a sharp
@@ -10,8 +10,8 @@ use reelwright_draw::mesh::{Edge, EdgeKind, Vertex};
 use reelwright_util::math::cos_deg;
 use std::collections::BTreeMap;
 
-/// Corners are welded on a grid whose step is this share of the model's size.
-pub(super) const WELD_SHARE: f32 = 1e-5;
+/// Corners are welded on a grid whose step is this fraction of the model's size.
+pub(super) const WELD_FRACTION: f32 = 1e-5;
 /// Triangles that meet at more than this angle have a line between them.
 const CREASE_DEG: f32 = 55.0;
 /// Triangles whose normals are nearer than this are in one plane.
@@ -63,7 +63,7 @@ pub(super) fn add_edges(
     mesh: &mut MeshBuilder,
 ) -> bool {
     let welded = |point_m: Vec3| {
-        (point_m / (size_m * WELD_SHARE))
+        (point_m / (size_m * WELD_FRACTION))
             .round()
             .as_ivec3()
             .to_array()
@@ -102,7 +102,7 @@ pub(super) fn add_edges(
     unpaired.is_empty()
 }
 
-/// The edge between two triangles, unless it is flat or gently hollow and so is never inked.
+/// The edge between two triangles, unless it is flat or gently concave and so is never inked.
 fn edge_between(side: &Side, partner: &Side, size_m: f32) -> Option<Edge> {
     let is_crease = side.normal.dot(partner.normal) < cos_deg(CREASE_DEG);
     let bulges = side.normal.dot(partner.inward_m) < 0.0;

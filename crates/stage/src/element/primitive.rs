@@ -1,10 +1,11 @@
 //! Builds the solids of a primitive element: a box, sphere, cylinder, ring, extrusion or panel.
 //!
-//! Each has a *body*, and some have *details* in the element's `trim` colour: a ring's rivets, the
-//! bands round an extrusion's ends, or the lining of a panel's openings. All are in the element's
-//! own space.
+//! An *element* is one object of a set or a prop, and its *piece* says which shape it has. Each
+//! primitive has a main shape, its *body*, and some have *details* in the element's `trim` colour:
+//! a ring's rivets, the bands round an extrusion's ends, or the lining of a panel's openings. All
+//! are in the element's own space.
 
-use crate::geometry::{Prism, Shape, THINNEST_M, ellipse, ellipsoid, rectangle};
+use crate::geometry::{MIN_THICKNESS_M, Prism, Shape, ellipse, ellipsoid, rectangle};
 use crate::solid::Solid;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use reelwright_draw::art::FillRule;
@@ -17,15 +18,15 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 /// The colour of the box that stands in for a piece of an unknown kind.
 const PLACEHOLDER_COLOR: Srgba = Srgba::rgb(0xff00ff);
-/// Details take this share of the ink line's width. At its full width the line would fill them.
-const DETAIL_INK_SHARE: f32 = 0.65;
+/// Details take this fraction of the ink line's width. At its full width the line would fill them.
+const DETAIL_INK_WIDTH_SCALE: f32 = 0.65;
 
-/// A ring's hole, as a share of its diameter, when the element gives none.
-const RING_HOLE_SHARE: f32 = 0.8;
-/// A rivet's width, as a share of the width of the ring's band.
-const RIVET_WIDTH_SHARE: f32 = 0.4;
-/// A rivet's thickness, as a share of its width.
-const RIVET_THICKNESS_SHARE: f32 = 0.7;
+/// A ring's hole, as a fraction of its diameter, when the element gives no `innerDiameter`.
+const RING_HOLE_FRACTION: f32 = 0.8;
+/// A rivet's width, as a fraction of the width of the ring's band.
+const RIVET_WIDTH_FRACTION: f32 = 0.4;
+/// A rivet's thickness, as a fraction of its width.
+const RIVET_THICKNESS_FRACTION: f32 = 0.7;
 
 const TRIM_WIDTH_M: f32 = 0.035;
 /// How far trim stands off the surface that it edges.
@@ -54,7 +55,7 @@ impl From<Shape> for Primitive {
 
 /// The element's body, and then its details.
 pub(super) fn build(element: &Element) -> Vec<Solid> {
-    let size_m = element.size_m.0.max(Vec3::splat(THINNEST_M));
+    let size_m = element.size_m.0.max(Vec3::splat(MIN_THICKNESS_M));
     let Primitive { body, details } = match element.piece {
         // A model comes here only if its file could not be loaded.
         Piece::Box | Piece::Model | Piece::Placeholder(_) => cuboid(size_m).into(),
@@ -76,15 +77,15 @@ pub(super) fn build(element: &Element) -> Vec<Solid> {
     let trim_color = element.trim.map_or(color, |trim| trim.0);
     let mut solids = vec![colored(body, color, 1.0)];
     for detail in details {
-        solids.push(colored(detail, trim_color, DETAIL_INK_SHARE));
+        solids.push(colored(detail, trim_color, DETAIL_INK_WIDTH_SCALE));
     }
     solids
 }
 
-fn colored(shape: Shape, color: Srgba, ink_share: f32) -> Solid {
+fn colored(shape: Shape, color: Srgba, ink_width_scale: f32) -> Solid {
     Solid {
         convex: shape.convex,
-        ink_share,
+        ink_width_scale,
         ..Solid::plain(shape.mesh.into(), color)
     }
 }
@@ -119,10 +120,10 @@ fn ring(element: &Element, size_m: Vec3) -> Primitive {
     // However many rivets there are, they take up no more than half of the circle that they are on.
     let count = element.params.rivets.unwrap_or(0);
     let circle_radius_m = (outer_m + inner_m) / 4.0;
-    let width_m = ((outer_m - inner_m) / 2.0 * RIVET_WIDTH_SHARE)
+    let width_m = ((outer_m - inner_m) / 2.0 * RIVET_WIDTH_FRACTION)
         .min(PI * circle_radius_m / count.max(1) as f32)
-        .max(THINNEST_M);
-    let rivet_size_m = Vec3::new(1.0, 1.0, RIVET_THICKNESS_SHARE) * width_m;
+        .max(MIN_THICKNESS_M);
+    let rivet_size_m = Vec3::new(1.0, 1.0, RIVET_THICKNESS_FRACTION) * width_m;
     let rivet = |index: u32| {
         let angle_deg = 90.0 + 360.0 * index as f32 / count as f32;
         let centre_m = direction_deg(angle_deg) * circle_radius_m;
@@ -136,11 +137,11 @@ fn ring(element: &Element, size_m: Vec3) -> Primitive {
 }
 
 fn ring_hole_diameter_m(element: &Element) -> f32 {
-    let outer_m = element.size_m.0.xy().max_element().max(THINNEST_M);
+    let outer_m = element.size_m.0.xy().max_element().max(MIN_THICKNESS_M);
     element
         .params
         .inner_diameter
-        .unwrap_or(outer_m * RING_HOLE_SHARE)
+        .unwrap_or(outer_m * RING_HOLE_FRACTION)
 }
 
 /// A side profile that is swept across the element's width.
@@ -278,6 +279,6 @@ mod tests {
     #[test]
     fn a_box_of_no_thickness_still_has_two_sides() {
         let solids = solids_of("prim.box", [1.0, 1.0, 0.0], json!({}));
-        assert_near(volume_m3(&solids[0].mesh), THINNEST_M, 1e-6);
+        assert_near(volume_m3(&solids[0].mesh), MIN_THICKNESS_M, 1e-6);
     }
 }

@@ -21,7 +21,7 @@ impl Aabb {
         }
     }
 
-    /// The box with these least and greatest corners.
+    /// The box with these minimum and maximum corners.
     pub fn from_min_max((min_m, max_m): (Vec3, Vec3)) -> Aabb {
         Aabb {
             min_m: min_m.as_dvec3(),
@@ -43,7 +43,7 @@ impl Aabb {
         }
     }
 
-    /// Its least and its greatest corner, in single precision.
+    /// Its minimum and maximum corners, in single precision.
     pub fn min_max_m(self) -> (Vec3, Vec3) {
         (self.min_m.as_vec3(), self.max_m.as_vec3())
     }
@@ -92,19 +92,19 @@ impl Aabb {
         let to_min_m = self.min_m - from_m.as_dvec3();
         let to_max_m = self.max_m - from_m.as_dvec3();
 
-        let mut entry_share = 0.0;
-        let mut exit_share = 1.0;
+        let mut entry_fraction = 0.0;
+        let mut exit_fraction = 1.0;
         for axis in 0..3 {
             if step_m[axis] != 0.0 {
-                let min_share = to_min_m[axis] / step_m[axis];
-                let max_share = to_max_m[axis] / step_m[axis];
-                entry_share = min_share.min(max_share).max(entry_share);
-                exit_share = min_share.max(max_share).min(exit_share);
+                let min_fraction = to_min_m[axis] / step_m[axis];
+                let max_fraction = to_max_m[axis] / step_m[axis];
+                entry_fraction = min_fraction.min(max_fraction).max(entry_fraction);
+                exit_fraction = min_fraction.max(max_fraction).min(exit_fraction);
             } else if to_min_m[axis] > 0.0 || to_max_m[axis] < 0.0 {
                 return false;
             }
         }
-        entry_share <= exit_share
+        entry_fraction <= exit_fraction
     }
 }
 

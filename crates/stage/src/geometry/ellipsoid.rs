@@ -1,4 +1,5 @@
-//! Builds an ellipsoid as a grid of quads, with columns of longitude and rows of latitude.
+//! Builds an ellipsoid as a UV sphere: a grid of quads, with columns of longitude and rows of
+//! latitude.
 //!
 //! Row 0 is at the bottom. Every edge is smooth, so it is inked only while it is on the silhouette.
 

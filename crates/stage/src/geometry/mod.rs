@@ -13,5 +13,5 @@ pub(crate) use box_index::BoxIndex;
 pub(crate) use ellipsoid::ellipsoid;
 pub(crate) use outline::{ellipse, rectangle};
 pub(crate) use prism::Prism;
-pub(crate) use shape::{Shape, THINNEST_M, corner_positions_m};
+pub(crate) use shape::{MIN_THICKNESS_M, Shape, corner_positions_m};
 pub(crate) use world_face::{WorldFace, world_faces};

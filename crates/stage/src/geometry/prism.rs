@@ -19,8 +19,8 @@ const CURVE_DEG: f32 = 13.0;
 /// A wall whose two ends have normals further apart than this is shaded as part of a curve.
 const SMOOTH_NORMAL_GAP: f32 = 0.01;
 /// Keeps the radius of curvature finite between walls that are nearly in one plane.
-const LEAST_NORMAL_GAP: f32 = 1e-3;
-/// The tolerance for cutting a cap into triangles, as a share of the prism's size.
+const MIN_NORMAL_GAP: f32 = 1e-3;
+/// The tolerance for cutting a cap into triangles, as a fraction of the prism's size.
 const TESSELLATION_TOLERANCE: f32 = 1e-7;
 
 /// The sign of z on each cap.
@@ -47,6 +47,7 @@ impl Prism<'_> {
         }
     }
 
+    /// The closed mesh of the caps and the walls, with the edges that may be outlined.
     pub fn build(&self) -> Shape {
         let outlines = self.section.outlines();
         let section_bounds = self.section.bounds();
@@ -137,7 +138,7 @@ struct PrismBuilder {
     mesh: MeshBuilder,
     mesh_from_section: Affine3A,
     half_depth_m: f32,
-    /// The greatest of the prism's three measures.
+    /// The greatest of the prism's width, height and depth.
     size_m: f32,
 }
 
@@ -214,10 +215,10 @@ impl PrismBuilder {
             Some(_) if bulges => {
                 // The radius of curvature is the length of an arc over the angle that it turns by.
                 let arc_m = corner.before_m.length().min(corner.after_m.length());
-                let turn = normals[0].distance(normals[1]).max(LEAST_NORMAL_GAP);
+                let turn = normals[0].distance(normals[1]).max(MIN_NORMAL_GAP);
                 (EdgeKind::Smooth, arc_m / turn)
             }
-            // A hollow curve is never on the silhouette.
+            // A concave curve is never on the silhouette.
             Some(_) => return,
         };
         self.mesh.edge(Edge {

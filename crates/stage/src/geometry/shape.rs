@@ -4,7 +4,7 @@ use glam::Vec3;
 use reelwright_draw::Mesh;
 
 /// Nothing is built thinner than this, so that an element with a size of 0 still has two sides.
-pub(crate) const THINNEST_M: f32 = 0.001;
+pub(crate) const MIN_THICKNESS_M: f32 = 0.001;
 
 /// A closed mesh, with the edges that ink may follow.
 pub(crate) struct Shape {

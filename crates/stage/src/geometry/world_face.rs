@@ -10,8 +10,8 @@ use reelwright_util::HeapBytes;
 pub(crate) struct WorldFace {
     pub corners_m: Box<[DVec3]>,
     pub normal: DVec3,
-    /// If the face is a facet of a curved surface, that surface's normal at each corner. A flat
-    /// face has none.
+    /// If the face is a facet of a curved surface, that surface's normal at each corner. Empty for
+    /// a flat face.
     pub corner_normals: Box<[DVec3]>,
     pub bounds: Aabb,
     /// Its index among the faces of its mesh.

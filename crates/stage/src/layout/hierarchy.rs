@@ -1,6 +1,7 @@
 //! A layout: the built elements of one set or prop, and which is the parent of which.
 //!
-//! A child is placed in its parent's space, so it goes wherever its parent goes. Elements are known
+//! An *element* is one object of the set or prop, and the elements form a transform hierarchy. A
+//! child is placed in its parent's space, so it goes wherever its parent goes. Elements are known
 //! by their index in the list that the layout was made from.
 
 use super::placed::{Move, PlacedElement};
@@ -36,7 +37,7 @@ impl Layout {
         self.index_by_id.get(id).copied()
     }
 
-    /// Places one element. `move_of` is asked only about that element and its ancestors.
+    /// Places one element. `move_of` is called only for that element and its ancestors.
     pub fn place_only(&self, index: usize, move_of: impl Fn(usize) -> Move) -> PlacedElement {
         let ancestry: Vec<_> = self.ancestry(index).collect();
         let mut placed = PlacedElement::default();

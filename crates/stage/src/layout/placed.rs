@@ -1,4 +1,5 @@
-//! Where one element is at one moment, and the move that takes it there from where its set has it.
+//! Where one *element*, an object of a set or a prop, is at one moment, and the *move* that takes
+//! it there from its rest position in the set's document.
 //!
 //! *Element space* has its origin at the element's `positionM`, and +Z toward the element's front.
 //! A *wild wall* is one that a film crew would pull away to get the camera behind it: it is drawn
@@ -11,22 +12,24 @@ use reelwright_spec::doc::Element;
 use reelwright_util::{HeapBytes, Srgba};
 use std::collections::BTreeMap;
 
-/// What a track or a script does to an element. Whatever is not given stays as the set has it.
+/// What a track or a script does to an element. A `None` keeps the value in the set's document, and
+/// the default changes nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Move {
     /// In the space of its parent.
     pub position_m: Option<Vec3>,
-    /// About the vertical. It is applied last.
+    /// The rotation about the vertical, which is applied last.
     pub yaw_deg: Option<f32>,
-    /// About its own X.
+    /// The rotation about the element's own X.
     pub tilt_deg: Option<f32>,
-    /// About its own Z. It is applied first.
+    /// The rotation about the element's own Z, which is applied first.
     pub roll_deg: f32,
     /// Hides its children too.
     pub hidden: bool,
     /// The colour of its body. Trim and rivets keep theirs.
     pub color: Option<Srgba>,
-    /// Multiplies the light of its colours, and of the lamps whose parent it is.
+    /// Multiplies the element's colours in linear light, and the lamps attached to it. 1 is
+    /// neutral.
     pub brightness: Option<f32>,
 }
 
@@ -72,7 +75,7 @@ pub struct PlacedElement {
     pub(crate) index: Option<usize>,
     /// Whether it or one of its ancestors was given a move, even one that changes nothing.
     pub(crate) is_dynamic: bool,
-    /// These two are as its own [`Move`] has them.
+    /// `color` and `brightness` are copied from the element's own [`Move`], and are not inherited.
     pub(crate) color: Option<Srgba>,
     pub(crate) brightness: Option<f32>,
     /// The inner face of each wild wall among itself and its ancestors.

@@ -1,4 +1,7 @@
 //! A placing: where every element of a layout is at one moment.
+//!
+//! An *element* is one object of a set or a prop, and a *layout* holds the elements' meshes and
+//! their hierarchy. Placing them computes each element's world transform and bounding box.
 
 use super::hierarchy::Layout;
 use super::placed::{Moves, PlacedElement};
@@ -8,8 +11,9 @@ use glam::Vec3;
 use reelwright_util::HeapBytes;
 use std::sync::Arc;
 
-/// An element counts as ground if it is no thicker than this share of its width and of its depth.
-const GROUND_THICKNESS_SHARE: f64 = 0.04;
+/// An element counts as ground if it is no thicker than this fraction of its width and of its
+/// depth.
+const GROUND_THICKNESS_FRACTION: f64 = 0.04;
 
 /// Every element of a layout, placed in the world.
 pub struct Placing {
@@ -19,7 +23,8 @@ pub struct Placing {
 }
 
 impl Layout {
-    /// Places every element. One that has no move stays as its set has it, relative to its parent.
+    /// Places every element. An element with no move keeps its rest position, relative to its
+    /// parent.
     pub fn place(self: &Arc<Layout>, moves: &Moves) -> Placing {
         let mut placed: Vec<Option<PlacedElement>> = vec![None; self.elements.len()];
         for start in 0..self.elements.len() {
@@ -76,7 +81,7 @@ impl Placing {
             .reduce(Aabb::union)
     }
 
-    /// The least and the greatest corner of the box round every element but the ground, which may
+    /// The minimum and maximum corners of the box round every element but the ground, which may
     /// run on for miles. If there is nothing but ground, it is the box round that.
     pub fn bounds_without_ground_m(&self) -> Option<(Vec3, Vec3)> {
         let boxes = self.elements.iter().map(|element| element.bounds);
@@ -101,7 +106,7 @@ impl HeapBytes for Placing {
 
 fn is_ground(bounds: Aabb) -> bool {
     let size_m = bounds.size_m();
-    size_m.y <= GROUND_THICKNESS_SHARE * size_m.x.min(size_m.z)
+    size_m.y <= GROUND_THICKNESS_FRACTION * size_m.x.min(size_m.z)
 }
 
 #[cfg(test)]

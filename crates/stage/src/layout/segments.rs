@@ -1,7 +1,8 @@
-//! Finds which placed elements a line segment passes through.
+//! Ray casting: finds which *elements*, the objects of a set, a line segment passes through.
 //!
 //! This tells whether a camera can see an actor, whether a walk goes through furniture, and whether
-//! a camera is inside a wall. Only the bodies of elements are tested, not their trim or rivets.
+//! a camera is inside a wall. Only each element's main mesh, its *body*, is tested, and not its
+//! trim or rivets.
 
 use super::placing::Placing;
 use glam::Vec3;
@@ -18,14 +19,14 @@ const SIDE_TOLERANCE_M2: f32 = 1e-7;
 /// Where a segment passes through a face.
 struct Crossing {
     /// How far along the segment it is, from 0 to 1.
-    share: f32,
+    fraction: f32,
     /// Whether the segment goes from the back of the face to its front, and so out of the body.
     is_exit: bool,
 }
 
 impl Placing {
     /// The id of the first element that stops a viewer at `eye_m` from seeing `point_m`, and the
-    /// share of the way at which it does so.
+    /// fraction of the way at which it does so.
     pub fn obstruction(&self, eye_m: Vec3, point_m: Vec3) -> Option<(&str, f32)> {
         self.first_crossed(eye_m, point_m, |index| {
             let element = &self.layout.elements[index];
@@ -46,7 +47,7 @@ impl Placing {
         self.first_crossed(from_m, to_m, is_there).map(|(id, _)| id)
     }
 
-    /// The id of an element that a point is inside, if it is one that is drawn from there.
+    /// The id of an element that contains a point. Elements not drawn from that point are skipped.
     pub fn around(&self, point_m: Vec3) -> Option<&str> {
         let index = (0..self.elements.len()).find(|&index| self.is_inside(index, point_m))?;
         Some(self.layout.id_of(index))
@@ -63,7 +64,8 @@ impl Placing {
         crossing.is_some_and(|crossing| crossing.is_exit)
     }
 
-    /// Of the elements whose index `counts`, the first that a segment meets, and how far along.
+    /// The id of the first element that a segment meets, and the fraction of the way along. Only
+    /// elements whose index passes `counts` are tested.
     fn first_crossed(
         &self,
         from_m: Vec3,
@@ -73,12 +75,12 @@ impl Placing {
         let is_near = |index: usize| self.elements[index].bounds.is_crossed_by(from_m, to_m);
         let hit = |index: usize| {
             let crossing = self.first_crossing(index, from_m, to_m)?;
-            Some((self.layout.id_of(index), crossing.share))
+            Some((self.layout.id_of(index), crossing.fraction))
         };
         (0..self.elements.len())
             .filter(|&index| is_near(index) && counts(index))
             .filter_map(hit)
-            .min_by(|(_, share), (_, other_share)| share.total_cmp(other_share))
+            .min_by(|(_, fraction), (_, other_fraction)| fraction.total_cmp(other_fraction))
     }
 
     /// Where a segment in the world first meets the body of one element.
@@ -91,26 +93,26 @@ impl Placing {
         let faces = body.faces().iter();
         faces
             .filter_map(|face| crossing(body.corners(face), face.normal, start_m, step_m))
-            .min_by(|one, other| one.share.total_cmp(&other.share))
+            .min_by(|one, other| one.fraction.total_cmp(&other.fraction))
     }
 }
 
 /// Where the segment from `start_m` to `start_m + step_m` passes through a convex face.
 fn crossing(corners: &[Vertex], normal: Vec3, start_m: Vec3, step_m: Vec3) -> Option<Crossing> {
     let rise_m = normal.dot(step_m);
-    let share = normal.dot(corners.first()?.position_m - start_m) / rise_m;
-    if !(0.0..=1.0).contains(&share) {
+    let fraction = normal.dot(corners.first()?.position_m - start_m) / rise_m;
+    if !(0.0..=1.0).contains(&fraction) {
         return None;
     }
 
     // A point of the plane is within an anticlockwise face if it is on the left of every side.
-    let point_m = start_m + step_m * share;
+    let point_m = start_m + step_m * fraction;
     let is_within = sides(corners).all(|(from, to)| {
         let side_m = to.position_m - from.position_m;
         side_m.cross(point_m - from.position_m).dot(normal) >= -SIDE_TOLERANCE_M2
     });
     is_within.then_some(Crossing {
-        share,
+        fraction,
         is_exit: rise_m > 0.0,
     })
 }

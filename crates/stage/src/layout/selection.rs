@@ -1,7 +1,8 @@
 //! Chooses some of a set's elements by the `only` and `except` lists of a render pass.
 //!
-//! Naming an element names its descendants too. Where the lists disagree about an element, the one
-//! that names its nearest ancestor decides, and `except` wins a tie.
+//! An *element* is one object of the set. Naming an element names its descendants too. Where the
+//! lists disagree about an element, the one that names its nearest ancestor decides, and `except`
+//! wins a tie.
 
 use super::hierarchy::Layout;
 use super::placed::PlacedElement;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 /// Some of a layout's elements. The default is all of them.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// By element index. It may be empty if none is left out.
+    /// By element index. The list may be empty if no element is left out.
     is_left_out: Arc<[bool]>,
     /// Whether an interior's ceiling and fourth wall are left out. They have no ids to be named by.
     omits_shell: bool,

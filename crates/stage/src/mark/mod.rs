@@ -1,6 +1,7 @@
 //! Damage marks: cracks, scorches, dents and stains on the elements of a set.
 //!
-//! A mark is a flat drawing, made from a seed. It is projected on to its element at some spot.
+//! A mark is a procedural decal: a flat drawing, made from a random seed, that is projected on to
+//! an *element*, which is one object of the set.
 
 mod drawing;
 mod projected;

@@ -1,7 +1,8 @@
 //! A damage mark as it lies on its element, at any stage of its growth.
 //!
-//! A mark is drawn once, at its largest. While it grows, it shows only as far from its middle as it
-//! has reached, so a crack runs outward and does not swell. Its meshes are in its element's space.
+//! A *mark* is a decal of a crack, scorch, dent or stain, and an *element* is one object of a set.
+//! A mark is drawn once, at its largest. While it grows, the drawing is clipped to a widening
+//! circle, so a crack runs outward and does not swell. Its meshes are in its element's space.
 
 use super::drawing::{self, Layer, Shading, Substrate};
 use super::site::Site;
@@ -17,7 +18,7 @@ use reelwright_style::Look;
 use reelwright_util::HeapBytes;
 use std::sync::Arc;
 
-/// The tolerance for cutting a drawing into triangles, as a share of the mark's size.
+/// The tolerance for cutting a drawing into triangles, as a fraction of the mark's size.
 const TESSELLATION_TOLERANCE: f32 = 1e-6;
 
 /// A mark on one element.
@@ -34,7 +35,7 @@ pub struct Mark {
 /// A mark as far as it has grown at one moment.
 pub struct GrownMark<'a> {
     pub(crate) element_id: &'a str,
-    /// They are drawn in this order.
+    /// In drawing order.
     pub(crate) layers: Vec<MarkLayer>,
     /// Whether it can be seen from behind, as a crack in glass can.
     pub(crate) two_sided: bool,

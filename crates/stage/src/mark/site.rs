@@ -1,10 +1,13 @@
-//! The site of a damage mark: the plane that it is drawn in, and the faces that it falls on.
+//! The site of a damage mark: the plane that the mark is drawn in, and the faces that it falls on.
 //!
-//! The drawing is projected square on to those faces, so it wraps round a curve and stops at an
-//! edge. Points with three coordinates are in the element's space. Those with two are in metres
-//! right and up from the middle of the mark, as it is seen square on.
+//! A *mark* is a crack, scorch, dent or stain on an *element*, which is one object of a set. It is
+//! a mesh decal: a flat drawing is laid on the element's faces by orthographic projection along the
+//! plane's normal, and is clipped to each face. So it wraps round a curve and stops at an edge.
+//!
+//! 3D points are in the element's space. 2D points are in the plane, in metres right and up from
+//! the middle of the mark.
 
-use crate::element::LEAST_FACING;
+use crate::element::MIN_FACING_COSINE;
 use glam::{DVec2, Vec2, Vec3};
 use reelwright_draw::art::FillRule;
 use reelwright_draw::tessellate::Tessellator;
@@ -12,24 +15,25 @@ use reelwright_draw::{Mesh, MeshBuilder, Region};
 use reelwright_util::HeapBytes;
 use reelwright_util::polygon::{intersect_convex, sides, signed_area};
 
-/// A mark lies this far off its element.
+/// A mark is lifted this far off its element, as a margin against z-fighting with the surface.
 const LIFT_M: f32 = 0.002;
 /// A plane is upright, like a wall, if its normal's cosine to the vertical is less than this.
 const UPRIGHT_COSINE: f32 = 0.7;
 /// The tolerance for cutting a window into triangles.
 const TESSELLATION_TOLERANCE_M: f32 = 1e-6;
 
-/// The plane that a mark is drawn in.
+/// The plane that a mark is drawn in, and projected from. `right` and `up` are its unit axes.
 pub(super) struct Plane {
     pub centre_m: Vec3,
     pub right: Vec3,
     pub up: Vec3,
-    /// If so, `up` is as near the world's up as it can be, and drips and soot can follow it.
+    /// Whether the plane is like a wall, not a floor. Then `up` is as near the world's up as it can
+    /// be, and drips and soot can follow it.
     pub is_upright: bool,
 }
 
 impl Plane {
-    /// `world_up` is the world's up, in the element's space.
+    /// The plane through `centre_m` with a unit `normal`. `world_up` is in the element's space too.
     pub fn new(centre_m: Vec3, normal: Vec3, world_up: Vec3) -> Plane {
         let is_upright = normal.dot(world_up).abs() < UPRIGHT_COSINE;
         let right = if is_upright {
@@ -50,7 +54,7 @@ impl Plane {
         self.right.cross(self.up)
     }
 
-    /// A convex face as it is seen square on to this plane.
+    /// Projects a convex face orthographically into this plane.
     fn face(&self, corners_m: &[Vec3], normal: Vec3) -> Face {
         let in_plane_m = |corner_m: &Vec3| {
             let offset_m = *corner_m - self.centre_m;
@@ -66,7 +70,7 @@ impl Plane {
         }
     }
 
-    /// Where a point of this plane is projected to, in the plane of a face.
+    /// Projects a point of this plane along the plane's normal, on to the plane of `face`.
     fn on_face_m(&self, face: &Face, point_m: DVec2) -> Vec3 {
         let start_m = self.centre_m + self.right * point_m.x as f32 + self.up * point_m.y as f32;
         let distance_m = face.normal.dot(face.corner_m - start_m) / face.normal.dot(self.normal());
@@ -76,23 +80,23 @@ impl Plane {
 
 /// A convex face that a mark may fall on.
 struct Face {
-    /// It runs anticlockwise.
+    /// The face's projection into the mark's plane, anticlockwise.
     outline_m: Vec<DVec2>,
-    /// The least and the greatest corner of the rectangle round that.
+    /// The bounding box of `outline_m`, as (min, max).
     bounds_m: (DVec2, DVec2),
     normal: Vec3,
-    /// Any point of it, to fix its plane.
+    /// Any corner of the face. With `normal`, it fixes the face's plane.
     corner_m: Vec3,
 }
 
 impl Face {
-    /// Whether the middle of the mark falls on it.
+    /// Whether the middle of the mark falls on this face.
     fn is_under_centre(&self) -> bool {
         sides(&self.outline_m).all(|(from_m, to_m)| from_m.perp_dot(to_m) >= 0.0)
     }
 }
 
-/// A face that looks toward a mark, with how far its corners are along the mark's normal.
+/// A face that is turned toward a mark, with the range of its corners along the mark's normal.
 struct Candidate {
     face: Face,
     lowest_m: f32,
@@ -108,15 +112,16 @@ pub(super) struct Site {
 }
 
 impl Site {
-    /// A site on the faces of a body that look toward the plane. Those more than `depth_m` above or
-    /// below the face under its centre are left out, so that a mark on a shelf misses the floor.
+    /// A site on an element's main mesh, `body`, using the faces that are turned toward the plane.
+    /// Faces more than `depth_m` above or below the surface at the mark's centre are left out, so
+    /// that a mark on a shelf misses the floor.
     pub fn on_body(plane: Plane, body: &Mesh, depth_m: f32, is_glass: bool) -> Site {
         let normal = plane.normal();
         let mut candidates = Vec::new();
         for face in body
             .faces()
             .iter()
-            .filter(|face| face.normal.dot(normal) > LEAST_FACING)
+            .filter(|face| face.normal.dot(normal) > MIN_FACING_COSINE)
         {
             let corners_m: Vec<_> = body
                 .corners(face)
@@ -153,7 +158,7 @@ impl Site {
         }
     }
 
-    /// A site on an unseen pane of glass across an opening, which is in the element's XY plane.
+    /// A site on an invisible pane of glass across an opening, which is in the element's XY plane.
     pub fn in_window(plane: Plane, opening: &Region) -> Site {
         let mut tessellator = Tessellator::default();
         let faces = tessellator
@@ -172,7 +177,8 @@ impl Site {
         }
     }
 
-    /// Adds to a mesh the parts of a triangle of the drawing that fall on the site's faces.
+    /// Clips one triangle of the drawing to each of the site's faces, projects the pieces on to
+    /// those faces, and adds them to `mesh`.
     pub fn project(&self, triangle_m: [Vec2; 3], mesh: &mut MeshBuilder) {
         let mut triangle_m = triangle_m.map(|corner_m| corner_m.as_dvec2());
         make_anticlockwise(&mut triangle_m);
@@ -204,7 +210,7 @@ fn make_anticlockwise(outline_m: &mut [DVec2]) {
     }
 }
 
-/// The least and the greatest corner of the rectangle round some points.
+/// The bounding box of some points, as (min, max).
 fn bounds_m(points_m: &[DVec2]) -> (DVec2, DVec2) {
     let points_m = points_m.iter().copied();
     (

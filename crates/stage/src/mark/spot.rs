@@ -1,4 +1,5 @@
-//! Chooses the spot on its element where a damage mark goes, as far as its author has not said.
+//! Chooses where a damage mark (a crack, scorch, dent or stain) goes on its *element*, which is one
+//! object of a set. Defaults fill in whatever the document leaves out.
 //!
 //! By default a mark goes in the middle of the side that can best be seen from the middle of the
 //! stage. On a panel or a ring that has an opening, a crack goes in the opening, as if that were a
@@ -14,16 +15,18 @@ use reelwright_draw::{Mesh, Region};
 use reelwright_spec::doc::{Damage, DamageKind, Spot};
 use reelwright_util::polygon::sides;
 
-/// A thing no higher than this share of its width and of its depth takes its marks on top.
-const FLAT_SHARE: f32 = 0.34;
-/// It takes them underneath if it is more than this far above the middle of the stage.
+/// An element no higher than this fraction of its width and of its depth takes its marks on top.
+const FLAT_HEIGHT_FRACTION: f32 = 0.34;
+/// Such a flat element takes its marks underneath if it is more than this far above the middle of
+/// the stage.
 const OVERHEAD_M: f32 = 1.0;
 /// The left or right side must show this many times as much as the front or back to be chosen.
 const FRONT_PREFERENCE: f32 = 2.5;
 
 /// A face that looks away from the middle of the stage counts as this much further from a point.
 const UNSEEN_PENALTY_M: f32 = 0.25;
-/// It is spared that if the point is at least this far in front of it, and so clearly meant for it.
+/// The penalty is waived if the point is at least this far in front of the face, and so is clearly
+/// meant for that face.
 const CLEARLY_IN_FRONT_M: f32 = 1e-3;
 
 /// The site for a mark of some radius. `middle_m` is the middle of the stage, in the world.
@@ -115,7 +118,7 @@ fn default_offset_m(kind: DamageKind, windows: &[Region], width_m: f32) -> Vec3 
 
 /// The normal of the top of a flat box, or else of the side that shows most to a viewer.
 fn most_visible_side(size_m: Vec3, to_viewer_m: Vec3) -> Vec3 {
-    if size_m.y <= FLAT_SHARE * size_m.x.min(size_m.z) {
+    if size_m.y <= FLAT_HEIGHT_FRACTION * size_m.x.min(size_m.z) {
         return Vec3::Y * minus_one_if(to_viewer_m.y < -OVERHEAD_M);
     }
 

@@ -24,7 +24,7 @@ pub(crate) struct Casters {
 }
 
 impl Casters {
-    /// The parts that cast shadows.
+    /// The casters for those of a set's solids (its *parts*) that cast shadows.
     pub fn of_parts(parts: &[Part], toward_light: Vec3) -> Casters {
         let light_from_world = light_from_world(toward_light);
         let mut casters = Vec::new();
@@ -49,7 +49,7 @@ impl Casters {
         Casters::new(casters, light_from_world)
     }
 
-    /// Flat, convex polygons in the world.
+    /// The casters for flat, convex polygons in the world.
     pub fn of_polygons(polygons_m: &[Vec<Vec3>], toward_light: Vec3) -> Casters {
         let light_from_world = light_from_world(toward_light);
         let in_light_space_m = |corner_m: &Vec3| light_from_world * corner_m.as_dvec3();
@@ -100,12 +100,12 @@ fn beam_to(bounds: Aabb) -> Aabb {
 /// the lit side of a convex solid.
 pub(super) struct Caster {
     polygons_m: Vec<Vec<DVec3>>,
-    /// The box round each of those, and round all of them.
+    /// The bounding box of each polygon, and of all the polygons together.
     polygon_bounds: Vec<Aabb>,
     bounds: Aabb,
-    /// Its whole outline, already spread.
+    /// The convex hull of the polygons as the light sees them, already spread.
     outline_m: Vec<DVec2>,
-    /// The id of the convex part that it is the whole of. A convex part cannot shade itself.
+    /// If the caster is a whole convex solid, that solid's id. A convex part cannot shade itself.
     pub convex_part: Option<ItemId>,
 }
 
@@ -131,8 +131,8 @@ impl Caster {
         Caster::new(vec![polygon_m], None)
     }
 
-    /// The outline of the part of it that is above a plane, where `height_m` is not negative. The
-    /// outline can be relied on only within the beam to the box `receiver`.
+    /// The outline of the part of the caster that is above a plane, where `height_m` is not
+    /// negative. The outline can be relied on only within the beam to the box `receiver`.
     pub fn outline_above_m(
         &self,
         height_m: impl Fn(&DVec3) -> f64 + Copy,

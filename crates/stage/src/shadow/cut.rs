@@ -1,4 +1,5 @@
-//! Cuts the shadows that fall on one part, as polygons on its faces.
+//! Computes the shadows that fall on one *part*, a solid or decal of a set, by polygon clipping.
+//! They come out as polygons on the part's faces.
 //!
 //! The work is in *light space*, whose x and y run across the light's beam and whose z runs toward
 //! the light. Seen from the light, a shadow on a face is just the overlap of that face with the
@@ -17,16 +18,16 @@ use reelwright_util::polygon::{intersect_convex, sides, signed_area};
 /// its neighbours in the same plane.
 const CLEARANCE_M: f64 = 2e-5;
 /// Smaller patches are only rounding.
-const LEAST_AREA_M2: f64 = 1e-9;
+const MIN_AREA_M2: f64 = 1e-9;
 /// A patch is dropped if it is inside one of this many of the largest on the same face.
 const COVERING_CANDIDATES: usize = 8;
 /// A corner on the very side of a larger patch counts as inside it.
 const COVERING_TOLERANCE_M2: f64 = 1e-12;
 /// A face whose cosine to the light is below this is too nearly edge on to project a shadow on to.
-const LEAST_FACING: f64 = 0.01;
-/// A face needs no shadow if all its cosines to the light are below this share of the one at which
-/// the shader starts to light it.
-const TERMINATOR_SHARE: f64 = 0.9;
+const MIN_FACING_COSINE: f64 = 0.01;
+/// A face needs no shadow if all its cosines to the light are below this fraction of the one at
+/// which the shader starts to light it.
+const TERMINATOR_FRACTION: f64 = 0.9;
 
 impl Casters {
     /// The shadows on a part, as a mesh in the world, if there are any.
@@ -69,7 +70,7 @@ impl Casters {
             .iter()
             .map(cosine)
             .fold(face_cosine, f64::max);
-        face_cosine > LEAST_FACING && best_cosine > f64::from(TERMINATOR) * TERMINATOR_SHARE
+        face_cosine > MIN_FACING_COSINE && best_cosine > f64::from(TERMINATOR) * TERMINATOR_FRACTION
     }
 }
 
@@ -121,7 +122,7 @@ impl<'a> Receiver<'a> {
                 let shadow_m = caster.outline_above_m(height_m, bounds);
                 let outline_m = intersect_convex(&shadow_m, &self.outline_m);
                 let area_m2 = signed_area(&outline_m);
-                if area_m2 > LEAST_AREA_M2 {
+                if area_m2 > MIN_AREA_M2 {
                     patches.push(Patch { outline_m, area_m2 });
                 }
             }
@@ -138,7 +139,7 @@ impl<'a> Receiver<'a> {
     }
 
     /// If the face is a facet of a curved surface, that surface's normal at a point. It is
-    /// interpolated from the facet's first three corners, and is in the world.
+    /// interpolated barycentrically from the facet's first three corners, and is in the world.
     fn smooth_normal(&self, point_m: DVec2) -> Vec3 {
         let Some(normals) = self.face.corner_normals.first_chunk::<3>() else {
             return Vec3::ZERO;

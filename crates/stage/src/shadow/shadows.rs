@@ -1,7 +1,8 @@
 //! All the shadows that one group of casters throws on a set.
 //!
-//! Those on the set's solids and decals are cut at once. Damage marks come and go during a scene,
-//! so the shadows on them are cut when they are asked for.
+//! A shadow is a polygon, and to *cut* it is to clip a caster's outline to the face that it falls
+//! on. The shadows on the set's solids and decals are cut at once. Damage marks, such as cracks,
+//! come and go during a scene, so the shadows on them are cut when they are asked for.
 
 use super::casters::Casters;
 use crate::assembly::{Assembly, Part};
@@ -25,12 +26,13 @@ pub(crate) struct Shadows {
     /// Parts that have no shadow on them are left out.
     pub on_solids: Vec<PartShadow>,
     pub on_decals: Vec<PartShadow>,
-    /// It holds only marks that have stopped growing, so the job's marks bound its size.
+    /// This cache holds only marks that have stopped growing, so the job's marks bound its size.
     on_finished_marks: Mutex<MarkShadows>,
     casters: Casters,
 }
 
 impl Shadows {
+    /// Cuts the casters' shadows on every solid and decal of a set.
     pub fn cut(casters: Casters, assembly: &Assembly) -> Shadows {
         Shadows {
             on_solids: cut_on_each(&casters, &assembly.solids),

@@ -56,7 +56,7 @@ pub const POOL_WRAP: f32 = 2.5;
 /// Keeps a point at the very centre of a practical from dividing by zero.
 const MIN_LAMP_DISTANCE_M2: f32 = 1e-8;
 
-/// How much of the key a surface takes.
+/// The fraction of the key light that a surface takes, from 0 to 1.
 #[inline(always)]
 pub fn key_level<V: Lanes>(
     lights: &Lights,
@@ -69,7 +69,8 @@ pub fn key_level<V: Lanes>(
     normal.band(ramp, lit_bands) * (surface.key_share / lit_bands)
 }
 
-/// The ramp that reaches 1 at the terminator. `like` gives only the kind of vector.
+/// The ramp that reaches 1 at the terminator. `like` only selects the SIMD type; its value is
+/// ignored.
 #[inline(always)]
 pub fn key_ramp<V: Lanes>(lights: &Lights, look: &CelLook, like: V) -> Ramp<V> {
     let bands_per_cosine = (look.bands - 1.0) / KEY_COSINE_SPAN;
@@ -79,7 +80,7 @@ pub fn key_ramp<V: Lanes>(lights: &Lights, look: &CelLook, like: V) -> Ramp<V> {
     }
 }
 
-/// How much of the fill a surface takes.
+/// The fraction of the fill light that a surface takes, from 0 to 1.
 #[inline(always)]
 pub fn fill_level<V: Lanes>(lights: &Lights, normal: Normal<V>) -> V {
     let ramp = Ramp {

@@ -1,7 +1,7 @@
 //! Draws cracks: jagged, forking *arms* that run out from a chip at the point of impact.
 //!
 //! A crack in a wall has a few thick arms. One in glass has many thin, straighter arms, which rings
-//! of finer cracks join into a web. Lengths are in the mark's radius, with y up.
+//! of finer cracks join into a web. Lengths are in units of the whole drawing's radius, with y up.
 
 use super::layer::{Layer, Substrate};
 use super::shapes::{Zigzag, blob, spaced_angle_deg, tapered_line};
@@ -38,7 +38,7 @@ const CHIP_CORNERS: u32 = 10;
 const CHIP_VARIATION: Range<f32> = 0.45..1.2;
 
 const ARM_STEPS: u32 = 6;
-/// How far an arm is from its even place round the circle, as a share of the arms' spacing.
+/// How far an arm is from its even place round the circle, as a fraction of the arms' spacing.
 const ARM_NUDGE: Range<f32> = -0.3..0.3;
 /// Long and short arms alternate.
 const LONG_ARM: Range<f32> = 0.92..1.05;
@@ -49,7 +49,7 @@ const FORKS: [(u32, f32); 2] = [(2, 1.0), (4, -1.0)];
 const FORK_CHANCE: f32 = 0.6;
 const FORK_ANGLE_DEG: Range<f32> = 32.0..55.0;
 const FORK_STEPS: u32 = 3;
-/// A fork's length and width, as shares of its arm's.
+/// A fork's length and width, as fractions of its arm's.
 const FORK_LENGTH: f32 = 0.3;
 const FORK_WIDTH: f32 = 0.5;
 
@@ -61,9 +61,9 @@ const RINGS: Range<usize> = 1..5;
 /// The chance that a ring joins two arms falls with each ring outward.
 const RING_CHANCE: f32 = 1.1;
 const RING_CHANCE_FALL: f32 = 0.2;
-/// How far out the middle of a ring's span is, as a share of where a straight span would be.
+/// How far out the middle of a ring's span is, as a fraction of where a straight span would be.
 const RING_SAG: Range<f32> = 0.88..0.98;
-/// From one arm to the next.
+/// Half the width of a ring's span, which tapers from one arm to the next.
 const RING_HALF_WIDTH: Range<f32> = 0.008..0.003;
 /// The chance that the shard inside a span of a ring is frosted, and how opaque it then is.
 const FROST_CHANCE: f32 = 0.4;
@@ -95,7 +95,9 @@ pub(super) fn in_glass(seed: Seed, color: Srgba) -> Vec<Layer> {
             }
             let middle = arm[ring].midpoint(next[ring]) * pick(seed.at(0), RING_SAG);
             let span = [arm[ring], middle, next[ring]];
-            cracks.push(tapered_line(&span, |share| along(RING_HALF_WIDTH, share)));
+            cracks.push(tapered_line(&span, |fraction| {
+                along(RING_HALF_WIDTH, fraction)
+            }));
 
             if seed.at(1).unit() < FROST_CHANCE {
                 let shard = vec![arm[ring - 1], arm[ring], middle, next[ring], next[ring - 1]];
@@ -122,9 +124,9 @@ fn chip(seed: Seed, pattern: &Pattern) -> Region {
 
 /// All the arms of one crack.
 struct Arms {
-    /// The centre line of each, in order round the circle.
+    /// The centre line of each arm, in order round the circle.
     paths: Vec<Vec<Vec2>>,
-    /// What they and their forks cover.
+    /// The area that the arms and their forks cover.
     region: Region,
 }
 
@@ -151,8 +153,8 @@ impl Arms {
             let path = arm.points(seed.at(2));
 
             // The square root keeps the tip from thinning to a hair long before its end.
-            lines.push(tapered_line(&path, |share| {
-                pattern.half_width * (1.0 - share).sqrt() * (1.0 - share / 2.0)
+            lines.push(tapered_line(&path, |fraction| {
+                pattern.half_width * (1.0 - fraction).sqrt() * (1.0 - fraction / 2.0)
             }));
             lines.extend(forks(seed, &arm, &path, pattern));
             paths.push(path);
@@ -176,7 +178,7 @@ fn forks(seed: Seed, arm: &Zigzag, path: &[Vec2], pattern: &Pattern) -> Vec<Regi
                 steps: FORK_STEPS,
                 kink_deg: pattern.kink_deg,
             };
-            let half_width = |share: f32| pattern.half_width * FORK_WIDTH * (1.0 - share);
+            let half_width = |fraction: f32| pattern.half_width * FORK_WIDTH * (1.0 - fraction);
             lines.push(tapered_line(&fork.points(seed.at(20 + step)), half_width));
         }
     }

@@ -1,7 +1,7 @@
 //! Draws a dent: an oval hollow that is lit from the upper left, with creases round its rim.
 //!
 //! Its shade and its highlight are crescents. Each is what is left of the hollow when a shifted
-//! copy of it is taken away. Lengths are in the mark's radius, with y up.
+//! copy of it is taken away. Lengths are in units of the whole drawing's radius, with y up.
 
 use super::layer::{Layer, Substrate};
 use super::shapes::{Zigzag, blob, spaced_angle_deg, tapered_line, wobble};
@@ -14,7 +14,7 @@ use std::ops::Range;
 
 const RADII: Vec2 = Vec2::new(0.62, 0.52);
 const CORNERS: u32 = 60;
-/// How uneven the rim is, as a share of the radii, and how many bumps its waves have.
+/// How uneven the rim is, as a fraction of the radii, and how many bumps its waves have.
 const WOBBLE_DEPTH: f32 = 0.08;
 const WOBBLE_COUNTS: [u32; 3] = [2, 3, 5];
 
@@ -30,9 +30,9 @@ const RIM_INK_SHIFT: Vec2 = Vec2::new(0.02, -0.025);
 
 /// Creases are short lines that run outward from the rim.
 const CREASES: u32 = 7;
-/// How far one is from its even place round the rim, as a share of their spacing.
+/// How far a crease is from its even place round the rim, as a fraction of their spacing.
 const CREASE_NUDGE: Range<f32> = -0.3..0.3;
-/// How far out it starts, as a share of the way to the rim.
+/// How far out a crease starts, as a fraction of the way to the rim.
 const CREASE_START: Range<f32> = 0.95..1.1;
 const CREASE_LENGTH: Range<f32> = 0.12..0.24;
 const CREASE_STEPS: u32 = 2;
@@ -47,6 +47,7 @@ const RIPPLE_STEPS: i32 = 5;
 const RIPPLE_STEP_DEG: f32 = 6.0;
 const RIPPLE_HALF_WIDTH: f32 = 0.014;
 
+/// The layers of a dent, from the bottom up.
 pub(super) fn draw(seed: Seed, substrate: &Substrate) -> Vec<Layer> {
     let dent = Dent { seed };
     let hollow = dent.hollow(Vec2::ZERO);
@@ -93,8 +94,8 @@ impl Dent {
             steps: CREASE_STEPS,
             kink_deg: CREASE_KINK_DEG,
         };
-        tapered_line(&crease.points(seed), |share| {
-            CREASE_HALF_WIDTH * (1.0 - share)
+        tapered_line(&crease.points(seed), |fraction| {
+            CREASE_HALF_WIDTH * (1.0 - fraction)
         })
     }
 
@@ -103,6 +104,8 @@ impl Dent {
         let points: Vec<_> = (-RIPPLE_STEPS..=RIPPLE_STEPS)
             .map(|step| self.on_rim(middle_deg + RIPPLE_STEP_DEG * step as f32) * scale)
             .collect();
-        tapered_line(&points, |share| RIPPLE_HALF_WIDTH * sin_deg(180.0 * share))
+        tapered_line(&points, |fraction| {
+            RIPPLE_HALF_WIDTH * sin_deg(180.0 * fraction)
+        })
     }
 }

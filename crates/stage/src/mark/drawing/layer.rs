@@ -1,4 +1,5 @@
-//! What a damage mark is drawn on, and the layers that its drawing is made of.
+//! The surface that a damage mark (a crack, scorch, dent or stain) is drawn on, and the layers of
+//! flat colour that make up the mark's drawing.
 
 use reelwright_draw::Region;
 use reelwright_util::Srgba;
@@ -9,15 +10,15 @@ const HIGHLIGHT_WHITENESS: f32 = 0.35;
 /// The surface that a mark is drawn on.
 pub(crate) struct Substrate {
     pub color: Srgba,
-    /// The colour of the lines that the style draws on it.
+    /// The colour of the outlines that the style draws on this surface.
     pub ink: Srgba,
-    /// Whether it is like a wall, so that soot rises up it and liquid runs down it.
+    /// Whether the surface is like a wall, so that soot rises up it and liquid runs down it.
     pub is_upright: bool,
     pub is_glass: bool,
 }
 
 impl Substrate {
-    /// The colour of an edge of it that catches the light.
+    /// The colour of an edge of the surface that catches the light.
     pub(super) fn highlight(&self) -> Srgba {
         self.color.mix(Srgba::WHITE, HIGHLIGHT_WHITENESS)
     }
@@ -58,7 +59,7 @@ impl Layer {
         Layer::glowing(region, color, 1.0)
     }
 
-    /// A layer that keeps the share `emissive` of its colour in the dark.
+    /// A layer that keeps the fraction `emissive` of its colour in the dark.
     pub(super) fn glowing(region: Region, color: Srgba, emissive: f32) -> Layer {
         Layer {
             region,

@@ -1,7 +1,7 @@
 //! Draws a scorch: a soft halo of soot, with a dark, spiky burst in its middle.
 //!
-//! Every layer darkens what is under it, so the layers add up toward the centre. Lengths are in the
-//! mark's radius, with y up.
+//! Every layer darkens what is under it, so the layers add up toward the centre. Lengths are in
+//! units of the whole drawing's radius, with y up.
 
 use super::layer::{Layer, Substrate};
 use super::shapes::{blob, wobble};
@@ -21,7 +21,7 @@ const HALO_RINGS: [(f32, f32); 5] = [
     (0.46, 0.36),
 ];
 const HALO_CORNERS: u32 = 120;
-/// The rings share broad lobes, and each has fine ripples of its own. The depths are shares of a
+/// The rings share broad lobes, and each has fine ripples of its own. The depths are fractions of a
 /// ring's radius, and the counts are of bumps in a whole turn.
 const LOBE_DEPTH: f32 = 0.1;
 const LOBE_COUNTS: [u32; 3] = [3, 5, 8];
@@ -56,6 +56,7 @@ const WALL_WIDTH: f32 = 0.78;
 const WALL_HEIGHT: f32 = 0.88;
 const WALL_RISE: f32 = 0.24;
 
+/// The layers of a scorch: the rings of the halo from the outside in, and then the bursts.
 pub(super) fn draw(seed: Seed, soot: Srgba, substrate: &Substrate) -> Vec<Layer> {
     let scorch = Scorch {
         seed,

@@ -41,12 +41,13 @@ pub(super) fn wobble(seed: Seed, angle_deg: f32, bump_counts: [u32; 3]) -> f32 {
 }
 
 /// The angle of one of `count` things that are spaced round a circle, but each moved by `nudge`,
-/// which is a share of their spacing.
+/// which is a fraction of their spacing.
 pub(super) fn spaced_angle_deg(index: u32, count: u32, nudge: f32) -> f32 {
     (index as f32 + nudge) * 360.0 / count as f32
 }
 
-/// A line through `points`. `half_width` is given the share of the way from the first to the last.
+/// A line through `points`. `half_width` is given the fraction of the way from the first to the
+/// last.
 pub(super) fn tapered_line(points: &[Vec2], half_width: impl Fn(f32) -> f32) -> Region {
     let last = points.len() - 1;
     let leftward = |index: usize| {
@@ -98,8 +99,8 @@ mod tests {
 
     #[test]
     fn a_line_that_tapers_to_a_point_is_a_triangle() {
-        let line = tapered_line(&[Vec2::ZERO, Vec2::X, Vec2::X * 2.0], |share| {
-            0.5 * (1.0 - share)
+        let line = tapered_line(&[Vec2::ZERO, Vec2::X, Vec2::X * 2.0], |fraction| {
+            0.5 * (1.0 - fraction)
         });
         assert_near(line.area(), 1.0, 1e-4);
     }

@@ -1,7 +1,8 @@
 //! Draws a stain: a splash of liquid, with a darker rim along its lower edges.
 //!
 //! The splash is a pool with *tongues* that reach out from it, and a loose drop beyond each tongue.
-//! On a wall, drips run down from it. Lengths are in the mark's radius, with y up.
+//! On a wall, drips run down from it. Lengths are in units of the whole drawing's radius, with y
+//! up.
 
 use super::layer::{Layer, Substrate};
 use super::shapes::{blob, disc, spaced_angle_deg, tapered_line, wobble};
@@ -19,13 +20,13 @@ const WOBBLE_DEPTH: f32 = 0.05;
 const WOBBLE_COUNTS: [u32; 3] = [1, 2, 3];
 
 const TONGUES: u32 = 7;
-/// How far a tongue is from its even place round the pool, as a share of their spacing.
+/// How far a tongue is from its even place round the pool, as a fraction of their spacing.
 const TONGUE_NUDGE: Range<f32> = -0.28..0.28;
 /// From the shortest tongue to the longest, which is also the narrowest.
 const TONGUE_LENGTH: Range<f32> = 0.07..0.34;
 const TONGUE_HALF_WIDTH_DEG: Range<f32> = 24.0..15.0;
-/// The share of a tongue's width over which it has its full length.
-const TONGUE_TIP_SHARE: f32 = 0.1;
+/// The fraction of a tongue's width over which it has its full length.
+const TONGUE_TIP_FRACTION: f32 = 0.1;
 
 /// A drop is this far out, plus its tongue's length, plus its scatter.
 const DROP_DISTANCE: f32 = 0.5;
@@ -49,6 +50,7 @@ const DRIP_BEAD_RADIUS: f32 = 0.045;
 const RIM_SHIFT: Vec2 = Vec2::new(-0.012, 0.028);
 const RIM_DARKNESS: f32 = 0.25;
 
+/// The two layers of a stain: its dark rim, and the rest of the splash.
 pub(super) fn draw(seed: Seed, color: Srgba, substrate: &Substrate) -> Vec<Layer> {
     let tongues: Vec<_> = (0..TONGUES).map(|index| Tongue::new(seed, index)).collect();
     let mut pieces = vec![pool(seed, &tongues)];
@@ -90,7 +92,7 @@ impl Tongue {
     /// How much it adds to the pool's radius at some angle.
     fn bulge_at(&self, angle_deg: f32) -> f32 {
         let away_deg = wrap_deg(angle_deg - self.angle_deg).abs();
-        let tip_deg = self.half_width_deg * TONGUE_TIP_SHARE;
+        let tip_deg = self.half_width_deg * TONGUE_TIP_FRACTION;
         self.length * smoothstep(self.half_width_deg, tip_deg, away_deg)
     }
 
@@ -117,11 +119,11 @@ fn drip(x: f32, end: f32) -> [Region; 2] {
     let points: Vec<_> = (0..=DRIP_STEPS)
         .map(|step| Vec2::new(x, -lerp(DRIP_START, end, step as f32 / DRIP_STEPS as f32)))
         .collect();
-    let half_width = |share: f32| {
-        let rest = 1.0 - share;
+    let half_width = |fraction: f32| {
+        let rest = 1.0 - fraction;
         DRIP_HALF_WIDTH
             + DRIP_ROOT_SWELL * rest * rest * rest
-            + DRIP_END_SWELL * share * share * share
+            + DRIP_END_SWELL * fraction * fraction * fraction
     };
     [
         tapered_line(&points, half_width),
