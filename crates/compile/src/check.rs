@@ -17,7 +17,9 @@ pub enum Scenes {
 }
 
 impl Show {
-    /// The warnings of loading and of some scenes. The error has the faults of their scripts.
+    /// Solves the chosen scenes, and returns their warnings together with those of loading.
+    ///
+    /// It fails if a script of one of those scenes fails.
     pub fn check(&self, scenes: Scenes) -> Result<Vec<Diagnostic>, Diagnostics> {
         let mut report = self.report.clone();
         for index in self.scene_indices(scenes) {
@@ -66,6 +68,7 @@ impl Show {
     }
 }
 
+/// A warning for each damage mark, such as a crack, that lies wholly off its element.
 fn stray_marks(solved: &SolvedScene) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (mark, damage) in solved.marks().iter().zip(&solved.scene.damage) {

@@ -22,7 +22,9 @@ pub(crate) struct CompiledEpisode {
     pub sounds: Vec<Clip>,
 }
 
-/// A job with no timeline has an episode of one frame, with nothing in it.
+/// Resolves the timeline's timing, and compiles its scenes, overlays and sounds.
+///
+/// A job with no timeline gives an empty episode of one frame.
 pub(crate) fn compile(
     job: &Job,
     variant: Option<&str>,

@@ -15,7 +15,7 @@ pub fn past_the_end(frame: u32, duration_frames: u32) -> Diagnostic {
         .with_help(format!("its frames are 0-{}", duration_frames - 1))
 }
 
-/// It gives `None` if no list was asked for, which means the whole episode.
+/// The frames to render. `None` means the whole episode, unless an error has been reported.
 pub(crate) fn choose(
     job: &Job,
     overrides: &Overrides,

@@ -8,11 +8,12 @@ use reelwright_spec::{Code, Diagnostic, Report};
 
 const GRADE: &str = "/documents/style/post/grade";
 /// Colours are raised to the power of one over the gamma, so it cannot be 0.
-const LEAST_GAMMA: f32 = 0.01;
+const MIN_GAMMA: f32 = 0.01;
 
+/// Checks the grade's gamma, and returns its look-up table (LUT) if it names a valid file.
 pub(crate) fn read_lut(grade: &Grade, files: &mut JobFiles, report: &mut Report) -> Option<Lut> {
-    if grade.gamma.rgb().min_element() < LEAST_GAMMA {
-        let message = format!("expected {LEAST_GAMMA} or more; 1 changes nothing");
+    if grade.gamma.rgb().min_element() < MIN_GAMMA {
+        let message = format!("expected {MIN_GAMMA} or more; 1 changes nothing");
         report.error(Diagnostic::new(
             Code::InvalidValue,
             format!("{GRADE}/gamma"),

@@ -1,4 +1,4 @@
-//! Looks up the ids in one list of a job, and reports those that name nothing.
+//! Maps the ids in one list of a job to their indices, and reports unknown ids.
 
 use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::{Code, Diagnostic, Report};
@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 #[derive(Clone)]
 pub(crate) struct Ids {
-    /// What one of them is called in a message.
+    /// What messages call an item of the list, such as "actor".
     noun: &'static str,
     index_by_id: BTreeMap<String, usize>,
     /// False if part of the list could not be read, so that an unknown name may be no mistake.
@@ -27,7 +27,7 @@ impl Ids {
         }
     }
 
-    /// Stands for a list that could not be found. No name is in it, and none is reported.
+    /// A placeholder for a list that could not be found. Every look-up fails without a new error.
     pub fn unknown() -> Ids {
         Ids {
             noun: "",
@@ -36,7 +36,7 @@ impl Ids {
         }
     }
 
-    /// Notes that the list lacks some of what it should have.
+    /// Notes that ids may be missing from the list, so that unknown ids are no longer reported.
     pub fn mark_incomplete(&mut self) {
         self.is_complete = false;
     }
@@ -45,7 +45,8 @@ impl Ids {
         self.index_by_id.get(id).copied()
     }
 
-    /// The index of an id that is written at `path`. If there is none, the job has an error.
+    /// The index of the id that is written at the JSON Pointer `path`. An unknown id is reported,
+    /// unless the list is incomplete, in which case the job already has an error.
     pub fn find(&self, id: &str, path: &str, report: &mut Report) -> Option<usize> {
         let index = self.get(id);
         if index.is_none() && self.is_complete {

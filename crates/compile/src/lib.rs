@@ -1,10 +1,10 @@
-//! Turns what a job's author wrote into what they meant: its documents into a [`Show`].
+//! Compiles a job's JSON documents into a [`Show`], from which any frame can be drawn.
 //!
 //! The work has two parts. [`load`] does all that is quick, for the whole job: it reads files, lets
-//! scripts add their elements, turns cues into frames and ids into indices, and reports every
-//! error. Solving a scene means playing it through, to choose facings and cameras. A show does that
-//! when the scene is first asked for, so a run that renders a few frames pays only for their
-//! scenes.
+//! scripts add their elements, turns cues (times such as `hello.end+2`) into frames and ids into
+//! indices, and reports every error. Solving a scene means playing it through, to choose facings
+//! and cameras. A show does that when the scene is first asked for, so a run that renders a few
+//! frames pays only for their scenes.
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 

@@ -108,10 +108,10 @@ pub fn load(
     })
 }
 
-/// Covers all that decides what the frames show: what was read, and the choices that change pixels.
+/// A digest of everything that decides the pixels: the files read, and the output settings.
 ///
-/// It does not cover which frames are rendered, where they go, or the movie. So the chunks of a
-/// farm share one digest.
+/// It leaves out which frames are rendered, where they go, and the movie. So all machines of a
+/// render farm compute the same digest.
 fn job_sha256(
     written: &WrittenJob,
     variant: Option<&str>,

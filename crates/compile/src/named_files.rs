@@ -10,13 +10,14 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 pub(crate) struct TextFile {
-    /// What messages call it.
+    /// The file's name in diagnostics.
     pub name: String,
     pub text: String,
 }
 
 impl TextFile {
-    /// Parses it. A fault keeps its line in this file, and takes `path` as its place in the job.
+    /// Calls `parse` with the name and the text. An error keeps its line in this file, and is
+    /// reported at the JSON Pointer `path`.
     pub fn parse<T>(
         &self,
         path: &str,

@@ -1,5 +1,4 @@
-//! Decides what is made, from the job, the chosen variant and the caller's overrides, in that
-//! order.
+//! Resolves and checks a job's output settings: size, folder, PNGs and movie.
 
 use crate::timing::lines_of;
 use reelwright_spec::diagnostic::suggest;
@@ -12,6 +11,7 @@ use reelwright_util::SizePx;
 const FASTEST_GIF_HZ: f32 = 50.0;
 const MOVIE: &str = "/output/movie";
 
+/// The job's `output`, overridden by the chosen variant's and then by the caller's `overrides`.
 pub(crate) fn resolve(job: &Job, overrides: &Overrides, report: &mut Report) -> Output {
     let mut output = job.output.clone();
     if let Some(name) = &overrides.variant {
@@ -70,7 +70,8 @@ fn apply_variant(output: &mut Output, name: &str, variant: &VariantOutput) {
     output.movie = variant.movie.or(output.movie.take());
 }
 
-/// Checks that the job has what its kind is made from, and that its files can be made.
+/// Checks that the job has the documents that its kind needs, and that the movie's format can hold
+/// the picture and the sound.
 pub(crate) fn check(kind: JobKind, output: &Output, documents: &Documents, report: &mut Report) {
     check_subject(kind, documents, report);
     match &output.movie {

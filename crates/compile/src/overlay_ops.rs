@@ -1,4 +1,7 @@
 //! Times a job's overlay ops, and reads the files that they name.
+//!
+//! Overlays are 2D layers over the picture, such as titles and subtitles. An *op* is one entry of
+//! an `overlays` list: a timed instruction for a layer.
 
 use crate::timing::{Cues, Schedule, lines_of};
 use crate::{named_files, paths};
@@ -13,7 +16,8 @@ use std::collections::BTreeMap;
 /// In place of a file of subtitles, this word stands for the text of the dialogue.
 const SPEECH: &str = "speech";
 
-/// The ops in the order in which they apply. On one frame, the scenes' own come first.
+/// The ops in the order in which they apply. On one frame, the scenes' ops come before the
+/// timeline's.
 ///
 /// Every variant's ops are checked, and those of `chosen_variant` take the place of the timeline's.
 pub(crate) fn in_order(
@@ -100,7 +104,7 @@ impl Reader<'_, '_> {
         )
     }
 
-    /// The times in a file count from the op's own frame.
+    /// The op's subtitles, if it names any. The times in a subtitle file count from `start_frame`.
     fn subtitles(&mut self, op: &Overlay, start_frame: u32, path: &str) -> Option<Vec<Subtitle>> {
         let written = op.content.subtitles.as_ref()?;
         if self.subtitle_count > limits::SUBTITLES {

@@ -1,4 +1,4 @@
-//! The show: what a job means.
+//! The show: a job after compiling, from which any frame can be drawn.
 
 use crate::catalog::Character;
 use crate::passes::Step;
@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 /// How many updates of a scripted element are tried over a whole episode, to find a faulty script.
 const TRIAL_UPDATES: usize = 20_000;
 
-/// A job with no errors. References are indices, cues are frames, and files are decoded.
+/// A job with no errors. References are indices, times are frame numbers, and files are decoded.
 ///
 /// Nothing in it changes, except that each scene is solved when it is first asked for.
 pub struct Show {
@@ -27,21 +27,22 @@ pub struct Show {
     pub backend: Backend,
     /// With the variant and the overrides applied. Its folder is relative to the working directory.
     pub output: Output,
-    /// Covers all that decides what the frames show.
+    /// A digest of everything that decides the pixels of the frames.
     pub job_sha256: Digest,
     /// The timeline's name, which may be empty.
     pub timeline_id: String,
     pub rate: FrameRate,
     pub duration_frames: u32,
-    /// The timeline's, which varies all that is random.
+    /// The timeline's seed, which varies everything random.
     pub seed: u32,
     pub style: Style,
-    /// The style's shading and ink, and its finishing of the whole picture, at the output's size.
+    /// The style's shading and ink, at the output's size.
     pub look: Look,
+    /// The style's post-processing, at the output's size.
     pub finish: Finish,
     pub sets: Vec<Arc<Set>>,
     pub characters: Vec<Character>,
-    /// The job's own, and then those of the library that it uses.
+    /// The job's gestures, followed by the library gestures that it uses.
     pub gestures: Vec<Arc<Gesture>>,
     pub overlays: Overlays,
     /// The names of the layers that the overlay ops name, in the order of the ops.
@@ -52,13 +53,13 @@ pub struct Show {
     pub cache: Cache,
     /// The most threads that any work for the job may run on.
     pub threads: usize,
-    /// With none, every frame is rendered.
+    /// `None` means that every frame is rendered.
     pub(crate) listed_frames: Option<FrameList>,
     /// The size of the job's own picture, if a variant is being made.
     pub(crate) main_size: Option<SizePx>,
     /// In the order in which they start.
     pub(crate) scenes: Vec<LazyScene>,
-    /// Has the warnings of loading, and places later problems in their files.
+    /// The warnings of loading. It also maps a later problem's JSON Pointer to a file and a line.
     pub(crate) report: Report,
 }
 
@@ -82,7 +83,7 @@ pub struct SolvedScene<'a> {
     pub plan: Arc<Plan>,
     /// Its pass graph.
     pub passes: &'a [Step],
-    /// Covers all that is in it, for the cache keys of what is built from it.
+    /// A digest of the scene's contents, for the cache keys of what is built from the scene.
     pub digest: Digest,
     show: &'a Show,
 }
@@ -115,7 +116,7 @@ impl Show {
 
     /// The scenes in the order in which they start, without solving them.
     ///
-    /// All is final in them but their cameras and their actors' facings.
+    /// Only their cameras and their actors' facings may still be placeholders.
     pub fn scenes(&self) -> impl ExactSizeIterator<Item = &Scene> + Clone {
         self.scenes.iter().map(|lazy| &lazy.draft.scene)
     }
@@ -133,7 +134,8 @@ impl Show {
         begun.saturating_sub(1)
     }
 
-    /// A scene, solved if this is the first time that it is asked for. The error is a script's.
+    /// A scene, solved if this is the first time that it is asked for. Only a script can make it
+    /// fail.
     pub fn solved_scene(&self, index: usize) -> Result<SolvedScene<'_>, Box<Diagnostic>> {
         let lazy = &self.scenes[index];
         let solved = lazy.solved.get_or_init(|| self.solve(&lazy.draft));
@@ -160,7 +162,7 @@ impl Show {
         Ok(solve::solve(draft, self.main_size, &self.cache))
     }
 
-    /// Gives a problem that only playing the job could find its file and line.
+    /// Adds the file and the line to a problem that was found after loading.
     pub fn locate(&self, problem: Diagnostic) -> Diagnostic {
         self.report.locate(problem)
     }
@@ -191,8 +193,8 @@ impl Show {
         spoken
     }
 
-    /// Whether `job_sha256` covers all that decides the frames. It cannot cover a program's own
-    /// scripts.
+    /// Whether `job_sha256` covers everything that decides the frames. It does not if a set uses a
+    /// script that the calling program registered.
     pub fn is_self_contained(&self) -> bool {
         self.sets.iter().all(|set| !set.scripts.uses_registered)
     }

@@ -1,4 +1,6 @@
 //! Finds the shot that each of a variant's cameras is for.
+//!
+//! A variant is an alternative output of a job, such as a portrait cut.
 
 use crate::paths;
 use crate::scene::VariantCamera;
@@ -7,6 +9,7 @@ use reelwright_spec::doc::{Timeline, Variant};
 use reelwright_spec::{Code, Diagnostic, Report, pointer};
 use std::collections::BTreeMap;
 
+/// The replacement cameras of every variant. A key that matches no shot, or several, is reported.
 pub(crate) fn find_all<'a>(
     variants: &'a BTreeMap<String, Variant>,
     chosen_variant: Option<&str>,

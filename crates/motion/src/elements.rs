@@ -3,6 +3,9 @@
 //! A script can ask where a target is, and that can depend on the script's own element: a chair may
 //! turn to face the actor who sits on it. To end such loops, targets are found at one of three
 //! levels of [`Accuracy`], and each level uses only the levels below it.
+//!
+//! An *element* is one object of a set. A *move* is how an element differs from its rest state on a
+//! frame.
 
 use crate::scene::{Scene, Target};
 use glam::Vec3;
@@ -14,13 +17,13 @@ use reelwright_util::Srgba;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-/// A standing actor's eyes are at about this share of its height.
-const EYE_HEIGHT_SHARE: f32 = 0.9;
+/// A standing actor's eyes are at about this fraction of its height.
+const EYE_HEIGHT_FRACTION: f32 = 0.9;
 
 /// How exactly the scripts' targets are found.
 #[derive(Clone, Copy)]
 pub enum Accuracy<'a> {
-    /// Where they are drawn, as this function says.
+    /// The function gives each target's position as it is drawn.
     Exact(&'a dyn Fn(Target) -> Vec3),
     /// Actors, props and the camera are where their keys put them. Elements follow their scripts.
     Rough,
@@ -43,7 +46,7 @@ impl<'a> Elements<'a> {
         Elements {
             scene,
             layout,
-            // Elements move on the cast's step, so that a door keeps time with the hand on it.
+            // Elements are stepped like the actors, so that a door keeps time with the hand on it.
             frame: scene.drawing_frame(frame),
             accuracy,
             found_by_name_m: RefCell::default(),
@@ -157,7 +160,8 @@ impl<'a> Elements<'a> {
             Target::Prop(index) => scene.props[index].start.base_m,
             Target::Actor(index) => {
                 let actor = &scene.actors[index];
-                actor.position_m.at(self.frame) + Vec3::Y * actor.figure.height_m * EYE_HEIGHT_SHARE
+                actor.position_m.at(self.frame)
+                    + Vec3::Y * actor.figure.height_m * EYE_HEIGHT_FRACTION
             }
             Target::Camera => scene.shot_at(self.frame).camera.position_m.at(self.frame),
         }

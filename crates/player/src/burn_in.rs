@@ -1,4 +1,4 @@
-//! A line of lettering in the bottom left corner of a picture, for review.
+//! The burn-in: a line of text in the bottom left corner of a picture, for review.
 
 use glam::Vec2;
 use reelwright_draw::Path;
@@ -7,9 +7,9 @@ use reelwright_util::{SizePx, Srgba};
 
 /// The dark ground that white lettering stands on.
 pub(crate) const PLATE_COLOR: Srgba = Srgba::rgb(0x17121c);
-/// The size of the lettering, as a share of the picture's shorter side.
-const EM_SHARE: f32 = 0.034;
-const LEAST_EM_PX: f32 = 10.0;
+/// The size of the lettering, as a fraction of the picture's shorter side.
+const EM_FRACTION: f32 = 0.034;
+const MIN_EM_PX: f32 = 10.0;
 const PLATE_HEIGHT_EM: f32 = 1.5;
 /// Down from the top of the plate.
 const BASELINE_EM: f32 = 1.08;
@@ -20,7 +20,7 @@ const MARGIN_EM: f32 = 0.45;
 pub(crate) fn label(text: &str, picture: SizePx) -> [Node; 2] {
     let line = reelwright_text::shape_line(text);
     let plate_em = Vec2::new(line.width_em + 2.0 * MARGIN_EM, PLATE_HEIGHT_EM);
-    let usual_em_px = (picture.width.min(picture.height) as f32 * EM_SHARE).max(LEAST_EM_PX);
+    let usual_em_px = (picture.width.min(picture.height) as f32 * EM_FRACTION).max(MIN_EM_PX);
     // A long line shrinks to fit.
     let em_px = usual_em_px.min(picture.width as f32 / plate_em.x);
 

@@ -10,7 +10,7 @@ use reelwright_motion::scene::Set;
 use reelwright_stage::{Moves, SceneryOptions, ScreenView, Selection};
 
 impl Player {
-    /// The passes of one view, under the lighting preset at this index. They have no finish.
+    /// The passes of one view, under the lighting preset at this index, without post-processing.
     pub(crate) fn draw_empty_set(&self, set: &Set, preset: usize, camera: Camera) -> Vec<Pass> {
         self.start_picture();
         let show = self.show();
@@ -29,12 +29,12 @@ impl Player {
             presets: PresetBlend::only(preset),
             baked: None,
         };
-        let pieces = stage.glass_solids(everything, camera.position_m);
+        let solids = stage.glass_solids(everything, camera.position_m);
         let mut rest = Layer {
             background,
             opaque: backdrop,
             translucent: StillSet::new(self, set, Moves::new(), glass_light)
-                .draw_glass(&pieces, &camera),
+                .draw_glass(&solids, &camera),
             scans: stage.scans(everything, camera.position_m),
             ..Layer::default()
         };

@@ -1,4 +1,5 @@
-//! Flattens layers into the passes of one view, with any scans among its items.
+//! Merges the layers that a pass graph drew into the passes of one view, with any Gaussian splat
+//! scans among its items.
 
 use crate::graph::Layer;
 use crate::player::Player;

@@ -1,5 +1,5 @@
-//! Puts together one frame of the episode: one shot's view or two, the transition, the finish, any
-//! fade, and the overlays.
+//! Puts together one frame of the episode: the shot's view (and the previous shot's, during a
+//! transition), the transition, the *finish* (post-processing), any fade, and the overlays.
 
 use crate::flatten::ViewSetup;
 use crate::graph::{self, Layer};
@@ -17,7 +17,7 @@ use reelwright_spec::doc::TransitionKind;
 /// A frame's draw list, and what only `inspect` wants to know of it.
 pub(crate) struct Composed {
     pub frame: Frame,
-    /// The corners of each actor's box in the picture. It is empty if the graph draws no cast.
+    /// The corners of each actor's box in the picture. It is empty if the graph draws no actors.
     pub actor_bounds_px: Vec<Option<(Vec2, Vec2)>>,
 }
 
@@ -33,7 +33,8 @@ impl Player {
         self.evaluate_in(frame, &options)
     }
 
-    /// The same, with the threads and the store for any lightmap that must be baked.
+    /// Like [`Player::evaluate`], with the threads and the store to use if a lightmap must be
+    /// baked.
     pub fn evaluate_in(&self, frame: u32, options: &BakeOptions) -> Result<Frame, Box<Diagnostic>> {
         Ok(self.compose(frame, options)?.frame)
     }

@@ -11,8 +11,8 @@ use std::borrow::Cow;
 pub(crate) struct PresetBlend {
     pub from: usize,
     pub to: usize,
-    /// How much of `to` there is, in 0..1.
-    pub share: f32,
+    /// The blend weight: 0 is all `from`, and 1 is all `to`.
+    pub weight: f32,
 }
 
 impl PresetBlend {
@@ -20,7 +20,7 @@ impl PresetBlend {
         PresetBlend {
             from: preset,
             to: preset,
-            share: 1.0,
+            weight: 1.0,
         }
     }
 
@@ -28,12 +28,12 @@ impl PresetBlend {
     pub fn at(scene: &Scene, frame: u32) -> PresetBlend {
         match scene.lighting.at(frame) {
             None => PresetBlend::only(0),
-            Some(blend) if blend.share <= 0.0 => PresetBlend::only(*blend.from),
-            Some(blend) if blend.share >= 1.0 => PresetBlend::only(*blend.to),
+            Some(blend) if blend.weight <= 0.0 => PresetBlend::only(*blend.from),
+            Some(blend) if blend.weight >= 1.0 => PresetBlend::only(*blend.to),
             Some(blend) => PresetBlend {
                 from: *blend.from,
                 to: *blend.to,
-                share: blend.share,
+                weight: blend.weight,
             },
         }
     }
@@ -45,7 +45,7 @@ impl PresetBlend {
     /// Mixes the light that `light_of` gives for each preset.
     pub fn illumination(self, light_of: impl Fn(usize) -> Illumination) -> Illumination {
         if self.is_changing() {
-            light_of(self.from).blended(&light_of(self.to), self.share)
+            light_of(self.from).blended(&light_of(self.to), self.weight)
         } else {
             light_of(self.to)
         }
@@ -53,7 +53,7 @@ impl PresetBlend {
 
     pub fn write_digest(self, key: &mut Digester) {
         key.value([self.from as u64, self.to as u64])
-            .value(self.share);
+            .value(self.weight);
     }
 }
 

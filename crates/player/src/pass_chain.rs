@@ -1,4 +1,5 @@
-//! Adds passes that each work on the picture that the pass before left.
+//! Appends full-picture passes, such as post-processing and overlays. Each reads the result of the
+//! pass before.
 
 use crate::burn_in;
 use reelwright_compile::Show;

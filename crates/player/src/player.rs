@@ -1,4 +1,4 @@
-//! The player itself.
+//! The [`Player`]: a compiled show, with the cache keys and counters used in drawing it.
 
 use reelwright_compile::{Show, SolvedScene};
 use reelwright_spec::Diagnostic;
@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 /// A show, ready to be asked for any frame, from any number of threads.
 pub struct Player {
     show: Show,
-    /// Covers the style and the picture's size, for the cache keys of whatever they shape.
+    /// A digest of the style and the picture's size, for the cache keys of what depends on them.
     look_digest: Digest,
     work_counts: Mutex<WorkCounts>,
 }
@@ -22,7 +22,7 @@ pub struct WorkCounts {
     pub bakes: usize,
     /// Moments cut from a lightmap of light in flight.
     pub slices: usize,
-    /// Tracings of what a piece of glass sees round it.
+    /// Environment maps traced for glass.
     pub surroundings: usize,
 }
 
@@ -49,7 +49,8 @@ impl Player {
         self.show.is_self_contained()
     }
 
-    /// The first frame of the drawing of the cast that is held at `frame`.
+    /// The first frame of the actors' drawing (a pose held for several frames) that shows at
+    /// `frame`.
     pub fn drawing_at(&self, frame: u32) -> u32 {
         self.show
             .unsolved_scene(self.show.scene_index_at(frame))

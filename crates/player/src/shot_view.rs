@@ -52,15 +52,17 @@ pub(crate) struct ShotView<'a> {
     pub solved: &'a SolvedScene<'a>,
     pub sampler: Sampler<'a>,
     pub role: Role,
-    /// Its camera is the shot's, and has the gate weave of the film in it.
+    /// The scene on this frame. Its camera is the shot's, shifted by gate weave (the jitter of film
+    /// in a projector).
     pub posed: PosedScene<'a>,
+    /// The set, built for drawing.
     pub stage: Arc<Stage>,
     pub presets: PresetBlend,
     /// The set's light, with the flashes of effects.
     pub light: Illumination,
-    /// The show's, with its lines widened by `ink_scale`.
+    /// The show's look, with its outlines widened by `ink_scale`.
     pub look: Look,
-    /// It is 1, except in a variant of another shape.
+    /// Multiplies the width of outlines. It is 1, except in a variant (an alternative output).
     pub ink_scale: f32,
 }
 

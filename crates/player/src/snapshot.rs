@@ -30,7 +30,8 @@ pub enum Owner {
 }
 
 impl Player {
-    /// Every actor is a 3D figure here, even one that is drawn as a card.
+    /// The scene on a frame. Every actor is a 3D figure here, even one that is rendered as a
+    /// billboard.
     pub fn snapshot(&self, frame: u32) -> Result<Snapshot, Box<Diagnostic>> {
         self.start_picture();
         let solved = self.scene_at(frame)?;

@@ -1,4 +1,6 @@
 //! One actor's performance, with nothing round it.
+//!
+//! Lengths in `_HEADS` are multiples of the height of the actor's head.
 
 use crate::flatten::ViewSetup;
 use crate::frame::view_setup;
@@ -19,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 const LENS_MM: f32 = 70.0;
-const LEAST_DISTANCE_M: f32 = 1.0;
+const MIN_DISTANCE_M: f32 = 1.0;
 /// The room that is left round the joints of a pose.
 const MARGIN_HEADS: f32 = 0.85;
 /// The top of the hair or the hat may reach this far into that room.
@@ -28,7 +30,7 @@ const CROWN_IN_MARGIN_HEADS: f32 = 0.55;
 /// An actor, and the cameras that it is seen through.
 pub struct Solo {
     actor_id: String,
-    /// By the scene's index. A scene that has none here is seen through its own shots.
+    /// By scene index. A scene with no entry is seen through its own shots.
     cameras: BTreeMap<usize, Camera>,
 }
 
@@ -104,8 +106,8 @@ impl Player {
     }
 }
 
-/// A level camera that holds an actor on all of some frames, from the side that the first is shot
-/// from.
+/// A fixed, level camera that keeps an actor in frame on all of `frames`. It looks from the same
+/// side as the shot's camera on the first of them.
 fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look) -> Camera {
     let shot_camera = sampler.camera(frames.start);
     let crown_in_head =
@@ -141,7 +143,7 @@ fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look
 
     // The camera backs away until each point, with its margin, is within the picture.
     let margin_m = sampler.scene.actors[actor].figure.head_m * MARGIN_HEADS;
-    let mut distance_m = LEAST_DISTANCE_M;
+    let mut distance_m = MIN_DISTANCE_M;
     for point_m in points_m {
         let offset_m = point_m - middle_m;
         let half_frame_m = Vec2::new(offset_m.dot(camera.right), offset_m.y).abs() + margin_m;

@@ -1,10 +1,10 @@
-//! Puts see-through things in the order in which they must be drawn.
+//! Sorts translucent items from far to near, for the painter's algorithm.
 
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{Item, Mesh};
 
-/// A mesh that is no thicker than this share of its radius is sorted as a flat pane.
-const PANE_THICKNESS_SHARE: f32 = 0.3;
+/// A mesh that is no thicker than this fraction of its radius is sorted as a flat pane.
+const PANE_THICKNESS_FRACTION: f32 = 0.3;
 
 /// See-through items that are sorted as one thing, and keep their order among themselves.
 #[derive(Clone)]
@@ -45,7 +45,7 @@ impl Translucent {
             let mut corners = mesh.faces().iter().flat_map(|face| mesh.corners(face));
             corners.all(|corner| {
                 (corner.position_m - centre_m).dot(*axis).abs() * 2.0
-                    <= radius_m * PANE_THICKNESS_SHARE
+                    <= radius_m * PANE_THICKNESS_FRACTION
             })
         };
 

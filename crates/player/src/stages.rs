@@ -1,4 +1,5 @@
-//! Builds a set for drawing, with its elements where a frame has them.
+//! Builds a *stage*: a set ready for drawing, with its elements (single objects) in place for a
+//! frame. A *move* is how one element differs from its rest state.
 
 use crate::player::Player;
 use reelwright_motion::Scene;
@@ -10,7 +11,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl Player {
-    /// A set in which something moves is put together again for each drawing.
+    /// The stage of a set with these moves. It is cached, and is rebuilt whenever the moves change.
     pub(crate) fn stage(&self, set: &Set, moves: &Moves) -> Arc<Stage> {
         let show = self.show();
         // This is asked for even when the stage is cached, so that the cache keeps the meshes too.
@@ -70,6 +71,7 @@ pub(crate) fn movers(scene: &Scene) -> Moves {
     indices.map(|&index| (index, Move::default())).collect()
 }
 
+/// Adds every field of the moves to a cache key.
 pub(crate) fn write_moves(moves: &Moves, key: &mut Digester) {
     key.value(moves.len() as u64);
     for (&index, moved) in moves {

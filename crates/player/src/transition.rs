@@ -8,10 +8,10 @@ use reelwright_spec::doc::TransitionKind;
 use reelwright_util::math::{direction_deg, sin_deg, smoothstep};
 use reelwright_util::{SizePx, Srgba};
 
-/// A whip pan's blur at its fastest, as a share of the frame's width.
-const WHIP_BLUR_SHARE: f32 = 0.16;
+/// A whip pan's blur at its fastest, as a fraction of the frame's width.
+const WHIP_BLUR_FRACTION: f32 = 0.16;
 /// The most pixels that are averaged for that blur. A wider blur skips some.
-const WHIP_MOST_TAPS: i32 = 64;
+const WHIP_MAX_TAPS: i32 = 64;
 /// An iris is a polygon with this many corners.
 const IRIS_CORNERS: u32 = 180;
 
@@ -20,7 +20,7 @@ const IRIS_CORNERS: u32 = 180;
 pub(crate) struct Mix {
     pub kind: TransitionKind,
     /// At 0 there is only the first picture, and at 1 only the second.
-    share: f32,
+    progress: f32,
 }
 
 /// The picture that a mix starts from.
@@ -31,14 +31,13 @@ pub(crate) enum Source {
 }
 
 impl Mix {
-    /// The transition into a shot, if a frame is part of it. Its first frame is all the picture
-    /// before.
+    /// The transition into a shot, if `frame` is part of it. Progress is 0 on its first frame.
     pub fn entering(shot: &Shot, frame: u32) -> Option<Mix> {
         let kind = shot.transition?.kind;
         let frames = shot.opening_frames();
         (frames.contains(&frame)).then(|| Mix {
             kind,
-            share: (frame - frames.start) as f32 / frames.len() as f32,
+            progress: (frame - frames.start) as f32 / frames.len() as f32,
         })
     }
 
@@ -50,30 +49,34 @@ impl Mix {
         let frames_left = shot.frames.end.checked_sub(frame + 1)?;
         (frames_left < length_frames).then(|| Mix {
             kind: TransitionKind::Dissolve,
-            share: frames_left as f32 / length_frames as f32,
+            progress: frames_left as f32 / length_frames as f32,
         })
     }
 
-    /// The two pictures are added, each with its own share of every pixel, which keeps alpha right.
+    /// Draws the mix of `from` and `to`. Two targets are added with weights that sum to 1 on every
+    /// pixel, which keeps alpha right.
     pub fn art(self, from: Source, to: TargetName, size: SizePx) -> Art {
         let id = ItemId::named("transition");
         let size_px = Vec2::new(size.width as f32, size.height as f32);
-        let eased_share = smoothstep(0.0, 1.0, self.share);
+        let eased_progress = smoothstep(0.0, 1.0, self.progress);
         let nodes = match (self.kind, from) {
             (TransitionKind::Wipe, _) => {
-                let window = rectangle(size_px.with_x(size_px.x * eased_share));
+                let window = rectangle(size_px.with_x(size_px.x * eased_progress));
                 through_window(&window, from, to, id, size_px)
             }
             (TransitionKind::Iris, _) => {
-                through_window(&iris(eased_share, size_px), from, to, id, size_px)
+                through_window(&iris(eased_progress, size_px), from, to, id, size_px)
             }
             (TransitionKind::Whip, _) => self.whip(from, to, size_px),
-            // Black is laid over the picture, so that it fills what is clear only by its own share.
+            // Black is laid over the picture, so clear pixels become only as opaque as the black
+            // is.
             (_, Source::Black) => vec![
                 added(to, 1.0),
-                filled(size_px, Srgba::BLACK.faded(1.0 - self.share)),
+                filled(size_px, Srgba::BLACK.faded(1.0 - self.progress)),
             ],
-            (_, Source::Target(from)) => vec![added(from, 1.0 - self.share), added(to, self.share)],
+            (_, Source::Target(from)) => {
+                vec![added(from, 1.0 - self.progress), added(to, self.progress)]
+            }
         };
         Art::in_pixels(id, size, nodes)
     }
@@ -82,11 +85,12 @@ impl Mix {
     /// goes.
     fn whip(self, from: Source, to: TargetName, size_px: Vec2) -> Vec<Node> {
         let width_px = size_px.x as i32;
-        let pan_px = (size_px.x * smoothstep(0.0, 1.0, self.share)) as i32;
-        let wanted_blur_px = (size_px.x * WHIP_BLUR_SHARE * sin_deg(180.0 * self.share)) as i32;
+        let pan_px = (size_px.x * smoothstep(0.0, 1.0, self.progress)) as i32;
+        let wanted_blur_px =
+            (size_px.x * WHIP_BLUR_FRACTION * sin_deg(180.0 * self.progress)) as i32;
         // The blur never reaches past either end of the strip.
         let blur_px = wanted_blur_px.min(2 * pan_px.min(width_px - pan_px));
-        let step_px = blur_px / WHIP_MOST_TAPS + 1;
+        let step_px = blur_px / WHIP_MAX_TAPS + 1;
         let taps = blur_px / step_px + 1;
         let first_tap_px = pan_px - (taps - 1) * step_px / 2;
 
@@ -139,11 +143,11 @@ fn rectangle(size_px: Vec2) -> Region {
     ])
 }
 
-/// A circle in the middle of the picture, which reaches its corners when `share` is 1.
-fn iris(share: f32, size_px: Vec2) -> Region {
+/// A circle in the middle of the picture, which reaches its corners when `progress` is 1.
+fn iris(progress: f32, size_px: Vec2) -> Region {
     let corner_px = |corner: u32| {
         let spoke = direction_deg(360.0 * corner as f32 / IRIS_CORNERS as f32);
-        (size_px + spoke * size_px.length() * share) / 2.0
+        (size_px + spoke * size_px.length() * progress) / 2.0
     };
     Region::from_simple_outline((0..IRIS_CORNERS).map(corner_px).collect())
 }

@@ -16,7 +16,8 @@ pub(crate) struct Component {
 }
 
 impl Component {
-    /// The diagnostic for an error from one of its hooks. `activity` says what it was doing.
+    /// The diagnostic for an error from one of the script's hooks. `activity` says what the hook
+    /// was doing, such as "adding to the set".
     pub fn diagnose(&self, error: &ScriptError, activity: &str) -> Box<Diagnostic> {
         let message = format!("{} ({activity})", error.message);
         if let (Some(source), Some(line)) = (&self.source, error.line) {

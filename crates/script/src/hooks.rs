@@ -1,4 +1,7 @@
 //! The [`Script`] trait, and the values that its hooks are given.
+//!
+//! An *element* is one object of a set, and a *hook* is a method that the renderer calls at a fixed
+//! point in the element's life.
 
 use glam::Vec3;
 use reelwright_spec::doc::Element;
@@ -134,8 +137,8 @@ pub(crate) enum Addition {
 /// The elements that a hook adds to the set.
 pub struct Additions {
     pub(crate) added: Vec<Addition>,
-    /// How many more elements the job may have.
-    pub(crate) room: usize,
+    /// How many more elements may be added before the job reaches its limit.
+    pub(crate) remaining_elements: usize,
     pub(crate) seed: u32,
 }
 
@@ -154,14 +157,15 @@ impl Additions {
 
     /// Counts some elements against the job's limit, before they are made.
     pub(crate) fn reserve(&mut self, count: u64) -> Outcome {
-        if count > self.room as u64 {
+        if count > self.remaining_elements as u64 {
             let limit = limits::ELEMENTS;
             return Err(format!("this takes the job past the limit of {limit} elements").into());
         }
-        self.room -= count as usize;
+        self.remaining_elements -= count as usize;
         Ok(())
     }
 }
 
-/// Makes a script from the `args` of one use of it.
-pub(crate) type Maker = std::sync::Arc<dyn Fn(&[Arg]) -> Outcome<Box<dyn Script>> + Send + Sync>;
+/// A factory that builds a script from the `args` of one use of it.
+pub(crate) type ScriptFactory =
+    std::sync::Arc<dyn Fn(&[Arg]) -> Outcome<Box<dyn Script>> + Send + Sync>;

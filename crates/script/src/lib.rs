@@ -1,4 +1,4 @@
-//! Runs the scripts that a set and its elements carry.
+//! Runs the scripts that a set and its elements (single objects, such as a lamp) carry.
 //!
 //! A script is a function of an element's rest state and the time, and never of the last frame, so
 //! any frame can be worked out alone. Whatever adds elements runs once, when the job loads:

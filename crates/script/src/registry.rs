@@ -1,14 +1,14 @@
 //! The scripts that any job can name: the built-in ones, and those of the calling program.
 
 use crate::built_in::{self, BuiltIn};
-use crate::hooks::{Arg, Maker, Outcome, Script};
+use crate::hooks::{Arg, Outcome, Script, ScriptFactory};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub(crate) enum Entry {
     BuiltIn(BuiltIn),
-    Registered(Maker),
+    Registered(ScriptFactory),
 }
 
 /// The scripts that a job can name, besides its own. By default they are the built-in ones.
@@ -29,7 +29,7 @@ impl Registry {
         name: &str,
         make: impl Fn(&[Arg]) -> Outcome<S> + Send + Sync + 'static,
     ) {
-        let maker: Maker = Arc::new(move |args| Ok(Box::new(make(args)?)));
-        self.0.insert(name.into(), Entry::Registered(maker));
+        let factory: ScriptFactory = Arc::new(move |args| Ok(Box::new(make(args)?)));
+        self.0.insert(name.into(), Entry::Registered(factory));
     }
 }

@@ -1,8 +1,9 @@
-//! All the scripts that one job can name, and the making of a component from a use of one.
+//! The table of all scripts that one job can name: built-in, registered by the calling program, and
+//! the job's own. It builds a [`Component`] for each use of a script.
 
 use crate::built_in::BuiltIn;
 use crate::component::Component;
-use crate::hooks::Maker;
+use crate::hooks::ScriptFactory;
 use crate::registry::{Entry, Registry};
 use crate::rhai_script;
 use crate::source::Source;
@@ -15,10 +16,10 @@ use std::sync::Arc;
 enum Known {
     BuiltIn(BuiltIn),
     /// One of the calling program's.
-    Registered(Maker),
+    Registered(ScriptFactory),
     /// One of the job's own.
-    Own(Maker, Arc<Source>),
-    /// One of the job's own, whose fault has been reported.
+    Own(ScriptFactory, Arc<Source>),
+    /// One of the job's own that could not be read or compiled, which has been reported.
     Faulty,
 }
 
@@ -33,7 +34,7 @@ impl Scripts {
         for (name, entry) in &registry.0 {
             let known = match entry {
                 Entry::BuiltIn(script) => Known::BuiltIn(*script),
-                Entry::Registered(maker) => Known::Registered(maker.clone()),
+                Entry::Registered(factory) => Known::Registered(factory.clone()),
             };
             by_name.insert(name.clone(), known);
         }
@@ -44,7 +45,7 @@ impl Scripts {
     pub fn add(&mut self, source: Source, report: &mut Report) {
         let name = source.id.clone();
         let known = match rhai_script::compile(&source.text) {
-            Ok(maker) => Known::Own(maker, Arc::new(source)),
+            Ok(factory) => Known::Own(factory, Arc::new(source)),
             Err(error) => {
                 report.error(source.problem_on(error.line.unwrap_or(1), &error.message));
                 Known::Faulty
@@ -70,7 +71,8 @@ impl Scripts {
         matches!(self.get(name), Some(Known::Registered(_)))
     }
 
-    /// The component for a use at `path`. If there is none, the job has an error.
+    /// Builds the script for the use at the JSON Pointer `path`. `None` if an error has been
+    /// reported.
     pub(crate) fn component(
         &self,
         written: &ScriptUse,

@@ -1,4 +1,6 @@
 //! Gives the state of a set's scripted elements at any moment.
+//!
+//! An element is one object of a set. Its state, as scripts see it, is an [`Entity`].
 
 use crate::component::{Component, check_entity};
 use crate::hooks::{Entity, Locate, Tick};

@@ -1,4 +1,6 @@
 //! Loads what decals show: images, lettering and Rive animations.
+//!
+//! A decal is flat artwork on the surface of an element, which is one object of a set or a prop.
 
 use super::lettering;
 use super::list::ElementList;
@@ -14,11 +16,11 @@ use reelwright_util::{Blob, Cache, Digest, Srgba};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The colours that a decal has when it gives none.
-const UNLIT_SCREEN: Srgba = Srgba::rgb(0x17121c);
-const LETTERING: Srgba = Srgba::rgb(0x241a26);
+/// The default colours: of the backing behind an animation, and of lettering.
+const DEFAULT_BACKING_COLOR: Srgba = Srgba::rgb(0x17121c);
+const DEFAULT_TEXT_COLOR: Srgba = Srgba::rgb(0x241a26);
 
-/// All that decides what a decal shows. Decals that agree in it share their art.
+/// Everything that decides what a decal shows. Decals with equal keys share one decoded artwork.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct ArtKey<'a> {
     text: &'a Option<String>,
@@ -35,13 +37,14 @@ struct Request<'a> {
     file: Option<Blob>,
 }
 
-/// One decal of one element.
+/// One decal of one element, as indices: of the element list, the element in it, and the request.
 struct Use {
     list: usize,
     element: usize,
     request: usize,
 }
 
+/// Decodes each distinct artwork once, and adds it to `assets`, which has one entry for each list.
 pub(super) fn load(
     lists: &[ElementList],
     assets: &mut [Assets],
@@ -51,7 +54,7 @@ pub(super) fn load(
 ) {
     let (requests, uses) = gather(lists, files, report);
     // Limits are checked from the files' headers, so that a job past one is refused quickly.
-    if let Some(problem) = first_excess(&requests) {
+    if let Some(problem) = first_exceeded_limit(&requests) {
         return report.error(problem);
     }
 
@@ -73,7 +76,7 @@ pub(super) fn load(
     }
 }
 
-/// A decal whose fault has been reported is left out.
+/// Lists the distinct artworks and every use of them. An invalid decal is left out.
 fn gather<'a>(
     lists: &[ElementList<'a>],
     files: &mut JobFiles,
@@ -110,7 +113,7 @@ fn gather<'a>(
     (requests, uses)
 }
 
-fn first_excess(requests: &[Request]) -> Option<Diagnostic> {
+fn first_exceeded_limit(requests: &[Request]) -> Option<Diagnostic> {
     let mut total_pixels = 0;
     for (index, request) in requests.iter().enumerate() {
         let image = request
@@ -190,7 +193,7 @@ impl<'a> Request<'a> {
         let color = decal.color.map(|color| color.0);
         let bytes = self.file.as_deref().unwrap_or_default();
         let artwork = if let Some(text) = &decal.text {
-            self.lettered(text, color.unwrap_or(LETTERING), cache, warnings)?
+            self.lettered(text, color.unwrap_or(DEFAULT_TEXT_COLOR), cache, warnings)?
         } else if let Some(written) = &decal.image {
             let path = format!("{}/image", self.path);
             let picture = decode_picture(bytes, BUNDLED_FONT)
@@ -200,7 +203,7 @@ impl<'a> Request<'a> {
             let artboard = artboards.get(&decal.playback, bytes, &self.path, warnings)?;
             return Ok(DecalArt::Animated {
                 artboard,
-                backing: color.unwrap_or(UNLIT_SCREEN),
+                backing: color.unwrap_or(DEFAULT_BACKING_COLOR),
             });
         };
         Ok(DecalArt::Still(Arc::new(artwork)))
@@ -222,7 +225,7 @@ impl<'a> Request<'a> {
             }
             None => Font::bundled(),
         };
-        let (lettering, missing) = lettering::set(text, &font);
+        let (lettering, missing) = lettering::typeset(text, &font);
         if !missing.is_empty() {
             let message = format!("the font has no glyph for {:?}", String::from_iter(missing));
             let problem =

@@ -11,8 +11,8 @@ const LEADING_EM: f32 = 1.15;
 /// The clear space round the ink.
 const MARGIN_EM: f32 = 0.08;
 
-/// The lettering, and the characters that the font has no glyph for.
-pub(super) fn set(text: &str, font: &Font) -> (Lettering, BTreeSet<char>) {
+/// Typesets `text`. Returns its outlines, and the characters that the font has no glyph for.
+pub(super) fn typeset(text: &str, font: &Font) -> (Lettering, BTreeSet<char>) {
     let mut path = Path::default();
     let mut missing = BTreeSet::new();
     for (row, line_text) in text.lines().enumerate() {

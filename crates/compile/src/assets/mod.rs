@@ -2,6 +2,8 @@
 //!
 //! Limits apply to a job as a whole, so all of its sets and props are loaded together. A file that
 //! is named many times is decoded once.
+//!
+//! An element is one object of a set or a prop. A scan is a cloud of Gaussian splats.
 
 mod decals;
 mod lettering;
@@ -16,7 +18,7 @@ use reelwright_spec::files::JobFiles;
 use reelwright_stage::Assets;
 use reelwright_util::Cache;
 
-/// The assets of each list. They are whole only if the job has no error.
+/// Returns one [`Assets`] for each list. If `report` has an error, some assets may be missing.
 pub(crate) fn load(
     lists: &[ElementList],
     files: &mut JobFiles,

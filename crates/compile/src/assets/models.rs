@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// What has been loaded so far. A `None` is a file whose fault has been reported.
+/// The models loaded so far. A `None` marks a file whose error has already been reported.
 #[derive(Default)]
 struct Loaded {
     digest_by_file: BTreeMap<PathBuf, Option<Digest>>,
@@ -21,6 +21,8 @@ struct Loaded {
     triangle_count: usize,
 }
 
+/// Adds the model of each model element to `assets`, which has one entry for each list. Stops at
+/// the first triangle limit that is exceeded.
 pub(super) fn load(
     lists: &[ElementList],
     assets: &mut [Assets],
@@ -67,6 +69,8 @@ pub(super) fn load(
 }
 
 impl Loaded {
+    /// The model whose file name is `written` at the JSON Pointer `path`. It is decoded on first
+    /// use.
     fn get(
         &mut self,
         written: &str,

@@ -1,4 +1,4 @@
-//! Loads the splat scans that elements name.
+//! Loads the scans (clouds of Gaussian splats) that the elements of sets and props name.
 
 use super::list::ElementList;
 use crate::named_files::{self, unusable};
@@ -11,13 +11,15 @@ use reelwright_util::{Blob, Digest};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// Adds the cloud of each scan element to `assets`, which has one entry for each list. Stops if the
+/// limit on splats is exceeded.
 pub(super) fn load(
     lists: &[ElementList],
     assets: &mut [Assets],
     files: &mut JobFiles,
     report: &mut Report,
 ) {
-    // A `None` is a file whose fault has been reported.
+    // A `None` marks a file whose error has already been reported.
     let mut cloud_by_digest = BTreeMap::<Digest, Option<Arc<Cloud>>>::new();
     for (list, assets) in lists.iter().zip(assets) {
         let mut placed_count = 0;

@@ -1,4 +1,4 @@
-//! Finds the effect that an event plays.
+//! Finds the particle effect that a scene's `fx` event names.
 
 use crate::paths;
 use reelwright_spec::diagnostic::suggest;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) struct Effects {
     by_id: BTreeMap<String, Arc<Effect>>,
-    /// The effect that a bare `sparks` plays, if the job has none of that id.
+    /// The fallback for the name `sparks`, if the job defines no effect with that id.
     built_in_sparks: Option<Arc<Effect>>,
     /// Each missing effect is warned of once.
     warned_of: RefCell<BTreeSet<String>>,

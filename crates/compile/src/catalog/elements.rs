@@ -1,11 +1,11 @@
-//! Checks how the elements of a set or a prop hang on one another.
+//! Checks the parent links among the elements (single objects) of a set or a prop.
 
 use crate::assets::ElementList;
 use crate::ids::Ids;
 use reelwright_spec::doc::Set;
 use reelwright_spec::{Code, Diagnostic, Report};
 
-/// Checks that every parent exists, and that no element hangs on itself.
+/// Checks that every parent exists, and that the parent links form no cycle.
 pub(super) fn check_parents(list: ElementList, ids: &Ids, report: &mut Report) {
     let mut parents = Vec::new();
     for (element, path) in list.with_paths() {
@@ -38,6 +38,7 @@ fn cycle_error(cycle: &[usize], list: ElementList) -> Diagnostic {
     Diagnostic::new(Code::Cycle, path, message).with_help("remove one `parent`")
 }
 
+/// Checks that each lamp's `parent` names an element of the set.
 pub(super) fn check_lamp_parents(set: &Set, ids: &Ids, set_path: &str, report: &mut Report) {
     for (preset_index, preset) in set.lighting.iter().enumerate() {
         for (index, lamp) in preset.practicals.iter().enumerate() {

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) struct Gestures {
-    /// The job's own, and then those of the library in the order in which they were asked for.
+    /// The job's gestures, followed by library gestures in order of first use.
     list: RefCell<Vec<Arc<Gesture>>>,
 }
 
@@ -33,11 +33,12 @@ impl Gestures {
             .cloned()
     }
 
+    /// The gesture whose id is written at the JSON Pointer `path`. An unknown id is reported.
     pub fn find(&self, id: &str, path: &str, report: &mut Report) -> Option<Arc<Gesture>> {
         if let Some(gesture) = self.listed(id) {
             return Some(gesture);
         }
-        // The library's names are words of the format, and so may be written in any case.
+        // Library names are case-insensitive.
         let library_id = id.to_lowercase();
         if let Some(gesture) = library_gesture(&library_id) {
             if self.listed(&library_id).is_none() {

@@ -63,7 +63,7 @@ impl Rigs {
     }
 }
 
-/// The library's ids are words of the format, and so may be written in any letter case.
+/// The library's spelling of `id`, since library ids are case-insensitive. Other ids are unchanged.
 fn canonical(id: &str) -> &str {
     Rig::library_id(id).unwrap_or(id)
 }

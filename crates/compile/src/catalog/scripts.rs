@@ -6,7 +6,7 @@ use reelwright_spec::doc::{self, Documents, Lines};
 use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::{Code, Diagnostic, Report};
 
-/// One for each of the job's sets.
+/// Compiles the job's scripts and runs their load-time hooks. Returns the sets in the job's order.
 pub(super) fn populate_sets(
     documents: &Documents,
     registry: &Registry,

@@ -1,4 +1,7 @@
-//! The catalog itself.
+//! The catalog: a job's sets, characters, props, gestures and effects, compiled and indexed by id.
+//!
+//! Sets and props are made of *elements*: single objects, such as a wall or a lamp. Each `path` is
+//! the JSON Pointer at which an error is reported.
 
 use super::effects::Effects;
 use super::gestures::Gestures;
@@ -16,7 +19,7 @@ use reelwright_spec::{Report, check};
 use reelwright_util::Cache;
 use std::sync::Arc;
 
-/// Each list is in the order of the job's own.
+/// Everything that a scene can name. Each list keeps the order of the job's documents.
 pub(crate) struct Catalog {
     pub sets: Vec<CompiledSet>,
     pub characters: Vec<Character>,
@@ -28,6 +31,7 @@ pub(crate) struct Catalog {
     prop_ids: Ids,
 }
 
+/// A set, with the ids of its elements and of its lighting presets.
 pub(crate) struct CompiledSet {
     pub set: Arc<Set>,
     pub elements: Ids,
@@ -36,19 +40,20 @@ pub(crate) struct CompiledSet {
 
 pub(crate) struct CompiledProp {
     pub element_count: usize,
-    /// It is not built if the job has an error, which could be a cycle among its elements.
+    /// `None` if the job has an error, since a cycle of parents would make the prop unbuildable.
     pub built: Option<Arc<Prop>>,
 }
 
 /// One of a job's characters.
 pub struct Character {
     pub id: String,
-    /// What subtitles and sheets call it.
+    /// The name shown in subtitles and on model sheets.
     pub name: Option<String>,
     pub figure: Arc<Figure>,
 }
 
 impl Catalog {
+    /// Runs the sets' scripts, checks every document, and loads the files that elements name.
     pub fn new(
         documents: &Documents,
         registry: &Registry,

@@ -1,4 +1,5 @@
-//! The faults of a pass graph that its wires do not show.
+//! Checks on a pass graph (a scene's render graph) beyond its wiring: settings that have no effect,
+//! unknown element ids, and limits.
 
 use super::op::{Op, Wire};
 use super::step::Step;
@@ -7,8 +8,8 @@ use reelwright_spec::doc::{Filter, Passes};
 use reelwright_spec::limits::TIMED_LANDINGS;
 use reelwright_spec::{Code, Diagnostic, Report};
 
-/// Warns of shorthand that stands beside a written graph.
-pub(super) fn overruled_shorthand(passes: &Passes, path: &str, report: &mut Report) {
+/// Warns of each shorthand key, such as `ssao`, that is ignored because the scene has a `graph`.
+pub(super) fn warn_of_ignored_shorthand(passes: &Passes, path: &str, report: &mut Report) {
     let given_keys = [
         passes.ssao.map(|_| "ssao"),
         passes.ssgi.map(|_| "ssgi"),
@@ -20,7 +21,14 @@ pub(super) fn overruled_shorthand(passes: &Passes, path: &str, report: &mut Repo
     }
 }
 
-pub(super) fn step(step: &Step, steps: &[Step], elements: &Ids, path: &str, report: &mut Report) {
+/// Checks one of `steps`. `elements` has the ids of the set's elements.
+pub(super) fn check_step(
+    step: &Step,
+    steps: &[Step],
+    elements: &Ids,
+    path: &str,
+    report: &mut Report,
+) {
     for (index, source) in step.wired_to(Wire::Layer).enumerate() {
         if steps[source].op.is_light() {
             let layer_path = format!("{path}/from/layers/{index}");

@@ -1,4 +1,7 @@
-//! Turns a scene's passes into [`Step`]s: its nodes, in an order in which each follows its inputs.
+//! Compiles a scene's `passes` into [`Step`]s: the nodes of its render graph, sorted topologically.
+//!
+//! The graph, called the *pass graph*, says how the scene is lit and drawn. Its nodes each perform
+//! one [`Op`], and its edges are called *wires*.
 
 mod advice;
 mod node;

@@ -1,4 +1,4 @@
-//! A pass graph's nodes before they are wired up: each has one op, and names its inputs.
+//! The nodes of a pass graph (a scene's render graph), with their inputs still named by id.
 
 use super::op::{Op, Wire};
 use crate::timing::Cues;
@@ -7,7 +7,7 @@ use reelwright_spec::{Code, Diagnostic, Report};
 
 pub(super) struct Node {
     pub id: String,
-    /// It is `None` if the node is wrong, which has been reported.
+    /// `None` if the node has no op or several, which has been reported.
     pub op: Option<Op>,
     pub inputs: Vec<NamedInput>,
 }
@@ -27,6 +27,7 @@ impl Node {
         }
     }
 
+    /// Connects the node `source_id` to one of this node's input ports.
     pub fn wired(mut self, port: Wire, source_id: &str) -> Node {
         let source_id = source_id.into();
         self.inputs.push(NamedInput { port, source_id });
@@ -56,13 +57,14 @@ impl Node {
     }
 }
 
-/// `path` is that of the object that holds `timeNs`.
+/// The op of a clock node. `path` is the JSON Pointer of the object that holds `timeNs`.
 pub(super) fn clock_op(clock: &doc::Clock, cues: Cues, path: &str, report: &mut Report) -> Op {
     let path = format!("{path}/timeNs");
     let keys = clock.time_ns.as_ref();
     Op::Clock(keys.map(|keys| cues.track(keys, &path, report, |time_ns| *time_ns)))
 }
 
+/// The node's op. Reports an error unless exactly one op's key is present.
 fn only_op(node: &doc::Node, cues: Cues, path: &str, report: &mut Report) -> Option<Op> {
     let clock_path = format!("{path}/clock");
     let given = [

@@ -1,4 +1,4 @@
-//! The kinds of node in a pass graph, and the kinds of wire between them.
+//! The kinds of node in a pass graph (a scene's render graph), and the kinds of wire between them.
 
 use reelwright_motion::keys::Track;
 use reelwright_spec::doc::{Filter, Lightmap, Pulse, Ssao, Ssgi};
@@ -8,14 +8,19 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Wire {
+    /// Some of the set's elements, with the indirect light computed for them so far.
     Geometry,
+    /// The shot's camera.
     Camera,
+    /// Things to draw.
     Layer,
+    /// A time in nanoseconds, for light in flight.
     Clock,
 }
 
 impl Wire {
-    /// A layer carries the geometry and the camera that it was drawn with, and no clock.
+    /// Whether this kind of wire may be connected to `port`. A layer also carries the geometry and
+    /// the camera that it was drawn with, but no clock.
     pub fn satisfies(self, port: Wire) -> bool {
         self == port || (self == Wire::Layer && port != Wire::Clock)
     }
@@ -33,24 +38,37 @@ impl Wire {
 /// What a node does.
 #[derive(Clone, Debug)]
 pub enum Op {
+    /// Selects elements of the set.
     Set(Filter),
+    /// Gives the shot's camera.
     Camera,
-    /// The time since the lights were flashed, in nanoseconds. With no keys, it runs by itself.
+    /// The time since the lights were flashed, in nanoseconds. With no keys, it advances at a
+    /// constant rate.
     Clock(Option<Track<f32>>),
+    /// Bakes indirect light by tracing photons.
     Lightmap(Lightmap),
+    /// Transient rendering: shows only the baked light that arrives at the clock's time.
     LightInFlight(Pulse),
+    /// Screen-space ambient occlusion.
     Ssao(Ssao),
+    /// Screen-space global illumination.
     Ssgi(Ssgi),
+    /// Draws what lies behind the set, such as the sky.
     Backdrop,
+    /// Draws the geometry's elements.
     Scenery,
+    /// Draws the geometry's glass elements.
     Glass,
+    /// Draws the actors and the props.
     Cast,
+    /// Draws particle effects.
     Effects,
+    /// Merges its layers into the picture.
     Output,
 }
 
 impl Op {
-    /// Its key in a node.
+    /// The JSON key that selects this op in a node.
     pub fn name(&self) -> &'static str {
         match self {
             Op::Set(_) => "set",
@@ -69,6 +87,7 @@ impl Op {
         }
     }
 
+    /// The kind of wire that leaves the node.
     pub fn gives(&self) -> Wire {
         match self {
             Op::Set(_) => Wire::Geometry,
@@ -78,7 +97,7 @@ impl Op {
         }
     }
 
-    /// The inputs that it must have.
+    /// The input ports that must be connected.
     pub(super) fn needs(&self) -> &'static [Wire] {
         match self {
             Op::Set(_) | Op::Camera | Op::Clock(_) => &[],
@@ -89,12 +108,14 @@ impl Op {
         }
     }
 
-    /// Scenery may also take layers, whose figures then cast shadows on it.
+    /// Whether the op has this input port. Scenery has an optional one for layers, whose actors
+    /// then cast shadows on the scenery.
     pub(super) fn takes(&self, port: Wire) -> bool {
         self.needs().contains(&port) || matches!((self, port), (Op::Scenery, Wire::Layer))
     }
 
-    /// Whether its layer is only light on its geometry, which shows once a `scenery` draws that.
+    /// Whether the op only adds light to its geometry. The light shows once a `scenery` node draws
+    /// that geometry.
     pub fn is_light(&self) -> bool {
         matches!(
             self,

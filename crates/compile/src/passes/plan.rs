@@ -1,4 +1,4 @@
-//! Compiles a scene's passes.
+//! Compiles a scene's `passes`: builds its render graph, checks it, and sorts it topologically.
 
 use super::node::Node;
 use super::step::Step;
@@ -11,7 +11,7 @@ use reelwright_spec::doc::{Passes, ShadingModel};
 
 /// The steps that the output needs, each after its inputs, with the output last.
 ///
-/// If the passes are wrong there are no steps, and the job has an error.
+/// If the graph is invalid, an error is reported and the result is empty.
 pub(crate) fn plan(
     passes: &Passes,
     shading: ShadingModel,
@@ -34,9 +34,9 @@ pub(crate) fn plan(
         ));
     }
     if nodes.is_empty() {
-        nodes = shorthand::nodes(passes, cues, path, report);
+        nodes = shorthand::default_graph(passes, cues, path, report);
     } else {
-        advice::overruled_shorthand(passes, path, report);
+        advice::warn_of_ignored_shorthand(passes, path, report);
     }
 
     let wiring = match wiring::check(&nodes, &graph_path) {
@@ -81,7 +81,7 @@ pub(crate) fn plan(
         } else {
             format!("{graph_path}/{}", step.written_index)
         };
-        advice::step(step, &steps, elements, &step_path, report);
+        advice::check_step(step, &steps, elements, &step_path, report);
     }
     steps
 }

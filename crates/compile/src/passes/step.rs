@@ -1,9 +1,9 @@
-//! A pass graph that is ready to run.
+//! A pass graph (a scene's render graph) that is checked, sorted and ready to run.
 
 use super::op::{Op, Wire};
 use super::wiring::Input;
 
-/// A node in its place in a plan.
+/// One node, in a list in which every node follows its inputs.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub id: String,

@@ -1,4 +1,4 @@
-//! Checks a pass graph's wires, and puts its nodes in order.
+//! Checks the wires (edges) of a scene's render graph, and sorts its nodes topologically.
 
 use super::node::{NamedInput, Node};
 use super::op::{Op, Wire};
@@ -15,13 +15,15 @@ pub struct Input {
 
 /// A graph with no faults. Nodes are named by their index in the list that was checked.
 pub(super) struct Wiring {
-    /// For each node.
+    /// The inputs of each node.
     pub inputs: Vec<Vec<Input>>,
     /// The nodes that the output needs, each after its inputs. The output is the last.
     pub order: Vec<usize>,
 }
 
-/// `path` is that of the list of nodes. The error may be empty, if a node has no op.
+/// Resolves and checks every wire. `path` is the JSON Pointer of the list of nodes.
+///
+/// The list of errors may be empty if a node has no op, since that has already been reported.
 pub(super) fn check(nodes: &[Node], path: &str) -> Result<Wiring, Vec<Diagnostic>> {
     let mut errors = Vec::new();
     let mut inputs = Vec::new();
@@ -74,7 +76,7 @@ fn find_output(nodes: &[Node], path: &str, errors: &mut Vec<Diagnostic>) -> Opti
     Some(first)
 }
 
-/// `path` is that of the node's `from`.
+/// Resolves one node's inputs. `path` is the JSON Pointer of the node's `from`.
 fn inputs_of(node: &Node, nodes: &[Node], path: &str, errors: &mut Vec<Diagnostic>) -> Vec<Input> {
     let Some(op) = &node.op else {
         return Vec::new();
@@ -166,7 +168,7 @@ fn find_source(
 /// A depth-first search for an order in which each node follows its inputs.
 struct Search<'a> {
     inputs: &'a [Vec<Input>],
-    /// The nodes that wait for the one being visited.
+    /// The nodes on the current path of the search. Meeting one again means a cycle.
     waiting: Vec<usize>,
     order: Vec<usize>,
 }

@@ -1,4 +1,8 @@
 //! Compiles a scene's actors.
+//!
+//! An actor is one character's part in a scene. A *facing* is the direction in which it stands, a
+//! *float* is a time off the floor, a *hold* is a time spent carrying a prop, and a *viseme* is a
+//! mouth shape. Each `path` is the JSON Pointer at which an error is reported.
 
 use super::draft::Facing;
 use super::gestures;
@@ -11,14 +15,16 @@ use reelwright_spec::{Code, Diagnostic, Report, value};
 use reelwright_util::Ease;
 use std::collections::BTreeMap;
 
-/// A scene's actors, and the facings among them that are not all angles.
+/// A scene's actors.
 #[derive(Default)]
 pub(super) struct Cast {
     pub actors: Vec<Actor>,
+    /// By actor index, the facing tracks that still need solving: those with a key that names a
+    /// target or the direction of travel, and not an angle.
     pub facings: BTreeMap<usize, Track<Facing>>,
 }
 
-/// An actor whose character is unknown is left out, and then the job has an error.
+/// Compiles every actor. An actor whose character is unknown is left out, with an error.
 pub(super) fn draft_all(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> Cast {
     let mut cast = Cast::default();
     for (index, written) in scene.actors.iter().enumerate() {
@@ -88,7 +94,7 @@ fn draft(
             with: cue.with,
         },
     );
-    let angle_or_stand_in = |facing: &Facing| match facing {
+    let angle_or_placeholder = |facing: &Facing| match facing {
         Facing::Deg(angle_deg) => *angle_deg,
         Facing::Travel | Facing::Toward(_) => 0.0,
     };
@@ -106,7 +112,7 @@ fn draft(
             report,
             |point_m| point_m.0,
         ),
-        facing_deg: facing.map(|track| track.map(angle_or_stand_in)),
+        facing_deg: facing.map(|track| track.map(angle_or_placeholder)),
         posture,
         expression: cues.blends(
             &written.expression,
@@ -264,6 +270,7 @@ fn holds(actor: &doc::Actor, scope: &Scope, actor_path: &str, report: &mut Repor
     holds
 }
 
+/// Reports two holds of the same prop that overlap in time.
 fn check_one_hand_at_a_time(actors: &[Actor], scene: &doc::Scene, report: &mut Report) {
     let mut holds: Vec<&Hold> = actors.iter().flat_map(|actor| &actor.holds).collect();
     holds.retain(|hold| !report.is_repaired(&hold.origin.path));

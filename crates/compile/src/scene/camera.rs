@@ -10,9 +10,11 @@ use reelwright_spec::track as written;
 use reelwright_spec::value::Xyz;
 use reelwright_spec::{Code, Diagnostic, Report, check};
 
-/// A camera has no direction if what it looks at is nearer than this.
-const LEAST_AIM_M: f32 = 1e-4;
+/// A camera has no direction if its look-at point is nearer than this.
+const MIN_AIM_M: f32 = 1e-4;
 
+/// Times the camera's keys, and resolves the targets of `frame`, `follow` and `lookAt`. Those three
+/// are shorthand, which becomes keys when the scene is solved.
 pub(super) fn draft(
     rig: &CameraRig,
     shot_id: &str,
@@ -119,10 +121,11 @@ fn framing(asked: &doc::Framing, scope: &Scope, path: &str, report: &mut Report)
     }
 }
 
+/// Reports the first key on which the camera's look-at point is its own position.
 fn check_aim(keys: &CameraKeys, path: &str, report: &mut Report) {
     let all_keys = keys.position_m.keys().iter().chain(keys.look_at_m.keys());
     let has_no_aim =
-        |&frame: &u32| keys.position_m.at(frame).distance(keys.look_at_m.at(frame)) < LEAST_AIM_M;
+        |&frame: &u32| keys.position_m.at(frame).distance(keys.look_at_m.at(frame)) < MIN_AIM_M;
     if let Some(frame) = all_keys.map(|key| key.frame).find(has_no_aim) {
         let message = format!("on frame {frame} the camera looks at its own position");
         let problem = Diagnostic::new(Code::InvalidValue, format!("{path}/lookAtM"), message);

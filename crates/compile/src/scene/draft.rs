@@ -1,4 +1,7 @@
 //! A scene whose facings and cameras may still hold shorthand.
+//!
+//! *Shorthand* is a goal in place of keys, such as "face that actor" or "frame these two". It
+//! becomes keys when the scene is solved (see `crate::solve`).
 
 use crate::passes::Step;
 use glam::Vec3;
@@ -9,24 +12,26 @@ use reelwright_spec::doc::ShotSize;
 use std::collections::BTreeMap;
 
 pub(crate) struct SceneDraft {
-    /// Where there is shorthand, this has stand-ins: 0° for a facing, and the camera's defaults.
+    /// Has placeholders where there is shorthand: 0° for a facing, and the defaults for a camera.
     pub scene: Scene,
-    /// The facings that are not all angles, by the actor's index.
+    /// By actor index, the facing tracks that contain shorthand.
     pub facings: BTreeMap<usize, Track<Facing>>,
     /// One for each shot.
     pub cameras: Vec<ShotCameras>,
     pub passes: Vec<Step>,
 }
 
+/// The direction in which an actor stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Facing {
     Deg(f32),
-    /// The way that the actor goes.
+    /// The direction in which the actor is moving.
     Travel,
     Toward(Target),
 }
 
 pub(crate) struct ShotCameras {
+    /// The camera that is rendered: the chosen variant's, or else the shot's own.
     pub shown: CameraDraft,
     /// The shot's own camera, if a variant shows another.
     pub main: Option<CameraDraft>,
@@ -35,7 +40,9 @@ pub(crate) struct ShotCameras {
 pub(crate) struct CameraDraft {
     /// The keys that were written, with defaults for the rest.
     pub keys: CameraKeys,
+    /// Whether `lensMm` was written, so that solving must keep it.
     pub has_own_lens: bool,
+    /// Whether `lookAtM` was written, so that `follow` must keep it.
     pub has_own_aim: bool,
     pub look_at: Option<Target>,
     pub follow: Option<Follow>,

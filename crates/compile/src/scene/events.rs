@@ -9,7 +9,7 @@ use reelwright_spec::Report;
 use reelwright_spec::doc::{self, DamageKind, Growth};
 use reelwright_util::Seed;
 
-/// An event whose effect the job lacks is left out, with a warning.
+/// Compiles the scene's `fx`. An event that names an unknown effect is left out, with a warning.
 pub(super) fn effects(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> Vec<EffectEvent> {
     let mut events = Vec::new();
     for (index, written) in scene.fx.iter().enumerate() {
@@ -77,6 +77,7 @@ fn attachment(
     parent.map_or(Attachment::World, Attachment::Parent)
 }
 
+/// Compiles the scene's `damage`: marks, such as cracks and dents, on elements of the set.
 pub(super) fn damage(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> Vec<Damage> {
     let mut marks = Vec::new();
     for (index, written) in scene.damage.iter().enumerate() {
@@ -97,6 +98,7 @@ pub(super) fn damage(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> 
     marks
 }
 
+/// The track of a mark's size, in metres.
 fn growth(growth: &Growth, scope: &Scope, path: &str, report: &mut Report) -> Track<f32> {
     let written_keys = match growth {
         Growth::Bare(size_m) => return Track::constant(*size_m),

@@ -5,7 +5,7 @@ use reelwright_motion::scene::{GestureCue, Origin};
 use reelwright_spec::doc::{self, Gesture};
 use reelwright_spec::{Code, Diagnostic, Report, value};
 
-/// In the order in which they start.
+/// The actor's gestures, sorted by start frame. An unknown gesture is reported and left out.
 pub(super) fn of_actor(
     actor: &doc::Actor,
     scope: &Scope,

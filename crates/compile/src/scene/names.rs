@@ -1,4 +1,5 @@
-//! What a scene's keys can name.
+//! Resolves the ids that a scene refers to: its actors and props, and its set's elements (single
+//! objects) and lighting presets.
 
 use crate::catalog::CompiledSet;
 use crate::ids::Ids;

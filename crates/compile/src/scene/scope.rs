@@ -16,7 +16,7 @@ pub(crate) struct Episode<'a> {
     pub catalog: &'a Catalog,
     pub settings: Settings,
     pub shading: ShadingModel,
-    /// Of every variant, whether or not it is the one being made.
+    /// The cameras of every variant (alternative output), including those not being rendered.
     pub variant_cameras: &'a [VariantCamera<'a>],
 }
 
@@ -29,7 +29,7 @@ impl Episode<'_> {
 
 /// A camera that a variant puts in the place of a shot's own.
 pub(crate) struct VariantCamera<'a> {
-    /// The shot's place in the timeline as that was written.
+    /// The indices of the scene and of its shot, in the order written.
     pub scene: usize,
     pub shot: usize,
     pub rig: &'a CameraRig,
@@ -38,10 +38,10 @@ pub(crate) struct VariantCamera<'a> {
     pub is_chosen: bool,
 }
 
-/// One scene of an episode.
+/// The context for compiling one scene.
 pub(super) struct Scope<'a> {
     pub episode: &'a Episode<'a>,
-    /// Its place in the timeline as that was written.
+    /// The scene's index in the timeline, in the order written.
     pub index: usize,
     pub path: String,
     pub cues: Cues<'a>,

@@ -1,5 +1,5 @@
-//! The limits that multiply: props by their elements, events by their particles, and actors by
-//! their frames.
+//! Checks the limits on a scene's totals: elements (single objects) in its set and props, live
+//! particles, and actors times frames.
 
 use super::scope::Episode;
 use crate::paths;
@@ -11,7 +11,7 @@ fn too_large(path: String, count: u64, limit: u64, noun: &str, help: &str) -> Di
     Diagnostic::new(Code::TooLarge, path, message).with_help(help)
 }
 
-/// `count` is of the elements of the scene's set and of all of its props.
+/// `count` is the number of elements in the scene's set and all of its props.
 pub(super) fn check_elements(count: usize, scene_path: &str, report: &mut Report) {
     if count as u64 > limits::ELEMENTS {
         let help = "place fewer props, or simpler ones";
@@ -31,7 +31,7 @@ pub(super) fn check_particles(
     scene_path: &str,
     report: &mut Report,
 ) {
-    let count = most_particles_at_once(events, frames_per_sec) as u64;
+    let count = peak_particle_count(events, frames_per_sec) as u64;
     let limit = limits::SCENE_PARTICLES as u64;
     if count > limit {
         let help = "give events an end with `frames`, or play fewer";
@@ -45,7 +45,7 @@ pub(super) fn check_particles(
     }
 }
 
-/// Reports the scene with which the episode passes the limit.
+/// Sums actors times frames over the scenes, and reports the scene that exceeds the limit.
 pub(super) fn check_acting(episode: &Episode, report: &mut Report) {
     let mut actor_frames = 0;
     for (index, scene) in episode.timeline.scenes.iter().enumerate() {
@@ -65,8 +65,9 @@ pub(super) fn check_acting(episode: &Episode, report: &mut Report) {
     }
 }
 
-/// The most, if every event that is under way had all of its particles in the air.
-fn most_particles_at_once(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
+/// An upper bound on live particles, by a sweep over time. Each event counts at its peak from its
+/// start until its last particle dies.
+fn peak_particle_count(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
     let mut changes = Vec::new();
     for event in events {
         let effect = &event.effect;
@@ -96,10 +97,10 @@ fn most_particles_at_once(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
     changes.sort_by(|(first_frame, _), (second_frame, _)| first_frame.total_cmp(second_frame));
 
     let mut alive = 0.0;
-    let mut most = 0.0f32;
+    let mut peak = 0.0f32;
     for (_, change) in changes {
         alive += change;
-        most = most.max(alive);
+        peak = peak.max(alive);
     }
-    most
+    peak
 }

@@ -1,4 +1,5 @@
-//! Checks that scenes cover their episode, and shots their scene, with no doubt about which shows.
+//! Checks the start frames of an episode's scenes, or of a scene's shots: the first must start with
+//! the whole, and no two may be equal.
 
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::BTreeMap;
@@ -10,7 +11,8 @@ pub(super) enum Parts {
     ShotsOfScene,
 }
 
-/// `path` is that of the list of parts. It returns whether every start is known and is different.
+/// Returns whether all `starts` are known and distinct. `frames` is the range that the parts must
+/// cover, and `path` is the JSON Pointer of their list.
 pub(super) fn check(
     parts: Parts,
     starts: &[u32],

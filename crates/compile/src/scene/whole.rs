@@ -12,7 +12,7 @@ use reelwright_motion::scene::{ElementTracks, Origin, PlacedProp, Placement};
 use reelwright_spec::{Report, doc, pointer};
 use std::collections::BTreeMap;
 
-/// The scenes in the order in which they start. They are whole only if the job has no error.
+/// Compiles every scene, sorted by start frame. If `report` has an error, parts may be missing.
 pub(crate) fn draft_all(episode: &Episode, report: &mut Report) -> Vec<SceneDraft> {
     let schedule = episode.schedule;
     let is_duration_known = !report.is_replaced(paths::DURATION);

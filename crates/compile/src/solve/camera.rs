@@ -10,8 +10,7 @@ use reelwright_motion::scene::{CameraKeys, Target};
 use reelwright_util::SizePx;
 use std::ops::Range;
 
-/// A camera that looks at a target averages its path over this long each way, to lose the bob of
-/// a walk.
+/// The radius of the moving average over a look-at target's path, which removes the bob of a walk.
 const LOOK_AT_SMOOTHING_SEC: f32 = 0.25;
 
 /// The keys of a shot that covers `frames`, for a picture of this size.
@@ -59,29 +58,29 @@ pub(super) fn solve(
         }
     }
     if let Some(target) = draft.look_at {
-        let reach_frames = (LOOK_AT_SMOOTHING_SEC * sampler.scene.frames_per_sec()) as u32;
-        keys.look_at_m = track_of(&smooth_path_m(sampler, target, frames, reach_frames));
+        let radius_frames = (LOOK_AT_SMOOTHING_SEC * sampler.scene.frames_per_sec()) as u32;
+        keys.look_at_m = track_of(&smooth_path_m(sampler, target, frames, radius_frames));
     }
     keys
 }
 
-/// Where a target is on each frame, averaged over `reach_frames` each way within the scene.
+/// Where a target is on each frame, averaged over `radius_frames` each way within the scene.
 fn smooth_path_m(
     sampler: &Sampler,
     target: Target,
     frames: &Range<u32>,
-    reach_frames: u32,
+    radius_frames: u32,
 ) -> Vec<Vec3> {
     let scene = sampler.scene;
     let first_frame = frames
         .start
-        .saturating_sub(reach_frames)
+        .saturating_sub(radius_frames)
         .max(scene.frames.start);
-    let end_frame = (frames.end + reach_frames).min(scene.frames.end);
+    let end_frame = (frames.end + radius_frames).min(scene.frames.end);
     let path_m: Vec<_> = (first_frame..end_frame)
         .map(|frame| sampler.target_m(target, frame))
         .collect();
 
     let lead_in = (frames.start - first_frame) as usize;
-    smoothed(&path_m, reach_frames as usize)[lead_in..lead_in + frames.len()].to_vec()
+    smoothed(&path_m, radius_frames as usize)[lead_in..lead_in + frames.len()].to_vec()
 }

@@ -1,4 +1,7 @@
 //! Turns a facing that names targets into an angle for each frame.
+//!
+//! A *facing* is the yaw at which an actor stands. The keys give a goal angle on each frame, and
+//! the actor eases round to the goal whenever the difference exceeds a dead zone (the *slack*).
 
 use crate::scene::Facing;
 use glam::Vec3;
@@ -17,7 +20,7 @@ const NEW_KEY_SLACK_DEG: f32 = 0.5;
 /// A change of more than this between two frames is turned to, and not simply followed.
 const JUMP_DEG: f32 = 8.0;
 /// A target that is nearer than this along the floor lies in no direction.
-const LEAST_DISTANCE_M: f32 = 1e-4;
+const MIN_DISTANCE_M: f32 = 1e-4;
 
 #[derive(Clone, Copy)]
 struct Turn {
@@ -26,7 +29,7 @@ struct Turn {
     from_deg: f32,
 }
 
-/// An angle for each frame of the scene. It gives `None` for a scene with no frames.
+/// An angle for each frame of the scene. Returns `None` for a scene with no frames.
 pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> Option<Track<f32>> {
     let scene = sampler.scene;
     let frames = scene.frames.clone();
@@ -76,9 +79,9 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
             from_deg,
         }) = turn
         {
-            let share = smoothstep(0.0, length_sec, scene.seconds_between(start_frame, frame));
-            angle_deg = from_deg + (unwrapped_goal_deg - from_deg) * share;
-            turn = turn.filter(|_| share < 1.0);
+            let progress = smoothstep(0.0, length_sec, scene.seconds_between(start_frame, frame));
+            angle_deg = from_deg + (unwrapped_goal_deg - from_deg) * progress;
+            turn = turn.filter(|_| progress < 1.0);
         } else if is_keyed_turn || is_walking {
             angle_deg = unwrapped_goal_deg;
         }
@@ -87,18 +90,18 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
     Track::from_samples(frames.start, &angles_deg)
 }
 
-/// The angle that the keys ask for on a frame, if they ask for one.
+/// The goal angle on a frame. `None` if there is no direction, as when travel has stopped.
 fn wanted_deg(sampler: &Sampler, actor: usize, track: &Track<Facing>, frame: u32) -> Option<f32> {
     let position_m = |actor| sampler.own_state(actor, frame).position_m;
     let span = track.span_at(frame);
-    let way_m = match (*span.from, *span.to) {
-        (Facing::Deg(from), Facing::Deg(to)) => return Some(lerp_deg(from, to, span.share)),
+    let direction_m = match (*span.from, *span.to) {
+        (Facing::Deg(from), Facing::Deg(to)) => return Some(lerp_deg(from, to, span.fraction)),
         (Facing::Deg(angle_deg), _) => return Some(angle_deg),
         (Facing::Travel, _) => step_m(sampler, actor, frame),
         (Facing::Toward(Target::Actor(other)), _) => position_m(other) - position_m(actor),
         (Facing::Toward(target), _) => sampler.target_m(target, frame) - position_m(actor),
     };
-    (way_m.with_y(0.0).length() > LEAST_DISTANCE_M).then(|| yaw_deg_of(way_m))
+    (direction_m.with_y(0.0).length() > MIN_DISTANCE_M).then(|| yaw_deg_of(direction_m))
 }
 
 /// How far along the floor an actor goes between this frame and the next.

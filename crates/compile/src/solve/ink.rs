@@ -1,4 +1,5 @@
-//! Scales ink in a variant, so that it keeps the proportion to the cast that the main cut has.
+//! Scales the width of outlines (*ink*) in a variant, which is an alternative output with its own
+//! size or cameras. Outlines then keep the same proportion to the actors as in the main output.
 
 use glam::Vec3;
 use reelwright_draw::Camera;
@@ -6,12 +7,14 @@ use reelwright_motion::Sampler;
 use reelwright_motion::scene::{CameraKeys, Shot};
 use reelwright_util::SizePx;
 
-/// Bounds the change for a shot that the variant has made into quite another.
-const MOST_CHANGE: f32 = 3.0;
+/// The scale stays within this factor of what the picture's size alone would give.
+const MAX_CHANGE: f32 = 3.0;
 /// An actor who is nearer than this to either camera is not the shot's subject.
-const LEAST_DEPTH_M: f32 = 0.1;
+const MIN_DEPTH_M: f32 = 0.1;
 
-/// How many pixels a line of 1 px at 1080p should cover in a shot. It is judged half way through.
+/// How many pixels a line of 1 px at 1080p should cover in a shot. It is measured on the shot's
+/// middle frame, at the actor nearest to the picture's centre. `keys` is the variant's camera, and
+/// `main_keys` is the main output's.
 pub(super) fn px_per_px1080(
     sampler: &Sampler,
     shot: &Shot,
@@ -35,7 +38,7 @@ pub(super) fn px_per_px1080(
     let subject_m = (sampler.bodies(frame).iter())
         .filter(|body| body.visible)
         .map(|body| body.eye_m)
-        .filter(|&eye_m| depth_m(&camera, eye_m).min(depth_m(&main_camera, eye_m)) > LEAST_DEPTH_M)
+        .filter(|&eye_m| depth_m(&camera, eye_m).min(depth_m(&main_camera, eye_m)) > MIN_DEPTH_M)
         .min_by(|&a, &b| off_centre_px(a).total_cmp(&off_centre_px(b)));
 
     let nearness = subject_m.map_or(1.0, |eye_m| {
@@ -43,9 +46,8 @@ pub(super) fn px_per_px1080(
     });
     let magnification = camera.focal_px / main_camera.focal_px * nearness;
     let picture_scale = (size.area() as f32 / main_size.area() as f32).sqrt();
-    main_size.px_from_px1080(
-        magnification.clamp(picture_scale / MOST_CHANGE, picture_scale * MOST_CHANGE),
-    )
+    main_size
+        .px_from_px1080(magnification.clamp(picture_scale / MAX_CHANGE, picture_scale * MAX_CHANGE))
 }
 
 fn depth_m(camera: &Camera, point_m: Vec3) -> f32 {

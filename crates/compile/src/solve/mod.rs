@@ -1,4 +1,5 @@
-//! Turns a scene's shorthand into plain keys, and checks its staging.
+//! Turns a scene's shorthand (goals such as "face that actor" or "frame these two") into plain
+//! keys, and checks its staging.
 //!
 //! Facing a target and framing a subject both need the scene to be played through, which takes
 //! time in proportion to its length. So a scene is solved only when something asks for it.

@@ -1,20 +1,24 @@
-//! Says who can be seen from where. Shots are both chosen and checked by this.
+//! Line-of-sight tests on actors, shared by automatic framing and the staging checks.
+//!
+//! Lengths in `_HEADS` are multiples of the height of the actor's head.
 
 use glam::{Vec3, Vec3Swizzles};
 use reelwright_motion::Scene;
 use reelwright_motion::sample::Body;
 use reelwright_stage::Placing;
 
-/// A card is drawn over anything that is no further than this in front of it.
+/// A card (an actor drawn flat, as a billboard) is drawn over anything that is no further than this
+/// in front of it.
 const CARD_BIAS_M: f32 = 0.2;
 /// A camera is on neither side of the line between two actors if the sine of its angle is less.
 const ON_THE_LINE_SINE: f32 = 0.08;
 /// From the middle of the face to a cheek, and from the eyes to the mouth.
 const CHEEK_HEADS: f32 = 0.28;
 const MOUTH_HEADS: f32 = 0.3;
-/// A body blocks sight with a ball for its head, and balls at these shares of the way up its trunk.
+/// A body blocks sight with a ball for its head, and balls at these fractions of the way up its
+/// trunk.
 const HEAD_RADIUS_HEADS: f32 = 0.65;
-const TRUNK_BALL_SHARES: [f32; 3] = [0.0, 0.4, 0.75];
+const TRUNK_BALL_FRACTIONS: [f32; 3] = [0.0, 0.4, 0.75];
 /// A line that starts this soon counts as the one that is being spoken.
 const LINE_LOOK_AHEAD_SEC: f32 = 0.5;
 
@@ -32,23 +36,24 @@ pub(super) fn face_points_m(body: &Body, viewer_m: Vec3) -> [Vec3; 4] {
     ]
 }
 
+/// Whether a body, approximated by spheres, blocks the line from `viewer_m` to `point_m`.
 fn stands_between(body: &Body, viewer_m: Vec3, point_m: Vec3) -> bool {
-    let (way, range_m) = (point_m - viewer_m).normalize_and_length();
+    let (direction, range_m) = (point_m - viewer_m).normalize_and_length();
     let is_blocked_by = |centre_m: Vec3, radius_m: f32| {
-        let along_m = (centre_m - viewer_m).dot(way);
+        let along_m = (centre_m - viewer_m).dot(direction);
         let is_between = along_m > 0.0 && along_m < range_m - radius_m / 2.0;
-        is_between && (viewer_m + way * along_m).distance(centre_m) < radius_m
+        is_between && (viewer_m + direction * along_m).distance(centre_m) < radius_m
     };
     let is_blocked_by_trunk =
-        |share: &f32| is_blocked_by(body.hips_m.lerp(body.neck_m, *share), body.half_width_m);
+        |fraction: &f32| is_blocked_by(body.hips_m.lerp(body.neck_m, *fraction), body.half_width_m);
     body.visible
-        && (TRUNK_BALL_SHARES.iter().any(is_blocked_by_trunk)
+        && (TRUNK_BALL_FRACTIONS.iter().any(is_blocked_by_trunk)
             || is_blocked_by(body.head_m, body.head_size_m * HEAD_RADIUS_HEADS))
 }
 
 /// What is in the way.
 pub(super) enum Obstacle<'a> {
-    /// By its id.
+    /// An element (one object) of the set, by its id.
     Element(&'a str),
     /// By its index in the scene.
     Actor(usize),
@@ -87,7 +92,7 @@ pub(super) enum Side {
     Right,
 }
 
-/// The side that a camera is on. It gives `None` if the camera is on the line, or an actor is
+/// The side that a camera is on. Returns `None` if the camera is on the line, or an actor is
 /// unseen.
 pub(super) fn side_of_line([first, second]: [&Body; 2], camera_m: Vec3) -> Option<Side> {
     let line = (second.hips_m - first.hips_m).xz().normalize_or_zero();

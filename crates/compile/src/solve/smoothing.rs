@@ -2,20 +2,20 @@
 
 use glam::Vec3;
 
-/// Averages each point with those up to `reach` before and after it, with triangular weights.
+/// Averages each point with those up to `radius` before and after it, with triangular weights.
 ///
 /// Past its ends, the path is taken to hold still.
-pub(super) fn smoothed(path_m: &[Vec3], reach: usize) -> Vec<Vec3> {
-    let total_weight = ((reach + 1) * (reach + 1)) as f32;
+pub(super) fn smoothed(path_m: &[Vec3], radius: usize) -> Vec<Vec3> {
+    let total_weight = ((radius + 1) * (radius + 1)) as f32;
     let mut smooth_m = Vec::with_capacity(path_m.len());
     for (index, &own_m) in path_m.iter().enumerate() {
         // Offsets are summed, and not positions, so that a path which holds still stays exact.
         let mut offset_sum_m = Vec3::ZERO;
-        for window_index in 0..=2 * reach {
+        for window_index in 0..=2 * radius {
             let other = (index + window_index)
-                .saturating_sub(reach)
+                .saturating_sub(radius)
                 .min(path_m.len() - 1);
-            let weight = reach + 1 - window_index.abs_diff(reach);
+            let weight = radius + 1 - window_index.abs_diff(radius);
             offset_sum_m += (path_m[other] - own_m) * weight as f32;
         }
         smooth_m.push(own_m + offset_sum_m / total_weight);

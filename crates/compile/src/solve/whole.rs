@@ -1,4 +1,5 @@
-//! The order in which a scene's parts are solved.
+//! Solves a scene: turns its actors' facings and its cameras from goals into keys. Also runs the
+//! set's scripts on trial.
 
 use super::samples::spread_over;
 use super::{camera, facing, ink};
@@ -16,7 +17,8 @@ pub(crate) fn solve(draft: &SceneDraft, main_size: Option<SizePx>, cache: &Cache
     solve_facings(draft, &mut scene, cache);
     solve_cameras(draft, &mut scene, main_size, cache);
 
-    // Cameras were chosen with such an actor facing the camera's default place. Now it can turn.
+    // An actor who faces the camera has so far faced its placeholder position. Now that the cameras
+    // are known, the facings are solved again.
     let mut facing_keys = draft.facings.values().flat_map(|track| track.keys());
     if facing_keys.any(|key| key.value == Facing::Toward(Target::Camera)) {
         solve_facings(draft, &mut scene, cache);
@@ -42,7 +44,8 @@ fn solve_facings(draft: &SceneDraft, scene: &mut Scene, cache: &Cache) {
     }
 }
 
-/// Each shot sees the solved cameras of those before it, and so can keep to their side of the line.
+/// Each shot sees the solved cameras of those before it, and so can keep to the same side of the
+/// line of action (the 180-degree rule).
 fn solve_cameras(draft: &SceneDraft, scene: &mut Scene, main_size: Option<SizePx>, cache: &Cache) {
     if main_size.is_none() && draft.cameras.iter().all(|cameras| cameras.shown.is_plain()) {
         return;
@@ -66,18 +69,18 @@ fn solve_cameras(draft: &SceneDraft, scene: &mut Scene, main_size: Option<SizePx
 
 /// Finds the first fault in the scripts of a scene's set, before anything is drawn.
 ///
-/// It makes about `most_updates` updates of an element: on every frame if that allows, and
+/// It makes about `max_updates` updates of an element: on every frame if that allows, and
 /// otherwise on frames spread over the scene.
 pub(crate) fn try_scripts(
     scene: &Scene,
-    most_updates: usize,
+    max_updates: usize,
     cache: &Cache,
 ) -> Result<(), Box<Diagnostic>> {
     let scripted_count = scene.set.scripts.entities.len();
     if scripted_count == 0 {
         return Ok(());
     }
-    let trial_count = (most_updates / scripted_count).max(1);
+    let trial_count = (max_updates / scripted_count).max(1);
     let layout = scene.set.layout(cache);
     for frame in spread_over(&scene.frames, trial_count) {
         reelwright_motion::try_scripts(scene, &layout, frame)?;

@@ -9,9 +9,9 @@ use reelwright_spec::Report;
 use reelwright_spec::doc::{Sound, Timeline};
 use reelwright_spec::files::JobFiles;
 
-/// The clips whose contents were kept, in the order in which they are mixed.
+/// The clips in mixing order. There are none unless `sounds` keeps the files' contents.
 ///
-/// That is the timeline's own sounds, and then scene by scene its sounds and each actor's lines.
+/// The timeline's sounds come first, and then each scene's sounds and its actors' lines.
 pub(crate) fn clips(
     timeline: &Timeline,
     schedule: &Schedule,
@@ -65,7 +65,7 @@ pub(crate) fn clips(
     clips
 }
 
-/// `owner_path` is that of the timeline or the scene whose `audio` this is.
+/// The clips of one `audio` list. `owner_path` is the JSON Pointer of its timeline or scene.
 fn placed(
     written: &[Sound],
     cues: Cues,

@@ -1,4 +1,5 @@
-//! What the files of each line of dialogue say about it.
+//! Reads the recording and the lip-sync file of each line of dialogue, which give its length and
+//! its mouth shapes.
 
 use super::files::{SoundFile, SoundFiles};
 use crate::named_files;
@@ -13,7 +14,7 @@ use reelwright_util::FrameRate;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// A line is missing from a map if it names no such file, or if the file's fault has been reported.
+/// A line is absent from a map if it names no such file, or if the file could not be read.
 pub(crate) struct Voices {
     rate: FrameRate,
     recordings: BTreeMap<LineId, SoundFile>,

@@ -1,4 +1,8 @@
 //! Gives frame numbers to whatever is timed by cues: single frames, spans and lists of keys.
+//!
+//! A *cue* is a time as a document gives it: a frame number, or the start or end of a line of
+//! dialogue with an offset, such as `hello.end+2`. Each `path` is the JSON Pointer at which an
+//! error is reported.
 
 use super::schedule::{Quantity, Schedule, in_range};
 use reelwright_motion::keys::{BlendKey, Blends, Key, Track};
@@ -15,7 +19,7 @@ pub(crate) struct Cues<'a> {
     scene: Option<usize>,
 }
 
-/// When something starts, and how long it lasts if it says.
+/// A start frame, and a length if one was written.
 #[derive(Clone, Copy)]
 pub(crate) struct Timing {
     pub start_frame: u32,
@@ -42,7 +46,7 @@ impl<'a> Cues<'a> {
         in_range(frame, Quantity::Frame, path, report)
     }
 
-    /// With no cue, it is the start of the scene, or of the episode.
+    /// The cue's frame. With no cue, the first frame of the scene, or of the episode.
     pub fn frame_or_start(self, cue: Option<&Cue>, path: &str, report: &mut Report) -> u32 {
         match cue {
             Some(cue) => self.frame(cue, path, report),

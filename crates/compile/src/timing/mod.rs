@@ -2,6 +2,9 @@
 //!
 //! Scenes and lines of dialogue may wait for one another, so their starts and ends are worked out
 //! together, as a [`Schedule`]. Every other frame in a job is then one look-up, through [`Cues`].
+//!
+//! A *cue* is a time as a document gives it: a frame number, or text such as `hello.end+2`, which
+//! is two frames after the line `hello` ends.
 
 mod cues;
 mod moment;

@@ -1,10 +1,11 @@
-//! The moments that a cue can wait for: the starts and ends of scenes and lines.
+//! The moments that a cue (a time such as `hello.end+2`) can depend on: the starts and ends of
+//! scenes and of lines of dialogue.
 
 use crate::paths;
 use reelwright_spec::cue::Edge;
 use reelwright_spec::doc::{Speech, Timeline};
 
-/// A line of dialogue, by its place in the timeline as that was written.
+/// A line of dialogue, as indices into the timeline's lists in the order written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LineId {
     pub scene: usize,
@@ -39,7 +40,7 @@ pub(super) enum Moment {
 }
 
 impl Moment {
-    /// The field that sets it.
+    /// The JSON Pointer of the field that sets this moment.
     pub fn path(self) -> String {
         let (owner_path, edge) = match self {
             Moment::Scene(index, edge) => (paths::scene(index), edge),

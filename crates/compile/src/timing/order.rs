@@ -1,4 +1,7 @@
-//! Works out each moment's frame, after the frames of the moments that it waits for.
+//! Works out the frame of each moment (the start or end of a scene or a line of dialogue).
+//!
+//! Moments depend on one another, so they are evaluated in topological order by a depth-first
+//! search, which also finds cycles.
 
 use super::moment::{Moment, Rule};
 use std::collections::{BTreeMap, BTreeSet};

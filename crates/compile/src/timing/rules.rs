@@ -1,4 +1,7 @@
-//! Reads what each cue, scene and line waits for.
+//! Builds the dependency graph of a timeline's timing: a [`Rule`] for each start and end of a scene
+//! or a line of dialogue.
+//!
+//! A *cue* is a time as a document gives it: a frame number, or text such as `hello.end+2`.
 
 use super::moment::{LineId, Moment, Rule, lines_of};
 use crate::paths;
@@ -21,9 +24,9 @@ pub(super) struct CueReader {
 #[derive(Clone, Copy)]
 pub(super) struct CuePlace<'a> {
     pub path: &'a str,
-    /// With none, it is on the timeline itself.
+    /// `None` for a cue on the timeline itself.
     pub scene: Option<usize>,
-    /// The name of the line's moment that it sets, if it sets one.
+    /// For messages: the name of the moment that the cue defines, such as `hello.start`.
     pub sets: Option<&'a str>,
 }
 
@@ -45,7 +48,7 @@ impl CueReader {
         }
     }
 
-    /// What a frame waits for. It gives `None` if the cue is wrong, which has been reported.
+    /// The rule that a cue stands for. `None` if the cue is invalid, which has been reported.
     pub fn rule(&self, cue: &Cue, place: CuePlace, report: &mut Report) -> Option<Rule> {
         if report.is_replaced(place.path) {
             return None;
@@ -72,7 +75,7 @@ impl CueReader {
         }
     }
 
-    /// A line of the cue's own scene is meant before one of the same id elsewhere.
+    /// The line with this id. A line in the cue's own scene takes precedence over those elsewhere.
     fn find_line(&self, id: &str, cue: &Cue, place: CuePlace) -> Result<LineId, Box<Diagnostic>> {
         let Some(named) = self.lines_by_id.get(id) else {
             let waiting = place
@@ -96,7 +99,7 @@ impl CueReader {
         Err(problem.with_help("give each its own").into())
     }
 
-    /// A number of frames counts from `start`. A cue names the moment of the end itself.
+    /// The rule for an end. A number is a length from `start`, and a line's cue is the end itself.
     fn end_rule(
         &self,
         length: &Cue,

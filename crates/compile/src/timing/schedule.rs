@@ -11,9 +11,10 @@ use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-/// Scenes are named by their place in the timeline as it was written.
+/// The resolved timing of an episode. Scenes are indexed in the order written.
 ///
-/// A frame that could not be worked out has a stand-in, and is marked in the report as repaired.
+/// A frame that could not be worked out gets a placeholder, and is marked in the report as
+/// repaired, which suppresses follow-on errors.
 pub(crate) struct Schedule {
     pub duration_frames: u32,
     scene_starts: Vec<u32>,
@@ -159,8 +160,8 @@ pub(super) enum Quantity {
     Length,
 }
 
-/// The number for the field at `path`. If it is unknown or out of range, the least that is allowed
-/// stands in for it, and nothing more is reported about the field.
+/// Checks the number for the field at `path`. If it is unknown or out of range, this returns the
+/// minimum allowed, and suppresses further errors about the field.
 pub(super) fn in_range(
     frames: Option<i64>,
     quantity: Quantity,

@@ -20,8 +20,8 @@ pub struct Blends<T>(Vec<BlendKey<T>>);
 pub struct Blend<'a, T> {
     pub from: &'a T,
     pub to: &'a T,
-    /// How much of `to` there is, in 0..1.
-    pub share: f32,
+    /// The blend weight: 0 is all `from`, and 1 is all `to`.
+    pub weight: f32,
     /// The frame of the key that gives `to`.
     pub start_frame: u32,
 }
@@ -46,7 +46,7 @@ impl<T> Blends<T> {
             return Some(Blend {
                 from: &first.to,
                 to: &first.to,
-                share: 1.0,
+                weight: 1.0,
                 start_frame: first.frame,
             });
         }
@@ -54,7 +54,7 @@ impl<T> Blends<T> {
         Some(Blend {
             from: &self.0[current - 1].to,
             to: &self.0[current].to,
-            share: self.share_of(current, frame),
+            weight: self.weight_of(current, frame),
             start_frame: self.0[current].frame,
         })
     }
@@ -63,7 +63,7 @@ impl<T> Blends<T> {
     ///
     /// A blend that the next key would interrupt is shortened to end there. So nothing jumps, and
     /// no more than two values are ever mixed.
-    pub fn share_of(&self, index: usize, frame: u32) -> f32 {
+    pub fn weight_of(&self, index: usize, frame: u32) -> f32 {
         let key = &self.0[index];
         let length_frames = match self.0.get(index + 1) {
             Some(next) => key.blend_frames.min(next.frame - key.frame),
@@ -89,7 +89,7 @@ mod tests {
 
     fn mix(blends: &Blends<char>, frame: u32) -> (char, char, f32) {
         let blend = blends.at(frame).unwrap();
-        (*blend.from, *blend.to, blend.share)
+        (*blend.from, *blend.to, blend.weight)
     }
 
     #[test]

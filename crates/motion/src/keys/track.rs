@@ -22,8 +22,8 @@ pub struct Track<T>(Vec<Key<T>>);
 pub struct Span<'a, T> {
     pub from: &'a T,
     pub to: &'a T,
-    /// The eased share of the way between them. An ease that overshoots takes it outside 0..1.
-    pub share: f32,
+    /// The eased fraction of the way between them. An ease that overshoots takes it outside 0..1.
+    pub fraction: f32,
 }
 
 impl<T> Track<T> {
@@ -78,6 +78,7 @@ impl<T> Track<T> {
         Track(keys.collect())
     }
 
+    /// The keys around `frame`. Before the first key and after the last, both are that key.
     pub fn span_at(&self, frame: u32) -> Span<'_, T> {
         let next = self.0.partition_point(|key| key.frame <= frame);
         let from = &self.0[next.saturating_sub(1)];
@@ -87,13 +88,13 @@ impl<T> Track<T> {
                 Span {
                     from: &from.value,
                     to: &to.value,
-                    share: from.ease.apply(elapsed),
+                    fraction: from.ease.apply(elapsed),
                 }
             }
             _ => Span {
                 from: &from.value,
                 to: &from.value,
-                share: 0.0,
+                fraction: 0.0,
             },
         }
     }
@@ -106,20 +107,20 @@ impl<T> Track<T> {
 
 impl Track<Vec3> {
     pub fn at(&self, frame: u32) -> Vec3 {
-        let Span { from, to, share } = self.span_at(frame);
+        let Span { from, to, fraction } = self.span_at(frame);
         // Mixing equal points would round them, and something that stands still would tremble.
         if from == to {
             *from
         } else {
-            from.lerp(*to, share)
+            from.lerp(*to, fraction)
         }
     }
 }
 
 impl Track<f32> {
     pub fn at(&self, frame: u32) -> f32 {
-        let Span { from, to, share } = self.span_at(frame);
-        lerp(*from, *to, share)
+        let Span { from, to, fraction } = self.span_at(frame);
+        lerp(*from, *to, fraction)
     }
 }
 

@@ -1,4 +1,6 @@
-//! Follows each prop through a scene: where each hold picks it up, and where it puts it down.
+//! Follows each prop through a scene: where it is picked up, and where it is put down.
+//!
+//! A *hold* is a range of frames on which an actor carries a prop.
 
 use super::travel::Travel;
 use crate::elements::{Accuracy, Elements};
@@ -6,7 +8,7 @@ use crate::scene::{Hold, Placement, Scene, Target};
 use glam::Vec3;
 use reelwright_util::Cache;
 
-/// A hold, with the places at its two ends.
+/// A hold, with the prop's placement before and after it.
 pub struct Carry {
     /// An index into the scene's actors.
     pub actor: usize,
@@ -23,7 +25,7 @@ pub fn plan(scene: &Scene, travels: &[Travel], cache: &Cache) -> Vec<Carry> {
     for (index, actor) in scene.actors.iter().enumerate() {
         holds.extend(actor.holds.iter().map(|hold| (index, hold)));
     }
-    // A prop may be stacked on another, so they are put down in the order of the scene.
+    // A prop may be stacked on another, so holds are resolved in the order in which they end.
     holds.sort_by_key(|(_, hold)| hold.last_frame);
 
     let mut placements: Vec<_> = scene.props.iter().map(|prop| prop.start).collect();

@@ -1,4 +1,6 @@
 //! Plans an actor's mouth shapes, and the stressed syllables that its head and brows move to.
+//!
+//! A *drawing* is a pose that is held for `step` frames, as in hand-drawn animation.
 
 use super::lip_sync::shape_per_drawing;
 use crate::keys::stepped;
@@ -24,7 +26,7 @@ pub struct Dialogue {
 }
 
 struct SteppedLine {
-    /// It starts on the first frame of a drawing.
+    /// The start is rounded down to the first frame of a drawing.
     frames: Range<u32>,
     /// One for each drawing.
     shapes: Vec<Viseme>,

@@ -1,4 +1,5 @@
-//! Picks one mouth shape for each drawing, from cues that may change faster than drawings do.
+//! Picks one mouth shape for each drawing, from lip-sync cues (timed mouth shapes) that may change
+//! faster than drawings do.
 //!
 //! A drawing is a picture that is held for several frames. It shows the cue that covers the most of
 //! those frames. A closure (lips together, as for M, B and P) can be too brief to win any drawing,
@@ -56,7 +57,7 @@ impl ExposureSheet<'_> {
         (self.cues[cue].start_frames - self.offset_frames) / self.step
     }
 
-    /// The share of a drawing that a cue covers. If they do not meet, it is minus the gap.
+    /// The fraction of a drawing that a cue covers. If they do not meet, it is minus the gap.
     fn overlap(&self, cue: usize, drawing: usize) -> f64 {
         let start = self.start_of(cue).max(drawing as f64);
         let end = self.start_of(cue + 1).min(drawing as f64 + 1.0);

@@ -87,7 +87,7 @@ fn walks(actor: &Actor) -> Vec<Walk> {
         .collect()
 }
 
-/// The frames, in order, on which the actor is suddenly elsewhere or facing another way.
+/// The frames, in order, on which a `hold` key makes the actor's position or facing jump.
 fn jump_frames(actor: &Actor) -> Vec<u32> {
     let mut frames = Vec::new();
     for change in changes(&actor.position_m).filter(|change| change.is_jump) {
@@ -114,7 +114,8 @@ fn join_close(mut spans: Vec<Range<u32>>, gap_frames: u32) -> Vec<Range<u32>> {
     joined
 }
 
-/// A journey includes the frame at the end of its span, so a part ends one frame before a jump.
+/// Cuts a span at each jump. A journey includes the frame at the end of its span, so a part ends
+/// one frame before a jump.
 fn split_at_jumps(span: Range<u32>, jump_frames: &[u32]) -> Vec<Range<u32>> {
     let mut parts = Vec::new();
     let mut start = span.start;
@@ -130,12 +131,12 @@ fn split_at_jumps(span: Range<u32>, jump_frames: &[u32]) -> Vec<Range<u32>> {
 }
 
 fn waypoint(actor: &Actor, turns: &Turns, frame: u32) -> Waypoint {
-    // The frame after a spell's last is where its last step lands, so it counts too.
-    let spell = (actor.gaits.iter())
-        .rfind(|spell| (spell.frames.start..=spell.frames.end).contains(&frame));
+    // The frame after a gait's range is where its last step lands, so that frame counts too.
+    let gait_range = (actor.gaits.iter())
+        .rfind(|gait_range| (gait_range.frames.start..=gait_range.frames.end).contains(&frame));
     let blend = actor.posture.at(frame);
     let posture = blend.map(|blend| {
-        if blend.share > 0.5 {
+        if blend.weight > 0.5 {
             blend.to
         } else {
             blend.from
@@ -144,7 +145,7 @@ fn waypoint(actor: &Actor, turns: &Turns, frame: u32) -> Waypoint {
     Waypoint {
         position_m: actor.position_m.at(frame),
         facing_deg: turns.facing_deg(actor, frame),
-        gait: spell.map(|spell| spell.gait),
+        gait: gait_range.map(|gait_range| gait_range.gait),
         crouched: posture.is_some_and(|cue| cue.posture == Posture::Crouch),
     }
 }

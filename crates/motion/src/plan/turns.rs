@@ -57,7 +57,8 @@ impl Turn {
 pub struct Turns(Vec<Turn>);
 
 impl Turns {
-    /// They follow the actor's facing keys. If it has none, it turns as it sets off on each walk.
+    /// The turns between the actor's facing keys. An actor with no such keys turns at the start of
+    /// each walk.
     pub fn new(actor: &Actor, walks: &[Walk], frames_per_sec: f32) -> Turns {
         if let Some(track) = &actor.facing_deg {
             let eased = changes(track).filter(|change| !change.is_jump);
@@ -108,8 +109,8 @@ impl Turns {
     /// `actor` must be the one that these turns were made for.
     pub fn facing_deg(&self, actor: &Actor, frame: u32) -> f32 {
         if let Some(track) = &actor.facing_deg {
-            let Span { from, to, share } = track.span_at(frame);
-            return lerp_deg(*from, *to, share);
+            let Span { from, to, fraction } = track.span_at(frame);
+            return lerp_deg(*from, *to, fraction);
         }
 
         let begun = self.0.partition_point(|turn| turn.frames.start <= frame);
@@ -117,7 +118,7 @@ impl Turns {
             return 0.0;
         };
         let Range { start, end } = turn.frames;
-        let share = smoothstep(start as f32, end as f32, frame as f32);
-        wrap_deg(lerp_deg(turn.from_deg, turn.to_deg, share))
+        let fraction = smoothstep(start as f32, end as f32, frame as f32);
+        wrap_deg(lerp_deg(turn.from_deg, turn.to_deg, fraction))
     }
 }

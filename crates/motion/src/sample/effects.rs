@@ -31,7 +31,7 @@ impl Sampler<'_> {
                 }
                 Attachment::World | Attachment::Parent(_) => Vec3::ZERO,
             };
-            let parent_turn = Quat::from_mat3a(&parent.world_from_element.matrix3);
+            let parent_rotation = Quat::from_mat3a(&parent.world_from_element.matrix3);
             let emitting_sec = event.emitting_frames.map(|frames| rate.seconds_in(frames));
             converted.push(convert(&Event {
                 effect: &event.effect,
@@ -41,7 +41,7 @@ impl Sampler<'_> {
                 end_sec: emitting_sec.unwrap_or(f64::INFINITY),
                 intensity: event.intensity,
                 scale: event.scale,
-                turn: parent_turn * Quat::from_rotation_y(event.yaw_deg.to_radians()),
+                turn: parent_rotation * Quat::from_rotation_y(event.yaw_deg.to_radians()),
                 origin_m: &|time_sec| self.origin_m(event, anchor_m, time_sec),
             }));
         }
@@ -55,8 +55,8 @@ impl Sampler<'_> {
         }
     }
 
-    /// Where an effect is at a time from its start. Particles are born between frames, so this
-    /// follows a straight line from each frame's position to the next.
+    /// The effect's position at a time from its start. Particles are born between frames, so this
+    /// interpolates linearly from each frame's position to the next.
     fn origin_m(&self, event: &EffectEvent, anchor_m: Vec3, time_sec: f64) -> Vec3 {
         let elapsed_frames = time_sec / self.scene.settings.rate.seconds_in(1);
         let frame = event.start_frame + elapsed_frames as u32;

@@ -7,6 +7,7 @@ use reelwright_character::state::GestureState;
 use reelwright_spec::doc::Hand;
 
 impl Sampler<'_> {
+    /// The gestures of the actor at `index` that are under way on the frame `now`.
     pub(super) fn gesture_states(&self, index: usize, now: u32) -> Vec<GestureState> {
         let cues = self.scene.actors[index].gestures.iter();
         cues.filter(|cue| cue.frames.contains(&now))
@@ -39,7 +40,8 @@ impl Sampler<'_> {
             state.target_m = shoulders_m[0].midpoint(shoulders_m[1]);
             state.shared_arm_m = Some(arms_m[0].midpoint(arms_m[1]));
 
-            // To mirror each other, one partner must change hands. The later in the cast does.
+            // To mirror each other, one partner must change hands. The one with the higher index
+            // does.
             let must_mirror = cue.gesture.mirrors_partner && index > partner;
             if must_mirror && self.is_making_same_gesture(partner, cue, now) {
                 state.hand = other_hand(cue.hand);

@@ -1,14 +1,17 @@
-//! What a body does with no keys for it: blinks, breath, and the rise and fall of a float.
+//! What a body does with no keys for it: blinks, breath, and the rise and fall of a *float*, which
+//! is a time spent hovering off the floor.
 //!
 //! Each is a function of the time, and not of the frame before, so that any frame can be sampled.
+//!
+//! A *drawing* is a pose that is held for `step_sec`, as in hand-drawn animation.
 
 use reelwright_util::Seed;
 use reelwright_util::math::{lerp, ramp, sin_turns, smoothstep};
 
-/// There is one blink in each period of this length, between these shares of the way through it.
+/// There is one blink in each period of this length, between these fractions of the way through it.
 const BLINK_PERIOD_SEC: f64 = 3.4;
-const EARLIEST_BLINK_SHARE: f32 = 0.15;
-const LATEST_BLINK_SHARE: f32 = 0.9;
+const EARLIEST_BLINK_FRACTION: f32 = 0.15;
+const LATEST_BLINK_FRACTION: f32 = 0.9;
 
 /// The times within a blink at which the lids have shut, start to open, and have opened.
 const BLINK_SHUT_SEC: f32 = 0.03;
@@ -26,8 +29,8 @@ const LIVELY_BREATHS_PER_SEC: f32 = 0.36;
 
 const GRAVITY_MPS2: f32 = 9.81;
 const FLOAT_RISE_SEC: f32 = 0.7;
-/// The rise and the fall each take at most this share of a float, which leaves time to hang.
-const FLOAT_TRAVEL_SHARE: f32 = 0.4;
+/// The rise and the fall each take at most this fraction of a float, which leaves time to hang.
+const FLOAT_TRAVEL_FRACTION: f32 = 0.4;
 const FLOAT_BOB_PERIOD_SEC: f32 = 1.9;
 const FLOAT_BOB_M: f32 = 0.025;
 /// A float that is lower than this hardly changes the pose.
@@ -55,15 +58,15 @@ pub fn blink(since_sec: f32, step_sec: f32) -> f32 {
 pub fn seeded_blink(seed: Seed, drawing: u32, step_sec: f32) -> f32 {
     let period = (f64::from(drawing) * f64::from(step_sec) / BLINK_PERIOD_SEC).floor();
     let period_seed = seed.named("blink").at(period as u32);
-    let share = period_seed.range(EARLIEST_BLINK_SHARE, LATEST_BLINK_SHARE);
-    let start_sec = (period + f64::from(share)) * BLINK_PERIOD_SEC;
+    let fraction = period_seed.range(EARLIEST_BLINK_FRACTION, LATEST_BLINK_FRACTION);
+    let start_sec = (period + f64::from(fraction)) * BLINK_PERIOD_SEC;
 
     let start_drawing = (start_sec / f64::from(step_sec)).floor();
     let since_sec = (f64::from(drawing) - start_drawing) as f32 * step_sec;
     blink(since_sec, step_sec)
 }
 
-/// The share of the way through a breath, in 0..1.
+/// The phase of the breathing cycle, in 0..1. `energy` runs from 0 (calm) to 1 (lively).
 pub fn breath_phase(seed: Seed, time_sec: f64, energy: f32) -> f32 {
     let breaths_per_sec = lerp(CALM_BREATHS_PER_SEC, LIVELY_BREATHS_PER_SEC, energy);
     let first_phase = seed.named("breath").unit();
@@ -74,7 +77,7 @@ pub fn breath_phase(seed: Seed, time_sec: f64, energy: f32) -> f32 {
 #[derive(Clone, Copy, Default)]
 pub struct FloatState {
     pub height_m: f32,
-    /// How much of the hanging pose it takes, in 0..1.
+    /// The blend weight of the hovering pose, in 0..1.
     pub weight: f32,
     /// Positive squashes and negative stretches, before the style scales it.
     pub squash: f32,
@@ -96,18 +99,18 @@ pub fn float(height_m: f32, since_sec: f32, length_sec: f32) -> FloatState {
     }
 
     // A free fall covers h = g t^2 / 2.
-    let longest_travel_sec = length_sec * FLOAT_TRAVEL_SHARE;
+    let longest_travel_sec = length_sec * FLOAT_TRAVEL_FRACTION;
     let fall_sec = (2.0 * height_m / GRAVITY_MPS2)
         .sqrt()
         .min(longest_travel_sec);
     let fallen = ramp(length_sec - fall_sec, length_sec, since_sec);
     let risen = smoothstep(0.0, FLOAT_RISE_SEC.min(longest_travel_sec), since_sec);
-    let height_share = risen * (1.0 - fallen * fallen);
+    let height_fraction = risen * (1.0 - fallen * fallen);
 
     let bob_m = sin_turns(since_sec / FLOAT_BOB_PERIOD_SEC) * FLOAT_BOB_M.min(height_m / 4.0);
     FloatState {
-        height_m: (height_m + bob_m) * height_share,
-        weight: height_share * ramp(0.0, LOWEST_FLOAT_M, height_m),
+        height_m: (height_m + bob_m) * height_fraction,
+        weight: height_fraction * ramp(0.0, LOWEST_FLOAT_M, height_m),
         squash: FALL_STRETCH * impact * fallen,
     }
 }

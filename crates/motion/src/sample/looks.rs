@@ -24,13 +24,13 @@ struct LookChange {
 }
 
 impl LookChange {
-    /// The point looked at, some share of the way through the change.
+    /// The point looked at when the change is at `progress`, from 0 to 1.
     ///
-    /// A straight line between the targets might pass through the head. So the angles and the
-    /// distance are mixed instead, and the look swings round the front.
-    fn point_m(&self, share: f32) -> Vec3 {
+    /// A straight line between the targets might pass through the head. So yaw, elevation and
+    /// distance are interpolated instead, and the look swings round the front.
+    fn point_m(&self, progress: f32) -> Vec3 {
         if let Some(to_m) = self.to_m
-            && share >= 1.0
+            && progress >= 1.0
         {
             return to_m;
         }
@@ -39,15 +39,15 @@ impl LookChange {
         let to_m = self.to_m.or(self.from_m).unwrap_or(self.ahead_m) - self.eye_m;
 
         let turn_deg = |offset_m| wrap_deg(yaw_deg_of(offset_m) - self.facing_deg);
-        let yaw_deg = self.facing_deg + lerp(turn_deg(from_m), turn_deg(to_m), share);
-        let elevation_deg = lerp(elevation_deg_of(from_m), elevation_deg_of(to_m), share);
-        let distance_m = lerp(from_m.length(), to_m.length(), share);
+        let yaw_deg = self.facing_deg + lerp(turn_deg(from_m), turn_deg(to_m), progress);
+        let elevation_deg = lerp(elevation_deg_of(from_m), elevation_deg_of(to_m), progress);
+        let distance_m = lerp(from_m.length(), to_m.length(), progress);
         self.eye_m + heading(yaw_deg, elevation_deg) * distance_m
     }
 
     /// 1 while there is a target, and 0 while the actor looks straight ahead.
-    fn weight(&self, share: f32) -> f32 {
-        blend_flags(self.from_m.is_some(), self.to_m.is_some(), share)
+    fn weight(&self, progress: f32) -> f32 {
+        blend_flags(self.from_m.is_some(), self.to_m.is_some(), progress)
     }
 
     fn is_large(&self) -> bool {
@@ -58,8 +58,8 @@ impl LookChange {
     }
 }
 
-fn blend_flags(from: bool, to: bool, share: f32) -> f32 {
-    lerp(f32::from(from), f32::from(to), share)
+fn blend_flags(from: bool, to: bool, progress: f32) -> f32 {
+    lerp(f32::from(from), f32::from(to), progress)
 }
 
 impl Sampler<'_> {
@@ -85,21 +85,22 @@ impl Sampler<'_> {
             from_m: blend.from.target.map(|target| self.target_m(target, now)),
             to_m: blend.to.target.map(|target| self.target_m(target, now)),
         };
-        state.look_target_m = change.point_m(blend.share);
-        state.look_weight = change.weight(blend.share);
+        state.look_target_m = change.point_m(blend.weight);
+        state.look_weight = change.weight(blend.weight);
         state.look_with = blend.to.with;
 
         let since_sec = self.scene.seconds_between(blend.start_frame, now);
-        let gaze_share = blend.share.max(ramp(-SACCADE_SEC, SACCADE_SEC, since_sec));
-        state.gaze_target_m = change.point_m(gaze_share);
-        state.gaze_weight = change.weight(gaze_share);
+        let gaze_progress = blend.weight.max(ramp(-SACCADE_SEC, SACCADE_SEC, since_sec));
+        state.gaze_target_m = change.point_m(gaze_progress);
+        state.gaze_weight = change.weight(gaze_progress);
 
-        // A look at nothing uses the same parts of the body as the look on its other side.
+        // A key with no target borrows `with` (the parts that turn) from the other key of the
+        // blend.
         let from_with = change.from_m.map_or(blend.to.with, |_| blend.from.with);
         let to_with = change.to_m.map_or(blend.from.with, |_| blend.to.with);
-        let share_of = |part| blend_flags(from_with >= part, to_with >= part, blend.share);
-        state.look_head_share = share_of(LookWith::Head);
-        state.look_body_share = share_of(LookWith::Body);
+        let weight_of = |part| blend_flags(from_with >= part, to_with >= part, blend.weight);
+        state.look_head_share = weight_of(LookWith::Head);
+        state.look_body_share = weight_of(LookWith::Body);
 
         if change.is_large() && to_with > LookWith::Eyes {
             state.blink = state.blink.max(self.blink_after(blend.start_frame, now));

@@ -10,8 +10,8 @@ pub fn mess_at(mess: &Blends<MessCue>, frame: u32) -> Option<MessState> {
     let begun = &mess.keys()[..mess.keys().partition_point(|key| key.frame <= frame)];
     let (current, earlier) = begun.split_last()?;
     let cover_before = earlier.last().map_or(0.0, |key| key.to.cover);
-    let share = mess.share_of(earlier.len(), frame);
-    let cover = lerp(cover_before, current.to.cover, share);
+    let weight = mess.weight_of(earlier.len(), frame);
+    let cover = lerp(cover_before, current.to.cover, weight);
 
     // A key with no cover is a wipe, and keeps the kind and the colour that it is wiping away.
     let newest_first = begun.iter().rev().map(|key| &key.to);

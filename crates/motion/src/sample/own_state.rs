@@ -10,14 +10,14 @@ use reelwright_character::ActorState;
 use reelwright_spec::doc::{Gait, Viseme};
 
 /// The limits of stretch (negative) and squash, however many landings overlap.
-const MOST_STRETCH: f32 = -0.4;
-const MOST_SQUASH: f32 = 0.5;
+const MAX_STRETCH: f32 = -0.4;
+const MAX_SQUASH: f32 = 0.5;
 
 /// The hips rest at least this far in from the edge of a seat.
 const SEAT_INSET_M: f32 = 0.18;
 
-/// Hair and hems trail behind the body as a spring would. Their offset is a weighted sum of the
-/// body's earlier velocities; the negative weights swing them forward after it stops.
+/// Hair and hems trail behind the body as a spring would. Their offset is an FIR filter: a weighted
+/// sum of the body's earlier velocities; the negative weights swing them forward after it stops.
 const TRAIL_RESPONSE: [TrailTap; 4] = [
     TrailTap::new(0.04, 0.045),
     TrailTap::new(0.13, 0.035),
@@ -43,7 +43,10 @@ impl TrailTap {
 }
 
 impl Sampler<'_> {
-    /// An actor's state with no looks or gestures in it.
+    /// The state of the actor at `index`, with no looks or gestures in it.
+    ///
+    /// Actors are stepped: each pose, called a *drawing*, is held for several frames. Throughout
+    /// this file, `now` is the first frame of the drawing that is showing.
     pub fn own_state(&self, index: usize, frame: u32) -> ActorState {
         let scene = self.scene;
         let actor = &scene.actors[index];
@@ -76,7 +79,7 @@ impl Sampler<'_> {
             state.intensity_a = blend.from.intensity;
             state.emotion_b = blend.to.value;
             state.intensity_b = blend.to.intensity;
-            state.emotion_t = blend.share;
+            state.emotion_t = blend.weight;
         }
         state
     }
@@ -137,7 +140,7 @@ impl Sampler<'_> {
         };
         state.posture_a = blend.from.posture;
         state.posture_b = blend.to.posture;
-        state.posture_t = blend.share;
+        state.posture_t = blend.weight;
 
         let floor_m = state.position_m;
         let from_seat_m = blend.from.seat.map(|seat| self.seat_m(seat, floor_m, now));
@@ -149,7 +152,7 @@ impl Sampler<'_> {
         if from_seat_m.is_some() || to_seat_m.is_some() {
             let from_m = from_seat_m.unwrap_or(floor_m);
             let to_m = to_seat_m.unwrap_or(floor_m);
-            state.position_m = from_m.lerp(to_m, blend.share).with_y(floor_m.y);
+            state.position_m = from_m.lerp(to_m, blend.weight).with_y(floor_m.y);
         }
     }
 
@@ -186,7 +189,7 @@ impl Sampler<'_> {
             state.lift_m.y = state.lift_m.y.max(floating.height_m);
             state.float_weight = state.float_weight.max(floating.weight);
             let squash = state.squash + floating.squash * scene.settings.squash;
-            state.squash = squash.clamp(MOST_STRETCH, MOST_SQUASH);
+            state.squash = squash.clamp(MAX_STRETCH, MAX_SQUASH);
         }
     }
 

@@ -44,6 +44,8 @@ impl<'a> Sampler<'a> {
             .collect()
     }
 
+    /// The full state of the actor at `index`, with its look and gestures, and the pose solved from
+    /// it.
     pub fn posed_actor(&self, index: usize, frame: u32) -> PosedActor {
         let mut state = self.own_state(index, frame);
         self.set_look(index, &mut state);

@@ -1,4 +1,8 @@
 //! Where props are on a frame, and how they move the hands that hold them.
+//!
+//! A *hold* is a range of frames on which an actor carries a prop. A hold's *reach* is a blend
+//! weight: 1 with the hand at the place of the pick-up or the put-down, and 0 far from both in
+//! time.
 
 use super::sampler::Sampler;
 use crate::plan::Carry;
@@ -33,8 +37,8 @@ impl<'a> Sampler<'a> {
 
     /// Where a carried prop is, given its carrier's state and pose.
     ///
-    /// `to_world_m` takes a point of the pose to the world. The caller supplies it, because a flat
-    /// card shows a hand at another depth than a 3D figure does.
+    /// `to_world_m` takes a point of the pose to the world. The caller supplies it, because an
+    /// actor drawn as a flat billboard shows a hand at another depth than a 3D figure does.
     pub fn placement_in_hand(
         &self,
         carry: &Carry,

@@ -1,4 +1,6 @@
-//! The sampler, and what it says about the set's elements.
+//! The sampler, and its methods for the set's elements (single objects, such as a door).
+//!
+//! A *layout* is the elements' meshes, and a *placing* is a layout with every element positioned.
 
 use crate::elements::{Accuracy, Elements};
 use crate::plan::Plan;

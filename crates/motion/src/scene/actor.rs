@@ -23,7 +23,7 @@ pub struct Actor {
     pub visible: Track<bool>,
     /// The point on the floor under the hips.
     pub position_m: Track<Vec3>,
-    /// 0 faces +Z and 90 faces +X. With none, the actor faces the way that it goes.
+    /// 0 faces +Z and 90 faces +X. With `None`, the actor faces its direction of travel.
     pub facing_deg: Option<Track<f32>>,
     pub posture: Blends<PostureCue>,
     pub expression: Blends<ExpressionCue>,
@@ -40,6 +40,7 @@ pub struct Actor {
     pub holds: Vec<Hold>,
 }
 
+/// The value of a posture key.
 #[derive(Clone, Debug)]
 pub struct PostureCue {
     pub posture: Posture,
@@ -47,14 +48,16 @@ pub struct PostureCue {
     pub seat: Option<Target>,
 }
 
+/// The value of a look key.
 #[derive(Clone, Debug)]
 pub struct LookCue {
-    /// With none, the actor looks straight ahead.
+    /// With `None`, the actor looks straight ahead.
     pub target: Option<Target>,
     /// How much of the body turns.
     pub with: LookWith,
 }
 
+/// One performance of a gesture.
 #[derive(Clone, Debug)]
 pub struct GestureCue {
     pub origin: Origin,
@@ -68,7 +71,7 @@ pub struct GestureCue {
     pub target: Option<Target>,
 }
 
-/// Frames on which the actor goes by a given gait, whatever its speed.
+/// Frames on which the actor uses a given gait, whatever its speed.
 #[derive(Clone, Debug)]
 pub struct GaitSpell {
     pub gait: Gait,
@@ -78,7 +81,7 @@ pub struct GaitSpell {
 /// A line of dialogue.
 #[derive(Clone, Debug)]
 pub struct Line {
-    /// The name by which cues refer to it.
+    /// The name by which a time such as `hello.end` refers to the line.
     pub id: Option<String>,
     pub origin: Origin,
     pub frames: Range<u32>,
@@ -105,6 +108,6 @@ pub struct Hold {
     pub first_frame: u32,
     /// The hand leaves the prop after this frame.
     pub last_frame: u32,
-    /// Where the prop is put down. With none, it goes back where it was.
+    /// Where the prop is put down. With `None`, it goes back where it was.
     pub release_to: Option<Target>,
 }

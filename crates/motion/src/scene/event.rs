@@ -11,11 +11,11 @@ use std::sync::Arc;
 /// One playing of an effect.
 #[derive(Clone, Debug)]
 pub struct EffectEvent {
-    /// Names what it draws.
+    /// The id from which those of its draw items are derived.
     pub id: ItemId,
     pub effect: Arc<Effect>,
     pub start_frame: u32,
-    /// For how long it gives off particles. With none, it never stops.
+    /// For how long the effect emits particles. `None` sets no limit.
     pub emitting_frames: Option<u32>,
     pub attachment: Attachment,
     /// Measured from the attachment.

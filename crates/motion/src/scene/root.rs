@@ -1,4 +1,7 @@
 //! The scene itself: actors on one set, seen through a run of shots.
+//!
+//! The set is made of *elements*: single objects, such as a door. A *drawing* is a pose that is
+//! held for several frames, as in hand-drawn animation.
 
 use super::actor::Actor;
 use super::event::{Damage, EffectEvent};
@@ -55,7 +58,7 @@ impl Scene {
         &self.shots[begun.saturating_sub(1)]
     }
 
-    /// The first frame of the drawing of the cast that is held at `frame`.
+    /// The first frame of the actors' drawing that is showing at `frame`.
     pub fn drawing_frame(&self, frame: u32) -> u32 {
         stepped(frame, self.frames.start, self.settings.steps.character_step)
     }

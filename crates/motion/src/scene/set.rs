@@ -1,4 +1,6 @@
 //! A set: the scenery that scenes play on.
+//!
+//! A set is made of *elements*: single objects, such as a wall or a lamp.
 
 use reelwright_script::System;
 use reelwright_spec::doc;
@@ -12,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 ///
 /// It has no meshes. Those are built on demand, so that a job pays only for the sets that it shows.
 pub struct Set {
-    /// The set as its author would have written it without scripts that add elements.
+    /// The set's document, including the elements that its scripts added.
     pub description: doc::Set,
     pub assets: Assets,
     /// The scripts that move its elements.
@@ -48,7 +50,7 @@ impl Set {
         &self.description.elements[index].id
     }
 
-    /// Covers all that decides how the set looks at rest. It keys whatever is built from the set.
+    /// A digest of everything that decides how the set looks at rest, for cache keys.
     pub fn digest(&self) -> Digest {
         *self.digest.get_or_init(|| {
             let json = serde_json::to_vec(&self.description).expect("a document can be written");

@@ -7,7 +7,7 @@ use reelwright_util::{FrameRate, SizePx};
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub rate: FrameRate,
-    /// For how many frames each drawing of the cast, the camera and the effects is held.
+    /// For how many frames each pose of the actors, the camera and the effects is held.
     pub steps: Stepping,
     /// Scales the squash and stretch of a landing.
     pub squash: f32,

@@ -18,8 +18,8 @@ pub struct Shot {
     pub transition: Option<Transition>,
     /// How many of its last frames go down to black.
     pub fade_out_frames: Option<u32>,
-    /// In a variant of another shape: the pixels that a line 1 px wide at 1080p should cover, so
-    /// that ink keeps its proportion to the characters.
+    /// Set only in a variant (an alternative output): the pixels that a line 1 px wide at 1080p
+    /// should cover, so that outlines keep their proportion to the characters.
     pub px_per_px1080: Option<f32>,
 }
 

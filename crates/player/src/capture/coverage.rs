@@ -2,6 +2,9 @@
 //!
 //! Rays go out in all directions from places all over the site. The points that they hit are a
 //! sample of what someone there could see, and each is tested against the capture's cameras.
+//!
+//! A *capture* is a group of renders from which a Gaussian splat scan can be fitted. Its *site* is
+//! the part of the set that the cameras surround.
 
 use super::site::{Rig, Site};
 use glam::Vec3;
@@ -23,8 +26,10 @@ const SAME_SURFACE_M: f32 = 0.005;
 
 /// What no camera sees, of all that someone at the site could.
 pub struct Unseen {
+    /// The fraction of the sampled points that no camera sees, in 0..1.
     pub share: f32,
-    /// The name of each thing and the share of it that is unseen, from the one that is missed most.
+    /// The name of each thing and the fraction of it that is unseen, from the one that is missed
+    /// most.
     pub things: Vec<(String, f32)>,
 }
 
@@ -40,11 +45,12 @@ impl Samples {
         self.all += 1;
     }
 
-    fn unseen_share(self) -> f32 {
+    fn unseen_fraction(self) -> f32 {
         self.unseen as f32 / self.all.max(1) as f32
     }
 }
 
+/// Samples the site's surfaces, and counts the points that none of `cameras` sees.
 pub(super) fn unseen(set: &Set, site: &Site, cameras: &[Camera]) -> Unseen {
     let eyes: Vec<_> = cameras.iter().map(PinholeCamera::of).collect();
     let names = surface_names(set, &site.placing);
@@ -77,10 +83,10 @@ pub(super) fn unseen(set: &Set, site: &Site, cameras: &[Camera]) -> Unseen {
         .collect();
     missed.sort_by_key(|(_, samples)| Reverse(samples.unseen));
     Unseen {
-        share: total.unseen_share(),
+        share: total.unseen_fraction(),
         things: missed
             .into_iter()
-            .map(|(name, samples)| (name.clone(), samples.unseen_share()))
+            .map(|(name, samples)| (name.clone(), samples.unseen_fraction()))
             .collect(),
     }
 }
@@ -90,9 +96,9 @@ fn sees(eye: &PinholeCamera, point_m: Vec3, site: &Site) -> bool {
     if eye.project(point_m).is_none() {
         return false;
     }
-    let (way, distance_m) = (point_m - eye.position).normalize_and_length();
+    let (direction, distance_m) = (point_m - eye.position).normalize_and_length();
     let hit = site
         .tracer
-        .first_hit(eye.position, way, distance_m + SAME_SURFACE_M);
+        .first_hit(eye.position, direction, distance_m + SAME_SURFACE_M);
     hit.is_some_and(|hit| hit.distance_m > distance_m - SAME_SURFACE_M)
 }

@@ -1,4 +1,4 @@
-//! Photographs a set from all round, as one would for making a scan of it.
+//! Renders a set from all round, as input for fitting a Gaussian splat scan to it.
 
 mod coverage;
 mod site;

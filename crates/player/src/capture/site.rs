@@ -1,4 +1,4 @@
-//! Where the cameras of a capture stand.
+//! Places the cameras of a capture: a group of renders from which a Gaussian splat scan is fitted.
 
 use glam::Vec3;
 use reelwright_draw::Camera;
@@ -21,16 +21,16 @@ const OUTSIDE: Spacing = Spacing {
     farthest: 2.1,
 };
 const RING_ELEVATION_DEG: f32 = 30.0;
-/// No camera is nearer to the ground than this share of its distance.
-const LEAST_RISE_SHARE: f32 = 0.05;
-/// A camera tries a few places to have this share of its distance clear ahead of it.
-const CLEAR_SHARE: f32 = 0.25;
-const MOST_ATTEMPTS: u32 = 12;
-const LEAST_HALF_SIZE_M: f32 = 0.01;
+/// Over a ground, the least height of the unit vector from the site's middle to a camera.
+const MIN_RISE_FRACTION: f32 = 0.05;
+/// A camera tries a few places to have this fraction of its distance clear ahead of it.
+const CLEAR_FRACTION: f32 = 0.25;
+const MAX_ATTEMPTS: u32 = 12;
+const MIN_HALF_SIZE_M: f32 = 0.01;
 
 struct Spacing {
     lens_mm: f32,
-    /// Distances from the middle: in a room, as shares of the way to its walls, and outside, as
+    /// Distances from the middle: in a room, as fractions of the way to its walls, and outside, as
     /// multiples of the site's radius.
     nearest: f32,
     farthest: f32,
@@ -69,7 +69,7 @@ impl Site {
             tracer: Tracer::new(static_surfaces(set, &placing, &Selection::default())),
             placing,
             middle_m: min_m.midpoint(max_m),
-            half_size_m: ((max_m - min_m) / 2.0).max(Vec3::splat(LEAST_HALF_SIZE_M)),
+            half_size_m: ((max_m - min_m) / 2.0).max(Vec3::splat(MIN_HALF_SIZE_M)),
             is_room: room_m.is_some(),
             has_ground: room_m.is_none() && whole_m != without_ground_m,
         }
@@ -86,11 +86,11 @@ impl Site {
             let outward = self.direction(rig, index, count);
             let place_for = |attempt| self.place_m(rig, outward, Seed(index as u32), attempt);
             let is_clear = |&place_m: &Vec3| {
-                let clear_m = place_m.distance(self.middle_m) * CLEAR_SHARE;
+                let clear_m = place_m.distance(self.middle_m) * CLEAR_FRACTION;
                 self.placing.around(place_m).is_none()
                     && self.tracer.first_hit(place_m, -outward, clear_m).is_none()
             };
-            let place_m = (0..MOST_ATTEMPTS)
+            let place_m = (0..MAX_ATTEMPTS)
                 .map(place_for)
                 .find(is_clear)
                 .unwrap_or(place_for(0));
@@ -118,7 +118,7 @@ impl Site {
         };
         if self.has_ground {
             direction
-                .with_y(direction.y.max(LEAST_RISE_SHARE))
+                .with_y(direction.y.max(MIN_RISE_FRACTION))
                 .normalize()
         } else {
             direction
@@ -129,18 +129,18 @@ impl Site {
         let Spacing {
             nearest, farthest, ..
         } = self.spacing();
-        let reach = seed.at(attempt).range(nearest, farthest);
+        let distance_scale = seed.at(attempt).range(nearest, farthest);
         // A ring's camera leaves its circle only if it must, and always keeps its height.
-        let reaches = match rig {
-            Rig::Sphere => Vec3::splat(reach),
+        let axis_scales = match rig {
+            Rig::Sphere => Vec3::splat(distance_scale),
             Rig::Ring if attempt == 0 => Vec3::splat(farthest),
-            Rig::Ring => Vec3::splat(reach).with_y(farthest),
+            Rig::Ring => Vec3::splat(distance_scale).with_y(farthest),
         };
         let radii_m = if self.is_room {
             self.half_size_m
         } else {
             Vec3::splat(self.radius_m())
         };
-        self.middle_m + outward * radii_m * reaches
+        self.middle_m + outward * radii_m * axis_scales
     }
 }

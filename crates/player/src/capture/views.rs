@@ -1,4 +1,5 @@
-//! A capture's views, and points on what each of them shows.
+//! The views of a capture (renders from which a Gaussian splat scan is fitted), and the initial
+//! points for the fit.
 
 use super::coverage::{self, Unseen};
 use super::site::{Rig, Site};
@@ -27,8 +28,10 @@ pub struct Capture<'a> {
 }
 
 impl Player {
-    /// By default the set is the first scene's, or else the job's first. The lighting is the set's
-    /// first.
+    /// Places `view_count` cameras round a set.
+    ///
+    /// The set defaults to the first scene's, or else the job's first. The lighting preset defaults
+    /// to the set's first.
     pub fn capture(
         &self,
         set_id: Option<&str>,
@@ -112,9 +115,9 @@ impl Capture<'_> {
             let pixel = (in_picture * picture_px).as_ivec2();
             let color = picture.pixel_clamped(pixel.x, pixel.y).straight();
             if color.alpha() > 0.0 {
-                let way = eye.ray(in_picture * eye.size_px()).normalize();
-                let hit = self.site.tracer.first_hit(eye.position, way, sky_m);
-                let position = eye.position + way * hit.map_or(sky_m, |hit| hit.distance_m);
+                let direction = eye.ray(in_picture * eye.size_px()).normalize();
+                let hit = self.site.tracer.first_hit(eye.position, direction, sky_m);
+                let position = eye.position + direction * hit.map_or(sky_m, |hit| hit.distance_m);
                 points.push(Point { position, color });
             }
         }

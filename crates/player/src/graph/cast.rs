@@ -1,4 +1,6 @@
-//! The `cast` node: the actors, their shadows and the props.
+//! The `cast` node of a pass graph, which draws the actors, their ground shadows and the props.
+//!
+//! A *scan* is a Gaussian splat cloud in the set. A *blob* is a plain patch of shade under an actor.
 
 use super::layer::Layer;
 use super::props::{self, LooseProps};
@@ -13,9 +15,10 @@ use reelwright_stage::GROUND_SHADOW_LAYER;
 use reelwright_util::{Digest, Digester, Keep};
 use std::sync::Arc;
 
-/// The light in a scan cannot be taken apart, so a shadow on one multiplies it by this violet.
+/// A scan's light is baked into its colours, so a shadow just multiplies them by this violet.
 const SCAN_SHADOW_TINT: Vec3 = Vec3::new(0.66, 0.62, 0.76);
 
+/// The layer of the actors and the props, on the view's frame.
 pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
     let mut performers = Vec::new();
     for (actor, posed) in view.solved.scene.actors.iter().zip(&view.posed.actors) {
@@ -46,8 +49,8 @@ pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
     layer
 }
 
-/// A drawing of the cast is usually held for two frames. If the camera and the light hold still
-/// too, the second frame finds it in the cache.
+/// Draws each actor, through the cache. A pose is usually held for two frames, so if the camera and
+/// the light also hold still, the second frame is a cache hit.
 fn draw_actors(view: &ShotView, performers: &[Performer]) -> Arc<Vec<Shown>> {
     let series = Digest::of(&view.role.view_id().0.to_le_bytes());
     let mut key = Digester::default();

@@ -1,4 +1,5 @@
-//! Geometry: some of a set's elements, and the light that the nodes so far have given them.
+//! The value on a pass graph's geometry wire: some of a set's elements (single objects), and the
+//! indirect light that earlier nodes have given them.
 
 use super::lightmap::{BakeRequest, BakedLighting};
 use crate::shot_view::ShotView;
@@ -14,10 +15,12 @@ pub(super) struct Geometry<'a> {
     pub filter: &'a Filter,
     /// The elements that the filter lets through.
     pub selection: Selection,
+    /// The settings of screen-space ambient occlusion, if an `ssao` node came before.
     pub occlusion: Option<SearchSettings>,
+    /// The settings of screen-space global illumination, if an `ssgi` node came before.
     pub bounce: Option<SearchSettings>,
     bake: Option<BakeRequest>,
-    /// Nothing is baked until a node draws with it. Copies share the result.
+    /// Baked lazily, when a node first draws with it. Clones share the result.
     baked: Rc<OnceCell<BakedLighting>>,
 }
 

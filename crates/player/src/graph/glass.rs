@@ -1,7 +1,7 @@
-//! The `glass` node.
+//! The `glass` node of a pass graph, which draws glass with environment maps.
 //!
-//! Glass shows the set as it stands still. What a piece sees round it is ray-traced once, and only
-//! the look-up into that picture follows the camera.
+//! The surroundings of each glass solid are ray-traced once into a reflection probe, with the set's
+//! moving elements left out. Only the look-up into that map follows the camera.
 
 use crate::lighting::{PresetBlend, preset_of};
 use crate::player::Player;
@@ -18,12 +18,12 @@ use reelwright_util::{Digest, Digester, HeapBytes, Keep};
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-/// The texels across a quarter turn of a piece's surroundings. A pane blurs more than a ball does.
+/// The environment map's texels across 90°. A pane blurs more than a ball does, and needs fewer.
 const BALL_SIDE_TEXELS: f32 = 256.0;
 const PANE_SIDE_TEXELS: f32 = 64.0;
-const LEAST_SIDE_TEXELS: f32 = 12.0;
-/// In a set with more pieces than this, they share the memory that this many would take.
-const FULL_SIZE_PIECES: f32 = 3.0;
+const MIN_SIDE_TEXELS: f32 = 12.0;
+/// In a set with more glass solids than this, the maps shrink to share the memory of this many.
+const FULL_SIZE_SOLIDS: f32 = 3.0;
 
 /// The light that the set is in.
 #[derive(Clone, Copy)]
@@ -38,9 +38,9 @@ pub(crate) struct StillSet<'a> {
     set: &'a Set,
     movers: Moves,
     light: GlassLight<'a>,
-    /// Covers the set and its movers.
+    /// A digest of the set and of which elements move.
     geometry_key: Digest,
-    /// Held here so that the pieces share it, even if the cache is turned off.
+    /// Held here so that the solids share one tracer, even if the cache is turned off.
     traceable: OnceCell<Arc<Traceable>>,
 }
 
@@ -75,15 +75,15 @@ impl<'a> StillSet<'a> {
         }
     }
 
-    /// Draws the pieces that the camera may see.
-    pub fn draw_glass(&self, pieces: &[GlassSolid], camera: &Camera) -> Vec<Translucent> {
+    /// Draws the glass solids that the camera may see.
+    pub fn draw_glass(&self, solids: &[GlassSolid], camera: &Camera) -> Vec<Translucent> {
         let mut drawn = Vec::new();
-        for piece in pieces {
-            if camera.may_show(&piece.mesh, piece.world_from_mesh, 0.0) {
-                let items = self.items_of(piece, camera).to_vec();
+        for solid in solids {
+            if camera.may_show(&solid.mesh, solid.world_from_mesh, 0.0) {
+                let items = self.items_of(solid, camera).to_vec();
                 drawn.push(Translucent::shaped_like(
-                    &piece.mesh,
-                    piece.world_from_mesh,
+                    &solid.mesh,
+                    solid.world_from_mesh,
                     items,
                 ));
             }
@@ -91,15 +91,16 @@ impl<'a> StillSet<'a> {
         drawn
     }
 
-    fn items_of(&self, piece: &GlassSolid, camera: &Camera) -> Arc<Vec<Item>> {
+    /// The draw items of one solid. Its environment map and its items are cached separately.
+    fn items_of(&self, solid: &GlassSolid, camera: &Camera) -> Arc<Vec<Item>> {
         let show = self.player.show();
         let mut key = self.player.styled_key();
-        key.value(self.geometry_key.0).value(piece.id.0);
-        let piece_key = key.finish();
+        key.value(self.geometry_key.0).value(solid.id.0);
+        let solid_key = key.finish();
 
-        let probe_m = glass::probe_m(piece, camera.position_m);
+        let probe_m = glass::probe_m(solid, camera.position_m);
         let mut key = Digester::default();
-        key.value(piece_key.0).value(probe_m);
+        key.value(solid_key.0).value(probe_m);
         self.light.presets.write_digest(&mut key);
         key.list(
             self.light
@@ -115,27 +116,28 @@ impl<'a> StillSet<'a> {
                 .light
                 .baked
                 .is_some_and(|(baked, _)| baked.includes_direct);
-        let keep = if piece.may_move || is_light_changing {
-            Keep::UntilReplaced(piece_key)
+        let keep = if solid.may_move || is_light_changing {
+            Keep::UntilReplaced(solid_key)
         } else {
             Keep::AcrossScenes
         };
         let surroundings = show
             .cache
-            .get_or_make(surroundings_key, keep, || self.trace(piece, probe_m));
+            .get_or_make(surroundings_key, keep, || self.trace(solid, probe_m));
 
         let mut key = Digester::default();
         key.value(surroundings_key.0)
-            .value(piece.world_from_mesh.to_cols_array())
-            .value(piece.tint.0);
+            .value(solid.world_from_mesh.to_cols_array())
+            .value(solid.tint.0);
         key.value(camera.position_m).value(camera.focal_px);
         show.cache
-            .get_or_make(key.finish(), Keep::UntilReplaced(piece_key), || {
-                glass::draw(piece, &surroundings, camera, &show.look)
+            .get_or_make(key.finish(), Keep::UntilReplaced(solid_key), || {
+                glass::draw(solid, &surroundings, camera, &show.look)
             })
     }
 
-    fn trace(&self, piece: &GlassSolid, probe_m: Vec3) -> ReflectionProbe {
+    /// Ray-traces the environment map of a solid, as seen from `probe_m`.
+    fn trace(&self, solid: &GlassSolid, probe_m: Vec3) -> ReflectionProbe {
         self.player.count_work(|counts| counts.surroundings += 1);
         let look = &self.player.show().look;
         let set = &self.set.description;
@@ -154,23 +156,23 @@ impl<'a> StillSet<'a> {
                 .map(|backdrop| Sky::of(backdrop, look)),
         };
 
-        let piece_count = set
+        let solid_count = set
             .elements
             .iter()
             .filter(|element| element.glass.is_some())
             .count();
-        let full_side_texels = if piece.is_ball {
+        let full_side_texels = if solid.is_ball {
             BALL_SIDE_TEXELS
         } else {
             PANE_SIDE_TEXELS
         };
         let side_texels =
-            full_side_texels * (FULL_SIZE_PIECES / piece_count as f32).min(1.0).sqrt();
+            full_side_texels * (FULL_SIZE_SOLIDS / solid_count as f32).min(1.0).sqrt();
         ReflectionProbe::new(
             &environment,
             probe_m,
-            side_texels.max(LEAST_SIDE_TEXELS) as usize,
-            piece.glass.roughness,
+            side_texels.max(MIN_SIDE_TEXELS) as usize,
+            solid.glass.roughness,
         )
     }
 

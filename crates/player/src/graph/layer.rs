@@ -1,4 +1,4 @@
-//! A layer: the part of a view that one node draws.
+//! A layer: the part of a view that one node of a pass graph draws.
 
 use crate::sorting::{Translucent, far_to_near};
 use glam::{Vec2, Vec3};
@@ -9,22 +9,23 @@ use reelwright_util::Srgba;
 
 #[derive(Default)]
 pub(crate) struct Layer {
-    /// They draw the offscreen targets that its items read.
+    /// The passes that draw the offscreen targets that this layer's items read.
     pub passes: Vec<Pass>,
     pub background: Option<Srgba>,
     /// These are drawn first.
     pub opaque: Vec<Item>,
-    /// These are drawn over what is opaque, in the order given. They are decals, cards and the
-    /// like.
+    /// Drawn after the opaque items, in the order given: decals, actors' billboards and the like.
     pub ordered: Vec<Item>,
     /// These are drawn last, from far to near.
     pub translucent: Vec<Translucent>,
     /// Flat polygons in world space, whose shadows fall on any scenery that the layer is wired to.
     pub shadow_casters_m: Vec<Vec<Vec3>>,
+    /// Gaussian splat clouds.
     pub scans: Vec<PlacedScan>,
     /// The shadows that it throws on any scan in the same view.
     pub scan_shadows: Vec<Shadow>,
-    /// If it has the cast, the corners of each actor's box in the picture.
+    /// The corners of each actor's bounding box in the picture. Empty unless the layer draws
+    /// actors.
     pub actor_bounds_px: Vec<Option<(Vec2, Vec2)>>,
 }
 

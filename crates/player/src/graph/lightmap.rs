@@ -2,6 +2,9 @@
 //!
 //! Each lighting preset is baked when it is first seen. During a change of lighting, two bakes are
 //! mixed.
+//!
+//! Light in flight is transient rendering: the lights flash once, and a *slice* of the bake shows
+//! only the light that arrives at one time.
 
 use crate::lighting::preset_of;
 use crate::shot_view::ShotView;
@@ -41,6 +44,7 @@ pub(super) struct BakedLighting {
 }
 
 impl BakeRequest {
+    /// The baked light for the view's frame, from the cache or baked now.
     pub fn lighting(
         &self,
         view: &ShotView,
@@ -60,7 +64,7 @@ impl BakeRequest {
             atlas = Arc::new(reelwright_light::blend_atlases(
                 &earlier_atlas,
                 &atlas,
-                presets.share,
+                presets.weight,
             ));
         }
 
@@ -77,7 +81,8 @@ impl BakeRequest {
         BakedLighting { light, lightmap }
     }
 
-    /// It does not name the scene, so scenes that return to a set share its bake.
+    /// The cache key of a bake. It leaves out the scene's id, so scenes on one set can share a
+    /// bake.
     fn key(&self, view: &ShotView, filter: &Filter, preset: usize) -> Digest {
         let scene = view.solved.scene;
         let asked =

@@ -1,5 +1,5 @@
-//! Runs a scene's pass graph. Every view is made this way: a scene that asks for no passes has the
-//! plainest graph.
+//! Runs a scene's pass graph (its render graph). Every view is made this way: a scene with no
+//! `passes` gets a default graph.
 //!
 //! Nodes pass along *geometry*, which is some of the set and the light given to it so far, and
 //! *layers*, which are lists of things to draw. The output node flattens its layers into one view.

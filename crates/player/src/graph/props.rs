@@ -15,7 +15,7 @@ pub(crate) enum LooseProps {
     Hidden,
 }
 
-/// Where a prop is seen. It gives `None` if its holder is not visible.
+/// Where a prop is seen. Returns `None` if its holder is not visible.
 ///
 /// `to_world_m` takes a point of an actor's pose to where that actor shows it, given the actor's
 /// index.

@@ -1,4 +1,4 @@
-//! Evaluates each step of a pass graph in turn.
+//! Evaluates the steps (nodes) of a pass graph in topological order.
 
 use super::geometry::Geometry;
 use super::glass::{GlassLight, StillSet};
@@ -44,6 +44,7 @@ pub(crate) fn run(view: &ShotView, options: &BakeOptions) -> Vec<Rc<Layer>> {
         .collect()
 }
 
+/// Runs the step at `index`. `earlier` has the outputs of all the steps before it.
 fn evaluate<'a>(
     index: usize,
     steps: &'a [Step],
@@ -93,6 +94,7 @@ fn is_sliced(index: usize, steps: &[Step]) -> bool {
     slicers.any(|step| step.wired_to(Wire::Geometry).any(|source| source == index))
 }
 
+/// Records a lighting op's settings in `geometry`. The light is computed when a node draws it.
 fn add_light(op: &Op, is_sliced: bool, time_ns: Option<f32>, geometry: &mut Geometry) {
     match *op {
         Op::Lightmap(settings) => geometry.set_bake(Some(BakeRequest {
@@ -130,7 +132,7 @@ fn add_light(op: &Op, is_sliced: bool, time_ns: Option<f32>, geometry: &mut Geom
     }
 }
 
-/// `layers` are those that are wired to the step.
+/// The layer of a step that draws. `layers` are the step's inputs.
 fn draw(
     step: &Step,
     geometry: &Geometry,
@@ -171,10 +173,10 @@ fn draw(
 }
 
 fn draw_glass(view: &ShotView, geometry: &Geometry, options: &BakeOptions) -> Vec<Translucent> {
-    let pieces = view
+    let solids = view
         .stage
         .glass_solids(&geometry.selection, view.camera().position_m);
-    if pieces.is_empty() {
+    if solids.is_empty() {
         return Vec::new();
     }
     let baked = geometry.baked_lighting(view, options);
@@ -183,7 +185,7 @@ fn draw_glass(view: &ShotView, geometry: &Geometry, options: &BakeOptions) -> Ve
         baked: baked.map(|baked| (&baked.light, &*baked.lightmap)),
     };
     let scene = view.solved.scene;
-    StillSet::new(view.player, &scene.set, movers(scene), light).draw_glass(&pieces, view.camera())
+    StillSet::new(view.player, &scene.set, movers(scene), light).draw_glass(&solids, view.camera())
 }
 
 fn draw_effects(view: &ShotView) -> Vec<Translucent> {

@@ -1,4 +1,5 @@
-//! The `scenery` node: some of the set, in whatever light its geometry carries.
+//! The `scenery` node of a pass graph, which draws the selected elements of the set with their
+//! indirect light, decals and damage marks.
 
 use super::geometry::Geometry;
 use super::layer::Layer;
@@ -11,7 +12,8 @@ use reelwright_stage::SceneryOptions;
 use reelwright_util::PremulRgba;
 use std::sync::Arc;
 
-/// `casting` are the layers whose shadows fall on it. `id` names the node's offscreen targets.
+/// Draws the scenery. `casting` are the layers whose shadows fall on it, and `id` names the node's
+/// offscreen targets.
 pub(super) fn draw(
     view: &ShotView,
     geometry: &Geometry,
@@ -59,10 +61,11 @@ pub(super) fn draw(
     layer
 }
 
-/// The passes that work out ambient occlusion and bounced light from a small view of the set.
+/// The passes for screen-space ambient occlusion and global illumination, from a small view of the
+/// set.
 ///
-/// Neither the cast nor its shadows are in that view. So a card has no dark halo, and under a
-/// camera that holds still, the passes are the same on every frame and are drawn only once.
+/// Neither the actors nor their shadows are in that view. So an actor's billboard gets no dark
+/// halo, and under a still camera the passes are the same on every frame and are drawn only once.
 fn screen_light_passes(
     view: &ShotView,
     geometry: &Geometry,

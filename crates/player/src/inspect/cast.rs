@@ -32,7 +32,7 @@ struct Heights {
 }
 
 impl InspectedActor {
-    /// `bounds_px` has the least and the greatest corner of its box in the picture.
+    /// `bounds_px` has the minimum and maximum corners of the actor's bounding box in the picture.
     pub fn new(
         id: &str,
         PosedActor { state, pose }: PosedActor,

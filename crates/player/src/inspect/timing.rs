@@ -1,4 +1,4 @@
-//! Describes the frames that a scene's cues came to.
+//! Describes the resolved frame ranges of a scene, its shots and its lines of dialogue.
 
 use reelwright_motion::Scene;
 use serde::Serialize;

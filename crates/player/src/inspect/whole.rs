@@ -9,6 +9,7 @@ use reelwright_motion::sample::CameraState;
 use reelwright_spec::Diagnostic;
 use serde::Serialize;
 
+/// What one frame is made of, as `reelwright inspect` prints it.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
@@ -33,6 +34,7 @@ pub struct Inspection {
 }
 
 impl Player {
+    /// Builds a frame's draw list and describes it, without rasterising it.
     pub fn inspect(&self, frame: u32) -> Result<Inspection, Box<Diagnostic>> {
         let show = self.show();
         let composed = self.compose(

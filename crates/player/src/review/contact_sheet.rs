@@ -13,7 +13,7 @@ const LARGEST_PAGE_PX: UVec2 = UVec2::new(1920, 1900);
 /// The box that each frame is fitted into.
 const LARGEST_THUMBNAIL_PX: Vec2 = Vec2::new(464.0, 400.0);
 /// A narrow frame still needs this much room for its caption.
-const LEAST_CELL_WIDTH_PX: u32 = 160;
+const MIN_CELL_WIDTH_PX: u32 = 160;
 const GAP_PX: u32 = 12;
 const CAPTION_HEIGHT_PX: u32 = 28;
 const CAPTION_EM_PX: f32 = 19.0;
@@ -44,7 +44,7 @@ impl Player {
     fn grid(&self) -> Grid {
         let size = self.thumbnail_size();
         let step_px = UVec2::new(
-            size.width.max(LEAST_CELL_WIDTH_PX),
+            size.width.max(MIN_CELL_WIDTH_PX),
             size.height + CAPTION_HEIGHT_PX,
         ) + GAP_PX;
         Grid {

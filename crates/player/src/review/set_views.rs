@@ -15,21 +15,21 @@ const OUTSIDE_LENS_MM: f32 = 35.0;
 const PLAN_LENS_MM: f32 = 70.0;
 
 const EYE_HEIGHT_M: f32 = 1.7;
-/// As shares of half a room's height: the highest that the camera goes above the room's middle, and
-/// how far below the camera it aims.
-const HIGHEST_EYE_SHARE: f32 = 0.5;
-const AIM_DROP_SHARE: f32 = 0.15;
+/// As fractions of half a room's height: the highest that the camera goes above the room's middle,
+/// and how far below the camera it aims.
+const HIGHEST_EYE_FRACTION: f32 = 0.5;
+const AIM_DROP_FRACTION: f32 = 0.15;
 /// The way from a room's middle to its wall is cut into steps, and the camera stays short of the
 /// wall.
 const WALL_STEPS: f32 = 20.0;
 const FURTHEST_STEP: u32 = 18;
-/// This share of the way from the camera to its aim must be clear.
-const CLEAR_SHARE: f32 = 0.4;
+/// This fraction of the way from the camera to its aim must be clear.
+const CLEAR_FRACTION: f32 = 0.4;
 
 const OUTSIDE_ELEVATION_DEG: f32 = 16.0;
-/// From outside, the set fills this share of the picture.
-const FILL_SHARE: f32 = 0.94;
-const LEAST_DISTANCE_M: f32 = 0.1;
+/// From outside, the set fills this fraction of the picture.
+const FILL_FRACTION: f32 = 0.94;
+const MIN_DISTANCE_M: f32 = 0.1;
 
 /// Where a set is seen from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,20 +110,20 @@ fn inside_camera(
     size: SizePx,
 ) -> Camera {
     /// Stops a division by zero when the camera backs along an axis.
-    const LEAST_COMPONENT: f32 = 1e-3;
+    const MIN_COMPONENT: f32 = 1e-3;
     let middle_m = min_m.midpoint(max_m);
     let half_m = (max_m - min_m) / 2.0;
     let eye_m =
-        middle_m.with_y((min_m.y + EYE_HEIGHT_M).min(middle_m.y + half_m.y * HIGHEST_EYE_SHARE));
-    let aim_m = middle_m.with_y(eye_m.y - half_m.y * AIM_DROP_SHARE);
+        middle_m.with_y((min_m.y + EYE_HEIGHT_M).min(middle_m.y + half_m.y * HIGHEST_EYE_FRACTION));
+    let aim_m = middle_m.with_y(eye_m.y - half_m.y * AIM_DROP_FRACTION);
 
     let back = heading(angle.yaw_deg(), 0.0);
-    let to_walls_m = half_m / back.abs().max(Vec3::splat(LEAST_COMPONENT));
+    let to_walls_m = half_m / back.abs().max(Vec3::splat(MIN_COMPONENT));
     let to_wall_m = back * to_walls_m.x.min(to_walls_m.z);
     let is_clear = |&place_m: &Vec3| {
         placing.around(place_m).is_none()
             && placing
-                .obstruction(place_m, place_m.lerp(aim_m, CLEAR_SHARE))
+                .obstruction(place_m, place_m.lerp(aim_m, CLEAR_FRACTION))
                 .is_none()
     };
     let mut places_m = (1..=FURTHEST_STEP)
@@ -149,10 +149,10 @@ fn outside_camera((min_m, max_m): (Vec3, Vec3), angle: Angle, size: SizePx) -> C
         ),
     };
     let at_origin = Camera::looking_at(back, Vec3::ZERO, 0.0, lens_mm, size);
-    let edge_slopes = at_origin.centre_px() / at_origin.focal_px * FILL_SHARE;
+    let edge_slopes = at_origin.centre_px() / at_origin.focal_px * FILL_FRACTION;
 
     let half_m = (max_m - min_m) / 2.0;
-    let mut distance_m = LEAST_DISTANCE_M;
+    let mut distance_m = MIN_DISTANCE_M;
     for corner in 0..8 {
         let signs = [1, 2, 4].map(|axis_bit| if corner & axis_bit == 0 { -1.0 } else { 1.0 });
         let corner_m = half_m * Vec3::from(signs);

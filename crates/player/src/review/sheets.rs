@@ -18,7 +18,7 @@ const STOCK_GESTURES: [&str; 6] = [
     "think",
 ];
 
-/// One such picture. Numbers are indices into the job's lists.
+/// A review picture that needs no timeline. Numbers are indices into the job's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sheet {
     /// One character's turnaround, expressions and gestures.
@@ -33,6 +33,7 @@ pub enum Sheet {
 }
 
 impl Player {
+    /// The draw list of a sheet.
     pub fn evaluate_sheet(&self, sheet: Sheet) -> Frame {
         let show = self.show();
         let page = Page::new(&show.look, show.output.size(), show.output.transparent);

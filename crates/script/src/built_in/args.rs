@@ -37,7 +37,7 @@ impl<'a> Args<'a> {
         })
     }
 
-    /// What one of some words stands for. It may be in any case, and the first is the default.
+    /// The value paired with the argument in `words`, ignoring case. The first pair is the default.
     pub fn word<T: Copy>(&mut self, name: &'static str, words: &[(&str, T)]) -> Outcome<T> {
         let quoted: Vec<_> = words.iter().map(|(word, _)| format!("`{word}`")).collect();
         let (_, default) = words[0];

@@ -1,4 +1,5 @@
-//! The built-in scripts that add copies of an element.
+//! The built-in scripts that add copies of an element (one object of a set): `grid`, `scatter` and
+//! `ring`.
 
 use super::args::Args;
 use crate::hooks::{Addition, Additions, Outcome, Script};
@@ -24,8 +25,8 @@ pub(crate) enum Pattern {
 struct Slot {
     offset_m: Vec3,
     yaw_deg: f32,
-    /// How far ahead its own scripts run, as a share of `staggerSec`.
-    lead_share: f32,
+    /// How far ahead its own scripts run, as a fraction of `staggerSec`.
+    lead_fraction: f32,
 }
 
 pub(super) fn grid(args: &mut Args) -> Outcome<Pattern> {
@@ -79,7 +80,7 @@ impl Pattern {
                     offset_m: cell * spacing_m,
                     yaw_deg: 0.0,
                     // The middle leads, so that a wave spreads out from it.
-                    lead_share: 1.0 - cell.length() / corner_distance,
+                    lead_fraction: 1.0 - cell.length() / corner_distance,
                 }
             }
             Pattern::Scatter { size_m, .. } => {
@@ -87,16 +88,16 @@ impl Pattern {
                 Slot {
                     offset_m: Vec3::new(x - 0.5, y, z - 0.5) * size_m,
                     yaw_deg: seed.at(3).range(0.0, 360.0),
-                    lead_share: seed.at(4).unit(),
+                    lead_fraction: seed.at(4).unit(),
                 }
             }
             Pattern::Ring { count, radius_m } => {
-                let share = index as f32 / count as f32;
-                let yaw_deg = 360.0 * share;
+                let fraction = index as f32 / count as f32;
+                let yaw_deg = 360.0 * fraction;
                 Slot {
                     offset_m: heading(yaw_deg, 0.0) * radius_m,
                     yaw_deg,
-                    lead_share: share,
+                    lead_fraction: fraction,
                 }
             }
         }
@@ -143,7 +144,7 @@ impl Script for Generator {
             copy.id = format!("{}.{index}", self.template.id);
             copy.position_m.0 += slot.offset_m;
             copy.yaw_deg += slot.yaw_deg;
-            copy.lead_sec += slot.lead_share * self.stagger_sec;
+            copy.lead_sec += slot.lead_fraction * self.stagger_sec;
             additions.added.push(Addition::Copy(copy));
         }
         Ok(())
@@ -165,10 +166,10 @@ mod tests {
         let middle = grid.slot(4, Seed(0));
 
         assert_eq!(
-            (corner.offset_m, corner.lead_share),
+            (corner.offset_m, corner.lead_fraction),
             (Vec3::new(-2.0, 0.0, -2.0), 0.0)
         );
-        assert_eq!((middle.offset_m, middle.lead_share), (Vec3::ZERO, 1.0));
+        assert_eq!((middle.offset_m, middle.lead_fraction), (Vec3::ZERO, 1.0));
     }
 
     #[test]

@@ -1,4 +1,6 @@
-//! The built-in scripts that move an element. Each function reads the script's arguments.
+//! The built-in scripts that animate an element (one object of a set).
+//!
+//! Each `pub(super)` function is a factory: it reads the script's arguments and returns the script.
 
 use super::args::Args;
 use super::path::Path;
@@ -47,10 +49,11 @@ fn shift(entity: &mut Entity, offset_m: Vec3) {
     entity.position_m = (Vec3::from(entity.position_m) + offset_m).into();
 }
 
-/// Turns an element about the vertical to face along `way`, unless that is straight up or down.
-fn yaw_toward(entity: &mut Entity, way: Vec3) {
-    if way.with_y(0.0) != Vec3::ZERO {
-        entity.yaw_deg = yaw_deg_of(way);
+/// Turns an element about the vertical to face along `direction`, unless that is straight up or
+/// down.
+fn yaw_toward(entity: &mut Entity, direction: Vec3) {
+    if direction.with_y(0.0) != Vec3::ZERO {
+        entity.yaw_deg = yaw_deg_of(direction);
     }
 }
 
@@ -86,11 +89,11 @@ pub(super) fn orbit(args: &mut Args) -> Outcome<Box<dyn Script>> {
 }
 
 pub(super) fn swing(args: &mut Args) -> Outcome<Box<dyn Script>> {
-    let reach_deg = args.number("degrees", 20.0)? as f32;
+    let amplitude_deg = args.number("degrees", 20.0)? as f32;
     let hz = args.number("hz", 0.5)?;
     let axis = args.word("axis", &[("z", Axis::Z), ("x", Axis::X), ("y", Axis::Y)])?;
     Ok(over_time(move |entity, time_sec| {
-        turn(entity, axis, reach_deg * wave(hz * time_sec));
+        turn(entity, axis, amplitude_deg * wave(hz * time_sec));
     }))
 }
 
@@ -98,10 +101,10 @@ pub(super) fn look_at(args: &mut Args) -> Outcome<Box<dyn Script>> {
     let target = args.target("target")?;
     let tilts = args.switch("tilts", true)?;
     Ok(Box::new(Motion(move |entity: &mut Entity, tick: &Tick| {
-        let way_m = tick.point_of_m(&target)? - Vec3::from(entity.position_m);
-        yaw_toward(entity, way_m);
-        if tilts && way_m != Vec3::ZERO {
-            entity.tilt_deg = -elevation_deg_of(way_m);
+        let offset_m = tick.point_of_m(&target)? - Vec3::from(entity.position_m);
+        yaw_toward(entity, offset_m);
+        if tilts && offset_m != Vec3::ZERO {
+            entity.tilt_deg = -elevation_deg_of(offset_m);
         }
         Ok(())
     })))

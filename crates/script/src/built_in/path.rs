@@ -1,4 +1,4 @@
-//! A path of straight lines, along which distance can be measured.
+//! A polyline, parameterised by arc length.
 
 use glam::Vec3;
 
@@ -11,7 +11,7 @@ pub(super) struct Path {
 }
 
 impl Path {
-    /// A loop returns from its last point to its first. It gives `None` for a path with no length.
+    /// A loop returns from its last point to its first. Returns `None` for a path with no length.
     pub fn new(mut points_m: Vec<Vec3>, is_loop: bool) -> Option<Path> {
         if is_loop {
             points_m.push(*points_m.first()?);
@@ -30,7 +30,7 @@ impl Path {
         })
     }
 
-    /// Brings a distance onto the path: a loop goes round again, and any other stops at its ends.
+    /// Wraps a distance to the length of a loop, or clamps it to the length of an open path.
     pub fn within_length_m(&self, along_m: f64) -> f64 {
         if self.is_loop {
             along_m.rem_euclid(self.length_m)
@@ -48,8 +48,8 @@ impl Path {
 
         // Two points in a row may be the same.
         let leg_m = (self.distances_m[next] - self.distances_m[next - 1]).max(f64::MIN_POSITIVE);
-        let share = (along_m - self.distances_m[next - 1]) / leg_m;
-        self.points_m[next - 1].lerp(self.points_m[next], share as f32)
+        let fraction = (along_m - self.distances_m[next - 1]) / leg_m;
+        self.points_m[next - 1].lerp(self.points_m[next], fraction as f32)
     }
 }
 

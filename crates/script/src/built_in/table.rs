@@ -27,6 +27,7 @@ pub(crate) const ALL: [(&str, BuiltIn); 10] = [
 ];
 
 impl BuiltIn {
+    /// Builds the script from the arguments of one use. Wrong or surplus arguments are an error.
     pub fn make(self, written: &ScriptUse) -> Outcome<Box<dyn Script>> {
         let mut args = Args::new(&written.args);
         let script = match self {

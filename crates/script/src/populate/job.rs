@@ -1,4 +1,5 @@
-//! Populates each of a job's sets, under the one limit on elements that they share.
+//! Runs the load-time scripts of each of a job's sets. The elements that they add count against one
+//! limit for the whole job.
 
 use super::set::{PopulatedSet, SetBuilder};
 use crate::scripts::Scripts;
@@ -11,7 +12,7 @@ pub struct Populator<'a> {
     style: &'a Style,
     seed: Seed,
     /// How many more elements the job may have.
-    room: usize,
+    remaining_elements: usize,
 }
 
 impl<'a> Populator<'a> {
@@ -27,7 +28,7 @@ impl<'a> Populator<'a> {
                     .as_ref()
                     .map_or(0, |timeline| timeline.seed),
             ),
-            room: (limits::ELEMENTS as usize).saturating_sub(in_sets + in_props),
+            remaining_elements: (limits::ELEMENTS as usize).saturating_sub(in_sets + in_props),
         }
     }
 
@@ -37,7 +38,7 @@ impl<'a> Populator<'a> {
             scripts: self.scripts,
             style: self.style,
             seed: self.seed.named(&written.id),
-            room: &mut self.room,
+            remaining_elements: &mut self.remaining_elements,
             report,
             set: PopulatedSet::as_written(written, path),
             ids: written

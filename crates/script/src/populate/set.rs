@@ -1,4 +1,5 @@
-//! Populates one set.
+//! Populates one set: runs the load-time hooks of its scripts, and appends the elements (single
+//! objects) that they add. Added elements may have scripts too, which run in turn.
 
 use crate::component::{Component, check_entity};
 use crate::hooks::{Addition, Additions, Entity, Outcome};
@@ -11,13 +12,14 @@ use reelwright_spec::{Code, Diagnostic, Report, load};
 use reelwright_util::Seed;
 use std::collections::BTreeSet;
 
-/// How many times over an added element may add others.
-const MOST_GENERATIONS: u32 = 16;
+/// The longest chain of elements in which each was added by the one before.
+const MAX_GENERATIONS: u32 = 16;
 
 /// A set after its scripts have run.
 pub struct PopulatedSet {
     /// The written elements come first, each in the state that `on_create` left it in.
     pub description: Set,
+    /// How many of the elements were written in the document, and not added by scripts.
     pub written_count: usize,
     /// The JSON Pointer of each element. An added one has a place below the script that added it.
     pub element_paths: Vec<String>,
@@ -47,11 +49,12 @@ pub(super) struct SetBuilder<'a> {
     pub style: &'a Style,
     pub seed: Seed,
     /// How many more elements the job may have.
-    pub room: &'a mut usize,
+    pub remaining_elements: &'a mut usize,
     pub report: &'a mut Report,
     pub set: PopulatedSet,
     pub ids: BTreeSet<String>,
-    /// For each element, how many additions lie between it and what was written.
+    /// For each element: 0 if it was written, and otherwise 1 more than the element that added it.
+    /// The set itself counts as 0.
     pub generations: Vec<u32>,
 }
 
@@ -59,7 +62,7 @@ pub(super) struct SetBuilder<'a> {
 struct Batch<'a> {
     /// The id of the element whose script it is. A script on the set has none.
     owner: Option<&'a str>,
-    /// The parent of those that name none.
+    /// The default parent, for added elements that name no parent.
     parent: Option<&'a str>,
     born_sec: f32,
     generation: u32,
@@ -139,7 +142,8 @@ impl SetBuilder<'_> {
             return Some(());
         }
         let rest = self.report.ok(create(element, &components, self.seed))?;
-        // Marks, framing and previews go by the set at rest, so it takes what `on_create` did.
+        // Damage marks, framing and previews use the set at rest, so the result of `on_create` is
+        // copied back into the element.
         element.position_m.0 = rest.position_m.into();
         element.yaw_deg = rest.yaw_deg;
         element.params.tilt_deg = rest.tilt_deg;
@@ -211,12 +215,12 @@ impl SetBuilder<'_> {
             .named(place_in_list);
         let mut additions = Additions {
             added: Vec::new(),
-            room: *self.room,
+            remaining_elements: *self.remaining_elements,
             seed: seed.0,
         };
         hook(&mut additions)?;
 
-        *self.room = additions.room;
+        *self.remaining_elements = additions.remaining_elements;
         for addition in additions.added {
             self.add(addition, component, batch)?;
         }
@@ -242,9 +246,9 @@ impl SetBuilder<'_> {
                 (*copy, format!("{}/element", component.path))
             }
         };
-        if batch.generation > MOST_GENERATIONS {
+        if batch.generation > MAX_GENERATIONS {
             return Err(format!(
-                "elements have added elements more than {MOST_GENERATIONS} times over"
+                "elements have added elements more than {MAX_GENERATIONS} times over"
             )
             .into());
         }

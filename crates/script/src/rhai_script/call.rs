@@ -122,7 +122,8 @@ impl Call<'_> {
         })
     }
 
-    /// Rhai names no line when it stops a script for passing a limit, so the call is traced.
+    /// Rhai gives no line when it stops a script for exceeding a limit, so the call is run again
+    /// under a tracer.
     fn last_line_reached(&self) -> usize {
         let line = Arc::new(AtomicUsize::new(1));
         _ = self.run_on(&self.phase.tracing_engine(line.clone()));
@@ -165,7 +166,7 @@ impl Call<'_> {
 
 impl Returned {
     fn entity(&self) -> Outcome<Entity> {
-        // By way of JSON, a whole number does for any number.
+        // Converting through JSON lets a Rhai integer stand for a float.
         let entity = serde_json::to_value(&self.this).and_then(serde_json::from_value);
         entity.map_err(|error| {
             format!(
@@ -179,7 +180,7 @@ impl Returned {
         if let Some(made) = &self.additions {
             let mut made = made.lock().unwrap_or_else(PoisonError::into_inner);
             additions.added.append(&mut made.added);
-            additions.room = made.room;
+            additions.remaining_elements = made.remaining_elements;
         }
     }
 }

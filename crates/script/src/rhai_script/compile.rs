@@ -1,9 +1,10 @@
-//! Compiles a script's text, and checks its hooks.
+//! Compiles a script written in Rhai, and checks its *hooks*: the `on_…` functions that the
+//! renderer calls.
 
 use super::call::RhaiScript;
 use super::errors;
 use super::sandbox::Phase;
-use crate::hooks::{Maker, Outcome, ScriptError};
+use crate::hooks::{Outcome, ScriptError, ScriptFactory};
 use reelwright_spec::diagnostic::suggest;
 use rhai::AST;
 use std::sync::Arc;
@@ -16,7 +17,11 @@ const HOOKS: [(&str, &[&str]); 4] = [
     ("on_destroy", &["args"]),
 ];
 
-pub(crate) fn compile(text: &str) -> Outcome<Maker> {
+/// Parses a script once, and returns a factory that binds the parsed program to the `args` of each
+/// use of the script.
+///
+/// It fails on a syntax error, and if the script has no hook or an invalid one.
+pub(crate) fn compile(text: &str) -> Outcome<ScriptFactory> {
     let compiled = Phase::Load.engine().compile(text);
     let program = Arc::new(compiled.map_err(|error| errors::from_parsing(&error, text))?);
     check_hooks(&program, text)?;
@@ -28,7 +33,8 @@ pub(crate) fn compile(text: &str) -> Outcome<Maker> {
     }))
 }
 
-/// A hook that is misspelt, or has the wrong parameters, would never be called.
+/// Refuses a script with no hook, or with a hook that would never be called because its name or its
+/// number of parameters is wrong. `text` is used only to find the error's line.
 fn check_hooks(program: &AST, text: &str) -> Outcome {
     let mut hooks: Vec<_> = program
         .iter_functions()
@@ -42,7 +48,7 @@ fn check_hooks(program: &AST, text: &str) -> Outcome {
     // Rhai lists functions in an order that changes from run to run.
     hooks.sort_by_key(|function| (function.name, function.params.len()));
     for function in hooks {
-        if let Some(message) = fault_in_hook(function.name, function.params.len()) {
+        if let Some(message) = hook_signature_error(function.name, function.params.len()) {
             let line_index = text.lines().position(|line| line.contains(function.name));
             return Err(ScriptError {
                 message,
@@ -53,7 +59,7 @@ fn check_hooks(program: &AST, text: &str) -> Outcome {
     Ok(())
 }
 
-fn fault_in_hook(name: &str, parameter_count: usize) -> Option<String> {
+fn hook_signature_error(name: &str, parameter_count: usize) -> Option<String> {
     let Some((_, parameters)) = HOOKS.iter().find(|(hook, _)| *hook == name) else {
         let advice = suggest(name, HOOKS.map(|(hook, _)| hook));
         return Some(format!("there is no hook `{name}`; {advice}"));

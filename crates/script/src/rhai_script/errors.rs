@@ -1,10 +1,10 @@
-//! Words Rhai's errors for the author of a script.
+//! Rewords Rhai's errors for the author of a script.
 
 use super::sandbox::Phase;
 use crate::hooks::ScriptError;
 use rhai::{EvalAltResult, ParseError, Position};
 
-/// `text` is the script's.
+/// Converts a syntax error in the script `text`.
 pub(super) fn from_parsing(error: &ParseError, text: &str) -> ScriptError {
     let line = error.position().line();
     let line_text = line.and_then(|line| text.lines().nth(line - 1));
@@ -15,6 +15,7 @@ pub(super) fn from_parsing(error: &ParseError, text: &str) -> ScriptError {
     ScriptError { message, line }
 }
 
+/// Converts an error from running a hook. The line is that of the innermost failure.
 pub(super) fn from_running(mut error: &EvalAltResult, phase: Phase) -> ScriptError {
     // Each call that the error passed up through has wrapped it once.
     let mut innermost_call = Position::NONE;
@@ -27,7 +28,7 @@ pub(super) fn from_running(mut error: &EvalAltResult, phase: Phase) -> ScriptErr
         EvalAltResult::ErrorTooManyOperations(_) => {
             format!(
                 "it has not ended after {} steps; look for an endless loop",
-                phase.most_steps()
+                phase.max_steps()
             )
         }
         EvalAltResult::ErrorTerminated(..) => {

@@ -5,7 +5,7 @@ use reelwright_util::{Seed, libm};
 use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext};
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// Past this, `noise` would have no fraction of its argument left to work with.
+/// Past this, too few bits of `noise`'s argument would be left for its fractional part.
 const LARGEST_NOISE_TIME: f64 = 1e12;
 
 /// What the hook that is running gives to these functions.

@@ -10,12 +10,12 @@ use rhai::{Dynamic, Engine, OptimizationLevel};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
-const MOST_TEXT_BYTES: usize = 1 << 16;
+const MAX_TEXT_BYTES: usize = 1 << 16;
 /// In one list or map, counting those inside it.
-const MOST_ITEMS: usize = 10_000;
-const MOST_VARIABLES: usize = 128;
-const MOST_CALL_DEPTH: usize = 16;
-const MOST_EXPRESSION_DEPTH: usize = 48;
+const MAX_ITEMS: usize = 10_000;
+const MAX_VARIABLES: usize = 128;
+const MAX_CALL_DEPTH: usize = 16;
+const MAX_EXPRESSION_DEPTH: usize = 48;
 
 /// When a hook runs, which decides how long it may take.
 #[derive(Clone, Copy)]
@@ -27,8 +27,8 @@ pub(super) enum Phase {
 }
 
 impl Phase {
-    /// For one call of a hook.
-    pub fn most_steps(self) -> u64 {
+    /// The most Rhai operations that one call of a hook may take.
+    pub fn max_steps(self) -> u64 {
         match self {
             Phase::Load => 3_000_000,
             Phase::Update => 100_000,
@@ -94,13 +94,13 @@ fn new_engine(phase: Phase) -> Engine {
     engine
         .set_optimization_level(OptimizationLevel::None)
         .set_fail_on_invalid_map_property(true)
-        .set_max_operations(phase.most_steps())
-        .set_max_string_size(MOST_TEXT_BYTES)
-        .set_max_array_size(MOST_ITEMS)
-        .set_max_map_size(MOST_ITEMS)
-        .set_max_variables(MOST_VARIABLES)
-        .set_max_call_levels(MOST_CALL_DEPTH)
-        .set_max_expr_depths(MOST_EXPRESSION_DEPTH, MOST_EXPRESSION_DEPTH)
+        .set_max_operations(phase.max_steps())
+        .set_max_string_size(MAX_TEXT_BYTES)
+        .set_max_array_size(MAX_ITEMS)
+        .set_max_map_size(MAX_ITEMS)
+        .set_max_variables(MAX_VARIABLES)
+        .set_max_call_levels(MAX_CALL_DEPTH)
+        .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
         .on_progress(|step| watchdog::is_overdue(step).then_some(Dynamic::UNIT));
     engine
 }

@@ -12,8 +12,8 @@ const BATCH_STEPS: u64 = 256;
 /// An ordinary batch takes some microseconds. Only one that takes longer than this counts as slow.
 const SLOW_BATCH: Duration = Duration::from_micros(500);
 /// The most that one batch can add to a call's slow time.
-const MOST_PER_BATCH: Duration = Duration::from_millis(10);
-const MOST_SLOW_TIME: Duration = Duration::from_secs(2);
+const MAX_PER_BATCH: Duration = Duration::from_millis(10);
+const MAX_SLOW_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 struct Progress {
@@ -39,12 +39,12 @@ pub(super) fn is_overdue(step: u64) -> bool {
         slow_time = progress.slow_time;
         let batch_time = now - progress.last_batch_end;
         if batch_time > SLOW_BATCH {
-            slow_time += batch_time.min(MOST_PER_BATCH);
+            slow_time += batch_time.min(MAX_PER_BATCH);
         }
     }
     PROGRESS.set(Some(Progress {
         last_batch_end: now,
         slow_time,
     }));
-    slow_time > MOST_SLOW_TIME
+    slow_time > MAX_SLOW_TIME
 }

@@ -1,7 +1,10 @@
-//! How much is wrong with a candidate shot on one frame. A cost of about 1 is a small blemish.
+//! The cost function of automatic framing: how bad a candidate camera is on one frame. A cost of
+//! about 1 is a small blemish.
+//!
+//! Lengths in `_HEADS` are multiples of the height of the actor's head.
 
 use super::subject::{Subject, leading};
-use super::viewpoint::{LEAST_DEPTH_M, Viewpoint};
+use super::viewpoint::{MIN_DEPTH_M, Viewpoint};
 use crate::scene::Framing;
 use crate::solve::sight::{Obstacle, Obstacles, face_points_m};
 use glam::{Vec2, Vec3};
@@ -11,12 +14,12 @@ use reelwright_spec::doc::ShotSize;
 use reelwright_stage::Placing;
 use std::sync::Arc;
 
-/// The cost of breaking a rule, as against being only less handsome.
+/// The cost of breaking a hard rule, such as hiding a face.
 pub(super) const FAULT: f32 = 100.0;
 /// A candidate is judged on this many frames.
 pub(super) const PROBE_COUNT: usize = 7;
 
-/// One actor is best seen from this far round from the way that the face points.
+/// The ideal angle between a lone actor's face and the camera: a three-quarter view.
 const THREE_QUARTER_DEG: f32 = 30.0;
 /// For each kind of subject, how far its front may turn away for free, and the further turn that
 /// costs 1.
@@ -35,18 +38,19 @@ const BYSTANDER: f32 = 2.5;
 const BYSTANDER_DEPTH_RATIO: f32 = 1.2;
 const BYSTANDER_HALF_WIDTH_HEADS: f32 = 1.8;
 
-/// In an over-the-shoulder shot, the near head's centre belongs between this share of the way out
-/// from the middle and the frame's edge, less a little of its own width.
-const SHOULDER_LEAST_OFFSET: f32 = 0.6;
+/// In an over-the-shoulder shot, the near head's centre belongs between this fraction of the way
+/// out from the middle and the frame's edge, less a little of its own width.
+const SHOULDER_MIN_OFFSET: f32 = 0.6;
 const SHOULDER_INSET_HALF_WIDTHS: f32 = 0.1;
 const SHOULDER_INNER_TOLERANCE: f32 = 0.2;
 const SHOULDER_OUTER_TOLERANCE: f32 = 0.08;
-/// If it is nearer than this share of the subject's depth, it starts to fill the frame.
-const SHOULDER_LEAST_DEPTH_RATIO: f32 = 0.62;
+/// Nearer than this fraction of the subject's depth, the near head starts to fill the frame.
+const SHOULDER_MIN_DEPTH_RATIO: f32 = 0.62;
 const SHOULDER_DEPTH_TOLERANCE: f32 = 0.06;
 
 /// The camera keeps this far off the floor, and under the ceiling.
 const CLEARANCE_M: f32 = 0.1;
+/// The cost of a hidden chest, in a medium or wider shot.
 const HIDDEN_CHEST: f32 = 1.0;
 /// Points round the edge of the frame, at which the picture is checked for clutter and for void.
 const EDGE_POINTS: [Vec2; 8] = [
@@ -59,7 +63,7 @@ const EDGE_POINTS: [Vec2; 8] = [
     Vec2::new(0.95, -0.9),
     Vec2::new(0.0, -0.9),
 ];
-/// The cost of an edge point that shows something nearer than this share of the subject's depth.
+/// The cost of an edge point that shows something nearer than this fraction of the subject's depth.
 const CLUTTER: f32 = 0.8;
 const CLUTTER_DEPTH_RATIO: f32 = 0.55;
 /// The cost of an edge point that looks past the outside of a room.
@@ -69,6 +73,7 @@ const VOID: f32 = 1.2;
 pub(super) struct Probe<'a> {
     pub subjects: &'a [Subject],
     pub bodies: Vec<Body>,
+    /// The set's elements, in their places on that frame.
     pub placing: Arc<Placing>,
 }
 
@@ -90,7 +95,7 @@ pub(super) fn squared(value: f32) -> f32 {
     value * value
 }
 
-/// Nothing while `excess` is negative, and 1 when it reaches `tolerance`.
+/// A one-sided quadratic penalty: 0 while `excess` is negative, and 1 when it equals `tolerance`.
 fn excess_cost(excess: f32, tolerance: f32) -> f32 {
     squared(excess.max(0.0) / tolerance)
 }
@@ -117,11 +122,12 @@ impl Judge<'_> {
         probe.subjects.iter().map(cost_of).sum::<f32>() / probe.subjects.len() as f32
     }
 
-    /// How far the shot is from the size that was asked for, and how badly others stand in it.
+    /// The cost of a frame looser than the size asked for, of a badly placed shoulder in an
+    /// over-the-shoulder shot, and of bystanders in frame.
     pub fn composition(&self, view: &Viewpoint, probe: &Probe, camera_m: Vec3) -> f32 {
         let depth_m = |subject: &Subject| view.project(camera_m, subject.anchor_m).depth_m;
         let looseness = |subject: &Subject| {
-            2.0 * view.spread.y * depth_m(subject) / view.frame_height_m(subject)
+            2.0 * view.tan_half_fov.y * depth_m(subject) / view.frame_height_m(subject)
         };
         let least_looseness = leading(probe.subjects)
             .map(looseness)
@@ -136,17 +142,17 @@ impl Judge<'_> {
             let head = view.project(camera_m, body.head_m);
             let offset = head.in_frame.x.abs();
             let half_width =
-                body.head_size_m * 0.5 / view.spread.x / head.depth_m.max(LEAST_DEPTH_M);
+                body.head_size_m * 0.5 / view.tan_half_fov.x / head.depth_m.max(MIN_DEPTH_M);
 
             if Some(actor) == self.framing.over {
                 let overhang = offset - 1.0 + half_width * SHOULDER_INSET_HALF_WIDTHS;
                 cost += excess_cost(overhang, SHOULDER_OUTER_TOLERANCE)
-                    + excess_cost(SHOULDER_LEAST_OFFSET - offset, SHOULDER_INNER_TOLERANCE);
+                    + excess_cost(SHOULDER_MIN_OFFSET - offset, SHOULDER_INNER_TOLERANCE);
 
                 let depth_ratio = head.depth_m / subject_depth_m;
                 let behind_subject = if depth_ratio >= 1.0 { FAULT } else { 0.0 };
                 cost += excess_cost(
-                    SHOULDER_LEAST_DEPTH_RATIO - depth_ratio,
+                    SHOULDER_MIN_DEPTH_RATIO - depth_ratio,
                     SHOULDER_DEPTH_TOLERANCE,
                 ) + behind_subject;
                 continue;
@@ -166,7 +172,8 @@ impl Judge<'_> {
         cost
     }
 
-    /// What is in the way of the subjects, and of the camera itself.
+    /// The cost of occlusion: hidden subjects, a camera inside something, and clutter or void at
+    /// the frame's edges.
     pub fn sight_lines(&self, view: &Viewpoint, probe: &Probe, camera_m: Vec3) -> f32 {
         if !self.has_room_for_camera(probe, camera_m) {
             // One such frame is a whole fault, though each frame's cost is averaged.
@@ -203,14 +210,14 @@ impl Judge<'_> {
 
         let subject_depth_m = view.project(camera_m, probe.subjects[0].anchor_m).depth_m;
         for point in EDGE_POINTS {
-            let way = view.world_from_view * (point * view.spread).extend(1.0);
-            let near_m = camera_m + way * subject_depth_m * CLUTTER_DEPTH_RATIO;
+            let direction = view.world_from_view * (point * view.tan_half_fov).extend(1.0);
+            let near_m = camera_m + direction * subject_depth_m * CLUTTER_DEPTH_RATIO;
             if probe.placing.obstruction(camera_m, near_m).is_some() {
                 cost += CLUTTER;
             }
             if self
                 .room
-                .is_some_and(|room| looks_past(room, camera_m, way))
+                .is_some_and(|room| looks_past(room, camera_m, direction))
             {
                 cost += VOID;
             }
@@ -228,7 +235,8 @@ impl Judge<'_> {
         !is_in_floor && !is_in_ceiling && probe.placing.around(camera_m).is_none()
     }
 
-    /// An element's own surface lies between the camera and its middle, and does not hide it.
+    /// Whether the obstacle belongs to the target element. An element's own surface lies between
+    /// the camera and its middle, and does not count as hiding it.
     fn is_part_of(&self, obstacle: &Obstacle, target: Target, probe: &Probe) -> bool {
         match (obstacle, target) {
             (Obstacle::Element(id), Target::Element(index)) => {
@@ -240,14 +248,15 @@ impl Judge<'_> {
 }
 
 /// Whether a ray from a camera outside a room misses the room's open side.
-fn looks_past(room: Room, camera_m: Vec3, way: Vec3) -> bool {
+fn looks_past(room: Room, camera_m: Vec3, direction: Vec3) -> bool {
     /// A ray that runs along the open side, or away from it, is taken to meet it far off.
-    const LEAST_APPROACH: f32 = 1e-3;
+    const MIN_APPROACH: f32 = 1e-3;
     let is_outside = camera_m.cmplt(room.min_m).any() || camera_m.cmpgt(room.max_m).any();
     if !is_outside {
         return false;
     }
-    let entry_m = camera_m + way * (room.max_m.z - camera_m.z) / way.z.min(-LEAST_APPROACH);
+    let entry_m =
+        camera_m + direction * (room.max_m.z - camera_m.z) / direction.z.min(-MIN_APPROACH);
     let is_beside_room = camera_m.z < room.max_m.z;
     is_beside_room
         || entry_m.cmplt(room.min_m).any()

@@ -1,4 +1,6 @@
-//! Finds the direction and the lens that cost the least.
+//! Searches a grid of camera directions and lenses for the lowest cost, by branch and bound.
+//!
+//! A *bearing* is the camera's azimuth as seen from the subject, and a *rise* is its elevation.
 
 use super::cost::{FAULT, Judge, PROBE_COUNT, Probe, squared};
 use super::sizes::rules_for;
@@ -14,10 +16,12 @@ const RISES_DEG: [(f32, f32); 4] = [(4.0, 0.0), (14.0, 1.2), (30.0, 7.0), (55.0,
 /// the most of a set, is held closer.
 const WIDE_BEARING_TOLERANCE_DEG: f32 = 40.0;
 const CLOSE_BEARING_TOLERANCE_DEG: f32 = 110.0;
+/// The costs of breaking the 180-degree rule: of a camera on the other side of the line between two
+/// actors from the shot before, and of one on the line itself.
 const CROSSING_THE_LINE: f32 = FAULT / 2.0;
 const STANDING_ON_THE_LINE: f32 = FAULT / 8.0;
 
-/// A focal length to try.
+/// A focal length to try, and the cost of choosing it.
 #[derive(Clone, Copy)]
 pub(super) struct Lens {
     pub focal_px: f32,
@@ -45,8 +49,10 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Sight lines are slow to trace. So candidates are ranked by the costs that need no camera
-    /// place, and are finished best first until none can win.
+    /// The cheapest candidate.
+    ///
+    /// Sight lines are slow to trace. So candidates are sorted by a lower bound (the costs that
+    /// need no camera position), and are evaluated in full until that bound exceeds the best cost.
     pub fn best(&self, lenses: &[Lens], size_px: Vec2) -> Candidate {
         let candidates = self.ranked_candidates(lenses, size_px);
         let mut best = Candidate {
@@ -95,7 +101,7 @@ impl Search<'_> {
         candidates
     }
 
-    /// It stops counting once the cost reaches `limit`.
+    /// The candidate's full cost. Returns early once the sum reaches `limit`.
     fn whole_cost(&self, candidate: &Candidate, limit: f32) -> f32 {
         let subjects: Vec<_> = self.probes.iter().map(|probe| probe.subjects).collect();
         let leeway = rules_for(self.judge.framing.size).leeway;

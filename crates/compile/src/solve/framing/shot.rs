@@ -23,7 +23,7 @@ const ZOOMS: [(f32, f32); 6] = [
     (0.5, 1.6),
 ];
 const FILM_LONG_SIDE_MM: f32 = 36.0;
-/// A tall frame takes a longer lens. The usual one would bring the camera in among the cast.
+/// A portrait frame takes a longer lens. The usual lens would bring the camera in among the actors.
 const TALL_FRAME_ZOOM: f32 = 1.3;
 const SMOOTHING_SEC: f32 = 0.5;
 
@@ -32,7 +32,7 @@ const SMOOTHING_SEC: f32 = 0.5;
 pub struct Picture {
     pub size: SizePx,
     pub fit: Fit,
-    /// With none, a lens is chosen.
+    /// `None` lets the search choose the lens.
     pub lens_mm: Option<f32>,
 }
 
@@ -43,7 +43,8 @@ pub struct Framed {
     pub lens_mm: f32,
 }
 
-/// `frames` must not be empty.
+/// Chooses one direction and lens for the shot, and a camera position for each of `frames`, which
+/// must not be empty.
 pub fn solve(
     sampler: &Sampler,
     framing: &Framing,
@@ -79,10 +80,10 @@ pub fn solve(
     let best = search.best(&lenses_to_try(picture, framing.size), size_px);
 
     let subjects: Vec<_> = subjects_by_frame.iter().map(Vec::as_slice).collect();
-    let reach_frames = (SMOOTHING_SEC * sampler.scene.frames_per_sec()) as usize;
+    let radius_frames = (SMOOTHING_SEC * sampler.scene.frames_per_sec()) as usize;
     let positions_m = best
         .view
-        .path_m(&subjects, rules_for(framing.size).leeway, reach_frames);
+        .path_m(&subjects, rules_for(framing.size).leeway, radius_frames);
     let range_m = best
         .view
         .project(positions_m[0], subjects[0][0].anchor_m)
@@ -121,7 +122,8 @@ fn lenses_to_try(picture: Picture, shot_size: ShotSize) -> Vec<Lens> {
     ZOOMS.map(lens_for).into()
 }
 
-/// The line of action that a shot should not cross, if an earlier shot has taken a side of it.
+/// The line of action that the shot should not cross (the 180-degree rule), if an earlier shot has
+/// taken a side of it.
 fn line_to_keep(
     sampler: &Sampler,
     first: &Probe,

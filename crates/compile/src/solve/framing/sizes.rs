@@ -5,7 +5,7 @@ use reelwright_spec::doc::ShotSize;
 pub(super) struct SizeRules {
     /// The usual lens, measured on the frame's longer side.
     pub lens_mm: f32,
-    /// How far a subject may stray, as a share of the frame, before the camera goes with it.
+    /// How far a subject may stray, as a fraction of the frame, before the camera goes with it.
     pub leeway: f32,
     /// The height of the frame round an object, as a multiple of the object's own.
     pub object_margin: f32,

@@ -1,4 +1,7 @@
-//! What a shot of each size must hold of a subject.
+//! What a shot of each size must keep in frame of a subject, as bounding spheres.
+//!
+//! Lengths in `_HEADS` are multiples of the height of the actor's head, and those in `_HALF_WIDTHS`
+//! are multiples of half the width of its shoulders.
 
 use super::sizes::rules_for;
 use glam::Vec3;
@@ -9,22 +12,22 @@ use reelwright_spec::doc::ShotSize;
 
 /// A point is framed as if it were an object this tall.
 const POINT_EXTENT_M: f32 = 0.7;
-const LEAST_EXTENT_M: f32 = 0.02;
+const MIN_EXTENT_M: f32 = 0.02;
 
 /// The frame's height for the closer sizes, and the least that it is for the wider ones.
 const EXTREME_CLOSE_FRAME_HEADS: f32 = 1.3;
 const CLOSE_FRAME_HEADS: f32 = 2.7;
-const LEAST_FRAME_HEADS: f32 = 3.4;
-/// The share of the frame's height that lies between the eyes and the hips in a medium shot.
-const MEDIUM_SHARE: f32 = 0.62;
-/// The share of the frame's height that a figure fills.
-const FULL_SHARE: f32 = 0.92;
-const WIDE_SHARE: f32 = 0.52;
+const MIN_FRAME_HEADS: f32 = 3.4;
+/// The fraction of the frame's height that lies between the eyes and the hips in a medium shot.
+const MEDIUM_FRACTION: f32 = 0.62;
+/// The fraction of the frame's height that a figure fills.
+const FULL_FRACTION: f32 = 0.92;
+const WIDE_FRACTION: f32 = 0.52;
 
 /// The balls that stand for the parts of a body. The one at the crown leaves room for hair and a
 /// hat.
 const FACE_RADIUS_HEADS: f32 = 0.5;
-const FACE_SHARE_TOWARD_EYES: f32 = 0.3;
+const FACE_FRACTION_TOWARD_EYES: f32 = 0.3;
 const CROWN_RADIUS_HEADS: f32 = 0.58;
 const CROWN_RISE_HEADS: f32 = 0.26;
 const FEATURES_RADIUS_HEADS: f32 = 0.44;
@@ -51,13 +54,13 @@ pub(super) struct Subject {
     pub actor: Option<usize>,
     /// An actor's eyes, or the middle of an object.
     pub anchor_m: Vec3,
-    /// The way that it faces, if it has a front.
+    /// The direction in which the subject faces, if it has a front.
     pub forward: Option<Vec3>,
-    /// What must be in frame.
+    /// The spheres that must be in frame.
     pub kept: Vec<Ball>,
     /// The height of the frame at the subject, for the size that was asked for.
     pub frame_height_m: f32,
-    /// The floor under it, if the shot shows that.
+    /// A point on the floor under the subject, if the shot is wide enough to show the floor.
     pub floor_m: Option<Vec3>,
 }
 
@@ -111,7 +114,7 @@ impl Subject {
             anchor_m,
             forward: None,
             kept,
-            frame_height_m: extent_m.max(LEAST_EXTENT_M) * rules_for(size).object_margin,
+            frame_height_m: extent_m.max(MIN_EXTENT_M) * rules_for(size).object_margin,
             floor_m: None,
         }
     }
@@ -119,7 +122,7 @@ impl Subject {
     fn of_actor(index: usize, body: &Body, height_m: f32, size: ShotSize) -> Subject {
         let head_m = body.head_size_m;
         let face = Ball::new(
-            body.head_m.lerp(body.eye_m, FACE_SHARE_TOWARD_EYES),
+            body.head_m.lerp(body.eye_m, FACE_FRACTION_TOWARD_EYES),
             head_m * FACE_RADIUS_HEADS,
         );
         let crown = Ball::new(
@@ -144,19 +147,19 @@ impl Subject {
             }
         };
 
-        let least_frame_m = LEAST_FRAME_HEADS * head_m;
+        let least_frame_m = MIN_FRAME_HEADS * head_m;
         let frame_height_m = match size {
             ShotSize::ExtremeClose => EXTREME_CLOSE_FRAME_HEADS * head_m,
             ShotSize::Close => CLOSE_FRAME_HEADS * head_m,
             ShotSize::Medium => {
-                (body.eye_m.distance(body.hips_m) / MEDIUM_SHARE).max(least_frame_m)
+                (body.eye_m.distance(body.hips_m) / MEDIUM_FRACTION).max(least_frame_m)
             }
             ShotSize::Full => {
                 let top_m = crown.centre_m.y + crown.radius_m;
                 let bottom_m = body.feet_m[0].y.min(body.feet_m[1].y);
-                ((top_m - bottom_m) / FULL_SHARE).max(least_frame_m)
+                ((top_m - bottom_m) / FULL_FRACTION).max(least_frame_m)
             }
-            ShotSize::Wide => height_m / WIDE_SHARE,
+            ShotSize::Wide => height_m / WIDE_FRACTION,
         };
 
         Subject {

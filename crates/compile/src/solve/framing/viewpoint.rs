@@ -1,7 +1,8 @@
-//! Where a camera that points one way must stand to hold its subjects.
+//! Solves for the position of a camera whose direction and lens are fixed, so that its subjects
+//! stay in frame.
 //!
-//! With the direction and the lens fixed, each ball to be kept in frame bounds the camera's place
-//! by four planes. So the nearest distance, and the room to slide sideways and up, have closed
+//! Each bounding sphere to be kept in frame limits the camera's position by the four side planes of
+//! the view frustum. So the nearest distance, and the room to slide sideways and up, have closed
 //! forms.
 //!
 //! *View space* has the world's origin, with x to the camera's right, y up and z away from it.
@@ -11,23 +12,23 @@ use crate::solve::smoothing::smoothed;
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_util::math::heading;
 
-/// What must be kept stays within this share of the frame.
-const SAFE_SHARE: f32 = 0.96;
+/// The safe area: subjects stay within this fraction of the frame.
+const SAFE_FRACTION: f32 = 0.96;
 /// Each pass of smoothing may use this much more of the frame than the pass before.
-const SAFE_SHARE_STEP: f32 = 0.02;
-/// Places in the frame, measured from its middle as shares of half of it. Eyes go on the upper
+const SAFE_FRACTION_STEP: f32 = 0.02;
+/// Places in the frame, measured from its middle as fractions of half of it. Eyes go on the upper
 /// third.
 const EYE_LINE: f32 = 1.0 / 3.0;
 /// The room that is left in front of a face that is in profile, and the most that any face gets.
 const LOOK_ROOM: f32 = 0.5;
-const MOST_LOOK_ROOM: f32 = 0.3;
+const MAX_LOOK_ROOM: f32 = 0.3;
 /// Feet come at least this low. Small figures with their eyes on the upper third would otherwise
 /// leave the frame mostly floor.
 const HIGHEST_FLOOR: f32 = 0.6;
 /// The camera stays this far from anything that it keeps in frame.
-const LEAST_RANGE_M: f32 = 0.12;
+const MIN_RANGE_M: f32 = 0.12;
 /// Stops a division by zero for a point that is level with the camera.
-pub(super) const LEAST_DEPTH_M: f32 = 1e-3;
+pub(super) const MIN_DEPTH_M: f32 = 1e-3;
 /// In half-frames. A subject may stray twice as far across the frame as up it before that shows.
 const STRAY_HALF_FRAMES: Vec2 = Vec2::new(4.0, 2.0);
 
@@ -35,26 +36,27 @@ const STRAY_HALF_FRAMES: Vec2 = Vec2::new(4.0, 2.0);
 #[derive(Clone, Copy)]
 pub(super) struct Viewpoint {
     pub world_from_view: Mat3,
-    /// Half of the frame's width and height, at a distance of 1.
-    pub spread: Vec2,
+    /// The tangent of half the field of view, across and up.
+    pub tan_half_fov: Vec2,
 }
 
 /// Where a point appears.
 #[derive(Clone, Copy)]
 pub(super) struct Projected {
-    /// From -1 to 1 across the frame, and up it.
+    /// Normalised device coordinates: from -1 to 1 across the frame, and up it.
     pub in_frame: Vec2,
     pub depth_m: f32,
 }
 
 impl Viewpoint {
-    /// `bearing_deg` and `rise_deg` are those of the camera, as seen from its subject.
-    pub fn new(bearing_deg: f32, rise_deg: f32, spread: Vec2) -> Viewpoint {
+    /// `bearing_deg` and `rise_deg` are the camera's azimuth and elevation, as seen from its
+    /// subject.
+    pub fn new(bearing_deg: f32, rise_deg: f32, tan_half_fov: Vec2) -> Viewpoint {
         let forward = -heading(bearing_deg, rise_deg);
         let right = forward.cross(Vec3::Y).normalize();
         Viewpoint {
             world_from_view: Mat3::from_cols(right, right.cross(forward), forward),
-            spread,
+            tan_half_fov,
         }
     }
 
@@ -78,16 +80,16 @@ impl Viewpoint {
     pub fn project(&self, camera_m: Vec3, point_m: Vec3) -> Projected {
         let offset_m = self.in_view(point_m - camera_m);
         Projected {
-            in_frame: offset_m.truncate() / self.spread / offset_m.z.max(LEAST_DEPTH_M),
+            in_frame: offset_m.truncate() / self.tan_half_fov / offset_m.z.max(MIN_DEPTH_M),
             depth_m: offset_m.z,
         }
     }
 
     /// The camera's place in the world on each frame, given each frame's subjects.
     ///
-    /// It stands still if one place is within `leeway`, as a share of the frame, of the best place
-    /// for every frame. Otherwise it travels, smoothed over `reach_frames` each way.
-    pub fn path_m(&self, frames: &[&[Subject]], leeway: f32, reach_frames: usize) -> Vec<Vec3> {
+    /// It stands still if one place is within `leeway`, as a fraction of the frame, of the best
+    /// place for every frame. Otherwise it travels, smoothed over `radius_frames` each way.
+    pub fn path_m(&self, frames: &[&[Subject]], leeway: f32, radius_frames: usize) -> Vec<Vec3> {
         let still_m = self.best_place_m(frames);
         let mut best_m = Vec::with_capacity(frames.len());
         let mut slack_m = Vec::with_capacity(frames.len());
@@ -95,7 +97,7 @@ impl Viewpoint {
             let place_m = self.best_place_m(&[subjects]);
             let range_m = (self.in_view(subjects[0].anchor_m).z - place_m.z).max(0.0);
             best_m.push(place_m);
-            slack_m.push((self.spread * STRAY_HALF_FRAMES).extend(1.0) * range_m * leeway);
+            slack_m.push((self.tan_half_fov * STRAY_HALF_FRAMES).extend(1.0) * range_m * leeway);
         }
 
         let mut path_m = best_m.clone();
@@ -103,22 +105,22 @@ impl Viewpoint {
             |index: usize| (still_m - best_m[index]).abs().cmple(slack_m[index]).all();
         if (0..frames.len()).all(is_near_still) {
             path_m.fill(still_m);
-        } else if reach_frames > 0 {
+        } else if radius_frames > 0 {
             // Smoothing makes the camera lag, so each pass is pulled back to hold its subjects.
             // Later passes smooth less and allow more, so that the last has little to correct.
             let passes = [
-                (reach_frames, SAFE_SHARE - SAFE_SHARE_STEP),
-                (reach_frames / 2, SAFE_SHARE),
-                (reach_frames / 3, SAFE_SHARE + SAFE_SHARE_STEP),
+                (radius_frames, SAFE_FRACTION - SAFE_FRACTION_STEP),
+                (radius_frames / 2, SAFE_FRACTION),
+                (radius_frames / 3, SAFE_FRACTION + SAFE_FRACTION_STEP),
             ];
-            for (reach_frames, safe_share) in passes {
-                path_m = smoothed(&path_m, reach_frames);
+            for (radius_frames, safe_fraction) in passes {
+                path_m = smoothed(&path_m, radius_frames);
                 for (index, place_m) in path_m.iter_mut().enumerate() {
                     let near_best_m = place_m.clamp(
                         best_m[index] - slack_m[index],
                         best_m[index] + slack_m[index],
                     );
-                    *place_m = self.nearest_holding_m(near_best_m, &[frames[index]], safe_share);
+                    *place_m = self.nearest_holding_m(near_best_m, &[frames[index]], safe_fraction);
                 }
             }
         }
@@ -132,24 +134,25 @@ impl Viewpoint {
     fn best_place_m(&self, frames: &[&[Subject]]) -> Vec3 {
         let wanted_z_m = mean_over(frames, |subjects| self.z_for_size_m(subjects));
         let z_m = self
-            .nearest_holding_m(Vec3::Z * wanted_z_m, frames, SAFE_SHARE)
+            .nearest_holding_m(Vec3::Z * wanted_z_m, frames, SAFE_FRACTION)
             .z;
         let x_m = mean_over(frames, |subjects| self.best_x_m(subjects, z_m));
         let y_m = mean_over(frames, |subjects| self.best_y_m(subjects, z_m));
-        self.nearest_holding_m(Vec3::new(x_m, y_m, z_m), frames, SAFE_SHARE)
+        self.nearest_holding_m(Vec3::new(x_m, y_m, z_m), frames, SAFE_FRACTION)
     }
 
     /// The depth from which every leading subject is no larger than the size asked for.
     fn z_for_size_m(&self, subjects: &[Subject]) -> f32 {
         let z_for = |subject: &Subject| {
-            self.in_view(subject.anchor_m).z - self.frame_height_m(subject) / (2.0 * self.spread.y)
+            self.in_view(subject.anchor_m).z
+                - self.frame_height_m(subject) / (2.0 * self.tan_half_fov.y)
         };
         leading(subjects).map(z_for).fold(f32::MAX, f32::min)
     }
 
     /// Half of the frame's width and height at a subject, for a camera at this depth.
     fn half_frame_m(&self, subject: &Subject, camera_z_m: f32) -> Vec2 {
-        self.spread * (self.in_view(subject.anchor_m).z - camera_z_m)
+        self.tan_half_fov * (self.in_view(subject.anchor_m).z - camera_z_m)
     }
 
     /// A group is centred. One actor is given room to look into.
@@ -157,7 +160,7 @@ impl Viewpoint {
         if let [only] = subjects {
             let gaze = only.forward.filter(|_| only.actor.is_some());
             let sideways = gaze.map_or(0.0, |forward| self.in_view(forward).x);
-            let look_room = (sideways * LOOK_ROOM).clamp(-MOST_LOOK_ROOM, MOST_LOOK_ROOM);
+            let look_room = (sideways * LOOK_ROOM).clamp(-MAX_LOOK_ROOM, MAX_LOOK_ROOM);
             return self.in_view(only.anchor_m).x
                 + look_room * self.half_frame_m(only, camera_z_m).x;
         }
@@ -190,9 +193,10 @@ impl Viewpoint {
             .fold(f32::MIN, f32::max)
     }
 
-    /// The nearest place to `wanted_m` that holds all that must be kept. Both are in view space.
-    fn nearest_holding_m(&self, wanted_m: Vec3, frames: &[&[Subject]], safe_share: f32) -> Vec3 {
-        let spread = self.spread * safe_share;
+    /// The position nearest to `wanted_m` that keeps every subject within `safe_fraction` of the
+    /// frame. Both positions are in view space.
+    fn nearest_holding_m(&self, wanted_m: Vec3, frames: &[&[Subject]], safe_fraction: f32) -> Vec3 {
+        let tan_half_fov = self.tan_half_fov * safe_fraction;
         let balls = frames
             .iter()
             .copied()
@@ -201,26 +205,28 @@ impl Viewpoint {
 
         let mut z_m = wanted_m.z;
         for ball in balls.clone() {
-            z_m = z_m.min(self.in_view(ball.centre_m).z - ball.radius_m - LEAST_RANGE_M);
+            z_m = z_m.min(self.in_view(ball.centre_m).z - ball.radius_m - MIN_RANGE_M);
         }
 
         // A ball touches a side of the frame when its centre is this many radii across from it.
-        let secant = (spread * spread + 1.0).map(f32::sqrt);
-        let mut least_m = Vec2::MIN;
-        let mut most_m = Vec2::MAX;
+        let secant = (tan_half_fov * tan_half_fov + 1.0).map(f32::sqrt);
+        let mut min_m = Vec2::MIN;
+        let mut max_m = Vec2::MAX;
         for ball in balls {
             let centre_m = self.in_view(ball.centre_m);
-            let room_m = spread * (centre_m.z - z_m) - ball.radius_m * secant;
-            least_m = least_m.max(centre_m.truncate() - room_m);
-            most_m = most_m.min(centre_m.truncate() + room_m);
+            let room_m = tan_half_fov * (centre_m.z - z_m) - ball.radius_m * secant;
+            min_m = min_m.max(centre_m.truncate() - room_m);
+            max_m = max_m.min(centre_m.truncate() + room_m);
         }
 
         // If the bounds cross, the camera backs away until they meet.
-        let back_m = ((least_m - most_m) / (2.0 * spread)).max_element().max(0.0);
+        let back_m = ((min_m - max_m) / (2.0 * tan_half_fov))
+            .max_element()
+            .max(0.0);
         let across_m = wanted_m
             .truncate()
-            .max(least_m - spread * back_m)
-            .min(most_m + spread * back_m);
+            .max(min_m - tan_half_fov * back_m)
+            .min(max_m + tan_half_fov * back_m);
         across_m.extend(z_m - back_m)
     }
 }

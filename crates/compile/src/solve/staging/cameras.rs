@@ -1,10 +1,12 @@
-//! Warns of a camera that is inside the set, and of a cut that crosses the line of action.
+//! Warns of a camera that is inside an element of the set, and of a cut that crosses the line of
+//! action (the 180-degree rule).
 
 use super::notes::{Notes, describe, is_in_frame};
 use crate::solve::sight::{side_of_line, speakers};
 use reelwright_spec::doc::Allowance;
 use std::collections::BTreeMap;
 
+/// Warns of each element that encloses the camera during the shot at `index`.
 pub(super) fn check_clearance(index: usize, notes: &mut Notes) {
     let sampler = notes.sampler;
     let shot = &sampler.scene.shots[index];

@@ -10,6 +10,7 @@ use notes::Notes;
 use reelwright_motion::Sampler;
 use reelwright_spec::Diagnostic;
 
+/// The staging warnings for every actor and shot of the sampler's scene.
 pub(crate) fn check(sampler: &Sampler) -> Vec<Diagnostic> {
     let mut notes = Notes::new(sampler);
     for actor in 0..sampler.scene.actors.len() {

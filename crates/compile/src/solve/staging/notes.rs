@@ -52,7 +52,7 @@ pub(super) fn is_in_frame(body: &Body, camera: &Camera) -> bool {
             .any(is_inside)
 }
 
-/// Names the stretch that some frames lie in. They are in rising order.
+/// The range from the first to the last of some sorted frames, worded for a message.
 pub(super) fn describe(frames: &[u32]) -> String {
     match frames {
         [] => "no frame".into(),

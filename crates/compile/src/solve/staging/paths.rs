@@ -7,12 +7,13 @@ use reelwright_motion::scene::Target;
 use reelwright_spec::doc::{Allowance, Posture};
 use std::collections::BTreeMap;
 
-/// The heights at which a step is tested, as shares of the height of the shoulders. Anything lower
-/// can be stepped over.
-const HEIGHT_SHARES: [f32; 7] = [0.28, 0.4, 0.52, 0.64, 0.76, 0.88, 1.0];
+/// The heights at which a step is tested, as fractions of the height of the shoulders. Anything
+/// lower can be stepped over.
+const HEIGHT_FRACTIONS: [f32; 7] = [0.28, 0.4, 0.52, 0.64, 0.76, 0.88, 1.0];
 /// An actor who is not standing is this much of its standing height.
-const LOW_POSTURE_SHARE: f32 = 0.5;
+const LOW_POSTURE_FRACTION: f32 = 0.5;
 
+/// Warns of each element (object of the set) that the actor at `index` walks through.
 pub(super) fn check(index: usize, notes: &mut Notes) {
     let sampler = notes.sampler;
     let actor = &sampler.scene.actors[index];
@@ -62,15 +63,15 @@ fn element_crossed(sampler: &Sampler, index: usize, frame: u32, seats: &[&str]) 
     }
 
     let state = sampler.own_state(index, frame);
-    let posture_share = if state.share_of(Posture::Stand) > 0.5 {
+    let height_scale = if state.share_of(Posture::Stand) > 0.5 {
         1.0
     } else {
-        LOW_POSTURE_SHARE
+        LOW_POSTURE_FRACTION
     };
-    let shoulders_m = (actor.figure.leg_m + actor.figure.trunk_m) * posture_share;
+    let shoulders_m = (actor.figure.leg_m + actor.figure.trunk_m) * height_scale;
     let placing = sampler.tracked_placing(frame);
-    for share in HEIGHT_SHARES {
-        let up_m = state.lift_m + Vec3::Y * shoulders_m * share;
+    for fraction in HEIGHT_FRACTIONS {
+        let up_m = state.lift_m + Vec3::Y * shoulders_m * fraction;
         if let Some(id) = placing.collision(from_m + up_m, to_m + up_m)
             && !seats.iter().any(|seat| placing.is_part_of(id, seat))
         {

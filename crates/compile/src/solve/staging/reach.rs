@@ -4,9 +4,11 @@ use super::notes::Notes;
 use reelwright_motion::scene::Origin;
 use reelwright_spec::doc::Allowance;
 
-/// A hand that ends further than this from its mark has missed.
+/// A hand that ends further than this from its target has missed.
 const MISS_M: f32 = 0.02;
 
+/// Checks the actor at `index`: the middle of each gesture with a target, and the frames on which
+/// it picks up and puts down a prop.
 pub(super) fn check(index: usize, notes: &mut Notes) {
     let scene = notes.sampler.scene;
     let actor = &scene.actors[index];
@@ -29,17 +31,17 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
             (hold.first_frame, format!("`{prop}`")),
             (hold.last_frame, format!("the place to put `{prop}` down")),
         ];
-        for (frame, mark) in touches {
+        for (frame, target_name) in touches {
             // A prop that is in the hand as the scene opens or closes is not seen to be taken or
             // left.
             if frame > scene.frames.start && frame + 1 < scene.frames.end {
-                check_touch(index, frame, &mark, &hold.origin, notes);
+                check_touch(index, frame, &target_name, &hold.origin, notes);
             }
         }
     }
 }
 
-fn check_touch(index: usize, frame: u32, mark: &str, origin: &Origin, notes: &mut Notes) {
+fn check_touch(index: usize, frame: u32, target_name: &str, origin: &Origin, notes: &mut Notes) {
     let actor = &notes.sampler.scene.actors[index];
     if !notes.sampler.scene.frames.contains(&frame)
         || notes.allows(Allowance::OutOfReach, frame, &[&actor.origin, origin])
@@ -54,7 +56,7 @@ fn check_touch(index: usize, frame: u32, mark: &str, origin: &Origin, notes: &mu
     if short_m > MISS_M {
         let short_cm = short_m * 100.0;
         let message = format!(
-            "on frame {frame} the hand of `{}` is {short_cm:.0} cm short of {mark}",
+            "on frame {frame} the hand of `{}` is {short_cm:.0} cm short of {target_name}",
             actor.id
         );
         notes.warn(

@@ -1,4 +1,4 @@
-//! Warns of a line whose speaker cannot be seen.
+//! Warns of a line of dialogue whose speaker is off screen or hidden.
 
 use super::notes::{Notes, describe, is_in_frame};
 use crate::solve::samples::spread_over;
@@ -15,11 +15,12 @@ const HIDDEN_POINTS: usize = 3;
 /// The sampled frames on which a speaker is unseen in one way.
 struct Unseen {
     frames: Vec<u32>,
-    /// How, on the first of them.
+    /// The reason on the first of those frames, worded for the message.
     description: String,
 }
 
-/// A cut to a listener is ordinary, so a line is faulted only if its speaker is mostly unseen.
+/// Checks each line of the actor at `index`. A cut to a listener is ordinary, so a line gets a
+/// warning only if its speaker is unseen on most of the sampled frames.
 pub(super) fn check(index: usize, notes: &mut Notes) {
     let sampler = notes.sampler;
     let actor = &sampler.scene.actors[index];
