@@ -10,13 +10,24 @@ use reelwright_spec::files::{FileSource, JobFiles};
 use reelwright_spec::load::{self, JobInput, WrittenJob};
 use reelwright_spec::{Diagnostics, Overrides, Report};
 use reelwright_style::{Finish, Look};
-use reelwright_util::{Cache, Digest, Digester, cpus};
+use reelwright_util::{Cache, Digest, Digester, cpus, heap};
 
 /// Reads and checks a job, and solves none of its scenes. The error has every problem that was
 /// found.
 ///
 /// Every file is read from `source`, once. `registry` has the scripts that the job may name.
 pub fn load(
+    input: JobInput,
+    overrides: &Overrides,
+    registry: &Registry,
+    source: &dyn FileSource,
+) -> Result<Show, Diagnostics> {
+    // Parsing frees far more memory than the show keeps. On a thread of its own, that memory goes
+    // back to where the first set will be built.
+    heap::apart(|| compile(input, overrides, registry, source))
+}
+
+fn compile(
     input: JobInput,
     overrides: &Overrides,
     registry: &Registry,

@@ -5,7 +5,7 @@
 //! any later problem there, which would be about the stand-in and not about what was written.
 
 use crate::pointer;
-use crate::source::Source;
+use crate::source::SourceFile;
 use crate::{Code, Diagnostic, Diagnostics, Severity};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -20,7 +20,7 @@ const MOST_LISTED: usize = 500;
 #[derive(Clone, Default)]
 pub struct Report {
     /// Each file, by the pointer at which it stands in the job.
-    sources: BTreeMap<String, Arc<Source>>,
+    sources: BTreeMap<String, Arc<SourceFile>>,
     repaired: BTreeSet<String>,
     errors: ProblemList,
     warnings: ProblemList,
@@ -85,7 +85,7 @@ impl Report {
             return;
         }
 
-        // Problems with spans of their own are not copies, though they may be worded alike.
+        // A problem with its own span is never a duplicate: one message can fit several places.
         if span.is_none() {
             self.seen.insert(identity);
         }
@@ -131,7 +131,8 @@ impl Report {
         self.is_replaced(path) || self.repaired_inside(path).next().is_some()
     }
 
-    /// Whether a list may have lost an id, so that an unknown name need not be a mistake.
+    /// Whether a repair dropped an item of a list, or its id. If so, a reference to that list which
+    /// finds nothing may be right, and should not be reported.
     pub fn has_lost_ids(&self, list_path: &str) -> bool {
         let is_item_or_its_id = |rest: &str| matches!(rest.split_once('/'), None | Some((_, "id")));
         self.is_replaced(list_path) || self.repaired_inside(list_path).any(is_item_or_its_id)
@@ -144,7 +145,7 @@ impl Report {
         later.map_while(move |repaired| repaired.strip_prefix(&prefix))
     }
 
-    pub(crate) fn add_source(&mut self, path: &str, source: Arc<Source>) {
+    pub(crate) fn add_source(&mut self, path: &str, source: Arc<SourceFile>) {
         self.sources.insert(path.into(), source);
     }
 
@@ -152,7 +153,7 @@ impl Report {
     pub(crate) fn sources_holding(
         &self,
         path: &str,
-    ) -> impl Iterator<Item = (&String, &Arc<Source>)> {
+    ) -> impl Iterator<Item = (&String, &Arc<SourceFile>)> {
         pointer::ancestors(path).filter_map(|above| self.sources.get_key_value(above))
     }
 
@@ -177,9 +178,9 @@ impl Report {
             return problem;
         };
 
-        // A path may name what is not in the file: a default, or a key that a bare value stands
-        // for. The problem is then placed at the last value on the way that was written.
-        let mut node = &source.root;
+        // A path may name what is not in the file: a default, or a key that a shorthand implies.
+        // The problem is then placed at the last value on the way that was written.
+        let mut node = source.root();
         let mut written_path = root_path.clone();
         for step in problem.path[root_path.len()..].split('/').skip(1) {
             let Some(child) = node.child(&pointer::unescaped(step)) else {
@@ -212,6 +213,7 @@ impl ProblemList {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::source::Source;
 
     #[test]
     fn nothing_more_is_said_of_a_repaired_value() {
@@ -230,7 +232,7 @@ mod tests {
         let text = "{\n\"output\": {}\n}".to_owned();
         let source = Source::parse("job.json", Path::new(""), text, "").unwrap();
         let mut report = Report::default();
-        report.add_source("", Arc::new(source));
+        report.add_source("", source.file);
 
         let problem = report.locate(Diagnostic::new(Code::InvalidValue, "/output/width", ""));
         assert_eq!((problem.path.as_str(), problem.line), ("/output", Some(2)));

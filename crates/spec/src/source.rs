@@ -1,17 +1,28 @@
-//! One parsed file of a job: the job's own, an included document, or one from the library.
+//! One file of a job: the job's own, an included document, or one from the library.
 
 use crate::Diagnostic;
 use crate::files::{FileKind, JobFiles};
 use crate::json::{self, Node};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
+/// A parsed file.
 pub(crate) struct Source {
-    /// What messages call it.
+    pub file: Arc<SourceFile>,
+    pub root: Node,
+}
+
+/// What is kept of a file after loading, so that a later problem can be given its line.
+///
+/// A parsed tree is many times the size of its text, and most files have no problem. So the tree is
+/// not kept, and the text is parsed again if one is needed.
+pub(crate) struct SourceFile {
+    /// What messages call the file.
     pub name: String,
-    /// What relative paths in it resolve against.
+    /// What relative paths in the file resolve against.
     pub folder: PathBuf,
     pub text: String,
-    pub root: Node,
+    root: OnceLock<Node>,
 }
 
 impl Source {
@@ -29,17 +40,25 @@ impl Source {
         text: String,
         path: &str,
     ) -> Result<Source, Box<Diagnostic>> {
-        match json::parse(name, &text) {
-            Ok(root) => Ok(Source {
-                name: name.into(),
-                folder: folder.into(),
-                text,
-                root,
-            }),
-            Err(mut problem) => {
-                problem.path = path.into();
-                Err(problem)
-            }
-        }
+        let root = json::parse(name, &text).map_err(|mut problem| {
+            problem.path = path.into();
+            problem
+        })?;
+        let file = Arc::new(SourceFile {
+            name: name.into(),
+            folder: folder.into(),
+            text,
+            root: OnceLock::new(),
+        });
+        Ok(Source { file, root })
+    }
+}
+
+impl SourceFile {
+    /// The parsed text.
+    pub fn root(&self) -> &Node {
+        self.root.get_or_init(|| {
+            json::parse(&self.name, &self.text).expect("the same text was parsed when it was read")
+        })
     }
 }

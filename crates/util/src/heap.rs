@@ -7,11 +7,17 @@
 
 use std::{panic, thread};
 
+/// As much stack as a program's main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
+
 /// Calls `make` on a new thread and waits for it, so no more CPUs are in use than before. If no
 /// thread can be started, `make` is called on this one.
 pub fn apart<V: Send>(make: impl Fn() -> V + Sync) -> V {
     thread::scope(|scope| {
-        let Ok(thread) = thread::Builder::new().spawn_scoped(scope, &make) else {
+        let Ok(thread) = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, &make)
+        else {
             return make();
         };
         thread

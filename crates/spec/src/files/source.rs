@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 /// Somewhere that holds files.
-pub trait FileSource {
+pub trait FileSource: Sync {
     /// The whole of a file. One of more than `most_bytes` fails as [`io::ErrorKind::FileTooLarge`].
     fn read(&self, file: &Path, most_bytes: u64) -> io::Result<Vec<u8>>;
 

@@ -11,7 +11,7 @@ use reelwright_util::Digest;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::of::<Job>);
 
@@ -41,20 +41,7 @@ pub struct WrittenJob {
 ///
 /// Otherwise `report` may still have errors, and each wrong value has a stand-in.
 pub fn job(input: JobInput, files: &mut JobFiles, report: &mut Report) -> Option<WrittenJob> {
-    let source = match input {
-        JobInput::File(file) => Source::open(file, "", files),
-        JobInput::Text { text, folder } => Source::parse("job", folder, text.into(), ""),
-    };
-    let source = Arc::new(report.ok(source)?);
-    report.add_source("", source.clone());
-
-    let size = size::check(&source, files, report);
-    report.ok(size)?;
-    if !version::is_readable(&source.root, report) {
-        return None;
-    }
-
-    let mut clean = Walker::new(files, report).document(&source.root, &SHAPES)?;
+    let mut clean = clean_json(input, files, report)?;
     clean.sort_all_objects();
     let documents_digest = digest_of(&[&clean["documents"]]);
     let mut variant_digests = BTreeMap::new();
@@ -68,6 +55,24 @@ pub fn job(input: JobInput, files: &mut JobFiles, report: &mut Report) -> Option
         documents_digest,
         variant_digests,
     })
+}
+
+/// The job as checked JSON, with its included documents in place.
+fn clean_json(input: JobInput, files: &mut JobFiles, report: &mut Report) -> Option<Value> {
+    let source = match input {
+        JobInput::File(file) => Source::open(file, "", files),
+        JobInput::Text { text, folder } => Source::parse("job", folder, text.into(), ""),
+    };
+    let source = report.ok(source)?;
+    report.add_source("", source.file.clone());
+
+    let size = size::check(&source, files, report);
+    report.ok(size)?;
+    if !version::is_readable(&source.root, report) {
+        return None;
+    }
+
+    Walker::new(files, report).document(&source.root, &SHAPES)
 }
 
 fn digest_of(values: &[&Value]) -> Digest {

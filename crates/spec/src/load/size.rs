@@ -10,7 +10,6 @@ use crate::source::Source;
 use crate::{Diagnostic, Report};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// The members of `documents` that are lists. Each is also the name of a shelf of the library.
 const LISTS: [&str; 7] = [
@@ -35,32 +34,32 @@ pub(super) fn check(
     };
     let mut counter = Counter {
         files,
-        total: Counts::of(&job.text).unwrap_or_default(),
+        total: Counts::of(&job.file.text).unwrap_or_default(),
         by_file: BTreeMap::new(),
     };
 
     for list in LISTS {
-        counter.add_list(documents, list, &job.folder, "/documents")?;
+        counter.add_list(documents, list, &job.file.folder, "/documents")?;
     }
     if let Some(style) = documents.child("style") {
-        counter.add(style, &job.folder, "styles", "/documents/style")?;
+        counter.add(style, &job.file.folder, "styles", "/documents/style")?;
     }
     let Some(timeline) = documents.child("timeline") else {
         return Ok(());
     };
-    counter.add(timeline, &job.folder, "timelines", TIMELINE)?;
+    counter.add(timeline, &job.file.folder, "timelines", TIMELINE)?;
 
     // The timeline is the one document that includes others: its scenes.
     let Json::Text(written) = &timeline.json else {
-        return counter.add_list(timeline, "scenes", &job.folder, TIMELINE);
+        return counter.add_list(timeline, "scenes", &job.file.folder, TIMELINE);
     };
-    let file = resolve(&job.folder, written);
+    let file = resolve(&job.file.folder, written);
     let Ok(timeline) = Source::open(&file, TIMELINE, counter.files) else {
         return Ok(());
     };
-    let counted = counter.add_list(&timeline.root, "scenes", &timeline.folder, TIMELINE);
+    let counted = counter.add_list(&timeline.root, "scenes", &timeline.file.folder, TIMELINE);
     if counted.is_err() {
-        report.add_source(TIMELINE, Arc::new(timeline));
+        report.add_source(TIMELINE, timeline.file);
     }
     counted
 }

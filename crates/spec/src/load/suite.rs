@@ -7,7 +7,6 @@ use crate::source::Source;
 use crate::suite::Suite;
 use crate::{Diagnostic, Diagnostics, Report, version};
 use std::path::Path;
-use std::sync::Arc;
 
 /// Reads a suite, and gives it with its warnings. Its paths are resolved against its own folder.
 pub fn suite(file: &Path) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
@@ -20,8 +19,8 @@ pub fn suite(file: &Path) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
 
 fn read(file: &Path, report: &mut Report) -> Option<Suite> {
     let mut files = JobFiles::new(&Disk);
-    let source = Arc::new(report.ok(Source::open(file, "", &mut files))?);
-    report.add_source("", source.clone());
+    let source = report.ok(Source::open(file, "", &mut files))?;
+    report.add_source("", source.file.clone());
     if !version::is_readable(&source.root, report) {
         return None;
     }
@@ -29,9 +28,9 @@ fn read(file: &Path, report: &mut Report) -> Option<Suite> {
     let clean = Walker::new(&mut files, report).document(&source.root, &Shapes::of::<Suite>())?;
     let mut suite: Suite = typed(clean, report)?;
 
-    suite.goldens = resolve(&source.folder, &suite.goldens.to_string_lossy());
+    suite.goldens = resolve(&source.file.folder, &suite.goldens.to_string_lossy());
     for entry in &mut suite.jobs {
-        entry.job = resolve(&source.folder, &entry.job.to_string_lossy());
+        entry.job = resolve(&source.file.folder, &entry.job.to_string_lossy());
     }
     Some(suite)
 }

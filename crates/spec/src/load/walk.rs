@@ -20,7 +20,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
 
 /// Keys that any object may carry.
 const IGNORED_KEYS: [&str; 2] = ["note", "$schema"];
@@ -133,7 +132,7 @@ impl<'a, 'source> Walker<'a, 'source> {
         written: &str,
         shelf: &str,
         path: &str,
-    ) -> Result<Arc<Source>, Box<Diagnostic>> {
+    ) -> Result<Source, Box<Diagnostic>> {
         let folder = self.report.folder_of(path);
         let source = if let Some(name) = written.strip_prefix("library:") {
             let Some(text) = reelwright_library::text(shelf, name) else {
@@ -149,8 +148,7 @@ impl<'a, 'source> Walker<'a, 'source> {
             Source::open(&file, path, self.files)?
         };
 
-        let source = Arc::new(source);
-        self.report.add_source(path, source.clone());
+        self.report.add_source(path, source.file.clone());
         Ok(source)
     }
 
