@@ -10,8 +10,8 @@ use reelwright_draw::{Picture, Texture};
 use reelwright_util::{Cache, Digest, Digester, Keep, PremulRgba, SizePx, Srgba};
 use std::sync::Arc;
 
-/// Lettering is rasterised afresh for each level whose longer side is at least this. Smaller levels
-/// are halved from there, which is smoother than rasterising tiny letters.
+/// Lettering (text outlines) is rasterised afresh for each level whose longer side is at least
+/// this. Smaller levels are halved from there, which is smoother than rasterising tiny letters.
 const MIN_RASTERIZED_SIDE_PX: u32 = 512;
 
 /// A level still looks sharp if it has this many texels for each pixel on screen.

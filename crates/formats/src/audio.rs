@@ -30,7 +30,7 @@ pub struct SoundReader {
     container: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     track_id: u32,
-    /// The latest packet's samples. It is kept for its memory.
+    /// The latest packet's samples. The buffer is reused to avoid allocating.
     interleaved: Vec<f32>,
 }
 

@@ -17,8 +17,7 @@ use std::sync::Arc;
 /// No circle has more points than this, however large it is on screen.
 const MAX_CIRCLE_POINTS: usize = 96;
 
-/// A circle has its minimum number of points times this, times the square root of its radius in
-/// pixels.
+/// A circle has `min_points * CIRCLE_DETAIL * sqrt(radius in pixels)` points.
 const CIRCLE_DETAIL: f32 = 0.6;
 
 /// Where effects are seen from, and in what light and style.
@@ -57,8 +56,8 @@ pub(crate) struct Billboard<'a> {
 impl<'a> Billboard<'a> {
     /// An empty billboard, or `None` if nothing within `bounding_radius_m` of it is in view.
     ///
-    /// It is depth-tested as if it were `depth_bias_m` nearer to the camera. That keeps a floor or
-    /// a wall from cutting a straight edge across what is meant to be a round thing.
+    /// The billboard is depth-tested as if it were `depth_bias_m` nearer to the camera. That keeps
+    /// a floor or a wall from cutting a straight edge across what is meant to be a round thing.
     pub fn new(
         viewer: &'a Viewer,
         id: ItemId,
@@ -118,7 +117,8 @@ impl<'a> Billboard<'a> {
             .collect()
     }
 
-    /// Fills convex polygons with one colour. If that is translucent, they should not overlap.
+    /// Fills convex polygons with one colour. If the colour is translucent, the polygons should not
+    /// overlap.
     pub fn fill_convex<P: IntoIterator<Item = Vec2>>(
         &mut self,
         polygons: impl IntoIterator<Item = P>,
@@ -137,7 +137,7 @@ impl<'a> Billboard<'a> {
     }
 
     /// Fills an outline as a fan of triangles from the centre. The outline need not be convex, but
-    /// all of it must be in sight of the centre, as a star's is.
+    /// must be star-shaped: every point of it is visible from the centre.
     pub fn fill_fan(&mut self, outline_m: &[Vec2], color: Srgba, blend: Blend) {
         let triangles = sides(outline_m).map(|(start, end)| [Vec2::ZERO, start, end]);
         self.fill_convex(triangles, color, blend);

@@ -1,5 +1,8 @@
 //! Draws everything that one playing of an effect shows, by handing each of its emitters to the
 //! code for that kind.
+//!
+//! An *effect* is a list of *emitters*, each a source of particles or one shape of light (a glow, a
+//! beam or a shockwave). An [`Event`] is one playing of an effect.
 
 use crate::billboard::{Drawn, Viewer};
 use crate::event::Event;

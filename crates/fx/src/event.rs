@@ -41,7 +41,7 @@ pub struct Event<'a> {
 /// One run of an emitter, or of a flash.
 #[derive(Clone, Copy)]
 pub(crate) struct Run {
-    /// Counted from 0. An effect that does not loop has only that one.
+    /// Counted from 0. An effect that does not loop has only cycle 0.
     pub cycle: u32,
     pub start_sec: f64,
 }
@@ -65,7 +65,8 @@ impl Event<'_> {
         let offset_sec = as_written(offset_sec);
         let cycle_at = |time_sec: f64| (time_sec - offset_sec) / cycle_sec;
 
-        // The last cycle is one too many in case of rounding, and `is_born` settles it.
+        // `last` goes one cycle too far, in case of rounding. The `is_born` filter drops a run that
+        // has not started.
         let first = cycle_at(self.time_sec - f64::from(visible_sec)).max(0.0) as u32;
         let last = if self.effect.looping {
             (cycle_at(self.time_sec.min(self.end_sec)) + 1.0) as u32

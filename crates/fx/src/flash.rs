@@ -1,4 +1,7 @@
 //! The light that an effect, such as an explosion, casts on the set and the characters.
+//!
+//! The light is a *flash*: a point light ([`Practical`]) whose energy follows a curve over a span
+//! of time.
 
 use crate::event::Event;
 use reelwright_draw::Practical;

@@ -38,7 +38,7 @@ pub struct Physics {
 
 #[derive(Clone, Copy)]
 pub struct Floor {
-    /// The least height of a particle's centre.
+    /// The minimum height of a particle's centre.
     pub height_m: f32,
     /// The fraction of its speed that a particle keeps at each bounce.
     pub restitution: f32,

@@ -25,13 +25,13 @@ const SWAY_FADE_IN_SEC: f32 = 0.5;
 
 /// A landed particle's centre is this fraction of its size above the floor, so that it seems to
 /// rest on the floor and not in it.
-const RESTING_HEIGHT: f32 = 0.4;
+const RESTING_HEIGHT_FRACTION: f32 = 0.4;
 
 /// The effect's velocity is measured over this long.
 const VELOCITY_INTERVAL_SEC: f64 = 0.02;
 
-/// A particle due within this many births of the end of its emitter's span falls on that end, but
-/// for rounding, and is not born.
+/// A particle that is due exactly at the end of its emitter's span is not born. This margin, in
+/// intervals between births, keeps rounding from letting it in.
 const SPAN_END_TOLERANCE: f64 = 1e-6;
 
 // Each random property has its own child of the particle's seed, so that no two are correlated.
@@ -60,7 +60,7 @@ pub struct Particle {
     /// Anticlockwise, as the camera sees it.
     pub rotation_deg: f32,
     pub color: Srgba,
-    /// From 0 to 1: how far it shows its own colour whatever the light.
+    /// From 0 for fully lit by the scene to 1 for self-illuminated.
     pub emissive: f32,
 }
 
@@ -178,10 +178,11 @@ impl Event<'_> {
     }
 
     fn physics(&self, emitter: &Emitter, size_factor: f32) -> Physics {
-        // A flight has one floor, so the particle's size at mid-life stands for all of it.
+        // The floor's height must be constant during a flight, so it uses the particle's size at
+        // mid-life.
         let size_m = emitter.size_m.number_at(0.5).max(0.0) * size_factor;
         let floor = emitter.floor_m.map(|floor_m| Floor {
-            height_m: floor_m + size_m * RESTING_HEIGHT,
+            height_m: floor_m + size_m * RESTING_HEIGHT_FRACTION,
             restitution: emitter.bounce,
         });
 
@@ -192,7 +193,7 @@ impl Event<'_> {
         }
     }
 
-    /// A level offset that makes a particle wander, as a snowflake does.
+    /// A horizontal offset that makes a particle wander, as a snowflake does.
     fn sway_m(&self, emitter: &Emitter, seed: Seed, airborne_sec: f32) -> Vec3 {
         let x = sway_wave(seed.at(SWAY_X_SEED), airborne_sec);
         let z = sway_wave(seed.at(SWAY_Z_SEED), airborne_sec);
@@ -214,7 +215,7 @@ impl Event<'_> {
 
 /// Whether a particle is kept when only the fraction `strength` of them are.
 ///
-/// Those kept are evenly spaced in number, as the steps of a drawn line are. They keep their
+/// Those kept are evenly spaced in number, as the steps of Bresenham's line are. They keep their
 /// numbers, so changing an event's intensity moves none of them.
 fn survives_thinning(number: u32, strength: f64) -> bool {
     let kept_among_first = |count: u32| (f64::from(count) * strength).ceil();

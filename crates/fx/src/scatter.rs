@@ -8,8 +8,8 @@ use reelwright_util::{Seed, libm};
 
 /// A unit vector that is no more than `spread_deg` from the unit vector `axis`.
 pub fn direction_in_cone(axis: Vec3, spread_deg: f32, seed: Seed) -> Vec3 {
-    // Slices of a sphere that are equally thick have equal areas. So a direction is uniform if its
-    // component along the axis is.
+    // Slices of a sphere that are equally thick have equal areas (Archimedes' hat-box theorem). So
+    // a uniform component along the axis gives a uniform direction.
     let along = lerp(1.0, cos_deg(spread_deg), seed.at(0).unit());
     let slice_radius = (1.0 - along * along).max(0.0).sqrt();
     let across = direction_deg(seed.at(1).range(0.0, 360.0)) * slice_radius;
@@ -32,7 +32,7 @@ pub fn point_in_shape(shape: EmitterShape, seed: Seed) -> Vec3 {
             direction * libm::cbrtf(seed.at(2).unit()) / 2.0
         }
         EmitterShape::Disc => {
-            // Likewise, area grows as the square. The disc lies level.
+            // Likewise, area grows as the square. The disc is horizontal.
             let direction = direction_deg(seed.at(0).range(0.0, 360.0));
             let point = direction * seed.at(1).unit().sqrt() / 2.0;
             Vec3::new(point.x, 0.0, point.y)

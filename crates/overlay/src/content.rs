@@ -19,6 +19,7 @@ use serde::Serialize;
 
 const TRANSPARENT: Srgba = Srgba([0; 4]);
 
+/// What a layer shows. It is fixed by the `draw` op that creates the layer.
 pub enum Content {
     /// Fills the layer's rectangle.
     Color(Srgba),

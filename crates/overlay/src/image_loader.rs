@@ -1,5 +1,5 @@
 //! Prepares the images that overlay layers show: decodes the file, crops it to the op's
-//! `sourceRect`, removes its `chromaKey` colour, and holds the job to its limits on pixels.
+//! `sourceRect`, removes its `chromaKey` colour, and enforces the job's limits on pixels.
 
 use crate::chroma_key;
 use crate::image::Image;

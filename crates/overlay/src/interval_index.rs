@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// An index over a list of frame ranges.
 pub struct IntervalIndex {
-    /// Each block of each range, with that range's place in the list. Sorted.
+    /// Each block of each range, with that range's index in the list. Sorted.
     entries: Vec<(Block, usize)>,
 }
 
@@ -45,7 +45,7 @@ impl IntervalIndex {
         IntervalIndex { entries }
     }
 
-    /// The places in the list of the ranges that contain `frame`, in ascending order.
+    /// The indices of the ranges that contain `frame`, in ascending order.
     pub fn containing(&self, frame: u32) -> Vec<usize> {
         let mut found = Vec::new();
         for level in 0..u32::BITS {

@@ -1,5 +1,8 @@
 //! One overlay layer over its whole lifetime, from the `draw` op that creates it to whatever
 //! removes it: when it exists, how its values move, and how it is placed in the frame.
+//!
+//! An *op* is one instruction in the timeline's list of overlays. A *channel* is one value that can
+//! be animated, such as the opacity, and a *target* is a new value for a channel.
 
 use crate::content::Content;
 use crate::op::TimedOp;
@@ -18,6 +21,7 @@ const NEVER: u32 = u32::MAX;
 /// gap is only rounding.
 const COVER_TOLERANCE_PX: f32 = 0.05;
 
+/// A named rectangle of content over the picture, with all of its animation.
 pub struct Layer {
     pub name: String,
     /// The frames on which it exists.

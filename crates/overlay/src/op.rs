@@ -7,7 +7,8 @@ use reelwright_util::Blob;
 /// One change to the list of layers, such as drawing a title or fading it out.
 #[derive(Clone, Debug)]
 pub struct TimedOp {
-    /// The op as the user wrote it. Its `frame` and `frames` are cues, and are not read here.
+    /// The op as the user wrote it. Its `frame` and `frames` may be cues (moments of a line of
+    /// dialogue), so the resolved fields below are used instead.
     pub written: doc::Overlay,
     /// The JSON pointer of the op, for diagnostics.
     pub path: String,

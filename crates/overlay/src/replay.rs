@@ -3,6 +3,9 @@
 //!
 //! A layer is *alive* from its `draw` until it is erased, cleared, replaced or wholly covered. A
 //! *clock* is a name that several `animate` ops share, so that they all arrive on the same frame.
+//!
+//! An *op* is a timeline instruction (`draw`, `set`, `animate`, `erase` or `clear`) that changes
+//! the named *layers* shown over the picture.
 
 use crate::content::ContentLoader;
 use crate::layer::Layer;
@@ -146,8 +149,8 @@ impl<'a> LayerStack<'a> {
         Ok(())
     }
 
-    /// The timing of an `animate`. One that names a clock starts that clock if it has a length, and
-    /// joins it otherwise.
+    /// The timing of an `animate`. An op that names a clock starts the clock if the op has a
+    /// length, and otherwise joins the running clock.
     fn timing(&mut self, op: &'a TimedOp) -> Result<Timing, Box<Diagnostic>> {
         let own = Timing {
             end_frame: op.frame + op.length_frames.unwrap_or(DEFAULT_ANIMATE_FRAMES),

@@ -59,7 +59,7 @@ pub struct FontLoader {
 }
 
 impl FontLoader {
-    /// The font that a `draw` op names, or the bundled font if it names none.
+    /// The font that a `draw` op names, or the bundled font if the op has no `font`.
     pub fn load(&mut self, op: &TimedOp) -> Result<Font, Box<Diagnostic>> {
         let Some(file) = &op.file else {
             return Ok(Font::bundled());

@@ -1,8 +1,9 @@
 //! Mixes speech and other sounds into one stereo track.
 //!
 //! Positions are counted in samples at [`SAMPLE_RATE_HZ`] from the start of the episode. A frame's
-//! position is worked out in integers, so nothing drifts, and a part of an episode has exactly the
-//! samples that the whole has there. A *run* is a range of frames with no gap in it.
+//! position is worked out in integers, so nothing drifts, and mixing part of an episode gives
+//! exactly the same samples as that part of the full mix. A *run* is a range of frames with no gap
+//! in it.
 
 use crate::resample::{Resampler, StereoSample};
 use reelwright_formats::audio::{AudioError, SoundReader};
@@ -52,7 +53,8 @@ pub enum MixError {
 
 /// Writes the sound of `runs`, which must be in rising order, one straight after another.
 ///
-/// The format is raw interleaved stereo, 24-bit little-endian, which ffmpeg calls `s24le`.
+/// The format is raw interleaved stereo, 24-bit little-endian, which ffmpeg calls `s24le`. Returns
+/// the loudest point if the mix clipped.
 pub fn mix(
     clips: &[Clip],
     runs: &[Range<u32>],

@@ -16,12 +16,13 @@ pub(crate) type StereoSample = [f32; 2];
 const ZERO_CROSSINGS: usize = 24;
 /// The entries of the kernel's table from one zero crossing to the next.
 const STEPS_PER_CROSSING: usize = 512;
-/// The share of the lower rate's bandwidth that is passed. The filter rolls off in the rest.
+/// The fraction of the lower rate's bandwidth that is passed. The filter rolls off in the rest.
 const PASSBAND: f64 = 0.94;
 
 /// Input samples that have been passed are dropped once there are more than this many.
 const MAX_PASSED_SAMPLES: usize = 16_384;
-/// This many stay, because the mix may step back a sample where it joins two runs of frames.
+/// This many passed samples are kept, because the mix may step back a sample where it joins two
+/// runs of frames.
 const KEPT_PASSED_SAMPLES: usize = 64;
 
 /// One side of the kernel, which is symmetric, from its centre outward.
@@ -44,7 +45,8 @@ fn windowed_sinc(step: usize) -> f32 {
 }
 
 /// The weight of an input sample that is `distance` input samples away, or `None` past the kernel's
-/// reach. `cutoff` is the filter's, as a share of the input's Nyquist frequency.
+/// reach. `cutoff` is the low-pass filter's cutoff frequency, as a fraction of the input's Nyquist
+/// frequency.
 fn weight(distance: f64, cutoff: f64) -> Option<f32> {
     let step = distance * cutoff * STEPS_PER_CROSSING as f64;
     let pair = KERNEL.get(step as usize..step as usize + 2)?;

@@ -20,13 +20,14 @@ use reelwright_spec::doc::Viseme;
 
 /// The length of a beat at a natural pace.
 const BEAT_SEC: f64 = 0.052;
-/// A viseme that follows itself is held longer, but by only its beats divided by this.
+/// When a viseme repeats, the two holds merge, and the second's beats are divided by this.
 const REPEAT_DIVISOR: f64 = 3.0;
 
 /// Digits, and letters outside the English alphabet, take one of these.
 const SYLLABLE_VISEMES: [Viseme; 4] = [Viseme::C, Viseme::B, Viseme::D, Viseme::E];
 
-/// A line that has a length but no words goes round these, holding each for `CHATTER_BEATS`.
+/// A line that has a length but no words cycles through these visemes, holding each for
+/// `CHATTER_BEATS`.
 const CHATTER_VISEMES: [Viseme; 8] = {
     use Viseme::{A, B, C, D, E, F};
     [B, D, C, A, E, B, C, F]

@@ -45,7 +45,8 @@ fn parse_frames(digits: &str) -> Option<u32> {
     (frames <= MAX_FRAME).then_some(frames)
 }
 
-/// An id may have dots of its own. What follows the last may be in any case, and have spaces.
+/// An id may have dots of its own. The text after the last dot may be in any case, and may have
+/// spaces.
 fn parse_moment(text: &str) -> Option<Cue> {
     let (id, moment) = text.rsplit_once('.')?;
     let moment = moment.replace(' ', "").to_lowercase();
@@ -91,26 +92,26 @@ impl fmt::Display for Edge {
     }
 }
 
-/// The schema of a field that takes a cue, or a number of frames that is at least `LEAST`.
-pub(crate) struct FramesOrCue<const LEAST: u32>;
+/// The schema of a field that takes a cue, or a number of frames that is at least `MIN_FRAMES`.
+pub(crate) struct FramesOrCue<const MIN_FRAMES: u32>;
 
 /// A frame.
 pub(crate) type Moment = FramesOrCue<0>;
-/// A length. As a cue, it is the moment at which the thing ends.
+/// A duration in frames, or a cue that gives the end time instead.
 pub(crate) type Length = FramesOrCue<1>;
 
-impl<const LEAST: u32> JsonSchema for FramesOrCue<LEAST> {
+impl<const MIN_FRAMES: u32> JsonSchema for FramesOrCue<MIN_FRAMES> {
     fn inline_schema() -> bool {
         true
     }
 
     fn schema_name() -> Cow<'static, str> {
-        format!("FramesOrCue{LEAST}").into()
+        format!("FramesOrCue{MIN_FRAMES}").into()
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({"anyOf": [
-            {"type": "integer", "minimum": LEAST, "maximum": MAX_FRAME},
+            {"type": "integer", "minimum": MIN_FRAMES, "maximum": MAX_FRAME},
             generator.subschema_for::<Cue>(),
         ]})
     }

@@ -1,6 +1,6 @@
 //! Values of an effect that vary: over a particle's life, or from one particle to the next.
 //!
-//! A moment of a life is given as a *share* of it, from 0 at birth to 1 at death.
+//! A moment of a life is given as *progress*, a fraction from 0 at birth to 1 at death.
 
 use crate::value::{Color, Easing};
 use reelwright_util::math::{lerp, ramp};
@@ -25,14 +25,17 @@ impl Spread {
         }
     }
 
+    /// The smaller end of the range.
     pub fn least(self) -> f32 {
         self.ends()[0].min(self.ends()[1])
     }
 
+    /// The larger end of the range.
     pub fn most(self) -> f32 {
         self.ends()[0].max(self.ends()[1])
     }
 
+    /// A uniformly random value in the range, decided by `seed`.
     pub fn pick(self, seed: Seed) -> f32 {
         seed.range(self.ends()[0], self.ends()[1])
     }
@@ -62,6 +65,7 @@ pub enum Curve<T> {
 }
 
 impl<T: Copy> Curve<T> {
+    /// Every value that was written, without its time.
     pub fn values(&self) -> Vec<T> {
         match self {
             Curve::Keys(keys) => keys.iter().map(|key| key.value).collect(),
@@ -70,13 +74,13 @@ impl<T: Copy> Curve<T> {
         }
     }
 
-    /// The values on either side of `share`, and the eased share of the way between them.
-    fn span_at(&self, share: f32) -> (T, T, f32) {
+    /// The values on either side of `progress`, and the eased blend weight between them.
+    fn span_at(&self, progress: f32) -> (T, T, f32) {
         match self {
             Curve::Constant(value) => (*value, *value, 0.0),
             Curve::Even(values) => {
                 let last = values.len() - 1;
-                let place = share.clamp(0.0, 1.0) * last as f32;
+                let place = progress.clamp(0.0, 1.0) * last as f32;
                 let before = place as usize;
                 (
                     values[before],
@@ -87,14 +91,14 @@ impl<T: Copy> Curve<T> {
             Curve::Keys(keys) => {
                 // The keys are as they were written, in any order.
                 let by_time = |a: &&CurveKey<T>, b: &&CurveKey<T>| a.at.total_cmp(&b.at);
-                let before = keys.iter().filter(|key| key.at <= share).max_by(by_time);
-                let after = keys.iter().filter(|key| key.at > share).min_by(by_time);
+                let before = keys.iter().filter(|key| key.at <= progress).max_by(by_time);
+                let after = keys.iter().filter(|key| key.at > progress).min_by(by_time);
                 let from = before.or(after).unwrap_or(&keys[0]);
                 let to = after.unwrap_or(from);
                 (
                     from.value,
                     to.value,
-                    from.ease.0.apply(ramp(from.at, to.at, share)),
+                    from.ease.0.apply(ramp(from.at, to.at, progress)),
                 )
             }
         }
@@ -102,16 +106,18 @@ impl<T: Copy> Curve<T> {
 }
 
 impl Curve<f32> {
-    pub fn number_at(&self, share: f32) -> f32 {
-        let (from, to, share) = self.span_at(share);
-        lerp(from, to, share)
+    /// The interpolated number at `progress`, from 0 to 1.
+    pub fn number_at(&self, progress: f32) -> f32 {
+        let (from, to, weight) = self.span_at(progress);
+        lerp(from, to, weight)
     }
 }
 
 impl Curve<Color> {
-    pub fn color_at(&self, share: f32) -> Srgba {
-        let (from, to, share) = self.span_at(share);
-        from.0.mix(to.0, share)
+    /// The interpolated colour at `progress`, from 0 to 1.
+    pub fn color_at(&self, progress: f32) -> Srgba {
+        let (from, to, weight) = self.span_at(progress);
+        from.0.mix(to.0, weight)
     }
 }
 
@@ -123,7 +129,7 @@ mod tests {
     fn each_way_of_writing_a_curve_is_read() {
         let at = |json: &str| {
             let curve: Curve<f32> = serde_json::from_str(json).unwrap();
-            [0.0, 0.25, 0.75, 1.0].map(|share| curve.number_at(share))
+            [0.0, 0.25, 0.75, 1.0].map(|progress| curve.number_at(progress))
         };
         assert_eq!(at("2"), [2.0; 4]);
         assert_eq!(at("[0, 4, 2]"), [0.0, 2.0, 3.0, 2.0]);

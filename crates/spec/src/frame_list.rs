@@ -53,8 +53,8 @@ impl FrameList {
         (!runs.is_empty()).then_some(FrameList(runs))
     }
 
-    /// Its frames, unless no episode could have them all. Then listing them could take all the
-    /// memory there is, so it gives only the last, for the error to name.
+    /// The frames in rising order. If the highest is over [`MAX_FRAME`], returns only that frame,
+    /// for the caller's error to name, since listing them all could exhaust memory.
     pub(crate) fn within_limit(&self) -> Vec<u32> {
         if self.last() > MAX_FRAME {
             vec![self.last()]

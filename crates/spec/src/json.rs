@@ -6,7 +6,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use std::ops::Range;
 
-/// People type comments and trailing commas. Anything looser is more likely to be a slip.
+/// People type comments and trailing commas. Anything looser is more likely to be a mistake.
 const DIALECT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -127,12 +127,12 @@ impl Node {
     pub(crate) fn describe(&self) -> String {
         const QUOTED_BYTES: usize = 60;
         /// Larger numbers are written with an exponent.
-        const LARGEST_PLAIN: f64 = 1e15;
+        const MAX_PLAIN_NUMBER: f64 = 1e15;
 
         match &self.json {
             Json::Null => "null".into(),
             Json::Bool(value) => value.to_string(),
-            Json::Number(value) if value.abs() < LARGEST_PLAIN => value.to_string(),
+            Json::Number(value) if value.abs() < MAX_PLAIN_NUMBER => value.to_string(),
             Json::Number(value) => format!("{value:e}"),
             Json::Text(text) => format!("{:?}", &text[..text.floor_char_boundary(QUOTED_BYTES)]),
             Json::Array(items) => format!("a list of {}", items.len()),

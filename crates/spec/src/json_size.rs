@@ -3,7 +3,7 @@
 
 use crate::{Code, Diagnostic, limits};
 
-/// What one or more documents hold of each thing that has a limit.
+/// The totals, over one or more documents, of each quantity that has a limit.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Counts {
     bytes: u64,
@@ -16,7 +16,7 @@ pub(crate) struct Counts {
 /// Lists and objects are nested past the limit. The parser recurses, and would run out of stack.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TooDeep {
-    /// The byte that opens one too many.
+    /// The byte offset of the first bracket past the limit.
     pub offset: usize,
 }
 

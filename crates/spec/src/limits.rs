@@ -2,7 +2,8 @@
 //!
 //! Each limit is far above real use, and is checked before what it counts is allocated.
 
-/// The text of a job's documents, counting each as often as it is included. A LUT may be as long.
+/// The text of a job's documents, counting each as often as it is included. The same limit applies
+/// to one LUT file.
 pub const TEXT_BYTES: u64 = 32 << 20;
 /// The values in a job's documents: numbers, strings, lists and objects.
 pub const VALUES: u64 = 1_000_000;
@@ -10,15 +11,15 @@ pub const VALUES: u64 = 1_000_000;
 pub const INCLUDES: u64 = 10_000;
 /// How deep lists and objects, or XML elements, may lie inside one another.
 pub const NESTING: usize = 64;
-/// The size of any number in a document that has no range of its own.
+/// The magnitude of any number in a document that has no range of its own.
 pub const LARGEST_NUMBER: f32 = 1e6;
 
 /// The highest frame number. It is over eleven hours at 24 frames a second.
 pub const MAX_FRAME: u32 = 1_000_000;
 /// The frames of each scene times its actors, summed over the episode.
 pub const ACTOR_FRAMES: u64 = 4_000_000;
-/// The elements of all of a job's sets and props. One scene, with its placed props, may have as
-/// many.
+/// The elements of all of a job's sets and props. The same limit applies to one scene, with its
+/// placed props.
 pub const ELEMENTS: u64 = 50_000;
 /// The particles that one effect has in the air at once.
 pub const EFFECT_PARTICLES: f32 = 20_000.0;
@@ -63,7 +64,7 @@ pub const MODEL_TRIANGLES: usize = 500_000;
 /// The triangles of a job's different models.
 pub const JOB_TRIANGLES: usize = 2_000_000;
 
-/// A job's files of splats, together. One of them may be as large when it is unpacked.
+/// A job's files of splats, together. The same limit applies to one file when it is unpacked.
 pub const SCAN_BYTES: u64 = 2 << 30;
 /// The splats of one file, of a job's different files, and of all that one set places.
 pub const SPLATS: usize = 16_000_000;

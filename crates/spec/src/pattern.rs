@@ -4,7 +4,7 @@ use crate::parse_error::ParseError;
 use std::fmt;
 use std::str::FromStr;
 
-/// A file name with one place for the frame number: a run of `#`, or `%04d`.
+/// A file name with one placeholder for the frame number: a run of `#`, or `%04d`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FilePattern {
     before: String,
@@ -35,7 +35,7 @@ impl Default for FilePattern {
 }
 
 impl FilePattern {
-    /// Splits a name round its first place for a number, if it has one.
+    /// Splits a name round its first placeholder, if it has one.
     fn split(text: &str) -> Option<FilePattern> {
         for (start, mark) in text.match_indices(['#', '%']) {
             let place = if mark == "#" {
@@ -55,13 +55,14 @@ impl FilePattern {
     }
 }
 
-/// Reads a place such as `####` from the start of some text, and gives its digits and the rest.
+/// Reads a placeholder such as `####` from the start of some text, and gives its digits and the
+/// rest.
 fn read_hashes(text: &str) -> Option<(usize, &str)> {
     let rest = text.trim_start_matches('#');
     Some((text.len() - rest.len(), rest))
 }
 
-/// The same for `%04d` or `%d`. Any other `%` is only a character of the name.
+/// As [`read_hashes`], for `%04d` or `%d`. Any other `%` is only a character of the name.
 fn read_printf(text: &str) -> Option<(usize, &str)> {
     let (width, rest) = text.strip_prefix('%')?.split_once('d')?;
     let digits = if width.is_empty() {

@@ -1,8 +1,8 @@
 //! Advice for someone who has mistyped a name.
 
-/// The most names that are offered as likely, and that are listed when none is.
-const MOST_LIKELY: usize = 3;
-const MOST_LISTED: usize = 40;
+/// The most close matches that are offered, and the most names that are listed if no name is close.
+const MAX_SUGGESTED: usize = 3;
+const MAX_LISTED: usize = 40;
 
 /// Longer names are compared by their start, since the cost of comparing grows as the square.
 const COMPARED_CHARS: usize = 64;
@@ -15,8 +15,8 @@ pub fn suggest<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S
         return "none is defined".into();
     }
     did_you_mean(written, &choices).unwrap_or_else(|| {
-        let listed: Vec<_> = choices.iter().take(MOST_LISTED).map(quoted).collect();
-        let more = if choices.len() > MOST_LISTED {
+        let listed: Vec<_> = choices.iter().take(MAX_LISTED).map(quoted).collect();
+        let more = if choices.len() > MAX_LISTED {
             ", …"
         } else {
             ""
@@ -25,7 +25,7 @@ pub fn suggest<S: AsRef<str>>(written: &str, choices: impl IntoIterator<Item = S
     })
 }
 
-/// Offers the choices that are nearest to `written`, if any is near enough to be a slip.
+/// Offers the choices that are nearest to `written`, if any is near enough to be a typo.
 pub fn did_you_mean<S: AsRef<str>>(
     written: &str,
     choices: impl IntoIterator<Item = S>,
@@ -36,11 +36,11 @@ pub fn did_you_mean<S: AsRef<str>>(
         .filter_map(|choice| Some((distance(&written, &simplified(choice.as_ref()))?, choice)))
         .collect();
 
-    let least = near.iter().map(|(distance, _)| *distance).min()?;
+    let min_distance = near.iter().map(|(distance, _)| *distance).min()?;
     let nearest: Vec<_> = near
         .iter()
-        .filter(|(distance, _)| *distance == least)
-        .take(MOST_LIKELY)
+        .filter(|(distance, _)| *distance == min_distance)
+        .take(MAX_SUGGESTED)
         .map(|(_, choice)| quoted(choice))
         .collect();
     Some(format!("did you mean {}?", nearest.join(" or ")))
@@ -53,15 +53,16 @@ fn simplified(name: &str) -> String {
     kept.to_lowercase()
 }
 
-/// How far apart two names are, from 0 to 2, or `None` if one is no likely slip for the other.
+/// The edit distance between two names, capped at 2, or `None` if one is not a likely typo for the
+/// other.
 fn distance(written: &str, choice: &str) -> Option<usize> {
-    const SHORTEST_PART: usize = 3;
+    const MIN_SUBSTRING_BYTES: usize = 3;
     let edits = strsim::damerau_levenshtein(written, choice);
     let is_misspelt = edits <= (written.len() / 3).max(1);
-    // A unit or a prefix left off is as likely a slip as two wrong letters.
-    let is_part = written.len().min(choice.len()) >= SHORTEST_PART
+    // A unit or a prefix left off is as likely a typo as two wrong letters.
+    let is_substring = written.len().min(choice.len()) >= MIN_SUBSTRING_BYTES
         && (choice.contains(written) || written.contains(choice));
-    (is_misspelt || is_part).then_some(edits.min(2))
+    (is_misspelt || is_substring).then_some(edits.min(2))
 }
 
 fn quoted(name: &impl AsRef<str>) -> String {

@@ -24,6 +24,7 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Each outline as a polygon, with its curves flattened to line segments.
     pub fn outlines(&self) -> &[Vec<DVec2>] {
         &self.outlines
     }
@@ -78,7 +79,7 @@ impl FromStr for Profile {
 struct Pen {
     outlines: Vec<Vec<DVec2>>,
     finished_point_count: usize,
-    /// Of the outline that is being drawn.
+    /// The points of the outline that is being drawn.
     points: Vec<DVec2>,
     position: DVec2,
     outline_start: DVec2,
@@ -164,7 +165,8 @@ impl Pen {
         self.position = end;
     }
 
-    /// A quadratic is the cubic whose handles are two thirds of the way from each end to its own.
+    /// A quadratic is the cubic whose handles are two thirds of the way from each end to the
+    /// quadratic's one handle (degree elevation).
     fn quadratic(&mut self, handle: DVec2, end: DVec2) {
         self.cubic(
             self.position.lerp(handle, 2.0 / 3.0),
@@ -191,16 +193,22 @@ impl Pen {
 
         let step_count = (turn_rad / STEP_RAD).ceil() as u32;
         for step in 1..step_count {
-            let share = f64::from(step) / f64::from(step_count);
-            let rest = 1.0 - share;
-            let from_handles = (first_handle * rest + second_handle * share) * (3.0 * rest * share);
-            self.line(start * (rest * rest * rest) + from_handles + end * (share * share * share));
+            let t = f64::from(step) / f64::from(step_count);
+            let one_minus_t = 1.0 - t;
+            let from_handles =
+                (first_handle * one_minus_t + second_handle * t) * (3.0 * one_minus_t * t);
+            self.line(
+                start * (one_minus_t * one_minus_t * one_minus_t)
+                    + from_handles
+                    + end * (t * t * t),
+            );
         }
         self.line(end);
         self.cubic_handle = Some(second_handle);
     }
 
-    /// Works in the space where the ellipse is a unit circle, and the chord's middle is the origin.
+    /// Flattens an arc, by converting it from endpoint to centre form. Works in the space where the
+    /// ellipse is a unit circle, and the chord's middle is the origin.
     fn arc(&mut self, arc: Arc) {
         if arc.radii.min_element() == 0.0 || arc.end == self.position {
             return self.line(arc.end);
@@ -239,7 +247,7 @@ impl Pen {
         self.line(arc.end);
     }
 
-    /// An outline whose points are all in line is dropped.
+    /// An outline whose points are all collinear is dropped.
     fn finish_outline(&mut self) {
         let mut points = std::mem::take(&mut self.points);
         points.dedup();

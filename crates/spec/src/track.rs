@@ -2,7 +2,8 @@
 //!
 //! A [`Track`] has keys with values, and eases between them. [`Blends`] has keys that each start a
 //! change from whatever came before. Either may be written as one bare value, which holds
-//! throughout. Keys stay here in the order in which they were written, with their frames as cues.
+//! throughout. Keys stay here in the order in which they were written, and their frames may still
+//! be cues (moments of a line of dialogue, such as `hello.end`).
 
 use crate::cue::{Cue, Moment};
 use crate::limits::MAX_FRAME;
@@ -101,9 +102,9 @@ impl<T: Blended + JsonSchema> JsonSchema for Blends<T> {
     }
 }
 
-fn keys_or_bare(key: Schema, bare: Schema, least_keys: usize) -> Schema {
+fn keys_or_bare(key: Schema, bare: Schema, min_keys: usize) -> Schema {
     json_schema!({"anyOf": [
         bare,
-        {"type": "array", "items": key, "minItems": least_keys, "x-unique": "frame"},
+        {"type": "array", "items": key, "minItems": min_keys, "x-unique": "frame"},
     ]})
 }

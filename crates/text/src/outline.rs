@@ -5,8 +5,8 @@ use reelwright_draw::Path;
 use reelwright_draw::path::{Contour, Knot};
 use skrifa::outline::OutlinePen;
 
-/// A cubic is the same curve as a quadratic if its control points lie this far from each end toward
-/// the quadratic's one control point.
+/// Degree elevation: a cubic is the same curve as a quadratic if its control points lie this far
+/// from each end toward the quadratic's one control point.
 const QUADRATIC_TO_CUBIC: f32 = 2.0 / 3.0;
 
 /// Receives outlines from `skrifa`, in each glyph's own coordinates.
@@ -61,7 +61,7 @@ impl OutlinePen for PathPen {
         self.add_cubic(Vec2::new(x, y), |_| controls);
     }
 
-    /// Every contour of a glyph is closed, so `move_to` has said so already.
+    /// Every contour of a glyph is closed, and `move_to` has already marked it so.
     fn close(&mut self) {}
 }
 

@@ -1,4 +1,4 @@
-//! Wraps text to a width, putting as many words on each line as will fit.
+//! Wraps text to a width by greedy line breaking, putting as many words on each line as will fit.
 
 use crate::font::{Font, Line};
 use unicode_linebreak::{BreakOpportunity, linebreaks};

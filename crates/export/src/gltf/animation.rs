@@ -13,7 +13,7 @@ use glam::{Affine3A, Vec4};
 use reelwright_util::FrameRate;
 use std::collections::BTreeMap;
 
-/// A key stands this share of a frame early, so that rounding cannot put it off to the next frame.
+/// A key is placed this fraction of a frame early, so that rounding cannot delay it by a frame.
 const KEY_LEAD_FRAMES: f32 = 0.02;
 
 /// A change no larger than this is taken for rounding error, and gets no key.
@@ -59,7 +59,7 @@ impl<'a> Animator<'a> {
         &mut self.builder.document
     }
 
-    /// Gives a node its first pose, and keys the rest. There must be at least one.
+    /// Gives a node its first pose, and keys the rest. `poses` must not be empty.
     pub fn key_node(&mut self, node: usize, poses: &Poses) {
         self.key_transform(node, TransformKeys::of(poses));
     }
@@ -125,7 +125,7 @@ impl<'a> Animator<'a> {
         self.animation.channels.push(Channel { sampler, target });
     }
 
-    /// Writes the keys at which a value changes, and returns the index of their sampler. It is
+    /// Writes the keys at which a value changes, and returns the index of their sampler. Returns
     /// `None` if the value never changes.
     fn add_sampler<const N: usize>(&mut self, mut keys: Vec<Key<N>>) -> Option<usize> {
         keys.dedup_by(|next, kept| {
@@ -164,7 +164,8 @@ impl TransformKeys {
         for (&frame, pose) in poses {
             let (scale, rotation, translation_m) = pose.to_scale_rotation_translation();
 
-            // q and -q are the same rotation. Keeping near the last one saves needless keys.
+            // q and -q are the same rotation. Choosing the sign nearer the previous quaternion
+            // saves needless keys.
             let mut rotation = Vec4::from(rotation.normalize());
             let last_rotation = keys.rotations.last().map(|key| Vec4::from(key.value));
             if last_rotation.is_some_and(|last| last.dot(rotation) < 0.0) {

@@ -150,7 +150,8 @@ fn element_type(components: usize) -> ElementType {
     }
 }
 
-/// The least or the greatest value of each component. It is empty if there are no vectors.
+/// The minimum or the maximum of each component, as `pick` chooses. The result is empty if there
+/// are no vectors.
 fn reduce_components<const N: usize>(vectors: &[[f32; N]], pick: fn(f32, f32) -> f32) -> Vec<f32> {
     let reduced = |i: usize| vectors.iter().map(|vector| vector[i]).reduce(pick);
     (0..N).filter_map(reduced).collect()

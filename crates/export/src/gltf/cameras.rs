@@ -8,7 +8,7 @@ use reelwright_draw::camera::NEAR_M;
 use reelwright_util::libm;
 use std::collections::BTreeMap;
 
-/// Reelwright's cameras have no far plane. This one is beyond anything on a set.
+/// Reelwright's cameras have no far plane. The far plane given to glTF is beyond anything on a set.
 const FAR_M: f32 = 10_000.0;
 
 /// The camera of each shot, on each of its frames.

@@ -102,7 +102,8 @@ struct WeldedVertices {
 }
 
 impl WeldedVertices {
-    /// The index of the vertex for a corner, which is added if none is like it yet.
+    /// The index of the vertex for a corner, which is added unless an existing vertex has the same
+    /// [`WeldKey`].
     fn index_of(&mut self, position_m: Vec3, normal: Vec3, uv: Vec2, color: PremulRgba) -> u32 {
         let in_steps = [
             position_m * POSITION_STEPS_PER_M,

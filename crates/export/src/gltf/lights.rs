@@ -1,18 +1,19 @@
 //! Writes a scene's lights, with the extension `KHR_lights_punctual`.
 //!
-//! The key and the fill become directional lights, and each lamp on the set becomes a point light.
-//! glTF has nothing like the rim or the ambient light, so those are left out.
+//! The key (main) light and the fill light become directional lights, and each lamp on the set
+//! becomes a point light. glTF has nothing like the rim or the ambient light, so those are left
+//! out.
 
 use super::schema::{Document, Extension, Light, LightReference, LightType, Node, append};
 use glam::{Quat, Vec3};
 use reelwright_draw::Lights;
 use reelwright_util::color::LinearRgb;
 
-/// glTF's lights are in physical units. This is what a directional light of energy 1 comes to.
+/// glTF's lights are in physical units. This is the illuminance of a directional light of energy 1.
 const LUX_PER_ENERGY: f32 = 2000.0;
 
-/// What a lamp of energy 1 comes to if its radius is 1 m. Light falls off with the square of the
-/// distance, so the intensity grows with the square of the radius.
+/// The luminous intensity of a lamp whose energy is 1 and whose range (`radius_m`) is 1 m. Light
+/// falls off with the square of the distance, so the intensity grows with the square of the radius.
 const CANDELAS_PER_ENERGY: f32 = 150.0;
 
 /// Adds a node for each light that is on.

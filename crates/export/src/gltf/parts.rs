@@ -33,7 +33,7 @@ pub(super) struct Parts {
 
 /// One of the shapes that a part takes.
 struct Shape {
-    /// It is dropped once the shape is too old to be compared again.
+    /// `None` once the shape is too old to be compared again, which frees the mesh.
     mesh: Option<Arc<Mesh>>,
     color: Option<Srgba>,
     node: usize,
@@ -51,7 +51,7 @@ impl Shape {
     }
 }
 
-/// Parts that agree in these share their vertices and indices in the file.
+/// Parts with equal keys share their vertices and indices in the file.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct GeometryKey {
     mesh: Digest,
@@ -60,7 +60,7 @@ struct GeometryKey {
 }
 
 impl Parts {
-    /// Records a part as it is on one frame. If its shape is new, that is written to the file.
+    /// Records a part as it is on one frame. A shape that is new is written to the file.
     pub fn add(&mut self, frame: u32, owner: Owner, part: ExportMesh, builder: &mut Builder) {
         let key = (owner.clone(), part.id);
         let known_shapes = self.shapes_by_part.get_mut(&key).into_iter().flatten();

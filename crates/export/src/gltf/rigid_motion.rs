@@ -1,4 +1,4 @@
-//! Finds out whether one mesh is another that has only been rotated and moved.
+//! Tests whether two meshes differ only by a rigid transform: a rotation and a translation.
 //!
 //! A figure's meshes are built afresh for each pose, with the pose already applied to their
 //! vertices. Many parts do not bend, though, and those can be written once and given a transform.
@@ -55,7 +55,8 @@ fn index_of_max(count: usize, score: impl Fn(usize) -> f32) -> Option<usize> {
     (0..count).max_by(|&i, &j| score(i).total_cmp(&score(j)))
 }
 
-/// Axes at a triangle's first corner, with x along its first side and y in its plane.
+/// An orthonormal frame (by Gram-Schmidt) at a triangle's first corner, with x along its first side
+/// and y in its plane.
 fn axes_of_triangle([origin_m, second_m, third_m]: [Vec3; 3]) -> Affine3A {
     let first_side_m = second_m - origin_m;
     let x = first_side_m.normalize();

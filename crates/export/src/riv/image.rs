@@ -17,7 +17,8 @@ use reelwright_util::{Digest, Digester, SizePx, Srgba};
 use std::sync::Arc;
 
 /// A chart is enlarged by a whole factor, so that the edges between its steps of light stay smooth.
-/// The factor is at most this, and is lowered to keep the image within the second limit.
+/// The factor is at most `MAX_ENLARGEMENT`, and is lowered to keep each side of the image within
+/// `MAX_ENLARGED_SIDE_PX`.
 const MAX_ENLARGEMENT: f32 = 4.0;
 const MAX_ENLARGED_SIDE_PX: f32 = 768.0;
 
@@ -102,7 +103,7 @@ pub(super) struct LightmappedSurface {
 }
 
 impl LightmappedSurface {
-    /// The surface's colour at a place in the chart, which runs from 0 to 1 each way.
+    /// The surface's colour at texture coordinates `uv`, which run from 0 to 1 across the chart.
     pub fn color_at(&self, uv: Vec2) -> Srgba {
         let (lightmap, _) = &*self.lightmap;
         let texel = self.sample_bilinear(uv);
@@ -120,15 +121,15 @@ impl LightmappedSurface {
     /// Reads the lightmap's atlas, without straying into the charts around this one.
     fn sample_bilinear(&self, uv: Vec2) -> Vec4 {
         let (lightmap, chart) = &*self.lightmap;
-        let place = (uv * (chart.last + 1.0) - 0.5).clamp(Vec2::ZERO, chart.last);
+        let position = (uv * (chart.last + 1.0) - 0.5).clamp(Vec2::ZERO, chart.last);
         let texel = |x: f32, y: f32| {
-            let in_chart = (place.floor() + Vec2::new(x, y)).min(chart.last);
+            let in_chart = (position.floor() + Vec2::new(x, y)).min(chart.last);
             let in_atlas = (chart.origin + in_chart).as_ivec2();
             let atlas = lightmap.atlas.picture();
             Vec4::from(atlas.pixel_clamped(in_atlas.x, in_atlas.y).unit())
         };
 
-        let fraction = place.fract();
+        let fraction = position.fract();
         let top = texel(0.0, 0.0).lerp(texel(1.0, 0.0), fraction.x);
         let bottom = texel(0.0, 1.0).lerp(texel(1.0, 1.0), fraction.x);
         top.lerp(bottom, fraction.y)

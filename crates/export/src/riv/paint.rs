@@ -30,7 +30,7 @@ pub(super) enum Paint {
 /// Triangles that an image is stretched over.
 #[derive(Default, PartialEq)]
 pub(super) struct ImageMesh {
-    /// Each vertex's place in the image, from 0 to 1.
+    /// Each vertex's texture coordinates, from 0 to 1.
     pub uvs: Vec<Vec2>,
     /// Three vertices for each triangle.
     pub indices: Vec<u32>,
@@ -154,7 +154,7 @@ pub(super) struct Gradient<'a> {
     pub shape: GradientShape,
     pub from: Vec2,
     pub to: Vec2,
-    /// Each colour, after its position from 0 to 1.
+    /// Each stop's position, from 0 to 1, and its colour.
     pub stops: &'a [(f32, Srgba)],
 }
 

@@ -28,14 +28,15 @@ pub(super) struct Shape {
 }
 
 /// Whether a shape's vertices may be keyed when its outline changes in a way that no transform can
-/// give. If they may not, a new object takes its place.
+/// give. Otherwise the object ends, and a new object shows the new outline.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Morphing {
     /// For drawings. They change in jumps, so keys would cost more than a new outline.
     Never,
     /// For the faces of a 3D view, whose corners move smoothly with the camera.
     WhileCornersMatch,
-    /// For the clip around a character's card. If it ended, all that it clips would end with it.
+    /// For the clip around a *card*, a character's flat drawing in a 3D view. Replacing the clip
+    /// would force every shape that it clips to be replaced too.
     Always,
 }
 

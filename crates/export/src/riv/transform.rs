@@ -25,8 +25,8 @@ impl Transform {
         translation_px: Vec2::ZERO,
     };
 
-    /// It is `None` for a matrix that shears, collapses an axis, or is not finite. A reflection
-    /// becomes a negative scale in y.
+    /// Decomposes a matrix. Returns `None` for a matrix that shears, collapses an axis, or is not
+    /// finite. A reflection becomes a negative scale in y.
     pub fn from_affine(affine: Affine2) -> Option<Transform> {
         let x_axis = affine.matrix2.x_axis;
         let y_axis = affine.matrix2.y_axis;

@@ -1,4 +1,7 @@
 //! Tells which format a lip-sync file is in, and turns its rows into cues on the timeline's clock.
+//!
+//! A *row* is a time and a shape's name, as the file gives them. A *cue* is the same change of
+//! mouth shape, as a [`Viseme`] and a time in frames. A *line* is one line of dialogue.
 
 use super::row::{CueError, CueErrorKind, MILLISECONDS, Row};
 use super::{tables, trees};

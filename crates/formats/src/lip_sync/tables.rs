@@ -1,6 +1,8 @@
 //! The lip-sync formats that have one row to a line: TSV, timed in seconds, and DAT, in frames.
 //!
 //! People edit these in spreadsheets, so commas, semicolons, quotes and a heading are all accepted.
+//!
+//! DAT is Moho's switch data, which Papagayo and Rhubarb Lip Sync write.
 
 use super::row::{CueError, CueErrorKind, Row, parse_milliseconds};
 use crate::lines::lines;

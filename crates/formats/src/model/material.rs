@@ -148,7 +148,7 @@ impl Factors {
             Some(_) => Vec3::ZERO,
             None => Vec3::from(material.emissive_factor.0),
         };
-        // A part has only one colour, so the emitted light replaces a share of the base colour.
+        // A part has only one colour, so the emitted light replaces a fraction of the base colour.
         let emissive = emission.max_element().clamp(0.0, 1.0);
         let light = Vec3::new(red, green, blue) * (1.0 - emissive) + emission;
 

@@ -21,8 +21,8 @@ const MAX_COORDINATE: f32 = 1e12;
 pub(super) struct Geometry {
     /// `None` is glTF's default material. A vertex with no colour of its own is white.
     pub by_material: BTreeMap<Option<Index<Material>>, Vec<[Vertex; 3]>>,
-    /// The vertices and joints read so far. Any number of nodes may name one mesh, so the limit is
-    /// on this, and not on the size of the file.
+    /// The vertices and joints read so far. Any number of nodes may name one mesh, so the limit
+    /// applies to this count, and not on the size of the file.
     cost: usize,
 }
 
@@ -108,7 +108,7 @@ fn triangulate(mode: Checked<Mode>, indices: &[usize]) -> Option<Vec<[usize; 3]>
     let runs = indices.array_windows();
     let triangles = match mode {
         Valid(Mode::Triangles) => runs.step_by(3).copied().collect(),
-        // Every other triangle of a strip would face backward if it were not turned over.
+        // Every other triangle of a strip would face backward if its winding were not reversed.
         Valid(Mode::TriangleStrip) => runs
             .enumerate()
             .map(|(run, &[a, b, c])| if run % 2 == 0 { [a, b, c] } else { [a, c, b] })
@@ -167,7 +167,8 @@ impl Attributes {
             .collect()
     }
 
-    /// The transform of one vertex. In a skin, it is the weighted sum of four joints' matrices.
+    /// The transform of one vertex. With a skin, it is the weighted sum of four joints' matrices
+    /// (linear blend skinning).
     fn model_from_mesh(&self, vertex: usize, instance: &MeshInstance) -> Mat4 {
         let (Some(joints), Some(indices), Some(weights)) = (
             &instance.joints,
@@ -189,7 +190,8 @@ impl Attributes {
             return Err(ModelError::VertexOutOfRange);
         }
 
-        // The inverse transpose keeps a normal square to its surface under uneven scaling.
+        // The inverse transpose keeps a normal perpendicular to its surface under non-uniform
+        // scaling.
         let normal = self.normals.get(index).map_or(Vec3::ZERO, |normal| {
             let normal_matrix = Mat3::from_mat4(model_from_mesh).inverse().transpose();
             (normal_matrix * Vec3::from_slice(normal)).normalize_or_zero()

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 /// The `model_from_node` matrix of each node in the default scene.
 pub(super) type NodeTransforms = BTreeMap<Index<Node>, Mat4>;
 
+/// Walks the default scene's tree. Fails if any node is reached twice.
 pub(super) fn node_transforms(buffers: &Buffers) -> Result<NodeTransforms, ModelError> {
     let scene = buffers.get(buffers.root.scene.unwrap_or(Index::new(0)), "scene")?;
     let mut transforms = NodeTransforms::new();
@@ -65,7 +66,8 @@ pub(super) fn joint_matrices(
         matrices.push(*model_from_joint * joint_from_mesh);
     }
 
-    // The caller charges the length against its limit, so it must cover every matrix that was read.
+    // The caller counts this list's length toward the vertex limit, so the list is padded to count
+    // every inverse bind matrix that was read.
     matrices.resize(matrices.len().max(inverse_binds.len()), Mat4::IDENTITY);
     Ok(matrices)
 }

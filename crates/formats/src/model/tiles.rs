@@ -85,7 +85,8 @@ struct Cutter {
     is_mirrored: bool,
     /// The pieces so far.
     triangles: Vec<[Vertex; 3]>,
-    /// The latest polygon after one clip and after both. They are kept for their memory.
+    /// The latest polygon after one clip and after both. The buffers are reused to avoid
+    /// allocating.
     half_clipped: Vec<Vertex>,
     piece: Vec<Vertex>,
 }

@@ -16,7 +16,8 @@ pub(super) fn attach_tracks(
     records: &[Record],
     components: &mut [Component],
 ) -> Result<(), LoadError> {
-    // The component that is being keyed, and the same once it has a track to take keyframes.
+    // `keyed_object` is the component that is being keyed. `track_owner` is set to that component
+    // once a keyed property has started a track on it.
     let mut keyed_object = None;
     let mut track_owner = None;
     for record in records {

@@ -62,8 +62,8 @@ fn round_corner(previous: Vec2, vertex: &Vertex, next: Vec2) -> [Knot; 2] {
     let angle_rad = libm::atan2f(backward.perp_dot(forward), backward.dot(forward)).abs();
     let handle_length = setback * handle_fraction(angle_rad);
 
-    // A rounded corner's handles point along the sides, toward the corner. A scooped one's stand
-    // square to them, and point toward the inside of the angle.
+    // A rounded corner's handles point along the sides, toward the corner. A scooped corner's
+    // handles are perpendicular to the sides, and point toward the inside of the angle.
     let handle_direction = |side: Vec2, other_side: Vec2| {
         if vertex.radius > 0.0 {
             -side

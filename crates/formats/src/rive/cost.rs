@@ -20,6 +20,7 @@ struct Subtree {
     drawables: u64,
 }
 
+/// Fails if the estimated work for one frame is over [`limits::RIVE_POINTS`].
 pub(super) fn check_cost(components: &[Component]) -> Result<(), LoadError> {
     let mut subtrees = vec![Subtree::default(); components.len()];
     for (index, component) in components.iter().enumerate() {

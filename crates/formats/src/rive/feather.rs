@@ -167,8 +167,9 @@ fn coverage(path: &Path, rule: FillRule, size: SizePx) -> Vec<f32> {
         .collect()
 }
 
-/// Blurs each row, taking values outside it as 0. The result has the columns as its rows, so
-/// calling this twice blurs in both directions and restores the layout.
+/// One pass of a separable Gaussian blur. Blurs each row, taking values outside it as 0. The result
+/// has the columns as its rows, so calling this twice blurs in both directions and restores the
+/// layout.
 fn blur_rows_and_transpose(values: &[f32], width: u32, sigma_texels: f32) -> Vec<f32> {
     let width = width as usize;
     let sigma_texels = sigma_texels.max(MIN_SIGMA_TEXELS);

@@ -38,10 +38,12 @@ pub(super) struct Usage {
 
 pub(super) struct Loaded {
     pub artboard: Artboard,
-    /// The names of the features that the artboard uses and that are not played.
+    /// The names of the features that the artboard uses and that this player ignores.
     pub unsupported: BTreeSet<String>,
 }
 
+/// Reads the artboard and the animation that `playback` names from the bytes of a `.riv` file, and
+/// adds their size to `usage`.
 pub(super) fn load(
     playback: &Playback,
     file: &[u8],

@@ -29,7 +29,7 @@ pub(super) enum Purpose {
     Clip,
 }
 
-/// The visible paths under a component. `fill_rule` is Rive's number for it.
+/// The visible paths under a component. `fill_rule` is Rive's code for the rule, as in [`choice`].
 pub(super) fn outline(pose: &Pose, owner: usize, purpose: Purpose, fill_rule: u32) -> Path {
     let belongs = |&child: &usize| purpose == Purpose::Clip || pose.kind(child) != Kind::SHAPE;
 
@@ -60,7 +60,8 @@ fn is_hidden(pose: &Pose, path: usize) -> bool {
     pose.whole(path, Key::PATH_FLAGS, 0) & choice::HIDDEN != 0 || pose.is_hidden_by_solo(path)
 }
 
-/// Goes by the signed area of the polygon through the contour's points and handles.
+/// Tests the sign of the area (by the shoelace formula) of the polygon through the contour's points
+/// and handles.
 fn is_clockwise(contour: &Contour) -> bool {
     let points: Vec<_> = contour
         .knots

@@ -140,7 +140,7 @@ fn blend_from_mode(mode: u32) -> Blend {
     }
 }
 
-/// The more that a transform stretches either axis.
+/// The larger of a transform's scale factors along its two axes.
 fn largest_scale(transform: Affine2) -> f32 {
     let axes = transform.matrix2;
     axes.x_axis.length().max(axes.y_axis.length())

@@ -1,6 +1,7 @@
-//! A Rive artboard (a scene) on one frame: the value of any field, and the place of any component.
+//! A Rive artboard (a scene) on one frame: the value of any field, and the transform of any
+//! component.
 //!
-//! Components are named by their indices. Nothing is worked out ahead: each question samples the
+//! Components are named by their indices. Nothing is worked out ahead: each query samples the
 //! keyframes that it needs. Each component has a space of its own, which its transform places in
 //! its parent's. *Board* space is the artboard's, with y down.
 

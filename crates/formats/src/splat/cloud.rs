@@ -18,14 +18,14 @@ pub const SH_C0: f32 = 0.282_094_8;
 /// The highest degree of harmonics that is kept.
 pub const MAX_DEGREE: usize = 4;
 
-/// The least and the greatest logarithm of a scale. Files hold infinite ones for flat splats, but
-/// going past these limits changes nothing in a picture.
+/// The minimum and maximum logarithm of a scale. Files hold infinite logarithms for flat splats,
+/// but going past these limits changes nothing in a picture.
 pub const LOG_SCALE_RANGE: [f32; 2] = [-25.0, 18.0];
 
 /// The logit of a fully opaque splat, in place of the infinity that some files hold.
 pub const MAX_LOGIT: f32 = 20.0;
 
-/// A splat's place, shape and opacity: everything but its colour.
+/// A splat's position, shape and opacity: everything but its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Form {

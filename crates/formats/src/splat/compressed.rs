@@ -2,7 +2,7 @@
 //!
 //! - `vertex` has four 32-bit words for each splat: its position, scale, rotation and colour. A
 //!   word packs several *unorms*, which are integers of a few bits that stand for 0 to 1.
-//! - `chunk` has a row for each run of 256 splats, with the least and the greatest position, scale
+//! - `chunk` has a row for each run of 256 splats, with the minimum and maximum position, scale
 //!   and colour among them. A splat's unorms interpolate between those.
 //! - `sh`, which is optional, has a byte for each coefficient of each splat's higher spherical
 //!   harmonics, which make its colour vary with the direction of view.
@@ -51,6 +51,7 @@ impl Bounds {
     }
 }
 
+/// Unpacks every splat of a file that has a `chunk` element.
 pub(super) fn read(file: &PlyFile) -> Result<Contents, SplatError> {
     let chunks = file.element("chunk")?;
     let vertices = file.element("vertex")?;

@@ -15,6 +15,7 @@ use reelwright_util::libm;
 
 const SPLAT_BYTES: usize = 32;
 
+/// Decodes a whole file. Its splats have only the constant spherical harmonic.
 pub(super) fn read(bytes: &[u8]) -> Result<Contents, SplatError> {
     let (rows, []) = bytes.as_chunks::<SPLAT_BYTES>() else {
         return Err(SplatError::PartialSplat {

@@ -18,6 +18,7 @@ const ROTATION: [&str; 4] = ["rot_0", "rot_1", "rot_2", "rot_3"];
 /// The logarithm of the thickness of a splat that is a flat disc.
 const DISC_LOG_SCALE: f32 = LOG_SCALE_RANGE[0];
 
+/// Reads every splat of an uncompressed file.
 pub(super) fn read(file: &PlyFile) -> Result<Contents, SplatError> {
     let vertices = file.element("vertex")?;
     if vertices.property("scale_0").is_none() && vertices.property("opacity").is_none() {

@@ -1,5 +1,5 @@
 //! Draws a beam of light, as a flat ribbon with rounded ends that is turned about its own length to
-//! face the camera. Points are in world space.
+//! face the camera (an axial billboard). Points are in world space.
 //!
 //! A beam that widens is a *searchlight*, which is faint and fades out along its length. Any other
 //! is a *laser*, which is solid and has a white core.
@@ -49,8 +49,8 @@ pub fn draw_beam(
     }
     let emitter = &event.effect.emitters[emitter_index];
 
-    // It sweeps about the vertical by the event's clock and seed, and not by those of one cycle. So
-    // a looping effect does not jump back each time that it repeats.
+    // The beam's sweep about the vertical uses the whole event's clock and seed, not the current
+    // cycle's. So a looping effect does not jump back each time that it repeats.
     let spin_seed = event.seed.at(emitter_index as u32);
     let spin_deg_per_sec = emitter.spin_deg_per_sec.pick(spin_seed);
     let swept_deg = (f64::from(spin_deg_per_sec) * event.time_sec % 360.0) as f32;

@@ -1,5 +1,5 @@
 //! What a glow, a beam and a shockwave have in common: a place, a size and a colour, all of which
-//! follow their emitter's curves over its span.
+//! follow their emitter's curves over the time that the emitter is active, its *span*.
 
 use crate::color::emitter_color;
 use crate::event::{ActiveRun, Event};

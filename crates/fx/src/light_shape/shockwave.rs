@@ -35,7 +35,7 @@ pub fn draw_shockwave(wave: &LightShape, viewer: &Viewer) -> Vec<Drawn> {
         wave,
         x_axis,
         y_axis,
-        // The square root makes it thin quickly at first.
+        // The square root makes the ring thin quickly at first.
         width: lerp(START_WIDTH, END_WIDTH, wave.progress.sqrt()),
     };
     (0..ARCS)

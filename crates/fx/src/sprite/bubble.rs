@@ -22,8 +22,8 @@ const WOBBLE_HZ: f32 = 1.6;
 /// this, so that a small bubble is not all rim.
 const MIN_INNER_RADIUS: f32 = 0.8;
 
-/// How far the rim is from the lit colour toward the shaded one.
-const RIM_SHADE: f32 = 0.35;
+/// The blend weight of the rim's colour, from 0 for lit to 1 for shaded.
+const RIM_SHADE_WEIGHT: f32 = 0.35;
 
 /// The clear middle, as fractions of the rim's inner radius. Being off centre leaves the crescent.
 const MIDDLE_CENTRE: Vec2 = Vec2::new(-0.07, 0.07);
@@ -37,6 +37,7 @@ const GLINT_RADII: Vec2 = Vec2::new(0.26, 0.13);
 const GLINT_CENTRE: Vec2 = Vec2::new(0.0, 0.56);
 const GLINT_ROTATION_DEG: f32 = 40.0;
 
+/// Draws a bubble that wobbles for as long as it is in the air.
 pub fn draw_bubble(billboard: &mut Billboard, particle: &Particle) {
     let radius_m = particle.size_m / 2.0;
     let wobble = WOBBLE * sin_turns(particle.seed.unit() + particle.airborne_sec * WOBBLE_HZ);
@@ -55,7 +56,7 @@ pub fn draw_bubble(billboard: &mut Billboard, particle: &Particle) {
     let middle_m = circle_m(MIDDLE_CENTRE * inner_radius, inner_radius * MIDDLE_RADIUS);
 
     let Palette { lit, shade, .. } = Palette::new(particle, billboard.viewer);
-    billboard.fill_ring(&inner_m, &outer_m, lit.mix(shade, RIM_SHADE));
+    billboard.fill_ring(&inner_m, &outer_m, lit.mix(shade, RIM_SHADE_WEIGHT));
     billboard.fill_ring(&middle_m, &inner_m, lit.faded(CRESCENT_OPACITY));
     billboard.fill_convex([middle_m], lit.faded(MIDDLE_OPACITY), Blend::Alpha);
 

@@ -74,8 +74,8 @@ fn foreshortened(factor: f32, particle: &Particle, billboard: &Billboard) -> Str
     let line_of_sight = (particle.position_m - camera.position_m).normalize_or_zero();
     let heading = particle.velocity_mps.normalize_or_zero();
 
-    // Motion along the line of sight does not move the particle on screen. Taking away just enough
-    // of it to leave no change in depth gives the motion that is seen.
+    // Motion along the line of sight does not move the particle on screen. So the heading is
+    // projected along the line of sight onto the image plane.
     let view_cosine = line_of_sight.dot(camera.forward).max(MIN_VIEW_COSINE);
     let unseen = line_of_sight * heading.dot(camera.forward) / view_cosine;
     let on_screen = billboard.project(heading - unseen);

@@ -21,7 +21,7 @@ const PUFF: Cluster = Cluster {
     max_lobe_radius: 0.5,
 };
 
-/// A kernel has fewer, which differ more.
+/// A kernel has fewer lobes, which differ more in size.
 const KERNEL: Cluster = Cluster {
     min_lobes: 4,
     max_lobes: 5,
@@ -37,10 +37,11 @@ const ANGLE_JITTER: f32 = 0.2;
 const MIN_LOBE_DISTANCE: f32 = 0.85;
 const MAX_LOBE_DISTANCE: f32 = 1.1;
 
+/// The fewest rays from the centre along which a cluster's outline is sampled.
 const MIN_SPOKES: usize = 20;
 
-/// A puff's outline is its shade colour, this much of the way to the style's ink.
-const PUFF_INK: f32 = 0.45;
+/// The blend weight of a puff's outline, from 0 for its shade colour to 1 for the style's ink.
+const PUFF_INK_WEIGHT: f32 = 0.45;
 
 /// The fraction of that ink which a fully emissive puff, such as a fireball, loses.
 const EMISSIVE_INK_LOSS: f32 = 0.7;
@@ -74,7 +75,8 @@ struct Circle {
 pub fn draw_puff(billboard: &mut Billboard, particle: &Particle) {
     // Vapour that is translucent, or that glows, is drawn with almost no outline.
     let alpha = particle.color.alpha();
-    let ink_strength = PUFF_INK * (1.0 - EMISSIVE_INK_LOSS * particle.emissive) * alpha * alpha;
+    let ink_strength =
+        PUFF_INK_WEIGHT * (1.0 - EMISSIVE_INK_LOSS * particle.emissive) * alpha * alpha;
     let mut palette = Palette::new(particle, billboard.viewer);
     palette.ink = palette.shade.mix(palette.ink, ink_strength);
 

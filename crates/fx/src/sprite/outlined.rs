@@ -16,7 +16,8 @@ pub const SHADE_DEPTH: f32 = 0.3;
 /// ink.
 const MAX_INK_WIDTH: f32 = 0.2;
 
-/// The least that a mitre is divided by, which stops a sharp corner's outline from spiking.
+/// The minimum divisor of a mitre. It acts as a mitre limit, which stops a sharp corner's outline
+/// from spiking.
 const MIN_MITRE_DIVISOR: f32 = 0.6;
 
 /// Two points on one ray from the centre, as fractions of the particle's radius.

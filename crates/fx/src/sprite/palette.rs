@@ -21,6 +21,7 @@ pub struct Palette {
 }
 
 impl Palette {
+    /// The colours of a particle, under the light at its position and the haze at its distance.
     pub fn new(particle: &Particle, viewer: &Viewer) -> Palette {
         let tones = viewer.look.tones(viewer.lights, particle.position_m);
         let lit_light = tones.lit.lerp(Vec3::ONE, particle.emissive);

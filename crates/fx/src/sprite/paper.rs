@@ -23,8 +23,8 @@ const EDGE_ON_WIDTH: f32 = 0.2;
 /// How far each long side slides along the length when it is edge-on, as a fraction of the length.
 const MAX_LEAN: f32 = 0.12;
 
-/// How far its back is from the lit colour toward the shaded one.
-const BACK_SHADE: f32 = 0.7;
+/// The blend weight of the back's colour, from 0 for lit to 1 for shaded.
+const BACK_SHADE_WEIGHT: f32 = 0.7;
 
 /// Its corners: x is in lengths, and y is in half widths.
 const CORNERS: [Vec2; 4] = [
@@ -34,6 +34,7 @@ const CORNERS: [Vec2; 4] = [
     Vec2::new(-0.5, 1.0),
 ];
 
+/// Draws one slip, at the phase that its tumbling has reached.
 pub fn draw_paper(billboard: &mut Billboard, particle: &Particle) {
     let phase_turns = particle.seed.at(0).unit();
     let tumble_hz = particle.seed.at(1).range(MIN_TUMBLE_HZ, MAX_TUMBLE_HZ);
@@ -54,7 +55,7 @@ pub fn draw_paper(billboard: &mut Billboard, particle: &Particle) {
     let color = if facing > 0.0 {
         palette.lit
     } else {
-        palette.lit.mix(palette.shade, BACK_SHADE)
+        palette.lit.mix(palette.shade, BACK_SHADE_WEIGHT)
     };
     billboard.fill_convex([corners_m], color, Blend::Alpha);
 }

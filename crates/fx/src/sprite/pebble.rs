@@ -11,6 +11,7 @@ use glam::Vec2;
 use reelwright_util::Seed;
 use reelwright_util::math::{direction_deg, sin_deg};
 
+/// The fewest rays from the centre along which a dot's outline is sampled.
 const MIN_DOT_SPOKES: usize = 10;
 
 /// A dot is a circle of this radius, with waves of two and of three bumps added to it.

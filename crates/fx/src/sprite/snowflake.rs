@@ -55,6 +55,7 @@ const HALF_ARM: [&[Vec2]; 3] = [
 /// The scales that give an arm's two halves.
 const MIRRORS: [Vec2; 2] = [Vec2::new(1.0, 1.0), Vec2::new(1.0, -1.0)];
 
+/// Draws a flake, or a speck, in one flat colour.
 pub fn draw_snowflake(billboard: &mut Billboard, particle: &Particle) {
     let radius_m = particle.size_m / 2.0;
     let color = Palette::new(particle, billboard.viewer).lit;

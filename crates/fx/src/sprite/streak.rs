@@ -53,6 +53,7 @@ struct CometLayer {
     width: f32,
     /// The length that stretching adds to it, as a fraction of the comet's.
     length: f32,
+    /// The blend weight toward white, from 0 for the particle's own colour to 1.
     whiteness: f32,
     blend: Blend,
 }
@@ -68,8 +69,8 @@ pub struct Stretch {
 
 /// A four-pointed spark with a white core.
 pub fn draw_star(billboard: &mut Billboard, particle: &Particle, stretch: Stretch) {
-    // The body is paint, and only the core is added light. Light alone would not show on a pale
-    // wall.
+    // The body is alpha-blended, and only the core is additive. An additive body would not show on
+    // a pale wall.
     let body_m = star_outline_m(particle.size_m, particle.rotation_deg, stretch);
     billboard.fill_fan(&body_m, particle.color, Blend::Alpha);
 

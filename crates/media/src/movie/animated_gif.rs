@@ -40,6 +40,7 @@ pub fn compress(format: MovieFormat, index: usize, samples: &mut [u8]) -> Frame<
     frame
 }
 
+/// A GIF file that is being written, one compressed frame at a time.
 pub struct GifEncoder {
     encoder: Encoder<BufWriter<File>>,
 }

@@ -8,6 +8,7 @@ use std::io;
 /// to this clock.
 const FALLBACK_TICKS_PER_SEC: u16 = 60_000;
 
+/// An APNG file that is being written. Frames must be added in order.
 pub struct ApngEncoder {
     writer: png::Writer<File>,
     format: MovieFormat,

@@ -59,8 +59,8 @@ enum Codec {
 }
 
 impl MovieEncoder {
-    /// Starts a movie at `path`. Only ffmpeg's kinds of movie take the soundtrack, whose file must
-    /// stay until they are finished, or the limit on `threads`.
+    /// Starts a movie at `path`. APNG and GIF ignore `soundtrack` and `threads`. For the other
+    /// kinds, the soundtrack's file must exist until the movie is finished.
     pub fn start(
         format: MovieFormat,
         path: &Path,

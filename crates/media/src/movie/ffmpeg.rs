@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::JoinHandle;
 
 const PROGRAM: &str = "ffmpeg";
-/// This many of the last lines of its log are shown when it fails.
+/// This many of the last lines of ffmpeg's log are shown when it fails.
 const LOG_LINES_SHOWN: usize = 4;
 
 /// Why ffmpeg made no movie.
@@ -95,7 +95,7 @@ pub fn check_ffmpeg(container: Container, has_sound: bool) -> Result<(), FfmpegE
 /// A running ffmpeg. It is killed when dropped.
 pub struct Ffmpeg {
     child: Child,
-    /// Reads its log as it is written, since a full pipe would block it.
+    /// The thread that drains ffmpeg's standard error, since a full pipe would block ffmpeg.
     log_reader: Option<JoinHandle<Vec<u8>>>,
 }
 
@@ -115,18 +115,19 @@ impl Ffmpeg {
         Ok(Ffmpeg { child, log_reader })
     }
 
+    /// Writes one frame's raw samples to ffmpeg's standard input.
     pub fn add(&mut self, samples: &[u8]) -> Result<(), FfmpegError> {
         if let Some(pipe) = &mut self.child.stdin
             && pipe.write_all(samples).is_ok()
         {
             return Ok(());
         }
-        // It has closed the pipe, and its log may say why.
+        // ffmpeg has closed the pipe, and its log may say why.
         self.finish()?;
         Err(FfmpegError::StoppedEarly)
     }
 
-    /// Closes its input, and waits for it to exit.
+    /// Closes ffmpeg's input, and waits for the process to exit.
     pub fn finish(&mut self) -> Result<(), FfmpegError> {
         drop(self.child.stdin.take());
         let status = self.child.wait().map_err(FfmpegError::Lost)?;
@@ -151,7 +152,7 @@ impl Ffmpeg {
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        // These fail only if it has already gone.
+        // These calls fail only if the process has already exited.
         self.child.kill().ok();
         self.child.wait().ok();
     }

@@ -16,10 +16,11 @@ pub struct Preset {
     video_options: &'static str,
     pub audio_encoder: &'static str,
     audio_options: &'static str,
+    /// ffmpeg's names for the output's pixel format, without alpha and with it.
     opaque_pixels: &'static str,
     alpha_pixels: &'static str,
     /// Whether the video encoder may be given a count of threads. The bytes that x264 and libvpx
-    /// write can depend on that count, and `--threads` must change none.
+    /// write can depend on that count, and `--threads` must not change the output.
     takes_thread_count: bool,
 }
 

@@ -1,7 +1,8 @@
 //! A deflate encoder (RFC 1951) for the filtered rows of cartoons.
 //!
-//! Flat colour filters to runs of zeros, and grain to small random bytes. So this uses Huffman
-//! codes and runs of zeros, and does not search for any other repeats.
+//! PNG's row filter turns flat colour into runs of zeros, and film grain into small random bytes.
+//! So this encoder uses Huffman codes and run-length coding of zeros, with no LZ77 search for other
+//! matches.
 
 use super::huffman::{self, Bits};
 

@@ -15,7 +15,8 @@ pub fn decode(file: &[u8]) -> Result<Picture, ImageError> {
     })
 }
 
-/// A PNG that is slow to make but small, for pictures that are kept for long, such as goldens.
+/// A PNG that is slow to make but small, for pictures that are kept for long, such as goldens
+/// (approved reference frames).
 pub fn encode_compact(image: &RgbaImage) -> Vec<u8> {
     let mut file = Vec::new();
     let encoder =

@@ -15,7 +15,8 @@ const ALWAYS_EDGE_PX: u8 = 2;
 /// The widest soft edge that is followed.
 const MAX_EDGE_PX: u8 = 64;
 
-/// A pixel that is more than this much its neighbour's colour is only that colour, shaded.
+/// If unmixing a pixel against its inner neighbour gives at least this alpha, the difference
+/// between them is taken to be shading, not backing.
 const MAX_ALPHA_OF_MIX: f32 = 0.97;
 
 /// A step inward must get further from the backing's colour by more than the rounding of a byte.
@@ -43,8 +44,8 @@ pub struct BackingMask {
 
 impl BackingMask {
     /// Marks every pixel within `tolerance` of the backing's colour. Then grows that region into
-    /// the subject, a ring of pixels at a time, for as long as the colours keep leaving the
-    /// backing's.
+    /// the subject by breadth-first search, a ring of pixels at a time, for as long as the colours
+    /// keep getting further from the backing's.
     pub fn new(plate: &Plate, tolerance: f32) -> BackingMask {
         let is_backing = |position| plate.distance_from_backing(position) <= tolerance;
         let mut mask = BackingMask {
@@ -109,7 +110,7 @@ fn continues_edge(plate: &Plate, outer: IVec2, inner: IVec2, depth_px: u8) -> bo
         && (depth_px < ALWAYS_EDGE_PX || plate.spill(plate.color(outer)) > 0.0 || outer_is_mixed())
 }
 
-/// The subject's part of a pixel.
+/// The foreground of a pixel: the subject's own colour, and its coverage from 0 to 1.
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub color: Vec3,

@@ -34,8 +34,8 @@ pub fn remove_backing(picture: &mut Picture, settings: &KeySettings) {
     }
 }
 
-/// How much is kept of a colour at this distance from the backing's: nothing up to `tolerance`,
-/// rising smoothly to all of it over `softness`.
+/// The alpha for a colour at this distance from the backing's: 0 up to `tolerance`, rising by a
+/// smoothstep to 1 over `softness`.
 fn key_alpha(distance: f32, settings: &KeySettings) -> f32 {
     if distance <= settings.tolerance {
         return 0.0;

@@ -19,6 +19,7 @@ pub struct Plate<'a> {
     pub backing: Vec3,
 }
 
+/// A colour's red, green and blue, each from 0 to 1.
 pub fn unit_rgb(color: Srgba) -> Vec3 {
     Vec3::from_slice(&color.0.map(f32::from)) / 255.0
 }

@@ -4,7 +4,8 @@ use crate::doc::CameraRig;
 use crate::value::Target;
 use crate::{Code, Diagnostic, Report};
 
-/// Warns of fields that others overrule, and checks whose shoulder a shot looks over.
+/// Warns of fields that others override, and checks that an over-the-shoulder shot names an actor
+/// who is not one of its subjects.
 pub fn camera(camera: &CameraRig, path: &str, report: &mut Report) {
     let mut overruled = |field: &str, is_given: bool, by: &str| {
         if is_given {

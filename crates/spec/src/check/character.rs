@@ -1,8 +1,9 @@
-//! Checks that each of a character's garments has a use for the details that it is given.
+//! Checks that the fields given for each of a character's garments apply to that kind of garment.
 
 use crate::Report;
 use crate::doc::{Character, Garment};
 
+/// Warns of each garment field that has no effect, such as `sleeves` on a hat.
 pub fn character(character: &Character, path: &str, report: &mut Report) {
     for (index, garment) in character.costume.iter().enumerate() {
         let path = format!("{path}/costume/{index}");
@@ -17,6 +18,7 @@ pub fn character(character: &Character, path: &str, report: &mut Report) {
     }
 }
 
+/// The JSON keys that are set on a garment, and that its kind ignores.
 fn unused_details(garment: &Garment) -> Vec<&'static str> {
     let kind = garment.kind;
     let mut unused = Vec::new();

@@ -1,4 +1,8 @@
 //! Checks effects: each emitter's values, and how many particles an effect can have at once.
+//!
+//! An *effect* is a list of *emitters*, each a source of particles or a single glow, beam or
+//! shockwave. A value is *repaired* if loading found it invalid and substituted a valid stand-in.
+//! Checks skip such values, so that one mistake is reported once.
 
 use crate::diagnostic::suggest;
 use crate::doc::{Effect, Emitter, EmitterShape, Sprite};
@@ -7,7 +11,7 @@ use crate::value::EmitterKind;
 use crate::{Code, Diagnostic, Report};
 use std::collections::BTreeSet;
 
-const LONGEST_LIFE_SEC: f32 = 600.0;
+const MAX_LIFE_SEC: f32 = 600.0;
 
 /// Checks the list of effects at `path`. An unknown kind of emitter is reported once for them all.
 pub fn effects(effects: &[Effect], path: &str, report: &mut Report) {
@@ -45,7 +49,8 @@ fn unknown_kind(name: &str, path: &str) -> Diagnostic {
         .with_help(suggest(name, EmitterKind::names()))
 }
 
-/// The ranges of values that may be curves or spreads, which the schema cannot bound.
+/// Checks the ranges that the schema cannot bound, mostly because the field may be a curve or a
+/// `[min, max]` pair.
 fn check_values(emitter: &Emitter, path: &str, report: &mut Report) {
     let mut refuse = |key: &str, expected: &str| {
         let message = format!("expected {expected}");
@@ -56,11 +61,8 @@ fn check_values(emitter: &Emitter, path: &str, report: &mut Report) {
         ));
     };
 
-    if emitter.life_sec.least() <= 0.0 || emitter.life_sec.most() > LONGEST_LIFE_SEC {
-        refuse(
-            "lifeSec",
-            &format!("above 0, and at most {LONGEST_LIFE_SEC}"),
-        );
+    if emitter.life_sec.least() <= 0.0 || emitter.life_sec.most() > MAX_LIFE_SEC {
+        refuse("lifeSec", &format!("above 0, and at most {MAX_LIFE_SEC}"));
     }
     if emitter.size_m.values().iter().any(|size_m| *size_m < 0.0) {
         refuse("sizeM", "no value below 0");
@@ -81,6 +83,7 @@ fn check_values(emitter: &Emitter, path: &str, report: &mut Report) {
     }
 }
 
+/// Warns of keys that this emitter ignores, and of an emitter that is never active.
 fn check_uses(emitter: &Emitter, effect: &Effect, path: &str, report: &mut Report) {
     for key in given_keys(emitter) {
         if !uses_key(emitter, key) {

@@ -1,4 +1,11 @@
 //! Checks one element of a set or a prop: the parameters of its piece, its glass and its decals.
+//!
+//! An *element* is one shape in a set or a prop. Its *piece* says what kind of shape, such as
+//! `prim.box`, a glTF model or a *scan* (Gaussian splats). A *decal* is an image, text or Rive
+//! animation laid on its surface.
+//!
+//! A value is *repaired* if loading found it invalid and substituted a valid stand-in. Checks skip
+//! such values, so that one mistake is reported once.
 
 use crate::doc::{Decal, Element, Glass, Opening};
 use crate::value::Piece;
@@ -7,7 +14,8 @@ use glam::Vec3;
 
 /// Checks an element of a set. `is_written` is false for one that a script has added.
 pub fn element(element: &Element, is_written: bool, path: &str, report: &mut Report) {
-    // A generator gives every copy a lead, whether or not the copy has scripts.
+    // A script that adds copies of an element sets `leadSec` (a time offset for the copy's scripts)
+    // on all of them, even those with no scripts.
     if is_written && element.lead_sec != 0.0 && element.scripts.is_empty() {
         report.no_effect(format!("{path}/leadSec"), "this element has no scripts");
     }
@@ -22,7 +30,8 @@ pub fn element(element: &Element, is_written: bool, path: &str, report: &mut Rep
     }
 }
 
-/// Checks an element of a prop, which can do less than a set's can.
+/// Checks an element of a prop. Unlike a set's, it cannot have scripts or a lifetime, or be a scan
+/// or glass.
 pub fn prop_element(written: &Element, path: &str, report: &mut Report) {
     element(written, true, path, report);
     if written.is_living() {
@@ -46,7 +55,7 @@ fn check_glass(element: &Element, glass: Glass, path: &str, report: &mut Report)
         let message = "only a ball has bounces, and this is not a round `prim.sphere`";
         report.no_effect(format!("{path}/glass/bounces"), message);
     }
-    // Trim stays opaque, and can glow.
+    // The parts in the `trim` colour stay opaque, and can glow.
     if element.emissive.share() > 0.0 && element.trim.is_none() {
         report.no_effect(
             format!("{path}/emissive"),

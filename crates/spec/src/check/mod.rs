@@ -1,6 +1,6 @@
-//! Checks that a schema cannot express, but that need only the text of a document.
+//! Validation rules that a schema cannot express, but that need only the text of a document.
 //!
-//! Most find a field that has no effect where it stands, or fields that contradict one another.
+//! Most find a field that has no effect in its context, or fields that contradict one another.
 //! Each takes a value, its JSON Pointer and a [`Report`](crate::Report). Names that refer from one
 //! document to another are checked where they are resolved, in the `compile` crate.
 

@@ -1,26 +1,30 @@
-//! Checks that an overlay op has the keys that it needs, and none that it has no use for.
+//! Checks that an overlay op has the keys that it needs, and no keys that it ignores.
+//!
+//! An *op* is a timeline instruction (`draw`, `set`, `animate`, `erase` or `clear`) that changes
+//! the named *layers* shown over the picture.
 
 use crate::doc::{Overlay, OverlayOp};
 use crate::{Code, Diagnostic, Report, limits};
 
+/// Checks one op. An op in which loading has already found an invalid value is skipped.
 pub fn overlay(op: &Overlay, path: &str, report: &mut Report) {
     if report.is_repaired(path) {
         return;
     }
-    for (key, user) in given_keys(op) {
-        if !user.includes(op) {
+    for (key, applies_to) in given_keys(op) {
+        if !applies_to.includes(op) {
             let message = format!("this op has no use for `{key}`");
             let problem = Diagnostic::new(Code::NoEffect, format!("{path}/{key}"), message);
-            report.warning(problem.with_help(format!("it is for {}", user.describe())));
+            report.warning(problem.with_help(format!("it is for {}", applies_to.describe())));
         }
     }
-    check_needs(op, path, report);
+    check_required_keys(op, path, report);
     check_sizes(op, path, report);
 }
 
-/// The ops that have a use for some key.
+/// The ops to which a key applies.
 #[derive(Clone, Copy)]
-enum User {
+enum AppliesTo {
     AllButClear,
     Draw,
     DrawOfColor,
@@ -33,50 +37,52 @@ enum User {
     AnimateOrSet,
 }
 
-impl User {
+impl AppliesTo {
     fn includes(self, op: &Overlay) -> bool {
         let content = &op.content;
         let draws = op.op == OverlayOp::Draw;
         let has_picture = content.image.is_some() || content.playback.rive.is_some();
         match self {
-            User::AllButClear => op.op != OverlayOp::Clear,
-            User::Draw => draws,
-            User::DrawOfColor => draws && !has_picture,
-            User::DrawOfImage => draws && content.image.is_some(),
-            User::DrawOfImageOrRive => draws && has_picture,
-            User::DrawOfRive => draws && content.playback.rive.is_some(),
-            User::DrawOfText => draws && (content.text.is_some() || content.subtitles.is_some()),
-            User::DrawOrSet => draws || op.op == OverlayOp::Set,
-            User::Animate => op.op == OverlayOp::Animate,
-            User::AnimateOrSet => matches!(op.op, OverlayOp::Animate | OverlayOp::Set),
+            AppliesTo::AllButClear => op.op != OverlayOp::Clear,
+            AppliesTo::Draw => draws,
+            AppliesTo::DrawOfColor => draws && !has_picture,
+            AppliesTo::DrawOfImage => draws && content.image.is_some(),
+            AppliesTo::DrawOfImageOrRive => draws && has_picture,
+            AppliesTo::DrawOfRive => draws && content.playback.rive.is_some(),
+            AppliesTo::DrawOfText => {
+                draws && (content.text.is_some() || content.subtitles.is_some())
+            }
+            AppliesTo::DrawOrSet => draws || op.op == OverlayOp::Set,
+            AppliesTo::Animate => op.op == OverlayOp::Animate,
+            AppliesTo::AnimateOrSet => matches!(op.op, OverlayOp::Animate | OverlayOp::Set),
         }
     }
 
     /// Words that follow "it is for".
     fn describe(self) -> &'static str {
         match self {
-            User::AllButClear => "the other ops; `erase` removes one layer",
-            User::Draw => "`draw`",
-            User::DrawOfColor => "a `draw` of colour or text; `tint` colours any layer",
-            User::DrawOfImage => "an `image`",
-            User::DrawOfImageOrRive => "an `image` or a `rive` file",
-            User::DrawOfRive => "a `rive` file",
-            User::DrawOfText => "`text` and `subtitles`",
-            User::DrawOrSet => "`draw` and `set`; `animate` takes it in `to`",
-            User::Animate => "`animate`",
-            User::AnimateOrSet => "`animate` and `set`",
+            AppliesTo::AllButClear => "the other ops; `erase` removes one layer",
+            AppliesTo::Draw => "`draw`",
+            AppliesTo::DrawOfColor => "a `draw` of colour or text; `tint` colours any layer",
+            AppliesTo::DrawOfImage => "an `image`",
+            AppliesTo::DrawOfImageOrRive => "an `image` or a `rive` file",
+            AppliesTo::DrawOfRive => "a `rive` file",
+            AppliesTo::DrawOfText => "`text` and `subtitles`",
+            AppliesTo::DrawOrSet => "`draw` and `set`; `animate` takes it in `to`",
+            AppliesTo::Animate => "`animate`",
+            AppliesTo::AnimateOrSet => "`animate` and `set`",
         }
     }
 }
 
 /// Each key that an op was given, with the ops that can use it.
-fn given_keys(op: &Overlay) -> Vec<(&'static str, User)> {
-    use User::*;
+fn given_keys(op: &Overlay) -> Vec<(&'static str, AppliesTo)> {
+    use AppliesTo::*;
 
     let mut given = Vec::new();
-    let mut key = |key, is_given: bool, user| {
+    let mut key = |key, is_given: bool, applies_to| {
         if is_given {
-            given.push((key, user));
+            given.push((key, applies_to));
         }
     };
     let Overlay {
@@ -119,7 +125,7 @@ fn given_keys(op: &Overlay) -> Vec<(&'static str, User)> {
     given
 }
 
-fn check_needs(op: &Overlay, path: &str, report: &mut Report) {
+fn check_required_keys(op: &Overlay, path: &str, report: &mut Report) {
     let missing = |message: &str| Diagnostic::new(Code::MissingField, path, message);
     if op.op != OverlayOp::Clear && op.layer.is_none() {
         report.error(missing("the key `layer` is missing"));

@@ -1,7 +1,8 @@
 //! Checks that the parts of a rig agree with one another, and that each has what its drawing needs.
 //!
-//! A rig is checked after it is merged over its base. A fault may therefore be in a value that the
-//! job did not write, and its report is then placed at the nearest value that it did.
+//! A *rig* holds the proportions, motion and artwork that characters share. It is checked after it
+//! is merged over its base rig. A fault may therefore be in an inherited value, and is then
+//! reported at the nearest value that is in the job's own text.
 
 use crate::doc::GarmentKind;
 use crate::doc::rig::{
@@ -13,9 +14,10 @@ use serde::Serialize;
 /// How far a cross-section's skinning weights may be from adding up to 1.
 const WEIGHT_TOLERANCE: f32 = 0.01;
 /// The fewest points that make a line, and a filled outline.
-const LINE_POINTS: usize = 2;
-const OUTLINE_POINTS: usize = 3;
+const MIN_LINE_POINTS: usize = 2;
+const MIN_OUTLINE_POINTS: usize = 3;
 
+/// Checks a merged rig's body, head, gaits, hairstyles and garments.
 pub fn rig(rig: &Rig, path: &str, report: &mut Report) {
     let mut place = Place {
         path: path.into(),
@@ -51,14 +53,15 @@ impl Place<'_> {
         }
     }
 
-    /// The entry of this map whose key is a word of an enumeration.
+    /// The entry of this map whose key is the JSON name of an enum variant.
     fn entry(mut self, key: &impl Serialize) -> Self {
         let word = serde_json::to_value(key).unwrap_or_default();
         self.path = pointer::child(&self.path, word.as_str().unwrap_or_default());
         self
     }
 
-    /// Whether loading found a fault in here already, and put a stand-in in its place.
+    /// Whether loading has already reported this value, or one inside it, and substituted a
+    /// stand-in.
     fn is_repaired(&self) -> bool {
         self.report.is_repaired(&self.path)
     }
@@ -70,9 +73,9 @@ impl Place<'_> {
         }
     }
 
-    fn require_points(self, count: usize, least: usize, what: &str) {
-        let message = format!("{what} needs at least {least} points, and has {count}");
-        self.require(count >= least, message);
+    fn require_points(self, count: usize, min_count: usize, what: &str) {
+        let message = format!("{what} needs at least {min_count} points, and has {count}");
+        self.require(count >= min_count, message);
     }
 
     /// Warns of a field of this object that is given, though nothing would use it.
@@ -85,6 +88,8 @@ impl Place<'_> {
     }
 }
 
+/// Checks the `stations`, which are the heights of the trunk's cross-sections, and that each build
+/// has a cross-section for every station.
 fn body(body: &RigBody, mut place: Place) {
     let message = "the body's `waistAt` must not be above its `chestAt`";
     place
@@ -181,7 +186,7 @@ fn hairstyle(style: &Hairstyle, mut place: Place) {
         let count = style.hairline.len();
         place
             .at("hairline")
-            .require_points(count, LINE_POINTS, "the `hairline` of hair");
+            .require_points(count, MIN_LINE_POINTS, "the `hairline` of hair");
     }
 }
 
@@ -215,7 +220,7 @@ fn garment(kind: GarmentKind, design: &GarmentDesign, mut place: Place) {
             let count = half_outline.len();
             place
                 .at(key)
-                .require_points(count, OUTLINE_POINTS, "an outline");
+                .require_points(count, MIN_OUTLINE_POINTS, "an outline");
         }
     }
     if kind.is_hat() {
@@ -223,7 +228,7 @@ fn garment(kind: GarmentKind, design: &GarmentDesign, mut place: Place) {
         place.at("crown").require(!design.crown.is_empty(), message);
         place
             .at("edge")
-            .require_points(design.edge.len(), LINE_POINTS, "the `edge` of a hat");
+            .require_points(design.edge.len(), MIN_LINE_POINTS, "the `edge` of a hat");
     }
     for (index, item) in design.details.iter().enumerate() {
         detail(item, place.at(&format!("details/{index}")));
@@ -239,12 +244,12 @@ fn detail(detail: &GarmentDetail, mut place: Place) {
     let used_key = match detail.kind {
         DetailKind::Patch => {
             let points = place.at("points");
-            points.require_points(point_count, OUTLINE_POINTS, "a patch");
+            points.require_points(point_count, MIN_OUTLINE_POINTS, "a patch");
             "points"
         }
         DetailKind::Seam | DetailKind::Fold => {
             let points = place.at("points");
-            points.require_points(point_count, LINE_POINTS, "a seam or a fold");
+            points.require_points(point_count, MIN_LINE_POINTS, "a seam or a fold");
             "points"
         }
         DetailKind::Buttons => {

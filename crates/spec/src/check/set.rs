@@ -3,7 +3,8 @@
 use crate::doc::{LightingPreset, Set};
 use crate::{Code, Diagnostic, Report};
 
-/// Checks all of a set but its elements, which scripts may still add to.
+/// Checks everything in a set except its elements (its shapes), since scripts may still add
+/// elements.
 pub fn set(set: &Set, path: &str, report: &mut Report) {
     let bounds_path = format!("{path}/bounds");
     if let Some(bounds) = &set.bounds

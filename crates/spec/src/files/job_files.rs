@@ -47,7 +47,7 @@ impl FileKind {
 pub struct ListedFile {
     pub file: PathBuf,
     pub kind: FileKind,
-    /// Of what was handed out. For text that is its UTF-8, however it was saved.
+    /// The hash of the contents. Text is hashed as UTF-8, whatever the file's encoding.
     pub digest: Digest,
 }
 
@@ -141,7 +141,7 @@ impl<'a> JobFiles<'a> {
         &self.listed
     }
 
-    /// Covers the contents of every file but the documents, and not where they were found.
+    /// A hash of the contents, but not the paths, of every file except the documents.
     ///
     /// Documents are hashed as they are parsed, so that their layout and comments do not count.
     pub fn digest_of_named_files(&self) -> Digest {

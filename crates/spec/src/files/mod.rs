@@ -1,7 +1,7 @@
-//! The one door through which a job's files are read.
+//! All reading of a job's files goes through this module.
 //!
 //! A [`FileSource`] is where bytes come from: the [`Disk`], or [`Memory`] for tests. [`JobFiles`]
-//! stands in front of it while one job loads. It applies the size limits, hashes what it hands out,
+//! wraps a source while one job loads. It applies the size limits, hashes the contents,
 //! and lists every file. Nothing reads a job's files after loading, so what was hashed is what is
 //! drawn and heard.
 

@@ -7,8 +7,9 @@ use std::path::{Component, Path, PathBuf};
 
 /// Somewhere that holds files.
 pub trait FileSource: Sync {
-    /// The whole of a file. One of more than `most_bytes` fails as [`io::ErrorKind::FileTooLarge`].
-    fn read(&self, file: &Path, most_bytes: u64) -> io::Result<Vec<u8>>;
+    /// The whole of a file. A file of more than `max_bytes` fails as
+    /// [`io::ErrorKind::FileTooLarge`].
+    fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>>;
 
     /// Whether a path names a folder, a pipe or a device.
     fn is_special(&self, file: &Path) -> bool;
@@ -24,11 +25,11 @@ pub trait FileSource: Sync {
 pub struct Disk;
 
 impl FileSource for Disk {
-    fn read(&self, file: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
         let file = File::open(file)?;
         let stated_bytes = file.metadata()?.len();
-        if stated_bytes > most_bytes {
-            return Err(too_large(most_bytes));
+        if stated_bytes > max_bytes {
+            return Err(too_large(max_bytes));
         }
 
         let mut bytes = Vec::new();
@@ -36,9 +37,9 @@ impl FileSource for Disk {
             .try_reserve_exact(stated_bytes as usize)
             .map_err(io::Error::other)?;
         // A pipe or a device states a length of 0, so the limit is applied while reading too.
-        file.take(most_bytes + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > most_bytes {
-            return Err(too_large(most_bytes));
+        file.take(max_bytes + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > max_bytes {
+            return Err(too_large(max_bytes));
         }
         Ok(bytes)
     }
@@ -74,10 +75,10 @@ impl Memory {
 }
 
 impl FileSource for Memory {
-    fn read(&self, file: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
         match self.0.get(&without_dots(file)) {
             None => Err(io::ErrorKind::NotFound.into()),
-            Some(bytes) if bytes.len() as u64 > most_bytes => Err(too_large(most_bytes)),
+            Some(bytes) if bytes.len() as u64 > max_bytes => Err(too_large(max_bytes)),
             Some(bytes) => Ok(bytes.clone()),
         }
     }
@@ -101,7 +102,7 @@ impl FileSource for Memory {
     }
 }
 
-/// A path with `.` and `..` worked out. That is exact in memory, where there are no links.
+/// Normalises `.` and `..` lexically, which is exact in memory, where there are no symbolic links.
 fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
@@ -116,7 +117,7 @@ fn without_dots(path: &Path) -> PathBuf {
     plain
 }
 
-fn too_large(most_bytes: u64) -> io::Error {
-    let message = format!("it is past the limit of {most_bytes} bytes");
+fn too_large(max_bytes: u64) -> io::Error {
+    let message = format!("it is past the limit of {max_bytes} bytes");
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }

@@ -1,4 +1,4 @@
-//! Reads an element that a script has written as JSON.
+//! Reads an element (one shape of a set) that a script has written as JSON.
 
 use super::shape::Shapes;
 use super::walk::{Walker, typed};
@@ -12,7 +12,7 @@ static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::of::<Element>);
 /// Reads an element, whose colours may name slots of the style's palette.
 ///
 /// The error is its first problem, with a path from the element's root. Even a warning counts,
-/// since nobody could go to a line of a file and mend it.
+/// since generated JSON has no file or line that a warning could point to.
 pub fn element(text: &str, style: &Style) -> Result<Element, Box<Diagnostic>> {
     let root = json::parse("", text)?;
     let mut report = Report::default();

@@ -29,11 +29,11 @@ pub enum JobInput<'a> {
 /// A job as it was written.
 ///
 /// The digests cover what the JSON says, and not how it was laid out: comments, the order of keys
-/// and the file that each document stands in do not count.
+/// and the file that each document comes from do not count.
 pub struct WrittenJob {
     pub job: Job,
     pub documents_digest: Digest,
-    /// Of each variant's shots and overlays, by its name.
+    /// The digest of each variant's shots and overlays, by the variant's name.
     pub variant_digests: BTreeMap<String, Digest>,
 }
 

@@ -1,4 +1,6 @@
 //! Replaces a colour written as `@slot` with the colour that a palette gives that slot.
+//!
+//! A *slot* is a named colour in a palette.
 
 use crate::diagnostic::suggest;
 use crate::json::{Json, Node};
@@ -24,7 +26,7 @@ impl Palettes {
         self.stack.push(slots);
     }
 
-    /// Adds the palette that a document has written, if it has one.
+    /// Pushes a document's `palette` object, or an empty palette if the document has none.
     pub fn push_written(&mut self, palette: Option<&Node>) {
         let mut slots = BTreeMap::new();
         match palette.map(|node| &node.json) {
@@ -51,7 +53,7 @@ impl Palettes {
         self.is_incomplete = true;
     }
 
-    /// The colour that `written` comes to. A slot may name another slot.
+    /// Resolves `written`, a colour or an `@slot`, to a colour. A slot may name another slot.
     pub fn resolve<'a>(
         &'a self,
         written: &'a str,

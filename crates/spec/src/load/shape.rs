@@ -1,7 +1,10 @@
-//! What may stand at each place in a document, as its generated JSON Schema says.
+//! A document's generated JSON Schema, compiled into a form that is fast to validate against.
 //!
-//! A large job has a million values, and each is checked against its place. So the schema is first
-//! read into [`Shapes`], where every question about a place is a field, and not a search.
+//! A large job has a million values, and each is checked against the schema. So the schema is first
+//! read into [`Shapes`], where every keyword is a struct field, and needs no lookup by name.
+//!
+//! A *shape* is the rules for one value. Its *forms* are the alternatives (`anyOf` or `oneOf`) in
+//! which the value may be written, and its *words* are the strings of an `enum` or a `const`.
 
 use crate::json::{Json, Node};
 use crate::limits::LARGEST_NUMBER;
@@ -44,10 +47,10 @@ pub(super) struct Rules {
     pub format: Option<String>,
     pub description: Option<String>,
     pub example: Option<String>,
-    /// If a document may be included here, the shelf of the library that holds its kind.
+    /// If a document may be included here, the library's folder for that kind of document.
     pub library_shelf: Option<String>,
     pub palette_scope: Option<PaletteScope>,
-    /// The key in which no two items of a list may agree.
+    /// The key whose value must be unique among a list's items.
     pub unique_key: Option<String>,
     minimum: Option<f64>,
     maximum: Option<f64>,
@@ -56,7 +59,7 @@ pub(super) struct Rules {
     members: Vec<MemberRule>,
     items: Option<usize>,
     map_values: Option<usize>,
-    /// The ways in which the value may be written, with nested choices spread out.
+    /// The ways in which the value may be written, with nested choices flattened.
     forms: Vec<usize>,
 }
 
@@ -297,7 +300,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// The least and the greatest that a number may be.
+    /// The minimum and the maximum of a number.
     pub fn bounds(self) -> (f64, f64) {
         let largest = if self.allows(JsonType::Integer) {
             u32::MAX.into()
@@ -312,7 +315,6 @@ impl<'a> Shape<'a> {
 
     /// The numbers of items that a list may have.
     pub fn lengths(self) -> RangeInclusive<usize> {
-        self.min_items.unwrap_or(0) as usize
-            ..=self.max_items.map_or(usize::MAX, |most| most as usize)
+        self.min_items.unwrap_or(0) as usize..=self.max_items.map_or(usize::MAX, |max| max as usize)
     }
 }

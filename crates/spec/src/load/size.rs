@@ -1,4 +1,4 @@
-//! Checks the size that a job comes to once its includes are spread out, before any is parsed.
+//! Checks a job's total size with its includes expanded, before the job is validated.
 //!
 //! A document counts each time that it is included. Otherwise a small job could name one large file
 //! thousands of times, and take all the memory.
@@ -11,7 +11,8 @@ use crate::{Diagnostic, Report};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// The members of `documents` that are lists. Each is also the name of a shelf of the library.
+/// The members of `documents` that are lists. Each is also the name of a *shelf*, the library's
+/// folder for that kind of document.
 const LISTS: [&str; 7] = [
     "sets",
     "characters",

@@ -5,6 +5,9 @@
 //!
 //! Clean JSON has included documents in place, colours in place of palette slots, no unknown keys,
 //! and one spelling for what people type in several ways, such as `"24"` for 24.
+//!
+//! A *shape* is the schema's rules for one value, and a *form* is one of the alternative ways to
+//! write that value. A *place* is the value's position in the job, which gives its JSON Pointer.
 
 use super::expected::{describe, stand_in};
 use super::palette::Palettes;
@@ -31,7 +34,7 @@ pub(super) fn typed<T: DeserializeOwned>(clean: Value, report: &mut Report) -> O
     report.ok(read)
 }
 
-/// One walk over a document. In each method, `place` is that of the value at hand.
+/// One walk over a document. In each method, `place` is the position of the value being checked.
 pub(super) struct Walker<'a, 'source> {
     files: &'a mut JobFiles<'source>,
     report: &'a mut Report,
@@ -183,7 +186,8 @@ impl<'a, 'source> Walker<'a, 'source> {
             values.push(value.unwrap_or_else(|| stand_in(item_shape)));
         }
 
-        // A frame may be a cue, so frames are compared later, once each has come to a number.
+        // A frame may be a cue, such as `hello.end`, so frames are compared later, once cues are
+        // resolved to numbers.
         if let Some(key) = form.unique_key.as_ref().filter(|key| *key != "frame") {
             self.check_unique(&values, key, place);
         }
@@ -303,12 +307,12 @@ fn without_notes(members: &[Member]) -> impl Iterator<Item = &Member> {
         .filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
 }
 
-/// A switch or a number that was written in quotes, as spreadsheets and templates write them.
+/// A boolean or a number that was written in quotes, as spreadsheets and templates write them.
 fn unquoted(text: &str, shape: Shape) -> Option<Value> {
     if shape.forms().any(|form| form.allows(JsonType::Boolean))
-        && let Ok(switch) = text.to_lowercase().parse::<bool>()
+        && let Ok(boolean) = text.to_lowercase().parse::<bool>()
     {
-        return Some(switch.into());
+        return Some(boolean.into());
     }
     let form = shape.forms().find(|form| form.is_numeric())?;
     number(text.trim().parse().ok()?, form)
@@ -316,13 +320,13 @@ fn unquoted(text: &str, shape: Shape) -> Option<Value> {
 
 /// The clean form of a number, if it is in range.
 fn number(value: f64, form: Shape) -> Option<Value> {
-    let (least, most) = form.bounds();
+    let (min, max) = form.bounds();
     if form.allows(JsonType::Number) {
         // Bounds were written as `f32`, so 0.7 must pass a bound of 0.699999988.
-        let is_in_range = (least as f32..=most as f32).contains(&(value as f32));
+        let is_in_range = (min as f32..=max as f32).contains(&(value as f32));
         is_in_range.then(|| value.into())
     } else {
-        let is_valid = value.fract() == 0.0 && (least..=most).contains(&value);
+        let is_valid = value.fract() == 0.0 && (min..=max).contains(&value);
         is_valid.then(|| (value as i64).into())
     }
 }

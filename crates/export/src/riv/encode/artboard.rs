@@ -2,8 +2,9 @@
 //!
 //! In the file, an *artboard* is a record followed by one record for each object on it. A record is
 //! a list of fields, and each field's `Key` says which property it is. Objects refer to one another
-//! by their places in that list. The animation comes later in the file, and lists each keyed
-//! object, then each keyed property of that object, and then each keyframe of that property.
+//! by their indices among the artboard's records. The animation comes later in the file, and lists
+//! each keyed object, then each keyed property of that object, and then each keyframe of that
+//! property.
 
 use super::keyframes::{self, Interpolation};
 use glam::Vec4;
@@ -11,10 +12,10 @@ use reelwright_formats::rive::format::{Field, Record};
 use reelwright_formats::rive::names::{Key, Kind, choice};
 use reelwright_util::{SizePx, Srgba};
 
-/// The shares of a number's tolerance that go to rounding and to interpolation. Rounding to a step
-/// of a half is wrong by at most a quarter, so together they come to 1.
-const ROUNDING_STEP_SHARE: f32 = 0.5;
-const INTERPOLATION_SHARE: f32 = 0.75;
+/// The rounding step and the interpolation error, as fractions of a number's tolerance. Rounding is
+/// wrong by at most half a step, so the two errors add up to the whole tolerance.
+const ROUNDING_STEP_FRACTION: f32 = 0.5;
+const INTERPOLATION_FRACTION: f32 = 0.75;
 
 /// Between keyframes, each channel of a colour stays within this many levels of 255.
 const COLOR_TOLERANCE_LEVELS: f32 = 1.0;
@@ -22,7 +23,7 @@ const COLOR_TOLERANCE_LEVELS: f32 = 1.0;
 /// The numbers that Rive takes to be 1 when they are left out. All the others here default to 0.
 const DEFAULT_TO_ONE: [Key; 4] = [Key::SCALE_X, Key::SCALE_Y, Key::OPACITY, Key::THICKNESS];
 
-/// An object's place in the artboard's list.
+/// An object's index among the artboard's records.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct ObjectId(pub u32);
 
@@ -144,10 +145,10 @@ impl Animator<'_> {
         values: impl Iterator<Item = f32>,
         tolerance: f32,
     ) {
-        let rounded = |value| Vec4::splat(quantize(value, tolerance * ROUNDING_STEP_SHARE));
+        let rounded = |value| Vec4::splat(quantize(value, tolerance * ROUNDING_STEP_FRACTION));
         let values: Vec<_> = values.map(rounded).collect();
         let field_at = |index: usize| Field::Number(values[index].x);
-        let keyframes = self.keyframes(&values, tolerance * INTERPOLATION_SHARE, field_at);
+        let keyframes = self.keyframes(&values, tolerance * INTERPOLATION_FRACTION, field_at);
         self.artboard.set_keyframes(object, property, keyframes);
     }
 

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 /// An image that is in the file.
 #[derive(Clone, Copy)]
 pub(super) struct ImageAsset {
-    /// Its place among the file's assets, by which objects refer to it.
+    /// The index among the file's assets, by which objects refer to the image.
     pub index: u32,
     pub size_px: Vec2,
 }

@@ -1,8 +1,9 @@
 //! Lays out a whole Rive file: its images, its one artboard, and its one animation.
 //!
 //! Each *track*, a shape that lasts for some frames, becomes one object on the artboard. Objects
-//! exist for the whole animation, so a track that does not is put in a group whose opacity is keyed
-//! on and off. Neighbouring tracks share a group if they have the same frames and the same clips.
+//! exist for the whole animation, so a track with a shorter life is put in a group whose opacity is
+//! keyed on and off. Neighbouring tracks share a group if they have the same frames and the same
+//! clips.
 
 use super::artboard::{Artboard, Keyframe, ObjectId};
 use super::assets::Assets;
@@ -50,7 +51,8 @@ pub(in crate::riv) fn write_file(tracker: &Tracker, settings: &FileSettings) -> 
 }
 
 fn animation_record(settings: &FileSettings, frame_count: u32) -> Record {
-    // Rive's frame rates are whole numbers, so the speed makes up a rate such as 23.976.
+    // Rive's frame rates are whole numbers, so the playback speed corrects for a rate such as
+    // 23.976.
     let whole_fps = settings.rate.hz().round().max(1.0);
     Record::new(Kind::ANIMATION)
         .with(Key::ANIMATION_NAME, settings.name)

@@ -1,7 +1,7 @@
-//! Chooses which frames to key, given a property's value on every frame.
+//! Keyframe reduction: chooses which frames to key, given a property's value on every frame.
 //!
 //! From each keyframe, the value either holds or moves in a straight line to the next. The choice
-//! is greedy: it takes whichever goes further before some frame would stray too far from its value.
+//! is greedy: it takes whichever of the two covers more frames within the tolerance.
 
 use glam::Vec4;
 
@@ -84,8 +84,8 @@ mod tests {
         let from = keys[next - 1];
         match keys.get(next) {
             Some(to) if from.interpolation == Interpolation::Linear => {
-                let share = (frame - from.index) as f32 / (to.index - from.index) as f32;
-                values[from.index].lerp(values[to.index], share)
+                let fraction = (frame - from.index) as f32 / (to.index - from.index) as f32;
+                values[from.index].lerp(values[to.index], fraction)
             }
             _ => values[from.index],
         }

@@ -19,8 +19,8 @@ use reelwright_formats::rive::format::Record;
 use reelwright_formats::rive::names::{Key, Kind, choice};
 use std::f32::consts::TAU;
 
-/// The errors in translation, scale and rotation add up: √2 for the two axes of the first, and 1
-/// for each of the others. So each gets the tolerance divided by about 3.5.
+/// The errors in translation, scale and rotation add up: √2 for the two axes of translation, and 1
+/// each for scale and rotation. So each property gets the tolerance divided by about 3.5.
 const TRANSFORM_ERROR_SOURCES: f32 = 3.5;
 
 /// Rounding x and y to a step moves a point by at most the step over √2. So the step may be about
@@ -81,7 +81,7 @@ fn blended_record(kind: Kind, blend: Blend) -> Record {
     let record = Record::new(kind);
     match blend {
         Blend::Opaque | Blend::Alpha => record,
-        // Rive cannot add colours, and screening is the closest that it has.
+        // Rive has no additive blend mode, and screen is the closest.
         Blend::Add | Blend::Screen => record.with(Key::BLEND, choice::BLEND_SCREEN),
         Blend::Multiply => record.with(Key::BLEND, choice::BLEND_MULTIPLY),
     }
@@ -117,8 +117,7 @@ struct OwnSpace {
 
 impl OwnSpace {
     fn of(track: &Track, units_per_outline_unit: Vec2) -> OwnSpace {
-        // An outline that was fitted by scaling or rotating strays least if that is done about its
-        // own middle.
+        // Errors in scale and rotation move an outline least if the pivot is the outline's centre.
         let (min, max) = track.first().outline.bounds().unwrap_or_default();
         let only_moves = |sample: &Sample| sample.from_first_outline.is_translation();
         let pivot = if track.is_rigid && !track.samples.iter().all(only_moves) {
@@ -146,8 +145,8 @@ impl OwnSpace {
     }
 }
 
-/// A sample's own transform, after the one that fits the first outline to it, with `pivot` as the
-/// origin. At most one of the two rotates or scales, so their parts can be combined one by one.
+/// Composes a sample's `from_first_outline` and then its `transform`, with `pivot` as the origin.
+/// At most one of the two rotates or scales, so scale and rotation can be composed separately.
 fn combined_transform(sample: &Sample, is_rigid: bool, pivot: Vec2) -> Transform {
     let outer = sample.transform;
     let inner = if is_rigid {

@@ -17,7 +17,7 @@ use reelwright_formats::rive::names::{Key, Kind, choice};
 /// times as large.
 const GRADIENT_END_TOLERANCE_FACTOR: f32 = 4.0;
 
-/// How far a stop may be from its place, as a share of its gradient's length.
+/// How far a stop may be from its true position, as a fraction of its gradient's length.
 const STOP_POSITION_TOLERANCE: f32 = 1.0 / 512.0;
 
 /// How far keyed lengths may stray.

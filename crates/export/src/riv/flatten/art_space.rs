@@ -3,6 +3,8 @@
 //! A drawing may be sheared or seen in perspective, but a Rive object can only be scaled, rotated
 //! and moved. Where that is enough, a shape keeps its own outline and gets a transform, so that the
 //! outline stays the same while the drawing moves. Otherwise the outline is projected to pixels.
+//!
+//! A drawing is rendered to a *target*, an offscreen texture that covers all or part of the frame.
 
 use crate::riv::image::ImageSource;
 use crate::riv::paint::{ImageMesh, Paint};
@@ -20,11 +22,13 @@ use std::sync::Arc;
 /// The coordinate space of one group in a drawing, and where that falls in the frame.
 #[derive(Clone, Copy)]
 pub(super) struct ArtSpace {
-    /// Takes `(x, y, 1)` to `(x·w, y·w, w)` in pixels. In perspective, `w` is the depth in metres.
+    /// A homography, which takes `(x, y, 1)` to `(x·w, y·w, w)` in pixels. In perspective, `w` is
+    /// the depth in metres.
     px_from_own: Mat3,
     /// About how many pixels one unit covers.
     px_per_unit: f32,
-    /// The size in the frame of one texel of the drawing's target. Strokes are measured in those.
+    /// The size in the frame of one texel of the drawing's target. Stroke widths are given in
+    /// texels.
     px_per_texel: f32,
 }
 
@@ -48,8 +52,8 @@ impl ArtSpace {
         }
     }
 
-    /// The shape for a fill, a stroke or an image. Any other node has none, nor has a stroke of no
-    /// width.
+    /// The shape for a fill, a stroke or an image. Returns `None` for any other node, and for a
+    /// stroke of no width.
     pub fn leaf_shape(&self, id: ItemId, node: &Node, tolerance: Tolerance) -> Option<Shape> {
         match node {
             Node::Fill { path, rule, brush } => {
@@ -170,8 +174,8 @@ impl ArtSpace {
         }
     }
 
-    /// In perspective a cubic curve is no longer one, so the contour is cut into straight sides.
-    /// Whatever is behind the camera's near plane is cut off.
+    /// The perspective projection of a cubic curve is not a cubic, so the contour is flattened to
+    /// line segments. Whatever is behind the camera's near plane is cut off.
     fn contour_in_perspective(&self, contour: &Contour, tolerance: Tolerance) -> Contour {
         let points = contour.flattened(tolerance.merging_px() / self.px_per_unit);
         let project = |point: &Vec2| self.px_from_own * point.extend(1.0);
@@ -182,7 +186,7 @@ impl ArtSpace {
             &projected,
             &mut in_front,
             |point| f64::from(point.z - NEAR_M),
-            |from, to, share| from.lerp(to, share as f32),
+            |from, to, fraction| from.lerp(to, fraction as f32),
         );
         let points_px = in_front.into_iter().map(divide_by_w);
         Contour {

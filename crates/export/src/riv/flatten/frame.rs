@@ -55,7 +55,8 @@ impl FlatFrame {
     }
 }
 
-/// SSAO and SSGI are worked out pixel by pixel, so they have no outlines to export.
+/// Screen-space ambient occlusion and global illumination (SSAO and SSGI) are worked out pixel by
+/// pixel, so they have no outlines to export.
 fn screen_light_losses(passes: &[Pass]) -> BTreeSet<Loss> {
     let mut losses = BTreeSet::new();
     for pass in passes {
@@ -182,7 +183,8 @@ impl Walker<'_> {
         match *node {
             Node::Group(ref group) => self.add_group(group, space, clips),
             // Outside a dissolve, targets are added together only where all but one are
-            // transparent. So each can simply be laid over the last, whatever its blend mode.
+            // transparent. So each target can be alpha-blended over the one before, whatever its
+            // blend mode.
             Node::Target {
                 name,
                 opacity,
@@ -238,8 +240,9 @@ impl Walker<'_> {
     }
 }
 
-/// A cross-fade between two targets. The weaker is laid over the stronger, because a faded picture
-/// shows the joints between its shapes, and shows them less the fainter it is.
+/// A cross-fade between two targets. The target with the lower opacity (the *weaker*) is drawn over
+/// the other. Fading reveals the seams between a picture's shapes, and they show least in the
+/// fainter picture.
 struct Dissolve {
     stronger: TargetName,
     weaker: TargetName,

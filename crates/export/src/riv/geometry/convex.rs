@@ -16,7 +16,7 @@ const MIN_SIDE_LENGTH_PX2: f64 = 1e-12;
 /// The corners of a convex polygon.
 pub(crate) type Polygon = Vec<DVec2>;
 
-/// The box around a polygon.
+/// A polygon's axis-aligned bounding box.
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
     pub min: DVec2,
@@ -43,15 +43,15 @@ pub(crate) fn is_sliver(polygon: &[DVec2]) -> bool {
     polygon.len() < 3 || signed_area(polygon) <= SLIVER_THICKNESS_PX * (max - min).max_element()
 }
 
-/// The part of a polygon where a linear function is not negative.
+/// Clips a polygon to a half-plane: the part where a linear function is not negative.
 pub(crate) fn clip(polygon: &[DVec2], function: impl Fn(&DVec2) -> f64) -> Polygon {
     let mut kept = Vec::new();
     clip_into(polygon, &mut kept, function, DVec2::lerp);
     kept
 }
 
-/// What is left of a polygon when others are taken away from it, as convex pieces. It gives up and
-/// returns `None` if there are ever more than `max_pieces`.
+/// The boolean difference of a polygon and some convex `holes`, as convex pieces. Returns `None` if
+/// there are ever more than `max_pieces`.
 pub(crate) fn subtract<'a>(
     polygon: &Polygon,
     holes: impl Iterator<Item = &'a Polygon>,
@@ -78,8 +78,8 @@ pub(crate) fn subtract<'a>(
     Some(pieces)
 }
 
-/// Slices off what lies beyond each side of the hole in turn. The rest is inside it, and is
-/// dropped.
+/// Slices off what lies beyond each side of the hole in turn. What remains is inside the hole, and
+/// is dropped.
 fn add_parts_outside(mut rest: Polygon, hole: &[DVec2], pieces: &mut Vec<Polygon>) {
     let has_direction =
         |(from, to): &(DVec2, DVec2)| from.distance_squared(*to) > MIN_SIDE_LENGTH_PX2;

@@ -89,7 +89,8 @@ fn box_alignments(base: &Path, target: &Path, scale: Vec2) -> Option<[Transform;
     }))
 }
 
-/// The rotation, even scale and translation that best take each knot to its partner.
+/// The rotation, uniform scale and translation that best take each knot to its partner (2D
+/// Procrustes analysis).
 fn least_squares_similarity(base: &Path, target: &Path) -> Option<Transform> {
     let base_mean = mean_point(base);
     let target_mean = mean_point(target);
@@ -122,7 +123,8 @@ fn knot_distance(first: &Knot, second: &Knot) -> f32 {
     at_point.max(at_handle_in).max(at_handle_out)
 }
 
-/// Whether the start and the middle of every side of `path` are near some side of `other`.
+/// Whether the start and the middle of every side of `path` are near some side of `other`. This
+/// approximates a test of the directed Hausdorff distance.
 fn lies_along(path: &Path, other: &Path, tolerance_px: f32) -> bool {
     let other_sides = straight_sides(other);
 

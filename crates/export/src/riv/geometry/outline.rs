@@ -13,8 +13,9 @@ use reelwright_draw::path::{Contour, Knot};
 use reelwright_draw::{Path, Region};
 use reelwright_util::polygon::sides;
 
-/// When a piece is expanded, a sharp corner moves further than its sides do. It is held to this
-/// distance, but always to between these multiples of the expansion. A square corner needs √2.
+/// When a piece is expanded, a sharp corner moves further than its sides do. The mitre limit, a
+/// multiple of the expansion, is chosen to keep that movement within `MAX_MITRE_PX`, and is then
+/// clamped to the range below. A square corner needs a limit of √2.
 const MAX_MITRE_PX: f32 = 0.1;
 const MIN_MITRE_LIMIT: f64 = 1.5;
 const MAX_MITRE_LIMIT: f64 = 100.0;
@@ -22,11 +23,12 @@ const MAX_MITRE_LIMIT: f64 = 100.0;
 /// Guards the division at a corner where the outline doubles back on itself.
 const MIN_MITRE_DIVISOR: f64 = 1e-3;
 
-/// A contour starts at its least corner along this direction. Few sides are at right angles to it,
-/// so that is a true corner, and the same one from frame to frame.
+/// A contour starts at the corner whose dot product with this direction is smallest. Few sides are
+/// perpendicular to the direction, so the start is a true corner, and is stable from frame to
+/// frame.
 const START_DIRECTION: Vec2 = Vec2::new(1.0, 0.7);
 
-/// All that some convex pieces cover, once the sides of each are moved out by `expansion_px`.
+/// The union of some convex pieces, after each is offset outward by `expansion_px`.
 pub(crate) fn merge<'a>(
     pieces: impl IntoIterator<Item = &'a Polygon>,
     expansion_px: f32,
@@ -90,7 +92,7 @@ fn clean_contour(outline: &[Vec2], tolerance: Tolerance) -> Option<Contour> {
     Some(simplify(&contour, tolerance.merging_px() / 2.0))
 }
 
-/// Drops corners by Douglas and Peucker's method, moving no side by more than `tolerance`. A
+/// Drops corners by the Ramer-Douglas-Peucker algorithm, moving no side by more than `tolerance`. A
 /// contour that has curves, or that would collapse to a line, is left as it is.
 pub(crate) fn simplify(contour: &Contour, tolerance: f32) -> Contour {
     let count = contour.knots.len();
@@ -137,8 +139,8 @@ pub(crate) fn is_corner(knot: &Knot) -> bool {
 
 pub(super) fn distance_squared_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
     let length_squared = from.distance_squared(to).max(f32::MIN_POSITIVE);
-    let share = ((point - from).dot(to - from) / length_squared).clamp(0.0, 1.0);
-    point.distance_squared(from.lerp(to, share))
+    let fraction = ((point - from).dot(to - from) / length_squared).clamp(0.0, 1.0);
+    point.distance_squared(from.lerp(to, fraction))
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ pub(in crate::riv) struct Track {
     outline_bytes: usize,
 }
 
-/// A track on one frame. What is the same as on the frame before is shared with it.
+/// A track on one frame. An unchanged outline or list of paints is shared with the previous sample.
 pub(in crate::riv) struct Sample {
     pub outline: Arc<Path>,
     /// Takes `outline` to pixels.
@@ -115,7 +115,7 @@ impl Track {
             return None;
         }
 
-        // Each vertex of an image's mesh has its own place in the image.
+        // Each vertex of an image's mesh has its own texture coordinates.
         let comparison = if shape.is_image() {
             Comparison::KnotForKnot
         } else {

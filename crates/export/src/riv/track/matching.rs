@@ -51,7 +51,7 @@ pub(super) fn match_shapes<'a>(
 struct Candidate<'a> {
     slot: usize,
     track: &'a Track,
-    /// The least and the greatest coordinates of its latest outline.
+    /// The minimum and maximum corners of the latest outline's bounding box.
     bounds: (Vec2, Vec2),
 }
 

@@ -36,7 +36,7 @@ impl Tracker {
             let is_painted = !shape.paints.is_empty();
             let clips: Vec<_> = shape.clips.iter().map(|&i| track_by_shape[i]).collect();
 
-            // Which objects clip an object cannot be keyed, so a track ends when its clips do.
+            // An object's list of clips cannot be keyed, so a track ends when its clips do.
             let found = found.map(|found| (self.latest_tracks[found.slot], found.continuation));
             let track = match found {
                 Some((track, continuation)) if self.tracks[track].clips == clips => {

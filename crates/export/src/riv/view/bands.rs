@@ -1,9 +1,9 @@
 //! Cuts a lit polygon along the edges of its bands of light, so that each piece has one colour.
 //!
-//! Cel shading rounds each source of light down to a few flat steps. At any point a source has a
+//! Cel shading quantises each source of light to a few flat steps. At any point a source has a
 //! *height*, a smooth value whose whole part is its *level*. The levels of all the sources together
-//! give a *tone*, the light within one band. So a band's edges are where some height is a whole
-//! number. A *patch* is what shows of one polygon on the screen.
+//! give a *tone*, the light within one band. So a band's edges are the contour lines where some
+//! height is a whole number. A *patch* is what shows of one polygon on the screen.
 
 use super::patch::Patch;
 use crate::riv::geometry::convex::{Polygon, grid_cells};
@@ -14,8 +14,8 @@ use reelwright_style::bands::{Bands, Tone};
 use reelwright_style::cel;
 use reelwright_util::polygon::{clip_into, convex_hull};
 
-/// The heights of lamps and haze are not linear on the screen, but are taken to be within each cell
-/// of a grid. The picture is this many cells high.
+/// The heights of lamps and haze are not linear on the screen, so they are approximated as linear
+/// within each cell of a grid. The picture is this many cells high.
 const CELLS_PER_PICTURE_HEIGHT: f64 = 40.0;
 
 /// A cell that holds any picture whole, for when all the heights are linear.
@@ -90,7 +90,8 @@ fn bands_on<'a>(patch: &Patch, surface: CelSurface, view: &'a View) -> Bands<'a>
 fn normal_at(patch: &Patch, camera: &Camera, point_px: DVec2) -> Vec3 {
     match patch.batch.paint {
         Paint::CelFlat { normal, .. } | Paint::CelDecal { normal, .. } => normal,
-        // Texture coordinates take two of the four varyings, so the normal is packed in the others.
+        // Texture coordinates take two of the four varyings, so the normal is packed in the other
+        // two.
         Paint::CelTextured { .. } => {
             let varyings = patch.varyings(point_px);
             cel::unpacked_normal(camera, varyings.z, varyings.w).into()
@@ -196,7 +197,7 @@ fn clip_lit(corners: &[LitCorner], function: impl Fn(&LitCorner) -> f32) -> Vec<
     let at_corner = |corner| PointOnSide {
         from: corner,
         to: corner,
-        share: 0.0,
+        fraction: 0.0,
     };
     let whole: Vec<_> = corners.iter().map(at_corner).collect();
 
@@ -205,29 +206,29 @@ fn clip_lit(corners: &[LitCorner], function: impl Fn(&LitCorner) -> f32) -> Vec<
         &whole,
         &mut kept,
         |point| f64::from(function(point.from)),
-        |start, end, share| PointOnSide {
+        |start, end, fraction| PointOnSide {
             from: start.from,
             to: end.from,
-            share,
+            fraction,
         },
     );
     kept.iter().map(PointOnSide::interpolate).collect()
 }
 
-/// The point that is some share of the way from one corner to another.
+/// The point that is some fraction of the way from one corner to another.
 #[derive(Clone, Copy)]
 struct PointOnSide<'a> {
     from: &'a LitCorner,
     to: &'a LitCorner,
-    share: f64,
+    fraction: f64,
 }
 
 impl PointOnSide<'_> {
     fn interpolate(&self) -> LitCorner {
         let pairs = self.from.heights.iter().zip(&self.to.heights);
-        let heights = pairs.map(|(from, to)| from + (to - from) * self.share as f32);
+        let heights = pairs.map(|(from, to)| from + (to - from) * self.fraction as f32);
         LitCorner {
-            point_px: self.from.point_px.lerp(self.to.point_px, self.share),
+            point_px: self.from.point_px.lerp(self.to.point_px, self.fraction),
             heights: heights.collect(),
         }
     }

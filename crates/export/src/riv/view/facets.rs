@@ -14,7 +14,7 @@ use reelwright_util::polygon::signed_area;
 pub(super) struct Facet {
     /// Ordered so that its signed area is positive.
     pub corners_px: Polygon,
-    /// The value that a depth buffer would hold. It is reversed, so greater is nearer.
+    /// The value that a depth buffer would hold. Depth is reversed-Z, so greater is nearer.
     pub depth: Plane,
     /// The index of its run.
     pub run: usize,
@@ -39,7 +39,7 @@ impl Run {
     fn of(item: &Item) -> Run {
         let material = &item.material;
         Run {
-            // A card is transparent around the character that is drawn on it.
+            // A card, which shows a character's flat drawing, is transparent around the character.
             is_opaque: item.blend == Blend::Opaque && !matches!(material, Material::Card { .. }),
             tests_depth: item.depth.test,
             writes_depth: item.depth.write,

@@ -1,8 +1,8 @@
 //! Lays images on the polygons of a 3D view, as Rive's meshes of textured triangles.
 //!
-//! Rive maps an image onto each triangle linearly, with no perspective. So polygons are cut into
+//! Rive's texture mapping is affine, with no perspective correction. So polygons are cut into
 //! cells small enough that the difference does not show. A *patch* is what shows of one polygon,
-//! and a *uv* is a place in an image, from 0 to 1 each way.
+//! and a *uv* is a pair of texture coordinates, each from 0 to 1.
 
 use super::patch::Patch;
 use crate::riv::geometry::convex::{Polygon, grid_cells};
@@ -26,7 +26,8 @@ const MAX_CELL_PX: u16 = 1 << 14;
 /// A uv is rounded to this many steps, so that it stays the same from frame to frame.
 const UV_STEPS: f32 = 8192.0;
 
-/// Two corners share a vertex if their places and their uvs round to the same multiples of these.
+/// Two corners share a vertex if their positions and their uvs round to the same multiples of
+/// these.
 const WELD_STEPS_PER_PX: f32 = 64.0;
 const WELD_STEPS_PER_UV: f32 = 2048.0;
 
@@ -80,8 +81,9 @@ fn cell_size_px(patch: &Patch, tolerance: Tolerance) -> f64 {
     // mapping misplaces the cell's middle by about s² · slope / 4q. This s makes that half the
     // tolerance where q is least.
     let inverse_depths = patch.corners.iter().map(|corner| corner.inverse_w);
-    let least = inverse_depths.map(f64::from).fold(f64::MAX, f64::min);
-    let side_px = (2.0 * f64::from(tolerance.px) * least / patch.inverse_w.slope()).sqrt();
+    let min_inverse_depth = inverse_depths.map(f64::from).fold(f64::MAX, f64::min);
+    let side_px =
+        (2.0 * f64::from(tolerance.px) * min_inverse_depth / patch.inverse_w.slope()).sqrt();
     f64::from((side_px as u16).clamp(MIN_CELL_PX, MAX_CELL_PX))
 }
 
@@ -90,7 +92,7 @@ struct MeshBuilder {
     opacity: f32,
     points_px: Vec<Vec2>,
     mesh: ImageMesh,
-    /// Each vertex's index, by its rounded place and uv.
+    /// Each vertex's index, by its rounded position and uv.
     index_by_key: BTreeMap<[i32; 4], u32>,
 }
 
@@ -114,7 +116,8 @@ impl MeshBuilder {
         }
     }
 
-    /// The index of the vertex for a corner, which is added if none is like it yet.
+    /// The index of the vertex for a corner, which is added unless it can be welded to an existing
+    /// vertex.
     fn vertex(&mut self, point_px: Vec2, uv: Vec2) -> u32 {
         let uv = (uv * UV_STEPS).round() / UV_STEPS;
         let in_steps = Vec4::from((point_px * WELD_STEPS_PER_PX, uv * WELD_STEPS_PER_UV));

@@ -16,9 +16,10 @@ use std::cmp::Reverse;
 const CELL_PX: f64 = 16.0;
 
 /// Of two facets that write no depth, such as decals on one wall, the later is in front unless it
-/// is clearly further. It gains this share of its depth, and the change in depth over this
-/// distance.
-const LATER_BIAS_SHARE: f64 = 1e-3;
+/// is clearly further. This depth bias prevents z-fighting: the later facet gains
+/// `LATER_BIAS_FRACTION` of its depth, and a slope-scaled term, its change in depth over
+/// `LATER_BIAS_PX`.
+const LATER_BIAS_FRACTION: f64 = 1e-3;
 const LATER_BIAS_PX: f64 = 1.0 / 32.0;
 
 /// A part of one facet that another lies in front of.
@@ -44,8 +45,8 @@ pub(super) fn find_covers(facets: &[Facet], runs: &[Run], size: SizePx) -> Vec<V
         }
     }
 
-    // Cutting the largest out first leaves the fewest pieces. A positive float's bits sort as it
-    // does.
+    // Cutting the largest out first leaves the fewest pieces. Positive floats sort in the same
+    // order as their bits.
     for list in &mut covers {
         list.sort_by_cached_key(|cover| Reverse(signed_area(&cover.area_px).to_bits()));
     }
@@ -65,7 +66,7 @@ struct Overlap {
 }
 
 impl Overlap {
-    /// It is `None` if they do not overlap, or if it makes no difference which is in front.
+    /// Returns `None` if the facets do not overlap, or if it makes no difference which is in front.
     fn of(earlier: &Facet, later: &Facet, runs: &[Run]) -> Option<Overlap> {
         if earlier.run == later.run && !runs[later.run].is_shaded {
             return None;
@@ -115,7 +116,7 @@ impl DepthRule {
             DepthRule::LaterWins => return 1.0,
             DepthRule::Nearer => depth,
             DepthRule::NearerOrLater => {
-                depth * (1.0 + LATER_BIAS_SHARE) + later.depth.slope() * LATER_BIAS_PX
+                depth * (1.0 + LATER_BIAS_FRACTION) + later.depth.slope() * LATER_BIAS_PX
             }
         };
         // The last term gives an exact tie to the later facet, as the depth test does.
@@ -123,7 +124,7 @@ impl DepthRule {
     }
 }
 
-/// A grid over the screen, whose cells list the facets that may touch them.
+/// A uniform grid over the screen, whose cells list the facets that may touch them.
 struct FacetGrid {
     size_in_cells: IVec2,
     facets_by_cell: Vec<Vec<usize>>,

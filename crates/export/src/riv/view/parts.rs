@@ -146,8 +146,8 @@ fn parts_of_run(
         .collect()
 }
 
-/// Lines are too thin to be worth cutting into bands of haze, so they take that of their mean
-/// distance.
+/// Lines are too thin to be worth cutting into bands of haze, so they all take the haze at their
+/// mean distance.
 fn hazed_ink(color: Srgba, patches: &[Patch], view: &View) -> Srgba {
     let distance_m = |patch: &Patch| {
         let corner_m = patch.position_m(&view.camera, patch.pieces[0][0]);

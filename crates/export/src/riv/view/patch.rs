@@ -3,7 +3,7 @@
 //! A *patch* is one flat polygon on the screen, less whatever has been cut out of it. Its
 //! *varyings* are four numbers that are given at its corners, such as a normal or texture
 //! coordinates. `w` is the distance along the line of sight. Both `1/w` and each varying divided by
-//! `w` are linear on the screen, which is how they are interpolated with the right perspective.
+//! `w` are linear on the screen, which gives perspective-correct interpolation.
 
 use crate::riv::geometry::convex::Polygon;
 use crate::riv::geometry::outline::{clean_path, merge};

@@ -13,7 +13,8 @@ use reelwright_util::SizePx;
 use reelwright_util::polygon::signed_area;
 use std::collections::BTreeMap;
 
-/// If cutting away all that covers a facet ever leaves more pieces than this, it is taken to show.
+/// If cutting away all that covers a facet ever leaves more pieces than this, the facet is assumed
+/// to be visible.
 const MAX_PIECES_IN_HIDDEN_TEST: usize = 48;
 
 /// What it costs to paint a square pixel of a run before something that is behind it. For an opaque
@@ -100,7 +101,8 @@ impl<'a> CoveredFacets<'a> {
         costs
     }
 
-    /// A facet, less the parts that opaque facets should hide but will not be painted over.
+    /// A facet, less the parts that are behind opaque facets which are not sure to be painted after
+    /// it.
     fn pieces_to_paint(&self, facet: usize, rank_by_run: &[usize]) -> Vec<Polygon> {
         if self.is_hidden[facet] {
             return Vec::new();
