@@ -71,7 +71,9 @@ fn lengthening_one_line_shifts_every_later_frame_by_exactly_that_much() {
     let later = short_numbers.iter().filter(|(_, frame)| *frame >= line_end);
 
     assert_eq!(long_numbers.len(), short_numbers.len());
-    assert_eq!(later.count(), 19);
+    // After that line come 6 moments of Mabel's, 7 of Dex's, 3 cuts, the next scene with its 2
+    // shots, and the episode's end.
+    assert_eq!(later.count(), 20);
     for ((path, before), (_, after)) in short_numbers.iter().zip(&long_numbers) {
         let shift = if *before >= line_end { 17 } else { 0 };
         assert_eq!(after - before, shift, "{path}");

@@ -197,7 +197,7 @@ fn what_is_ambiguous_is_refused_with_its_cause_and_its_place() {
         ),
         (
             (r#""frame": 20"#, r#""frame": 0.0"#),
-            "already has the frame 0",
+            "also falls on frame 0",
             "scene.json:5",
         ),
         (

@@ -199,7 +199,7 @@ fn a_scan_is_stood_up_scaled_placed_cropped_and_tinted() {
         .collect();
     assert_eq!(
         codes_and_fields,
-        [(Code::NoEffect, "sizeM"), (Code::NoEffect, "crop")]
+        [(Code::NoEffect, "crop"), (Code::NoEffect, "sizeM")]
     );
 }
 

@@ -42,17 +42,6 @@ pub fn try_load_in(
     job: &Value,
     overrides: &Overrides,
 ) -> Result<Player, Diagnostics> {
-    if let Some(dir) = std::env::var_os("DUMP_JOBS").filter(|_| folder == repository()) {
-        let text = job.to_string();
-        std::fs::write(
-            Path::new(&dir).join(format!(
-                "job-{}.json",
-                reelwright_util::Digest::of(text.as_bytes())
-            )),
-            text,
-        )
-        .unwrap();
-    }
     let text = job.to_string();
     let input = JobInput::Text {
         text: &text,

@@ -23,7 +23,7 @@ pub(crate) fn choose(
     duration_frames: u32,
     report: &mut Report,
 ) -> Option<FrameList> {
-    if report.is_replaced(paths::DURATION) {
+    if report.is_within_repair(paths::DURATION) {
         return None;
     }
     let listed = overrides.frames.clone().or(job.frames.clone());
@@ -41,7 +41,7 @@ pub(crate) fn choose(
     }
     if listed.is_none()
         && overrides.kind.unwrap_or(job.kind) == JobKind::Stills
-        && !report.is_replaced(FRAMES)
+        && !report.is_within_repair(FRAMES)
     {
         let problem = Diagnostic::new(
             Code::MissingField,

@@ -84,7 +84,7 @@ pub(crate) fn check(kind: JobKind, output: &Output, documents: &Documents, repor
                 check_timeline_fits(movie, timeline, report);
             }
         }
-        None if !output.png && !report.is_replaced(MOVIE) => {
+        None if !output.png && !report.is_within_repair(MOVIE) => {
             let problem = Diagnostic::new(
                 Code::InvalidValue,
                 "/output/png",
@@ -110,7 +110,7 @@ fn check_subject(kind: JobKind, documents: &Documents, report: &mut Report) {
             "the key `timeline` is missing",
         ),
     };
-    if is_missing && !report.is_repaired(&format!("/documents/{key}")) {
+    if is_missing && !report.overlaps_repair(&format!("/documents/{key}")) {
         report.error(Diagnostic::new(Code::MissingField, "/documents", message));
     }
 }

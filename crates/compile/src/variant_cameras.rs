@@ -41,7 +41,7 @@ pub(crate) fn find_all<'a>(
                     path: format!("{path}/camera"),
                     is_chosen: chosen_variant == Some(name),
                 }),
-                [] if report.is_repaired(paths::SCENES) => {}
+                [] if report.overlaps_repair(paths::SCENES) => {}
                 [] => {
                     let ids = scenes
                         .iter()

@@ -74,7 +74,7 @@ impl Event<'_> {
     /// The living particles of the emitter with this index in the effect's list.
     pub fn particles(&self, emitter_index: usize) -> Vec<Particle> {
         let emitter = &self.effect.emitters[emitter_index];
-        let visible_sec = emitter.span_sec(self.effect) + emitter.life_sec.most();
+        let visible_sec = emitter.span_sec(self.effect) + emitter.life_sec.max();
         let strength = f64::from(self.strength());
 
         let mut particles = Vec::new();
@@ -97,7 +97,7 @@ impl Event<'_> {
     /// few that are not yet due.
     fn recent_births(&self, emitter: &Emitter, run: Run) -> impl Iterator<Item = Birth> + use<> {
         let elapsed_sec = self.time_sec - run.start_sec;
-        let max_life_sec = f64::from(emitter.life_sec.most());
+        let max_life_sec = f64::from(emitter.life_sec.max());
 
         let burst_count = emitter.burst_count();
         let is_burst_alive = elapsed_sec < max_life_sec;

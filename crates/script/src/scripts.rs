@@ -79,7 +79,7 @@ impl Scripts {
         path: String,
         report: &mut Report,
     ) -> Option<Component> {
-        if report.is_repaired(&path) {
+        if report.overlaps_repair(&path) {
             return None;
         }
         let name = &written.name;

@@ -26,12 +26,12 @@ impl Spread {
     }
 
     /// The smaller end of the range.
-    pub fn least(self) -> f32 {
+    pub fn min(self) -> f32 {
         self.ends()[0].min(self.ends()[1])
     }
 
     /// The larger end of the range.
-    pub fn most(self) -> f32 {
+    pub fn max(self) -> f32 {
         self.ends()[0].max(self.ends()[1])
     }
 

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Problems of one severity past this many are counted, and not listed.
-const MOST_LISTED: usize = 500;
+const MAX_LISTED: usize = 500;
 
 /// The problems found so far. Every `path` is a JSON Pointer into the job, as if all of its
 /// documents were written inline.
@@ -77,10 +77,10 @@ impl Report {
         span: Option<Range<usize>>,
     ) {
         let identity = (problem.path.clone(), problem.message.clone());
-        if self.is_replaced(&problem.path) || self.seen.contains(&identity) {
+        if self.is_within_repair(&problem.path) || self.seen.contains(&identity) {
             return;
         }
-        if self.list(severity).listed.len() >= MOST_LISTED {
+        if self.list(severity).listed.len() >= MAX_LISTED {
             self.list(severity).unlisted += 1;
             return;
         }
@@ -122,20 +122,20 @@ impl Report {
     }
 
     /// Whether the value at `path` was repaired, by itself or as part of one that holds it.
-    pub fn is_replaced(&self, path: &str) -> bool {
+    pub fn is_within_repair(&self, path: &str) -> bool {
         self.has_repairs() && pointer::ancestors(path).any(|above| self.repaired.contains(above))
     }
 
     /// Whether the value at `path` was replaced, or anything inside it was.
-    pub fn is_repaired(&self, path: &str) -> bool {
-        self.is_replaced(path) || self.repaired_inside(path).next().is_some()
+    pub fn overlaps_repair(&self, path: &str) -> bool {
+        self.is_within_repair(path) || self.repaired_inside(path).next().is_some()
     }
 
     /// Whether a repair dropped an item of a list, or its id. If so, a reference to that list which
     /// finds nothing may be right, and should not be reported.
     pub fn has_lost_ids(&self, list_path: &str) -> bool {
         let is_item_or_its_id = |rest: &str| matches!(rest.split_once('/'), None | Some((_, "id")));
-        self.is_replaced(list_path) || self.repaired_inside(list_path).any(is_item_or_its_id)
+        self.is_within_repair(list_path) || self.repaired_inside(list_path).any(is_item_or_its_id)
     }
 
     /// The repaired places inside the value at `path`, each as the rest of its pointer.
@@ -223,7 +223,7 @@ mod tests {
         report.no_effect("/sets/0/elements/20/color", "about what was written");
 
         assert_eq!(report.problems().warnings.len(), 1);
-        assert!(report.is_repaired("/sets/0") && !report.is_replaced("/sets/0"));
+        assert!(report.overlaps_repair("/sets/0") && !report.is_within_repair("/sets/0"));
         assert!(report.has_lost_ids("/sets/0/elements") && !report.has_lost_ids("/sets"));
     }
 

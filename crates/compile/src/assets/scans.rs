@@ -56,7 +56,7 @@ pub(super) fn load(
             }
 
             let params_path = format!("{element_path}/params");
-            if !report.is_repaired(&params_path)
+            if !report.overlaps_repair(&params_path)
                 && Scan::new(element, cloud.clone())
                     .centres_m()
                     .next()

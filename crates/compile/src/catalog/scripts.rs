@@ -49,7 +49,7 @@ fn read_source(
             (file.text, SourceForm::File { name: file.name })
         }
         _ => {
-            if !report.is_repaired(&path) {
+            if !report.overlaps_repair(&path) {
                 let message = "a script needs either `source` or `file`, and not both";
                 report.error(Diagnostic::new(Code::InvalidValue, path, message));
             }

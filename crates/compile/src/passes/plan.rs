@@ -20,7 +20,7 @@ pub(crate) fn plan(
     path: &str,
     report: &mut Report,
 ) -> Vec<Step> {
-    if report.is_repaired(path) {
+    if report.overlaps_repair(path) {
         return Vec::new();
     }
     let graph_path = format!("{path}/graph");

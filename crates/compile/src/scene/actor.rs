@@ -62,7 +62,7 @@ fn draft(
         ..
     } = scope;
     let below = |key: &str| format!("{path}/{key}");
-    let is_character_named = written.character.is_some() || !report.is_replaced(&below("id"));
+    let is_character_named = written.character.is_some() || !report.is_within_repair(&below("id"));
     let figure = is_character_named
         .then(|| {
             episode
@@ -273,7 +273,7 @@ fn holds(actor: &doc::Actor, scope: &Scope, actor_path: &str, report: &mut Repor
 /// Reports two holds of the same prop that overlap in time.
 fn check_one_hand_at_a_time(actors: &[Actor], scene: &doc::Scene, report: &mut Report) {
     let mut holds: Vec<&Hold> = actors.iter().flat_map(|actor| &actor.holds).collect();
-    holds.retain(|hold| !report.is_repaired(&hold.origin.path));
+    holds.retain(|hold| !report.overlaps_repair(&hold.origin.path));
     holds.sort_by_key(|hold| (hold.prop, hold.first_frame, hold.last_frame));
     for pair in holds.windows(2) {
         let earlier = pair[0];

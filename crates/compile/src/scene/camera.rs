@@ -48,7 +48,7 @@ pub(super) fn draft(
     };
 
     let has_shorthand = rig.frame.is_some() || rig.follow.is_some() || rig.look_at.is_some();
-    if !has_shorthand && !report.is_repaired(path) {
+    if !has_shorthand && !report.overlaps_repair(path) {
         check_aim(&draft.keys, path, report);
     }
     draft

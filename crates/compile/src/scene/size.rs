@@ -71,7 +71,7 @@ fn peak_particle_count(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
     let mut changes = Vec::new();
     for event in events {
         let effect = &event.effect;
-        let count = effect.most_at_once();
+        let count = effect.max_at_once();
         // An effect that is past its own limit is reported where it is written.
         if count > limits::EFFECT_PARTICLES {
             continue;
@@ -84,10 +84,7 @@ fn peak_particle_count(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
         if let Some(frames) = event.emitting_frames {
             emitting_frames = emitting_frames.min(frames as f32);
         }
-        let lives_sec = effect
-            .emitters
-            .iter()
-            .map(|emitter| emitter.life_sec.most());
+        let lives_sec = effect.emitters.iter().map(|emitter| emitter.life_sec.max());
         let life_frames = lives_sec.fold(0.0, f32::max) * frames_per_sec;
 
         let start_frame = event.start_frame as f32;

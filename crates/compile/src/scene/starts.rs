@@ -25,7 +25,7 @@ pub(super) fn check(
         Parts::ShotsOfScene => ("shot", "scene"),
     };
     let path_of = |index: usize| format!("{path}/{index}/startFrame");
-    if (0..starts.len()).any(|index| report.is_replaced(&path_of(index))) {
+    if (0..starts.len()).any(|index| report.is_within_repair(&path_of(index))) {
         return false;
     }
 

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 /// Compiles every scene, sorted by start frame. If `report` has an error, parts may be missing.
 pub(crate) fn draft_all(episode: &Episode, report: &mut Report) -> Vec<SceneDraft> {
     let schedule = episode.schedule;
-    let is_duration_known = !report.is_replaced(paths::DURATION);
+    let is_duration_known = !report.is_within_repair(paths::DURATION);
     let end_frame = if is_duration_known {
         schedule.duration_frames
     } else {
@@ -138,7 +138,7 @@ fn props(
     let mut props = Vec::new();
     for (index, placed) in scene.props.iter().enumerate() {
         let path = format!("{}/props/{index}", scope.path);
-        if report.is_replaced(&format!("{path}/id")) {
+        if report.is_within_repair(&format!("{path}/id")) {
             continue;
         }
         let Some(compiled) =

@@ -42,7 +42,7 @@ impl Voices {
                 voices
                     .recordings
                     .extend(recording.map(|recording| (id, recording)));
-            } else if line.gain_db != 0.0 && !report.is_repaired(&path) {
+            } else if line.gain_db != 0.0 && !report.overlaps_repair(&path) {
                 report.no_effect(format!("{path}/gainDb"), "this line has no `audio`");
             }
             if let Some(cues) =

@@ -114,7 +114,7 @@ impl<'a> Cues<'a> {
                 let end_frame = self
                     .schedule
                     .frame_of(length, self.scene, &length_path, report);
-                let is_start_known = !report.is_replaced(&start_path);
+                let is_start_known = !report.is_within_repair(&start_path);
                 end_frame
                     .filter(|_| is_start_known)
                     .map(|end| end - i64::from(start_frame))
@@ -139,7 +139,7 @@ impl<'a> Cues<'a> {
             let frame_path = format!("{path}/{index}/frame");
             let frame = self.frame(cue, &frame_path, report);
             frames.push(frame);
-            if report.is_replaced(&frame_path) {
+            if report.is_within_repair(&frame_path) {
                 continue;
             }
             let first = *first_key_at.entry(frame).or_insert(index);

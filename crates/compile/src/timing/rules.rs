@@ -50,7 +50,7 @@ impl CueReader {
 
     /// The rule that a cue stands for. `None` if the cue is invalid, which has been reported.
     pub fn rule(&self, cue: &Cue, place: CuePlace, report: &mut Report) -> Option<Rule> {
-        if report.is_replaced(place.path) {
+        if report.is_within_repair(place.path) {
             return None;
         }
         match cue {
@@ -179,7 +179,7 @@ fn scene_start(
         // Even a scene with local frames gives its own start in the episode's.
         Some(Cue::Frame(frame)) => Some(Rule::fixed(*frame)),
         Some(cue) => reader.rule(cue, place, report),
-        None if report.is_replaced(place.path) => None,
+        None if report.is_within_repair(place.path) => None,
         None if index == 0 => Some(Rule::fixed(0)),
         None => Some(Rule::after(Moment::Scene(index - 1, Edge::End), 0)),
     }
@@ -203,7 +203,7 @@ fn scene_end(
 
     let next_scene = timeline.scenes.get(index + 1);
     let what_follows = next_scene.map_or(&timeline.duration_frames, |next| &next.start_frame);
-    if what_follows.is_some() || report.is_replaced(place.path) {
+    if what_follows.is_some() || report.is_within_repair(place.path) {
         return None;
     }
     if !line_ends.is_empty() {
@@ -214,7 +214,7 @@ fn scene_end(
     }
 
     let next_start_path = Moment::Scene(index + 1, Edge::Start).path();
-    if !report.is_replaced(paths::DURATION) && !report.is_replaced(&next_start_path) {
+    if !report.is_within_repair(paths::DURATION) && !report.is_within_repair(&next_start_path) {
         let help = match next_scene {
             Some(_) => "give it `frames`, or the next scene a `startFrame`",
             None => "give it `frames`, or the timeline `durationFrames`",

@@ -7,7 +7,7 @@ use crate::doc::{Character, Garment};
 pub fn character(character: &Character, path: &str, report: &mut Report) {
     for (index, garment) in character.costume.iter().enumerate() {
         let path = format!("{path}/costume/{index}");
-        if report.is_replaced(&format!("{path}/kind")) {
+        if report.is_within_repair(&format!("{path}/kind")) {
             continue;
         }
         for field in unused_details(garment) {

@@ -24,14 +24,14 @@ pub fn effects(effects: &[Effect], path: &str, report: &mut Report) {
                 if unknown_kinds.insert(name) {
                     report.warning(unknown_kind(name, &path));
                 }
-            } else if !report.is_repaired(&path) {
+            } else if !report.overlaps_repair(&path) {
                 check_values(emitter, &path, report);
                 check_uses(emitter, effect, &path, report);
             }
         }
 
-        let particles = effect.most_at_once();
-        if particles > EFFECT_PARTICLES && !report.is_repaired(&path) {
+        let particles = effect.max_at_once();
+        if particles > EFFECT_PARTICLES && !report.overlaps_repair(&path) {
             let message = format!(
                 "this effect could have {particles:.0} particles at once; \
                  the limit is {EFFECT_PARTICLES}"
@@ -61,13 +61,13 @@ fn check_values(emitter: &Emitter, path: &str, report: &mut Report) {
         ));
     };
 
-    if emitter.life_sec.least() <= 0.0 || emitter.life_sec.most() > MAX_LIFE_SEC {
+    if emitter.life_sec.min() <= 0.0 || emitter.life_sec.max() > MAX_LIFE_SEC {
         refuse("lifeSec", &format!("above 0, and at most {MAX_LIFE_SEC}"));
     }
     if emitter.size_m.values().iter().any(|size_m| *size_m < 0.0) {
         refuse("sizeM", "no value below 0");
     }
-    if emitter.scale.least() < 0.0 {
+    if emitter.scale.min() < 0.0 {
         refuse("scale", "no value below 0");
     }
     if !emitter

@@ -22,7 +22,7 @@ pub fn element(element: &Element, is_written: bool, path: &str, report: &mut Rep
     if let Some(glass) = element.glass {
         check_glass(element, glass, path, report);
     }
-    if !report.is_replaced(&format!("{path}/piece")) {
+    if !report.is_within_repair(&format!("{path}/piece")) {
         check_piece(element, path, report);
     }
     for (index, decal) in element.decals.iter().enumerate() {
@@ -80,7 +80,7 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
 
     let params = &element.params;
     let params_path = format!("{path}/params");
-    if report.is_repaired(&params_path) || report.is_repaired(&format!("{path}/sizeM")) {
+    if report.overlaps_repair(&params_path) || report.overlaps_repair(&format!("{path}/sizeM")) {
         return;
     }
     let missing = |key: &str| {
@@ -208,7 +208,7 @@ fn check_scan(scan: &Element, path: &str, report: &mut Report) {
 
 fn check_decal(decal: &Decal, path: &str, report: &mut Report) {
     let sources = [&decal.image, &decal.text, &decal.playback.rive];
-    if sources.into_iter().flatten().count() != 1 && !report.is_repaired(path) {
+    if sources.into_iter().flatten().count() != 1 && !report.overlaps_repair(path) {
         let message = "a decal needs one of `image`, `text` and `rive`, and no more";
         report.error(Diagnostic::new(Code::InvalidValue, path, message));
     } else if decal.text.is_none() && decal.font.is_some() {

@@ -8,7 +8,7 @@ use crate::{Code, Diagnostic, Report, limits};
 
 /// Checks one op. An op in which loading has already found an invalid value is skipped.
 pub fn overlay(op: &Overlay, path: &str, report: &mut Report) {
-    if report.is_repaired(path) {
+    if report.overlaps_repair(path) {
         return;
     }
     for (key, applies_to) in given_keys(op) {

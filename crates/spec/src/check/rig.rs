@@ -62,12 +62,12 @@ impl Place<'_> {
 
     /// Whether loading has already reported this value, or one inside it, and substituted a
     /// stand-in.
-    fn is_repaired(&self) -> bool {
-        self.report.is_repaired(&self.path)
+    fn overlaps_repair(&self) -> bool {
+        self.report.overlaps_repair(&self.path)
     }
 
     fn require(self, is_met: bool, message: impl Into<String>) {
-        if !is_met && !self.is_repaired() {
+        if !is_met && !self.overlaps_repair() {
             let problem = Diagnostic::new(Code::InvalidValue, self.path, message);
             self.report.error(problem);
         }
@@ -95,7 +95,7 @@ fn body(body: &RigBody, mut place: Place) {
     place
         .at("waistAt")
         .require(body.waist_at <= body.chest_at, message);
-    if place.at("stations").is_repaired() {
+    if place.at("stations").overlaps_repair() {
         return;
     }
 
@@ -135,7 +135,7 @@ fn body(body: &RigBody, mut place: Place) {
 }
 
 fn head(head: &RigHead, mut place: Place) {
-    if place.at("sections").is_repaired() {
+    if place.at("sections").overlaps_repair() {
         return;
     }
 
@@ -236,7 +236,7 @@ fn garment(kind: GarmentKind, design: &GarmentDesign, mut place: Place) {
 }
 
 fn detail(detail: &GarmentDetail, mut place: Place) {
-    if place.is_repaired() {
+    if place.overlaps_repair() {
         return;
     }
 

@@ -9,7 +9,7 @@ pub fn set(set: &Set, path: &str, report: &mut Report) {
     let bounds_path = format!("{path}/bounds");
     if let Some(bounds) = &set.bounds
         && (bounds.min_x >= bounds.max_x || bounds.min_z >= bounds.max_z)
-        && !report.is_repaired(&bounds_path)
+        && !report.overlaps_repair(&bounds_path)
     {
         let message = "expected `minX` below `maxX`, and `minZ` below `maxZ`";
         report.error(Diagnostic::new(Code::InvalidValue, bounds_path, message));

@@ -151,7 +151,7 @@ pub struct Clock {
 #[serde(default, rename_all = "camelCase")]
 pub struct Pulse {
     /// The length of the flash, in nanoseconds: it rises for this long, and falls for as long.
-    /// Pictures that are this far apart add up to all of the light.
+    /// Step `timeNs` by this much for each frame, and no light is skipped.
     #[schemars(range(min = 0.01, max = 10_000))]
     pub pulse_ns: f32,
     /// A factor on the brightness of the light in flight.

@@ -199,7 +199,7 @@ impl<'a, 'source> Walker<'a, 'source> {
         let mut first_with = BTreeMap::new();
         for (index, item) in items.iter().enumerate() {
             let key_path = || Place::Member(&Place::Item(&place, index), key).pointer();
-            if self.report.has_repairs() && self.report.is_replaced(&key_path()) {
+            if self.report.has_repairs() && self.report.is_within_repair(&key_path()) {
                 continue;
             }
             let value = &item[key];

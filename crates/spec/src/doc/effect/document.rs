@@ -43,9 +43,9 @@ pub struct Effect {
 
 impl Effect {
     /// An upper bound on how many particles and shapes are worked out for any one frame.
-    pub fn most_at_once(&self) -> f32 {
+    pub fn max_at_once(&self) -> f32 {
         let emitters = self.emitters.iter();
-        emitters.map(|emitter| emitter.most_at_once(self)).sum()
+        emitters.map(|emitter| emitter.max_at_once(self)).sum()
     }
 }
 
@@ -214,9 +214,9 @@ impl Emitter {
     }
 
     /// An upper bound on how many of its particles or shapes are worked out for one frame.
-    pub fn most_at_once(&self, effect: &Effect) -> f32 {
+    pub fn max_at_once(&self, effect: &Effect) -> f32 {
         let life_sec = if self.kind.has_particles() {
-            self.life_sec.most()
+            self.life_sec.max()
         } else {
             0.0
         };
