@@ -122,14 +122,16 @@ impl Node {
             _ => None,
         }
     }
+}
 
+impl Json {
     /// The value in a few words, for "expected …, found …".
     pub(crate) fn describe(&self) -> String {
         const QUOTED_BYTES: usize = 60;
         /// Larger numbers are written with an exponent.
         const MAX_PLAIN_NUMBER: f64 = 1e15;
 
-        match &self.json {
+        match self {
             Json::Null => "null".into(),
             Json::Bool(value) => value.to_string(),
             Json::Number(value) if value.abs() < MAX_PLAIN_NUMBER => value.to_string(),

@@ -20,7 +20,7 @@ pub fn element(text: &str, style: &Style) -> Result<Element, Box<Diagnostic>> {
     let no_files = Memory::default();
     let clean = Walker::new(&mut JobFiles::new(&no_files), &mut report)
         .with_palette(&style.palette)
-        .document(&root, &SHAPES);
+        .document(root, &SHAPES);
     let element = clean.and_then(|clean| typed(clean, &mut report));
 
     let problems = report.problems();

@@ -72,7 +72,7 @@ fn clean_json(input: JobInput, files: &mut JobFiles, report: &mut Report) -> Opt
         return None;
     }
 
-    Walker::new(files, report).document(&source.root, &SHAPES)
+    Walker::new(files, report).document(source.root, &SHAPES)
 }
 
 fn digest_of(values: &[&Value]) -> Digest {

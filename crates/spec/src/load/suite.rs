@@ -25,7 +25,7 @@ fn read(file: &Path, report: &mut Report) -> Option<Suite> {
         return None;
     }
 
-    let clean = Walker::new(&mut files, report).document(&source.root, &Shapes::of::<Suite>())?;
+    let clean = Walker::new(&mut files, report).document(source.root, &Shapes::of::<Suite>())?;
     let mut suite: Suite = typed(clean, report)?;
 
     suite.goldens = resolve(&source.file.folder, &suite.goldens.to_string_lossy());

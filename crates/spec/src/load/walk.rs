@@ -6,6 +6,9 @@
 //! Clean JSON has included documents in place, colours in place of palette slots, no unknown keys,
 //! and one spelling for what people type in several ways, such as `"24"` for 24.
 //!
+//! The parsed tree is consumed as the clean one is built, so that a long job is never in memory
+//! twice.
+//!
 //! A *shape* is the schema's rules for one value, and a *form* is one of the alternative ways to
 //! write that value. A *place* is the value's position in the job, which gives its JSON Pointer.
 
@@ -60,12 +63,12 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 
     /// The clean form of a whole document, or `None` if it is not even of the right type.
-    pub fn document(mut self, root: &Node, shapes: &Shapes) -> Option<Value> {
+    pub fn document(mut self, root: Node, shapes: &Shapes) -> Option<Value> {
         self.value(root, shapes.root(), Place::Root)
     }
 
     /// The clean form of `node`, or `None` if it is wrong, which is then reported.
-    fn value(&mut self, node: &Node, shape: Shape, place: Place) -> Option<Value> {
+    fn value(&mut self, node: Node, shape: Shape, place: Place) -> Option<Value> {
         let cleaned = self.clean(node, shape, place);
         let value = self.report.ok(cleaned);
         if value.is_none() {
@@ -77,11 +80,11 @@ impl<'a, 'source> Walker<'a, 'source> {
         value
     }
 
-    fn clean(&mut self, node: &Node, shape: Shape, place: Place) -> Result<Value, Box<Diagnostic>> {
+    fn clean(&mut self, node: Node, shape: Shape, place: Place) -> Result<Value, Box<Diagnostic>> {
         if let Json::Text(text) = &node.json {
             if let Some(shelf) = &shape.library_shelf {
                 let source = self.include(text, shelf, &place.pointer())?;
-                return self.clean(&source.root, shape.first_form(), place);
+                return self.clean(source.root, shape.first_form(), place);
             }
             if let Some(word) = shape
                 .all_words()
@@ -91,36 +94,38 @@ impl<'a, 'source> Walker<'a, 'source> {
             }
         }
 
-        let unexpected = || {
-            let message = format!("expected {}, found {}", describe(shape), node.describe());
+        let form = shape.forms().find(|form| form.suits(&node));
+        let unexpected = |json: &Json| {
+            let message = format!("expected {}, found {}", describe(shape), json.describe());
             Diagnostic::new(Code::InvalidValue, place.pointer(), message)
         };
-        let form = shape.forms().find(|form| form.suits(node));
-        let value = match (&node.json, form) {
+        let value = match (node.json, form) {
             (Json::Null, Some(_)) => Value::Null,
-            (Json::Bool(value), Some(_)) => (*value).into(),
-            (Json::Number(value), Some(form)) => number(*value, form).ok_or_else(unexpected)?,
+            (Json::Bool(value), Some(_)) => value.into(),
+            (json @ Json::Number(value), Some(form)) => {
+                number(value, form).ok_or_else(|| unexpected(&json))?
+            }
             (Json::Text(text), Some(form)) if form.format.as_deref() == Some("Color") => {
-                self.palettes.resolve(text, place)?.into()
+                self.palettes.resolve(&text, place)?.into()
             }
-            (Json::Text(text), Some(_)) => text.as_str().into(),
-            (Json::Text(text), None) => {
-                unquoted(text, shape).ok_or_else(|| {
-                    match did_you_mean(text, shape.all_words()) {
-                        Some(advice) => unexpected().with_help(advice),
-                        None => unexpected(),
-                    }
-                })?
-            }
+            (Json::Text(text), Some(_)) => text.into(),
+            (ref json @ Json::Text(ref text), None) => unquoted(text, shape).ok_or_else(|| {
+                match did_you_mean(text, shape.all_words()) {
+                    Some(advice) => unexpected(json).with_help(advice),
+                    None => unexpected(json),
+                }
+            })?,
             (Json::Object(members), Some(form)) => self.object(members, form, place),
             (Json::Array(items), _) => {
                 // If the items suit no form, each is reported against the first form that is a
                 // list.
                 let form = form.or_else(|| shape.forms().find(|form| form.allows(JsonType::Array)));
-                let form = form.filter(|form| form.lengths().contains(&items.len()));
-                self.array(items, form.ok_or_else(unexpected)?, place)
+                match form.filter(|form| form.lengths().contains(&items.len())) {
+                    Some(form) => self.array(items, form, place),
+                    None => return Err(unexpected(&Json::Array(items)).into()),
+                }
             }
-            (_, None) => return Err(unexpected().into()),
+            (json, None) => return Err(unexpected(&json).into()),
         };
 
         if let Some(format) = form.as_ref().and_then(|form| form.format.as_ref()) {
@@ -176,12 +181,12 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 
     /// A wrong item gets a stand-in, so that the others keep their indices in later messages.
-    fn array(&mut self, items: &[Node], form: Shape, place: Place) -> Value {
+    fn array(&mut self, items: Vec<Node>, form: Shape, place: Place) -> Value {
         let Some(item_shape) = form.items() else {
             return Value::Null;
         };
         let mut values = Vec::with_capacity(items.len());
-        for (index, item) in items.iter().enumerate() {
+        for (index, item) in items.into_iter().enumerate() {
             let value = self.value(item, item_shape, Place::Item(&place, index));
             values.push(value.unwrap_or_else(|| stand_in(item_shape)));
         }
@@ -213,27 +218,27 @@ impl<'a, 'source> Walker<'a, 'source> {
         }
     }
 
-    fn object(&mut self, members: &[Member], form: Shape, place: Place) -> Value {
-        self.check_keys(members, form, place);
-        let written = |key: &str| {
-            let member = members.iter().find(|member| member.key == key)?;
-            Some(&member.value)
-        };
+    fn object(&mut self, mut members: Vec<Member>, form: Shape, place: Place) -> Value {
+        self.check_keys(&members, form, place);
         if form.palette_scope.is_some() {
-            self.palettes.push_written(written("palette"));
+            let palette = members.iter().find(|member| member.key == "palette");
+            self.palettes
+                .push_written(palette.map(|member| &member.value));
         }
 
         // Members are walked in the schema's order, which puts the style and its palette first.
         let mut clean = Map::with_capacity(members.len());
         for known in form.known_keys() {
-            if let Some(value) = self.member(known, written(known.key), place) {
+            let index = members.iter().position(|member| member.key == known.key);
+            let node = index.map(|index| members.remove(index).value);
+            if let Some(value) = self.member(known, node, place) {
                 clean.insert(known.key.into(), value);
             }
         }
         if let Some(shape) = form.map_values() {
-            for Member { key, value, .. } in without_notes(members) {
-                if let Some(value) = self.value(value, shape, Place::Member(&place, key)) {
-                    clean.insert(key.clone(), value);
+            for Member { key, value, .. } in members.into_iter().filter(is_obeyed) {
+                if let Some(value) = self.value(value, shape, Place::Member(&place, &key)) {
+                    clean.insert(key, value);
                 }
             }
         }
@@ -248,7 +253,7 @@ impl<'a, 'source> Walker<'a, 'source> {
     fn member(
         &mut self,
         known: KnownKey,
-        node: Option<&Node>,
+        node: Option<Node>,
         object_place: Place,
     ) -> Option<Value> {
         let KnownKey {
@@ -281,7 +286,7 @@ impl<'a, 'source> Walker<'a, 'source> {
         let takes_any_key = form.map_values().is_some();
         let known_keys = || form.known_keys().map(|known| known.key);
         let mut seen = BTreeSet::new();
-        for Member { key, key_span, .. } in without_notes(members) {
+        for Member { key, key_span, .. } in members.iter().filter(|member| is_obeyed(member)) {
             let problem = |code, message| {
                 Diagnostic::new(code, Place::Member(&place, key).pointer(), message)
             };
@@ -301,10 +306,8 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 }
 
-fn without_notes(members: &[Member]) -> impl Iterator<Item = &Member> {
-    members
-        .iter()
-        .filter(|member| !IGNORED_KEYS.contains(&member.key.as_str()))
+fn is_obeyed(member: &Member) -> bool {
+    !IGNORED_KEYS.contains(&member.key.as_str())
 }
 
 /// A boolean or a number that was written in quotes, as spreadsheets and templates write them.
