@@ -2,6 +2,7 @@
 
 use super::room::Room;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Twelve seconds.
@@ -62,38 +63,45 @@ pub fn small_episode(scene_count: u32) -> Value {
     job
 }
 
-/// An episode at 1920×1080 whose scenes are as much work to prepare as a real show's. Each has a
-/// set of its own, two actors who walk and talk, and an automatically framed shot for each line.
+/// An episode at 1920×1080 whose scenes are as much work to prepare as a real show's. Each has two
+/// actors who walk and talk, and an automatically framed shot for each line. The scenes go round
+/// `set_count` sets in turn.
 ///
 /// A scene depends only on its number, so `49..50` gives the last scene of `0..50` by itself.
-pub fn dialogue_episode(scene_numbers: Range<u32>) -> Value {
+pub fn dialogue_episode(scene_numbers: Range<u32>, set_count: u32) -> Value {
+    let set_numbers: BTreeSet<u32> = scene_numbers
+        .clone()
+        .map(|number| number % set_count)
+        .collect();
     let mut job = Room::BARE.job();
     let documents = &mut job["documents"];
     documents["characters"] = json!(SPEAKERS.map(|id| format!("library:{id}")));
-    documents["sets"] = scene_numbers.clone().map(dialogue_set).collect();
-    let scenes: Value = scene_numbers.map(dialogue_scene).collect();
+    documents["sets"] = set_numbers.into_iter().map(dialogue_set).collect();
+    let scenes: Value = scene_numbers
+        .map(|number| dialogue_scene(number, number % set_count))
+        .collect();
     documents["timeline"] = json!({"seed": 1, "scenes": scenes});
     job
 }
 
-/// The standard room, moved sideways by a centimetre for each scene. No two scenes then have the
+/// The standard room, moved sideways by a centimetre for each number. No two sets then have the
 /// same geometry, so a cache cannot share work between them.
-fn dialogue_set(scene_number: u32) -> Value {
-    let mut set = Room::STANDARD.set(&format!("room{scene_number}"));
+fn dialogue_set(set_number: u32) -> Value {
+    let mut set = Room::STANDARD.set(&format!("room{set_number}"));
     for element in set["elements"].as_array_mut().into_iter().flatten() {
         let x_m = &mut element["positionM"][0];
-        let moved_x_m = x_m.as_f64().unwrap_or(0.0) + f64::from(scene_number) * 0.01;
+        let moved_x_m = x_m.as_f64().unwrap_or(0.0) + f64::from(set_number) * 0.01;
         *x_m = json!(moved_x_m as f32);
     }
     set
 }
 
-fn dialogue_scene(scene_number: u32) -> Value {
+fn dialogue_scene(scene_number: u32, set_number: u32) -> Value {
     let actors: Value = (0..SPEAKERS.len()).map(actor).collect();
     let shots: Value = (0..LINES.len()).map(shot_for_line).collect();
     json!({
         "id": format!("scene{scene_number}"),
-        "set": format!("room{scene_number}"),
+        "set": format!("room{set_number}"),
         "frames": DIALOGUE_SCENE_FRAMES,
         "localFrames": true,
         "actors": actors,

@@ -10,6 +10,9 @@ use std::path::Path;
 /// The number of scenes in the long episode of [`last_scene`]: 25 minutes.
 const EPISODE_SCENES: u32 = 50;
 
+/// An episode that returns to its sets, and the worst case: a set for every scene.
+const EPISODE_SET_COUNTS: [u32; 2] = [10, EPISODE_SCENES];
+
 /// The frame that [`last_scene`] draws, counted from the start of its scene.
 const FRAME_IN_SCENE: u32 = DIALOGUE_SCENE_FRAMES / 2;
 
@@ -66,9 +69,16 @@ fn compare(setup: &Setup, name: &str, [small_job, large_job]: [Value; 2]) -> Res
 /// scene alone. A machine in a render farm is given only a few frames, and the difference is what
 /// it pays for the scenes that it does not draw.
 pub fn last_scene(setup: &Setup) -> Result<()> {
+    for set_count in EPISODE_SET_COUNTS {
+        last_scene_among_sets(setup, set_count)?;
+    }
+    Ok(())
+}
+
+fn last_scene_among_sets(setup: &Setup, set_count: u32) -> Result<()> {
     let last = EPISODE_SCENES - 1;
-    let scene_job = setup.save(&jobs::dialogue_episode(last..EPISODE_SCENES))?;
-    let episode_job = setup.save(&jobs::dialogue_episode(0..EPISODE_SCENES))?;
+    let scene_job = setup.save(&jobs::dialogue_episode(last..EPISODE_SCENES, set_count))?;
+    let episode_job = setup.save(&jobs::dialogue_episode(0..EPISODE_SCENES, set_count))?;
     let frame_in_episode = last * DIALOGUE_SCENE_FRAMES + FRAME_IN_SCENE;
 
     // An untimed run reads the program from the disk, so that neither job pays for that.
@@ -85,8 +95,8 @@ pub fn last_scene(setup: &Setup) -> Result<()> {
     let alone = Cost::median_of(&scene_costs);
     let in_episode = Cost::median_of(&episode_costs);
     println!(
-        "one frame from the last of {EPISODE_SCENES} scenes, against that scene alone: \
-         {:.2}× the time, and {:.2}× the memory",
+        "one frame from the last of {EPISODE_SCENES} scenes in {set_count} sets, against that \
+         scene alone: {:.2}× the time, and {:.2}× the memory",
         in_episode.sec / alone.sec,
         in_episode.peak_mb / alone.peak_mb
     );
