@@ -123,6 +123,7 @@ impl Job {
     /// Writes every picture that the job asks for and that its folder does not have, its movie, and
     /// `result.json`. The scenes of its frames are solved first, before anything is written.
     pub fn run(&self, options: &RunOptions) -> Result<RenderResult, Error> {
+        self.check_out_dir()?;
         let warnings = self.check(Scenes::Asked)?;
         reelwright_render::render(&self.player, &warnings, self.budget, options)
     }
@@ -133,6 +134,7 @@ impl Job {
     /// If frames are missing, the result has the status `failed` and lists them. Frames of another
     /// job, back end or build are an [`Error::BadJob`].
     pub fn merge(&self, options: &RunOptions) -> Result<RenderResult, Error> {
+        self.check_out_dir()?;
         reelwright_render::merge(&self.player, options)
     }
 
@@ -172,6 +174,13 @@ impl Job {
         let workers = self.workers.get_or_init(|| Workers::new(threads));
         let workers = workers.as_ref().map_err(Clone::clone)?;
         workers.install(|| work(&self.player))
+    }
+
+    fn check_out_dir(&self) -> Result<(), Error> {
+        match &self.show().folder_refusal {
+            Some(problem) => Err(problem.clone().into()),
+            None => Ok(()),
+        }
     }
 
     fn asked_scenes(&self) -> &Result<Vec<Diagnostic>, Diagnostics> {

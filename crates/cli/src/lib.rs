@@ -49,6 +49,8 @@ pub use renderer::{Image, Renderer};
 pub use reelwright_compile::Scenes;
 pub use reelwright_render::{BUILD, Budget, Error, Machine, Progress, RunError, RunOptions};
 pub use reelwright_spec::doc::{Backend, JobKind};
+#[doc(hidden)]
+pub use reelwright_spec::printable;
 pub use reelwright_spec::result::{
     BackendUsed, Engine, OutputFile, RenderResult, StageSec, Status, Timing,
 };

@@ -1,6 +1,5 @@
 //! Maps the ids in one list of a job to their indices, and reports unknown ids.
 
-use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::BTreeMap;
 
@@ -52,7 +51,7 @@ impl Ids {
         if index.is_none() && self.is_complete {
             let message = format!("there is no {} `{id}`", self.noun);
             let problem = Diagnostic::new(Code::UnknownReference, path, message);
-            report.error(problem.with_help(suggest(id, self.index_by_id.keys())));
+            report.unknown_name(problem, id, || self.index_by_id.keys());
         }
         index
     }

@@ -18,6 +18,7 @@ mod ids;
 mod load;
 mod named_files;
 mod output;
+mod output_folder;
 mod overlay_ops;
 pub mod passes;
 mod paths;

@@ -2,7 +2,7 @@
 
 use crate::catalog::Catalog;
 use crate::show::{LazyScene, Show};
-use crate::{episode, frames, grade, output};
+use crate::{episode, frames, grade, output, output_folder};
 use reelwright_overlay::Overlays;
 use reelwright_script::Registry;
 use reelwright_spec::doc::Output;
@@ -33,7 +33,8 @@ fn compile(
     registry: &Registry,
     source: &dyn FileSource,
 ) -> Result<Show, Diagnostics> {
-    let mut files = JobFiles::new(source);
+    let root = overrides.root.as_deref();
+    let mut files = JobFiles::within(source, root).map_err(|problem| *problem)?;
     let mut report = Report::default();
     let Some(written) = load::job(input, &mut files, &mut report) else {
         return Err(report.problems());
@@ -47,6 +48,7 @@ fn compile(
 
     let kind = overrides.kind.unwrap_or(job.kind);
     let output = output::resolve(job, overrides, &mut report);
+    let folder_refusal = output_folder::check(job, overrides, &output, &files, &mut report);
     output::check(kind, &output, &job.documents, &mut report);
 
     let catalog = Catalog::new(&job.documents, registry, &mut files, &cache, &mut report);
@@ -112,6 +114,7 @@ fn compile(
         sounds: episode.sounds,
         cache,
         threads: cpus::thread_count(overrides.threads),
+        folder_refusal,
         listed_frames,
         main_size: variant.map(|_| job.output.size()),
         scenes: episode.scenes.into_iter().map(LazyScene::new).collect(),

@@ -9,6 +9,9 @@ use reelwright_util::Blob;
 use std::fmt::Display;
 use std::path::PathBuf;
 
+/// How the definition of a script's hook, such as `on_update`, starts.
+const HOOK_START: &str = "fn on_";
+
 pub(crate) struct TextFile {
     /// The file's name in diagnostics.
     pub name: String,
@@ -48,6 +51,7 @@ pub(crate) fn bytes(
     report.ok(files.bytes(&file, kind, path))
 }
 
+/// Reads a text file. If it is outside the job's folder, its errors do not quote it.
 pub(crate) fn text(
     written: &str,
     kind: FileKind,
@@ -56,10 +60,15 @@ pub(crate) fn text(
     report: &mut Report,
 ) -> Option<TextFile> {
     let file = locate(written, path, report);
-    Some(TextFile {
-        text: report.ok(files.text(&file, kind, path))?,
-        name: file.display().to_string(),
-    })
+    let text = report.ok(files.text(&file, kind, path))?;
+    let name = file.display().to_string();
+
+    // A script's errors need their words, and no other kind of file defines a hook.
+    let is_script = kind == FileKind::Script && text.contains(HOOK_START);
+    if !is_script && !files.is_in_job_folder(&file) {
+        report.withhold(&name, path, kind.description());
+    }
+    Some(TextFile { name, text })
 }
 
 /// The error for a file that was read and could not be decoded.

@@ -53,6 +53,8 @@ pub struct Show {
     pub cache: Cache,
     /// The most threads that any work for the job may run on.
     pub threads: usize,
+    /// Why nothing may be written to the output folder, for a job that is otherwise sound.
+    pub folder_refusal: Option<Diagnostic>,
     /// `None` means that every frame is rendered.
     pub(crate) listed_frames: Option<FrameList>,
     /// The size of the job's own picture, if a variant is being made.

@@ -11,13 +11,16 @@ pub enum Code {
     /// A file could not be read.
     #[serde(rename = "file.unreadable")]
     Unreadable,
+    /// A document names a file or a folder outside the one that `--root` gives.
+    #[serde(rename = "file.outside_root")]
+    OutsideRoot,
     /// A file is not well formed.
     #[serde(rename = "file.syntax")]
     Syntax,
     /// The job was written for another version of the format.
     #[serde(rename = "job.schema_version")]
     SchemaVersion,
-    /// A key that the format does not have. It is ignored.
+    /// A key that the format does not have.
     #[serde(rename = "field.unknown")]
     UnknownField,
     /// A part of the format that this version does not draw.
@@ -59,7 +62,7 @@ pub enum Code {
     /// A damage mark that falls on nothing.
     #[serde(rename = "damage.off_element")]
     MarkOffElement,
-    /// The mix is louder than a movie can hold.
+    /// The mix was clipped. Only the results of earlier versions, which had no limiter, have it.
     #[serde(rename = "audio.clipped")]
     Clipped,
     /// A hand cannot reach its target, its prop or its partner.

@@ -1,9 +1,10 @@
 //! Problems as data: a place, a message and a way to fix it.
 
-pub use crate::suggest::{did_you_mean, suggest};
+pub use crate::suggest::{Adviser, did_you_mean, suggest};
 
 use crate::code::Code;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use crate::printable::{one_line, without_markers};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -54,6 +55,8 @@ struct Excerpt {
 /// An excerpt reaches no further than this to either side of a problem. A job that is all on one
 /// line may be megabytes long, and each problem keeps its own copy.
 const EXCERPT_REACH_BYTES: usize = 400;
+/// What an excerpt shows for a tab.
+const TAB_SPACES: &str = "    ";
 
 impl Diagnostic {
     /// A problem with no place in a file.
@@ -78,6 +81,20 @@ impl Diagnostic {
         }
     }
 
+    /// The same problem with advice, if there is any.
+    #[doc(hidden)]
+    pub fn with_advice(self, help: Option<String>) -> Diagnostic {
+        Diagnostic { help, ..self }
+    }
+
+    /// The same problem, with its file and line but no excerpt.
+    pub(crate) fn unquoted(self) -> Diagnostic {
+        Diagnostic {
+            excerpt: None,
+            ..self
+        }
+    }
+
     /// The same problem, placed at the bytes `span` of `text`.
     #[doc(hidden)]
     pub fn placed(self, file: &str, text: &str, span: Range<usize>) -> Diagnostic {
@@ -90,36 +107,48 @@ impl Diagnostic {
         let after = &text[start..text.floor_char_boundary(start + EXCERPT_REACH_BYTES)];
         let quote_end = start + after.find(['\n', '\r']).unwrap_or(after.len());
         let end = text.floor_char_boundary(span.end).clamp(start, quote_end);
+
+        // A replaced character may have another length, so the underlined part is cut out first.
+        let shown = |bytes: Range<usize>| one_line(&text[bytes].replace('\t', TAB_SPACES));
+        let before = shown(quote_start..start);
+        let marked = shown(start..end);
         Diagnostic {
             file: Some(file.into()),
             line: Some(text[..line_start].matches('\n').count() + 1),
             column: Some(text[line_start..start].chars().count() + 1),
             excerpt: Some(Excerpt {
-                text: text[quote_start..quote_end].into(),
-                marked: start - quote_start..end - quote_start,
+                marked: before.len()..before.len() + marked.len(),
+                text: before + &marked + &shown(end..quote_end),
             }),
             ..self
         }
     }
 
-    /// The problem as a compiler would print it, with colours if `colored`.
+    /// The problem as a compiler would print it, with colours if `colored`. No text from a job
+    /// can start a line of it, or give a command to a terminal or a CI system.
     pub fn render(&self, severity: Severity, colored: bool) -> String {
         let level = match severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut group =
-            Group::with_title(level.primary_title(&self.message).id(self.code.to_string()));
-        if let (Some(file), Some(line), Some(excerpt)) = (&self.file, self.line, &self.excerpt) {
-            let label = (!self.path.is_empty()).then_some(self.path.as_str());
-            let underline = AnnotationKind::Primary
-                .span(excerpt.marked.clone())
-                .label(label);
-            let snippet = Snippet::source(&excerpt.text).path(file).line_start(line);
-            group = group.element(snippet.annotation(underline));
+        let title = level.primary_title(one_line(&self.message));
+        let mut group = Group::with_title(title.id(self.code.to_string()));
+        if let (Some(file), Some(line)) = (self.file.as_deref().map(one_line), self.line) {
+            group = match &self.excerpt {
+                Some(excerpt) => {
+                    let label = (!self.path.is_empty()).then(|| one_line(&self.path));
+                    let underline = AnnotationKind::Primary.span(excerpt.marked.clone());
+                    let snippet = Snippet::source(&excerpt.text).path(file).line_start(line);
+                    group.element(snippet.annotation(underline.label(label)))
+                }
+                None => {
+                    let origin = Origin::path(file).line(line);
+                    group.element(origin.char_column(self.column.unwrap_or(1)))
+                }
+            };
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(printable(help)));
+            group = group.element(Level::HELP.message(one_line(help)));
         }
 
         let renderer = if colored {
@@ -127,13 +156,9 @@ impl Diagnostic {
         } else {
             Renderer::plain()
         };
-        renderer.render(&[group])
+        // A logging command may lie across an end of the underlined part.
+        without_markers(&renderer.render(&[group]))
     }
-}
-
-/// Keeps a name from the job from sending escape codes to the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 /// Every problem found in a job.

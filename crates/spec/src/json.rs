@@ -79,6 +79,20 @@ pub fn parse(name: &str, text: &str) -> Result<Node, Box<Diagnostic>> {
     }
 }
 
+/// Whether the first thing in some text, after any comments, is the start of an object.
+pub(crate) fn starts_as_object(text: &str) -> bool {
+    let mut rest = text.trim_start();
+    loop {
+        let comment_end = match rest.get(..2) {
+            Some("//") => "\n",
+            Some("/*") => "*/",
+            _ => return rest.starts_with('{'),
+        };
+        let after_comment = rest.split_once(comment_end).unwrap_or_default().1;
+        rest = after_comment.trim_start();
+    }
+}
+
 impl From<ast::Value<'_>> for Node {
     fn from(value: ast::Value) -> Node {
         let span = value.start()..value.end();

@@ -26,6 +26,7 @@ mod overrides;
 mod parse_error;
 pub mod pattern;
 pub mod pointer;
+pub mod printable;
 mod report;
 pub mod result;
 pub mod schema;

@@ -1,6 +1,7 @@
 //! The names of movie files.
 
 use crate::parse_error::ParseError;
+use crate::printable::{UNPRINTABLE_NAME, is_unprintable};
 use std::fmt;
 use std::str::FromStr;
 
@@ -65,7 +66,10 @@ impl FromStr for MovieName {
 
     fn from_str(text: &str) -> Result<MovieName, ParseError> {
         let refuse = |fault: &str| Err(ParseError::new(format!("the movie `{text}` {fault}")));
-        if text.contains(['/', '\\', '\0']) {
+        if text.contains(is_unprintable) {
+            return refuse(UNPRINTABLE_NAME);
+        }
+        if text.contains(['/', '\\']) {
             return refuse("must be a file name with no folder; the folder goes in `dir`");
         }
         let (stem, ending) = text.rsplit_once('.').unwrap_or((text, ""));

@@ -11,6 +11,9 @@ use std::path::PathBuf;
 pub struct Overrides {
     /// The output folder, relative to the working directory.
     pub out_dir: Option<PathBuf>,
+    /// Refuses a job whose documents name a file or a folder outside this one, through links too.
+    /// The job's own file and `out_dir` are the caller's choice, and may be anywhere.
+    pub root: Option<PathBuf>,
     /// The frames to render.
     pub frames: Option<FrameList>,
     /// Renders only the frames of the scene with this id.

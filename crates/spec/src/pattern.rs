@@ -1,6 +1,7 @@
 //! The names of frame files.
 
 use crate::parse_error::ParseError;
+use crate::printable::{UNPRINTABLE_NAME, is_unprintable};
 use std::fmt;
 use std::str::FromStr;
 
@@ -78,7 +79,10 @@ impl FromStr for FilePattern {
 
     fn from_str(text: &str) -> Result<FilePattern, ParseError> {
         let refuse = |fault: &str| Err(ParseError::new(format!("the pattern `{text}` {fault}")));
-        if text.contains(['/', '\\', '\0']) {
+        if text.contains(is_unprintable) {
+            return refuse(UNPRINTABLE_NAME);
+        }
+        if text.contains(['/', '\\']) {
             return refuse("must be a file name with no folder; the folder goes in `dir`");
         }
         if !text.to_lowercase().ends_with(".png") {

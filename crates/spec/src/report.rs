@@ -4,6 +4,7 @@
 //! it is dropped, or a valid stand-in takes its place. The report remembers those places and drops
 //! any later problem there, which would be about the stand-in and not about what was written.
 
+use crate::diagnostic::Adviser;
 use crate::pointer;
 use crate::source::SourceFile;
 use crate::{Code, Diagnostic, Diagnostics, Severity};
@@ -19,14 +20,26 @@ const MAX_LISTED: usize = 500;
 /// documents were written inline.
 #[derive(Clone, Default)]
 pub struct Report {
+    pub adviser: Adviser,
     /// Each file, by the pointer at which it stands in the job.
     sources: BTreeMap<String, Arc<SourceFile>>,
+    /// The files whose text no problem may quote, by their names in messages.
+    withheld: BTreeMap<String, Withheld>,
     repaired: BTreeSet<String>,
     errors: ProblemList,
     warnings: ProblemList,
     /// The path and the message of each problem. The copies that a script makes of one element all
     /// have its faults, which are reported once.
     seen: BTreeSet<(String, String)>,
+}
+
+/// What stands for the problems in a file that is not quoted.
+#[derive(Clone)]
+struct Withheld {
+    /// The pointer of the field that names the file. A longer one would give away its keys.
+    path: String,
+    /// What the file should be, such as "a script".
+    expected: &'static str,
 }
 
 #[derive(Clone, Default)]
@@ -47,6 +60,30 @@ impl Report {
     /// Warns that the value at `path` changes nothing.
     pub fn no_effect(&mut self, path: impl Into<String>, message: impl Into<String>) {
         self.warning(Diagnostic::new(Code::NoEffect, path, message));
+    }
+
+    /// Records an error about the name `written`, with advice on which of `choices` was meant.
+    pub fn unknown_name<I>(
+        &mut self,
+        problem: Diagnostic,
+        written: &str,
+        choices: impl FnOnce() -> I,
+    ) where
+        I: IntoIterator<Item: AsRef<str>>,
+    {
+        let is_listed = self.errors.listed.len() < MAX_LISTED;
+        let advice = is_listed.then(|| self.adviser.suggest(written, choices));
+        self.error(problem.with_advice(advice.flatten()));
+    }
+
+    /// Keeps the text of the file `name`, which is named at `path`, out of every problem.
+    ///
+    /// A job can name any file, such as one of passwords, and its errors go to logs that others
+    /// read. `expected` says what the file should have been, as in "a script".
+    pub fn withhold(&mut self, name: &str, path: &str, expected: &'static str) {
+        let path = path.into();
+        self.withheld
+            .insert(name.into(), Withheld { path, expected });
     }
 
     /// Records an error in a setting that came from the caller, and so is in no file.
@@ -90,7 +127,13 @@ impl Report {
             self.seen.insert(identity);
         }
         let problem = self.locate_at(problem, span);
-        self.list(severity).listed.push(problem);
+        // The problems in a file that is not quoted all read the same, so one is enough.
+        let is_withheld = self.withheld_file(&problem).is_some();
+        let is_alike = |other: &Diagnostic| other.message == problem.message;
+        let listed = &mut self.list(severity).listed;
+        if !(is_withheld && listed.iter().any(is_alike)) {
+            listed.push(problem);
+        }
     }
 
     fn list(&mut self, severity: Severity) -> &mut ProblemList {
@@ -170,7 +213,22 @@ impl Report {
         self.locate_at(problem, None)
     }
 
-    fn locate_at(&self, mut problem: Diagnostic, span: Option<Range<usize>>) -> Diagnostic {
+    fn withheld_file(&self, problem: &Diagnostic) -> Option<(&String, &Withheld)> {
+        self.withheld.get_key_value(problem.file.as_ref()?)
+    }
+
+    fn locate_at(&self, problem: Diagnostic, span: Option<Range<usize>>) -> Diagnostic {
+        let mut problem = self.place_in_file(problem, span);
+        let Some((name, Withheld { path, expected })) = self.withheld_file(&problem) else {
+            return problem;
+        };
+        problem.path = path.clone();
+        problem.message = format!("`{name}` is not {expected}, or has a mistake on this line");
+        let help = "check the file's name; its text is not shown, since it may be private";
+        problem.unquoted().with_help(help)
+    }
+
+    fn place_in_file(&self, mut problem: Diagnostic, span: Option<Range<usize>>) -> Diagnostic {
         if problem.file.is_some() {
             return problem;
         }

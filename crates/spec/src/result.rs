@@ -9,6 +9,9 @@ use reelwright_util::Digest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The subfolder of an output folder in which runs keep files of their own.
+pub const PRIVATE_DIR: &str = ".reelwright";
+
 /// The contents of `result.json`: what the last run in a folder made, and what went wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

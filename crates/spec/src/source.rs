@@ -1,8 +1,8 @@
 //! One file of a job: the job's own, an included document, or one from the library.
 
-use crate::Diagnostic;
 use crate::files::{FileKind, JobFiles};
-use crate::json::{self, Node};
+use crate::json::{self, Json, Node};
+use crate::{Code, Diagnostic};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +10,8 @@ use std::sync::{Arc, OnceLock};
 pub(crate) struct Source {
     pub file: Arc<SourceFile>,
     pub root: Node,
+    /// False for the library's text, and for a job that the caller gave as text.
+    pub is_file: bool,
 }
 
 /// What is kept of a file after loading, so that a later problem can be given its line.
@@ -27,10 +29,29 @@ pub(crate) struct SourceFile {
 
 impl Source {
     /// Reads and parses a file. `path` is the JSON Pointer at which it stands in the job.
+    ///
+    /// A file that cannot be parsed may be no document at all. Its error quotes it only if it is in
+    /// the job's folder and starts as a document does.
     pub fn open(file: &Path, path: &str, files: &mut JobFiles) -> Result<Source, Box<Diagnostic>> {
         let text = files.text(file, FileKind::Document, path)?;
         let folder = file.parent().unwrap_or(Path::new(""));
-        Source::parse(&file.display().to_string(), folder, text, path)
+        let name = file.display().to_string();
+        let starts_as_object = json::starts_as_object(&text);
+
+        match Source::parse(&name, folder, text, path) {
+            Ok(source) if matches!(source.root.json, Json::Object(_)) => Ok(Source {
+                is_file: true,
+                ..source
+            }),
+            Ok(source) => {
+                let message = format!("expected an object, and `{name}` has another kind of value");
+                let problem = Diagnostic::new(Code::InvalidValue, path, message);
+                let placed = problem.placed(&name, &source.file.text, source.root.span);
+                Err(placed.unquoted().into())
+            }
+            Err(problem) if starts_as_object && files.is_in_job_folder(file) => Err(problem),
+            Err(problem) => Err(problem.unquoted().into()),
+        }
     }
 
     /// Parses text. `path` is the JSON Pointer at which it stands in the job.
@@ -50,7 +71,11 @@ impl Source {
             text,
             root: OnceLock::new(),
         });
-        Ok(Source { file, root })
+        Ok(Source {
+            file,
+            root,
+            is_file: false,
+        })
     }
 }
 

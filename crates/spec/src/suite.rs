@@ -16,8 +16,8 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Suite {
-    /// The version of the suite format. A newer minor version than `1.0` is read with a warning,
-    /// and another major version is refused.
+    /// The version of the suite format. A newer minor version than `1.0` is read if all of its keys
+    /// are known, and another major version is refused.
     pub schema_version: Option<String>,
     /// The folder of the golden PNGs, relative to the suite's file.
     #[serde(default = "default_goldens")]

@@ -12,7 +12,8 @@ pub enum ModelError {
     WrongChunks,
     #[error("it is glTF {0}; export it again, as glTF 2")]
     WrongVersion(String),
-    #[error("it is not glTF: {0}")]
+    // The parser's own message may quote the file, which could be any file at all.
+    #[error("it is not glTF, from line {}, column {}", .0.line(), .0.column())]
     NotGltf(serde_json::Error),
     #[error("it is not glTF 2: {0}")]
     NotGltf2(serde_json::Error),

@@ -52,7 +52,13 @@ impl GoldenPicture {
 impl Goldens {
     /// Loads a suite and every job that it lists. The error lists the problems of every job.
     pub fn load(file: &Path, budget: Budget) -> Result<Goldens, Error> {
-        let (suite, warnings) = reelwright_spec::load::suite(file)?;
+        Goldens::load_within(file, budget, None)
+    }
+
+    /// As [`Goldens::load`]. If there is a `root`, it refuses a suite or a job that names a file
+    /// outside that folder.
+    pub fn load_within(file: &Path, budget: Budget, root: Option<&Path>) -> Result<Goldens, Error> {
+        let (suite, warnings) = reelwright_spec::load::suite(file, root)?;
         let mut goldens = Goldens {
             folder: suite.goldens.clone(),
             wgpu_tolerance: suite.tolerance.wgpu,
@@ -65,7 +71,7 @@ impl Goldens {
 
         let mut errors = Vec::new();
         for (index, entry) in suite.jobs.iter().enumerate() {
-            let player = match goldens.load_job(entry, &suite, budget) {
+            let player = match goldens.load_job(entry, &suite, budget, root) {
                 Ok(player) => player,
                 Err(problems) => {
                     errors.extend(problems.errors);
@@ -92,8 +98,10 @@ impl Goldens {
         entry: &SuiteJob,
         suite: &Suite,
         budget: Budget,
+        root: Option<&Path>,
     ) -> Result<Player, Diagnostics> {
         let mut overrides = entry.overrides(suite);
+        overrides.root = root.map(Path::to_owned);
         budget.apply_to(&mut overrides);
 
         let input = JobInput::File(&entry.job);

@@ -27,7 +27,7 @@ use reelwright_spec::load::JobInput;
 use reelwright_spec::{Code, Diagnostic, Overrides};
 use reelwright_util::SizePx;
 use serde::Serialize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Views are drawn this many times as large as they are written, so that thin ink lines look the
@@ -54,6 +54,8 @@ pub struct CaptureOptions {
     pub backend: Backend,
     /// The threads and the memory that it may use.
     pub budget: Budget,
+    /// The folder that the job's files must be in, as for [`Overrides::root`].
+    pub root: Option<PathBuf>,
 }
 
 impl Default for CaptureOptions {
@@ -66,6 +68,7 @@ impl Default for CaptureOptions {
             size: (320, 180),
             backend: Backend::Cpu,
             budget: Budget::default(),
+            root: None,
         }
     }
 }
@@ -161,6 +164,7 @@ fn load(job_file: &Path, options: &CaptureOptions) -> Result<Player, Error> {
     let mut overrides = Overrides::default();
     overrides.kind = Some(JobKind::SetViews);
     overrides.size = Some((width * SUPERSAMPLING, height * SUPERSAMPLING));
+    overrides.root = options.root.clone();
     options.budget.apply_to(&mut overrides);
 
     let input = JobInput::File(job_file);

@@ -1,6 +1,6 @@
 //! Describes a file of Gaussian splats, for `reelwright splat info`.
 
-use super::input::{read, unusable};
+use super::input::{read_given, unusable};
 use super::record::Record;
 use crate::error::Error;
 use crate::workers::Workers;
@@ -30,8 +30,11 @@ pub struct Info {
 
 /// Reads a `.ply`, compressed `.ply` or `.splat` file, and measures its splats.
 pub fn info(file: &Path, threads: Option<NonZeroUsize>) -> Result<Info, Error> {
-    let contents = Contents::read(&file.to_string_lossy(), &read(file, limits::SCAN_BYTES)?)
-        .map_err(|reason| unusable(file, reason))?;
+    let contents = Contents::read(
+        &file.to_string_lossy(),
+        &read_given(file, limits::SCAN_BYTES)?,
+    )
+    .map_err(|reason| unusable(file, reason))?;
 
     let mut warnings = Vec::new();
     for loss in contents.losses() {

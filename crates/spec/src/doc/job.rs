@@ -16,8 +16,8 @@ use std::path::PathBuf;
 #[serde(rename_all = "camelCase")]
 #[schemars(title = "RenderJob")]
 pub struct Job {
-    /// The version of the job format. A newer minor version than `1.0` is read with a warning, and
-    /// another major version is refused.
+    /// The version of the job format. A newer minor version than `1.0` is read if all of its keys
+    /// are known, and another major version is refused.
     #[serde(default = "current_version")]
     pub schema_version: String,
     /// What to make: the episode's frames, some stills, or pictures for review.

@@ -1,7 +1,9 @@
 //! Reads the files of one job: each once, within its limits, hashed and listed.
 
+use super::confinement::Confinement;
+use super::root::Root;
 use super::source::FileSource;
-use crate::diagnostic::did_you_mean;
+use crate::diagnostic::Adviser;
 use crate::{Code, Diagnostic, limits};
 use reelwright_util::{Blob, Digest, Digester};
 use std::collections::BTreeMap;
@@ -37,6 +39,20 @@ impl FileKind {
         }
     }
 
+    /// What a message calls one such file.
+    pub fn description(self) -> &'static str {
+        match self {
+            FileKind::Document => "a document",
+            FileKind::Artwork => "artwork",
+            FileKind::Scan => "a scan",
+            FileKind::Sound => "a sound",
+            FileKind::LipSync => "a lip-sync file",
+            FileKind::Subtitles => "an SRT or WebVTT file",
+            FileKind::Lut => "a `.cube` file",
+            FileKind::Script => "a script",
+        }
+    }
+
     fn is_text(self) -> bool {
         !matches!(self, FileKind::Artwork | FileKind::Scan | FileKind::Sound)
     }
@@ -56,6 +72,11 @@ pub struct ListedFile {
 /// In each method, `path` is the JSON Pointer of the field that names the file, for the error.
 pub struct JobFiles<'a> {
     source: &'a dyn FileSource,
+    confinement: Confinement<'a>,
+    /// The job's own file. The user named it, so it may be a pipe, or outside the root.
+    given_file: Option<PathBuf>,
+    job_folder: Option<Root>,
+    adviser: Adviser,
     /// A file that is named many times is read once.
     contents: BTreeMap<(FileKind, PathBuf), Blob>,
     used_bytes: BTreeMap<FileKind, u64>,
@@ -66,10 +87,69 @@ impl<'a> JobFiles<'a> {
     pub fn new(source: &'a dyn FileSource) -> JobFiles<'a> {
         JobFiles {
             source,
+            confinement: Confinement::none(source),
+            given_file: None,
+            job_folder: None,
+            adviser: Adviser::default(),
             contents: BTreeMap::new(),
             used_bytes: BTreeMap::new(),
             listed: Vec::new(),
         }
+    }
+
+    /// As [`JobFiles::new`], refusing whatever a document names outside `root`, if there is one.
+    pub fn within(
+        source: &'a dyn FileSource,
+        root: Option<&Path>,
+    ) -> Result<JobFiles<'a>, Box<Diagnostic>> {
+        let mut files = JobFiles::new(source);
+        if let Some(root) = root {
+            files.confinement = Confinement::to(source, root)?;
+        }
+        Ok(files)
+    }
+
+    pub fn confinement(&self) -> &Confinement<'a> {
+        &self.confinement
+    }
+
+    /// Starts a job whose own JSON is in `file`.
+    pub(crate) fn start_at_file(&mut self, file: &Path) -> Result<(), Box<Diagnostic>> {
+        self.confinement.approach_by(file)?;
+        self.given_file = Some(file.into());
+        self.start_in_folder(file.parent().unwrap_or(Path::new("")))
+    }
+
+    /// Starts a job whose paths resolve against `folder`.
+    pub(crate) fn start_in_folder(&mut self, folder: &Path) -> Result<(), Box<Diagnostic>> {
+        self.confinement.approach_by(folder)?;
+        self.job_folder = Some(Root::new(self.source, folder));
+        Ok(())
+    }
+
+    /// Whether a file is the job's own, or is in its folder or below, with links followed.
+    pub fn is_in_job_folder(&self, file: &Path) -> bool {
+        let folder = self.job_folder.as_ref();
+        self.is_given(file) || folder.is_some_and(|folder| folder.contains(self.source, file))
+    }
+
+    fn is_given(&self, file: &Path) -> bool {
+        self.given_file.as_deref() == Some(file)
+    }
+
+    /// Checks that a document may name a file, without reading it.
+    pub(crate) fn admit(
+        &mut self,
+        file: &Path,
+        kind: FileKind,
+        path: &str,
+    ) -> Result<(), Box<Diagnostic>> {
+        self.confinement.check(file, path)?;
+        let Some(special) = self.source.special(file) else {
+            return Ok(());
+        };
+        let error = special.refusal(self.room_bytes(kind));
+        Err(self.unreadable(file, &error, path))
     }
 
     /// The contents of a file.
@@ -87,9 +167,12 @@ impl<'a> JobFiles<'a> {
             return Ok(known.clone());
         }
 
+        if kind != FileKind::Document || !self.is_given(file) {
+            self.admit(file, kind, path)?;
+        }
         let blob = self
             .read(file, kind)
-            .map_err(|error| unreadable(self.source, file, &error, path))?;
+            .map_err(|error| self.unreadable(file, &error, path))?;
         *self.used_bytes.entry(kind).or_default() += blob.len() as u64;
         self.listed.push(ListedFile {
             file: file.into(),
@@ -114,11 +197,7 @@ impl<'a> JobFiles<'a> {
     }
 
     fn read(&self, file: &Path, kind: FileKind) -> io::Result<Blob> {
-        if kind == FileKind::Sound && self.source.is_special(file) {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        let used_bytes = self.used_bytes.get(&kind).copied().unwrap_or(0);
-        let bytes = self.source.read(file, kind.room_bytes(used_bytes))?;
+        let bytes = self.source.read(file, self.room_bytes(kind))?;
         if !kind.is_text() {
             return Ok(Blob::new(bytes));
         }
@@ -130,10 +209,19 @@ impl<'a> JobFiles<'a> {
         Ok(Blob::new(text.into_owned().into_bytes()))
     }
 
-    /// Whether two paths lead to one file that exists.
-    pub fn is_same_file(&self, first: &Path, second: &Path) -> bool {
-        let first = self.source.canonical(first);
-        first.is_some() && first == self.source.canonical(second)
+    fn room_bytes(&self, kind: FileKind) -> u64 {
+        kind.room_bytes(self.used_bytes.get(&kind).copied().unwrap_or(0))
+    }
+
+    fn unreadable(&mut self, file: &Path, error: &io::Error, path: &str) -> Box<Diagnostic> {
+        unreadable(self.source, file, error, path, &mut self.adviser).into()
+    }
+
+    /// Whether a path that a document names leads to a file that has been read.
+    pub fn is_same_file(&self, read: &Path, named: &Path) -> bool {
+        let read = self.source.canonical(read);
+        let is_allowed = self.confinement.check(named, "").is_ok();
+        is_allowed && read.is_some() && read == self.source.canonical(named)
     }
 
     /// Every file that was read, in the order in which each was first asked for.
@@ -167,6 +255,7 @@ pub fn unreadable(
     file: &Path,
     error: &io::Error,
     path: &str,
+    adviser: &mut Adviser,
 ) -> Diagnostic {
     let code = match error.kind() {
         io::ErrorKind::FileTooLarge => Code::TooLarge,
@@ -181,10 +270,13 @@ pub fn unreadable(
     let folder = file
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty());
-    let mut neighbours = source.names_in(folder.unwrap_or(Path::new(".")));
-    neighbours.sort();
+    let neighbours = || {
+        let mut names = source.names_in(folder.unwrap_or(Path::new(".")));
+        names.sort();
+        names
+    };
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    match did_you_mean(&name, neighbours) {
+    match adviser.did_you_mean(&name, neighbours) {
         Some(advice) => problem.with_help(advice),
         None if path.is_empty() => problem,
         None => problem.with_help("a path in a document is relative to that document's folder"),

@@ -1,12 +1,15 @@
 //! All reading of a job's files goes through this module.
 //!
 //! A [`FileSource`] is where bytes come from: the [`Disk`], or [`Memory`] for tests. [`JobFiles`]
-//! wraps a source while one job loads. It applies the size limits, hashes the contents,
-//! and lists every file. Nothing reads a job's files after loading, so what was hashed is what is
-//! drawn and heard.
+//! wraps a source while one job loads. It applies `--root` and the size limits, hashes the
+//! contents, and lists every file. Nothing reads a job's files after loading, so what was hashed is
+//! what is drawn and heard.
 
+mod confinement;
 mod job_files;
+mod root;
 mod source;
 
+pub use confinement::Confinement;
 pub use job_files::{FileKind, JobFiles, ListedFile, resolve, unreadable};
-pub use source::{Disk, FileSource, Memory};
+pub use source::{Disk, FileSource, Memory, Special};

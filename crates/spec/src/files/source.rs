@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
+#[cfg(unix)]
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Component, Path, PathBuf};
 
 /// Somewhere that holds files.
@@ -11,14 +13,51 @@ pub trait FileSource: Sync {
     /// [`io::ErrorKind::FileTooLarge`].
     fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>>;
 
-    /// Whether a path names a folder, a pipe or a device.
-    fn is_special(&self, file: &Path) -> bool;
+    /// What a path leads to, if that exists and is not a plain file.
+    fn special(&self, file: &Path) -> Option<Special>;
+
+    /// What a symbolic link holds, if the path itself names one.
+    fn link_target(&self, path: &Path) -> Option<PathBuf>;
 
     /// The one name that every path to a file has in common, if the file exists.
     fn canonical(&self, file: &Path) -> Option<PathBuf>;
 
-    /// The names in a folder, for suggesting one in place of a mistyped name.
+    /// The names in a folder, in no order.
     fn names_in(&self, folder: &Path) -> Vec<String>;
+
+    /// As [`FileSource::read`], but only a plain file is opened. Opening a pipe waits for a writer,
+    /// perhaps for ever.
+    fn read_plain(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+        match self.special(file) {
+            Some(special) => Err(special.refusal(max_bytes)),
+            None => self.read(file, max_bytes),
+        }
+    }
+}
+
+/// What may stand in a folder besides plain files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Special {
+    Folder,
+    Device,
+    /// A named pipe, or a socket.
+    Pipe,
+}
+
+impl Special {
+    pub(super) fn refusal(self, max_bytes: u64) -> io::Error {
+        match self {
+            Special::Folder => io::Error::other("it is not a plain file, but a folder"),
+            Special::Pipe => io::Error::other("it is not a plain file, but a pipe or a socket"),
+            Special::Device => {
+                let message = format!(
+                    "it is not a plain file, but a device, which may go on past the limit of \
+                     {max_bytes} bytes"
+                );
+                io::Error::new(io::ErrorKind::FileTooLarge, message)
+            }
+        }
+    }
 }
 
 /// The machine's file system.
@@ -44,8 +83,18 @@ impl FileSource for Disk {
         Ok(bytes)
     }
 
-    fn is_special(&self, file: &Path) -> bool {
-        file.metadata().is_ok_and(|found| !found.is_file())
+    fn special(&self, file: &Path) -> Option<Special> {
+        match file.metadata().ok()?.file_type() {
+            found if found.is_file() => None,
+            found if found.is_dir() => Some(Special::Folder),
+            #[cfg(unix)]
+            found if found.is_fifo() || found.is_socket() => Some(Special::Pipe),
+            _ => Some(Special::Device),
+        }
+    }
+
+    fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        path.read_link().ok()
     }
 
     fn canonical(&self, file: &Path) -> Option<PathBuf> {
@@ -83,8 +132,12 @@ impl FileSource for Memory {
         }
     }
 
-    fn is_special(&self, _: &Path) -> bool {
-        false
+    fn special(&self, _: &Path) -> Option<Special> {
+        None
+    }
+
+    fn link_target(&self, _: &Path) -> Option<PathBuf> {
+        None
     }
 
     fn canonical(&self, file: &Path) -> Option<PathBuf> {

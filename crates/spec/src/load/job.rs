@@ -6,7 +6,7 @@ use super::walk::{Walker, typed};
 use crate::doc::Job;
 use crate::files::JobFiles;
 use crate::source::Source;
-use crate::{Report, version};
+use crate::{Diagnostic, Report};
 use reelwright_util::Digest;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -59,20 +59,26 @@ pub fn job(input: JobInput, files: &mut JobFiles, report: &mut Report) -> Option
 
 /// The job as checked JSON, with its included documents in place.
 fn clean_json(input: JobInput, files: &mut JobFiles, report: &mut Report) -> Option<Value> {
-    let source = match input {
-        JobInput::File(file) => Source::open(file, "", files),
-        JobInput::Text { text, folder } => Source::parse("job", folder, text.into(), ""),
-    };
-    let source = report.ok(source)?;
+    let source = report.ok(open(input, files))?;
     report.add_source("", source.file.clone());
 
     let size = size::check(&source, files, report);
     report.ok(size)?;
-    if !version::is_readable(&source.root, report) {
-        return None;
-    }
+    Walker::new(files, report).versioned_file(source, &SHAPES)
+}
 
-    Walker::new(files, report).document(source.root, &SHAPES)
+/// Parses the file that the user gave, from which all others are reached.
+pub(super) fn open(input: JobInput, files: &mut JobFiles) -> Result<Source, Box<Diagnostic>> {
+    match input {
+        JobInput::File(file) => {
+            files.start_at_file(file)?;
+            Source::open(file, "", files)
+        }
+        JobInput::Text { text, folder } => {
+            files.start_in_folder(folder)?;
+            Source::parse("job", folder, text.into(), "")
+        }
+    }
 }
 
 fn digest_of(values: &[&Value]) -> Digest {

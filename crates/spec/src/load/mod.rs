@@ -7,6 +7,7 @@
 mod element;
 mod expected;
 mod job;
+mod keys;
 mod library;
 mod palette;
 mod shape;

@@ -2,7 +2,7 @@
 //!
 //! A *slot* is a named colour in a palette.
 
-use crate::diagnostic::suggest;
+use crate::diagnostic::Adviser;
 use crate::json::{Json, Node};
 use crate::pointer::Place;
 use crate::{Code, Diagnostic};
@@ -58,6 +58,7 @@ impl Palettes {
         &'a self,
         written: &'a str,
         place: Place,
+        adviser: &mut Adviser,
     ) -> Result<&'a str, Box<Diagnostic>> {
         let mut followed: Vec<&str> = Vec::new();
         let mut color = written;
@@ -74,7 +75,7 @@ impl Palettes {
                     return Err(Diagnostic::new(Code::Cycle, place.pointer(), message).into());
                 }
                 None if self.is_incomplete => return Ok(STAND_IN),
-                None => return Err(self.unknown_slot(slot, &place.pointer()).into()),
+                None => return Err(self.unknown_slot(slot, &place.pointer(), adviser).into()),
             };
             followed.push(slot);
         }
@@ -86,10 +87,10 @@ impl Palettes {
         Ok(color)
     }
 
-    fn unknown_slot(&self, slot: &str, path: &str) -> Diagnostic {
+    fn unknown_slot(&self, slot: &str, path: &str, adviser: &mut Adviser) -> Diagnostic {
         let known = self.stack.iter().flat_map(BTreeMap::keys);
-        let help = suggest(&format!("@{slot}"), known.map(|slot| format!("@{slot}")));
+        let advice = adviser.suggest(&format!("@{slot}"), || known.map(|slot| format!("@{slot}")));
         let message = format!("no palette has the slot `{slot}`");
-        Diagnostic::new(Code::UnknownReference, path, message).with_help(help)
+        Diagnostic::new(Code::UnknownReference, path, message).with_advice(advice)
     }
 }

@@ -1,36 +1,49 @@
 //! Reads a suite of golden frames.
 
+use super::job::{JobInput, open};
 use super::shape::Shapes;
 use super::walk::{Walker, typed};
-use crate::files::{Disk, JobFiles, resolve};
-use crate::source::Source;
+use crate::files::{Disk, FileKind, JobFiles, resolve};
 use crate::suite::Suite;
-use crate::{Diagnostic, Diagnostics, Report, version};
+use crate::{Diagnostic, Diagnostics, Report, check, pointer};
 use std::path::Path;
 
-/// Reads a suite, and gives it with its warnings. Its paths are resolved against its own folder.
-pub fn suite(file: &Path) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
+/// Reads a suite, and gives it with its warnings. Its paths are resolved against its own folder,
+/// and must be inside `root`, if there is one.
+pub fn suite(file: &Path, root: Option<&Path>) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
     let mut report = Report::default();
-    match read(file, &mut report) {
+    match read(file, root, &mut report) {
         Some(suite) if !report.has_errors() => Ok((suite, report.problems().warnings)),
         _ => Err(report.problems()),
     }
 }
 
-fn read(file: &Path, report: &mut Report) -> Option<Suite> {
-    let mut files = JobFiles::new(&Disk);
-    let source = report.ok(Source::open(file, "", &mut files))?;
+fn read(file: &Path, root: Option<&Path>, report: &mut Report) -> Option<Suite> {
+    let mut files = report.ok(JobFiles::within(&Disk, root))?;
+    let source = report.ok(open(JobInput::File(file), &mut files))?;
+    let folder = source.file.folder.clone();
     report.add_source("", source.file.clone());
-    if !version::is_readable(&source.root, report) {
-        return None;
-    }
 
-    let clean = Walker::new(&mut files, report).document(source.root, &Shapes::of::<Suite>())?;
+    let clean = Walker::new(&mut files, report).versioned_file(source, &Shapes::of::<Suite>())?;
     let mut suite: Suite = typed(clean, report)?;
 
-    suite.goldens = resolve(&source.file.folder, &suite.goldens.to_string_lossy());
-    for entry in &mut suite.jobs {
-        entry.job = resolve(&source.file.folder, &entry.job.to_string_lossy());
+    let goldens = suite.goldens.to_string_lossy();
+    check::output_name(&goldens, "/goldens", report);
+    suite.goldens = resolve(&folder, &goldens);
+    report.ok(files.confinement().check_output(&suite.goldens, "/goldens"));
+
+    for (index, entry) in suite.jobs.iter_mut().enumerate() {
+        let path = format!("/jobs/{index}");
+        if let Some(name) = &entry.name {
+            check::output_name(name, &format!("{path}/name"), report);
+        }
+        for label in entry.stills.keys() {
+            let label_path = pointer::child(&format!("{path}/stills"), label);
+            check::output_name(label, &label_path, report);
+        }
+
+        entry.job = resolve(&folder, &entry.job.to_string_lossy());
+        report.ok(files.admit(&entry.job, FileKind::Document, &format!("{path}/job")));
     }
     Some(suite)
 }

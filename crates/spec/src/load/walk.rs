@@ -13,22 +13,20 @@
 //! write that value. A *place* is the value's position in the job, which gives its JSON Pointer.
 
 use super::expected::{describe, stand_in};
+use super::keys::{self, is_obeyed};
 use super::palette::Palettes;
 use super::shape::{JsonType, KnownKey, PaletteScope, Shape, Shapes};
-use crate::diagnostic::{did_you_mean, suggest};
 use crate::files::{JobFiles, resolve};
 use crate::json::{Json, Member, Node};
 use crate::pointer::Place;
 use crate::source::Source;
 use crate::value::Color;
+use crate::version::{self, Version};
 use crate::{Code, Diagnostic, Report, Severity};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-
-/// Keys that any object may carry.
-const IGNORED_KEYS: [&str; 2] = ["note", "$schema"];
 
 /// Reads a type from clean JSON.
 pub(super) fn typed<T: DeserializeOwned>(clean: Value, report: &mut Report) -> Option<T> {
@@ -42,6 +40,7 @@ pub(super) struct Walker<'a, 'source> {
     files: &'a mut JobFiles<'source>,
     report: &'a mut Report,
     palettes: Palettes,
+    version: Version,
 }
 
 impl<'a, 'source> Walker<'a, 'source> {
@@ -50,6 +49,7 @@ impl<'a, 'source> Walker<'a, 'source> {
             files,
             report,
             palettes: Palettes::default(),
+            version: Version::Current,
         }
     }
 
@@ -65,6 +65,22 @@ impl<'a, 'source> Walker<'a, 'source> {
     /// The clean form of a whole document, or `None` if it is not even of the right type.
     pub fn document(mut self, root: Node, shapes: &Shapes) -> Option<Value> {
         self.value(root, shapes.root(), Place::Root)
+    }
+
+    /// As [`Walker::document`], for a job or a suite, which states the version of its format.
+    pub fn versioned_file(mut self, source: Source, shapes: &Shapes) -> Option<Value> {
+        self.withhold_unless_document(&source, shapes.root(), "");
+        self.version = version::of(&source.root, self.report)?;
+        self.document(source.root, shapes)
+    }
+
+    fn withhold_unless_document(&mut self, source: &Source, form: Shape, path: &str) {
+        let name = &source.file.name;
+        let is_in_job_folder = path.is_empty() || self.files.is_in_job_folder(Path::new(name));
+        if source.is_file && !keys::is_document(&source.root, form, is_in_job_folder) {
+            let expected = "the kind of document that is expected";
+            self.report.withhold(name, path, expected);
+        }
     }
 
     /// The clean form of `node`, or `None` if it is wrong, which is then reported.
@@ -83,7 +99,9 @@ impl<'a, 'source> Walker<'a, 'source> {
     fn clean(&mut self, node: Node, shape: Shape, place: Place) -> Result<Value, Box<Diagnostic>> {
         if let Json::Text(text) = &node.json {
             if let Some(shelf) = &shape.library_shelf {
-                let source = self.include(text, shelf, &place.pointer())?;
+                let path = place.pointer();
+                let source = self.include(text, shelf, &path)?;
+                self.withhold_unless_document(&source, shape.first_form(), &path);
                 return self.clean(source.root, shape.first_form(), place);
             }
             if let Some(word) = shape
@@ -106,14 +124,13 @@ impl<'a, 'source> Walker<'a, 'source> {
                 number(value, form).ok_or_else(|| unexpected(&json))?
             }
             (Json::Text(text), Some(form)) if form.format.as_deref() == Some("Color") => {
-                self.palettes.resolve(&text, place)?.into()
+                let adviser = &mut self.report.adviser;
+                self.palettes.resolve(&text, place, adviser)?.into()
             }
             (Json::Text(text), Some(_)) => text.into(),
             (ref json @ Json::Text(ref text), None) => unquoted(text, shape).ok_or_else(|| {
-                match did_you_mean(text, shape.all_words()) {
-                    Some(advice) => unexpected(json).with_help(advice),
-                    None => unexpected(json),
-                }
+                let adviser = &mut self.report.adviser;
+                unexpected(json).with_advice(adviser.did_you_mean(text, || shape.all_words()))
             })?,
             (Json::Object(members), Some(form)) => self.object(members, form, place),
             (Json::Array(items), _) => {
@@ -146,8 +163,9 @@ impl<'a, 'source> Walker<'a, 'source> {
             let Some(text) = reelwright_library::text(shelf, name) else {
                 let message = format!("the library's {shelf} do not include `{name}`");
                 let problem = Diagnostic::new(Code::UnknownReference, path, message);
-                let help = suggest(name, reelwright_library::names(shelf));
-                return Err(problem.with_help(help).into());
+                let names = || reelwright_library::names(shelf);
+                let advice = self.report.adviser.suggest(name, names);
+                return Err(problem.with_advice(advice).into());
             };
             Source::parse(written, &folder, text.into(), path)?
         } else {
@@ -284,30 +302,21 @@ impl<'a, 'source> Walker<'a, 'source> {
     /// Reports keys that are given twice, and keys that the format does not have.
     fn check_keys(&mut self, members: &[Member], form: Shape, place: Place) {
         let takes_any_key = form.map_values().is_some();
-        let known_keys = || form.known_keys().map(|known| known.key);
         let mut seen = BTreeSet::new();
-        for Member { key, key_span, .. } in members.iter().filter(|member| is_obeyed(member)) {
-            let problem = |code, message| {
-                Diagnostic::new(code, Place::Member(&place, key).pointer(), message)
-            };
+        for member in members.iter().filter(|member| is_obeyed(member)) {
+            let key = &member.key;
+            let path = || Place::Member(&place, key).pointer();
             if !seen.insert(key) {
                 let message = format!("the key `{key}` is given twice");
-                let problem = problem(Code::Duplicate, message).with_help("remove one");
+                let problem = Diagnostic::new(Code::Duplicate, path(), message);
+                let span = Some(member.key_span.clone());
                 self.report
-                    .add(Severity::Error, problem, Some(key_span.clone()));
-            } else if !takes_any_key && known_keys().all(|known| known != key) {
-                let message = format!("unknown key `{key}`; it is ignored");
-                let problem =
-                    problem(Code::UnknownField, message).with_help(suggest(key, known_keys()));
-                self.report
-                    .add(Severity::Warning, problem, Some(key_span.clone()));
+                    .add(Severity::Error, problem.with_help("remove one"), span);
+            } else if !takes_any_key && form.known_keys().all(|known| known.key != key) {
+                keys::report_unknown(member, form, self.version, path(), self.report);
             }
         }
     }
-}
-
-fn is_obeyed(member: &Member) -> bool {
-    !IGNORED_KEYS.contains(&member.key.as_str())
 }
 
 /// A boolean or a number that was written in quotes, as spreadsheets and templates write them.

@@ -7,7 +7,7 @@ use crate::commands::inspect::{InspectArgs, ValidateArgs};
 use crate::commands::render::{self, PreviewArgs};
 use crate::commands::splat::SplatCommand;
 use crate::commands::{doctor, library};
-use crate::console::print;
+use crate::console::print_verbatim;
 use crate::exit::{ExitStatus, Reporting};
 use crate::flags::RenderArgs;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -125,10 +125,10 @@ impl Command {
             Command::Export(command) => command.run()?,
             Command::Splat(command) => command.run()?,
             Command::Init { dir } => library::init(dir)?,
-            Command::Schema { name } => print(&name.to_json())?,
+            Command::Schema { name } => print_verbatim(&name.to_json())?,
             Command::Library { entry } => library::show(entry.as_deref())?,
             Command::Doctor => doctor::run()?,
-            Command::Completions { shell } => print(&completions(*shell))?,
+            Command::Completions { shell } => print_verbatim(&completions(*shell))?,
         }
         Ok(ExitStatus::Done)
     }

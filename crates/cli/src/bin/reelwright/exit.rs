@@ -65,7 +65,7 @@ pub fn report_failure(failure: &anyhow::Error, reporting: Reporting) -> ExitStat
                 tell(&format!("{unprinted:#}"));
             }
         }
-        Some(Error::BadJob(problems)) => tell(&problems.render(console::has_color())),
+        Some(Error::BadJob(problems)) => console::tell_problems(problems),
         Some(Error::Run(run)) => {
             if reporting.json {
                 // If this cannot be printed either, the first failure is the one to report.

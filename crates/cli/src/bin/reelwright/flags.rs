@@ -67,7 +67,15 @@ impl BudgetFlags {
     }
 }
 
-/// Which version of the episode, and at what size.
+/// For every command that loads a job or a suite.
+#[derive(Args)]
+pub struct RootFlags {
+    /// Refuse a document that names a file or a folder outside this one, through links too
+    #[arg(long = "root", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+/// Which version of the episode, at what size, and where its files may be.
 #[derive(Args)]
 pub struct VariantFlags {
     /// One of the job's variants
@@ -76,11 +84,14 @@ pub struct VariantFlags {
     /// The picture's size, in place of the job's
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+    #[command(flatten)]
+    root: RootFlags,
 }
 
 impl VariantFlags {
     pub fn overrides(&self) -> Overrides {
         let mut overrides = Overrides::default();
+        overrides.root = self.root.folder.clone();
         overrides.variant = self.variant.clone();
         overrides.size = self.size.map(|Size(width, height)| (width, height));
         overrides

@@ -1,7 +1,7 @@
 //! Shows how far a long command has got: as a bar on a terminal, as occasional lines in a log, or
 //! in the form that an Open Job Description (OpenJD) scheduler reads.
 
-use crate::console::{one_line, print, tell};
+use crate::console::{one_line, print_verbatim, tell};
 use clap::ValueEnum;
 use indicatif::ProgressBar;
 use reelwright::Progress;
@@ -142,5 +142,5 @@ fn tell_if_changed(count: &Count, last_percent: &Mutex<Option<usize>>) {
 /// Prints a line such as `openjd_progress: 50`, which an OpenJD scheduler looks for.
 pub fn tell_openjd(topic: &str, text: &str) {
     // If standard output is closed, no scheduler is reading.
-    print(&format!("openjd_{topic}: {}", one_line(text))).ok();
+    print_verbatim(&format!("openjd_{topic}: {}", one_line(text))).ok();
 }

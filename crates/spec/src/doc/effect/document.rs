@@ -238,7 +238,9 @@ impl Emitter {
 
         // Steady particles are those born within the last lifetime, and at most all of every run.
         let steady = (self.rate * life_sec * cycles(span_sec)).min(self.rate * span_sec * runs);
-        runs + self.burst_count() as f32 * cycles(life_sec) + steady
+        // A run may have one more than its rate times its time, since births fall on whole numbers.
+        let rounding = if self.rate > 0.0 { runs } else { 0.0 };
+        self.burst_count() as f32 * cycles(life_sec) + steady + rounding
     }
 }
 

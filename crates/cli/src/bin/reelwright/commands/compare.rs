@@ -5,7 +5,7 @@
 
 use crate::console::{counted, one_line, print, print_json, warn};
 use crate::exit::{ExitStatus, bad_usage};
-use crate::flags::{BackendName, BudgetFlags, ThreadFlags};
+use crate::flags::{BackendName, BudgetFlags, RootFlags, ThreadFlags};
 use clap::{Args, ValueEnum};
 use reelwright::compare::{self, Case, Goldens, Report, Tolerance, Verdict};
 use reelwright::{Backend, Status};
@@ -98,6 +98,8 @@ pub struct GoldenArgs {
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
+    root: RootFlags,
+    #[command(flatten)]
     output: ReportFlags,
 }
 
@@ -143,7 +145,8 @@ impl GoldenArgs {
     }
 
     fn load(&self) -> anyhow::Result<Goldens> {
-        let goldens = Goldens::load(&self.suite, self.budget.budget())?;
+        let root = self.root.folder.as_deref();
+        let goldens = Goldens::load_within(&self.suite, self.budget.budget(), root)?;
         warn(goldens.warnings());
         Ok(goldens)
     }

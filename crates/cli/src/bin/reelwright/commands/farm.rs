@@ -3,7 +3,7 @@
 //! It takes the arguments of `render`, and passes them on to the commands that the farm will run:
 //! a `render` for each chunk of frames, and a `merge` for each episode.
 
-use crate::console::{print, tell, warn};
+use crate::console::{print_verbatim, tell, warn};
 use crate::exit::bad_usage;
 use crate::flags::RenderArgs;
 use clap::{Args, ValueEnum};
@@ -49,7 +49,7 @@ impl FarmArgs {
             chunk_frames: self.chunk,
             cpus: batch.overrides.threads,
         };
-        print(&match self.engine {
+        print_verbatim(&match self.engine {
             Scheduler::Slurm => farm::slurm(&plan),
             Scheduler::Openjd => farm::openjd(&plan).map_err(|error| {
                 bad_usage(error.to_string(), "ask for fewer, longer runs of frames")
@@ -100,6 +100,7 @@ impl FarmArgs {
 
         let mut arguments = Arguments(vec![name.into(), absolute(file)?]);
         arguments.value("out", Some(absolute(job.out_dir())?));
+        arguments.value("root", overrides.root.as_deref().map(absolute).transpose()?);
         arguments.value("variant", overrides.variant.as_ref());
         arguments.value("size", size);
         arguments.value("threads", overrides.threads);

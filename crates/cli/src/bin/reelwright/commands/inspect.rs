@@ -1,6 +1,6 @@
 //! `validate` and `inspect`, which look into a job and draw nothing.
 
-use crate::console::{counted, print, print_verdict, warn};
+use crate::console::{counted, one_line, print, print_json_text, print_verdict, warn};
 use crate::flags::VariantFlags;
 use clap::Args;
 use reelwright::{Error, FrameList, Job, Scenes};
@@ -33,7 +33,8 @@ impl ValidateArgs {
         }
         warn(&warnings);
         let count = counted(warnings.len(), "warning");
-        print(&format!("{}: valid, with {count}", self.job.display()))
+        let file = one_line(&self.job.to_string_lossy());
+        print(&format!("{file}: valid, with {count}"))
     }
 }
 
@@ -56,6 +57,6 @@ impl InspectArgs {
 
         let job = Job::load(&self.job, &overrides)?;
         warn(&job.check(Scenes::Asked)?);
-        print(&job.inspect(self.frame)?)
+        print_json_text(&job.inspect(self.frame)?)
     }
 }

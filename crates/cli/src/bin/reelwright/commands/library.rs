@@ -1,6 +1,6 @@
 //! `init` and `library`, which hand out the documents that are built in.
 
-use crate::console::print;
+use crate::console::{print, print_verbatim};
 use reelwright::library;
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub fn init(folder: &Path) -> anyhow::Result<()> {
 /// Prints one document, or else the names of them all.
 pub fn show(entry: Option<&str>) -> anyhow::Result<()> {
     match entry {
-        Some(entry) => print(library::text(entry)?),
+        Some(entry) => print_verbatim(library::text(entry)?),
         None => print(&library::entries().join("\n")),
     }
 }

@@ -1,7 +1,7 @@
 //! `splat capture`, which photographs one of a job's sets as a dataset to fit Gaussian splats to.
 
 use crate::console::{counted, print, print_file_report, warn};
-use crate::flags::{BackendName, BudgetFlags};
+use crate::flags::{BackendName, BudgetFlags, RootFlags};
 use crate::progress::{ProgressDisplay, ProgressStyle};
 use clap::{Args, ValueEnum, value_parser};
 use reelwright::splat::{self, CameraRig, CaptureOptions};
@@ -39,6 +39,8 @@ pub struct CaptureArgs {
     force: bool,
     #[command(flatten)]
     budget: BudgetFlags,
+    #[command(flatten)]
+    root: RootFlags,
     /// Print the result, and the warnings, as JSON
     #[arg(long)]
     pub json: bool,
@@ -86,6 +88,7 @@ impl CaptureArgs {
         options.size = (width, height);
         options.backend = self.backend.into();
         options.budget = self.budget.budget();
+        options.root = self.root.folder.clone();
         options
     }
 }
