@@ -217,27 +217,18 @@ fn what_cannot_be_drawn_is_warned_of_once() {
     let mut job = playing(json!({}), json!({}), json!({}));
     job["documents"]["fx"][0]["emitters"] =
         json!([{"kind": "lightning"}, {"kind": "lightning"}, {"kind": "glow", "rate": 3}]);
-    scene(&mut job)["fx"] =
-        json!([{"effect": "fx.test"}, {"effect": "fx.smoke"}, {"effect": "fx.smoke"}]);
 
     let player = load_warned(&job);
 
     let warnings = player.warnings();
-    assert_eq!(warnings.len(), 3);
-    for code in [
-        Code::UnsupportedEmitter,
-        Code::UnsupportedFx,
-        Code::NoEffect,
-    ] {
+    assert_eq!(warnings.len(), 2);
+    for code in [Code::UnsupportedEmitter, Code::NoEffect] {
         let matching = warnings.iter().filter(|warning| warning.code == code);
         assert_eq!(matching.count(), 1, "{code}");
     }
     let help = Some("add \"library:smoke\" to `documents.fx`");
-    assert!(
-        warnings
-            .iter()
-            .any(|warning| warning.help.as_deref() == help)
-    );
+    scene(&mut job)["fx"] = json!([{"effect": "fx.smoke"}]);
+    assert_eq!(errors_in(&job)[0].help.as_deref(), help);
 
     let picture = draw_on(&CPU, &player.evaluate(3).unwrap());
     assert!(

@@ -20,6 +20,7 @@ mod graph;
 mod lightmaps;
 mod limits;
 mod lip_sync;
+mod loading;
 mod manual;
 mod marks;
 mod movies;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use std::f64::consts::TAU;
 
 /// Runs `ffmpeg` or `ffprobe`, and returns its standard output.
-fn run_tool(folder: &WorkFolder, program: &str, arguments: &str) -> Vec<u8> {
+pub fn run_tool(folder: &WorkFolder, program: &str, arguments: &str) -> Vec<u8> {
     let mut command = folder.command(program);
     command.args(["-v", "error"]).args(arguments.split(' '));
     let output = command
@@ -40,7 +40,7 @@ fn decode_video(folder: &WorkFolder, movie: &str, pixel_format: &str) -> Vec<u8>
 }
 
 /// The samples of the left channel of a movie in `out`.
-fn decode_sound(folder: &WorkFolder, movie: &str) -> Vec<f32> {
+pub fn decode_sound(folder: &WorkFolder, movie: &str) -> Vec<f32> {
     let bytes = run_tool(folder, "ffmpeg", &format!("-i out/{movie} -vn -f f32le -"));
     let (interleaved, _) = bytes.as_chunks::<4>();
     let left = interleaved.iter().step_by(2);
@@ -55,7 +55,7 @@ fn index_of_loudest(samples: &[f32]) -> usize {
 }
 
 /// A mono, 16-bit WAV file.
-fn wav_file(rate_hz: u32, samples: impl Iterator<Item = f32>) -> Vec<u8> {
+pub fn wav_file(rate_hz: u32, samples: impl Iterator<Item = f32>) -> Vec<u8> {
     let data: Vec<u8> = samples
         .flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes())
         .collect();
@@ -86,7 +86,7 @@ fn click_file() -> Vec<u8> {
 }
 
 /// An endless 1 kHz sine wave at half of full scale.
-fn tone(rate_hz: u32) -> impl Iterator<Item = f32> {
+pub fn tone(rate_hz: u32) -> impl Iterator<Item = f32> {
     (0..).map(move |index| {
         let phase_rad = f64::from(index) * TAU * 1000.0 / f64::from(rate_hz);
         libm::sin(phase_rad) as f32 / 2.0
@@ -287,11 +287,6 @@ fn speech_and_music_are_mixed_at_their_gains_and_a_part_has_just_its_own_samples
     let result = folder.result("render job.json --no-png --movie ep.mkv --frames 10-19,30-34");
     let part = decode_sound(&folder, &result.outputs[0].path);
     assert!(part == [&whole[20_000..40_000], &whole[60_000..70_000]].concat());
-
-    scene(&mut job)["audio"][0]["gainDb"] = json!(12);
-    folder.write("job.json", job.to_string());
-    let too_loud = folder.result("render job.json --no-png --movie ep.mkv");
-    assert_eq!(too_loud.warnings[0].code, Code::Clipped);
 }
 
 #[test]

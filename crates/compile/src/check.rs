@@ -1,10 +1,16 @@
 //! Solves scenes ahead of drawing, to report what only solving can find.
 
+use crate::script_trial;
 use crate::show::{Show, SolvedScene};
 use crate::solve::check_staging;
 use reelwright_spec::doc::JobKind;
 use reelwright_spec::{Code, Diagnostic, Diagnostics};
 use std::collections::BTreeSet;
+
+/// The most updates of scripted elements that a check of all scenes spends on the frames to render.
+/// It comes to a few seconds. A run tries its own frames however long that takes, since it is about
+/// to spend far longer on drawing them.
+const MAX_CHECKED_UPDATES: usize = 2_000_000;
 
 /// Which of a show's scenes to check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,13 +25,20 @@ pub enum Scenes {
 impl Show {
     /// Solves the chosen scenes, and returns their warnings together with those of loading.
     ///
-    /// It fails if a script of one of those scenes fails.
+    /// It fails if a script of one of those scenes fails, on any of the frames to render.
     pub fn check(&self, scenes: Scenes) -> Result<Vec<Diagnostic>, Diagnostics> {
         let mut report = self.report.clone();
+        let frames = self.frames();
+        let mut spare_updates = match scenes {
+            Scenes::Asked => usize::MAX,
+            Scenes::All | Scenes::None => MAX_CHECKED_UPDATES,
+        };
         for index in self.scene_indices(scenes) {
             // Each scene counts as a frame, so that the cache lets go of the scenes before it.
             self.cache.start_frame(1);
             if let Some(solved) = report.ok(self.solved_scene(index)) {
+                let tried = script_trial::run(&solved, &frames, &mut spare_updates, self.threads);
+                report.ok(tried);
                 for warning in check_staging(&solved.sampler())
                     .into_iter()
                     .chain(stray_marks(&solved))

@@ -23,6 +23,7 @@ mod overlay_ops;
 pub mod passes;
 mod paths;
 mod scene;
+mod script_trial;
 mod show;
 mod solve;
 mod sound;

@@ -130,11 +130,9 @@ fn check_picture_fits(movie: &MovieName, output: &Output, report: &mut Report) {
         report.error(Diagnostic::new(Code::InvalidValue, MOVIE, message).with_help(help));
     }
     if output.transparent && !container.has_alpha() {
-        let message = format!(
-            "`{movie}` cannot be transparent, and will be black where the frames are clear"
-        );
-        let help = "a `.mov`, `.webm`, `.mkv` or `.apng` keeps alpha";
-        report.warning(Diagnostic::new(Code::NoEffect, MOVIE, message).with_help(help));
+        let message = format!("`{movie}` cannot be transparent, and the frames are");
+        let help = "a `.mov`, `.webm`, `.mkv` or `.apng` keeps alpha; or turn `transparent` off";
+        report.error(Diagnostic::new(Code::InvalidValue, MOVIE, message).with_help(help));
     }
 }
 

@@ -4,8 +4,7 @@
 
 use crate::paths;
 use crate::scene::VariantCamera;
-use reelwright_spec::diagnostic::suggest;
-use reelwright_spec::doc::{Timeline, Variant};
+use reelwright_spec::doc::{Scene, Timeline, Variant};
 use reelwright_spec::{Code, Diagnostic, Report, pointer};
 use std::collections::BTreeMap;
 
@@ -17,24 +16,17 @@ pub(crate) fn find_all<'a>(
     report: &mut Report,
 ) -> Vec<VariantCamera<'a>> {
     let scenes = timeline.map_or(&[][..], |timeline| &timeline.scenes);
+    if variants.values().all(|variant| variant.shots.is_empty()) {
+        return Vec::new();
+    }
+    let shots_by_key = shots_by_key(scenes);
     let mut cameras = Vec::new();
     for (name, variant) in variants {
         for (key, replacement) in &variant.shots {
             let path = pointer::child(&format!("{}/shots", paths::variant(name)), key);
 
-            // A key is a shot's id, or `SCENE/SHOT`.
-            let mut matches = Vec::new();
-            for (scene_index, scene) in scenes.iter().enumerate() {
-                let within_scene = key
-                    .strip_prefix(&scene.id)
-                    .and_then(|rest| rest.strip_prefix('/'));
-                let is_named = |id: &str| id == key || Some(id) == within_scene;
-                let shot_index = scene.shots.iter().position(|shot| is_named(&shot.id));
-                matches.extend(shot_index.map(|shot_index| (scene_index, shot_index)));
-            }
-
-            match matches[..] {
-                [(scene, shot)] => cameras.push(VariantCamera {
+            match shots_by_key.get(key).map_or(&[][..], Vec::as_slice) {
+                &[(scene, shot)] => cameras.push(VariantCamera {
                     scene,
                     shot,
                     rig: &replacement.camera,
@@ -52,9 +44,9 @@ pub(crate) fn find_all<'a>(
                         path,
                         format!("there is no shot `{key}`"),
                     );
-                    report.error(problem.with_help(suggest(key, ids)));
+                    report.unknown_name(problem, key, || ids);
                 }
-                [(scene, _), ..] => {
+                &[(scene, _), ..] => {
                     let problem = Diagnostic::new(
                         Code::Duplicate,
                         path,
@@ -67,4 +59,25 @@ pub(crate) fn find_all<'a>(
         }
     }
     cameras
+}
+
+/// The indices of the scene and the shot that each key can mean. A key is a shot's id, or
+/// `SCENE/SHOT`.
+fn shots_by_key(scenes: &[Scene]) -> BTreeMap<String, Vec<(usize, usize)>> {
+    let mut by_key = BTreeMap::<String, Vec<_>>::new();
+    for (scene_index, scene) in scenes.iter().enumerate() {
+        for (shot_index, shot) in scene.shots.iter().enumerate() {
+            for key in [shot.id.clone(), format!("{}/{}", scene.id, shot.id)] {
+                let matches = by_key.entry(key).or_default();
+                // Two shots of one scene with the same id are reported where they are written.
+                if matches
+                    .last()
+                    .is_none_or(|last: &(_, _)| last.0 != scene_index)
+                {
+                    matches.push((scene_index, shot_index));
+                }
+            }
+        }
+    }
+    by_key
 }

@@ -11,7 +11,7 @@ use crate::content::ContentLoader;
 use crate::layer::Layer;
 use crate::op::TimedOp;
 use crate::tween::targets;
-use reelwright_spec::diagnostic::suggest;
+use reelwright_spec::diagnostic::Adviser;
 use reelwright_spec::doc::OverlayOp;
 use reelwright_spec::{Code, Diagnostic, Diagnostics, limits};
 use reelwright_util::Ease;
@@ -37,6 +37,7 @@ pub fn replay(
         alive: BTreeMap::new(),
         clocks: BTreeMap::new(),
         drawn_names,
+        adviser: Adviser::default(),
         loader,
         problems,
     };
@@ -72,6 +73,7 @@ struct LayerStack<'a> {
     /// The name of every layer that is drawn at any time in the episode.
     drawn_names: BTreeSet<&'a str>,
     loader: ContentLoader,
+    adviser: Adviser,
     problems: &'a mut Diagnostics,
 }
 
@@ -191,7 +193,7 @@ impl<'a> LayerStack<'a> {
             let message = format!("no op draws a layer `{name}`");
             let error = op
                 .problem(Code::UnknownReference, "layer", message)
-                .with_help(suggest(name, &self.drawn_names));
+                .with_advice(self.adviser.suggest(name, || &self.drawn_names));
             self.problems.errors.push(error);
         }
     }

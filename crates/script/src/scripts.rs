@@ -7,7 +7,6 @@ use crate::hooks::ScriptFactory;
 use crate::registry::{Entry, Registry};
 use crate::rhai_script;
 use crate::source::Source;
-use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::ScriptUse;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::BTreeMap;
@@ -86,7 +85,7 @@ impl Scripts {
         let Some(known) = self.get(name) else {
             let message = format!("there is no script `{name}`");
             let problem = Diagnostic::new(Code::UnknownReference, format!("{path}/name"), message);
-            report.error(problem.with_help(suggest(name, self.by_name.keys())));
+            report.unknown_name(problem, name, || self.by_name.keys());
             return None;
         };
 

@@ -5,10 +5,11 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod limiter;
 mod mix;
 mod resample;
 pub mod spelling;
 #[cfg(test)]
 mod test_wav;
 
-pub use mix::{Clip, Clipping, MixError, SAMPLE_RATE_HZ, mix};
+pub use mix::{Clip, MixError, SAMPLE_RATE_HZ, mix};

@@ -1,10 +1,11 @@
-//! Mixes speech and other sounds into one stereo track.
+//! Mixes speech and other sounds into one stereo track, which a limiter holds under full scale.
 //!
 //! Positions are counted in samples at [`SAMPLE_RATE_HZ`] from the start of the episode. A frame's
 //! position is worked out in integers, so nothing drifts, and mixing part of an episode gives
 //! exactly the same samples as that part of the full mix. A *run* is a range of frames with no gap
 //! in it.
 
+use crate::limiter::{LOOK_AHEAD_SAMPLES, Limiter, MEMORY_SAMPLES};
 use crate::resample::{Resampler, StereoSample};
 use reelwright_formats::audio::{AudioError, SoundReader};
 use reelwright_util::{Blob, FrameRate, libm};
@@ -19,8 +20,6 @@ pub const SAMPLE_RATE_HZ: u32 = 48_000;
 const BLOCK_SAMPLES: usize = 8192;
 /// The magnitude of the most negative 24-bit sample.
 const FULL_SCALE: f32 = (1 << 23) as f32;
-/// Resampling a file that touches full scale overshoots by up to this, which nobody can hear.
-const MAX_HARMLESS_PEAK: f32 = 1.02;
 
 /// A sound file, placed on the episode's timeline.
 #[derive(Clone, Debug)]
@@ -35,13 +34,6 @@ pub struct Clip {
     pub gain_db: f32,
 }
 
-/// The loudest point of a mix that went over full scale.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Clipping {
-    pub frame: u32,
-    pub excess_db: f32,
-}
-
 /// Why a mix could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum MixError {
@@ -53,30 +45,25 @@ pub enum MixError {
 
 /// Writes the sound of `runs`, which must be in rising order, one straight after another.
 ///
-/// The format is raw interleaved stereo, 24-bit little-endian, which ffmpeg calls `s24le`. Returns
-/// the loudest point if the mix clipped.
+/// The format is raw interleaved stereo, 24-bit little-endian, which ffmpeg calls `s24le`.
 pub fn mix(
     clips: &[Clip],
     runs: &[Range<u32>],
     rate: FrameRate,
     output: impl Write,
-) -> Result<Option<Clipping>, MixError> {
-    let mut mixer = Mixer::new(clips, rate);
-    let mut meter = PeakMeter::new();
+) -> Result<(), MixError> {
+    let mut limited = LimitedMix::new(Mixer::new(clips, rate));
     let mut output = BufWriter::new(output);
 
     for samples in sample_ranges(runs, rate) {
-        for block_start in samples.clone().step_by(BLOCK_SAMPLES) {
-            let length = BLOCK_SAMPLES.min((samples.end - block_start) as usize);
-            let block = mixer.block(block_start, length)?;
-            meter.measure(block_start, &block);
-            for &level in block.as_flattened() {
+        limited.skip_to(samples.start)?;
+        for _ in samples {
+            for level in limited.next_sample()? {
                 output.write_all(&to_s24le(level))?;
             }
         }
     }
-    output.flush()?;
-    Ok(meter.clipping(rate))
+    Ok(output.flush()?)
 }
 
 /// The sample that is nearest the start of a frame.
@@ -112,6 +99,49 @@ fn to_s24le(level: f32) -> [u8; 3] {
     [low, middle, high]
 }
 
+/// The mix after the limiter, a sample at a time.
+struct LimitedMix<'a> {
+    mixer: Mixer<'a>,
+    limiter: Limiter,
+    /// The samples that have been summed, and that the limiter has not taken yet.
+    summed: std::vec::IntoIter<StereoSample>,
+    /// The position of the next sample that the limiter takes.
+    input_position: u64,
+}
+
+impl<'a> LimitedMix<'a> {
+    fn new(mixer: Mixer<'a>) -> LimitedMix<'a> {
+        LimitedMix {
+            mixer,
+            limiter: Limiter::new(),
+            summed: Default::default(),
+            input_position: 0,
+        }
+    }
+
+    /// Goes forward to `position`, having let the limiter hear all that decides its gain there.
+    fn skip_to(&mut self, position: u64) -> Result<(), MixError> {
+        let first_needed = position.saturating_sub(MEMORY_SAMPLES);
+        if first_needed > self.input_position + self.summed.len() as u64 {
+            self.summed = Default::default();
+            self.input_position = first_needed;
+        }
+        while self.input_position < position + LOOK_AHEAD_SAMPLES {
+            self.next_sample()?;
+        }
+        Ok(())
+    }
+
+    fn next_sample(&mut self) -> Result<StereoSample, MixError> {
+        if self.summed.len() == 0 {
+            self.summed = self.mixer.block(self.input_position)?.into_iter();
+        }
+        self.input_position += 1;
+        let sample = self.summed.next().expect("a block is not empty");
+        Ok(self.limiter.process(sample))
+    }
+}
+
 /// Sums the clips a block at a time. A clip has a decoder only while it plays.
 struct Mixer<'a> {
     rate: FrameRate,
@@ -132,9 +162,9 @@ impl<'a> Mixer<'a> {
         }
     }
 
-    /// The `length` samples from `start`. Blocks must be asked for in order.
-    fn block(&mut self, start: u64, length: usize) -> Result<Vec<StereoSample>, MixError> {
-        let mut block = vec![[0.0; 2]; length];
+    /// The block of samples from `start`. Blocks must be asked for in order.
+    fn block(&mut self, start: u64) -> Result<Vec<StereoSample>, MixError> {
+        let mut block = vec![[0.0; 2]; BLOCK_SAMPLES];
         for voice in std::mem::take(&mut self.playing) {
             self.play(voice, start, &mut block)?;
         }
@@ -210,39 +240,6 @@ fn undecodable(clip: &Clip, reason: AudioError) -> MixError {
     MixError::Undecodable { name, reason }
 }
 
-/// Finds the loudest sample that is audibly over full scale.
-struct PeakMeter {
-    peak: f32,
-    position: Option<u64>,
-}
-
-impl PeakMeter {
-    fn new() -> PeakMeter {
-        PeakMeter {
-            peak: MAX_HARMLESS_PEAK,
-            position: None,
-        }
-    }
-
-    fn measure(&mut self, block_start: u64, block: &[StereoSample]) {
-        for (position, [left, right]) in (block_start..).zip(block) {
-            let level = left.abs().max(right.abs());
-            if level > self.peak {
-                self.peak = level;
-                self.position = Some(position);
-            }
-        }
-    }
-
-    fn clipping(&self, rate: FrameRate) -> Option<Clipping> {
-        let time_sec = self.position? as f64 / f64::from(SAMPLE_RATE_HZ);
-        Some(Clipping {
-            frame: (time_sec / rate.seconds_in(1)) as u32,
-            excess_db: 20.0 * libm::log10f(self.peak),
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -253,6 +250,7 @@ mod tests {
         seconds: 1,
     };
     const SAMPLES_PER_FRAME: usize = 2000;
+    const BYTES_PER_FRAME: usize = 6 * SAMPLES_PER_FRAME;
 
     /// A clip that holds one level for two frames.
     fn steady(level: i16, start_frame: u32) -> Clip {
@@ -265,37 +263,49 @@ mod tests {
         }
     }
 
-    /// The top 16 bits of the left channel at the start of each frame, and any clipping.
-    fn mixed(clips: &[Clip], frames: Range<u32>) -> (Vec<i16>, Option<Clipping>) {
+    fn bytes_of(clips: &[Clip], runs: &[Range<u32>]) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let clipping = mix(clips, &[frames], RATE, &mut bytes).unwrap();
-        let frames = bytes.chunks_exact(6 * SAMPLES_PER_FRAME);
+        mix(clips, runs, RATE, &mut bytes).unwrap();
+        bytes
+    }
+
+    /// The top 16 bits of the left channel at the start of each frame.
+    fn mixed(clips: &[Clip], frames: Range<u32>) -> Vec<i16> {
+        let bytes = bytes_of(clips, &[frames]);
+        let frames = bytes.chunks_exact(BYTES_PER_FRAME);
         let levels = frames.map(|frame| i16::from_le_bytes([frame[1], frame[2]]));
-        (levels.collect(), clipping)
+        levels.collect()
     }
 
     #[test]
     fn clips_start_on_their_frames_and_add_up() {
         let clips = [steady(20, 2), steady(100, 1)];
-        assert_eq!(mixed(&clips, 0..5), (vec![0, 100, 120, 20, 0], None));
-        assert_eq!(mixed(&clips, 2..4), (vec![120, 20], None));
+        assert_eq!(mixed(&clips, 0..5), [0, 100, 120, 20, 0]);
+        assert_eq!(mixed(&clips, 2..4), [120, 20]);
     }
 
     #[test]
     fn a_clip_is_cut_off_after_its_frames() {
         let mut clip = steady(100, 0);
         clip.frames = Some(1);
-        assert_eq!(mixed(&[clip], 0..2), (vec![100, 0], None));
+        assert_eq!(mixed(&[clip], 0..2), [100, 0]);
     }
 
     #[test]
-    fn twice_full_scale_is_clipped_and_reported_as_six_decibels() {
-        let (levels, clipping) = mixed(&[steady(i16::MIN, 5), steady(i16::MIN, 6)], 5..8);
-        assert_eq!(levels, [i16::MIN; 3]);
+    fn a_part_of_a_loud_mix_is_limited_as_the_whole_is() {
+        let starts = [0, 1, 1, 3, 5, 20, 21, 23, 24, 38, 39];
+        let clips = starts.map(|start_frame| steady(30_000, start_frame));
+        let all_frames = 0..44;
+        let whole = bytes_of(&clips, &[all_frames]);
 
-        let clipping = clipping.unwrap();
-        assert_eq!(clipping.frame, 6);
-        assert!((clipping.excess_db - 6.02).abs() < 0.01);
+        let runs = [3..4, 5..6, 23..24, 25..26, 38..39, 40..41];
+        let mut expected = Vec::new();
+        for run in &runs {
+            let start = run.start as usize * BYTES_PER_FRAME;
+            expected.extend_from_slice(&whole[start..start + BYTES_PER_FRAME]);
+        }
+        assert!(bytes_of(&clips, &runs) == expected);
+        assert_eq!(mixed(&clips, 1..2), [(0.966 * 32_768.0) as i16]);
     }
 
     #[test]

@@ -21,9 +21,6 @@ const PASSBAND: f64 = 0.94;
 
 /// Input samples that have been passed are dropped once there are more than this many.
 const MAX_PASSED_SAMPLES: usize = 16_384;
-/// This many passed samples are kept, because the mix may step back a sample where it joins two
-/// runs of frames.
-const KEPT_PASSED_SAMPLES: usize = 64;
 
 /// One side of the kernel, which is symmetric, from its centre outward.
 static KERNEL: LazyLock<Vec<f32>> = LazyLock::new(|| {
@@ -123,9 +120,8 @@ impl Resampler {
     fn drop_before(&mut self, index: u64) {
         let passed = self.offset_of(index);
         if passed > MAX_PASSED_SAMPLES {
-            let dropped = passed - KEPT_PASSED_SAMPLES;
-            self.buffer.drain(..dropped);
-            self.buffer_start += dropped as u64;
+            self.buffer.drain(..passed);
+            self.buffer_start += passed as u64;
         }
     }
 

@@ -56,7 +56,8 @@ pub enum Code {
     /// A kind of emitter that is not drawn.
     #[serde(rename = "fx.unsupported_emitter")]
     UnsupportedEmitter,
-    /// An effect that the job does not carry.
+    /// An effect that the job does not carry, in the result of an earlier version. It is now the
+    /// error `reference.unknown`.
     #[serde(rename = "timeline.unsupported_fx")]
     UnsupportedFx,
     /// A damage mark that falls on nothing.

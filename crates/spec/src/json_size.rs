@@ -30,9 +30,19 @@ impl Counts {
         };
         let mut depth = 0usize;
         let mut offset = 0;
+        // Every value but the root is the first thing after an opening bracket or a comma.
+        let mut is_value_next = false;
 
         while offset < text.len() {
-            offset += match &text.as_bytes()[offset..] {
+            let rest = &text.as_bytes()[offset..];
+            let is_blank = rest[0].is_ascii_whitespace() || rest[0] == b'/';
+            if !is_blank {
+                let is_closer = matches!(rest[0], b']' | b'}');
+                counts.values += u64::from(is_value_next && !is_closer);
+                is_value_next = matches!(rest[0], b'[' | b'{' | b',');
+            }
+
+            offset += match rest {
                 [b'"', inside @ ..] => {
                     counts.elements += u64::from(inside.starts_with(b"piece\""));
                     1 + string_bytes(inside)
@@ -40,14 +50,8 @@ impl Counts {
                 [b'/', b'/', ..] => comment_bytes(&text[offset..], "\n"),
                 [b'/', b'*', ..] => comment_bytes(&text[offset..], "*/"),
                 [b'[' | b'{', ..] if depth == limits::NESTING => return Err(TooDeep { offset }),
-                // Every value but the root follows an opening bracket or a comma.
                 [b'[' | b'{', ..] => {
                     depth += 1;
-                    counts.values += 1;
-                    1
-                }
-                [b',', ..] => {
-                    counts.values += 1;
                     1
                 }
                 [b']' | b'}', ..] => {
@@ -115,6 +119,11 @@ mod tests {
         let counts = Counts::of(text).unwrap();
         assert_eq!(counts.values, 5);
         assert_eq!(counts.elements, 1);
+    }
+
+    #[test]
+    fn an_empty_list_and_a_trailing_comma_add_no_value() {
+        assert_eq!(Counts::of("[[], { }, 1, /**/ ]").unwrap().values, 4);
     }
 
     #[test]

@@ -1,20 +1,16 @@
 //! Finds the particle effect that a scene's `fx` event names.
 
 use crate::paths;
-use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::{Effect, EffectEvent, SPARKS};
 use reelwright_spec::load::library_effect;
 use reelwright_spec::{Code, Diagnostic, Report};
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) struct Effects {
     by_id: BTreeMap<String, Arc<Effect>>,
     /// The fallback for the name `sparks`, if the job defines no effect with that id.
     built_in_sparks: Option<Arc<Effect>>,
-    /// Each missing effect is warned of once.
-    warned_of: RefCell<BTreeSet<String>>,
 }
 
 impl Effects {
@@ -25,11 +21,10 @@ impl Effects {
                 .map(|effect| (effect.id.clone(), Arc::new(effect.clone())))
                 .collect(),
             built_in_sparks: library_effect(SPARKS).map(Arc::new),
-            warned_of: RefCell::default(),
         }
     }
 
-    /// A missing effect is only a warning, since the scene can be drawn without it.
+    /// The effect of the event at the JSON Pointer `event_path`. An unknown one is reported.
     pub fn find(
         &self,
         event: &EffectEvent,
@@ -45,27 +40,23 @@ impl Effects {
             return Some(effect.clone());
         }
 
-        let name = &event.effect;
-        if !report.has_lost_ids(paths::EFFECTS) && self.warned_of.borrow_mut().insert(name.clone())
-        {
-            let message = format!("the job carries no effect `{name}`, so it is not drawn");
-            let problem =
-                Diagnostic::new(Code::UnsupportedFx, format!("{event_path}/effect"), message);
-            report.warning(problem.with_help(self.advice_for(event)));
+        if !report.has_lost_ids(paths::EFFECTS) {
+            self.report_unknown(event, format!("{event_path}/effect"), report);
         }
         None
     }
 
-    fn advice_for(&self, event: &EffectEvent) -> String {
+    fn report_unknown(&self, event: &EffectEvent, path: String, report: &mut Report) {
+        let message = format!("the job has no effect `{}`", event.effect);
+        let problem = Diagnostic::new(Code::UnknownReference, path, message);
         if let Some(id) = event.effect_id()
-            && library_effect(id).is_some()
+            && reelwright_library::text("fx", id).is_some()
         {
-            return format!("add \"library:{id}\" to `documents.fx`");
+            let help = format!("add \"library:{id}\" to `documents.fx`");
+            return report.error(problem.with_help(help));
         }
         let own_ids = self.by_id.keys().filter(|id| *id != SPARKS);
-        suggest(
-            &event.effect,
-            own_ids.map(|id| format!("fx.{id}")).chain([SPARKS.into()]),
-        )
+        let names = own_ids.map(|id| format!("fx.{id}")).chain([SPARKS.into()]);
+        report.unknown_name(problem, &event.effect, || names);
     }
 }

@@ -1,7 +1,6 @@
 //! Finds a gesture among the job's own and the library's.
 
 use crate::paths;
-use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::Gesture;
 use reelwright_spec::load::library_gesture;
 use reelwright_spec::{Code, Diagnostic, Report};
@@ -50,15 +49,14 @@ impl Gestures {
         if !report.has_lost_ids(paths::GESTURES) {
             let list = self.list.borrow();
             let own_ids = list.iter().map(|gesture| gesture.id.as_str());
-            let known: BTreeSet<_> = own_ids
-                .chain(reelwright_library::names("gestures"))
-                .collect();
+            let known =
+                || BTreeSet::from_iter(own_ids.chain(reelwright_library::names("gestures")));
             let problem = Diagnostic::new(
                 Code::UnknownReference,
                 path,
                 format!("there is no gesture `{id}`"),
             );
-            report.error(problem.with_help(suggest(id, known)));
+            report.unknown_name(problem, id, known);
         }
         None
     }

@@ -1,7 +1,6 @@
 //! Finds the rig that a character names, among the job's own and the library's.
 
 use crate::paths;
-use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::doc::Rig;
 use reelwright_spec::{Code, Diagnostic, Report, check};
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,10 +45,10 @@ impl Rigs {
 
         if !self.unusable.contains(id) && !report.has_lost_ids(paths::RIGS) {
             let own_ids = self.by_id.keys().chain(&self.unusable).map(String::as_str);
-            let known: BTreeSet<_> = own_ids.chain(Rig::library_ids()).collect();
+            let known = || BTreeSet::from_iter(own_ids.chain(Rig::library_ids()));
             let message = format!("there is no rig `{id}`");
             let problem = Diagnostic::new(Code::UnknownReference, path, message);
-            report.error(problem.with_help(suggest(id, known)));
+            report.unknown_name(problem, id, known);
         }
         self.get(Rig::DEFAULT_ID)
             .expect("the library has the default rig")

@@ -5,9 +5,9 @@
 //! mouth shape. Each `path` is the JSON Pointer at which an error is reported.
 
 use super::draft::Facing;
-use super::gestures;
 use super::scope::Scope;
-use crate::timing::LineId;
+use super::{cut_off, gestures};
+use crate::timing::{KeyKind, LineId};
 use reelwright_motion::keys::{Key, Track};
 use reelwright_motion::scene::{Actor, Float, GaitSpell, Hold, Line, LookCue, Origin, PostureCue};
 use reelwright_spec::doc::{self, Viseme};
@@ -94,6 +94,12 @@ fn draft(
             with: cue.with,
         },
     );
+    let position_path = below("positionM");
+    let position_m = cues.track(&written.position_m, &position_path, report, |point_m| {
+        point_m.0
+    });
+    cut_off::check_walk(&position_m, scope, &position_path, report);
+
     let angle_or_placeholder = |facing: &Facing| match facing {
         Facing::Deg(angle_deg) => *angle_deg,
         Facing::Travel | Facing::Toward(_) => 0.0,
@@ -103,15 +109,8 @@ fn draft(
     Some(Actor {
         id: written.id.clone(),
         seed: episode.seed(written.seed, &written.id),
-        visible: cues.track(&written.visible, &below("visible"), report, |visible| {
-            *visible
-        }),
-        position_m: cues.track(
-            &written.position_m,
-            &below("positionM"),
-            report,
-            |point_m| point_m.0,
-        ),
+        visible: cues.visibility(&written.visible, &below("visible"), report),
+        position_m,
         facing_deg: facing.map(|track| track.map(angle_or_placeholder)),
         posture,
         expression: cues.blends(
@@ -126,7 +125,7 @@ fn draft(
         }),
         gestures: gestures::of_actor(written, scope, &path, report),
         gaits: gaits(written, scope, &path, report),
-        lines: lines(written, index, scope),
+        lines: lines(written, index, scope, report),
         visemes: visemes(written, scope, &below("visemes"), report),
         floats: floats(written, scope, &path, report),
         holds: holds(written, scope, &path, report),
@@ -194,7 +193,7 @@ fn floats(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) ->
     floats
 }
 
-fn lines(written: &doc::Actor, actor: usize, scope: &Scope) -> Vec<Line> {
+fn lines(written: &doc::Actor, actor: usize, scope: &Scope, report: &mut Report) -> Vec<Line> {
     let episode = scope.episode;
     let mut lines = Vec::new();
     for (line, speech) in written.speech.iter().enumerate() {
@@ -204,6 +203,7 @@ fn lines(written: &doc::Actor, actor: usize, scope: &Scope) -> Vec<Line> {
             line,
         };
         let frames = episode.schedule.line_frames(id);
+        cut_off::check_line(&frames, scope, &id.path(), report);
         lines.push(Line {
             id: speech.id.clone(),
             origin: Origin {
@@ -220,9 +220,8 @@ fn lines(written: &doc::Actor, actor: usize, scope: &Scope) -> Vec<Line> {
 }
 
 fn visemes(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -> Vec<Key<Viseme>> {
-    let frames = scope
-        .cues
-        .key_frames(actor.visemes.iter().map(|key| &key.frame), path, report);
+    let cues = actor.visemes.iter().map(|key| &key.frame);
+    let frames = scope.cues.key_frames(cues, KeyKind::Stepped, path, report);
     let mut keys = Vec::new();
     for (key, frame) in actor.visemes.iter().zip(frames) {
         keys.push(Key {

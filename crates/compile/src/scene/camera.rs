@@ -2,6 +2,7 @@
 
 use super::draft::{CameraDraft, Follow, Framing};
 use super::scope::Scope;
+use crate::timing::Cues;
 use glam::Vec3;
 use reelwright_motion::keys::Track;
 use reelwright_motion::scene::{CameraKeys, Shake, Target};
@@ -14,10 +15,11 @@ use reelwright_spec::{Code, Diagnostic, Report, check};
 const MIN_AIM_M: f32 = 1e-4;
 
 /// Times the camera's keys, and resolves the targets of `frame`, `follow` and `lookAt`. Those three
-/// are shorthand, which becomes keys when the scene is solved.
+/// are shorthand, which becomes keys when the scene is solved. `cues` are the shot's.
 pub(super) fn draft(
     rig: &CameraRig,
     shot_id: &str,
+    cues: Cues,
     scope: &Scope,
     path: &str,
     report: &mut Report,
@@ -37,7 +39,7 @@ pub(super) fn draft(
     });
     let look_at = rig.look_at.as_ref();
     let draft = CameraDraft {
-        keys: written_keys(rig, shot_id, scope, path, report),
+        keys: written_keys(rig, shot_id, cues, scope, path, report),
         has_own_lens: rig.lens_mm.is_some(),
         has_own_aim: rig.look_at_m.is_some(),
         look_at: look_at
@@ -57,11 +59,11 @@ pub(super) fn draft(
 fn written_keys(
     rig: &CameraRig,
     shot_id: &str,
+    cues: Cues,
     scope: &Scope,
     path: &str,
     report: &mut Report,
 ) -> CameraKeys {
-    let cues = scope.cues;
     let mut points_m = |track: &Option<written::Track<Xyz>>, key: &str, default_m: Vec3| match track
     {
         Some(track) => cues.track(track, &format!("{path}/{key}"), report, |point_m| point_m.0),

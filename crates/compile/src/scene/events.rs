@@ -1,6 +1,7 @@
 //! Compiles a scene's effects and its damage to the set.
 
 use super::scope::Scope;
+use crate::timing::KeyKind;
 use glam::Vec3;
 use reelwright_draw::ItemId;
 use reelwright_motion::keys::{Key, Track};
@@ -9,7 +10,7 @@ use reelwright_spec::Report;
 use reelwright_spec::doc::{self, DamageKind, Growth};
 use reelwright_util::Seed;
 
-/// Compiles the scene's `fx`. An event that names an unknown effect is left out, with a warning.
+/// Compiles the scene's `fx`. An event that names an unknown effect is left out, with an error.
 pub(super) fn effects(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> Vec<EffectEvent> {
     let mut events = Vec::new();
     for (index, written) in scene.fx.iter().enumerate() {
@@ -34,6 +35,13 @@ pub(super) fn effects(scene: &doc::Scene, scope: &Scope, report: &mut Report) ->
         let Some(effect) = scope.episode.catalog.effects.find(written, &path, report) else {
             continue;
         };
+        let frames_per_sec = scope.episode.settings.rate.hz();
+        let lasting_frames = effect.lasting_frames(timing.length_frames, frames_per_sec);
+        let end_frame = (timing.start_frame).saturating_add(lasting_frames.ceil() as u32);
+        scope
+            .cues
+            .check_plays(&(timing.start_frame..end_frame), &path, report);
+
         let default_seed = Seed(scope.episode.timeline.seed)
             .named(&scene.id)
             .at(index as u32);
@@ -104,9 +112,10 @@ fn growth(growth: &Growth, scope: &Scope, path: &str, report: &mut Report) -> Tr
         Growth::Bare(size_m) => return Track::constant(*size_m),
         Growth::Keys(keys) => keys,
     };
+    let cues = written_keys.iter().map(|key| &key.frame);
     let frames = scope
         .cues
-        .key_frames(written_keys.iter().map(|key| &key.frame), path, report);
+        .key_frames(cues, KeyKind::Interpolated, path, report);
     let mut keys = Vec::new();
     for (key, frame) in written_keys.iter().zip(frames) {
         keys.push(Key {

@@ -38,13 +38,15 @@ pub(super) fn of_actor(
         let natural_frames =
             (gesture.duration_sec * scope.episode.settings.rate.hz()).round() as u32;
         let length_frames = timing.length_frames.unwrap_or(natural_frames.max(1));
+        let frames = timing.start_frame..timing.start_frame + length_frames;
+        scope.cues.check_plays(&frames, &path, report);
         cues.push(GestureCue {
             origin: Origin {
                 path,
                 allow: cue.allow.clone(),
             },
             gesture,
-            frames: timing.start_frame..timing.start_frame + length_frames,
+            frames,
             hand: cue.hand,
             intensity: cue.intensity,
             target,

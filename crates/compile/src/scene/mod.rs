@@ -5,6 +5,7 @@
 
 mod actor;
 mod camera;
+mod cut_off;
 mod draft;
 mod events;
 mod gestures;

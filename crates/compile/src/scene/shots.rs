@@ -4,10 +4,11 @@ use super::camera;
 use super::draft::ShotCameras;
 use super::scope::Scope;
 use super::starts::{self, Parts};
+use crate::timing::{Cues, Window};
 use reelwright_motion::scene::{Origin, Shot, Transition};
 use reelwright_spec::Report;
 use reelwright_spec::doc::{self, TransitionKind};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The shots in the order in which they start, and their cameras.
@@ -40,16 +41,21 @@ pub(super) fn draft(
         );
     }
 
-    let starts_in_order: BTreeSet<u32> = start_frames.iter().copied().collect();
+    let shot_by_start: BTreeMap<u32, &doc::Shot> =
+        start_frames.iter().copied().zip(written).collect();
     let mut shots = Vec::new();
     for (index, (shot, start_frame)) in written.iter().zip(start_frames).enumerate() {
         let path = format!("{list_path}/{index}");
-        let next_start = starts_in_order.range(start_frame + 1..).next();
-        let frames =
-            start_frame..next_start.map_or(scene_frames.end, |&next| next.min(scene_frames.end));
+        let mut later_shots = shot_by_start.range(start_frame + 1..);
+        let next = later_shots.next().filter(|next| *next.0 < scene_frames.end);
+        let frames = start_frame..next.map_or(scene_frames.end, |next| *next.0);
         check_transitions(shot, frames.len(), &path, report);
 
-        let cameras = cameras_of(index, shot, scope, &path, report);
+        let mut cues = scope.cues;
+        cues.window = (cues.window)
+            .filter(|_| !frames.is_empty() && !report.overlaps_repair(&list_path))
+            .map(|scene| window(&frames, next.map(|next| *next.1), scene));
+        let cameras = cameras_of(index, shot, cues, scope, &path, report);
         let compiled = Shot {
             id: shot.id.clone(),
             origin: Origin {
@@ -71,9 +77,24 @@ pub(super) fn draft(
     shots.into_iter().unzip()
 }
 
+/// The window of a shot that has `frames`. `next` is the shot that follows it in its scene.
+fn window(frames: &Range<u32>, next: Option<&doc::Shot>, scene: Window) -> Window {
+    let overlap_frames = match next {
+        Some(next) => next.transition.as_ref().map_or(0, |way_in| way_in.length()),
+        None => scene.overlap_frames,
+    };
+    Window {
+        noun: "shot",
+        start_frame: frames.start,
+        end_frame: frames.end,
+        overlap_frames,
+    }
+}
+
 fn cameras_of(
     index: usize,
     shot: &doc::Shot,
+    cues: Cues,
     scope: &Scope,
     path: &str,
     report: &mut Report,
@@ -81,6 +102,7 @@ fn cameras_of(
     let own = camera::draft(
         &shot.camera,
         &shot.id,
+        cues,
         scope,
         &format!("{path}/camera"),
         report,
@@ -88,7 +110,7 @@ fn cameras_of(
     let mut chosen = None;
     for other in scope.episode.variant_cameras {
         if (other.scene, other.shot) == (scope.index, index) {
-            let draft = camera::draft(other.rig, &shot.id, scope, &other.path, report);
+            let draft = camera::draft(other.rig, &shot.id, cues, scope, &other.path, report);
             if other.is_chosen {
                 chosen = Some(draft);
             }

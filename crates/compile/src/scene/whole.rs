@@ -181,7 +181,7 @@ fn element_tracks(
             yaw_deg: (written.yaw_deg.as_ref())
                 .map(|keys| cues.track(keys, &below("yawDeg"), report, |yaw_deg| *yaw_deg)),
             visible: (written.visible.as_ref())
-                .map(|keys| cues.track(keys, &below("visible"), report, |visible| *visible)),
+                .map(|keys| cues.visibility(keys, &below("visible"), report)),
         };
         if let Some(element) = scope.names.elements.find(id, &path, report) {
             by_element.insert(element, tracks);

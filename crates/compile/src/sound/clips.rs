@@ -8,6 +8,7 @@ use reelwright_sound::Clip;
 use reelwright_spec::Report;
 use reelwright_spec::doc::{Sound, Timeline};
 use reelwright_spec::files::JobFiles;
+use reelwright_spec::limits::MAX_FRAME;
 
 /// The clips in mixing order. There are none unless `sounds` keeps the files' contents.
 ///
@@ -84,6 +85,12 @@ fn placed(
             report,
         );
         let read = sounds.get(&sound.file, &format!("{path}/file"), files, report);
+        if let Some(read) = &read {
+            let own_frames = read.length_frames.min(MAX_FRAME.into()) as u32;
+            let length_frames = own_frames.min(timing.length_frames.unwrap_or(own_frames));
+            let frames = timing.start_frame..timing.start_frame + length_frames;
+            cues.check_heard(&frames, &path, report);
+        }
         if let Some(file) = read.and_then(|read| read.contents) {
             clips.push(Clip {
                 name: sound.file.clone(),

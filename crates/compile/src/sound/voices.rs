@@ -63,6 +63,11 @@ impl Voices {
     ) -> Option<Vec<MouthCue>> {
         let written = line.lip_sync.as_ref()?;
         if self.lip_sync_bytes > LIP_SYNC_BYTES {
+            return None;
+        }
+        let file = named_files::text(written, FileKind::LipSync, path, files, report)?;
+        self.lip_sync_bytes += file.text.len() as u64;
+        if self.lip_sync_bytes > LIP_SYNC_BYTES {
             let message = format!(
                 "the job's lip-sync files come to more than the limit of {LIP_SYNC_BYTES} bytes"
             );
@@ -70,8 +75,6 @@ impl Voices {
             report.error(problem.with_help("split the episode into several jobs"));
             return None;
         }
-        let file = named_files::text(written, FileKind::LipSync, path, files, report)?;
-        self.lip_sync_bytes += file.text.len() as u64;
         file.parse(path, report, |name, text| {
             lip_sync::parse(name, text, line.lip_sync_fps.0, self.rate)
         })

@@ -5,10 +5,13 @@
 //! error is reported.
 
 use super::schedule::{Quantity, Schedule, in_range};
+use super::window::{KeyKind, Window};
+use crate::paths;
 use reelwright_motion::keys::{BlendKey, Blends, Key, Track};
 use reelwright_spec::cue::Cue;
 use reelwright_spec::track::{self as written, Blended};
 use reelwright_spec::{Code, Diagnostic, Report};
+use reelwright_util::Ease;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -17,6 +20,8 @@ use std::ops::Range;
 pub(crate) struct Cues<'a> {
     schedule: &'a Schedule,
     scene: Option<usize>,
+    /// The frames on which what is timed here can be seen. What falls outside them is warned of.
+    pub window: Option<Window>,
 }
 
 /// A start frame, and a length if one was written.
@@ -31,6 +36,7 @@ impl<'a> Cues<'a> {
         Cues {
             schedule,
             scene: Some(scene),
+            window: schedule.window(scene),
         }
     }
 
@@ -38,6 +44,7 @@ impl<'a> Cues<'a> {
         Cues {
             schedule,
             scene: None,
+            window: None,
         }
     }
 
@@ -80,13 +87,55 @@ impl<'a> Cues<'a> {
         path: &str,
         report: &mut Report,
     ) -> Timing {
-        self.timing_from("frame", start, length, Quantity::Frame, path, report)
+        let timing = self.timing_from("frame", start, length, Quantity::Frame, path, report);
+
+        // Layers outlive their scene, so a late op may be meant. So may an early one that is tied
+        // to a line, but an early number has been counted from the wrong start.
+        if let (Some(window), Some(Cue::Frame(_))) = (self.window, start)
+            && timing.start_frame < window.start_frame
+        {
+            let frames = timing.start_frame..timing.start_frame + 1;
+            window.check(&frames, "this op", &format!("{path}/frame"), report);
+        }
+        timing
     }
 
     /// Reads an object that must have both a `startFrame` and `frames`.
     pub fn span(self, start: &Cue, length: &Cue, path: &str, report: &mut Report) -> Range<u32> {
         let timing = self.timing(Some(start), Some(length), path, report);
-        timing.start_frame..timing.start_frame + timing.length_frames.unwrap_or(1)
+        let frames = timing.start_frame..timing.start_frame + timing.length_frames.unwrap_or(1);
+        self.check_plays(&frames, path, report);
+        frames
+    }
+
+    /// Warns of the object at `path`, which lasts for `frames`, if it is never seen.
+    pub fn check_plays(self, frames: &Range<u32>, path: &str, report: &mut Report) {
+        if let Some(window) = self.window
+            && !report.overlaps_repair(path)
+        {
+            let start_path = format!("{path}/startFrame");
+            window.check(frames, "this never plays: it", &start_path, report);
+        }
+    }
+
+    /// Warns of the sound at `path` if it starts after the episode, or plays only in other scenes.
+    /// Running past the end is no mistake, since music does.
+    pub fn check_heard(self, frames: &Range<u32>, path: &str, report: &mut Report) {
+        if report.overlaps_repair(path) || report.is_within_repair(paths::DURATION) {
+            return;
+        }
+        let start_path = format!("{path}/startFrame");
+        let last_frame = self.schedule.duration_frames - 1;
+        if frames.start > last_frame {
+            let message = format!(
+                "this sound is never heard: it starts on frame {}, and the episode ends on frame \
+                 {last_frame}",
+                frames.start
+            );
+            report.no_effect(start_path, message);
+        } else if let Some(window) = self.window {
+            window.check(frames, "this sound", &start_path, report);
+        }
     }
 
     fn timing_from(
@@ -130,6 +179,7 @@ impl<'a> Cues<'a> {
     pub fn key_frames<'c>(
         self,
         cues: impl Iterator<Item = &'c Cue>,
+        kind: KeyKind,
         path: &str,
         report: &mut Report,
     ) -> Vec<u32> {
@@ -152,7 +202,20 @@ impl<'a> Cues<'a> {
                 report.error(Diagnostic::new(Code::Duplicate, frame_path, message).with_help(help));
             }
         }
+        if let Some(window) = self.window {
+            window.check_keys(&Vec::from_iter(first_key_at), kind, path, report);
+        }
         frames
+    }
+
+    /// Times a track of whether something shows, whose keys take effect on their own frames.
+    pub fn visibility(
+        self,
+        track: &written::Track<bool>,
+        path: &str,
+        report: &mut Report,
+    ) -> Track<bool> {
+        self.track_of_kind(track, KeyKind::Stepped, path, report, |shows, _, _| *shows)
     }
 
     /// Times a track, and converts its values.
@@ -172,13 +235,29 @@ impl<'a> Cues<'a> {
         track: &written::Track<T>,
         path: &str,
         report: &mut Report,
+        convert: impl FnMut(&T, &str, &mut Report) -> U,
+    ) -> Track<U> {
+        let kind = match track {
+            written::Track::Keys(keys) if jumps_at_every_key(keys) => KeyKind::Stepped,
+            _ => KeyKind::Interpolated,
+        };
+        self.track_of_kind(track, kind, path, report, convert)
+    }
+
+    fn track_of_kind<T, U>(
+        self,
+        track: &written::Track<T>,
+        kind: KeyKind,
+        path: &str,
+        report: &mut Report,
         mut convert: impl FnMut(&T, &str, &mut Report) -> U,
     ) -> Track<U> {
         let written_keys = match track {
             written::Track::Bare(value) => return Track::constant(convert(value, path, report)),
             written::Track::Keys(keys) => keys,
         };
-        let frames = self.key_frames(written_keys.iter().map(|key| &key.frame), path, report);
+        let cues = written_keys.iter().map(|key| &key.frame);
+        let frames = self.key_frames(cues, kind, path, report);
         let mut keys = Vec::new();
         for (index, (key, frame)) in written_keys.iter().zip(frames).enumerate() {
             keys.push(Key {
@@ -209,7 +288,8 @@ impl<'a> Cues<'a> {
                 }]);
             }
         };
-        let frames = self.key_frames(written_keys.iter().map(|key| &key.frame), path, report);
+        let cues = written_keys.iter().map(|key| &key.frame);
+        let frames = self.key_frames(cues, KeyKind::Stepped, path, report);
         let mut keys = Vec::new();
         for (index, (key, frame)) in written_keys.iter().zip(frames).enumerate() {
             keys.push(BlendKey {
@@ -220,4 +300,10 @@ impl<'a> Cues<'a> {
         }
         Blends::from_keys(keys)
     }
+}
+
+/// The last key's ease does not count, since no move follows it.
+fn jumps_at_every_key<T>(keys: &[written::Key<T>]) -> bool {
+    let mut earlier_keys = keys.iter().rev().skip(1);
+    earlier_keys.all(|key| key.ease.0 == Ease::Hold)
 }

@@ -11,7 +11,9 @@ mod moment;
 mod order;
 mod rules;
 mod schedule;
+mod window;
 
 pub(crate) use cues::Cues;
 pub(crate) use moment::{LineId, lines_of};
 pub(crate) use schedule::Schedule;
+pub(crate) use window::{KeyKind, Window};

@@ -6,7 +6,7 @@
 use super::moment::{LineId, Moment, Rule, lines_of};
 use crate::paths;
 use reelwright_spec::cue::{Cue, Edge};
-use reelwright_spec::diagnostic::suggest;
+use reelwright_spec::diagnostic::Adviser;
 use reelwright_spec::doc::{Speech, Timeline};
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::BTreeMap;
@@ -66,7 +66,8 @@ impl CueReader {
                 edge,
                 offset_frames,
             } => {
-                let Some(line) = report.ok(self.find_line(id, cue, place)) else {
+                let found = self.find_line(id, cue, place, &mut report.adviser);
+                let Some(line) = report.ok(found) else {
                     report.mark_repaired(place.path);
                     return None;
                 };
@@ -76,16 +77,21 @@ impl CueReader {
     }
 
     /// The line with this id. A line in the cue's own scene takes precedence over those elsewhere.
-    fn find_line(&self, id: &str, cue: &Cue, place: CuePlace) -> Result<LineId, Box<Diagnostic>> {
+    fn find_line(
+        &self,
+        id: &str,
+        cue: &Cue,
+        place: CuePlace,
+        adviser: &mut Adviser,
+    ) -> Result<LineId, Box<Diagnostic>> {
         let Some(named) = self.lines_by_id.get(id) else {
             let waiting = place
                 .sets
                 .map_or(String::new(), |name| format!("{name} → "));
             let message = format!("no line of dialogue has the id `{id}`: {waiting}{cue}");
             let problem = Diagnostic::new(Code::UnknownReference, place.path, message);
-            return Err(problem
-                .with_help(suggest(id, self.lines_by_id.keys()))
-                .into());
+            let advice = adviser.suggest(id, || self.lines_by_id.keys());
+            return Err(problem.with_advice(advice).into());
         };
         let mut candidates = named.clone();
         if named.iter().any(|line| Some(line.scene) == place.scene) {

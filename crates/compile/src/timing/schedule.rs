@@ -3,6 +3,7 @@
 use super::moment::{LineId, Moment, lines_of};
 use super::order::{self, Cycle, MomentFrames};
 use super::rules::{self, CuePlace, CueReader};
+use super::window::Window;
 use crate::paths;
 use reelwright_spec::cue::{Cue, Edge};
 use reelwright_spec::doc::{Speech, Timeline};
@@ -19,6 +20,8 @@ pub(crate) struct Schedule {
     pub duration_frames: u32,
     scene_starts: Vec<u32>,
     starts_in_order: BTreeSet<u32>,
+    /// One for each scene.
+    windows: Vec<Option<Window>>,
     lines: BTreeMap<LineId, Range<u32>>,
     reader: CueReader,
     frames: MomentFrames,
@@ -66,6 +69,7 @@ impl Schedule {
             duration_frames: 0,
             starts_in_order: scene_starts.iter().copied().collect(),
             scene_starts,
+            windows: Vec::new(),
             lines,
             reader,
             frames,
@@ -73,7 +77,44 @@ impl Schedule {
         let duration = schedule.find_duration(timeline, report);
         schedule.warn_of_overruled_lengths(timeline, duration, report);
         schedule.duration_frames = in_range(duration, Quantity::Length, paths::DURATION, report);
+        schedule.windows = schedule.find_windows(timeline, report);
         schedule
+    }
+
+    /// The frames on which a scene is seen. There is no window if the scene is never shown, or if
+    /// an error leaves its frames in doubt, since either has been reported.
+    pub fn window(&self, scene: usize) -> Option<Window> {
+        self.windows[scene]
+    }
+
+    fn find_windows(&self, timeline: &Timeline, report: &Report) -> Vec<Option<Window>> {
+        let mut windows = vec![None; timeline.scenes.len()];
+        let is_in_doubt =
+            |index| report.is_within_repair(&Moment::Scene(index, Edge::Start).path());
+        if report.is_within_repair(paths::DURATION)
+            || self.starts_in_order.len() < windows.len()
+            || (0..windows.len()).any(is_in_doubt)
+        {
+            return windows;
+        }
+
+        let mut overlap_frames = 0;
+        for index in self.scenes_in_order().into_iter().rev() {
+            let frames = self.scene_frames(index);
+            if frames.is_empty() {
+                continue;
+            }
+            windows[index] = Some(Window {
+                noun: "scene",
+                start_frame: frames.start,
+                end_frame: frames.end,
+                overlap_frames,
+            });
+            let opening_shot = timeline.scenes[index].shots.first();
+            let way_in = opening_shot.and_then(|shot| shot.transition.as_ref());
+            overlap_frames = way_in.map_or(0, |way_in| way_in.length());
+        }
+        windows
     }
 
     pub fn scene_starts(&self) -> &[u32] {

@@ -92,9 +92,9 @@ impl MovieWriter {
         let has_sound = container.has_sound() && !show.sounds.is_empty();
         check_ffmpeg(container, has_sound).map_err(ffmpeg_failure)?;
         let sound_file = has_sound.then(|| folder.begin(&movie_name)).transpose()?;
-        let mut warnings = Vec::new();
+        let warnings = Vec::new();
         if let Some(sound_file) = &sound_file {
-            warnings.extend(soundtrack::mix_into(sound_file, show, &ranges)?);
+            soundtrack::mix_into(sound_file, show, &ranges)?;
         }
 
         let soundtrack = sound_file.as_ref().map(|sound_file| Soundtrack {

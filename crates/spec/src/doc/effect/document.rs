@@ -47,6 +47,20 @@ impl Effect {
         let emitters = self.emitters.iter();
         emitters.map(|emitter| emitter.max_at_once(self)).sum()
     }
+
+    /// The time from the start of an event until its last particle dies. `event_frames` is the
+    /// event's own `frames`, at which it stops emitting.
+    pub fn lasting_frames(&self, event_frames: Option<u32>, frames_per_sec: f32) -> f32 {
+        let own_frames = if self.looping {
+            f32::MAX
+        } else {
+            self.duration_sec * frames_per_sec
+        };
+        let emitting_frames =
+            event_frames.map_or(own_frames, |frames| own_frames.min(frames as f32));
+        let lives_sec = self.emitters.iter().map(|emitter| emitter.life_sec.max());
+        emitting_frames + lives_sec.fold(0.0, f32::max) * frames_per_sec
+    }
 }
 
 /// One part of an effect: a source of particles, or a single glow, beam or shockwave. A curve runs
@@ -238,9 +252,9 @@ impl Emitter {
 
         // Steady particles are those born within the last lifetime, and at most all of every run.
         let steady = (self.rate * life_sec * cycles(span_sec)).min(self.rate * span_sec * runs);
-        // A run may have one more than its rate times its time, since births fall on whole numbers.
-        let rounding = if self.rate > 0.0 { runs } else { 0.0 };
-        self.burst_count() as f32 * cycles(life_sec) + steady + rounding
+        // Each run's share of them is rounded up to a whole particle.
+        let rounding = if self.rate > 0.0 { runs - 1.0 } else { 0.0 };
+        self.burst_count() as f32 * cycles(life_sec) + steady.ceil() + rounding
     }
 }
 

@@ -1,16 +1,21 @@
 //! Decodes WAV, FLAC, Ogg Vorbis and MP3 files to stereo samples, a packet at a time.
 
+use super::framing;
 use reelwright_util::{Blob, FrameRate};
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::{Cursor, ErrorKind};
 use std::ops::RangeInclusive;
 use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_MP3};
 use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
 const SAMPLE_RATES_HZ: RangeInclusive<u32> = 1000..=768_000;
+/// Encoders differ on whether an MP3's stated length counts its tag and its padding, which come to
+/// at most two packets.
+const MP3_SLACK_SAMPLES: u64 = 2 * 1152;
 
 /// Why a sound file cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +24,8 @@ pub enum AudioError {
     Unreadable(#[from] SymphoniaError),
     #[error("it has no sound in it")]
     NoSound,
+    #[error("it is cut short, and has less sound than its header says; copy or export it again")]
+    CutShort,
     #[error("its sample rate is not between 1 and 768 kHz")]
     SampleRate,
 }
@@ -37,6 +44,7 @@ pub struct SoundReader {
 impl SoundReader {
     /// Reads a file's headers, telling its format from its contents.
     pub fn new(file: Blob) -> Result<SoundReader, AudioError> {
+        let file = framing::with_open_sizes(&file).map_or(file.clone(), Blob::new);
         let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
         let container = symphonia::default::get_probe().probe(
             &Default::default(),
@@ -81,12 +89,24 @@ impl SoundReader {
         Ok(true)
     }
 
+    /// The fewest samples that a whole FLAC or MP3 file has, if its header is sure of that.
+    fn promised_samples(&self) -> Option<u64> {
+        let track = self.container.default_track(TrackType::Audio)?;
+        let stated = track.num_frames?;
+        match track.codec_params.as_ref()?.audio()?.codec {
+            CODEC_ID_FLAC => Some(stated),
+            // The encoder's delay is in the tag that has the length. With no tag, that is a guess.
+            CODEC_ID_MP3 if track.delay.is_some() => stated.checked_sub(MP3_SLACK_SAMPLES),
+            _ => None,
+        }
+    }
+
     fn next_packet(&mut self) -> Result<Option<Packet>, AudioError> {
         loop {
             match self.container.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track_id => continue,
                 Ok(packet) => return Ok(packet),
-                // A file that was cut short plays as far as it goes.
+                // A file that does not state its length ends in this way.
                 Err(SymphoniaError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
                     return Ok(None);
                 }
@@ -99,8 +119,11 @@ impl SoundReader {
 /// The number of video frames that it takes to play a file, rounded up.
 ///
 /// Its packets are counted, since the length in a header may be missing, or a guess, or have been
-/// written before the recording was.
+/// written before the recording was. A file that has less than its header is sure of is refused.
 pub fn length_frames(file: Blob, rate: FrameRate) -> Result<u64, AudioError> {
+    if framing::is_cut_short(&file) {
+        return Err(AudioError::CutShort);
+    }
     let mut reader = SoundReader::new(file)?;
     let seconds_per_tick = reader
         .container
@@ -111,6 +134,11 @@ pub fn length_frames(file: Blob, rate: FrameRate) -> Result<u64, AudioError> {
     let mut ticks = 0;
     while let Some(packet) = reader.next_packet()? {
         ticks += u128::from(packet.dur.get());
+    }
+
+    // In the formats that promise a length, a tick is one sample.
+    if ticks < reader.promised_samples().unwrap_or(0).into() {
+        return Err(AudioError::CutShort);
     }
 
     let numerator = ticks * u128::from(seconds_per_tick.numer.get()) * u128::from(rate.frames);
@@ -183,6 +211,22 @@ mod tests {
     fn a_length_is_rounded_up_to_whole_frames() {
         assert_eq!(length_frames(wav(8000, &[0; 8000]), RATE).unwrap(), 24);
         assert_eq!(length_frames(wav(8000, &[0; 8001]), RATE).unwrap(), 25);
+    }
+
+    #[test]
+    fn a_wav_that_has_lost_its_end_is_refused_and_an_unfinished_one_plays() {
+        const SIZE_FIELDS: [usize; 2] = [4, 40];
+        let whole = wav(8000, &[1; 8000]);
+        let cut = length_frames(Blob::new(whole[..4000].to_vec()), RATE);
+        assert!(matches!(cut, Err(AudioError::CutShort)));
+
+        for placeholder in [0, 0x7fff_f000, u32::MAX] {
+            let mut file = whole.to_vec();
+            for offset in SIZE_FIELDS {
+                file[offset..offset + 4].copy_from_slice(&placeholder.to_le_bytes());
+            }
+            assert_eq!(length_frames(Blob::new(file), RATE).unwrap(), 24);
+        }
     }
 
     #[test]
