@@ -112,9 +112,10 @@ fn a_bad_job_exits_2_with_every_problem_and_writes_nothing() {
 
     let report: Value = validate.json();
     assert_eq!(validate.status, 2);
-    assert_eq!(report["errors"].as_array().unwrap().len(), 3);
-    assert_eq!(report["warnings"][0]["code"], "field.unknown");
-    let line_number = report["warnings"][0]["line"].as_u64().unwrap() as usize;
+    assert_eq!(report["errors"].as_array().unwrap().len(), 4);
+    let slip = &report["errors"][0];
+    assert_eq!(slip["code"], "field.unknown");
+    let line_number = slip["line"].as_u64().unwrap() as usize;
     let job_text = folder.read_text("job.json");
     assert!(
         job_text

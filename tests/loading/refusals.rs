@@ -51,7 +51,7 @@ fn validate_fails_for_each_class_of_mistake() {
         ("field.unknown", in_scene("producer", json!("Pip"))),
         (
             "field.no_effect",
-            in_scene("fx", json!([{"effect": "sparks", "startFrame": 2}])),
+            in_scene("fx", json!([{"effect": "sparks.v1", "startFrame": 2}])),
         ),
         (
             "staging.speaker_off_screen",
