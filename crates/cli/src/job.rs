@@ -115,9 +115,14 @@ impl Job {
         }
     }
 
-    /// The back end that the job asks for.
+    /// The back end that the job asks for; by default [`Backend::Cpu`].
     pub fn backend(&self) -> Backend {
-        self.show().backend
+        self.show().backend.unwrap_or_default()
+    }
+
+    /// Whether the job or its overrides name a back end.
+    pub fn has_chosen_backend(&self) -> bool {
+        self.show().backend.is_some()
     }
 
     /// Writes every picture that the job asks for and that its folder does not have, its movie, and

@@ -21,7 +21,8 @@ pub struct Image {
 }
 
 impl Renderer {
-    /// Opens a back end. Only [`Backend::Wgpu`] can fail.
+    /// Opens a back end. [`Backend::Cpu`] cannot fail, and [`Backend::Auto`] fails only if the
+    /// variable `WGPU_ADAPTER_NAME` matches no adapter.
     pub fn open(backend: Backend) -> Result<Renderer, Error> {
         Ok(Renderer(reelwright_render::Renderer::open(backend)?))
     }

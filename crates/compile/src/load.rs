@@ -88,7 +88,8 @@ fn compile(
 
     Ok(Show {
         kind,
-        backend: overrides.backend.unwrap_or(job.backend),
+        backend: overrides.backend.or(job.backend),
+        adapter: overrides.adapter.clone(),
         job_sha256: job_sha256(&written, variant, &output, &files),
         output,
         timeline_id: timeline

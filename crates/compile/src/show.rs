@@ -24,7 +24,10 @@ const TRIAL_UPDATES: usize = 20_000;
 /// Nothing in it changes, except that each scene is solved when it is first asked for.
 pub struct Show {
     pub kind: JobKind,
-    pub backend: Backend,
+    /// `None` if neither the job nor its caller chose one.
+    pub backend: Option<Backend>,
+    /// The graphics adapter that the caller named.
+    pub adapter: Option<String>,
     /// With the variant and the overrides applied. Its folder is relative to the working directory.
     pub output: Output,
     /// A digest of everything that decides the pixels of the frames.

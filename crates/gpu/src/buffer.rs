@@ -23,9 +23,12 @@ impl GrowingBuffer {
         self.buffer.take_if(|buffer| buffer.size() < bytes);
 
         // An empty buffer cannot be bound.
+        let roomy_bytes = bytes.max(wgpu::COPY_BUFFER_ALIGNMENT).next_power_of_two();
+        // Room to grow must not take a buffer that fits the device past its limit.
+        let limit_bytes = device.limits().max_buffer_size;
         let descriptor = wgpu::BufferDescriptor {
             label: None,
-            size: bytes.max(wgpu::COPY_BUFFER_ALIGNMENT).next_power_of_two(),
+            size: roomy_bytes.min(limit_bytes - limit_bytes % wgpu::COPY_BUFFER_ALIGNMENT),
             usage: self.usage,
             mapped_at_creation: false,
         };

@@ -2,11 +2,13 @@
 
 use crate::adapter::{self, AdapterSummary, Choice};
 use crate::encoder::FrameEncoder;
-use crate::error::GpuError;
+use crate::error::{DeviceFailure, GpuError, Shortage};
 use crate::frame_data::FrameData;
-use reelwright_draw::Picture;
-use reelwright_draw::lower::Layer;
-use reelwright_util::Cache;
+use crate::limits;
+use reelwright_draw::art::Art;
+use reelwright_draw::lower::{Layer, lower};
+use reelwright_draw::{Frame, ItemId, Pass, Picture, TargetName};
+use reelwright_util::{Cache, SizePx};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// An open device.
@@ -15,21 +17,60 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 /// So there are as many frames in flight as there are threads.
 pub struct Gpu {
     adapter: AdapterSummary,
+    limits: wgpu::Limits,
     /// The first failure that the device reported. After a failure, nothing that it draws is
     /// trusted.
-    failure: Arc<OnceLock<GpuError>>,
-    encoder: Mutex<FrameEncoder>,
+    failure: Arc<OnceLock<DeviceFailure>>,
+    encoder: Arc<Mutex<FrameEncoder>>,
 }
 
 impl Gpu {
-    /// Opens the best adapter that `choice` allows.
-    pub fn open(choice: Choice) -> Result<Gpu, GpuError> {
-        let (adapter, device, queue) = adapter::open(choice)?;
-        Ok(Gpu {
+    /// Opens the best adapter that works, of those that `choice` allows and `wanted` names. With a
+    /// `size`, it must also have room for a frame of that size. If none will do, the error is that
+    /// of the best.
+    pub fn open(
+        choice: Choice,
+        wanted: Option<&str>,
+        size: Option<SizePx>,
+    ) -> Result<Gpu, GpuError> {
+        let mut first_error = None;
+        for candidate in adapter::candidates(choice, wanted)? {
+            match Gpu::try_adapter(&candidate, size) {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => first_error.get_or_insert(error),
+            };
+        }
+        Err(first_error.unwrap_or(GpuError::NoAdapter))
+    }
+
+    fn try_adapter(candidate: &wgpu::Adapter, size: Option<SizePx>) -> Result<Gpu, GpuError> {
+        let (summary, device, queue) = adapter::open(candidate)?;
+        let gpu = Gpu::new(summary, device, queue);
+        // wgpu cannot say how much memory is free, so the only test is to draw something.
+        if let Some(size) = size {
+            gpu.draw_blank(size)?;
+        }
+        Ok(gpu)
+    }
+
+    fn new(adapter: AdapterSummary, device: wgpu::Device, queue: wgpu::Queue) -> Gpu {
+        Gpu {
             adapter,
+            limits: device.limits(),
             failure: watch_for_failure(&device),
-            encoder: Mutex::new(FrameEncoder::new(device, queue)),
-        })
+            encoder: Arc::new(Mutex::new(FrameEncoder::new(device, queue))),
+        }
+    }
+
+    fn draw_blank(&self, size: SizePx) -> Result<(), GpuError> {
+        let frame = Frame {
+            passes: vec![Pass::Art {
+                target: TargetName::Stage,
+                art: Art::in_pixels(ItemId(0), size, Vec::new()),
+            }],
+        };
+        let mut picture = Picture::transparent(SizePx::new(0, 0));
+        self.draw_frame(&lower(&frame, |_, _| false), &Cache::new(0), &mut picture)
     }
 
     /// The adapter that the device was opened on.
@@ -46,25 +87,40 @@ impl Gpu {
         cache: &Cache,
         picture: &mut Picture,
     ) -> Result<(), GpuError> {
-        let outcome = self.submit_and_read(layers, cache, picture);
+        let Some(output) = layers.last() else {
+            return Ok(());
+        };
+        let data = FrameData::new(layers);
+        limits::check(&self.limits, layers, &data).map_err(|shortage| self.lacks(shortage))?;
 
-        // The device's own report names the cause. A failed read is only its symptom.
+        if self.failure.get().is_none()
+            && let Err(failure) = self.submit_and_read(layers, &data, cache, picture)
+        {
+            // If the device has made its own report, that names the cause and this is a symptom.
+            self.failure.get_or_init(|| failure);
+        }
         match self.failure.get() {
-            Some(failure) => Err(failure.clone()),
-            None => outcome,
+            None => Ok(()),
+            Some(DeviceFailure::OutOfMemory) => Err(self.lacks(Shortage::Memory(output.size))),
+            Some(DeviceFailure::Lost(how)) => Err(GpuError::Device(format!("it was lost ({how})"))),
+            Some(DeviceFailure::Other(cause)) => Err(GpuError::Device(cause.clone())),
         }
     }
 
-    /// Submits a frame, and waits for its pixels. The encoder is not locked while the frame's data
-    /// is built, nor while the device draws it.
+    fn lacks(&self, shortage: Shortage) -> GpuError {
+        let adapter = self.adapter.description.clone();
+        GpuError::DoesNotFit { adapter, shortage }
+    }
+
+    /// Submits a frame, and waits for its pixels. The encoder is not locked while the device draws.
     fn submit_and_read(
         &self,
         layers: &[Layer],
+        data: &FrameData,
         cache: &Cache,
         picture: &mut Picture,
-    ) -> Result<(), GpuError> {
-        let data = FrameData::new(layers);
-        let Some(in_flight) = self.encoder().submit(layers, &data, cache) else {
+    ) -> Result<(), DeviceFailure> {
+        let Some(in_flight) = self.encoder().submit(layers, data, cache) else {
             return Ok(());
         };
 
@@ -78,19 +134,32 @@ impl Gpu {
     }
 }
 
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // When wgpu drops a queue it waits for it, and aborts the process if the driver answers
+        // with an unexpected error. So the queue of a lost device is never dropped.
+        if let Some(DeviceFailure::Lost(_)) = self.failure.get() {
+            std::mem::forget(self.encoder.clone());
+        }
+    }
+}
+
 /// A slot that receives the device's first failure. wgpu reports failures through callbacks, and
 /// panics if no callback is set.
-fn watch_for_failure(device: &wgpu::Device) -> Arc<OnceLock<GpuError>> {
+fn watch_for_failure(device: &wgpu::Device) -> Arc<OnceLock<DeviceFailure>> {
     let failure = Arc::new(OnceLock::new());
 
     let on_error = failure.clone();
     device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-        on_error.get_or_init(|| GpuError::device(error));
+        on_error.get_or_init(|| match error {
+            wgpu::Error::OutOfMemory { .. } => DeviceFailure::OutOfMemory,
+            _ => DeviceFailure::other(error),
+        });
     }));
 
     let on_loss = failure.clone();
     device.set_device_lost_callback(move |_, message| {
-        on_loss.get_or_init(|| GpuError::Device(format!("it was lost ({message})")));
+        on_loss.get_or_init(|| DeviceFailure::Lost(message));
     });
 
     failure
@@ -99,30 +168,14 @@ fn watch_for_failure(device: &wgpu::Device) -> Arc<OnceLock<GpuError>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use reelwright_draw::art::Art;
-    use reelwright_draw::lower::lower;
-    use reelwright_draw::{Frame, ItemId, Pass, TargetName};
-    use reelwright_util::SizePx;
 
     #[test]
-    fn a_lost_device_is_an_error_that_says_so() {
-        let (adapter, device, queue) = adapter::open(Choice::Any)
+    fn a_destroyed_device_is_an_error_that_says_so() {
+        let candidates = adapter::candidates(Choice::Any, None)
             .expect("this test needs a graphics adapter: `.ci/test` installs one");
-        let gpu = Gpu {
-            adapter,
-            failure: watch_for_failure(&device),
-            encoder: Mutex::new(FrameEncoder::new(device.clone(), queue)),
-        };
-
-        let frame = Frame {
-            passes: vec![Pass::Art {
-                target: TargetName::Stage,
-                art: Art::in_pixels(ItemId(0), SizePx::new(8, 8), Vec::new()),
-            }],
-        };
-        let layers = lower(&frame, |_, _| false);
-        let mut picture = Picture::transparent(SizePx::new(0, 0));
-        let mut draw = || gpu.draw_frame(&layers, &Cache::new(0), &mut picture);
+        let (adapter, device, queue) = adapter::open(&candidates[0]).unwrap();
+        let gpu = Gpu::new(adapter, device.clone(), queue);
+        let draw = || gpu.draw_blank(SizePx::new(8, 8));
         draw().unwrap();
 
         device.destroy();

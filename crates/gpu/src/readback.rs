@@ -4,11 +4,17 @@
 //! mapped into this process's memory.
 
 use crate::buffer::GrowingBuffer;
-use crate::error::GpuError;
+use crate::error::DeviceFailure;
+use crate::poll;
 use crate::texture::{DeviceTexture, TEXEL_BYTES, row_layout};
 use reelwright_draw::Picture;
 use reelwright_util::SizePx;
 use std::sync::mpsc;
+
+/// The distance between rows in a readback buffer, which wgpu requires to be padded.
+pub fn stride_bytes(size: SizePx) -> u32 {
+    (size.width * TEXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
 
 /// A frame that has been submitted to the device. Waiting for it does not keep other threads from
 /// submitting theirs.
@@ -16,8 +22,6 @@ pub struct FrameInFlight {
     device: wgpu::Device,
     submission: Option<wgpu::SubmissionIndex>,
     size: SizePx,
-    /// The distance between rows in `buffer`, which wgpu requires to be padded.
-    stride_bytes: u32,
     buffer: wgpu::Buffer,
     /// What `buffer` was reserved from, to be handed back for a later frame.
     readback: GrowingBuffer,
@@ -34,8 +38,7 @@ impl FrameInFlight {
         mut readback: GrowingBuffer,
     ) -> FrameInFlight {
         let size = output.size();
-        let stride_bytes =
-            (size.width * TEXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let stride_bytes = stride_bytes(size);
         let buffer = readback.reserve(device, stride_bytes as usize * size.height as usize);
 
         let texture = &output.texture;
@@ -56,7 +59,6 @@ impl FrameInFlight {
             device: device.clone(),
             submission,
             size,
-            stride_bytes,
             buffer,
             readback,
             on_mapped,
@@ -64,28 +66,27 @@ impl FrameInFlight {
     }
 
     /// Waits for the frame, and copies it into `picture`. Returns the readback buffer for reuse.
-    pub fn read_into(self, picture: &mut Picture) -> Result<GrowingBuffer, GpuError> {
+    pub fn read_into(self, picture: &mut Picture) -> Result<GrowingBuffer, DeviceFailure> {
         self.wait_until_mapped()?;
         self.copy_rows(picture)?;
         self.buffer.unmap();
         Ok(self.readback)
     }
 
-    fn wait_until_mapped(&self) -> Result<(), GpuError> {
-        let wait = wgpu::PollType::Wait {
-            submission_index: self.submission.clone(),
-            timeout: None,
-        };
-        self.device.poll(wait).map_err(GpuError::device)?;
+    fn wait_until_mapped(&self) -> Result<(), DeviceFailure> {
+        poll::wait(&self.device, self.submission.clone())?;
 
         // Another thread's poll may be the one that maps the buffer, and may not have done so yet.
-        let outcome = self.on_mapped.recv().map_err(GpuError::device)?;
-        outcome.map_err(GpuError::device)
+        let outcome = self.on_mapped.recv().map_err(DeviceFailure::other)?;
+        outcome.map_err(DeviceFailure::other)
     }
 
-    fn copy_rows(&self, picture: &mut Picture) -> Result<(), GpuError> {
-        let mapped = self.buffer.get_mapped_range(..).map_err(GpuError::device)?;
-        let padded_rows = mapped.chunks(self.stride_bytes as usize);
+    fn copy_rows(&self, picture: &mut Picture) -> Result<(), DeviceFailure> {
+        let mapped = self
+            .buffer
+            .get_mapped_range(..)
+            .map_err(DeviceFailure::other)?;
+        let padded_rows = mapped.chunks(stride_bytes(self.size) as usize);
 
         picture.resize(self.size);
         let rows = picture.pixels.chunks_mut(self.size.width as usize);

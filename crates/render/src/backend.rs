@@ -2,6 +2,7 @@
 //! or a graphics adapter through wgpu.
 
 use crate::error::Outcome;
+use reelwright_compile::Show;
 use reelwright_draw::lower::{Layer, lower};
 use reelwright_draw::{Frame, Picture};
 use reelwright_gpu::{Choice, Gpu, GpuError};
@@ -18,18 +19,41 @@ pub const BUILD: &str = env!("REELWRIGHT_BUILD");
 pub enum Renderer {
     Cpu(Rasterizer),
     Wgpu(Box<Gpu>),
+    /// A GPU that `auto` chose. A frame that turns out not to fit it is drawn on the CPU.
+    Auto(Box<Gpu>),
 }
 
 impl Renderer {
-    /// Opens a back end. Only [`Backend::Wgpu`] can fail: `Auto` falls back to the CPU.
+    /// Opens a back end, for pictures of any size.
     pub fn open(backend: Backend) -> Outcome<Renderer> {
-        let on_cpu = || Renderer::Cpu(Rasterizer::fastest());
-        let on_gpu = |choice| Gpu::open(choice).map(|gpu| Renderer::Wgpu(Box::new(gpu)));
+        Renderer::open_on(backend, None, None)
+    }
+
+    /// Opens the back end that a job asks for, on an adapter that has room for its pictures.
+    pub fn open_for(show: &Show) -> Outcome<Renderer> {
+        let backend = show.backend.unwrap_or_default();
+        Renderer::open_on(backend, show.adapter.as_deref(), Some(show.output.size()))
+    }
+
+    /// `Auto` falls back to the CPU. It fails only if an adapter is named that the machine lacks.
+    pub(crate) fn open_on(
+        backend: Backend,
+        adapter: Option<&str>,
+        size: Option<SizePx>,
+    ) -> Outcome<Renderer> {
+        let on_cpu = Renderer::Cpu(Rasterizer::fastest());
+        let open_gpu = |choice| Gpu::open(choice, adapter, size).map(Box::new);
         match backend {
-            Backend::Wgpu => on_gpu(Choice::Any).map_err(gpu_failure),
+            Backend::Wgpu => open_gpu(Choice::Any)
+                .map(Renderer::Wgpu)
+                .map_err(gpu_failure),
             // A software adapter is slower than the built-in rasteriser.
-            Backend::Auto => Ok(on_gpu(Choice::Hardware).unwrap_or_else(|_| on_cpu())),
-            _ => Ok(on_cpu()),
+            Backend::Auto => match open_gpu(Choice::Hardware) {
+                Ok(gpu) => Ok(Renderer::Auto(gpu)),
+                Err(error @ GpuError::UnknownAdapter { .. }) => Err(gpu_failure(error)),
+                Err(_) => Ok(on_cpu),
+            },
+            _ => Ok(on_cpu),
         }
     }
 
@@ -39,7 +63,7 @@ impl Renderer {
             Renderer::Cpu(rasterizer) => {
                 Engine::new(BUILD, BackendUsed::Cpu, rasterizer.instruction_set().into())
             }
-            Renderer::Wgpu(gpu) => {
+            Renderer::Wgpu(gpu) | Renderer::Auto(gpu) => {
                 Engine::new(BUILD, BackendUsed::Wgpu, gpu.adapter().description.clone())
             }
         }
@@ -69,6 +93,13 @@ impl Renderer {
             Renderer::Wgpu(gpu) => gpu
                 .draw_frame(layers, cache, picture)
                 .map_err(gpu_failure)?,
+            Renderer::Auto(gpu) => match gpu.draw_frame(layers, cache, picture) {
+                // Nothing is retained, since the GPU needs every layer of the next frame in full.
+                Err(GpuError::DoesNotFit { .. }) => {
+                    Rasterizer::fastest().draw(layers, &mut RetainedLayers::default(), picture);
+                }
+                outcome => outcome.map_err(gpu_failure)?,
+            },
         }
         Ok(())
     }
@@ -79,6 +110,12 @@ fn gpu_failure(error: GpuError) -> Box<Diagnostic> {
         GpuError::NoAdapter => {
             "use `--backend cpu`, or install a driver; on Debian, `mesa-vulkan-drivers` has a \
              software one"
+        }
+        GpuError::UnknownAdapter { .. } => {
+            "give one of those numbers, or part of one of those names"
+        }
+        GpuError::DoesNotFit { .. } => {
+            "use `--backend cpu`, a smaller `--size`, or another `--adapter`"
         }
         _ => "`--backend cpu` draws the same picture with no driver",
     };

@@ -36,6 +36,9 @@ pub struct Overrides {
     pub kind: Option<JobKind>,
     /// What draws the frames.
     pub backend: Option<Backend>,
+    /// The graphics adapter for the back ends `wgpu` and `auto`: its number in `reelwright doctor`,
+    /// or part of its name.
+    pub adapter: Option<String>,
     /// The budget of all caches, in mebibytes. 0 turns them off. It changes no byte of output.
     pub cache_mb: Option<u32>,
     /// The most threads that any work for the job runs on; by default one for each CPU granted.

@@ -153,7 +153,7 @@ impl Goldens {
     /// be within the suite's tolerance. The pictures of each fault are saved to `report`.
     pub fn check(&self, backend: Backend, report: &Report) -> Result<Vec<Case>, Error> {
         let renderer = Renderer::open(backend)?;
-        let tolerance = matches!(renderer, Renderer::Wgpu(_)).then_some(self.wgpu_tolerance);
+        let tolerance = (!matches!(renderer, Renderer::Cpu(_))).then_some(self.wgpu_tolerance);
 
         let cases = Workers::new(self.threads)?.map(self.pictures.len(), |index| {
             let drawn = self.draw(index, &renderer)?;

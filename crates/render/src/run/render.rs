@@ -40,7 +40,7 @@ pub fn render(
     scene_warnings.retain(|warning| !load_warnings.contains(warning));
 
     // A back end that cannot open is reported later, when there is a folder for the failed result.
-    let renderer = Renderer::open(show.backend);
+    let renderer = Renderer::open_for(show);
     let engine = match &renderer {
         Ok(renderer) => renderer.engine(),
         Err(_) => Engine::new(BUILD, BackendUsed::Wgpu, String::new()),

@@ -52,6 +52,8 @@ pub struct CaptureOptions {
     pub size: (u32, u32),
     /// What draws them.
     pub backend: Backend,
+    /// The graphics adapter, as in [`Overrides::adapter`].
+    pub adapter: Option<String>,
     /// The threads and the memory that it may use.
     pub budget: Budget,
     /// The folder that the job's files must be in, as for [`Overrides::root`].
@@ -66,7 +68,8 @@ impl Default for CaptureOptions {
             rig: Rig::Sphere,
             views: 240,
             size: (320, 180),
-            backend: Backend::Cpu,
+            backend: Backend::default(),
+            adapter: None,
             budget: Budget::default(),
             root: None,
         }
@@ -114,7 +117,7 @@ pub fn capture(
         ensure_no_dataset(folder)?;
     }
 
-    let renderer = Renderer::open(options.backend)?;
+    let renderer = Renderer::open_for(player.show())?;
     let workers = Workers::new(run.thread_count(player.show()))?;
     Destination::create(&folder.join(IMAGES_DIR))?;
     let files = Destination::create(folder)?;
@@ -165,6 +168,8 @@ fn load(job_file: &Path, options: &CaptureOptions) -> Result<Player, Error> {
     overrides.kind = Some(JobKind::SetViews);
     overrides.size = Some((width * SUPERSAMPLING, height * SUPERSAMPLING));
     overrides.root = options.root.clone();
+    overrides.backend = Some(options.backend);
+    overrides.adapter = options.adapter.clone();
     options.budget.apply_to(&mut overrides);
 
     let input = JobInput::File(job_file);

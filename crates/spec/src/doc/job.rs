@@ -31,7 +31,8 @@ pub struct Job {
     pub output: Output,
     /// Whether the frames are drawn on the CPU or the GPU.
     #[serde(default)]
-    pub backend: Backend,
+    #[schemars(with = "Backend", extend("default" = Backend::default()))]
+    pub backend: Option<Backend>,
     /// The show itself: its style, sets, characters and timeline.
     pub documents: Documents,
     /// Other versions of the episode, such as a tall one for phones. Each key is a name for
@@ -80,10 +81,11 @@ impl JobKind {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Backend {
-    /// `wgpu` if there is a hardware GPU, and otherwise `cpu`.
-    #[default]
+    /// The fastest that works on this machine: `wgpu` if there is a hardware GPU that the job fits,
+    /// and otherwise `cpu`.
     Auto,
     /// The built-in software rasteriser. Its output has the same bytes on every machine.
+    #[default]
     Cpu,
     /// A graphics adapter, which may be a GPU or a software driver.
     Wgpu,

@@ -1,12 +1,13 @@
 //! The list of commands, with their lines and examples in `--help`.
 
 use crate::commands::compare::{DiffArgs, GoldenArgs, VerifyArgs};
+use crate::commands::doctor::DoctorArgs;
 use crate::commands::export::ExportCommand;
 use crate::commands::farm::FarmArgs;
 use crate::commands::inspect::{InspectArgs, ValidateArgs};
+use crate::commands::library;
 use crate::commands::render::{self, PreviewArgs};
 use crate::commands::splat::SplatCommand;
-use crate::commands::{doctor, library};
 use crate::console::print_verbatim;
 use crate::exit::{ExitStatus, Reporting};
 use crate::flags::RenderArgs;
@@ -101,7 +102,7 @@ pub enum Command {
         entry: Option<String>,
     },
     /// Say what this machine can draw with
-    Doctor,
+    Doctor(DoctorArgs),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(reelwright completions bash)")]
     Completions { shell: Shell },
@@ -127,8 +128,8 @@ impl Command {
             Command::Init { dir } => library::init(dir)?,
             Command::Schema { name } => print_verbatim(&name.to_json())?,
             Command::Library { entry } => library::show(entry.as_deref())?,
-            Command::Doctor => doctor::run()?,
             Command::Completions { shell } => print_verbatim(&completions(*shell))?,
+            Command::Doctor(args) => args.run()?,
         }
         Ok(ExitStatus::Done)
     }

@@ -4,7 +4,7 @@
 
 use crate::exit::Reporting;
 use crate::progress::ProgressStyle;
-use clap::builder::TypedValueParser;
+use clap::builder::{NonEmptyStringValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use reelwright::{Backend, Budget, FrameList, MovieName, Overrides, Size};
 use std::num::NonZeroUsize;
@@ -14,8 +14,8 @@ use std::path::PathBuf;
 const MAX_THREADS: i64 = 1024;
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum BackendName {
-    /// wgpu on a hardware adapter, otherwise cpu
+enum BackendName {
+    /// wgpu on a hardware adapter that the job fits, otherwise cpu
     Auto,
     /// The built-in rasteriser, whose bytes are the same on every machine
     Cpu,
@@ -30,6 +30,26 @@ impl From<BackendName> for Backend {
             BackendName::Cpu => Backend::Cpu,
             BackendName::Wgpu => Backend::Wgpu,
         }
+    }
+}
+
+/// For every command that can draw on a GPU.
+#[derive(Args)]
+pub struct BackendFlags {
+    /// What draws the pictures [default: cpu, unless the job of a render names another]
+    #[arg(long)]
+    backend: Option<BackendName>,
+    /// The graphics adapter, by its number in `doctor` or part of its name; without --backend, it
+    /// implies wgpu
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    pub adapter: Option<String>,
+}
+
+impl BackendFlags {
+    /// The back end that these flags ask for, if any.
+    pub fn chosen(&self) -> Option<Backend> {
+        let implied = self.adapter.is_some().then_some(Backend::Wgpu);
+        self.backend.map(Backend::from).or(implied)
     }
 }
 
@@ -132,9 +152,8 @@ pub struct RunFlags {
     out: Option<PathBuf>,
     #[command(flatten)]
     variant: VariantFlags,
-    /// What draws the frames, in place of the job's choice
-    #[arg(long)]
-    backend: Option<BackendName>,
+    #[command(flatten)]
+    backend: BackendFlags,
     #[command(flatten)]
     budget: BudgetFlags,
     /// Draw every frame, whatever the folder holds
@@ -157,7 +176,8 @@ impl RunFlags {
     pub fn overrides(&self) -> Overrides {
         let mut overrides = self.variant.overrides();
         overrides.out_dir = self.out.clone();
-        overrides.backend = self.backend.map(Backend::from);
+        overrides.backend = self.backend.chosen();
+        overrides.adapter = self.backend.adapter.clone();
         self.budget.budget().apply_to(&mut overrides);
         self.frames.apply_to(&mut overrides);
         overrides

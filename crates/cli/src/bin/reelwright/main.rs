@@ -8,6 +8,7 @@ mod commands;
 mod console;
 mod exit;
 mod flags;
+mod idle_gpu;
 mod progress;
 mod signals;
 

@@ -5,7 +5,7 @@
 
 use crate::console::{counted, one_line, print, print_json, warn};
 use crate::exit::{ExitStatus, bad_usage};
-use crate::flags::{BackendName, BudgetFlags, RootFlags, ThreadFlags};
+use crate::flags::{BackendFlags, BudgetFlags, RootFlags, ThreadFlags};
 use clap::{Args, ValueEnum};
 use reelwright::compare::{self, Case, Goldens, Report, Tolerance, Verdict};
 use reelwright::{Backend, Status};
@@ -92,9 +92,8 @@ pub struct GoldenArgs {
     action: GoldenAction,
     /// The suite's file
     suite: PathBuf,
-    /// What draws the pictures; only cpu writes goldens
-    #[arg(long, default_value = "cpu")]
-    backend: BackendName,
+    #[command(flatten)]
+    backend: BackendFlags,
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
@@ -122,7 +121,7 @@ impl GoldenArgs {
     fn check(&self) -> anyhow::Result<ExitStatus> {
         let asked_folder = self.output.report.as_deref();
         let report = Report::new(asked_folder.unwrap_or(DEFAULT_GOLDEN_REPORT.as_ref()));
-        let cases = self.load()?.check(self.backend.into(), &report)?;
+        let cases = self.load()?.check(self.backend.chosen().unwrap_or_default(), &report)?;
 
         // A check that passes leaves no folder behind, unless one was asked for.
         let has_passed = have_all_passed(&cases);
@@ -132,7 +131,7 @@ impl GoldenArgs {
     }
 
     fn update(&self) -> anyhow::Result<()> {
-        if Backend::from(self.backend) != Backend::Cpu {
+        if self.backend.chosen().unwrap_or_default() != Backend::Cpu {
             let message =
                 "only `cpu` writes goldens, since only its pictures are the same everywhere";
             return Err(bad_usage(message, "leave out `--backend`"));

@@ -3,6 +3,7 @@
 use crate::console::{counted, print, print_json, tell, tell_error, warn};
 use crate::exit::{ExitStatus, bad_usage};
 use crate::flags::{RenderArgs, RunFlags};
+use crate::idle_gpu::IdleGpuNote;
 use crate::progress::{ProgressDisplay, tell_openjd};
 use crate::signals::Signals;
 use clap::{Args, ValueEnum};
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 /// Runs `reelwright render`.
 pub fn render(args: &RenderArgs) -> anyhow::Result<ExitStatus> {
     let batch = Batch::new(&args.jobs, args.overrides());
-    run_batch(batch, &args.run, Job::run)
+    draw_batch(batch, &args.run)
 }
 
 /// Runs `reelwright merge`.
@@ -20,7 +21,7 @@ pub fn merge(args: &RenderArgs) -> anyhow::Result<ExitStatus> {
     let mut batch = Batch::new(&args.jobs, args.overrides());
     // The renders have already run the scenes' scripts, and the merge repeats their warnings.
     batch.scenes = Scenes::None;
-    run_batch(batch, &args.run, Job::merge)
+    run_batch(batch, &args.run, &Job::merge)
 }
 
 #[derive(Args)]
@@ -59,12 +60,21 @@ impl PreviewArgs {
         let mut overrides = self.run.overrides();
         overrides.kind = Some(kind);
         let batch = Batch::new(std::slice::from_ref(&self.job), overrides);
-        run_batch(batch, &self.run, Job::run)
+        draw_batch(batch, &self.run)
     }
 }
 
 /// [`Job::run`] or [`Job::merge`].
-type Action = fn(&Job, &RunOptions) -> Result<RenderResult, Error>;
+type Action<'a> = &'a (dyn Fn(&Job, &RunOptions) -> Result<RenderResult, Error> + Sync);
+
+/// Renders each job in turn, and says once if a GPU is idle meanwhile.
+fn draw_batch(batch: Batch, flags: &RunFlags) -> anyhow::Result<ExitStatus> {
+    let idle_gpu = IdleGpuNote::default();
+    run_batch(batch, flags, &|job, options| {
+        idle_gpu.consider(job);
+        job.run(options)
+    })
+}
 
 /// Applies `action` to each job in turn, and prints the results.
 fn run_batch(mut batch: Batch, flags: &RunFlags, action: Action) -> anyhow::Result<ExitStatus> {
@@ -98,7 +108,7 @@ fn run_batch(mut batch: Batch, flags: &RunFlags, action: Action) -> anyhow::Resu
 
 struct BatchRunner<'a> {
     flags: &'a RunFlags,
-    action: Action,
+    action: Action<'a>,
     signals: Signals,
     has_several_jobs: bool,
     /// The results of the jobs that are done.

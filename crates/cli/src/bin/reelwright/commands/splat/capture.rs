@@ -1,7 +1,7 @@
 //! `splat capture`, which photographs one of a job's sets as a dataset to fit Gaussian splats to.
 
 use crate::console::{counted, print, print_file_report, warn};
-use crate::flags::{BackendName, BudgetFlags, RootFlags};
+use crate::flags::{BackendFlags, BudgetFlags, RootFlags};
 use crate::progress::{ProgressDisplay, ProgressStyle};
 use clap::{Args, ValueEnum, value_parser};
 use reelwright::splat::{self, CameraRig, CaptureOptions};
@@ -31,9 +31,8 @@ pub struct CaptureArgs {
     /// Their size
     #[arg(long, value_name = "WxH", default_value = "320x180")]
     size: Size,
-    /// What draws them
-    #[arg(long, default_value = "cpu")]
-    backend: BackendName,
+    #[command(flatten)]
+    backend: BackendFlags,
     /// Replace what is already there
     #[arg(long)]
     force: bool,
@@ -86,7 +85,8 @@ impl CaptureArgs {
         };
         options.views = self.views.into();
         options.size = (width, height);
-        options.backend = self.backend.into();
+        options.backend = self.backend.chosen().unwrap_or_default();
+        options.adapter = self.backend.adapter.clone();
         options.budget = self.budget.budget();
         options.root = self.root.folder.clone();
         options
