@@ -2,7 +2,7 @@
 
 use super::animated_gif::{self, GifEncoder};
 use super::apng::ApngEncoder;
-use super::ffmpeg::{Ffmpeg, FfmpegError};
+use super::ffmpeg::{Ffmpeg, FfmpegError, choose_encoders};
 use super::ffmpeg_args;
 use super::format::{MovieFormat, Soundtrack};
 use crate::samples;
@@ -71,7 +71,8 @@ impl MovieEncoder {
             Container::Apng => Codec::Apng(ApngEncoder::new(format, File::create(path)?)?.into()),
             Container::Gif => Codec::Gif(GifEncoder::new(format, File::create(path)?)?),
             _ => {
-                let arguments = ffmpeg_args::arguments(format, path, soundtrack, threads);
+                let encoders = choose_encoders(format.container, soundtrack.is_some())?;
+                let arguments = ffmpeg_args::arguments(format, encoders, path, soundtrack, threads);
                 Codec::Ffmpeg(Ffmpeg::start(&arguments)?)
             }
         };

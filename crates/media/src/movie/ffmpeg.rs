@@ -1,6 +1,6 @@
 //! Runs the `ffmpeg` that is on the `PATH`, and streams raw frames to it.
 
-use super::ffmpeg_args::Preset;
+use super::preset::{Encoder, Encoders, Preset};
 use reelwright_spec::movie::Container;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -16,8 +16,8 @@ const LOG_LINES_SHOWN: usize = 4;
 pub enum FfmpegError {
     #[error("this movie needs `{PROGRAM}`, which cannot be run: {}", start_failure(.0))]
     CannotStart(io::Error),
-    #[error("this `{PROGRAM}` was built without the encoder `{0}`")]
-    MissingEncoder(&'static str),
+    #[error("this `{PROGRAM}` was built without the encoder `{}`", .0.join("` or `"))]
+    MissingEncoder(Vec<&'static str>),
     #[error("`{PROGRAM}` stopped before the last frame")]
     StoppedEarly,
     #[error("`{PROGRAM}` was lost: {0}")]
@@ -74,6 +74,11 @@ pub fn check_ffmpeg(container: Container, has_sound: bool) -> Result<(), FfmpegE
     if matches!(container, Container::Apng | Container::Gif) {
         return Ok(());
     }
+    choose_encoders(container, has_sound).map(drop)
+}
+
+/// The best encoders for a movie, of those that ffmpeg has.
+pub fn choose_encoders(container: Container, has_sound: bool) -> Result<Encoders, FfmpegError> {
     // Each line has an encoder's flags and then its name.
     let listing = query("-encoders").map_err(FfmpegError::CannotStart)?;
     let is_listed = |name| {
@@ -82,14 +87,21 @@ pub fn check_ffmpeg(container: Container, has_sound: bool) -> Result<(), FfmpegE
             .any(|line| line.split_whitespace().nth(1) == Some(name))
     };
 
+    let best_of = |encoders: &[Encoder]| {
+        let found = encoders.iter().find(|encoder| is_listed(encoder.name));
+        let names = || encoders.iter().map(|encoder| encoder.name).collect();
+        found
+            .copied()
+            .ok_or_else(|| FfmpegError::MissingEncoder(names()))
+    };
+
     let preset = Preset::of(container);
-    if !is_listed(preset.video_encoder) {
-        return Err(FfmpegError::MissingEncoder(preset.video_encoder));
-    }
-    if has_sound && !is_listed(preset.audio_encoder) {
-        return Err(FfmpegError::MissingEncoder(preset.audio_encoder));
-    }
-    Ok(())
+    Ok(Encoders {
+        video: best_of(preset.video_encoders)?,
+        audio: has_sound
+            .then(|| best_of(preset.audio_encoders))
+            .transpose()?,
+    })
 }
 
 /// A running ffmpeg. It is killed when dropped.

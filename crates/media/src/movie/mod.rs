@@ -9,6 +9,7 @@ mod encoder;
 mod ffmpeg;
 mod ffmpeg_args;
 mod format;
+mod preset;
 
 pub use encoder::{MovieEncoder, MovieError, PreparedFrame};
 pub use ffmpeg::{FfmpegError, check_ffmpeg, ffmpeg_version};
