@@ -235,6 +235,7 @@ fn a_disk_that_is_really_full_exits_3() {
 }
 
 /// The `slurm.conf` of two one-CPU nodes on loopback, which keep all their files in `folder`.
+/// The second has the lower weight, and so gets the first task.
 fn slurm_configuration(host: &str, user: &str, folder: &str) -> String {
     format!(
         "\
@@ -262,8 +263,10 @@ SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 ReturnToService=2
 SchedulerParameters=batch_sched_delay=0,sched_interval=2
-NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=16821 CPUs=1
-NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=16822 CPUs=1
+Licenses=seat:9
+NodeName=DEFAULT CPUs=1 RealMemory=4000 TmpDisk=4000 Features=fast
+NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=16821 Weight=2
+NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=16822 Weight=1
 PartitionName=render Nodes=n1,n2 Default=YES State=UP
 "
     )
@@ -367,17 +370,37 @@ kill -STOP $!
 echo "$(cut -d' ' -f4 /proc/$PPID/stat) $PPID $$ $!" >stalled.part && mv stalled.part stalled
 wait"#;
 
+/// Options of `sbatch`, and how `scontrol` shows each on a job that has it.
+const SBATCH_OPTIONS: [(&str, &str); 9] = [
+    ("--time=17", "TimeLimit=00:17:00"),
+    ("--mem=1536", "MinMemoryNode=1.50G"),
+    ("--tmp=1536", "MinTmpDiskNode=1.50G"),
+    ("--constraint=fast", "Features=fast"),
+    ("--reservation=premiere", "Reservation=premiere"),
+    ("--licenses=seat:1", "Licenses=seat:1"),
+    ("--nice=5", "Nice=5"),
+    ("--comment=final", "Comment=final"),
+    ("--output=logs/%A_%a.log", "/logs/"),
+];
+
 #[test]
 #[ignore = "slow"]
-fn a_slurm_array_survives_a_node_that_is_killed_midway() {
+fn a_slurm_array_survives_a_node_that_is_killed_midway_and_its_merge_keeps_its_options() {
     let (folder, jobs) = two_episodes(360);
     let script = farm(&folder, "slurm", &jobs, "--chunk 90 --size 1280x720");
     folder.write("farm.sh", script);
     let mut cluster = Cluster::start(&folder);
     folder.write("stall", STALLING_WRAPPER);
-    folder.shell("chmod +x stall").ok();
+    folder.shell("chmod +x stall && mkdir logs").ok();
+    let mut reserve = cluster.command(
+        "scontrol create reservation ReservationName=premiere StartTime=now Duration=60 Nodes=ALL",
+    );
+    let user = folder.shell("id -un").ok();
+    CommandOutput::of(reserve.arg(format!("Users={}", user.trim()))).ok();
 
-    let mut submit = cluster.command("sbatch farm.sh");
+    let mut submit = cluster.command("sbatch");
+    submit.args(SBATCH_OPTIONS.map(|(option, _)| option));
+    submit.arg("farm.sh");
     submit.env("REELWRIGHT", folder.path("stall"));
     CommandOutput::of(submit.env("PROGRAM", PROGRAM)).ok();
     wait_until("some frames from the second node", || {
@@ -392,9 +415,27 @@ fn a_slurm_array_survives_a_node_that_is_killed_midway() {
     });
 
     let slurm_jobs = cluster.query("scontrol -o show jobs");
-    assert!(slurm_jobs.contains("Restarts=1"), "{slurm_jobs}");
+    let is_first_task = |job: &&str| job.contains("ArrayTaskId=0 JobName=reelwright ");
+    let first_task = slurm_jobs.lines().find(is_first_task).unwrap();
+    assert!(first_task.contains("Restarts=1"), "{slurm_jobs}");
+    assert_eq!(slurm_jobs.matches("JobName=reelwright-merge").count(), 1);
     for slurm_job in slurm_jobs.lines() {
         assert!(slurm_job.contains("JobState=COMPLETED"), "{slurm_jobs}");
+        for (_, shown) in SBATCH_OPTIONS {
+            assert!(slurm_job.contains(shown), "no {shown} in {slurm_job}");
+        }
     }
+    // Only the attempt that was killed submitted a merge, so its log has been kept.
+    assert!(
+        folder
+            .read_text("logs/1_0.log")
+            .contains("Submitted batch job")
+    );
     assert_as_one_run(&folder, &jobs, "--size 1280x720");
+
+    // This cluster has no GPU. So it refuses chunks on wgpu, and would accept their merge.
+    folder.write("gpu.sh", farm(&folder, "slurm", &jobs, "--backend wgpu"));
+    let trial = |line: &str| CommandOutput::of(&mut cluster.command(line));
+    assert_ne!(trial("sbatch --hold gpu.sh").status, 0);
+    trial("sbatch --hold --gres=none gpu.sh").ok();
 }

@@ -181,7 +181,8 @@ impl Job {
         workers.install(|| work(&self.player))
     }
 
-    fn check_out_dir(&self) -> Result<(), Error> {
+    /// Fails if [`Job::out_dir`] is outside the root. Running and merging check this too.
+    pub fn check_out_dir(&self) -> Result<(), Error> {
         match &self.show().folder_refusal {
             Some(problem) => Err(problem.clone().into()),
             None => Ok(()),

@@ -1,30 +1,52 @@
 //! Writes a farm's plan as a job template for Open Job Description (OpenJD).
 //!
-//! Each episode has two steps: one whose tasks are chunks of frames, and a merge that waits for it.
+//! Each episode has a step whose tasks are chunks of frames, and a merge that waits for it.
 
 use super::openjd_template::{
-    Action, Actions, Amount, ChunkedParameter, Chunks, Dependency, HostRequirements, JobParameter,
-    ParameterSpace, Script, Step, Template,
+    Action, Actions, Amount, Cancelation, Chunks, Dependency, HostRequirements, JobParameter,
+    ParameterSpace, Script, Step, TaskParameter, TaskValues, Template,
 };
 use super::plan::{Episode, Plan, frame_list};
 
-/// The specification's limit on the length of a range expression.
-const MAX_RANGE_CHARS: usize = 1024;
+/// The specification's limit on the length of a task's value.
+const MAX_VALUE_CHARS: usize = 1024;
+/// The specification's limit on how many values a step may list.
+const MAX_STEP_VALUES: usize = 1024;
+
+/// The time between SIGTERM and SIGKILL for a task that is cancelled. A run ends within a second.
+const NOTIFY_PERIOD_SEC: u32 = 10;
+
+/// The job parameters that stand for braces in arguments.
+const BRACE_PARAMETERS: [(char, &str); 2] = [('{', "OpenBrace"), ('}', "CloseBrace")];
 
 /// Why a plan cannot be written as a template.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TemplateError {
-    /// The frames of the episode with this number, counted from 1, have too many gaps.
+    /// A chunk of the episode with this number, counted from 1, has too many gaps.
     #[error(
-        "the list of episode {0}'s frames is longer than the {MAX_RANGE_CHARS} characters that a \
-         template can hold"
+        "the list of frames in a chunk of episode {0} is longer than the {MAX_VALUE_CHARS} \
+         characters that a template can hold"
     )]
     TooManyRanges(usize),
+    /// The specification allows no control character in a command or its arguments.
+    #[error("{0:?} has a control character, which a template cannot hold")]
+    ControlCharacter(String),
+}
+
+impl TemplateError {
+    /// What the user can do about it.
+    pub fn help(&self) -> &'static str {
+        match self {
+            TemplateError::TooManyRanges(_) => "lower `--chunk`",
+            TemplateError::ControlCharacter(_) => "rename it",
+        }
+    }
 }
 
 /// The template, as JSON.
 pub fn openjd(plan: &Plan) -> Result<String, TemplateError> {
+    ensure_no_control(&plan.program)?;
     let mut builder = Builder {
         plan,
         parameters: vec![text_parameter("Reelwright", &plan.program)],
@@ -52,87 +74,142 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add_episode(&mut self, number: usize, episode: &Episode) -> Result<(), TemplateError> {
-        // OpenJD writes a stride as `0-46:2` where Reelwright writes `0-46x2`.
-        let range = frame_list(&episode.frames).replace('x', ":");
-        if range.len() > MAX_RANGE_CHARS {
-            return Err(TemplateError::TooManyRanges(number));
+        let chunk_arguments = ["--frames", "{{Task.Param.Frames}}"];
+        let mut dependencies = Vec::new();
+        for (part, values) in (1..).zip(self.frames_by_step(number, episode)?) {
+            let name = match part {
+                1 => format!("Render {number}"),
+                _ => format!("Render {number}, part {part}"),
+            };
+            dependencies.push(Dependency {
+                depends_on: name.clone(),
+            });
+
+            let frames = TaskParameter {
+                name: "Frames",
+                values,
+            };
+            let render = Step {
+                name,
+                dependencies: Vec::new(),
+                parameter_space: Some(ParameterSpace {
+                    task_parameter_definitions: [frames],
+                }),
+                host_requirements: self.host_requirements(episode),
+                script: self.script(&episode.render_arguments, &chunk_arguments)?,
+            };
+            self.steps.push(render);
         }
 
-        let chunk_arguments = ["--frames", "{{Task.Param.Frames}}"];
-        let render = Step {
-            name: format!("Render {number}"),
-            dependencies: Vec::new(),
-            parameter_space: Some(self.chunks_of(range)),
-            host_requirements: self.host_requirements(),
-            script: self.script(&episode.render_arguments, &chunk_arguments),
-        };
         let merge = Step {
             name: format!("Merge {number}"),
-            dependencies: vec![Dependency {
-                depends_on: render.name.clone(),
-            }],
+            dependencies,
             parameter_space: None,
             host_requirements: None,
-            script: self.script(&episode.merge_arguments, &[]),
+            script: self.script(&episode.merge_arguments, &[])?,
         };
-        self.steps.extend([render, merge]);
+        self.steps.push(merge);
         Ok(())
     }
 
-    fn chunks_of(&self, range: String) -> ParameterSpace {
-        let frames = ChunkedParameter {
-            name: "Frames",
-            r#type: "CHUNK[INT]",
-            range,
-            // A chunk with no gaps is written `10-19`, which `--frames` reads as it is.
-            chunks: Chunks {
-                default_task_count: self.plan.chunk_frames.get(),
-                range_constraint: "CONTIGUOUS",
-            },
-        };
-        ParameterSpace {
-            task_parameter_definitions: [frames],
+    /// The frames of each step that renders an episode.
+    ///
+    /// The scheduler can cut up frames with no gaps itself, and writes a chunk as `--frames` reads
+    /// it. With gaps, it would either end a chunk at each gap or write a stride as `0-22:2`, which
+    /// `--frames` refuses. So then the chunks are listed, in as many steps as that takes.
+    fn frames_by_step(
+        &self,
+        number: usize,
+        episode: &Episode,
+    ) -> Result<Vec<TaskValues>, TemplateError> {
+        let has_gaps = episode.frames.windows(2).any(|pair| pair[0] + 1 != pair[1]);
+        if !has_gaps {
+            return Ok(vec![TaskValues::Chunked {
+                range: frame_list(&episode.frames),
+                chunks: Chunks {
+                    default_task_count: self.plan.chunk_frames.get(),
+                    range_constraint: "CONTIGUOUS",
+                },
+            }]);
         }
+
+        let chunks = self.plan.chunks_of(episode);
+        if chunks.iter().any(|chunk| chunk.len() > MAX_VALUE_CHARS) {
+            return Err(TemplateError::TooManyRanges(number));
+        }
+        let listing = |step: &[String]| TaskValues::Texts { range: step.into() };
+        Ok(chunks.chunks(MAX_STEP_VALUES).map(listing).collect())
     }
 
-    fn host_requirements(&self) -> Option<HostRequirements> {
-        let cpus = Amount {
-            name: "amount.worker.vcpu",
-            min: self.plan.cpus?.get(),
-        };
-        Some(HostRequirements { amounts: [cpus] })
+    fn host_requirements(&self, episode: &Episode) -> Option<HostRequirements> {
+        let mut amounts = Vec::new();
+        if let Some(cpus) = self.plan.cpus {
+            amounts.push(Amount {
+                name: "amount.worker.vcpu",
+                min: cpus.get(),
+            });
+        }
+        if episode.needs_gpu {
+            amounts.push(Amount {
+                name: "amount.worker.gpu",
+                min: 1,
+            });
+        }
+        (!amounts.is_empty()).then_some(HostRequirements { amounts })
     }
 
     /// Runs the program with `literal` arguments, and then with `templated` ones, in which the
     /// scheduler fills in each `{{...}}`.
-    fn script(&mut self, literal: &[String], templated: &[&str]) -> Script {
+    fn script(&mut self, literal: &[String], templated: &[&str]) -> Result<Script, TemplateError> {
         let mut args = Vec::new();
         for argument in literal {
+            ensure_no_control(argument)?;
             args.push(self.escape(argument));
         }
         for argument in templated.iter().chain(&["--progress", "openjd"]) {
             args.push(argument.to_string());
         }
 
-        let command = "{{Param.Reelwright}}".into();
-        let on_run = Action { command, args };
-        Script {
+        let on_run = Action {
+            command: "{{Param.Reelwright}}".into(),
+            args,
+            // By default a task is killed outright, before it can write its result.
+            cancelation: Cancelation {
+                mode: "NOTIFY_THEN_TERMINATE",
+                notify_period_in_seconds: NOTIFY_PERIOD_SEC,
+            },
+        };
+        Ok(Script {
             actions: Actions { on_run },
-        }
+        })
     }
 
-    /// An argument is a format string, which has no way to escape `{{` and may not hold control
-    /// characters. A parameter's value is only ever text, so such an argument is moved into a job
-    /// parameter.
+    /// An argument is a format string, which has no way to escape `{{`. A parameter's value is only
+    /// ever text, so each brace is put in by a job parameter. Whole arguments cannot be passed that
+    /// way, since a template may have only 50 parameters.
     fn escape(&mut self, argument: &str) -> String {
-        let is_special = |letter: char| letter == '{' || letter == '}' || letter.is_control();
-        if !argument.contains(is_special) {
-            return argument.into();
+        let mut escaped = String::new();
+        for letter in argument.chars() {
+            let Some((_, name)) = BRACE_PARAMETERS.iter().find(|(brace, _)| *brace == letter)
+            else {
+                escaped.push(letter);
+                continue;
+            };
+            escaped += &format!("{{{{Param.{name}}}}}");
+            if self.parameters.iter().all(|defined| defined.name != *name) {
+                self.parameters
+                    .push(text_parameter(name, &letter.to_string()));
+            }
         }
-        let name = format!("Text{}", self.parameters.len());
-        self.parameters.push(text_parameter(&name, argument));
-        format!("{{{{Param.{name}}}}}")
+        escaped
     }
+}
+
+fn ensure_no_control(text: &str) -> Result<(), TemplateError> {
+    if text.contains(char::is_control) {
+        return Err(TemplateError::ControlCharacter(text.into()));
+    }
+    Ok(())
 }
 
 fn text_parameter(name: &str, value: &str) -> JobParameter {
@@ -140,35 +217,5 @@ fn text_parameter(name: &str, value: &str) -> JobParameter {
         name: name.into(),
         r#type: "STRING",
         default: value.into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::num::NonZeroUsize;
-
-    #[test]
-    fn strides_are_translated_and_braces_are_moved_into_a_parameter() {
-        let plan = Plan {
-            program: "/bin/reelwright".into(),
-            episodes: vec![Episode {
-                frames: vec![0, 2, 4, 6],
-                render_arguments: vec!["{{odd}}.json".into()],
-                merge_arguments: Vec::new(),
-            }],
-            chunk_frames: NonZeroUsize::MIN,
-            cpus: None,
-        };
-        let template: serde_json::Value = serde_json::from_str(&openjd(&plan).unwrap()).unwrap();
-        let at = |pointer| template.pointer(pointer).unwrap();
-
-        let range = "/steps/0/parameterSpace/taskParameterDefinitions/0/range";
-        assert_eq!(at(range), "0-6:2");
-        assert_eq!(
-            at("/steps/0/script/actions/onRun/args/0"),
-            "{{Param.Text1}}"
-        );
-        assert_eq!(at("/parameterDefinitions/1/default"), "{{odd}}.json");
     }
 }

@@ -48,17 +48,26 @@ pub struct Dependency {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ParameterSpace {
-    pub task_parameter_definitions: [ChunkedParameter; 1],
+    pub task_parameter_definitions: [TaskParameter; 1],
 }
 
-/// Whole numbers that the scheduler hands out several at a time, as `{{Task.Param.NAME}}`.
+/// The values that the scheduler hands out to a step's tasks, as `{{Task.Param.NAME}}`.
 #[derive(Serialize)]
-pub struct ChunkedParameter {
+pub struct TaskParameter {
     pub name: &'static str,
-    pub r#type: &'static str,
-    /// Such as `0-47` or `0-46:2,99`.
-    pub range: String,
-    pub chunks: Chunks,
+    #[serde(flatten)]
+    pub values: TaskValues,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type")]
+pub enum TaskValues {
+    /// A range of whole numbers, such as `0-47`, of which each task gets several.
+    #[serde(rename = "CHUNK[INT]")]
+    Chunked { range: String, chunks: Chunks },
+    /// One text for each task.
+    #[serde(rename = "STRING")]
+    Texts { range: Vec<String> },
 }
 
 #[derive(Serialize)]
@@ -70,7 +79,7 @@ pub struct Chunks {
 
 #[derive(Serialize)]
 pub struct HostRequirements {
-    pub amounts: [Amount; 1],
+    pub amounts: Vec<Amount>,
 }
 
 /// The minimum amount of some resource, such as CPUs, that a worker must have.
@@ -96,4 +105,13 @@ pub struct Actions {
 pub struct Action {
     pub command: String,
     pub args: Vec<String>,
+    pub cancelation: Cancelation,
+}
+
+/// How a command is ended if its task is cancelled.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cancelation {
+    pub mode: &'static str,
+    pub notify_period_in_seconds: u32,
 }

@@ -23,6 +23,16 @@ pub struct Episode {
     pub render_arguments: Vec<String>,
     /// The arguments that merge the chunks.
     pub merge_arguments: Vec<String>,
+    /// Whether its chunks are drawn on a GPU, which the scheduler must then be asked for.
+    pub needs_gpu: bool,
+}
+
+impl Plan {
+    /// Each of an episode's chunks, as `--frames` takes it.
+    pub(super) fn chunks_of(&self, episode: &Episode) -> Vec<String> {
+        let chunks = episode.frames.chunks(self.chunk_frames.get());
+        chunks.map(frame_list).collect()
+    }
 }
 
 /// Frames as `--frames` takes them, such as `0-47` or `0-46x2,99`.

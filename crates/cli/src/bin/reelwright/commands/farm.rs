@@ -8,7 +8,7 @@ use crate::exit::bad_usage;
 use crate::flags::RenderArgs;
 use clap::{Args, ValueEnum};
 use reelwright::farm::{self, Episode, Plan};
-use reelwright::{Backend, Batch, FrameList, Job, Overrides};
+use reelwright::{Backend, Batch, Job, Overrides};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -51,32 +51,36 @@ impl FarmArgs {
         };
         print_verbatim(&match self.engine {
             Scheduler::Slurm => farm::slurm(&plan),
-            Scheduler::Openjd => farm::openjd(&plan).map_err(|error| {
-                bad_usage(error.to_string(), "ask for fewer, longer runs of frames")
-            })?,
+            Scheduler::Openjd => {
+                farm::openjd(&plan).map_err(|error| bad_usage(error.to_string(), error.help()))?
+            }
         })
     }
 
     /// One job's frames, with the arguments that render its chunks and that merge them.
     fn episode(&self, file: &Path, job: &Job, overrides: &Overrides) -> anyhow::Result<Episode> {
         let frames = job.frames();
-        let Some(frame_list) = FrameList::of(frames.iter().copied()) else {
+        if frames.is_empty() {
             let message = format!("`{}` has no frames to share out", file.display());
             return Err(bad_usage(message, "render sheets and views on one machine"));
-        };
+        }
+
+        // The tasks are given the folder as `--out`, which `--root` does not confine.
+        job.check_out_dir()?;
 
         let mut render = self.command("render", file, job, overrides)?;
         // With `auto`, nodes would choose differently, and their frames could not be merged.
-        let backend = match job.backend() {
-            Backend::Wgpu => "wgpu",
-            _ => "cpu",
-        };
-        render.value("backend", Some(backend));
+        let needs_gpu = job.backend() == Backend::Wgpu;
+        render.value("backend", Some(if needs_gpu { "wgpu" } else { "cpu" }));
+        render.value("adapter", overrides.adapter.as_ref().filter(|_| needs_gpu));
         render.switch("no-movie", true);
-        render.switch("force", self.render.run.force);
 
+        // The merge is told what was asked for, and not which frames that came to. So if the job
+        // grows before the merge runs, the frames that no chunk drew are found to be missing.
         let mut merge = self.command("merge", file, job, overrides)?;
-        merge.value("frames", Some(frame_list));
+        merge.value("frames", overrides.frames.as_ref());
+        merge.value("scene", overrides.scene.as_ref());
+        merge.value("shot", overrides.shot.as_ref());
         merge.value("movie", overrides.movie.as_ref());
         merge.switch("no-movie", overrides.no_movie);
 
@@ -84,6 +88,7 @@ impl FarmArgs {
             frames,
             render_arguments: render.0,
             merge_arguments: merge.0,
+            needs_gpu,
         })
     }
 
@@ -106,6 +111,7 @@ impl FarmArgs {
         arguments.value("threads", overrides.threads);
         arguments.value("cache-mb", overrides.cache_mb);
         arguments.switch("burn-in", overrides.burn_in);
+        arguments.switch("force", self.render.run.force);
         arguments.switch("strict", self.render.run.strict);
         arguments.switch("json", self.render.run.json);
         Ok(arguments)
