@@ -2,6 +2,7 @@
 //! sets, and contact sheets.
 
 mod contact_sheet;
+mod labels;
 mod set_views;
 mod sheets;
 mod subjects;

@@ -50,7 +50,7 @@ impl Player {
     }
 
     /// A paired gesture is left out, since a sheet shows one character.
-    fn sheet_gestures(&self) -> Vec<Arc<Gesture>> {
+    pub(super) fn sheet_gestures(&self) -> Vec<Arc<Gesture>> {
         let of_job = &self.show().gestures;
         let mut gestures: Vec<_> = of_job
             .iter()

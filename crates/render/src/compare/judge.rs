@@ -2,7 +2,8 @@
 
 use super::case::{Case, OpenError};
 use super::difference::Difference;
-use super::report::{Report, View};
+use super::report::Report;
+use super::view::View;
 use crate::error::Outcome;
 use image::RgbaImage;
 use reelwright_spec::suite::Tolerance;
@@ -31,19 +32,17 @@ pub fn judge(
     };
 
     if let (Some(_), Some(report)) = (&fault, report) {
-        if let Ok(expected) = expected {
-            report.save(name, View::Expected, expected)?;
-        }
-        if let Ok(actual) = actual {
-            report.save(name, View::Actual, actual)?;
-        }
-        if let (Some(difference), Ok(expected)) = (difference, expected) {
-            report.save(name, View::HeatMap, &difference.heat_map(expected))?;
-        }
+        let heat_map = difference.zip(expected.ok());
+        let heat_map = heat_map.map(|(difference, expected)| difference.heat_map(expected));
+        let views = [
+            (View::Expected, expected.ok()),
+            (View::Actual, actual.ok()),
+            (View::HeatMap, heat_map.as_ref()),
+        ];
+        report.save(name, views)?;
     }
 
-    let name = name.into();
-    Ok(Case { name, fault })
+    Ok(Case::new(name, fault))
 }
 
 fn wrong_size(expected: &RgbaImage, actual: &RgbaImage) -> String {

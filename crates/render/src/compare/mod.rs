@@ -8,10 +8,12 @@ mod diff;
 mod difference;
 mod judge;
 mod junit;
+mod page;
 mod report;
+mod view;
 
 pub use case::Case;
-pub(crate) use case::open;
+pub(crate) use case::{OpenError, open};
 pub use diff::diff;
 pub use difference::Difference;
 pub(crate) use judge::judge;

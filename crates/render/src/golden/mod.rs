@@ -4,6 +4,9 @@
 //! jobs, and which of their pictures have goldens. [`Goldens`] draws those pictures again, and
 //! either checks them against their goldens or writes the goldens anew.
 
+mod folder;
+mod record;
+mod run;
 mod selection;
 mod suite;
 

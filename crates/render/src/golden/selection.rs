@@ -17,6 +17,10 @@ pub enum SelectionError {
     UnknownLabel { label: String, suggestion: String },
     #[error("only a job of frames has `stills`; use `only`")]
     StillsWithoutFrames,
+    #[error("a job of sheets or views has no `frames`; use `only`")]
+    FramesOfSheets,
+    #[error("it has no picture to check")]
+    NoPictures,
     #[error("`{0}` cannot be a file's name; leave out the slashes")]
     UnusableName(String),
 }
@@ -29,7 +33,10 @@ pub fn select(
     subjects: Vec<(Subject, String)>,
 ) -> Result<Vec<(String, Subject)>, SelectionError> {
     let labelled = labelled_pictures(entry, kind, subjects)?;
-    let entry_name = entry.name.clone().unwrap_or_else(|| stem_of(&entry.job));
+    if labelled.is_empty() {
+        return Err(SelectionError::NoPictures);
+    }
+    let entry_name = name_of(entry);
     let needs_labels = labelled.len() != 1 || !entry.stills.is_empty();
 
     let mut goldens = Vec::new();
@@ -47,11 +54,20 @@ pub fn select(
     Ok(goldens)
 }
 
+/// The name that starts the names of an entry's goldens.
+pub fn name_of(entry: &SuiteJob) -> String {
+    entry.name.clone().unwrap_or_else(|| stem_of(&entry.job))
+}
+
 fn labelled_pictures(
     entry: &SuiteJob,
     kind: JobKind,
     subjects: Vec<(Subject, String)>,
 ) -> Result<Vec<(String, Subject)>, SelectionError> {
+    if entry.frames.is_some() && matches!(kind, JobKind::ModelSheet | JobKind::SetViews) {
+        return Err(SelectionError::FramesOfSheets);
+    }
+
     let mut pictures = Vec::new();
     for (subject, file_name) in subjects {
         let label = match subject.frame() {

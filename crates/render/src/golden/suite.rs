@@ -1,21 +1,12 @@
-//! Loads a suite's jobs, draws their pictures, and checks or updates the goldens.
+//! Loads a suite and its jobs, and lists their pictures.
 
-use super::selection::select;
-use crate::atomic_file::Destination;
-use crate::backend::Renderer;
+use super::folder::Drawn;
+use super::selection::{name_of, select};
 use crate::budget::Budget;
-use crate::compare::{Case, Report, judge, open};
-use crate::error::{Error, Outcome};
-use crate::subject::draw_list;
-use crate::workers::Workers;
-use image::RgbaImage;
+use crate::error::Error;
 use reelwright_compile::Scenes;
-use reelwright_light::BakeOptions;
-use reelwright_media::png::encode_compact;
-use reelwright_media::samples::to_rgba_image;
 use reelwright_player::{Player, Subject};
 use reelwright_script::Registry;
-use reelwright_spec::doc::Backend;
 use reelwright_spec::files::Disk;
 use reelwright_spec::load::JobInput;
 use reelwright_spec::suite::{Suite, SuiteJob, Tolerance};
@@ -25,28 +16,31 @@ use std::path::{Path, PathBuf};
 
 /// A suite whose jobs have all loaded.
 pub struct Goldens {
-    folder: PathBuf,
+    /// The graphics adapter for a check: its number in `reelwright doctor`, or part of its name.
+    pub adapter: Option<String>,
+    /// Lets an update replace files that are not the suite's goldens.
+    pub force: bool,
+    /// The suite's own file.
+    pub(super) file: PathBuf,
+    pub(super) folder: PathBuf,
     /// How far the wgpu back end may stray from a golden.
-    wgpu_tolerance: Tolerance,
-    threads: usize,
+    pub(super) wgpu_tolerance: Tolerance,
+    pub(super) threads: usize,
     /// All the jobs share this cache, so that the suite as a whole keeps to one budget.
-    cache: Cache,
-    players: Vec<Player>,
-    pictures: Vec<GoldenPicture>,
+    pub(super) cache: Cache,
+    pub(super) entries: Vec<Drawn>,
+    /// One for each entry.
+    pub(super) players: Vec<Player>,
+    /// Entry by entry.
+    pub(super) pictures: Vec<GoldenPicture>,
     warnings: Vec<Diagnostic>,
 }
 
-struct GoldenPicture {
+pub(super) struct GoldenPicture {
     /// The name of its file, without `.png`.
-    name: String,
-    player_index: usize,
-    subject: Subject,
-}
-
-impl GoldenPicture {
-    fn file_name(&self) -> String {
-        format!("{}.png", self.name)
-    }
+    pub name: String,
+    pub entry_index: usize,
+    pub subject: Subject,
 }
 
 impl Goldens {
@@ -59,11 +53,16 @@ impl Goldens {
     /// outside that folder.
     pub fn load_within(file: &Path, budget: Budget, root: Option<&Path>) -> Result<Goldens, Error> {
         let (suite, warnings) = reelwright_spec::load::suite(file, root)?;
+        deny_unknown_keys(&warnings)?;
         let mut goldens = Goldens {
+            adapter: None,
+            force: false,
+            file: file.into(),
             folder: suite.goldens.clone(),
             wgpu_tolerance: suite.tolerance.wgpu,
             threads: cpus::thread_count(budget.threads),
             cache: Cache::new(budget.cache_bytes()),
+            entries: Vec::new(),
             players: Vec::new(),
             pictures: Vec::new(),
             warnings,
@@ -118,7 +117,16 @@ impl Goldens {
             Ok(selected) => selected,
             Err(error) => return vec![Diagnostic::new(Code::InvalidValue, "", error.to_string())],
         };
-        let player_index = self.players.len();
+        let show = player.show();
+        let entry_index = self.entries.len();
+        self.entries.push(Drawn {
+            job: entry.job.clone(),
+            entry: name_of(entry),
+            names: selected.iter().map(|(name, _)| name.clone()).collect(),
+            is_whole_episode: show.kind.has_frames()
+                && !show.has_listed_frames()
+                && entry.only.is_empty(),
+        });
         self.players.push(player);
 
         let mut errors = Vec::new();
@@ -132,7 +140,7 @@ impl Goldens {
             }
             self.pictures.push(GoldenPicture {
                 name,
-                player_index,
+                entry_index,
                 subject,
             });
         }
@@ -148,59 +156,14 @@ impl Goldens {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.pictures.iter().map(|picture| picture.name.as_str())
     }
+}
 
-    /// Compares each picture with its golden. On the CPU they must be the same; on wgpu they must
-    /// be within the suite's tolerance. The pictures of each fault are saved to `report`.
-    pub fn check(&self, backend: Backend, report: &Report) -> Result<Vec<Case>, Error> {
-        let renderer = Renderer::open(backend)?;
-        let tolerance = (!matches!(renderer, Renderer::Cpu(_))).then_some(self.wgpu_tolerance);
-
-        let cases = Workers::new(self.threads)?.map(self.pictures.len(), |index| {
-            let drawn = self.draw(index, &renderer)?;
-            self.compare(index, &drawn, tolerance, Some(report))
-        })?;
-        Ok(cases)
+/// In a job, such a key may be another tool's, and is only a warning.
+fn deny_unknown_keys(warnings: &[Diagnostic]) -> Result<(), Error> {
+    let mut unknown_keys = warnings.to_vec();
+    unknown_keys.retain(|warning| warning.code == Code::UnknownField);
+    for problem in &mut unknown_keys {
+        problem.message += ", which could leave a picture unchecked";
     }
-
-    /// Writes each golden that is missing or differs: those are the cases that have a fault. They
-    /// are drawn on the CPU, since only its pictures are the same on every machine.
-    pub fn update(&self, report: Option<&Report>) -> Result<Vec<Case>, Error> {
-        let folder = Destination::create(&self.folder)?;
-        let renderer = Renderer::open(Backend::Cpu)?;
-
-        let cases = Workers::new(self.threads)?.map(self.pictures.len(), |index| {
-            let drawn = self.draw(index, &renderer)?;
-            let case = self.compare(index, &drawn, None, report)?;
-            if case.fault.is_some() {
-                folder.write(&self.pictures[index].file_name(), &encode_compact(&drawn))?;
-            }
-            Ok(case)
-        })?;
-        Ok(cases)
-    }
-
-    /// Draws the picture at `index` among [`Goldens::names`].
-    #[doc(hidden)]
-    pub fn draw(&self, index: usize, renderer: &Renderer) -> Outcome<RgbaImage> {
-        let picture = &self.pictures[index];
-        let player = &self.players[picture.player_index];
-        let bake_options = BakeOptions {
-            store: None,
-            threads: self.threads,
-        };
-        let list = draw_list(player, &picture.subject, renderer, &bake_options)?;
-        Ok(to_rgba_image(&renderer.picture_of(&list, &self.cache)?))
-    }
-
-    fn compare(
-        &self,
-        index: usize,
-        drawn: &RgbaImage,
-        tolerance: Option<Tolerance>,
-        report: Option<&Report>,
-    ) -> Outcome<Case> {
-        let picture = &self.pictures[index];
-        let golden = open(&self.folder.join(picture.file_name()));
-        judge(&picture.name, golden.as_ref(), Ok(drawn), tolerance, report)
-    }
+    Error::deny_warnings(&unknown_keys)
 }

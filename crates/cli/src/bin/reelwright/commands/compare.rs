@@ -8,7 +8,7 @@ use crate::exit::{ExitStatus, bad_usage};
 use crate::flags::{BackendFlags, BudgetFlags, RootFlags, ThreadFlags};
 use clap::{Args, ValueEnum};
 use reelwright::compare::{self, Case, Goldens, Report, Tolerance, Verdict};
-use reelwright::{Backend, Status};
+use reelwright::{Backend, Error, Status};
 use std::path::PathBuf;
 
 /// Where a `golden check` that fails leaves its report, if it is given no other place.
@@ -76,13 +76,20 @@ impl DiffArgs {
             expected, actual, ..
         } = self;
         let tolerance = self.near.then(Tolerance::default);
-        let report = self.output.report.as_deref().map(Report::new);
-        let threads = self.threads.count;
-        let cases = compare::diff(expected, actual, tolerance, report.as_ref(), threads)?;
-
         let title = format!("{} against {}", actual.display(), expected.display());
-        self.output
-            .print(&title, &cases, "differ", report.as_ref())?;
+        let report = self.output.asked_report();
+        let report = report.as_ref();
+
+        let cases = reported(&title, report, || {
+            Ok(compare::diff(
+                expected,
+                actual,
+                tolerance,
+                report,
+                self.threads.count,
+            )?)
+        })?;
+        self.output.print(&cases, differing(&cases), report)?;
         Ok(ExitStatus::of_check(have_all_passed(&cases)))
     }
 }
@@ -104,9 +111,9 @@ pub struct GoldenArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum GoldenAction {
-    /// Fail if a golden is missing or differs
+    /// Fail if a golden is missing, differs, or is no longer drawn
     Check,
-    /// Write each golden that is missing or differs
+    /// Write each golden that is missing or differs, and remove each that is no longer drawn
     Update,
 }
 
@@ -119,33 +126,43 @@ impl GoldenArgs {
     }
 
     fn check(&self) -> anyhow::Result<ExitStatus> {
-        let asked_folder = self.output.report.as_deref();
-        let report = Report::new(asked_folder.unwrap_or(DEFAULT_GOLDEN_REPORT.as_ref()));
-        let cases = self.load()?.check(self.backend.chosen().unwrap_or_default(), &report)?;
+        let report = self.output.asked_report().unwrap_or_else(|| {
+            let mut report = Report::on_failure(DEFAULT_GOLDEN_REPORT.as_ref());
+            report.force = self.output.force;
+            report
+        });
+        let backend = self.backend.chosen().unwrap_or_default();
 
-        // A check that passes leaves no folder behind, unless one was asked for.
-        let has_passed = have_all_passed(&cases);
-        let report = (asked_folder.is_some() || !has_passed).then_some(&report);
-        self.output.print(&self.title(), &cases, "differ", report)?;
-        Ok(ExitStatus::of_check(has_passed))
+        let cases = reported(&self.title(), Some(&report), || {
+            report.begin()?;
+            Ok(self.load()?.check(backend, &report)?)
+        })?;
+        self.output
+            .print(&cases, differing(&cases), Some(&report))?;
+        Ok(ExitStatus::of_check(have_all_passed(&cases)))
     }
 
     fn update(&self) -> anyhow::Result<()> {
-        if self.backend.chosen().unwrap_or_default() != Backend::Cpu {
-            let message =
-                "only `cpu` writes goldens, since only its pictures are the same everywhere";
-            return Err(bad_usage(message, "leave out `--backend`"));
-        }
-        let report = self.output.report.as_deref().map(Report::new);
+        let report = self.output.asked_report();
         let report = report.as_ref();
-        let cases = self.load()?.update(report)?;
-        self.output
-            .print(&self.title(), &cases, "written anew", report)
+
+        let cases = reported(&self.title(), report, || {
+            report.map_or(Ok(()), Report::begin)?;
+            if self.backend.chosen().unwrap_or_default() != Backend::Cpu {
+                let message =
+                    "only `cpu` writes goldens, since only its pictures are the same everywhere";
+                return Err(bad_usage(message, "leave out `--backend` and `--adapter`"));
+            }
+            Ok(self.load()?.update(report)?)
+        })?;
+        self.output.print(&cases, updated(&cases), report)
     }
 
     fn load(&self) -> anyhow::Result<Goldens> {
         let root = self.root.folder.as_deref();
-        let goldens = Goldens::load_within(&self.suite, self.budget.budget(), root)?;
+        let mut goldens = Goldens::load_within(&self.suite, self.budget.budget(), root)?;
+        goldens.adapter = self.backend.adapter.clone();
+        goldens.force = self.output.force;
         warn(goldens.warnings());
         Ok(goldens)
     }
@@ -164,21 +181,25 @@ struct ReportFlags {
     /// Print each picture's outcome as JSON
     #[arg(long)]
     json: bool,
+    /// Replace files in the way that no report or update wrote
+    #[arg(long)]
+    force: bool,
 }
 
 impl ReportFlags {
-    /// Finishes the report if there is one, and prints the faults. `verb` ends the last line, as in
-    /// "2 of 9 pictures differ".
+    fn asked_report(&self) -> Option<Report> {
+        let mut report = Report::new(self.report.as_ref()?);
+        report.force = self.force;
+        Some(report)
+    }
+
+    /// Prints the faults, and then `total`, which is a sentence that counts them.
     fn print(
         &self,
-        title: &str,
         cases: &[Case],
-        verb: &str,
+        mut total: String,
         report: Option<&Report>,
     ) -> anyhow::Result<()> {
-        if let Some(report) = report {
-            report.finish(title, cases)?;
-        }
         if self.json {
             return print_json(&cases);
         }
@@ -189,14 +210,53 @@ impl ReportFlags {
                 lines.push(one_line(&format!("{}: {fault}", case.name)));
             }
         }
-        let pictures = counted(cases.len(), "picture");
-        let mut total = format!("{} of {pictures} {verb}", lines.len());
-        if let Some(report) = report {
+        if let Some(report) = report.filter(|report| report.is_written()) {
             total += &format!("; see {}", report.page_path().display());
         }
-        lines.push(total);
+        lines.push(one_line(&total));
         print(&lines.join("\n"))
     }
+}
+
+/// Runs a comparison, and writes to the report either its outcomes or its error.
+fn reported(
+    title: &str,
+    report: Option<&Report>,
+    compare: impl FnOnce() -> anyhow::Result<Vec<Case>>,
+) -> anyhow::Result<Vec<Case>> {
+    let outcome = compare();
+    let Some(report) = report else {
+        return outcome;
+    };
+    match &outcome {
+        Ok(cases) => report.finish(title, cases)?,
+        Err(failure) => {
+            // If the report cannot be written either, the first failure is the one to tell.
+            if let Some(error) = failure.downcast_ref::<Error>() {
+                report.fail(title, error).ok();
+            }
+        }
+    }
+    outcome
+}
+
+/// Such as "2 of 9 pictures differ".
+fn differing(cases: &[Case]) -> String {
+    let faults = cases.iter().filter(|case| case.fault.is_some()).count();
+    format!("{faults} of {} differ", counted(cases.len(), "picture"))
+}
+
+/// Such as "2 of 9 pictures written anew, and 1 golden removed".
+fn updated(cases: &[Case]) -> String {
+    let faults = cases.iter().filter(|case| case.fault.is_some()).count();
+    let removed = cases.iter().filter(|case| case.obsolete).count();
+    let drawn = counted(cases.len() - removed, "picture");
+
+    let mut total = format!("{} of {drawn} written anew", faults - removed);
+    if removed > 0 {
+        total += &format!(", and {} removed", counted(removed, "golden"));
+    }
+    total
 }
 
 fn have_all_passed(cases: &[Case]) -> bool {
