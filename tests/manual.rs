@@ -40,6 +40,7 @@ follow_each! {
     jobs: "jobs",
     light: "light",
     movies: "movies",
+    output_folder: "output-folder",
     overlays: "overlays",
     scripts: "scripts",
     sets: "sets",

@@ -62,7 +62,6 @@ fn frames_of_another_size_back_end_or_build_are_not_kept() {
     let folder = WorkFolder::with(&episode(2));
     // Each run differs from the one before it.
     for flags in [
-        "",
         " --size 64x36",
         " --size 64x36 --backend wgpu",
         " --size 64x36",

@@ -3,6 +3,7 @@
 use crate::job::Job;
 use reelwright_compile::Scenes;
 use reelwright_render::Error;
+use reelwright_spec::files::real_path;
 use reelwright_spec::{Code, Diagnostic, Diagnostics, Overrides};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -69,7 +70,7 @@ impl<'a> Batch<'a> {
                 }
                 Err(other) => return Err(other),
             };
-            if let Some(earlier) = file_by_folder.insert(absolute(job.out_dir()), file) {
+            if let Some(earlier) = file_by_folder.insert(real_path(job.out_dir()), file) {
                 return Err(shared_folder(earlier, file, job.out_dir()).into());
             }
             values.push(take(file, &job, &warnings));

@@ -127,14 +127,24 @@ impl Job {
 
     /// Writes every picture that the job asks for and that its folder does not have, its movie, and
     /// `result.json`. The scenes of its frames are solved first, before anything is written.
+    ///
+    /// A run of the whole episode also removes the job's own files that the job no longer has.
     pub fn run(&self, options: &RunOptions) -> Result<RenderResult, Error> {
         self.check_out_dir()?;
         let warnings = self.check(Scenes::Asked)?;
         reelwright_render::render(&self.player, &warnings, self.budget, options)
     }
 
-    /// Writes one `result.json`, and the movie, from the runs that have shared the job's folder. It
-    /// solves no scene: the result has the warnings that those runs found.
+    /// Fails as [`Job::run`] would if the folder holds what the run must not replace: another job's
+    /// output, finished work under a draft, or a file that no run wrote. It writes nothing.
+    pub fn check_folder(&self, options: &RunOptions) -> Result<(), Error> {
+        self.check_out_dir()?;
+        reelwright_render::check_folder(&self.player, options)
+    }
+
+    /// Writes one `result.json`, and the movie, from the runs that have shared the job's folder.
+    /// Unless the job has been edited since, it solves no scene: the result has the warnings that
+    /// those runs found.
     ///
     /// If frames are missing, the result has the status `failed` and lists them. Frames of another
     /// job, back end or build are an [`Error::BadJob`].

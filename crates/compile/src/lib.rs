@@ -34,4 +34,4 @@ pub use catalog::Character;
 pub use check::Scenes;
 pub use frames::past_the_end;
 pub use load::load;
-pub use show::{Show, SolvedScene, SpokenLine};
+pub use show::{AsWritten, Show, SolvedScene, SpokenLine};

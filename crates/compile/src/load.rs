@@ -1,7 +1,7 @@
 //! Loads a job: the one way from its files to a [`Show`].
 
 use crate::catalog::Catalog;
-use crate::show::{LazyScene, Show};
+use crate::show::{AsWritten, LazyScene, Show};
 use crate::{episode, frames, grade, output, output_folder};
 use reelwright_overlay::Overlays;
 use reelwright_script::Registry;
@@ -47,14 +47,15 @@ fn compile(
         .map_or_else(Cache::default, Cache::with_budget_mb);
 
     let kind = overrides.kind.unwrap_or(job.kind);
-    let output = output::resolve(job, overrides, &mut report);
+    let variant = overrides.variant.as_deref();
+    let own_output = output::of_variant(job, variant, &mut report);
+    let output = output::resolve(own_output.clone(), overrides, &mut report);
     let folder_refusal = output_folder::check(job, overrides, &output, &files, &mut report);
     output::check(kind, &output, &job.documents, &mut report);
 
     let catalog = Catalog::new(&job.documents, registry, &mut files, &cache, &mut report);
     let lut = (style.post.grade.as_ref())
         .and_then(|grade| grade::read_lut(grade, &mut files, &mut report));
-    let variant = overrides.variant.as_deref();
     let episode = episode::compile(job, variant, &output, &catalog, &mut files, &mut report);
     let mut listed_frames = None;
     if timeline.is_some() {
@@ -92,6 +93,13 @@ fn compile(
         adapter: overrides.adapter.clone(),
         job_sha256: job_sha256(&written, variant, &output, &files),
         output,
+        as_written: AsWritten {
+            file: input.file().map(Into::into),
+            variant: overrides.variant.clone(),
+            sha256: job_sha256(&written, variant, &own_output, &files),
+            output: own_output,
+            has_own_frames: !overrides.chooses_frames(),
+        },
         timeline_id: timeline
             .map(|timeline| timeline.id.clone())
             .unwrap_or_default(),

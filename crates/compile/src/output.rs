@@ -11,10 +11,10 @@ use reelwright_util::SizePx;
 const FASTEST_GIF_HZ: f32 = 50.0;
 const MOVIE: &str = "/output/movie";
 
-/// The job's `output`, overridden by the chosen variant's and then by the caller's `overrides`.
-pub(crate) fn resolve(job: &Job, overrides: &Overrides, report: &mut Report) -> Output {
+/// The job's `output`, overridden by that of the chosen variant.
+pub(crate) fn of_variant(job: &Job, variant: Option<&str>, report: &mut Report) -> Output {
     let mut output = job.output.clone();
-    if let Some(name) = &overrides.variant {
+    if let Some(name) = variant {
         if let Some(variant) = job.variants.get(name) {
             apply_variant(&mut output, name, &variant.output);
         } else {
@@ -26,7 +26,11 @@ pub(crate) fn resolve(job: &Job, overrides: &Overrides, report: &mut Report) -> 
             report.error_in_overrides(problem.with_help(suggest(name, job.variants.keys())));
         }
     }
+    output
+}
 
+/// The output that the job asks for, overridden by the caller's `overrides`.
+pub(crate) fn resolve(mut output: Output, overrides: &Overrides, report: &mut Report) -> Output {
     output.dir = match &overrides.out_dir {
         Some(dir) => dir.clone(),
         None => files::resolve(&report.folder_of(""), &output.dir.to_string_lossy()),

@@ -14,6 +14,7 @@ use reelwright_stage::{Mark, Moves, middle_m};
 use reelwright_style::{Finish, Look};
 use reelwright_util::{Cache, Digest, Digester, FrameRate, Keep, SizePx};
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// How many updates of a scripted element are tried over a whole episode, to find a faulty script.
@@ -32,6 +33,7 @@ pub struct Show {
     pub output: Output,
     /// A digest of everything that decides the pixels of the frames.
     pub job_sha256: Digest,
+    pub as_written: AsWritten,
     /// The timeline's name, which may be empty.
     pub timeline_id: String,
     pub rate: FrameRate,
@@ -66,6 +68,19 @@ pub struct Show {
     pub(crate) scenes: Vec<LazyScene>,
     /// The warnings of loading. It also maps a later problem's JSON Pointer to a file and a line.
     pub(crate) report: Report,
+}
+
+/// The job before the caller's overrides, apart from the choice of a variant. An output folder
+/// needs this to tell one job from another, and a finished cut from a draft or a part.
+pub struct AsWritten {
+    /// `None` for a job that was given as text.
+    pub file: Option<PathBuf>,
+    pub variant: Option<String>,
+    /// What [`Show::job_sha256`] would be with no other override.
+    pub sha256: Digest,
+    pub output: Output,
+    /// Whether the frames to render are those that the job itself asks for.
+    pub has_own_frames: bool,
 }
 
 pub(crate) struct LazyScene {

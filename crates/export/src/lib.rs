@@ -11,3 +11,4 @@
 mod embedded_png;
 pub mod gltf;
 pub mod riv;
+pub mod signature;

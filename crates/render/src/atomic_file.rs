@@ -5,18 +5,16 @@
 //! another machine is writing the same name. Every file that a command makes is written this way.
 
 use crate::error::{Outcome, refusal};
+use crate::writer_name;
 use reelwright_spec::result::OutputFile;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_util::Digest;
 use serde::Serialize;
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-/// Starts the name of each file that Reelwright keeps for itself, temporary or not.
-pub const PRIVATE_PREFIX: &str = "run-";
 /// The extension of temporary files.
 pub const PENDING_EXTENSION: &str = "part";
 
@@ -25,22 +23,23 @@ pub struct Destination {
     pub path: PathBuf,
     /// Where files are while they are being written. It must be on the same file system.
     pub staging: PathBuf,
-    /// A random name, which is the prefix of this writer's temporary files.
+    /// A name of its own, which is the prefix of this writer's temporary files.
     pub writer_name: String,
 }
 
 impl Destination {
-    /// Makes the folder if need be. Temporary files go in the folder itself.
+    /// Makes the folder if need be. Temporary files go in the folder itself, and any that a killed
+    /// command left there are removed.
     pub fn create(path: &Path) -> Outcome<Destination> {
         let is_empty = path.as_os_str().is_empty();
         let path = if is_empty { Path::new(".") } else { path };
         std::fs::create_dir_all(path).map_err(|error| unwritable(path, &error))?;
+        remove_leftovers(path);
 
-        let random = RandomState::new().hash_one(std::process::id());
         Ok(Destination {
             path: path.into(),
             staging: path.into(),
-            writer_name: format!("{PRIVATE_PREFIX}{random:016x}"),
+            writer_name: writer_name::new(),
         })
     }
 
@@ -74,6 +73,16 @@ impl Destination {
     }
 }
 
+fn remove_leftovers(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let path = entry.path();
+        if has_extension(&path, PENDING_EXTENSION) && writer_name::is_of_dead_writer(&path) {
+            // Another command may have removed the file first, and a leftover file does no harm.
+            std::fs::remove_file(path).ok();
+        }
+    }
+}
+
 /// A file under a temporary name. It is removed if it is dropped before it is committed.
 pub struct PendingFile {
     file: NamedTempFile,
@@ -82,6 +91,11 @@ pub struct PendingFile {
 }
 
 impl PendingFile {
+    /// The name that it is to have, relative to its folder.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The file's temporary path, for a writer that opens files itself.
     pub fn temporary_path(&self) -> &Path {
         self.file.path()
@@ -109,13 +123,11 @@ impl PendingFile {
         }
     }
 
-    /// Commits the file, and returns its entry for `result.json`.
-    pub fn commit_as_output(self) -> Outcome<OutputFile> {
+    /// Hashes what has been written, and gives the file's entry for `result.json`.
+    pub fn describe(&self) -> Outcome<OutputFile> {
         let hashed = File::open(self.temporary_path()).and_then(Digest::of_stream);
         let (sha256, bytes) = hashed.map_err(|error| self.unwritable(&error))?;
-        let output = OutputFile::hashed(self.name.clone(), None, bytes, sha256);
-        self.commit()?;
-        Ok(output)
+        Ok(OutputFile::hashed(self.name.clone(), None, bytes, sha256))
     }
 }
 

@@ -4,7 +4,7 @@
 //! which also says whose fault it is: the job's or the machine's. The program's exit status depends
 //! on which.
 
-use reelwright_spec::result::{RenderResult, Status};
+use reelwright_spec::result::RenderResult;
 use reelwright_spec::{Code, Diagnostic, Diagnostics};
 
 /// A value, or the one problem that prevented it.
@@ -32,6 +32,14 @@ impl Error {
             return Ok(());
         }
         Err(Error::BadJob(warnings.iter().cloned().collect()))
+    }
+
+    /// The error for a run that could not start. `result` is the one that it had begun.
+    pub(crate) fn at_start(problem: Box<Diagnostic>, result: &RenderResult) -> Error {
+        match problem.code {
+            Code::OutputExists => problem.into(),
+            _ => RunError::new(problem, result.clone()).into(),
+        }
     }
 
     /// Whether the machine failed, so that the same job might succeed on another.
@@ -79,8 +87,7 @@ pub struct RunError {
 
 impl RunError {
     pub(crate) fn new(problem: Box<Diagnostic>, mut result: RenderResult) -> RunError {
-        result.status = Status::Failed;
-        result.errors.push(*problem.clone());
+        result.fail(&problem);
         RunError {
             problem,
             result: Box::new(result),

@@ -6,7 +6,7 @@
 //! | module       | does                                                                        |
 //! | ------------ | --------------------------------------------------------------------------- |
 //! | `run`        | [`render`] shares a job's pictures among threads; [`merge`] joins such runs |
-//! | `output`     | the output folder: journals, saved bakes, `result.json` and [`verify`]      |
+//! | `output`     | the output folder: its record, saved bakes, `result.json` and [`verify`]    |
 //! | `movie`      | feeds frames to a movie's encoder in order, with its sound and captions     |
 //! | [`farm`]     | writes jobs for Slurm and Open Job Description                              |
 //! | [`compare`]  | compares pictures, and reports the differences                              |
@@ -36,6 +36,7 @@ mod run;
 pub mod splat;
 mod subject;
 mod workers;
+mod writer_name;
 
 pub use backend::{BUILD, Renderer};
 pub use budget::Budget;
@@ -43,5 +44,5 @@ pub use error::{Error, RunError};
 pub use machine::Machine;
 pub use options::{Progress, RunOptions};
 pub use output::{Verdict, verify};
-pub use run::{merge, render};
+pub use run::{check_folder, merge, render};
 pub use workers::Workers;

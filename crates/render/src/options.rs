@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct RunOptions<'a> {
     /// The threads to work on, in place of the number that the job was loaded with.
     pub threads: Option<NonZeroUsize>,
-    /// Draws every picture, whatever the folder holds.
+    /// Draws every picture, and replaces whatever is in the way: another job's output, finished
+    /// work under a draft, or files that no run wrote.
     pub force: bool,
     /// Called at the start and after each picture, from any thread.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,

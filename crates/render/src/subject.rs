@@ -7,6 +7,15 @@ use reelwright_draw::Frame;
 use reelwright_light::BakeOptions;
 use reelwright_media::resize::{Filter, resize};
 use reelwright_player::{Player, Subject};
+use reelwright_util::{Digest, Digester};
+
+/// The *picture id* of a draw list: a digest of all that decides the bytes of its file.
+pub fn picture_id(player: &Player, list: &Frame) -> Digest {
+    let has_alpha = player.show().output.transparent;
+    let mut digester = Digester::default();
+    digester.value(list.digest().0).value(has_alpha);
+    digester.finish()
+}
 
 /// Evaluates a subject to its draw list. `renderer` is needed only for a contact sheet, whose draw
 /// list holds pictures of its frames.

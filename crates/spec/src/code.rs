@@ -108,7 +108,8 @@ pub enum Code {
     /// A frame that no run has written, or whose file has changed since.
     #[serde(rename = "output.missing")]
     MissingOutput,
-    /// A folder holds frames of another job, back end or build.
+    /// A folder holds frames of another job, back end or build, or another run has replaced this
+    /// run's files.
     #[serde(rename = "output.mismatch")]
     Mismatch,
     /// The movie could not be made: ffmpeg is missing, lacks a codec, or failed.

@@ -44,3 +44,11 @@ pub struct Overrides {
     /// The most threads that any work for the job runs on; by default one for each CPU granted.
     pub threads: Option<NonZeroUsize>,
 }
+
+impl Overrides {
+    /// Whether the caller has asked for only some frames, by number, by scene or by shot.
+    #[doc(hidden)]
+    pub fn chooses_frames(&self) -> bool {
+        self.frames.is_some() || self.scene.is_some() || self.shot.is_some()
+    }
+}

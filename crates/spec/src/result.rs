@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 /// The subfolder of an output folder in which runs keep files of their own.
 pub const PRIVATE_DIR: &str = ".reelwright";
 
-/// The contents of `result.json`: what the last run in a folder made, and what went wrong.
+/// The contents of `result.json`: what the last run in a folder made, what went wrong, and what
+/// earlier runs left there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -23,14 +24,26 @@ pub struct RenderResult {
     pub status: Status,
     /// The `kind` of the job that was run.
     pub kind: JobKind,
+    /// The name of the job's file, with no folder. It is empty if the job came from no file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub job: Option<String>,
     /// A SHA-256 hash of all that decides the pictures: the documents, the files that they name,
     /// the variant, the size, transparency and burn-in. The output folder, the frames asked for and
     /// the number of threads do not change it.
     pub job_sha256: String,
     /// The build of Reelwright and the back end that drew the frames.
     pub engine: Engine,
-    /// The files that the run made: the frames in order, and then the movie and its subtitles.
+    /// The files that the run made: the frames in order, and then the movie and its subtitles. If
+    /// the run failed or was interrupted, the list also has those of earlier runs that are still
+    /// good.
     pub outputs: Vec<OutputFile>,
+    /// The other files that runs have made in the folder, from the job as it now is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_outputs: Vec<OutputFile>,
+    /// The files in the folder that were made before the job was last edited, or at another size
+    /// than its latest frames.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stale_outputs: Vec<OutputFile>,
     /// The problems that did not stop the run.
     pub warnings: Vec<Diagnostic>,
     /// The problems that stopped the run.
@@ -55,13 +68,25 @@ impl RenderResult {
             schema_version: SCHEMA_VERSION.into(),
             status: Status::Ok,
             kind,
+            job: None,
             job_sha256: job_sha256.to_string(),
             engine,
             outputs: Vec::new(),
+            other_outputs: Vec::new(),
+            stale_outputs: Vec::new(),
             warnings,
             errors: Vec::new(),
             timing: Timing::default(),
             missing_frames: None,
+        }
+    }
+
+    /// Marks the run as failed, and lists `problem` among its errors unless it is there already.
+    #[doc(hidden)]
+    pub fn fail(&mut self, problem: &Diagnostic) {
+        self.status = Status::Failed;
+        if !self.errors.contains(problem) {
+            self.errors.push(problem.clone());
         }
     }
 }

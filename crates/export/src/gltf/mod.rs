@@ -19,4 +19,5 @@ mod schema;
 mod writer;
 
 pub use builder::Container;
+pub(crate) use schema::json_signature;
 pub use writer::GltfWriter;

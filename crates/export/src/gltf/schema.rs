@@ -63,6 +63,12 @@ impl Default for Asset {
     }
 }
 
+/// How the JSON of every [`Document`] begins.
+pub fn json_signature() -> String {
+    let asset = serde_json::to_string(&Asset::default()).expect("its keys are all text");
+    format!(r#"{{"asset":{asset},"#)
+}
+
 /// The extensions to glTF that a file may use.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Extension {

@@ -1,7 +1,7 @@
 //! Checks an export's request, and passes it to the code for its format.
 
 use super::frames::ExportFrames;
-use super::request::{Exported, Format};
+use super::request::{Exported, Format, ensure_replaceable};
 use super::{gltf, rive};
 use crate::atomic_file::{has_extension, require_extension};
 use crate::error::Error;
@@ -22,6 +22,7 @@ pub fn export(
         Format::Gltf => &["glb", "gltf"],
     };
     require_extension(file, extensions)?;
+    ensure_replaceable(file, options.force)?;
 
     let frames = ExportFrames::new(player.show(), options)?;
     let (bytes, warnings) = match format {
@@ -36,5 +37,6 @@ pub fn export(
         bytes,
         frames: frames.range,
         warnings,
+        force: options.force,
     })
 }

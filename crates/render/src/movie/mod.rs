@@ -1,7 +1,6 @@
-//! A job's movie: its name, its soundtrack, its captions, and the queue in front of its encoder.
+//! A job's movie: its soundtrack, its captions, and the queue in front of its encoder.
 
-mod naming;
 mod soundtrack;
 mod writer;
 
-pub use writer::{FinishedMovie, MovieWriter};
+pub use writer::{MovieWriter, file_names};

@@ -3,10 +3,11 @@
 //! The encoder needs its frames in order. A thread with a frame that is early waits until those
 //! before it are in, so no more frames are in memory than there are threads.
 
-use super::{naming, soundtrack};
+use super::soundtrack;
 use crate::atomic_file::{Destination, PendingFile};
 use crate::error::Outcome;
 use crate::lock::lock;
+use crate::output::{FolderWriter, movie_names};
 use reelwright_compile::Show;
 use reelwright_draw::Picture;
 use reelwright_media::captions::{self, Caption};
@@ -31,7 +32,6 @@ pub struct MovieWriter {
     _sound_file: Option<PendingFile>,
     captions_name: String,
     captions_text: Option<String>,
-    warnings: Vec<Diagnostic>,
 }
 
 struct Queue {
@@ -41,29 +41,22 @@ struct Queue {
     next_index: usize,
 }
 
-/// What a movie adds to the result of a run. The default is for a run with no movie.
-#[derive(Default)]
-pub struct FinishedMovie {
-    /// The movie, and its captions if it has any.
-    pub files: Vec<OutputFile>,
-    pub warnings: Vec<Diagnostic>,
-}
-
 impl MovieWriter {
     /// Starts the show's movie if it has one, lets `add_frames` fill it, and finishes it.
+    /// Returns the movie's file, and that of its captions if it has any.
     pub fn make(
         show: &Show,
-        folder: &Destination,
+        writer: &FolderWriter,
         threads: usize,
         add_frames: impl FnOnce(Option<&MovieWriter>) -> Outcome<()>,
-    ) -> Outcome<FinishedMovie> {
-        match &show.output.movie {
-            Some(name) if show.kind.has_frames() => {
-                let movie = MovieWriter::begin(name, show, folder, threads)?;
+    ) -> Outcome<Vec<OutputFile>> {
+        match movie_of(show) {
+            Some(name) => {
+                let movie = MovieWriter::begin(name, show, &writer.folder.files, threads)?;
                 add_frames(Some(&movie))?;
-                movie.finish(folder)
+                movie.finish(writer)
             }
-            _ => add_frames(None).map(|()| FinishedMovie::default()),
+            None => add_frames(None).map(|()| Vec::new()),
         }
     }
 
@@ -75,7 +68,7 @@ impl MovieWriter {
         threads: usize,
     ) -> Outcome<MovieWriter> {
         let frames = show.frames();
-        let ranges = naming::gapless_ranges(&frames);
+        let ranges = movie_names::gapless_ranges(&frames);
         let container = name.container();
         let format = MovieFormat {
             container,
@@ -85,14 +78,12 @@ impl MovieWriter {
             frame_count: frames.len(),
         };
 
-        let suffix = naming::suffix(&frames, show.duration_frames);
-        let [movie_name, captions_name] = name.files(&suffix);
+        let [movie_name, captions_name] = movie_names::of_run(name, show);
         let file = folder.begin(&movie_name)?;
 
         let has_sound = container.has_sound() && !show.sounds.is_empty();
         check_ffmpeg(container, has_sound).map_err(ffmpeg_failure)?;
         let sound_file = has_sound.then(|| folder.begin(&movie_name)).transpose()?;
-        let warnings = Vec::new();
         if let Some(sound_file) = &sound_file {
             soundtrack::mix_into(sound_file, show, &ranges)?;
         }
@@ -115,7 +106,6 @@ impl MovieWriter {
             _sound_file: sound_file,
             captions_name,
             captions_text: captions_of(show, &ranges),
-            warnings,
         })
     }
 
@@ -146,24 +136,39 @@ impl MovieWriter {
         self.queue_moved.notify_all();
     }
 
-    fn finish(self, folder: &Destination) -> Outcome<FinishedMovie> {
+    fn finish(self, writer: &FolderWriter) -> Outcome<Vec<OutputFile>> {
         let Some(encoder) = lock(&self.queue).encoder.take() else {
-            return Ok(FinishedMovie::default());
+            return Ok(Vec::new());
         };
         let finished = encoder.finish();
         finished.map_err(|error| encoder_failure(error, &self.file))?;
 
-        // The movie is committed last, so that a movie in the folder always has its captions.
-        let mut files = Vec::new();
+        let mut captions = None;
         if let Some(text) = self.captions_text {
-            folder.write(&self.captions_name, text.as_bytes())?;
-            files.push(OutputFile::drawn(self.captions_name, None, text.as_bytes()));
+            let file = captions.insert(writer.folder.files.begin(&self.captions_name)?);
+            file.append(text.as_bytes())?;
         }
-        files.insert(0, self.file.commit_as_output()?);
-
-        let warnings = self.warnings;
-        Ok(FinishedMovie { files, warnings })
+        writer.commit_movie(self.file, captions, &self.captions_name)
     }
+}
+
+/// The names of the movie and the captions that a run of the show will write, if any.
+pub fn file_names(show: &Show) -> Vec<String> {
+    let Some(name) = movie_of(show) else {
+        return Vec::new();
+    };
+    let [movie_name, captions_name] = movie_names::of_run(name, show);
+    match captions_of(show, &movie_names::gapless_ranges(&show.frames())) {
+        Some(_) => vec![movie_name, captions_name],
+        None => vec![movie_name],
+    }
+}
+
+fn movie_of(show: &Show) -> Option<&MovieName> {
+    show.output
+        .movie
+        .as_ref()
+        .filter(|_| show.kind.has_frames())
 }
 
 /// The WebVTT file for `ranges` of the show's frames, if any line of dialogue in them has text.

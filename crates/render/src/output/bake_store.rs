@@ -3,10 +3,10 @@
 //! A *bake* is light that was traced ahead of drawing, such as a lightmap, and is slow to make. Its
 //! file holds a checksum and then the bake. A file that fails the checksum is baked again.
 
-use super::folder::{OutputFolder, PRIVATE_DIR, is_abandoned};
-use crate::atomic_file::PRIVATE_PREFIX;
+use super::folder::{OutputFolder, is_abandoned};
 use crate::backend::BUILD;
 use crate::error::Outcome;
+use crate::writer_name::PRIVATE_PREFIX;
 use reelwright_light::Store;
 use reelwright_util::Digest;
 use std::fs::File;
@@ -31,7 +31,7 @@ impl<'a> BakeStore<'a> {
     }
 
     fn write(&self, name: &str, bake: &[u8]) -> Outcome<()> {
-        let mut file = self.folder.files.begin(&format!("{PRIVATE_DIR}/{name}"))?;
+        let mut file = self.folder.begin_private(name)?;
         file.append(&checksum(name, bake))?;
         file.append(bake)?;
         file.commit()

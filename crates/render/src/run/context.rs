@@ -3,15 +3,12 @@
 use super::duplicates::Duplicates;
 use super::tally::Tally;
 use crate::backend::Renderer;
-use crate::error::Outcome;
 use crate::movie::MovieWriter;
-use crate::output::{Entry, History, Journal, OutputFolder, Record, RunHeader};
-use reelwright_draw::Frame;
+use crate::output::{Claim, Entry, FolderWriter};
 use reelwright_light::BakeOptions;
 use reelwright_player::{Player, Subject};
 use reelwright_raster::RetainedLayers;
 use reelwright_spec::result::OutputFile;
-use reelwright_util::{Digest, Digester};
 
 /// Everything that a thread needs to make any picture of a render.
 pub struct RunContext<'a> {
@@ -20,23 +17,14 @@ pub struct RunContext<'a> {
     pub subjects: &'a [(Subject, String)],
     pub renderer: &'a Renderer,
     pub bake_options: BakeOptions<'a>,
-    pub folder: &'a OutputFolder,
-    pub header: &'a RunHeader,
-    pub journal: &'a Journal,
+    pub writer: &'a FolderWriter<'a>,
     /// `None` when everything is to be drawn, as with `--force`.
-    pub reuse: Option<Reuse<'a>>,
+    pub duplicates: Option<&'a Duplicates>,
     pub movie: Option<&'a MovieWriter>,
     pub tally: &'a Tally<'a>,
     pub threads: usize,
     /// The most memory that the cache and all the threads together may keep between frames.
     pub budget_bytes: u64,
-}
-
-/// Where to look for a picture that need not be drawn.
-#[derive(Clone, Copy)]
-pub struct Reuse<'a> {
-    pub history: &'a History,
-    pub duplicates: &'a Duplicates,
 }
 
 impl RunContext<'_> {
@@ -53,38 +41,38 @@ impl RunContext<'_> {
         self.player.show().output.transparent
     }
 
-    /// The digest of all that decides the bytes of a picture's file.
-    pub fn picture_id(&self, list: &Frame) -> Digest {
-        let mut digester = Digester::default();
-        digester.value(list.digest().0).value(self.has_alpha());
-        digester.finish()
+    /// Whether a picture that is already made may be used in place of drawing it.
+    pub fn may_reuse(&self) -> bool {
+        self.duplicates.is_some()
     }
 
-    /// Whether a record is of this very frame of this very job, so that its draw list must be the
+    /// Whether a claim comes from an engine (a build and a back end) which draws the same pictures
+    /// as this run's.
+    pub fn is_same_engine(&self, claim: &Claim) -> bool {
+        claim.run.engine.draws_as(&self.writer.header.engine)
+    }
+
+    /// Whether a claim is of this very frame of this very job, so that its draw list must be the
     /// same. It is never true for a job that uses the calling program's own scripts, which the
     /// job's hash does not cover.
-    pub fn is_same_frame(&self, record: &Record, subject: &Subject) -> bool {
+    pub fn is_same_frame(&self, claim: &Claim, subject: &Subject) -> bool {
         self.player.is_self_contained()
-            && record.run.job_sha256 == self.header.job_sha256
+            && claim.run.job_sha256 == self.writer.header.job_sha256
             && subject.frame().is_some()
-            && record.entry.file.frame == subject.frame()
+            && claim.entry.file.frame == subject.frame()
     }
 
-    /// Adds to the journal that the file at `index` has the length and the hash of `contents`.
-    pub fn record(
-        &self,
-        index: usize,
-        picture_id: String,
-        contents: &OutputFile,
-    ) -> Outcome<Entry> {
+    /// The journal's entry for the file at `index`, with the length and the hash of `contents`.
+    pub fn entry(&self, index: usize, picture_id: String, contents: &OutputFile) -> Entry {
         let (subject, name) = &self.subjects[index];
         let mut file = contents.clone();
         file.path = name.clone();
         file.frame = subject.frame();
         file.reused = false;
-
-        let entry = Entry { file, picture_id };
-        self.journal.record(&entry)?;
-        Ok(entry)
+        Entry {
+            file,
+            picture_id,
+            is_pinned: false,
+        }
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Mutex;
 
 /// What a thread that has claimed a picture must do.
 #[derive(Debug, PartialEq)]
-pub enum Claim {
+pub enum Duty {
     /// Draw it, and then call [`Duplicates::complete`].
     Draw,
     /// Nothing: the thread that is drawing it will write it for this index too.
@@ -34,22 +34,22 @@ enum State {
 
 impl Duplicates {
     /// Registers that the frame at `index` shows a picture, and says what the caller must do.
-    pub fn claim(&self, picture_id: Digest, index: usize) -> Claim {
+    pub fn claim(&self, picture_id: Digest, index: usize) -> Duty {
         let mut states = lock(&self.0);
         match states.get_mut(&picture_id) {
-            Some(State::Written(file)) => Claim::Copy(file.clone()),
+            Some(State::Written(file)) => Duty::Copy(file.clone()),
             Some(State::Drawing(indices)) => {
                 indices.push(index);
-                Claim::Delegated
+                Duty::Delegated
             }
             None => {
                 states.insert(picture_id, State::Drawing(vec![index]));
-                Claim::Draw
+                Duty::Draw
             }
         }
     }
 
-    /// Ends a [`Claim::Draw`], and gives all the indices that show the picture, in rising order.
+    /// Ends a [`Duty::Draw`], and gives all the indices that show the picture, in rising order.
     ///
     /// Later claims copy `file`. A run that writes only a movie passes `None`, and later claims
     /// then draw the picture again.
@@ -76,9 +76,9 @@ mod tests {
         let picture_id = Digest::of(b"picture");
         let file = OutputFile::drawn("a.png".into(), None, b"");
 
-        assert_eq!(duplicates.claim(picture_id, 5), Claim::Draw);
-        assert_eq!(duplicates.claim(picture_id, 2), Claim::Delegated);
+        assert_eq!(duplicates.claim(picture_id, 5), Duty::Draw);
+        assert_eq!(duplicates.claim(picture_id, 2), Duty::Delegated);
         assert_eq!(duplicates.complete(picture_id, Some(file.clone())), [2, 5]);
-        assert_eq!(duplicates.claim(picture_id, 9), Claim::Copy(file));
+        assert_eq!(duplicates.claim(picture_id, 9), Duty::Copy(file));
     }
 }

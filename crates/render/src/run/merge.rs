@@ -1,22 +1,23 @@
 //! Makes one `result.json`, and the movie, from several renders that shared an output folder.
 //!
-//! A merge draws nothing, and *solves* no scene: it runs no scripts and places no cameras. The
-//! frames come from the folder, and what is known about them, the scenes' warnings included, comes
-//! from the renders' journals.
+//! A merge draws nothing. The frames come from the folder, and what is known about them, the
+//! scenes' warnings included, comes from the renders' journals. So it need *solve* no scene, which
+//! means running scripts and placing cameras, unless the job has been edited since.
 
+use super::frame_search::FrameSearch;
 use super::picture_worker::decode_png;
 use super::reconcile::{FoundFrame, reconcile};
 use super::supervise::supervise;
 use super::tally::{Done, Tally};
 use crate::backend::BUILD;
-use crate::error::{Error, Outcome, RunError};
-use crate::movie::{FinishedMovie, MovieWriter};
+use crate::error::{Error, Outcome};
+use crate::movie::{self, MovieWriter};
 use crate::options::RunOptions;
-use crate::output::{History, OutputFolder, Record};
+use crate::output::{Admission, Claim, FolderWriter, OutputFolder};
 use crate::workers::Workers;
 use reelwright_compile::{Scenes, Show};
-use reelwright_player::{Player, Subject};
-use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult, Status};
+use reelwright_player::Player;
+use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult};
 use reelwright_spec::{Code, Diagnostic, FrameList};
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -32,62 +33,58 @@ pub fn merge(player: &Player, options: &RunOptions) -> Result<RenderResult, Erro
         return Err(Diagnostic::new(Code::InvalidValue, "/kind", message).into());
     }
 
-    let warnings = show.check(Scenes::None)?;
+    let load_warnings = show.check(Scenes::None)?;
     let unknown_engine = Engine::new(BUILD, BackendUsed::Cpu, String::new());
+    let warnings = load_warnings.clone();
     let mut result = RenderResult::begun(show.kind, show.job_sha256, warnings, unknown_engine);
 
-    let cannot_start = |problem| RunError::new(problem, result.clone());
+    let movie_names = movie::file_names(show);
+    let movie_names: Vec<&str> = movie_names.iter().map(String::as_str).collect();
+    let admission = Admission::ask(show, &movie_names, options.force)?;
+
+    let cannot_start = |problem| Error::at_start(problem, &result);
     let folder = OutputFolder::open(&show.output.dir).map_err(cannot_start)?;
     let workers = Workers::new(options.thread_count(show)).map_err(cannot_start)?;
     result.timing.threads = workers.threads();
 
-    let subjects = player.subjects();
-    let history = History::read(&folder, subjects.iter().map(|(_, name)| name));
-    // This fails only if the run is stopped, and the result then says so.
-    let found = find_frames(&subjects, &history, &folder, &workers, options).unwrap_or_default();
-    let reconciled = reconcile(&found, &result.job_sha256)?;
-    let records = reconciled.records;
+    let search = FrameSearch::new(player, &admission.record, &folder, workers.threads());
+    let found = match search.run(&workers, options) {
+        // The result will say that the run was stopped.
+        Err(_) if options.is_stopped() => Vec::new(),
+        found => found?,
+    };
+    let reconciled = reconcile(&found)?;
+    let claims = reconciled.claims;
 
     if let Some(engine) = reconciled.engine {
         result.engine = engine.clone();
     }
-    add_scene_warnings(&mut result.warnings, &records, show);
-    note_missing_frames(&mut result, &found, &records);
+    let is_of_this_job = |claim: &Claim| claim.run.job_sha256 == result.job_sha256;
+    if claims.iter().flatten().all(is_of_this_job) {
+        add_scene_warnings(&mut result.warnings, &claims, show);
+    } else {
+        result.warnings = show.check(Scenes::Asked)?;
+    }
+    note_missing_frames(&mut result, &found, &claims);
 
-    let tally = Tally::new(options, started, subjects.len());
+    let writer = FolderWriter::begin(show, &admission, &folder, &result, &load_warnings)
+        .map_err(|problem| Error::at_start(problem, &result))?;
+    let tally = Tally::new(options, started, show.frames().len());
     let merge = Merge {
         show,
-        records: &records,
-        folder: &folder,
+        claims: &claims,
+        writer: &writer,
         workers: &workers,
         tally: &tally,
     };
-    Ok(supervise(result, &folder, &tally, || merge.run())?)
+    Ok(supervise(result, &writer, &tally, || merge.run())?)
 }
 
-/// Hashes each frame's file, to find which of the journals' records match it.
-fn find_frames<'a>(
-    subjects: &[(Subject, String)],
-    history: &'a History,
-    folder: &OutputFolder,
-    workers: &Workers,
-    options: &RunOptions,
-) -> Outcome<Vec<FoundFrame<'a>>> {
-    workers.map_with(subjects.len(), Vec::new, |contents, index| {
-        options.ensure_running()?;
-        let (subject, name) = &subjects[index];
-        Ok(FoundFrame {
-            frame: subject.frame().expect("the job is one of frames"),
-            records: history.confirmed(folder, name, contents),
-        })
-    })
-}
-
-/// Adds what the runs behind `records` found in their scenes. Several chunks may cover one scene,
+/// Adds what the runs behind `claims` found in their scenes. Several chunks may cover one scene,
 /// and each of its warnings is added once.
-fn add_scene_warnings(warnings: &mut Vec<Diagnostic>, records: &[Option<Record>], show: &Show) {
+fn add_scene_warnings(warnings: &mut Vec<Diagnostic>, claims: &[Option<Claim>], show: &Show) {
     let mut seen = BTreeSet::new();
-    let runs = records.iter().flatten().map(|record| record.run);
+    let runs = claims.iter().flatten().map(|claim| claim.run);
     for warning in runs.flat_map(|run| &run.scene_warnings) {
         if seen.insert((&warning.path, &warning.message)) {
             // The run may have read another copy of the job, so the file and line are looked up
@@ -104,14 +101,10 @@ fn add_scene_warnings(warnings: &mut Vec<Diagnostic>, records: &[Option<Record>]
     }
 }
 
-/// Marks the result as failed, and lists the frames that have no record, if there are any.
-fn note_missing_frames(
-    result: &mut RenderResult,
-    found: &[FoundFrame],
-    records: &[Option<Record>],
-) {
-    let pairs = found.iter().zip(records);
-    let missing = pairs.filter_map(|(found, record)| record.is_none().then_some(found.frame));
+/// Marks the result as failed, and lists the frames that have no claim, if there are any.
+fn note_missing_frames(result: &mut RenderResult, found: &[FoundFrame], claims: &[Option<Claim>]) {
+    let pairs = found.iter().zip(claims);
+    let missing = pairs.filter_map(|(found, claim)| claim.is_none().then_some(found.frame));
     let Some(frames) = FrameList::of(missing) else {
         return;
     };
@@ -119,8 +112,7 @@ fn note_missing_frames(
     let message = format!("these frames are missing or altered: {frames}");
     let problem = Diagnostic::new(Code::MissingOutput, "/frames", message)
         .with_help("render them with `--frames`, and merge again");
-    result.errors.push(problem);
-    result.status = Status::Failed;
+    result.fail(&problem);
     result.missing_frames = Some(frames.to_string());
 }
 
@@ -128,8 +120,8 @@ fn note_missing_frames(
 struct Merge<'a> {
     show: &'a Show,
     /// By the frame's index in the run.
-    records: &'a [Option<Record<'a>>],
-    folder: &'a OutputFolder,
+    claims: &'a [Option<Claim<'a>>],
+    writer: &'a FolderWriter<'a>,
     workers: &'a Workers,
     tally: &'a Tally<'a>,
 }
@@ -142,21 +134,21 @@ struct Buffers {
 }
 
 impl Merge<'_> {
-    fn run(&self) -> Outcome<FinishedMovie> {
+    fn run(&self) -> Outcome<Vec<OutputFile>> {
         self.tally.options.ensure_running()?;
-        if self.records.iter().any(Option::is_none) {
+        if self.claims.iter().any(Option::is_none) {
             // There can be no movie, but the result still lists the frames that are there.
-            return self.add_frames(None).map(|()| FinishedMovie::default());
+            return self.add_frames(None).map(|()| Vec::new());
         }
 
         let threads = self.workers.threads();
-        MovieWriter::make(self.show, &self.folder.files, threads, |movie| {
+        MovieWriter::make(self.show, self.writer, threads, |movie| {
             self.add_frames(movie)
         })
     }
 
     fn add_frames(&self, movie: Option<&MovieWriter>) -> Outcome<()> {
-        let count = self.records.len();
+        let count = self.claims.len();
         self.workers
             .run_with(count, Buffers::default, |buffers, index| {
                 let added = self.add_frame(index, movie, buffers);
@@ -174,7 +166,7 @@ impl Merge<'_> {
         buffers: &mut Buffers,
     ) -> Outcome<()> {
         self.tally.options.ensure_running()?;
-        let Some(Record { entry, .. }) = self.records[index] else {
+        let Some(Claim { entry, .. }) = self.claims[index] else {
             return Ok(());
         };
 
@@ -183,13 +175,14 @@ impl Merge<'_> {
             let picture = decode_png(&entry.file.path, &buffers.png)?;
             movie.add(index, &picture, &mut buffers.samples)?;
         }
+        self.writer.keep_picture(entry)?;
         self.tally.add(index, Done::Kept(entry.clone()));
         Ok(())
     }
 
     /// An episode's frames do not fit in memory, so each is read once to check and once to encode.
     fn read_again(&self, file: &OutputFile, contents: &mut Vec<u8>) -> Outcome<()> {
-        if self.folder.read_if_unchanged(file, contents) {
+        if self.writer.folder.read_if_unchanged(file, contents) {
             return Ok(());
         }
         let message = format!("`{}` changed while it was being merged", file.path);

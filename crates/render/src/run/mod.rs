@@ -7,6 +7,7 @@
 
 mod context;
 mod duplicates;
+mod frame_search;
 mod merge;
 mod picture_worker;
 mod reconcile;
@@ -15,4 +16,4 @@ mod supervise;
 mod tally;
 
 pub use merge::merge;
-pub use render::render;
+pub use render::{check_folder, render};

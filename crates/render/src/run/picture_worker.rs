@@ -9,12 +9,12 @@
 //! A *picture id* is the digest that the last three compare: of the draw list, and of whether the
 //! file has an alpha channel.
 
-use super::context::{Reuse, RunContext};
-use super::duplicates::{Claim, Duplicates};
+use super::context::RunContext;
+use super::duplicates::{Duplicates, Duty};
 use super::tally::{Done, Stage};
 use crate::error::Outcome;
-use crate::output::{Entry, Record};
-use crate::subject::draw_list;
+use crate::output::{Claim, Entry};
+use crate::subject::{draw_list, picture_id};
 use reelwright_draw::lower::lower;
 use reelwright_draw::{Frame, Picture};
 use reelwright_media::png::{self, PngWriter};
@@ -55,54 +55,77 @@ impl<'a> PictureWorker<'a> {
         let run = self.run;
         let (subject, name) = &run.subjects[index];
 
-        let records = self.usable_records(name);
-        let is_same_frame = |record: &&Record| run.is_same_frame(record, subject);
-        if let Some(record) = records.iter().find(is_same_frame) {
-            return self.keep(index, record.entry);
+        let claims = self.usable_claims(name);
+        let is_same_frame = |claim: &&Claim| run.is_same_frame(claim, subject);
+        if let Some(claim) = claims.iter().find(is_same_frame) {
+            return self.keep(index, claim.entry);
         }
 
         let list = run.tally.timed(Stage::Evaluate, || {
             draw_list(run.player, subject, run.renderer, &run.bake_options)
         })?;
-        let picture_id = run.picture_id(&list);
-        let is_same_picture = |record: &&Record| record.entry.picture_id == picture_id.to_string();
-        if let Some(record) = records.iter().find(is_same_picture) {
-            return self.keep(index, record.entry);
+        let picture_id = picture_id(run.player, &list);
+        let is_same_picture = |claim: &&Claim| claim.entry.picture_id == picture_id.to_string();
+        if let Some(claim) = claims.iter().find(is_same_picture) {
+            return self.keep(index, claim.entry);
+        }
+        if !run.writes_pngs() {
+            self.renew_unchanged_png(index, picture_id)?;
         }
 
-        let Some(Reuse { duplicates, .. }) = run.reuse else {
+        let Some(duplicates) = run.duplicates else {
             return self.draw_and_write(index, list, picture_id, None);
         };
         match duplicates.claim(picture_id, index) {
-            Claim::Draw => self.draw_and_write(index, list, picture_id, Some(duplicates)),
-            Claim::Delegated => Ok(()),
-            Claim::Copy(original) if run.folder.read_if_unchanged(&original, &mut self.png) => {
+            Duty::Draw => self.draw_and_write(index, list, picture_id, Some(duplicates)),
+            Duty::Delegated => Ok(()),
+            Duty::Copy(original)
+                if run
+                    .writer
+                    .folder
+                    .read_if_unchanged(&original, &mut self.png) =>
+            {
                 self.copy(index, picture_id, &original)
             }
             // Another run has replaced the original.
-            Claim::Copy(_) => self.draw_and_write(index, list, picture_id, None),
+            Duty::Copy(_) => self.draw_and_write(index, list, picture_id, None),
         }
     }
 
-    /// The journal records that match a file's bytes, and that come from an engine (a build and a
-    /// back end) which draws the same pictures as this run's. If there are any, the file is left in
-    /// `self.png`.
-    fn usable_records(&mut self, name: &str) -> Vec<Record<'a>> {
+    /// The claims that match a file's bytes, and that come from the same engine as this run's. If
+    /// there are any, the file is left in `self.png`.
+    fn usable_claims(&mut self, name: &str) -> Vec<Claim<'a>> {
         let run = self.run;
-        let Some(Reuse { history, .. }) = run.reuse.filter(|_| run.writes_pngs()) else {
+        if !run.may_reuse() || !run.writes_pngs() {
             return Vec::new();
-        };
-        let mut records = run.tally.timed(Stage::Check, || {
-            history.confirmed(run.folder, name, &mut self.png)
+        }
+        let record = run.writer.earlier_record();
+        let mut claims = run.tally.timed(Stage::Check, || {
+            record.confirmed(run.writer.folder, name, &mut self.png)
         });
-        records.retain(|record| record.run.engine.draws_as(&run.header.engine));
-        records
+        claims.retain(|claim| run.is_same_engine(claim));
+        claims
+    }
+
+    /// In a run that makes only a movie, records that an earlier run's PNG still shows its frame.
+    /// An edit to the sound, for example, then leaves no frame looking stale.
+    fn renew_unchanged_png(&self, index: usize, picture_id: Digest) -> Outcome<()> {
+        let run = self.run;
+        let (_, name) = &run.subjects[index];
+        let Some(claim) = run.writer.earlier_record().present_claim(name) else {
+            return Ok(());
+        };
+        if run.is_same_engine(&claim) && claim.entry.picture_id == picture_id.to_string() {
+            run.writer.keep_picture(claim.entry)?;
+        }
+        Ok(())
     }
 
     /// Keeps the file that is in the folder, and whose bytes are in `self.png`.
     fn keep(&mut self, index: usize, known: &Entry) -> Outcome<()> {
         let run = self.run;
-        let entry = run.record(index, known.picture_id.clone(), &known.file)?;
+        let entry = run.entry(index, known.picture_id.clone(), &known.file);
+        run.writer.keep_picture(&entry)?;
         if run.movie.is_some() {
             self.picture = decode_png(&entry.file.path, &self.png)?;
             self.picture_id = None;
@@ -130,7 +153,7 @@ impl<'a> PictureWorker<'a> {
         claimed_from: Option<&Duplicates>,
     ) -> Outcome<()> {
         // With only a movie there is no file to copy, but the same picture may still be in memory.
-        let is_in_memory = self.run.reuse.is_some() && self.picture_id == Some(picture_id);
+        let is_in_memory = self.run.may_reuse() && self.picture_id == Some(picture_id);
         if !is_in_memory {
             self.draw(&list, picture_id)?;
         }
@@ -202,10 +225,9 @@ impl<'a> PictureWorker<'a> {
         if !run.writes_pngs() {
             return Ok(Done::MovieOnly);
         }
-        let (_, name) = &run.subjects[index];
         run.tally.timed(Stage::Write, || {
-            run.folder.files.write(name, &self.png)?;
-            let entry = run.record(index, picture_id.to_string(), contents)?;
+            let entry = run.entry(index, picture_id.to_string(), contents);
+            run.writer.write_picture(&entry, &self.png)?;
             Ok(Done::Written(entry))
         })
     }

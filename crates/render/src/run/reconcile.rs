@@ -1,63 +1,59 @@
-//! Decides, for a merge, which run's journal record to use for each frame in a folder.
+//! Decides, for a merge, which run's journal claim to use for each frame in a folder.
 //!
 //! The frames of one episode must all come from the same job and from one *engine*, which is a
 //! build and a back end, or the picture could jump where two chunks meet.
 
 use crate::error::Outcome;
-use crate::output::Record;
+use crate::output::Claim;
 use reelwright_spec::result::Engine;
 use reelwright_spec::{Code, Diagnostic, FrameList};
 
-/// A frame that the job asks for, and the journal records that match its file's bytes.
+/// A frame that the job asks for, and what the journals say of its file.
 pub struct FoundFrame<'a> {
     pub frame: u32,
-    pub records: Vec<Record<'a>>,
+    /// Whether any journal's claim matches the file's bytes.
+    pub is_intact: bool,
+    /// Those of the matching claims by which the file shows this frame of this job.
+    pub claims: Vec<Claim<'a>>,
 }
 
 /// The frames that belong together.
 pub struct Reconciled<'a> {
     /// The engine that drew the most of them, if there are any.
     pub engine: Option<&'a Engine>,
-    /// For each frame that was asked for, its record; `None` if its file is missing or altered.
-    pub records: Vec<Option<Record<'a>>>,
+    /// For each frame that was asked for, its claim; `None` if its file is missing or altered.
+    pub claims: Vec<Option<Claim<'a>>>,
 }
 
 impl<'a> FoundFrame<'a> {
-    /// The records that say that the file is this frame of this job.
-    fn records_of(&self, job_sha256: &str) -> impl Iterator<Item = Record<'a>> {
-        self.records.iter().copied().filter(move |record| {
-            record.run.job_sha256 == job_sha256 && record.entry.file.frame == Some(self.frame)
-        })
-    }
-
-    fn record_from(&self, job_sha256: &str, engine: &Engine) -> Option<Record<'a>> {
-        let mut records = self.records_of(job_sha256);
-        records.find(|record| record.run.engine.draws_as(engine))
+    fn claim_from(&self, engine: &Engine) -> Option<Claim<'a>> {
+        let mut claims = self.claims.iter().copied();
+        claims.find(|claim| claim.run.engine.draws_as(engine))
     }
 }
 
-/// Picks for each frame a record from this job and from the commonest engine. It fails if some file
+/// Picks for each frame a claim from this job and from the commonest engine. It fails if some file
 /// is intact, but is recorded only by another job or another engine.
-pub fn reconcile<'a>(found: &[FoundFrame<'a>], job_sha256: &str) -> Outcome<Reconciled<'a>> {
-    let engine = commonest_engine(found, job_sha256);
+pub fn reconcile<'a>(found: &[FoundFrame<'a>]) -> Outcome<Reconciled<'a>> {
+    let engine = commonest_engine(found);
 
-    let mut records = Vec::new();
+    let mut claims = Vec::new();
     let mut foreign = Vec::new();
     for frame in found {
-        let record = engine.and_then(|engine| frame.record_from(job_sha256, engine));
-        if record.is_none() && !frame.records.is_empty() {
+        let claim = engine.and_then(|engine| frame.claim_from(engine));
+        if claim.is_none() && frame.is_intact {
             foreign.push(frame);
         }
-        records.push(record);
+        claims.push(claim);
     }
 
     let Some(frames) = FrameList::of(foreign.iter().map(|found| found.frame)) else {
-        return Ok(Reconciled { engine, records });
+        return Ok(Reconciled { engine, claims });
     };
-    let cause = match (foreign[0].records_of(job_sha256).next(), engine) {
-        (Some(record), Some(engine)) => format!(
+    let cause = match (foreign[0].claims.first(), engine) {
+        (Some(claim), Some(engine)) => format!(
             "by another back end or build ({}) than the rest ({})",
-            describe(&record.run.engine),
+            describe(&claim.run.engine),
             describe(engine)
         ),
         _ => "for another job: its documents, size, variant or burn-in differ".into(),
@@ -69,18 +65,18 @@ pub fn reconcile<'a>(found: &[FoundFrame<'a>], job_sha256: &str) -> Outcome<Reco
 }
 
 /// The engine that drew the most frames of this job.
-fn commonest_engine<'a>(found: &[FoundFrame<'a>], job_sha256: &str) -> Option<&'a Engine> {
+fn commonest_engine<'a>(found: &[FoundFrame<'a>]) -> Option<&'a Engine> {
     let mut engines: Vec<&Engine> = Vec::new();
-    for record in found.iter().flat_map(|frame| frame.records_of(job_sha256)) {
-        let engine = &record.run.engine;
+    for claim in found.iter().flat_map(|frame| &frame.claims) {
+        let engine = &claim.run.engine;
         if !engines.iter().any(|known| known.draws_as(engine)) {
             engines.push(engine);
         }
     }
 
     engines.into_iter().max_by_key(|engine| {
-        let record_of = |frame: &FoundFrame<'a>| frame.record_from(job_sha256, engine);
-        found.iter().filter_map(record_of).count()
+        let claim_of = |frame: &FoundFrame<'a>| frame.claim_from(engine);
+        found.iter().filter_map(claim_of).count()
     })
 }
 
@@ -109,12 +105,16 @@ mod tests {
         }
         let mut found = Vec::new();
         for (frame, journal) in (0..).zip(&journals) {
-            let records = journal.iter().map(|(run, entry)| Record { run, entry });
-            let records = records.collect();
-            found.push(FoundFrame { frame, records });
+            let claims = journal.iter().map(|(run, entry)| Claim { run, entry });
+            let ours = claims.filter(|claim| claim.run.job_sha256 == "ours");
+            found.push(FoundFrame {
+                frame,
+                is_intact: journal.is_some(),
+                claims: ours.collect(),
+            });
         }
-        let reconciled = reconcile(&found, "ours")?;
-        Ok(reconciled.records.iter().map(Option::is_some).collect())
+        let reconciled = reconcile(&found)?;
+        Ok(reconciled.claims.iter().map(Option::is_some).collect())
     }
 
     fn journal(frame: u32, job: &str, build: &str) -> (RunHeader, Entry) {
@@ -122,10 +122,12 @@ mod tests {
             job_sha256: job.into(),
             engine: Engine::new(build, BackendUsed::Cpu, "sse2".into()),
             scene_warnings: Vec::new(),
+            provenance: None,
         };
         let entry = Entry {
             file: OutputFile::drawn(String::new(), Some(frame), b""),
             picture_id: String::new(),
+            is_pinned: false,
         };
         (header, entry)
     }

@@ -1,22 +1,22 @@
 //! Renders a job: opens its back end and its folder, and shares its pictures among threads.
 
-use super::context::{Reuse, RunContext};
+use super::context::RunContext;
 use super::duplicates::Duplicates;
 use super::picture_worker::PictureWorker;
 use super::supervise::supervise;
 use super::tally::Tally;
 use crate::backend::{BUILD, Renderer};
 use crate::budget::Budget;
-use crate::error::{Error, Outcome, RunError};
-use crate::movie::{FinishedMovie, MovieWriter};
+use crate::error::{Error, Outcome};
+use crate::movie::{self, MovieWriter};
 use crate::options::RunOptions;
-use crate::output::{BakeStore, History, Journal, OutputFolder, RunHeader};
+use crate::output::{Admission, BakeStore, FolderWriter, OutputFolder};
 use crate::workers::Workers;
-use reelwright_compile::Scenes;
+use reelwright_compile::{Scenes, Show};
 use reelwright_light::BakeOptions;
 use reelwright_player::{Player, Subject};
 use reelwright_spec::Diagnostic;
-use reelwright_spec::result::{BackendUsed, Engine, RenderResult};
+use reelwright_spec::result::{BackendUsed, Engine, OutputFile, RenderResult};
 use std::ops::Range;
 use std::time::Instant;
 
@@ -36,8 +36,9 @@ pub fn render(
     let started = Instant::now();
     let show = player.show();
     let load_warnings = show.check(Scenes::None)?;
-    let mut scene_warnings = warnings.to_vec();
-    scene_warnings.retain(|warning| !load_warnings.contains(warning));
+
+    let subjects = player.subjects();
+    let admission = admit(show, &subjects, options)?;
 
     // A back end that cannot open is reported later, when there is a folder for the failed result.
     let renderer = Renderer::open_for(show);
@@ -46,55 +47,63 @@ pub fn render(
         Err(_) => Engine::new(BUILD, BackendUsed::Wgpu, String::new()),
     };
     let mut result = RenderResult::begun(show.kind, show.job_sha256, warnings.to_vec(), engine);
-    let header = RunHeader {
-        job_sha256: result.job_sha256.clone(),
-        engine: result.engine.clone(),
-        scene_warnings,
-    };
 
-    let cannot_start = |problem| RunError::new(problem, result.clone());
+    let cannot_start = |problem| Error::at_start(problem, &result);
     let folder = OutputFolder::open(&show.output.dir).map_err(cannot_start)?;
     let workers = Workers::new(options.thread_count(show)).map_err(cannot_start)?;
+    let writer = FolderWriter::begin(show, &admission, &folder, &result, &load_warnings)
+        .map_err(cannot_start)?;
     result.timing.threads = workers.threads();
 
-    let subjects = player.subjects();
     let tally = Tally::new(options, started, subjects.len());
     let render = Render {
         player,
         subjects: &subjects,
-        folder: &folder,
+        writer: &writer,
         workers: &workers,
-        header: &header,
         tally: &tally,
         budget,
     };
     let work = || render.run(renderer.as_ref().map_err(Clone::clone)?);
-    Ok(supervise(result, &folder, &tally, work)?)
+    Ok(supervise(result, &writer, &tally, work)?)
+}
+
+/// Fails as [`render`] would if the job's folder holds something that it must not replace. It
+/// writes nothing.
+pub fn check_folder(player: &Player, options: &RunOptions) -> Result<(), Error> {
+    admit(player.show(), &player.subjects(), options)?;
+    Ok(())
+}
+
+fn admit(show: &Show, subjects: &[(Subject, String)], options: &RunOptions) -> Outcome<Admission> {
+    let movie_names = movie::file_names(show);
+    let mut names: Vec<&str> = movie_names.iter().map(String::as_str).collect();
+    if show.output.png || movie_names.is_empty() {
+        names.extend(subjects.iter().map(|(_, name)| name.as_str()));
+    }
+    Admission::ask(show, &names, options.force)
 }
 
 /// A render that has its folder and its threads.
 struct Render<'a> {
     player: &'a Player,
     subjects: &'a [(Subject, String)],
-    folder: &'a OutputFolder,
+    writer: &'a FolderWriter<'a>,
     workers: &'a Workers,
-    header: &'a RunHeader,
     tally: &'a Tally<'a>,
     budget: Budget,
 }
 
 impl Render<'_> {
-    fn run(&self, renderer: &Renderer) -> Outcome<FinishedMovie> {
+    fn run(&self, renderer: &Renderer) -> Outcome<Vec<OutputFile>> {
         let show = self.player.show();
         let threads = self.workers.threads();
         let may_reuse = !self.tally.options.force;
 
-        let history = History::read(self.folder, self.subjects.iter().map(|(_, name)| name));
-        let journal = Journal::begin(self.folder, self.header)?;
-        let bakes = BakeStore::open(self.folder, may_reuse);
+        let bakes = BakeStore::open(self.writer.folder, may_reuse);
         let duplicates = Duplicates::default();
 
-        let made = MovieWriter::make(show, &self.folder.files, threads, |movie| {
+        MovieWriter::make(show, self.writer, threads, |movie| {
             self.make_pictures(&RunContext {
                 player: self.player,
                 subjects: self.subjects,
@@ -103,36 +112,21 @@ impl Render<'_> {
                     store: Some(&bakes),
                     threads,
                 },
-                folder: self.folder,
-                header: self.header,
-                journal: &journal,
-                reuse: may_reuse.then_some(Reuse {
-                    history: &history,
-                    duplicates: &duplicates,
-                }),
+                writer: self.writer,
+                duplicates: may_reuse.then_some(&duplicates),
                 movie,
                 tally: self.tally,
                 threads,
                 budget_bytes: self.budget.cache_bytes(),
             })
-        });
-
-        // The journal is ended even after a failure, which is then the error to report.
-        let ended = journal.end();
-        let movie = made?;
-        ended?;
-
-        if show.output.png {
-            history.remove_replaced_journals();
-        }
-        Ok(movie)
+        })
     }
 
     fn make_pictures(&self, context: &RunContext) -> Outcome<()> {
         // With batches, a thread could be delegated a duplicate that comes after a frame of its own
         // batch which it has yet to draw. It would then deadlock, waiting to give the duplicate to
         // the movie.
-        let may_batch = context.movie.is_none() || context.reuse.is_none();
+        let may_batch = context.movie.is_none() || !context.may_reuse();
         let drawing_of = |(subject, _): &(Subject, String)| {
             let frame = subject.frame().filter(|_| may_batch)?;
             Some(self.player.drawing_at(frame))

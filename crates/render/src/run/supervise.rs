@@ -6,10 +6,9 @@
 
 use super::tally::Tally;
 use crate::error::{Outcome, RunError};
-use crate::movie::FinishedMovie;
 use crate::options::RunOptions;
-use crate::output::OutputFolder;
-use reelwright_spec::result::{RenderResult, Status};
+use crate::output::FolderWriter;
+use reelwright_spec::result::{OutputFile, RenderResult, Status};
 use reelwright_spec::{Code, Diagnostic};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -20,7 +19,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 const GRACE_PERIOD: Duration = Duration::from_millis(300);
 
 enum Ending {
-    Finished(FinishedMovie),
+    /// With the files of the movie, if the run made one.
+    Finished(Vec<OutputFile>),
     Failed(Box<Diagnostic>),
     Stopped,
 }
@@ -28,21 +28,21 @@ enum Ending {
 /// Does `work`, then completes `result` from the tally and writes it to the folder.
 pub fn supervise(
     mut result: RenderResult,
-    folder: &OutputFolder,
+    writer: &FolderWriter,
     tally: &Tally,
-    work: impl FnOnce() -> Outcome<FinishedMovie> + Send,
+    work: impl FnOnce() -> Outcome<Vec<OutputFile>> + Send,
 ) -> Result<RenderResult, RunError> {
     let (sender, receiver) = mpsc::channel();
     std::thread::scope(|scope| {
         scope.spawn(move || sender.send(work()));
         let ending = wait(&receiver, tally.options);
         tally.fill(&mut result);
-        conclude(ending, result, folder, tally.options)
+        conclude(ending, result, writer, tally.options)
     })
 }
 
 /// Waits until the work ends, or until the grace period after a stop has passed.
-fn wait(receiver: &Receiver<Outcome<FinishedMovie>>, options: &RunOptions) -> Ending {
+fn wait(receiver: &Receiver<Outcome<Vec<OutputFile>>>, options: &RunOptions) -> Ending {
     loop {
         let was_stopped = options.is_stopped();
         let timeout = if was_stopped {
@@ -52,7 +52,7 @@ fn wait(receiver: &Receiver<Outcome<FinishedMovie>>, options: &RunOptions) -> En
         };
 
         return match receiver.recv_timeout(timeout) {
-            Ok(Ok(movie)) => Ending::Finished(movie),
+            Ok(Ok(movie_files)) => Ending::Finished(movie_files),
             // A terminal's Ctrl-C kills ffmpeg too, and that is no failure of the machine.
             Ok(Err(_)) if options.is_stopped() => Ending::Stopped,
             Ok(Err(problem)) => Ending::Failed(problem),
@@ -70,30 +70,28 @@ fn wait(receiver: &Receiver<Outcome<FinishedMovie>>, options: &RunOptions) -> En
 fn conclude(
     ending: Ending,
     mut result: RenderResult,
-    folder: &OutputFolder,
+    writer: &FolderWriter,
     options: &RunOptions,
 ) -> Result<RenderResult, RunError> {
+    let has_finished = matches!(ending, Ending::Finished(_));
     match ending {
-        Ending::Finished(movie) => {
-            result.outputs.extend(movie.files);
-            result.warnings.extend(movie.warnings);
-        }
+        Ending::Finished(movie_files) => result.outputs.extend(movie_files),
         Ending::Stopped => result.status = Status::Interrupted,
         Ending::Failed(problem) => {
-            let failure = RunError::new(problem, result);
+            result.fail(&problem);
             // If this cannot be written either, the first failure is still the one to report.
-            folder.write_result(&failure.result).ok();
-            return Err(failure);
+            writer.end(&mut result, has_finished).ok();
+            return Err(RunError::new(problem, result));
         }
     }
 
-    if let Err(problem) = folder.write_result(&result) {
+    if let Err(problem) = writer.end(&mut result, has_finished) {
         return Err(RunError::new(problem, result));
     }
     if result.status == Status::Interrupted {
         // The callback may end the process, and then no destructor would remove the temporary
         // files.
-        folder.discard_pending();
+        writer.folder.discard_pending();
         if let Some(stopped) = options.stopped {
             stopped(&result);
         }

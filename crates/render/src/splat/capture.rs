@@ -114,7 +114,7 @@ pub fn capture(
     let set = options.set.as_deref();
     let capture = player.capture(set, options.lighting.as_deref(), options.rig, options.views)?;
     if !run.force {
-        ensure_no_dataset(folder)?;
+        ensure_no_dataset(folder, capture.cameras.len())?;
     }
 
     let renderer = Renderer::open_for(player.show())?;
@@ -177,8 +177,9 @@ fn load(job_file: &Path, options: &CaptureOptions) -> Result<Player, Error> {
     Ok(Player::new(show))
 }
 
-fn ensure_no_dataset(folder: &Path) -> Outcome<()> {
-    for name in [nerfstudio::FILE_NAME, POINTS_FILE, &image_path(0)] {
+fn ensure_no_dataset(folder: &Path, views: usize) -> Outcome<()> {
+    let names = [nerfstudio::FILE_NAME, POINTS_FILE].map(String::from);
+    for name in names.into_iter().chain((0..views).map(image_path)) {
         let file = folder.join(name);
         if file.exists() {
             let message = format!("`{}` is already there", file.display());

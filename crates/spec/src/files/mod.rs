@@ -12,4 +12,5 @@ mod source;
 
 pub use confinement::Confinement;
 pub use job_files::{FileKind, JobFiles, ListedFile, resolve, unreadable};
+pub use root::real_path;
 pub use source::{Disk, FileSource, Memory, Special};

@@ -3,7 +3,7 @@
 //! A path need not exist. Nothing outside the folder is looked at on a document's behalf, so an
 //! answer never tells whether a file out there exists.
 
-use super::source::FileSource;
+use super::source::{Disk, FileSource};
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
@@ -59,6 +59,11 @@ impl Root {
     fn holds(&self, resolved: &Path) -> bool {
         resolved.starts_with(&self.folder)
     }
+}
+
+/// The one name that all paths to a place on the disk have in common. The place need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    follow(&Disk, path, |_| true).unwrap_or(path.into())
 }
 
 /// The absolute path, with no links, that `path` leads to.

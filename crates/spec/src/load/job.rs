@@ -26,6 +26,16 @@ pub enum JobInput<'a> {
     },
 }
 
+impl<'a> JobInput<'a> {
+    /// The job's file, if it has one.
+    pub fn file(self) -> Option<&'a Path> {
+        match self {
+            JobInput::File(file) => Some(file),
+            JobInput::Text { .. } => None,
+        }
+    }
+}
+
 /// A job as it was written.
 ///
 /// The digests cover what the JSON says, and not how it was laid out: comments, the order of keys

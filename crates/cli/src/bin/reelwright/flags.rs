@@ -156,7 +156,7 @@ pub struct RunFlags {
     backend: BackendFlags,
     #[command(flatten)]
     budget: BudgetFlags,
-    /// Draw every frame, whatever the folder holds
+    /// Draw every frame, and replace whatever is in the way, such as another job's frames
     #[arg(long)]
     pub force: bool,
     /// Check every scene, and treat warnings as errors

@@ -17,8 +17,15 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let command = cli::Cli::parse().command;
-    match command.run() {
+    match run(&command) {
         Ok(status) => status.into(),
         Err(error) => exit::report_failure(&error, command.reporting()).into(),
     }
+}
+
+fn run(command: &cli::Command) -> anyhow::Result<exit::ExitStatus> {
+    // With this caught, a write past the limit on a file's size fails as on a full disk.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
+    command.run()
 }

@@ -173,7 +173,7 @@ mod tests {
         let unlisted = [header(), object].concat();
         assert_eq!(
             read(&unlisted, &mut 0).unwrap_err().to_string(),
-            "it does not say what its key 2000 holds, in the object at byte 8"
+            "it does not say what its key 2000 holds, in the object at byte 12"
         );
     }
 

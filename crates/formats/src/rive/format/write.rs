@@ -6,11 +6,19 @@ use reelwright_util::Srgba;
 /// The first bytes of every Rive file.
 pub(super) const MAGIC: &[u8] = b"RIVE";
 pub(super) const MAJOR_VERSION: u32 = 7;
+/// Rive's editor gives each file its own number here. This one, "Reel" in ASCII, marks our files.
+const FILE_ID: u32 = 0x5265_656c;
 
 /// The start of a file whose keys are all old enough for every runtime to know their types.
 pub fn header() -> Vec<u8> {
-    // The zeros are the minor version, the file's id, and the end of an empty table of keys.
-    [MAGIC, &[MAJOR_VERSION as u8, 0, 0, 0]].concat()
+    const MINOR_VERSION: u32 = 0;
+    const END_OF_KEY_TABLE: u32 = 0;
+
+    let mut file = MAGIC.to_vec();
+    for value in [MAJOR_VERSION, MINOR_VERSION, FILE_ID, END_OF_KEY_TABLE] {
+        write_whole(value, &mut file);
+    }
+    file
 }
 
 /// Appends an integer as unsigned LEB128: seven bits to a byte, lowest first, with the top bit set

@@ -37,18 +37,23 @@ impl VerifyArgs {
 
 fn describe_verdict(verdict: &Verdict) -> String {
     let mut lines = Vec::new();
-    for name in &verdict.missing {
-        lines.push(format!("missing: {}", one_line(name)));
-    }
-    for name in &verdict.altered {
-        lines.push(format!("altered: {}", one_line(name)));
+    for (fault, names) in [
+        ("missing", &verdict.missing),
+        ("altered", &verdict.altered),
+        ("stale", &verdict.stale),
+    ] {
+        lines.extend(
+            names
+                .iter()
+                .map(|name| format!("{fault}: {}", one_line(name))),
+        );
     }
 
     let files = counted(verdict.checked, "file");
     let matching = verdict.matching();
     lines.push(format!("{matching} of {files} match result.json"));
     if verdict.run_status != Status::Ok {
-        lines.push("but the run that wrote it did not finish".into());
+        lines.push("but the last run did not finish".into());
     }
     lines.join("\n")
 }

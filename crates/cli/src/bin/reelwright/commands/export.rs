@@ -96,6 +96,9 @@ pub struct ExportArgs {
     frames: FrameFlags,
     #[command(flatten)]
     budget: BudgetFlags,
+    /// Replace the file even if no export wrote it
+    #[arg(long)]
+    force: bool,
     /// Check every scene, treat warnings as errors, and write nothing if there are any
     #[arg(long)]
     strict: bool,
@@ -147,6 +150,7 @@ impl ExportArgs {
         let display = ProgressDisplay::new(ProgressStyle::Auto);
         let on_progress = |progress| display.show_frames(progress);
         let mut options = RunOptions::default();
+        options.force = self.force;
         options.progress = Some(&on_progress);
 
         let outcome = job.export(format, &self.out, &options);

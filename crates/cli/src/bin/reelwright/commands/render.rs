@@ -1,7 +1,7 @@
 //! `render`, `merge` and `preview`, which each write a job's output folder and its `result.json`.
 
 use crate::console::{counted, print, print_json, tell, tell_error, warn};
-use crate::exit::{ExitStatus, bad_usage};
+use crate::exit::{ExitStatus, bad_usage, report_failure};
 use crate::flags::{RenderArgs, RunFlags};
 use crate::idle_gpu::IdleGpuNote;
 use crate::progress::{ProgressDisplay, tell_openjd};
@@ -21,7 +21,7 @@ pub fn merge(args: &RenderArgs) -> anyhow::Result<ExitStatus> {
     let mut batch = Batch::new(&args.jobs, args.overrides());
     // The renders have already run the scenes' scripts, and the merge repeats their warnings.
     batch.scenes = Scenes::None;
-    run_batch(batch, &args.run, &Job::merge)
+    run_batch(batch, &args.run, &|job, _| job.check_out_dir(), &Job::merge)
 }
 
 #[derive(Args)]
@@ -64,20 +64,26 @@ impl PreviewArgs {
     }
 }
 
-/// [`Job::run`] or [`Job::merge`].
-type Action<'a> = &'a (dyn Fn(&Job, &RunOptions) -> Result<RenderResult, Error> + Sync);
+/// Something to do with each job of a batch, such as [`Job::run`] or [`Job::merge`].
+type Action<'a, T = RenderResult> = &'a (dyn Fn(&Job, &RunOptions) -> Result<T, Error> + Sync);
 
 /// Renders each job in turn, and says once if a GPU is idle meanwhile.
 fn draw_batch(batch: Batch, flags: &RunFlags) -> anyhow::Result<ExitStatus> {
     let idle_gpu = IdleGpuNote::default();
-    run_batch(batch, flags, &|job, options| {
+    run_batch(batch, flags, &Job::check_folder, &|job, options| {
         idle_gpu.consider(job);
         job.run(options)
     })
 }
 
-/// Applies `action` to each job in turn, and prints the results.
-fn run_batch(mut batch: Batch, flags: &RunFlags, action: Action) -> anyhow::Result<ExitStatus> {
+/// Applies `action` to each job in turn, and prints the results. If there are several jobs, all
+/// must first pass `check`.
+fn run_batch(
+    mut batch: Batch,
+    flags: &RunFlags,
+    check: Action<()>,
+    action: Action,
+) -> anyhow::Result<ExitStatus> {
     batch.strict = flags.strict;
     let mut runner = BatchRunner {
         flags,
@@ -88,17 +94,16 @@ fn run_batch(mut batch: Batch, flags: &RunFlags, action: Action) -> anyhow::Resu
     };
     // Every job is checked first, so that a bad job is not found after hours of rendering.
     if runner.has_several_jobs {
-        batch.check()?;
+        let mut options = RunOptions::default();
+        options.force = flags.force;
+        let checked = batch.map(|_, job, _| check(job, &options))?;
+        checked.into_iter().collect::<Result<(), _>>()?;
     }
 
     for file in batch.files {
-        let (job, warnings) = batch.load(file)?;
-        warn(&warnings);
-        let result = runner.run(&job)?;
-        let all_warnings = result.warnings.iter();
-        warn(all_warnings.filter(|warning| !warnings.contains(warning)));
-        runner.report(file, &job, &result)?;
-        runner.results.push(result);
+        if let Err(failure) = runner.run_file(&batch, file) {
+            return runner.fail(failure);
+        }
     }
     runner.print_if_json(&runner.results)?;
 
@@ -116,6 +121,35 @@ struct BatchRunner<'a> {
 }
 
 impl BatchRunner<'_> {
+    /// Loads and runs one of the batch's jobs, and reports on it.
+    fn run_file(&mut self, batch: &Batch, file: &Path) -> anyhow::Result<()> {
+        let (job, warnings) = batch.load(file)?;
+        warn(&warnings);
+        let result = self.run(&job)?;
+        let all_warnings = result.warnings.iter();
+        warn(all_warnings.filter(|warning| !warnings.contains(warning)));
+        self.report(file, &job, &result)?;
+        self.results.push(result);
+        Ok(())
+    }
+
+    /// Ends the batch after a failure. For several jobs, `--json` still prints a list, with every
+    /// job that ran.
+    fn fail(mut self, failure: anyhow::Error) -> anyhow::Result<ExitStatus> {
+        if !self.has_several_jobs {
+            return Err(failure);
+        }
+        if let Some(Error::Run(run)) = failure.downcast_ref() {
+            self.results.push(RenderResult::clone(&run.result));
+        }
+        // If this cannot be printed either, the first failure is the one to report.
+        self.print_if_json(&self.results).ok();
+
+        let mut reporting = self.flags.reporting();
+        reporting.json = false;
+        Ok(report_failure(&failure, reporting))
+    }
+
     /// Runs one job with its progress shown. After a signal it ends the process.
     fn run(&self, job: &Job) -> Result<RenderResult, Error> {
         let display = ProgressDisplay::new(self.flags.progress);
@@ -139,7 +173,7 @@ impl BatchRunner<'_> {
     fn exit_interrupted(&self, result: &RenderResult) -> ! {
         let files = counted(result.outputs.len(), "file");
         tell(&format!(
-            "interrupted, with {files} written; run it again to go on"
+            "interrupted, with {files} done; run it again to go on"
         ));
 
         let mut results = self.results.clone();
