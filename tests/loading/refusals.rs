@@ -141,7 +141,10 @@ fn particles_may_come_to_their_limit_and_no_further() {
 #[test]
 fn only_the_first_of_thousands_of_unknown_names_get_advice() {
     const COUNT: usize = 3000;
-    let element = |index| json!({"id": format!("crate{index}"), "piece": "prim.box", "parent": format!("shelf{index}")});
+    let element = |index| {
+        let parent = format!("shelf{index}");
+        json!({"id": format!("crate{index}"), "piece": "prim.box", "parent": parent})
+    };
     let errors = errors_in(&with_elements((0..COUNT).map(element).collect()));
 
     let advised = errors.iter().filter(|error| error.help.is_some()).count();

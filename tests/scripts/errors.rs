@@ -114,8 +114,8 @@ fn mistakes_in_a_jobs_own_script_are_named_where_they_are_written() {
 }
 
 #[test]
-fn a_fault_on_a_frame_that_loading_did_not_try_exits_2_with_the_files_line() {
-    // The scene is too long for loading to try every frame.
+fn a_fault_on_one_frame_stops_only_a_run_of_that_frame_and_gives_the_files_line() {
+    // The scene is so long that the sample of its frames which is always tried misses the fault.
     let mut job = with_scripts(json!([{"name": "own"}]));
     job["documents"]["scripts"] = json!([{"id": "own", "file": "own.rhai"}]);
     job["documents"]["timeline"]["durationFrames"] = json!(40_000);

@@ -7,6 +7,7 @@
 //! is two frames after the line `hello` ends.
 
 mod cues;
+mod keys;
 mod moment;
 mod order;
 mod rules;

@@ -1,62 +1,15 @@
 //! Reads the files of one job: each once, within its limits, hashed and listed.
 
 use super::confinement::Confinement;
+use super::kind::FileKind;
 use super::root::Root;
 use super::source::FileSource;
 use crate::diagnostic::Adviser;
-use crate::{Code, Diagnostic, limits};
+use crate::{Code, Diagnostic};
 use reelwright_util::{Blob, Digest, Digester};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-
-/// What a file is read as, which decides its limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum FileKind {
-    /// The job's own JSON, or a document that it includes.
-    Document,
-    /// An image, a font, a Rive file, a model, or a file that a model links to.
-    Artwork,
-    Scan,
-    Sound,
-    LipSync,
-    Subtitles,
-    Lut,
-    Script,
-}
-
-impl FileKind {
-    /// The most bytes that one more file may have, when others of its kind have `used_bytes`.
-    fn room_bytes(self, used_bytes: u64) -> u64 {
-        match self {
-            FileKind::Artwork => limits::ARTWORK_BYTES - used_bytes,
-            FileKind::Scan => limits::SCAN_BYTES - used_bytes,
-            FileKind::Document | FileKind::Lut => limits::TEXT_BYTES,
-            FileKind::Sound => limits::SOUND_BYTES,
-            FileKind::LipSync => limits::LIP_SYNC_FILE_BYTES,
-            FileKind::Subtitles => limits::SUBTITLE_BYTES,
-            FileKind::Script => limits::SCRIPT_BYTES,
-        }
-    }
-
-    /// What a message calls one such file.
-    pub fn description(self) -> &'static str {
-        match self {
-            FileKind::Document => "a document",
-            FileKind::Artwork => "artwork",
-            FileKind::Scan => "a scan",
-            FileKind::Sound => "a sound",
-            FileKind::LipSync => "a lip-sync file",
-            FileKind::Subtitles => "an SRT or WebVTT file",
-            FileKind::Lut => "a `.cube` file",
-            FileKind::Script => "a script",
-        }
-    }
-
-    fn is_text(self) -> bool {
-        !matches!(self, FileKind::Artwork | FileKind::Scan | FileKind::Sound)
-    }
-}
 
 /// A file that was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -287,6 +240,7 @@ pub fn unreadable(
 mod tests {
     use super::*;
     use crate::files::Memory;
+    use crate::limits;
 
     fn digest_of(contents: &[u8]) -> Digest {
         let mut memory = Memory::default();

@@ -7,10 +7,12 @@
 
 mod confinement;
 mod job_files;
+mod kind;
 mod root;
 mod source;
 
 pub use confinement::Confinement;
-pub use job_files::{FileKind, JobFiles, ListedFile, resolve, unreadable};
 pub use root::real_path;
+pub use job_files::{JobFiles, ListedFile, resolve, unreadable};
+pub use kind::FileKind;
 pub use source::{Disk, FileSource, Memory, Special};
