@@ -20,6 +20,7 @@ mod golden_runs;
 mod goldens;
 mod graph;
 mod histories;
+mod large_sets;
 mod lightmaps;
 mod limits;
 mod lip_sync;

@@ -7,14 +7,19 @@ use crate::player::Player;
 use crate::shot_view::Role;
 use reelwright_draw::{Camera, Pass};
 use reelwright_motion::scene::Set;
-use reelwright_stage::{Moves, SceneryOptions, ScreenView, Selection};
+use reelwright_stage::{Moves, SceneryOptions, ScreenView, Selection, Viewpoint};
 
 impl Player {
     /// The passes of one view, under the lighting preset at this index, without post-processing.
     pub(crate) fn draw_empty_set(&self, set: &Set, preset: usize, camera: Camera) -> Vec<Pass> {
         self.start_picture();
         let show = self.show();
-        let stage = self.stage(set, &Moves::new());
+        let viewpoint = Viewpoint {
+            camera,
+            toward_key: PresetBlend::only(preset)
+                .toward_shadowing_key(&set.description, &show.look),
+        };
+        let stage = self.stage(set, &Moves::new(), || vec![viewpoint]);
         let light = stage.preset(preset);
         let everything = &Selection::default();
 

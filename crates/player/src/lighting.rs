@@ -1,8 +1,10 @@
 //! Which of a set's lighting presets light a frame.
 
+use glam::Vec3;
 use reelwright_motion::Scene;
 use reelwright_spec::doc::{self, LightingPreset};
 use reelwright_stage::Illumination;
+use reelwright_style::Look;
 use reelwright_util::Digester;
 use std::borrow::Cow;
 
@@ -49,6 +51,12 @@ impl PresetBlend {
         } else {
             light_of(self.to)
         }
+    }
+
+    /// The unit vector to a set's key light, if that casts shadows in a style.
+    pub fn toward_shadowing_key(self, set: &doc::Set, look: &Look) -> Option<Vec3> {
+        self.illumination(|preset| Illumination::without_lamps(&preset_of(set, preset)))
+            .toward_shadowing_key(look)
     }
 
     pub fn write_digest(self, key: &mut Digester) {

@@ -3,16 +3,20 @@
 use crate::lighting::PresetBlend;
 use crate::player::Player;
 use crate::stages::visible_moves;
-use reelwright_compile::SolvedScene;
+use reelwright_compile::{Show, SolvedScene};
 use reelwright_draw::{Camera, ItemId, Lights, TargetName};
 use reelwright_motion::Sampler;
 use reelwright_motion::sample::PosedScene;
 use reelwright_motion::scene::Shot;
 use reelwright_spec::Diagnostic;
-use reelwright_stage::{Illumination, ScreenView, Stage};
+use reelwright_stage::{Illumination, ScreenView, Stage, Viewpoint};
 use reelwright_style::Look;
 use reelwright_util::Seed;
 use std::sync::Arc;
+
+/// A large set is built once for each run of this many frames, in enough detail for them all. So a
+/// moving camera does not have it built again on every frame.
+const FRAMES_PER_DETAIL: u32 = 24;
 
 /// Which of a frame's pictures a view is. A transition mixes two.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +94,8 @@ impl<'a> ShotView<'a> {
                 .camera(size)
         };
 
-        let stage = player.stage(&scene.set, &visible_moves(scene, &posed.element_moves));
+        let moves = visible_moves(scene, &posed.element_moves);
+        let stage = player.stage(&scene.set, &moves, || viewpoints(show, solved, shot, frame));
         let presets = PresetBlend::at(scene, frame);
         let mut light = presets.illumination(|preset| stage.preset(preset).clone());
         let flashes = sampler.map_effects(frame, |event| event.flashes());
@@ -138,4 +143,27 @@ impl<'a> ShotView<'a> {
             look: &self.look,
         }
     }
+}
+
+/// The different viewpoints that a shot has in the run of frames that holds `frame`. They depend on
+/// the shot alone, and not on which frames are being rendered.
+fn viewpoints(show: &Show, solved: &SolvedScene, shot: &Shot, frame: u32) -> Vec<Viewpoint> {
+    let size = show.output.size();
+    let sampler = solved.sampler();
+    let viewpoint_at = |frame: u32| Viewpoint {
+        camera: (sampler.camera_state_from(shot, &shot.camera, frame, size)).camera(size),
+        toward_key: PresetBlend::at(solved.scene, frame)
+            .toward_shadowing_key(&solved.scene.set.description, &show.look),
+    };
+
+    let start = frame - frame.saturating_sub(shot.frames.start) % FRAMES_PER_DETAIL;
+    // A shot that is leaving under a transition is seen past its end.
+    let end = if shot.frames.contains(&frame) {
+        shot.frames.end.min(start + FRAMES_PER_DETAIL)
+    } else {
+        start + FRAMES_PER_DETAIL
+    };
+    let mut viewpoints: Vec<_> = (start..end).map(viewpoint_at).collect();
+    viewpoints.dedup();
+    viewpoints
 }

@@ -3,12 +3,13 @@
 use crate::graph::placement_of;
 use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
+use crate::stages::visible_moves;
 use glam::Affine3A;
 use reelwright_character::model::{Model, export_meshes};
 use reelwright_character::performer::Posed;
 use reelwright_draw::{Camera, ItemId, Lights};
 use reelwright_spec::Diagnostic;
-use reelwright_stage::ExportMesh;
+use reelwright_stage::{Detail, ExportMesh};
 use reelwright_style::Look;
 use std::collections::BTreeMap;
 
@@ -42,11 +43,8 @@ impl Player {
         let camera = view.sampler.camera(frame);
 
         let mut meshes = Vec::new();
-        for part in view
-            .stage
-            .assembly()
-            .export_meshes(Affine3A::IDENTITY, camera.position_m)
-        {
+        let set = self.exported_set(&scene.set, &visible_moves(scene, &view.posed.element_moves));
+        for part in set.export_meshes(Affine3A::IDENTITY, camera.position_m) {
             meshes.push((Owner::Set(scene.set.id().into()), part));
         }
 
@@ -66,15 +64,16 @@ impl Player {
             }
         }
 
-        for (index, placed) in scene.props.iter().enumerate() {
+        let placings: Vec<_> = scene.props.iter().map(|each| &each.prop.placing).collect();
+        let details = Detail::for_export(&placings);
+        for (index, (placed, detail)) in scene.props.iter().zip(&details).enumerate() {
             let to_world_m =
                 |actor: usize, point_m| world_from_actors[actor].transform_point3(point_m);
             let Some(placement) = placement_of(&view, index, to_world_m) else {
                 continue;
             };
-            for part in placed
-                .prop
-                .assembly
+            for part in self
+                .prop_assembly(scene, &placed.prop, detail)
                 .export_meshes(placement.world_from_prop(), camera.position_m)
             {
                 meshes.push((Owner::Prop(placed.id.clone()), part));

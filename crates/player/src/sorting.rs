@@ -5,6 +5,9 @@ use reelwright_draw::{Item, Mesh};
 
 /// A mesh that is no thicker than this fraction of its radius is sorted as a flat pane.
 const PANE_THICKNESS_FRACTION: f32 = 0.3;
+/// A group that has been split this many times is sorted by distance alone. Each split passes over
+/// the whole group, so a stack of panes would otherwise take quadratic time.
+const MAX_SPLITS: usize = 128;
 
 /// See-through items that are sorted as one thing, and keep their order among themselves.
 #[derive(Clone)]
@@ -74,10 +77,11 @@ impl Translucent {
 /// earlier.
 pub(crate) fn far_to_near(things: Vec<Translucent>, eye_m: Vec3) -> Vec<Item> {
     let mut sorted = Vec::new();
-    // The group at the end is the farthest that is still to be sorted.
-    let mut groups = vec![things];
-    while let Some(mut group) = groups.pop() {
-        let Some((index, pane)) = largest_pane(&group).filter(|_| group.len() > 1) else {
+    // The group at the end is the farthest that is still to be sorted. Each has its count of splits.
+    let mut groups = vec![(things, 0)];
+    while let Some((mut group, splits)) = groups.pop() {
+        let may_split = group.len() > 1 && splits < MAX_SPLITS;
+        let Some((index, pane)) = largest_pane(&group).filter(|_| may_split) else {
             group.sort_by(|a, b| {
                 b.centre_m
                     .distance(eye_m)
@@ -91,7 +95,7 @@ pub(crate) fn far_to_near(things: Vec<Translucent>, eye_m: Vec3) -> Vec<Item> {
         let is_on_eyes_side =
             |thing: &Translucent| height_m(thing.centre_m) * height_m(eye_m) > 0.0;
         let (near, far) = group.into_iter().partition(is_on_eyes_side);
-        groups.extend([near, vec![divider], far]);
+        groups.extend([near, vec![divider], far].map(|group| (group, splits + 1)));
     }
     sorted
 }

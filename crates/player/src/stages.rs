@@ -1,32 +1,98 @@
 //! Builds a *stage*: a set ready for drawing, with its elements (single objects) in place for a
-//! frame. A *move* is how one element differs from its rest state.
+//! frame. A *move* is how one element differs from its rest state. Props are built here too.
 
 use crate::player::Player;
 use reelwright_motion::Scene;
-use reelwright_motion::scene::Set;
-use reelwright_stage::{Move, Moves, Stage};
+use reelwright_motion::scene::{Prop, Set};
+use reelwright_stage::{Assembly, Detail, Layout, Move, Moves, Stage, Viewpoint};
 use reelwright_util::heap::apart;
-use reelwright_util::{Digester, Keep};
+use reelwright_util::{Digest, Digester, Keep};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl Player {
     /// The stage of a set with these moves. It is cached, and is rebuilt whenever the moves change.
-    pub(crate) fn stage(&self, set: &Set, moves: &Moves) -> Arc<Stage> {
+    /// A large set is built only for some viewpoints, which a small one never asks for.
+    pub(crate) fn stage(
+        &self,
+        set: &Set,
+        moves: &Moves,
+        viewpoints: impl FnOnce() -> Vec<Viewpoint>,
+    ) -> Arc<Stage> {
         let show = self.show();
         // This is asked for even when the stage is cached, so that the cache keeps the meshes too.
         let layout = set.layout(&show.cache);
+        let detail = if layout.is_small() {
+            Arc::new(Detail::FULL)
+        } else {
+            self.detail(set, &layout, moves, &viewpoints())
+        };
         let mut key = self.styled_key();
-        key.value(set.digest().0);
-        write_moves(moves, &mut key);
+        key.value(pose_key(set, moves).0).value(detail.digest().0);
 
         show.cache
             .get_or_make(key.finish(), Keep::UntilReplaced(set.digest()), || {
                 self.count_work(|counts| counts.stages += 1);
                 let placing = layout.place(moves);
-                apart(|| Stage::build(&set.description, &placing, &show.look, &show.cache))
+                apart(|| Stage::build(&set.description, &placing, &detail, &show.look, &show.cache))
             })
     }
+
+    /// The detail that a large set with these moves needs, to be drawn from some viewpoints.
+    fn detail(
+        &self,
+        set: &Set,
+        layout: &Arc<Layout>,
+        moves: &Moves,
+        viewpoints: &[Viewpoint],
+    ) -> Arc<Detail> {
+        let mut key = Digester::default();
+        key.value(pose_key(set, moves).0);
+        for Viewpoint { camera, toward_key } in viewpoints {
+            camera.write_digest(key.list(toward_key.as_slice()));
+        }
+        let cache = &self.show().cache;
+        cache.get_or_make(key.finish(), Keep::UntilReplaced(set.digest()), || {
+            Detail::of_set(&layout.place(moves), viewpoints)
+        })
+    }
+
+    /// The whole of a set with these moves, for export.
+    pub(crate) fn exported_set(&self, set: &Set, moves: &Moves) -> Arc<Assembly> {
+        let cache = &self.show().cache;
+        let layout = set.layout(cache);
+        cache.get_or_make(
+            pose_key(set, moves),
+            Keep::UntilReplaced(set.digest()),
+            || Assembly::of_exported_set(&set.description, &layout.place(moves)),
+        )
+    }
+
+    /// The solids of one of a scene's props. Copies that have the same detail share them.
+    pub(crate) fn prop_assembly(
+        &self,
+        scene: &Scene,
+        prop: &Prop,
+        detail: &Detail,
+    ) -> Arc<Assembly> {
+        let prop_count = scene.props.len();
+        let mut key = Digester::default();
+        key.value([prop.digest.0, detail.digest().0])
+            .value(prop_count as u64);
+        self.show()
+            .cache
+            .get_or_make(key.finish(), Keep::NextFrame, || {
+                Assembly::of_prop(prop.id, &prop.placing, detail, prop_count)
+            })
+    }
+}
+
+/// A digest of a set with some moves.
+pub(crate) fn pose_key(set: &Set, moves: &Moves) -> Digest {
+    let mut key = Digester::default();
+    key.value(set.digest().0);
+    write_moves(moves, &mut key);
+    key.finish()
 }
 
 /// The moves that change how a scene's set looks.

@@ -66,6 +66,14 @@ impl Assets {
         }
     }
 
+    /// The triangles of the models, counting a model once for each element that shows it.
+    pub fn triangle_count(&self) -> usize {
+        self.models
+            .values()
+            .map(|model| model.triangle_count())
+            .sum()
+    }
+
     /// A digest of the contents of every file, and which element names it.
     pub fn files_digest(&self) -> Digest {
         let mut digester = Digester::default();
@@ -75,8 +83,13 @@ impl Assets {
         digester.finish()
     }
 
-    pub(crate) fn model(&self, element: usize) -> Option<&Model> {
-        self.models.get(&element).map(Arc::as_ref)
+    pub(crate) fn model(&self, element: usize) -> Option<&Arc<Model>> {
+        self.models.get(&element)
+    }
+
+    /// The digests of an element's files.
+    pub(crate) fn file_digests(&self, element: usize) -> &[[u8; 32]] {
+        self.file_digests.get(&element).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn cloud(&self, element: usize) -> Option<(Arc<Cloud>, Digest)> {

@@ -3,10 +3,11 @@
 //! An *element* is one piece of a set or a prop: a primitive, a glTF model or a scan of Gaussian
 //! splats. A list of elements goes through four values, each made from the one before:
 //!
-//! 1. A [`Layout`] has the meshes of each element, in that element's own space.
+//! 1. A [`Layout`] has the geometry of each element, in that element's own space. Elements that
+//!    are alike share theirs.
 //! 2. A [`Placing`] says where each element is at one moment, and answers questions about space.
-//! 3. An [`Assembly`] has the placed solids, and the lines along which they meet. A prop is drawn
-//!    from this.
+//! 3. An [`Assembly`] has the placed solids, and the lines along which they meet. A [`Detail`]
+//!    says how finely its meshes are built. A prop is drawn from this.
 //! 4. A [`Stage`] adds what only a set has: a backdrop, lighting presets and cast shadows.
 //!
 //! Lengths are in metres. In the world, +Y is up, and +Z is the front of the set.
@@ -35,8 +36,9 @@ mod testing;
 pub use assembly::{Assembly, ExportMesh, GROUND_SHADOW_LAYER, ScreenView};
 pub use assets::{Assets, DecalArt};
 pub use backdrop::Sky;
-pub use geometry::Aabb;
-pub use layout::{Layout, Move, Moves, PlacedElement, Placing, Selection};
+pub use element::triangles_under_decals;
+pub use geometry::{Aabb, count_crossings};
+pub use layout::{Detail, Layout, Move, Moves, PlacedElement, Placing, Selection, Viewpoint};
 pub use lighting::Illumination;
 pub use mark::{GrownMark, Mark};
 pub use room::{focus_m, middle_m, room_m};

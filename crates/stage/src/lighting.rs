@@ -9,7 +9,8 @@ use crate::layout::{PlacedElement, Placing};
 use glam::Vec3;
 use reelwright_draw::light::DirectionalLight;
 use reelwright_draw::{Lights, Practical};
-use reelwright_spec::doc::{DistantLight, LightingPreset, PracticalLight};
+use reelwright_spec::doc::{DistantLight, LightingPreset, PracticalLight, ShadingModel};
+use reelwright_style::Look;
 use reelwright_util::math::lerp;
 
 /// Where the fill and the rim are by default, for a key on the left. They mirror if the key does.
@@ -32,6 +33,14 @@ pub struct Illumination {
 impl Illumination {
     /// The light of one preset. The placing says where the lamps that hang on elements are.
     pub fn of(preset: &LightingPreset, placing: &Placing) -> Illumination {
+        let lamps = preset.practicals.iter();
+        let mut light = Illumination::without_lamps(preset);
+        light.lights.practicals = lamps.filter_map(|lamp| practical(lamp, placing)).collect();
+        light
+    }
+
+    /// The distant and the ambient light of one preset.
+    pub fn without_lamps(preset: &LightingPreset) -> Illumination {
         let key = DirectionalLight {
             toward: -preset.key.direction.0.normalize_or(Vec3::NEG_Y),
             color: preset.key.color.0.linear() * preset.key.energy,
@@ -41,22 +50,24 @@ impl Illumination {
             .fill
             .as_ref()
             .map(|fill| distant(fill, TOWARD_FILL * mirror));
-        let practicals = preset
-            .practicals
-            .iter()
-            .filter_map(|lamp| practical(lamp, placing));
 
         let lights = Lights {
             key,
             fill: fill.unwrap_or(NO_LIGHT),
             rim: distant(&preset.rim, TOWARD_RIM * mirror),
             ambient: preset.ambient.color.0.linear() * preset.ambient.energy,
-            practicals: practicals.collect(),
+            practicals: Vec::new(),
         };
         Illumination {
             lights,
             shadow_strength: preset.key.shadows.into(),
         }
+    }
+
+    /// The unit vector to the key light, if that casts shadows in a style.
+    pub fn toward_shadowing_key(&self, look: &Look) -> Option<Vec3> {
+        let has_shadows = look.model == ShadingModel::Cel && self.shadow_strength > 0.0;
+        has_shadows.then_some(self.lights.key.toward)
     }
 
     /// The light that is `fraction` of the way from this to `other`. Distant lights swing round and

@@ -62,9 +62,8 @@ impl Stage {
             marks: view.marks(marks),
         };
 
-        if self.casts_shadows(light) {
+        if let Some(toward_key) = light.toward_shadowing_key(&self.look) {
             // During a blend between presets, the key is in a direction that no preset has.
-            let toward_key = light.lights.key.toward;
             match self.preset_shadows(toward_key) {
                 Some(shadows) => surfaces.add_shadows(shadows, "shadow", &view),
                 None => surfaces.add_shadows(&self.cut_shadows(toward_key), "shadow", &view),
@@ -77,10 +76,11 @@ impl Stage {
 
         let Surfaces {
             faces: mut items,
-            mut decals,
+            decals,
             marks,
         } = surfaces;
         items.extend(ink);
+        let mut decals: Vec<_> = decals.into_iter().flatten().collect();
         decals.extend(marks.into_iter().flat_map(|layer| layer.items));
         Scenery { items, decals }
     }
@@ -89,7 +89,8 @@ impl Stage {
 /// The items that shadows fall on, each followed by the shadows that have been added so far.
 struct Surfaces {
     faces: Vec<Item>,
-    decals: Vec<Item>,
+    /// For each of the assembly's decals, its items. It has none if it is not drawn.
+    decals: Vec<Vec<Item>>,
     marks: Vec<PlacedMarkLayer>,
 }
 
@@ -118,10 +119,9 @@ impl Surfaces {
             if view.shows(part.element) {
                 let blank = view.shadow_item(part, &shadow.mesh, name);
                 // It goes straight after its own decal, and so under any that overlap that one.
-                let own_decal = self.decals.iter().position(|item| item.id == part.id);
+                let items = &mut self.decals[shadow.part];
                 if let Some(item) = part.with_picture(blank, WORLD_FROM_SET, view.camera) {
-                    self.decals
-                        .insert(own_decal.map_or(0, |index| index + 1), item);
+                    items.insert(items.len().min(1), item);
                 }
             }
         }
@@ -180,19 +180,15 @@ impl View<'_> {
         )
     }
 
-    fn decal_items(&self) -> Vec<Item> {
-        let mut items = Vec::new();
-        for part in self
-            .stage
-            .assembly
-            .decals
-            .iter()
-            .filter(|part| self.shows(part.element))
-        {
-            let item = part.decal_item(&self.stage.look, WORLD_FROM_SET, self.camera);
-            items.extend(item.map(|item| self.with_indirect_light(item, part.solid_id)));
-        }
-        items
+    /// For each of the assembly's decals, the item that draws it, if there is one.
+    fn decal_items(&self) -> Vec<Vec<Item>> {
+        let item_of = |part: &Part| {
+            let shown = Some(part).filter(|part| self.shows(part.element))?;
+            let item = shown.decal_item(&self.stage.look, WORLD_FROM_SET, self.camera)?;
+            Some(self.with_indirect_light(item, part.solid_id))
+        };
+        let decals = self.stage.assembly.decals.iter();
+        decals.map(|part| Vec::from_iter(item_of(part))).collect()
     }
 
     /// The item that draws a mesh of shadows on a part.
@@ -303,6 +299,7 @@ impl View<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Detail;
     use crate::testing::{at_rest, block, camera_at, look, set};
     use reelwright_util::Cache;
     use serde_json::{from_value, json};
@@ -312,7 +309,7 @@ mod tests {
         let floor = block("floor", [0.0; 3], [20.0, 0.1, 20.0]);
         let set = set(&[floor, block("crate", [0.0, 1.0, 0.0], [1.0; 3])]);
         let placing = at_rest(&set);
-        let stage = Stage::build(&set, &placing, &look(), &Cache::new(0));
+        let stage = Stage::build(&set, &placing, &Detail::FULL, &look(), &Cache::new(0));
 
         let selection = placing
             .layout

@@ -1,11 +1,19 @@
 //! A solid: a mesh of one colour, in its element's own space. An *element*, which is one object of
 //! a set or a prop, is made of one or more solids.
 
+use crate::geometry::{Aabb, BoxIndex, face_bounds};
+use glam::DAffine3;
 use reelwright_draw::{Camera, CelSurface, Item, Material, Mesh};
 use reelwright_formats::model::ModelTexture;
 use reelwright_util::Srgba;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+/// A mesh with no more faces than this is searched face by face, and gets no index.
+const MAX_UNINDEXED_FACES: usize = 128;
+/// A face's box in the index is larger by this much, so that rounding rules no face out.
+const INDEX_MARGIN_M: f64 = 0.001;
+
+/// Clones share the mesh and its index.
 #[derive(Clone)]
 pub(crate) struct Solid {
     pub mesh: Arc<Mesh>,
@@ -18,6 +26,8 @@ pub(crate) struct Solid {
     /// How far it shows its own colour whatever the light, from 0 to 1.
     pub emissive: f32,
     pub texture: Option<Arc<SolidTexture>>,
+    /// The boxes of the mesh's faces, which are indexed on the first search.
+    pub face_index: Arc<OnceLock<BoxIndex>>,
 }
 
 impl Solid {
@@ -30,7 +40,24 @@ impl Solid {
             ink_width_scale: 0.0,
             emissive: 0.0,
             texture: None,
+            face_index: Arc::default(),
         }
+    }
+
+    /// The indices of the faces whose boxes pass a test, and perhaps of others, in rising order.
+    /// If a box passes, so must every box that holds it.
+    pub fn candidate_faces(&self, passes: impl Fn(Aabb) -> bool) -> Vec<usize> {
+        let faces = self.mesh.faces();
+        if faces.len() <= MAX_UNINDEXED_FACES {
+            return (0..faces.len()).collect();
+        }
+        let index = self.face_index.get_or_init(|| {
+            BoxIndex::new(faces.iter().enumerate().filter_map(|(index, face)| {
+                let bounds = face_bounds(&self.mesh, face, &DAffine3::IDENTITY)?;
+                Some((index, bounds.grown(INDEX_MARGIN_M)))
+            }))
+        });
+        index.matching(passes)
     }
 
     /// Whether its colour and its texture both hide all that is behind them.

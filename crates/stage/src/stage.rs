@@ -1,21 +1,25 @@
-//! A stage: a set that is built once, and can then be seen from any camera in any light.
+//! A stage: a set that is built once, and can then be drawn on many frames.
 //!
 //! A stage is the set at one moment. If any of the set's objects, its *elements*, move, the stage
-//! is built again for each new pose of them.
+//! is built again for each new pose of them. A small set's stage serves any camera in any light. A
+//! large set's serves the viewpoints that its [`Detail`] was chosen for.
 
 use crate::assembly::{Assembly, PartItem, ScreenView, set_id};
 use crate::backdrop::Backdrop;
-use crate::layout::{PlacedElement, Placing, Selection};
+use crate::layout::{Detail, PlacedElement, Placing, Selection};
 use crate::lighting::Illumination;
 use crate::scan::PlacedScan;
 use crate::shadow::{Casters, Shadows};
 use crate::surfaces::GlassSolid;
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{Blend, Camera, Item, ItemId, Material, Pass};
-use reelwright_spec::doc::{LightingPreset, Set, ShadingModel};
+use reelwright_spec::doc::{LightingPreset, Set};
 use reelwright_style::Look;
 use reelwright_util::{Cache, HeapBytes, Srgba, heap};
 use std::sync::{Arc, OnceLock};
+
+/// About what the casters and the shadows of one light take, for each face of a set.
+const SHADOW_BYTES_PER_FACE: usize = 300;
 
 /// A built set.
 pub struct Stage {
@@ -39,18 +43,16 @@ struct Preset {
 impl Stage {
     /// Builds a set whose elements are where a placing has them. Its backdrop does not depend on
     /// the placing, and is shared with other stages through the cache.
-    pub fn build(set: &Set, placing: &Placing, look: &Look, cache: &Cache) -> Stage {
-        let mut assembly = Assembly::of_set(set, placing);
+    pub fn build(
+        set: &Set,
+        placing: &Placing,
+        detail: &Detail,
+        look: &Look,
+        cache: &Cache,
+    ) -> Stage {
+        let mut assembly = Assembly::of_set(set, placing, detail);
         assembly.join();
         assembly.add_brushwork(look);
-
-        // The placed faces of round solids are a quarter of a set's memory, and after the joining
-        // only shadows need them. A set that moves is kept too briefly for its memory to matter.
-        if !placing.elements.iter().any(|element| element.is_dynamic) {
-            for part in &mut assembly.solids {
-                part.drop_faces_if_many();
-            }
-        }
 
         let id = set_id(set);
         let backdrop = (set.backdrop.as_ref())
@@ -66,19 +68,10 @@ impl Stage {
         }
     }
 
-    pub fn assembly(&self) -> &Assembly {
-        &self.assembly
-    }
-
     /// The light of the set's lighting preset with this index. A set that lists no presets has a
     /// default one, at index 0.
     pub fn preset(&self, index: usize) -> &Illumination {
         &self.presets[index].light
-    }
-
-    /// Whether anything casts a shadow in this light, in the style that the stage was built for.
-    pub fn casts_shadows(&self, light: &Illumination) -> bool {
-        self.look.model == ShadingModel::Cel && light.shadow_strength > 0.0
     }
 
     /// If the set has a backdrop: the colour behind everything, and the items of sky, clouds or
@@ -158,11 +151,12 @@ impl Stage {
     }
 }
 
-/// The meshes of solids are the layout's, and the backdrop is cached apart, so neither is counted.
+/// The backdrop is cached apart, and so is not counted.
 impl HeapBytes for Stage {
     fn heap_bytes(&self) -> usize {
-        // Shadows are computed lazily, so their size is estimated as that of the assembly.
-        2 * self.assembly.heap_bytes() + size_of_val(self.items.as_slice())
+        // Shadows are computed lazily, so their size is estimated.
+        let shadow_bytes = SHADOW_BYTES_PER_FACE * self.assembly.face_count();
+        self.assembly.heap_bytes() + shadow_bytes + size_of_val(self.items.as_slice())
     }
 }
 
@@ -204,7 +198,7 @@ mod tests {
             json!({}),
         );
         let set = set(&[block("crate", [0.0; 3], [1.0; 3]), pane]);
-        let stage = Stage::build(&set, &at_rest(&set), &look(), &Cache::new(0));
+        let stage = Stage::build(&set, &at_rest(&set), &Detail::FULL, &look(), &Cache::new(0));
 
         let id_of = |name| stage.id.child("elements").child(name).nth(0);
         let solids = stage.solids(&Selection::default(), Vec3::Z * 5.0);

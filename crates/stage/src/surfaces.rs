@@ -4,7 +4,7 @@
 //! *element* is one object of the set, and is made of one or more solids.
 
 use crate::assembly::{Assembly, CEILING_NORMAL, Part};
-use crate::layout::{PlacedElement, Placing, Selection};
+use crate::layout::{Detail, PlacedElement, Placing, Selection};
 use glam::Affine3A;
 use reelwright_draw::{ItemId, Mesh};
 use reelwright_spec::doc::{Glass, Set};
@@ -66,7 +66,7 @@ impl GlassSolid {
 /// The opaque solids of the selected elements that never move. An element counts as moving if
 /// `placing` was given a move for it or for one of its ancestors.
 pub fn static_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> Vec<Surface> {
-    let assembly = Assembly::of_set(set, placing);
+    let assembly = Assembly::of_set(set, placing, &Detail::for_tracing(placing));
     let mut surfaces = Vec::new();
     for part in &assembly.solids {
         let placed = assembly.element_of(part);
@@ -95,7 +95,7 @@ pub fn static_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> V
 
 /// What a message to the user would call each solid, by the solid's id.
 pub fn surface_names(set: &Set, placing: &Placing) -> BTreeMap<ItemId, String> {
-    let assembly = Assembly::of_set(set, placing);
+    let assembly = Assembly::of_set(set, placing, &Detail::for_tracing(placing));
     let parts = assembly.solids.iter();
     parts
         .map(|part| (part.id, name_of(assembly.element_of(part), set)))

@@ -1,9 +1,9 @@
 //! Small sets for unit tests, written as a job would write them.
 
-use crate::Assets;
-use crate::layout::{Layout, Moves, Placing};
+use crate::layout::{Detail, Layout, Moves, Placing};
+use crate::{Assembly, Assets};
 use glam::Vec3;
-use reelwright_draw::{Camera, Mesh};
+use reelwright_draw::{Camera, ItemId, Mesh};
 use reelwright_spec::doc::{Element, Set};
 use reelwright_style::Look;
 use reelwright_util::SizePx;
@@ -39,6 +39,11 @@ pub fn layout(set: &Set) -> Arc<Layout> {
 
 pub fn at_rest(set: &Set) -> Placing {
     layout(set).place(&Moves::new())
+}
+
+/// The joined solids of some elements, in full detail.
+pub fn assembly(placing: &Placing) -> Assembly {
+    Assembly::of_prop(ItemId::named("test"), placing, &Detail::FULL, 1)
 }
 
 /// The default style.

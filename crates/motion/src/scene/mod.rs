@@ -4,6 +4,7 @@
 //! An actor, a prop or an element is named by its index in the scene's or the set's list.
 
 mod actor;
+mod digest;
 mod event;
 mod origin;
 mod prop;

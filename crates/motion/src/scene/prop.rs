@@ -2,15 +2,21 @@
 //!
 //! A prop's own space has its origin in the middle of its base.
 
+use super::digest::document_digest;
 use glam::{Affine3A, Quat, Vec3};
 use reelwright_draw::ItemId;
 use reelwright_spec::doc;
-use reelwright_stage::{Assembly, Assets, Layout, Moves};
+use reelwright_stage::{Assets, Layout, Moves, Placing};
+use reelwright_util::Digest;
 use std::sync::Arc;
 
-/// A prop's meshes and measures, in its own space.
+/// A prop's elements and measures, in its own space.
 pub struct Prop {
-    pub assembly: Assembly,
+    /// The id from which those of its draw items are derived.
+    pub id: ItemId,
+    pub placing: Placing,
+    /// A digest of everything that decides how it looks, for cache keys.
+    pub digest: Digest,
     /// The point that a hand closes round.
     pub grip_m: Vec3,
     /// The middle of its top, where looks aim and other props are stacked.
@@ -27,7 +33,9 @@ impl Prop {
         let centre_m = bounds.centre_m().as_vec3();
         let size_m = bounds.size_m().as_vec3();
         Prop {
-            assembly: Assembly::new(ItemId::named("prop").child(&description.id), &placing),
+            id: ItemId::named("prop").child(&description.id),
+            placing,
+            digest: document_digest(description, assets),
             grip_m: description.grip_m.map_or(centre_m, |grip| grip.0),
             top_m: centre_m + Vec3::Y * size_m.y / 2.0,
             half_width_m: size_m.x.max(size_m.z) / 2.0,

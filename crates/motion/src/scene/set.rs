@@ -2,11 +2,12 @@
 //!
 //! A set is made of *elements*: single objects, such as a wall or a lamp.
 
+use super::digest::document_digest;
 use reelwright_script::System;
 use reelwright_spec::doc;
 use reelwright_stage::{Assets, Layout};
 use reelwright_util::heap::apart;
-use reelwright_util::{Cache, Digest, Digester, Keep};
+use reelwright_util::{Cache, Digest, Keep};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -52,15 +53,12 @@ impl Set {
 
     /// A digest of everything that decides how the set looks at rest, for cache keys.
     pub fn digest(&self) -> Digest {
-        *self.digest.get_or_init(|| {
-            let json = serde_json::to_vec(&self.description).expect("a document can be written");
-            let mut digester = Digester::default();
-            digester.list(&json).value(self.assets.files_digest().0);
-            digester.finish()
-        })
+        *self
+            .digest
+            .get_or_init(|| document_digest(&self.description, &self.assets))
     }
 
-    /// The meshes of its elements.
+    /// The geometry of its elements.
     pub fn layout(&self, cache: &Cache) -> Arc<Layout> {
         cache.get_or_make(self.digest(), Keep::NextFrame, || {
             apart(|| Layout::new(&self.description.elements, &self.assets))

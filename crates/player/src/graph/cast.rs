@@ -80,8 +80,8 @@ fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
     }
     // A projected shadow needs a key light that casts one. With no shadow the feet would float, so
     // a blob takes its place.
-    let is_projected =
-        view.look.ground_shadow == GroundShadow::Projected && view.stage.casts_shadows(&view.light);
+    let is_projected = view.look.ground_shadow == GroundShadow::Projected
+        && view.light.toward_shadowing_key(&view.look).is_some();
     let toward_light = view.light.lights.key.toward;
 
     for (index, performer) in performers.iter().enumerate() {

@@ -6,7 +6,7 @@
 use crate::lighting::{PresetBlend, preset_of};
 use crate::player::Player;
 use crate::sorting::Translucent;
-use crate::stages::write_moves;
+use crate::stages::pose_key;
 use glam::Vec3;
 use reelwright_draw::indirect::BakedLight;
 use reelwright_draw::{Camera, Item};
@@ -24,6 +24,8 @@ const PANE_SIDE_TEXELS: f32 = 64.0;
 const MIN_SIDE_TEXELS: f32 = 12.0;
 /// In a set with more glass solids than this, the maps shrink to share the memory of this many.
 const FULL_SIZE_SOLIDS: f32 = 3.0;
+/// Replacing a value searches the whole cache, which is too slow to do for more solids than this.
+const MAX_REPLACED_SOLIDS: usize = 256;
 
 /// The light that the set is in.
 #[derive(Clone, Copy)]
@@ -38,6 +40,8 @@ pub(crate) struct StillSet<'a> {
     set: &'a Set,
     movers: Moves,
     light: GlassLight<'a>,
+    /// How many of the set's elements are glass.
+    glass_count: usize,
     /// A digest of the set and of which elements move.
     geometry_key: Digest,
     /// Held here so that the solids share one tracer, even if the cache is turned off.
@@ -62,15 +66,14 @@ impl<'a> StillSet<'a> {
         movers: Moves,
         light: GlassLight<'a>,
     ) -> StillSet<'a> {
-        let mut key = Digester::default();
-        key.value(set.digest().0);
-        write_moves(&movers, &mut key);
+        let elements = set.description.elements.iter();
         StillSet {
+            glass_count: elements.filter(|element| element.glass.is_some()).count(),
+            geometry_key: pose_key(set, &movers),
             player,
             set,
             movers,
             light,
-            geometry_key: key.finish(),
             traceable: OnceCell::new(),
         }
     }
@@ -117,7 +120,7 @@ impl<'a> StillSet<'a> {
                 .baked
                 .is_some_and(|(baked, _)| baked.includes_direct);
         let keep = if solid.may_move || is_light_changing {
-            Keep::UntilReplaced(solid_key)
+            self.keep_while_current(solid_key)
         } else {
             Keep::AcrossScenes
         };
@@ -128,12 +131,22 @@ impl<'a> StillSet<'a> {
         let mut key = Digester::default();
         key.value(surroundings_key.0)
             .value(solid.world_from_mesh.to_cols_array())
+            .value(solid.mesh.digest().0)
             .value(solid.tint.0);
         key.value(camera.position_m).value(camera.focal_px);
         show.cache
-            .get_or_make(key.finish(), Keep::UntilReplaced(solid_key), || {
+            .get_or_make(key.finish(), self.keep_while_current(solid_key), || {
                 glass::draw(solid, &surroundings, camera, &show.look)
             })
+    }
+
+    /// How to keep what may differ for a solid on the next frame.
+    fn keep_while_current(&self, solid_key: Digest) -> Keep {
+        if self.glass_count <= MAX_REPLACED_SOLIDS {
+            Keep::UntilReplaced(solid_key)
+        } else {
+            Keep::NextFrame
+        }
     }
 
     /// Ray-traces the environment map of a solid, as seen from `probe_m`.
@@ -156,18 +169,13 @@ impl<'a> StillSet<'a> {
                 .map(|backdrop| Sky::of(backdrop, look)),
         };
 
-        let solid_count = set
-            .elements
-            .iter()
-            .filter(|element| element.glass.is_some())
-            .count();
         let full_side_texels = if solid.is_ball {
             BALL_SIDE_TEXELS
         } else {
             PANE_SIDE_TEXELS
         };
         let side_texels =
-            full_side_texels * (FULL_SIZE_SOLIDS / solid_count as f32).min(1.0).sqrt();
+            full_side_texels * (FULL_SIZE_SOLIDS / self.glass_count as f32).min(1.0).sqrt();
         ReflectionProbe::new(
             &environment,
             probe_m,

@@ -2,11 +2,12 @@
 
 use super::layer::Layer;
 use crate::shot_view::ShotView;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use reelwright_character::performer::{Performer, Shown};
 use reelwright_draw::{Blend, Item};
 use reelwright_motion::sample::PropLocation;
 use reelwright_motion::scene::{PlacedProp, Placement};
+use reelwright_stage::Detail;
 
 /// Whether the props that nobody holds are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +38,14 @@ pub(crate) fn placement_of(
     }
 }
 
+/// A prop that is drawn on this frame.
+struct ShownProp<'a> {
+    placed: &'a PlacedProp,
+    world_from_prop: Affine3A,
+    /// Brings it toward the camera for the depth test, if above 1.
+    bias_scale: f32,
+}
+
 /// `performers` and `drawn` have one entry for each actor.
 pub(super) fn draw(
     view: &ShotView,
@@ -45,6 +54,7 @@ pub(super) fn draw(
     loose: LooseProps,
     layer: &mut Layer,
 ) {
+    let mut shown = Vec::new();
     for (index, placed) in view.solved.scene.props.iter().enumerate() {
         // A prop in a hand is biased toward the camera along with that hand.
         let bias_scale = match view.posed.props[index] {
@@ -55,20 +65,29 @@ pub(super) fn draw(
         if let Some(placement) = placement_of(view, index, |actor, point_m| {
             performers[actor].drawn_at_m(point_m)
         }) {
-            draw_one(view, placed, placement, bias_scale, layer);
+            shown.push(ShownProp {
+                placed,
+                world_from_prop: placement.world_from_prop(),
+                bias_scale,
+            });
         }
+    }
+
+    let placings: Vec<_> = (shown.iter())
+        .map(|each| (&each.placed.prop.placing, each.world_from_prop))
+        .collect();
+    for (prop, detail) in shown.iter().zip(Detail::of_props(&placings, view.camera())) {
+        draw_one(view, prop, &detail, layer);
     }
 }
 
-fn draw_one(
-    view: &ShotView,
-    placed: &PlacedProp,
-    placement: Placement,
-    bias_scale: f32,
-    layer: &mut Layer,
-) {
-    let assembly = &placed.prop.assembly;
-    let world_from_prop = placement.world_from_prop();
+fn draw_one(view: &ShotView, shown: &ShownProp, detail: &Detail, layer: &mut Layer) {
+    let ShownProp {
+        placed,
+        world_from_prop,
+        bias_scale,
+    } = *shown;
+    let assembly = (view.player).prop_assembly(view.solved.scene, &placed.prop, detail);
     // One prop may be placed several times, and each placing needs ids of its own.
     let as_placed = |mut item: Item| {
         item.id = item.id.child(&placed.id);

@@ -4,7 +4,7 @@
 //! joint. A cartoon has a line there, so it is found by intersecting the two solids' faces.
 
 use super::part::Part;
-use crate::geometry::{Aabb, BoxIndex, WorldFace};
+use crate::geometry::{Aabb, BoxIndex, Search, WorldFace};
 use glam::{DVec2, DVec3};
 use reelwright_draw::MeshBuilder;
 use reelwright_draw::mesh::{Edge, EdgeKind};
@@ -20,6 +20,11 @@ const COPLANAR_M: f64 = LIFT_M / 5.0;
 /// Shorter lines, and smaller overlaps, are only rounding at a shared corner or side.
 const MIN_LINE_M: f64 = 1e-6;
 const MIN_OVERLAP_M2: f64 = 1e-5;
+
+/// Up to this many pairs of faces are all compared, which is quicker than indexing them.
+const MAX_UNINDEXED_PAIRS: usize = 16_384;
+/// Beyond those, this many pairs are intersected for each face. Only long slivers need more.
+const PAIRS_PER_FACE: usize = 128;
 
 /// How two solids meet.
 #[derive(Default)]
@@ -38,20 +43,33 @@ pub(super) fn reach_of(bounds: Aabb) -> Aabb {
 impl Contact {
     /// Intersects each face of `first` with the faces of `second` that are near it.
     pub fn between(first: &Part, second: &Part) -> Contact {
-        let first_faces = first.faces();
-        let second_faces = second.faces();
-        let second_boxes = second_faces.iter().map(|face| face.bounds).enumerate();
-        let index = BoxIndex::new(
-            second_boxes.filter(|(_, bounds)| bounds.touches(reach_of(first.bounds))),
-        );
+        let mut contact = Contact::default();
+        let faces = first.faces_touching(reach_of(second.bounds));
+        let Some(near) = faces.iter().map(|face| face.bounds).reduce(Aabb::union) else {
+            return contact;
+        };
+        let others = second.faces_touching(reach_of(near));
         let size_m = first.bounds.union(second.bounds).size_m().max_element() as f32;
 
-        let mut contact = Contact::default();
-        for face in first_faces.iter() {
-            if face.bounds.touches(reach_of(second.bounds)) {
-                for other in index.touching(reach_of(face.bounds)) {
-                    contact.add_pair(face, &second_faces[other], size_m);
+        if faces.len() * others.len() <= MAX_UNINDEXED_PAIRS {
+            for face in &faces {
+                let reach = reach_of(face.bounds);
+                for other in others.iter().filter(|other| other.bounds.touches(reach)) {
+                    contact.add_pair(face, other, size_m);
                 }
+            }
+            return contact;
+        }
+
+        let index = BoxIndex::new(others.iter().map(|other| other.bounds).enumerate());
+        let searches: Vec<_> = (faces.iter())
+            .map(|face| Search::new(face.bounds, reach_of(face.bounds)))
+            .collect();
+        let budget = MAX_UNINDEXED_PAIRS + PAIRS_PER_FACE * (faces.len() + others.len());
+        let lists = index.neighbours(&searches, budget, |_, _| Some(1));
+        for (face, list) in faces.iter().zip(lists) {
+            for other in list {
+                contact.add_pair(face, &others[other as usize], size_m);
             }
         }
         contact
@@ -123,9 +141,7 @@ fn overlap_in_one_plane(face: &WorldFace, other: &WorldFace) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Assembly;
-    use crate::testing::{assert_near, at_rest, block, set};
-    use reelwright_draw::ItemId;
+    use crate::testing::{assembly, assert_near, at_rest, block, set};
 
     /// The contact of a floor, whose top is at 0, with a cube 1 m across at some height.
     fn cube_on_floor(centre_y_m: f32) -> Contact {
@@ -134,7 +150,7 @@ mod tests {
             floor,
             block("cube", [0.0, centre_y_m, 0.0], [1.0; 3]),
         ]));
-        let solids = Assembly::unjoined(ItemId::named("test"), &placing).solids;
+        let solids = assembly(&placing).solids;
         Contact::between(&solids[0], &solids[1])
     }
 

@@ -6,10 +6,11 @@
 use super::part::Part;
 use super::parts::Assembly;
 use crate::assets::DecalArt;
+use crate::layout::{Detail, Placing};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{ItemId, Mesh, Texture};
 use reelwright_formats::Artwork;
-use reelwright_spec::doc::Glass;
+use reelwright_spec::doc::{Glass, Set};
 use reelwright_util::Srgba;
 use std::sync::Arc;
 
@@ -43,6 +44,13 @@ pub struct ExportMesh {
 }
 
 impl Assembly {
+    /// The whole of a set, to be exported. It has no lines where its solids meet.
+    pub fn of_exported_set(set: &Set, placing: &Placing) -> Assembly {
+        let mut assembly = Assembly::of_set(set, placing, &Detail::for_export(&[placing])[0]);
+        assembly.rank();
+        assembly
+    }
+
     /// The solids and the still decals that are drawn for a camera at `eye_m`.
     pub fn export_meshes(&self, world_from_assembly: Affine3A, eye_m: Vec3) -> Vec<ExportMesh> {
         let mut names = vec![SHELL_NAME; self.elements.len()];
@@ -88,13 +96,13 @@ impl Assembly {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{at_rest, block, set};
+    use crate::testing::{assembly, at_rest, block, set};
 
     #[test]
     fn the_later_of_two_solids_in_one_plane_is_lifted() {
         let slab = |id| block(id, [0.0; 3], [2.0, 0.1, 2.0]);
         let placing = at_rest(&set(&[slab("floor"), slab("rug")]));
-        let assembly = Assembly::new(ItemId::named("test"), &placing);
+        let assembly = assembly(&placing);
 
         let meshes = assembly.export_meshes(Affine3A::IDENTITY, Vec3::Y);
         let lifts_m: Vec<_> = meshes

@@ -138,15 +138,13 @@ fn ink(part: &Part, look: &Look) -> Material {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::testing::{at_rest, block, look, set};
-    use reelwright_draw::ItemId;
+    use crate::testing::{assembly, at_rest, block, look, set};
 
     #[test]
     fn large_solids_come_first_and_a_joint_belongs_to_the_smaller() {
         let cup = block("cup", [0.0, 1.0, 0.0], [0.1; 3]);
         let placing = at_rest(&set(&[cup, block("table", [0.0; 3], [2.0; 3])]));
-        let items = Assembly::new(ItemId::named("test"), &placing).part_items(&look());
+        let items = assembly(&placing).part_items(&look());
 
         let owners: Vec<_> = items
             .iter()

@@ -5,35 +5,75 @@
 
 use super::contact::{Contact, reach_of};
 use super::depth_layers::RANKS;
+use super::part::Part;
 use super::parts::{Assembly, ContactLines};
-use crate::geometry::BoxIndex;
-use crate::layout::Placing;
+use crate::geometry::{BoxIndex, Search};
+use crate::layout::{Detail, Placing};
 use reelwright_draw::ItemId;
 use std::sync::Arc;
 
+/// The budget for joining, in the units of [`cost_of_pair`]. It is enough for a heap of 350 boxes
+/// that all cross, and for each box of a larger set to meet two dozen others.
+const BASE_BUDGET: usize = 1_000_000;
+const BUDGET_PER_FACE: usize = 32;
+/// Only the faces near the other solid are looked at, so no solid counts as having more than this.
+const MAX_COUNTED_FACES: usize = 2048;
+
 impl Assembly {
-    /// The assembly of a prop. The ids of its items are children of `id`.
-    pub fn new(id: ItemId, placing: &Placing) -> Assembly {
-        let mut assembly = Assembly::unjoined(id, placing);
+    /// The assembly of a prop. The ids of its items are children of `id`. A scene's props share one
+    /// budget for joining, and `prop_count` says how many of them there are.
+    pub fn of_prop(id: ItemId, placing: &Placing, detail: &Detail, prop_count: usize) -> Assembly {
+        let mut assembly = Assembly::unjoined(id, placing, detail);
         // Glass is traced against the set around it, so a prop's is drawn as a plain surface.
         for part in &mut assembly.solids {
             part.glass = None;
         }
-        assembly.join();
+        assembly.join_where(BASE_BUDGET / prop_count.max(1), |part| part.is_in_view);
         assembly
     }
 
-    /// Joins every pair of solids whose boxes touch.
+    /// Joins every pair of solids that are in view and whose boxes touch.
     pub(crate) fn join(&mut self) {
-        let index = BoxIndex::new(self.solids.iter().map(|part| part.bounds).enumerate());
-        for later in 0..self.solids.len() {
-            let neighbours = index.touching(reach_of(self.solids[later].bounds));
-            for earlier in neighbours
-                .into_iter()
-                .take_while(|&earlier| earlier < later)
-            {
-                self.join_pair(earlier, later);
-            }
+        self.join_where(BASE_BUDGET, |part| part.is_in_view);
+    }
+
+    /// Gives coplanar solids their ranks, for a use that draws no lines.
+    pub(super) fn rank(&mut self) {
+        let has_flat_face = |part: &Part| part.solid.mesh.faces().iter().any(|face| !face.smooth);
+        self.join_where(BASE_BUDGET, has_flat_face);
+        self.contact_lines = Vec::new();
+    }
+
+    /// Joins the pairs among some of the solids, as far as the budget goes.
+    fn join_where(&mut self, base_budget: usize, counts: impl Fn(&Part) -> bool) {
+        let solids = &self.solids;
+        let joined: Vec<_> = (0..solids.len())
+            .filter(|&at| counts(&solids[at]))
+            .collect();
+        let boxes = joined.iter().map(|&index| (index, solids[index].bounds));
+        let searches: Vec<_> = (boxes.clone())
+            .map(|(index, bounds)| {
+                Search::new(bounds, reach_of(bounds)).weighted(counted_faces(&solids[index]))
+            })
+            .collect();
+
+        let faces: usize = joined.iter().map(|&at| counted_faces(&solids[at])).sum();
+        let budget = base_budget + BUDGET_PER_FACE * faces;
+        let lists = BoxIndex::new(boxes).neighbours(&searches, budget, |search, other| {
+            let one = joined[search];
+            (one != other).then(|| cost_of_pair(&solids[one], &solids[other]))
+        });
+
+        // A solid's rank must be settled before that of any later solid is worked out from it.
+        let mut pairs = Vec::new();
+        for (one, others) in joined.into_iter().zip(lists) {
+            let others = others.into_iter().map(|other| other as usize);
+            pairs.extend(others.map(|other| (one.max(other), one.min(other))));
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        for (later, earlier) in pairs {
+            self.join_pair(earlier, later);
         }
     }
 
@@ -61,16 +101,26 @@ impl Assembly {
     }
 }
 
+fn counted_faces(part: &Part) -> usize {
+    part.face_count().min(MAX_COUNTED_FACES)
+}
+
+/// About how many faces are looked at to join two solids: all those of the simpler, and a band
+/// round the other.
+fn cost_of_pair(one: &Part, other: &Part) -> usize {
+    let counts = [one, other].map(counted_faces);
+    counts[0].min(counts[1]) + counts[0].max(counts[1]).isqrt()
+}
+
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::testing::{at_rest, block, set};
+    use crate::testing::{assembly, at_rest, block, set};
 
     #[test]
     fn solids_in_one_plane_are_ranked_in_order_until_the_ranks_run_out() {
         let rug = |index: u8| block(&format!("rug{index}"), [0.0; 3], [2.0, 0.1, 2.0]);
         let rugs: Vec<_> = (0..9).map(rug).collect();
-        let assembly = Assembly::new(ItemId::named("test"), &at_rest(&set(&rugs)));
+        let assembly = assembly(&at_rest(&set(&rugs)));
 
         let ranks: Vec<_> = assembly.solids.iter().map(|part| part.rank).collect();
         assert_eq!(ranks, [0, 1, 2, 3, 4, 5, 6, 6, 6]);

@@ -7,19 +7,15 @@
 use super::depth_layers::DECAL_DEPTH;
 use crate::assets::DecalArt;
 use crate::element::ProjectedDecal;
-use crate::geometry::{Aabb, WorldFace, world_faces};
+use crate::geometry::{Aabb, WorldFace, face_bounds};
 use crate::solid::Solid;
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, DVec3, Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Blend, Brushwork, Camera, Item, ItemId, Material};
 use reelwright_spec::doc::{Element, Glass};
 use reelwright_style::Look;
-use reelwright_util::{HeapBytes, Srgba};
-use std::borrow::Cow;
+use reelwright_util::Srgba;
 use std::sync::Arc;
-
-/// A part with more faces than this is taken to be round, and may drop its placed faces.
-const MANY_FACES: usize = 100;
 
 /// A texture's detail is chosen for the nearest point of its part, but never for a distance below
 /// that of the part's centre over this. The camera may be inside the part's box.
@@ -44,8 +40,10 @@ pub(crate) struct Part {
     pub decal: Option<Arc<ProjectedDecal>>,
     /// For glass, this crate draws only the outlines. The `light` crate draws the faces.
     pub glass: Option<PartGlass>,
-    /// The faces in the assembly's space, or `None` once they have been dropped to save memory.
-    faces: Option<Vec<WorldFace>>,
+    /// If it is not in view, it is there only for the shadow that it casts.
+    pub is_in_view: bool,
+    /// Whether its element is a glTF model.
+    pub is_of_model: bool,
 }
 
 /// What a part of glass is made of.
@@ -64,8 +62,10 @@ impl Part {
         solid: Solid,
         assembly_from_mesh: Affine3A,
     ) -> Option<Part> {
-        let faces = world_faces(&solid.mesh, assembly_from_mesh);
-        let bounds = faces.iter().map(|face| face.bounds).reduce(Aabb::union)?;
+        let precise = assembly_from_mesh.as_daffine3();
+        let bounds = (solid.mesh.faces().iter())
+            .filter_map(|face| face_bounds(&solid.mesh, face, &precise))
+            .reduce(Aabb::union)?;
         Some(Part {
             id,
             solid_id: id,
@@ -78,22 +78,48 @@ impl Part {
             rank: 0,
             decal: None,
             glass: None,
-            faces: Some(faces),
+            is_in_view: true,
+            is_of_model: false,
         })
     }
 
-    /// Its faces in the assembly's space.
-    pub fn faces(&self) -> Cow<'_, [WorldFace]> {
-        match &self.faces {
-            Some(faces) => faces.into(),
-            None => world_faces(&self.solid.mesh, self.assembly_from_mesh).into(),
-        }
+    pub fn face_count(&self) -> usize {
+        self.solid.mesh.faces().len()
     }
 
-    /// Frees the placed faces if there are many, as on a round solid. They are worked out again
-    /// whenever they are needed.
-    pub fn drop_faces_if_many(&mut self) {
-        self.faces.take_if(|faces| faces.len() > MANY_FACES);
+    /// Its face with this index, in the assembly's space, unless that is degenerate.
+    pub fn face(&self, index: usize) -> Option<WorldFace> {
+        WorldFace::new(
+            &self.solid.mesh,
+            index,
+            &self.assembly_from_mesh.as_daffine3(),
+        )
+    }
+
+    /// Those of its faces that are turned toward a direction, in the assembly's space.
+    pub fn faces_toward(&self, direction: DVec3) -> impl Iterator<Item = WorldFace> {
+        let assembly_from_mesh = self.assembly_from_mesh.as_daffine3();
+        (self.solid.mesh.faces().iter().enumerate())
+            .filter(move |(_, face)| {
+                let normal = assembly_from_mesh.transform_vector3(face.normal.as_dvec3());
+                normal.dot(direction) > 0.0
+            })
+            .filter_map(|(index, _)| self.face(index))
+    }
+
+    /// Those of its faces whose boxes touch a box, in the assembly's space.
+    pub fn faces_touching(&self, bounds: Aabb) -> Vec<WorldFace> {
+        let mesh = &self.solid.mesh;
+        let assembly_from_mesh = self.assembly_from_mesh.as_daffine3();
+        let mut near = (self.solid)
+            .candidate_faces(|own| own.transformed(&assembly_from_mesh).touches(bounds));
+        near.retain(|&index| {
+            face_bounds(mesh, &mesh.faces()[index], &assembly_from_mesh)
+                .is_some_and(|face| face.touches(bounds))
+        });
+        near.into_iter()
+            .filter_map(|index| self.face(index))
+            .collect()
     }
 
     /// Whether it hides all that is behind it.
@@ -103,7 +129,7 @@ impl Part {
 
     /// Whether it is drawn at all.
     pub fn is_visible(&self) -> bool {
-        self.solid.color.alpha() > 0.0
+        self.is_in_view && self.solid.color.alpha() > 0.0
     }
 
     /// Whether light and shadow change it. They do not change a lamp's bulb or a lit screen.
@@ -193,13 +219,6 @@ impl Part {
             ..Item::new(self.id, self.solid.mesh.clone(), self.material(look, 1.0))
         };
         self.with_picture(blank, world_from_assembly, camera)
-    }
-}
-
-/// The mesh is not counted, since the layout counts it.
-impl HeapBytes for Part {
-    fn heap_bytes(&self) -> usize {
-        self.faces.heap_bytes()
     }
 }
 

@@ -4,10 +4,12 @@
 //! one solid or one decal, with the colour and the place that it has at this moment.
 
 use super::part::{Part, PartGlass};
-use crate::element::BuiltElement;
-use crate::layout::{PlacedElement, Placing};
+use crate::element::{BuiltElement, Meshes};
+use crate::geometry::Level;
+use crate::layout::{Detail, Need, PlacedElement, Placing};
 use crate::solid::Solid;
 use reelwright_draw::{ItemId, Mesh};
+use reelwright_spec::value::Piece;
 use reelwright_style::Look;
 use reelwright_util::{HeapBytes, Seed, Srgba};
 use std::collections::BTreeMap;
@@ -22,6 +24,8 @@ pub struct Assembly {
     pub(crate) solids: Vec<Part>,
     pub(crate) decals: Vec<Part>,
     pub(super) contact_lines: Vec<ContactLines>,
+    /// The memory of the meshes that were built for it alone, and are not the layout's.
+    own_mesh_bytes: usize,
 }
 
 /// The lines along which two solids meet.
@@ -35,32 +39,56 @@ pub(super) struct ContactLines {
 
 impl Assembly {
     /// The parts of placed elements, with no contact lines yet. Their ids are children of `id`.
-    pub(super) fn unjoined(id: ItemId, placing: &Placing) -> Assembly {
+    pub(super) fn unjoined(id: ItemId, placing: &Placing, detail: &Detail) -> Assembly {
         let mut assembly = Assembly {
             elements: Vec::new(),
             index_by_id: BTreeMap::new(),
             solids: Vec::new(),
             decals: Vec::new(),
             contact_lines: Vec::new(),
+            own_mesh_bytes: 0,
         };
-        for (built, placed) in placing.iter().filter(|(_, placed)| !placed.hidden) {
+        let mut own_meshes = BTreeMap::<(usize, Level), Meshes>::new();
+        for (layout_index, (built, placed)) in placing.iter().enumerate() {
+            if placed.hidden {
+                continue;
+            }
             let name = &built.description.id;
             let index = assembly.elements.len();
+            assembly.index_by_id.insert(name.clone(), index);
+            assembly.elements.push(placed.clone());
+
+            let Some(need) = detail.of_element(layout_index) else {
+                continue;
+            };
+            let form = &built.form;
+            let meshes = if detail.is_full() || !form.can_be_simplified() {
+                form.full_meshes()
+            } else {
+                let entry = own_meshes.entry((built.form_index, need.level));
+                entry.or_insert_with(|| form.build(need.level))
+            };
             let source = PartSource {
                 built,
                 placed,
+                need,
                 id: id.child(name),
                 index,
             };
-
-            let solids = (0..built.solids.len()).filter_map(|solid| source.solid(solid));
-            let decals = (0..built.decals.len()).filter_map(|decal| source.decal(decal));
-            assembly.solids.extend(solids);
-            assembly.decals.extend(decals);
-            assembly.index_by_id.insert(name.clone(), index);
-            assembly.elements.push(placed.clone());
+            for (number, solid) in &meshes.solids {
+                assembly.solids.extend(source.solid(*number, solid.clone()));
+            }
+            for (index, mesh) in meshes.decals.iter().filter(|_| need.is_in_view) {
+                assembly.decals.extend(source.decal(*index, mesh));
+            }
         }
+        assembly.own_mesh_bytes = own_meshes.values().map(Meshes::heap_bytes).sum();
         assembly
+    }
+
+    /// How many faces its solids have, counting a shared mesh once for each solid.
+    pub(crate) fn face_count(&self) -> usize {
+        self.solids.iter().map(Part::face_count).sum()
     }
 
     /// Gives each solid the style's brushwork, unless it has a texture or is a source of light.
@@ -85,8 +113,8 @@ impl HeapBytes for Assembly {
             .iter()
             .map(|lines| lines.mesh.heap_bytes());
         self.elements.heap_bytes()
-            + self.solids.heap_bytes()
-            + self.decals.heap_bytes()
+            + (self.solids.len() + self.decals.len()) * size_of::<Part>()
+            + self.own_mesh_bytes
             + lines.sum::<usize>()
     }
 }
@@ -95,19 +123,19 @@ impl HeapBytes for Assembly {
 struct PartSource<'a> {
     built: &'a BuiltElement,
     placed: &'a PlacedElement,
+    need: Need,
     id: ItemId,
     /// Its index among the assembly's elements.
     index: usize,
 }
 
 impl PartSource<'_> {
-    fn solid(&self, solid_index: usize) -> Option<Part> {
+    fn solid(&self, number: usize, mut solid: Solid) -> Option<Part> {
         let description = &self.built.description;
-        let is_body = self.built.is_body(solid_index);
-        let mut solid = self.built.solids[solid_index].clone();
-        solid.color = self.color_now(solid.color, is_body);
+        let is_body = self.built.is_body(number);
+        solid.color = self.color_now(self.built.color_of(number, solid.color), is_body);
 
-        let mut part = self.part(self.id.nth(solid_index), solid)?;
+        let mut part = self.part(self.id.nth(number), solid)?;
         if is_body {
             let is_ball = description.is_glass_ball();
             part.glass = description
@@ -122,19 +150,22 @@ impl PartSource<'_> {
     }
 
     /// A decal is a white surface, which its picture multiplies.
-    fn decal(&self, decal_index: usize) -> Option<Part> {
-        let decal = &self.built.decals[decal_index];
-        let blank = Solid::plain(decal.mesh.clone(), Srgba::WHITE);
+    fn decal(&self, decal_index: usize, mesh: &Arc<Mesh>) -> Option<Part> {
+        let blank = Solid::plain(mesh.clone(), Srgba::WHITE);
 
         let mut part = self.part(self.id.child("decal").nth(decal_index), blank)?;
-        part.decal = Some(decal.clone());
+        part.decal = Some(Arc::new(self.built.decal(decal_index, mesh.clone())));
         part.solid_id = self.id.nth(0);
         Some(part)
     }
 
     fn part(&self, id: ItemId, mut solid: Solid) -> Option<Part> {
         solid.emissive = self.built.description.emissive.share().max(solid.emissive);
-        Part::new(id, self.index, solid, self.placed.world_from_element)
+        Some(Part {
+            is_in_view: self.need.is_in_view,
+            is_of_model: self.built.description.piece == Piece::Model,
+            ..Part::new(id, self.index, solid, self.placed.world_from_element)?
+        })
     }
 
     /// A solid's colour after what scripts have done to the element, and with its opacity.
@@ -164,7 +195,7 @@ mod tests {
         };
         let placing = layout(&set(&[ring])).place(&Moves::from([(0, red)]));
 
-        let assembly = Assembly::unjoined(ItemId::named("test"), &placing);
+        let assembly = Assembly::unjoined(ItemId::named("test"), &placing, &Detail::FULL);
         let colors: Vec<_> = assembly
             .solids
             .iter()
@@ -183,7 +214,7 @@ mod tests {
             with(cube("pane"), "glass", json!({})),
         ]));
 
-        let assembly = Assembly::unjoined(ItemId::named("test"), &placing);
+        let assembly = Assembly::unjoined(ItemId::named("test"), &placing, &Detail::FULL);
         let casts: Vec<_> = assembly
             .solids
             .iter()

@@ -6,7 +6,7 @@
 
 use super::part::Part;
 use super::parts::Assembly;
-use crate::layout::{Moves, PlacedElement, Placing, ViewPlane};
+use crate::layout::{Detail, Moves, PlacedElement, Placing, ViewPlane};
 use crate::room::room_m;
 use crate::solid::Solid;
 use glam::{Affine3A, Vec3};
@@ -29,8 +29,8 @@ pub(crate) fn set_id(set: &Set) -> ItemId {
 
 impl Assembly {
     /// A set's parts and its shell, in the world. They are not yet joined.
-    pub(crate) fn of_set(set: &Set, placing: &Placing) -> Assembly {
-        let mut assembly = Assembly::unjoined(set_id(set).child("elements"), placing);
+    pub(crate) fn of_set(set: &Set, placing: &Placing, detail: &Detail) -> Assembly {
+        let mut assembly = Assembly::unjoined(set_id(set).child("elements"), placing, detail);
 
         // A scanned room has a ceiling and walls of its own, unless its set asks for a ceiling.
         let has_shell =
@@ -102,10 +102,15 @@ mod tests {
     #[test]
     fn an_interior_gets_a_ceiling_and_a_wall_that_are_seen_only_from_inside() {
         let mut set = set(&[block("floor", [0.0, 0.5, 0.0], [4.0, 1.0, 5.0])]);
-        assert_eq!(Assembly::of_set(&set, &at_rest(&set)).solids.len(), 1);
+        assert_eq!(
+            Assembly::of_set(&set, &at_rest(&set), &Detail::FULL)
+                .solids
+                .len(),
+            1
+        );
 
         set.ceiling_m = Some(3.0);
-        let assembly = Assembly::of_set(&set, &at_rest(&set));
+        let assembly = Assembly::of_set(&set, &at_rest(&set), &Detail::FULL);
         let shell = &assembly.solids[1..];
         let areas_m2: Vec<_> = shell.iter().map(|part| area_m2(&part.solid.mesh)).collect();
         assert_eq!(areas_m2, [20.0, 12.0]);

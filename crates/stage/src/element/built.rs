@@ -1,92 +1,96 @@
-//! One element with its meshes, in its own space.
+//! One element in its own space: its form, with the colours and the pictures that are its own.
 //!
 //! An *element* is one object of a set or a prop. Its *piece* says what kind it is: a primitive
-//! such as a box, a glTF model, or a scan of Gaussian splats.
+//! such as a box, a glTF model, or a scan of Gaussian splats. Its *form* is its geometry, which it
+//! shares with the elements that are like it.
 
 use super::decal::ProjectedDecal;
-use super::{model, primitive};
-use crate::assets::Assets;
-use crate::geometry::{Aabb, corner_positions_m};
+use super::form::{Form, Forms};
+use crate::assets::{Assets, DecalArt};
+use crate::geometry::Aabb;
 use crate::scan::{PlacedScan, Scan};
-use crate::solid::Solid;
 use reelwright_draw::Mesh;
 use reelwright_spec::doc::Element;
 use reelwright_spec::value::Piece;
-use reelwright_util::HeapBytes;
+use reelwright_util::Srgba;
 use std::sync::Arc;
 
 /// An element that is less opaque than this can be seen through.
 const SEE_THROUGH_BELOW: f32 = 0.8;
+/// The colour of the box that stands in for a piece of an unknown kind.
+const PLACEHOLDER_COLOR: Srgba = Srgba::rgb(0xff00ff);
 
 pub(crate) struct BuiltElement {
     pub description: Element,
-    /// What is drawn. A primitive has its body and then any details, such as trim and rivets. A
-    /// model has a solid for each of its parts. There is always at least one.
-    pub solids: Vec<Solid>,
-    /// All of the element but its details, as one mesh. Decals and damage marks lie on this, and
-    /// lines of sight are tested against it. A scan's body has no faces.
-    pub body: Arc<Mesh>,
+    pub form: Arc<Form>,
+    /// The index of its form among those of its set or prop.
+    pub form_index: usize,
     /// The box round its body, or round its scan.
     pub bounds: Aabb,
-    pub decals: Vec<Arc<ProjectedDecal>>,
     pub scan: Option<PlacedScan>,
+    decal_art: Vec<DecalArt>,
+    /// If it is a model, the colour of the model's first part.
+    model_color: Option<Srgba>,
 }
 
 impl BuiltElement {
-    /// Builds an element, whose files are in `assets` under `index`.
-    pub fn new(element: &Element, index: usize, assets: &Assets) -> BuiltElement {
-        let (solids, body) = match assets.model(index) {
-            Some(file) => {
-                let solids = model::build(element, file);
-                let body = model::merged(&solids);
-                (solids, body)
-            }
-            None => {
-                let solids = primitive::build(element);
-                let body = solids[0].mesh.clone();
-                (solids, body)
-            }
-        };
-
+    /// Prepares an element, whose files are in `assets` under `index`. Its form is added to `forms`
+    /// unless it is there already.
+    pub fn new(
+        element: &Element,
+        index: usize,
+        assets: &Assets,
+        forms: &mut Forms,
+    ) -> BuiltElement {
+        let form_index = forms.index_of(element, index, assets);
+        let form = forms.all[form_index].clone();
         let scan = assets
             .cloud(index)
             .map(|(cloud, digest)| PlacedScan::at_origin(Scan::new(element, cloud), digest));
-        let bounds = match &scan {
-            Some(placed) => placed.scan.bounds(),
-            None => Aabb::around(corner_positions_m(&body)).unwrap_or_default(),
-        };
-
-        let decals = std::iter::zip(&element.decals, assets.decals(index))
-            .map(|(decal, art)| Arc::new(ProjectedDecal::new(decal, art, &body, bounds)))
-            .collect();
+        let first_part = assets.model(index).and_then(|model| model.parts.first());
         BuiltElement {
             description: element.clone(),
-            solids,
-            body,
-            bounds,
-            decals,
+            bounds: (scan.as_ref()).map_or(form.bounds, |placed| placed.scan.bounds()),
+            form,
+            form_index,
             scan,
+            decal_art: assets.decals(index).to_vec(),
+            model_color: first_part.map(|part| part.color),
         }
     }
 
-    /// Whether the solid with this index is part of the body, and not a detail.
-    pub fn is_body(&self, solid_index: usize) -> bool {
-        solid_index == 0 || self.description.piece == Piece::Model
+    /// Whether the solid with this number is part of the body, and not a detail.
+    pub fn is_body(&self, solid_number: usize) -> bool {
+        solid_number == 0 || self.description.piece == Piece::Model
+    }
+
+    /// The colour that it gives to one of its form's solids, whose own colour is `form_color`.
+    pub fn color_of(&self, solid_number: usize, form_color: Srgba) -> Srgba {
+        let Element {
+            piece, color, trim, ..
+        } = &self.description;
+        if self.model_color.is_some() {
+            return form_color.times(Element::tint_of(color.0).faded(color.0.alpha()));
+        }
+        match (piece, trim) {
+            (Piece::Placeholder(_), _) => PLACEHOLDER_COLOR,
+            (_, Some(trim)) if !self.is_body(solid_number) => trim.0,
+            _ => color.0,
+        }
+    }
+
+    /// Its decal with this index, given the mesh that its form has for that.
+    pub fn decal(&self, index: usize, mesh: Arc<Mesh>) -> ProjectedDecal {
+        ProjectedDecal {
+            art: self.decal_art[index].clone(),
+            mesh,
+            projection: self.form.projections[index],
+        }
     }
 
     /// Whether its colour and its `opacity` leave it faint enough to see through.
     pub fn is_faint(&self) -> bool {
-        self.solids[0].color.alpha() * self.description.opacity < SEE_THROUGH_BELOW
-    }
-}
-
-/// Textures, artwork and clouds of splats are not counted, since the job's assets hold them.
-impl HeapBytes for BuiltElement {
-    fn heap_bytes(&self) -> usize {
-        let solids = self.solids.iter().map(|solid| &solid.mesh);
-        let others = solids.filter(|mesh| !Arc::ptr_eq(mesh, &self.body));
-        let decals = self.decals.iter().map(|decal| &decal.mesh);
-        let meshes = others.chain(decals).chain([&self.body]);
-        meshes.map(|mesh| mesh.heap_bytes()).sum()
+        let color = self.color_of(0, self.model_color.unwrap_or(Srgba::WHITE));
+        color.alpha() * self.description.opacity < SEE_THROUGH_BELOW
     }
 }

@@ -7,6 +7,7 @@
 
 use crate::assets::DecalArt;
 use crate::geometry::Aabb;
+use crate::solid::Solid;
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::mesh::{Face, Vertex};
 use reelwright_draw::{Camera, Mesh, MeshBuilder};
@@ -27,7 +28,7 @@ pub(crate) struct ProjectedDecal {
     pub art: DecalArt,
     /// The parts of the element's faces that the picture covers, with their UV coordinates.
     pub mesh: Arc<Mesh>,
-    projection: Projection,
+    pub(super) projection: Projection,
 }
 
 /// A rectangle in space.
@@ -50,16 +51,6 @@ impl Rectangle {
 }
 
 impl ProjectedDecal {
-    /// Projects `art` where `decal` says, on `body`, an element's main mesh, whose box is `bounds`.
-    pub fn new(decal: &Decal, art: &DecalArt, body: &Mesh, bounds: Aabb) -> ProjectedDecal {
-        let projection = Projection::new(decal, art.aspect(), bounds);
-        ProjectedDecal {
-            art: art.clone(),
-            mesh: Arc::new(projection.cut_from(body)),
-            projection,
-        }
-    }
-
     pub fn uv_of(&self, point_m: Vec3) -> Vec2 {
         self.projection.uv_of(point_m)
     }
@@ -112,7 +103,7 @@ impl ProjectedDecal {
 
 /// The orthographic projection from points of the element to UV coordinates.
 #[derive(Clone, Copy)]
-struct Projection {
+pub(super) struct Projection {
     top_left_m: Vec3,
     /// The gradients of u and of v.
     u_per_m: Vec3,
@@ -135,7 +126,8 @@ fn right_and_down(side: doc::Face) -> (Vec3, Vec3) {
 
 impl Projection {
     /// The picture keeps its aspect, and is as large as fits in the middle of the decal's `rect`.
-    fn new(decal: &Decal, aspect: f32, bounds: Aabb) -> Projection {
+    /// `bounds` is the box round the element.
+    pub fn new(decal: &Decal, aspect: f32, bounds: Aabb) -> Projection {
         let (right, down) = right_and_down(decal.face);
         let body_m = bounds.size_m().as_vec3();
         let side_m = Vec2::new(right.dot(body_m).abs(), down.dot(body_m).abs());
@@ -163,10 +155,30 @@ impl Projection {
         Vec2::new(self.u_per_m.dot(offset_m), self.v_per_m.dot(offset_m))
     }
 
+    /// The longer of the picture's sides.
+    pub fn size_m(&self) -> f32 {
+        1.0 / self.u_per_m.length().min(self.v_per_m.length())
+    }
+
+    /// Whether the picture may fall on something within a box. Its sides follow the element's axes,
+    /// so two opposite corners of the box have the extremes of u and of v.
+    fn may_cover(&self, bounds: Aabb) -> bool {
+        let (min_m, max_m) = bounds.min_max_m();
+        let [one, other] = [min_m, max_m].map(|corner_m| self.uv_of(corner_m));
+        one.min(other).max_element() <= 1.0 && one.max(other).min_element() >= 0.0
+    }
+
+    /// Whether the picture may fall on a face with this normal and this box.
+    pub fn may_fall_on(&self, normal: Vec3, bounds: Aabb) -> bool {
+        normal.dot(self.normal) > MIN_FACING_COSINE && self.may_cover(bounds)
+    }
+
     /// The parts of a body's faces that the picture falls on.
-    fn cut_from(&self, body: &Mesh) -> Mesh {
+    pub fn cut_from(&self, solid: &Solid) -> Mesh {
+        let body = &solid.mesh;
         let mut mesh = MeshBuilder::default();
-        for face in body.faces() {
+        for index in solid.candidate_faces(|bounds| self.may_cover(bounds)) {
+            let face = &body.faces()[index];
             if face.normal.dot(self.normal) > MIN_FACING_COSINE {
                 let corners_m = body.corners(face).iter().map(|corner| corner.position_m);
                 let kept_m = self.clipped_to_picture(corners_m.collect());
@@ -208,9 +220,10 @@ impl Projection {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::{Prism, rectangle};
+    use crate::geometry::{Level, Prism, rectangle};
     use crate::testing::{area_m2, assert_near};
     use glam::vec3;
+    use reelwright_util::Srgba;
     use serde_json::{from_value, json};
 
     /// A picture twice as wide as it is high, on one side of a cube 2 m across.
@@ -234,7 +247,8 @@ mod tests {
     fn it_covers_only_its_own_side_and_leaves_a_hole_open() {
         let hole = rectangle(Vec2::ZERO, Vec2::splat(0.5));
         let section = rectangle(Vec2::ZERO, Vec2::splat(2.0)).difference(&hole);
-        let body = Prism::new(&section, 2.0).build().mesh;
+        let body = Prism::new(section, 2.0).build(Level::FULL).mesh;
+        let body = Solid::plain(body.into(), Srgba::WHITE);
         assert_near(area_m2(&on_cube("front").cut_from(&body)), 2.0 - 0.25, 1e-4);
     }
 }

@@ -6,9 +6,9 @@
 use super::model_edges::{self, Triangle, WELD_FRACTION};
 use crate::geometry::{Aabb, MIN_THICKNESS_M};
 use crate::solid::{Solid, SolidTexture};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
+use reelwright_draw::MeshBuilder;
 use reelwright_draw::mesh::Vertex;
-use reelwright_draw::{Mesh, MeshBuilder};
 use reelwright_formats::model::{Model, ModelPart, ModelTexture};
 use reelwright_spec::doc::{Element, ModelFit};
 use reelwright_util::Srgba;
@@ -23,36 +23,57 @@ const MIN_UV_AREA: f32 = 1e-12;
 /// A triangle is shaded as part of a curve if a corner's normal is this far from its own.
 const SMOOTH_NORMAL_GAP: f32 = 0.01;
 
-/// The solids of a model, in the element's space and tinted by the element's colour.
-pub(super) fn build(element: &Element, model: &Model) -> Vec<Solid> {
-    let triangles = model.parts.iter().flat_map(|part| &part.triangles);
-    let positions = triangles.flatten().map(|corner| corner.position_m);
-    let fit = Fit::new(
-        Aabb::around(positions).unwrap_or_default(),
-        element.size_m.0.max(Vec3::splat(MIN_THICKNESS_M)),
-        element.params.fit.unwrap_or_default(),
-    );
-
-    let tint = Element::tint_of(element.color.0).faded(element.color.0.alpha());
-    model
-        .parts
-        .iter()
-        .map(|part| build_part(part, &fit, tint))
-        .collect()
+/// A model, with the scale and the place that it has in its element.
+pub(super) struct FittedModel {
+    pub model: Arc<Model>,
+    fit: Fit,
 }
 
-/// The faces of all of a model's solids, as one mesh.
-pub(super) fn merged(solids: &[Solid]) -> Arc<Mesh> {
-    if let [only] = solids {
-        return only.mesh.clone();
+impl FittedModel {
+    pub fn new(element: &Element, model: Arc<Model>) -> FittedModel {
+        let triangles = model.parts.iter().flat_map(|part| &part.triangles);
+        let positions = triangles.flatten().map(|corner| corner.position_m);
+        let fit = Fit::new(
+            Aabb::around(positions).unwrap_or_default(),
+            element.size_m.0.max(Vec3::splat(MIN_THICKNESS_M)),
+            element.params.fit.unwrap_or_default(),
+        );
+        FittedModel { model, fit }
+    }
+
+    /// A solid for each part, in the element's space and in the colour that the file gives it.
+    pub fn solids(&self) -> impl Iterator<Item = Solid> {
+        (self.model.parts.iter()).map(|part| build_part(part, &self.fit))
+    }
+
+    /// The box round its solids, in another space.
+    pub fn bounds(&self, world_from_element: Affine3A) -> Option<Aabb> {
+        let corners_m = self.triangles().flat_map(|(corners_m, _)| corners_m);
+        Aabb::around(corners_m.map(|corner_m| world_from_element.transform_point3(corner_m)))
+    }
+
+    /// The corners and the normal of each triangle that has some area, in the element's space.
+    pub fn triangles(&self) -> impl Iterator<Item = ([Vec3; 3], Vec3)> {
+        let in_file = self.model.parts.iter().flat_map(|part| &part.triangles);
+        in_file.filter_map(|corners| {
+            let corners_m = corners.map(|corner| self.fit.position_m(corner.position_m));
+            Some((corners_m, Triangle::new(&corners_m.map(Vertex::at))?.normal))
+        })
+    }
+}
+
+/// The faces of all of a model's solids, as one solid.
+pub(super) fn merged(solids: &[(usize, Solid)]) -> Solid {
+    if let [(_, only)] = solids {
+        return only.clone();
     }
     let mut whole = MeshBuilder::default();
-    for Solid { mesh, .. } in solids {
+    for (_, Solid { mesh, .. }) in solids {
         for face in mesh.faces() {
             whole.face(mesh.corners(face).iter().copied(), face.normal, face.smooth);
         }
     }
-    Arc::new(whole.build())
+    Solid::plain(Arc::new(whole.build()), Srgba::WHITE)
 }
 
 /// Takes a model from the space of its file to the space of its element.
@@ -94,10 +115,14 @@ impl Fit {
         }
     }
 
-    fn apply(&self, corner: Vertex) -> Vertex {
+    fn position_m(&self, in_file: Vec3) -> Vec3 {
         let to_floor_m = Vec3::Y * (self.size_m.y - self.box_height_m) / 2.0;
+        (in_file - self.file_centre) * self.scale + to_floor_m
+    }
+
+    fn apply(&self, corner: Vertex) -> Vertex {
         Vertex {
-            position_m: (corner.position_m - self.file_centre) * self.scale + to_floor_m,
+            position_m: self.position_m(corner.position_m),
             // Normals scale inversely. The uniform factor only keeps the numbers near 1.
             normal: (corner.normal / self.scale * self.uniform_scale).normalize_or_zero(),
             ..corner
@@ -106,7 +131,7 @@ impl Fit {
 }
 
 /// Fits one part of a model to its element, and finds the edges to outline.
-fn build_part(part: &ModelPart, fit: &Fit, tint: Srgba) -> Solid {
+fn build_part(part: &ModelPart, fit: &Fit) -> Solid {
     let size_m = fit.size_m.max_element();
     let fitted: Vec<[Vertex; 3]> = (part.triangles.iter())
         .map(|corners| corners.map(|corner| fit.apply(corner)))
@@ -136,15 +161,14 @@ fn build_part(part: &ModelPart, fit: &Fit, tint: Srgba) -> Solid {
     // A leaf is often a texture with holes, on a plain quad. Ink would outline the quad.
     let takes_ink = part.texture.as_ref().is_none_or(|image| image.is_opaque);
     Solid {
-        mesh: Arc::new(mesh.build()),
         convex,
-        color: part.color.times(tint),
         ink_width_scale: f32::from(takes_ink),
         emissive: part.emissive,
         texture: part
             .texture
             .clone()
             .map(|image| Arc::new(measured(image, &fitted))),
+        ..Solid::plain(Arc::new(mesh.build()), part.color)
     }
 }
 

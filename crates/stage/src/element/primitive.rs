@@ -1,25 +1,18 @@
-//! Builds the solids of a primitive element: a box, sphere, cylinder, ring, extrusion or panel.
+//! Works out the shapes of a primitive element: a box, sphere, cylinder, ring, extrusion or panel.
 //!
 //! An *element* is one object of a set or a prop, and its *piece* says which shape it has. Each
 //! primitive has a main shape, its *body*, and some have *details* in the element's `trim` colour:
 //! a ring's rivets, the bands round an extrusion's ends, or the lining of a panel's openings. All
 //! are in the element's own space.
 
-use crate::geometry::{MIN_THICKNESS_M, Prism, Shape, ellipse, ellipsoid, rectangle};
-use crate::solid::Solid;
+use super::shapes::{Body, Rivets, Shapes};
+use crate::geometry::{Ellipsoid, MIN_THICKNESS_M, Prism, ellipse, rectangle};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use reelwright_draw::Region;
 use reelwright_draw::art::FillRule;
-use reelwright_draw::{MeshBuilder, Region};
 use reelwright_spec::doc::{Axis, Element, OpeningShape};
 use reelwright_spec::value::Piece;
-use reelwright_util::Srgba;
-use reelwright_util::math::direction_deg;
 use std::f32::consts::{FRAC_PI_2, PI};
-
-/// The colour of the box that stands in for a piece of an unknown kind.
-const PLACEHOLDER_COLOR: Srgba = Srgba::rgb(0xff00ff);
-/// Details take this fraction of the ink line's width. At its full width the line would fill them.
-const DETAIL_INK_WIDTH_SCALE: f32 = 0.65;
 
 /// A ring's hole, as a fraction of its diameter, when the element gives no `innerDiameter`.
 const RING_HOLE_FRACTION: f32 = 0.8;
@@ -39,80 +32,40 @@ const CYLINDER_CURVE_DEG: f32 = 89.0;
 /// wall beside a doorway that is meant to be flush with the panel's edge.
 const OPENING_OVERCUT_M: f32 = 1e-4;
 
-struct Primitive {
-    body: Shape,
-    details: Vec<Shape>,
-}
-
-impl From<Shape> for Primitive {
-    fn from(body: Shape) -> Primitive {
-        Primitive {
-            body,
-            details: Vec::new(),
-        }
-    }
-}
-
-/// The element's body, and then its details.
-pub(super) fn build(element: &Element) -> Vec<Solid> {
+/// The shapes of an element that has no file.
+pub(super) fn shapes(element: &Element) -> Shapes {
     let size_m = element.size_m.0.max(Vec3::splat(MIN_THICKNESS_M));
-    let Primitive { body, details } = match element.piece {
+    match element.piece {
         // A model comes here only if its file could not be loaded.
         Piece::Box | Piece::Model | Piece::Placeholder(_) => cuboid(size_m).into(),
-        Piece::Sphere => ellipsoid(Vec3::ZERO, size_m).into(),
+        Piece::Sphere => Body::Ellipsoid(Ellipsoid::new(Vec3::ZERO, size_m)).into(),
         Piece::Cylinder => cylinder(size_m, element.params.axis.unwrap_or(Axis::Y)).into(),
         Piece::Ring => ring(element, size_m),
         Piece::Extrude => extrusion(element, size_m),
         Piece::Panel => panel(element, size_m),
-        Piece::Scan => {
-            let no_faces = MeshBuilder::default().build();
-            return vec![Solid::plain(no_faces.into(), element.color.0)];
-        }
-    };
-
-    let color = match element.piece {
-        Piece::Placeholder(_) => PLACEHOLDER_COLOR,
-        _ => element.color.0,
-    };
-    let trim_color = element.trim.map_or(color, |trim| trim.0);
-    let mut solids = vec![colored(body, color, 1.0)];
-    for detail in details {
-        solids.push(colored(detail, trim_color, DETAIL_INK_WIDTH_SCALE));
-    }
-    solids
-}
-
-fn colored(shape: Shape, color: Srgba, ink_width_scale: f32) -> Solid {
-    Solid {
-        convex: shape.convex,
-        ink_width_scale,
-        ..Solid::plain(shape.mesh.into(), color)
+        Piece::Scan => Body::Prism(Prism::new(Region::default(), 0.0)).into(),
     }
 }
 
-fn cuboid(size_m: Vec3) -> Shape {
-    Prism::new(&rectangle(Vec2::ZERO, size_m.xy()), size_m.z).build()
+fn cuboid(size_m: Vec3) -> Body {
+    Body::Prism(Prism::new(rectangle(Vec2::ZERO, size_m.xy()), size_m.z))
 }
 
 /// Whichever axis it lies along, `size_m.y` is its length.
-fn cylinder(size_m: Vec3, axis: Axis) -> Shape {
+fn cylinder(size_m: Vec3, axis: Axis) -> Body {
     let upright = Affine3A::from_rotation_x(-FRAC_PI_2);
-    let mesh_from_section = match axis {
+    let mut prism = Prism::new(ellipse(Vec2::ZERO, size_m.xz()), size_m.y);
+    prism.curve_deg = CYLINDER_CURVE_DEG;
+    prism.mesh_from_section = match axis {
         Axis::X => Affine3A::from_rotation_z(FRAC_PI_2) * upright,
         Axis::Y => upright,
         Axis::Z => Affine3A::IDENTITY,
     };
-    let prism = Prism {
-        section: &ellipse(Vec2::ZERO, size_m.xz()),
-        depth_m: size_m.y,
-        curve_deg: CYLINDER_CURVE_DEG,
-        mesh_from_section,
-    };
-    prism.build()
+    Body::Prism(prism)
 }
 
 /// A flat band in the XY plane, with rivets spaced evenly round its front from the top.
-fn ring(element: &Element, size_m: Vec3) -> Primitive {
+fn ring(element: &Element, size_m: Vec3) -> Shapes {
     let outer_m = size_m.xy().max_element();
     let inner_m = ring_hole_diameter_m(element);
     let band = ellipse(Vec2::ZERO, Vec2::splat(outer_m)).difference(&openings(element));
@@ -123,16 +76,15 @@ fn ring(element: &Element, size_m: Vec3) -> Primitive {
     let width_m = ((outer_m - inner_m) / 2.0 * RIVET_WIDTH_FRACTION)
         .min(PI * circle_radius_m / count.max(1) as f32)
         .max(MIN_THICKNESS_M);
-    let rivet_size_m = Vec3::new(1.0, 1.0, RIVET_THICKNESS_FRACTION) * width_m;
-    let rivet = |index: u32| {
-        let angle_deg = 90.0 + 360.0 * index as f32 / count as f32;
-        let centre_m = direction_deg(angle_deg) * circle_radius_m;
-        ellipsoid(centre_m.extend(size_m.z / 2.0), rivet_size_m)
+    let rivets = Rivets {
+        count,
+        circle_radius_m,
+        centre_z_m: size_m.z / 2.0,
+        size_m: Vec3::new(1.0, 1.0, RIVET_THICKNESS_FRACTION) * width_m,
     };
-
-    Primitive {
-        body: Prism::new(&band, size_m.z).build(),
-        details: (0..count).map(rivet).collect(),
+    Shapes {
+        rivets: (count > 0).then_some(rivets),
+        ..Body::Prism(Prism::new(band, size_m.z)).into()
     }
 }
 
@@ -145,33 +97,30 @@ fn ring_hole_diameter_m(element: &Element) -> f32 {
 }
 
 /// A side profile that is swept across the element's width.
-fn extrusion(element: &Element, size_m: Vec3) -> Primitive {
+fn extrusion(element: &Element, size_m: Vec3) -> Shapes {
     let profile = profile(element, size_m);
     // The profile's x runs from the element's back to its front, so it is swept along X.
-    let swept = |section: &Region, width_m: f32, centre_x_m: f32| {
+    let swept = |section: Region, width_m: f32, centre_x_m: f32| {
         let origin_m = Vec3::new(centre_x_m, 0.0, -size_m.z / 2.0);
-        let mesh_from_section =
+        let mut prism = Prism::new(section, width_m);
+        prism.mesh_from_section =
             Affine3A::from_translation(origin_m) * Affine3A::from_rotation_y(-FRAC_PI_2);
-        Prism {
-            mesh_from_section,
-            ..Prism::new(section, width_m)
-        }
-        .build()
+        prism
     };
 
-    let mut details = Vec::new();
+    let mut trim = Vec::new();
     if element.trim.is_some() {
         let width_m = TRIM_WIDTH_M.min(size_m.x / 4.0);
         let band = profile
             .offset(TRIM_RAISE_M)
             .difference(&profile.offset(TRIM_RAISE_M - width_m));
         let offset_m = size_m.x / 2.0 + TRIM_RAISE_M - width_m / 2.0;
-        details.push(swept(&band, width_m, -offset_m));
-        details.push(swept(&band, width_m, offset_m));
+        trim.push(swept(band.clone(), width_m, -offset_m));
+        trim.push(swept(band, width_m, offset_m));
     }
-    Primitive {
-        body: swept(&profile, size_m.x, 0.0),
-        details,
+    Shapes {
+        trim,
+        ..Body::Prism(swept(profile, size_m.x, 0.0)).into()
     }
 }
 
@@ -195,21 +144,21 @@ fn profile(element: &Element, size_m: Vec3) -> Region {
 }
 
 /// A slab in the XY plane, with doors and windows cut through it.
-fn panel(element: &Element, size_m: Vec3) -> Primitive {
+fn panel(element: &Element, size_m: Vec3) -> Shapes {
     let face = rectangle(Vec2::ZERO, size_m.xy());
     let holes = openings(element);
 
-    let mut details = Vec::new();
+    let mut trim = Vec::new();
     if element.trim.is_some() {
         let band = holes
             .offset(TRIM_WIDTH_M)
             .difference(&holes.offset(-TRIM_RAISE_M));
         let lining = band.intersection(&face);
-        details.push(Prism::new(&lining, size_m.z + 2.0 * TRIM_RAISE_M).build());
+        trim.push(Prism::new(lining, size_m.z + 2.0 * TRIM_RAISE_M));
     }
-    Primitive {
-        body: Prism::new(&face.difference(&holes), size_m.z).build(),
-        details,
+    Shapes {
+        trim,
+        ..Body::Prism(Prism::new(face.difference(&holes), size_m.z)).into()
     }
 }
 
@@ -238,14 +187,15 @@ fn panel_openings(element: &Element) -> Region {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::{Aabb, corner_positions_m};
+    use crate::geometry::{Aabb, Level, corner_positions_m};
+    use crate::solid::Solid;
     use crate::testing::{assert_near, element, volume_m3};
     use serde_json::{Value, json};
 
     fn solids_of(piece: &str, size_m: [f32; 3], params: Value) -> Vec<Solid> {
-        build(&element(
-            json!({"id": "a", "piece": piece, "sizeM": size_m, "params": params}),
-        ))
+        let written = json!({"id": "a", "piece": piece, "sizeM": size_m, "params": params});
+        let solids = shapes(&element(written)).solids(Level::FULL);
+        solids.into_iter().map(|(_, solid)| solid).collect()
     }
 
     #[test]

@@ -3,7 +3,7 @@
 //! Corners are kept in double precision. A box round single-precision points holds them exactly,
 //! so [`Aabb::min_max_m`] gives back the very same numbers.
 
-use glam::{BVec3, DVec3, Vec3};
+use glam::{BVec3, DAffine3, DVec3, Vec3};
 
 /// A box whose sides follow the axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,6 +75,16 @@ impl Aabb {
         Aabb {
             min_m: self.min_m - margin_m,
             max_m: self.max_m + margin_m,
+        }
+    }
+
+    /// The box round this one once it is moved into another space.
+    pub(crate) fn transformed(self, new_from_old: &DAffine3) -> Aabb {
+        let centre_m = new_from_old.transform_point3(self.centre_m());
+        let half_size_m = new_from_old.matrix3.abs() * self.size_m() / 2.0;
+        Aabb {
+            min_m: centre_m - half_size_m,
+            max_m: centre_m + half_size_m,
         }
     }
 

@@ -2,16 +2,23 @@
 
 mod aabb;
 mod box_index;
+mod crossings;
 mod ellipsoid;
+mod level;
+mod neighbours;
 mod outline;
 mod prism;
+mod section;
 mod shape;
 mod world_face;
 
 pub use aabb::Aabb;
 pub(crate) use box_index::BoxIndex;
-pub(crate) use ellipsoid::ellipsoid;
+pub use crossings::count_crossings;
+pub(crate) use ellipsoid::Ellipsoid;
+pub(crate) use level::Level;
+pub(crate) use neighbours::Search;
 pub(crate) use outline::{ellipse, rectangle};
 pub(crate) use prism::Prism;
 pub(crate) use shape::{MIN_THICKNESS_M, Shape, corner_positions_m};
-pub(crate) use world_face::{WorldFace, world_faces};
+pub(crate) use world_face::{WorldFace, face_bounds};

@@ -1,30 +1,28 @@
 //! Ellipses and rectangles in a plane, as polygons.
 
+use super::level::Level;
 use glam::Vec2;
 use reelwright_draw::Region;
 use reelwright_util::math::direction_deg;
 use std::f32::consts::PI;
 use std::ops::RangeInclusive;
 
-/// How far a side may lie inside the true circle: a quarter of a pixel in a tight close-up.
-const FACET_ERROR_M: f32 = 0.0002;
-
 /// The fewest and the most sides that an ellipse has.
 const ELLIPSE_SIDES: RangeInclusive<f32> = 32.0..=96.0;
 
-/// The number of sides, within `limits`, that makes a circle of this radius look round.
+/// The number of sides, within `limits`, that a circle of this radius needs at a level of detail.
 ///
 /// The middle of a side of a regular polygon with n sides is r (1 - cos(π/n)) inside its circle,
 /// which is about r (π/n)² / 2. This solves that for n. A multiple of 4 puts a corner on each axis,
 /// so the polygon is exactly as wide and as high as the circle.
-pub(super) fn circle_sides(radius_m: f32, limits: RangeInclusive<f32>) -> u32 {
-    let needed = PI / (2.0 * FACET_ERROR_M / radius_m).sqrt();
+pub(super) fn circle_sides(radius_m: f32, level: Level, limits: RangeInclusive<f32>) -> u32 {
+    let needed = PI / (2.0 * level.error_m() / radius_m).sqrt();
     (needed.clamp(*limits.start(), *limits.end()) as u32).next_multiple_of(4)
 }
 
 /// The ellipse that fills a box of this centre and size.
 pub(crate) fn ellipse(centre_m: Vec2, size_m: Vec2) -> Region {
-    let count = circle_sides(size_m.max_element() / 2.0, ELLIPSE_SIDES);
+    let count = circle_sides(size_m.max_element() / 2.0, Level::FULL, ELLIPSE_SIDES);
     let corner_m = |index: u32| {
         let angle_deg = 360.0 * index as f32 / count as f32;
         centre_m + direction_deg(angle_deg) * size_m / 2.0

@@ -5,6 +5,9 @@
 //! of the outline sweeps out a *wall*. Walls that meet at a shallow angle are shaded as one curved
 //! surface, and are inked only where they form its silhouette.
 
+use super::aabb::Aabb;
+use super::level::Level;
+use super::section::Section;
 use super::shape::Shape;
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::art::FillRule;
@@ -28,19 +31,19 @@ const FRONT: f32 = 1.0;
 const BACK: f32 = -1.0;
 
 /// What a prism is built from.
-pub(crate) struct Prism<'a> {
-    pub section: &'a Region,
-    pub depth_m: f32,
+pub(crate) struct Prism {
+    section: Section,
+    depth_m: f32,
     /// An outline that turns by less than this at a corner is a curve there.
     pub curve_deg: f32,
     pub mesh_from_section: Affine3A,
 }
 
-impl Prism<'_> {
+impl Prism {
     /// A prism whose mesh is in section space.
-    pub fn new(section: &Region, depth_m: f32) -> Prism<'_> {
+    pub fn new(section: Region, depth_m: f32) -> Prism {
         Prism {
-            section,
+            section: Section::new(section),
             depth_m,
             curve_deg: CURVE_DEG,
             mesh_from_section: Affine3A::IDENTITY,
@@ -48,36 +51,77 @@ impl Prism<'_> {
     }
 
     /// The closed mesh of the caps and the walls, with the edges that may be outlined.
-    pub fn build(&self) -> Shape {
-        let outlines = self.section.outlines();
-        let section_bounds = self.section.bounds();
-        let width_m = section_bounds.map_or(0.0, |(low, high)| (high - low).max_element());
-        let mut builder = PrismBuilder {
-            mesh: MeshBuilder::default(),
-            mesh_from_section: self.mesh_from_section,
-            half_depth_m: self.depth_m / 2.0,
-            size_m: width_m.max(self.depth_m),
-        };
+    pub fn build(&self, level: Level) -> Shape {
+        let corners = self.corners(level);
+        let points_m = |corners: &Vec<Corner>| corners.iter().map(|each| each.point_m).collect();
+        let outlines: Vec<Vec<Vec2>> = corners.iter().map(points_m).collect();
+        let mut builder = self.builder();
 
         // Every face of a mesh must be convex, so any other cap is cut into triangles.
-        let convex = matches!(outlines, [outline] if is_convex(outline));
+        let convex = is_convex(&outlines);
         if convex {
             builder.add_caps(&outlines[0]);
         } else {
             let tolerance_m = builder.size_m * TESSELLATION_TOLERANCE;
             let mut tessellator = Tessellator::default();
-            for triangle in tessellator.triangles(outlines, FillRule::NonZero, tolerance_m) {
+            for triangle in tessellator.triangles(&outlines, FillRule::NonZero, tolerance_m) {
                 builder.add_caps(&anticlockwise(triangle));
             }
         }
 
-        for outline in outlines {
-            builder.add_walls(outline, cos_deg(self.curve_deg));
+        for outline in &corners {
+            builder.add_walls(outline);
         }
         Shape {
             mesh: builder.mesh.build(),
             convex,
         }
+    }
+
+    /// About how many faces it has at a level. Each corner starts a wall and, if the caps are not
+    /// convex, adds a triangle to each of them.
+    pub fn face_count(&self, level: Level) -> usize {
+        let outlines = self.section.region.outlines();
+        let kept_count = |outline| self.section.kept_corners(outline, level).count();
+        let walls: usize = (0..outlines.len()).map(kept_count).sum();
+        if is_convex(outlines) {
+            walls + 2
+        } else {
+            3 * walls
+        }
+    }
+
+    /// The box round its mesh at full detail, in another space.
+    pub fn bounds(&self, world_from_mesh: Affine3A) -> Option<Aabb> {
+        let builder = self.builder();
+        let points_m = self.section.region.outlines().iter().flatten();
+        let corners_m =
+            points_m.flat_map(|&point_m| [BACK, FRONT].map(|cap| builder.on_cap_m(point_m, cap)));
+        Aabb::around(corners_m.map(|corner_m| world_from_mesh.transform_point3(corner_m)))
+    }
+
+    fn builder(&self) -> PrismBuilder {
+        let section_bounds = self.section.region.bounds();
+        let width_m = section_bounds.map_or(0.0, |(low, high)| (high - low).max_element());
+        PrismBuilder {
+            mesh: MeshBuilder::default(),
+            mesh_from_section: self.mesh_from_section,
+            half_depth_m: self.depth_m / 2.0,
+            size_m: width_m.max(self.depth_m),
+        }
+    }
+
+    /// The corners of each outline that is left at a level.
+    fn corners(&self, level: Level) -> Vec<Vec<Corner>> {
+        let curve_cosine = cos_deg(self.curve_deg);
+        let mut outlines = Vec::new();
+        for (index, outline_m) in self.section.region.outlines().iter().enumerate() {
+            let kept: Vec<_> = self.section.kept_corners(index, level).collect();
+            if !kept.is_empty() {
+                outlines.push(corners_of(outline_m, &kept, curve_cosine));
+            }
+        }
+        outlines
     }
 }
 
@@ -86,8 +130,11 @@ fn side_vectors_m(outline_m: &[Vec2]) -> Vec<Vec2> {
     sides(outline_m).map(|(from, to)| to - from).collect()
 }
 
-/// Whether an anticlockwise outline never turns right.
-fn is_convex(outline_m: &[Vec2]) -> bool {
+/// Whether there is only one outline, which is anticlockwise, and it never turns right.
+fn is_convex(outlines_m: &[Vec<Vec2>]) -> bool {
+    let [outline_m] = outlines_m else {
+        return false;
+    };
     sides(&side_vectors_m(outline_m)).all(|(before, after)| before.perp_dot(after) >= 0.0)
 }
 
@@ -115,23 +162,31 @@ struct Corner {
     curve_normal: Option<Vec2>,
 }
 
-/// An outline's corners. Sides whose normals have a cosine above `curve_cosine` form a curve.
-fn corners_of(outline_m: &[Vec2], curve_cosine: f32) -> Vec<Corner> {
-    let sides_m = side_vectors_m(outline_m);
+/// The corners of an outline whose indices are `kept`. Sides whose normals have a cosine above
+/// `curve_cosine` form a curve. That is judged on the whole outline, so that a curve stays one
+/// however few corners are kept.
+fn corners_of(outline_m: &[Vec2], kept: &[usize], curve_cosine: f32) -> Vec<Corner> {
+    let either_side = |sides_m: &[Vec2], index: usize| {
+        [index + sides_m.len() - 1, index].map(|side| sides_m[side % sides_m.len()])
+    };
+    let all_sides_m = side_vectors_m(outline_m);
+    let kept_m: Vec<_> = kept.iter().map(|&index| outline_m[index]).collect();
+    let kept_sides_m = side_vectors_m(&kept_m);
+
     let corner = |index: usize| {
-        let before_m = sides_m[(index + sides_m.len() - 1) % sides_m.len()];
-        let after_m = sides_m[index];
-        let is_curved = outward(before_m).dot(outward(after_m)) > curve_cosine;
+        let normals = either_side(&all_sides_m, kept[index]).map(outward);
+        let is_curved = normals[0].dot(normals[1]) > curve_cosine;
+        let [before_m, after_m] = either_side(&kept_sides_m, index);
         // Weighting by length keeps a long straight side flat where a small curve leads into it.
         let curve_normal = is_curved.then(|| outward(before_m + after_m));
         Corner {
-            point_m: outline_m[index],
+            point_m: kept_m[index],
             before_m,
             after_m,
             curve_normal,
         }
     };
-    (0..outline_m.len()).map(corner).collect()
+    (0..kept.len()).map(corner).collect()
 }
 
 struct PrismBuilder {
@@ -170,8 +225,8 @@ impl PrismBuilder {
         self.mesh.flat_face(back_m.into_iter().rev(), -normal);
     }
 
-    fn add_walls(&mut self, outline_m: &[Vec2], curve_cosine: f32) {
-        for (start, end) in sides(&corners_of(outline_m, curve_cosine)) {
+    fn add_walls(&mut self, corners: &[Corner]) {
+        for (start, end) in sides(corners) {
             self.add_wall_face(start, end);
             self.add_cap_edges(start, end);
             self.add_corner_edge(start);
@@ -247,7 +302,7 @@ mod tests {
 
     #[test]
     fn a_box_has_six_faces_and_twelve_ridges() {
-        let shape = Prism::new(&rectangle(Vec2::ZERO, Vec2::new(2.0, 3.0)), 4.0).build();
+        let shape = Prism::new(rectangle(Vec2::ZERO, Vec2::new(2.0, 3.0)), 4.0).build(Level::FULL);
         assert!(shape.convex);
         assert_eq!(shape.mesh.faces().len(), 6);
         assert_eq!(count_edges(&shape, EdgeKind::Ridge), 12);
@@ -258,7 +313,7 @@ mod tests {
     fn a_square_hole_takes_its_volume_and_adds_four_valleys() {
         let hole = rectangle(Vec2::ZERO, Vec2::ONE);
         let frame = rectangle(Vec2::ZERO, Vec2::splat(2.0)).difference(&hole);
-        let shape = Prism::new(&frame, 1.0).build();
+        let shape = Prism::new(frame, 1.0).build(Level::FULL);
         assert!(!shape.convex);
         assert_eq!(count_edges(&shape, EdgeKind::Valley), 4);
         assert_near(volume_m3(&shape.mesh), 3.0, 1e-4);
@@ -266,7 +321,7 @@ mod tests {
 
     #[test]
     fn the_smooth_edges_of_a_cylinder_know_its_radius() {
-        let shape = Prism::new(&ellipse(Vec2::ZERO, Vec2::splat(3.0)), 1.0).build();
+        let shape = Prism::new(ellipse(Vec2::ZERO, Vec2::splat(3.0)), 1.0).build(Level::FULL);
         assert_eq!(count_edges(&shape, EdgeKind::Smooth), 96);
         for edge in shape
             .mesh
@@ -276,5 +331,13 @@ mod tests {
         {
             assert_near(edge.extent_m, 1.5, 1e-3);
         }
+    }
+
+    #[test]
+    fn a_simplified_cylinder_is_still_a_curve() {
+        let prism = Prism::new(ellipse(Vec2::ZERO, Vec2::splat(0.08)), 1.0);
+        let level = Level::within(0.004);
+        assert_eq!(count_edges(&prism.build(level), EdgeKind::Smooth), 8);
+        assert_eq!(prism.face_count(level), 10);
     }
 }

@@ -1,12 +1,14 @@
 //! A mesh's faces in world space and double precision, for working out contacts and shadows.
+//!
+//! They are made when they are needed, and are not kept: a placed solid is only a shared mesh and a
+//! transform.
 
 use super::aabb::Aabb;
-use glam::{Affine3A, DAffine3, DVec3};
+use glam::{DAffine3, DVec3};
 use reelwright_draw::Mesh;
-use reelwright_util::HeapBytes;
+use reelwright_draw::mesh::Face;
 
 /// A convex face, whose corners run anticlockwise as it is seen from the front.
-#[derive(Clone)]
 pub(crate) struct WorldFace {
     pub corners_m: Box<[DVec3]>,
     pub normal: DVec3,
@@ -20,7 +22,7 @@ pub(crate) struct WorldFace {
 
 impl WorldFace {
     /// `None` if the face has no corners or no normal.
-    fn new(mesh: &Mesh, index: usize, world_from_mesh: &DAffine3) -> Option<WorldFace> {
+    pub fn new(mesh: &Mesh, index: usize, world_from_mesh: &DAffine3) -> Option<WorldFace> {
         let face = &mesh.faces()[index];
         let corners = mesh.corners(face);
         let corners_m: Box<[_]> = corners
@@ -48,19 +50,8 @@ impl WorldFace {
     }
 }
 
-impl HeapBytes for WorldFace {
-    fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.corners_m) + size_of_val(&*self.corner_normals)
-    }
-}
-
-/// The faces of a placed mesh, without any that are degenerate.
-pub(crate) fn world_faces(mesh: &Mesh, world_from_mesh: Affine3A) -> Vec<WorldFace> {
-    let world_from_mesh = world_from_mesh.as_daffine3();
-    let count = mesh.faces().len();
-
-    // The list is kept, so it is given its size at once. Growing by doubling would waste memory.
-    let mut faces = Vec::with_capacity(count);
-    faces.extend((0..count).filter_map(|index| WorldFace::new(mesh, index, &world_from_mesh)));
-    faces
+/// The box round a face of a placed mesh, unless the face has no corners.
+pub(crate) fn face_bounds(mesh: &Mesh, face: &Face, world_from_mesh: &DAffine3) -> Option<Aabb> {
+    let corners = mesh.corners(face).iter();
+    Aabb::around(corners.map(|each| world_from_mesh.transform_point3(each.position_m.as_dvec3())))
 }

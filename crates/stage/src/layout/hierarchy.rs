@@ -6,30 +6,50 @@
 
 use super::placed::{Move, PlacedElement};
 use crate::assets::Assets;
-use crate::element::BuiltElement;
+use crate::element::{BuiltElement, Form, Forms};
 use reelwright_spec::doc::Element;
 use reelwright_util::HeapBytes;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-/// The meshes of a list of elements, each in its element's own space.
+/// A layout is small if it has no more faces than this at full detail. That is about a hundred large
+/// spheres, or 30,000 boxes.
+pub(super) const MAX_SMALL_FACES: usize = 200_000;
+
+/// The geometry of a list of elements, each in its element's own space.
 pub struct Layout {
     pub(crate) elements: Vec<BuiltElement>,
+    /// The geometry of the elements, with one entry for all those that are alike.
+    pub(super) forms: Vec<Arc<Form>>,
+    /// About how many faces the elements have at full detail, apart from those of models.
+    pub(super) face_count: usize,
     parents: Vec<Option<usize>>,
     index_by_id: BTreeMap<String, usize>,
 }
 
 impl Layout {
-    /// Builds elements, whose parents must exist and must form no cycle.
+    /// Prepares elements, whose parents must exist and must form no cycle. Their meshes are built
+    /// when they are first needed.
     pub fn new(elements: &[Element], assets: &Assets) -> Layout {
         let ids = elements.iter().map(|element| element.id.clone());
         let index_by_id: BTreeMap<_, _> = ids.zip(0..).collect();
         let parent_of = |element: &Element| index_by_id.get(element.parent.as_ref()?).copied();
-        let build = |(index, element)| BuiltElement::new(element, index, assets);
+
+        let mut forms = Forms::default();
+        let build = |(index, element)| BuiltElement::new(element, index, assets, &mut forms);
+        let built: Vec<_> = elements.iter().enumerate().map(build).collect();
         Layout {
-            elements: elements.iter().enumerate().map(build).collect(),
+            face_count: built.iter().map(|each| each.form.full_face_count).sum(),
+            elements: built,
+            forms: forms.all,
             parents: elements.iter().map(parent_of).collect(),
             index_by_id,
         }
+    }
+
+    /// Whether it is cheap enough to be built whole and in full detail, for every camera at once.
+    pub fn is_small(&self) -> bool {
+        self.face_count <= MAX_SMALL_FACES
     }
 
     /// The index of the element with this id.
@@ -59,15 +79,34 @@ impl Layout {
         self.parents[index]
     }
 
+    /// The index of every element, each after that of its parent.
+    pub(super) fn parents_first(&self) -> Vec<usize> {
+        let mut order = Vec::with_capacity(self.elements.len());
+        let mut is_listed = vec![false; self.elements.len()];
+        for start in 0..self.elements.len() {
+            let first_new = order.len();
+            order.extend(self.ancestry(start).take_while(|&index| !is_listed[index]));
+            order[first_new..].reverse();
+            for &index in &order[first_new..] {
+                is_listed[index] = true;
+            }
+        }
+        order
+    }
+
     /// An element, then its parent, then that one's parent, and so on.
     pub(super) fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(index), |&child| self.parent_of(child))
     }
 }
 
+/// The meshes that it will keep are counted before they are built. Textures, artwork and clouds of
+/// splats are not counted, since the job's assets hold them.
 impl HeapBytes for Layout {
     fn heap_bytes(&self) -> usize {
-        self.elements.heap_bytes()
+        let kept = (self.forms.iter()).filter(|form| self.is_small() || !form.can_be_simplified());
+        let mesh_bytes: usize = kept.map(|form| form.full_mesh_bytes()).sum();
+        size_of_val(self.elements.as_slice()) + self.forms.len() * size_of::<Form>() + mesh_bytes
     }
 }
 

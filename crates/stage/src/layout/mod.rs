@@ -1,13 +1,18 @@
 //! Elements that are built once, and then placed as often as they move.
 //!
-//! A [`Layout`] is slow to make and never changes. A [`Placing`] of it is cheap.
+//! A [`Layout`] never changes, and a [`Placing`] of it is cheap. A [`Detail`] says how finely each
+//! placed element is to be built.
 
+mod detail;
+mod frustum;
 mod hierarchy;
 mod placed;
 mod placing;
 mod segments;
 mod selection;
 
+pub(crate) use detail::Need;
+pub use detail::{Detail, Viewpoint};
 pub use hierarchy::Layout;
 pub(crate) use placed::ViewPlane;
 pub use placed::{Move, Moves, PlacedElement};

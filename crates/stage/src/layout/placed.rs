@@ -6,7 +6,7 @@
 //! only while the camera is in front of its inner face.
 
 use crate::element::BuiltElement;
-use crate::geometry::{Aabb, corner_positions_m};
+use crate::geometry::Aabb;
 use glam::{Affine3A, Vec3};
 use reelwright_spec::doc::Element;
 use reelwright_util::{HeapBytes, Srgba};
@@ -157,11 +157,13 @@ impl HeapBytes for PlacedElement {
 
 /// The box round a placed element's body. A scan has no body, so its own box stands in for one.
 fn world_bounds(element: &BuiltElement, world_from_element: Affine3A) -> Aabb {
-    let scan_corners_m = element.scan.iter().flat_map(|_| element.bounds.corners_m());
-    let corners_m = corner_positions_m(&element.body)
-        .chain(scan_corners_m.map(|corner_m| corner_m.as_vec3()))
-        .map(|corner_m| world_from_element.transform_point3(corner_m));
-    Aabb::around(corners_m).unwrap_or(Aabb::at(world_from_element.translation.as_dvec3()))
+    let bounds = if element.scan.is_some() {
+        let corners_m = element.bounds.corners_m();
+        Aabb::around(corners_m.map(|each_m| world_from_element.transform_point3(each_m.as_vec3())))
+    } else {
+        element.form.world_bounds(world_from_element)
+    };
+    bounds.unwrap_or(Aabb::at(world_from_element.translation.as_dvec3()))
 }
 
 #[cfg(test)]

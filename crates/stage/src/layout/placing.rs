@@ -1,6 +1,6 @@
 //! A placing: where every element of a layout is at one moment.
 //!
-//! An *element* is one object of a set or a prop, and a *layout* holds the elements' meshes and
+//! An *element* is one object of a set or a prop, and a *layout* holds the elements' geometry and
 //! their hierarchy. Placing them computes each element's world transform and bounding box.
 
 use super::hierarchy::Layout;
@@ -27,23 +27,16 @@ impl Layout {
     /// parent.
     pub fn place(self: &Arc<Layout>, moves: &Moves) -> Placing {
         let mut placed: Vec<Option<PlacedElement>> = vec![None; self.elements.len()];
-        for start in 0..self.elements.len() {
-            // A child may be listed before its parent, so its ancestors are placed first.
-            let ancestry = self.ancestry(start);
-            let unplaced: Vec<_> = ancestry
-                .take_while(|&index| placed[index].is_none())
-                .collect();
-            for index in unplaced.into_iter().rev() {
-                let parent = self
-                    .parent_of(index)
-                    .and_then(|parent| placed[parent].clone());
-                placed[index] = Some(PlacedElement::new(
-                    index,
-                    &self.elements[index],
-                    parent.unwrap_or_default(),
-                    moves.get(&index).copied(),
-                ));
-            }
+        for index in self.parents_first() {
+            let parent = self
+                .parent_of(index)
+                .and_then(|parent| placed[parent].clone());
+            placed[index] = Some(PlacedElement::new(
+                index,
+                &self.elements[index],
+                parent.unwrap_or_default(),
+                moves.get(&index).copied(),
+            ));
         }
         Placing {
             layout: self.clone(),
@@ -91,7 +84,7 @@ impl Placing {
         standing.or_else(|| self.bounds()).map(Aabb::min_max_m)
     }
 
-    /// Each element's meshes, with its place.
+    /// Each element's geometry, with its place.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&BuiltElement, &PlacedElement)> {
         self.layout.elements.iter().zip(&self.elements)
     }

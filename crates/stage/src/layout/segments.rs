@@ -85,14 +85,20 @@ impl Placing {
 
     /// Where a segment in the world first meets the body of one element.
     fn first_crossing(&self, index: usize, from_m: Vec3, to_m: Vec3) -> Option<Crossing> {
-        let body = &self.layout.elements[index].body;
+        let form = &self.layout.elements[index].form;
+        let body = if self.layout.is_small() {
+            form.full_body()
+        } else {
+            form.rough_body()
+        };
         let element_from_world = self.elements[index].world_from_element.inverse();
         let start_m = element_from_world.transform_point3(from_m);
         let step_m = element_from_world.transform_vector3(to_m - from_m);
 
-        let faces = body.faces().iter();
-        faces
-            .filter_map(|face| crossing(body.corners(face), face.normal, start_m, step_m))
+        let near = body.candidate_faces(|bounds| bounds.is_crossed_by(start_m, start_m + step_m));
+        near.into_iter()
+            .map(|index| &body.mesh.faces()[index])
+            .filter_map(|face| crossing(body.mesh.corners(face), face.normal, start_m, step_m))
             .min_by(|one, other| one.fraction.total_cmp(&other.fraction))
     }
 }

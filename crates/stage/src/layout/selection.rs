@@ -38,13 +38,17 @@ impl Layout {
 
         let included: BTreeSet<_> = filter.only.iter().flatten().map(String::as_str).collect();
         let excluded: BTreeSet<_> = filter.except.iter().map(String::as_str).collect();
-        let is_left_out = |index: usize| {
-            let mut ids = self.ancestry(index).map(|index| self.id_of(index));
-            let nearest_named = ids.find(|id| included.contains(id) || excluded.contains(id));
-            nearest_named.map_or(omits_unnamed, |id| excluded.contains(id))
-        };
+        let mut is_left_out = vec![omits_unnamed; self.elements.len()];
+        for index in self.parents_first() {
+            let id = self.id_of(index);
+            if included.contains(id) || excluded.contains(id) {
+                is_left_out[index] = excluded.contains(id);
+            } else if let Some(parent) = self.parent_of(index) {
+                is_left_out[index] = is_left_out[parent];
+            }
+        }
         Selection {
-            is_left_out: (0..self.elements.len()).map(is_left_out).collect(),
+            is_left_out: is_left_out.into(),
             omits_shell: omits_unnamed,
         }
     }

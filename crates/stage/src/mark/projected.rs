@@ -7,6 +7,7 @@
 use super::drawing::{self, Layer, Shading, Substrate};
 use super::site::Site;
 use super::spot;
+use crate::element::BuiltElement;
 use crate::geometry::ellipse;
 use crate::layout::Placing;
 use glam::{Vec2, Vec3};
@@ -62,15 +63,7 @@ impl Mark {
         middle_m: Vec3,
         look: &Look,
     ) -> Option<Mark> {
-        let index = at_rest.layout.index_of(&damage.element)?;
-        let element = &at_rest.layout.elements[index];
-        let site = spot::choose(
-            damage,
-            element,
-            &at_rest.elements[index],
-            middle_m,
-            largest_m / 2.0,
-        );
+        let (element, site) = site_of(damage, largest_m, at_rest, middle_m)?;
 
         let color = element.description.color.0;
         let substrate = Substrate {
@@ -84,6 +77,9 @@ impl Mark {
             layer.region = layer.region.mapped(|point| point * largest_m / 2.0);
         }
 
+        let outlines = drawing.iter().flat_map(|layer| layer.region.outlines());
+        let site = site.cropped_to(outlines.flatten().copied());
+
         let element_id = damage.element.clone();
         let mut mark = Mark {
             element_id,
@@ -94,6 +90,18 @@ impl Mark {
         };
         mark.finished = mark.projected(None);
         Some(mark)
+    }
+
+    /// How many faces of its element a mark would cover, which its cost follows. The arguments are
+    /// those of [`Mark::new`].
+    pub fn covered_faces(
+        damage: &Damage,
+        largest_m: f32,
+        at_rest: &Placing,
+        middle_m: Vec3,
+    ) -> usize {
+        site_of(damage, largest_m, at_rest, middle_m)
+            .map_or(0, |(_, site)| site.face_count_within(largest_m))
     }
 
     /// Whether none of it falls on its element.
@@ -141,6 +149,22 @@ impl Mark {
         }
         layers
     }
+}
+
+/// The element that a mark is on, and its site there.
+fn site_of<'a>(
+    damage: &Damage,
+    largest_m: f32,
+    at_rest: &'a Placing,
+    middle_m: Vec3,
+) -> Option<(&'a BuiltElement, Site)> {
+    let index = at_rest.layout.index_of(&damage.element)?;
+    let element = &at_rest.layout.elements[index];
+    let placed = &at_rest.elements[index];
+    Some((
+        element,
+        spot::choose(damage, element, placed, middle_m, largest_m / 2.0),
+    ))
 }
 
 impl HeapBytes for Mark {

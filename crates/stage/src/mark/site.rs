@@ -8,10 +8,12 @@
 //! the middle of the mark.
 
 use crate::element::MIN_FACING_COSINE;
-use glam::{DVec2, Vec2, Vec3};
+use crate::geometry::{Aabb, BoxIndex};
+use crate::solid::Solid;
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use reelwright_draw::art::FillRule;
 use reelwright_draw::tessellate::Tessellator;
-use reelwright_draw::{Mesh, MeshBuilder, Region};
+use reelwright_draw::{MeshBuilder, Region};
 use reelwright_util::HeapBytes;
 use reelwright_util::polygon::{intersect_convex, sides, signed_area};
 
@@ -19,6 +21,8 @@ use reelwright_util::polygon::{intersect_convex, sides, signed_area};
 const LIFT_M: f32 = 0.002;
 /// A plane is upright, like a wall, if its normal's cosine to the vertical is less than this.
 const UPRIGHT_COSINE: f32 = 0.7;
+/// No drawing reaches further from its middle than this many times its radius.
+const MAX_REACH_IN_RADII: f32 = 2.0;
 /// The tolerance for cutting a window into triangles.
 const TESSELLATION_TOLERANCE_M: f32 = 1e-6;
 
@@ -54,6 +58,16 @@ impl Plane {
         self.right.cross(self.up)
     }
 
+    /// Whether any of a box may be within a distance of the line through the plane's centre, along
+    /// its normal.
+    fn may_be_near_axis(&self, bounds: Aabb, distance_m: f32) -> bool {
+        let offset_m = bounds.centre_m().as_vec3() - self.centre_m;
+        let half_size_m = bounds.size_m().as_vec3() / 2.0;
+        [self.right, self.up]
+            .iter()
+            .all(|axis| axis.dot(offset_m).abs() <= distance_m + axis.abs().dot(half_size_m))
+    }
+
     /// Projects a convex face orthographically into this plane.
     fn face(&self, corners_m: &[Vec3], normal: Vec3) -> Face {
         let in_plane_m = |corner_m: &Vec3| {
@@ -63,7 +77,6 @@ impl Plane {
         let mut outline_m: Vec<_> = corners_m.iter().map(in_plane_m).collect();
         make_anticlockwise(&mut outline_m);
         Face {
-            bounds_m: bounds_m(&outline_m),
             outline_m,
             normal,
             corner_m: corners_m[0],
@@ -82,8 +95,6 @@ impl Plane {
 struct Face {
     /// The face's projection into the mark's plane, anticlockwise.
     outline_m: Vec<DVec2>,
-    /// The bounding box of `outline_m`, as (min, max).
-    bounds_m: (DVec2, DVec2),
     normal: Vec3,
     /// Any corner of the face. With `normal`, it fixes the face's plane.
     corner_m: Vec3,
@@ -109,21 +120,36 @@ pub(super) struct Site {
     /// Whether the mark is in glass, which cracks in a web and shows a mark from both sides.
     pub is_glass: bool,
     faces: Vec<Face>,
+    /// The boxes of the faces' outlines.
+    index: BoxIndex,
 }
 
 impl Site {
+    fn new(plane: Plane, is_glass: bool, faces: Vec<Face>) -> Site {
+        let boxes = faces.iter().map(|face| bounds_of(&face.outline_m));
+        Site {
+            plane,
+            is_glass,
+            index: BoxIndex::new(boxes.enumerate()),
+            faces,
+        }
+    }
+
     /// A site on an element's main mesh, `body`, using the faces that are turned toward the plane.
-    /// Faces more than `depth_m` above or below the surface at the mark's centre are left out, so
+    /// Faces more than `radius_m` above or below the surface at the mark's centre are left out, so
     /// that a mark on a shelf misses the floor.
-    pub fn on_body(plane: Plane, body: &Mesh, depth_m: f32, is_glass: bool) -> Site {
+    pub fn on_body(plane: Plane, body: &Solid, radius_m: f32, is_glass: bool) -> Site {
         let normal = plane.normal();
+        let reach_m = MAX_REACH_IN_RADII * radius_m;
+        let near = body.candidate_faces(|bounds| plane.may_be_near_axis(bounds, reach_m));
         let mut candidates = Vec::new();
-        for face in body
-            .faces()
-            .iter()
+        for face in near
+            .into_iter()
+            .map(|index| &body.mesh.faces()[index])
             .filter(|face| face.normal.dot(normal) > MIN_FACING_COSINE)
         {
             let corners_m: Vec<_> = body
+                .mesh
                 .corners(face)
                 .iter()
                 .map(|corner| corner.position_m)
@@ -142,8 +168,8 @@ impl Site {
             .reduce(f32::max);
         if let Some(height_m) = centre_height_m {
             candidates.retain(|candidate| {
-                candidate.lowest_m <= height_m + depth_m
-                    && candidate.highest_m >= height_m - depth_m
+                candidate.lowest_m <= height_m + radius_m
+                    && candidate.highest_m >= height_m - radius_m
             });
         }
 
@@ -151,11 +177,7 @@ impl Site {
             .into_iter()
             .map(|candidate| candidate.face)
             .collect();
-        Site {
-            plane,
-            is_glass,
-            faces,
-        }
+        Site::new(plane, is_glass, faces)
     }
 
     /// A site on an invisible pane of glass across an opening, which is in the element's XY plane.
@@ -170,11 +192,22 @@ impl Site {
             .map(|triangle_m| triangle_m.map(|corner_m| corner_m.extend(plane.centre_m.z)))
             .map(|corners_m| plane.face(&corners_m, plane.normal()))
             .collect();
-        Site {
-            plane,
-            is_glass: true,
-            faces,
-        }
+        Site::new(plane, true, faces)
+    }
+
+    /// How many of its faces are within a square of this width, in its middle.
+    pub fn face_count_within(&self, width_m: f32) -> usize {
+        let square = Aabb::at(DVec3::ZERO).grown(f64::from(width_m) / 2.0);
+        self.index.touching(square).len()
+    }
+
+    /// The site with only the faces that may be under some points of the plane.
+    pub fn cropped_to(mut self, points_m: impl Iterator<Item = Vec2>) -> Site {
+        let bounds = Aabb::around(points_m.map(|point_m| point_m.extend(0.0))).unwrap_or_default();
+        self.faces
+            .retain(|face| bounds_of(&face.outline_m).touches(bounds));
+        self.faces.shrink_to_fit();
+        Site::new(self.plane, self.is_glass, self.faces)
     }
 
     /// Clips one triangle of the drawing to each of the site's faces, projects the pieces on to
@@ -182,12 +215,10 @@ impl Site {
     pub fn project(&self, triangle_m: [Vec2; 3], mesh: &mut MeshBuilder) {
         let mut triangle_m = triangle_m.map(|corner_m| corner_m.as_dvec2());
         make_anticlockwise(&mut triangle_m);
-        let (min_m, max_m) = bounds_m(&triangle_m);
-        let is_near =
-            |face: &&Face| face.bounds_m.0.cmple(max_m).all() && face.bounds_m.1.cmpge(min_m).all();
 
         let lift_m = self.plane.normal() * LIFT_M;
-        for face in self.faces.iter().filter(is_near) {
+        for index in self.index.touching(bounds_of(&triangle_m)) {
+            let face = &self.faces[index];
             let overlap_m = intersect_convex(&triangle_m, &face.outline_m);
             if overlap_m.len() > 2 {
                 let on_face_m = |&point_m: &DVec2| self.plane.on_face_m(face, point_m) + lift_m;
@@ -210,13 +241,9 @@ fn make_anticlockwise(outline_m: &mut [DVec2]) {
     }
 }
 
-/// The bounding box of some points, as (min, max).
-fn bounds_m(points_m: &[DVec2]) -> (DVec2, DVec2) {
-    let points_m = points_m.iter().copied();
-    (
-        points_m.clone().fold(DVec2::MAX, DVec2::min),
-        points_m.fold(DVec2::MIN, DVec2::max),
-    )
+/// The bounding box of some points of the plane. It has no depth.
+fn bounds_of(points_m: &[DVec2]) -> Aabb {
+    Aabb::around(points_m.iter().map(|point_m| point_m.extend(0.0))).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -224,6 +251,7 @@ mod tests {
     use super::*;
     use crate::testing::{area_m2, assert_near};
     use glam::vec3;
+    use reelwright_util::Srgba;
 
     #[test]
     fn a_triangle_is_stretched_over_a_slope_and_misses_a_face_far_behind() {
@@ -237,7 +265,8 @@ mod tests {
         let plane = Plane::new(Vec3::Z * 2.0, Vec3::Z, Vec3::Y);
 
         let mut mesh = MeshBuilder::default();
-        let site = Site::on_body(plane, &body.build(), 1.0, false);
+        let body = Solid::plain(body.build().into(), Srgba::WHITE);
+        let site = Site::on_body(plane, &body, 1.0, false);
         site.project([Vec2::ZERO, Vec2::Y, Vec2::X], &mut mesh);
         assert_near(area_m2(&mesh.build()), 0.5 * std::f32::consts::SQRT_2, 1e-5);
     }

@@ -42,13 +42,14 @@ pub(super) fn choose(
     let size_m = element.bounds.size_m().as_vec3();
     let to_middle_m = element_from_world.transform_point3(middle_m) - centre_m;
     let openings = openings(&element.description);
+    let body = element.form.unkept_body();
 
     let normal = match (damage.face, damage.spot_m) {
         (Some(face), _) => face.normal(),
         _ if !openings.is_empty() => Vec3::Z * minus_one_if(to_middle_m.z < 0.0),
         (None, Some(Spot::InWorld(point_m))) => {
             let point_m = element_from_world.transform_point3(point_m);
-            nearest_normal(&element.body, point_m, to_middle_m)
+            nearest_normal(&body.mesh, point_m, to_middle_m)
         }
         _ => most_visible_side(size_m, to_middle_m),
     };
@@ -86,7 +87,7 @@ pub(super) fn choose(
         );
     }
     let is_glass = element.description.glass.is_some() || element.is_faint();
-    Site::on_body(plane, &element.body, radius_m, is_glass)
+    Site::on_body(plane, &body, radius_m, is_glass)
 }
 
 /// -1 if the condition holds, and 1 if it does not.
@@ -165,7 +166,7 @@ fn weighted_distance_m(body: &Mesh, face: &Face, point_m: Vec3, to_viewer_m: Vec
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Prism;
+    use crate::geometry::{Level, Prism};
     use glam::{vec2, vec3};
 
     #[test]
@@ -195,8 +196,8 @@ mod tests {
 
     #[test]
     fn a_point_inside_a_thin_wall_goes_to_the_side_that_is_seen() {
-        let wall = Prism::new(&rectangle(Vec2::ZERO, Vec2::splat(4.0)), 0.1)
-            .build()
+        let wall = Prism::new(rectangle(Vec2::ZERO, Vec2::splat(4.0)), 0.1)
+            .build(Level::FULL)
             .mesh;
         assert_eq!(nearest_normal(&wall, Vec3::Z * -0.04, Vec3::Z), Vec3::Z);
         assert_eq!(nearest_normal(&wall, Vec3::Z * -0.06, Vec3::Z), Vec3::NEG_Z);

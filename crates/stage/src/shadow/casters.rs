@@ -5,22 +5,26 @@
 //! shades whatever is within that outline and has a lower z.
 
 use crate::assembly::Part;
-use crate::geometry::{Aabb, BoxIndex};
-use glam::{DMat3, DVec2, DVec3, Vec3};
+use crate::geometry::{Aabb, BoxIndex, Search};
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
 use reelwright_draw::ItemId;
 use reelwright_util::polygon::{clip_into, convex_hull, sides};
+use std::ops::ControlFlow;
 
 /// The shadow of a caster that is clear of a face is spread outward by this much. That closes the
 /// hairlines of light between neighbouring shadows, which would crawl as the camera moved.
 const SPREAD_M: f64 = 0.002;
 
+/// Clipping one small polygon to another costs as much as this many tests of a corner against a
+/// side, or of one box against another.
+const TESTS_PER_CLIP: usize = 64;
+
 /// Everything that blocks one light.
 pub(crate) struct Casters {
     pub(super) light_from_world: DMat3,
-    casters: Vec<Caster>,
-    /// The casters' boxes, with their spread, and the box round all of those.
-    index: BoxIndex,
-    bounds: Option<Aabb>,
+    pub(super) casters: Vec<Caster>,
+    /// The casters' boxes, with their spread.
+    pub(super) index: BoxIndex,
 }
 
 impl Casters {
@@ -30,15 +34,10 @@ impl Casters {
         let mut casters = Vec::new();
         for part in parts.iter().filter(|part| part.casts_shadow) {
             // The lit side of a closed solid has the same outline as the whole of it.
-            let faces = part.faces();
-            let lit_polygons_m = (faces.iter())
-                .filter(|face| face.normal.dot(toward_light.as_dvec3()) > 0.0)
-                .map(|face| {
-                    face.corners_m
-                        .iter()
-                        .map(|&corner_m| light_from_world * corner_m)
-                })
-                .map(Vec::from_iter);
+            let lit_polygons_m = (part.faces_toward(toward_light.as_dvec3())).map(|face| {
+                let corners_m = face.corners_m.iter();
+                Vec::from_iter(corners_m.map(|&corner_m| light_from_world * corner_m))
+            });
 
             if part.solid.convex {
                 casters.extend(Caster::new(lit_polygons_m.collect(), Some(part.id)));
@@ -60,26 +59,31 @@ impl Casters {
     }
 
     fn new(casters: Vec<Caster>, light_from_world: DMat3) -> Casters {
-        let boxes = || casters.iter().map(|caster| caster.bounds.grown(SPREAD_M));
+        let boxes = casters.iter().map(|caster| caster.bounds.grown(SPREAD_M));
         Casters {
             light_from_world,
-            index: BoxIndex::new(boxes().enumerate()),
-            bounds: boxes().reduce(Aabb::union),
+            index: BoxIndex::new(boxes.enumerate()),
             casters,
         }
     }
 
-    /// A quick test of whether any caster could shade something within a box.
-    pub(super) fn may_shade(&self, receiver: Aabb) -> bool {
-        self.bounds
-            .is_some_and(|bounds| bounds.touches(beam_to(receiver)))
+    /// A quick test of whether any caster could shade a part.
+    pub(super) fn may_shade(&self, part: &Part) -> bool {
+        let bounds = (part.bounds).transformed(&DAffine3::from_mat3(self.light_from_world));
+        let search = self.index.try_each_touching(beam_to(bounds), |index| {
+            if self.casters[index].convex_part == Some(part.id) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        search.is_break()
     }
+}
 
-    /// The casters whose boxes are between a box and the light, in the order they were given.
-    pub(super) fn above(&self, receiver: Aabb) -> impl Iterator<Item = &Caster> {
-        let indices = self.index.touching(beam_to(receiver));
-        indices.into_iter().map(|index| &self.casters[index])
-    }
+/// The search for the casters whose boxes are between a box and the light.
+pub(super) fn search_above(receiver: Aabb) -> Search {
+    Search::new(receiver, beam_to(receiver))
 }
 
 fn light_from_world(toward_light: Vec3) -> DMat3 {
@@ -131,6 +135,11 @@ impl Caster {
         Caster::new(vec![polygon_m], None)
     }
 
+    /// The work of cutting its shadow on a face with this many corners. It is 1 for two quads.
+    pub fn cost_on(&self, face_corners: usize) -> usize {
+        1 + (self.outline_m.len() * face_corners + self.polygons_m.len()) / TESTS_PER_CLIP
+    }
+
     /// The outline of the part of the caster that is above a plane, where `height_m` is not
     /// negative. The outline can be relied on only within the beam to the box `receiver`.
     pub fn outline_above_m(
@@ -140,9 +149,11 @@ impl Caster {
     ) -> Vec<DVec2> {
         // The box is tried first, since it has only eight corners.
         let is_above = |corner_m: &DVec3| height_m(corner_m) >= 0.0;
-        if self.bounds.corners_m().iter().all(is_above)
-            || self.polygons_m.iter().flatten().all(is_above)
-        {
+        let box_corners_m = self.bounds.corners_m();
+        if !box_corners_m.iter().any(is_above) {
+            return Vec::new();
+        }
+        if box_corners_m.iter().all(is_above) || self.polygons_m.iter().flatten().all(is_above) {
             return self.outline_m.clone();
         }
 

@@ -5,12 +5,12 @@
 //! the light. Seen from the light, a shadow on a face is just the overlap of that face with the
 //! part of a caster that is in front of the face's plane. Each such overlap is a *patch*.
 
-use super::casters::Casters;
+use super::casters::{Casters, search_above};
 use crate::assembly::Part;
 use crate::geometry::{Aabb, WorldFace};
 use glam::{DMat2, DVec2, DVec3, Vec3};
 use reelwright_draw::mesh::Vertex;
-use reelwright_draw::{ItemId, Mesh, MeshBuilder};
+use reelwright_draw::{Mesh, MeshBuilder};
 use reelwright_style::cel::TERMINATOR;
 use reelwright_util::polygon::{intersect_convex, sides, signed_area};
 
@@ -29,36 +29,93 @@ const MIN_FACING_COSINE: f64 = 0.01;
 /// which the shader starts to light it.
 const TERMINATOR_FRACTION: f64 = 0.9;
 
+/// The budget for cutting that each face and caster adds, in the units of `Caster::cost_on`.
+const BUDGET_PER_FACE: usize = 24;
+const BUDGET_PER_CASTER: usize = 16;
+const MAX_BUDGET: usize = 32_000_000;
+/// A model's triangles cast shadows one by one, so each layer of them over a face is a dozen casters.
+const MODEL_FACE_WEIGHT: usize = 4;
+/// A round solid's shadow costs one more unit to cut for about this many of its faces.
+const FACES_PER_WEIGHT: usize = 128;
+/// If more pairs of a face and a caster than this are cut, each face keeps only its largest patches,
+/// so that there are about this many. It never keeps fewer than the minimum.
+const MAX_PATCHES: usize = 2_000_000;
+const MIN_PATCHES_PER_FACE: usize = 6;
+
+/// A face that the light would reach if nothing were in the way.
+struct LitFace {
+    /// The index of its part, and its index in that part's mesh.
+    part: usize,
+    face: usize,
+    corner_count: usize,
+}
+
 impl Casters {
-    /// The shadows on a part, as a mesh in the world, if there are any.
-    pub fn shadows_on(&self, part: &Part) -> Option<Mesh> {
-        if !part.is_opaque() || !part.takes_light() {
-            return None;
-        }
-        let centre_m = self.light_from_world * part.bounds.centre_m();
-        if !self.may_shade(Aabb::at(centre_m).grown(part.bounds.diagonal_m() / 2.0)) {
-            return None;
-        }
+    /// The shadows on those of some parts that have any, each as the part's index and a mesh in the
+    /// world. `base_budget` is the work that may be done beyond what the parts' faces allow for.
+    pub fn shadows_on(&self, parts: &[Part], base_budget: usize) -> Vec<(usize, Mesh)> {
+        let faces = self.faces_with_casters(parts, base_budget);
+        let pair_count: usize = faces.iter().map(|(_, casters)| casters.len()).sum();
 
-        let mut mesh = MeshBuilder::default();
-        let mesh_from_world = part.assembly_from_mesh.inverse();
-        for face in part.faces().iter().filter(|face| self.may_be_lit(face)) {
-            let receiver = Receiver::new(face, self);
-            let vertex = |&point_m: &DVec2| {
-                let position_m = receiver.in_world_m(point_m);
-                Vertex {
-                    normal: receiver.smooth_normal(point_m),
-                    uv: part.uv_at(face, mesh_from_world.transform_point3(position_m)),
-                    ..Vertex::at(position_m)
+        let mut shadows = Vec::new();
+        for of_part in faces.chunk_by(|(one, _), (next, _)| one.part == next.part) {
+            let index = of_part[0].0.part;
+            let mut mesh = MeshBuilder::default();
+            for (lit, casters) in of_part {
+                let share = casters.len() * MAX_PATCHES / pair_count;
+                let max_patches = share.max(MIN_PATCHES_PER_FACE);
+                if let Some(face) = parts[index].face(lit.face) {
+                    Receiver::new(&face, self).cut(&parts[index], casters, max_patches, &mut mesh);
                 }
-            };
-
-            let is_smooth = !face.corner_normals.is_empty();
-            for patch_m in uncovered(&receiver.patches(part.id)) {
-                mesh.face(patch_m.iter().map(vertex), face.normal.as_vec3(), is_smooth);
+            }
+            if !mesh.is_empty() {
+                shadows.push((index, mesh.build()));
             }
         }
-        (!mesh.is_empty()).then(|| mesh.build())
+        shadows
+    }
+
+    /// Each face of some parts that may be in shadow, with the indices of the casters over it.
+    fn faces_with_casters(&self, parts: &[Part], base_budget: usize) -> Vec<(LitFace, Vec<u32>)> {
+        let toward_light = self.light_from_world.row(2);
+        let mut faces = Vec::new();
+        let mut searches = Vec::new();
+        let mut budget = base_budget;
+        for (index, part) in parts.iter().enumerate() {
+            if !(part.is_in_view && part.is_opaque() && part.takes_light() && self.may_shade(part))
+            {
+                continue;
+            }
+            let weight = face_weight(part);
+            for face in part
+                .faces_toward(toward_light)
+                .filter(|face| self.may_be_lit(face))
+            {
+                let corners_m = face.corners_m.iter();
+                let bounds = Aabb::around(corners_m.map(|&each_m| self.light_from_world * each_m));
+                searches.push(search_above(bounds.unwrap_or_default()).weighted(weight));
+                faces.push(LitFace {
+                    part: index,
+                    face: face.index as usize,
+                    corner_count: face.corners_m.len(),
+                });
+            }
+            budget += BUDGET_PER_FACE * weight * part.face_count();
+        }
+        // A bare floor has few faces, but needs the shadow of everything that is over it.
+        budget += BUDGET_PER_CASTER * self.casters.len();
+
+        let cost = |face: usize, caster: usize| {
+            let lit = &faces[face];
+            let caster = &self.casters[caster];
+            (caster.convex_part != Some(parts[lit.part].id))
+                .then(|| caster.cost_on(lit.corner_count))
+        };
+        let lists = self
+            .index
+            .neighbours(&searches, budget.min(MAX_BUDGET), cost);
+        let pairs = faces.into_iter().zip(lists);
+        pairs.filter(|(_, casters)| !casters.is_empty()).collect()
     }
 
     /// Whether any of a face would get the light if nothing were in the way.
@@ -71,6 +128,17 @@ impl Casters {
             .map(cosine)
             .fold(face_cosine, f64::max);
         face_cosine > MIN_FACING_COSINE && best_cosine > f64::from(TERMINATOR) * TERMINATOR_FRACTION
+    }
+}
+
+/// How many times the least budget each face of a part needs, if it is among others of its kind.
+fn face_weight(part: &Part) -> usize {
+    if part.solid.convex {
+        1 + part.face_count() / FACES_PER_WEIGHT
+    } else if part.is_of_model {
+        MODEL_FACE_WEIGHT
+    } else {
+        1
     }
 }
 
@@ -110,21 +178,38 @@ impl<'a> Receiver<'a> {
         }
     }
 
-    /// The patches on it, the largest first. `part_id` is that of the part whose face it is.
-    fn patches(&self, part_id: ItemId) -> Vec<Patch> {
+    /// Adds the largest patches that some casters throw on it to a mesh. It is a face of `part`.
+    fn cut(&self, part: &Part, casters: &[u32], max_patches: usize, mesh: &mut MeshBuilder) {
+        let face = self.face;
+        let mesh_from_world = part.assembly_from_mesh.inverse();
+        let vertex = |&point_m: &DVec2| {
+            let position_m = self.in_world_m(point_m);
+            Vertex {
+                normal: self.smooth_normal(point_m),
+                uv: part.uv_at(face, mesh_from_world.transform_point3(position_m)),
+                ..Vertex::at(position_m)
+            }
+        };
+
+        let is_smooth = !face.corner_normals.is_empty();
+        for patch_m in uncovered(&self.patches(casters)).take(max_patches) {
+            mesh.face(patch_m.iter().map(vertex), face.normal.as_vec3(), is_smooth);
+        }
+    }
+
+    /// The patches that the casters with these indices throw on it, the largest first.
+    fn patches(&self, casters: &[u32]) -> Vec<Patch> {
         let bounds = Aabb::around(self.corners_m.iter().copied()).unwrap_or_default();
         let origin_m = self.corners_m[0];
         let height_m = |point_m: &DVec3| self.normal.dot(*point_m - origin_m) - CLEARANCE_M;
 
         let mut patches = Vec::new();
-        for caster in self.casters.above(bounds) {
-            if caster.convex_part != Some(part_id) {
-                let shadow_m = caster.outline_above_m(height_m, bounds);
-                let outline_m = intersect_convex(&shadow_m, &self.outline_m);
-                let area_m2 = signed_area(&outline_m);
-                if area_m2 > MIN_AREA_M2 {
-                    patches.push(Patch { outline_m, area_m2 });
-                }
+        for &index in casters {
+            let shadow_m = self.casters.casters[index as usize].outline_above_m(height_m, bounds);
+            let outline_m = intersect_convex(&shadow_m, &self.outline_m);
+            let area_m2 = signed_area(&outline_m);
+            if area_m2 > MIN_AREA_M2 {
+                patches.push(Patch { outline_m, area_m2 });
             }
         }
         patches.sort_by(|one, other| other.area_m2.total_cmp(&one.area_m2));
@@ -182,21 +267,21 @@ fn covers(outline_m: &[DVec2], points_m: &[DVec2]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Assembly;
-    use crate::testing::{area_m2, assert_near, at_rest, block, set};
+    use crate::testing::{area_m2, assembly, assert_near, at_rest, block, set};
     use serde_json::Value;
 
     /// The area in shadow on each of a floor, whose top is at 0, and some things over it.
     fn shadow_areas_m2(things: &[Value], toward_light: Vec3) -> Vec<f32> {
         let floor = block("floor", [0.0, -0.5, 0.0], [20.0, 1.0, 20.0]);
         let placing = at_rest(&set(&[&[floor], things].concat()));
-        let solids = Assembly::new(ItemId::named("test"), &placing).solids;
+        let solids = assembly(&placing).solids;
 
         let casters = Casters::of_parts(&solids, toward_light.normalize());
-        let shadows = solids.iter().map(|part| casters.shadows_on(part));
-        shadows
-            .map(|mesh| mesh.as_ref().map_or(0.0, area_m2))
-            .collect()
+        let mut areas_m2 = vec![0.0; solids.len()];
+        for (index, mesh) in casters.shadows_on(&solids, 0) {
+            areas_m2[index] = area_m2(&mesh);
+        }
+        areas_m2
     }
 
     #[test]

@@ -11,6 +11,11 @@ use reelwright_util::Digest;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+/// The work that cutting may take beyond what the faces allow for, in clips of one quad to another:
+/// for all of a set's solids or decals, and for one layer of a mark.
+const BASE_BUDGET: usize = 2_000_000;
+const MARK_BASE_BUDGET: usize = 100_000;
+
 /// The shadows on one part, in the world.
 pub(crate) struct PartShadow {
     /// The part's index among the assembly's solids, or among its decals.
@@ -44,7 +49,8 @@ impl Shadows {
 
     /// The shadows on one layer of a mark that is still growing, and so changes on every frame.
     pub fn on_growing_mark(&self, layer: &Part) -> Option<Arc<Mesh>> {
-        self.casters.shadows_on(layer).map(Arc::new)
+        let mut shadows = (self.casters).shadows_on(std::slice::from_ref(layer), MARK_BASE_BUDGET);
+        shadows.pop().map(|(_, mesh)| Arc::new(mesh))
     }
 
     /// The shadows on one layer of a mark that has stopped growing. They are cut only once.
@@ -67,9 +73,10 @@ impl Shadows {
 }
 
 fn cut_on_each(casters: &Casters, parts: &[Part]) -> Vec<PartShadow> {
-    let shadow = |(index, part)| {
-        let mesh = Arc::new(casters.shadows_on(part)?);
-        Some(PartShadow { part: index, mesh })
+    let shadows = casters.shadows_on(parts, BASE_BUDGET).into_iter();
+    let shared = |(part, mesh)| PartShadow {
+        part,
+        mesh: Arc::new(mesh),
     };
-    parts.iter().enumerate().filter_map(shadow).collect()
+    shadows.map(shared).collect()
 }
