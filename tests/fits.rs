@@ -5,9 +5,10 @@
 //! descent. A fit is scored by its PSNR, in decibels, on views that were held out of training.
 
 use crate::outside::damaged;
+use crate::preload::reelwright_with;
 use crate::scan_files::{convert_with_splat_transform, random_cloud, read_with_plyfile};
 use crate::support::*;
-use crate::work_folder::{WorkFolder, signal, wait_until};
+use crate::work_folder::{CommandOutput, WorkFolder, signal, wait_until};
 use glam::{Mat4, Vec2, Vec3};
 use reelwright_draw::{Camera, Picture};
 use reelwright_formats::splat::{Cloud, Form, read_points, split_row_mut};
@@ -326,6 +327,29 @@ fn a_stopped_fit_resumes_to_the_same_bytes_on_any_threads() {
     folder.run(&train("--out parts.ply --threads 3")).ok();
     assert!(folder.read("whole.ply") == folder.read("parts.ply"));
     assert!(!checkpoint.exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stopped_fit_is_given_as_long_as_it_needs_to_save() {
+    // The first file is the checkpoint of step 0, and the second is the finished fit.
+    const SIGNAL_AND_SLOW_DISK: &str = "
+        #include <signal.h>
+        #include <unistd.h>
+        int rename(const char *from, const char *to) {
+            static int count;
+            if (++count == 2) { raise(SIGTERM); sleep(2); }
+            return REAL(rename)(from, to);
+        }";
+    let folder = folder_with_capture();
+    let train = "splat train room --steps 2 --max-splats 1000 --out fit.ply";
+
+    CommandOutput::of(&mut reelwright_with(&folder, SIGNAL_AND_SLOW_DISK, train)).ok();
+
+    assert_eq!(
+        splat_report(&folder, "info fit.ply")["fit"]["settings"]["steps"],
+        2
+    );
 }
 
 /// Fits a small cloud to three pictures. After step `reload_at_step`, if one is given, the fit is

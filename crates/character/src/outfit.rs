@@ -112,7 +112,7 @@ impl Outfit {
 
     /// The outermost shoes or boots.
     pub fn footwear(&self) -> Option<&WornGarment> {
-        self.outermost(|kind| matches!(kind, GarmentKind::Shoes | GarmentKind::Boots))
+        self.outermost(GarmentKind::is_footwear)
     }
 
     /// The garments that go round the trunk, innermost first.

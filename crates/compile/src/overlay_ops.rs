@@ -120,6 +120,10 @@ impl Reader<'_, '_> {
             let mut lines = file.parse(path, self.report, |name, text| {
                 subtitles::parse(name, text, rate)
             })?;
+            if let Some(mut warning) = subtitles::styling_warning(&file.name, &file.text) {
+                warning.path = path.into();
+                self.report.warning(warning);
+            }
             for line in &mut lines {
                 line.frames = line.frames.start + start_frame..line.frames.end + start_frame;
             }

@@ -51,6 +51,6 @@ pub use artwork::Artwork;
 #[cfg(feature = "image")]
 pub use lettering::Lettering;
 #[cfg(feature = "svg")]
-pub use picture::decode_picture;
+pub use picture::{DecodedPicture, Omission, decode_picture};
 #[cfg(feature = "image")]
 pub use picture::{PictureError, declared_pixels, decode_embedded_picture};

@@ -1,4 +1,5 @@
-//! Reads SubRip (SRT) and WebVTT subtitles as plain text. Styling and positions are left out.
+//! Reads SubRip (SRT) and WebVTT subtitles as plain text. Styling and positions are left out,
+//! and [`styling_warning`] says so.
 //!
 //! In both formats a *cue* is a timing line, `start --> end`, and then its text up to a blank line.
 //! Whatever else a file has, such as cue numbers, headers and notes, is skipped.
@@ -13,6 +14,11 @@ use std::ops::Range;
 /// What separates a cue's start from its end.
 const ARROW: &str = "-->";
 
+/// The tags that change how text looks.
+const STYLE_TAGS: [&str; 8] = ["b", "i", "u", "s", "c", "font", "ruby", "rt"];
+/// The tags that say who speaks, and in what language. They change nothing on the screen.
+const ANNOTATION_TAGS: [&str; 2] = ["v", "lang"];
+
 /// Some text, and the frames on which it shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Subtitle {
@@ -23,9 +29,7 @@ pub struct Subtitle {
 /// Reads a file of subtitles, each of which shows on every frame that begins within its time.
 /// Diagnostics call the file `name`.
 pub fn parse(name: &str, text: &str, rate: FrameRate) -> Result<Vec<Subtitle>, Box<Diagnostic>> {
-    // Old Macintosh files end their lines with a carriage return alone.
-    let line_ending = [if text.contains('\n') { '\n' } else { '\r' }];
-
+    let line_ending = line_ending_of(text);
     let mut subtitles = Vec::new();
     let mut open_cue: Option<Subtitle> = None;
     for line in lines(text, &line_ending) {
@@ -59,6 +63,34 @@ pub fn parse(name: &str, text: &str, rate: FrameRate) -> Result<Vec<Subtitle>, B
         return Err(Box::new(problem.placed(name, text, 0..0)));
     }
     Ok(subtitles)
+}
+
+/// A warning at the first line of a file that gives a style or a position, if any does.
+pub fn styling_warning(name: &str, text: &str) -> Option<Diagnostic> {
+    let line_ending = line_ending_of(text);
+    let styled = lines(text, &line_ending).find(|line| has_styling(line.text.trim()))?;
+
+    let message = "the subtitles' own styles and positions are left out";
+    let warning = Diagnostic::new(Code::Unsupported, "", message)
+        .with_help("give the layer a `font`, a `color` and a `rect` instead");
+    Some(warning.placed(name, text, styled.span))
+}
+
+fn has_styling(line: &str) -> bool {
+    if let Some((start, rest)) = line.split_once(ARROW)
+        && parse_timestamp_ms(start.trim()).is_some()
+    {
+        // Settings follow the time at which the cue ends.
+        return rest.split_whitespace().count() > 1;
+    }
+    let openers = line.match_indices(['<', '{']);
+    let mut tags = openers.filter_map(|(opener, _)| Tag::at_start_of(&line[opener..]));
+    line == "STYLE" || tags.any(|tag| tag.is_style)
+}
+
+/// Old Macintosh files end their lines with a carriage return alone.
+fn line_ending_of(text: &str) -> [char; 1] {
+    [if text.contains('\n') { '\n' } else { '\r' }]
 }
 
 /// Where no blank line separates two cues, the second's number is read as the first's last line.
@@ -112,18 +144,17 @@ fn first_frame_from(time_ms: u64, rate: FrameRate) -> u32 {
 
 /// A line with its tags removed and its character references, such as `&amp;`, decoded.
 fn plain_text(line: &str) -> String {
-    // Marks of writing direction are dropped, since they draw nothing.
-    let text = without_tags(line).replace("&lrm;", "").replace("&rlm;", "");
+    let text = without_tags(line);
     html_escape::decode_html_entities(&text).trim().into()
 }
 
 fn without_tags(mut line: &str) -> String {
     let mut text = String::new();
     while let Some(opener) = line.find(['<', '{']) {
-        match tag_length(&line[opener..]) {
-            Some(length) => {
+        match Tag::at_start_of(&line[opener..]) {
+            Some(tag) => {
                 text += &line[..opener];
-                line = &line[opener + length..];
+                line = &line[opener + tag.length_bytes..];
             }
             None => {
                 text += &line[..=opener];
@@ -134,16 +165,38 @@ fn without_tags(mut line: &str) -> String {
     text + line
 }
 
-/// The bytes in the tag that `text` starts with, if it does: `<i>`, `</i>`, `<v Otto>`, `{\an8}`.
-fn tag_length(text: &str) -> Option<usize> {
-    let closer = match *text.as_bytes() {
-        [b'<', next, ..] if next == b'/' || next.is_ascii_alphanumeric() => '>',
-        [b'{', b'\\', ..] => '}',
-        _ => return None,
-    };
-    // The search stops at the next opener, so that a line of nothing else is read in linear time.
-    let end = 1 + text[1..].find([closer, '<', '{'])?;
-    text[end..].starts_with(closer).then_some(end + 1)
+/// Markup in a cue's text: `<i>`, `</i>`, `<v Otto>`, `<00:01.500>` or `{\an8}`.
+struct Tag {
+    length_bytes: usize,
+    is_style: bool,
+}
+
+impl Tag {
+    /// Anything else between angle brackets, such as `<sighs>`, is text.
+    fn at_start_of(text: &str) -> Option<Tag> {
+        let closer = match *text.as_bytes() {
+            [b'<', ..] => '>',
+            [b'{', b'\\', ..] => '}',
+            _ => return None,
+        };
+        // The search stops at the next opener, so that a line of nothing else takes linear time.
+        let end = 1 + text[1..].find([closer, '<', '{'])?;
+        let inside = text[end..].starts_with(closer).then(|| &text[1..end])?;
+
+        // A WebVTT class follows a tag's name after a point. Words follow only a few tags' names.
+        let (first_word, rest) = inside.split_once([' ', '\t']).unwrap_or((inside, ""));
+        let name = first_word.trim_start_matches('/').split('.').next()?;
+        let name = name.to_ascii_lowercase();
+        let has_words = !rest.trim().is_empty() && !rest.contains('=');
+
+        let is_style = closer == '}' || (STYLE_TAGS.contains(&&*name) && !has_words);
+        let is_annotation =
+            ANNOTATION_TAGS.contains(&&*name) || parse_timestamp_ms(inside).is_some();
+        (is_style || is_annotation).then_some(Tag {
+            length_bytes: end + 1,
+            is_style,
+        })
+    }
 }
 
 #[cfg(test)]
@@ -176,9 +229,24 @@ mod tests {
     }
 
     #[test]
-    fn references_are_decoded_once_and_direction_marks_are_dropped() {
+    fn references_are_decoded_once_and_direction_marks_are_kept() {
         let text = plain_text("&lrm;a & &lt;b&gt;&nbsp;&quot;&amp;lt;&eacute;&#33;&rlm;");
-        assert_eq!(text, "a & <b>\u{a0}\"&lt;é!");
+        assert_eq!(text, "\u{200e}a & <b>\u{a0}\"&lt;é!\u{200f}");
+    }
+
+    #[test]
+    fn words_between_angle_brackets_are_kept() {
+        let line = "<v.loud Otto><sighs> <I>Fine</I>, <00:01.500><font color=red><i think> so";
+        assert_eq!(plain_text(line), "<sighs> Fine, <i think> so");
+    }
+
+    #[test]
+    fn the_first_style_or_position_is_named() {
+        let line = |cue| styling_warning("a", &format!("1\n00:01 --> 00:02{cue}"))?.line;
+        assert_eq!(line("\n<v Otto><sighs> this --> that way"), None);
+        assert_eq!(line(" line:0\n<i>Tea</i>"), Some(2));
+        assert_eq!(line("\n{\\an8}Tea"), Some(3));
+        assert_eq!(line("\nTea\n<c.red>now</c>"), Some(4));
     }
 
     #[test]

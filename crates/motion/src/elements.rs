@@ -61,6 +61,18 @@ impl<'a> Elements<'a> {
             .collect()
     }
 
+    /// Where the scripts put their elements. Colours are left out, so that a set in which a lamp
+    /// only flickers stands still. An element whose script fails stays at rest.
+    pub fn scripted_moves_without_color(&self) -> Moves {
+        let uncolored = |index| Move {
+            color: None,
+            brightness: None,
+            ..self.move_of(index).unwrap_or_default()
+        };
+        let indices = self.scene.set.scripts.entities.keys();
+        indices.map(|&index| (index, uncolored(index))).collect()
+    }
+
     /// What the tracks and the scripts do together, or the first script's fault.
     pub fn all_moves(&self) -> Result<Moves, Box<Diagnostic>> {
         let mut moves = self.tracked_moves();

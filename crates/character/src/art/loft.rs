@@ -167,15 +167,18 @@ fn azimuth_deg(ring: &Ring, direction: Vec3) -> f32 {
     libm::atan2f(along(ring.side_m), along(ring.front_m)).to_degrees()
 }
 
+/// A tube 1 m in radius and 1 m high, for tests.
+#[cfg(test)]
+pub(super) fn unit_cylinder(view_yaw_deg: f32) -> Loft {
+    use crate::design::ring::circle;
+
+    let projection = Projection::new(view_yaw_deg, 0.0, 1000.0, 0.0);
+    Loft::new(vec![circle(0.0, 1.0), circle(1.0, 1.0)], &projection)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::design::ring::circle;
-
-    fn unit_cylinder(view_yaw_deg: f32) -> Loft {
-        let projection = Projection::new(view_yaw_deg, 0.0, 1000.0, 0.0);
-        Loft::new(vec![circle(0.0, 1.0), circle(1.0, 1.0)], &projection)
-    }
 
     #[test]
     fn a_character_that_faces_right_is_seen_from_its_own_right() {

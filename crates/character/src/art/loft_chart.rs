@@ -233,13 +233,8 @@ fn crossing(from: Vec2, to: Vec2, angle_deg: f32) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::art::loft::unit_cylinder;
     use crate::art::projection::Projection;
-    use crate::design::ring::circle;
-
-    fn unit_cylinder(view_yaw_deg: f32) -> Loft {
-        let projection = Projection::new(view_yaw_deg, 0.0, 1000.0, 0.0);
-        Loft::new(vec![circle(0.0, 1.0), circle(1.0, 1.0)], &projection)
-    }
 
     #[test]
     fn a_badge_on_the_front_cannot_be_seen_from_behind() {

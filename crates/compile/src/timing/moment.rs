@@ -40,6 +40,14 @@ pub(super) enum Moment {
 }
 
 impl Moment {
+    /// The index of the scene that it belongs to.
+    pub fn scene(self) -> usize {
+        match self {
+            Moment::Scene(index, _) => index,
+            Moment::Line(line, _) => line.scene,
+        }
+    }
+
     /// The JSON Pointer of the field that sets this moment.
     pub fn path(self) -> String {
         let (owner_path, edge) = match self {
@@ -64,25 +72,34 @@ impl Moment {
     }
 }
 
-/// Where a frame falls: some frames after the latest of some moments, or after frame 0.
-#[derive(Clone, Debug)]
-pub(super) struct Rule {
-    pub after: Vec<Moment>,
-    pub offset_frames: i64,
+/// Some frames after a moment, or else after frame 0.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Offset {
+    pub after: Option<Moment>,
+    pub frames: i64,
 }
+
+/// Where a frame falls: at the latest of one or more offsets.
+#[derive(Clone, Debug)]
+pub(super) struct Rule(pub Vec<Offset>);
 
 impl Rule {
     pub fn fixed(frame: u32) -> Rule {
-        Rule {
-            after: Vec::new(),
-            offset_frames: frame.into(),
-        }
+        Rule(vec![Offset {
+            after: None,
+            frames: frame.into(),
+        }])
     }
 
-    pub fn after(moment: Moment, offset_frames: i64) -> Rule {
-        Rule {
-            after: vec![moment],
-            offset_frames,
-        }
+    pub fn after(moment: Moment, frames: i64) -> Rule {
+        Rule(vec![Offset {
+            after: Some(moment),
+            frames,
+        }])
+    }
+
+    /// The moments that it waits for.
+    pub fn moments(&self) -> impl Iterator<Item = Moment> {
+        self.0.iter().filter_map(|offset| offset.after)
     }
 }

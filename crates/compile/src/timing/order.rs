@@ -18,10 +18,11 @@ impl MomentFrames {
     /// The frame that a rule comes to, if all that it waits for is known.
     pub fn of_rule(&self, rule: &Rule) -> Option<i64> {
         let mut latest = None;
-        for &moment in &rule.after {
-            latest = latest.max(Some(self.get(moment)?));
+        for offset in &rule.0 {
+            let origin = offset.after.map_or(Some(0), |moment| self.get(moment))?;
+            latest = latest.max(Some(origin + offset.frames));
         }
-        Some(latest.unwrap_or(0) + rule.offset_frames)
+        latest
     }
 }
 
@@ -42,9 +43,9 @@ pub(super) fn solve(rules: &BTreeMap<Moment, Rule>) -> (MomentFrames, Vec<Cycle>
         while let Some(&moment) = chain.last() {
             place_in_chain.insert(moment, chain.len() - 1);
             let rule = &rules[&moment];
-            if let Some(needed) = rule.after.iter().find(|needed| unsolved.contains(needed)) {
-                let Some(&cycle_start) = place_in_chain.get(needed) else {
-                    chain.push(*needed);
+            if let Some(needed) = rule.moments().find(|needed| unsolved.contains(needed)) {
+                let Some(&cycle_start) = place_in_chain.get(&needed) else {
+                    chain.push(needed);
                     continue;
                 };
                 cycles.push(chain[cycle_start..].to_vec());

@@ -3,11 +3,12 @@
 //!
 //! A *cue* is a time as a document gives it: a frame number, or text such as `hello.end+2`.
 
-use super::moment::{LineId, Moment, Rule, lines_of};
+use super::moment::{LineId, Moment, Offset, Rule, lines_of};
 use crate::paths;
 use reelwright_spec::cue::{Cue, Edge};
 use reelwright_spec::diagnostic::Adviser;
 use reelwright_spec::doc::{Speech, Timeline};
+use reelwright_spec::track::Track;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::BTreeMap;
 
@@ -213,10 +214,13 @@ fn scene_end(
         return None;
     }
     if !line_ends.is_empty() {
-        return Some(Rule {
-            after: line_ends,
-            offset_frames: (SCENE_TAIL_SEC * timeline.fps.0.hz()).round() as i64,
-        });
+        let tail_frames = (SCENE_TAIL_SEC * timeline.fps.0.hz()).round() as i64;
+        let mut offsets = arrivals(timeline, index, reader, report);
+        offsets.extend(line_ends.into_iter().map(|line_end| Offset {
+            after: Some(line_end),
+            frames: tail_frames,
+        }));
+        return Some(Rule(offsets));
     }
 
     let next_start_path = Moment::Scene(index + 1, Edge::Start).path();
@@ -231,4 +235,41 @@ fn scene_end(
         );
     }
     None
+}
+
+/// The frames on which a scene's actors reach the places that they walk to.
+///
+/// One that is timed from another scene does not count, since that scene may wait for this one.
+fn arrivals(
+    timeline: &Timeline,
+    index: usize,
+    reader: &CueReader,
+    report: &mut Report,
+) -> Vec<Offset> {
+    let mut offsets = Vec::new();
+    for (actor_index, actor) in timeline.scenes[index].actors.iter().enumerate() {
+        let Track::Keys(keys) = &actor.position_m else {
+            continue;
+        };
+        let track_path = format!("{}/actors/{actor_index}/positionM", paths::scene(index));
+        for (key_index, key) in keys.iter().enumerate() {
+            // Keys may be written in any order, so either neighbour may be the one before.
+            let mut neighbours = keys
+                .iter()
+                .take(key_index + 2)
+                .skip(key_index.saturating_sub(1));
+            if neighbours.all(|other| other.value.0 == key.value.0) {
+                continue;
+            }
+            let place = CuePlace {
+                path: &format!("{track_path}/{key_index}/frame"),
+                scene: Some(index),
+                sets: None,
+            };
+            let rule = reader.rule(&key.frame, place, report);
+            offsets.extend(rule.into_iter().flat_map(|rule| rule.0));
+        }
+    }
+    offsets.retain(|offset| offset.after.is_none_or(|moment| moment.scene() == index));
+    offsets
 }

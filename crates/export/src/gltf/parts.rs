@@ -57,6 +57,7 @@ struct GeometryKey {
     mesh: Digest,
     lift_m_bits: u32,
     is_textured: bool,
+    has_vertex_colors: bool,
 }
 
 impl Parts {
@@ -116,6 +117,7 @@ impl Parts {
             mesh: part.mesh.digest(),
             lift_m_bits: part.lift_m.to_bits(),
             is_textured: part.texture.is_some(),
+            has_vertex_colors: part.color.is_none(),
         };
         let entry = self.geometries.entry(key);
         let geometry = entry.or_insert_with(|| Geometry::write(part, builder));
@@ -130,5 +132,48 @@ impl Parts {
             primitives: vec![primitive],
         };
         append(&mut builder.document.meshes, mesh)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gltf::schema::Attribute;
+    use glam::Vec3;
+    use reelwright_draw::MeshBuilder;
+    use reelwright_draw::mesh::Vertex;
+
+    #[test]
+    fn of_two_parts_with_one_mesh_only_that_with_no_colour_has_vertex_colours() {
+        let mut triangle = MeshBuilder::default();
+        triangle.face(
+            [Vec3::ZERO, Vec3::X, Vec3::Y].map(Vertex::at),
+            Vec3::Z,
+            false,
+        );
+        let mesh = Arc::new(triangle.build());
+
+        let mut builder = Builder::default();
+        let mut parts = Parts::default();
+        for color in [Some(Srgba::WHITE), None] {
+            let part = ExportMesh {
+                id: ItemId::named("part"),
+                name: "part".into(),
+                mesh: mesh.clone(),
+                world_from_mesh: Affine3A::IDENTITY,
+                color,
+                texture: None,
+                emissive: 0.0,
+                glass: None,
+                lift_m: 0.0,
+            };
+            parts.write_mesh(&part, &mut builder);
+        }
+
+        let has_colors = [0, 1].map(|index| {
+            let primitive = &builder.document.meshes[index].primitives[0];
+            primitive.attributes.contains_key(&Attribute::Color)
+        });
+        assert_eq!(has_colors, [false, true]);
     }
 }

@@ -6,6 +6,7 @@ use super::cameras::ShotCameras;
 use super::lights;
 use super::parts::Parts;
 use super::schema::Scene;
+use reelwright_draw::Lights;
 use reelwright_player::Snapshot;
 use reelwright_util::{FrameRate, HeapBytes};
 
@@ -16,6 +17,8 @@ pub struct GltfWriter {
     parts: Parts,
     cameras: ShotCameras,
     frame_count: u32,
+    first_lights: Lights,
+    has_changing_lights: bool,
 }
 
 impl GltfWriter {
@@ -24,6 +27,9 @@ impl GltfWriter {
         let frame = self.frame_count;
         if frame == 0 {
             lights::write(&snapshot.lights, &mut self.builder.document);
+            self.first_lights = snapshot.lights;
+        } else {
+            self.has_changing_lights |= snapshot.lights != self.first_lights;
         }
 
         self.cameras.add(frame, snapshot.shot, snapshot.camera);
@@ -39,6 +45,11 @@ impl GltfWriter {
     /// `KHR_animation_pointer`, which only some programs follow.
     pub fn zooms(&self) -> bool {
         self.cameras.has_zoom()
+    }
+
+    /// Whether any light moves, dims or changes colour after the first frame.
+    pub fn has_changing_lights(&self) -> bool {
+        self.has_changing_lights
     }
 
     /// The bytes of the file. Its scene and its animation are both called `name`.

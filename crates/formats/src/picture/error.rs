@@ -2,6 +2,8 @@
 
 /// The most elements that an SVG file may have inside one another.
 pub(super) const MAX_SVG_NESTING: usize = 256;
+/// The most text that an SVG file may come to, with its styles and curves written out.
+pub(super) const MAX_REWRITTEN_SVG_MIB: usize = 256;
 
 /// Why an image file cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -25,4 +27,6 @@ pub enum PictureError {
     LinkedImage(String),
     #[error("it is nested over {MAX_SVG_NESTING} deep")]
     TooDeep,
+    #[error("its shapes and styles come to over {MAX_REWRITTEN_SVG_MIB} MiB; save it as a PNG")]
+    TooIntricate,
 }

@@ -9,4 +9,4 @@ mod svg;
 pub use bitmap::{declared_pixels, decode_embedded_picture};
 pub use error::PictureError;
 #[cfg(feature = "svg")]
-pub use svg::decode_picture;
+pub use svg::{DecodedPicture, Omission, decode_picture};

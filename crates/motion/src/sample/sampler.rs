@@ -10,6 +10,9 @@ use reelwright_util::Cache;
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
+/// In a pass over a scene's frames, scripts cause about this many elements to be placed at most.
+const MAX_SCRIPTED_PLACEMENTS: usize = 20_000;
+
 /// Reads one scene at any frame. It is cheap to make, and belongs to one thread.
 pub struct Sampler<'a> {
     pub scene: &'a Scene,
@@ -19,6 +22,8 @@ pub struct Sampler<'a> {
     layout: OnceCell<Arc<Layout>>,
     /// Most sets stand still, so a run of frames can share one placing.
     last_placing: RefCell<Option<(Moves, Arc<Placing>)>>,
+    /// The frame for which the scripts were last run, and what they did.
+    last_scripted_moves: RefCell<Option<(u32, Moves)>>,
 }
 
 impl<'a> Sampler<'a> {
@@ -30,6 +35,7 @@ impl<'a> Sampler<'a> {
             cache,
             layout: OnceCell::new(),
             last_placing: RefCell::default(),
+            last_scripted_moves: RefCell::default(),
         }
     }
 
@@ -48,12 +54,13 @@ impl<'a> Sampler<'a> {
         self.elements(frame, Accuracy::Rough).place(index)
     }
 
-    /// Every element, where the scene's tracks put it.
+    /// Every element, where the scene's tracks and the set's scripts put it.
     ///
-    /// Cameras keep clear of this, and staging is checked against it. Scripts are left out, because
-    /// those checks visit every frame, and scripts may move thousands of elements.
+    /// Cameras keep clear of this, and staging is checked against it.
     pub fn tracked_placing(&self, frame: u32) -> Arc<Placing> {
-        let moves = self.elements(frame, Accuracy::KeysOnly).tracked_moves();
+        let mut moves = self.elements(frame, Accuracy::KeysOnly).tracked_moves();
+        moves.append(&mut self.scripted_moves(frame));
+
         let mut last = self.last_placing.borrow_mut();
         if let Some((last_moves, placing)) = &*last
             && *last_moves == moves
@@ -63,5 +70,22 @@ impl<'a> Sampler<'a> {
         let placing = Arc::new(self.layout().place(&moves));
         *last = Some((moves, placing.clone()));
         placing
+    }
+
+    /// Where scripts have put their elements. The checks visit every frame, and a set may have
+    /// thousands of elements, so in a large or a long scene the scripts run only every few frames.
+    fn scripted_moves(&self, frame: u32) -> Moves {
+        let scene = self.scene;
+        let placements = scene.frames.len() * scene.set.description.elements.len();
+        let step_frames = placements.div_ceil(MAX_SCRIPTED_PLACEMENTS).max(1) as u32;
+        let run_frame = frame - frame.saturating_sub(scene.frames.start) % step_frames;
+
+        let mut last = self.last_scripted_moves.borrow_mut();
+        last.take_if(|(last_frame, _)| *last_frame != run_frame);
+        let (_, moves) = last.get_or_insert_with(|| {
+            let elements = self.elements(run_frame, Accuracy::Rough);
+            (run_frame, elements.scripted_moves_without_color())
+        });
+        moves.clone()
     }
 }

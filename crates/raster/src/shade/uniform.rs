@@ -14,7 +14,7 @@ use crate::shader::{CelInputs, Shader};
 use crate::varyings::Varyings;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use reelwright_draw::Practical;
 use reelwright_draw::lower::{Corner, SUBPIXELS};
 
@@ -113,7 +113,7 @@ fn probe_narrow_polygon<S: Simd>(
     }
 
     let planes = Interpolator::new(varyings, origin_px);
-    let mut probes = sides.flat_map(|(from, to)| probes_along(from, to));
+    let mut probes = sides.clone().flat_map(|(from, to)| probes_along(from, to));
     let mut found = None;
     while let Some(first) = probes.next() {
         // Probes are shaded eight at a time. If they run out, the spare lanes repeat the first.
@@ -131,7 +131,48 @@ fn probe_narrow_polygon<S: Simd>(
             return None;
         }
     }
-    found
+
+    let inputs = banded_inputs(shader)?;
+    found.filter(|_| !may_enclose_a_pool(inputs, &planes, lamps, sides))
+}
+
+/// Whether a polygon has within it the point of its plane that is nearest to some lamp which reaches
+/// it. That point is the middle of the lamp's pool of light, which may not reach the outline.
+fn may_enclose_a_pool(
+    inputs: &CelInputs,
+    planes: &Interpolator,
+    lamps: &[Practical],
+    sides: impl Iterator<Item = (Vec2, Vec2)> + Clone,
+) -> bool {
+    if lamps.is_empty() {
+        return false;
+    }
+
+    // An offset `p` from the camera is seen at `(x·w, y·w, w) = pixel_from_offset · p`. On the
+    // polygon, `1/w` is linear in x and y, which makes its plane `plane · p = 1`.
+    let mut ray_from_pixel = inputs.ray_from_pixel;
+    ray_from_pixel.z_axis = ray_from_pixel * planes.corner_px.as_vec2().extend(1.0);
+    let pixel_from_offset = ray_from_pixel.inverse();
+    let inverse_w = &planes.inverse_w;
+    let coefficients = Vec3::new(inverse_w.per_x, inverse_w.per_y, inverse_w.at_corner);
+    let plane = pixel_from_offset.transpose() * coefficients;
+    let (normal, inverse_distance) = plane.normalize_and_length();
+
+    lamps.iter().any(|lamp| {
+        let lamp_m = lamp.position_m - inputs.lighting.camera.position_m;
+        let height_m = normal.dot(lamp_m) - 1.0 / inverse_distance;
+        if height_m.abs() >= lamp.radius_m {
+            return false;
+        }
+        let seen = pixel_from_offset * (lamp_m - normal * height_m);
+        seen.z > 0.0 && encloses(sides.clone(), seen.truncate() / seen.z)
+    })
+}
+
+/// Whether a convex polygon has a point within it, whichever way round its sides go.
+fn encloses(sides: impl Iterator<Item = (Vec2, Vec2)> + Clone, point: Vec2) -> bool {
+    let mut turns = sides.map(|(from, to)| (to - from).perp_dot(point - from));
+    turns.clone().all(|turn| turn >= 0.0) || turns.all(|turn| turn <= 0.0)
 }
 
 /// Whether a polygon is too wide to probe. A thin one's width is about twice its area divided by
@@ -184,7 +225,31 @@ fn common_color<S: Simd>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::test_scenes::{draw_view, pixel, view_of, wall};
+    use reelwright_draw::{CelSurface, Material};
+    use reelwright_util::Srgba;
     use reelwright_util::polygon::sides;
+
+    #[test]
+    fn a_pool_of_light_wholly_inside_a_small_polygon_is_drawn() {
+        let surface = CelSurface {
+            emissive: 0.0,
+            ..CelSurface::unlit(Srgba::WHITE)
+        };
+        // The wall is 4 m and 28 pixels across, and the lamp lights a circle of under 2 m.
+        let mut view = view_of(vec![wall(2.0, Material::Cel(surface))]);
+        view.camera.focal_px = 14.0;
+        view.lights.practicals.push(Practical {
+            position_m: Vec3::new(0.5, 0.5, -1.8),
+            radius_m: 1.0,
+            color: Vec3::ONE,
+            unbaked_share: 1.0,
+        });
+
+        let picture = draw_view(view);
+
+        assert!(pixel(&picture, 19, 12)[0] > pixel(&picture, 5, 26)[0]);
+    }
 
     fn is_rectangle_wide(size: Vec2) -> bool {
         let corners = [Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)];

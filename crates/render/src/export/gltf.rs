@@ -36,7 +36,7 @@ pub fn export(
     )?;
 
     let mut warnings = Vec::new();
-    let left_out = left_out_of(show, scene_index);
+    let left_out = left_out_of(show, scene_index, &writer);
     if !left_out.is_empty() {
         let message = format!("in glTF, these are left out: {}", left_out.join(", "));
         warnings.push(Diagnostic::new(Code::LeftOut, "", message));
@@ -58,7 +58,7 @@ fn several_scenes(show: &Show) -> Box<Diagnostic> {
 }
 
 /// The parts of a scene that glTF has no way to hold.
-fn left_out_of(show: &Show, scene_index: usize) -> Vec<&'static str> {
+fn left_out_of(show: &Show, scene_index: usize, writer: &GltfWriter) -> Vec<&'static str> {
     let scene = show.unsolved_scene(scene_index);
     let set = &scene.set.description;
     let mut elements = set.elements.iter();
@@ -67,6 +67,9 @@ fn left_out_of(show: &Show, scene_index: usize) -> Vec<&'static str> {
     let has_scans = elements.any(|element| matches!(element.piece, Piece::Scan));
     let mut frames = scene.frames.clone();
     let has_overlays = frames.any(|frame| !show.overlays.layers(frame).is_empty());
+    let mut shots = scene.shots.iter();
+    let has_transitions =
+        shots.any(|shot| !shot.opening_frames().is_empty() || shot.fade_out_frames.is_some());
 
     let parts = [
         ("the backdrop", set.backdrop.is_some()),
@@ -74,7 +77,8 @@ fn left_out_of(show: &Show, scene_index: usize) -> Vec<&'static str> {
         ("scans", has_scans),
         ("effects", !scene.effects.is_empty()),
         ("damage marks", !scene.damage.is_empty()),
-        ("changes of lighting", scene.lighting.keys().len() > 1),
+        ("changes of lighting", writer.has_changing_lights()),
+        ("transitions and fades", has_transitions),
         ("overlays", has_overlays),
     ];
     let present = parts.into_iter().filter(|(_, is_present)| *is_present);

@@ -1,21 +1,34 @@
-//! Checks that the fields given for each of a character's garments apply to that kind of garment.
+//! Checks that each of a character's garments is worn, and that its fields apply to its kind.
 
 use crate::Report;
-use crate::doc::{Character, Garment};
+use crate::doc::{Character, Garment, GarmentKind};
 
-/// Warns of each garment field that has no effect, such as `sleeves` on a hat.
+/// Warns of each garment or field that has no effect, such as a second hat, or `sleeves` on a hat.
 pub fn character(character: &Character, path: &str, report: &mut Report) {
     for (index, garment) in character.costume.iter().enumerate() {
         let path = format!("{path}/costume/{index}");
         if report.is_within_repair(&format!("{path}/kind")) {
             continue;
         }
+        let kind = format!("{:?}", garment.kind).to_lowercase();
+        let mut later = character.costume[index + 1..].iter();
+        if later.any(|other| replaces(other.kind, garment.kind)) {
+            let message = format!("a later garment is worn in place of the {kind}");
+            report.no_effect(path.clone(), message);
+        }
         for field in unused_details(garment) {
-            let kind = format!("{:?}", garment.kind).to_lowercase();
             let message = format!("`{field}` changes nothing on {kind}");
             report.no_effect(format!("{path}/{field}"), message);
         }
     }
+}
+
+/// Whether only one of two garments can be worn.
+fn replaces(outer: GarmentKind, inner: GarmentKind) -> bool {
+    use GarmentKind::{Glasses, Gloves, Goggles};
+    (outer.is_hat() && inner.is_hat())
+        || (outer.is_footwear() && inner.is_footwear())
+        || (outer == inner && matches!(inner, Glasses | Gloves | Goggles))
 }
 
 /// The JSON keys that are set on a garment, and that its kind ignores.

@@ -336,11 +336,12 @@ mod tests {
     }
 
     #[test]
-    fn a_hat_needs_a_crown_and_has_no_use_for_sleeves() {
-        let cap = json!({"crown": [], "sleeves": "long"});
+    fn a_hat_needs_a_crown_and_an_edge_and_has_no_use_for_sleeves() {
+        let cap = json!({"crown": [], "edge": [], "sleeves": "long"});
         let (errors, warnings) = faults(json!({"wardrobe": {"garments": {"cap": cap}}}));
 
-        assert_eq!(errors, ["/wardrobe/garments/cap/crown"]);
+        let expected = ["crown", "edge"].map(|key| format!("/wardrobe/garments/cap/{key}"));
+        assert_eq!(errors, expected);
         assert_eq!(warnings, ["/wardrobe/garments/cap/sleeves"]);
     }
 }

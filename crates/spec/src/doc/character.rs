@@ -297,6 +297,10 @@ impl GarmentKind {
         matches!(self, Self::Cap | Self::Beanie | Self::Hat | Self::Helmet)
     }
 
+    pub fn is_footwear(self) -> bool {
+        matches!(self, GarmentKind::Shoes | GarmentKind::Boots)
+    }
+
     /// Whether it is cloth on the body, which may have pockets, a pattern and wear.
     pub fn is_cloth(self) -> bool {
         self.is_top() || self.has_legs() || self.has_skirt()

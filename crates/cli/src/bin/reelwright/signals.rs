@@ -1,7 +1,7 @@
 //! Makes SIGINT and SIGTERM stop a long command within a second.
 //!
 //! A signal only sets a flag, so that the command can first write its result or its checkpoint. A
-//! watchdog thread ends the process if the command does not.
+//! watchdog thread ends the process if the command does not, unless the command has work to save.
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::Arc;
@@ -22,6 +22,7 @@ pub struct Signals {
     /// Set once a signal has come.
     pub stop: Arc<AtomicBool>,
     signal_number: Arc<AtomicUsize>,
+    is_deadline_lifted: Arc<AtomicBool>,
 }
 
 impl Signals {
@@ -44,6 +45,11 @@ impl Signals {
         Ok(signals)
     }
 
+    /// Lets the command take as long as it needs to stop, since it now has work that would be lost.
+    pub fn lift_deadline(&self) {
+        self.is_deadline_lifted.store(true, Ordering::SeqCst);
+    }
+
     /// Ends the process with the status that a shell reports for a process which the signal killed.
     pub fn exit(&self) -> ! {
         let number = self.signal_number.load(Ordering::SeqCst);
@@ -55,6 +61,8 @@ impl Signals {
             std::thread::sleep(POLL_INTERVAL);
         }
         std::thread::sleep(DEADLINE);
-        self.exit();
+        if !self.is_deadline_lifted.load(Ordering::SeqCst) {
+            self.exit();
+        }
     }
 }

@@ -160,10 +160,10 @@ impl Walker<'_> {
 
         if let Some(dissolve) = Dissolve::of(group) {
             self.add_dissolve(dissolve, &clips);
-            return;
-        }
-        for node in &group.nodes {
-            self.add_node(node, group.id, space, &clips);
+        } else {
+            for node in &group.nodes {
+                self.add_node(node, group.id, space, &clips);
+            }
         }
         group_opacity::apply(&mut self.list, first_shape, group.opacity, group.blend);
     }
@@ -296,4 +296,38 @@ fn vignette(strength: f32, frame_size_px: Vec2) -> Shape {
     let mut shape = Shape::new(ItemId::named("vignette"), square, vec![paint]);
     shape.transform.scale = frame_size_px;
     shape
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Arc;
+
+    #[test]
+    fn a_dissolve_takes_the_opacity_of_its_group() {
+        let size = SizePx::new(8, 8);
+        let art = |nodes| Art::in_pixels(ItemId::named("art"), size, nodes);
+        let added = |name, opacity| Node::Target {
+            name,
+            opacity,
+            blend: Blend::Add,
+            filter: Filter::None,
+        };
+        let square = Node::fill(Path::rectangle(Vec2::ZERO, Vec2::splat(8.0)), Srgba::WHITE);
+        let mut dissolve = art(vec![
+            added(TargetName::Stage, 1.0),
+            added(TargetName::LeavingStage, 0.0),
+        ]);
+        Arc::make_mut(&mut dissolve.root).opacity = 0.2;
+        let passes = [
+            (TargetName::Stage, art(vec![square])),
+            (TargetName::Transition, dissolve),
+        ];
+        let passes = passes.map(|(target, art)| Pass::Art { target, art }).into();
+
+        let flat = FlatFrame::of(&Frame { passes }, size, Tolerance { px: 1.0 });
+
+        let faded = Some(Srgba([255, 255, 255, 51]));
+        assert_eq!(flat.shapes[0].paints[0].solid_color(), faded);
+    }
 }

@@ -54,7 +54,11 @@ impl TrainArgs {
     pub fn run(&self) -> anyhow::Result<()> {
         let signals = Signals::install()?;
         let display = ProgressDisplay::new(ProgressStyle::Auto);
-        let on_step = |step| self.show_step(&display, step);
+        let on_step = |step| {
+            // A large fit can take many seconds to finish a step and save its checkpoint.
+            signals.lift_deadline();
+            self.show_step(&display, step);
+        };
         let on_warning = |warning: &Diagnostic| warn([warning]);
 
         let mut training = Training::new(&self.dir, &self.out, self.settings());

@@ -1,15 +1,12 @@
-//! SVG path data, read as closed outlines.
-//!
-//! `svgtypes` only splits the text into commands. Its own conversion of arcs calls the platform's
-//! trigonometry, which differs between machines, so the geometry is worked out here.
+//! SVG path data, read as the closed outlines of an extrusion.
 
+use super::path_data::{self, Arc, Segment};
 use crate::parse_error::ParseError;
 use glam::DVec2;
 use reelwright_util::libm;
 use std::f64::consts::TAU;
 use std::fmt;
 use std::str::FromStr;
-use svgtypes::{PathParser, PathSegment};
 
 /// Curves are cut into steps that turn by about this much, so they look as smooth at any scale.
 const STEP_RAD: f64 = TAU / 72.0;
@@ -41,7 +38,7 @@ impl FromStr for Profile {
 
     fn from_str(text: &str) -> Result<Profile, ParseError> {
         let mut pen = Pen::default();
-        for segment in PathParser::from(text) {
+        for segment in path_data::segments(text) {
             let segment = segment.map_err(|error| {
                 ParseError::new(format!(
                     "this is not SVG path data such as `M0 0 H1 V1 Z`: {error}"
@@ -82,78 +79,18 @@ struct Pen {
     /// The points of the outline that is being drawn.
     points: Vec<DVec2>,
     position: DVec2,
-    outline_start: DVec2,
-    /// The last control point of the command before. `S` mirrors a cubic's, and `T` a quadratic's.
-    cubic_handle: Option<DVec2>,
-    quadratic_handle: Option<DVec2>,
-}
-
-/// SVG's `A` command. Four arcs of an ellipse join two points, and the two flags choose one.
-struct Arc {
-    radii: DVec2,
-    rotation_deg: f64,
-    is_large: bool,
-    /// Whether it turns the way that angles increase.
-    is_positive: bool,
-    end: DVec2,
 }
 
 impl Pen {
-    fn follow(&mut self, segment: PathSegment) {
-        let from = self.position;
-        let origin = if segment.is_abs() { DVec2::ZERO } else { from };
-        let point = |x: f64, y: f64| DVec2::new(x, y) + origin;
-        let mirrored = |handle: Option<DVec2>| 2.0 * from - handle.unwrap_or(from);
-        let smooth_cubic_handle = mirrored(self.cubic_handle.take());
-        let smooth_quadratic_handle = mirrored(self.quadratic_handle.take());
-
+    fn follow(&mut self, segment: Segment) {
         match segment {
-            PathSegment::MoveTo { x, y, .. } => {
+            Segment::Move(point) | Segment::Close(point) => {
                 self.finish_outline();
-                self.outline_start = point(x, y);
-                self.position = self.outline_start;
+                self.position = point;
             }
-            PathSegment::ClosePath { .. } => {
-                self.finish_outline();
-                self.position = self.outline_start;
-            }
-            PathSegment::LineTo { x, y, .. } => self.line(point(x, y)),
-            PathSegment::HorizontalLineTo { x, .. } => self.line(point(x, 0.0).with_y(from.y)),
-            PathSegment::VerticalLineTo { y, .. } => self.line(point(0.0, y).with_x(from.x)),
-            PathSegment::CurveTo {
-                x1,
-                y1,
-                x2,
-                y2,
-                x,
-                y,
-                ..
-            } => self.cubic(point(x1, y1), point(x2, y2), point(x, y)),
-            PathSegment::SmoothCurveTo { x2, y2, x, y, .. } => {
-                self.cubic(smooth_cubic_handle, point(x2, y2), point(x, y))
-            }
-            PathSegment::Quadratic { x1, y1, x, y, .. } => {
-                self.quadratic(point(x1, y1), point(x, y))
-            }
-            PathSegment::SmoothQuadratic { x, y, .. } => {
-                self.quadratic(smooth_quadratic_handle, point(x, y))
-            }
-            PathSegment::EllipticalArc {
-                rx,
-                ry,
-                x_axis_rotation,
-                large_arc,
-                sweep,
-                x,
-                y,
-                ..
-            } => self.arc(Arc {
-                radii: DVec2::new(rx, ry).abs(),
-                rotation_deg: x_axis_rotation,
-                is_large: large_arc,
-                is_positive: sweep,
-                end: point(x, y),
-            }),
+            Segment::Line(end) => self.line(end),
+            Segment::Cubic(points) => self.cubic(points),
+            Segment::Arc(arc) => self.arc(&arc),
         }
     }
 
@@ -165,21 +102,7 @@ impl Pen {
         self.position = end;
     }
 
-    /// A quadratic is the cubic whose handles are two thirds of the way from each end to the
-    /// quadratic's one handle (degree elevation).
-    fn quadratic(&mut self, handle: DVec2, end: DVec2) {
-        self.cubic(
-            self.position.lerp(handle, 2.0 / 3.0),
-            end.lerp(handle, 2.0 / 3.0),
-            end,
-        );
-        self.cubic_handle = None;
-        self.quadratic_handle = Some(handle);
-    }
-
-    fn cubic(&mut self, first_handle: DVec2, second_handle: DVec2, end: DVec2) {
-        let start = self.position;
-
+    fn cubic(&mut self, [start, first_handle, second_handle, end]: [DVec2; 4]) {
         // A curve turns no more than the polygon of its control points does.
         let mut legs = vec![
             first_handle - start,
@@ -204,45 +127,13 @@ impl Pen {
             );
         }
         self.line(end);
-        self.cubic_handle = Some(second_handle);
     }
 
-    /// Flattens an arc, by converting it from endpoint to centre form. Works in the space where the
-    /// ellipse is a unit circle, and the chord's middle is the origin.
-    fn arc(&mut self, arc: Arc) {
-        if arc.radii.min_element() == 0.0 || arc.end == self.position {
-            return self.line(arc.end);
-        }
-        let x_axis = DVec2::from_angle(arc.rotation_deg.to_radians());
-        let middle = self.position.midpoint(arc.end);
-        let start = x_axis.with_y(-x_axis.y).rotate(self.position - middle) / arc.radii;
-
-        // Radii that are too small to span the chord grow until they do.
-        let growth = start.length().max(1.0);
-        let start = start / growth;
-        let radii = arc.radii * growth;
-
-        // The centre is on the chord's perpendicular, at a distance of 1 from each end.
-        let half_chord = start.length().min(1.0);
-        let side = if arc.is_large == arc.is_positive {
-            1.0
-        } else {
-            -1.0
-        };
-        let centre = start.perp() * (side * (1.0 - half_chord * half_chord).sqrt() / half_chord);
-
-        let small_turn_rad = 2.0 * libm::asin(half_chord);
-        let size_rad = if arc.is_large {
-            TAU - small_turn_rad
-        } else {
-            small_turn_rad
-        };
-        let turn_rad = if arc.is_positive { size_rad } else { -size_rad };
-        let step_count = (turn_rad.abs() / STEP_RAD).ceil() as u32;
+    fn arc(&mut self, arc: &Arc) {
+        let step_count = (arc.turn_rad.abs() / STEP_RAD).ceil() as u32;
         for step in 1..step_count {
-            let angle_rad = turn_rad * f64::from(step) / f64::from(step_count);
-            let spoke = DVec2::from_angle(angle_rad).rotate(start - centre);
-            self.line(middle + x_axis.rotate((centre + spoke) * radii));
+            let angle_rad = arc.turn_rad * f64::from(step) / f64::from(step_count);
+            self.line(arc.point(angle_rad, 1.0));
         }
         self.line(arc.end);
     }
