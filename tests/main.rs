@@ -44,6 +44,8 @@ mod reuse;
 mod rig;
 mod rig_documents;
 mod rive_export;
+#[path = "fuzz/rive_files.rs"]
+mod rive_files;
 mod rive_playback;
 mod saved_files;
 mod scan_files;

@@ -104,6 +104,11 @@ fn it_installs_from_a_git_url() {
 #[ignore = "slow"]
 fn it_installs_from_its_packages() {
     let folder = WorkFolder::with_empty_job();
+    // An earlier run may have left the package of a crate or a version that no longer exists.
+    let packages = target_folder().join("package");
+    if packages.exists() {
+        std::fs::remove_dir_all(&packages).unwrap();
+    }
     let package = [
         "package",
         "--workspace",
@@ -114,12 +119,12 @@ fn it_installs_from_its_packages() {
     CommandOutput::of(cargo("cargo", &repository()).args(package)).ok();
     let unpack = r#"
         mkdir packages &&
-        for package in "$1"/package/*.crate; do tar -xzf "$package" -C packages; done"#;
+        for package in "$1"/*.crate; do tar -xzf "$package" -C packages; done"#;
     CommandOutput::of(
         folder
             .command("bash")
             .args(["-c", unpack, "unpack"])
-            .arg(target_folder()),
+            .arg(packages),
     )
     .ok();
 
