@@ -223,6 +223,7 @@ impl PassHasher<'_> {
             opacity,
             blend,
             clip,
+            clip_rule,
             nodes,
         } = group;
         self.digester
@@ -231,6 +232,7 @@ impl PassHasher<'_> {
             .value(*blend as u8)
             .value(clip.is_some());
         if let Some(path) = clip {
+            self.digester.value(*clip_rule as u8);
             write_path(&mut self.digester, path);
         }
 

@@ -13,6 +13,13 @@ const MITRE_LIMIT: f32 = 4.0;
 /// The finest tolerance, in stroke widths. It bounds the number of points in a round join.
 const MIN_TOLERANCE_WIDTHS: f32 = 1e-4;
 
+/// Enough to meet that tolerance. Without a limit, an arc whose numbers overflow or underflow would
+/// be halved for ever.
+const MAX_ARC_HALVINGS: u32 = 6;
+
+/// A sum of two normals that is shorter than this, in stroke widths, may be mostly rounding error.
+const MIN_NORMAL_SUM_WIDTHS: f32 = 1e-4;
+
 /// Neighbouring points are merged when they are nearer than the tolerance divided by this, since
 /// the direction between them would be mostly rounding error.
 const MERGE_DIVISOR: f32 = 16.0;
@@ -149,8 +156,8 @@ impl Stroker {
             Cap::Butt => offsets.push(normal),
             Cap::Square => offsets.extend([normal + ahead, ahead - normal]),
             Cap::Round => {
-                self.push_arc(normal, ahead, &mut offsets);
-                self.push_arc(ahead, -normal, &mut offsets);
+                self.push_arc(normal, ahead, 0, &mut offsets);
+                self.push_arc(ahead, -normal, 0, &mut offsets);
             }
         }
         offsets
@@ -162,7 +169,14 @@ impl Stroker {
         let before = self.normal(arriving);
         let after = self.normal(leaving);
         // The two offset lines meet on the bisector of their normals, at (a + b) / (1 + cos θ).
-        let mitre = (before + after) / (1.0 + before.dot(after) / (half_width * half_width));
+        // Where the line doubles back the normals cancel, and those lines never meet.
+        let sum = before + after;
+        let doubles_back = sum.length() < MIN_NORMAL_SUM_WIDTHS * 2.0 * half_width;
+        let mitre = if doubles_back {
+            Vec2::INFINITY
+        } else {
+            sum / (1.0 + before.dot(after) / (half_width * half_width))
+        };
 
         // At a slight bend every kind of join looks like a mitre, which needs only one point. But
         // that point must not run past the middle of either segment.
@@ -182,12 +196,14 @@ impl Stroker {
             Join::Mitre if mitre.length() <= MITRE_LIMIT * half_width => vec![mitre],
             Join::Mitre | Join::Bevel => vec![before, after],
             Join::Round => {
-                // Where the line doubles back the normals cancel, and the middle is straight ahead.
-                let ahead = -before.perp();
-                let middle = (before + after).normalize_or(ahead / half_width) * half_width;
+                let middle = if doubles_back {
+                    -before.perp()
+                } else {
+                    sum.normalize_or_zero() * half_width
+                };
                 let mut offsets = Vec::new();
-                self.push_arc(before, middle, &mut offsets);
-                self.push_arc(middle, after, &mut offsets);
+                self.push_arc(before, middle, 0, &mut offsets);
+                self.push_arc(middle, after, 0, &mut offsets);
                 offsets.push(after);
                 offsets
             }
@@ -198,12 +214,13 @@ impl Stroker {
     ///
     /// The arc is halved until it is round enough, which needs no trigonometry. A chord of length
     /// `c` strays from a circle of radius `r` by about `c² / 8r`.
-    fn push_arc(&self, from: Vec2, to: Vec2, offsets: &mut Vec<Vec2>) {
+    fn push_arc(&self, from: Vec2, to: Vec2, halvings: u32, offsets: &mut Vec<Vec2>) {
         let radius = from.length();
-        if from.distance_squared(to) > 8.0 * radius * self.tolerance {
+        let is_coarse = from.distance_squared(to) > 8.0 * radius * self.tolerance;
+        if is_coarse && halvings < MAX_ARC_HALVINGS {
             let middle = (from + to).normalize() * radius;
-            self.push_arc(from, middle, offsets);
-            self.push_arc(middle, to, offsets);
+            self.push_arc(from, middle, halvings + 1, offsets);
+            self.push_arc(middle, to, halvings + 1, offsets);
         } else {
             offsets.push(from);
         }
@@ -215,6 +232,7 @@ mod tests {
     use super::*;
     use crate::path::FillRule;
     use crate::region::Region;
+    use reelwright_util::math::direction_deg;
     use std::f32::consts::PI;
 
     /// The area of a stroke 2 units wide.
@@ -240,6 +258,32 @@ mod tests {
         for (cap, join, expected) in cases {
             let area = stroked_area(&bent, cap, join);
             assert!((area - expected).abs() < 0.01, "{cap:?}: {area}");
+        }
+    }
+
+    #[test]
+    fn a_line_that_doubles_back_is_round_where_it_turns() {
+        for degrees in 0..360 {
+            let direction = direction_deg(degrees as f32);
+            let line = Path::polyline([0.0, 10.0, 3.7].map(|distance| direction * distance));
+
+            let area = stroked_area(&line, Cap::Round, Join::Round);
+
+            assert!((area - (20.0 + PI)).abs() < 0.01, "{degrees}: {area}");
+        }
+    }
+
+    #[test]
+    fn a_round_cap_has_few_points_at_any_width() {
+        let line = Path::polyline([Vec2::ZERO, Vec2::X * 1e19]);
+
+        for exponent in -45..=38 {
+            let width = format!("1e{exponent}").parse::<f32>().unwrap();
+            for width in [width, width * 3.0] {
+                let outline = StrokeStyle::round(width).outline(&line, 0.0);
+                let point_count: usize = outline.contours.iter().map(|c| c.knots.len()).sum();
+                assert!(point_count <= 4 * 64 + 2, "{width}");
+            }
         }
     }
 

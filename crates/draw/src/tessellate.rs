@@ -7,14 +7,15 @@ use crate::path::FillRule;
 use glam::Vec2;
 use lyon::math::point;
 use lyon::tessellation::{
-    self, BuffersBuilder, FillOptions, FillTessellator, FillVertex, VertexBuffers,
+    self, FillGeometryBuilder, FillOptions, FillTessellator, FillVertex, GeometryBuilder,
+    GeometryBuilderError, VertexId,
 };
 
 /// A tessellator, which reuses its memory from one polygon to the next.
 #[derive(Default)]
 pub struct Tessellator {
     lyon: FillTessellator,
-    buffers: VertexBuffers<Vec2, u32>,
+    output: Output,
 }
 
 impl Tessellator {
@@ -28,27 +29,31 @@ impl Tessellator {
         rule: FillRule,
         tolerance: f32,
     ) -> impl Iterator<Item = [Vec2; 3]> {
-        self.fill_buffers(contours, rule, tolerance);
-
-        let VertexBuffers { vertices, indices } = &self.buffers;
-        let (triangles, _) = indices.as_chunks::<3>();
-        triangles
-            .iter()
-            .map(|corners| corners.map(|index| vertices[index as usize]))
+        // Leaving one degenerate shape undrawn is better than failing the frame.
+        self.triangles_within(contours, rule, tolerance, usize::MAX)
+            .into_iter()
+            .flatten()
     }
 
-    fn fill_buffers(&mut self, contours: &[Vec<Vec2>], rule: FillRule, tolerance: f32) {
+    /// As [`Tessellator::triangles`], but gives `None` if it fails, or as soon as it needs more than
+    /// `max_vertices`. It makes one for each corner, and one for each point where sides cross.
+    pub(crate) fn triangles_within(
+        &mut self,
+        contours: &[Vec<Vec2>],
+        rule: FillRule,
+        tolerance: f32,
+        max_vertices: usize,
+    ) -> Option<impl Iterator<Item = [Vec2; 3]>> {
         let options = FillOptions::tolerance(tolerance).with_fill_rule(match rule {
             FillRule::NonZero => tessellation::FillRule::NonZero,
             FillRule::EvenOdd => tessellation::FillRule::EvenOdd,
         });
 
-        self.buffers.vertices.clear();
-        self.buffers.indices.clear();
-        let position_of = |vertex: FillVertex| Vec2::from(vertex.position().to_array());
-        let mut output = BuffersBuilder::new(&mut self.buffers, position_of);
+        self.output.vertices.clear();
+        self.output.triangles.clear();
+        self.output.max_vertices = max_vertices;
 
-        let mut builder = self.lyon.builder(&options, &mut output);
+        let mut builder = self.lyon.builder(&options, &mut self.output);
         for contour in contours {
             if contour.len() < 3 || !contour.iter().all(|corner| corner.is_finite()) {
                 continue;
@@ -59,9 +64,34 @@ impl Tessellator {
             }
             builder.close();
         }
-        // When lyon fails it takes its triangles back out. Leaving one degenerate shape undrawn is
-        // better than failing the frame, so the error is ignored.
-        let _ = builder.build();
+        builder.build().ok()?;
+
+        Some(self.output.triangles.iter().copied())
+    }
+}
+
+/// Takes what lyon makes.
+#[derive(Default)]
+struct Output {
+    vertices: Vec<Vec2>,
+    max_vertices: usize,
+    triangles: Vec<[Vec2; 3]>,
+}
+
+impl GeometryBuilder for Output {
+    fn add_triangle(&mut self, a: VertexId, b: VertexId, c: VertexId) {
+        let corners = [a, b, c].map(|id| self.vertices[id.to_usize()]);
+        self.triangles.push(corners);
+    }
+}
+
+impl FillGeometryBuilder for Output {
+    fn add_fill_vertex(&mut self, vertex: FillVertex) -> Result<VertexId, GeometryBuilderError> {
+        if self.vertices.len() == self.max_vertices {
+            return Err(GeometryBuilderError::TooManyVertices);
+        }
+        self.vertices.push(vertex.position().to_array().into());
+        Ok(VertexId::from_usize(self.vertices.len() - 1))
     }
 }
 

@@ -7,7 +7,7 @@
 //!   a row of pixels, with one sample in each column. Lines are numbered from the top.
 //! - Polygons' corners are in *subpixels*, of which a pixel has [`SUBPIXELS`] each way.
 
-use reelwright_draw::lower::SUBPIXELS;
+use reelwright_draw::lower::{SAMPLE_X_BY_ROW_PX, SUBPIXELS};
 use reelwright_util::SizePx;
 
 pub(crate) const TILE_PX: usize = 64;
@@ -20,9 +20,10 @@ pub(crate) const SUBPIXELS_PER_LINE: i32 = SUBPIXELS / LINES_PER_PX as i32;
 
 /// For each line, how far its samples are from the left sides of their pixels. The four values
 /// repeat, so that a vector of eight can be loaded starting at any of a pixel's lines.
-pub(crate) const SAMPLE_X_PX: [f32; 12] = [
-    0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625,
-];
+pub(crate) const SAMPLE_X_PX: [f32; 12] = {
+    let [a, b, c, d] = SAMPLE_X_BY_ROW_PX;
+    [a, b, c, d, a, b, c, d, a, b, c, d]
+};
 
 /// The first line at or below a height in subpixels.
 ///

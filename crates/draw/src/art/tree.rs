@@ -43,6 +43,7 @@ pub struct Group {
     pub blend: Blend,
     /// A path in the group's own space. Only what lies inside it shows.
     pub clip: Option<Path>,
+    pub clip_rule: FillRule,
     pub nodes: Vec<Node>,
 }
 
@@ -55,6 +56,7 @@ impl Group {
             opacity: 1.0,
             blend: Blend::Alpha,
             clip: None,
+            clip_rule: FillRule::NonZero,
             nodes,
         }
     }

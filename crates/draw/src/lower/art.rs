@@ -9,6 +9,7 @@ use super::art_space::{ArtSpace, CURVE_TOLERANCE_PX};
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};
 use super::clip::Frustum;
 use super::corner::Corner;
+use super::fill;
 use super::layer::{Layer, TargetLayers};
 use super::paint::{ClipStep, DrawState, Paint};
 use super::stroke::RoundPen;
@@ -23,8 +24,6 @@ use reelwright_util::{PremulRgba, SizePx, Srgba};
 use std::mem;
 use std::sync::Arc;
 
-/// The tessellator may merge corners that are nearer than this, which is less than a subpixel.
-const MERGE_TOLERANCE_PX: f32 = 0.001;
 /// Paths are first clipped this far outside the picture, so that the cut itself never shows.
 const CLIP_MARGIN_PX: f64 = 1.0;
 /// The width of the texture that holds a gradient's colours.
@@ -101,7 +100,7 @@ impl Painter<'_> {
         let clip = group
             .clip
             .as_ref()
-            .map(|path| self.triangles(path, FillRule::NonZero, space));
+            .map(|path| self.triangles(path, group.clip_rule, space));
         if let Some(clip) = &clip {
             self.step_clip(clip, ClipStep::Enter);
             self.clip_level = self.clip_level.wrapping_add(1);
@@ -332,12 +331,7 @@ impl Painter<'_> {
             .map(|contour| space.clipped_polygon(contour, &frustum))
             .collect();
 
-        let triangles = self
-            .tessellator
-            .triangles(&polygons, rule, MERGE_TOLERANCE_PX);
-        triangles
-            .map(|triangle| triangle.map(|corner| corner.as_dvec2()))
-            .collect()
+        fill::triangles(&mut self.tessellator, polygons, rule, self.size)
     }
 }
 

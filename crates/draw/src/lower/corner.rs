@@ -7,9 +7,13 @@ use glam::{DVec2, IVec2, Vec2, Vec4};
 /// Corners are snapped to this many steps in each pixel, as graphics hardware snaps them.
 pub const SUBPIXELS: i32 = 256;
 
+/// A pixel has one sample in the middle of each quarter of its height. This is how far each is from
+/// the pixel's left side, from the top one down.
+pub const SAMPLE_X_BY_ROW_PX: [f32; 4] = [0.375, 0.875, 0.125, 0.625];
+
 /// Where the first of a pixel's four samples is, from the pixel's top left corner. A depth-normal
 /// buffer keeps only that sample, since the mean of two surfaces' distances is on neither.
-pub const FIRST_SAMPLE_PX: Vec2 = Vec2::new(0.375, 0.125);
+pub const FIRST_SAMPLE_PX: Vec2 = Vec2::new(SAMPLE_X_BY_ROW_PX[0], 0.125);
 
 /// Depth is this divided by the distance. So the near plane is at 0.5, which leaves room below 1
 /// for depth bias.

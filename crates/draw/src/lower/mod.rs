@@ -15,6 +15,7 @@ mod clip;
 mod corner;
 mod digest;
 mod faces;
+mod fill;
 mod ink;
 mod layer;
 mod paint;
@@ -25,7 +26,7 @@ mod screen_light;
 mod stroke;
 mod view;
 
-pub use corner::{Corner, FIRST_SAMPLE_PX, SUBPIXELS};
+pub use corner::{Corner, FIRST_SAMPLE_PX, SAMPLE_X_BY_ROW_PX, SUBPIXELS};
 pub use layer::{Batch, Layer, Lighting};
 pub use paint::{ClipStep, DrawState, Paint};
 pub use passes::lower;

@@ -91,10 +91,7 @@ fn clipped_nodes(painter: &Painter, run: &[Drawable]) -> Vec<Node> {
     }
 
     for &clip in &run[0].clips {
-        nodes = vec![Node::Group(Group {
-            clip: Some(painter.clip_path(clip)),
-            ..Group::new(painter.id.nth(clip), nodes)
-        })];
+        nodes = vec![Node::Group(painter.clipped(clip, nodes))];
     }
     nodes
 }

@@ -13,6 +13,8 @@ pub struct Artboard {
     pub size: Vec2,
     /// Its shapes, paints, bones and so on, which refer to each other by their indices here.
     pub(super) components: Vec<Component>,
+    /// How many of those are feathers, which share a budget of memory.
+    pub(super) feather_count: usize,
     /// `None` if it has no animation, and so is a still picture.
     pub(super) timing: Option<Timing>,
     /// An entry for each asset of the file. Only the images that this artboard shows are decoded.

@@ -17,6 +17,8 @@ const DEFAULT_STRENGTH: f32 = 12.0;
 /// A blur looks smooth at this resolution, so a wider blur takes fewer texels.
 const TEXELS_PER_SIGMA: f32 = 2.5;
 const MAX_SIDE_TEXELS: f32 = 1024.0;
+/// The images of all of an artboard's feathers together. Each may have an equal share.
+const MAX_TOTAL_TEXELS: f32 = 16.0 * MAX_SIDE_TEXELS * MAX_SIDE_TEXELS;
 
 /// The Gaussian is cut off this far from its centre, where it has fallen to about 1%.
 const RADIUS_SIGMAS: f32 = 3.0;
@@ -33,6 +35,8 @@ pub(super) struct Feather {
     offset: Vec2,
     /// Whether the paint lies only inside the edge and fades toward the middle, like an inner glow.
     is_inner: bool,
+    /// Its share of [`MAX_TOTAL_TEXELS`].
+    max_texels: f32,
 }
 
 /// Where the image's texels lie in the path's space.
@@ -60,6 +64,7 @@ impl Feather {
             offset,
             is_inner: pose.flag(feather, Key::FEATHER_INNER, false)
                 && pose.kind(paint) == Kind::FILL,
+            max_texels: MAX_TOTAL_TEXELS / pose.artboard.feather_count as f32,
         })
     }
 
@@ -105,7 +110,8 @@ impl Feather {
 
         let texels_per_unit = (TEXELS_PER_SIGMA / self.sigma)
             .min(px_per_unit)
-            .min(MAX_SIDE_TEXELS / size.max_element());
+            .min(MAX_SIDE_TEXELS / size.max_element())
+            .min((self.max_texels / size.element_product()).sqrt());
         let size_texels = (size * texels_per_unit).ceil();
         size_texels.is_finite().then(|| Grid {
             top_left: min - margin,
@@ -198,6 +204,24 @@ fn blur_rows_and_transpose(values: &[f32], width: u32, sigma_texels: f32) -> Vec
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rive::test_file::{artboard_of, child_of};
+
+    #[test]
+    fn many_feathers_share_one_budget_of_texels() {
+        let side_with = |feather_count: usize| {
+            let feather = child_of(1, Kind::FEATHER).with(Key::FEATHER_STRENGTH, 0.1);
+            let mut components = vec![child_of(0, Kind::FILL)];
+            components.resize(1 + feather_count, feather);
+            let artboard = artboard_of(&components);
+
+            let feather = Feather::of(&Pose::at(&artboard, 0.0), 1, Affine2::IDENTITY).unwrap();
+            let square = Path::rectangle(Vec2::ZERO, Vec2::splat(100.0));
+            feather.grid(&square, 50.0).unwrap().size.x
+        };
+
+        assert!(side_with(16).abs_diff(1024) <= 1);
+        assert!(side_with(1024).abs_diff(128) <= 1);
+    }
 
     #[test]
     fn a_point_is_blurred_into_a_gaussian_of_the_same_total() {

@@ -91,8 +91,10 @@ pub(super) fn load(
     }
 
     check_cost(&components)?;
+    let feathers = scene.iter().filter(|record| record.kind == Kind::FEATHER);
     let artboard = Artboard {
         size,
+        feather_count: feathers.count(),
         components,
         timing,
         images,

@@ -14,7 +14,7 @@ use super::trim::Trim;
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{FillRule, Group, Node};
 use reelwright_draw::stroke::{Cap, Join, StrokeStyle};
-use reelwright_draw::{Blend, ItemId, Path, Region};
+use reelwright_draw::{Blend, ItemId, Path};
 
 /// How far the straight segments that stand for a curve may stray from it on screen.
 const TOLERANCE_PX: f32 = 0.08;
@@ -67,10 +67,7 @@ impl Painter<'_> {
         let path = self.painted_area(shape, paint, path_from_board, TOLERANCE_PX / px_per_unit);
         let path_from_shape = path_from_board * board_from_shape;
         let brush = brush(pose, paint, path_from_shape, pose.opacity(shape))?;
-        let rule = match pose.whole(paint, Key::FILL_RULE, 0) {
-            choice::EVEN_ODD => FillRule::EvenOdd,
-            _ => FillRule::NonZero,
-        };
+        let rule = fill_rule_from_code(pose.whole(paint, Key::FILL_RULE, 0));
 
         let id = self.id.nth(paint);
         let mut group = match Feather::of(pose, paint, path_from_board) {
@@ -111,23 +108,31 @@ impl Painter<'_> {
         path
     }
 
-    /// The area that a clip lets through, in board space, to be filled by the non-zero rule.
-    pub fn clip_path(&self, clip: usize) -> Path {
-        let fill_rule = self.pose.whole(clip, Key::CLIP_RULE, 0);
+    /// A group of nodes, which are in board space, inside a clip.
+    pub fn clipped(&self, clip: usize, nodes: Vec<Node>) -> Group {
+        let rule = self.pose.whole(clip, Key::CLIP_RULE, 0);
         let path = match self.pose.reference(clip, Key::CLIP_SOURCE) {
-            Some(source) => outline(&self.pose, source, Purpose::Clip, fill_rule),
+            Some(source) => outline(&self.pose, source, Purpose::Clip, rule),
             None => Path::default(),
         };
-        if fill_rule != choice::EVEN_ODD {
-            return path;
+        Group {
+            clip: Some(path),
+            clip_rule: fill_rule_from_code(rule),
+            ..Group::new(self.id.nth(clip), nodes)
         }
-        let polygons = path.flattened(TOLERANCE_PX / self.px_per_unit);
-        Region::from_outlines(&polygons, FillRule::EvenOdd).path()
     }
 
     /// The blend mode of a shape or an image.
     pub fn blend_of(&self, drawable: usize) -> Blend {
         blend_from_mode(self.pose.whole(drawable, Key::BLEND, choice::BLEND_NORMAL))
+    }
+}
+
+/// [`outline`] winds the paths of the clockwise rule so that the non-zero rule can stand in for it.
+fn fill_rule_from_code(code: u32) -> FillRule {
+    match code {
+        choice::EVEN_ODD => FillRule::EvenOdd,
+        _ => FillRule::NonZero,
     }
 }
 
