@@ -67,10 +67,3 @@ pub(crate) fn accepted<T>(result: Result<T, Box<Diagnostic>>) -> Option<T> {
 pub(crate) fn texts(texts: &[&str]) -> Vec<Vec<u8>> {
     texts.iter().map(|&text| text.into()).collect()
 }
-
-/// The path of a file in the repository.
-pub(crate) fn in_repository(path: &str) -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .join(path)
-}

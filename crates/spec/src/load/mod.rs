@@ -18,4 +18,4 @@ mod walk;
 pub use element::element;
 pub use job::{JobInput, WrittenJob, job};
 pub use library::{library_effect, library_gesture};
-pub use suite::suite;
+pub use suite::{suite, suite_from};

@@ -3,7 +3,7 @@
 use super::job::{JobInput, open};
 use super::shape::Shapes;
 use super::walk::{Walker, typed};
-use crate::files::{Disk, FileKind, JobFiles, resolve};
+use crate::files::{Disk, FileKind, FileSource, JobFiles, resolve};
 use crate::suite::Suite;
 use crate::{Diagnostic, Diagnostics, Report, check, pointer};
 use std::path::Path;
@@ -11,15 +11,29 @@ use std::path::Path;
 /// Reads a suite, and gives it with its warnings. Its paths are resolved against its own folder,
 /// and must be inside `root`, if there is one.
 pub fn suite(file: &Path, root: Option<&Path>) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
+    suite_from(&Disk, file, root)
+}
+
+/// As [`suite`], but from any source of files.
+pub fn suite_from(
+    source: &dyn FileSource,
+    file: &Path,
+    root: Option<&Path>,
+) -> Result<(Suite, Vec<Diagnostic>), Diagnostics> {
     let mut report = Report::default();
-    match read(file, root, &mut report) {
+    match read(source, file, root, &mut report) {
         Some(suite) if !report.has_errors() => Ok((suite, report.problems().warnings)),
         _ => Err(report.problems()),
     }
 }
 
-fn read(file: &Path, root: Option<&Path>, report: &mut Report) -> Option<Suite> {
-    let mut files = report.ok(JobFiles::within(&Disk, root))?;
+fn read(
+    source: &dyn FileSource,
+    file: &Path,
+    root: Option<&Path>,
+    report: &mut Report,
+) -> Option<Suite> {
+    let mut files = report.ok(JobFiles::within(source, root))?;
     let source = report.ok(open(JobInput::File(file), &mut files))?;
     let folder = source.file.folder.clone();
     report.add_source("", source.file.clone());
