@@ -1,10 +1,11 @@
 //! The benchmarks. Each runs the `reelwright` program as a whole process, and prints the time and
 //! the memory that it took. None fails on a figure. `docs/performance.md` has the latest results.
 //!
-//! [`jobs`] builds what is rendered, [`parts`] has one file for each group of figures, and
-//! [`programs`] and [`measure`] run and time the processes.
+//! [`jobs`] builds what is rendered, [`parts`] has one file for each group of figures,
+//! [`limits`] makes a job at each limit, and [`programs`] and [`measure`] run and time the processes.
 
 mod jobs;
+mod limits;
 mod measure;
 mod parts;
 mod programs;
@@ -24,6 +25,8 @@ struct Arguments {
     parts: Vec<Part>,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    limits: parts::limits::Options,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -46,10 +49,12 @@ enum Part {
     Splats,
     /// Photographing a set, and fitting splats to the pictures
     Fit,
+    /// A job at each limit, at a tenth of it and just past it, in 3 GB of address space
+    Limits,
 }
 
 impl Part {
-    fn run(self, setup: &Setup) -> Result<()> {
+    fn run(self, setup: &Setup, limits: &parts::limits::Options) -> Result<()> {
         match self {
             Part::Peer => parts::peer::run(setup),
             Part::Runs => parts::runs::run(setup),
@@ -60,12 +65,20 @@ impl Part {
             Part::Memory => parts::memory::run(setup),
             Part::Splats => parts::splats::run(setup),
             Part::Fit => parts::fit::run(setup),
+            Part::Limits => parts::limits::run(setup, limits),
         }
     }
 }
 
 fn main() -> Result<()> {
-    let Arguments { mut parts, options } = Arguments::parse();
+    let Arguments {
+        mut parts,
+        options,
+        limits,
+    } = Arguments::parse();
+    if let Some(folder) = &limits.write {
+        return parts::limits::write_job(&limits, folder);
+    }
     if parts.is_empty() {
         parts = Part::value_variants().to_vec();
     }
@@ -76,7 +89,7 @@ fn main() -> Result<()> {
 
     let setup = Setup::new(options)?;
     for part in parts {
-        part.run(&setup)?;
+        part.run(&setup, &limits)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Measures the time and the memory that a process takes.
 
 use anyhow::{Context, Result, ensure};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
 
@@ -10,6 +10,8 @@ use wait4::Wait4;
 pub struct Cost {
     /// The time on the clock.
     pub sec: f64,
+    /// The time of all its threads, with that of the system on their behalf.
+    pub cpu_sec: f64,
     /// The peak resident size. On Linux it is never less than that of this process, which launched
     /// it, so the benchmarks must not hold much memory themselves.
     pub peak_mb: f64,
@@ -20,13 +22,29 @@ impl Cost {
     pub fn median_of(costs: &[Cost]) -> Cost {
         Cost {
             sec: median(costs.iter().map(|cost| cost.sec)),
+            cpu_sec: median(costs.iter().map(|cost| cost.cpu_sec)),
             peak_mb: median(costs.iter().map(|cost| cost.peak_mb)),
         }
     }
 }
 
+/// A process that has ended, well or not.
+pub struct Ended {
+    pub cost: Cost,
+    pub status: ExitStatus,
+    /// What it wrote to standard error.
+    pub log: String,
+}
+
 /// Runs a command to its end. If it fails, the error holds what it wrote to standard error.
 pub fn cost_of(command: &mut Command) -> Result<Cost> {
+    let ended = run(command)?;
+    ensure!(ended.status.success(), "{command:?} failed:\n{}", ended.log);
+    Ok(ended.cost)
+}
+
+/// Runs a command to its end. It is an error only if the command cannot be started.
+pub fn run(command: &mut Command) -> Result<Ended> {
     // A pipe would fill and stall the process, because nothing reads it during the wait.
     let log = tempfile::NamedTempFile::new()?;
     command.stdout(Stdio::null()).stderr(log.reopen()?);
@@ -37,14 +55,14 @@ pub fn cost_of(command: &mut Command) -> Result<Cost> {
     let ended = child.wait4()?;
     let sec = started.elapsed().as_secs_f64();
 
-    ensure!(
-        ended.status.success(),
-        "{command:?} failed:\n{}",
-        std::fs::read_to_string(log.path())?
-    );
-    Ok(Cost {
-        sec,
-        peak_mb: ended.rusage.maxrss as f64 / 1e6,
+    Ok(Ended {
+        cost: Cost {
+            sec,
+            cpu_sec: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
+            peak_mb: ended.rusage.maxrss as f64 / 1e6,
+        },
+        status: ended.status,
+        log: String::from_utf8_lossy(&std::fs::read(log.path())?).into_owned(),
     })
 }
 

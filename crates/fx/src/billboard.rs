@@ -4,27 +4,22 @@
 //! A `Vec2` here is a point on the billboard: in metres from its centre, with x toward the camera's
 //! right and y toward its up. A `Vec3` is in world space.
 
+use crate::detail::Detail;
+use crate::outline::{circle, convex_sectors, ring_pieces};
 use glam::{Vec2, Vec3};
 use reelwright_draw::camera::NEAR_M;
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Blend, Camera, Depth, Item, ItemId, Lights, Material, MeshBuilder};
 use reelwright_style::Look;
 use reelwright_util::Srgba;
-use reelwright_util::math::direction_deg;
-use reelwright_util::polygon::sides;
 use std::sync::Arc;
-
-/// No circle has more points than this, however large it is on screen.
-const MAX_CIRCLE_POINTS: usize = 96;
-
-/// A circle has `min_points * CIRCLE_DETAIL * sqrt(radius in pixels)` points.
-const CIRCLE_DETAIL: f32 = 0.6;
 
 /// Where effects are seen from, and in what light and style.
 pub struct Viewer<'a> {
     pub camera: &'a Camera,
     pub look: &'a Look,
     pub lights: &'a Lights,
+    pub detail: Detail,
 }
 
 /// A finished particle or shape. It is sorted as a whole among the scene's translucent things.
@@ -41,6 +36,13 @@ pub struct Drawn {
 pub(crate) struct ColoredPoint {
     pub position_m: Vec3,
     pub color: Srgba,
+}
+
+/// How far ahead of the camera the centre of a ball is, or `None` if none of the ball is in view.
+pub(crate) fn depth_in_view_m(camera: &Camera, centre_m: Vec3, radius_m: f32) -> Option<f32> {
+    let may_show = radius_m > 0.0 && camera.may_show_ball(centre_m, radius_m, 0.0);
+    let depth_m = (centre_m - camera.position_m).dot(camera.forward);
+    may_show.then_some(depth_m.max(NEAR_M))
 }
 
 /// A billboard that is being drawn. Each shape goes on top of those before it.
@@ -66,14 +68,7 @@ impl<'a> Billboard<'a> {
         depth_bias_m: f32,
     ) -> Option<Billboard<'a>> {
         let camera = viewer.camera;
-        let may_show =
-            bounding_radius_m > 0.0 && camera.may_show_ball(centre_m, bounding_radius_m, 0.0);
-        if !may_show {
-            return None;
-        }
-
-        let from_camera_m = centre_m - camera.position_m;
-        let depth_m = from_camera_m.dot(camera.forward).max(NEAR_M);
+        let depth_m = depth_in_view_m(camera, centre_m, bounding_radius_m)?;
         // The bias is limited, so that it never takes a large particle behind the camera.
         let biased_depth_m = (depth_m - depth_bias_m).max(depth_m / 2.0);
 
@@ -106,15 +101,10 @@ impl<'a> Billboard<'a> {
     }
 
     /// Points round the unit circle, anticlockwise from +x. There are enough for a circle of
-    /// `radius_m` to look round, and at least `min_points`, which also scales the detail.
+    /// `radius_m` to look round. `min_points` is as in [`Detail::circle_points`].
     pub fn unit_circle(&self, radius_m: f32, min_points: usize) -> Vec<Vec2> {
-        // A polygon of `n` sides strays from its circle in proportion to `radius / n²`. So for a
-        // fixed error in pixels, `n` grows as the square root of the radius.
-        let wanted = (radius_m * self.px_per_m).sqrt() * min_points as f32 * CIRCLE_DETAIL;
-        let count = (wanted as usize).clamp(min_points, MAX_CIRCLE_POINTS);
-        (0..count)
-            .map(|index| direction_deg(360.0 * index as f32 / count as f32))
-            .collect()
+        let radius_px = radius_m * self.px_per_m;
+        circle(self.viewer.detail.circle_points(radius_px, min_points))
     }
 
     /// Fills convex polygons with one colour. If the colour is translucent, the polygons should not
@@ -136,24 +126,15 @@ impl<'a> Billboard<'a> {
         self.add_item(mesh, Material::Unlit(color.premultiplied()), blend);
     }
 
-    /// Fills an outline as a fan of triangles from the centre. The outline need not be convex, but
-    /// must be star-shaped: every point of it is visible from the centre.
+    /// Fills an anticlockwise outline as a fan of sectors from the centre. The outline need not be
+    /// convex, but must be star-shaped: every point of it is visible from the centre.
     pub fn fill_fan(&mut self, outline_m: &[Vec2], color: Srgba, blend: Blend) {
-        let triangles = sides(outline_m).map(|(start, end)| [Vec2::ZERO, start, end]);
-        self.fill_convex(triangles, color, blend);
+        self.fill_convex(convex_sectors(outline_m), color, blend);
     }
 
-    /// Fills the ring between two outlines whose points correspond one to one.
+    /// Fills the ring between two anticlockwise outlines whose points correspond one to one.
     pub fn fill_ring(&mut self, inner_m: &[Vec2], outer_m: &[Vec2], color: Srgba) {
-        let triangles = sides(inner_m).zip(sides(outer_m)).flat_map(
-            |((inner_start, inner_end), (outer_start, outer_end))| {
-                [
-                    [inner_start, outer_start, outer_end],
-                    [inner_start, outer_end, inner_end],
-                ]
-            },
-        );
-        self.fill_convex(triangles, color, Blend::Alpha);
+        self.fill_convex(ring_pieces(inner_m, outer_m), color, Blend::Alpha);
     }
 
     /// Fills convex polygons with colours that are interpolated from their corners. They are in

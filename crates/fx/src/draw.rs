@@ -7,10 +7,24 @@
 use crate::billboard::{Drawn, Viewer};
 use crate::event::Event;
 use crate::light_shape::{LightShape, draw_beam, draw_glow, draw_shockwave};
-use crate::sprite::draw_particle;
+use crate::sprite::{draw_particle, spare_points_of};
+use reelwright_draw::Camera;
 use reelwright_spec::value::EmitterKind;
 
 impl Event<'_> {
+    /// What its particles in view want of the budget in [`Detail`](crate::Detail).
+    pub fn spare_points(&self, camera: &Camera) -> usize {
+        let mut points = 0;
+        for (index, emitter) in self.effect.emitters.iter().enumerate() {
+            if emitter.kind.has_particles() {
+                for particle in self.particles(index) {
+                    points += spare_points_of(&particle, emitter, camera);
+                }
+            }
+        }
+        points
+    }
+
     /// All that the event shows at this moment. The caller must sort it by depth.
     pub fn draw(&self, viewer: &Viewer) -> Vec<Drawn> {
         let mut drawn = Vec::new();

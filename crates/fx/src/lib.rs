@@ -11,15 +11,18 @@
 
 mod billboard;
 mod color;
+mod detail;
 mod draw;
 mod event;
 mod flash;
 mod flight;
 mod light_shape;
+mod outline;
 mod particle;
 mod scatter;
 mod sprite;
 
 pub use billboard::{Drawn, Viewer};
+pub use detail::Detail;
 pub use event::Event;
 pub use particle::Particle;

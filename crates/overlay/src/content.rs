@@ -56,6 +56,14 @@ impl Content {
         }
     }
 
+    /// The most bytes of text that it shows on one frame.
+    pub fn max_text_bytes(&self) -> usize {
+        match self {
+            Content::Text(text) => text.max_shown_bytes,
+            _ => 0,
+        }
+    }
+
     /// The size of the centred rectangle that it is known to fill opaquely, which may be zero.
     pub fn opaque_size_px(&self, rect_size_px: Vec2) -> Vec2 {
         match self {
@@ -67,13 +75,15 @@ impl Content {
         }
     }
 
-    /// Draws it in layer space, or returns `None` if there is nothing to see.
+    /// Draws it in layer space, or returns `None` if there is nothing to see. `seen_px` has the
+    /// corners of a box round the frame.
     pub fn draw(
         &self,
         id: ItemId,
         frame: u32,
         values: &Values,
         rect_size_px: Vec2,
+        seen_px: [Vec2; 2],
     ) -> Option<Group> {
         match self {
             Content::Color(color) => {
@@ -83,7 +93,7 @@ impl Content {
             }
             Content::Image(image) => image.draw(id, values, rect_size_px),
             Content::Rive(animation) => animation.draw(id, frame, values, rect_size_px),
-            Content::Text(text) => text.draw(id, frame, values, rect_size_px),
+            Content::Text(text) => text.draw(id, frame, values, rect_size_px, seen_px),
         }
     }
 }

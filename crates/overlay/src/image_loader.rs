@@ -10,7 +10,7 @@ use reelwright_formats::Artwork;
 use reelwright_spec::doc::ImageFit;
 use reelwright_spec::{Code, Diagnostic, limits};
 use reelwright_util::{Blob, Cache, Digest, Digester, SizePx};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// An image is kept at up to this many times the frame's longer side, so that it stays sharp when
 /// its layer is scaled up.
@@ -85,27 +85,60 @@ impl ImageLoader {
             .take_if(|(digest, _)| *digest != file.digest());
         let picture = match self.last_decoded.take() {
             Some((_, picture)) => picture,
-            None => self.decode_within_limits(op, file)?,
+            None => decode_file(op, file)?,
         };
 
         let (_, picture) = self.last_decoded.insert((file.digest(), picture));
         Ok(picture)
     }
+}
 
-    fn decode_within_limits(&self, op: &TimedOp, file: &Blob) -> Result<Picture, Box<Diagnostic>> {
-        // The size in the file's header is checked before any memory is spent on its pixels.
+fn decode_file(op: &TimedOp, file: &Blob) -> Result<Picture, Box<Diagnostic>> {
+    // The font is for any text in an SVG.
+    reelwright_formats::decode_picture(file, reelwright_text::BUNDLED_FONT).map_err(|error| {
+        let name = op.written.content.image.as_deref().unwrap_or_default();
+        let message = format!("cannot use `{name}`: {error}");
+        op.problem(Code::Syntax, "image", message).into()
+    })
+}
+
+/// Checks the limits from the headers of the ops' files, before any of them is decoded. An SVG
+/// declares no pixels, and is counted once it has been drawn.
+pub fn check_declared_pixels(ops: &[TimedOp]) -> Result<(), Box<Diagnostic>> {
+    let mut counted = BTreeSet::new();
+    let mut total_pixels = 0;
+    for op in ops {
+        let (Some(_), Some(file)) = (&op.written.content.image, &op.file) else {
+            continue;
+        };
+        if !counted.insert(image_key(op, file)) {
+            continue;
+        }
         let pixels = reelwright_formats::declared_pixels(file);
-        let total_pixels = self.total_pixels + pixels;
         check_limit(op, pixels, MAX_PIXELS_IN_ONE, "in one image")?;
-        check_limit(op, total_pixels, MAX_PIXELS_IN_ALL, "of overlays")?;
 
-        // The font is for any text in an SVG.
-        reelwright_formats::decode_picture(file, reelwright_text::BUNDLED_FONT).map_err(|error| {
-            let name = op.written.content.image.as_deref().unwrap_or_default();
-            let message = format!("cannot use `{name}`: {error}");
-            op.problem(Code::Syntax, "image", message).into()
-        })
+        total_pixels += match op.written.content.source_rect {
+            Some(rect) => cropped_pixels(pixels, rect),
+            None => pixels,
+        };
+        check_limit(op, total_pixels, MAX_PIXELS_IN_ALL, "of overlays")?;
     }
+    Ok(())
+}
+
+/// About how many of an image's pixels [`crop`] keeps.
+fn cropped_pixels(whole_pixels: u64, rect: [f32; 4]) -> u64 {
+    let [_, _, width, height] = rect.map(f64::from);
+    let pixels_per_unit = if is_in_fractions(rect) {
+        whole_pixels
+    } else {
+        1
+    };
+    whole_pixels.min((width * height * pixels_per_unit as f64) as u64)
+}
+
+fn is_in_fractions(rect: [f32; 4]) -> bool {
+    rect.iter().all(|number| *number <= 1.0)
 }
 
 /// A digest of everything that decides an image's pixels.
@@ -147,8 +180,11 @@ fn bad_source_rect(op: &TimedOp, SizePx { width, height }: SizePx) -> Diagnostic
 /// Cropping before any filtering keeps a sprite sheet's neighbouring cells from bleeding in.
 fn crop(whole: &Picture, rect: [f32; 4]) -> Option<Picture> {
     let whole_px = Vec2::new(whole.size.width as f32, whole.size.height as f32);
-    let is_in_fractions = rect.iter().all(|number| *number <= 1.0);
-    let px_per_unit = if is_in_fractions { whole_px } else { Vec2::ONE };
+    let px_per_unit = if is_in_fractions(rect) {
+        whole_px
+    } else {
+        Vec2::ONE
+    };
 
     let [left, top, width, height] = rect;
     let min = (Vec2::new(left, top) * px_per_unit).round();

@@ -94,11 +94,9 @@ impl Layer {
         let half_size_px =
             self.content.opaque_size_px(rect.size) * values.scale / 2.0 + COVER_TOLERANCE_PX;
         let unrotate = Affine2::from_angle(-values.rotation_deg.to_radians());
-        let frame_px = Vec2::new(frame_size.width as f32, frame_size.height as f32);
 
-        let unit_corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
-        unit_corners.into_iter().all(|corner| {
-            let from_centre_px = unrotate.transform_vector2(corner * frame_px - rect.centre);
+        frame_corners_px(frame_size).into_iter().all(|corner_px| {
+            let from_centre_px = unrotate.transform_vector2(corner_px - rect.centre);
             from_centre_px.abs().cmple(half_size_px).all()
         })
     }
@@ -112,14 +110,20 @@ impl Layer {
         }
 
         let rect = values.rect_px(frame_size);
-        let id = ItemId::named("overlay").child(&self.name);
-        let content = self.content.draw(id, frame, &values, rect.size)?;
-
         let frame_from_layer = Affine2::from_scale_angle_translation(
             Vec2::splat(values.scale),
             values.rotation_deg.to_radians(),
             rect.centre,
         );
+        let corners_px = frame_corners_px(frame_size)
+            .map(|corner_px| frame_from_layer.inverse().transform_point2(corner_px));
+        let seen_px = [
+            corners_px.into_iter().fold(Vec2::MAX, Vec2::min),
+            corners_px.into_iter().fold(Vec2::MIN, Vec2::max),
+        ];
+        let id = ItemId::named("overlay").child(&self.name);
+        let content = self.content.draw(id, frame, &values, rect.size, seen_px)?;
+
         let blend = match self.blend {
             LayerBlend::Normal => Blend::Alpha,
             LayerBlend::Add => Blend::Add,
@@ -133,4 +137,9 @@ impl Layer {
             ..content
         }))
     }
+}
+
+fn frame_corners_px(frame_size: SizePx) -> [Vec2; 4] {
+    let frame_px = Vec2::new(frame_size.width as f32, frame_size.height as f32);
+    [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| corner * frame_px)
 }

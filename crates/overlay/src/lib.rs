@@ -13,7 +13,6 @@ mod chroma_key;
 mod content;
 mod image;
 mod image_loader;
-mod interval_index;
 mod layer;
 mod op;
 mod overlays;

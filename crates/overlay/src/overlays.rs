@@ -1,7 +1,7 @@
 //! All the overlay layers of an episode, and what they show on any one frame.
 
 use crate::content::{ContentKind, ContentLoader};
-use crate::interval_index::IntervalIndex;
+use crate::image_loader;
 use crate::layer::Layer;
 use crate::op::TimedOp;
 use crate::replay::replay;
@@ -9,7 +9,7 @@ use crate::tween::Values;
 use reelwright_draw::art::Node;
 use reelwright_spec::Diagnostics;
 use reelwright_spec::doc::LayerBlend;
-use reelwright_util::{Cache, FrameRate, SizePx};
+use reelwright_util::{Cache, FrameRate, IntervalIndex, SizePx};
 use serde::Serialize;
 
 /// Every title, flash, image and subtitle layer of an episode.
@@ -49,8 +49,16 @@ impl Overlays {
         cache: &Cache,
         problems: &mut Diagnostics,
     ) -> Overlays {
-        let loader = ContentLoader::new(size, rate, cache);
-        let layers = replay(ops, duration_frames, loader, problems);
+        let layers = match image_loader::check_declared_pixels(ops) {
+            Ok(()) => {
+                let loader = ContentLoader::new(size, rate, cache);
+                replay(ops, duration_frames, loader, problems)
+            }
+            Err(error) => {
+                problems.errors.push(*error);
+                Vec::new()
+            }
+        };
 
         Overlays {
             frame_size: size,

@@ -45,7 +45,7 @@ pub fn replay(
     for op in ops {
         stack.warn_if_after_end(op, duration_frames);
         if let Err(error) = stack.apply(op) {
-            // Past the limit on layers, every later `draw` would only repeat the error.
+            // Past a limit, every later `draw` would only repeat the error.
             let is_over_limit = error.code == Code::TooLarge;
             stack.problems.errors.push(*error);
             if is_over_limit {
@@ -122,13 +122,25 @@ impl<'a> LayerStack<'a> {
             self.layers[replaced].frames.end = op.frame;
         }
         self.layers.push(layer);
+        self.check_limits(op)
+    }
 
-        let limit = limits::LAYERS;
-        if self.alive.len() > limit {
-            let message = format!("this comes to more layers at once than the limit of {limit}");
-            let error = Diagnostic::new(Code::TooLarge, &op.path, message)
-                .with_help("erase those that have faded, with `thenErase`");
-            return Err(error.into());
+    /// Checks the layers that are alive after the `draw` op `op`.
+    fn check_limits(&self, op: &TimedOp) -> Result<(), Box<Diagnostic>> {
+        let alive = self.alive.values().map(|&index| &self.layers[index]);
+        let text_bytes = alive.map(|layer| layer.content.max_text_bytes()).sum();
+        let counts = [
+            (self.alive.len(), limits::LAYERS, "layers"),
+            (text_bytes, limits::SHOWN_TEXT_BYTES, "bytes of text"),
+        ];
+        for (count, limit, noun) in counts {
+            if count > limit {
+                let message =
+                    format!("this comes to more {noun} at once than the limit of {limit}");
+                let error = Diagnostic::new(Code::TooLarge, &op.path, message)
+                    .with_help("erase the layers that have faded or gone by, with `thenErase`");
+                return Err(error.into());
+            }
         }
         Ok(())
     }

@@ -3,7 +3,6 @@
 //! A title is treated as one subtitle that never ends. Layout is done in *ems*, the font's size.
 //! The result is in pixels from the centre of the layer's rectangle, with y down.
 
-use crate::interval_index::IntervalIndex;
 use crate::op::TimedOp;
 use crate::tween::Values;
 use glam::Vec2;
@@ -13,7 +12,7 @@ use reelwright_formats::subtitles::Subtitle;
 use reelwright_spec::doc::{Align, Outline, VerticalAlign};
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_text::Font;
-use reelwright_util::{Digest, SizePx, Srgba};
+use reelwright_util::{Digest, IntervalIndex, SizePx, Srgba};
 use std::collections::{BTreeMap, BTreeSet};
 
 const DEFAULT_LINE_SPACING_EM: f32 = 1.2;
@@ -23,6 +22,10 @@ const BASELINE_DROP_EM: f32 = 0.34;
 
 /// More subtitles than this at once would fill the frame, so the later ones wait.
 const MAX_SUBTITLES_AT_ONCE: usize = 8;
+
+/// The glyphs that are outlined are chosen by squares of this side. Text that moves then keeps one
+/// path for many frames, and an export stores that path once.
+const CULLING_CELL_EM: f32 = 16.0;
 
 /// Glyph outlines have y up, and the layer has y down.
 const FLIP_Y: Vec2 = Vec2::new(1.0, -1.0);
@@ -81,6 +84,8 @@ pub struct Text {
     /// In the order in which they start.
     subtitles: Vec<Subtitle>,
     by_frame: IntervalIndex,
+    /// The most text that it can show on one frame.
+    pub max_shown_bytes: usize,
     em_px: f32,
     line_spacing_em: f32,
     /// The fraction of the spare width that goes left of a line, and of the spare height that goes
@@ -125,6 +130,7 @@ impl Text {
         Text {
             font,
             by_frame: IntervalIndex::new(subtitles.iter().map(|subtitle| subtitle.frames.clone())),
+            max_shown_bytes: max_shown_bytes(&subtitles),
             subtitles,
             em_px: frame_size.px_from_px1080(written.size_px1080.unwrap_or(defaults.size_px1080)),
             line_spacing_em: written.line_spacing.unwrap_or(DEFAULT_LINE_SPACING_EM),
@@ -146,10 +152,7 @@ impl Text {
             .iter()
             .flat_map(|subtitle| subtitle.text.split_whitespace())
             .collect();
-        let missing: BTreeSet<char> = words
-            .into_iter()
-            .flat_map(|word| self.font.shape_line(word).missing)
-            .collect();
+        let missing = self.font.missing_from(words);
         if missing.is_empty() {
             return None;
         }
@@ -174,15 +177,17 @@ impl Text {
         texts.join("\n")
     }
 
-    /// Draws what it says on a frame, or returns `None` if that is nothing.
+    /// Draws what it says on a frame, or returns `None` if that is nothing. Glyphs that are far
+    /// from `seen_px`, the corners of a box round the frame, are left out.
     pub fn draw(
         &self,
         id: ItemId,
         frame: u32,
         values: &Values,
         rect_size_px: Vec2,
+        seen_px: [Vec2; 2],
     ) -> Option<Group> {
-        let glyphs = self.lay_out(&self.text_at(frame), rect_size_px);
+        let glyphs = self.lay_out(&self.text_at(frame), rect_size_px, seen_px);
         if glyphs.contours.is_empty() {
             return None;
         }
@@ -203,21 +208,39 @@ impl Text {
 
     /// The outlines of `text`, wrapped to the rectangle's width. Text that is taller than the
     /// rectangle overflows it, as a roll of credits must.
-    fn lay_out(&self, text: &str, rect_size_px: Vec2) -> Path {
+    fn lay_out(&self, text: &str, rect_size_px: Vec2, seen_px: [Vec2; 2]) -> Path {
         let box_em = rect_size_px * (1.0 - 2.0 * self.margin) / self.em_px;
         let lines = self.font.wrap(text, box_em.x);
         let top_em = (box_em.y - lines.len() as f32 * self.line_spacing_em) * self.alignment.y;
 
+        let [min_em, max_em] = self.origins_to_draw_em(seen_px);
         let mut glyphs = Path::default();
-        for (row, line) in lines.into_iter().enumerate() {
-            let left_em = (box_em.x - line.width_em) * self.alignment.x;
+        for (row, line) in lines.iter().enumerate() {
             let baseline_em = top_em + (row as f32 + 0.5) * self.line_spacing_em + BASELINE_DROP_EM;
+            if !(min_em.y..max_em.y).contains(&(baseline_em - box_em.y / 2.0)) {
+                continue;
+            }
+            let left_em = (box_em.x - self.font.width_em(line)) * self.alignment.x;
             let origin_em = Vec2::new(left_em, baseline_em) - box_em / 2.0;
 
+            let stretch_em = min_em.x - origin_em.x..max_em.x - origin_em.x;
+            let path = self.font.shape_part(line, stretch_em).path;
             let to_px = |point_em: Vec2| (origin_em + point_em * FLIP_Y) * self.em_px;
-            glyphs.contours.extend(line.path.mapped(to_px).contours);
+            glyphs.contours.extend(path.mapped(to_px).contours);
         }
         glyphs
+    }
+
+    /// The corners of a box that holds the origin of every glyph that may show in `seen_px`.
+    fn origins_to_draw_em(&self, [min_px, max_px]: [Vec2; 2]) -> [Vec2; 2] {
+        let outline_px = self
+            .outline
+            .as_ref()
+            .map_or(0.0, |outline| outline.width_px);
+        let reach_em = self.font.reach_em() + outline_px / self.em_px;
+        let min_cell = ((min_px / self.em_px - reach_em) / CULLING_CELL_EM).floor();
+        let max_cell = ((max_px / self.em_px + reach_em) / CULLING_CELL_EM).ceil();
+        [min_cell, max_cell].map(|cell| cell * CULLING_CELL_EM)
     }
 }
 
@@ -232,6 +255,12 @@ fn subtitles_in_order(op: &TimedOp) -> Vec<Subtitle> {
     subtitles.extend(op.subtitles.iter().flatten().cloned());
     subtitles.sort_by_key(|subtitle| subtitle.frames.start);
     subtitles
+}
+
+fn max_shown_bytes(subtitles: &[Subtitle]) -> usize {
+    let mut lengths = Vec::from_iter(subtitles.iter().map(|subtitle| subtitle.text.len()));
+    lengths.sort_unstable();
+    lengths.iter().rev().take(MAX_SUBTITLES_AT_ONCE).sum()
 }
 
 fn alignment_fractions(horizontal: Align, vertical: VerticalAlign) -> Vec2 {

@@ -1,7 +1,7 @@
 //! The threads and the memory that a command may use.
 
 use reelwright_spec::Overrides;
-use reelwright_util::cache::DEFAULT_BUDGET_MB;
+use reelwright_util::cache::default_budget_mb;
 use std::num::NonZeroUsize;
 
 /// Limits on threads and memory, for commands that load their jobs themselves. Neither changes a
@@ -25,7 +25,7 @@ impl Budget {
     }
 
     pub(crate) fn cache_bytes(self) -> u64 {
-        u64::from(self.cache_mb.unwrap_or(DEFAULT_BUDGET_MB)) << 20
+        u64::from(self.cache_mb.unwrap_or_else(default_budget_mb)) << 20
     }
 
     /// Makes a job that is loaded with `overrides` keep to this budget.

@@ -1,6 +1,7 @@
 //! How large a job may be. `docs/jobs.md` lists these for users.
 //!
-//! Each limit is far above real use, and is checked before what it counts is allocated.
+//! Each limit is above real use, and is checked before what it counts is allocated. A job that is at
+//! one of them renders in 3 GB of address space, which the `limits` benchmark measures.
 
 /// The text of a job's documents, counting each as often as it is included. The same limit applies
 /// to one LUT file.
@@ -11,11 +12,28 @@ pub const VALUES: u64 = 1_000_000;
 pub const INCLUDES: u64 = 10_000;
 /// How deep lists and objects, or XML elements, may lie inside one another.
 pub const NESTING: usize = 64;
+/// How deep the elements of an SVG may.
+pub const SVG_NESTING: usize = 256;
 /// The magnitude of any number in a document that has no range of its own.
 pub const LARGEST_NUMBER: f32 = 1e6;
 
 /// The highest frame number. It is over eleven hours at 24 frames a second.
 pub const MAX_FRAME: u32 = 1_000_000;
+/// The scenes of the episode.
+pub const SCENES: usize = 2000;
+/// The rigs that a job defines.
+pub const RIGS: usize = 256;
+/// The actors of one scene.
+pub const ACTORS: usize = 500;
+/// The placed props of one scene.
+pub const PROPS: usize = 1000;
+/// The playings of effects in one scene.
+pub const EFFECT_EVENTS: usize = 1000;
+/// The damage marks of one scene.
+pub const MARKS: usize = 1000;
+/// The gestures that one actor has under way at once. The same limit applies to each of its lines,
+/// floats and gaits.
+pub const CUES_AT_ONCE: u64 = 100;
 /// The frames of each scene times its actors, summed over the episode.
 pub const ACTOR_FRAMES: u64 = 4_000_000;
 /// The elements of all of a job's sets and props. The same limit applies to one scene, with its
@@ -24,14 +42,20 @@ pub const ELEMENTS: u64 = 50_000;
 /// The particles that one effect has in the air at once.
 pub const EFFECT_PARTICLES: f32 = 20_000.0;
 /// The particles that one scene has in the air at once.
-pub const SCENE_PARTICLES: f32 = 200_000.0;
+pub const SCENE_PARTICLES: f32 = 100_000.0;
+/// The glows, beams and shockwaves that one scene shows at once.
+pub const LIGHT_SHAPES: u64 = 4000;
+/// The nodes of one render graph.
+pub const GRAPH_NODES: usize = 64;
+/// The photons of one lightmap.
+pub const PHOTONS: u32 = 50_000_000;
 /// A lightmap's photons times its bounces, when light in flight must keep the time of each.
 pub const TIMED_LANDINGS: u32 = 8_000_000;
 /// The text of one script.
 pub const SCRIPT_BYTES: u64 = 1 << 20;
 
-/// One sound file. It is the most that a WAV file's header can count.
-pub const SOUND_BYTES: u64 = 4 << 30;
+/// One sound file, and all those that are held together to be mixed.
+pub const SOUND_BYTES: u64 = 2 << 30;
 /// One lip-sync file.
 pub const LIP_SYNC_FILE_BYTES: u64 = 1 << 20;
 /// All lip-sync files, counting each once for every line that names it.
@@ -43,6 +67,8 @@ pub const ARTWORK_BYTES: u64 = 128 << 20;
 pub const IMAGE_PIXELS: [u64; 2] = [8192 * 8192, 4 * 8192 * 8192];
 /// The decals that differ in their text, image or colour.
 pub const ARTWORKS: usize = 1000;
+/// The text of all those decals.
+pub const LETTERING_BYTES: u64 = 500_000;
 /// The objects of a job's Rive files, and their fields.
 pub const RIVE_FIELDS: usize = 4_000_000;
 /// The points of one Rive artboard, counting each once for every paint and clip that uses it.
@@ -52,6 +78,8 @@ pub const RIVE_POINTS: u64 = 10_000_000;
 pub const LAYERS: usize = 256;
 /// The text of one overlay layer, or of one subtitle.
 pub const LAYER_TEXT_BYTES: usize = 20_000;
+/// The text of all the layers that show on one frame.
+pub const SHOWN_TEXT_BYTES: usize = 200_000;
 /// One file of subtitles.
 pub const SUBTITLE_BYTES: u64 = 4 << 20;
 /// The subtitles of all of a job's layers.
@@ -64,10 +92,12 @@ pub const MODEL_TRIANGLES: usize = 500_000;
 /// The triangles of a job's different models.
 pub const JOB_TRIANGLES: usize = 2_000_000;
 
-/// A job's files of splats, together. The same limit applies to one file when it is unpacked.
+/// A job's files of splats, together.
 pub const SCAN_BYTES: u64 = 2 << 30;
+/// The splats of those files, as they are held in memory.
+pub const UNPACKED_SCAN_BYTES: u64 = 1536 << 20;
 /// The splats of one file, of a job's different files, and of all that one set places.
-pub const SPLATS: usize = 16_000_000;
+pub const SPLATS: usize = 10_000_000;
 /// The pixels of all the pictures that one splat fit is made from, once they are shrunk.
 pub const FIT_PIXELS: u64 = 500_000_000;
 /// What an export may hold in memory before it is written.

@@ -71,8 +71,8 @@ impl<S: Simd> BlendedTile<S> {
         let mut splats_used = 0;
 
         let mut batch = Vec::with_capacity(BLEND_BATCH);
-        for ranks in binned.bins[tile].chunks(BLEND_BATCH) {
-            binned.fetch(ranks, &mut batch);
+        let mut bin = binned.bin(tile);
+        while binned.fetch(&mut bin, &mut batch) {
             for splat in &batch {
                 visit_strips(
                     simd,
@@ -86,7 +86,7 @@ impl<S: Simd> BlendedTile<S> {
                     },
                 );
             }
-            splats_used += ranks.len();
+            splats_used += batch.len();
             if transmittance.is_opaque() {
                 break;
             }

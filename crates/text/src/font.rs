@@ -12,6 +12,8 @@ use reelwright_util::Blob;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlineGlyphCollection};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 /// The file of Comic Neue Bold.
@@ -19,6 +21,10 @@ pub static BUNDLED_FONT: &[u8] = include_bytes!("../font/ComicNeue-Bold.otf");
 
 /// Of a file that is a collection of fonts, the first is used.
 const FONT_INDEX: u32 = 0;
+
+/// How much further than the font's bounding box a glyph is allowed to reach. Shaping may move an
+/// accent, and a font may understate its box.
+const EXTRA_REACH_EM: f32 = 2.0;
 
 type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
@@ -69,15 +75,63 @@ impl Font {
 
     /// Shapes one line. If the font's tables are damaged, every character counts as missing.
     pub fn shape_line(&self, text: &str) -> Line {
+        self.shape(text, |_, _| true)
+    }
+
+    /// Shapes one line, but outlines only the glyphs whose origins lie along a stretch of it.
+    pub fn shape_part(&self, text: &str, stretch_em: Range<f32>) -> Line {
+        self.shape(text, |_, x_em| stretch_em.contains(&x_em))
+    }
+
+    /// The width of one line, which is much quicker to find than its outlines.
+    pub fn width_em(&self, text: &str) -> f32 {
+        self.shape(text, |_, _| false).width_em
+    }
+
+    /// The characters of some words that the font cannot draw.
+    pub fn missing_from<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> BTreeSet<char> {
+        // A glyph is outlined only to see that it is not damaged, so once is enough.
+        let mut tried = BTreeSet::new();
+        let mut missing = BTreeSet::new();
+        for word in words {
+            missing.extend(self.shape(word, |id, _| tried.insert(id)).missing);
+        }
+        missing
+    }
+
+    /// How far from its origin any glyph may reach, across or up and down.
+    pub fn reach_em(&self) -> f32 {
+        let bounds = font_ref(&self.file)
+            .and_then(|font| {
+                font.metrics(Size::unscaled(), LocationRef::default())
+                    .bounds
+            })
+            .unwrap_or_default();
+        let sides = [bounds.x_min, bounds.x_max, bounds.y_min, bounds.y_max];
+        let reach = sides.into_iter().map(f32::abs).fold(0.0, f32::max);
+        reach / self.units_per_em() + EXTRA_REACH_EM
+    }
+
+    fn units_per_em(&self) -> f32 {
+        f32::from(self.shaper.units_per_em().max(1))
+    }
+
+    /// `is_outlined` is asked about each glyph, with the x of its origin in ems.
+    fn shape(&self, text: &str, is_outlined: impl FnMut(GlyphId, f32) -> bool) -> Line {
         let text = text.replace('\t', " ");
-        self.try_shape_line(&text).unwrap_or_else(|| Line {
+        self.try_shape(&text, is_outlined).unwrap_or_else(|| Line {
             path: Path::default(),
             width_em: 0.0,
             missing: text.chars().collect(),
         })
     }
 
-    fn try_shape_line(&self, text: &str) -> Option<Line> {
+    fn try_shape(
+        &self,
+        text: &str,
+        mut is_outlined: impl FnMut(GlyphId, f32) -> bool,
+    ) -> Option<Line> {
+        let units_per_em = self.units_per_em();
         let outlines = glyph_outlines(&self.file)?;
         let glyphs = self.place_glyphs(text)?;
 
@@ -90,7 +144,9 @@ impl Font {
                 advance as f32 + position.x_offset as f32,
                 position.y_offset as f32,
             );
-            if let Some(outline) = outlines.get(id) {
+            if is_outlined(id, pen.origin.x / units_per_em)
+                && let Some(outline) = outlines.get(id)
+            {
                 let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
                 outline.draw(settings, &mut pen).ok()?;
             }
@@ -104,7 +160,6 @@ impl Font {
             advance += i64::from(position.x_advance);
         }
 
-        let units_per_em = f32::from(self.shaper.units_per_em().max(1));
         Some(Line {
             path: pen.path.mapped(|point| point / units_per_em),
             width_em: advance as f32 / units_per_em,
@@ -123,9 +178,12 @@ impl Font {
     }
 }
 
+fn font_ref(file: &SharedBytes) -> Option<FontRef<'_>> {
+    FontRef::from_index((**file).as_ref(), FONT_INDEX).ok()
+}
+
 fn glyph_outlines(file: &SharedBytes) -> Option<OutlineGlyphCollection<'_>> {
-    let font = FontRef::from_index((**file).as_ref(), FONT_INDEX).ok()?;
-    Some(font.outline_glyphs())
+    Some(font_ref(file)?.outline_glyphs())
 }
 
 #[cfg(test)]
@@ -136,6 +194,15 @@ mod tests {
     fn letters_have_their_holes() {
         let contour_counts = ["l", "o", "B", " "].map(|text| shape_line(text).path.contours.len());
         assert_eq!(contour_counts, [1, 2, 3, 0]);
+    }
+
+    #[test]
+    fn a_part_of_a_line_has_only_its_own_glyphs_and_the_whole_width() {
+        let font = Font::bundled();
+        let whole = font.shape_line("lBl");
+        let part = font.shape_part("lBl", 0.01..font.width_em("l") + 0.1);
+        assert_eq!(part.path.contours, whole.path.contours[1..4]);
+        assert_eq!(part.width_em, whole.width_em);
     }
 
     #[test]

@@ -1,17 +1,19 @@
 //! Wraps text to a width by greedy line breaking, putting as many words on each line as will fit.
 
-use crate::font::{Font, Line};
+use crate::font::Font;
+use std::collections::BTreeMap;
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 use unicode_segmentation::UnicodeSegmentation;
 
 impl Font {
-    /// Shapes text as lines no wider than `width_em`, broken where Unicode's rules (UAX #14) allow.
+    /// Breaks text into lines no wider than `width_em`, where Unicode's rules (UAX #14) allow.
     ///
     /// A word that is too wide for a line of its own is broken between letters.
-    pub fn wrap(&self, text: &str, width_em: f32) -> Vec<Line> {
+    pub fn wrap(&self, text: &str, width_em: f32) -> Vec<String> {
         let mut breaker = LineBreaker {
             font: self,
             max_width_em: width_em,
+            widths_em: BTreeMap::new(),
             lines: Vec::new(),
             current: String::new(),
             current_width_em: 0.0,
@@ -31,16 +33,18 @@ impl Font {
 struct LineBreaker<'a> {
     font: &'a Font,
     max_width_em: f32,
-    lines: Vec<Line>,
+    /// The pieces that have been measured. Most of them come again.
+    widths_em: BTreeMap<&'a str, f32>,
+    lines: Vec<String>,
     /// The text of the line that is being filled.
     current: String,
     /// The sum of its pieces' widths, which ignores any kerning between them.
     current_width_em: f32,
 }
 
-impl LineBreaker<'_> {
+impl<'a> LineBreaker<'a> {
     /// Adds the text between two places where a line may break, with its trailing spaces.
-    fn add_word(&mut self, word: &str) {
+    fn add_word(&mut self, word: &'a str) {
         if self.width_em(word.trim_end()) > self.max_width_em {
             for letter in word.graphemes(true) {
                 self.add_unbroken(letter);
@@ -50,7 +54,7 @@ impl LineBreaker<'_> {
         }
     }
 
-    fn add_unbroken(&mut self, piece: &str) {
+    fn add_unbroken(&mut self, piece: &'a str) {
         // Trailing spaces may hang past the end of a line.
         let (visible, spaces) = piece.split_at(piece.trim_end().len());
         let visible_em = self.width_em(visible);
@@ -63,14 +67,14 @@ impl LineBreaker<'_> {
     }
 
     fn end_line(&mut self) {
-        self.lines
-            .push(self.font.shape_line(self.current.trim_end()));
+        self.lines.push(self.current.trim_end().to_owned());
         self.current.clear();
         self.current_width_em = 0.0;
     }
 
-    fn width_em(&self, text: &str) -> f32 {
-        self.font.shape_line(text).width_em
+    fn width_em(&mut self, piece: &'a str) -> f32 {
+        let known = self.widths_em.entry(piece);
+        *known.or_insert_with(|| self.font.width_em(piece))
     }
 }
 
@@ -81,11 +85,7 @@ mod tests {
     /// Wraps `text` to a width that just holds `widest`.
     fn assert_wraps(text: &str, widest: &str, expected: &[&str]) {
         let font = Font::bundled();
-        let lines = font.wrap(text, font.shape_line(widest).width_em + 0.05);
-        assert_eq!(lines.len(), expected.len());
-        for (line, expected) in lines.iter().zip(expected) {
-            assert!(line.path == font.shape_line(expected).path, "{expected}");
-        }
+        assert_eq!(font.wrap(text, font.width_em(widest) + 0.05), expected);
     }
 
     #[test]
@@ -101,6 +101,6 @@ mod tests {
 
     #[test]
     fn a_long_word_breaks_between_letters_and_keeps_their_accents() {
-        assert_wraps("e\u{301}e\u{301}e", "ee", &["éé", "e"]);
+        assert_wraps("e\u{301}e\u{301}e", "ee", &["e\u{301}e\u{301}", "e"]);
     }
 }

@@ -7,7 +7,7 @@
 //! Without the second rule, a long episode would fill any budget with drawings that are never
 //! shown again.
 
-use crate::Digest;
+use crate::{Digest, address_space};
 use quick_cache::sync::DefaultLifecycle;
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 use std::any::{Any, TypeId};
@@ -16,8 +16,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
-/// The budget when none is given.
+/// The budget when none is given, and the process's address space has no cap.
 pub const DEFAULT_BUDGET_MB: u32 = 2048;
+
+/// Under such a cap, the default budget is at most the cap divided by this.
+const CAP_DIVISOR: u64 = 4;
 
 /// Only sizes the first allocation of the table.
 const EXPECTED_ENTRIES: usize = 256;
@@ -32,6 +35,12 @@ const IDLE_FRAMES_PER_THREAD: u64 = 2;
 /// Two seconds, and one minute, at 24 frames a second.
 const IDLE_FRAMES_FOR_CUTAWAY: u64 = 48;
 const IDLE_FRAMES_ACROSS_SCENES: u64 = 1440;
+
+/// The budget when none is given.
+pub fn default_budget_mb() -> u32 {
+    let room_mb = address_space::cap_mb().map_or(u64::MAX, |cap_mb| cap_mb / CAP_DIVISOR);
+    room_mb.min(DEFAULT_BUDGET_MB.into()) as u32
+}
 
 /// A value that can say how much memory dropping it would free.
 pub trait HeapBytes {
@@ -203,7 +212,7 @@ impl Cache {
 
 impl Default for Cache {
     fn default() -> Cache {
-        Cache::with_budget_mb(DEFAULT_BUDGET_MB)
+        Cache::with_budget_mb(default_budget_mb())
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod address_space;
 mod blob;
 pub mod cache;
 pub mod color;
@@ -9,6 +10,7 @@ pub mod cpus;
 pub mod digest;
 pub mod ease;
 pub mod heap;
+mod interval_index;
 pub mod markup;
 pub mod math;
 pub mod polygon;
@@ -20,6 +22,7 @@ pub use cache::{Cache, HeapBytes, Keep};
 pub use color::{LinearRgb, PremulRgba, Srgba};
 pub use digest::{Digest, Digester};
 pub use ease::Ease;
+pub use interval_index::IntervalIndex;
 pub use libm;
 pub use seed::Seed;
 pub use units::{FrameRate, SizePx};

@@ -3,6 +3,7 @@
 pub mod fit;
 pub mod growth;
 pub mod light;
+pub mod limits;
 pub mod memory;
 pub mod peer;
 pub mod runs;

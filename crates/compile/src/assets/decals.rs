@@ -115,6 +115,7 @@ fn gather<'a>(
 
 fn first_exceeded_limit(requests: &[Request]) -> Option<Diagnostic> {
     let mut total_pixels = 0;
+    let mut text_bytes = 0;
     for (index, request) in requests.iter().enumerate() {
         let image = request
             .file
@@ -122,9 +123,11 @@ fn first_exceeded_limit(requests: &[Request]) -> Option<Diagnostic> {
             .filter(|_| request.decal.image.is_some());
         let pixels = image.map_or(0, |file| declared_pixels(file));
         total_pixels += pixels;
+        text_bytes += request.decal.text.as_ref().map_or(0, String::len) as u64;
         let counts = [
             (pixels, limits::IMAGE_PIXELS[0], "pixels in one image"),
             (total_pixels, limits::IMAGE_PIXELS[1], "pixels of images"),
+            (text_bytes, limits::LETTERING_BYTES, "bytes of lettering"),
             (
                 index as u64 + 1,
                 limits::ARTWORKS as u64,

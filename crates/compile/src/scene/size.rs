@@ -1,10 +1,12 @@
 //! Checks the limits on a scene's totals: elements (single objects) in its set and props, live
-//! particles, and actors times frames.
+//! particles and shapes of light, an actor's cues at once, and actors times frames.
 
 use super::scope::Episode;
 use crate::paths;
-use reelwright_motion::scene::EffectEvent;
+use reelwright_motion::scene::{Actor, EffectEvent};
+use reelwright_spec::doc::Effect;
 use reelwright_spec::{Code, Diagnostic, Report, limits};
+use std::ops::Range;
 
 fn too_large(path: String, count: u64, limit: u64, noun: &str, help: &str) -> Diagnostic {
     let message = format!("this comes to {count} {noun}; the limit is {limit}");
@@ -31,18 +33,66 @@ pub(super) fn check_particles(
     scene_path: &str,
     report: &mut Report,
 ) {
-    let count = peak_particle_count(events, frames_per_sec) as u64;
-    let limit = limits::SCENE_PARTICLES as u64;
-    if count > limit {
-        let help = "give events an end with `frames`, or play fewer";
-        report.error(too_large(
-            format!("{scene_path}/fx"),
-            count,
-            limit,
+    let particles = peak_count(events, frames_per_sec, Effect::max_at_once);
+    let shapes = peak_count(events, frames_per_sec, light_shapes_at_once);
+    let counts = [
+        (
+            particles,
+            limits::SCENE_PARTICLES as u64,
             "particles at once",
-            help,
-        ));
+        ),
+        (
+            shapes,
+            limits::LIGHT_SHAPES,
+            "glows, beams and shockwaves at once",
+        ),
+    ];
+    for (count, limit, noun) in counts {
+        if count > limit {
+            let help = "give events an end with `frames`, or play fewer";
+            return report.error(too_large(
+                format!("{scene_path}/fx"),
+                count,
+                limit,
+                noun,
+                help,
+            ));
+        }
     }
+}
+
+fn light_shapes_at_once(effect: &Effect) -> f32 {
+    let emitters = effect.emitters.iter();
+    let shapes = emitters.filter(|emitter| !emitter.kind.has_particles());
+    shapes.map(|emitter| emitter.max_at_once(effect)).sum()
+}
+
+/// Checks how many of each kind of cue an actor has under way at once.
+pub(super) fn check_cues(actor: &Actor, report: &mut Report) {
+    let counts = [
+        ("gestures", most_at_once(&actor.gestures, |cue| &cue.frames)),
+        ("speech", most_at_once(&actor.lines, |line| &line.frames)),
+        ("floats", most_at_once(&actor.floats, |float| &float.frames)),
+        ("gaits", most_at_once(&actor.gaits, |spell| &spell.frames)),
+    ];
+    for (key, count) in counts {
+        let path = format!("{}/{key}", actor.origin.path);
+        if count > limits::CUES_AT_ONCE && !report.overlaps_repair(&path) {
+            let help = "look at the `startFrame` and the `frames` of each";
+            report.error(too_large(
+                path,
+                count,
+                limits::CUES_AT_ONCE,
+                "of them at once",
+                help,
+            ));
+        }
+    }
+}
+
+fn most_at_once<Cue>(cues: &[Cue], frames_of: impl Fn(&Cue) -> &Range<u32>) -> u64 {
+    let spans = cues.iter().map(frames_of);
+    peak(spans.map(|frames| (frames.start as f32..frames.end as f32, 1.0)))
 }
 
 /// Sums actors times frames over the scenes, and reports the scene that exceeds the limit.
@@ -65,15 +115,14 @@ pub(super) fn check_acting(episode: &Episode, report: &mut Report) {
     }
 }
 
-/// An upper bound on live particles, by a sweep over time. Each event counts at its peak from its
-/// start until its last particle dies.
-fn peak_particle_count(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
-    let mut changes = Vec::new();
+/// An upper bound on what `count_of` counts. Each event counts at its peak from its start until its
+/// last particle dies.
+fn peak_count(events: &[EffectEvent], frames_per_sec: f32, count_of: fn(&Effect) -> f32) -> u64 {
+    let mut spans = Vec::new();
     for event in events {
         let effect = &event.effect;
-        let count = effect.max_at_once();
         // An effect that is past its own limit is reported where it is written.
-        if count > limits::EFFECT_PARTICLES {
+        if effect.max_at_once() > limits::EFFECT_PARTICLES {
             continue;
         }
         let mut emitting_frames = if effect.looping {
@@ -88,10 +137,25 @@ fn peak_particle_count(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
         let life_frames = lives_sec.fold(0.0, f32::max) * frames_per_sec;
 
         let start_frame = event.start_frame as f32;
-        changes.push((start_frame, count));
-        changes.push((start_frame + emitting_frames + life_frames, -count));
+        let end_frame = start_frame + emitting_frames + life_frames;
+        spans.push((start_frame..end_frame, count_of(effect)));
     }
-    changes.sort_by(|(first_frame, _), (second_frame, _)| first_frame.total_cmp(second_frame));
+    peak(spans)
+}
+
+/// The highest sum of the counts whose spans of frames overlap, by a sweep over time.
+fn peak(spans: impl IntoIterator<Item = (Range<f32>, f32)>) -> u64 {
+    let mut changes = Vec::new();
+    for (frames, count) in spans {
+        changes.push((frames.start, count));
+        changes.push((frames.end, -count));
+    }
+    // On one frame, what ends goes before what starts.
+    changes.sort_by(
+        |(first_frame, first_change), (second_frame, second_change)| {
+            (first_frame.total_cmp(second_frame)).then(first_change.total_cmp(second_change))
+        },
+    );
 
     let mut alive = 0.0;
     let mut peak = 0.0f32;
@@ -99,5 +163,5 @@ fn peak_particle_count(events: &[EffectEvent], frames_per_sec: f32) -> f32 {
         alive += change;
         peak = peak.max(alive);
     }
-    peak
+    peak as u64
 }

@@ -92,6 +92,9 @@ fn draft(
                 .unwrap_or(0)
         },
     );
+    for actor in &cast.actors {
+        size::check_cues(actor, report);
+    }
     let passes_path = format!("{path}/passes");
     let passes = passes::plan(
         &written.passes,

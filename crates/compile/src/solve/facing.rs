@@ -48,7 +48,10 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
         let span = track.span_at(frame);
         let is_keyed_turn =
             matches!((span.from, span.to), (Facing::Deg(from), Facing::Deg(to)) if from != to);
-        let is_new_key = track.keys().iter().any(|key| key.frame == frame);
+        let is_new_key = track
+            .keys()
+            .binary_search_by_key(&frame, |key| key.frame)
+            .is_ok();
         let is_walking = step_m(sampler, actor, frame) != Vec3::ZERO;
         let slack_deg = if is_new_key {
             NEW_KEY_SLACK_DEG
@@ -92,7 +95,7 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
 
 /// The goal angle on a frame. `None` if there is no direction, as when travel has stopped.
 fn wanted_deg(sampler: &Sampler, actor: usize, track: &Track<Facing>, frame: u32) -> Option<f32> {
-    let position_m = |actor| sampler.own_state(actor, frame).position_m;
+    let position_m = |actor| sampler.position_m(actor, frame);
     let span = track.span_at(frame);
     let direction_m = match (*span.from, *span.to) {
         (Facing::Deg(from), Facing::Deg(to)) => return Some(lerp_deg(from, to, span.fraction)),

@@ -3,7 +3,7 @@
 //! Lengths in `_HEADS` are multiples of the height of the actor's head.
 
 use glam::{Vec3, Vec3Swizzles};
-use reelwright_motion::Scene;
+use reelwright_motion::Sampler;
 use reelwright_motion::sample::Body;
 use reelwright_stage::Placing;
 
@@ -19,8 +19,9 @@ const MOUTH_HEADS: f32 = 0.3;
 /// trunk.
 const HEAD_RADIUS_HEADS: f32 = 0.65;
 const TRUNK_BALL_FRACTIONS: [f32; 3] = [0.0, 0.4, 0.75];
-/// A line that starts this soon counts as the one that is being spoken.
-const LINE_LOOK_AHEAD_SEC: f32 = 0.5;
+/// No part of a body that blocks sight is further than this along the floor from where the actor
+/// stands, in heights of the actor.
+const BODY_REACH_HEIGHTS: f32 = 1.2;
 
 /// The eyes, the cheeks and the mouth, as a viewer would look for them.
 pub(super) fn face_points_m(body: &Body, viewer_m: Vec3) -> [Vec3; 4] {
@@ -51,11 +52,29 @@ fn stands_between(body: &Body, viewer_m: Vec3, point_m: Vec3) -> bool {
             || is_blocked_by(body.head_m, body.head_size_m * HEAD_RADIUS_HEADS))
 }
 
+/// The actors who stand near enough to the line from `viewer_m` to a face that they might hide it.
+/// The rest of a crowd need not be posed.
+pub(super) fn actors_near_sight_line(
+    sampler: &Sampler,
+    frame: u32,
+    viewer_m: Vec3,
+    face: &Body,
+) -> Vec<usize> {
+    let (direction, range_m) = (face.head_m - viewer_m).xz().normalize_and_length();
+    let is_near = |&index: &usize| {
+        let offset_m = (sampler.position_m(index, frame) - viewer_m).xz();
+        let nearest_m = direction * offset_m.dot(direction).max(0.0).min(range_m);
+        let reach_m = sampler.scene.actors[index].figure.height_m * BODY_REACH_HEIGHTS;
+        offset_m.distance(nearest_m) < reach_m + face.head_size_m
+    };
+    (0..sampler.scene.actors.len()).filter(is_near).collect()
+}
+
 /// What is in the way.
 pub(super) enum Obstacle<'a> {
     /// An element (one object) of the set, by its id.
     Element(&'a str),
-    /// By its index in the scene.
+    /// By its index among the bodies.
     Actor(usize),
 }
 
@@ -101,26 +120,4 @@ pub(super) fn side_of_line([first, second]: [&Body; 2], camera_m: Vec3) -> Optio
     let sine = line.perp_dot(to_camera);
     let side = if sine > 0.0 { Side::Right } else { Side::Left };
     (first.visible && second.visible && sine.abs() > ON_THE_LINE_SINE).then_some(side)
-}
-
-/// The two actors who are talking at about a frame, the lower index first.
-///
-/// One is the latest to speak. The other is whoever spoke before that, or else speaks next.
-pub(super) fn speakers(scene: &Scene, frame: u32) -> Option<[usize; 2]> {
-    let mut lines = Vec::new();
-    for (speaker, actor) in scene.actors.iter().enumerate() {
-        lines.extend(actor.lines.iter().map(|line| (line.frames.start, speaker)));
-    }
-    lines.sort_unstable();
-
-    let has_begun = |&(start_frame, _): &(u32, usize)| {
-        scene.seconds_between(frame, start_frame) < LINE_LOOK_AHEAD_SEC
-    };
-    let latest = lines.partition_point(has_begun).saturating_sub(1);
-    let &(_, speaker) = lines.get(latest)?;
-    let nearest_first = lines[..latest].iter().rev().chain(&lines[latest..]);
-    let other = nearest_first
-        .map(|&(_, actor)| actor)
-        .find(|&actor| actor != speaker)?;
-    Some([speaker.min(other), speaker.max(other)])
 }

@@ -10,10 +10,12 @@
 use super::cloud::{Form, dc_coefficient, logit};
 use super::contents::{Contents, Encoding};
 use super::error::SplatError;
-use super::ply::{Element, PlyError, PlyFile, read_vector};
+use super::ply::{Element, Header, PlyError, Property, read_vector};
+use super::size::CloudSize;
 use super::standard::higher_harmonics;
 use glam::Vec3;
 use std::f32::consts::SQRT_2;
+use std::io::BufRead;
 
 const SPLATS_PER_CHUNK: usize = 256;
 
@@ -35,28 +37,62 @@ struct Bounds {
 }
 
 impl Bounds {
-    /// For each chunk, the bounds that are in the properties `min_NAME` and `max_NAME`.
-    fn of_chunks(chunks: &Element, names: [&str; 3]) -> Result<Vec<Bounds>, PlyError> {
-        let min = chunks.require(names.map(|name| format!("min_{name}")))?;
-        let max = chunks.require(names.map(|name| format!("max_{name}")))?;
-        let bounds = chunks.rows().map(|row| Bounds {
-            min: read_vector(&min, row),
-            max: read_vector(&max, row),
-        });
-        Ok(bounds.collect())
-    }
-
     fn interpolate(self, unorms: Vec3) -> Vec3 {
         self.min + (self.max - self.min) * unorms
     }
 }
 
-/// Unpacks every splat of a file that has a `chunk` element.
-pub(super) fn read(file: &PlyFile) -> Result<Contents, SplatError> {
-    let chunks = file.element("chunk")?;
-    let vertices = file.element("vertex")?;
-    let harmonics = file.element("sh").ok();
-    let packed = vertices.require(PACKED_WORDS)?;
+/// The properties `min_NAME` and `max_NAME` of a chunk.
+struct BoundsProperties {
+    min: [Property; 3],
+    max: [Property; 3],
+}
+
+impl BoundsProperties {
+    fn of(chunks: &Element, names: [&str; 3]) -> Result<BoundsProperties, PlyError> {
+        Ok(BoundsProperties {
+            min: chunks.require(names.map(|name| format!("min_{name}")))?,
+            max: chunks.require(names.map(|name| format!("max_{name}")))?,
+        })
+    }
+
+    fn read(&self, row: &[u8]) -> Bounds {
+        Bounds {
+            min: read_vector(&self.min, row),
+            max: read_vector(&self.max, row),
+        }
+    }
+}
+
+struct Chunk {
+    position: Bounds,
+    log_scale: Bounds,
+    /// Early versions of the format have no bounds for colour, and store it from 0 to 1.
+    color: Option<Bounds>,
+}
+
+impl Chunk {
+    /// The form and the DC coefficient of one of its splats.
+    fn unpack(&self, [position, scale, rotation, rgba]: [u32; 4]) -> (Form, Vec3) {
+        let unorms = Vec3::new(unorm(rgba, 24, 8), unorm(rgba, 16, 8), unorm(rgba, 8, 8));
+        let color = self
+            .color
+            .map_or(unorms, |bounds| bounds.interpolate(unorms));
+        let form = Form {
+            position: self.position.interpolate(unpack_vector(position)),
+            log_scale: self.log_scale.interpolate(unpack_vector(scale)),
+            rotation: unpack_rotation(rotation),
+            opacity_logit: logit(unorm(rgba, 0, 8)),
+        };
+        (form, dc_coefficient(color))
+    }
+}
+
+/// The size of the cloud in a file that has a `chunk` element.
+pub(super) fn size(header: &Header) -> Result<CloudSize, SplatError> {
+    let chunks = header.element("chunk")?;
+    let vertices = header.element("vertex")?;
+    let harmonics = header.element("sh").ok();
 
     let splats = vertices.count;
     if chunks.count != splats.div_ceil(SPLATS_PER_CHUNK)
@@ -64,42 +100,59 @@ pub(super) fn read(file: &PlyFile) -> Result<Contents, SplatError> {
     {
         return Err(SplatError::ElementSizes { splats });
     }
+    if !header.has_order(&[chunks, vertices, harmonics.unwrap_or(vertices)]) {
+        return Err(SplatError::ElementOrder);
+    }
+    CloudSize::new(
+        splats,
+        harmonics.map_or(Ok(Vec::new()), higher_harmonics)?.len(),
+    )
+}
 
-    let position_bounds = Bounds::of_chunks(chunks, ["x", "y", "z"])?;
-    let scale_bounds = Bounds::of_chunks(chunks, ["scale_x", "scale_y", "scale_z"])?;
-    // Early versions of the format have no bounds for colour, and store it from 0 to 1.
-    let color_bounds = match chunks.property("min_r") {
-        Some(_) => Some(Bounds::of_chunks(chunks, ["r", "g", "b"])?),
+/// Unpacks every splat of a file that has a `chunk` element, and whose rows are in `body`.
+pub(super) fn read(header: &Header, body: impl BufRead) -> Result<Contents, SplatError> {
+    let size = size(header)?;
+    let chunk_element = header.element("chunk")?;
+    let vertices = header.element("vertex")?;
+    let harmonics = header.element("sh").ok();
+
+    let packed = vertices.require(PACKED_WORDS)?;
+    let position = BoundsProperties::of(chunk_element, ["x", "y", "z"])?;
+    let log_scale = BoundsProperties::of(chunk_element, ["scale_x", "scale_y", "scale_z"])?;
+    let color = match chunk_element.property("min_r") {
+        Some(_) => Some(BoundsProperties::of(chunk_element, ["r", "g", "b"])?),
         None => None,
     };
     let higher = harmonics.map_or(Ok(Vec::new()), higher_harmonics)?;
+    // A splat is unpacked when the last of its rows is read.
+    let last_element = harmonics.filter(|_| !higher.is_empty()).unwrap_or(vertices);
 
-    let mut contents = Contents::with_capacity(Encoding::CompressedPly, splats, higher.len())?;
-    let mut harmonic_rows = harmonics.into_iter().flat_map(Element::rows);
+    let mut contents = Contents::with_capacity(Encoding::CompressedPly, size);
     let mut coefficients = vec![Vec3::ZERO; contents.cloud.harmonics()];
-    for (index, row) in vertices.rows().enumerate() {
-        let chunk = index / SPLATS_PER_CHUNK;
-        let [position, scale, rotation, rgba] = packed.map(|word| word.read_f64(row) as u32);
-
-        let mut color = Vec3::new(unorm(rgba, 24, 8), unorm(rgba, 16, 8), unorm(rgba, 8, 8));
-        if let Some(bounds) = &color_bounds {
-            color = bounds[chunk].interpolate(color);
+    let mut chunks = Vec::with_capacity(chunk_element.count);
+    let mut words = Vec::with_capacity(vertices.count);
+    let mut index = 0;
+    header.for_each_row(body, |element, row| {
+        if element.is(chunk_element) {
+            chunks.push(Chunk {
+                position: position.read(row),
+                log_scale: log_scale.read(row),
+                color: color.as_ref().map(|color| color.read(row)),
+            });
+        } else if element.is(vertices) {
+            words.push(packed.map(|word| word.read_f64(row) as u32));
         }
-        coefficients[0] = dc_coefficient(color);
 
-        let harmonic_row = harmonic_rows.next().unwrap_or_default();
-        for (coefficient, channels) in coefficients[1..].iter_mut().zip(&higher) {
-            *coefficient = read_vector(channels, harmonic_row).map(unpack_coefficient);
+        if element.is(last_element) {
+            let (form, dc) = chunks[index / SPLATS_PER_CHUNK].unpack(words[index]);
+            coefficients[0] = dc;
+            for (coefficient, channels) in coefficients[1..].iter_mut().zip(&higher) {
+                *coefficient = read_vector(channels, row).map(unpack_coefficient);
+            }
+            contents.add(form, &coefficients);
+            index += 1;
         }
-
-        let form = Form {
-            position: position_bounds[chunk].interpolate(unpack_vector(position)),
-            log_scale: scale_bounds[chunk].interpolate(unpack_vector(scale)),
-            rotation: unpack_rotation(rotation),
-            opacity_logit: logit(unorm(rgba, 0, 8)),
-        };
-        contents.add(form, &coefficients);
-    }
+    })?;
     Ok(contents)
 }
 

@@ -1,9 +1,8 @@
 //! What was read from a file of Gaussian splats, and the checks that every encoding shares.
 
 use super::cloud::{Cloud, Form, LOG_SCALE_RANGE, MAX_DEGREE, MAX_LOGIT};
-use super::error::SplatError;
+use super::size::CloudSize;
 use glam::Vec3;
-use reelwright_spec::limits;
 
 /// A number as large as this can only be damage, and products of a few such would overflow.
 pub(super) const MAX_MAGNITUDE: f32 = 1e12;
@@ -34,30 +33,17 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// Allocates room for a file's splats, if they are within the limits. Each of them has
-    /// `higher_harmonics` spherical harmonics after the constant one.
-    pub(super) fn with_capacity(
-        encoding: Encoding,
-        splats: usize,
-        higher_harmonics: usize,
-    ) -> Result<Contents, SplatError> {
-        // Degree `d` has `d² + 2d` higher harmonics, and the root of that rounds down to `d`.
-        let degree = higher_harmonics.isqrt();
-        let mut cloud = Cloud::new(degree.min(MAX_DEGREE));
-
-        let row_bytes = cloud.row_floats() * size_of::<f32>();
-        if splats > limits::SPLATS || splats * row_bytes > limits::SCAN_BYTES as usize {
-            return Err(SplatError::TooLarge { splats, degree });
-        }
-        cloud.values.reserve_exact(splats * cloud.row_floats());
-
-        Ok(Contents {
+    /// Allocates room for a file's splats.
+    pub(super) fn with_capacity(encoding: Encoding, size: CloudSize) -> Contents {
+        let mut cloud = size.empty_cloud();
+        cloud.values.reserve_exact(size.splats * cloud.row_floats());
+        Contents {
             cloud,
             encoding,
             comments: Vec::new(),
             damaged: 0,
-            is_truncated: degree > MAX_DEGREE,
-        })
+            is_truncated: size.degree > MAX_DEGREE,
+        }
     }
 
     /// Adds a splat to the cloud, or counts it as damaged.
@@ -103,11 +89,15 @@ fn are_usable(numbers: &[f32]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::splat::SplatError;
 
     #[test]
     fn the_degree_follows_from_the_number_of_harmonics() {
         for (higher_harmonics, degree) in [(0, 0), (3, 1), (8, 2), (15, 3), (24, 4), (35, 4)] {
-            let contents = Contents::with_capacity(Encoding::Ply, 1, higher_harmonics).unwrap();
+            let contents = Contents::with_capacity(
+                Encoding::Ply,
+                CloudSize::new(1, higher_harmonics).unwrap(),
+            );
             assert_eq!(contents.cloud.degree, degree);
             assert_eq!(contents.is_truncated, higher_harmonics == 35);
         }
@@ -116,13 +106,13 @@ mod tests {
     #[test]
     fn too_many_splats_are_refused_before_memory_is_allocated() {
         let splats = usize::MAX;
-        let error = Contents::with_capacity(Encoding::Ply, splats, 0).unwrap_err();
+        let error = CloudSize::new(splats, 0).unwrap_err();
         assert_eq!(error, SplatError::TooLarge { splats, degree: 0 });
     }
 
     #[test]
     fn a_flat_opaque_splat_is_kept_and_one_with_a_nan_is_not() {
-        let mut contents = Contents::with_capacity(Encoding::Ply, 2, 0).unwrap();
+        let mut contents = Contents::with_capacity(Encoding::Ply, CloudSize::new(2, 0).unwrap());
         contents.add(Form::round(Vec3::ZERO, 0.0, 1.0), &[Vec3::ZERO]);
         contents.add(Form::round(Vec3::ZERO, 1.0, 0.5), &[Vec3::NAN]);
         assert_eq!(contents.cloud.count(), 1);

@@ -10,22 +10,37 @@
 use super::cloud::{Form, dc_coefficient, logit};
 use super::contents::{Contents, Encoding};
 use super::error::SplatError;
+use super::size::CloudSize;
 use glam::Vec3;
 use reelwright_util::libm;
+use std::io::Read;
 
 const SPLAT_BYTES: usize = 32;
 
-/// Decodes a whole file. Its splats have only the constant spherical harmonic.
-pub(super) fn read(bytes: &[u8]) -> Result<Contents, SplatError> {
-    let (rows, []) = bytes.as_chunks::<SPLAT_BYTES>() else {
-        return Err(SplatError::PartialSplat {
-            file_bytes: bytes.len(),
-            splat_bytes: SPLAT_BYTES,
-        });
-    };
+/// The size of the cloud in a file of some length. Its splats have only the constant spherical
+/// harmonic.
+pub(super) fn size(file_bytes: u64) -> Result<CloudSize, SplatError> {
+    if !file_bytes.is_multiple_of(SPLAT_BYTES as u64) {
+        return Err(cut_short(file_bytes));
+    }
+    CloudSize::new(file_bytes as usize / SPLAT_BYTES, 0)
+}
 
-    let mut contents = Contents::with_capacity(Encoding::Splat, rows.len(), 0)?;
-    for row in rows {
+fn cut_short(file_bytes: u64) -> SplatError {
+    SplatError::PartialSplat {
+        file_bytes: file_bytes as usize,
+        splat_bytes: SPLAT_BYTES,
+    }
+}
+
+/// Decodes a whole file.
+pub(super) fn read(mut file: impl Read, file_bytes: u64) -> Result<Contents, SplatError> {
+    let size = size(file_bytes)?;
+    let mut contents = Contents::with_capacity(Encoding::Splat, size);
+    let mut row = [0; SPLAT_BYTES];
+    for _ in 0..size.splats {
+        file.read_exact(&mut row)
+            .map_err(|_| cut_short(file_bytes))?;
         let (words, _) = row.as_chunks::<4>();
         let [red, green, blue, opacity] = words[6].map(|byte| f32::from(byte) / 255.0);
         let form = Form {
@@ -52,7 +67,7 @@ mod tests {
     fn each_field_is_read_from_its_place() {
         let floats = [1.0, 2.0, 3.0, 1.0, 1.0, 1.0].map(f32::to_le_bytes);
         let bytes = [floats.as_flattened(), &[255, 0, 0, 255], &[192, 128, 0, 64]].concat();
-        let cloud = read(&bytes).unwrap().cloud;
+        let cloud = read(&bytes[..], 32).unwrap().cloud;
 
         let form = Form {
             position: Vec3::new(1.0, 2.0, 3.0),
@@ -66,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_file_that_ends_within_a_splat_is_refused() {
-        let message = read(&[0; 63]).unwrap_err().to_string();
+        let message = size(63).unwrap_err().to_string();
         assert!(message.starts_with("its 63 bytes are not 32 for each splat"));
     }
 }

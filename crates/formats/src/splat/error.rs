@@ -8,6 +8,8 @@ use reelwright_spec::limits;
 pub enum SplatError {
     #[error("it is neither a PLY nor a `.splat` file; `splat-transform` converts other kinds")]
     UnknownFormat,
+    #[error("it cannot be read: {0}")]
+    Unreadable(std::io::ErrorKind),
     #[error(transparent)]
     Ply(#[from] PlyError),
     #[error(
@@ -18,6 +20,8 @@ pub enum SplatError {
     PartialHarmonic(usize),
     #[error("its `chunk` or `sh` element is not of the size that {splats} splats need")]
     ElementSizes { splats: usize },
+    #[error("its elements are not in the order `chunk`, `vertex`, `sh`")]
+    ElementOrder,
     #[error("its {file_bytes} bytes are not {splat_bytes} for each splat; it may be cut short")]
     PartialSplat {
         file_bytes: usize,
@@ -27,7 +31,7 @@ pub enum SplatError {
         "it has {splats} splats of degree {degree}, and the limits are {max_splats} splats and \
          {max_bytes} bytes unpacked; crop or thin it",
         max_splats = limits::SPLATS,
-        max_bytes = limits::SCAN_BYTES
+        max_bytes = limits::UNPACKED_SCAN_BYTES
     )]
     TooLarge { splats: usize, degree: usize },
     #[error("it has no splats that can be drawn")]

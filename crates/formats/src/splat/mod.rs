@@ -12,6 +12,7 @@ mod error;
 mod ply;
 mod points;
 mod read;
+mod size;
 mod standard;
 
 pub use cloud::{
@@ -22,4 +23,5 @@ pub use contents::{Contents, Encoding};
 pub use error::SplatError;
 pub use ply::{MAX_HEADER_BYTES, PlyError, comments};
 pub use points::{Point, read_points, write_points};
+pub use size::CloudSize;
 pub use standard::write;

@@ -1,7 +1,7 @@
 //! Reads and writes PLY files of coloured points, from which the training of splats starts.
 
 use super::contents::MAX_MAGNITUDE;
-use super::ply::{HeaderWriter, PlyError, PlyFile, Property, ScalarType, read_vector};
+use super::ply::{Header, HeaderWriter, PlyError, Property, ScalarType, read_vector};
 use glam::Vec3;
 use reelwright_util::Srgba;
 
@@ -20,19 +20,22 @@ pub struct Point {
 
 /// The vertices of a PLY file. Those whose position is NaN or absurdly far away are left out.
 pub fn read_points(bytes: &[u8]) -> Result<Vec<Point>, PlyError> {
-    let file = PlyFile::parse(bytes)?;
-    let vertices = file.element("vertex")?;
+    let header = Header::parse(bytes)?;
+    let vertices = header.element("vertex")?;
     let coordinates = vertices.require(POSITION)?;
     let channels = vertices.require(COLOR).ok();
 
     let mut points = Vec::new();
-    for row in vertices.rows() {
+    header.for_each_row(&bytes[header.size_bytes..], |element, row| {
+        if !element.is(vertices) {
+            return;
+        }
         let position = read_vector(&coordinates, row);
         if position.abs().cmplt(Vec3::splat(MAX_MAGNITUDE)).all() {
             let color = channels.map_or(DEFAULT_COLOR, |channels| read_color(channels, row));
             points.push(Point { position, color });
         }
-    }
+    })?;
     Ok(points)
 }
 

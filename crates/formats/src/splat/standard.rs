@@ -7,8 +7,10 @@
 use super::cloud::{Cloud, Form, LOG_SCALE_RANGE, split_row};
 use super::contents::{Contents, Encoding};
 use super::error::SplatError;
-use super::ply::{Element, HeaderWriter, PlyFile, Property, read_vector};
+use super::ply::{Element, Header, HeaderWriter, Property, read_vector};
+use super::size::CloudSize;
 use glam::Vec3;
+use std::io::BufRead;
 
 const POSITION: [&str; 3] = ["x", "y", "z"];
 const NORMAL: [&str; 3] = ["nx", "ny", "nz"];
@@ -18,24 +20,33 @@ const ROTATION: [&str; 4] = ["rot_0", "rot_1", "rot_2", "rot_3"];
 /// The logarithm of the thickness of a splat that is a flat disc.
 const DISC_LOG_SCALE: f32 = LOG_SCALE_RANGE[0];
 
-/// Reads every splat of an uncompressed file.
-pub(super) fn read(file: &PlyFile) -> Result<Contents, SplatError> {
-    let vertices = file.element("vertex")?;
+/// The size of the cloud in an uncompressed file.
+pub(super) fn size(header: &Header) -> Result<CloudSize, SplatError> {
+    let vertices = header.element("vertex")?;
     if vertices.property("scale_0").is_none() && vertices.property("opacity").is_none() {
         return Err(SplatError::NotSplats);
     }
+    CloudSize::new(vertices.count, higher_harmonics(vertices)?.len())
+}
 
+/// Reads every splat of an uncompressed file, whose rows are in `body`.
+pub(super) fn read(header: &Header, body: impl BufRead) -> Result<Contents, SplatError> {
+    let size = size(header)?;
+    let vertices = header.element("vertex")?;
     let position = vertices.require(POSITION)?;
     let rotation = vertices.require(ROTATION)?;
     let [opacity, scale_x, scale_y] = vertices.require(["opacity", "scale_0", "scale_1"])?;
     // Trainers that fit discs write only two scales.
     let scale_z = vertices.property("scale_2");
     let mut harmonics = higher_harmonics(vertices)?;
-
-    let mut contents = Contents::with_capacity(Encoding::Ply, vertices.count, harmonics.len())?;
     harmonics.insert(0, vertices.require(DC_COEFFICIENT)?);
+
+    let mut contents = Contents::with_capacity(Encoding::Ply, size);
     let mut coefficients = vec![Vec3::ZERO; contents.cloud.harmonics()];
-    for row in vertices.rows() {
+    header.for_each_row(body, |element, row| {
+        if !element.is(vertices) {
+            return;
+        }
         for (coefficient, channels) in coefficients.iter_mut().zip(&harmonics) {
             *coefficient = read_vector(channels, row);
         }
@@ -50,7 +61,7 @@ pub(super) fn read(file: &PlyFile) -> Result<Contents, SplatError> {
             opacity_logit: opacity.read(row),
         };
         contents.add(form, &coefficients);
-    }
+    })?;
     Ok(contents)
 }
 
@@ -124,16 +135,16 @@ mod tests {
     #[test]
     fn a_cloud_is_read_back_as_it_was_written() {
         let bytes = write(&one_splat(), &[]);
-        let contents = read(&PlyFile::parse(&bytes).unwrap()).unwrap();
+        let contents = Contents::read("a.ply", &bytes).unwrap();
         assert_eq!(contents.cloud, one_splat());
     }
 
     #[test]
     fn all_the_reds_of_the_higher_harmonics_come_before_the_greens() {
         let bytes = write(&one_splat(), &[]);
-        let file = PlyFile::parse(&bytes).unwrap();
-        let vertices = file.element("vertex").unwrap();
-        let row = vertices.rows().next().unwrap();
+        let header = Header::parse(&bytes).unwrap();
+        let vertices = header.element("vertex").unwrap();
+        let row = &bytes[header.size_bytes..];
         let first_four = vertices.require([0, 1, 2, 3].map(f_rest_name)).unwrap();
         let values = first_four.map(|property| property.read(row));
         assert_eq!(values, [3.0, 6.0, 9.0, 4.0]);
@@ -142,7 +153,7 @@ mod tests {
     #[test]
     fn plain_points_are_not_splats() {
         let text = b"ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nend_header\n0";
-        let error = read(&PlyFile::parse(text).unwrap()).unwrap_err();
+        let error = Contents::read("a.ply", text).unwrap_err();
         assert_eq!(error, SplatError::NotSplats);
     }
 }

@@ -3,6 +3,7 @@
 use super::gradient::{Stop, quads_between};
 use super::shape::LightShape;
 use crate::billboard::{Billboard, ColoredPoint, Drawn, Viewer};
+use crate::outline::circle;
 use glam::Vec2;
 use reelwright_draw::Blend;
 use reelwright_util::polygon::sides;
@@ -33,7 +34,7 @@ pub fn draw_glow(glow: &LightShape, viewer: &Viewer) -> Option<Drawn> {
         position_m: billboard.to_world_m(direction * radius_m * stop.position),
         color: stop.color(glow.color),
     };
-    let directions = billboard.unit_circle(0.0, SIDES);
+    let directions = circle(SIDES);
     let quads = quads_between(sides(&directions), &GRADIENT, point_at);
 
     billboard.fill_gradient(quads, billboard.normal(), Blend::Add);

@@ -12,7 +12,7 @@ use reelwright_draw::Blend;
 use reelwright_util::Srgba;
 use reelwright_util::math::{direction_deg, sin_turns};
 
-const MIN_CIRCLE_POINTS: usize = 12;
+pub const MIN_CIRCLE_POINTS: usize = 12;
 
 /// A bubble grows wider and then taller by this fraction, at this rate.
 const WOBBLE: f32 = 0.05;

@@ -38,7 +38,7 @@ const MIN_LOBE_DISTANCE: f32 = 0.85;
 const MAX_LOBE_DISTANCE: f32 = 1.1;
 
 /// The fewest rays from the centre along which a cluster's outline is sampled.
-const MIN_SPOKES: usize = 20;
+pub const MIN_SPOKES: usize = 20;
 
 /// The blend weight of a puff's outline, from 0 for its shade colour to 1 for the style's ink.
 const PUFF_INK_WEIGHT: f32 = 0.45;

@@ -5,6 +5,7 @@
 
 mod bubble;
 mod choose;
+mod cost;
 mod lobed;
 mod outlined;
 mod palette;
@@ -14,3 +15,4 @@ mod snowflake;
 mod streak;
 
 pub use choose::draw_particle;
+pub use cost::spare_points_of;

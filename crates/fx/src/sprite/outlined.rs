@@ -8,6 +8,7 @@ use super::palette::Palette;
 use crate::billboard::Billboard;
 use glam::Vec2;
 use reelwright_draw::Blend;
+use reelwright_util::Srgba;
 
 /// How far in from the edge the shade usually reaches, as a fraction of the radius.
 pub const SHADE_DEPTH: f32 = 0.3;
@@ -34,8 +35,7 @@ pub fn toward_key_light(billboard: &Billboard) -> Vec2 {
     billboard.project(toward).normalize_or(Vec2::Y)
 }
 
-/// Paints the ink, the shade and the lit side. They do not overlap, so a translucent particle has
-/// an even opacity.
+/// Paints the ink, the shade and the lit side.
 pub fn paint(billboard: &mut Billboard, radius_m: f32, spokes: &[Spoke], palette: Palette) {
     let edge_m: Vec<Vec2> = spokes.iter().map(|spoke| spoke.edge * radius_m).collect();
     let lit_edge_m: Vec<Vec2> = spokes
@@ -45,12 +45,21 @@ pub fn paint(billboard: &mut Billboard, radius_m: f32, spokes: &[Spoke], palette
 
     let line_width_m = billboard.viewer.look.set_line_px / billboard.px_per_m;
     let ink_width_m = line_width_m.min(radius_m * MAX_INK_WIDTH);
-    if ink_width_m > 0.0 {
-        let ink_edge_m = offset_outward(&edge_m, ink_width_m);
-        billboard.fill_ring(&edge_m, &ink_edge_m, palette.ink);
-    }
 
-    billboard.fill_ring(&lit_edge_m, &edge_m, palette.shade);
+    // A translucent particle's parts must not overlap, or its opacity would be uneven. An opaque
+    // one's are laid over each other, which takes half the corners.
+    let is_opaque = [palette.ink, palette.shade, palette.lit].map(Srgba::alpha) == [1.0; 3];
+    let mut fill_out_to = |inner_m: &[Vec2], outer_m: &[Vec2], color| {
+        if is_opaque {
+            billboard.fill_fan(outer_m, color, Blend::Alpha);
+        } else {
+            billboard.fill_ring(inner_m, outer_m, color);
+        }
+    };
+    if ink_width_m > 0.0 {
+        fill_out_to(&edge_m, &offset_outward(&edge_m, ink_width_m), palette.ink);
+    }
+    fill_out_to(&lit_edge_m, &edge_m, palette.shade);
     billboard.fill_fan(&lit_edge_m, palette.lit, Blend::Alpha);
 }
 

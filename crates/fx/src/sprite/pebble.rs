@@ -12,7 +12,7 @@ use reelwright_util::Seed;
 use reelwright_util::math::{direction_deg, sin_deg};
 
 /// The fewest rays from the centre along which a dot's outline is sampled.
-const MIN_DOT_SPOKES: usize = 10;
+pub const MIN_DOT_SPOKES: usize = 10;
 
 /// A dot is a circle of this radius, with waves of two and of three bumps added to it.
 const DOT_RADIUS: f32 = 0.9;

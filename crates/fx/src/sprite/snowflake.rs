@@ -12,11 +12,14 @@ use reelwright_draw::Blend;
 use reelwright_util::math::direction_deg;
 
 /// A flake whose radius on screen is less than this is drawn as a speck.
-const MIN_FLAKE_RADIUS_PX: f32 = 7.0;
+pub const MIN_FLAKE_RADIUS_PX: f32 = 7.0;
+
+/// A flake with arms costs about as much as a circle with this `min_points`.
+pub const FLAKE_COST_POINTS: usize = 24;
 
 /// A speck's radius as a fraction of the flake's. It is smaller, since a flake is mostly gaps.
 const SPECK_RADIUS: f32 = 0.65;
-const MIN_SPECK_POINTS: usize = 8;
+pub const MIN_SPECK_POINTS: usize = 8;
 
 const ARMS: usize = 6;
 const ARM_SPACING_DEG: f32 = 360.0 / ARMS as f32;
@@ -60,7 +63,8 @@ pub fn draw_snowflake(billboard: &mut Billboard, particle: &Particle) {
     let radius_m = particle.size_m / 2.0;
     let color = Palette::new(particle, billboard.viewer).lit;
 
-    if radius_m * billboard.px_per_m < MIN_FLAKE_RADIUS_PX {
+    let detail = billboard.viewer.detail;
+    if detail.equivalent_radius_px(radius_m * billboard.px_per_m) < MIN_FLAKE_RADIUS_PX {
         let speck_m = billboard
             .unit_circle(radius_m, MIN_SPECK_POINTS)
             .into_iter()

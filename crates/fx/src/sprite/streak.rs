@@ -24,7 +24,7 @@ const STAR_CORE_SIZE: f32 = 0.55;
 const DROP_ELONGATION: f32 = 1.3;
 
 /// The fewest points in the circle that a teardrop's head is cut from.
-const MIN_HEAD_POINTS: usize = 8;
+pub const MIN_HEAD_POINTS: usize = 8;
 
 /// A comet is three teardrops, each smaller and hotter than the one under it.
 const COMET_LAYERS: [CometLayer; 3] = [

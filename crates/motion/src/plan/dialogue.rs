@@ -6,6 +6,7 @@ use super::lip_sync::shape_per_drawing;
 use crate::keys::stepped;
 use crate::scene::Line;
 use reelwright_spec::doc::Viseme;
+use reelwright_util::IntervalIndex;
 use reelwright_util::math::smoothstep;
 use std::ops::Range;
 
@@ -19,6 +20,8 @@ const STRESS_FALL_SEC: f32 = 0.32;
 pub struct Dialogue {
     /// In the order in which they start.
     lines: Vec<SteppedLine>,
+    /// Into `lines`.
+    by_frame: IntervalIndex,
     stress_frames: Vec<u32>,
     /// The frames for which each drawing is held.
     step: u32,
@@ -41,6 +44,7 @@ impl Dialogue {
     ) -> Dialogue {
         let mut dialogue = Dialogue {
             lines: Vec::new(),
+            by_frame: IntervalIndex::default(),
             stress_frames: Vec::new(),
             step,
             frames_per_sec,
@@ -50,6 +54,8 @@ impl Dialogue {
                 dialogue.add_line(line, scene_frames);
             }
         }
+        dialogue.by_frame =
+            IntervalIndex::new(dialogue.lines.iter().map(|line| line.frames.clone()));
         dialogue
     }
 
@@ -76,10 +82,7 @@ impl Dialogue {
 
     /// The mouth's shape, if a line is being spoken. Of two lines that overlap, the later is shown.
     pub fn shape(&self, frame: u32) -> Option<Viseme> {
-        let begun = self
-            .lines
-            .partition_point(|line| line.frames.start <= frame);
-        let line = (self.lines[..begun].iter()).rfind(|line| line.frames.contains(&frame))?;
+        let line = &self.lines[self.by_frame.containing(frame).pop()?];
         let drawing = (frame - line.frames.start) / self.step;
         Some(line.shapes[drawing as usize])
     }

@@ -1,15 +1,20 @@
 //! What is worked out once for a whole scene, because each moment depends on those around it.
 
 mod carry;
+mod cues;
 mod dialogue;
 mod lip_sync;
+mod mess;
+mod speakers;
 mod travel;
 mod turns;
 mod whole;
 
 pub use carry::Carry;
+pub(crate) use cues::{LANDING_SEC, REACH_SEC};
 pub use dialogue::Dialogue;
 pub use lip_sync::shape_per_drawing;
+pub(crate) use mess::MessLook;
 pub use travel::Travel;
 pub(crate) use turns::LARGE_TURN_DEG;
 pub use whole::Plan;

@@ -7,6 +7,7 @@ use super::turns::{Turns, Walk, changes};
 use crate::scene::Actor;
 use reelwright_character::footwork::{Footing, Journey, Waypoint};
 use reelwright_spec::doc::Posture;
+use reelwright_util::IntervalIndex;
 use std::ops::Range;
 
 /// Keys that are closer together than this, along the floor, need no step between them.
@@ -40,17 +41,24 @@ impl Travel {
         let first_planned = scene_frames.start.saturating_sub(overrun_frames);
         let last_planned = scene_frames.end + overrun_frames;
 
+        // The frame after a gait's range is where its last step lands, so that frame counts too.
+        let gait_frames = actor
+            .gaits
+            .iter()
+            .map(|spell| spell.frames.start..spell.frames.end + 1);
+        let gaits = IntervalIndex::new(gait_frames);
+
         let mut journeys = Vec::new();
         for span in moving {
             let planned = span.start.max(first_planned)..span.end.min(last_planned);
             for frames in split_at_jumps(planned, &jump_frames) {
                 let path: Vec<_> = (frames.start..=frames.end)
-                    .map(|frame| waypoint(actor, &turns, frame))
+                    .map(|frame| waypoint(actor, &turns, &gaits, frame))
                     .collect();
                 let mut journey = Journey::plan(&actor.figure, &path, frames_per_sec);
 
                 // Feet that are still settling must not be left behind when the body jumps.
-                if let Some(jump) = jump_frames.iter().find(|&&jump| jump > frames.end) {
+                if let Some(jump) = jumps_after(frames.end, &jump_frames).first() {
                     journey.cut_short(jump - frames.start);
                 }
                 journeys.push((frames.start, journey));
@@ -101,6 +109,10 @@ fn jump_frames(actor: &Actor) -> Vec<u32> {
     frames
 }
 
+fn jumps_after(frame: u32, jump_frames: &[u32]) -> &[u32] {
+    &jump_frames[jump_frames.partition_point(|&jump| jump <= frame)..]
+}
+
 /// Joins spans that are fewer than `gap_frames` apart.
 fn join_close(mut spans: Vec<Range<u32>>, gap_frames: u32) -> Vec<Range<u32>> {
     spans.sort_by_key(|span| span.start);
@@ -119,21 +131,21 @@ fn join_close(mut spans: Vec<Range<u32>>, gap_frames: u32) -> Vec<Range<u32>> {
 fn split_at_jumps(span: Range<u32>, jump_frames: &[u32]) -> Vec<Range<u32>> {
     let mut parts = Vec::new();
     let mut start = span.start;
-    for &jump in jump_frames {
-        if jump > span.start && jump <= span.end {
-            parts.push(start..jump - 1);
-            start = jump;
+    for &jump in jumps_after(span.start, jump_frames) {
+        if jump > span.end {
+            break;
         }
+        parts.push(start..jump - 1);
+        start = jump;
     }
     parts.push(start..span.end);
     parts.retain(|part| !part.is_empty());
     parts
 }
 
-fn waypoint(actor: &Actor, turns: &Turns, frame: u32) -> Waypoint {
-    // The frame after a gait's range is where its last step lands, so that frame counts too.
-    let gait_range = (actor.gaits.iter())
-        .rfind(|gait_range| (gait_range.frames.start..=gait_range.frames.end).contains(&frame));
+/// `gaits` indexes the actor's gaits. Of two that overlap, the one that is listed later counts.
+fn waypoint(actor: &Actor, turns: &Turns, gaits: &IntervalIndex, frame: u32) -> Waypoint {
+    let spell = gaits.containing(frame).pop();
     let blend = actor.posture.at(frame);
     let posture = blend.map(|blend| {
         if blend.weight > 0.5 {
@@ -145,7 +157,7 @@ fn waypoint(actor: &Actor, turns: &Turns, frame: u32) -> Waypoint {
     Waypoint {
         position_m: actor.position_m.at(frame),
         facing_deg: turns.facing_deg(actor, frame),
-        gait: gait_range.map(|gait_range| gait_range.gait),
+        gait: spell.map(|index| actor.gaits[index].gait),
         crouched: posture.is_some_and(|cue| cue.posture == Posture::Crouch),
     }
 }

@@ -1,7 +1,10 @@
 //! The plan for a whole scene.
 
 use super::carry::{self, Carry};
+use super::cues::CueIndex;
 use super::dialogue::Dialogue;
+use super::mess::{self, MessLook};
+use super::speakers::Speakers;
 use super::travel::Travel;
 use crate::scene::Scene;
 use reelwright_util::{Cache, HeapBytes};
@@ -20,6 +23,13 @@ pub struct Plan {
     pub dialogues: Vec<Dialogue>,
     /// In the order in which they start.
     pub carries: Vec<Carry>,
+    pub speakers: Speakers,
+    /// For each prop, the indices of its carries, in order.
+    pub(crate) carries_by_prop: Vec<Vec<usize>>,
+    /// One for each actor.
+    pub(crate) cues: Vec<CueIndex>,
+    /// For each actor, one for each of its `mess` keys.
+    pub(crate) mess_looks: Vec<Vec<MessLook>>,
     length_frames: usize,
 }
 
@@ -35,8 +45,25 @@ impl Plan {
             travels.push(Travel::new(actor, &frames, frames_per_sec));
             dialogues.push(Dialogue::new(&actor.lines, &frames, step, frames_per_sec));
         }
+
+        let carries = carry::plan(scene, &travels, cache);
+        let mut carries_by_prop = vec![Vec::new(); scene.props.len()];
+        let mut carries_by_actor = vec![Vec::new(); scene.actors.len()];
+        for (index, carry) in carries.iter().enumerate() {
+            carries_by_prop[carry.hold.prop].push(index);
+            carries_by_actor[carry.actor].push(index);
+        }
+        let cues = (scene.actors.iter().zip(carries_by_actor))
+            .map(|(actor, own)| CueIndex::new(actor, &carries, own, frames_per_sec))
+            .collect();
+        let mess_looks = scene.actors.iter().map(|actor| mess::looks(&actor.mess));
+
         Plan {
-            carries: carry::plan(scene, &travels, cache),
+            carries,
+            speakers: Speakers::new(scene),
+            carries_by_prop,
+            cues,
+            mess_looks: mess_looks.collect(),
             travels,
             dialogues,
             length_frames: frames.len(),
@@ -46,6 +73,6 @@ impl Plan {
 
 impl HeapBytes for Plan {
     fn heap_bytes(&self) -> usize {
-        self.travels.len() * self.length_frames * BYTES_PER_ACTOR_FRAME
+        self.travels.len() * self.length_frames * BYTES_PER_ACTOR_FRAME + self.cues.heap_bytes()
     }
 }

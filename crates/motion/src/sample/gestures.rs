@@ -9,10 +9,15 @@ use reelwright_spec::doc::Hand;
 impl Sampler<'_> {
     /// The gestures of the actor at `index` that are under way on the frame `now`.
     pub(super) fn gesture_states(&self, index: usize, now: u32) -> Vec<GestureState> {
-        let cues = self.scene.actors[index].gestures.iter();
-        cues.filter(|cue| cue.frames.contains(&now))
+        self.gestures_under_way(index, now)
             .map(|cue| self.gesture_state(index, cue, now))
             .collect()
+    }
+
+    fn gestures_under_way(&self, index: usize, now: u32) -> impl Iterator<Item = &GestureCue> {
+        let cues = &self.scene.actors[index].gestures;
+        let under_way = self.plan.cues[index].gestures.containing(now);
+        under_way.into_iter().map(move |cue| &cues[cue])
     }
 
     fn gesture_state(&self, index: usize, cue: &GestureCue, now: u32) -> GestureState {
@@ -57,10 +62,8 @@ impl Sampler<'_> {
     }
 
     fn is_making_same_gesture(&self, index: usize, cue: &GestureCue, now: u32) -> bool {
-        self.scene.actors[index].gestures.iter().any(|other| {
-            let is_same = other.gesture.id == cue.gesture.id && other.hand == cue.hand;
-            is_same && other.frames.contains(&now)
-        })
+        self.gestures_under_way(index, now)
+            .any(|other| other.gesture.id == cue.gesture.id && other.hand == cue.hand)
     }
 }
 

@@ -5,6 +5,7 @@
 //!
 //! A *drawing* is a pose that is held for `step_sec`, as in hand-drawn animation.
 
+use crate::plan::LANDING_SEC;
 use reelwright_util::Seed;
 use reelwright_util::math::{lerp, ramp, sin_turns, smoothstep};
 
@@ -16,7 +17,7 @@ const LATEST_BLINK_FRACTION: f32 = 0.9;
 /// The times within a blink at which the lids have shut, start to open, and have opened.
 const BLINK_SHUT_SEC: f32 = 0.03;
 const BLINK_OPENING_SEC: f32 = 0.11;
-const BLINK_OVER_SEC: f32 = 0.16;
+pub const BLINK_OVER_SEC: f32 = 0.16;
 /// How shut the lids are on the way down, and on the way up.
 const LIDS_CLOSING: f32 = 0.55;
 const LIDS_OPENING: f32 = 0.5;
@@ -38,7 +39,6 @@ const LOWEST_FLOAT_M: f32 = 0.05;
 /// The stretch at the end of a fall from a metre or more, and the squash of its landing.
 const FALL_STRETCH: f32 = -0.25;
 const LANDING_SQUASH: f32 = 0.6;
-const LANDING_SEC: f32 = 0.36;
 
 /// How shut the eyes are, in 0..1, at `since_sec` into a blink. Each drawing lasts `step_sec`.
 pub fn blink(since_sec: f32, step_sec: f32) -> f32 {

@@ -66,13 +66,13 @@ impl Sampler<'_> {
             trail_m: self.trail_m(index, now),
             blink: self.own_blink(index, now),
             breath_phase: idle::breath_phase(actor.seed, time_sec, actor.figure.persona.energy),
-            mess: mess_at(&actor.mess, now),
+            mess: mess_at(&actor.mess, &self.plan.mess_looks[index], now),
             ..ActorState::default()
         };
         self.set_gait(index, &mut state);
         self.set_speech(index, &mut state);
         self.set_posture(actor, &mut state);
-        self.set_floats(actor, &mut state);
+        self.set_floats(index, &mut state);
 
         if let Some(blend) = actor.expression.at(now) {
             state.emotion_a = blend.from.value;
@@ -82,6 +82,17 @@ impl Sampler<'_> {
             state.emotion_t = blend.weight;
         }
         state
+    }
+
+    /// The point on the floor under an actor, which is quicker to find than its whole state.
+    pub fn position_m(&self, index: usize, frame: u32) -> Vec3 {
+        let actor = &self.scene.actors[index];
+        // Only a seat moves an actor off its path.
+        if actor.posture.keys().is_empty() {
+            actor.position_m.at(self.scene.drawing_frame(frame))
+        } else {
+            self.own_state(index, frame).position_m
+        }
     }
 
     /// How shut the eyes are at `now`, in a blink that starts on the first drawing after `cause`.
@@ -99,7 +110,15 @@ impl Sampler<'_> {
 
         let mut shut =
             idle::seeded_blink(scene.actors[index].seed, drawing, scene.seconds_in(step));
-        for &turn_frame in &self.plan.travels[index].large_turn_frames {
+
+        // A blink starts within a step of its turn.
+        let blink_frames = (idle::BLINK_OVER_SEC * scene.frames_per_sec()).ceil() as u32;
+        let turn_frames = &self.plan.travels[index].large_turn_frames;
+        let over = turn_frames.partition_point(|&frame| frame + step + blink_frames < now);
+        for &turn_frame in turn_frames[over..]
+            .iter()
+            .take_while(|&&frame| frame <= now)
+        {
             shut = shut.max(self.blink_after(turn_frame, now));
         }
         shut
@@ -174,14 +193,11 @@ impl Sampler<'_> {
         }
     }
 
-    fn set_floats(&self, actor: &Actor, state: &mut ActorState) {
+    fn set_floats(&self, index: usize, state: &mut ActorState) {
         let scene = self.scene;
         let now = state.anim_frame;
-        for float in actor
-            .floats
-            .iter()
-            .filter(|float| float.frames.start <= now)
-        {
+        for float_index in self.plan.cues[index].floats.containing(now) {
+            let float = &scene.actors[index].floats[float_index];
             let since_sec = scene.seconds_between(float.frames.start, now);
             let length_sec = scene.seconds_in(float.frames.len() as u32);
             let floating = idle::float(float.height_m, since_sec, length_sec);

@@ -5,15 +5,13 @@
 //! time.
 
 use super::sampler::Sampler;
-use crate::plan::Carry;
+use crate::plan::{Carry, REACH_SEC};
 use crate::scene::Placement;
 use glam::Vec3;
 use reelwright_character::state::HoldState;
 use reelwright_character::{ActorState, Pose};
 use reelwright_util::math::smoothstep;
 
-/// How long a hand takes to go out to a prop, and to come back.
-const REACH_SEC: f32 = 0.45;
 /// Keeps the reach of a one-frame hold from taking no time at all.
 const SHORTEST_REACH_SEC: f32 = 1e-3;
 
@@ -27,8 +25,10 @@ pub enum PropLocation<'a> {
 
 impl<'a> Sampler<'a> {
     pub fn prop_location(&self, prop: usize, frame: u32) -> PropLocation<'a> {
-        let mut carries = self.plan.carries.iter();
-        match carries.rfind(|carry| carry.hold.prop == prop && carry.hold.first_frame <= frame) {
+        let carries = &self.plan.carries;
+        let own = &self.plan.carries_by_prop[prop];
+        let begun = own.partition_point(|&index| carries[index].hold.first_frame <= frame);
+        match own[..begun].last().map(|&index| &carries[index]) {
             Some(carry) if frame <= carry.hold.last_frame => PropLocation::Held(carry),
             Some(carry) => PropLocation::Resting(carry.to),
             None => PropLocation::Resting(self.scene.props[prop].start),
@@ -65,10 +65,9 @@ impl<'a> Sampler<'a> {
 
     /// The holds that move an actor's hands on a frame.
     pub(super) fn hold_states(&self, actor: usize, frame: u32) -> Vec<HoldState> {
-        let carries = self.plan.carries.iter();
-        carries
-            .filter(|carry| carry.actor == actor)
-            .filter_map(|carry| self.hold_state(carry, frame))
+        self.plan.cues[actor]
+            .carries_near(frame)
+            .filter_map(|index| self.hold_state(&self.plan.carries[index], frame))
             .collect()
     }
 

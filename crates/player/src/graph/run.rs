@@ -11,7 +11,7 @@ use crate::sorting::Translucent;
 use crate::stages::movers;
 use reelwright_compile::passes::{Op, Step, Wire};
 use reelwright_draw::indirect::SearchSettings;
-use reelwright_fx::Viewer;
+use reelwright_fx::{Detail, Viewer};
 use reelwright_light::BakeOptions;
 use reelwright_spec::doc::{Ssao, Ssgi};
 use std::rc::Rc;
@@ -189,8 +189,13 @@ fn draw_glass(view: &ShotView, geometry: &Geometry, options: &BakeOptions) -> Ve
 }
 
 fn draw_effects(view: &ShotView) -> Vec<Translucent> {
+    let camera = view.camera();
+    let spare_points = view
+        .sampler
+        .map_effects(view.frame(), |event| event.spare_points(camera));
     let viewer = Viewer {
-        camera: view.camera(),
+        camera,
+        detail: Detail::within_budget(spare_points.iter().sum(), camera.size),
         look: &view.look,
         lights: &view.light.lights,
     };

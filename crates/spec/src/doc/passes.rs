@@ -22,7 +22,7 @@ pub struct Passes {
     /// Shows light travelling through the set, as if it were filmed in extreme slow motion.
     pub light_in_flight: Option<LightInFlight>,
     /// A render graph of your own, in place of the other keys. Its nodes may be in any order.
-    #[schemars(length(max = 64), extend("x-unique" = "id"))]
+    #[schemars(length(max = crate::limits::GRAPH_NODES), extend("x-unique" = "id"))]
     pub graph: Vec<Node>,
 }
 
@@ -86,7 +86,7 @@ impl Default for Ssgi {
 #[serde(default, rename_all = "camelCase")]
 pub struct Lightmap {
     /// How many photons are traced. More make the bounced light less blotchy, and the bake slower.
-    #[schemars(range(min = 1, max = 50_000_000))]
+    #[schemars(range(min = 1, max = crate::limits::PHOTONS))]
     pub photons: u32,
     /// How many times each photon may be reflected.
     #[schemars(range(min = 0, max = 16))]

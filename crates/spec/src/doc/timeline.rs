@@ -8,7 +8,7 @@ use super::defaults::film_rate;
 use super::included::Included;
 use super::{Actor, Allowance, CameraRig, Damage, EffectEvent, Overlay, Passes, PlacedProp, Sound};
 use crate::cue::{Cue, Length, Moment};
-use crate::limits::MAX_FRAME;
+use crate::limits::{self, MAX_FRAME};
 use crate::track::{Blended, Blends, Track};
 use crate::value::{Fps, Xyz};
 use schemars::JsonSchema;
@@ -39,7 +39,7 @@ pub struct Timeline {
     /// The episode's scenes. Each lasts until the next one starts, and may be kept in a file of its
     /// own.
     #[schemars(with = "Vec<Included<Scene>>")]
-    #[schemars(length(min = 1, max = 2000), extend("x-unique" = "id"))]
+    #[schemars(length(min = 1, max = limits::SCENES), extend("x-unique" = "id"))]
     pub scenes: Vec<Scene>,
     /// Music and sound effects for the whole episode.
     #[serde(default)]
@@ -83,19 +83,19 @@ pub struct Scene {
     pub shots: Vec<Shot>,
     /// The actors in the scene, with all that they do and say.
     #[serde(default)]
-    #[schemars(length(max = 500), extend("x-unique" = "id"))]
+    #[schemars(length(max = limits::ACTORS), extend("x-unique" = "id"))]
     pub actors: Vec<Actor>,
     /// The props that stand on the set, for actors to pick up.
     #[serde(default)]
-    #[schemars(length(max = 1000), extend("x-unique" = "id"))]
+    #[schemars(length(max = limits::PROPS), extend("x-unique" = "id"))]
     pub props: Vec<PlacedProp>,
     /// The effects that play in the scene, such as smoke or sparks.
     #[serde(default)]
-    #[schemars(length(max = 1000))]
+    #[schemars(length(max = limits::EFFECT_EVENTS))]
     pub fx: Vec<EffectEvent>,
     /// Cracks, scorches, dents and stains on the set.
     #[serde(default)]
-    #[schemars(length(max = 1000))]
+    #[schemars(length(max = limits::MARKS))]
     pub damage: Vec<Damage>,
     /// Music and sound effects. They may run on past the scene's end.
     #[serde(default)]

@@ -67,7 +67,7 @@ impl TileGradient {
 
         let origin_px = binned.grid.origin_px(tile);
         let mut gradients = Vec::with_capacity(blended.splats_used);
-        for &rank in &binned.bins[tile][..blended.splats_used] {
+        for rank in binned.bin(tile).take(blended.splats_used) {
             let splat = &binned.splats[rank as usize];
             gradients.push(pass.next_splat(simd, splat, origin_px, photo.camera.min_alpha));
         }

@@ -42,8 +42,8 @@ impl Gradient {
 
         // One thread adds the tiles up in order, so that the sums do not depend on the threads.
         let mut gradients_by_rank = vec![EllipseGradient::default(); binned.splats.len()];
-        for (ranks, tile) in binned.bins.iter().zip(&tiles) {
-            for (&rank, gradient) in ranks.iter().zip(&tile.gradients) {
+        for (index, tile) in tiles.iter().enumerate() {
+            for (gradient, rank) in tile.gradients.iter().zip(binned.bin(index)) {
                 gradients_by_rank[rank as usize].add(gradient);
             }
         }

@@ -54,7 +54,7 @@ pub(super) fn blend(
     cuts: &DepthCuts,
     shadows: &Shadows,
 ) -> Vec<Slice> {
-    if binned.bins[tile].is_empty() {
+    if binned.bin(tile).next().is_none() {
         return Vec::new();
     }
     dispatch!(Level::new(), simd => {
@@ -100,8 +100,8 @@ impl<'a, S: Simd> Blender<'a, S> {
     #[inline(always)]
     fn add_bin(&mut self, binned: &BinnedSplats, tile: usize, min_alpha: f32) {
         let mut batch = Vec::with_capacity(BLEND_BATCH);
-        for ranks in binned.bins[tile].chunks(BLEND_BATCH) {
-            binned.fetch(ranks, &mut batch);
+        let mut bin = binned.bin(tile);
+        while binned.fetch(&mut bin, &mut batch) {
             for splat in &batch {
                 self.add_splat(splat, min_alpha);
             }

@@ -6,6 +6,7 @@
 //! behind it ([`transmittance`]).
 
 pub(crate) mod bins;
+mod depth_order;
 pub(crate) mod footprint;
 pub(crate) mod grid;
 pub(crate) mod transmittance;

@@ -5,7 +5,7 @@ use super::search::{ActionLine, Lens, Search};
 use super::sizes::rules_for;
 use super::subject::Subject;
 use crate::scene::Framing;
-use crate::solve::sight::{side_of_line, speakers};
+use crate::solve::sight::side_of_line;
 use glam::{Vec2, Vec3};
 use reelwright_motion::Sampler;
 use reelwright_spec::doc::{Fit, LensMm, ShotSize};
@@ -133,12 +133,14 @@ fn line_to_keep(
     let subject_actors = first.subjects.iter().filter_map(|subject| subject.actor);
     let in_shot: Vec<_> = subject_actors.chain(over).collect();
     let whole_cast = (first.bodies.len() == 2).then_some([0, 1]);
-    let actors = speakers(sampler.scene, start_frame)
+    let actors = (sampler.plan.speakers.pair_at(sampler.scene, start_frame))
         .or(in_shot.first_chunk().copied())
         .or(whole_cast)?;
 
     let bodies = actors.map(|actor| &first.bodies[actor]);
-    let side = (sampler.scene.shots.iter().rev())
+    let shots = &sampler.scene.shots;
+    let earlier = shots.partition_point(|shot| shot.frames.start < start_frame);
+    let side = (shots[..earlier].iter().rev())
         .filter_map(|shot| shot.frames.clone().next_back())
         .filter(|&last_frame| last_frame < start_frame)
         .find_map(|last_frame| side_of_line(bodies, sampler.camera_state(last_frame).position_m))?;

@@ -2,7 +2,7 @@
 //! action (the 180-degree rule).
 
 use super::notes::{Notes, describe, is_in_frame};
-use crate::solve::sight::{side_of_line, speakers};
+use crate::solve::sight::side_of_line;
 use reelwright_spec::doc::Allowance;
 use std::collections::BTreeMap;
 
@@ -47,7 +47,7 @@ pub(super) fn check_cut(index: usize, notes: &mut Notes) {
     {
         return;
     }
-    let Some(pair) = speakers(scene, cut_frame) else {
+    let Some(pair) = sampler.plan.speakers.pair_at(scene, cut_frame) else {
         return;
     };
 

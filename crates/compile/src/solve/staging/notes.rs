@@ -8,10 +8,16 @@ use reelwright_motion::sample::Body;
 use reelwright_motion::scene::Origin;
 use reelwright_spec::doc::Allowance;
 use reelwright_spec::{Code, Diagnostic};
+use std::collections::BTreeMap;
+
+/// When this many bodies are kept, they are all dropped. They take about 10 MB.
+const MAX_KEPT_BODIES: usize = 1 << 16;
 
 pub(super) struct Notes<'a> {
     pub sampler: &'a Sampler<'a>,
     pub warnings: Vec<Diagnostic>,
+    /// By frame and actor. When a crowd speaks together, each is asked for by all the others.
+    bodies: BTreeMap<(u32, usize), Body>,
 }
 
 impl<'a> Notes<'a> {
@@ -19,7 +25,16 @@ impl<'a> Notes<'a> {
         Notes {
             sampler,
             warnings: Vec::new(),
+            bodies: BTreeMap::new(),
         }
+    }
+
+    pub fn body(&mut self, actor: usize, frame: u32) -> Body {
+        if self.bodies.len() == MAX_KEPT_BODIES {
+            self.bodies.clear();
+        }
+        let known = self.bodies.entry((frame, actor));
+        *known.or_insert_with(|| self.sampler.body(actor, frame))
     }
 
     /// Whether the scene, the shot at `frame` or any of `origins` allows a fault.

@@ -2,8 +2,7 @@
 
 use super::notes::{Notes, describe, is_in_frame};
 use crate::solve::samples::spread_over;
-use crate::solve::sight::{Obstacle, Obstacles, face_points_m};
-use reelwright_motion::Sampler;
+use crate::solve::sight::{Obstacle, Obstacles, actors_near_sight_line, face_points_m};
 use reelwright_spec::doc::Allowance;
 use std::collections::BTreeMap;
 
@@ -31,7 +30,7 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
 
         let mut by_fault = BTreeMap::new();
         for &frame in &samples {
-            if let Some((fault, description)) = fault_at(sampler, index, frame)
+            if let Some((fault, description)) = fault_at(notes, index, frame)
                 && !notes.allows(fault, frame, &[&actor.origin, &line.origin])
             {
                 let unseen = by_fault.entry(fault).or_insert(Unseen {
@@ -66,25 +65,29 @@ pub(super) fn check(index: usize, notes: &mut Notes) {
     }
 }
 
-fn fault_at(sampler: &Sampler, actor: usize, frame: u32) -> Option<(Allowance, String)> {
+fn fault_at(notes: &mut Notes, actor: usize, frame: u32) -> Option<(Allowance, String)> {
+    let sampler = notes.sampler;
     let camera = sampler.camera(frame);
-    let bodies = sampler.bodies(frame);
-    if !is_in_frame(&bodies[actor], &camera) {
+    let speaker = notes.body(actor, frame);
+    if !is_in_frame(&speaker, &camera) {
         return Some((Allowance::SpeakerOffScreen, "off screen".into()));
     }
 
+    let mut others = actors_near_sight_line(sampler, frame, camera.position_m, &speaker);
+    others.retain(|&other| other != actor);
+    let bodies = Vec::from_iter(others.iter().map(|&other| notes.body(other, frame)));
     let placing = sampler.tracked_placing(frame);
     let obstacles = Obstacles {
         placing: &placing,
         bodies: &bodies,
     };
-    let face_m = face_points_m(&bodies[actor], camera.position_m);
+    let face_m = face_points_m(&speaker, camera.position_m);
     let mut found = face_m
         .into_iter()
-        .filter_map(|point_m| obstacles.between(camera.position_m, point_m, Some(actor)));
+        .filter_map(|point_m| obstacles.between(camera.position_m, point_m, None));
     let id = match found.nth(HIDDEN_POINTS - 1)? {
         Obstacle::Element(id) => id,
-        Obstacle::Actor(other) => &sampler.scene.actors[other].id,
+        Obstacle::Actor(other) => &sampler.scene.actors[others[other]].id,
     };
     Some((Allowance::SpeakerHidden, format!("hidden by `{id}`")))
 }

@@ -2,19 +2,18 @@
 
 use super::error::PlyError;
 use super::property::{Property, ScalarType, Storage};
-use std::borrow::Cow;
 
+/// A table as the header declares it.
 #[derive(Debug, Default)]
 pub(crate) struct Element<'a> {
-    name: &'a str,
+    pub(super) name: &'a str,
     /// How many rows it has.
     pub count: usize,
     properties: Vec<(&'a str, Property)>,
-    row_bytes: usize,
+    /// The size of a row in memory, from which a [`Property`] reads its value.
+    pub(super) row_bytes: usize,
     /// Whether it also has a property that is a list, which makes its rows differ in length.
     pub(super) has_lists: bool,
-    /// Its rows, one after another. It is empty until [`Element::take_rows`] is called.
-    data: Cow<'a, [u8]>,
 }
 
 impl<'a> Element<'a> {
@@ -27,8 +26,10 @@ impl<'a> Element<'a> {
         }
     }
 
-    pub(super) fn name(&self) -> &str {
-        self.name
+    /// Whether the two are one element of one header. Their names would not tell, since a header
+    /// may repeat a name.
+    pub fn is(&self, other: &Element) -> bool {
+        std::ptr::eq(self, other)
     }
 
     /// Adds a property at the end of each row.
@@ -42,26 +43,20 @@ impl<'a> Element<'a> {
         self.properties.push((name, property));
     }
 
-    /// Takes this element's rows off the front of `body`, the unread part of the file.
-    ///
-    /// The header's count is not trusted: memory is allocated only for numbers that are there.
-    pub(super) fn take_rows(
-        &mut self,
-        body: &mut &'a [u8],
-        storage: Storage,
-    ) -> Result<(), PlyError> {
-        let data = if storage == Storage::Text {
-            let numbers = self.count.checked_mul(self.properties.len());
-            numbers.and_then(|count| take_decimals(body, count).map(Cow::Owned))
-        } else {
-            let size_bytes = self.count.checked_mul(self.row_bytes);
-            size_bytes.and_then(|size| body.split_off(..size).map(Cow::Borrowed))
+    /// The fewest bytes that its rows can take in a file.
+    pub(super) fn min_file_bytes(&self, storage: Storage) -> u64 {
+        let row_bytes = match storage {
+            Storage::Text => self.properties.len(),
+            Storage::LittleEndian | Storage::BigEndian => self.row_bytes,
         };
-        self.data = data.ok_or_else(|| PlyError::MissingRows {
+        (self.count as u64).saturating_mul(row_bytes as u64)
+    }
+
+    pub(super) fn missing_rows(&self) -> PlyError {
+        PlyError::MissingRows {
             element: self.name.to_owned(),
             count: self.count,
-        })?;
-        Ok(())
+        }
     }
 
     pub fn property_names(&self) -> impl Iterator<Item = &str> {
@@ -88,23 +83,4 @@ impl<'a> Element<'a> {
         }
         Ok(std::array::from_fn(|index| found[index]))
     }
-
-    /// The bytes of each row, from which a [`Property`] reads its value.
-    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
-        self.data.chunks_exact(self.row_bytes.max(1))
-    }
-}
-
-/// Takes `count` numbers, separated by white space, off the front of `text`. Gives them as the
-/// bytes of little-endian `f64`s, or `None` if there are too few or one is not a number.
-fn take_decimals(text: &mut &[u8], count: usize) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    for _ in 0..count {
-        *text = text.trim_ascii_start();
-        let word_end = text.iter().position(u8::is_ascii_whitespace);
-        let word = text.split_off(..word_end.unwrap_or(text.len()))?;
-        let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
-        bytes.extend(number.to_le_bytes());
-    }
-    Some(bytes)
 }

@@ -32,11 +32,11 @@ pub fn comments(file_start: &[u8]) -> Vec<String> {
 }
 
 #[derive(Debug)]
-pub(super) struct Header<'a> {
+pub(crate) struct Header<'a> {
     pub comments: Vec<String>,
-    pub storage: Storage,
-    /// The elements in the file's order, without their rows.
-    pub elements: Vec<Element<'a>>,
+    pub(super) storage: Storage,
+    /// The elements in the file's order.
+    pub(super) elements: Vec<Element<'a>>,
     /// Where the first element's rows start.
     pub size_bytes: usize,
 }
@@ -76,6 +76,26 @@ impl<'a> Header<'a> {
                 .ok_or(PlyError::HeaderLine(line_number))?;
         }
         Err(PlyError::UnfinishedHeader)
+    }
+
+    /// The first element of some name, among those that can be read.
+    pub fn element(&self, name: &'static str) -> Result<&Element<'a>, PlyError> {
+        let mut elements = self.readable_elements().iter();
+        (elements.find(|element| element.name == name)).ok_or(PlyError::MissingElement(name))
+    }
+
+    /// Whether some of this header's elements come in the file in the order given.
+    pub fn has_order(&self, wanted: &[&Element]) -> bool {
+        let place_of = |wanted: &&Element| self.elements.iter().position(|other| other.is(wanted));
+        wanted.iter().map(place_of).is_sorted()
+    }
+
+    /// Rows that hold lists differ in length, so the header does not say where their element ends.
+    /// It is skipped, and so is everything after it.
+    pub(super) fn readable_elements(&self) -> &[Element<'a>] {
+        let mut elements = self.elements.iter();
+        let first_skipped = elements.position(|element| element.has_lists && element.count > 0);
+        &self.elements[..first_skipped.unwrap_or(self.elements.len())]
     }
 }
 

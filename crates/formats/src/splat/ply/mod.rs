@@ -4,9 +4,9 @@
 //! says how many rows it has, and gives each property's name and type. The rows follow, in binary
 //! or as text. Properties that are lists, such as the faces of a mesh, are not read.
 
+mod body;
 mod element;
 mod error;
-mod file;
 mod header;
 mod property;
 
@@ -14,6 +14,5 @@ pub use error::PlyError;
 pub use header::{MAX_HEADER_BYTES, comments};
 
 pub(super) use element::Element;
-pub(super) use file::PlyFile;
-pub(super) use header::{HeaderWriter, is_ply};
+pub(super) use header::{Header, HeaderWriter, is_ply};
 pub(super) use property::{Property, ScalarType, read_vector};

@@ -5,12 +5,16 @@
 //! and 8..12. A frame lies in exactly one block of each level, so a query is one binary search for
 //! each level, wherever in the episode the frame is.
 
+use crate::HeapBytes;
 use std::ops::Range;
 
 /// An index over a list of frame ranges.
+#[derive(Default)]
 pub struct IntervalIndex {
     /// Each block of each range, with that range's index in the list. Sorted.
     entries: Vec<(Block, usize)>,
+    /// One more than the highest level of any block.
+    levels: u32,
 }
 
 /// The frames from `number << level` up to, but not including, `(number + 1) << level`.
@@ -42,13 +46,14 @@ impl IntervalIndex {
         }
 
         entries.sort_unstable();
-        IntervalIndex { entries }
+        let levels = entries.last().map_or(0, |(block, _)| block.level + 1);
+        IntervalIndex { entries, levels }
     }
 
     /// The indices of the ranges that contain `frame`, in ascending order.
     pub fn containing(&self, frame: u32) -> Vec<usize> {
         let mut found = Vec::new();
-        for level in 0..u32::BITS {
+        for level in 0..self.levels {
             found.extend(self.ranges_with(Block::containing(frame, level)));
         }
 
@@ -62,6 +67,12 @@ impl IntervalIndex {
             .iter()
             .take_while(move |(block, _)| *block == wanted)
             .map(|(_, index)| *index)
+    }
+}
+
+impl HeapBytes for IntervalIndex {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(self.entries.as_slice())
     }
 }
 
