@@ -6,7 +6,7 @@ use crate::rive_files::{ARTBOARD, RiveBuilder, every_feature, feathers, fields};
 use crate::support::*;
 use crate::work_folder::WorkFolder;
 use reelwright::Code;
-use reelwright_formats::rive::format::Field;
+use reelwright_formats::rive::format::{Field, Record};
 use reelwright_formats::rive::names::{Key, Kind};
 use serde_json::{Value, json};
 

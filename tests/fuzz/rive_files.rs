@@ -27,7 +27,7 @@ pub struct RiveBuilder {
     pub assets: Vec<Record>,
     components: Vec<Record>,
     /// The records that follow the animation's own, and so belong to it.
-    animation: Vec<Record>,
+    pub animation: Vec<Record>,
 }
 
 impl RiveBuilder {

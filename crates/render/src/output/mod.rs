@@ -37,7 +37,9 @@ pub use admission::Admission;
 pub use bake_store::BakeStore;
 pub use edition::Edition;
 pub use folder::OutputFolder;
-pub use journal::{Entry, RunHeader};
+pub use journal::Entry;
+#[cfg(test)]
+pub use journal::RunHeader;
 pub use record::{Claim, Record};
 pub use verify::{Verdict, verify};
 pub use writer::FolderWriter;

@@ -12,7 +12,7 @@ mod root;
 mod source;
 
 pub use confinement::Confinement;
-pub use root::real_path;
 pub use job_files::{JobFiles, ListedFile, resolve, unreadable};
 pub use kind::FileKind;
+pub use root::real_path;
 pub use source::{Disk, FileSource, Memory, Special};

@@ -4,7 +4,7 @@ use super::element::Element;
 use super::error::PlyError;
 use super::header::Header;
 use super::property::Storage;
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 
 /// A longer word is not taken for a number. The largest `f64` has 309 digits.
 const MAX_WORD_BYTES: usize = 512;
