@@ -28,6 +28,27 @@ fn the_styles_of_a_subtitle_file_are_named_by_their_line() {
 }
 
 #[test]
+fn what_an_svg_has_and_its_picture_lacks_is_named_on_a_layer_and_on_a_decal() {
+    let file = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">
+        <text y="5" font-family="Futura">Tea<animate attributeName="x" to="5"/></text></svg>"#;
+    let mut on_layer = episode(1);
+    scene(&mut on_layer)["overlays"] = json!([{"op": "draw", "layer": "sign", "image": "a.svg"}]);
+    let mut on_decal = episode(1);
+    let sign = json!({"id": "sign", "piece": "prim.box", "decals": [{"image": "a.svg"}]});
+    add_element(&mut on_decal, sign);
+
+    for job in [on_layer, on_decal] {
+        let warnings = warnings_with(&job, "a.svg", file);
+        let expected = [
+            "in `a.svg`, animation is left out",
+            "in `a.svg`, text in \"Futura\" is set in the built-in font",
+        ];
+        let messages = warnings.iter().map(|warning| &warning.message);
+        assert_eq!(Vec::from_iter(messages), expected);
+    }
+}
+
+#[test]
 fn a_garment_that_a_later_one_replaces_is_named() {
     let kinds = ["cap", "shoes", "shirt", "sweater", "boots", "helmet"];
     let costume = kinds.map(|kind| json!({"kind": kind}));

@@ -3,6 +3,7 @@
 
 use crate::support::*;
 use crate::work_folder::WorkFolder;
+use reelwright_util::math::direction_deg;
 use serde_json::{Value, json};
 use std::fs::File;
 use std::io::Cursor;
@@ -98,7 +99,7 @@ fn folder_with_bursts(interval_frames: u32) -> WorkFolder {
 fn too_many_particles_or_frames() {
     assert_refused(
         &folder_with_bursts(0),
-        "particles at once; the limit is 200000",
+        "particles at once; the limit is 100000",
     );
     folder_with_bursts(100).run("validate job.json").ok();
 
@@ -141,4 +142,69 @@ fn an_image_or_a_cue_file_that_would_unpack_to_too_much() {
 
     speech.write("cues", "0.0\tA\n".repeat(200_000));
     assert_refused(&speech, "past the limit of 1048576 bytes");
+}
+
+/// Makes a file that starts with `start`, and goes on with zeros that take no room on the disk.
+fn write_sparse(folder: &WorkFolder, name: &str, start: &str, bytes: u64) {
+    folder.write(name, start);
+    let file = File::options().write(true).open(folder.path(name)).unwrap();
+    file.set_len(bytes).unwrap();
+}
+
+#[test]
+fn scans_or_sounds_that_are_too_large_together_are_not_read() {
+    let scans = folder_with_edit(|job| {
+        let scan = |file| json!({"id": file, "piece": "splat.file", "params": {"file": file}});
+        *set_elements(job) = vec![scan("a.splat"), scan("b.splat")];
+    });
+    for name in ["a.splat", "b.splat"] {
+        write_sparse(&scans, name, "", 32 * 5_000_001);
+    }
+    assert_refused(&scans, "10000002 splats; the limit is 10000000");
+
+    let sounds = folder_with_edit(|job| {
+        job["output"]["movie"] = json!("episode.mkv");
+        scene(job)["audio"] = json!([{"file": "a.wav"}, {"file": "a.wav"}, {"file": "b.wav"}]);
+    });
+    for name in ["a.wav", "b.wav"] {
+        write_sparse(&sounds, name, "RIFF", (1 << 30) + 1);
+    }
+    assert_refused(&sounds, "2147483650 bytes of sound to mix");
+}
+
+#[test]
+fn geometry_that_would_multiply_as_it_is_built() {
+    // Each side of a star of 1,001 points crosses nearly all the others.
+    let corner = |index: u32| direction_deg(index as f32 * 500.0 / 1001.0 * 360.0);
+    let corners = (0..1001).map(corner).map(|at| format!("{} {}", at.x, at.y));
+    let profile = format!("M{}Z", Vec::from_iter(corners).join("L"));
+    let star = json!({"id": "star", "piece": "prim.extrude", "params": {"profile": profile}});
+    let scribble = folder_with_edit(|job| add_element(job, star));
+    assert_refused(&scribble, "outlines cross here more often than the limit");
+
+    let stains = folder_with_edit(|job| {
+        add_element(job, json!({"id": "ball", "piece": "prim.sphere"}));
+        let stain = |seed| json!({"kind": "stain", "element": "ball", "sizeM": 2, "seed": seed});
+        scene(job)["damage"] = array_of(1000, stain);
+    });
+    assert_refused(&stains, "faces under marks; the limit is 500000");
+}
+
+#[test]
+fn too_much_at_once_of_one_actors_gestures_or_of_text() {
+    let waves = folder_with_edit(|job| {
+        let wave = |_| json!({"gesture": "wave", "startFrame": 0, "frames": 9});
+        scene(job)["actors"] = json!([{"id": "pip", "gestures": array_of(101, wave)}]);
+    });
+    assert_refused(&waves, "101 of them at once; the limit is 100");
+
+    let titles = folder_with_edit(|job| {
+        let text = "word ".repeat(4000);
+        let title = |index: u32| json!({"op": "draw", "layer": index.to_string(), "text": text});
+        scene(job)["overlays"] = array_of(11, title);
+    });
+    assert_refused(
+        &titles,
+        "more bytes of text at once than the limit of 200000",
+    );
 }

@@ -249,8 +249,10 @@ fn a_later_run_clears_the_parts_of_killed_runs_and_not_of_living_ones() {
     let mut runs = [start_movie(), start_movie(), start_movie()];
     folder.result("render job.json --frames 0");
     assert!(folder.temporaries("out") >= 3);
-    runs.each_mut().map(|run| run.kill().unwrap());
-    runs.each_mut().map(|run| run.wait().unwrap());
+    for run in &mut runs {
+        run.kill().unwrap();
+        run.wait().unwrap();
+    }
 
     let mut last = start_movie();
     last.kill().unwrap();

@@ -51,7 +51,7 @@ pub(crate) fn compile(
         .movie
         .as_ref()
         .is_some_and(|movie| movie.container().has_sound());
-    let mut sound_files = SoundFiles::new(rate, is_sound_mixed);
+    let mut sound_files = SoundFiles::new(timeline, is_sound_mixed, files, report);
     let voices = Voices::read(timeline, &mut sound_files, files, report);
     let schedule = Schedule::new(timeline, |id, line| voices.natural_frames(id, line), report);
 

@@ -11,6 +11,7 @@
 mod assets;
 mod catalog;
 mod check;
+mod damage;
 mod episode;
 mod frames;
 mod grade;

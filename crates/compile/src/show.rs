@@ -1,6 +1,7 @@
 //! The show: a job after compiling, from which any frame can be drawn.
 
 use crate::catalog::Character;
+use crate::damage;
 use crate::passes::Step;
 use crate::scene::SceneDraft;
 use crate::solve;
@@ -10,7 +11,7 @@ use reelwright_overlay::Overlays;
 use reelwright_sound::Clip;
 use reelwright_spec::doc::{Backend, Gesture, JobKind, Output, Style};
 use reelwright_spec::{Diagnostic, FrameList, Report};
-use reelwright_stage::{Mark, Moves, middle_m};
+use reelwright_stage::Mark;
 use reelwright_style::{Finish, Look};
 use reelwright_util::{Cache, Digest, Digester, FrameRate, Keep, SizePx};
 use std::ops::Range;
@@ -154,8 +155,8 @@ impl Show {
         begun.saturating_sub(1)
     }
 
-    /// A scene, solved if this is the first time that it is asked for. Only a script can make it
-    /// fail.
+    /// A scene, solved if this is the first time that it is asked for. It fails if a script does,
+    /// or if the damage marks cover too many faces.
     pub fn solved_scene(&self, index: usize) -> Result<SolvedScene<'_>, Box<Diagnostic>> {
         let lazy = &self.scenes[index];
         let solved = lazy.solved.get_or_init(|| self.solve(&lazy.draft));
@@ -179,6 +180,8 @@ impl Show {
         let trial =
             solve::try_scripts(&draft.scene, TRIAL_UPDATES / self.scenes.len(), &self.cache);
         trial.map_err(|fault| self.locate(*fault))?;
+        let marks = damage::check_size(&draft.scene, &self.cache);
+        marks.map_err(|problem| self.locate(*problem))?;
         Ok(solve::solve(draft, self.main_size, &self.cache))
     }
 
@@ -231,21 +234,8 @@ impl SolvedScene<'_> {
             return Arc::default();
         }
         let Show { cache, look, .. } = self.show;
-        let set = &self.scene.set;
         cache.get_or_make(self.digest, Keep::NextFrame, || {
-            let at_rest = set.layout(cache).place(&Moves::new());
-            let middle_m = middle_m(&set.description, &at_rest);
-            (self.scene.damage.iter())
-                .filter_map(|damage| {
-                    Mark::new(
-                        &damage.description,
-                        damage.largest_m(),
-                        &at_rest,
-                        middle_m,
-                        look,
-                    )
-                })
-                .collect()
+            damage::marks(self.scene, look, cache)
         })
     }
 }

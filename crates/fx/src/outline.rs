@@ -69,7 +69,10 @@ mod tests {
 
     fn area(polygons: &[Vec<Vec2>]) -> f64 {
         let of_one = |polygon: &Vec<Vec2>| {
-            signed_area(&Vec::from_iter(polygon.iter().map(Vec2::as_dvec2))).abs()
+            signed_area(&Vec::from_iter(
+                polygon.iter().map(|point| point.as_dvec2()),
+            ))
+            .abs()
         };
         polygons.iter().map(of_one).sum()
     }

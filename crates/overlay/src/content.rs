@@ -137,7 +137,7 @@ impl ContentLoader {
     ) -> Result<Content, Box<Diagnostic>> {
         let written = &op.written.content;
         if written.image.is_some() {
-            Ok(Content::Image(self.images.load(op)?))
+            Ok(Content::Image(self.images.load(op, warnings)?))
         } else if written.playback.rive.is_some() {
             let animation = RiveAnimation::load(op, self.rate, &mut self.artboards, warnings)?;
             Ok(Content::Rive(animation))

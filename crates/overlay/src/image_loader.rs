@@ -45,11 +45,15 @@ impl ImageLoader {
     }
 
     /// The image that a `draw` op shows.
-    pub fn load(&mut self, op: &TimedOp) -> Result<Image, Box<Diagnostic>> {
+    pub fn load(
+        &mut self,
+        op: &TimedOp,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Image, Box<Diagnostic>> {
         let file = op.file.clone().unwrap_or_else(|| Blob::new(Vec::new()));
         let key = image_key(op, &file);
         if !self.loaded.contains_key(&key) {
-            let image = self.prepare(op, &file)?;
+            let image = self.prepare(op, &file, warnings)?;
             self.loaded.insert(key, image);
         }
 
@@ -59,8 +63,13 @@ impl ImageLoader {
         })
     }
 
-    fn prepare(&mut self, op: &TimedOp, file: &Blob) -> Result<Image, Box<Diagnostic>> {
-        let whole = self.decode(op, file)?;
+    fn prepare(
+        &mut self,
+        op: &TimedOp,
+        file: &Blob,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Image, Box<Diagnostic>> {
+        let whole = self.decode(op, file, warnings)?;
         let mut picture = match op.written.content.source_rect {
             Some(rect) => crop(whole, rect).ok_or_else(|| bad_source_rect(op, whole.size))?,
             None => whole.clone(),
@@ -79,13 +88,18 @@ impl ImageLoader {
         })
     }
 
-    fn decode(&mut self, op: &TimedOp, file: &Blob) -> Result<&Picture, Box<Diagnostic>> {
+    fn decode(
+        &mut self,
+        op: &TimedOp,
+        file: &Blob,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<&Picture, Box<Diagnostic>> {
         // Another file's picture is dropped first, so that two are never in memory together.
         self.last_decoded
             .take_if(|(digest, _)| *digest != file.digest());
         let picture = match self.last_decoded.take() {
             Some((_, picture)) => picture,
-            None => decode_file(op, file)?,
+            None => decode_file(op, file, warnings)?,
         };
 
         let (_, picture) = self.last_decoded.insert((file.digest(), picture));
@@ -93,13 +107,31 @@ impl ImageLoader {
     }
 }
 
-fn decode_file(op: &TimedOp, file: &Blob) -> Result<Picture, Box<Diagnostic>> {
+fn decode_file(
+    op: &TimedOp,
+    file: &Blob,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Picture, Box<Diagnostic>> {
+    let name = op.written.content.image.as_deref().unwrap_or_default();
     // The font is for any text in an SVG.
-    reelwright_formats::decode_picture(file, reelwright_text::BUNDLED_FONT).map_err(|error| {
-        let name = op.written.content.image.as_deref().unwrap_or_default();
-        let message = format!("cannot use `{name}`: {error}");
-        op.problem(Code::Syntax, "image", message).into()
-    })
+    let decoded = reelwright_formats::decode_picture(file, reelwright_text::BUNDLED_FONT).map_err(
+        |error| {
+            op.problem(
+                Code::Syntax,
+                "image",
+                format!("cannot use `{name}`: {error}"),
+            )
+        },
+    )?;
+
+    let path = format!("{}/image", op.path);
+    warnings.extend(
+        decoded
+            .omissions
+            .iter()
+            .map(|omission| omission.warning(name, &path)),
+    );
+    Ok(decoded.picture)
 }
 
 /// Checks the limits from the headers of the ops' files, before any of them is decoded. An SVG

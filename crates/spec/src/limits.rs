@@ -39,6 +39,10 @@ pub const ACTOR_FRAMES: u64 = 4_000_000;
 /// The elements of all of a job's sets and props. The same limit applies to one scene, with its
 /// placed props.
 pub const ELEMENTS: u64 = 50_000;
+/// How often the outlines of extrusions cross, in all the different ones of a set or a prop.
+pub const PROFILE_CROSSINGS: usize = 20_000;
+/// The faces under one scene's damage marks, counting each once for every mark.
+pub const MARKED_FACES: usize = 500_000;
 /// The particles that one effect has in the air at once.
 pub const EFFECT_PARTICLES: f32 = 20_000.0;
 /// The particles that one scene has in the air at once.
@@ -89,6 +93,8 @@ pub const SUBTITLES: usize = 100_000;
 pub const MODEL_OBJECTS: usize = 200_000;
 /// The triangles of one model, and of all the models that one set or prop places.
 pub const MODEL_TRIANGLES: usize = 500_000;
+/// The triangles under the decals on the models of one set or prop, counting each for every decal.
+pub const DECAL_TRIANGLES: usize = 1_000_000;
 /// The triangles of a job's different models.
 pub const JOB_TRIANGLES: usize = 2_000_000;
 

@@ -66,14 +66,6 @@ impl Assets {
         }
     }
 
-    /// The triangles of the models, counting a model once for each element that shows it.
-    pub fn triangle_count(&self) -> usize {
-        self.models
-            .values()
-            .map(|model| model.triangle_count())
-            .sum()
-    }
-
     /// A digest of the contents of every file, and which element names it.
     pub fn files_digest(&self) -> Digest {
         let mut digester = Digester::default();

@@ -5,8 +5,9 @@
 //! units, which become ems at the end.
 
 use crate::outline::PathPen;
+use crate::runs::{self, Run};
 use glam::Vec2;
-use harfrust::{Buffer, ShapeOptions, ShaperFont};
+use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
 use reelwright_draw::Path;
 use reelwright_util::Blob;
 use skrifa::instance::{LocationRef, Size};
@@ -133,31 +134,33 @@ impl Font {
     ) -> Option<Line> {
         let units_per_em = self.units_per_em();
         let outlines = glyph_outlines(&self.file)?;
-        let glyphs = self.place_glyphs(text)?;
 
         let mut pen = PathPen::default();
         let mut advance: i64 = 0;
         let mut missing = Vec::new();
-        for (glyph, position) in glyphs.glyph_infos().iter().zip(glyphs.glyph_positions()) {
-            let id = GlyphId::new(glyph.glyph_id);
-            pen.origin = Vec2::new(
-                advance as f32 + position.x_offset as f32,
-                position.y_offset as f32,
-            );
-            if is_outlined(id, pen.origin.x / units_per_em)
-                && let Some(outline) = outlines.get(id)
-            {
-                let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
-                outline.draw(settings, &mut pen).ok()?;
-            }
+        for run in runs::in_visual_order(text) {
+            let glyphs = self.place_glyphs(&run)?;
+            for (glyph, position) in glyphs.glyph_infos().iter().zip(glyphs.glyph_positions()) {
+                let id = GlyphId::new(glyph.glyph_id);
+                pen.origin = Vec2::new(
+                    advance as f32 + position.x_offset as f32,
+                    position.y_offset as f32,
+                );
+                if is_outlined(id, pen.origin.x / units_per_em)
+                    && let Some(outline) = outlines.get(id)
+                {
+                    let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
+                    outline.draw(settings, &mut pen).ok()?;
+                }
 
-            // A glyph's cluster is the byte in the text at which its characters start.
-            if id == GlyphId::NOTDEF
-                && let Some(rest) = text.get(glyph.cluster as usize..)
-            {
-                missing.extend(rest.chars().next());
+                // A glyph's cluster is the byte in the text at which its characters start.
+                if id == GlyphId::NOTDEF
+                    && let Some(rest) = run.text.get(glyph.cluster as usize..)
+                {
+                    missing.extend(rest.chars().next());
+                }
+                advance += i64::from(position.x_advance);
             }
-            advance += i64::from(position.x_advance);
         }
 
         Some(Line {
@@ -167,9 +170,14 @@ impl Font {
         })
     }
 
-    fn place_glyphs(&self, text: &str) -> Option<Buffer> {
+    fn place_glyphs(&self, run: &Run) -> Option<Buffer> {
         let mut buffer = Buffer::new();
-        buffer.push_str(text);
+        buffer.push_str(run.text);
+        buffer.set_direction(if run.is_right_to_left {
+            Direction::RightToLeft
+        } else {
+            Direction::LeftToRight
+        });
         buffer.guess_segment_properties();
 
         let font = ShaperFont::new(&self.shaper);
@@ -203,6 +211,19 @@ mod tests {
         let part = font.shape_part("lBl", 0.01..font.width_em("l") + 0.1);
         assert_eq!(part.path.contours, whole.path.contours[1..4]);
         assert_eq!(part.width_em, whole.width_em);
+    }
+
+    #[test]
+    fn digits_after_right_to_left_text_keep_their_order() {
+        let digits = shape_line("123").path.contours;
+        assert_eq!(shape_line("שלום 123").path.contours[..digits.len()], digits);
+    }
+
+    #[test]
+    fn a_mark_of_direction_is_not_drawn() {
+        let marked = shape_line("\u{200e}A");
+        assert_eq!(marked.path.contours, shape_line("A").path.contours);
+        assert_eq!(marked.missing, []);
     }
 
     #[test]

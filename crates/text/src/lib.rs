@@ -7,6 +7,7 @@
 
 mod font;
 mod outline;
+mod runs;
 mod wrap;
 
 pub use font::{BUNDLED_FONT, Font, Line, shape_line};

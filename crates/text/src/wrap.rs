@@ -1,6 +1,7 @@
 //! Wraps text to a width by greedy line breaking, putting as many words on each line as will fit.
 
 use crate::font::Font;
+use crate::runs;
 use std::collections::BTreeMap;
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 use unicode_segmentation::UnicodeSegmentation;
@@ -19,10 +20,16 @@ impl Font {
             current_width_em: 0.0,
         };
         let mut word_start = 0;
+        let mut paragraph_start = 0;
+        let mut first_line = 0;
         for (word_end, opportunity) in linebreaks(text) {
             breaker.add_word(&text[word_start..word_end]);
             if opportunity == BreakOpportunity::Mandatory {
                 breaker.end_line();
+                let paragraph = &text[paragraph_start..word_end];
+                runs::keep_direction(paragraph, &mut breaker.lines[first_line..]);
+                paragraph_start = word_end;
+                first_line = breaker.lines.len();
             }
             word_start = word_end;
         }

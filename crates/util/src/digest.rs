@@ -3,6 +3,7 @@
 use bytemuck::NoUninit;
 use sha2::{Digest as _, Sha256};
 use std::fmt;
+use std::io::{self, BufReader, Read};
 
 /// A SHA-256. It prints as lower-case hexadecimal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,17 +11,8 @@ pub struct Digest(pub [u8; 32]);
 
 impl Digest {
     /// The SHA-256 of all that a stream holds, and its length in bytes.
-    pub fn of_stream(mut stream: impl std::io::Read) -> std::io::Result<(Digest, u64)> {
-        const BLOCK_BYTES: usize = 64 * 1024;
-
-        let mut hasher = Sha256::new();
-        let mut block = vec![0; BLOCK_BYTES];
-        let mut bytes = 0;
-        while let count @ 1.. = stream.read(&mut block)? {
-            hasher.update(&block[..count]);
-            bytes += count as u64;
-        }
-        Ok((Digest(hasher.finalize().into()), bytes))
+    pub fn of_stream(stream: impl Read) -> io::Result<(Digest, u64)> {
+        DigestingReader::new(stream).finish()
     }
 
     /// The digest of these bytes, as `sha256sum` gives it.
@@ -41,6 +33,40 @@ impl fmt::Display for Digest {
 impl fmt::Debug for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// Hashes a stream while something else reads it.
+pub struct DigestingReader<R> {
+    stream: R,
+    hasher: Sha256,
+    bytes: u64,
+}
+
+impl<R: Read> DigestingReader<R> {
+    pub fn new(stream: R) -> Self {
+        DigestingReader {
+            stream,
+            hasher: Sha256::new(),
+            bytes: 0,
+        }
+    }
+
+    /// Reads whatever is left, and gives the SHA-256 and the length in bytes of the whole stream.
+    pub fn finish(mut self) -> io::Result<(Digest, u64)> {
+        const BLOCK_BYTES: usize = 64 * 1024;
+        let mut rest = BufReader::with_capacity(BLOCK_BYTES, &mut self);
+        io::copy(&mut rest, &mut io::sink())?;
+        Ok((Digest(self.hasher.finalize().into()), self.bytes))
+    }
+}
+
+impl<R: Read> Read for DigestingReader<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.stream.read(buffer)?;
+        self.hasher.update(&buffer[..count]);
+        self.bytes += count as u64;
+        Ok(count)
     }
 }
 

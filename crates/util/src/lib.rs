@@ -20,7 +20,7 @@ pub mod units;
 pub use blob::Blob;
 pub use cache::{Cache, HeapBytes, Keep};
 pub use color::{LinearRgb, PremulRgba, Srgba};
-pub use digest::{Digest, Digester};
+pub use digest::{Digest, Digester, DigestingReader};
 pub use ease::Ease;
 pub use interval_index::IntervalIndex;
 pub use libm;

@@ -1,7 +1,8 @@
 //! Jobs with large glTF models.
 
-use super::base::{job, list, parts_of, with_documents};
-use super::case::Case;
+use super::artwork::write_png;
+use super::base::{job, list, parts_of, with_documents, with_in_scene};
+use super::case::{Bound, Case};
 use anyhow::Result;
 use reelwright_spec::limits;
 use serde_json::{Value, json};
@@ -25,6 +26,15 @@ pub fn cases() -> Vec<Case> {
             several,
         )
         .limit(),
+        Case::with_files(
+            "decal-triangles",
+            limits::DECAL_TRIANGLES as u64,
+            "triangles",
+            decals,
+        )
+        .limit(),
+        Case::with_files("marked-faces", limits::MARKED_FACES as u64, "faces", marks)
+            .bounded(Bound::LateLimit),
         Case::with_files(
             "model-objects",
             limits::MODEL_OBJECTS as u64,
@@ -85,6 +95,27 @@ fn write_triangles(name: &str, count: u64, z_m: f32, folder: &Path) -> Result<Va
         "bufferViews": [{"buffer": 0, "byteLength": count * TRIANGLE_BYTES}],
         "buffers": [{"uri": format!("{name}.bin"), "byteLength": count * TRIANGLE_BYTES}]
     }))
+}
+
+/// The triangles of a sheet that decals or marks cover again and again. It is square.
+const COVERED_TRIANGLES: u64 = 20_000;
+
+/// Decals that each cover all of one sheet.
+fn decals(triangles: u64, folder: &Path) -> Result<Value> {
+    let mut job = job_of_models([COVERED_TRIANGLES].into_iter(), folder)?;
+    write_png(&folder.join("sign.png"), 64, 64, 128)?;
+    let decal = |_| json!({"image": "sign.png", "rect": [0, 0, 1, 1]});
+    job["documents"]["sets"][0]["elements"][0]["decals"] =
+        list(triangles.div_ceil(COVERED_TRIANGLES), decal);
+    Ok(job)
+}
+
+/// Stains that each cover all of one sheet.
+fn marks(faces: u64, folder: &Path) -> Result<Value> {
+    let job = job_of_models([COVERED_TRIANGLES].into_iter(), folder)?;
+    let mark = |seed| json!({"kind": "stain", "element": "model", "face": "front", "spotM": [0, 0], "sizeM": 1, "seed": seed});
+    let marks = list(faces.div_ceil(COVERED_TRIANGLES), mark);
+    Ok(with_in_scene(job, "damage", marks))
 }
 
 /// Nodes that all show one triangle.

@@ -30,6 +30,13 @@ pub fn cases() -> Vec<Case> {
         Case::new("rings-10", 10, "elements", rings).within(Target::Memory { mb: 100.0 }),
         Case::new("crossing-boxes", 1000, "elements", heap).within(heap_target),
         Case::new("profile", 19_000, "points", cog),
+        Case::new(
+            "crossings",
+            limits::PROFILE_CROSSINGS as u64,
+            "crossings",
+            lattice,
+        )
+        .limit(),
         Case::new("scripted-elements", elements, "elements", scattered).limit(),
         Case::new("props", limits::PROPS as u64, "props", props).limit(),
         Case::new("marks", limits::MARKS as u64, "marks", marks).limit(),
@@ -73,6 +80,23 @@ fn cog(point_count: u64) -> Value {
     job_of_elements(json!([{
         "id": "cog", "piece": "prim.extrude", "sizeM": [0.2, 2, 2], "yawDeg": 60,
         "params": {"profile": profile + "Z"}
+    }]))
+}
+
+/// An extrusion of bars, of which each upright one crosses each level one at four points.
+fn lattice(crossings: u64) -> Value {
+    const ROWS: u64 = 50;
+    let columns = crossings.div_ceil(4 * ROWS);
+    let mut profile = String::new();
+    for row in 0..ROWS {
+        profile += &format!("M0 {}h{}v1H0Z", 1 + 2 * row, 1 + 2 * columns);
+    }
+    for column in 0..columns {
+        profile += &format!("M{} 0h1v{}h-1Z", 1 + 2 * column, 1 + 2 * ROWS);
+    }
+    job_of_elements(json!([{
+        "id": "lattice", "piece": "prim.extrude", "sizeM": [0.2, 2, 2], "yawDeg": 60,
+        "params": {"profile": profile, "fitProfile": true}
     }]))
 }
 

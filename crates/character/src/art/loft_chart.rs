@@ -234,7 +234,6 @@ fn crossing(from: Vec2, to: Vec2, angle_deg: f32) -> Vec2 {
 mod tests {
     use super::*;
     use crate::art::loft::unit_cylinder;
-    use crate::art::projection::Projection;
 
     #[test]
     fn a_badge_on_the_front_cannot_be_seen_from_behind() {

@@ -199,9 +199,11 @@ impl<'a> Request<'a> {
             self.lettered(text, color.unwrap_or(DEFAULT_TEXT_COLOR), cache, warnings)?
         } else if let Some(written) = &decal.image {
             let path = format!("{}/image", self.path);
-            let picture = decode_picture(bytes, BUNDLED_FONT)
+            let decoded = decode_picture(bytes, BUNDLED_FONT)
                 .map_err(|error| unusable(written, error, &path))?;
-            Artwork::from_picture(picture, color.unwrap_or(Srgba::WHITE), cache)
+            let omissions = decoded.omissions.iter();
+            warnings.extend(omissions.map(|omission| omission.warning(written, &path)));
+            Artwork::from_picture(decoded.picture, color.unwrap_or(Srgba::WHITE), cache)
         } else {
             let artboard = artboards.get(&decal.playback, bytes, &self.path, warnings)?;
             return Ok(DecalArt::Animated {

@@ -2,6 +2,7 @@
 
 mod effects;
 mod elements;
+mod geometry_size;
 mod gestures;
 mod rigs;
 mod scripts;

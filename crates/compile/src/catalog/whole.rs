@@ -6,7 +6,7 @@
 use super::effects::Effects;
 use super::gestures::Gestures;
 use super::rigs::Rigs;
-use super::{elements, scripts};
+use super::{elements, geometry_size, scripts};
 use crate::assets::{self, ElementList};
 use crate::ids::Ids;
 use crate::paths;
@@ -93,6 +93,9 @@ impl Catalog {
         }
 
         let mut set_assets = assets::load(&lists, files, cache, report);
+        for (list, assets) in lists.iter().zip(&set_assets) {
+            geometry_size::check(*list, assets, report);
+        }
         let prop_assets = set_assets.split_off(populated_sets.len());
         let mut sets = Vec::new();
         for (index, ((populated, assets), elements)) in populated_sets

@@ -1,11 +1,14 @@
 //! Reads each sound file once.
 
 use crate::named_files::{self, unusable};
+use crate::paths;
+use crate::timing::lines_of;
 use reelwright_formats::audio;
-use reelwright_spec::Report;
+use reelwright_spec::doc::Timeline;
 use reelwright_spec::files::{FileKind, JobFiles};
+use reelwright_spec::{Code, Diagnostic, Report, limits};
 use reelwright_util::{Blob, FrameRate};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 #[derive(Clone)]
@@ -19,14 +22,25 @@ pub(crate) struct SoundFiles {
     rate: FrameRate,
     /// An episode's sounds are large, and most runs need only their lengths.
     keeps_contents: bool,
+    /// If so, that has been reported, and no sound is read.
+    is_over_limit: bool,
     by_file: BTreeMap<PathBuf, SoundFile>,
 }
 
 impl SoundFiles {
-    pub fn new(rate: FrameRate, keeps_contents: bool) -> SoundFiles {
+    /// Reports a timeline whose sounds are too large to keep, if they are to be kept.
+    pub fn new(
+        timeline: &Timeline,
+        keeps_contents: bool,
+        files: &JobFiles,
+        report: &mut Report,
+    ) -> SoundFiles {
+        let fits = keeps_contents.then(|| check_total_size(timeline, files, report));
+        let is_over_limit = fits.is_some_and(|fits| report.ok(fits).is_none());
         SoundFiles {
-            rate,
+            rate: timeline.fps.0,
             keeps_contents,
+            is_over_limit,
             by_file: BTreeMap::new(),
         }
     }
@@ -39,6 +53,9 @@ impl SoundFiles {
         files: &mut JobFiles,
         report: &mut Report,
     ) -> Option<SoundFile> {
+        if self.is_over_limit {
+            return None;
+        }
         let file = named_files::locate(written, path, report);
         if let Some(known) = self.by_file.get(&file) {
             return Some(known.clone());
@@ -53,4 +70,51 @@ impl SoundFiles {
         self.by_file.insert(file, sound.clone());
         Some(sound)
     }
+}
+
+/// Checks, before any is read, that all of a timeline's sounds can be held in memory to be mixed.
+fn check_total_size(
+    timeline: &Timeline,
+    files: &JobFiles,
+    report: &Report,
+) -> Result<(), Box<Diagnostic>> {
+    let mut counted = BTreeSet::new();
+    let mut total_bytes = 0;
+    for (written, path) in named_sounds(timeline) {
+        let file = named_files::locate(written, &path, report);
+        if !counted.insert(file.clone()) {
+            continue;
+        }
+        total_bytes += files.peek(&file).map_or(0, |opened| opened.bytes);
+        if total_bytes > limits::SOUND_BYTES {
+            let message = format!(
+                "this comes to {total_bytes} bytes of sound to mix; the limit is {}",
+                limits::SOUND_BYTES
+            );
+            let problem = Diagnostic::new(Code::TooLarge, path, message);
+            return Err(problem.with_help("save the longest sounds as FLAC").into());
+        }
+    }
+    Ok(())
+}
+
+/// Each name of a sound file, with its JSON Pointer.
+fn named_sounds(timeline: &Timeline) -> Vec<(&str, String)> {
+    let mut lists = vec![(&timeline.audio, paths::TIMELINE.to_owned())];
+    for (index, scene) in timeline.scenes.iter().enumerate() {
+        lists.push((&scene.audio, paths::scene(index)));
+    }
+
+    let mut named = Vec::new();
+    for (sounds, owner_path) in lists {
+        for (index, sound) in sounds.iter().enumerate() {
+            named.push((&*sound.file, format!("{owner_path}/audio/{index}/file")));
+        }
+    }
+    for (id, line) in lines_of(timeline) {
+        if let Some(written) = &line.audio {
+            named.push((written, format!("{}/audio", id.path())));
+        }
+    }
+    named
 }

@@ -27,14 +27,14 @@ pub(super) fn is_cut_short(file: &[u8]) -> bool {
     }
 }
 
-/// If the file is an unfinished WAV, a copy whose sizes say "to the end of the file".
-pub(super) fn with_open_sizes(file: &[u8]) -> Option<Vec<u8>> {
+/// If the file is an unfinished WAV, a header for it whose sizes say "to the end of the file".
+pub(super) fn header_with_open_sizes(file: &[u8]) -> Option<Vec<u8>> {
     let data = DataChunk::of(file).filter(DataChunk::is_unfinished)?;
-    let mut copy = file.to_vec();
-    for header_end in [CHUNK_HEADER_BYTES, file.len() - data.rest.len()] {
-        copy[header_end - SIZE_FIELD_BYTES..header_end].fill(u8::MAX);
+    let mut header = file[..file.len() - data.rest.len()].to_vec();
+    for field_end in [CHUNK_HEADER_BYTES, header.len()] {
+        header[field_end - SIZE_FIELD_BYTES..field_end].fill(u8::MAX);
     }
-    Some(copy)
+    Some(header)
 }
 
 /// The chunk of a WAV file that holds its samples.

@@ -3,13 +3,13 @@
 use super::framing;
 use reelwright_util::{Blob, FrameRate};
 use std::f32::consts::FRAC_1_SQRT_2;
-use std::io::{Cursor, ErrorKind};
+use std::io::{Cursor, ErrorKind, Read};
 use std::ops::RangeInclusive;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_MP3};
 use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 
 const SAMPLE_RATES_HZ: RangeInclusive<u32> = 1000..=768_000;
@@ -44,8 +44,7 @@ pub struct SoundReader {
 impl SoundReader {
     /// Reads a file's headers, telling its format from its contents.
     pub fn new(file: Blob) -> Result<SoundReader, AudioError> {
-        let file = framing::with_open_sizes(&file).map_or(file.clone(), Blob::new);
-        let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+        let stream = MediaSourceStream::new(source_of(file), Default::default());
         let container = symphonia::default::get_probe().probe(
             &Default::default(),
             stream,
@@ -114,6 +113,17 @@ impl SoundReader {
             }
         }
     }
+}
+
+/// A file's bytes, with a mended header if it is an unfinished WAV.
+fn source_of(file: Blob) -> Box<dyn MediaSource> {
+    let header = framing::header_with_open_sizes(&file);
+    let mut rest = Cursor::new(file);
+    let Some(header) = header else {
+        return Box::new(rest);
+    };
+    rest.set_position(header.len() as u64);
+    Box::new(ReadOnlySource::new(Cursor::new(header).chain(rest)))
 }
 
 /// The number of video frames that it takes to play a file, rounded up.

@@ -1,7 +1,7 @@
 //! The errors of decoding an image file.
 
-/// The most elements that an SVG file may have inside one another.
-pub(super) const MAX_SVG_NESTING: usize = 256;
+use reelwright_spec::limits::SVG_NESTING;
+
 /// The most text that an SVG file may come to, with its styles and curves written out.
 pub(super) const MAX_REWRITTEN_SVG_MIB: usize = 256;
 
@@ -25,7 +25,7 @@ pub enum PictureError {
     Svg(#[from] resvg::usvg::Error),
     #[error("it links to `{0}`; embed that image in it instead")]
     LinkedImage(String),
-    #[error("it is nested over {MAX_SVG_NESTING} deep")]
+    #[error("it is nested over {SVG_NESTING} deep")]
     TooDeep,
     #[error("its shapes and styles come to over {MAX_REWRITTEN_SVG_MIB} MiB; save it as a PNG")]
     TooIntricate,

@@ -95,7 +95,8 @@ pub enum Backend {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Output {
-    /// The output folder, relative to the job's file. It is made if need be, and is never emptied.
+    /// The output folder, relative to the job's file. It is made if need be, and belongs to this
+    /// job. Your own files in it are left alone.
     pub dir: PathBuf,
     /// The width of the picture, in pixels.
     #[schemars(range(min = 1, max = SizePx::MAX_SIDE))]

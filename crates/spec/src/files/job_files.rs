@@ -3,12 +3,12 @@
 use super::confinement::Confinement;
 use super::kind::FileKind;
 use super::root::Root;
-use super::source::FileSource;
+use super::source::{FileSource, OpenFile};
 use crate::diagnostic::Adviser;
 use crate::{Code, Diagnostic};
-use reelwright_util::{Blob, Digest, Digester};
+use reelwright_util::{Blob, Digest, Digester, DigestingReader};
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// A file that was read.
@@ -126,16 +126,48 @@ impl<'a> JobFiles<'a> {
         let blob = self
             .read(file, kind)
             .map_err(|error| self.unreadable(file, &error, path))?;
-        *self.used_bytes.entry(kind).or_default() += blob.len() as u64;
-        self.listed.push(ListedFile {
-            file: file.into(),
-            kind,
-            digest: blob.digest(),
-        });
+        self.list(file, kind, blob.digest(), blob.len() as u64);
         if kind != FileKind::Sound {
             self.contents.insert(key, blob.clone());
         }
         Ok(blob)
+    }
+
+    /// Has `decode` read a file that is too large to hold, and gives the file's hash with what it
+    /// made. `decode` is told the file's length. The caller should ask once for each file.
+    pub fn stream<T>(
+        &mut self,
+        file: &Path,
+        kind: FileKind,
+        path: &str,
+        decode: impl FnOnce(&mut dyn Read, u64) -> Result<T, Box<Diagnostic>>,
+    ) -> Result<(T, Digest), Box<Diagnostic>> {
+        self.admit(file, kind, path)?;
+        let room_bytes = self.room_bytes(kind);
+        let opened = self.source.open(file);
+        let opened = opened.and_then(|opened| opened.within(room_bytes));
+        let opened = opened.map_err(|error| self.unreadable(file, &error, path))?;
+
+        let mut contents = DigestingReader::new(opened.contents.take(opened.bytes));
+        let decoded = decode(&mut contents, opened.bytes)?;
+        let hashed = contents.finish();
+        let (digest, bytes) = hashed.map_err(|error| self.unreadable(file, &error, path))?;
+        self.list(file, kind, digest, bytes);
+        Ok((decoded, digest))
+    }
+
+    /// Opens a file only to check a limit from its length or its header. Nothing is hashed, so
+    /// nothing that is drawn may depend on it. Any fault gives `None`, and is left for the reading.
+    pub fn peek(&self, file: &Path) -> Option<OpenFile<'a>> {
+        let is_allowed = self.confinement.check(file, "").is_ok();
+        let is_readable = is_allowed && self.source.special(file).is_none();
+        is_readable.then(|| self.source.open(file).ok())?
+    }
+
+    fn list(&mut self, file: &Path, kind: FileKind, digest: Digest, bytes: u64) {
+        *self.used_bytes.entry(kind).or_default() += bytes;
+        let file = file.into();
+        self.listed.push(ListedFile { file, kind, digest });
     }
 
     /// The contents of a text file: UTF-8, or UTF-16 with a byte order mark.
@@ -278,6 +310,23 @@ mod tests {
             digest: Digest::of(b"picture"),
         };
         assert_eq!(files.listed(), [expected]);
+    }
+
+    #[test]
+    fn a_streamed_file_is_hashed_whole_however_little_is_decoded() {
+        let mut memory = Memory::default();
+        memory.insert("scan.ply", "splats");
+        let mut files = JobFiles::new(&memory);
+
+        let first_byte = |file: &mut dyn Read, _| {
+            let mut byte = [0];
+            file.read_exact(&mut byte).unwrap();
+            Ok(byte)
+        };
+        let streamed = files.stream(Path::new("scan.ply"), FileKind::Scan, "", first_byte);
+
+        assert_eq!(streamed.unwrap(), (*b"s", Digest::of(b"splats")));
+        assert_eq!(files.listed()[0].digest, Digest::of(b"splats"));
     }
 
     #[test]

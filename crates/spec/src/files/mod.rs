@@ -15,4 +15,4 @@ pub use confinement::Confinement;
 pub use job_files::{JobFiles, ListedFile, resolve, unreadable};
 pub use kind::FileKind;
 pub use root::real_path;
-pub use source::{Disk, FileSource, Memory, Special};
+pub use source::{Disk, FileSource, Memory, OpenFile, Special};

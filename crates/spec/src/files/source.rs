@@ -9,9 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 /// Somewhere that holds files.
 pub trait FileSource: Sync {
-    /// The whole of a file. A file of more than `max_bytes` fails as
-    /// [`io::ErrorKind::FileTooLarge`].
-    fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>>;
+    fn open(&self, file: &Path) -> io::Result<OpenFile<'_>>;
 
     /// What a path leads to, if that exists and is not a plain file.
     fn special(&self, file: &Path) -> Option<Special>;
@@ -25,6 +23,25 @@ pub trait FileSource: Sync {
     /// The names in a folder, in no order.
     fn names_in(&self, folder: &Path) -> Vec<String>;
 
+    /// The whole of a file. A file of more than `max_bytes` fails as
+    /// [`io::ErrorKind::FileTooLarge`].
+    fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+        let opened = self.open(file)?.within(max_bytes)?;
+        let mut bytes = Vec::new();
+        bytes
+            .try_reserve_exact(opened.bytes as usize)
+            .map_err(io::Error::other)?;
+        // A pipe or a device states a length of 0, so the limit is applied while reading too.
+        opened
+            .contents
+            .take(max_bytes + 1)
+            .read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > max_bytes {
+            return Err(too_large(max_bytes));
+        }
+        Ok(bytes)
+    }
+
     /// As [`FileSource::read`], but only a plain file is opened. Opening a pipe waits for a writer,
     /// perhaps for ever.
     fn read_plain(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
@@ -32,6 +49,22 @@ pub trait FileSource: Sync {
             Some(special) => Err(special.refusal(max_bytes)),
             None => self.read(file, max_bytes),
         }
+    }
+}
+
+/// A file that is ready to be read from its start.
+pub struct OpenFile<'a> {
+    /// The length that it states.
+    pub bytes: u64,
+    pub contents: Box<dyn Read + 'a>,
+}
+
+impl OpenFile<'_> {
+    pub(super) fn within(self, max_bytes: u64) -> io::Result<Self> {
+        if self.bytes > max_bytes {
+            return Err(too_large(max_bytes));
+        }
+        Ok(self)
     }
 }
 
@@ -64,23 +97,12 @@ impl Special {
 pub struct Disk;
 
 impl FileSource for Disk {
-    fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    fn open(&self, file: &Path) -> io::Result<OpenFile<'_>> {
         let file = File::open(file)?;
-        let stated_bytes = file.metadata()?.len();
-        if stated_bytes > max_bytes {
-            return Err(too_large(max_bytes));
-        }
-
-        let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(stated_bytes as usize)
-            .map_err(io::Error::other)?;
-        // A pipe or a device states a length of 0, so the limit is applied while reading too.
-        file.take(max_bytes + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > max_bytes {
-            return Err(too_large(max_bytes));
-        }
-        Ok(bytes)
+        Ok(OpenFile {
+            bytes: file.metadata()?.len(),
+            contents: Box::new(file),
+        })
     }
 
     fn special(&self, file: &Path) -> Option<Special> {
@@ -124,12 +146,13 @@ impl Memory {
 }
 
 impl FileSource for Memory {
-    fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-        match self.0.get(&without_dots(file)) {
-            None => Err(io::ErrorKind::NotFound.into()),
-            Some(bytes) if bytes.len() as u64 > max_bytes => Err(too_large(max_bytes)),
-            Some(bytes) => Ok(bytes.clone()),
-        }
+    fn open(&self, file: &Path) -> io::Result<OpenFile<'_>> {
+        let contents = self.0.get(&without_dots(file));
+        let contents = contents.ok_or(io::ErrorKind::NotFound)?;
+        Ok(OpenFile {
+            bytes: contents.len() as u64,
+            contents: Box::new(&contents[..]),
+        })
     }
 
     fn special(&self, _: &Path) -> Option<Special> {

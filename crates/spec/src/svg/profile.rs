@@ -21,6 +21,11 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// The path data as it was written.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
     /// Each outline as a polygon, with its curves flattened to line segments.
     pub fn outlines(&self) -> &[Vec<DVec2>] {
         &self.outlines

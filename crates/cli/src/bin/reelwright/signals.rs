@@ -36,10 +36,6 @@ impl Signals {
             signal_hook::flag::register(signal, signals.stop.clone())?;
         }
 
-        // With this caught, a write past the limit on a file's size fails as on a full disk.
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-
         let watchdog = signals.clone();
         std::thread::Builder::new().spawn(move || watchdog.enforce_deadline())?;
         Ok(signals)

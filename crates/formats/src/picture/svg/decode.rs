@@ -5,9 +5,10 @@ use super::omission::Omission;
 use super::rewrite;
 use crate::picture::bitmap;
 use crate::picture::canvas::{Canvas, largest_size_px};
-use crate::picture::error::{MAX_SVG_NESTING, PictureError};
+use crate::picture::error::PictureError;
 use glam::Vec2;
 use reelwright_draw::Picture;
+use reelwright_spec::limits::SVG_NESTING;
 use reelwright_util::markup;
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 use roxmltree::{Document, ParsingOptions};
@@ -25,11 +26,7 @@ pub struct DecodedPicture {
 /// Decodes a PNG, JPEG, WebP or SVG file, telling which from its contents.
 ///
 /// A photograph is turned upright. All text in an SVG file is set in `font`.
-pub fn decode_picture(bytes: &[u8], font: &'static [u8]) -> Result<Picture, PictureError> {
-    Ok(decode(bytes, font)?.picture)
-}
-
-fn decode(bytes: &[u8], font: &'static [u8]) -> Result<DecodedPicture, PictureError> {
+pub fn decode_picture(bytes: &[u8], font: &'static [u8]) -> Result<DecodedPicture, PictureError> {
     if let Ok(format) = image::guess_format(bytes) {
         return Ok(DecodedPicture {
             picture: bitmap::decode_upright(bytes, format)?,
@@ -45,7 +42,7 @@ fn decode(bytes: &[u8], font: &'static [u8]) -> Result<DecodedPicture, PictureEr
 
 /// An SVG file as one that needs no trigonometry, and which of its elements will not be drawn.
 fn rewritten(bytes: &[u8]) -> Result<(String, Vec<Omission>), PictureError> {
-    if markup::nested_past(bytes, MAX_SVG_NESTING).is_some() {
+    if markup::nested_past(bytes, SVG_NESTING).is_some() {
         return Err(PictureError::TooDeep);
     }
     if !bytes.windows(4).any(|window| window == b"<svg") {
@@ -132,7 +129,7 @@ mod tests {
 
     fn decode_svg(body: &str) -> Result<Picture, PictureError> {
         let start = r#"<svg xmlns="http://www.w3.org/2000/svg" width="64" height="1">"#;
-        decode_picture(format!("{start}{body}</svg>").as_bytes(), &[])
+        Ok(decode_picture(format!("{start}{body}</svg>").as_bytes(), &[])?.picture)
     }
 
     /// Each is drawn from the file as it is and as it is rewritten, and the two must agree.
@@ -204,7 +201,7 @@ mod tests {
         assert!(matches!(linked, Err(PictureError::LinkedImage(link)) if link == "a.png"));
         assert!(matches!(decode_svg("<g>"), Err(PictureError::Svg(_))));
 
-        let deep = decode_svg(&"<g>".repeat(MAX_SVG_NESTING));
+        let deep = decode_svg(&"<g>".repeat(SVG_NESTING));
         assert!(matches!(deep, Err(PictureError::TooDeep)));
 
         let text = decode_picture(b"hello", &[]);

@@ -8,8 +8,9 @@ use super::markers::{self, Orientation};
 use super::outline::{Outline, Vertex};
 use super::style::{self, Style};
 use super::{shapes, transform};
-use crate::picture::error::{MAX_REWRITTEN_SVG_MIB, MAX_SVG_NESTING, PictureError};
+use crate::picture::error::{MAX_REWRITTEN_SVG_MIB, PictureError};
 use html_escape::{encode_double_quoted_attribute, encode_text};
+use reelwright_spec::limits::SVG_NESTING;
 use roxmltree::{Document, NS_XML_URI, Node};
 use simplecss::StyleSheet;
 use std::collections::{BTreeMap, BTreeSet};
@@ -90,7 +91,7 @@ impl<'a> Writer<'a> {
                 || id.is_some_and(|id| self.linked_ids.contains(id)),
         };
         // XML's entities can nest elements more deeply than the file's text does.
-        if element.lineage().count() > MAX_SVG_NESTING {
+        if element.lineage().count() > SVG_NESTING {
             return Err(PictureError::TooDeep);
         }
 
