@@ -56,7 +56,7 @@ fn hashes_depend_on_the_job_and_not_on_how_it_is_run() {
     let whole = folder.result("render job.json --frames 0-5 --threads 2 --backend cpu");
     let part = folder
         .result("render job.json --frames 5 --threads 1 --out elsewhere --force --backend cpu");
-    let resized = folder.result("render job.json --frames 5 --size 80x45");
+    let resized = folder.result("render job.json --frames 5 --size 80x45 --out small");
 
     assert_eq!(part.job_sha256, whole.job_sha256);
     assert_eq!(part.outputs[0], whole.outputs[5]);
@@ -180,7 +180,7 @@ fn a_file_that_cannot_be_written_exits_3_and_leaves_no_part_of_itself() {
 
     // A folder stands where the second frame should go.
     std::fs::create_dir_all(folder.path("out/frame_000001.png")).unwrap();
-    let run = folder.run("render job.json --frames 0-9 --threads 1 --json");
+    let run = folder.run("render job.json --frames 0-9 --threads 1 --force --json");
 
     let result: RenderResult = run.json();
     assert_eq!(run.status, 3);
@@ -288,7 +288,7 @@ fn a_scene_a_shot_or_a_variant_can_be_rendered_alone_and_burnt_in() {
 
     // Nothing moves, so two frames differ only once their numbers are burnt in.
     let plain = render("--frames 0-1 --force").outputs;
-    let burnt_in = render("--frames 0-1 --burn-in").outputs;
+    let burnt_in = render("--frames 0-1 --burn-in --out draft").outputs;
     assert_eq!(plain[0].sha256, plain[1].sha256);
     assert_ne!(burnt_in[0].sha256, burnt_in[1].sha256);
 

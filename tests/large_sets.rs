@@ -5,6 +5,7 @@
 use crate::support::*;
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
+use image::imageops::crop_imm;
 use reelwright_draw::{Item, Material, Pass};
 use reelwright_player::Player;
 use reelwright_util::math::sin_deg;
@@ -232,25 +233,35 @@ fn a_small_heap_has_every_line_and_a_large_one_a_bounded_number() {
     assert!((1000..300_000).contains(&counts.shadow_faces), "{counts:?}");
 }
 
-#[test]
-fn the_shadows_on_a_cog_grow_no_faster_than_its_teeth() {
-    let shadow_faces = |points: usize| {
-        let point = |index: usize| {
-            let radius_m = [1.0, 0.9][index % 2];
-            let at_m = Vec2::from_angle(TAU * index as f32 / points as f32) * radius_m;
-            format!("{} {}", at_m.x, 1.0 + at_m.y)
-        };
-        let profile = format!("M{}Z", Vec::from_iter((0..points).map(point)).join("L"));
-        let cog = json!({"id": "cog", "piece": "prim.extrude", "sizeM": [0.2, 2, 2], "yawDeg": 70,
-                         "params": {"profile": profile}});
-        count(&job_of([cog])).shadow_faces
+/// A wheel on a floor, with a tooth at every other point of its outline.
+fn cog(points: usize) -> Value {
+    let point = |index: usize| {
+        let radius_m = [1.0, 0.9][index % 2];
+        let at_m = Vec2::from_angle(TAU * index as f32 / points as f32) * radius_m;
+        format!("{} {}", at_m.x, 1.0 + at_m.y)
     };
+    let profile = format!("M{}Z", Vec::from_iter((0..points).map(point)).join("L"));
+    let mut job = job_of([
+        json!({"id": "floor", "piece": "prim.box", "sizeM": [9, 0.1, 9], "positionM": [0, -0.1, 0]}),
+        json!({"id": "cog", "piece": "prim.extrude", "sizeM": [0.2, 2, 2], "yawDeg": 70,
+               "params": {"profile": profile}}),
+    ]);
+    aim(&mut job, [0.0, 2.5, 6.0], [0.0, 1.0, 0.0], 35.0);
+    job
+}
+
+#[test]
+fn the_shadows_of_a_cog_grow_no_faster_than_its_teeth_and_are_whole_on_the_floor() {
     // With 20,000 points, each lit face has hundreds of teeth between it and the light.
-    let counts = [2000, 20_000].map(shadow_faces);
-    assert!(
-        (counts[0]..=15 * counts[0]).contains(&counts[1]),
-        "{counts:?}"
-    );
+    let jobs = [2000, 20_000].map(cog);
+    let counts = jobs.each_ref().map(|job| count(job).shadow_faces);
+    assert!(counts[1] <= 15 * counts[0], "{counts:?}");
+
+    // The tip of the shadow is right of the cog.
+    let tip_of_shadow = |job| crop_imm(&draw(&job, 0), 165, 100, 40, 40).to_image();
+    let [coarse, fine] = jobs.map(tip_of_shadow);
+    let difference = mean_difference(&coarse, &fine);
+    assert!(difference < 0.5, "{difference}");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn the_styles_of_a_subtitle_file_are_named_by_their_line() {
 
     assert_eq!(warnings.len(), 1);
     assert_eq!(warnings[0].code, Code::Unsupported);
-    assert_eq!(warnings[0].line, Some(4));
+    assert!(warnings[0].message.contains("a.srt`, from line 4,"));
 }
 
 #[test]

@@ -193,7 +193,7 @@ fn geometry_that_would_multiply_as_it_is_built() {
 #[test]
 fn too_much_at_once_of_one_actors_gestures_or_of_text() {
     let waves = folder_with_edit(|job| {
-        let wave = |_| json!({"gesture": "wave", "startFrame": 0, "frames": 9});
+        let wave = |_| json!({"id": "wave", "startFrame": 0, "frames": 9});
         scene(job)["actors"] = json!([{"id": "pip", "gestures": array_of(101, wave)}]);
     });
     assert_refused(&waves, "101 of them at once; the limit is 100");

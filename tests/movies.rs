@@ -386,7 +386,7 @@ fn a_failed_encode_leaves_no_movie_and_keeps_the_last_good_one() {
         install_failing_ffmpeg(&folder, read_input);
         folder.write("out/ep.mkv", "good");
 
-        let arguments = "render job.json --no-png --movie ep.mkv --json --threads 3";
+        let arguments = "render job.json --no-png --movie ep.mkv --force --json --threads 3";
         let run = folder.run_with_path(arguments, &folder.path(""));
 
         let result: RenderResult = run.json();

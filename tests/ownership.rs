@@ -70,6 +70,7 @@ fn an_edited_job_redraws_in_place_wherever_things_have_moved() {
         ("rm -r show/out/.reelwright", "show/job.json", "show/out"),
     ] {
         let folder = WorkFolder::with_empty_job();
+        folder.shell("rm job.json").ok();
         FIRST_CUT.save_as(&folder, "show/job.json");
         folder.result("render show/job.json");
         folder.shell(moves).ok();

@@ -249,7 +249,7 @@ fn cut_files_and_lying_headers_are_refused_in_little_memory() {
         ),
         (
             edited("element vertex", "element chunk 4000000000\nelement vertex"),
-            "packed_position",
+            "not of the size that 20 splats need",
         ),
         (edited("rot_2", "rot_9"), "no `rot_2`"),
         (edited("f_rest_44", "f_rest_99999999999"), "no `f_rest_44`"),

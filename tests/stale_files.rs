@@ -169,9 +169,9 @@ fn verify_still_knows_the_whole_folder_after_a_touch_up() {
         folder.shell("rm out/frame_3.png; echo >> out/ep.apng").ok();
 
         let expected = [
-            "altered: ep.apng",
             "missing: frame_2.png",
             "missing: frame_3.png",
+            "altered: ep.apng",
         ];
         assert_eq!(faults_in_out(&folder), expected);
         folder.shell("rm -r out/.reelwright").ok();
@@ -237,7 +237,7 @@ fn a_later_run_clears_the_parts_of_killed_runs_and_not_of_living_ones() {
     let folder = WorkFolder::with(&episode(100_000));
     let start_movie = || {
         let before = folder.files("out/.reelwright");
-        let run = folder.start("render job.json --movie ep.apng --threads 1");
+        let run = folder.start("render job.json --movie ep.apng --no-png --threads 1");
         let is_new_part = |name: &String| name.ends_with(".part") && !before.contains(name);
         wait_until("a part", || {
             folder.files("out/.reelwright").iter().any(is_new_part)

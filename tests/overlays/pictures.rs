@@ -216,7 +216,7 @@ fn subtitles_follow_the_speech_or_a_file() {
     let vtt = folder.path().join("a.vtt");
     std::fs::write(
         &srt,
-        "\u{feff}1\r\n00:00:00,500 --> 00:00:01,000\r\n<i>Tea?</i>\r\n",
+        "\u{feff}1\r\n00:00:00,500 --> 00:00:01,000\r\nTea?\r\n",
     )
     .unwrap();
     std::fs::write(&vtt, "WEBVTT\n\n00:00.500 --> 00:01.000\n<v Otto>Tea?\n").unwrap();

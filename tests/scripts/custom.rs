@@ -4,7 +4,7 @@
 //! is loaded, on each frame, and when the element's life ends. There are 24 frames to the second.
 
 use super::jobs::{assert_near, elements, vector_of, with_scripts, with_source};
-use crate::support::{load, show};
+use crate::support::{load, load_warned, show};
 use crate::work_folder::{WorkFolder, hashes};
 use glam::{Vec3, vec3};
 use reelwright::script::{Additions, Entity, Outcome, Registry, Script, Tick};
@@ -66,7 +66,7 @@ fn a_jobs_own_script_has_all_four_hooks() {
 fn a_target_among_a_scripts_arguments_arrives_as_its_position() {
     let source = "fn on_update(time, args) { this.positionM = args[0]; }";
 
-    let player = load(&with_source(source, json!(["camera"])));
+    let player = load_warned(&with_source(source, json!(["camera"])));
 
     assert_near(
         vector_of(&player, 0, "it", "positionM"),

@@ -120,9 +120,13 @@ impl Reader<'_, '_> {
             let mut lines = file.parse(path, self.report, |name, text| {
                 subtitles::parse(name, text, rate)
             })?;
-            if let Some(mut warning) = subtitles::styling_warning(&file.name, &file.text) {
-                warning.path = path.into();
-                self.report.warning(warning);
+            if let Some(line) = subtitles::first_styled_line(&file.text) {
+                let name = &file.name;
+                let message =
+                    format!("the styles and positions in `{name}`, from line {line}, are left out");
+                let warning = Diagnostic::new(Code::Unsupported, path, message);
+                let help = "give the layer a `font`, a `color` and a `rect` instead";
+                self.report.warning(warning.with_help(help));
             }
             for line in &mut lines {
                 line.frames = line.frames.start + start_frame..line.frames.end + start_frame;

@@ -1,5 +1,5 @@
 //! Reads SubRip (SRT) and WebVTT subtitles as plain text. Styling and positions are left out,
-//! and [`styling_warning`] says so.
+//! and [`first_styled_line`] finds them.
 //!
 //! In both formats a *cue* is a timing line, `start --> end`, and then its text up to a blank line.
 //! Whatever else a file has, such as cue numbers, headers and notes, is skipped.
@@ -65,15 +65,10 @@ pub fn parse(name: &str, text: &str, rate: FrameRate) -> Result<Vec<Subtitle>, B
     Ok(subtitles)
 }
 
-/// A warning at the first line of a file that gives a style or a position, if any does.
-pub fn styling_warning(name: &str, text: &str) -> Option<Diagnostic> {
-    let line_ending = line_ending_of(text);
-    let styled = lines(text, &line_ending).find(|line| has_styling(line.text.trim()))?;
-
-    let message = "the subtitles' own styles and positions are left out";
-    let warning = Diagnostic::new(Code::Unsupported, "", message)
-        .with_help("give the layer a `font`, a `color` and a `rect` instead");
-    Some(warning.placed(name, text, styled.span))
+/// The number, from 1, of the first line of a file that gives a style or a position, if any does.
+pub fn first_styled_line(text: &str) -> Option<usize> {
+    let mut lines = text.split(line_ending_of(text));
+    Some(1 + lines.position(|line| has_styling(line.trim()))?)
 }
 
 fn has_styling(line: &str) -> bool {
@@ -242,7 +237,7 @@ mod tests {
 
     #[test]
     fn the_first_style_or_position_is_named() {
-        let line = |cue| styling_warning("a", &format!("1\n00:01 --> 00:02{cue}"))?.line;
+        let line = |cue| first_styled_line(&format!("1\n00:01 --> 00:02{cue}"));
         assert_eq!(line("\n<v Otto><sighs> this --> that way"), None);
         assert_eq!(line(" line:0\n<i>Tea</i>"), Some(2));
         assert_eq!(line("\n{\\an8}Tea"), Some(3));

@@ -80,7 +80,7 @@ fn is_string_value(text: &str) -> bool {
 
 fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = texts(&[
-        "0-90:3,100",
+        "0-90x3,100",
         "frame_####.png",
         "frame_%04d.png",
         "episode.mp4",

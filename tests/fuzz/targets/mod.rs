@@ -29,9 +29,11 @@ mod tests {
     #[test]
     fn every_seed_is_accepted() {
         for target in &TARGETS {
-            for (index, seed) in (target.seeds)().iter().enumerate() {
-                assert!((target.run)(seed), "seed {index} of {}", target.name);
-            }
+            let mut refused = (target.seeds)();
+            refused.retain(|seed| !(target.run)(seed));
+            let texts = refused.iter().map(|seed| String::from_utf8_lossy(seed));
+            let starts = Vec::from_iter(texts.map(|text| format!("{text:.200}")));
+            assert!(starts.is_empty(), "{}: {starts:#?}", target.name);
         }
     }
 }

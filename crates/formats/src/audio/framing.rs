@@ -27,12 +27,13 @@ pub(super) fn is_cut_short(file: &[u8]) -> bool {
     }
 }
 
-/// If the file is an unfinished WAV, a header for it whose sizes say "to the end of the file".
-pub(super) fn header_with_open_sizes(file: &[u8]) -> Option<Vec<u8>> {
+/// If the file is an unfinished WAV, its header with the sizes filled in.
+pub(super) fn finished_header(file: &[u8]) -> Option<Vec<u8>> {
     let data = DataChunk::of(file).filter(DataChunk::is_unfinished)?;
     let mut header = file[..file.len() - data.rest.len()].to_vec();
     for field_end in [CHUNK_HEADER_BYTES, header.len()] {
-        header[field_end - SIZE_FIELD_BYTES..field_end].fill(u8::MAX);
+        let size = u32::try_from(file.len() - field_end).unwrap_or(u32::MAX);
+        header[field_end - SIZE_FIELD_BYTES..field_end].copy_from_slice(&size.to_le_bytes());
     }
     Some(header)
 }

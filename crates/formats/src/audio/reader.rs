@@ -117,7 +117,7 @@ impl SoundReader {
 
 /// A file's bytes, with a mended header if it is an unfinished WAV.
 fn source_of(file: Blob) -> Box<dyn MediaSource> {
-    let header = framing::header_with_open_sizes(&file);
+    let header = framing::finished_header(&file);
     let mut rest = Cursor::new(file);
     let Some(header) = header else {
         return Box::new(rest);

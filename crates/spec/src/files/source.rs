@@ -155,8 +155,10 @@ impl FileSource for Memory {
         })
     }
 
-    fn special(&self, _: &Path) -> Option<Special> {
-        None
+    fn special(&self, path: &Path) -> Option<Special> {
+        let folder = without_dots(path);
+        let is_inside = |file: &PathBuf| file.starts_with(&folder) && *file != folder;
+        self.0.keys().any(is_inside).then_some(Special::Folder)
     }
 
     fn link_target(&self, _: &Path) -> Option<PathBuf> {

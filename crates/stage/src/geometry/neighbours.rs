@@ -23,8 +23,9 @@ pub(crate) struct Search {
     /// A neighbour's box must touch this.
     region: Aabb,
     centre_m: DVec3,
-    /// The square of the thing's diagonal. A larger thing has a larger share of the budget.
-    size_m2: f64,
+    /// A more important thing has a larger share of the budget. By default this is the square of
+    /// its diagonal.
+    importance: f64,
     /// How costly its pairs are, beside those of other searches. A costlier one has a larger share.
     weight: usize,
 }
@@ -35,7 +36,7 @@ impl Search {
         Search {
             region,
             centre_m: bounds.centre_m(),
-            size_m2: bounds.size_m().length_squared(),
+            importance: bounds.size_m().length_squared(),
             weight: 1,
         }
     }
@@ -43,6 +44,11 @@ impl Search {
     /// The same search, whose pairs cost about this many times the least. It must be above 0.
     pub fn weighted(self, weight: usize) -> Search {
         Search { weight, ..self }
+    }
+
+    /// The same search, with another measure of how much its thing matters to the picture.
+    pub fn with_importance(self, importance: f64) -> Search {
+        Search { importance, ..self }
     }
 }
 
@@ -132,15 +138,16 @@ impl<C: Fn(usize, usize) -> Option<usize>> Finder<'_, C> {
         lists
     }
 
-    /// Each of some searches with its share of a budget. Half is shared by weight and half by size,
-    /// so that a floor has enough for all that stands on it.
+    /// Each of some searches with its share of a budget. Half is shared by weight and half by
+    /// importance, so that a floor has enough for all that stands on it.
     fn shares(&self, searches: &[usize], budget: usize) -> Vec<(usize, usize)> {
-        let size_m2 = |search: usize| self.searches[search].size_m2.max(f64::MIN_POSITIVE);
-        let total_m2: f64 = searches.iter().copied().map(size_m2).sum();
+        let importance = |search: usize| self.searches[search].importance.max(f64::MIN_POSITIVE);
+        let total_importance: f64 = searches.iter().copied().map(importance).sum();
         let weight = |search: usize| self.searches[search].weight as f64;
         let total_weight: f64 = searches.iter().copied().map(weight).sum();
         let share = |search: usize| {
-            let fraction = (size_m2(search) / total_m2).midpoint(weight(search) / total_weight);
+            let fraction =
+                (importance(search) / total_importance).midpoint(weight(search) / total_weight);
             (search, (budget as f64 * fraction) as usize)
         };
         searches.iter().copied().map(share).collect()

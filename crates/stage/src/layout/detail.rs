@@ -15,7 +15,7 @@ use reelwright_draw::Camera;
 use reelwright_util::{Digest, Digester, HeapBytes};
 
 /// How far a mesh may be from its true shape on the screen. Samples are half a pixel apart.
-const MAX_ERROR_PX: f32 = 0.125;
+const MAX_ERROR_PX: f32 = 0.1;
 
 /// The faces that are built for a view, for ray tracing and for an export, apart from those of
 /// models. If there would be more, more error is allowed until they fit. A face in a view takes

@@ -7,7 +7,7 @@
 
 use super::casters::{Casters, search_above};
 use crate::assembly::Part;
-use crate::geometry::{Aabb, WorldFace};
+use crate::geometry::{Aabb, Search, WorldFace};
 use glam::{DMat2, DVec2, DVec3, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Mesh, MeshBuilder};
@@ -91,9 +91,7 @@ impl Casters {
                 .faces_toward(toward_light)
                 .filter(|face| self.may_be_lit(face))
             {
-                let corners_m = face.corners_m.iter();
-                let bounds = Aabb::around(corners_m.map(|&each_m| self.light_from_world * each_m));
-                searches.push(search_above(bounds.unwrap_or_default()).weighted(weight));
+                searches.push(self.search_for(&face).weighted(weight));
                 faces.push(LitFace {
                     part: index,
                     face: face.index as usize,
@@ -116,6 +114,17 @@ impl Casters {
             .neighbours(&searches, budget.min(MAX_BUDGET), cost);
         let pairs = faces.into_iter().zip(lists);
         pairs.filter(|(_, casters)| !casters.is_empty()).collect()
+    }
+
+    /// A shadow with pieces missing shows most on a large face, such as a floor. So importance is
+    /// the square of the area, by which one such face outweighs thousands of slivers.
+    fn search_for(&self, face: &WorldFace) -> Search {
+        let in_light_space = |corner_m: &DVec3| self.light_from_world * *corner_m;
+        let corners_m = Vec::from_iter(face.corners_m.iter().map(in_light_space));
+        let outline_m = Vec::from_iter(corners_m.iter().map(|corner_m| corner_m.truncate()));
+        let area_m2 = signed_area(&outline_m);
+        let bounds = Aabb::around(corners_m).unwrap_or_default();
+        search_above(bounds).with_importance(area_m2 * area_m2)
     }
 
     /// Whether any of a face would get the light if nothing were in the way.

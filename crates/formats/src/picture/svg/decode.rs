@@ -163,10 +163,12 @@ mod tests {
            xmlns='http://www.w3.org/2000/svg'%3E%3Ccircle r='1.5'/%3E%3C/svg%3E"/>"#,
     ];
 
+    /// It is drawn large and then shrunk, since `tiny-skia` strokes only to a quarter of a pixel.
     fn draw_small(tree: &Tree) -> Vec<u8> {
-        let mut pixmap = tiny_skia::Pixmap::new(200, 200).unwrap();
-        resvg::render(tree, Transform::from_scale(2.0, 2.0), &mut pixmap.as_mut());
-        pixmap.take()
+        let mut pixmap = tiny_skia::Pixmap::new(800, 800).unwrap();
+        resvg::render(tree, Transform::from_scale(8.0, 8.0), &mut pixmap.as_mut());
+        let large = image::RgbaImage::from_raw(800, 800, pixmap.take()).unwrap();
+        image::imageops::thumbnail(&large, 200, 200).into_raw()
     }
 
     #[test]
