@@ -191,12 +191,19 @@ fn geometry_that_would_multiply_as_it_is_built() {
 }
 
 #[test]
-fn too_much_at_once_of_one_actors_gestures_or_of_text() {
+fn too_many_gestures_figures_or_words_at_once() {
     let waves = folder_with_edit(|job| {
         let wave = |_| json!({"id": "wave", "startFrame": 0, "frames": 9});
         scene(job)["actors"] = json!([{"id": "pip", "gestures": array_of(101, wave)}]);
     });
     assert_refused(&waves, "101 of them at once; the limit is 100");
+
+    let figures = folder_with_edit(|job| {
+        job["documents"]["characters"] = json!([{"id": "a", "rig": {"template": "biped_3d.v1"}}]);
+        let figure = |index: u32| json!({"id": index.to_string(), "character": "a"});
+        scene(job)["actors"] = array_of(251, figure);
+    });
+    assert_refused(&figures, "251 3D figures in one scene");
 
     let titles = folder_with_edit(|job| {
         let text = "word ".repeat(4000);

@@ -25,6 +25,8 @@ pub const SCENES: usize = 2000;
 pub const RIGS: usize = 256;
 /// The actors of one scene.
 pub const ACTORS: usize = 500;
+/// Those of one scene's actors that are 3D figures, each of which costs as much as four cards.
+pub const FIGURES: usize = 250;
 /// The placed props of one scene.
 pub const PROPS: usize = 1000;
 /// The playings of effects in one scene.

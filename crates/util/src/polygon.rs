@@ -1,6 +1,7 @@
-//! Clipping, convex hulls and areas of polygons. A polygon is a slice of its corners, in order.
+//! Clipping, convex hulls, areas and simplification of polygons. A polygon is a slice of its
+//! corners, in order.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 /// Writes to `kept` the part of `polygon` where `distance` is not negative
 /// (Sutherland-Hodgman clipping). `mix` interpolates between two corners.
@@ -90,6 +91,45 @@ pub fn intersect_convex(polygon: &[DVec2], window: &[DVec2]) -> Vec<DVec2> {
         std::mem::swap(&mut current, &mut next);
     }
     current
+}
+
+/// Drops corners of a polygon or an open line by the Ramer-Douglas-Peucker algorithm, moving no side
+/// by more than `tolerance`. A polygon that would collapse to a line is left as it is.
+pub fn simplified(points: Vec<Vec2>, is_closed: bool, tolerance: f32) -> Vec<Vec2> {
+    let count = points.len();
+    if count < 4 {
+        return points;
+    }
+
+    // In a polygon, the index `count` stands for the first corner again.
+    let point = |i: usize| points[i % count];
+    let last = if is_closed { count } else { count - 1 };
+
+    let mut kept = vec![points[0]];
+    let mut stretches = vec![(0, last)];
+    while let Some((from, to)) = stretches.pop() {
+        let error_squared = |i| distance_squared_to_segment(point(i), point(from), point(to));
+        let errors = (from + 1..to).map(|i| (i, error_squared(i)));
+        match errors.max_by(|(_, first), (_, second)| first.total_cmp(second)) {
+            Some((worst, error_squared)) if error_squared > tolerance * tolerance => {
+                // The earlier half goes on top of the stack, so that corners are kept in order.
+                stretches.extend([(worst, to), (from, worst)]);
+            }
+            _ => kept.extend(points.get(to)),
+        }
+    }
+
+    if is_closed && kept.len() < 3 {
+        return points;
+    }
+    kept
+}
+
+/// The square of the distance from a point to the nearest point of a line segment.
+pub fn distance_squared_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
+    let length_squared = from.distance_squared(to).max(f32::MIN_POSITIVE);
+    let fraction = ((point - from).dot(to - from) / length_squared).clamp(0.0, 1.0);
+    point.distance_squared(from.lerp(to, fraction))
 }
 
 #[cfg(test)]

@@ -13,11 +13,14 @@ const SCENE_FRAMES: u64 = 720;
 const LINE_FRAMES: u64 = 60;
 
 /// So many frames of a figure come to a little under [`limits::EXPORT_BYTES`].
-const EXPORT_FRAMES: u64 = 100;
+const EXPORT_FRAMES: u64 = 8500;
+
+/// Makes the cue with some index in a list.
+type Cue = fn(u64) -> Value;
 
 pub fn cases() -> Vec<Case> {
     let actors = limits::ACTORS as u64;
-    let cue_lists: [(&str, &str, fn(u64) -> Value); 8] = [
+    let cue_lists: [(&str, &str, Cue); 8] = [
         ("gestures", "gestures", pointing),
         ("lines", "speech", line),
         ("holds", "holds", hold),
@@ -29,7 +32,10 @@ pub fn cases() -> Vec<Case> {
     ];
     let mut cases = vec![
         Case::new("actors", actors, "actors", |count| crowd(count, "otto")).limit(),
-        Case::new("figures", actors, "actors", |count| crowd(count, "figure")).limit(),
+        Case::new("figures", limits::FIGURES as u64, "actors", |count| {
+            crowd(count, "figure")
+        })
+        .limit(),
         Case::new("acting", limits::ACTOR_FRAMES, "frames", acting).limit(),
         Case::new("rigs", limits::RIGS as u64, "rigs", rigs).limit(),
         Case::new(
@@ -105,7 +111,7 @@ fn gestures_at_once(count: u64) -> Value {
 
 /// One actor, whose list `key` has `count` cues one after another. The actor walks all the while,
 /// and points on every cue, so that the list is read on many frames.
-fn busy_actor(count: u64, key: &str, cue: fn(u64) -> Value) -> Value {
+fn busy_actor(count: u64, key: &str, cue: Cue) -> Value {
     let frames = count * CUE_FRAMES;
     let mut actor = json!({
         "id": "otto",
@@ -152,7 +158,7 @@ fn gait(index: u64) -> Value {
 }
 
 fn facing(index: u64) -> Value {
-    let value = if index % 2 == 0 {
+    let value = if index.is_multiple_of(2) {
         json!("camera")
     } else {
         json!(90)
@@ -162,7 +168,7 @@ fn facing(index: u64) -> Value {
 
 /// Each leg of the path is a sharp turn, and every third is a jump.
 fn zigzag(index: u64) -> Value {
-    let ease = if index % 3 == 0 { "hold" } else { "linear" };
+    let ease = if index.is_multiple_of(3) { "hold" } else { "linear" };
     json!({"frame": index * CUE_FRAMES, "value": [0.2 * (index % 2) as f64, 0, 0], "ease": ease})
 }
 

@@ -138,8 +138,8 @@ fn rive_fields(count: u64, folder: &Path) -> Result<Value> {
 fn rive_points(count: u64, folder: &Path) -> Result<Value> {
     // A star's four components and its vertices count once, and once more for its fill.
     const POINTS_PER_STAR: u64 = 2 * (3 + 2 * STAR_POINTS as u64);
-    // The artboard counts twice.
-    let room = count - 2;
+    // The artboard counts too.
+    let room = count - 1;
 
     let star = |index: u64| {
         let shape = 1 + 4 * index as u32;

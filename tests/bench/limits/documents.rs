@@ -97,10 +97,11 @@ fn scenes(count: u64) -> Value {
     job
 }
 
-/// A script of many small functions.
+/// A script of long functions. At its limit it has nearly as many as a script may.
 fn script(bytes: u64, folder: &Path) -> Result<Value> {
     let hook = "fn on_update(time, args) { this.positionM[1] += time; }\n".to_owned();
-    let others = (0..).map(|index| format!("fn f{index}(x) {{ x * 2 + {index} }}\n"));
+    let body = "x = x * 2 + 1; ".repeat(140);
+    let others = (0..).map(|index| format!("fn f{index}(x) {{ {body} }}\n"));
     write_lines(
         &folder.join("rise.rhai"),
         bytes,

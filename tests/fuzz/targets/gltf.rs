@@ -68,6 +68,7 @@ fn decode(input: &[u8]) -> Result<Model, ModelError> {
         main: Blob::new(input.to_vec()),
         linked: linked.collect(),
     };
+    Model::declared_triangles(&file);
     Model::decode(&file, &mut 0, &Cache::new(0))
 }
 

@@ -8,17 +8,28 @@ use reelwright_spec::value::Piece;
 use reelwright_spec::{Code, Diagnostic, Report, limits};
 use reelwright_stage::Assets;
 use reelwright_util::{Cache, Digest, Digester};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The models loaded so far. A `None` marks a file whose error has already been reported.
+/// One element that shows a model.
+struct Use<'a> {
+    /// The index of its list, and its index in that list.
+    list: usize,
+    index: usize,
+    /// The file's name as the element has it, and the JSON Pointer of that.
+    written: &'a str,
+    path: String,
+    /// Of the model's files together.
+    digest: Digest,
+}
+
+/// Counts triangles against the limits, one use at a time.
 #[derive(Default)]
-struct Loaded {
-    digest_by_file: BTreeMap<PathBuf, Option<Digest>>,
-    model_by_digest: BTreeMap<Digest, Option<Arc<Model>>>,
-    texture_pixels: u64,
-    triangle_count: usize,
+struct Totals {
+    counted: BTreeSet<Digest>,
+    in_job: usize,
+    by_list: BTreeMap<usize, usize>,
 }
 
 /// Adds the model of each model element to `assets`, which has one entry for each list. Stops at
@@ -30,92 +41,124 @@ pub(super) fn load(
     cache: &Cache,
     report: &mut Report,
 ) {
-    let mut loaded = Loaded::default();
-    for (list, assets) in lists.iter().zip(assets) {
-        let mut placed_triangles = 0;
+    let (uses, file_by_digest) = gather(lists, files, report);
+    // A job that its files' own counts put past a limit is refused before any is decoded.
+    if report.ok(check_declared(&uses, &file_by_digest)).is_none() {
+        return;
+    }
+
+    // A `None` marks a file whose error has already been reported.
+    let mut model_by_digest = BTreeMap::<Digest, Option<Arc<Model>>>::new();
+    let mut texture_pixels = 0;
+    let mut totals = Totals::default();
+    for each in &uses {
+        let file = &file_by_digest[&each.digest];
+        let decoded = model_by_digest.entry(each.digest);
+        let decoded =
+            decoded.or_insert_with(|| decode(file, each, &mut texture_pixels, cache, report));
+        let Some(model) = decoded.clone() else {
+            continue;
+        };
+        if let Err(problem) = totals.add(each, model.triangle_count()) {
+            return report.error(*problem);
+        }
+        assets[each.list].add_model(each.index, model, each.digest);
+    }
+}
+
+/// Reads each file once. An element whose file cannot be read is reported, and left out.
+fn gather<'a>(
+    lists: &[ElementList<'a>],
+    files: &mut JobFiles,
+    report: &mut Report,
+) -> (Vec<Use<'a>>, BTreeMap<Digest, ModelFile>) {
+    let mut uses = Vec::new();
+    let mut file_by_digest = BTreeMap::new();
+    let mut digest_by_file = BTreeMap::<PathBuf, Option<Digest>>::new();
+    for (list_index, list) in lists.iter().enumerate() {
         for (index, (element, element_path)) in list.with_paths().enumerate() {
             let (Piece::Model, Some(written)) = (&element.piece, &element.params.file) else {
                 continue;
             };
             let path = format!("{element_path}/params/file");
-            let Some((digest, model)) = loaded.get(written, &path, files, cache, report) else {
-                continue;
-            };
-            placed_triangles += model.triangle_count();
-            assets.add_model(index, model, digest);
+            let file = named_files::locate(written, &path, report);
+            let digest = digest_by_file.entry(file).or_insert_with_key(|file| {
+                let contents = report.ok(read(file, written, &path, files))?;
+                let digest = digest_of(&contents);
+                file_by_digest.insert(digest, contents);
+                Some(digest)
+            });
+            uses.extend(digest.map(|digest| Use {
+                list: list_index,
+                index,
+                written,
+                path,
+                digest,
+            }));
+        }
+    }
+    (uses, file_by_digest)
+}
 
-            let counts = [
-                (
-                    placed_triangles,
-                    limits::MODEL_TRIANGLES,
-                    "in one set or prop",
-                ),
-                (
-                    loaded.triangle_count,
-                    limits::JOB_TRIANGLES,
-                    "in the job's models",
-                ),
-            ];
-            for (count, limit, place) in counts {
-                if count > limit {
-                    let message =
-                        format!("this comes to {count} triangles {place}; the limit is {limit}");
-                    let problem = Diagnostic::new(Code::TooLarge, path, message);
-                    return report.error(problem.with_help("use fewer models, or decimate them"));
-                }
+fn check_declared(
+    uses: &[Use],
+    file_by_digest: &BTreeMap<Digest, ModelFile>,
+) -> Result<(), Box<Diagnostic>> {
+    let mut count_by_digest = BTreeMap::new();
+    for (digest, file) in file_by_digest {
+        count_by_digest.insert(digest, Model::declared_triangles(file).unwrap_or(0));
+    }
+    let mut totals = Totals::default();
+    uses.iter()
+        .try_for_each(|each| totals.add(each, count_by_digest[&each.digest]))
+}
+
+impl Totals {
+    fn add(&mut self, each: &Use, triangles: usize) -> Result<(), Box<Diagnostic>> {
+        if self.counted.insert(each.digest) {
+            self.in_job += triangles;
+        }
+        let in_list = self.by_list.entry(each.list).or_default();
+        *in_list += triangles;
+
+        let counts = [
+            (*in_list, limits::MODEL_TRIANGLES, "in one set or prop"),
+            (self.in_job, limits::JOB_TRIANGLES, "in the job's models"),
+        ];
+        for (count, limit, place) in counts {
+            if count > limit {
+                let message =
+                    format!("this comes to {count} triangles {place}; the limit is {limit}");
+                let problem = Diagnostic::new(Code::TooLarge, &each.path, message);
+                return Err(problem
+                    .with_help("use fewer models, or decimate them")
+                    .into());
             }
         }
+        Ok(())
     }
 }
 
-impl Loaded {
-    /// The model whose file name is `written` at the JSON Pointer `path`. It is decoded on first
-    /// use.
-    fn get(
-        &mut self,
-        written: &str,
-        path: &str,
-        files: &mut JobFiles,
-        cache: &Cache,
-        report: &mut Report,
-    ) -> Option<(Digest, Arc<Model>)> {
-        let file = named_files::locate(written, path, report);
-        if !self.digest_by_file.contains_key(&file) {
-            let contents = report.ok(read(&file, written, path, files));
-            let digest = contents.as_ref().map(digest_of);
-            self.digest_by_file.insert(file.clone(), digest);
-            if let Some((contents, digest)) = contents.zip(digest)
-                && !self.model_by_digest.contains_key(&digest)
-            {
-                let model = self.decode(&contents, written, path, cache, report);
-                self.model_by_digest.insert(digest, model);
-            }
-        }
-        let digest = self.digest_by_file[&file]?;
-        Some((digest, self.model_by_digest[&digest].clone()?))
+/// `texture_pixels` is the running total of the job's decoded pixels.
+fn decode(
+    file: &ModelFile,
+    each: &Use,
+    texture_pixels: &mut u64,
+    cache: &Cache,
+    report: &mut Report,
+) -> Option<Arc<Model>> {
+    let Use { written, path, .. } = each;
+    let decoded = Model::decode(file, texture_pixels, cache);
+    let model = report.ok(decoded.map_err(|error| unusable(written, error, path).into()))?;
+    let left_out: Vec<_> = model.unsupported.iter().copied().collect();
+    if !left_out.is_empty() {
+        let message = format!(
+            "`{written}` is shown at rest and in its base colours, without its {}",
+            left_out.join(", ")
+        );
+        report.warning(Diagnostic::new(Code::Unsupported, path, message));
     }
-
-    fn decode(
-        &mut self,
-        contents: &ModelFile,
-        written: &str,
-        path: &str,
-        cache: &Cache,
-        report: &mut Report,
-    ) -> Option<Arc<Model>> {
-        let decoded = Model::decode(contents, &mut self.texture_pixels, cache);
-        let model = report.ok(decoded.map_err(|error| unusable(written, error, path).into()))?;
-        let left_out: Vec<_> = model.unsupported.iter().copied().collect();
-        if !left_out.is_empty() {
-            let message = format!(
-                "`{written}` is shown at rest and in its base colours, without its {}",
-                left_out.join(", ")
-            );
-            report.warning(Diagnostic::new(Code::Unsupported, path, message));
-        }
-        self.triangle_count += model.triangle_count();
-        Some(Arc::new(model))
-    }
+    Some(Arc::new(model))
 }
 
 /// Reads a model's file, and the files that it links to.

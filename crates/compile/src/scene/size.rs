@@ -5,6 +5,7 @@ use super::scope::Episode;
 use crate::paths;
 use reelwright_motion::scene::{Actor, EffectEvent};
 use reelwright_spec::doc::Effect;
+use reelwright_spec::doc::rig::DrawnAs;
 use reelwright_spec::{Code, Diagnostic, Report, limits};
 use std::ops::Range;
 
@@ -67,8 +68,25 @@ fn light_shapes_at_once(effect: &Effect) -> f32 {
     shapes.map(|emitter| emitter.max_at_once(effect)).sum()
 }
 
-/// Checks how many of each kind of cue an actor has under way at once.
-pub(super) fn check_cues(actor: &Actor, report: &mut Report) {
+/// Checks how many of a scene's actors are 3D figures, and how many cues each has at once.
+pub(super) fn check_actors(actors: &[Actor], scene_path: &str, report: &mut Report) {
+    let is_figure = |actor: &&Actor| actor.figure.rig.drawn_as == DrawnAs::Figure;
+    let figure_count = actors.iter().filter(is_figure).count();
+    if figure_count > limits::FIGURES {
+        report.error(too_large(
+            format!("{scene_path}/actors"),
+            figure_count as u64,
+            limits::FIGURES as u64,
+            "3D figures in one scene",
+            "draw the crowd with the flat rig `biped_toon.v1`",
+        ));
+    }
+    for actor in actors {
+        check_cues(actor, report);
+    }
+}
+
+fn check_cues(actor: &Actor, report: &mut Report) {
     let counts = [
         ("gestures", most_at_once(&actor.gestures, |cue| &cue.frames)),
         ("speech", most_at_once(&actor.lines, |line| &line.frames)),

@@ -92,9 +92,7 @@ fn draft(
                 .unwrap_or(0)
         },
     );
-    for actor in &cast.actors {
-        size::check_cues(actor, report);
-    }
+    size::check_actors(&cast.actors, &path, report);
     let passes_path = format!("{path}/passes");
     let passes = passes::plan(
         &written.passes,

@@ -4,7 +4,7 @@ use super::buffers::Buffers;
 use super::error::ModelError;
 use super::file::{Chunks, ModelFile};
 use super::material::MaterialReader;
-use super::mesh::Geometry;
+use super::mesh::{self, Geometry};
 use super::part::ModelPart;
 use gltf::json::Root;
 use reelwright_spec::limits;
@@ -62,6 +62,16 @@ impl Model {
             return Err(ModelError::NoTriangles);
         }
         Ok(Model { parts, unsupported })
+    }
+
+    /// How many triangles a file says that it has, which is quick to find. Decoding may cut them
+    /// into more. It is `None` for a file that cannot be decoded.
+    pub fn declared_triangles(file: &ModelFile) -> Option<usize> {
+        let chunks = Chunks::of(&file.main).ok()?;
+        let root = parse_json(chunks.json).ok()?;
+        let buffers = Buffers::new(&root, chunks.binary, &file.linked).ok()?;
+        let count = mesh::declared_triangles(&buffers).ok()?;
+        (count <= limits::MODEL_TRIANGLES).then_some(count)
     }
 
     pub fn triangle_count(&self) -> usize {

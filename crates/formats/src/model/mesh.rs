@@ -90,6 +90,34 @@ impl Geometry {
     }
 }
 
+/// How many triangles the default scene's accessors say that it has, without reading them.
+pub(super) fn declared_triangles(buffers: &Buffers) -> Result<usize, ModelError> {
+    let mut count_by_mesh = BTreeMap::new();
+    let mut total = 0usize;
+    for &index in node_transforms(buffers)?.keys() {
+        let Some(mesh) = buffers.get(index, "node")?.mesh else {
+            continue;
+        };
+        let primitives = buffers.get(mesh, "mesh")?.primitives.iter();
+        let counts = primitives.filter_map(|primitive| triangles_of(buffers, primitive));
+        let count = count_by_mesh.entry(mesh.value());
+        let count = count.or_insert_with(|| counts.fold(0, usize::saturating_add));
+        total = total.saturating_add(*count);
+    }
+    Ok(total)
+}
+
+fn triangles_of(buffers: &Buffers, primitive: &Primitive) -> Option<usize> {
+    let positions = primitive.attributes.get(&Valid(Semantic::Positions));
+    let accessor = primitive.indices.or(positions.copied())?;
+    let corners = buffers.get(accessor, "accessor").ok()?.count.0 as usize;
+    match primitive.mode {
+        Valid(Mode::Triangles) => Some(corners / 3),
+        Valid(Mode::TriangleStrip | Mode::TriangleFan) => corners.checked_sub(2),
+        _ => None,
+    }
+}
+
 /// A primitive with no indices uses each of its vertices once, in order.
 fn read_indices(
     buffers: &Buffers,

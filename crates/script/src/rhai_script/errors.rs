@@ -1,14 +1,19 @@
 //! Rewords Rhai's errors for the author of a script.
 
-use super::sandbox::Phase;
+use super::sandbox::{MAX_FUNCTIONS, Phase};
 use crate::hooks::ScriptError;
-use rhai::{EvalAltResult, ParseError, Position};
+use rhai::{EvalAltResult, ParseError, ParseErrorType, Position};
 
 /// Converts a syntax error in the script `text`.
 pub(super) fn from_parsing(error: &ParseError, text: &str) -> ScriptError {
     let line = error.position().line();
     let line_text = line.and_then(|line| text.lines().nth(line - 1));
-    let mut message = error.err_type().to_string();
+    let mut message = match error.err_type() {
+        ParseErrorType::TooManyFunctions => {
+            format!("it has more functions than the limit of {MAX_FUNCTIONS}")
+        }
+        other => other.to_string(),
+    };
     if line_text.is_some_and(|line_text| line_text.contains("**")) {
         message += "; write a power as `pow(a, b)`";
     }

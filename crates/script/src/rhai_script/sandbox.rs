@@ -14,6 +14,8 @@ const MAX_TEXT_BYTES: usize = 1 << 16;
 /// In one list or map, counting those inside it.
 const MAX_ITEMS: usize = 10_000;
 const MAX_VARIABLES: usize = 128;
+/// Rhai's parser goes through all the functions at each use of a variable.
+pub(super) const MAX_FUNCTIONS: usize = 500;
 const MAX_CALL_DEPTH: usize = 16;
 const MAX_EXPRESSION_DEPTH: usize = 48;
 
@@ -99,6 +101,7 @@ fn new_engine(phase: Phase) -> Engine {
         .set_max_array_size(MAX_ITEMS)
         .set_max_map_size(MAX_ITEMS)
         .set_max_variables(MAX_VARIABLES)
+        .set_max_functions(MAX_FUNCTIONS)
         .set_max_call_levels(MAX_CALL_DEPTH)
         .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
         .on_progress(|step| watchdog::is_overdue(step).then_some(Dynamic::UNIT));

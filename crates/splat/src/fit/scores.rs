@@ -8,6 +8,10 @@ use crate::render::render_cloud;
 use reelwright_formats::splat::Cloud;
 use serde::{Deserialize, Serialize};
 
+/// The most similar photograph is sought among this many, whose cameras are most alike. Comparing
+/// every pair would take longer than the fit.
+const MAX_COMPARED_PHOTOS: usize = 32;
+
 /// Mean PSNRs over the held-out photographs, to two decimal places.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -42,11 +46,25 @@ fn psnr_of_cloud(cloud: &Cloud, photo: &Photo) -> f64 {
 }
 
 fn best_psnr_among(others: &[Photo], photo: &Photo) -> Option<f64> {
-    others
+    let is_comparable = |other: &&Photo| other.picture.size == photo.camera.size;
+    let mut candidates = Vec::from_iter(others.iter().filter(is_comparable));
+
+    let camera = &photo.camera;
+    let distance = |other: &Photo| other.camera.position.distance(camera.position);
+    let furthest = others
         .iter()
-        .filter(|other| other.picture.size == photo.camera.size)
-        .map(|other| photo.psnr_db(&other.picture))
-        .reduce(f64::max)
+        .map(distance)
+        .fold(f32::MIN_POSITIVE, f32::max);
+    // A scan has no unit of length, so the furthest camera counts as much as one that faces away.
+    let unlikeness = |other: &Photo| {
+        let forward = other.camera.camera_from_scan.row(2);
+        distance(other) / furthest + forward.distance(camera.camera_from_scan.row(2)) / 2.0
+    };
+    candidates.sort_by(|one, other| unlikeness(one).total_cmp(&unlikeness(other)));
+    candidates.truncate(MAX_COMPARED_PHOTOS);
+
+    let scores = candidates.iter().map(|other| photo.psnr_db(&other.picture));
+    scores.reduce(f64::max)
 }
 
 /// The mean of `score` over `photos`. It is `None` if there are no photographs, or if any has no

@@ -4,11 +4,12 @@
 //! only that first outline and a few keys. A *contour* is one loop or line of a path, and a *knot*
 //! is one of its points, with the handles of any curves that meet there.
 
-use super::outline::{distance_squared_to_segment, is_straight};
+use super::outline::is_straight;
 use crate::riv::transform::Transform;
 use glam::{Affine2, Vec2};
 use reelwright_draw::Path;
 use reelwright_draw::path::{Contour, Knot};
+use reelwright_util::polygon::distance_squared_to_segment;
 use reelwright_util::polygon::sides;
 
 /// How two outlines are compared.

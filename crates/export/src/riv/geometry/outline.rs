@@ -11,7 +11,7 @@ use glam::Vec2;
 use reelwright_draw::art::FillRule;
 use reelwright_draw::path::{Contour, Knot};
 use reelwright_draw::{Path, Region};
-use reelwright_util::polygon::sides;
+use reelwright_util::polygon::{sides, simplified};
 
 /// When a piece is expanded, a sharp corner moves further than its sides do. The mitre limit, a
 /// multiple of the expansion, is chosen to keep that movement within `MAX_MITRE_PX`, and is then
@@ -92,37 +92,16 @@ fn clean_contour(outline: &[Vec2], tolerance: Tolerance) -> Option<Contour> {
     Some(simplify(&contour, tolerance.merging_px() / 2.0))
 }
 
-/// Drops corners by the Ramer-Douglas-Peucker algorithm, moving no side by more than `tolerance`. A
-/// contour that has curves, or that would collapse to a line, is left as it is.
+/// Drops corners, moving no side by more than `tolerance`. A contour that has curves is left as it
+/// is.
 pub(crate) fn simplify(contour: &Contour, tolerance: f32) -> Contour {
-    let count = contour.knots.len();
-    if count < 4 || !is_straight(contour) {
+    if !is_straight(contour) {
         return contour.clone();
     }
-
-    // In a closed contour, the index `count` stands for the first knot again.
-    let point = |i: usize| contour.knots[i % count].point;
-    let last = if contour.closed { count } else { count - 1 };
-
-    let mut knots = vec![contour.knots[0]];
-    let mut stretches = vec![(0, last)];
-    while let Some((from, to)) = stretches.pop() {
-        let error_squared = |i| distance_squared_to_segment(point(i), point(from), point(to));
-        let errors = (from + 1..to).map(|i| (i, error_squared(i)));
-        match errors.max_by(|(_, first), (_, second)| first.total_cmp(second)) {
-            Some((worst, error_squared)) if error_squared > tolerance * tolerance => {
-                // The earlier half goes on top of the stack, so that knots are kept in order.
-                stretches.extend([(worst, to), (from, worst)]);
-            }
-            _ => knots.extend(contour.knots.get(to)),
-        }
-    }
-
-    if contour.closed && knots.len() < 3 {
-        return contour.clone();
-    }
+    let points = contour.knots.iter().map(|knot| knot.point).collect();
+    let kept = simplified(points, contour.closed, tolerance);
     Contour {
-        knots,
+        knots: kept.into_iter().map(Knot::corner).collect(),
         closed: contour.closed,
     }
 }
@@ -135,12 +114,6 @@ pub(crate) fn is_straight(contour: &Contour) -> bool {
 /// Whether both of a knot's handles are at its point.
 pub(crate) fn is_corner(knot: &Knot) -> bool {
     *knot == Knot::corner(knot.point)
-}
-
-pub(super) fn distance_squared_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
-    let length_squared = from.distance_squared(to).max(f32::MIN_POSITIVE);
-    let fraction = ((point - from).dot(to - from) / length_squared).clamp(0.0, 1.0);
-    point.distance_squared(from.lerp(to, fraction))
 }
 
 #[cfg(test)]

@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
                 || id.is_some_and(|id| self.linked_ids.contains(id)),
         };
         // XML's entities can nest elements more deeply than the file's text does.
-        if element.lineage().count() > SVG_NESTING {
+        if element.lineage().skip(1).count() > SVG_NESTING {
             return Err(PictureError::TooDeep);
         }
 
