@@ -168,7 +168,11 @@ fn facing(index: u64) -> Value {
 
 /// Each leg of the path is a sharp turn, and every third is a jump.
 fn zigzag(index: u64) -> Value {
-    let ease = if index.is_multiple_of(3) { "hold" } else { "linear" };
+    let ease = if index.is_multiple_of(3) {
+        "hold"
+    } else {
+        "linear"
+    };
     json!({"frame": index * CUE_FRAMES, "value": [0.2 * (index % 2) as f64, 0, 0], "ease": ease})
 }
 
