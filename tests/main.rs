@@ -11,6 +11,7 @@ mod cues;
 mod effects;
 mod farm;
 mod figures;
+mod files;
 mod finish;
 mod fits;
 mod folder_jobs;

@@ -79,6 +79,7 @@ fn compile(
         episode.rate,
         episode.duration_frames,
         size,
+        &catalog.fonts,
         &cache,
         &mut problems,
     );

@@ -10,7 +10,7 @@ use reelwright_overlay::TimedOp;
 use reelwright_spec::doc::{Overlay, Timeline, Variant};
 use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::{Code, Diagnostic, Report, check, limits};
-use reelwright_util::Blob;
+use reelwright_util::{Blob, FrameRate};
 use std::collections::BTreeMap;
 
 /// In place of a file of subtitles, this word stands for the text of the dialogue.
@@ -114,24 +114,7 @@ impl Reader<'_, '_> {
         let lines = if written.eq_ignore_ascii_case(SPEECH) {
             self.dialogue()
         } else {
-            let file =
-                named_files::text(written, FileKind::Subtitles, path, self.files, self.report)?;
-            let rate = self.timeline.fps.0;
-            let mut lines = file.parse(path, self.report, |name, text| {
-                subtitles::parse(name, text, rate)
-            })?;
-            if let Some(line) = subtitles::first_styled_line(&file.text) {
-                let name = &file.name;
-                let message =
-                    format!("the styles and positions in `{name}`, from line {line}, are left out");
-                let warning = Diagnostic::new(Code::Unsupported, path, message);
-                let help = "give the layer a `font`, a `color` and a `rect` instead";
-                self.report.warning(warning.with_help(help));
-            }
-            for line in &mut lines {
-                line.frames = line.frames.start + start_frame..line.frames.end + start_frame;
-            }
-            lines
+            self.subtitle_file(written, start_frame, path)?
         };
 
         self.subtitle_count += lines.len();
@@ -150,6 +133,54 @@ impl Reader<'_, '_> {
         Some(lines)
     }
 
+    fn subtitle_file(
+        &mut self,
+        written: &str,
+        start_frame: u32,
+        path: &str,
+    ) -> Option<Vec<Subtitle>> {
+        let file = named_files::text(written, FileKind::Subtitles, path, self.files, self.report)?;
+        let rate = self.timeline.fps.0;
+        let mut parsed = file.parse(path, self.report, |name, text| {
+            subtitles::parse(name, text, rate)
+        })?;
+        parsed
+            .subtitles
+            .retain(|subtitle| !subtitle.text.is_empty());
+        for Subtitle { frames, .. } in &mut parsed.subtitles {
+            *frames = frames.start + start_frame..frames.end + start_frame;
+        }
+
+        let name = &file.name;
+        let mut warn = |code, message: String, help: &str| {
+            let warning = Diagnostic::new(code, path, message);
+            self.report.warning(warning.with_help(help));
+        };
+        if let Some(line) = parsed.first_styled_line {
+            let message =
+                format!("the styles and positions in `{name}`, from line {line}, are left out");
+            let help = "give the layer a `font`, a `color` and a `rect` instead";
+            warn(Code::Unsupported, message, help);
+        }
+        if let Some(line) = parsed.first_untimed_line {
+            let message = format!("line {line} of `{name}` is before any cue, and is left out");
+            warn(
+                Code::NoEffect,
+                message,
+                "give it a start and an end, or remove it",
+            );
+        }
+        let end_frame = self.schedule.duration_frames;
+        if start_frame < end_frame
+            && let Some(message) = unshown_cues(&parsed.subtitles, name, end_frame, rate)
+        {
+            let help = "the file's times count from this op's `frame`; a video editor may start \
+                        them at 01:00:00";
+            warn(Code::NoEffect, message, help);
+        }
+        Some(parsed.subtitles)
+    }
+
     fn dialogue(&self) -> Vec<Subtitle> {
         let mut subtitles = Vec::new();
         for (id, line) in lines_of(self.timeline) {
@@ -163,4 +194,27 @@ impl Reader<'_, '_> {
         }
         subtitles
     }
+}
+
+/// Says which of a file's cues start after the episode's end, if any do or there are none at all.
+fn unshown_cues(cues: &[Subtitle], name: &str, end_frame: u32, rate: FrameRate) -> Option<String> {
+    let starts = cues.iter().map(|cue| cue.frames.start);
+    let late = starts.filter(|&start| start >= end_frame);
+    let Some(first_late) = late.clone().min() else {
+        return cues.is_empty().then(|| format!("`{name}` has no cues"));
+    };
+    let first_sec = rate.seconds_in(first_late);
+    let end_sec = rate.seconds_in(end_frame);
+    let subject = match late.count() {
+        all if all == cues.len() => {
+            format!("none of the cues in `{name}` falls within the episode")
+        }
+        some => format!(
+            "the episode ends before {some} of the {} cues in `{name}`",
+            cues.len()
+        ),
+    };
+    Some(format!(
+        "{subject}: it ends at {end_sec:.1} s, and the first that is missed starts at {first_sec:.1} s"
+    ))
 }

@@ -5,6 +5,7 @@ use reelwright_spec::pointer;
 pub(crate) const SETS: &str = "/documents/sets";
 pub(crate) const CHARACTERS: &str = "/documents/characters";
 pub(crate) const RIGS: &str = "/documents/rigs";
+pub(crate) const FONTS: &str = "/documents/fonts";
 pub(crate) const PROPS: &str = "/documents/props";
 pub(crate) const GESTURES: &str = "/documents/gestures";
 pub(crate) const EFFECTS: &str = "/documents/fx";

@@ -26,6 +26,10 @@ impl Picture {
         self.pixels.resize(size.area(), PremulRgba::CLEAR);
     }
 
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.iter().all(|pixel| pixel.is_opaque())
+    }
+
     /// The picture with every pixel multiplied by a colour.
     pub fn tinted(mut self, tint: Srgba) -> Picture {
         // `Srgba::times` multiplies channel by channel, which is also right when both colours are
@@ -47,11 +51,16 @@ impl Picture {
     }
 }
 
+/// How far round each triangle of an [atlas](Texture::atlas) its own colours go on, as a fraction of
+/// the triangle's size.
+pub const ATLAS_MARGIN: f32 = 0.375;
+
 /// A picture that never changes, so that its digest is computed only once.
 #[derive(Debug)]
 pub struct Texture {
     picture: Picture,
     digest: Digest,
+    is_atlas: bool,
 }
 
 impl Texture {
@@ -61,7 +70,25 @@ impl Texture {
         Texture {
             picture,
             digest: digester.finish(),
+            is_atlas: false,
         }
+    }
+
+    /// A texture with a cell for each triangle. Neighbouring cells are unrelated, so lowering keeps
+    /// a triangle from being read further out than [`ATLAS_MARGIN`].
+    pub fn atlas(picture: Picture) -> Texture {
+        let plain = Texture::new(picture);
+        let mut digester = Digester::default();
+        digester.list(b"atlas").value(plain.digest.0);
+        Texture {
+            digest: digester.finish(),
+            is_atlas: true,
+            ..plain
+        }
+    }
+
+    pub fn is_atlas(&self) -> bool {
+        self.is_atlas
     }
 
     pub fn picture(&self) -> &Picture {

@@ -32,6 +32,8 @@ pub struct Artwork {
 enum Source {
     /// Level 0 itself, which is never dropped, since it cannot be made again.
     Texture(Arc<Texture>),
+    /// A small picture. The levels that are larger than it show its pixels as squares.
+    Pixels(Arc<Texture>),
     Lettering {
         lettering: Lettering,
         color: Srgba,
@@ -64,6 +66,36 @@ impl Artwork {
             levels: levels(texture.picture().size, texture.digest()),
             source: Source::Texture(Arc::new(texture)),
             cache: cache.clone(),
+        }
+    }
+
+    /// Artwork of an [atlas](Texture::atlas). It has one level, since shrinking would mix its cells.
+    pub(crate) fn from_atlas(picture: Picture, cache: &Cache) -> Artwork {
+        let size = picture.size;
+        let texture = Texture::atlas(picture);
+        Artwork {
+            aspect: aspect_of(size),
+            levels: vec![Level {
+                size,
+                cache_key: texture.digest(),
+            }],
+            source: Source::Texture(Arc::new(texture)),
+            cache: cache.clone(),
+        }
+    }
+
+    /// The same picture, with pixels that stay sharp squares when it is enlarged.
+    pub(crate) fn pixelated(self) -> Artwork {
+        let Source::Texture(texture) = &self.source else {
+            return self;
+        };
+        let size = texture.picture().size;
+        let doublings = (MAX_SIDE_PX / longer_side(size)).max(1).ilog2();
+        let largest = SizePx::new(size.width << doublings, size.height << doublings);
+        Artwork {
+            levels: levels(largest, texture.digest()),
+            source: Source::Pixels(texture.clone()),
+            ..self
         }
     }
 
@@ -105,6 +137,9 @@ impl Artwork {
             {
                 lettering.rasterize(size).tinted(*color)
             }
+            Source::Pixels(small) if size.area() >= small.picture().size.area() => {
+                enlarge(small.picture(), size)
+            }
             _ => downsample(self.texture(level - 1).picture()),
         }
     }
@@ -137,6 +172,17 @@ fn longer_side(size: SizePx) -> u32 {
 
 fn half_of(size: SizePx) -> SizePx {
     SizePx::new(size.width.div_ceil(2), size.height.div_ceil(2))
+}
+
+/// Repeats each pixel, to a size that is a whole multiple of the picture's.
+fn enlarge(picture: &Picture, size: SizePx) -> Picture {
+    let factor = (size.width / picture.size.width) as i32;
+    let mut pixels = Vec::with_capacity(size.area());
+    for y in 0..size.height as i32 {
+        pixels
+            .extend((0..size.width as i32).map(|x| picture.pixel_clamped(x / factor, y / factor)));
+    }
+    Picture { size, pixels }
 }
 
 /// Halves a picture with a box filter. Where a side is odd, its last row or column counts twice.

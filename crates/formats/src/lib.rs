@@ -4,14 +4,14 @@
 //!
 //! | feature      | reads                                    | gives                         |
 //! | ------------ | ---------------------------------------- | ----------------------------- |
-//! | `image`      | PNG, JPEG and WebP                       | a picture, and [`Artwork`]    |
+//! | `image`      | PNG, JPEG, WebP and GIF                  | pictures, and [`Artwork`]     |
 //! | `svg`        | SVG                                      | a picture                     |
 //! | `gltf`       | glTF 2 and GLB                           | a [`model::Model`]            |
 //! | `rive`       | Rive's runtime format                    | vector art at any time        |
 //! | `splat`      | Gaussian splats, as PLY or `.splat`      | a [`splat::Cloud`]            |
 //! | `nerfstudio` | `transforms.json`                        | the cameras of photographs    |
 //! | `lut`        | `.cube`                                  | a [`lut::Lut`]                |
-//! | `audio`      | WAV, FLAC, Ogg Vorbis and MP3            | stereo samples                |
+//! | `audio`      | WAV, AIFF, FLAC, Ogg Vorbis, MP3 and M4A | stereo samples                |
 //! | `captions`   | SRT and WebVTT                           | each [`subtitles::Subtitle`]  |
 //! | `lip-sync`   | Rhubarb's and Papagayo's files           | each [`lip_sync::MouthCue`]   |
 //!
@@ -41,6 +41,8 @@ pub mod nerfstudio;
 mod picture;
 #[cfg(feature = "rive")]
 pub mod rive;
+#[cfg(feature = "image")]
+mod sequence;
 #[cfg(feature = "splat")]
 pub mod splat;
 #[cfg(feature = "captions")]
@@ -50,7 +52,11 @@ pub mod subtitles;
 pub use artwork::Artwork;
 #[cfg(feature = "image")]
 pub use lettering::Lettering;
-#[cfg(feature = "svg")]
-pub use picture::{DecodedPicture, Omission, decode_picture};
 #[cfg(feature = "image")]
-pub use picture::{PictureError, declared_pixels, decode_embedded_picture};
+pub use picture::{
+    DeclaredSize, DecodedPicture, Omission, PictureError, decode_mask, decode_stored_picture,
+};
+#[cfg(feature = "svg")]
+pub use picture::{FontFile, decode_picture};
+#[cfg(feature = "image")]
+pub use sequence::Sequence;

@@ -14,6 +14,7 @@ use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
 use reelwright_formats::rive::ArtboardLoader;
 use reelwright_spec::{Diagnostic, Diagnostics};
+use reelwright_text::FontList;
 use reelwright_util::{Cache, FrameRate, SizePx, Srgba};
 use serde::Serialize;
 
@@ -49,9 +50,9 @@ impl Content {
     }
 
     /// What it says on a frame, if it is text.
-    pub fn text_at(&self, frame: u32) -> Option<String> {
+    pub fn text_at(&self, frame: u32, values: &Values) -> Option<String> {
         match self {
-            Content::Text(text) => Some(text.text_at(frame)),
+            Content::Text(text) => Some(text.text_at(frame, values)),
             _ => None,
         }
     }
@@ -91,9 +92,9 @@ impl Content {
                 let fill = Node::fill(rectangle, color.times(values.tint.0));
                 Some(Group::new(id, vec![fill]))
             }
-            Content::Image(image) => image.draw(id, values, rect_size_px),
+            Content::Image(image) => image.draw(id, frame, values, rect_size_px),
             Content::Rive(animation) => animation.draw(id, frame, values, rect_size_px),
-            Content::Text(text) => text.draw(id, frame, values, rect_size_px, seen_px),
+            Content::Text(text) => text.draw(id, frame, values, seen_px),
         }
     }
 }
@@ -105,16 +106,23 @@ pub struct ContentLoader {
     images: ImageLoader,
     artboards: ArtboardLoader,
     fonts: FontLoader,
+    cache: Cache,
 }
 
 impl ContentLoader {
-    pub fn new(frame_size: SizePx, rate: FrameRate, cache: &Cache) -> ContentLoader {
+    pub fn new(
+        frame_size: SizePx,
+        rate: FrameRate,
+        fonts: &FontList,
+        cache: &Cache,
+    ) -> ContentLoader {
         ContentLoader {
             frame_size,
             rate,
-            images: ImageLoader::new(frame_size, cache),
+            images: ImageLoader::new(frame_size, rate, fonts, cache),
             artboards: ArtboardLoader::new(cache),
-            fonts: FontLoader::default(),
+            fonts: FontLoader::new(fonts),
+            cache: cache.clone(),
         }
     }
 
@@ -142,8 +150,8 @@ impl ContentLoader {
             let animation = RiveAnimation::load(op, self.rate, &mut self.artboards, warnings)?;
             Ok(Content::Rive(animation))
         } else if written.text.is_some() || op.subtitles.is_some() {
-            let text = Text::new(op, self.fonts.load(op)?, self.frame_size);
-            warnings.extend(text.check_glyphs(op));
+            let fonts = self.fonts.load(op)?;
+            let text = Text::new(op, fonts, self.frame_size, self.rate, &self.cache);
             Ok(Content::Text(Box::new(text)))
         } else {
             let color = written.color.map_or(Srgba::BLACK, |color| color.0);

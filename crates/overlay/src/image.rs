@@ -4,15 +4,19 @@ use crate::tween::Values;
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
-use reelwright_formats::Artwork;
+use reelwright_formats::{Artwork, Sequence};
 use reelwright_spec::doc::ImageFit;
+use reelwright_util::FrameRate;
 use std::sync::Arc;
 
 /// An image that has been decoded, cropped and chroma keyed.
 #[derive(Clone)]
 pub struct Image {
-    /// Its mipmap, which other layers may share.
-    pub artwork: Arc<Artwork>,
+    /// The mipmap of each of its frames. Other layers may share them.
+    pub frames: Arc<Sequence<Artwork>>,
+    /// The frame of the episode from which it plays, if it is animated.
+    pub start_frame: u32,
+    pub rate: FrameRate,
     pub fit: ImageFit,
     /// Whether every pixel is opaque.
     pub is_opaque: bool,
@@ -21,22 +25,31 @@ pub struct Image {
 impl Image {
     /// The size of the whole image once it is fitted. With `cover`, it overflows the rectangle.
     pub fn fitted_size_px(&self, rect_size_px: Vec2) -> Vec2 {
-        let shape = Vec2::new(self.artwork.aspect, 1.0);
+        let shape = Vec2::new(self.frames.first().aspect, 1.0);
         self.fit.size_in(shape, rect_size_px)
     }
 
     /// Draws it centred on the origin, in pixels. Returns `None` if the rectangle is empty.
-    pub fn draw(&self, id: ItemId, values: &Values, rect_size_px: Vec2) -> Option<Group> {
+    pub fn draw(
+        &self,
+        id: ItemId,
+        frame: u32,
+        values: &Values,
+        rect_size_px: Vec2,
+    ) -> Option<Group> {
         let has_area = rect_size_px.min_element() > 0.0;
         if !has_area {
             return None;
         }
         let size_px = self.fitted_size_px(rect_size_px);
+        let artwork = self
+            .frames
+            .at(self.rate.seconds_in(frame - self.start_frame));
 
         // A stretched image needs the mipmap level that is sharp along its more magnified axis.
-        let sharp_width_px = size_px.x.max(size_px.y * self.artwork.aspect) * values.scale;
+        let sharp_width_px = size_px.x.max(size_px.y * artwork.aspect) * values.scale;
         let image = Node::Image {
-            texture: self.artwork.at_width(sharp_width_px),
+            texture: artwork.at_width(sharp_width_px),
             tint: values.tint.0,
         };
 

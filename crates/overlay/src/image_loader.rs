@@ -6,10 +6,11 @@ use crate::image::Image;
 use crate::op::TimedOp;
 use glam::Vec2;
 use reelwright_draw::Picture;
-use reelwright_formats::Artwork;
+use reelwright_formats::{Artwork, DeclaredSize, Sequence};
 use reelwright_spec::doc::ImageFit;
 use reelwright_spec::{Code, Diagnostic, limits};
-use reelwright_util::{Blob, Cache, Digest, Digester, SizePx};
+use reelwright_text::FontList;
+use reelwright_util::{Blob, Cache, Digest, Digester, FrameRate, SizePx};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// An image is kept at up to this many times the frame's longer side, so that it stays sharp when
@@ -22,21 +23,31 @@ const MAX_PIXELS_IN_ALL: u64 = limits::IMAGE_PIXELS[1];
 /// Loads the images of one job's overlays.
 pub struct ImageLoader {
     max_side_px: u32,
+    rate: FrameRate,
+    /// For any text in an SVG.
+    fonts: FontList,
     /// Where the smaller mipmap levels go.
     cache: Cache,
     /// By [`image_key`], so that layers which show the same pixels share them.
     loaded: BTreeMap<Digest, Image>,
-    /// The last file decoded, by its digest. The cells of a sprite sheet are usually drawn one
+    /// The last file cropped, by its digest. The cells of a sprite sheet are usually drawn one
     /// after another, and this saves decoding the sheet for each.
-    last_decoded: Option<(Digest, Picture)>,
+    last_decoded: Option<(Digest, Sequence<Picture>)>,
     /// The pixels in `loaded`, after cropping.
     total_pixels: u64,
 }
 
 impl ImageLoader {
-    pub fn new(frame_size: SizePx, cache: &Cache) -> ImageLoader {
+    pub fn new(
+        frame_size: SizePx,
+        rate: FrameRate,
+        fonts: &FontList,
+        cache: &Cache,
+    ) -> ImageLoader {
         ImageLoader {
             max_side_px: MAX_SIDE_IN_FRAMES * frame_size.width.max(frame_size.height),
+            rate,
+            fonts: fonts.clone(),
             cache: cache.clone(),
             loaded: BTreeMap::new(),
             last_decoded: None,
@@ -59,6 +70,7 @@ impl ImageLoader {
 
         Ok(Image {
             fit: op.written.content.fit.unwrap_or_default(),
+            start_frame: op.frame,
             ..self.loaded[&key].clone()
         })
     }
@@ -69,60 +81,60 @@ impl ImageLoader {
         file: &Blob,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Image, Box<Diagnostic>> {
-        let whole = self.decode(op, file, warnings)?;
-        let mut picture = match op.written.content.source_rect {
-            Some(rect) => crop(whole, rect).ok_or_else(|| bad_source_rect(op, whole.size))?,
-            None => whole.clone(),
+        // Another file's picture is dropped first, so that two are never in memory together.
+        let known = self
+            .last_decoded
+            .take()
+            .filter(|(digest, _)| *digest == file.digest());
+        let mut frames = match known {
+            Some((_, whole)) => whole,
+            None => decode_file(op, file, &self.fonts, warnings)?,
         };
+        if let Some(rect) = op.written.content.source_rect {
+            let (_, whole) = self.last_decoded.insert((file.digest(), frames));
+            let cropped = whole.try_map(|picture| crop(picture, rect));
+            frames = cropped.ok_or_else(|| bad_source_rect(op, whole.first().size))?;
+        }
 
-        self.total_pixels += picture.size.area() as u64;
+        let size = DeclaredSize {
+            pixels: frames.first().size.area() as u64,
+            frames: frames.frame_count() as u64,
+        };
+        self.total_pixels += size.total_pixels();
         check_limit(op, self.total_pixels, MAX_PIXELS_IN_ALL, "of overlays")?;
 
-        if let Some(key) = op.written.content.chroma_key {
-            chroma_key::remove_backing(&mut picture, &key.settings());
-        }
+        let mut is_opaque = true;
+        let frames = frames.map(|mut picture| {
+            if let Some(key) = op.written.content.chroma_key {
+                chroma_key::remove_backing(&mut picture, &key.settings());
+            }
+            is_opaque &= picture.is_opaque();
+            Artwork::from_picture_within(picture, self.max_side_px, &self.cache)
+        });
         Ok(Image {
-            is_opaque: picture.pixels.iter().all(|pixel| pixel.is_opaque()),
-            artwork: Artwork::from_picture_within(picture, self.max_side_px, &self.cache).into(),
+            frames: frames.into(),
+            start_frame: op.frame,
+            rate: self.rate,
+            is_opaque,
             fit: ImageFit::default(),
         })
-    }
-
-    fn decode(
-        &mut self,
-        op: &TimedOp,
-        file: &Blob,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<&Picture, Box<Diagnostic>> {
-        // Another file's picture is dropped first, so that two are never in memory together.
-        self.last_decoded
-            .take_if(|(digest, _)| *digest != file.digest());
-        let picture = match self.last_decoded.take() {
-            Some((_, picture)) => picture,
-            None => decode_file(op, file, warnings)?,
-        };
-
-        let (_, picture) = self.last_decoded.insert((file.digest(), picture));
-        Ok(picture)
     }
 }
 
 fn decode_file(
     op: &TimedOp,
     file: &Blob,
+    fonts: &FontList,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Picture, Box<Diagnostic>> {
+) -> Result<Sequence<Picture>, Box<Diagnostic>> {
     let name = op.written.content.image.as_deref().unwrap_or_default();
-    // The font is for any text in an SVG.
-    let decoded = reelwright_formats::decode_picture(file, reelwright_text::BUNDLED_FONT).map_err(
-        |error| {
-            op.problem(
-                Code::Syntax,
-                "image",
-                format!("cannot use `{name}`: {error}"),
-            )
-        },
-    )?;
+    let decoded = reelwright_formats::decode_picture(file, &fonts.files()).map_err(|error| {
+        op.problem(
+            Code::Syntax,
+            "image",
+            format!("cannot use `{name}`: {error}"),
+        )
+    })?;
 
     let path = format!("{}/image", op.path);
     warnings.extend(
@@ -131,7 +143,7 @@ fn decode_file(
             .iter()
             .map(|omission| omission.warning(name, &path)),
     );
-    Ok(decoded.picture)
+    Ok(decoded.frames)
 }
 
 /// Checks the limits from the headers of the ops' files, before any of them is decoded. An SVG
@@ -146,13 +158,19 @@ pub fn check_declared_pixels(ops: &[TimedOp]) -> Result<(), Box<Diagnostic>> {
         if !counted.insert(image_key(op, file)) {
             continue;
         }
-        let pixels = reelwright_formats::declared_pixels(file);
-        check_limit(op, pixels, MAX_PIXELS_IN_ONE, "in one image")?;
+        let mut size = DeclaredSize::of(file);
+        check_limit(op, size.pixels, MAX_PIXELS_IN_ONE, "in one image")?;
+        check_limit(
+            op,
+            size.total_pixels(),
+            MAX_PIXELS_IN_ALL,
+            "in one animation",
+        )?;
 
-        total_pixels += match op.written.content.source_rect {
-            Some(rect) => cropped_pixels(pixels, rect),
-            None => pixels,
-        };
+        if let Some(rect) = op.written.content.source_rect {
+            size.pixels = cropped_pixels(size.pixels, rect);
+        }
+        total_pixels += size.total_pixels();
         check_limit(op, total_pixels, MAX_PIXELS_IN_ALL, "of overlays")?;
     }
     Ok(())

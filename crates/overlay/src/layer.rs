@@ -6,10 +6,11 @@
 
 use crate::content::Content;
 use crate::op::TimedOp;
-use crate::tween::{Channel, Target, Tweens, targets};
+use crate::tween::{Channel, Target, Tweens, Values, targets};
 use glam::{Affine2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{Blend, ItemId};
+use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::LayerBlend;
 use reelwright_util::{Ease, SizePx};
 use std::ops::Range;
@@ -77,6 +78,25 @@ impl Layer {
             self.frames.end = arrival_frame;
             self.erasing_channels = targets.map(|target| target.channel).collect();
         }
+    }
+
+    /// To be called once every op has been applied. Returns the warnings about its text.
+    pub fn finish(&mut self) -> Vec<Diagnostic> {
+        let Content::Text(text) = &mut self.content else {
+            return Vec::new();
+        };
+        text.moves = self.tweens.moves(self.frames.start);
+
+        // A rectangle may grow from nothing, or shrink to it.
+        let first = self.tweens.values_at(self.frames.start);
+        let last = self.tweens.values_at(self.frames.end);
+        let width_of = |values: &Values| values.rect[2];
+        let widest = if width_of(&last) > width_of(&first) {
+            last
+        } else {
+            first
+        };
+        text.check(&widest)
     }
 
     /// Whether, on its first frame, the layer hides everything under it.

@@ -9,6 +9,7 @@ use crate::tween::Values;
 use reelwright_draw::art::Node;
 use reelwright_spec::Diagnostics;
 use reelwright_spec::doc::LayerBlend;
+use reelwright_text::FontList;
 use reelwright_util::{Cache, FrameRate, IntervalIndex, SizePx};
 use serde::Serialize;
 
@@ -46,12 +47,13 @@ impl Overlays {
         rate: FrameRate,
         duration_frames: u32,
         size: SizePx,
+        fonts: &FontList,
         cache: &Cache,
         problems: &mut Diagnostics,
     ) -> Overlays {
-        let layers = match image_loader::check_declared_pixels(ops) {
+        let mut layers = match image_loader::check_declared_pixels(ops) {
             Ok(()) => {
-                let loader = ContentLoader::new(size, rate, cache);
+                let loader = ContentLoader::new(size, rate, fonts, cache);
                 replay(ops, duration_frames, loader, problems)
             }
             Err(error) => {
@@ -59,6 +61,10 @@ impl Overlays {
                 Vec::new()
             }
         };
+
+        for layer in &mut layers {
+            problems.warnings.extend(layer.finish());
+        }
 
         Overlays {
             frame_size: size,
@@ -90,13 +96,14 @@ impl Overlays {
 
 impl LayerReport {
     fn new(layer: &Layer, frame: u32) -> LayerReport {
+        let values = layer.tweens.values_at(frame);
         LayerReport {
             layer: layer.name.clone(),
             kind: layer.content.kind(),
-            values: layer.tweens.values_at(frame),
+            values,
             blend: layer.blend,
             animating: layer.tweens.is_animating(frame),
-            text: layer.content.text_at(frame),
+            text: layer.content.text_at(frame, &values),
         }
     }
 }
@@ -125,7 +132,15 @@ mod tests {
         let size = SizePx::new(64, 36);
 
         let mut problems = Diagnostics::default();
-        let overlays = Overlays::new(&ops, rate, 100, size, &Cache::new(0), &mut problems);
+        let overlays = Overlays::new(
+            &ops,
+            rate,
+            100,
+            size,
+            &FontList::bundled(),
+            &Cache::new(0),
+            &mut problems,
+        );
         (overlays, problems)
     }
 

@@ -4,7 +4,7 @@
 //! channel from the value that it has to a target, over a range of frames. Every channel's value is
 //! held in a `Vec4`, of which it uses as many components as it needs.
 
-use glam::{Vec2, Vec4};
+use glam::{BVec2, Vec2, Vec4, Vec4Swizzles};
 use reelwright_spec::doc::LayerValues;
 use reelwright_spec::value::Color;
 use reelwright_util::{Ease, SizePx, Srgba};
@@ -148,6 +148,16 @@ impl Tweens {
             rotation_deg: self.channel_at(Channel::Rotation, frame).x,
             tint: Color(Srgba(tint.to_array().map(|value| (value + 0.5) as u8))),
         }
+    }
+
+    /// Along each axis, whether the rectangle ever leaves the position that it has on `first_frame`.
+    pub fn moves(&self, first_frame: u32) -> BVec2 {
+        let first = self.channel_at(Channel::Position, first_frame).xy();
+        let tweens = self.by_channel[Channel::Position as usize].iter();
+        let later = tweens.filter(|tween| tween.frames.end > first_frame);
+        later.fold(BVec2::FALSE, |moves, tween| {
+            moves | tween.to.xy().cmpne(first)
+        })
     }
 
     /// Whether any channel has yet to reach its target.

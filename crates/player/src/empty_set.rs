@@ -26,6 +26,7 @@ impl Player {
         let options = SceneryOptions {
             selection: everything,
             indirect: &|_| None,
+            time_sec: 0.0,
         };
         let scenery = Layer::from(stage.scenery(&camera, light, &[], &[], &options));
 

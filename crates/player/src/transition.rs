@@ -27,6 +27,8 @@ pub(crate) struct Mix {
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     Black,
+    /// Nothing at all, which takes the place of black in transparent frames.
+    Clear,
     Target(TargetName),
 }
 
@@ -68,8 +70,7 @@ impl Mix {
                 through_window(&iris(eased_progress, size_px), from, to, id, size_px)
             }
             (TransitionKind::Whip, _) => self.whip(from, to, size_px),
-            // Black is laid over the picture, so clear pixels become only as opaque as the black
-            // is.
+            (_, Source::Clear) => vec![added(to, self.progress)],
             (_, Source::Black) => vec![
                 added(to, 1.0),
                 filled(size_px, Srgba::BLACK.faded(1.0 - self.progress)),
@@ -109,6 +110,7 @@ impl Mix {
                 blurred(from, 0, Blend::Alpha),
                 blurred(to, width_px, Blend::Add),
             ],
+            Source::Clear => vec![blurred(to, width_px, Blend::Alpha)],
             Source::Black => {
                 let black_px = size_px.with_x((width_px - first_tap_px) as f32);
                 vec![
@@ -166,13 +168,12 @@ fn through_window(
             ..Group::new(id.child(name), vec![node])
         })
     };
+    let whole = rectangle(size_px);
+    let inside = clipped("to", added(to, 1.0), whole.intersection(window));
     let from = match from {
         Source::Target(name) => added(name, 1.0),
         Source::Black => filled(size_px, Srgba::BLACK),
+        Source::Clear => return vec![inside],
     };
-    let whole = rectangle(size_px);
-    vec![
-        clipped("from", from, whole.difference(window)),
-        clipped("to", added(to, 1.0), whole.intersection(window)),
-    ]
+    vec![clipped("from", from, whole.difference(window)), inside]
 }

@@ -61,6 +61,9 @@ pub(crate) struct Resampler {
     buffer: Vec<StereoSample>,
     buffer_start: u64,
     has_ended: bool,
+    /// The output sample at which the reader's current section starts. Input samples are counted
+    /// from there.
+    section_start: u64,
 }
 
 impl Resampler {
@@ -71,11 +74,33 @@ impl Resampler {
             buffer: Vec::new(),
             buffer_start: 0,
             has_ended: false,
+            section_start: 0,
         }
     }
 
     /// The output sample at `index`, or `None` past the end. Indices must be asked for in order.
     pub fn sample(&mut self, index: u64) -> Result<Option<StereoSample>, AudioError> {
+        loop {
+            let sample = self.sample_in_section(index - self.section_start)?;
+            if !self.has_ended {
+                return Ok(sample);
+            }
+            let input_samples = self.buffer_start + self.buffer.len() as u64;
+            let output_samples =
+                (input_samples * u64::from(self.output_hz)).div_ceil(self.reader.rate_hz.into());
+            let section_end = self.section_start + output_samples;
+            if index < section_end || !self.reader.start_next_section() {
+                return Ok(sample);
+            }
+
+            self.section_start = section_end;
+            self.buffer.clear();
+            self.buffer_start = 0;
+            self.has_ended = false;
+        }
+    }
+
+    fn sample_in_section(&mut self, index: u64) -> Result<Option<StereoSample>, AudioError> {
         let input_hz = u64::from(self.reader.rate_hz);
         let output_hz = u64::from(self.output_hz);
         if input_hz == output_hz {

@@ -17,6 +17,7 @@
 
 use reelwright_formats::lip_sync::MouthCue;
 use reelwright_spec::doc::Viseme;
+use unicode_normalization::UnicodeNormalization;
 
 /// The length of a beat at a natural pace.
 const BEAT_SEC: f64 = 0.052;
@@ -76,7 +77,7 @@ pub fn cues(text: &str, frames: Option<u32>, frames_per_sec: f32) -> Vec<MouthCu
 
 /// The holds for a text, with repeated visemes merged and no pause at the end.
 fn spell_out(text: &str) -> Vec<Hold> {
-    let letters: Vec<char> = text.to_lowercase().chars().collect();
+    let letters: Vec<char> = text.to_lowercase().nfc().collect();
 
     let mut holds: Vec<Hold> = Vec::new();
     for hold in (0..letters.len()).filter_map(|index| pronounce(&letters, index)) {

@@ -84,9 +84,12 @@ pub enum Code {
     /// A cut takes the camera to the other side of the line between two speakers.
     #[serde(rename = "staging.crossed_line")]
     CrossedLine,
-    /// A font has no glyph for a character.
+    /// No font has a glyph for a character, or its glyph is in colour.
     #[serde(rename = "text.missing_glyph")]
     MissingGlyph,
+    /// A title breaks a word or leaves the frame, even at the smallest size that it shrinks to.
+    #[serde(rename = "text.overflow")]
+    TextOverflow,
     /// A script could not be compiled, was given the wrong arguments, or failed as it ran.
     #[serde(rename = "script.failed")]
     Script,

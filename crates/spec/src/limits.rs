@@ -71,6 +71,8 @@ pub const LIP_SYNC_BYTES: u64 = 8 << 20;
 pub const ARTWORK_BYTES: u64 = 128 << 20;
 /// The pixels of one image, and then of all of a job's images, as decoded.
 pub const IMAGE_PIXELS: [u64; 2] = [8192 * 8192, 4 * 8192 * 8192];
+/// Each frame of an animated image counts as at least this many pixels.
+pub const MIN_FRAME_PIXELS: u64 = 64 * 64;
 /// The decals that differ in their text, image or colour.
 pub const ARTWORKS: usize = 1000;
 /// The text of all those decals.

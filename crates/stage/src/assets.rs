@@ -4,10 +4,10 @@
 //! fills in an [`Assets`] for each list of elements, and an element is known by its index in that
 //! list.
 
-use reelwright_formats::Artwork;
 use reelwright_formats::model::Model;
 use reelwright_formats::rive::Artboard;
 use reelwright_formats::splat::Cloud;
+use reelwright_formats::{Artwork, Sequence};
 use reelwright_util::{Digest, Digester, Srgba};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use std::sync::Arc;
 /// What a decal shows. A decal is a picture laid on one side of an element.
 #[derive(Clone)]
 pub enum DecalArt {
-    /// An image, or lettering.
-    Still(Arc<Artwork>),
+    /// Lettering, or an image, which may be animated.
+    Picture(Arc<Sequence<Artwork>>),
     /// A Rive animation, which plays over a plain `backing` colour.
-    Animated {
+    Screen {
         artboard: Arc<Artboard>,
         backing: Srgba,
     },
@@ -28,8 +28,8 @@ impl DecalArt {
     /// Its width over its height.
     pub(crate) fn aspect(&self) -> f32 {
         match self {
-            DecalArt::Still(artwork) => artwork.aspect,
-            DecalArt::Animated { artboard, .. } => artboard.size.x / artboard.size.y,
+            DecalArt::Picture(frames) => frames.first().aspect,
+            DecalArt::Screen { artboard, .. } => artboard.size.x / artboard.size.y,
         }
     }
 }
@@ -58,11 +58,12 @@ impl Assets {
         self.add_file(element, file_digest);
     }
 
-    /// Gives the next of an element's decals its art. Lettering in the bundled font has no file.
-    pub fn add_decal(&mut self, element: usize, art: DecalArt, file_digest: Option<Digest>) {
+    /// Gives the next of an element's decals its art, with the digests of the files and the fonts
+    /// that it was made from.
+    pub fn add_decal(&mut self, element: usize, art: DecalArt, sources: &[Digest]) {
         self.decals.entry(element).or_default().push(art);
-        if let Some(file_digest) = file_digest {
-            self.add_file(element, file_digest);
+        for &digest in sources {
+            self.add_file(element, digest);
         }
     }
 
@@ -73,6 +74,12 @@ impl Assets {
             digester.value(element as u64).list(digests);
         }
         digester.finish()
+    }
+
+    /// Whether any decal shows an image that has more than one frame.
+    pub fn has_animated_images(&self) -> bool {
+        let mut arts = self.decals.values().flatten();
+        arts.any(|art| matches!(art, DecalArt::Picture(frames) if frames.frame_count() > 1))
     }
 
     pub(crate) fn model(&self, element: usize) -> Option<&Arc<Model>> {

@@ -34,6 +34,8 @@ pub struct SceneryOptions<'a> {
     pub selection: &'a Selection,
     /// The lightmap or screen-space light for the solid with some id, if it has any.
     pub indirect: &'a dyn Fn(ItemId) -> Option<Arc<Indirect>>,
+    /// The time in any animated images.
+    pub time_sec: f64,
 }
 
 impl Stage {
@@ -120,7 +122,9 @@ impl Surfaces {
                 let blank = view.shadow_item(part, &shadow.mesh, name);
                 // It goes straight after its own decal, and so under any that overlap that one.
                 let items = &mut self.decals[shadow.part];
-                if let Some(item) = part.with_picture(blank, WORLD_FROM_SET, view.camera) {
+                if let Some(item) =
+                    part.with_picture(blank, WORLD_FROM_SET, view.camera, view.options.time_sec)
+                {
                     items.insert(items.len().min(1), item);
                 }
             }
@@ -184,7 +188,12 @@ impl View<'_> {
     fn decal_items(&self) -> Vec<Vec<Item>> {
         let item_of = |part: &Part| {
             let shown = Some(part).filter(|part| self.shows(part.element))?;
-            let item = shown.decal_item(&self.stage.look, WORLD_FROM_SET, self.camera)?;
+            let item = shown.decal_item(
+                &self.stage.look,
+                WORLD_FROM_SET,
+                self.camera,
+                self.options.time_sec,
+            )?;
             Some(self.with_indirect_light(item, part.solid_id))
         };
         let decals = self.stage.assembly.decals.iter();
@@ -315,6 +324,7 @@ mod tests {
             .layout
             .select(&from_value(json!({"only": ["floor"]})).unwrap());
         let options = SceneryOptions {
+            time_sec: 0.0,
             selection: &selection,
             indirect: &|_| None,
         };

@@ -91,12 +91,7 @@ impl SolidTexture {
             Material::Unlit(color) => CelSurface::unlit(color.straight()),
             _ => return item,
         };
-        // A palette's neighbouring texels are unrelated colours, which shrinking it would mix.
-        let width_px = if self.image.is_palette {
-            f32::MAX
-        } else {
-            self.width_m * camera.focal_px / distance_m
-        };
+        let width_px = self.width_m * camera.focal_px / distance_m;
         let texture = self.image.artwork.at_width(width_px);
         Item {
             material: Material::Textured { surface, texture },

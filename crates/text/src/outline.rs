@@ -3,7 +3,10 @@
 use glam::Vec2;
 use reelwright_draw::Path;
 use reelwright_draw::path::{Contour, Knot};
-use skrifa::outline::OutlinePen;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::{DrawSettings, OutlineGlyphCollection, OutlinePen};
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 /// Degree elevation: a cubic is the same curve as a quadratic if its control points lie this far
 /// from each end toward the quadratic's one control point.
@@ -14,10 +17,29 @@ const QUADRATIC_TO_CUBIC: f32 = 2.0 / 3.0;
 pub(crate) struct PathPen {
     pub path: Path,
     /// Where in the path the current glyph's origin is.
-    pub origin: Vec2,
+    origin: Vec2,
 }
 
 impl PathPen {
+    /// The outlines of some glyphs, each at its origin. Both are in ems.
+    pub fn outline(font: &FontRef, glyphs: impl Iterator<Item = (GlyphId, Vec2)>) -> Path {
+        let units_per_em = f32::from(font.head().map_or(1, |head| head.units_per_em().max(1)));
+        let outlines = font.outline_glyphs();
+        let mut pen = PathPen::default();
+        for (id, origin_em) in glyphs {
+            pen.origin = origin_em * units_per_em;
+            pen.add_glyph(&outlines, id);
+        }
+        pen.path.mapped(|point| point / units_per_em)
+    }
+
+    /// Adds a glyph in its font's own units. Returns false if it is damaged.
+    pub fn add_glyph(&mut self, outlines: &OutlineGlyphCollection, id: GlyphId) -> bool {
+        let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
+        let outline = outlines.get(id);
+        outline.is_none_or(|outline| outline.draw(settings, self).is_ok())
+    }
+
     /// Adds a cubic that ends at `end`. `controls` gives its control points from its start.
     fn add_cubic(&mut self, end: Vec2, controls: impl FnOnce(Vec2) -> [Vec2; 2]) {
         let Some(contour) = self.path.contours.last_mut() else {

@@ -19,12 +19,12 @@ const RATE: FrameRate = FrameRate {
 
 fn run(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
-    let Some(subtitles) = accepted(subtitles::parse("a.srt", &text, RATE)) else {
+    let Some(file) = accepted(subtitles::parse("a.srt", &text, RATE)) else {
         return false;
     };
 
-    for subtitle in subtitles {
-        assert!(subtitle.frames.start <= subtitle.frames.end);
+    for subtitle in file.subtitles {
+        assert!(subtitle.frames.start < subtitle.frames.end);
     }
     true
 }

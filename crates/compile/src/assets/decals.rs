@@ -6,12 +6,12 @@ use super::lettering;
 use super::list::ElementList;
 use crate::named_files::{self, unusable};
 use reelwright_formats::rive::ArtboardLoader;
-use reelwright_formats::{Artwork, declared_pixels, decode_picture};
+use reelwright_formats::{Artwork, DeclaredSize, Lettering, Sequence, decode_picture};
 use reelwright_spec::doc::{Decal, Playback};
 use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::{Code, Diagnostic, Report, limits};
 use reelwright_stage::{Assets, DecalArt};
-use reelwright_text::{BUNDLED_FONT, Font};
+use reelwright_text::{Font, FontList};
 use reelwright_util::{Blob, Cache, Digest, Srgba};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -48,6 +48,7 @@ struct Use {
 pub(super) fn load(
     lists: &[ElementList],
     assets: &mut [Assets],
+    fonts: &FontList,
     files: &mut JobFiles,
     cache: &Cache,
     report: &mut Report,
@@ -62,7 +63,7 @@ pub(super) fn load(
     let mut arts = Vec::new();
     for request in &requests {
         let mut warnings = Vec::new();
-        let art = request.decode(&mut artboards, cache, &mut warnings);
+        let art = request.decode(&mut artboards, fonts, cache, &mut warnings);
         arts.push(report.ok(art));
         for warning in warnings {
             report.warning(warning);
@@ -71,7 +72,8 @@ pub(super) fn load(
     for each in uses {
         if let Some(art) = &arts[each.request] {
             let file_digest = requests[each.request].file.as_ref().map(Blob::digest);
-            assets[each.list].add_decal(each.element, art.clone(), file_digest);
+            let sources = Vec::from_iter(file_digest.into_iter().chain([fonts.digest()]));
+            assets[each.list].add_decal(each.element, art.clone(), &sources);
         }
     }
 }
@@ -121,8 +123,11 @@ fn first_exceeded_limit(requests: &[Request]) -> Option<Diagnostic> {
             .file
             .as_ref()
             .filter(|_| request.decal.image.is_some());
-        let pixels = image.map_or(0, |file| declared_pixels(file));
-        total_pixels += pixels;
+        let size = image.map(|file| DeclaredSize::of(file));
+        let pixels = size.map_or(0, |size| size.pixels);
+        total_pixels = size
+            .map_or(0, DeclaredSize::total_pixels)
+            .saturating_add(total_pixels);
         text_bytes += request.decal.text.as_ref().map_or(0, String::len) as u64;
         let counts = [
             (pixels, limits::IMAGE_PIXELS[0], "pixels in one image"),
@@ -189,54 +194,58 @@ impl<'a> Request<'a> {
     fn decode(
         &self,
         artboards: &mut ArtboardLoader,
+        fonts: &FontList,
         cache: &Cache,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<DecalArt, Box<Diagnostic>> {
         let decal = self.decal;
         let color = decal.color.map(|color| color.0);
         let bytes = self.file.as_deref().unwrap_or_default();
-        let artwork = if let Some(text) = &decal.text {
-            self.lettered(text, color.unwrap_or(DEFAULT_TEXT_COLOR), cache, warnings)?
+        let frames = if let Some(text) = &decal.text {
+            let lettering = self.lettering(text, fonts, warnings)?;
+            Sequence::still(Artwork::from_lettering(
+                lettering,
+                color.unwrap_or(DEFAULT_TEXT_COLOR),
+                cache,
+            ))
         } else if let Some(written) = &decal.image {
             let path = format!("{}/image", self.path);
-            let decoded = decode_picture(bytes, BUNDLED_FONT)
+            let decoded = decode_picture(bytes, &fonts.files())
                 .map_err(|error| unusable(written, error, &path))?;
             let omissions = decoded.omissions.iter();
             warnings.extend(omissions.map(|omission| omission.warning(written, &path)));
-            Artwork::from_picture(decoded.picture, color.unwrap_or(Srgba::WHITE), cache)
+            let tint = color.unwrap_or(Srgba::WHITE);
+            (decoded.frames).map(|picture| Artwork::from_picture(picture, tint, cache))
         } else {
             let artboard = artboards.get(&decal.playback, bytes, &self.path, warnings)?;
-            return Ok(DecalArt::Animated {
+            return Ok(DecalArt::Screen {
                 artboard,
                 backing: color.unwrap_or(DEFAULT_BACKING_COLOR),
             });
         };
-        Ok(DecalArt::Still(Arc::new(artwork)))
+        Ok(DecalArt::Picture(Arc::new(frames)))
     }
 
-    fn lettered(
+    fn lettering(
         &self,
         text: &str,
-        color: Srgba,
-        cache: &Cache,
+        job_fonts: &FontList,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Artwork, Box<Diagnostic>> {
-        let font = match self.file.clone().zip(self.decal.font.as_ref()) {
+    ) -> Result<Lettering, Box<Diagnostic>> {
+        let fonts = match self.file.clone().zip(self.decal.font.as_ref()) {
             Some((file, written)) => {
                 let path = format!("{}/font", self.path);
-                Font::from_blob(file).ok_or_else(|| {
-                    unusable(written, "it is not a TrueType or OpenType font", &path)
-                })?
+                let font =
+                    Font::from_blob(file).map_err(|error| unusable(written, error, &path))?;
+                job_fonts.after(font)
             }
-            None => Font::bundled(),
+            None => job_fonts.clone(),
         };
-        let (lettering, missing) = lettering::typeset(text, &font);
-        if !missing.is_empty() {
-            let message = format!("the font has no glyph for {:?}", String::from_iter(missing));
-            let problem =
-                Diagnostic::new(Code::MissingGlyph, format!("{}/text", self.path), message);
-            warnings.push(problem.with_help("give a `font` that has"));
+        for (shortfall, characters) in fonts.shortfalls([text]) {
+            let path = format!("{}/text", self.path);
+            let warning = Diagnostic::new(Code::MissingGlyph, path, shortfall.message(&characters));
+            warnings.push(warning.with_help(shortfall.help()));
         }
-        Ok(Artwork::from_lettering(lettering, color, cache))
+        Ok(lettering::typeset(text, &fonts))
     }
 }

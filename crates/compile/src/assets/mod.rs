@@ -6,21 +6,25 @@
 //! An element is one object of a set or a prop. A scan is a cloud of Gaussian splats.
 
 mod decals;
+mod fonts;
 mod lettering;
 mod list;
 mod models;
 mod scans;
 
+pub(crate) use fonts::load_fonts;
 pub(crate) use list::ElementList;
 
 use reelwright_spec::Report;
 use reelwright_spec::files::JobFiles;
 use reelwright_stage::Assets;
+use reelwright_text::FontList;
 use reelwright_util::Cache;
 
 /// Returns one [`Assets`] for each list. If `report` has an error, some assets may be missing.
 pub(crate) fn load(
     lists: &[ElementList],
+    fonts: &FontList,
     files: &mut JobFiles,
     cache: &Cache,
     report: &mut Report,
@@ -28,6 +32,6 @@ pub(crate) fn load(
     let mut assets = vec![Assets::default(); lists.len()];
     models::load(lists, &mut assets, files, cache, report);
     scans::load(lists, &mut assets, files, report);
-    decals::load(lists, &mut assets, files, cache, report);
+    decals::load(lists, &mut assets, fonts, files, cache, report);
     assets
 }

@@ -150,7 +150,7 @@ fn decode(
     let Use { written, path, .. } = each;
     let decoded = Model::decode(file, texture_pixels, cache);
     let model = report.ok(decoded.map_err(|error| unusable(written, error, path).into()))?;
-    let left_out: Vec<_> = model.unsupported.iter().copied().collect();
+    let left_out: Vec<_> = model.omissions.iter().map(ToString::to_string).collect();
     if !left_out.is_empty() {
         let message = format!(
             "`{written}` is shown at rest and in its base colours, without its {}",

@@ -16,6 +16,7 @@ use reelwright_script::{PopulatedSet, Registry};
 use reelwright_spec::doc::{self, Documents};
 use reelwright_spec::files::JobFiles;
 use reelwright_spec::{Report, check};
+use reelwright_text::FontList;
 use reelwright_util::Cache;
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ pub(crate) struct Catalog {
     pub props: Vec<CompiledProp>,
     pub gestures: Gestures,
     pub effects: Effects,
+    pub fonts: FontList,
     set_ids: Ids,
     character_ids: Ids,
     prop_ids: Ids,
@@ -92,7 +94,8 @@ impl Catalog {
             lists.push(list);
         }
 
-        let mut set_assets = assets::load(&lists, files, cache, report);
+        let fonts = assets::load_fonts(&documents.fonts, files, report);
+        let mut set_assets = assets::load(&lists, &fonts, files, cache, report);
         for (list, assets) in lists.iter().zip(&set_assets) {
             geometry_size::check(*list, assets, report);
         }
@@ -130,6 +133,7 @@ impl Catalog {
 
         check::effects(&documents.fx, paths::EFFECTS, report);
         Catalog {
+            fonts,
             sets,
             characters: characters(documents, report),
             props,

@@ -29,6 +29,7 @@ pub(crate) fn clips(
     let mut clips = placed(
         &timeline.audio,
         Cues::on_timeline(schedule),
+        schedule.duration_frames,
         paths::TIMELINE,
         sounds,
         files,
@@ -39,6 +40,7 @@ pub(crate) fn clips(
         clips.extend(placed(
             &timeline.scenes[scene].audio,
             cues,
+            schedule.duration_frames,
             &paths::scene(scene),
             sounds,
             files,
@@ -48,16 +50,17 @@ pub(crate) fn clips(
         let lines = &mut lines_by_scene[scene];
         lines.sort_by_key(|&(id, _)| (id.actor, schedule.line_frames(id).start));
         for &(id, line) in &*lines {
-            let contents = voices
-                .recording(id)
-                .and_then(|recording| recording.contents.clone());
-            if let Some((name, file)) = line.audio.clone().zip(contents) {
+            let Some(recording) = voices.recording(id) else {
+                continue;
+            };
+            if let Some((name, file)) = line.audio.clone().zip(recording.contents.clone()) {
                 let frames = schedule.line_frames(id);
+                let end_frame = frames.end.min(schedule.duration_frames);
                 clips.push(Clip {
                     name,
                     file,
                     start_frame: frames.start,
-                    frames: Some(frames.len() as u32),
+                    frames: recording.cut_to(end_frame.saturating_sub(frames.start)),
                     gain_db: line.gain_db,
                 });
             }
@@ -70,6 +73,7 @@ pub(crate) fn clips(
 fn placed(
     written: &[Sound],
     cues: Cues,
+    episode_frames: u32,
     owner_path: &str,
     sounds: &mut SoundFiles,
     files: &mut JobFiles,
@@ -84,19 +88,21 @@ fn placed(
             &path,
             report,
         );
-        let read = sounds.get(&sound.file, &format!("{path}/file"), files, report);
-        if let Some(read) = &read {
-            let own_frames = read.length_frames.min(MAX_FRAME.into()) as u32;
-            let length_frames = own_frames.min(timing.length_frames.unwrap_or(own_frames));
-            let frames = timing.start_frame..timing.start_frame + length_frames;
-            cues.check_heard(&frames, &path, report);
-        }
-        if let Some(file) = read.and_then(|read| read.contents) {
+        let Some(read) = sounds.get(&sound.file, &format!("{path}/file"), files, report) else {
+            continue;
+        };
+        let own_frames = read.length_frames.min(MAX_FRAME.into()) as u32;
+        let length_frames = own_frames.min(timing.length_frames.unwrap_or(own_frames));
+        let frames = timing.start_frame..timing.start_frame + length_frames;
+        cues.check_heard(&frames, &path, report);
+
+        let room_frames = frames.end.min(episode_frames).saturating_sub(frames.start);
+        if let Some(file) = read.contents.clone() {
             clips.push(Clip {
                 name: sound.file.clone(),
                 file,
                 start_frame: timing.start_frame,
-                frames: timing.length_frames,
+                frames: read.cut_to(room_frames),
                 gain_db: sound.gain_db,
             });
         }

@@ -3,7 +3,7 @@
 use crate::named_files::{self, unusable};
 use crate::paths;
 use crate::timing::lines_of;
-use reelwright_formats::audio;
+use reelwright_formats::audio::{self, Scrutiny};
 use reelwright_spec::doc::Timeline;
 use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::{Code, Diagnostic, Report, limits};
@@ -16,6 +16,13 @@ pub(crate) struct SoundFile {
     pub length_frames: u64,
     /// The very bytes that were hashed, if they are to be mixed.
     pub contents: Option<Blob>,
+}
+
+impl SoundFile {
+    /// How many frames it plays for, if it may have `room_frames` and that cuts it off.
+    pub fn cut_to(&self, room_frames: u32) -> Option<u32> {
+        (self.length_frames > room_frames.into()).then_some(room_frames)
+    }
 }
 
 pub(crate) struct SoundFiles {
@@ -61,10 +68,23 @@ impl SoundFiles {
             return Some(known.clone());
         }
         let contents = report.ok(files.bytes(&file, FileKind::Sound, path))?;
-        let length = audio::length_frames(contents.clone(), self.rate);
+        let scrutiny = if self.keeps_contents {
+            Scrutiny::Whole
+        } else {
+            Scrutiny::Start
+        };
+        let measured = audio::measure(contents.clone(), self.rate, scrutiny);
+        let measured = report.ok(measured.map_err(|error| unusable(written, error, path).into()))?;
+        if let Some(time_sec) = measured.first_damage_sec {
+            let message = format!(
+                "`{written}` is damaged at {time_sec:.2} s, and what cannot be decoded is silent"
+            );
+            let warning = Diagnostic::new(Code::Syntax, path, message);
+            report.warning(warning.with_help("copy or export it again"));
+        }
+
         let sound = SoundFile {
-            length_frames: report
-                .ok(length.map_err(|error| unusable(written, error, path).into()))?,
+            length_frames: measured.length_frames,
             contents: self.keeps_contents.then_some(contents),
         };
         self.by_file.insert(file, sound.clone());

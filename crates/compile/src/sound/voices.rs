@@ -6,13 +6,16 @@ use crate::named_files;
 use crate::timing::{LineId, lines_of};
 use reelwright_formats::lip_sync::{self, MouthCue};
 use reelwright_sound::spelling;
-use reelwright_spec::doc::{Speech, Timeline};
+use reelwright_spec::doc::{Speech, Timeline, Viseme};
 use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::limits::{LIP_SYNC_BYTES, MAX_FRAME};
 use reelwright_spec::{Code, Diagnostic, Report};
 use reelwright_util::FrameRate;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// A mouth may take this long to close after its recording ends.
+const MAX_OVERRUN_SEC: f64 = 0.25;
 
 /// A line is absent from a map if it names no such file, or if the file could not be read.
 pub(crate) struct Voices {
@@ -48,6 +51,7 @@ impl Voices {
             if let Some(cues) =
                 voices.read_lip_sync(line, &format!("{path}/lipSync"), files, report)
             {
+                voices.check_cues_fit(id, line, &cues, report);
                 voices.mouth_cues.insert(id, cues.into());
             }
         }
@@ -78,6 +82,30 @@ impl Voices {
         file.parse(path, report, |name, text| {
             lip_sync::parse(name, text, line.lip_sync_fps.0, self.rate)
         })
+    }
+
+    /// Warns if the mouth is still moving well after the line's recording has ended.
+    fn check_cues_fit(&self, id: LineId, line: &Speech, cues: &[MouthCue], report: &mut Report) {
+        let (Some(recording), Some(written)) = (self.recordings.get(&id), &line.lip_sync) else {
+            return;
+        };
+        let closing_rest = cues.iter().rev().take_while(|cue| cue.shape == Viseme::X);
+        let Some(last) = closing_rest.last().or(cues.last()) else {
+            return;
+        };
+        let cues_sec = last.start_frames / f64::from(self.rate.hz());
+        let audio_sec = recording.length_frames as f64 / f64::from(self.rate.hz());
+        if cues_sec > audio_sec + MAX_OVERRUN_SEC {
+            let message = format!(
+                "the cues in `{written}` run to {cues_sec:.2} s, past the end of the audio at \
+                 {audio_sec:.2} s"
+            );
+            let help = "check that they are for this take; for a DAT file, give `lipSyncFps` the \
+                        rate that it was made at";
+            let warning =
+                Diagnostic::new(Code::NoEffect, format!("{}/lipSync", id.path()), message);
+            report.warning(warning.with_help(help));
+        }
     }
 
     pub(super) fn recording(&self, line: LineId) -> Option<&SoundFile> {

@@ -3,6 +3,7 @@
 //! *Eye space* has the world's axes, with the camera at its origin. It is computed in `f64`, so
 //! that faces which share a corner still meet when they are far from the world's origin.
 
+use super::atlas::confine_to_cell;
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};
 use super::layer::TargetLayers;
 use super::paint::{DrawState, Paint};
@@ -87,6 +88,10 @@ pub(super) fn lower(
     let eye_from_mesh = eye_from_mesh(item, camera);
     let to_eye = |vertex: &Vertex| eye_from_mesh.transform_point3(vertex.position_m.as_dvec3());
 
+    let reads_atlas =
+        matches!(&painter.paint, Paint::CelTextured { texture, .. } if texture.is_atlas());
+    let mut confined = Vec::new();
+
     let mut current_batch = None;
     for face in item.mesh.faces() {
         let corners = item.mesh.corners(face);
@@ -118,7 +123,13 @@ pub(super) fn lower(
             varying: painter.varying(vertex, &side),
         };
         let bias = depth_bias(item, inverse_w_gradient(camera, normal, distance_m));
-        builder.add_polygon(corners.iter().map(project), bias);
+        if reads_atlas {
+            confined.extend(corners.iter().map(project));
+            confine_to_cell(&mut confined);
+            builder.add_polygon(confined.drain(..), bias);
+        } else {
+            builder.add_polygon(corners.iter().map(project), bias);
+        }
     }
 }
 

@@ -10,6 +10,7 @@
 
 mod art;
 mod art_space;
+mod atlas;
 mod builder;
 mod clip;
 mod corner;

@@ -30,6 +30,7 @@ pub fn parse(
 ) -> Result<Vec<MouthCue>, Box<Diagnostic>> {
     let is_dat = tables::is_dat(text);
     let rows = match text.trim_start().chars().next() {
+        _ if is_papagayo_project(text) => Err(CueErrorKind::PapagayoProject.at(0..0)),
         Some('{') => trees::json_rows(&json::parse(name, text)?),
         Some('<') => trees::xml_rows(text),
         _ if is_dat => tables::dat_rows(text),
@@ -39,6 +40,12 @@ pub fn parse(
 
     rows.and_then(|rows| cues_of(&rows, tick_rate, rate))
         .map_err(|error| error.into_diagnostic(name, text))
+}
+
+/// A `.pgo` file starts with its version, and Papagayo-NG's `.pg2` is JSON with a sound's path.
+fn is_papagayo_project(text: &str) -> bool {
+    text.trim_start().starts_with("lipsync version")
+        || (text.contains(r#""sound_path""#) && !text.contains(r#""mouthCues""#))
 }
 
 fn cues_of(rows: &[Row], tick_rate: FrameRate, rate: FrameRate) -> Result<Vec<MouthCue>, CueError> {

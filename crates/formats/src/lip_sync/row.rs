@@ -46,6 +46,8 @@ pub(super) enum CueErrorKind {
     NotRhubarbJson,
     #[error("expected `<rhubarbResult>`")]
     NotRhubarbXml,
+    #[error("this is a Papagayo project; export its voice as a DAT (Moho) file, and name that")]
+    PapagayoProject,
     #[error("this is not XML: {0}")]
     NotXml(String),
     #[error("this is nested over {} deep", limits::NESTING)]

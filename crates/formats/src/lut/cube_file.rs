@@ -17,6 +17,10 @@ const MAX_SIZE_3D: usize = 256;
 /// A number beyond this is refused, so that interpolation cannot overflow.
 const MAX_MAGNITUDE: f32 = 1e9;
 
+/// In video range, black and white are the ten-bit codes 64 and 940.
+const VIDEO_BLACK: f32 = 64.0 / 1023.0;
+const VIDEO_WHITE: f32 = 940.0 / 1023.0;
+
 #[derive(Debug, thiserror::Error)]
 enum CubeError {
     #[error("expected a size from 2 to {max}")]
@@ -27,8 +31,6 @@ enum CubeError {
     BadInputRange,
     #[error("expected three numbers")]
     BadDomain,
-    #[error("a table for video levels cannot be used; export it for data levels")]
-    VideoLevels,
     #[error("expected a row of three numbers or a keyword, found `{0}`")]
     UnknownKeyword(String),
     #[error("expected a row of three numbers")]
@@ -73,6 +75,8 @@ struct Parser {
     cube: TableHeader,
     /// The rows of the 1D table, then those of the 3D table.
     rows: Vec<Vec3>,
+    takes_video_range: bool,
+    gives_video_range: bool,
 }
 
 impl Parser {
@@ -118,7 +122,8 @@ impl Parser {
                 self.cube.domain.max = max;
             }
             "TITLE" => {}
-            "LUT_IN_VIDEO_RANGE" | "LUT_OUT_VIDEO_RANGE" => return Err(CubeError::VideoLevels),
+            "LUT_IN_VIDEO_RANGE" => self.takes_video_range = true,
+            "LUT_OUT_VIDEO_RANGE" => self.gives_video_range = true,
             _ => return Err(CubeError::UnknownKeyword(keyword.into())),
         }
         Ok(())
@@ -144,11 +149,29 @@ impl Parser {
         }
 
         let cube_rows = self.rows.split_off(self.curves.size.unwrap_or(0));
-        Ok(Lut {
+        let mut lut = Lut {
             curves: self.curves.into_table(self.rows),
             cube: self.cube.into_table(cube_rows),
-        })
+        };
+        if self.takes_video_range
+            && let Some(first) = lut.curves.as_mut().or(lut.cube.as_mut())
+        {
+            first.domain.min = full_from_video_range(first.domain.min);
+            first.domain.max = full_from_video_range(first.domain.max);
+        }
+        if self.gives_video_range
+            && let Some(last) = lut.cube.as_mut().or(lut.curves.as_mut())
+        {
+            for entry in &mut last.entries {
+                *entry = full_from_video_range(*entry);
+            }
+        }
+        Ok(lut)
     }
+}
+
+fn full_from_video_range(color: Vec3) -> Vec3 {
+    (color - VIDEO_BLACK) / (VIDEO_WHITE - VIDEO_BLACK)
 }
 
 /// What the keywords have said about one table. It has no size if the file lacks that table.
@@ -248,6 +271,19 @@ mod tests {
     }
 
     #[test]
+    fn a_table_for_video_range_takes_and_gives_full_range() {
+        let looked_up = |flags: &str, level: f32| {
+            let lut = parse("a", &format!("LUT_1D_SIZE 2\n{flags}\n0 0 0\n1 1 1")).unwrap();
+            (lut.curves.unwrap().sample_1d(Vec3::splat(level)).x * 1023.0).round()
+        };
+        assert_eq!(looked_up("LUT_IN_VIDEO_RANGE", 0.0), 64.0);
+        assert_eq!(looked_up("LUT_IN_VIDEO_RANGE", 1.0), 940.0);
+        assert_eq!(looked_up("LUT_OUT_VIDEO_RANGE", VIDEO_WHITE), 1023.0);
+        let both = "LUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE";
+        assert_eq!(looked_up(both, 0.25), 256.0);
+    }
+
+    #[test]
     fn a_file_saved_by_a_spreadsheet_is_read() {
         let lut = parse("a", "lut_1d_size 2\nRed;Green;Blue\n;;\n0;0;0\n0,5;1, 2").unwrap();
         let brightest = lut.curves.unwrap().sample_1d(Vec3::ONE);
@@ -269,7 +305,6 @@ mod tests {
             ("LUT_1D_SIZE 2\nLUT_1D_SIZE 2", 2, "given twice"),
             ("LUT_1D_INPUT_RANGE 0", 1, "two numbers"),
             ("DOMAIN_MIN 0 0 0 0", 1, "expected three numbers"),
-            ("LUT_IN_VIDEO_RANGE", 1, "video levels"),
             ("LUT_1D_SIZE 2\nDOMAIN_MIN 0 1 0\n0 0 0\n1 1 1", 4, "least"),
             ("0 0 0", 1, "before the rows"),
             ("", 1, "not a `.cube` file"),

@@ -15,6 +15,8 @@ pub enum ModelError {
     // The parser's own message may quote the file, which could be any file at all.
     #[error("it is not glTF, from line {}, column {}", .0.line(), .0.column())]
     NotGltf(serde_json::Error),
+    #[error("it is not glTF 2: it has no `asset` with a `version`")]
+    NoVersion,
     #[error("it is not glTF 2: {0}")]
     NotGltf2(serde_json::Error),
     #[error("it requires the extension `{0}`, which is not supported; export it without")]
@@ -49,6 +51,8 @@ pub enum ModelError {
     EmptyImage(usize),
     #[error("its image {0}: {1}")]
     Image(usize, PictureError),
+    #[error("with its vertex colours as a texture, {0}")]
+    VertexColors(PictureError),
 
     #[error("its node {0} has two parents, or is its own")]
     NotATree(usize),

@@ -4,10 +4,10 @@
 //! of binary data. Either may name other files for its buffers and images.
 
 use super::error::ModelError;
+use super::json;
+use super::surface::Surface;
 use percent_encoding::percent_decode_str;
-use reelwright_spec::limits;
 use reelwright_util::Blob;
-use serde::Deserialize;
 use std::collections::BTreeMap;
 
 const GLB_MAGIC: &[u8] = b"glTF";
@@ -55,62 +55,20 @@ impl Link {
 ///
 /// Other textures, such as normal maps, are never read, and so their files need not exist.
 pub fn links(bytes: &[u8]) -> Result<Vec<Link>, ModelError> {
-    let json = Chunks::of(bytes)?.json;
-    check_size(json)?;
-    let outline: Outline = serde_json::from_slice(json).map_err(ModelError::NotGltf)?;
+    let (root, _) = json::parse(Chunks::of(bytes)?.json)?;
+    let image_uri = |material| {
+        let texture = root.get(Surface::of(material).texture?.texture)?;
+        root.get(texture.source)?.uri.as_deref()
+    };
 
-    let images = outline
-        .materials
+    let buffer_uris = root
+        .buffers
         .iter()
-        .filter_map(|material| outline.base_color_image(material));
-    (outline.buffers.iter().chain(images))
-        .filter_map(|object| object.uri.as_deref())
+        .filter_map(|buffer| buffer.uri.as_deref());
+    (buffer_uris.chain(root.materials.iter().filter_map(image_uri)))
         .filter(|uri| !uri.starts_with("data:"))
         .map(Link::new)
         .collect()
-}
-
-/// Estimates from its punctuation how much JSON holds, since parsing it takes far more memory.
-fn check_size(json: &[u8]) -> Result<(), ModelError> {
-    let count = |mark: u8| json.iter().filter(|&&byte| byte == mark).count();
-    let objects = count(b'{');
-    if (objects + count(b',')) as u64 > limits::VALUES {
-        return Err(ModelError::TooManyValues);
-    }
-    if objects > limits::MODEL_OBJECTS {
-        return Err(ModelError::TooManyObjects);
-    }
-    Ok(())
-}
-
-/// The parts of glTF's JSON that lead to other files.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Outline {
-    buffers: Vec<OutlineObject>,
-    images: Vec<OutlineObject>,
-    textures: Vec<OutlineObject>,
-    materials: Vec<OutlineObject>,
-}
-
-/// Any of the objects on the way from a material to a file. Each has one of these fields.
-#[derive(Deserialize)]
-#[serde(expecting = "an object")]
-struct OutlineObject {
-    uri: Option<String>,
-    #[serde(alias = "source")]
-    index: Option<usize>,
-    #[serde(alias = "pbrMetallicRoughness", alias = "baseColorTexture")]
-    inner: Option<Box<OutlineObject>>,
-}
-
-impl Outline {
-    fn base_color_image(&self, material: &OutlineObject) -> Option<&OutlineObject> {
-        let metallic_roughness = material.inner.as_ref()?;
-        let texture_info = metallic_roughness.inner.as_ref()?;
-        let texture = self.textures.get(texture_info.index?)?;
-        self.images.get(texture.index?)
-    }
 }
 
 /// The two parts of a model's main file.
@@ -170,9 +128,14 @@ fn read_bytes(file: &[u8], offset: usize, length: usize) -> Result<&[u8], ModelE
 #[cfg(test)]
 mod tests {
     use super::*;
+    use reelwright_spec::limits;
     use serde_json::{Value, json};
 
-    fn links_of(model: Value) -> Result<Vec<Link>, ModelError> {
+    fn links_of(mut model: Value) -> Result<Vec<Link>, ModelError> {
+        model["asset"] = json!({"version": "2.0"});
+        for buffer in model["buffers"].as_array_mut().unwrap() {
+            buffer["byteLength"] = json!(1);
+        }
         links(model.to_string().as_bytes())
     }
 

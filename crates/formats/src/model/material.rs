@@ -1,24 +1,28 @@
-//! Colours a model's triangles, from their material's factors and texture, or from their vertices.
-//!
-//! Only the base colour and the emissive colour are read. Cel shading has no use for roughness,
-//! metalness or normal maps.
+//! Colours a model's triangles, by the product of their material's colour, its texture and the
+//! colours of their vertices.
 
+use super::atlas::{self, Atlas, blend};
 use super::buffers::Buffers;
 use super::error::ModelError;
+use super::mesh::Triangles;
+use super::omission::Omission;
 use super::part::{ModelPart, ModelTexture};
-use super::tiles::cut_at_repeats;
+use super::sampler::Sampler;
+use super::surface::{AlphaRule, Surface, TextureUse};
 use crate::artwork::Artwork;
-use crate::picture::decode_embedded_picture;
-use glam::{Affine2, Vec2, Vec3};
-use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, WrappingMode};
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Image, Index, Material, Texture};
+use crate::picture::DeclaredSize;
+use crate::picture::bitmap::decode_stored;
+use glam::{Vec2, Vec3, Vec4};
+use gltf::json::{Image, Index, Material};
+use image::RgbaImage;
 use reelwright_draw::Picture;
 use reelwright_draw::mesh::Vertex;
-use reelwright_util::{Cache, PremulRgba, SizePx, Srgba};
+use reelwright_util::{Cache, SizePx, Srgba};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+/// A blend of three colours is drawn truly with this many texels along each side of its triangle.
+const RAMP_TEXELS: f32 = 64.0;
 
 /// Turns glTF materials into model parts, decoding each image once for each way that it is used.
 pub(super) struct MaterialReader<'a> {
@@ -26,224 +30,235 @@ pub(super) struct MaterialReader<'a> {
     /// The running total of the job's decoded pixels.
     pixels: &'a mut u64,
     cache: &'a Cache,
-    textures: BTreeMap<(Index<Image>, TextureAlpha), ModelTexture>,
+    /// Keeps all of the model's atlases together within the size of one texture.
+    max_cell_side: u32,
+    textures: BTreeMap<TextureKey, ModelTexture>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TextureKey {
+    image: Index<Image>,
+    alpha: AlphaRule,
+    is_nearest: bool,
 }
 
 impl<'a> MaterialReader<'a> {
-    pub fn new(buffers: &'a Buffers, pixels: &'a mut u64, cache: &'a Cache) -> MaterialReader<'a> {
+    /// `colored_triangles` is how many of the model's triangles have colours at their vertices.
+    pub fn new(
+        buffers: &'a Buffers,
+        colored_triangles: usize,
+        pixels: &'a mut u64,
+        cache: &'a Cache,
+    ) -> MaterialReader<'a> {
         MaterialReader {
             buffers,
             pixels,
             cache,
+            max_cell_side: atlas::largest_cell_side(colored_triangles),
             textures: BTreeMap::new(),
         }
     }
 
-    /// Gives triangles a material, and adds the names of any features it skips to `unsupported`.
+    /// Gives triangles a material, and adds any of its features that it skips to `omissions`.
     pub fn apply(
         &mut self,
         material: Option<Index<Material>>,
-        mut triangles: Vec<[Vertex; 3]>,
-        unsupported: &mut BTreeSet<&'static str>,
+        mut triangles: Triangles,
+        omissions: &mut BTreeSet<Omission>,
     ) -> Result<ModelPart, ModelError> {
         let material = match material {
             Some(index) => self.buffers.get(index, "material")?,
             None => &Material::default(),
         };
-        if material.emissive_texture.is_some() {
-            unsupported.insert("emissive textures");
-        }
-        let factors = Factors::of(material);
+        omissions.extend(omissions_of(material));
+        let surface = Surface::of(material);
 
-        let vertices = triangles.as_flattened();
-        let has_vertex_colors = vertices.iter().any(|v| v.color != PremulRgba::WHITE);
-        let texture = match &material.pbr_metallic_roughness.base_color_texture {
-            Some(info) => {
-                if has_vertex_colors {
-                    unsupported.insert("vertex colours under a texture");
-                }
-                let texture = self.buffers.get(info.index, "texture")?;
-                apply_texture_transform(info, &mut triangles);
-                self.apply_wrapping(texture, &mut triangles)?;
-                Some(self.texture(texture.source, factors.texture_alpha)?)
+        let colors = triangles.colors.as_flattened();
+        let has_varied_colors = colors.iter().any(|color| *color != colors[0]);
+        let mut texture = None;
+        if has_varied_colors {
+            texture = match surface.texture {
+                Some(usage) => self.bake_over_texture(&mut triangles, usage, surface.alpha)?,
+                None => Some(self.bake_colors(&mut triangles, surface.alpha)?),
+            };
+        }
+
+        let mut color = surface.color;
+        if texture.is_none() {
+            let tint = surface.alpha.apply(encoded(triangles.mean_color()));
+            color = color.times(tint.straight());
+            if has_varied_colors {
+                omissions.insert(Omission::VertexColorsUnderTexture);
             }
-            None if has_vertex_colors => Some(palette_texture(&mut triangles, self.cache)),
-            None => None,
-        };
+            if let Some(usage) = surface.texture {
+                texture = Some(self.lay_texture(&mut triangles.corners, usage, surface.alpha)?);
+            }
+        }
 
         Ok(ModelPart {
-            triangles,
-            color: factors.color,
+            triangles: triangles.corners,
+            color,
             texture,
-            emissive: factors.emissive,
+            emissive: surface.emissive,
             two_sided: material.double_sided,
         })
     }
 
-    fn apply_wrapping(
-        &self,
-        texture: &Texture,
-        triangles: &mut Vec<[Vertex; 3]>,
-    ) -> Result<(), ModelError> {
-        let modes = match texture.sampler {
-            Some(index) => {
-                let sampler = self.buffers.get(index, "sampler")?;
-                [sampler.wrap_s, sampler.wrap_t]
-            }
-            None => [Valid(WrappingMode::Repeat); 2],
-        };
-        for (axis, mode) in modes.into_iter().enumerate() {
-            if mode != Valid(WrappingMode::ClampToEdge) {
-                let is_mirrored = mode == Valid(WrappingMode::MirroredRepeat);
-                *triangles = cut_at_repeats(triangles, axis, is_mirrored)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn texture(
+    fn lay_texture(
         &mut self,
-        image: Index<Image>,
-        alpha: TextureAlpha,
+        triangles: &mut Vec<[Vertex; 3]>,
+        usage: TextureUse,
+        alpha: AlphaRule,
     ) -> Result<ModelTexture, ModelError> {
-        if let Some(texture) = self.textures.get(&(image, alpha)) {
+        let texture = self.buffers.get(usage.texture, "texture")?;
+        let sampler = Sampler::of(texture, self.buffers)?;
+        sampler.wrap(triangles)?;
+
+        let key = TextureKey {
+            image: texture.source,
+            alpha,
+            is_nearest: sampler.is_nearest,
+        };
+        if let Some(texture) = self.textures.get(&key) {
             return Ok(texture.clone());
         }
-        let file = self.buffers.image_file(image)?;
-        let mut picture = decode_embedded_picture(&file, self.pixels)
-            .map_err(|error| ModelError::Image(image.value(), error))?;
-        for pixel in &mut picture.pixels {
-            *pixel = alpha.apply(*pixel);
+        let image = self.image(key.image)?;
+        let picture = Picture {
+            size: SizePx::new(image.width(), image.height()),
+            pixels: image
+                .pixels()
+                .map(|pixel| alpha.apply(Srgba(pixel.0)))
+                .collect(),
+        };
+        let is_opaque = picture.is_opaque();
+        let mut artwork = Artwork::from_picture(picture, Srgba::WHITE, self.cache);
+        if key.is_nearest {
+            artwork = artwork.pixelated();
         }
 
-        let texture = model_texture(picture, self.cache);
-        self.textures.insert((image, alpha), texture.clone());
+        let texture = ModelTexture {
+            mean: artwork.at_width(0.0).picture().pixels[0]
+                .straight()
+                .opaque(),
+            artwork: Arc::new(artwork),
+            is_opaque,
+        };
+        self.textures.insert(key, texture.clone());
         Ok(texture)
     }
-}
 
-/// What a material says apart from its texture.
-struct Factors {
-    color: Srgba,
-    emissive: f32,
-    texture_alpha: TextureAlpha,
-}
+    /// glTF has its readers ignore an image's colour profile and its orientation.
+    fn image(&mut self, index: Index<Image>) -> Result<RgbaImage, ModelError> {
+        let file = self.buffers.image_file(index)?;
+        let image = decode_stored(&file, self.pixels);
+        Ok(image
+            .map_err(|error| ModelError::Image(index.value(), error))?
+            .into_rgba8())
+    }
 
-impl Factors {
-    fn of(material: &Material) -> Factors {
-        let [red, green, blue, alpha] = material.pbr_metallic_roughness.base_color_factor.0;
-        let cutoff = material.alpha_cutoff.unwrap_or_default().0;
-        let (texture_alpha, opacity) = match material.alpha_mode {
-            Valid(AlphaMode::Blend) => (TextureAlpha::Blend, alpha.clamp(0.0, 1.0)),
-            // A texel shows where its alpha times the material's reaches the cutoff.
-            Valid(AlphaMode::Mask) => {
-                let min_alpha = (cutoff / alpha * 255.0) as u8;
-                (TextureAlpha::Mask { min_alpha }, f32::from(alpha >= cutoff))
-            }
-            _ => (TextureAlpha::Opaque, 1.0),
+    /// Triangles of the same colours share a cell.
+    fn bake_colors(
+        &mut self,
+        triangles: &mut Triangles,
+        alpha: AlphaRule,
+    ) -> Result<ModelTexture, ModelError> {
+        let mut cell_by_colors = BTreeMap::new();
+        let mut distinct = Vec::new();
+        let mut cells = Vec::new();
+        for colors in &triangles.colors {
+            let bits = colors.map(|color| color.to_array().map(f32::to_bits));
+            cells.push(*cell_by_colors.entry(bits).or_insert_with(|| {
+                distinct.push(*colors);
+                distinct.len() - 1
+            }));
+        }
+
+        let is_flat = |[first, second, third]: &[Vec4; 3]| first == second && first == third;
+        let cell_side = if distinct.iter().all(is_flat) {
+            1
+        } else {
+            atlas::cell_side_for(RAMP_TEXELS).min(self.max_cell_side)
         };
+        let atlas = Atlas::new(distinct.len(), cell_side);
+        for (triangle, cell) in triangles.corners.iter_mut().zip(cells) {
+            atlas.place(triangle, cell);
+        }
+        let picture =
+            atlas.paint(|cell, weights| alpha.apply(encoded(blend(distinct[cell], weights))));
+        self.atlas_texture(picture, encoded(triangles.mean_color()))
+    }
 
-        // Without the texture that it scales, an emissive factor would make the whole surface glow.
-        let emission = match material.emissive_texture {
-            Some(_) => Vec3::ZERO,
-            None => Vec3::from(material.emissive_factor.0),
+    /// `None` if the atlas has too little room for the texture's detail.
+    fn bake_over_texture(
+        &mut self,
+        triangles: &mut Triangles,
+        usage: TextureUse,
+        alpha: AlphaRule,
+    ) -> Result<Option<ModelTexture>, ModelError> {
+        let texture = self.buffers.get(usage.texture, "texture")?;
+        let sampler = Sampler::of(texture, self.buffers)?;
+        let image_pixels = DeclaredSize::of(&self.buffers.image_file(texture.source)?).pixels;
+        let uvs = Vec::from_iter(
+            triangles
+                .corners
+                .iter()
+                .map(|corners| corners.map(|corner| corner.uv)),
+        );
+        let longest_side =
+            |&[first, second, third]: &[Vec2; 3]| first.distance(second).max(first.distance(third));
+        let longest_uv = uvs.iter().map(longest_side).fold(0.0, f32::max);
+        let texels = longest_uv * (image_pixels as f32).sqrt();
+        // Half of the texture's detail is the least that will do.
+        if atlas::cell_side_for(texels / 2.0) > self.max_cell_side {
+            return Ok(None);
+        }
+
+        let image = self.image(texture.source)?;
+        let cell_side = atlas::cell_side_for(texels.max(RAMP_TEXELS)).min(self.max_cell_side);
+        let atlas = Atlas::new(uvs.len(), cell_side);
+        let color_at = |cell: usize, weights: Vec3| {
+            // The margin continues the triangle's own edge, and not what lies beyond it.
+            let inside = weights.max(Vec3::ZERO) / weights.max(Vec3::ZERO).element_sum();
+            let uv = blend(uvs[cell].map(|uv| uv.extend(0.0).extend(0.0)), inside);
+            let texel = sampler.texel(&image, Vec2::new(uv.x, uv.y));
+            texel.times(encoded(blend(triangles.colors[cell], weights)))
         };
-        // A part has only one colour, so the emitted light replaces a fraction of the base colour.
-        let emissive = emission.max_element().clamp(0.0, 1.0);
-        let light = Vec3::new(red, green, blue) * (1.0 - emissive) + emission;
+        let picture = atlas.paint(|cell, weights| alpha.apply(color_at(cell, weights)));
+        let middles = (0..uvs.len()).map(|cell| color_at(cell, Vec3::splat(1.0 / 3.0)).linear());
+        let mean = Srgba::from_linear(middles.sum::<Vec3>() / uvs.len() as f32);
 
-        let extensions = material.extensions.as_ref();
-        let is_unlit = extensions.is_some_and(|extensions| extensions.unlit.is_some());
-        Factors {
-            color: Srgba::from_linear(light).faded(opacity),
-            emissive: if is_unlit { 1.0 } else { emissive },
-            texture_alpha,
+        for (cell, triangle) in triangles.corners.iter_mut().enumerate() {
+            atlas.place(triangle, cell);
         }
+        self.atlas_texture(picture, mean).map(Some)
+    }
+
+    fn atlas_texture(&mut self, picture: Picture, mean: Srgba) -> Result<ModelTexture, ModelError> {
+        let size = DeclaredSize {
+            pixels: picture.size.area() as u64,
+            frames: 1,
+        };
+        size.count(self.pixels).map_err(ModelError::VertexColors)?;
+        Ok(ModelTexture {
+            mean: mean.opaque(),
+            is_opaque: picture.is_opaque(),
+            artwork: Arc::new(Artwork::from_atlas(picture, self.cache)),
+        })
     }
 }
 
-/// What a material's alpha mode does to its texture.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum TextureAlpha {
-    Opaque,
-    Mask { min_alpha: u8 },
-    Blend,
+fn omissions_of(material: &Material) -> impl Iterator<Item = Omission> {
+    let transmission = (material.extensions.as_ref()).and_then(|all| all.transmission.as_ref());
+    let has_transmission_texture =
+        transmission.is_some_and(|each| each.transmission_texture.is_some());
+    let emissive = (material.emissive_texture.is_some()).then_some(Omission::EmissiveTextures);
+    emissive
+        .into_iter()
+        .chain(has_transmission_texture.then_some(Omission::TransmissionTextures))
 }
 
-impl TextureAlpha {
-    fn apply(self, pixel: PremulRgba) -> PremulRgba {
-        let [.., alpha] = pixel.0;
-        match self {
-            _ if pixel.is_opaque() => pixel,
-            TextureAlpha::Blend => pixel,
-            TextureAlpha::Mask { min_alpha } if alpha < min_alpha => PremulRgba::CLEAR,
-            _ => pixel.straight().opaque().premultiplied(),
-        }
-    }
-}
-
-/// Applies `KHR_texture_transform`, if the texture has it.
-fn apply_texture_transform(info: &Info, triangles: &mut [[Vertex; 3]]) {
-    let Some(extensions) = &info.extensions else {
-        return;
-    };
-    let Some(transform) = &extensions.texture_transform else {
-        return;
-    };
-    // The angle is anticlockwise on the image, in which v points down.
-    let transform = Affine2::from_scale_angle_translation(
-        transform.scale.0.into(),
-        -transform.rotation.0,
-        transform.offset.0.into(),
-    );
-    for vertex in triangles.as_flattened_mut() {
-        vertex.uv = transform.transform_point2(vertex.uv);
-    }
-}
-
-fn model_texture(picture: Picture, cache: &Cache) -> ModelTexture {
-    let is_opaque = picture.pixels.iter().all(|pixel| pixel.is_opaque());
-    let artwork = Artwork::from_picture(picture, Srgba::WHITE, cache);
-    let smallest_level = artwork.at_width(0.0);
-    ModelTexture {
-        artwork: Arc::new(artwork),
-        mean: smallest_level.picture().pixels[0].straight().opaque(),
-        is_opaque,
-        is_palette: false,
-    }
-}
-
-/// Gives each triangle the mean of its vertices' colours. The colours go in a square texture, and
-/// all of a triangle's texture coordinates point at the centre of one texel.
-fn palette_texture(triangles: &mut [[Vertex; 3]], cache: &Cache) -> ModelTexture {
-    let distinct: BTreeSet<_> = triangles.iter().map(mean_color).collect();
-    let colors = Vec::from_iter(distinct);
-    let side = colors.len().isqrt() + 1;
-
-    for triangle in triangles {
-        let own_color = mean_color(triangle);
-        let index = colors.partition_point(|&color| color < own_color);
-        let texel = Vec2::new((index % side) as f32, (index / side) as f32);
-        for vertex in triangle {
-            vertex.uv = (texel + 0.5) / side as f32;
-        }
-    }
-
-    // Spare texels repeat the colours, so that the texture's own mean stays representative.
-    let texels = colors.into_iter().cycle().take(side * side);
-    let picture = Picture {
-        size: SizePx::new(side as u32, side as u32),
-        pixels: texels.map(PremulRgba).collect(),
-    };
-    ModelTexture {
-        is_palette: true,
-        ..model_texture(picture, cache)
-    }
-}
-
-fn mean_color(triangle: &[Vertex; 3]) -> [u8; 4] {
-    std::array::from_fn(|channel| {
-        let [a, b, c] = triangle.map(|vertex| u32::from(vertex.color.0[channel]));
-        ((a + b + c) / 3) as u8
-    })
+/// The colour of some linear light with an alpha.
+fn encoded(color: Vec4) -> Srgba {
+    let color = color.clamp(Vec4::ZERO, Vec4::ONE);
+    Srgba::from_linear(color.truncate()).faded(color.w)
 }

@@ -6,19 +6,26 @@
 //! Only the `gltf` crate's JSON types are used. Its readers, and its own validation, panic on an
 //! index that is out of range.
 
+mod atlas;
 mod buffers;
 mod decode;
 mod error;
 mod file;
+mod json;
 mod material;
 mod mesh;
 mod nodes;
+mod omission;
 mod part;
+mod sampler;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod vertices;
 
 pub use decode::Model;
 pub use error::{AccessorError, ModelError};
 pub use file::{Link, ModelFile, links};
+pub use omission::Omission;
 pub use part::{ModelPart, ModelTexture};

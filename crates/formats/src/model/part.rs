@@ -19,13 +19,11 @@ pub struct ModelPart {
     pub two_sided: bool,
 }
 
-/// A material's base colour texture.
+/// A material's base colour texture, or an atlas of its vertices' colours.
 #[derive(Clone, Debug)]
 pub struct ModelTexture {
     pub artwork: Arc<Artwork>,
     /// Its average colour, made opaque.
     pub mean: Srgba,
     pub is_opaque: bool,
-    /// Whether it is only a list of the triangles' colours, whose texels must never be blended.
-    pub is_palette: bool,
 }

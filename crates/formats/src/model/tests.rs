@@ -137,12 +137,35 @@ fn the_alpha_mode_decides_what_becomes_of_a_textures_alpha() {
 }
 
 #[test]
-fn vertex_colours_are_averaged_into_a_palette() {
+fn vertex_colours_are_blended_in_linear_light() {
     let colors = ("/meshes/0/primitives/0/attributes/COLOR_0", json!(0));
     let model = decode(&triangle_with(&[colors])).unwrap();
-    let texture = model.parts[0].texture.as_ref().unwrap();
-    assert!(texture.is_palette);
-    assert_eq!(texture.mean, Srgba::rgb(0x555555));
+    let part = &model.parts[0];
+    let atlas = part.texture.as_ref().unwrap().artwork.at_width(0.0);
+
+    let [red, green, _] = part.triangles[0].map(|vertex| vertex.uv);
+    let texel = red.midpoint(green) * atlas.picture().size.width as f32;
+    let halfway = atlas
+        .picture()
+        .pixel_clamped(texel.x as i32, texel.y as i32);
+    assert!(halfway.0[..2].iter().all(|level| level.abs_diff(188) <= 2));
+}
+
+#[test]
+fn a_morph_target_applies_at_its_default_weight() {
+    let corners = corners(&[
+        ("/meshes/0/primitives/0/targets", json!([{"POSITION": 0}])),
+        ("/meshes/0/weights", json!([0.5])),
+    ]);
+    assert_eq!(corners, Vec3::AXES.map(|corner| corner * 1.5));
+}
+
+#[test]
+fn a_hidden_node_hides_its_children() {
+    let hidden = json!({"KHR_node_visibility": {"visible": false}});
+    let nodes = json!([{"extensions": hidden, "children": [1]}, {"mesh": 0}]);
+    let result = decode(&triangle_with(&[("/nodes", nodes)]));
+    assert!(matches!(result, Err(ModelError::NoTriangles)));
 }
 
 #[test]
@@ -151,10 +174,19 @@ fn features_that_are_skipped_are_named() {
         ("/animations", json!([{"channels": [], "samplers": []}])),
         ("/materials/0/emissiveTexture", json!({"index": 0})),
         ("/meshes/0/primitives/0/targets", json!([])),
+        ("/extensionsUsed", json!(["KHR_materials_unlit", "X_fur"])),
     ];
     let model = decode(&triangle_with(&changes)).unwrap();
-    let expected = ["animations", "emissive textures", "morph targets"];
-    assert_eq!(Vec::from_iter(model.unsupported), expected);
+    let expected = [
+        "animations",
+        "emissive textures",
+        "morph targets",
+        "extension `X_fur`",
+    ];
+    assert_eq!(
+        Vec::from_iter(model.omissions.iter().map(ToString::to_string)),
+        expected
+    );
 }
 
 #[test]

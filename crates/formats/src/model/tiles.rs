@@ -114,7 +114,6 @@ impl Cutter {
     }
 }
 
-/// Colours are not interpolated, since those of a textured triangle are never shown.
 fn interpolate(from: Vertex, to: Vertex, fraction: f64) -> Vertex {
     let fraction = fraction as f32;
     Vertex {

@@ -1,66 +1,130 @@
-//! Decodes PNG, JPEG and WebP files. The format is told from the bytes, whatever the file's name.
+//! Decodes PNG, JPEG, WebP and GIF files. The format is told from the bytes, whatever the file's
+//! name.
+//!
+//! In each function, `job_pixels` is the running total of the job's decoded pixels, which has a
+//! limit.
 
+use super::animation;
 use super::error::PictureError;
+use super::header::DeclaredSize;
+use super::omission::Omission;
+use super::profile::Conversion;
+use crate::sequence::Sequence;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use reelwright_draw::Picture;
-use reelwright_spec::limits;
-use reelwright_util::{SizePx, Srgba};
+use reelwright_util::{PremulRgba, SizePx, Srgba};
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
-/// The number of pixels that a bitmap's header declares, or 0 if it has no such header.
-pub fn declared_pixels(bytes: &[u8]) -> u64 {
-    let Ok(reader) = ImageReader::new(Cursor::new(bytes)).with_guessed_format() else {
-        return 0;
-    };
-    match reader.into_dimensions() {
-        Ok((width, height)) => u64::from(width) * u64::from(height),
-        Err(_) => 0,
-    }
+/// A PNG that states a gamma near enough to this is taken for sRGB, as its writer meant.
+const SRGB_GAMMA: f32 = 2.2;
+const GAMMA_TOLERANCE: f32 = 0.1;
+
+/// An image file's pixels, and whatever else it has that they do not show.
+#[derive(Debug)]
+pub struct DecodedPicture<T = Picture> {
+    pub frames: Sequence<T>,
+    pub omissions: BTreeSet<Omission>,
 }
 
-/// Decodes a bitmap that another file holds or names, such as a model's texture.
+/// Decodes a bitmap as a viewer shows it: in sRGB, upright, and with all of its frames. A camera
+/// stores pixels as its sensor lay, and adds an Exif tag to say which way is up.
 ///
-/// That file's coordinates refer to the pixels as they are stored, so any EXIF orientation is
-/// ignored. `pixels` is the running total of the job's decoded pixels, which has a limit.
-pub fn decode_embedded_picture(bytes: &[u8], pixels: &mut u64) -> Result<Picture, PictureError> {
-    let [max_each, max_all] = limits::IMAGE_PIXELS;
-    let declared = declared_pixels(bytes);
-    *pixels += declared;
-    if declared > max_each || *pixels > max_all {
-        return Err(PictureError::TooManyPixels {
-            pixels: declared,
-            max_each,
-            max_all,
-        });
-    }
+/// Each frame is passed through `finish`.
+pub(crate) fn decode_as_shown<T>(
+    bytes: &[u8],
+    job_pixels: &mut u64,
+    finish: impl Fn(RgbaImage) -> T,
+) -> Result<DecodedPicture<T>, PictureError> {
+    let size = DeclaredSize::of(bytes);
+    size.count(job_pixels)?;
+    let (mut decoder, format) = open(bytes)?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
 
+    let mut omissions = BTreeSet::new();
+    let conversion = match decoder.icc_profile().ok().flatten() {
+        Some(profile) => Conversion::from_icc(&profile).or_else(|| {
+            omissions.insert(Omission::ColorProfile);
+            None
+        }),
+        None => png_gamma(bytes).map(Conversion::from_gamma),
+    };
+    let conversion = conversion.filter(|conversion| !conversion.is_needless());
+
+    let shown = |mut image: RgbaImage| {
+        if let Some(conversion) = &conversion {
+            conversion.apply(&mut image);
+        }
+        let mut image = DynamicImage::from(image);
+        image.apply_orientation(orientation);
+        finish(image.into_rgba8())
+    };
+    let frames = match size.frames {
+        1 => Sequence::still(shown(DynamicImage::from_decoder(decoder)?.into_rgba8())),
+        frame_count => animation::decode(bytes, format, frame_count, shown)?,
+    };
+    Ok(DecodedPicture { frames, omissions })
+}
+
+/// The exponent that takes a PNG's values to linear light, if it states one that is not sRGB's.
+fn png_gamma(bytes: &[u8]) -> Option<f32> {
+    let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let info = reader.info();
+    let exponent = 1.0
+        / info
+            .gama_chunk
+            .filter(|_| info.srgb.is_none())?
+            .into_value();
+    (exponent.is_finite() && (exponent - SRGB_GAMMA).abs() > GAMMA_TOLERANCE).then_some(exponent)
+}
+
+/// Decodes a bitmap's first frame as it is stored, for a file whose own format says to ignore any
+/// profile and orientation.
+pub(crate) fn decode_stored(
+    bytes: &[u8],
+    job_pixels: &mut u64,
+) -> Result<DynamicImage, PictureError> {
+    let first_frame = DeclaredSize {
+        frames: 1,
+        ..DeclaredSize::of(bytes)
+    };
+    first_frame.count(job_pixels)?;
+    Ok(DynamicImage::from_decoder(open(bytes)?.0)?)
+}
+
+/// Decodes a photograph whose camera is described in its stored pixels, as Nerfstudio's are.
+pub fn decode_stored_picture(bytes: &[u8]) -> Result<Picture, PictureError> {
+    Ok(premultiplied(decode_stored(bytes, &mut 0)?.into_rgba8()))
+}
+
+/// Decodes a mask as white where it is neither 0 nor clear, and as black elsewhere.
+pub fn decode_mask(bytes: &[u8]) -> Result<Picture, PictureError> {
+    let image = decode_stored(bytes, &mut 0)?.into_rgba16();
+    let pixels = image.pixels().map(|pixel| match pixel.0 {
+        [0, 0, 0, _] | [.., 0] => Srgba::BLACK.premultiplied(),
+        _ => PremulRgba::WHITE,
+    });
+    Ok(Picture {
+        size: SizePx::new(image.width(), image.height()),
+        pixels: pixels.collect(),
+    })
+}
+
+fn open(bytes: &[u8]) -> Result<(impl ImageDecoder, ImageFormat), PictureError> {
     let format = image::guess_format(bytes).map_err(|_| PictureError::NotABitmap)?;
-    let (image, _) = decode(bytes, format)?;
-    Ok(premultiplied(image))
-}
-
-/// Decodes a bitmap and turns it upright. A camera stores pixels as its sensor lay, and adds an
-/// EXIF tag to say which way is up.
-#[cfg(feature = "svg")]
-pub(super) fn decode_upright(bytes: &[u8], format: ImageFormat) -> Result<Picture, PictureError> {
-    let (mut image, orientation) = decode(bytes, format)?;
-    image.apply_orientation(orientation);
-    Ok(premultiplied(image))
-}
-
-fn decode(bytes: &[u8], format: ImageFormat) -> Result<(DynamicImage, Orientation), PictureError> {
     if !format.reading_enabled() {
         return Err(PictureError::UnknownFormat);
     }
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    Ok((DynamicImage::from_decoder(decoder)?, orientation))
+    if decoder.total_bytes() == 0 {
+        return Err(PictureError::NotABitmap);
+    }
+    Ok((decoder, format))
 }
 
-fn premultiplied(image: DynamicImage) -> Picture {
-    let image = image.into_rgba8();
+pub(crate) fn premultiplied(image: RgbaImage) -> Picture {
     let pixels = image.pixels().map(|pixel| Srgba(pixel.0).premultiplied());
     Picture {
         size: SizePx::new(image.width(), image.height()),
@@ -71,7 +135,7 @@ fn premultiplied(image: DynamicImage) -> Picture {
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
-    use reelwright_util::PremulRgba;
+    use reelwright_spec::limits;
 
     /// A PNG file of one row of pixels, with straight alpha.
     pub fn png(row: &[[u8; 4]]) -> Vec<u8> {
@@ -84,8 +148,12 @@ pub(crate) mod tests {
     #[test]
     fn pixels_are_premultiplied_and_counted() {
         let mut total = 5;
-        let picture =
-            decode_embedded_picture(&png(&[[255, 0, 255, 51], [255; 4]]), &mut total).unwrap();
+        let picture = decode_as_shown(
+            &png(&[[255, 0, 255, 51], [255; 4]]),
+            &mut total,
+            premultiplied,
+        );
+        let picture = picture.unwrap().frames.into_first();
         let expected = [PremulRgba([51, 0, 51, 51]), PremulRgba::WHITE];
         assert_eq!(picture.pixels, expected);
         assert_eq!(total, 7);
@@ -94,10 +162,9 @@ pub(crate) mod tests {
     #[test]
     fn unusable_files_are_refused() {
         let file = png(&[[0; 4]]);
-        let error =
-            |bytes: &[u8], mut total| decode_embedded_picture(bytes, &mut total).unwrap_err();
+        let error = |bytes: &[u8], mut total| decode_stored(bytes, &mut total).unwrap_err();
         assert!(matches!(error(b"hello", 0), PictureError::NotABitmap));
-        assert!(matches!(error(b"GIF89a", 0), PictureError::UnknownFormat));
+        assert!(matches!(error(b"II*\0", 0), PictureError::UnknownFormat));
         assert!(matches!(error(&file[..40], 0), PictureError::Bitmap(_)));
         assert!(matches!(
             error(&file, limits::IMAGE_PIXELS[1]),

@@ -8,9 +8,9 @@ pub(super) const MAX_REWRITTEN_SVG_MIB: usize = 256;
 /// Why an image file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum PictureError {
-    #[error("it is not a PNG, JPEG, WebP or SVG file")]
+    #[error("it is not a PNG, JPEG, WebP, GIF or SVG file")]
     UnknownFormat,
-    #[error("it is not a PNG, JPEG or WebP image")]
+    #[error("it is not a PNG, JPEG, WebP or GIF image")]
     NotABitmap,
     #[error("it has {pixels} pixels; the limits are {max_each} in one image and {max_all} in all")]
     TooManyPixels {

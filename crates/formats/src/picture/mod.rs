@@ -1,12 +1,18 @@
 //! Decodes image files to pictures, whose pixels are sRGB with premultiplied alpha.
 
+mod animation;
 pub(crate) mod bitmap;
 pub(crate) mod canvas;
 mod error;
+mod header;
+mod omission;
+mod profile;
 #[cfg(feature = "svg")]
 mod svg;
 
-pub use bitmap::{declared_pixels, decode_embedded_picture};
+pub use bitmap::{DecodedPicture, decode_mask, decode_stored_picture};
 pub use error::PictureError;
+pub use header::DeclaredSize;
+pub use omission::Omission;
 #[cfg(feature = "svg")]
-pub use svg::{DecodedPicture, Omission, decode_picture};
+pub use svg::{FontFile, decode_picture};

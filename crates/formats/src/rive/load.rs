@@ -12,7 +12,8 @@ use super::error::LoadError;
 use super::format::{self, Record};
 use super::names::{Key, Kind, choice};
 use super::timing::Timing;
-use crate::{Artwork, decode_embedded_picture};
+use crate::Artwork;
+use crate::picture::bitmap;
 use glam::Vec2;
 use reelwright_spec::doc::Playback;
 use reelwright_util::{Cache, Srgba};
@@ -232,11 +233,12 @@ fn decode_image(
     pixels_used: &mut u64,
     cache: &Cache,
 ) -> Result<EmbeddedImage, LoadError> {
-    let picture =
-        decode_embedded_picture(bytes, pixels_used).map_err(|reason| LoadError::Image {
-            name: asset.text(Key::ASSET_NAME),
-            reason,
-        })?;
+    let decoded = bitmap::decode_as_shown(bytes, pixels_used, bitmap::premultiplied);
+    let decoded = decoded.map_err(|reason| LoadError::Image {
+        name: asset.text(Key::ASSET_NAME),
+        reason,
+    })?;
+    let picture = decoded.frames.into_first();
     Ok(EmbeddedImage {
         size_px: Vec2::new(picture.size.width as f32, picture.size.height as f32),
         artwork: Artwork::from_picture(picture, Srgba::WHITE, cache),

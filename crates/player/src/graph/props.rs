@@ -108,7 +108,12 @@ fn draw_one(view: &ShotView, shown: &ShownProp, detail: &Detail, layer: &mut Lay
 
     let screen_view = view.screen_view(view.role.view_id().child(&placed.id));
     let (passes, screens) = assembly.screens(screen_view, world_from_prop, |_| true);
-    let decals = assembly.decal_items(&view.look, world_from_prop, view.camera());
+    let decals = assembly.decal_items(
+        &view.look,
+        world_from_prop,
+        view.camera(),
+        screen_view.time_sec,
+    );
     layer.passes.extend(passes);
     layer
         .ordered

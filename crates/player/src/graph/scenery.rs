@@ -45,6 +45,7 @@ pub(super) fn draw(
     let options = SceneryOptions {
         selection,
         indirect: &|solid| indirect_light(solid, baked, screen_light),
+        time_sec: scene.time_sec(view.frame()),
     };
     let scenery = view.stage.scenery(
         view.camera(),
@@ -95,6 +96,7 @@ fn screen_light_passes(
         let options = SceneryOptions {
             selection,
             indirect: &|solid| indirect_light(solid, baked, None),
+            time_sec: view.solved.scene.time_sec(view.frame()),
         };
         let lit = Layer::from(view.stage.scenery(&camera, &view.light, &[], &[], &options));
         let mut items = lit.opaque;

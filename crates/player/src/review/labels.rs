@@ -1,19 +1,20 @@
 //! Finds the characters that a picture's labels cannot show.
 //!
 //! Sheets, views and burnt-in frames are labelled with the job's ids and names. Those are always in
-//! the bundled font, which draws a box for a character that it lacks.
+//! the bundled fonts, which draw a box for a character that they lack.
 
 use super::sheets::Sheet;
 use super::subjects::Subject;
 use crate::player::Player;
+use reelwright_text::FontList;
 use std::collections::BTreeSet;
 
 impl Player {
     /// The characters in the labels of a picture that are drawn as boxes.
     pub fn missing_label_glyphs(&self, subject: &Subject) -> BTreeSet<char> {
         let names = self.names_in_labels(subject);
-        let missing_from = |name: &String| reelwright_text::shape_line(name).missing;
-        names.iter().flat_map(missing_from).collect()
+        let shortfalls = FontList::bundled().shortfalls(names.iter().map(String::as_str));
+        shortfalls.into_values().flatten().collect()
     }
 
     fn names_in_labels(&self, subject: &Subject) -> Vec<String> {

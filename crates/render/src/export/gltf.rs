@@ -74,6 +74,10 @@ fn left_out_of(show: &Show, scene_index: usize, writer: &GltfWriter) -> Vec<&'st
     let parts = [
         ("the backdrop", set.backdrop.is_some()),
         ("screens that play Rive files", plays_rive),
+        (
+            "the animation of images",
+            scene.set.assets.has_animated_images(),
+        ),
         ("scans", has_scans),
         ("effects", !scene.effects.is_empty()),
         ("damage marks", !scene.damage.is_empty()),

@@ -10,6 +10,7 @@ use reelwright_formats::splat::{Point, read_points};
 use reelwright_spec::{Code, Diagnostic, limits};
 use reelwright_splat::fit::{Photo, Settings};
 use reelwright_util::{Digest, Digester};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -43,6 +44,10 @@ impl Dataset {
             file.push(nerfstudio::FILE_NAME);
         }
         let transforms = read_transforms(&file)?;
+        if let Some(name) = first_unknown_name(&transforms) {
+            let reason = format!("its split lists `{name}`, which is no frame's `file_path`");
+            return Err(unusable(&file, reason).into());
+        }
         let (frames, roles): (Vec<&Frame>, Vec<Role>) =
             split(&transforms, settings.hold_out).into_iter().unzip();
         if !roles.contains(&Role::Training) {
@@ -64,6 +69,14 @@ impl Dataset {
                 Role::Training => dataset.training.push(photo),
                 Role::HeldOut => dataset.held_out.push(photo),
             }
+        }
+
+        let is_hidden = |photo: &Photo| !photo.mask.is_empty() && !photo.mask.contains(&true);
+        if dataset.training.iter().all(is_hidden) {
+            let problem = unusable(&file, "its masks hide every pixel");
+            return Err(problem
+                .with_help("a mask is 0 where a picture is to be ignored")
+                .into());
         }
 
         if let Some(name) = &transforms.ply_file_path {
@@ -134,23 +147,45 @@ fn read_transforms(file: &Path) -> Outcome<Transforms> {
     Ok(transforms)
 }
 
+/// A name's folders and file. Nerfstudio compares names as paths, so `./a//b.png` is `a/b.png`.
+fn as_path(name: &str) -> Vec<&str> {
+    let parts = name.split(['/', '\\']);
+    parts.filter(|part| !matches!(*part, "" | ".")).collect()
+}
+
+fn as_paths<'a>(names: impl IntoIterator<Item = &'a String>) -> BTreeSet<Vec<&'a str>> {
+    names.into_iter().map(|name| as_path(name)).collect()
+}
+
+fn held_out_names(transforms: &Transforms) -> impl Iterator<Item = &String> {
+    (transforms.val_filenames.iter()).chain(&transforms.test_filenames)
+}
+
+/// The first name in the dataset's own split that no frame has. Nerfstudio refuses that too.
+fn first_unknown_name(transforms: &Transforms) -> Option<&String> {
+    let known = as_paths(transforms.frames.iter().map(|frame| &frame.file_path));
+    let mut listed =
+        (transforms.train_filenames.iter().flatten()).chain(held_out_names(transforms));
+    listed.find(|name| !known.contains(&as_path(name)))
+}
+
 /// The frames that are used, each with its role.
 ///
-/// If the dataset lists frames for validation or testing, those are held out. Otherwise one in
-/// every `hold_out` is, from the middle of each group so that it has trained neighbours.
+/// If the dataset lists frames for validation or testing, those are held out, unless it lists them
+/// for training too. Otherwise one in every `hold_out` is, from the middle of each group so that it
+/// has trained neighbours.
 fn split(transforms: &Transforms, hold_out: u32) -> Vec<(&Frame, Role)> {
-    let is_listed_as_held_out = |frame: &Frame| {
-        transforms.val_filenames.contains(&frame.file_path)
-            || transforms.test_filenames.contains(&frame.file_path)
-    };
-    let must_choose = hold_out > 0 && !transforms.frames.iter().any(is_listed_as_held_out);
+    let for_training = transforms.train_filenames.as_ref().map(as_paths);
+    let held_out = as_paths(held_out_names(transforms));
+    let must_choose = hold_out > 0 && held_out.is_empty();
 
     let mut used = Vec::new();
     for (number, frame) in (0..).zip(&transforms.frames) {
-        let training_list = transforms.train_filenames.as_ref();
-        let role = if is_listed_as_held_out(frame) {
+        let path = as_path(&frame.file_path);
+        let is_for_training = for_training.as_ref().map(|paths| paths.contains(&path));
+        let role = if held_out.contains(&path) && is_for_training != Some(true) {
             Role::HeldOut
-        } else if training_list.is_some_and(|names| !names.contains(&frame.file_path)) {
+        } else if is_for_training == Some(false) {
             continue;
         } else if must_choose && number % hold_out == hold_out / 2 {
             Role::HeldOut
@@ -198,7 +233,7 @@ mod tests {
         assert_eq!(held_out(&transforms, 4), ["2", "6"]);
         assert!(held_out(&transforms, 0).is_empty());
 
-        transforms.test_filenames.push("7".into());
+        transforms.test_filenames.push("./7".into());
         assert_eq!(held_out(&transforms, 4), ["7"]);
     }
 }

@@ -10,6 +10,7 @@ use crate::error::Outcome;
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_draw::Picture;
 use reelwright_formats::nerfstudio::{CameraModel, Frame, Lens};
+use reelwright_formats::{PictureError, decode_mask, decode_stored_picture};
 use reelwright_media::resize::{Filter, resize};
 use reelwright_spec::files::resolve;
 use reelwright_spec::{Diagnostic, limits};
@@ -25,7 +26,7 @@ const ASPECT_TOLERANCE: f32 = 0.03;
 const MIN_AXES_VOLUME: f32 = 0.999;
 /// A camera further from the origin than this has a damaged matrix.
 const MAX_CAMERA_DISTANCE: f32 = 1e9;
-/// A pixel is fitted to if its mask is lighter than this.
+/// A mask is black and white until it is resized. A pixel is fitted to if it is then above this.
 const MASK_THRESHOLD: u8 = 127;
 
 /// What is wrong with a frame. Each message follows the frame's name.
@@ -63,13 +64,13 @@ pub fn read_photo(
 ) -> Outcome<Photo> {
     let folder = transforms_file.parent().unwrap_or(Path::new(""));
     let lens = frame.lens.or(shared_lens);
-    let picture = read_picture(folder, &frame.file_path)?;
+    let picture = read_picture(folder, &frame.file_path, decode_stored_picture)?;
     let camera = camera_of(frame, &lens, picture.size, max_width)
         .map_err(|fault| fault.to_diagnostic(frame, transforms_file))?;
 
     let mut mask = Vec::new();
     if let Some(mask_path) = &frame.mask_path {
-        let pixels = at_size(read_picture(folder, mask_path)?, camera.size).pixels;
+        let pixels = at_size(read_picture(folder, mask_path, decode_mask)?, camera.size).pixels;
         mask.extend(pixels.iter().map(|pixel| pixel.0[0] > MASK_THRESHOLD));
     }
 
@@ -85,15 +86,18 @@ pub fn read_photo(
     })
 }
 
-fn read_picture(folder: &Path, written: &str) -> Outcome<Picture> {
+fn read_picture(
+    folder: &Path,
+    written: &str,
+    decode: fn(&[u8]) -> Result<Picture, PictureError>,
+) -> Outcome<Picture> {
     let mut file = resolve(folder, written);
     // The original NeRF datasets leave the extension off.
     if !file.exists() && file.extension().is_none() {
         file.set_extension("png");
     }
     let bytes = read(&file, limits::ARTWORK_BYTES)?;
-    let picture = reelwright_formats::decode_embedded_picture(&bytes, &mut 0);
-    picture.map_err(|reason| unusable(&file, reason).into())
+    decode(&bytes).map_err(|reason| unusable(&file, reason).into())
 }
 
 fn at_size(picture: Picture, size: SizePx) -> Picture {

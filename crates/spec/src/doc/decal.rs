@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Decal {
-    /// The picture to show, as a PNG, JPEG, WebP or SVG file.
+    /// The picture to show, as a PNG, JPEG, WebP, GIF or SVG file. An animated one plays from the
+    /// start of the scene.
     pub image: Option<String>,
     /// The text to show. It may have several lines, and each is centred.
     pub text: Option<String>,

@@ -179,6 +179,11 @@ pub struct Documents {
     #[serde(default)]
     #[schemars(with = "Vec<Included<Script>>", length(max = 1000), extend("x-unique" = "id"))]
     pub scripts: Vec<Script>,
+    /// TrueType or OpenType files for letters that the built-in font lacks, such as those of
+    /// Japanese or Hindi. They are tried in order, for all titles, subtitles, decals and SVG text.
+    #[serde(default)]
+    #[schemars(length(max = 64))]
+    pub fonts: Vec<String>,
     /// The episode: its scenes, shots, sound and titles. It is required unless the job's `kind` is
     /// `model_sheet` or `set_views`.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -72,7 +72,8 @@ pub struct LayerContent {
     /// For `draw`, the colour of text, which is white by default. With nothing else to show, the
     /// layer is a rectangle of this colour.
     pub color: Option<Color>,
-    /// For `draw`, a picture to show, as a PNG, JPEG, WebP or SVG file.
+    /// For `draw`, a picture to show, as a PNG, JPEG, WebP, GIF or SVG file. An animated one plays
+    /// from this op's `frame`.
     pub image: Option<String>,
     /// For `draw`, a Rive animation to show.
     #[serde(flatten)]
@@ -84,7 +85,8 @@ pub struct LayerContent {
     pub source_rect: Option<[f32; 4]>,
     /// Removes a green screen, or another backing colour, from the `image`.
     pub chroma_key: Option<ChromaKey>,
-    /// For `draw`, text to show. It is wrapped to the width of `rect`.
+    /// For `draw`, text to show. It is wrapped to the width of `rect`, and shrinks if it would
+    /// break a word or run off the frame.
     pub text: Option<String>,
     /// For `draw`, subtitles to show: `speech` for the text of the dialogue, or an SRT or WebVTT
     /// file, whose times count from this op's `frame`.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Sound {
-    /// The sound's file, in the WAV, FLAC, Ogg or MP3 format.
+    /// The sound's file, in the WAV, AIFF, FLAC, Ogg Vorbis, MP3 or M4A format.
     pub file: String,
     /// The frame on which the sound starts. By default it starts with the scene, or with the
     /// episode.

@@ -83,10 +83,10 @@ impl Assembly {
 
         let mut decals_by_element = vec![0.0; self.elements.len()];
         for part in self.decals.iter().filter(is_seen) {
-            if let Some(DecalArt::Still(artwork)) = part.decal.as_ref().map(|decal| &decal.art) {
+            if let Some(DecalArt::Picture(frames)) = part.decal.as_ref().map(|decal| &decal.art) {
                 decals_by_element[part.element] += 1.0;
                 let lift_m = decals_by_element[part.element] * DECAL_LIFT_M;
-                meshes.push(export(part, Some(artwork), lift_m));
+                meshes.push(export(part, Some(frames.first()), lift_m));
             }
         }
         meshes

@@ -39,17 +39,18 @@ impl Assembly {
         )
     }
 
-    /// The still decals of a prop, placed in the world.
+    /// The decals of a prop that are not screens, placed in the world.
     pub fn decal_items(
         &self,
         look: &Look,
         world_from_assembly: Affine3A,
         camera: &Camera,
+        time_sec: f64,
     ) -> Vec<Item> {
         self.decals
             .iter()
             .filter(|decal| self.element_of(decal).is_seen_from(camera.position_m))
-            .filter_map(|decal| decal.decal_item(look, world_from_assembly, camera))
+            .filter_map(|decal| decal.decal_item(look, world_from_assembly, camera, time_sec))
             .collect()
     }
 

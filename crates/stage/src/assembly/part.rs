@@ -180,19 +180,22 @@ impl Part {
     }
 
     /// Puts a decal's picture on a plain white item that draws the decal or the shadows on it.
-    /// `None` unless the part is a decal with a still picture.
+    /// `None` unless the part is a decal, and not a screen.
     pub fn with_picture(
         &self,
         item: Item,
         world_from_assembly: Affine3A,
         camera: &Camera,
+        time_sec: f64,
     ) -> Option<Item> {
         let decal = self.decal.as_ref()?;
-        let DecalArt::Still(artwork) = &decal.art else {
+        let DecalArt::Picture(frames) = &decal.art else {
             return None;
         };
         let world_from_mesh = world_from_assembly * self.assembly_from_mesh;
-        let texture = artwork.at_width(decal.width_px(&world_from_mesh, camera));
+        let texture = frames
+            .at(time_sec)
+            .at_width(decal.width_px(&world_from_mesh, camera));
         let material = match item.material {
             Material::Cel(surface) => Material::Decal { surface, texture },
             _ => Material::UnlitTextured(texture),
@@ -207,18 +210,19 @@ impl Part {
         )
     }
 
-    /// The item that draws it in full light, if it is a decal with a still picture.
+    /// The item that draws it in full light, if it is a decal, and not a screen.
     pub fn decal_item(
         &self,
         look: &Look,
         world_from_assembly: Affine3A,
         camera: &Camera,
+        time_sec: f64,
     ) -> Option<Item> {
         let blank = Item {
             world_from_mesh: world_from_assembly * self.assembly_from_mesh,
             ..Item::new(self.id, self.solid.mesh.clone(), self.material(look, 1.0))
         };
-        self.with_picture(blank, world_from_assembly, camera)
+        self.with_picture(blank, world_from_assembly, camera, time_sec)
     }
 }
 

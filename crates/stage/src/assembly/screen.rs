@@ -57,7 +57,7 @@ impl ScreenView<'_> {
     /// `None` unless the decal is a screen, and some of it may be in the frame.
     fn draw(&self, part: &Part, world_from_assembly: Affine3A) -> Option<(Pass, Item)> {
         let decal = part.decal.as_ref()?;
-        let DecalArt::Animated { artboard, backing } = &decal.art else {
+        let DecalArt::Screen { artboard, backing } = &decal.art else {
             return None;
         };
         let world_from_mesh = world_from_assembly * part.assembly_from_mesh;

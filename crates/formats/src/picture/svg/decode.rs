@@ -1,11 +1,13 @@
 //! Decodes an image file that may be SVG, which is rasterised once, at artwork's largest size.
 
-use super::fonts::{self, SingleFont};
-use super::omission::Omission;
+use super::fonts::{self, FontFile, GivenFonts};
 use super::rewrite;
-use crate::picture::bitmap;
+use super::undrawn::undrawn_elements;
+use crate::picture::Omission;
+use crate::picture::bitmap::{self, DecodedPicture};
 use crate::picture::canvas::{Canvas, largest_size_px};
 use crate::picture::error::PictureError;
+use crate::sequence::Sequence;
 use glam::Vec2;
 use reelwright_draw::Picture;
 use reelwright_spec::limits::SVG_NESTING;
@@ -13,31 +15,23 @@ use reelwright_util::markup;
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 use roxmltree::{Document, ParsingOptions};
 use std::collections::BTreeSet;
+use std::io::Cursor;
 use std::sync::{Arc, OnceLock, mpsc};
 use tiny_skia::Transform;
 
-/// An image file's pixels, and whatever else it has that they do not show.
-#[derive(Debug)]
-pub struct DecodedPicture {
-    pub picture: Picture,
-    pub omissions: BTreeSet<Omission>,
-}
-
-/// Decodes a PNG, JPEG, WebP or SVG file, telling which from its contents.
+/// Decodes a PNG, JPEG, WebP, GIF or SVG file, telling which from its contents.
 ///
-/// A photograph is turned upright. All text in an SVG file is set in `font`.
-pub fn decode_picture(bytes: &[u8], font: &'static [u8]) -> Result<DecodedPicture, PictureError> {
-    if let Ok(format) = image::guess_format(bytes) {
-        return Ok(DecodedPicture {
-            picture: bitmap::decode_upright(bytes, format)?,
-            omissions: BTreeSet::new(),
-        });
+/// A photograph is turned upright, and its colours become sRGB. Each letter in an SVG file is set
+/// in the first of `fonts` that has it.
+pub fn decode_picture(bytes: &[u8], fonts: &[FontFile]) -> Result<DecodedPicture, PictureError> {
+    if image::guess_format(bytes).is_ok() {
+        return bitmap::decode_as_shown(bytes, &mut 0, bitmap::premultiplied);
     }
 
     let (text, omissions) = rewritten(bytes)?;
     let mut omissions = BTreeSet::from_iter(omissions);
-    let picture = rasterize(&parse(&text, font, &mut omissions)?);
-    Ok(DecodedPicture { picture, omissions })
+    let frames = Sequence::still(rasterize(&parse(&text, fonts, &mut omissions)?));
+    Ok(DecodedPicture { frames, omissions })
 }
 
 /// An SVG file as one that needs no trigonometry, and which of its elements will not be drawn.
@@ -55,16 +49,18 @@ fn rewritten(bytes: &[u8]) -> Result<(String, Vec<Omission>), PictureError> {
         ..ParsingOptions::default()
     };
     let document = Document::parse_with_options(text, options).map_err(usvg::Error::from)?;
-    let text = rewrite::without_trigonometry(&document)?;
-    Ok((text, Omission::of_elements(&document)))
+    let (text, unread_color) = rewrite::without_trigonometry(&document)?;
+    let mut omissions = undrawn_elements(&document);
+    omissions.extend(unread_color.map(Omission::Color));
+    Ok((text, omissions))
 }
 
 fn parse(
     text: &str,
-    font: &'static [u8],
+    fonts: &[FontFile],
     omissions: &mut BTreeSet<Omission>,
 ) -> Result<Tree, PictureError> {
-    let font = SingleFont::new(font);
+    let font = GivenFonts::new(fonts);
     let first_link = OnceLock::new();
     let (sender, embedded_omissions) = mpsc::channel();
     let mut resolvers = Resolvers {
@@ -98,7 +94,8 @@ fn parse(
     Ok(tree)
 }
 
-/// Loads an image from a `data:` URI. One that is itself SVG is rewritten, as its host was.
+/// Loads an image from a `data:` URI. One that is itself SVG is rewritten, as its host was. A bitmap
+/// is handed on as a plain PNG, since `resvg` ignores its orientation and its profile.
 fn embedded_image(
     media_type: &str,
     bytes: Arc<Vec<u8>>,
@@ -107,7 +104,17 @@ fn embedded_image(
 ) -> Option<(ImageKind, Vec<Omission>)> {
     let load = ImageHrefResolver::default_data_resolver();
     if image::guess_format(&bytes).is_ok() {
-        return Some((load(media_type, bytes, options, resolvers)?, Vec::new()));
+        let mut decoded = bitmap::decode_as_shown(&bytes, &mut 0, |image| image).ok()?;
+        if decoded.frames.frame_count() > 1 {
+            decoded.omissions.insert(Omission::Animation);
+        }
+        let mut file = Cursor::new(Vec::new());
+        let first_frame = decoded.frames.first();
+        first_frame
+            .write_to(&mut file, image::ImageFormat::Png)
+            .ok()?;
+        let image = ImageKind::PNG(Arc::new(file.into_inner()));
+        return Some((image, Vec::from_iter(decoded.omissions)));
     }
     let (text, omissions) = rewritten(&bytes).ok()?;
     let image = load(media_type, Arc::new(text.into_bytes()), options, resolvers)?;
@@ -129,7 +136,11 @@ mod tests {
 
     fn decode_svg(body: &str) -> Result<Picture, PictureError> {
         let start = r#"<svg xmlns="http://www.w3.org/2000/svg" width="64" height="1">"#;
-        Ok(decode_picture(format!("{start}{body}</svg>").as_bytes(), &[])?.picture)
+        Ok(
+            decode_picture(format!("{start}{body}</svg>").as_bytes(), &[])?
+                .frames
+                .into_first(),
+        )
     }
 
     /// Each is drawn from the file as it is and as it is rewritten, and the two must agree.

@@ -1,15 +1,28 @@
-//! Gives `usvg` one font for all text, since machines differ in the fonts that they have.
+//! Gives `usvg` one list of fonts for all text, since machines differ in the fonts that they have.
 
-use super::omission::Omission;
+use crate::picture::Omission;
 use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver};
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-/// The family of the font that is given, which is also that of text that names none.
+/// The family of the first font that is given, which is also that of text that names none.
 pub(super) const FAMILY: &str = "Comic Neue";
 
-pub(super) struct SingleFont {
-    file: &'static [u8],
+/// The bytes of a TrueType or OpenType font.
+pub type FontFile = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// `usvg` wants a type that is itself the bytes.
+struct FontBytes(FontFile);
+
+impl AsRef<[u8]> for FontBytes {
+    fn as_ref(&self) -> &[u8] {
+        (*self.0).as_ref()
+    }
+}
+
+/// A font's key is its index.
+pub(super) struct GivenFonts {
+    files: Vec<FontFile>,
     unmet: Mutex<UnmetRequests>,
 }
 
@@ -19,10 +32,10 @@ struct UnmetRequests {
     letters: BTreeSet<char>,
 }
 
-impl SingleFont {
-    pub fn new(file: &'static [u8]) -> SingleFont {
-        SingleFont {
-            file,
+impl GivenFonts {
+    pub fn new(files: &[FontFile]) -> GivenFonts {
+        GivenFonts {
+            files: files.into(),
             unmet: Mutex::default(),
         }
     }
@@ -42,7 +55,7 @@ impl SingleFont {
     }
 }
 
-impl FontResolver for SingleFont {
+impl FontResolver for GivenFonts {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
         // A generic family, such as `sans-serif`, leaves the choice of font to the reader.
         let is_other_font = |family: &FontFamily| match family {
@@ -57,12 +70,17 @@ impl FontResolver for SingleFont {
         Some(FontKey(0))
     }
 
-    fn select_fallback(&self, letter: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        self.unmet().letters.insert(letter);
-        None
+    fn select_fallback(&self, letter: char, _: &Font, tried: &[FontKey]) -> Option<FontKey> {
+        let mut keys = (0..self.files.len()).map(|index| FontKey(index as _));
+        let untried = keys.find(|key| !tried.contains(key));
+        if untried.is_none() {
+            self.unmet().letters.insert(letter);
+        }
+        untried
     }
 
-    fn load(&self, _: FontKey) -> Option<FontData> {
-        Some(FontData::new(self.file, 0))
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        let file = self.files.get(key.0 as usize)?;
+        Some(FontData::new(FontBytes(file.clone()), 0))
     }
 }

@@ -4,16 +4,17 @@
 //! another. So a file is first rewritten as SVG that needs none: arcs, round shapes and cubic curves
 //! become quadratic curves, rotations become matrices, and markers are put in their places.
 
+mod css_color;
 mod decode;
 mod element;
 mod fonts;
 mod markers;
-mod omission;
 mod outline;
 mod rewrite;
 mod shapes;
 mod style;
 mod transform;
+mod undrawn;
 
-pub use decode::{DecodedPicture, decode_picture};
-pub use omission::Omission;
+pub use decode::decode_picture;
+pub use fonts::FontFile;

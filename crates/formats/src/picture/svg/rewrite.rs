@@ -7,7 +7,7 @@ use super::element::{Element, SVG_NAMESPACE, XLINK_NAMESPACE, is_svg_element, li
 use super::markers::{self, Orientation};
 use super::outline::{Outline, Vertex};
 use super::style::{self, Style};
-use super::{shapes, transform};
+use super::{css_color, shapes, transform};
 use crate::picture::error::{MAX_REWRITTEN_SVG_MIB, PictureError};
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use reelwright_spec::limits::SVG_NESTING;
@@ -18,7 +18,10 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Added to a marker's id, to name the copy of it that has no `orient`.
 const UNTURNED_SUFFIX: &str = "--unturned";
 
-pub(super) fn without_trigonometry(document: &Document) -> Result<String, PictureError> {
+/// Also returns the first colour that cannot be read, if there is one.
+pub(super) fn without_trigonometry(
+    document: &Document,
+) -> Result<(String, Option<String>), PictureError> {
     let sheet_texts = style::sheet_texts(document);
     let mut sheet = StyleSheet::new();
     for text in &sheet_texts {
@@ -27,7 +30,7 @@ pub(super) fn without_trigonometry(document: &Document) -> Result<String, Pictur
 
     let mut writer = Writer::new(document, sheet);
     writer.write_node(document.root_element(), None)?;
-    Ok(writer.text)
+    Ok((writer.text, writer.unread_color))
 }
 
 struct Writer<'a> {
@@ -39,6 +42,7 @@ struct Writer<'a> {
     has_marked_use: bool,
     /// Whether a marker may be painted with its shape's own fill or stroke.
     has_context_paint: bool,
+    unread_color: Option<String>,
     text: String,
 }
 
@@ -66,6 +70,7 @@ impl<'a> Writer<'a> {
             orientation_by_marker_id,
             has_marked_use,
             has_context_paint: document.input_text().contains("context-"),
+            unread_color: None,
             text: String::new(),
         }
     }
@@ -222,7 +227,7 @@ impl<'a> Writer<'a> {
             self.write_attribute("xmlns:xlink", XLINK_NAMESPACE);
         }
 
-        let style = element.style.to_attribute();
+        let style = element.style.to_attribute(&mut self.unread_color);
         let replacements = [replacements, &[("style", &style)]].concat();
         for attribute in element.node.attributes() {
             let name = attribute.name();
@@ -232,7 +237,12 @@ impl<'a> Writer<'a> {
                 Some(NS_XML_URI) => self.write_attribute(&format!("xml:{name}"), value),
                 Some(_) => {}
                 None if replacements.iter().any(|&(replaced, _)| replaced == name) => {}
-                None => self.write_attribute(name, &attribute_value(name, value)),
+                None => match css_color::readable(name, value) {
+                    Some(value) => self.write_attribute(name, &attribute_value(name, &value)),
+                    // Animations have an attribute `fill` of their own.
+                    None if matches!(value, "freeze" | "remove") => {}
+                    None => _ = self.unread_color.get_or_insert_with(|| value.into()),
+                },
             }
         }
         for (name, value) in replacements {

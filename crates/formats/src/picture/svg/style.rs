@@ -1,6 +1,6 @@
 //! The CSS declarations that apply to one element of an SVG file.
 
-use super::transform;
+use super::{css_color, transform};
 use roxmltree::{Document, Node};
 use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, StyleSheet};
 
@@ -40,14 +40,19 @@ impl<'a> Style<'a> {
         Some(important.or(named.next_back())?.value)
     }
 
-    /// All of it as the value of a `style` attribute, with any transform as a matrix.
-    pub fn to_attribute(&self) -> String {
+    /// All of it as the value of a `style` attribute, with any transform as a matrix. A colour that
+    /// cannot be read is dropped, and put in `unread_color` if that is empty.
+    pub fn to_attribute(&self, unread_color: &mut Option<String>) -> String {
         let mut text = String::new();
         for declaration in &self.0 {
             let name = declaration.name;
             let matrix = (name == "transform").then(|| transform::as_matrix(declaration.value));
             let matrix = matrix.flatten();
             let value = matrix.as_deref().unwrap_or(declaration.value);
+            let Some(value) = css_color::readable(name, value) else {
+                unread_color.get_or_insert_with(|| value.into());
+                continue;
+            };
             let priority = if declaration.important {
                 " !important"
             } else {

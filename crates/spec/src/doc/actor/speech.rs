@@ -22,8 +22,8 @@ pub struct Speech {
     /// `audio`, or else its `lipSync` file, or else the time that its `text` takes to say.
     #[schemars(with = "Option<Length>")]
     pub frames: Option<Cue>,
-    /// A recording of the line, as a WAV, FLAC, Ogg or MP3 file. It sets the line's length, and is
-    /// mixed into the movie.
+    /// A recording of the line, as a WAV, AIFF, FLAC, Ogg Vorbis, MP3 or M4A file. It sets the
+    /// line's length, and is mixed into the movie.
     pub audio: Option<String>,
     /// The change in the recording's volume, in decibels. Above 0 is louder, and below 0 quieter.
     #[serde(default)]

@@ -1,8 +1,6 @@
-//! What an SVG file has that its picture does not show.
+//! What an image file has that its picture does not show.
 
-use super::element::is_svg_element;
 use reelwright_spec::{Code, Diagnostic};
-use roxmltree::Document;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Omission {
@@ -11,37 +9,17 @@ pub enum Omission {
     Animation,
     Script,
     UnreadableImage,
+    /// An ICC profile that cannot be applied.
+    ColorProfile,
+    /// A colour in an SVG file that cannot be read, as it is written.
+    Color(String),
     /// Text asks for this font, and allows no other.
     Font(String),
-    /// The font has no glyph for these characters.
+    /// No font has a glyph for these characters.
     Glyphs(String),
 }
 
 impl Omission {
-    /// Those that the names of a document's elements give away.
-    pub(super) fn of_elements(document: &Document) -> Vec<Omission> {
-        let mut omissions = Vec::new();
-        for node in document.descendants().filter(|&node| is_svg_element(node)) {
-            // In a `switch`, the element that follows is drawn in its place.
-            let has_fallback = node.next_sibling_element().is_some()
-                && node
-                    .parent()
-                    .is_some_and(|each| each.has_tag_name("switch"));
-            omissions.extend(match node.tag_name().name() {
-                "foreignObject" if !has_fallback => Some(Omission::ForeignObject),
-                "animate" | "animateMotion" | "animateTransform" | "set" => {
-                    Some(Omission::Animation)
-                }
-                "style" if node.text().is_some_and(|css| css.contains("@keyframes")) => {
-                    Some(Omission::Animation)
-                }
-                "script" => Some(Omission::Script),
-                _ => None,
-            });
-        }
-        omissions
-    }
-
     /// The warning about the file called `name`, which the field at the JSON Pointer `path` names.
     pub fn warning(&self, name: &str, path: &str) -> Diagnostic {
         const OUTLINE_THE_TEXT: &str = "convert its text to paths, in the program that made it";
@@ -50,20 +28,28 @@ impl Omission {
             Omission::ForeignObject => ("a `foreignObject` is left out".into(), OUTLINE_THE_TEXT),
             Omission::Animation => (
                 "animation is left out".into(),
-                "an SVG is a still picture; a Rive file can move",
+                "an SVG is a still picture; a Rive, GIF, WebP or APNG file can move",
             ),
             Omission::Script => ("a script is not run".into(), "remove the script"),
             Omission::UnreadableImage => (
                 "an embedded image cannot be read, and is left out".into(),
                 "embed it as PNG, JPEG, WebP, GIF or SVG",
             ),
+            Omission::ColorProfile => (
+                "the colour profile cannot be applied, so colours may be off".into(),
+                "export it in sRGB",
+            ),
+            Omission::Color(value) => (
+                format!("the colour {value:?} cannot be read, and is left out"),
+                "write it as `#rrggbb`",
+            ),
             Omission::Font(family) => (
                 format!("text in {family:?} is set in the built-in font"),
                 OUTLINE_THE_TEXT,
             ),
             Omission::Glyphs(letters) => (
-                format!("the built-in font has no glyph for {letters:?}"),
-                OUTLINE_THE_TEXT,
+                format!("no font has a glyph for {letters:?}"),
+                "add a font that has, to `documents.fonts`",
             ),
         };
         let code = match self {

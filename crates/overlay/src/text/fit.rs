@@ -1,0 +1,114 @@
+//! Shrinks text until no word has to be broken and its lines stay in the frame.
+//!
+//! Lengths here are in ems of the text's full size.
+
+use reelwright_text::{GlyphLine, ShapedText};
+use reelwright_util::HeapBytes;
+
+/// Each halves the uncertainty in how far tall text must shrink.
+const BISECTION_STEPS: u32 = 8;
+/// A shrunk word is this fraction of the width that it may have, so that rounding cannot break it.
+const WORD_FILL: f32 = 0.999;
+
+/// The room that some text has.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// The width at which lines wrap.
+    pub width_em: f32,
+    /// The most that one word may have, which is no more than that.
+    pub word_em: f32,
+    /// The most lines that there may be at full size. It need not be a whole number.
+    pub lines: f32,
+    /// Text is never shrunk to less than this fraction of its size.
+    pub min_scale: f32,
+}
+
+/// Text in lines, at the size at which it is drawn.
+pub struct FittedText {
+    pub lines: Vec<GlyphLine>,
+    /// The fraction of its full size.
+    pub scale: f32,
+    /// False if even at its smallest it breaks a word, or is too tall.
+    pub fits: bool,
+}
+
+impl FittedText {
+    pub fn new(mut text: ShapedText, room: Room) -> FittedText {
+        let widest_em = text.widest_word_em();
+        let word_scale = if widest_em > room.word_em {
+            WORD_FILL * room.word_em / widest_em
+        } else {
+            1.0
+        };
+        let mut is_short_enough =
+            |scale: f32| text.wrap(room.width_em / scale) as f32 * scale <= room.lines;
+
+        let mut scale = word_scale.max(room.min_scale);
+        let mut fits = word_scale >= room.min_scale;
+        if !is_short_enough(scale) {
+            let mut too_large = scale;
+            scale = room.min_scale;
+            fits &= is_short_enough(scale);
+            for _ in 0..BISECTION_STEPS {
+                let middle = (scale + too_large) / 2.0;
+                if is_short_enough(middle) {
+                    scale = middle;
+                } else {
+                    too_large = middle;
+                }
+            }
+        }
+
+        FittedText {
+            lines: text.into_lines(room.width_em / scale),
+            scale,
+            fits,
+        }
+    }
+}
+
+impl HeapBytes for FittedText {
+    fn heap_bytes(&self) -> usize {
+        self.lines.heap_bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use reelwright_text::FontList;
+
+    fn fitted(text: &str, width_em: f32, lines: f32) -> FittedText {
+        let room = Room {
+            width_em,
+            word_em: width_em,
+            lines,
+            min_scale: 0.2,
+        };
+        FittedText::new(FontList::bundled().shape(text), room)
+    }
+
+    #[test]
+    fn text_that_fits_keeps_its_size() {
+        assert_eq!(fitted("The Lighthouse", 5.0, 2.0).scale, 1.0);
+    }
+
+    #[test]
+    fn a_wide_word_shrinks_to_the_width() {
+        let text = fitted("Lighthouse", 2.0, 9.0);
+        assert_eq!(text.lines.len(), 1);
+        assert!((1.99..=2.0).contains(&(text.lines[0].width_em * text.scale)));
+    }
+
+    #[test]
+    fn tall_text_shrinks_to_the_height() {
+        let text = fitted("a\nb\nc\nd", 9.0, 2.0);
+        assert!(text.fits && (0.49..=0.5).contains(&text.scale));
+    }
+
+    #[test]
+    fn past_the_smallest_size_a_word_is_broken() {
+        let text = fitted("Lighthouse", 0.5, 99.0);
+        assert!(!text.fits && text.scale == 0.2 && text.lines.len() > 1);
+    }
+}
