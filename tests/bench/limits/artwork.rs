@@ -105,7 +105,8 @@ fn images(pixels: u64, folder: &Path) -> Result<Vec<Value>> {
 }
 
 fn deep_svg(depth: u64, folder: &Path) -> Result<Value> {
-    let groups = depth as usize - 1;
+    // The `svg` element and the circle are a level each.
+    let groups = depth as usize - 2;
     let svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}{}{}</svg>"#,
         "<g>".repeat(groups),

@@ -5,7 +5,7 @@
 //! the group to reduce the level again. A translucent group is *isolated*: it is drawn on a layer
 //! of its own, which is then blended as one picture.
 
-use super::art_space::{ArtSpace, CURVE_TOLERANCE_PX};
+use super::art_space::ArtSpace;
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};
 use super::clip::Frustum;
 use super::corner::Corner;
@@ -222,7 +222,7 @@ impl Painter<'_> {
         }
 
         self.begin_solid(color, Compositing::NORMAL);
-        let pen = RoundPen::new(width_px.into(), CURVE_TOLERANCE_PX.into());
+        let pen = RoundPen::new(width_px.into(), space.join_tolerance_px().into());
         let frustum = Frustum::new(self.size, f64::from(width_px) + CLIP_MARGIN_PX);
         for contour in &path.contours {
             let points = space.project(contour);

@@ -7,11 +7,14 @@ use glam::{DMat3, DVec3, Mat3, Vec2};
 use reelwright_util::polygon::{clip_into, simplified};
 
 /// How far a drawn curve may stray from the true one.
-pub(super) const CURVE_TOLERANCE_PX: f32 = 0.12;
+const CURVE_TOLERANCE_PX: f32 = 0.12;
 
-/// A drawing with more knots than this is *crowded*: it has some pages of text, or the like. Its
-/// memory follows its polygons, so its small contours lose the corners that hardly show.
+/// A drawing with more knots of text than this, which is some pages, is *crowded*. Its memory
+/// follows its polygons, so its small contours lose the corners that hardly show.
 const MAX_UNCROWDED_KNOTS: usize = 100_000;
+/// A path with more contours than this is taken for text. A sheet of many characters has as many
+/// knots as a crowded drawing, but only a few contours in each path, and keeps all its detail.
+const MAX_DRAWN_CONTOURS: usize = 100;
 /// How far that may move a side, however crowded the drawing is.
 const MAX_SIMPLIFYING_PX: f32 = 0.5;
 /// Any glyph has fewer points than this. Simplifying a longer contour could take quadratic time.
@@ -33,7 +36,7 @@ pub(super) struct ArtSpace {
 impl ArtSpace {
     /// The space that a drawing's root group is placed in.
     pub fn of(art: &Art) -> ArtSpace {
-        let crowding = knot_count(&art.root) as f32 / MAX_UNCROWDED_KNOTS as f32;
+        let crowding = text_knot_count(&art.root) as f32 / MAX_UNCROWDED_KNOTS as f32;
         let simplifying_px = (CURVE_TOLERANCE_PX * crowding.sqrt()).min(MAX_SIMPLIFYING_PX);
         ArtSpace {
             target_from_local: art.target_from_art.as_dmat3(),
@@ -52,6 +55,11 @@ impl ArtSpace {
             px_per_unit: self.px_per_unit * scale,
             ..self
         }
+    }
+
+    /// How far a line's round joins and caps may stray from the true ones.
+    pub fn join_tolerance_px(self) -> f32 {
+        self.simplifying_px.unwrap_or(CURVE_TOLERANCE_PX)
     }
 
     /// A contour as a polyline of projected points, each `(x·w, y·w, w)`.
@@ -93,13 +101,15 @@ impl ArtSpace {
     }
 }
 
-fn knot_count(group: &Group) -> usize {
+fn text_knot_count(group: &Group) -> usize {
     let of_node = |node: &Node| match node {
-        Node::Group(group) => knot_count(group),
-        Node::Fill { path, .. } | Node::Stroke { path, .. } => {
+        Node::Group(group) => text_knot_count(group),
+        Node::Fill { path, .. } | Node::Stroke { path, .. }
+            if path.contours.len() > MAX_DRAWN_CONTOURS =>
+        {
             path.contours.iter().map(|each| each.knots.len()).sum()
         }
-        Node::Image { .. } | Node::Target { .. } => 0,
+        _ => 0,
     };
     group.nodes.iter().map(of_node).sum()
 }
@@ -115,11 +125,16 @@ mod tests {
     fn only_a_crowded_drawing_loses_corners() {
         let corners = (0..100).map(|step| 2.0 * direction_deg(3.6 * step as f32));
         let dot = Path::polygon(corners);
-        let corners_among = |count: usize| {
-            let nodes = vec![Node::fill(dot.clone(), Srgba::WHITE); count];
+        let corners_among = |(paths, dots_in_each): (usize, usize)| {
+            let mut path = Path::default();
+            path.contours.resize(dots_in_each, dot.contours[0].clone());
+            let nodes = vec![Node::fill(path, Srgba::WHITE); paths];
             let art = Art::in_pixels(ItemId(0), SizePx::new(9, 9), nodes);
             ArtSpace::of(&art).project(&dot.contours[0]).len()
         };
-        assert_eq!([1000, 2000].map(corners_among), [100, 8]);
+        assert_eq!(
+            [(1, 1000), (2000, 1), (1, 2000)].map(corners_among),
+            [100, 100, 8]
+        );
     }
 }

@@ -6,11 +6,12 @@
 //! margin is for pixels that a triangle covers only in part, whose centres may lie outside it.
 
 use crate::picture::canvas::MAX_SIDE_PX;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use reelwright_draw::Picture;
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::picture::ATLAS_MARGIN;
 use reelwright_util::{PremulRgba, SizePx};
+use std::ops::{Add, Mul};
 
 /// A cell has at least this many texels a side, or else only one.
 const MIN_CELL_SIDE: u32 = 4;
@@ -32,8 +33,11 @@ fn columns_for(count: usize) -> u32 {
     count.saturating_sub(1).isqrt() as u32 + 1
 }
 
-/// The colour at some barycentric weights among three.
-pub(super) fn blend([first, second, third]: [Vec4; 3], weights: Vec3) -> Vec4 {
+/// The value at some barycentric weights among those of a triangle's corners.
+pub(super) fn blend<T: Mul<f32, Output = T> + Add<Output = T>>(
+    [first, second, third]: [T; 3],
+    weights: Vec3,
+) -> T {
     first * weights.x + second * weights.y + third * weights.z
 }
 

@@ -33,6 +33,8 @@ pub(super) struct MaterialReader<'a> {
     /// Keeps all of the model's atlases together within the size of one texture.
     max_cell_side: u32,
     textures: BTreeMap<TextureKey, ModelTexture>,
+    /// The images that vertex colours have been baked over.
+    baked_images: BTreeMap<Index<Image>, RgbaImage>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +58,7 @@ impl<'a> MaterialReader<'a> {
             cache,
             max_cell_side: atlas::largest_cell_side(colored_triangles),
             textures: BTreeMap::new(),
+            baked_images: BTreeMap::new(),
         }
     }
 
@@ -213,14 +216,17 @@ impl<'a> MaterialReader<'a> {
             return Ok(None);
         }
 
-        let image = self.image(texture.source)?;
+        if !self.baked_images.contains_key(&texture.source) {
+            let image = self.image(texture.source)?;
+            self.baked_images.insert(texture.source, image);
+        }
+        let image = &self.baked_images[&texture.source];
         let cell_side = atlas::cell_side_for(texels.max(RAMP_TEXELS)).min(self.max_cell_side);
         let atlas = Atlas::new(uvs.len(), cell_side);
         let color_at = |cell: usize, weights: Vec3| {
             // The margin continues the triangle's own edge, and not what lies beyond it.
             let inside = weights.max(Vec3::ZERO) / weights.max(Vec3::ZERO).element_sum();
-            let uv = blend(uvs[cell].map(|uv| uv.extend(0.0).extend(0.0)), inside);
-            let texel = sampler.texel(&image, Vec2::new(uv.x, uv.y));
+            let texel = sampler.texel(image, blend(uvs[cell], inside));
             texel.times(encoded(blend(triangles.colors[cell], weights)))
         };
         let picture = atlas.paint(|cell, weights| alpha.apply(color_at(cell, weights)));

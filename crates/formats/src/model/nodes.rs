@@ -5,7 +5,7 @@
 use super::buffers::Buffers;
 use super::error::ModelError;
 use super::vertices::Accessors;
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{Accessor, Index, Node, Skin};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -13,7 +13,8 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy)]
 pub(super) struct PlacedNode {
     pub model_from_node: Mat4,
-    /// False if `KHR_node_visibility` hides it, or a node above it.
+    /// False if `KHR_node_visibility` hides it or a node above it, or if it is scaled to nothing,
+    /// which is how our own exports hide a part.
     pub is_visible: bool,
 }
 
@@ -40,9 +41,11 @@ pub(super) fn node_transforms(buffers: &Buffers) -> Result<NodeTransforms, Model
         let node = buffers.get(index, "node")?;
         let is_hidden =
             extension(node, "KHR_node_visibility").is_some_and(|own| own["visible"] == false);
+        let model_from_node = parent.model_from_node * parent_from_node(node);
+        let has_size = Mat3::from_mat4(model_from_node) != Mat3::ZERO;
         let placed = PlacedNode {
-            model_from_node: parent.model_from_node * parent_from_node(node),
-            is_visible: parent.is_visible && !is_hidden,
+            model_from_node,
+            is_visible: parent.is_visible && !is_hidden && has_size,
         };
         if transforms.insert(index, placed).is_some() {
             return Err(ModelError::NotATree(index.value()));

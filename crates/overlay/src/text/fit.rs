@@ -45,10 +45,12 @@ impl FittedText {
 
         let mut scale = word_scale.max(room.min_scale);
         let mut fits = word_scale >= room.min_scale;
-        if !is_short_enough(scale) {
+        if !is_short_enough(room.min_scale) {
+            // Shrinking would make it hard to read, and would not bring it all into view.
+            fits = false;
+        } else if !is_short_enough(scale) {
             let mut too_large = scale;
             scale = room.min_scale;
-            fits &= is_short_enough(scale);
             for _ in 0..BISECTION_STEPS {
                 let middle = (scale + too_large) / 2.0;
                 if is_short_enough(middle) {
