@@ -62,6 +62,20 @@ fn a_split_that_names_no_frame_is_refused() {
 }
 
 #[test]
+fn too_many_pixels_are_refused_by_the_headers_alone() {
+    let folder = dataset(|transforms| {
+        transforms["frames"] = json!(vec![transforms["frames"][0].clone(); 2001]);
+    });
+    RgbImage::new(500, 500)
+        .save(folder.path("images/0.png"))
+        .unwrap();
+    let whole = folder.read("images/0.png");
+    folder.write("images/0.png", &whole[..100]);
+    let output = folder.run("splat train . --out fit.ply --max-width 500");
+    output.assert_refused("limit of 500000000 pixels");
+}
+
+#[test]
 fn a_mask_keeps_every_pixel_that_is_not_zero() {
     let unmasked = fit(&dataset(|_| {}));
 

@@ -70,6 +70,7 @@ pub fn bar_tables(letters: &str) -> Vec<Table> {
         (b"hmtx", words(&[ADVANCE, left]).repeat(glyph_count.into())),
         (b"loca", words(&half_offsets)),
         (b"maxp", words(&profile)),
+        (b"name", words(&[0, 0, 6])),
     ]
 }
 

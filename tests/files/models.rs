@@ -301,6 +301,17 @@ fn the_common_extensions_of_materials_are_read() {
 }
 
 #[test]
+fn a_material_that_only_emits_shows_its_emissive_texture() {
+    let mut model = Gltf::square();
+    model.set_texture(1, &[[0, 255, 0, 255]]);
+    *model.material() = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]},
+        "emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0},
+    });
+    assert_color(&model.drawn(), MIDDLE, GREEN);
+}
+
+#[test]
 fn an_empty_scene_and_extras_of_any_type_are_allowed() {
     let mut model = Gltf::red_square();
     model.push("scenes", json!({"name": "Spare"}));

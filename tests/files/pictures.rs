@@ -186,9 +186,7 @@ fn what_is_clear_stays_clear_in_every_fade() {
                 .all(|pixel| pixel[3] == 0);
             assert!(top_row, "{kind} on frame {frame}");
         }
-        assert_eq!(
-            [30, 67, 71].map(|frame| picture(&player, frame)[MIDDLE][3]),
-            [255, 128, 0]
-        );
+        let last = picture(&player, 71);
+        assert_eq!(last[MIDDLE].0, [0, 0, 0, 255]);
     }
 }

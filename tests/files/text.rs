@@ -150,7 +150,7 @@ fn a_title_shrinks_to_keep_its_word_whole_and_inside_a_tall_frame() {
 
 #[test]
 fn the_lighthouses_own_title_is_whole_in_a_tall_frame() {
-    let ops = show("lighthouse")["documents"]["timeline"]["overlays"].take();
+    let ops = show("lighthouse")["documents"]["timeline"]["scenes"][0]["overlays"].take();
     let has_title = |op: &&Value| {
         op["text"]
             .as_str()

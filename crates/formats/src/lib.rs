@@ -54,7 +54,8 @@ pub use artwork::Artwork;
 pub use lettering::Lettering;
 #[cfg(feature = "image")]
 pub use picture::{
-    DeclaredSize, DecodedPicture, Omission, PictureError, decode_mask, decode_stored_picture,
+    DeclaredSize, DecodedPicture, Omission, PictureError, declared_dimensions, decode_mask,
+    decode_stored_picture,
 };
 #[cfg(feature = "svg")]
 pub use picture::{FontFile, decode_picture};

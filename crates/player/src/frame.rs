@@ -78,16 +78,17 @@ impl Player {
         chain.add_finish(show, frame);
 
         // Black comes after the finish, so that no grain or grade can lift it.
-        let blank = if show.output.transparent {
-            Source::Clear
-        } else {
-            Source::Black
-        };
         if let Some(mix) = fade_in {
-            chain.add_art(TargetName::FadeIn, mix.art(blank, chain.picture, size));
+            chain.add_art(
+                TargetName::FadeIn,
+                mix.art(Source::Black, chain.picture, size),
+            );
         }
         if let Some(mix) = Mix::fading_out(shot, frame) {
-            chain.add_art(TargetName::FadeOut, mix.art(blank, chain.picture, size));
+            chain.add_art(
+                TargetName::FadeOut,
+                mix.art(Source::Black, chain.picture, size),
+            );
         }
 
         let overlays = show.overlays.nodes(frame);

@@ -26,9 +26,8 @@ pub(crate) struct Mix {
 /// The picture that a mix starts from.
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
+    /// Black with the alpha of the other picture, so that what is clear stays clear.
     Black,
-    /// Nothing at all, which takes the place of black in transparent frames.
-    Clear,
     Target(TargetName),
 }
 
@@ -69,12 +68,8 @@ impl Mix {
             (TransitionKind::Iris, _) => {
                 through_window(&iris(eased_progress, size_px), from, to, id, size_px)
             }
-            (TransitionKind::Whip, _) => self.whip(from, to, size_px),
-            (_, Source::Clear) => vec![added(to, self.progress)],
-            (_, Source::Black) => vec![
-                added(to, 1.0),
-                filled(size_px, Srgba::BLACK.faded(1.0 - self.progress)),
-            ],
+            (TransitionKind::Whip, _) => self.whip(from, to, id, size_px),
+            (_, Source::Black) => darkened(to, 1.0 - self.progress, id, size_px),
             (_, Source::Target(from)) => {
                 vec![added(from, 1.0 - self.progress), added(to, self.progress)]
             }
@@ -84,7 +79,7 @@ impl Mix {
 
     /// The two pictures stand side by side as one strip, which slides left and is blurred as it
     /// goes.
-    fn whip(self, from: Source, to: TargetName, size_px: Vec2) -> Vec<Node> {
+    fn whip(self, from: Source, to: TargetName, id: ItemId, size_px: Vec2) -> Vec<Node> {
         let width_px = size_px.x as i32;
         let pan_px = (size_px.x * smoothstep(0.0, 1.0, self.progress)) as i32;
         let wanted_blur_px =
@@ -110,13 +105,13 @@ impl Mix {
                 blurred(from, 0, Blend::Alpha),
                 blurred(to, width_px, Blend::Add),
             ],
-            Source::Clear => vec![blurred(to, width_px, Blend::Alpha)],
             Source::Black => {
                 let black_px = size_px.with_x((width_px - first_tap_px) as f32);
-                vec![
-                    filled(black_px, Srgba::BLACK),
-                    blurred(to, width_px, Blend::Alpha),
-                ]
+                let black = Group {
+                    clip: Some(Path::rectangle(Vec2::ZERO, black_px)),
+                    ..Group::new(id.child("from"), darkened(to, 1.0, id, size_px))
+                };
+                vec![Node::Group(black), blurred(to, width_px, Blend::Alpha)]
             }
         }
     }
@@ -131,9 +126,17 @@ fn added(name: TargetName, opacity: f32) -> Node {
     }
 }
 
-/// A rectangle of colour in the picture's top left corner.
-fn filled(size_px: Vec2, color: Srgba) -> Node {
-    Node::fill(Path::rectangle(Vec2::ZERO, size_px), color)
+/// A picture that has gone some fraction of the way to black. Multiplying leaves its alpha alone.
+fn darkened(name: TargetName, fraction: f32, id: ItemId, size_px: Vec2) -> Vec<Node> {
+    let black = Node::fill(
+        Path::rectangle(Vec2::ZERO, size_px),
+        Srgba::BLACK.faded(fraction),
+    );
+    let shade = Group {
+        blend: Blend::Multiply,
+        ..Group::new(id.child("black"), vec![black])
+    };
+    vec![added(name, 1.0), Node::Group(shade)]
 }
 
 fn rectangle(size_px: Vec2) -> Region {
@@ -162,18 +165,19 @@ fn through_window(
     id: ItemId,
     size_px: Vec2,
 ) -> Vec<Node> {
-    let clipped = |name: &str, node: Node, region: Region| {
+    let clipped = |name: &str, nodes: Vec<Node>, region: Region| {
         Node::Group(Group {
             clip: Some(region.path()),
-            ..Group::new(id.child(name), vec![node])
+            ..Group::new(id.child(name), nodes)
         })
     };
-    let whole = rectangle(size_px);
-    let inside = clipped("to", added(to, 1.0), whole.intersection(window));
     let from = match from {
-        Source::Target(name) => added(name, 1.0),
-        Source::Black => filled(size_px, Srgba::BLACK),
-        Source::Clear => return vec![inside],
+        Source::Target(name) => vec![added(name, 1.0)],
+        Source::Black => darkened(to, 1.0, id, size_px),
     };
-    vec![clipped("from", from, whole.difference(window)), inside]
+    let whole = rectangle(size_px);
+    vec![
+        clipped("from", from, whole.difference(window)),
+        clipped("to", vec![added(to, 1.0)], whole.intersection(window)),
+    ]
 }

@@ -27,6 +27,8 @@ pub(crate) static DEJAVU_SANS: LazyLock<Font> =
 pub enum FontError {
     #[error("it is not a TrueType or OpenType font")]
     NotAFont,
+    #[error("it lacks its names or its map of characters, as one taken from a PDF may")]
+    Incomplete,
     #[error("it is a WOFF web font; use the TrueType or OpenType file of the same font")]
     WebFont,
     #[error("it has only bitmaps of its glyphs, and no outlines; use a font with outlines")]
@@ -52,8 +54,12 @@ impl Font {
             return Err(FontError::OnlyBitmaps);
         }
         let has_size = font.head().is_ok_and(|head| head.units_per_em() > 0);
-        if !(has_outlines && has_size && font.charmap().has_map()) {
+        if !(has_outlines && has_size) {
             return Err(FontError::NotAFont);
+        }
+        // Layout would pass over such a font without a word.
+        if font.name().is_err() || !font.charmap().has_map() {
+            return Err(FontError::Incomplete);
         }
 
         Ok(Font {

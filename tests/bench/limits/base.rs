@@ -98,5 +98,8 @@ pub fn write_lines(path: &Path, bytes: u64, lines: impl Iterator<Item = String>)
 /// Makes a file longer, with zeros that take no room on the disk.
 pub fn pad_file(path: &Path, bytes: u64) -> Result<()> {
     let file = std::fs::File::options().write(true).open(path)?;
-    Ok(file.set_len(bytes)?)
+    file.set_len(bytes)?;
+    // The first read has the system make the zeros, which is no part of what is measured.
+    std::io::copy(&mut std::fs::File::open(path)?, &mut std::io::sink())?;
+    Ok(())
 }

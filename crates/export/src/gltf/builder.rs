@@ -27,6 +27,17 @@ pub enum Container {
     Json,
 }
 
+impl Container {
+    /// About how many bytes of memory each byte of the buffer takes while the file is finished.
+    pub fn bytes_per_buffer_byte(self) -> usize {
+        match self {
+            Container::Glb => 1,
+            // Its base 64 is in the document, and then in the document's text too.
+            Container::Json => 3,
+        }
+    }
+}
+
 /// What a GPU would use a buffer view for, with glTF's code for it.
 #[derive(Clone, Copy)]
 pub(super) enum BufferTarget {
@@ -129,14 +140,15 @@ impl Builder {
         if !self.buffer.is_empty() {
             self.document.buffers.push(Buffer {
                 byte_length: self.buffer.len(),
-                uri: (container == Container::Json).then(|| data_uri(&self.buffer)),
+                uri: (container == Container::Json)
+                    .then(|| data_uri(std::mem::take(&mut self.buffer))),
             });
         }
 
         let json = serde_json::to_vec(&self.document).expect("every map has text for its keys");
         match container {
             Container::Json => json,
-            Container::Glb => glb(json, &self.buffer),
+            Container::Glb => glb(json, self.buffer),
         }
     }
 }
@@ -161,31 +173,30 @@ fn pad(bytes: &mut Vec<u8>, filler: u8) {
     bytes.resize(bytes.len().next_multiple_of(ALIGNMENT), filler);
 }
 
-fn data_uri(buffer: &[u8]) -> String {
-    let encoded = BASE64_STANDARD.encode(buffer);
-    format!("data:application/octet-stream;base64,{encoded}")
+fn data_uri(buffer: Vec<u8>) -> String {
+    let mut uri = String::from("data:application/octet-stream;base64,");
+    BASE64_STANDARD.encode_string(buffer, &mut uri);
+    uri
 }
 
-/// A GLB is a header and then chunks, each of which starts with its length and its type.
-fn glb(mut json: Vec<u8>, buffer: &[u8]) -> Vec<u8> {
+/// A GLB is a header and then chunks, each of which starts with its length and its type. The
+/// buffer may fill much of the memory, so the rest is put in front of it where it is.
+fn glb(mut json: Vec<u8>, mut buffer: Vec<u8>) -> Vec<u8> {
     pad(&mut json, b' ');
+    let length_field = |length: usize| (length as u32).to_le_bytes();
 
-    let mut chunks = Vec::new();
-    for (chunk_type, contents) in [(b"JSON", &json[..]), (b"BIN\0", buffer)] {
-        if !contents.is_empty() {
-            chunks.extend((contents.len() as u32).to_le_bytes());
-            chunks.extend_from_slice(chunk_type);
-            chunks.extend_from_slice(contents);
-        }
+    let mut chunks = [&length_field(json.len()), &b"JSON"[..], &json].concat();
+    if !buffer.is_empty() {
+        chunks.extend(length_field(buffer.len()));
+        chunks.extend(b"BIN\0");
     }
+    let file_length = length_field(GLB_HEADER_BYTES + chunks.len() + buffer.len());
+    let header = [*b"glTF", GLB_VERSION.to_le_bytes(), file_length];
+    let start = [header.as_flattened(), &chunks].concat();
 
-    let file_length = (GLB_HEADER_BYTES + chunks.len()) as u32;
-    let header = [
-        *b"glTF",
-        GLB_VERSION.to_le_bytes(),
-        file_length.to_le_bytes(),
-    ];
-    [header.as_flattened(), &chunks].concat()
+    buffer.reserve_exact(start.len());
+    buffer.splice(..0, start);
+    buffer
 }
 
 #[cfg(test)]
@@ -194,7 +205,7 @@ mod tests {
 
     #[test]
     fn a_glb_has_a_header_and_padded_chunks() {
-        let file = glb(b"{}".to_vec(), &[1, 2, 3, 4]);
+        let file = glb(b"{}".to_vec(), vec![1, 2, 3, 4]);
         let expected = b"glTF\x02\0\0\0\x24\0\0\0\x04\0\0\0JSON{}  \x04\0\0\0BIN\0\x01\x02\x03\x04";
         assert_eq!(file, expected);
     }

@@ -73,8 +73,8 @@ impl<'a> MaterialReader<'a> {
             Some(index) => self.buffers.get(index, "material")?,
             None => &Material::default(),
         };
-        omissions.extend(omissions_of(material));
         let surface = Surface::of(material);
+        omissions.extend(surface.omissions(material));
 
         let colors = triangles.colors.as_flattened();
         let has_varied_colors = colors.iter().any(|color| *color != colors[0]);
@@ -251,16 +251,6 @@ impl<'a> MaterialReader<'a> {
             artwork: Arc::new(Artwork::from_atlas(picture, self.cache)),
         })
     }
-}
-
-fn omissions_of(material: &Material) -> impl Iterator<Item = Omission> {
-    let transmission = (material.extensions.as_ref()).and_then(|all| all.transmission.as_ref());
-    let has_transmission_texture =
-        transmission.is_some_and(|each| each.transmission_texture.is_some());
-    let emissive = (material.emissive_texture.is_some()).then_some(Omission::EmissiveTextures);
-    emissive
-        .into_iter()
-        .chain(has_transmission_texture.then_some(Omission::TransmissionTextures))
 }
 
 /// The colour of some linear light with an alpha.

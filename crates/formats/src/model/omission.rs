@@ -6,6 +6,7 @@ use std::fmt;
 pub enum Omission {
     Animations,
     EmissiveTextures,
+    SpecularTextures,
     TransmissionTextures,
     MorphTargets,
     PointsAndLines,
@@ -20,6 +21,7 @@ impl fmt::Display for Omission {
         f.write_str(match self {
             Omission::Animations => "animations",
             Omission::EmissiveTextures => "emissive textures",
+            Omission::SpecularTextures => "specular textures, which give metals their colour",
             Omission::TransmissionTextures => "transmission textures",
             Omission::MorphTargets => "morph targets",
             Omission::PointsAndLines => "points and lines",

@@ -1,7 +1,9 @@
 //! What cel shading takes from a glTF material: its base colour, its glow and its opacity. It has
 //! no use for roughness, metalness or normal maps.
 
+use super::omission::Omission;
 use glam::{Affine2, Vec3};
+use gltf::json::extensions::material::PbrSpecularGlossiness;
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::Info;
@@ -35,10 +37,11 @@ impl Surface {
         let metallic = &material.pbr_metallic_roughness;
         let (factor, texture) =
             match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
-                Some(glossy) => (glossy.diffuse_factor.0, &glossy.diffuse_texture),
+                Some(glossy) => (base_color_of(glossy), &glossy.diffuse_texture),
                 None => (metallic.base_color_factor.0, &metallic.base_color_texture),
             };
         let [red, green, blue, alpha] = factor;
+        let base = Vec3::new(red, green, blue);
 
         let cutoff = material.alpha_cutoff.unwrap_or_default().0;
         let (alpha_rule, mut opacity) = match material.alpha_mode {
@@ -57,8 +60,17 @@ impl Surface {
 
         // A part has only one colour, so the emitted light replaces a fraction of the base colour.
         let emission = emission_of(material);
-        let emissive = emission.max_element();
-        let light = Vec3::new(red, green, blue) * (1.0 - emissive) + emission;
+        let (light, texture, emissive) = match &material.emissive_texture {
+            None => (
+                base * (1.0 - emission.max_element()) + emission,
+                texture,
+                emission.max_element(),
+            ),
+            // Blender exports its Emission shader in this way.
+            Some(_) if base == Vec3::ZERO => (emission, &material.emissive_texture, 1.0),
+            // Without its texture, the emitted light would make the whole surface glow.
+            Some(_) => (base, texture, 0.0),
+        };
         let is_unlit = extensions.is_some_and(|all| all.unlit.is_some());
         Surface {
             color: Srgba::from_linear(light).faded(opacity),
@@ -67,14 +79,43 @@ impl Surface {
             alpha: alpha_rule,
         }
     }
+
+    /// The textures of its material that it does not show.
+    pub fn omissions(&self, material: &Material) -> impl Iterator<Item = Omission> {
+        let extensions = material.extensions.as_ref();
+        let glossy = extensions.and_then(|all| all.pbr_specular_glossiness.as_ref());
+        let transmission = extensions.and_then(|all| all.transmission.as_ref());
+        let textures = [
+            (
+                material.emissive_texture.as_ref(),
+                Omission::EmissiveTextures,
+            ),
+            (
+                glossy.and_then(|each| each.specular_glossiness_texture.as_ref()),
+                Omission::SpecularTextures,
+            ),
+            (
+                transmission.and_then(|each| each.transmission_texture.as_ref()),
+                Omission::TransmissionTextures,
+            ),
+        ];
+        let shown = self.texture.map(|usage| usage.texture);
+        (textures.into_iter())
+            .filter_map(move |(info, omission)| (Some(info?.index) != shown).then_some(omission))
+    }
+}
+
+/// In the specular-glossiness model a metal has no diffuse colour, and shows its specular one.
+fn base_color_of(glossy: &PbrSpecularGlossiness) -> [f32; 4] {
+    let [red, green, blue] = glossy.specular_factor.0;
+    match glossy.diffuse_factor.0 {
+        [0.0, 0.0, 0.0, alpha] if glossy.diffuse_texture.is_none() => [red, green, blue, alpha],
+        diffuse => diffuse,
+    }
 }
 
 /// The light that a material gives off. Any that is brighter than white is dimmed, and keeps its hue.
 fn emission_of(material: &Material) -> Vec3 {
-    // Without the texture that it scales, an emissive factor would make the whole surface glow.
-    if material.emissive_texture.is_some() {
-        return Vec3::ZERO;
-    }
     let strength = (material.extensions.as_ref())
         .and_then(|all| all.emissive_strength.as_ref())
         .map_or(1.0, |extension| extension.emissive_strength.0);

@@ -148,7 +148,8 @@ fn vertex_colours_are_blended_in_linear_light() {
     let halfway = atlas
         .picture()
         .pixel_clamped(texel.x as i32, texel.y as i32);
-    assert!(halfway.0[..2].iter().all(|level| level.abs_diff(188) <= 2));
+    // The nearest texel is up to half of one away. A blend in sRGB would give 128.
+    assert!(halfway.0[..2].iter().all(|level| level.abs_diff(188) <= 3));
 }
 
 #[test]

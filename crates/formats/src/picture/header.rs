@@ -3,6 +3,7 @@
 use super::error::PictureError;
 use image::{ImageFormat, ImageReader};
 use reelwright_spec::limits;
+use reelwright_util::SizePx;
 use std::io::Cursor;
 
 #[derive(Clone, Copy)]
@@ -16,11 +17,8 @@ pub struct DeclaredSize {
 impl DeclaredSize {
     /// A file with no bitmap's header, such as SVG, has no pixels.
     pub fn of(bytes: &[u8]) -> DeclaredSize {
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
-        let dimensions = reader.ok().and_then(|reader| reader.into_dimensions().ok());
-        let (width, height) = dimensions.unwrap_or_default();
         DeclaredSize {
-            pixels: u64::from(width) * u64::from(height),
+            pixels: declared_dimensions(bytes).map_or(0, |size| size.area() as u64),
             frames: frame_count(bytes).unwrap_or(1).max(1),
         }
     }
@@ -46,6 +44,13 @@ impl DeclaredSize {
         }
         Ok(())
     }
+}
+
+/// The width and the height in a bitmap's header. The start of the file is enough.
+pub fn declared_dimensions(bytes: &[u8]) -> Option<SizePx> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
+    let (width, height) = reader.ok()?.into_dimensions().ok()?;
+    Some(SizePx::new(width, height))
 }
 
 fn frame_count(bytes: &[u8]) -> Option<u64> {

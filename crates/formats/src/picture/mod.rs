@@ -12,7 +12,7 @@ mod svg;
 
 pub use bitmap::{DecodedPicture, decode_mask, decode_stored_picture};
 pub use error::PictureError;
-pub use header::DeclaredSize;
+pub use header::{DeclaredSize, declared_dimensions};
 pub use omission::Omission;
 #[cfg(feature = "svg")]
 pub use svg::{FontFile, decode_picture};

@@ -12,9 +12,9 @@ const MAX_WRITTEN_ROWS: usize = 3;
 
 /// The cost of one more part, and of ending one after a clause and after any other word. A part
 /// that is wholly empty would cost 1 more.
-const PART_COST: f32 = 0.3;
+const PART_COST: f32 = 0.2;
 const CLAUSE_END_COST: f32 = 0.15;
-const MID_CLAUSE_COST: f32 = 0.6;
+const MID_CLAUSE_COST: f32 = 0.9;
 
 const SENTENCE_ENDS: &str = ".!?…。！？؟।♪";
 const CLAUSE_ENDS: &str = ",;:—–、，；：،";

@@ -31,7 +31,7 @@ pub fn export(
         |frame| player.snapshot(frame),
         |snapshot| {
             writer.add(snapshot);
-            writer.heap_bytes()
+            writer.heap_bytes() * container.bytes_per_buffer_byte()
         },
     )?;
 

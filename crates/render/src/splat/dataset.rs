@@ -2,7 +2,7 @@
 //! those that are *held out* to judge the fit by.
 
 use super::input::{read, unusable};
-use super::photo::read_photo;
+use super::photo::{declared_pixels, read_photo};
 use crate::error::{Outcome, refusal};
 use crate::workers::Workers;
 use reelwright_formats::nerfstudio::{self, Frame, Transforms};
@@ -54,10 +54,15 @@ impl Dataset {
             return Err(unusable(&file, "it leaves no frames to train on").into());
         }
 
+        // The limit is checked from the files' headers first, so that too many are refused quickly.
+        let declared = |frame: &&Frame| declared_pixels(frame, &file, settings.max_width);
+        check_pixels(frames.iter().map(declared).fold(0, u64::saturating_add))?;
+
         let total_pixels = AtomicU64::new(0);
         let photos = workers.map(frames.len(), |index| {
             let photo = read_photo(frames[index], transforms.lens, &file, settings.max_width)?;
-            count_pixels(&photo, &total_pixels)?;
+            let pixels = photo.camera.size.area() as u64;
+            check_pixels(total_pixels.fetch_add(pixels, Ordering::Relaxed) + pixels)?;
             Ok(photo)
         })?;
 
@@ -197,10 +202,8 @@ fn split(transforms: &Transforms, hold_out: u32) -> Vec<(&Frame, Role)> {
     used
 }
 
-/// Adds a photograph to the running total, so that reading stops before memory runs out.
-fn count_pixels(photo: &Photo, total: &AtomicU64) -> Outcome<()> {
-    let before = total.fetch_add(photo.camera.size.area() as u64, Ordering::Relaxed);
-    if before <= limits::FIT_PIXELS {
+fn check_pixels(total: u64) -> Outcome<()> {
+    if total <= limits::FIT_PIXELS {
         return Ok(());
     }
     let message = format!(

@@ -10,14 +10,16 @@ use crate::error::Outcome;
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_draw::Picture;
 use reelwright_formats::nerfstudio::{CameraModel, Frame, Lens};
-use reelwright_formats::{PictureError, decode_mask, decode_stored_picture};
+use reelwright_formats::{PictureError, declared_dimensions, decode_mask, decode_stored_picture};
 use reelwright_media::resize::{Filter, resize};
 use reelwright_spec::files::resolve;
 use reelwright_spec::{Diagnostic, limits};
 use reelwright_splat::PinholeCamera;
 use reelwright_splat::fit::{Distortion, Photo};
 use reelwright_util::{SizePx, libm};
-use std::path::Path;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 /// A picture's aspect ratio may differ from its lens's by this fraction, as it does when the
 /// picture was shrunk to whole pixels.
@@ -26,6 +28,8 @@ const ASPECT_TOLERANCE: f32 = 0.03;
 const MIN_AXES_VOLUME: f32 = 0.999;
 /// A camera further from the origin than this has a damaged matrix.
 const MAX_CAMERA_DISTANCE: f32 = 1e9;
+/// A picture's size is within this much of its file's start, past any Exif data and profile.
+const MAX_HEADER_BYTES: u64 = 128 << 10;
 /// A mask is black and white until it is resized. A pixel is fitted to if it is then above this.
 const MASK_THRESHOLD: u8 = 127;
 
@@ -86,16 +90,42 @@ pub fn read_photo(
     })
 }
 
-fn read_picture(
-    folder: &Path,
-    written: &str,
-    decode: fn(&[u8]) -> Result<Picture, PictureError>,
-) -> Outcome<Picture> {
+/// How many pixels a frame's picture will have once it is shrunk, by its header. It is 0 if that
+/// cannot be read.
+pub fn declared_pixels(frame: &Frame, transforms_file: &Path, max_width: u32) -> u64 {
+    let file = locate(
+        transforms_file.parent().unwrap_or(Path::new("")),
+        &frame.file_path,
+    );
+    let mut start = Vec::new();
+    // Opening a pipe would wait for ever.
+    let opened = file.is_file().then(|| File::open(&file).ok()).flatten();
+    opened.and_then(|opened| opened.take(MAX_HEADER_BYTES).read_to_end(&mut start).ok());
+    declared_dimensions(&start).map_or(0, |size| shrunk(size, max_width).area() as u64)
+}
+
+fn locate(folder: &Path, written: &str) -> PathBuf {
     let mut file = resolve(folder, written);
     // The original NeRF datasets leave the extension off.
     if !file.exists() && file.extension().is_none() {
         file.set_extension("png");
     }
+    file
+}
+
+fn shrunk(size: SizePx, max_width: u32) -> SizePx {
+    let found = Vec2::new(size.width as f32, size.height as f32);
+    let shrink = (max_width as f32 / found.x).min(1.0);
+    let used = (found * shrink).round().max(Vec2::ONE);
+    SizePx::new(used.x as u32, used.y as u32)
+}
+
+fn read_picture(
+    folder: &Path,
+    written: &str,
+    decode: fn(&[u8]) -> Result<Picture, PictureError>,
+) -> Outcome<Picture> {
+    let file = locate(folder, written);
     let bytes = read(&file, limits::ARTWORK_BYTES)?;
     decode(&bytes).map_err(|reason| unusable(&file, reason).into())
 }
@@ -129,15 +159,14 @@ fn camera_of(
     );
     let (position, axes) = pose(&frame.transform_matrix).ok_or(FrameFault::BadTransform)?;
 
-    let shrink = (max_width as f32 / found.x).min(1.0);
-    let used = (found * shrink).round().max(Vec2::ONE);
-    let used_from_stated = used / stated;
+    let used = shrunk(file_size, max_width);
+    let used_from_stated = Vec2::new(used.width as f32, used.height as f32) / stated;
     Ok(PinholeCamera::new(
         position,
         axes,
         focal_px * used_from_stated,
         principal_point_px * used_from_stated,
-        SizePx::new(used.x as u32, used.y as u32),
+        used,
     ))
 }
 
