@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 /// These pages are about the project itself, or are generated, and have no example to follow.
-const PAGES_WITHOUT_EXAMPLES: [&str; 3] = ["architecture", "performance", "reference"];
+const PAGES_WITHOUT_EXAMPLES: [&str; 4] = ["files", "architecture", "performance", "reference"];
 
 macro_rules! follow_each {
     ($($test:ident: $page:literal,)*) => {

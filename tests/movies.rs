@@ -277,7 +277,8 @@ fn speech_and_music_are_mixed_at_their_gains_and_a_part_has_just_its_own_samples
     let whole = decode_sound(&folder, "ep.mkv");
     let mut worst_error = 0.0f32;
     for (index, (mixed, tone)) in whole.iter().zip(tone(48_000)).enumerate().skip(40) {
-        let music = if index < 64_000 { tone / 2.0 } else { 0.0 };
+        // The music fades over the 240 samples before its cut.
+        let music = tone / 2.0 * ((63_999.0 - index as f32) / 240.0).clamp(0.0, 1.0);
         let speech = if index == 24_000 { 0.25 } else { 0.0 };
         worst_error = worst_error.max((mixed - (music + speech)).abs());
     }

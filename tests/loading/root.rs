@@ -35,7 +35,7 @@ fn every_field_that_names_a_file_is_confined() {
     overrides.root = Some(folder.path("show"));
     folder.write(
         "show/model.gltf",
-        json!({"buffers": [{"uri": "../style.json", "byteLength": 2}]}).to_string(),
+        json!({"asset": {"version": "2.0"}, "buffers": [{"uri": "../style.json", "byteLength": 2}]}).to_string(),
     );
     let mut jobs = jobs_that_read("../style.json");
     let with_linked_buffer = jobs_that_read("model.gltf").into_iter();

@@ -38,8 +38,9 @@ fn a_loud_mix_is_turned_down_and_keeps_its_shape() {
     let mixed = decode_sound(&folder, "ep.mkv");
     let level = peak(&mixed);
     assert!((0.95..0.99).contains(&level), "{level}");
-    // The gain settles within the first hundredth of a second.
-    for (mixed, tone) in mixed.iter().zip(tone(RATE_HZ)).skip(480) {
+    // The gain settles within the first hundredth of a second, and the episode's end fades it.
+    let before_fade = &mixed[..mixed.len() - 240];
+    for (mixed, tone) in before_fade.iter().zip(tone(RATE_HZ)).skip(480) {
         assert!((mixed - 2.0 * level * tone).abs() < 1e-3);
     }
 }

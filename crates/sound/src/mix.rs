@@ -45,8 +45,7 @@ pub enum MixError {
     Write(#[from] io::Error),
 }
 
-/// Writes the sound of `runs`, which must be in rising order, one straight after another. It
-/// fades out and in where two runs meet.
+/// Writes the sound of `runs`, which must be in rising order, one straight after another.
 ///
 /// The format is raw interleaved stereo, 24-bit little-endian, which ffmpeg calls `s24le`.
 pub fn mix(
@@ -58,18 +57,11 @@ pub fn mix(
     let mut limited = LimitedMix::new(Mixer::new(clips, rate));
     let mut output = BufWriter::new(output);
 
-    for (index, samples) in sample_ranges(runs, rate).into_iter().enumerate() {
+    for samples in sample_ranges(runs, rate) {
         limited.skip_to(samples.start)?;
-        for position in samples.clone() {
-            let mut gain = 1.0;
-            if index > 0 {
-                gain *= cut_ramp(position - samples.start);
-            }
-            if index + 1 < runs.len() {
-                gain *= cut_ramp(samples.end - 1 - position);
-            }
+        for _ in samples {
             for level in limited.next_sample()? {
-                output.write_all(&to_s24le(level * gain))?;
+                output.write_all(&to_s24le(level))?;
             }
         }
     }
@@ -315,37 +307,13 @@ mod tests {
         let whole = bytes_of(&clips, &[all_frames]);
 
         let runs = [3..4, 5..6, 23..24, 25..26, 38..39, 40..41];
-        let joined = bytes_of(&clips, &runs);
-        let ramp_bytes = 6 * CUT_RAMP_SAMPLES as usize;
-        let between_ramps = ramp_bytes..BYTES_PER_FRAME - ramp_bytes;
-        for (run, in_joined) in runs.into_iter().zip(joined.chunks(BYTES_PER_FRAME)) {
-            let expected = &whole[run.start as usize * BYTES_PER_FRAME..][..BYTES_PER_FRAME];
-            assert!(bytes_of(&clips, &[run]) == expected);
-            assert!(in_joined[between_ramps.clone()] == expected[between_ramps.clone()]);
+        let mut expected = Vec::new();
+        for run in &runs {
+            let start = run.start as usize * BYTES_PER_FRAME;
+            expected.extend_from_slice(&whole[start..start + BYTES_PER_FRAME]);
         }
+        assert!(bytes_of(&clips, &runs) == expected);
         assert_eq!(mixed(&clips, 1..2), [(0.966 * 32_768.0) as i16]);
-    }
-
-    #[test]
-    fn neither_a_cut_clip_nor_a_jump_between_runs_makes_a_step() {
-        let largest_step = |bytes: Vec<u8>| {
-            let levels = bytes
-                .chunks(6)
-                .map(|each| i16::from_le_bytes([each[1], each[2]]));
-            let levels = Vec::from_iter(levels);
-            levels
-                .windows(2)
-                .map(|pair| pair[0].abs_diff(pair[1]))
-                .max()
-                .unwrap()
-        };
-        let mut cut = steady(24_000, 0);
-        cut.frames = Some(1);
-        let both_frames = 0..2;
-        assert!(largest_step(bytes_of(&[cut], &[both_frames])) <= 101);
-
-        let clips = [steady(24_000, 0), steady(-24_000, 5)];
-        assert!(largest_step(bytes_of(&clips, &[0..1, 6..7])) <= 101);
     }
 
     #[test]

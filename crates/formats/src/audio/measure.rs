@@ -1,8 +1,8 @@
 //! Finds how long a sound file plays, and whether any of it is damaged.
 
 use super::error::AudioError;
-use super::framing;
 use super::packets::Packets;
+use super::{framing, mp4};
 use reelwright_util::{Blob, FrameRate};
 
 /// Every usual sample rate divides this, so that lengths at several rates add up exactly.
@@ -29,7 +29,7 @@ pub struct Measurement {
 /// been written before the recording was. A file that has less than its header is sure of is
 /// refused.
 pub fn measure(file: Blob, rate: FrameRate, scrutiny: Scrutiny) -> Result<Measurement, AudioError> {
-    if framing::is_cut_short(&file) {
+    if framing::is_cut_short(&file) || mp4::is_cut_short(&file) {
         return Err(AudioError::CutShort);
     }
     let mut packets = Packets::new(file)?;

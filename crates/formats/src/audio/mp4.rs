@@ -12,6 +12,12 @@ use symphonia::core::meta::RawValue;
 const SIZE_TO_END: u32 = 0;
 const SIZE_IN_64_BITS: u32 = 1;
 
+/// Whether a file is MP4, and ends within its sound or its index.
+pub(super) fn is_cut_short(file: &[u8]) -> bool {
+    let is_mp4 = matches!(boxes(file).next(), Some((b"ftyp", _)));
+    is_mp4 && matches!(boxes(file).last(), Some((b"mdat" | b"moov", None)))
+}
+
 /// The samples of a track that are heard, if the file says. The range ends at `u64::MAX` if only
 /// the delay is known.
 pub(super) fn heard_samples(
@@ -81,11 +87,16 @@ fn child<'a>(parent: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
     children(parent, name).next()
 }
 
-/// The contents of each box of some name.
-fn children<'a>(mut parent: &'a [u8], name: &[u8; 4]) -> impl Iterator<Item = &'a [u8]> {
-    let boxes = std::iter::from_fn(move || {
+/// The contents of each whole box of some name.
+fn children<'a>(parent: &'a [u8], name: &[u8; 4]) -> impl Iterator<Item = &'a [u8]> {
+    boxes(parent).filter_map(move |(own_name, contents)| contents.filter(|_| own_name == name))
+}
+
+/// The name and the contents of each box. A box that runs past its parent has none, and is the last.
+fn boxes(mut parent: &[u8]) -> impl Iterator<Item = (&[u8; 4], Option<&[u8]>)> {
+    std::iter::from_fn(move || {
         let (size, rest) = parent.split_first_chunk()?;
-        let (own_name, mut rest) = rest.split_first_chunk::<4>()?;
+        let (name, mut rest) = rest.split_first_chunk()?;
         let box_bytes = match u32::from_be_bytes(*size) {
             SIZE_TO_END => parent.len(),
             SIZE_IN_64_BITS => {
@@ -95,9 +106,8 @@ fn children<'a>(mut parent: &'a [u8], name: &[u8; 4]) -> impl Iterator<Item = &'
             }
             size => size as usize,
         };
-        let contents = parent.get(parent.len() - rest.len()..box_bytes)?;
-        parent = &parent[box_bytes..];
-        Some((own_name, contents))
-    });
-    boxes.filter_map(move |(own_name, contents)| (own_name == name).then_some(contents))
+        let contents = parent.get(parent.len() - rest.len()..box_bytes);
+        parent = contents.map_or(&[], |_| &parent[box_bytes..]);
+        Some((name, contents))
+    })
 }

@@ -36,6 +36,10 @@ pub(super) fn parse(json: &[u8]) -> Result<(Root, BTreeSet<Omission>), ModelErro
         omissions.extend(omission.filter(|_| has_any));
     }
     let mut document = Value::Object(members);
+    let lights = document["extensions"]["KHR_lights_punctual"]["lights"].as_array();
+    if lights.is_some_and(|lights| lights.iter().any(|light| light["type"] != "directional")) {
+        omissions.insert(Omission::Lamps);
+    }
     conform(&mut document);
 
     let root: Root = serde_json::from_value(document).map_err(ModelError::NotGltf2)?;

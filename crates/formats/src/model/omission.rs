@@ -9,6 +9,8 @@ pub enum Omission {
     SpecularTextures,
     TransmissionTextures,
     MorphTargets,
+    /// Point lights and spotlights. A directional light belongs to a scene, and not to a model.
+    Lamps,
     PointsAndLines,
     /// Their mean tints the texture instead.
     VertexColorsUnderTexture,
@@ -24,6 +26,7 @@ impl fmt::Display for Omission {
             Omission::SpecularTextures => "specular textures, which give metals their colour",
             Omission::TransmissionTextures => "transmission textures",
             Omission::MorphTargets => "morph targets",
+            Omission::Lamps => "lamps",
             Omission::PointsAndLines => "points and lines",
             Omission::VertexColorsUnderTexture => "vertex colours under a detailed texture",
             Omission::Extension(name) => return write!(f, "extension `{name}`"),
@@ -33,7 +36,7 @@ impl fmt::Display for Omission {
 
 /// What becomes of an extension.
 pub(super) enum Support {
-    /// It is read, or it changes nothing that cel shading shows.
+    /// It is read, or it changes nothing that cel shading shows, or it has an omission of its own.
     Full,
     /// It is another coding of some data. A file that does not require it has plain data too.
     NeedsFallback,
@@ -48,6 +51,7 @@ impl Support {
             "EXT_mesh_gpu_instancing"
             | "EXT_texture_webp"
             | "KHR_animation_pointer"
+            | "KHR_lights_punctual"
             | "KHR_materials_emissive_strength"
             | "KHR_materials_ior"
             | "KHR_materials_pbrSpecularGlossiness"
@@ -65,7 +69,6 @@ impl Support {
             | "KHR_meshopt_compression"
             | "KHR_texture_basisu"
             | "MSFT_texture_dds" => Support::NeedsFallback,
-            "KHR_lights_punctual" => Support::LeftOut,
             other if other.starts_with("KHR_materials_") => Support::LeftOut,
             _ => Support::Unknown,
         }
