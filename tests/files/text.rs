@@ -171,7 +171,8 @@ fn a_title_that_would_run_off_the_frame_shrinks_unless_it_rolls() {
     let folder = WorkFolder::with_empty_job();
     let still = picture(&load_clean(&folder, &job), 0);
     assert_eq!(row_count(&still), 6);
-    assert!(ink_bounds(&still)[3] < 178);
+    let [_, top, _, bottom] = ink_bounds(&still);
+    assert!(top >= 108 && bottom <= 162);
 
     let roll = json!({"op": "animate", "layer": "a", "to": {"position": [0, -1]}, "frames": 70});
     job["documents"]["timeline"]["overlays"]

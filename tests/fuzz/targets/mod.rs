@@ -1,4 +1,4 @@
-//! One target for each parser. PNG, JPEG, WebP, SVG, fonts, sound and scripts have none, since
+//! One target for each parser. Images, fonts and scripts have none, since
 //! other people's crates parse them.
 
 mod gltf;
@@ -6,17 +6,19 @@ mod job;
 mod lip_sync;
 mod lut;
 mod rive;
+mod sound;
 mod splats;
 mod subtitles;
 
 use crate::target::Target;
 
-pub static TARGETS: [Target; 7] = [
+pub static TARGETS: [Target; 8] = [
     gltf::TARGET,
     job::TARGET,
     lip_sync::TARGET,
     lut::TARGET,
     rive::TARGET,
+    sound::TARGET,
     splats::TARGET,
     subtitles::TARGET,
 ];

@@ -226,7 +226,8 @@ impl Text {
     fn fitted(&self, text: &str, values: &Values) -> Arc<FittedText> {
         let room = self.room(values);
         let mut key = self.cache_key(text);
-        key.value([room.width_em, room.word_em, room.lines, room.min_scale]);
+        key.value([room.width_em, room.word_em, room.min_scale]);
+        key.value([room.lines, room.preferred_lines]);
         self.cache.get_or_make(key.finish(), Keep::NextFrame, || {
             FittedText::new(self.fonts.shape(text), room)
         })
@@ -243,10 +244,18 @@ impl Text {
 
         // The space that the line spacing adds above the first line and below the last is empty.
         let spare_em = (self.line_spacing_em - 1.0).max(0.0);
+        let lines_in = |height_px: f32| (height_px / self.em_px + spare_em) / self.line_spacing_em;
+        let lines = lines_in(height_px);
         Room {
             width_em: box_px.x / self.em_px,
             word_em: word_px / self.em_px,
-            lines: (height_px / self.em_px + spare_em) / self.line_spacing_em,
+            lines,
+            // A rectangle that is too low for even one line only says where the text goes.
+            preferred_lines: if self.moves.y {
+                lines
+            } else {
+                lines_in(box_px.y).max(1.0).min(lines)
+            },
             min_scale: (self.frame_size.px_from_px1080(MIN_SIZE_PX1080) / self.em_px).min(1.0),
         }
     }

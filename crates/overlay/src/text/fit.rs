@@ -4,6 +4,7 @@
 
 use reelwright_text::{GlyphLine, ShapedText};
 use reelwright_util::HeapBytes;
+use std::ops::RangeInclusive;
 
 /// Each halves the uncertainty in how far tall text must shrink.
 const BISECTION_STEPS: u32 = 8;
@@ -19,6 +20,8 @@ pub struct Room {
     pub word_em: f32,
     /// The most lines that there may be at full size. It need not be a whole number.
     pub lines: f32,
+    /// Text that has to shrink at all goes on until it is within this many, if it can.
+    pub preferred_lines: f32,
     /// Text is never shrunk to less than this fraction of its size.
     pub min_scale: f32,
 }
@@ -40,24 +43,21 @@ impl FittedText {
         } else {
             1.0
         };
-        let mut is_short_enough =
-            |scale: f32| text.wrap(room.width_em / scale) as f32 * scale <= room.lines;
+        let mut height_in_lines = |scale: f32| text.wrap(room.width_em / scale) as f32 * scale;
 
         let mut scale = word_scale.max(room.min_scale);
         let mut fits = word_scale >= room.min_scale;
-        if !is_short_enough(room.min_scale) {
-            // Shrinking would make it hard to read, and would not bring it all into view.
-            fits = false;
-        } else if !is_short_enough(scale) {
-            let mut too_large = scale;
-            scale = room.min_scale;
-            for _ in 0..BISECTION_STEPS {
-                let middle = (scale + too_large) / 2.0;
-                if is_short_enough(middle) {
-                    scale = middle;
-                } else {
-                    too_large = middle;
+        if scale < 1.0 || height_in_lines(scale) > room.lines {
+            let least_lines = height_in_lines(room.min_scale);
+            let mut targets = [room.preferred_lines, room.lines].into_iter();
+            match targets.find(|&lines| least_lines <= lines) {
+                Some(lines) => {
+                    scale = largest_in(room.min_scale..=scale, |scale| {
+                        height_in_lines(scale) <= lines
+                    })
                 }
+                // Shrinking would make it hard to read, and would not bring it all into view.
+                None => fits = false,
             }
         }
 
@@ -67,6 +67,23 @@ impl FittedText {
             fits,
         }
     }
+}
+
+/// About the largest scale that fits, by bisection. The smallest must fit.
+fn largest_in(scales: RangeInclusive<f32>, mut fits: impl FnMut(f32) -> bool) -> f32 {
+    let (mut fitting, mut too_large) = scales.into_inner();
+    if fits(too_large) {
+        return too_large;
+    }
+    for _ in 0..BISECTION_STEPS {
+        let middle = (fitting + too_large) / 2.0;
+        if fits(middle) {
+            fitting = middle;
+        } else {
+            too_large = middle;
+        }
+    }
+    fitting
 }
 
 impl HeapBytes for FittedText {
@@ -85,6 +102,7 @@ mod tests {
             width_em,
             word_em: width_em,
             lines,
+            preferred_lines: lines,
             min_scale: 0.2,
         };
         FittedText::new(FontList::bundled().shape(text), room)
