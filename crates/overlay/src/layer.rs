@@ -85,7 +85,7 @@ impl Layer {
         let Content::Text(text) = &mut self.content else {
             return Vec::new();
         };
-        text.moves = self.tweens.moves(self.frames.start);
+        text.text_box.moves = self.tweens.moves(self.frames.start);
 
         // A rectangle may grow from nothing, or shrink to it.
         let first = self.tweens.values_at(self.frames.start);

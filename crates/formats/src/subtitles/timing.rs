@@ -25,7 +25,8 @@ impl Timing {
         let mut words = after_arrow.split_whitespace();
         let start = start.trim();
         let end = words.next()?;
-        if !rest.starts_with(ARROW) && !(is_full_time_code(start) && is_full_time_code(end)) {
+        let is_in_full = is_full_time_code(start) && is_full_time_code(end);
+        if !(rest.starts_with(ARROW) || is_in_full) {
             return None;
         }
 

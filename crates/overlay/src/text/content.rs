@@ -1,14 +1,15 @@
 //! Lays out and draws a text layer, in pixels from the centre of its rectangle, with y down.
 
-use super::fit::{FittedText, Room};
+use super::fit::FittedText;
 use super::parts::Parts;
+use super::text_box::{MIN_SIZE_PX1080, TextBox, alignment_fractions};
 use crate::op::TimedOp;
 use crate::tween::Values;
 use glam::{BVec2, Vec2};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
 use reelwright_formats::subtitles::Subtitle;
-use reelwright_spec::doc::{Align, Outline, VerticalAlign};
+use reelwright_spec::doc::{Outline, VerticalAlign};
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_text::{FontList, normalized};
 use reelwright_util::{Cache, Digester, FrameRate, IntervalIndex, Keep, SizePx, Srgba};
@@ -23,13 +24,6 @@ const BASELINE_DROP_EM: f32 = 0.34;
 const MAX_SUBTITLES_AT_ONCE: usize = 8;
 /// A subtitle is not divided into parts that would, on average, be gone sooner than this.
 const MIN_PART_SEC: f32 = 0.3;
-
-/// Text that does not fit is shrunk, but not below this size, at which it can still be read.
-const MIN_SIZE_PX1080: f32 = 16.0;
-/// The fractions of the frame's width and height that such text keeps clear on each side.
-const FRAME_MARGIN: Vec2 = Vec2::new(0.03, 0.02);
-/// A rectangle that is only this far outside the frame is inside it, but for rounding.
-const MAX_OVERHANG_PX: f32 = 0.5;
 
 /// The glyphs that are outlined are chosen by squares of this side. Text that moves then keeps one
 /// path for many frames, and an export stores that path once.
@@ -69,9 +63,6 @@ pub struct Text {
     path: String,
     /// Whether it is one text that never changes, and is never divided.
     is_title: bool,
-    /// Whether the layer ever moves across, and whether it moves up or down, as credits do.
-    pub moves: BVec2,
-    frame_size: SizePx,
     rate: FrameRate,
     /// Holds its layouts.
     cache: Cache,
@@ -80,13 +71,7 @@ pub struct Text {
     by_frame: IntervalIndex,
     /// The most text that it can show on one frame.
     pub max_shown_bytes: usize,
-    em_px: f32,
-    line_spacing_em: f32,
-    /// The fraction of the spare width that goes left of a line, and of the spare height that goes
-    /// above the text. 0.5 centres it.
-    alignment: Vec2,
-    /// The fractions of the rectangle's width and height that are kept clear on each side.
-    margin: Vec2,
+    pub text_box: TextBox,
     color: Srgba,
     outline: Option<OutlinePx>,
 }
@@ -127,19 +112,9 @@ impl Text {
                 width_px: frame_size.px_from_px1080(outline.width_px1080),
             });
 
-        let is_title = op.subtitles.is_none();
-        let field = if is_title { "text" } else { "subtitles" };
-        Text {
-            fonts,
-            path: format!("{}/{field}", op.path),
-            is_title,
-            moves: BVec2::FALSE,
+        let text_box = TextBox {
             frame_size,
-            rate,
-            cache: cache.clone(),
-            by_frame: IntervalIndex::new(subtitles.iter().map(|subtitle| subtitle.frames.clone())),
-            max_shown_bytes: max_shown_bytes(&subtitles),
-            subtitles,
+            moves: BVec2::FALSE,
             em_px: frame_size.px_from_px1080(written.size_px1080.unwrap_or(defaults.size_px1080)),
             line_spacing_em: written.line_spacing.unwrap_or(DEFAULT_LINE_SPACING_EM),
             alignment: alignment_fractions(
@@ -147,6 +122,20 @@ impl Text {
                 written.vertical_align.unwrap_or(defaults.vertical_align),
             ),
             margin,
+        };
+
+        let is_title = op.subtitles.is_none();
+        let field = if is_title { "text" } else { "subtitles" };
+        Text {
+            fonts,
+            path: format!("{}/{field}", op.path),
+            is_title,
+            rate,
+            cache: cache.clone(),
+            by_frame: IntervalIndex::new(subtitles.iter().map(|subtitle| subtitle.frames.clone())),
+            max_shown_bytes: max_shown_bytes(&subtitles),
+            subtitles,
+            text_box,
             color: written.color.map_or(Srgba::WHITE, |color| color.0),
             outline,
         }
@@ -171,7 +160,7 @@ impl Text {
             );
             warn(Code::NoEffect, message, "check their times");
         }
-        let has_width = values.rect_px(self.frame_size).size.x > 0.0;
+        let has_width = self.text_box.size_px(values).x > 0.0;
         if self.is_title && has_width && !self.fitted(&self.text_at(0, values), values).fits {
             let message = format!(
                 "this text does not fit: even at {MIN_SIZE_PX1080} px it breaks a word or leaves \
@@ -199,7 +188,7 @@ impl Text {
         if self.is_title {
             return subtitle.text.clone();
         }
-        let width_em = self.box_px(values).x / self.em_px;
+        let width_em = self.text_box.size_px(values).x / self.text_box.em_px;
         let frames = subtitle.frames.len() as u32;
         let max_parts = ((frames as f32 / self.rate.hz() / MIN_PART_SEC) as u32).clamp(1, frames);
 
@@ -218,72 +207,18 @@ impl Text {
         key
     }
 
-    /// The layer's rectangle, without its margins.
-    fn box_px(&self, values: &Values) -> Vec2 {
-        values.rect_px(self.frame_size).size * (1.0 - 2.0 * self.margin)
-    }
-
     fn fitted(&self, text: &str, values: &Values) -> Arc<FittedText> {
-        let room = self.room(values);
+        let room = self.text_box.room(values);
         let mut key = self.cache_key(text);
         key.value([room.width_em, room.word_em, room.min_scale]);
-        key.value([room.lines, room.preferred_lines]);
+        key.value([
+            room.height_em,
+            room.preferred_height_em,
+            room.line_spacing_em,
+        ]);
         self.cache.get_or_make(key.finish(), Keep::NextFrame, || {
             FittedText::new(self.fonts.shape(text), room)
         })
-    }
-
-    fn room(&self, values: &Values) -> Room {
-        let box_px = self.box_px(values);
-        let frame_width_px = self.frame_size.width as f32;
-        let mut word_px = box_px.x.min(self.room_in_frame_px(values, 0));
-        if box_px.x <= frame_width_px {
-            word_px = word_px.min(frame_width_px * (1.0 - 2.0 * FRAME_MARGIN.x));
-        }
-        let height_px = self.room_in_frame_px(values, 1);
-
-        // The space that the line spacing adds above the first line and below the last is empty.
-        let spare_em = (self.line_spacing_em - 1.0).max(0.0);
-        let lines_in = |height_px: f32| (height_px / self.em_px + spare_em) / self.line_spacing_em;
-        let lines = lines_in(height_px);
-        Room {
-            width_em: box_px.x / self.em_px,
-            word_em: word_px / self.em_px,
-            lines,
-            // A rectangle that is too low for even one line only says where the text goes.
-            preferred_lines: if self.moves.y {
-                lines
-            } else {
-                lines_in(box_px.y).max(1.0).min(lines)
-            },
-            min_scale: (self.frame_size.px_from_px1080(MIN_SIZE_PX1080) / self.em_px).min(1.0),
-        }
-    }
-
-    /// How far the text may extend along an axis, 0 for across or 1 for down, and stay in the frame.
-    ///
-    /// A layer that moves along the axis, or that is placed partly outside the frame, is meant to be
-    /// cut off, and has no limit.
-    fn room_in_frame_px(&self, values: &Values, axis: usize) -> f32 {
-        let frame_px = [self.frame_size.width, self.frame_size.height][axis] as f32;
-        let box_px = self.box_px(values)[axis];
-        let centre_px = values.rect_px(self.frame_size).centre[axis];
-        let overhang_px = (centre_px - frame_px / 2.0).abs() - (frame_px - box_px) / 2.0;
-        if self.moves.test(axis) || overhang_px > MAX_OVERHANG_PX {
-            return f32::INFINITY;
-        }
-
-        // Text spreads both ways from one place in its box, which its alignment gives.
-        let share_before = self.alignment[axis];
-        let anchor_px = centre_px + box_px * (share_before - 0.5);
-        let margin_px = frame_px * FRAME_MARGIN[axis];
-        let sides = [
-            (anchor_px, share_before),
-            (frame_px - anchor_px, 1.0 - share_before),
-        ];
-        let spreading = sides.into_iter().filter(|&(_, share)| share > 0.0);
-        let limits_px = spreading.map(|(side_px, share)| (side_px - margin_px) / share);
-        limits_px.fold(f32::INFINITY, f32::min)
     }
 
     /// Draws what it says on a frame, or returns `None` if that is nothing. Glyphs that are far
@@ -296,7 +231,7 @@ impl Text {
         seen_px: [Vec2; 2],
     ) -> Option<Group> {
         let fitted = self.fitted(&self.text_at(frame, values), values);
-        let glyphs = self.outlines(&fitted, self.box_px(values), seen_px);
+        let glyphs = self.outlines(&fitted, self.text_box.size_px(values), seen_px);
         if glyphs.contours.is_empty() {
             return None;
         }
@@ -317,19 +252,21 @@ impl Text {
 
     /// Text that is taller than its box overflows it.
     fn outlines(&self, fitted: &FittedText, box_px: Vec2, seen_px: [Vec2; 2]) -> Path {
-        let em_px = self.em_px * fitted.scale;
+        let em_px = self.text_box.em_px * fitted.scale;
         let box_em = box_px / em_px;
         let lines = &fitted.lines;
-        let top_em = (box_em.y - lines.len() as f32 * self.line_spacing_em) * self.alignment.y;
+        let top_em = (box_em.y - lines.len() as f32 * self.text_box.line_spacing_em)
+            * self.text_box.alignment.y;
 
         let [min_em, max_em] = self.origins_to_draw_em(seen_px.map(|corner_px| corner_px / em_px));
         let mut glyphs = Path::default();
         for (row, line) in lines.iter().enumerate() {
-            let baseline_em = top_em + (row as f32 + 0.5) * self.line_spacing_em + BASELINE_DROP_EM;
+            let baseline_em =
+                top_em + (row as f32 + 0.5) * self.text_box.line_spacing_em + BASELINE_DROP_EM;
             if !(min_em.y..max_em.y).contains(&(baseline_em - box_em.y / 2.0)) {
                 continue;
             }
-            let left_em = (box_em.x - line.width_em) * self.alignment.x;
+            let left_em = (box_em.x - line.width_em) * self.text_box.alignment.x;
             let origin_em = Vec2::new(left_em, baseline_em) - box_em / 2.0;
 
             let stretch_em = min_em.x - origin_em.x..max_em.x - origin_em.x;
@@ -346,7 +283,7 @@ impl Text {
             .outline
             .as_ref()
             .map_or(0.0, |outline| outline.width_px);
-        let reach_em = self.fonts.reach_em() + outline_px / self.em_px;
+        let reach_em = self.fonts.reach_em() + outline_px / self.text_box.em_px;
         let min_cell = ((min_em - reach_em) / CULLING_CELL_EM).floor();
         let max_cell = ((max_em + reach_em) / CULLING_CELL_EM).ceil();
         [min_cell, max_cell].map(|cell| cell * CULLING_CELL_EM)
@@ -386,18 +323,4 @@ fn max_shown_bytes(subtitles: &[Subtitle]) -> usize {
     let mut lengths = Vec::from_iter(subtitles.iter().map(|subtitle| subtitle.text.len()));
     lengths.sort_unstable();
     lengths.iter().rev().take(MAX_SUBTITLES_AT_ONCE).sum()
-}
-
-fn alignment_fractions(horizontal: Align, vertical: VerticalAlign) -> Vec2 {
-    let x = match horizontal {
-        Align::Left => 0.0,
-        Align::Center => 0.5,
-        Align::Right => 1.0,
-    };
-    let y = match vertical {
-        VerticalAlign::Top => 0.0,
-        VerticalAlign::Middle => 0.5,
-        VerticalAlign::Bottom => 1.0,
-    };
-    Vec2::new(x, y)
 }

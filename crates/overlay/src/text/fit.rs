@@ -18,10 +18,12 @@ pub struct Room {
     pub width_em: f32,
     /// The most that one word may have, which is no more than that.
     pub word_em: f32,
-    /// The most lines that there may be at full size. It need not be a whole number.
-    pub lines: f32,
-    /// Text that has to shrink at all goes on until it is within this many, if it can.
-    pub preferred_lines: f32,
+    /// The most height that it may have.
+    pub height_em: f32,
+    /// Text that has to shrink at all goes on until it is within this height, if it can.
+    pub preferred_height_em: f32,
+    /// From one baseline to the next.
+    pub line_spacing_em: f32,
     /// Text is never shrunk to less than this fraction of its size.
     pub min_scale: f32,
 }
@@ -43,17 +45,20 @@ impl FittedText {
         } else {
             1.0
         };
-        let mut height_in_lines = |scale: f32| text.wrap(room.width_em / scale) as f32 * scale;
+        let mut height_em = |scale: f32| {
+            let line_count = text.wrap(room.width_em / scale) as f32;
+            ((line_count - 1.0) * room.line_spacing_em + 1.0) * scale
+        };
 
         let mut scale = word_scale.max(room.min_scale);
         let mut fits = word_scale >= room.min_scale;
-        if scale < 1.0 || height_in_lines(scale) > room.lines {
-            let least_lines = height_in_lines(room.min_scale);
-            let mut targets = [room.preferred_lines, room.lines].into_iter();
-            match targets.find(|&lines| least_lines <= lines) {
-                Some(lines) => {
+        if scale < 1.0 || height_em(scale) > room.height_em {
+            let least_em = height_em(room.min_scale);
+            let mut targets = [room.preferred_height_em, room.height_em].into_iter();
+            match targets.find(|&target_em| least_em <= target_em) {
+                Some(target_em) => {
                     scale = largest_in(room.min_scale..=scale, |scale| {
-                        height_in_lines(scale) <= lines
+                        height_em(scale) <= target_em
                     })
                 }
                 // Shrinking would make it hard to read, and would not bring it all into view.
@@ -97,12 +102,13 @@ mod tests {
     use super::*;
     use reelwright_text::FontList;
 
-    fn fitted(text: &str, width_em: f32, lines: f32) -> FittedText {
+    fn fitted(text: &str, width_em: f32, height_em: f32) -> FittedText {
         let room = Room {
             width_em,
             word_em: width_em,
-            lines,
-            preferred_lines: lines,
+            height_em,
+            preferred_height_em: height_em,
+            line_spacing_em: 1.0,
             min_scale: 0.2,
         };
         FittedText::new(FontList::bundled().shape(text), room)

@@ -6,6 +6,7 @@ mod content;
 mod fit;
 mod font_loader;
 mod parts;
+mod text_box;
 
 pub use content::Text;
 pub use font_loader::FontLoader;
