@@ -81,6 +81,7 @@ fn a_second_in_any_format_starts_at_once_and_lasts_24_frames() {
     let formats = [
         "a.m4a",
         "-ar 44100 a.m4a",
+        "-ar 96000 a.m4a",
         "-c:a alac a.m4a",
         "-c:a aac a.mov",
         "a.aiff",

@@ -1,13 +1,12 @@
 //! The errors of reading a sound file.
 
-use std::io::ErrorKind;
 use symphonia::core::errors::Error as SymphoniaError;
 
 /// Why a sound file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum AudioError {
     #[error("it is not WAV, AIFF, FLAC, Ogg Vorbis, MP3 or M4A sound that can be read ({0})")]
-    Unreadable(SymphoniaError),
+    Unreadable(#[from] SymphoniaError),
     #[error("its sound is coded as {0}, which is not read; convert it to FLAC or WAV")]
     UnsupportedCodec(&'static str),
     #[error("it has no sound in it")]
@@ -18,15 +17,4 @@ pub enum AudioError {
     Undecodable,
     #[error("its sample rate is not between 1 and 768 kHz")]
     SampleRate,
-}
-
-impl From<SymphoniaError> for AudioError {
-    fn from(error: SymphoniaError) -> AudioError {
-        match error {
-            SymphoniaError::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => {
-                AudioError::CutShort
-            }
-            other => AudioError::Unreadable(other),
-        }
-    }
 }

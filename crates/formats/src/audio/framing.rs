@@ -1,4 +1,4 @@
-//! Compares the sizes that a WAV or an Ogg file states with the bytes that it has.
+//! Compares the sizes that a WAV, AIFF or Ogg file states with the bytes that it has.
 //!
 //! A file that is *cut short* has lost its end, as when a copy is interrupted. One that is
 //! *unfinished* has all of its sound, but was written by a program that never went back to fill in
@@ -26,11 +26,11 @@ const CHANNEL_MASK_BYTES: std::ops::Range<usize> = 20..24;
 /// An Ogg page's header ends with its number of segments. Their lengths follow, a byte for each.
 const PAGE_HEADER_BYTES: usize = 27;
 
-/// Whether a WAV or an Ogg file ends before its own sizes say that it does.
+/// Whether a WAV, AIFF or Ogg file ends before its own sizes say that it does.
 pub(super) fn is_cut_short(file: &[u8]) -> bool {
     match Chunk::of_samples(file) {
         Some(data) => data.stated_bytes > data.rest.len() as u64 && !data.is_unfinished(),
-        None => ends_within_ogg_page(file),
+        None => ends_within_aiff_form(file) || ends_within_ogg_page(file),
     }
 }
 
@@ -115,6 +115,15 @@ impl<'a> Chunk<'a> {
         };
         after.len() >= MIN_UNCOUNTED_BYTES && is_more_sound()
     }
+}
+
+/// An AIFF file is one chunk, called `FORM`, whose size is big-endian. A last byte of padding is
+/// often left off.
+fn ends_within_aiff_form(file: &[u8]) -> bool {
+    let form = file
+        .strip_prefix(b"FORM")
+        .and_then(<[u8]>::split_first_chunk);
+    form.is_some_and(|(size, rest)| u32::from_be_bytes(*size) as usize > rest.len() + 1)
 }
 
 fn ends_within_ogg_page(file: &[u8]) -> bool {

@@ -98,18 +98,7 @@ impl Packets {
 
     /// A decoder for the stream of the latest packet.
     pub fn new_decoder(&self) -> Result<Box<dyn AudioDecoder>, AudioError> {
-        // An Ogg packet's duration already leaves out what the decoder is to trim.
-        let options = AudioDecoderOptions::default().gapless(self.format == FORMAT_ID_OGG);
-        let codec = &self.stream.codec;
-        let decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &options);
-        decoder.map_err(|error| match codec.codec {
-            CODEC_ID_OPUS => AudioError::UnsupportedCodec("Opus"),
-            CODEC_ID_SPEEX => AudioError::UnsupportedCodec("Speex"),
-            CODEC_ID_AC3 | CODEC_ID_EAC3 => AudioError::UnsupportedCodec("Dolby Digital"),
-            CODEC_ID_MP1 | CODEC_ID_MP2 => AudioError::UnsupportedCodec("MPEG layer 1 or 2"),
-            CODEC_ID_AAC => AudioError::UnsupportedCodec("HE-AAC, or AAC in over two channels"),
-            _ => error.into(),
-        })
+        decoder_for(&self.stream.codec, self.format)
     }
 
     /// At the file's end, whether it has had fewer samples than its header is sure of.
@@ -183,7 +172,9 @@ impl Stream {
             .as_ref()
             .and_then(|params| params.audio())
             .ok_or(AudioError::NoSound)?;
-        let rate_hz = codec
+        // The decoder has the last word, since an MP4's own field cannot hold a rate over 65,535.
+        let rate_hz = decoder_for(codec, container.format_info().format)?
+            .codec_params()
             .sample_rate
             .filter(|rate_hz| SAMPLE_RATES_HZ.contains(rate_hz))
             .ok_or(AudioError::SampleRate)?;
@@ -240,6 +231,23 @@ impl Stream {
             _ => delay..u64::MAX,
         }
     }
+}
+
+fn decoder_for(
+    codec: &AudioCodecParameters,
+    format: FormatId,
+) -> Result<Box<dyn AudioDecoder>, AudioError> {
+    // An Ogg packet's duration already leaves out what the decoder is to trim.
+    let options = AudioDecoderOptions::default().gapless(format == FORMAT_ID_OGG);
+    let decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &options);
+    decoder.map_err(|error| match codec.codec {
+        CODEC_ID_OPUS => AudioError::UnsupportedCodec("Opus"),
+        CODEC_ID_SPEEX => AudioError::UnsupportedCodec("Speex"),
+        CODEC_ID_AC3 | CODEC_ID_EAC3 => AudioError::UnsupportedCodec("Dolby Digital"),
+        CODEC_ID_MP1 | CODEC_ID_MP2 => AudioError::UnsupportedCodec("MPEG layer 1 or 2"),
+        CODEC_ID_AAC => AudioError::UnsupportedCodec("HE-AAC, or AAC in over two channels"),
+        _ => error.into(),
+    })
 }
 
 /// A file's bytes, with a plain WAV header if it is RF64 or an unfinished WAV.
