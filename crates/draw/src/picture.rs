@@ -51,8 +51,8 @@ impl Picture {
     }
 }
 
-/// How far round each triangle of an [atlas](Texture::atlas) its own colours go on, as a fraction of
-/// the triangle's size.
+/// How far round each triangle of an [atlas](Texture::atlas) its own colours go on, as a fraction
+/// of the triangle's size.
 pub const ATLAS_MARGIN: f32 = 0.375;
 
 /// A picture that never changes, so that its digest is computed only once.

@@ -69,7 +69,8 @@ impl Artwork {
         }
     }
 
-    /// Artwork of an [atlas](Texture::atlas). It has one level, since shrinking would mix its cells.
+    /// Artwork of an [atlas](Texture::atlas). It has one level, since shrinking would mix its
+    /// cells.
     pub(crate) fn from_atlas(picture: Picture, cache: &Cache) -> Artwork {
         let size = picture.size;
         let texture = Texture::atlas(picture);

@@ -150,7 +150,8 @@ impl Tweens {
         }
     }
 
-    /// Along each axis, whether the rectangle ever leaves the position that it has on `first_frame`.
+    /// Along each axis, whether the rectangle ever leaves the position that it has on
+    /// `first_frame`.
     pub fn moves(&self, first_frame: u32) -> BVec2 {
         let first = self.channel_at(Channel::Position, first_frame).xy();
         let tweens = self.by_channel[Channel::Position as usize].iter();

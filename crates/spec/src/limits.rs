@@ -1,7 +1,7 @@
 //! How large a job may be. `docs/jobs.md` lists these for users.
 //!
-//! Each limit is above real use, and is checked before what it counts is allocated. A job that is at
-//! one of them renders in 3 GB of address space, which the `limits` benchmark measures.
+//! Each limit is above real use, and is checked before what it counts is allocated. A job that is
+//! at one of them renders in 3 GB of address space, which the `limits` benchmark measures.
 
 /// The text of a job's documents, counting each as often as it is included. The same limit applies
 /// to one LUT file.

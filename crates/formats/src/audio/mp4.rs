@@ -92,7 +92,8 @@ fn children<'a>(parent: &'a [u8], name: &[u8; 4]) -> impl Iterator<Item = &'a [u
     boxes(parent).filter_map(move |(own_name, contents)| contents.filter(|_| own_name == name))
 }
 
-/// The name and the contents of each box. A box that runs past its parent has none, and is the last.
+/// The name and the contents of each box. A box that runs past its parent has none, and is the
+/// last.
 fn boxes(mut parent: &[u8]) -> impl Iterator<Item = (&[u8; 4], Option<&[u8]>)> {
     std::iter::from_fn(move || {
         let (size, rest) = parent.split_first_chunk()?;

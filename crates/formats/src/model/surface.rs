@@ -114,7 +114,8 @@ fn base_color_of(glossy: &PbrSpecularGlossiness) -> [f32; 4] {
     }
 }
 
-/// The light that a material gives off. Any that is brighter than white is dimmed, and keeps its hue.
+/// The light that a material gives off. Any that is brighter than white is dimmed, and keeps its
+/// hue.
 fn emission_of(material: &Material) -> Vec3 {
     let strength = (material.extensions.as_ref())
         .and_then(|all| all.emissive_strength.as_ref())

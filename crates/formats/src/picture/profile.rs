@@ -1,8 +1,8 @@
 //! Converts pixels to sRGB from the colour space of an embedded ICC profile.
 //!
-//! Cameras, phones and screens have profiles of a tone curve for each channel and a matrix. `moxcms`
-//! only parses them here: its own conversions use fused multiply-add where a processor has it, and
-//! so differ between machines. Colours outside sRGB are clipped to it.
+//! Cameras, phones and screens have profiles of a tone curve for each channel and a matrix.
+//! `moxcms` only parses them here: its own conversions use fused multiply-add where a processor has
+//! it, and so differ between machines. Colours outside sRGB are clipped to it.
 
 use glam::{DMat3, Mat3, Vec3};
 use image::RgbaImage;

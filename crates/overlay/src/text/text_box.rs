@@ -58,10 +58,11 @@ impl TextBox {
         }
     }
 
-    /// How far the text may extend along an axis, 0 for across or 1 for down, and stay in the frame.
+    /// How far the text may extend along an axis, 0 for across or 1 for down, and stay in the
+    /// frame.
     ///
-    /// A layer that moves along the axis, or that is placed partly outside the frame, is meant to be
-    /// cut off, and has no limit.
+    /// A layer that moves along the axis, or that is placed partly outside the frame, is meant to
+    /// be cut off, and has no limit.
     fn room_in_frame_px(&self, values: &Values, axis: usize) -> f32 {
         let frame_px = [self.frame_size.width, self.frame_size.height][axis] as f32;
         let box_px = self.size_px(values)[axis];

@@ -94,8 +94,8 @@ fn parse(
     Ok(tree)
 }
 
-/// Loads an image from a `data:` URI. One that is itself SVG is rewritten, as its host was. A bitmap
-/// is handed on as a plain PNG, since `resvg` ignores its orientation and its profile.
+/// Loads an image from a `data:` URI. One that is itself SVG is rewritten, as its host was. A
+/// bitmap is handed on as a plain PNG, since `resvg` ignores its orientation and its profile.
 fn embedded_image(
     media_type: &str,
     bytes: Arc<Vec<u8>>,
