@@ -163,6 +163,13 @@ fn a_damaged_packet_is_named_and_what_follows_keeps_its_time() {
     let in_late_frame = flac.len() * 3 / 4;
     flac[in_late_frame] ^= 0xff;
 
+    // A block of this ADPCM has 1024 bytes, and starts with the index of one of seven predictors.
+    let mut adpcm = encoded(&format!("{TONE} -c:a adpcm_ms a.wav"));
+    let late_block = adpcm.len() - 10 * 1024;
+    adpcm[late_block] = 0xff;
+    let (_, warnings) = mix_and_warnings(&adpcm);
+    assert!(warnings[0].contains("is damaged at 0."), "{warnings:?}");
+
     for file in [mp3, flac] {
         let ([left, _], warnings) = mix_and_warnings(&file);
         assert!(warnings[0].contains("is damaged at 0."), "{warnings:?}");

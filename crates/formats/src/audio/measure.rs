@@ -33,19 +33,15 @@ pub fn measure(file: Blob, rate: FrameRate, scrutiny: Scrutiny) -> Result<Measur
         return Err(AudioError::CutShort);
     }
     let mut packets = Packets::new(file)?;
-    let mut decoder = packets.new_decoder()?;
     let decodes_all = scrutiny == Scrutiny::Whole && !packets.is_uncompressed();
 
     let mut elapsed = Elapsed::default();
     let mut has_decoded = false;
     let mut first_damage_sec = None;
     while let Some(timed) = packets.next()? {
-        if timed.starts_stream {
-            decoder = packets.new_decoder()?;
-        }
         let mut is_damaged = timed.lost_samples > 0;
         if decodes_all || !has_decoded {
-            let is_decoded = decoder.decode(&timed.packet).is_ok();
+            let is_decoded = packets.decode(&timed).is_some();
             has_decoded |= is_decoded;
             is_damaged |= !is_decoded;
         }

@@ -6,6 +6,7 @@ use super::{framing, mp4};
 use reelwright_util::Blob;
 use std::io::{Cursor, ErrorKind, Read};
 use std::ops::{Range, RangeInclusive};
+use symphonia::core::audio::GenericAudioBufferRef;
 use symphonia::core::codecs::audio::well_known::{
     CODEC_ID_AAC, CODEC_ID_AC3, CODEC_ID_EAC3, CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_OPUS,
     CODEC_ID_SPEEX,
@@ -37,8 +38,6 @@ pub(super) struct TimedPacket {
     pub lost_samples: u64,
     /// Those of its decoded samples that are not the encoder's delay or padding.
     pub heard: Range<u64>,
-    /// Whether it needs a decoder of its own, as the first packet of each joined file does.
-    pub starts_stream: bool,
 }
 
 pub(super) struct Packets {
@@ -55,6 +54,7 @@ pub(super) struct Packets {
 struct Stream {
     track: Track,
     codec: AudioCodecParameters,
+    decoder: Box<dyn AudioDecoder>,
     rate_hz: u32,
     /// The samples of its packets so far, before any is trimmed.
     position: u64,
@@ -93,12 +93,13 @@ impl Packets {
 
     /// Whether its packets are samples as they are, which cannot fail to decode.
     pub fn is_uncompressed(&self) -> bool {
-        matches!(self.format, FORMAT_ID_WAVE | FORMAT_ID_AIFF)
+        let is_adpcm = self.stream.codec.frames_per_block > Some(1);
+        matches!(self.format, FORMAT_ID_WAVE | FORMAT_ID_AIFF) && !is_adpcm
     }
 
-    /// A decoder for the stream of the latest packet.
-    pub fn new_decoder(&self) -> Result<Box<dyn AudioDecoder>, AudioError> {
-        decoder_for(&self.stream.codec, self.format)
+    /// Decodes the packet that [`Packets::next`] gave last. `None` if it is damaged.
+    pub fn decode(&mut self, latest: &TimedPacket) -> Option<GenericAudioBufferRef<'_>> {
+        self.stream.decoder.decode(&latest.packet).ok()
     }
 
     /// At the file's end, whether it has had fewer samples than its header is sure of.
@@ -121,7 +122,7 @@ impl Packets {
         loop {
             match self.container.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.stream.track.id => {}
-                Ok(packet) => return Ok(packet.map(|packet| self.time(packet))),
+                Ok(packet) => return packet.map(|packet| self.time(packet)).transpose(),
                 Err(SymphoniaError::ResetRequired) => self.stream = Stream::of(&*self.container)?,
                 // A file that does not state its length ends in this way.
                 Err(SymphoniaError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
@@ -132,9 +133,8 @@ impl Packets {
         }
     }
 
-    fn time(&mut self, packet: Packet) -> TimedPacket {
+    fn time(&mut self, packet: Packet) -> Result<TimedPacket, AudioError> {
         let stream = &mut self.stream;
-        let mut starts_stream = stream.next_ticks.is_none();
         let mut rate_hz = stream.rate_hz;
         let mut samples = stream.samples_in(packet.dur.get()).min(MAX_PACKET_SAMPLES);
         let lost_samples = stream.samples_lost_before(&packet, self.format);
@@ -144,7 +144,11 @@ impl Packets {
         if self.format == FORMAT_ID_MP3
             && let Some(header) = FrameHeader::of(&packet.data)
         {
-            starts_stream = stream.last_mp3_header.replace(header) != Some(header);
+            // A decoder keeps the rate and the channels of its first frame.
+            let previous = stream.last_mp3_header.replace(header);
+            if previous.is_some_and(|previous| previous != header) {
+                stream.decoder = decoder_for(&stream.codec, self.format)?;
+            }
             rate_hz = header.rate_hz;
             samples = header.samples;
             heard = stream.heard_in_mp3(start);
@@ -152,13 +156,12 @@ impl Packets {
         stream.position = start + samples;
 
         let in_packet = |position: u64| position.saturating_sub(start).min(samples);
-        TimedPacket {
+        Ok(TimedPacket {
             packet,
             rate_hz,
             lost_samples,
             heard: in_packet(heard.start)..in_packet(heard.end),
-            starts_stream,
-        }
+        })
     }
 }
 
@@ -172,8 +175,9 @@ impl Stream {
             .as_ref()
             .and_then(|params| params.audio())
             .ok_or(AudioError::NoSound)?;
+        let decoder = decoder_for(codec, container.format_info().format)?;
         // The decoder has the last word, since an MP4's own field cannot hold a rate over 65,535.
-        let rate_hz = decoder_for(codec, container.format_info().format)?
+        let rate_hz = decoder
             .codec_params()
             .sample_rate
             .filter(|rate_hz| SAMPLE_RATES_HZ.contains(rate_hz))
@@ -181,6 +185,7 @@ impl Stream {
         Ok(Stream {
             track: track.clone(),
             codec: codec.clone(),
+            decoder,
             rate_hz,
             position: 0,
             next_ticks: None,

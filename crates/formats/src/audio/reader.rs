@@ -4,7 +4,6 @@ use super::downmix;
 use super::error::AudioError;
 use super::packets::{Packets, TimedPacket};
 use reelwright_util::Blob;
-use symphonia::core::codecs::audio::AudioDecoder;
 
 /// Decodes a sound file from its start, so that only a packet's samples are in memory at once.
 ///
@@ -16,7 +15,6 @@ pub struct SoundReader {
     packets: Packets,
     /// `None` at the file's end.
     upcoming: Option<TimedPacket>,
-    decoder: Box<dyn AudioDecoder>,
     /// The latest packet's samples. The buffer is reused to avoid allocating.
     interleaved: Vec<f32>,
 }
@@ -25,13 +23,11 @@ impl SoundReader {
     /// Reads a file's headers, telling its format from its contents.
     pub fn new(file: Blob) -> Result<SoundReader, AudioError> {
         let mut packets = Packets::new(file)?;
-        let decoder = packets.new_decoder()?;
         let first = packets.next()?.ok_or(AudioError::NoSound)?;
         Ok(SoundReader {
             rate_hz: first.rate_hz,
             packets,
             upcoming: Some(first),
-            decoder,
             interleaved: Vec::new(),
         })
     }
@@ -42,15 +38,13 @@ impl SoundReader {
         let Some(timed) = self.upcoming.take_if(|next| next.rate_hz == self.rate_hz) else {
             return Ok(false);
         };
-        if timed.starts_stream {
-            self.decoder = self.packets.new_decoder()?;
-        }
 
         samples.resize(samples.len() + timed.lost_samples as usize, [0.0; 2]);
         let heard = timed.heard.start as usize..timed.heard.end as usize;
         let end = samples.len() + heard.len();
-        if let Ok(decoded) = self.decoder.decode(&timed.packet) {
-            let gains = downmix::gains(decoded.spec().channels(), self.packets.is_layout_stated);
+        let is_layout_stated = self.packets.is_layout_stated;
+        if let Some(decoded) = self.packets.decode(&timed) {
+            let gains = downmix::gains(decoded.spec().channels(), is_layout_stated);
             decoded.copy_to_vec_interleaved(&mut self.interleaved);
             let instants = self.interleaved.chunks_exact(gains.len().max(1));
             let instants = instants.take(heard.end).skip(heard.start);
