@@ -113,7 +113,12 @@ fn decals(triangles: u64, folder: &Path) -> Result<Value> {
 /// Stains that each cover all of one sheet.
 fn marks(faces: u64, folder: &Path) -> Result<Value> {
     let job = job_of_models([COVERED_TRIANGLES].into_iter(), folder)?;
-    let mark = |seed| json!({"kind": "stain", "element": "model", "face": "front", "spotM": [0, 0], "sizeM": 1, "seed": seed});
+    let mark = |seed| {
+        json!({
+            "kind": "stain", "element": "model", "face": "front",
+            "spotM": [0, 0], "sizeM": 1, "seed": seed,
+        })
+    };
     let marks = list(faces.div_ceil(COVERED_TRIANGLES), mark);
     Ok(with_in_scene(job, "damage", marks))
 }

@@ -89,8 +89,7 @@ fn material_of(part: &ExportMesh, texture: Option<TextureInfo>) -> Material {
 }
 
 fn alpha_mode(color: Srgba, texture: Option<&Texture>) -> AlphaMode {
-    let texels = texture.map_or(&[][..], |texture| &texture.picture().pixels);
-    if color.alpha() == 1.0 && texels.iter().all(|texel| texel.is_opaque()) {
+    if color.alpha() == 1.0 && texture.is_none_or(|texture| texture.picture().is_opaque()) {
         AlphaMode::Opaque
     } else {
         AlphaMode::Blend

@@ -76,10 +76,7 @@ impl ImageSource {
     /// Whether every pixel of the image is opaque.
     pub fn is_opaque(&self) -> bool {
         match &*self.recipe {
-            Recipe::Tinted { texture, .. } => {
-                let pixels = &texture.picture().pixels;
-                pixels.iter().all(|pixel| pixel.is_opaque())
-            }
+            Recipe::Tinted { texture, .. } => texture.picture().is_opaque(),
             Recipe::Lightmapped(lit) => lit.surface.opacity == 1.0,
         }
     }

@@ -7,12 +7,6 @@ use reelwright_spec::limits;
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 
-/// The lists that are never read, and what their presence means is left out.
-const UNREAD_LISTS: [(&str, Option<Omission>); 2] = [
-    ("animations", Some(Omission::Animations)),
-    ("cameras", None),
-];
-
 /// The JSON, and the features that it announces and that are not shown.
 pub(super) fn parse(json: &[u8]) -> Result<(Root, BTreeSet<Omission>), ModelError> {
     check_size(json)?;
@@ -30,10 +24,11 @@ pub(super) fn parse(json: &[u8]) -> Result<(Root, BTreeSet<Omission>), ModelErro
     }
 
     let mut omissions = BTreeSet::new();
-    for (name, omission) in UNREAD_LISTS {
-        let list = members.remove(name);
-        let has_any = list.is_some_and(|list| list.get(0).is_some());
-        omissions.extend(omission.filter(|_| has_any));
+    // These two lists are never read, and the crate's types would refuse some that are valid.
+    members.remove("cameras");
+    let animations = members.remove("animations");
+    if animations.is_some_and(|list| list.get(0).is_some()) {
+        omissions.insert(Omission::Animations);
     }
     let mut document = Value::Object(members);
     let lights = document["extensions"]["KHR_lights_punctual"]["lights"].as_array();

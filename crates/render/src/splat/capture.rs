@@ -197,7 +197,7 @@ fn write_view(
     files: &Destination,
 ) -> Outcome<ViewSummary> {
     let picture = downsampled(drawn);
-    let has_alpha = picture.pixels.iter().any(|pixel| !pixel.is_opaque());
+    let has_alpha = !picture.is_opaque();
     let mut png = Vec::new();
     PngWriter::default().write(&picture, has_alpha, &mut png);
     files.write(&image_path(view), &png)?;
