@@ -10,7 +10,7 @@ use crate::support::{
 use glam::{DVec3, Quat, Vec3, vec2};
 use image::RgbaImage;
 use reelwright::Code;
-use reelwright_light::glass::{paths, radiance};
+use reelwright_light::glass::{Path, paths, radiance};
 use reelwright_spec::doc::Glass;
 use reelwright_util::{Seed, Srgba, libm};
 use serde_json::{Value, json};
@@ -98,9 +98,17 @@ fn the_closed_form_is_what_a_ray_tracer_finds() {
         let y = seed.at(3).range(-0.7, 0.7);
         let normal = Vec3::new(x, y, (1.0 - x * x - y * y).sqrt());
 
-        let found = radiance(Vec3::NEG_Z, normal, &glass, Vec3::ONE, |path| {
-            Vec3::splat(uneven_sky(path.point.as_dvec3(), path.direction.as_dvec3()) as f32)
-        });
+        let sky = |path: &Path<f32>, _| {
+            let [point, direction] = [path.point, path.direction].map(Vec3::from);
+            uneven_sky(point.as_dvec3(), direction.as_dvec3()) as f32
+        };
+        let found = Vec3::from(radiance(
+            Vec3::NEG_Z.into(),
+            normal.into(),
+            &glass,
+            Vec3::ONE,
+            sky,
+        ));
 
         // Dispersion spreads the indices of red, green and blue.
         let iors = [glass.ior - 0.05, glass.ior, glass.ior + 0.05];
@@ -124,10 +132,12 @@ fn rays_near_the_axis_meet_at_the_focal_length() {
     let normal = Vec3::new(0.01, 0.0, 1.0).normalize();
     for ior in [1.2, 1.33, 1.5, 1.9] {
         // The first path is the reflection, and the second goes through.
-        let through = paths(Vec3::NEG_Z, normal, ior, 1.0, 0).nth(1).unwrap();
+        let through = paths(Vec3::NEG_Z.into(), normal.into(), ior, 1.0, 0)
+            .nth(1)
+            .unwrap();
 
         let crossing_z =
-            through.point.z - through.point.x / through.direction.x * through.direction.z;
+            through.point.2 - through.point.0 / through.direction.0 * through.direction.2;
         let focal_length = ior / (2.0 * (ior - 1.0));
         assert!(
             (-crossing_z / focal_length - 1.0).abs() < 2e-4,

@@ -29,6 +29,7 @@ pub mod sheet;
 pub mod state;
 #[cfg(test)]
 mod testing;
+mod viewing;
 
 pub use figure::Figure;
 pub use metrics::Metrics;

@@ -8,11 +8,13 @@ use crate::card::Card;
 use crate::ground;
 use crate::model::Model;
 use glam::Vec3;
-use reelwright_draw::{Camera, Item, ItemId, Lights};
+use reelwright_draw::{Item, ItemId, Lights};
 use reelwright_spec::doc::rig::DrawnAs;
 use reelwright_style::Look;
+use reelwright_util::{Digester, HeapBytes};
 
 pub use crate::posed::{Posed, Shown};
+pub use crate::viewing::{Cameras, PoseCache};
 
 /// One actor at one frame, as one camera sees it.
 pub struct Performer<'a> {
@@ -27,19 +29,25 @@ enum Drawer<'a> {
 
 impl<'a> Performer<'a> {
     /// Chooses the drawer that the rig names. The ids of the draw items are derived from `id`.
-    pub fn new(id: ItemId, posed: Posed<'a>, camera: &'a Camera) -> Performer<'a> {
+    pub fn new(id: ItemId, posed: Posed<'a>, cameras: Cameras<'a>) -> Performer<'a> {
+        let world_from_character = posed.state.world_from_character();
+        let ends_m = [posed.pose.eye_m(), Vec3::ZERO];
+        let drawn_from =
+            cameras.for_drawing(ends_m.map(|end_m| world_from_character.transform_point3(end_m)));
         let drawer = match posed.figure.rig.drawn_as {
-            DrawnAs::Card => Drawer::Card(Card::new(id, posed, camera)),
-            DrawnAs::Figure => Drawer::Figure(Model::new(id, posed, camera)),
+            DrawnAs::Card => Drawer::Card(Card::new(id, posed, cameras.now).drawn_from(drawn_from)),
+            DrawnAs::Figure => {
+                Drawer::Figure(Model::new(id, posed, cameras.now).drawn_from(drawn_from))
+            }
         };
         Performer { posed, drawer }
     }
 
     /// Draws the actor in the show's style and the scene's lights.
-    pub fn show(&self, look: &Look, lights: &Lights) -> Shown {
+    pub fn show(&self, look: &Look, lights: &Lights, cache: PoseCache) -> Shown {
         match &self.drawer {
-            Drawer::Card(card) => card.show(look, lights),
-            Drawer::Figure(model) => model.show(look, lights),
+            Drawer::Card(card) => card.show(look, lights, cache),
+            Drawer::Figure(model) => model.show(look, lights, cache),
         }
     }
 
@@ -63,12 +71,28 @@ impl<'a> Performer<'a> {
 
     /// Flat, convex outlines in the world, which together cast the actor's shadow in a light that
     /// comes from the direction `toward_key`.
-    pub fn casters_m(&self, look: &Look, toward_key: Vec3) -> Vec<Vec<Vec3>> {
+    pub fn casters_m(&self, look: &Look, toward_key: Vec3, cache: PoseCache) -> Vec<Vec<Vec3>> {
         match &self.drawer {
             Drawer::Card(card) => {
                 ground::casters_m(self.posed, card.world_from_drawn(), toward_key)
             }
-            Drawer::Figure(model) => model.casters_m(look, toward_key),
+            Drawer::Figure(model) => {
+                let mut key = Digester::default();
+                key.value(toward_key);
+                let casters = cache.get_or_make(key, || Casters(model.casters_m(look, toward_key)));
+                casters.0.clone()
+            }
         }
+    }
+}
+
+struct Casters(Vec<Vec<Vec3>>);
+
+impl HeapBytes for Casters {
+    fn heap_bytes(&self) -> usize {
+        let outlines = self.0.iter();
+        outlines
+            .map(|outline| size_of_val(outline.as_slice()))
+            .sum()
     }
 }

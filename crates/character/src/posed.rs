@@ -19,7 +19,7 @@ pub struct Posed<'a> {
 }
 
 /// What one actor adds to a frame's draw list.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Shown {
     /// The passes that draw its offscreen pictures, which must run before its items are drawn.
     pub passes: Vec<Pass>,

@@ -142,7 +142,7 @@ fn job_sha256(
     output: &Output,
     files: &JobFiles,
 ) -> Digest {
-    let mut digester = Digester::default();
+    let mut digester = Digester::sha256();
     digester.value(written.documents_digest.0);
     digester.value(files.digest_of_named_files().0);
     digester.value([output.width, output.height]);

@@ -22,6 +22,16 @@ pub enum FillRule {
     EvenOdd,
 }
 
+impl FillRule {
+    /// Whether a point that the path winds round this many times is inside it.
+    pub(crate) fn is_inside(self, winding: i32) -> bool {
+        match self {
+            FillRule::NonZero => winding != 0,
+            FillRule::EvenOdd => winding % 2 != 0,
+        }
+    }
+}
+
 /// A point on a path, with the control points of the curves that reach it and leave it.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -82,7 +92,7 @@ impl Contour {
     /// A polyline that stays within `tolerance` of the contour. For a closed contour, the first
     /// point is not repeated at the end.
     pub fn flattened(&self, tolerance: f32) -> Vec<Vec2> {
-        let mut points = Vec::with_capacity(self.knots.len() * 4);
+        let mut points = Vec::with_capacity(self.knots.len());
         for (from, to) in sides(&self.knots).take(segment_count(self.knots.len(), self.closed)) {
             points.push(from.point);
             let is_straight = from.point == from.handle_out && to.handle_in == to.point;

@@ -22,6 +22,11 @@ impl Picture {
     /// Changes the size, reusing the memory. Rows are not moved, so after a change of size the
     /// caller must draw every pixel again.
     pub fn resize(&mut self, size: SizePx) {
+        // New memory comes from the system already cleared, and nothing need be copied to it.
+        if size.area() > self.pixels.capacity() {
+            self.pixels = Vec::new();
+            *self = Picture::transparent(size);
+        }
         self.size = size;
         self.pixels.resize(size.area(), PremulRgba::CLEAR);
     }

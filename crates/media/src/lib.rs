@@ -9,3 +9,4 @@ pub mod movie;
 pub mod png;
 pub mod resize;
 pub mod samples;
+mod ycbcr;

@@ -2,7 +2,7 @@
 //! RGB, or RGBA with straight alpha.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16};
+use fearless_simd::{Level, dispatch, u8x32};
 use image::RgbaImage;
 use reelwright_draw::Picture;
 use reelwright_util::PremulRgba;
@@ -34,9 +34,6 @@ pub(crate) fn convert_pixels<S: Simd>(
     has_alpha: bool,
     samples: &mut [u8],
 ) {
-    /// Picks the RGB bytes out of four RGBA pixels. The last four lanes are padding.
-    const DROP_ALPHA: [u8; 16] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0];
-
     if has_alpha {
         let (outputs, _) = samples.as_chunks_mut();
         for (rgba, pixel) in outputs.iter_mut().zip(pixels) {
@@ -45,18 +42,19 @@ pub(crate) fn convert_pixels<S: Simd>(
         return;
     }
 
-    // Each store writes 16 bytes, of which the next store replaces the last 4. So the last two
-    // pixels, at least, are left for the loop below, which keeps the padding inside the buffer.
-    let quad_count = pixels.len().saturating_sub(2) / 4;
-    let (quads, _) = bytemuck::cast_slice::<_, u8>(pixels).as_chunks::<16>();
-    let shuffle = u8x16::simd_from(simd, DROP_ALPHA);
-    for (index, quad) in quads[..quad_count].iter().enumerate() {
-        let packed = u8x16::simd_from(simd, *quad).swizzle_dyn_within_blocks(shuffle);
-        packed.store_slice(&mut samples[12 * index..][..16]);
+    // A shuffle picks the RGB bytes out of eight pixels, and each store's last 8 bytes are replaced
+    // by the next. So the last three pixels, at least, are left for the loop below, which keeps
+    // that padding inside the buffer.
+    let drop_alpha = u8x32::simd_from(simd, std::array::from_fn(|lane| (lane * 4 / 3 % 32) as u8));
+    let vector_count = pixels.len().saturating_sub(3) / 8;
+    let (vectors, _) = bytemuck::cast_slice::<_, u8>(pixels).as_chunks::<32>();
+    for (index, vector) in vectors[..vector_count].iter().enumerate() {
+        let packed = u8x32::simd_from(simd, *vector).swizzle_dyn(drop_alpha);
+        packed.store_slice(&mut samples[24 * index..][..32]);
     }
 
     let (outputs, _) = samples.as_chunks_mut();
-    for (rgb, &PremulRgba([r, g, b, _])) in outputs.iter_mut().zip(pixels).skip(4 * quad_count) {
+    for (rgb, &PremulRgba([r, g, b, _])) in outputs.iter_mut().zip(pixels).skip(8 * vector_count) {
         *rgb = [r, g, b];
     }
 }

@@ -16,7 +16,7 @@ pub struct Player {
 /// How many times the player has done each kind of slow work that should not follow the camera.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WorkCounts {
-    /// Sets put together for drawing.
+    /// Sets whose still elements were put together for drawing.
     pub stages: usize,
     /// Lightmaps baked, or read back from a store.
     pub bakes: usize,

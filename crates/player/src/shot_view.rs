@@ -59,6 +59,8 @@ pub(crate) struct ShotView<'a> {
     /// The scene on this frame. Its camera is the shot's, shifted by gate weave (the jitter of film
     /// in a projector).
     pub posed: PosedScene<'a>,
+    /// The shot's camera on the first frame of the actors' step, or of the shot if that is later.
+    pub step_camera: Camera,
     /// The set, built for drawing.
     pub stage: Arc<Stage>,
     pub presets: PresetBlend,
@@ -85,13 +87,14 @@ impl<'a> ShotView<'a> {
         let sampler = solved.sampler();
 
         let mut posed = sampler.pose(frame).map_err(|fault| show.locate(*fault))?;
+        let camera_at =
+            |frame| (sampler.camera_state_from(shot, &shot.camera, frame, size)).camera(size);
+        let step_camera = camera_at(scene.drawing_frame(frame).max(shot.frames.start).min(frame));
         posed.camera = Camera {
             shift_px: show
                 .finish
                 .weave_px(Seed(show.seed).named("weave"), show.rate.seconds_in(frame)),
-            ..sampler
-                .camera_state_from(shot, &shot.camera, frame, size)
-                .camera(size)
+            ..camera_at(frame)
         };
 
         let moves = visible_moves(scene, &posed.element_moves);
@@ -118,6 +121,7 @@ impl<'a> ShotView<'a> {
             sampler,
             role,
             posed,
+            step_camera,
             stage,
             presets,
             light,

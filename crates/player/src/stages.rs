@@ -2,58 +2,59 @@
 //! frame. A *move* is how one element differs from its rest state. Props are built here too.
 
 use crate::player::Player;
+use reelwright_compile::Show;
 use reelwright_motion::Scene;
 use reelwright_motion::scene::{Prop, Set};
-use reelwright_stage::{Assembly, Detail, Layout, Move, Moves, Stage, Viewpoint};
+use reelwright_stage::{Assembly, Detail, Move, Moves, Placing, Stage, Viewpoint};
 use reelwright_util::heap::apart;
 use reelwright_util::{Digest, Digester, Keep};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl Player {
-    /// The stage of a set with these moves. It is cached, and is rebuilt whenever the moves change.
-    /// A large set is built only for some viewpoints, which a small one never asks for.
+    /// The stage of a set with these moves. It is cached, and only what moves is built again when
+    /// they change. A large set is built only for some viewpoints, which a small one never asks for.
     pub(crate) fn stage(
         &self,
         set: &Set,
         moves: &Moves,
         viewpoints: impl FnOnce() -> Vec<Viewpoint>,
     ) -> Arc<Stage> {
-        let show = self.show();
+        let cache = &self.show().cache;
+        let keep = Keep::UntilReplaced(set.digest());
+        let pose_key = pose_key(set, moves);
         // This is asked for even when the stage is cached, so that the cache keeps the meshes too.
-        let layout = set.layout(&show.cache);
+        let layout = set.layout(cache);
+        let placing = cache.get_or_make(pose_key, keep, || layout.place(moves));
         let detail = if layout.is_small() {
             Arc::new(Detail::FULL)
         } else {
-            self.detail(set, &layout, moves, &viewpoints())
+            let viewpoints = viewpoints();
+            let key = detail_key(pose_key, &viewpoints);
+            cache.get_or_make(key, keep, || Detail::of_set(&placing, &viewpoints))
         };
-        let mut key = self.styled_key();
-        key.value(pose_key(set, moves).0).value(detail.digest().0);
 
-        show.cache
-            .get_or_make(key.finish(), Keep::UntilReplaced(set.digest()), || {
-                self.count_work(|counts| counts.stages += 1);
-                let placing = layout.place(moves);
-                apart(|| Stage::build(&set.description, &placing, &detail, &show.look, &show.cache))
-            })
+        let still = self.still_stage(set, &placing, &detail);
+        if moves.is_empty() {
+            return still;
+        }
+        let mut key = self.styled_key();
+        key.value([pose_key.0, detail.digest().0]);
+        // The poses are a series of their own, so that a new one does not replace the still stage.
+        let keep = Keep::UntilReplaced(Digest::of(&set.digest().0));
+        cache.get_or_make(key.finish(), keep, || {
+            apart(|| still.with_moving_elements(&set.description, &placing, &detail))
+        })
     }
 
-    /// The detail that a large set with these moves needs, to be drawn from some viewpoints.
-    fn detail(
-        &self,
-        set: &Set,
-        layout: &Arc<Layout>,
-        moves: &Moves,
-        viewpoints: &[Viewpoint],
-    ) -> Arc<Detail> {
-        let mut key = Digester::default();
-        key.value(pose_key(set, moves).0);
-        for Viewpoint { camera, toward_key } in viewpoints {
-            camera.write_digest(key.list(toward_key.as_slice()));
-        }
-        let cache = &self.show().cache;
+    /// The stage of the elements that a placing leaves still.
+    fn still_stage(&self, set: &Set, placing: &Placing, detail: &Detail) -> Arc<Stage> {
+        let Show { cache, look, .. } = self.show();
+        let mut key = self.styled_key();
+        key.value([set.digest().0, detail.still_digest(placing).0]);
         cache.get_or_make(key.finish(), Keep::UntilReplaced(set.digest()), || {
-            Detail::of_set(&layout.place(moves), viewpoints)
+            self.count_work(|counts| counts.stages += 1);
+            apart(|| Stage::build(&set.description, placing, detail, look, cache))
         })
     }
 
@@ -85,6 +86,16 @@ impl Player {
                 Assembly::of_prop(prop.id, &prop.placing, detail, prop_count)
             })
     }
+}
+
+/// A digest of all that decides the detail of a large set.
+fn detail_key(pose_key: Digest, viewpoints: &[Viewpoint]) -> Digest {
+    let mut key = Digester::default();
+    key.value(pose_key.0);
+    for Viewpoint { camera, toward_key } in viewpoints {
+        camera.write_digest(key.list(toward_key.as_slice()));
+    }
+    key.finish()
 }
 
 /// A digest of a set with some moves.

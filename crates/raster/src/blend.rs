@@ -1,7 +1,7 @@
-//! The arithmetic of the blend modes, in 8-bit integers on eight pixels at a time.
+//! The arithmetic of the blend modes, in 8-bit integers on sixteen pixels at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{u16x32, u32x16};
 use reelwright_draw::Blend;
 
 /// Blends `source` over `backdrop`. Both are premultiplied, with alpha in the highest byte.
@@ -9,18 +9,18 @@ use reelwright_draw::Blend;
 /// Every mode is `added + backdrop × kept / 255`, for some `added` and `kept` that depend only on
 /// the source. [`Blend`] gives the formulas.
 #[inline(always)]
-pub(crate) fn blend<S: Simd>(mode: Blend, source: u32x8<S>, backdrop: u32x8<S>) -> u32x8<S> {
-    let zero = u16x16::splat(source.simd, 0);
-    let full = u16x16::splat(source.simd, 255);
+pub(crate) fn blend<S: Simd>(mode: Blend, source: u32x16<S>, backdrop: u32x16<S>) -> u32x16<S> {
+    let zero = u16x32::splat(source.simd, 0);
+    let full = u16x32::splat(source.simd, 255);
 
     // `255 − alpha`, in both 16-bit halves of each pixel.
     let transparency = !source >> 24;
-    let transparency = (transparency | transparency << 16).bitcast::<u16x16<S>>();
+    let transparency = (transparency | transparency << 16).bitcast::<u16x32<S>>();
 
     // A product of two bytes needs 16 bits, so red and blue are done first, then green and alpha.
     let mut result = zero;
     for shift in [0, 8] {
-        let channels = (source.bitcast::<u16x16<S>>() >> shift) & full;
+        let channels = (source.bitcast::<u16x32<S>>() >> shift) & full;
         let (added, kept) = match mode {
             Blend::Opaque => return source,
             Blend::Alpha => (channels, transparency),
@@ -28,7 +28,7 @@ pub(crate) fn blend<S: Simd>(mode: Blend, source: u32x8<S>, backdrop: u32x8<S>) 
             Blend::Multiply => (zero, channels + transparency),
             Blend::Screen => (channels, full - channels),
         };
-        let beneath = (backdrop.bitcast::<u16x16<S>>() >> shift) & full;
+        let beneath = (backdrop.bitcast::<u16x32<S>>() >> shift) & full;
         result |= (added + divided_by_255(beneath * kept)).min(full) << shift;
     }
     result.bitcast()
@@ -37,7 +37,7 @@ pub(crate) fn blend<S: Simd>(mode: Blend, source: u32x8<S>, backdrop: u32x8<S>) 
 /// Divides a product of two bytes by 255, rounding to the nearest. Since `1/255` is close to
 /// `(1 + 1/256) / 256`, two shifts give the exact result.
 #[inline(always)]
-fn divided_by_255<S: Simd>(product: u16x16<S>) -> u16x16<S> {
+fn divided_by_255<S: Simd>(product: u16x32<S>) -> u16x32<S> {
     let biased = product + 128;
     (biased + (biased >> 8)) >> 8
 }
@@ -49,8 +49,8 @@ mod tests {
 
     fn blend_one(mode: Blend, source: [u8; 4], backdrop: [u8; 4]) -> [u8; 4] {
         dispatch!(Level::new(), simd => {
-            let source = u32x8::splat(simd, u32::from_le_bytes(source));
-            let backdrop = u32x8::splat(simd, u32::from_le_bytes(backdrop));
+            let source = u32x16::splat(simd, u32::from_le_bytes(source));
+            let backdrop = u32x16::splat(simd, u32::from_le_bytes(backdrop));
             blend(mode, source, backdrop)[0].to_le_bytes()
         })
     }
@@ -81,7 +81,7 @@ mod tests {
     fn division_is_exact_for_every_product_of_bytes() {
         for product in 0..=255 * 255 {
             let quotient =
-                dispatch!(Level::new(), simd => divided_by_255(u16x16::splat(simd, product))[0]);
+                dispatch!(Level::new(), simd => divided_by_255(u16x32::splat(simd, product))[0]);
             assert_eq!(quotient, (product + 127) / 255);
         }
     }

@@ -8,7 +8,7 @@ use crate::grid::{BLOCK_PX, LINES_PER_PX, SAMPLE_X_PX};
 use crate::mask::{self, Mask};
 use crate::pixel::lane_indices;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u8x32};
+use fearless_simd::{f32x16, u8x32};
 use glam::IVec2;
 use reelwright_draw::lower::Plane;
 
@@ -35,9 +35,9 @@ impl BlockPlane {
         }
     }
 
-    /// The value at eight points.
+    /// The value at sixteen points.
     #[inline(always)]
-    pub fn at<S: Simd>(self, x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
+    pub fn at<S: Simd>(self, x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
         x * self.per_x + (y * self.per_y + self.at_corner)
     }
 
@@ -80,12 +80,12 @@ impl BlockPlane {
         };
         let crossing_per_value = -1.0 / slope;
 
-        // A vector holds eight lines, which are two rows of pixels.
-        let line_y = (lane_indices(simd).to_float::<f32x8<S>>() + 0.5) / LINES_PER_PX as f32;
-        let mut first_columns = [lane_indices(simd); 4];
-        for (row_pair, columns) in first_columns.iter_mut().enumerate() {
-            let at_left = (line_y + (2 * row_pair) as f32) * self.per_y + self.at_corner;
-            let x = at_left * crossing_per_value - f32x8::from_slice(simd, &SAMPLE_X_PX[..8]);
+        // A vector holds sixteen lines, which is half of the block.
+        let line_y = (lane_indices(simd).to_float::<f32x16<S>>() + 0.5) / LINES_PER_PX as f32;
+        let mut first_columns = [lane_indices(simd); 2];
+        for (half, columns) in first_columns.iter_mut().enumerate() {
+            let at_left = (line_y + (half * BLOCK_PX / 2) as f32) * self.per_y + self.at_corner;
+            let x = at_left * crossing_per_value - f32x16::simd_from(simd, SAMPLE_X_PX);
             *columns = x.max(0.0).min(BLOCK_PX as f32).ceil().to_int();
         }
 

@@ -7,17 +7,17 @@
 
 use crate::blend::blend;
 use crate::block::{Block, Fill, Fragment};
-use crate::grid::{BLOCK_PX, LINES_PER_PX, TILE_PX};
+use crate::grid::{LINES_PER_PX, ROW_PAIRS};
 use crate::mask::{self, Mask, StoredMask};
-use crate::pixel::{BlockPixels, PackedRgba, made_opaque, solid_block};
+use crate::pixel::{BlockPixels, PackedRgba, made_opaque};
 use crate::setup::LayerSetup;
-use crate::shade::shade;
+use crate::shade::{TileLight, shade};
 use crate::shader::Shader;
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::u32x16;
 use glam::IVec2;
+use reelwright_draw::Blend;
 use reelwright_draw::lower::Layer;
-use reelwright_draw::{Blend, Practical};
 use std::ops::Range;
 
 /// The most memory for stored pixels that a thread keeps from one tile to the next.
@@ -26,8 +26,7 @@ const MAX_KEPT_BYTES: usize = 1 << 20;
 /// The lamps and the stored pixels of the tile that is being drawn.
 #[derive(Default)]
 pub(crate) struct Compositor {
-    /// The lamps whose light may reach anything in the tile.
-    lamps: Vec<Practical>,
+    light: TileLight,
     /// What each [`Fill::Stored`] refers to.
     stored: Vec<BlockPixels>,
 }
@@ -43,19 +42,7 @@ struct Source<'a> {
 impl Compositor {
     /// Finds the lamps for the tile whose top left corner is `corner_px`.
     pub fn begin_tile(&mut self, layer: &Layer, corner_px: IVec2) {
-        self.lamps.clear();
-        let Some(lighting) = &layer.lighting else {
-            return;
-        };
-
-        let camera = &lighting.camera;
-        let min_px = corner_px.as_vec2();
-        let max_px = min_px + TILE_PX as f32;
-        for lamp in &lighting.lights.practicals {
-            if camera.may_show_ball_within(lamp.position_m, lamp.radius_m, min_px, max_px) {
-                self.lamps.push(*lamp);
-            }
-        }
+        self.light.begin_tile(layer, corner_px);
     }
 
     /// Drops the tile's stored pixels.
@@ -73,12 +60,12 @@ impl Compositor {
             Shader::CelFlat {
                 color_without_lamps,
                 ..
-            } if self.lamps.is_empty() => color_without_lamps,
+            } if self.light.lamps.is_empty() => color_without_lamps,
             _ => None,
         }
     }
 
-    /// Writes a fill's colours to at least these `rows` of `pixels`, for the block at `corner_px`.
+    /// Writes a fill's colours to at least these row `pairs` of `pixels`, for the block at `corner_px`.
     /// If the fill is known to be one colour there, that colour is also returned.
     #[inline(always)]
     pub fn read_fill<S: Simd>(
@@ -87,13 +74,13 @@ impl Compositor {
         setup: &LayerSetup,
         fill: Fill,
         corner_px: IVec2,
-        rows: Range<usize>,
+        pairs: Range<usize>,
         pixels: &mut BlockPixels,
     ) -> Option<PackedRgba> {
         let color = match fill {
             Fill::Color(color) => Some(color),
             Fill::Deferred(polygon) => {
-                shade(simd, setup, polygon, &self.lamps, corner_px, rows, pixels)
+                shade(simd, setup, polygon, &self.light, corner_px, pairs, pixels)
             }
             Fill::Stored(index) => {
                 *pixels = self.stored[index as usize];
@@ -101,7 +88,7 @@ impl Compositor {
             }
         };
         if let Some(color) = color {
-            *pixels = solid_block(color);
+            *pixels = BlockPixels::solid(color);
         }
         color
     }
@@ -124,29 +111,30 @@ impl Compositor {
             simd,
             setup,
             polygon,
-            &self.lamps,
+            &self.light,
             corner_px,
-            0..BLOCK_PX,
+            0..ROW_PAIRS,
             &mut pixels,
         );
 
         // Most blocks of a drawing are empty or of one flat colour. An alpha of 0 or 255 is then
         // also the byte of the mask for every line.
-        let first_alpha = (pixels[0][0] >> 24) as u8;
+        let first_alpha = (pixels.rows()[0][0] >> 24) as u8;
         if is_one_color(simd, &pixels) && matches!(first_alpha, 0 | 255) {
-            return (mask & first_alpha, Fill::Color(pixels[0][0]));
+            return (mask & first_alpha, Fill::Color(pixels.rows()[0][0]));
         }
 
         let mut covered = StoredMask::default();
-        let (lines_by_row, _) = covered.as_chunks_mut::<LINES_PER_PX>();
-        for (row, lines) in pixels.iter_mut().zip(lines_by_row) {
-            let colors = u32x8::simd_from(simd, *row);
+        let (lines_by_pair, _) = covered.as_chunks_mut::<{ 2 * LINES_PER_PX }>();
+        for (pair, lines) in lines_by_pair.iter_mut().enumerate() {
+            let colors = pixels.load(simd, pair);
             // Alpha, rounded to the nearest quarter of 256.
             let sample_counts = ((colors >> 24) + 32) >> 6;
-            for (sample, line) in lines.iter_mut().enumerate() {
-                *line = sample_counts.simd_gt(sample as u32).to_bitmask() as u8;
+            for sample in 0..LINES_PER_PX {
+                let is_covered = sample_counts.simd_gt(sample as u32).to_bitmask() as u16;
+                [lines[sample], lines[LINES_PER_PX + sample]] = is_covered.to_le_bytes();
             }
-            made_opaque(colors).store_array(row);
+            pixels.store(pair, made_opaque(colors));
         }
         (mask & mask::load(simd, covered), self.store(pixels))
     }
@@ -170,8 +158,8 @@ impl Compositor {
             #[inline(always)]
             || {
                 let mut pixels = BlockPixels::default();
-                let rows = mask::touched_rows(mask);
-                let color = self.read_fill(simd, setup, fill, corner_px, rows, &mut pixels);
+                let pairs = mask::touched_pairs(mask);
+                let color = self.read_fill(simd, setup, fill, corner_px, pairs, &mut pixels);
                 let source = Source {
                     mode,
                     pixels: &pixels,
@@ -234,15 +222,15 @@ impl Compositor {
         corner_px: IVec2,
         mask: Mask<S>,
     ) -> Fill {
-        let rows = mask::touched_rows(mask);
+        let pairs = mask::touched_pairs(mask);
         let mut pixels = BlockPixels::default();
         match shade(
             mask.simd,
             setup,
             polygon,
-            &self.lamps,
+            &self.light,
             corner_px,
-            rows,
+            pairs,
             &mut pixels,
         ) {
             Some(color) => Fill::Color(color),
@@ -256,19 +244,18 @@ impl Compositor {
         let simd = mask.simd;
         let fill = match (source.color, backdrop) {
             (Some(over), Fill::Color(under)) => {
-                let over = u32x8::splat(simd, over);
-                return Fill::Color(blend(source.mode, over, u32x8::splat(simd, under))[0]);
+                let over = u32x16::splat(simd, over);
+                return Fill::Color(blend(source.mode, over, u32x16::splat(simd, under))[0]);
             }
-            (None, Fill::Color(under)) => self.store(solid_block(under)),
+            (None, Fill::Color(under)) => self.store(BlockPixels::solid(under)),
             _ => backdrop,
         };
 
         if let Fill::Stored(index) = fill {
             let pixels = &mut self.stored[index as usize];
-            for row in mask::touched_rows(mask) {
-                let over = u32x8::simd_from(simd, source.pixels[row]);
-                let under = u32x8::simd_from(simd, pixels[row]);
-                blend(source.mode, over, under).store_array(&mut pixels[row]);
+            for pair in mask::touched_pairs(mask) {
+                let over = source.pixels.load(simd, pair);
+                pixels.store(pair, blend(source.mode, over, pixels.load(simd, pair)));
             }
         }
         fill
@@ -283,9 +270,9 @@ impl Compositor {
 
 #[inline(always)]
 fn is_one_color<S: Simd>(simd: S, pixels: &BlockPixels) -> bool {
-    let mut differences = u32x8::splat(simd, 0);
-    for row in pixels {
-        differences |= u32x8::simd_from(simd, *row) ^ pixels[0][0];
+    let mut differences = u32x16::splat(simd, 0);
+    for pair in 0..ROW_PAIRS {
+        differences |= pixels.load(simd, pair) ^ pixels.rows()[0][0];
     }
     differences.simd_eq(0).all_true()
 }

@@ -3,7 +3,7 @@
 use crate::grid::{TILE_LINES, TILE_PX, first_line_from};
 use glam::IVec2;
 use reelwright_draw::lower::{Corner, SUBPIXELS};
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 /// No sample is nearer than this to the left or the right side of its pixel.
 const SAMPLE_INSET_SUBPIXELS: i32 = SUBPIXELS / 8;
@@ -50,14 +50,11 @@ impl Extent {
     /// For each of [`Extent::tile_rows`], the indices of the tiles that the box touches. Tiles are
     /// numbered row by row, with `tiles_across` in each.
     #[inline]
-    pub fn tiles(
-        &self,
-        tiles_across: usize,
-    ) -> impl Iterator<Item = RangeInclusive<usize>> + use<> {
+    pub fn tiles(&self, tiles_across: usize) -> impl Iterator<Item = Range<usize>> + use<> {
         let [first, last] = self.columns.map(|column| column as usize / TILE_PX);
         self.tile_rows().map(move |row| {
             let row_start = row as usize * tiles_across;
-            row_start + first..=row_start + last
+            row_start + first..row_start + last + 1
         })
     }
 }
@@ -86,6 +83,6 @@ mod tests {
     #[test]
     fn tiles_are_listed_row_by_row() {
         let extent = Extent::of(&corners_at(&[[70.0, 60.0], [130.0, 128.0]])).unwrap();
-        assert!(extent.tiles(10).eq([1..=2, 11..=12]));
+        assert!(extent.tiles(10).eq([1..3, 11..13]));
     }
 }

@@ -1,7 +1,7 @@
 //! How a layer is divided into tiles, blocks, pixels and samples.
 //!
 //! - A *tile* is 64×64 pixels. It is drawn from start to finish while it is in the CPU's cache.
-//! - A *block* is 8×8 pixels, so that one row of its pixels fills one vector.
+//! - A *block* is 8×8 pixels, and each *row pair*, two rows of its pixels, fills one vector.
 //! - A pixel has four *samples*, at the standard positions that graphics hardware uses for 4× MSAA.
 //!   Each is at a different height, so the samples lie on evenly spaced horizontal *lines*, four to
 //!   a row of pixels, with one sample in each column. Lines are numbered from the top.
@@ -13,16 +13,18 @@ use reelwright_util::SizePx;
 pub(crate) const TILE_PX: usize = 64;
 pub(crate) const BLOCK_PX: usize = 8;
 
+/// The pixels in a vector, and the row pairs in a block.
+pub(crate) const LANES: usize = 2 * BLOCK_PX;
+pub(crate) const ROW_PAIRS: usize = BLOCK_PX / 2;
 pub(crate) const LINES_PER_PX: usize = 4;
 pub(crate) const BLOCK_LINES: usize = BLOCK_PX * LINES_PER_PX;
 pub(crate) const TILE_LINES: i32 = (TILE_PX * LINES_PER_PX) as i32;
 pub(crate) const SUBPIXELS_PER_LINE: i32 = SUBPIXELS / LINES_PER_PX as i32;
 
-/// For each line, how far its samples are from the left sides of their pixels. The four values
-/// repeat, so that a vector of eight can be loaded starting at any of a pixel's lines.
-pub(crate) const SAMPLE_X_PX: [f32; 12] = {
+/// For sixteen lines from the top of a pixel, how far their samples are from the pixels' left sides.
+pub(crate) const SAMPLE_X_PX: [f32; LANES] = {
     let [a, b, c, d] = SAMPLE_X_BY_ROW_PX;
-    [a, b, c, d, a, b, c, d, a, b, c, d]
+    [a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d]
 };
 
 /// The first line at or below a height in subpixels.

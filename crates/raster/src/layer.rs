@@ -127,20 +127,20 @@ fn draw_tiles(level: Level, setup: &LayerSetup, is_dirty: &[bool], picture: &mut
         .for_each(draw_strip);
 }
 
-/// Applies a layer's post effects to `finished`. If there is a `source`, each row is first copied
-/// from it, so that the row is in the CPU's cache for both steps.
+/// Fills `finished` with a layer's picture after its post effects. That picture is `source` if
+/// there is one, and otherwise `finished` itself.
 fn finish_rows(level: Level, layer: &Layer, source: Option<&Picture>, finished: &mut Picture) {
     finished.resize(layer.size);
     let width = (layer.size.width as usize).max(1);
-
     let rows = finished.pixels.par_chunks_mut(width).enumerate();
     rows.with_min_len(TILE_PX).for_each(|(y, row)| {
-        if let Some(source) = source {
-            row.copy_from_slice(&source.pixels[y * width..][..width]);
-        }
+        let row = bytemuck::cast_slice_mut(row);
+        let source =
+            source.map(|source| bytemuck::cast_slice(&source.pixels[y * width..][..width]));
         if let Some(effects) = &layer.post {
-            let row = bytemuck::cast_slice_mut(row);
-            dispatch!(level, simd => post::apply_to_row(simd, effects, layer.size, y, row));
+            dispatch!(level, simd => post::apply_to_row(simd, effects, layer.size, y, source, row));
+        } else if let Some(source) = source {
+            row.copy_from_slice(source);
         }
     });
 }

@@ -5,8 +5,8 @@
 //! may read those before it, and the last is the output.
 //!
 //! This back end is the reference for the GPU back end, since its bytes are the same for any
-//! instruction set and any number of threads. Its vector code always works on 256 bits, whatever
-//! the hardware's width, and uses only operations that IEEE 754 defines exactly.
+//! instruction set and any number of threads. Its vectors have the same number of lanes
+//! whatever the hardware's width, and it uses only operations that IEEE 754 defines exactly.
 //!
 //! [`Rasterizer::draw`] takes each layer through these steps:
 //!

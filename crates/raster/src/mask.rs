@@ -1,13 +1,13 @@
 //! Coverage masks: sets of the samples in one block of 8×8 pixels.
 //!
 //! A block has 32 horizontal lines of 8 samples, four lines to each row of pixels. That is 256
-//! samples, so a mask fills one vector. It has a byte for each line from the top, and the lowest
+//! samples, so a mask fills a 256-bit vector. It has a byte for each line from the top, and the lowest
 //! bit of that byte is the leftmost column.
 
-use crate::grid::{BLOCK_LINES, BLOCK_PX, LINES_PER_PX};
-use crate::pixel::lane_indices;
+use crate::grid::{BLOCK_LINES, BLOCK_PX, LINES_PER_PX, ROW_PAIRS};
+use crate::pixel::lane_columns;
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x32, i32x8, u8x32, u16x16, u32x8};
+use fearless_simd::{i8x32, i32x16, u8x32, u16x32, u32x8, u32x16, u64x4};
 use std::ops::Range;
 
 /// A mask in a vector register.
@@ -41,22 +41,27 @@ pub(crate) fn is_empty<S: Simd>(mask: Mask<S>) -> bool {
     mask.simd_eq(0).all_true()
 }
 
-/// The rows of pixels from the first that has a sample in `mask` to the last that has one.
+/// The row pairs from the first that has a sample in `mask` to the last that has one.
 #[inline(always)]
-pub(crate) fn touched_rows<S: Simd>(mask: Mask<S>) -> Range<usize> {
-    // A row's four lines make one 32-bit lane.
-    let row_bits = !(mask.bitcast::<u32x8<S>>().simd_eq(0).to_bitmask() as u8);
-    let empty_above = (row_bits.trailing_zeros() as usize).min(BLOCK_PX);
-    let empty_below = (row_bits.leading_zeros() as usize).min(BLOCK_PX);
-    empty_above..BLOCK_PX - empty_below
+pub(crate) fn touched_pairs<S: Simd>(mask: Mask<S>) -> Range<usize> {
+    // A row pair's eight lines make one 64-bit lane.
+    let pair_bits = mask.bitcast::<u64x4<S>>().simd_ne(0).to_bitmask();
+    let first = (pair_bits.trailing_zeros() as usize).min(ROW_PAIRS);
+    let end = (u64::BITS - pair_bits.leading_zeros()) as usize;
+    first..end.min(ROW_PAIRS)
+}
+
+/// The numbers of a block's lines.
+#[inline(always)]
+pub(crate) fn line_indices<S: Simd>(simd: S) -> u8x32<S> {
+    u8x32::simd_from(simd, std::array::from_fn(|line| line as u8))
 }
 
 /// Packs a column number for each of a block's lines into bytes, clamping it to 0..=127.
 #[inline(always)]
-pub(crate) fn columns_as_bytes<S: Simd>(columns: [i32x8<S>; 4]) -> u8x32<S> {
-    let upper_lines = columns[0].saturating_narrow(columns[1]);
-    let lower_lines = columns[2].saturating_narrow(columns[3]);
-    let bytes: i8x32<S> = upper_lines.saturating_narrow(lower_lines);
+pub(crate) fn columns_as_bytes<S: Simd>([upper, lower]: [i32x16<S>; 2]) -> u8x32<S> {
+    let (upper, lower) = upper.saturating_narrow(lower).split();
+    let bytes: i8x32<S> = upper.saturating_narrow(lower);
     bytes.max(0).bitcast()
 }
 
@@ -67,20 +72,22 @@ pub(crate) fn from_columns<S: Simd>(first_columns: u8x32<S>) -> Mask<S> {
     table.swizzle_dyn_within_blocks(first_columns.min(BLOCK_PX as u8))
 }
 
-/// How many samples each pixel of a row has, given that row's four lines of a mask.
+/// How many samples of a mask each pixel of a row pair has.
 ///
 /// Each pixel's count fills two 16-bit lanes, so that it can multiply two channels at once.
 #[inline(always)]
-pub(crate) fn sample_counts<S: Simd>(simd: S, lines: [u8; LINES_PER_PX]) -> u16x16<S> {
+pub(crate) fn sample_counts<S: Simd>(simd: S, mask: &StoredMask, pair: usize) -> u16x32<S> {
     const LOWEST_BIT_OF_EACH_BYTE: u32 = 0x0101_0101;
 
+    let (rows, _) = mask.as_chunks::<LINES_PER_PX>();
+    let upper = u32x8::splat(simd, u32::from_le_bytes(rows[2 * pair]));
+    let lower = u32x8::splat(simd, u32::from_le_bytes(rows[2 * pair + 1]));
     // Shifting each lane by its column brings that pixel's samples to the bottom of the four bytes.
-    let lines = u32x8::splat(simd, u32::from_le_bytes(lines));
-    let samples = (lines >> lane_indices(simd).bitcast::<u32x8<S>>()) & LOWEST_BIT_OF_EACH_BYTE;
-
-    let pairs = samples + (samples >> 8);
-    let counts = (pairs + (pairs >> 16)) & 0xff;
-    (counts | counts << 16).bitcast()
+    let columns = lane_columns(simd).bitcast::<u32x16<S>>();
+    let samples = (upper.combine(lower) >> columns) & LOWEST_BIT_OF_EACH_BYTE;
+    // Adding the lane's halves to each other leaves the same two sums of two in each half.
+    let sums = (samples + (samples << 16 | samples >> 16)).bitcast::<u16x32<S>>();
+    (sums + (sums << 8)) >> 8
 }
 
 #[cfg(test)]
@@ -88,26 +95,26 @@ mod tests {
     use super::*;
     use fearless_simd::{Level, dispatch};
 
-    fn rows_with_lines(lines: &[usize]) -> Range<usize> {
+    fn pairs_with_lines(lines: &[usize]) -> Range<usize> {
         let mut mask = StoredMask::default();
         for &line in lines {
             mask[line] = 1;
         }
-        dispatch!(Level::new(), simd => touched_rows(load(simd, mask)))
+        dispatch!(Level::new(), simd => touched_pairs(load(simd, mask)))
     }
 
     #[test]
-    fn touched_rows_run_from_the_first_line_to_the_last() {
-        assert_eq!(rows_with_lines(&[7, 20]), 1..6);
-        assert_eq!(rows_with_lines(&[0, 31]), 0..8);
-        assert!(rows_with_lines(&[]).is_empty());
+    fn touched_pairs_run_from_the_first_line_to_the_last() {
+        assert_eq!(pairs_with_lines(&[9, 20]), 1..3);
+        assert_eq!(pairs_with_lines(&[0, 31]), 0..4);
+        assert!(pairs_with_lines(&[]).is_empty());
     }
 
     #[test]
     fn columns_outside_the_block_give_full_or_empty_lines() {
         let mask = dispatch!(Level::new(), simd => {
-            let columns = i32x8::simd_from(simd, [-70_000, -1, 0, 1, 7, 8, 200, 70_000]);
-            from_columns(columns_as_bytes([columns; 4])).to_array()
+            let columns = i32x16::from_fn(simd, |line| [-70_000, -1, 0, 1, 7, 8, 200, 70_000][line % 8]);
+            from_columns(columns_as_bytes([columns; 2])).to_array()
         });
         for lines in mask.chunks(8) {
             assert_eq!(lines, [0xff, 0xff, 0xff, 0xfe, 0x80, 0, 0, 0]);
@@ -116,8 +123,10 @@ mod tests {
 
     #[test]
     fn samples_are_counted_for_each_pixel() {
-        let lines = [0b0001, 0b0011, 0b0111, 0b1111];
-        let counts = dispatch!(Level::new(), simd => sample_counts(simd, lines).to_array());
-        assert_eq!(counts[..10], [4, 4, 3, 3, 2, 2, 1, 1, 0, 0]);
+        let mut mask = StoredMask::default();
+        mask[12..16].copy_from_slice(&[0b0001, 0b0011, 0b0111, 0b1111]);
+        let counts = dispatch!(Level::new(), simd => sample_counts(simd, &mask, 1).to_array());
+        assert_eq!(counts[..16], [0; 16]);
+        assert_eq!(counts[16..26], [4, 4, 3, 3, 2, 2, 1, 1, 0, 0]);
     }
 }

@@ -1,45 +1,52 @@
 //! Applies the post effects to a finished picture, one row at a time: the colour grade, then the
 //! vignette, then film grain. Their formulas are in the `style` crate. Alpha is never changed.
 
+use crate::grid::LANES;
 use crate::pixel::{ALPHA, ALPHA_BITS, PackedRgba, channel, lane_indices, packed, round_to_byte};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x8};
+use fearless_simd::{f32x16, i32x16, u32x16};
 use reelwright_draw::frame::Grain;
 use reelwright_draw::{Picture, Post};
 use reelwright_style::{grade, post};
 use reelwright_util::{PremulRgba, SizePx};
 
-/// The number of pixels in a vector.
-const LANES: usize = 8;
-
-/// Applies `effects` to `row`, which is row `y` of a picture of this size.
+/// Applies `effects` to row `y` of a picture of this size. The pixels are read from `source` if
+/// there is one, and otherwise from `row` itself.
 #[inline(always)]
 pub(crate) fn apply_to_row<S: Simd>(
     simd: S,
     effects: &Post,
     size: SizePx,
     y: usize,
+    mut source: Option<&[PackedRgba]>,
     row: &mut [PackedRgba],
 ) {
     if let Some(table) = &effects.grade {
+        if let Some(source) = source.take() {
+            row.copy_from_slice(source);
+        }
         apply_grade(table.picture(), row);
     }
 
-    // The last few pixels are padded to a whole vector, so that they go through the same code.
-    let (vectors, remainder) = row.as_chunks_mut::<LANES>();
-    let remainder_x = LANES * vectors.len();
-    let mut padded = [[0; LANES]];
-    padded[0][..remainder.len()].copy_from_slice(remainder);
-
-    let vignette = RowVignette::new(effects.vignette, size, y);
-    for (vectors, first_x) in [(vectors, 0), (&mut padded[..], remainder_x)] {
-        let columns = lane_indices(simd) + first_x as i32;
-        match effects.grain {
-            None => apply_vignette(&vignette, columns, vectors),
-            Some(grain) => apply_vignette_and_grain(&vignette, grain, columns, y, vectors),
-        }
+    let effects = RowEffects::new(effects, size, y);
+    let remainder_x = row.len() - row.len() % LANES;
+    let remainder_length = row.len() - remainder_x;
+    let (vectors, _) = row.as_chunks_mut::<LANES>();
+    let sources = source.map(|source| source.as_chunks::<LANES>().0);
+    for (index, vector) in vectors.iter_mut().enumerate() {
+        let pixels = sources.map_or(*vector, |sources| sources[index]);
+        effects
+            .applied(simd, index * LANES, pixels)
+            .store_array(vector);
     }
-    remainder.copy_from_slice(&padded[0][..remainder.len()]);
+
+    // The last few pixels are padded to a whole vector, so that they go through the same code.
+    if remainder_length > 0 {
+        let mut padded = [0; LANES];
+        padded[..remainder_length].copy_from_slice(&source.unwrap_or(row)[remainder_x..]);
+        let finished = effects.applied(simd, remainder_x, padded).to_array();
+        row[remainder_x..].copy_from_slice(&finished[..remainder_length]);
+    }
 }
 
 /// Looks each pixel up in a colour grade's look-up table (LUT).
@@ -57,78 +64,59 @@ fn apply_grade(table: &Picture, row: &mut [PackedRgba]) {
     }
 }
 
-/// The vignette along one row. Positions are fractions of the picture's size, from its centre.
-struct RowVignette {
-    strength: f32,
+/// The vignette and the grain along one row.
+struct RowEffects {
+    vignette: f32,
+    grain: Option<Grain>,
+    row: u32,
+    /// These two are fractions of the picture's size, and `y` is from its centre.
     x_per_column: f32,
     y: f32,
 }
 
-impl RowVignette {
+impl RowEffects {
     #[inline(always)]
-    fn new(strength: f32, size: SizePx, row: usize) -> RowVignette {
-        RowVignette {
-            strength,
+    fn new(effects: &Post, size: SizePx, row: usize) -> RowEffects {
+        RowEffects {
+            vignette: effects.vignette,
+            grain: effects.grain,
+            row: row as u32,
             x_per_column: 1.0 / size.width as f32,
             y: (row as f32 + 0.5) * (1.0 / size.height as f32) - 0.5,
         }
     }
 
-    /// What the pixels in these columns are multiplied by.
+    /// Some neighbouring pixels, after both effects.
     #[inline(always)]
-    fn factors<S: Simd>(&self, columns: i32x8<S>) -> f32x8<S> {
-        let x = (columns.to_float::<f32x8<S>>() + 0.5) * self.x_per_column - 0.5;
-        post::vignette(self.strength, x, self.y)
-    }
-}
-
-/// Applies the vignette alone. `columns` are those of the first vector of pixels.
-#[inline(always)]
-fn apply_vignette<S: Simd>(
-    vignette: &RowVignette,
-    mut columns: i32x8<S>,
-    vectors: &mut [[PackedRgba; LANES]],
-) {
-    for vector in vectors {
-        let pixels = u32x8::simd_from(columns.simd, *vector);
-        let factors = vignette.factors(columns);
-
-        // A vignette only darkens, so the result needs no clamping.
+    fn applied<S: Simd>(
+        &self,
+        simd: S,
+        first_column: usize,
+        pixels: [PackedRgba; LANES],
+    ) -> u32x16<S> {
+        let pixels = u32x16::simd_from(simd, pixels);
+        let columns = lane_indices(simd) + first_column as i32;
+        let x = (columns.to_float::<f32x16<S>>() + 0.5) * self.x_per_column - 0.5;
+        let factors = post::vignette(self.vignette, x, self.y);
         let mut result = pixels & ALPHA_BITS;
-        for index in 0..ALPHA {
-            result |= round_to_byte(channel(pixels, index) * factors) << (8 * index);
-        }
-        result.store_array(vector);
-        columns += LANES as i32;
-    }
-}
 
-/// Applies both effects to a part of row `y`. `columns` are those of the first vector of pixels.
-#[inline(always)]
-fn apply_vignette_and_grain<S: Simd>(
-    vignette: &RowVignette,
-    grain: Grain,
-    mut columns: i32x8<S>,
-    y: usize,
-    vectors: &mut [[PackedRgba; LANES]],
-) {
-    let cell_y = y as u32 >> grain.cell_shift;
-    for vector in vectors {
-        let pixels = u32x8::simd_from(columns.simd, *vector);
+        let Some(grain) = self.grain else {
+            // A vignette only darkens, so the result needs no clamping.
+            for index in 0..ALPHA {
+                result |= round_to_byte(channel(pixels, index) * factors) << (8 * index);
+            }
+            return result;
+        };
+
         let alpha = channel(pixels, ALPHA);
-        let factors = vignette.factors(columns);
-
-        let cells_x = columns.bitcast::<u32x8<S>>() >> grain.cell_shift;
-        let random_bits = post::grain_bits(cells_x, cell_y, grain.seed.0);
-        let noise = post::grain(grain.amount, random_bits.bitcast::<i32x8<S>>().to_float());
-
-        let mut result = pixels & ALPHA_BITS;
+        let cells_x = columns.bitcast::<u32x16<S>>() >> grain.cell_shift;
+        let random_bits = post::grain_bits(cells_x, self.row >> grain.cell_shift, grain.seed.0);
+        let noise = post::grain(grain.amount, random_bits.bitcast::<i32x16<S>>().to_float());
         for index in 0..ALPHA {
             let value = post::channel(channel(pixels, index), alpha, factors, noise);
             result |= round_to_byte(value) << (8 * index);
         }
-        result.store_array(vector);
-        columns += LANES as i32;
+        result
     }
 }
 
@@ -149,7 +137,7 @@ mod tests {
         };
         let size = SizePx::new(width, 1);
         let mut row = vec![color; width as usize];
-        dispatch!(Level::new(), simd => apply_to_row(simd, &effects, size, 0, &mut row));
+        dispatch!(Level::new(), simd => apply_to_row(simd, &effects, size, 0, None, &mut row));
 
         assert!(row.iter().all(|pixel| (pixel ^ color) & ALPHA_BITS == 0));
         row.into_iter().map(|pixel| pixel as u8).collect()
@@ -165,9 +153,9 @@ mod tests {
 
     #[test]
     fn a_vignette_darkens_with_the_square_of_the_distance_from_the_centre() {
-        // Each is 200 × (1 − 2x²). Ten pixels fill one vector and a part of another.
-        let expected = [119, 151, 175, 191, 199, 199, 191, 175, 151, 119];
-        assert_eq!(finished(GREY, 10, 1.0, None), expected);
+        // Each is 200 × (1 − 2x²). Thirty pixels fill one vector and a part of another.
+        let every_third = finished(GREY, 30, 1.0, None).into_iter().skip(1).step_by(3);
+        assert!(every_third.eq([119, 151, 175, 191, 199, 199, 191, 175, 151, 119]));
     }
 
     #[test]

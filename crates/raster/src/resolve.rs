@@ -6,12 +6,12 @@
 
 use crate::block::Block;
 use crate::compositor::Compositor;
-use crate::grid::{BLOCK_PX, LINES_PER_PX};
+use crate::grid::{BLOCK_PX, LINES_PER_PX, ROW_PAIRS};
 use crate::mask::{self, StoredMask};
 use crate::pixel::{BlockPixels, EVEN_BYTES};
 use crate::setup::LayerSetup;
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{u16x32, u32x16};
 use glam::IVec2;
 
 /// Writes the pixels of the block at `corner_px` to `pixels`.
@@ -27,63 +27,57 @@ pub(crate) fn resolve<S: Simd>(
     corner_px: IVec2,
     pixels: &mut BlockPixels,
 ) {
-    let is_depth_normals = setup.layer.is_depth_normals;
-    let mut sums = SampleSums::new(simd);
-    let mut first_samples = BlockPixels::default();
-
-    for fragment in &block.fragments {
-        let rows = mask::touched_rows(mask::load(simd, fragment.mask));
-        compositor.read_fill(simd, setup, fragment.fill, corner_px, rows, pixels);
-        // A lone fragment covers every sample, so its colours are already the result.
-        if block.fragments.len() == 1 {
-            return;
-        }
-
-        if is_depth_normals {
-            copy_first_samples(pixels, &fragment.mask, &mut first_samples);
-        } else {
-            sums.add(simd, pixels, &fragment.mask);
-        }
+    // A lone fragment covers every sample, so its colours are already the result.
+    if let [lone] = &block.fragments[..] {
+        compositor.read_fill(simd, setup, lone.fill, corner_px, 0..ROW_PAIRS, pixels);
+        return;
     }
 
-    if is_depth_normals {
-        *pixels = first_samples;
-    } else {
+    let is_depth_normals = setup.layer.is_depth_normals;
+    let mut sums = SampleSums::new(simd);
+    let mut own = BlockPixels::default();
+    for fragment in &block.fragments {
+        let pairs = mask::touched_pairs(mask::load(simd, fragment.mask));
+        compositor.read_fill(simd, setup, fragment.fill, corner_px, pairs, &mut own);
+        if is_depth_normals {
+            copy_first_samples(&own, &fragment.mask, pixels);
+        } else {
+            sums.add(simd, &own, &fragment.mask);
+        }
+    }
+    if !is_depth_normals {
         sums.write_means(pixels);
     }
 }
 
-/// For each row of a block, two vectors of 16-bit sums: red and blue, and then green and alpha.
-struct SampleSums<S: Simd>([[u16x16<S>; 2]; BLOCK_PX]);
+/// For each row pair, two vectors of 16-bit sums: red and blue, and then green and alpha.
+struct SampleSums<S: Simd>([[u16x32<S>; 2]; ROW_PAIRS]);
 
 impl<S: Simd> SampleSums<S> {
     /// The sums start at half of their divisor, so that the means are rounded to the nearest.
     #[inline(always)]
     fn new(simd: S) -> Self {
-        SampleSums([[u16x16::splat(simd, LINES_PER_PX as u16 / 2); 2]; BLOCK_PX])
+        SampleSums([[u16x32::splat(simd, LINES_PER_PX as u16 / 2); 2]; ROW_PAIRS])
     }
 
     /// Adds each pixel's colour once for each of its samples in `mask`. Rows that the mask does not
     /// touch may hold anything, since they count for nothing.
     #[inline(always)]
     fn add(&mut self, simd: S, pixels: &BlockPixels, mask: &StoredMask) {
-        let (lines_by_row, _) = mask.as_chunks();
-        for (([red_blue, green_alpha], row), lines) in
-            self.0.iter_mut().zip(pixels).zip(lines_by_row)
-        {
-            let colors = u32x8::simd_from(simd, *row);
-            let counts = mask::sample_counts(simd, *lines);
-            *red_blue += (colors & EVEN_BYTES).bitcast::<u16x16<S>>() * counts;
-            *green_alpha += (colors.bitcast::<u16x16<S>>() >> 8) * counts;
+        for (pair, [red_blue, green_alpha]) in self.0.iter_mut().enumerate() {
+            let colors = pixels.load(simd, pair);
+            let counts = mask::sample_counts(simd, mask, pair);
+            *red_blue += (colors & EVEN_BYTES).bitcast::<u16x32<S>>() * counts;
+            *green_alpha += (colors.bitcast::<u16x32<S>>() >> 8) * counts;
         }
     }
 
     /// Divides the sums by four, and packs them.
     #[inline(always)]
-    fn write_means(self, pixels: &mut BlockPixels) {
-        for ([red_blue, green_alpha], row) in self.0.into_iter().zip(pixels) {
+    fn write_means(&self, pixels: &mut BlockPixels) {
+        for (pair, &[red_blue, green_alpha]) in self.0.iter().enumerate() {
             let means = red_blue >> 2 | (green_alpha >> 2) << 8;
-            means.bitcast::<u32x8<S>>().store_array(row);
+            pixels.store(pair, means.bitcast::<u32x16<S>>());
         }
     }
 }
@@ -94,7 +88,7 @@ fn copy_first_samples(from: &BlockPixels, mask: &StoredMask, to: &mut BlockPixel
         let first_line = mask[row * LINES_PER_PX];
         for column in 0..BLOCK_PX {
             if first_line >> column & 1 == 1 {
-                to[row][column] = from[row][column];
+                to.rows_mut()[row][column] = from.rows()[row][column];
             }
         }
     }
@@ -103,7 +97,6 @@ fn copy_first_samples(from: &BlockPixels, mask: &StoredMask, to: &mut BlockPixel
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pixel::solid_block;
     use crate::test_scenes::{BLUE, RED, draw_art, pixel, stripe};
     use reelwright_util::Srgba;
 
@@ -127,7 +120,7 @@ mod tests {
         mask[..4].copy_from_slice(&[0b010, 0b101, 0b101, 0b101]);
 
         let mut pixels = BlockPixels::default();
-        copy_first_samples(&solid_block(7), &mask, &mut pixels);
-        assert_eq!(pixels[0][..3], [0, 7, 0]);
+        copy_first_samples(&BlockPixels::solid(7), &mask, &mut pixels);
+        assert_eq!(pixels.rows()[0][..3], [0, 7, 0]);
     }
 }

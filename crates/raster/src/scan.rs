@@ -1,4 +1,4 @@
-//! Scan conversion: finds the samples that a convex polygon covers in a tile.
+//! Scan conversion: finds the samples that a polygon covers in a tile.
 //!
 //! Samples lie on horizontal *lines*, four to a row of pixels. On each line, the polygon covers one
 //! *span* of columns: from where its left edge crosses the line, up to where its right edge does.
@@ -6,19 +6,16 @@
 //! gap and never overlap.
 
 use crate::grid::{
-    BLOCK_LINES, BLOCK_PX, LINES_PER_PX, SAMPLE_X_PX, SUBPIXELS_PER_LINE, TILE_LINES,
+    BLOCK_LINES, BLOCK_PX, LANES, LINES_PER_PX, SAMPLE_X_PX, SUBPIXELS_PER_LINE, TILE_PX,
     first_line_from,
 };
 use crate::mask::{self, Mask};
 use crate::pixel::lane_indices;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u8x32};
+use fearless_simd::{f32x16, i32x16, u8x32};
 use glam::IVec2;
 use reelwright_draw::lower::SUBPIXELS;
 use std::ops::Range;
-
-/// One vector holds the crossings of this many lines.
-const LINES_PER_VECTOR: usize = 8;
 
 /// A side of a polygon, on the lines `first_line..end_line` of its layer.
 #[derive(Clone, Copy)]
@@ -59,29 +56,21 @@ impl Edge {
     }
 }
 
-/// A column for each line of a tile, and then room for the last vector to overrun.
-type LineColumns = [i32; TILE_LINES as usize + LINES_PER_VECTOR];
+/// A column for each line of a tile, by its row of blocks.
+type LineColumns = [[u8; BLOCK_LINES]; TILE_PX / BLOCK_PX];
 
 /// One polygon's spans in one tile. Lines and columns are counted from the tile's top left corner.
+#[derive(Default)]
+#[repr(align(64))]
 pub(crate) struct TileSpans {
-    /// On each line, the span is `starts[line]..ends[line]`.
+    /// On each line, the span runs from its start up to its end.
     starts: LineColumns,
     ends: LineColumns,
-    /// The lines that the polygon crosses. Other lines hold stale values.
-    lines: Range<i32>,
 }
 
 impl TileSpans {
-    pub fn new() -> TileSpans {
-        TileSpans {
-            starts: [0; _],
-            ends: [0; _],
-            lines: 0..0,
-        }
-    }
-
-    /// Finds a polygon's spans on some of the tile's lines. Its left edges and its right edges must
-    /// each be in order from the top.
+    /// Finds a polygon's spans on some of the tile's lines, and leaves the others empty. Its left
+    /// edges and its right edges must each be in order from the top.
     #[inline(always)]
     pub fn scan<S: Simd>(
         &mut self,
@@ -90,77 +79,65 @@ impl TileSpans {
         lines: Range<i32>,
         tile_corner_px: IVec2,
     ) {
+        self.ends = LineColumns::default();
+        let tile_top_line = tile_corner_px.y * LINES_PER_PX as i32;
         for (edges, columns) in [(left, &mut self.starts), (right, &mut self.ends)] {
             for edge in edges {
-                write_crossings(simd, edge, &lines, tile_corner_px, columns);
+                let first_line = (edge.first_line - tile_top_line).max(lines.start);
+                let end_line = (edge.end_line - tile_top_line).min(lines.end);
+                if first_line < end_line {
+                    write_crossings(simd, edge, first_line..end_line, tile_corner_px, columns);
+                }
             }
         }
-        self.lines = lines;
     }
 
     /// The spans in one of the tile's rows of blocks.
     #[inline(always)]
     pub fn block_row<S: Simd>(&self, simd: S, row: usize) -> BlockRowSpans<S> {
-        let starts = load_block_row(simd, &self.starts, row);
-        let ends = load_block_row(simd, &self.ends, row);
-
-        // A tile has 256 lines, so a line's number just fits in a byte.
-        let line_offsets = u8x32::simd_from(simd, std::array::from_fn(|line| line as u8));
-        let lines = line_offsets + (row * BLOCK_LINES) as u8;
-        let is_crossed =
-            lines.simd_ge(self.lines.start as u8) & lines.simd_le((self.lines.end - 1) as u8);
-
-        let has_span = is_crossed & starts.simd_lt(ends);
         BlockRowSpans {
-            starts: has_span.select(starts, u8x32::splat(simd, u8::MAX)),
-            ends: has_span.select(ends, u8x32::splat(simd, 0)),
+            starts: u8x32::simd_from(simd, self.starts[row]),
+            ends: u8x32::simd_from(simd, self.ends[row]),
         }
     }
 }
 
-/// For each of a tile's `lines` that an edge crosses, writes the first column whose sample is on
-/// the edge or to the right of it.
+/// For some of a tile's `lines`, all of which an edge crosses, writes the first column whose sample
+/// is on the edge or to the right of it.
 #[inline(always)]
 fn write_crossings<S: Simd>(
     simd: S,
     edge: &Edge,
-    lines: &Range<i32>,
+    lines: Range<i32>,
     tile_corner_px: IVec2,
     columns: &mut LineColumns,
 ) {
-    let tile_top_line = tile_corner_px.y * LINES_PER_PX as i32;
-    let first_line = (edge.first_line - tile_top_line).max(lines.start);
-    let end_line = (edge.end_line - tile_top_line).min(lines.end);
+    let edge_top_line = edge.first_line - tile_corner_px.y * LINES_PER_PX as i32;
+    let sample_x_px = f32x16::simd_from(simd, SAMPLE_X_PX);
+    // A tile has 256 lines, so a line's number just fits in a byte.
+    let first_line = lines.start as u8;
+    let last_line = (lines.end - 1) as u8;
 
-    let line_in_pixel = first_line as usize % LINES_PER_PX;
-    let sample_x_px = f32x8::from_slice(simd, &SAMPLE_X_PX[line_in_pixel..][..LINES_PER_VECTOR]);
+    for row in usize::from(first_line) / BLOCK_LINES..usize::from(last_line) / BLOCK_LINES + 1 {
+        let top_line = row * BLOCK_LINES;
+        let mut crossings = [lane_indices(simd); 2];
+        for (half, crossings) in crossings.iter_mut().enumerate() {
+            let lines_down = *crossings + ((top_line + half * LANES) as i32 - edge_top_line);
+            let x_px = lines_down.to_float::<f32x16<S>>() * edge.px_per_line + edge.first_x_px;
+            *crossings = (x_px - sample_x_px).ceil().to_int::<i32x16<S>>() - tile_corner_px.x;
+        }
 
-    // The last vector may overrun the edge. Those lines are either written again by the next edge,
-    // or are outside `lines`.
-    let mut line = first_line;
-    while line < end_line {
-        let lines_down = lane_indices(simd) + (line + tile_top_line - edge.first_line);
-        let x_px = lines_down.to_float::<f32x8<S>>() * edge.px_per_line + edge.first_x_px;
-        let column = (x_px - sample_x_px).ceil().to_int::<i32x8<S>>() - tile_corner_px.x;
-        column.store_slice(&mut columns[line as usize..][..LINES_PER_VECTOR]);
-        line += LINES_PER_VECTOR as i32;
+        // The row's other lines belong to other edges.
+        let numbers = mask::line_indices(simd) + top_line as u8;
+        let is_crossed = (numbers - first_line).simd_le(last_line - first_line);
+        let others = u8x32::simd_from(simd, columns[row]);
+        let merged = is_crossed.select(mask::columns_as_bytes(crossings), others);
+        merged.store_array(&mut columns[row]);
     }
 }
 
-/// The columns on the 32 lines of one row of blocks, as bytes.
-#[inline(always)]
-fn load_block_row<S: Simd>(simd: S, columns: &LineColumns, row: usize) -> u8x32<S> {
-    let (vectors, _) = columns[row * BLOCK_LINES..][..BLOCK_LINES].as_chunks::<LINES_PER_VECTOR>();
-    mask::columns_as_bytes([
-        i32x8::simd_from(simd, vectors[0]),
-        i32x8::simd_from(simd, vectors[1]),
-        i32x8::simd_from(simd, vectors[2]),
-        i32x8::simd_from(simd, vectors[3]),
-    ])
-}
-
-/// A polygon's spans on the lines of one row of blocks. A line with no span starts at 255 and ends
-/// at 0, so that it widens no bounds.
+/// A polygon's spans on the lines of one row of blocks. A line whose end is not past its start has
+/// no span.
 #[derive(Clone, Copy)]
 pub(crate) struct BlockRowSpans<S: Simd> {
     starts: u8x32<S>,
@@ -171,8 +148,12 @@ impl<S: Simd> BlockRowSpans<S> {
     /// A bit for each block in the row, from the first that the polygon touches to the last.
     #[inline(always)]
     pub fn touched_blocks(self) -> u32 {
-        let first = usize::from(self.starts.reduce_min()) / BLOCK_PX;
-        let end = usize::from(self.ends.reduce_max()).div_ceil(BLOCK_PX);
+        let simd = self.starts.simd;
+        let has_span = self.starts.simd_lt(self.ends);
+        let starts = has_span.select(self.starts, u8x32::splat(simd, u8::MAX));
+        let ends = has_span.select(self.ends, u8x32::splat(simd, 0));
+        let first = usize::from(starts.reduce_min()) / BLOCK_PX;
+        let end = usize::from(ends.reduce_max()).div_ceil(BLOCK_PX);
         (u32::MAX << first) & !(u32::MAX << end)
     }
 
@@ -199,7 +180,7 @@ mod tests {
 
     /// The blocks that are touched between two such edges, and the mask in the first block.
     fn scan_between(left: Edge, right: Edge) -> (u32, StoredMask) {
-        let mut spans = TileSpans::new();
+        let mut spans = TileSpans::default();
         dispatch!(Level::new(), simd => {
             spans.scan(simd, [&[left], &[right]], 0..32, IVec2::ZERO);
             let row = spans.block_row(simd, 0);

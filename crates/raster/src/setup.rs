@@ -11,7 +11,7 @@ use crate::extent::Extent;
 use crate::grid::{TILE_LINES, TILE_PX, first_line_from, tile_counts};
 use crate::scan::Edge;
 use crate::shader::Shader;
-use crate::varyings::Varyings;
+use crate::varyings::{Interpolated, Varyings};
 use crate::winding::{Side, Winding};
 use reelwright_draw::Picture;
 use reelwright_draw::lower::{Corner, Layer, Plane, PlaneFit, triangles};
@@ -62,7 +62,7 @@ impl<'a> LayerSetup<'a> {
         let mut setup = LayerSetup {
             layer,
             shaders: layer.batches.iter().map(shader_for).collect(),
-            polygons: Vec::with_capacity(layer.corners.len() / 3),
+            polygons: Vec::with_capacity(layer.polygon_count()),
             varyings: vec![Varyings::default()],
             bins: vec![Vec::new(); tiles_across * tiles_down],
             tiles_across,
@@ -101,9 +101,9 @@ impl<'a> LayerSetup<'a> {
         else {
             return Ok(());
         };
-        let top = (0..corners.len())
-            .min_by_key(|&index| corners[index].position.y)
-            .ok_or(NeedsTriangles)?;
+        // With the index in its low bits, the least height is found with no branches.
+        let keyed = |(index, corner): (i64, &Corner)| i64::from(corner.position.y) << 32 | index;
+        let top = (0..).zip(corners).map(keyed).fold(i64::MAX, i64::min) as u32 as usize;
         let winding = Winding::of(corners, top).ok_or(NeedsTriangles)?;
 
         let mut polygon = Polygon {
@@ -151,20 +151,22 @@ impl<'a> LayerSetup<'a> {
     ) -> Result<(), NeedsTriangles> {
         let state = self.layer.batches[polygon.batch as usize].state;
         let shader = &self.shaders[polygon.batch as usize];
-        if !state.depth_test && !state.depth_write && !shader.reads_varyings() {
+        let needed = shader.interpolates();
+        if !state.depth_test && !state.depth_write && needed == Interpolated::Nothing {
             return Ok(());
         }
 
         let fit = PlaneFit::new(corners);
-        let depths = || corners.iter().map(|corner| corner.depth);
+        // Numbers that are not negative are in the same order as their bits, which compare faster.
+        let depths = || corners.iter().map(|corner| corner.depth.to_bits());
         polygon.depth = fit.depth().ok_or(NeedsTriangles)?;
-        polygon.min_depth = depths().fold(1.0, f32::min);
-        polygon.max_depth = depths().fold(0.0, f32::max);
+        polygon.min_depth = f32::from_bits(depths().fold(u32::MAX, u32::min));
+        polygon.max_depth = f32::from_bits(depths().fold(0, u32::max));
 
-        if shader.reads_varyings() {
-            let varyings = Varyings::new(&fit, whole);
+        if needed > Interpolated::Nothing {
+            let varyings = Varyings::new(&fit, whole, needed);
             let fits = match shader {
-                _ if corners.len() <= 3 => true,
+                _ if corners.len() <= 3 || needed < Interpolated::All => true,
                 Shader::VertexColor => varyings.fit_colors_at(corners),
                 _ => varyings.fit_values_at(corners),
             };
@@ -192,7 +194,7 @@ impl<'a> LayerSetup<'a> {
                 *columns
             };
             let row_start = tile_row as usize * self.tiles_across;
-            for tile_column in first_px as usize / TILE_PX..=last_px as usize / TILE_PX {
+            for tile_column in first_px as usize / TILE_PX..last_px as usize / TILE_PX + 1 {
                 self.bins[row_start + tile_column].push(polygon_index);
             }
         }

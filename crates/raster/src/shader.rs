@@ -5,6 +5,7 @@
 
 use crate::pixel::{PackedRgba, packed};
 use crate::screen_light::{Blur, DepthNormals, Search, Upsampler};
+use crate::varyings::Interpolated;
 use glam::{Mat3, Vec3};
 use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::TargetPlacement;
@@ -100,20 +101,21 @@ impl<'a> Shader<'a> {
         builder.build().unwrap_or(Shader::Solid(0))
     }
 
-    /// Whether its polygons need plane equations for their varyings.
-    pub fn reads_varyings(&self) -> bool {
+    /// The plane equations that its polygons need, apart from that of their depth.
+    pub fn interpolates(&self) -> Interpolated {
         match self {
+            Shader::WithEffects { effects, .. } if effects.texture.is_some() => Interpolated::All,
+            Shader::WithEffects { base, .. } => base.interpolates().max(Interpolated::Distance),
+            Shader::CelFlat { .. } => Interpolated::Distance,
             Shader::VertexColor
-            | Shader::CelFlat { .. }
             | Shader::CelSmooth(_)
-            | Shader::WithEffects { .. }
             | Shader::Texture { .. }
-            | Shader::DepthNormals => true,
+            | Shader::DepthNormals => Interpolated::All,
             Shader::Solid(_)
             | Shader::Layer { .. }
             | Shader::Card { .. }
             | Shader::ScreenLightSearch(_)
-            | Shader::ScreenLightBlur(_) => false,
+            | Shader::ScreenLightBlur(_) => Interpolated::Nothing,
         }
     }
 }

@@ -15,8 +15,8 @@ use crate::resolve::resolve;
 use crate::scan::TileSpans;
 use crate::setup::{LayerSetup, Polygon};
 use crate::shader::Shader;
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
 use glam::IVec2;
 use reelwright_draw::Blend;
 use reelwright_draw::lower::{ClipStep, DrawState};
@@ -60,7 +60,7 @@ impl Tile {
             min_depths: Default::default(),
             pending: [StoredMask::default(); BLOCK_COUNT],
             pending_blocks: 0,
-            spans: TileSpans::new(),
+            spans: TileSpans::default(),
             compositor: Compositor::default(),
         }
     }
@@ -297,12 +297,15 @@ impl Tile {
             }
             resolve(simd, setup, &self.compositor, block, corner_px, &mut pixels);
 
-            let y_in_strip = block_index / BLOCKS_ACROSS * BLOCK_PX;
-            for (strip_row, row) in strip[y_in_strip * width..].chunks_mut(width).zip(&pixels) {
-                match strip_row.get_mut(x..x + BLOCK_PX) {
-                    Some(whole) => u32x8::simd_from(simd, *row).store_slice(whole),
-                    None => strip_row[x..].copy_from_slice(&row[..width - x]),
+            let start = block_index / BLOCKS_ACROSS * BLOCK_PX * width + x;
+            let whole_block = start..start + (BLOCK_PX - 1) * width + BLOCK_PX;
+            match strip.get_mut(whole_block) {
+                Some(rows) if x + BLOCK_PX <= width => {
+                    for (y, row) in pixels.rows().iter().enumerate() {
+                        rows[y * width..][..BLOCK_PX].copy_from_slice(row);
+                    }
                 }
+                _ => write_cut_block(&pixels, BLOCK_PX.min(width - x), width, &mut strip[start..]),
             }
         }
     }
@@ -319,6 +322,13 @@ impl Tile {
     #[inline(always)]
     fn block_column_at(&self, x: i32) -> usize {
         (x - self.corner_px.x).clamp(0, TILE_PX as i32 - 1) as usize / BLOCK_PX
+    }
+}
+
+/// Copies those pixels of a block that are within its layer, whose rows are `width` apart.
+fn write_cut_block(pixels: &BlockPixels, columns: usize, width: usize, rest: &mut [PackedRgba]) {
+    for (to, row) in rest.chunks_mut(width).zip(pixels.rows()) {
+        to[..columns].copy_from_slice(&row[..columns]);
     }
 }
 

@@ -4,42 +4,50 @@
 //! drawn again. When one character moves against a still background, that is true of most tiles.
 //!
 //! A key starts from what the whole layer shares. Then each *batch*, a run of polygons that are
-//! drawn alike, is hashed into the keys of the tiles that it may touch, in drawing order. The hash
-//! is XXH3, since SHA-256 over every corner would take longer than the reuse saves.
+//! drawn alike, is hashed into the keys of the tiles that it may touch, in drawing order.
 
 use crate::extent::Extent;
 use crate::grid::tile_counts;
 use reelwright_draw::lower::{Batch, Layer};
 use reelwright_util::{Digest, Digester};
-use std::iter::zip;
-use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) type TileKey = u128;
+
+/// Any odd number would keep every bit of a key. A product's high bits are its best mixed, and the
+/// rotation brings them down.
+const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
+const ROTATION: u32 = 61;
 
 /// The key of each of a layer's tiles, row by row. `earlier` are the frame's layers before it.
 pub(crate) fn tile_keys(layer: &Layer, earlier: &[Layer]) -> Vec<TileKey> {
     let [tiles_across, tiles_down] = tile_counts(layer.size);
-    let Digest(shared) = layer.shared_digest();
-    let mut keys = vec![xxh3_128(&shared); tiles_across * tiles_down];
+    let mut keys = vec![key_of(layer.shared_digest()); tiles_across * tiles_down];
 
     // A batch's key covers all its polygons, so it goes into each tile only once.
     let mut last_batches = vec![usize::MAX; keys.len()];
     let mut source_digests = vec![None; earlier.len()];
-
     for (batch_index, batch) in layer.batches.iter().enumerate() {
         let batch_key = batch_key(layer, batch, earlier, &mut source_digests);
         for extent in layer.polygons(batch).filter_map(Extent::of) {
             for row in extent.tiles(tiles_across) {
-                for (key, last_batch) in zip(&mut keys[row.clone()], &mut last_batches[row]) {
-                    if *last_batch != batch_index {
-                        *last_batch = batch_index;
-                        *key = xxh3_128(bytemuck::bytes_of(&[*key, batch_key]));
+                for tile in row {
+                    if last_batches[tile] != batch_index {
+                        last_batches[tile] = batch_index;
+                        // Scrambling the key so far makes the order of the batches count.
+                        let scrambled = keys[tile].rotate_left(ROTATION).wrapping_mul(MULTIPLIER);
+                        keys[tile] = scrambled.wrapping_add(batch_key);
                     }
                 }
             }
         }
     }
     keys
+}
+
+/// All the bits of a digest that a [`Digester`] made.
+fn key_of(Digest(bytes): Digest) -> u128 {
+    let [first, second]: [u128; 2] = bytemuck::cast(bytes);
+    first ^ second
 }
 
 /// A hash of a batch's paint, its polygons, and the pictures that it reads.
@@ -61,13 +69,8 @@ fn batch_key(
     }
 
     let (corners, corner_counts) = layer.geometry(batch);
-    digester.value([
-        xxh3_128(bytemuck::cast_slice(corners)),
-        xxh3_128(bytemuck::cast_slice(corner_counts)),
-    ]);
-
-    let Digest(bytes) = digester.finish();
-    xxh3_128(&bytes)
+    digester.list(corners).list(corner_counts);
+    key_of(digester.finish())
 }
 
 #[cfg(test)]

@@ -13,6 +13,15 @@ const TOLERANCE_PX: f64 = 1.0 / 32.0;
 /// A plane of colour fits a corner if it is off by no more than half of an 8-bit step.
 const COLOR_TOLERANCE: f64 = 0.5 / 255.0;
 
+/// Which values a shader reads across a polygon.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Interpolated {
+    Nothing,
+    /// Only `1/w`.
+    Distance,
+    All,
+}
+
 /// The varyings of one polygon.
 #[derive(Default)]
 pub(crate) struct Varyings<'a> {
@@ -27,10 +36,18 @@ pub(crate) struct Varyings<'a> {
 }
 
 impl<'a> Varyings<'a> {
-    pub fn new(fit: &PlaneFit, outline: &'a [Corner]) -> Varyings<'a> {
+    /// Planes that are not `needed` are left at 0.
+    #[inline]
+    pub fn new(fit: &PlaneFit, outline: &'a [Corner], needed: Interpolated) -> Varyings<'a> {
+        let mut values = [Plane::default(); 4];
+        if needed == Interpolated::All {
+            for (index, plane) in values.iter_mut().enumerate() {
+                *plane = fit.plane_of(|corner| corner.varying[index]);
+            }
+        }
         Varyings {
             inverse_w: fit.plane_of(|corner| corner.inverse_w),
-            values: [0, 1, 2, 3].map(|index| fit.plane_of(|corner| corner.varying[index])),
+            values,
             outline,
             uniform_color: OnceLock::new(),
         }
@@ -68,7 +85,7 @@ mod tests {
             corner.inverse_w = 1.0;
             corner.varying = glam::Vec4::splat(grey);
         }
-        Varyings::new(&PlaneFit::new(&corners), &corners).fit_colors_at(&corners)
+        Varyings::new(&PlaneFit::new(&corners), &corners, Interpolated::All).fit_colors_at(&corners)
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Finds which way a polygon's corners run, and whether it can be scan-converted in one piece.
 //!
-//! Each polygon was convex until its corners were snapped to the subpixel grid. Snapping can
+//! Each polygon was convex, or a strip, until its corners were snapped to the subpixel grid. Snapping can
 //! fold a thin one over itself, or flatten it altogether.
 
 use reelwright_draw::lower::{Corner, doubled_area, strip_indices};

@@ -65,10 +65,12 @@ impl Stage {
         };
 
         if let Some(toward_key) = light.toward_shadowing_key(&self.look) {
-            // During a blend between presets, the key is in a direction that no preset has.
-            match self.preset_shadows(toward_key) {
-                Some(shadows) => surfaces.add_shadows(shadows, "shadow", &view),
-                None => surfaces.add_shadows(&self.cut_shadows(toward_key), "shadow", &view),
+            for (shadows, name) in self
+                .shadows(toward_key)
+                .iter()
+                .zip(["shadow", "moving shadow"])
+            {
+                surfaces.add_shadows(shadows, name, &view);
             }
             if !extra_casters_m.is_empty() {
                 let casters = Casters::of_polygons(extra_casters_m, toward_key);
@@ -100,6 +102,7 @@ struct Surfaces {
 struct PlacedMarkLayer {
     /// The layer as a receiver of shadows. `None` if the layer only darkens, or is emissive.
     receiver: Option<Part>,
+    /// Whether it has stopped growing, and is on an element that never moves.
     is_finished: bool,
     /// The layer itself, and then the shadows on it.
     items: Vec<Item>,
@@ -231,12 +234,7 @@ impl View<'_> {
     fn marks(&self, marks: &[GrownMark]) -> Vec<PlacedMarkLayer> {
         let mut layers = Vec::new();
         for (mark_index, mark) in marks.iter().enumerate() {
-            let element = self
-                .stage
-                .assembly
-                .index_by_id
-                .get(mark.element_id)
-                .copied();
+            let element = self.stage.assembly.layout.index_of(mark.element_id);
             let Some(element) = element.filter(|&element| self.shows(element)) else {
                 continue;
             };
@@ -299,7 +297,7 @@ impl View<'_> {
         let items = vec![self.with_indirect_light(item.blended(blend), solid_id)];
         PlacedMarkLayer {
             receiver,
-            is_finished: mark.is_finished,
+            is_finished: mark.is_finished && !self.stage.assembly.elements[element].is_dynamic,
             items,
         }
     }

@@ -1,10 +1,13 @@
 //! A stage: a set that is built once, and can then be drawn on many frames.
 //!
-//! A stage is the set at one moment. If any of the set's objects, its *elements*, move, the stage
-//! is built again for each new pose of them. A small set's stage serves any camera in any light. A
-//! large set's serves the viewpoints that its [`Detail`] was chosen for.
+//! A stage is the set at one moment. The set's objects, its *elements*, that never move are built
+//! once, as a *still stage*. Each pose of the others is added to a copy of that, so only their own
+//! lines and shadows are worked out again.
+//!
+//! A small set's stage serves any camera in any light. A large set's serves the viewpoints that its
+//! [`Detail`] was chosen for.
 
-use crate::assembly::{Assembly, PartItem, ScreenView, set_id};
+use crate::assembly::{Assembly, Mobility, PartItem, ScreenView, set_id};
 use crate::backdrop::Backdrop;
 use crate::layout::{Detail, PlacedElement, Placing, Selection};
 use crate::lighting::Illumination;
@@ -16,6 +19,7 @@ use reelwright_draw::{Blend, Camera, Item, ItemId, Material, Pass};
 use reelwright_spec::doc::{LightingPreset, Set};
 use reelwright_style::Look;
 use reelwright_util::{Cache, HeapBytes, Srgba, heap};
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 /// About what the casters and the shadows of one light take, for each face of a set.
@@ -31,17 +35,19 @@ pub struct Stage {
     backdrop: Option<Arc<Backdrop>>,
     presets: Vec<Preset>,
     scans: Vec<(PlacedElement, PlacedScan)>,
+    /// The stage that this adds moving elements to. Its parts are the first of this one's.
+    still: Option<Arc<Stage>>,
 }
 
 /// One of a set's lighting presets.
 struct Preset {
     light: Illumination,
     /// The key light's shadows, which are computed when a frame first uses the preset.
-    shadows: OnceLock<Shadows>,
+    shadows: OnceLock<Vec<Shadows>>,
 }
 
 impl Stage {
-    /// Builds a set whose elements are where a placing has them. Its backdrop does not depend on
+    /// Builds the elements of a set that a placing leaves still. Its backdrop does not depend on
     /// the placing, and is shared with other stages through the cache.
     pub fn build(
         set: &Set,
@@ -50,9 +56,9 @@ impl Stage {
         look: &Look,
         cache: &Cache,
     ) -> Stage {
-        let mut assembly = Assembly::of_set(set, placing, detail);
-        assembly.join();
-        assembly.add_brushwork(look);
+        let mut assembly = Assembly::of_set(set, placing, detail, Mobility::Still);
+        assembly.join(0);
+        assembly.add_brushwork(0, look);
 
         let id = set_id(set);
         let backdrop = (set.backdrop.as_ref())
@@ -65,6 +71,31 @@ impl Stage {
             backdrop,
             presets: presets(set, placing),
             scans: placed_scans(placing),
+            still: None,
+        }
+    }
+
+    /// This still stage with its set's moving elements, where a placing has them. The placing and
+    /// the detail must have the [`Detail::still_digest`] of those that this was built from.
+    pub fn with_moving_elements(
+        self: &Arc<Stage>,
+        set: &Set,
+        placing: &Placing,
+        detail: &Detail,
+    ) -> Stage {
+        let still_count = self.assembly.solids.len();
+        let mut assembly = self.assembly.with_moving_elements(set, placing, detail);
+        assembly.join(still_count);
+        assembly.add_brushwork(still_count, &self.look);
+        Stage {
+            id: self.id,
+            look: self.look,
+            items: assembly.part_items(&self.look),
+            assembly,
+            backdrop: self.backdrop.clone(),
+            presets: presets(set, placing),
+            scans: placed_scans(placing),
+            still: Some(self.clone()),
         }
     }
 
@@ -131,23 +162,34 @@ impl Stage {
         element.is_seen_from(eye_m) && selection.has(element)
     }
 
-    /// The set's shadows on itself, if one of its presets has its key light in this direction.
-    pub(crate) fn preset_shadows(&self, toward_key: Vec3) -> Option<&Shadows> {
+    /// The set's shadows on itself: those that its still elements cast, and then those that any
+    /// moving ones do. They are kept if one of the presets has its key light in this direction,
+    /// which none has during a blend.
+    pub(crate) fn shadows(&self, toward_key: Vec3) -> Cow<'_, [Shadows]> {
         let mut presets = self.presets.iter();
-        let preset = presets.find(|preset| preset.light.lights.key.toward == toward_key)?;
-        Some(
-            preset
-                .shadows
-                .get_or_init(|| heap::apart(|| self.cut_shadows(toward_key))),
-        )
+        match presets.find(|preset| preset.light.lights.key.toward == toward_key) {
+            Some(preset) => {
+                let cut = || heap::apart(|| self.cut_shadows(toward_key));
+                Cow::Borrowed(preset.shadows.get_or_init(cut))
+            }
+            None => Cow::Owned(self.cut_shadows(toward_key)),
+        }
     }
 
-    /// Cuts the set's shadows on itself afresh.
-    pub(crate) fn cut_shadows(&self, toward_key: Vec3) -> Shadows {
-        Shadows::cut(
-            Casters::of_parts(&self.assembly.solids, toward_key),
+    fn cut_shadows(&self, toward_key: Vec3) -> Vec<Shadows> {
+        let mut groups = Vec::new();
+        let mut own_solids = self.assembly.solids.as_slice();
+        if let Some(still) = &self.still {
+            own_solids = &own_solids[still.assembly.solids.len()..];
+            for shadows in still.shadows(toward_key).iter() {
+                groups.push(shadows.extended(&still.assembly, &self.assembly));
+            }
+        }
+        groups.push(Shadows::cut(
+            Casters::of_parts(own_solids, toward_key),
             &self.assembly,
-        )
+        ));
+        groups
     }
 }
 

@@ -3,7 +3,7 @@
 //! Lightmaps and reflections are traced once for many frames, so they leave out whatever moves. An
 //! *element* is one object of the set, and is made of one or more solids.
 
-use crate::assembly::{Assembly, CEILING_NORMAL, Part};
+use crate::assembly::{Assembly, CEILING_NORMAL, Mobility, Part};
 use crate::layout::{Detail, PlacedElement, Placing, Selection};
 use glam::Affine3A;
 use reelwright_draw::{ItemId, Mesh};
@@ -66,7 +66,7 @@ impl GlassSolid {
 /// The opaque solids of the selected elements that never move. An element counts as moving if
 /// `placing` was given a move for it or for one of its ancestors.
 pub fn static_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> Vec<Surface> {
-    let assembly = Assembly::of_set(set, placing, &Detail::for_tracing(placing));
+    let assembly = Assembly::of_set(set, placing, &Detail::for_tracing(placing), Mobility::Any);
     let mut surfaces = Vec::new();
     for part in &assembly.solids {
         let placed = assembly.element_of(part);
@@ -95,7 +95,7 @@ pub fn static_surfaces(set: &Set, placing: &Placing, selection: &Selection) -> V
 
 /// What a message to the user would call each solid, by the solid's id.
 pub fn surface_names(set: &Set, placing: &Placing) -> BTreeMap<ItemId, String> {
-    let assembly = Assembly::of_set(set, placing, &Detail::for_tracing(placing));
+    let assembly = Assembly::of_set(set, placing, &Detail::for_tracing(placing), Mobility::Any);
     let parts = assembly.solids.iter();
     parts
         .map(|part| (part.id, name_of(assembly.element_of(part), set)))

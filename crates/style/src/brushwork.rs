@@ -11,7 +11,7 @@
 
 use crate::lanes::Lanes;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x8};
+use fearless_simd::{f32x16, i32x16, u32x16};
 use glam::Vec2;
 
 /// The cells of noise in one stroke's length: x along the stroke, and y across it.
@@ -48,7 +48,7 @@ const MAX_LATTICE_COORDINATE: f32 = 1e9;
 
 /// The broad unevenness of the paint, from -1 to 1.
 #[inline(always)]
-pub fn wash<S: Simd>(along: f32x8<S>, across: f32x8<S>) -> f32x8<S> {
+pub fn wash<S: Simd>(along: f32x16<S>, across: f32x16<S>) -> f32x16<S> {
     value_noise(along * WASH_FREQUENCY.x, across * WASH_FREQUENCY.y)
 }
 
@@ -57,11 +57,11 @@ pub fn wash<S: Simd>(along: f32x8<S>, across: f32x8<S>) -> f32x8<S> {
 #[inline(always)]
 pub fn brushwork<S: Simd>(
     strength: f32,
-    wash: f32x8<S>,
-    along: f32x8<S>,
-    across: f32x8<S>,
-    strokes_per_px: f32x8<S>,
-) -> f32x8<S> {
+    wash: f32x16<S>,
+    along: f32x16<S>,
+    across: f32x16<S>,
+    strokes_per_px: f32x16<S>,
+) -> f32x16<S> {
     // Bristle marks fade out before they are finer than the pixels, where they would shimmer.
     let visibility = (strokes_per_px * (-2.0 * BRISTLE_FREQUENCY.y) + BRISTLE_FADE_END).saturate();
     let bent_across = across * BRISTLE_FREQUENCY.y + wash * BRISTLE_BEND;
@@ -77,7 +77,7 @@ pub fn brushwork<S: Simd>(
 /// Noise from -1 to 1 that has a random value at each point of the integer lattice, and is smooth
 /// between them.
 #[inline(always)]
-fn value_noise<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
+fn value_noise<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
     let floor_x = x.floor();
     let floor_y = y.floor();
     let weight_x = smoothstep(x - floor_x);
@@ -95,19 +95,19 @@ fn value_noise<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
 }
 
 #[inline(always)]
-fn lattice_coordinate<S: Simd>(whole: f32x8<S>) -> u32x8<S> {
+fn lattice_coordinate<S: Simd>(whole: f32x16<S>) -> u32x16<S> {
     whole
         .at_least(-MAX_LATTICE_COORDINATE)
         .at_most(whole.filled(MAX_LATTICE_COORDINATE))
-        .to_int::<i32x8<S>>()
+        .to_int::<i32x16<S>>()
         .bitcast()
 }
 
 /// A random whole number from 0 to 65535.
 #[inline(always)]
-fn hash<S: Simd>(bits: u32x8<S>) -> f32x8<S> {
+fn hash<S: Simd>(bits: u32x16<S>) -> f32x16<S> {
     let mixed = (bits ^ (bits >> 15)) * 0x2c1b_3c6d;
-    (mixed >> 16).bitcast::<i32x8<S>>().to_float()
+    (mixed >> 16).bitcast::<i32x16<S>>().to_float()
 }
 
 #[inline(always)]
@@ -127,7 +127,7 @@ mod tests {
 
     fn noise_at(x: f32, y: f32) -> f32 {
         dispatch!(Level::new(), simd => {
-            value_noise(f32x8::splat(simd, x), f32x8::splat(simd, y))[0]
+            value_noise(f32x16::splat(simd, x), f32x16::splat(simd, y))[0]
         })
     }
 

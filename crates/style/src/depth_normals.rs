@@ -18,7 +18,7 @@
 
 use crate::lanes::{Lanes, Triple};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x8};
+use fearless_simd::{f32x16, i32x16, u32x16};
 
 /// The bits of the float 2⁻¹⁰. Four bits of exponent, counted from there, reach to just under 2⁶.
 const EXPONENT_BIAS: u32 = 117 << 23;
@@ -42,11 +42,11 @@ const MIN_NORMAL_LENGTH: f32 = 1e-20;
 
 /// Packs `1/w` and a normal of any length into a texel.
 #[inline(always)]
-pub fn pack_texel<S: Simd>(inverse_w: f32x8<S>, normal: Triple<f32x8<S>>) -> u32x8<S> {
+pub fn pack_texel<S: Simd>(inverse_w: f32x16<S>, normal: Triple<f32x16<S>>) -> u32x16<S> {
     let clamped = inverse_w
         .at_least(MIN_INVERSE_W)
         .at_most(inverse_w.filled(MAX_INVERSE_W));
-    let depth_bits = (clamped.bitcast::<u32x8<S>>() - EXPONENT_BIAS) >> DROPPED_FRACTION_BITS;
+    let depth_bits = (clamped.bitcast::<u32x16<S>>() - EXPONENT_BIAS) >> DROPPED_FRACTION_BITS;
 
     let [x, z] = octahedral_coordinates(normal);
     (depth_bits << COORDINATE_BITS | pack_coordinate(x)) << COORDINATE_BITS | pack_coordinate(z)
@@ -54,14 +54,14 @@ pub fn pack_texel<S: Simd>(inverse_w: f32x8<S>, normal: Triple<f32x8<S>>) -> u32
 
 /// A texel's `1/w`. An empty texel reads as a kilometre away.
 #[inline(always)]
-pub fn unpack_inverse_w<S: Simd>(texel: u32x8<S>) -> f32x8<S> {
+pub fn unpack_inverse_w<S: Simd>(texel: u32x16<S>) -> f32x16<S> {
     let depth_bits = texel >> (2 * COORDINATE_BITS);
     ((depth_bits << DROPPED_FRACTION_BITS) + EXPONENT_BIAS).bitcast()
 }
 
 /// A texel's unit normal.
 #[inline(always)]
-pub fn unpack_normal<S: Simd>(texel: u32x8<S>) -> Triple<f32x8<S>> {
+pub fn unpack_normal<S: Simd>(texel: u32x16<S>) -> Triple<f32x16<S>> {
     let x = unpack_coordinate(texel >> COORDINATE_BITS);
     let z = unpack_coordinate(texel);
     let y = x.filled(1.0) - x.magnitude() - z.magnitude();
@@ -86,17 +86,17 @@ fn octahedral_coordinates<V: Lanes>(Triple(x, y, z): Triple<V>) -> [V; 2] {
 }
 
 #[inline(always)]
-fn pack_coordinate<S: Simd>(coordinate: f32x8<S>) -> u32x8<S> {
+fn pack_coordinate<S: Simd>(coordinate: f32x16<S>) -> u32x16<S> {
     let unsigned = (coordinate * 0.5 + 0.5).saturate();
-    let rounded = (unsigned * (2.0 * COORDINATE_SCALE) + 0.5).to_int::<i32x8<S>>();
+    let rounded = (unsigned * (2.0 * COORDINATE_SCALE) + 0.5).to_int::<i32x16<S>>();
     rounded.bitcast()
 }
 
 /// Reads the coordinate in the lowest bits.
 #[inline(always)]
-fn unpack_coordinate<S: Simd>(bits: u32x8<S>) -> f32x8<S> {
-    let stored = (bits & COORDINATE_MASK).bitcast::<i32x8<S>>();
-    stored.to_float::<f32x8<S>>() * (1.0 / COORDINATE_SCALE) - 1.0
+fn unpack_coordinate<S: Simd>(bits: u32x16<S>) -> f32x16<S> {
+    let stored = (bits & COORDINATE_MASK).bitcast::<i32x16<S>>();
+    stored.to_float::<f32x16<S>>() * (1.0 / COORDINATE_SCALE) - 1.0
 }
 
 /// `value`, negated in the lanes where `sign` is below 0.
@@ -113,7 +113,7 @@ mod tests {
     use reelwright_util::math::heading;
 
     fn round_trip<S: Simd>(simd: S, inverse_w: f32, normal: Vec3) -> (f32, Vec3) {
-        let inverse_w = f32x8::splat(simd, inverse_w);
+        let inverse_w = f32x16::splat(simd, inverse_w);
         let texel = pack_texel(inverse_w, Triple::splat(inverse_w, normal));
         let Triple(x, y, z) = unpack_normal(texel);
         (unpack_inverse_w(texel)[0], Vec3::new(x[0], y[0], z[0]))

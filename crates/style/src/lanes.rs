@@ -1,4 +1,4 @@
-//! Lets a formula be written once, and run on one `f32` or on a SIMD vector of eight.
+//! Lets a formula be written once, and run on one `f32` or on a SIMD vector of them.
 //!
 //! A *lane* is one element of a SIMD vector, and usually stands for one pixel. Only operations that
 //! IEEE 754 defines to the last bit are offered, so a formula gives the same result at any width
@@ -8,9 +8,9 @@
 //! chosen at run time, and vector code is fast only when it is inlined into the function that
 //! enables that set.
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use glam::Vec3;
+use fearless_simd::{f32x8, f32x16};
+use glam::{Mat3, Vec3};
 use std::ops::{Add, Div, Mul, Sub};
 
 /// Keeps the inverse length of a zero vector finite.
@@ -45,6 +45,12 @@ pub trait Lanes:
 
     /// `then` in the lanes where `self < limit`, and `otherwise` in the rest, NaN included.
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self;
+
+    /// Whether any lane is above `limit`.
+    fn is_any_above(self, limit: f32) -> bool;
+
+    /// Calls `each` on one lane at a time, for what has no vector form, such as reading a table.
+    fn lane_by_lane<const N: usize>(self, each: impl Fn(f32) -> [f32; N]) -> [Self; N];
 
     /// The greater of `self` and `min`. NaN becomes `min`, on every instruction set.
     #[inline(always)]
@@ -86,44 +92,75 @@ impl Lanes for f32 {
     fn if_below(self, limit: f32, then: f32, otherwise: f32) -> f32 {
         if self < limit { then } else { otherwise }
     }
-}
 
-impl<S: Simd> Lanes for f32x8<S> {
-    #[inline(always)]
-    fn filled(self, value: f32) -> Self {
-        Self::splat(self.simd, value)
+    fn is_any_above(self, limit: f32) -> bool {
+        self > limit
     }
 
-    #[inline(always)]
-    fn root(self) -> Self {
-        self.sqrt()
-    }
-
-    #[inline(always)]
-    fn whole_part(self) -> Self {
-        self.floor()
-    }
-
-    #[inline(always)]
-    fn magnitude(self) -> Self {
-        self.abs()
-    }
-
-    #[inline(always)]
-    fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
-        self.simd_lt(limit).select(then, otherwise)
-    }
-
-    #[inline(always)]
-    fn at_least(self, min: f32) -> Self {
-        self.max_precise(min)
-    }
-
-    #[inline(always)]
-    fn at_most(self, max: Self) -> Self {
-        self.min_precise(max)
+    fn lane_by_lane<const N: usize>(self, each: impl Fn(f32) -> [f32; N]) -> [f32; N] {
+        each(self)
     }
 }
+
+macro_rules! lanes_for_vector {
+    ($vector:ident) => {
+        impl<S: Simd> Lanes for $vector<S> {
+            #[inline(always)]
+            fn filled(self, value: f32) -> Self {
+                Self::splat(self.simd, value)
+            }
+
+            #[inline(always)]
+            fn root(self) -> Self {
+                self.sqrt()
+            }
+
+            #[inline(always)]
+            fn whole_part(self) -> Self {
+                self.floor()
+            }
+
+            #[inline(always)]
+            fn magnitude(self) -> Self {
+                self.abs()
+            }
+
+            #[inline(always)]
+            fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
+                self.simd_lt(limit).select(then, otherwise)
+            }
+
+            #[inline(always)]
+            fn is_any_above(self, limit: f32) -> bool {
+                self.simd_gt(limit).any_true()
+            }
+
+            #[inline(always)]
+            fn lane_by_lane<const N: usize>(self, each: impl Fn(f32) -> [f32; N]) -> [Self; N] {
+                let mut vectors = [self; N];
+                for (lane, &value) in self.as_slice().iter().enumerate() {
+                    for (vector, result) in vectors.iter_mut().zip(each(value)) {
+                        vector[lane] = result;
+                    }
+                }
+                vectors
+            }
+
+            #[inline(always)]
+            fn at_least(self, min: f32) -> Self {
+                self.max_precise(min)
+            }
+
+            #[inline(always)]
+            fn at_most(self, max: Self) -> Self {
+                self.min_precise(max)
+            }
+        }
+    };
+}
+
+lanes_for_vector!(f32x8);
+lanes_for_vector!(f32x16);
 
 /// A 3D vector or an RGB colour in each lane, as a structure of arrays: all the x's, then all the
 /// y's, then all the z's. `+`, `-` and `*` work on each component by itself.
@@ -156,6 +193,14 @@ impl<V: Lanes> Triple<V> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> V {
         self.0 * other.0 + self.1 * other.1 + self.2 * other.2
+    }
+
+    /// Each lane's vector times a matrix.
+    #[inline(always)]
+    pub fn transformed(self, matrix: &Mat3) -> Self {
+        Triple::weighted(self.0, matrix.x_axis)
+            + Triple::weighted(self.1, matrix.y_axis)
+            + Triple::weighted(self.2, matrix.z_axis)
     }
 
     /// One over the length. It is finite even for a zero vector.

@@ -8,6 +8,7 @@
 
 use crate::math::lerp;
 use glam::Vec3;
+use std::sync::LazyLock;
 use std::{array, fmt};
 
 /// Light or reflectance, linear in energy.
@@ -62,7 +63,10 @@ impl Srgba {
 
     /// The light that this colour stands for. Alpha is left out.
     pub fn linear(self) -> LinearRgb {
-        Vec3::from_array([0, 1, 2].map(|i| decode_srgb(f32::from(self.0[i]) / 255.0)))
+        static DECODED: LazyLock<[f32; 256]> =
+            LazyLock::new(|| array::from_fn(|level| decode_srgb(level as f32 / 255.0)));
+        let [r, g, b, _] = self.0;
+        Vec3::from_array([r, g, b].map(|level| DECODED[usize::from(level)]))
     }
 
     /// Alpha in 0..1.

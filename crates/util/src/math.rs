@@ -11,6 +11,7 @@ pub fn lerp(a: f32, b: f32, t: f32) -> f32 {
 }
 
 /// Where `x` lies between `from` and `to`, clamped to 0..1.
+#[inline]
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
     if from == to {
         f32::from(x >= to)

@@ -35,11 +35,10 @@ pub fn clip_into<P: Copy>(
 }
 
 /// Each corner with the one after it, the last with the first.
-pub fn sides<P: Copy>(polygon: &[P]) -> impl Iterator<Item = (P, P)> + '_ {
-    polygon
-        .iter()
-        .copied()
-        .zip(polygon.iter().copied().cycle().skip(1))
+#[inline]
+pub fn sides<P: Copy>(polygon: &[P]) -> impl Iterator<Item = (P, P)> + Clone + '_ {
+    let corners = polygon.iter().enumerate();
+    corners.map(|(index, &from)| (from, *polygon.get(index + 1).unwrap_or(&polygon[0])))
 }
 
 /// The area, by the shoelace formula. It is positive for a polygon that turns from +X toward +Y.
@@ -55,10 +54,10 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
     if points.len() < 3 {
         return points;
     }
-    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
 
     // The lower chain runs from left to right, and the upper one back again.
-    let mut hull: Vec<DVec2> = Vec::new();
+    let mut hull: Vec<DVec2> = Vec::with_capacity(points.len() + 1);
     for _chain in ["lower", "upper"] {
         let start = hull.len();
         for &point in &points {
@@ -77,20 +76,31 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
     hull
 }
 
+/// Cuts `polygon` down to its part inside the convex `window`, which has a positive area. `scratch`
+/// is working memory.
+pub fn clip_to_convex(polygon: &mut Vec<DVec2>, window: &[DVec2], scratch: &mut Vec<DVec2>) {
+    for (from, to) in sides(window) {
+        let leftward = |&point: &DVec2| (to - from).perp_dot(point - from);
+        let inside_count = polygon
+            .iter()
+            .filter(|point| leftward(point) >= 0.0)
+            .count();
+        if inside_count == 0 {
+            polygon.clear();
+            return;
+        }
+        if inside_count < polygon.len() {
+            clip_into(polygon, scratch, leftward, DVec2::lerp);
+            std::mem::swap(polygon, scratch);
+        }
+    }
+}
+
 /// The part of `polygon` inside the convex `window`, which has a positive area.
 pub fn intersect_convex(polygon: &[DVec2], window: &[DVec2]) -> Vec<DVec2> {
-    let mut current = polygon.to_vec();
-    let mut next = Vec::new();
-    for (a, b) in sides(window) {
-        clip_into(
-            &current,
-            &mut next,
-            |&p| (b - a).perp_dot(p - a),
-            DVec2::lerp,
-        );
-        std::mem::swap(&mut current, &mut next);
-    }
-    current
+    let mut inside = polygon.to_vec();
+    clip_to_convex(&mut inside, window, &mut Vec::new());
+    inside
 }
 
 /// Drops corners of a polygon or an open line by the Ramer-Douglas-Peucker algorithm, moving no side

@@ -117,8 +117,8 @@ impl Canvas {
             let shadow = self.lighting.shadow(form);
             self.refill(form, &shadow, shade, &mut nodes);
             let px_per_m = self.pen.resolution.px_per_m;
-            if let Some(edge) = self.lighting.rim(form, self.rim_width_m, px_per_m) {
-                self.refill(form, &edge.intersection(&shadow), shade + rim, &mut nodes);
+            if let Some(edge) = self.lighting.rim(form, &shadow, self.rim_width_m, px_per_m) {
+                self.refill(form, &edge, shade + rim, &mut nodes);
             }
         }
         self.add_to_part(nodes);

@@ -10,16 +10,25 @@ use crate::pose::Side;
 use glam::Vec2;
 use reelwright_draw::ItemId;
 use reelwright_draw::art::Group;
+use reelwright_util::HeapBytes;
+use std::sync::Arc;
 
 /// A character as vector art, in metres from the floor under its hips, with y up.
 pub struct Drawing {
     /// A group for the contour, and then one for each part from the back to the front.
-    pub root: Group,
+    pub root: Arc<Group>,
     /// The lower left and upper right corners of a rectangle that holds all of it.
     pub bounds_m: (Vec2, Vec2),
     /// While the character holds something: a copy of each hand that is on the viewer's side of
     /// the body, to draw over the prop.
     pub near_hands: [Option<Group>; 2],
+}
+
+impl HeapBytes for Drawing {
+    fn heap_bytes(&self) -> usize {
+        let hand_bytes: usize = self.near_hands.iter().map(Option::heap_bytes).sum();
+        self.root.heap_bytes() + hand_bytes
+    }
 }
 
 /// Draws a character with as much detail as `px_per_m` can show. Its groups' ids derive from `id`.
@@ -38,7 +47,7 @@ pub fn draw(id: ItemId, subject: &Subject, lighting: Lighting, px_per_m: f32) ->
 
     Drawing {
         bounds_m: canvas.bounds_m(),
-        root: canvas.finish(),
+        root: canvas.finish().into(),
         near_hands,
     }
 }

@@ -56,12 +56,18 @@ impl Lighting {
         form.region.difference(&lit)
     }
 
-    /// The edge of a form that the rim light catches. It is `None` if there is no such light, or if
-    /// the edge would be under a pixel wide.
-    pub(super) fn rim(&self, form: &Form, width_m: f32, px_per_m: f32) -> Option<Region> {
+    /// The edge of a form's `shadow` that the rim light catches. It is `None` if there is no such
+    /// light, or if the edge would be under a pixel wide.
+    pub(super) fn rim(
+        &self,
+        form: &Form,
+        shadow: &Region,
+        width_m: f32,
+        px_per_m: f32,
+    ) -> Option<Region> {
         let shift_m = -self.toward_rim.truncate().normalize_or_zero() * width_m;
         let shows = self.tones.rim != Vec3::ZERO && shift_m.length() * px_per_m >= 1.0;
-        shows.then(|| form.region.difference(&moved_solid(form, shift_m)))
+        (shows && !shadow.is_empty()).then(|| shadow.difference(&moved_solid(form, shift_m)))
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Card<'a> {
     pub(super) id: ItemId,
     pub(super) posed: Posed<'a>,
     pub(super) camera: &'a Camera,
+    /// The camera that the drawing is made for, which is `camera` or very near it.
+    pub(super) drawing_camera: &'a Camera,
     pub(super) projection: Projection,
     pub(super) world_from_card: Affine3A,
     /// From the card's plane to the camera.
@@ -69,10 +71,20 @@ impl<'a> Card<'a> {
             id,
             posed,
             camera,
+            drawing_camera: camera,
             projection: Projection::new(view_deg, eye_m.y, view_distance_m, state.squash),
             world_from_card,
             distance_m: eye_m.z,
             drawn_facing_deg: yaw_deg + view_deg,
+        }
+    }
+
+    /// The same card, with the drawing that another camera would see on it.
+    pub(crate) fn drawn_from(self, drawing_camera: &'a Camera) -> Card<'a> {
+        Card {
+            drawing_camera,
+            projection: Card::new(self.id, self.posed, drawing_camera).projection,
+            ..self
         }
     }
 

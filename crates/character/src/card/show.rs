@@ -10,11 +10,13 @@ use super::targets::{self, CardArt, Sampling};
 use crate::art::{self, Drawing, Lighting, Subject};
 use crate::pose::Side;
 use crate::posed::{Posed, Shown};
+use crate::viewing::PoseCache;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Lights;
 use reelwright_draw::art::Group;
 use reelwright_draw::camera::NEAR_M;
 use reelwright_style::Look;
+use std::sync::Arc;
 
 /// A card is tested against the set as if it stood this much nearer, so that a chair behind it
 /// does not slice it.
@@ -34,24 +36,24 @@ const BOUNDING_RADIUS_HEIGHTS: f32 = 1.2;
 
 impl Card<'_> {
     /// What the character adds to the frame. That is nothing if it is hidden or out of view.
-    pub fn show(&self, look: &Look, lights: &Lights) -> Shown {
-        let Posed {
-            figure,
-            state,
-            pose,
-        } = self.posed;
-        let middle_m = self.world_point_m(Vec2::Y * pose.trunk.hips_m().y);
+    pub fn show(&self, look: &Look, lights: &Lights, cache: PoseCache) -> Shown {
+        let Posed { figure, state, .. } = self.posed;
         let margin_px = look.character_line_px + look.boil_px;
         let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
         if !state.visible
             || self.distance_m < NEAR_M
-            || !self.camera.may_show_ball(middle_m, radius_m, margin_px)
+            || !self
+                .camera
+                .may_show_ball(self.middle_m(), radius_m, margin_px)
         {
             return Shown::default();
         }
 
-        let sampling = self.sampling();
-        let drawing = self.draw(look, lights, middle_m, sampling);
+        let original = Card::new(self.id, self.posed, self.drawing_camera);
+        let sampling = original.sampling();
+        let drawing = cache.drawing(original.camera, lights, || {
+            original.draw(look, lights, sampling)
+        });
         let mut shown = Shown {
             bounds_px: self.bounds_px(drawing.bounds_m),
             ..Shown::default()
@@ -60,18 +62,23 @@ impl Card<'_> {
         let biased_m = (self.distance_m - DEPTH_BIAS_M).max(self.distance_m * MIN_CARD_RANGE_SHARE);
         let body = CardArt {
             id: self.id,
-            root: drawing.root,
+            root: drawing.root.clone(),
             bounds_m: drawing.bounds_m,
             depth_bias_scale: self.distance_m / biased_m,
         };
         targets::add(self, body, sampling, &mut shown);
 
-        for (side, hand) in Side::BOTH.into_iter().zip(drawing.near_hands) {
+        for (side, hand) in Side::BOTH.into_iter().zip(&drawing.near_hands) {
             if let Some(hand) = hand {
                 self.add_hand_over_prop(side, hand, margin_px, sampling, &mut shown);
             }
         }
         shown
+    }
+
+    /// The point of the card that is level with the hips, in the world.
+    fn middle_m(&self) -> Vec3 {
+        self.world_point_m(Vec2::Y * self.posed.pose.trunk.hips_m().y)
     }
 
     /// The card's scale in the frame, and its supersampling. The scale is measured at the eyes,
@@ -89,8 +96,9 @@ impl Card<'_> {
         }
     }
 
-    /// Draws the character in the light and the haze at `middle_m`, a point of the world.
-    fn draw(&self, look: &Look, lights: &Lights, middle_m: Vec3, sampling: Sampling) -> Drawing {
+    /// Draws the character in the light and the haze at its middle.
+    fn draw(&self, look: &Look, lights: &Lights, sampling: Sampling) -> Drawing {
+        let middle_m = self.middle_m();
         let camera = self.camera;
         let mut look = *look;
         look.character_line_px *= sampling.texels_per_px;
@@ -121,7 +129,7 @@ impl Card<'_> {
 
         if look.cel.haze_per_m > 0.0 {
             let hazed = |color| look.hazed(color, middle_m.distance(camera.position_m));
-            drawing.root.recolor(&hazed);
+            Arc::make_mut(&mut drawing.root).recolor(&hazed);
             for hand in drawing.near_hands.iter_mut().flatten() {
                 hand.recolor(&hazed);
             }
@@ -134,7 +142,7 @@ impl Card<'_> {
     fn add_hand_over_prop(
         &self,
         side: Side,
-        hand: Group,
+        hand: &Group,
         margin_px: f32,
         sampling: Sampling,
         shown: &mut Shown,
@@ -166,7 +174,7 @@ impl Card<'_> {
         let radius_m = drawn_hand_m + margin_px / sampling.px_per_m;
         let art = CardArt {
             id: self.id.nth(side as usize),
-            root: hand,
+            root: Arc::new(hand.clone()),
             bounds_m: (centre_m - radius_m, centre_m + radius_m),
             depth_bias_scale: self.distance_m / range_m(prop_depth_m + clearance_m),
         };

@@ -39,7 +39,7 @@ impl Sampling {
 /// Vector art in metres on a card, and the depth at which it is shown.
 pub struct CardArt {
     pub id: ItemId,
-    pub root: Group,
+    pub root: Arc<Group>,
     /// The lower left and upper right corners of a rectangle that holds it.
     pub bounds_m: (Vec2, Vec2),
     /// The depth test divides its distance from the camera by this.
@@ -55,7 +55,6 @@ pub fn add(card: &Card, art: CardArt, sampling: Sampling, shown: &mut Shown) {
     let min_px = in_frame(min_px.floor() - BORDER_PX);
     let max_px = in_frame(max_px.ceil() + BORDER_PX);
 
-    let root = Arc::new(art.root);
     let mesh = Arc::new(billboard::mesh(card, art.bounds_m, art.depth_bias_scale));
     let texels_per_px = sampling.texels_per_px as u32;
     let tile_side_px = MAX_TARGET_SIDE / texels_per_px as i32;
@@ -75,7 +74,7 @@ pub fn add(card: &Card, art: CardArt, sampling: Sampling, shown: &mut Shown) {
                 size: SizePx::new(size.x, size.y),
                 target_from_art: (target_from_frame.as_dmat3() * card.frame_from_card()).as_mat3(),
                 px_per_unit: sampling.texels_per_m(),
-                root: root.clone(),
+                root: art.root.clone(),
             },
         });
 

@@ -9,6 +9,7 @@ use super::shadow::append_casters;
 use crate::design::part::Part;
 use crate::design::pen::Pen;
 use crate::posed::{Posed, Shown};
+use crate::viewing::PoseCache;
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::{Camera, Item, ItemId, Lights};
 use reelwright_style::Look;
@@ -25,11 +26,26 @@ pub struct Model<'a> {
     id: ItemId,
     posed: Posed<'a>,
     camera: &'a Camera,
+    /// The camera that the figure is built for, which is `camera` or very near it.
+    drawing_camera: &'a Camera,
 }
 
 impl<'a> Model<'a> {
     pub fn new(id: ItemId, posed: Posed<'a>, camera: &'a Camera) -> Model<'a> {
-        Model { id, posed, camera }
+        Model {
+            id,
+            posed,
+            camera,
+            drawing_camera: camera,
+        }
+    }
+
+    /// The same figure, with the outlines and the detail that another camera would see.
+    pub(crate) fn drawn_from(self, drawing_camera: &'a Camera) -> Model<'a> {
+        Model {
+            drawing_camera,
+            ..self
+        }
     }
 
     /// Where the figure stands. This includes squash and stretch, which scale it about its feet and
@@ -42,21 +58,38 @@ impl<'a> Model<'a> {
     }
 
     /// The figure's items for the draw list. There are none if it is hidden or out of view.
-    pub fn show(&self, look: &Look, lights: &Lights) -> Shown {
+    pub fn show(&self, look: &Look, lights: &Lights, cache: PoseCache) -> Shown {
+        let Posed { figure, state, .. } = self.posed;
+        let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
+        let margin_px = look.character_line_px + look.boil_px;
+        if !state.visible
+            || !self
+                .camera
+                .may_show_ball(self.hips_m(), radius_m, margin_px)
+        {
+            return Shown::default();
+        }
+
+        let drawn = cache.drawing(self.drawing_camera, lights, || self.draw(look, lights));
+        Shown {
+            bounds_px: bounds_px(&drawn.items, self.camera),
+            ..Shown::clone(&drawn)
+        }
+    }
+
+    /// In the world.
+    fn hips_m(&self) -> Vec3 {
+        (self.world_from_character()).transform_point3(self.posed.pose.trunk.hips_m())
+    }
+
+    fn draw(&self, look: &Look, lights: &Lights) -> Shown {
         let Posed {
             figure,
             state,
             pose,
         } = self.posed;
-        let camera = self.camera;
+        let camera = self.drawing_camera;
         let world_from_character = self.world_from_character();
-
-        let hips_m = world_from_character.transform_point3(pose.trunk.hips_m());
-        let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
-        let margin_px = look.character_line_px + look.boil_px;
-        if !state.visible || !camera.may_show_ball(hips_m, radius_m, margin_px) {
-            return Shown::default();
-        }
 
         // The head is what people look at, so its size on screen sets the detail and the lines.
         let head_m = world_from_character.transform_point3(pose.head.translation.into());
@@ -64,7 +97,7 @@ impl<'a> Model<'a> {
         let px_per_m = camera.focal_px / head_depth_m.max(figure.head_m);
         let pen = Pen::new(look, px_per_m, figure.height_m, state);
 
-        let (tones, lamp) = look.figure_tones(lights, hips_m, head_m);
+        let (tones, lamp) = look.figure_tones(lights, self.hips_m(), head_m);
         let lighting = Lighting {
             tones,
             toward_key: lights.key.toward,
@@ -75,7 +108,7 @@ impl<'a> Model<'a> {
             world_from_character,
             clip_planes: Vec::new(),
         };
-        let mut shown = items(
+        items(
             self.id,
             self.posed,
             pen,
@@ -83,9 +116,7 @@ impl<'a> Model<'a> {
             &world_from_character,
             camera.position_m,
             &placement,
-        );
-        shown.bounds_px = bounds_px(&shown.items, camera);
-        shown
+        )
     }
 
     /// Each piece of the figure: the part that it belongs to, and its rows of points in the world.

@@ -96,7 +96,7 @@ impl<'a> Studio<'a> {
         let scale = FLIP_Y * self.spot.units_per_m;
         let placed = Node::Group(Group {
             parent_from_group: Affine2::from_scale_angle_translation(scale, 0.0, self.spot.floor),
-            ..drawing.root
+            ..std::sync::Arc::unwrap_or_clone(drawing.root)
         });
         Node::Group(Group {
             clip: self.crop.map(|[min, max]| Path::rectangle(min, max)),

@@ -1,30 +1,31 @@
 //! Lowers (converts) a tree of vector art to the polygons that back ends draw.
 //!
-//! Fills are tessellated into triangles, and gradients become textures. Clipping works like a
+//! Fills are cut into simple pieces, and gradients become textures. Clipping works like a
 //! stencil buffer: a clip's shape is drawn before its group to raise the *clip level*, and after
 //! the group to reduce the level again. A translucent group is *isolated*: it is drawn on a layer
 //! of its own, which is then blended as one picture.
 
 use super::art_space::ArtSpace;
-use super::builder::{ClipVertex, DepthBias, LayerBuilder};
+use super::builder::LayerBuilder;
 use super::clip::Frustum;
 use super::corner::Corner;
 use super::fill;
 use super::layer::{Layer, TargetLayers};
 use super::paint::{ClipStep, DrawState, Paint};
+use super::strips::Pieces;
 use super::stroke::RoundPen;
 use crate::art::{Art, Brush, Filter, GradientShape, Group, Node, gradient_color};
 use crate::frame::{Blend, Depth};
 use crate::path::{FillRule, Path, segment_count};
 use crate::picture::{Picture, Texture};
 use crate::tessellate::Tessellator;
-use glam::{DVec2, Mat3, Vec2};
+use glam::{DVec2, Mat3, Vec2, Vec4};
 use reelwright_util::polygon::sides;
 use reelwright_util::{PremulRgba, SizePx, Srgba};
 use std::mem;
 use std::sync::Arc;
 
-/// Paths are first clipped this far outside the picture, so that the cut itself never shows.
+/// Lines are first clipped this far outside the picture, so that the cut itself never shows.
 const CLIP_MARGIN_PX: f64 = 1.0;
 /// The width of the texture that holds a gradient's colours.
 const GRADIENT_TEXELS: u32 = 256;
@@ -100,7 +101,7 @@ impl Painter<'_> {
         let clip = group
             .clip
             .as_ref()
-            .map(|path| self.triangles(path, group.clip_rule, space));
+            .map(|path| self.pieces(path, group.clip_rule, space));
         if let Some(clip) = &clip {
             self.step_clip(clip, ClipStep::Enter);
             self.clip_level = self.clip_level.wrapping_add(1);
@@ -186,9 +187,8 @@ impl Painter<'_> {
         match *brush {
             Brush::Solid(color) => {
                 self.begin_solid(color, compositing);
-                for triangle in self.triangles(path, rule, space) {
-                    self.builder.add_flat_polygon(triangle);
-                }
+                let pieces = self.pieces(path, rule, space);
+                self.add_plain(&pieces);
             }
             Brush::Gradient {
                 shape,
@@ -247,30 +247,32 @@ impl Painter<'_> {
         // The inverse takes a pixel to `(u·q, v·q, q)`, which is linear across the screen even when
         // the art is in perspective.
         let uv_from_target = target_from_uv.inverse();
-        let vertex = |corner_px: DVec2| {
-            let projected = corner_px.extend(1.0);
-            ClipVertex {
-                projected,
-                varying: (uv_from_target * projected).as_vec3().extend(0.0),
-            }
+        let varying_at = |corner_px: DVec2| {
+            (uv_from_target * corner_px.extend(1.0))
+                .as_vec3()
+                .extend(0.0)
         };
-        for triangle in self.triangles(path, rule, space) {
-            self.builder
-                .add_polygon(triangle.map(vertex), DepthBias::NONE);
+        for piece in self.pieces(path, rule, space).iter() {
+            self.builder.add_unclipped(piece, varying_at);
+        }
+    }
+
+    /// Adds pieces with no varying to the current batch.
+    fn add_plain(&mut self, pieces: &Pieces) {
+        for piece in pieces.iter() {
+            self.builder.add_unclipped(piece, |_| Vec4::ZERO);
         }
     }
 
     /// Draws a clip's shape, to enter the clip or to leave it.
-    fn step_clip(&mut self, triangles: &[[DVec2; 3]], step: ClipStep) {
+    fn step_clip(&mut self, shape: &Pieces, step: ClipStep) {
         let state = DrawState {
             clip: step,
             ..self.state(Blend::Opaque)
         };
         self.builder
             .begin_batch(Paint::Solid(PremulRgba::CLEAR), state);
-        for &triangle in triangles {
-            self.builder.add_flat_polygon(triangle);
-        }
+        self.add_plain(shape);
     }
 
     fn begin_solid(&mut self, color: Srgba, compositing: Compositing) {
@@ -321,17 +323,16 @@ impl Painter<'_> {
         }
     }
 
-    /// Triangles, in pixels, that cover the inside of a path. The path is clipped first, so that
-    /// the tessellator meets no huge numbers.
-    fn triangles(&mut self, path: &Path, rule: FillRule, space: ArtSpace) -> Vec<[DVec2; 3]> {
-        let frustum = Frustum::new(self.size, CLIP_MARGIN_PX);
+    /// The part of the picture that is inside a path.
+    fn pieces(&mut self, path: &Path, rule: FillRule, space: ArtSpace) -> Pieces {
+        let frustum = Frustum::new(self.size, 0.0);
         let polygons: Vec<_> = path
             .contours
             .iter()
             .map(|contour| space.clipped_polygon(contour, &frustum))
             .collect();
 
-        fill::triangles(&mut self.tessellator, polygons, rule, self.size)
+        fill::pieces(&mut self.tessellator, polygons, rule, self.size)
     }
 }
 

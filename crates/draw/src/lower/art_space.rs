@@ -87,8 +87,8 @@ impl ArtSpace {
     pub fn clipped_polygon(self, contour: &Contour, frustum: &Frustum) -> Vec<Vec2> {
         let mut points = self.project(contour);
         let mut scratch = Vec::new();
-        for plane in &frustum.planes {
-            if !points.iter().all(|&point| plane.contains(point)) {
+        if !points.iter().all(|&point| frustum.contains(point)) {
+            for plane in &frustum.planes {
                 let distance = |&point: &DVec3| plane.signed_distance(point);
                 clip_into(&points, &mut scratch, distance, DVec3::lerp);
                 std::mem::swap(&mut points, &mut scratch);

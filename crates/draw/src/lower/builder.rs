@@ -38,20 +38,56 @@ impl ClipVertex {
         }
     }
 
-    /// Divides by `w`, and rounds the position to the subpixel grid.
+    /// The same corner after the division by `w`.
     #[inline]
-    fn snapped(&self, size_px: DVec2, bias: DepthBias) -> Corner {
+    fn on_screen(&self) -> ScreenVertex {
         let inverse_w = 1.0 / self.projected.z;
-        // Rounding can leave a clipped corner just outside the picture.
-        let position_px = (self.projected.truncate() * inverse_w).clamp(DVec2::ZERO, size_px);
-        let depth = (inverse_w * bias.scale + bias.offset) * DEPTH_AT_ONE_METRE;
-        Corner {
-            position: (position_px * f64::from(SUBPIXELS) + 0.5).as_ivec2(),
-            depth: depth.clamp(0.0, 1.0) as f32,
-            inverse_w: inverse_w as f32,
-            varying: self.varying * inverse_w as f32,
+        ScreenVertex {
+            position_px: self.projected.truncate() * inverse_w,
+            inverse_w,
         }
     }
+}
+
+/// A polygon's corner after the division by `w`.
+#[derive(Clone, Copy)]
+pub(super) struct ScreenVertex {
+    pub position_px: DVec2,
+    pub inverse_w: f64,
+}
+
+impl ScreenVertex {
+    /// A corner of vector art, which has no depth.
+    #[inline]
+    pub fn flat(position_px: DVec2) -> ScreenVertex {
+        ScreenVertex {
+            position_px,
+            inverse_w: 1.0,
+        }
+    }
+
+    /// Rounds the position to the subpixel grid.
+    #[inline]
+    fn snapped(self, varying: Vec4, size_px: DVec2, bias: DepthBias) -> Corner {
+        // Rounding can leave a clipped corner just outside the picture.
+        let subpixels = self.position_px.clamp(DVec2::ZERO, size_px) * f64::from(SUBPIXELS);
+        let depth = (self.inverse_w * bias.scale + bias.offset) * DEPTH_AT_ONE_METRE;
+        Corner {
+            position: IVec2::new(rounded(subpixels.x), rounded(subpixels.y)),
+            depth: depth.clamp(0.0, 1.0) as f32,
+            inverse_w: self.inverse_w as f32,
+            varying: varying * self.inverse_w as f32,
+        }
+    }
+}
+
+/// The nearest integer to a number that fits an `i32` and is not negative.
+///
+/// From 2⁵² up, an `f64` has no bits for a fraction. So the addition rounds the number, and leaves
+/// it in the lowest bits. That is several times faster than a cast, which must check its range.
+#[inline]
+fn rounded(number: f64) -> i32 {
+    (number + (1u64 << 52) as f64).to_bits() as i32
 }
 
 /// Moves a polygon forward for the depth test only, where `1/w` becomes `scale/w + offset`.
@@ -71,6 +107,7 @@ impl DepthBias {
 /// Collects the batches and polygons of one [`Layer`].
 pub(super) struct LayerBuilder {
     size: SizePx,
+    frustum: Frustum,
     is_depth_normals: bool,
     corners: Vec<Corner>,
     corner_counts: Vec<u32>,
@@ -84,6 +121,7 @@ impl LayerBuilder {
     pub fn new(size: SizePx) -> LayerBuilder {
         LayerBuilder {
             size,
+            frustum: Frustum::new(size, 0.0),
             is_depth_normals: false,
             corners: Vec::new(),
             corner_counts: Vec::new(),
@@ -123,7 +161,7 @@ impl LayerBuilder {
 
     /// Adds an axis-aligned rectangle, in pixels.
     pub fn add_rectangle(&mut self, min_px: DVec2, max_px: DVec2) {
-        self.add_flat_polygon([
+        self.add_flat_polygon(&[
             min_px,
             min_px.with_x(max_px.x),
             max_px,
@@ -131,40 +169,84 @@ impl LayerBuilder {
         ]);
     }
 
+    /// Whether a point is within the picture.
+    #[inline]
+    pub fn contains(&self, point_px: DVec2) -> bool {
+        (point_px.cmpge(DVec2::ZERO) & point_px.cmple(self.size_px())).all()
+    }
+
     /// Adds a convex polygon whose corners are already in pixels.
-    pub fn add_flat_polygon(&mut self, corners_px: impl IntoIterator<Item = DVec2>) {
-        let vertices = corners_px
-            .into_iter()
-            .map(|corner_px| ClipVertex::at(corner_px.extend(1.0)));
-        self.add_polygon(vertices, DepthBias::NONE);
+    pub fn add_flat_polygon(&mut self, corners_px: &[DVec2]) {
+        let vertices = corners_px.iter().copied().map(ScreenVertex::flat);
+        self.add_screen_polygon(vertices, DepthBias::NONE);
+    }
+
+    /// Adds a polygon that is in pixels and within the picture. It is not clipped, and so it need
+    /// not be convex, as long as its [triangles](super::triangles) cover it.
+    pub fn add_unclipped(&mut self, corners_px: &[DVec2], varying_at: impl Fn(DVec2) -> Vec4) {
+        let size_px = self.size_px();
+        let snap = |&corner_px: &DVec2| {
+            ScreenVertex::flat(corner_px).snapped(varying_at(corner_px), size_px, DepthBias::NONE)
+        };
+        let first = self.corners.len();
+        self.corners.extend(corners_px.iter().map(snap));
+        self.end_polygon(first);
+    }
+
+    /// Adds a convex polygon that has no varying, and whose corners are in front of the camera.
+    #[inline]
+    pub fn add_screen_polygon(
+        &mut self,
+        vertices: impl Iterator<Item = ScreenVertex> + Clone,
+        bias: DepthBias,
+    ) {
+        let is_inside = |vertex: ScreenVertex| {
+            self.contains(vertex.position_px)
+                && (f64::MIN_POSITIVE..=1.0 / f64::from(NEAR_M)).contains(&vertex.inverse_w)
+        };
+        if vertices.clone().all(is_inside) {
+            let size_px = self.size_px();
+            let first = self.corners.len();
+            let snap = |vertex: ScreenVertex| vertex.snapped(Vec4::ZERO, size_px, bias);
+            self.corners.extend(vertices.map(snap));
+            self.end_polygon(first);
+        } else {
+            let undivided = |vertex: ScreenVertex| {
+                ClipVertex::at(vertex.position_px.extend(1.0) / vertex.inverse_w)
+            };
+            self.add_polygon(vertices.map(undivided), bias);
+        }
     }
 
     /// Adds a convex polygon, of either winding, to the current batch.
+    #[inline]
     pub fn add_polygon(&mut self, vertices: impl IntoIterator<Item = ClipVertex>, bias: DepthBias) {
         self.polygon.clear();
         self.polygon.extend(vertices);
         self.clip_polygon();
-        if self.polygon.len() < 3 {
-            return;
-        }
 
         let size_px = self.size_px();
-        let Some(batch) = self.batches.last_mut() else {
-            return;
-        };
         let first = self.corners.len();
-        let snap = |vertex: &ClipVertex| vertex.snapped(size_px, bias);
+        let snap = |vertex: &ClipVertex| vertex.on_screen().snapped(vertex.varying, size_px, bias);
         self.corners.extend(self.polygon.iter().map(snap));
+        self.end_polygon(first);
+    }
 
+    /// Makes the corners from `first` on a polygon of the current batch, or else drops them.
+    #[inline]
+    fn end_polygon(&mut self, first: usize) {
+        let corners = &self.corners[first..];
         // A depth-normal buffer is small, and most facets of a small round thing miss its samples.
-        if self.is_depth_normals && !may_cover_a_first_sample(&self.corners[first..]) {
-            self.corners.truncate(first);
-            return;
+        let may_show =
+            corners.len() >= 3 && (!self.is_depth_normals || may_cover_a_first_sample(corners));
+        match self.batches.last_mut() {
+            Some(batch) if may_show => {
+                self.corner_counts.push(corners.len() as u32);
+                batch.corners.end = self.corners.len();
+                batch.polygons.end = self.corner_counts.len();
+            }
+            _ => self.corners.truncate(first),
         }
-
-        self.corner_counts.push(self.polygon.len() as u32);
-        batch.corners.end = self.corners.len();
-        batch.polygons.end = self.corner_counts.len();
     }
 
     /// The layer, with a transparent background and no lighting, name or digest.
@@ -194,15 +276,8 @@ impl LayerBuilder {
     /// Clips the polygon to the very edge of the picture (Sutherland–Hodgman). That leaves a GPU
     /// nothing to clip in a way of its own, which could differ from the CPU's.
     fn clip_polygon(&mut self) {
-        let size_px = self.size_px();
-        let is_inside = |vertex: &ClipVertex| {
-            let DVec3 { x, y, z: w } = vertex.projected;
-            w >= f64::from(NEAR_M)
-                && x >= 0.0
-                && y >= 0.0
-                && x <= size_px.x * w
-                && y <= size_px.y * w
-        };
+        let frustum = &self.frustum;
+        let is_inside = |vertex: &ClipVertex| frustum.contains(vertex.projected);
         if self.polygon.iter().all(is_inside) {
             return;
         }
@@ -212,7 +287,7 @@ impl LayerBuilder {
             return;
         }
 
-        for plane in Frustum::new(self.size, 0.0).planes {
+        for plane in &frustum.planes {
             let is_inside = |vertex: &&ClipVertex| plane.contains(vertex.projected);
             let inside_count = self.polygon.iter().filter(is_inside).count();
             if inside_count == 0 {

@@ -4,7 +4,7 @@
 //! `w`, which would mirror anything that is behind the camera.
 
 use crate::camera::NEAR_M;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use reelwright_util::SizePx;
 
 /// One side of a frustum.
@@ -30,6 +30,8 @@ impl ClipPlane {
 /// The near plane, and the left, right, top and bottom of a picture. There is no far plane.
 pub(super) struct Frustum {
     pub planes: [ClipPlane; 5],
+    min_px: DVec2,
+    max_px: DVec2,
 }
 
 impl Frustum {
@@ -44,19 +46,36 @@ impl Frustum {
             normal: DVec3::new(x, y, w),
             offset: 0.0,
         };
+        let min_px = DVec2::splat(-margin_px);
+        let max_px = DVec2::new(size.width.into(), size.height.into()) + margin_px;
         Frustum {
             planes: [
                 near,
-                side(1.0, 0.0, margin_px),
-                side(-1.0, 0.0, f64::from(size.width) + margin_px),
-                side(0.0, 1.0, margin_px),
-                side(0.0, -1.0, f64::from(size.height) + margin_px),
+                side(1.0, 0.0, -min_px.x),
+                side(-1.0, 0.0, max_px.x),
+                side(0.0, 1.0, -min_px.y),
+                side(0.0, -1.0, max_px.y),
             ],
+            min_px,
+            max_px,
         }
     }
 
+    /// Whether a point is inside all the planes. It is quicker than asking each.
+    #[inline]
+    pub fn contains(&self, point: DVec3) -> bool {
+        let w = point.z;
+        let across = point.truncate();
+        let is_between_sides = across.cmpge(self.min_px * w) & across.cmple(self.max_px * w);
+        is_between_sides.all() & (w >= f64::from(NEAR_M))
+    }
+
     /// The part of a segment that is inside, if any is.
+    #[inline]
     pub fn clip_segment(&self, [mut a, mut b]: [DVec3; 2]) -> Option<[DVec3; 2]> {
+        if self.contains(a) && self.contains(b) {
+            return Some([a, b]);
+        }
         for plane in &self.planes {
             let to_a = plane.signed_distance(a);
             let to_b = plane.signed_distance(b);

@@ -1,7 +1,7 @@
 //! Lowers the faces of a mesh to screen polygons: culls back faces, and projects the rest.
 //!
-//! *Eye space* has the world's axes, with the camera at its origin. It is computed in `f64`, so
-//! that faces which share a corner still meet when they are far from the world's origin.
+//! Points are projected in `f64`, so that faces which share a corner still meet when they are far
+//! from the world's origin.
 
 use super::atlas::confine_to_cell;
 use super::builder::{ClipVertex, DepthBias, LayerBuilder};
@@ -24,20 +24,55 @@ const LAYER_BIAS_PX: f64 = 1.0 / 32.0;
 /// the face is square to the camera, and so has no slope.
 const LAYER_BIAS_RELATIVE: f64 = 2e-5;
 
-/// The transform from an item's mesh to eye space.
-pub(super) fn eye_from_mesh(item: &Item, camera: &Camera) -> DAffine3 {
-    DAffine3::from_translation(-camera.position_m.as_dvec3()) * item.world_from_mesh.as_daffine3()
+/// How one camera sees the mesh of one item.
+pub(super) struct MeshView {
+    /// Takes a point of the mesh to `(x·w, y·w, w)`.
+    projected_from_mesh: DAffine3,
+    /// The camera's position in the mesh's space.
+    pub eye_m: DVec3,
+    /// In the mesh's space, the change in a pixel's ray for one pixel right and one pixel down.
+    ray_steps: [DVec3; 2],
 }
 
-/// The change in `1/w` for one pixel right and one pixel down, on the eye-space plane
-/// `dot(normal, point) = distance_m`.
-///
-/// A pixel sees the point `ray × w`, so on the plane `1/w = dot(normal, ray) / distance_m`. From
-/// one pixel to the next, the ray changes by `right / focal_px` or by `−up / focal_px`.
-pub(super) fn inverse_w_gradient(camera: &Camera, normal: DVec3, distance_m: f64) -> DVec2 {
-    let rightward = normal.dot(camera.right.as_dvec3());
-    let downward = -normal.dot(camera.up.as_dvec3());
-    DVec2::new(rightward, downward) / (distance_m * f64::from(camera.focal_px))
+impl MeshView {
+    pub fn new(item: &Item, camera: &Camera) -> MeshView {
+        let rotation = item.world_from_mesh.matrix3.as_dmat3();
+        let origin_m = item.world_from_mesh.translation.as_dvec3() - camera.position_m.as_dvec3();
+        let mesh_from_world = rotation.inverse();
+        let per_px = 1.0 / f64::from(camera.focal_px);
+        MeshView {
+            projected_from_mesh: DAffine3::from_cols(
+                camera.project_offset(rotation.x_axis),
+                camera.project_offset(rotation.y_axis),
+                camera.project_offset(rotation.z_axis),
+                camera.project_offset(origin_m),
+            ),
+            eye_m: mesh_from_world * -origin_m,
+            ray_steps: [camera.right, -camera.up]
+                .map(|axis| mesh_from_world * axis.as_dvec3() * per_px),
+        }
+    }
+
+    #[inline]
+    pub fn project(&self, point_m: Vec3) -> DVec3 {
+        (self.projected_from_mesh).transform_point3(point_m.as_dvec3())
+    }
+
+    /// How far a plane is from the camera along its own normal. That is negative if the camera
+    /// sees its front.
+    #[inline]
+    pub fn distance_m(&self, normal: Vec3, point_m: Vec3) -> f64 {
+        normal.as_dvec3().dot(point_m.as_dvec3() - self.eye_m)
+    }
+
+    /// The change in `1/w` for one pixel right and one pixel down, on a plane at this
+    /// [distance](MeshView::distance_m).
+    ///
+    /// A pixel sees the point `ray × w`, so on the plane `1/w = dot(normal, ray) / distance_m`.
+    #[inline]
+    pub fn inverse_w_gradient(&self, normal: Vec3, distance_m: f64) -> DVec2 {
+        DVec2::from(self.ray_steps.map(|step| step.dot(normal.as_dvec3()))) / distance_m
+    }
 }
 
 /// The paint for a material's faces. It is `None` for ink, and for a card that was never drawn.
@@ -85,9 +120,7 @@ pub(super) fn lower(
     builder: &mut LayerBuilder,
 ) {
     let painter = FacePainter::new(item, paint, camera, targets);
-    let eye_from_mesh = eye_from_mesh(item, camera);
-    let to_eye = |vertex: &Vertex| eye_from_mesh.transform_point3(vertex.position_m.as_dvec3());
-
+    let view = MeshView::new(item, camera);
     let reads_atlas =
         matches!(&painter.paint, Paint::CelTextured { texture, .. } if texture.is_atlas());
     let mut confined = Vec::new();
@@ -99,16 +132,14 @@ pub(super) fn lower(
             continue;
         };
 
-        // The camera is at the origin, so it sees the back of a plane at a positive distance.
-        let normal = eye_from_mesh.transform_vector3(face.normal.as_dvec3());
-        let distance_m = normal.dot(to_eye(first));
+        let distance_m = view.distance_m(face.normal, first.position_m);
         if distance_m == 0.0 || (distance_m > 0.0 && !item.two_sided) {
             continue;
         }
         let sign = -distance_m.signum() as f32;
         let side = VisibleSide {
             sign,
-            normal: normal.as_vec3() * sign,
+            normal: item.world_from_mesh.transform_vector3(face.normal) * sign,
             smooth: face.smooth,
         };
 
@@ -119,10 +150,10 @@ pub(super) fn lower(
         }
 
         let project = |vertex: &Vertex| ClipVertex {
-            projected: camera.project_offset(to_eye(vertex)),
+            projected: view.project(vertex.position_m),
             varying: painter.varying(vertex, &side),
         };
-        let bias = depth_bias(item, inverse_w_gradient(camera, normal, distance_m));
+        let bias = depth_bias(item, view.inverse_w_gradient(face.normal, distance_m));
         if reads_atlas {
             confined.extend(corners.iter().map(project));
             confine_to_cell(&mut confined);
@@ -241,6 +272,7 @@ impl<'a> FacePainter<'a> {
             || self.item.world_from_mesh.transform_vector3(vertex.normal) * side.sign;
         match self.paint {
             Paint::DepthNormals if !side.smooth => side.normal.extend(0.0),
+            Paint::CelSmooth { .. } if !side.smooth => Vec4::ZERO,
             Paint::DepthNormals | Paint::CelSmooth { .. } => vertex_normal().extend(0.0),
             Paint::CelTextured { .. } => {
                 let normal = if side.smooth {

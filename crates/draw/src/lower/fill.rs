@@ -1,4 +1,7 @@
-//! Cuts the inside of a path into triangles, in a time that is bounded however tangled the path is.
+//! Cuts the inside of a path into pieces, in a time that is bounded however tangled the path is.
+//!
+//! Most paths are cut into a few `strips`. One that crosses itself, or has many parts side by side,
+//! is cut into triangles by the tessellator.
 //!
 //! The tessellator sweeps down the picture. At each corner, and at each point where two edges cross,
 //! it goes over all the edges at that height. So its work grows as the cube of the number of edges
@@ -7,6 +10,7 @@
 //! the same samples, and takes no longer for edges that cross.
 
 use super::corner::SAMPLE_X_BY_ROW_PX;
+use super::strips::{self, Pieces};
 use crate::path::{FillRule, bounds_of};
 use crate::tessellate::Tessellator;
 use glam::{DVec2, Vec2};
@@ -16,9 +20,6 @@ use std::ops::Range;
 
 /// The tessellator may merge corners that are nearer than this, which is less than a subpixel.
 const MERGE_TOLERANCE_PX: f32 = 0.001;
-
-/// Further outside the picture than clipping leaves any corner.
-const MAX_OVERHANG_PX: f32 = 16.0;
 
 /// How many times the tessellator may visit an edge for the corners of one path, and for its
 /// crossings. Corners get far more, since a page of text has many and no crossings.
@@ -30,39 +31,47 @@ const FEW_CORNERS: usize = 64;
 
 const SAMPLE_ROWS_PER_PX: usize = SAMPLE_X_BY_ROW_PX.len();
 
-/// Triangles that cover the inside of polygons, which are in pixels and have been clipped to a
-/// picture of this `size`.
-pub(super) fn triangles(
+/// Pieces that cover the inside of polygons, which are in pixels and have been clipped to a picture
+/// of this `size`.
+pub(super) fn pieces(
     tessellator: &mut Tessellator,
     mut polygons: Vec<Vec<Vec2>>,
     rule: FillRule,
     size: SizePx,
-) -> Vec<[DVec2; 3]> {
+) -> Pieces {
     polygons.retain(|polygon| polygon.iter().all(|corner| corner.is_finite()));
     // Clipping a vast edge loses so much precision that its ends may still be far outside.
-    let max_px = Vec2::new(size.width as f32, size.height as f32) + MAX_OVERHANG_PX;
+    let max_px = Vec2::new(size.width as f32, size.height as f32);
     for corner in polygons.iter_mut().flatten() {
-        *corner = corner.clamp(Vec2::splat(-MAX_OVERHANG_PX), max_px);
+        *corner = corner.clamp(Vec2::ZERO, max_px);
     }
+    strips::of(&polygons, rule)
+        .unwrap_or_else(|| Pieces::of_triangles(triangles(tessellator, &polygons, rule)))
+}
 
+fn triangles(
+    tessellator: &mut Tessellator,
+    polygons: &[Vec<Vec2>],
+    rule: FillRule,
+) -> Vec<[DVec2; 3]> {
     let corner_count: usize = polygons.iter().map(Vec::len).sum();
     let edges_abreast = if corner_count <= FEW_CORNERS {
         corner_count
     } else {
-        most_edges_in_a_row(&polygons)
+        most_edges_in_a_row(polygons)
     };
 
     if corner_count * edges_abreast <= MAX_VISITS_FOR_CORNERS {
         let max_vertices = corner_count + MAX_VISITS_FOR_CROSSINGS / edges_abreast.max(1);
         if let Some(triangles) =
-            tessellator.triangles_within(&polygons, rule, MERGE_TOLERANCE_PX, max_vertices)
+            tessellator.triangles_within(polygons, rule, MERGE_TOLERANCE_PX, max_vertices)
         {
             return triangles
                 .map(|triangle| triangle.map(|corner| corner.as_dvec2()))
                 .collect();
         }
     }
-    scan_convert(&polygons, rule)
+    scan_convert(polygons, rule)
 }
 
 /// The most edges that reach into any one row of pixels.
@@ -157,11 +166,7 @@ fn inside_runs(edges: &[Edge], row: usize, rule: FillRule) -> Vec<Range<usize>> 
     let mut winding = 0;
     for (column, change) in changes.into_iter().enumerate() {
         winding += change;
-        let is_inside = match rule {
-            FillRule::NonZero => winding != 0,
-            FillRule::EvenOdd => winding % 2 != 0,
-        };
-        if is_inside {
+        if rule.is_inside(winding) {
             let start = runs.pop_if(|run| run.end == column);
             runs.push(start.map_or(column, |run| run.start)..column + 1);
         }
@@ -188,13 +193,9 @@ mod tests {
     use crate::region::Region;
     use reelwright_util::math::direction_deg;
 
-    fn triangles_of(polygons: Vec<Vec<Vec2>>, rule: FillRule) -> Vec<[DVec2; 3]> {
-        triangles(
-            &mut Tessellator::default(),
-            polygons,
-            rule,
-            SizePx::new(1000, 1000),
-        )
+    fn pieces_of(polygons: Vec<Vec<Vec2>>, rule: FillRule) -> Pieces {
+        let size = SizePx::new(1000, 1000);
+        pieces(&mut Tessellator::default(), polygons, rule, size)
     }
 
     /// A star polygon in a picture 20 pixels square. Each edge passes near the centre, and so
@@ -228,9 +229,9 @@ mod tests {
 
     #[test]
     fn a_path_with_millions_of_crossings_has_no_more_triangles_than_samples() {
-        let triangles = triangles_of(star(5001), FillRule::EvenOdd);
+        let pieces = pieces_of(star(5001), FillRule::EvenOdd);
 
-        assert!((100..4 * 20 * 20).contains(&triangles.len()));
+        assert!((100..4 * 20 * 20).contains(&pieces.iter().count()));
     }
 
     #[test]
@@ -238,9 +239,9 @@ mod tests {
         let mut polygons = star(101);
         polygons[0].extend([Vec2::Y * 1e20, Vec2::splat(1e20)]);
 
-        let triangles = triangles_of(polygons, FillRule::NonZero);
+        let pieces = pieces_of(polygons, FillRule::NonZero);
 
-        let furthest_px = triangles.iter().flatten().copied().reduce(DVec2::max);
+        let furthest_px = pieces.iter().flatten().copied().reduce(DVec2::max);
         assert!((1000.0..=1016.0).contains(&furthest_px.unwrap().y));
     }
 
@@ -249,7 +250,7 @@ mod tests {
         let circle = (0..360).map(|degree| 500.0 + 500.0 * direction_deg(degree as f32));
         let polygons = vec![circle.collect()];
 
-        let triangles = triangles_of(polygons, FillRule::NonZero);
+        let triangles = triangles(&mut Tessellator::default(), &polygons, FillRule::NonZero);
 
         assert_eq!(triangles.len(), 358);
     }

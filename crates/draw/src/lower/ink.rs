@@ -10,9 +10,9 @@
 //! is linear across the screen. A *gain* is an increase in `1/w`, and so a move toward the camera.
 //! A *slope* is the distance that a surface comes forward for each unit of distance sideways.
 
-use super::builder::{ClipVertex, DepthBias, LayerBuilder};
+use super::builder::{DepthBias, LayerBuilder, ScreenVertex};
 use super::clip::Frustum;
-use super::faces::{eye_from_mesh, inverse_w_gradient};
+use super::faces::MeshView;
 use super::paint::{DrawState, Paint};
 use crate::camera::Camera;
 use crate::frame::Item;
@@ -56,15 +56,14 @@ pub(super) fn lower(
 ) {
     builder.begin_batch(paint, DrawState::new(item.blend, item.depth));
 
-    let eye_from_mesh = eye_from_mesh(item, camera);
-    let camera_in_mesh_m = item
-        .world_from_mesh
-        .inverse()
-        .transform_point3(camera.position_m);
+    let view = MeshView::new(item, camera);
+    let eye_m = view.eye_m.as_vec3();
+    let half_width_px = f64::from(width_px) / 2.0;
+    let gain_per_slope = half_width_px / f64::from(camera.focal_px);
     let pen = Pen {
-        half_width_px: f64::from(width_px) / 2.0,
+        half_width_px,
         thins_from_m: thins_from_m.into(),
-        focal_px: camera.focal_px.into(),
+        gain_per_slope,
         bias: DepthBias {
             scale: item.depth.bias_scale.into(),
             offset: 0.0,
@@ -74,28 +73,32 @@ pub(super) fn lower(
     let frustum = Frustum::new(camera.size, 2.0 * pen.half_width_px + 1.0);
 
     for edge in item.mesh.edges() {
-        let to_camera_m = camera_in_mesh_m - edge.ends_m[0];
+        let to_camera_m = eye_m - edge.ends_m[0];
         let faces_camera = edge.normals.map(|normal| normal.dot(to_camera_m) > 0.0);
         if !is_inked(edge.kind, faces_camera) {
             continue;
         }
 
-        let ends_m = edge
-            .ends_m
-            .map(|end_m| eye_from_mesh.transform_point3(end_m.as_dvec3()));
-        let projected = ends_m.map(|end_m| camera.project_offset(end_m));
+        let projected = edge.ends_m.map(|end_m| view.project(end_m));
         let Some(projected) = frustum.clip_segment(projected) else {
             continue;
         };
 
+        let Some(ribbon) = Ribbon::new(&pen, edge, projected) else {
+            continue;
+        };
+        // A curved surface rises from its silhouette too steeply for any slope to clear. So the
+        // whole line comes forward as far as the surface can.
+        if edge.kind == EdgeKind::Smooth {
+            ribbon.add_flat(builder, f64::MAX);
+            continue;
+        }
         let face_gradients = [0, 1].map(|face| {
-            let normal = eye_from_mesh.transform_vector3(edge.normals[face].as_dvec3());
-            let gradient = inverse_w_gradient(camera, normal, normal.dot(ends_m[0]));
+            let normal = edge.normals[face];
+            let gradient = view.inverse_w_gradient(normal, view.distance_m(normal, edge.ends_m[0]));
             (faces_camera[face] && gradient.is_finite()).then_some(gradient)
         });
-        if let Some(ribbon) = Ribbon::new(&pen, edge, projected) {
-            ribbon.add_to(builder, face_gradients);
-        }
+        ribbon.add_along_faces(builder, face_gradients);
     }
 }
 
@@ -112,32 +115,51 @@ fn is_inked(kind: EdgeKind, [first, second]: [bool; 2]) -> bool {
 struct Pen {
     half_width_px: f64,
     thins_from_m: f64,
-    focal_px: f64,
+    /// The gain over one half-width on a slope of 1, as a fraction of `1/w`.
+    gain_per_slope: f64,
     bias: DepthBias,
 }
 
 /// One end of an edge, on the screen.
 struct End {
     position_px: DVec2,
-    w: f64,
     inverse_w: f64,
     /// The fraction of the full width that the line has here.
     width_scale: f64,
     /// The sign of the direction along the line that leads away from the edge: −1 at the start.
     outward: f64,
+    /// The most that a step of one half-width may gain: along the line, and across it.
+    max_gain_along: f64,
+    max_gain_across: f64,
 }
 
 impl End {
     #[inline]
-    fn new(projected: DVec3, outward: f64, pen: &Pen) -> End {
-        let w = projected.z;
-        let inverse_w = 1.0 / w;
+    fn new(projected: DVec3, outward: f64, pen: &Pen, edge: &Edge) -> End {
+        let inverse_w = 1.0 / projected.z;
+        let max_gain_along = (MAX_SLOPE * pen.gain_per_slope).min(MAX_RELATIVE_GAIN) * inverse_w;
+
+        // A line that came further forward than the surface can within a half-width would show
+        // through things in front for no reason. Coming forward by a small `d` gains `d / w²`.
+        let gain_per_m = inverse_w * inverse_w;
+        let extent_m = f64::from(edge.extent_m);
+        let max_gain_across = match edge.kind {
+            EdgeKind::Ridge | EdgeKind::Valley => (extent_m * gain_per_m).min(max_gain_along),
+            EdgeKind::Smooth => {
+                // At a small step `s` in from its silhouette, a circle of radius `r` has come
+                // forward by √(2rs). Here `s` is the half-width in metres.
+                let squared_m2 = 2.0 * extent_m * pen.gain_per_slope * projected.z;
+                let forward_m = squared_m2.sqrt().min(extent_m) * FACET_ALLOWANCE;
+                (forward_m * gain_per_m).min(MAX_RELATIVE_GAIN * inverse_w)
+            }
+        };
         End {
             position_px: projected.truncate() * inverse_w,
-            w,
             inverse_w,
-            width_scale: (pen.thins_from_m / w).clamp(MIN_WIDTH_SCALE, 1.0),
+            width_scale: (pen.thins_from_m * inverse_w).clamp(MIN_WIDTH_SCALE, 1.0),
             outward,
+            max_gain_along,
+            max_gain_across,
         }
     }
 }
@@ -159,16 +181,14 @@ struct Ribbon<'a> {
     /// A step of one half-width along the edge, and the gain over that step.
     along_px: DVec2,
     gain_along: f64,
-    /// The gain over one half-width on a slope of 1, as a fraction of `1/w`.
-    gain_per_slope: f64,
 }
 
 impl<'a> Ribbon<'a> {
     /// The ribbon between two projected points, unless they coincide on the screen.
     #[inline]
     fn new(pen: &'a Pen, edge: &'a Edge, [start, end]: [DVec3; 2]) -> Option<Ribbon<'a>> {
-        let start = End::new(start, -1.0, pen);
-        let end = End::new(end, 1.0, pen);
+        let start = End::new(start, -1.0, pen, edge);
+        let end = End::new(end, 1.0, pen, edge);
         let length_px = start.position_px.distance(end.position_px);
         if length_px < MIN_LENGTH_PX {
             return None;
@@ -180,32 +200,28 @@ impl<'a> Ribbon<'a> {
             edge,
             along_px: (end.position_px - start.position_px) * half_width_per_length,
             gain_along: (end.inverse_w - start.inverse_w) * half_width_per_length,
-            gain_per_slope: pen.half_width_px / pen.focal_px,
             start,
             end,
         })
     }
 
-    /// Adds its polygons. `face_gradients` are those of `1/w` on each face that the camera sees.
-    fn add_to(&self, builder: &mut LayerBuilder, face_gradients: [Option<DVec2>; 2]) {
+    /// Adds the polygons for a sharp edge. `face_gradients` are those of `1/w` on each face that
+    /// the camera sees.
+    #[inline]
+    fn add_along_faces(&self, builder: &mut LayerBuilder, face_gradients: [Option<DVec2>; 2]) {
         let across_px = self.along_px.perp();
         let halves = [across_px, -across_px].map(|offset_px| Across {
             offset_px,
             gain: self.surface_gain(offset_px, face_gradients),
         });
 
-        // A curved surface rises from its silhouette too steeply for any slope to clear. So the
-        // whole line comes forward as far as the surface can.
-        if self.edge.kind == EdgeKind::Smooth {
-            self.add_flat(builder, f64::MAX);
-            return;
-        }
-
         // A slight fold is flattened against its nearer half, which halves the work of drawing it.
         let nearer_gain = halves[0].gain.max(halves[1].gain);
-        let fold_gain = nearer_gain.min(self.max_gain_across(&self.start, f64::MAX));
+        let max_fold_gain = f64::from(self.edge.extent_m) * self.start.inverse_w;
+        let fold_gain =
+            nearer_gain.min(max_fold_gain.min(MAX_RELATIVE_GAIN) * self.start.inverse_w);
         let min_inverse_w = self.start.inverse_w.min(self.end.inverse_w);
-        if fold_gain <= MAX_UNFOLDED_SLOPE * self.gain_per_slope * min_inverse_w {
+        if fold_gain <= MAX_UNFOLDED_SLOPE * self.pen.gain_per_slope * min_inverse_w {
             self.add_flat(builder, nearer_gain);
         } else {
             self.add_folded(builder, halves);
@@ -235,15 +251,26 @@ impl<'a> Ribbon<'a> {
         let side = |end, offset_px| self.corner(end, overrun, Across { offset_px, gain });
 
         let across_px = self.along_px.perp();
-        let corners = [
-            is_pointed.then(|| self.tip(&self.start, gain)),
-            Some(side(&self.start, across_px)),
-            Some(side(&self.end, across_px)),
-            is_pointed.then(|| self.tip(&self.end, gain)),
-            Some(side(&self.end, -across_px)),
-            Some(side(&self.start, -across_px)),
-        ];
-        builder.add_polygon(corners.into_iter().flatten(), self.pen.bias);
+        let start_left = side(&self.start, across_px);
+        let end_left = side(&self.end, across_px);
+        let end_right = side(&self.end, -across_px);
+        let start_right = side(&self.start, -across_px);
+        if is_pointed {
+            let start_tip = self.tip(&self.start, gain);
+            let end_tip = self.tip(&self.end, gain);
+            let corners = [
+                start_tip,
+                start_left,
+                end_left,
+                end_tip,
+                end_right,
+                start_right,
+            ];
+            builder.add_screen_polygon(corners.iter().copied(), self.pen.bias);
+        } else {
+            let corners = [start_left, end_left, end_right, start_right];
+            builder.add_screen_polygon(corners.iter().copied(), self.pen.bias);
+        }
     }
 
     /// Adds the line as two polygons, which meet along its middle.
@@ -253,15 +280,13 @@ impl<'a> Ribbon<'a> {
         for across in halves {
             let end_shoulder = self.corner(&self.end, CAP_SHOULDER, across);
             let start_shoulder = self.corner(&self.start, CAP_SHOULDER, across);
-            builder.add_polygon(
-                [start_tip, end_tip, end_shoulder, start_shoulder],
-                self.pen.bias,
-            );
+            let corners = [start_tip, end_tip, end_shoulder, start_shoulder];
+            builder.add_screen_polygon(corners.iter().copied(), self.pen.bias);
         }
     }
 
     #[inline]
-    fn tip(&self, end: &End, gain: f64) -> ClipVertex {
+    fn tip(&self, end: &End, gain: f64) -> ScreenVertex {
         self.corner(
             end,
             CAP_TIP,
@@ -274,38 +299,17 @@ impl<'a> Ribbon<'a> {
 
     /// The corner that is `overrun` half-widths past one end of the edge, and a step to one side.
     #[inline]
-    fn corner(&self, end: &End, overrun: f64, across: Across) -> ClipVertex {
+    fn corner(&self, end: &End, overrun: f64, across: Across) -> ScreenVertex {
         let steps_along = overrun * end.outward;
         let offset_px = (self.along_px * steps_along + across.offset_px) * end.width_scale;
 
-        let max_step_gain =
-            (MAX_SLOPE * self.gain_per_slope).min(MAX_RELATIVE_GAIN) * end.inverse_w;
-        let gain = self.gain_along.clamp(-max_step_gain, max_step_gain) * steps_along
-            + across
-                .gain
-                .clamp(0.0, self.max_gain_across(end, max_step_gain));
-        let inverse_w = end.inverse_w * (1.0 + LIFT * self.gain_per_slope) + gain;
-
-        ClipVertex::at((end.position_px + offset_px).extend(1.0) / inverse_w)
-    }
-
-    /// The most that the surface can gain within a half-width of one end. A line that came further
-    /// forward would show through things in front for no reason.
-    ///
-    /// Coming forward by a small distance `d` gains `d / w²`.
-    #[inline]
-    fn max_gain_across(&self, end: &End, max_step_gain: f64) -> f64 {
-        let w = end.w;
-        let extent_m = f64::from(self.edge.extent_m);
-        let forward_m = match self.edge.kind {
-            EdgeKind::Ridge | EdgeKind::Valley => extent_m.min(max_step_gain * w * w),
-            EdgeKind::Smooth => {
-                // At a small step `s` in from its silhouette, a circle of radius `r` has come
-                // forward by √(2rs). Here `s` is the half-width in metres.
-                let squared_m2 = 2.0 * extent_m * self.pen.half_width_px * w / self.pen.focal_px;
-                squared_m2.sqrt().min(extent_m) * FACET_ALLOWANCE
-            }
-        };
-        (forward_m / (w * w)).min(MAX_RELATIVE_GAIN / w)
+        let gain_along = self
+            .gain_along
+            .clamp(-end.max_gain_along, end.max_gain_along);
+        let gain = gain_along * steps_along + across.gain.clamp(0.0, end.max_gain_across);
+        ScreenVertex {
+            position_px: end.position_px + offset_px,
+            inverse_w: end.inverse_w * (1.0 + LIFT * self.pen.gain_per_slope) + gain,
+        }
     }
 }

@@ -43,7 +43,12 @@ pub struct Layer {
 }
 
 impl Layer {
+    pub fn polygon_count(&self) -> usize {
+        self.corner_counts.len()
+    }
+
     /// A batch's corners, and how many of them each of its polygons has.
+    #[inline]
     pub fn geometry(&self, batch: &Batch) -> (&[Corner], &[u32]) {
         let corners = &self.corners[batch.corners.clone()];
         let counts = &self.corner_counts[batch.polygons.clone()];
@@ -52,8 +57,8 @@ impl Layer {
 
     /// A batch's polygons, which may wind either way.
     ///
-    /// Each was convex before its corners were snapped, but may not quite be so now. What it covers
-    /// is defined by its [`triangles`](super::triangles).
+    /// Each is convex or is a [strip](super::strips), but may not quite be so now that its corners
+    /// are snapped. What it covers is defined by its [`triangles`](super::triangles).
     pub fn polygons(&self, batch: &Batch) -> impl Iterator<Item = &[Corner]> {
         let (mut corners, counts) = self.geometry(batch);
         counts

@@ -1,4 +1,4 @@
-//! *Lowers* a [`Frame`](crate::Frame) to [`Layer`]s of convex polygons on the pixel grid, much as a
+//! *Lowers* a [`Frame`](crate::Frame) to [`Layer`]s of simple polygons on the pixel grid, much as a
 //! compiler lowers a program to simpler instructions.
 //!
 //! Projection, culling, clipping, snapping, depth bias, ink and tessellation all happen here, once,
@@ -24,6 +24,7 @@ mod passes;
 mod plane;
 mod polygon;
 mod screen_light;
+mod strips;
 mod stroke;
 mod view;
 

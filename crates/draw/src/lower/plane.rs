@@ -2,6 +2,7 @@
 
 use super::corner::Corner;
 use glam::DVec2;
+use std::hint::select_unpredictable;
 
 /// Snapping moves a polygon's corners, so their depths are no longer exactly in one plane. A plane
 /// still counts as fitting if its error at each corner is within the sum of two tolerances. The
@@ -49,6 +50,7 @@ impl<'a> PlaneFit<'a> {
     /// # Panics
     ///
     /// If the polygon has no corners.
+    #[inline]
     pub fn new(polygon: &'a [Corner]) -> PlaneFit<'a> {
         let triangle = large_triangle(polygon);
         let [a, b, c] = triangle.map(Corner::position_px);
@@ -64,6 +66,7 @@ impl<'a> PlaneFit<'a> {
     }
 
     /// The plane of the polygon's depth, or `None` if its corners are too far from any one plane.
+    #[inline]
     pub fn depth(&self) -> Option<Plane> {
         let plane = self.plane_of(|corner| corner.depth);
         let tolerance = plane.slope() * DEPTH_TOLERANCE_PX
@@ -75,6 +78,7 @@ impl<'a> PlaneFit<'a> {
     }
 
     /// The plane of any value that corners have. It is not checked against the other corners.
+    #[inline]
     pub fn plane_of(&self, value: impl Fn(&Corner) -> f32) -> Plane {
         let [a, b, c] = self.triangle.map(|corner| f64::from(value(corner)));
         let [b_gradient, c_gradient] = self.weight_gradients;
@@ -88,21 +92,31 @@ impl<'a> PlaneFit<'a> {
 
 /// Three corners that span most of a polygon. A plane through a small triangle would magnify its
 /// rounding errors at the corners far outside it.
+#[inline]
 fn large_triangle(polygon: &[Corner]) -> [&Corner; 3] {
     if let [a, b, c] = polygon {
         return [a, b, c];
     }
     let first = &polygon[0];
-    let others = || polygon[1..].iter();
     let offset = |corner: &Corner| (corner.position - first.position).as_i64vec2();
-
-    let furthest = others()
-        .max_by_key(|corner| offset(corner).length_squared())
-        .unwrap_or(first);
-    let widest = others()
-        .max_by_key(|corner| offset(corner).perp_dot(offset(furthest)).abs())
-        .unwrap_or(first);
+    let furthest = greatest(polygon, |corner| offset(corner).length_squared());
+    let widest = greatest(polygon, |corner| {
+        offset(corner).perp_dot(offset(furthest)).abs()
+    });
     [first, furthest, widest]
+}
+
+/// The last corner at which a measure is greatest. The measure must be 0 at the first corner.
+#[inline]
+fn greatest(polygon: &[Corner], measure: impl Fn(&Corner) -> i64) -> &Corner {
+    let mut best = &polygon[0];
+    let mut best_value = 0;
+    for corner in &polygon[1..] {
+        let value = measure(corner);
+        best = select_unpredictable(value >= best_value, corner, best);
+        best_value = best_value.max(value);
+    }
+    best
 }
 
 #[cfg(test)]

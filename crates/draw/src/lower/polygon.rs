@@ -3,9 +3,10 @@
 use super::corner::Corner;
 use super::plane::PlaneFit;
 
-/// The corner indices of the triangles that cover a convex polygon with `corner_count` corners.
+/// The corner indices of the triangles that cover a polygon with `corner_count` corners.
 ///
 /// They form a strip that zigzags across the polygon, which makes fewer long slivers than a fan.
+#[inline]
 pub fn strip_indices(corner_count: usize) -> impl Iterator<Item = [usize; 3]> {
     // The corners `low..=high` are still to be covered. Triangles are cut from each end in turn.
     let mut low = 0;

@@ -1,10 +1,15 @@
-//! Converts a line of constant width, with round joins and caps, to convex polygons.
+//! Converts a line of constant width, with round joins and caps, to polygons.
 //!
-//! Each segment becomes one polygon, and each join or cap a fan of triangles. These overlap, so the
-//! line must be opaque. Everything here is in pixels.
+//! A smooth run of segments becomes one [strip](super::strips), any other segment one polygon, and
+//! each join or cap a fan of triangles. These overlap, so the line must be opaque. Everything here
+//! is in pixels.
 
-use super::builder::LayerBuilder;
-use glam::DVec2;
+use super::builder::{DepthBias, LayerBuilder, ScreenVertex};
+use super::strips::{Rung, outline};
+use glam::{DVec2, Vec4};
+
+/// A longer run would have a bounding box that is mostly empty.
+const MAX_RUN_RUNGS: usize = 24;
 
 /// A straight piece of a line.
 #[derive(Clone, Copy)]
@@ -66,9 +71,15 @@ impl RoundPen {
         };
 
         let mut start_mitre = mitre_after(count - 1);
+        let mut run = Run::default();
         for (index, segment) in segments.iter().enumerate() {
             let end_mitre = mitre_after(index);
-            add_body(segment, start_mitre, end_mitre, builder);
+            if let (Some(start), Some(end)) = (start_mitre, end_mitre) {
+                let rung = |point: DVec2, mitre: DVec2| [point + mitre, point - mitre];
+                run.add(rung(segment.from, start), rung(segment.to, end), builder);
+            } else {
+                add_body(segment, start_mitre, end_mitre, builder);
+            }
 
             if previous.to != segment.from {
                 self.add_half_disc(segment.from, segment.normal, builder);
@@ -91,6 +102,7 @@ impl RoundPen {
             previous = segment;
             start_mitre = end_mitre;
         }
+        run.finish(builder);
     }
 
     /// If two segments meet at a slight bend, the offset from that point to where their borders
@@ -120,12 +132,48 @@ impl RoundPen {
     /// it is round enough, which needs no trigonometry.
     fn add_sector(&self, centre: DVec2, from: DVec2, to: DVec2, builder: &mut LayerBuilder) {
         if from.distance_squared(to) <= self.max_chord_squared {
-            builder.add_flat_polygon([centre, centre + from, centre + to]);
+            builder.add_flat_polygon(&[centre, centre + from, centre + to]);
         } else {
             let middle = (from + to).normalize() * self.half_width;
             self.add_sector(centre, from, middle, builder);
             self.add_sector(centre, middle, to, builder);
         }
+    }
+}
+
+/// Segments that are mitred to one another, and that all go down the picture or all go up it.
+#[derive(Default)]
+struct Run {
+    rungs: Vec<Rung>,
+    goes_down: bool,
+    /// Working memory.
+    corners: Vec<DVec2>,
+}
+
+impl Run {
+    /// Adds the segment between two rungs. If it cannot join the run, that is finished first.
+    fn add(&mut self, start: Rung, end: Rung, builder: &mut LayerBuilder) {
+        let [goes_down, other_goes_down] = [0, 1].map(|side| end[side].y > start[side].y);
+        let quad = [start[0], end[0], end[1], start[1]];
+        if goes_down != other_goes_down || !quad.iter().all(|&corner| builder.contains(corner)) {
+            builder.add_flat_polygon(&quad);
+            return;
+        }
+
+        let continues = self.rungs.last() == Some(&start) && self.goes_down == goes_down;
+        if !continues || self.rungs.len() == MAX_RUN_RUNGS {
+            self.finish(builder);
+            self.rungs.push(start);
+            self.goes_down = goes_down;
+        }
+        self.rungs.push(end);
+    }
+
+    fn finish(&mut self, builder: &mut LayerBuilder) {
+        self.corners.clear();
+        self.corners.extend(outline(&self.rungs));
+        builder.add_unclipped(&self.corners, |_| Vec4::ZERO);
+        self.rungs.clear();
     }
 }
 
@@ -149,7 +197,8 @@ fn add_body(
         Some(from - start),
         start_mitre.is_none().then_some(from),
     ];
-    builder.add_flat_polygon(corners.into_iter().flatten());
+    let vertices = corners.into_iter().flatten().map(ScreenVertex::flat);
+    builder.add_screen_polygon(vertices, DepthBias::NONE);
 }
 
 #[cfg(test)]

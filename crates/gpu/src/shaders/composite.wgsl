@@ -3,8 +3,8 @@
 //
 // In all of them, `extra_params` is the size of the earlier layer. Its texture may be larger.
 
-// The CPU back end gives each run of this many pixels one chromatic shift, so the GPU does too.
-const ABERRATION_RUN_PX = 8.0;
+// The CPU back end gives each patch of this size one chromatic shift, so the GPU does too.
+const ABERRATION_PATCH_PX = vec2f(8.0, 2.0);
 
 // A box filter along the row, as for the motion blur of a whip pan. With one tap, it is a plain
 // copy.
@@ -34,9 +34,8 @@ fn chromatic_aberration(in: Fragment) -> @location(0) vec4f {
     let spread = in.params.y;
     let centre_px = in.extra_params / 2.0;
 
-    let run_start_px = floor(in.position.x / ABERRATION_RUN_PX) * ABERRATION_RUN_PX;
-    let run_centre_px = vec2f(run_start_px + ABERRATION_RUN_PX / 2.0, floor(in.position.y) + 0.5);
-    let outward_px = (run_centre_px - centre_px) * spread;
+    let patch_centre_px = (floor(in.position.xy / ABERRATION_PATCH_PX) + 0.5) * ABERRATION_PATCH_PX;
+    let outward_px = (patch_centre_px - centre_px) * spread;
 
     let red = sample_shifted(in, -outward_px);
     let green = textureLoad(source, vec2i(in.position.xy), 0);

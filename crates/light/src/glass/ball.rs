@@ -8,19 +8,25 @@
 //! coordinates* run right and down across the quad, and have the grazing circle as the unit circle.
 
 use super::ball_paths::{Path, radiance};
-use super::color::{premultiplied, srgb_levels};
+use super::color::premultiplied;
 use super::probe::ReflectionProbe;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 use glam::{Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Blend, Camera, Item, Material, Mesh, MeshBuilder, Picture, Texture};
 use reelwright_stage::GlassSolid;
-use reelwright_style::Look;
+use reelwright_style::lanes::{Lanes, Triple};
+use reelwright_style::{Look, srgb};
 use reelwright_util::{PremulRgba, SizePx};
 use std::sync::Arc;
 
 /// The texture has a texel for each pixel of the frame, within these limits on its side.
 const MIN_TEXELS: f32 = 8.0;
 const MAX_TEXELS: f32 = 640.0;
+
+/// How many texels of a row are computed at once.
+const RUN_TEXELS: usize = 8;
 
 /// A ball is not drawn for an eye that is within this many radii of its centre.
 const MIN_EYE_DISTANCE_RADII: f32 = 1.001;
@@ -87,20 +93,24 @@ impl Disc {
     }
 
     /// Takes disc coordinates to ball space.
-    fn point_at(&self, on_disc: Vec2) -> Vec3 {
-        self.centre + (self.right * on_disc.x + self.down * on_disc.y) * self.radius
+    #[inline(always)]
+    fn point_at<V: Lanes>(&self, x: V, y: V) -> Triple<V> {
+        Triple::splat(x, self.centre)
+            + Triple::weighted(x, self.right * self.radius)
+            + Triple::weighted(y, self.down * self.radius)
     }
 
     /// The direction of the eye's ray through a point of the disc, and where it enters the ball.
-    fn ray_through(&self, on_disc: Vec2) -> (Vec3, Vec3) {
-        let inside = self.point_at(on_disc);
-        let direction = (inside - self.eye).normalize();
+    #[inline(always)]
+    fn ray_through<V: Lanes>(&self, x: V, y: V) -> (Triple<V>, Triple<V>) {
+        let inside = self.point_at(x, y);
+        let direction = (inside - Triple::splat(x, self.eye)).normalized();
 
         // Going back by t leaves the ball where |inside - t direction|² = 1, a quadratic in t.
-        let depth = 1.0 - inside.length_squared();
+        let depth = x.filled(1.0) - inside.dot(inside);
         let along = inside.dot(direction);
-        let back = along + (along * along + depth).max(0.0).sqrt();
-        (direction, inside - direction * back)
+        let back = along + (along * along + depth).at_least(0.0).root();
+        (direction, inside - direction.scaled(back))
     }
 }
 
@@ -125,7 +135,8 @@ struct Ball<'a> {
 impl Ball<'_> {
     fn quad(&self) -> Mesh {
         let corner = |uv: Vec2| {
-            let point = self.disc.point_at((uv * 2.0 - 1.0) * self.quad_extent);
+            let on_disc = (uv * 2.0 - 1.0) * self.quad_extent;
+            let point = Vec3::from(self.disc.point_at(on_disc.x, on_disc.y));
             Vertex {
                 uv,
                 ..Vertex::at(self.centre_m + point * self.radius_m)
@@ -142,35 +153,57 @@ impl Ball<'_> {
 
     fn texture(&self) -> Texture {
         let side = self.side as u32;
-        let pixels = (0..side * side).map(|index| self.texel(index % side, index / side));
-        Texture::new(Picture {
-            size: SizePx::new(side, side),
-            pixels: pixels.collect(),
-        })
+        let mut picture = Picture::transparent(SizePx::new(side, side));
+        let level = Level::new();
+        for (y, row) in picture.pixels.chunks_mut(side as usize).enumerate() {
+            for (x, run) in (0..).step_by(RUN_TEXELS).zip(row.chunks_mut(RUN_TEXELS)) {
+                dispatch!(level, simd => self.paint_run(simd, x, y, run));
+            }
+        }
+        Texture::new(picture)
     }
 
-    fn texel(&self, x: u32, y: u32) -> PremulRgba {
-        // This runs from -1 to 1 across the quad.
-        let on_quad = (Vec2::new(x as f32, y as f32) + 0.5) / self.side * 2.0 - 1.0;
-        let texels_inside = (1.0 - on_quad.length() * self.quad_extent) * self.side / 2.0;
-        let coverage = (texels_inside + 0.5).min(1.0);
-        if coverage <= 0.0 {
-            return PremulRgba::CLEAR;
+    /// Paints some clear texels of a row, the first of which is at `x`.
+    #[inline(always)]
+    fn paint_run<S: Simd>(&self, simd: S, x: usize, y: usize, run: &mut [PremulRgba]) {
+        let on_disc =
+            |texel: usize| ((texel as f32 + 0.5) / self.side * 2.0 - 1.0) * self.quad_extent;
+        let disc_x = f32x8::from_fn(simd, |lane| on_disc(x + lane));
+        let disc_y = disc_x.filled(on_disc(y));
+        let radius = (disc_x * disc_x + disc_y * disc_y).root();
+        let texels_inside = (radius.filled(1.0) - radius) * (self.side / 2.0);
+        let coverage = (texels_inside + 0.5).saturate();
+        if !coverage.is_any_above(0.0) {
+            return;
         }
 
         // A texel on the outline may have its centre outside the ball, so its ray is pulled in.
-        let on_disc = (on_quad * self.quad_extent).clamp_length_max(1.0 - 0.5 / self.side);
-        let (direction, normal) = self.disc.ray_through(on_disc);
-        let light_along = |path: &Path| self.light_along(path);
-        let light = radiance(direction, normal, &self.solid.glass, self.tint, light_along);
+        let pull = (radius.filled(1.0 - 0.5 / self.side) / radius).at_most(radius.filled(1.0));
+        let (direction, normal) = self.disc.ray_through(disc_x * pull, disc_y * pull);
+        let light = radiance(
+            direction,
+            normal,
+            &self.solid.glass,
+            self.tint,
+            #[inline(always)]
+            |path, channel| self.light_along(path, channel),
+        );
 
-        let levels = srgb_levels(light).lerp(self.haze_levels, self.haze);
-        premultiplied(levels, coverage * self.solid.tint.alpha())
+        let red = srgb::encode(light.0);
+        let green = srgb::encode(light.1);
+        let blue = srgb::encode(light.2);
+        for (lane, texel) in run.iter_mut().enumerate() {
+            let levels = Vec3::new(red[lane], green[lane], blue[lane]) * 255.0;
+            let hazed = levels.lerp(self.haze_levels, self.haze);
+            *texel = premultiplied(hazed, coverage[lane] * self.solid.tint.alpha());
+        }
     }
 
-    fn light_along(&self, path: &Path) -> Vec3 {
-        let point_m = self.centre_m + path.point * self.radius_m;
-        self.probe.light(point_m, path.direction) + self.probe.glint(path.direction)
+    #[inline(always)]
+    fn light_along<V: Lanes>(&self, path: &Path<V>, channel: usize) -> V {
+        let offset_m = path.point.scaled(path.share.filled(self.radius_m));
+        let point_m = Triple::splat(path.share, self.centre_m) + offset_m;
+        self.probe.channel(point_m, path.direction, channel)
     }
 }
 
@@ -181,10 +214,14 @@ mod tests {
     #[test]
     fn rays_enter_on_the_ball_and_graze_it_at_the_edge_of_the_disc() {
         let disc = Disc::seen_from(Vec3::new(1.0, 2.0, 2.0)).unwrap();
-        let (direction, entry) = disc.ray_through(Vec2::ZERO);
+        let ray_through = |x: f32, y: f32| {
+            let (direction, entry) = disc.ray_through(x, y);
+            (Vec3::from(direction), Vec3::from(entry))
+        };
+        let (direction, entry) = ray_through(0.0, 0.0);
         assert!(entry.abs_diff_eq(-direction, 1e-6));
 
-        let (direction, entry) = disc.ray_through(Vec2::new(0.6, 0.8));
+        let (direction, entry) = ray_through(0.6, 0.8);
         assert!(entry.is_normalized() && direction.dot(entry).abs() < 1e-3);
     }
 

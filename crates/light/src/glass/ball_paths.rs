@@ -10,94 +10,136 @@
 use super::fresnel::{Fresnel, iors};
 use glam::Vec3;
 use reelwright_spec::doc::Glass;
+use reelwright_style::lanes::{Lanes, Triple};
 use reelwright_util::libm;
 
 /// Paths that carry less than this fraction of the light are skipped.
 const MIN_PATH_FRACTION: f32 = 2e-4;
 
-/// One path by which light comes from a ball to the eye.
+/// One path by which light comes from a ball to the eye, in each lane.
 #[derive(Clone, Copy, Debug)]
-pub struct Path {
+pub struct Path<V> {
     /// Where it leaves the ball, as it is followed back from the eye.
-    pub point: Vec3,
+    pub point: Triple<V>,
     /// The unit direction in which it then goes.
-    pub direction: Vec3,
+    pub direction: Triple<V>,
     /// The fraction of the light from that direction that reaches the eye.
-    pub share: f32,
+    pub share: V,
+}
+
+/// A ray that meets the ball, followed through it.
+pub struct Paths<V> {
+    reflection: Option<Path<V>>,
+    refractions_left: u32,
+    ior: f32,
+    outer_cosine: V,
+    fresnel: Fresnel<V>,
+    /// The fraction of the light that gets along one chord.
+    transmittance: V,
+    /// The start and the direction of the next chord, and the fraction of the light that is on it.
+    chord: Path<V>,
 }
 
 /// The paths for a ray that goes in `direction` and meets the ball at `normal`: its reflection, its
 /// path straight through, and one more for each of `bounces` reflections inside. `tint` is the
 /// fraction of light that gets through a whole diameter.
-pub fn paths(
-    direction: Vec3,
-    normal: Vec3,
+#[inline(always)]
+pub fn paths<V: Lanes>(
+    direction: Triple<V>,
+    normal: Triple<V>,
     ior: f32,
     tint: f32,
     bounces: u32,
-) -> impl Iterator<Item = Path> {
-    let outer_cosine = -direction.dot(normal);
-    let Fresnel {
-        reflectance,
-        inner_cosine,
-    } = Fresnel::new(outer_cosine, ior);
-    let reflection = Path {
-        point: normal,
-        direction: direction + normal * (2.0 * outer_cosine),
-        share: reflectance,
-    };
+) -> Paths<V> {
+    let outer_cosine = direction.dot(normal) * -1.0;
+    let one = outer_cosine.filled(1.0);
+    let fresnel = Fresnel::new(outer_cosine, ior);
 
     // A chord is the inner cosine times the diameter, and absorption is exponential in length (the
     // Beer-Lambert law).
-    let chord_length = 2.0 * inner_cosine;
-    let transmittance = if tint == 1.0 {
-        1.0
+    let [transmittance] = if tint == 1.0 {
+        [one]
     } else {
-        libm::powf(tint, inner_cosine)
+        let log_tint = libm::log2f(tint);
+        (fresnel.inner_cosine).lane_by_lane(|diameters| [libm::exp2f(log_tint * diameters)])
     };
 
     // Refraction divides the part of a direction that lies along the surface by the index.
-    let mut point = normal;
-    let mut inside = (direction + normal * outer_cosine) / ior - normal * inner_cosine;
-    let mut share = 1.0 - reflectance;
-    let refractions = (0..=bounces).map(move |_| {
-        point += inside * chord_length;
-        let exit = Path {
-            point,
-            direction: inside * ior + point * (outer_cosine - ior * inner_cosine),
-            share: share * transmittance * (1.0 - reflectance),
-        };
-
-        // The rest is reflected, and crosses the ball again.
-        inside -= point * (2.0 * inner_cosine);
-        share = share * transmittance * reflectance;
-        exit
-    });
-    std::iter::once(reflection).chain(refractions)
+    let along_surface = direction + normal.scaled(outer_cosine);
+    Paths {
+        reflection: Some(Path {
+            point: normal,
+            direction: direction + normal.scaled(outer_cosine * 2.0),
+            share: fresnel.reflectance,
+        }),
+        chord: Path {
+            point: normal,
+            direction: along_surface.scaled(one.filled(1.0 / ior))
+                - normal.scaled(fresnel.inner_cosine),
+            share: one - fresnel.reflectance,
+        },
+        refractions_left: bounces + 1,
+        ior,
+        outer_cosine,
+        fresnel,
+        transmittance,
+    }
 }
 
-/// The light that comes back along such a ray, given the light that comes to the ball along each
-/// path. Red, green and blue are bent differently, so each has paths of its own.
-pub fn radiance(
-    direction: Vec3,
-    normal: Vec3,
+impl<V: Lanes> Iterator for Paths<V> {
+    type Item = Path<V>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Path<V>> {
+        if self.reflection.is_some() {
+            return self.reflection.take();
+        }
+        self.refractions_left = self.refractions_left.checked_sub(1)?;
+        let Fresnel {
+            reflectance,
+            inner_cosine,
+        } = self.fresnel;
+        let inside = self.chord.direction;
+        let point = self.chord.point + inside.scaled(inner_cosine * 2.0);
+        let arriving = self.chord.share * self.transmittance;
+
+        // What does not leave is reflected, and crosses the ball again.
+        self.chord = Path {
+            point,
+            direction: inside - point.scaled(inner_cosine * 2.0),
+            share: arriving * reflectance,
+        };
+        Some(Path {
+            point,
+            direction: inside.scaled(arriving.filled(self.ior))
+                + point.scaled(self.outer_cosine - inner_cosine * self.ior),
+            share: arriving - self.chord.share,
+        })
+    }
+}
+
+/// The light that comes back along such a ray. `light_along` gives one channel of the light that
+/// comes to the ball along a path: red, green and blue are bent differently, so each has its own.
+#[inline(always)]
+pub fn radiance<V: Lanes>(
+    direction: Triple<V>,
+    normal: Triple<V>,
     glass: &Glass,
     tint: Vec3,
-    light_along: impl Fn(&Path) -> Vec3,
-) -> Vec3 {
-    let iors = iors(glass);
-    Vec3::from(std::array::from_fn(|channel| {
-        paths(
-            direction,
-            normal,
-            iors[channel],
-            tint[channel],
-            glass.bounces,
-        )
-        .filter(|path| path.share > MIN_PATH_FRACTION)
-        .map(|path| light_along(&path)[channel] * path.share)
-        .sum()
-    }))
+    light_along: impl Fn(&Path<V>, usize) -> V,
+) -> Triple<V> {
+    let none = normal.0.filled(0.0);
+    let mut sums = [none; 3];
+    for (channel, ior) in iors(glass).into_iter().enumerate() {
+        for path in paths(direction, normal, ior, tint[channel], glass.bounces) {
+            if path.share.is_any_above(MIN_PATH_FRACTION) {
+                let light = light_along(&path, channel) * path.share;
+                let counted = (none.filled(MIN_PATH_FRACTION)).if_below(path.share, light, none);
+                sums[channel] = sums[channel] + counted;
+            }
+        }
+    }
+    Triple(sums[0], sums[1], sums[2])
 }
 
 #[cfg(test)]
@@ -106,11 +148,12 @@ mod tests {
 
     #[test]
     fn clear_glass_loses_no_light_and_every_path_leaves_from_the_surface() {
-        let all: Vec<_> = paths(Vec3::NEG_Z, Vec3::new(0.6, 0.0, 0.8), 1.5, 1.0, 6).collect();
+        let normal = Vec3::new(0.6, 0.0, 0.8);
+        let all: Vec<_> = paths(Vec3::NEG_Z.into(), normal.into(), 1.5, 1.0, 6).collect();
         assert!((all.iter().map(|path| path.share).sum::<f32>() - 1.0).abs() < 1e-5);
-        assert!(
-            all.iter()
-                .all(|path| path.point.is_normalized() && path.direction.is_normalized())
-        );
+        for path in all {
+            assert!(Vec3::from(path.point).is_normalized());
+            assert!(Vec3::from(path.direction).is_normalized());
+        }
     }
 }

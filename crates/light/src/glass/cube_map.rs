@@ -6,7 +6,8 @@
 //! edges of the cube, so two faces agree where they meet and no seam shows.
 
 use crate::trace::{cosine_weighted, low_discrepancy};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
+use reelwright_style::lanes::{Lanes, Triple};
 use reelwright_util::HeapBytes;
 
 /// A blurred texel is the mean over this many directions.
@@ -20,6 +21,15 @@ pub(super) struct CubeMap {
     pub side: usize,
     /// Face by face, and within a face along its rows.
     pub texels: Vec<Vec3>,
+}
+
+/// The square of four texels that a direction points into.
+struct Cell<V> {
+    /// The index of the one with the least row and column.
+    first_texel: V,
+    /// How far the direction is toward the next column and the next row, from 0 to 1.
+    across: V,
+    down: V,
 }
 
 impl CubeMap {
@@ -53,18 +63,55 @@ impl CubeMap {
 
     /// The light from a direction of any length, with bilinear filtering.
     pub fn sample(&self, direction: Vec3) -> Vec3 {
-        let axis = direction.abs().max_position();
-        let face = 2 * axis + usize::from(direction[axis] < 0.0);
-        let sideways = Vec2::new(direction[(axis + 1) % 3], direction[(axis + 2) % 3]);
-        let on_face = sideways / direction[axis].abs().max(f32::MIN_POSITIVE);
-        let position = (on_face + 1.0) * ((self.side - 1) as f32 / 2.0);
+        let cell = self.cell_of(Triple::from(direction));
+        let first = cell.first_texel as usize;
+        let along_row = |left: usize| self.texels[left].lerp(self.texels[left + 1], cell.across);
+        along_row(first).lerp(along_row(first + self.side), cell.down)
+    }
 
-        let column = (position.x as usize).min(self.side - 2);
-        let row = (position.y as usize).min(self.side - 2);
-        let fraction = position - Vec2::new(column as f32, row as f32);
-        let along_row = |left: usize| self.texels[left].lerp(self.texels[left + 1], fraction.x);
-        let first = (face * self.side + row) * self.side + column;
-        along_row(first).lerp(along_row(first + self.side), fraction.y)
+    /// One channel of [`CubeMap::sample`], in each lane.
+    #[inline(always)]
+    pub fn sample_channel<V: Lanes>(&self, direction: Triple<V>, channel: usize) -> V {
+        let cell = self.cell_of(direction);
+        let levels = &bytemuck::cast_slice::<Vec3, f32>(&self.texels)[channel..];
+        let offsets = [0, 1, self.side, self.side + 1].map(|texels| 3 * texels);
+        let [top_left, top_right, bottom_left, bottom_right] = cell.first_texel.lane_by_lane(
+            #[inline(always)]
+            |first| {
+                let levels = &levels[3 * first as u32 as usize..];
+                offsets.map(|offset| levels[offset])
+            },
+        );
+        let top = top_left + (top_right - top_left) * cell.across;
+        let bottom = bottom_left + (bottom_right - bottom_left) * cell.across;
+        top + (bottom - top) * cell.down
+    }
+
+    #[inline(always)]
+    fn cell_of<V: Lanes>(&self, Triple(x, y, z): Triple<V>) -> Cell<V> {
+        // Each candidate is its axis's number, the direction along that axis, and the two across.
+        let mut chosen = [x.filled(0.0), x, y, z];
+        for other in [[x.filled(1.0), y, z, x], [x.filled(2.0), z, x, y]] {
+            let (length, other_length) = (chosen[1].magnitude(), other[1].magnitude());
+            for (value, other_value) in chosen.iter_mut().zip(other) {
+                *value = length.if_below(other_length, other_value, *value);
+            }
+        }
+        let [axis, along, sideways_x, sideways_y] = chosen;
+        let face = axis * 2.0 + along.if_below(x.filled(0.0), x.filled(1.0), x.filled(0.0));
+
+        let side = self.side as f32;
+        let half_texels = (side - 1.0) / 2.0;
+        let scale = x.filled(half_texels) / along.magnitude().at_least(f32::MIN_POSITIVE * side);
+        let x_texels = (sideways_x * scale + half_texels).at_least(0.0);
+        let y_texels = (sideways_y * scale + half_texels).at_least(0.0);
+        let column = x_texels.whole_part().at_most(x.filled(side - 2.0));
+        let row = y_texels.whole_part().at_most(x.filled(side - 2.0));
+        Cell {
+            first_texel: (face * side + row) * side + column,
+            across: x_texels - column,
+            down: y_texels - row,
+        }
     }
 
     /// The map as a rough surface reflects it. Each direction becomes the mean over a cone, and

@@ -3,6 +3,7 @@
 //! An *index of refraction* (IOR) is how many times slower light is in the glass than in air.
 
 use reelwright_spec::doc::Glass;
+use reelwright_style::lanes::Lanes;
 
 /// Cosines are kept above this. At a cosine of 0 and an index of 1, Fresnel's ratios are 0 over 0.
 const MIN_COSINE: f32 = 1e-4;
@@ -13,26 +14,28 @@ pub(super) fn iors(glass: &Glass) -> [f32; 3] {
 }
 
 /// A ray that meets glass from the air.
-pub(super) struct Fresnel {
+pub(super) struct Fresnel<V> {
     /// The fraction of unpolarised light that is reflected.
-    pub reflectance: f32,
+    pub reflectance: V,
     /// The cosine between the normal and the ray that goes on into the glass.
-    pub inner_cosine: f32,
+    pub inner_cosine: V,
 }
 
-impl Fresnel {
+impl<V: Lanes> Fresnel<V> {
     /// For a ray with this cosine to the normal.
-    pub fn new(cosine: f32, ior: f32) -> Fresnel {
+    #[inline(always)]
+    pub fn new(cosine: V, ior: f32) -> Fresnel<V> {
         // By Snell's law, the sine inside is the sine outside over the index.
-        let outer = cosine.clamp(MIN_COSINE, 1.0);
-        let inner_squared = 1.0 - (1.0 - outer * outer) / (ior * ior);
-        let inner = inner_squared.max(MIN_COSINE * MIN_COSINE).sqrt();
+        let one = cosine.filled(1.0);
+        let outer = cosine.at_least(MIN_COSINE).at_most(one);
+        let inner_squared = one - (one - outer * outer) / one.filled(ior * ior);
+        let inner = inner_squared.at_least(MIN_COSINE * MIN_COSINE).root();
 
         // Fresnel's equations give the reflected amplitude for each of the two polarisations.
-        let perpendicular = (outer - ior * inner) / (outer + ior * inner);
-        let parallel = (ior * outer - inner) / (ior * outer + inner);
+        let perpendicular = (outer - inner * ior) / (outer + inner * ior);
+        let parallel = (outer * ior - inner) / (outer * ior + inner);
         Fresnel {
-            reflectance: (perpendicular * perpendicular + parallel * parallel) / 2.0,
+            reflectance: (perpendicular * perpendicular + parallel * parallel) * 0.5,
             inner_cosine: inner,
         }
     }

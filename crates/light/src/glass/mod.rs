@@ -14,7 +14,7 @@ mod pane;
 mod probe;
 mod solid;
 
-pub use ball_paths::{Path, paths, radiance};
+pub use ball_paths::{Path, Paths, paths, radiance};
 pub use environment::Environment;
 pub use probe::ReflectionProbe;
 pub use solid::{draw, probe_m};

@@ -12,7 +12,8 @@ use super::environment::{Environment, is_same_face};
 use crate::trace::{Hit, LIFT_M};
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_draw::light::DirectionalLight;
-use reelwright_util::math::{cos_deg, ramp};
+use reelwright_style::lanes::{Lanes, Triple};
+use reelwright_util::math::cos_deg;
 use reelwright_util::{HeapBytes, libm};
 
 /// The box is fitted to the hits of the rays of a cube map with this many texels a side.
@@ -74,19 +75,28 @@ impl ReflectionProbe {
 
     /// The light of the set that is seen from a point near the probe, in a unit direction.
     pub(super) fn light(&self, point_m: Vec3, direction: Vec3) -> Vec3 {
-        self.cube_map
-            .sample(self.bounds.exit_m(point_m - self.position_m, direction))
+        let offset_m = Triple::from(point_m - self.position_m);
+        let exit_m = self.bounds.exit_m(offset_m, direction.into());
+        self.cube_map.sample(exit_m.into())
     }
 
     /// The light of the key itself that is seen in a unit direction. Nothing hides it.
     pub(super) fn glint(&self, direction: Vec3) -> Vec3 {
-        let Glint {
-            key,
-            outer_cosine,
-            inner_cosine,
-            brightness,
-        } = self.glint;
-        key.color * (ramp(outer_cosine, inner_cosine, direction.dot(key.toward)) * brightness)
+        self.glint.key.color * self.glint.brightness_toward(direction.into())
+    }
+
+    /// One channel of the light and the glint together, in each lane.
+    #[inline(always)]
+    pub(super) fn channel<V: Lanes>(
+        &self,
+        point_m: Triple<V>,
+        direction: Triple<V>,
+        channel: usize,
+    ) -> V {
+        let offset_m = point_m - Triple::splat(point_m.0, self.position_m);
+        let exit_m = self.bounds.exit_m(offset_m, direction);
+        let glint = self.glint.brightness_toward(direction) * self.glint.key.color[channel];
+        self.cube_map.sample_channel(exit_m, channel) + glint
     }
 }
 
@@ -143,6 +153,13 @@ impl Glint {
             brightness: GLINT_BRIGHTNESS * dimming * f32::from(environment.shows_key()),
         }
     }
+
+    #[inline(always)]
+    fn brightness_toward<V: Lanes>(&self, direction: Triple<V>) -> V {
+        let cosine = direction.dot(Triple::splat(direction.0, self.key.toward));
+        let per_cosine = 1.0 / (self.inner_cosine - self.outer_cosine);
+        ((cosine - self.outer_cosine) * per_cosine).saturate() * self.brightness
+    }
 }
 
 /// The proxy geometry for parallax correction: all that a probe sees is taken to lie on this box.
@@ -180,19 +197,28 @@ impl ProjectionBox {
 
     /// Where a ray leaves the box, in box space. It starts at `offset_m` from the probe, and both
     /// that and its direction are along the world's axes.
-    fn exit_m(&self, offset_m: Vec3, direction: Vec3) -> Vec3 {
+    #[inline(always)]
+    fn exit_m<V: Lanes>(&self, offset_m: Triple<V>, direction: Triple<V>) -> Triple<V> {
+        let offset_m = offset_m.transformed(&self.box_from_world);
+        let direction = direction.transformed(&self.box_from_world);
+        let (x_m, x_distance_m) = self.exit_along(0, offset_m.0, direction.0);
+        let (y_m, y_distance_m) = self.exit_along(1, offset_m.1, direction.1);
+        let (z_m, z_distance_m) = self.exit_along(2, offset_m.2, direction.2);
+        let distance_m = x_distance_m.at_most(y_distance_m).at_most(z_distance_m);
+        Triple(x_m, y_m, z_m) + direction.scaled(distance_m)
+    }
+
+    /// For one axis: a ray's start, brought inside the box, and how far the ray goes to a side.
+    #[inline(always)]
+    fn exit_along<V: Lanes>(&self, axis: usize, start_m: V, slope: V) -> (V, V) {
         /// Keeps the division finite for a ray that is parallel to a side.
         const MIN_SLOPE: f32 = 1e-9;
 
-        let from_m = (self.box_from_world * offset_m).clamp(self.min_m, self.max_m);
-        let direction = self.box_from_world * direction;
-        let gaps_m = Vec3::select(
-            direction.cmpgt(Vec3::ZERO),
-            self.max_m - from_m,
-            from_m - self.min_m,
-        );
-        let distances_m = gaps_m / direction.abs().max(Vec3::splat(MIN_SLOPE));
-        from_m + direction * distances_m.min_element()
+        let max_m = start_m.filled(self.max_m[axis]);
+        let start_m = start_m.at_least(self.min_m[axis]).at_most(max_m);
+        let gap_m =
+            (slope.filled(0.0)).if_below(slope, max_m - start_m, start_m - self.min_m[axis]);
+        (start_m, gap_m / slope.magnitude().at_least(MIN_SLOPE))
     }
 }
 

@@ -4,8 +4,8 @@ use super::animated_gif::{self, GifEncoder};
 use super::apng::ApngEncoder;
 use super::ffmpeg::{Ffmpeg, FfmpegError, choose_encoders};
 use super::ffmpeg_args;
-use super::format::{MovieFormat, Soundtrack};
-use crate::samples;
+use super::format::{FrameSamples, MovieFormat, Soundtrack};
+use crate::{samples, ycbcr};
 use reelwright_draw::Picture;
 use reelwright_spec::movie::Container;
 use std::fs::File;
@@ -22,28 +22,31 @@ pub enum MovieError {
 }
 
 /// A frame on which all the work that does not depend on other frames has been done.
-pub struct PreparedFrame<'a> {
+pub struct PreparedFrame {
     index: usize,
-    samples: &'a [u8],
+    samples: Vec<u8>,
     gif: Option<gif::Frame<'static>>,
 }
 
-impl<'a> PreparedFrame<'a> {
-    /// Prepares the movie's frame at `index`, counted from 0, with `buffer` as its memory.
-    pub fn new(
-        format: MovieFormat,
-        index: usize,
-        picture: &Picture,
-        buffer: &'a mut Vec<u8>,
-    ) -> Self {
-        samples::convert(picture, format.has_alpha, buffer);
+impl PreparedFrame {
+    /// Prepares the movie's frame at `index`, counted from 0, in the memory of `samples`.
+    pub fn new(format: MovieFormat, index: usize, picture: &Picture, mut samples: Vec<u8>) -> Self {
+        match format.frame_samples() {
+            FrameSamples::Ycbcr420 => ycbcr::convert(picture, &mut samples),
+            _ => samples::convert(picture, format.has_alpha, &mut samples),
+        }
         let is_gif = format.container == Container::Gif;
-        let gif = is_gif.then(|| animated_gif::compress(format, index, buffer));
+        let gif = is_gif.then(|| animated_gif::compress(format, index, &mut samples));
         PreparedFrame {
             index,
-            samples: buffer,
+            samples,
             gif,
         }
+    }
+
+    /// Its memory, for another frame.
+    pub fn into_buffer(self) -> Vec<u8> {
+        self.samples
     }
 }
 
@@ -82,9 +85,9 @@ impl MovieEncoder {
     /// Adds the next frame, which must have been prepared for this movie's format.
     pub fn add(&mut self, frame: &PreparedFrame) -> Result<(), MovieError> {
         match &mut self.codec {
-            Codec::Apng(apng) => apng.add(frame.index, frame.samples)?,
+            Codec::Apng(apng) => apng.add(frame.index, &frame.samples)?,
             Codec::Gif(gif) => gif.add(frame.gif.as_ref().expect("it was prepared for a GIF"))?,
-            Codec::Ffmpeg(ffmpeg) => ffmpeg.add(frame.samples)?,
+            Codec::Ffmpeg(ffmpeg) => ffmpeg.add(&frame.samples)?,
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Builds ffmpeg's command line for each kind of movie.
 
-use super::format::{MovieFormat, Soundtrack};
+use super::format::{FrameSamples, MovieFormat, Soundtrack};
 use super::preset::{Encoders, Preset};
 use reelwright_spec::movie::Container;
 use std::ffi::OsString;
@@ -19,7 +19,11 @@ pub fn arguments(
     threads: usize,
 ) -> Vec<OsString> {
     let preset = Preset::of(format.container);
-    let input_pixels = if format.has_alpha { "rgba" } else { "rgb24" };
+    let input_pixels = match format.frame_samples() {
+        FrameSamples::Rgb => "rgb24",
+        FrameSamples::Rgba => "rgba",
+        FrameSamples::Ycbcr420 => "yuv420p -color_range tv -colorspace bt709",
+    };
 
     let mut args = Vec::new();
     push_words(&mut args, "-hide_banner -nostdin -loglevel error -y");
@@ -68,7 +72,10 @@ fn color_options(format: MovieFormat, preset: &Preset) -> String {
         frame_tags = "colorspace=gbr:range=pc";
         stream_tags = "-colorspace rgb -color_range pc";
     } else {
-        conversion = format!("{TO_BT709},");
+        conversion = match format.frame_samples() {
+            FrameSamples::Ycbcr420 => String::new(),
+            _ => format!("{TO_BT709},"),
+        };
         frame_tags = "colorspace=bt709:range=tv";
         stream_tags = "-colorspace bt709 -color_range tv";
     }

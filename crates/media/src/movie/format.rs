@@ -14,7 +14,24 @@ pub struct MovieFormat {
     pub frame_count: usize,
 }
 
+/// How a frame's pixels are given to its encoder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FrameSamples {
+    Rgb,
+    Rgba,
+    /// Three planes, from the `ycbcr` module.
+    Ycbcr420,
+}
+
 impl MovieFormat {
+    pub(super) fn frame_samples(self) -> FrameSamples {
+        match self.container {
+            _ if self.has_alpha => FrameSamples::Rgba,
+            Container::Mp4 | Container::Webm => FrameSamples::Ycbcr420,
+            _ => FrameSamples::Rgb,
+        }
+    }
+
     /// How long a frame is shown, in ticks of a clock that may not divide the frame rate.
     ///
     /// Each frame's end is rounded, and not its length, so that the errors do not add up.

@@ -1,15 +1,19 @@
 //! A deflate encoder (RFC 1951) for the filtered rows of cartoons.
 //!
 //! PNG's row filter turns flat colour into runs of zeros, and film grain into small random bytes.
-//! So this encoder uses Huffman codes and run-length coding of zeros, with no LZ77 search for other
-//! matches.
+//! So this encoder uses Huffman codes and run-length coding, with no LZ77 search for other matches.
+//!
+//! A row is taken in *chunks* of 64 bytes, and a chunk in *groups* of eight. A chunk or a group
+//! that only repeats the byte before it is written as a repeat. The codes of all a chunk's groups
+//! are looked up and joined at once, in vectors.
 
 use super::huffman::{self, Bits};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64, u32x16, u64x8};
 
-/// With codes this short, two of them and their total length fit 32 bits, and four fit one write.
-const MAX_CODE_BITS: u32 = 13;
-/// Where the total length starts in an entry of a [`PairTable`].
-const PAIR_LENGTH_SHIFT: u32 = 2 * MAX_CODE_BITS;
+/// The most bits that can be written at once, and the longest code, of which four fit in those.
+const MAX_WRITE_BITS: u32 = 56;
+const MAX_CODE_BITS: u32 = MAX_WRITE_BITS / 4;
 
 /// Deflate's alphabet has the 256 bytes, then the end of a block, then 29 lengths of repeats.
 const SYMBOL_COUNT: usize = 286;
@@ -19,47 +23,55 @@ const MAX_REPEAT: usize = 258;
 /// The code for a distance of one byte, the only distance that is used.
 const DISTANCE_ONE: Bits = Bits::new(0, 1);
 
-/// Zeros are looked for in chunks of this many. Shorter runs are not worth a mispredicted branch.
-const ZERO_CHUNK: usize = 32;
+const CHUNK_BYTES: usize = 64;
+const GROUP_BYTES: usize = 8;
+/// Vectors look up the bytes from this far below zero to one less above it.
+const TABLE_REACH: u8 = 16;
+/// The length that vectors give to any other byte, and to one whose code does not fit a byte. It
+/// makes its group too long for one write. Four times it still fits a byte.
+const TOO_LONG: u8 = MAX_WRITE_BITS as u8 + 1;
 
-/// The joined codes of every two bytes, indexed by the second and then the first.
-///
-/// Rows are padded: a power of two apart, the common pairs would compete for a few cache lines.
-type PairTable = [[u32; 256 + 16]; 256];
-
-/// A piece of a row.
-enum Token<'a> {
-    Literals(&'a [u8]),
+/// What takes the pieces of a row.
+trait Tokens {
+    fn literals(&mut self, bytes: &[u8]);
     /// The previous byte, this many more times.
-    Repeat(usize),
+    fn repeat(&mut self, length: usize);
+    /// A chunk that is not one repeat. `shifted` has the byte before each of its own.
+    fn chunk<S: Simd>(&mut self, bytes: u8x64<S>, shifted: u8x64<S>);
 }
 
 #[inline(always)]
-fn tokenize(row: &[u8], mut emit: impl FnMut(Token)) {
-    let (chunks, _) = row.as_chunks::<ZERO_CHUNK>();
-    let is_zero = |chunk: &[u8; ZERO_CHUNK]| *chunk == [0; ZERO_CHUNK];
+fn tokenize<S: Simd>(simd: S, row: &[u8], tokens: &mut impl Tokens) {
+    tokens.literals(&row[..1]);
+    let (chunks, rest) = row[1..].as_chunks::<CHUNK_BYTES>();
+    let (shifted_chunks, _) = row.as_chunks::<CHUNK_BYTES>();
 
-    let mut next_chunk = 0;
-    let mut emitted = 0;
-    while let Some(offset) = chunks[next_chunk..].iter().position(is_zero) {
-        let first_chunk = next_chunk + offset;
-        let zero_chunks = chunks[first_chunk..]
-            .iter()
-            .take_while(|c| is_zero(c))
-            .count();
-        next_chunk = first_chunk + zero_chunks;
-
-        // The first zero goes out as a literal, for the rest to repeat.
-        emit(Token::Literals(&row[emitted..=first_chunk * ZERO_CHUNK]));
-        let mut zeros_left = zero_chunks * ZERO_CHUNK - 1;
-        while zeros_left >= MIN_REPEAT {
-            let length = zeros_left.min(MAX_REPEAT);
-            emit(Token::Repeat(length));
-            zeros_left -= length;
+    let mut run_length = 0;
+    for (chunk, shifted) in chunks.iter().zip(shifted_chunks) {
+        let chunk = u8x64::simd_from(simd, *chunk);
+        let shifted = u8x64::simd_from(simd, *shifted);
+        if chunk.simd_eq(shifted).all_true() {
+            run_length += CHUNK_BYTES;
+        } else {
+            emit_run(std::mem::take(&mut run_length), tokens);
+            tokens.chunk(chunk, shifted);
         }
-        emitted = next_chunk * ZERO_CHUNK - zeros_left;
     }
-    emit(Token::Literals(&row[emitted..]));
+    emit_run(run_length, tokens);
+    tokens.literals(rest);
+}
+
+/// Splits a run of whole chunks into repeats that deflate can express.
+#[inline(always)]
+fn emit_run(mut length: usize, tokens: &mut impl Tokens) {
+    while length > MAX_REPEAT {
+        let part = MAX_REPEAT.min(length - MIN_REPEAT);
+        tokens.repeat(part);
+        length -= part;
+    }
+    if length > 0 {
+        tokens.repeat(length);
+    }
 }
 
 /// The symbol for a repeat's length, and the extra bits that follow it (RFC 1951, 3.2.5).
@@ -86,49 +98,123 @@ impl Histogram {
         }
     }
 
-    pub fn add_row(&mut self, row: &[u8]) {
-        tokenize(row, |token| match token {
-            Token::Literals(bytes) => {
-                for &byte in bytes {
-                    self.counts[usize::from(byte)] += 1;
-                }
-            }
-            Token::Repeat(length) => {
-                let (symbol, _) = length_symbol(length);
-                self.counts[symbol] += 1;
-            }
-        });
+    #[inline(always)]
+    pub fn add_row<S: Simd>(&mut self, simd: S, row: &[u8]) {
+        tokenize(simd, row, self);
     }
 }
 
+impl Tokens for Histogram {
+    #[inline(always)]
+    fn literals(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.counts[usize::from(byte)] += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn repeat(&mut self, length: usize) {
+        let (symbol, _) = length_symbol(length);
+        self.counts[symbol] += 1;
+    }
+
+    #[inline(always)]
+    fn chunk<S: Simd>(&mut self, bytes: u8x64<S>, shifted: u8x64<S>) {
+        let [groups, shifted] =
+            [bytes, shifted].map(|bytes| bytes.bitcast::<u64x8<S>>().to_array());
+        for (group, shifted) in groups.into_iter().zip(shifted) {
+            if group == shifted {
+                self.repeat(GROUP_BYTES);
+            } else {
+                self.literals(&group.to_le_bytes());
+            }
+        }
+    }
+}
+
+/// A value for each byte from 0 up, and for each from `-TABLE_REACH` up.
+type ByteTable = [[u8; TABLE_REACH as usize]; 2];
+
 /// Huffman codes that are fitted to a histogram, but can encode any row.
 pub struct Codebook {
-    symbols: Vec<Bits>,
-    pairs: Box<PairTable>,
+    symbols: [Bits; SYMBOL_COUNT],
+    small_codes: ByteTable,
+    small_lengths: ByteTable,
+    /// The code of a group that only repeats the byte before it.
+    repeated_group: Bits,
 }
 
 impl Codebook {
     pub fn new(histogram: &Histogram) -> Codebook {
-        let symbols = huffman::codes_for_counts(&histogram.counts, MAX_CODE_BITS);
+        let codes = huffman::codes_for_counts(&histogram.counts, MAX_CODE_BITS);
+        let table = |entry: fn(Bits) -> u8| {
+            let firsts = [0, TABLE_REACH.wrapping_neg()];
+            firsts
+                .map(|first| std::array::from_fn(|index| entry(codes[usize::from(first) + index])))
+        };
+        let mut codebook = Codebook {
+            symbols: std::array::from_fn(|symbol| codes[symbol]),
+            small_codes: table(|code| code.value as u8),
+            small_lengths: table(|code| match code.count {
+                ..=u8::BITS => code.count as u8,
+                _ => TOO_LONG,
+            }),
+            repeated_group: Bits::default(),
+        };
+        codebook.repeated_group = codebook.repeat_code(GROUP_BYTES);
+        codebook
+    }
 
-        let mut pairs = bytemuck::zeroed_box::<PairTable>();
-        for (row, second) in pairs.iter_mut().zip(&symbols) {
-            for (entry, first) in row.iter_mut().zip(&symbols) {
-                let both = first.then(*second);
-                *entry = both.value as u32 | both.count << PAIR_LENGTH_SHIFT;
-            }
+    #[inline(always)]
+    fn repeat_code(&self, length: usize) -> Bits {
+        let (symbol, extra) = length_symbol(length);
+        self.symbols[symbol].then(extra).then(DISTANCE_ONE)
+    }
+
+    /// The joined codes of each group of a chunk, and their lengths. A group whose length is over
+    /// [`MAX_WRITE_BITS`] has no valid code.
+    #[inline(always)]
+    fn group_codes<S: Simd>(&self, bytes: u8x64<S>, shifted: u8x64<S>) -> [u64x8<S>; 2] {
+        let simd = bytes.simd;
+        let is_small = (bytes + TABLE_REACH).simd_lt(2 * TABLE_REACH);
+        let lengths = look_up(&self.small_lengths, bytes);
+        let lengths = is_small.select(lengths, u8x64::splat(simd, TOO_LONG));
+        let codes = look_up(&self.small_codes, bytes).bitcast::<u32x16<S>>();
+
+        // Within each four bytes, the product sums the lengths up to and including each byte.
+        let ends = lengths.bitcast::<u32x16<S>>() * 0x0101_0101;
+        let mut joined = codes & 0xff;
+        for byte in 1..4 {
+            joined |= ((codes >> (8 * byte)) & 0xff) << ((ends >> (8 * (byte - 1))) & 31);
         }
-        Codebook { symbols, pairs }
+
+        let halves = joined.bitcast::<u64x8<S>>();
+        let half_lengths = (ends >> 24).bitcast::<u64x8<S>>();
+        let first_lengths = half_lengths & 0xff;
+        let codes = halves & u64::from(u32::MAX) | (halves >> 32) << (first_lengths & 63);
+        let lengths = first_lengths + (half_lengths >> 32);
+
+        let repeats = bytes
+            .bitcast::<u64x8<S>>()
+            .simd_eq(shifted.bitcast::<u64x8<S>>());
+        let repeat = self.repeated_group;
+        [
+            repeats.select(u64x8::splat(simd, repeat.value), codes),
+            repeats.select(u64x8::splat(simd, repeat.count.into()), lengths),
+        ]
     }
 }
 
+/// Each byte's entry in a table, if the byte is within its reach.
 #[inline(always)]
-fn pair_code(pairs: &PairTable, first: u8, second: u8) -> Bits {
-    let entry = pairs[usize::from(second)][usize::from(first)];
-    Bits {
-        value: (entry & ((1 << PAIR_LENGTH_SHIFT) - 1)).into(),
-        count: entry >> PAIR_LENGTH_SHIFT,
-    }
+fn look_up<S: Simd>(table: &ByteTable, bytes: u8x64<S>) -> u8x64<S> {
+    let indices = bytes & (TABLE_REACH - 1);
+    let positive = u8x64::block_splat(u8x16::simd_from(bytes.simd, table[0]));
+    let negative = u8x64::block_splat(u8x16::simd_from(bytes.simd, table[1]));
+    bytes.simd_lt(TABLE_REACH).select(
+        positive.swizzle_dyn_within_blocks(indices),
+        negative.swizzle_dyn_within_blocks(indices),
+    )
 }
 
 /// A position in a buffer of bits.
@@ -140,7 +226,7 @@ struct Cursor {
 }
 
 impl Cursor {
-    /// Appends at most 56 bits. It always stores eight bytes, which avoids a branch.
+    /// Appends at most [`MAX_WRITE_BITS`]. It always stores eight bytes, which avoids a branch.
     #[inline(always)]
     fn put(&mut self, buffer: &mut [u8], bits: Bits) {
         let all = self.pending.then(bits);
@@ -151,14 +237,50 @@ impl Cursor {
             count: all.count % 8,
         };
     }
+}
 
-    /// The inner loop. It takes the cursor by value, so that it stays in registers.
+/// Writes the codes of one row. It has its own copy of the cursor, so that that stays in registers.
+struct RowWriter<'a> {
+    codebook: &'a Codebook,
+    buffer: &'a mut [u8],
+    cursor: Cursor,
+}
+
+impl Tokens for RowWriter<'_> {
     #[inline(always)]
-    fn put_quads(mut self, buffer: &mut [u8], pairs: &PairTable, quads: &[[u8; 4]]) -> Cursor {
-        for &[a, b, c, d] in quads {
-            self.put(buffer, pair_code(pairs, a, b).then(pair_code(pairs, c, d)));
+    fn literals(&mut self, bytes: &[u8]) {
+        for quad in bytes.chunks((MAX_WRITE_BITS / MAX_CODE_BITS) as usize) {
+            let codes = quad
+                .iter()
+                .map(|&byte| self.codebook.symbols[usize::from(byte)]);
+            self.cursor
+                .put(self.buffer, codes.fold(Bits::default(), Bits::then));
         }
-        self
+    }
+
+    #[inline(always)]
+    fn repeat(&mut self, length: usize) {
+        self.cursor
+            .put(self.buffer, self.codebook.repeat_code(length));
+    }
+
+    #[inline(always)]
+    fn chunk<S: Simd>(&mut self, bytes: u8x64<S>, shifted: u8x64<S>) {
+        let [codes, lengths] = self.codebook.group_codes(bytes, shifted);
+        let codes = codes.to_array();
+        let lengths = lengths.to_array();
+        let groups = bytes.bitcast::<u64x8<S>>().to_array();
+        for index in 0..CHUNK_BYTES / GROUP_BYTES {
+            let code = Bits {
+                value: codes[index],
+                count: lengths[index] as u32,
+            };
+            if code.count <= MAX_WRITE_BITS {
+                self.cursor.put(self.buffer, code);
+            } else {
+                self.literals(&groups[index].to_le_bytes());
+            }
+        }
     }
 }
 
@@ -205,27 +327,14 @@ impl<'a> BlockWriter<'a> {
     }
 
     #[inline(always)]
-    pub fn add_row(&mut self, row: &[u8]) {
-        let Codebook { symbols, pairs } = self.codebook;
-        let scratch = &mut self.scratch[..];
-        let mut cursor = self.cursor;
-        tokenize(
-            row,
-            #[inline(always)]
-            |token| match token {
-                Token::Literals(bytes) => {
-                    let (quads, rest) = bytes.as_chunks();
-                    cursor = cursor.put_quads(scratch, pairs, quads);
-                    let rest = rest.iter().map(|&byte| symbols[usize::from(byte)]);
-                    cursor.put(scratch, rest.fold(Bits::default(), Bits::then));
-                }
-                Token::Repeat(length) => {
-                    let (symbol, extra) = length_symbol(length);
-                    cursor.put(scratch, symbols[symbol].then(extra).then(DISTANCE_ONE));
-                }
-            },
-        );
-        self.cursor = cursor;
+    pub fn add_row<S: Simd>(&mut self, simd: S, row: &[u8]) {
+        let mut writer = RowWriter {
+            codebook: self.codebook,
+            buffer: &mut self.scratch,
+            cursor: self.cursor,
+        };
+        tokenize(simd, row, &mut writer);
+        self.cursor = writer.cursor;
         self.flush();
     }
 

@@ -94,7 +94,9 @@ impl Scanlines<'_> {
         let first = SAMPLED_ROW_STEP.min(self.count()) / 2;
         for y in (first..self.count()).step_by(SAMPLED_ROW_STEP) {
             let rows = y..y + 1;
-            dispatch!(self.level, simd => self.filter(simd, rows, |row| histogram.add_row(row)));
+            dispatch!(self.level, simd => self.filter(simd, rows, #[inline(always)] |row| {
+                histogram.add_row(simd, row);
+            }));
         }
         Codebook::new(&histogram)
     }
@@ -110,7 +112,7 @@ impl Scanlines<'_> {
         let mut block = BlockWriter::begin(codes, self.row_bytes(), band);
         dispatch!(self.level, simd => self.filter(simd, rows.clone(), #[inline(always)] |row| {
             adler.write(row);
-            block.add_row(row);
+            block.add_row(simd, row);
         }));
         block.end(rows.end == self.count());
 
@@ -213,6 +215,20 @@ mod tests {
         };
         let pixels = (0..size.area() as u32).map(pixel).collect();
         Picture { size, pixels }
+    }
+
+    #[test]
+    fn another_decoder_reads_back_grain_of_any_strength() {
+        let size = SizePx::new(333, 70);
+        for levels in [2, 9, 17, 40] {
+            let level = |index| (Seed(levels).at(index).0 % levels) as u8;
+            let pixels = (0..size.area() as u32).map(|index| PremulRgba([level(index), 7, 9, 255]));
+            let pixels: Vec<_> = pixels.collect();
+            let rgb: Vec<u8> = pixels.iter().flat_map(|p| p.0[..3].to_vec()).collect();
+            let mut file = Vec::new();
+            PngWriter::default().write(&Picture { size, pixels }, false, &mut file);
+            assert!(decode_strictly(&file) == rgb, "{levels}");
+        }
     }
 
     #[test]

@@ -7,19 +7,22 @@ use super::props::{self, LooseProps};
 use crate::shot_view::ShotView;
 use crate::sorting::Translucent;
 use glam::Vec3;
-use reelwright_character::performer::{Performer, Posed, Shown};
+use reelwright_character::performer::{Cameras, Performer, PoseCache, Posed};
 use reelwright_draw::{Item, Material};
 use reelwright_spec::doc::GroundShadow;
 use reelwright_splat::scene::Shadow;
 use reelwright_stage::GROUND_SHADOW_LAYER;
-use reelwright_util::{Digest, Digester, Keep};
-use std::sync::Arc;
+use reelwright_util::Digest;
 
 /// A scan's light is baked into its colours, so a shadow just multiplies them by this violet.
 const SCAN_SHADOW_TINT: Vec3 = Vec3::new(0.66, 0.62, 0.76);
 
 /// The layer of the actors and the props, on the view's frame.
 pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
+    let cameras = Cameras {
+        now: view.camera(),
+        at_step: &view.step_camera,
+    };
     let mut performers = Vec::new();
     for (actor, posed) in view.solved.scene.actors.iter().zip(&view.posed.actors) {
         let posed = Posed {
@@ -30,48 +33,41 @@ pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
         performers.push(Performer::new(
             view.role.actor_id(&actor.id),
             posed,
-            view.camera(),
+            cameras,
         ));
     }
-    let drawn = draw_actors(view, &performers);
+    let mut drawn = Vec::new();
+    for (index, performer) in performers.iter().enumerate() {
+        drawn.push(performer.show(&view.look, &view.light.lights, pose_cache(view, index)));
+    }
 
     let mut layer = Layer::default();
     add_shadows(view, &performers, &mut layer);
     props::draw(view, &performers, &drawn, loose_props, &mut layer);
-    for actor in drawn.iter() {
-        layer.passes.extend_from_slice(&actor.passes);
-        layer.ordered.extend_from_slice(&actor.items);
+    for actor in drawn {
+        layer.passes.extend(actor.passes);
+        layer.ordered.extend(actor.items);
         layer
             .translucent
-            .extend(actor.translucent.iter().cloned().map(Translucent::from));
+            .extend(actor.translucent.into_iter().map(Translucent::from));
         layer.actor_bounds_px.push(actor.bounds_px);
     }
     layer
 }
 
-/// Draws each actor, through the cache. A pose is usually held for two frames, so if the camera and
-/// the light also hold still, the second frame is a cache hit.
-fn draw_actors(view: &ShotView, performers: &[Performer]) -> Arc<Vec<Shown>> {
-    let series = Digest::of(&view.role.view_id().0.to_le_bytes());
-    let mut key = Digester::default();
-    key.value(series.0).value(view.solved.digest.0);
-    key.value(view.solved.scene.drawing_frame(view.frame()))
+/// Where the actor with this index keeps what is made from its present pose.
+fn pose_cache<'a>(view: &ShotView<'a>, index: usize) -> PoseCache<'a> {
+    let scene = view.solved.scene;
+    let actor_id = view.role.actor_id(&scene.actors[index].id);
+    let mut key = view.player.styled_key();
+    key.value(actor_id.0).value(view.solved.digest.0);
+    key.value(scene.drawing_frame(view.frame()))
         .value(view.ink_scale);
-    view.camera().write_digest(&mut key);
-    view.light.lights.write_digest(&mut key);
-    for actor in &view.posed.actors {
-        key.value(actor.state.visible);
+    PoseCache {
+        cache: &view.player.show().cache,
+        actor: Digest::of(&actor_id.0.to_le_bytes()),
+        pose: key.finish(),
     }
-
-    view.player
-        .show()
-        .cache
-        .get_or_make(key.finish(), Keep::UntilReplaced(series), || {
-            performers
-                .iter()
-                .map(|performer| performer.show(&view.look, &view.light.lights))
-                .collect()
-        })
 }
 
 fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
@@ -89,9 +85,11 @@ fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
             continue;
         }
         if is_projected {
-            layer
-                .shadow_casters_m
-                .extend(performer.casters_m(&view.look, toward_light));
+            layer.shadow_casters_m.extend(performer.casters_m(
+                &view.look,
+                toward_light,
+                pose_cache(view, index),
+            ));
             continue;
         }
         let id = view

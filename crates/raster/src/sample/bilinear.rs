@@ -1,4 +1,4 @@
-//! Bilinear sampling of textures and lightmaps, at eight points at a time.
+//! Bilinear sampling of textures and lightmaps, at sixteen points at a time.
 //!
 //! Each point takes a weighted mean of the four texels whose centres surround it. Those four are
 //! always listed as top left, top right, bottom left, bottom right.
@@ -6,7 +6,7 @@
 use super::rows::gather;
 use crate::pixel::{channel, pack, packed};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x8};
+use fearless_simd::{f32x16, i32x16, u32x16};
 use reelwright_draw::Picture;
 use reelwright_draw::art::GradientShape;
 use reelwright_draw::indirect::Chart;
@@ -20,8 +20,8 @@ use reelwright_style::lanes::{Lanes, Triple};
 pub(crate) fn sample_texture<S: Simd>(
     texture: &Picture,
     shape: GradientShape,
-    Triple(uq, vq, q): Triple<f32x8<S>>,
-) -> u32x8<S> {
+    Triple(uq, vq, q): Triple<f32x16<S>>,
+) -> u32x16<S> {
     let mut u = uq / q;
     let mut v = vq / q;
     if shape == GradientShape::Radial {
@@ -31,10 +31,15 @@ pub(crate) fn sample_texture<S: Simd>(
 
     let (columns, right_weight) = neighbours(u, texture.size.width);
     let (rows, bottom_weight) = neighbours(v, texture.size.height);
-    let mut texels = [u32x8::splat(q.simd, 0); 4];
+    let mut texels = [u32x16::splat(q.simd, 0); 4];
     for (corner, texel) in texels.iter_mut().enumerate() {
         let indices = rows[corner / 2] * texture.size.width as i32 + columns[corner % 2];
         *texel = gather(texture, indices);
+        // A gradient is one texel high, so the lower two texels are the upper two again.
+        if corner == 1 && texture.size.height == 1 {
+            texels = [texels[0], texels[1], texels[0], texels[1]];
+            break;
+        }
     }
 
     // Cartoon textures are mostly flat colour, which needs no interpolation.
@@ -54,26 +59,26 @@ pub(crate) fn sample_texture<S: Simd>(
 pub(crate) fn sample_lightmap<S: Simd>(
     atlas: &Picture,
     chart: &Chart,
-    column: f32x8<S>,
-    row: f32x8<S>,
-) -> (Triple<f32x8<S>>, f32x8<S>) {
+    column: f32x16<S>,
+    row: f32x16<S>,
+) -> (Triple<f32x16<S>>, f32x16<S>) {
     let column = column.at_least(0.0).at_most(column.filled(chart.last.x));
     let row = row.at_least(0.0).at_most(row.filled(chart.last.y));
     let left = column.floor().at_most(column.filled(chart.last.x - 1.0));
     let top = row.floor().at_most(row.filled(chart.last.y - 1.0));
 
     let width = atlas.size.width as i32;
-    let atlas_column = (left + chart.origin.x).to_int::<i32x8<S>>();
-    let atlas_row = (top + chart.origin.y).to_int::<i32x8<S>>();
+    let atlas_column = (left + chart.origin.x).to_int::<i32x16<S>>();
+    let atlas_row = (top + chart.origin.y).to_int::<i32x16<S>>();
     let indices = atlas_row * width + atlas_column;
 
-    // A lightmap's texels are large on the screen, so all eight points often share the same four.
+    // A lightmap's texels are large on the screen, so all sixteen points often share the same four.
     let shares_texels = indices.simd_eq(indices[0]).all_true();
-    let mut texels = [u32x8::splat(row.simd, 0); 4];
+    let mut texels = [u32x16::splat(row.simd, 0); 4];
     for (texel, step) in texels.iter_mut().zip([0, 1, width, width + 1]) {
         *texel = if shares_texels {
             let shared = atlas.pixels[(indices[0] + step) as usize];
-            u32x8::splat(row.simd, packed(shared))
+            u32x16::splat(row.simd, packed(shared))
         } else {
             gather(atlas, indices + step)
         };
@@ -84,9 +89,9 @@ pub(crate) fn sample_lightmap<S: Simd>(
 /// Along an axis of `count` texels, the two on either side of a coordinate in 0..1, and the weight
 /// of the second.
 #[inline(always)]
-fn neighbours<S: Simd>(coordinate: f32x8<S>, count: u32) -> ([i32x8<S>; 2], f32x8<S>) {
+fn neighbours<S: Simd>(coordinate: f32x16<S>, count: u32) -> ([i32x16<S>; 2], f32x16<S>) {
     let from_first_centre = coordinate.saturate() * count as f32 - 0.5;
-    let before = from_first_centre.floor().to_int::<i32x8<S>>();
+    let before = from_first_centre.floor().to_int::<i32x16<S>>();
     let texels = [before.max(0), (before + 1).min(count as i32 - 1)];
     (texels, from_first_centre - from_first_centre.floor())
 }
@@ -94,10 +99,10 @@ fn neighbours<S: Simd>(coordinate: f32x8<S>, count: u32) -> ([i32x8<S>; 2], f32x
 /// The colour and the alpha, in 0..1, at a point among four texels.
 #[inline(always)]
 fn interpolate<S: Simd>(
-    texels: [u32x8<S>; 4],
-    right_weight: f32x8<S>,
-    bottom_weight: f32x8<S>,
-) -> (Triple<f32x8<S>>, f32x8<S>) {
+    texels: [u32x16<S>; 4],
+    right_weight: f32x16<S>,
+    bottom_weight: f32x16<S>,
+) -> (Triple<f32x16<S>>, f32x16<S>) {
     let mut channels = [right_weight; 4];
     for (index, result) in (0..).zip(&mut channels) {
         let top_left = channel(texels[0], index);
@@ -127,7 +132,7 @@ mod tests {
             texel.0[3] = 255;
         }
         dispatch!(Level::new(), simd => {
-            let point = Triple::splat(f32x8::splat(simd, 0.0), Vec3::from(coordinates));
+            let point = Triple::splat(f32x16::splat(simd, 0.0), Vec3::from(coordinates));
             sample_texture(&texture, shape, point)[0] as u8
         })
     }
@@ -156,7 +161,7 @@ mod tests {
             ..Chart::default()
         };
         let reds = dispatch!(Level::new(), simd => {
-            let columns = f32x8::simd_from(simd, [-5.0, 0.5, 5.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+            let columns = f32x16::from_fn(simd, |lane| [-5.0, 0.5, 5.0][lane % 3]);
             let (color, _) = sample_lightmap(&atlas, &chart, columns, columns);
             color.0.to_array()
         });

@@ -1,14 +1,14 @@
-//! Reads a row of eight pixels of an earlier layer through a [`Filter`]: a horizontal blur, or
+//! Reads two rows of eight pixels of an earlier layer through a [`Filter`]: a horizontal blur, or
 //! chromatic aberration.
 //!
-//! The first pixel of the row is in column `x` and row `y`. Results are a premultiplied colour and
+//! The first pixel is in column `x` and row `y`. Results are a premultiplied colour and
 //! an alpha, both in 0..255.
 
-use super::rows::{read_clamped_row, read_row};
+use super::rows::{read_clamped, read_rows};
 use crate::grid::BLOCK_PX;
 use crate::pixel::{ALPHA, EVEN_BYTES, channel, rgb};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x8};
+use fearless_simd::{f32x16, i32x16, u32x16};
 use glam::{IVec2, Vec2};
 use reelwright_draw::Picture;
 use reelwright_draw::art::Filter;
@@ -18,11 +18,11 @@ const RED: u32 = 0;
 const GREEN: u32 = 1;
 const BLUE: u32 = 2;
 
-type ColorAndAlpha<S> = (Triple<f32x8<S>>, f32x8<S>);
+type ColorAndAlpha<S> = (Triple<f32x16<S>>, f32x16<S>);
 
-/// The eight pixels of `picture` from (`x`, `y`) rightward, after `filter`.
+/// The row pair of `picture` that starts at (`x`, `y`), after `filter`.
 #[inline(always)]
-pub(crate) fn read_filtered_row<S: Simd>(
+pub(crate) fn read_filtered<S: Simd>(
     simd: S,
     picture: &Picture,
     filter: Filter,
@@ -31,7 +31,7 @@ pub(crate) fn read_filtered_row<S: Simd>(
 ) -> ColorAndAlpha<S> {
     match filter {
         Filter::None => {
-            let pixels = read_row(simd, picture, x, y);
+            let pixels = read_rows(simd, picture, x, y);
             (rgb(pixels), channel(pixels, ALPHA))
         }
         Filter::HorizontalBlur {
@@ -45,7 +45,7 @@ pub(crate) fn read_filtered_row<S: Simd>(
     }
 }
 
-/// A box filter: the mean of `taps` rows of eight pixels, which start at `first` and at every
+/// A box filter: the mean of `taps` row pairs, which start at `first` and at every
 /// `step_px` to its right.
 #[inline(always)]
 fn horizontal_blur<S: Simd>(
@@ -56,13 +56,13 @@ fn horizontal_blur<S: Simd>(
     taps: u8,
 ) -> ColorAndAlpha<S> {
     // Each lane holds two sums of 16 bits, which is enough for 255 taps.
-    let mut red_blue = u32x8::splat(simd, 0);
-    let mut green_alpha = u32x8::splat(simd, 0);
+    let mut red_blue = u32x16::splat(simd, 0);
+    let mut green_alpha = u32x16::splat(simd, 0);
     for tap in 0..i32::from(taps) {
         let x = first.x + tap * step_px;
         let overlaps_picture = x > -(BLOCK_PX as i32) && x < picture.size.width as i32;
         if overlaps_picture {
-            let pixels = read_row(simd, picture, x, first.y);
+            let pixels = read_rows(simd, picture, x, first.y);
             red_blue += pixels & EVEN_BYTES;
             green_alpha += (pixels >> 8) & EVEN_BYTES;
         }
@@ -77,8 +77,8 @@ fn horizontal_blur<S: Simd>(
 }
 
 #[inline(always)]
-fn to_float<S: Simd>(sum: u32x8<S>) -> f32x8<S> {
-    sum.bitcast::<i32x8<S>>().to_float()
+fn to_float<S: Simd>(sum: u32x16<S>) -> f32x16<S> {
+    sum.bitcast::<i32x16<S>>().to_float()
 }
 
 /// Moves red outward and blue inward, by `spread` times their distance from the picture's centre.
@@ -89,14 +89,14 @@ fn chromatic_aberration<S: Simd>(
     start: IVec2,
     spread: f32,
 ) -> ColorAndAlpha<S> {
-    // All eight pixels take the shift at the middle of their row, so that whole rows can be read.
-    let middle_px = start.as_vec2() + Vec2::new(BLOCK_PX as f32 / 2.0, 0.5);
+    // All sixteen pixels take the shift at the middle of their rows, so that whole rows can be read.
+    let middle_px = start.as_vec2() + Vec2::new(BLOCK_PX as f32 / 2.0, 1.0);
     let size_px = Vec2::new(picture.size.width as f32, picture.size.height as f32);
     let outward_px = (middle_px - size_px / 2.0) * spread;
 
     let [red, red_alpha] = shifted_channel(simd, picture, RED, start, -outward_px);
     let [blue, blue_alpha] = shifted_channel(simd, picture, BLUE, start, outward_px);
-    let unshifted = read_clamped_row(simd, picture, start.x, start.y);
+    let unshifted = read_clamped(simd, picture, start.x, start.y);
 
     // No premultiplied channel may exceed its alpha, so the greatest of the three is used.
     let alpha = greater(greater(red_alpha, blue_alpha), channel(unshifted, ALPHA));
@@ -104,7 +104,7 @@ fn chromatic_aberration<S: Simd>(
 }
 
 #[inline(always)]
-fn greater<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
+fn greater<S: Simd>(first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
     first.if_below(second, second, first)
 }
 
@@ -116,16 +116,16 @@ fn shifted_channel<S: Simd>(
     channel_index: u32,
     start: IVec2,
     shift_px: Vec2,
-) -> [f32x8<S>; 2] {
+) -> [f32x16<S>; 2] {
     let top_left = start + shift_px.floor().as_ivec2();
     let fraction = shift_px - shift_px.floor();
 
-    let mut value = f32x8::splat(simd, 0.0);
-    let mut alpha = f32x8::splat(simd, 0.0);
+    let mut value = f32x16::splat(simd, 0.0);
+    let mut alpha = f32x16::splat(simd, 0.0);
     for (down, row_weight) in [(0, 1.0 - fraction.y), (1, fraction.y)] {
         for (right, column_weight) in [(0, 1.0 - fraction.x), (1, fraction.x)] {
             let weight = row_weight * column_weight;
-            let pixels = read_clamped_row(simd, picture, top_left.x + right, top_left.y + down);
+            let pixels = read_clamped(simd, picture, top_left.x + right, top_left.y + down);
             value += channel(pixels, channel_index) * weight;
             alpha += channel(pixels, ALPHA) * weight;
         }
@@ -142,8 +142,8 @@ mod tests {
     fn filtered_reds(row: &[u8], filter: Filter, x: i32) -> [f32; 8] {
         let picture = reds(&[row]);
         dispatch!(Level::new(), simd => {
-            let (color, _) = read_filtered_row(simd, &picture, filter, x, 0);
-            color.0.to_array()
+            let (color, _) = read_filtered(simd, &picture, filter, x, 0);
+            color.0.split().0.to_array()
         })
     }
 

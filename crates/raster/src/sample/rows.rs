@@ -1,57 +1,73 @@
-//! Loads eight whole pixels of a picture into a vector, with no interpolation.
+//! Loads whole pixels of a picture into a vector, with no interpolation.
 //!
-//! A *row* here is eight neighbouring pixels, of which the first is in column `x` and row `y`. It
-//! may lie partly or wholly outside the picture.
+//! A *row* here is eight neighbouring pixels, of which the first is in column `x` and row `y`, and
+//! a *row pair* is that and the row below. It may lie partly or wholly outside the picture.
 
 use crate::grid::BLOCK_PX;
 use crate::pixel::{PackedRgba, packed};
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, u32x8};
+use fearless_simd::{i32x16, u32x8, u32x16};
 use glam::{IVec2, IVec4};
 use reelwright_draw::Picture;
 use reelwright_draw::frame::TargetPlacement;
 use reelwright_util::PremulRgba;
 
-/// A row of a picture that is transparent outside its edges.
+/// A row pair of a picture that is transparent outside its edges.
 #[inline(always)]
-pub(crate) fn read_row<S: Simd>(simd: S, picture: &Picture, x: i32, y: i32) -> u32x8<S> {
-    u32x8::simd_from(simd, load(picture, 1, x, y))
+pub(crate) fn read_rows<S: Simd>(simd: S, picture: &Picture, x: i32, y: i32) -> u32x16<S> {
+    combined(simd, load(picture, 1, x, y), load(picture, 1, x, y + 1))
 }
 
-/// A row of a picture, with coordinates clamped to its edges.
+/// A row pair of a picture, with coordinates clamped to its edges.
 #[inline(always)]
-pub(crate) fn read_clamped_row<S: Simd>(simd: S, picture: &Picture, x: i32, y: i32) -> u32x8<S> {
-    let row = if holds_columns_from(picture, x) {
-        load(picture, 1, x, y.clamp(0, picture.size.height as i32 - 1))
-    } else {
-        std::array::from_fn(|lane| packed(picture.pixel_clamped(x + lane as i32, y)))
-    };
-    u32x8::simd_from(simd, row)
+pub(crate) fn read_clamped<S: Simd>(simd: S, picture: &Picture, x: i32, y: i32) -> u32x16<S> {
+    combined(
+        simd,
+        load_clamped(picture, x, y),
+        load_clamped(picture, x, y + 1),
+    )
 }
 
-/// A row of the layer that `picture` is placed on. It is transparent outside the picture.
+/// A row pair of the layer that `picture` is placed on. It is transparent outside the picture.
 #[inline(always)]
-pub(crate) fn read_placed_row<S: Simd>(
+pub(crate) fn read_placed<S: Simd>(
     simd: S,
     picture: &Picture,
     placement: TargetPlacement,
     x: i32,
     y: i32,
-) -> u32x8<S> {
+) -> u32x16<S> {
     let start = IVec2::new(x, y) - placement.origin_px;
-    u32x8::simd_from(
-        simd,
-        load(picture, placement.texels_per_px, start.x, start.y),
-    )
+    let upper = load(picture, placement.texels_per_px, start.x, start.y);
+    let lower = load(picture, placement.texels_per_px, start.x, start.y + 1);
+    combined(simd, upper, lower)
 }
 
-/// Any eight pixels, each given by its index `y × width + x`.
+/// Any sixteen pixels, each given by its index `y × width + x`.
 #[inline(always)]
-pub(crate) fn gather<S: Simd>(picture: &Picture, indices: i32x8<S>) -> u32x8<S> {
+pub(crate) fn gather<S: Simd>(picture: &Picture, indices: i32x16<S>) -> u32x16<S> {
     let pixels: &[PackedRgba] = bytemuck::cast_slice(&picture.pixels);
-    let lanes = indices.to_array();
-    let gathered = std::array::from_fn(|lane| pixels[lanes[lane] as usize]);
-    u32x8::simd_from(indices.simd, gathered)
+    let mut gathered = indices.bitcast::<u32x16<S>>().to_array();
+    for lane in &mut gathered {
+        *lane = pixels[*lane as usize];
+    }
+    u32x16::simd_from(indices.simd, gathered)
+}
+
+type Row = [PackedRgba; BLOCK_PX];
+
+#[inline(always)]
+fn combined<S: Simd>(simd: S, upper: Row, lower: Row) -> u32x16<S> {
+    u32x8::simd_from(simd, upper).combine(u32x8::simd_from(simd, lower))
+}
+
+#[inline(always)]
+fn load_clamped(picture: &Picture, x: i32, y: i32) -> Row {
+    if holds_columns_from(picture, x) {
+        load(picture, 1, x, y.clamp(0, picture.size.height as i32 - 1))
+    } else {
+        std::array::from_fn(|lane| packed(picture.pixel_clamped(x + lane as i32, y)))
+    }
 }
 
 /// Whether the eight columns from `x` on are all inside the picture.
@@ -62,7 +78,7 @@ fn holds_columns_from(picture: &Picture, x: i32) -> bool {
 
 /// A row of a picture that is scaled down by `texels_per_px`. Most rows are one plain load.
 #[inline(always)]
-fn load(picture: &Picture, texels_per_px: u32, x: i32, y: i32) -> [PackedRgba; BLOCK_PX] {
+fn load(picture: &Picture, texels_per_px: u32, x: i32, y: i32) -> Row {
     let holds_row = (0..picture.size.height as i32).contains(&y);
     if texels_per_px == 1 && holds_columns_from(picture, x) && holds_row {
         let start = (y * picture.size.width as i32 + x) as usize;
@@ -73,7 +89,7 @@ fn load(picture: &Picture, texels_per_px: u32, x: i32, y: i32) -> [PackedRgba; B
 }
 
 /// The slow path of [`load`], for a row that is scaled down or is not wholly inside the picture.
-fn load_pixel_by_pixel(picture: &Picture, scale: i32, x: i32, y: i32) -> [PackedRgba; BLOCK_PX] {
+fn load_pixel_by_pixel(picture: &Picture, scale: i32, x: i32, y: i32) -> Row {
     let columns = 0..picture.size.width as i32 / scale;
     let rows = 0..picture.size.height as i32 / scale;
     std::array::from_fn(|lane| {
@@ -111,18 +127,20 @@ mod tests {
     fn outside_a_picture_a_row_is_transparent_or_clamped() {
         let picture = reds(&[&[1, 2, 3]]);
         dispatch!(Level::new(), simd => {
-            let plain = read_row(simd, &picture, -2, 0);
-            let clamped = read_clamped_row(simd, &picture, -2, 5);
-            assert_eq!(plain.to_array(), [0, 0, 1, 2, 3, 0, 0, 0]);
-            assert_eq!(clamped.to_array(), [1, 1, 1, 2, 3, 3, 3, 3]);
+            let plain = read_rows(simd, &picture, -2, 0).to_array();
+            let clamped = read_clamped(simd, &picture, -2, 5).to_array();
+            assert_eq!(plain[..8], [0, 0, 1, 2, 3, 0, 0, 0]);
+            assert_eq!(plain[8..], [0; 8]);
+            assert_eq!(clamped[..8], [1, 1, 1, 2, 3, 3, 3, 3]);
+            assert_eq!(clamped[8..], clamped[..8]);
         });
     }
 
     #[test]
     fn a_row_inside_a_picture_is_read_as_it_is() {
         let picture = reds(&[&[0; 9], &[1, 2, 3, 4, 5, 6, 7, 8, 9]]);
-        let row = dispatch!(Level::new(), simd => read_row(simd, &picture, 1, 1).to_array());
-        assert_eq!(row, [2, 3, 4, 5, 6, 7, 8, 9]);
+        let row = dispatch!(Level::new(), simd => read_rows(simd, &picture, 1, 0).to_array());
+        assert_eq!(row[8..], [2, 3, 4, 5, 6, 7, 8, 9]);
     }
 
     #[test]
@@ -133,8 +151,8 @@ mod tests {
             texels_per_px: 2,
         };
         let row = dispatch!(Level::new(), simd => {
-            read_placed_row(simd, &picture, placement, 0, 7).to_array()
+            read_placed(simd, &picture, placement, 0, 7).to_array()
         });
-        assert_eq!(row, [0, 0, 0, 25, 1, 0, 0, 0]);
+        assert_eq!(row[..8], [0, 0, 0, 25, 1, 0, 0, 0]);
     }
 }

@@ -6,11 +6,11 @@
 
 use super::depth_normals::DepthNormals;
 use super::texel::{self, CHANNELS, OCCLUSION};
-use crate::grid::BLOCK_PX;
+use crate::grid::{BLOCK_PX, ROW_PAIRS};
 use crate::pixel::{BlockPixels, channel};
-use crate::sample::read_clamped_row;
+use crate::sample::read_clamped;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x16, u32x16};
 use glam::IVec2;
 use reelwright_draw::Picture;
 use reelwright_style::lanes::Triple;
@@ -21,8 +21,8 @@ use std::ops::Range;
 const RADIUS: i32 = 2;
 const KERNEL: [f32; 5] = [0.5, 1.0, 1.0, 1.0, 0.5];
 
-/// The rows that a block of 8×8 texels reads, counted from its top.
-const ROWS_READ: Range<i32> = -RADIUS..BLOCK_PX as i32 + RADIUS;
+/// The upper row of each row pair that a block of 8×8 texels reads, counted from its top.
+const ROWS_READ: Range<i32> = -RADIUS..BLOCK_PX as i32 + RADIUS - 1;
 
 /// The shader that blurs noisy screen light.
 pub(crate) struct Blur<'a> {
@@ -30,14 +30,14 @@ pub(crate) struct Blur<'a> {
     pub noisy: &'a Picture,
 }
 
-/// One row of the block that is being blurred: the surface that it shows, and its sums so far.
+/// One row pair of the block that is being blurred: the surface that it shows, and its sums so far.
 #[derive(Clone, Copy)]
-struct BlurredRow<S: Simd> {
-    offset_m: Triple<f32x8<S>>,
-    inverse_w: f32x8<S>,
-    normal: Triple<f32x8<S>>,
-    sums: [f32x8<S>; CHANNELS],
-    total_weight: f32x8<S>,
+struct BlurredPair<S: Simd> {
+    offset_m: Triple<f32x16<S>>,
+    inverse_w: f32x16<S>,
+    normal: Triple<f32x16<S>>,
+    sums: [f32x16<S>; CHANNELS],
+    total_weight: f32x16<S>,
 }
 
 impl Blur<'_> {
@@ -45,10 +45,10 @@ impl Blur<'_> {
     #[inline(always)]
     pub fn block<S: Simd>(&self, simd: S, corner: IVec2, output: &mut BlockPixels) {
         // Two overlapping reads of eight texels cover the twelve columns that the block reads.
-        let mut all_bits = u32x8::splat(simd, 0);
+        let mut all_bits = u32x16::splat(simd, 0);
         for row in ROWS_READ {
             for offset in [-RADIUS, RADIUS] {
-                all_bits |= read_clamped_row(simd, self.noisy, corner.x + offset, corner.y + row);
+                all_bits |= read_clamped(simd, self.noisy, corner.x + offset, corner.y + row);
             }
         }
 
@@ -69,53 +69,49 @@ impl Blur<'_> {
         corner: IVec2,
         output: &mut BlockPixels,
     ) {
-        let mut rows = self.start_rows(simd, corner);
+        let mut pairs = self.start_pairs(simd, corner);
 
-        // Each run of neighbours is decoded once, and is added to all five rows that it is near.
+        // Each run of neighbours is decoded once, and is added to all the row pairs that it is near.
         for source_row in ROWS_READ {
             let y = corner.y + source_row;
-            let near_rows =
-                (source_row - RADIUS).max(0)..(source_row + RADIUS + 1).min(BLOCK_PX as i32);
-
             for (x, column_weight) in (corner.x - RADIUS..).zip(KERNEL) {
-                let neighbours = self.depth_normals.row(simd, x, y);
+                let neighbours = self.depth_normals.rows(simd, x, y);
                 let normal = neighbours.normal();
-                let noisy = unpack(read_clamped_row(simd, self.noisy, x, y));
-
-                for row_index in near_rows.clone() {
-                    let row = &mut rows[row_index as usize];
-                    let row_weight = KERNEL[(source_row - row_index + RADIUS) as usize];
-                    let to_neighbour_m = neighbours.offset_m - row.offset_m;
+                let noisy = unpack(read_clamped(simd, self.noisy, x, y));
+                for (index, pair) in (0..).zip(&mut pairs) {
+                    let place_in_kernel = source_row - 2 * index + RADIUS;
+                    let Some(row_weight) = KERNEL.get(place_in_kernel as usize) else {
+                        continue;
+                    };
                     let same_surface = screen_light::blur_weight(
-                        to_neighbour_m,
-                        row.inverse_w,
-                        [row.normal, normal],
+                        neighbours.offset_m - pair.offset_m,
+                        pair.inverse_w,
+                        [pair.normal, normal],
                     );
-
                     let weight = same_surface * (column_weight * row_weight);
-                    let sums = &mut row.sums[FIRST_CHANNEL..];
+                    let sums = &mut pair.sums[FIRST_CHANNEL..];
                     for (sum, &value) in sums.iter_mut().zip(&noisy[FIRST_CHANNEL..]) {
                         *sum += value * weight;
                     }
-                    row.total_weight += weight;
+                    pair.total_weight += weight;
                 }
             }
         }
 
-        for (texels, row) in output.iter_mut().zip(rows) {
-            let mut means = row.sums;
+        for (index, pair) in pairs.iter().enumerate() {
+            let mut means = pair.sums;
             for mean in &mut means {
-                *mean /= row.total_weight;
+                *mean /= pair.total_weight;
             }
-            texel::pack(means).store_array(texels);
+            output.store(index, texel::pack(means));
         }
     }
 
-    /// The rows of a block, with nothing summed yet.
+    /// The row pairs of a block, with nothing summed yet.
     #[inline(always)]
-    fn start_rows<S: Simd>(&self, simd: S, corner: IVec2) -> [BlurredRow<S>; BLOCK_PX] {
-        let zero = f32x8::splat(simd, 0.0);
-        let blank = BlurredRow {
+    fn start_pairs<S: Simd>(&self, simd: S, corner: IVec2) -> [BlurredPair<S>; ROW_PAIRS] {
+        let zero = f32x16::splat(simd, 0.0);
+        let blank = BlurredPair {
             offset_m: Triple(zero, zero, zero),
             inverse_w: zero,
             normal: Triple(zero, zero, zero),
@@ -123,19 +119,21 @@ impl Blur<'_> {
             total_weight: zero,
         };
 
-        let mut rows = [blank; BLOCK_PX];
-        for (y, row) in (corner.y..).zip(&mut rows) {
-            let points = self.depth_normals.row(simd, corner.x, y);
-            row.offset_m = points.offset_m;
-            row.inverse_w = points.inverse_w;
-            row.normal = points.normal();
+        let mut pairs = [blank; ROW_PAIRS];
+        for (index, pair) in (0..).zip(&mut pairs) {
+            let points = self
+                .depth_normals
+                .rows(simd, corner.x, corner.y + 2 * index);
+            pair.offset_m = points.offset_m;
+            pair.inverse_w = points.inverse_w;
+            pair.normal = points.normal();
         }
-        rows
+        pairs
     }
 }
 
 #[inline(always)]
-fn unpack<S: Simd>(texels: u32x8<S>) -> [f32x8<S>; CHANNELS] {
+fn unpack<S: Simd>(texels: u32x16<S>) -> [f32x16<S>; CHANNELS] {
     [
         channel(texels, 0),
         channel(texels, 1),
@@ -175,6 +173,6 @@ mod tests {
         };
         let mut blurred = BlockPixels::default();
         dispatch!(Level::new(), simd => blur.block(simd, IVec2::splat(8), &mut blurred));
-        assert_eq!(blurred, [[15 << 24; BLOCK_PX]; BLOCK_PX]);
+        assert_eq!(blurred, BlockPixels::solid(15 << 24));
     }
 }

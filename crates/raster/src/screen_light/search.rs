@@ -8,11 +8,11 @@
 
 use super::depth_normals::{DepthNormals, SurfacePoints};
 use super::texel;
-use crate::grid::BLOCK_PX;
-use crate::pixel::{centres_x, rgb};
+use crate::grid::{BLOCK_PX, LANES};
+use crate::pixel::{centres_x, centres_y, rgb};
 use crate::sample::gather;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x8};
+use fearless_simd::{f32x16, i32x16, u32x16};
 use glam::{IVec2, Vec3};
 use reelwright_draw::Picture;
 use reelwright_draw::indirect::SearchSettings;
@@ -21,25 +21,27 @@ use reelwright_style::screen_light::{self, PATTERN_SIDE, TAPS};
 use std::array;
 use std::sync::LazyLock;
 
-/// One tap's offset within the unit circle, for each of eight texels in a row.
+/// One tap's offset within the unit circle, for each texel in two rows of eight.
 #[derive(Clone, Copy)]
 struct TapOffsets {
-    x: [f32; BLOCK_PX],
-    y: [f32; BLOCK_PX],
+    x: [f32; LANES],
+    y: [f32; LANES],
 }
 
 impl TapOffsets {
-    fn new(row: usize, tap: usize) -> TapOffsets {
-        let offset =
-            |column: usize| screen_light::tap_offset(column as u32, row as u32, tap as u32);
+    fn new(upper_row: usize, tap: usize) -> TapOffsets {
+        let offset = |lane: usize| {
+            let row = upper_row + lane / BLOCK_PX;
+            screen_light::tap_offset((lane % BLOCK_PX) as u32, row as u32, tap as u32)
+        };
         TapOffsets {
-            x: array::from_fn(|column| offset(column).x),
-            y: array::from_fn(|column| offset(column).y),
+            x: array::from_fn(|lane| offset(lane).x),
+            y: array::from_fn(|lane| offset(lane).y),
         }
     }
 }
 
-/// The offsets for each row of the repeating pattern, and for each tap.
+/// The offsets for each upper row within the repeating pattern, and for each tap.
 static TAP_PATTERN: LazyLock<[[TapOffsets; TAPS as usize]; PATTERN_SIDE as usize]> =
     LazyLock::new(|| array::from_fn(|row| array::from_fn(|tap| TapOffsets::new(row, tap))));
 
@@ -51,20 +53,20 @@ pub(crate) struct Search<'a> {
     pub bounce: Option<(SearchSettings, &'a Picture)>,
 }
 
-/// The eight texels that are being lit.
+/// The sixteen texels that are being lit.
 struct Receivers<S: Simd> {
-    /// The column and the row of the leftmost texel.
+    /// The column and the row of the top left texel.
     start: IVec2,
     points: SurfacePoints<S>,
-    normal: Triple<f32x8<S>>,
+    normal: Triple<f32x16<S>>,
 }
 
 impl Search<'_> {
-    /// The screen light for eight texels in a row. `start.x` must be a multiple of eight.
+    /// The screen light for two rows of eight texels. `start.x` must be a multiple of sixteen.
     #[inline(always)]
-    pub fn row<S: Simd>(&self, simd: S, start: IVec2) -> u32x8<S> {
-        let points = self.depth_normals.row(simd, start.x, start.y);
-        let nothing = u32x8::splat(simd, 0);
+    pub fn rows<S: Simd>(&self, simd: S, start: IVec2) -> u32x16<S> {
+        let points = self.depth_normals.rows(simd, start.x, start.y);
+        let nothing = u32x16::splat(simd, 0);
         let has_no_surface = points.texels.simd_eq(0);
         if has_no_surface.all_true() {
             return nothing;
@@ -82,9 +84,9 @@ impl Search<'_> {
 
     /// The ambient occlusion, on a scale of 0..255.
     #[inline(always)]
-    fn occlusion_at<S: Simd>(&self, simd: S, receivers: &Receivers<S>) -> f32x8<S> {
+    fn occlusion_at<S: Simd>(&self, simd: S, receivers: &Receivers<S>) -> f32x16<S> {
         let settings = &self.occlusion;
-        let mut sum = f32x8::splat(simd, 0.0);
+        let mut sum = f32x16::splat(simd, 0.0);
         if settings.strength > 0.0 {
             for tap in 0..TAPS as usize {
                 let (other, _) = self.read_tap(simd, receivers, tap, settings.radius_m);
@@ -99,8 +101,8 @@ impl Search<'_> {
 
     /// The bounced light, which is linear and on a scale of 0..255.
     #[inline(always)]
-    fn bounce_at<S: Simd>(&self, simd: S, receivers: &Receivers<S>) -> Triple<f32x8<S>> {
-        let mut sum = Triple::splat(f32x8::splat(simd, 0.0), Vec3::ZERO);
+    fn bounce_at<S: Simd>(&self, simd: S, receivers: &Receivers<S>) -> Triple<f32x16<S>> {
+        let mut sum = Triple::splat(f32x16::splat(simd, 0.0), Vec3::ZERO);
         let Some((settings, colors)) = &self.bounce else {
             return sum;
         };
@@ -118,7 +120,7 @@ impl Search<'_> {
             sum = sum + (color * color).scaled(received * emitted);
         }
         let scale = settings.strength * screen_light::BOUNCE_GAIN / (TAPS as f32 * 255.0);
-        sum.scaled(f32x8::splat(simd, scale))
+        sum.scaled(f32x16::splat(simd, scale))
     }
 
     /// The points that one tap of each receiver sees, and the indices of their texels. A tap that
@@ -130,7 +132,7 @@ impl Search<'_> {
         receivers: &Receivers<S>,
         tap: usize,
         radius_m: f32,
-    ) -> (SurfacePoints<S>, i32x8<S>) {
+    ) -> (SurfacePoints<S>, i32x16<S>) {
         let buffer = &self.depth_normals;
         let size = buffer.picture.size;
         let start = receivers.start;
@@ -140,12 +142,12 @@ impl Search<'_> {
         let radius_px = radius_px.at_most(radius_px.filled(max_radius_px));
 
         let offsets = TAP_PATTERN[start.y as usize % PATTERN_SIDE as usize][tap];
-        let x = f32x8::simd_from(simd, offsets.x) * radius_px + centres_x(simd, start.x);
-        let y = f32x8::simd_from(simd, offsets.y) * radius_px + (start.y as f32 + 0.5);
+        let x = f32x16::simd_from(simd, offsets.x) * radius_px + centres_x(simd, start.x);
+        let y = f32x16::simd_from(simd, offsets.y) * radius_px + centres_y(simd, start.y);
         let column = texel_containing(x, size.width);
         let row = texel_containing(y, size.height);
 
-        let indices = row.to_int::<i32x8<S>>() * size.width as i32 + column.to_int::<i32x8<S>>();
+        let indices = row.to_int::<i32x16<S>>() * size.width as i32 + column.to_int::<i32x16<S>>();
         let points = buffer.decode(gather(buffer.picture, indices), column + 0.5, row + 0.5);
         (points, indices)
     }
@@ -153,7 +155,7 @@ impl Search<'_> {
 
 /// The number of the texel that holds a coordinate, clamped to an axis of `count` texels.
 #[inline(always)]
-fn texel_containing<S: Simd>(coordinate: f32x8<S>, count: u32) -> f32x8<S> {
+fn texel_containing<S: Simd>(coordinate: f32x16<S>, count: u32) -> f32x16<S> {
     let last = coordinate.filled(count as f32 - 1.0);
     coordinate.at_least(0.0).at_most(last).floor()
 }

@@ -3,7 +3,7 @@
 
 use crate::pixel::round_to_byte;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x16, u32x16};
 use reelwright_style::lanes::Lanes;
 
 pub(super) const CHANNELS: usize = 4;
@@ -16,8 +16,8 @@ pub(super) const OCCLUSION: usize = 3;
 
 /// Rounds and clamps the four channels, which are on a scale of 0..255, and packs them.
 #[inline(always)]
-pub(super) fn pack<S: Simd>(channels: [f32x8<S>; CHANNELS]) -> u32x8<S> {
-    let mut texels = u32x8::splat(channels[0].simd, 0);
+pub(super) fn pack<S: Simd>(channels: [f32x16<S>; CHANNELS]) -> u32x16<S> {
+    let mut texels = u32x16::splat(channels[0].simd, 0);
     for (index, value) in (0..).zip(channels) {
         let clamped = value.at_least(0.0).at_most(value.filled(255.0));
         texels |= round_to_byte(clamped) << (8 * index);
@@ -25,15 +25,15 @@ pub(super) fn pack<S: Simd>(channels: [f32x8<S>; CHANNELS]) -> u32x8<S> {
     texels
 }
 
-/// Whether any of eight texels has either occlusion or bounced light.
+/// Whether any of sixteen texels has either occlusion or bounced light.
 #[inline(always)]
-pub(super) fn has_anything<S: Simd>(texels: u32x8<S>) -> bool {
+pub(super) fn has_anything<S: Simd>(texels: u32x16<S>) -> bool {
     !texels.simd_eq(0).all_true()
 }
 
-/// Whether any of eight texels has bounced light.
+/// Whether any of sixteen texels has bounced light.
 #[inline(always)]
-pub(super) fn has_bounce<S: Simd>(texels: u32x8<S>) -> bool {
+pub(super) fn has_bounce<S: Simd>(texels: u32x16<S>) -> bool {
     // The shift drops the occlusion, which is the highest byte.
     has_anything(texels << 8)
 }

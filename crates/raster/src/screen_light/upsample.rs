@@ -8,11 +8,12 @@ use super::texel::{self, CHANNELS, OCCLUSION};
 use crate::block_plane::BlockPlane;
 use crate::grid::BLOCK_PX;
 use crate::pixel::{
-    ALPHA, ALPHA_BITS, BlockPixels, centres_x, channel, lane_indices, pack, rgb, round_to_byte,
+    ALPHA, ALPHA_BITS, BlockPixels, centres_x, centres_y, channel, lane_columns, pack, rgb,
+    round_to_byte,
 };
-use crate::sample::read_clamped_row;
+use crate::sample::read_clamped;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x8, f32x16, u32x16};
 use glam::{IVec2, Vec3};
 use reelwright_draw::{CelSurface, Picture};
 use reelwright_style::lanes::{Lanes, Triple};
@@ -23,6 +24,8 @@ use std::ops::Range;
 /// texels. After the channels, at `WEIGHT`, is the sum of the weights.
 type RowSums<S> = [f32x8<S>; CHANNELS + 1];
 const WEIGHT: usize = CHANNELS;
+/// The most rows of texels that a block reads, rounded up to a whole number of pairs.
+const MAX_TEXEL_ROWS: usize = BLOCK_PX + 2;
 
 /// The screen light of one view.
 pub(crate) struct Upsampler<'a> {
@@ -71,31 +74,35 @@ pub(crate) struct BlockUpsampler<'a> {
 }
 
 impl BlockUpsampler<'_> {
-    /// Darkens some rows of a surface's lit colours by their occlusion, and adds bounced light.
+    /// Darkens some row pairs of a surface's lit colours by their occlusion, and adds bounced light.
     #[inline(always)]
     pub fn apply<S: Simd>(
         &self,
         simd: S,
         surface: &CelSurface,
-        rows: Range<usize>,
+        pairs: Range<usize>,
         pixels: &mut BlockPixels,
     ) {
-        let view = self.view;
-        let first_row = view.texel_before(self.corner_px.y + rows.start as i32);
-        let last_row = view.texel_before(self.corner_px.y + rows.end as i32 - 1) + 1;
-
-        let mut all_bits = u32x8::splat(simd, 0);
-        for row in first_row..last_row + 1 {
-            all_bits |= read_clamped_row(simd, view.screen_light, self.first_column, row);
+        let mut all_bits = u32x16::splat(simd, 0);
+        for row in self.texel_rows(&pairs).step_by(2) {
+            all_bits |= read_clamped(simd, self.view.screen_light, self.first_column, row);
         }
-        let is_read = lane_indices(simd).simd_lt(self.column_count as i32);
-        let all_bits = is_read.select(all_bits, u32x8::splat(simd, 0));
+        let is_read = lane_columns(simd).simd_lt(self.column_count as i32);
+        let all_bits = is_read.select(all_bits, u32x16::splat(simd, 0));
 
         if texel::has_bounce(all_bits) {
-            self.apply_channels::<S, 0>(simd, surface, rows, pixels);
+            self.apply_channels::<S, 0>(simd, surface, pairs, pixels);
         } else if texel::has_anything(all_bits) {
-            self.apply_channels::<S, OCCLUSION>(simd, surface, rows, pixels);
+            self.apply_channels::<S, OCCLUSION>(simd, surface, pairs, pixels);
         }
+    }
+
+    /// The rows of texels that some row pairs of pixels lie between.
+    #[inline(always)]
+    fn texel_rows(&self, pairs: &Range<usize>) -> Range<i32> {
+        let first_y = self.corner_px.y + 2 * pairs.start as i32;
+        let last_y = self.corner_px.y + 2 * pairs.end as i32 - 1;
+        self.view.texel_before(first_y)..self.view.texel_before(last_y) + 2
     }
 
     /// Applies the channels from `FIRST_CHANNEL` on, given that those before it are all 0.
@@ -104,63 +111,66 @@ impl BlockUpsampler<'_> {
         &self,
         simd: S,
         surface: &CelSurface,
-        rows: Range<usize>,
+        pairs: Range<usize>,
         pixels: &mut BlockPixels,
     ) {
         let view = self.view;
-        let unit_per_byte = f32x8::splat(simd, 1.0 / 255.0);
+        let unit_per_byte = f32x16::splat(simd, 1.0 / 255.0);
         let texels_per_px = 1.0 / (1 << view.scale_log2) as f32;
 
-        // Each row of pixels lies between two rows of texels, which its neighbours mostly share.
-        let mut upper_row = view.texel_before(self.corner_px.y + rows.start as i32);
-        let mut upper = self.row_sums::<S, FIRST_CHANNEL>(simd, upper_row);
-        let mut lower = self.row_sums::<S, FIRST_CHANNEL>(simd, upper_row + 1);
+        let rows = self.texel_rows(&pairs);
+        let mut sums = [[f32x8::splat(simd, 0.0); CHANNELS + 1]; MAX_TEXEL_ROWS];
+        for (row, two_rows) in rows.clone().step_by(2).zip(sums.as_chunks_mut().0) {
+            self.write_row_sums::<S, FIRST_CHANNEL>(simd, row, two_rows);
+        }
 
-        for row in rows {
-            let y = self.corner_px.y + row as i32;
-            if view.texel_before(y) > upper_row {
-                upper_row += 1;
-                upper = lower;
-                lower = self.row_sums::<S, FIRST_CHANNEL>(simd, upper_row + 1);
+        for pair in pairs {
+            // Each row of pixels lies between two rows of texels.
+            let y = self.corner_px.y + 2 * pair as i32;
+            let [first, second] = [y, y + 1].map(|y| (view.texel_before(y) - rows.start) as usize);
+            let from_centre = centres_y(simd, y) * texels_per_px - 0.5;
+            let lower_weight = from_centre - from_centre.floor();
+            let mut light = [f32x16::splat(simd, 0.0); CHANNELS + 1];
+            for (index, value) in light.iter_mut().enumerate().skip(FIRST_CHANNEL) {
+                let upper = sums[first][index].combine(sums[second][index]);
+                let lower = sums[first + 1][index].combine(sums[second + 1][index]);
+                *value = upper + (lower - upper) * lower_weight;
             }
 
-            let lower_weight = (y as f32 + 0.5) * texels_per_px - 0.5 - upper_row as f32;
-            let scale = unit_per_byte / lerp(upper[WEIGHT], lower[WEIGHT], lower_weight);
-            let mut light = [f32x8::splat(simd, 0.0); CHANNELS];
-            for index in FIRST_CHANNEL..CHANNELS {
-                light[index] = lerp(upper[index], lower[index], lower_weight) * scale;
-            }
-            let [red, green, blue, occlusion] = light;
-
-            let lit = u32x8::simd_from(simd, pixels[row]);
+            let scale = unit_per_byte / light[WEIGHT];
+            let occlusion = light[OCCLUSION] * scale;
+            let lit = pixels.load(simd, pair);
             let color =
                 screen_light::apply_occlusion(rgb(lit), surface, view.occluded_tint, occlusion);
             let result = if FIRST_CHANNEL == OCCLUSION {
                 with_darker_color(lit, color)
             } else {
-                let bounce = Triple(red, green, blue);
+                let bounce = Triple(light[0], light[1], light[2]).scaled(scale);
                 let color =
                     screen_light::apply_bounce(color.scaled(unit_per_byte), surface, bounce);
                 pack(color, channel(lit, ALPHA) * unit_per_byte)
             };
-            result.store_array(&mut pixels[row]);
+            pixels.store(pair, result);
         }
     }
 
-    /// Interpolates one row of texels across the block's columns of pixels.
+    /// Interpolates two rows of texels, from `row` down, across the block's columns of pixels.
     #[inline(always)]
-    fn row_sums<S: Simd, const FIRST_CHANNEL: usize>(&self, simd: S, row: i32) -> RowSums<S> {
+    fn write_row_sums<S: Simd, const FIRST_CHANNEL: usize>(
+        &self,
+        simd: S,
+        row: i32,
+        sums: &mut [RowSums<S>; 2],
+    ) {
         let view = self.view;
-        let row = row.clamp(0, view.depth_normals.size.height as i32 - 1);
 
         // Here each lane is a texel.
         let depth_weights = self.depth_weights(simd, row);
-        let texels = read_clamped_row(simd, view.screen_light, self.first_column, row);
+        let texels = read_clamped(simd, view.screen_light, self.first_column, row);
         let mut weighted = [depth_weights.to_array(); CHANNELS + 1];
-        for (index, values) in weighted
+        for (index, values) in weighted[..CHANNELS]
             .iter_mut()
             .enumerate()
-            .take(CHANNELS)
             .skip(FIRST_CHANNEL)
         {
             (channel(texels, index as u32) * depth_weights).store_array(values);
@@ -169,37 +179,31 @@ impl BlockUpsampler<'_> {
         // From here each lane is a pixel. A texel's bilinear weight falls from 1 at its own centre
         // to 0 at the centres of its neighbours.
         let texels_per_px = 1.0 / (1 << view.scale_log2) as f32;
-        let pixel_centres = centres_x(simd, self.corner_px.x) * texels_per_px;
+        let (pixel_centres, _) = (centres_x(simd, self.corner_px.x) * texels_per_px).split();
         let from_first_texel = pixel_centres - (self.first_column as f32 + 0.5);
-        let mut sums = [f32x8::splat(simd, 0.0); CHANNELS + 1];
         for column in 0..self.column_count {
             let distance = (from_first_texel - column as f32).magnitude();
             let weight = (distance.filled(1.0) - distance).at_least(0.0);
-            for (sum, values) in sums[FIRST_CHANNEL..]
-                .iter_mut()
-                .zip(&weighted[FIRST_CHANNEL..])
-            {
-                *sum += weight * values[column];
+            for (index, values) in weighted.iter().enumerate().skip(FIRST_CHANNEL) {
+                sums[0][index] += weight * values[column];
+                sums[1][index] += weight * values[BLOCK_PX + column];
             }
         }
-        sums
     }
 
-    /// How much each texel of a row counts, by how near its surface is to the polygon's plane.
+    /// How much each texel of two rows counts, by how near its surface is to the polygon's plane.
     #[inline(always)]
-    fn depth_weights<S: Simd>(&self, simd: S, row: i32) -> f32x8<S> {
+    fn depth_weights<S: Simd>(&self, simd: S, row: i32) -> f32x16<S> {
         let buffer = self.view.depth_normals;
         let px_per_texel = (1 << self.view.scale_log2) as f32;
 
         // The centres of the texels that are really read, in pixels from the block's corner.
-        let last_centre = f32x8::splat(simd, buffer.size.width as f32 - 0.5);
-        let centres = centres_x(simd, self.first_column)
-            .at_least(0.5)
-            .at_most(last_centre);
-        let x = centres * px_per_texel - self.corner_px.x as f32;
-        let y = x.filled((row as f32 + 0.5) * px_per_texel - self.corner_px.y as f32);
+        let x = clamped_centres(centres_x(simd, self.first_column), buffer.size.width);
+        let y = clamped_centres(centres_y(simd, row), buffer.size.height);
+        let x = x * px_per_texel - self.corner_px.x as f32;
+        let y = y * px_per_texel - self.corner_px.y as f32;
 
-        let texels = read_clamped_row(simd, buffer, self.first_column, row);
+        let texels = read_clamped(simd, buffer, self.first_column, row);
         screen_light::upsample_weight(
             depth_normals::unpack_inverse_w(texels),
             self.inverse_w.at(x, y),
@@ -207,14 +211,17 @@ impl BlockUpsampler<'_> {
     }
 }
 
+/// The nearest centres on an axis of `count` texels.
 #[inline(always)]
-fn lerp<S: Simd>(from: f32x8<S>, to: f32x8<S>, weight: f32) -> f32x8<S> {
-    from + (to - from) * weight
+fn clamped_centres<S: Simd>(centres: f32x16<S>, count: u32) -> f32x16<S> {
+    centres
+        .at_least(0.5)
+        .at_most(centres.filled(count as f32 - 0.5))
 }
 
 /// Replaces the pixels' colour with one in 0..255 that is no brighter, and so needs no clamping.
 #[inline(always)]
-fn with_darker_color<S: Simd>(pixels: u32x8<S>, color: Triple<f32x8<S>>) -> u32x8<S> {
+fn with_darker_color<S: Simd>(pixels: u32x16<S>, color: Triple<f32x16<S>>) -> u32x16<S> {
     let red = round_to_byte(color.0);
     let green = round_to_byte(color.1);
     let blue = round_to_byte(color.2);

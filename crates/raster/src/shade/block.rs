@@ -1,19 +1,19 @@
 //! The entry point of shading: chooses how a polygon's colours in a block are found.
 //!
-//! It tries the cheapest way first: one colour for the whole polygon, then one colour for the
-//! block of 8×8 pixels, and only then a colour for each pixel.
+//! It tries the cheapest way first: one colour for the whole polygon, then one colour for a
+//! quarter of the tile or for the block of 8×8 pixels, and only then a colour for each pixel.
 
 use super::cel::CelShading;
 use super::interpolator::Interpolator;
+use super::tile_light::{QUARTER_PX, TileLight};
 use super::{effects, uniform};
-use crate::pixel::{
-    ALPHA, BlockPixels, PackedRgba, centres_x, centres_y, channel, pack, rgb, solid_block,
-};
-use crate::sample::{read_filtered_row, read_placed_row, read_row, sample_texture};
+use crate::grid::BLOCK_PX;
+use crate::pixel::{ALPHA, BlockPixels, PackedRgba, centres_x, centres_y, channel, pack, rgb};
+use crate::sample::{read_filtered, read_placed, read_rows, sample_texture};
 use crate::setup::LayerSetup;
 use crate::shader::Shader;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x16, u32x16};
 use glam::{IVec2, Vec4};
 use reelwright_draw::Practical;
 use reelwright_draw::art::Filter;
@@ -25,7 +25,7 @@ use std::ops::Range;
 /// The width over which the border between two bands of light is antialiased.
 const BAND_BORDER_PX: f32 = 1.0;
 
-/// Shades a polygon in some rows of the block at `corner_px`, given the lamps that may reach it.
+/// Shades a polygon in some row pairs of the block at `corner_px`.
 ///
 /// If all those pixels are found to have one colour, that colour is returned and `pixels` is left
 /// alone. Otherwise at least those rows of `pixels` are written. Colours are premultiplied.
@@ -36,9 +36,9 @@ pub(crate) fn shade<S: Simd>(
     simd: S,
     setup: &LayerSetup,
     polygon_index: u32,
-    lamps: &[Practical],
+    light: &TileLight,
     corner_px: IVec2,
-    rows: Range<usize>,
+    pairs: Range<usize>,
     pixels: &mut BlockPixels,
 ) -> Option<PackedRgba> {
     simd.vectorize(
@@ -51,52 +51,61 @@ pub(crate) fn shade<S: Simd>(
                 shader => (shader, None),
             };
 
+            let lamps = &light.lamps;
             let mut color = uniform::polygon_color(simd, base, varyings, lamps);
+            let may_probe = uniform::can_be_probed(base);
+            // The facets of a curved surface are too small, and too unlike, to share a probe.
+            if color.is_none() && may_probe && matches!(base, Shader::CelFlat { .. }) {
+                color = light.color_in_quarter(polygon_index, corner_px, |quarter_px| {
+                    let planes = Interpolator::new(varyings, quarter_px);
+                    uniform::square_color(simd, base, &planes, QUARTER_PX, lamps)
+                });
+            }
             if color.is_some() && effects.is_none() {
                 return color;
             }
 
-            // Probing a block costs as much as shading one row of it.
+            // Probing a block costs more than shading one row pair of it.
             let planes = Interpolator::new(varyings, corner_px);
-            if color.is_none() && rows.len() > 1 {
-                color = uniform::block_color(simd, base, &planes, lamps);
+            if color.is_none() && may_probe && pairs.len() > 2 {
+                color = uniform::square_color(simd, base, &planes, BLOCK_PX, lamps);
             }
-
             match color {
                 Some(_) if effects.is_none() => return color,
-                Some(color) => *pixels = solid_block(color),
-                None => shade_rows(simd, base, &planes, lamps, rows.clone(), pixels),
+                Some(color) => *pixels = BlockPixels::solid(color),
+                None => shade_pairs(simd, base, &planes, lamps, pairs.clone(), pixels),
             }
+
             if let Some(effects) = effects {
-                effects::apply(simd, effects, &planes, rows, pixels);
+                effects::apply(simd, effects, &planes, pairs, pixels);
             }
             None
         },
     )
 }
 
-/// Shades every pixel of some rows. Each kind of shader has its own loop, so that the compiler can
+/// Shades every pixel of some row pairs. Each kind of shader has its own loop, so that the compiler can
 /// hoist the loop's invariants.
 #[inline(always)]
-fn shade_rows<S: Simd>(
+fn shade_pairs<S: Simd>(
     simd: S,
     shader: &Shader,
     planes: &Interpolator,
     lamps: &[Practical],
-    rows: Range<usize>,
+    pairs: Range<usize>,
     pixels: &mut BlockPixels,
 ) {
     let x = centres_x(simd, 0);
     let [left, top] = planes.corner_px.to_array();
 
-    // Stores the value of an expression in each row. The expression is given the row's y twice:
-    // at the pixels' centres within the block, and as the number of the row within the layer.
-    macro_rules! for_each_row {
+    // Stores the value of an expression in each row pair. The expression is given y twice: at the
+    // pixels' centres within the block, and as the number of the upper row within the layer.
+    macro_rules! for_each_pair {
         (|$y:pat_param, $layer_row:pat_param| $colors:expr) => {
-            for row in rows {
-                let $y = centres_y(simd, row);
-                let $layer_row = top + row as i32;
-                $colors.store_array(&mut pixels[row]);
+            for pair in pairs {
+                let $y = centres_y(simd, 2 * pair as i32);
+                let $layer_row = top + 2 * pair as i32;
+                pixels.store(pair, $colors);
             }
         };
     }
@@ -111,20 +120,20 @@ fn shade_rows<S: Simd>(
             ..
         } => {
             let shading = CelShading::new(cel, planes, lamps);
-            for_each_row!(|y, _| shading.flat(normal, distant_light, x, y));
+            for_each_pair!(|y, _| shading.flat(normal, distant_light, x, y));
         }
         Shader::CelSmooth(ref cel) => {
             let shading = CelShading::new(cel, planes, lamps);
-            for_each_row!(|y, _| shading.curved(BAND_BORDER_PX, x, y));
+            for_each_pair!(|y, _| shading.curved(BAND_BORDER_PX, x, y));
         }
-        Shader::VertexColor => for_each_row!(|y, _| vertex_colors(planes, x, y)),
+        Shader::VertexColor => for_each_pair!(|y, _| vertex_colors(planes, x, y)),
         Shader::Texture {
             picture,
             shape,
             tint,
         } => {
             let tint_per_byte = Vec4::from(tint.unit()) / 255.0;
-            for_each_row!(|y, _| {
+            for_each_pair!(|y, _| {
                 let texels = sample_texture(picture, shape, planes.triple_over_w(x, y));
                 tinted(texels, tint_per_byte)
             });
@@ -133,24 +142,24 @@ fn shade_rows<S: Simd>(
             picture,
             opacity: 1.0,
             filter: Filter::None,
-        } => for_each_row!(|_, row| read_row(simd, picture, left, row)),
+        } => for_each_pair!(|_, row| read_rows(simd, picture, left, row)),
         Shader::Layer {
             picture,
             opacity,
             filter,
         } => {
-            let scale = f32x8::splat(simd, opacity / 255.0);
-            for_each_row!(|_, row| {
-                let (color, alpha) = read_filtered_row(simd, picture, filter, left, row);
+            let scale = f32x16::splat(simd, opacity / 255.0);
+            for_each_pair!(|_, row| {
+                let (color, alpha) = read_filtered(simd, picture, filter, left, row);
                 pack(color.scaled(scale), alpha * scale)
             });
         }
         Shader::Card { picture, placement } => {
-            for_each_row!(|_, row| read_placed_row(simd, picture, placement, left, row));
+            for_each_pair!(|_, row| read_placed(simd, picture, placement, left, row));
         }
-        Shader::DepthNormals => for_each_row!(|y, _| depth_normal_texels(planes, x, y)),
+        Shader::DepthNormals => for_each_pair!(|y, _| depth_normal_texels(planes, x, y)),
         Shader::ScreenLightSearch(ref search) => {
-            for_each_row!(|_, row| search.row(simd, IVec2::new(left, row)));
+            for_each_pair!(|_, row| search.rows(simd, IVec2::new(left, row)));
         }
         Shader::ScreenLightBlur(ref blur) => blur.block(simd, planes.corner_px, pixels),
     }
@@ -158,7 +167,7 @@ fn shade_rows<S: Simd>(
 
 /// The colours that are interpolated between a polygon's corners, corrected for perspective.
 #[inline(always)]
-fn vertex_colors<S: Simd>(planes: &Interpolator, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
+fn vertex_colors<S: Simd>(planes: &Interpolator, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
     let w = planes.w(x, y);
     let color = planes.triple_over_w(x, y).scaled(w);
     pack(color, planes.varyings[3].at(x, y) * w)
@@ -166,7 +175,7 @@ fn vertex_colors<S: Simd>(planes: &Interpolator, x: f32x8<S>, y: f32x8<S>) -> u3
 
 /// Multiplies texels by a colour that has already been divided by 255.
 #[inline(always)]
-fn tinted<S: Simd>(texels: u32x8<S>, tint_per_byte: Vec4) -> u32x8<S> {
+fn tinted<S: Simd>(texels: u32x16<S>, tint_per_byte: Vec4) -> u32x16<S> {
     let alpha = channel(texels, ALPHA) * tint_per_byte.w;
     let color = rgb(texels) * Triple::splat(alpha, tint_per_byte.truncate());
     pack(color, alpha)
@@ -175,7 +184,7 @@ fn tinted<S: Simd>(texels: u32x8<S>, tint_per_byte: Vec4) -> u32x8<S> {
 /// The packed distance and normal for the pixels with these centres. They are taken at each pixel's
 /// first sample, since that is the one that a depth-normal buffer keeps.
 #[inline(always)]
-fn depth_normal_texels<S: Simd>(planes: &Interpolator, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
+fn depth_normal_texels<S: Simd>(planes: &Interpolator, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
     let x = x + (FIRST_SAMPLE_PX.x - 0.5);
     let y = y + (FIRST_SAMPLE_PX.y - 0.5);
     depth_normals::pack_texel(planes.inverse_w.at(x, y), planes.triple_over_w(x, y))

@@ -1,4 +1,4 @@
-//! Cel shading of eight points of a polygon at a time: light in a few flat bands.
+//! Cel shading of sixteen points of a polygon at a time: light in a few flat bands.
 //!
 //! This gathers the normal, the position, the lamps and the lightmap at each point, and hands them
 //! to the formulas in the `style` crate. Points are in pixels from a block's top left corner.
@@ -11,7 +11,7 @@ use crate::pixel::pack;
 use crate::sample::sample_lightmap;
 use crate::shader::CelInputs;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x16, u32x16};
 use glam::Vec3;
 use reelwright_draw::Practical;
 use reelwright_draw::indirect::Chart;
@@ -45,9 +45,9 @@ impl<'a> CelShading<'a> {
         &self,
         normal: Vec3,
         distant_light: LinearRgb,
-        x: f32x8<S>,
-        y: f32x8<S>,
-    ) -> u32x8<S> {
+        x: f32x16<S>,
+        y: f32x16<S>,
+    ) -> u32x16<S> {
         let distant_light = Triple::splat(x, distant_light);
         let light = self.total_light(distant_light, Triple::splat(x, normal), x, y);
         self.color(light, Triple::splat(x, Vec3::ZERO))
@@ -56,7 +56,7 @@ impl<'a> CelShading<'a> {
     /// The colours of a curved surface. The borders between its bands are antialiased over a width
     /// of `border_px`.
     #[inline(always)]
-    pub fn curved<S: Simd>(&self, border_px: f32, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
+    pub fn curved<S: Simd>(&self, border_px: f32, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
         let Lighting { lights, look, .. } = self.inputs.lighting;
         let normal = self.normal(border_px, x, y);
 
@@ -87,9 +87,9 @@ impl<'a> CelShading<'a> {
     #[inline(always)]
     fn color<S: Simd>(
         &self,
-        light: Triple<f32x8<S>>,
-        highlight_and_rim: Triple<f32x8<S>>,
-    ) -> u32x8<S> {
+        light: Triple<f32x16<S>>,
+        highlight_and_rim: Triple<f32x16<S>>,
+    ) -> u32x16<S> {
         let surface = self.inputs.surface;
         let alpha = light.0.filled(surface.opacity);
         pack(cel::color(surface, light, highlight_and_rim), alpha)
@@ -97,7 +97,7 @@ impl<'a> CelShading<'a> {
 
     /// The surface's normal, and how it changes over a step of `step_px` to the right and down.
     #[inline(always)]
-    fn normal<S: Simd>(&self, step_px: f32, x: f32x8<S>, y: f32x8<S>) -> Normal<f32x8<S>> {
+    fn normal<S: Simd>(&self, step_px: f32, x: f32x16<S>, y: f32x16<S>) -> Normal<f32x16<S>> {
         if self.inputs.is_textured {
             // A packed normal is not linear, so its changes are found by finite differences.
             let here = self.unpacked_normal(x, y);
@@ -119,7 +119,7 @@ impl<'a> CelShading<'a> {
 
     /// The direction of a textured surface's normal, which is packed in its last two varyings.
     #[inline(always)]
-    fn unpacked_normal<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> Triple<f32x8<S>> {
+    fn unpacked_normal<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> Triple<f32x16<S>> {
         let w = self.planes.w(x, y);
         let rightward = self.planes.varyings[2].at(x, y) * w;
         let upward = self.planes.varyings[3].at(x, y) * w;
@@ -130,11 +130,11 @@ impl<'a> CelShading<'a> {
     #[inline(always)]
     fn total_light<S: Simd>(
         &self,
-        distant_light: Triple<f32x8<S>>,
-        normal: Triple<f32x8<S>>,
-        x: f32x8<S>,
-        y: f32x8<S>,
-    ) -> Triple<f32x8<S>> {
+        distant_light: Triple<f32x16<S>>,
+        normal: Triple<f32x16<S>>,
+        x: f32x16<S>,
+        y: f32x16<S>,
+    ) -> Triple<f32x16<S>> {
         let Lighting { camera, lights, .. } = self.inputs.lighting;
         let mut light = distant_light;
 
@@ -163,7 +163,7 @@ impl<'a> CelShading<'a> {
     /// The column and the row of each point in a lightmap's chart. Both are linear in world space,
     /// so each is its value at the camera plus its change along the ray.
     #[inline(always)]
-    fn chart_texel<S: Simd>(&self, chart: &Chart, x: f32x8<S>, y: f32x8<S>) -> [f32x8<S>; 2] {
+    fn chart_texel<S: Simd>(&self, chart: &Chart, x: f32x16<S>, y: f32x16<S>) -> [f32x16<S>; 2] {
         let ray_from_pixel = self.inputs.ray_from_pixel;
         let column_axis = chart.axes[0] / chart.step_m.x;
         let row_axis = chart.axes[1] / chart.step_m.y;

@@ -6,12 +6,12 @@
 //! the rows.
 
 use super::interpolator::Interpolator;
-use crate::grid::BLOCK_PX;
+use crate::grid::ROW_PAIRS;
 use crate::pixel::{ALPHA, BlockPixels, centres_x, centres_y, channel, pack, rgb};
 use crate::sample::sample_texture;
 use crate::shader::{CelInputs, SurfaceEffects};
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
 use glam::Vec2;
 use reelwright_draw::art::GradientShape;
 use reelwright_draw::lower::Lighting;
@@ -19,13 +19,13 @@ use reelwright_style::lanes::{Lanes, Triple};
 use reelwright_style::{brushwork, haze};
 use std::ops::Range;
 
-/// Applies a surface's effects to some rows of `pixels`.
+/// Applies a surface's effects to some row pairs of `pixels`.
 #[inline(always)]
 pub(super) fn apply<S: Simd>(
     simd: S,
     effects: &SurfaceEffects,
     planes: &Interpolator,
-    rows: Range<usize>,
+    pairs: Range<usize>,
     pixels: &mut BlockPixels,
 ) {
     let cel = &effects.cel;
@@ -34,23 +34,23 @@ pub(super) fn apply<S: Simd>(
 
     if let Some(upsampler) = &effects.screen_light {
         let block = upsampler.over_block(planes.corner_px, planes.inverse_w);
-        block.apply(simd, cel.surface, rows.clone(), pixels);
+        block.apply(simd, cel.surface, pairs.clone(), pixels);
         if brush_strength == 0.0 && effects.texture.is_none() && look.haze_per_m == 0.0 {
             return;
         }
     }
 
-    let mut brush_factors = [f32x8::splat(simd, 1.0); BLOCK_PX];
+    let mut brush_factors = [f32x16::splat(simd, 1.0); ROW_PAIRS];
     if brush_strength > 0.0 {
-        write_brush_factors(simd, cel, planes, rows.clone(), &mut brush_factors);
+        write_brush_factors(simd, cel, planes, pairs.clone(), &mut brush_factors);
     }
 
-    let unit_per_byte = f32x8::splat(simd, 1.0 / 255.0);
+    let unit_per_byte = f32x16::splat(simd, 1.0 / 255.0);
     let x = centres_x(simd, 0);
-    for row in rows {
-        let y = centres_y(simd, row);
-        let lit = u32x8::simd_from(simd, pixels[row]);
-        let mut color = rgb(lit).scaled(brush_factors[row] * unit_per_byte);
+    for pair in pairs {
+        let y = centres_y(simd, 2 * pair as i32);
+        let lit = pixels.load(simd, pair);
+        let mut color = rgb(lit).scaled(brush_factors[pair] * unit_per_byte);
         let mut alpha = channel(lit, ALPHA) * unit_per_byte;
 
         if let Some(texture) = effects.texture {
@@ -70,27 +70,27 @@ pub(super) fn apply<S: Simd>(
             color = color + (haze_color - color).scaled(haze_weight);
         }
 
-        pack(color, alpha).store_array(&mut pixels[row]);
+        pixels.store(pair, pack(color, alpha));
     }
 }
 
-/// Where a row of pixels falls on the texture of brush strokes, in lengths of a stroke.
+/// Where a row pair of pixels falls on the texture of brush strokes, in lengths of a stroke.
 #[derive(Clone, Copy)]
 struct StrokeCoordinates<S: Simd> {
-    along: f32x8<S>,
-    across: f32x8<S>,
+    along: f32x16<S>,
+    across: f32x16<S>,
     /// The size of a pixel there, by which detail finer than a pixel is faded out.
-    per_px: f32x8<S>,
+    per_px: f32x16<S>,
 }
 
-/// Writes the factor by which brushwork lightens or darkens each pixel of some rows.
+/// Writes the factor by which brushwork lightens or darkens each pixel of some row pairs.
 #[inline(always)]
 fn write_brush_factors<S: Simd>(
     simd: S,
     cel: &CelInputs,
     planes: &Interpolator,
-    rows: Range<usize>,
-    factors: &mut [f32x8<S>; BLOCK_PX],
+    pairs: Range<usize>,
+    factors: &mut [f32x16<S>; ROW_PAIRS],
 ) {
     let Lighting { camera, look, .. } = cel.lighting;
     let brushwork = cel.surface.brushwork;
@@ -109,11 +109,11 @@ fn write_brush_factors<S: Simd>(
         across: x,
         per_px: x,
     };
-    let mut coordinates = [unset; BLOCK_PX];
-    for row in rows.clone() {
-        let y = centres_y(simd, row);
+    let mut coordinates = [unset; ROW_PAIRS];
+    for pair in pairs.clone() {
+        let y = centres_y(simd, 2 * pair as i32);
         let w = planes.w(x, y);
-        coordinates[row] = StrokeCoordinates {
+        coordinates[pair] = StrokeCoordinates {
             along: along_per_m.at(x, y) * w + at_camera.x,
             across: across_per_m.at(x, y) * w + at_camera.y,
             per_px: w * per_px_at_one_metre,
@@ -121,17 +121,17 @@ fn write_brush_factors<S: Simd>(
     }
 
     // The broad noise goes in `factors` first, since the fine noise is computed from it.
-    for row in rows.clone() {
-        factors[row] = brushwork::wash(coordinates[row].along, coordinates[row].across);
+    for pair in pairs.clone() {
+        factors[pair] = brushwork::wash(coordinates[pair].along, coordinates[pair].across);
     }
-    for row in rows {
+    for pair in pairs {
         let StrokeCoordinates {
             along,
             across,
             per_px,
-        } = coordinates[row];
-        factors[row] =
-            brushwork::brushwork(brushwork.strength, factors[row], along, across, per_px);
+        } = coordinates[pair];
+        factors[pair] =
+            brushwork::brushwork(brushwork.strength, factors[pair], along, across, per_px);
     }
 }
 

@@ -3,11 +3,11 @@
 //!
 //! *Varyings* are the values that are interpolated between a polygon's corners, and `w` is the
 //! distance along the line of sight. Points are in pixels from the block's top left corner, and
-//! come eight at a time.
+//! come sixteen at a time.
 
 use crate::block_plane::BlockPlane;
 use crate::varyings::Varyings;
-use fearless_simd::f32x8;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{IVec2, Mat3, Vec3};
 use reelwright_style::lanes::{Lanes, Triple};
@@ -38,7 +38,7 @@ impl Interpolator {
 
     /// The first three varyings, each times `1/w`.
     #[inline(always)]
-    pub fn triple_over_w<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> Triple<f32x8<S>> {
+    pub fn triple_over_w<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> Triple<f32x16<S>> {
         Triple(
             self.varyings[0].at(x, y),
             self.varyings[1].at(x, y),
@@ -48,13 +48,18 @@ impl Interpolator {
 
     /// The polygon's distance along the line of sight, in metres.
     #[inline(always)]
-    pub fn w<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
+    pub fn w<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
         x.filled(1.0) / self.inverse_w.at(x, y).at_least(MIN_INVERSE_W)
     }
 
     /// The world-space offset from the camera that is seen at a point, at a `w` of one metre.
     #[inline(always)]
-    pub fn ray<S: Simd>(&self, ray_from_pixel: Mat3, x: f32x8<S>, y: f32x8<S>) -> Triple<f32x8<S>> {
+    pub fn ray<S: Simd>(
+        &self,
+        ray_from_pixel: Mat3,
+        x: f32x16<S>,
+        y: f32x16<S>,
+    ) -> Triple<f32x16<S>> {
         let at_corner = ray_from_pixel * self.corner_px.as_vec2().extend(1.0);
         Triple::weighted(x, ray_from_pixel.x_axis)
             + Triple::splat(x, at_corner)
@@ -66,9 +71,9 @@ impl Interpolator {
     pub fn offset_m<S: Simd>(
         &self,
         ray_from_pixel: Mat3,
-        x: f32x8<S>,
-        y: f32x8<S>,
-    ) -> Triple<f32x8<S>> {
+        x: f32x16<S>,
+        y: f32x16<S>,
+    ) -> Triple<f32x16<S>> {
         self.ray(ray_from_pixel, x, y).scaled(self.w(x, y))
     }
 

@@ -1,22 +1,24 @@
 //! Finds out cheaply that a cel-shaded area is all one colour, so that its pixels need no shading.
 //!
 //! Cel shading makes wide bands of flat colour, and most blocks and most small facets lie within
-//! one band. An area is *probed*: it is shaded at a few points round its border, and if those
+//! one band. An area is *probed*: it is shaded at a few points, and if those
 //! agree, their colour is taken for all of it. A band that lay wholly between the points would
-//! be missed, so only narrow polygons, and blocks in which the surface changes little, are probed.
+//! be missed, so only narrow polygons, and squares in which the surface changes little, are probed.
 
 use super::cel::CelShading;
 use super::interpolator::Interpolator;
 use crate::block_plane::BlockPlane;
-use crate::grid::BLOCK_PX;
+use crate::grid::LANES;
 use crate::pixel::PackedRgba;
 use crate::shader::{CelInputs, Shader};
 use crate::varyings::Varyings;
-use fearless_simd::f32x8;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Practical;
 use reelwright_draw::lower::{Corner, SUBPIXELS};
+use reelwright_util::polygon::sides;
+use std::array;
 
 /// A polygon is probed as a whole only if it is no wider than this. It is also the greatest gap
 /// between its probes.
@@ -26,12 +28,15 @@ const MAX_PROBED_WIDTH_PX: f32 = 16.0;
 /// outside the polygon, which its outermost pixels would show.
 const PROBE_BORDER_PX: f32 = 2.0;
 
-/// A block is probed only if its distance and its normal change by less than this fraction.
-const MAX_CHANGE_IN_BLOCK: f32 = 0.1;
+/// A square is probed only if its distance and its normal change by less than this fraction.
+const MAX_CHANGE_IN_SQUARE: f32 = 0.1;
+/// A square's probes are a grid with this many along each side, from corner pixel to corner pixel.
+const PROBES_ACROSS: usize = LANES.isqrt();
+/// A polygon that is less than this wide and high is quicker to shade than to probe.
+const MIN_PROBED_SIZE_PX: f32 = 10.0;
 
-/// A block's probes are at its corner pixels, and at the middles of its sides.
-const BLOCK_PROBES_X: [f32; 8] = [0.5, 4.0, 7.5, 0.5, 7.5, 0.5, 4.0, 7.5];
-const BLOCK_PROBES_Y: [f32; 8] = [0.5, 0.5, 0.5, 4.0, 4.0, 7.5, 7.5, 7.5];
+/// The x of some points, and then their y.
+type Probes = [[f32; LANES]; 2];
 
 /// A polygon's colour, if that is known to be uniform within the tile that `lamps` reach.
 #[inline(always)]
@@ -56,26 +61,34 @@ pub(super) fn polygon_color<S: Simd>(
     }
 }
 
-/// A polygon's colour in a block, if probing shows that it is uniform there.
+/// Whether a shader's colours come in bands that probes can find.
 #[inline(always)]
-pub(super) fn block_color<S: Simd>(
+pub(super) fn can_be_probed(shader: &Shader) -> bool {
+    banded_inputs(shader).is_some()
+}
+
+/// A polygon's colour in the square whose corner `planes` are measured from, if probing shows that
+/// it is uniform there. The shader must be one that [can be probed](can_be_probed).
+#[inline(always)]
+pub(super) fn square_color<S: Simd>(
     simd: S,
     shader: &Shader,
     planes: &Interpolator,
+    side_px: usize,
     lamps: &[Practical],
 ) -> Option<PackedRgba> {
-    banded_inputs(shader)?;
-
-    let mut change = change_across_block(&planes.inverse_w);
+    let slope = |plane: &BlockPlane| plane.per_x.abs() + plane.per_y.abs();
+    let mut change_per_px = slope(&planes.inverse_w);
     if let Shader::CelSmooth(_) = shader {
-        change += planes.varyings.iter().map(change_across_block).sum::<f32>() / 2.0;
+        change_per_px += planes.varyings.iter().map(slope).sum::<f32>() / 2.0;
     }
 
     // All these planes are scaled by `1/w`, so the limit is too.
-    if change < planes.inverse_w.at_corner * MAX_CHANGE_IN_BLOCK {
-        let x = f32x8::simd_from(simd, BLOCK_PROBES_X);
-        let y = f32x8::simd_from(simd, BLOCK_PROBES_Y);
-        common_color(shader, planes, lamps, x, y)
+    if change_per_px * (side_px as f32) < planes.inverse_w.at_corner * MAX_CHANGE_IN_SQUARE {
+        let gap_px = (side_px - 1) as f32 / (PROBES_ACROSS - 1) as f32;
+        let x = array::from_fn(|lane| (lane % PROBES_ACROSS) as f32 * gap_px + 0.5);
+        let y = array::from_fn(|lane| (lane / PROBES_ACROSS) as f32 * gap_px + 0.5);
+        common_color(simd, shader, planes, lamps, &[x, y])
     } else {
         None
     }
@@ -90,11 +103,6 @@ fn banded_inputs<'a>(shader: &'a Shader) -> Option<&'a CelInputs<'a>> {
     }
 }
 
-#[inline(always)]
-fn change_across_block(plane: &BlockPlane) -> f32 {
-    (plane.per_x.abs() + plane.per_y.abs()) * BLOCK_PX as f32
-}
-
 /// A narrow polygon's colour, if every probe round its outline gives the same colour.
 #[inline(never)]
 fn probe_narrow_polygon<S: Simd>(
@@ -105,32 +113,37 @@ fn probe_narrow_polygon<S: Simd>(
 ) -> Option<PackedRgba> {
     let outline = varyings.outline;
     let origin_px = outline[0].position / SUBPIXELS;
-    let from_origin = |corner: &Corner| (corner.position_px() - origin_px.as_dvec2()).as_vec2();
-    let side_ends = outline.iter().cycle().skip(1).map(from_origin);
-    let sides = outline.iter().map(from_origin).zip(side_ends);
-    if is_wide(sides.clone()) {
+    let origin = origin_px * SUBPIXELS;
+    let from_origin = |corner: Corner| (corner.position - origin).as_vec2() / SUBPIXELS as f32;
+    let sides = sides(outline).map(|(from, to)| (from_origin(from), from_origin(to)));
+    let is_near = |(corner_px, _): (Vec2, Vec2)| corner_px.abs().max_element() < MIN_PROBED_SIZE_PX;
+    if sides.clone().all(is_near) || is_wide(sides.clone()) {
         return None;
     }
 
+    // Probes are shaded a vector at a time. In the last, the spare lanes repeat earlier probes.
     let planes = Interpolator::new(varyings, origin_px);
-    let mut probes = sides.clone().flat_map(|(from, to)| probes_along(from, to));
+    let mut points = from_origin(outline[0])
+        .to_array()
+        .map(|first| [first; LANES]);
     let mut found = None;
-    while let Some(first) = probes.next() {
-        // Probes are shaded eight at a time. If they run out, the spare lanes repeat the first.
-        let mut x = [first.x; 8];
-        let mut y = [first.y; 8];
-        for (lane, probe) in (1..8).zip(&mut probes) {
-            x[lane] = probe.x;
-            y[lane] = probe.y;
-        }
-
-        let x = f32x8::simd_from(simd, x);
-        let y = f32x8::simd_from(simd, y);
-        let color = common_color(shader, &planes, lamps, x, y)?;
-        if *found.get_or_insert(color) != color {
-            return None;
+    let mut agrees = |points: &Probes| {
+        let color = common_color(simd, shader, &planes, lamps, points)?;
+        (*found.get_or_insert(color) == color).then_some(())
+    };
+    let mut lane = 0;
+    for (from, to) in sides.clone() {
+        for probe in probes_along(from, to) {
+            if lane == LANES {
+                agrees(&points)?;
+                lane = 0;
+            }
+            points[0][lane] = probe.x;
+            points[1][lane] = probe.y;
+            lane += 1;
         }
     }
+    agrees(&points)?;
 
     let inputs = banded_inputs(shader)?;
     found.filter(|_| !may_enclose_a_pool(inputs, &planes, lamps, sides))
@@ -193,18 +206,20 @@ fn probes_along(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
     (0..count).map(move |step| from.lerp(to, step as f32 / count as f32))
 }
 
-/// The colour that a cel shader gives at eight points, if it is the same at all of them.
+/// The colour that a cel shader gives at sixteen points, if it is the same at all of them.
 #[inline(never)]
 fn common_color<S: Simd>(
+    simd: S,
     shader: &Shader,
     planes: &Interpolator,
     lamps: &[Practical],
-    x: f32x8<S>,
-    y: f32x8<S>,
+    [x, y]: &Probes,
 ) -> Option<PackedRgba> {
-    x.simd.vectorize(
+    simd.vectorize(
         #[inline(always)]
         || {
+            let x = f32x16::simd_from(simd, *x);
+            let y = f32x16::simd_from(simd, *y);
             let colors = match shader {
                 Shader::CelFlat {
                     cel,
@@ -228,7 +243,6 @@ mod tests {
     use crate::test_scenes::{draw_view, pixel, view_of, wall};
     use reelwright_draw::{CelSurface, Material};
     use reelwright_util::Srgba;
-    use reelwright_util::polygon::sides;
 
     #[test]
     fn a_pool_of_light_wholly_inside_a_small_polygon_is_drawn() {

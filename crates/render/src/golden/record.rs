@@ -99,7 +99,7 @@ pub fn pixels_sha256(picture: &RgbaImage) -> String {
     let visible = |pixel: &image::Rgba<u8>| if pixel[3] == 0 { [0; 4] } else { pixel.0 };
     let pixels: Vec<[u8; 4]> = picture.pixels().map(visible).collect();
 
-    let mut digester = Digester::default();
+    let mut digester = Digester::sha256();
     digester.value(picture.width().to_le_bytes()).list(&pixels);
     digester.finish().to_string()
 }

@@ -1,7 +1,8 @@
 //! Writes a job's movie from frames that are drawn on many threads.
 //!
-//! The encoder needs its frames in order. A thread with a frame that is early waits until those
-//! before it are in, so no more frames are in memory than there are threads.
+//! The encoder needs its frames in order, so one that is early is queued until those before it are
+//! in. Adding a frame never waits for another, and so cannot deadlock. What bounds the queue is
+//! that a thread waits before it *starts* on frames that are far ahead.
 
 use super::soundtrack;
 use crate::atomic_file::{Destination, PendingFile};
@@ -17,8 +18,12 @@ use reelwright_media::movie::{
 use reelwright_sound::SAMPLE_RATE_HZ;
 use reelwright_spec::result::OutputFile;
 use reelwright_spec::{Code, Diagnostic, MovieName};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, PoisonError};
+
+/// How far ahead of the encoder work may start, for each thread.
+const FRAMES_AHEAD_PER_THREAD: usize = 2;
 
 /// A movie that is being made. If it is dropped before it is finished, it leaves nothing behind.
 pub struct MovieWriter {
@@ -26,6 +31,7 @@ pub struct MovieWriter {
     /// Fields are dropped in order, so ffmpeg is stopped before its files are removed.
     queue: Mutex<Queue>,
     queue_moved: Condvar,
+    max_frames_ahead: usize,
     file: PendingFile,
     /// The mixed sound. This file is never committed, and only has to last until ffmpeg has read
     /// it.
@@ -39,6 +45,24 @@ struct Queue {
     encoder: Option<MovieEncoder>,
     /// The index in the movie of the frame that the encoder takes next.
     next_index: usize,
+    /// By their indices.
+    early_frames: BTreeMap<usize, PreparedFrame>,
+    /// The memory of frames that the encoder has taken.
+    spare_buffers: Vec<Vec<u8>>,
+}
+
+impl Queue {
+    /// Gives the encoder every frame whose turn has come.
+    fn encode_in_order(&mut self) -> Result<(), MovieError> {
+        while let Some(encoder) = &mut self.encoder
+            && let Some(frame) = self.early_frames.remove(&self.next_index)
+        {
+            encoder.add(&frame)?;
+            self.next_index += 1;
+            self.spare_buffers.push(frame.into_buffer());
+        }
+        Ok(())
+    }
 }
 
 impl MovieWriter {
@@ -100,8 +124,11 @@ impl MovieWriter {
             queue: Mutex::new(Queue {
                 encoder: Some(encoder),
                 next_index: 0,
+                early_frames: BTreeMap::new(),
+                spare_buffers: Vec::new(),
             }),
             queue_moved: Condvar::new(),
+            max_frames_ahead: threads * FRAMES_AHEAD_PER_THREAD,
             file,
             _sound_file: sound_file,
             captions_name,
@@ -109,20 +136,24 @@ impl MovieWriter {
         })
     }
 
-    /// Adds the movie's frame at `index`, waiting until all those before it are in. `buffer` is
-    /// working memory. Once the movie is aborted this does nothing.
-    pub fn add(&self, index: usize, picture: &Picture, buffer: &mut Vec<u8>) -> Outcome<()> {
+    /// Waits until the encoder is near the frame at `index`. Call this before work on a frame
+    /// starts, from a thread that owes the movie no earlier one.
+    pub fn wait_until_near(&self, index: usize) {
+        let must_wait = |queue: &mut Queue| {
+            queue.encoder.is_some() && index > queue.next_index + self.max_frames_ahead
+        };
+        let waited = self.queue_moved.wait_while(lock(&self.queue), must_wait);
+        drop(waited.unwrap_or_else(PoisonError::into_inner));
+    }
+
+    /// Adds the movie's frame at `index`. Once the movie is aborted, the frame is not encoded.
+    pub fn add(&self, index: usize, picture: &Picture) -> Outcome<()> {
+        let buffer = lock(&self.queue).spare_buffers.pop().unwrap_or_default();
         let frame = PreparedFrame::new(self.format, index, picture, buffer);
 
-        let must_wait = |queue: &mut Queue| queue.encoder.is_some() && queue.next_index != index;
-        let waited = self.queue_moved.wait_while(lock(&self.queue), must_wait);
-        let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
-        let Some(encoder) = &mut queue.encoder else {
-            return Ok(());
-        };
-
-        let added = encoder.add(&frame);
-        queue.next_index += 1;
+        let mut queue = lock(&self.queue);
+        queue.early_frames.insert(index, frame);
+        let added = queue.encode_in_order();
         if added.is_err() {
             queue.encoder = None;
         }

@@ -54,7 +54,7 @@ fn suffix(frames: &[u32], duration_frames: u32) -> String {
         return format!("_{first}-{last}");
     }
 
-    let mut digester = Digester::default();
+    let mut digester = Digester::sha256();
     digester.list(frames);
     let digest = digester.finish().to_string();
     format!("_{first}-{last}_{}", &digest[..DIGEST_DIGITS])

@@ -126,13 +126,6 @@ struct Merge<'a> {
     tally: &'a Tally<'a>,
 }
 
-/// The memory that one thread uses again for each frame of the movie.
-#[derive(Default)]
-struct Buffers {
-    png: Vec<u8>,
-    samples: Vec<u8>,
-}
-
 impl Merge<'_> {
     fn run(&self) -> Outcome<Vec<OutputFile>> {
         self.tally.options.ensure_running()?;
@@ -149,21 +142,21 @@ impl Merge<'_> {
 
     fn add_frames(&self, movie: Option<&MovieWriter>) -> Outcome<()> {
         let count = self.claims.len();
-        self.workers
-            .run_with(count, Buffers::default, |buffers, index| {
-                let added = self.add_frame(index, movie, buffers);
-                if let (Err(_), Some(movie)) = (&added, movie) {
-                    movie.abort();
-                }
-                added
-            })
+        self.workers.run_with(count, Vec::new, |png, index| {
+            let added = self.add_frame(index, movie, png);
+            if let (Err(_), Some(movie)) = (&added, movie) {
+                movie.abort();
+            }
+            added
+        })
     }
 
+    /// `png` is working memory.
     fn add_frame(
         &self,
         index: usize,
         movie: Option<&MovieWriter>,
-        buffers: &mut Buffers,
+        png: &mut Vec<u8>,
     ) -> Outcome<()> {
         self.tally.options.ensure_running()?;
         let Some(Claim { entry, .. }) = self.claims[index] else {
@@ -171,9 +164,10 @@ impl Merge<'_> {
         };
 
         if let Some(movie) = movie {
-            self.read_again(&entry.file, &mut buffers.png)?;
-            let picture = decode_png(&entry.file.path, &buffers.png)?;
-            movie.add(index, &picture, &mut buffers.samples)?;
+            movie.wait_until_near(index);
+            self.read_again(&entry.file, png)?;
+            let picture = decode_png(&entry.file.path, png)?;
+            movie.add(index, &picture)?;
         }
         self.writer.keep_picture(entry)?;
         self.tally.add(index, Done::Kept(entry.clone()));

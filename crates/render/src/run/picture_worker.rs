@@ -34,7 +34,6 @@ pub struct PictureWorker<'a> {
     png_writer: PngWriter,
     /// The bytes of the PNG file that was last read or encoded.
     png: Vec<u8>,
-    movie_buffer: Vec<u8>,
 }
 
 impl<'a> PictureWorker<'a> {
@@ -46,7 +45,6 @@ impl<'a> PictureWorker<'a> {
             retained: run.new_retained_layers(),
             png_writer: PngWriter::default(),
             png: Vec::new(),
-            movie_buffer: Vec::new(),
         }
     }
 
@@ -166,8 +164,6 @@ impl<'a> PictureWorker<'a> {
             None => vec![index],
         };
 
-        // The indices rise, as the movie needs, and this thread's own `index` need not be the
-        // first.
         for other in indices {
             let done = if other == index {
                 own.clone()
@@ -239,9 +235,8 @@ impl<'a> PictureWorker<'a> {
         let Some(movie) = run.movie else {
             return Ok(());
         };
-        run.tally.timed(Stage::Movie, || {
-            movie.add(index, &self.picture, &mut self.movie_buffer)
-        })
+        run.tally
+            .timed(Stage::Movie, || movie.add(index, &self.picture))
     }
 }
 

@@ -123,20 +123,17 @@ impl Render<'_> {
     }
 
     fn make_pictures(&self, context: &RunContext) -> Outcome<()> {
-        // With batches, a thread could be delegated a duplicate that comes after a frame of its own
-        // batch which it has yet to draw. It would then deadlock, waiting to give the duplicate to
-        // the movie.
-        let may_batch = context.movie.is_none() || !context.may_reuse();
-        let drawing_of = |(subject, _): &(Subject, String)| {
-            let frame = subject.frame().filter(|_| may_batch)?;
-            Some(self.player.drawing_at(frame))
-        };
+        let drawing_of =
+            |(subject, _): &(Subject, String)| Some(self.player.drawing_at(subject.frame()?));
         let drawings: Vec<Option<u32>> = self.subjects.iter().map(drawing_of).collect();
         let batches = batches(&drawings);
 
         let new_worker = || PictureWorker::new(context);
         self.workers
             .run_with(batches.len(), new_worker, |worker, batch| {
+                if let Some(movie) = context.movie {
+                    movie.wait_until_near(batches[batch].start);
+                }
                 let made = self.make_batch(worker, batches[batch].clone());
                 if let (Err(_), Some(movie)) = (&made, context.movie) {
                     movie.abort();

@@ -23,7 +23,7 @@ pub struct Checkpoint {
 impl Checkpoint {
     pub fn new(path: PathBuf, dataset: &Dataset, settings: &Settings) -> Checkpoint {
         let settings = serde_json::to_vec(settings).expect("settings are plain numbers");
-        let mut digester = Digester::default();
+        let mut digester = Digester::sha256();
         digester.value(dataset.digest().0).list(&settings);
         let key = digester.finish();
         Checkpoint { path, key }

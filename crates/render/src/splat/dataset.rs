@@ -113,7 +113,7 @@ impl Dataset {
     /// A digest of all that training reads. Checkpoints are matched by it, so a change to what is
     /// hashed would leave every saved checkpoint unusable.
     pub fn digest(&self) -> Digest {
-        let mut digester = Digester::default();
+        let mut digester = Digester::sha256();
         for Photo {
             camera,
             picture,

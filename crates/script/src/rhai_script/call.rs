@@ -1,8 +1,8 @@
 //! Calls the hooks of a compiled script.
 
-use super::errors;
 use super::functions::{HookContext, RhaiResult};
 use super::sandbox::Phase;
+use super::{entity, errors};
 use crate::hooks::{Additions, Arg, Entity, Outcome, Script, Tick};
 use reelwright_spec::value::Target;
 use reelwright_util::Seed;
@@ -145,7 +145,7 @@ impl Call<'_> {
             seed: Seed(seed),
             additions: additions.clone(),
         };
-        let mut this = rhai::serde::to_dynamic(self.entity)?;
+        let mut this = self.entity.map_or(Dynamic::UNIT, entity::to_script);
 
         // The script's top level runs first, and what it declares stays in scope for the hook.
         let options = CallFnOptions::new()
@@ -166,14 +166,7 @@ impl Call<'_> {
 
 impl Returned {
     fn entity(&self) -> Outcome<Entity> {
-        // Converting through JSON lets a Rhai integer stand for a float.
-        let entity = serde_json::to_value(&self.this).and_then(serde_json::from_value);
-        entity.map_err(|error| {
-            format!(
-                "it left something in `this` that is no number, or not of the right kind: {error}"
-            )
-            .into()
-        })
+        entity::from_script(&self.this)
     }
 
     fn move_additions_to(&self, additions: &mut Additions) {

@@ -4,6 +4,7 @@
 
 mod call;
 mod compile;
+mod entity;
 mod errors;
 mod functions;
 mod sandbox;

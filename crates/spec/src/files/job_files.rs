@@ -218,7 +218,7 @@ impl<'a> JobFiles<'a> {
     ///
     /// Documents are hashed as they are parsed, so that their layout and comments do not count.
     pub fn digest_of_named_files(&self) -> Digest {
-        let mut digester = Digester::default();
+        let mut digester = Digester::sha256();
         for listed in &self.listed {
             if listed.kind != FileKind::Document {
                 digester.value(listed.digest.0);

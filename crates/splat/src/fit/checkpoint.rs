@@ -74,7 +74,7 @@ impl Fit {
 }
 
 fn checksum(key: Digest, body: &[u8]) -> [u8; 32] {
-    let mut digester = Digester::default();
+    let mut digester = Digester::sha256();
     digester.value(key.0).list(body);
     digester.finish().0
 }

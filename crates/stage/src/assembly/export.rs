@@ -4,7 +4,7 @@
 //! a depth bias for each item, so coplanar faces are lifted slightly apart to avoid z-fighting.
 
 use super::part::Part;
-use super::parts::Assembly;
+use super::parts::{Assembly, Mobility};
 use crate::assets::DecalArt;
 use crate::layout::{Detail, Placing};
 use glam::{Affine3A, Vec3};
@@ -46,21 +46,26 @@ pub struct ExportMesh {
 impl Assembly {
     /// The whole of a set, to be exported. It has no lines where its solids meet.
     pub fn of_exported_set(set: &Set, placing: &Placing) -> Assembly {
-        let mut assembly = Assembly::of_set(set, placing, &Detail::for_export(&[placing])[0]);
+        let mut assembly = Assembly::of_set(
+            set,
+            placing,
+            &Detail::for_export(&[placing])[0],
+            Mobility::Any,
+        );
         assembly.rank();
         assembly
     }
 
     /// The solids and the still decals that are drawn for a camera at `eye_m`.
     pub fn export_meshes(&self, world_from_assembly: Affine3A, eye_m: Vec3) -> Vec<ExportMesh> {
-        let mut names = vec![SHELL_NAME; self.elements.len()];
-        for (id, &index) in &self.index_by_id {
-            names[index] = id;
-        }
+        let name_of = |part: &Part| match self.element_of(part).index {
+            Some(index) => self.layout.id_of(index),
+            None => SHELL_NAME,
+        };
         let is_seen = |part: &&Part| part.is_visible() && self.element_of(part).is_seen_from(eye_m);
         let export = |part: &Part, artwork: Option<&Artwork>, lift_m: f32| ExportMesh {
             id: part.id,
-            name: names[part.element].into(),
+            name: name_of(part).into(),
             mesh: part.solid.mesh.clone(),
             world_from_mesh: world_from_assembly * part.assembly_from_mesh,
             color: Some(part.glass.map_or(part.solid.color, |_| part.glass_tint())),

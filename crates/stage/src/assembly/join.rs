@@ -6,7 +6,7 @@
 use super::contact::{Contact, reach_of};
 use super::depth_layers::RANKS;
 use super::part::Part;
-use super::parts::{Assembly, ContactLines};
+use super::parts::{Assembly, ContactLines, Mobility};
 use crate::geometry::{BoxIndex, Search};
 use crate::layout::{Detail, Placing};
 use reelwright_draw::ItemId;
@@ -23,39 +23,42 @@ impl Assembly {
     /// The assembly of a prop. The ids of its items are children of `id`. A scene's props share one
     /// budget for joining, and `prop_count` says how many of them there are.
     pub fn of_prop(id: ItemId, placing: &Placing, detail: &Detail, prop_count: usize) -> Assembly {
-        let mut assembly = Assembly::unjoined(id, placing, detail);
+        let mut assembly = Assembly::unjoined(id, placing, detail, Mobility::Any);
         // Glass is traced against the set around it, so a prop's is drawn as a plain surface.
         for part in &mut assembly.solids {
             part.glass = None;
         }
-        assembly.join_where(BASE_BUDGET / prop_count.max(1), |part| part.is_in_view);
+        assembly.join_where(0, BASE_BUDGET / prop_count.max(1), |part| part.is_in_view);
         assembly
     }
 
-    /// Joins every pair of solids that are in view and whose boxes touch.
-    pub(crate) fn join(&mut self) {
-        self.join_where(BASE_BUDGET, |part| part.is_in_view);
+    /// Joins every pair of solids that are in view and whose boxes touch. The solids before the index
+    /// `first` have been joined to each other already.
+    pub(crate) fn join(&mut self, first: usize) {
+        self.join_where(first, BASE_BUDGET, |part| part.is_in_view);
     }
 
     /// Gives coplanar solids their ranks, for a use that draws no lines.
     pub(super) fn rank(&mut self) {
         let has_flat_face = |part: &Part| part.solid.mesh.faces().iter().any(|face| !face.smooth);
-        self.join_where(BASE_BUDGET, has_flat_face);
+        self.join_where(0, BASE_BUDGET, has_flat_face);
         self.contact_lines = Vec::new();
     }
 
-    /// Joins the pairs among some of the solids, as far as the budget goes.
-    fn join_where(&mut self, base_budget: usize, counts: impl Fn(&Part) -> bool) {
+    /// Joins the pairs among some of the solids, as far as the budget goes. Only the solids from
+    /// the index `first` search for neighbours.
+    fn join_where(&mut self, first: usize, base_budget: usize, counts: impl Fn(&Part) -> bool) {
         let solids = &self.solids;
-        let joined: Vec<_> = (0..solids.len())
+        let counted: Vec<_> = (0..solids.len())
             .filter(|&at| counts(&solids[at]))
             .collect();
-        let boxes = joined.iter().map(|&index| (index, solids[index].bounds));
-        let searches: Vec<_> = (boxes.clone())
-            .map(|(index, bounds)| {
-                Search::new(bounds, reach_of(bounds)).weighted(counted_faces(&solids[index]))
-            })
-            .collect();
+        let boxes = counted.iter().map(|&index| (index, solids[index].bounds));
+        let joined = &counted[counted.partition_point(|&index| index < first)..];
+        let search_by = |&index: &usize| {
+            let part = &solids[index];
+            Search::new(part.bounds, reach_of(part.bounds)).weighted(counted_faces(part))
+        };
+        let searches: Vec<_> = joined.iter().map(search_by).collect();
 
         let faces: usize = joined.iter().map(|&at| counted_faces(&solids[at])).sum();
         let budget = base_budget + BUDGET_PER_FACE * faces;
@@ -64,9 +67,8 @@ impl Assembly {
             (one != other).then(|| cost_of_pair(&solids[one], &solids[other]))
         });
 
-        // A solid's rank must be settled before that of any later solid is worked out from it.
         let mut pairs = Vec::new();
-        for (one, others) in joined.into_iter().zip(lists) {
+        for (&one, others) in joined.iter().zip(lists) {
             let others = others.into_iter().map(|other| other as usize);
             pairs.extend(others.map(|other| (one.max(other), one.min(other))));
         }
@@ -75,13 +77,30 @@ impl Assembly {
         for (later, earlier) in pairs {
             self.join_pair(earlier, later);
         }
+        self.settle_ranks();
+    }
+
+    /// Ranks each solid above those that share a plane with it and are listed before it.
+    fn settle_ranks(&mut self) {
+        let solids = &mut self.solids;
+        let listing = |index: usize| (solids[index].element, index);
+        for pair in &mut self.coplanar_pairs {
+            pair.sort_by_key(|&index| listing(index));
+        }
+        // A solid's rank must be settled before that of any later solid is worked out from it.
+        self.coplanar_pairs
+            .sort_by_key(|&[_, later]| listing(later));
+
+        for &[earlier, later] in &self.coplanar_pairs {
+            let rank = solids[later].rank.max(solids[earlier].rank + 1);
+            solids[later].rank = rank.min(RANKS - 1);
+        }
     }
 
     fn join_pair(&mut self, earlier: usize, later: usize) {
         let contact = Contact::between(&self.solids[earlier], &self.solids[later]);
         if contact.is_coplanar {
-            let rank = self.solids[later].rank.max(self.solids[earlier].rank + 1);
-            self.solids[later].rank = rank.min(RANKS - 1);
+            self.coplanar_pairs.push([earlier, later]);
         }
 
         if !contact.lines.is_empty() {

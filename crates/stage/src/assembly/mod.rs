@@ -18,5 +18,6 @@ pub use export::ExportMesh;
 pub(crate) use items::PartItem;
 pub(crate) use part::Part;
 pub use parts::Assembly;
+pub(crate) use parts::Mobility;
 pub use screen::ScreenView;
 pub(crate) use shell::{CEILING_NORMAL, set_id};

@@ -21,6 +21,7 @@ use std::sync::Arc;
 /// that of the part's centre over this. The camera may be inside the part's box.
 const CENTRE_DISTANCE_DIVISOR: f64 = 4.0;
 
+#[derive(Clone)]
 pub(crate) struct Part {
     pub id: ItemId,
     /// The key for baked light: the part's own id or, for a decal, that of the solid under it.

@@ -6,7 +6,7 @@
 use super::part::{Part, PartGlass};
 use crate::element::{BuiltElement, Meshes};
 use crate::geometry::Level;
-use crate::layout::{Detail, Need, PlacedElement, Placing};
+use crate::layout::{Detail, Layout, Need, PlacedElement, Placing};
 use crate::solid::Solid;
 use reelwright_draw::{ItemId, Mesh};
 use reelwright_spec::value::Piece;
@@ -16,19 +16,37 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The elements of a set or a prop, as solids in one space.
+#[derive(Clone)]
 pub struct Assembly {
-    /// The elements that are not hidden, and then an interior's ceiling and fourth wall.
+    pub(crate) layout: Arc<Layout>,
+    /// The layout's elements, and then an interior's ceiling and fourth wall.
     pub(crate) elements: Vec<PlacedElement>,
-    /// The index in `elements` of each element that has an id.
-    pub(crate) index_by_id: BTreeMap<String, usize>,
     pub(crate) solids: Vec<Part>,
     pub(crate) decals: Vec<Part>,
     pub(super) contact_lines: Vec<ContactLines>,
+    /// The indices of each two solids that have faces in one plane.
+    pub(super) coplanar_pairs: Vec<[usize; 2]>,
     /// The memory of the meshes that were built for it alone, and are not the layout's.
     own_mesh_bytes: usize,
 }
 
+/// Which of a placing's elements are meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mobility {
+    Any,
+    /// Those that were given no move, and have no ancestor that was.
+    Still,
+    Moving,
+}
+
+impl Mobility {
+    fn includes(self, element: &PlacedElement) -> bool {
+        self == Mobility::Any || element.is_dynamic == (self == Mobility::Moving)
+    }
+}
+
 /// The lines along which two solids meet.
+#[derive(Clone)]
 pub(super) struct ContactLines {
     /// Indices among the assembly's solids. The lines take the ink of the smaller.
     pub smaller: usize,
@@ -38,27 +56,48 @@ pub(super) struct ContactLines {
 }
 
 impl Assembly {
-    /// The parts of placed elements, with no contact lines yet. Their ids are children of `id`.
-    pub(super) fn unjoined(id: ItemId, placing: &Placing, detail: &Detail) -> Assembly {
+    /// The parts of some placed elements, with no contact lines yet. Their ids are children of
+    /// `id`.
+    pub(super) fn unjoined(
+        id: ItemId,
+        placing: &Placing,
+        detail: &Detail,
+        mobility: Mobility,
+    ) -> Assembly {
         let mut assembly = Assembly {
-            elements: Vec::new(),
-            index_by_id: BTreeMap::new(),
+            layout: placing.layout.clone(),
+            elements: placing.elements.clone(),
             solids: Vec::new(),
             decals: Vec::new(),
             contact_lines: Vec::new(),
+            coplanar_pairs: Vec::new(),
             own_mesh_bytes: 0,
         };
+        assembly.add_parts(id, placing, detail, mobility);
+        assembly
+    }
+
+    /// A copy of an assembly of still elements, with the parts of a placing's moving elements after
+    /// its own. Those are not yet joined.
+    pub(super) fn with_moving_parts(
+        &self,
+        id: ItemId,
+        placing: &Placing,
+        detail: &Detail,
+    ) -> Assembly {
+        let mut assembly = self.clone();
+        assembly.elements[..placing.elements.len()].clone_from_slice(&placing.elements);
+        assembly.add_parts(id, placing, detail, Mobility::Moving);
+        assembly
+    }
+
+    fn add_parts(&mut self, id: ItemId, placing: &Placing, detail: &Detail, mobility: Mobility) {
         let mut own_meshes = BTreeMap::<(usize, Level), Meshes>::new();
-        for (layout_index, (built, placed)) in placing.iter().enumerate() {
-            if placed.hidden {
+        for (index, (built, placed)) in placing.iter().enumerate() {
+            if placed.hidden || !mobility.includes(placed) {
                 continue;
             }
-            let name = &built.description.id;
-            let index = assembly.elements.len();
-            assembly.index_by_id.insert(name.clone(), index);
-            assembly.elements.push(placed.clone());
-
-            let Some(need) = detail.of_element(layout_index) else {
+            let Some(need) = detail.of_element(index) else {
                 continue;
             };
             let form = &built.form;
@@ -72,18 +111,17 @@ impl Assembly {
                 built,
                 placed,
                 need,
-                id: id.child(name),
+                id: id.child(&built.description.id),
                 index,
             };
             for (number, solid) in &meshes.solids {
-                assembly.solids.extend(source.solid(*number, solid.clone()));
+                self.solids.extend(source.solid(*number, solid.clone()));
             }
             for (index, mesh) in meshes.decals.iter().filter(|_| need.is_in_view) {
-                assembly.decals.extend(source.decal(*index, mesh));
+                self.decals.extend(source.decal(*index, mesh));
             }
         }
-        assembly.own_mesh_bytes = own_meshes.values().map(Meshes::heap_bytes).sum();
-        assembly
+        self.own_mesh_bytes = own_meshes.values().map(Meshes::heap_bytes).sum();
     }
 
     /// How many faces its solids have, counting a shared mesh once for each solid.
@@ -91,9 +129,10 @@ impl Assembly {
         self.solids.iter().map(Part::face_count).sum()
     }
 
-    /// Gives each solid the style's brushwork, unless it has a texture or is a source of light.
-    pub(crate) fn add_brushwork(&mut self, look: &Look) {
-        for part in &mut self.solids {
+    /// Gives each solid from the index `first` the style's brushwork, unless it has a texture or is
+    /// a source of light.
+    pub(crate) fn add_brushwork(&mut self, first: usize, look: &Look) {
+        for part in &mut self.solids[first..] {
             if part.takes_light() && part.solid.texture.is_none() {
                 part.brushwork = look.brushwork(&part.assembly_from_mesh, Seed(part.id.0 as u32));
             }
@@ -195,7 +234,12 @@ mod tests {
         };
         let placing = layout(&set(&[ring])).place(&Moves::from([(0, red)]));
 
-        let assembly = Assembly::unjoined(ItemId::named("test"), &placing, &Detail::FULL);
+        let assembly = Assembly::unjoined(
+            ItemId::named("test"),
+            &placing,
+            &Detail::FULL,
+            Mobility::Any,
+        );
         let colors: Vec<_> = assembly
             .solids
             .iter()
@@ -214,7 +258,12 @@ mod tests {
             with(cube("pane"), "glass", json!({})),
         ]));
 
-        let assembly = Assembly::unjoined(ItemId::named("test"), &placing, &Detail::FULL);
+        let assembly = Assembly::unjoined(
+            ItemId::named("test"),
+            &placing,
+            &Detail::FULL,
+            Mobility::Any,
+        );
         let casts: Vec<_> = assembly
             .solids
             .iter()

@@ -5,7 +5,7 @@
 //! up or turn round without seeing the void, and can still look in from outside.
 
 use super::part::Part;
-use super::parts::Assembly;
+use super::parts::{Assembly, Mobility};
 use crate::layout::{Detail, Moves, PlacedElement, Placing, ViewPlane};
 use crate::room::room_m;
 use crate::solid::Solid;
@@ -29,8 +29,14 @@ pub(crate) fn set_id(set: &Set) -> ItemId {
 
 impl Assembly {
     /// A set's parts and its shell, in the world. They are not yet joined.
-    pub(crate) fn of_set(set: &Set, placing: &Placing, detail: &Detail) -> Assembly {
-        let mut assembly = Assembly::unjoined(set_id(set).child("elements"), placing, detail);
+    pub(crate) fn of_set(
+        set: &Set,
+        placing: &Placing,
+        detail: &Detail,
+        mobility: Mobility,
+    ) -> Assembly {
+        let mut assembly =
+            Assembly::unjoined(set_id(set).child("elements"), placing, detail, mobility);
 
         // A scanned room has a ceiling and walls of its own, unless its set asks for a ceiling.
         let has_shell =
@@ -40,6 +46,16 @@ impl Assembly {
             assembly.add_shell(set, room_m);
         }
         assembly
+    }
+
+    /// The assembly of a set's still elements, with the moving ones added but not yet joined.
+    pub(crate) fn with_moving_elements(
+        &self,
+        set: &Set,
+        placing: &Placing,
+        detail: &Detail,
+    ) -> Assembly {
+        self.with_moving_parts(set_id(set).child("elements"), placing, detail)
     }
 
     fn add_shell(&mut self, set: &Set, (low_m, high_m): (Vec3, Vec3)) {
@@ -103,14 +119,14 @@ mod tests {
     fn an_interior_gets_a_ceiling_and_a_wall_that_are_seen_only_from_inside() {
         let mut set = set(&[block("floor", [0.0, 0.5, 0.0], [4.0, 1.0, 5.0])]);
         assert_eq!(
-            Assembly::of_set(&set, &at_rest(&set), &Detail::FULL)
+            Assembly::of_set(&set, &at_rest(&set), &Detail::FULL, Mobility::Any)
                 .solids
                 .len(),
             1
         );
 
         set.ceiling_m = Some(3.0);
-        let assembly = Assembly::of_set(&set, &at_rest(&set), &Detail::FULL);
+        let assembly = Assembly::of_set(&set, &at_rest(&set), &Detail::FULL, Mobility::Any);
         let shell = &assembly.solids[1..];
         let areas_m2: Vec<_> = shell.iter().map(|part| area_m2(&part.solid.mesh)).collect();
         assert_eq!(areas_m2, [20.0, 12.0]);

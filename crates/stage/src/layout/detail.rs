@@ -127,11 +127,32 @@ impl Detail {
     }
 
     pub fn digest(&self) -> Digest {
-        let bytes_of = |need: &Option<Need>| match need {
-            Some(need) => [need.level.0, 1 + u8::from(need.is_in_view)],
-            None => [0, 0],
+        self.digest_where(|_| true)
+    }
+
+    /// A digest of which elements of a placing are still, and of their detail.
+    pub fn still_digest(&self, placing: &Placing) -> Digest {
+        let is_still = |index: usize| !placing.elements[index].is_dynamic;
+        let flags: Vec<u8> = (0..placing.elements.len())
+            .map(|index| is_still(index).into())
+            .collect();
+        let mut digester = Digester::default();
+        digester.list(&flags).value(self.digest_where(is_still).0);
+        digester.finish()
+    }
+
+    fn digest_where(&self, counts: impl Fn(usize) -> bool) -> Digest {
+        let bytes_of = |(index, need): (usize, &Option<Need>)| match need {
+            Some(need) if counts(index) => [need.level.0, 1 + u8::from(need.is_in_view)],
+            _ => [0, 0],
         };
-        let bytes: Vec<_> = self.needs.iter().flatten().map(bytes_of).collect();
+        let bytes: Vec<_> = self
+            .needs
+            .iter()
+            .flatten()
+            .enumerate()
+            .map(bytes_of)
+            .collect();
         let mut digester = Digester::default();
         digester.list(&bytes);
         digester.finish()

@@ -9,6 +9,7 @@ use crate::geometry::{Aabb, BoxIndex, Search};
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
 use reelwright_draw::ItemId;
 use reelwright_util::polygon::{clip_into, convex_hull, sides};
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 /// The shadow of a caster that is clear of a face is spread outward by this much. That closes the
@@ -40,7 +41,10 @@ impl Casters {
             });
 
             if part.solid.convex {
-                casters.extend(Caster::new(lit_polygons_m.collect(), Some(part.id)));
+                casters.extend(Caster::new(
+                    lit_polygons_m.collect(),
+                    Some((part.id, part.bounds)),
+                ));
             } else {
                 casters.extend(lit_polygons_m.filter_map(Caster::of_polygon));
             }
@@ -70,8 +74,9 @@ impl Casters {
     /// A quick test of whether any caster could shade a part.
     pub(super) fn may_shade(&self, part: &Part) -> bool {
         let bounds = (part.bounds).transformed(&DAffine3::from_mat3(self.light_from_world));
+        let toward_light = self.light_from_world.row(2);
         let search = self.index.try_each_touching(beam_to(bounds), |index| {
-            if self.casters[index].convex_part == Some(part.id) {
+            if !self.casters[index].may_shade(part, toward_light) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
@@ -109,13 +114,13 @@ pub(super) struct Caster {
     bounds: Aabb,
     /// The convex hull of the polygons as the light sees them, already spread.
     outline_m: Vec<DVec2>,
-    /// If the caster is a whole convex solid, that solid's id. A convex part cannot shade itself.
-    pub convex_part: Option<ItemId>,
+    /// If the caster is a whole convex solid, that solid's id and its box in the world.
+    convex_part: Option<(ItemId, Aabb)>,
 }
 
 impl Caster {
     /// `None` if there are no corners.
-    fn new(polygons_m: Vec<Vec<DVec3>>, convex_part: Option<ItemId>) -> Option<Caster> {
+    fn new(polygons_m: Vec<Vec<DVec3>>, convex_part: Option<(ItemId, Aabb)>) -> Option<Caster> {
         let corners_m = || polygons_m.iter().flatten().copied();
         let bounds = Aabb::around(corners_m())?;
         let bounds_of = |polygon_m: &Vec<DVec3>| Aabb::around(polygon_m.iter().copied());
@@ -140,21 +145,38 @@ impl Caster {
         1 + (self.outline_m.len() * face_corners + self.polygons_m.len()) / TESTS_PER_CLIP
     }
 
+    /// Whether it is anything but the part itself, which is convex, or a solid behind the part.
+    pub fn may_shade(&self, part: &Part, toward_light: DVec3) -> bool {
+        self.convex_part.is_none_or(|(id, bounds)| {
+            id != part.id && !is_clear_of(part.bounds, bounds, -toward_light)
+        })
+    }
+
+    /// Whether all of it that is over a box of the world is nearer the light than that box.
+    pub fn is_clear_above(&self, receiver: Aabb, toward_light: DVec3) -> bool {
+        (self.convex_part).is_some_and(|(_, bounds)| is_clear_of(receiver, bounds, toward_light))
+    }
+
+    /// Its whole outline.
+    pub fn outline_m(&self) -> &[DVec2] {
+        &self.outline_m
+    }
+
     /// The outline of the part of the caster that is above a plane, where `height_m` is not
     /// negative. The outline can be relied on only within the beam to the box `receiver`.
     pub fn outline_above_m(
         &self,
         height_m: impl Fn(&DVec3) -> f64 + Copy,
         receiver: Aabb,
-    ) -> Vec<DVec2> {
+    ) -> Cow<'_, [DVec2]> {
         // The box is tried first, since it has only eight corners.
         let is_above = |corner_m: &DVec3| height_m(corner_m) >= 0.0;
         let box_corners_m = self.bounds.corners_m();
         if !box_corners_m.iter().any(is_above) {
-            return Vec::new();
+            return Cow::Borrowed(&[]);
         }
         if box_corners_m.iter().all(is_above) || self.polygons_m.iter().flatten().all(is_above) {
-            return self.outline_m.clone();
+            return Cow::Borrowed(&self.outline_m);
         }
 
         // Polygons outside the beam are skipped. Where two balls meet, each of a thousand facets of
@@ -168,8 +190,16 @@ impl Caster {
                 points_m.extend(kept_m.iter().map(|corner_m| corner_m.truncate()));
             }
         }
-        convex_hull(points_m)
+        convex_hull(points_m).into()
     }
+}
+
+/// Whether a gap parts two boxes of the world, which a ray in some direction could cross only from
+/// the first to the second. Which is in front is then known with no clipping.
+fn is_clear_of(first: Aabb, second: Aabb, direction: DVec3) -> bool {
+    let is_past_max = (second.min_m - first.max_m).cmpgt(DVec3::splat(SPREAD_M));
+    let is_past_min = (first.min_m - second.max_m).cmpgt(DVec3::splat(SPREAD_M));
+    (is_past_max & direction.cmpgt(DVec3::ZERO) | is_past_min & direction.cmplt(DVec3::ZERO)).any()
 }
 
 /// A convex, anticlockwise outline, with each corner moved outward by the spread.

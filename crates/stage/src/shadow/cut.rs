@@ -12,7 +12,7 @@ use glam::{DMat2, DVec2, DVec3, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Mesh, MeshBuilder};
 use reelwright_style::cel::TERMINATOR;
-use reelwright_util::polygon::{intersect_convex, sides, signed_area};
+use reelwright_util::polygon::{clip_to_convex, sides, signed_area};
 
 /// A caster must stand this far off a face to shade it. Otherwise rounding would let a face shade
 /// its neighbours in the same plane.
@@ -106,7 +106,7 @@ impl Casters {
         let cost = |face: usize, caster: usize| {
             let lit = &faces[face];
             let caster = &self.casters[caster];
-            (caster.convex_part != Some(parts[lit.part].id))
+            (caster.may_shade(&parts[lit.part], toward_light))
                 .then(|| caster.cost_on(lit.corner_count))
         };
         let lists = self
@@ -119,11 +119,12 @@ impl Casters {
     /// A shadow with pieces missing shows most on a large face, such as a floor. So importance is
     /// the square of the area, by which one such face outweighs thousands of slivers.
     fn search_for(&self, face: &WorldFace) -> Search {
-        let in_light_space = |corner_m: &DVec3| self.light_from_world * *corner_m;
-        let corners_m = Vec::from_iter(face.corners_m.iter().map(in_light_space));
-        let outline_m = Vec::from_iter(corners_m.iter().map(|corner_m| corner_m.truncate()));
-        let area_m2 = signed_area(&outline_m);
-        let bounds = Aabb::around(corners_m).unwrap_or_default();
+        let corners_m = face.corners_m.iter();
+        let bounds = Aabb::around(corners_m.map(|&corner_m| self.light_from_world * corner_m));
+        let bounds = bounds.unwrap_or_default();
+        let doubled_m2 = sides(&face.corners_m)
+            .map(|(from_m, to_m)| (from_m - face.corners_m[0]).cross(to_m - face.corners_m[0]));
+        let area_m2 = doubled_m2.sum::<DVec3>().dot(self.light_from_world.row(2)) / 2.0;
         search_above(bounds).with_importance(area_m2 * area_m2)
     }
 
@@ -212,12 +213,24 @@ impl<'a> Receiver<'a> {
         let origin_m = self.corners_m[0];
         let height_m = |point_m: &DVec3| self.normal.dot(*point_m - origin_m) - CLEARANCE_M;
 
+        let toward_light = self.casters.light_from_world.row(2);
+
         let mut patches = Vec::new();
+        let mut outline_m = Vec::new();
+        let mut scratch_m = Vec::new();
+        let mut overlap_m2 = |shadow_m: &[DVec2], outline_m: &mut Vec<DVec2>| {
+            shadow_m.clone_into(outline_m);
+            clip_to_convex(outline_m, &self.outline_m, &mut scratch_m);
+            signed_area(outline_m)
+        };
         for &index in casters {
-            let shadow_m = self.casters.casters[index as usize].outline_above_m(height_m, bounds);
-            let outline_m = intersect_convex(&shadow_m, &self.outline_m);
-            let area_m2 = signed_area(&outline_m);
+            let caster = &self.casters.casters[index as usize];
+            let mut area_m2 = overlap_m2(caster.outline_m(), &mut outline_m);
+            if area_m2 > MIN_AREA_M2 && !caster.is_clear_above(self.face.bounds, toward_light) {
+                area_m2 = overlap_m2(&caster.outline_above_m(height_m, bounds), &mut outline_m);
+            }
             if area_m2 > MIN_AREA_M2 {
+                let outline_m = outline_m.clone();
                 patches.push(Patch { outline_m, area_m2 });
             }
         }

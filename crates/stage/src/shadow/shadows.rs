@@ -17,6 +17,7 @@ const BASE_BUDGET: usize = 2_000_000;
 const MARK_BASE_BUDGET: usize = 100_000;
 
 /// The shadows on one part, in the world.
+#[derive(Clone)]
 pub(crate) struct PartShadow {
     /// The part's index among the assembly's solids, or among its decals.
     pub part: usize,
@@ -27,33 +28,46 @@ pub(crate) struct PartShadow {
 /// A `None` is a layer that has no shadow on it.
 type MarkShadows = BTreeMap<(usize, Digest), Option<Arc<Mesh>>>;
 
+/// Clones share their casters, and what is known of marks.
+#[derive(Clone)]
 pub(crate) struct Shadows {
     /// Parts that have no shadow on them are left out.
     pub on_solids: Vec<PartShadow>,
     pub on_decals: Vec<PartShadow>,
-    /// This cache holds only marks that have stopped growing, so the job's marks bound its size.
-    on_finished_marks: Mutex<MarkShadows>,
-    casters: Casters,
+    /// This cache holds only marks that no longer grow or move, so the job's marks bound its size.
+    on_finished_marks: Arc<Mutex<MarkShadows>>,
+    casters: Arc<Casters>,
 }
 
 impl Shadows {
     /// Cuts the casters' shadows on every solid and decal of a set.
     pub fn cut(casters: Casters, assembly: &Assembly) -> Shadows {
         Shadows {
-            on_solids: cut_on_each(&casters, &assembly.solids),
-            on_decals: cut_on_each(&casters, &assembly.decals),
-            on_finished_marks: Mutex::default(),
-            casters,
+            on_solids: cut_on_each(&casters, &assembly.solids, 0),
+            on_decals: cut_on_each(&casters, &assembly.decals, 0),
+            on_finished_marks: Arc::default(),
+            casters: casters.into(),
         }
     }
 
-    /// The shadows on one layer of a mark that is still growing, and so changes on every frame.
+    /// These shadows on the assembly `still`, with those that the same casters throw on the further
+    /// parts that `whole` has.
+    pub fn extended(&self, still: &Assembly, whole: &Assembly) -> Shadows {
+        let mut shadows = self.clone();
+        let on_solids = cut_on_each(&self.casters, &whole.solids, still.solids.len());
+        let on_decals = cut_on_each(&self.casters, &whole.decals, still.decals.len());
+        shadows.on_solids.extend(on_solids);
+        shadows.on_decals.extend(on_decals);
+        shadows
+    }
+
+    /// The shadows on one layer of a mark that grows or moves, and so changes on every frame.
     pub fn on_growing_mark(&self, layer: &Part) -> Option<Arc<Mesh>> {
         let mut shadows = (self.casters).shadows_on(std::slice::from_ref(layer), MARK_BASE_BUDGET);
         shadows.pop().map(|(_, mesh)| Arc::new(mesh))
     }
 
-    /// The shadows on one layer of a mark that has stopped growing. They are cut only once.
+    /// The shadows on one layer of a mark that stays as it is. They are cut only once.
     pub fn on_finished_mark(&self, layer: &Part) -> Option<Arc<Mesh>> {
         let key = (layer.element, layer.solid.mesh.digest());
         if let Some(known) = self.finished_marks().get(&key) {
@@ -72,10 +86,11 @@ impl Shadows {
     }
 }
 
-fn cut_on_each(casters: &Casters, parts: &[Part]) -> Vec<PartShadow> {
-    let shadows = casters.shadows_on(parts, BASE_BUDGET).into_iter();
-    let shared = |(part, mesh)| PartShadow {
-        part,
+/// The shadows on the parts from the index `first`.
+fn cut_on_each(casters: &Casters, parts: &[Part], first: usize) -> Vec<PartShadow> {
+    let shadows = casters.shadows_on(&parts[first..], BASE_BUDGET).into_iter();
+    let shared = |(index, mesh)| PartShadow {
+        part: first + index,
         mesh: Arc::new(mesh),
     };
     shadows.map(shared).collect()
