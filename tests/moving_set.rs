@@ -8,6 +8,7 @@ use glam::Vec3;
 use image::{DynamicImage, Rgba, RgbaImage};
 use reelwright::Code;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);
@@ -63,6 +64,18 @@ fn a_door_turns_on_its_pivot_and_its_shadow_and_children_go_with_it() {
         hidden.pixels().all(|pixel| *pixel == hidden[(0, 0)]),
         "the knob is hidden with the door"
     );
+}
+
+#[test]
+fn a_moving_element_does_not_have_the_rest_of_its_set_built_again() {
+    let player = load(&swinging_door());
+
+    let digests: BTreeSet<_> = (0..10)
+        .map(|frame| player.evaluate(frame).unwrap().digest())
+        .collect();
+
+    assert!(digests.len() >= 5, "the door moves");
+    assert_eq!(player.work_counts().stages, 1);
 }
 
 /// A white cube with one decal, in a white light. Its front is 2 metres square, and is seen square

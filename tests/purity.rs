@@ -3,15 +3,14 @@
 //!
 //! A frame's *digest* is a hash of its draw list, so frames with one digest have the same pixels.
 
-use crate::support::{CPU, Probe, draw_on, load, night_watch, show, studio};
+use crate::support::{CPU, Probe, WGPU, draw_on, load, night_watch, show, studio};
 use rayon::ThreadPoolBuilder;
 use reelwright_character::ActorState;
 use reelwright_draw::Picture;
-use reelwright_draw::lower::lower;
 use reelwright_player::Player;
-use reelwright_raster::{Rasterizer, RetainedLayers};
+use reelwright_raster::Rasterizer;
 use reelwright_render::golden::Goldens;
-use reelwright_render::{Budget, Renderer};
+use reelwright_render::{Budget, Renderer, Retained};
 use reelwright_util::{Cache, Digest, SizePx};
 use serde_json::json;
 
@@ -93,7 +92,16 @@ fn frames_around_cuts(player: &Player) -> Vec<u32> {
 /// The CPU back end keeps some layers of a frame, and does not draw them again if the next frame
 /// has the same ones.
 #[test]
-fn what_is_held_from_the_frame_before_changes_no_pixel() {
+fn what_the_cpu_holds_from_the_frame_before_changes_no_pixel() {
+    assert_retained_layers_change_no_pixel(&CPU);
+}
+
+#[test]
+fn what_a_gpu_holds_from_the_frame_before_changes_no_pixel() {
+    assert_retained_layers_change_no_pixel(&WGPU);
+}
+
+fn assert_retained_layers_change_no_pixel(renderer: &Renderer) {
     let job = show("lighthouse");
     let forward = load(&job);
     let frames = frames_around_cuts(&forward);
@@ -102,27 +110,21 @@ fn what_is_held_from_the_frame_before_changes_no_pixel() {
     let backward = load(&job);
     let mut references = Vec::new();
     for &frame in frames.iter().rev() {
-        references.push(draw_on(&CPU, &backward.evaluate(frame).unwrap()));
+        references.push(draw_on(renderer, &backward.evaluate(frame).unwrap()));
     }
     references.reverse();
 
     let no_cache = Cache::new(0);
-    let mut retained = RetainedLayers::default();
+    let mut retained = Retained::default();
     let mut picture = Picture::transparent(SizePx::new(0, 0));
     let mut reused_count = 0;
     for (frame, reference) in frames.into_iter().zip(references) {
         let draw_list = forward.evaluate(frame).unwrap();
-        let layers = lower(&draw_list, |name, digest| retained.has(name, digest));
-        reused_count += layers
-            .iter()
-            .filter(|layer| {
-                layer
-                    .name
-                    .is_some_and(|name| retained.has(name, layer.digest))
-            })
-            .count();
+        // A layer that is retained has nothing to draw.
+        let layers = retained.lower(&draw_list);
+        reused_count += layers.iter().filter(|layer| layer.batches.is_empty()).count();
 
-        CPU.draw_lowered(&layers, &no_cache, &mut retained, &mut picture)
+        renderer.draw(&draw_list, &no_cache, &mut retained, &mut picture)
             .unwrap();
 
         let samples = picture.pixels.iter().flat_map(|pixel| pixel.straight().0);

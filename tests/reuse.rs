@@ -140,7 +140,9 @@ fn identical_frames_are_drawn_once_wherever_they_fall() {
     };
     scene(&mut job)["shots"] = (0..8).map(shot).collect();
 
-    for threads in [1, 4] {
+    // A GPU has several pictures in flight, which must each reach the right frames.
+    for (backend, threads) in [("cpu", 1), ("cpu", 4), ("wgpu", 1), ("wgpu", 4)] {
+        job["backend"] = json!(backend);
         let folder = WorkFolder::with(&job);
         let render = format!("render job.json --threads {threads} --movie ep.apng");
 

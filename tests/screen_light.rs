@@ -7,8 +7,7 @@ use glam::{IVec3, Vec3};
 use image::imageops::crop_imm;
 use image::{Rgba, RgbaImage};
 use reelwright_draw::Picture;
-use reelwright_draw::lower::lower;
-use reelwright_raster::RetainedLayers;
+use reelwright_render::Retained;
 use reelwright_util::{Cache, SizePx};
 use serde_json::{Value, json};
 
@@ -187,15 +186,15 @@ fn under_a_locked_camera_it_is_found_once() {
     scene(&mut job)["actors"] = json!([{"id": "otto"}]);
     let player = load(&job);
     let no_cache = Cache::new(0);
-    let mut retained = RetainedLayers::default();
+    let mut retained = Retained::default();
     let mut picture = Picture::transparent(SizePx::new(0, 0));
 
     // A layer that is kept from an earlier frame has nothing to draw.
     let mut reused_counts = Vec::new();
     for frame in [0, 10] {
         let draw_list = player.evaluate(frame).unwrap();
-        let layers = lower(&draw_list, |name, digest| retained.has(name, digest));
-        CPU.draw_lowered(&layers, &no_cache, &mut retained, &mut picture)
+        let layers = retained.lower(&draw_list);
+        CPU.draw(&draw_list, &no_cache, &mut retained, &mut picture)
             .unwrap();
         let reused = layers.iter().filter(|layer| layer.batches.is_empty());
         reused_counts.push(reused.count());

@@ -31,8 +31,10 @@ struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    /// The room, the episodes and the wgpu back end, against three.js
+    /// The room, episodes, a movie, moving objects, glass and the wgpu back end, against three.js
     Peer,
+    /// One moving element against none, and a render after an edit against the first
+    Changes,
     /// Two threads against one, one still, and a second run with nothing changed
     Runs,
     /// Ten times the elements, the actors, the frames and the scenes; and `last-scene`
@@ -41,7 +43,7 @@ enum Part {
     LastScene,
     /// The scripted examples, and late frames against early ones
     Scripts,
-    /// Each lighting pass against none, a lightmap's bake, and glass
+    /// Each lighting pass against none, and a lightmap's bake
     Light,
     /// Peak memory at 4K
     Memory,
@@ -57,6 +59,7 @@ impl Part {
     fn run(self, setup: &Setup, limits: &parts::limits::Options) -> Result<()> {
         match self {
             Part::Peer => parts::peer::run(setup),
+            Part::Changes => parts::changes::run(setup),
             Part::Runs => parts::runs::run(setup),
             Part::Growth => parts::growth::run(setup),
             Part::LastScene => parts::growth::last_scene(setup),

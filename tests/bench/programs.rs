@@ -67,6 +67,12 @@ pub struct Render {
 }
 
 impl Render {
+    /// The one that took the median time. There must be at least one.
+    pub fn median_of(mut renders: Vec<Render>) -> Render {
+        renders.sort_by(|first, second| first.cost.sec.total_cmp(&second.cost.sec));
+        renders.swap_remove(renders.len() / 2)
+    }
+
     pub fn frames(&self) -> usize {
         self.result.outputs.len()
     }
@@ -76,8 +82,8 @@ impl Render {
         self.cost.sec * 1000.0 / self.frames() as f64
     }
 
-    /// The name of each stage of the work, and its fraction of the threads' time.
-    pub fn stage_shares(&self) -> [(&'static str, f64); 8] {
+    /// Prints each stage of the work, with its share of the threads' time.
+    pub fn print_stage_shares(&self) {
         let timing = self.result.timing;
         // The result's own clock starts after loading, which one thread does.
         let load_sec = self.cost.sec - timing.total_sec;
@@ -90,9 +96,11 @@ impl Render {
             ("encode", timing.stage_sec.encode),
             ("hash", timing.stage_sec.hash),
             ("write", timing.stage_sec.write),
+            ("movie", timing.stage_sec.movie),
         ];
 
         let total_sec: f64 = stages.iter().map(|(_, sec)| sec).sum();
-        stages.map(|(name, sec)| (name, sec / total_sec))
+        let shares = stages.map(|(name, sec)| format!("{name} {:.0}%", sec / total_sec * 100.0));
+        println!("    {}", shares.join(", "));
     }
 }

@@ -23,14 +23,6 @@ pub struct Cameras<'a> {
 }
 
 impl<'a> Cameras<'a> {
-    /// A camera that does not move.
-    pub fn still(camera: &'a Camera) -> Cameras<'a> {
-        Cameras {
-            now: camera,
-            at_step: camera,
-        }
-    }
-
     /// The one to make the drawing for, of an actor whose head and feet are at these points.
     pub(crate) fn for_drawing(self, ends_m: [Vec3; 2]) -> &'a Camera {
         let Cameras { now, at_step } = self;
@@ -87,5 +79,32 @@ impl PoseCache<'_> {
     {
         key.value(self.pose.0);
         (self.cache).get_or_make(key.finish(), Keep::UntilReplaced(self.actor), make)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use reelwright_util::SizePx;
+
+    /// Whether a drawing made from 5 m in front of an actor still serves from another place.
+    fn is_held(position_m: Vec3, lens_mm: f32) -> bool {
+        let camera = |position_m: Vec3, lens_mm| {
+            let ahead_m = position_m + Vec3::NEG_Z;
+            Camera::looking_at(position_m, ahead_m, 0.0, lens_mm, SizePx::new(640, 360))
+        };
+        let cameras = Cameras {
+            now: &camera(position_m, lens_mm),
+            at_step: &camera(Vec3::new(0.0, 1.0, 5.0), 35.0),
+        };
+        std::ptr::eq(cameras.for_drawing([Vec3::Y * 1.6, Vec3::ZERO]), cameras.at_step)
+    }
+
+    #[test]
+    fn a_drawing_is_held_through_a_small_move_but_not_a_turn_or_a_zoom() {
+        assert!(is_held(Vec3::new(0.03, 1.0, 4.97), 35.0));
+        assert!(!is_held(Vec3::new(0.2, 1.0, 5.0), 35.0));
+        assert!(!is_held(Vec3::new(0.0, 1.0, 4.8), 35.0));
+        assert!(!is_held(Vec3::new(0.0, 1.0, 5.0), 37.0));
     }
 }

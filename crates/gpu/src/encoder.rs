@@ -1,5 +1,5 @@
 //! Sends a frame to the graphics device: copies its data into buffers, has its render passes
-//! recorded, and submits them. It owns all that is kept on the device from one frame to the next.
+//! recorded, and submits them. It owns all that the frames of every thread share on the device.
 
 use crate::bindings::Bindings;
 use crate::buffer::GrowingBuffer;
@@ -9,6 +9,7 @@ use crate::passes::{FrameBuffers, PassRecorder, Resources};
 use crate::pipelines::Pipelines;
 use crate::readback::FrameInFlight;
 use crate::render_targets::RenderTargets;
+use crate::retained::RetainedLayers;
 use crate::shader_data::LayerUniforms;
 use reelwright_draw::lower::Layer;
 use reelwright_util::Cache;
@@ -19,7 +20,6 @@ pub struct FrameEncoder {
     device: wgpu::Device,
     queue: wgpu::Queue,
     resources: Resources,
-    vertices: GrowingBuffer,
     uniforms: GrowingBuffer,
     /// Where each lit face is in its lightmap's atlas.
     charts: GrowingBuffer,
@@ -42,7 +42,6 @@ impl FrameEncoder {
             device,
             queue,
             resources,
-            vertices: GrowingBuffer::new(BufferUsages::VERTEX),
             uniforms: GrowingBuffer::new(BufferUsages::UNIFORM),
             charts: GrowingBuffer::new(BufferUsages::STORAGE),
             uniforms_group: None,
@@ -51,50 +50,44 @@ impl FrameEncoder {
     }
 
     /// Starts the device drawing `layers`, from which `data` was built, and does not wait for it.
-    /// Returns `None` if there are no layers.
+    /// There must be at least one.
     pub fn submit(
         &mut self,
         layers: &[Layer],
-        data: &FrameData,
+        data: FrameData,
         cache: &Cache,
-    ) -> Option<FrameInFlight> {
-        let buffers = self.write_buffers(data);
+        retained: &mut RetainedLayers,
+    ) -> FrameInFlight {
+        let (device, queue) = (&self.device, &self.queue);
+        let uniforms = self.uniforms.write(device, queue, &data.uniforms);
+        let buffers = FrameBuffers {
+            vertices: retained.vertices.write(device, queue, data.vertices),
+            indices: retained.indices.write(device, queue, data.indices),
+            charts: self.charts.write(device, queue, &data.charts),
+            uniforms_group: self.bind_uniforms(uniforms),
+        };
         let mut commands = self.device.create_command_encoder(&Default::default());
 
         self.resources.targets.start_frame();
-        let mut recorder = PassRecorder::new(&mut self.resources, buffers, cache);
+        let mut recorder = PassRecorder::new(&mut self.resources, buffers, cache, retained);
         for (layer, layer_data) in layers.iter().zip(&data.layers) {
             recorder.record_layer(&mut commands, layer, layer_data);
         }
-        let output = recorder.into_output();
+        let output = recorder.into_output().expect("a frame has a layer");
         self.resources.targets.end_frame();
         self.resources.images.end_frame();
 
-        let output = output?;
         let readback = self
             .spare_readbacks
             .pop()
             .unwrap_or_else(|| GrowingBuffer::new(BufferUsages::MAP_READ));
-        let frame = FrameInFlight::submit(&self.device, &self.queue, commands, &output, readback);
-        Some(frame)
+        let (device, queue) = (&self.device, &self.queue);
+        FrameInFlight::submit(device, queue, commands, &output, data.output_size, readback)
     }
 
     /// Takes back the readback buffer of a frame that has been read.
     pub fn recycle(&mut self, readback: GrowingBuffer) {
         self.spare_readbacks.push(readback);
-    }
-
-    fn write_buffers(&mut self, data: &FrameData) -> FrameBuffers {
-        let device = &self.device;
-        let vertices = self.vertices.write(device, &self.queue, &data.vertices);
-        let charts = self.charts.write(device, &self.queue, &data.charts);
-        let uniforms = self.uniforms.write(device, &self.queue, &data.uniforms);
-
-        FrameBuffers {
-            vertices,
-            charts,
-            uniforms_group: self.bind_uniforms(uniforms),
-        }
     }
 
     /// The bind group for the uniforms in `buffer`. The group is made again only when the buffer

@@ -11,14 +11,15 @@ use crate::shader_data::{LayerUniforms, LightmapChart, Vertex};
 use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::Texture;
 use reelwright_draw::lower::{
-    Batch, Corner, DrawState, FIRST_SAMPLE_PX, Layer, Paint, SUBPIXELS, triangles,
+    Batch, Corner, DrawState, FIRST_SAMPLE_PX, Layer, Paint, SUBPIXELS, flattened_corners, triangle_indices,
 };
 use reelwright_util::SizePx;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The render targets of all layers but the last are a multiple of this in size. So a layer that
-/// changes size from frame to frame, as a character's does, usually fits the target that it had.
+/// The render targets of layers that are not the size of the output are a multiple of this in size.
+/// So a layer that changes size from frame to frame, as a character's does, usually fits the target
+/// that it had.
 const TARGET_SIZE_STEP_PX: u32 = 128;
 
 /// The entry of [`FrameData::charts`] for vertices that have no lightmap. No shader reads it.
@@ -26,8 +27,12 @@ const NO_CHART: u32 = 0;
 
 /// All that is sent to the device for one frame, apart from images.
 pub struct FrameData {
-    /// Three for each triangle, for all the layers in turn.
+    pub output_size: SizePx,
+    /// One for each corner of each polygon. Those of 3D views come first, since a set is what most
+    /// often stays the same, and an unchanged start of this list is not sent again.
     pub vertices: Vec<Vertex>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
     /// One for each layer.
     pub uniforms: Vec<LayerUniforms>,
     /// The rectangles of lightmap atlases that vertices refer to. The list is never empty, since a
@@ -50,8 +55,8 @@ pub struct DrawCall {
     pub state: DrawState,
     pub source: Option<Source>,
     pub indirect: IndirectInputs,
-    /// Its range in [`FrameData::vertices`].
-    pub vertices: Range<u32>,
+    /// Its range in [`FrameData::indices`].
+    pub indices: Range<u32>,
 }
 
 impl DrawCall {
@@ -111,35 +116,38 @@ impl PartialEq for IndirectInputs {
 
 impl FrameData {
     /// Triangulates every layer, and merges consecutive batches into draw calls where it can.
-    pub fn new(layers: &[Layer]) -> FrameData {
+    pub fn new(layers: &[Layer], output_size: SizePx) -> FrameData {
+        let layer_data = |layer: &Layer| LayerData {
+            target_size: target_size(layer.size, output_size),
+            draw_calls: Vec::new(),
+        };
+        let corner_count = layers.iter().map(|layer| layer.corners.len()).sum();
         let mut data = FrameData {
-            vertices: Vec::new(),
+            output_size,
+            vertices: Vec::with_capacity(corner_count),
+            indices: Vec::new(),
             uniforms: layers.iter().map(LayerUniforms::new).collect(),
             charts: vec![LightmapChart::default()],
-            layers: Vec::new(),
+            layers: layers.iter().map(layer_data).collect(),
         };
 
-        for (index, layer) in layers.iter().enumerate() {
-            // The last layer's target is copied out whole, so it must be exactly the right size.
-            let is_output = index + 1 == layers.len();
-            let step_px = if is_output { 1 } else { TARGET_SIZE_STEP_PX };
-            let target_size = SizePx::new(
-                layer.size.width.next_multiple_of(step_px),
-                layer.size.height.next_multiple_of(step_px),
-            );
-            data.add_layer(layer, target_size, layers);
+        let (views, art): (Vec<_>, Vec<_>) =
+            (0..layers.len()).partition(|&index| layers[index].lighting.is_some());
+        for index in views.into_iter().chain(art) {
+            data.add_layer(index, layers);
         }
         data
     }
 
-    fn add_layer(&mut self, layer: &Layer, target_size: SizePx, layers: &[Layer]) {
-        let viewport = Viewport::new(layer, target_size);
+    fn add_layer(&mut self, index: usize, layers: &[Layer]) {
+        let layer = &layers[index];
+        let viewport = Viewport::new(layer, self.layers[index].target_size);
         let mut draw_calls: Vec<DrawCall> = Vec::new();
 
         for batch in &layer.batches {
             let paint = ShaderPaint::new(batch, layer.lighting.as_ref(), layers);
             let call = DrawCall {
-                vertices: self.add_vertices(layer, batch, &paint, &viewport),
+                indices: self.add_triangles(layer, batch, &paint, &viewport),
                 shader: paint.shader,
                 features: paint.features,
                 state: batch.state,
@@ -147,19 +155,15 @@ impl FrameData {
                 indirect: IndirectInputs::new(batch),
             };
             match draw_calls.last_mut() {
-                Some(last) if last.can_absorb(&call) => last.vertices.end = call.vertices.end,
+                Some(last) if last.can_absorb(&call) => last.indices.end = call.indices.end,
                 _ => draw_calls.push(call),
             }
         }
-
-        self.layers.push(LayerData {
-            target_size,
-            draw_calls,
-        });
+        self.layers[index].draw_calls = draw_calls;
     }
 
-    /// Adds a batch's triangles, and returns the range of their vertices.
-    fn add_vertices(
+    /// Adds a batch's triangles, and returns the range of their indices.
+    fn add_triangles(
         &mut self,
         layer: &Layer,
         batch: &Batch,
@@ -176,10 +180,15 @@ impl FrameData {
             chart_index,
         };
 
-        let start = self.vertices.len() as u32;
-        let corners = layer.polygons(batch).flat_map(triangles).flatten();
-        self.vertices.extend(corners.map(vertex));
-        start..self.vertices.len() as u32
+        let start = self.indices.len() as u32;
+        for polygon in layer.polygons(batch) {
+            let first_vertex = self.vertices.len();
+            self.vertices.extend(flattened_corners(polygon).map(vertex));
+            let indices = triangle_indices(polygon).flatten();
+            self.indices
+                .extend(indices.map(|index| (first_vertex + index) as u32));
+        }
+        start..self.indices.len() as u32
     }
 
     /// Adds the chart of a batch's lightmap, if it has one, and returns its index.
@@ -190,6 +199,16 @@ impl FrameData {
         self.charts.push(LightmapChart::new(lightmap, chart));
         self.charts.len() as u32 - 1
     }
+}
+
+fn target_size(layer_size: SizePx, output_size: SizePx) -> SizePx {
+    if layer_size == output_size {
+        return layer_size;
+    }
+    SizePx::new(
+        layer_size.width.next_multiple_of(TARGET_SIZE_STEP_PX),
+        layer_size.height.next_multiple_of(TARGET_SIZE_STEP_PX),
+    )
 }
 
 /// Maps a layer's subpixels to device coordinates.

@@ -5,6 +5,8 @@ use crate::encoder::FrameEncoder;
 use crate::error::{DeviceFailure, GpuError, Shortage};
 use crate::frame_data::FrameData;
 use crate::limits;
+use crate::readback::FrameInFlight;
+use crate::retained::RetainedLayers;
 use reelwright_draw::art::Art;
 use reelwright_draw::lower::{Layer, lower};
 use reelwright_draw::{Frame, ItemId, Pass, Picture, TargetName};
@@ -13,8 +15,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// An open device.
 ///
-/// Threads may share it. They take turns to submit their frames, and each then waits for its own.
-/// So there are as many frames in flight as there are threads.
+/// Threads may share it. They take turns to submit their frames, and each reads its own. Any number
+/// of frames may be in flight.
 pub struct Gpu {
     adapter: AdapterSummary,
     limits: wgpu::Limits,
@@ -69,8 +71,9 @@ impl Gpu {
                 art: Art::in_pixels(ItemId(0), size, Vec::new()),
             }],
         };
-        let mut picture = Picture::transparent(SizePx::new(0, 0));
-        self.draw_frame(&lower(&frame, |_, _| false), &Cache::new(0), &mut picture)
+        let layers = lower(&frame, |_, _| false);
+        let in_flight = self.submit(&layers, &Cache::new(0), &mut RetainedLayers::default())?;
+        self.read(in_flight, &mut Picture::transparent(SizePx::new(0, 0)))
     }
 
     /// The adapter that the device was opened on.
@@ -78,30 +81,43 @@ impl Gpu {
         &self.adapter
     }
 
-    /// Draws a frame's layers, and copies the last into `picture`, reusing its memory.
+    /// Starts the device drawing a frame's layers, of which there must be at least one.
     ///
-    /// Textures that are uploaded to the device are kept in `cache`, for later frames.
-    pub fn draw_frame(
+    /// A layer that `retained` [has](RetainedLayers::has) may have been left empty. Images that are
+    /// uploaded to the device are kept in `cache`, for later frames.
+    pub fn submit(
         &self,
         layers: &[Layer],
         cache: &Cache,
-        picture: &mut Picture,
-    ) -> Result<(), GpuError> {
-        let Some(output) = layers.last() else {
-            return Ok(());
-        };
-        let data = FrameData::new(layers);
-        limits::check(&self.limits, layers, &data).map_err(|shortage| self.lacks(shortage))?;
+        retained: &mut RetainedLayers,
+    ) -> Result<FrameInFlight, GpuError> {
+        let output = layers.last().expect("a frame has a layer");
+        let data = FrameData::new(layers, output.size);
+        limits::check(&self.limits, output.size, layers, &data)
+            .map_err(|shortage| self.lacks(shortage))?;
 
-        if self.failure.get().is_none()
-            && let Err(failure) = self.submit_and_read(layers, &data, cache, picture)
-        {
+        self.check_health(output.size)?;
+        Ok(self.encoder().submit(layers, data, cache, retained))
+    }
+
+    /// Waits for a frame, and copies it into `picture`, reusing its memory. Other threads can
+    /// submit frames meanwhile.
+    pub fn read(&self, in_flight: FrameInFlight, picture: &mut Picture) -> Result<(), GpuError> {
+        let size = in_flight.size();
+        self.check_health(size)?;
+        match in_flight.read_into(picture) {
+            Ok(readback_buffer) => self.encoder().recycle(readback_buffer),
             // If the device has made its own report, that names the cause and this is a symptom.
-            self.failure.get_or_init(|| failure);
+            Err(failure) => _ = self.failure.get_or_init(|| failure),
         }
+        self.check_health(size)
+    }
+
+    /// Fails if the device has ever failed. `size` is that of the frame at hand, for the message.
+    fn check_health(&self, size: SizePx) -> Result<(), GpuError> {
         match self.failure.get() {
             None => Ok(()),
-            Some(DeviceFailure::OutOfMemory) => Err(self.lacks(Shortage::Memory(output.size))),
+            Some(DeviceFailure::OutOfMemory) => Err(self.lacks(Shortage::Memory(size))),
             Some(DeviceFailure::Lost(how)) => Err(GpuError::Device(format!("it was lost ({how})"))),
             Some(DeviceFailure::Other(cause)) => Err(GpuError::Device(cause.clone())),
         }
@@ -110,23 +126,6 @@ impl Gpu {
     fn lacks(&self, shortage: Shortage) -> GpuError {
         let adapter = self.adapter.description.clone();
         GpuError::DoesNotFit { adapter, shortage }
-    }
-
-    /// Submits a frame, and waits for its pixels. The encoder is not locked while the device draws.
-    fn submit_and_read(
-        &self,
-        layers: &[Layer],
-        data: &FrameData,
-        cache: &Cache,
-        picture: &mut Picture,
-    ) -> Result<(), DeviceFailure> {
-        let Some(in_flight) = self.encoder().submit(layers, data, cache) else {
-            return Ok(());
-        };
-
-        let readback_buffer = in_flight.read_into(picture)?;
-        self.encoder().recycle(readback_buffer);
-        Ok(())
     }
 
     fn encoder(&self) -> MutexGuard<'_, FrameEncoder> {

@@ -10,12 +10,14 @@ use reelwright_draw::lower::Layer;
 use reelwright_util::SizePx;
 
 /// Checks every texture and buffer that drawing `layers`, from which `data` was built, would make.
-pub fn check(limits: &wgpu::Limits, layers: &[Layer], data: &FrameData) -> Result<(), Shortage> {
-    let Some(output) = layers.last() else {
-        return Ok(());
-    };
+pub fn check(
+    limits: &wgpu::Limits,
+    output_size: SizePx,
+    layers: &[Layer],
+    data: &FrameData,
+) -> Result<(), Shortage> {
     // The output comes first, since its size is the one that the user chose.
-    check_texture(limits, output.size)?;
+    check_texture(limits, output_size)?;
     for (layer, layer_data) in layers.iter().zip(&data.layers) {
         check_texture(limits, layer_data.target_size)?;
 
@@ -26,9 +28,10 @@ pub fn check(limits: &wgpu::Limits, layers: &[Layer], data: &FrameData) -> Resul
         }
     }
 
-    let readback_bytes = stride_bytes(output.size) as usize * output.size.height as usize;
+    let readback_bytes = stride_bytes(output_size) as usize * output_size.height as usize;
     check_buffer(readback_bytes, limits.max_buffer_size)?;
     check_buffer(size_of_val(&data.vertices[..]), limits.max_buffer_size)?;
+    check_buffer(size_of_val(&data.indices[..]), limits.max_buffer_size)?;
     check_buffer(
         size_of_val(&data.charts[..]),
         limits.max_storage_buffer_binding_size,

@@ -8,13 +8,15 @@ use crate::frame_data::{DrawCall, IndirectInputs, LayerData};
 use crate::images::Images;
 use crate::paint::Source;
 use crate::pipelines::Pipelines;
-use crate::render_targets::{RenderTargets, Role};
+use crate::render_targets::{RenderTargets, Role, create_picture};
+use crate::retained::{RetainedLayers, RetainedPicture};
 use crate::shader::ShaderFeatures;
 use crate::shader_data::LayerUniforms;
 use crate::texture::{DepthStencil, DeviceTexture};
 use reelwright_draw::lower::Layer;
-use reelwright_draw::{Post, Texture};
+use reelwright_draw::{Post, TargetName, Texture};
 use reelwright_util::{Cache, PremulRgba};
+use std::collections::BTreeMap;
 use wgpu::{BindGroup, CommandEncoder, LoadOp, Operations, RenderPass, StoreOp};
 
 /// Depth is reversed, so this is infinitely far away.
@@ -31,6 +33,7 @@ pub struct Resources {
 /// The buffers that hold one frame's data.
 pub struct FrameBuffers {
     pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
     pub charts: wgpu::Buffer,
     pub uniforms_group: BindGroup,
 }
@@ -40,6 +43,10 @@ pub struct PassRecorder<'a> {
     resources: &'a mut Resources,
     buffers: FrameBuffers,
     cache: &'a Cache,
+    /// The last frame's pictures of the targets that this frame has not come to yet.
+    last_pictures: BTreeMap<TargetName, RetainedPicture>,
+    /// This frame's pictures so far, for the next frame.
+    retained: &'a mut RetainedLayers,
     /// The finished picture of each layer so far. Its length is the index of the next layer.
     finished_layers: Vec<DeviceTexture>,
     /// The bind groups for indirect light that this frame has made. There are only a few.
@@ -47,11 +54,13 @@ pub struct PassRecorder<'a> {
 }
 
 impl<'a> PassRecorder<'a> {
-    pub fn new(resources: &'a mut Resources, buffers: FrameBuffers, cache: &'a Cache) -> Self {
+    pub fn new(resources: &'a mut Resources, buffers: FrameBuffers, cache: &'a Cache, retained: &'a mut RetainedLayers) -> Self {
         PassRecorder {
             resources,
             buffers,
             cache,
+            last_pictures: std::mem::take(&mut retained.pictures),
+            retained,
             finished_layers: Vec::new(),
             indirect_groups: Vec::new(),
         }
@@ -59,7 +68,16 @@ impl<'a> PassRecorder<'a> {
 
     /// Records the passes of the next layer.
     pub fn record_layer(&mut self, commands: &mut CommandEncoder, layer: &Layer, data: &LayerData) {
-        let mut picture = self.record_triangles(commands, layer, data);
+        let is_first_on = |name: &TargetName| !self.retained.pictures.contains_key(name);
+        let mut picture = match layer.name.filter(is_first_on) {
+            Some(name) => self.update_retained(commands, name, layer, data),
+            None => {
+                let role = Role::Resolved(self.finished_layers.len());
+                let picture = self.resources.targets.get(role, data.target_size);
+                self.record_triangles(commands, layer, data, &picture);
+                picture
+            }
+        };
         if let Some(post) = &layer.post {
             picture = self.record_post(commands, post, &picture);
         }
@@ -71,37 +89,67 @@ impl<'a> PassRecorder<'a> {
         self.finished_layers.pop()
     }
 
-    /// Records the pass that draws a layer's triangles, and returns its resolved target.
+    /// The texture that holds the layer on the target `name`. It is drawn only if it has changed
+    /// since the last frame.
+    fn update_retained(
+        &mut self,
+        commands: &mut CommandEncoder,
+        name: TargetName,
+        layer: &Layer,
+        data: &LayerData,
+    ) -> DeviceTexture {
+        let texture = match self.last_pictures.remove(&name) {
+            Some(last) if last.digest == layer.digest => last.texture,
+            last => {
+                let reusable = last.filter(|last| last.texture.size() == data.target_size);
+                let texture = match reusable {
+                    Some(last) => last.texture,
+                    None => create_picture(&self.resources.bindings, data.target_size),
+                };
+                self.record_triangles(commands, layer, data, &texture);
+                texture
+            }
+        };
+
+        let picture = RetainedPicture {
+            digest: layer.digest,
+            texture: texture.clone(),
+        };
+        self.retained.pictures.insert(name, picture);
+        texture
+    }
+
+    /// Records the pass that draws a layer's triangles, and leaves its picture in `resolved`.
     fn record_triangles(
         &mut self,
         commands: &mut CommandEncoder,
         layer: &Layer,
         data: &LayerData,
-    ) -> DeviceTexture {
+        resolved: &DeviceTexture,
+    ) {
         let kind = match layer.lighting {
             Some(_) if layer.is_depth_normals => DepthStencil::SingleSampleDepth,
             Some(_) => DepthStencil::Depth,
             None => DepthStencil::Stencil,
         };
         let mut target = |role| self.resources.targets.get(role, data.target_size);
-        let resolved = target(Role::Resolved(self.finished_layers.len()));
         let multisampled = (!layer.is_depth_normals).then(|| target(Role::MultisampledColor));
         let depth_stencil = target(Role::DepthStencil(kind));
 
-        let color = color_attachment(&resolved, multisampled.as_ref(), layer.background);
+        let color = color_attachment(resolved, multisampled.as_ref(), layer.background);
         let mut pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color)],
             depth_stencil_attachment: Some(depth_stencil_attachment(&depth_stencil, kind)),
             ..Default::default()
         });
         pass.set_vertex_buffer(0, self.buffers.vertices.slice(..));
+        pass.set_index_buffer(self.buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
         self.bind_uniforms(&mut pass);
         bind_texture(&mut pass, GRADE_GROUP, &self.resources.images.placeholder);
 
         for call in &data.draw_calls {
             self.record_draw_call(&mut pass, call, kind);
         }
-        resolved
     }
 
     fn record_draw_call(&mut self, pass: &mut RenderPass, call: &DrawCall, kind: DepthStencil) {
@@ -116,7 +164,7 @@ impl<'a> PassRecorder<'a> {
         let pipelines = &mut self.resources.pipelines;
         pass.set_pipeline(pipelines.for_layer(call.shader, call.features, call.state, kind));
         pass.set_stencil_reference(call.state.clip_level.into());
-        pass.draw(call.vertices.clone(), 0..1);
+        pass.draw_indexed(call.indices.clone(), 0, 0..1);
     }
 
     /// Records the pass that applies post effects to `input`, and returns its target.

@@ -6,7 +6,7 @@
 use crate::buffer::GrowingBuffer;
 use crate::error::DeviceFailure;
 use crate::poll;
-use crate::texture::{DeviceTexture, TEXEL_BYTES, row_layout};
+use crate::texture::{DeviceTexture, TEXEL_BYTES, extent, row_layout};
 use reelwright_draw::Picture;
 use reelwright_util::SizePx;
 use std::sync::mpsc;
@@ -29,15 +29,15 @@ pub struct FrameInFlight {
 }
 
 impl FrameInFlight {
-    /// Submits `commands`, followed by a copy of `output` into `readback`.
-    pub fn submit(
+    /// Submits `commands`, followed by a copy of the top left `size` of `output` into `readback`.
+    pub(crate) fn submit(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         mut commands: wgpu::CommandEncoder,
         output: &DeviceTexture,
+        size: SizePx,
         mut readback: GrowingBuffer,
     ) -> FrameInFlight {
-        let size = output.size();
         let stride_bytes = stride_bytes(size);
         let buffer = readback.reserve(device, stride_bytes as usize * size.height as usize);
 
@@ -46,7 +46,7 @@ impl FrameInFlight {
             buffer: &buffer,
             layout: row_layout(stride_bytes),
         };
-        commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        commands.copy_texture_to_buffer(texture.as_image_copy(), destination, extent(size));
         let submission = queue.submit([commands.finish()]);
 
         let (sender, on_mapped) = mpsc::channel();
@@ -65,8 +65,12 @@ impl FrameInFlight {
         }
     }
 
+    pub(crate) fn size(&self) -> SizePx {
+        self.size
+    }
+
     /// Waits for the frame, and copies it into `picture`. Returns the readback buffer for reuse.
-    pub fn read_into(self, picture: &mut Picture) -> Result<GrowingBuffer, DeviceFailure> {
+    pub(crate) fn read_into(self, picture: &mut Picture) -> Result<GrowingBuffer, DeviceFailure> {
         self.wait_until_mapped()?;
         self.copy_rows(picture)?;
         self.buffer.unmap();

@@ -23,7 +23,8 @@ pub enum Role {
     MultisampledColor,
     /// The depth or stencil buffer of whichever layer is being drawn.
     DepthStencil(DepthStencil),
-    /// The picture of the layer with this index, with each pixel's samples averaged.
+    /// The picture of the layer with this index, with each pixel's samples averaged, unless that
+    /// layer is retained.
     Resolved(usize),
     /// That picture after its post effects.
     PostProcessed(usize),
@@ -92,10 +93,14 @@ fn create(bindings: &Bindings, role: Role, size: SizePx) -> DeviceTexture {
         Role::DepthStencil(kind) => {
             DeviceTexture::new(bindings, size, kind.format(), kind.sample_count(), drawn)
         }
-        Role::Resolved(_) | Role::PostProcessed(_) => {
-            // A later layer may read it, or it may be copied out as the finished frame.
-            let usage = drawn | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
-            DeviceTexture::new(bindings, size, COLOR_FORMAT, 1, usage)
-        }
+        Role::Resolved(_) | Role::PostProcessed(_) => create_picture(bindings, size),
     }
+}
+
+/// A target for a layer's picture. A later layer may read it, or it may be copied out as the
+/// finished frame.
+pub fn create_picture(bindings: &Bindings, size: SizePx) -> DeviceTexture {
+    let usage =
+        TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+    DeviceTexture::new(bindings, size, COLOR_FORMAT, 1, usage)
 }

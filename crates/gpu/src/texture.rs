@@ -61,11 +61,7 @@ impl DeviceTexture {
     ) -> DeviceTexture {
         let texture = bindings.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d {
-                width: size.width,
-                height: size.height,
-                depth_or_array_layers: 1,
-            },
+            size: extent(size),
             mip_level_count: 1,
             sample_count,
             dimension: wgpu::TextureDimension::D2,
@@ -106,6 +102,14 @@ impl DeviceTexture {
 impl HeapBytes for DeviceTexture {
     fn heap_bytes(&self) -> usize {
         self.size().area() * (self.texture.sample_count() * TEXEL_BYTES) as usize
+    }
+}
+
+pub fn extent(size: SizePx) -> wgpu::Extent3d {
+    wgpu::Extent3d {
+        width: size.width,
+        height: size.height,
+        depth_or_array_layers: 1,
     }
 }
 

@@ -5,12 +5,13 @@ use crate::error::Outcome;
 use reelwright_compile::Show;
 use reelwright_draw::lower::{Layer, lower};
 use reelwright_draw::{Frame, Picture};
-use reelwright_gpu::{Choice, Gpu, GpuError};
-use reelwright_raster::{Rasterizer, RetainedLayers};
+use reelwright_gpu::{Choice, FrameInFlight, Gpu, GpuError};
+use reelwright_raster::Rasterizer;
 use reelwright_spec::doc::Backend;
 use reelwright_spec::result::{BackendUsed, Engine};
 use reelwright_spec::{Code, Diagnostic};
-use reelwright_util::{Cache, SizePx};
+use reelwright_util::cache::DEFAULT_BUDGET_MB;
+use reelwright_util::{Cache, HeapBytes, SizePx};
 
 /// The build id: a SHA-256 of the sources, the library and the lock file, in hexadecimal.
 pub const BUILD: &str = env!("REELWRIGHT_BUILD");
@@ -72,36 +73,107 @@ impl Renderer {
     /// Draws one frame, with no layers retained from another. wgpu keeps the textures that it
     /// uploads in `cache`.
     pub fn picture_of(&self, frame: &Frame, cache: &Cache) -> Outcome<Picture> {
-        let layers = lower(frame, |_, _| false);
         let mut picture = Picture::transparent(SizePx::new(0, 0));
-        self.draw_lowered(&layers, cache, &mut RetainedLayers::default(), &mut picture)?;
+        self.draw(frame, cache, &mut Retained::default(), &mut picture)?;
         Ok(picture)
     }
 
-    /// Draws a frame that has been *lowered* to layers of projected polygons into `picture`, which
-    /// is resized to suit. The CPU keeps layers in `retained`, and does not draw again those that
-    /// the next frame shares.
-    pub fn draw_lowered(
+    /// Draws a frame into `picture`, which is resized to suit. Layers that it shares with the last
+    /// frame that was drawn with `retained` are not drawn again.
+    pub fn draw(
+        &self,
+        frame: &Frame,
+        cache: &Cache,
+        retained: &mut Retained,
+        picture: &mut Picture,
+    ) -> Outcome<()> {
+        let layers = retained.lower(frame);
+        match self.start(&layers, cache, retained, picture) {
+            Some(submitted) => self.finish(submitted, frame, picture),
+            None => Ok(()),
+        }
+    }
+
+    /// The first half of [`Renderer::draw`], given what `retained` has [lowered](Retained::lower).
+    /// The CPU draws the whole picture now, and gives `None`. A GPU leaves `picture` alone, and
+    /// draws while the caller does other work.
+    pub(crate) fn start(
         &self,
         layers: &[Layer],
         cache: &Cache,
-        retained: &mut RetainedLayers,
+        retained: &mut Retained,
+        picture: &mut Picture,
+    ) -> Option<Submitted<'_>> {
+        match self {
+            Renderer::Cpu(rasterizer) => {
+                rasterizer.draw(layers, &mut retained.on_cpu, picture);
+                None
+            }
+            Renderer::Wgpu(gpu) | Renderer::Auto(gpu) => Some(Submitted {
+                gpu,
+                in_flight: gpu.submit(layers, cache, &mut retained.on_gpu),
+            }),
+        }
+    }
+
+    /// The second half of [`Renderer::draw`]: waits for `frame`, and copies it into `picture`.
+    pub(crate) fn finish(
+        &self,
+        submitted: Submitted,
+        frame: &Frame,
         picture: &mut Picture,
     ) -> Outcome<()> {
-        match self {
-            Renderer::Cpu(rasterizer) => rasterizer.draw(layers, retained, picture),
-            Renderer::Wgpu(gpu) => gpu
-                .draw_frame(layers, cache, picture)
-                .map_err(gpu_failure)?,
-            Renderer::Auto(gpu) => match gpu.draw_frame(layers, cache, picture) {
-                // Nothing is retained, since the GPU needs every layer of the next frame in full.
-                Err(GpuError::DoesNotFit { .. }) => {
-                    Rasterizer::fastest().draw(layers, &mut RetainedLayers::default(), picture);
-                }
-                outcome => outcome.map_err(gpu_failure)?,
-            },
+        let Submitted { gpu, in_flight } = submitted;
+        match in_flight.and_then(|in_flight| gpu.read(in_flight, picture)) {
+            Err(GpuError::DoesNotFit { .. }) if matches!(self, Renderer::Auto(_)) => {
+                let on_cpu = Renderer::Cpu(Rasterizer::fastest());
+                *picture = on_cpu.picture_of(frame, &Cache::new(0))?;
+                Ok(())
+            }
+            outcome => outcome.map_err(gpu_failure),
         }
-        Ok(())
+    }
+}
+
+/// A frame that a GPU has been asked to draw.
+pub(crate) struct Submitted<'a> {
+    gpu: &'a Gpu,
+    in_flight: Result<FrameInFlight, GpuError>,
+}
+
+/// What a back end keeps from one frame for the next, such as a character's drawing. Each thread
+/// has its own, and uses it with one [`Renderer`].
+pub struct Retained {
+    on_cpu: reelwright_raster::RetainedLayers,
+    on_gpu: reelwright_gpu::RetainedLayers,
+}
+
+impl Default for Retained {
+    fn default() -> Retained {
+        Retained::with_budget(u64::from(DEFAULT_BUDGET_MB) << 20)
+    }
+}
+
+impl Retained {
+    /// `budget_bytes` is the most that the CPU keeps.
+    pub(crate) fn with_budget(budget_bytes: u64) -> Retained {
+        Retained {
+            on_cpu: reelwright_raster::RetainedLayers::with_budget(budget_bytes),
+            on_gpu: reelwright_gpu::RetainedLayers::default(),
+        }
+    }
+
+    /// *Lowers* a frame to layers of projected polygons. Those that are retained are left empty.
+    pub fn lower(&self, frame: &Frame) -> Vec<Layer> {
+        lower(frame, |name, digest| {
+            self.on_cpu.has(name, digest) || self.on_gpu.has(name, digest)
+        })
+    }
+}
+
+impl HeapBytes for Retained {
+    fn heap_bytes(&self) -> usize {
+        self.on_cpu.heap_bytes() + self.on_gpu.heap_bytes()
     }
 }
 

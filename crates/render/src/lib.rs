@@ -38,7 +38,7 @@ mod subject;
 mod workers;
 mod writer_name;
 
-pub use backend::{BUILD, Renderer};
+pub use backend::{BUILD, Renderer, Retained};
 pub use budget::Budget;
 pub use error::{Error, RunError};
 pub use machine::Machine;

@@ -50,6 +50,17 @@ impl Workers {
         new_state: impl Fn() -> State + Sync,
         task: impl Fn(&mut State, usize) -> Outcome<()> + Sync,
     ) -> Outcome<()> {
+        self.run_and_finish(count, new_state, task, |_| Ok(()))
+    }
+
+    /// As [`Workers::run_with`]. A thread that finds no task left then calls `finish`.
+    pub(crate) fn run_and_finish<State>(
+        &self,
+        count: usize,
+        new_state: impl Fn() -> State + Sync,
+        task: impl Fn(&mut State, usize) -> Outcome<()> + Sync,
+        finish: impl Fn(&mut State) -> Outcome<()> + Sync,
+    ) -> Outcome<()> {
         let next_index = AtomicUsize::new(0);
         let first_failure = OnceLock::new();
         let all_started = Barrier::new(self.threads());
@@ -60,14 +71,18 @@ impl Workers {
             all_started.wait();
 
             let mut state = new_state();
-            while first_failure.get().is_none() {
-                let index = next_index.fetch_add(1, Ordering::Relaxed);
-                if index >= count {
-                    break;
+            let mut work = || {
+                while first_failure.get().is_none() {
+                    let index = next_index.fetch_add(1, Ordering::Relaxed);
+                    if index >= count {
+                        return finish(&mut state);
+                    }
+                    task(&mut state, index)?;
                 }
-                if let Err(problem) = task(&mut state, index) {
-                    first_failure.get_or_init(|| problem);
-                }
+                Ok(())
+            };
+            if let Err(problem) = work() {
+                first_failure.get_or_init(|| problem);
             }
         });
         first_failure.into_inner().map_or(Ok(()), Err)

@@ -14,7 +14,9 @@ pub const DIALOGUE_SCENE_FRAMES: u32 = 720;
 /// The two actors of a dialogue scene, who speak by turns.
 const SPEAKERS: [&str; 2] = ["otto", "chief"];
 
-const LINES: [&str; 14] = [
+pub const DIALOGUE_LINES: usize = 14;
+
+const LINES: [&str; DIALOGUE_LINES] = [
     "Chief, the pressure is rising again.",
     "Did you open the second valve?",
     "I opened all of them an hour ago.",
@@ -81,6 +83,18 @@ pub fn dialogue_episode(scene_numbers: Range<u32>, set_count: u32) -> Value {
         .map(|number| dialogue_scene(number, number % set_count))
         .collect();
     documents["timeline"] = json!({"seed": 1, "scenes": scenes});
+    job
+}
+
+/// One dialogue scene, in which a line and the scene both last `added_frames` longer than usual.
+pub fn dialogue_with_longer_take(line: usize, added_frames: u32) -> Value {
+    const TAKE_FRAMES: u32 = 40;
+
+    let mut job = dialogue_episode(0..1, 1);
+    let scene = &mut job["documents"]["timeline"]["scenes"][0];
+    scene["frames"] = json!(DIALOGUE_SCENE_FRAMES + added_frames);
+    let speaker = &mut scene["actors"][line % SPEAKERS.len()];
+    speaker["speech"][line / SPEAKERS.len()]["frames"] = json!(TAKE_FRAMES + added_frames);
     job
 }
 

@@ -206,3 +206,17 @@ pub fn crowd(actor_count: u32) -> Value {
     job["documents"]["timeline"]["scenes"][0]["actors"] = actors.into();
     job
 }
+
+/// A job of the room with a door in it, which swings through 40° each way.
+pub fn with_swinging_door(room: &Value) -> Value {
+    let door = json!({
+        "id": "door", "piece": "prim.box", "color": WOOD,
+        "positionM": [-2, 1.05, -1], "sizeM": [0.9, 2.1, 0.06], "pivotM": [-0.45, 0, 0],
+        "scripts": [{"name": "swing", "args": [40, 0.5, "y"]}]
+    });
+    let mut job = room.clone();
+    if let Some(elements) = job["documents"]["sets"][0]["elements"].as_array_mut() {
+        elements.push(door);
+    }
+    job
+}

@@ -5,7 +5,7 @@
 
 use crate::jobs::{self, with_passes};
 use crate::measure::median;
-use crate::setup::{Setup, example_show, read_json};
+use crate::setup::{Setup, read_json};
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -13,8 +13,7 @@ pub fn run(setup: &Setup) -> Result<()> {
     let engine_room = jobs::engine_room();
     screen_space_passes(setup, "the room", &read_json(&setup.room)?)?;
     screen_space_passes(setup, "the engine room", &engine_room)?;
-    lightmap(setup, &engine_room)?;
-    glass_ball(setup)
+    lightmap(setup, &engine_room)
 }
 
 fn screen_space_passes(setup: &Setup, name: &str, job: &Value) -> Result<()> {
@@ -53,16 +52,6 @@ fn lightmap(setup: &Setup, plain_job: &Value) -> Result<()> {
     println!(
         "its frames: {:.2}× the time with a lightmap",
         all_frames.cost.sec / plain.cost.sec
-    );
-    Ok(())
-}
-
-fn glass_ball(setup: &Setup) -> Result<()> {
-    let flags = ["--scene", "glass", "--size", "1920x1080"];
-    let render = setup.programs.render(&example_show("light.json"), &flags)?;
-    println!(
-        "round a glass ball in close-up, with its bake: {:.0} ms a frame",
-        render.ms_per_frame()
     );
     Ok(())
 }

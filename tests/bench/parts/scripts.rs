@@ -26,10 +26,8 @@ fn more_moving_objects(setup: &Setup, wave: &Value) -> Result<()> {
     let few = setup.render_json(&jobs::wave_of_size(wave, 40, 25))?;
     let many = setup.render_json(&jobs::wave_of_size(wave, 100, 100))?;
     println!(
-        "1,000 to 10,000 moving objects: {:.1}× the time, {:.0} ms a frame, {:.0} MB",
-        many.cost.sec / few.cost.sec,
-        many.ms_per_frame(),
-        many.cost.peak_mb
+        "1,000 to 10,000 moving objects: {:.1}× the time",
+        many.cost.sec / few.cost.sec
     );
     Ok(())
 }

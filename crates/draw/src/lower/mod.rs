@@ -33,5 +33,5 @@ pub use layer::{Batch, Layer, Lighting};
 pub use paint::{ClipStep, DrawState, Paint};
 pub use passes::lower;
 pub use plane::{Plane, PlaneFit};
-pub use polygon::{doubled_area, strip_indices, triangles};
+pub use polygon::{doubled_area, flattened_corners, strip_indices, triangle_indices, triangles};
 pub use view::lower_item;

@@ -1,5 +1,5 @@
 //! Walks a frame's passes in order, and *lowers* each: converts it to *layers*, which are pictures
-//! made of convex polygons that a back end can draw.
+//! made of simple polygons that a back end can draw.
 
 use super::builder::LayerBuilder;
 use super::layer::{Layer, TargetLayers};

@@ -31,26 +31,36 @@ pub fn doubled_area([a, b, c]: [&Corner; 3]) -> i64 {
     to_b.perp_dot(to_c)
 }
 
-/// A polygon's triangles, without those that have no area.
-///
-/// If the polygon has a depth plane, the triangles' corners are put exactly in it. A back end that
-/// draws the polygon whole and one that draws these triangles then agree on what is in front.
+/// The corner indices of a polygon's triangles, without those that have no area.
+pub fn triangle_indices(polygon: &[Corner]) -> impl Iterator<Item = [usize; 3]> {
+    strip_indices(polygon.len())
+        .filter(|indices| doubled_area(indices.map(|index| &polygon[index])) != 0)
+}
+
+/// A polygon's corners, put exactly in its depth plane if it has one. A back end that draws the
+/// polygon whole and one that draws triangles between these then agree on what is in front.
+pub fn flattened_corners(polygon: &[Corner]) -> impl Iterator<Item = Corner> {
+    polygon.iter().copied().map(flattening(polygon))
+}
+
+/// The triangles that [`triangle_indices`] makes of [`flattened_corners`].
 pub fn triangles(polygon: &[Corner]) -> impl Iterator<Item = [Corner; 3]> {
+    let flatten = flattening(polygon);
+    triangle_indices(polygon).map(move |indices| indices.map(|index| flatten(polygon[index])))
+}
+
+fn flattening(polygon: &[Corner]) -> impl Fn(Corner) -> Corner {
     let plane = if polygon.len() > 3 {
         PlaneFit::new(polygon).depth()
     } else {
         None
     };
-    let corner_at = move |index: usize| {
-        let mut corner = polygon[index];
+    move |mut corner| {
         if let Some(plane) = plane {
             corner.depth = (plane.at(corner.position_px()) as f32).clamp(0.0, 1.0);
         }
         corner
-    };
-    strip_indices(polygon.len())
-        .map(move |indices| indices.map(corner_at))
-        .filter(|triangle| doubled_area(triangle.each_ref()) != 0)
+    }
 }
 
 #[cfg(test)]

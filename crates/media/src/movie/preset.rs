@@ -113,7 +113,8 @@ const MP4: Preset = Preset {
     muxer: "mp4",
     muxer_options: "-movflags +faststart+write_colr",
     video_encoders: &[
-        Encoder::new("libx264", "-crf 16 -preset faster -tune animation"),
+        // docs/performance.md compares the presets.
+        Encoder::new("libx264", "-crf 17 -preset superfast -tune animation"),
         Encoder::by_bit_rate("libopenh264", ""),
         // These two come with macOS and with Windows.
         Encoder::by_bit_rate("h264_videotoolbox", "-allow_sw 1"),

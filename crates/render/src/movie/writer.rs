@@ -23,7 +23,7 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 /// How far ahead of the encoder work may start, for each thread.
-const FRAMES_AHEAD_PER_THREAD: usize = 2;
+const FRAMES_AHEAD_PER_THREAD: usize = 3;
 
 /// A movie that is being made. If it is dropped before it is finished, it leaves nothing behind.
 pub struct MovieWriter {
@@ -136,12 +136,19 @@ impl MovieWriter {
         })
     }
 
-    /// Waits until the encoder is near the frame at `index`. Call this before work on a frame
-    /// starts, from a thread that owes the movie no earlier one.
+    /// Whether the encoder is near enough to the frame at `index` for work on it to start.
+    pub fn is_near(&self, index: usize) -> bool {
+        !self.must_wait(&lock(&self.queue), index)
+    }
+
+    fn must_wait(&self, queue: &Queue, index: usize) -> bool {
+        queue.encoder.is_some() && index > queue.next_index + self.max_frames_ahead
+    }
+
+    /// Waits until the encoder [is near](MovieWriter::is_near) the frame at `index`. The calling
+    /// thread must owe the movie no earlier one.
     pub fn wait_until_near(&self, index: usize) {
-        let must_wait = |queue: &mut Queue| {
-            queue.encoder.is_some() && index > queue.next_index + self.max_frames_ahead
-        };
+        let must_wait = |queue: &mut Queue| self.must_wait(queue, index);
         let waited = self.queue_moved.wait_while(lock(&self.queue), must_wait);
         drop(waited.unwrap_or_else(PoisonError::into_inner));
     }

@@ -2,12 +2,11 @@
 
 use super::duplicates::Duplicates;
 use super::tally::Tally;
-use crate::backend::Renderer;
+use crate::backend::{Renderer, Retained};
 use crate::movie::MovieWriter;
 use crate::output::{Claim, Entry, FolderWriter};
 use reelwright_light::BakeOptions;
 use reelwright_player::{Player, Subject};
-use reelwright_raster::RetainedLayers;
 use reelwright_spec::result::OutputFile;
 
 /// Everything that a thread needs to make any picture of a render.
@@ -29,8 +28,8 @@ pub struct RunContext<'a> {
 
 impl RunContext<'_> {
     /// An empty cache of layers for one thread, limited to an equal part of the budget.
-    pub fn new_retained_layers(&self) -> RetainedLayers {
-        RetainedLayers::with_budget(self.budget_bytes / self.threads as u64)
+    pub fn new_retained_layers(&self) -> Retained {
+        Retained::with_budget(self.budget_bytes / self.threads as u64)
     }
 
     pub fn writes_pngs(&self) -> bool {

@@ -8,20 +8,25 @@
 //!
 //! A *picture id* is the digest that the last three compare: of the draw list, and of whether the
 //! file has an alpha channel.
+//!
+//! A GPU draws one picture while the thread writes the one before and evaluates the one after.
 
 use super::context::RunContext;
 use super::duplicates::{Duplicates, Duty};
 use super::tally::{Done, Stage};
+use crate::backend::{Retained, Submitted};
 use crate::error::Outcome;
 use crate::output::{Claim, Entry};
 use crate::subject::{draw_list, picture_id};
-use reelwright_draw::lower::lower;
 use reelwright_draw::{Frame, Picture};
 use reelwright_media::png::{self, PngWriter};
-use reelwright_raster::RetainedLayers;
 use reelwright_spec::result::OutputFile;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_util::{Digest, HeapBytes, SizePx};
+
+/// A picture stays on the GPU while at most this many more are made without drawing. Otherwise a long
+/// held shot would not be written until it ended.
+const MAX_PICTURES_WHILE_ON_GPU: u32 = 4;
 
 /// One thread of a render, with the memory that it uses again for each picture.
 pub struct PictureWorker<'a> {
@@ -30,10 +35,29 @@ pub struct PictureWorker<'a> {
     /// The id of what `picture` shows, if that is known.
     picture_id: Option<Digest>,
     /// Layers of the last picture, such as a character's drawing, which the next may share.
-    retained: RetainedLayers,
+    retained: Retained,
+    on_gpu: Option<PictureOnGpu<'a>>,
     png_writer: PngWriter,
     /// The bytes of the PNG file that was last read or encoded.
     png: Vec<u8>,
+}
+
+/// A picture that this thread must write.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    index: usize,
+    picture_id: Digest,
+    /// If it was claimed, it is also written for every index that other threads delegate meanwhile.
+    claimed_from: Option<&'a Duplicates>,
+}
+
+/// A picture that has been submitted to a GPU, and not yet read back.
+struct PictureOnGpu<'a> {
+    task: Task<'a>,
+    list: Frame,
+    submitted: Submitted<'a>,
+    /// How many pictures the thread has started since.
+    later_pictures: u32,
 }
 
 impl<'a> PictureWorker<'a> {
@@ -43,15 +67,23 @@ impl<'a> PictureWorker<'a> {
             picture: Picture::transparent(SizePx::new(0, 0)),
             picture_id: None,
             retained: run.new_retained_layers(),
+            on_gpu: None,
             png_writer: PngWriter::default(),
             png: Vec::new(),
         }
     }
 
-    /// Makes the run's picture at `index`.
+    /// Makes the run's picture at `index`. It may be left on the GPU until the next is drawn, or
+    /// until [`PictureWorker::flush`].
     pub fn make(&mut self, index: usize) -> Outcome<()> {
         let run = self.run;
         let (subject, name) = &run.subjects[index];
+        if let Some(on_gpu) = &mut self.on_gpu {
+            on_gpu.later_pictures += 1;
+            if on_gpu.later_pictures > MAX_PICTURES_WHILE_ON_GPU {
+                self.flush()?;
+            }
+        }
 
         let claims = self.usable_claims(name);
         let is_same_frame = |claim: &&Claim| run.is_same_frame(claim, subject);
@@ -71,11 +103,16 @@ impl<'a> PictureWorker<'a> {
             self.renew_unchanged_png(index, picture_id)?;
         }
 
+        let task = |claimed_from| Task {
+            index,
+            picture_id,
+            claimed_from,
+        };
         let Some(duplicates) = run.duplicates else {
-            return self.draw_and_write(index, list, picture_id, None);
+            return self.draw_and_write(task(None), list);
         };
         match duplicates.claim(picture_id, index) {
-            Duty::Draw => self.draw_and_write(index, list, picture_id, Some(duplicates)),
+            Duty::Draw => self.draw_and_write(task(Some(duplicates)), list),
             Duty::Delegated => Ok(()),
             Duty::Copy(original)
                 if run
@@ -86,7 +123,15 @@ impl<'a> PictureWorker<'a> {
                 self.copy(index, picture_id, &original)
             }
             // Another run has replaced the original.
-            Duty::Copy(_) => self.draw_and_write(index, list, picture_id, None),
+            Duty::Copy(_) => self.draw_and_write(task(None), list),
+        }
+    }
+
+    /// Writes the picture that is still on the GPU, if there is one.
+    pub fn flush(&mut self) -> Outcome<()> {
+        match self.on_gpu.take() {
+            Some(on_gpu) => self.read_and_write(on_gpu),
+            None => Ok(()),
         }
     }
 
@@ -141,21 +186,67 @@ impl<'a> PictureWorker<'a> {
         self.finish(index, done)
     }
 
-    /// Draws a picture, and writes it for `index`. If the picture was claimed from `claimed_from`,
-    /// it is also written for every index that other threads delegated meanwhile.
-    fn draw_and_write(
-        &mut self,
-        index: usize,
-        list: Frame,
-        picture_id: Digest,
-        claimed_from: Option<&Duplicates>,
-    ) -> Outcome<()> {
+    fn draw_and_write(&mut self, task: Task<'a>, list: Frame) -> Outcome<()> {
         // With only a movie there is no file to copy, but the same picture may still be in memory.
-        let is_in_memory = self.run.may_reuse() && self.picture_id == Some(picture_id);
-        if !is_in_memory {
-            self.draw(&list, picture_id)?;
+        if self.run.may_reuse() && self.picture_id == Some(task.picture_id) {
+            return self.write_drawn(task);
         }
-        drop(list);
+
+        let Some(submitted) = self.start_drawing(&list) else {
+            drop(list);
+            self.run.tally.count_drawn();
+            return self.write_drawn(task);
+        };
+        let on_gpu = PictureOnGpu {
+            task,
+            list,
+            submitted,
+            later_pictures: 0,
+        };
+        match self.on_gpu.replace(on_gpu) {
+            Some(earlier) => self.read_and_write(earlier),
+            None => Ok(()),
+        }
+    }
+
+    /// As [`Renderer::start`](crate::Renderer::start).
+    fn start_drawing(&mut self, list: &Frame) -> Option<Submitted<'a>> {
+        let run = self.run;
+        let cache = &run.player.show().cache;
+
+        let layers = run.tally.timed(Stage::Lower, || self.retained.lower(list));
+        let submitted = run.tally.timed(Stage::Draw, || {
+            run.renderer
+                .start(&layers, cache, &mut self.retained, &mut self.picture)
+        });
+
+        // Retained layers count against the cache's budget, and get only what the cache leaves
+        // unused.
+        let spare_bytes = run.budget_bytes.saturating_sub(cache.used_bytes());
+        if self.retained.heap_bytes() as u64 > spare_bytes / run.threads as u64 {
+            self.retained = run.new_retained_layers();
+        }
+        submitted
+    }
+
+    fn read_and_write(&mut self, on_gpu: PictureOnGpu) -> Outcome<()> {
+        let run = self.run;
+        run.tally.timed(Stage::Draw, || {
+            run.renderer
+                .finish(on_gpu.submitted, &on_gpu.list, &mut self.picture)
+        })?;
+        run.tally.count_drawn();
+        self.write_drawn(on_gpu.task)
+    }
+
+    /// Writes `self.picture`, which shows the task's picture.
+    fn write_drawn(&mut self, task: Task) -> Outcome<()> {
+        let Task {
+            index,
+            picture_id,
+            claimed_from,
+        } = task;
+        self.picture_id = Some(picture_id);
 
         let contents = self.encode();
         let own = self.write(index, picture_id, &contents)?;
@@ -171,32 +262,6 @@ impl<'a> PictureWorker<'a> {
                 self.write(other, picture_id, &contents)?
             };
             self.finish(other, done)?;
-        }
-        Ok(())
-    }
-
-    fn draw(&mut self, list: &Frame, picture_id: Digest) -> Outcome<()> {
-        let run = self.run;
-        let cache = &run.player.show().cache;
-        self.picture_id = None;
-
-        let retained = &mut self.retained;
-        let layers = run.tally.timed(Stage::Lower, || {
-            lower(list, |name, digest| retained.has(name, digest))
-        });
-        run.tally.timed(Stage::Draw, || {
-            run.renderer
-                .draw_lowered(&layers, cache, retained, &mut self.picture)
-        })?;
-
-        run.tally.count_drawn();
-        self.picture_id = Some(picture_id);
-
-        // Retained layers count against the cache's budget, and get only what the cache leaves
-        // unused.
-        let spare_bytes = run.budget_bytes.saturating_sub(cache.used_bytes());
-        if self.retained.heap_bytes() as u64 > spare_bytes / run.threads as u64 {
-            self.retained = run.new_retained_layers();
         }
         Ok(())
     }

@@ -128,21 +128,36 @@ impl Render<'_> {
         let drawings: Vec<Option<u32>> = self.subjects.iter().map(drawing_of).collect();
         let batches = batches(&drawings);
 
-        let new_worker = || PictureWorker::new(context);
-        self.workers
-            .run_with(batches.len(), new_worker, |worker, batch| {
-                if let Some(movie) = context.movie {
-                    movie.wait_until_near(batches[batch].start);
-                }
-                let made = self.make_batch(worker, batches[batch].clone());
-                if let (Err(_), Some(movie)) = (&made, context.movie) {
-                    movie.abort();
-                }
-                made
-            })
+        // The other threads must not be left waiting for a frame that will never come.
+        let abort_movie_on_failure = |outcome: Outcome<()>| {
+            if let (Err(_), Some(movie)) = (&outcome, context.movie) {
+                movie.abort();
+            }
+            outcome
+        };
+        self.workers.run_and_finish(
+            batches.len(),
+            || PictureWorker::new(context),
+            |worker, batch| {
+                let made = self.make_batch(worker, batches[batch].clone(), context.movie);
+                abort_movie_on_failure(made)
+            },
+            |worker| abort_movie_on_failure(worker.flush()),
+        )
     }
 
-    fn make_batch(&self, worker: &mut PictureWorker, indices: Range<usize>) -> Outcome<()> {
+    fn make_batch(
+        &self,
+        worker: &mut PictureWorker,
+        indices: Range<usize>,
+        movie: Option<&MovieWriter>,
+    ) -> Outcome<()> {
+        if let Some(movie) = movie
+            && !movie.is_near(indices.start)
+        {
+            worker.flush()?;
+            movie.wait_until_near(indices.start);
+        }
         for index in indices {
             self.tally.options.ensure_running()?;
             worker.make(index)?;

@@ -1,8 +1,9 @@
 //! Calls the hooks of a compiled script.
 
+use super::entity::UsedFields;
+use super::errors;
 use super::functions::{HookContext, RhaiResult};
 use super::sandbox::Phase;
-use super::{entity, errors};
 use crate::hooks::{Additions, Arg, Entity, Outcome, Script, Tick};
 use reelwright_spec::value::Target;
 use reelwright_util::Seed;
@@ -13,12 +14,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// One use of a script.
 pub(super) struct RhaiScript {
     pub program: Arc<AST>,
+    pub fields: UsedFields,
     pub args: Vec<Arg>,
 }
 
 /// One call of a hook. It changes nothing by itself, so it can be run twice.
 struct Call<'a> {
     program: &'a AST,
+    fields: UsedFields,
     hook: &'a str,
     phase: Phase,
     parameters: Vec<Dynamic>,
@@ -37,12 +40,12 @@ struct Returned {
 impl Script for RhaiScript {
     fn on_create(&self, entity: &mut Entity) -> Outcome {
         if let Some(call) = self.prepare("on_create", None)? {
-            *entity = Call {
+            let returned = Call {
                 entity: Some(entity),
                 ..call
             }
-            .run()?
-            .entity()?;
+            .run()?;
+            self.fields.read_back(&returned.this, entity)?;
         }
         Ok(())
     }
@@ -61,12 +64,12 @@ impl Script for RhaiScript {
 
     fn on_update(&self, entity: &mut Entity, tick: &Tick) -> Outcome {
         if let Some(call) = self.prepare("on_update", Some(tick))? {
-            *entity = Call {
+            let returned = Call {
                 entity: Some(entity),
                 ..call
             }
-            .run()?
-            .entity()?;
+            .run()?;
+            self.fields.read_back(&returned.this, entity)?;
         }
         Ok(())
     }
@@ -81,7 +84,7 @@ impl Script for RhaiScript {
             .run()?;
             returned.move_additions_to(additions);
             // What it left in `this` is not used, but a mistake there is still reported.
-            returned.entity()?;
+            self.fields.read_back(&returned.this, &mut entity.clone())?;
         }
         Ok(())
     }
@@ -104,6 +107,7 @@ impl RhaiScript {
         };
         Ok(Some(Call {
             program: &self.program,
+            fields: self.fields,
             hook,
             phase,
             parameters,
@@ -145,7 +149,7 @@ impl Call<'_> {
             seed: Seed(seed),
             additions: additions.clone(),
         };
-        let mut this = self.entity.map_or(Dynamic::UNIT, entity::to_script);
+        let mut this = self.entity.map_or(Dynamic::UNIT, |entity| self.fields.to_script(entity));
 
         // The script's top level runs first, and what it declares stays in scope for the hook.
         let options = CallFnOptions::new()
@@ -165,10 +169,6 @@ impl Call<'_> {
 }
 
 impl Returned {
-    fn entity(&self) -> Outcome<Entity> {
-        entity::from_script(&self.this)
-    }
-
     fn move_additions_to(&self, additions: &mut Additions) {
         if let Some(made) = &self.additions {
             let mut made = made.lock().unwrap_or_else(PoisonError::into_inner);

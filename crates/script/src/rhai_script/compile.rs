@@ -2,6 +2,7 @@
 //! renderer calls.
 
 use super::call::RhaiScript;
+use super::entity::UsedFields;
 use super::errors;
 use super::sandbox::Phase;
 use crate::hooks::{Outcome, ScriptError, ScriptFactory};
@@ -25,9 +26,11 @@ pub(crate) fn compile(text: &str) -> Outcome<ScriptFactory> {
     let compiled = Phase::Load.engine().compile(text);
     let program = Arc::new(compiled.map_err(|error| errors::from_parsing(&error, text))?);
     check_hooks(&program, text)?;
+    let fields = UsedFields::of_script(text);
     Ok(Arc::new(move |args| {
         Ok(Box::new(RhaiScript {
             program: program.clone(),
+            fields,
             args: args.into(),
         }))
     }))

@@ -6,104 +6,149 @@
 use crate::hooks::{Entity, Outcome};
 use rhai::{Array, Dynamic, Map};
 
-const FIELDS: [&str; 11] = [
-    "id",
-    "seed",
-    "positionM",
-    "yawDeg",
-    "tiltDeg",
-    "rollDeg",
-    "visible",
-    "color",
-    "brightness",
-    "bornSec",
-    "lifeSec",
+#[derive(Clone, Copy)]
+enum Field {
+    Id,
+    Seed,
+    PositionM,
+    YawDeg,
+    TiltDeg,
+    RollDeg,
+    Visible,
+    Color,
+    Brightness,
+    BornSec,
+    LifeSec,
+}
+
+const FIELDS: [(&str, Field); 11] = [
+    ("id", Field::Id),
+    ("seed", Field::Seed),
+    ("positionM", Field::PositionM),
+    ("yawDeg", Field::YawDeg),
+    ("tiltDeg", Field::TiltDeg),
+    ("rollDeg", Field::RollDeg),
+    ("visible", Field::Visible),
+    ("color", Field::Color),
+    ("brightness", Field::Brightness),
+    ("bornSec", Field::BornSec),
+    ("lifeSec", Field::LifeSec),
 ];
 
-pub(super) fn to_script(entity: &Entity) -> Dynamic {
-    let float = |number: f32| Dynamic::from_float(number.into());
-    let list = |numbers: &[f32]| Dynamic::from_array(numbers.iter().copied().map(float).collect());
-    let values: [Dynamic; FIELDS.len()] = [
-        entity.id.as_str().into(),
-        Dynamic::from_int(entity.seed.into()),
-        list(&entity.position_m),
-        float(entity.yaw_deg),
-        float(entity.tilt_deg),
-        float(entity.roll_deg),
-        entity.visible.into(),
-        list(&entity.color),
-        float(entity.brightness),
-        float(entity.born_sec),
-        entity.life_sec.map_or(Dynamic::UNIT, float),
-    ];
-    let mut map = Map::new();
-    for (name, value) in FIELDS.into_iter().zip(values) {
-        map.insert(name.into(), value);
+/// Which of [`FIELDS`] a script can reach. It is given only those.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct UsedFields([bool; FIELDS.len()]);
+
+impl UsedFields {
+    const ALL: UsedFields = UsedFields([true; FIELDS.len()]);
+
+    /// The fields that `text` names as `this.field`, or all if it has `this` in any other form.
+    pub fn of_script(text: &str) -> UsedFields {
+        let mut is_used = [false; FIELDS.len()];
+        for after_this in text.split("this").skip(1) {
+            match property_at_start(after_this).and_then(field_index) {
+                Some(index) => is_used[index] = true,
+                None => return UsedFields::ALL,
+            }
+        }
+        UsedFields(is_used)
     }
-    Dynamic::from_map(map)
-}
 
-pub(super) fn from_script(this: &Dynamic) -> Outcome<Entity> {
-    let map = this.as_map_ref();
-    let map = map.map_err(|_| "it replaced `this`; set its fields instead")?;
+    fn iter(self) -> impl Iterator<Item = (&'static str, Field)> {
+        let fields = FIELDS.into_iter().zip(self.0);
+        fields.filter_map(|(field, is_used)| is_used.then_some(field))
+    }
 
-    let mut values = [&Dynamic::UNIT; FIELDS.len()];
-    for (name, value) in map.iter() {
-        let Some(index) = FIELDS.iter().position(|field| name == field) else {
-            let fields = FIELDS.join("`, `");
+    pub fn to_script(self, entity: &Entity) -> Dynamic {
+        let mut map = Map::new();
+        for (name, field) in self.iter() {
+            map.insert(name.into(), field.get(entity));
+        }
+        Dynamic::from_map(map)
+    }
+
+    /// Copies what a script has left in `this` to the entity.
+    pub fn read_back(self, this: &Dynamic, entity: &mut Entity) -> Outcome {
+        let map = this.as_map_ref();
+        let map = map.map_err(|_| "it replaced `this`; set its fields instead")?;
+
+        if let Some(name) = map.keys().find(|name| field_index(name).is_none()) {
+            let fields = FIELDS.map(|(name, _)| name).join("`, `");
             return Err(format!("`this` has no field `{name}`; expected one of `{fields}`").into());
-        };
-        values[index] = value;
+        }
+        for (name, field) in self.iter() {
+            let value = map.get(name).unwrap_or(&Dynamic::UNIT);
+            field.set(entity, value).ok_or_else(|| {
+                let expected = field.expected();
+                format!("it left something in `this.{name}` that is not {expected}")
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn field_index(name: &str) -> Option<usize> {
+    FIELDS.iter().position(|(known, _)| *known == name)
+}
+
+/// The name in `.name`, if `text` starts so and the name cannot be that of a method.
+fn property_at_start(text: &str) -> Option<&str> {
+    let text = text.strip_prefix('.')?;
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let rest = text.trim_start_matches(is_in_name);
+    // A comment could hide a method's bracket.
+    let may_be_method = ["(", "/*", "//"].iter().any(|start| rest.trim_start().starts_with(start));
+    (!may_be_method).then(|| &text[..text.len() - rest.len()])
+}
+
+impl Field {
+    fn get(self, entity: &Entity) -> Dynamic {
+        let float = |number: f32| Dynamic::from_float(number.into());
+        let list = |numbers: &[f32]| Dynamic::from_array(numbers.iter().copied().map(float).collect());
+        match self {
+            Field::Id => entity.id.as_str().into(),
+            Field::Seed => Dynamic::from_int(entity.seed.into()),
+            Field::PositionM => list(&entity.position_m),
+            Field::YawDeg => float(entity.yaw_deg),
+            Field::TiltDeg => float(entity.tilt_deg),
+            Field::RollDeg => float(entity.roll_deg),
+            Field::Visible => entity.visible.into(),
+            Field::Color => list(&entity.color),
+            Field::Brightness => float(entity.brightness),
+            Field::BornSec => float(entity.born_sec),
+            Field::LifeSec => entity.life_sec.map_or(Dynamic::UNIT, float),
+        }
     }
 
-    let fields = std::array::from_fn(|index| Field {
-        name: FIELDS[index],
-        value: values[index],
-    });
-    let [
-        id,
-        seed,
-        position_m,
-        yaw_deg,
-        tilt_deg,
-        roll_deg,
-        visible,
-        color,
-        brightness,
-        born_sec,
-        life_sec,
-    ] = fields;
-    Ok(Entity {
-        id: id.read("text", |value| value.clone().into_string().ok())?,
-        seed: seed.read("a whole number", |value| {
-            value.as_int().ok()?.try_into().ok()
-        })?,
-        position_m: position_m.read("a list of 3 numbers", numbers)?,
-        yaw_deg: yaw_deg.read("a number", number)?,
-        tilt_deg: tilt_deg.read("a number", number)?,
-        roll_deg: roll_deg.read("a number", number)?,
-        visible: visible.read("true or false", |value| value.as_bool().ok())?,
-        color: color.read("a list of 4 numbers", numbers)?,
-        brightness: brightness.read("a number", number)?,
-        born_sec: born_sec.read("a number", number)?,
-        life_sec: life_sec.read("a number or ()", |value| match value.is_unit() {
-            true => Some(None),
-            false => number(value).map(Some),
-        })?,
-    })
-}
+    /// Gives `None` if the value is not what is [expected](Field::expected).
+    fn set(self, entity: &mut Entity, value: &Dynamic) -> Option<()> {
+        match self {
+            Field::Id => entity.id = value.clone().into_string().ok()?,
+            Field::Seed => entity.seed = value.as_int().ok()?.try_into().ok()?,
+            Field::PositionM => entity.position_m = numbers(value)?,
+            Field::YawDeg => entity.yaw_deg = number(value)?,
+            Field::TiltDeg => entity.tilt_deg = number(value)?,
+            Field::RollDeg => entity.roll_deg = number(value)?,
+            Field::Visible => entity.visible = value.as_bool().ok()?,
+            Field::Color => entity.color = numbers(value)?,
+            Field::Brightness => entity.brightness = number(value)?,
+            Field::BornSec => entity.born_sec = number(value)?,
+            Field::LifeSec if value.is_unit() => entity.life_sec = None,
+            Field::LifeSec => entity.life_sec = Some(number(value)?),
+        }
+        Some(())
+    }
 
-struct Field<'a> {
-    name: &'a str,
-    value: &'a Dynamic,
-}
-
-impl Field<'_> {
-    fn read<T>(&self, expected: &str, convert: impl Fn(&Dynamic) -> Option<T>) -> Outcome<T> {
-        convert(self.value).ok_or_else(|| {
-            let name = self.name;
-            format!("it left something in `this.{name}` that is not {expected}").into()
-        })
+    fn expected(self) -> &'static str {
+        match self {
+            Field::Id => "text",
+            Field::Seed => "a whole number",
+            Field::PositionM => "a list of 3 numbers",
+            Field::Color => "a list of 4 numbers",
+            Field::Visible => "true or false",
+            Field::LifeSec => "a number or ()",
+            Field::YawDeg | Field::TiltDeg | Field::RollDeg | Field::Brightness | Field::BornSec => "a number",
+        }
     }
 }
 
@@ -121,4 +166,32 @@ fn numbers<const N: usize>(value: &Dynamic) -> Option<[f32; N]> {
         *slot = number(item)?;
     }
     Some(numbers)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_is_given_only_the_fields_that_it_names() {
+        let fields = UsedFields::of_script("this.color[0] = this.positionM[1] / this.bornSec / 2;");
+        let names: Vec<_> = fields.iter().map(|(name, _)| name).collect();
+        assert_eq!(names, ["positionM", "color", "bornSec"]);
+    }
+
+    #[test]
+    fn any_other_use_of_this_is_given_every_field() {
+        for text in [
+            "lift(this)",
+            "this.lift()",
+            "this.color (1)",
+            "this.color /* */ (1)",
+            "this.colorful = 1",
+            "this[name]",
+            "this .color",
+            "this = 1",
+        ] {
+            assert_eq!(UsedFields::of_script(text), UsedFields::ALL, "{text}");
+        }
+    }
 }
