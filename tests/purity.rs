@@ -122,9 +122,13 @@ fn assert_retained_layers_change_no_pixel(renderer: &Renderer) {
         let draw_list = forward.evaluate(frame).unwrap();
         // A layer that is retained has nothing to draw.
         let layers = retained.lower(&draw_list);
-        reused_count += layers.iter().filter(|layer| layer.batches.is_empty()).count();
+        reused_count += layers
+            .iter()
+            .filter(|layer| layer.batches.is_empty())
+            .count();
 
-        renderer.draw(&draw_list, &no_cache, &mut retained, &mut picture)
+        renderer
+            .draw(&draw_list, &no_cache, &mut retained, &mut picture)
             .unwrap();
 
         let samples = picture.pixels.iter().flat_map(|pixel| pixel.straight().0);

@@ -97,7 +97,10 @@ mod tests {
             now: &camera(position_m, lens_mm),
             at_step: &camera(Vec3::new(0.0, 1.0, 5.0), 35.0),
         };
-        std::ptr::eq(cameras.for_drawing([Vec3::Y * 1.6, Vec3::ZERO]), cameras.at_step)
+        std::ptr::eq(
+            cameras.for_drawing([Vec3::Y * 1.6, Vec3::ZERO]),
+            cameras.at_step,
+        )
     }
 
     #[test]

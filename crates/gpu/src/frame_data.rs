@@ -11,7 +11,8 @@ use crate::shader_data::{LayerUniforms, LightmapChart, Vertex};
 use glam::{Vec2, Vec3, Vec4};
 use reelwright_draw::Texture;
 use reelwright_draw::lower::{
-    Batch, Corner, DrawState, FIRST_SAMPLE_PX, Layer, Paint, SUBPIXELS, flattened_corners, triangle_indices,
+    Batch, Corner, DrawState, FIRST_SAMPLE_PX, Layer, Paint, SUBPIXELS, flattened_corners,
+    triangle_indices,
 };
 use reelwright_util::SizePx;
 use std::ops::Range;

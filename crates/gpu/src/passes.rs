@@ -54,7 +54,12 @@ pub struct PassRecorder<'a> {
 }
 
 impl<'a> PassRecorder<'a> {
-    pub fn new(resources: &'a mut Resources, buffers: FrameBuffers, cache: &'a Cache, retained: &'a mut RetainedLayers) -> Self {
+    pub fn new(
+        resources: &'a mut Resources,
+        buffers: FrameBuffers,
+        cache: &'a Cache,
+        retained: &'a mut RetainedLayers,
+    ) -> Self {
         PassRecorder {
             resources,
             buffers,

@@ -86,7 +86,7 @@ impl<'a> ShotView<'a> {
         let size = show.output.size();
         let sampler = solved.sampler();
 
-        let mut posed = sampler.pose(frame).map_err(|fault| show.locate(*fault))?;
+        let mut posed = sampler.pose_with(frame, player.drawn_moves(solved, frame)?);
         let camera_at =
             |frame| (sampler.camera_state_from(shot, &shot.camera, frame, size)).camera(size);
         let step_camera = camera_at(scene.drawing_frame(frame).max(shot.frames.start).min(frame));

@@ -2,16 +2,45 @@
 //! frame. A *move* is how one element differs from its rest state. Props are built here too.
 
 use crate::player::Player;
-use reelwright_compile::Show;
+use reelwright_compile::{Show, SolvedScene};
 use reelwright_motion::Scene;
 use reelwright_motion::scene::{Prop, Set};
+use reelwright_spec::Diagnostic;
 use reelwright_stage::{Assembly, Detail, Move, Moves, Placing, Stage, Viewpoint};
 use reelwright_util::heap::apart;
-use reelwright_util::{Digest, Digester, Keep};
+use reelwright_util::{Digest, Digester, HeapBytes, Keep};
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+/// What a scene's tracks and scripts do on the frames of one drawing, or the fault of a script.
+struct DrawnMoves(Result<Arc<Moves>, Box<Diagnostic>>);
+
+impl HeapBytes for DrawnMoves {
+    fn heap_bytes(&self) -> usize {
+        let count = self.0.as_ref().map_or(0, |moves| moves.len());
+        count * size_of::<(usize, Move)>()
+    }
+}
+
 impl Player {
+    /// The moves of a scene's elements on a frame. Scripts run once for the frames of a drawing.
+    pub(crate) fn drawn_moves(
+        &self,
+        solved: &SolvedScene,
+        frame: u32,
+    ) -> Result<Arc<Moves>, Box<Diagnostic>> {
+        let show = self.show();
+        let mut key = Digester::default();
+        key.value(solved.digest.0)
+            .value(solved.scene.drawing_frame(frame));
+        let keep = Keep::UntilReplaced(solved.digest);
+        let drawn = show.cache.get_or_make(key.finish(), keep, || {
+            DrawnMoves(solved.sampler().drawn_moves(frame).map(Arc::new))
+        });
+        drawn.0.clone().map_err(|fault| show.locate(*fault).into())
+    }
+
     /// The stage of a set with these moves. It is cached, and only what moves is built again when
     /// they change. A large set is built only for some viewpoints, which a small one never asks for.
     pub(crate) fn stage(
@@ -43,7 +72,7 @@ impl Player {
         // The poses are a series of their own, so that a new one does not replace the still stage.
         let keep = Keep::UntilReplaced(Digest::of(&set.digest().0));
         cache.get_or_make(key.finish(), keep, || {
-            apart(|| still.with_moving_elements(&set.description, &placing, &detail))
+            still.with_moving_elements(&set.description, &placing, &detail)
         })
     }
 
@@ -110,13 +139,12 @@ pub(crate) fn pose_key(set: &Set, moves: &Moves) -> Digest {
 ///
 /// An element that is never seen may be there only to carry an effect, and it can move without the
 /// set being put together again.
-pub(crate) fn visible_moves(scene: &Scene, moves: &Moves) -> Moves {
+pub(crate) fn visible_moves<'a>(scene: &Scene, moves: &'a Moves) -> Cow<'a, Moves> {
     let set = &scene.set.description;
     let is_unseen =
         |index: usize| set.elements[index].opacity == 0.0 && set.elements[index].decals.is_empty();
-    let mut moves = moves.clone();
     if !moves.keys().any(|&index| is_unseen(index)) {
-        return moves;
+        return Cow::Borrowed(moves);
     }
 
     let mut carriers = BTreeSet::new();
@@ -133,8 +161,9 @@ pub(crate) fn visible_moves(scene: &Scene, moves: &Moves) -> Moves {
             .iter()
             .map(|damage| &damage.description.element),
     );
+    let mut moves = moves.clone();
     moves.retain(|&index, _| !is_unseen(index) || carriers.contains(&set.elements[index].id));
-    moves
+    Cow::Owned(moves)
 }
 
 /// The elements that a scene's tracks or its set's scripts may move, each left at rest.

@@ -3,10 +3,12 @@
 //! Each task is one row of tiles, which is a contiguous strip of the picture. No tile reads
 //! another, so the result does not depend on how the tasks are shared out.
 
-use crate::grid::TILE_PX;
+use crate::bands::Bands;
+use crate::grid::{TILE_PX, tile_counts};
 use crate::pixel::PackedRgba;
 use crate::post;
 use crate::setup::LayerSetup;
+use crate::shader::Shader;
 use crate::spares::empty_picture;
 use crate::tile::Tile;
 use crate::tile_keys::{TileKey, tile_keys};
@@ -53,9 +55,19 @@ impl HeapBytes for DrawnLayer {
     }
 }
 
+/// How a layer's `finished` picture is made.
+pub(crate) enum Finishing {
+    /// Nothing reads it.
+    Skip,
+    /// From a copy of `picture`, in the memory of this spare.
+    Copy(Picture),
+    /// From `picture` itself. That saves a copy, but leaves nothing for the next frame.
+    InPlace,
+}
+
 impl DrawnLayer {
     /// Makes `picture` show `layer`, by drawing only the *dirty* tiles: those whose keys have
-    /// changed.
+    /// changed. Then makes `finished` from it.
     ///
     /// `earlier` are the frame's layers before `layer`, and `earlier_drawn` are their pictures.
     pub fn update(
@@ -64,25 +76,60 @@ impl DrawnLayer {
         layer: &Layer,
         earlier: &[Layer],
         earlier_drawn: &[DrawnLayer],
+        finishing: Finishing,
     ) {
-        if self.digest == Some(layer.digest) {
-            return;
-        }
-
-        let keys = tile_keys(layer, earlier);
-        let is_dirty: Vec<_> = (0..keys.len())
-            .map(|tile| self.tile_keys.get(tile) != Some(&keys[tile]))
-            .collect();
+        let is_dirty = self.renew_tile_keys(layer, earlier);
         let sources: Vec<_> = std::iter::zip(earlier, earlier_drawn)
             .map(|(source, drawn)| drawn.as_source(source))
             .collect();
+        let painter = Painter {
+            level,
+            layer,
+            shaders: &Shader::of_batches(layer, &sources),
+            is_dirty: &is_dirty,
+        };
 
-        let setup = LayerSetup::new(layer, &sources, &is_dirty);
         self.picture.resize(layer.size);
-        draw_tiles(level, &setup, &is_dirty, &mut self.picture);
+        let mut strips: Vec<_> = strips_of(&mut self.picture)
+            .enumerate()
+            .map(|(row, pixels)| Strip {
+                row,
+                pixels,
+                finished: FinishedStrip::None,
+            })
+            .collect();
+        match finishing {
+            Finishing::Skip => painter.draw(&mut strips),
+            Finishing::Copy(spare) => {
+                self.finished = spare;
+                self.finished.resize(layer.size);
+                for (strip, copy) in strips.iter_mut().zip(strips_of(&mut self.finished)) {
+                    strip.finished = FinishedStrip::Copy(copy);
+                }
+                painter.draw(&mut strips);
+            }
+            Finishing::InPlace => {
+                for strip in &mut strips {
+                    strip.finished = FinishedStrip::InPlace;
+                }
+                painter.draw(&mut strips);
+                std::mem::swap(&mut self.picture, &mut self.finished);
+            }
+        }
+    }
 
+    /// Records that `picture` is about to show `layer`, and says of each tile whether it is dirty.
+    fn renew_tile_keys(&mut self, layer: &Layer, earlier: &[Layer]) -> Vec<bool> {
+        if self.digest == Some(layer.digest) {
+            return vec![false; self.tile_keys.len()];
+        }
+        let keys = tile_keys(layer, earlier);
+        let is_dirty = (0..keys.len())
+            .map(|tile| self.tile_keys.get(tile) != Some(&keys[tile]))
+            .collect();
         self.digest = Some(layer.digest);
         self.tile_keys = keys;
+        is_dirty
     }
 
     /// The picture that later layers read.
@@ -93,54 +140,93 @@ impl DrawnLayer {
             &self.picture
         }
     }
-
-    /// Makes `finished` from a copy of `picture`, in the memory of `spare`.
-    pub fn finish_copy(&mut self, level: Level, layer: &Layer, spare: Picture) {
-        self.finished = spare;
-        finish_rows(level, layer, Some(&self.picture), &mut self.finished);
-    }
-
-    /// Turns `picture` into `finished`. That saves a copy, but leaves nothing for the next frame.
-    pub fn finish_in_place(&mut self, level: Level, layer: &Layer) {
-        std::mem::swap(&mut self.picture, &mut self.finished);
-        finish_rows(level, layer, None, &mut self.finished);
-    }
 }
 
-/// Draws the dirty tiles into `picture`, with the instruction set `level`.
-fn draw_tiles(level: Level, setup: &LayerSetup, is_dirty: &[bool], picture: &mut Picture) {
+/// The pixels of each row of tiles.
+fn strips_of(picture: &mut Picture) -> impl Iterator<Item = &mut [PackedRgba]> {
     let strip_length = (picture.size.width as usize * TILE_PX).max(1);
-    let pixels: &mut [PackedRgba] = bytemuck::cast_slice_mut(&mut picture.pixels);
+    bytemuck::cast_slice_mut(&mut picture.pixels).chunks_mut(strip_length)
+}
 
-    let draw_strip = |(row, strip): (usize, &mut [PackedRgba])| {
+/// One row of tiles.
+struct Strip<'a> {
+    row: usize,
+    pixels: &'a mut [PackedRgba],
+    finished: FinishedStrip<'a>,
+}
+
+/// Where a strip goes after its post effects.
+enum FinishedStrip<'a> {
+    None,
+    Copy(&'a mut [PackedRgba]),
+    InPlace,
+}
+
+/// Draws a layer's strips, with the instruction set `level`.
+struct Painter<'a> {
+    level: Level,
+    layer: &'a Layer,
+    shaders: &'a [Shader<'a>],
+    /// For each of the layer's tiles, row by row.
+    is_dirty: &'a [bool],
+}
+
+impl Painter<'_> {
+    fn draw(&self, strips: &mut [Strip]) {
+        let bands = Bands::of(self.layer);
+        strips
+            .par_chunks_mut(bands.rows_each)
+            .zip(&bands.batch_indices)
+            .for_each(|(strips, batch_indices)| self.draw_band(strips, batch_indices));
+    }
+
+    fn draw_band(&self, strips: &mut [Strip], batch_indices: &[usize]) {
+        let [tiles_across, _] = tile_counts(self.layer.size);
+        let first_tile = strips[0].row * tiles_across;
+        let tiles = first_tile..first_tile + strips.len() * tiles_across;
+        let mut is_dirty = vec![false; self.is_dirty.len()];
+        is_dirty[tiles.clone()].copy_from_slice(&self.is_dirty[tiles]);
+
+        let setup = LayerSetup::new(self.layer, self.shaders, batch_indices, &is_dirty);
+        strips.par_iter_mut().for_each(|strip| {
+            self.draw_tiles(&setup, strip);
+            // The strip is still in the CPU's cache, as the whole picture would not be.
+            self.finish(strip);
+        });
+    }
+
+    fn draw_tiles(&self, setup: &LayerSetup, strip: &mut Strip) {
+        let row = strip.row;
         TILE.with_borrow_mut(|tile| {
             for column in 0..setup.tiles_across {
-                if is_dirty[row * setup.tiles_across + column] {
-                    dispatch!(level, simd => tile.draw(simd, setup, [column, row], strip));
+                if self.is_dirty[row * setup.tiles_across + column] {
+                    dispatch!(self.level, simd => tile.draw(simd, setup, [column, row], strip.pixels));
                 }
             }
         });
-    };
-    pixels
-        .par_chunks_mut(strip_length)
-        .enumerate()
-        .for_each(draw_strip);
-}
+    }
 
-/// Fills `finished` with a layer's picture after its post effects. That picture is `source` if
-/// there is one, and otherwise `finished` itself.
-fn finish_rows(level: Level, layer: &Layer, source: Option<&Picture>, finished: &mut Picture) {
-    finished.resize(layer.size);
-    let width = (layer.size.width as usize).max(1);
-    let rows = finished.pixels.par_chunks_mut(width).enumerate();
-    rows.with_min_len(TILE_PX).for_each(|(y, row)| {
-        let row = bytemuck::cast_slice_mut(row);
-        let source =
-            source.map(|source| bytemuck::cast_slice(&source.pixels[y * width..][..width]));
-        if let Some(effects) = &layer.post {
-            dispatch!(level, simd => post::apply_to_row(simd, effects, layer.size, y, source, row));
+    fn finish(&self, strip: &mut Strip) {
+        let width = self.layer.size.width as usize;
+        let rows = (strip.row * TILE_PX..).zip(strip.pixels.chunks_mut(width));
+        match &mut strip.finished {
+            FinishedStrip::None => {}
+            FinishedStrip::InPlace => rows.for_each(|(y, row)| self.finish_row(y, None, row)),
+            FinishedStrip::Copy(finished) => {
+                for ((y, source), row) in rows.zip(finished.chunks_mut(width)) {
+                    self.finish_row(y, Some(source), row);
+                }
+            }
+        }
+    }
+
+    /// Applies the post effects to row `y`, which is read from `source` if there is one.
+    fn finish_row(&self, y: usize, source: Option<&[PackedRgba]>, row: &mut [PackedRgba]) {
+        let size = self.layer.size;
+        if let Some(effects) = &self.layer.post {
+            dispatch!(self.level, simd => post::apply_to_row(simd, effects, size, y, source, row));
         } else if let Some(source) = source {
             row.copy_from_slice(source);
         }
-    });
+    }
 }

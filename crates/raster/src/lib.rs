@@ -11,7 +11,8 @@
 //! [`Rasterizer::draw`] takes each layer through these steps:
 //!
 //! 1. `tile_keys` finds which tiles of 64×64 pixels have changed since the last frame.
-//! 2. `setup` computes each polygon's edges and plane equations, and lists it under its tiles.
+//! 2. `setup` computes each polygon's edges and plane equations, and lists it under its tiles. It
+//!    does so for one of the layer's `bands` at a time.
 //! 3. `tile` draws each tile. `scan` turns a polygon into a mask of samples for each block of 8×8
 //!    pixels, and `block` keeps the masks that pass the depth test.
 //! 4. `compositor` blends them, and `resolve` averages the samples into pixels. Both call `shade`,
@@ -24,6 +25,7 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod bands;
 mod blend;
 mod block;
 mod block_plane;

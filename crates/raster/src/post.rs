@@ -34,7 +34,11 @@ pub(crate) fn apply_to_row<S: Simd>(
     let (vectors, _) = row.as_chunks_mut::<LANES>();
     let sources = source.map(|source| source.as_chunks::<LANES>().0);
     for (index, vector) in vectors.iter_mut().enumerate() {
-        let pixels = sources.map_or(*vector, |sources| sources[index]);
+        // Reading new memory before writing it would have the system map each page twice.
+        let pixels = match sources {
+            Some(sources) => sources[index],
+            None => *vector,
+        };
         effects
             .applied(simd, index * LANES, pixels)
             .store_array(vector);

@@ -1,7 +1,7 @@
 //! The entry point of the CPU back end: chooses an instruction set, and draws a frame's layers in
 //! order.
 
-use crate::layer::DrawnLayer;
+use crate::layer::{DrawnLayer, Finishing};
 use crate::retained::RetainedLayers;
 use crate::spares::SparePictures;
 use fearless_simd::Level;
@@ -60,19 +60,18 @@ impl Rasterizer {
             if is_composite {
                 current.picture = spares.take();
             }
-            current.update(self.level, layer, &layers[..index], &drawn);
+            let is_output = index + 1 == layers.len();
+            let finishing = if !is_output && layer.post.is_none() {
+                Finishing::Skip
+            } else if is_composite {
+                Finishing::InPlace
+            } else {
+                Finishing::Copy(spares.take())
+            };
+            current.update(self.level, layer, &layers[..index], &drawn, finishing);
 
             for source in (0..index).filter(|&source| last_readers[source] == Some(index)) {
                 recycle(&layers[source], layers, &mut drawn[source], &mut spares);
-            }
-
-            let is_output = index + 1 == layers.len();
-            if is_output || layer.post.is_some() {
-                if is_composite {
-                    current.finish_in_place(self.level, layer);
-                } else {
-                    current.finish_copy(self.level, layer, spares.take());
-                }
             }
             drawn.push(current);
         }

@@ -118,7 +118,8 @@ fn write_crossings<S: Simd>(
     let first_line = lines.start as u8;
     let last_line = (lines.end - 1) as u8;
 
-    for row in usize::from(first_line) / BLOCK_LINES..usize::from(last_line) / BLOCK_LINES + 1 {
+    let rows = usize::from(first_line) / BLOCK_LINES..usize::from(last_line) / BLOCK_LINES + 1;
+    for (row, row_columns) in (rows.start..).zip(&mut columns[rows]) {
         let top_line = row * BLOCK_LINES;
         let mut crossings = [lane_indices(simd); 2];
         for (half, crossings) in crossings.iter_mut().enumerate() {
@@ -130,9 +131,9 @@ fn write_crossings<S: Simd>(
         // The row's other lines belong to other edges.
         let numbers = mask::line_indices(simd) + top_line as u8;
         let is_crossed = (numbers - first_line).simd_le(last_line - first_line);
-        let others = u8x32::simd_from(simd, columns[row]);
+        let others = u8x32::simd_from(simd, *row_columns);
         let merged = is_crossed.select(mask::columns_as_bytes(crossings), others);
-        merged.store_array(&mut columns[row]);
+        merged.store_array(row_columns);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Polygon setup and binning: the work that is done once for a layer, before its tiles are drawn.
+//! Polygon setup and binning: the work that is done for a layer before its tiles are drawn.
 //!
 //! *Setup* finds each polygon's left and right edges, and the plane equations of its depth and of
 //! the values that it is shaded with. *Binning* lists the polygon under each tile that it may
@@ -13,14 +13,13 @@ use crate::scan::Edge;
 use crate::shader::Shader;
 use crate::varyings::{Interpolated, Varyings};
 use crate::winding::{Side, Winding};
-use reelwright_draw::Picture;
 use reelwright_draw::lower::{Corner, Layer, Plane, PlaneFit, triangles};
 
 /// A layer that is ready to be drawn tile by tile. Tiles are numbered row by row.
 pub(crate) struct LayerSetup<'a> {
     pub layer: &'a Layer,
     /// The shader of each of the layer's batches, which are runs of polygons that are drawn alike.
-    pub shaders: Vec<Shader<'a>>,
+    pub shaders: &'a [Shader<'a>],
     pub polygons: Vec<Polygon>,
     /// The planes of the values that polygons are shaded with. The first entry is a placeholder,
     /// for polygons whose shaders read no varyings.
@@ -54,24 +53,33 @@ pub(crate) struct Polygon {
 struct NeedsTriangles;
 
 impl<'a> LayerSetup<'a> {
-    /// Sets up those polygons of a layer that touch a dirty tile. `earlier` has the pictures of all
-    /// the frame's layers before this one.
-    pub fn new(layer: &'a Layer, earlier: &[&'a Picture], is_dirty: &'a [bool]) -> LayerSetup<'a> {
+    /// Sets up those polygons of the batches with these indices that touch a dirty tile.
+    pub fn new(
+        layer: &'a Layer,
+        shaders: &'a [Shader<'a>],
+        batch_indices: &[usize],
+        is_dirty: &'a [bool],
+    ) -> LayerSetup<'a> {
         let [tiles_across, tiles_down] = tile_counts(layer.size);
-        let shader_for = |batch| Shader::new(batch, layer.lighting.as_ref(), earlier);
+        let (mut corner_count, mut polygon_count) = (0, 0);
+        for &index in batch_indices {
+            let (corners, corner_counts) = layer.geometry(&layer.batches[index]);
+            corner_count += corners.len();
+            polygon_count += corner_counts.len();
+        }
         let mut setup = LayerSetup {
             layer,
-            shaders: layer.batches.iter().map(shader_for).collect(),
-            polygons: Vec::with_capacity(layer.polygon_count()),
+            shaders,
+            polygons: Vec::with_capacity(polygon_count),
             varyings: vec![Varyings::default()],
             bins: vec![Vec::new(); tiles_across * tiles_down],
             tiles_across,
-            edges: Vec::with_capacity(layer.corners.len()),
+            edges: Vec::with_capacity(corner_count),
             is_dirty,
         };
 
-        for (batch_index, batch) in layer.batches.iter().enumerate() {
-            for corners in layer.polygons(batch) {
+        for &batch_index in batch_indices {
+            for corners in layer.polygons(&layer.batches[batch_index]) {
                 if let Err(NeedsTriangles) = setup.add(corners, corners, batch_index) {
                     for triangle in triangles(corners) {
                         // Every triangle with an area has a winding and fits its planes.
@@ -231,7 +239,13 @@ mod tests {
         let triangle = Path::polygon([Vec2::ZERO, Vec2::X * side_px, Vec2::Y * side_px]);
         let frame = art_frame(SizePx::new(192, 192), vec![Node::fill(triangle, RED)]);
         let layers = lowered(&frame);
-        let bins = LayerSetup::new(&layers[0], &[], is_dirty).bins;
+        let bins = LayerSetup::new(
+            &layers[0],
+            &Shader::of_batches(&layers[0], &[]),
+            &[0],
+            is_dirty,
+        )
+        .bins;
         (0..9).filter(|&tile| !bins[tile].is_empty()).collect()
     }
 
@@ -252,7 +266,10 @@ mod tests {
         let polygon_count = |colors| {
             let frame = test_scenes::view_frame(vec![test_scenes::colored_wall(colors)]);
             let layers = lowered(&frame);
-            LayerSetup::new(&layers[0], &[], &[true]).polygons.len()
+            let shaders = Shader::of_batches(&layers[0], &[]);
+            LayerSetup::new(&layers[0], &shaders, &[0], &[true])
+                .polygons
+                .len()
         };
         let white = PremulRgba::WHITE;
         let red = RED.premultiplied();

@@ -10,7 +10,7 @@ use glam::{Mat3, Vec3};
 use reelwright_draw::art::{Filter, GradientShape};
 use reelwright_draw::frame::TargetPlacement;
 use reelwright_draw::indirect::{BakedLight, Chart, depth_normals_scale};
-use reelwright_draw::lower::{Batch, Lighting, Paint};
+use reelwright_draw::lower::{Batch, Layer, Lighting, Paint};
 use reelwright_draw::{CelSurface, Picture, Texture};
 use reelwright_style::{cel, screen_light};
 use reelwright_util::{LinearRgb, PremulRgba};
@@ -85,10 +85,16 @@ impl SurfaceEffects<'_> {
 }
 
 impl<'a> Shader<'a> {
+    /// One for each of a layer's batches. `earlier` has the pictures of the layers before it.
+    pub fn of_batches(layer: &'a Layer, earlier: &[&'a Picture]) -> Vec<Shader<'a>> {
+        let shader_for = |batch| Shader::new(batch, layer.lighting.as_ref(), earlier);
+        layer.batches.iter().map(shader_for).collect()
+    }
+
     /// The shader for a batch. `earlier` has the pictures of the layers before the batch's own.
     ///
     /// A paint that needs a camera is transparent in a layer that has none.
-    pub fn new(
+    fn new(
         batch: &'a Batch,
         lighting: Option<&'a Lighting>,
         earlier: &[&'a Picture],

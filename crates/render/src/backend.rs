@@ -89,7 +89,9 @@ impl Renderer {
     ) -> Outcome<()> {
         let layers = retained.lower(frame);
         match self.start(&layers, cache, retained, picture) {
-            Some(submitted) => self.finish(submitted, frame, picture),
+            Some(submitted) => {
+                self.finish(submitted, self.may_fall_back().then_some(frame), picture)
+            }
             None => Ok(()),
         }
     }
@@ -116,21 +118,28 @@ impl Renderer {
         }
     }
 
-    /// The second half of [`Renderer::draw`]: waits for `frame`, and copies it into `picture`.
+    /// Whether a frame that does not fit the GPU is drawn on the CPU.
+    pub(crate) fn may_fall_back(&self) -> bool {
+        matches!(self, Renderer::Auto(_))
+    }
+
+    /// The second half of [`Renderer::draw`]: waits for the frame, and copies it into `picture`. If
+    /// it does not fit the GPU, the CPU draws any `fallback`.
     pub(crate) fn finish(
         &self,
         submitted: Submitted,
-        frame: &Frame,
+        fallback: Option<&Frame>,
         picture: &mut Picture,
     ) -> Outcome<()> {
         let Submitted { gpu, in_flight } = submitted;
-        match in_flight.and_then(|in_flight| gpu.read(in_flight, picture)) {
-            Err(GpuError::DoesNotFit { .. }) if matches!(self, Renderer::Auto(_)) => {
+        let read = in_flight.and_then(|in_flight| gpu.read(in_flight, picture));
+        match (read, fallback) {
+            (Err(GpuError::DoesNotFit { .. }), Some(frame)) => {
                 let on_cpu = Renderer::Cpu(Rasterizer::fastest());
                 *picture = on_cpu.picture_of(frame, &Cache::new(0))?;
                 Ok(())
             }
-            outcome => outcome.map_err(gpu_failure),
+            (read, _) => read.map_err(gpu_failure),
         }
     }
 }

@@ -8,6 +8,7 @@
 use crate::error::{Outcome, refusal};
 use crate::lock::lock;
 use reelwright_spec::Code;
+use reelwright_util::heap;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Barrier, Mutex, OnceLock};
@@ -22,6 +23,7 @@ pub struct Workers(rayon::ThreadPool);
 impl Workers {
     /// Starts a pool of `threads` threads.
     pub fn new(threads: usize) -> Outcome<Workers> {
+        heap::keep_freed_memory();
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(STACK_BYTES)

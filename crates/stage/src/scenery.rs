@@ -55,9 +55,9 @@ impl Stage {
             light,
             options,
         };
-        let (ink, faces): (Vec<_>, _) = view
-            .solid_items()
-            .partition(|item| matches!(item.material, Material::Ink { .. }));
+        // A solid has an item for its faces and one for its ink, and most have one for a shadow.
+        let mut faces = Vec::with_capacity(self.items.len() + self.assembly.solids.len());
+        faces.extend(view.solid_items(|item| !is_ink(item)));
         let mut surfaces = Surfaces {
             faces,
             decals: view.decal_items(),
@@ -83,11 +83,15 @@ impl Stage {
             decals,
             marks,
         } = surfaces;
-        items.extend(ink);
+        items.extend(view.solid_items(is_ink));
         let mut decals: Vec<_> = decals.into_iter().flatten().collect();
         decals.extend(marks.into_iter().flat_map(|layer| layer.items));
         Scenery { items, decals }
     }
+}
+
+fn is_ink(item: &Item) -> bool {
+    matches!(item.material, Material::Ink { .. })
 }
 
 /// The items that shadows fall on, each followed by the shadows that have been added so far.
@@ -168,8 +172,8 @@ impl View<'_> {
             .shows(element, self.options.selection, self.camera.position_m)
     }
 
-    /// The faces and the ink of the solids that are drawn.
-    fn solid_items(&self) -> impl Iterator<Item = Item> {
+    /// Those of the drawn solids' faces and ink that pass a test.
+    fn solid_items(&self, is_wanted: fn(&Item) -> bool) -> impl Iterator<Item = Item> {
         let assembly = &self.stage.assembly;
         let is_there = |index: usize| assembly.elements[index].is_seen_from(self.camera.position_m);
         self.stage.items.iter().filter_map(
@@ -181,7 +185,9 @@ impl View<'_> {
                 let part = &assembly.solids[*solid];
                 // The line where two solids meet is drawn if both are visible, and the solid that
                 // owns the line is selected.
-                let is_drawn = self.shows(part.element) && other_element.is_none_or(is_there);
+                let is_drawn = is_wanted(item)
+                    && self.shows(part.element)
+                    && other_element.is_none_or(is_there);
                 is_drawn.then(|| self.textured_and_lit(item.clone(), part))
             },
         )

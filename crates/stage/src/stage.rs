@@ -169,7 +169,11 @@ impl Stage {
         let mut presets = self.presets.iter();
         match presets.find(|preset| preset.light.lights.key.toward == toward_key) {
             Some(preset) => {
-                let cut = || heap::apart(|| self.cut_shadows(toward_key));
+                // A moving stage serves one thread, in whose arena its memory can be used again.
+                let cut = || match self.still {
+                    Some(_) => self.cut_shadows(toward_key),
+                    None => heap::apart(|| self.cut_shadows(toward_key)),
+                };
                 Cow::Borrowed(preset.shadows.get_or_init(cut))
             }
             None => Cow::Owned(self.cut_shadows(toward_key)),

@@ -181,10 +181,12 @@ impl HashFunction for Xxh3 {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn matches_the_published_vector() {
         let expected = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
-        assert_eq!(super::Digest::of(b"abc").to_string(), expected);
+        assert_eq!(Digest::of(b"abc").to_string(), expected);
     }
 
     #[test]

@@ -28,7 +28,10 @@ fn swinging_door(setup: &Setup) -> Result<()> {
         ratios.push(moving.cost.sec / still.cost.sec);
         renders.push(moving);
     }
-    println!("the room with a swinging door: {:.2}× the time", median(ratios));
+    println!(
+        "the room with a swinging door: {:.2}× the time",
+        median(ratios)
+    );
     Render::median_of(renders).print_stage_shares();
     Ok(())
 }

@@ -97,9 +97,21 @@ impl Peer<'_> {
 
     fn compare_movie(&self, job: &Path) -> Result<()> {
         let frames = format!("0-{}", MOVIE_FRAMES - 1);
-        let flags = ["--size", "1920x1080", "--frames", &frames, "--movie", "movie.mp4", "--no-png"];
+        let flags = [
+            "--size",
+            "1920x1080",
+            "--frames",
+            &frames,
+            "--movie",
+            "movie.mp4",
+            "--no-png",
+        ];
         let render = self.setup.median_render(job, &flags)?;
-        self.print(&format!("{} as an mp4", name_of(job)), &render, MOVIE_FRAMES);
+        self.print(
+            &format!("{} as an mp4", name_of(job)),
+            &render,
+            MOVIE_FRAMES,
+        );
         Ok(())
     }
 

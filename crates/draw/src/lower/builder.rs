@@ -138,6 +138,10 @@ impl LayerBuilder {
         }
     }
 
+    pub fn reserve_batches(&mut self, count: usize) {
+        self.batches.reserve_exact(count);
+    }
+
     /// The layer's bottom right corner.
     pub fn size_px(&self) -> DVec2 {
         DVec2::new(self.size.width.into(), self.size.height.into())

@@ -43,10 +43,6 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub fn polygon_count(&self) -> usize {
-        self.corner_counts.len()
-    }
-
     /// A batch's corners, and how many of them each of its polygons has.
     #[inline]
     pub fn geometry(&self, batch: &Batch) -> (&[Corner], &[u32]) {

@@ -15,6 +15,7 @@ use reelwright_util::PremulRgba;
 /// The layer that shows a view in colour.
 pub(super) fn lower(view: &View, targets: &TargetLayers) -> Layer {
     let mut builder = LayerBuilder::new(view.camera.size);
+    builder.reserve_batches(view.items.len());
     for item in &view.items {
         add_item(item, view, targets, &mut builder);
     }

@@ -264,7 +264,8 @@ mod tests {
         assert!(bounds.min_m.abs_diff_eq(vec3(-3.0, -1.0, -5.0), 1e-4));
         assert!(bounds.max_m.abs_diff_eq(vec3(2.0, OPEN_SIDE_M, 4.0), 1e-4));
 
-        let exit_m = bounds.exit_m(world_from_room * Vec3::X, world_from_room * Vec3::Z);
+        let [offset_m, direction] = [Vec3::X, Vec3::Z].map(|axis| (world_from_room * axis).into());
+        let exit_m = Vec3::from(bounds.exit_m(offset_m, direction));
         assert!(exit_m.abs_diff_eq(vec3(1.0, 0.0, 4.0), 1e-4));
     }
 }

@@ -38,7 +38,9 @@ impl Layer {
 
     /// The items of some layers, in the order in which they are drawn.
     pub fn flatten(layers: &[&Layer], eye_m: Vec3) -> Vec<Item> {
-        let mut items = Vec::new();
+        let count_of =
+            |layer: &&Layer| layer.opaque.len() + layer.ordered.len() + layer.translucent.len();
+        let mut items = Vec::with_capacity(layers.iter().map(count_of).sum());
         items.extend(layers.iter().flat_map(|layer| &layer.opaque).cloned());
         items.extend(layers.iter().flat_map(|layer| &layer.ordered).cloned());
         let translucent = layers.iter().flat_map(|layer| &layer.translucent).cloned();
@@ -49,17 +51,14 @@ impl Layer {
 
 impl From<Scenery> for Layer {
     fn from(scenery: Scenery) -> Layer {
-        let mut layer = Layer {
+        let mut opaque = scenery.items;
+        let translucent = opaque.extract_if(.., |item| item.blend != Blend::Opaque);
+        let translucent = translucent.map(Translucent::from).collect();
+        Layer {
+            opaque,
             ordered: scenery.decals,
+            translucent,
             ..Layer::default()
-        };
-        for item in scenery.items {
-            if item.blend == Blend::Opaque {
-                layer.opaque.push(item);
-            } else {
-                layer.translucent.push(item.into());
-            }
         }
-        layer
     }
 }

@@ -18,6 +18,7 @@ use crate::backend::{Retained, Submitted};
 use crate::error::Outcome;
 use crate::output::{Claim, Entry};
 use crate::subject::{draw_list, picture_id};
+use reelwright_draw::lower::Layer;
 use reelwright_draw::{Frame, Picture};
 use reelwright_media::png::{self, PngWriter};
 use reelwright_spec::result::OutputFile;
@@ -54,7 +55,8 @@ struct Task<'a> {
 /// A picture that has been submitted to a GPU, and not yet read back.
 struct PictureOnGpu<'a> {
     task: Task<'a>,
-    list: Frame,
+    /// Its draw list, if the CPU may have to draw it after all.
+    list: Option<Frame>,
     submitted: Submitted<'a>,
     /// How many pictures the thread has started since.
     later_pictures: u32,
@@ -192,9 +194,12 @@ impl<'a> PictureWorker<'a> {
             return self.write_drawn(task);
         }
 
-        let Some(submitted) = self.start_drawing(&list) else {
-            drop(list);
-            self.run.tally.count_drawn();
+        let run = self.run;
+        let layers = run.tally.timed(Stage::Lower, || self.retained.lower(&list));
+        // Drawing can use the list's memory.
+        let list = run.renderer.may_fall_back().then_some(list);
+        let Some(submitted) = self.start_drawing(layers) else {
+            run.tally.count_drawn();
             return self.write_drawn(task);
         };
         let on_gpu = PictureOnGpu {
@@ -210,11 +215,10 @@ impl<'a> PictureWorker<'a> {
     }
 
     /// As [`Renderer::start`](crate::Renderer::start).
-    fn start_drawing(&mut self, list: &Frame) -> Option<Submitted<'a>> {
+    fn start_drawing(&mut self, layers: Vec<Layer>) -> Option<Submitted<'a>> {
         let run = self.run;
         let cache = &run.player.show().cache;
 
-        let layers = run.tally.timed(Stage::Lower, || self.retained.lower(list));
         let submitted = run.tally.timed(Stage::Draw, || {
             run.renderer
                 .start(&layers, cache, &mut self.retained, &mut self.picture)
@@ -233,7 +237,7 @@ impl<'a> PictureWorker<'a> {
         let run = self.run;
         run.tally.timed(Stage::Draw, || {
             run.renderer
-                .finish(on_gpu.submitted, &on_gpu.list, &mut self.picture)
+                .finish(on_gpu.submitted, on_gpu.list.as_ref(), &mut self.picture)
         })?;
         run.tally.count_drawn();
         self.write_drawn(on_gpu.task)

@@ -149,7 +149,9 @@ impl Call<'_> {
             seed: Seed(seed),
             additions: additions.clone(),
         };
-        let mut this = self.entity.map_or(Dynamic::UNIT, |entity| self.fields.to_script(entity));
+        let mut this = self
+            .entity
+            .map_or(Dynamic::UNIT, |entity| self.fields.to_script(entity));
 
         // The script's top level runs first, and what it declares stays in scope for the hook.
         let options = CallFnOptions::new()

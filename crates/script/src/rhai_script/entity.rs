@@ -97,14 +97,17 @@ fn property_at_start(text: &str) -> Option<&str> {
     let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
     let rest = text.trim_start_matches(is_in_name);
     // A comment could hide a method's bracket.
-    let may_be_method = ["(", "/*", "//"].iter().any(|start| rest.trim_start().starts_with(start));
+    let may_be_method = ["(", "/*", "//"]
+        .iter()
+        .any(|start| rest.trim_start().starts_with(start));
     (!may_be_method).then(|| &text[..text.len() - rest.len()])
 }
 
 impl Field {
     fn get(self, entity: &Entity) -> Dynamic {
         let float = |number: f32| Dynamic::from_float(number.into());
-        let list = |numbers: &[f32]| Dynamic::from_array(numbers.iter().copied().map(float).collect());
+        let list =
+            |numbers: &[f32]| Dynamic::from_array(numbers.iter().copied().map(float).collect());
         match self {
             Field::Id => entity.id.as_str().into(),
             Field::Seed => Dynamic::from_int(entity.seed.into()),
@@ -147,7 +150,11 @@ impl Field {
             Field::Color => "a list of 4 numbers",
             Field::Visible => "true or false",
             Field::LifeSec => "a number or ()",
-            Field::YawDeg | Field::TiltDeg | Field::RollDeg | Field::Brightness | Field::BornSec => "a number",
+            Field::YawDeg
+            | Field::TiltDeg
+            | Field::RollDeg
+            | Field::Brightness
+            | Field::BornSec => "a number",
         }
     }
 }

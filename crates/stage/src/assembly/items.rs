@@ -67,7 +67,7 @@ impl Assembly {
                 .total_cmp(&one.bounds.diagonal_m())
         });
 
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(2 * solids.len() + self.contact_lines.len());
         let mut add = |solid, item| {
             items.push(PartItem {
                 item,

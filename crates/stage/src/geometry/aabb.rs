@@ -90,7 +90,9 @@ impl Aabb {
 
     /// Whether the two have any point in common.
     pub(crate) fn touches(self, other: Aabb) -> bool {
-        self.min_m.cmple(other.max_m).all() && other.min_m.cmple(self.max_m).all()
+        // One test of the widest gap is quicker than six that are hard to predict.
+        let gaps_m = (self.min_m - other.max_m).max(other.min_m - self.max_m);
+        gaps_m.max_element() <= 0.0
     }
 
     /// Whether any of a line segment lies within it.

@@ -34,8 +34,14 @@ struct Node {
 }
 
 enum Contents {
-    Leaf { entries: Range<u32> },
-    Branch { second_child: u32 },
+    Leaf {
+        entries: Range<u32>,
+    },
+    /// `end` is the index after its last descendant.
+    Branch {
+        second_child: u32,
+        end: u32,
+    },
 }
 
 /// A node or an entry that a best-first search has yet to look at, by its index. Of two that seem
@@ -87,8 +93,9 @@ impl BoxIndex {
         });
         self.add_node(range.start..range.start + half);
         let second_child = self.nodes.len() as u32;
-        self.nodes[node].contents = Contents::Branch { second_child };
         self.add_node(range.start + half..range.end);
+        let end = self.nodes.len() as u32;
+        self.nodes[node].contents = Contents::Branch { second_child, end };
     }
 
     /// The numbers of the boxes that touch `bounds`, in rising order.
@@ -100,7 +107,7 @@ impl BoxIndex {
     /// box that holds it.
     pub fn matching(&self, passes: impl Fn(Aabb) -> bool) -> Vec<usize> {
         let mut numbers = Vec::new();
-        let _ = self.visit(0, &passes, &mut |number| {
+        let _ = self.visit(passes, |number| {
             numbers.push(number);
             ControlFlow::Continue(())
         });
@@ -112,31 +119,32 @@ impl BoxIndex {
     pub fn try_each_touching(
         &self,
         bounds: Aabb,
-        mut take: impl FnMut(usize) -> ControlFlow<()>,
+        take: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.visit(0, &|other| other.touches(bounds), &mut take)
+        self.visit(|other| other.touches(bounds), take)
     }
 
     fn visit(
         &self,
-        index: usize,
-        passes: &impl Fn(Aabb) -> bool,
-        take: &mut impl FnMut(usize) -> ControlFlow<()>,
+        passes: impl Fn(Aabb) -> bool,
+        mut take: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Some(node) = self.nodes.get(index).filter(|node| passes(node.bounds)) else {
-            return ControlFlow::Continue(());
-        };
-        match &node.contents {
-            Contents::Leaf { entries } => {
-                let entries = self.entries[entries.start as usize..entries.end as usize].iter();
-                (entries.filter(|entry| passes(entry.bounds)))
-                    .try_for_each(|entry| take(entry.number))
-            }
-            Contents::Branch { second_child } => {
-                self.visit(index + 1, passes, take)?;
-                self.visit(*second_child as usize, passes, take)
+        let mut index = 0;
+        while let Some(node) = self.nodes.get(index) {
+            index += 1;
+            match (&node.contents, passes(node.bounds)) {
+                (Contents::Leaf { entries }, true) => {
+                    for entry in &self.entries[entries.start as usize..entries.end as usize] {
+                        if passes(entry.bounds) {
+                            take(entry.number)?;
+                        }
+                    }
+                }
+                (Contents::Branch { end, .. }, false) => index = *end as usize,
+                _ => {}
             }
         }
+        ControlFlow::Continue(())
     }
 
     /// The numbers of the boxes that touch `bounds`, starting with the box that looks largest from
@@ -163,7 +171,7 @@ impl BoxIndex {
                             enqueue(&mut queue, Pending::Entry(entry as usize));
                         }
                     }
-                    Contents::Branch { second_child } => {
+                    Contents::Branch { second_child, .. } => {
                         enqueue(&mut queue, Pending::Node(node + 1));
                         enqueue(&mut queue, Pending::Node(*second_child as usize));
                     }
