@@ -6,6 +6,8 @@
 use crate::support::*;
 use crate::work_folder::{WorkFolder, hashes};
 use reelwright::RenderResult;
+use reelwright_light::BakeOptions;
+use reelwright_player::PosedFrame;
 use serde_json::{Value, json};
 
 /// The frames that a run drew rather than reused.
@@ -127,6 +129,49 @@ fn an_edit_to_one_line_or_one_cue_file_draws_just_the_frames_that_it_changes() {
         assert_same_as_clean_render(&folder, &after, "");
         before = after;
     }
+}
+
+#[test]
+fn a_pose_digest_changes_with_every_edit_that_changes_the_draw_list() {
+    let mut job = studio(json!([{
+        "id": "plain",
+        "speech": [{"startFrame": 100, "text": "Later."}],
+        "gestures": [{"id": "wave", "startFrame": 0}]
+    }]));
+    job["documents"]["style"] = json!({"shading": {}, "line": {}});
+    let digests = |job: &Value| {
+        let options = BakeOptions {
+            store: None,
+            threads: 1,
+        };
+        let both = |posed: &PosedFrame| (posed.digest().unwrap(), posed.draw_list().digest());
+        load(job).with_posed_frame(10, &options, both).unwrap()
+    };
+    let (pose, list) = digests(&job);
+
+    let actor = "/documents/timeline/scenes/0/actors/0";
+    let character_count = job["documents"]["characters"].as_array().unwrap().len();
+    let character = format!("/documents/characters/{}", character_count - 1);
+    for (parent, key, value) in [
+        (actor, "facingDeg", json!(40)),
+        (actor, "expression", json!("angry")),
+        (actor, "gestures", json!([{"id": "cheer", "startFrame": 0}])),
+        (&character, "palette", json!({"hair": "#00ff00"})),
+        (&character, "head", json!({"hair": "bun"})),
+        (&character, "rig", json!({"template": "biped_3d.v1"})),
+        ("/documents/style/line", "weightPx1080", json!(9)),
+        ("/documents/style/shading", "shadowTint", json!("#ff0000")),
+        ("/documents/sets/0/elements/0", "color", json!("#ff0000")),
+    ] {
+        let mut edited = job.clone();
+        edited.pointer_mut(parent).unwrap()[key] = value;
+        let (new_pose, new_list) = digests(&edited);
+        assert_ne!(new_list, list, "{key}");
+        assert_ne!(new_pose, pose, "{key}");
+    }
+
+    scene(&mut job)["actors"][0]["speech"][0]["text"] = json!("Much later.");
+    assert_eq!(digests(&job), (pose, list));
 }
 
 #[test]

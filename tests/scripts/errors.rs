@@ -97,7 +97,7 @@ fn mistakes_in_a_jobs_own_script_are_named_where_they_are_written() {
     assert_refused(&job, "source", "on_update(time, args)");
 
     let job = running("fn on_update(time, args) { this.yawDeg = sqrt(-1); }");
-    assert_refused(&job, "scripts/0", "no number");
+    assert_refused(&job, "scripts/0", "`this.yawDeg` that is not a number");
 
     let job = running("fn on_update(time, args) { this.positionM[0] = 1e30; }");
     assert_refused(&job, "scripts/0", "`positionM`");

@@ -1,23 +1,35 @@
 //! Puts together one frame of the episode: the shot's view (and the previous shot's, during a
 //! transition), the transition, the *finish* (post-processing), any fade, and the overlays.
 
-use crate::flatten::ViewSetup;
-use crate::graph::{self, Layer};
+use crate::graph::Actors;
 use crate::pass_chain::PassChain;
 use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
 use crate::transition::{Mix, Source};
+use crate::view_layers::{DrawnView, ViewLayers};
 use glam::Vec2;
-use reelwright_draw::{Frame, ItemId, Pass, TargetName};
+use reelwright_compile::SolvedScene;
+use reelwright_draw::art::Node;
+use reelwright_draw::{Frame, ItemId, TargetName};
 use reelwright_light::BakeOptions;
 use reelwright_motion::scene::Shot;
 use reelwright_spec::Diagnostic;
 use reelwright_spec::doc::TransitionKind;
+use reelwright_util::{Digest, Digester};
+
+/// A frame in which everything is in its place, but whose actors are not drawn yet.
+pub struct PosedFrame<'a> {
+    shot: &'a Shot,
+    current: ViewLayers<'a>,
+    /// The view of the shot before, which plays on under a transition.
+    leaving: Option<ViewLayers<'a>>,
+    overlays: Vec<Node>,
+}
 
 /// A frame's draw list, and what only `inspect` wants to know of it.
 pub(crate) struct Composed {
     pub frame: Frame,
-    /// The corners of each actor's box in the picture. It is empty if the graph draws no actors.
+    /// As [`DrawnView::actor_bounds_px`].
     pub actor_bounds_px: Vec<Option<(Vec2, Vec2)>>,
 }
 
@@ -36,33 +48,93 @@ impl Player {
     /// Like [`Player::evaluate`], with the threads and the store to use if a lightmap must be
     /// baked.
     pub fn evaluate_in(&self, frame: u32, options: &BakeOptions) -> Result<Frame, Box<Diagnostic>> {
-        Ok(self.compose(frame, options)?.frame)
+        self.with_posed_frame(frame, options, |posed| posed.draw_list())
     }
 
-    pub(crate) fn compose(
+    /// The first half of [`Player::evaluate_in`]. `then` may do the second.
+    pub fn with_posed_frame<T>(
         &self,
         frame: u32,
         options: &BakeOptions,
-    ) -> Result<Composed, Box<Diagnostic>> {
+        then: impl FnOnce(&PosedFrame) -> T,
+    ) -> Result<T, Box<Diagnostic>> {
         self.start_picture();
-        let show = self.show();
-        let size = show.output.size();
         let solved = self.scene_at(frame)?;
         let shot = solved.scene.shot_at(frame);
-
         let view = ShotView::new(self, &solved, shot, Role::Current, frame)?;
+        let current = ViewLayers::new(view, options);
+
+        let leaving_scene = self.leaving_scene(shot, frame)?;
+        let mut leaving = None;
+        if let Some(solved) = &leaving_scene {
+            let leaving_shot = solved.scene.shot_at(shot.frames.start - 1);
+            let view = ShotView::new(self, solved, leaving_shot, Role::Leaving, frame)?;
+            leaving = Some(ViewLayers::new(view, options));
+        }
+
+        Ok(then(&PosedFrame {
+            shot,
+            current,
+            leaving,
+            overlays: self.show().overlays.nodes(frame),
+        }))
+    }
+
+    /// The scene of the shot before `shot`, if that is seen under a transition on this frame.
+    ///
+    /// It is not at the start of the episode, in a dip to black, or after a fade to black.
+    fn leaving_scene(
+        &self,
+        shot: &Shot,
+        frame: u32,
+    ) -> Result<Option<SolvedScene<'_>>, Box<Diagnostic>> {
+        let mixes_shots =
+            Mix::entering(shot, frame).is_some_and(|mix| mix.kind != TransitionKind::DipToBlack);
+        if shot.frames.start == 0 || !mixes_shots {
+            return Ok(None);
+        }
+        let last_frame = shot.frames.start - 1;
+        let solved = self.scene_at(last_frame)?;
+        let has_faded = solved.scene.shot_at(last_frame).fade_out_frames.is_some();
+        Ok((!has_faded).then_some(solved))
+    }
+}
+
+impl PosedFrame<'_> {
+    pub fn draw_list(&self) -> Frame {
+        self.compose(Actors::Drawn).frame
+    }
+
+    /// A digest of all that decides the draw list, even across versions of a job. Frames whose
+    /// digests differ may still have the same list, as when an actor moves out of view.
+    ///
+    /// It is `None` if it would not be quicker than the list itself: with no actors, or with a scan
+    /// of splats, which would be blended for each.
+    pub fn digest(&self) -> Option<Digest> {
+        let views = || std::iter::once(&self.current).chain(&self.leaving);
+        if !views().any(ViewLayers::has_actors) || views().any(ViewLayers::has_scans) {
+            return None;
+        }
+        let mut digester = Digester::default();
+        digester.value(self.compose(Actors::LeftOut).frame.digest().0);
+        views().for_each(|view| view.write_actors_digest(&mut digester));
+        Some(digester.finish())
+    }
+
+    pub(crate) fn compose(&self, actors: Actors) -> Composed {
+        let view = &self.current.view;
+        let (show, shot, frame) = (view.player.show(), self.shot, view.frame());
+        let size = show.output.size();
         let DrawnView {
             mut passes,
             actor_bounds_px,
-        } = draw_view(&view, options);
+        } = self.current.draw(actors);
 
         // A transition that has no picture to come from comes from black.
         let mut fade_in = Mix::entering(shot, frame);
         let mut transition = None;
-        if let Some(mix) = fade_in
-            && let Some(leaving_passes) = self.leaving_passes(shot, mix, frame, options)?
-        {
-            passes.extend(leaving_passes);
+        if let Some(leaving) = &self.leaving {
+            passes.extend(leaving.draw(actors).passes);
             transition = fade_in.take();
         }
 
@@ -91,66 +163,19 @@ impl Player {
             );
         }
 
-        let overlays = show.overlays.nodes(frame);
-        if !overlays.is_empty() {
+        if !self.overlays.is_empty() {
+            let overlays = self.overlays.iter().cloned();
             chain.add_on_top(TargetName::Overlays, ItemId::named("overlays"), overlays);
         }
         if show.output.burn_in {
-            chain.add_label(&format!("{frame}  ·  {} / {}", solved.scene.id, shot.id));
+            chain.add_label(&format!(
+                "{frame}  ·  {} / {}",
+                view.solved.scene.id, shot.id
+            ));
         }
-        Ok(Composed {
+        Composed {
             frame: chain.into_frame(),
             actor_bounds_px,
-        })
-    }
-
-    /// The view of the shot before `shot`, which plays on under a transition.
-    ///
-    /// There is none at the start of the episode, in a dip to black, or after a fade to black.
-    fn leaving_passes(
-        &self,
-        shot: &Shot,
-        mix: Mix,
-        frame: u32,
-        options: &BakeOptions,
-    ) -> Result<Option<Vec<Pass>>, Box<Diagnostic>> {
-        if shot.frames.start == 0 || mix.kind == TransitionKind::DipToBlack {
-            return Ok(None);
         }
-        let last_frame = shot.frames.start - 1;
-        let solved = self.scene_at(last_frame)?;
-        let leaving_shot = solved.scene.shot_at(last_frame);
-        if leaving_shot.fade_out_frames.is_some() {
-            return Ok(None);
-        }
-
-        let view = ShotView::new(self, &solved, leaving_shot, Role::Leaving, frame)?;
-        Ok(Some(draw_view(&view, options).passes))
-    }
-}
-
-struct DrawnView {
-    passes: Vec<Pass>,
-    actor_bounds_px: Vec<Option<(Vec2, Vec2)>>,
-}
-
-/// Runs the pass graph of a view's scene, and flattens the layers that it gives.
-fn draw_view(view: &ShotView, options: &BakeOptions) -> DrawnView {
-    let outputs = graph::run(view, options);
-    let layers: Vec<&Layer> = outputs.iter().map(|layer| &**layer).collect();
-    let actor_bounds_px = layers.iter().flat_map(|layer| &layer.actor_bounds_px);
-    DrawnView {
-        actor_bounds_px: actor_bounds_px.copied().collect(),
-        passes: view.player.flatten(&layers, view_setup(view)),
-    }
-}
-
-pub(crate) fn view_setup(view: &ShotView) -> ViewSetup {
-    ViewSetup {
-        target: view.role.target(),
-        camera: *view.camera(),
-        lights: view.light.lights.clone(),
-        ink_scale: view.ink_scale,
-        is_transparent: view.player.show().output.transparent,
     }
 }

@@ -26,7 +26,9 @@ mod solo;
 mod sorting;
 mod stages;
 mod transition;
+mod view_layers;
 
+pub use frame::PosedFrame;
 pub use player::{Player, WorkCounts};
 pub use review::{Angle, Sheet, Subject};
 pub use snapshot::{Owner, Snapshot};

@@ -3,10 +3,10 @@
 //! Lengths in `_HEADS` are multiples of the height of the actor's head.
 
 use crate::flatten::ViewSetup;
-use crate::frame::view_setup;
-use crate::graph::{LooseProps, draw_cast};
+use crate::graph::{Actors, LooseProps, draw_cast};
 use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
+use crate::view_layers::view_setup;
 use glam::{Vec2, Vec3};
 use reelwright_character::model::export_meshes;
 use reelwright_character::performer::Posed;
@@ -14,7 +14,6 @@ use reelwright_draw::{Camera, Frame};
 use reelwright_motion::Sampler;
 use reelwright_motion::sample::PosedActor;
 use reelwright_spec::diagnostic::suggest;
-use reelwright_spec::doc::GroundShadow;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_style::Look;
 use std::collections::{BTreeMap, BTreeSet};
@@ -89,13 +88,13 @@ impl Player {
         )?;
         if let Some(camera) = solo.cameras.get(&self.show().scene_index_at(frame)) {
             view.posed.camera = *camera;
+            view.step_camera = *camera;
         }
-        view.look.ground_shadow = GroundShadow::None;
         for (actor, posed) in solved.scene.actors.iter().zip(&mut view.posed.actors) {
             posed.state.visible &= actor.id == solo.actor_id;
         }
 
-        let cast = draw_cast(&view, LooseProps::Hidden);
+        let cast = draw_cast(&view, Actors::Drawn, LooseProps::Hidden);
         let setup = ViewSetup {
             is_transparent: true,
             ..view_setup(&view)

@@ -6,14 +6,24 @@ use crate::error::Outcome;
 use reelwright_draw::Frame;
 use reelwright_light::BakeOptions;
 use reelwright_media::resize::{Filter, resize};
-use reelwright_player::{Player, Subject};
+use reelwright_player::{Player, PosedFrame, Subject};
 use reelwright_util::{Digest, Digester};
 
 /// The *picture id* of a draw list: a digest of all that decides the bytes of its file.
 pub fn picture_id(player: &Player, list: &Frame) -> Digest {
+    with_file_format(player, list.digest())
+}
+
+/// A frame's *pose id*, which also decides the bytes of its file, and is known before its actors are
+/// drawn. Unlike a picture id, it can change when the picture does not.
+pub fn pose_id(player: &Player, posed: &PosedFrame) -> Option<Digest> {
+    Some(with_file_format(player, posed.digest()?))
+}
+
+fn with_file_format(player: &Player, contents: Digest) -> Digest {
     let has_alpha = player.show().output.transparent;
     let mut digester = Digester::default();
-    digester.value(list.digest().0).value(has_alpha);
+    digester.value(contents.0).value(has_alpha);
     digester.finish()
 }
 

@@ -7,18 +7,101 @@ use super::props::{self, LooseProps};
 use crate::shot_view::ShotView;
 use crate::sorting::Translucent;
 use glam::Vec3;
-use reelwright_character::performer::{Cameras, Performer, PoseCache, Posed};
+use reelwright_character::performer::{Cameras, Performer, PoseCache, Posed, Shown};
+use reelwright_character::{ActorState, Figure};
 use reelwright_draw::{Item, Material};
 use reelwright_spec::doc::GroundShadow;
 use reelwright_splat::scene::Shadow;
 use reelwright_stage::GROUND_SHADOW_LAYER;
-use reelwright_util::Digest;
+use reelwright_util::{Digest, Digester, HeapBytes, Keep};
+use std::fmt::Debug;
 
 /// A scan's light is baked into its colours, so a shadow just multiplies them by this violet.
 const SCAN_SHADOW_TINT: Vec3 = Vec3::new(0.66, 0.62, 0.76);
 
+/// Whether the actors themselves are drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Actors {
+    Drawn,
+    LeftOut,
+}
+
 /// The layer of the actors and the props, on the view's frame.
-pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
+pub(crate) fn draw(view: &ShotView, actors: Actors, loose_props: LooseProps) -> Layer {
+    let performers = performers(view);
+    let show = |(index, performer): (usize, &Performer)| match actors {
+        Actors::Drawn => performer.show(&view.look, &view.light.lights, pose_cache(view, index)),
+        Actors::LeftOut => Shown::default(),
+    };
+    let drawn: Vec<_> = performers.iter().enumerate().map(show).collect();
+
+    let mut layer = Layer::default();
+    props::draw(view, &performers, &drawn, loose_props, &mut layer);
+    for actor in drawn {
+        layer.passes.extend(actor.passes);
+        layer.ordered.extend(actor.items);
+        layer
+            .translucent
+            .extend(actor.translucent.into_iter().map(Translucent::from));
+        layer.actor_bounds_px.push(actor.bounds_px);
+    }
+    layer
+}
+
+/// The node's own layer, which has only the actors' shadows.
+pub(super) fn shadows(view: &ShotView) -> Layer {
+    let mut layer = Layer {
+        is_cast: true,
+        ..Layer::default()
+    };
+    add_shadows(view, &performers(view), &mut layer);
+    layer
+}
+
+/// Adds all that the actors are drawn from to a digest, apart from the view's camera and lights.
+pub(crate) fn write_digest(view: &ShotView, digester: &mut Digester) {
+    digester.value(digest_of_fields(&view.look).0);
+    view.step_camera.write_digest(digester);
+    digester.value(view.posed.actors.len() as u64);
+    for (index, actor) in view.solved.scene.actors.iter().enumerate() {
+        // The frames of one step have one drawing.
+        let state = ActorState {
+            frame: 0,
+            ..view.posed.actors[index].state.clone()
+        };
+        digester
+            .list(actor.id.as_bytes())
+            .value(figure_digest(view, index, &actor.figure).0)
+            .value(digest_of_fields(&state).0);
+    }
+}
+
+/// A figure holds its whole rig, so its digest is worth keeping.
+fn figure_digest(view: &ShotView, actor_index: usize, figure: &Figure) -> Digest {
+    struct FigureDigest(Digest);
+    impl HeapBytes for FigureDigest {
+        fn heap_bytes(&self) -> usize {
+            0
+        }
+    }
+
+    let mut key = Digester::default();
+    key.value(view.solved.digest.0).value(actor_index as u64);
+    let make = || FigureDigest(digest_of_fields(figure));
+    (view.player.show().cache)
+        .get_or_make(key.finish(), Keep::NextFrame, make)
+        .0
+}
+
+/// A derived `Debug` prints every field exactly, so a new field cannot be left out by accident. Its
+/// format may differ between builds, which never keep each other's frames.
+fn digest_of_fields(value: &impl Debug) -> Digest {
+    let mut digester = Digester::default();
+    digester.list(format!("{value:?}").as_bytes());
+    digester.finish()
+}
+
+fn performers<'a>(view: &'a ShotView) -> Vec<Performer<'a>> {
     let cameras = Cameras {
         now: view.camera(),
         at_step: &view.step_camera,
@@ -36,23 +119,7 @@ pub(crate) fn draw(view: &ShotView, loose_props: LooseProps) -> Layer {
             cameras,
         ));
     }
-    let mut drawn = Vec::new();
-    for (index, performer) in performers.iter().enumerate() {
-        drawn.push(performer.show(&view.look, &view.light.lights, pose_cache(view, index)));
-    }
-
-    let mut layer = Layer::default();
-    add_shadows(view, &performers, &mut layer);
-    props::draw(view, &performers, &drawn, loose_props, &mut layer);
-    for actor in drawn {
-        layer.passes.extend(actor.passes);
-        layer.ordered.extend(actor.items);
-        layer
-            .translucent
-            .extend(actor.translucent.into_iter().map(Translucent::from));
-        layer.actor_bounds_px.push(actor.bounds_px);
-    }
-    layer
+    performers
 }
 
 /// Where the actor with this index keeps what is made from its present pose.

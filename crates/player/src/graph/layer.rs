@@ -9,6 +9,9 @@ use reelwright_util::Srgba;
 
 #[derive(Default)]
 pub(crate) struct Layer {
+    /// Whether it is the `cast` node's. It then has only the actors' shadows, and the actors and
+    /// the props are to be drawn right after it.
+    pub is_cast: bool,
     /// The passes that draw the offscreen targets that this layer's items read.
     pub passes: Vec<Pass>,
     pub background: Option<Srgba>,

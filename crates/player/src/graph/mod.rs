@@ -13,7 +13,7 @@ mod props;
 mod run;
 mod scenery;
 
-pub(crate) use cast::draw as draw_cast;
+pub(crate) use cast::{Actors, draw as draw_cast, write_digest as write_cast_digest};
 pub(crate) use glass::{GlassLight, StillSet};
 pub(crate) use layer::Layer;
 pub(crate) use props::{LooseProps, placement_of};

@@ -4,7 +4,6 @@ use super::geometry::Geometry;
 use super::glass::{GlassLight, StillSet};
 use super::layer::Layer;
 use super::lightmap::{BakeRequest, Slice};
-use super::props::LooseProps;
 use super::{cast, scenery};
 use crate::shot_view::ShotView;
 use crate::sorting::Translucent;
@@ -163,7 +162,7 @@ fn draw(
             translucent: draw_glass(view, geometry, options),
             ..Layer::default()
         },
-        Op::Cast => cast::draw(view, LooseProps::Shown),
+        Op::Cast => cast::shadows(view),
         Op::Effects => Layer {
             translucent: draw_effects(view),
             ..Layer::default()

@@ -3,6 +3,7 @@
 use super::cast::{InspectedActor, InspectedElement};
 use super::passes::{DrawCounts, InspectedNode, InspectedPass};
 use super::timing::Timing;
+use crate::graph::Actors;
 use crate::player::Player;
 use reelwright_light::BakeOptions;
 use reelwright_motion::sample::CameraState;
@@ -37,13 +38,12 @@ impl Player {
     /// Builds a frame's draw list and describes it, without rasterising it.
     pub fn inspect(&self, frame: u32) -> Result<Inspection, Box<Diagnostic>> {
         let show = self.show();
-        let composed = self.compose(
-            frame,
-            &BakeOptions {
-                store: None,
-                threads: show.threads,
-            },
-        )?;
+        let options = BakeOptions {
+            store: None,
+            threads: show.threads,
+        };
+        let composed =
+            self.with_posed_frame(frame, &options, |posed| posed.compose(Actors::Drawn))?;
         let solved = self.scene_at(frame)?;
         let scene = solved.scene;
         let sampler = solved.sampler();

@@ -103,6 +103,7 @@ pub fn adopt(
         let mut entry = Entry {
             file: unowned.file.clone(),
             picture_id: String::new(),
+            pose_id: None,
             is_pinned: false,
         };
         entry.is_pinned = !is_named_by_job(show, &entry);

@@ -72,10 +72,13 @@ pub struct Provenance {
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub file: OutputFile,
-    /// A SHA-256 of the draw list and of how the picture is stored, in hexadecimal. It is empty for
+    /// A digest of the draw list and of how the picture is stored, in hexadecimal. It is empty for
     /// a movie, and for a file that was adopted.
     #[serde(rename = "picture")]
     pub picture_id: String,
+    /// A frame's [pose id](crate::subject::pose_id), if it has one, in hexadecimal.
+    #[serde(default, rename = "pose", skip_serializing_if = "Option::is_none")]
+    pub pose_id: Option<String>,
     /// Whether the file's name is not one of the job's own, as with `--movie take1.mp4`. Such a
     /// file may be the only copy of an earlier version, and is never cleared away as stale.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -103,6 +103,7 @@ impl<'a> FolderWriter<'a> {
         let mut entry = Entry {
             file: file.describe()?,
             picture_id: String::new(),
+            pose_id: None,
             is_pinned: true,
         };
         if self.admission.standing != Standing::Copy {

@@ -8,6 +8,15 @@ use crate::output::{Claim, Entry, FolderWriter};
 use reelwright_light::BakeOptions;
 use reelwright_player::{Player, Subject};
 use reelwright_spec::result::OutputFile;
+use reelwright_util::Digest;
+
+/// The digests by which a picture is recognised. See [`picture_id`](crate::subject::picture_id) and
+/// [`pose_id`](crate::subject::pose_id).
+#[derive(Clone, Copy)]
+pub struct PictureIds {
+    pub picture: Digest,
+    pub pose: Option<Digest>,
+}
 
 /// Everything that a thread needs to make any picture of a render.
 pub struct RunContext<'a> {
@@ -62,16 +71,22 @@ impl RunContext<'_> {
     }
 
     /// The journal's entry for the file at `index`, with the length and the hash of `contents`.
-    pub fn entry(&self, index: usize, picture_id: String, contents: &OutputFile) -> Entry {
+    pub fn entry(&self, index: usize, ids: PictureIds, contents: &OutputFile) -> Entry {
+        Entry {
+            file: self.file(index, contents),
+            picture_id: ids.picture.to_string(),
+            pose_id: ids.pose.map(|id| id.to_string()),
+            is_pinned: false,
+        }
+    }
+
+    /// The file at `index`, with the length and the hash of `contents`.
+    pub fn file(&self, index: usize, contents: &OutputFile) -> OutputFile {
         let (subject, name) = &self.subjects[index];
         let mut file = contents.clone();
         file.path = name.clone();
         file.frame = subject.frame();
         file.reused = false;
-        Entry {
-            file,
-            picture_id,
-            is_pinned: false,
-        }
+        file
     }
 }

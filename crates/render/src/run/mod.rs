@@ -7,6 +7,7 @@
 
 mod context;
 mod duplicates;
+mod earlier_file;
 mod frame_search;
 mod merge;
 mod picture_worker;

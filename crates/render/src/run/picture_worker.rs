@@ -1,29 +1,29 @@
 //! Takes one picture of a render to its PNG file and the movie, by the cheapest of four ways.
 //!
 //! 1. The folder has the file, from the same frame of the same job. It is kept.
-//! 2. The folder has the file, from another version of the job, but the draw list is the same. It
-//!    is kept too: this is how an edit redraws only what it touched.
+//! 2. The folder has the file, from another version of the job, but the frame's poses or its draw
+//!    list are the same. It is kept too: this is how an edit redraws only what it touched.
 //! 3. Another frame of this run has the same draw list. Its file is copied.
 //! 4. It is drawn.
 //!
-//! A *picture id* is the digest that the last three compare: of the draw list, and of whether the
-//! file has an alpha channel.
-//!
 //! A GPU draws one picture while the thread writes the one before and evaluates the one after.
 
-use super::context::RunContext;
+use super::context::{PictureIds, RunContext};
 use super::duplicates::{Duplicates, Duty};
+use super::earlier_file::EarlierFile;
 use super::tally::{Done, Stage};
 use crate::backend::{Retained, Submitted};
 use crate::error::Outcome;
 use crate::output::{Claim, Entry};
-use crate::subject::{draw_list, picture_id};
+use crate::subject::{draw_list, picture_id, pose_id};
 use reelwright_draw::lower::Layer;
 use reelwright_draw::{Frame, Picture};
 use reelwright_media::png::{self, PngWriter};
+use reelwright_player::Subject;
 use reelwright_spec::result::OutputFile;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_util::{Digest, HeapBytes, SizePx};
+use std::time::Instant;
 
 /// A picture stays on the GPU while at most this many more are made without drawing. Otherwise a long
 /// held shot would not be written until it ended.
@@ -47,9 +47,16 @@ pub struct PictureWorker<'a> {
 #[derive(Clone, Copy)]
 struct Task<'a> {
     index: usize,
-    picture_id: Digest,
+    ids: PictureIds,
     /// If it was claimed, it is also written for every index that other threads delegate meanwhile.
     claimed_from: Option<&'a Duplicates>,
+}
+
+/// How far a subject had to be evaluated.
+enum Evaluated<'a> {
+    /// The folder's file, which has this entry, shows the same poses.
+    Unchanged(&'a Entry),
+    List(Frame, PictureIds),
 }
 
 /// A picture that has been submitted to a GPU, and not yet read back.
@@ -87,33 +94,33 @@ impl<'a> PictureWorker<'a> {
             }
         }
 
-        let claims = self.usable_claims(name);
-        let is_same_frame = |claim: &&Claim| run.is_same_frame(claim, subject);
-        if let Some(claim) = claims.iter().find(is_same_frame) {
-            return self.keep(index, claim.entry);
+        let mut earlier = EarlierFile::new(run, name);
+        let is_same_frame = |claim: &Claim| run.is_same_frame(claim, subject);
+        if let Some(entry) = earlier.confirm(is_same_frame, &mut self.png) {
+            return self.keep_as_recorded(index, entry);
         }
 
-        let list = run.tally.timed(Stage::Evaluate, || {
-            draw_list(run.player, subject, run.renderer, &run.bake_options)
-        })?;
-        let picture_id = picture_id(run.player, &list);
-        let is_same_picture = |claim: &&Claim| claim.entry.picture_id == picture_id.to_string();
-        if let Some(claim) = claims.iter().find(is_same_picture) {
-            return self.keep(index, claim.entry);
+        let (list, ids) = match self.evaluate(subject, &mut earlier)? {
+            Evaluated::Unchanged(entry) => return self.keep_as_recorded(index, entry),
+            Evaluated::List(list, ids) => (list, ids),
+        };
+        let is_same_picture = |claim: &Claim| claim.entry.picture_id == ids.picture.to_string();
+        if let Some(entry) = earlier.confirm(is_same_picture, &mut self.png) {
+            return self.keep(index, run.entry(index, ids, &entry.file));
         }
         if !run.writes_pngs() {
-            self.renew_unchanged_png(index, picture_id)?;
+            self.renew_unchanged_png(index, ids.picture)?;
         }
 
         let task = |claimed_from| Task {
             index,
-            picture_id,
+            ids,
             claimed_from,
         };
         let Some(duplicates) = run.duplicates else {
             return self.draw_and_write(task(None), list);
         };
-        match duplicates.claim(picture_id, index) {
+        match duplicates.claim(ids.picture, index) {
             Duty::Draw => self.draw_and_write(task(Some(duplicates)), list),
             Duty::Delegated => Ok(()),
             Duty::Copy(original)
@@ -122,7 +129,7 @@ impl<'a> PictureWorker<'a> {
                     .folder
                     .read_if_unchanged(&original, &mut self.png) =>
             {
-                self.copy(index, picture_id, &original)
+                self.copy(index, ids, &original)
             }
             // Another run has replaced the original.
             Duty::Copy(_) => self.draw_and_write(task(None), list),
@@ -137,19 +144,39 @@ impl<'a> PictureWorker<'a> {
         }
     }
 
-    /// The claims that match a file's bytes, and that come from the same engine as this run's. If
-    /// there are any, the file is left in `self.png`.
-    fn usable_claims(&mut self, name: &str) -> Vec<Claim<'a>> {
+    fn evaluate(
+        &mut self,
+        subject: &Subject,
+        earlier: &mut EarlierFile<'a>,
+    ) -> Outcome<Evaluated<'a>> {
         let run = self.run;
-        if !run.may_reuse() || !run.writes_pngs() {
-            return Vec::new();
-        }
-        let record = run.writer.earlier_record();
-        let mut claims = run.tally.timed(Stage::Check, || {
-            record.confirmed(run.writer.folder, name, &mut self.png)
-        });
-        claims.retain(|claim| run.is_same_engine(claim));
-        claims
+        let with_ids = |list: Frame, pose| {
+            let picture = picture_id(run.player, &list);
+            Evaluated::List(list, PictureIds { picture, pose })
+        };
+        // A pose id is of use only beside a file.
+        let Some(frame) = subject.frame().filter(|_| run.writes_pngs()) else {
+            return run.tally.timed(Stage::Evaluate, || {
+                let list = draw_list(run.player, subject, run.renderer, &run.bake_options)?;
+                Ok(with_ids(list, None))
+            });
+        };
+
+        let started = Instant::now();
+        run.player
+            .with_posed_frame(frame, &run.bake_options, |posed| {
+                let pose = pose_id(run.player, posed);
+                run.tally.charge(Stage::Evaluate, started);
+
+                let text = pose.map(|id| id.to_string());
+                let is_same_pose = |claim: &Claim| text.is_some() && claim.entry.pose_id == text;
+                match earlier.confirm(is_same_pose, &mut self.png) {
+                    Some(entry) => Evaluated::Unchanged(entry),
+                    None => run
+                        .tally
+                        .timed(Stage::Evaluate, || with_ids(posed.draw_list(), pose)),
+                }
+            })
     }
 
     /// In a run that makes only a movie, records that an earlier run's PNG still shows its frame.
@@ -166,10 +193,19 @@ impl<'a> PictureWorker<'a> {
         Ok(())
     }
 
+    /// As [`PictureWorker::keep`], for a file whose ids are those of `known`.
+    fn keep_as_recorded(&mut self, index: usize, known: &Entry) -> Outcome<()> {
+        let entry = Entry {
+            file: self.run.file(index, &known.file),
+            is_pinned: false,
+            ..known.clone()
+        };
+        self.keep(index, entry)
+    }
+
     /// Keeps the file that is in the folder, and whose bytes are in `self.png`.
-    fn keep(&mut self, index: usize, known: &Entry) -> Outcome<()> {
+    fn keep(&mut self, index: usize, entry: Entry) -> Outcome<()> {
         let run = self.run;
-        let entry = run.entry(index, known.picture_id.clone(), &known.file);
         run.writer.keep_picture(&entry)?;
         if run.movie.is_some() {
             self.picture = decode_png(&entry.file.path, &self.png)?;
@@ -179,18 +215,18 @@ impl<'a> PictureWorker<'a> {
     }
 
     /// Writes a copy of `original`, whose bytes are in `self.png`.
-    fn copy(&mut self, index: usize, picture_id: Digest, original: &OutputFile) -> Outcome<()> {
-        let done = self.write(index, picture_id, original)?;
-        if self.run.movie.is_some() && self.picture_id != Some(picture_id) {
+    fn copy(&mut self, index: usize, ids: PictureIds, original: &OutputFile) -> Outcome<()> {
+        let done = self.write(index, ids, original)?;
+        if self.run.movie.is_some() && self.picture_id != Some(ids.picture) {
             self.picture = decode_png(&original.path, &self.png)?;
-            self.picture_id = Some(picture_id);
+            self.picture_id = Some(ids.picture);
         }
         self.finish(index, done)
     }
 
     fn draw_and_write(&mut self, task: Task<'a>, list: Frame) -> Outcome<()> {
         // With only a movie there is no file to copy, but the same picture may still be in memory.
-        if self.run.may_reuse() && self.picture_id == Some(task.picture_id) {
+        if self.run.may_reuse() && self.picture_id == Some(task.ids.picture) {
             return self.write_drawn(task);
         }
 
@@ -247,15 +283,15 @@ impl<'a> PictureWorker<'a> {
     fn write_drawn(&mut self, task: Task) -> Outcome<()> {
         let Task {
             index,
-            picture_id,
+            ids,
             claimed_from,
         } = task;
-        self.picture_id = Some(picture_id);
+        self.picture_id = Some(ids.picture);
 
         let contents = self.encode();
-        let own = self.write(index, picture_id, &contents)?;
+        let own = self.write(index, ids, &contents)?;
         let indices = match claimed_from {
-            Some(duplicates) => duplicates.complete(picture_id, own.file().cloned()),
+            Some(duplicates) => duplicates.complete(ids.picture, own.file().cloned()),
             None => vec![index],
         };
 
@@ -263,7 +299,7 @@ impl<'a> PictureWorker<'a> {
             let done = if other == index {
                 own.clone()
             } else {
-                self.write(other, picture_id, &contents)?
+                self.write(other, ids, &contents)?
             };
             self.finish(other, done)?;
         }
@@ -285,13 +321,13 @@ impl<'a> PictureWorker<'a> {
     }
 
     /// Writes `self.png`, whose length and hash are those of `contents`, as the file at `index`.
-    fn write(&self, index: usize, picture_id: Digest, contents: &OutputFile) -> Outcome<Done> {
+    fn write(&self, index: usize, ids: PictureIds, contents: &OutputFile) -> Outcome<Done> {
         let run = self.run;
         if !run.writes_pngs() {
             return Ok(Done::MovieOnly);
         }
         run.tally.timed(Stage::Write, || {
-            let entry = run.entry(index, picture_id.to_string(), contents);
+            let entry = run.entry(index, ids, contents);
             run.writer.write_picture(&entry, &self.png)?;
             Ok(Done::Written(entry))
         })

@@ -127,6 +127,7 @@ mod tests {
         let entry = Entry {
             file: OutputFile::drawn(String::new(), Some(frame), b""),
             picture_id: String::new(),
+            pose_id: None,
             is_pinned: false,
         };
         (header, entry)

@@ -86,8 +86,13 @@ impl<'a> Tally<'a> {
     pub fn timed<T>(&self, stage: Stage, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let value = work();
-        let elapsed_sec = started.elapsed().as_secs_f64();
+        self.charge(stage, started);
+        value
+    }
 
+    /// Charges the time since `started` to `stage`.
+    pub fn charge(&self, stage: Stage, started: Instant) {
+        let elapsed_sec = started.elapsed().as_secs_f64();
         let mut totals = lock(&self.stage_sec);
         let total_sec = match stage {
             Stage::Check => &mut totals.check,
@@ -100,7 +105,6 @@ impl<'a> Tally<'a> {
             Stage::Movie => &mut totals.movie,
         };
         *total_sec += elapsed_sec;
-        value
     }
 
     /// Puts the files and the timings so far into `result`.
