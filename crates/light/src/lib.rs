@@ -11,6 +11,7 @@
 
 mod bake;
 pub mod glass;
+mod parallel;
 #[cfg(test)]
 mod testing;
 mod trace;

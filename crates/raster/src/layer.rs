@@ -19,6 +19,10 @@ use reelwright_draw::lower::Layer;
 use reelwright_util::{Digest, HeapBytes};
 use std::cell::RefCell;
 
+/// When every tile has changed for this many frames, the next is unlikely to reuse any, and keeping
+/// a copy of the picture would only cost time.
+const ALL_CHANGED_FRAMES_TO_GIVE_UP: u32 = 2;
+
 thread_local! {
     /// Working memory only: nothing in it carries over from one tile to the next.
     static TILE: RefCell<Tile> = RefCell::new(Tile::new());
@@ -26,10 +30,12 @@ thread_local! {
 
 /// A layer's pictures, and a record of what they were drawn from.
 pub(crate) struct DrawnLayer {
-    /// The digest of the layer that `picture` shows, or `None` before the first is drawn.
+    /// The digest of the layer that `picture` shows, or `None` if it shows none.
     pub digest: Option<Digest>,
-    /// A hash of what each tile of `picture` was drawn from.
+    /// A hash of what each tile was last drawn from.
     tile_keys: Vec<TileKey>,
+    /// For how many frames in a row every tile has changed, as it does under a moving camera.
+    all_changed_frames: u32,
     /// The picture before post effects. Film grain changes on every frame, but this picture can
     /// often be reused.
     pub picture: Picture,
@@ -42,6 +48,7 @@ impl Default for DrawnLayer {
         DrawnLayer {
             digest: None,
             tile_keys: Vec::new(),
+            all_changed_frames: 0,
             picture: empty_picture(),
             finished: empty_picture(),
         }
@@ -79,6 +86,13 @@ impl DrawnLayer {
         finishing: Finishing,
     ) {
         let is_dirty = self.renew_tile_keys(layer, earlier);
+        let finishing = match finishing {
+            Finishing::Copy(spare) if self.all_changed_frames >= ALL_CHANGED_FRAMES_TO_GIVE_UP => {
+                self.picture = spare;
+                Finishing::InPlace
+            }
+            finishing => finishing,
+        };
         let sources: Vec<_> = std::iter::zip(earlier, earlier_drawn)
             .map(|(source, drawn)| drawn.as_source(source))
             .collect();
@@ -114,6 +128,7 @@ impl DrawnLayer {
                 }
                 painter.draw(&mut strips);
                 std::mem::swap(&mut self.picture, &mut self.finished);
+                self.digest = None;
             }
         }
     }
@@ -121,12 +136,21 @@ impl DrawnLayer {
     /// Records that `picture` is about to show `layer`, and says of each tile whether it is dirty.
     fn renew_tile_keys(&mut self, layer: &Layer, earlier: &[Layer]) -> Vec<bool> {
         if self.digest == Some(layer.digest) {
+            self.all_changed_frames = 0;
             return vec![false; self.tile_keys.len()];
         }
         let keys = tile_keys(layer, earlier);
+        let has_changed = |tile: usize| self.tile_keys.get(tile) != Some(&keys[tile]);
         let is_dirty = (0..keys.len())
-            .map(|tile| self.tile_keys.get(tile) != Some(&keys[tile]))
+            .map(|tile| self.digest.is_none() || has_changed(tile))
             .collect();
+
+        let all_changed = !self.tile_keys.is_empty() && (0..keys.len()).all(has_changed);
+        self.all_changed_frames = if all_changed {
+            self.all_changed_frames + 1
+        } else {
+            0
+        };
         self.digest = Some(layer.digest);
         self.tile_keys = keys;
         is_dirty

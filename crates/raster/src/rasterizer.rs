@@ -185,6 +185,25 @@ mod tests {
     }
 
     #[test]
+    fn a_picture_that_keeps_changing_all_over_is_not_retained_until_it_rests() {
+        let mut retained = RetainedLayers::default();
+        let mut skipped = Vec::new();
+        for level in [1, 2, 3, 4, 4, 4] {
+            let frame = art_frame(
+                WIDE,
+                vec![Node::fill(
+                    Path::rectangle(Vec2::ZERO, Vec2::splat(200.0)),
+                    Srgba([level, 0, 0, 255]),
+                )],
+            );
+            let layers = lower(&frame, |name, digest| retained.has(name, digest));
+            skipped.push(layers[0].batches.is_empty());
+            assert!(draw_with(Rasterizer::fastest(), &layers, &mut retained) == draw(&frame));
+        }
+        assert_eq!(skipped, [false, false, false, false, false, true]);
+    }
+
+    #[test]
     fn what_is_retained_fits_its_budget_and_changes_no_pixel() {
         // One picture takes 42,000 bytes.
         for (budget_bytes, expected_skips) in [(0, 0), (50_000, 1), (1_000_000, 1)] {

@@ -3,7 +3,7 @@
 
 use crate::error::Outcome;
 use reelwright_compile::Show;
-use reelwright_draw::lower::{Layer, lower};
+use reelwright_draw::lower::{Layer, SpareCorners, lower_reusing};
 use reelwright_draw::{Frame, Picture};
 use reelwright_gpu::{Choice, FrameInFlight, Gpu, GpuError};
 use reelwright_raster::Rasterizer;
@@ -88,7 +88,7 @@ impl Renderer {
         picture: &mut Picture,
     ) -> Outcome<()> {
         let layers = retained.lower(frame);
-        match self.start(&layers, cache, retained, picture) {
+        match self.start(layers, cache, retained, picture) {
             Some(submitted) => {
                 self.finish(submitted, self.may_fall_back().then_some(frame), picture)
             }
@@ -101,21 +101,23 @@ impl Renderer {
     /// draws while the caller does other work.
     pub(crate) fn start(
         &self,
-        layers: &[Layer],
+        layers: Vec<Layer>,
         cache: &Cache,
         retained: &mut Retained,
         picture: &mut Picture,
     ) -> Option<Submitted<'_>> {
-        match self {
+        let submitted = match self {
             Renderer::Cpu(rasterizer) => {
-                rasterizer.draw(layers, &mut retained.on_cpu, picture);
+                rasterizer.draw(&layers, &mut retained.on_cpu, picture);
                 None
             }
             Renderer::Wgpu(gpu) | Renderer::Auto(gpu) => Some(Submitted {
                 gpu,
-                in_flight: gpu.submit(layers, cache, &mut retained.on_gpu),
+                in_flight: gpu.submit(&layers, cache, &mut retained.on_gpu),
             }),
-        }
+        };
+        retained.spare_corners.recycle(layers);
+        submitted
     }
 
     /// Whether a frame that does not fit the GPU is drawn on the CPU.
@@ -155,6 +157,7 @@ pub(crate) struct Submitted<'a> {
 pub struct Retained {
     on_cpu: reelwright_raster::RetainedLayers,
     on_gpu: reelwright_gpu::RetainedLayers,
+    spare_corners: SpareCorners,
 }
 
 impl Default for Retained {
@@ -169,20 +172,21 @@ impl Retained {
         Retained {
             on_cpu: reelwright_raster::RetainedLayers::with_budget(budget_bytes),
             on_gpu: reelwright_gpu::RetainedLayers::default(),
+            spare_corners: SpareCorners::default(),
         }
     }
 
     /// *Lowers* a frame to layers of projected polygons. Those that are retained are left empty.
-    pub fn lower(&self, frame: &Frame) -> Vec<Layer> {
-        lower(frame, |name, digest| {
-            self.on_cpu.has(name, digest) || self.on_gpu.has(name, digest)
-        })
+    pub fn lower(&mut self, frame: &Frame) -> Vec<Layer> {
+        let is_retained =
+            |name, digest| self.on_cpu.has(name, digest) || self.on_gpu.has(name, digest);
+        lower_reusing(frame, is_retained, &mut self.spare_corners)
     }
 }
 
 impl HeapBytes for Retained {
     fn heap_bytes(&self) -> usize {
-        self.on_cpu.heap_bytes() + self.on_gpu.heap_bytes()
+        self.on_cpu.heap_bytes() + self.on_gpu.heap_bytes() + self.spare_corners.heap_bytes()
     }
 }
 

@@ -102,6 +102,9 @@ impl Lanes for f32 {
     }
 }
 
+/// Those of the widest vector that has [`Lanes`].
+const MAX_LANES: usize = 16;
+
 macro_rules! lanes_for_vector {
     ($vector:ident) => {
         impl<S: Simd> Lanes for $vector<S> {
@@ -137,11 +140,17 @@ macro_rules! lanes_for_vector {
 
             #[inline(always)]
             fn lane_by_lane<const N: usize>(self, each: impl Fn(f32) -> [f32; N]) -> [Self; N] {
+                let mut by_lane = [[0.0; N]; MAX_LANES];
+                for (results, &value) in by_lane.iter_mut().zip(self.as_slice()) {
+                    *results = each(value);
+                }
                 let mut vectors = [self; N];
-                for (lane, &value) in self.as_slice().iter().enumerate() {
-                    for (vector, result) in vectors.iter_mut().zip(each(value)) {
-                        vector[lane] = result;
-                    }
+                for (index, vector) in vectors.iter_mut().enumerate() {
+                    *vector = Self::from_fn(
+                        self.simd,
+                        #[inline(always)]
+                        |lane| by_lane[lane][index],
+                    );
                 }
                 vectors
             }

@@ -110,6 +110,7 @@ pub(super) struct LayerBuilder {
     frustum: Frustum,
     is_depth_normals: bool,
     corners: Vec<Corner>,
+    keeps_capacity: bool,
     corner_counts: Vec<u32>,
     batches: Vec<Batch>,
     /// The polygon being added. It and `scratch` are kept, so that no polygon needs an allocation.
@@ -124,6 +125,7 @@ impl LayerBuilder {
             frustum: Frustum::new(size, 0.0),
             is_depth_normals: false,
             corners: Vec::new(),
+            keeps_capacity: false,
             corner_counts: Vec::new(),
             batches: Vec::new(),
             polygon: Vec::new(),
@@ -138,8 +140,20 @@ impl LayerBuilder {
         }
     }
 
-    pub fn reserve_batches(&mut self, count: usize) {
-        self.batches.reserve_exact(count);
+    /// A builder that expects about `batch_count` batches. Any memory that `spare_corners` has is
+    /// used for its corners, and is kept whole, to be used again.
+    pub fn reusing(
+        size: SizePx,
+        mut spare_corners: Vec<Corner>,
+        batch_count: usize,
+    ) -> LayerBuilder {
+        spare_corners.clear();
+        LayerBuilder {
+            keeps_capacity: spare_corners.capacity() > 0,
+            corners: spare_corners,
+            batches: Vec::with_capacity(batch_count),
+            ..LayerBuilder::new(size)
+        }
     }
 
     /// The layer's bottom right corner.
@@ -258,7 +272,9 @@ impl LayerBuilder {
         self.drop_empty_batch();
         // All of a frame's layers are alive at once, and after the pictures their corners take most
         // of its memory.
-        self.corners.shrink_to_fit();
+        if !self.keeps_capacity {
+            self.corners.shrink_to_fit();
+        }
         Layer {
             size: self.size,
             background: PremulRgba::CLEAR,

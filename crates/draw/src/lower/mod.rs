@@ -31,7 +31,7 @@ mod view;
 pub use corner::{Corner, FIRST_SAMPLE_PX, SAMPLE_X_BY_ROW_PX, SUBPIXELS};
 pub use layer::{Batch, Layer, Lighting};
 pub use paint::{ClipStep, DrawState, Paint};
-pub use passes::lower;
+pub use passes::{SpareCorners, lower, lower_reusing};
 pub use plane::{Plane, PlaneFit};
 pub use polygon::{doubled_area, flattened_corners, strip_indices, triangle_indices, triangles};
 pub use view::lower_item;

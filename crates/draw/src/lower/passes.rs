@@ -2,17 +2,54 @@
 //! made of simple polygons that a back end can draw.
 
 use super::builder::LayerBuilder;
+use super::corner::Corner;
 use super::layer::{Layer, TargetLayers};
 use super::{art, screen_light, view};
 use crate::digest::write_digest;
 use crate::frame::{Frame, Pass, TargetName};
-use reelwright_util::{Digest, Digester};
+use reelwright_util::{Digest, Digester, HeapBytes};
+
+/// Memory for the corners of the stage's view, which is usually by far a frame's largest layer.
+/// Growing that list anew for each frame would copy it, and leave holes in the heap.
+#[derive(Default)]
+pub struct SpareCorners(Vec<Corner>);
+
+impl SpareCorners {
+    /// Memory is given up when a frame fills less than one part in this many of it.
+    const MAX_WASTE_FACTOR: usize = 4;
+
+    /// Takes that memory from a frame's layers, which have been drawn.
+    pub fn recycle(&mut self, layers: Vec<Layer>) {
+        let is_stage = |layer: &Layer| layer.name == Some(TargetName::Stage);
+        if let Some(Layer { corners, .. }) = layers.into_iter().find(is_stage)
+            && !corners.is_empty()
+            && corners.len() >= corners.capacity() / Self::MAX_WASTE_FACTOR
+        {
+            self.0 = corners;
+        }
+    }
+}
+
+impl HeapBytes for SpareCorners {
+    fn heap_bytes(&self) -> usize {
+        self.0.capacity() * size_of::<Corner>()
+    }
+}
 
 /// The layers that draw `frame`, in drawing order.
 ///
 /// `is_retained` says whether the back end still has a target's picture with a given digest. If so,
 /// the work of lowering that pass is skipped, and its layer has no polygons.
 pub fn lower(frame: &Frame, is_retained: impl Fn(TargetName, Digest) -> bool) -> Vec<Layer> {
+    lower_reusing(frame, is_retained, &mut SpareCorners::default())
+}
+
+/// As [`lower`], with memory that an earlier frame has finished with.
+pub fn lower_reusing(
+    frame: &Frame,
+    is_retained: impl Fn(TargetName, Digest) -> bool,
+    spare: &mut SpareCorners,
+) -> Vec<Layer> {
     let mut layers = Vec::new();
     let mut targets = TargetLayers::new();
 
@@ -27,7 +64,7 @@ pub fn lower(frame: &Frame, is_retained: impl Fn(TargetName, Digest) -> bool) ->
         {
             Some(LayerBuilder::new(size).finish())
         } else {
-            lower_pass(pass, &targets, &mut layers)
+            lower_pass(pass, &targets, &mut layers, spare)
         };
 
         if let Some(mut layer) = layer {
@@ -43,10 +80,19 @@ pub fn lower(frame: &Frame, is_retained: impl Fn(TargetName, Digest) -> bool) ->
 
 /// The layer that a pass draws on its target, or `None` if it draws nothing new. Any intermediate
 /// layers that it reads are added to `layers`.
-fn lower_pass(pass: &Pass, targets: &TargetLayers, layers: &mut Vec<Layer>) -> Option<Layer> {
+fn lower_pass(
+    pass: &Pass,
+    targets: &TargetLayers,
+    layers: &mut Vec<Layer>,
+    spare: &mut SpareCorners,
+) -> Option<Layer> {
     match pass {
         Pass::Art { art, .. } => Some(art::lower(art, targets, layers)),
-        Pass::View { view, .. } => Some(view::lower(view, targets)),
+        Pass::View {
+            view,
+            target: TargetName::Stage,
+        } => Some(view::lower(view, targets, std::mem::take(&mut spare.0))),
+        Pass::View { view, .. } => Some(view::lower(view, targets, Vec::new())),
         Pass::DepthNormals { view, .. } => Some(view::lower_depth_normals(view)),
         Pass::ScreenLight { screen_light, .. } => {
             screen_light::lower(screen_light, targets, layers)

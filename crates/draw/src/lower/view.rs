@@ -2,7 +2,7 @@
 //! colour or as a buffer of depths and normals.
 
 use super::builder::LayerBuilder;
-use super::corner::FIRST_SAMPLE_PX;
+use super::corner::{Corner, FIRST_SAMPLE_PX};
 use super::layer::{Layer, Lighting, TargetLayers};
 use super::paint::Paint;
 use super::{faces, ink};
@@ -12,10 +12,9 @@ use crate::light::{CelLook, CelSurface};
 use glam::Vec3;
 use reelwright_util::PremulRgba;
 
-/// The layer that shows a view in colour.
-pub(super) fn lower(view: &View, targets: &TargetLayers) -> Layer {
-    let mut builder = LayerBuilder::new(view.camera.size);
-    builder.reserve_batches(view.items.len());
+/// The layer that shows a view in colour. It uses the memory of `spare_corners`.
+pub(super) fn lower(view: &View, targets: &TargetLayers, spare_corners: Vec<Corner>) -> Layer {
+    let mut builder = LayerBuilder::reusing(view.camera.size, spare_corners, view.items.len());
     for item in &view.items {
         add_item(item, view, targets, &mut builder);
     }
@@ -113,7 +112,6 @@ fn ink_paint(color: PremulRgba, look: &CelLook) -> Paint {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lower::Corner;
     use crate::mesh::{Edge, EdgeKind, MeshBuilder};
     use crate::{ItemId, Lights};
     use glam::DVec2;

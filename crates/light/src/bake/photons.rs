@@ -11,6 +11,7 @@ use super::direct::DirectLight;
 use super::input::BakeInput;
 use super::options::BakeOptions;
 use super::texel::{Arrival, LIGHT_M_PER_NS, Texel};
+use crate::parallel::map_in_parallel;
 use crate::trace::{Hit, LIFT_M, Tracer, cosine_weighted, low_discrepancy};
 use glam::{DVec3, Vec3};
 use reelwright_util::Seed;
@@ -97,7 +98,7 @@ impl<'a> PhotonTracer<'a> {
     fn trace_packets(&self, options: &BakeOptions, mut receive: impl FnMut(Vec<Arrival>)) {
         let photons_per_batch = (PHOTONS_PER_PACKET * PACKETS_PER_BATCH) as usize;
         for batch_start in (0..self.input.photons).step_by(photons_per_batch) {
-            let packets = options.map_in_parallel(PACKETS_PER_BATCH as usize, |index| {
+            let packets = map_in_parallel(options.threads, PACKETS_PER_BATCH as usize, |index| {
                 self.trace_packet(batch_start + index as u32 * PHOTONS_PER_PACKET)
             });
             for packet in packets {

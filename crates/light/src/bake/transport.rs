@@ -9,6 +9,7 @@ use super::input::BakeInput;
 use super::options::BakeOptions;
 use super::photons::PhotonTracer;
 use super::texel::{Arrival, Texel};
+use crate::parallel::map_in_parallel;
 use crate::trace::Tracer;
 use bytemuck::Pod;
 use reelwright_draw::indirect::Chart;
@@ -50,7 +51,7 @@ impl Transport {
         let direct_tracer = DirectTracer::new(input, &tracer, &atlas);
         let trace_chart = |chart: usize| direct_tracer.trace_chart(chart);
         let mut direct = DirectLight::default();
-        for of_chart in options.map_in_parallel(atlas.charts.len(), trace_chart) {
+        for of_chart in map_in_parallel(options.threads, atlas.charts.len(), trace_chart) {
             direct.append(of_chart);
         }
 

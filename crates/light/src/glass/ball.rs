@@ -11,7 +11,7 @@ use super::ball_paths::{Path, radiance};
 use super::color::premultiplied;
 use super::probe::ReflectionProbe;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::{Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Blend, Camera, Item, Material, Mesh, MeshBuilder, Picture, Texture};
@@ -26,7 +26,7 @@ const MIN_TEXELS: f32 = 8.0;
 const MAX_TEXELS: f32 = 640.0;
 
 /// How many texels of a row are computed at once.
-const RUN_TEXELS: usize = 8;
+const RUN_TEXELS: usize = 16;
 
 /// A ball is not drawn for an eye that is within this many radii of its centre.
 const MIN_EYE_DISTANCE_RADII: f32 = 1.001;
@@ -168,7 +168,7 @@ impl Ball<'_> {
     fn paint_run<S: Simd>(&self, simd: S, x: usize, y: usize, run: &mut [PremulRgba]) {
         let on_disc =
             |texel: usize| ((texel as f32 + 0.5) / self.side * 2.0 - 1.0) * self.quad_extent;
-        let disc_x = f32x8::from_fn(simd, |lane| on_disc(x + lane));
+        let disc_x = f32x16::from_fn(simd, |lane| on_disc(x + lane));
         let disc_y = disc_x.filled(on_disc(y));
         let radius = (disc_x * disc_x + disc_y * disc_y).root();
         let texels_inside = (radius.filled(1.0) - radius) * (self.side / 2.0);

@@ -33,19 +33,24 @@ struct Cell<V> {
 }
 
 impl CubeMap {
+    pub const FACES: usize = 6;
+
     /// The unit direction of each texel of a map with this side, in order.
     pub fn directions(side: usize) -> impl Iterator<Item = Vec3> {
-        let coordinate = move |index: usize| index as f32 / (side - 1) as f32 * 2.0 - 1.0;
-        (0..6 * side * side).map(move |index| {
-            let face = index / (side * side);
-            let axis = face / 2;
+        (0..Self::FACES * side * side).map(move |index| CubeMap::direction(side, index))
+    }
 
-            let mut on_cube = Vec3::ZERO;
-            on_cube[axis] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
-            on_cube[(axis + 1) % 3] = coordinate(index % side);
-            on_cube[(axis + 2) % 3] = coordinate(index / side % side);
-            on_cube.normalize()
-        })
+    /// One of [`CubeMap::directions`].
+    pub fn direction(side: usize, index: usize) -> Vec3 {
+        let coordinate = |index: usize| index as f32 / (side - 1) as f32 * 2.0 - 1.0;
+        let face = index / (side * side);
+        let axis = face / 2;
+
+        let mut on_cube = Vec3::ZERO;
+        on_cube[axis] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
+        on_cube[(axis + 1) % 3] = coordinate(index % side);
+        on_cube[(axis + 2) % 3] = coordinate(index / side % side);
+        on_cube.normalize()
     }
 
     /// The indices of the texels that share a side with one texel, within its face.

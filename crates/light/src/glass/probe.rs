@@ -9,6 +9,7 @@
 
 use super::cube_map::CubeMap;
 use super::environment::{Environment, is_same_face};
+use crate::parallel::map_in_parallel;
 use crate::trace::{Hit, LIFT_M};
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_draw::light::DirectionalLight;
@@ -44,12 +45,13 @@ pub struct ReflectionProbe {
 
 impl ReflectionProbe {
     /// Traces what is seen from a point. `side` is the number of texels across a quarter turn, and
-    /// `roughness`, from 0 to 1, is that of the glass.
+    /// `roughness`, from 0 to 1, is that of the glass. The result is the same for any `threads`.
     pub fn new(
         environment: &Environment,
         position_m: Vec3,
         side: usize,
         roughness: f32,
+        threads: usize,
     ) -> ReflectionProbe {
         let hits: Vec<_> = CubeMap::directions(FITTING_SIDE)
             .filter_map(|direction| environment.cast(position_m, direction))
@@ -61,6 +63,7 @@ impl ReflectionProbe {
             position_m,
             bounds.box_from_world.transpose(),
             side,
+            threads,
         );
         if roughness > 0.0 {
             cube_map = cube_map.blurred(roughness);
@@ -107,15 +110,22 @@ impl HeapBytes for ReflectionProbe {
 }
 
 /// Traces one ray for each texel of a cube map, and more for the texels that are beside an edge.
-fn trace(environment: &Environment, from_m: Vec3, world_from_box: Mat3, side: usize) -> CubeMap {
-    let directions = || CubeMap::directions(side).map(|direction| world_from_box * direction);
-    let hits: Vec<_> = directions()
-        .map(|direction| environment.cast(from_m, direction))
-        .collect();
+fn trace(
+    environment: &Environment,
+    from_m: Vec3,
+    world_from_box: Mat3,
+    side: usize,
+    threads: usize,
+) -> CubeMap {
+    let direction_of = |index: usize| world_from_box * CubeMap::direction(side, index);
+    let hits = for_each_texel(side, threads, |index| {
+        environment.cast(from_m, direction_of(index))
+    });
 
     // A face of the cube is 2 across and 1 away, so a texel spans about 2 / side radians.
     let filter_width_rad = EDGE_FILTER_TEXELS * 2.0 / side as f32;
-    let light_of_texel = |(index, direction): (usize, Vec3)| {
+    let light_of_texel = |index: usize| {
+        let direction = direction_of(index);
         let hit = hits[index].as_ref();
         let mut neighbours = CubeMap::neighbours(side, index);
         if neighbours.all(|neighbour| is_same_face(hit, hits[neighbour].as_ref())) {
@@ -126,8 +136,21 @@ fn trace(environment: &Environment, from_m: Vec3, world_from_box: Mat3, side: us
     };
     CubeMap {
         side,
-        texels: directions().enumerate().map(light_of_texel).collect(),
+        texels: for_each_texel(side, threads, light_of_texel),
     }
+}
+
+/// What `make` gives for the index of each texel of a cube map. Threads take a row at a time.
+fn for_each_texel<T: Send>(
+    side: usize,
+    threads: usize,
+    make: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
+    let row = |row: usize| Vec::from_iter((row * side..(row + 1) * side).map(&make));
+    let rows = map_in_parallel(threads, CubeMap::FACES * side, row);
+    let mut texels = Vec::with_capacity(rows.len() * side);
+    texels.extend(rows.into_iter().flatten());
+    texels
 }
 
 /// The key light as a soft disc. It is far brighter and sharper than a cube map could hold.

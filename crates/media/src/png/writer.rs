@@ -45,27 +45,30 @@ impl PngWriter {
         };
         let codebook = rows.fit_codebook();
 
-        self.bands
-            .resize(rows.count().div_ceil(BAND_ROWS), Vec::new());
-        let bands = self.bands.par_iter_mut().enumerate();
-        let checksums: Vec<BandChecksum> = bands
-            .map(|(index, band)| rows.compress_band(index, &codebook, band))
-            .collect();
-        let adler = checksums.into_iter().fold(1, append_adler);
-
-        // Growing by doubling could take nearly twice the memory that the file needs.
-        let band_bytes = self
-            .bands
-            .iter()
-            .map(|band| band.len() + CHUNK_OVERHEAD_BYTES);
         file.clear();
-        file.reserve_exact(band_bytes.sum::<usize>() + FIXED_BYTES);
-
         file.extend(SIGNATURE);
         write_chunk(file, b"IHDR", &header(picture, has_alpha));
         write_chunk(file, b"sRGB", &[0]);
-        for band in &self.bands {
-            write_chunk(file, b"IDAT", band);
+
+        // Bands are taken a few at a time, so that they reach the file while in the CPU's cache.
+        let band_count = rows.count().div_ceil(BAND_ROWS);
+        let bands_at_once = rayon::current_num_threads();
+        let mut adler = 1;
+        for first in (0..band_count).step_by(bands_at_once) {
+            let count = bands_at_once.min(band_count - first);
+            self.bands.resize(self.bands.len().max(count), Vec::new());
+            let bands = &mut self.bands[..count];
+            let checksums: Vec<BandChecksum> = (bands.par_iter_mut().enumerate())
+                .map(|(index, band)| rows.compress_band(first + index, &codebook, band))
+                .collect();
+            adler = checksums.into_iter().fold(adler, append_adler);
+
+            // Growing by doubling could take nearly twice the memory that the file needs.
+            let band_bytes = bands.iter().map(|band| band.len() + CHUNK_OVERHEAD_BYTES);
+            file.reserve_exact(band_bytes.sum::<usize>() + FIXED_BYTES);
+            for band in bands {
+                write_chunk(file, b"IDAT", band);
+            }
         }
         write_chunk(file, b"IDAT", &adler.to_be_bytes());
         write_chunk(file, b"IEND", &[]);

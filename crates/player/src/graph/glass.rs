@@ -119,14 +119,15 @@ impl<'a> StillSet<'a> {
                 .light
                 .baked
                 .is_some_and(|(baked, _)| baked.includes_direct);
-        let keep = if solid.may_move || is_light_changing {
-            self.keep_while_current(solid_key)
+        // Those that last are traced on every thread, since the other frames are waiting for them.
+        let (keep, threads) = if solid.may_move || is_light_changing {
+            (self.keep_while_current(solid_key), 1)
         } else {
-            Keep::AcrossScenes
+            (Keep::AcrossScenes, show.threads)
         };
-        let surroundings = show
-            .cache
-            .get_or_make(surroundings_key, keep, || self.trace(solid, probe_m));
+        let surroundings = show.cache.get_or_make(surroundings_key, keep, || {
+            self.trace(solid, probe_m, threads)
+        });
 
         let mut key = Digester::default();
         key.value(surroundings_key.0)
@@ -150,7 +151,7 @@ impl<'a> StillSet<'a> {
     }
 
     /// Ray-traces the environment map of a solid, as seen from `probe_m`.
-    fn trace(&self, solid: &GlassSolid, probe_m: Vec3) -> ReflectionProbe {
+    fn trace(&self, solid: &GlassSolid, probe_m: Vec3, threads: usize) -> ReflectionProbe {
         self.player.count_work(|counts| counts.surroundings += 1);
         let look = &self.player.show().look;
         let set = &self.set.description;
@@ -181,6 +182,7 @@ impl<'a> StillSet<'a> {
             probe_m,
             side_texels.max(MIN_SIDE_TEXELS) as usize,
             solid.glass.roughness,
+            threads,
         )
     }
 

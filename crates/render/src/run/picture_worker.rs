@@ -257,7 +257,7 @@ impl<'a> PictureWorker<'a> {
 
         let submitted = run.tally.timed(Stage::Draw, || {
             run.renderer
-                .start(&layers, cache, &mut self.retained, &mut self.picture)
+                .start(layers, cache, &mut self.retained, &mut self.picture)
         });
 
         // Retained layers count against the cache's budget, and get only what the cache leaves
