@@ -25,7 +25,7 @@ echo "$@" > "${{last#file:}}""#
 #[test]
 fn the_best_encoder_that_ffmpeg_has_is_used_with_its_own_options() {
     for (encoders, movie, options) in [
-        ("libopenh264 libx264", "ep.mp4", "-c:v libx264 -crf 17"),
+        ("libopenh264 libx264", "ep.mp4", "-c:v libx264 -crf 18"),
         (
             "h264_nvenc libopenh264",
             "ep.mp4",

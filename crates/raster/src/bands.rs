@@ -6,7 +6,8 @@
 
 use crate::extent::Extent;
 use crate::grid::tile_counts;
-use reelwright_draw::lower::Layer;
+use reelwright_draw::lower::{Corner, Layer};
+use std::ops::Range;
 
 /// A layer has one band for about this many of its corners.
 const CORNERS_PER_BAND: usize = 50_000;
@@ -15,8 +16,57 @@ const CORNERS_PER_BAND: usize = 50_000;
 pub(crate) struct Bands {
     /// The rows of tiles in each band. The last may have fewer.
     pub rows_each: usize,
-    /// For each band, the indices of the batches that may touch it, in drawing order.
-    pub batch_indices: Vec<Vec<usize>>,
+    /// For each band, the polygons that may touch it, in drawing order.
+    pub runs: Vec<Vec<PolygonRun>>,
+}
+
+/// Consecutive polygons of one batch.
+#[derive(Clone)]
+pub(crate) struct PolygonRun {
+    pub batch_index: usize,
+    /// Its ranges in the batch's [geometry](Layer::geometry).
+    pub corners: Range<usize>,
+    pub polygons: Range<usize>,
+}
+
+impl PolygonRun {
+    /// A run for the whole of each of a layer's batches.
+    pub fn of_batches(layer: &Layer) -> Vec<PolygonRun> {
+        let whole = |(batch_index, batch)| {
+            let (corners, corner_counts) = layer.geometry(batch);
+            PolygonRun {
+                batch_index,
+                corners: 0..corners.len(),
+                polygons: 0..corner_counts.len(),
+            }
+        };
+        layer.batches.iter().enumerate().map(whole).collect()
+    }
+
+    /// The corners of each of its polygons.
+    pub fn polygons_in<'a>(
+        &self,
+        layer: &'a Layer,
+    ) -> impl Iterator<Item = &'a [Corner]> + use<'a> {
+        let (corners, corner_counts) = layer.geometry(&layer.batches[self.batch_index]);
+        let mut corners = &corners[self.corners.clone()];
+        let counts = corner_counts[self.polygons.clone()].iter();
+        counts.filter_map(move |&count| corners.split_off(..count as usize))
+    }
+
+    /// Adds it to the end of a list, as part of the last run if it carries straight on from that.
+    fn append_to(&self, runs: &mut Vec<PolygonRun>) {
+        match runs.last_mut() {
+            Some(last)
+                if last.batch_index == self.batch_index
+                    && last.polygons.end == self.polygons.start =>
+            {
+                last.corners.end = self.corners.end;
+                last.polygons.end = self.polygons.end;
+            }
+            _ => runs.push(self.clone()),
+        }
+    }
 }
 
 impl Bands {
@@ -24,26 +74,31 @@ impl Bands {
         let [_, tiles_down] = tile_counts(layer.size);
         let wanted_count = (layer.corners.len() / CORNERS_PER_BAND).max(1);
         let rows_each = tiles_down.div_ceil(wanted_count).max(1);
+        if rows_each >= tiles_down {
+            let runs = vec![PolygonRun::of_batches(layer)];
+            return Bands { rows_each, runs };
+        }
 
-        let mut batch_indices = vec![Vec::new(); tiles_down.div_ceil(rows_each)];
-        if let [only] = batch_indices.as_mut_slice() {
-            only.extend(0..layer.batches.len());
-        } else {
-            for (index, batch) in layer.batches.iter().enumerate() {
-                let (corners, _) = layer.geometry(batch);
-                let Some(rows) = Extent::of(corners).map(|extent| extent.tile_rows()) else {
-                    continue;
+        let mut runs = vec![Vec::new(); tiles_down.div_ceil(rows_each)];
+        for (batch_index, batch) in layer.batches.iter().enumerate() {
+            let mut first_corner = 0;
+            for (index, corners) in layer.polygons(batch).enumerate() {
+                let polygon = PolygonRun {
+                    batch_index,
+                    corners: first_corner..first_corner + corners.len(),
+                    polygons: index..index + 1,
                 };
-                let [first, last] = [rows.start, rows.end - 1].map(|row| row as usize / rows_each);
-                for band in &mut batch_indices[first..=last] {
-                    band.push(index);
+                first_corner = polygon.corners.end;
+                if let Some(rows) = Extent::of(corners).map(|extent| extent.tile_rows()) {
+                    let [first, last] =
+                        [rows.start, rows.end - 1].map(|row| row as usize / rows_each);
+                    runs[first..=last]
+                        .iter_mut()
+                        .for_each(|band| polygon.append_to(band));
                 }
             }
         }
-        Bands {
-            rows_each,
-            batch_indices,
-        }
+        Bands { rows_each, runs }
     }
 }
 
@@ -65,8 +120,8 @@ mod tests {
         let specks = std::iter::repeat_with(speck).take(CORNERS_PER_BAND);
         let crowded = art_frame(size, [disc()].into_iter().chain(specks).collect());
 
-        assert_eq!(Bands::of(&lowered(&plain)[0]).batch_indices.len(), 1);
-        assert_eq!(Bands::of(&lowered(&crowded)[0]).batch_indices.len(), 3);
+        assert_eq!(Bands::of(&lowered(&plain)[0]).runs.len(), 1);
+        assert_eq!(Bands::of(&lowered(&crowded)[0]).runs.len(), 3);
         assert!(draw(&crowded) == draw(&plain));
     }
 }

@@ -3,7 +3,7 @@
 //! Each task is one row of tiles, which is a contiguous strip of the picture. No tile reads
 //! another, so the result does not depend on how the tasks are shared out.
 
-use crate::bands::Bands;
+use crate::bands::{Bands, PolygonRun};
 use crate::grid::{TILE_PX, tile_counts};
 use crate::pixel::PackedRgba;
 use crate::post;
@@ -200,18 +200,18 @@ impl Painter<'_> {
         let bands = Bands::of(self.layer);
         strips
             .par_chunks_mut(bands.rows_each)
-            .zip(&bands.batch_indices)
-            .for_each(|(strips, batch_indices)| self.draw_band(strips, batch_indices));
+            .zip(&bands.runs)
+            .for_each(|(strips, runs)| self.draw_band(strips, runs));
     }
 
-    fn draw_band(&self, strips: &mut [Strip], batch_indices: &[usize]) {
+    fn draw_band(&self, strips: &mut [Strip], runs: &[PolygonRun]) {
         let [tiles_across, _] = tile_counts(self.layer.size);
         let first_tile = strips[0].row * tiles_across;
         let tiles = first_tile..first_tile + strips.len() * tiles_across;
         let mut is_dirty = vec![false; self.is_dirty.len()];
         is_dirty[tiles.clone()].copy_from_slice(&self.is_dirty[tiles]);
 
-        let setup = LayerSetup::new(self.layer, self.shaders, batch_indices, &is_dirty);
+        let setup = LayerSetup::new(self.layer, self.shaders, runs, &is_dirty);
         strips.par_iter_mut().for_each(|strip| {
             self.draw_tiles(&setup, strip);
             // The strip is still in the CPU's cache, as the whole picture would not be.

@@ -7,6 +7,7 @@
 //! A polygon is drawn whole where it can be, since that is faster. If it is folded, or no planes
 //! fit all its corners, it is cut into the same triangles that the GPU back end draws.
 
+use crate::bands::PolygonRun;
 use crate::extent::Extent;
 use crate::grid::{TILE_LINES, TILE_PX, first_line_from, tile_counts};
 use crate::scan::Edge;
@@ -53,20 +54,16 @@ pub(crate) struct Polygon {
 struct NeedsTriangles;
 
 impl<'a> LayerSetup<'a> {
-    /// Sets up those polygons of the batches with these indices that touch a dirty tile.
+    /// Sets up those polygons of some runs that touch a dirty tile.
     pub fn new(
         layer: &'a Layer,
         shaders: &'a [Shader<'a>],
-        batch_indices: &[usize],
+        runs: &[PolygonRun],
         is_dirty: &'a [bool],
     ) -> LayerSetup<'a> {
         let [tiles_across, tiles_down] = tile_counts(layer.size);
-        let (mut corner_count, mut polygon_count) = (0, 0);
-        for &index in batch_indices {
-            let (corners, corner_counts) = layer.geometry(&layer.batches[index]);
-            corner_count += corners.len();
-            polygon_count += corner_counts.len();
-        }
+        let corner_count = runs.iter().map(|run| run.corners.len()).sum();
+        let polygon_count = runs.iter().map(|run| run.polygons.len()).sum();
         let mut setup = LayerSetup {
             layer,
             shaders,
@@ -78,8 +75,9 @@ impl<'a> LayerSetup<'a> {
             is_dirty,
         };
 
-        for &batch_index in batch_indices {
-            for corners in layer.polygons(&layer.batches[batch_index]) {
+        for run in runs {
+            let batch_index = run.batch_index;
+            for corners in run.polygons_in(layer) {
                 if let Err(NeedsTriangles) = setup.add(corners, corners, batch_index) {
                     for triangle in triangles(corners) {
                         // Every triangle with an area has a winding and fits its planes.
@@ -242,7 +240,7 @@ mod tests {
         let bins = LayerSetup::new(
             &layers[0],
             &Shader::of_batches(&layers[0], &[]),
-            &[0],
+            &PolygonRun::of_batches(&layers[0]),
             is_dirty,
         )
         .bins;
@@ -267,9 +265,14 @@ mod tests {
             let frame = test_scenes::view_frame(vec![test_scenes::colored_wall(colors)]);
             let layers = lowered(&frame);
             let shaders = Shader::of_batches(&layers[0], &[]);
-            LayerSetup::new(&layers[0], &shaders, &[0], &[true])
-                .polygons
-                .len()
+            LayerSetup::new(
+                &layers[0],
+                &shaders,
+                &PolygonRun::of_batches(&layers[0]),
+                &[true],
+            )
+            .polygons
+            .len()
         };
         let white = PremulRgba::WHITE;
         let red = RED.premultiplied();

@@ -114,7 +114,7 @@ const MP4: Preset = Preset {
     muxer_options: "-movflags +faststart+write_colr",
     video_encoders: &[
         // docs/performance.md compares the presets.
-        Encoder::new("libx264", "-crf 17 -preset superfast -tune animation"),
+        Encoder::new("libx264", "-crf 18 -preset superfast -tune animation"),
         Encoder::by_bit_rate("libopenh264", ""),
         // These two come with macOS and with Windows.
         Encoder::by_bit_rate("h264_videotoolbox", "-allow_sw 1"),
