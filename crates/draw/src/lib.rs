@@ -2,7 +2,7 @@
 //!
 //! A [`Frame`] is a list of passes, which draw either vector [`art`] or 3D [`mesh`]es. Its
 //! [digest](Frame::digest) tells whether two frames look the same without drawing them. [`lower`]
-//! turns a frame into the one thing that back ends know: convex polygons on the pixel grid.
+//! turns a frame into the one thing that back ends know: simple polygons on the pixel grid.
 //!
 //! # Spaces and units
 //!

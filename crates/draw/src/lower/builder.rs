@@ -1,4 +1,4 @@
-//! Builds a layer from convex polygons: clips each one, snaps it to the grid, and batches it.
+//! Builds a layer from polygons: clips each one, snaps it to the grid, and batches it.
 //!
 //! A *layer* is one picture for a back end to draw. A *batch* is a run of its polygons that have
 //! the same *paint* (source of colour), like one draw call. A *varying* is a value at a corner that

@@ -8,6 +8,7 @@
 mod context;
 mod duplicates;
 mod earlier_file;
+mod evaluation;
 mod frame_search;
 mod merge;
 mod picture_worker;

@@ -11,22 +11,20 @@
 use super::context::{PictureIds, RunContext};
 use super::duplicates::{Duplicates, Duty};
 use super::earlier_file::EarlierFile;
+use super::evaluation::{Evaluated, evaluate};
 use super::tally::{Done, Stage};
 use crate::backend::{Retained, Submitted};
 use crate::error::Outcome;
 use crate::output::{Claim, Entry};
-use crate::subject::{draw_list, picture_id, pose_id};
 use reelwright_draw::lower::Layer;
 use reelwright_draw::{Frame, Picture};
 use reelwright_media::png::{self, PngWriter};
-use reelwright_player::Subject;
 use reelwright_spec::result::OutputFile;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_util::{Digest, HeapBytes, SizePx};
-use std::time::Instant;
 
-/// A picture stays on the GPU while at most this many more are made without drawing. Otherwise a long
-/// held shot would not be written until it ended.
+/// A picture stays on the GPU while at most this many more are made without drawing. Otherwise a
+/// long held shot would not be written until it ended.
 const MAX_PICTURES_WHILE_ON_GPU: u32 = 4;
 
 /// One thread of a render, with the memory that it uses again for each picture.
@@ -50,13 +48,6 @@ struct Task<'a> {
     ids: PictureIds,
     /// If it was claimed, it is also written for every index that other threads delegate meanwhile.
     claimed_from: Option<&'a Duplicates>,
-}
-
-/// How far a subject had to be evaluated.
-enum Evaluated<'a> {
-    /// The folder's file, which has this entry, shows the same poses.
-    Unchanged(&'a Entry),
-    List(Frame, PictureIds),
 }
 
 /// A picture that has been submitted to a GPU, and not yet read back.
@@ -100,7 +91,7 @@ impl<'a> PictureWorker<'a> {
             return self.keep_as_recorded(index, entry);
         }
 
-        let (list, ids) = match self.evaluate(subject, &mut earlier)? {
+        let (list, ids) = match evaluate(run, subject, &mut earlier, &mut self.png)? {
             Evaluated::Unchanged(entry) => return self.keep_as_recorded(index, entry),
             Evaluated::List(list, ids) => (list, ids),
         };
@@ -142,41 +133,6 @@ impl<'a> PictureWorker<'a> {
             Some(on_gpu) => self.read_and_write(on_gpu),
             None => Ok(()),
         }
-    }
-
-    fn evaluate(
-        &mut self,
-        subject: &Subject,
-        earlier: &mut EarlierFile<'a>,
-    ) -> Outcome<Evaluated<'a>> {
-        let run = self.run;
-        let with_ids = |list: Frame, pose| {
-            let picture = picture_id(run.player, &list);
-            Evaluated::List(list, PictureIds { picture, pose })
-        };
-        // A pose id is of use only beside a file.
-        let Some(frame) = subject.frame().filter(|_| run.writes_pngs()) else {
-            return run.tally.timed(Stage::Evaluate, || {
-                let list = draw_list(run.player, subject, run.renderer, &run.bake_options)?;
-                Ok(with_ids(list, None))
-            });
-        };
-
-        let started = Instant::now();
-        run.player
-            .with_posed_frame(frame, &run.bake_options, |posed| {
-                let pose = pose_id(run.player, posed);
-                run.tally.charge(Stage::Evaluate, started);
-
-                let text = pose.map(|id| id.to_string());
-                let is_same_pose = |claim: &Claim| text.is_some() && claim.entry.pose_id == text;
-                match earlier.confirm(is_same_pose, &mut self.png) {
-                    Some(entry) => Evaluated::Unchanged(entry),
-                    None => run
-                        .tally
-                        .timed(Stage::Evaluate, || with_ids(posed.draw_list(), pose)),
-                }
-            })
     }
 
     /// In a run that makes only a movie, records that an earlier run's PNG still shows its frame.
