@@ -77,12 +77,6 @@ impl Setup {
         save_in(&self.scratch, job)
     }
 
-    /// Renders a job once for each round, and gives the run that took the median time.
-    pub fn median_render(&self, job: &Path, flags: &[&str]) -> Result<Render> {
-        let renders = (0..self.rounds).map(|_| self.programs.render(job, flags));
-        Ok(Render::median_of(renders.collect::<Result<_>>()?))
-    }
-
     /// Saves a job, and renders all of it into an empty folder.
     pub fn render_json(&self, job: &Value) -> Result<Render> {
         self.programs.render(&self.save(job)?, &[])

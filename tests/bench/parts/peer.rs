@@ -1,7 +1,8 @@
 //! Times Reelwright against three.js, with both drawing the benchmark room on the CPU.
 //!
 //! three.js cannot draw the other jobs, so those are compared with its time for a frame of the room.
-//! That keeps their figures comparable between machines.
+//! That keeps their figures comparable between machines. It is run again beside every render, since
+//! a machine's speed drifts.
 
 use crate::jobs::{self, Room};
 use crate::measure::median;
@@ -12,118 +13,102 @@ use std::path::Path;
 
 const ROOM_FRAMES: u32 = Room::STANDARD.frames;
 const MOVIE_FRAMES: usize = 480;
+const FULL_HD: [&str; 2] = ["--size", "1920x1080"];
 
 pub fn run(setup: &Setup) -> Result<()> {
-    let three_js_sec = compare_on_the_room(setup)?;
-    let peer = Peer {
-        setup,
-        ms_per_frame: ms_per_room_frame(three_js_sec),
-    };
+    setup.programs.install_three_js()?;
+    // A short run fills the driver's shader cache, so that the timed runs compile nothing.
+    setup.programs.render_with_three_js(&setup.room, 2)?;
+
+    let room = Comparison::run(setup, &setup.room, &[])?;
+    room.print("the room");
+    room.print_output_alone();
 
     let dialogue = setup.save(&jobs::dialogue_episode(0..1, 1))?;
-    peer.compare("two actors talking", &dialogue, &["--frames", "72-119"])?;
+    Comparison::run(setup, &dialogue, &["--frames", "72-119"])?.print("two actors talking");
     for episode in &setup.episodes {
-        peer.compare(&name_of(episode), episode, &["--size", "1920x1080"])?;
+        Comparison::run(setup, episode, &FULL_HD)?.print(&name_of(episode));
     }
-    peer.compare_movie(&example_show("lighthouse.json"))?;
+
+    let frames = format!("0-{}", MOVIE_FRAMES - 1);
+    let flags = [
+        &FULL_HD[..],
+        &["--frames", &frames, "--movie", "movie.mp4", "--no-png"],
+    ]
+    .concat();
+    Comparison::run(setup, &example_show("lighthouse.json"), &flags)?
+        .print_for_frames("lighthouse.json as an mp4", MOVIE_FRAMES);
 
     let wave = read_json(&example_show("wave.json"))?;
     let wave = setup.save(&jobs::wave_of_size(&wave, 100, 100))?;
-    peer.compare("10,000 moving objects", &wave, &[])?;
-    peer.compare(
-        "round a glass ball in close-up, with its bake",
-        &example_show("light.json"),
-        &["--scene", "glass", "--size", "1920x1080"],
-    )?;
+    Comparison::run(setup, &wave, &[])?.print("10,000 moving objects");
 
-    let on_wgpu = setup.median_render(&setup.room, &["--backend", "wgpu"])?;
-    let name = format!("the room on {}", on_wgpu.result.engine.adapter);
-    peer.print(&name, &on_wgpu, on_wgpu.frames());
+    let flags = [FULL_HD, ["--scene", "glass"]].concat();
+    Comparison::run(setup, &example_show("light.json"), &flags)?
+        .print("round a glass ball in close-up, with its bake");
+
+    let on_wgpu = Comparison::run(setup, &setup.room, &["--backend", "wgpu"])?;
+    on_wgpu.print(&format!(
+        "the room on {}",
+        on_wgpu.render.result.engine.adapter
+    ));
     Ok(())
 }
 
-/// Prints both programs' figures for the room, and returns the median time of three.js.
-fn compare_on_the_room(setup: &Setup) -> Result<f64> {
-    let programs = &setup.programs;
-    programs.install_three_js()?;
-    // A short run fills the driver's shader cache, so that the timed runs compile nothing.
-    programs.render_with_three_js(&setup.room, 2)?;
-
-    let mut renders = Vec::new();
-    let mut three_js_times_sec = Vec::new();
-    for _ in 0..setup.rounds {
-        renders.push(programs.render(&setup.room, &[])?);
-        three_js_times_sec.push(programs.render_with_three_js(&setup.room, ROOM_FRAMES)?.sec);
-    }
-
-    let three_js_sec = median(three_js_times_sec);
-    let ms_per_frame = ms_per_room_frame(three_js_sec);
-    println!("three.js: the room in {three_js_sec:.2} s, {ms_per_frame:.0} ms a frame");
-
-    let middle = Render::median_of(renders);
-    let peer = Peer {
-        setup,
-        ms_per_frame,
-    };
-    peer.print("the room", &middle, middle.frames());
-
-    // However fast the drawing became, the PNGs would still have to be encoded, hashed and written.
-    let stages = middle.result.timing.stage_sec;
-    let output_sec = (stages.encode + stages.hash + stages.write) / f64::from(THREADS);
-    println!(
-        "its output alone: {:.1} ms a frame, {:.1}× three.js",
-        ms_per_room_frame(output_sec),
-        three_js_sec / output_sec
-    );
-    Ok(three_js_sec)
+/// One job's renders, each followed by a run of three.js.
+struct Comparison {
+    /// The render that took the median time.
+    render: Render,
+    /// The median of three.js's time for one frame over a render's whole time.
+    frame_over_render: f64,
 }
 
-fn ms_per_room_frame(room_sec: f64) -> f64 {
-    room_sec * 1000.0 / f64::from(ROOM_FRAMES)
-}
-
-/// three.js, once it has been timed.
-struct Peer<'a> {
-    setup: &'a Setup,
-    ms_per_frame: f64,
-}
-
-impl Peer<'_> {
-    fn compare(&self, name: &str, job: &Path, flags: &[&str]) -> Result<()> {
-        let render = self.setup.median_render(job, flags)?;
-        self.print(name, &render, render.frames());
-        Ok(())
+impl Comparison {
+    fn run(setup: &Setup, job: &Path, flags: &[&str]) -> Result<Comparison> {
+        let mut renders = Vec::new();
+        let mut ratios = Vec::new();
+        for _ in 0..setup.rounds {
+            let render = setup.programs.render(job, flags)?;
+            let three_js = setup
+                .programs
+                .render_with_three_js(&setup.room, ROOM_FRAMES)?;
+            ratios.push(three_js.sec / f64::from(ROOM_FRAMES) / render.cost.sec);
+            renders.push(render);
+        }
+        Ok(Comparison {
+            render: Render::median_of(renders),
+            frame_over_render: median(ratios),
+        })
     }
 
-    fn compare_movie(&self, job: &Path) -> Result<()> {
-        let frames = format!("0-{}", MOVIE_FRAMES - 1);
-        let flags = [
-            "--size",
-            "1920x1080",
-            "--frames",
-            &frames,
-            "--movie",
-            "movie.mp4",
-            "--no-png",
-        ];
-        let render = self.setup.median_render(job, &flags)?;
-        self.print(
-            &format!("{} as an mp4", name_of(job)),
-            &render,
-            MOVIE_FRAMES,
-        );
-        Ok(())
+    fn print(&self, name: &str) {
+        self.print_for_frames(name, self.render.frames());
     }
 
-    fn print(&self, name: &str, render: &Render, frames: usize) {
-        let ms_per_frame = render.cost.sec * 1000.0 / frames as f64;
+    fn print_for_frames(&self, name: &str, frames: usize) {
+        let cost = self.render.cost;
+        let ms_per_frame = cost.sec * 1000.0 / frames as f64;
+        let speedup = self.frame_over_render * frames as f64;
         println!(
-            "{name}: {frames} frames in {:.2} s, {ms_per_frame:.1} ms a frame, {:.1}× three.js, \
-             {:.0} MB",
-            render.cost.sec,
-            self.ms_per_frame / ms_per_frame,
-            render.cost.peak_mb
+            "{name}: {frames} frames in {:.2} s, {ms_per_frame:.1} ms a frame, {speedup:.1}× \
+             three.js ({:.0} ms), {:.0} MB",
+            cost.sec,
+            ms_per_frame * speedup,
+            cost.peak_mb
         );
-        render.print_stage_shares();
+        self.render.print_stage_shares();
+    }
+
+    /// However fast the drawing became, the PNGs would still have to be encoded, hashed and written.
+    fn print_output_alone(&self) {
+        let frames = self.render.frames() as f64;
+        let stages = self.render.result.timing.stage_sec;
+        let sec_per_frame =
+            (stages.encode + stages.hash + stages.write) / f64::from(THREADS) / frames;
+        println!(
+            "its output alone: {:.1} ms a frame, {:.1}× three.js",
+            sec_per_frame * 1000.0,
+            self.frame_over_render * self.render.cost.sec / sec_per_frame
+        );
     }
 }
