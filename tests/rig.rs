@@ -80,6 +80,7 @@ fn drawing(figure: &Figure, state: &ActorState, pose: &Pose, yaw_deg: f32) -> Dr
         },
         toward_key: Vec3::ONE.normalize(),
         toward_rim: Vec3::X,
+        shade: Default::default(),
     };
     let subject = Subject {
         figure,

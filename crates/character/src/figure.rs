@@ -5,9 +5,10 @@
 //! rest of the height, so that one width suits both a big-headed child and a lanky adult. A *place
 //! along the trunk* is 0 at the hips and 1 at the base of the neck.
 
+use crate::fitting;
 use crate::outfit::Outfit;
 use glam::Vec3;
-use reelwright_spec::doc::rig::{Physique, Rig};
+use reelwright_spec::doc::rig::{Physique, Rig, RigHead};
 use reelwright_spec::doc::{Character, GarmentKind, Head, Persona};
 use reelwright_spec::value::Color;
 use reelwright_util::Srgba;
@@ -62,6 +63,8 @@ pub struct Figure {
     /// The rig's widths for this character's build.
     pub(crate) physique: Physique,
     pub(crate) head: Head,
+    /// The rig's head, fitted to this character's features.
+    pub(crate) skull: RigHead,
     pub(crate) outfit: Outfit,
     pub(crate) skin: Srgba,
     pub(crate) hair: Srgba,
@@ -72,7 +75,7 @@ impl Figure {
     /// Measures `character` on `rig`, which must have passed [`reelwright_spec::check::rig`].
     pub fn new(character: &Character, rig: Arc<Rig>) -> Figure {
         let body = &rig.body;
-        let physique = body.builds[&character.body.build].clone();
+        let physique = fitting::physique(body, character);
         let heads_tall = character.body.heads_tall;
 
         let height_m = character.body.height_cm / 100.0;
@@ -106,6 +109,7 @@ impl Figure {
             persona: character.persona.clone(),
             physique,
             head: character.head.clone(),
+            skull: fitting::head(&rig.head, character),
             outfit: Outfit::new(&character.costume, &rig.wardrobe),
             skin: color("skin", body.skin),
             hair: color("hair", body.hair),
@@ -117,6 +121,15 @@ impl Figure {
     /// The length of the thigh, which is also that of the shin.
     pub fn leg_bone_m(&self) -> f32 {
         (self.leg_m - self.ankle_m) / 2.0
+    }
+
+    /// Whether it has hair or a hem that swings as it moves.
+    pub fn has_loose_parts(&self) -> bool {
+        let hair = &self.rig.hair[&self.head.hair];
+        let mut locks = hair.tufts.iter().chain(&hair.tails);
+        hair.hangs
+            || locks.any(|lock| lock.sway > 0.0)
+            || self.outfit.outermost(GarmentKind::has_skirt).is_some()
     }
 
     /// The trunk's cross-section at a place along it: its half width (x), its half depth (y), and

@@ -13,10 +13,12 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+pub mod acting;
 pub mod art;
 mod card;
 mod design;
 mod figure;
+mod fitting;
 pub mod footwork;
 mod ground;
 mod metrics;
@@ -25,6 +27,7 @@ mod outfit;
 pub mod performer;
 pub mod pose;
 mod posed;
+mod shade;
 pub mod sheet;
 pub mod state;
 #[cfg(test)]

@@ -14,7 +14,14 @@ use reelwright_style::Look;
 use reelwright_util::{Digester, HeapBytes};
 
 pub use crate::posed::{Posed, Shown};
+pub use crate::shade::{Panel, Shade};
 pub use crate::viewing::{Cameras, PoseCache};
+
+/// Flat, convex outlines in the world, which roughly cast an actor's shadow on another actor. They
+/// are the same for any camera and either drawer.
+pub fn rough_casters_m(posed: Posed, toward_key: Vec3) -> Vec<Vec<Vec3>> {
+    ground::casters_m(posed, posed.state.world_from_character(), toward_key)
+}
 
 /// One actor at one frame, as one camera sees it.
 pub struct Performer<'a> {
@@ -43,11 +50,11 @@ impl<'a> Performer<'a> {
         Performer { posed, drawer }
     }
 
-    /// Draws the actor in the show's style and the scene's lights.
-    pub fn show(&self, look: &Look, lights: &Lights, cache: PoseCache) -> Shown {
+    /// Draws the actor in the show's style and the scene's lights, with the shadows that fall on it.
+    pub fn show(&self, look: &Look, lights: &Lights, shade: &Shade, cache: PoseCache) -> Shown {
         match &self.drawer {
-            Drawer::Card(card) => card.show(look, lights, cache),
-            Drawer::Figure(model) => model.show(look, lights, cache),
+            Drawer::Card(card) => card.show(look, lights, shade, cache),
+            Drawer::Figure(model) => model.show(look, lights, shade, cache),
         }
     }
 

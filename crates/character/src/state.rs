@@ -4,6 +4,7 @@
 //! what the actor is doing, and nothing of how its body is built, so one state can pose any rig.
 //! `reelwright inspect` prints it, so the names of its fields are public.
 
+use crate::acting::Acting;
 use glam::{Affine3A, Quat, Vec3};
 use reelwright_spec::doc::{Emotion, Gait, Gesture, Hand, LookWith, MessKind, Posture, Viseme};
 use reelwright_spec::value::Color;
@@ -81,8 +82,10 @@ pub struct ActorState {
     pub move_speed_mps: f32,
     /// The left and the right foot, while the actor is stepping.
     pub feet: Option<[FootState; 2]>,
-    /// How far hair and hems trail from where they would hang.
+    /// How far hems trail from where they would hang.
     pub trail_m: Vec3,
+    /// The same for the middle and the tip of loose hair.
+    pub hair_trail_m: [Vec3; 2],
 
     /// 0 is open, and 1 is shut.
     pub blink: f32,
@@ -91,7 +94,7 @@ pub struct ActorState {
     /// The depth of the breath, where 1 is normal.
     pub breath_amplitude: f32,
     pub speaking: bool,
-    /// Rises to 1 on a stressed syllable.
+    /// Rises to 1 on the accent of a phrase.
     pub speaking_intensity: f32,
 
     /// The offset of the body from `position_m`, when it floats above the floor.
@@ -102,6 +105,7 @@ pub struct ActorState {
     /// in a fall.
     pub squash: f32,
     pub mess: Option<MessState>,
+    pub acting: Acting,
 }
 
 impl ActorState {
@@ -126,8 +130,13 @@ impl ActorState {
     }
 
     /// How much all the gaits together move the body: 0 when it is still, and 1 in full stride.
-    pub(crate) fn gait_share(&self) -> f32 {
+    pub fn gait_share(&self) -> f32 {
         self.gait_weights.iter().sum()
+    }
+
+    /// How far any hand has gone to pick up a prop or to put it down, from 0 to 1.
+    pub(crate) fn reach_for_props(&self) -> f32 {
+        self.holds.iter().map(|hold| hold.reach).fold(0.0, f32::max)
     }
 
     /// The same state, with its gestures as they were one drawing earlier. A smear, the streak
@@ -160,6 +169,11 @@ pub struct GestureState {
     pub has_target: bool,
     /// In a gesture for two, the mean length of the partners' arms.
     pub shared_arm_m: Option<f32>,
+    /// How far to the left its target was when it began. Its steps go that way.
+    pub heading_deg: f32,
+    /// In a gesture that has a pose for each phrase, how many times it has moved on to the next. It
+    /// has a fraction during a move.
+    pub beat: f32,
 }
 
 impl GestureState {
@@ -174,6 +188,8 @@ impl GestureState {
             target_m: Vec3::ZERO,
             has_target: false,
             shared_arm_m: None,
+            heading_deg: 0.0,
+            beat: 0.0,
         }
     }
 }

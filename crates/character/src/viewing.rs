@@ -4,6 +4,7 @@
 //! may move a little over a held drawing. If it moves enough to see another side of the actor, or
 //! more detail, the actor is drawn again.
 
+use crate::shade::Shade;
 use glam::{Vec2, Vec3};
 use reelwright_draw::{Camera, Lights};
 use reelwright_util::math::cos_deg;
@@ -51,11 +52,12 @@ pub struct PoseCache<'a> {
 }
 
 impl PoseCache<'_> {
-    /// The pose as it is drawn for a camera, in some lights.
+    /// The pose as it is drawn for a camera, in some lights and shadows.
     pub(crate) fn drawing<T>(
         self,
         camera: &Camera,
         lights: &Lights,
+        shade: &Shade,
         draw: impl FnOnce() -> T,
     ) -> Arc<T>
     where
@@ -69,6 +71,7 @@ impl PoseCache<'_> {
         };
         unshifted.write_digest(&mut key);
         lights.write_digest(&mut key);
+        shade.write_digest(&mut key);
         self.get_or_make(key, draw)
     }
 

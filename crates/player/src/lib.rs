@@ -9,6 +9,7 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod actor_shade;
 mod burn_in;
 pub mod capture;
 mod empty_set;

@@ -1,8 +1,10 @@
 //! One shot on one frame: all that the nodes of a pass graph may know.
 
+use crate::actor_shade;
 use crate::lighting::PresetBlend;
 use crate::player::Player;
 use crate::stages::visible_moves;
+use reelwright_character::performer::Shade;
 use reelwright_compile::{Show, SolvedScene};
 use reelwright_draw::{Camera, ItemId, Lights, TargetName};
 use reelwright_motion::Sampler;
@@ -59,8 +61,8 @@ pub(crate) struct ShotView<'a> {
     /// The scene on this frame. Its camera is the shot's, shifted by gate weave (the jitter of film
     /// in a projector).
     pub posed: PosedScene<'a>,
-    /// The shot's camera on the first frame of the actors' step, or of the shot if that is later.
-    pub step_camera: Camera,
+    /// The shadows that fall on each actor.
+    pub shades: Vec<Shade>,
     /// The set, built for drawing.
     pub stage: Arc<Stage>,
     pub presets: PresetBlend,
@@ -86,16 +88,9 @@ impl<'a> ShotView<'a> {
         let size = show.output.size();
         let sampler = solved.sampler();
 
-        let mut posed = sampler.pose_with(frame, player.drawn_moves(solved, frame)?);
-        let camera_at =
-            |frame| (sampler.camera_state_from(shot, &shot.camera, frame, size)).camera(size);
-        let step_camera = camera_at(scene.drawing_frame(frame).max(shot.frames.start).min(frame));
-        posed.camera = Camera {
-            shift_px: show
-                .finish
-                .weave_px(Seed(show.seed).named("weave"), show.rate.seconds_in(frame)),
-            ..camera_at(frame)
-        };
+        let mut posed = sampler.pose_with(shot, frame, player.drawn_moves(solved, frame)?);
+        posed.camera.shift_px =
+            (show.finish).weave_px(Seed(show.seed).named("weave"), show.rate.seconds_in(frame));
 
         let moves = visible_moves(scene, &posed.element_moves);
         let stage = player.stage(&scene.set, &moves, || viewpoints(show, solved, shot, frame));
@@ -120,8 +115,8 @@ impl<'a> ShotView<'a> {
             solved,
             sampler,
             role,
+            shades: actor_shade::on_each(scene, &posed.actors, &stage, &light, &look),
             posed,
-            step_camera,
             stage,
             presets,
             light,

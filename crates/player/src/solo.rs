@@ -88,8 +88,12 @@ impl Player {
         )?;
         if let Some(camera) = solo.cameras.get(&self.show().scene_index_at(frame)) {
             view.posed.camera = *camera;
-            view.step_camera = *camera;
+            view.posed.step_camera = *camera;
+            // A pose that was turned toward each shot's camera would jump at the cuts.
+            view.posed.actors = view.sampler.posed_actors(frame);
         }
+        // The set and the other actors are left out, and so are their shadows.
+        view.shades.fill(Default::default());
         for (actor, posed) in solved.scene.actors.iter().zip(&mut view.posed.actors) {
             posed.state.visible &= actor.id == solo.actor_id;
         }

@@ -44,5 +44,6 @@ pub use mark::{GrownMark, Mark};
 pub use room::{focus_m, middle_m, room_m};
 pub use scan::{PlacedScan, Scan, core_bounds};
 pub use scenery::{Scenery, SceneryOptions};
+pub use shadow::Occluders;
 pub use stage::Stage;
 pub use surfaces::{GlassSolid, Surface, static_surfaces, surface_names};

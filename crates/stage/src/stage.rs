@@ -12,7 +12,7 @@ use crate::backdrop::Backdrop;
 use crate::layout::{Detail, PlacedElement, Placing, Selection};
 use crate::lighting::Illumination;
 use crate::scan::PlacedScan;
-use crate::shadow::{Casters, Shadows};
+use crate::shadow::{Casters, Occluders, Shadows};
 use crate::surfaces::GlassSolid;
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{Blend, Camera, Item, ItemId, Material, Pass};
@@ -177,6 +177,19 @@ impl Stage {
                 Cow::Borrowed(preset.shadows.get_or_init(cut))
             }
             None => Cow::Owned(self.cut_shadows(toward_key)),
+        }
+    }
+
+    /// The set's solids, as they block a key light.
+    pub fn occluders(&self, toward_key: Vec3) -> Occluders {
+        let mut presets = self.presets.iter();
+        if presets.any(|preset| preset.light.lights.key.toward == toward_key) {
+            let groups = self.shadows(toward_key);
+            Occluders(groups.iter().map(|group| group.casters.clone()).collect())
+        } else {
+            Occluders(vec![
+                Casters::of_parts(&self.assembly.solids, toward_key).into(),
+            ])
         }
     }
 

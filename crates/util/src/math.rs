@@ -26,6 +26,17 @@ pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// The value at `x` of a curve through `[x, y]` keys, which must be in rising order of x. It eases
+/// in and out of each key, and holds its first and last values beyond the ends.
+pub fn eased_through(keys: &[[f32; 2]], x: f32) -> f32 {
+    let next = keys.partition_point(|[key_x, _]| *key_x <= x);
+    let [from_x, from_y] = keys[next.saturating_sub(1)];
+    match keys.get(next) {
+        Some(&[to_x, to_y]) if next > 0 => lerp(from_y, to_y, smoothstep(from_x, to_x, x)),
+        _ => from_y,
+    }
+}
+
 /// The sine of an angle in degrees.
 pub fn sin_deg(angle_deg: f32) -> f32 {
     libm::sinf(angle_deg.to_radians())

@@ -78,6 +78,7 @@ pub fn draw(
     let sleeves = sleeves::on_arm(figure);
     let [mut upper_arm, forearm] = arm.forms(&sleeves);
 
+    canvas.is_in_shadow = subject.is_far_side(side);
     let upper_layer = layer_of(subject, limb, &UPPER_ARM);
     let upper_depth_m = projection.depth_m(limb.point_m(UPPER_ARM.depth_at));
     for form in &mut upper_arm {
@@ -111,6 +112,7 @@ pub fn draw(
     };
     canvas.begin(Part::Hand(side), layer, hand_depth_m);
     hand::paint(subject, side, limb.radius_m(1.0), bare_wrist, canvas);
+    canvas.is_in_shadow = false;
 
     let may_cover_prop = layer > Layer::Trunk && !subject.state.holds.is_empty();
     may_cover_prop.then(|| canvas.copy_of_current_part())

@@ -20,9 +20,15 @@ use glam::{Vec2, Vec3};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path, Region};
 use reelwright_style::Tones;
+use reelwright_util::polygon::sides;
 
 /// The width of the rim light, as a share of the figure's height.
 const RIM_WIDTH: f32 = 0.0028;
+
+/// A piece of shadow is dropped if it is smaller than a square with this share of the figure's
+/// height as its side, and smaller than one with this share of its form's roundness.
+const MIN_SHADOW_HEIGHTS: f32 = 0.011;
+const MIN_SHADOW_ROUNDNESS: f32 = 0.25;
 
 /// The layers of a drawing, from the back to the front. Within one, nearer parts go on top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +54,8 @@ struct PaintedPart {
     /// How far it is toward the viewer.
     depth_m: f32,
     nodes: Vec<Node>,
+    /// Its share of the contour.
+    contour: Vec<Node>,
 }
 
 /// A drawing in progress. Its points are on the card, in metres.
@@ -55,8 +63,9 @@ pub struct Canvas {
     pub pen: Pen,
     id: ItemId,
     lighting: Lighting,
-    rim_width_m: f32,
-    contour: Vec<Node>,
+    height_m: f32,
+    /// Whether what is painted now is all in shadow, as a far limb is in a side view.
+    pub is_in_shadow: bool,
     parts: Vec<PaintedPart>,
     /// The bounding box of all the fills, as its minimum and maximum corners.
     fill_bounds_m: Option<(Vec2, Vec2)>,
@@ -68,8 +77,8 @@ impl Canvas {
             pen,
             id,
             lighting,
-            rim_width_m: height_m * RIM_WIDTH,
-            contour: Vec::new(),
+            height_m,
+            is_in_shadow: false,
             parts: Vec::new(),
             fill_bounds_m: None,
         }
@@ -87,6 +96,7 @@ impl Canvas {
             layer,
             depth_m,
             nodes: Vec::new(),
+            contour: Vec::new(),
         });
     }
 
@@ -103,25 +113,35 @@ impl Canvas {
         if self.pen.contour_px > 0.0 {
             // Dim light darkens ink, but bright light must not wash it out.
             let color = toned(self.pen.ink(form.color), lit.min(Vec3::ONE));
-            self.contour.push(Node::Stroke {
+            let contour = Node::Stroke {
                 path: outline.clone(),
                 // Fills cover the inner half of the stroke.
                 width_px: 2.0 * self.pen.contour_px,
                 color,
-            });
+            };
+            self.current_part().contour.push(contour);
             ink::outline(form, &self.pen, color, &mut nodes);
         }
-        self.fill(form, outline, lit, &mut nodes);
+        let tone = if self.is_in_shadow { shade } else { lit };
+        self.fill(form, outline, tone, &mut nodes);
 
-        if shade != lit {
+        if shade != tone {
             let shadow = self.lighting.shadow(form);
-            self.refill(form, &shadow, shade, &mut nodes);
+            let min_side_m =
+                (self.height_m * MIN_SHADOW_HEIGHTS).min(form.roundness_m * MIN_SHADOW_ROUNDNESS);
+            self.refill(
+                form,
+                &without_specks(&shadow, min_side_m),
+                shade,
+                &mut nodes,
+            );
             let px_per_m = self.pen.resolution.px_per_m;
-            if let Some(edge) = self.lighting.rim(form, &shadow, self.rim_width_m, px_per_m) {
-                self.refill(form, &edge, shade + rim, &mut nodes);
+            let rim_width_m = self.height_m * RIM_WIDTH;
+            if let Some(edge) = self.lighting.rim(form, &shadow, rim_width_m, px_per_m) {
+                self.refill(form, edge.outlines(), shade + rim, &mut nodes);
             }
         }
-        self.add_to_part(nodes);
+        self.current_part().nodes.extend(nodes);
     }
 
     /// Paints forms one over another.
@@ -134,7 +154,23 @@ impl Canvas {
     /// Paints marks that no form clips or shades. They do not widen the drawing's bounds.
     pub fn paint_marks(&mut self, marks: &[Mark]) {
         let nodes = self.mark_painter(self.lighting.tones.lit).nodes(marks);
-        self.add_to_part(nodes);
+        self.current_part().nodes.extend(nodes);
+    }
+
+    /// As [`Canvas::paint_marks`], for marks that show only inside a shape.
+    pub fn paint_marks_within(&mut self, region: &Region, marks: &[Mark]) {
+        if !region.is_empty() && !marks.is_empty() {
+            let clip = closed_path(&self.pen, region.outlines());
+            let node = self
+                .mark_painter(self.lighting.tones.lit)
+                .clipped(clip, marks);
+            self.current_part().nodes.push(node);
+        }
+    }
+
+    /// The way to the key light in the plane of the card.
+    pub fn toward_key(&self) -> Vec2 {
+        self.lighting.toward_key_on_card()
     }
 
     /// Widens the drawing's bounds to hold a shape.
@@ -158,6 +194,40 @@ impl Canvas {
         Group::new(self.id.child("copy"), nodes.unwrap_or_default())
     }
 
+    /// Moves some parts to a canvas of their own, if they are all behind the trunk.
+    pub fn take_far(&mut self, parts: &[Part]) -> Option<Canvas> {
+        let is_wanted = |painted: &PaintedPart| parts.contains(&painted.part);
+        let mut wanted = self.parts.iter().filter(|painted| is_wanted(painted));
+        if !wanted.all(|painted| painted.layer < Layer::Trunk) {
+            return None;
+        }
+        let taken = self
+            .parts
+            .extract_if(.., |painted| is_wanted(painted))
+            .collect();
+        Some(self.with_parts(taken))
+    }
+
+    /// A canvas with copies of those of some parts that are in front of the trunk, with no contour.
+    pub fn copy_near(&self, parts: &[Part]) -> Canvas {
+        let near = (self.parts.iter())
+            .filter(|painted| parts.contains(&painted.part) && painted.layer > Layer::Trunk)
+            .map(|painted| PaintedPart {
+                nodes: painted.nodes.clone(),
+                contour: Vec::new(),
+                ..*painted
+            });
+        self.with_parts(near.collect())
+    }
+
+    fn with_parts(&self, parts: Vec<PaintedPart>) -> Canvas {
+        Canvas {
+            parts,
+            lighting: self.lighting.clone(),
+            ..*self
+        }
+    }
+
     /// The whole drawing: the contour, and then a group for each part.
     pub fn finish(mut self) -> Group {
         self.parts.sort_by(|one, other| {
@@ -165,7 +235,11 @@ impl Canvas {
             by_layer.then(one.depth_m.total_cmp(&other.depth_m))
         });
 
-        let contour = Group::new(self.id.child("contour"), self.contour);
+        let contour = self
+            .parts
+            .iter_mut()
+            .flat_map(|part| part.contour.drain(..));
+        let contour = Group::new(self.id.child("contour"), contour.collect());
         let mut groups = vec![Node::Group(contour)];
         for PaintedPart { part, nodes, .. } in self.parts {
             if !nodes.is_empty() {
@@ -184,9 +258,9 @@ impl Canvas {
     }
 
     /// Paints some of a form again, under another tone.
-    fn refill(&self, form: &Form, region: &Region, tone: Vec3, nodes: &mut Vec<Node>) {
-        if !region.is_empty() {
-            self.fill(form, closed_path(&self.pen, region.outlines()), tone, nodes);
+    fn refill(&self, form: &Form, outlines: &[Vec<Vec2>], tone: Vec3, nodes: &mut Vec<Node>) {
+        if !outlines.is_empty() {
+            self.fill(form, closed_path(&self.pen, outlines), tone, nodes);
         }
     }
 
@@ -198,9 +272,17 @@ impl Canvas {
         }
     }
 
-    fn add_to_part(&mut self, nodes: Vec<Node>) {
+    fn current_part(&mut self) -> &mut PaintedPart {
         let part = self.parts.last_mut();
-        let part = part.expect("a part is begun before anything is painted");
-        part.nodes.extend(nodes);
+        part.expect("a part is begun before anything is painted")
     }
+}
+
+/// The outlines of a shape, without any island or hole that is smaller than a square of this side.
+fn without_specks(region: &Region, min_side_m: f32) -> Vec<Vec<Vec2>> {
+    let is_large = |outline: &&Vec<Vec2>| {
+        let doubled_m2: f32 = sides(outline).map(|(from, to)| from.perp_dot(to)).sum();
+        doubled_m2.abs() >= 2.0 * min_side_m * min_side_m
+    };
+    region.outlines().iter().filter(is_large).cloned().collect()
 }

@@ -5,13 +5,19 @@ use super::lighting::Lighting;
 use super::skull::Skull;
 use super::subject::Subject;
 use super::{arm, head, leg, trunk};
+use crate::design::part::Part;
 use crate::design::pen::Pen;
 use crate::pose::Side;
 use glam::Vec2;
-use reelwright_draw::ItemId;
 use reelwright_draw::art::Group;
+use reelwright_draw::{ItemId, Region};
 use reelwright_util::HeapBytes;
 use std::sync::Arc;
+
+/// An arm is shown at its own depth once it is this far on its way to touch something.
+const MIN_CONTACT_WEIGHT: f32 = 0.3;
+/// The least that it is then in front of the body, or behind it.
+const MIN_SEPARATION_M: f32 = 0.02;
 
 /// A character as vector art, in metres from the floor under its hips, with y up.
 pub struct Drawing {
@@ -22,12 +28,27 @@ pub struct Drawing {
     /// While the character holds something: a copy of each hand that is on the viewer's side of
     /// the body, to draw over the prop.
     pub near_hands: [Option<Group>; 2],
+    /// The arms that touch something, which are shown at their own depth. One that is behind the
+    /// trunk is left out of `root`, and one that is in front is copied from it.
+    pub reaching_arms: Vec<ReachingArm>,
+}
+
+/// An arm that may pass behind another character, or in front of one.
+pub struct ReachingArm {
+    pub root: Arc<Group>,
+    /// How far it is in front of the rest of the drawing.
+    pub depth_m: f32,
 }
 
 impl HeapBytes for Drawing {
     fn heap_bytes(&self) -> usize {
         let hand_bytes: usize = self.near_hands.iter().map(Option::heap_bytes).sum();
-        self.root.heap_bytes() + hand_bytes
+        let arm_bytes: usize = self
+            .reaching_arms
+            .iter()
+            .map(|arm| arm.root.heap_bytes())
+            .sum();
+        self.root.heap_bytes() + hand_bytes + arm_bytes
     }
 }
 
@@ -45,9 +66,53 @@ pub fn draw(id: ItemId, subject: &Subject, lighting: Lighting, px_per_m: f32) ->
     head::draw(&skull, &mut canvas);
     let near_hands = Side::BOTH.map(|side| arm::draw(subject, side, &trunk, &mut canvas));
 
+    let reaching_arms = Side::BOTH
+        .into_iter()
+        .filter_map(|side| reaching_arm(&skull, side, &mut canvas));
     Drawing {
+        reaching_arms: reaching_arms.collect(),
         bounds_m: canvas.bounds_m(),
         root: canvas.finish().into(),
         near_hands,
     }
+}
+
+/// Parts an arm from the drawing, if it reaches for something with a gesture.
+fn reaching_arm(skull: &Skull, side: Side, canvas: &mut Canvas) -> Option<ReachingArm> {
+    let Subject {
+        state,
+        pose,
+        projection,
+        ..
+    } = skull.subject;
+    let arm = &pose.arms[side as usize];
+    if arm.contact_weight < MIN_CONTACT_WEIGHT || !state.holds.is_empty() {
+        return None;
+    }
+    let parts = [Part::UpperArm(side), Part::Forearm(side), Part::Hand(side)];
+    let [_, elbow_m, wrist_m] = arm.joints_m;
+    let depth_m = projection.depth_m(elbow_m.midpoint(wrist_m));
+    if let Some(far) = canvas.take_far(&parts) {
+        return Some(ReachingArm {
+            root: far.finish().into(),
+            depth_m: depth_m.min(-MIN_SEPARATION_M),
+        });
+    }
+
+    // The copy must not cover the character's own head, where the arm goes under that.
+    let (min_m, max_m) = canvas.bounds_m();
+    let whole = Region::from_simple_outline(vec![
+        min_m,
+        min_m.with_x(max_m.x),
+        max_m,
+        min_m.with_y(max_m.y),
+    ]);
+    let copy = Group {
+        clip: Some(whole.difference(&skull.region).path()),
+        ..canvas.copy_near(&parts).finish()
+    };
+    Some(ReachingArm {
+        root: copy.into(),
+        depth_m: depth_m.max(MIN_SEPARATION_M),
+    })
 }

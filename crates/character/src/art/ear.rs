@@ -21,6 +21,9 @@ const HOLLOW_SHOWS_ABOVE: f32 = -0.45;
 /// The centre (a point on the ear) and the radius of the gap in the ink line against the cheek.
 const ROOT: Vec2 = Vec2::new(-1.3, -0.2);
 const ROOT_RADIUS: f32 = 0.062;
+/// The same gap as it is seen from behind: how far in from the middle it is, and its radius.
+const BACK_ROOT: f32 = 1.5;
+const BACK_ROOT_RADIUS: f32 = 0.075;
 /// How many line segments each of the two folds is cut into.
 const FOLD_SEGMENTS: [usize; 2] = [10, 6];
 
@@ -50,6 +53,14 @@ pub fn form(skull: &Skull, side: Side, pen: &Pen) -> Form {
             form.marks
                 .push(Mark::brush(line, pen.width_m * fold.width, pen.ink(skin)));
         }
+    } else {
+        // From behind only the rim is inked, and the ear grows out of the skull.
+        let root_m = skull.card_point(side.outward(centre - RADIUS_OUT * BACK_ROOT));
+        form.join(
+            skull.region.clone(),
+            root_m,
+            skull.head_m * BACK_ROOT_RADIUS,
+        );
     }
     form
 }

@@ -31,13 +31,20 @@ pub fn beard(skull: &Skull, pen: &Pen) -> Option<Form> {
     let chin = skull.loft.extent().from;
     let mut ellipses = skull.ellipses(&facial_hair::beard_mass(&face));
     ellipses.extend(padded_skull.ellipses(chin, 0.0));
-    let mass = skull.resolution.smooth_hull(&ellipses, skull.head_m);
+    let mass = skull
+        .resolution
+        .smooth_hull(&ellipses, skull.head_m)
+        .union(&skull.region);
     let below_edge = skull
         .scalp
         .region_below(&facial_hair::beard_line(&face), 0.0);
 
     let roundness_m = skull.head_m * BEARD_ROUNDNESS;
-    let mut beard = Form::new(mass.intersection(&below_edge), figure.hair, roundness_m);
+    let mut beard = Form::new(
+        skull.without_mouth(mass.intersection(&below_edge)),
+        figure.hair,
+        roundness_m,
+    );
     beard.shaded_with.push(skull.region.clone());
     beard.marks = facial_hair::beard_strands(&face, pen);
     Some(beard)

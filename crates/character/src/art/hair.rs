@@ -14,7 +14,7 @@ use super::loft::Loft;
 use super::skull::{CROWN, Skull};
 use super::tuft::{self, DrawnTuft};
 use crate::design::chart::Chart;
-use crate::design::hair::{LIFT, PosedHair, SHEEN_HEIGHT, STRAND_WIDTH};
+use crate::design::hair::{LIFT, PosedHair, SHEEN_HEIGHT, STRAND_WIDTH, strand_color};
 use crate::design::mark::Mark;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
@@ -215,7 +215,7 @@ impl HairBuilder<'_> {
 
     fn stroke(&self, line: Vec<Vec2>) -> Mark {
         let pen = &self.canvas.pen;
-        let ink = pen.ink(self.skull.subject.figure.hair);
+        let ink = strand_color(self.skull.subject.figure.hair, pen);
         Mark::brush(line, pen.width_m * STRAND_WIDTH, ink)
     }
 }

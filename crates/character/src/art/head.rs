@@ -10,6 +10,7 @@ use super::form::Form;
 use super::hair::Hair;
 use super::hat::Hat;
 use super::skull::Skull;
+use super::subject::Subject;
 use super::{ear, eyewear, facial_hair, nose};
 use crate::design::curve::first_outline;
 use crate::design::mark::Mark;
@@ -42,7 +43,16 @@ const EAR_IN_FRONT_FROM_BEHIND_ABOVE: f32 = -0.15;
 /// Paints the whole head, as several parts so that the hair can go behind the trunk.
 pub fn draw(skull: &Skull, canvas: &mut Canvas) {
     let pen = canvas.pen;
-    let hat = Hat::new(skull, &pen);
+    let hat = match skull.subject.pose.under_lifted_hat() {
+        Some(pose) => {
+            let subject = Subject {
+                pose: &pose,
+                ..*skull.subject
+            };
+            Hat::new(&Skull::new(&subject, pen.resolution), &pen)
+        }
+        None => Hat::new(skull, &pen),
+    };
     let hair = Hair::new(skull, hat.as_ref(), canvas);
     let hat_forms = hat.as_ref().map_or(&[][..], |hat| &hat.forms);
     let (near_ears, far_ears): (Vec<_>, Vec<_>) = Side::BOTH
@@ -74,15 +84,20 @@ pub fn draw(skull: &Skull, canvas: &mut Canvas) {
     canvas.begin(Part::Hair, layer, 0.0);
     canvas.paint_all(&hair.in_front);
 
-    // Brows go over a fringe, so that the expression always reads.
-    canvas.begin(Part::Brows, layer, 0.0);
-    canvas.paint_marks(&brows::marks(&skull.face(), &pen));
-
     canvas.begin(Part::Headwear, layer, 0.0);
     for side in near_ears {
         canvas.paint(&ear::form(skull, side, &pen));
     }
     eyewear::paint_glasses(skull, canvas);
+
+    // Brows go over a fringe and over glasses, so that the expression always reads.
+    canvas.begin(Part::Brows, layer, 0.0);
+    if let Some(fringe) = hair.in_front.first() {
+        canvas.paint_marks_within(&fringe.region, &brows::margins(&skull.face()));
+    }
+    canvas.paint_marks(&brows::marks(&skull.face(), &pen));
+
+    canvas.begin(Part::Hat, layer, 0.0);
     if let Some((region, color)) = mess::lumps(&skull.face()) {
         canvas.paint(&Form::new(region, color, skull.head_m * LUMP_ROUNDNESS));
     }
@@ -111,7 +126,11 @@ fn is_ear_in_front(skull: &Skull, side: Side) -> bool {
 fn skin<'a>(skull: &Skull, overhanging: impl Iterator<Item = &'a Form>, canvas: &Canvas) -> Form {
     let head_m = skull.head_m;
     let color = skull.subject.figure.skin;
-    let mut skin = Form::new(skull.region.clone(), color, head_m * SKULL_ROUNDNESS);
+    let region = skull.without_mouth(skull.region.clone());
+    let mut skin = Form::new(region, color, head_m * SKULL_ROUNDNESS);
+    if skull.mouth_cut.is_some() {
+        skin.shaded_with.push(skull.region.clone());
+    }
     skin.cast_shadows = overhanging
         .map(|form| canvas.cast_shadow(&form.region, head_m * HAIR_SHADOW_GAP))
         .collect();
@@ -137,8 +156,8 @@ fn paint_face(skull: &Skull, skin: &Form, canvas: &mut Canvas) {
 
     if facing > FEATURES_SHOW_ABOVE {
         let outline = match &beard {
-            Some(beard) => first_outline(&beard.region.union(&skull.region)),
-            None => first_outline(&skull.region),
+            Some(beard) => first_outline(&beard.region.union(&skin.region)),
+            None => first_outline(&skin.region),
         };
         let mut features = eyes::marks(&skull.face(), &pen);
         features.extend(mouth::marks(&skull.face(), &pen));

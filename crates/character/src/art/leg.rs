@@ -59,12 +59,14 @@ pub fn draw(subject: &Subject, trunk: &DrawnTrunk, canvas: &mut Canvas) {
     let legs = Side::BOTH.map(|side| Leg::new(subject, side, trunk, &sleeves, canvas.pen));
     for leg in &legs {
         let [thigh, shin] = leg.drawn.forms(&sleeves);
+        canvas.is_in_shadow = subject.is_far_side(leg.side);
         leg.paint_thigh(thigh, &mut seat, canvas);
         if leg.is_knee_forward() {
             leg.paint_knee(canvas);
         }
         leg.paint_foot_and_shin(shin, canvas);
     }
+    canvas.is_in_shadow = false;
 
     // The seat covers both thighs from the front or the back, but not the near one from the side.
     let depth_m = legs[0].depth_m.midpoint(legs[1].depth_m) + figure.hip_out_m() / 2.0;

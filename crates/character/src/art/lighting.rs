@@ -22,16 +22,18 @@ const SHADOW_WIDTH: Span = Span::new(0.9, 0.45);
 const CAST_SHADOW_SIDEWAYS: f32 = 0.5;
 
 /// How the light falls on a drawing. Directions have x to the right, y up and z toward the viewer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Lighting {
     pub tones: Tones,
     pub toward_key: Vec3,
     pub toward_rim: Vec3,
+    /// Where the set and other actors shade the card.
+    pub shade: Region,
 }
 
 impl Lighting {
     /// The way to the key in the plane of the card, turned to favour light from one side.
-    fn toward_key_on_card(&self) -> Vec2 {
+    pub(super) fn toward_key_on_card(&self) -> Vec2 {
         let Vec3 { x, y, .. } = self.toward_key;
         Vec2::new(x / soft_abs(x) * KEY_SIDEWAYS, y * KEY_HEIGHT_KEPT)
     }
@@ -48,10 +50,10 @@ impl Lighting {
     pub(super) fn shadow(&self, form: &Form) -> Region {
         let width = SHADOW_WIDTH.lerp(KEY_BEHIND_TO_FRONTAL.smoothstep(self.toward_key.z));
         let mut lit = moved_solid(form, self.toward_key_on_card() * form.roundness_m * width);
-        if !form.cast_shadows.is_empty() {
-            lit = lit.difference(&Region::unmerged_union_of(
-                form.cast_shadows.iter().cloned(),
-            ));
+        let shade = Some(&self.shade).filter(|shade| may_overlap(shade, &form.region));
+        if !form.cast_shadows.is_empty() || shade.is_some() {
+            let cast = form.cast_shadows.iter().chain(shade).cloned();
+            lit = lit.difference(&Region::unmerged_union_of(cast));
         }
         form.region.difference(&lit)
     }
@@ -71,6 +73,12 @@ impl Lighting {
     }
 }
 
+/// Whether the bounding boxes of two shapes meet.
+fn may_overlap(one: &Region, other: &Region) -> bool {
+    let bounds = one.bounds().zip(other.bounds());
+    bounds.is_some_and(|(one, other)| one.0.cmplt(other.1).all() && other.0.cmplt(one.1).all())
+}
+
 /// A form and all that is shaded with it, moved by `shift_m`.
 fn moved_solid(form: &Form, shift_m: Vec2) -> Region {
     let regions = form.shaded_with.iter().chain([&form.region]);
@@ -82,11 +90,14 @@ mod tests {
     use super::*;
     use reelwright_util::Srgba;
 
-    const FROM_THE_RIGHT: Lighting = Lighting {
-        tones: Tones::FLAT,
-        toward_key: Vec3::X,
-        toward_rim: Vec3::X,
-    };
+    fn from_the_right() -> Lighting {
+        Lighting {
+            tones: Tones::FLAT,
+            toward_key: Vec3::X,
+            toward_rim: Vec3::X,
+            shade: Region::default(),
+        }
+    }
 
     fn unit_square(left_m: f32) -> Region {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
@@ -95,7 +106,7 @@ mod tests {
 
     #[test]
     fn the_shadow_is_on_the_side_away_from_the_key() {
-        let shadow = FROM_THE_RIGHT.shadow(&Form::new(unit_square(0.0), Srgba::WHITE, 0.2));
+        let shadow = from_the_right().shadow(&Form::new(unit_square(0.0), Srgba::WHITE, 0.2));
         assert!(shadow.contains(Vec2::new(0.05, 0.5)));
         assert!(!shadow.contains(Vec2::new(0.5, 0.5)));
     }
@@ -104,6 +115,6 @@ mod tests {
     fn there_is_no_shadow_where_the_solid_carries_on() {
         let mut form = Form::new(unit_square(0.0), Srgba::WHITE, 0.2);
         form.shaded_with.push(unit_square(-0.5));
-        assert!(FROM_THE_RIGHT.shadow(&form).area() < 1e-4);
+        assert!(from_the_right().shadow(&form).area() < 1e-4);
     }
 }

@@ -35,7 +35,7 @@ const SHADED_SPAN: Span = Span::new(0.0, 1.2);
 const JOINT_GAP: f32 = 0.78;
 
 /// Creases grow from 0 to 1 over this range of the cosine of the angle inside the joint.
-const CREASE_GROWTH: Span = Span::new(-0.97, -0.5);
+const CREASE_GROWTH: Span = Span::new(-0.95, -0.55);
 /// Creases are drawn once their growth exceeds this.
 const MIN_CREASE: f32 = 0.2;
 /// How far inside the bend they start, and their full length, in radii of the gap at the joint.
@@ -45,6 +45,9 @@ const CREASE_LENGTH: f32 = 0.85;
 const CREASE_LEANS: [f32; 2] = [0.3, -0.15];
 const CREASE_BOW: f32 = 0.15;
 const CREASE_SEGMENTS: usize = 6;
+/// Each has a triangle of shade, whose base is this wide in the same radii.
+const CREASE_SHADE_WIDTH: f32 = 0.4;
+const CREASE_SHADE_OPACITY: f32 = 0.25;
 
 /// A limb as the viewer sees it.
 pub struct DrawnLimb<'a> {
@@ -181,6 +184,12 @@ impl DrawnLimb<'_> {
                 let tip_m = start_m + (-inward + sideways) * radius_m * growth * CREASE_LENGTH;
                 let control_m = start_m.midpoint(tip_m) + sideways * radius_m * CREASE_BOW;
                 let line = quadratic_bezier([start_m, control_m, tip_m], CREASE_SEGMENTS);
+                let base_m = start_m
+                    + (up - down).normalize_or_zero()
+                        * radius_m
+                        * CREASE_SHADE_WIDTH.copysign(lean);
+                let shade = [&line[..], &[base_m]].concat();
+                marks.push(Mark::fill(shade, ink.faded(CREASE_SHADE_OPACITY)));
                 marks.push(Mark::brush(line, self.pen.width_m, ink));
             }
         }

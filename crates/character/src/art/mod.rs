@@ -37,7 +37,7 @@ mod trunk_shape;
 mod tuft;
 
 pub use crate::design::part::Part;
-pub use drawing::{Drawing, draw};
+pub use drawing::{Drawing, ReachingArm, draw};
 pub use lighting::Lighting;
 pub use projection::Projection;
 pub use subject::Subject;

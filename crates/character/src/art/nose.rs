@@ -49,7 +49,7 @@ pub fn form(skull: &Skull) -> Form {
         translation: root_m.into(),
         ..character_from_head
     };
-    let shape = &figure.rig.head.noses[&figure.head.nose];
+    let shape = &figure.skull.noses[&figure.head.nose];
     let ellipses = projection.ellipsoids(&character_from_nose, shape);
     let region = skull.resolution.hull(&ellipses);
     let mut nose = Form::new(region, figure.skin, skull.head_m * ROUNDNESS);
@@ -78,7 +78,7 @@ pub fn form(skull: &Skull) -> Form {
 
 /// Where the nose stands on the skin, in character space.
 fn root_m(skull: &Skull) -> Vec3 {
-    let height = skull.subject.figure.rig.head.nose_line;
+    let height = skull.subject.figure.skull.nose_line;
     let ring = skull.loft.ring_at(height);
     let true_m = ring.centre_m + ring.front_m;
     let view_place = skull.loft.view_place(Vec2::new(0.0, height));

@@ -8,8 +8,11 @@
 
 use super::loft::Loft;
 use super::subject::Subject;
+use crate::design::chart::Chart;
+use crate::design::curve::{enclosed_by, steps};
 use crate::design::ellipse::Ellipse;
 use crate::design::face::FaceLayout;
+use crate::design::profile::{MouthCut, Profile};
 use crate::design::resolution::Resolution;
 use crate::design::sections::{self, NECK_TOP};
 use glam::{Vec2, Vec3};
@@ -24,6 +27,12 @@ const HALVES_OVERLAP: f32 = 0.03;
 /// The head counts as turned away when the cosine between its front and the viewer is below this.
 const TURNED_AWAY_BELOW: f32 = -0.4;
 
+/// The profile has this many times the line segments of a plain curve of its length.
+const PROFILE_DETAIL: usize = 4;
+const WEDGE_SEGMENTS: usize = 10;
+/// The wedge of an open mouth runs this far ahead of the face, in heads, so as to cut a beard too.
+const WEDGE_OVERRUN: f32 = 0.3;
+
 /// The posed skull, projected on to the card.
 pub struct Skull<'a> {
     pub subject: &'a Subject<'a>,
@@ -31,7 +40,10 @@ pub struct Skull<'a> {
     pub loft: Loft,
     /// The surface that hair hangs on: the skull, but as wide below the ears as at them.
     pub scalp: Loft,
+    /// Its outline, with the profile but with no mouth cut out.
     pub region: Region,
+    /// What an open mouth takes out of the outline, in a side view.
+    pub mouth_cut: Option<Region>,
     /// One head, in metres.
     pub head_m: f32,
     pub resolution: Resolution,
@@ -52,11 +64,12 @@ impl<'a> Skull<'a> {
         let toward_viewer = subject
             .projection
             .toward_viewer(pose.head.translation.into());
-        Skull {
+        let mut skull = Skull {
             subject,
             loft,
             scalp,
             region: jaw.union(&cranium),
+            mouth_cut: None,
             head_m: figure.head_m,
             resolution,
             toward_viewer: pose
@@ -64,6 +77,55 @@ impl<'a> Skull<'a> {
                 .inverse()
                 .transform_vector3(toward_viewer)
                 .normalize(),
+        };
+        let profile = Profile::new(&skull.face());
+        if profile.weight > 0.0 {
+            skull.region = skull.region.union(&skull.relief(&profile));
+            skull.mouth_cut = profile.cut.map(|cut| skull.wedge(&profile, cut));
+        }
+        skull
+    }
+
+    /// Where a point of the middle line of the face is on the card. `relief` is in heads.
+    fn middle_point(&self, height: f32, relief: f32) -> Vec2 {
+        let ring = self.loft.ring_at(height);
+        let forward_m = ring.front_m.normalize_or_zero() * relief * self.head_m;
+        self.subject
+            .projection
+            .point(ring.centre_m + ring.front_m + forward_m)
+    }
+
+    /// The brow, the lips and the chin, as a flat fin along the middle of the face.
+    fn relief(&self, profile: &Profile) -> Region {
+        let heights = profile.heights();
+        let segments = PROFILE_DETAIL * self.resolution.segments(self.head_m);
+        let mut outline: Vec<_> = steps(segments)
+            .map(|share| heights.lerp(share))
+            .map(|height| self.middle_point(height, profile.relief(height)))
+            .collect();
+        let centre_m = |height| {
+            self.subject
+                .projection
+                .point(self.loft.ring_at(height).centre_m)
+        };
+        outline.extend([heights.to, heights.from].map(centre_m));
+        enclosed_by(outline)
+    }
+
+    fn wedge(&self, profile: &Profile, cut: MouthCut) -> Region {
+        let inside = steps(WEDGE_SEGMENTS)
+            .map(|share| cut.heights.lerp(share))
+            .map(|height| self.middle_point(height, profile.cut_relief(height)));
+        let outside = [cut.heights.to, cut.heights.from]
+            .map(|height| self.middle_point(height, WEDGE_OVERRUN));
+        enclosed_by(inside.chain(outside).collect())
+    }
+
+    /// A shape that lies on the face, without what an open mouth cuts from it.
+    pub fn without_mouth(&self, region: Region) -> Region {
+        match &self.mouth_cut {
+            Some(cut) => region.difference(cut),
+            None => region,
         }
     }
 

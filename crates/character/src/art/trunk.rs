@@ -41,13 +41,20 @@ const WAIST_GARMENT_OVERRUN: f32 = 0.3;
 const MAX_PAD: f32 = 0.05;
 /// How far bare shoulders are sunk, in girths, so that they cannot show round a sleeve.
 const SHOULDER_INSET: f32 = 0.004;
-/// Cloth's roundness (which sets the width of its shadow), in half widths of the mid trunk.
-const CLOTH_ROUNDNESS: f32 = 1.05;
-/// The gaps for cast shadows: from the chin in heads, and from an open front in girths.
-const CHIN_SHADOW_GAP: f32 = 0.1;
+/// Cloth's roundness, in half widths of the mid trunk. It is slight, and sets only the shadow along
+/// a hem or a shoulder, since the trunk has a shadow of its own shape.
+const CLOTH_ROUNDNESS: f32 = 0.4;
+/// The gaps for cast shadows: from the chin and from a forearm in heads, and from an open front in
+/// girths.
+const CHIN_SHADOW_GAP: f32 = 0.19;
+const ARM_SHADOW_GAP: f32 = 0.09;
 const OPEN_FRONT_SHADOW_GAP: f32 = 0.035;
+/// The radius of a forearm, for its shadow, in radii of the arm at the shoulder.
+const FOREARM_RADIUS: f32 = 0.9;
 /// The radius of the gap in the line between the neck and the skull, in neck radii.
 const NECK_GAP: f32 = 1.05;
+/// The same from behind, where the neck is drawn over the skull and must run up into it.
+const NAPE_GAP: f32 = 2.0;
 /// The radius of the gap in the line between a bodice and its skirt, in half widths of the belly.
 const SKIRT_GAP: f32 = 1.6;
 
@@ -93,7 +100,8 @@ struct Dressing<'a> {
     /// Innermost first.
     forms: Vec<Form>,
     trunk: DrawnTrunk,
-    chin_shadow: Region,
+    /// What the chin and the arms cast on the trunk, and the trunk's own shadow.
+    shadows: Vec<Region>,
 }
 
 impl<'a> Dressing<'a> {
@@ -124,7 +132,15 @@ impl<'a> Dressing<'a> {
 
         let mut skin = Form::new(region.clone(), figure.skin, skull.neck_radius_m());
         skin.cast_shadows.push(chin_shadow.clone());
-        let gap_m = skull.neck_radius_m() * NECK_GAP;
+        let mut shadows = vec![chin_shadow, shape.core_shadow(canvas.toward_key())];
+        shadows.extend(forearm_shadows(subject, canvas));
+
+        let gap = if skull.is_turned_away() {
+            NAPE_GAP
+        } else {
+            NECK_GAP
+        };
+        let gap_m = skull.neck_radius_m() * gap;
         skin.join(skull.region.clone(), skull.card_point(NECK_TOP), gap_m);
 
         Dressing {
@@ -137,7 +153,7 @@ impl<'a> Dressing<'a> {
                 overhang: Region::default(),
                 legs_hidden_to: 0.0,
             },
-            chin_shadow,
+            shadows,
         }
     }
 
@@ -204,7 +220,7 @@ impl<'a> Dressing<'a> {
             figure.section_m(0.5).x * CLOTH_ROUNDNESS,
         );
         form.shaded_with = vec![uncut.clone(), shape.bulk()];
-        form.cast_shadows.push(self.chin_shadow.clone());
+        form.cast_shadows.clone_from(&self.shadows);
         form.marks = fabric::marks(worn, shape.loft, figure.trunk_m, seed, pen);
         let unit_m_at = |at: f32| figure.cut_unit_m(at);
         form.marks
@@ -246,6 +262,32 @@ impl<'a> Dressing<'a> {
             canvas.paint(&lining);
         }
     }
+}
+
+/// The shadows of the forearms that cross in front of the trunk.
+fn forearm_shadows(subject: &Subject, canvas: &Canvas) -> Vec<Region> {
+    let Subject {
+        figure,
+        pose,
+        projection,
+        ..
+    } = subject;
+    let middle_m = pose.trunk.hips_m().midpoint(pose.trunk.neck_m);
+    let section_m = figure.section_m(0.5);
+
+    let mut shadows = Vec::new();
+    for arm in &pose.arms {
+        let ends_m = [arm.joints_m[1], arm.palm_m];
+        let ahead_m =
+            projection.depth_m(ends_m[0].midpoint(ends_m[1])) - projection.depth_m(middle_m);
+        if ahead_m > section_m.y {
+            let balls =
+                ends_m.map(|end_m| projection.ball(end_m, figure.arm_radius_m() * FOREARM_RADIUS));
+            let forearm = canvas.pen.resolution.hull(&balls);
+            shadows.push(canvas.cast_shadow(&forearm, figure.head_m * ARM_SHADOW_GAP));
+        }
+    }
+    shadows
 }
 
 /// All that a garment covers on the trunk, before its neckline or open front is cut out.

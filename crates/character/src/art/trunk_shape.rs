@@ -11,12 +11,14 @@ use super::form::Form;
 use super::loft::Loft;
 use super::subject::Subject;
 use crate::design::chart::Chart;
-use crate::design::curve::enclosed_by;
+use crate::design::curve::{enclosed_by, polygon_between, steps};
 use crate::design::ellipse::Ellipse;
 use crate::design::resolution::Resolution;
 use crate::design::sleeves::{MAX_ARM_PAD, SHOULDER_PAD_SHARE};
 use crate::design::span::Span;
+use glam::Vec2;
 use reelwright_draw::Region;
+use reelwright_util::math::eased_through;
 
 /// The trunk may be hollow at the waist and at the neck, so it is drawn as three convex pieces.
 /// These are the positions at which they meet, and how far each runs past that.
@@ -34,6 +36,20 @@ const BULK: Span = Span::new(-0.3, 1.0);
 const BULK_CORNER_RADIUS: f32 = 0.1;
 /// A band is cut from a stretch that runs this far past each of its edges.
 const BAND_MARGIN: f32 = 0.04;
+
+/// The share of the trunk's width that is in shadow, as `[position, share]`.
+const SHADOW_WIDTHS: [[f32; 2]; 5] = [
+    [-0.05, 0.3],
+    [0.24, 0.2],
+    [0.5, 0.35],
+    [0.74, 0.21],
+    [0.98, 0.12],
+];
+const SHADOW_SEGMENTS: usize = 28;
+/// The shadow runs this far past the trunk's side, in girths, so as to cover any garment.
+const SHADOW_OVERRUN: f32 = 0.3;
+/// It grows to its full width as the light's sideways component rises over this range.
+const FULL_SIDE_LIGHT: Span = Span::new(0.0, 0.6);
 
 /// The radius of the gap in the line at a shoulder, as a share of the arm's drawn radius.
 const SHOULDER_GAP: f32 = 0.95;
@@ -97,6 +113,34 @@ impl TrunkShape<'_> {
         let balls =
             shoulders_m.map(|joint_m| self.subject.projection.ball(joint_m, shoulder_radius_m));
         [&balls[..], &self.loft.ellipses(stretch.from, stretch.to)].concat()
+    }
+
+    /// The trunk's one shape of shadow. Its edge follows the spine, and curves in under the chest
+    /// and out over the belly. `toward_key` is the way to the light on the card.
+    pub fn core_shadow(&self, toward_key: Vec2) -> Region {
+        let Subject {
+            figure,
+            pose,
+            projection,
+            ..
+        } = self.subject;
+        let spine = projection.point(pose.trunk.neck_m) - projection.point(pose.trunk.hips_m());
+        let across = spine.normalize_or(Vec2::Y).perp();
+        let sideways = across.dot(toward_key);
+        let toward_light = across * 1_f32.copysign(sideways);
+        let strength = FULL_SIDE_LIGHT.ramp(sideways.abs());
+
+        let mut edge = Vec::new();
+        let mut outside = Vec::new();
+        for share in steps(SHADOW_SEGMENTS) {
+            let at = BULK.lerp(share);
+            let section = projection.ring(&self.loft.ring_at(at));
+            let dark_m = section.furthest(-toward_light);
+            let width = eased_through(&SHADOW_WIDTHS, at) * strength;
+            edge.push(dark_m.lerp(section.furthest(toward_light), width));
+            outside.push(dark_m - toward_light * figure.girth_m * SHADOW_OVERRUN);
+        }
+        enclosed_by(polygon_between(&edge, &outside))
     }
 
     /// Runs a top into its sleeves with no line, whichever of them is in front.

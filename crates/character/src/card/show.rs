@@ -10,6 +10,7 @@ use super::targets::{self, CardArt, Sampling};
 use crate::art::{self, Drawing, Lighting, Subject};
 use crate::pose::Side;
 use crate::posed::{Posed, Shown};
+use crate::shade::Shade;
 use crate::viewing::PoseCache;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Lights;
@@ -36,7 +37,7 @@ const BOUNDING_RADIUS_HEIGHTS: f32 = 1.2;
 
 impl Card<'_> {
     /// What the character adds to the frame. That is nothing if it is hidden or out of view.
-    pub fn show(&self, look: &Look, lights: &Lights, cache: PoseCache) -> Shown {
+    pub fn show(&self, look: &Look, lights: &Lights, shade: &Shade, cache: PoseCache) -> Shown {
         let Posed { figure, state, .. } = self.posed;
         let margin_px = look.character_line_px + look.boil_px;
         let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
@@ -51,22 +52,31 @@ impl Card<'_> {
 
         let original = Card::new(self.id, self.posed, self.drawing_camera);
         let sampling = original.sampling();
-        let drawing = cache.drawing(original.camera, lights, || {
-            original.draw(look, lights, sampling)
+        let drawing = cache.drawing(original.camera, lights, shade, || {
+            original.draw(look, lights, shade, sampling)
         });
         let mut shown = Shown {
             bounds_px: self.bounds_px(drawing.bounds_m),
             ..Shown::default()
         };
 
-        let biased_m = (self.distance_m - DEPTH_BIAS_M).max(self.distance_m * MIN_CARD_RANGE_SHARE);
-        let body = CardArt {
-            id: self.id,
-            root: drawing.root.clone(),
-            bounds_m: drawing.bounds_m,
-            depth_bias_scale: self.distance_m / biased_m,
-        };
-        targets::add(self, body, sampling, &mut shown);
+        // Layers go from the back to the front, so that their soft edges blend with what is behind.
+        let mut layers = vec![(self.id, &drawing.root, 0.0)];
+        for (index, arm) in drawing.reaching_arms.iter().enumerate() {
+            layers.push((self.id.child("arm").nth(index), &arm.root, arm.depth_m));
+        }
+        layers.sort_by(|(.., one_m), (.., other_m)| one_m.total_cmp(other_m));
+        for (id, root, depth_m) in layers {
+            let biased_m = self.distance_m - DEPTH_BIAS_M - depth_m;
+            let art = CardArt {
+                id,
+                root: root.clone(),
+                bounds_m: drawing.bounds_m,
+                depth_bias_scale: self.distance_m
+                    / biased_m.max(self.distance_m * MIN_CARD_RANGE_SHARE),
+            };
+            targets::add(self, art, sampling, &mut shown);
+        }
 
         for (side, hand) in Side::BOTH.into_iter().zip(&drawing.near_hands) {
             if let Some(hand) = hand {
@@ -97,7 +107,7 @@ impl Card<'_> {
     }
 
     /// Draws the character in the light and the haze at its middle.
-    fn draw(&self, look: &Look, lights: &Lights, sampling: Sampling) -> Drawing {
+    fn draw(&self, look: &Look, lights: &Lights, shade: &Shade, sampling: Sampling) -> Drawing {
         let middle_m = self.middle_m();
         let camera = self.camera;
         let mut look = *look;
@@ -117,6 +127,7 @@ impl Card<'_> {
             tones: look.tones(lights, middle_m),
             toward_key: in_view(lights.key.toward),
             toward_rim: in_view(lights.rim.toward),
+            shade: shade.on_card(camera.right),
         };
         let subject = Subject {
             figure: self.posed.figure,
@@ -130,6 +141,9 @@ impl Card<'_> {
         if look.cel.haze_per_m > 0.0 {
             let hazed = |color| look.hazed(color, middle_m.distance(camera.position_m));
             Arc::make_mut(&mut drawing.root).recolor(&hazed);
+            for arm in &mut drawing.reaching_arms {
+                Arc::make_mut(&mut arm.root).recolor(&hazed);
+            }
             for hand in drawing.near_hands.iter_mut().flatten() {
                 hand.recolor(&hazed);
             }

@@ -4,7 +4,7 @@
 //!
 //! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
-use super::curve::{quadratic_bezier, ribbon};
+use super::curve::{quadratic_bezier, ribbon, steps};
 use super::eyelids::sides_in_sight;
 use super::face::FaceLayout;
 use super::mark::Mark;
@@ -12,20 +12,25 @@ use super::pen::Pen;
 use super::span::Span;
 use crate::pose::Side;
 use glam::Vec2;
+use reelwright_spec::doc::rig::BrowShape;
+use reelwright_util::Srgba;
 use reelwright_util::color::luminance;
+use reelwright_util::math::{lerp, sin_turns};
 
 /// The gap between the top of the eye and the brow.
-const GAP: f32 = 0.042;
+const GAP: f32 = 0.022;
 /// The share of an eye's resting droop that its brow follows.
 const FOLLOWS_LID: f32 = 0.4;
 /// How far a full `browLift` raises a brow.
-const LIFT_RISE: f32 = 0.05;
+const LIFT_RISE: f32 = 0.09;
+/// A brow that is lowered goes by this share of that, since the eye is in the way.
+const LOWERING_SHARE: f32 = 0.45;
 /// How far a brow stands off the skin.
 const STANDS_OFF: f32 = 0.004;
 
 /// Half its length is this share of half the eye's width, and this much more.
 const HALF_LENGTH_SHARE: f32 = 0.7;
-const HALF_LENGTH_EXTRA: f32 = 0.035;
+const HALF_LENGTH_EXTRA: f32 = 0.038;
 /// Where its control point and its outer end are, in half lengths out from the middle of the eye.
 const PEAK_ACROSS: f32 = 0.1;
 const TAIL_ACROSS: f32 = 1.15;
@@ -37,18 +42,23 @@ const ARCH: f32 = 0.03;
 const ARCH_PER_LIFT: f32 = 0.022;
 const ARCH_PER_TILT: f32 = 0.035;
 /// How far a full `browTilt` raises the inner end.
-const TILT_RISE: f32 = 0.05;
+const TILT_RISE: f32 = 0.075;
+/// How far a brow whose inner end is fully raised is bent into an S.
+const WORRY_BEND: f32 = 0.014;
 /// The shares of that rise by which the control point goes up, and the outer end goes down.
 const PEAK_FOLLOWS_TILT: f32 = 0.2;
-const TAIL_OPPOSES_TILT: f32 = 0.55;
+const TAIL_OPPOSES_TILT: f32 = 0.45;
 
 const SEGMENTS: usize = 12;
-const MAX_WIDTH: f32 = 0.042;
-/// The share of that width at the first few points, which round off the inner end.
+
+/// The share of its width at the first few points, which round off the inner end.
 const INNER_END_WIDTHS: [f32; 3] = [0.55, 0.9, 1.0];
-/// The points between which it tapers, and its share of the width at each.
+/// The points between which it tapers.
 const TAPER_POINTS: Span = Span::new(4.0, SEGMENTS as f32);
-const TAPER_WIDTHS: Span = Span::new(1.0, 0.15);
+/// The share of its width that a fully ragged brow loses at every second point.
+const NOTCH_DEPTH: f32 = 0.35;
+/// Over hair, a brow has this margin of skin round it.
+const MARGIN: f32 = 0.009;
 
 /// A brow is the hair's colour mixed with ink. Paler hair takes more, so as to show on the skin.
 const HAIR_LUMINANCE: Span = Span::new(0.1, 0.6);
@@ -60,22 +70,34 @@ pub fn marks(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
     let paleness = HAIR_LUMINANCE.ramp(luminance(hair.linear()));
     let color = hair.mix(pen.ink(hair), INK_SHARE.lerp(paleness));
 
+    filled(face, 0.0, color)
+}
+
+/// Each brow with a margin of skin, which shows it against hair of its own colour.
+pub fn margins(face: &FaceLayout) -> Vec<Mark> {
+    filled(face, MARGIN, face.figure.skin)
+}
+
+fn filled(face: &FaceLayout, margin: f32, color: Srgba) -> Vec<Mark> {
+    let shape = &face.rig().brows[&face.figure.head.brows];
+    let width = |index| width_at(shape, index) + 2.0 * margin;
     sides_in_sight(face)
-        .map(|side| ribbon(&centre_line(face, side), width_at))
+        .map(|side| ribbon(&centre_line(face, side, shape), width))
         .map(|outline| Mark::fill(face.raised_polygon(&outline, STANDS_OFF), color))
         .collect()
 }
 
 /// The middle of a brow, from the nose to the temple.
-fn centre_line(face: &FaceLayout, side: Side) -> Vec<Vec2> {
+fn centre_line(face: &FaceLayout, side: Side, shape: &BrowShape) -> Vec<Vec2> {
     let eye = face.eye_shape();
     let expression = &face.pose.face.expression;
     let lift = expression.brow_lift + expression.brow_skew * side.sign();
     let tilt = expression.brow_tilt * TILT_RISE;
     let arch = ARCH + ARCH_PER_LIFT * lift - ARCH_PER_TILT * expression.brow_tilt.abs();
 
-    let eye_top = face.rig().eye_line + eye.radii.y * (1.0 - FOLLOWS_LID * eye.lid);
-    let height = eye_top + GAP + LIFT_RISE * lift;
+    let eye_height = eye.radii.y * face.pose.face.eye_scale * (1.0 - FOLLOWS_LID * eye.lid);
+    let rise = LIFT_RISE * lift.max(lift * LOWERING_SHARE);
+    let height = face.rig().eye_line + eye_height + GAP + shape.width / 2.0 + rise;
     let half_length = eye.radii.x * HALF_LENGTH_SHARE + HALF_LENGTH_EXTRA;
     let point = |across: f32, up: f32| {
         Vec2::new(
@@ -89,11 +111,17 @@ fn centre_line(face: &FaceLayout, side: Side) -> Vec<Vec2> {
         point(PEAK_ACROSS, arch + tilt * PEAK_FOLLOWS_TILT),
         point(TAIL_ACROSS, TAIL_HEIGHT - tilt * TAIL_OPPOSES_TILT),
     ];
-    quadratic_bezier(curve, SEGMENTS)
+    let mut line = quadratic_bezier(curve, SEGMENTS);
+    let worry = expression.brow_tilt.max(0.0) * WORRY_BEND;
+    for (point, share) in line.iter_mut().zip(steps(SEGMENTS)) {
+        point.y -= worry * sin_turns(share);
+    }
+    line
 }
 
 /// The width at one point of the centre line.
-fn width_at(index: usize) -> f32 {
-    let tapered = TAPER_WIDTHS.lerp(TAPER_POINTS.ramp(index as f32));
-    MAX_WIDTH * INNER_END_WIDTHS.get(index).copied().unwrap_or(tapered)
+fn width_at(shape: &BrowShape, index: usize) -> f32 {
+    let tapered = lerp(1.0, shape.tail, TAPER_POINTS.ramp(index as f32));
+    let notch = NOTCH_DEPTH * shape.ragged * (index % 2) as f32;
+    shape.width * INNER_END_WIDTHS.get(index).copied().unwrap_or(tapered) * (1.0 - notch)
 }

@@ -1,4 +1,4 @@
-//! What is painted on the skin of a face, under its features: stubble and rosy cheeks.
+//! What is painted on the skin of a face, under its features: stubble, cheeks and wrinkles.
 //!
 //! Points are on the flat face (the front view, in heads from the middle of the head), unless a
 //! name says that they are in degrees round the skull.
@@ -11,14 +11,15 @@ use super::facial_hair::beard_line;
 use super::mark::Mark;
 use super::pen::Pen;
 use super::span::Span;
+use super::wrinkles;
 use crate::pose::Side;
 use glam::Vec2;
 use reelwright_spec::doc::FacialHair;
 use reelwright_util::{Seed, Srgba};
 
 const BLUSH: Srgba = Srgba::rgb(0xf0566a);
-/// The ellipse on the left cheek.
-const CHEEK_CENTRE: Vec2 = Vec2::new(0.255, -0.215);
+/// The ellipse on the left cheek. Its height is from the nose line.
+const CHEEK_CENTRE: Vec2 = Vec2::new(0.255, -0.05);
 const CHEEK_RADII: Vec2 = Vec2::new(0.085, 0.05);
 /// How far a full squint raises the cheek.
 const SQUINT_RISE: f32 = 0.02;
@@ -47,7 +48,7 @@ const BRISTLE_WIDTH: f32 = 0.005;
 /// The share of ink in a bristle's colour.
 const BRISTLE_INK: f32 = 0.5;
 
-/// The stubble, if there is any, and then both cheeks.
+/// The stubble, if there is any, then both cheeks, and then the wrinkles.
 pub fn marks(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
     let mut marks = Vec::new();
     if face.figure.head.facial_hair == FacialHair::Stubble {
@@ -56,6 +57,7 @@ pub fn marks(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
     for side in Side::BOTH {
         add_cheek(face, side, pen, &mut marks);
     }
+    marks.extend(wrinkles::marks(face, pen));
     marks
 }
 
@@ -83,10 +85,13 @@ fn stubble(face: &FaceLayout, pen: &Pen) -> Option<Mark> {
 
 fn add_cheek(face: &FaceLayout, side: Side, pen: &Pen, marks: &mut Vec<Mark>) {
     let expression = &face.pose.face.expression;
-    let left_centre = CHEEK_CENTRE + Vec2::Y * SQUINT_RISE * expression.squint;
+    let rise = face.rig().nose_line + SQUINT_RISE * expression.squint;
+    let left_centre = CHEEK_CENTRE + Vec2::Y * rise;
     let centre = left_centre * Vec2::new(side.sign(), 1.0);
     let radii = CHEEK_RADII * (1.0 + BLUSH_GROWTH * expression.blush);
-    let opacity = (CHEEK_OPACITY + BLUSH_OPACITY * expression.blush).clamp(0.0, 1.0);
+    // A frown drains the cheeks.
+    let resting_opacity = CHEEK_OPACITY * (1.0 + expression.brow_tilt.min(0.0));
+    let opacity = (resting_opacity + BLUSH_OPACITY * expression.blush).clamp(0.0, 1.0);
     let outline = face.polygon(&face.ellipse(centre, radii));
     marks.push(Mark::fill(outline, BLUSH.faded(opacity)));
 

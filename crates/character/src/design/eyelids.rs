@@ -17,10 +17,12 @@ const LID_FOLLOWS_GAZE: f32 = 0.35;
 /// The share that an eye's radii grow by when it is stretched wide open.
 const WIDE_EYED_GROWTH: Vec2 = Vec2::new(0.06, 0.2);
 
-/// The height of the middle of the lower lid, from no squint to a full one.
-const LOWER_LID_HEIGHT: Span = Span::new(-1.0, 0.1);
-/// How far its middle is above its corners, over the same range.
-const LOWER_LID_ARCH: Span = Span::new(-0.1, 0.4);
+/// However large eyes grow, the middle of each stays this many radii from the middle of the face.
+const MIN_SPACING: f32 = 1.12;
+
+/// How far a full squint raises the middle of the lower lid, and how far out the rise reaches.
+const LOWER_LID_RISE: f32 = 1.1;
+const LOWER_LID_REACH: f32 = 1.1;
 
 /// The height of the upper lid, from shut to open.
 const UPPER_LID_HEIGHT: Span = Span::new(-0.3, 1.0);
@@ -81,7 +83,7 @@ impl<'a> Eye<'a> {
             shape,
             expression,
             side,
-            radii: shape.radii * (1.0 + WIDE_EYED_GROWTH * widening),
+            radii: shape.radii * (1.0 + WIDE_EYED_GROWTH * widening) * channels.eye_scale,
             closure: lerp(closure.clamp(0.0, 1.0), 1.0, channels.blink),
             eye_line: face.rig().eye_line,
         }
@@ -91,7 +93,7 @@ impl<'a> Eye<'a> {
     pub fn on_face(&self, point: Vec2) -> Vec2 {
         let offset = point * self.radii;
         Vec2::new(
-            (self.shape.apart + offset.x) * self.side.sign(),
+            (self.shape.apart.max(self.radii.x * MIN_SPACING) + offset.x) * self.side.sign(),
             self.eye_line + offset.y + offset.x * self.shape.slant,
         )
     }
@@ -113,8 +115,10 @@ impl<'a> Eye<'a> {
     /// The edge of the lower lid. A raised cheek pushes it into an arch.
     pub fn lower_lid(&self, across: f32) -> f32 {
         let squint = self.expression.squint.clamp(0.0, 1.0);
-        let height = LOWER_LID_HEIGHT.lerp(squint) - LOWER_LID_ARCH.lerp(squint) * across * across;
-        height.clamp(-self.socket(across), self.socket(across))
+        let out = across / LOWER_LID_REACH;
+        let socket = self.socket(across);
+        // The rise shrinks with the socket, so the lid curves into each corner with no kink.
+        (LOWER_LID_RISE * squint * (1.0 - out * out) * socket.sqrt() - socket).min(socket)
     }
 
     /// The edge of the upper lid.

@@ -45,6 +45,9 @@ const FLICK_SLOPE: f32 = 0.35;
 /// The width of a shut eye's line, as a multiple of the lash line's.
 const SHUT_LINE_WIDTH: f32 = 1.15;
 
+/// How far a dot eye moves for a sidelong look, in heads.
+const DOT_TRAVEL: f32 = 0.02;
+
 /// A bag under the eye is drawn when the expression's `bags` is above this.
 const BAG_THRESHOLD: f32 = 0.2;
 /// Its quadratic Bézier curve in eye space, and the share of skin colour in its ink.
@@ -96,9 +99,12 @@ impl<'a> EyePainter<'a> {
 
         let upper = self.trace(Eye::upper_lid);
         let lower = self.trace(Eye::lower_lid);
+        let open = parted_range(&upper, &lower);
+        if self.eye.shape.dot {
+            return self.paint_dot(&upper[open.clone()], &lower[open], marks);
+        }
         self.paint_lid(&upper, marks);
 
-        let open = parted_range(&upper, &lower);
         let white = self.between(&upper[open.clone()], &lower[open.clone()]);
         let shadow_edge = self.trace(|eye, across| eye.upper_lid(across) - LID_SHADOW_HEIGHT);
         let lid_shadow = self.between(&upper, &shadow_edge);
@@ -111,6 +117,20 @@ impl<'a> EyePainter<'a> {
             Mark::clipped(white, on_white),
             self.lash(&upper[open]),
         ]);
+    }
+
+    /// A dot is all pupil. It is cut by the lids as a white would be, and moves whole with the gaze.
+    fn paint_dot(&self, upper: &[Vec2], lower: &[Vec2], marks: &mut Vec<Mark>) {
+        let outline = self.between(upper, lower);
+        let [.., highlight] = iris::marks(self.face, &self.eye);
+        let shift_m = self.face.gaze.clamp_length_max(1.0) * DOT_TRAVEL * self.face.figure.head_m;
+        for mut mark in [
+            Mark::fill(outline.clone(), PUPIL_COLOR),
+            Mark::clipped(outline, vec![highlight]),
+        ] {
+            mark.translate(shift_m);
+            marks.push(mark);
+        }
     }
 
     fn bag(&self) -> Mark {

@@ -35,9 +35,9 @@ pub struct FaceLayout<'a> {
 }
 
 impl<'a> FaceLayout<'a> {
-    /// The rig's measurements of the head.
+    /// The rig's measurements of the head, fitted to the character.
     pub fn rig(&self) -> &'a RigHead {
-        &self.figure.rig.head
+        &self.figure.skull
     }
 
     pub fn eye_shape(&self) -> &'a EyeShape {

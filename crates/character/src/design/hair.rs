@@ -10,9 +10,10 @@ use super::chart::Chart;
 use super::curve::steps;
 use super::face::FaceLayout;
 use super::mark::Mark;
+use super::pen::Pen;
 use super::span::Span;
 use crate::figure::Figure;
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use reelwright_spec::doc::rig::{Ellipsoid, Hairstyle, Tuft};
 use reelwright_util::Srgba;
 use reelwright_util::color::luminance;
@@ -46,6 +47,35 @@ const CURL_DEPTH: f32 = 0.92;
 const CURL_CLEARANCE_DEG: f32 = 20.0;
 const CURL_CLEARANCE: f32 = 0.6;
 
+/// Hair with less luminance than this would hide ink, so its strands take this share of white.
+const DARK_HAIR_LUMINANCE: f32 = 0.035;
+const DARK_STRAND_LIGHTNESS: f32 = 0.2;
+
+/// How much the mass of long hair sways, a head below the middle of the skull.
+const MASS_SWAY: f32 = 0.6;
+/// The share of a forward fall that hanging hair takes, since the neck and the back are in its way.
+const FORWARD_FALL_SHARE: f32 = 0.35;
+/// A lock that sways at least this much is a tail, and is swung round to be seen beside the head.
+const TAIL_SWAY: f32 = 0.8;
+/// The least distance across the picture from the head's axis to such a tail's middle.
+const TAIL_SHOWN_AT: f32 = 0.5;
+/// The shares of the tip's swing that its root and its control point take.
+const TAIL_ROOT_SHARE: f32 = 0.5;
+const TAIL_CONTROL_SHARE: f32 = 1.35;
+/// It crosses behind the head over these sines of the angle from the front to the viewer.
+const TAIL_CROSSING: Span = Span::new(0.03, 0.23);
+/// From behind it is in sight already. The swing comes in over these cosines of the same angle.
+const TAIL_HIDDEN: Span = Span::new(0.0, 0.35);
+
+/// The colour of the lines that are drawn on hair.
+pub fn strand_color(hair: Srgba, pen: &Pen) -> Srgba {
+    if luminance(hair.linear()) < DARK_HAIR_LUMINANCE {
+        hair.mix(SHEEN_COLOR, DARK_STRAND_LIGHTNESS)
+    } else {
+        pen.ink(hair)
+    }
+}
+
 /// The scale that fits the rig's hair and hats to the width of a skull.
 pub fn skull_scale(face: &FaceLayout) -> Vec3 {
     /// The rig's artwork suits a skull of this half width at this height.
@@ -60,6 +90,12 @@ pub fn scaled(ellipsoid: &Ellipsoid, scale: Vec3) -> Ellipsoid {
     Ellipsoid::new(ellipsoid.centre * scale, ellipsoid.radii * scale)
 }
 
+/// How far the end of an offset moves as it comes to hang plumb.
+fn fall(to_plumb: Quat, offset: Vec3) -> Vec3 {
+    let fall = to_plumb * offset - offset;
+    fall.with_z(fall.z.min(fall.z * FORWARD_FALL_SHARE))
+}
+
 /// A character's hair in one pose.
 pub struct PosedHair<'a> {
     pub style: &'a Hairstyle,
@@ -69,8 +105,11 @@ pub struct PosedHair<'a> {
     pub hairline: Vec<Vec2>,
     figure: &'a Figure,
     scale: Vec3,
-    /// How far loose hair lags behind the body.
-    trail: Vec3,
+    /// How far the middle and the tip of loose hair lag behind the head.
+    trail: [Vec3; 2],
+    /// Turns the head's own down to the true one.
+    to_plumb: Quat,
+    toward_viewer: Vec3,
 }
 
 /// The middle of one curl.
@@ -90,16 +129,24 @@ impl<'a> PosedHair<'a> {
         }
 
         let scale = skull_scale(face);
-        let trail = face
-            .pose
-            .head
-            .inverse()
-            .transform_vector3(face.pose.trail_m);
+        let head_from_character = face.pose.head.inverse();
+        let trail =
+            (face.pose.hair_trail_m).map(|trail_m| head_from_character.transform_vector3(trail_m));
+        // On someone who lies down, hair lies as it is.
+        let down = head_from_character
+            .transform_vector3(Vec3::NEG_Y)
+            .normalize();
+        let down = down
+            .lerp(Vec3::NEG_Y, face.pose.lying_weight)
+            .normalize_or(Vec3::NEG_Y);
+        let to_plumb = Quat::from_rotation_arc(Vec3::NEG_Y, down);
+
         let mut mass = Vec::with_capacity(style.mass.len());
         for at_rest in &style.mass {
             // Hair swings in proportion to how far it hangs below the middle of the head.
             let mut ellipsoid = scaled(at_rest, scale);
-            ellipsoid.centre += trail * (-at_rest.centre.y).max(0.0);
+            let drop = (-at_rest.centre.y).max(0.0) * f32::from(style.hangs);
+            ellipsoid.centre += (trail[0] + fall(to_plumb, Vec3::NEG_Y)) * MASS_SWAY * drop;
             mass.push(ellipsoid);
         }
         Some(PosedHair {
@@ -109,13 +156,40 @@ impl<'a> PosedHair<'a> {
             figure,
             scale,
             trail,
+            to_plumb,
+            toward_viewer: face.toward_viewer,
         })
+    }
+
+    /// A tuft's root, control point and tip, as it hangs and swings.
+    fn path(&self, tuft: &Tuft) -> [Vec3; 3] {
+        let [root, mut control, mut tip] = tuft.path.map(|point| point * self.scale);
+        // Only a lock that points down is hung by gravity.
+        let hang = tuft.sway.min(1.0) * f32::from(tip.y < root.y);
+        control += self.trail[0] * tuft.sway / 2.0 + fall(self.to_plumb, control - root) * hang;
+        tip += self.trail[1] * tuft.sway + fall(self.to_plumb, tip - root) * hang;
+        if tuft.sway < TAIL_SWAY {
+            return [root, control, tip];
+        }
+
+        // The swing goes by the tail's place at rest, so that it still moves as the head does.
+        let view = self.toward_viewer;
+        let across = Vec3::new(view.z, 0.0, -view.x).normalize_or_zero();
+        let side = 2.0 * TAIL_CROSSING.smoothstep(view.x) - 1.0;
+        let [at_root, at_control, at_tip] = tuft.path.map(|point| (point * self.scale).dot(across));
+        let middle = at_root.midpoint(at_tip).midpoint(at_control);
+        let shortfall = (TAIL_SHOWN_AT - middle * side).max(0.0);
+        let swing = across * side * shortfall * TAIL_HIDDEN.smoothstep(view.z);
+        [
+            root + swing * TAIL_ROOT_SHARE,
+            control + swing * TAIL_CONTROL_SHARE,
+            tip + swing,
+        ]
     }
 
     /// A tuft is what a ball sweeps. This is that ball at `t` of the way from root to tip.
     pub fn tuft_ball(&self, tuft: &Tuft, t: f32) -> Ellipsoid {
-        let [root, control, tip] = tuft.path.map(|point| point * self.scale);
-        let tip = tip + self.trail * tuft.sway;
+        let [root, control, tip] = self.path(tuft);
         let centre = root.lerp(control, t).lerp(control.lerp(tip, t), t);
 
         // The radius is a quadratic Bézier too. This control value takes it through the middle one.

@@ -56,7 +56,7 @@ const THUMB_BONE_LENGTHS: [f32; 2] = [0.24, 0.2];
 const THUMB_RADII: [f32; 3] = [0.13, 0.095, 0.082];
 
 /// A hand that would be seen edge-on is turned this far toward the viewer, as an animator would.
-const EDGE_ON_TURN_DEG: f32 = 34.0;
+const EDGE_ON_TURN_DEG: f32 = 48.0;
 
 /// One joint of a finger or a thumb, as a ball.
 #[derive(Clone, Copy, Debug)]

@@ -16,7 +16,7 @@ use super::span::Span;
 use glam::Vec2;
 use reelwright_spec::doc::rig::{Lips, MouthShape};
 use reelwright_util::Srgba;
-use reelwright_util::math::lerp;
+use reelwright_util::math::{lerp, ramp};
 
 const THROAT: Srgba = Srgba::rgb(0x4d1626);
 const TONGUE: Srgba = Srgba::rgb(0xe56a76);
@@ -31,6 +31,25 @@ const RESTING_SMILE: f32 = 0.28;
 const FULL_SMILE_HALF_WIDTH: f32 = 0.11;
 /// How far a full smile raises the corners above the middle.
 const SMILE_RISE: f32 = 0.062;
+/// What is added to that as the opening grows over this range.
+const OPEN_SMILE_RISE: f32 = 0.035;
+const OPEN_SMILE_OPENING: Span = Span::new(0.05, 0.2);
+/// A fully squared mouth's width at its top and at its bottom, as multiples of its corners'.
+const SQUARE_WIDTHS: Span = Span::new(0.8, 1.12);
+/// A fully squared mouth's lips part this many times as steeply as a round one's, up to their limit.
+const SQUARE_STEEPNESS: f32 = 1.9;
+/// The share of the way to that shape that they go, which leaves the corners rounded.
+const SQUARE_SHARE: f32 = 0.8;
+/// In a three-quarter view, the share by which the near half of the opening is taller than its
+/// middle, and the far half shorter.
+const NEAR_CORNER_GROWTH: f32 = 0.19;
+/// The thickness of a full upper lip and of a full lower one, and the dip in the upper's middle.
+const UPPER_LIP: f32 = 0.026;
+const LOWER_LIP: f32 = 0.038;
+const CUPIDS_BOW: Span = Span::new(0.3, 0.0);
+const CUPIDS_BOW_DEPTH: f32 = 0.35;
+/// What full lips add to the share of tint in their colour.
+const FULL_LIP_TINT_SHARE: f32 = 0.3;
 /// The share of that by which the middle drops.
 const SMILE_SAG: f32 = 0.4;
 /// A full smirk slopes the mouth by this, curves it by a share of that, and slides it sideways.
@@ -62,7 +81,7 @@ const TONGUE_ACROSS: f32 = 0.08;
 const TONGUE_HEIGHT: Span = Span::new(0.5, 0.8);
 const TONGUE_WIDTH: Span = Span::new(0.75, 0.42);
 /// A row of teeth runs past both corners, and this far behind its lip. The opening clips it.
-const TEETH_ACROSS: Span = Span::new(-1.1, 1.1);
+const TEETH_ACROSS: Span = Span::new(-1.15, 1.15);
 const TEETH_ROOT: f32 = 0.03;
 /// The line along their biting edge, in pen widths.
 const TEETH_LINE_WIDTH: f32 = 0.55;
@@ -96,7 +115,7 @@ const CREASE_SEGMENTS: usize = 6;
 /// The marks of the mouth and of the creases round it.
 pub fn marks(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
     let mouth = Mouth::new(face, pen);
-    let mut marks = Vec::new();
+    let mut marks = Vec::from_iter(mouth.full_lips());
     if mouth.opening_height() < MIN_OPENING {
         mouth.paint_closed(&mut marks);
     } else {
@@ -115,6 +134,8 @@ struct Mouth<'a> {
     shape: &'a MouthShape,
     smile: f32,
     smirk: f32,
+    /// How far the opening is a trapezoid, from 0 to 1.
+    square: f32,
     /// The shape's half width, widened for the view.
     half_width: f32,
     /// How many line segments a lip is cut into.
@@ -134,6 +155,7 @@ impl<'a> Mouth<'a> {
             shape,
             smile: smile * (shape.half_width / FULL_SMILE_HALF_WIDTH).min(1.0),
             smirk: expression.smirk,
+            square: expression.square.clamp(0.0, 1.0) * f32::from(shape.lips == Lips::Loose),
             half_width: shape.half_width * PROFILE_WIDENING.lerp(profile),
             segments: 2 * face
                 .resolution
@@ -148,21 +170,67 @@ impl<'a> Mouth<'a> {
 
     /// Takes a point of mouth space to the flat face.
     fn on_face(&self, across: f32, up: f32) -> Vec2 {
-        let bend = SMILE_RISE * self.smile * (across * across - SMILE_SAG)
+        let opening = self.opening_height();
+        // A squared mouth shows its anger by its shape, and needs less of a frown.
+        let rise = (SMILE_RISE + OPEN_SMILE_RISE * OPEN_SMILE_OPENING.ramp(opening))
+            * (1.0 - self.square * OPEN_SMILE_OPENING.ramp(opening) / 2.0);
+        let bend = rise * self.smile * (across * across - SMILE_SAG)
             + SMIRK_RISE * self.smirk * (across + SMIRK_CURVE * across * across);
+
+        let downward = ramp(self.shape.above, -self.shape.below, up);
+        let flare = lerp(
+            1.0,
+            SQUARE_WIDTHS.lerp(downward),
+            self.square * f32::from(opening > MIN_OPENING),
+        );
+        // The growth is greatest at three-quarter, and none from the front or in profile.
+        let view = self.face.toward_viewer;
+        let nearness = 1.0 + NEAR_CORNER_GROWTH * across * 2.0 * view.x * view.z.max(0.0);
         Vec2::new(
-            across * self.half_width + SMIRK_SLIDE * self.smirk,
-            self.face.rig().mouth_line + bend + up,
+            across * self.half_width * flare + SMIRK_SLIDE * self.smirk,
+            self.face.rig().mouth_line + bend + up * nearness,
+        )
+    }
+
+    /// How far the lips have parted at `across`, from 0 at the corners to 1 in the middle.
+    fn parting(&self, across: f32) -> f32 {
+        let squared = (lip_profile(across, 1.0) * SQUARE_STEEPNESS).min(1.0);
+        lerp(
+            lip_profile(across, self.shape.round),
+            squared,
+            self.square * SQUARE_SHARE,
         )
     }
 
     /// The edge of a lip whose corners are at the height `offset`, and its middle `rise` higher.
     fn lip(&self, rise: f32, offset: f32) -> Vec<Vec2> {
-        let height = |across: f32| rise * lip_profile(across, self.shape.round) + offset;
+        self.trace(|across| rise * self.parting(across) + offset)
+    }
+
+    /// A line from corner to corner, on the flat face.
+    fn trace(&self, height: impl Fn(f32) -> f32) -> Vec<Vec2> {
         steps(self.segments)
             .map(crowded_at_ends)
             .map(|across| self.on_face(across, height(across)))
             .collect()
+    }
+
+    /// The lips of a character who has any. The opening is painted over their middle.
+    fn full_lips(&self) -> Option<Mark> {
+        let figure = self.face.figure;
+        let fullness = Some(figure.head.lips).filter(|lips| *lips > 0.0)?;
+        let thickness = |across: f32| fullness * lip_profile(across, 0.5);
+        let top = self.trace(|across| {
+            let bow = 1.0 - CUPIDS_BOW_DEPTH * CUPIDS_BOW.smoothstep(across.abs());
+            self.shape.above * self.parting(across) + UPPER_LIP * thickness(across) * bow
+        });
+        let bottom = self.trace(|across| {
+            -self.shape.below * self.parting(across) - LOWER_LIP * thickness(across)
+        });
+        let color = figure
+            .skin
+            .mix(LIP_TINT, LIP_TINT_SHARE + FULL_LIP_TINT_SHARE * fullness);
+        Some(Mark::fill(self.between(&top, &bottom), color))
     }
 
     fn paint_closed(&self, marks: &mut Vec<Mark>) {
@@ -239,7 +307,8 @@ impl<'a> Mouth<'a> {
     }
 
     fn chin_crease(&self) -> Mark {
-        let height = -self.shape.below - CHIN_CREASE_DROP;
+        let lip = LOWER_LIP * self.face.figure.head.lips / 2.0;
+        let height = -self.shape.below - lip - CHIN_CREASE_DROP;
         let curve = CHIN_CREASE.map(|point| self.on_face(point.x, height + point.y));
         self.stroke(
             &quadratic_bezier(curve, CREASE_SEGMENTS),

@@ -19,8 +19,10 @@ pub enum Part {
     FacialHair,
     Hair,
     Brows,
-    /// Ears, glasses, hats and all else that goes over the hair.
+    /// Ears, glasses and all else that goes over the hair.
     Headwear,
+    /// What goes over a drawing's brows too. A figure's hat is `Headwear`.
+    Hat,
     BackHair,
     UpperArm(Side),
     Forearm(Side),

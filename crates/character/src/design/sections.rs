@@ -33,6 +33,8 @@ const TRUNK_RING_THICKNESS: f32 = 0.12;
 const HEAD_RING_THICKNESS: f32 = 0.012;
 /// An open jaw stretches the face between the nose and this height, and moves all that is lower.
 const CHIN_HEIGHT: f32 = -0.45;
+/// The share by which the jaw widens for each head that it drops, to make room for the mouth.
+const JAW_WIDENING: f32 = 1.6;
 /// What a full squint adds to the half width at the nose line, in heads.
 const CHEEK_BULGE: f32 = 0.014;
 /// The distance from the nose line over which that fades in.
@@ -76,14 +78,15 @@ fn trunk_ring(figure: &Figure, trunk: &Trunk, station: &TrunkStation, section: V
 
 /// The skull's rings from chin to crown, with the jaw and the cheeks posed.
 pub fn skull(figure: &Figure, pose: &Pose) -> Vec<Ring> {
-    let nose_line = figure.rig.head.nose_line;
+    let nose_line = figure.skull.nose_line;
     let mut rings = Vec::new();
     for (section, half_width) in head_sections(figure) {
         let drop = pose.face.mouth.jaw * ramp(nose_line, CHIN_HEIGHT, section.height);
         let near_cheeks = CHEEK_FADE_IN.smoothstep((section.height - nose_line).abs());
         let bulge = CHEEK_BULGE * pose.face.expression.squint * near_cheeks;
         let height = section.height - drop;
-        rings.push(head_ring(&pose.head, section, height, half_width + bulge));
+        let width = half_width * (1.0 + JAW_WIDENING * drop) + bulge;
+        rings.push(head_ring(&pose.head, section, height, width));
     }
     subdivided(&rings)
 }
@@ -105,7 +108,7 @@ pub fn scalp(figure: &Figure, pose: &Pose) -> Vec<Ring> {
 
 /// Each of the rig's sections of the skull, with the half width that this character has there.
 fn head_sections(figure: &Figure) -> impl Iterator<Item = (&HeadSection, f32)> {
-    let head = &figure.rig.head;
+    let head = &figure.skull;
     let half_widths = head.shapes[&figure.head.shape].iter().copied();
     head.sections.iter().zip(half_widths)
 }

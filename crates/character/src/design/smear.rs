@@ -6,24 +6,23 @@
 //! A [`Mark`] is a decal: a flat shape or line that is painted on a surface. A *pen width* is the
 //! width of an ordinary ink line inside the silhouette.
 
-use super::curve::{enclosed_by, quadratic_bezier, ribbon};
-use super::mark::Mark;
+use super::curve::{closed_loop, enclosed_by, quadratic_bezier, ribbon};
+use super::mark::{Mark, OUTLINE_WIDTH};
 use super::pen::Pen;
 use super::span::Span;
 use crate::figure::Figure;
-use crate::pose::{Pose, Side};
+use crate::pose::{Pose, Side, is_smeared};
 use crate::state::ActorState;
 use glam::{Vec2, Vec3};
 use reelwright_draw::Region;
 
 /// The speeds at which a hand starts to smear and smears fully, in arm lengths per drawing.
-const SPEED: Span = Span::new(0.42, 0.9);
+const SPEED: Span = Span::new(0.3, 0.8);
 /// The share of the hand's travel that it covers at those speeds, per unit of the style's squash.
-const LENGTH: Span = Span::new(1.0, 2.0);
+const LENGTH: Span = Span::new(1.6, 2.3);
 /// How far the arc's control point lies out from the shoulder, as a share of the arc's chord.
 const BOW: f32 = 0.22;
 const SEGMENTS: usize = 12;
-const OPACITY: f32 = 0.5;
 
 /// One line along the smear.
 #[derive(Clone, Copy)]
@@ -46,7 +45,7 @@ const STREAK: [Strand; 4] = [
     strand(-0.27, 0.5),
 ];
 /// Each widens from nothing to this at the hand, in hand lengths.
-const STREAK_WIDTH: f32 = 0.3;
+const STREAK_WIDTH: f32 = 0.36;
 /// The ink lines on each side of it, and their width in pen widths.
 const SPEED_LINES: [Strand; 2] = [strand(0.46, 0.1), strand(-0.46, 0.3)];
 const SPEED_LINE_WIDTH: f32 = 1.2;
@@ -58,8 +57,8 @@ pub struct Smear {
     pub marks: Vec<Mark>,
 }
 
-/// The smear behind one hand, if it is gesturing fast. `project` takes character space to the plane
-/// of the picture.
+/// The smear behind one hand, if this is its fastest drawing on the way into a gesture. `project`
+/// takes character space to the plane of the picture.
 pub fn behind_hand(
     figure: &Figure,
     state: &ActorState,
@@ -68,7 +67,7 @@ pub fn behind_hand(
     pen: &Pen,
     project: impl Fn(Vec3) -> Vec2,
 ) -> Option<Smear> {
-    if state.gestures.is_empty() || pen.look.squash == 0.0 {
+    if pen.look.squash == 0.0 || !is_smeared(state, &figure.rig.motion.gesture, side) {
         return None;
     }
     let arm = &pose.arms[side as usize];
@@ -93,7 +92,12 @@ pub fn behind_hand(
     let region = Region::union_of(STREAK.map(|strand| path.wedge(strand)));
     let mut marks = Vec::new();
     for outline in region.outlines() {
-        marks.push(Mark::fill(outline.clone(), color.faded(OPACITY)));
+        if pen.contour_px > 0.0 {
+            let width_m = pen.width_m * OUTLINE_WIDTH;
+            let edge = ribbon(&closed_loop(outline), |_| width_m);
+            marks.push(Mark::fill(edge, pen.ink(color)));
+        }
+        marks.push(Mark::fill(outline.clone(), color));
     }
     for strand in SPEED_LINES {
         let width_m = pen.width_m * SPEED_LINE_WIDTH;

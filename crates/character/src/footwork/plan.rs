@@ -9,7 +9,7 @@ use super::journey::{Journey, Step};
 use crate::figure::Figure;
 use glam::Vec3;
 use reelwright_spec::doc::Gait;
-use reelwright_spec::doc::rig::Stride;
+use reelwright_spec::doc::rig::{MoodWalk, Stride};
 use reelwright_util::math::{lerp_deg, ramp, wrap_deg};
 
 /// The share of its time on the floor that a foot spends ahead of the body.
@@ -30,6 +30,8 @@ pub struct Waypoint {
     /// The gait that is asked for. Without one, the speed decides between a walk and a run.
     pub gait: Option<Gait>,
     pub crouched: bool,
+    /// How the actor's mood changes a walk.
+    pub mood: MoodWalk,
 }
 
 impl Journey {
@@ -74,6 +76,7 @@ struct Planner<'a> {
 struct Pace<'a> {
     gait: Gait,
     stride: &'a Stride,
+    mood: MoodWalk,
     /// The progress made in this frame: usually a small fraction of a step.
     steps: f32,
 }
@@ -115,11 +118,17 @@ impl Planner<'_> {
         // The actor keeps the gait's cadence and varies the length of its steps, while it can.
         let [shortest_legs, longest_legs] = stride.step;
         let step_legs = (legs_per_sec / stride.steps_per_sec).clamp(shortest_legs, longest_legs);
-        let steps_to_travel = distance_m / (step_legs * self.figure.leg_m);
+        let mood = if gait == Gait::Walk {
+            to.mood
+        } else {
+            MoodWalk::default()
+        };
+        let steps_to_travel = distance_m / (step_legs * mood.step * self.figure.leg_m);
         let steps_to_turn = turn_deg / motion.locomotion.turn_per_step_deg;
         Pace {
             gait,
             stride,
+            mood,
             steps: steps_to_travel.max(steps_to_turn).min(MAX_STEPS_PER_FRAME),
         }
     }
@@ -132,7 +141,9 @@ impl Planner<'_> {
         // The gait is sampled half a step before the footfall. For the starting footfalls that
         // would be before the journey, so they sample a quarter of a step into it.
         let middle_at = (at - 0.5).max(0.25);
-        let Pace { gait, stride, .. } = self.pace_into(frame_reaching(progress, middle_at));
+        let Pace {
+            gait, stride, mood, ..
+        } = self.pace_into(frame_reaching(progress, middle_at));
 
         // A foot moves once in two steps, and so covers two step lengths.
         let travel_m = before.map_or(0.0, |before| before.position_m.distance(position_m));
@@ -168,7 +179,7 @@ impl Planner<'_> {
             lands_at,
             lift_roll_deg,
             landing_roll_deg: -stride.heel_strike_deg * length_fraction,
-            full_lift_legs: stride.foot_lift,
+            full_lift_legs: stride.foot_lift * mood.lift,
         }
     }
 
@@ -208,6 +219,7 @@ mod tests {
             facing_deg: 0.0,
             gait: None,
             crouched: false,
+            mood: MoodWalk::default(),
         };
         let path: Vec<_> = (0..=48).map(waypoint).collect();
         let journey = Journey::plan(&testing::figure(), &path, 24.0);

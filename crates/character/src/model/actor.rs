@@ -9,6 +9,7 @@ use super::shadow::append_casters;
 use crate::design::part::Part;
 use crate::design::pen::Pen;
 use crate::posed::{Posed, Shown};
+use crate::shade::Shade;
 use crate::viewing::PoseCache;
 use glam::{Affine3A, Vec2, Vec3};
 use reelwright_draw::{Camera, Item, ItemId, Lights};
@@ -58,7 +59,7 @@ impl<'a> Model<'a> {
     }
 
     /// The figure's items for the draw list. There are none if it is hidden or out of view.
-    pub fn show(&self, look: &Look, lights: &Lights, cache: PoseCache) -> Shown {
+    pub fn show(&self, look: &Look, lights: &Lights, shade: &Shade, cache: PoseCache) -> Shown {
         let Posed { figure, state, .. } = self.posed;
         let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
         let margin_px = look.character_line_px + look.boil_px;
@@ -70,7 +71,9 @@ impl<'a> Model<'a> {
             return Shown::default();
         }
 
-        let drawn = cache.drawing(self.drawing_camera, lights, || self.draw(look, lights));
+        let drawn = cache.drawing(self.drawing_camera, lights, shade, || {
+            self.draw(look, lights, shade)
+        });
         Shown {
             bounds_px: bounds_px(&drawn.items, self.camera),
             ..Shown::clone(&drawn)
@@ -82,7 +85,7 @@ impl<'a> Model<'a> {
         (self.world_from_character()).transform_point3(self.posed.pose.trunk.hips_m())
     }
 
-    fn draw(&self, look: &Look, lights: &Lights) -> Shown {
+    fn draw(&self, look: &Look, lights: &Lights, shade: &Shade) -> Shown {
         let Posed {
             figure,
             state,
@@ -103,6 +106,7 @@ impl<'a> Model<'a> {
             toward_key: lights.key.toward,
             toward_rim: lights.rim.toward,
             lamp,
+            shade,
         };
         let placement = Placement {
             world_from_character,

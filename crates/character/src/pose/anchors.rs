@@ -4,6 +4,7 @@
 //! gesture's target. Its vectors are `[out to the hand's own side, up, forward]` in the anchor's
 //! frame, so that one key serves either hand and a body of any size.
 
+use super::cheat;
 use super::controls::Controls;
 use super::geometry::{rotation_of, yaw_rotation};
 use super::hand_goal::{HandGoal, full_reach_m};
@@ -14,13 +15,17 @@ use super::trunk::Trunk;
 use crate::state::{GestureState, HoldState};
 use glam::{Affine3A, Quat, Vec3};
 use reelwright_spec::doc::{Anchor, Hand, HandKey, HandShape};
-use reelwright_util::math::{elevation_deg_of, yaw_deg_of};
+use reelwright_util::math::{elevation_deg_of, ramp, yaw_deg_of};
 
 /// The places of the `chest` and `hip` anchors along the trunk: 0 is the hips, and 1 the neck.
 const CHEST_AT: f32 = 0.6;
 const HIP_AT: f32 = 0.22;
 /// The `chest` anchor also clears the belly, which is this much further down the trunk.
 const BELLY_BELOW_CHEST: f32 = 0.15;
+/// The place along the trunk of the `belly` and `back` anchors.
+const BELLY_AT: f32 = 0.25;
+/// An arm takes none of a key's stretch, and all of it, at these heights of the head in arm lengths.
+const STRETCH_HEAD_SIZES: [f32; 2] = [0.45, 1.15];
 /// Stands in for a missing target, in arm lengths from the shoulder.
 const DEFAULT_TARGET: Vec3 = Vec3::new(0.15, -0.15, 0.95);
 /// How far ahead a missing partner's hand is taken to be, in arm lengths.
@@ -78,13 +83,22 @@ impl<'a> Anchors<'a> {
         let targeted = gesture.filter(|gesture| gesture.has_target);
         let target_m = targeted.map(|gesture| self.input.local_m(gesture.target_m));
         let shared_arm_m = gesture.and_then(|gesture| gesture.shared_arm_m);
-        let touches = target_m.is_some() && matches!(key.from, Anchor::Target | Anchor::Between);
+        let touches = target_m.is_some() && key.from.makes_contact();
 
+        let figure = self.input.figure;
+        let [small, large] = STRETCH_HEAD_SIZES;
+        let stretch = key.stretch * ramp(small, large, figure.head_m / figure.arm_m);
         let frame = self.frame(key.from, target_m, shared_arm_m);
         let placed = |vector: Vec3| frame.rotation * self.side.outward(vector);
         let direction = |vector: Vec3| placed(vector).normalize_or_zero();
+
+        let mut offset_m = placed(key.offset.0) * frame.unit_m * (1.0 + stretch);
+        if key.from == Anchor::Shoulder || (key.from == Anchor::Aim && target_m.is_none()) {
+            offset_m = cheat::swung_into_view(self.input, offset_m, self.outward());
+        }
         HandGoal {
-            palm_m: frame.origin_m + placed(key.offset.0) * frame.unit_m,
+            palm_m: frame.origin_m + offset_m,
+            stretch,
             finger_direction: key.fingers.map_or(Vec3::ZERO, |along| direction(along.0)),
             palm_direction: direction(key.palm.0),
             elbow_direction: direction(key.elbow.0),
@@ -147,11 +161,13 @@ impl<'a> Anchors<'a> {
             unit_m: reach_m,
         };
 
-        let on_head = &figure.rig.head.anchors;
-        let eye_line = Vec3::Y * figure.rig.head.eye_line;
+        let on_head = &figure.skull.anchors;
+        let eye_line = Vec3::Y * figure.skull.eye_line;
         match anchor {
             Anchor::Shoulder => in_arm_lengths(shoulder_m, self.level),
             Anchor::Chest => in_arm_lengths(self.chest_m(), self.trunk.bearing),
+            Anchor::Belly => in_arm_lengths(self.waist_m(1.0), self.level),
+            Anchor::Back => in_arm_lengths(self.waist_m(-1.0), self.level),
             Anchor::Hip => in_arm_lengths(self.hip_m(), self.level),
             Anchor::Face => self.head_frame(on_head.eye.with_x(0.0) + eye_line),
             Anchor::Eye => self.head_frame(on_head.eye + eye_line),
@@ -197,6 +213,18 @@ impl<'a> Anchors<'a> {
 
         let front_m = Vec3::new(0.0, CHEST_AT * figure.trunk_m, section_m.y + section_m.z);
         self.trunk.bones[Trunk::WAIST].transform_point3(front_m)
+    }
+
+    /// The middle of the front of the waist for a `sign` of 1, and of its back for -1.
+    fn waist_m(&self, sign: f32) -> Vec3 {
+        let figure = self.input.figure;
+        let section_m = figure.section_m(BELLY_AT);
+        let point_m = Vec3::new(
+            0.0,
+            BELLY_AT * figure.trunk_m,
+            section_m.z + section_m.y * sign,
+        );
+        self.trunk.bones[Trunk::PELVIS].transform_point3(point_m)
     }
 
     /// The side of the waist, where a hand on the hip rests.

@@ -39,7 +39,7 @@ impl Arm {
     pub(super) fn new(figure: &Figure, side: Side, shoulder_m: Vec3, goal: &HandGoal) -> Arm {
         let along = finger_direction(figure, shoulder_m, goal);
         let to_palm_m = along * (figure.hand_m * WRIST_TO_PALM_HANDS);
-        let lengths_m = [figure.arm_m / 2.0; 2];
+        let lengths_m = [bone_m(figure, goal); 2];
         let wanted_wrist_m = goal.palm_m - to_palm_m;
         let bones = TwoBones::reach(shoulder_m, wanted_wrist_m, lengths_m, goal.elbow_direction);
 
@@ -89,10 +89,15 @@ impl Arm {
     }
 }
 
+/// The length of the upper arm, which is also that of the forearm.
+fn bone_m(figure: &Figure, goal: &HandGoal) -> f32 {
+    figure.arm_m / 2.0 * (1.0 + goal.stretch)
+}
+
 /// The unit vector from the wrist along the hand.
 fn finger_direction(figure: &Figure, shoulder_m: Vec3, goal: &HandGoal) -> Vec3 {
     // With a straight wrist, the forearm and the palm are one bone.
-    let bone_m = figure.arm_m / 2.0;
+    let bone_m = bone_m(figure, goal);
     let to_palm_m = figure.hand_m * WRIST_TO_PALM_HANDS;
     let lengths_m = [bone_m, bone_m + to_palm_m];
     let straight = TwoBones::reach(shoulder_m, goal.palm_m, lengths_m, goal.elbow_direction);

@@ -10,9 +10,10 @@ use reelwright_spec::doc::Posture;
 use reelwright_util::math::{lerp, ramp};
 use std::f32::consts::FRAC_PI_2;
 
-/// How far someone bows for balance while sitting down or getting up. Halfway through, the bow is
-/// half of this for each leg length that the hips rise or fall.
-const RISING_BOW_DEG: f32 = 55.0;
+/// How far someone bows for balance while sitting down or getting up. At its deepest, the bow is
+/// half of this for each leg length that the hips rise or fall, up to a limit.
+const RISING_BOW_DEG: f32 = 150.0;
+const MAX_RISING_BOW_DEG: f32 = 35.0;
 /// How far a full hunch lowers the hips, in leg lengths.
 const HUNCH_SINK_LEGS: f32 = 0.03;
 /// How far the hip joints are above a seat, in radii of the thigh.
@@ -42,6 +43,8 @@ pub struct Controls {
     pub brows: f32,
     /// 1 shuts the eyes.
     pub lids: f32,
+    /// 1 gives a face that has no other expression a full smile.
+    pub smile: f32,
     /// The chest's swell, as a share of its depth.
     pub breath: f32,
     /// Each foot, as `[out, up, forward]` from the floor under its hip joint.
@@ -55,6 +58,9 @@ pub struct Controls {
     /// The blend weight of the motions that need the body on its feet, such as stepping: 1 when it
     /// stands or crouches, and 0 when it is seated or lying.
     pub standing_weight: f32,
+    /// How much the pose is turned toward the camera, and how far left that has turned the chest.
+    pub cheat_weight: f32,
+    pub cheated_chest_deg: f32,
 }
 
 impl Controls {
@@ -65,8 +71,10 @@ impl Controls {
         let to = Controls::of_one_posture(figure, state.posture_b, state.seat_b_m);
         let share = state.posture_t;
 
-        let rise_m = (to.hips_m.y - from.hips_m.y).abs();
-        let bow_deg = RISING_BOW_DEG * rise_m / figure.leg_m * share * (1.0 - share) * 2.0;
+        // The bow comes before the hips move, so it goes by the root of the share.
+        let rise_legs = (to.hips_m.y - from.hips_m.y).abs() / figure.leg_m;
+        let full_bow_deg = (RISING_BOW_DEG * rise_legs / 2.0).min(MAX_RISING_BOW_DEG);
+        let bow_deg = full_bow_deg * 4.0 * share.sqrt() * (1.0 - share.sqrt());
         let toe_out_deg = |foot: usize| lerp(from.toe_out_deg[foot], to.toe_out_deg[foot], share);
         Controls {
             hips_m: from.hips_m.lerp(to.hips_m, share),

@@ -5,9 +5,10 @@
 
 use super::controls::Controls;
 use super::input::Input;
+use crate::acting::TakeShares;
 use glam::{Vec2, Vec3};
-use reelwright_spec::doc::Viseme;
 use reelwright_spec::doc::rig::{Expression, Lips, MouthShape, RigFace};
+use reelwright_spec::doc::{Emotion, Viseme};
 use reelwright_util::math::{lerp, ramp};
 
 /// At this tilt of the brows a face is frowning, and a raise of the brows lowers them instead.
@@ -23,6 +24,19 @@ const POINTED_SMILE: f32 = 0.5;
 /// The share of an expression's `stretch` that puckered lips take.
 const PUCKERED_STRETCH: f32 = 0.3;
 
+/// A mouth counts as wide open as its lower lip falls over this range, in heads.
+const WIDE_OPEN: [f32; 2] = [0.04, 0.2];
+/// The shares that a full shout adds to a wide mouth's height and width, and to the jaw's drop.
+const SHOUT_HEIGHT: f32 = 0.5;
+const SHOUT_WIDTH: f32 = 0.3;
+const SHOUT_JAW: f32 = 0.7;
+/// The share of a wide mouth's height that is lost between the accents of speech.
+const UNACCENTED_LOSS: f32 = 0.28;
+/// The share of a squared mouth's opening that each row of teeth fills at least.
+const SQUARE_TEETH: f32 = 0.2;
+/// No face is wide enough for a mouth with more than this half width, in heads.
+const MAX_HALF_WIDTH: f32 = 0.22;
+
 /// What a face is doing. A drawer shows those channels that its artwork can.
 #[derive(Clone, Debug)]
 pub struct Face {
@@ -34,6 +48,8 @@ pub struct Face {
     pub mouth: MouthShape,
     /// 0 is open, and 1 is shut.
     pub blink: f32,
+    /// What the size of the eyes is multiplied by.
+    pub eye_scale: f32,
     /// The unit vector along which both eyes look, in character space.
     pub gaze: Vec3,
 }
@@ -49,6 +65,16 @@ impl Face {
         let state = input.state;
         let rig = &input.figure.rig.face;
 
+        let is_neutral = state.emotion_b == Emotion::Neutral || state.intensity_b == 0.0;
+        let was_neutral = state.emotion_a == Emotion::Neutral || state.intensity_a == 0.0;
+        let neutral_share = lerp(
+            f32::from(was_neutral),
+            f32::from(is_neutral),
+            state.emotion_t,
+        );
+        let smile = controls.smile.clamp(0.0, 1.0) * neutral_share;
+        expression = expression.plus(&rig.expressions[&Emotion::Happy], smile);
+
         let frown = ramp(0.0, FROWN_BROW_TILT, expression.brow_tilt);
         expression.brow_lift += controls.brows * lerp(1.0, FROWN_BROW_SHARE, frown);
 
@@ -58,14 +84,32 @@ impl Face {
             rig.mouths[&state.viseme]
         };
         mouth.half_width *= width_scale(state.viseme, mouth.lips, &expression);
+        mouth.half_width *= input.figure.head.mouth_width;
+        shape_by_feeling(&mut mouth, &expression, state.acting.unaccented);
+
+        let take = TakeShares::of(&state.acting);
 
         Face {
             expression,
             viseme: state.viseme,
             mouth,
             blink: state.blink.max(controls.lids.min(1.0)),
+            eye_scale: 1.0 + input.figure.rig.acting.take.eye_growth * take.stretch.max(0.0),
             gaze,
         }
+    }
+}
+
+/// Enlarges a wide mouth for a shout, lessens it between accents, and bares its teeth in anger.
+fn shape_by_feeling(mouth: &mut MouthShape, expression: &Expression, unaccented: f32) {
+    let wide = ramp(WIDE_OPEN[0], WIDE_OPEN[1], mouth.below);
+    let shout = expression.shout * wide;
+    let loudness = 1.0 - UNACCENTED_LOSS * unaccented * wide;
+    mouth.below *= (1.0 + SHOUT_HEIGHT * shout) * loudness;
+    mouth.jaw *= (1.0 + SHOUT_JAW * shout) * loudness;
+    mouth.half_width = (mouth.half_width * (1.0 + SHOUT_WIDTH * shout)).min(MAX_HALF_WIDTH);
+    if mouth.lips == Lips::Loose {
+        mouth.teeth = (mouth.teeth).max(Vec2::splat(SQUARE_TEETH * expression.square));
     }
 }
 

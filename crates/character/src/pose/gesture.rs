@@ -2,27 +2,40 @@
 //!
 //! A gesture is a list of keys (keyframes), each a pose. The body goes into it with an
 //! *anticipation*, a small move the opposite way, and an *overshoot*, in which it passes the pose
-//! before it settles.
+//! before it settles. The hips get there first, then the chest, then the leading hand.
 
 use super::controls::Controls;
+use super::geometry::yaw_rotation;
 use super::input::Input;
+use super::key_pose::{LedPose, Weights, snapped};
 use super::side::Side;
-use crate::state::GestureState;
-use glam::Vec3;
+use super::steps::FootPlace;
+use crate::state::{ActorState, GestureState};
 use reelwright_spec::doc::rig::Gesturing;
-use reelwright_spec::doc::{Gesture, GestureKey, Hand, HandKey};
-use reelwright_util::math::{lerp, ramp, sin_turns, smoothstep, yaw_deg_of};
+use reelwright_spec::doc::{Gesture, GestureKey, HandKey, KeyPose};
+use reelwright_util::math::{eased_through, ramp, sin_turns, smoothstep, yaw_deg_of};
 
 /// The way in and the way out each take at most this share of a gesture's length.
 const MAX_TRANSITION_SHARE: f32 = 0.3;
 /// When the anticipation and the overshoot are greatest, as shares of the way in.
-const ANTICIPATION_AT: f32 = 0.24;
-const OVERSHOOT_AT: f32 = 0.68;
+const ANTICIPATION_AT: f32 = 0.33;
+const OVERSHOOT_AT: f32 = 0.67;
+/// When a hand is smeared: just before it is halfway from the one to the other.
+const SMEAR_AT: f32 = 0.46;
+/// The keys of the crouch that goes with the anticipation, as `[share of the way in, depth]`.
+const CROUCH: [[f32; 2]; 3] = [[0.0, 0.0], [0.28, 1.0], [0.55, 0.0]];
+/// The shares of the way in between which a foot steps.
+const STEP_SHARES: [f32; 2] = [0.2, 0.6];
 
-/// How far the hips shift against each degree of the trunk's bend, as a share of their height.
-const HIP_SHIFT_PER_DEG: f32 = 0.003;
-/// The shares of the trunk's bow, turn and lean that the pelvis adds.
-const PELVIS_SHARES: Vec3 = Vec3::new(0.15, 0.25, -0.3);
+/// The time that each part takes to go in, as a share of the leading hand's.
+const HIPS_PACE: f32 = 0.72;
+const TRUNK_PACE: f32 = 0.86;
+const OTHER_HAND_PACE: f32 = 1.17;
+/// The trunk draws back this many times as far as the hand does.
+const TRUNK_ANTICIPATION: f32 = 2.0;
+
+/// The furthest to one side that a gesture's steps follow its target.
+const MAX_HEADING_DEG: f32 = 60.0;
 /// The trunk turns toward a gesture's target by this share of the angle to it, up to a limit.
 const TARGET_TURN_SHARE: f32 = 0.3;
 const MAX_TARGET_TURN_DEG: f32 = 40.0;
@@ -30,87 +43,196 @@ const MAX_TARGET_TURN_DEG: f32 = 40.0;
 /// A gesture at one moment.
 pub struct ActiveGesture<'a> {
     pub state: &'a GestureState,
+    timing: &'a Gesturing,
     /// The indices of the keys before and after this moment.
     keys: [usize; 2],
     /// The eased share of the way from the one key to the other.
     pub key_share: f32,
-    /// 0 is at rest, and 1 is in the gesture. Anticipation and overshoot take it past both.
-    pub weight: f32,
+    elapsed_sec: f32,
 }
 
 impl<'a> ActiveGesture<'a> {
     /// Samples the gesture at the state's `phase`.
-    pub fn new(state: &'a GestureState, timing: &Gesturing) -> ActiveGesture<'a> {
-        let gesture = &state.gesture;
+    pub fn new(state: &'a GestureState, timing: &'a Gesturing) -> ActiveGesture<'a> {
         let elapsed_sec = state.phase * state.duration_sec;
-        let at = match gesture.cycle_sec {
-            Some(cycle_sec) => (elapsed_sec / cycle_sec).fract(),
-            None => state.phase,
-        };
-
-        let (keys, share) = keys_around(gesture, at);
-        let key_share = match &gesture.keys[keys[0]].ease {
-            Some(ease) => ease.0.apply(share),
-            // This is (1 - cos(π share)) / 2, the easing `inOutSine`.
-            None => 0.5 - sin_turns(share / 2.0 + 0.25) / 2.0,
-        };
+        let (keys, key_share) = keys_in_force(state, elapsed_sec);
         ActiveGesture {
             state,
+            timing,
             keys,
             key_share,
-            weight: envelope(timing, elapsed_sec, state.duration_sec),
+            elapsed_sec,
         }
+    }
+
+    fn lead(&self) -> Side {
+        Side::leading(self.state.hand)
+    }
+
+    /// Whether this hand takes the keys' `hand` pose.
+    pub fn is_leading(&self, side: Side) -> bool {
+        side.is_in(self.state.gesture.hands_for(self.state.hand))
+    }
+
+    /// Whether this hand only mirrors the other. It is then set a little apart from it.
+    pub fn is_twin(&self, side: Side) -> bool {
+        self.is_leading(side) && side != self.lead()
+    }
+
+    /// The weight of a part with this pace: 0 at rest and 1 in the gesture. Anticipation and
+    /// overshoot take it past both.
+    fn weight_at(&self, pace: f32) -> f32 {
+        envelope(self.timing, pace, self.elapsed_sec, self.state.duration_sec)
+    }
+
+    /// How far the gesture has taken the body over, from 0 to 1.
+    pub fn weight(&self) -> f32 {
+        self.weight_at(1.0).clamp(0.0, 1.0)
+    }
+
+    /// Hands that must meet something all keep the same time.
+    fn hand_pace(&self, side: Side) -> f32 {
+        if side == self.lead() || self.state.gesture.makes_contact() {
+            1.0
+        } else {
+            OTHER_HAND_PACE
+        }
+    }
+
+    pub fn hand_weight(&self, side: Side) -> f32 {
+        self.weight_at(self.hand_pace(side))
+    }
+
+    fn way_in(&self) -> f32 {
+        self.elapsed_sec / attack_sec(self.timing, self.state.duration_sec)
+    }
+
+    pub fn moves_hands(&self) -> bool {
+        self.state.gesture.hand_keys().next().is_some()
+    }
+
+    /// How far the body has crouched, and the elbows folded, ahead of the move. It is from 0 to 1.
+    pub fn wind_up(&self) -> f32 {
+        eased_through(&CROUCH, self.way_in()) * self.state.intensity * f32::from(self.moves_hands())
     }
 
     /// The two keys that a hand is between, if the gesture moves that hand.
     pub fn hand_keys(&self, side: Side) -> Option<[&'a HandKey; 2]> {
-        let gesture = &self.state.gesture;
-        let is_leading = side.is_in(gesture.hands_for(self.state.hand));
+        if self.is_leading(side) {
+            self.in_force(|pose| pose.hand.as_ref())
+        } else {
+            self.in_force(|pose| pose.other_hand.as_ref())
+        }
+    }
 
-        let [from, to] = self
-            .keys
-            .map(|index| hand_key_in_force(&gesture.keys, index, is_leading));
+    /// One part of the keys before and after this moment. A key may omit a part, so this is the
+    /// latest that was given, or else the next.
+    fn in_force<T>(&self, part: fn(&KeyPose) -> Option<&T>) -> Option<[&'a T; 2]> {
+        let keys: &'a [GestureKey] = &self.state.gesture.keys;
+        let [from, to] = self.keys.map(|index| {
+            let mut nearest_first = keys[..=index].iter().rev().chain(&keys[index..]);
+            nearest_first.find_map(|key| part(&key.pose))
+        });
         Some([from?, to?])
     }
 
-    /// Adds the gesture's movement of the trunk, the head and the face to `controls`.
-    pub fn add_to(&self, input: &Input, controls: &mut Controls) {
-        let [from, to] = self.keys.map(|index| &self.state.gesture.keys[index]);
-        let strength = self.weight * self.state.intensity;
+    fn heading_deg(&self) -> f32 {
+        self.state
+            .heading_deg
+            .clamp(-MAX_HEADING_DEG, MAX_HEADING_DEG)
+    }
 
-        // A key's positive turn and lean are toward the leading hand, but the controls' are to the
-        // left, so they are mirrored for the right hand.
-        let toward_hand = match self.state.hand {
-            Hand::Left => Vec3::ONE,
-            Hand::Right | Hand::Both => Vec3::new(1.0, -1.0, -1.0),
+    /// Where a foot is that would otherwise be at `place`.
+    pub fn foot(&self, input: &Input, side: Side, place: FootPlace) -> FootPlace {
+        let keys = if side == self.lead() {
+            self.in_force(|pose| pose.foot.as_ref())
+        } else {
+            self.in_force(|pose| pose.other_foot.as_ref())
         };
-        let angles_deg = |from: Vec3, to| from.lerp(to, self.key_share) * toward_hand * strength;
+        let Some(keys) = keys else {
+            return place;
+        };
+        let scale = self.state.intensity * input.state.acting.amount;
+        let [from, to] = keys.map(|key| FootPlace::of(key, scale));
+        let mut posed = from.stepping_to(to, self.key_share);
+        // An offset's x is outward, so the heading is mirrored for the right foot.
+        posed.offset = yaw_rotation(self.heading_deg() * side.sign()) * posed.offset;
 
-        // The hips go against the bend to keep the balance, which curves the whole body.
-        let bend_deg = angles_deg(from.torso_deg.0, to.torso_deg.0);
-        let tilt_deg = Vec3::new(bend_deg.z, 0.0, bend_deg.x);
-        controls.hips_m -=
-            tilt_deg * HIP_SHIFT_PER_DEG * controls.hips_m.y * controls.standing_weight;
-        controls.pelvis_deg += bend_deg * PELVIS_SHARES * controls.standing_weight;
-        controls.spine_deg += bend_deg;
+        let left_sec = self.state.duration_sec - self.elapsed_sec;
+        let way_out = left_sec / release_sec(self.timing, self.state.duration_sec);
+        let [starts, ends] = STEP_SHARES;
+        place.stepping_to(posed, ramp(starts, ends, self.way_in().min(way_out)))
+    }
 
-        controls.head_deg += angles_deg(from.head_deg.0, to.head_deg.0);
-        controls.shrug += lerp(from.shrug, to.shrug, self.key_share) * strength;
-        controls.brows += lerp(from.brows, to.brows, self.key_share) * strength;
-        // Eyes shut all the way even in a half-hearted gesture.
-        controls.lids += lerp(from.lids, to.lids, self.key_share) * self.weight;
+    /// Adds the gesture's movement of the hips, the trunk, the head and the face to `controls`.
+    pub fn add_to(&self, input: &Input, controls: &mut Controls) {
+        let intensity = self.state.intensity;
+        let amount = input.state.acting.amount;
+        let trunk = self.weight_at(TRUNK_PACE);
+        let weights = Weights {
+            hips: self.weight_at(HIPS_PACE) * intensity * amount,
+            trunk: trunk.min(trunk * TRUNK_ANTICIPATION) * intensity,
+            // Eyes shut all the way even in a half-hearted gesture.
+            face: self.weight(),
+        };
+
+        let heading = yaw_rotation(self.heading_deg());
+        for (index, share) in self
+            .keys
+            .into_iter()
+            .zip([1.0 - self.key_share, self.key_share])
+        {
+            let key = LedPose {
+                pose: &self.state.gesture.keys[index].pose,
+                lead: self.lead(),
+            };
+            key.add_to(input, weights.scaled(share), heading, controls);
+        }
+
+        let crouch_m = self.timing.crouch * input.figure.height_m * self.wind_up() * amount;
+        controls.hips_m.y -= crouch_m * controls.standing_weight;
 
         if self.follows_target() {
             let target_yaw_deg = yaw_deg_of(input.local_m(self.state.target_m));
             let turn_deg = target_yaw_deg * TARGET_TURN_SHARE;
             controls.spine_deg.y +=
-                turn_deg.clamp(-MAX_TARGET_TURN_DEG, MAX_TARGET_TURN_DEG) * self.weight;
+                turn_deg.clamp(-MAX_TARGET_TURN_DEG, MAX_TARGET_TURN_DEG) * trunk;
         }
     }
 
     fn follows_target(&self) -> bool {
         let mut hand_keys = self.state.gesture.hand_keys();
         self.state.has_target && hand_keys.any(|key| key.from.follows_target())
+    }
+}
+
+/// Whether this is the one drawing in which a hand is fastest on its way into a gesture.
+pub fn is_smeared(state: &ActorState, timing: &Gesturing, side: Side) -> bool {
+    state.gestures.iter().any(|gesture| {
+        let active = ActiveGesture::new(gesture, timing);
+        let smear_sec =
+            SMEAR_AT * active.hand_pace(side) * attack_sec(timing, gesture.duration_sec);
+        (0.0..state.step_sec).contains(&(active.elapsed_sec - smear_sec))
+    })
+}
+
+/// The indices of the keys that a gesture is between, and the eased share of the way.
+fn keys_in_force(state: &GestureState, elapsed_sec: f32) -> ([usize; 2], f32) {
+    let gesture = &state.gesture;
+    if gesture.per_phrase {
+        let keys = [0, 1].map(|ahead| (state.beat as usize + ahead) % gesture.keys.len());
+        return (keys, snapped(state.beat.fract()));
+    }
+
+    let at = match gesture.cycle_sec {
+        Some(cycle_sec) => (elapsed_sec / cycle_sec).fract(),
+        None => state.phase,
+    };
+    let (keys, share) = keys_around(gesture, at);
+    match &gesture.keys[keys[0]].ease {
+        Some(ease) => (keys, ease.0.apply(share)),
+        // This is (1 - cos(π share)) / 2, the easing `inOutSine`.
+        None => (keys, 0.5 - sin_turns(share / 2.0 + 0.25) / 2.0),
     }
 }
 
@@ -134,30 +256,25 @@ fn keys_around(gesture: &Gesture, at: f32) -> ([usize; 2], f32) {
     ([from, to], ramp(keys[from].at, keys[to].at, at))
 }
 
-/// The gesture's blend weight over time: an attack, a sustain at 1, and a release to 0.
-fn envelope(timing: &Gesturing, elapsed_sec: f32, duration_sec: f32) -> f32 {
-    let longest_sec = duration_sec * MAX_TRANSITION_SHARE;
-    let way_in = elapsed_sec / timing.attack_sec.min(longest_sec);
-
-    // Three eased moves in a row: back to the anticipation, out to the overshoot, and home to 1.
-    let drawn_back = -timing.anticipation;
-    let attack = drawn_back * smoothstep(0.0, ANTICIPATION_AT, way_in)
-        + (timing.overshoot - drawn_back) * smoothstep(ANTICIPATION_AT, OVERSHOOT_AT, way_in)
-        + (1.0 - timing.overshoot) * smoothstep(OVERSHOOT_AT, 1.0, way_in);
-
-    let release_sec = timing.release_sec.min(longest_sec);
-    attack * smoothstep(0.0, release_sec, duration_sec - elapsed_sec)
+fn attack_sec(timing: &Gesturing, duration_sec: f32) -> f32 {
+    timing.attack_sec.min(duration_sec * MAX_TRANSITION_SHARE)
 }
 
-/// A hand's pose at key `index`. A key may omit a hand, so this is the latest pose given for that
-/// hand, or else the next.
-fn hand_key_in_force(keys: &[GestureKey], index: usize, is_leading: bool) -> Option<&HandKey> {
-    let mut nearest_first = keys[..=index].iter().rev().chain(&keys[index..]);
-    if is_leading {
-        nearest_first.find_map(|key| key.hand.as_ref())
-    } else {
-        nearest_first.find_map(|key| key.other_hand.as_ref())
-    }
+fn release_sec(timing: &Gesturing, duration_sec: f32) -> f32 {
+    timing.release_sec.min(duration_sec * MAX_TRANSITION_SHARE)
+}
+
+/// A blend weight over time: an attack that `pace` lengthens, a sustain at 1, and a release to 0.
+fn envelope(timing: &Gesturing, pace: f32, elapsed_sec: f32, duration_sec: f32) -> f32 {
+    let attack = [
+        [0.0, 0.0],
+        [ANTICIPATION_AT, -timing.anticipation],
+        [OVERSHOOT_AT, timing.overshoot],
+        [1.0, 1.0],
+    ];
+    let way_in = elapsed_sec / (attack_sec(timing, duration_sec) * pace);
+    let left_sec = duration_sec - elapsed_sec;
+    eased_through(&attack, way_in) * smoothstep(0.0, release_sec(timing, duration_sec), left_sec)
 }
 
 #[cfg(test)]
@@ -169,13 +286,14 @@ mod tests {
         attack_sec: 1.0,
         release_sec: 2.0,
         anticipation: 0.25,
+        crouch: 0.0,
         overshoot: 1.5,
         arc: 0.0,
     };
 
     #[test]
     fn the_body_draws_back_overshoots_holds_and_lets_go() {
-        let weight_at = |elapsed_sec| envelope(&TIMING, elapsed_sec, 10.0);
+        let weight_at = |elapsed_sec| envelope(&TIMING, 1.0, elapsed_sec, 10.0);
 
         let moments_sec = [0.0, ANTICIPATION_AT, OVERSHOOT_AT, 5.0, 9.0, 10.0];
         assert_eq!(moments_sec.map(weight_at), [0.0, -0.25, 1.5, 1.0, 0.5, 0.0]);

@@ -30,6 +30,8 @@ pub struct HandGoal {
     pub contact_weight: f32,
     /// How readily the body also stoops and bends its knees for it, from 0 to 1.
     pub stoop_weight: f32,
+    /// How much the arm lengthens, as a share of itself.
+    pub stretch: f32,
 }
 
 impl HandGoal {
@@ -50,6 +52,7 @@ impl HandGoal {
             fingers: blend_fingers(&self.fingers, &other.fingers, share),
             contact_weight: lerp(self.contact_weight, other.contact_weight, share),
             stoop_weight: lerp(self.stoop_weight, other.stoop_weight, share),
+            stretch: lerp(self.stretch, other.stretch, share),
         }
     }
 }

@@ -3,7 +3,9 @@
 use crate::figure::Figure;
 use crate::state::ActorState;
 use glam::{Affine3A, Vec3};
+use reelwright_spec::doc::Posture;
 use reelwright_spec::doc::rig::RigMotion;
+use reelwright_util::math::lerp;
 
 pub struct Input<'a> {
     pub figure: &'a Figure,
@@ -26,5 +28,23 @@ impl<'a> Input<'a> {
     /// Takes a point in the world, as the state gives them, to character space.
     pub fn local_m(&self, world_m: Vec3) -> Vec3 {
         self.character_from_world.transform_point3(world_m)
+    }
+
+    /// The level direction to the camera in character space, or zero if the pose is for none.
+    pub fn toward_camera(&self) -> Vec3 {
+        (self.character_from_world).transform_vector3(self.state.acting.toward_camera)
+    }
+
+    /// How much poses may move the hips and the feet: 1 for someone who stands on the floor.
+    pub fn footwork_weight(&self) -> f32 {
+        let state = self.state;
+        let stands =
+            |posture, seat_m: Option<f32>| f32::from(posture == Posture::Stand && seat_m.is_none());
+        let standing = lerp(
+            stands(state.posture_a, state.seat_a_m),
+            stands(state.posture_b, state.seat_b_m),
+            state.posture_t,
+        );
+        standing * (1.0 - state.float_weight)
     }
 }

@@ -4,8 +4,9 @@
 //! in the middle of the head and the same axes as character space, and its unit is the head's
 //! height.
 
+use super::cheat;
 use super::controls::Controls;
-use super::geometry::rotation_of;
+use super::geometry::{rotation_of, yaw_rotation};
 use super::input::Input;
 use super::trunk::Trunk;
 use crate::figure::Figure;
@@ -31,6 +32,16 @@ const NECK_SHARE_OF_HEAD_TILT: f32 = 0.4;
 /// How far the eyes are ahead of the middle of the head, in heads.
 const EYES_FORWARD_HEADS: f32 = 0.4;
 
+/// Where a speaker's eyes go as a line starts: this far toward the leading side, and up.
+const GLANCE_AWAY_DEG: Vec2 = Vec2::new(-24.0, 14.0);
+
+/// A posed head.
+pub struct PlacedHead {
+    pub character_from_head: Affine3A,
+    /// How far to the left it was turned for the camera's sake. The eyes turn back by as much.
+    cheated_deg: f32,
+}
+
 /// Adds the trunk's share of the look.
 pub fn turn_trunk(input: &Input, controls: &mut Controls) {
     let state = input.state;
@@ -43,14 +54,16 @@ pub fn turn_trunk(input: &Input, controls: &mut Controls) {
     controls.spine_deg.y += turn_deg * (1.0 - PELVIS_SHARE * controls.standing_weight);
 }
 
-/// Poses the neck and the head. Returns the transform from head space to character space.
-pub fn place_head(input: &Input, controls: &Controls, trunk: &Trunk) -> Affine3A {
+/// Poses the neck and the head.
+pub fn place_head(input: &Input, controls: &Controls, trunk: &Trunk) -> PlacedHead {
     let Input { figure, state, .. } = input;
-    let pivot = figure.rig.head.pivot;
+    let pivot = figure.skull.pivot;
 
-    let level_deg = Vec3::Y * controls.chest_yaw_deg() * HEAD_SHARE_OF_CHEST_YAW;
-    let level = controls.upright * rotation_of(level_deg);
-    let at_rest = level.slerp(trunk.bearing, HEAD_SHARE_OF_CHEST_TILT);
+    // The head is posed as if the chest were not turned for the camera, and has its own turn last.
+    let chest_yaw_deg = controls.chest_yaw_deg() - controls.cheated_chest_deg;
+    let bearing = yaw_rotation(-controls.cheated_chest_deg) * trunk.bearing;
+    let level = controls.upright * yaw_rotation(chest_yaw_deg * HEAD_SHARE_OF_CHEST_YAW);
+    let at_rest = level.slerp(bearing, HEAD_SHARE_OF_CHEST_TILT);
 
     // The chin is at a height of -0.5 in head space, so the pivot is 0.5 + pivot.y above it.
     let chest_up = trunk.bones[Trunk::CHEST].transform_vector3(Vec3::Y);
@@ -71,9 +84,15 @@ pub fn place_head(input: &Input, controls: &Controls, trunk: &Trunk) -> Affine3A
     );
 
     let angles_deg = look_deg * state.look_weight * state.look_head_share + controls.head_deg;
-    let rotation = at_rest * rotation_of(angles_deg);
+    let true_rotation = at_rest * rotation_of(angles_deg);
+    let cheated_deg = cheat::head_turn_deg(input, controls, true_rotation * Vec3::Z);
+    let rotation = yaw_rotation(cheated_deg) * true_rotation;
     let middle_m = pivot_m - rotation * pivot * figure.head_m;
-    Affine3A::from_scale_rotation_translation(Vec3::splat(figure.head_m), rotation, middle_m)
+    let scale = Vec3::splat(figure.head_m);
+    PlacedHead {
+        character_from_head: Affine3A::from_scale_rotation_translation(scale, rotation, middle_m),
+        cheated_deg,
+    }
 }
 
 /// The rotation in a transform from head space.
@@ -83,13 +102,14 @@ pub fn head_rotation(figure: &Figure, character_from_head: &Affine3A) -> Quat {
 
 /// The point between the eyes.
 pub fn eye_m(figure: &Figure, character_from_head: &Affine3A) -> Vec3 {
-    let eyes = Vec3::new(0.0, figure.rig.head.eye_line, EYES_FORWARD_HEADS);
+    let eyes = Vec3::new(0.0, figure.skull.eye_line, EYES_FORWARD_HEADS);
     character_from_head.transform_point3(eyes)
 }
 
 /// The direction in which both eyes look, in character space.
-pub fn gaze(input: &Input, character_from_head: &Affine3A) -> Vec3 {
+pub fn gaze(input: &Input, head: &PlacedHead) -> Vec3 {
     let Input { figure, state, .. } = input;
+    let character_from_head = &head.character_from_head;
     let rotation = head_rotation(figure, character_from_head).normalize();
     let max_deg = input.motion.look.eyes_max_deg;
 
@@ -98,7 +118,13 @@ pub fn gaze(input: &Input, character_from_head: &Affine3A) -> Vec3 {
     let on_target_deg =
         Vec2::new(yaw_deg_of(in_head_m), elevation_deg_of(in_head_m)).clamp(-max_deg, max_deg);
 
-    let angles_deg = idle_glance_deg(input).lerp(on_target_deg, state.gaze_weight);
+    let idle_deg = idle_glance_deg(input) - Vec2::X * head.cheated_deg;
+    let mut angles_deg = idle_deg.lerp(on_target_deg, state.gaze_weight);
+    if let [_, Some(phrase)] = state.acting.phrases
+        && state.acting.glances_away
+    {
+        angles_deg = GLANCE_AWAY_DEG * Vec2::new(phrase.lead.sign(), 1.0);
+    }
     rotation * heading(angles_deg.x, angles_deg.y)
 }
 

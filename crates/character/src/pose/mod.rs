@@ -5,13 +5,15 @@
 //!
 //! [`Pose::solve`] works in two stages, and `solve.rs` shows their order.
 //!
-//! 1. The posture, the gait, gestures, the look, idling and the mood each add to one set of
-//!    *controls*, such as the place of the hips and the bend of the spine.
+//! 1. The posture, the gait, gestures, the look, idling and the automatic acting each add to one
+//!    set of *controls*, such as the place of the hips and the bend of the spine.
 //! 2. The trunk and the head follow from the controls. The arms and the legs are then bent by
 //!    inverse kinematics (IK), so that the hands and the feet land where they are wanted.
 
 mod anchors;
 mod arms;
+mod attitude;
+mod cheat;
 mod controls;
 mod face;
 mod geometry;
@@ -20,6 +22,7 @@ mod hand_goal;
 mod hands;
 mod input;
 mod joint;
+mod key_pose;
 mod layers;
 mod legs;
 mod look;
@@ -28,6 +31,8 @@ mod side;
 mod skeleton;
 mod solve;
 mod solved;
+mod speech;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod trunk;
@@ -39,6 +44,7 @@ pub use skeleton::Skeleton;
 pub use solved::Pose;
 
 pub(crate) use arms::Arm;
+pub(crate) use gesture::is_smeared;
 pub(crate) use hand_goal::WRIST_TO_PALM_HANDS;
 pub(crate) use legs::Leg;
 pub(crate) use trunk::Trunk;

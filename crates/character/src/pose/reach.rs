@@ -4,10 +4,11 @@
 
 use super::anchors::Anchors;
 use super::controls::Controls;
-use super::gesture::ActiveGesture;
+
 use super::hand_goal::{HandGoal, full_reach_m};
 use super::hands::hand_goal;
 use super::input::Input;
+use super::layers::Layers;
 use super::look::place_head;
 use super::side::Side;
 use super::trunk::Trunk;
@@ -29,11 +30,11 @@ struct Reach {
 }
 
 /// Leans and moves the body for whichever hand is further short of its goal.
-pub fn move_body(input: &Input, gestures: &[ActiveGesture], controls: &mut Controls) {
-    if gestures.is_empty() && input.state.holds.is_empty() {
+pub fn move_body(input: &Input, layers: &Layers, controls: &mut Controls) {
+    if layers.gestures.is_empty() && input.state.holds.is_empty() {
         return;
     }
-    let reach = Reach::furthest_short(input, gestures, controls);
+    let reach = Reach::furthest_short(input, layers, controls);
     if reach.shortfall_m() <= 0.0 {
         return;
     }
@@ -63,14 +64,14 @@ pub fn move_body(input: &Input, gestures: &[ActiveGesture], controls: &mut Contr
 
 impl Reach {
     /// The reach of the hand with the greater shortfall, for the controls as they are so far.
-    fn furthest_short(input: &Input, gestures: &[ActiveGesture], controls: &Controls) -> Reach {
+    fn furthest_short(input: &Input, layers: &Layers, controls: &Controls) -> Reach {
         let trunk = Trunk::new(input.figure, controls);
-        let character_from_head = place_head(input, controls, &trunk);
+        let character_from_head = place_head(input, controls, &trunk).character_from_head;
 
         let [left, right] = Side::BOTH.map(|side| {
             let anchors = Anchors::new(input, controls, &trunk, &character_from_head, side);
             Reach {
-                goal: hand_goal(input, controls, gestures, &anchors),
+                goal: hand_goal(input, controls, layers, &anchors),
                 shoulder_m: anchors.shoulder_m(),
                 hips_m: controls.hips_m,
                 arm_m: full_reach_m(input.figure) * COMFORTABLE_REACH_SHARE,

@@ -35,8 +35,8 @@ impl Skeleton {
 
     /// A joint in the frame of its parent. The root is in character space.
     ///
-    /// The bones of the limbs keep their lengths. The shoulders, the hip joints and the head may
-    /// shift a little on their parents, as in a shrug.
+    /// The bones of the limbs keep their lengths, unless a key stretches an arm. The shoulders, the
+    /// hip joints and the head may shift a little on their parents, as in a shrug.
     pub fn local(&self, joint: Joint) -> JointTransform {
         let own = self.joints[joint.index()];
         match joint.parent() {

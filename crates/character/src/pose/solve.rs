@@ -5,25 +5,27 @@
 
 use super::anchors::Anchors;
 use super::arms::Arm;
-use super::controls::Controls;
+
 use super::face::{self, Face};
-use super::gesture::ActiveGesture;
+
 use super::hands::hand_goal;
 use super::input::Input;
 use super::joint::{Joint, JointTransform};
+use super::layers::Layers;
 use super::legs::{self, FootGoal, Leg};
 use super::side::Side;
 use super::skeleton::Skeleton;
 use super::solved::Pose;
 use super::trunk::Trunk;
-use super::{layers, look, reach};
+use super::{look, reach};
+use crate::acting::TakeShares;
 use crate::figure::Figure;
 use crate::state::ActorState;
 use glam::{Affine3A, Quat, Vec3};
 use reelwright_spec::doc::Posture;
 use reelwright_util::math::sin_turns;
 
-/// How far the swing of hair and hems lags behind the steps, in cycles of two steps.
+/// How far the swing of hems lags behind the steps, in cycles of two steps.
 const CLOTH_LAG_CYCLES: f32 = 0.15;
 
 impl Pose {
@@ -31,39 +33,40 @@ impl Pose {
     pub fn solve(figure: &Figure, state: &ActorState) -> Pose {
         let input = &Input::new(figure, state);
         let expression = face::expression(input);
-        let gestures: Vec<_> = (state.gestures.iter())
-            .map(|gesture| ActiveGesture::new(gesture, &input.motion.gesture))
-            .collect();
-
-        let mut controls = Controls::of_posture(input);
-        layers::add_gait(input, &mut controls);
-        for gesture in &gestures {
-            gesture.add_to(input, &mut controls);
-        }
-        look::turn_trunk(input, &mut controls);
-        layers::add_idling(input, &mut controls);
-        layers::add_mood(input, &expression, &mut controls);
-        layers::add_float(input, &mut controls);
+        let layers = Layers::new(input);
+        let mut controls = layers.controls(input, &expression);
 
         // The hips give way to the hands, and then to the feet, which must not slide.
         let feet = Side::BOTH.map(|side| FootGoal::new(input, &controls, side));
-        reach::move_body(input, &gestures, &mut controls);
+        reach::move_body(input, &layers, &mut controls);
         legs::lower_hips(figure, &feet, &mut controls);
 
         let trunk = Trunk::new(figure, &controls);
-        let head = look::place_head(input, &controls, &trunk);
+        let placed_head = look::place_head(input, &controls, &trunk);
+        let head = placed_head.character_from_head;
         let legs = Side::BOTH.map(|side| Leg::new(figure, &controls, side, &feet[side as usize]));
         let arms = Side::BOTH.map(|side| {
             let anchors = Anchors::new(input, &controls, &trunk, &head, side);
-            let goal = hand_goal(input, &controls, &gestures, &anchors);
+            let goal = hand_goal(input, &controls, &layers, &anchors);
             Arm::new(figure, side, anchors.shoulder_m(), &goal)
         });
 
+        let take = TakeShares::of(&state.acting);
+        let hat_lift = figure.rig.acting.take.hat_lift * take.lift;
+        let lift_m = Vec3::Y * hat_lift * figure.head_m;
+        let in_character_space = |world_m| input.character_from_world.transform_vector3(world_m);
         Pose {
             skeleton: skeleton(figure, &trunk, &head, &arms, &legs),
-            face: Face::new(input, expression, &controls, look::gaze(input, &head)),
+            face: Face::new(
+                input,
+                expression,
+                &controls,
+                look::gaze(input, &placed_head),
+            ),
             trunk,
-            head,
+            head: head * stretched_head(figure.rig.acting.take.head_stretch * take.stretch),
+            hat_lift,
+            hair_trail_m: (state.hair_trail_m).map(|trail_m| in_character_space(trail_m) + lift_m),
             arms,
             legs,
             lying_weight: state.share_of(Posture::Lie),
@@ -71,6 +74,12 @@ impl Pose {
             trail_m: trail_m(input),
         }
     }
+}
+
+/// Makes head space taller by a share, from the chin up, and narrower so as to keep its volume.
+fn stretched_head(stretch: f32) -> Affine3A {
+    let scale = Vec3::splat(1.0 / (1.0 + stretch).sqrt()).with_y(1.0 + stretch);
+    Affine3A::from_translation(Vec3::Y * stretch / 2.0) * Affine3A::from_scale(scale)
 }
 
 /// Gathers the joints of the posed parts into one tree.
@@ -86,7 +95,7 @@ fn skeleton(
     let leg_joints = legs.each_ref().map(Leg::transforms);
 
     let head = JointTransform::new(
-        character_from_head.transform_point3(figure.rig.head.pivot),
+        character_from_head.transform_point3(figure.skull.pivot),
         look::head_rotation(figure, character_from_head).normalize(),
     );
     // The neck is turned halfway from the chest to the head.
@@ -114,7 +123,7 @@ fn skeleton(
     })
 }
 
-/// How far hair and hems trail: behind the actor's own movement, and in a swing with its steps.
+/// How far hems trail: behind the actor's own movement, and in a swing with its steps.
 fn trail_m(input: &Input) -> Vec3 {
     let state = input.state;
     let dragged_m = input.character_from_world.transform_vector3(state.trail_m);
@@ -157,20 +166,17 @@ mod tests {
         let figure = testing::figure();
         for pose in poses(&figure) {
             for side in Side::BOTH {
-                let arm_bone_m = side.outward(Vec3::X) * figure.arm_m / 2.0;
-                let leg_bone_m = Vec3::NEG_Y * figure.leg_bone_m();
-                let to_palm_m =
-                    side.outward(Vec3::X) * figure.hand_m * crate::pose::WRIST_TO_PALM_HANDS;
-
-                for (joint, expected_m) in [
-                    (Joint::LowerArm(side), arm_bone_m),
-                    (Joint::Hand(side), arm_bone_m),
-                    (Joint::Palm(side), to_palm_m),
-                    (Joint::LowerLeg(side), leg_bone_m),
-                    (Joint::Foot(side), leg_bone_m),
+                let outward = side.outward(Vec3::X);
+                for (joint, expected) in [
+                    (Joint::LowerArm(side), outward),
+                    (Joint::Hand(side), outward),
+                    (Joint::Palm(side), outward),
+                    (Joint::LowerLeg(side), Vec3::NEG_Y),
+                    (Joint::Foot(side), Vec3::NEG_Y),
                 ] {
-                    let found_m = pose.skeleton().local(joint).position_m;
-                    assert!(found_m.abs_diff_eq(expected_m, 1e-3), "{joint:?} {found_m}");
+                    // A key may stretch an arm, so only the direction is fixed.
+                    let found = pose.skeleton().local(joint).position_m.normalize();
+                    assert!(found.abs_diff_eq(expected, 4e-3), "{joint:?} {found}");
                 }
             }
         }

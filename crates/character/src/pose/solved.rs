@@ -35,8 +35,12 @@ pub struct Pose {
     pub(crate) lying_weight: f32,
     /// The height of what the body lies on.
     pub(crate) bed_m: f32,
-    /// How far hair and hems trail from where they would hang.
+    /// How far hems trail from where they would hang.
     pub(crate) trail_m: Vec3,
+    /// The same for the middle and the tip of loose hair.
+    pub(crate) hair_trail_m: [Vec3; 2],
+    /// How far a hat has jumped off the head, in heads.
+    pub(crate) hat_lift: f32,
 }
 
 impl Pose {
@@ -129,6 +133,14 @@ impl Pose {
         let sides = || Side::BOTH.into_iter().filter(|side| side.is_in(hand));
         let grips_m = sides().map(|side| self.arms[side as usize].grip_m(figure, reach));
         grips_m.sum::<Vec3>() / sides().count() as f32
+    }
+
+    /// The same pose with its head where its hat is, if that has jumped off.
+    pub(crate) fn under_lifted_hat(&self) -> Option<Pose> {
+        (self.hat_lift > 0.0).then(|| Pose {
+            head: self.head * Affine3A::from_translation(Vec3::Y * self.hat_lift),
+            ..self.clone()
+        })
     }
 
     fn pair_m(&self, joint_on: fn(Side) -> Joint) -> [Vec3; 2] {

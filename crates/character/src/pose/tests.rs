@@ -1,5 +1,6 @@
 //! Checks that every setting in a rig's `motion` reaches the pose.
 
+use crate::acting::Acting;
 use crate::figure::Figure;
 use crate::footwork::{Journey, Waypoint};
 use crate::pose::Pose;
@@ -19,6 +20,7 @@ fn stepping_states(figure: &Figure, gait: Option<Gait>, posture: Posture) -> Vec
             facing_deg: 25.0 * frame.min(12) as f32,
             gait,
             crouched: posture == Posture::Crouch,
+            mood: Default::default(),
         }
     };
     let path: Vec<_> = (0..60).map(waypoint).collect();
@@ -52,6 +54,12 @@ fn looking_state(target_m: Vec3) -> ActorState {
         breath_amplitude: 1.0,
         speaking_intensity: 1.0,
         float_weight: 0.5,
+        acting: Acting {
+            amount: 1.0,
+            accent: 1.0,
+            stopping: 1.0,
+            ..Acting::default()
+        },
         ..ActorState::at_rest()
     }
 }
@@ -68,6 +76,7 @@ fn gesturing_state(phase: f32) -> ActorState {
     let shrug = GestureState::untargeted(library_gesture("shrug").unwrap().into(), phase);
     ActorState {
         gestures: vec![shrug, touch],
+        acting: Acting::feeling(Default::default()),
         ..ActorState::at_rest()
     }
 }

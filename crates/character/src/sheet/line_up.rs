@@ -5,10 +5,12 @@
 
 use super::page::{LABEL_EM, MARGIN, NEAR_FRONT_YAW_DEG, Page, height_needed_m, width_needed_m};
 use super::studio::{PAGE, Spot};
+use crate::acting::Acting;
 use crate::figure::Figure;
 use crate::state::ActorState;
 use glam::Vec2;
 use reelwright_draw::Frame;
+use reelwright_spec::doc::Emotion;
 
 /// The grid has at most this many times as many columns as rows.
 const COLUMNS_PER_ROW: f32 = 8.0;
@@ -48,7 +50,11 @@ pub fn line_up(mut page: Page, cast: &[&Figure]) -> Frame {
         };
 
         page.rule(floor.x - cell.x / 2.0, floor.x + cell.x / 2.0, floor.y);
-        page.figure(figure, &ActorState::at_rest(), spot, None);
+        let state = ActorState {
+            acting: Acting::feeling(Emotion::Neutral),
+            ..ActorState::at_rest()
+        };
+        page.figure(figure, &state, spot, None);
         page.label(&figure.name, floor + Vec2::Y * NAME_DROP, NAME_EM, cell.x);
     }
     page.finish()

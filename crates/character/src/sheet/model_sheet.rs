@@ -6,11 +6,12 @@
 
 use super::page::{LABEL_EM, MARGIN, NEAR_FRONT_YAW_DEG, Page, height_needed_m, width_needed_m};
 use super::studio::{PAGE, Spot};
+use crate::acting::Acting;
 use crate::figure::Figure;
 use crate::state::{ActorState, GestureState};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Frame;
-use reelwright_spec::doc::{Anchor, Gesture, Hand};
+use reelwright_spec::doc::{Anchor, Emotion, Gesture, Hand};
 use std::sync::Arc;
 
 /// The right edge of the title, the turnaround and the gestures.
@@ -119,6 +120,7 @@ fn halfway_through(gesture: &Arc<Gesture>, figure: &Figure) -> ActorState {
     };
     ActorState {
         gestures: vec![in_progress],
+        acting: Acting::feeling(Emotion::Neutral),
         ..ActorState::at_rest()
     }
 }

@@ -9,6 +9,7 @@ use crate::design::pen::Pen;
 use crate::figure::Figure;
 use crate::model::{self, Placement};
 use crate::posed::Posed;
+use crate::shade::Shade;
 use glam::{Affine2, Affine3A, Mat3, Vec2, Vec3, Vec4};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{Camera, Item, ItemId, Path};
@@ -90,6 +91,7 @@ impl<'a> Studio<'a> {
             tones: self.tones(),
             toward_key: TOWARD_KEY,
             toward_rim: Vec3::X,
+            shade: Default::default(),
         };
         let drawing = art::draw(id, &subject, lighting, self.px_per_m());
 
@@ -122,6 +124,7 @@ impl<'a> Studio<'a> {
             toward_key: TOWARD_KEY,
             toward_rim: Vec3::X,
             lamp: None,
+            shade: &Shade::default(),
         };
         let shown = model::items(
             id,

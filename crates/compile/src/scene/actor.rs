@@ -109,6 +109,7 @@ fn draft(
     Some(Actor {
         id: written.id.clone(),
         seed: episode.seed(written.seed, &written.id),
+        acting: written.acting,
         visible: cues.visibility(&written.visible, &below("visible"), report),
         position_m,
         facing_deg: facing.map(|track| track.map(angle_or_placeholder)),

@@ -1,4 +1,4 @@
-//! Plans an actor's mouth shapes, and the stressed syllables that its head and brows move to.
+//! Plans an actor's mouth shapes.
 //!
 //! A *drawing* is a pose that is held for `step` frames, as in hand-drawn animation.
 
@@ -7,14 +7,8 @@ use crate::keys::stepped;
 use crate::scene::Line;
 use reelwright_spec::doc::Viseme;
 use reelwright_util::IntervalIndex;
-use reelwright_util::math::smoothstep;
-use std::ops::Range;
 
-/// Stresses are at least this far apart, or the head would bob on every vowel.
-const STRESS_GAP_SEC: f32 = 0.5;
-/// A stress builds up for this long before its syllable, and dies away for this long after it.
-const STRESS_RISE_SEC: f32 = 0.1;
-const STRESS_FALL_SEC: f32 = 0.32;
+use std::ops::Range;
 
 /// All that one actor says in a scene.
 pub struct Dialogue {
@@ -22,10 +16,9 @@ pub struct Dialogue {
     lines: Vec<SteppedLine>,
     /// Into `lines`.
     by_frame: IntervalIndex,
-    stress_frames: Vec<u32>,
+
     /// The frames for which each drawing is held.
     step: u32,
-    frames_per_sec: f32,
 }
 
 struct SteppedLine {
@@ -36,18 +29,12 @@ struct SteppedLine {
 }
 
 impl Dialogue {
-    pub(crate) fn new(
-        lines: &[Line],
-        scene_frames: &Range<u32>,
-        step: u32,
-        frames_per_sec: f32,
-    ) -> Dialogue {
+    pub(crate) fn new(lines: &[Line], scene_frames: &Range<u32>, step: u32) -> Dialogue {
         let mut dialogue = Dialogue {
             lines: Vec::new(),
             by_frame: IntervalIndex::default(),
-            stress_frames: Vec::new(),
+
             step,
-            frames_per_sec,
         };
         for line in lines {
             if line.frames.start < scene_frames.end {
@@ -68,15 +55,6 @@ impl Dialogue {
         let drawing_count = frames.len().div_ceil(self.step as usize);
         let shapes = shape_per_drawing(&line.mouth_cues, offset_frames, self.step, drawing_count);
 
-        let gap_frames = STRESS_GAP_SEC * self.frames_per_sec;
-        for (frame, shape) in frames.clone().step_by(self.step as usize).zip(&shapes) {
-            let is_open_vowel = matches!(shape, Viseme::C | Viseme::D | Viseme::E | Viseme::F);
-            let last_stress = self.stress_frames.last();
-            let is_due = last_stress.is_none_or(|&last| frame as f32 - last as f32 >= gap_frames);
-            if is_open_vowel && is_due {
-                self.stress_frames.push(frame);
-            }
-        }
         self.lines.push(SteppedLine { frames, shapes });
     }
 
@@ -85,22 +63,5 @@ impl Dialogue {
         let line = &self.lines[self.by_frame.containing(frame).pop()?];
         let drawing = (frame - line.frames.start) / self.step;
         Some(line.shapes[drawing as usize])
-    }
-
-    /// 1 on a stressed syllable, and 0 far from any.
-    pub fn stress(&self, frame: u32) -> f32 {
-        let next = self
-            .stress_frames
-            .partition_point(|&stress| stress <= frame);
-        let last_and_next = self.stress_frames[next.saturating_sub(1)..].iter().take(2);
-
-        let mut strongest = 0.0_f32;
-        for &stress_frame in last_and_next {
-            let since_sec = (frame as f32 - stress_frame as f32) / self.frames_per_sec;
-            let risen = smoothstep(-STRESS_RISE_SEC, 0.0, since_sec);
-            let remaining = smoothstep(STRESS_FALL_SEC, 0.0, since_sec);
-            strongest = strongest.max(risen * remaining);
-        }
-        strongest
     }
 }

@@ -2,9 +2,12 @@
 
 mod carry;
 mod cues;
+mod delivery;
 mod dialogue;
 mod lip_sync;
 mod mess;
+mod phrases;
+mod side;
 mod speakers;
 mod travel;
 mod turns;
@@ -12,9 +15,11 @@ mod whole;
 
 pub use carry::Carry;
 pub(crate) use cues::{LANDING_SEC, REACH_SEC};
+pub(crate) use delivery::{MOVE_SEC, RELEASE_SEC};
 pub use dialogue::Dialogue;
 pub use lip_sync::shape_per_drawing;
 pub(crate) use mess::MessLook;
+pub(crate) use side::{free_side, leading_side, side_faced};
 pub use travel::Travel;
 pub(crate) use turns::LARGE_TURN_DEG;
 pub use whole::Plan;

@@ -1,42 +1,70 @@
-//! The order in which a scene's actors take turns to speak.
+//! The order in which a scene's actors take turns to speak, and the pauses between their phrases.
 
+use super::delivery::Delivery;
 use crate::scene::Scene;
 
 /// A line that starts this soon counts as the one that is being spoken.
 const LOOK_AHEAD_SEC: f32 = 0.5;
 
-/// One actor's run of lines, until another speaks.
+/// Listeners react to the ends of phrases that are at least this far apart.
+const SHORTEST_REACTION_SEC: f32 = 0.75;
+
+/// A frame, and who was speaking up to it or from it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
-    start_frame: u32,
-    actor: usize,
+pub(crate) struct Spoken {
+    pub frame: u32,
+    pub actor: usize,
 }
 
-/// Every turn of a scene, in order.
-pub struct Speakers(Vec<Turn>);
+/// Who speaks when in a scene. Both lists are in order.
+pub struct Speakers {
+    /// The start of each *turn*: one actor's run of lines, until another speaks.
+    pub(crate) turns: Vec<Spoken>,
+    pub(crate) phrase_ends: Vec<Spoken>,
+}
 
 impl Speakers {
-    pub(crate) fn new(scene: &Scene) -> Speakers {
+    /// `deliveries` has one for each actor.
+    pub(crate) fn new(scene: &Scene, deliveries: &[Delivery]) -> Speakers {
         let mut turns = Vec::new();
         for (index, actor) in scene.actors.iter().enumerate() {
-            turns.extend(actor.lines.iter().map(|line| Turn {
-                start_frame: line.frames.start,
+            turns.extend(actor.lines.iter().map(|line| Spoken {
+                frame: line.frames.start,
                 actor: index,
             }));
         }
         turns.sort_unstable();
         turns.dedup_by_key(|turn| turn.actor);
-        Speakers(turns)
+
+        let mut phrase_ends = Vec::new();
+        for (actor, delivery) in deliveries.iter().enumerate() {
+            let frames = delivery.phrase_end_frames.iter();
+            phrase_ends.extend(frames.map(|&frame| Spoken { frame, actor }));
+        }
+        phrase_ends.sort_unstable();
+        phrase_ends.dedup_by(|next, kept| {
+            scene.seconds_between(kept.frame, next.frame) < SHORTEST_REACTION_SEC
+        });
+        Speakers { turns, phrase_ends }
+    }
+
+    /// Who an actor is talking with during a turn: the speaker, or if that is the actor itself,
+    /// whoever spoke before or else speaks next.
+    pub(crate) fn partner_in(&self, turn: usize, actor: usize) -> Option<usize> {
+        let nearby = [Some(turn), turn.checked_sub(1), Some(turn + 1)]
+            .into_iter()
+            .flatten();
+        let mut speakers = nearby.filter_map(|turn| Some(self.turns.get(turn)?.actor));
+        speakers.find(|&speaker| speaker != actor)
     }
 
     /// The two actors who are talking at about a frame, the lower index first.
     ///
     /// One is the latest to speak. The other is whoever spoke before that, or else speaks next.
     pub fn pair_at(&self, scene: &Scene, frame: u32) -> Option<[usize; 2]> {
-        let has_begun =
-            |turn: &Turn| scene.seconds_between(frame, turn.start_frame) < LOOK_AHEAD_SEC;
-        let begun = self.0.partition_point(has_begun);
-        let [first, second] = self.0[begun.saturating_sub(2)..].first_chunk()?;
+        let has_begun = |turn: &Spoken| scene.seconds_between(frame, turn.frame) < LOOK_AHEAD_SEC;
+        let begun = self.turns.partition_point(has_begun);
+        let [first, second] = self.turns[begun.saturating_sub(2)..].first_chunk()?;
         Some([first.actor.min(second.actor), first.actor.max(second.actor)])
     }
 }

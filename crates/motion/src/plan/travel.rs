@@ -7,7 +7,9 @@ use super::turns::{Turns, Walk, changes};
 use crate::scene::Actor;
 use reelwright_character::footwork::{Footing, Journey, Waypoint};
 use reelwright_spec::doc::Posture;
+use reelwright_spec::doc::rig::MoodWalk;
 use reelwright_util::IntervalIndex;
+use reelwright_util::math::lerp;
 use std::ops::Range;
 
 /// Keys that are closer together than this, along the floor, need no step between them.
@@ -24,6 +26,8 @@ pub struct Travel {
     journeys: Vec<(u32, Journey)>,
     /// The frames on which turns start that are large enough for a blink.
     pub large_turn_frames: Vec<u32>,
+    /// The frames on which the position or the facing jumps, in order.
+    jump_frames: Vec<u32>,
 }
 
 impl Travel {
@@ -68,12 +72,19 @@ impl Travel {
             large_turn_frames: turns.large_turn_frames(),
             turns,
             journeys,
+            jump_frames,
         }
     }
 
     /// `actor` must be the one that this was planned for.
     pub fn facing_deg(&self, actor: &Actor, frame: u32) -> f32 {
         self.turns.facing_deg(actor, frame)
+    }
+
+    /// Whether the actor jumps to another place or facing between the first frame and the end.
+    pub(crate) fn jumps_within(&self, frames: Range<u32>) -> bool {
+        let next = jumps_after(frames.start, &self.jump_frames).first();
+        next.is_some_and(|&jump| jump <= frames.end)
     }
 
     /// Where the feet are, unless the actor is standing still.
@@ -159,6 +170,21 @@ fn waypoint(actor: &Actor, turns: &Turns, gaits: &IntervalIndex, frame: u32) -> 
         facing_deg: turns.facing_deg(actor, frame),
         gait: spell.map(|index| actor.gaits[index].gait),
         crouched: posture.is_some_and(|cue| cue.posture == Posture::Crouch),
+        mood: mood_walk(actor, frame),
+    }
+}
+
+/// How the actor's expression changes its steps.
+fn mood_walk(actor: &Actor, frame: u32) -> MoodWalk {
+    let Some(blend) = actor.expression.at(frame) else {
+        return MoodWalk::default();
+    };
+    let full = actor.figure.rig.acting.emotions[&blend.to.value].walk;
+    let strength = blend.to.intensity * actor.acting;
+    MoodWalk {
+        step: lerp(1.0, full.step, strength),
+        lift: lerp(1.0, full.lift, strength),
+        ..full
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::carry::{self, Carry};
 use super::cues::CueIndex;
+use super::delivery::Delivery;
 use super::dialogue::Dialogue;
 use super::mess::{self, MessLook};
 use super::speakers::Speakers;
@@ -24,6 +25,8 @@ pub struct Plan {
     /// In the order in which they start.
     pub carries: Vec<Carry>,
     pub speakers: Speakers,
+    /// One for each actor.
+    pub(crate) deliveries: Vec<Delivery>,
     /// For each prop, the indices of its carries, in order.
     pub(crate) carries_by_prop: Vec<Vec<usize>>,
     /// One for each actor.
@@ -43,8 +46,12 @@ impl Plan {
         let mut dialogues = Vec::new();
         for actor in &scene.actors {
             travels.push(Travel::new(actor, &frames, frames_per_sec));
-            dialogues.push(Dialogue::new(&actor.lines, &frames, step, frames_per_sec));
+            dialogues.push(Dialogue::new(&actor.lines, &frames, step));
         }
+
+        let deliveries: Vec<_> = (scene.actors.iter().zip(&travels))
+            .map(|(actor, travel)| Delivery::new(scene, actor, travel))
+            .collect();
 
         let carries = carry::plan(scene, &travels, cache);
         let mut carries_by_prop = vec![Vec::new(); scene.props.len()];
@@ -60,7 +67,8 @@ impl Plan {
 
         Plan {
             carries,
-            speakers: Speakers::new(scene),
+            speakers: Speakers::new(scene, &deliveries),
+            deliveries,
             carries_by_prop,
             cues,
             mess_looks: mess_looks.collect(),

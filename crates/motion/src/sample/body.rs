@@ -1,8 +1,8 @@
 //! An actor reduced to a few points, for choosing cameras and for checking who can be seen.
 
-use super::posed::PosedActor;
 use super::sampler::Sampler;
 use glam::Vec3;
+use reelwright_character::Pose;
 
 /// An actor on one frame, in world space.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,8 @@ pub struct Body {
 
 impl Sampler<'_> {
     pub fn body(&self, index: usize, frame: u32) -> Body {
-        let PosedActor { state, pose } = self.posed_actor(index, frame);
+        let state = self.acted_state(index, frame);
+        let pose = Pose::solve(&self.scene.actors[index].figure, &state);
         let world_from_character = state.world_from_character();
         let world_from_head = world_from_character * pose.character_from_head();
         let to_world_m = |point_m| world_from_character.transform_point3(point_m);

@@ -8,10 +8,14 @@ use crate::plan::LARGE_TURN_DEG;
 use glam::Vec3;
 use reelwright_character::{ActorState, Pose};
 use reelwright_spec::doc::LookWith;
-use reelwright_util::math::{cos_deg, elevation_deg_of, heading, lerp, ramp, wrap_deg, yaw_deg_of};
+use reelwright_util::math::{
+    cos_deg, elevation_deg_of, heading, lerp, ramp, smoothstep, wrap_deg, yaw_deg_of,
+};
 
 /// The eyes reach a new target this long after the key, however long the head takes.
 const SACCADE_SEC: f32 = 0.07;
+/// A look that was not asked for fades out as its target goes this far round from straight ahead.
+const AUTOMATIC_TURN_DEG: [f32; 2] = [100.0, 130.0];
 
 /// A change from one look to the next, in world space.
 struct LookChange {
@@ -75,7 +79,9 @@ impl Sampler<'_> {
         state.look_target_m = ahead_m;
         state.gaze_target_m = ahead_m;
 
-        let Some(blend) = actor.look.at(now) else {
+        let is_automatic = actor.look.keys().is_empty() && actor.acting > 0.0;
+        let automatic = is_automatic.then(|| self.conversation_looks(index, now));
+        let Some(blend) = automatic.as_ref().unwrap_or(&actor.look).at(now) else {
             return;
         };
         let change = LookChange {
@@ -102,6 +108,15 @@ impl Sampler<'_> {
         state.look_head_share = weight_of(LookWith::Head);
         state.look_body_share = weight_of(LookWith::Body);
 
+        if is_automatic {
+            // Nobody asked for this look, so it is not kept up on the move or over the shoulder.
+            let turn_deg = wrap_deg(yaw_deg_of(state.look_target_m - eye_m) - state.facing_deg);
+            let [comfortable_deg, furthest_deg] = AUTOMATIC_TURN_DEG;
+            let kept = smoothstep(furthest_deg, comfortable_deg, turn_deg.abs())
+                * (1.0 - state.gait_share());
+            state.look_weight *= kept * actor.acting;
+            state.gaze_weight *= kept;
+        }
         if change.is_large() && to_with > LookWith::Eyes {
             state.blink = state.blink.max(self.blink_after(blend.start_frame, now));
         }

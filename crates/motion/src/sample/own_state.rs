@@ -16,32 +16,6 @@ const MAX_SQUASH: f32 = 0.5;
 /// The hips rest at least this far in from the edge of a seat.
 const SEAT_INSET_M: f32 = 0.18;
 
-/// Hair and hems trail behind the body as a spring would. Their offset is an FIR filter: a weighted
-/// sum of the body's earlier velocities; the negative weights swing them forward after it stops.
-const TRAIL_RESPONSE: [TrailTap; 4] = [
-    TrailTap::new(0.04, 0.045),
-    TrailTap::new(0.13, 0.035),
-    TrailTap::new(0.29, -0.02),
-    TrailTap::new(0.42, -0.012),
-];
-const LONGEST_TRAIL_M: f32 = 0.14;
-
-struct TrailTap {
-    /// How long ago the velocity is read.
-    delay_sec: f32,
-    /// Turns that velocity into an offset.
-    weight_sec: f32,
-}
-
-impl TrailTap {
-    const fn new(delay_sec: f32, weight_sec: f32) -> TrailTap {
-        TrailTap {
-            delay_sec,
-            weight_sec,
-        }
-    }
-}
-
 impl Sampler<'_> {
     /// The state of the actor at `index`, with no looks or gestures in it.
     ///
@@ -63,7 +37,7 @@ impl Sampler<'_> {
             position_m: actor.position_m.at(now),
             facing_deg: self.plan.travels[index].facing_deg(actor, now),
             holds: self.hold_states(index, now),
-            trail_m: self.trail_m(index, now),
+
             blink: self.own_blink(index, now),
             breath_phase: idle::breath_phase(actor.seed, time_sec, actor.figure.persona.energy),
             mess: mess_at(&actor.mess, &self.plan.mess_looks[index], now),
@@ -73,6 +47,10 @@ impl Sampler<'_> {
         self.set_speech(index, &mut state);
         self.set_posture(actor, &mut state);
         self.set_floats(index, &mut state);
+        self.set_balance(index, &mut state);
+        self.set_feelings(index, &mut state);
+        self.set_delivery(index, &mut state);
+        self.set_listening(index, &mut state);
 
         if let Some(blend) = actor.expression.at(now) {
             state.emotion_a = blend.from.value;
@@ -149,7 +127,6 @@ impl Sampler<'_> {
         let shape = if keys.is_empty() { spoken } else { given };
         state.viseme = shape.unwrap_or(Viseme::X);
         state.speaking = spoken.is_some() || state.viseme != Viseme::X;
-        state.speaking_intensity = dialogue.stress(state.anim_frame);
     }
 
     fn set_posture(&self, actor: &Actor, state: &mut ActorState) {
@@ -210,24 +187,9 @@ impl Sampler<'_> {
     }
 
     /// The velocity over the frame that ends at `frame`.
-    fn velocity_mps(&self, index: usize, frame: u32) -> Vec3 {
+    pub(super) fn velocity_mps(&self, index: usize, frame: u32) -> Vec3 {
         let position_m = &self.scene.actors[index].position_m;
         let step_m = position_m.at(frame) - position_m.at(frame.saturating_sub(1));
         step_m * self.scene.frames_per_sec()
-    }
-
-    /// How far hair and hems hang from where they would at rest, in world space.
-    fn trail_m(&self, index: usize, now: u32) -> Vec3 {
-        let mut trail_m = Vec3::ZERO;
-        for tap in TRAIL_RESPONSE {
-            let delay_frames = (tap.delay_sec * self.scene.frames_per_sec()).round() as u32;
-            let then = now.saturating_sub(delay_frames);
-            // A jump to another place has a huge velocity, and must not fling the hair.
-            let footing = self.plan.travels[index].footing(then.saturating_sub(1));
-            if footing.is_some() {
-                trail_m += self.velocity_mps(index, then) * -tap.weight_sec;
-            }
-        }
-        trail_m.clamp_length_max(LONGEST_TRAIL_M)
     }
 }

@@ -20,6 +20,8 @@ pub struct Actor {
     pub figure: Arc<Figure>,
     /// Times its blinks, breaths and fidgets.
     pub seed: Seed,
+    /// How much it acts without being asked, in 0..1.
+    pub acting: f32,
     pub visible: Track<bool>,
     /// The point on the floor under the hips.
     pub position_m: Track<Vec3>,
@@ -63,8 +65,8 @@ pub struct GestureCue {
     pub origin: Origin,
     pub gesture: Arc<Gesture>,
     pub frames: Range<u32>,
-    /// The hand that leads.
-    pub hand: Hand,
+    /// The hand that leads, if the cue names one.
+    pub hand: Option<Hand>,
     /// How far toward the gesture's poses the body goes, in 0..1.
     pub intensity: f32,
     /// What it points at or touches. In a paired gesture, the partner.

@@ -30,7 +30,12 @@ pub(crate) enum Actors {
 pub(crate) fn draw(view: &ShotView, actors: Actors, loose_props: LooseProps) -> Layer {
     let performers = performers(view);
     let show = |(index, performer): (usize, &Performer)| match actors {
-        Actors::Drawn => performer.show(&view.look, &view.light.lights, pose_cache(view, index)),
+        Actors::Drawn => performer.show(
+            &view.look,
+            &view.light.lights,
+            &view.shades[index],
+            pose_cache(view, index),
+        ),
         Actors::LeftOut => Shown::default(),
     };
     let drawn: Vec<_> = performers.iter().enumerate().map(show).collect();
@@ -61,7 +66,7 @@ pub(super) fn shadows(view: &ShotView) -> Layer {
 /// Adds all that the actors are drawn from to a digest, apart from the view's camera and lights.
 pub(crate) fn write_digest(view: &ShotView, digester: &mut Digester) {
     digester.value(digest_of_fields(&view.look).0);
-    view.step_camera.write_digest(digester);
+    view.posed.step_camera.write_digest(digester);
     digester.value(view.posed.actors.len() as u64);
     for (index, actor) in view.solved.scene.actors.iter().enumerate() {
         // The frames of one step have one drawing.
@@ -73,6 +78,7 @@ pub(crate) fn write_digest(view: &ShotView, digester: &mut Digester) {
             .list(actor.id.as_bytes())
             .value(figure_digest(view, index, &actor.figure).0)
             .value(digest_of_fields(&state).0);
+        view.shades[index].write_digest(digester);
     }
 }
 
@@ -104,7 +110,7 @@ fn digest_of_fields(value: &impl Debug) -> Digest {
 fn performers<'a>(view: &'a ShotView) -> Vec<Performer<'a>> {
     let cameras = Cameras {
         now: view.camera(),
-        at_step: &view.step_camera,
+        at_step: &view.posed.step_camera,
     };
     let mut performers = Vec::new();
     for (actor, posed) in view.solved.scene.actors.iter().zip(&view.posed.actors) {
@@ -130,6 +136,7 @@ fn pose_cache<'a>(view: &ShotView<'a>, index: usize) -> PoseCache<'a> {
     key.value(actor_id.0).value(view.solved.digest.0);
     key.value(scene.drawing_frame(view.frame()))
         .value(view.ink_scale);
+    key.value(view.posed.actors[index].state.acting.toward_camera);
     PoseCache {
         cache: &view.player.show().cache,
         actor: Digest::of(&actor_id.0.to_le_bytes()),

@@ -3,6 +3,7 @@
 //! A character only chooses among named parts, such as a `bob` or a `jacket`. What each part looks
 //! like is in its *rig*, which is a document that a family of characters shares.
 
+use super::{Garment, GarmentKind};
 use crate::value::Color;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -87,6 +88,9 @@ pub struct Body {
     /// How bent the back is. 0 is straight, and 0.7 is very bent.
     #[schemars(range(min = 0, max = 1))]
     pub hunch: f32,
+    /// How broad the shoulders are against the hips, as a multiple of what is usual for the build.
+    #[schemars(range(min = 0.8, max = 1.6))]
+    pub shoulders: f32,
 }
 
 impl Default for Body {
@@ -96,6 +100,7 @@ impl Default for Body {
             build: Build::Average,
             heads_tall: 4.6,
             hunch: 0.0,
+            shoulders: 1.0,
         }
     }
 }
@@ -113,7 +118,7 @@ pub enum Build {
 }
 
 /// A character's face and hair.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Head {
     /// The outline of the skull and the jaw.
@@ -126,6 +131,72 @@ pub struct Head {
     pub nose: Nose,
     /// The shape of the eyes. Their colour is `iris` in the character's `palette`.
     pub eyes: Eyes,
+    /// The size of the eyes, as a multiple of what is usual for their shape.
+    #[schemars(range(min = 0.6, max = 1.5))]
+    pub eye_size: f32,
+    /// How far the eyes are raised, in head heights. Low eyes make a face young. By default they are
+    /// lowered for a character who is under 3.5 heads tall.
+    #[schemars(range(min = -0.12, max = 0.08))]
+    pub eye_line: Option<f32>,
+    /// The shape of the eyebrows.
+    pub brows: Brows,
+    /// The width of the mouth, as a multiple of what is usual.
+    #[schemars(range(min = 0.7, max = 1.5))]
+    pub mouth_width: f32,
+    /// How full the lips are. At 0 the mouth is only a line.
+    #[schemars(range(min = 0, max = 1))]
+    pub lips: f32,
+    /// The shape of the chin.
+    pub chin: Chin,
+    /// How lined the face is. As it rises, cheek creases come first, then forehead lines and crow's
+    /// feet.
+    #[schemars(range(min = 0, max = 1))]
+    pub age: f32,
+}
+
+impl Default for Head {
+    fn default() -> Head {
+        Head {
+            shape: HeadShape::default(),
+            hair: Hair::default(),
+            facial_hair: FacialHair::default(),
+            nose: Nose::default(),
+            eyes: Eyes::default(),
+            eye_size: 1.0,
+            eye_line: None,
+            brows: Brows::default(),
+            mouth_width: 1.0,
+            lips: 0.0,
+            chin: Chin::default(),
+            age: 0.0,
+        }
+    }
+}
+
+/// The shape of the eyebrows.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Brows {
+    Thin,
+    #[default]
+    Plain,
+    Bushy,
+    Block,
+}
+
+/// The shape of a chin.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Chin {
+    #[default]
+    Plain,
+    Receding,
+    Pointed,
+    Jutting,
 }
 
 /// The outline of a character's skull and jaw.
@@ -197,170 +268,15 @@ pub enum Eyes {
     Almond,
     Hooded,
     Small,
-}
-
-/// One garment of a character's costume. Whatever is left out takes the default for its `kind`,
-/// from the rig's `wardrobe`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Garment {
-    /// What the garment is, such as a `shirt` or `boots`.
-    pub kind: GarmentKind,
-    /// The garment's main colour. By default it suits the `kind`.
-    pub color: Option<Color>,
-    /// The colour of its collar, cuffs, pattern and emblem. By default it is a tone of `color`.
-    pub trim: Option<Color>,
-    /// For a top, the length of its sleeves. By default it suits the `kind`.
-    pub sleeves: Option<Sleeves>,
-    /// For a garment with legs or a skirt, their length. By default it suits the `kind`.
-    pub legs: Option<Legs>,
-    /// For a top, whether it hangs open and shows what is under it.
-    pub open: Option<bool>,
-    /// Whether it has pockets. By default jackets, coats, coveralls, trousers and shorts do.
-    pub pockets: Option<bool>,
-    /// A pattern on its cloth, in the `trim` colour. By default it is plain.
-    pub pattern: Option<Pattern>,
-    /// A badge on the chest of a top, or on the front of a hat. By default there is none.
-    pub emblem: Option<Emblem>,
-    /// How worn its cloth is. Above 0 it has stains, and from 0.5 patches too. By default it is
-    /// clean.
-    #[schemars(range(min = 0, max = 1))]
-    pub wear: Option<f32>,
-}
-
-impl Garment {
-    /// A garment with nothing said about it but its kind.
-    pub fn plain(kind: GarmentKind) -> Garment {
-        Garment {
-            kind,
-            color: None,
-            trim: None,
-            sleeves: None,
-            legs: None,
-            open: None,
-            pockets: None,
-            pattern: None,
-            emblem: None,
-            wear: None,
-        }
-    }
-}
-
-/// A kind of garment.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum GarmentKind {
-    Shirt,
-    Sweater,
-    Jacket,
-    Coat,
-    Dress,
-    Coveralls,
-    Trousers,
-    Shorts,
-    Skirt,
-    Shoes,
-    Boots,
-    Gloves,
-    Belt,
-    Cap,
-    Beanie,
-    Hat,
-    Helmet,
-    Goggles,
-    Glasses,
-}
-
-impl GarmentKind {
-    /// Whether it covers the chest, and may have sleeves.
-    pub fn is_top(self) -> bool {
-        matches!(
-            self,
-            Self::Shirt | Self::Sweater | Self::Jacket | Self::Coat | Self::Dress | Self::Coveralls
-        )
-    }
-
-    /// Whether it has a tube for each leg.
-    pub fn has_legs(self) -> bool {
-        matches!(self, Self::Coveralls | Self::Trousers | Self::Shorts)
-    }
-
-    /// Whether it hangs round both legs.
-    pub fn has_skirt(self) -> bool {
-        matches!(self, Self::Coat | Self::Dress | Self::Skirt)
-    }
-
-    /// Whether it covers the crown of the head.
-    pub fn is_hat(self) -> bool {
-        matches!(self, Self::Cap | Self::Beanie | Self::Hat | Self::Helmet)
-    }
-
-    pub fn is_footwear(self) -> bool {
-        matches!(self, GarmentKind::Shoes | GarmentKind::Boots)
-    }
-
-    /// Whether it is cloth on the body, which may have pockets, a pattern and wear.
-    pub fn is_cloth(self) -> bool {
-        self.is_top() || self.has_legs() || self.has_skirt()
-    }
-}
-
-/// The length of a garment's sleeves.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Sleeves {
-    None,
-    Short,
-    Rolled,
-    ThreeQuarter,
-    Long,
-}
-
-/// The length of trousers or of a skirt.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Legs {
-    Short,
-    Cropped,
-    Long,
-}
-
-/// A pattern on cloth.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Pattern {
-    Stripes,
-    Pinstripes,
-    Checks,
-    Dots,
-}
-
-/// The shape of a badge on a garment.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Emblem {
-    Star,
-    Bolt,
-    Heart,
-    Ring,
+    Dot,
 }
 
 /// How lively a character is in the movements that are added automatically.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Persona {
-    /// How energetic the character is. More quickens its breath, and enlarges the swing of its walk
-    /// and its nods as it speaks.
+    /// How energetic the character is. It chooses the way that the character stands. More also
+    /// quickens its breath, and enlarges the swing of its walk and its gestures as it speaks.
     #[schemars(range(min = 0, max = 1))]
     pub energy: f32,
     /// How much the character shifts its weight and glances about.

@@ -32,6 +32,11 @@ pub struct Gesture {
     /// other hand.
     #[serde(default)]
     pub mirrors_partner: bool,
+    /// Makes each key a pose that is held, in place of a moment that is passed through. The actor
+    /// moves on to the next with each phrase that it speaks, or about once a second in silence. The
+    /// keys' `at` then gives only their order.
+    #[serde(default)]
+    pub per_phrase: bool,
     /// The poses that the gesture passes through.
     #[schemars(length(min = 1, max = 256), extend("x-unique" = "at"))]
     pub keys: Vec<GestureKey>,
@@ -47,11 +52,16 @@ impl Gesture {
         self.hand_keys().any(|key| key.from == Anchor::Between)
     }
 
+    /// Whether a hand must land on its target, or on a partner's hand.
+    pub fn makes_contact(&self) -> bool {
+        self.hand_keys().any(|key| key.from.makes_contact())
+    }
+
     /// Every pose of either hand, in all of its keys.
     pub fn hand_keys(&self) -> impl Iterator<Item = &HandKey> {
         self.keys
             .iter()
-            .flat_map(|key| key.hand.iter().chain(&key.other_hand))
+            .flat_map(|key| key.pose.hand.iter().chain(&key.pose.other_hand))
     }
 
     /// The hands that lead when an actor asks for `hand`.
@@ -60,7 +70,7 @@ impl Gesture {
     }
 }
 
-/// One pose of a gesture. The angles of the head and the torso are added to the actor's posture.
+/// One pose of a gesture, and when it is reached.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GestureKey {
@@ -70,10 +80,29 @@ pub struct GestureKey {
     pub at: f32,
     /// How the pose moves to that of the next key. By default it is `inOutSine`.
     pub ease: Option<Easing>,
-    /// The pose of the leading hand. By default it is the same as in the key before.
+    #[serde(flatten)]
+    pub pose: KeyPose,
+}
+
+/// A pose of the whole body. Its angles and offsets are added to the actor's posture. The hips and
+/// the feet move only when the actor stands, and are measured in leg lengths.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyPose {
+    /// The pose of the leading hand. In a gesture, by default it is the same as in the key before.
     pub hand: Option<HandKey>,
-    /// The pose of the hand that does not lead. By default it is the same as in the key before.
+    /// The pose of the other hand. In a gesture, by default it is the same as in the key before.
     pub other_hand: Option<HandKey>,
+    /// How far the hips move, as `[toward the leading hand, up, forward]`.
+    #[serde(default)]
+    #[schemars(with = "[f32; 3]", inner(range(min = -1, max = 1)))]
+    pub hips: Xyz,
+    /// The step that the foot on the leading side takes. In a gesture, by default it is the same as
+    /// in the key before.
+    pub foot: Option<FootKey>,
+    /// The step that the other foot takes. In a gesture, by default it is the same as in the key
+    /// before.
+    pub other_foot: Option<FootKey>,
     /// The head's angles in degrees: `[nod down, turn toward the leading hand, tilt toward it]`.
     #[serde(default)]
     pub head_deg: Xyz,
@@ -93,6 +122,22 @@ pub struct GestureKey {
     #[serde(default)]
     #[schemars(range(min = 0, max = 1))]
     pub lids: f32,
+    /// How much of a smile a face with no other expression takes on.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
+    pub smile: f32,
+}
+
+/// Where a foot steps to, from its place in the posture. It is lifted on the way.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct FootKey {
+    /// How far it moves, as `[out to its own side, up, forward]` in leg lengths.
+    #[schemars(with = "[f32; 3]", inner(range(min = -1, max = 1)))]
+    pub offset: Xyz,
+    /// How much further its toes turn out. A negative value turns them in.
+    #[schemars(range(min = -90, max = 90))]
+    pub toe_out_deg: f32,
 }
 
 /// Where a hand is in a gesture, and how it is held. Positions and directions are
@@ -115,6 +160,10 @@ pub struct HandKey {
     pub palm: Xyz,
     /// The direction in which the elbow points, as `[out, up, forward]`.
     pub elbow: Xyz,
+    /// The most that the arm lengthens, as a share of itself, so that a raised hand clears a large
+    /// head. A character with a small head takes little of it.
+    #[schemars(range(min = 0, max = 0.5))]
+    pub stretch: f32,
 }
 
 impl Default for HandKey {
@@ -126,6 +175,7 @@ impl Default for HandKey {
             fingers: None,
             palm: Xyz::new(-1.0, 0.0, 0.0),
             elbow: Xyz::new(0.5, -0.7, -0.5),
+            stretch: 0.0,
         }
     }
 }
@@ -140,6 +190,10 @@ pub enum Anchor {
     Shoulder,
     /// The middle of the front of the chest.
     Chest,
+    /// The middle of the front of the belly.
+    Belly,
+    /// The small of the back.
+    Back,
     /// The side of the waist.
     Hip,
     /// The point between the eyes.
@@ -163,6 +217,16 @@ impl Anchor {
     /// Whether a hand that is placed from it depends on the gesture's target.
     pub fn follows_target(self) -> bool {
         matches!(self, Anchor::Aim | Anchor::Target | Anchor::Between)
+    }
+
+    /// Whether a hand that is placed from it touches something outside the actor's own body.
+    pub fn makes_contact(self) -> bool {
+        matches!(self, Anchor::Target | Anchor::Between)
+    }
+
+    /// Whether a hand that is placed from it is in the air, and so may fall short or overshoot.
+    pub fn is_in_air(self) -> bool {
+        matches!(self, Anchor::Shoulder | Anchor::Aim)
     }
 }
 

@@ -98,7 +98,7 @@ fn light_from_world(toward_light: Vec3) -> DMat3 {
 }
 
 /// A box, and all the space between it and the light.
-fn beam_to(bounds: Aabb) -> Aabb {
+pub(super) fn beam_to(bounds: Aabb) -> Aabb {
     Aabb {
         max_m: bounds.max_m.with_z(f32::MAX.into()),
         ..bounds

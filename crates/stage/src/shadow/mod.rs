@@ -6,7 +6,9 @@
 
 mod casters;
 mod cut;
+mod occluders;
 mod shadows;
 
 pub(crate) use casters::Casters;
+pub use occluders::Occluders;
 pub(crate) use shadows::Shadows;

@@ -36,7 +36,7 @@ pub(crate) struct Shadows {
     pub on_decals: Vec<PartShadow>,
     /// This cache holds only marks that no longer grow or move, so the job's marks bound its size.
     on_finished_marks: Arc<Mutex<MarkShadows>>,
-    casters: Arc<Casters>,
+    pub casters: Arc<Casters>,
 }
 
 impl Shadows {

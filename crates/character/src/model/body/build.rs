@@ -25,7 +25,17 @@ fn add_head(context: &BuildContext, pieces: &mut Vec<Piece>) {
     let head = Head::new(context, &skull);
 
     // A hat hides and shades the hair, and both shade the face, so they are built from the top.
-    let hat = hat::add_hat(&head, pieces);
+    let hat = match context.pose.under_lifted_hat() {
+        Some(pose) => {
+            let lifted = BuildContext {
+                pose: &pose,
+                ..*context
+            };
+            hat::add_hat(&Head::new(&lifted, &Skull::new(&lifted)), pieces);
+            None
+        }
+        None => hat::add_hat(&head, pieces),
+    };
     let hair = hair::add_hair(&head, hat.as_ref(), pieces);
     let shadows = hat.iter().chain(&hair).map(|over| over.shadow(context));
     let mouth = face::turned_to_viewer(&head, mouth::marks(&head.face, &context.pen));

@@ -12,7 +12,9 @@ use crate::design::chart::Chart;
 use crate::design::curve::quadratic_bezier;
 use crate::design::mark::Mark;
 use crate::design::part::Part;
+use crate::design::profile::Profile;
 use crate::design::ring::padded;
+use crate::design::span::Span;
 use crate::design::{brows, complexion, ear, eyes, mess};
 use crate::model::geometry::{Surface, UnrolledChart, rings_round_ellipsoids};
 use crate::model::piece::Piece;
@@ -23,6 +25,9 @@ use reelwright_spec::doc::rig::Ellipsoid;
 
 /// In profile the mouth would be edge on, so it slides this far round toward the viewer.
 const MOUTH_SLIDE_DEG: f32 = 20.0;
+
+/// The profile fades in over these angles round from the middle of the face.
+const PROFILE_SPREAD_DEG: Span = Span::new(60.0, 10.0);
 
 /// The main light wraps so far round a nose that it leaves little shadow.
 const NOSE_LIGHT_WRAP: f32 = 0.45;
@@ -59,8 +64,18 @@ pub fn skin(head: &Head, mouth: &[Mark], cast_shadows: Vec<Region>) -> Piece {
         marks,
         cast_shadows,
         unshaded_marks: features,
-        ..head.piece(Part::Face, Surface::lofted(head.skull), face.figure.skin)
+        ..head.piece(Part::Face, with_profile(head), face.figure.skin)
     }
+}
+
+/// The skull's surface. From the side it has a brow, lips and a chin, and an open mouth dents it.
+fn with_profile(head: &Head) -> Surface {
+    let profile = Profile::new(&head.face);
+    let forward_m = head.character_from_head.transform_vector3(Vec3::Z);
+    Surface::displaced(head.skull, |place, _, point_m| {
+        let share = PROFILE_SPREAD_DEG.smoothstep(place.x.abs());
+        point_m + forward_m * profile.cut_relief(place.y) * share
+    })
 }
 
 /// The nose: the convex hull of the rig's ellipsoids, set on the front of the skull.

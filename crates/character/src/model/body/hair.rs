@@ -9,9 +9,10 @@
 
 use super::head::{Covering, Head};
 use super::tufts::{HAIR_LIGHT_WRAP, add_tufts, mean_height};
+use crate::design::brows;
 use crate::design::chart::{Chart, FULL_TURN_DEG};
 use crate::design::curve::steps;
-use crate::design::hair::{LIFT, PosedHair, STRAND_WIDTH};
+use crate::design::hair::{LIFT, PosedHair, STRAND_WIDTH, strand_color};
 use crate::design::mark::Mark;
 use crate::design::part::Part;
 use crate::design::span::Span;
@@ -58,7 +59,7 @@ pub fn covers_ears(figure: &Figure) -> bool {
 pub fn add_hair(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) -> Option<Covering> {
     let face = &head.face;
     let hair = PosedHair::new(face)?;
-    let worn_hat = face.figure.outfit.outermost(GarmentKind::is_hat);
+    let worn_hat = hat.and(face.figure.outfit.outermost(GarmentKind::is_hat));
     let hat_edge = worn_hat.map(|worn| face.spline(&worn.design.edge, false));
 
     let chart = head.layer_round(&[&hair.mass[..], &[CRANIUM, NAPE]].concat());
@@ -84,6 +85,8 @@ pub fn add_hair(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) ->
         kept_region: Some(region),
         lining: Some(color),
         marks: sheen_and_strands(head, &hair, &chart),
+        // Brows go over a fringe, so that the expression always reads.
+        unshaded_marks: [brows::margins(face), brows::marks(face, &head.context.pen)].concat(),
         cast_shadows: Vec::from_iter(hat.map(|hat| hat.shadow(head.context))),
         light_wrap: HAIR_LIGHT_WRAP,
         ..head.piece(Part::Hair, surface, color)
@@ -99,7 +102,7 @@ pub fn add_hair(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) ->
 fn sheen_and_strands(head: &Head, hair: &PosedHair, chart: &UnrolledChart) -> Vec<Mark> {
     let face = &head.face;
     let pen = &head.context.pen;
-    let ink = pen.ink(face.figure.hair);
+    let ink = strand_color(face.figure.hair, pen);
 
     let mut marks = hair.sheen(chart, yaw_deg_of(face.toward_viewer));
     for strand in &hair.style.strands {

@@ -49,7 +49,7 @@ impl Skull {
         let mut chart = UnrolledChart::new(rings, figure.head_m, resolution);
 
         // The chart is made true to scale at the eyes, so that an iris comes out round.
-        let radius_at_eyes_m = chart.ring_at(figure.rig.head.eye_line).side_m.length();
+        let radius_at_eyes_m = chart.ring_at(figure.skull.eye_line).side_m.length();
         chart.scale_m.x = radius_at_eyes_m.to_radians();
         Skull {
             scalp: chart.with_rings(sections::scalp(figure, pose)),

@@ -9,7 +9,7 @@
 
 use super::head::Head;
 use crate::design::curve::steps;
-use crate::design::hair::{PosedHair, STRAND_WIDTH};
+use crate::design::hair::{PosedHair, STRAND_WIDTH, strand_color};
 use crate::design::mark::Mark;
 use crate::design::part::Part;
 use crate::design::span::Span;
@@ -110,7 +110,7 @@ fn tail_piece(head: &Head, hair: &PosedHair, tail: &Tuft) -> Piece {
 
     let marks = (0..TAIL_STRAND_COUNT)
         .map(|index| tail_strand(&surface, index))
-        .map(|line| Mark::brush(line, pen.width_m * STRAND_WIDTH, pen.ink(color)))
+        .map(|line| Mark::brush(line, pen.width_m * STRAND_WIDTH, strand_color(color, pen)))
         .collect();
     Piece {
         marks,

@@ -13,6 +13,9 @@ use crate::posed::{Posed, Shown};
 use glam::{Affine3A, Vec3};
 use reelwright_draw::ItemId;
 
+/// Scales the distance from a shadow's edge, so that it varies about as fast as a cosine does.
+const SHADE_FALLOFF_PER_M: f32 = 14.0;
+
 /// The items that draw a posed figure.
 ///
 /// `lighting` and `eye_m` are in the *scene* space that `scene_from_character` leads to, and decide
@@ -34,7 +37,14 @@ pub fn items(
 
     let silhouette = Silhouette::new(posed, view);
     let mut painter = Painter::new(&pen, &light, view, silhouette, Batches::new(placement));
+    let outside_shade_m = lighting.shade.distance_m(scene_from_character);
     for mut piece in build_pieces(&context) {
+        if let Some(outside_shade_m) = &outside_shade_m {
+            for point in &mut piece.surface.points {
+                let limit = outside_shade_m(point.position_m) * SHADE_FALLOFF_PER_M;
+                point.light_limit = point.light_limit.min(limit);
+            }
+        }
         if pen.boils() {
             boil(&mut piece.surface, &pen, &view);
         }

@@ -7,6 +7,7 @@
 use crate::design::shading::{KEY_BEHIND_TO_FRONTAL, KEY_HEIGHT_KEPT, soft_abs};
 use crate::design::span::Span;
 use crate::model::geometry::{GridPoint, Illumination};
+use crate::shade::Shade;
 use glam::{Affine3A, Vec3};
 use reelwright_draw::Practical;
 use reelwright_style::{Look, Tones};
@@ -31,12 +32,14 @@ const LAMP_FALLOFF: f32 = 4.0;
 const HIGHLIGHT_GAIN: f32 = 2.0;
 
 /// The light that falls on a figure, in the space of the scene round it.
-pub struct Lighting {
+pub struct Lighting<'a> {
     pub tones: Tones,
     pub toward_key: Vec3,
     pub toward_rim: Vec3,
     /// The one lamp that lights it, with the colour that its light has on arriving.
     pub lamp: Option<Practical>,
+    /// The shadows that other things cast on it.
+    pub shade: &'a Shade,
 }
 
 /// The light on one figure, in character space, adjusted for one viewer.

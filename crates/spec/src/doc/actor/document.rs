@@ -9,6 +9,7 @@ use super::hands::{GestureCue, Hold};
 use super::movement::{Float, GaitCue, PostureCue};
 use super::speech::{Speech, VisemeKey};
 use crate::doc::Allowance;
+use crate::doc::defaults::one;
 use crate::track::{Blends, Track};
 use crate::value::{Facing, Xyz};
 use schemars::JsonSchema;
@@ -27,6 +28,12 @@ pub struct Actor {
     /// The random seed for its blinks, breathing and fidgets. By default it is made from the
     /// timeline's `seed` and the actor's `id`.
     pub seed: Option<u32>,
+    /// How much it acts without being asked: posing its body for its persona, its expression and
+    /// each phrase that it speaks, reacting to others, and turning toward the camera. 0 turns all
+    /// that off, along with the footwork of gestures.
+    #[serde(default = "one")]
+    #[schemars(range(min = 0, max = 1))]
+    pub acting: f32,
     /// Whether the actor is drawn.
     #[serde(default = "always_visible")]
     pub visible: Track<bool>,
@@ -41,10 +48,10 @@ pub struct Actor {
     /// Whether it stands, sits, crouches, leans or lies. By default it stands.
     #[serde(default)]
     pub posture: Blends<PostureCue>,
-    /// Its facial expression. By default it is `neutral`.
+    /// What it feels, which shows in its face and its body. By default it is `neutral`.
     #[serde(default)]
     pub expression: Blends<ExpressionCue>,
-    /// What it looks at. By default it looks straight ahead.
+    /// What it looks at. By default it looks at whoever it is talking with, or else straight ahead.
     #[serde(default)]
     pub look: Blends<LookCue>,
     /// The gestures that it makes with its hands and head, such as a wave or a nod.

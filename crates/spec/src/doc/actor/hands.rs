@@ -34,9 +34,10 @@ pub struct GestureCue {
     /// gesture's own `durationSec`.
     #[schemars(with = "Option<Length>")]
     pub frames: Option<Cue>,
-    /// The hand that makes the gesture.
-    #[serde(default)]
-    pub hand: Hand,
+    /// The hand that makes the gesture. By default it is a hand that holds no prop: the right one
+    /// for a touch or a gesture for two, and otherwise the one on the side that the actor faces or
+    /// points to, which is seen clear of the body.
+    pub hand: Option<Hand>,
     /// How large the gesture is, from 0 for no movement to 1 for its full poses. A touch reaches
     /// its target at any intensity.
     #[serde(default = "one")]

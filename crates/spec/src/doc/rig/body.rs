@@ -99,6 +99,9 @@ pub struct Physique {
     /// The radius of a leg at the hip.
     #[schemars(range(min = 0.03, max = 0.3))]
     pub leg_radius: f32,
+    /// How far the trunk rolls from side to side with each step.
+    #[schemars(range(min = 0, max = 20))]
+    pub roll_deg: f32,
 }
 
 /// The shape of a hand, which has three fingers and a thumb.

@@ -1,5 +1,6 @@
 //! The rig document, and how it is merged over a rig from the library.
 
+use super::acting::RigActing;
 use super::body::RigBody;
 use super::face::RigFace;
 use super::hair::Hairstyle;
@@ -36,6 +37,8 @@ pub struct Rig {
     pub body: RigBody,
     /// Postures, gaits, and how the body idles, looks, reaches and gestures.
     pub motion: RigMotion,
+    /// The poses that an actor takes without being asked.
+    pub acting: RigActing,
     /// The skull and its features.
     pub head: RigHead,
     /// Expressions and mouth shapes.
@@ -86,6 +89,7 @@ impl Rig {
             drawn_as: take(&mut json, "drawnAs")?,
             body: take(&mut json, "body")?,
             motion: take(&mut json, "motion")?,
+            acting: take(&mut json, "acting")?,
             head: take(&mut json, "head")?,
             face: take(&mut json, "face")?,
             hair: take(&mut json, "hair")?,

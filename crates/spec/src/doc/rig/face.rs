@@ -64,6 +64,12 @@ pub struct Expression {
     /// Bares the teeth of a resting mouth.
     #[schemars(range(min = 0, max = 1))]
     pub grit: f32,
+    /// Enlarges a wide open mouth into a shout.
+    #[schemars(range(min = 0, max = 1))]
+    pub shout: f32,
+    /// Squares an open mouth, wider below than above, and bares both rows of teeth.
+    #[schemars(range(min = 0, max = 1))]
+    pub square: f32,
     /// Reddens the cheeks.
     #[schemars(range(min = 0, max = 1))]
     pub blush: f32,
@@ -98,6 +104,8 @@ impl Expression {
             stretch: self.stretch + other.stretch * weight,
             gape: self.gape + other.gape * weight,
             grit: self.grit + other.grit * weight,
+            shout: self.shout + other.shout * weight,
+            square: self.square + other.square * weight,
             blush: self.blush + other.blush * weight,
             nod_deg: self.nod_deg + other.nod_deg * weight,
             tilt_deg: self.tilt_deg + other.tilt_deg * weight,

@@ -2,7 +2,7 @@
 
 use super::schema::{HalfWidths, ListOf, Offset, SectionRow, Spline, inherits_keys, keyed_by};
 use super::shapes::{Ellipsoid, SplinePoint};
-use crate::doc::{Eyes, HeadShape, MessKind, Nose};
+use crate::doc::{Brows, Chin, Eyes, HeadShape, MessKind, Nose};
 use crate::value::Color;
 use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
@@ -28,6 +28,14 @@ pub struct RigHead {
     /// The eyes that a character's `head.eyes` names.
     #[schemars(schema_with = "keyed_by::<Eyes, EyeShape>")]
     pub eyes: BTreeMap<Eyes, EyeShape>,
+    /// The eyebrows that a character's `head.brows` names.
+    #[schemars(schema_with = "keyed_by::<Brows, BrowShape>")]
+    pub brows: BTreeMap<Brows, BrowShape>,
+    /// The chins that a character's `head.chin` names.
+    #[schemars(schema_with = "keyed_by::<Chin, ChinShape>")]
+    pub chins: BTreeMap<Chin, ChinShape>,
+    /// How far the brow, the lips and the chin stand out of the skull in profile.
+    pub profile: Profile,
     /// The height of the eyes.
     #[schemars(range(min = -0.3, max = 0.3))]
     pub eye_line: f32,
@@ -116,6 +124,55 @@ pub struct EyeShape {
     /// The length of the lash at the outer corner.
     #[schemars(range(min = 0, max = 0.2))]
     pub lash: f32,
+    /// Whether it is a plain dark dot, with no white and no iris.
+    #[serde(default)]
+    pub dot: bool,
+}
+
+/// The shape of an eyebrow.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(transform = inherits_keys)]
+pub struct BrowShape {
+    /// Its greatest thickness.
+    #[schemars(range(min = 0.01, max = 0.12))]
+    pub width: f32,
+    /// The share of that thickness that is left at its outer end.
+    #[schemars(range(min = 0, max = 1))]
+    pub tail: f32,
+    /// How ragged its edges are.
+    #[schemars(range(min = 0, max = 1))]
+    pub ragged: f32,
+}
+
+/// How a chin changes the bottom of the skull.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(transform = inherits_keys)]
+pub struct ChinShape {
+    /// How far it moves forward.
+    #[schemars(range(min = -0.15, max = 0.15))]
+    pub forward: f32,
+    /// What its width is multiplied by.
+    #[schemars(range(min = 0.3, max = 2))]
+    pub width: f32,
+}
+
+/// How far parts of the middle line of the face stand ahead of the skull's `sections`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(transform = inherits_keys)]
+pub struct Profile {
+    /// The ridge above the eyes.
+    #[schemars(range(min = 0, max = 0.15))]
+    pub brow: f32,
+    /// The upper lip.
+    #[schemars(range(min = 0, max = 0.15))]
+    pub upper_lip: f32,
+    /// The lower lip.
+    #[schemars(range(min = 0, max = 0.15))]
+    pub lower_lip: f32,
+    /// The point of the chin.
+    #[schemars(range(min = 0, max = 0.15))]
+    pub chin: f32,
 }
 
 /// How one kind of mess looks.

@@ -12,6 +12,7 @@
 //!
 //! A *place along the trunk* is 0 at the hips and 1 at the base of the neck.
 
+mod acting;
 mod body;
 mod document;
 mod face;
@@ -22,6 +23,7 @@ mod schema;
 mod shapes;
 mod wardrobe;
 
+pub use acting::*;
 pub use body::*;
 pub use document::*;
 pub use face::*;

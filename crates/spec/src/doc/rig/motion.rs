@@ -33,7 +33,7 @@ pub struct RigMotion {
     pub reach: Reaching,
     /// How a gesture begins and ends.
     pub gesture: Gesturing,
-    /// What a stressed syllable does to the body.
+    /// What the accent of a phrase does to the body.
     pub stress: SpeechStress,
     /// How the limbs hang in a float.
     pub float: Floating,
@@ -105,7 +105,7 @@ pub struct GaitStyle {
     /// How far the hips are lowered.
     #[schemars(range(min = 0, max = 0.5))]
     pub sink: f32,
-    /// How far the hips rise and fall.
+    /// How far the hips rise and fall. It is enlarged for a character with short legs.
     #[schemars(range(min = 0, max = 0.3))]
     pub bounce: f32,
     /// When the hips are highest, as a share of a step after they pass over the planted foot.
@@ -159,6 +159,12 @@ pub struct Locomotion {
     /// How far the hips sway over the planted foot.
     #[schemars(range(min = 0, max = 0.3))]
     pub hip_sway: f32,
+    /// How far the head nods with each step.
+    #[schemars(range(min = 0, max = 20))]
+    pub nod_deg: f32,
+    /// How far the trunk rocks back past upright as the actor stops.
+    #[schemars(range(min = 0, max = 20))]
+    pub stop_deg: f32,
     /// How far the steps swing hair and hems.
     #[schemars(range(min = 0, max = 0.2))]
     pub cloth_sway: f32,
@@ -257,6 +263,9 @@ pub struct Gesturing {
     /// How far it first draws back, as a share of the way into the pose.
     #[schemars(range(min = 0, max = 0.5))]
     pub anticipation: f32,
+    /// How far the hips drop as it draws back, as a share of the character's height.
+    #[schemars(range(min = 0, max = 0.1))]
+    pub crouch: f32,
     /// How far it goes before it settles. 1 stops at the pose.
     #[schemars(range(min = 1, max = 1.5))]
     pub overshoot: f32,
@@ -265,7 +274,8 @@ pub struct Gesturing {
     pub arc: f32,
 }
 
-/// What a stressed syllable does to the body. A character's `persona.energy` scales it.
+/// What the accent of a phrase does to the body, which first moves the other way. A character's
+/// `persona.energy` scales it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(transform = inherits_keys)]
