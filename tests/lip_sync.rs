@@ -40,7 +40,8 @@ fn text_alone_moves_the_mouth_and_marks_stresses() {
     let stresses = states
         .iter()
         .filter(|state| state.speaking_intensity == 1.0);
-    assert!((2..=4).contains(&stresses.count()));
+    // The line is one phrase, and so has one accent.
+    assert_eq!(stresses.count(), 1);
 }
 
 /// The cues for a run of syllables such as "ema". Each is given as the lengths in frames of its

@@ -47,8 +47,8 @@ pub fn character(index: u32) -> Value {
     })
 }
 
-/// The same character, with a body at the limits of what is allowed. The lowest three bits of
-/// `index` choose which limits.
+/// The same character, with a body and eyes at the limits of what is allowed. The lowest four bits
+/// of `index` choose which limits.
 pub fn oddity(index: u32) -> Value {
     let limit = |bit: u32, limits: [f32; 2]| limits[(index >> bit & 1) as usize];
 
@@ -56,6 +56,9 @@ pub fn oddity(index: u32) -> Value {
     character["body"]["heightCm"] = json!(limit(0, [40.0, 400.0]));
     character["body"]["headsTall"] = json!(limit(1, [2.0, 9.0]));
     character["body"]["hunch"] = json!(limit(2, [0.0, 1.0]));
+    character["body"]["shoulders"] = json!(limit(3, [0.8, 1.6]));
+    character["head"]["eyeSize"] = json!(limit(0, [0.6, 1.5]));
+    character["head"]["eyeLine"] = json!(limit(3, [-0.12, 0.08]));
     character
 }
 
@@ -91,7 +94,13 @@ fn head(seed: Seed, maturity: f32) -> Value {
         "hair": pick(seed.named("hair"), &hairstyles),
         "facialHair": facial_hair,
         "nose": pick(seed.named("nose"), &["button", "round", "pointed", "hooked", "broad"]),
-        "eyes": pick(seed.named("eyes"), &["round", "wide", "almond", "hooded", "small"]),
+        "eyes": pick(seed.named("eyes"), &["round", "wide", "almond", "hooded", "small", "dot"]),
+        "eyeSize": seed.named("eye size").range(0.8, 1.25),
+        "brows": pick(seed.named("brows"), &["thin", "plain", "bushy", "block"]),
+        "mouthWidth": seed.named("mouth").range(0.7, 1.5),
+        "lips": seed.named("lips").range(-1.0, 1.0).max(0.0),
+        "chin": pick(seed.named("chin"), &["plain", "receding", "pointed", "jutting"]),
+        "age": seed.named("lines").unit() * maturity,
     })
 }
 

@@ -88,10 +88,11 @@ fn frames_of_another_size_back_end_or_build_are_not_kept() {
 }
 
 /// A close-up of an actor who speaks twice: first from the cue file `one.tsv`, then from text.
+/// Only the mouth acts, since a pose would be held past the end of each line.
 fn two_lines(second_line: &str) -> Value {
     let mut job = episode(60);
     job["documents"]["style"] = json!({});
-    scene(&mut job)["actors"] = json!([{"id": "pip", "speech": [
+    scene(&mut job)["actors"] = json!([{"id": "pip", "acting": 0, "speech": [
         {"startFrame": 4, "frames": 12, "lipSync": "one.tsv"},
         {"startFrame": 36, "frames": 12, "text": second_line}
     ]}]);

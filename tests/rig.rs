@@ -5,6 +5,7 @@ use crate::support::{CPU, draw_on};
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 use reelwright::SchemaName;
+use reelwright_character::acting::Acting;
 use reelwright_character::art::{self, Drawing, Lighting, Part, Projection, Subject};
 use reelwright_character::sheet::{Page, Spot};
 use reelwright_character::state::GestureState;
@@ -13,9 +14,10 @@ use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path};
 use reelwright_library::{names, text};
 use reelwright_render::compare::Difference;
-use reelwright_spec::doc::{Emotion, Rig, Style};
+use reelwright_spec::doc::{Emotion, Rig, Style, Viseme};
 use reelwright_spec::load::library_gesture;
 use reelwright_style::{Look, Tones};
+use reelwright_util::math::heading;
 use reelwright_util::polygon::signed_area;
 use reelwright_util::{Seed, SizePx};
 use serde_json::{Value, json};
@@ -61,6 +63,12 @@ fn trial_state(seed: Seed, character: u32, trial: u32) -> ActorState {
         intensity_a: 1.0,
         viseme: nth_key(&RIG.face.mouths, number),
         step_sec: 1.0 / 12.0,
+        acting: Acting {
+            take_sec: Some(seed.at(3).unit()),
+            toward_camera: heading(seed.at(4).range(-180.0, 180.0), 0.0),
+            faces_partner: 1.0,
+            ..Acting::feeling(nth_key(&RIG.acting.emotions, number))
+        },
         ..ActorState::at_rest()
     };
 
@@ -93,7 +101,8 @@ fn drawing(figure: &Figure, state: &ActorState, pose: &Pose, yaw_deg: f32) -> Dr
     art::draw(ItemId::named("test"), &subject, lighting, px_per_m)
 }
 
-fn assert_bones_keep_their_lengths(figure: &Figure, pose: &Pose, who: &str) {
+fn assert_bones_keep_their_lengths(figure: &Figure, state: &ActorState, pose: &Pose, who: &str) {
+    let is_cheering = state.gestures.iter().any(|cue| cue.gesture.id == "cheer");
     for side in Side::BOTH {
         for (joint, length_m) in [
             (Joint::LowerArm(side), figure.arm_m / 2.0),
@@ -102,7 +111,13 @@ fn assert_bones_keep_their_lengths(figure: &Figure, pose: &Pose, who: &str) {
             (Joint::Foot(side), figure.leg_bone_m()),
         ] {
             let stretch = pose.skeleton().local(joint).position_m.length() / length_m;
-            assert!((stretch - 1.0).abs() < 1e-3, "{who}: {joint:?} has moved");
+            // The library's `cheer` lengthens the arms by up to 30%.
+            let is_arm = matches!(joint, Joint::LowerArm(_) | Joint::Hand(_));
+            let most = if is_arm && is_cheering { 1.3 } else { 1.0 };
+            assert!(
+                (0.999..most + 1e-3).contains(&stretch),
+                "{who}: {joint:?} has moved"
+            );
         }
     }
 }
@@ -165,7 +180,7 @@ fn every_character_has_all_its_bones_and_parts_and_no_degenerate_shape() {
             let who = format!("{} in trial {trial}", figure.name);
             let state = trial_state(seed, index, trial);
             let pose = Pose::solve(&figure, &state);
-            assert_bones_keep_their_lengths(&figure, &pose, &who);
+            assert_bones_keep_their_lengths(&figure, &state, &pose, &who);
 
             let drawing = drawing(&figure, &state, &pose, seed.at(2).range(-180.0, 180.0));
             assert_has_every_part(&drawing.root, &who);
@@ -299,10 +314,77 @@ fn every_choice_of_body_and_head_changes_the_drawing() {
         ("head", "facialHair", "FacialHair"),
         ("head", "nose", "Nose"),
         ("head", "eyes", "Eyes"),
+        ("head", "brows", "Brows"),
+        ("head", "chin", "Chin"),
     ] {
         let character_with = |choice: &Value| json!({"id": "x", part: {field: choice}});
         assert_each_shows(&choices(type_name), character_with);
     }
+}
+
+#[test]
+fn every_measure_of_a_face_or_a_trunk_changes_the_drawing() {
+    for (part, field, values) in [
+        ("body", "shoulders", [0.8, 1.0, 1.6]),
+        ("head", "eyeSize", [0.6, 1.0, 1.5]),
+        ("head", "eyeLine", [-0.12, 0.0, 0.08]),
+        ("head", "mouthWidth", [0.7, 1.0, 1.5]),
+        ("head", "lips", [0.0, 0.5, 1.0]),
+        ("head", "age", [0.0, 0.4, 1.0]),
+    ] {
+        assert_all_differ(values.map(|value| {
+            let figure = figure(json!({"id": "x", part: {field: value}}));
+            (
+                format!("{field} {value}"),
+                portrait(&figure, &ActorState::at_rest(), 25.0),
+            )
+        }));
+    }
+}
+
+#[test]
+fn any_two_of_the_librarys_cast_differ_in_three_features() {
+    let features = [
+        "eyeLine",
+        "eyeSize",
+        "mouthWidth",
+        "lips",
+        "brows",
+        "chin",
+        "age",
+    ];
+    let cast: Vec<_> = library_characters().collect();
+    for (index, one) in cast.iter().enumerate() {
+        for other in &cast[..index] {
+            let unlike = features
+                .iter()
+                .filter(|&key| one["head"][key] != other["head"][key]);
+            assert!(unlike.count() >= 3, "{} and {}", one["id"], other["id"]);
+        }
+    }
+}
+
+#[test]
+fn an_open_mouth_is_cut_out_of_the_profile() {
+    let figure = figure(json!({"id": "x"}));
+    let [shut, open] = [Viseme::A, Viseme::D].map(|viseme| {
+        portrait(
+            &figure,
+            &ActorState {
+                viseme,
+                ..ActorState::at_rest()
+            },
+            90.0,
+        )
+    });
+
+    let pixels = shut.pixels().zip(open.pixels());
+    assert!(
+        pixels
+            .filter(|(shut, open)| shut[3] == 255 && open[3] == 0)
+            .count()
+            > 100
+    );
 }
 
 #[test]

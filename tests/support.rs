@@ -100,7 +100,7 @@ impl Probe for Player {
     }
 
     fn actors(&self, frame: u32) -> Vec<PosedActor> {
-        scene_at(self, frame).sampler().posed_actors(frame)
+        scene_at(self, frame).sampler().pose(frame).unwrap().actors
     }
 
     fn particles(&self, frame: u32) -> Vec<Vec<Particle>> {

@@ -174,7 +174,7 @@ fn partners_too_far_apart_are_warned_of() {
 fn a_point_is_aimed_at_its_target_and_palms_cover_eyes() {
     let target_m = Vec3::new(2.0, 2.5, 3.0);
     let gestures = json!([
-        {"id": "point", "startFrame": 0, "frames": 48, "target": target_m},
+        {"id": "point", "startFrame": 0, "frames": 48, "hand": "right", "target": target_m},
         {"id": "cover_eyes", "startFrame": 60},
     ]);
     let player = load(&studio(json!([{"id": "plain", "gestures": gestures}])));

@@ -14,15 +14,15 @@ const ON_FLOOR_M: f32 = 0.0005;
 
 /// What the feet of the scene's first actor do over a run of frames.
 #[derive(Debug, Default)]
-struct Footwork {
+pub(super) struct Footwork {
     /// The furthest that any point of a sole moves while it is on the floor.
-    slide_m: f32,
+    pub slide_m: f32,
     /// How many times a foot is lifted.
-    steps: u32,
+    pub steps: u32,
 }
 
 impl Footwork {
-    fn measure(player: &Player, frame_count: u32) -> Footwork {
+    pub fn measure(player: &Player, frame_count: u32) -> Footwork {
         let frames: Vec<_> = (0..frame_count)
             .map(|frame| actor(player, 0, frame))
             .collect();
@@ -43,10 +43,11 @@ impl Footwork {
 
         for (frame, (state, pose)) in frames.iter().enumerate() {
             let foot = state.feet.map(|feet| feet[side as usize]);
-            let is_planted = foot.is_none_or(|foot| foot.planted);
             let sole_m = [Joint::Heel(side), Joint::Toes(side)]
                 .map(|joint| in_world(state, pose.joint_m(joint)));
             let lowest_m = sole_m[0].y.min(sole_m[1].y);
+            // An actor who is going nowhere may still step from one pose to another.
+            let is_planted = foot.map_or(lowest_m < ON_FLOOR_M, |foot| foot.planted);
             assert!(
                 !is_planted || lowest_m.abs() < 0.01,
                 "frame {frame}: a planted foot is at {sole_m:?}"

@@ -163,7 +163,7 @@ fn metrics_by_the_manual(figure: &Figure, posture: Posture) -> [(&'static str, f
 fn the_metrics_are_the_manuals_formulas_and_looks_aim_at_them() {
     for name in ["chief", "otto"] {
         for (posture_name, posture) in POSTURES {
-            let mut job = alone(in_3d(name), json!({"posture": posture_name}));
+            let mut job = alone(in_3d(name), json!({"posture": posture_name, "acting": 0}));
             let watcher = json!({
                 "id": "watcher", "character": name,
                 "positionM": [1, 0, 2], "look": format!("actor:{name}"),

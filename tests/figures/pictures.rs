@@ -165,7 +165,9 @@ fn each_mouth_is_shut_toothed_tongued_or_rounded_as_its_shape_says() {
 
 /// How far the corner of the mouth is above its middle.
 fn corner_rise_px(expression: &str) -> f32 {
-    let face = close_up(json!({"expression": expression, "visemes": [{"frame": 0, "value": "B"}]}));
+    let face = close_up(json!({
+        "expression": expression, "acting": 0, "visemes": [{"frame": 0, "value": "B"}],
+    }));
     let teeth = pixels_of(&face, TEETH);
 
     let middle = teeth.iter().sum::<Vec2>() / teeth.len() as f32;

@@ -139,6 +139,12 @@ impl ActorState {
         self.holds.iter().map(|hold| hold.reach).fold(0.0, f32::max)
     }
 
+    /// 1 while a prop is carried. It rises and falls as a hand reaches for one and lets it go.
+    pub(crate) fn carrying_weight(&self) -> f32 {
+        let is_carrying = self.holds.iter().any(|hold| hold.carried);
+        self.reach_for_props().max(f32::from(is_carrying))
+    }
+
     /// The same state, with its gestures as they were one drawing earlier. A smear, the streak
     /// behind a fast hand, is drawn between the two.
     pub(crate) fn a_drawing_earlier(&self) -> ActorState {

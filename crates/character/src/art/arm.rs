@@ -42,6 +42,10 @@ const FOREARM: Placing = Placing {
 };
 /// How far behind the spine a point must be to go behind the trunk, in girths.
 const BEHIND_TRUNK_FROM: f32 = 0.07;
+/// An elbow this far in front of the spine brings its upper arm in front of the trunk, unless the
+/// shoulder is this far behind. Both are in girths.
+const ELBOW_IN_FRONT_FROM: f32 = 0.1;
+const FAR_SHOULDER: f32 = 0.2;
 /// A forearm stays in front of its upper arm until it is this far behind it, in arm lengths.
 const FOREARM_BIAS: f32 = 0.1;
 /// A step in depth that only settles the order of a forearm, its hand and its smear.
@@ -76,10 +80,10 @@ pub fn draw(
     };
     let limb = &arm.limb;
     let sleeves = sleeves::on_arm(figure);
-    let [mut upper_arm, forearm] = arm.forms(&sleeves);
+    let [mut upper_arm, mut forearm] = arm.forms(&sleeves);
 
     canvas.is_in_shadow = subject.is_far_side(side);
-    let upper_layer = layer_of(subject, limb, &UPPER_ARM);
+    let upper_layer = upper_arm_layer(subject, limb);
     let upper_depth_m = projection.depth_m(limb.point_m(UPPER_ARM.depth_at));
     for form in &mut upper_arm {
         join_to_trunk(subject, &arm, trunk, form);
@@ -93,6 +97,12 @@ pub fn draw(
     canvas.paint_all(&upper_arm);
 
     let layer = layer_of(subject, limb, &FOREARM);
+    if upper_layer < Layer::Trunk && layer > Layer::Trunk {
+        // The trunk hides the upper arm, so where the forearm crosses it there is nothing to join.
+        for join in forearm.iter_mut().flat_map(|form| &mut form.joins) {
+            join.neighbour = join.neighbour.difference(&trunk.region);
+        }
+    }
     let ahead_m = projection.depth_m(limb.point_m(FOREARM.depth_at)) - upper_depth_m;
     let depth_m = upper_depth_m + (ahead_m + figure.arm_m * FOREARM_BIAS);
     paint_smear(subject, side, layer, depth_m - 2.0 * TIE_BREAK_M, canvas);
@@ -160,30 +170,44 @@ fn paint_smear(subject: &Subject, side: Side, layer: Layer, depth_m: f32, canvas
     }
 }
 
+/// An arm whose shoulder is only just behind the trunk comes in front of it with its elbow.
+fn upper_arm_layer(subject: &Subject, limb: &Limb) -> Layer {
+    let [shoulder, elbow] = [0, 1].map(|joint| past_spine(subject, limb.joints_m[joint]));
+    match layer_of(subject, limb, &UPPER_ARM) {
+        Layer::FarSide if elbow > ELBOW_IN_FRONT_FROM && shoulder > -FAR_SHOULDER => {
+            Layer::NearSide
+        }
+        layer => layer,
+    }
+}
+
 /// Whether one half of the arm is behind the trunk, in front of it, or in front of the head too.
 fn layer_of(subject: &Subject, limb: &Limb, placing: &Placing) -> Layer {
     let Subject { figure, pose, .. } = subject;
     let point_m = limb.point_m(placing.layer_at);
-    // The viewer's height is ignored, or from above a raised arm would always come out in front.
-    let toward_viewer = subject
-        .projection
-        .toward_viewer(point_m)
-        .with_y(0.0)
-        .normalize_or(Vec3::Z);
-
-    let hips_m = pose.trunk.hips_m();
-    let spine_m = pose.trunk.neck_m - hips_m;
-    let along_spine = (point_m - hips_m).dot(spine_m) / spine_m.length_squared();
-    let nearest_on_spine_m = hips_m + spine_m * along_spine.clamp(0.0, 1.0);
-
-    let past_spine = (point_m - nearest_on_spine_m).dot(toward_viewer) / figure.girth_m;
-    let past_head =
-        (point_m - Vec3::from(pose.head.translation)).dot(toward_viewer) / figure.head_m;
-    if past_spine < -BEHIND_TRUNK_FROM {
+    let from_head_m = point_m - Vec3::from(pose.head.translation);
+    let past_head = from_head_m.dot(toward_viewer(subject, point_m)) / figure.head_m;
+    if past_spine(subject, point_m) < -BEHIND_TRUNK_FROM {
         Layer::FarSide
     } else if past_head > placing.covers_head_from {
         Layer::Foremost
     } else {
         Layer::NearSide
     }
+}
+
+/// How far a point is toward the viewer from the spine, in girths.
+fn past_spine(subject: &Subject, point_m: Vec3) -> f32 {
+    let trunk = &subject.pose.trunk;
+    let hips_m = trunk.hips_m();
+    let spine_m = trunk.neck_m - hips_m;
+    let along_spine = (point_m - hips_m).dot(spine_m) / spine_m.length_squared();
+    let nearest_on_spine_m = hips_m + spine_m * along_spine.clamp(0.0, 1.0);
+    (point_m - nearest_on_spine_m).dot(toward_viewer(subject, point_m)) / subject.figure.girth_m
+}
+
+/// The viewer's height is ignored, or from above a raised arm would always come out in front.
+fn toward_viewer(subject: &Subject, point_m: Vec3) -> Vec3 {
+    let toward_viewer = subject.projection.toward_viewer(point_m);
+    toward_viewer.with_y(0.0).normalize_or(Vec3::Z)
 }

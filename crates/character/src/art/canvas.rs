@@ -11,8 +11,9 @@
 use super::form::Form;
 use super::ink;
 use super::lighting::Lighting;
+use super::outlines::{may_touch, without_specks};
 use super::paths::{MarkPainter, closed_path};
-use crate::design::mark::Mark;
+use crate::design::mark::{Mark, OUTLINE_WIDTH};
 use crate::design::part::Part;
 use crate::design::pen::Pen;
 use crate::design::shading::toned;
@@ -20,7 +21,7 @@ use glam::{Vec2, Vec3};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path, Region};
 use reelwright_style::Tones;
-use reelwright_util::polygon::sides;
+use reelwright_util::Srgba;
 
 /// The width of the rim light, as a share of the figure's height.
 const RIM_WIDTH: f32 = 0.0028;
@@ -123,7 +124,7 @@ impl Canvas {
             ink::outline(form, &self.pen, color, &mut nodes);
         }
         let tone = if self.is_in_shadow { shade } else { lit };
-        self.fill(form, outline, tone, &mut nodes);
+        self.fill(outline, form.color, &form.marks, tone, &mut nodes);
 
         if shade != tone {
             let shadow = self.lighting.shadow(form);
@@ -249,19 +250,33 @@ impl Canvas {
         Group::new(self.id, groups)
     }
 
-    /// Fills a path with a form's colour and marks, under one tone of light.
-    fn fill(&self, form: &Form, path: Path, tone: Vec3, nodes: &mut Vec<Node>) {
-        nodes.push(Node::fill(path.clone(), toned(form.color, tone)));
-        if !form.marks.is_empty() {
-            nodes.push(self.mark_painter(tone).clipped(path, &form.marks));
+    /// Fills a path with a colour and some marks, under one tone of light.
+    fn fill(&self, path: Path, color: Srgba, marks: &[Mark], tone: Vec3, nodes: &mut Vec<Node>) {
+        nodes.push(Node::fill(path.clone(), toned(color, tone)));
+        if !marks.is_empty() {
+            nodes.push(self.mark_painter(tone).clipped(path, marks));
         }
     }
 
-    /// Paints some of a form again, under another tone.
+    /// Paints some of a form again, under another tone. Most of its marks lie elsewhere.
     fn refill(&self, form: &Form, outlines: &[Vec<Vec2>], tone: Vec3, nodes: &mut Vec<Node>) {
-        if !outlines.is_empty() {
-            self.fill(form, closed_path(&self.pen, outlines), tone, nodes);
+        if outlines.is_empty() {
+            return;
         }
+        let boil_m = self.pen.look.boil_px / self.pen.resolution.px_per_m;
+        let margin_m = self.pen.width_m * OUTLINE_WIDTH + 2.0 * boil_m;
+        let may_show = |mark: &&Mark| {
+            let (min_m, max_m) = mark.bounds_m();
+            may_touch(outlines, min_m - margin_m, max_m + margin_m)
+        };
+        let marks: Vec<_> = form.marks.iter().filter(may_show).cloned().collect();
+        self.fill(
+            closed_path(&self.pen, outlines),
+            form.color,
+            &marks,
+            tone,
+            nodes,
+        );
     }
 
     fn mark_painter(&self, tone: Vec3) -> MarkPainter<'_> {
@@ -276,13 +291,4 @@ impl Canvas {
         let part = self.parts.last_mut();
         part.expect("a part is begun before anything is painted")
     }
-}
-
-/// The outlines of a shape, without any island or hole that is smaller than a square of this side.
-fn without_specks(region: &Region, min_side_m: f32) -> Vec<Vec<Vec2>> {
-    let is_large = |outline: &&Vec<Vec2>| {
-        let doubled_m2: f32 = sides(outline).map(|(from, to)| from.perp_dot(to)).sum();
-        doubled_m2.abs() >= 2.0 * min_side_m * min_side_m
-    };
-    region.outlines().iter().filter(is_large).cloned().collect()
 }

@@ -46,8 +46,8 @@ const CREASE_LEANS: [f32; 2] = [0.3, -0.15];
 const CREASE_BOW: f32 = 0.15;
 const CREASE_SEGMENTS: usize = 6;
 /// Each has a triangle of shade, whose base is this wide in the same radii.
-const CREASE_SHADE_WIDTH: f32 = 0.4;
-const CREASE_SHADE_OPACITY: f32 = 0.25;
+const CREASE_SHADE_WIDTH: f32 = 0.26;
+const CREASE_SHADE_OPACITY: f32 = 0.2;
 
 /// A limb as the viewer sees it.
 pub struct DrawnLimb<'a> {

@@ -27,6 +27,7 @@ mod limb;
 mod loft;
 mod loft_chart;
 mod nose;
+mod outlines;
 mod paths;
 mod projection;
 mod skirt;

@@ -132,6 +132,9 @@ impl<'a> Dressing<'a> {
 
         let mut skin = Form::new(region.clone(), figure.skin, skull.neck_radius_m());
         skin.cast_shadows.push(chin_shadow.clone());
+        if skull.is_turned_away() {
+            skin.shaded_with.push(skull.region.clone());
+        }
         let mut shadows = vec![chin_shadow, shape.core_shadow(canvas.toward_key())];
         shadows.extend(forearm_shadows(subject, canvas));
 

@@ -7,18 +7,26 @@
 use super::curve::{quadratic_bezier, ribbon, steps};
 use super::eyelids::sides_in_sight;
 use super::face::FaceLayout;
+use super::hair::DARK_HAIR_LUMINANCE;
 use super::mark::Mark;
 use super::pen::Pen;
 use super::span::Span;
 use crate::pose::Side;
 use glam::Vec2;
-use reelwright_spec::doc::rig::BrowShape;
+use reelwright_spec::doc::GarmentKind;
+use reelwright_spec::doc::rig::{BrowShape, SplinePoint};
 use reelwright_util::Srgba;
 use reelwright_util::color::luminance;
 use reelwright_util::math::{lerp, sin_turns};
 
 /// The gap between the top of the eye and the brow.
 const GAP: f32 = 0.022;
+/// The middle of a brow keeps this far below a hat or a fringe, if that leaves these gaps.
+const EDGE_CLEARANCE: f32 = 0.045;
+const LEAST_GAP_UNDER_HAT: f32 = -0.008;
+const LEAST_GAP_UNDER_FRINGE: f32 = 0.045;
+/// The part of such an edge that is above the brows reaches this far round to each side.
+const FOREHEAD_DEG: f32 = 50.0;
 /// The share of an eye's resting droop that its brow follows.
 const FOLLOWS_LID: f32 = 0.4;
 /// How far a full `browLift` raises a brow.
@@ -58,7 +66,7 @@ const TAPER_POINTS: Span = Span::new(4.0, SEGMENTS as f32);
 /// The share of its width that a fully ragged brow loses at every second point.
 const NOTCH_DEPTH: f32 = 0.35;
 /// Over hair, a brow has this margin of skin round it.
-const MARGIN: f32 = 0.009;
+const MARGIN: f32 = 0.013;
 
 /// A brow is the hair's colour mixed with ink. Paler hair takes more, so as to show on the skin.
 const HAIR_LUMINANCE: Span = Span::new(0.1, 0.6);
@@ -73,9 +81,13 @@ pub fn marks(face: &FaceLayout, pen: &Pen) -> Vec<Mark> {
     filled(face, 0.0, color)
 }
 
-/// Each brow with a margin of skin, which shows it against hair of its own colour.
+/// Each brow with a margin of skin, if the hair is so dark that a brow would be lost over it.
 pub fn margins(face: &FaceLayout) -> Vec<Mark> {
-    filled(face, MARGIN, face.figure.skin)
+    if luminance(face.figure.hair.linear()) < DARK_HAIR_LUMINANCE {
+        filled(face, MARGIN, face.figure.skin)
+    } else {
+        Vec::new()
+    }
 }
 
 fn filled(face: &FaceLayout, margin: f32, color: Srgba) -> Vec<Mark> {
@@ -97,7 +109,17 @@ fn centre_line(face: &FaceLayout, side: Side, shape: &BrowShape) -> Vec<Vec2> {
 
     let eye_height = eye.radii.y * face.pose.face.eye_scale * (1.0 - FOLLOWS_LID * eye.lid);
     let rise = LIFT_RISE * lift.max(lift * LOWERING_SHARE);
-    let height = face.rig().eye_line + eye_height + GAP + shape.width / 2.0 + rise;
+    let on_eye = face.rig().eye_line + eye_height + shape.width / 2.0;
+    // A brow rises no further than the edge of a hat, and only a little way into a fringe.
+    let room_under = |edge: f32| edge - EDGE_CLEARANCE - tilt.max(0.0) / 2.0 - on_eye;
+    let hat = face.figure.outfit.outermost(GarmentKind::is_hat);
+    let hat_edge = hat.and_then(|worn| front_height(&worn.design.edge));
+    let hairline = front_height(&face.figure.rig.hair[&face.figure.head.hair].hairline);
+    let limits = [
+        hat_edge.map(|edge| room_under(edge + face.pose.hat_lift).max(LEAST_GAP_UNDER_HAT)),
+        hairline.map(|edge| room_under(edge).max(LEAST_GAP_UNDER_FRINGE)),
+    ];
+    let height = on_eye + limits.into_iter().flatten().fold(GAP + rise, f32::min);
     let half_length = eye.radii.x * HALF_LENGTH_SHARE + HALF_LENGTH_EXTRA;
     let point = |across: f32, up: f32| {
         Vec2::new(
@@ -117,6 +139,15 @@ fn centre_line(face: &FaceLayout, side: Side, shape: &BrowShape) -> Vec<Vec2> {
         point.y -= worry * sin_turns(share);
     }
     line
+}
+
+/// The mean height over the forehead of a line round the head.
+fn front_height(edge: &[SplinePoint]) -> Option<f32> {
+    let in_front = edge
+        .iter()
+        .filter(|point| point.position.x.abs() <= FOREHEAD_DEG);
+    let count = in_front.clone().count();
+    (count > 0).then(|| in_front.map(|point| point.position.y).sum::<f32>() / count as f32)
 }
 
 /// The width at one point of the centre line.

@@ -28,7 +28,8 @@ const INK_DARKNESS: f32 = 0.5;
 /// The upper lid is the skin's colour with a share of this tint.
 const LID_TINT: Srgba = Srgba::rgb(0x8a4a5a);
 const LID_TINT_SHARE: f32 = 0.2;
-/// Its crease is drawn when the lid is further down than this, and not tilted into a frown.
+/// Its crease is drawn when the lid is further down than this, and neither it nor the brow
+/// has come down in a frown.
 const CREASE_MIN_CLOSURE: f32 = 0.22;
 const CREASE_MIN_TILT: f32 = -0.4;
 /// The crease's width in pen widths, and the share of skin colour in its ink.
@@ -149,7 +150,10 @@ impl<'a> EyePainter<'a> {
         let lid = self.between(&crease, edge);
         marks.push(Mark::fill(lid, skin.mix(LID_TINT, LID_TINT_SHARE)));
 
-        if self.eye.closure > CREASE_MIN_CLOSURE && self.eye.expression.lid_tilt > CREASE_MIN_TILT {
+        let expression = self.eye.expression;
+        let brow_lift = expression.brow_lift + expression.brow_skew * self.eye.side.sign();
+        let is_frowning = expression.lid_tilt.min(brow_lift) <= CREASE_MIN_TILT;
+        if self.eye.closure > CREASE_MIN_CLOSURE && !is_frowning {
             let middle_two_thirds = &crease[self.segments / 6..=self.segments * 5 / 6];
             let color = self.ink.mix(skin, CREASE_PALENESS);
             marks.push(self.stroke(middle_two_thirds, self.pen.width_m * CREASE_WIDTH, color));

@@ -48,7 +48,7 @@ const CURL_CLEARANCE_DEG: f32 = 20.0;
 const CURL_CLEARANCE: f32 = 0.6;
 
 /// Hair with less luminance than this would hide ink, so its strands take this share of white.
-const DARK_HAIR_LUMINANCE: f32 = 0.035;
+pub const DARK_HAIR_LUMINANCE: f32 = 0.035;
 const DARK_STRAND_LIGHTNESS: f32 = 0.2;
 
 /// How much the mass of long hair sways, a head below the middle of the skull.
@@ -63,7 +63,7 @@ const TAIL_SHOWN_AT: f32 = 0.5;
 const TAIL_ROOT_SHARE: f32 = 0.5;
 const TAIL_CONTROL_SHARE: f32 = 1.35;
 /// It crosses behind the head over these sines of the angle from the front to the viewer.
-const TAIL_CROSSING: Span = Span::new(0.03, 0.23);
+const TAIL_CROSSING: Span = Span::new(0.0, 0.34);
 /// From behind it is in sight already. The swing comes in over these cosines of the same angle.
 const TAIL_HIDDEN: Span = Span::new(0.0, 0.35);
 

@@ -66,6 +66,24 @@ impl Mark {
         Mark::Clipped { outline, marks }
     }
 
+    /// The corners of a rectangle that holds it, apart from the ink round an outlined one.
+    pub fn bounds_m(&self) -> (Vec2, Vec2) {
+        let (points, margin_m) = match self {
+            Mark::Fill { outline, .. }
+            | Mark::Outlined { outline, .. }
+            | Mark::Clipped { outline, .. } => (outline, 0.0),
+            Mark::Line {
+                points, width_m, ..
+            }
+            | Mark::Brush {
+                points, width_m, ..
+            } => (points, *width_m),
+        };
+        let min_m = points.iter().copied().fold(Vec2::MAX, Vec2::min);
+        let max_m = points.iter().copied().fold(Vec2::MIN, Vec2::max);
+        (min_m - margin_m, max_m + margin_m)
+    }
+
     /// Moves the mark, and any marks inside it.
     pub fn translate(&mut self, shift_m: Vec2) {
         let points = match self {

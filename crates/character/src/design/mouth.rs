@@ -58,7 +58,10 @@ const SMIRK_CURVE: f32 = 0.6;
 const SMIRK_SLIDE: f32 = 0.025;
 /// Only half of the mouth shows in profile. So it widens over this range of the sine of the turn.
 const PROFILE_TURN: Span = Span::new(0.7, 1.0);
-const PROFILE_WIDENING: Span = Span::new(1.0, 1.4);
+const PROFILE_WIDENING: f32 = 1.4;
+/// An open mouth is cut into the profile, so it must reach back this share of its height at least.
+const PROFILE_REACH: f32 = 1.05;
+const MAX_PROFILE_HALF_WIDTH: f32 = 0.28;
 
 /// A mouth that is less open than this is drawn as a line.
 const MIN_OPENING: f32 = 0.004;
@@ -156,7 +159,7 @@ impl<'a> Mouth<'a> {
             smile: smile * (shape.half_width / FULL_SMILE_HALF_WIDTH).min(1.0),
             smirk: expression.smirk,
             square: expression.square.clamp(0.0, 1.0) * f32::from(shape.lips == Lips::Loose),
-            half_width: shape.half_width * PROFILE_WIDENING.lerp(profile),
+            half_width: lerp(shape.half_width, profile_half_width(shape), profile),
             segments: 2 * face
                 .resolution
                 .segments(shape.half_width * face.figure.head_m),
@@ -343,6 +346,14 @@ impl<'a> Mouth<'a> {
     fn stroke(&self, line: &[Vec2], width_m: f32, color: Srgba) -> Mark {
         Mark::brush(self.face.polyline(line, 0.0), width_m, color)
     }
+}
+
+/// The half width of a mouth that is seen from the side.
+fn profile_half_width(shape: &MouthShape) -> f32 {
+    let reach = (shape.above + shape.below) * PROFILE_REACH;
+    (shape.half_width * PROFILE_WIDENING)
+        .max(reach)
+        .min(MAX_PROFILE_HALF_WIDTH)
 }
 
 /// How far a lip has parted at `across`, from 0 at the corners to 1 in the middle. `round` blends

@@ -10,6 +10,8 @@ use reelwright_util::math::{eased_through, lerp};
 /// The profile comes out, and then the mouth is cut, over these sines of the angle to the viewer.
 const RELIEF_VIEW: Span = Span::new(0.72, 0.94);
 const CUT_VIEW: Span = Span::new(0.93, 0.992);
+/// How much faster both fade as the head turns away from the viewer.
+const HIDDEN_FROM_BEHIND: f32 = 0.3;
 
 /// How far above the eye line the brow's ridge is, and where it has faded into the forehead.
 const BROW_HEIGHT: f32 = 0.12;
@@ -25,7 +27,7 @@ const DENT_AT: f32 = 0.3;
 const CHIN_AT: f32 = 0.72;
 
 /// The wedge is this share of the opening deep, within these limits. It is measured from the skull.
-const CUT_DEPTH_SHARE: f32 = 0.45;
+const CUT_DEPTH_SHARE: f32 = 0.42;
 const CUT_DEPTH: Span = Span::new(0.0, 0.12);
 /// A mouth that is less open than this is not cut.
 const MIN_CUT_OPENING: f32 = 0.07;
@@ -72,7 +74,9 @@ impl Profile {
         // A rig may put its features in any order.
         keys.sort_by(|one, other| one[0].total_cmp(&other[0]));
 
-        let side_on = face.toward_viewer.x.abs();
+        // From behind, the cheek hides the middle of the face.
+        let side_on =
+            face.toward_viewer.x.abs() + face.toward_viewer.z.min(0.0) * HIDDEN_FROM_BEHIND;
         let cut_weight = CUT_VIEW.smoothstep(side_on);
         let depth = (lips.length() * CUT_DEPTH_SHARE).clamp(CUT_DEPTH.from, CUT_DEPTH.to);
         let cut = MouthCut {

@@ -33,8 +33,10 @@ const TRUNK_RING_THICKNESS: f32 = 0.12;
 const HEAD_RING_THICKNESS: f32 = 0.012;
 /// An open jaw stretches the face between the nose and this height, and moves all that is lower.
 const CHIN_HEIGHT: f32 = -0.45;
-/// The share by which the jaw widens for each head that it drops, to make room for the mouth.
-const JAW_WIDENING: f32 = 1.6;
+/// To make room for the mouth, a narrow jaw goes this share of the way to this half width for each
+/// head that it drops.
+const JAW_WIDENING: f32 = 1.8;
+const ROOMY_JAW: f32 = 0.32;
 /// What a full squint adds to the half width at the nose line, in heads.
 const CHEEK_BULGE: f32 = 0.014;
 /// The distance from the nose line over which that fades in.
@@ -85,7 +87,7 @@ pub fn skull(figure: &Figure, pose: &Pose) -> Vec<Ring> {
         let near_cheeks = CHEEK_FADE_IN.smoothstep((section.height - nose_line).abs());
         let bulge = CHEEK_BULGE * pose.face.expression.squint * near_cheeks;
         let height = section.height - drop;
-        let width = half_width * (1.0 + JAW_WIDENING * drop) + bulge;
+        let width = half_width + (ROOMY_JAW - half_width).max(0.0) * JAW_WIDENING * drop + bulge;
         rings.push(head_ring(&pose.head, section, height, width));
     }
     subdivided(&rings)

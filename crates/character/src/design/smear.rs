@@ -37,17 +37,10 @@ const fn strand(offset: f32, start: f32) -> Strand {
     Strand { offset, start }
 }
 
-/// The streak is made of strands of uneven length, so that it frays as a dry brush does.
-const STREAK: [Strand; 4] = [
-    strand(0.27, 0.35),
-    strand(0.09, 0.0),
-    strand(-0.09, 0.2),
-    strand(-0.27, 0.5),
-];
-/// Each widens from nothing to this at the hand, in hand lengths.
-const STREAK_WIDTH: f32 = 0.36;
+/// The streak is one stroke, which widens from nothing to this at the hand, in hand lengths.
+const STREAK_WIDTH: f32 = 0.75;
 /// The ink lines on each side of it, and their width in pen widths.
-const SPEED_LINES: [Strand; 2] = [strand(0.46, 0.1), strand(-0.46, 0.3)];
+const SPEED_LINES: [Strand; 2] = [strand(0.55, 0.1), strand(-0.55, 0.3)];
 const SPEED_LINE_WIDTH: f32 = 1.2;
 
 /// A smear, ready to paint.
@@ -89,7 +82,7 @@ pub fn behind_hand(
     };
 
     let color = figure.hand_color();
-    let region = Region::union_of(STREAK.map(|strand| path.wedge(strand)));
+    let region = path.streak();
     let mut marks = Vec::new();
     for outline in region.outlines() {
         if pen.contour_px > 0.0 {
@@ -125,9 +118,8 @@ impl SmearPath {
         quadratic_bezier(curve, SEGMENTS)
     }
 
-    /// A strand that widens toward the hand.
-    fn wedge(&self, strand: Strand) -> Region {
-        let width_m = |index: usize| self.hand_m * STREAK_WIDTH * index as f32 / SEGMENTS as f32;
-        enclosed_by(ribbon(&self.line(strand), width_m))
+    fn streak(&self) -> Region {
+        let width_m = |index: usize| self.hand_m * STREAK_WIDTH * (index as f32 / SEGMENTS as f32);
+        enclosed_by(ribbon(&self.line(strand(0.0, 0.0)), width_m))
     }
 }

@@ -13,7 +13,7 @@ use super::look::head_rotation;
 use super::side::Side;
 use super::trunk::Trunk;
 use crate::state::{GestureState, HoldState};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use reelwright_spec::doc::{Anchor, Hand, HandKey, HandShape};
 use reelwright_util::math::{elevation_deg_of, ramp, yaw_deg_of};
 
@@ -35,6 +35,9 @@ const WIDEST_AT: f32 = 0.25;
 const CLEARANCE_RADII: f32 = 0.5;
 /// The hand moves out by this share of the distance by which the shoulder lacks that clearance.
 const CLEARANCE_SHARE: f32 = 0.9;
+/// A hand keeps this many radii of the arm from the trunk. That fades out between these places.
+const HAND_CLEARANCE_RADII: f32 = 1.0;
+const CLEARANCE_FADES_AT: [f32; 2] = [0.9, 1.1];
 
 /// The anchors of one hand, on a body whose trunk and head are posed.
 pub struct Anchors<'a> {
@@ -93,12 +96,15 @@ impl<'a> Anchors<'a> {
         let direction = |vector: Vec3| placed(vector).normalize_or_zero();
 
         let mut offset_m = placed(key.offset.0) * frame.unit_m * (1.0 + stretch);
-        if key.from == Anchor::Shoulder || (key.from == Anchor::Aim && target_m.is_none()) {
+        let is_free =
+            key.from == Anchor::Shoulder || (key.from == Anchor::Aim && target_m.is_none());
+        if is_free {
             offset_m = cheat::swung_into_view(self.input, offset_m, self.outward());
         }
         HandGoal {
             palm_m: frame.origin_m + offset_m,
             stretch,
+            cheat_weight: f32::from(is_free),
             finger_direction: key.fingers.map_or(Vec3::ZERO, |along| direction(along.0)),
             palm_direction: direction(key.palm.0),
             elbow_direction: direction(key.elbow.0),
@@ -119,9 +125,37 @@ impl<'a> Anchors<'a> {
         goal
     }
 
+    /// The goal for a key that must suit any build. A hand that would be inside the trunk moves out.
+    pub fn clear_of_trunk(&self, key: &HandKey) -> HandGoal {
+        let figure = self.input.figure;
+        let mut goal = self.goal(key, None);
+        if matches!(
+            key.from,
+            Anchor::Chest | Anchor::Belly | Anchor::Back | Anchor::Hip
+        ) {
+            return goal;
+        }
+        let character_from_rest = &self.trunk.bones[Trunk::WAIST];
+        let rest_m = character_from_rest.inverse().transform_point3(goal.palm_m);
+        let at = rest_m.y / figure.trunk_m;
+        // Below the hips the thighs, or a skirt, are about as wide.
+        let section_m = figure.section_m(at.max(0.0));
+        let radii_m = section_m.truncate() + figure.arm_radius_m() * HAND_CLEARANCE_RADII;
+        let offset_m = Vec2::new(rest_m.x, rest_m.z - section_m.z);
+
+        let in_radii = offset_m / radii_m;
+        let way_out = in_radii.normalize_or(Vec2::Y) * (1.0 - in_radii.length()).max(0.0) * radii_m;
+        let [shoulders, above_neck] = CLEARANCE_FADES_AT;
+        let push_m = Vec3::new(way_out.x, 0.0, way_out.y) * ramp(above_neck, shoulders, at);
+        goal.palm_m += character_from_rest.transform_vector3(push_m);
+        goal
+    }
+
     /// The goal for a hand that carries a prop.
     pub fn carrying(&self, hold: &HoldState) -> HandGoal {
         let mut goal = self.hanging(&self.input.motion.carrying_hand);
+        // A prop sits where the wrist puts it.
+        goal.cheat_weight = 0.0;
         if hold.hand != Hand::Both {
             return goal;
         }

@@ -2,8 +2,10 @@
 //!
 //! The goal's `elbow_direction` is the pole vector. Points are in character space.
 
+use super::cheat;
 use super::geometry::{BoneAxes, TwoBones};
 use super::hand_goal::{HandGoal, WRIST_TO_PALM_HANDS, full_reach_m};
+use super::input::Input;
 use super::joint::JointTransform;
 use super::side::Side;
 use crate::figure::Figure;
@@ -36,8 +38,11 @@ pub struct Arm {
 
 impl Arm {
     /// Solves the arm so that the middle of the palm is at the goal, or as near as it can reach.
-    pub(super) fn new(figure: &Figure, side: Side, shoulder_m: Vec3, goal: &HandGoal) -> Arm {
+    pub(super) fn new(input: &Input, side: Side, shoulder_m: Vec3, goal: &HandGoal) -> Arm {
+        let figure = input.figure;
         let along = finger_direction(figure, shoulder_m, goal);
+        let in_view = cheat::swung_into_view(input, along, side.outward(Vec3::X));
+        let along = along.lerp(in_view, goal.cheat_weight).normalize_or(along);
         let to_palm_m = along * (figure.hand_m * WRIST_TO_PALM_HANDS);
         let lengths_m = [bone_m(figure, goal); 2];
         let wanted_wrist_m = goal.palm_m - to_palm_m;

@@ -83,9 +83,14 @@ impl<'a> Attitudes<'a> {
     }
 
     /// A number that each attitude has, blended between the two.
-    pub fn blend(&self, value: impl Fn(&Attitude) -> f32) -> f32 {
+    fn blend(&self, value: impl Fn(&Attitude<'a>) -> f32) -> f32 {
         let [from, to] = self.ends.each_ref().map(value);
         lerp(from, to, self.share.min(1.0))
+    }
+
+    /// How far something is true of the two attitudes, from 0 to 1.
+    pub fn share_of(&self, is_true: fn(&Attitude<'a>) -> bool) -> f32 {
+        self.blend(|end| f32::from(is_true(end)))
     }
 
     /// What the feelings multiply one part of a walk by.
@@ -111,13 +116,21 @@ impl<'a> Attitude<'a> {
     }
 
     /// Whether the emotion takes the hands and the feet over from the stance.
-    fn has_emotions_limbs(&self) -> bool {
+    pub fn has_emotions_limbs(&self) -> bool {
         self.strength() >= LIMBS_JOIN_FROM && self.emotion_pose().moves_hands()
     }
 
     /// Whether the hands stay as they are while the actor speaks.
     pub fn keeps_hands(&self) -> bool {
         self.has_emotions_limbs() && self.emotion.keeps_hands
+    }
+
+    pub fn needs_both_hands(&self) -> bool {
+        self.has_emotions_limbs() && self.emotion.needs_both_hands
+    }
+
+    pub fn clenches(&self) -> bool {
+        self.has_emotions_limbs() && self.emotion.clenches
     }
 
     /// The pose that has the limbs, and its strength.

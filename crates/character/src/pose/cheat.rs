@@ -1,7 +1,7 @@
 //! *Cheating*: turning a pose toward the camera, as actors and animators do, so that it can be read.
 //!
-//! The feet stay where they are, the eyes keep their target, and hands still land on theirs. A *view
-//! angle* is how far to the left of where a part faces the camera is.
+//! The eyes keep their target, and hands still land on theirs. A *view angle* is how far to the left
+//! of where a part faces the camera is.
 
 use super::controls::Controls;
 use super::input::Input;
@@ -15,6 +15,8 @@ const MAX_TURN_DEG: f32 = 50.0;
 const FADE_OUT_DEG: Span = Span::new(135.0, 102.0);
 /// The share of the chest's turn that the pelvis takes, when the actor is standing.
 const PELVIS_SHARE: f32 = 0.6;
+/// The share that the feet take.
+const FEET_SHARE: f32 = 0.55;
 /// A hand in the air is swung aside until it is no more than this share of its distance from the
 /// shoulder toward the camera or away. That leaves 80% of the arm's length to be seen.
 const MAX_DEPTH_SHARE: f32 = 0.6;
@@ -31,9 +33,24 @@ pub fn weight(input: &Input, controls: &Controls, contact_weight: f32) -> f32 {
 
 /// How far to the left something that faces `yaw_deg` turns, to come to `wanted_deg` of the camera.
 fn turn_deg(input: &Input, yaw_deg: f32, wanted_deg: f32) -> f32 {
-    let view_deg = wrap_deg(yaw_deg_of(input.toward_camera()) - yaw_deg);
+    turn_for_view_deg(
+        wrap_deg(yaw_deg_of(input.toward_camera()) - yaw_deg),
+        wanted_deg,
+    )
+}
+
+fn turn_for_view_deg(view_deg: f32, wanted_deg: f32) -> f32 {
     let size_deg = (view_deg.abs() - wanted_deg).clamp(0.0, MAX_TURN_DEG);
     size_deg.copysign(view_deg) * FADE_OUT_DEG.smoothstep(view_deg.abs())
+}
+
+/// How far to the left the feet of someone who stands side on are turned, so that one leg does not
+/// hide the other. They would slide if they followed a camera, so they open toward +Z, from which
+/// sets are seen. `facing_deg` is in the world.
+pub fn feet_opening_deg(input: &Input, facing_deg: f32) -> f32 {
+    let wanted_deg = input.figure.rig.acting.cheated_body_deg;
+    let turn_deg = turn_for_view_deg(wrap_deg(-facing_deg), wanted_deg);
+    turn_deg * FEET_SHARE * input.state.acting.amount * input.footwork_weight()
 }
 
 /// Turns the pelvis and the chest.
@@ -52,8 +69,8 @@ pub fn head_turn_deg(input: &Input, controls: &Controls, forward: Vec3) -> f32 {
     turn_deg(input, yaw_deg_of(forward), wanted_deg) * controls.cheat_weight
 }
 
-/// Swings a hand's offset from its shoulder so that the arm is not seen end on. An arm that points
-/// straight at the camera goes the way of `outward`.
+/// Swings the vector along an arm or a hand so that it is not seen end on. One that points straight
+/// at the camera goes the way of `outward`.
 pub fn swung_into_view(input: &Input, offset_m: Vec3, outward: Vec3) -> Vec3 {
     let toward_camera = input.toward_camera();
     let length_m = offset_m.length();

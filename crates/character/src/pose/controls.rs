@@ -7,6 +7,7 @@ use super::input::Input;
 use crate::figure::Figure;
 use glam::{Quat, Vec3};
 use reelwright_spec::doc::Posture;
+use reelwright_spec::doc::rig::Expression;
 use reelwright_util::math::{lerp, ramp};
 use std::f32::consts::FRAC_PI_2;
 
@@ -43,8 +44,8 @@ pub struct Controls {
     pub brows: f32,
     /// 1 shuts the eyes.
     pub lids: f32,
-    /// 1 gives a face that has no other expression a full smile.
-    pub smile: f32,
+    /// The expression of the poses, for a face that has none of its own.
+    pub expression: Expression,
     /// The chest's swell, as a share of its depth.
     pub breath: f32,
     /// Each foot, as `[out, up, forward]` from the floor under its hip joint.

@@ -72,8 +72,7 @@ impl Face {
             f32::from(is_neutral),
             state.emotion_t,
         );
-        let smile = controls.smile.clamp(0.0, 1.0) * neutral_share;
-        expression = expression.plus(&rig.expressions[&Emotion::Happy], smile);
+        expression = expression.plus(&controls.expression, neutral_share);
 
         let frown = ramp(0.0, FROWN_BROW_TILT, expression.brow_tilt);
         expression.brow_lift += controls.brows * lerp(1.0, FROWN_BROW_SHARE, frown);

@@ -11,6 +11,7 @@ use super::key_pose::{LedPose, Weights, snapped};
 use super::side::Side;
 use super::steps::FootPlace;
 use crate::state::{ActorState, GestureState};
+use glam::Vec3;
 use reelwright_spec::doc::rig::Gesturing;
 use reelwright_spec::doc::{Gesture, GestureKey, HandKey, KeyPose};
 use reelwright_util::math::{eased_through, ramp, sin_turns, smoothstep, yaw_deg_of};
@@ -111,6 +112,11 @@ impl<'a> ActiveGesture<'a> {
         self.state.gesture.hand_keys().next().is_some()
     }
 
+    pub fn moves_hips(&self) -> bool {
+        let mut keys = self.state.gesture.keys.iter();
+        keys.any(|key| key.pose.hips.0 != Vec3::ZERO)
+    }
+
     /// How far the body has crouched, and the elbows folded, ahead of the move. It is from 0 to 1.
     pub fn wind_up(&self) -> f32 {
         eased_through(&CROUCH, self.way_in()) * self.state.intensity * f32::from(self.moves_hands())
@@ -206,13 +212,13 @@ impl<'a> ActiveGesture<'a> {
     }
 }
 
-/// Whether this is the one drawing in which a hand is fastest on its way into a gesture.
+/// Whether this is the one drawing in which a leading hand is fastest on its way into a gesture.
 pub fn is_smeared(state: &ActorState, timing: &Gesturing, side: Side) -> bool {
     state.gestures.iter().any(|gesture| {
         let active = ActiveGesture::new(gesture, timing);
         let smear_sec =
             SMEAR_AT * active.hand_pace(side) * attack_sec(timing, gesture.duration_sec);
-        (0.0..state.step_sec).contains(&(active.elapsed_sec - smear_sec))
+        active.is_leading(side) && (0.0..state.step_sec).contains(&(active.elapsed_sec - smear_sec))
     })
 }
 

@@ -32,6 +32,8 @@ pub struct HandGoal {
     pub stoop_weight: f32,
     /// How much the arm lengthens, as a share of itself.
     pub stretch: f32,
+    /// How free the wrist is to turn the hand so that the camera sees its length, from 0 to 1.
+    pub cheat_weight: f32,
 }
 
 impl HandGoal {
@@ -53,6 +55,7 @@ impl HandGoal {
             contact_weight: lerp(self.contact_weight, other.contact_weight, share),
             stoop_weight: lerp(self.stoop_weight, other.stoop_weight, share),
             stretch: lerp(self.stretch, other.stretch, share),
+            cheat_weight: lerp(self.cheat_weight, other.cheat_weight, share),
         }
     }
 }

@@ -15,7 +15,7 @@ use super::side::Side;
 use super::speech;
 use crate::state::{GAITS, HoldState};
 use glam::Vec3;
-use reelwright_spec::doc::{Anchor, Gait, HandKey, Posture};
+use reelwright_spec::doc::{Anchor, Gait, HandKey, HandShape, Posture};
 use reelwright_util::math::{lerp, sin_turns};
 
 /// How far an arm's swing lags behind its leg's, and a wrist's behind its arm's, in cycles of two
@@ -82,22 +82,41 @@ pub fn hand_goal(
 /// Blends in the attitude, and then the pose of a spoken phrase.
 fn with_acting(at_rest: HandGoal, input: &Input, layers: &Layers, anchors: &Anchors) -> HandGoal {
     let posed = |under: HandGoal, key: Option<(&HandKey, f32)>| match key {
-        Some((key, share)) => under.toward(anchors.goal(key, None), share * room_for(input, key)),
+        Some((key, share)) => {
+            under.toward(anchors.clear_of_trunk(key), share * room_for(input, key))
+        }
         None => under,
     };
     let attitudes = &layers.attitudes;
-    let [from, to] = (attitudes.ends.each_ref()).map(|end| posed(at_rest, end.hand(anchors.side)));
+    let carrying = input.state.carrying_weight();
+    let [from, to] = attitudes.ends.each_ref().map(|end| {
+        let given_up = carrying * f32::from(end.needs_both_hands());
+        posed(at_rest, end.hand(anchors.side)).toward(at_rest, given_up)
+    });
     let held = along_arc(from, to, attitudes.share, input, anchors);
 
     let [from, to] = input.state.acting.phrases.map(|phrase| {
-        posed(
-            held,
-            phrase.and_then(|phrase| speech::hand(input, phrase, anchors.side)),
-        )
+        let key = phrase.and_then(|phrase| speech::hand(input, phrase, anchors.side));
+        let goal = posed(held, key);
+        if key.is_some_and(|(key, _)| key.shape == HandShape::Point) {
+            goal
+        } else {
+            clenched(goal, input, layers)
+        }
     });
     let spoken = along_arc(from, to, speech::phrase_share(input), input, anchors);
-    let is_kept = attitudes.blend(|end: &Attitude| f32::from(end.keeps_hands()));
-    held.toward(spoken, (1.0 - is_kept) * (1.0 - layers.gesturing_weight()))
+    let kept = attitudes.share_of(Attitude::keeps_hands);
+    held.toward(spoken, (1.0 - kept) * (1.0 - layers.gesturing_weight()))
+}
+
+/// The same goal with a fist and a straight wrist, in a mood that clenches them.
+fn clenched(goal: HandGoal, input: &Input, layers: &Layers) -> HandGoal {
+    let fist = HandGoal {
+        fingers: input.figure.rig.body.hands[&HandShape::Fist],
+        finger_direction: Vec3::ZERO,
+        ..goal
+    };
+    goal.toward(fist, layers.attitudes.share_of(Attitude::clenches))
 }
 
 /// 1 if a hand can take a key that nobody asked for. An arm that hangs would pass through the lap
@@ -172,7 +191,7 @@ fn with_arm_swing(
         state.gait_weights[gait as usize] * controls.standing_weight * swing
     });
     let mut later_weight: f32 = weights.iter().sum();
-    let mood_fingers = goal.fingers;
+
     for (gait, weight) in GAITS.into_iter().zip(weights) {
         let stride = motion.stride(gait, is_crouched);
         let back = anchors.hanging(&stride.hand_back);
@@ -183,10 +202,7 @@ fn with_arm_swing(
         let arc_m = back.palm_m.distance(forward.palm_m) * motion.gesture.arc;
         swung.palm_m.y -= arc_m * 2.0 * forward_share * (1.0 - forward_share);
         swung.finger_direction += anchors.level * Vec3::Z * drag;
-        // A mood that swings the arms harder, as anger does, keeps its fists.
-        if mood_swing > 1.0 {
-            swung.fingers = mood_fingers;
-        }
+        let swung = clenched(swung, input, layers);
 
         // The gaits still to come will scale this one's share by 1 - later_weight. Dividing by that
         // now leaves each gait with its own weight in the end.

@@ -23,7 +23,7 @@ pub struct Weights {
     pub hips: f32,
     /// For the spine, the head, the shoulders and the brows.
     pub trunk: f32,
-    /// For the eyelids and the smile.
+    /// For the eyelids and the expression.
     pub face: f32,
 }
 
@@ -77,7 +77,10 @@ impl<'a> LedPose<'a> {
         controls.shrug += pose.shrug * weights.trunk;
         controls.brows += pose.brows * weights.trunk;
         controls.lids += pose.lids * weights.face;
-        controls.smile += pose.smile * weights.face;
+        if let Some(cue) = &pose.expression {
+            let full = &input.figure.rig.face.expressions[&cue.value];
+            controls.expression = controls.expression.plus(full, cue.intensity * weights.face);
+        }
     }
 }
 

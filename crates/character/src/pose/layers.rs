@@ -4,7 +4,7 @@
 //! The rig says how large each movement is. The constants here say how one movement carries over
 //! into the rest of the body. A triple of angles is `[bow, turn left, lean left]`.
 
-use super::attitude::Attitudes;
+use super::attitude::{Attitude, Attitudes};
 use super::controls::Controls;
 use super::gesture::ActiveGesture;
 use super::input::Input;
@@ -106,7 +106,10 @@ impl<'a> Layers<'a> {
         self.add_steps(input, &mut controls);
 
         add_follow_through(input, &mut controls);
-        add_idling(input, &mut controls);
+        // A pose that places the hips also decides which leg has the weight.
+        let stepping = self.weight_of(|gesture| gesture.moves_hips()) * input.state.acting.amount;
+        let feeling = self.attitudes.share_of(Attitude::has_emotions_limbs);
+        add_idling(input, 1.0 - stepping.max(feeling), &mut controls);
         add_mood(expression, &mut controls);
         add_float(input, &mut controls);
         controls
@@ -189,15 +192,16 @@ fn add_follow_through(input: &Input, controls: &mut Controls) {
     controls.spine_deg.x += landing * LANDING_BOW_DEG;
 }
 
-/// Adds the weight on one leg, the drift of the head, and the breath.
-fn add_idling(input: &Input, controls: &mut Controls) {
+/// Adds the weight on one leg, scaled by `shift_weight`, the drift of the head, and the breath.
+fn add_idling(input: &Input, shift_weight: f32, controls: &mut Controls) {
     let Input { figure, state, .. } = input;
     let idle = &input.motion.idle;
     let seed = Seed(state.seed).named("idling");
     let fidget = figure.persona.fidget;
 
     let stillness = (1.0 - state.gait_share()) * (1.0 - state.float_weight);
-    let standing = stillness * controls.standing_weight * state.share_of(Posture::Stand);
+    let standing =
+        shift_weight * stillness * controls.standing_weight * state.share_of(Posture::Stand);
     let on_left = state.acting.weight_on_left;
     let shift = lerp(-1.0, LEFT_LEG_SHARE, on_left) * standing;
     controls.hips_m.y -= sin_turns(on_left / 2.0) * SHIFT_DIP * figure.leg_m * standing;

@@ -4,6 +4,7 @@
 //! that aims the knee. Points are in character space, which has the floor at a height of 0 and the
 //! body facing +Z.
 
+use super::cheat;
 use super::controls::Controls;
 use super::geometry::{BoneAxes, TwoBones, rotation_of, yaw_rotation};
 use super::input::Input;
@@ -20,6 +21,8 @@ const BALL_Z_FOOT_LENGTHS: f32 = 0.68;
 /// and are turned out only a little.
 const STRIDE_TRACK_SHARE: f32 = 0.75;
 const STRIDE_TOE_OUT_DEG: f32 = 7.0;
+/// As the feet open toward the audience, the far one moves forward and the near one back.
+const STAGGER_LEGS_PER_DEG: f32 = 0.0012;
 /// A knee never quite locks: a standing leg reaches this share of its full length.
 const MAX_EXTENSION_SHARE: f32 = 0.998;
 /// When the hips are lowered, the horizontal distance from hip to ankle is capped at this share of
@@ -54,12 +57,13 @@ impl FootGoal {
         let mut on_path_m = Vec3::ZERO;
         let mut path_yaw_deg = 0.0;
         let mut roll_deg = 0.0;
+        let mut track_weight = 0.0;
 
         // A step moves the point along the path, and in mid-stride draws the foot inward.
         if let Some(feet) = &state.feet {
             let step = &feet[side as usize];
             let step_weight = controls.standing_weight * (1.0 - state.float_weight);
-            let track_weight = step.stride * step_weight;
+            track_weight = step.stride * step_weight;
             let track_m = Vec3::X * figure.hip_out_m() * STRIDE_TRACK_SHARE;
             offset_from_path_m = offset_from_path_m.lerp(track_m, track_weight);
             toe_out_deg = lerp(toe_out_deg, STRIDE_TOE_OUT_DEG, track_weight);
@@ -70,8 +74,15 @@ impl FootGoal {
             roll_deg = step.roll_deg * step_weight;
         }
 
-        let floor_m = on_path_m + yaw_rotation(path_yaw_deg) * side.outward(offset_from_path_m);
-        let yaw_deg = path_yaw_deg + toe_out_deg * side.sign();
+        // This goes by the foot's own facing, which cannot change while the foot is planted.
+        let opening_deg =
+            cheat::feet_opening_deg(input, state.facing_deg + path_yaw_deg) * (1.0 - track_weight);
+        let stagger_m =
+            Vec3::NEG_Z * opening_deg * side.sign() * STAGGER_LEGS_PER_DEG * figure.leg_m;
+        let offset_m = yaw_rotation(opening_deg) * side.outward(offset_from_path_m) + stagger_m;
+
+        let floor_m = on_path_m + yaw_rotation(path_yaw_deg) * offset_m;
+        let yaw_deg = path_yaw_deg + opening_deg + toe_out_deg * side.sign();
         FootGoal {
             ankle_m: rolled_ankle_m(figure, floor_m, yaw_deg, roll_deg),
             rotation: rotation_of(Vec3::new(roll_deg - controls.toe_up_deg, yaw_deg, 0.0)),

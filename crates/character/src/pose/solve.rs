@@ -48,7 +48,7 @@ impl Pose {
         let arms = Side::BOTH.map(|side| {
             let anchors = Anchors::new(input, &controls, &trunk, &head, side);
             let goal = hand_goal(input, &controls, &layers, &anchors);
-            Arm::new(figure, side, anchors.shoulder_m(), &goal)
+            Arm::new(input, side, anchors.shoulder_m(), &goal)
         });
 
         let take = TakeShares::of(&state.acting);

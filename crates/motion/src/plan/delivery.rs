@@ -37,7 +37,8 @@ pub struct Delivery {
     pub beats: Vec<Beat>,
     /// Each is the first frame of a drawing.
     pub accent_frames: Vec<u32>,
-    pub phrase_end_frames: Vec<u32>,
+    /// When each phrase ends, with a seed for the listeners' reactions.
+    pub phrase_ends: Vec<(u32, Seed)>,
     /// When the speaker's eyes are off the listener.
     pub glances: Vec<Range<u32>>,
 }
@@ -47,7 +48,6 @@ impl Delivery {
         let frames_in = |sec: f32| (sec * scene.frames_per_sec()).round() as u32;
         let step = scene.settings.steps.character_step;
         let mut delivery = Delivery::default();
-        let mut last: Option<Phrase> = None;
 
         let lines = actor.lines.iter();
         for line in lines.filter(|line| line.frames.start < scene.action_end_frame) {
@@ -60,18 +60,20 @@ impl Delivery {
                 let accent_frame = line.frames.start + phrase.accent_frame as u32;
                 let accent_frame = stepped(accent_frame, scene.frames.start, step);
                 accent_frames.push(accent_frame);
-                (delivery.phrase_end_frames).push(line.frames.start + phrase.frames.end as u32);
+                let end_frame = line.frames.start + phrase.frames.end as u32;
+                delivery.phrase_ends.push((end_frame, seed.at(number)));
 
-                let pose_count = actor.figure.rig.acting.phrases.len();
-                let posed = Phrase {
-                    pose: other_pose(last.map(|last| last.pose), pose_count, seed.at(number)),
-                    lead,
-                    leans_in: last.is_none_or(|last| !last.leans_in),
-                    tone: phrase.tone,
-                };
                 let frame = accent_frame.saturating_sub(frames_in(MOVE_BEFORE_ACCENT_SEC));
-                if delivery.add_beat(frame, posed, frames_in(SHORTEST_BEAT_SEC)) {
-                    last = Some(posed);
+                if delivery.make_room(frame, frames_in(SHORTEST_BEAT_SEC)) {
+                    let last = delivery.beats.last().and_then(|beat| beat.phrase);
+                    let pose_count = actor.figure.rig.acting.phrases.len();
+                    let phrase = Some(Phrase {
+                        pose: other_pose(last.map(|last| last.pose), pose_count, seed.at(number)),
+                        lead,
+                        leans_in: last.is_none_or(|last| !last.leans_in),
+                        tone: phrase.tone,
+                    });
+                    delivery.beats.push(Beat { frame, phrase });
                 }
             }
 
@@ -94,18 +96,13 @@ impl Delivery {
         delivery
     }
 
-    /// Adds a beat, unless it comes too soon after another. A return to rest gives way to it.
-    fn add_beat(&mut self, frame: u32, phrase: Phrase, shortest_frames: u32) -> bool {
+    /// Whether a beat can start on a frame. A return to rest that would be in its way is removed.
+    fn make_room(&mut self, frame: u32, shortest_frames: u32) -> bool {
         let is_too_near = |beat: &Beat| frame < beat.frame + shortest_frames;
         while (self.beats.last()).is_some_and(|beat| beat.phrase.is_none() && is_too_near(beat)) {
             self.beats.pop();
         }
-        let has_room = !self.beats.last().is_some_and(is_too_near);
-        if has_room {
-            let phrase = Some(phrase);
-            self.beats.push(Beat { frame, phrase });
-        }
-        has_room
+        !self.beats.last().is_some_and(is_too_near)
     }
 
     /// The beats that start within some frames.
@@ -118,11 +115,8 @@ impl Delivery {
 
 /// One of `count` poses at random, but not the last one.
 fn other_pose(last: Option<usize>, count: usize, seed: Seed) -> usize {
-    let pick = |count: usize| (seed.unit() * count as f32) as usize % count;
-    match last {
-        Some(last) => (last + 1 + pick(count - 1)) % count,
-        None => pick(count),
-    }
+    let pose = (seed.unit() * count as f32) as usize % count;
+    (pose + usize::from(last == Some(pose))) % count
 }
 
 #[cfg(test)]

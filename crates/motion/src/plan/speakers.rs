@@ -2,6 +2,7 @@
 
 use super::delivery::Delivery;
 use crate::scene::Scene;
+use reelwright_util::Seed;
 
 /// A line that starts this soon counts as the one that is being spoken.
 const LOOK_AHEAD_SEC: f32 = 0.5;
@@ -20,7 +21,8 @@ pub(crate) struct Spoken {
 pub struct Speakers {
     /// The start of each *turn*: one actor's run of lines, until another speaks.
     pub(crate) turns: Vec<Spoken>,
-    pub(crate) phrase_ends: Vec<Spoken>,
+    /// Each has a seed for the listeners' reactions.
+    pub(crate) phrase_ends: Vec<(Spoken, Seed)>,
 }
 
 impl Speakers {
@@ -38,11 +40,11 @@ impl Speakers {
 
         let mut phrase_ends = Vec::new();
         for (actor, delivery) in deliveries.iter().enumerate() {
-            let frames = delivery.phrase_end_frames.iter();
-            phrase_ends.extend(frames.map(|&frame| Spoken { frame, actor }));
+            let ends = delivery.phrase_ends.iter();
+            phrase_ends.extend(ends.map(|&(frame, seed)| (Spoken { frame, actor }, seed)));
         }
-        phrase_ends.sort_unstable();
-        phrase_ends.dedup_by(|next, kept| {
+        phrase_ends.sort_by_key(|(end, _)| *end);
+        phrase_ends.dedup_by(|(next, _), (kept, _)| {
             scene.seconds_between(kept.frame, next.frame) < SHORTEST_REACTION_SEC
         });
         Speakers { turns, phrase_ends }

@@ -125,30 +125,30 @@ impl Sampler<'_> {
 
         let ends = &self.plan.speakers.phrase_ends;
         let Some(latest) = ends
-            .partition_point(|end| end.frame + delay_frames <= now)
+            .partition_point(|(end, _)| end.frame + delay_frames <= now)
             .checked_sub(1)
         else {
             return;
         };
         // The tilt to the left that a reaction leaves, which is 0 for a nod.
         let reaction = |number: usize| {
-            let end = ends[number];
+            let (end, phrase_seed) = ends[number];
             let frame = end.frame + delay_frames;
             let is_speaking = self.plan.dialogues[index].shape(frame).is_some();
             if end.actor == index || is_speaking || !self.hears(index, end.actor, end.frame) {
                 return None;
             }
-            let seed = seed.at(number as u32);
+            let seed = seed.at(phrase_seed.0);
             let side = 1_f32.copysign(seed.at(0).range(-1.0, 1.0));
             Some(side * f32::from(seed.at(1).unit() < TILT_CHANCE))
         };
         let tilt_at = |number: usize| {
-            let since_sec = scene.seconds_between(ends[number].frame + delay_frames, now);
+            let since_sec = scene.seconds_between(ends[number].0.frame + delay_frames, now);
             let kept = smoothstep(TILT_ENDS_SEC[1], TILT_ENDS_SEC[0], since_sec);
             reaction(number).unwrap_or(0.0) * kept
         };
 
-        let start = ends[latest].frame + delay_frames;
+        let start = ends[latest].0.frame + delay_frames;
         let progress = ramp(0.0, REACTION_SEC, scene.seconds_between(start, now));
         let tilt_before = latest.checked_sub(1).map_or(0.0, tilt_at);
         state.acting.listening_tilt =

@@ -15,6 +15,8 @@ use std::sync::Arc;
 /// ahead rises over the first range, and ceases to as its distance rises over the second.
 const PARTNER_COSINES: [f32; 2] = [0.4, 0.75];
 const PARTNER_DISTANCES_M: [f32; 2] = [4.0, 6.0];
+/// It has its back fully turned, and not at all, at these cosines between its facing and that way.
+const BACK_TURNED_COSINES: [f32; 2] = [0.5, 0.2];
 
 /// A scene on one frame. Its lists are in the order of the scene's.
 pub struct PosedScene<'a> {
@@ -100,7 +102,8 @@ impl<'a> Sampler<'a> {
         state
     }
 
-    /// 1 if another actor stands in front of this one, near enough to talk to.
+    /// 1 if another actor stands in front of this one, near enough to talk to, and has not turned
+    /// its back.
     fn faces_partner(&self, index: usize, state: &ActorState) -> f32 {
         let now = state.anim_frame;
         let forward = heading(state.facing_deg, 0.0);
@@ -115,7 +118,14 @@ impl<'a> Sampler<'a> {
                     direction.dot(forward),
                 );
                 let near = smoothstep(PARTNER_DISTANCES_M[1], PARTNER_DISTANCES_M[0], distance_m);
-                most = most.max(ahead * near);
+                if ahead * near > most {
+                    let other_forward =
+                        heading(self.plan.travels[other_index].facing_deg(other, now), 0.0);
+                    let [away, side_on] = BACK_TURNED_COSINES;
+                    most = most.max(
+                        ahead * near * smoothstep(away, side_on, other_forward.dot(direction)),
+                    );
+                }
             }
         }
         most

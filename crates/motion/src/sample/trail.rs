@@ -14,8 +14,8 @@ const LAGS_SEC: [f32; 2] = [3.0 * FILM_FRAME_SEC, 6.0 * FILM_FRAME_SEC];
 const LAG_SHARE: f32 = 0.55;
 const SWING_BACK: f32 = 0.4;
 /// The furthest that hair trails, in heads, and that a hem does, in leg lengths.
-const LONGEST_HAIR_TRAIL: f32 = 0.45;
-const LONGEST_HEM_TRAIL: f32 = 0.18;
+const LONGEST_HAIR_TRAIL: f32 = 0.55;
+const LONGEST_HEM_TRAIL: f32 = 0.2;
 /// The point of head space that loose hair hangs from. It is behind the head, so turns swing it.
 const HAIR_ROOT: Vec3 = Vec3::new(0.0, 0.0, -0.6);
 
@@ -35,6 +35,13 @@ impl Roots {
             hips_m: world_from_character.transform_point3(pose.hips_m()),
         }
     }
+}
+
+/// An offset that approaches a limit softly. Its height is limited apart, so that hair which streams
+/// behind a runner still bobs.
+fn limited_m(offset_m: Vec3, limit_m: f32) -> Vec3 {
+    let softened_m = |part_m: Vec3| part_m / (1.0 + (part_m / limit_m).length_squared()).sqrt();
+    softened_m(offset_m.with_y(0.0)) + softened_m(Vec3::Y * offset_m.y)
 }
 
 impl Sampler<'_> {
@@ -66,10 +73,10 @@ impl Sampler<'_> {
         };
         state.hair_trail_m = [(short, long), (long, longest)].map(|(lagged, earlier)| {
             let trail_m = trail_m(|roots| roots.hair_m, lagged, earlier);
-            trail_m.clamp_length_max(LONGEST_HAIR_TRAIL * figure.head_m)
+            limited_m(trail_m, LONGEST_HAIR_TRAIL * figure.head_m)
         });
         // A hem swings, but does not ride up as the hips drop.
         let hem_m = trail_m(|roots| roots.hips_m, short, long).with_y(0.0);
-        state.trail_m = hem_m.clamp_length_max(LONGEST_HEM_TRAIL * figure.leg_m);
+        state.trail_m = limited_m(hem_m, LONGEST_HEM_TRAIL * figure.leg_m);
     }
 }

@@ -4,7 +4,7 @@
 //! the right hand, and is mirrored when the left leads. Each hand is placed from an *anchor*, such
 //! as the shoulder or the chin, so that one gesture fits bodies of any shape.
 
-use super::Hand;
+use super::{ExpressionCue, Hand};
 use crate::value::{Easing, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -122,10 +122,8 @@ pub struct KeyPose {
     #[serde(default)]
     #[schemars(range(min = 0, max = 1))]
     pub lids: f32,
-    /// How much of a smile a face with no other expression takes on.
-    #[serde(default)]
-    #[schemars(range(min = 0, max = 1))]
-    pub smile: f32,
+    /// The expression that the face takes on, if the actor has none of its own.
+    pub expression: Option<ExpressionCue>,
 }
 
 /// Where a foot steps to, from its place in the posture. It is lifted on the way.

@@ -66,6 +66,10 @@ pub struct EmotionPose {
     pub pose: KeyPose,
     /// Whether the hands keep this pose in speech, and do not gesture with each phrase.
     pub keeps_hands: bool,
+    /// Whether the pose makes sense only with both hands, and so is left while one carries a prop.
+    pub needs_both_hands: bool,
+    /// Whether the hands stay in fists as they swing in a walk, and as they gesture in speech.
+    pub clenches: bool,
     /// Whether its arrival gives a take, from an intensity of 0.6.
     pub startles: bool,
     /// How far the body bounces four times a second, in leg lengths.
