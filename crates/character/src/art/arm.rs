@@ -13,6 +13,7 @@ use super::hand;
 use super::limb::{DrawnLimb, END_ON};
 use super::subject::Subject;
 use super::trunk::DrawnTrunk;
+use super::trunk_shape::short_of_elbow_m;
 use crate::design::limb::{Bone, Limb};
 use crate::design::part::Part;
 use crate::design::{sleeves, smear};
@@ -141,6 +142,8 @@ fn join_to_trunk(subject: &Subject, arm: &DrawnLimb, trunk: &DrawnTrunk, form: &
         return;
     }
     let gap_m = shoulder.bounding_radius() * SHOULDER_GAP;
+    let elbow = projection.point(limb.joints_m[1]);
+    let gap_m = short_of_elbow_m(gap_m, shoulder.centre, elbow);
     form.join(trunk.region.clone(), shoulder.centre, gap_m);
 
     let wedge_start_m = limb.joints_m[0].lerp(subject.pose.trunk.neck_m, WEDGE_TOWARD_NECK);

@@ -23,7 +23,7 @@ const ROOT: Vec2 = Vec2::new(-1.3, -0.2);
 const ROOT_RADIUS: f32 = 0.062;
 /// The same gap as it is seen from behind: how far in from the middle it is, and its radius.
 const BACK_ROOT: f32 = 1.5;
-const BACK_ROOT_RADIUS: f32 = 0.075;
+const BACK_ROOT_RADIUS: f32 = 0.05;
 /// How many line segments each of the two folds is cut into.
 const FOLD_SEGMENTS: [usize; 2] = [10, 6];
 

@@ -53,6 +53,8 @@ const FULL_SIDE_LIGHT: Span = Span::new(0.0, 0.6);
 
 /// The radius of the gap in the line at a shoulder, as a share of the arm's drawn radius.
 const SHOULDER_GAP: f32 = 0.95;
+/// The most that it can be, as a share of the upper arm's drawn length.
+const MAX_SHOULDER_GAP: f32 = 0.4;
 /// The radius of the gap in the line at the hips, as a multiple of their half width.
 const HIP_GAP: f32 = 1.5;
 /// Trousers run into this share of each thigh, whose radius with its cloth is this many leg radii.
@@ -150,11 +152,9 @@ impl TrunkShape<'_> {
             let shoulder = self.subject.projection.ball(arm.joints_m[0], radius_m);
             let elbow = self.subject.projection.ball(arm.joints_m[1], radius_m);
             let upper_arm = self.resolution.hull(&[shoulder, elbow]);
-            top.join(
-                upper_arm,
-                shoulder.centre,
-                shoulder.bounding_radius() * SHOULDER_GAP,
-            );
+            let gap_m = shoulder.bounding_radius() * SHOULDER_GAP;
+            let gap_m = short_of_elbow_m(gap_m, shoulder.centre, elbow.centre);
+            top.join(upper_arm, shoulder.centre, gap_m);
         }
     }
 
@@ -174,4 +174,9 @@ impl TrunkShape<'_> {
         let gap_m = figure.section_m(0.0).x * HIP_GAP;
         trousers.merge_with(&lap, projection.point(pose.trunk.hips_m()), gap_m);
     }
+}
+
+/// Limits the gap in the line at a shoulder, so that a short or foreshortened arm keeps its outline.
+pub fn short_of_elbow_m(gap_m: f32, shoulder: Vec2, elbow: Vec2) -> f32 {
+    gap_m.min(shoulder.distance(elbow) * MAX_SHOULDER_GAP)
 }

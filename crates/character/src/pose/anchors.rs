@@ -47,6 +47,8 @@ pub struct Anchors<'a> {
     pub level: Quat,
     /// See [`Controls::upright`].
     upright: Quat,
+    /// Turns back what the chest is turned toward the camera.
+    cheat_undone: Quat,
     trunk: &'a Trunk,
     character_from_head: &'a Affine3A,
 }
@@ -72,6 +74,7 @@ impl<'a> Anchors<'a> {
             side,
             level: controls.upright * yaw_rotation(controls.chest_yaw_deg()),
             upright: controls.upright,
+            cheat_undone: yaw_rotation(-controls.cheated_chest_deg),
             trunk,
             character_from_head,
         }
@@ -83,6 +86,22 @@ impl<'a> Anchors<'a> {
 
     /// The goal for a key of a gesture, or of the rig if there is no `gesture`.
     pub fn goal(&self, key: &HandKey, gesture: Option<&GestureState>) -> HandGoal {
+        let goal = self.uncheated_goal(key, gesture);
+        let has_target = gesture.is_some_and(|gesture| gesture.has_target);
+        let is_free = key.from == Anchor::Shoulder || (key.from == Anchor::Aim && !has_target);
+        if !is_free {
+            return goal;
+        }
+        let offset_m = goal.palm_m - self.shoulder_m();
+        let in_view_m = cheat::swung_into_view(self.input, offset_m, self.outward());
+        HandGoal {
+            palm_m: self.shoulder_m() + in_view_m,
+            cheat_weight: 1.0,
+            ..goal
+        }
+    }
+
+    fn uncheated_goal(&self, key: &HandKey, gesture: Option<&GestureState>) -> HandGoal {
         let targeted = gesture.filter(|gesture| gesture.has_target);
         let target_m = targeted.map(|gesture| self.input.local_m(gesture.target_m));
         let shared_arm_m = gesture.and_then(|gesture| gesture.shared_arm_m);
@@ -95,16 +114,11 @@ impl<'a> Anchors<'a> {
         let placed = |vector: Vec3| frame.rotation * self.side.outward(vector);
         let direction = |vector: Vec3| placed(vector).normalize_or_zero();
 
-        let mut offset_m = placed(key.offset.0) * frame.unit_m * (1.0 + stretch);
-        let is_free =
-            key.from == Anchor::Shoulder || (key.from == Anchor::Aim && target_m.is_none());
-        if is_free {
-            offset_m = cheat::swung_into_view(self.input, offset_m, self.outward());
-        }
+        let offset_m = placed(key.offset.0) * frame.unit_m * (1.0 + stretch);
         HandGoal {
             palm_m: frame.origin_m + offset_m,
             stretch,
-            cheat_weight: f32::from(is_free),
+            cheat_weight: 0.0,
             finger_direction: key.fingers.map_or(Vec3::ZERO, |along| direction(along.0)),
             palm_direction: direction(key.palm.0),
             elbow_direction: direction(key.elbow.0),
@@ -116,11 +130,13 @@ impl<'a> Anchors<'a> {
 
     /// The goal for a key of an arm at ease. The hand moves out to clear a wide belly.
     pub fn hanging(&self, key: &HandKey) -> HandGoal {
+        self.clear_of_belly(self.goal(key, None))
+    }
+
+    fn clear_of_belly(&self, mut goal: HandGoal) -> HandGoal {
         let figure = self.input.figure;
         let widest_m = figure.section_m(WIDEST_AT).x + figure.arm_radius_m() * CLEARANCE_RADII;
         let overhang_m = (widest_m - figure.shoulder_out_m()).max(0.0);
-
-        let mut goal = self.goal(key, None);
         goal.palm_m += self.outward() * overhang_m * CLEARANCE_SHARE;
         goal
     }
@@ -151,11 +167,18 @@ impl<'a> Anchors<'a> {
         goal
     }
 
-    /// The goal for a hand that carries a prop.
+    /// The goal for a hand that carries a prop. Cameras and looks aim at a prop before the pose is
+    /// cheated, so the cheat must leave the hand where it is.
     pub fn carrying(&self, hold: &HoldState) -> HandGoal {
-        let mut goal = self.hanging(&self.input.motion.carrying_hand);
-        // A prop sits where the wrist puts it.
-        goal.cheat_weight = 0.0;
+        let mut goal = self.carrying_before_chest(hold);
+        let hips_m = self.trunk.hips_m();
+        goal.palm_m = hips_m + self.cheat_undone * (goal.palm_m - hips_m);
+        goal
+    }
+
+    fn carrying_before_chest(&self, hold: &HoldState) -> HandGoal {
+        let key = &self.input.motion.carrying_hand;
+        let mut goal = self.clear_of_belly(self.uncheated_goal(key, None));
         if hold.hand != Hand::Both {
             return goal;
         }

@@ -232,7 +232,11 @@ impl ObjectWriter<'_> {
     }
 
     fn write_shape(&mut self) {
-        let simplifying_px = self.tolerance.simplifying_px();
+        let mut simplifying_px = self.tolerance.simplifying_px();
+        // Most of a character's outlines last for one drawing, and so leave this budget unspent.
+        if self.track.has_one_outline {
+            simplifying_px += self.tolerance.reuse_px();
+        }
         if self.track.is_rigid {
             let place = self.vertex_placer();
             for contour in &self.track.first().outline.contours {

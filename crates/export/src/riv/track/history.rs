@@ -28,6 +28,8 @@ pub(in crate::riv) struct Track {
     /// One for each frame of its life. There is at least one.
     pub samples: Vec<Sample>,
     pub is_rigid: bool,
+    /// Whether every outline has been exactly the first.
+    pub has_one_outline: bool,
     /// Whether all its outlines have had the same numbers of contours and corners.
     has_constant_topology: bool,
     /// The memory that its outlines take.
@@ -62,6 +64,7 @@ impl Track {
             clips,
             first_frame,
             is_rigid: true,
+            has_one_outline: true,
             has_constant_topology: true,
             outline_bytes: knot_bytes(&shape.outline),
             samples: vec![Sample {
@@ -159,8 +162,10 @@ impl Track {
         };
         self.has_constant_topology &= have_same_topology(&self.latest().outline, &shape.outline);
 
+        let is_same_outline = *self.latest().outline == shape.outline;
+        self.has_one_outline &= is_same_outline;
+
         let latest = self.latest();
-        let is_same_outline = *latest.outline == shape.outline;
         let sample = Sample {
             outline: if is_same_outline {
                 latest.outline.clone()
