@@ -118,6 +118,20 @@ impl Figure {
         }
     }
 
+    /// How many times too short its legs are to be an ordinary share of its height.
+    pub fn leg_shortness(&self) -> f32 {
+        const ORDINARY_LEG_SHARE: f32 = 0.4;
+        ORDINARY_LEG_SHARE * self.height_m / self.leg_m
+    }
+
+    /// What steps in leg lengths are multiplied by. Short legs must step further to be seen to, and
+    /// long ones would sprawl.
+    pub fn step_scale(&self) -> f32 {
+        const LIMITS: [f32; 2] = [0.62, 1.25];
+        let shortness = self.leg_shortness();
+        (shortness * shortness).clamp(LIMITS[0], LIMITS[1])
+    }
+
     /// The length of the thigh, which is also that of the shin.
     pub fn leg_bone_m(&self) -> f32 {
         (self.leg_m - self.ankle_m) / 2.0

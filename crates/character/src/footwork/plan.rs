@@ -116,7 +116,10 @@ impl Planner<'_> {
         let stride = motion.stride(gait, to.crouched);
 
         // The actor keeps the gait's cadence and varies the length of its steps, while it can.
-        let [shortest_legs, longest_legs] = stride.step;
+        let [shortest_legs, mut longest_legs] = stride.step;
+        if gait == Gait::Walk {
+            longest_legs *= self.figure.step_scale().max(1.0);
+        }
         let step_legs = (legs_per_sec / stride.steps_per_sec).clamp(shortest_legs, longest_legs);
         let mood = if gait == Gait::Walk {
             to.mood

@@ -158,7 +158,7 @@ impl<'a> ActiveGesture<'a> {
         let Some(keys) = keys else {
             return place;
         };
-        let scale = self.state.intensity * input.state.acting.amount;
+        let scale = self.state.intensity * input.state.acting.amount * input.figure.step_scale();
         let [from, to] = keys.map(|key| FootPlace::of(key, scale));
         let mut posed = from.stepping_to(to, self.key_share);
         // An offset's x is outward, so the heading is mirrored for the right foot.
@@ -176,8 +176,7 @@ impl<'a> ActiveGesture<'a> {
         let amount = input.state.acting.amount;
         let trunk = self.weight_at(TRUNK_PACE);
         let weights = Weights {
-            hips: self.weight_at(HIPS_PACE) * intensity * amount,
-            trunk: trunk.min(trunk * TRUNK_ANTICIPATION) * intensity,
+            hips: self.weight_at(HIPS_PACE) * intensity * amount * input.figure.step_scale(), trunk: trunk.min(trunk * TRUNK_ANTICIPATION) * intensity,
             // Eyes shut all the way even in a half-hearted gesture.
             face: self.weight(),
         };

@@ -23,8 +23,6 @@ const GESTURE_OVER_ATTITUDE: f32 = 0.65;
 /// What a gait's twist, and its bounce, are multiplied by at a persona's `energy` of 0 and of 1.
 const GAIT_VIGOUR: [f32; 2] = [0.6, 1.4];
 const BOUNCE_VIGOUR: [f32; 2] = [0.9, 1.1];
-/// A gait's bounce is written for legs that are this share of the height.
-const STANDARD_LEG_SHARE: f32 = 0.4;
 /// How far the head's nod lags behind the hips' bounce, in steps.
 const NOD_LAG_STEPS: f32 = 0.17;
 /// The share of the gait's vigour that is kept in a posture other than standing.
@@ -138,7 +136,7 @@ fn add_gait(input: &Input, attitudes: &Attitudes, controls: &mut Controls) {
 
     let bounce_scale = lerp(BOUNCE_VIGOUR[0], BOUNCE_VIGOUR[1], figure.persona.energy)
         * attitudes.in_walk(|walk| walk.bounce)
-        * (STANDARD_LEG_SHARE * figure.height_m / figure.leg_m);
+        * figure.leg_shortness();
 
     // Both run from -1 to 1 once in a cycle of two steps, a quarter of a cycle apart.
     let left_foot_lead = sin_turns(state.gait_phase);

@@ -85,7 +85,8 @@ pub struct GestureKey {
 }
 
 /// A pose of the whole body. Its angles and offsets are added to the actor's posture. The hips and
-/// the feet move only when the actor stands, and are measured in leg lengths.
+/// the feet move only when the actor stands, and are measured in leg lengths. In a gesture, short
+/// legs go up to a quarter further, and long ones less far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct KeyPose {

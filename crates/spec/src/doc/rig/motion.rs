@@ -124,7 +124,7 @@ pub struct Stride {
     /// The cadence, for as long as the steps that it needs are within `step`.
     #[schemars(range(min = 0.2, max = 10))]
     pub steps_per_sec: f32,
-    /// The shortest and the longest step.
+    /// The shortest and the longest step. In a walk, short legs take steps up to a quarter longer.
     #[schemars(inner(range(min = 0.05, max = 3)))]
     pub step: [f32; 2],
     /// The share of a cycle of two steps for which a foot is on the floor.
