@@ -102,7 +102,8 @@ fn drawing(figure: &Figure, state: &ActorState, pose: &Pose, yaw_deg: f32) -> Dr
 }
 
 fn assert_bones_keep_their_lengths(figure: &Figure, state: &ActorState, pose: &Pose, who: &str) {
-    let is_cheering = state.gestures.iter().any(|cue| cue.gesture.id == "cheer");
+    let hand_keys = state.gestures.iter().flat_map(|cue| cue.gesture.hand_keys());
+    let keyed_stretch = hand_keys.map(|key| key.stretch).fold(0.0, f32::max);
     for side in Side::BOTH {
         for (joint, length_m) in [
             (Joint::LowerArm(side), figure.arm_m / 2.0),
@@ -111,9 +112,9 @@ fn assert_bones_keep_their_lengths(figure: &Figure, state: &ActorState, pose: &P
             (Joint::Foot(side), figure.leg_bone_m()),
         ] {
             let stretch = pose.skeleton().local(joint).position_m.length() / length_m;
-            // The library's `cheer` lengthens the arms by up to 30%.
+            // Only a key's `stretch` lengthens a bone, and the overshoot adds a tenth of it.
             let is_arm = matches!(joint, Joint::LowerArm(_) | Joint::Hand(_));
-            let most = if is_arm && is_cheering { 1.3 } else { 1.0 };
+            let most = 1.0 + keyed_stretch * 1.1 * f32::from(is_arm);
             assert!(
                 (0.999..most + 1e-3).contains(&stretch),
                 "{who}: {joint:?} has moved"

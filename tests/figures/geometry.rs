@@ -190,7 +190,7 @@ fn the_metrics_are_the_manuals_formulas_and_looks_aim_at_them() {
 
 #[test]
 fn it_stands_on_its_floor_point_facing_its_way() {
-    let actor = json!({"positionM": [1.5, 0.5, -1], "facingDeg": 90});
+    let actor = json!({"positionM": [1.5, 0.5, -1], "facingDeg": 90, "acting": 0});
     let player = load(&alone(in_3d("otto"), actor));
 
     let feet = Bounds::of(&points_m(&player, 0, |part| matches!(part, Part::Foot(_))));

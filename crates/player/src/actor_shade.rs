@@ -4,7 +4,6 @@ use glam::Vec3;
 use reelwright_character::performer::{Panel, Posed, Shade, rough_casters_m};
 use reelwright_motion::Scene;
 use reelwright_motion::sample::PosedActor;
-use reelwright_spec::doc::GroundShadow;
 use reelwright_stage::{Illumination, Occluders, Stage};
 use reelwright_style::Look;
 
@@ -38,7 +37,7 @@ pub(crate) fn on_each(
     let shade_on = |posed: &Posed| {
         let panel = Panel::new(*posed, toward_key).filter(|_| posed.state.visible)?;
         let mut outlines_m = set.shadows_m(panel.world_from_panel, panel.bounds_m);
-        if look.ground_shadow == GroundShadow::Projected {
+        if look.ground_shadow.is_projected() {
             let others = neighbours(&cast, posed.state.position_m, toward_key);
             outlines_m.extend(others.shadows_m(panel.world_from_panel, panel.bounds_m));
         }

@@ -63,7 +63,11 @@ const TAIL_SHOWN_AT: f32 = 0.5;
 const TAIL_ROOT_SHARE: f32 = 0.5;
 const TAIL_CONTROL_SHARE: f32 = 1.35;
 /// It crosses behind the head over these sines of the angle from the front to the viewer.
-const TAIL_CROSSING: Span = Span::new(-0.02, 0.4);
+const TAIL_CROSSING: Span = Span::new(-0.28, 0.82);
+/// The head hides this share of the crossing, so that part is passed quickly, over these sines. The
+/// rest is left slow enough for the tail not to pop into sight.
+const TAIL_UNSEEN_SHARE: f32 = 0.4;
+const TAIL_UNSEEN_CROSSING: Span = Span::new(0.07, 0.26);
 /// From behind it is in sight already. The swing comes in over these cosines of the same angle.
 const TAIL_HIDDEN: Span = Span::new(0.0, 0.35);
 
@@ -175,7 +179,8 @@ impl<'a> PosedHair<'a> {
         // The swing goes by the tail's place at rest, so that it still moves as the head does.
         let view = self.toward_viewer;
         let across = Vec3::new(view.z, 0.0, -view.x).normalize_or_zero();
-        let side = 2.0 * TAIL_CROSSING.ramp(view.x) - 1.0;
+        let [seen, unseen] = [TAIL_CROSSING, TAIL_UNSEEN_CROSSING].map(|span| span.ramp(view.x));
+        let side = 2.0 * lerp(seen, unseen, TAIL_UNSEEN_SHARE) - 1.0;
         let [at_root, at_control, at_tip] = tuft.path.map(|point| (point * self.scale).dot(across));
         let middle = at_root.midpoint(at_tip).midpoint(at_control);
         let shortfall = (TAIL_SHOWN_AT - middle * side).max(0.0);

@@ -150,8 +150,9 @@ fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
     }
     // A projected shadow needs a key light that casts one. With no shadow the feet would float, so
     // a blob takes its place.
-    let is_projected = view.look.ground_shadow == GroundShadow::Projected
+    let is_projected = view.look.ground_shadow.is_projected()
         && view.light.toward_shadowing_key(&view.look).is_some();
+    let has_blobs = !is_projected || view.look.ground_shadow == GroundShadow::Both;
     let toward_light = view.light.lights.key.toward;
 
     for (index, performer) in performers.iter().enumerate() {
@@ -164,6 +165,8 @@ fn add_shadows(view: &ShotView, performers: &[Performer], layer: &mut Layer) {
                 toward_light,
                 pose_cache(view, index),
             ));
+        }
+        if !has_blobs {
             continue;
         }
         let id = view

@@ -202,7 +202,7 @@ impl Default for Paint {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Shadow {
-    /// The kind of shadow that each character casts on the ground.
+    /// The kind of shadow that each character casts.
     pub ground: GroundShadow,
 }
 
@@ -212,13 +212,22 @@ pub struct Shadow {
 )]
 #[serde(rename_all = "snake_case")]
 pub enum GroundShadow {
-    /// An ellipse under the feet.
+    /// `projected`, with a blob as well that ties the feet to the floor in any light.
     #[default]
+    Both,
+    /// An ellipse under the feet.
     Blob,
     /// The body's own shape, cast by the key light onto whatever is there. It is a blob if the key
     /// light casts no shadows.
     Projected,
     None,
+}
+
+impl GroundShadow {
+    /// Whether the key light casts the body's shape.
+    pub fn is_projected(self) -> bool {
+        matches!(self, GroundShadow::Both | GroundShadow::Projected)
+    }
 }
 
 /// Post-processing: effects on the finished picture, under any overlays. All are off by default.
