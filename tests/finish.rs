@@ -119,7 +119,10 @@ fn haze_hides_by_the_exponential_of_distance_and_takes_the_cast_too() {
     assert!(draw(&job, 0)[(320, 180)][RED].abs_diff(161) <= 2);
 
     let mut job = studio(json!([{"id": "chief"}]));
-    job["documents"]["style"] = json!({"atmosphere": {"color": "#ffffff", "densityPerM": 0.2}});
+    job["documents"]["style"] = json!({
+        "atmosphere": {"color": "#ffffff", "densityPerM": 0.2},
+        "shadow": {"ground": "blob"},
+    });
     let picture = draw(&job, 0);
     let darkest = picture.pixels().map(|pixel| pixel[GREEN]).min().unwrap();
     assert!(

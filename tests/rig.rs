@@ -102,7 +102,10 @@ fn drawing(figure: &Figure, state: &ActorState, pose: &Pose, yaw_deg: f32) -> Dr
 }
 
 fn assert_bones_keep_their_lengths(figure: &Figure, state: &ActorState, pose: &Pose, who: &str) {
-    let hand_keys = state.gestures.iter().flat_map(|cue| cue.gesture.hand_keys());
+    let hand_keys = state
+        .gestures
+        .iter()
+        .flat_map(|cue| cue.gesture.hand_keys());
     let keyed_stretch = hand_keys.map(|key| key.stretch).fold(0.0, f32::max);
     for side in Side::BOTH {
         for (joint, length_m) in [

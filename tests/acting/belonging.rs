@@ -23,8 +23,7 @@ fn lit_from_the_front(rig: &str, actors: Value) -> Value {
     let mut job = studio(actors);
     let documents = &mut job["documents"];
     documents["characters"] = json!([dressed("red", RED), dressed("blue", BLUE)]);
-    documents["style"] =
-        json!({"post": {"grain": 0, "vignette": 0}});
+    documents["style"] = json!({"post": {"grain": 0, "vignette": 0}});
     documents["sets"][0]["lighting"] =
         json!([{"id": "day", "key": {"direction": [0.5, -0.34, -0.8]}}]);
     aim(&mut job, [0.0, 1.0, 8.0], [0.0, 1.0, 0.0], 70.0);

@@ -150,3 +150,18 @@ fn a_gesture_with_no_hand_takes_the_side_faced_unless_that_holds_a_prop() {
     let hold = json!({"prop": "mug", "hand": "left", "startFrame": 0, "frames": 100});
     assert_eq!(hand(40.0, json!([hold])), "right");
 }
+
+#[test]
+fn partners_in_a_handshake_look_at_each_other_only_while_it_lasts() {
+    let shaking = |id: &str, other: &str, sign: f32| {
+        let target = format!("actor:{other}");
+        let shake = json!({"id": "shake_hands", "startFrame": 12, "frames": 40, "target": target});
+        json!({"id": id, "positionM": [0.4 * sign, 0, 0], "facingDeg": -90.0 * sign, "gestures": [shake]})
+    };
+    let actors = json!([shaking("plain", "pip", -1.0), shaking("pip", "plain", 1.0)]);
+    let player = load(&studio(actors));
+
+    let weights = [4, 36, 80].map(|frame| actor(&player, 0, frame).0.look_weight);
+    assert_eq!(weights, [0.0, 1.0, 0.0]);
+    assert!(actor(&player, 0, 36).0.look_target_m.y < 1.2);
+}

@@ -175,11 +175,15 @@ fn paint_smear(subject: &Subject, side: Side, layer: Layer, depth_m: f32, canvas
 
 /// An arm whose shoulder is only just behind the trunk comes in front of it with its elbow.
 fn upper_arm_layer(subject: &Subject, limb: &Limb) -> Layer {
-    let [shoulder, elbow] = [0, 1].map(|joint| past_spine(subject, limb.joints_m[joint]));
+    let [shoulder_m, elbow_m, _] = limb.joints_m;
+    // A bent back carries both shoulders off the straight spine, so they are measured by each other.
+    let [left_m, right_m] = subject.pose.trunk.shoulders_m;
+    let from_middle_m = shoulder_m - left_m.midpoint(right_m);
+    let shoulder = from_middle_m.dot(toward_viewer(subject, shoulder_m)) / subject.figure.girth_m;
+    let is_elbow_in_front = past_spine(subject, elbow_m) > ELBOW_IN_FRONT_FROM;
+    let comes_in_front = is_elbow_in_front && shoulder > -FAR_SHOULDER;
     match layer_of(subject, limb, &UPPER_ARM) {
-        Layer::FarSide if elbow > ELBOW_IN_FRONT_FROM && shoulder > -FAR_SHOULDER => {
-            Layer::NearSide
-        }
+        Layer::FarSide if comes_in_front || shoulder > 0.0 => Layer::NearSide,
         layer => layer,
     }
 }

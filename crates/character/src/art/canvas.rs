@@ -16,7 +16,8 @@ use super::paths::{MarkPainter, closed_path};
 use crate::design::mark::{Mark, OUTLINE_WIDTH};
 use crate::design::part::Part;
 use crate::design::pen::Pen;
-use crate::design::shading::toned;
+use crate::design::shading::{toned, tones_on};
+use crate::figure::Figure;
 use glam::{Vec2, Vec3};
 use reelwright_draw::art::{Group, Node};
 use reelwright_draw::{ItemId, Path, Region};
@@ -65,6 +66,7 @@ pub struct Canvas {
     id: ItemId,
     lighting: Lighting,
     height_m: f32,
+    skin: Srgba,
     /// Whether what is painted now is all in shadow, as a far limb is in a side view.
     pub is_in_shadow: bool,
     parts: Vec<PaintedPart>,
@@ -73,12 +75,13 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(id: ItemId, pen: Pen, lighting: Lighting, height_m: f32) -> Canvas {
+    pub fn new(id: ItemId, pen: Pen, lighting: Lighting, figure: &Figure) -> Canvas {
         Canvas {
             pen,
             id,
             lighting,
-            height_m,
+            height_m: figure.height_m,
+            skin: figure.skin,
             is_in_shadow: false,
             parts: Vec::new(),
             fill_bounds_m: None,
@@ -107,7 +110,7 @@ impl Canvas {
             return;
         }
         self.include(&form.region);
-        let Tones { lit, shade, rim } = self.lighting.tones;
+        let Tones { lit, shade, rim } = tones_on(form.color, self.skin, self.lighting.tones);
         let outline = closed_path(&self.pen, form.region.outlines());
         let mut nodes = Vec::new();
 

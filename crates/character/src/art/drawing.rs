@@ -56,7 +56,7 @@ impl HeapBytes for Drawing {
 pub fn draw(id: ItemId, subject: &Subject, lighting: Lighting, px_per_m: f32) -> Drawing {
     let height_m = subject.figure.height_m;
     let pen = Pen::new(subject.look, px_per_m, height_m, subject.state);
-    let mut canvas = Canvas::new(id, pen, lighting, height_m);
+    let mut canvas = Canvas::new(id, pen, lighting, subject.figure);
 
     // The canvas sorts the parts by depth. This order only gives each the shapes that it needs:
     // the skull shades the trunk, and the limbs join on to the trunk.

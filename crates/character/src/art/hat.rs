@@ -33,6 +33,8 @@ const HAIR_DROOP: f32 = 0.3;
 
 /// The top of a brim is seen when the sine of the viewer's height above it is more than this.
 const FROM_ABOVE: f32 = 0.12;
+/// Below this sine the hat hides its own bobble, and a brim shows its underside, which is in shadow.
+const FROM_BELOW: f32 = -0.15;
 /// From level with it a brim would be a line. So as that sine falls to 0, its near edge is tipped
 /// up by this much to show its underside.
 const BRIM_TIP_DEG: f32 = 9.0;
@@ -83,9 +85,13 @@ impl Hat {
         let mut forms = vec![crown.form(worn, pen)];
         forms.extend(crown.brim(worn));
         if let Some(bobble) = &design.bobble {
-            let region = skull
-                .resolution
-                .hull(&skull.ellipses(&[scaled(bobble, scale)]));
+            let ellipses = skull.ellipses(&[scaled(bobble, scale)]);
+            let mut region = skull.resolution.hull(&ellipses);
+            if skull.toward_viewer.y < FROM_BELOW {
+                for form in &forms {
+                    region = region.difference(&form.region);
+                }
+            }
             forms.push(Form::new(region, worn.trim, bobble.radii.x * skull.head_m));
         }
         Some(Hat {
@@ -157,7 +163,11 @@ impl Crown<'_> {
         } else {
             worn.color
         };
-        Some(Form::new(region, color, skull.head_m * BRIM_ROUNDNESS))
+        let mut form = Form::new(region, color, skull.head_m * BRIM_ROUNDNESS);
+        if skull.toward_viewer.y < FROM_BELOW {
+            form.cast_shadows.push(whole.offset(form.roundness_m));
+        }
+        Some(form)
     }
 
     /// Fits the brim to the skull, and tips it about the point of the head's axis at `height`.

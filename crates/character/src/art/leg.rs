@@ -36,7 +36,9 @@ const SHIN_SHADOW_GAP: f32 = 0.06;
 const DEPTH_MEASURED_AT: f32 = 0.3;
 /// A thigh with more than this facing has its knee in front of the trunk.
 const KNEE_FORWARD_FACING: f32 = 0.35;
-/// Such a thigh is drawn again over the trunk from this position on.
+/// A thigh that is nearer than this to straight down stays behind any skirt, however short.
+const HANGING_THIGH_COSINE: f32 = 0.55;
+/// A forward thigh is drawn again over the trunk from this position on.
 const KNEE_FROM: f32 = 0.26;
 /// The radius of the gap in the line where that copy starts, in leg radii.
 const KNEE_GAP: f32 = 2.0;
@@ -128,7 +130,11 @@ impl<'a> Leg<'a> {
 
     /// Whether the knee comes in front of the trunk, as it does in a seated front view.
     fn is_knee_forward(&self) -> bool {
-        self.drawn.facing(Bone::Upper) > KNEE_FORWARD_FACING && self.trunk.legs_hidden_to < JOINT
+        let [hip_m, knee_m, _] = self.drawn.limb.joints_m;
+        let hangs = (knee_m - hip_m).normalize_or_zero().y < -HANGING_THIGH_COSINE;
+        let hidden_to = self.trunk.legs_hidden_to;
+        let is_under_skirt = hidden_to >= JOINT || (hidden_to > 0.0 && hangs);
+        self.drawn.facing(Bone::Upper) > KNEE_FORWARD_FACING && !is_under_skirt
     }
 
     /// Paints the thigh, and makes it one shape with the seat round the hip.

@@ -166,10 +166,15 @@ impl<'a> Skull<'a> {
 
     /// The neck, from the trunk to where it enters the skull.
     pub fn neck(&self) -> Region {
-        let pose = self.subject.pose;
-        let ends_m = [pose.trunk.neck_m, pose.head.transform_point3(NECK_TOP)];
-        let balls = ends_m.map(|end_m| self.subject.projection.ball(end_m, self.neck_radius_m()));
-        self.resolution.hull(&balls)
+        let base_m = self.subject.pose.trunk.neck_m;
+        let base = self.subject.projection.ball(base_m, self.neck_radius_m());
+        self.resolution.hull(&[base, self.neck_top()])
+    }
+
+    /// The end of the neck that is in the skull.
+    pub fn neck_top(&self) -> Ellipse {
+        let top_m = self.subject.pose.head.transform_point3(NECK_TOP);
+        self.subject.projection.ball(top_m, self.neck_radius_m())
     }
 
     pub fn neck_radius_m(&self) -> f32 {

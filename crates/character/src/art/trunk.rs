@@ -15,7 +15,9 @@ use super::skull::Skull;
 use super::subject::Subject;
 use super::trunk_shape::TrunkShape;
 use crate::design::chart::Chart;
+use crate::design::ellipse::Ellipse;
 use crate::design::part::Part;
+use crate::design::pen::Pen;
 use crate::design::sections::{self, NECK_TOP};
 use crate::design::skirt::BELLY;
 use crate::design::{fabric, garment};
@@ -34,6 +36,8 @@ const SKIRT_TOP: f32 = 0.07;
 const COLLARBONE: f32 = 0.81;
 /// A top that covers the middle of the trunk here has a collar, whose inside may show.
 const COLLAR: f32 = 0.9;
+/// The viewer sees into a collar when the cosine between its axis and the viewer is above this.
+const COLLAR_OPEN_FACING: f32 = 0.1;
 /// How far below their span trousers and skirts are left uncut, so that they have no hem there.
 const WAIST_GARMENT_OVERRUN: f32 = 0.3;
 
@@ -102,6 +106,9 @@ struct Dressing<'a> {
     trunk: DrawnTrunk,
     /// What the chin and the arms cast on the trunk, and the trunk's own shadow.
     shadows: Vec<Region>,
+    neck: Region,
+    /// Where the neck enters the skull.
+    neck_top: Ellipse,
 }
 
 impl<'a> Dressing<'a> {
@@ -157,6 +164,8 @@ impl<'a> Dressing<'a> {
                 legs_hidden_to: 0.0,
             },
             shadows,
+            neck: skull.neck(),
+            neck_top: skull.neck_top(),
         }
     }
 
@@ -215,7 +224,10 @@ impl<'a> Dressing<'a> {
         let figure = self.subject.figure;
         let pen = &canvas.pen;
         let front = shape.loft.straightened_above(COLLARBONE);
-        let region = uncut.difference(&garment::cut_out(figure, worn, &front, pen.resolution));
+        let mut region = uncut.difference(&garment::cut_out(figure, worn, &front, pen.resolution));
+        if let Some(neck) = self.neck_over_collar(worn, pen) {
+            region = region.difference(&neck);
+        }
 
         let mut form = Form::new(
             region,
@@ -229,6 +241,18 @@ impl<'a> Dressing<'a> {
         form.marks
             .extend(garment::details(figure, worn, &front, unit_m_at, pen));
         form
+    }
+
+    /// When the trunk bows toward the viewer, the neck passes in front of the far side of a collar.
+    fn neck_over_collar(&self, worn: &WornGarment, pen: &Pen) -> Option<Region> {
+        let projection = &self.subject.projection;
+        let collar = self.trunk.loft.ring_at(worn.design.span[1].min(1.0));
+        let up = collar.axial_m.normalize_or_zero();
+        let facing = up.dot(projection.toward_viewer(collar.centre_m));
+        (worn.kind.is_top() && facing > COLLAR_OPEN_FACING).then(|| {
+            let ends = [projection.ring(&collar), self.neck_top];
+            pen.resolution.hull(&ends).intersection(&self.neck)
+        })
     }
 
     /// Adds a skirt, and makes it one shape with the part of its garment that is on the trunk.

@@ -176,9 +176,10 @@ impl Card<'_> {
         let range_m =
             |depth_m: f32| (self.distance_m - depth_m).max(self.distance_m * MIN_HAND_RANGE_SHARE);
         let clearance_m = hold.half_width_m * PROP_CLEARANCE;
-        let palm_depth_m = self.projection.depth_m(palm_m);
-        let prop_depth_m = palm_depth_m.max(DEPTH_BIAS_M + clearance_m);
-        shown.prop_bias_scales[side as usize] = Some(range_m(palm_depth_m) / range_m(prop_depth_m));
+        let grip_m = pose.grip_m(figure, hold.hand, hold.reach);
+        let grip_depth_m = self.projection.depth_m(grip_m);
+        let prop_depth_m = grip_depth_m.max(DEPTH_BIAS_M + clearance_m);
+        shown.prop_bias_scales[side as usize] = Some(range_m(grip_depth_m) / range_m(prop_depth_m));
 
         let centre_m = self.projection.point(palm_m);
         let drawn_hand_m = self

@@ -5,6 +5,7 @@
 
 use super::span::Span;
 use glam::Vec3;
+use reelwright_style::Tones;
 use reelwright_util::Srgba;
 
 /// The cosine between the key and the viewer, from a key behind the figure to one by the camera.
@@ -20,6 +21,23 @@ pub fn toned(color: Srgba, tone: Vec3) -> Srgba {
         color
     } else {
         Srgba::from_linear(color.linear() * tone).faded(color.alpha())
+    }
+}
+
+/// The tones for a surface of one colour, on a character with this skin.
+///
+/// A cool shadow would turn skin grey, so there the shadow's blue is given to its red.
+pub fn tones_on(color: Srgba, skin: Srgba, tones: Tones) -> Tones {
+    /// The shares of the shadow's excess of blue that are added to its red and taken from its blue.
+    const WARMING: Vec3 = Vec3::new(0.45, 0.0, -0.8);
+    if color != skin {
+        return tones;
+    }
+    let kept = tones.shade / tones.lit.max(Vec3::splat(f32::MIN_POSITIVE));
+    let excess_blue = (kept.z.min(1.0) - kept.y).max(0.0);
+    Tones {
+        shade: tones.shade + tones.lit * WARMING * excess_blue,
+        ..tones
     }
 }
 

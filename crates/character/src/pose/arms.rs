@@ -48,10 +48,10 @@ impl Arm {
         let wanted_wrist_m = goal.palm_m - to_palm_m;
         let bones = TwoBones::reach(shoulder_m, wanted_wrist_m, lengths_m, goal.elbow_direction);
 
-        let out_of_palm = goal
-            .palm_direction
-            .reject_from_normalized(along)
-            .normalize_or(along.any_orthonormal_vector());
+        let out_of_palm =
+            cheat::palm_in_view(input, goal.palm_direction, 1.0 - goal.contact_weight)
+                .reject_from_normalized(along)
+                .normalize_or(along.any_orthonormal_vector());
         let toward_thumb = along.cross(out_of_palm) * -side.sign();
         Arm {
             joints_m: bones.joints_m(),

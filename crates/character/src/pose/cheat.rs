@@ -22,6 +22,8 @@ const FEET_SHARE: f32 = 0.55;
 const MAX_DEPTH_SHARE: f32 = 0.6;
 /// The swing changes sides smoothly over about this share of that distance across the picture.
 const SIDE_CHANGE_SHARE: f32 = 0.08;
+/// The tangent of the angle by which a level palm is tipped.
+const PALM_TIP: f32 = 0.7;
 
 /// How much the actor is cheated. Someone who walks, lies or reaches keeps the true facing.
 pub fn weight(input: &Input, controls: &Controls, contact_weight: f32) -> f32 {
@@ -67,6 +69,12 @@ pub fn turn_trunk(input: &Input, weight: f32, controls: &mut Controls) {
 pub fn head_turn_deg(input: &Input, controls: &Controls, forward: Vec3) -> f32 {
     let wanted_deg = input.figure.rig.acting.cheated_head_deg;
     turn_deg(input, yaw_deg_of(forward), wanted_deg) * controls.cheat_weight
+}
+
+/// Tips an upturned palm toward the camera, which would otherwise see only the edge of the hand.
+pub fn palm_in_view(input: &Input, palm_direction: Vec3, weight: f32) -> Vec3 {
+    let tip = PALM_TIP * palm_direction.y.max(0.0) * weight * input.state.acting.amount;
+    palm_direction + input.toward_camera() * tip
 }
 
 /// Swings the vector along an arm or a hand so that it is not seen end on. One that points straight

@@ -176,7 +176,8 @@ impl<'a> ActiveGesture<'a> {
         let amount = input.state.acting.amount;
         let trunk = self.weight_at(TRUNK_PACE);
         let weights = Weights {
-            hips: self.weight_at(HIPS_PACE) * intensity * amount * input.figure.step_scale(), trunk: trunk.min(trunk * TRUNK_ANTICIPATION) * intensity,
+            hips: self.weight_at(HIPS_PACE) * intensity * amount * input.figure.step_scale(),
+            trunk: trunk.min(trunk * TRUNK_ANTICIPATION) * intensity,
             // Eyes shut all the way even in a half-hearted gesture.
             face: self.weight(),
         };

@@ -29,6 +29,8 @@ const HEAD_SHARE_OF_CHEST_YAW: f32 = 0.8;
 const HEAD_SHARE_OF_CHEST_TILT: f32 = 0.3;
 /// The neck points this share of the way from the chest's up to the resting head's.
 const NECK_SHARE_OF_HEAD_TILT: f32 = 0.4;
+/// Below this a face is hard to read. A head that hangs already leaves a downward look to the eyes.
+const DEEPEST_READABLE_NOD_DEG: f32 = 20.0;
 /// How far the eyes are ahead of the middle of the head, in heads.
 const EYES_FORWARD_HEADS: f32 = 0.4;
 
@@ -83,7 +85,12 @@ pub fn place_head(input: &Input, controls: &Controls, trunk: &Trunk) -> PlacedHe
         0.0,
     );
 
-    let angles_deg = look_deg * state.look_weight * state.look_head_share + controls.head_deg;
+    let mut look_deg = look_deg * state.look_weight * state.look_head_share;
+    let excess_deg = (look_deg.x + controls.head_deg.x - DEEPEST_READABLE_NOD_DEG).max(0.0);
+    let hung_deg = controls.head_deg.x.max(0.0);
+    look_deg.x -= excess_deg.min(hung_deg).min(look_deg.x.max(0.0));
+
+    let angles_deg = look_deg + controls.head_deg;
     let true_rotation = at_rest * rotation_of(angles_deg);
     let cheated_deg = cheat::head_turn_deg(input, controls, true_rotation * Vec3::Z);
     let rotation = yaw_rotation(cheated_deg) * true_rotation;

@@ -170,10 +170,38 @@ impl Sampler<'_> {
         *speaker.visible.held_at(frame) && distance_m < EARSHOT_M
     }
 
-    /// The look keys round `now` of an actor that has none: it looks at whoever it is talking with.
-    pub(super) fn conversation_looks(&self, index: usize, now: u32) -> Blends<LookCue> {
+    /// The look keys round `now` of an actor that has none. It looks at its partner in a gesture for
+    /// two, and otherwise at whoever it is talking with.
+    pub(super) fn automatic_looks(&self, index: usize, now: u32) -> Blends<LookCue> {
+        let blend_frames = self.frames_in(LOOK_SEC);
+        let mut recent = [now, now.saturating_sub(blend_frames)]
+            .into_iter()
+            .flat_map(|frame| self.gestures_under_way(index, frame));
+        let Some(cue) = recent.find(|cue| cue.gesture.is_paired()) else {
+            return self.conversation_looks(index, now);
+        };
+
+        let talking_with = |frame| {
+            let looks = self.conversation_looks(index, frame);
+            looks.keys().last().and_then(|key| key.to.target)
+        };
+        let Range { start, end } = cue.frames;
+        let keys = [
+            (start, talking_with(start)),
+            (start, cue.target),
+            (end, talking_with(end)),
+        ];
+        let with = LookWith::Head;
+        Blends::from_keys(Vec::from(keys.map(|(frame, target)| BlendKey {
+            frame,
+            blend_frames,
+            to: LookCue { target, with },
+        })))
+    }
+
+    fn conversation_looks(&self, index: usize, now: u32) -> Blends<LookCue> {
         let speakers = &self.plan.speakers;
-        let blend_frames = (LOOK_SEC * self.scene.frames_per_sec()).round() as u32;
+        let blend_frames = self.frames_in(LOOK_SEC);
         let Some(turn) = speakers
             .turns
             .partition_point(|turn| turn.frame <= now)

@@ -60,7 +60,11 @@ impl Sampler<'_> {
         cue.hand.unwrap_or_else(|| chosen().hand())
     }
 
-    fn gestures_under_way(&self, index: usize, now: u32) -> impl Iterator<Item = &GestureCue> {
+    pub(super) fn gestures_under_way(
+        &self,
+        index: usize,
+        now: u32,
+    ) -> impl Iterator<Item = &GestureCue> {
         let cues = &self.scene.actors[index].gestures;
         let under_way = self.plan.cues[index].gestures.containing(now);
         under_way.into_iter().map(move |cue| &cues[cue])

@@ -80,7 +80,7 @@ impl Sampler<'_> {
         state.gaze_target_m = ahead_m;
 
         let is_automatic = actor.look.keys().is_empty() && actor.acting > 0.0;
-        let automatic = is_automatic.then(|| self.conversation_looks(index, now));
+        let automatic = is_automatic.then(|| self.automatic_looks(index, now));
         let Some(blend) = automatic.as_ref().unwrap_or(&actor.look).at(now) else {
             return;
         };

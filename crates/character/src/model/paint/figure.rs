@@ -32,7 +32,13 @@ pub fn items(
 ) -> Shown {
     let character_from_scene = scene_from_character.inverse();
     let view = View::new(character_from_scene.transform_point3(eye_m), posed.pose);
-    let light = Light::new(lighting, &pen.look, &character_from_scene, view.toward_eye);
+    let light = Light::new(
+        lighting,
+        &pen.look,
+        posed.figure.skin,
+        &character_from_scene,
+        view.toward_eye,
+    );
     let context = BuildContext::new(posed, pen, view.toward_eye, light.toward_shadow_light());
 
     let silhouette = Silhouette::new(posed, view);

@@ -4,13 +4,14 @@
 //! light. The *rim* light picks out the edge of the shadow side, and one *lamp* of the set may add
 //! a patch of its own. A *tone* is a colour of light, in linear RGB, that multiplies a surface's.
 
-use crate::design::shading::{KEY_BEHIND_TO_FRONTAL, KEY_HEIGHT_KEPT, soft_abs};
+use crate::design::shading::{KEY_BEHIND_TO_FRONTAL, KEY_HEIGHT_KEPT, soft_abs, tones_on};
 use crate::design::span::Span;
 use crate::model::geometry::{GridPoint, Illumination};
 use crate::shade::Shade;
 use glam::{Affine3A, Vec3};
 use reelwright_draw::Practical;
 use reelwright_style::{Look, Tones};
+use reelwright_util::Srgba;
 use reelwright_util::math::direction_deg;
 
 /// A face must be clear in any light. So the key keeps its side, but is moved to this angle from
@@ -52,6 +53,7 @@ pub struct Light {
     pub toward_key: Vec3,
     /// The direction to the rim light, flattened into the plane of the picture.
     pub rim_side: Vec3,
+    skin: Srgba,
     lamp: Option<Practical>,
 }
 
@@ -78,6 +80,7 @@ impl Light {
     pub fn new(
         lighting: &Lighting,
         look: &Look,
+        skin: Srgba,
         character_from_scene: &Affine3A,
         toward_eye: Vec3,
     ) -> Light {
@@ -90,6 +93,7 @@ impl Light {
         let is_flat = lighting.tones == Tones::FLAT;
         Light {
             tones: lighting.tones,
+            skin,
             band_count: if is_flat { 1 } else { look.cel.bands as u8 },
             highlight: look.cel.highlight,
             toward_eye,
@@ -141,7 +145,16 @@ impl Light {
     /// The colour of the light in `band`: the sum of the key, the rim light or highlight, and the
     /// lamp.
     pub fn tone(&self, band: Band) -> Vec3 {
-        let Tones { lit, shade, rim } = self.tones;
+        self.tone_from(self.tones, band)
+    }
+
+    /// The same on a surface of one colour, which may be skin.
+    pub fn tone_on(&self, color: Srgba, band: Band) -> Vec3 {
+        self.tone_from(tones_on(color, self.skin, self.tones), band)
+    }
+
+    fn tone_from(&self, tones: Tones, band: Band) -> Vec3 {
+        let Tones { lit, shade, rim } = tones;
         let from_key = if band.key + 1 == self.band_count {
             lit
         } else {

@@ -149,7 +149,7 @@ impl<'a> Painter<'a> {
     fn fill_facet(&mut self, facet: &Facet, corners: &[Corner], paint: &mut Paint) {
         let shading = paint.shading;
         let mut fill_part = |band: Band, part: &[Corner]| {
-            let color = paint.color_under(self.light.tone(band));
+            let color = paint.color_under(self.light.tone_on(paint.color, band));
             self.batches.add_facet(color, paint.layer, facet, part);
         };
         match shading {
