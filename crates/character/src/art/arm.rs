@@ -47,6 +47,8 @@ const BEHIND_TRUNK_FROM: f32 = 0.07;
 /// shoulder is this far behind. Both are in girths.
 const ELBOW_IN_FRONT_FROM: f32 = 0.1;
 const FAR_SHOULDER: f32 = 0.2;
+/// A forearm hangs when the cosine between it and straight down is above this.
+const HANGING_COSINE: f32 = 0.75;
 /// A forearm stays in front of its upper arm until it is this far behind it, in arm lengths.
 const FOREARM_BIAS: f32 = 0.1;
 /// A step in depth that only settles the order of a forearm, its hand and its smear.
@@ -97,7 +99,15 @@ pub fn draw(
     canvas.begin(Part::UpperArm(side), upper_layer, upper_depth_m);
     canvas.paint_all(&upper_arm);
 
-    let layer = layer_of(subject, limb, &FOREARM);
+    let is_elbow_hidden =
+        upper_layer < Layer::Trunk && trunk.region.contains(projection.point(limb.joints_m[1]));
+    let hangs = limb.direction(Bone::Lower).y < -HANGING_COSINE;
+    // A forearm that hung in front of the trunk by itself would seem to grow out of it.
+    let layer = if is_elbow_hidden && hangs {
+        upper_layer
+    } else {
+        layer_of(subject, limb, &FOREARM)
+    };
     if upper_layer < Layer::Trunk && layer > Layer::Trunk {
         // The trunk hides the upper arm, so where the forearm crosses it there is nothing to join.
         for join in forearm.iter_mut().flat_map(|form| &mut form.joins) {
@@ -183,7 +193,7 @@ fn upper_arm_layer(subject: &Subject, limb: &Limb) -> Layer {
     let is_elbow_in_front = past_spine(subject, elbow_m) > ELBOW_IN_FRONT_FROM;
     let comes_in_front = is_elbow_in_front && shoulder > -FAR_SHOULDER;
     match layer_of(subject, limb, &UPPER_ARM) {
-        Layer::FarSide if comes_in_front || shoulder > 0.0 => Layer::NearSide,
+        Layer::FarSide if comes_in_front || shoulder > -BEHIND_TRUNK_FROM => Layer::NearSide,
         layer => layer,
     }
 }

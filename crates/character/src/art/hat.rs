@@ -36,7 +36,7 @@ const FROM_ABOVE: f32 = 0.12;
 /// Below this sine the hat hides its own bobble, and a brim shows its underside, which is in shadow.
 const FROM_BELOW: f32 = -0.15;
 /// From level with it a brim would be a line. So as that sine falls to 0, its near edge is tipped
-/// up by this much to show its underside.
+/// up by this much to show its underside. A cap's peak is curved, and needs none.
 const BRIM_TIP_DEG: f32 = 9.0;
 /// From above, the crown hides the far side of the brim down to this height over the brim.
 const CROWN_HIDES_FROM: f32 = 0.02;
@@ -144,7 +144,9 @@ impl Crown<'_> {
         let skull = self.skull;
         let brim = &worn.design.brim;
         let middle = brim.first()?.centre;
-        let character_from_brim = self.character_from_brim(middle.y);
+        let is_peak = worn.kind == GarmentKind::Cap;
+        let tip_deg = if is_peak { 0.0 } else { BRIM_TIP_DEG };
+        let character_from_brim = self.character_from_brim(middle.y, tip_deg);
         let ellipses = skull
             .subject
             .projection
@@ -155,14 +157,12 @@ impl Crown<'_> {
             whole.difference(&self.uncut).difference(&skull.region)
         } else if skull.toward_viewer.y > FROM_ABOVE {
             whole.difference(&self.part_above(middle.y + CROWN_HIDES_FROM))
+        } else if is_peak && skull.toward_viewer.y > FROM_BELOW {
+            whole.clone()
         } else {
             whole.difference(&self.head_below_edge())
         };
-        let color = if worn.kind == GarmentKind::Cap {
-            worn.trim
-        } else {
-            worn.color
-        };
+        let color = if is_peak { worn.trim } else { worn.color };
         let mut form = Form::new(region, color, skull.head_m * BRIM_ROUNDNESS);
         if skull.toward_viewer.y < FROM_BELOW {
             form.cast_shadows.push(whole.offset(form.roundness_m));
@@ -171,12 +171,12 @@ impl Crown<'_> {
     }
 
     /// Fits the brim to the skull, and tips it about the point of the head's axis at `height`.
-    fn character_from_brim(&self, height: f32) -> Affine3A {
+    fn character_from_brim(&self, height: f32, tip_deg: f32) -> Affine3A {
         let toward_viewer = self.skull.toward_viewer;
         let levelness = Span::new(FROM_ABOVE, 0.0).smoothstep(toward_viewer.y);
         let tip = Quat::from_axis_angle(
             toward_viewer.cross(Vec3::Y).normalize_or(Vec3::X),
-            BRIM_TIP_DEG.to_radians() * levelness,
+            tip_deg.to_radians() * levelness,
         );
         let pivot = Affine3A::from_translation(Vec3::Y * height);
         self.skull.subject.pose.head

@@ -154,18 +154,23 @@ fn paint_face(skull: &Skull, skin: &Form, canvas: &mut Canvas) {
     let beard = facial_hair::beard(skull, &pen);
     canvas.paint_all(&beard);
 
-    if facing > FEATURES_SHOW_ABOVE {
-        let outline = match &beard {
-            Some(beard) => first_outline(&beard.region.union(&skin.region)),
-            None => first_outline(&skin.region),
-        };
-        let mut features = eyes::marks(&skull.face(), &pen);
-        features.extend(mouth::marks(&skull.face(), &pen));
-        canvas.paint_marks(&[Mark::clipped(outline, features)]);
+    let outline = match &beard {
+        Some(beard) => first_outline(&beard.region.union(&skin.region)),
+        None => first_outline(&skin.region),
+    };
+    let shows_features = facing > FEATURES_SHOW_ABOVE;
+    if shows_features {
+        let mouth = mouth::marks(&skull.face(), &pen);
+        canvas.paint_marks(&[Mark::clipped(outline.clone(), mouth)]);
     }
 
     canvas.paint_all(&facial_hair::moustache(skull, &pen));
     if !nose_is_behind {
         canvas.paint(&nose);
+    }
+    // The bridge of the nose would leave only a sliver of the far eye.
+    if shows_features {
+        let eyes = eyes::marks(&skull.face(), &pen);
+        canvas.paint_marks(&[Mark::clipped(outline, eyes)]);
     }
 }

@@ -19,8 +19,8 @@ use reelwright_util::Srgba;
 /// Sets the width of its shadow.
 const ROUNDNESS: f32 = 0.05;
 /// Over this range of the cosine between the head's front and the viewer, the nose moves from its
-/// true place to where the skull's loft draws the middle of the face.
-const FOLLOWS_FEATURES: Span = Span::new(-0.1, 0.0);
+/// true place, where it breaks the cheek's outline, to where the loft draws the middle of the face.
+const FOLLOWS_FEATURES: Span = Span::new(0.45, 0.8);
 
 /// The way that the nose points, in head space: ahead, and a little down.
 const POINTING: Vec3 = Vec3::new(0.0, -0.036, 0.12);

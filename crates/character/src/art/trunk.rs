@@ -17,11 +17,12 @@ use super::trunk_shape::TrunkShape;
 use crate::design::chart::Chart;
 use crate::design::ellipse::Ellipse;
 use crate::design::part::Part;
-use crate::design::pen::Pen;
+use crate::design::ring::Ring;
 use crate::design::sections::{self, NECK_TOP};
 use crate::design::skirt::BELLY;
 use crate::design::{fabric, garment};
 use crate::outfit::WornGarment;
+use glam::Vec3;
 use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::{Seed, Srgba};
@@ -37,7 +38,7 @@ const COLLARBONE: f32 = 0.81;
 /// A top that covers the middle of the trunk here has a collar, whose inside may show.
 const COLLAR: f32 = 0.9;
 /// The viewer sees into a collar when the cosine between its axis and the viewer is above this.
-const COLLAR_OPEN_FACING: f32 = 0.1;
+const COLLAR_OPEN_FACING: f32 = 0.42;
 /// How far below their span trousers and skirts are left uncut, so that they have no hem there.
 const WAIST_GARMENT_OVERRUN: f32 = 0.3;
 
@@ -225,7 +226,7 @@ impl<'a> Dressing<'a> {
         let pen = &canvas.pen;
         let front = shape.loft.straightened_above(COLLARBONE);
         let mut region = uncut.difference(&garment::cut_out(figure, worn, &front, pen.resolution));
-        if let Some(neck) = self.neck_over_collar(worn, pen) {
+        if let Some(neck) = self.neck_over_collar(worn, shape) {
             region = region.difference(&neck);
         }
 
@@ -244,14 +245,18 @@ impl<'a> Dressing<'a> {
     }
 
     /// When the trunk bows toward the viewer, the neck passes in front of the far side of a collar.
-    fn neck_over_collar(&self, worn: &WornGarment, pen: &Pen) -> Option<Region> {
+    fn neck_over_collar(&self, worn: &WornGarment, shape: &TrunkShape) -> Option<Region> {
         let projection = &self.subject.projection;
-        let collar = self.trunk.loft.ring_at(worn.design.span[1].min(1.0));
-        let up = collar.axial_m.normalize_or_zero();
-        let facing = up.dot(projection.toward_viewer(collar.centre_m));
+        let top = shape.loft.ring_at(worn.design.span[1]);
+        let up = top.axial_m.normalize_or_zero();
+        let facing = up.dot(projection.toward_viewer(top.centre_m));
         (worn.kind.is_top() && facing > COLLAR_OPEN_FACING).then(|| {
-            let ends = [projection.ring(&collar), self.neck_top];
-            pen.resolution.hull(&ends).intersection(&self.neck)
+            let rim = Ring {
+                axial_m: Vec3::ZERO,
+                ..top
+            };
+            let ends = [projection.ring(&rim), self.neck_top];
+            shape.resolution.hull(&ends).intersection(&self.neck)
         })
     }
 

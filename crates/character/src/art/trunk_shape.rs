@@ -54,7 +54,7 @@ const FULL_SIDE_LIGHT: Span = Span::new(0.0, 0.6);
 /// The radius of the gap in the line at a shoulder, as a share of the arm's drawn radius.
 const SHOULDER_GAP: f32 = 0.95;
 /// The most that it can be, as a share of the upper arm's drawn length.
-const MAX_SHOULDER_GAP: f32 = 0.4;
+const MAX_SHOULDER_GAP: f32 = 0.45;
 /// The radius of the gap in the line at the hips, as a multiple of their half width.
 const HIP_GAP: f32 = 1.5;
 /// Trousers run into this share of each thigh, whose radius with its cloth is this many leg radii.
