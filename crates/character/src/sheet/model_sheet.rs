@@ -1,20 +1,22 @@
 //! Lays out a *model sheet*: the reference page for one character.
 //!
 //! On the left are its *turnaround*, which shows it from five sides, and under that a row of
-//! gestures. On the right is a grid of portraits, one for each expression and each mouth shape.
+//! poses. On the right is a grid of portraits, one for each expression and each mouth shape.
 //! Positions are in page space: 1920 by 1080 units with y down.
 
 use super::page::{LABEL_EM, MARGIN, NEAR_FRONT_YAW_DEG, Page, height_needed_m, width_needed_m};
-use super::studio::{PAGE, Spot};
+use super::studio::{PAGE, Spot, projected_m};
 use crate::acting::Acting;
+use crate::design::span::Span;
 use crate::figure::Figure;
+use crate::pose::{Joint, Pose, Side};
 use crate::state::{ActorState, GestureState};
 use glam::{Vec2, Vec3};
 use reelwright_draw::Frame;
 use reelwright_spec::doc::{Anchor, Emotion, Gesture, Hand};
 use std::sync::Arc;
 
-/// The right edge of the title, the turnaround and the gestures.
+/// The right edge of the title, the turnaround and the poses.
 const LEFT_PANEL_RIGHT: f32 = 1130.0;
 const TITLE_BASELINE: f32 = 62.0;
 const TITLE_EM: f32 = 44.0;
@@ -36,12 +38,12 @@ const TURNAROUND_FLOOR: f32 = 590.0;
 /// How far the baseline of a view's label is below the floor.
 const TURNAROUND_LABEL_DROP: f32 = 38.0;
 
-const GESTURE_HEIGHT: f32 = 350.0;
-const GESTURE_FLOOR: f32 = 1020.0;
-const GESTURE_LABEL_DROP: f32 = 34.0;
-/// A gesture needs this many times the width of a character at rest.
-const GESTURE_WIDTH_SCALE: f32 = 1.25;
-const GESTURE_YAW_DEG: f32 = 30.0;
+const POSE_HEIGHT: f32 = 350.0;
+const POSE_FLOOR: f32 = 1020.0;
+const POSE_LABEL_DROP: f32 = 34.0;
+const POSE_YAW_DEG: f32 = 30.0;
+/// The emotions that are shown with the whole body.
+const POSED_EMOTIONS: [Emotion; 2] = [Emotion::Sad, Emotion::Afraid];
 /// What a gesture such as a point is aimed at, in heights of the character.
 const GESTURE_TARGET: Vec3 = Vec3::new(0.8, 0.9, 1.0);
 
@@ -58,7 +60,7 @@ pub fn model_sheet(mut page: Page, figure: &Figure, gestures: &[Arc<Gesture>]) -
     page.label(&title, centre, TITLE_EM, LEFT_PANEL_RIGHT - 2.0 * MARGIN);
 
     turnaround(&mut page, figure);
-    gesture_row(&mut page, figure, gestures);
+    pose_row(&mut page, figure, gestures);
     portraits(&mut page, figure);
     page.finish()
 }
@@ -90,23 +92,83 @@ fn turnaround(page: &mut Page, figure: &Figure) {
     }
 }
 
-fn gesture_row(page: &mut Page, figure: &Figure, gestures: &[Arc<Gesture>]) {
-    let width = (LEFT_PANEL_RIGHT - MARGIN) / gestures.len().max(1) as f32;
-    let fitting_width = width / (width_at_rest_m(figure) * GESTURE_WIDTH_SCALE);
-    let units_per_m = (GESTURE_HEIGHT / height_needed_m(figure)).min(fitting_width);
-    page.rule(MARGIN, LEFT_PANEL_RIGHT, GESTURE_FLOOR);
-
-    for (column, gesture) in gestures.iter().enumerate() {
-        let spot = Spot {
-            floor: Vec2::new(column_middle(column, width), GESTURE_FLOOR),
-            units_per_m,
-            view_yaw_deg: GESTURE_YAW_DEG,
+/// Some gestures and then some emotions, each given the width that its pose takes.
+fn pose_row(page: &mut Page, figure: &Figure, gestures: &[Arc<Gesture>]) {
+    let gestures =
+        (gestures.iter()).map(|gesture| (gesture.id.clone(), halfway_through(gesture, figure)));
+    let emotions = POSED_EMOTIONS.map(|emotion| {
+        let state = ActorState {
+            acting: Acting::feeling(emotion),
+            ..showing(emotion)
         };
-        page.figure(figure, &halfway_through(gesture, figure), spot, None);
+        (name_of(emotion), state)
+    });
+    let poses: Vec<_> = gestures.chain(emotions).collect();
+    let extents_m: Vec<_> = poses
+        .iter()
+        .map(|(_, state)| extent_m(figure, state))
+        .collect();
 
-        let baseline = spot.floor + Vec2::Y * GESTURE_LABEL_DROP;
-        page.label(&gesture.id, baseline, LABEL_EM, width);
+    let row_width = LEFT_PANEL_RIGHT - MARGIN;
+    let total_m: f32 = extents_m.iter().map(|extent_m| extent_m.length()).sum();
+    let units_per_m = (POSE_HEIGHT / height_needed_m(figure)).min(row_width / total_m);
+    let gap = (row_width - total_m * units_per_m) / poses.len() as f32;
+    page.rule(MARGIN, LEFT_PANEL_RIGHT, POSE_FLOOR);
+
+    let mut left = MARGIN;
+    for ((name, state), extent_m) in poses.iter().zip(extents_m) {
+        let width = extent_m.length() * units_per_m + gap;
+        let spot = Spot {
+            floor: Vec2::new(left + gap / 2.0 - extent_m.from * units_per_m, POSE_FLOOR),
+            units_per_m,
+            view_yaw_deg: POSE_YAW_DEG,
+        };
+        page.figure(figure, state, spot, None);
+
+        let baseline = Vec2::new(left + width / 2.0, POSE_FLOOR + POSE_LABEL_DROP);
+        page.label(name, baseline, LABEL_EM, width);
+        left += width;
     }
+}
+
+/// About how far a pose in the row reaches to the left and the right of its floor point.
+fn extent_m(figure: &Figure, state: &ActorState) -> Span {
+    let pose = Pose::solve(figure, state);
+    let head_m = pose.character_from_head().translation.into();
+    let mut balls_m = vec![
+        (head_m, figure.head_m * SIDE_ROOM_HEADS),
+        (
+            pose.hips_m(),
+            figure.section_m(0.0).x + figure.arm_radius_m(),
+        ),
+    ];
+    for side in Side::BOTH {
+        for joint in [Joint::LowerArm, Joint::Palm, Joint::Foot] {
+            balls_m.push((pose.joint_m(joint(side)), figure.hand_m));
+        }
+    }
+    balls_m
+        .into_iter()
+        .fold(Span::new(0.0, 0.0), |extent_m, (centre_m, radius_m)| {
+            let x_m = projected_m(figure, POSE_YAW_DEG, centre_m).x;
+            Span::new(
+                extent_m.from.min(x_m - radius_m),
+                extent_m.to.max(x_m + radius_m),
+            )
+        })
+}
+
+/// The state of a character with an emotion on its face.
+fn showing(emotion: Emotion) -> ActorState {
+    ActorState {
+        emotion_a: emotion,
+        intensity_a: 1.0,
+        ..ActorState::at_rest()
+    }
+}
+
+fn name_of(emotion: Emotion) -> String {
+    format!("{emotion:?}").to_lowercase()
 }
 
 /// The state of a character in the middle of a gesture.
@@ -128,13 +190,7 @@ fn halfway_through(gesture: &Arc<Gesture>, figure: &Figure) -> ActorState {
 fn portraits(page: &mut Page, figure: &Figure) {
     let face = &figure.rig.face;
     for (cell, &emotion) in face.expressions.keys().enumerate() {
-        let state = ActorState {
-            emotion_a: emotion,
-            intensity_a: 1.0,
-            ..ActorState::at_rest()
-        };
-        let name = format!("{emotion:?}").to_lowercase();
-        portrait(page, figure, &state, cell, &name);
+        portrait(page, figure, &showing(emotion), cell, &name_of(emotion));
     }
 
     // The mouths start on a row of their own.
