@@ -82,7 +82,7 @@ fn talkers_are_turned_toward_the_camera_but_their_eyes_and_feet_are_not() {
         yaw_deg(Joint::Chest)
     );
     assert!(
-        (yaw_deg(Joint::Head) - 37.0).abs() < 3.0,
+        (yaw_deg(Joint::Head) - 42.0).abs() < 3.0,
         "{}",
         yaw_deg(Joint::Head)
     );

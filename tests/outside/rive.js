@@ -44,7 +44,9 @@ async function play({ base64, runtime, width, height, timesSec, nodes }) {
 }
 
 const executablePath = process.env.CHROMIUM ?? '/usr/bin/chromium';
-const browser = await chromium.launch({ executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'] });
+// On SwiftShader, Chromium's accelerated 2D canvas now and then ignores a clip that its software canvas obeys.
+const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-accelerated-2d-canvas'];
+const browser = await chromium.launch({ executablePath, args });
 try {
   const page = await browser.newPage();
   // Every request is answered from this folder, so nothing reaches a network.

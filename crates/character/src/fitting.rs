@@ -6,7 +6,8 @@ use reelwright_spec::doc::Character;
 use reelwright_spec::doc::rig::{Physique, RigBody, RigHead};
 use reelwright_util::math::{eased_through, lerp, ramp, smoothstep};
 
-/// By default the eyes are lowered by up to this much, as the height in heads falls over this range.
+/// By default the eyes are lowered by up to this much, as the height in heads falls over this
+/// range.
 const INFANT_EYE_LINE: f32 = -0.09;
 const INFANT_HEADS_TALL: [f32; 2] = [3.5, 2.3];
 /// The shares of a change in the eye line that the nose and the mouth follow.

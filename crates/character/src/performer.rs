@@ -50,7 +50,8 @@ impl<'a> Performer<'a> {
         Performer { posed, drawer }
     }
 
-    /// Draws the actor in the show's style and the scene's lights, with the shadows that fall on it.
+    /// Draws the actor in the show's style and the scene's lights, with the shadows that fall on
+    /// it.
     pub fn show(&self, look: &Look, lights: &Lights, shade: &Shade, cache: PoseCache) -> Shown {
         match &self.drawer {
             Drawer::Card(card) => card.show(look, lights, shade, cache),

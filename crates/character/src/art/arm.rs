@@ -99,11 +99,9 @@ pub fn draw(
     canvas.begin(Part::UpperArm(side), upper_layer, upper_depth_m);
     canvas.paint_all(&upper_arm);
 
-    let is_elbow_hidden =
-        upper_layer < Layer::Trunk && trunk.region.contains(projection.point(limb.joints_m[1]));
     let hangs = limb.direction(Bone::Lower).y < -HANGING_COSINE;
     // A forearm that hung in front of the trunk by itself would seem to grow out of it.
-    let layer = if is_elbow_hidden && hangs {
+    let layer = if upper_layer < Layer::Trunk && hangs {
         upper_layer
     } else {
         layer_of(subject, limb, &FOREARM)
@@ -186,14 +184,16 @@ fn paint_smear(subject: &Subject, side: Side, layer: Layer, depth_m: f32, canvas
 /// An arm whose shoulder is only just behind the trunk comes in front of it with its elbow.
 fn upper_arm_layer(subject: &Subject, limb: &Limb) -> Layer {
     let [shoulder_m, elbow_m, _] = limb.joints_m;
-    // A bent back carries both shoulders off the straight spine, so they are measured by each other.
+    // A bent back carries both shoulders off the straight spine, so they are measured by each
+    // other.
     let [left_m, right_m] = subject.pose.trunk.shoulders_m;
     let from_middle_m = shoulder_m - left_m.midpoint(right_m);
     let shoulder = from_middle_m.dot(toward_viewer(subject, shoulder_m)) / subject.figure.girth_m;
-    let is_elbow_in_front = past_spine(subject, elbow_m) > ELBOW_IN_FRONT_FROM;
-    let comes_in_front = is_elbow_in_front && shoulder > -FAR_SHOULDER;
+    let elbow = past_spine(subject, elbow_m);
+    let comes_in_front = elbow > ELBOW_IN_FRONT_FROM && shoulder > -FAR_SHOULDER;
+    let is_beside = shoulder.min(elbow) > -BEHIND_TRUNK_FROM;
     match layer_of(subject, limb, &UPPER_ARM) {
-        Layer::FarSide if comes_in_front || shoulder > -BEHIND_TRUNK_FROM => Layer::NearSide,
+        Layer::FarSide if comes_in_front || is_beside => Layer::NearSide,
         layer => layer,
     }
 }

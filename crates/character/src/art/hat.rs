@@ -33,7 +33,8 @@ const HAIR_DROOP: f32 = 0.3;
 
 /// The top of a brim is seen when the sine of the viewer's height above it is more than this.
 const FROM_ABOVE: f32 = 0.12;
-/// Below this sine the hat hides its own bobble, and a brim shows its underside, which is in shadow.
+/// Below this sine the hat hides its own bobble, and a brim shows its underside, which is in
+/// shadow.
 const FROM_BELOW: f32 = -0.15;
 /// From level with it a brim would be a line. So as that sine falls to 0, its near edge is tipped
 /// up by this much to show its underside. A cap's peak is curved, and needs none.

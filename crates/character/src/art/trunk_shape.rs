@@ -176,7 +176,8 @@ impl TrunkShape<'_> {
     }
 }
 
-/// Limits the gap in the line at a shoulder, so that a short or foreshortened arm keeps its outline.
+/// Limits the gap in the line at a shoulder, so that a short or foreshortened arm keeps its
+/// outline.
 pub fn short_of_elbow_m(gap_m: f32, shoulder: Vec2, elbow: Vec2) -> f32 {
     gap_m.min(shoulder.distance(elbow) * MAX_SHOULDER_GAP)
 }

@@ -120,7 +120,8 @@ impl<'a> EyePainter<'a> {
         ]);
     }
 
-    /// A dot is all pupil. It is cut by the lids as a white would be, and moves whole with the gaze.
+    /// A dot is all pupil. It is cut by the lids as a white would be, and moves whole with the
+    /// gaze.
     fn paint_dot(&self, upper: &[Vec2], lower: &[Vec2], marks: &mut Vec<Mark>) {
         let outline = self.between(upper, lower);
         let [.., highlight] = iris::marks(self.face, &self.eye);

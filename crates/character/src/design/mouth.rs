@@ -36,7 +36,8 @@ const OPEN_SMILE_RISE: f32 = 0.035;
 const OPEN_SMILE_OPENING: Span = Span::new(0.05, 0.2);
 /// A fully squared mouth's width at its top and at its bottom, as multiples of its corners'.
 const SQUARE_WIDTHS: Span = Span::new(0.8, 1.12);
-/// A fully squared mouth's lips part this many times as steeply as a round one's, up to their limit.
+/// A fully squared mouth's lips part this many times as steeply as a round one's, up to their
+/// limit.
 const SQUARE_STEEPNESS: f32 = 1.9;
 /// The share of the way to that shape that they go, which leaves the corners rounded.
 const SQUARE_SHARE: f32 = 0.8;

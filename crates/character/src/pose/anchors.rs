@@ -24,7 +24,8 @@ const HIP_AT: f32 = 0.22;
 const BELLY_BELOW_CHEST: f32 = 0.15;
 /// The place along the trunk of the `belly` and `back` anchors.
 const BELLY_AT: f32 = 0.25;
-/// An arm takes none of a key's stretch, and all of it, at these heights of the head in arm lengths.
+/// An arm takes none of a key's stretch, and all of it, at these heights of the head in arm
+/// lengths.
 const STRETCH_HEAD_SIZES: [f32; 2] = [0.45, 1.15];
 /// Stands in for a missing target, in arm lengths from the shoulder.
 const DEFAULT_TARGET: Vec3 = Vec3::new(0.15, -0.15, 0.95);
@@ -141,7 +142,8 @@ impl<'a> Anchors<'a> {
         goal
     }
 
-    /// The goal for a key that must suit any build. A hand that would be inside the trunk moves out.
+    /// The goal for a key that must suit any build. A hand that would be inside the trunk moves
+    /// out.
     pub fn clear_of_trunk(&self, key: &HandKey) -> HandGoal {
         let figure = self.input.figure;
         let mut goal = self.goal(key, None);

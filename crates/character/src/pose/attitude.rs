@@ -12,7 +12,8 @@ use reelwright_spec::doc::HandKey;
 use reelwright_spec::doc::rig::{EmotionPose, MoodWalk};
 use reelwright_util::math::{lerp, ramp, sin_turns};
 
-/// Hands and feet join a pose from this strength. Half of a hand on a hip would be a hand in the air.
+/// Hands and feet join a pose from this strength. Half of a hand on a hip would be a hand in the
+/// air.
 const LIMBS_JOIN_FROM: f32 = 0.5;
 /// The share of the way that a hand in the air goes at that strength.
 const LEAST_HAND_SHARE: f32 = 0.75;

@@ -1,7 +1,7 @@
 //! *Cheating*: turning a pose toward the camera, as actors and animators do, so that it can be read.
 //!
-//! The eyes keep their target, and hands still land on theirs. A *view angle* is how far to the left
-//! of where a part faces the camera is.
+//! The eyes keep their target, and hands still land on theirs. A *view angle* is how far to the
+//! left of where a part faces the camera is.
 
 use super::controls::Controls;
 use super::input::Input;

@@ -170,8 +170,8 @@ impl Sampler<'_> {
         *speaker.visible.held_at(frame) && distance_m < EARSHOT_M
     }
 
-    /// The look keys round `now` of an actor that has none. It looks at its partner in a gesture for
-    /// two, and otherwise at whoever it is talking with.
+    /// The look keys round `now` of an actor that has none. It looks at its partner in a gesture
+    /// for two, and otherwise at whoever it is talking with.
     pub(super) fn automatic_looks(&self, index: usize, now: u32) -> Blends<LookCue> {
         let blend_frames = self.frames_in(LOOK_SEC);
         let mut recent = [now, now.saturating_sub(blend_frames)]

@@ -37,8 +37,8 @@ impl Roots {
     }
 }
 
-/// An offset that approaches a limit softly. Its height is limited apart, so that hair which streams
-/// behind a runner still bobs.
+/// An offset that approaches a limit softly. Its height is limited apart, so that hair which
+/// streams behind a runner still bobs.
 fn limited_m(offset_m: Vec3, limit_m: f32) -> Vec3 {
     let softened_m = |part_m: Vec3| part_m / (1.0 + (part_m / limit_m).length_squared()).sqrt();
     softened_m(offset_m.with_y(0.0)) + softened_m(Vec3::Y * offset_m.y)

@@ -1,6 +1,7 @@
 //! The `cast` node of a pass graph, which draws the actors, their ground shadows and the props.
 //!
-//! A *scan* is a Gaussian splat cloud in the set. A *blob* is a plain patch of shade under an actor.
+//! A *scan* is a Gaussian splat cloud in the set. A *blob* is a plain patch of shade under an
+//! actor.
 
 use super::layer::Layer;
 use super::props::{self, LooseProps};

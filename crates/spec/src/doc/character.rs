@@ -134,8 +134,8 @@ pub struct Head {
     /// The size of the eyes, as a multiple of what is usual for their shape.
     #[schemars(range(min = 0.6, max = 1.5))]
     pub eye_size: f32,
-    /// How far the eyes are raised, in head heights. Low eyes make a face young. By default they are
-    /// lowered for a character who is under 3.5 heads tall.
+    /// How far the eyes are raised, in head heights. Low eyes make a face young. By default they
+    /// are lowered for a character who is under 3.5 heads tall.
     #[schemars(range(min = -0.12, max = 0.08))]
     pub eye_line: Option<f32>,
     /// The shape of the eyebrows.

@@ -3,13 +3,14 @@
 //! A [`Piece`] is one single-coloured surface of the figure.
 
 use super::context::BuildContext;
-use super::head::{Head, Skull};
+use super::head::{Covering, Head, Skull};
 use super::trunk::Trunk;
 use super::{arm_clearance, beard, clothes, eyewear, face, foot, hair, hand, hat, limb, moustache};
 use crate::design::limb::Limb;
 use crate::design::{mouth, sections};
 use crate::model::piece::Piece;
 use crate::pose::Side;
+use glam::Vec2;
 
 /// Builds all the pieces of a posed figure: the head's, then the trunk's, then the limbs'.
 pub fn build_pieces(context: &BuildContext) -> Vec<Piece> {
@@ -31,8 +32,12 @@ fn add_head(context: &BuildContext, pieces: &mut Vec<Piece>) {
                 pose: &pose,
                 ..*context
             };
-            hat::add_hat(&Head::new(&lifted, &Skull::new(&lifted)), pieces);
-            None
+            let lift_m = Vec2::Y * pose.hat_lift * head.size_m;
+            let hat = hat::add_hat(&Head::new(&lifted, &Skull::new(&lifted)), pieces);
+            hat.map(|hat| Covering {
+                region: hat.region.mapped(|point_m| point_m + lift_m),
+                ..hat
+            })
         }
         None => hat::add_hat(&head, pieces),
     };

@@ -60,7 +60,10 @@ pub fn add_hair(head: &Head, hat: Option<&Covering>, pieces: &mut Vec<Piece>) ->
     let face = &head.face;
     let hair = PosedHair::new(face)?;
     let worn_hat = hat.and(face.figure.outfit.outermost(GarmentKind::is_hat));
-    let hat_edge = worn_hat.map(|worn| face.spline(&worn.design.edge, false));
+    let mut hat_edge = worn_hat.map(|worn| face.spline(&worn.design.edge, false));
+    for place in hat_edge.iter_mut().flatten() {
+        place.y += face.pose.hat_lift;
+    }
 
     let chart = head.layer_round(&[&hair.mass[..], &[CRANIUM, NAPE]].concat());
     let fitting = ScalpFitting::new(head, &hair, hat_edge.as_deref());
