@@ -2,6 +2,7 @@
 //! them into outlines with few corners ([`outline`]), and telling when one outline is another that
 //! has been transformed ([`fit`]).
 
+mod centring;
 pub(super) mod convex;
 pub(super) mod fit;
 pub(super) mod outline;

@@ -5,6 +5,7 @@
 //! one loop or line of a path, and a *knot* is one of its points, with the handles of any curves
 //! that meet there.
 
+use super::centring::centred;
 use super::convex::Polygon;
 use crate::riv::tolerance::Tolerance;
 use glam::Vec2;
@@ -98,8 +99,9 @@ pub(crate) fn simplify(contour: &Contour, tolerance: f32) -> Contour {
     if !is_straight(contour) {
         return contour.clone();
     }
-    let points = contour.knots.iter().map(|knot| knot.point).collect();
-    let kept = simplified(points, contour.closed, tolerance);
+    let points: Vec<_> = contour.knots.iter().map(|knot| knot.point).collect();
+    let kept = simplified(points.clone(), contour.closed, tolerance);
+    let kept = centred(&points, &kept, contour.closed, tolerance);
     Contour {
         knots: kept.into_iter().map(Knot::corner).collect(),
         closed: contour.closed,
