@@ -85,7 +85,7 @@ mod tests {
         let circle = Vec::from_iter((0..360).map(|deg| direction_deg(deg as f32) * 50.0));
         let area = |polygon: &[Vec2]| -> f32 {
             sides(polygon)
-                .map(|(from, to)| from.perp_dot(*to) / 2.0)
+                .map(|(from, to)| from.perp_dot(to) / 2.0)
                 .sum()
         };
         let kept = simplified(circle.clone(), true, 0.5);
