@@ -154,12 +154,11 @@ fn paint_face(skull: &Skull, skin: &Form, canvas: &mut Canvas) {
     let beard = facial_hair::beard(skull, &pen);
     canvas.paint_all(&beard);
 
-    let outline = match &beard {
+    let features_clip = (facing > FEATURES_SHOW_ABOVE).then(|| match &beard {
         Some(beard) => first_outline(&beard.region.union(&skin.region)),
         None => first_outline(&skin.region),
-    };
-    let shows_features = facing > FEATURES_SHOW_ABOVE;
-    if shows_features {
+    });
+    if let Some(outline) = &features_clip {
         let mouth = mouth::marks(&skull.face(), &pen);
         canvas.paint_marks(&[Mark::clipped(outline.clone(), mouth)]);
     }
@@ -169,7 +168,7 @@ fn paint_face(skull: &Skull, skin: &Form, canvas: &mut Canvas) {
         canvas.paint(&nose);
     }
     // The bridge of the nose would leave only a sliver of the far eye.
-    if shows_features {
+    if let Some(outline) = features_clip {
         let eyes = eyes::marks(&skull.face(), &pen);
         canvas.paint_marks(&[Mark::clipped(outline, eyes)]);
     }

@@ -130,8 +130,7 @@ impl<'a> Leg<'a> {
 
     /// Whether the knee comes in front of the trunk, as it does in a seated front view.
     fn is_knee_forward(&self) -> bool {
-        let [hip_m, knee_m, _] = self.drawn.limb.joints_m;
-        let hangs = (knee_m - hip_m).normalize_or_zero().y < -HANGING_THIGH_COSINE;
+        let hangs = self.drawn.limb.direction(Bone::Upper).y < -HANGING_THIGH_COSINE;
         let hidden_to = self.trunk.legs_hidden_to;
         let is_under_skirt = hidden_to >= JOINT || (hidden_to > 0.0 && hangs);
         self.drawn.facing(Bone::Upper) > KNEE_FORWARD_FACING && !is_under_skirt

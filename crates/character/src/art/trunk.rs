@@ -136,7 +136,8 @@ impl<'a> Dressing<'a> {
         } else {
             WAISTBAND
         };
-        let region = Region::union_of([shape.silhouette(from, 1.0), skull.neck(), shape.yoke()]);
+        let neck = skull.neck();
+        let region = Region::union_of([shape.silhouette(from, 1.0), neck.clone(), shape.yoke()]);
 
         let mut skin = Form::new(region.clone(), figure.skin, skull.neck_radius_m());
         skin.cast_shadows.push(chin_shadow.clone());
@@ -165,7 +166,7 @@ impl<'a> Dressing<'a> {
                 legs_hidden_to: 0.0,
             },
             shadows,
-            neck: skull.neck(),
+            neck,
             neck_top: skull.neck_top(),
         }
     }

@@ -172,13 +172,14 @@ impl<'a> Anchors<'a> {
     /// The goal for a hand that carries a prop. Cameras and looks aim at a prop before the pose is
     /// cheated, so the cheat must leave the hand where it is.
     pub fn carrying(&self, hold: &HoldState) -> HandGoal {
-        let mut goal = self.carrying_before_chest(hold);
+        let mut goal = self.carrying_in_chest_frame(hold);
         let hips_m = self.trunk.hips_m();
         goal.palm_m = hips_m + self.cheat_undone * (goal.palm_m - hips_m);
         goal
     }
 
-    fn carrying_before_chest(&self, hold: &HoldState) -> HandGoal {
+    /// The same goal, turned with the chest, cheat and all.
+    fn carrying_in_chest_frame(&self, hold: &HoldState) -> HandGoal {
         let key = &self.input.motion.carrying_hand;
         let mut goal = self.clear_of_belly(self.uncheated_goal(key, None));
         if hold.hand != Hand::Both {
