@@ -33,11 +33,24 @@ pub fn entries() -> Vec<String> {
 pub fn names(shelf: &str) -> Vec<&'static str> {
     let files = DATA.get_dir(shelf).into_iter().flat_map(Dir::files);
     let mut names: Vec<_> = files
-        .filter_map(|file| file.path().file_stem()?.to_str())
+        .filter_map(|file| file.path().file_name()?.to_str()?.strip_suffix(".json"))
         .collect();
 
     names.sort_unstable();
     names
+}
+
+/// The folder of the drawings and models that library characters are made of.
+const ARTWORK: &str = "artwork";
+
+/// A drawing or a model, by a name such as `tess.svg`.
+pub fn artwork(name: &str) -> Option<&'static [u8]> {
+    Some(DATA.get_file(format!("{ARTWORK}/{name}"))?.contents())
+}
+
+pub fn artwork_names() -> impl Iterator<Item = &'static str> {
+    let files = DATA.get_dir(ARTWORK).into_iter().flat_map(Dir::files);
+    files.filter_map(|file| file.path().file_name()?.to_str())
 }
 
 #[cfg(test)]

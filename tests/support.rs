@@ -274,7 +274,7 @@ pub fn inspect(player: &Player, frame: u32) -> Value {
 
 /// The state and the pose of the actor with this index in its scene.
 pub fn actor(player: &Player, index: usize, frame: u32) -> (ActorState, Pose) {
-    let PosedActor { state, pose } = player.actors(frame).swap_remove(index);
+    let PosedActor { state, pose, .. } = player.actors(frame).swap_remove(index);
     (state, pose)
 }
 

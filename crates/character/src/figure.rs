@@ -5,12 +5,20 @@
 //! rest of the height, so that one width suits both a big-headed child and a lanky adult. A *place
 //! along the trunk* is 0 at the hips and 1 at the base of the neck.
 
+use crate::animal::Quadruped;
+use crate::appearance::{Appearance, Loaded};
 use crate::fitting;
 use crate::outfit::Outfit;
+use crate::puppet::Puppet;
+use crate::skinned::Skinned;
+use crate::worn_picture::WornPicture;
 use glam::Vec3;
+use reelwright_spec::doc::rig::DrawnAs;
 use reelwright_spec::doc::rig::{Physique, Rig, RigHead};
 use reelwright_spec::doc::{Character, GarmentKind, Head, Persona};
+use reelwright_spec::doc::{Garment, Hair};
 use reelwright_spec::value::Color;
+use reelwright_util::Digest;
 use reelwright_util::Srgba;
 use reelwright_util::math::{lerp, ramp};
 use std::sync::Arc;
@@ -30,6 +38,9 @@ const SHOULDER_INSET_RADII: f32 = 0.3;
 const PATTERN_NECK_RADIUS: f32 = 0.074;
 /// The place along the trunk above which garments widen to fit the neck.
 const COLLAR_FIT_FROM: f32 = 0.7;
+
+/// The height of a character that does not give one.
+pub(crate) const DEFAULT_HEIGHT_M: f32 = 1.7;
 
 /// A character, ready to pose and draw.
 #[derive(Clone, Debug)]
@@ -69,6 +80,17 @@ pub struct Figure {
     pub(crate) skin: Srgba,
     pub(crate) hair: Srgba,
     pub(crate) iris: Srgba,
+    /// The place of the shoulder joints along the trunk.
+    pub(crate) shoulders_at: f32,
+    /// How far each shoulder joint, and each hip joint, is from the spine.
+    pub(crate) shoulder_out_m: f32,
+    pub(crate) hip_out_m: f32,
+    pub(crate) pictures: Vec<WornPicture>,
+    pub(crate) appearance: Appearance,
+    /// Its body, if it walks on four legs.
+    pub(crate) quadruped: Option<Quadruped>,
+    /// Whether it has no mouth to move, and nods its speech instead.
+    pub(crate) nods_speech: bool,
 }
 
 impl Figure {
@@ -78,7 +100,10 @@ impl Figure {
         let physique = fitting::physique(body, character);
         let heads_tall = character.body.heads_tall;
 
-        let height_m = character.body.height_cm / 100.0;
+        let height_m = character
+            .body
+            .height_cm
+            .map_or(DEFAULT_HEIGHT_M, |cm| cm / 100.0);
         let head_m = height_m / heads_tall;
         let below_chin_m = height_m - head_m;
         let girth_m = (below_chin_m * head_m).sqrt();
@@ -93,7 +118,7 @@ impl Figure {
             let chosen = character.palette.get(slot).unwrap_or(&default);
             chosen.0.opaque()
         };
-        Figure {
+        let mut figure = Figure {
             name: character.name.as_ref().unwrap_or(&character.id).clone(),
             height_m,
             head_m,
@@ -114,7 +139,77 @@ impl Figure {
             skin: color("skin", body.skin),
             hair: color("hair", body.hair),
             iris: color("iris", body.iris),
-            rig,
+            shoulders_at: body.shoulders_at,
+            shoulder_out_m: 0.0,
+            hip_out_m: 0.0,
+            pictures: Vec::new(),
+            appearance: Appearance::Designed,
+            quadruped: None,
+            nods_speech: false,
+            rig: rig.clone(),
+        };
+        let chest_m = figure.section_m(figure.shoulders_at).x;
+        figure.shoulder_out_m = chest_m - figure.arm_radius_m() * SHOULDER_INSET_RADII;
+        // The outside of the thigh is flush with the hip.
+        figure.hip_out_m = figure.section_m(0.0).x - figure.leg_radius_m();
+        if let Some(design) = &rig.quadruped {
+            figure.stand_on_four_legs(Quadruped::designed(character, design));
+        }
+        figure
+    }
+
+    /// The same character, measured from a layered drawing and drawn with it. `digest` covers all
+    /// that the puppet was made from.
+    pub fn with_puppet(mut self, puppet: Puppet, digest: Digest) -> Figure {
+        self.undress();
+        self.quadruped = None;
+        self.fit_to(&puppet.measures);
+        self.nods_speech = !puppet.has_mouth();
+        self.appearance = Appearance::Puppet(Loaded::new(puppet, digest));
+        self
+    }
+
+    /// The same for a rigged model. If that has four legs, the figure's rig must too.
+    pub fn with_model(mut self, model: Skinned, digest: Digest) -> Figure {
+        self.undress();
+        model.fit(&mut self);
+        self.nods_speech = !model.has_mouth();
+        self.appearance = Appearance::Skinned(Loaded::new(model, digest));
+        self
+    }
+
+    /// The same character in a costume, with the pictures that go with it.
+    pub fn wearing(&self, costume: &[Garment], pictures: Vec<WornPicture>) -> Figure {
+        let mut figure = self.clone();
+        if self.wears_costume() {
+            figure.outfit = Outfit::new(costume, &self.rig.wardrobe);
+            figure.pictures = pictures;
+        }
+        figure
+    }
+
+    /// Whether it is a person who is built from the rig, and so has the rig's hair and clothes.
+    pub fn wears_costume(&self) -> bool {
+        matches!(self.appearance, Appearance::Designed) && self.quadruped.is_none()
+    }
+
+    pub fn wears_pictures(&self) -> bool {
+        !self.pictures.is_empty()
+    }
+
+    pub(crate) fn undress(&mut self) {
+        self.outfit.garments.clear();
+        self.head.hair = Hair::Bald;
+    }
+
+    /// Whether it is drawn as a solid, and not on a card.
+    pub fn is_solid(&self) -> bool {
+        match self.appearance {
+            Appearance::Designed => {
+                self.rig.drawn_as == DrawnAs::Figure && self.quadruped.is_none()
+            }
+            Appearance::Puppet(_) => false,
+            Appearance::Skinned(_) => true,
         }
     }
 
@@ -180,17 +275,6 @@ impl Figure {
     /// The radius of a leg at the hip.
     pub(crate) fn leg_radius_m(&self) -> f32 {
         self.physique.leg_radius * self.girth_m
-    }
-
-    /// How far each shoulder joint is from the spine.
-    pub(crate) fn shoulder_out_m(&self) -> f32 {
-        let half_width_m = self.section_m(self.rig.body.shoulders_at).x;
-        half_width_m - self.arm_radius_m() * SHOULDER_INSET_RADII
-    }
-
-    /// How far each hip joint is from the spine. The outside of the thigh is flush with the hip.
-    pub(crate) fn hip_out_m(&self) -> f32 {
-        self.section_m(0.0).x - self.leg_radius_m()
     }
 }
 

@@ -117,16 +117,14 @@ impl Outfit {
 
     /// The garments that go round the trunk, innermost first.
     pub fn on_trunk(&self) -> impl Iterator<Item = &WornGarment> {
-        self.garments
-            .iter()
-            .filter(|worn| worn.kind.is_cloth() || worn.kind == GarmentKind::Belt)
+        self.garments.iter().filter(|worn| worn.kind.is_on_trunk())
     }
 
     /// Whether trousers or a skirt go over the garment at this index of [`Outfit::on_trunk`].
     pub fn is_covered_at_waist(&self, index: usize) -> bool {
         self.on_trunk()
             .skip(index + 1)
-            .any(|over| over.kind.has_legs() || over.kind.has_skirt())
+            .any(|over| over.kind.has_legs() || over.kind.wraps_legs())
     }
 
     /// Whether a closed top hides the belly and the lower chest.

@@ -9,7 +9,7 @@ use crate::ground;
 use crate::model::Model;
 use glam::Vec3;
 use reelwright_draw::{Item, ItemId, Lights};
-use reelwright_spec::doc::rig::DrawnAs;
+
 use reelwright_style::Look;
 use reelwright_util::{Digester, HeapBytes};
 
@@ -41,11 +41,10 @@ impl<'a> Performer<'a> {
         let ends_m = [posed.pose.eye_m(), Vec3::ZERO];
         let drawn_from =
             cameras.for_drawing(ends_m.map(|end_m| world_from_character.transform_point3(end_m)));
-        let drawer = match posed.figure.rig.drawn_as {
-            DrawnAs::Card => Drawer::Card(Card::new(id, posed, cameras.now).drawn_from(drawn_from)),
-            DrawnAs::Figure => {
-                Drawer::Figure(Model::new(id, posed, cameras.now).drawn_from(drawn_from))
-            }
+        let drawer = if posed.figure.is_solid() {
+            Drawer::Figure(Model::new(id, posed, cameras.now).drawn_from(drawn_from))
+        } else {
+            Drawer::Card(Card::new(id, posed, cameras.now).drawn_from(drawn_from))
         };
         Performer { posed, drawer }
     }

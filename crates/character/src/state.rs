@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 use std::sync::Arc;
 
 /// The gaits, in the order of [`ActorState::gait_weights`].
-pub(crate) const GAITS: [Gait; 3] = [Gait::Walk, Gait::Run, Gait::Sneak];
+pub(crate) const GAITS: [Gait; 4] = [Gait::Walk, Gait::Run, Gait::Sneak, Gait::Trot];
 
 /// An actor at one frame. Points are in world space.
 ///
@@ -77,11 +77,18 @@ pub struct ActorState {
     pub gait: Option<Gait>,
     /// The number of cycles of two steps since the actor began to move.
     pub gait_phase: f32,
-    /// The blend weights of walk, run and sneak, each from 0 to 1.
-    pub gait_weights: [f32; 3],
+    /// The blend weights of walk, run, sneak and trot, each from 0 to 1. In print there are three,
+    /// and a trot counts as a run.
+    #[serde(serialize_with = "with_trot_as_run")]
+    pub gait_weights: [f32; 4],
+    /// How far it has gone since it began to move.
+    pub travelled_m: f32,
     pub move_speed_mps: f32,
     /// The left and the right foot, while the actor is stepping.
     pub feet: Option<[FootState; 2]>,
+    /// The same for the forepaws of an animal, whose `feet` are its hind paws.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forefeet: Option<[FootState; 2]>,
     /// How far hems trail from where they would hang.
     pub trail_m: Vec3,
     /// The same for the middle and the tip of loose hair.
@@ -253,6 +260,11 @@ fn gait_or_empty<S: Serializer>(gait: &Option<Gait>, serializer: S) -> Result<S:
     }
 }
 
+fn with_trot_as_run<S: Serializer>(weights: &[f32; 4], serializer: S) -> Result<S::Ok, S::Error> {
+    let [walk, run, sneak, trot] = *weights;
+    [walk, run + trot, sneak].serialize(serializer)
+}
+
 fn gesture_id<S: Serializer>(gesture: &Arc<Gesture>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&gesture.id)
 }
@@ -276,6 +288,6 @@ mod tests {
 
     #[test]
     fn gaits_index_their_own_weights() {
-        assert_eq!(GAITS.map(|gait| gait as usize), [0, 1, 2]);
+        assert_eq!(GAITS.map(|gait| gait as usize), [0, 1, 2, 3]);
     }
 }

@@ -1,5 +1,6 @@
 //! The loaded job, which is the entry point for most of the public API.
 
+use reelwright_compile::Recognition;
 use reelwright_compile::{Scenes, Show};
 use reelwright_player::Player;
 use reelwright_render::export::{Exported, Format};
@@ -10,6 +11,7 @@ use reelwright_spec::files::Disk;
 use reelwright_spec::load::JobInput;
 use reelwright_spec::result::RenderResult;
 use reelwright_spec::{Code, Diagnostic, Diagnostics, Overrides};
+use serde::Serialize;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -25,6 +27,17 @@ pub struct Job {
     asked_scenes: OnceLock<Result<Vec<Diagnostic>, Diagnostics>>,
     /// The thread pool for work on single frames. A run has threads of its own.
     workers: OnceLock<Result<Workers, Box<Diagnostic>>>,
+}
+
+/// What was recognised in one character's file.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CastReport<'a> {
+    /// The character's id.
+    pub character: &'a str,
+    /// Its parts, what it lacks, and its licence.
+    #[serde(flatten)]
+    pub recognition: &'a Recognition,
 }
 
 impl Job {
@@ -88,6 +101,18 @@ impl Job {
             Ok(warnings) => warnings,
             Err(problems) => &problems.warnings,
         }
+    }
+
+    /// What was recognised in each character that is a drawing or a model of its own.
+    pub fn cast(&self) -> Vec<CastReport<'_>> {
+        let characters = self.show().characters.iter();
+        let reports = characters.filter_map(|character| {
+            Some(CastReport {
+                character: &character.id,
+                recognition: character.recognition.as_ref()?,
+            })
+        });
+        reports.collect()
     }
 
     /// The length of the episode; 0 for a job with no timeline.

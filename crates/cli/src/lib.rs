@@ -43,10 +43,10 @@ mod renderer;
 mod tests;
 
 pub use batch::Batch;
-pub use job::Job;
+pub use job::{CastReport, Job};
 pub use renderer::{Image, Renderer};
 
-pub use reelwright_compile::Scenes;
+pub use reelwright_compile::{LicenceTerm, Recognition, Scenes};
 pub use reelwright_render::{BUILD, Budget, Error, Machine, Progress, RunError, RunOptions};
 pub use reelwright_spec::doc::{Backend, JobKind};
 #[doc(hidden)]

@@ -11,7 +11,11 @@ use std::path::{Path, PathBuf};
 
 const STARTER_SHELF: &str = "starter";
 /// The starter show's document that names all the others.
-const STARTER_JOB: &str = "job";
+const STARTER_JOB: &str = "job.json";
+const PUPPET_STARTER_SHELF: &str = "puppet_starter";
+/// The library's drawing that a user paints over, and the name that the copy has.
+const PUPPET_TEMPLATE: &str = "tess.svg";
+const PUPPET_FILE: &str = "puppet.svg";
 
 /// Every built-in document, as `SHELF/NAME`.
 pub fn entries() -> Vec<String> {
@@ -32,21 +36,46 @@ pub fn text(entry: &str) -> Result<&'static str, Error> {
 ///
 /// It replaces nothing: if any of its files is already in the folder, it writes none.
 pub fn write_starter(folder: &Path) -> Result<PathBuf, Error> {
-    let path_of = |name: &str| folder.join(format!("{name}.json"));
-    let names = reelwright_library::names(STARTER_SHELF);
-    for name in &names {
-        ensure_vacant(&path_of(name))?;
+    write_all(folder, documents_of(STARTER_SHELF)?)
+}
+
+/// The same for a layered drawing to paint over, and a show in which it walks and speaks.
+pub fn write_puppet_starter(folder: &Path) -> Result<PathBuf, Error> {
+    let mut files = documents_of(PUPPET_STARTER_SHELF)?;
+    let drawing = reelwright_library::artwork(PUPPET_TEMPLATE).unwrap_or_default();
+    files.push((PUPPET_FILE.to_owned(), drawing));
+    write_all(folder, files)
+}
+
+/// The name of a file, and what is in it.
+type NamedFile = (String, &'static [u8]);
+
+fn documents_of(shelf: &str) -> Result<Vec<NamedFile>, Error> {
+    let file = |name| {
+        Ok((
+            format!("{name}.json"),
+            text(&format!("{shelf}/{name}"))?.as_bytes(),
+        ))
+    };
+    reelwright_library::names(shelf)
+        .into_iter()
+        .map(file)
+        .collect()
+}
+
+fn write_all(folder: &Path, files: Vec<NamedFile>) -> Result<PathBuf, Error> {
+    for (name, _) in &files {
+        ensure_vacant(&folder.join(name))?;
     }
 
     std::fs::create_dir_all(folder).map_err(|error| failure("make", folder, &error))?;
-    for name in names {
-        let path = path_of(name);
-        let contents = text(&format!("{STARTER_SHELF}/{name}"))?;
+    for (name, contents) in files {
+        let path = folder.join(name);
         File::create_new(&path)
-            .and_then(|mut file| file.write_all(contents.as_bytes()))
+            .and_then(|mut file| file.write_all(contents))
             .map_err(|error| failure("write", &path, &error))?;
     }
-    Ok(path_of(STARTER_JOB))
+    Ok(folder.join(STARTER_JOB))
 }
 
 fn ensure_vacant(path: &Path) -> Result<(), Error> {

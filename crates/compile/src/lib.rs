@@ -35,4 +35,5 @@ pub use catalog::Character;
 pub use check::Scenes;
 pub use frames::past_the_end;
 pub use load::load;
+pub use reelwright_character::recognition::{LicenceTerm, Recognition};
 pub use show::{AsWritten, Show, SolvedScene, SpokenLine};

@@ -5,7 +5,7 @@
 //! | feature      | reads                                    | gives                         |
 //! | ------------ | ---------------------------------------- | ----------------------------- |
 //! | `image`      | PNG, JPEG, WebP and GIF                  | pictures, and [`Artwork`]     |
-//! | `svg`        | SVG                                      | a picture                     |
+//! | `svg`        | SVG                                      | a picture, or its [`layers`]  |
 //! | `gltf`       | glTF 2 and GLB                           | a [`model::Model`]            |
 //! | `rive`       | Rive's runtime format                    | vector art at any time        |
 //! | `splat`      | Gaussian splats, as PLY or `.splat`      | a [`splat::Cloud`]            |
@@ -52,6 +52,8 @@ pub mod subtitles;
 pub use artwork::Artwork;
 #[cfg(feature = "image")]
 pub use lettering::Lettering;
+#[cfg(feature = "svg")]
+pub use picture::svg::layers;
 #[cfg(feature = "image")]
 pub use picture::{
     DeclaredSize, DecodedPicture, Omission, PictureError, declared_dimensions, decode_mask,

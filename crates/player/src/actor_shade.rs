@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use reelwright_character::performer::{Panel, Posed, Shade, rough_casters_m};
-use reelwright_motion::Scene;
+
 use reelwright_motion::sample::PosedActor;
 use reelwright_stage::{Illumination, Occluders, Stage};
 use reelwright_style::Look;
@@ -15,7 +15,6 @@ const NEIGHBOUR_HEIGHTS: f32 = 2.0;
 
 /// The shade on each actor of a scene.
 pub(crate) fn on_each(
-    scene: &Scene,
     actors: &[PosedActor],
     stage: &Stage,
     light: &Illumination,
@@ -25,12 +24,19 @@ pub(crate) fn on_each(
     let Some(toward_key) = light.toward_shadowing_key(look).filter(|_| has_shadows) else {
         return vec![Shade::default(); actors.len()];
     };
-    let cast: Vec<_> = (scene.actors.iter().zip(actors))
-        .map(|(actor, PosedActor { state, pose })| Posed {
-            figure: &actor.figure,
-            state,
-            pose,
-        })
+    let cast: Vec<_> = actors
+        .iter()
+        .map(
+            |PosedActor {
+                 figure,
+                 state,
+                 pose,
+             }| Posed {
+                figure,
+                state,
+                pose,
+            },
+        )
         .collect();
     let set = stage.occluders(toward_key);
 

@@ -115,7 +115,7 @@ impl<'a> ShotView<'a> {
             solved,
             sampler,
             role,
-            shades: actor_shade::on_each(scene, &posed.actors, &stage, &light, &look),
+            shades: actor_shade::on_each(&posed.actors, &stage, &light, &look),
             posed,
             stage,
             presets,

@@ -51,7 +51,7 @@ impl Player {
         let mut world_from_actors = Vec::new();
         for (actor, posed) in scene.actors.iter().zip(&view.posed.actors) {
             let posed = Posed {
-                figure: &actor.figure,
+                figure: &posed.figure,
                 state: &posed.state,
                 pose: &posed.pose,
             };

@@ -117,7 +117,7 @@ fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look
         Vec3::Y * (crown_height_heads(sampler, actor, frames.start, look) - CROWN_IN_MARGIN_HEADS);
     let mut points_m = Vec::new();
     for frame in frames {
-        let PosedActor { state, pose } = sampler.posed_actor(actor, frame);
+        let PosedActor { state, pose, .. } = sampler.posed_actor(actor, frame);
         let head = pose.character_from_head();
         let own_points_m = pose.extremities_m().chain([
             head.translation.into(),
@@ -159,8 +159,16 @@ fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look
 
 /// How far above the middle of the head an actor's hair or hat reaches.
 fn crown_height_heads(sampler: &Sampler, actor: usize, frame: u32, look: &Look) -> f32 {
-    let PosedActor { state, pose } = &sampler.posed_actor(actor, frame);
-    let figure = &sampler.scene.actors[actor].figure;
+    /// For a head that has neither. It leaves room for an animal's ears.
+    const PLAIN_CROWN_HEADS: f32 = 0.75;
+    let PosedActor {
+        figure,
+        state,
+        pose,
+    } = &sampler.posed_actor(actor, frame);
+    if !figure.wears_costume() {
+        return PLAIN_CROWN_HEADS;
+    }
     let head_from_character = pose.character_from_head().inverse();
     let mut height_heads = 0.0f32;
     for (_, mesh) in export_meshes(

@@ -102,6 +102,21 @@ pub const DECAL_TRIANGLES: usize = 1_000_000;
 /// The triangles of a job's different models.
 pub const JOB_TRIANGLES: usize = 2_000_000;
 
+/// The elements of a puppet's SVG file, counting each as often as `use` shows it.
+pub const PUPPET_ELEMENTS: usize = 10_000;
+
+/// The segments of a puppet's paths.
+pub const PUPPET_SEGMENTS: usize = 100_000;
+
+/// The vertices of a model that is a character.
+pub const SKINNED_VERTICES: usize = 500_000;
+
+/// The nodes of a model that is a character, its joints among them.
+pub const SKINNED_NODES: usize = 2000;
+
+/// The outfits of one character.
+pub const OUTFITS: usize = 100;
+
 /// A job's files of splats, together.
 pub const SCAN_BYTES: u64 = 2 << 30;
 /// The splats of those files, as they are held in memory.

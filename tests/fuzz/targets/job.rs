@@ -101,7 +101,7 @@ fn seeds() -> Vec<Vec<u8>> {
         let text = library_text(shelf, name);
         let job = match shelf {
             "starter" => continue,
-            "shows" => text.into(),
+            "shows" | "puppet_starter" => text.into(),
             "styles" => format!(r#"{{"documents": {{"style": {text}}}}}"#),
             _ => format!(r#"{{"documents": {{"{shelf}": [{text}]}}}}"#),
         };

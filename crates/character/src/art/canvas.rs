@@ -25,7 +25,7 @@ use reelwright_style::Tones;
 use reelwright_util::Srgba;
 
 /// The width of the rim light, as a share of the figure's height.
-const RIM_WIDTH: f32 = 0.0028;
+pub const RIM_WIDTH: f32 = 0.0028;
 
 /// A piece of shadow is dropped if it is smaller than a square with this share of the figure's
 /// height as its side, and smaller than one with this share of its form's roundness.

@@ -4,7 +4,9 @@ use super::canvas::Canvas;
 use super::lighting::Lighting;
 use super::skull::Skull;
 use super::subject::Subject;
+use super::{animal, solids};
 use super::{arm, head, leg, trunk};
+use crate::appearance::Appearance;
 use crate::design::part::Part;
 use crate::design::pen::Pen;
 use crate::pose::Side;
@@ -40,6 +42,24 @@ pub struct ReachingArm {
     pub depth_m: f32,
 }
 
+impl ReachingArm {
+    /// The depth of an arm, if it reaches for someone or something.
+    pub(crate) fn depth_of_m(subject: &Subject, side: Side) -> Option<f32> {
+        let arm = &subject.pose.arms[side as usize];
+        let [_, elbow_m, wrist_m] = arm.joints_m;
+        let reaches = arm.contact_weight >= MIN_CONTACT_WEIGHT && subject.state.holds.is_empty();
+        reaches.then(|| subject.projection.depth_m(elbow_m.midpoint(wrist_m)))
+    }
+
+    /// An arm that is in front of its body.
+    pub(crate) fn near(group: Group, depth_m: f32) -> ReachingArm {
+        ReachingArm {
+            root: group.into(),
+            depth_m: depth_m.max(MIN_SEPARATION_M),
+        }
+    }
+}
+
 impl HeapBytes for Drawing {
     fn heap_bytes(&self) -> usize {
         let hand_bytes: usize = self.near_hands.iter().map(Option::heap_bytes).sum();
@@ -56,13 +76,20 @@ impl HeapBytes for Drawing {
 pub fn draw(id: ItemId, subject: &Subject, lighting: Lighting, px_per_m: f32) -> Drawing {
     let height_m = subject.figure.height_m;
     let pen = Pen::new(subject.look, px_per_m, height_m, subject.state);
+    if let Appearance::Puppet(puppet) = &subject.figure.appearance {
+        return puppet.value.draw(id, subject, &lighting, &pen);
+    }
     let mut canvas = Canvas::new(id, pen, lighting, subject.figure);
+    if let Some(body) = &subject.figure.quadruped {
+        return animal::draw(subject, body, canvas);
+    }
 
     // The canvas sorts the parts by depth. This order only gives each the shapes that it needs:
     // the skull shades the trunk, and the limbs join on to the trunk.
     let skull = Skull::new(subject, pen.resolution);
     let trunk = trunk::draw(subject, &skull, &mut canvas);
     leg::draw(subject, &trunk, &mut canvas);
+    solids::draw(subject, &mut canvas);
     head::draw(&skull, &mut canvas);
     let near_hands = Side::BOTH.map(|side| arm::draw(subject, side, &trunk, &mut canvas));
 
@@ -79,19 +106,8 @@ pub fn draw(id: ItemId, subject: &Subject, lighting: Lighting, px_per_m: f32) ->
 
 /// Parts an arm from the drawing, if it reaches for something with a gesture.
 fn reaching_arm(skull: &Skull, side: Side, canvas: &mut Canvas) -> Option<ReachingArm> {
-    let Subject {
-        state,
-        pose,
-        projection,
-        ..
-    } = skull.subject;
-    let arm = &pose.arms[side as usize];
-    if arm.contact_weight < MIN_CONTACT_WEIGHT || !state.holds.is_empty() {
-        return None;
-    }
+    let depth_m = ReachingArm::depth_of_m(skull.subject, side)?;
     let parts = [Part::UpperArm(side), Part::Forearm(side), Part::Hand(side)];
-    let [_, elbow_m, wrist_m] = arm.joints_m;
-    let depth_m = projection.depth_m(elbow_m.midpoint(wrist_m));
     if let Some(far) = canvas.take_far(&parts) {
         return Some(ReachingArm {
             root: far.finish().into(),
@@ -111,8 +127,5 @@ fn reaching_arm(skull: &Skull, side: Side, canvas: &mut Canvas) -> Option<Reachi
         clip: Some(whole.difference(&skull.region).path()),
         ..canvas.copy_near(&parts).finish()
     };
-    Some(ReachingArm {
-        root: copy.into(),
-        depth_m: depth_m.max(MIN_SEPARATION_M),
-    })
+    Some(ReachingArm::near(copy, depth_m))
 }

@@ -7,8 +7,10 @@
 
 use super::canvas::Canvas;
 use super::form::Form;
+use super::loft::Loft;
 use super::subject::Subject;
 use crate::design::hand::{self, DigitJoint, MAX_WRIST_RADIUS};
+use crate::design::picture;
 use crate::pose::{self, Side};
 use glam::Vec3;
 use reelwright_draw::Region;
@@ -69,6 +71,10 @@ pub fn paint(
 
     if let Some(forearm) = bare_wrist {
         palm.merge_with(&forearm.region, wrist.centre, hand_m * WRIST_GAP);
+    }
+    if let Some(rings) = picture::hand_rings(subject.figure, side, &character_from_hand) {
+        let loft = Loft::new(rings, projection);
+        palm.marks = picture::on_hand(subject.figure, subject.state, side, &loft, &canvas.pen);
     }
     by_depth.push((PALM_DEPTH, palm));
     by_depth.sort_by(|(one, _), (other, _)| one.total_cmp(other));

@@ -15,9 +15,11 @@ use super::{ear, eyewear, facial_hair, nose};
 use crate::design::curve::first_outline;
 use crate::design::mark::Mark;
 use crate::design::part::Part;
+use crate::design::picture;
 use crate::design::{brows, complexion, eyes, mess, mouth};
 use crate::pose::Side;
 use glam::Vec3;
+use reelwright_spec::doc::ArtPlace;
 
 /// The roundness (which sets the width of the shadow) of the skull, and of lumps of snow or cream.
 const SKULL_ROUNDNESS: f32 = 0.2;
@@ -43,7 +45,7 @@ const EAR_IN_FRONT_FROM_BEHIND_ABOVE: f32 = -0.15;
 /// Paints the whole head, as several parts so that the hair can go behind the trunk.
 pub fn draw(skull: &Skull, canvas: &mut Canvas) {
     let pen = canvas.pen;
-    let hat = match skull.subject.pose.under_lifted_hat() {
+    let mut hat = match skull.subject.pose.under_lifted_hat() {
         Some(pose) => {
             let subject = Subject {
                 pose: &pose,
@@ -53,7 +55,12 @@ pub fn draw(skull: &Skull, canvas: &mut Canvas) {
         }
         None => Hat::new(skull, &pen),
     };
-    let hair = Hair::new(skull, hat.as_ref(), canvas);
+    let mut hair = Hair::new(skull, hat.as_ref(), canvas);
+    let badges = picture::on_head(&skull.face(), ArtPlace::Head, &skull.loft, &pen);
+    let crown = hat.as_mut().map(|hat| &mut hat.forms[0]);
+    for form in crown.into_iter().chain(hair.in_front.first_mut()) {
+        form.marks.extend(badges.clone());
+    }
     let hat_forms = hat.as_ref().map_or(&[][..], |hat| &hat.forms);
     let (near_ears, far_ears): (Vec<_>, Vec<_>) = Side::BOTH
         .into_iter()
@@ -78,7 +85,8 @@ pub fn draw(skull: &Skull, canvas: &mut Canvas) {
     for side in far_ears {
         canvas.paint(&ear::form(skull, side, &pen));
     }
-    let skin = skin(skull, hair.in_front.iter().chain(hat_forms), canvas);
+    let mut skin = skin(skull, hair.in_front.iter().chain(hat_forms), canvas);
+    skin.marks.extend(badges);
     paint_face(skull, &skin, canvas);
 
     canvas.begin(Part::Hair, layer, 0.0);
@@ -96,6 +104,13 @@ pub fn draw(skull: &Skull, canvas: &mut Canvas) {
         canvas.paint_marks_within(&fringe.region, &brows::margins(&skull.face()));
     }
     canvas.paint_marks(&brows::marks(&skull.face(), &pen));
+    let masks = picture::on_head(&skull.face(), ArtPlace::Face, &skull.loft, &pen);
+    if !masks.is_empty() {
+        let uncovered = (hair.in_front.iter()).fold(skull.region.clone(), |face, hair| {
+            face.difference(&hair.region)
+        });
+        canvas.paint_marks_within(&uncovered, &masks);
+    }
 
     canvas.begin(Part::Hat, layer, 0.0);
     if let Some((region, color)) = mess::lumps(&skull.face()) {
@@ -144,11 +159,11 @@ fn skin<'a>(skull: &Skull, overhanging: impl Iterator<Item = &'a Form>, canvas: 
 fn paint_face(skull: &Skull, skin: &Form, canvas: &mut Canvas) {
     let pen = canvas.pen;
     let facing = skull.toward_viewer.z;
-    let nose = nose::form(skull);
+    let nose = (!picture::covers_nose(skull.subject.figure)).then(|| nose::form(skull));
     let nose_is_behind = facing < NOSE_BEHIND_BELOW;
 
     if nose_is_behind {
-        canvas.paint(&nose);
+        canvas.paint_all(&nose);
     }
     canvas.paint(skin);
     let beard = facial_hair::beard(skull, &pen);
@@ -165,7 +180,7 @@ fn paint_face(skull: &Skull, skin: &Form, canvas: &mut Canvas) {
 
     canvas.paint_all(&facial_hair::moustache(skull, &pen));
     if !nose_is_behind {
-        canvas.paint(&nose);
+        canvas.paint_all(&nose);
     }
     // The bridge of the nose would leave only a sliver of the far eye.
     if let Some(outline) = features_clip {

@@ -71,7 +71,7 @@ pub fn draw(subject: &Subject, trunk: &DrawnTrunk, canvas: &mut Canvas) {
     canvas.is_in_shadow = false;
 
     // The seat covers both thighs from the front or the back, but not the near one from the side.
-    let depth_m = legs[0].depth_m.midpoint(legs[1].depth_m) + figure.hip_out_m() / 2.0;
+    let depth_m = legs[0].depth_m.midpoint(legs[1].depth_m) + figure.hip_out_m / 2.0;
     canvas.begin(Part::Pelvis, Layer::Legs, depth_m);
     canvas.paint(&seat);
 }

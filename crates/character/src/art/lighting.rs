@@ -33,21 +33,21 @@ pub struct Lighting {
 
 impl Lighting {
     /// The way to the key in the plane of the card, turned to favour light from one side.
-    pub(super) fn toward_key_on_card(&self) -> Vec2 {
+    pub(crate) fn toward_key_on_card(&self) -> Vec2 {
         let Vec3 { x, y, .. } = self.toward_key;
         Vec2::new(x / soft_abs(x) * KEY_SIDEWAYS, y * KEY_HEIGHT_KEPT)
     }
 
     /// The shadow of something that stands `gap_m` off a form. It falls away from the key, and
     /// always downward.
-    pub(super) fn cast_shadow(&self, caster: &Region, gap_m: f32) -> Region {
+    pub(crate) fn cast_shadow(&self, caster: &Region, gap_m: f32) -> Region {
         let sideways = self.toward_key_on_card().x * CAST_SHADOW_SIDEWAYS;
         let shift_m = -Vec2::new(sideways, CAST_SHADOW_DROP) * gap_m;
         caster.mapped(|point_m| point_m + shift_m)
     }
 
     /// The part of a form that is in shadow, its own or cast.
-    pub(super) fn shadow(&self, form: &Form) -> Region {
+    pub(crate) fn shadow(&self, form: &Form) -> Region {
         let width = SHADOW_WIDTH.lerp(KEY_BEHIND_TO_FRONTAL.smoothstep(self.toward_key.z));
         let mut lit = moved_solid(form, self.toward_key_on_card() * form.roundness_m * width);
         let shade = Some(&self.shade).filter(|shade| may_overlap(shade, &form.region));
@@ -60,7 +60,7 @@ impl Lighting {
 
     /// The edge of a form's `shadow` that the rim light catches. It is `None` if there is no such
     /// light, or if the edge would be under a pixel wide.
-    pub(super) fn rim(
+    pub(crate) fn rim(
         &self,
         form: &Form,
         shadow: &Region,

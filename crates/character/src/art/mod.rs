@@ -8,6 +8,7 @@
 //! measured in metres from the floor under the hips, with x to the viewer's right and y up. Other
 //! units (heads, girths, pen widths) are defined in the `design` module.
 
+mod animal;
 mod arm;
 mod canvas;
 mod drawing;
@@ -29,9 +30,11 @@ mod loft_chart;
 mod nose;
 mod outlines;
 mod paths;
+mod picture;
 mod projection;
 mod skirt;
 mod skull;
+mod solids;
 mod subject;
 mod trunk;
 mod trunk_shape;
@@ -42,3 +45,7 @@ pub use drawing::{Drawing, ReachingArm, draw};
 pub use lighting::Lighting;
 pub use projection::Projection;
 pub use subject::Subject;
+
+pub(crate) use canvas::RIM_WIDTH;
+pub(crate) use form::Form;
+pub(crate) use picture::picture_nodes;

@@ -7,6 +7,7 @@
 //!
 //! A [`Mark`] is a decal: a flat shape or line that is painted on a surface.
 
+use super::picture::picture_nodes;
 use crate::design::curve::brush_stroke;
 use crate::design::mark::{Mark, OUTLINE_WIDTH};
 use crate::design::pen::Pen;
@@ -93,6 +94,16 @@ impl MarkPainter<'_> {
                 } => {
                     nodes.push(self.fill(&brush_stroke(points, *width_m), *color));
                 }
+                Mark::Picture { texture, triangles } => {
+                    let tint = toned(Srgba::WHITE, self.tone);
+                    nodes.extend(picture_nodes(
+                        self.id,
+                        texture,
+                        triangles,
+                        tint,
+                        self.pen.resolution.px_per_m,
+                    ));
+                }
                 Mark::Clipped { outline, marks } => {
                     let clip = closed_path(self.pen, slice::from_ref(outline));
                     nodes.push(self.clipped(clip, marks));
@@ -131,6 +142,7 @@ fn has_enough_points(mark: &Mark) -> bool {
         | Mark::Outlined { outline, .. }
         | Mark::Clipped { outline, .. } => outline.len() >= 3,
         Mark::Line { points, .. } | Mark::Brush { points, .. } => points.len() >= 2,
+        Mark::Picture { triangles, .. } => !triangles.is_empty(),
     }
 }
 

@@ -84,6 +84,8 @@ impl Skirt {
 
         if worn.open {
             form.region = uncut.difference(&gap(&loft, skirt::gap_deg(figure, worn, bodice)));
+        } else if !worn.kind.wraps_legs() {
+            form.region = uncut.intersection(&skirt::apron(&loft, hem.at - GAP_OVERRUN, GAP_TOP));
         } else if worn.kind == GarmentKind::Coat {
             let seam = [SEAM_OVERRUN, hem.at - SEAM_OVERRUN].map(|at| Vec2::new(0.0, at));
             for line in loft.polyline(&seam, 0.0) {

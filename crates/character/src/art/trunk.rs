@@ -16,7 +16,10 @@ use super::subject::Subject;
 use super::trunk_shape::TrunkShape;
 use crate::design::chart::Chart;
 use crate::design::ellipse::Ellipse;
+use crate::design::mark::Mark;
 use crate::design::part::Part;
+use crate::design::pen::Pen;
+use crate::design::picture;
 use crate::design::ring::Ring;
 use crate::design::sections::{self, NECK_TOP};
 use crate::design::skirt::BELLY;
@@ -84,6 +87,7 @@ pub struct DrawnTrunk {
 /// Paints the trunk with its clothes, and their linings behind it.
 pub fn draw(subject: &Subject, skull: &Skull, canvas: &mut Canvas) -> DrawnTrunk {
     let mut dressing = Dressing::bare(subject, skull, canvas);
+    dressing.forms[0].marks = dressing.pictures(None, &canvas.pen);
     let mut pad_m = 0.0;
     for (index, worn) in subject.figure.outfit.on_trunk().enumerate() {
         // A layer squashes those under it, and clears them by only a third of its thickness.
@@ -189,7 +193,7 @@ impl<'a> Dressing<'a> {
         if worn.kind.has_skirt() {
             let skirt = Skirt::new(self.subject, worn, shape.loft, seed, &canvas.pen);
             self.paint_lining(worn, index, &skirt.uncut, canvas);
-            self.add_skirt(worn, skirt.form, &mut form, &uncut);
+            self.add_skirt(worn, skirt.form, &mut form, &uncut, &canvas.pen);
         } else if worn.kind.has_legs() {
             shape.join_to_legs(&mut form);
         } else if worn.kind.is_top() && !is_tucked && self.trunk.legs_hidden_to == 0.0 {
@@ -227,6 +231,9 @@ impl<'a> Dressing<'a> {
         let pen = &canvas.pen;
         let front = shape.loft.straightened_above(COLLARBONE);
         let mut region = uncut.difference(&garment::cut_out(figure, worn, &front, pen.resolution));
+        if let Some(panels) = garment::panels(figure, worn, &front, pen.resolution) {
+            region = region.intersection(&panels);
+        }
         if let Some(neck) = self.neck_over_collar(worn, shape) {
             region = region.difference(&neck);
         }
@@ -242,7 +249,14 @@ impl<'a> Dressing<'a> {
         let unit_m_at = |at: f32| figure.cut_unit_m(at);
         form.marks
             .extend(garment::details(figure, worn, &front, unit_m_at, pen));
+        form.marks.extend(self.pictures(Some(worn), pen));
         form
+    }
+
+    /// The pictures on a garment, or on the skin.
+    fn pictures(&self, worn: Option<&WornGarment>, pen: &Pen) -> Vec<Mark> {
+        let Subject { figure, state, .. } = self.subject;
+        picture::on_trunk(figure, state, worn, &self.trunk.loft, pen)
     }
 
     /// When the trunk bows toward the viewer, the neck passes in front of the far side of a collar.
@@ -268,14 +282,16 @@ impl<'a> Dressing<'a> {
         mut skirt: Form,
         bodice: &mut Form,
         uncut_bodice: &Region,
+        pen: &Pen,
     ) {
         let Subject { figure, pose, .. } = self.subject;
         let hips_m = self.subject.projection.point(pose.trunk.hips_m());
         bodice.merge_with(&skirt.region, hips_m, figure.section_m(BELLY).x * SKIRT_GAP);
         skirt.shaded_with.push(uncut_bodice.clone());
 
+        skirt.marks.extend(self.pictures(Some(worn), pen));
         self.trunk.overhang = skirt.region.clone();
-        if !worn.open {
+        if worn.kind.wraps_legs() && !worn.open {
             self.trunk.legs_hidden_to = self.trunk.legs_hidden_to.max(worn.leg_length);
         }
         self.forms.push(skirt);
@@ -334,6 +350,8 @@ fn uncut_region(worn: &WornGarment, shape: &TrunkShape, is_tucked: bool) -> Regi
 
     if worn.kind == GarmentKind::Belt {
         shape.near_side(from, to, 0.0)
+    } else if !worn.design.panels.is_empty() {
+        shape.silhouette(from, to).union(&shape.yoke())
     } else if !worn.kind.is_top() {
         shape.near_side(from, to, WAIST_GARMENT_OVERRUN)
     } else if worn.sleeve_length > 0.0 {

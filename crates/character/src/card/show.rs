@@ -170,7 +170,7 @@ impl Card<'_> {
         let Some(hold) = holds.find(|hold| hold.carried && side.is_in(hold.hand)) else {
             return;
         };
-        let palm_m = pose.arms[side as usize].palm_m;
+        let palm_m = pose.holder_m(side);
 
         // Depths are distances in front of the card, and ranges are distances from the camera.
         let range_m =

@@ -102,11 +102,7 @@ struct DetailPainter<'a> {
 impl DetailPainter<'_> {
     /// `mirror` is 1 for the detail as it is designed, and -1 for its mirror image.
     fn paint_detail(&mut self, detail: &GarmentDetail, mirror: f32) {
-        let color = match detail.tone {
-            Tone::Cloth => self.worn.color,
-            Tone::Trim => self.worn.trim,
-            Tone::Metal => BRASS,
-        };
+        let color = color_of(detail.tone, self.worn);
         let ink = self.pen.ink(self.worn.color);
         let resolution = self.pen.resolution;
         let spacing_m = self.unit_m * DETAIL_SPACING;
@@ -225,6 +221,40 @@ pub fn cut_out(
         .map(|point| chart.place_on_front(point.x * figure.cut_unit_m(point.y), point.y))
         .collect();
     enclosed_by_any(chart.polygon(&places))
+}
+
+/// What a garment covers, if it is only some panels, such as a tie or the straps of a pack.
+pub fn panels(
+    figure: &Figure,
+    worn: &WornGarment,
+    chart: &dyn Chart,
+    resolution: Resolution,
+) -> Option<Region> {
+    let spacing_m = figure.girth_m * DETAIL_SPACING;
+    let mut regions = Vec::new();
+    for panel in &worn.design.panels {
+        let outline = resolution.spline(&panel.points, true, spacing_m);
+        let turn_deg = if panel.on_back { 180.0 } else { 0.0 };
+        for mirror in [1.0, -1.0].into_iter().take(1 + usize::from(panel.paired)) {
+            let place = |point: &Vec2| {
+                let across_m = point.x * mirror * figure.cut_unit_m(point.y);
+                chart.place_on_front(across_m, point.y) + Vec2::X * turn_deg
+            };
+            regions.push(enclosed_by_any(
+                chart.polygon(&Vec::from_iter(outline.iter().map(place))),
+            ));
+        }
+    }
+    (!regions.is_empty()).then(|| Region::union_of(regions))
+}
+
+/// The colour of one of a garment's tones.
+pub fn color_of(tone: Tone, worn: &WornGarment) -> Srgba {
+    match tone {
+        Tone::Cloth => worn.color,
+        Tone::Trim => worn.trim,
+        Tone::Metal => BRASS,
+    }
 }
 
 /// Completes half of a symmetric outline. Points on the middle line are not repeated.

@@ -5,8 +5,11 @@
 //!
 //! A *pen width* is the width of an ordinary ink line inside the silhouette.
 
+use glam::Affine2;
 use glam::Vec2;
+use reelwright_draw::Texture;
 use reelwright_util::Srgba;
+use std::sync::Arc;
 
 /// The width of the line round a [`Mark::Outlined`], in pen widths. The fill covers its inner half.
 pub const OUTLINE_WIDTH: f32 = 1.6;
@@ -35,6 +38,29 @@ pub enum Mark {
         outline: Vec<Vec2>,
         marks: Vec<Mark>,
     },
+    /// A picture, stretched over some triangles.
+    Picture {
+        texture: Arc<Texture>,
+        triangles: Vec<PictureTriangle>,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PictureTriangle {
+    /// Its corners in the picture, from 0 at the top left to 1 at the bottom right.
+    pub uvs: [Vec2; 3],
+    pub points_m: [Vec2; 3],
+}
+
+impl PictureTriangle {
+    /// Takes the picture to the plane, unless the triangle has been flattened to a line.
+    pub fn plane_from_picture(&self) -> Option<Affine2> {
+        const MIN_AREA_M2: f32 = 1e-10;
+        let from_corners = |[a, b, c]: [Vec2; 3]| Affine2::from_cols(b - a, c - a, a);
+        let in_plane = from_corners(self.points_m);
+        (in_plane.matrix2.determinant().abs() > MIN_AREA_M2)
+            .then(|| in_plane * from_corners(self.uvs).inverse())
+    }
 }
 
 impl Mark {
@@ -78,6 +104,10 @@ impl Mark {
             | Mark::Brush {
                 points, width_m, ..
             } => (points, *width_m),
+            Mark::Picture { triangles, .. } => (
+                &triangles.iter().flat_map(|each| each.points_m).collect(),
+                0.0,
+            ),
         };
         let min_m = points.iter().copied().fold(Vec2::MAX, Vec2::min);
         let max_m = points.iter().copied().fold(Vec2::MIN, Vec2::max);
@@ -89,6 +119,12 @@ impl Mark {
         let points = match self {
             Mark::Fill { outline, .. } | Mark::Outlined { outline, .. } => outline,
             Mark::Line { points, .. } | Mark::Brush { points, .. } => points,
+            Mark::Picture { triangles, .. } => {
+                for triangle in triangles {
+                    triangle.points_m = triangle.points_m.map(|point_m| point_m + shift_m);
+                }
+                return;
+            }
             Mark::Clipped { outline, marks } => {
                 for mark in marks {
                     mark.translate(shift_m);

@@ -18,9 +18,9 @@ use reelwright_spec::doc::rig::{Lips, MouthShape};
 use reelwright_util::Srgba;
 use reelwright_util::math::{lerp, ramp};
 
-const THROAT: Srgba = Srgba::rgb(0x4d1626);
-const TONGUE: Srgba = Srgba::rgb(0xe56a76);
-const TEETH: Srgba = Srgba::rgb(0xfffaf0);
+pub const THROAT: Srgba = Srgba::rgb(0x4d1626);
+pub const TONGUE: Srgba = Srgba::rgb(0xe56a76);
+pub const TEETH: Srgba = Srgba::rgb(0xfffaf0);
 /// Lips are the skin's colour with a share of this tint.
 const LIP_TINT: Srgba = Srgba::rgb(0xc2455a);
 const LIP_TINT_SHARE: f32 = 0.4;

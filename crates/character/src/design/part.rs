@@ -33,6 +33,9 @@ pub enum Part {
     Knee(Side),
     Shin(Side),
     Foot(Side),
+    Tail,
+    /// A part of a garment that stands off the body, such as a hood.
+    Garment,
 }
 
 impl Part {

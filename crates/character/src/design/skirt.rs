@@ -7,13 +7,16 @@
 //! A *girth* is the unit of the body's widths.
 
 use super::chart::Chart;
+use super::curve::enclosed_by_any;
 use super::limb::JOINT;
 use super::ring::Ring;
 use super::span::Span;
 use crate::figure::Figure;
 use crate::outfit::WornGarment;
 use crate::pose::Pose;
+use glam::Vec2;
 use glam::Vec3;
+use reelwright_draw::Region;
 use reelwright_spec::doc::GarmentKind;
 use reelwright_util::math::lerp;
 
@@ -34,6 +37,7 @@ const GAP_SPREAD_DEG: f32 = 22.0;
 /// How much wider than the hips a skirt and a coat have grown by the ankles, as shares.
 const SKIRT_FLARE: f32 = 0.6;
 const COAT_FLARE: f32 = 0.35;
+const APRON_FLARE: f32 = 0.15;
 /// The cloth comes to hang free as the cosine between the thighs and straight down grows over this.
 const HANGS_FREE: Span = Span::new(0.3, 0.9);
 /// The share of the way that free cloth turns from following the legs to hanging plumb.
@@ -49,6 +53,14 @@ const RING_THICKNESS: f32 = 0.2;
 pub fn gap_deg(figure: &Figure, worn: &WornGarment, trunk: &dyn Chart) -> Span {
     let top_deg = trunk.place_on_front(GAP * figure.girth_m, 0.0).x;
     Span::new(top_deg, top_deg + GAP_SPREAD_DEG * worn.leg_length)
+}
+
+/// The part of a chart that the skirt of an apron covers, between two positions along it.
+pub fn apron(chart: &dyn Chart, from: f32, to: f32) -> Region {
+    /// How far round each side it reaches.
+    const REACH_DEG: f32 = 64.0;
+    let corners = [(-1.0, from), (1.0, from), (1.0, to), (-1.0, to)];
+    enclosed_by_any(chart.polygon(&corners.map(|(side, at)| Vec2::new(side * REACH_DEG, at))))
 }
 
 /// The cross-section round both legs. Its position along a stack is `-down`, so that it rises.
@@ -113,9 +125,9 @@ fn mean_bone_m(pose: &Pose, bone: usize) -> Vec3 {
 }
 
 fn flare_by_ankles(worn: &WornGarment) -> f32 {
-    if worn.kind == GarmentKind::Coat {
-        COAT_FLARE
-    } else {
-        SKIRT_FLARE
+    match worn.kind {
+        GarmentKind::Coat => COAT_FLARE,
+        GarmentKind::Apron => APRON_FLARE,
+        _ => SKIRT_FLARE,
     }
 }

@@ -45,6 +45,10 @@ pub struct Journey {
     /// The left foot's steps have even indices, and the right foot's odd. The first two are where
     /// the feet stood before the journey, and the last is the closing step.
     pub(super) steps: Vec<Step>,
+    /// On four legs, the steps of each paw: the hind pair and then the fore pair, left first.
+    pub(super) paws: Option<[Vec<Step>; 4]>,
+    /// The distance gone by each frame of the path.
+    pub(super) travelled_m: Vec<f32>,
     /// The journey's duration. After [`Journey::cut_short`] it may be less than `progress.len()`.
     pub(super) frames: u32,
     /// The length of the actor's leg.
@@ -80,10 +84,12 @@ pub struct Footing {
     pub gait: Gait,
     /// Cycles of two steps since the journey began.
     pub cycles: f32,
-    /// The blend weights of walk, run and sneak, each from 0 to 1.
-    pub weights: [f32; 3],
+    /// The blend weights of the gaits, each from 0 to 1.
+    pub weights: [f32; 4],
+    pub travelled_m: f32,
     /// Left first.
     pub feet: [FootState; 2],
+    pub forefeet: Option<[FootState; 2]>,
 }
 
 impl Journey {
@@ -110,18 +116,23 @@ impl Journey {
         let ahead = behind + 1;
         // The edges descend, so `fade` falls from 1 to 0 as the progress nears its end.
         let fade = smoothstep(end, end - FADE_OUT_STEPS, progress);
-        let mut weights = [0.0; 3];
+        let mut weights = [0.0; 4];
         for (index, share) in [(behind, 1.0 - progress.fract()), (ahead, progress.fract())] {
             let step = &self.steps[index];
             let strength = smoothstep(0.0, FULL_BLEND_LENGTH_FRACTION, step.length_fraction);
             weights[step.gait as usize] += share * strength * fade;
         }
 
+        let paws = self.paws.as_ref();
+        let paws = paws.map(|paws| paws.each_ref().map(|steps| self.paw(steps, progress)));
         (progress < end).then(|| Footing {
             gait: self.steps[ahead].gait,
             cycles: progress / 2.0,
             weights,
-            feet: [0, 1].map(|foot| self.foot(foot, progress)),
+            travelled_m: self.travelled_m[(frame as usize).min(self.travelled_m.len() - 1)],
+            feet: [0, 1]
+                .map(|foot| paws.map_or_else(|| self.foot(foot, progress), |paws| paws[foot])),
+            forefeet: paws.map(|[_, _, left, right]| [left, right]),
         })
     }
 
@@ -138,8 +149,21 @@ impl Journey {
             .unwrap_or(foot);
 
         // The feet alternate, so this foot's next step is two indices on.
-        let step = &self.steps[last_landed];
-        match self.steps.get(last_landed + 2) {
+        self.leaving(
+            &self.steps[last_landed],
+            self.steps.get(last_landed + 2),
+            progress,
+        )
+    }
+
+    fn paw(&self, steps: &[Step], progress: f32) -> FootState {
+        let landed = steps.partition_point(|step| step.lands_at <= progress);
+        self.leaving(&steps[landed - 1], steps.get(landed), progress)
+    }
+
+    /// A foot that last landed on `step`.
+    fn leaving(&self, step: &Step, next: Option<&Step>, progress: f32) -> FootState {
+        match next {
             Some(next) if progress > next.lifts_at => self.swinging(step, next, progress),
             Some(next) => planted(step, next.lifts_at, next.lift_roll_deg, progress),
             None => {

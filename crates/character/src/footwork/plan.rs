@@ -9,6 +9,7 @@ use super::journey::{Journey, Step};
 use crate::figure::Figure;
 use glam::Vec3;
 use reelwright_spec::doc::Gait;
+use reelwright_spec::doc::rig::RigQuadruped;
 use reelwright_spec::doc::rig::{MoodWalk, Stride};
 use reelwright_util::math::{lerp_deg, ramp, wrap_deg};
 
@@ -21,6 +22,11 @@ const MAX_STEPS_PER_FRAME: f32 = 4.0;
 const ROUND_UP_BY: f32 = 0.8;
 /// The progress that the closing step adds, after the body has stopped.
 const CLOSING_PROGRESS: f32 = 0.5;
+/// A paw's first footfall comes after this much progress, and each of its others after this much
+/// more. It is in the air for at least the last.
+const FIRST_PAW_AFTER: f32 = 0.5;
+const NEXT_PAW_AFTER: f32 = 1.0;
+const MIN_PAW_SWING: f32 = 0.4;
 
 /// Where the actor is at one frame.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +58,18 @@ impl Journey {
             steps.push(step);
         }
 
+        let paws = (figure
+            .rig
+            .quadruped
+            .as_ref()
+            .filter(|_| figure.quadruped.is_some()))
+        .map(|rig| [0, 1, 2, 3].map(|paw| planner.paw_steps(rig, paw, step_count, &progress)));
+        let mut travelled_m = vec![0.0];
+        for ends in path.windows(2) {
+            let step_m = ends[0].position_m.distance(ends[1].position_m);
+            travelled_m.push(travelled_m[travelled_m.len() - 1] + step_m);
+        }
+
         let settle_frames = Journey::settle_frames(frames_per_sec);
         for frame in 1..=settle_frames {
             progress.push(step_count + CLOSING_PROGRESS * frame as f32 / settle_frames as f32);
@@ -60,6 +78,8 @@ impl Journey {
             frames: progress.len() as u32,
             progress,
             steps,
+            paws,
+            travelled_m,
             leg_m: figure.leg_m,
         }
     }
@@ -108,9 +128,16 @@ impl Planner<'_> {
         let turn_deg = wrap_deg(to.facing_deg - from.facing_deg).abs();
         let legs_per_sec = distance_m * self.frames_per_sec / self.figure.leg_m;
 
+        let trots_from = self
+            .figure
+            .rig
+            .quadruped
+            .as_ref()
+            .map(|rig| rig.trot_legs_per_sec);
         let gait = match to.gait {
             Some(gait) => gait,
             None if legs_per_sec > motion.locomotion.run_legs_per_sec => Gait::Run,
+            None if trots_from.is_some_and(|from| legs_per_sec > from) => Gait::Trot,
             None => Gait::Walk,
         };
         let stride = motion.stride(gait, to.crouched);
@@ -136,6 +163,33 @@ impl Planner<'_> {
         }
     }
 
+    /// The steps of one paw. It lands once in each cycle of two steps, when its gait says.
+    fn paw_steps(
+        &self,
+        rig: &RigQuadruped,
+        paw: usize,
+        step_count: f32,
+        progress: &[f32],
+    ) -> Vec<Step> {
+        let mut steps = vec![self.step(-1.0, step_count, progress, None)];
+        let end = step_count + CLOSING_PROGRESS;
+        let mut earliest = FIRST_PAW_AFTER;
+        loop {
+            let gait = self.pace_into(frame_reaching(progress, earliest)).gait;
+            let in_cycle = 2.0 * rig.footfalls[&gait][paw];
+            let number = earliest + (in_cycle - earliest).rem_euclid(2.0);
+            let before = steps[steps.len() - 1];
+            let mut step = self.step(number, step_count, progress, Some(&before));
+            step.lifts_at = step.lifts_at.min(end - MIN_PAW_SWING).max(before.lands_at);
+            step.lands_at = step.lands_at.max(step.lifts_at + MIN_PAW_SWING).min(end);
+            steps.push(step);
+            if number >= step_count {
+                return steps;
+            }
+            earliest = number + NEXT_PAW_AFTER;
+        }
+    }
+
     /// Plans step `number`. `before` is the previous step of the same foot.
     fn step(&self, number: f32, step_count: f32, progress: &[f32], before: Option<&Step>) -> Step {
         let at = number.clamp(0.0, step_count);
@@ -157,7 +211,7 @@ impl Planner<'_> {
         // first ahead of the body and then behind.
         let on_floor_steps = 2.0 * stride.duty;
         let lifts_at = (number - 2.0 + on_floor_steps * (1.0 - AHEAD_SHARE)).max(0.0);
-        let lands_at = if number < 1.0 {
+        let lands_at = if number <= 0.0 {
             // The foot is on the floor before the journey starts.
             -1.0
         } else if number > step_count {

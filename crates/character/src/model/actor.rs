@@ -6,6 +6,8 @@ use super::body::{BuildContext, build_pieces};
 use super::paint::{Lighting, Placement, items};
 use super::piece::Piece;
 use super::shadow::append_casters;
+use super::shadow::hull_facing_light;
+use crate::appearance::Appearance;
 use crate::design::part::Part;
 use crate::design::pen::Pen;
 use crate::posed::{Posed, Shown};
@@ -61,7 +63,11 @@ impl<'a> Model<'a> {
     /// The figure's items for the draw list. There are none if it is hidden or out of view.
     pub fn show(&self, look: &Look, lights: &Lights, shade: &Shade, cache: PoseCache) -> Shown {
         let Posed { figure, state, .. } = self.posed;
-        let radius_m = figure.height_m * BOUNDING_RADIUS_HEIGHTS;
+        let length_m = figure
+            .quadruped
+            .as_ref()
+            .map_or(0.0, |body| body.full_length_m());
+        let radius_m = figure.height_m.max(length_m) * BOUNDING_RADIUS_HEIGHTS;
         let margin_px = look.character_line_px + look.boil_px;
         if !state.visible
             || !self
@@ -139,6 +145,22 @@ impl<'a> Model<'a> {
     /// the direction `toward_key`.
     pub fn casters_m(&self, look: &Look, toward_key: Vec3) -> Vec<Vec<Vec3>> {
         let feet_m = self.posed.state.position_m;
+        if let Appearance::Skinned(model) = &self.posed.figure.appearance {
+            let world_from_character = self.world_from_character();
+            let caster_m = |mut hull_m: Vec<Vec3>| {
+                for point_m in &mut hull_m {
+                    *point_m = world_from_character.transform_point3(*point_m);
+                }
+                Some(hull_facing_light(&[hull_m], feet_m, toward_key)).filter(|it| it.len() > 2)
+            };
+            return Vec::from_iter(
+                model
+                    .value
+                    .hulls_m(self.posed)
+                    .into_iter()
+                    .filter_map(caster_m),
+            );
+        }
         let mut casters_m = Vec::new();
         for (part, rows_m) in self.surfaces_m(look) {
             append_casters(part, &rows_m, feet_m, toward_key, &mut casters_m);

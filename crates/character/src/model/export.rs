@@ -82,6 +82,8 @@ impl MeshWriter<'_> {
                 Mark::Line { points, .. } | Mark::Brush { points, .. } if points.len() < 2 => {}
                 Mark::Outlined { outline, .. } if outline.len() < 2 => {}
 
+                // A mesh of vertex colours cannot hold a picture.
+                Mark::Picture { .. } => {}
                 Mark::Fill { outline, color } => self.add_polygon(facets, outline.clone(), *color),
                 Mark::Outlined { outline, color } => self.add_outlined(facets, outline, *color),
                 Mark::Line {

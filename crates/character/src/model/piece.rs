@@ -31,6 +31,8 @@ pub struct Piece {
     pub is_glossy: bool,
     /// The width of the line round its silhouette, as a share of the style's.
     pub line_scale: f32,
+    /// Whether it has any lines of its own.
+    pub is_inked: bool,
     /// How far it is moved toward the viewer. It covers the same pixels, but hides more.
     pub depth_bias_m: f32,
 }
@@ -50,6 +52,7 @@ impl Piece {
             light_wrap: 0.0,
             is_glossy: false,
             line_scale: 1.0,
+            is_inked: true,
             depth_bias_m: 0.0,
         }
     }

@@ -35,7 +35,7 @@ pub fn append_casters(
 }
 
 /// The convex outline of some points, as the light sees them.
-fn hull_facing_light(rows_m: &[Vec<Vec3>], origin_m: Vec3, toward_light: Vec3) -> Vec<Vec3> {
+pub fn hull_facing_light(rows_m: &[Vec<Vec3>], origin_m: Vec3, toward_light: Vec3) -> Vec<Vec3> {
     let (x_axis, y_axis) = toward_light.any_orthonormal_pair();
 
     // The polygon is put level with the point nearest the light, so that it is above the floor.

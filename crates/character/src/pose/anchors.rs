@@ -137,7 +137,7 @@ impl<'a> Anchors<'a> {
     fn clear_of_belly(&self, mut goal: HandGoal) -> HandGoal {
         let figure = self.input.figure;
         let widest_m = figure.section_m(WIDEST_AT).x + figure.arm_radius_m() * CLEARANCE_RADII;
-        let overhang_m = (widest_m - figure.shoulder_out_m()).max(0.0);
+        let overhang_m = (widest_m - figure.shoulder_out_m).max(0.0);
         goal.palm_m += self.outward() * overhang_m * CLEARANCE_SHARE;
         goal
     }

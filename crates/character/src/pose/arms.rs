@@ -33,7 +33,7 @@ pub struct Arm {
     pub shortfall_m: Vec3,
     /// How much the hand is meant to touch something, from 0 to 1.
     pub contact_weight: f32,
-    bones: TwoBones,
+    pub(crate) bones: TwoBones,
 }
 
 impl Arm {

@@ -80,6 +80,20 @@ impl TwoBones {
         }
     }
 
+    /// The way that the middle joint points.
+    pub fn pole(&self) -> Vec3 {
+        self.hinge
+            .cross(self.end_m - self.root_m)
+            .normalize_or_zero()
+    }
+
+    /// The same limb, with its middle joint at a share of its length.
+    pub fn divided_at(&self, share: f32) -> TwoBones {
+        let length_m = self.root_m.distance(self.middle_m) + self.middle_m.distance(self.end_m);
+        let lengths_m = [length_m * share, length_m * (1.0 - share)];
+        TwoBones::reach(self.root_m, self.end_m, lengths_m, self.pole())
+    }
+
     pub fn joints_m(&self) -> [Vec3; 3] {
         [self.root_m, self.middle_m, self.end_m]
     }

@@ -94,6 +94,23 @@ impl Joint {
         }
     }
 
+    /// Whether it turns, and is not a leaf.
+    pub fn turns(self) -> bool {
+        !matches!(
+            self,
+            Joint::Eyes | Joint::Palm(_) | Joint::Heel(_) | Joint::Toes(_)
+        )
+    }
+
+    /// Its name as VRM spells it, such as `leftUpperArm`.
+    pub fn role(self) -> String {
+        let name = format!("{self:?}");
+        match name.split_once('(') {
+            Some((bone, side)) => format!("{}{bone}", side.trim_end_matches(')').to_lowercase()),
+            None => name.to_lowercase(),
+        }
+    }
+
     /// The joint that carries it. Only the hips have none.
     pub fn parent(self) -> Option<Joint> {
         Some(match self {

@@ -82,6 +82,24 @@ impl<'a> Layers<'a> {
         self.weight_of(|gesture| gesture.moves_hands())
     }
 
+    /// How much a gesture or a prop has taken one hand over, from 0 to 1.
+    pub fn busy_weight(&self, input: &Input, side: Side) -> f32 {
+        let gestures = self
+            .gestures
+            .iter()
+            .filter(|each| each.hand_keys(side).is_some());
+        let holds = input
+            .state
+            .holds
+            .iter()
+            .filter(|hold| side.is_in(hold.hand));
+        let holding = holds.map(|hold| hold.reach.max(f32::from(hold.carried)));
+        gestures
+            .map(ActiveGesture::weight)
+            .chain(holding)
+            .fold(0.0, f32::max)
+    }
+
     /// The controls with every layer added.
     pub fn controls(&self, input: &Input, expression: &Expression) -> Controls {
         let mut controls = Controls::of_posture(input);
@@ -110,6 +128,7 @@ impl<'a> Layers<'a> {
         add_idling(input, 1.0 - stepping.max(feeling), &mut controls);
         add_mood(expression, &mut controls);
         add_float(input, &mut controls);
+        speech::add_nod_for_mouth(input, &mut controls);
         controls
     }
 

@@ -52,7 +52,7 @@ impl FootGoal {
 
         // The foot is at an offset, `[out, up, forward]`, from a point of the actor's path. When
         // the actor is not stepping, that point is the origin and the posture gives the offset.
-        let mut offset_from_path_m = controls.feet_m[side as usize] + Vec3::X * figure.hip_out_m();
+        let mut offset_from_path_m = controls.feet_m[side as usize] + Vec3::X * figure.hip_out_m;
         let mut toe_out_deg = controls.toe_out_deg[side as usize];
         let mut on_path_m = Vec3::ZERO;
         let mut path_yaw_deg = 0.0;
@@ -64,7 +64,7 @@ impl FootGoal {
             let step = &feet[side as usize];
             let step_weight = controls.standing_weight * (1.0 - state.float_weight);
             track_weight = step.stride * step_weight;
-            let track_m = Vec3::X * figure.hip_out_m() * STRIDE_TRACK_SHARE;
+            let track_m = Vec3::X * figure.hip_out_m * STRIDE_TRACK_SHARE;
             offset_from_path_m = offset_from_path_m.lerp(track_m, track_weight);
             toe_out_deg = lerp(toe_out_deg, STRIDE_TOE_OUT_DEG, track_weight);
 
@@ -124,7 +124,7 @@ pub fn lower_hips(figure: &Figure, feet: &[FootGoal; 2], controls: &mut Controls
 /// The position of one hip joint.
 fn hip_m(figure: &Figure, controls: &Controls, side: Side) -> Vec3 {
     let leftward = rotation_of(controls.pelvis_deg) * Vec3::X;
-    controls.hips_m + leftward * side.sign() * figure.hip_out_m()
+    controls.hips_m + leftward * side.sign() * figure.hip_out_m
 }
 
 /// A posed leg.
@@ -137,7 +137,7 @@ pub struct Leg {
     /// The two points on which the sole rolls.
     pub heel_m: Vec3,
     pub ball_m: Vec3,
-    bones: TwoBones,
+    pub(crate) bones: TwoBones,
 }
 
 impl Leg {

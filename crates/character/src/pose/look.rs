@@ -41,7 +41,7 @@ const GLANCE_AWAY_DEG: Vec2 = Vec2::new(-24.0, 14.0);
 pub struct PlacedHead {
     pub character_from_head: Affine3A,
     /// How far to the left it was turned for the camera's sake. The eyes turn back by as much.
-    cheated_deg: f32,
+    pub cheated_deg: f32,
 }
 
 /// Adds the trunk's share of the look.
@@ -150,7 +150,7 @@ fn idle_glance_deg(input: &Input) -> Vec2 {
 }
 
 /// How much of the angle to a target one part of the body takes.
-fn taken_deg(wanted_deg: f32, part: LookShare) -> f32 {
+pub fn taken_deg(wanted_deg: f32, part: LookShare) -> f32 {
     // The edges descend, so `fade` falls from 1 to 0 as the target goes straight behind.
     let fade = smoothstep(180.0, FADES_FROM_DEG, wanted_deg.abs());
     (wanted_deg * part.share).clamp(-part.max_deg, part.max_deg) * fade

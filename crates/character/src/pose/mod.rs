@@ -26,6 +26,7 @@ mod key_pose;
 mod layers;
 mod legs;
 mod look;
+mod quadruped;
 mod reach;
 mod side;
 mod skeleton;
@@ -44,6 +45,7 @@ pub use skeleton::Skeleton;
 pub use solved::Pose;
 
 pub(crate) use arms::Arm;
+pub(crate) use geometry::TwoBones;
 pub(crate) use gesture::is_smeared;
 pub(crate) use hand_goal::WRIST_TO_PALM_HANDS;
 pub(crate) use legs::Leg;

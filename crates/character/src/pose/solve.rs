@@ -5,6 +5,7 @@
 
 use super::anchors::Anchors;
 use super::arms::Arm;
+use super::quadruped;
 
 use super::face::{self, Face};
 
@@ -35,6 +36,9 @@ impl Pose {
         let expression = face::expression(input);
         let layers = Layers::new(input);
         let mut controls = layers.controls(input, &expression);
+        if let Some(body) = &figure.quadruped {
+            return quadruped::solve(input, body, &layers, &controls, expression);
+        }
 
         // The hips give way to the hands, and then to the feet, which must not slide.
         let feet = Side::BOTH.map(|side| FootGoal::new(input, &controls, side));
@@ -56,7 +60,14 @@ impl Pose {
         let lift_m = Vec3::Y * hat_lift * figure.head_m;
         let in_character_space = |world_m| input.character_from_world.transform_vector3(world_m);
         Pose {
-            skeleton: skeleton(figure, &trunk, &head, &arms, &legs),
+            skeleton: skeleton(
+                figure,
+                trunk.transforms(figure),
+                &trunk,
+                &head,
+                &arms,
+                &legs,
+            ),
             face: Face::new(
                 input,
                 expression,
@@ -72,6 +83,8 @@ impl Pose {
             lying_weight: state.share_of(Posture::Lie),
             bed_m: controls.bed_m,
             trail_m: trail_m(input),
+            mouth_grip: None,
+            busy_hands: Side::BOTH.map(|side| layers.busy_weight(input, side)),
         }
     }
 }
@@ -83,14 +96,14 @@ fn stretched_head(stretch: f32) -> Affine3A {
 }
 
 /// Gathers the joints of the posed parts into one tree.
-fn skeleton(
+pub(super) fn skeleton(
     figure: &Figure,
+    [hips, spine, chest]: [JointTransform; 3],
     trunk: &Trunk,
     character_from_head: &Affine3A,
     arms: &[Arm; 2],
     legs: &[Leg; 2],
 ) -> Skeleton {
-    let [hips, spine, chest] = trunk.transforms(figure);
     let arm_joints = Side::BOTH.map(|side| arms[side as usize].transforms(side));
     let leg_joints = legs.each_ref().map(Leg::transforms);
 
@@ -124,7 +137,7 @@ fn skeleton(
 }
 
 /// How far hems trail: behind the actor's own movement, and in a swing with its steps.
-fn trail_m(input: &Input) -> Vec3 {
+pub(super) fn trail_m(input: &Input) -> Vec3 {
     let state = input.state;
     let dragged_m = input.character_from_world.transform_vector3(state.trail_m);
 

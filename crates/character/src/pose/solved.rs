@@ -41,6 +41,17 @@ pub struct Pose {
     pub(crate) hair_trail_m: [Vec3; 2],
     /// How far a hat has jumped off the head, in heads.
     pub(crate) hat_lift: f32,
+    /// An animal carries props in its mouth.
+    pub(crate) mouth_grip: Option<MouthGrip>,
+    /// How much a gesture or a prop has taken each hand over, from 0 to 1.
+    pub(crate) busy_hands: [f32; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MouthGrip {
+    pub at_m: Vec3,
+    /// The offset to a prop that the mouth is reaching for, and cannot get to.
+    pub shortfall_m: Vec3,
 }
 
 impl Pose {
@@ -124,15 +135,25 @@ impl Pose {
         (self.arms.iter())
             .filter(|arm| arm.contact_weight > TOUCHING_CONTACT_WEIGHT)
             .map(|arm| arm.shortfall_m.length())
+            .chain(self.mouth_grip.map(|grip| grip.shortfall_m.length()))
             .fold(0.0, f32::max)
     }
 
     /// Where the grip of a prop is, when it is carried in `hand`. `reach` is 1 at the moment when
     /// it is picked up or put down, and 0 while it is only carried.
     pub fn grip_m(&self, figure: &Figure, hand: Hand, reach: f32) -> Vec3 {
+        if let Some(grip) = self.mouth_grip {
+            return grip.at_m + grip.shortfall_m;
+        }
         let sides = || Side::BOTH.into_iter().filter(|side| side.is_in(hand));
         let grips_m = sides().map(|side| self.arms[side as usize].grip_m(figure, reach));
         grips_m.sum::<Vec3>() / sides().count() as f32
+    }
+
+    /// The middle of what holds a prop for this side.
+    pub(crate) fn holder_m(&self, side: Side) -> Vec3 {
+        self.mouth_grip
+            .map_or(self.arms[side as usize].palm_m, |grip| grip.at_m)
     }
 
     /// The same pose with its head where its hat is, if that has jumped off.

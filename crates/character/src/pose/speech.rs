@@ -99,3 +99,13 @@ fn add_phrase(input: &Input, phrase: Phrase, weight: f32, controls: &mut Control
         controls.bend(phrase.lead.leftward_deg(rig.phrase_lean_deg) * lean * weight);
     }
 }
+
+/// A character with no mouth tips its head back as far as the mouth would open.
+pub fn add_nod_for_mouth(input: &Input, controls: &mut Controls) {
+    /// For each head that the jaw would drop.
+    const NOD_DEG_PER_HEAD: f32 = -80.0;
+    if input.figure.nods_speech {
+        let mouth = &input.figure.rig.face.mouths[&input.state.viseme];
+        controls.head_deg.x += mouth.jaw * NOD_DEG_PER_HEAD;
+    }
+}

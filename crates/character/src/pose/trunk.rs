@@ -55,8 +55,8 @@ impl Trunk {
 
         let shrug = controls.shrug.clamp(MIN_SHRUG, MAX_SHRUG);
         let shrug_m = shrug * body.shrug * figure.girth_m;
-        let shoulder_up_m = body.shoulders_at * figure.trunk_m + shrug_m;
-        let shoulder_m = Vec3::new(figure.shoulder_out_m(), shoulder_up_m, 0.0);
+        let shoulder_up_m = figure.shoulders_at * figure.trunk_m + shrug_m;
+        let shoulder_m = Vec3::new(figure.shoulder_out_m, shoulder_up_m, 0.0);
         Trunk {
             bones: [pelvis, waist, chest],
             bearing: pelvis_rotation * rotation_of(controls.spine_deg),

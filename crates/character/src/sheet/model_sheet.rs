@@ -86,6 +86,15 @@ fn turnaround(page: &mut Page, figure: &Figure) {
             view_yaw_deg,
         };
         page.figure(figure, &ActorState::at_rest(), spot, None);
+        // Four legs hide each other from the front.
+        let marked_yaw_deg = if figure.quadruped.is_some() {
+            90.0
+        } else {
+            0.0
+        };
+        if view_yaw_deg == marked_yaw_deg {
+            page.joints(figure, spot);
+        }
 
         let baseline = spot.floor + Vec2::Y * TURNAROUND_LABEL_DROP;
         page.label(name, baseline, LABEL_EM, width);

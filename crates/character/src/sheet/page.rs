@@ -4,6 +4,7 @@
 //! fit the picture, and centred in it.
 
 use super::studio::{self, FLIP_Y, PAGE, Spot, Studio};
+use crate::animal::Quadruped;
 use crate::figure::Figure;
 use crate::pose::Pose;
 use crate::posed::Posed;
@@ -11,7 +12,7 @@ use crate::state::ActorState;
 use glam::{Mat3, Vec2, Vec3};
 use reelwright_draw::art::{Art, Group, Node};
 use reelwright_draw::{Camera, Frame, Item, ItemId, Lights, Pass, Path, TargetName, View};
-use reelwright_spec::doc::rig::DrawnAs;
+
 use reelwright_style::Look;
 use reelwright_util::{PremulRgba, SizePx, Srgba};
 use std::sync::Arc;
@@ -27,6 +28,8 @@ const PAPER_COLOR: Srgba = Srgba::rgb(0xf6f0e2);
 const RULE_COLOR: Srgba = Srgba::rgb(0xd9d0bb);
 const TEXT_COLOR: Srgba = Srgba::rgb(0x4a4058);
 const RULE_HALF_WIDTH: f32 = 0.75;
+/// The radius and the colour of each disc of the marker on a joint.
+const JOINT_DISCS: [(f32, Srgba); 2] = [(4.6, Srgba::WHITE), (3.0, Srgba::rgb(0xd6246e))];
 /// The lens of the one camera that sees all the 3D figures. Its value has no effect on the picture.
 const CAMERA_LENS_MM: f32 = 36.0;
 
@@ -50,6 +53,8 @@ pub struct Page {
     nodes: Vec<Node>,
     /// The 3D figures, which share one view of the whole page and lie over the flat art.
     items: Vec<Item>,
+    /// What lies over the figures too.
+    markers: Vec<Node>,
 }
 
 impl Page {
@@ -70,6 +75,7 @@ impl Page {
             px_per_unit,
             nodes,
             items: Vec::new(),
+            markers: Vec::new(),
         }
     }
 
@@ -88,15 +94,30 @@ impl Page {
         };
         let studio = Studio::new(posed, spot, crop, self.px_per_unit, self.look);
 
-        match figure.rig.drawn_as {
-            DrawnAs::Card => {
-                let id = sheet_id().nth(self.nodes.len());
-                self.nodes.push(studio.drawing(id));
-            }
-            DrawnAs::Figure => {
-                let id = sheet_id().nth(self.items.len());
-                let items = studio.items(id, &self.camera());
-                self.items.extend(items);
+        if figure.is_solid() {
+            let id = sheet_id().nth(self.items.len());
+            let items = studio.items(id, &self.camera());
+            self.items.extend(items);
+        } else {
+            let id = sheet_id().nth(self.nodes.len());
+            self.nodes.push(studio.drawing(id));
+        }
+    }
+
+    /// Marks the joints of a character that stands at rest on a spot, over all else.
+    pub(super) fn joints(&mut self, figure: &Figure, spot: Spot) {
+        let state = ActorState::at_rest();
+        let pose = Pose::solve(figure, &state);
+        let posed = Posed {
+            figure,
+            state: &state,
+            pose: &pose,
+        };
+        for joint_m in Studio::new(posed, spot, None, self.px_per_unit, self.look).joints_m() {
+            let centre = spot.floor + joint_m * FLIP_Y * spot.units_per_m;
+            for (radius, color) in JOINT_DISCS {
+                self.markers
+                    .push(Node::fill(Path::circle(centre, radius), color));
             }
         }
     }
@@ -158,6 +179,7 @@ impl Page {
             self.nodes.push(Node::target(TargetName::Stage));
         }
 
+        self.nodes.append(&mut self.markers);
         let scale = Vec2::splat(self.px_per_unit);
         let spare_px = as_vec2(self.size) - PAGE * self.px_per_unit;
         let art = Art {
@@ -186,7 +208,11 @@ pub fn height_needed_m(figure: &Figure) -> f32 {
 /// `arm_radii` radii of an arm, or `min_heads` heads if that is more.
 pub fn width_needed_m(figure: &Figure, arm_radii: f32, min_heads: f32) -> f32 {
     let body_m = figure.section_m(WIDEST_AT).x + figure.arm_radius_m() * arm_radii;
-    2.0 * body_m.max(figure.head_m * min_heads)
+    let length_m = figure
+        .quadruped
+        .as_ref()
+        .map_or(0.0, Quadruped::full_length_m);
+    length_m.max(2.0 * body_m.max(figure.head_m * min_heads))
 }
 
 fn sheet_id() -> ItemId {

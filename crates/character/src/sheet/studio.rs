@@ -4,10 +4,12 @@
 //! the character, with +Y up and the studio camera on the +Z side. Each character has its own
 //! camera, so that all are seen from the same angle wherever they are on the page.
 
+use crate::appearance::Appearance;
 use crate::art::{self, Lighting, Projection, Subject};
 use crate::design::pen::Pen;
 use crate::figure::Figure;
 use crate::model::{self, Placement};
+use crate::pose::Joint;
 use crate::posed::Posed;
 use crate::shade::Shade;
 use glam::{Affine2, Affine3A, Mat3, Vec2, Vec3, Vec4};
@@ -73,27 +75,49 @@ impl<'a> Studio<'a> {
         studio
     }
 
-    /// The character as a flat drawing, in page space.
-    pub fn drawing(&self, id: ItemId) -> Node {
+    fn subject(&self) -> Subject<'_> {
         let Posed {
             figure,
             state,
             pose,
         } = self.posed;
-        let subject = Subject {
+        Subject {
             figure,
             state,
             pose,
             look: &self.look,
             projection: projection(figure, self.spot.view_yaw_deg, state.squash),
+        }
+    }
+
+    /// Where the joints that turn are drawn, in metres right and up from the floor.
+    pub fn joints_m(&self) -> Vec<Vec2> {
+        let subject = self.subject();
+        let joints_m = match &self.posed.figure.appearance {
+            Appearance::Puppet(puppet) => return puppet.value.joints_m(&subject),
+            Appearance::Skinned(model) => model.value.joints_m(self.posed),
+            Appearance::Designed => {
+                let turning = Joint::ALL.into_iter().filter(|joint| joint.turns());
+                turning
+                    .map(|joint| self.posed.pose.joint_m(joint))
+                    .collect()
+            }
         };
+        joints_m
+            .into_iter()
+            .map(|joint_m| subject.projection.point(joint_m))
+            .collect()
+    }
+
+    /// The character as a flat drawing, in page space.
+    pub fn drawing(&self, id: ItemId) -> Node {
         let lighting = Lighting {
             tones: self.tones(),
             toward_key: TOWARD_KEY,
             toward_rim: Vec3::X,
             shade: Default::default(),
         };
-        let drawing = art::draw(id, &subject, lighting, self.px_per_m());
+        let drawing = art::draw(id, &self.subject(), lighting, self.px_per_m());
 
         let scale = FLIP_Y * self.spot.units_per_m;
         let placed = Node::Group(Group {

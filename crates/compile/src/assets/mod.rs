@@ -5,6 +5,7 @@
 //!
 //! An element is one object of a set or a prop. A scan is a cloud of Gaussian splats.
 
+mod cast;
 mod decals;
 mod fonts;
 mod lettering;
@@ -12,6 +13,7 @@ mod list;
 mod models;
 mod scans;
 
+pub(crate) use cast::CastFiles;
 pub(crate) use fonts::load_fonts;
 pub(crate) use list::ElementList;
 

@@ -162,7 +162,7 @@ fn decode(
 }
 
 /// Reads a model's file, and the files that it links to.
-fn read(
+pub(super) fn read(
     file: &Path,
     written: &str,
     path: &str,
@@ -177,7 +177,7 @@ fn read(
     Ok(ModelFile { main, linked })
 }
 
-fn digest_of(contents: &ModelFile) -> Digest {
+pub(super) fn digest_of(contents: &ModelFile) -> Digest {
     let mut digester = Digester::default();
     digester.value(contents.main.digest().0);
     for linked in contents.linked.values() {

@@ -1,5 +1,6 @@
 //! Compiles the documents that scenes name: sets, characters, rigs, props, gestures and effects.
 
+mod characters;
 mod effects;
 mod elements;
 mod geometry_size;
@@ -8,5 +9,5 @@ mod rigs;
 mod scripts;
 mod whole;
 
-pub use whole::Character;
+pub use characters::Character;
 pub(crate) use whole::{Catalog, CompiledSet};

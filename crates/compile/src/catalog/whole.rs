@@ -3,14 +3,14 @@
 //! Sets and props are made of *elements*: single objects, such as a wall or a lamp. Each `path` is
 //! the JSON Pointer at which an error is reported.
 
+use super::characters::{self, Character};
 use super::effects::Effects;
 use super::gestures::Gestures;
-use super::rigs::Rigs;
 use super::{elements, geometry_size, scripts};
-use crate::assets::{self, ElementList};
+use crate::assets::{self, CastFiles, ElementList};
 use crate::ids::Ids;
 use crate::paths;
-use reelwright_character::Figure;
+
 use reelwright_motion::scene::{Prop, Set};
 use reelwright_script::{PopulatedSet, Registry};
 use reelwright_spec::doc::{self, Documents};
@@ -44,14 +44,6 @@ pub(crate) struct CompiledProp {
     pub element_count: usize,
     /// `None` if the job has an error, since a cycle of parents would make the prop unbuildable.
     pub built: Option<Arc<Prop>>,
-}
-
-/// One of a job's characters.
-pub struct Character {
-    pub id: String,
-    /// The name shown in subtitles and on model sheets.
-    pub name: Option<String>,
-    pub figure: Arc<Figure>,
 }
 
 impl Catalog {
@@ -132,10 +124,14 @@ impl Catalog {
         }
 
         check::effects(&documents.fx, paths::EFFECTS, report);
+        let own_gestures = documents.gestures.iter().map(|gesture| gesture.id.as_str());
+        let gesture_ids = own_gestures.chain(reelwright_library::names("gestures"));
+        let mut cast_files = CastFiles::new(files, cache, fonts.files(), gesture_ids.collect());
+        let characters = characters::compile(documents, &mut cast_files, report);
         Catalog {
             fonts,
             sets,
-            characters: characters(documents, report),
+            characters,
             props,
             gestures: Gestures::new(&documents.gestures),
             effects: Effects::new(&documents.fx),
@@ -168,14 +164,8 @@ impl Catalog {
         Some(&self.props[self.prop_ids.find(id, path, report)?])
     }
 
-    pub fn figure(
-        &self,
-        character_id: &str,
-        path: &str,
-        report: &mut Report,
-    ) -> Option<Arc<Figure>> {
-        let index = self.character_ids.find(character_id, path, report)?;
-        Some(self.characters[index].figure.clone())
+    pub fn character(&self, id: &str, path: &str, report: &mut Report) -> Option<&Character> {
+        Some(&self.characters[self.character_ids.find(id, path, report)?])
     }
 }
 
@@ -215,24 +205,4 @@ fn element_ids(list: ElementList, list_path: &str, report: &Report) -> Ids {
 fn prop_element_paths((index, prop): (usize, &doc::Prop)) -> Vec<String> {
     let path_of = |element| format!("{}/{index}/elements/{element}", paths::PROPS);
     (0..prop.elements.len()).map(path_of).collect()
-}
-
-fn characters(documents: &Documents, report: &mut Report) -> Vec<Character> {
-    let mut rigs = Rigs::new(&documents.rigs, report);
-    let mut characters = Vec::new();
-    for (index, character) in documents.characters.iter().enumerate() {
-        let path = format!("{}/{index}", paths::CHARACTERS);
-        check::character(character, &path, report);
-        let rig = rigs.find(
-            &character.rig.template,
-            &format!("{path}/rig/template"),
-            report,
-        );
-        characters.push(Character {
-            id: character.id.clone(),
-            name: character.name.clone(),
-            figure: Arc::new(Figure::new(character, rig)),
-        });
-    }
-    characters
 }

@@ -63,14 +63,20 @@ fn draft(
     } = scope;
     let below = |key: &str| format!("{path}/{key}");
     let is_character_named = written.character.is_some() || !report.is_within_repair(&below("id"));
-    let figure = is_character_named
+    let character = is_character_named
         .then(|| {
             episode
                 .catalog
-                .figure(written.character_id(), &below("character"), report)
+                .character(written.character_id(), &below("character"), report)
         })
         .flatten();
 
+    let outfit = character.map(|character| match &written.outfit {
+        None => Track::constant(character.figure.clone()),
+        Some(track) => cues.stepped_track(track, &below("outfit"), report, |name, path, report| {
+            character.in_outfit(name, path, report)
+        }),
+    });
     let posture = cues.blends(
         &written.posture,
         &below("posture"),
@@ -134,7 +140,8 @@ fn draft(
             path,
             allow: written.allow.clone(),
         },
-        figure: figure?,
+        figure: character?.figure.clone(),
+        outfit: outfit?,
     })
 }
 

@@ -5,7 +5,6 @@ use super::scope::Episode;
 use crate::paths;
 use reelwright_motion::scene::{Actor, EffectEvent};
 use reelwright_spec::doc::Effect;
-use reelwright_spec::doc::rig::DrawnAs;
 use reelwright_spec::{Code, Diagnostic, Report, limits};
 use std::ops::Range;
 
@@ -70,7 +69,7 @@ fn light_shapes_at_once(effect: &Effect) -> f32 {
 
 /// Checks how many of a scene's actors are 3D figures, and how many cues each has at once.
 pub(super) fn check_actors(actors: &[Actor], scene_path: &str, report: &mut Report) {
-    let is_figure = |actor: &&Actor| actor.figure.rig.drawn_as == DrawnAs::Figure;
+    let is_figure = |actor: &&Actor| actor.figure.is_solid();
     let figure_count = actors.iter().filter(is_figure).count();
     if figure_count > limits::FIGURES {
         report.error(too_large(

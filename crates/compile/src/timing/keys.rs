@@ -81,6 +81,17 @@ impl Cues<'_> {
         self.track_of_kind(track, kind, path, report, convert)
     }
 
+    /// The same for a track whose values cannot be blended.
+    pub fn stepped_track<T, U>(
+        self,
+        track: &written::Track<T>,
+        path: &str,
+        report: &mut Report,
+        convert: impl FnMut(&T, &str, &mut Report) -> U,
+    ) -> Track<U> {
+        self.track_of_kind(track, KeyKind::Stepped, path, report, convert)
+    }
+
     fn track_of_kind<T, U>(
         self,
         track: &written::Track<T>,

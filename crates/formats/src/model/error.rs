@@ -1,7 +1,9 @@
 //! The errors of reading a glTF file. A number in one is an index into one of the file's lists.
 
 use crate::picture::PictureError;
-use reelwright_spec::limits::{MODEL_OBJECTS, MODEL_TRIANGLES, VALUES};
+use reelwright_spec::limits::{
+    MODEL_OBJECTS, MODEL_TRIANGLES, SKINNED_NODES, SKINNED_VERTICES, VALUES,
+};
 
 /// Why a model cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +64,14 @@ pub enum ModelError {
     VertexOutOfRange,
     #[error("its scene has no triangles")]
     NoTriangles,
+    #[error("it has more vertices than a character's limit of {SKINNED_VERTICES}; decimate it")]
+    TooManyVertices,
+    #[error("it has more nodes and joints than a character's limit of {SKINNED_NODES}")]
+    TooManyNodes,
+    #[error("its morph targets and animations are larger than the limit; export fewer of them")]
+    TooMuchMotion,
+    #[error("its animations or its VRM data are damaged: {0}")]
+    BadExtension(serde_json::Error),
 }
 
 /// What is wrong with an accessor, which is glTF's typed array of numbers.

@@ -107,7 +107,7 @@ impl<'a> MaterialReader<'a> {
         })
     }
 
-    fn lay_texture(
+    pub fn lay_texture(
         &mut self,
         triangles: &mut Vec<[Vertex; 3]>,
         usage: TextureUse,

@@ -24,7 +24,7 @@ pub(super) struct Triangles {
 
 impl Triangles {
     /// A vertex with no colour of its own is white.
-    fn push(&mut self, corners: [Vertex; 3], colors: [Option<Vec4>; 3]) {
+    pub fn push(&mut self, corners: [Vertex; 3], colors: [Option<Vec4>; 3]) {
         if colors[0].is_some() || !self.colors.is_empty() {
             self.colors.resize(self.corners.len(), [Vec4::ONE; 3]);
             self.colors
@@ -180,7 +180,7 @@ fn triangles_of(buffers: &Buffers, primitive: &Primitive) -> Option<usize> {
 }
 
 /// A primitive with no indices uses each of its vertices once, in order.
-fn read_indices(
+pub(super) fn read_indices(
     buffers: &Buffers,
     primitive: &Primitive,
     vertex_count: usize,
@@ -193,7 +193,7 @@ fn read_indices(
 }
 
 /// The indices of each triangle's corners, or `None` if the mode does not draw triangles.
-fn triangulate(mode: Checked<Mode>, indices: &[usize]) -> Option<Vec<[usize; 3]>> {
+pub(super) fn triangulate(mode: Checked<Mode>, indices: &[usize]) -> Option<Vec<[usize; 3]>> {
     let runs = indices.array_windows();
     let triangles = match mode {
         Valid(Mode::Triangles) => runs.step_by(3).copied().collect(),

@@ -17,6 +17,7 @@ mod mesh;
 mod nodes;
 mod omission;
 mod part;
+pub mod rigged;
 mod sampler;
 mod surface;
 #[cfg(test)]

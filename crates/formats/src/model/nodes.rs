@@ -97,7 +97,7 @@ pub(super) fn instance_transforms(
     Ok((0..count).map(transform).collect())
 }
 
-fn parent_from_node(node: &Node) -> Mat4 {
+pub(super) fn parent_from_node(node: &Node) -> Mat4 {
     if let Some(matrix) = &node.matrix {
         return Mat4::from_cols_array(matrix);
     }

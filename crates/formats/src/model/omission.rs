@@ -62,7 +62,11 @@ impl Support {
             | "KHR_node_visibility"
             | "KHR_texture_transform"
             | "KHR_xmp"
-            | "KHR_xmp_json_ld" => Support::Full,
+            | "KHR_xmp_json_ld"
+            | "VRM"
+            | "VRMC_vrm"
+            | "VRMC_materials_mtoon"
+            | "VRMC_materials_hdr_emissiveMultiplier" => Support::Full,
             "EXT_meshopt_compression"
             | "EXT_texture_avif"
             | "KHR_draco_mesh_compression"

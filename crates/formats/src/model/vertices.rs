@@ -13,13 +13,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Far short of overflow, so that lengths and areas are finite too.
-const MAX_COORDINATE: f32 = 1e12;
+pub(super) const MAX_COORDINATE: f32 = 1e12;
 /// The elements of all the accessors that are read: ten attributes of the most vertices.
 const MAX_ELEMENTS: usize = 10 * MAX_VERTICES;
 /// The sets of four joints, and the morph targets with a weight, that one vertex may have.
 const MAX_INFLUENCES: usize = 16;
 
-type Elements = Rc<Vec<[f32; 4]>>;
+pub(super) type Elements = Rc<Vec<[f32; 4]>>;
 
 /// Reads each accessor once, since many primitives may share one list of vertices.
 pub(super) struct Accessors<'a> {

@@ -1,6 +1,6 @@
 //! The errors of decoding an image file.
 
-use reelwright_spec::limits::SVG_NESTING;
+use reelwright_spec::limits::{PUPPET_ELEMENTS, PUPPET_SEGMENTS, SVG_NESTING};
 
 /// The most text that an SVG file may come to, with its styles and curves written out.
 pub(super) const MAX_REWRITTEN_SVG_MIB: usize = 256;
@@ -29,4 +29,12 @@ pub enum PictureError {
     TooDeep,
     #[error("its shapes and styles come to over {MAX_REWRITTEN_SVG_MIB} MiB; save it as a PNG")]
     TooIntricate,
+    #[error("it is not an SVG file; a puppet needs layers, which a bitmap does not have")]
+    NotSvg,
+    #[error("it has more elements than a puppet's limit of {PUPPET_ELEMENTS}; simplify it")]
+    TooManyElements,
+    #[error(
+        "its paths have more segments than a puppet's limit of {PUPPET_SEGMENTS}; simplify them"
+    )]
+    TooManySegments,
 }

@@ -8,7 +8,7 @@ mod header;
 mod omission;
 mod profile;
 #[cfg(feature = "svg")]
-mod svg;
+pub(crate) mod svg;
 
 pub use bitmap::{DecodedPicture, decode_mask, decode_stored_picture};
 pub use error::PictureError;

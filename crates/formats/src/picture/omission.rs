@@ -17,6 +17,10 @@ pub enum Omission {
     Font(String),
     /// No font has a glyph for these characters.
     Glyphs(String),
+    /// A puppet's layer has this blend mode, which the draw list lacks.
+    BlendMode(String),
+    /// A mask or a filter on a group of many of a puppet's layers.
+    EffectOnLayers,
 }
 
 impl Omission {
@@ -46,6 +50,14 @@ impl Omission {
             Omission::Font(family) => (
                 format!("text in {family:?} is set in the built-in font"),
                 OUTLINE_THE_TEXT,
+            ),
+            Omission::BlendMode(mode) => (
+                format!("the blend mode `{mode}` is drawn as `normal`"),
+                "use `multiply` or `screen`, or paint the colour itself",
+            ),
+            Omission::EffectOnLayers => (
+                "a mask or a filter on a group of many layers is left out".into(),
+                "put it on the shapes within one part of the body",
             ),
             Omission::Glyphs(letters) => (
                 format!("no font has a glyph for {letters:?}"),

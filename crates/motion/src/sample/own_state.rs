@@ -110,6 +110,8 @@ impl Sampler<'_> {
             state.gait_phase = footing.cycles;
             state.gait_weights = footing.weights;
             state.feet = Some(footing.feet);
+            state.forefeet = footing.forefeet;
+            state.travelled_m = footing.travelled_m;
         }
         // A runner breathes twice as deeply.
         state.breath_amplitude = 1.0 + state.gait_weights[Gait::Run as usize];

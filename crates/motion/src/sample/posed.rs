@@ -4,6 +4,7 @@ use super::props::PropLocation;
 use super::sampler::Sampler;
 use crate::scene::Shot;
 use glam::Vec3;
+use reelwright_character::Figure;
 use reelwright_character::{ActorState, Pose};
 use reelwright_draw::Camera;
 use reelwright_spec::Diagnostic;
@@ -34,6 +35,8 @@ pub struct PosedScene<'a> {
 /// What an actor is doing, and the pose that its body takes for that.
 #[derive(Clone, Debug)]
 pub struct PosedActor {
+    /// In the outfit that it wears at this frame.
+    pub figure: Arc<Figure>,
     pub state: ActorState,
     pub pose: Pose,
 }
@@ -88,8 +91,10 @@ impl<'a> Sampler<'a> {
                 .normalize_or_zero();
             state.acting.faces_partner = self.faces_partner(index, &state);
         }
+        let figure = self.scene.actors[index].outfit.held_at(frame).clone();
         PosedActor {
-            pose: Pose::solve(&self.scene.actors[index].figure, &state),
+            pose: Pose::solve(&figure, &state),
+            figure,
             state,
         }
     }

@@ -47,7 +47,7 @@ fn limited_m(offset_m: Vec3, limit_m: f32) -> Vec3 {
 impl Sampler<'_> {
     /// Adds the trail of hair and hems to a state that has all else in it.
     pub(super) fn set_trail(&self, index: usize, state: &mut ActorState) {
-        let figure = &self.scene.actors[index].figure;
+        let figure = self.scene.actors[index].outfit.held_at(state.frame);
         if !figure.has_loose_parts() {
             return;
         }

@@ -18,6 +18,8 @@ pub struct Actor {
     pub id: String,
     pub origin: Origin,
     pub figure: Arc<Figure>,
+    /// The same figure, in what it wears at each frame.
+    pub outfit: Track<Arc<Figure>>,
     /// Times its blinks, breaths and fidgets.
     pub seed: Seed,
     /// How much it acts without being asked, in 0..1.

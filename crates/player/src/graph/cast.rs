@@ -8,14 +8,15 @@ use super::props::{self, LooseProps};
 use crate::shot_view::ShotView;
 use crate::sorting::Translucent;
 use glam::Vec3;
+use reelwright_character::ActorState;
 use reelwright_character::performer::{Cameras, Performer, PoseCache, Posed, Shown};
-use reelwright_character::{ActorState, Figure};
 use reelwright_draw::{Item, Material};
 use reelwright_spec::doc::GroundShadow;
 use reelwright_splat::scene::Shadow;
 use reelwright_stage::GROUND_SHADOW_LAYER;
 use reelwright_util::{Digest, Digester, HeapBytes, Keep};
 use std::fmt::Debug;
+use std::sync::Arc;
 
 /// A scan's light is baked into its colours, so a shadow just multiplies them by this violet.
 const SCAN_SHADOW_TINT: Vec3 = Vec3::new(0.66, 0.62, 0.76);
@@ -77,14 +78,14 @@ pub(crate) fn write_digest(view: &ShotView, digester: &mut Digester) {
         };
         digester
             .list(actor.id.as_bytes())
-            .value(figure_digest(view, index, &actor.figure).0)
+            .value(figure_digest(view, index).0)
             .value(digest_of_fields(&state).0);
         view.shades[index].write_digest(digester);
     }
 }
 
 /// A figure holds its whole rig, so its digest is worth keeping.
-fn figure_digest(view: &ShotView, actor_index: usize, figure: &Figure) -> Digest {
+fn figure_digest(view: &ShotView, actor_index: usize) -> Digest {
     struct FigureDigest(Digest);
     impl HeapBytes for FigureDigest {
         fn heap_bytes(&self) -> usize {
@@ -92,8 +93,14 @@ fn figure_digest(view: &ShotView, actor_index: usize, figure: &Figure) -> Digest
         }
     }
 
+    let figure = &view.posed.actors[actor_index].figure;
+    let outfits = view.solved.scene.actors[actor_index].outfit.keys();
+    let outfit = outfits
+        .iter()
+        .position(|key| Arc::ptr_eq(&key.value, figure));
     let mut key = Digester::default();
     key.value(view.solved.digest.0).value(actor_index as u64);
+    key.value(outfit.unwrap_or_default() as u64);
     let make = || FigureDigest(digest_of_fields(figure));
     (view.player.show().cache)
         .get_or_make(key.finish(), Keep::NextFrame, make)
@@ -116,7 +123,7 @@ fn performers<'a>(view: &'a ShotView) -> Vec<Performer<'a>> {
     let mut performers = Vec::new();
     for (actor, posed) in view.solved.scene.actors.iter().zip(&view.posed.actors) {
         let posed = Posed {
-            figure: &actor.figure,
+            figure: &posed.figure,
             state: &posed.state,
             pose: &posed.pose,
         };

@@ -35,7 +35,7 @@ impl InspectedActor {
     /// `bounds_px` has the minimum and maximum corners of the actor's bounding box in the picture.
     pub fn new(
         id: &str,
-        PosedActor { state, pose }: PosedActor,
+        PosedActor { state, pose, .. }: PosedActor,
         bounds_px: Option<(Vec2, Vec2)>,
     ) -> InspectedActor {
         let world_from_character = state.world_from_character();

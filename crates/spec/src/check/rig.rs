@@ -191,7 +191,7 @@ fn hairstyle(style: &Hairstyle, mut place: Place) {
 }
 
 fn garment(kind: GarmentKind, design: &GarmentDesign, mut place: Place) {
-    let is_on_trunk = kind.is_cloth() || kind == GarmentKind::Belt;
+    let is_on_trunk = kind.is_on_trunk();
     let has_length = kind.has_legs() || kind.has_skirt();
     let has_details = is_on_trunk || kind.is_hat();
     let has_emblem = kind.is_top() || kind.is_hat();
@@ -206,6 +206,8 @@ fn garment(kind: GarmentKind, design: &GarmentDesign, mut place: Place) {
     field("neckline", !design.neckline.is_empty(), is_on_trunk);
     field("opening", !design.opening.is_empty(), kind.is_top());
     field("details", !design.details.is_empty(), has_details);
+    field("panels", !design.panels.is_empty(), is_on_trunk);
+    field("solids", !design.solids.is_empty(), is_on_trunk);
     field("crown", !design.crown.is_empty(), kind.is_hat());
     field("brim", !design.brim.is_empty(), kind.is_hat());
     field("bobble", design.bobble.is_some(), kind.is_hat());
@@ -222,6 +224,17 @@ fn garment(kind: GarmentKind, design: &GarmentDesign, mut place: Place) {
                 .at(key)
                 .require_points(count, MIN_OUTLINE_POINTS, "an outline");
         }
+    }
+    for (index, panel) in design.panels.iter().enumerate() {
+        let points = place.at(&format!("panels/{index}/points"));
+        points.require_points(panel.points.len(), MIN_OUTLINE_POINTS, "a panel");
+    }
+    for (index, solid) in design.solids.iter().enumerate() {
+        let ellipsoids = place.at(&format!("solids/{index}/ellipsoids"));
+        ellipsoids.require(
+            !solid.ellipsoids.is_empty(),
+            "a solid needs at least one ellipsoid",
+        );
     }
     if kind.is_hat() {
         let message = "a hat needs at least one ellipsoid in its `crown`";

@@ -3,7 +3,8 @@
 //! A character only chooses among named parts, such as a `bob` or a `jacket`. What each part looks
 //! like is in its *rig*, which is a document that a family of characters shares.
 
-use super::{Garment, GarmentKind};
+use super::rig::schema::ListOf;
+use super::{Animal, Garment, GarmentKind, WornArt};
 use crate::value::Color;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,8 @@ pub struct Character {
     pub id: String,
     /// The name that is printed on its model sheet. By default it is the `id`.
     pub name: Option<String>,
-    /// The rig that poses and draws it, which decides whether it is a flat drawing or a 3D figure.
+    /// The rig that poses and draws it: a flat drawing, a 3D figure, an animal, or a file of your
+    /// own.
     #[serde(default)]
     pub rig: RigChoice,
     /// Its height, build and proportions.
@@ -32,8 +34,19 @@ pub struct Character {
     #[serde(default = "default_costume")]
     #[schemars(length(max = 32))]
     pub costume: Vec<Garment>,
-    /// Its named colours: `skin`, `hair`, `iris`, and any of your own, which its costume can use as
-    /// `@name`.
+    /// Other costumes, by name, which an actor's `outfit` changes to.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, ListOf<Garment, 0, 32>>")]
+    pub outfits: BTreeMap<String, Vec<Garment>>,
+    /// Pictures of your own that it wears, such as a logo, a badge or a mask.
+    #[serde(default)]
+    #[schemars(length(max = 16))]
+    pub art: Vec<WornArt>,
+    /// The proportions, ears, muzzle, tail and markings of a character on `quadruped_toon.v1`.
+    #[serde(default)]
+    pub animal: Animal,
+    /// Its named colours: `skin`, `hair` and `iris`; for an animal `fur`, `pale`, `dark`, `nose`,
+    /// `iris` and `collar`; and any of your own, which its costume can use as `@name`.
     #[serde(default)]
     pub palette: BTreeMap<String, Color>,
     /// How lively it is in the movements that are added automatically, such as breathing and
@@ -42,7 +55,24 @@ pub struct Character {
     pub persona: Persona,
 }
 
-fn default_costume() -> Vec<Garment> {
+impl Character {
+    /// The name by which an actor's `outfit` means the character's `costume`.
+    pub const OWN_OUTFIT: &str = "default";
+
+    /// The `costume` and then the `outfits`, each with its name.
+    pub fn costumes(&self) -> impl Iterator<Item = (&str, &[Garment])> {
+        let others = self
+            .outfits
+            .iter()
+            .map(|(name, it)| (name.as_str(), &it[..]));
+        [(Self::OWN_OUTFIT, &self.costume[..])]
+            .into_iter()
+            .chain(others)
+    }
+}
+
+/// What a character wears unless it says otherwise.
+pub fn default_costume() -> Vec<Garment> {
     [
         GarmentKind::Shirt,
         GarmentKind::Trousers,
@@ -56,9 +86,23 @@ fn default_costume() -> Vec<Garment> {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct RigChoice {
-    /// The id of the rig: `biped_toon.v1` for a flat drawing, `biped_3d.v1` for a 3D figure, or one
-    /// of `documents.rigs`.
+    /// The id of the rig: `biped_toon.v1` for a flat drawing, `biped_3d.v1` for a 3D figure,
+    /// `quadruped_toon.v1` for an animal, `puppet.v1` for your own layered drawing, `model.v1` for
+    /// your own rigged model, or one of `documents.rigs`.
     pub template: String,
+    /// For a puppet, its SVG file. For a model, its glTF, GLB or VRM file.
+    pub file: Option<String>,
+    /// For a puppet, the name of the layer for each role that was not recognised, such as
+    /// `{"Head": "Kopf"}`.
+    pub layers: BTreeMap<String, String>,
+    /// For a model, the name of the bone for each role that was not recognised, such as
+    /// `{"leftUpperArm": "Bone.004"}`.
+    pub bones: BTreeMap<String, String>,
+    /// For a model, which of the file's own animations to play for a gait, a posture or a gesture,
+    /// such as `{"walk": "Walking", "stand": "Idle", "wave": "Hello"}`.
+    pub clips: BTreeMap<String, String>,
+    /// The names of a puppet's layers, or of a model's nodes, that are not drawn.
+    pub hide: Vec<String>,
 }
 
 impl RigChoice {
@@ -69,17 +113,23 @@ impl Default for RigChoice {
     fn default() -> RigChoice {
         RigChoice {
             template: RigChoice::DEFAULT_TEMPLATE.into(),
+            file: None,
+            layers: BTreeMap::new(),
+            bones: BTreeMap::new(),
+            clips: BTreeMap::new(),
+            hide: Vec::new(),
         }
     }
 }
 
 /// A character's height, build and proportions.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Body {
-    /// The height to the top of the skull when standing straight, in centimetres.
-    #[schemars(range(min = 40, max = 400))]
-    pub height_cm: f32,
+    /// The height to the top of the skull when standing straight, or to the top of a puppet's
+    /// drawing, in centimetres. By default it is 170, or 65 on four legs, or a VRM's own height.
+    #[schemars(range(min = 20, max = 400))]
+    pub height_cm: Option<f32>,
     /// How broad the trunk and the limbs are.
     pub build: Build,
     /// The height, counted in heads. About 3 makes a child, and 6 a lanky adult.
@@ -96,7 +146,7 @@ pub struct Body {
 impl Default for Body {
     fn default() -> Body {
         Body {
-            height_cm: 170.0,
+            height_cm: None,
             build: Build::Average,
             heads_tall: 4.6,
             hunch: 0.0,
@@ -118,7 +168,7 @@ pub enum Build {
 }
 
 /// A character's face and hair.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Head {
     /// The outline of the skull and the jaw.

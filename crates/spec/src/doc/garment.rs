@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// One garment of a character's costume. Whatever is left out takes the default for its `kind`,
 /// from the rig's `wardrobe`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Garment {
     /// What the garment is, such as a `shirt` or `boots`.
@@ -58,7 +58,10 @@ impl Garment {
 #[serde(rename_all = "snake_case")]
 pub enum GarmentKind {
     Shirt,
+    TShirt,
     Sweater,
+    Hoodie,
+    Waistcoat,
     Jacket,
     Coat,
     Dress,
@@ -66,6 +69,11 @@ pub enum GarmentKind {
     Trousers,
     Shorts,
     Skirt,
+    Apron,
+    Tie,
+    Scarf,
+    Cape,
+    Backpack,
     Shoes,
     Boots,
     Gloves,
@@ -83,7 +91,15 @@ impl GarmentKind {
     pub fn is_top(self) -> bool {
         matches!(
             self,
-            Self::Shirt | Self::Sweater | Self::Jacket | Self::Coat | Self::Dress | Self::Coveralls
+            Self::Shirt
+                | Self::TShirt
+                | Self::Sweater
+                | Self::Hoodie
+                | Self::Waistcoat
+                | Self::Jacket
+                | Self::Coat
+                | Self::Dress
+                | Self::Coveralls
         )
     }
 
@@ -92,9 +108,19 @@ impl GarmentKind {
         matches!(self, Self::Coveralls | Self::Trousers | Self::Shorts)
     }
 
-    /// Whether it hangs round both legs.
+    /// Whether it hangs over both legs.
     pub fn has_skirt(self) -> bool {
+        self.wraps_legs() || self == Self::Apron
+    }
+
+    /// Whether it hangs all the way round both legs.
+    pub fn wraps_legs(self) -> bool {
         matches!(self, Self::Coat | Self::Dress | Self::Skirt)
+    }
+
+    /// Whether any of it lies on the trunk.
+    pub fn is_on_trunk(self) -> bool {
+        self.is_cloth() || matches!(self, Self::Belt | Self::Cape | Self::Backpack)
     }
 
     /// Whether it covers the crown of the head.
@@ -108,7 +134,10 @@ impl GarmentKind {
 
     /// Whether it is cloth on the body, which may have pockets, a pattern and wear.
     pub fn is_cloth(self) -> bool {
-        self.is_top() || self.has_legs() || self.has_skirt()
+        self.is_top()
+            || self.has_legs()
+            || self.has_skirt()
+            || matches!(self, Self::Tie | Self::Scarf)
     }
 }
 

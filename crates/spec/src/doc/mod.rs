@@ -5,6 +5,7 @@
 
 mod actor;
 mod allowance;
+mod animal;
 mod camera;
 mod character;
 mod damage;
@@ -28,9 +29,11 @@ mod sound;
 mod style;
 mod timeline;
 mod variant;
+mod worn_art;
 
 pub use actor::*;
 pub use allowance::*;
+pub use animal::*;
 pub use camera::*;
 pub use character::*;
 pub use damage::*;
@@ -53,3 +56,4 @@ pub use sound::*;
 pub use style::*;
 pub use timeline::*;
 pub use variant::*;
+pub use worn_art::*;

@@ -7,10 +7,14 @@ use super::head::{Covering, Head, Skull};
 use super::trunk::Trunk;
 use super::{arm_clearance, beard, clothes, eyewear, face, foot, hair, hand, hat, limb, moustache};
 use crate::design::limb::Limb;
+use crate::design::part::Part;
 use crate::design::{mouth, sections};
+use crate::design::{picture, solids};
+use crate::model::geometry::Surface;
 use crate::model::piece::Piece;
 use crate::pose::Side;
 use glam::Vec2;
+use reelwright_spec::doc::ArtPlace;
 
 /// Builds all the pieces of a posed figure: the head's, then the trunk's, then the limbs'.
 pub fn build_pieces(context: &BuildContext) -> Vec<Piece> {
@@ -46,7 +50,9 @@ fn add_head(context: &BuildContext, pieces: &mut Vec<Piece>) {
     let mouth = face::turned_to_viewer(&head, mouth::marks(&head.face, &context.pen));
     pieces.push(face::skin(&head, &mouth, shadows.collect()));
 
-    pieces.push(face::nose(&head));
+    if !picture::covers_nose(context.figure) {
+        pieces.push(face::nose(&head));
+    }
     if !hair::covers_ears(context.figure) {
         pieces.extend(Side::BOTH.map(|side| face::ear(&head, side)));
     }
@@ -58,6 +64,31 @@ fn add_head(context: &BuildContext, pieces: &mut Vec<Piece>) {
     let outermost = hat.as_ref().or(hair.as_ref());
     let under_strap = outermost.map_or(head.skull, |covering| &covering.chart);
     eyewear::add_goggles(&head, under_strap, pieces);
+    add_pictures(&head, pieces);
+}
+
+/// Puts the pictures of the head on its skin, its hair and its hat, which share the skull's chart.
+fn add_pictures(head: &Head, pieces: &mut [Piece]) {
+    let pen = &head.context.pen;
+    for piece in pieces {
+        let is_layer = piece.surface.chart_scale_m == head.skull.scale_m;
+        if is_layer && matches!(piece.part, Part::Face | Part::Hair | Part::Headwear) {
+            piece.marks.extend(picture::on_head(
+                &head.face,
+                ArtPlace::Head,
+                head.skull,
+                pen,
+            ));
+        }
+        if piece.part == Part::Face {
+            piece.unshaded_marks.extend(picture::on_head(
+                &head.face,
+                ArtPlace::Face,
+                head.skull,
+                pen,
+            ));
+        }
+    }
 }
 
 fn add_trunk(context: &BuildContext, pieces: &mut Vec<Piece>) {
@@ -65,6 +96,14 @@ fn add_trunk(context: &BuildContext, pieces: &mut Vec<Piece>) {
     pieces.push(trunk.skin());
     pieces.extend(trunk.pelvis());
     clothes::add_garments(&trunk, pieces);
+    for solid in solids::worn(context.figure, context.pose) {
+        let surface = Surface::hull(
+            &solid.character_from_solid,
+            &solid.ellipsoids,
+            context.resolution(),
+        );
+        pieces.push(Piece::new(Part::Garment, surface, solid.color));
+    }
 }
 
 fn add_limbs(context: &BuildContext, pieces: &mut Vec<Piece>) {

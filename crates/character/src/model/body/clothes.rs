@@ -11,6 +11,7 @@ use super::trunk::{HEM_MARGIN, NECK, Trunk, WAISTBAND};
 use crate::design::part::Part;
 use crate::design::ring::{Ring, padded};
 use crate::design::{fabric, garment};
+use crate::design::{picture, skirt};
 use crate::model::geometry::{PAST_END, Surface, between};
 use crate::model::piece::Piece;
 use crate::outfit::WornGarment;
@@ -131,6 +132,12 @@ impl Shell<'_> {
 
         let openings = garment::cut_out(figure, worn, &bodice, pen.resolution);
         let mut region = chart.region_between(bottom, top).difference(&openings);
+        if let Some(mut panels) = garment::panels(figure, worn, &bodice, pen.resolution) {
+            if self.skirt.is_some() {
+                panels = panels.union(&skirt::apron(&chart, -PAST_END, skirt::BELLY));
+            }
+            region = region.intersection(&panels);
+        }
         let mut marks = fabric::marks(worn, &chart, figure.trunk_m, self.seed, pen);
         let surface = if let Some(skirt) = &self.skirt {
             region = region.difference(&skirt.opening(&bodice));
@@ -147,6 +154,13 @@ impl Shell<'_> {
             pen,
         ));
 
+        marks.extend(picture::on_trunk(
+            figure,
+            trunk.context.state,
+            Some(worn),
+            body,
+            pen,
+        ));
         Piece {
             kept_region: Some(region),
             marks,

@@ -7,10 +7,13 @@
 use super::context::BuildContext;
 use crate::design::hand::{self, MAX_WRIST_RADIUS, PALM, digits};
 use crate::design::part::Part;
+use crate::design::picture;
 use crate::model::geometry::Surface;
+use crate::model::geometry::UnrolledChart;
 use crate::model::piece::Piece;
 use crate::pose::Side;
 use glam::{Vec3, Vec4};
+use reelwright_draw::Region;
 use reelwright_spec::doc::rig::Ellipsoid;
 
 /// The main light wraps far round a hand, since shadows would hide the shapes of small fingers.
@@ -50,6 +53,26 @@ pub fn add_hand(context: &BuildContext, side: Side, wrist_radius_m: f32, pieces:
         &palm,
         context.resolution(),
     )));
+
+    if let Some(rings) = picture::hand_rings(figure, side, &character_from_hand) {
+        let chart = UnrolledChart::new(rings, figure.hand_m, context.resolution());
+        let marks = picture::on_hand(figure, context.state, side, &chart, &context.pen);
+        let outlines = marks.iter().map(|mark| {
+            let (min_m, max_m) = mark.bounds_m();
+            Region::from_simple_outline(vec![
+                min_m,
+                min_m.with_x(max_m.x),
+                max_m,
+                min_m.with_y(max_m.y),
+            ])
+        });
+        pieces.push(Piece {
+            kept_region: Some(Region::union_of(outlines)),
+            is_inked: false,
+            marks,
+            ..hand_piece(Surface::lofted(&chart))
+        });
+    }
 
     let depth_bias_m = match holds().find(|hold| hold.carried) {
         Some(hold) => (hold.half_width_m * GRIP_DEPTH_BIAS).min(figure.hand_m),

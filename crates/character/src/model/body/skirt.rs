@@ -61,7 +61,7 @@ const BAND_PAST_HEM: f32 = 1.0;
 pub fn hidden_leg_share(figure: &Figure) -> f32 {
     let garments = figure.outfit.garments.iter();
     garments
-        .filter(|worn| worn.kind.has_skirt() && !worn.open)
+        .filter(|worn| worn.kind.wraps_legs() && !worn.open)
         .map(|worn| worn.leg_length)
         .fold(0.0, f32::max)
 }

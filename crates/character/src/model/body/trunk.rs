@@ -10,6 +10,7 @@ use super::skirt::hidden_leg_share;
 use crate::design::chart::Chart;
 use crate::design::curve::steps;
 use crate::design::part::Part;
+use crate::design::picture;
 use crate::design::ring::{Ring, padded};
 use crate::design::sections::{self, NECK_TOP};
 use crate::design::sleeves;
@@ -97,11 +98,20 @@ impl<'a> Trunk<'a> {
 
         let mut rings = padded(&bare, -figure.girth_m * SKIN_INSET);
         rings.extend(self.neck_rings());
-        self.piece(
-            Part::Trunk,
-            Surface::lofted(&self.body.with_rings(rings)),
-            figure.skin,
-        )
+        Piece {
+            marks: picture::on_trunk(
+                figure,
+                self.context.state,
+                None,
+                &self.body,
+                &self.context.pen,
+            ),
+            ..self.piece(
+                Part::Trunk,
+                Surface::lofted(&self.body.with_rings(rings)),
+                figure.skin,
+            )
+        }
     }
 
     /// The trunk below the waist, in the colour of the thighs. It is left out if trousers or a
@@ -196,7 +206,7 @@ fn slope_shoulders(figure: &Figure, rings: &mut [Ring]) {
     let top_width_m = figure.section_m(COLLARBONES).x * SLOPE_TOP_WIDTH;
     let over_arm_at = shoulders_at + arm_radius_m * SLOPE_END_UP / figure.trunk_m;
     let end_at = over_arm_at.min(COLLARBONES - SLOPE_HALF_LENGTH);
-    let end_width_m = figure.shoulder_out_m() + arm_radius_m * SLOPE_END_OUT;
+    let end_width_m = figure.shoulder_out_m + arm_radius_m * SLOPE_END_OUT;
 
     for ring in rings {
         if ring.at > shoulders_at && ring.at < top_at {

@@ -6,10 +6,14 @@
 //! regrouped.
 
 use crate::model::geometry::{Corner, Facet};
+use glam::Vec2;
 use glam::{Affine3A, Mat3, Vec3, Vec4};
+use reelwright_draw::mesh::Vertex;
 use reelwright_draw::{Blend, Depth, Item, ItemId, Material, MeshBuilder};
+use reelwright_draw::{CelSurface, Texture};
 use reelwright_util::polygon::clip_into;
 use reelwright_util::{PremulRgba, Srgba};
+use std::sync::Arc;
 
 /// Where a painted figure is put in the world.
 pub struct Placement {
@@ -45,8 +49,61 @@ impl Layer {
     }
 }
 
+/// What polygons are filled with.
+#[derive(Clone, Copy)]
+pub enum Fill<'a> {
+    Color(PremulRgba),
+    /// A picture, times a colour of light.
+    Texture {
+        texture: &'a Arc<Texture>,
+        tint: Vec3,
+        opacity: f32,
+    },
+}
+
+impl Fill<'_> {
+    fn material(self) -> Material {
+        match self {
+            Fill::Color(color) => Material::Unlit(color),
+            Fill::Texture {
+                texture,
+                tint,
+                opacity,
+            } => Material::Textured {
+                surface: CelSurface {
+                    albedo: tint,
+                    opacity,
+                    ..CelSurface::unlit(Srgba::WHITE)
+                },
+                texture: texture.clone(),
+            },
+        }
+    }
+
+    fn is(self, material: &Material) -> bool {
+        match (self, material) {
+            (Fill::Color(color), Material::Unlit(other)) => color == *other,
+            (
+                Fill::Texture {
+                    texture,
+                    tint,
+                    opacity,
+                },
+                Material::Textured {
+                    surface,
+                    texture: other,
+                },
+            ) => {
+                texture.digest() == other.digest()
+                    && (tint, opacity) == (surface.albedo, surface.opacity)
+            }
+            _ => false,
+        }
+    }
+}
+
 struct Batch {
-    color: PremulRgba,
+    material: Material,
     layer: Layer,
     mesh: MeshBuilder,
 }
@@ -61,8 +118,8 @@ pub struct Batches<'a> {
     /// The first batch that the current step may add to.
     first_open: usize,
     /// The polygon that is being added, and room to clip it into. They save allocating.
-    polygon_m: Vec<Vec3>,
-    scratch_m: Vec<Vec3>,
+    polygon: Vec<Vertex>,
+    scratch: Vec<Vertex>,
 }
 
 impl<'a> Batches<'a> {
@@ -73,8 +130,8 @@ impl<'a> Batches<'a> {
             normal_matrix: linear.inverse().transpose(),
             batches: Vec::new(),
             first_open: 0,
-            polygon_m: Vec::new(),
-            scratch_m: Vec::new(),
+            polygon: Vec::new(),
+            scratch: Vec::new(),
         }
     }
 
@@ -103,64 +160,96 @@ impl<'a> Batches<'a> {
         normal: Vec3,
         points_m: impl IntoIterator<Item = Vec3>,
     ) {
+        let batch = self.open(Fill::Color(color), layer);
+        self.add_to(
+            batch,
+            normal,
+            points_m.into_iter().map(|point_m| (point_m, Vec2::ZERO)),
+        );
+    }
+
+    /// Adds a polygon to an open batch. Each corner has its texture coordinates.
+    pub fn add_to(
+        &mut self,
+        batch: usize,
+        normal: Vec3,
+        corners: impl Iterator<Item = (Vec3, Vec2)>,
+    ) {
         // The translation is left to the item's transform, since small offsets are more precise.
         let world_from_character = &self.placement.world_from_character;
-        let offset_m = |point_m| world_from_character.transform_vector3(point_m);
-        self.polygon_m.clear();
-        self.polygon_m.extend(points_m.into_iter().map(offset_m));
+        self.polygon.clear();
+        self.polygon.extend(corners.map(|(point_m, uv)| Vertex {
+            uv,
+            ..Vertex::at(world_from_character.transform_vector3(point_m))
+        }));
         self.clip_polygon();
-        if self.polygon_m.len() < 3 {
-            return;
+        if self.polygon.len() >= 3 {
+            let normal = (self.normal_matrix * normal).normalize_or(Vec3::Z);
+            self.batches[batch]
+                .mesh
+                .face(self.polygon.iter().copied(), normal, false);
         }
-
-        let index = self.open_batch(color, layer);
-        let normal = (self.normal_matrix * normal).normalize_or(Vec3::Z);
-        self.batches[index]
-            .mesh
-            .flat_face(self.polygon_m.iter().copied(), normal);
     }
 
     fn clip_polygon(&mut self) {
         let origin_m = Vec3::from(self.placement.world_from_character.translation);
         for plane in &self.placement.clip_planes {
             let distance =
-                |offset_m: &Vec3| f64::from(plane.dot((offset_m + origin_m).extend(1.0)));
-            let lerp = |from: Vec3, to: Vec3, share: f64| from.lerp(to, share as f32);
-            clip_into(&self.polygon_m, &mut self.scratch_m, distance, lerp);
-            std::mem::swap(&mut self.polygon_m, &mut self.scratch_m);
+                |corner: &Vertex| f64::from(plane.dot((corner.position_m + origin_m).extend(1.0)));
+            let lerp = |from: Vertex, to: Vertex, share: f64| Vertex {
+                uv: from.uv.lerp(to.uv, share as f32),
+                ..Vertex::at(from.position_m.lerp(to.position_m, share as f32))
+            };
+            clip_into(&self.polygon, &mut self.scratch, distance, lerp);
+            std::mem::swap(&mut self.polygon, &mut self.scratch);
         }
     }
 
-    /// The index of an open batch of this colour and layer. One is started if there is none.
-    fn open_batch(&mut self, color: PremulRgba, layer: Layer) -> usize {
-        let matches = |batch: &Batch| batch.color == color && batch.layer == layer;
+    /// The index of an open batch of this fill and layer. One is started if there is none.
+    pub fn open(&mut self, fill: Fill, layer: Layer) -> usize {
+        let matches = |batch: &Batch| fill.is(&batch.material) && batch.layer == layer;
         if let Some(offset) = self.batches[self.first_open..].iter().rposition(matches) {
             return self.first_open + offset;
         }
         self.batches.push(Batch {
-            color,
+            material: fill.material(),
             layer,
             mesh: MeshBuilder::default(),
         });
         self.batches.len() - 1
     }
 
-    /// An item for each batch. `final_color` may change its colour, as haze does.
+    /// An item for each batch. `final_color` may change a plain colour, as haze does. A texture is
+    /// hazed as it is drawn.
     pub fn into_items(self, id: ItemId, final_color: impl Fn(Srgba) -> Srgba) -> Vec<Item> {
         let origin_m = self.placement.world_from_character.translation;
         let mut items = Vec::with_capacity(self.batches.len());
-        for (index, batch) in self.batches.into_iter().enumerate() {
-            let material = Material::Unlit(final_color(batch.color.straight()).premultiplied());
+        for Batch {
+            mut material,
+            layer,
+            mesh,
+        } in self
+            .batches
+            .into_iter()
+            .filter(|batch| !batch.mesh.is_empty())
+        {
+            let is_opaque = match &mut material {
+                Material::Unlit(color) => {
+                    *color = final_color(color.straight()).premultiplied();
+                    color.is_opaque()
+                }
+                _ => layer == Layer::Solid,
+            };
             items.push(Item {
                 world_from_mesh: Affine3A::from_translation(origin_m.into()),
                 two_sided: true,
-                blend: if batch.color.is_opaque() {
+                blend: if is_opaque {
                     Blend::Opaque
                 } else {
                     Blend::Alpha
                 },
-                depth: batch.layer.depth(),
-                ..Item::new(id.nth(index), batch.mesh.build().into(), material)
+                depth: layer.depth(),
+                ..Item::new(id.nth(items.len()), mesh.build().into(), material)
             });
         }
         items

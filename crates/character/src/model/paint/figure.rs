@@ -4,8 +4,10 @@ use super::batches::{Batches, Placement};
 use super::light::{Light, Lighting};
 use super::painter::Painter;
 use super::silhouette::Silhouette;
+use super::skinned::ModelPainter;
 use super::smear::paint_smears;
 use super::view::View;
+use crate::appearance::Appearance;
 use crate::design::pen::Pen;
 use crate::model::body::{BuildContext, build_pieces};
 use crate::model::geometry::Surface;
@@ -39,45 +41,65 @@ pub fn items(
         &character_from_scene,
         view.toward_eye,
     );
-    let context = BuildContext::new(posed, pen, view.toward_eye, light.toward_shadow_light());
-
     let silhouette = Silhouette::new(posed, view);
-    let mut painter = Painter::new(&pen, &light, view, silhouette, Batches::new(placement));
     let outside_shade_m = lighting.shade.distance_m(scene_from_character);
-    for mut piece in build_pieces(&context) {
-        if let Some(outside_shade_m) = &outside_shade_m {
-            for point in &mut piece.surface.points {
-                let limit = outside_shade_m(point.position_m) * SHADE_FALLOFF_PER_M;
-                point.light_limit = point.light_limit.min(limit);
-            }
-        }
-        if pen.boils() {
-            boil(&mut piece.surface, &pen, &view);
-        }
-        if piece.depth_bias_m > 0.0 {
-            move_toward_eye(&mut piece.surface, piece.depth_bias_m, &view);
-        }
-        painter.paint(&piece);
-    }
-
+    let light_limit = |point_m: Vec3| {
+        let outside_m = outside_shade_m
+            .as_ref()
+            .map(|distance_m| distance_m(point_m));
+        outside_m.map_or(f32::MAX, |outside_m| outside_m * SHADE_FALLOFF_PER_M)
+    };
+    let mut batches = Batches::new(placement);
     let mut smears = Batches::new(placement);
-    paint_smears(posed, &pen, &light, &view, &mut smears);
+    if let Appearance::Skinned(model) = &posed.figure.appearance {
+        let mut mesh = model.value.posed_mesh(posed);
+        boil(mesh.positions_m.iter_mut(), &pen, &view);
+        let painter = ModelPainter {
+            skinned: &model.value,
+            mesh: &mesh,
+            height_m: posed.figure.height_m,
+            pen: &pen,
+            light: &light,
+            view,
+        };
+        painter.paint(light_limit, &silhouette, &mut batches);
+    } else {
+        let context = BuildContext::new(posed, pen, view.toward_eye, light.toward_shadow_light());
+        let mut painter = Painter::new(&pen, &light, view, silhouette, batches);
+        for mut piece in build_pieces(&context) {
+            let points = &mut piece.surface.points;
+            for point in points.iter_mut() {
+                point.light_limit = point.light_limit.min(light_limit(point.position_m));
+            }
+            boil(
+                points.iter_mut().map(|point| &mut point.position_m),
+                &pen,
+                &view,
+            );
+            if piece.depth_bias_m > 0.0 {
+                move_toward_eye(&mut piece.surface, piece.depth_bias_m, &view);
+            }
+            painter.paint(&piece);
+        }
+        batches = painter.into_batches();
+        paint_smears(posed, &pen, &light, &view, &mut smears);
+    }
 
     // One distance serves for the whole figure, so that each batch keeps one colour.
     let distance_m = view.eye_m.distance(posed.pose.trunk.hips_m());
     let through_haze = |color| pen.look.hazed(color, distance_m);
     Shown {
-        items: painter.into_batches().into_items(id, through_haze),
+        items: batches.into_items(id, through_haze),
         translucent: smears.into_items(id.child("smear"), through_haze),
         ..Shown::default()
     }
 }
 
 /// Wobbles a surface in the plane of the picture, as hand-inked lines do from drawing to drawing.
-fn boil(surface: &mut Surface, pen: &Pen, view: &View) {
-    for point in &mut surface.points {
-        let offset_m = pen.boil_offset_m(view.project_m(point.position_m));
-        point.position_m += view.right * offset_m.x + view.up * offset_m.y;
+fn boil<'a>(points_m: impl Iterator<Item = &'a mut Vec3>, pen: &Pen, view: &View) {
+    for point_m in points_m.filter(|_| pen.boils()) {
+        let offset_m = pen.boil_offset_m(view.project_m(*point_m));
+        *point_m += view.right * offset_m.x + view.up * offset_m.y;
     }
 }
 

@@ -11,6 +11,7 @@ mod light;
 mod line;
 mod painter;
 mod silhouette;
+mod skinned;
 mod smear;
 mod view;
 

@@ -8,19 +8,23 @@
 //! line that is painted on a surface.
 
 use super::bands::split_into_bands;
+use super::batches::Fill;
 use super::batches::{Batches, Layer};
 use super::light::{Band, Light};
 use super::line::Stroker;
 use super::silhouette::Silhouette;
 use super::view::View;
 use crate::design::curve::{brush_profile, closed_loop};
+use crate::design::mark::PictureTriangle;
 use crate::design::mark::{Mark, OUTLINE_WIDTH};
 use crate::design::pen::{INNER_LINE, Pen};
 use crate::design::shading::toned;
 use crate::model::geometry::{Corner, Facet, Facets, Triangulator, Visibility};
 use crate::model::piece::Piece;
 use glam::{Vec2, Vec3};
+use reelwright_draw::Texture;
 use reelwright_util::{PremulRgba, Srgba};
+use std::sync::Arc;
 
 /// The inside of a garment gets this share of the light that a shadow has.
 const LINING_LIGHT: f32 = 0.75;
@@ -121,7 +125,7 @@ impl<'a> Painter<'a> {
         let fully_lit = Shading::Uniform(self.light.brightest());
         self.paint_marks(facets, &piece.unshaded_marks, fully_lit);
 
-        if self.pen.contour_px > 0.0 {
+        if piece.is_inked && self.pen.contour_px > 0.0 {
             self.paint_ink(piece, &whole, facets);
         }
     }
@@ -224,6 +228,9 @@ impl<'a> Painter<'a> {
                 let tapered_m = |share| width_m * brush_profile(share);
                 self.paint_line(facets, points, tapered_m, *color, Layer::Mark);
             }
+            Mark::Picture { texture, triangles } => {
+                self.paint_picture(facets, texture, triangles, shading)
+            }
             Mark::Clipped { outline, marks } => {
                 let triangles = self.triangulator.triangles(std::slice::from_ref(outline));
                 self.paint_marks(
@@ -232,6 +239,47 @@ impl<'a> Painter<'a> {
                     shading,
                 );
             }
+        }
+    }
+
+    fn paint_picture(
+        &mut self,
+        facets: &Facets,
+        texture: &Arc<Texture>,
+        triangles: &[PictureTriangle],
+        shading: Shading,
+    ) {
+        for triangle in triangles {
+            let Some(chart_from_picture) = triangle.plane_from_picture() else {
+                continue;
+            };
+            let picture_from_chart = chart_from_picture.inverse();
+            let mut window_m = triangle.points_m;
+            if (window_m[1] - window_m[0]).perp_dot(window_m[2] - window_m[0]) < 0.0 {
+                window_m.reverse();
+            }
+            facets.clip(&window_m, Visibility::Front, |facet, corners| {
+                let mut add = |band: Band, part: &[Corner]| {
+                    let fill = Fill::Texture {
+                        texture,
+                        tint: self.light.tone(band),
+                        opacity: 1.0,
+                    };
+                    let uv = |corner: &Corner| picture_from_chart.transform_point2(corner.chart_m);
+                    let batch = self.batches.open(fill, Layer::Mark);
+                    self.batches.add_to(
+                        batch,
+                        facet.normal,
+                        part.iter().map(|corner| (corner.position_m, uv(corner))),
+                    );
+                };
+                match shading {
+                    Shading::Banded { .. } => {
+                        split_into_bands(self.light, corners, false, &mut add)
+                    }
+                    Shading::Uniform(band) => add(band, corners),
+                }
+            });
         }
     }
 

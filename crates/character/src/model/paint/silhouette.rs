@@ -75,17 +75,27 @@ impl Silhouette {
                 continue;
             };
 
-            let start_m = self.cross_section_m(&start, width_m);
-            let end_m = self.cross_section_m(&end, width_m);
-            for inner in 0..PROFILE.len() - 1 {
-                let quad_m = [
-                    start_m[inner],
-                    end_m[inner],
-                    end_m[inner + 1],
-                    start_m[inner + 1],
-                ];
-                batches.add(color, Layer::Solid, self.view.toward_eye, quad_m);
-            }
+            self.paint_edge([start, end], width_m, color, batches);
+        }
+    }
+
+    /// Paints one straight piece of the line.
+    pub fn paint_edge(
+        &self,
+        ends: [Corner; 2],
+        width_m: f32,
+        color: PremulRgba,
+        batches: &mut Batches,
+    ) {
+        let [start_m, end_m] = ends.map(|end| self.cross_section_m(&end, width_m));
+        for inner in 0..PROFILE.len() - 1 {
+            let quad_m = [
+                start_m[inner],
+                end_m[inner],
+                end_m[inner + 1],
+                start_m[inner + 1],
+            ];
+            batches.add(color, Layer::Solid, self.view.toward_eye, quad_m);
         }
     }
 

@@ -63,6 +63,8 @@ fn filled_outline(mark: Mark) -> Option<(Vec<Vec2>, Srgba)> {
             width_m,
             color,
         } => Some((brush_stroke(&points, width_m), color)),
-        Mark::Outlined { .. } | Mark::Line { .. } | Mark::Clipped { .. } => None,
+        Mark::Outlined { .. } | Mark::Line { .. } | Mark::Clipped { .. } | Mark::Picture { .. } => {
+            None
+        }
     }
 }

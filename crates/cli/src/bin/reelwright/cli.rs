@@ -89,6 +89,9 @@ pub enum Command {
     Init {
         /// The folder; no file in it is replaced
         dir: PathBuf,
+        /// Write a layered drawing to paint over, and a show in which it walks and speaks
+        #[arg(long)]
+        puppet: bool,
     },
     /// Print the JSON Schema of a kind of document
     Schema {
@@ -125,7 +128,7 @@ impl Command {
             Command::Inspect(args) => args.run()?,
             Command::Export(command) => command.run()?,
             Command::Splat(command) => command.run()?,
-            Command::Init { dir } => library::init(dir)?,
+            Command::Init { dir, puppet } => library::init(dir, *puppet)?,
             Command::Schema { name } => print_verbatim(&name.to_json())?,
             Command::Library { entry } => library::show(entry.as_deref())?,
             Command::Completions { shell } => print_verbatim(&completions(*shell))?,

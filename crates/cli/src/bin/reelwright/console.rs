@@ -9,6 +9,7 @@
 pub use reelwright::printable::one_line;
 
 use anyhow::Context;
+use reelwright::CastReport;
 use reelwright::{Diagnostic, Diagnostics, Severity, Status, printable};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
@@ -38,12 +39,18 @@ pub fn print_json_text(json: &str) -> anyhow::Result<()> {
 }
 
 /// Prints what `--json` says of a job that was checked, and not rendered.
-pub fn print_verdict(errors: &[Diagnostic], warnings: &[Diagnostic]) -> anyhow::Result<()> {
+pub fn print_verdict(
+    errors: &[Diagnostic],
+    warnings: &[Diagnostic],
+    cast: &[CastReport],
+) -> anyhow::Result<()> {
     #[derive(Serialize)]
     struct Verdict<'a> {
         status: Status,
         errors: &'a [Diagnostic],
         warnings: &'a [Diagnostic],
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        cast: &'a [CastReport<'a>],
     }
 
     let status = match errors {
@@ -54,6 +61,7 @@ pub fn print_verdict(errors: &[Diagnostic], warnings: &[Diagnostic]) -> anyhow::
         status,
         errors,
         warnings,
+        cast,
     })
 }
 

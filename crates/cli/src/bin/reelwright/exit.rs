@@ -61,7 +61,7 @@ pub fn report_failure(failure: &anyhow::Error, reporting: Reporting) -> ExitStat
     let error = failure.downcast_ref::<Error>();
     match error {
         Some(Error::BadJob(problems)) if reporting.json => {
-            if let Err(unprinted) = print_verdict(&problems.errors, &problems.warnings) {
+            if let Err(unprinted) = print_verdict(&problems.errors, &problems.warnings, &[]) {
                 tell(&format!("{unprinted:#}"));
             }
         }

@@ -1,7 +1,7 @@
 //! Decodes an image file that may be SVG, which is rasterised once, at artwork's largest size.
 
 use super::fonts::{self, FontFile, GivenFonts};
-use super::rewrite;
+use super::rewrite::{self, Layers};
 use super::undrawn::undrawn_elements;
 use crate::picture::Omission;
 use crate::picture::bitmap::{self, DecodedPicture};
@@ -36,6 +36,14 @@ pub fn decode_picture(bytes: &[u8], fonts: &[FontFile]) -> Result<DecodedPicture
 
 /// An SVG file as one that needs no trigonometry, and which of its elements will not be drawn.
 fn rewritten(bytes: &[u8]) -> Result<(String, Vec<Omission>), PictureError> {
+    let document = parse_xml(bytes)?;
+    let rewritten = rewrite::without_trigonometry(&document, Layers::AsShown)?;
+    let mut omissions = undrawn_elements(&document);
+    omissions.extend(rewritten.unread_color.map(Omission::Color));
+    Ok((rewritten.text, omissions))
+}
+
+pub(super) fn parse_xml(bytes: &[u8]) -> Result<Document<'_>, PictureError> {
     if markup::nested_past(bytes, SVG_NESTING).is_some() {
         return Err(PictureError::TooDeep);
     }
@@ -48,14 +56,10 @@ fn rewritten(bytes: &[u8]) -> Result<(String, Vec<Omission>), PictureError> {
         allow_dtd: true,
         ..ParsingOptions::default()
     };
-    let document = Document::parse_with_options(text, options).map_err(usvg::Error::from)?;
-    let (text, unread_color) = rewrite::without_trigonometry(&document)?;
-    let mut omissions = undrawn_elements(&document);
-    omissions.extend(unread_color.map(Omission::Color));
-    Ok((text, omissions))
+    Ok(Document::parse_with_options(text, options).map_err(usvg::Error::from)?)
 }
 
-fn parse(
+pub(super) fn parse(
     text: &str,
     fonts: &[FontFile],
     omissions: &mut BTreeSet<Omission>,

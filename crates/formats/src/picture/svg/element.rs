@@ -59,7 +59,7 @@ impl<'a> Element<'a, '_> {
         values.find(|&value| value != "inherit")
     }
 
-    fn own(&self, names: &[&str]) -> Option<&'a str> {
+    pub fn own(&self, names: &[&str]) -> Option<&'a str> {
         self.style.value(names).or(self.node.attribute(names[0]))
     }
 

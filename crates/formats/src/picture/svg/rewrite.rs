@@ -5,6 +5,7 @@
 
 use super::element::{Element, SVG_NAMESPACE, XLINK_NAMESPACE, is_svg_element, linked_id};
 use super::markers::{self, Orientation};
+use super::naming::{self, LABEL_ID_PREFIX, Label};
 use super::outline::{Outline, Vertex};
 use super::style::{self, Style};
 use super::{css_color, shapes, transform};
@@ -18,19 +19,39 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Added to a marker's id, to name the copy of it that has no `orient`.
 const UNTURNED_SUFFIX: &str = "--unturned";
 
-/// Also returns the first colour that cannot be read, if there is one.
+/// What becomes of the elements that could be a drawing's layers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layers {
+    AsShown,
+    /// Each is shown, inside a group whose id gives its place in [`Rewritten::labels`]. `usvg`
+    /// would otherwise drop what is hidden, and keep no name but an id.
+    Labelled,
+}
+
+pub(super) struct Rewritten {
+    pub text: String,
+    /// The first colour that cannot be read, if there is one.
+    pub unread_color: Option<String>,
+    pub labels: Vec<Label>,
+}
+
 pub(super) fn without_trigonometry(
     document: &Document,
-) -> Result<(String, Option<String>), PictureError> {
+    layers: Layers,
+) -> Result<Rewritten, PictureError> {
     let sheet_texts = style::sheet_texts(document);
     let mut sheet = StyleSheet::new();
     for text in &sheet_texts {
         sheet.parse_more(text);
     }
 
-    let mut writer = Writer::new(document, sheet);
+    let mut writer = Writer::new(document, sheet, layers);
     writer.write_node(document.root_element(), None)?;
-    Ok((writer.text, writer.unread_color))
+    Ok(Rewritten {
+        text: writer.text,
+        unread_color: writer.unread_color,
+        labels: writer.labels,
+    })
 }
 
 struct Writer<'a> {
@@ -44,10 +65,12 @@ struct Writer<'a> {
     has_context_paint: bool,
     unread_color: Option<String>,
     text: String,
+    layers: Layers,
+    labels: Vec<Label>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(document: &'a Document<'a>, sheet: StyleSheet<'a>) -> Writer<'a> {
+    fn new(document: &'a Document<'a>, sheet: StyleSheet<'a>, layers: Layers) -> Writer<'a> {
         let mut orientation_by_marker_id = BTreeMap::new();
         for marker in document
             .descendants()
@@ -72,6 +95,8 @@ impl<'a> Writer<'a> {
             has_context_paint: document.input_text().contains("context-"),
             unread_color: None,
             text: String::new(),
+            layers,
+            labels: Vec::new(),
         }
     }
 
@@ -88,7 +113,7 @@ impl<'a> Writer<'a> {
         }
 
         let id = node.attribute("id");
-        let element = Element {
+        let mut element = Element {
             node,
             style: Style::of(node, &self.sheet),
             parent,
@@ -100,8 +125,17 @@ impl<'a> Writer<'a> {
             return Err(PictureError::TooDeep);
         }
 
+        let is_labelled = self.layers == Layers::Labelled && naming::can_be_layer(node);
+        if is_labelled {
+            self.text += &format!(r#"<g id="{LABEL_ID_PREFIX}{}">"#, self.labels.len());
+            self.labels.push(Label::of(&element));
+            element.style.reveal();
+        }
         if !self.write_shape(&element) {
             self.write_with_children(&element, &[])?;
+        }
+        if is_labelled {
+            self.text += "</g>";
         }
         if let Some(id) = id
             && element.name() == "marker"

@@ -40,6 +40,18 @@ impl<'a> Style<'a> {
         Some(important.or(named.next_back())?.value)
     }
 
+    /// Makes the element show, whatever its styles and its attributes say.
+    pub fn reveal(&mut self) {
+        for (name, value) in [("display", "inline"), ("visibility", "visible")] {
+            self.0.retain(|each| each.name != name);
+            self.0.push(Declaration {
+                name,
+                value,
+                important: true,
+            });
+        }
+    }
+
     /// All of it as the value of a `style` attribute, with any transform as a matrix. A colour that
     /// cannot be read is dropped, and put in `unread_color` if that is empty.
     pub fn to_attribute(&self, unread_color: &mut Option<String>) -> String {

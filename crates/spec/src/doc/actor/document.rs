@@ -37,6 +37,9 @@ pub struct Actor {
     /// Whether the actor is drawn.
     #[serde(default = "always_visible")]
     pub visible: Track<bool>,
+    /// The name of one of its character's `outfits`, which it wears from each key on. `default` is
+    /// the character's `costume`, unless an outfit has that name.
+    pub outfit: Option<Track<String>>,
     /// Where it stands: the point on the floor under its hips, as `[x, y, z]` in metres. If the
     /// point moves, the actor walks or runs.
     #[serde(default = "at_origin")]
@@ -57,8 +60,8 @@ pub struct Actor {
     /// The gestures that it makes with its hands and head, such as a wave or a nod.
     #[serde(default)]
     pub gestures: Vec<GestureCue>,
-    /// The frames in which it must walk, run or sneak. At other times an actor that moves walks or
-    /// runs, as its speed requires.
+    /// The frames in which it must walk, trot, run or sneak. At other times an actor that moves
+    /// takes the gait that its speed requires.
     #[serde(default)]
     pub gaits: Vec<GaitCue>,
     /// Its lines of dialogue.

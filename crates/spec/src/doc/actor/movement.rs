@@ -43,7 +43,7 @@ impl From<Posture> for PostureCue {
     }
 }
 
-/// A way of moving on foot.
+/// A way of moving on foot. On two legs, a `trot` is a jog.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -52,6 +52,7 @@ pub enum Gait {
     Walk,
     Run,
     Sneak,
+    Trot,
 }
 
 /// Some frames in which an actor uses one gait, whatever its speed.

@@ -6,6 +6,7 @@ use super::face::RigFace;
 use super::hair::Hairstyle;
 use super::head::RigHead;
 use super::motion::RigMotion;
+use super::quadruped::RigQuadruped;
 use super::schema::keyed_by;
 use super::wardrobe::Wardrobe;
 use crate::doc::{Hair, RigChoice};
@@ -31,7 +32,7 @@ pub struct Rig {
     #[schemars(schema_with = "library_id_schema")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base: Option<String>,
-    /// Whether its characters are flat drawings or 3D figures.
+    /// Whether its characters are flat drawings, 3D figures, or drawn from files of their own.
     pub drawn_as: DrawnAs,
     /// The trunk, the limbs, the hands and the feet.
     pub body: RigBody,
@@ -48,6 +49,9 @@ pub struct Rig {
     pub hair: BTreeMap<Hair, Hairstyle>,
     /// The garments that a character's `costume` names.
     pub wardrobe: Wardrobe,
+    /// The body and the gaits of an animal. A rig that has this walks on four legs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quadruped: Option<RigQuadruped>,
 }
 
 /// How a posed character is shown.
@@ -58,11 +62,18 @@ pub enum DrawnAs {
     Card,
     /// A 3D figure.
     Figure,
+    /// The layered drawing in the character's `rig.file`, on a card.
+    Puppet,
+    /// The rigged model in the character's `rig.file`.
+    Model,
 }
 
 impl Rig {
     /// The rig of a character that names none, and the base of a rig that names none.
     pub const DEFAULT_ID: &str = RigChoice::DEFAULT_TEMPLATE;
+
+    /// The rig whose postures and gaits a model takes if it stands on four legs.
+    pub const QUADRUPED_ID: &str = "quadruped_toon.v1";
 
     /// The ids of the library's rigs, in alphabetical order.
     pub fn library_ids() -> Vec<&'static str> {
@@ -94,6 +105,7 @@ impl Rig {
             face: take(&mut json, "face")?,
             hair: take(&mut json, "hair")?,
             wardrobe: take(&mut json, "wardrobe")?,
+            quadruped: take(&mut json, "quadruped")?,
         })
     }
 }

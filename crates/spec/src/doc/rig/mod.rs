@@ -19,7 +19,8 @@ mod face;
 mod hair;
 mod head;
 mod motion;
-mod schema;
+mod quadruped;
+pub(super) mod schema;
 mod shapes;
 mod wardrobe;
 
@@ -30,5 +31,6 @@ pub use face::*;
 pub use hair::*;
 pub use head::*;
 pub use motion::*;
+pub use quadruped::*;
 pub use shapes::*;
 pub use wardrobe::*;

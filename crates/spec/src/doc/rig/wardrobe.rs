@@ -56,6 +56,13 @@ pub struct GarmentDesign {
     /// The left half of what is cut out of its front when it is open.
     #[schemars(with = "Spline<0>")]
     pub opening: Vec<SplinePoint>,
+    /// For a garment that covers only some of its `span`, such as a tie, the outlines of what it
+    /// covers.
+    #[schemars(length(max = 16))]
+    pub panels: Vec<GarmentPanel>,
+    /// The parts that stand off the body, such as a hood or a pack, innermost first.
+    #[schemars(length(max = 8))]
+    pub solids: Vec<GarmentSolid>,
     /// Its seams, pockets, buttons and bands, drawn in this order.
     #[schemars(length(max = 64))]
     pub details: Vec<GarmentDetail>,
@@ -72,6 +79,49 @@ pub struct GarmentDesign {
     pub edge: Vec<SplinePoint>,
     /// Where its emblem goes, and how large it is.
     pub emblem: Disc,
+}
+
+/// A piece of a garment that lies flat on the trunk.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GarmentPanel {
+    /// Its outline.
+    #[schemars(with = "Spline<3>")]
+    pub points: Vec<SplinePoint>,
+    /// Whether it is mirrored on the other side too.
+    #[serde(default)]
+    pub paired: bool,
+    /// Whether it is on the back.
+    #[serde(default)]
+    pub on_back: bool,
+}
+
+/// A part of a garment that stands off the body: the convex hull of some ellipsoids.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GarmentSolid {
+    /// What its ellipsoids are measured from, and in what units.
+    pub on: SolidPlace,
+    /// Its shape.
+    #[schemars(length(min = 1, max = 16))]
+    pub ellipsoids: Vec<Ellipsoid>,
+    /// Its colour.
+    #[serde(default)]
+    pub tone: Tone,
+    /// Whether it hangs from the shoulders and trails behind the body, as a cape does.
+    #[serde(default)]
+    pub hangs: bool,
+}
+
+/// Where a solid part of a garment is. Its axes are `[left, up, forward]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SolidPlace {
+    /// From the base of the neck, in radii of the neck.
+    Neck,
+    /// From the skin of the back, level with the base of the neck. It is measured across in half
+    /// widths of the chest, upward in lengths of the trunk, and forward in girths.
+    Back,
 }
 
 /// A seam, a pocket, a row of buttons or a band on a garment.

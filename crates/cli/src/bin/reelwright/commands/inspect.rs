@@ -3,7 +3,7 @@
 use crate::console::{counted, one_line, print, print_json_text, print_verdict, warn};
 use crate::flags::VariantFlags;
 use clap::Args;
-use reelwright::{Error, FrameList, Job, Scenes};
+use reelwright::{CastReport, Error, FrameList, Job, Recognition, Scenes};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -29,13 +29,28 @@ impl ValidateArgs {
         }
 
         if self.json {
-            return print_verdict(&[], &warnings);
+            return print_verdict(&[], &warnings, &job.cast());
         }
+        job.cast().iter().try_for_each(print_cast_report)?;
         warn(&warnings);
         let count = counted(warnings.len(), "warning");
         let file = one_line(&self.job.to_string_lossy());
         print(&format!("{file}: valid, with {count}"))
     }
+}
+
+fn print_cast_report(report: &CastReport) -> anyhow::Result<()> {
+    let Recognition {
+        found,
+        missing,
+        licence,
+    } = report.recognition;
+    print(&format!("character `{}`:", one_line(report.character)))?;
+    let terms = licence
+        .iter()
+        .map(|it| format!("licence, {}: {}", it.term, it.value));
+    let mut lines = found.iter().chain(missing).cloned().chain(terms);
+    lines.try_for_each(|line| print(&format!("  {}", one_line(&line))))
 }
 
 #[derive(Args)]

@@ -5,8 +5,11 @@ use reelwright::library;
 use std::path::Path;
 
 /// Writes the starter show to a folder.
-pub fn init(folder: &Path) -> anyhow::Result<()> {
-    let job_file = library::write_starter(folder)?;
+pub fn init(folder: &Path, has_puppet: bool) -> anyhow::Result<()> {
+    let job_file = match has_puppet {
+        true => library::write_puppet_starter(folder)?,
+        false => library::write_starter(folder)?,
+    };
     print(&format!(
         "wrote a show to {}; draw it with `reelwright render` on {}",
         folder.display(),
