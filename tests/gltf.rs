@@ -4,6 +4,7 @@
 use crate::outside::{BlurredDifference, damaged, load_at, run_node_script};
 use crate::support::*;
 use crate::work_folder::{CommandOutput, WorkFolder};
+use reelwright_character::{Joint, Side};
 use glam::{Vec2, Vec3};
 use image::{Rgb, RgbImage, RgbaImage};
 use reelwright::Code;
@@ -211,9 +212,10 @@ fn a_damaged_model_is_refused_or_drawn() {
     assert!((100..380).contains(&refused_count), "{refused_count}");
 }
 
-/// A Blender script that imports `a.glb`. For three frames, it prints the frame, where the middle
-/// of Otto's nose is in the world (with +Y up), and where it is in the picture.
-const FIND_NOSE_IN_BLENDER: &str = "
+/// A Blender script that imports `a.glb`. For three frames, it prints the frame, where the point of
+/// Otto's skin that is nearest his left ankle is in the world (with +Y up), and where it is in the
+/// picture. It then poses his knee by hand, and prints how far that point moves.
+const POSE_IN_BLENDER: &str = "
 import bpy, numpy, mathutils
 from bpy_extras.object_utils import world_to_camera_view
 numpy.bool = bool  # Blender 3.4 needs this name, which NumPy has dropped.
@@ -221,12 +223,20 @@ bpy.ops.wm.read_factory_settings(use_empty=True)
 scene = bpy.context.scene
 scene.render.fps, scene.render.resolution_x, scene.render.resolution_y = 24, 640, 360
 bpy.ops.import_scene.gltf(filepath='a.glb')
+body, skeleton = scene.objects['otto body'], scene.objects['otto']
+def skin():
+    posed = body.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return [posed.matrix_world @ vertex.co for vertex in posed.data.vertices]
+ankle = skeleton.matrix_world @ skeleton.pose.bones['leftFoot'].head
+nearest = min(enumerate(skin()), key=lambda it: (it[1] - ankle).length)[0]
 for frame, shot in [(0, 'wide'), (7, 'wide'), (8, 'chief')]:
     scene.frame_set(frame)
-    [nose] = [it for it in scene.objects if it.name.startswith('otto Nose') and it.scale.x > 0]
-    at = nose.matrix_world @ (sum(map(mathutils.Vector, nose.bound_box), mathutils.Vector()) / 8)
+    at = skin()[nearest]
     seen = world_to_camera_view(scene, scene.objects['shot ' + shot], at)
-    print('FOUND', [frame, at.x, at.z, -at.y, seen.x * 640, (1 - seen.y) * 360])";
+    print('FOUND', [frame, at.x, at.z, -at.y, seen.x * 640, (1 - seen.y) * 360])
+skeleton.animation_data_clear()
+skeleton.pose.bones['leftLowerLeg'].rotation_quaternion.rotate(mathutils.Euler((1, 0, 0)))
+print('MOVED', (skin()[nearest] - at).length)";
 
 #[test]
 fn a_scene_passes_the_validator_and_is_framed_alike_in_blender() {
@@ -249,24 +259,27 @@ fn a_scene_passes_the_validator_and_is_framed_alike_in_blender() {
 
     let mut blender = folder.command("blender");
     blender.args(["-b", "--python-exit-code", "1"]);
-    let printed = CommandOutput::of(blender.args(["--python-expr", FIND_NOSE_IN_BLENDER])).ok();
+    let printed = CommandOutput::of(blender.args(["--python-expr", POSE_IN_BLENDER])).ok();
 
     let found: Vec<[f32; 6]> = printed
         .lines()
         .filter_map(|line| serde_json::from_str(line.strip_prefix("FOUND ")?).ok())
         .collect();
     assert_eq!(found.len(), 3, "{printed}");
+    let moved_m = printed.lines().find_map(|line| line.strip_prefix("MOVED "));
+    let moved_m: f32 = moved_m.unwrap().parse().unwrap();
+    assert!((0.2..0.6).contains(&moved_m), "{moved_m}");
     for [exported_frame, x_m, y_m, z_m, x_px, y_px] in found {
         let frame = 128 + exported_frame as u32;
-        let nose_m = Vec3::new(x_m, y_m, z_m);
+        let skin_m = Vec3::new(x_m, y_m, z_m);
         let (state, pose) = actor(&player, 0, frame);
-        let eye_m = in_world(&state, pose.eye_m());
-        assert!(nose_m.distance(eye_m) < 0.15, "frame {frame}");
+        let ankle_m = in_world(&state, pose.joint_m(Joint::Foot(Side::Left)));
+        assert!(skin_m.distance(ankle_m) < 0.1, "frame {frame}");
 
         let snapshot = player.snapshot(frame).unwrap();
-        let nose_px = snapshot.camera.pixel_of(nose_m).unwrap();
+        let skin_px = snapshot.camera.pixel_of(skin_m).unwrap();
         assert!(
-            nose_px.distance(Vec2::new(x_px, y_px)) < 0.1,
+            skin_px.distance(Vec2::new(x_px, y_px)) < 0.1,
             "frame {frame}"
         );
     }

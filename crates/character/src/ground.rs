@@ -98,14 +98,10 @@ fn blob_outline(figure: &Figure, pose: &Pose) -> impl DoubleEndedIterator<Item =
         Ball::new(pose.hips_m(), body_radius_m),
         Ball::new(lying_head_m, body_radius_m * BLOB_HEAD_SHARE),
     ];
-    // An animal's palms are its forepaws.
-    let forepaws_m = pose
-        .palms_m()
-        .into_iter()
-        .filter(|_| figure.quadruped.is_some());
-    let forepaws = forepaws_m.map(move |paw_m| Ball::new(paw_m, body_radius_m * BLOB_HEAD_SHARE));
+    let shoulders = pose.arms.iter().filter(|_| figure.quadruped.is_some());
+    let shoulders = shoulders.map(move |arm| Ball::new(arm.joints_m[0], body_radius_m * BLOB_HEAD_SHARE));
     let rim = |disc: Ball| circle(disc.centre_m.xz(), disc.radius_m, BLOB_CORNERS);
-    hull(discs.into_iter().chain(forepaws).flat_map(rim))
+    hull(discs.into_iter().chain(shoulders.collect::<Vec<_>>()).flat_map(rim))
 }
 
 /// Flat, convex outlines in the world, which together cast the body's shadow in a light that comes

@@ -1,17 +1,18 @@
 //! A scene on one frame as plain meshes, lights and a camera, for export to other programs.
 
-use crate::graph::placement_of;
+use crate::graph::{figure_digest, placement_of};
 use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
 use crate::stages::visible_moves;
 use glam::Affine3A;
-use reelwright_character::model::{Model, export_meshes};
+use reelwright_character::model::{BoneMesh, Model, Skin};
 use reelwright_character::performer::Posed;
 use reelwright_draw::{Camera, ItemId, Lights};
 use reelwright_spec::Diagnostic;
 use reelwright_stage::{Detail, ExportMesh};
-use reelwright_style::Look;
+use reelwright_util::{Digest, Digester, Keep};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub struct Snapshot {
     /// The id of the shot that is showing.
@@ -20,6 +21,20 @@ pub struct Snapshot {
     /// Without the flashes of effects.
     pub lights: Lights,
     pub meshes: Vec<(Owner, ExportMesh)>,
+    pub actors: Vec<PosedSkin>,
+}
+
+/// An actor on one frame.
+pub struct PosedSkin {
+    pub id: String,
+    /// Tells the skins of one actor's outfits apart.
+    pub digest: Digest,
+    pub skin: Arc<Skin>,
+    pub world_from_character: Affine3A,
+    /// Takes each of the skin's bones to character space.
+    pub bones: Vec<Affine3A>,
+    /// The meshes that bones carry, each with its bone. Their world is that bone's space.
+    pub carried: Vec<(usize, ExportMesh)>,
 }
 
 /// What a mesh is a part of, by its id.
@@ -27,12 +42,11 @@ pub struct Snapshot {
 pub enum Owner {
     Set(String),
     Prop(String),
-    Actor(String),
+    
 }
 
 impl Player {
-    /// The scene on a frame. Every actor is a 3D figure here, even one that is rendered as a
-    /// billboard.
+    /// The scene on a frame. An actor that is rendered as a card is a 3D figure here.
     pub fn snapshot(&self, frame: u32) -> Result<Snapshot, Box<Diagnostic>> {
         self.start_picture();
         let solved = self.scene_at(frame)?;
@@ -49,7 +63,8 @@ impl Player {
         }
 
         let mut world_from_actors = Vec::new();
-        for (actor, posed) in scene.actors.iter().zip(&view.posed.actors) {
+        let mut actors = Vec::new();
+for (index, posed) in view.posed.actors.iter().enumerate() {
             let posed = Posed {
                 figure: &posed.figure,
                 state: &posed.state,
@@ -57,10 +72,8 @@ impl Player {
             };
             let world_from_actor = Model::new(ItemId(0), posed, &camera).world_from_character();
             world_from_actors.push(world_from_actor);
-            if posed.state.visible {
-                for part in figure_parts(&actor.id, posed, world_from_actor, &view.look) {
-                    meshes.push((Owner::Actor(actor.id.clone()), part));
-                }
+            if posed.state.visible && posed.figure.unexported().is_none() {
+                actors.push(posed_skin(&view, index, posed, world_from_actor));
             }
         }
 
@@ -86,35 +99,42 @@ impl Player {
         Ok(Snapshot {
             shot: shot.id.clone(),
             camera,
-            lights: light.lights,
-            meshes,
+            lights: light.lights, meshes, actors,
         })
     }
 }
 
-fn figure_parts(
-    actor_id: &str,
-    posed: Posed,
-    world_from_mesh: Affine3A,
-    look: &Look,
-) -> Vec<ExportMesh> {
-    let mut parts = Vec::new();
-    // Several parts may have one name, as the two arms do.
+fn posed_skin(view: &ShotView, actor: usize, posed: Posed, world_from_character: Affine3A) -> PosedSkin {
+    let id = &view.solved.scene.actors[actor].id;
+    let digest = figure_digest(view, actor);
+    let mut key = Digester::default();
+    key.value(digest.0).value(view.solved.digest.0);
+    let cache = &view.player.show().cache;
+    let mut carried = Vec::new();
+    // Several meshes may have one name, as the fingers of a hand do.
     let mut count_by_name = BTreeMap::<String, usize>::new();
-    for (name, mesh) in export_meshes(posed, look) {
+    for BoneMesh { bone, name, mesh } in posed.bone_meshes(&view.look) {
         let count = count_by_name.entry(name.clone()).or_default();
         *count += 1;
-        parts.push(ExportMesh {
+        let mesh = ExportMesh {
             id: ItemId::named(&name).nth(*count),
-            name: format!("{actor_id} {name}"),
+            name: format!("{id} {name}"),
             mesh: mesh.into(),
-            world_from_mesh,
+            world_from_mesh: Affine3A::IDENTITY,
             color: None,
             texture: None,
             emissive: 0.0,
             glass: None,
             lift_m: 0.0,
-        });
+        };
+        carried.push((bone, mesh));
     }
-    parts
+    PosedSkin {
+        id: id.clone(),
+        digest,
+        skin: cache.get_or_make(key.finish(), Keep::NextFrame, || posed.figure.skin(&view.look)),
+        world_from_character,
+        bones: posed.bones(),
+        carried,
+    }
 }

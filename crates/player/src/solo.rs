@@ -8,7 +8,6 @@ use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
 use crate::view_layers::view_setup;
 use glam::{Vec2, Vec3};
-use reelwright_character::model::export_meshes;
 use reelwright_character::performer::Posed;
 use reelwright_draw::{Camera, Frame};
 use reelwright_motion::Sampler;
@@ -159,30 +158,6 @@ fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look
 
 /// How far above the middle of the head an actor's hair or hat reaches.
 fn crown_height_heads(sampler: &Sampler, actor: usize, frame: u32, look: &Look) -> f32 {
-    /// For a head that has neither. It leaves room for an animal's ears.
-    const PLAIN_CROWN_HEADS: f32 = 0.75;
-    let PosedActor {
-        figure,
-        state,
-        pose,
-    } = &sampler.posed_actor(actor, frame);
-    if !figure.wears_costume() {
-        return PLAIN_CROWN_HEADS;
-    }
-    let head_from_character = pose.character_from_head().inverse();
-    let mut height_heads = 0.0f32;
-    for (_, mesh) in export_meshes(
-        Posed {
-            figure,
-            state,
-            pose,
-        },
-        look,
-    ) {
-        for corner in mesh.faces().iter().flat_map(|face| mesh.corners(face)) {
-            height_heads =
-                height_heads.max(head_from_character.transform_point3(corner.position_m).y);
-        }
-    }
-    height_heads
+    let PosedActor { figure, state, pose } = &sampler.posed_actor(actor, frame);
+    Posed { figure, state, pose }.crown_height_heads(look)
 }

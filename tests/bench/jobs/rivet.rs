@@ -7,8 +7,8 @@ use reelwright_util::Srgba;
 use reelwright_util::math::{direction_deg, smoothstep};
 use serde_json::{Value, json};
 
-/// The detail of the library's file: the number of rows in a quarter of a turn.
-pub const LIBRARY_DETAIL: usize = 3;
+/// The detail of the library's file. A solid has six times this many points around it.
+pub const LIBRARY_DETAIL: usize = 4;
 
 const SHELL: usize = 0;
 const JOINT: usize = 1;
@@ -41,7 +41,7 @@ const SOLIDS: [Solid; 17] = [
     ("Spine1", ACCENT, [0.0, 0.85, 0.125], [0.055, 0.055, 0.025], 0.0),
     ("Neck", JOINT, [0.0, 1.02, 0.0], [0.05, 0.06, 0.05], 0.4),
     ("Head", SHELL, [0.0, 1.22, 0.0], [0.235, 0.175, 0.175], 0.85),
-    ("Head", SCREEN, [0.0, 1.215, 0.14], [0.185, 0.128, 0.05], 1.0),
+    ("Head", SCREEN, [0.0, 1.215, 0.135], [0.18, 0.124, 0.06], 1.0),
     ("Head", ACCENT, [0.235, 1.21, 0.0], [0.03, 0.065, 0.065], 0.3),
     ("Head", JOINT, [0.0, 1.42, 0.0], [0.01, 0.05, 0.01], 0.5),
     ("Head", ACCENT, [0.0, 1.47, 0.0], [0.03, 0.03, 0.03], 0.0),
@@ -60,8 +60,8 @@ const HOSES: [([&str; 3], f32); 2] = [
 ];
 const BEND_M: f32 = 0.05;
 
-const EYE: Solid = ("Head", GLOW, [0.078, 1.25, 0.187], [0.03, 0.044, 0.008], 0.2);
-const MOUTH: Solid = ("Head", GLOW, [0.0, 1.145, 0.187], [0.05, 0.007, 0.008], 0.2);
+const EYE: Solid = ("Head", GLOW, [0.078, 1.25, 0.192], [0.03, 0.044, 0.008], 0.2);
+const MOUTH: Solid = ("Head", GLOW, [0.0, 1.145, 0.192], [0.05, 0.007, 0.008], 0.2);
 
 /// A change to a feature: what its size is multiplied by, how far its ends rise, and its slope.
 #[derive(Clone, Copy)]

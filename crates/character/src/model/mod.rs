@@ -21,5 +21,5 @@ mod piece;
 mod shadow;
 
 pub use actor::Model;
-pub use export::export_meshes;
+pub use export::{Bone, BoneMesh, Skin, SkinMesh, Unexported, Weights};
 pub(crate) use paint::{Lighting, Placement, items};

@@ -1,8 +1,10 @@
 //! Shows visemes, blinks and moods with a model's morph targets, or with its VRM expressions.
 
+use std::collections::BTreeMap;
+
 use crate::names::Name;
 use crate::posed::Posed;
-use glam::{Affine2, Vec3};
+use glam::{Affine2, Mat2, Vec3};
 use reelwright_formats::model::rigged::{Expression, Override, RiggedModel};
 use reelwright_spec::doc::{Emotion, Viseme};
 
@@ -133,7 +135,7 @@ impl FaceShapes {
     }
 
     /// Adds to the weight of each morph target. Returns how each material's texture is moved.
-    pub fn apply(&self, posed: Posed, morph_weights: &mut [f32]) -> Vec<(usize, Affine2)> {
+    pub fn apply(&self, posed: Posed, morph_weights: &mut [f32]) -> BTreeMap<usize, Affine2> {
         let wanted = self.wanted(posed);
         let weight_of = |found: &Found| {
             let own = wanted.iter().filter(|(shape, _)| *shape == found.shape);
@@ -144,7 +146,7 @@ impl FaceShapes {
             }
         };
         let is_speaking = posed.state.speaking && self.can_speak();
-        let mut textures = Vec::new();
+        let mut textures = BTreeMap::new();
         for found in &self.found {
             let overridden = |other: &Found| match found.kind {
                 Kind::Blink => overriding(other.expression.on_blink, weight_of(other)),
@@ -165,9 +167,10 @@ impl FaceShapes {
             for (morph, share) in &found.expression.morphs {
                 morph_weights[*morph] += share * weight;
             }
-            // A texture has nothing to show between two of its cells.
-            if weight > BINARY_THRESHOLD {
-                textures.extend(&found.expression.textures);
+            for (material, moved) in &found.expression.textures {
+                let sum = textures.entry(*material).or_insert(Affine2::IDENTITY);
+                sum.matrix2 += (moved.matrix2 - Mat2::IDENTITY) * weight;
+                sum.translation += moved.translation * weight;
             }
         }
         textures
@@ -265,7 +268,7 @@ fn vowel(viseme: Viseme) -> Option<(Shape, f32)> {
 fn moods(emotion: Emotion) -> &'static [(Shape, f32)] {
     match emotion {
         Emotion::Neutral => &[],
-        Emotion::Happy => &[(Shape::Happy, 0.8), (Shape::Relaxed, 1.0)],
+        Emotion::Happy => &[(Shape::Happy, 0.9), (Shape::Relaxed, 1.0)],
         Emotion::Laughing => &[(Shape::Happy, 1.0), (Shape::Relaxed, 1.0)],
         Emotion::Smug => &[(Shape::Relaxed, 1.0), (Shape::Happy, 0.4)],
         Emotion::Sad => &[(Shape::Sad, 1.0)],

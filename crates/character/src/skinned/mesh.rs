@@ -169,15 +169,27 @@ pub struct PosedMesh {
     pub normals: Vec<Vec3>,
     bones: Vec<Affine3A>,
     /// How the texture of each material that an expression changes is moved.
-    pub texture_moves: Vec<(usize, Affine2)>,
+    pub texture_moves: BTreeMap<usize, Affine2>,
 }
 
 impl Skinned {
     pub(crate) fn posed_mesh(&self, posed: Posed) -> PosedMesh {
-        let model = &self.model;
-        let bones = bone_transforms(model, &self.nodes(posed));
         let mut morph_weights = self.played_morph_weights(posed);
         let texture_moves = self.face.apply(posed, &mut morph_weights);
+        PosedMesh { texture_moves, ..self.mesh(&self.nodes(posed), morph_weights) }
+    }
+
+    pub(crate) fn rest_mesh(&self) -> PosedMesh {
+        self.mesh(&self.rest.nodes, self.rest_morph_weights())
+    }
+
+    fn rest_morph_weights(&self) -> Vec<f32> {
+        self.model.morphs.iter().map(|it| it.rest_weight).collect()
+    }
+
+    fn mesh(&self, nodes: &[Affine3A], morph_weights: Vec<f32>) -> PosedMesh {
+        let model = &self.model;
+        let bones = bone_transforms(model, nodes);
         let mut positions_m = Vec::from_iter(model.vertices.iter().map(|it| it.position));
         for (morph, weight) in model.morphs.iter().zip(morph_weights) {
             for (vertex, offset) in morph.offsets.iter().filter(|_| weight != 0.0) {
@@ -197,13 +209,11 @@ impl Skinned {
         PosedMesh {
             positions_m,
             normals,
-            bones,
-            texture_moves,
-        }
+            bones, texture_moves: BTreeMap::new() }
     }
 
     fn played_morph_weights(&self, posed: Posed) -> Vec<f32> {
-        let mut weights = Vec::from_iter(self.model.morphs.iter().map(|it| it.rest_weight));
+        let mut weights = self.rest_morph_weights();
         for playing in clips::playing(self, posed).concat() {
             let clip = &self.model.clips[playing.played.clip];
             for channel in &clip.channels {

@@ -88,6 +88,10 @@ impl Skinned {
         self.face.can_speak() || self.roles.jaw.is_some()
     }
 
+    pub(crate) fn rest_nodes(&self) -> &[Affine3A] {
+        &self.rest.nodes
+    }
+
     /// Takes each node to character space, in a pose.
     pub(crate) fn nodes(&self, posed: Posed) -> Vec<Affine3A> {
         let mut nodes = retarget::body(self, posed);

@@ -52,7 +52,11 @@ impl Rest {
         let as_saved = Rest::placed(model, roles, Affine3A::IDENTITY);
         let turn = Affine3A::from_mat3(as_saved.facing(roles).transpose());
         let turned = Rest::placed(model, roles, turn);
-        let (min, max) = turned.bounds_m();
+        // Something that floats, such as a ghost, stands on the bones of its legs.
+        let (shown_min, shown_max) = turned.bounds_m();
+        let ankles = turned.legs.iter().flatten().map(|leg| leg.joints_m[2]);
+        let head = roles.node(Joint::Head).map(|head| turned.origin_m(head));
+        let (min, max) = bounds(ankles.chain(head).chain([shown_min, shown_max]));
         let own_height = max.y - min.y;
         if !(own_height > 0.0 && own_height.is_finite()) {
             return Err(Refusal::NoCharacter {

@@ -231,7 +231,8 @@ impl Roles {
                 |range: &Range<usize>, stems| finder.first(range.clone(), Some(side), stems);
             let found = first(&within, names.bones[index]).or_else(|| first(&within, names.any));
             // A foot that was animated by inverse kinematics may hang from the root.
-            let found = found.or_else(|| first(&all, names.bones[index]).filter(|_| index == 2));
+            let is_loose_foot = |node: &usize| joint == Joint::Foot(side) && !finder.nodes[*node].has_mesh;
+            let found = found.or_else(|| first(&all, names.bones[index]).filter(is_loose_foot));
             let Some(node) = self.fill(Role::Body(joint), found) else {
                 return;
             };

@@ -76,7 +76,7 @@ impl Builder {
         append(&mut self.document.buffer_views, view)
     }
 
-    /// Stores vectors of one to four floats, and returns the index of their accessor.
+    /// Stores vectors of one to four floats or matrices of sixteen, and returns the index of their accessor.
     pub fn add_floats<const N: usize>(
         &mut self,
         vectors: &[[f32; N]],
@@ -98,13 +98,18 @@ impl Builder {
     /// Stores vertex colours in 0..1 at 16 bits a channel, and returns the index of their accessor.
     pub fn add_colors(&mut self, colors: &[[f32; 4]]) -> usize {
         let level = |channel: &f32| (channel * f32::from(u16::MAX)).round() as u16;
-        let levels = colors.iter().flatten().map(level);
-        let bytes = levels.flat_map(u16::to_le_bytes);
+        let levels = Vec::from_iter(colors.iter().map(|color| color.each_ref().map(level)));
+        self.add_shorts(&levels, true)
+    }
+
+    /// Stores four 16-bit numbers for each vertex, and returns the index of their accessor.
+    pub fn add_shorts(&mut self, vectors: &[[u16; 4]], normalized: bool) -> usize {
+        let bytes = vectors.iter().flatten().flat_map(|x| x.to_le_bytes());
         let accessor = Accessor {
             buffer_view: self.add_view(bytes, Some(BufferTarget::Vertices)),
             component_type: UNSIGNED_SHORT,
-            normalized: true,
-            count: colors.len(),
+            normalized,
+            count: vectors.len(),
             r#type: ElementType::Vec4,
             min: Vec::new(),
             max: Vec::new(),
@@ -158,7 +163,8 @@ fn element_type(components: usize) -> ElementType {
         1 => ElementType::Scalar,
         2 => ElementType::Vec2,
         3 => ElementType::Vec3,
-        _ => ElementType::Vec4,
+        4 => ElementType::Vec4,
+_ => ElementType::Mat4,
     }
 }
 

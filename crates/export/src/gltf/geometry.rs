@@ -5,9 +5,11 @@
 
 use super::builder::{BufferTarget, Builder};
 use super::schema::Attribute;
-use glam::{Vec2, Vec3};
+use glam::Vec3;
+use reelwright_draw::mesh::Vertex;
+use reelwright_player::Weights;
 use reelwright_stage::ExportMesh;
-use reelwright_util::PremulRgba;
+
 use std::collections::BTreeMap;
 
 /// Corners are welded if they have the same colour, and if their positions, normals and texture
@@ -25,9 +27,10 @@ pub(super) struct Geometry {
 
 impl Geometry {
     /// Writes a part's vertices and indices to the buffer.
-    pub fn write(part: &ExportMesh, builder: &mut Builder) -> Geometry {
+    /// `weights` has one for each corner of a skinned mesh, and is empty for any other.
+pub fn write(part: &ExportMesh, weights: &[Weights], builder: &mut Builder) -> Geometry {
         let mut vertices = WeldedVertices::default();
-        let mut indices = triangulate(part, &mut vertices);
+        let mut indices = triangulate(part, weights, &mut vertices);
         // glTF has no empty lists, so a mesh that has shrunk to a speck keeps one triangle.
         indices.resize(indices.len().max(3), 0);
 
@@ -45,6 +48,11 @@ impl Geometry {
             attributes.insert(Attribute::Color, builder.add_colors(&vertices.colors));
         }
 
+        if !weights.is_empty() {
+            attributes.insert(Attribute::Joints, builder.add_shorts(&vertices.bones, false));
+            let shares = builder.add_floats(&vertices.bone_shares, target);
+            attributes.insert(Attribute::Weights, shares);
+        }
         Geometry {
             attributes,
             indices: builder.add_indices(&indices, vertices.positions_m.len()),
@@ -53,7 +61,8 @@ impl Geometry {
 }
 
 /// Splits each face into a fan of triangles, and returns three indices for each.
-fn triangulate(part: &ExportMesh, vertices: &mut WeldedVertices) -> Vec<u32> {
+fn triangulate(part: &ExportMesh, weights: &[Weights], vertices: &mut WeldedVertices) -> Vec<u32> {
+let mut weights = weights.iter().copied();
     let mut indices = Vec::new();
     for face in part.mesh.faces() {
         let corners = part.mesh.corners(face);
@@ -64,7 +73,8 @@ fn triangulate(part: &ExportMesh, vertices: &mut WeldedVertices) -> Vec<u32> {
             let smooth_normal = corner.normal.try_normalize().filter(|_| face.smooth);
             let normal = smooth_normal.unwrap_or(face_normal);
             let position_m = corner.position_m + face.normal * part.lift_m;
-            ring.push(vertices.index_of(position_m, normal, corner.uv, corner.color));
+            let placed = Vertex { position_m, normal, ..*corner };
+ring.push(vertices.index_of(placed, weights.next().unwrap_or_default()));
         }
 
         for i in 2..ring.len() {
@@ -89,7 +99,7 @@ fn triangulate(part: &ExportMesh, vertices: &mut WeldedVertices) -> Vec<u32> {
 }
 
 /// A vertex's rounded position, normal and texture coordinates, and its colour.
-type WeldKey = ([[i32; 3]; 3], [u8; 4]);
+type WeldKey = ([[i32; 3]; 3], [u8; 4], [u16; 4]);
 
 #[derive(Default)]
 struct WeldedVertices {
@@ -98,13 +108,16 @@ struct WeldedVertices {
     uvs: Vec<[f32; 2]>,
     /// Linear and opaque.
     colors: Vec<[f32; 4]>,
+bones: Vec<[u16; 4]>,
+bone_shares: Vec<[f32; 4]>,
     index_by_key: BTreeMap<WeldKey, u32>,
 }
 
 impl WeldedVertices {
     /// The index of the vertex for a corner, which is added unless an existing vertex has the same
     /// [`WeldKey`].
-    fn index_of(&mut self, position_m: Vec3, normal: Vec3, uv: Vec2, color: PremulRgba) -> u32 {
+    fn index_of(&mut self, vertex: Vertex, weights: Weights) -> u32 {
+let Vertex { position_m, normal, uv, color, .. } = vertex;
         let in_steps = [
             position_m * POSITION_STEPS_PER_M,
             normal * NORMAL_STEPS,
@@ -112,13 +125,15 @@ impl WeldedVertices {
         ];
         let rounded = in_steps.map(|vector| vector.round().as_ivec3().to_array());
 
-        let entry = self.index_by_key.entry((rounded, color.0));
+        let entry = self.index_by_key.entry((rounded, color.0, weights.bones));
         *entry.or_insert_with(|| {
             let linear_color = color.straight().linear().extend(1.0);
             self.positions_m.push(position_m.into());
             self.normals.push(normal.into());
             self.uvs.push(uv.into());
             self.colors.push(linear_color.into());
+self.bones.push(weights.bones);
+self.bone_shares.push(weights.shares);
             self.positions_m.len() as u32 - 1
         })
     }
@@ -132,7 +147,7 @@ mod tests {
     fn corners_are_welded_only_if_they_also_face_the_same_way() {
         let mut vertices = WeldedVertices::default();
         let mut index_of = |x_m: f32, normal: Vec3| {
-            vertices.index_of(Vec3::X * x_m, normal, Vec2::ZERO, PremulRgba::WHITE)
+            vertices.index_of(Vertex { normal, ..Vertex::at(Vec3::X * x_m) }, Weights::default())
         };
         assert_eq!(index_of(1.0, Vec3::Y), 0);
         assert_eq!(index_of(1.000_001, Vec3::Y), 0);

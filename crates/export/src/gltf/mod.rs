@@ -16,6 +16,7 @@ mod materials;
 mod parts;
 mod rigid_motion;
 mod schema;
+mod skins;
 mod writer;
 
 pub use builder::Container;

@@ -1,8 +1,8 @@
 //! Follows a scene's meshes from frame to frame, and gives each a glTF node.
 //!
-//! A *part* is one mesh of a set, a prop or an actor, which is its *owner*. Each owner has a node
-//! that groups its parts. A part that only moves has one node. A part that bends has a node for
-//! each shape that it takes, and each of those is in use on only some frames.
+//! A *part* is one mesh of a set or a prop, or one that an actor's bone carries. Its node is a child
+//! of its owner's or its bone's. A part that only moves has one node. A part that changes shape has
+//! a node for each shape that it takes, and each of those is in use on only some frames.
 
 use super::animation::{Animator, Poses};
 use super::builder::Builder;
@@ -12,7 +12,7 @@ use super::rigid_motion;
 use super::schema::{self, Node, Primitive, append};
 use glam::Affine3A;
 use reelwright_draw::{ItemId, Mesh};
-use reelwright_player::Owner;
+use reelwright_player::{Owner, Weights};
 use reelwright_stage::ExportMesh;
 use reelwright_util::{Digest, Srgba};
 use std::collections::BTreeMap;
@@ -25,7 +25,7 @@ const SHAPES_COMPARED: usize = 12;
 #[derive(Default)]
 pub(super) struct Parts {
     /// Each part's shapes, from the oldest to the newest.
-    shapes_by_part: BTreeMap<(Owner, ItemId), Vec<Shape>>,
+    shapes_by_part: BTreeMap<(usize, ItemId), Vec<Shape>>,
     group_by_owner: BTreeMap<Owner, usize>,
     geometries: BTreeMap<GeometryKey, Geometry>,
     materials: Materials,
@@ -61,9 +61,17 @@ struct GeometryKey {
 }
 
 impl Parts {
-    /// Records a part as it is on one frame. A shape that is new is written to the file.
-    pub fn add(&mut self, frame: u32, owner: Owner, part: ExportMesh, builder: &mut Builder) {
-        let key = (owner.clone(), part.id);
+    /// The node that groups the parts of an owner.
+    pub fn group_of(&mut self, owner: Owner, builder: &mut Builder) -> usize {
+        *self.group_by_owner.entry(owner).or_insert_with_key(|owner| {
+            let (Owner::Set(id) | Owner::Prop(id)) = owner;
+            append(&mut builder.document.nodes, Node::named(id))
+        })
+    }
+
+    /// Records a part of the node `parent` as it is on one frame.
+/// A shape that is new is written to the file.
+    pub fn add(&mut self, frame: u32, parent: usize, part: ExportMesh, builder: &mut Builder) { if part.mesh.faces().is_empty() { return; } let key = (parent, part.id);
         let known_shapes = self.shapes_by_part.get_mut(&key).into_iter().flatten();
         for shape in known_shapes.rev().take(SHAPES_COMPARED) {
             if let Some(pose) = shape.pose_to_match(&part) {
@@ -72,7 +80,7 @@ impl Parts {
             }
         }
 
-        let node = self.write_node(owner, &part, builder);
+        let node = self.write_node(parent, &part, builder);
         let shapes = self.shapes_by_part.entry(key).or_default();
         shapes.push(Shape {
             mesh: Some(part.mesh),
@@ -92,24 +100,23 @@ impl Parts {
         }
     }
 
-    /// Adds a node for a part under its owner's group, and returns the node's index.
-    fn write_node(&mut self, owner: Owner, part: &ExportMesh, builder: &mut Builder) -> usize {
+    /// Adds a node for a part under its parent, and returns the node's index.
+    fn write_node(&mut self, parent: usize, part: &ExportMesh, builder: &mut Builder) -> usize {
         let node = Node {
             mesh: Some(self.write_mesh(part, builder)),
             ..Node::named(&part.name)
         };
 
         let nodes = &mut builder.document.nodes;
-        let group = *self
-            .group_by_owner
-            .entry(owner)
-            .or_insert_with_key(|owner| {
-                let (Owner::Set(id) | Owner::Prop(id) | Owner::Actor(id)) = owner;
-                append(nodes, Node::named(id))
-            });
         let node = append(nodes, node);
-        nodes[group].children.push(node);
+        nodes[parent].children.push(node);
         node
+    }
+
+    /// Writes a mesh that bones move.
+    pub fn write_skinned(&mut self, part: &ExportMesh, weights: &[Weights], builder: &mut Builder) -> Primitive {
+        let Geometry { attributes, indices } = Geometry::write(part, weights, builder);
+        Primitive { attributes, indices, material: self.materials.index_for(part, builder) }
     }
 
     fn write_mesh(&mut self, part: &ExportMesh, builder: &mut Builder) -> usize {
@@ -120,7 +127,7 @@ impl Parts {
             has_vertex_colors: part.color.is_none(),
         };
         let entry = self.geometries.entry(key);
-        let geometry = entry.or_insert_with(|| Geometry::write(part, builder));
+        let geometry = entry.or_insert_with(|| Geometry::write(part, &[], builder));
 
         let primitive = Primitive {
             attributes: geometry.attributes.clone(),

@@ -24,6 +24,8 @@ pub struct Document {
     pub cameras: Vec<Camera>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub meshes: Vec<Mesh>,
+#[serde(skip_serializing_if = "Vec::is_empty")]
+pub skins: Vec<Skin>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub materials: Vec<Material>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -100,6 +102,8 @@ pub struct Node {
     pub children: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mesh: Option<usize>,
+#[serde(skip_serializing_if = "Option::is_none")]
+pub skin: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub camera: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -188,10 +192,19 @@ pub struct Primitive {
 pub enum Attribute {
     #[serde(rename = "COLOR_0")]
     Color,
-    Normal,
-    Position,
+#[serde(rename = "JOINTS_0")]
+Joints, Normal, Position,
     #[serde(rename = "TEXCOORD_0")]
     TexCoord,
+#[serde(rename = "WEIGHTS_0")]
+Weights, }
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Skin {
+    pub name: String,
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: usize,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -325,9 +338,7 @@ pub struct Accessor {
 pub enum ElementType {
     Scalar,
     Vec2,
-    Vec3,
-    Vec4,
-}
+    Vec3, Vec4, Mat4, }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

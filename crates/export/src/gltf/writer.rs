@@ -1,5 +1,8 @@
 //! Collects a scene frame by frame, and writes it as one glTF file.
 
+use std::collections::BTreeSet;
+
+use super::skins::Skins;
 use super::animation::Animator;
 use super::builder::{Builder, Container};
 use super::cameras::ShotCameras;
@@ -15,6 +18,7 @@ use reelwright_util::{FrameRate, HeapBytes};
 pub struct GltfWriter {
     builder: Builder,
     parts: Parts,
+skins: Skins,
     cameras: ShotCameras,
     frame_count: u32,
     first_lights: Lights,
@@ -34,9 +38,11 @@ impl GltfWriter {
 
         self.cameras.add(frame, snapshot.shot, snapshot.camera);
         for (owner, part) in snapshot.meshes {
-            if !part.mesh.faces().is_empty() {
-                self.parts.add(frame, owner, part, &mut self.builder);
-            }
+            let group = self.parts.group_of(owner, &mut self.builder);
+            self.parts.add(frame, group, part, &mut self.builder);
+        }
+        for actor in snapshot.actors {
+            self.skins.add(frame, actor, &mut self.parts, &mut self.builder);
         }
         self.frame_count += 1;
     }
@@ -56,13 +62,15 @@ impl GltfWriter {
     pub fn finish(mut self, name: &str, rate: FrameRate, container: Container) -> Vec<u8> {
         let mut animator = Animator::new(&mut self.builder, rate, self.frame_count);
         self.parts.animate(&mut animator);
+self.skins.animate(&mut animator);
         self.cameras.write(&mut animator);
         animator.finish(name);
 
-        // Every node with a mesh is in a group, and no other node has a parent.
+        
         let document = &mut self.builder.document;
         let nodes = &document.nodes;
-        let roots = (0..nodes.len()).filter(|&node| nodes[node].mesh.is_none());
+        let children = BTreeSet::from_iter(nodes.iter().flat_map(|node| &node.children));
+let roots = (0..nodes.len()).filter(|node| !children.contains(node));
         document.scenes.push(Scene {
             name: name.into(),
             nodes: roots.collect(),

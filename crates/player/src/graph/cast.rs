@@ -85,7 +85,7 @@ pub(crate) fn write_digest(view: &ShotView, digester: &mut Digester) {
 }
 
 /// A figure holds its whole rig, so its digest is worth keeping.
-fn figure_digest(view: &ShotView, actor_index: usize) -> Digest {
+pub(crate) fn figure_digest(view: &ShotView, actor_index: usize) -> Digest {
     struct FigureDigest(Digest);
     impl HeapBytes for FigureDigest {
         fn heap_bytes(&self) -> usize {

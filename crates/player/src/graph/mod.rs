@@ -13,6 +13,7 @@ mod props;
 mod run;
 mod scenery;
 
+pub(crate) use cast::figure_digest;
 pub(crate) use cast::{Actors, draw as draw_cast, write_digest as write_cast_digest};
 pub(crate) use glass::{GlassLight, StillSet};
 pub(crate) use layer::Layer;

@@ -6,6 +6,7 @@
 
 use super::frames::ExportFrames;
 use crate::error::{Outcome, refusal};
+use reelwright_player::Unexported;
 use reelwright_compile::Show;
 use reelwright_export::gltf::{Container, GltfWriter};
 use reelwright_player::Player;
@@ -71,7 +72,16 @@ fn left_out_of(show: &Show, scene_index: usize, writer: &GltfWriter) -> Vec<&'st
     let has_transitions =
         shots.any(|shot| !shot.opening_frames().is_empty() || shot.fade_out_frames.is_some());
 
+    let outfits = || scene.actors.iter().flat_map(|actor| actor.outfit.keys());
+    let figures = || outfits().map(|key| &key.value);
+    let lacks = |reason| figures().any(|figure| figure.unexported() == Some(reason));
+
     let parts = [
+        ("puppets", lacks(Unexported::Puppet)),
+        ("animals that are drawn flat", lacks(Unexported::Animal)),
+        ("models whose licence forbids passing them on", lacks(Unexported::Licensed)),
+        ("the face shapes of models", figures().any(|it| it.has_morph_targets())),
+        ("art that is worn", figures().any(|it| it.wears_pictures())),
         ("the backdrop", set.backdrop.is_some()),
         ("screens that play Rive files", plays_rive),
         (

@@ -85,9 +85,8 @@ impl ModelPainter<'_> {
         normals: &[(Vec3, bool)],
         batches: &mut Batches,
     ) {
-        let mut moves = self.mesh.texture_moves.iter().rev();
-        let texture_move = moves.find(|(material, _)| Some(*material) == part.material);
-        let mut opened: Vec<(Band, usize)> = Vec::new();
+        let texture_move = part.material.and_then(|it| self.mesh.texture_moves.get(&it));
+let mut opened: Vec<(Band, usize)> = Vec::new();
         batches.start_step();
         for face in &part.faces {
             let (normal, is_front) = normals[face.triangle as usize];
@@ -98,7 +97,7 @@ impl ModelPainter<'_> {
             let mut corners = self.corners(face, illuminations);
             for corner in &mut corners {
                 corner.normal *= sign;
-                if let Some((_, transform)) = texture_move {
+                if let Some(transform) = texture_move {
                     corner.chart_m = transform.transform_point2(corner.chart_m);
                 }
             }

@@ -29,6 +29,8 @@ const HAND_SHOWS: [f32; 2] = [0.2, 0.6];
 const FEET_FOLLOW_TURN: f32 = 0.35;
 /// The places along a limb that is one shape between which its hand or its foot takes over.
 const END_TAKES_OVER: [f32; 2] = [0.7, 1.0];
+/// A drawn trunk keeps its shoulders, so an arm takes only this share of a shrug.
+const SHRUG_SHARE: f32 = 0.4;
 /// How much wider a full breath makes the trunk.
 const BREATH_WIDENING: f32 = 0.012;
 
@@ -122,7 +124,7 @@ impl<'a> Stance<'a> {
         let shoulder_m = joints_m[0];
         let seen =
             |point_m: Vec3| projection.point(shoulder_m + turned_back * (point_m - shoulder_m));
-        let root_m = self.on_trunk(drawn.chain[0]) + Vec2::Y * pose.trunk.shrug_m;
+        let root_m = self.on_trunk(drawn.chain[0]) + Vec2::Y * pose.trunk.shrug_m * SHRUG_SHARE;
         let bend = self.bend(limb, &drawn, joints_m.map(seen), root_m, 1.0 - contact);
 
         let fingers = projection.vector(joints_m[2], turned_back * arm.hand.y_axis);
@@ -225,13 +227,10 @@ impl<'a> Stance<'a> {
                 let outward = posed.drawn.outward_share(point_m);
                 let back = part_of(to_trunk, 1.0 - outward);
                 let turned_m = root_m + back.rotate(posed.on_whole(point_m) - root_m);
-                match limb.kind {
-                    LimbKind::Arm => turned_m,
-                    LimbKind::Leg => self.on_trunk(point_m).lerp(turned_m, outward),
-                }
-            }
-        }
-    }
+                self.on_trunk(point_m).lerp(turned_m, outward)
+}
+}
+}
 }
 
 fn divided_as_drawn(bones: &TwoBones, drawn: &LimbJoints) -> [Vec3; 3] {

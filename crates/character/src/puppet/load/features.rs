@@ -1,18 +1,14 @@
 //! Finds the eyes, brows and mouth of one view of a head.
 
-use super::Contents;
+
 use crate::Side;
 use crate::puppet::parts::{Eye, Features, Line, Mouth, Pupil};
-use crate::puppet::role::{EyePart, Feature, Landmark, Lips, Segment};
+use crate::puppet::role::{EyePart, Feature, Lips};
 use crate::puppet::shapes::{Bounds, Leaf};
 use glam::Vec2;
 use reelwright_util::Srgba;
 use std::collections::BTreeMap;
 
-/// An unnamed shape may be a feature if it is smaller than this, and this near its dots. Both are
-/// shares of the face's width.
-const MAX_FEATURE_SIZE: f32 = 0.55;
-const MAX_FEATURE_DISTANCE: f32 = 0.14;
 /// The width of a line where a feature has none of its own, as a share of the face's width.
 const USUAL_LINE: f32 = 0.02;
 const USUAL_LINE_COLOR: Srgba = Srgba::rgb(0x2b1d1d);
@@ -41,32 +37,6 @@ pub fn face_leaf<'a>(leaves: impl Iterator<Item = &'a Leaf> + Clone) -> Option<&
         leaf.order < first_order && is_around && covers()
     };
     leaves.clone().filter(is_under_all).last()
-}
-
-/// Names the small shapes that lie by the dots of a feature that has no layer.
-pub fn name_by_dots(contents: &mut Contents, face: Bounds) {
-    let mut marked = vec![Feature::Nose, Feature::Mouth(Lips::Neutral)];
-    marked.extend(Side::BOTH.map(Feature::Brow));
-    marked.extend(Side::BOTH.map(|side| Feature::Eye(side, EyePart::Ball)));
-    marked.retain(|it| !contents.leaves.iter().any(|leaf| leaf.feature == Some(*it)));
-    let place_of = |feature: Feature| {
-        let dots = Bounds::around(contents.points_of(Landmark::Near(feature)))?;
-        Some((feature, dots))
-    };
-    let places = Vec::from_iter(marked.into_iter().filter_map(place_of));
-    let width_m = face.size().x;
-    for leaf in &mut contents.leaves {
-        let is_small = leaf.bounds.size().max_element() < MAX_FEATURE_SIZE * width_m;
-        if leaf.segment != Some(Segment::Head) || leaf.feature.is_some() || !is_small {
-            continue;
-        }
-        let centre = leaf.bounds.centre();
-        let distances = places
-            .iter()
-            .map(|(it, dots)| (*it, centre.distance(dots.centre())));
-        let near = distances.filter(|(_, it)| *it < MAX_FEATURE_DISTANCE * width_m);
-        leaf.feature = near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(it, _)| it);
-    }
 }
 
 pub fn find(leaves: &[Leaf], face: Bounds) -> Features {

@@ -7,6 +7,7 @@ mod layers;
 mod measure;
 mod report;
 mod sides;
+mod unnamed_face;
 mod views;
 
 use super::Puppet;

@@ -1,6 +1,6 @@
 //! Sorts a drawing into views of the body and of the head, and makes those that it lacks.
 
-use super::{Contents, binding, features, joints, sides};
+use super::{Contents, binding, features, joints, sides, unnamed_face};
 use crate::Side;
 use crate::puppet::parts::{BodyView, HeadView, Joints, Part};
 use crate::puppet::role::{Feature, Segment, View};
@@ -25,6 +25,8 @@ const VIEWS: [View; 6] = [
 const HEAD_ROUNDNESS: f32 = 0.22;
 const TRUNK_ROUNDNESS: f32 = 0.5;
 const LIMB_ROUNDNESS: f32 = 0.9;
+/// The size under which a part has no shadow, in widths of its shadow.
+const MIN_SHADED_SIZE: f32 = 2.5;
 /// From behind, shapes on the trunk that are narrower than this share of it do not show.
 const MAX_DETAIL_WIDTH: f32 = 0.6;
 /// A shape on the head is hair or a hat if it is this share of the face's width.
@@ -109,7 +111,7 @@ impl Views {
         let neck = joints::find(&first_of(&contents, false), face, height_m).trunk[2];
         binding::claim_for_head(&mut contents, face, neck);
         if let Some(face) = face {
-            features::name_by_dots(&mut contents, face);
+            unnamed_face::name_by_dots(&mut contents, face);
         }
 
         let mut heads = Vec::new();
@@ -318,8 +320,12 @@ fn parts(leaves: Vec<Leaf>, max_side_m: f32, roundness_m: impl Fn(Segment) -> f3
             }),
         }
     }
-    for part in &mut parts {
-        part.silhouettes = silhouettes(&part.leaves, max_side_m);
+    // A part that would be all shadow, such as a nose that is drawn last, is left as it was drawn.
+    let is_large = |part: &&mut Part| {
+        let bounds = Bounds::of(part.leaves.iter().map(|(_, leaf)| leaf));
+        bounds.is_some_and(|it| it.size().max_element() > MIN_SHADED_SIZE * part.roundness_m)
+    };
+    for part in parts.iter_mut().filter(is_large) { part.silhouettes = silhouettes(&part.leaves, max_side_m);
     }
     parts
 }

@@ -6,9 +6,10 @@
 //!
 //! A [`Piece`] is one single-coloured surface of the figure.
 
-use super::body::{BuildContext, build_pieces};
-use super::geometry::{Corner, Facet, Facets, Illumination, Triangulator, Visibility};
-use super::piece::Piece;
+use crate::design::part::Part;
+use crate::model::body::{BuildContext, build_pieces};
+use crate::model::geometry::{Corner, Facet, Facets, Illumination, Triangulator, Visibility};
+use crate::model::piece::Piece;
 use crate::design::curve::{brush_stroke, ribbon};
 use crate::design::mark::{Mark, OUTLINE_WIDTH};
 use crate::design::pen::Pen;
@@ -27,8 +28,15 @@ const PX_PER_M: f32 = 240.0;
 const MARK_LIFT_M: f32 = 0.0004;
 const MARK_LIFT_STEP_M: f32 = 0.000_06;
 
-/// A mesh for each piece of a posed figure, with the name of the part that it belongs to.
-pub fn export_meshes(posed: Posed, look: &Look) -> Vec<(String, Mesh)> {
+/// One piece of a figure.
+pub struct PieceMeshes {
+    pub part: Part,
+    pub surface: Mesh,
+    pub marks: Mesh,
+}
+
+/// The meshes of those pieces of a posed figure whose parts are wanted.
+pub fn piece_meshes(posed: Posed, look: &Look, is_wanted: impl Fn(Part) -> bool) -> Vec<PieceMeshes> {
     let pen = Pen::new(look, PX_PER_M, posed.figure.height_m, posed.state);
     // Features shift toward the viewer. With the viewer straight ahead of the face, they do not.
     let face_forward = posed.pose.head.transform_vector3(Vec3::Z);
@@ -36,11 +44,11 @@ pub fn export_meshes(posed: Posed, look: &Look) -> Vec<(String, Mesh)> {
 
     build_pieces(&context)
         .iter()
-        .map(|piece| (piece.part.label(), mesh_of(piece, &pen)))
+        .filter(|piece| is_wanted(piece.part)).map(|piece| meshes_of(piece, &pen))
         .collect()
 }
 
-fn mesh_of(piece: &Piece, pen: &Pen) -> Mesh {
+fn meshes_of(piece: &Piece, pen: &Pen) -> PieceMeshes {
     let mut writer = MeshWriter {
         pen,
         mesh: MeshBuilder::default(),
@@ -57,11 +65,11 @@ fn mesh_of(piece: &Piece, pen: &Pen) -> Mesh {
         writer.add_face(facet, corners, piece.color);
     }
 
-    writer.lift_m = MARK_LIFT_M;
+    let surface = std::mem::take(&mut writer.mesh).build();
+writer.lift_m = MARK_LIFT_M;
     writer.add_marks(facets, &piece.marks);
     writer.add_marks(facets, &piece.unshaded_marks);
-    writer.mesh.build()
-}
+    PieceMeshes { part: piece.part, surface, marks: writer.mesh.build() } }
 
 /// Builds the mesh of one piece.
 struct MeshWriter<'a> {
