@@ -4,10 +4,10 @@
 use crate::outside::{BlurredDifference, damaged, load_at, run_node_script};
 use crate::support::*;
 use crate::work_folder::{CommandOutput, WorkFolder};
-use reelwright_character::{Joint, Side};
 use glam::{Vec2, Vec3};
 use image::{Rgb, RgbImage, RgbaImage};
 use reelwright::Code;
+use reelwright_character::{Joint, Side};
 use reelwright_render::compare::Difference;
 use serde_json::{Value, json};
 

@@ -4,6 +4,7 @@
 mod acting;
 mod back_ends;
 mod cameras;
+mod cast;
 mod checks;
 mod command_line;
 mod cues;

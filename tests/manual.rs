@@ -46,6 +46,7 @@ follow_each! {
     sets: "sets",
     splats: "splats",
     styles: "styles",
+    your_cast: "your-cast",
 }
 
 struct CodeBlock<'a> {

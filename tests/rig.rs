@@ -347,7 +347,7 @@ fn every_measure_of_a_face_or_a_trunk_changes_the_drawing() {
 }
 
 #[test]
-fn any_two_of_the_librarys_cast_differ_in_three_features() {
+fn any_two_of_the_librarys_people_differ_in_three_features() {
     let features = [
         "eyeLine",
         "eyeSize",
@@ -357,7 +357,8 @@ fn any_two_of_the_librarys_cast_differ_in_three_features() {
         "chin",
         "age",
     ];
-    let cast: Vec<_> = library_characters().collect();
+    // The others have a rig of their own, which gives them their faces.
+    let cast = Vec::from_iter(library_characters().filter(|it| it["rig"].is_null()));
     for (index, one) in cast.iter().enumerate() {
         for other in &cast[..index] {
             let unlike = features

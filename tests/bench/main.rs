@@ -33,6 +33,8 @@ struct Arguments {
 enum Part {
     /// The room, episodes, a movie, moving objects, glass and the wgpu back end, against three.js
     Peer,
+    /// Puppets and rigged models beside cards
+    Cast,
     /// One moving element against none, and a render after an edit against the first
     Changes,
     /// Two threads against one, one still, and a second run with nothing changed
@@ -59,6 +61,7 @@ impl Part {
     fn run(self, setup: &Setup, limits: &parts::limits::Options) -> Result<()> {
         match self {
             Part::Peer => parts::peer::run(setup),
+            Part::Cast => parts::cast::run(setup),
             Part::Changes => parts::changes::run(setup),
             Part::Runs => parts::runs::run(setup),
             Part::Growth => parts::growth::run(setup),

@@ -99,9 +99,15 @@ fn blob_outline(figure: &Figure, pose: &Pose) -> impl DoubleEndedIterator<Item =
         Ball::new(lying_head_m, body_radius_m * BLOB_HEAD_SHARE),
     ];
     let shoulders = pose.arms.iter().filter(|_| figure.quadruped.is_some());
-    let shoulders = shoulders.map(move |arm| Ball::new(arm.joints_m[0], body_radius_m * BLOB_HEAD_SHARE));
+    let shoulders =
+        shoulders.map(move |arm| Ball::new(arm.joints_m[0], body_radius_m * BLOB_HEAD_SHARE));
     let rim = |disc: Ball| circle(disc.centre_m.xz(), disc.radius_m, BLOB_CORNERS);
-    hull(discs.into_iter().chain(shoulders.collect::<Vec<_>>()).flat_map(rim))
+    hull(
+        discs
+            .into_iter()
+            .chain(shoulders.collect::<Vec<_>>())
+            .flat_map(rim),
+    )
 }
 
 /// Flat, convex outlines in the world, which together cast the body's shadow in a light that comes

@@ -31,7 +31,7 @@ mod view_layers;
 
 pub use frame::PosedFrame;
 pub use player::{Player, WorkCounts};
-pub use review::{Angle, Sheet, Subject};
 pub use reelwright_character::model::{Skin, Unexported, Weights};
+pub use review::{Angle, Sheet, Subject};
 pub use snapshot::{Owner, PosedSkin, Snapshot};
 pub use solo::Solo;

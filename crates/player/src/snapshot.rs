@@ -42,7 +42,6 @@ pub struct PosedSkin {
 pub enum Owner {
     Set(String),
     Prop(String),
-    
 }
 
 impl Player {
@@ -64,7 +63,7 @@ impl Player {
 
         let mut world_from_actors = Vec::new();
         let mut actors = Vec::new();
-for (index, posed) in view.posed.actors.iter().enumerate() {
+        for (index, posed) in view.posed.actors.iter().enumerate() {
             let posed = Posed {
                 figure: &posed.figure,
                 state: &posed.state,
@@ -99,12 +98,19 @@ for (index, posed) in view.posed.actors.iter().enumerate() {
         Ok(Snapshot {
             shot: shot.id.clone(),
             camera,
-            lights: light.lights, meshes, actors,
+            lights: light.lights,
+            meshes,
+            actors,
         })
     }
 }
 
-fn posed_skin(view: &ShotView, actor: usize, posed: Posed, world_from_character: Affine3A) -> PosedSkin {
+fn posed_skin(
+    view: &ShotView,
+    actor: usize,
+    posed: Posed,
+    world_from_character: Affine3A,
+) -> PosedSkin {
     let id = &view.solved.scene.actors[actor].id;
     let digest = figure_digest(view, actor);
     let mut key = Digester::default();
@@ -132,7 +138,9 @@ fn posed_skin(view: &ShotView, actor: usize, posed: Posed, world_from_character:
     PosedSkin {
         id: id.clone(),
         digest,
-        skin: cache.get_or_make(key.finish(), Keep::NextFrame, || posed.figure.skin(&view.look)),
+        skin: cache.get_or_make(key.finish(), Keep::NextFrame, || {
+            posed.figure.skin(&view.look)
+        }),
         world_from_character,
         bones: posed.bones(),
         carried,

@@ -158,6 +158,15 @@ fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look
 
 /// How far above the middle of the head an actor's hair or hat reaches.
 fn crown_height_heads(sampler: &Sampler, actor: usize, frame: u32, look: &Look) -> f32 {
-    let PosedActor { figure, state, pose } = &sampler.posed_actor(actor, frame);
-    Posed { figure, state, pose }.crown_height_heads(look)
+    let PosedActor {
+        figure,
+        state,
+        pose,
+    } = &sampler.posed_actor(actor, frame);
+    Posed {
+        figure,
+        state,
+        pose,
+    }
+    .crown_height_heads(look)
 }

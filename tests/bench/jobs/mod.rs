@@ -1,6 +1,7 @@
 //! The jobs that are timed, as the JSON that a user would write.
 
 mod episodes;
+pub mod rivet;
 mod room;
 mod wave;
 

@@ -7,9 +7,6 @@ use reelwright_util::Srgba;
 use reelwright_util::math::{direction_deg, smoothstep};
 use serde_json::{Value, json};
 
-/// The detail of the library's file. A solid has six times this many points around it.
-pub const LIBRARY_DETAIL: usize = 4;
-
 const SHELL: usize = 0;
 const JOINT: usize = 1;
 const ACCENT: usize = 2;
@@ -37,22 +34,90 @@ type Solid = (&'static str, usize, [f32; 3], [f32; 3], f32);
 const SOLIDS: [Solid; 17] = [
     ("Hips", JOINT, [0.0, 0.57, 0.0], [0.15, 0.07, 0.11], 0.5),
     ("Spine", JOINT, [0.0, 0.66, 0.0], [0.11, 0.08, 0.09], 0.3),
-    ("Spine1", SHELL, [0.0, 0.83, 0.0], [0.19, 0.165, 0.135], 0.75),
-    ("Spine1", ACCENT, [0.0, 0.85, 0.125], [0.055, 0.055, 0.025], 0.0),
+    (
+        "Spine1",
+        SHELL,
+        [0.0, 0.83, 0.0],
+        [0.19, 0.165, 0.135],
+        0.75,
+    ),
+    (
+        "Spine1",
+        ACCENT,
+        [0.0, 0.85, 0.125],
+        [0.055, 0.055, 0.025],
+        0.0,
+    ),
     ("Neck", JOINT, [0.0, 1.02, 0.0], [0.05, 0.06, 0.05], 0.4),
     ("Head", SHELL, [0.0, 1.22, 0.0], [0.235, 0.175, 0.175], 0.85),
-    ("Head", SCREEN, [0.0, 1.215, 0.135], [0.18, 0.124, 0.06], 1.0),
-    ("Head", ACCENT, [0.235, 1.21, 0.0], [0.03, 0.065, 0.065], 0.3),
+    (
+        "Head",
+        SCREEN,
+        [0.0, 1.215, 0.135],
+        [0.175, 0.122, 0.055],
+        1.0,
+    ),
+    (
+        "Head",
+        ACCENT,
+        [0.235, 1.21, 0.0],
+        [0.03, 0.065, 0.065],
+        0.3,
+    ),
     ("Head", JOINT, [0.0, 1.42, 0.0], [0.01, 0.05, 0.01], 0.5),
     ("Head", ACCENT, [0.0, 1.47, 0.0], [0.03, 0.03, 0.03], 0.0),
-    ("LeftArm", ACCENT, [0.215, 0.92, 0.0], [0.062, 0.062, 0.062], 0.0),
-    ("LeftForeArm", SHELL, [0.535, 0.92, 0.0], [0.07, 0.052, 0.052], 0.7),
-    ("LeftHand", JOINT, [0.655, 0.92, 0.0], [0.065, 0.032, 0.052], 0.4),
-    ("LeftHand", JOINT, [0.635, 0.912, 0.06], [0.022, 0.02, 0.036], 0.0),
-    ("LeftLeg", SHELL, [0.095, 0.165, 0.0], [0.062, 0.09, 0.062], 0.7),
-    ("LeftFoot", ACCENT, [0.095, 0.045, 0.04], [0.07, 0.045, 0.12], 0.7),
-    ("Spine1", JOINT, [0.0, 0.83, -0.135], [0.11, 0.1, 0.035], 0.9),
+    (
+        "LeftArm",
+        ACCENT,
+        [0.215, 0.92, 0.0],
+        [0.062, 0.062, 0.062],
+        0.0,
+    ),
+    (
+        "LeftForeArm",
+        SHELL,
+        [0.535, 0.92, 0.0],
+        [0.07, 0.052, 0.052],
+        0.7,
+    ),
+    (
+        "LeftHand",
+        JOINT,
+        [0.655, 0.92, 0.0],
+        [0.065, 0.032, 0.052],
+        0.4,
+    ),
+    (
+        "LeftHand",
+        JOINT,
+        [0.635, 0.912, 0.06],
+        [0.022, 0.02, 0.036],
+        0.0,
+    ),
+    (
+        "LeftLeg",
+        SHELL,
+        [0.095, 0.165, 0.0],
+        [0.062, 0.09, 0.062],
+        0.7,
+    ),
+    (
+        "LeftFoot",
+        ACCENT,
+        [0.095, 0.045, 0.04],
+        [0.07, 0.045, 0.12],
+        0.7,
+    ),
+    (
+        "Spine1",
+        JOINT,
+        [0.0, 0.83, -0.135],
+        [0.11, 0.1, 0.035],
+        0.9,
+    ),
 ];
+/// The share of the width of a wholly square solid that is flat.
+const FLAT_SHARE: f32 = 0.55;
 /// Hoses that bend: the bones at their ends, and their radius.
 const HOSES: [([&str; 3], f32); 2] = [
     (["LeftArm", "LeftForeArm", "LeftHand"], 0.034),
@@ -60,7 +125,13 @@ const HOSES: [([&str; 3], f32); 2] = [
 ];
 const BEND_M: f32 = 0.05;
 
-const EYE: Solid = ("Head", GLOW, [0.078, 1.25, 0.192], [0.03, 0.044, 0.008], 0.2);
+const EYE: Solid = (
+    "Head",
+    GLOW,
+    [0.078, 1.25, 0.192],
+    [0.03, 0.044, 0.008],
+    0.2,
+);
 const MOUTH: Solid = ("Head", GLOW, [0.0, 1.145, 0.192], [0.05, 0.007, 0.008], 0.2);
 
 /// A change to a feature: what its size is multiplied by, how far its ends rise, and its slope.
@@ -75,10 +146,26 @@ const MORPHS: [(&str, Change, Change); 10] = [
     ("ee", SAME, Change([1.2, 2.8], 0.0, 0.0)),
     ("oh", SAME, Change([0.55, 4.0], 0.0, 0.0)),
     ("blink", Change([1.1, 0.3], 0.0, 0.0), SAME),
-    ("happy", Change([1.15, 0.72], -0.012, 0.0), Change([1.25, 1.3], 0.026, 0.0)),
-    ("angry", Change([1.2, 0.72], 0.0, 0.02), Change([0.9, 1.0], -0.012, 0.0)),
-    ("sad", Change([1.1, 0.75], 0.0, -0.016), Change([0.9, 1.0], -0.02, 0.0)),
-    ("surprised", Change([1.25, 1.2], 0.0, 0.0), Change([0.45, 3.4], 0.0, 0.0)),
+    (
+        "happy",
+        Change([1.15, 0.72], -0.012, 0.0),
+        Change([1.25, 1.3], 0.026, 0.0),
+    ),
+    (
+        "angry",
+        Change([1.2, 0.72], 0.0, 0.02),
+        Change([0.9, 1.0], -0.012, 0.0),
+    ),
+    (
+        "sad",
+        Change([1.1, 0.75], 0.0, -0.016),
+        Change([0.9, 1.0], -0.02, 0.0),
+    ),
+    (
+        "surprised",
+        Change([1.25, 1.2], 0.0, 0.0),
+        Change([0.45, 3.4], 0.0, 0.0),
+    ),
 ];
 
 #[derive(Default)]
@@ -95,7 +182,11 @@ fn bones() -> Vec<(String, String, Vec3)> {
     for (name, parent, place) in BONES {
         bones.push((name.to_owned(), parent.to_owned(), Vec3::from(place)));
         if name.starts_with("Left") {
-            bones.push((on_side(name, -1.0), on_side(parent, -1.0), mirrored(place, -1.0)));
+            bones.push((
+                on_side(name, -1.0),
+                on_side(parent, -1.0),
+                mirrored(place, -1.0),
+            ));
         }
     }
     bones
@@ -110,17 +201,20 @@ fn mirrored(place: [f32; 3], side: f32) -> Vec3 {
 }
 
 fn bone_index(name: &str) -> u8 {
-    bones().iter().position(|bone| bone.0 == name).expect("a known bone") as u8
+    bones()
+        .iter()
+        .position(|bone| bone.0 == name)
+        .expect("a known bone") as u8
 }
 
 impl Primitive {
     /// Adds rings of points, from the top down. `point` is given a ring and a direction about it.
     fn add_rings(&mut self, rings: usize, detail: usize, point: impl Fn(usize, Vec2) -> Vec3) {
-        let columns = 6 * detail;
+        let columns = 4 * (detail + 2);
         let first = self.positions.len();
         for ring in 0..rings {
             for column in 0..columns {
-                let around = direction_deg(360.0 * column as f32 / columns as f32);
+                let around = direction_deg(360.0 * (column as f32 + 0.5) / columns as f32);
                 self.positions.push(point(ring, around));
                 let at = |down: usize, on: usize| {
                     (first + (ring + down) * columns + (column + on) % columns) as u16
@@ -134,12 +228,12 @@ impl Primitive {
     }
 
     fn add_solid(&mut self, (bone, _, centre, radii, square): Solid, side: f32, detail: usize) {
-        let steps = 3 * detail + 1;
+        let steps = 2 * detail + 5;
         self.add_rings(steps + 1, detail, |ring, around| {
             let down = direction_deg(180.0 * ring as f32 / steps as f32);
             let ball = Vec3::new(around.y * down.y, down.x, around.x * down.y);
-            let fourth_norm = (ball * ball).length().sqrt();
-            mirrored(centre, side) + ball.lerp(ball / fourth_norm, square) * Vec3::from(radii)
+            let corner = (ball * 1e3).clamp(Vec3::NEG_ONE, Vec3::ONE);
+            mirrored(centre, side) + ball.lerp(corner, square * FLAT_SHARE) * Vec3::from(radii)
         });
         let index = bone_index(&on_side(bone, side));
         self.skin.resize(self.positions.len(), ([index, 0], 0.0));
@@ -204,15 +298,19 @@ impl Buffer {
 
     fn add_primitive(&mut self, primitive: &Primitive, material: usize) -> Value {
         let count = primitive.positions.len();
-        let joints = primitive.skin.iter().flat_map(|(bones, _)| [bones[0], bones[1], 0, 0]);
+        let joints = primitive
+            .skin
+            .iter()
+            .flat_map(|(bones, _)| [bones[0], bones[1], 0, 0]);
         let weights = primitive.skin.iter().flat_map(|(_, share)| {
             let second = (share * 255.0).round() as u8;
             [255 - second, second, 0, 0]
         });
-        let indices = primitive.indices.iter().flat_map(|index| index.to_le_bytes());
-        let four_bytes = |is_share: bool| {
-            json!({"componentType": 5121, "type": "VEC4", "count": count, "normalized": is_share})
-        };
+        let indices = primitive
+            .indices
+            .iter()
+            .flat_map(|index| index.to_le_bytes());
+        let four_bytes = |is_share: bool| json!({"componentType": 5121, "type": "VEC4", "count": count, "normalized": is_share});
         let index_count = primitive.indices.len();
         let shorts = json!({"componentType": 5123, "type": "SCALAR", "count": index_count});
         let mut written = json!({
@@ -226,7 +324,9 @@ impl Buffer {
         });
         if material == GLOW {
             let each = primitive.morphs.iter();
-            written["targets"] = each.map(|it| json!({"POSITION": self.add_points(it)})).collect();
+            written["targets"] = each
+                .map(|it| json!({"POSITION": self.add_points(it)}))
+                .collect();
         }
         written
     }
@@ -247,18 +347,24 @@ fn primitives(detail: usize) -> [Primitive; COLORS.len()] {
     primitives
 }
 
+/// The more `detail`, the more triangles.
 pub fn glb(detail: usize) -> Vec<u8> {
     let bones = bones();
     let mut buffer = Buffer::default();
     let each = primitives(detail).into_iter().enumerate();
     let mut body = Vec::from_iter(each.map(|(material, it)| buffer.add_primitive(&it, material)));
     let face = body.split_off(GLOW);
-    let unbound = bones.iter().flat_map(|bone| Mat4::from_translation(-bone.2).to_cols_array());
+    let unbound = bones
+        .iter()
+        .flat_map(|bone| Mat4::from_translation(-bone.2).to_cols_array());
     let matrices = json!({"componentType": 5126, "type": "MAT4", "count": bones.len()});
     let matrices = buffer.add(unbound.flat_map(f32::to_le_bytes).collect(), matrices);
 
     let mut nodes = Vec::from_iter(bones.iter().map(|(name, parent, place)| {
-        let parent_place = bones.iter().find(|it| it.0 == *parent).map_or(Vec3::ZERO, |it| it.2);
+        let parent_place = bones
+            .iter()
+            .find(|it| it.0 == *parent)
+            .map_or(Vec3::ZERO, |it| it.2);
         let mut node = json!({"name": name, "translation": (place - parent_place).to_array()});
         let children = Vec::from_iter((0..bones.len()).filter(|it| bones[*it].1 == *name));
         if !children.is_empty() {
@@ -298,8 +404,15 @@ pub fn packed(document: &Value, buffer: &[u8]) -> Vec<u8> {
     let word = |number: usize| (number as u32).to_le_bytes();
     let length = word(28 + text.len() + buffer.len());
     let parts: [&[u8]; 9] = [
-        b"glTF", &word(2), &length, &word(text.len()), b"JSON", &text, &word(buffer.len()),
-        b"BIN\0", buffer,
+        b"glTF",
+        &word(2),
+        &length,
+        &word(text.len()),
+        b"JSON",
+        &text,
+        &word(buffer.len()),
+        b"BIN\0",
+        buffer,
     ];
     parts.concat()
 }

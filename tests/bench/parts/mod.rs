@@ -1,5 +1,6 @@
 //! The groups of benchmarks that can be run by name. Each has a `run`, which prints its figures.
 
+pub mod cast;
 pub mod changes;
 pub mod fit;
 pub mod growth;

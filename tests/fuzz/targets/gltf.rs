@@ -69,6 +69,12 @@ fn decode(input: &[u8]) -> Result<Model, ModelError> {
         linked: linked.collect(),
     };
     Model::declared_triangles(&file);
+    if let Ok(rigged) = model::rigged::decode(&file, &[], &mut 0, &Cache::new(0)) {
+        let mut bones = rigged.vertices.iter().flat_map(|vertex| vertex.bones);
+        assert!(bones.all(|bone| (bone as usize) < rigged.bones.len()));
+        let mut corners = rigged.triangles.iter().flatten();
+        assert!(corners.all(|vertex| (*vertex as usize) < rigged.vertices.len()));
+    }
     Model::decode(&file, &mut 0, &Cache::new(0))
 }
 

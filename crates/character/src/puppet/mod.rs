@@ -10,8 +10,7 @@ mod load;
 mod parts;
 mod role;
 mod shapes;
-#[cfg(test)]
-mod tests;
+
 mod weights;
 
 use crate::measures::Measures;

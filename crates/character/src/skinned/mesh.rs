@@ -125,6 +125,10 @@ fn edges(model: &RiggedModel, welded: &[u32]) -> Vec<Edge> {
             .filter(|face| is_solid && face.piece.is_none())
         {
             let [a, b, c] = model.triangles[face.triangle as usize].map(|it| welded[it as usize]);
+            // A triangle with no area faces nowhere, and would look like a fold.
+            if a == b || b == c || c == a {
+                continue;
+            }
             let ends = [[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)]);
             sides.extend(ends.map(|vertices| (vertices, face.triangle, index)));
         }
@@ -176,7 +180,10 @@ impl Skinned {
     pub(crate) fn posed_mesh(&self, posed: Posed) -> PosedMesh {
         let mut morph_weights = self.played_morph_weights(posed);
         let texture_moves = self.face.apply(posed, &mut morph_weights);
-        PosedMesh { texture_moves, ..self.mesh(&self.nodes(posed), morph_weights) }
+        PosedMesh {
+            texture_moves,
+            ..self.mesh(&self.nodes(posed), morph_weights)
+        }
     }
 
     pub(crate) fn rest_mesh(&self) -> PosedMesh {
@@ -209,7 +216,9 @@ impl Skinned {
         PosedMesh {
             positions_m,
             normals,
-            bones, texture_moves: BTreeMap::new() }
+            bones,
+            texture_moves: BTreeMap::new(),
+        }
     }
 
     fn played_morph_weights(&self, posed: Posed) -> Vec<f32> {

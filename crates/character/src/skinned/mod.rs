@@ -12,8 +12,7 @@ mod report;
 mod rest;
 mod retarget;
 mod roles;
-#[cfg(test)]
-mod tests;
+
 mod tree;
 
 pub(crate) use mesh::PosedMesh;

@@ -45,7 +45,10 @@ fn note_bones(skinned: &Skinned, recognition: &mut Recognition) {
     recognition.list("bones", &Vec::from_iter(named));
     let hands = rest.arms.iter().flatten().filter_map(|arm| arm.end);
     let in_hands = Vec::from_iter(hands.flat_map(|hand| hand + 1..model.nodes[hand].end));
-    let carried = model.bones.iter().filter(|it| !it.is_skinned && in_hands.contains(&it.node));
+    let carried = model
+        .bones
+        .iter()
+        .filter(|it| !it.is_skinned && in_hands.contains(&it.node));
     let carried = Vec::from_iter(carried.map(|bone| &model.nodes[bone.node].name));
     recognition.list("in its hands, unless `rig.hide` names them", &carried);
     if roles.node(Joint::Head).is_none() {

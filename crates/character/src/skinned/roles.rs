@@ -1,5 +1,6 @@
 //! Finds which node of a model is which bone: by its VRM role, or by its name and its place.
 
+use super::mesh::main_bone;
 use super::tree::{ancestry, common_ancestor, subtree};
 use crate::names::{Name, side_word};
 use crate::pose::{Joint, Side};
@@ -66,6 +67,9 @@ const FINGERS: [(&str, usize); 5] = [
     ("little", 2),
     ("pinky", 2),
 ];
+
+const RIGIFY_SPINE_BONES: usize = 7;
+const RIGIFY_NECK_BONES: usize = 3;
 
 const LOOKED_FOR: &str = "the model has no VRM humanoid, and no pair of arms or legs with bones \
     named as by Mixamo (LeftUpLeg), Rigify (thigh.L), Unreal (thigh_l) or VRoid (J_Bip_L_UpperLeg)";
@@ -154,6 +158,7 @@ impl Roles {
         let finder = Finder {
             nodes,
             names: nodes.iter().map(|node| Name::new(&node.name)).collect(),
+            moves_something: moves_something(model),
         };
         roles.find_by_names(&finder);
         roles.find_trunk(nodes);
@@ -189,10 +194,15 @@ impl Roles {
 
     fn find_by_names(&mut self, finder: &Finder) {
         let all = 0..finder.nodes.len();
-        let necks = Vec::from_iter(finder.all(all.clone(), None, &["neck"]));
+        for side in Side::BOTH {
+            self.find_limb(finder, side, &ARM, arm_joints(side));
+            self.find_limb(finder, side, &LEG, leg_joints(side));
+        }
+        let necks = Roles::necks(finder);
         let last_neck = necks.last().copied().filter(|_| necks.len() > 1);
-        let head = finder.first(all.clone(), None, &["head"]).or(last_neck);
-        let head = self.fill(Role::Body(Joint::Head), head);
+        let named = finder.first(all.clone(), None, &["head"]);
+        let moving = named.filter(|head| finder.moves_something[*head]);
+        let head = self.fill(Role::Body(Joint::Head), moving.or(last_neck).or(named));
         let holds_head = |neck: &usize| head.is_some_and(|it| finder.below(*neck).contains(&it));
         self.fill(Role::Body(Joint::Neck), necks.into_iter().find(holds_head));
         let in_head = head.map_or(0..0, |head| finder.below(head));
@@ -205,8 +215,6 @@ impl Roles {
                 Role::Eye(side),
                 finder.first(in_head.clone(), Some(side), &["eye"]),
             );
-            self.find_limb(finder, side, &ARM, arm_joints(side));
-            self.find_limb(finder, side, &LEG, leg_joints(side));
             let forearm = self.node(Joint::LowerArm(side));
             for node in forearm.map_or(0..0, |forearm| finder.below(forearm)) {
                 let stem = &finder.names[node].stem;
@@ -223,6 +231,24 @@ impl Roles {
         }
     }
 
+    /// Rigify has no neck or head by name. They are the last three bones of its spine.
+    fn necks(finder: &Finder) -> Vec<usize> {
+        let moving = |stem| {
+            let named = Vec::from_iter(finder.all(0..finder.nodes.len(), None, &[stem]));
+            Vec::from_iter(
+                named
+                    .into_iter()
+                    .filter(|node| finder.moves_something[*node]),
+            )
+        };
+        let necks = moving("neck");
+        let spine = moving("spine");
+        match necks.is_empty() && spine.len() >= RIGIFY_SPINE_BONES {
+            true => spine[spine.len() - RIGIFY_NECK_BONES..].to_vec(),
+            false => necks,
+        }
+    }
+
     fn find_limb(&mut self, finder: &Finder, side: Side, names: &LimbNames, joints: [Joint; 3]) {
         let all = 0..finder.nodes.len();
         let mut within = all.clone();
@@ -231,7 +257,8 @@ impl Roles {
                 |range: &Range<usize>, stems| finder.first(range.clone(), Some(side), stems);
             let found = first(&within, names.bones[index]).or_else(|| first(&within, names.any));
             // A foot that was animated by inverse kinematics may hang from the root.
-            let is_loose_foot = |node: &usize| joint == Joint::Foot(side) && !finder.nodes[*node].has_mesh;
+            let is_loose_foot =
+                |node: &usize| joint == Joint::Foot(side) && !finder.nodes[*node].has_mesh;
             let found = found.or_else(|| first(&all, names.bones[index]).filter(is_loose_foot));
             let Some(node) = self.fill(Role::Body(joint), found) else {
                 return;
@@ -263,9 +290,24 @@ impl Roles {
     }
 }
 
+fn moves_something(model: &RiggedModel) -> Vec<bool> {
+    let mut moves = vec![false; model.nodes.len()];
+    for vertex in &model.vertices {
+        moves[model.bones[main_bone(vertex)].node] = true;
+    }
+    for (index, node) in model.nodes.iter().enumerate().rev() {
+        if let Some(parent) = node.parent {
+            moves[parent] |= moves[index];
+        }
+    }
+    moves
+}
+
 struct Finder<'a> {
     nodes: &'a [Node],
     names: Vec<Name>,
+    /// For each node, whether any vertex moves with it. None does with an animator's controls.
+    moves_something: Vec<bool>,
 }
 
 impl Finder<'_> {
@@ -284,7 +326,13 @@ impl Finder<'_> {
 
     /// A mesh often has the name of the bone that it hangs on, so joints come before it.
     fn first(&self, range: Range<usize>, side: Option<Side>, stems: &[&str]) -> Option<usize> {
-        let rank = |node: &usize| (!self.nodes[*node].is_joint, self.nodes[*node].has_mesh);
+        let rank = |node: &usize| {
+            (
+                !self.nodes[*node].is_joint,
+                !self.moves_something[*node],
+                self.nodes[*node].has_mesh,
+            )
+        };
         self.all(range, side, stems).min_by_key(rank)
     }
 }

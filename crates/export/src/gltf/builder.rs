@@ -164,7 +164,7 @@ fn element_type(components: usize) -> ElementType {
         2 => ElementType::Vec2,
         3 => ElementType::Vec3,
         4 => ElementType::Vec4,
-_ => ElementType::Mat4,
+        _ => ElementType::Mat4,
     }
 }
 

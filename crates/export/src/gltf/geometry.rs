@@ -28,7 +28,7 @@ pub(super) struct Geometry {
 impl Geometry {
     /// Writes a part's vertices and indices to the buffer.
     /// `weights` has one for each corner of a skinned mesh, and is empty for any other.
-pub fn write(part: &ExportMesh, weights: &[Weights], builder: &mut Builder) -> Geometry {
+    pub fn write(part: &ExportMesh, weights: &[Weights], builder: &mut Builder) -> Geometry {
         let mut vertices = WeldedVertices::default();
         let mut indices = triangulate(part, weights, &mut vertices);
         // glTF has no empty lists, so a mesh that has shrunk to a speck keeps one triangle.
@@ -49,7 +49,10 @@ pub fn write(part: &ExportMesh, weights: &[Weights], builder: &mut Builder) -> G
         }
 
         if !weights.is_empty() {
-            attributes.insert(Attribute::Joints, builder.add_shorts(&vertices.bones, false));
+            attributes.insert(
+                Attribute::Joints,
+                builder.add_shorts(&vertices.bones, false),
+            );
             let shares = builder.add_floats(&vertices.bone_shares, target);
             attributes.insert(Attribute::Weights, shares);
         }
@@ -62,7 +65,7 @@ pub fn write(part: &ExportMesh, weights: &[Weights], builder: &mut Builder) -> G
 
 /// Splits each face into a fan of triangles, and returns three indices for each.
 fn triangulate(part: &ExportMesh, weights: &[Weights], vertices: &mut WeldedVertices) -> Vec<u32> {
-let mut weights = weights.iter().copied();
+    let mut weights = weights.iter().copied();
     let mut indices = Vec::new();
     for face in part.mesh.faces() {
         let corners = part.mesh.corners(face);
@@ -73,8 +76,12 @@ let mut weights = weights.iter().copied();
             let smooth_normal = corner.normal.try_normalize().filter(|_| face.smooth);
             let normal = smooth_normal.unwrap_or(face_normal);
             let position_m = corner.position_m + face.normal * part.lift_m;
-            let placed = Vertex { position_m, normal, ..*corner };
-ring.push(vertices.index_of(placed, weights.next().unwrap_or_default()));
+            let placed = Vertex {
+                position_m,
+                normal,
+                ..*corner
+            };
+            ring.push(vertices.index_of(placed, weights.next().unwrap_or_default()));
         }
 
         for i in 2..ring.len() {
@@ -108,8 +115,8 @@ struct WeldedVertices {
     uvs: Vec<[f32; 2]>,
     /// Linear and opaque.
     colors: Vec<[f32; 4]>,
-bones: Vec<[u16; 4]>,
-bone_shares: Vec<[f32; 4]>,
+    bones: Vec<[u16; 4]>,
+    bone_shares: Vec<[f32; 4]>,
     index_by_key: BTreeMap<WeldKey, u32>,
 }
 
@@ -117,7 +124,13 @@ impl WeldedVertices {
     /// The index of the vertex for a corner, which is added unless an existing vertex has the same
     /// [`WeldKey`].
     fn index_of(&mut self, vertex: Vertex, weights: Weights) -> u32 {
-let Vertex { position_m, normal, uv, color, .. } = vertex;
+        let Vertex {
+            position_m,
+            normal,
+            uv,
+            color,
+            ..
+        } = vertex;
         let in_steps = [
             position_m * POSITION_STEPS_PER_M,
             normal * NORMAL_STEPS,
@@ -132,8 +145,8 @@ let Vertex { position_m, normal, uv, color, .. } = vertex;
             self.normals.push(normal.into());
             self.uvs.push(uv.into());
             self.colors.push(linear_color.into());
-self.bones.push(weights.bones);
-self.bone_shares.push(weights.shares);
+            self.bones.push(weights.bones);
+            self.bone_shares.push(weights.shares);
             self.positions_m.len() as u32 - 1
         })
     }
@@ -147,7 +160,13 @@ mod tests {
     fn corners_are_welded_only_if_they_also_face_the_same_way() {
         let mut vertices = WeldedVertices::default();
         let mut index_of = |x_m: f32, normal: Vec3| {
-            vertices.index_of(Vertex { normal, ..Vertex::at(Vec3::X * x_m) }, Weights::default())
+            vertices.index_of(
+                Vertex {
+                    normal,
+                    ..Vertex::at(Vec3::X * x_m)
+                },
+                Weights::default(),
+            )
         };
         assert_eq!(index_of(1.0, Vec3::Y), 0);
         assert_eq!(index_of(1.000_001, Vec3::Y), 0);

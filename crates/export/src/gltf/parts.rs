@@ -63,15 +63,22 @@ struct GeometryKey {
 impl Parts {
     /// The node that groups the parts of an owner.
     pub fn group_of(&mut self, owner: Owner, builder: &mut Builder) -> usize {
-        *self.group_by_owner.entry(owner).or_insert_with_key(|owner| {
-            let (Owner::Set(id) | Owner::Prop(id)) = owner;
-            append(&mut builder.document.nodes, Node::named(id))
-        })
+        *self
+            .group_by_owner
+            .entry(owner)
+            .or_insert_with_key(|owner| {
+                let (Owner::Set(id) | Owner::Prop(id)) = owner;
+                append(&mut builder.document.nodes, Node::named(id))
+            })
     }
 
     /// Records a part of the node `parent` as it is on one frame.
-/// A shape that is new is written to the file.
-    pub fn add(&mut self, frame: u32, parent: usize, part: ExportMesh, builder: &mut Builder) { if part.mesh.faces().is_empty() { return; } let key = (parent, part.id);
+    /// A shape that is new is written to the file.
+    pub fn add(&mut self, frame: u32, parent: usize, part: ExportMesh, builder: &mut Builder) {
+        if part.mesh.faces().is_empty() {
+            return;
+        }
+        let key = (parent, part.id);
         let known_shapes = self.shapes_by_part.get_mut(&key).into_iter().flatten();
         for shape in known_shapes.rev().take(SHAPES_COMPARED) {
             if let Some(pose) = shape.pose_to_match(&part) {
@@ -114,9 +121,21 @@ impl Parts {
     }
 
     /// Writes a mesh that bones move.
-    pub fn write_skinned(&mut self, part: &ExportMesh, weights: &[Weights], builder: &mut Builder) -> Primitive {
-        let Geometry { attributes, indices } = Geometry::write(part, weights, builder);
-        Primitive { attributes, indices, material: self.materials.index_for(part, builder) }
+    pub fn write_skinned(
+        &mut self,
+        part: &ExportMesh,
+        weights: &[Weights],
+        builder: &mut Builder,
+    ) -> Primitive {
+        let Geometry {
+            attributes,
+            indices,
+        } = Geometry::write(part, weights, builder);
+        Primitive {
+            attributes,
+            indices,
+            material: self.materials.index_for(part, builder),
+        }
     }
 
     fn write_mesh(&mut self, part: &ExportMesh, builder: &mut Builder) -> usize {

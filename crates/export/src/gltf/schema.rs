@@ -24,8 +24,8 @@ pub struct Document {
     pub cameras: Vec<Camera>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub meshes: Vec<Mesh>,
-#[serde(skip_serializing_if = "Vec::is_empty")]
-pub skins: Vec<Skin>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skins: Vec<Skin>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub materials: Vec<Material>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -102,8 +102,8 @@ pub struct Node {
     pub children: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mesh: Option<usize>,
-#[serde(skip_serializing_if = "Option::is_none")]
-pub skin: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skin: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub camera: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -192,12 +192,15 @@ pub struct Primitive {
 pub enum Attribute {
     #[serde(rename = "COLOR_0")]
     Color,
-#[serde(rename = "JOINTS_0")]
-Joints, Normal, Position,
+    #[serde(rename = "JOINTS_0")]
+    Joints,
+    Normal,
+    Position,
     #[serde(rename = "TEXCOORD_0")]
     TexCoord,
-#[serde(rename = "WEIGHTS_0")]
-Weights, }
+    #[serde(rename = "WEIGHTS_0")]
+    Weights,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -338,7 +341,10 @@ pub struct Accessor {
 pub enum ElementType {
     Scalar,
     Vec2,
-    Vec3, Vec4, Mat4, }
+    Vec3,
+    Vec4,
+    Mat4,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -29,7 +29,9 @@ impl Skins {
         let skeleton = entry.or_insert_with(|| write(&actor.id, &actor.skin, parts, builder));
         skeleton.root.1.insert(frame, actor.world_from_character);
         for (index, (_, poses)) in skeleton.joints.iter_mut().enumerate() {
-            let parent = actor.skin.bones[index].parent.map(|it| actor.bones[it].inverse());
+            let parent = actor.skin.bones[index]
+                .parent
+                .map(|it| actor.bones[it].inverse());
             let local = parent.unwrap_or_default() * actor.bones[index];
             // An animation may hide a bone by scaling it to nothing, which leaves it no rotation.
             let is_usable = local.is_finite() && local.matrix3.determinant().is_normal();
@@ -56,10 +58,15 @@ fn write(id: &str, skin: &Skin, parts: &mut Parts, builder: &mut Builder) -> Ske
     let mut joints: Vec<usize> = Vec::new();
     for bone in &skin.bones {
         let node = append(nodes, Node::named(&bone.name));
-        nodes[bone.parent.map_or(root, |parent| joints[parent])].children.push(node);
+        nodes[bone.parent.map_or(root, |parent| joints[parent])]
+            .children
+            .push(node);
         joints.push(node);
     }
-    let unbound = skin.bones.iter().map(|bone| bone.character_from_bone_at_rest.inverse());
+    let unbound = skin
+        .bones
+        .iter()
+        .map(|bone| bone.character_from_bone_at_rest.inverse());
     let matrices = Vec::from_iter(unbound.map(|it| Mat4::from(it).to_cols_array()));
     let name = format!("{id} body");
     let mut primitives = Vec::new();
@@ -85,13 +92,22 @@ fn write(id: &str, skin: &Skin, parts: &mut Parts, builder: &mut Builder) -> Ske
     let document = &mut builder.document;
     // glTF places a skinned mesh by its joints alone, so its node has no parent.
     let body = Node {
-        mesh: Some(append(&mut document.meshes, schema::Mesh { name: name.clone(), primitives })),
+        mesh: Some(append(
+            &mut document.meshes,
+            schema::Mesh {
+                name: name.clone(),
+                primitives,
+            },
+        )),
         skin: Some(append(&mut document.skins, skin)),
         ..Node::named(name)
     };
     document.nodes.push(body);
     Skeleton {
         root: (root, Poses::new()),
-        joints: joints.into_iter().map(|node| (node, Poses::new())).collect(),
+        joints: joints
+            .into_iter()
+            .map(|node| (node, Poses::new()))
+            .collect(),
     }
 }

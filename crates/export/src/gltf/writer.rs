@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::skins::Skins;
 use super::animation::Animator;
 use super::builder::{Builder, Container};
 use super::cameras::ShotCameras;
 use super::lights;
 use super::parts::Parts;
 use super::schema::Scene;
+use super::skins::Skins;
 use reelwright_draw::Lights;
 use reelwright_player::Snapshot;
 use reelwright_util::{FrameRate, HeapBytes};
@@ -18,7 +18,7 @@ use reelwright_util::{FrameRate, HeapBytes};
 pub struct GltfWriter {
     builder: Builder,
     parts: Parts,
-skins: Skins,
+    skins: Skins,
     cameras: ShotCameras,
     frame_count: u32,
     first_lights: Lights,
@@ -42,7 +42,8 @@ impl GltfWriter {
             self.parts.add(frame, group, part, &mut self.builder);
         }
         for actor in snapshot.actors {
-            self.skins.add(frame, actor, &mut self.parts, &mut self.builder);
+            self.skins
+                .add(frame, actor, &mut self.parts, &mut self.builder);
         }
         self.frame_count += 1;
     }
@@ -62,15 +63,14 @@ impl GltfWriter {
     pub fn finish(mut self, name: &str, rate: FrameRate, container: Container) -> Vec<u8> {
         let mut animator = Animator::new(&mut self.builder, rate, self.frame_count);
         self.parts.animate(&mut animator);
-self.skins.animate(&mut animator);
+        self.skins.animate(&mut animator);
         self.cameras.write(&mut animator);
         animator.finish(name);
 
-        
         let document = &mut self.builder.document;
         let nodes = &document.nodes;
         let children = BTreeSet::from_iter(nodes.iter().flat_map(|node| &node.children));
-let roots = (0..nodes.len()).filter(|node| !children.contains(node));
+        let roots = (0..nodes.len()).filter(|node| !children.contains(node));
         document.scenes.push(Scene {
             name: name.into(),
             nodes: roots.collect(),

@@ -6,10 +6,10 @@
 
 use super::frames::ExportFrames;
 use crate::error::{Outcome, refusal};
-use reelwright_player::Unexported;
 use reelwright_compile::Show;
 use reelwright_export::gltf::{Container, GltfWriter};
 use reelwright_player::Player;
+use reelwright_player::Unexported;
 use reelwright_spec::value::Piece;
 use reelwright_spec::{Code, Diagnostic};
 use reelwright_util::HeapBytes;
@@ -79,8 +79,14 @@ fn left_out_of(show: &Show, scene_index: usize, writer: &GltfWriter) -> Vec<&'st
     let parts = [
         ("puppets", lacks(Unexported::Puppet)),
         ("animals that are drawn flat", lacks(Unexported::Animal)),
-        ("models whose licence forbids passing them on", lacks(Unexported::Licensed)),
-        ("the face shapes of models", figures().any(|it| it.has_morph_targets())),
+        (
+            "models whose licence forbids passing them on",
+            lacks(Unexported::Licensed),
+        ),
+        (
+            "the face shapes of models",
+            figures().any(|it| it.has_morph_targets()),
+        ),
         ("art that is worn", figures().any(|it| it.wears_pictures())),
         ("the backdrop", set.backdrop.is_some()),
         ("screens that play Rive files", plays_rive),

@@ -41,7 +41,9 @@ fn character_from_joint(pose: &Pose, joint: Joint) -> Affine3A {
 }
 
 pub fn bones(pose: &Pose) -> Vec<Affine3A> {
-    joints().map(|joint| character_from_joint(pose, joint)).collect()
+    joints()
+        .map(|joint| character_from_joint(pose, joint))
+        .collect()
 }
 
 /// The joint that carries a part whose shape changes.
@@ -56,7 +58,11 @@ fn carrier_of(part: Part) -> Option<Joint> {
 pub fn skin(figure: &Figure, look: &Look) -> Skin {
     let state = &ActorState::at_rest();
     let pose = &Pose::solve(figure, state);
-    let posed = Posed { figure, state, pose };
+    let posed = Posed {
+        figure,
+        state,
+        pose,
+    };
     let mut mesh = MeshBuilder::default();
     let mut weights = Vec::new();
     for piece in piece_meshes(posed, look, |part| carrier_of(part).is_none()) {
@@ -94,35 +100,56 @@ fn weights_at(posed: Posed, part: Part, point_m: Vec3) -> Weights {
         across_joint(upper, lower, pose.joint_m(end) - pose.joint_m(upper))
     };
     let shares = match part {
-        Part::UpperArm(side) | Part::Forearm(side) => {
-            in_limb([Joint::UpperArm(side), Joint::LowerArm(side), Joint::Hand(side)])
-        }
-        Part::Thigh(side) | Part::Knee(side) | Part::Shin(side) => {
-            in_limb([Joint::UpperLeg(side), Joint::LowerLeg(side), Joint::Foot(side)])
-        }
+        Part::UpperArm(side) | Part::Forearm(side) => in_limb([
+            Joint::UpperArm(side),
+            Joint::LowerArm(side),
+            Joint::Hand(side),
+        ]),
+        Part::Thigh(side) | Part::Knee(side) | Part::Shin(side) => in_limb([
+            Joint::UpperLeg(side),
+            Joint::LowerLeg(side),
+            Joint::Foot(side),
+        ]),
         Part::Foot(side) => {
             let over_m = point_m.y - pose.joint_m(Joint::Foot(side)).y;
             let share = smoothstep(0.0, BEND_GIRTHS * figure.girth_m, over_m);
-            vec![(Joint::LowerLeg(side), share), (Joint::Foot(side), 1.0 - share)]
+            vec![
+                (Joint::LowerLeg(side), share),
+                (Joint::Foot(side), 1.0 - share),
+            ]
         }
         Part::Garment => vec![(Joint::Chest, 1.0)],
         Part::Trunk | Part::Pelvis | Part::Lining => on_trunk(posed, point_m),
         _ => vec![(Joint::Head, 1.0)],
     };
-    Weights::new(shares.into_iter().map(|(joint, share)| (bone_of(joint), share)))
+    Weights::new(
+        shares
+            .into_iter()
+            .map(|(joint, share)| (bone_of(joint), share)),
+    )
 }
 
 /// Each joint of the spine takes over from the one below, about its own height.
 fn on_trunk(Posed { figure, pose, .. }: Posed, point_m: Vec3) -> Vec<(Joint, f32)> {
     let height_m = |joint| pose.joint_m(joint).y;
-    let [hips_m, spine_m, chest_m, neck_m, head_m] =
-        [Joint::Hips, Joint::Spine, Joint::Chest, Joint::Neck, Joint::Head].map(height_m);
+    let [hips_m, spine_m, chest_m, neck_m, head_m] = [
+        Joint::Hips,
+        Joint::Spine,
+        Joint::Chest,
+        Joint::Neck,
+        Joint::Head,
+    ]
+    .map(height_m);
     let above = |from_m: f32, to_m: f32| smoothstep(from_m, to_m, point_m.y);
     let spine = above(hips_m, spine_m.midpoint(chest_m));
     let chest = above(spine_m, chest_m.midpoint(neck_m));
     let neck = above(neck_m, head_m.max(neck_m + f32::EPSILON));
     let legs = SKIRT_FOLLOWS * (1.0 - above(hips_m - SKIRT_DEPTH * figure.leg_m, hips_m));
-    let left = ramp(-figure.hip_out_m, figure.hip_out_m, point_m.x - pose.hips_m().x);
+    let left = ramp(
+        -figure.hip_out_m,
+        figure.hip_out_m,
+        point_m.x - pose.hips_m().x,
+    );
     vec![
         (Joint::UpperLeg(Side::Left), legs * left),
         (Joint::UpperLeg(Side::Right), legs * (1.0 - left)),
@@ -136,7 +163,10 @@ fn on_trunk(Posed { figure, pose, .. }: Posed, point_m: Vec3) -> Vec<(Joint, f32
 /// The face and the hands of a pose, built on a body at rest so that equal ones are equal meshes.
 pub fn bone_meshes(posed: Posed, look: &Look) -> Vec<BoneMesh> {
     let pose = &at_rest_but_for_face_and_fingers(posed);
-    let nose_y_m = pose.head.transform_point3(Vec3::Y * posed.figure.skull.nose_line).y;
+    let nose_y_m = pose
+        .head
+        .transform_point3(Vec3::Y * posed.figure.skull.nose_line)
+        .y;
     let is_over_nose = |corners: &[Vertex]| corners[0].position_m.y > nose_y_m;
     let mut meshes = Vec::new();
     for piece in piece_meshes(Posed { pose, ..posed }, look, |it| carrier_of(it).is_some()) {
@@ -147,14 +177,20 @@ pub fn bone_meshes(posed: Posed, look: &Look) -> Vec<BoneMesh> {
             for from in from {
                 copy_faces(from, joint_from_character, is_kept, &mut mesh);
             }
-            meshes.push(BoneMesh { bone: bone_of(joint), name, mesh: mesh.build() });
+            meshes.push(BoneMesh {
+                bone: bone_of(joint),
+                name,
+                mesh: mesh.build(),
+            });
         };
         if piece.part == Part::Face {
             add(piece.part.label(), &[&piece.surface], &|_| true);
             add("Eyes".to_owned(), &[&piece.marks], &is_over_nose);
             add("Mouth".to_owned(), &[&piece.marks], &|it| !is_over_nose(it));
         } else {
-            add(piece.part.label(), &[&piece.surface, &piece.marks], &|_| true);
+            add(piece.part.label(), &[&piece.surface, &piece.marks], &|_| {
+                true
+            });
         }
     }
     meshes
@@ -164,9 +200,16 @@ fn at_rest_but_for_face_and_fingers(Posed { figure, pose, .. }: Posed) -> Pose {
     let mut rest = Pose::solve(figure, &ActorState::at_rest());
     let stepped = |value: f32, step: f32| (value / step).round() * step;
     let all_stepped = |values: Vec3, step: f32| (values / step).round() * step;
-    let gaze = pose.head.inverse().transform_vector3(pose.face.gaze).normalize_or(Vec3::Z);
+    let gaze = pose
+        .head
+        .inverse()
+        .transform_vector3(pose.face.gaze)
+        .normalize_or(Vec3::Z);
     rest.face = pose.face.clone();
-    rest.face.gaze = rest.head.transform_vector3(all_stepped(gaze, GAZE_STEP)).normalize_or(Vec3::Z);
+    rest.face.gaze = rest
+        .head
+        .transform_vector3(all_stepped(gaze, GAZE_STEP))
+        .normalize_or(Vec3::Z);
     rest.face.blink = stepped(pose.face.blink, BLINK_STEP);
     rest.face.mouth.jaw = stepped(pose.face.mouth.jaw, JAW_STEP);
     for (arm, posed_arm) in rest.arms.iter_mut().zip(&pose.arms) {
@@ -179,8 +222,17 @@ fn at_rest_but_for_face_and_fingers(Posed { figure, pose, .. }: Posed) -> Pose {
 }
 
 /// `transform` is rigid.
-fn copy_faces(from: &Mesh, transform: Affine3A, is_kept: impl Fn(&[Vertex]) -> bool, to: &mut MeshBuilder) {
-    for face in from.faces().iter().filter(|face| is_kept(from.corners(face))) {
+fn copy_faces(
+    from: &Mesh,
+    transform: Affine3A,
+    is_kept: impl Fn(&[Vertex]) -> bool,
+    to: &mut MeshBuilder,
+) {
+    for face in from
+        .faces()
+        .iter()
+        .filter(|face| is_kept(from.corners(face)))
+    {
         let moved = from.corners(face).iter().map(|corner| Vertex {
             position_m: transform.transform_point3(corner.position_m),
             normal: transform.transform_vector3(corner.normal),

@@ -6,13 +6,13 @@
 //!
 //! A [`Piece`] is one single-coloured surface of the figure.
 
+use crate::design::curve::{brush_stroke, ribbon};
+use crate::design::mark::{Mark, OUTLINE_WIDTH};
 use crate::design::part::Part;
+use crate::design::pen::Pen;
 use crate::model::body::{BuildContext, build_pieces};
 use crate::model::geometry::{Corner, Facet, Facets, Illumination, Triangulator, Visibility};
 use crate::model::piece::Piece;
-use crate::design::curve::{brush_stroke, ribbon};
-use crate::design::mark::{Mark, OUTLINE_WIDTH};
-use crate::design::pen::Pen;
 use crate::posed::Posed;
 use glam::{Vec2, Vec3};
 use reelwright_draw::mesh::Vertex;
@@ -36,7 +36,11 @@ pub struct PieceMeshes {
 }
 
 /// The meshes of those pieces of a posed figure whose parts are wanted.
-pub fn piece_meshes(posed: Posed, look: &Look, is_wanted: impl Fn(Part) -> bool) -> Vec<PieceMeshes> {
+pub fn piece_meshes(
+    posed: Posed,
+    look: &Look,
+    is_wanted: impl Fn(Part) -> bool,
+) -> Vec<PieceMeshes> {
     let pen = Pen::new(look, PX_PER_M, posed.figure.height_m, posed.state);
     // Features shift toward the viewer. With the viewer straight ahead of the face, they do not.
     let face_forward = posed.pose.head.transform_vector3(Vec3::Z);
@@ -44,7 +48,8 @@ pub fn piece_meshes(posed: Posed, look: &Look, is_wanted: impl Fn(Part) -> bool)
 
     build_pieces(&context)
         .iter()
-        .filter(|piece| is_wanted(piece.part)).map(|piece| meshes_of(piece, &pen))
+        .filter(|piece| is_wanted(piece.part))
+        .map(|piece| meshes_of(piece, &pen))
         .collect()
 }
 
@@ -66,10 +71,15 @@ fn meshes_of(piece: &Piece, pen: &Pen) -> PieceMeshes {
     }
 
     let surface = std::mem::take(&mut writer.mesh).build();
-writer.lift_m = MARK_LIFT_M;
+    writer.lift_m = MARK_LIFT_M;
     writer.add_marks(facets, &piece.marks);
     writer.add_marks(facets, &piece.unshaded_marks);
-    PieceMeshes { part: piece.part, surface, marks: writer.mesh.build() } }
+    PieceMeshes {
+        part: piece.part,
+        surface,
+        marks: writer.mesh.build(),
+    }
+}
 
 /// Builds the mesh of one piece.
 struct MeshWriter<'a> {

@@ -70,7 +70,10 @@ impl Posed<'_> {
         let head_from_character = self.pose.head.inverse();
         let mut height_heads = 0.0f32;
         for piece in meshes::piece_meshes(self, look, |_| true) {
-            for corner in [&piece.surface, &piece.marks].into_iter().flat_map(skin::corners) {
+            for corner in [&piece.surface, &piece.marks]
+                .into_iter()
+                .flat_map(skin::corners)
+            {
                 let in_head = head_from_character.transform_point3(corner.position_m);
                 height_heads = height_heads.max(in_head.y);
             }

@@ -28,15 +28,23 @@ pub fn bones(skinned: &Skinned, posed: Posed) -> Vec<Affine3A> {
 
 pub fn skin(skinned: &Skinned) -> Skin {
     let model = &skinned.model;
-    let bones = model.nodes.iter().zip(skinned.rest_nodes()).map(|(node, rest)| Bone {
-        name: node.name.clone(),
-        parent: node.parent,
-        character_from_bone_at_rest: bone_at_rest(rest),
-    });
+    let bones = model
+        .nodes
+        .iter()
+        .zip(skinned.rest_nodes())
+        .map(|(node, rest)| Bone {
+            name: node.name.clone(),
+            parent: node.parent,
+            character_from_bone_at_rest: bone_at_rest(rest),
+        });
     let at_rest = skinned.rest_mesh();
     Skin {
         bones: bones.collect(),
-        meshes: model.parts.iter().map(|part| skin_mesh(skinned, &at_rest, part)).collect(),
+        meshes: model
+            .parts
+            .iter()
+            .map(|part| skin_mesh(skinned, &at_rest, part))
+            .collect(),
     }
 }
 
@@ -47,7 +55,8 @@ fn skin_mesh(skinned: &Skinned, at_rest: &PosedMesh, part: &RiggedPart) -> SkinM
     for face in &part.faces {
         let vertices = model.triangles[face.triangle as usize].map(|vertex| vertex as usize);
         let places = face.piece.as_deref().unwrap_or(&Vec3::AXES);
-        let mixed = |values: &[Vec3], place: Vec3| (0..3).map(|it| values[vertices[it]] * place[it]).sum();
+        let mixed =
+            |values: &[Vec3], place: Vec3| (0..3).map(|it| values[vertices[it]] * place[it]).sum();
         let corners = [0, 1, 2].map(|corner| Vertex {
             normal: mixed(&at_rest.normals, places[corner]),
             uv: face.uvs[corner],
@@ -59,7 +68,9 @@ fn skin_mesh(skinned: &Skinned, at_rest: &PosedMesh, part: &RiggedPart) -> SkinM
             Weights::new((0..3).flat_map(|corner| {
                 let vertex = &model.vertices[vertices[corner]];
                 let shares = vertex.bones.into_iter().zip(vertex.weights);
-                shares.map(move |(bone, share)| (model.bones[bone as usize].node, share * place[corner]))
+                shares.map(move |(bone, share)| {
+                    (model.bones[bone as usize].node, share * place[corner])
+                })
             }))
         }));
     }
@@ -67,7 +78,10 @@ fn skin_mesh(skinned: &Skinned, at_rest: &PosedMesh, part: &RiggedPart) -> SkinM
         mesh: mesh.build().into(),
         weights,
         color: Some(part.color),
-        texture: part.texture.as_ref().map(|it| it.artwork.at_width(TEXTURE_WIDTH_PX)),
+        texture: part
+            .texture
+            .as_ref()
+            .map(|it| it.artwork.at_width(TEXTURE_WIDTH_PX)),
         emissive: part.emissive,
     }
 }

@@ -85,8 +85,10 @@ impl ModelPainter<'_> {
         normals: &[(Vec3, bool)],
         batches: &mut Batches,
     ) {
-        let texture_move = part.material.and_then(|it| self.mesh.texture_moves.get(&it));
-let mut opened: Vec<(Band, usize)> = Vec::new();
+        let texture_move = part
+            .material
+            .and_then(|it| self.mesh.texture_moves.get(&it));
+        let mut opened: Vec<(Band, usize)> = Vec::new();
         batches.start_step();
         for face in &part.faces {
             let (normal, is_front) = normals[face.triangle as usize];

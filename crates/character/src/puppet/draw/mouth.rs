@@ -54,7 +54,8 @@ fn choices(viseme: Viseme) -> &'static [Lips] {
 /// The drawn mouth that shows what a face does, if there is one.
 pub fn drawn_for(mouth: &Mouth, face: &Face) -> Option<Lips> {
     let moods = [
-        (Lips::Smile, face.expression.smile), (Lips::Surprised, face.expression.gape),
+        (Lips::Smile, face.expression.smile),
+        (Lips::Surprised, face.expression.gape),
     ];
     let is_shown = |(_, amount): &(Lips, f32)| face.viseme == Viseme::X && *amount > MOOD_FROM;
     let moods = moods.into_iter().filter(is_shown).map(|(lips, _)| lips);

@@ -228,9 +228,9 @@ impl<'a> Stance<'a> {
                 let back = part_of(to_trunk, 1.0 - outward);
                 let turned_m = root_m + back.rotate(posed.on_whole(point_m) - root_m);
                 self.on_trunk(point_m).lerp(turned_m, outward)
-}
-}
-}
+            }
+        }
+    }
 }
 
 fn divided_as_drawn(bones: &TwoBones, drawn: &LimbJoints) -> [Vec3; 3] {

@@ -1,6 +1,5 @@
 //! Finds the eyes, brows and mouth of one view of a head.
 
-
 use crate::Side;
 use crate::puppet::parts::{Eye, Features, Line, Mouth, Pupil};
 use crate::puppet::role::{EyePart, Feature, Lips};

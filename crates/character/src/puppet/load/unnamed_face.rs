@@ -36,8 +36,16 @@ pub fn name_by_dots(contents: &mut Contents, face: Bounds) {
 }
 
 /// The small unnamed shapes near the dots of a feature, unless it has a layer.
-fn candidates(contents: &mut Contents, feature: Feature, width_m: f32, reach: f32) -> Vec<&mut Leaf> {
-    let has_layer = contents.leaves.iter().any(|leaf| leaf.feature == Some(feature));
+fn candidates(
+    contents: &mut Contents,
+    feature: Feature,
+    width_m: f32,
+    reach: f32,
+) -> Vec<&mut Leaf> {
+    let has_layer = contents
+        .leaves
+        .iter()
+        .any(|leaf| leaf.feature == Some(feature));
     let dots = Bounds::around(contents.points_of(Landmark::Near(feature)));
     let place_m: Option<Vec2> = dots.filter(|_| !has_layer).map(Bounds::centre);
     let is_candidate = |leaf: &&mut Leaf| {
@@ -55,7 +63,8 @@ fn is_long(leaf: &Leaf) -> bool {
 /// An eye is its darkest round shape, with those that lie under and on that. Returns its top.
 fn name_eye(leaves: Vec<&mut Leaf>, side: Side) -> Option<f32> {
     let round = leaves.iter().filter(|leaf| !is_long(leaf));
-    let brightness = round.filter_map(|it| Some((it.fill_color()?.linear().element_sum(), it.bounds)));
+    let brightness =
+        round.filter_map(|it| Some((it.fill_color()?.linear().element_sum(), it.bounds)));
     let (_, pupil) = brightness.min_by(|a, b| a.0.total_cmp(&b.0))?;
     for leaf in leaves {
         let is_around = leaf.bounds.area() > pupil.area() && leaf.bounds.contains(pupil.centre());

@@ -325,7 +325,8 @@ fn parts(leaves: Vec<Leaf>, max_side_m: f32, roundness_m: impl Fn(Segment) -> f3
         let bounds = Bounds::of(part.leaves.iter().map(|(_, leaf)| leaf));
         bounds.is_some_and(|it| it.size().max_element() > MIN_SHADED_SIZE * part.roundness_m)
     };
-    for part in parts.iter_mut().filter(is_large) { part.silhouettes = silhouettes(&part.leaves, max_side_m);
+    for part in parts.iter_mut().filter(is_large) {
+        part.silhouettes = silhouettes(&part.leaves, max_side_m);
     }
     parts
 }

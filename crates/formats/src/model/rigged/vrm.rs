@@ -140,9 +140,15 @@ impl Indices<'_> {
         scale: Vec2,
         offset: Vec2,
     ) -> Option<(usize, Affine2)> {
-        let own = Surface::of(self.root.materials.get(material)?)
+        let mut own = Surface::of(self.root.materials.get(material)?)
             .texture?
             .texture_from_uv;
+        // A strip of colours may be sampled along one line, with a scale of 0 across it.
+        for (axis, unit) in Vec2::AXES.into_iter().enumerate() {
+            if own.matrix2.col(axis) == Vec2::ZERO {
+                *own.matrix2.col_mut(axis) = unit;
+            }
+        }
         let change = Affine2::from_translation(offset) * Affine2::from_scale(scale) * own.inverse();
         change.is_finite().then_some((material, change))
     }
