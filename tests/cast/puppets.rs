@@ -243,7 +243,10 @@ fn eyes_shut_in_a_blink() {
 fn a_front_leans_its_face_the_way_it_turns_and_one_profile_serves_both_sides() {
     let eyes_x = |deg: i32| {
         let stage = stage(&person(INKSCAPE, "").replace("#dba", "#0ff"));
-        let drawn = stage.looking_at([0.0, 1.45, 0.0], 0.7).acting(json!({"facingDeg": deg})).draw(0);
+        let drawn = stage
+            .looking_at([0.0, 1.45, 0.0], 0.7)
+            .acting(json!({"facingDeg": deg}))
+            .draw(0);
         centre_of(&drawn, GREEN).x - centre_of(&drawn, CYAN).x
     };
     let [left, ahead, right] = [-80, 0, 80].map(eyes_x);
@@ -323,7 +326,13 @@ fn what_is_wrong_with_a_drawing_is_named() {
         r#"<path d="M0 0{}"/>"#,
         "l1 1l-1 0".repeat(limits::PUPPET_SEGMENTS / 2 + 1)
     );
+    let many_clipped = format!(
+        r#"<clipPath id="c"><path d="M0 0{}"/></clipPath><g id="Head" clip-path="url(#c)">{}</g>"#,
+        "l9 9l-9 1".repeat(500),
+        rect([0, 0, 9, 9], "red").repeat(600)
+    );
     let cases = [
+        (svg(&many_clipped), json!({}), "file", "500000"),
         (
             svg(&rect([9, 9, 50, 50], "red")),
             json!({}),

@@ -108,6 +108,9 @@ pub const PUPPET_ELEMENTS: usize = 10_000;
 /// The segments of a puppet's paths.
 pub const PUPPET_SEGMENTS: usize = 100_000;
 
+/// The segments of a puppet's clips, counting each for every shape that it clips.
+pub const PUPPET_CLIP_SEGMENTS: usize = 500_000;
+
 /// The vertices of a model that is a character.
 pub const SKINNED_VERTICES: usize = 500_000;
 

@@ -42,6 +42,10 @@ pub fn mesh(card: &Card, (min_m, max_m): (Vec2, Vec2), depth_bias_scale: f32) ->
         nearest_knee_m = nearest_knee_m.max(card.projection.depth_m(knee_m));
         nearest_ankle_m = nearest_ankle_m.max(card.projection.depth_m(ankle_m));
     }
+    for forepaw in pose.arms.iter().filter(|_| figure.quadruped.is_some()) {
+        nearest_ankle_m =
+            nearest_ankle_m.max(card.projection.depth_m(forepaw.palm_m) + figure.foot_m);
+    }
     let flap_m = nearest_ankle_m + figure.foot_m + figure.girth_m * pose.lying_weight;
     panels.add_level(pose.bed_m + FLOOR_CLEARANCE_M, flap_m.min(max_ahead_m));
 

@@ -65,10 +65,12 @@ impl Joints {
         weights
     }
 
+    /// Above the neck the trunk is taken to widen, so as to hold a head.
     fn distance_to_trunk_m(&self, point_m: Vec2) -> f32 {
         let [hips, _, neck] = self.trunk;
-        let min_m = hips - Vec2::X * self.half_width_m;
-        let max_m = neck + Vec2::X * self.half_width_m;
+        let half_width_m = self.half_width_m + (point_m.y - neck.y).max(0.0);
+        let min_m = hips - Vec2::X * half_width_m;
+        let max_m = Vec2::new(neck.x + half_width_m, f32::MAX);
         point_m.distance(point_m.max(min_m).min(max_m))
     }
 }

@@ -74,7 +74,7 @@ const RIGIFY_NECK_BONES: usize = 3;
 const LOOKED_FOR: &str = "the model has no VRM humanoid, and no pair of arms or legs with bones \
     named as by Mixamo (LeftUpLeg), Rigify (thigh.L), Unreal (thigh_l) or VRoid (J_Bip_L_UpperLeg)";
 const HELP: &str = "say which bone is which in `rig.bones`, or give its animations in `rig.clips`; \
-                    a model that does not act can be a `model` element of a set";
+                    a model that does not act can be a `mesh.gltf` element of a set";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {

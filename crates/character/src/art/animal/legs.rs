@@ -14,6 +14,9 @@ use reelwright_spec::doc::rig::Ellipsoid;
 /// The radius of a shoulder and of a haunch, as shares of the trunk's radius there.
 const SHOULDER_RADIUS: f32 = 0.48;
 const HAUNCH_RADIUS: f32 = 0.74;
+/// How far about its top a leg has no line against the trunk, in its radii there.
+const SHOULDER_JOIN: f32 = 2.0;
+const HAUNCH_JOIN: f32 = 1.1;
 /// A hind leg's knee: its share of the way to the hock, how far it stands forward as a share of the
 /// haunch's radius, and its own radius as another.
 const KNEE_AT: f32 = 0.42;
@@ -34,6 +37,8 @@ const TOE_LINE: [Vec3; 3] = [
 const TOE_SLIDE: f32 = 0.45;
 /// How far up the lower leg a sock reaches.
 const SOCK_HEIGHT: f32 = 0.3;
+/// A sock is cut from a shape that is this much larger than the leg.
+const SOCK_RADIUS: f32 = 1.3;
 /// A leg is behind the trunk when the cosine between its side and the viewer is below this.
 const FAR_SIDE_BELOW: f32 = -0.3;
 /// The trunk is seen end on when the cosine between its length and the viewer is above this.
@@ -109,10 +114,10 @@ fn paint(beast: &Beast, limb: &Limb, trunk: &Region, canvas: &mut Canvas) {
 
     if beast.has(Marking::Socks) {
         let mut sock = projection.ellipsoids(
-            &(character_from_paw * Affine3A::from_scale(Vec3::splat(1.2))),
+            &(character_from_paw * Affine3A::from_scale(Vec3::splat(SOCK_RADIUS))),
             &[PAW],
         );
-        sock.push(projection.ball(ankle_m.lerp(joint_m, SOCK_HEIGHT), radius_m * 1.3));
+        sock.push(projection.ball(ankle_m.lerp(joint_m, SOCK_HEIGHT), radius_m * SOCK_RADIUS));
         form.marks.push(Mark::fill(
             pen.resolution.hull_outline(&sock),
             beast.coat.pale,
@@ -147,7 +152,12 @@ fn paint(beast: &Beast, limb: &Limb, trunk: &Region, canvas: &mut Canvas) {
             .push(canvas.cast_shadow(trunk, radius_m * 2.0));
     } else {
         // A haunch keeps more of its outline than a shoulder, to show the thigh.
-        let gap_m = top_radius_m * if limb.is_hind { 0.75 } else { 1.0 };
+        let gap_m = top_radius_m
+            * if limb.is_hind {
+                HAUNCH_JOIN
+            } else {
+                SHOULDER_JOIN
+            };
         let rise_m = Vec3::Y * top_radius_m / 2.0;
         form.merge_with(trunk, projection.point(top_m + rise_m), gap_m);
         form.marks

@@ -18,6 +18,9 @@ const HEAD_LIGHT_WRAP: f32 = 0.26;
 const BODY_LIGHT_WRAP: f32 = 0.05;
 /// A material's own shade colour is dark already, so it takes this share of the scene's shade.
 const SCENE_SHADE_SHARE: f32 = 0.5;
+/// Many files leave the shade colour black, which would hide the drawing. It is at least this
+/// share of the lit colour.
+const MIN_SHADE: f32 = 0.3;
 /// The width that a texture is wanted at, in heights of the model on the screen. It is spread over
 /// the whole surface.
 const TEXTURE_WIDTH: f32 = 2.0;
@@ -152,7 +155,8 @@ impl ModelPainter<'_> {
                 .tones
                 .lit
                 .lerp(tone, if darkens { SCENE_SHADE_SHARE } else { 1.0 });
-            color = shade_color.opaque().faded(color.alpha());
+            let darkest = color.linear() * MIN_SHADE;
+            color = Srgba::from_linear(shade_color.linear().max(darkest)).faded(color.alpha());
             texture = part.shade_texture.as_ref().or(texture);
         }
         let tone = tone.lerp(tone.max(Vec3::ONE), part.emissive.min(1.0));

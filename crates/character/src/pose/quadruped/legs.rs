@@ -13,6 +13,7 @@ use crate::pose::{Arm, Leg, Side};
 use crate::state::FootState;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use reelwright_spec::doc::{Anchor, HandKey, HandShape};
+use reelwright_util::math::ramp;
 use reelwright_util::math::{lerp, wrap_deg};
 
 /// The length of a hind leg and of a foreleg, as multiples of the way from the joint to the paw.
@@ -34,6 +35,10 @@ const MAX_HANG_DEG: f32 = 70.0;
 /// adds. Both are `[out, up, forward]`, in legs.
 const RAISED_PAW: Vec3 = Vec3::new(-0.05, -0.3, 0.62);
 const RAISED_SHARES: Vec3 = Vec3::new(0.7, 0.6, 0.15);
+/// A foreleg that bears weight is drawn nearly straight, with this share of its fold. It has the
+/// whole fold once its paw is this far up, in legs.
+const PLANTED_FOLD: f32 = 0.08;
+const FOLDS_BY_LIFT: f32 = 0.1;
 /// A hand that is lower than this is only hanging, and lifts no paw.
 const HANGS_BELOW: f32 = -0.58;
 /// Where a paw goes for a hand on the face, in head space.
@@ -147,10 +152,13 @@ pub fn fore(
     let elbow_share = raised.max(spine.lowered.y);
     let fold = 1.0 - 2.0 * elbow_share;
     let straight_m = shoulder_m.distance(ankle_m);
+    let lift_m = ankle_m.y - spine.floor_m - figure.ankle_m;
+    let lifted = ramp(0.0, FOLDS_BY_LIFT * length_m, lift_m);
+    let folding = lifted.max(elbow_share).max(PLANTED_FOLD);
     let mut bones = bend(
         shoulder_m,
         ankle_m,
-        lerp(straight_m, length_m, fold.abs()),
+        lerp(straight_m, length_m, fold.abs() * folding),
         forward * fold,
     );
     bones.middle_m.y = bones.middle_m.y.max(spine.floor_m + figure.ankle_m);

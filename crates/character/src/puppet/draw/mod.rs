@@ -11,7 +11,7 @@ mod stance;
 mod turn;
 
 use super::Puppet;
-use super::parts::Part;
+use super::parts::{HeadView, Part};
 use super::role::{EyePart, Feature, Limb, LimbKind, Segment};
 use super::shapes::{Bounds, Leaf};
 use crate::Side;
@@ -24,12 +24,15 @@ use light::Shader;
 use paint::Painter;
 use reelwright_draw::art::{FillRule, Group, Node};
 use reelwright_draw::{ItemId, Path};
+use reelwright_util::math::smoothstep;
 use stance::Stance;
 use std::cell::Cell;
 use turn::Viewpoint;
 
 /// How far a jaw layer drops for each unit of the rig's, in faces.
 const JAW_DROP: f32 = 0.5;
+/// How far each side of its pivot a head takes over a shape that it shares with the body, in faces.
+const NECK_SPREAD: f32 = 0.2;
 /// An arm that is drawn again in front leaves out this much about its shoulder, in upper arms.
 const SHOULDER_LEFT_OUT: f32 = 0.55;
 /// What is drawn over a held prop, in hands from the palm.
@@ -133,7 +136,16 @@ impl PartPainter<'_> {
     fn point(&self, segment: Segment, point_m: Vec2) -> Vec2 {
         match segment {
             Segment::Head => self.face.head.point(point_m),
-            _ => self.stance.point(segment, point_m),
+            Segment::Spread => {
+                let HeadView { face, pivot_m, .. } = self.face.head.view;
+                let neck_m = NECK_SPREAD * face.size().y;
+                let on_limbs: f32 = self.stance.view.joints.weights(point_m).iter().sum();
+                let share = smoothstep(-neck_m, neck_m, point_m.y - pivot_m.y) * (1.0 - on_limbs);
+                self.stance
+                    .point(segment, point_m)
+                    .lerp(self.face.head.point(point_m), share)
+            }
+            Segment::Trunk | Segment::Limb(..) => self.stance.point(segment, point_m),
         }
     }
 

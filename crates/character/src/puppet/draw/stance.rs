@@ -7,7 +7,7 @@
 use super::bend::{Bend, Bones, part_of, rotation_between};
 use super::turn::{Slide, Viewpoint, choose};
 use crate::art::Subject;
-use crate::pose::TwoBones;
+use crate::pose::{Pose, TwoBones};
 use crate::puppet::parts::{BodyView, LimbJoints};
 use crate::puppet::role::{Limb, LimbKind, Section, Segment};
 use glam::{Quat, Vec2, Vec3};
@@ -31,6 +31,8 @@ const FEET_FOLLOW_TURN: f32 = 0.35;
 const END_TAKES_OVER: [f32; 2] = [0.7, 1.0];
 /// A drawn trunk keeps its shoulders, so an arm takes only this share of a shrug.
 const SHRUG_SHARE: f32 = 0.4;
+/// The least share of its length that a hem keeps.
+const MIN_HEM: f32 = 0.2;
 /// How much wider a full breath makes the trunk.
 const BREATH_WIDENING: f32 = 0.012;
 
@@ -52,6 +54,8 @@ pub struct Stance<'a> {
     pub scale: Vec2,
     slide: Slide,
     width: f32,
+    /// What the length of all that hangs under the hips is multiplied by.
+    hem: f32,
     pub trunk: Bend,
     pub limbs: [Option<PosedLimb>; 4],
 }
@@ -88,6 +92,11 @@ impl<'a> Stance<'a> {
             },
             width: 1.0 - TRUNK_NARROWING * suggested * suggested
                 + BREATH_WIDENING * pose.trunk.breath,
+            hem: if joints.limbs[2..].iter().any(Option::is_some) {
+                hem_length(pose)
+            } else {
+                1.0
+            },
             trunk: Bend {
                 drawn: Bones::new(joints.trunk),
                 posed: Bones::new(posed_m.map(|point_m| projection.point(point_m))),
@@ -188,7 +197,9 @@ impl<'a> Stance<'a> {
     fn on_trunk(&self, point_m: Vec2) -> Vec2 {
         let slid_m = self.slide.point(point_m);
         let x = lerp(self.slide.centre_m.x, slid_m.x, self.width);
-        self.trunk.smoothly(slid_m.with_x(x))
+        let hips_y = self.view.joints.trunk[0].y;
+        let y = slid_m.y.max(lerp(hips_y, slid_m.y, self.hem).min(hips_y));
+        self.trunk.smoothly(Vec2::new(x, y))
     }
 
     /// Where a point of the body's art is on the card.
@@ -231,6 +242,17 @@ impl<'a> Stance<'a> {
             }
         }
     }
+}
+
+/// A coat rides up as the thighs rise, or it would hide the lap of someone who sits.
+fn hem_length(pose: &Pose) -> f32 {
+    let down = -Vec3::from(pose.trunk.bones[0].matrix3.y_axis).normalize_or(Vec3::Y);
+    let hanging = pose.legs.iter().map(|leg| {
+        (leg.joints_m[1] - leg.joints_m[0])
+            .normalize_or(down)
+            .dot(down)
+    });
+    hanging.fold(MIN_HEM, f32::max)
 }
 
 fn divided_as_drawn(bones: &TwoBones, drawn: &LimbJoints) -> [Vec3; 3] {

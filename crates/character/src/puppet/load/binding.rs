@@ -14,6 +14,10 @@ const STEP: f32 = 0.02;
 /// A shape belongs to one limb if this share of its edge does, and to none under the second share.
 const MIN_LIMB_SHARE: f32 = 0.7;
 const MAX_TRUNK_SHARE: f32 = 0.15;
+/// The greatest width of hair, and how far it can hang under the chin, in faces.
+const MAX_HAIR_SIZE: Vec2 = Vec2::new(3.0, 2.0);
+/// A shape that goes this far over the neck, in trunks, is of the head too.
+const MIN_HEAD_RISE: f32 = 0.5;
 /// Trousers are cut into legs with this tolerance and overlap, as shares of the hips' height.
 const CUT_TOLERANCE: f32 = 0.0002;
 const CUT_OVERLAP: f32 = 0.01;
@@ -31,7 +35,8 @@ pub fn claim_for_head(contents: &mut Contents, face: Option<Bounds>, neck: Vec2)
         let is_over_neck = leaf.bounds.centre().y > chin_y;
         let is_hanging = face.is_some_and(|face| {
             let covers_face = leaf.bounds.overlaps(face) && max.y > face.centre().y;
-            covers_face && chin_y - min.y < 2.0 * face.size().y
+            let size = Vec2::new(max.x - min.x, chin_y - min.y) / face.size();
+            covers_face && size.cmplt(MAX_HAIR_SIZE).all()
         });
         let is_beside = face.is_some_and(|it| !leaf.bounds.overlaps(it.grown(it.size().x / 2.0)));
         if leaf.segment.is_none() && (is_over_neck && !is_beside || is_hanging) {
@@ -86,7 +91,11 @@ fn segment_under(leaf: &Leaf, joints: &Joints) -> Segment {
         .unwrap_or(Limb::ALL[0]);
     let is_on_trunk = joints.weights(leaf.bounds.centre()).iter().sum::<f32>() < MIN_LIMB_SHARE;
     let is_its_only_limb = shares[limb.opposite().index()] < MAX_TRUNK_SHARE * total;
-    if total < MAX_TRUNK_SHARE && is_on_trunk {
+    let [hips, _, neck] = joints.trunk;
+    let holds_head = leaf.bounds.max.y > neck.y + MIN_HEAD_RISE * (neck.y - hips.y);
+    if is_on_trunk && holds_head && leaf.segment.is_none() {
+        Segment::Spread
+    } else if total < MAX_TRUNK_SHARE && is_on_trunk {
         Segment::Trunk
     } else if shares[limb.index()] > MIN_LIMB_SHARE || is_its_only_limb && !is_on_trunk {
         Segment::Limb(limb, Section::Attached)

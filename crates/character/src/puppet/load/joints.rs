@@ -30,6 +30,11 @@ const WAIST_LIMITS: [f32; 2] = [0.25, 0.75];
 const USUAL_WAIST: f32 = 0.45;
 /// Half the width of a trunk that cannot be measured, as a share of the height.
 const USUAL_HALF_WIDTH: f32 = 0.1;
+/// A trunk with no layer is measured in this many steps, up to this share of the way to an elbow.
+const WIDTH_STEPS: usize = 24;
+const MAX_TRUNK_TO_ELBOW: f32 = 0.85;
+/// How far outside the drawing a joint may be, as a share of the height.
+const MAX_OVERHANG: f32 = 0.05;
 
 /// `face` is that of the head which goes with the view.
 pub fn find(view: &Contents, face: Option<Bounds>, height_m: f32) -> Joints {
@@ -66,8 +71,11 @@ pub fn find(view: &Contents, face: Option<Bounds>, height_m: f32) -> Joints {
     let waist = hips.lerp(neck, waist_at.clamp(WAIST_LIMITS[0], WAIST_LIMITS[1]));
 
     let named_trunk = Bounds::of(view.leaves_of(Segment::Trunk));
-    let width = named_trunk.or(shoulders.filter(has_both)).or(trunk);
-    let half_width_m = width.map_or(height_m * USUAL_HALF_WIDTH, |it| it.size().x / 2.0);
+    let between_shoulders = shoulders.filter(has_both).filter(|_| named_trunk.is_none());
+    let half_width_m = match between_shoulders {
+        Some(shoulders) => unnamed_half_width_m(view, waist, &limbs).max(shoulders.size().x / 2.0),
+        None => trunk.map_or(height_m * USUAL_HALF_WIDTH, |it| it.size().x / 2.0),
+    };
     Joints {
         trunk: [hips, waist, neck],
         half_width_m: half_width_m.max(height_m * MIN_BONE),
@@ -75,9 +83,34 @@ pub fn find(view: &Contents, face: Option<Bounds>, height_m: f32) -> Joints {
     }
 }
 
+/// How far the shapes at the waist reach to each side, short of the elbows.
+fn unnamed_half_width_m(view: &Contents, waist: Vec2, limbs: &[Option<LimbJoints>; 4]) -> f32 {
+    let arms = Side::BOTH.map(|side| limbs[Limb::new(LimbKind::Arm, side).index()]);
+    let elbows_m = arms
+        .iter()
+        .flatten()
+        .map(|arm| (arm.chain[1].x - waist.x).abs());
+    let limit_m = elbows_m.reduce(f32::min).unwrap_or_default() * MAX_TRUNK_TO_ELBOW;
+    let near = view
+        .leaves
+        .iter()
+        .filter(|leaf| leaf.bounds.contains(waist));
+    let reaches_m = near.filter_map(Leaf::solid_region).map(|region| {
+        let steps_m = (0..=WIDTH_STEPS).map(|step| limit_m * step as f32 / WIDTH_STEPS as f32);
+        let inside_m = steps_m.take_while(|out_m| region.contains(waist + Vec2::X * out_m));
+        inside_m.last().unwrap_or_default()
+    });
+    reaches_m.fold(0.0, f32::max)
+}
+
 fn limb_joints(view: &Contents, limb: Limb, collar: Vec2, height_m: f32) -> Option<LimbJoints> {
     let marked = [0, 1, 2].map(|index| view.point_of(Landmark::Joint(limb, index)));
     let art = LimbArt::new(view, limb, height_m * STEP);
+    // A stock skeleton may have been laid over a drawing that has no such limb.
+    let drawn = Bounds::of(&view.leaves)?.grown(height_m * MAX_OVERHANG);
+    if art.leaves.is_empty() && !marked.iter().flatten().all(|dot| drawn.contains(*dot)) {
+        return None;
+    }
     let root = marked[0].or_else(|| art.root(collar))?;
     let end = marked[2].or_else(|| art.end(root))?;
     let min_bone_m = height_m * MIN_BONE;

@@ -11,6 +11,7 @@ use glam::Vec2;
 use reelwright_draw::Blend;
 use reelwright_formats::layers::{Content, Layer, LayeredDrawing};
 use reelwright_spec::doc::RigChoice;
+use reelwright_spec::limits;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -51,7 +52,29 @@ pub fn read(drawing: &LayeredDrawing, choice: &RigChoice) -> Result<Contents, Re
         contents: Contents::default(),
     };
     reader.walk(&drawing.root, Inherited::default());
+    if has_too_many_clips(&reader.contents.leaves) {
+        let limit = limits::PUPPET_CLIP_SEGMENTS;
+        return Err(Refusal::NoCharacter {
+            reason: format!(
+                "its clips, counted for each shape in them, have over {limit} segments"
+            ),
+            help: "simplify the clips, or put fewer shapes in them",
+        });
+    }
     reader.finish()
+}
+
+fn has_too_many_clips(leaves: &[Leaf]) -> bool {
+    let effects = leaves.iter().flat_map(|leaf| &leaf.effects);
+    let clips = effects.flat_map(|effect| &effect.clips);
+    let contours = clips.flat_map(|clip| &clip.path.contours);
+    let counts = contours.map(|contour| contour.knots.len());
+    // The count stops at the limit, since it could itself take long.
+    let mut totals = counts.scan(0, |total, count| {
+        *total += count;
+        Some(*total)
+    });
+    totals.any(|total| total > limits::PUPPET_CLIP_SEGMENTS)
 }
 
 fn given_role(key: &str) -> Option<Role> {
