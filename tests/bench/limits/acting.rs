@@ -13,7 +13,7 @@ const SCENE_FRAMES: u64 = 720;
 const LINE_FRAMES: u64 = 60;
 
 /// So many frames of a figure come to a little under [`limits::EXPORT_BYTES`].
-const EXPORT_FRAMES: u64 = 8500;
+const EXPORT_FRAMES: u64 = 13_500;
 
 /// Makes the cue with some index in a list.
 type Cue = fn(u64) -> Value;
@@ -228,7 +228,15 @@ fn episode(minutes: u64) -> Value {
     job_of_conversations(list(2 * minutes, scene))
 }
 
-/// A figure's mesh is exported anew for each of its poses.
+/// A figure's face is exported anew for each of its shapes.
 fn export(frames: u64) -> Value {
-    job_of_actors(json!([{"id": "figure"}]), frames)
+    const EMOTIONS: [&str; 3] = ["laughing", "afraid", "angry"];
+    let key = |index: u64| {
+        let intensity = 0.3 + 0.7 * (index as f64 * std::f64::consts::SQRT_2).fract();
+        json!({"frame": 4 * index, "value": EMOTIONS[index as usize % 3], "intensity": intensity})
+    };
+    job_of_actors(
+        json!([{"id": "figure", "expression": list(frames / 4, key)}]),
+        frames,
+    )
 }

@@ -5,6 +5,7 @@ mod acting;
 mod artwork;
 mod base;
 mod case;
+mod cast;
 mod documents;
 mod effects;
 mod light;
@@ -20,6 +21,7 @@ pub fn all() -> Vec<Case> {
     let groups = [
         documents::cases(),
         acting::cases(),
+        cast::cases(),
         sets::cases(),
         effects::cases(),
         overlays::cases(),

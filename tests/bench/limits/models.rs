@@ -63,7 +63,7 @@ fn job_of_models(triangle_counts: impl Iterator<Item = u64>, folder: &Path) -> R
 
 /// Writes the buffer of a corrugated sheet that faces the camera, and returns the model's JSON.
 /// Sheets that differ in `z_m` are different models.
-fn write_triangles(name: &str, count: u64, z_m: f32, folder: &Path) -> Result<Value> {
+pub fn write_triangles(name: &str, count: u64, z_m: f32, folder: &Path) -> Result<Value> {
     let columns = (count / 2).isqrt().max(1);
     let step_m = 2.0 / columns as f32;
     let mut buffer = Vec::new();

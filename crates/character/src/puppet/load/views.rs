@@ -27,6 +27,8 @@ const TRUNK_ROUNDNESS: f32 = 0.5;
 const LIMB_ROUNDNESS: f32 = 0.9;
 /// The size under which a part has no shadow, in widths of its shadow.
 const MIN_SHADED_SIZE: f32 = 2.5;
+/// A shadow is cut anew for each pose, so the outline that it follows has at most this many points.
+const MAX_SILHOUETTE_POINTS: usize = 4000;
 /// From behind, shapes on the trunk that are narrower than this share of it do not show.
 const MAX_DETAIL_WIDTH: f32 = 0.6;
 /// A shape on the head is hair or a hat if it is this share of the face's width.
@@ -343,7 +345,15 @@ fn silhouettes(leaves: &[(Segment, Leaf)], max_side_m: f32) -> Vec<(Segment, Vec
             .iter()
             .filter(|(it, leaf)| *it == segment && leaf.feature.is_none());
         let region = Region::union_of(own.filter_map(|(_, leaf)| leaf.solid_region()));
-        let outlines = region.outlines().iter().map(|it| resampled(it, max_side_m));
+        let point_count: usize = region.outlines().iter().map(Vec::len).sum();
+        let step = point_count.div_ceil(MAX_SILHOUETTE_POINTS).max(1);
+        let thinned = region
+            .outlines()
+            .iter()
+            .map(|it| Vec::from_iter(it.iter().copied().step_by(step)));
+        let outlines = thinned
+            .filter(|it| it.len() > 2)
+            .map(|it| resampled(&it, max_side_m));
         (segment, outlines.collect())
     };
     segments.into_iter().map(silhouette).collect()
