@@ -85,6 +85,10 @@ fn a_field_that_a_rig_has_no_use_for_is_warned_of() {
         ),
         (json!({"rig": puppet, "head": {"hair": "bun"}}), "/head"),
         (json!({"rig": {"file": "me.svg"}}), "/rig/file"),
+        (
+            json!({"rig": {"template": "quadruped_toon.v1"}, "head": {"hair": "bun"}}),
+            "/head/hair",
+        ),
         (json!({"animal": {"ears": "long"}}), "/animal"),
     ];
     for (character, field) in cases {

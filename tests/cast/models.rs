@@ -394,6 +394,12 @@ fn what_is_wrong_with_a_model_is_named() {
         (many_nodes, json!({}), "file", "2000"),
         (
             Glb::rivet(),
+            json!({"hide": ["Hat"]}),
+            "hide/0",
+            "no mesh `Hat`",
+        ),
+        (
+            Glb::rivet(),
             json!({"bones": {"haed": "Head"}}),
             "bones/haed",
             "no role `haed`",

@@ -21,6 +21,10 @@ const LEG_OUT: f32 = 0.58;
 const GRIP_RADIUS: f32 = 0.7;
 /// How far a head and a tail reach past the joints of the legs, in heads.
 const OVERHANG: f32 = 2.0;
+/// What each build multiplies the radii of the chest, the waist and the haunches by.
+const SLIM_BULK: Vec3 = Vec3::new(0.86, 0.8, 0.88);
+const STOCKY_BULK: Vec3 = Vec3::new(1.22, 1.15, 1.08);
+const ROUND_BULK: Vec3 = Vec3::new(1.18, 1.55, 1.3);
 
 #[derive(Clone, Debug)]
 pub struct Quadruped {
@@ -63,10 +67,10 @@ impl Quadruped {
         let head_offset = rig.head_at * (1.0 + animal.head_size) / 2.0;
         let unit_m = height_m / (leg + head_offset.y.max(0.0) + animal.head_size / 2.0);
         let bulk = match character.body.build {
-            Build::Slim => Vec3::new(0.86, 0.8, 0.88),
+            Build::Slim => SLIM_BULK,
             Build::Average => Vec3::ONE,
-            Build::Stocky => Vec3::new(1.22, 1.15, 1.08),
-            Build::Round => Vec3::new(1.18, 1.55, 1.3),
+            Build::Stocky => STOCKY_BULK,
+            Build::Round => ROUND_BULK,
         };
         let color =
             |slot: &str, default: Color| character.palette.get(slot).unwrap_or(&default).0.opaque();

@@ -54,6 +54,17 @@ impl Skinned {
         height_m: Option<f32>,
         gestures: &[&str],
     ) -> Result<(Skinned, Recognition), Refusal> {
+        let names = || model.nodes.iter().map(|node| node.name.as_str());
+        for (index, name) in choice.hide.iter().enumerate() {
+            if !names().any(|own| own == name) {
+                return Err(Refusal::unknown(
+                    ["hide", &index.to_string()],
+                    "mesh",
+                    name,
+                    names(),
+                ));
+            }
+        }
         let roles = Roles::find(&model, choice)?;
         let rest = Rest::new(&model, &roles, height_m)?;
         let skinned = Skinned {

@@ -45,6 +45,8 @@ fn unused_fields(character: &Character, rig: &Rig) -> Vec<&'static str> {
     let is_animal = is_designed && rig.quadruped.is_some();
     let is_person = is_designed && !is_animal;
     let usual = Body::default();
+    let head = &character.head;
+    let plain = Head::default();
     let fields = [
         ("rig/file", choice.file.is_some(), !is_designed),
         ("rig/hide", !choice.hide.is_empty(), !is_designed),
@@ -62,7 +64,22 @@ fn unused_fields(character: &Character, rig: &Rig) -> Vec<&'static str> {
             body.shoulders != usual.shoulders,
             is_person,
         ),
-        ("head", character.head != Head::default(), is_designed),
+        ("head", *head != plain, is_designed),
+        ("head/hair", head.hair != plain.hair, !is_animal),
+        (
+            "head/facialHair",
+            head.facial_hair != plain.facial_hair,
+            !is_animal,
+        ),
+        ("head/nose", head.nose != plain.nose, !is_animal),
+        (
+            "head/mouthWidth",
+            head.mouth_width != plain.mouth_width,
+            !is_animal,
+        ),
+        ("head/lips", head.lips != plain.lips, !is_animal),
+        ("head/chin", head.chin != plain.chin, !is_animal),
+        ("head/age", head.age != plain.age, !is_animal),
         ("palette", !character.palette.is_empty(), is_designed),
         ("costume", character.costume != default_costume(), is_person),
         ("outfits", !character.outfits.is_empty(), is_person),

@@ -31,6 +31,10 @@ const COLLAR_SCALE: f32 = 1.05;
 /// The radius of its tag, in heads.
 const TAG_RADIUS: f32 = 0.065;
 const TAG_COLOR: Srgba = Srgba::rgb(0xf0c24b);
+/// Where the trunk is widest, from the hips to the shoulders.
+const CHEST_AT: f32 = 0.9;
+/// A collar's tag shows while the cosine between the throat and the viewer is above this.
+const TAG_SHOWS_ABOVE: f32 = -0.25;
 
 /// A cross-section of the trunk, or of the neck.
 #[derive(Clone, Copy)]
@@ -44,7 +48,10 @@ impl Beast<'_> {
     pub(super) fn section(&self, at: f32) -> Section {
         let trunk = &self.subject.pose.trunk;
         let [chest_m, waist_m, haunch_m] = self.body.radii_m;
-        let radius_m = eased_through(&[[0.0, haunch_m], [WAIST_AT, waist_m], [0.9, chest_m]], at);
+        let radius_m = eased_through(
+            &[[0.0, haunch_m], [WAIST_AT, waist_m], [CHEST_AT, chest_m]],
+            at,
+        );
         let back_m = haunch_m - chest_m * BACK_DIP * sin_turns(at.clamp(0.0, 1.0) / 2.0);
         let shoulders_m = trunk.shoulders_m[0].midpoint(trunk.shoulders_m[1]);
         let floor_m = self.subject.pose.bed_m + radius_m;
@@ -125,7 +132,7 @@ fn paint_collar(beast: &Beast, canvas: &mut Canvas) {
         .difference(&resolution.hull(&[rim(open_rim)]));
     canvas.paint(&Form::new(band, beast.coat.collar, low.radius_m / 2.0));
 
-    if front.dot(toward_viewer) > -0.25 {
+    if front.dot(toward_viewer) > TAG_SHOWS_ABOVE {
         let radius_m = beast.body.head_m * TAG_RADIUS;
         let centre_m =
             low.centre_m + front * low.radius_m * COLLAR_SCALE - Vec3::Y * radius_m / 2.0;

@@ -24,6 +24,10 @@ const INSIDE_FUR: f32 = 0.25;
 const INSIDE_SIZE: f32 = 0.52;
 /// An ear is in front of the skull when the cosine between its side and the viewer is above this.
 const HANGING_IN_FRONT_ABOVE: f32 = -0.25;
+/// The inside of an ear shows while it faces the viewer by more than this.
+const INSIDE_SHOWS_ABOVE: f32 = 0.2;
+/// How far the ends of the inside are drawn toward the ear's middle.
+const INSIDE_INSET: f32 = 0.2;
 
 pub struct Ear {
     pub form: Form,
@@ -67,10 +71,11 @@ pub fn ear(beast: &Beast, skull: &Skull, side: Side) -> Ear {
     };
     let mut form = Form::new(region, color, root.radii.max_element() * skull.head_m);
     let sideways = skull.toward_viewer.x * side.sign();
-    if !hangs && skull.toward_viewer.z + sideways / 2.0 > 0.2 {
+    if !hangs && skull.toward_viewer.z + sideways / 2.0 > INSIDE_SHOWS_ABOVE {
         let middle = root.centre.midpoint(chain[chain.len() - 1].centre);
         let inside = chain.iter().map(|each| {
-            let centre = each.centre.lerp(middle, 0.2) + Vec3::Z * each.radii.z * INSIDE_SIZE;
+            let centre =
+                each.centre.lerp(middle, INSIDE_INSET) + Vec3::Z * each.radii.z * INSIDE_SIZE;
             Ellipsoid::new(centre, each.radii * INSIDE_SIZE)
         });
         let ellipses = projection.ellipsoids(&character_from_ear, &Vec::from_iter(inside));

@@ -51,6 +51,12 @@ const FACE_STRIPES: [[Vec2; 2]; 4] = [
     [Vec2::new(0.62, -0.16), Vec2::new(0.4, -0.18)],
 ];
 const FACE_STRIPE_WIDTH: f32 = 0.06;
+/// A marking shrinks away between these cosines of its angle to the viewer.
+const HIDDEN_BELOW: f32 = -0.25;
+const WHOLE_ABOVE: f32 = 0.15;
+/// How far the pale chest faces downward, and how far up the neck it goes.
+const BIB_DROP: f32 = 0.3;
+const BIB_TOP: f32 = 0.7;
 
 pub fn on_trunk(beast: &Beast, pen: &Pen) -> Vec<Mark> {
     let projection = &beast.subject.projection;
@@ -76,7 +82,7 @@ pub fn on_trunk(beast: &Beast, pen: &Pen) -> Vec<Mark> {
     }
     for [at, round_deg, radius] in SPOTS.into_iter().filter(|_| beast.has(Marking::Spots)) {
         let (point_m, normal) = surface(at, round_deg);
-        let size = ramp(-0.25, 0.15, facing((point_m, normal)));
+        let size = ramp(HIDDEN_BELOW, WHOLE_ABOVE, facing((point_m, normal)));
         let along = bearing * Vec3::Z;
         let radius_m = radius * beast.section(at).radius_m * size;
         let radii_m = [along, along.cross(normal), normal / 2.0].map(|axis| axis * radius_m);
@@ -90,7 +96,7 @@ pub fn on_trunk(beast: &Beast, pen: &Pen) -> Vec<Mark> {
         let mut edges = [Vec::new(), Vec::new()];
         for across in steps(STRIPE_SEGMENTS).map(|share| 2.0 * share - 1.0) {
             let (point_m, normal) = surface(at, across * reach_deg);
-            if facing((point_m, normal)) > -0.25 {
+            if facing((point_m, normal)) > HIDDEN_BELOW {
                 let spread_m = bearing * Vec3::Z * half_width_m * (1.0 - across * across);
                 edges[0].push(projection.point(point_m + spread_m));
                 edges[1].insert(0, projection.point(point_m - spread_m));
@@ -100,9 +106,9 @@ pub fn on_trunk(beast: &Beast, pen: &Pen) -> Vec<Mark> {
     }
     if beast.has(Marking::Chest) {
         let chest = beast.section(1.0);
-        let ahead = (bearing * Vec3::Z).with_y(-0.3).normalize();
+        let ahead = (bearing * Vec3::Z).with_y(-BIB_DROP).normalize();
         let size = ramp(BIB_FADES[0], BIB_FADES[1], facing((chest.centre_m, ahead)));
-        let balls = [chest, beast.neck_section(0.7)].map(|section| {
+        let balls = [chest, beast.neck_section(BIB_TOP)].map(|section| {
             let centre_m = section.centre_m + ahead * section.radius_m * BIB_AHEAD;
             projection.ball(centre_m, section.radius_m * BIB_RADIUS * size)
         });

@@ -51,6 +51,20 @@ const WHISKERS: [Vec3; 3] = [
     Vec3::new(0.58, -0.14, -0.1),
 ];
 const WHISKER_GAP: f32 = 0.3;
+/// The jaw runs into the cheek with no line as the sine of the turn goes between these.
+const SIDE_ON: [f32; 2] = [0.3, 0.8];
+/// How far the inside of the mouth is above the jaw's middle, in its radii.
+const INSIDE_RISE: f32 = 0.4;
+/// Where the muzzle leaves the face, in radii of its root.
+const BRIDGE: Vec3 = Vec3::new(0.0, 0.7, -0.5);
+/// Where the jowls part, down and forward, and where a lip starts, in radii of a jowl.
+const PARTING: Vec3 = Vec3::new(0.0, 0.72, 0.55);
+const LIP_START: Vec3 = Vec3::new(0.3, -0.95, 0.0);
+/// The line under the nose shows while the cosine of the turn is above this.
+const PARTING_SHOWS_ABOVE: f32 = 0.3;
+/// The point under a nose, and its highlight, in the nose's radii.
+const NOSE_POINT_RADII: Vec3 = Vec3::new(0.35, 0.7, 0.7);
+const SHINE: Ellipsoid = Ellipsoid::new(Vec3::new(0.0, 0.45, 0.2), Vec3::new(0.42, 0.24, 0.42));
 
 pub struct Muzzle {
     jaw: Form,
@@ -89,7 +103,7 @@ impl Muzzle {
         let hinge = Ellipsoid::new(hinge_centre, jaw_radii.with_x(root.radii.x * width));
         let mut jaw = Form::new(hull(&[hinge, chin]), color, roundness_m);
         let back_of_jaw = skull.card_point(hinge.centre - Vec3::Z * hinge.radii.z);
-        let side_on = ramp(0.3, 0.8, skull.toward_viewer.x.abs());
+        let side_on = ramp(SIDE_ON[0], SIDE_ON[1], skull.toward_viewer.x.abs());
         jaw.join(
             skull.region.clone(),
             back_of_jaw,
@@ -100,7 +114,7 @@ impl Muzzle {
         if opening > 0.0 {
             let raised = |part: Ellipsoid, radii: Vec3| {
                 Ellipsoid::new(
-                    part.centre + Vec3::Y * part.radii.y * 0.4,
+                    part.centre + Vec3::Y * part.radii.y * INSIDE_RISE,
                     part.radii * radii,
                 )
             };
@@ -120,19 +134,19 @@ impl Muzzle {
         let jowls = Side::BOTH.map(|side| hull(&[root, jowl(side)]));
         let mut top = Form::new(Region::union_of(jowls), color, roundness_m);
         // It grows out of the face between the eyes, with no line there.
-        let bridge = skull.card_point(root.centre + root.radii * Vec3::new(0.0, 0.7, -0.5));
+        let bridge = skull.card_point(root.centre + root.radii * BRIDGE);
         top.join(skull.region.clone(), bridge, root.radii.x * skull.head_m);
 
         let ink = pen.ink(coat.fur);
         let under_nose = nose.centre - Vec3::Y * nose.radii.y;
         let parting = Vec3::new(
             0.0,
-            tip.centre.y - tip.radii.y * 0.72,
-            tip.centre.z + tip.radii.z * 0.55,
+            tip.centre.y - tip.radii.y * PARTING.y,
+            tip.centre.z + tip.radii.z * PARTING.z,
         );
         let mut lines = Vec::new();
         let mut reach = vec![skull.card_point(nose.centre)];
-        if skull.toward_viewer.z > 0.3 {
+        if skull.toward_viewer.z > PARTING_SHOWS_ABOVE {
             lines.push(Mark::line(
                 [under_nose, parting]
                     .map(|each| skull.card_point(each))
@@ -147,7 +161,7 @@ impl Muzzle {
         {
             let smile = face.expression.smile + face.expression.smirk * side.sign() / 2.0;
             let corner = root.centre + root.radii * CORNER + Vec3::Y * smile * SMILE_RISE;
-            let start = tip.centre + tip.radii * Vec3::new(0.3, -0.95, 0.0);
+            let start = tip.centre + tip.radii * LIP_START;
             let control = Vec3::new(
                 corner.x,
                 start.y + SMILE_RISE * (-smile).max(0.0),
@@ -170,7 +184,7 @@ impl Muzzle {
 
         let point = Ellipsoid::new(
             nose.centre - Vec3::Y * nose.radii.y / 2.0,
-            nose.radii * Vec3::new(0.35, 0.7, 0.7),
+            nose.radii * NOSE_POINT_RADII,
         );
         let mut nose_form = Form::new(
             hull(&[nose, point]),
@@ -178,8 +192,8 @@ impl Muzzle {
             nose.radii.y * skull.head_m / 2.0,
         );
         let shine = Ellipsoid::new(
-            nose.centre + nose.radii * Vec3::new(0.0, 0.45, 0.2),
-            nose.radii * Vec3::new(0.42, 0.24, 0.42),
+            nose.centre + nose.radii * SHINE.centre,
+            nose.radii * SHINE.radii,
         );
         nose_form
             .marks

@@ -16,7 +16,7 @@ use reelwright_util::math::lerp;
 const BROW_LIFT: f32 = 0.04;
 const BROW_SKEW: f32 = 0.025;
 const BROW_TILT_DEG: f32 = 17.0;
-/// A blink layer shows from this much closure, and an eye without one is a line from the second.
+/// A blink layer shows from this much of a blink. Any eye is shut from the second closure.
 const BLINK_LAYER_FROM: f32 = 0.55;
 const SHUT_FROM: f32 = 0.8;
 /// Under this much closure a lid does not show.
@@ -86,8 +86,8 @@ impl FacePainter<'_> {
         let sized = about(centre_m, Mat2::from_diagonal(Vec2::splat(size)));
         let card_from_eye = self.head.card_from_feature(centre_m) * sized;
         let closure = lerp(expression.lid.max(0.0), 1.0, self.face.blink);
-        let shows_blink =
-            eye.has_blink && self.face.blink.max(closure / SHUT_FROM - 0.5) > BLINK_LAYER_FROM;
+        let is_blinking = self.face.blink > BLINK_LAYER_FROM || closure > SHUT_FROM;
+        let shows_blink = eye.has_blink && is_blinking;
         let is_shut = !eye.has_blink && !eye.has_top_lid && closure > SHUT_FROM;
         match part {
             EyePart::Blink if shows_blink => self.moved(leaves, card_from_eye),
