@@ -25,7 +25,8 @@ const FACE_HEIGHT: f32 = -0.08;
 const HAND_AT: f32 = 0.3;
 /// Half the width and half the thickness of a hand, in hands.
 const HAND_RADII: Vec2 = Vec2::new(0.27, 0.135);
-/// A picture that is this many girths off the middle is on the side of an open top, and not under it.
+/// A picture that is this many girths off the middle is on the side of an open top, and not under
+/// it.
 const BESIDE_OPENING: f32 = 0.08;
 /// A picture is cut into cells of about this many degrees, within a limit.
 const CELL_DEG: f32 = 14.0;

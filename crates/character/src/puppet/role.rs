@@ -63,7 +63,8 @@ pub enum Section {
 pub enum Segment {
     Head,
     Trunk,
-    /// The trunk, and the head or the limbs that each point is near, as for a shirt with its sleeves.
+    /// The trunk, and the head or the limbs that each point is near, as for a shirt with its
+    /// sleeves.
     Spread,
     Limb(Limb, Section),
 }

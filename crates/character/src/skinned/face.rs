@@ -154,7 +154,8 @@ impl FaceShapes {
             };
             let mut weight =
                 weight_of(found) * (1.0 - self.found.iter().map(overridden).sum::<f32>()).max(0.0);
-            // VRM lets a mood silence the mouth. An actor's line comes first, so the mood gives way.
+            // VRM lets a mood silence the mouth. An actor's line comes first, so the mood gives
+            // way.
             if found.kind == Kind::Mood && is_speaking {
                 weight *= match found.expression.on_mouth {
                     Override::None => MOOD_WHILE_SPEAKING,

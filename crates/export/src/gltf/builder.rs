@@ -76,7 +76,8 @@ impl Builder {
         append(&mut self.document.buffer_views, view)
     }
 
-    /// Stores vectors of one to four floats or matrices of sixteen, and returns the index of their accessor.
+    /// Stores vectors of one to four floats or matrices of sixteen, and returns the index of their
+    /// accessor.
     pub fn add_floats<const N: usize>(
         &mut self,
         vectors: &[[f32; N]],

@@ -1,8 +1,8 @@
 //! Follows a scene's meshes from frame to frame, and gives each a glTF node.
 //!
-//! A *part* is one mesh of a set or a prop, or one that an actor's bone carries. Its node is a child
-//! of its owner's or its bone's. A part that only moves has one node. A part that changes shape has
-//! a node for each shape that it takes, and each of those is in use on only some frames.
+//! A *part* is one mesh of a set or a prop, or one that an actor's bone carries. Its node is a
+//! child of its owner's or its bone's. A part that only moves has one node. A part that changes
+//! shape has a node for each shape that it takes, and each of those is in use on only some frames.
 
 use super::animation::{Animator, Poses};
 use super::builder::Builder;

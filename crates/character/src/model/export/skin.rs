@@ -29,7 +29,8 @@ pub struct SkinMesh {
     pub emissive: f32,
 }
 
-/// The bones that move a point, each once. Their shares add up to 1, and an unused place has bone 0.
+/// The bones that move a point, each once. Their shares add up to 1, and an unused place has bone
+/// 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Weights {
     pub bones: [u16; 4],

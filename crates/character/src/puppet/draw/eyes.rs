@@ -70,7 +70,8 @@ impl FacePainter<'_> {
         )
     }
 
-    /// `is_last` says whether these are the front-most shapes of the open eye, which its lid follows.
+    /// `is_last` says whether these are the front-most shapes of the open eye, which its lid
+    /// follows.
     pub fn eye(
         &self,
         (side, part): (Side, EyePart),
