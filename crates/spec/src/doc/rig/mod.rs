@@ -7,7 +7,7 @@
 //! - A *head* is the height from chin to crown. *Head space* has its origin in the middle of the
 //!   head, with +X to the character's left, +Y up and +Z ahead, and is measured in heads.
 //! - A *girth* is the unit of widths: √(head height × the rest of the character's height). With it,
-//! one width suits children and adults alike.
+//!   one width suits children and adults alike.
 //! - A *leg* is the height of the hips when the character stands straight.
 //!
 //! A *place along the trunk* is 0 at the hips and 1 at the base of the neck.
