@@ -347,6 +347,40 @@ fn a_clip_s_planted_foot_stays_still_at_any_speed() {
 }
 
 #[test]
+fn a_model_on_four_legs_lowers_its_head_to_where_the_camera_looks() {
+    let mut model = Glb::rivet();
+    let half = std::f32::consts::FRAC_1_SQRT_2;
+    let turns = [
+        ("Spine", [half, 0.0, 0.0, half]),
+        ("LeftArm", [0.0, -half, 0.0, half]),
+        ("RightArm", [0.0, half, 0.0, half]),
+    ];
+    for (name, rotation) in turns {
+        let node = model.node(name);
+        model.document["nodes"][node]["rotation"] = json!(rotation);
+    }
+    assert!(model.stage(json!({})).validated("").contains("four legs"));
+
+    let [level_m, lowered_m] = ["neutral", "sad"].map(|expression| {
+        let stage = model
+            .stage(json!({}))
+            .acting(json!({"expression": expression, "acting": 1}));
+        let player = stage.load();
+        let (_, pose) = actor(&player, 0, 20);
+        [bone_m(&player, 20, "Head").y, pose.eye_m().y]
+    });
+
+    assert!(
+        lowered_m[1] < level_m[1] - 0.05,
+        "{level_m:?} {lowered_m:?}"
+    );
+    assert!(
+        lowered_m[0] < level_m[0] - 0.02,
+        "{level_m:?} {lowered_m:?}"
+    );
+}
+
+#[test]
 fn a_model_with_no_face_nods_its_speech() {
     let head_travel_m = |model: Glb| {
         let line =

@@ -269,16 +269,22 @@ pub fn play(skinned: &Skinned, posed: Posed, nodes: &mut Vec<Affine3A>) {
     if clip_share > 0.0 {
         add_look(skinned, posed, clip_share, nodes);
     }
-    if clip_share > 0.0 && !skinned.rest.has_four_legs && pose.busy_hands != [0.0; 2] {
+    if clip_share > 0.0 && pose.busy_hands != [0.0; 2] {
         let mut reaching = nodes.clone();
-        retarget::arms(skinned, posed, &mut reaching);
+        let mut free_share = 1.0;
+        if skinned.rest.has_four_legs {
+            reaching = retarget::body(skinned, posed);
+            free_share -= state.gait_share();
+        } else {
+            retarget::arms(skinned, posed, &mut reaching);
+        }
         let arms = skinned
             .rest
             .arms
             .map(|arm| arm.map_or(0..0, |it| subtree(tree, it.upper)));
         let side_of = |node| arms.iter().position(|arm| arm.contains(&node));
         mix(skinned, nodes, &reaching, |it| {
-            side_of(it).map_or(0.0, |side| pose.busy_hands[side])
+            side_of(it).map_or(0.0, |side| pose.busy_hands[side] * free_share)
         });
     }
     // Someone who sits or walks makes a gesture with the upper body alone.

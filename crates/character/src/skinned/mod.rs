@@ -106,6 +106,7 @@ impl Skinned {
     pub(crate) fn nodes(&self, posed: Posed) -> Vec<Affine3A> {
         let mut nodes = retarget::body(self, posed);
         clips::play(self, posed, &mut nodes);
+        retarget::neck(self, posed, &mut nodes);
         retarget::face(self, posed, &mut nodes);
         nodes
     }

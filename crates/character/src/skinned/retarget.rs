@@ -262,6 +262,28 @@ pub fn turn_subtree(skinned: &Skinned, node: usize, rotation: Quat, nodes: &mut 
     }
 }
 
+/// Swings an animal's neck until its head is where the pose has it, since cameras and props go by
+/// that. The head keeps its own turn, and a gait keeps its own bob.
+pub fn neck(skinned: &Skinned, posed: Posed, nodes: &mut [Affine3A]) {
+    let Skinned { roles, rest, .. } = skinned;
+    let bones = roles.node(Joint::Neck).zip(roles.node(Joint::Head));
+    let body = posed.figure.quadruped.as_ref().zip(rest.shoulders_m());
+    let Some(((neck, head), (body, shoulders_m))) = bones.zip(body) else {
+        return;
+    };
+    let head_motion = nodes[head] * rest.nodes[head].inverse();
+    let head_m = head_motion.transform_point3(shoulders_m + body.head_offset_m);
+    let from_neck =
+        |point_m: Vec3| (point_m - Vec3::from(nodes[neck].translation)).normalize_or(Vec3::Z);
+    let whole = arc(
+        from_neck(head_m),
+        from_neck(posed.pose.head.translation.into()),
+    );
+    let swing = whole.lerp(Quat::IDENTITY, posed.state.gait_share());
+    turn_subtree(skinned, neck, swing, nodes);
+    turn_subtree(skinned, head, swing.inverse(), nodes);
+}
+
 /// Turns the bones of the eyes and the jaw.
 pub fn face(skinned: &Skinned, posed: Posed, nodes: &mut [Affine3A]) {
     let face = &posed.pose.face;

@@ -111,7 +111,8 @@ fn limb_joints(view: &Contents, limb: Limb, collar: Vec2, height_m: f32) -> Opti
     if art.leaves.is_empty() && !marked.iter().flatten().all(|dot| drawn.contains(*dot)) {
         return None;
     }
-    let root = marked[0].or_else(|| art.root(collar))?;
+    let root =
+        marked[0].or_else(|| art.root(collar, Bounds::of(view.leaves_of(Segment::Trunk))))?;
     let end = marked[2].or_else(|| art.end(root))?;
     let min_bone_m = height_m * MIN_BONE;
     if root.distance(end) < 2.0 * min_bone_m {
@@ -178,14 +179,19 @@ impl<'a> LimbArt<'a> {
     }
 
     /// The middle of the end of the limb that is on the trunk.
-    fn root(&self, collar: Vec2) -> Option<Vec2> {
+    fn root(&self, collar: Vec2, trunk: Option<Bounds>) -> Option<Vec2> {
         let points = self.points(|_| true);
         let tip = furthest(&points, collar)?;
         let length_m = furthest(&points, tip)?.distance(tip);
         let radius_m = self.radius_m(length_m).unwrap_or_default();
         let depth_m = 2.0 * radius_m + self.step_m;
         match self.kind {
-            LimbKind::Arm => middle(&points, |it| it.distance(tip) > length_m - depth_m),
+            LimbKind::Arm => {
+                let root = middle(&points, |it| it.distance(tip) > length_m - depth_m)?;
+                // An arm that only just meets the trunk would swing clear of it.
+                let gap_m = trunk.map_or(0.0, |it| root.distance(root.clamp(it.min, it.max)));
+                Some(root + (root - tip).normalize_or_zero() * (2.0 * gap_m).min(radius_m))
+            }
             LimbKind::Leg => {
                 let top_y = Bounds::around(points.iter().copied())?.max.y;
                 middle(&points, |point| point.y > top_y - depth_m)
