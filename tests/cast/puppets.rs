@@ -279,7 +279,9 @@ fn gradients_clips_and_images_are_kept_and_an_edge_is_sharp_from_very_near() {
         image::RgbImage::from_fn(16, 16, |_, y| image::Rgb([255 * u8::from(y < 8), 0, 255]));
     image.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let head = format!(
-        r##"<linearGradient id="g"><stop offset=".3" stop-color="#f00"/><stop offset=".7" stop-color="#0ff"/></linearGradient>
+        r##"<linearGradient id="g">
+          <stop offset=".3" stop-color="#f00"/><stop offset=".7" stop-color="#0ff"/>
+        </linearGradient>
         <clipPath id="c"><rect x="80" y="36" width="40" height="4"/></clipPath>
         <rect x="80" y="30" width="40" height="20" fill="url(#g)" clip-path="url(#c)"/>
         <image x="94" y="43" width="12" height="12" href="data:image/png;base64,{}"/>"##,
@@ -384,7 +386,10 @@ fn a_drawing_with_any_layer_missing_or_shrunk_to_nothing_is_still_drawn() {
             .match_indices("inkscape:groupmode")
             .map(|(at, _)| at),
     );
-    let turning = json!({"facingDeg": [{"frame": 0, "value": 0}, {"frame": 8, "value": 180}], "expression": "sad"});
+    let turning = json!({
+        "facingDeg": [{"frame": 0, "value": 0}, {"frame": 8, "value": 180}],
+        "expression": "sad"
+    });
     for (index, start) in starts.iter().enumerate().skip(1).take(30) {
         let damage = [
             "opacity=\"0\" ",

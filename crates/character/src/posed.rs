@@ -48,3 +48,13 @@ impl HeapBytes for Shown {
         self.passes.heap_bytes() + self.items.heap_bytes() + self.translucent.heap_bytes()
     }
 }
+
+impl Posed<'_> {
+    /// From 0 for a hand that only gestures to 1 for one that must be exactly where the pose has
+    /// it, since it touches or holds something.
+    pub(crate) fn placed_weight(self, side: Side) -> f32 {
+        let holding = f32::from(!self.state.holds.is_empty());
+        let contact = self.pose.arms[side as usize].contact_weight;
+        contact.max(holding * self.pose.busy_hands[side as usize])
+    }
+}

@@ -24,20 +24,7 @@ pub(crate) fn on_each(
     let Some(toward_key) = light.toward_shadowing_key(look).filter(|_| has_shadows) else {
         return vec![Shade::default(); actors.len()];
     };
-    let cast: Vec<_> = actors
-        .iter()
-        .map(
-            |PosedActor {
-                 figure,
-                 state,
-                 pose,
-             }| Posed {
-                figure,
-                state,
-                pose,
-            },
-        )
-        .collect();
+    let cast: Vec<_> = actors.iter().map(PosedActor::posed).collect();
     let set = stage.occluders(toward_key);
 
     let shade_on = |posed: &Posed| {

@@ -64,11 +64,7 @@ impl Player {
         let mut world_from_actors = Vec::new();
         let mut actors = Vec::new();
         for (index, posed) in view.posed.actors.iter().enumerate() {
-            let posed = Posed {
-                figure: &posed.figure,
-                state: &posed.state,
-                pose: &posed.pose,
-            };
+            let posed = posed.posed();
             let world_from_actor = Model::new(ItemId(0), posed, &camera).world_from_character();
             world_from_actors.push(world_from_actor);
             if posed.state.visible && posed.figure.unexported().is_none() {

@@ -8,7 +8,7 @@ use crate::player::Player;
 use crate::shot_view::{Role, ShotView};
 use crate::view_layers::view_setup;
 use glam::{Vec2, Vec3};
-use reelwright_character::performer::Posed;
+
 use reelwright_draw::{Camera, Frame};
 use reelwright_motion::Sampler;
 use reelwright_motion::sample::PosedActor;
@@ -158,15 +158,8 @@ fn still_camera(sampler: &Sampler, actor: usize, frames: Range<u32>, look: &Look
 
 /// How far above the middle of the head an actor's hair or hat reaches.
 fn crown_height_heads(sampler: &Sampler, actor: usize, frame: u32, look: &Look) -> f32 {
-    let PosedActor {
-        figure,
-        state,
-        pose,
-    } = &sampler.posed_actor(actor, frame);
-    Posed {
-        figure,
-        state,
-        pose,
-    }
-    .crown_height_heads(look)
+    sampler
+        .posed_actor(actor, frame)
+        .posed()
+        .crown_height_heads(look)
 }

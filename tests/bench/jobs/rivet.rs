@@ -310,7 +310,11 @@ impl Buffer {
             .indices
             .iter()
             .flat_map(|index| index.to_le_bytes());
-        let four_bytes = |is_share: bool| json!({"componentType": 5121, "type": "VEC4", "count": count, "normalized": is_share});
+        let four_bytes = |is_share: bool| {
+            json!({
+                "componentType": 5121, "type": "VEC4", "count": count, "normalized": is_share
+            })
+        };
         let index_count = primitive.indices.len();
         let shorts = json!({"componentType": 5123, "type": "SCALAR", "count": index_count});
         let mut written = json!({

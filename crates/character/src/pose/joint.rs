@@ -73,6 +73,23 @@ impl Joint {
         ]
     };
 
+    /// The joints of an arm, from the trunk outward.
+    pub(crate) fn of_arm(side: Side) -> [Joint; 3] {
+        [
+            Joint::UpperArm(side),
+            Joint::LowerArm(side),
+            Joint::Hand(side),
+        ]
+    }
+
+    pub(crate) fn of_leg(side: Side) -> [Joint; 3] {
+        [
+            Joint::UpperLeg(side),
+            Joint::LowerLeg(side),
+            Joint::Foot(side),
+        ]
+    }
+
     /// Its place in [`Joint::ALL`].
     pub fn index(self) -> usize {
         match self {

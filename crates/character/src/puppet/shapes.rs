@@ -7,6 +7,7 @@ use reelwright_draw::path::{Contour, Knot};
 use reelwright_draw::{Blend, Path, Region};
 use reelwright_formats::layers::{Clip, Image, Paint, Shape};
 use reelwright_util::Srgba;
+use reelwright_util::polygon::sides;
 use std::sync::Arc;
 
 /// How far the outlines that are measured and shaded may stray, as a share of a shape's size.
@@ -231,9 +232,9 @@ fn piece_count(length: f32, max_side: f32) -> usize {
 /// A closed outline, with points added to its long sides.
 pub fn resampled(outline: &[Vec2], max_side: f32) -> Vec<Vec2> {
     let mut points = Vec::new();
-    for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        let count = piece_count(from.distance(*to), max_side);
-        points.extend((0..count).map(|step| from.lerp(*to, step as f32 / count as f32)));
+    for (from, to) in sides(outline) {
+        let count = piece_count(from.distance(to), max_side);
+        points.extend((0..count).map(|step| from.lerp(to, step as f32 / count as f32)));
     }
     points
 }

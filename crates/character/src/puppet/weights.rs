@@ -4,6 +4,7 @@ use super::parts::{Joints, LimbJoints};
 use super::role::{Limb, LimbKind};
 use glam::Vec2;
 use reelwright_util::math::smoothstep;
+use reelwright_util::polygon::distance_squared_to_segment;
 
 /// Where a limb takes over from the trunk, along its first bone from its root.
 const TAKES_OVER: [f32; 2] = [-0.1, 0.2];
@@ -16,11 +17,8 @@ impl LimbJoints {
     fn distance_m(&self, point_m: Vec2) -> f32 {
         let [root, middle, end] = self.chain;
         let bones = [(root, middle), (middle, end + 2.0 * self.end_m)];
-        let each = bones.map(|(from, to)| {
-            let share = (point_m - from).dot(to - from) / from.distance_squared(to);
-            point_m.distance(from.lerp(to, share.clamp(0.0, 1.0)))
-        });
-        each[0].min(each[1])
+        let squares = bones.map(|(from, to)| distance_squared_to_segment(point_m, from, to));
+        squares[0].min(squares[1]).sqrt()
     }
 
     /// From 0 on the trunk's side of the root to 1 a little way along the limb.

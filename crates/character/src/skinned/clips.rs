@@ -356,6 +356,6 @@ fn add_look(skinned: &Skinned, posed: Posed, share: f32, nodes: &mut [Affine3A])
         true => Quat::IDENTITY,
         false => posed.pose.skeleton().rotation(Joint::Hips),
     };
-    let look = retarget::head_rotation(posed) * shoulders.inverse();
+    let look = posed.pose.skeleton().rotation(Joint::Head) * shoulders.inverse();
     retarget::turn_subtree(skinned, head, Quat::IDENTITY.lerp(look, share), nodes);
 }

@@ -38,12 +38,8 @@ struct Body<'a> {
 
 pub fn build(model: &RiggedModel, roles: &Roles, rest: &Rest) -> Build {
     let body = Body { model, roles, rest };
-    match rest
-        .hips_m()
-        .zip(rest.shoulders_m())
-        .filter(|_| rest.has_four_legs)
-    {
-        Some((hips_m, shoulders_m)) => Build::FourLegs(body.on_four_legs(hips_m, shoulders_m)),
+    match rest.animal_trunk_m() {
+        Some([hips_m, shoulders_m]) => Build::FourLegs(body.on_four_legs(hips_m, shoulders_m)),
         None => Build::TwoLegs(body.on_two_legs()),
     }
 }

@@ -117,8 +117,7 @@ fn welded(model: &RiggedModel, points: &[Vec3]) -> Vec<u32> {
 fn edges(model: &RiggedModel, welded: &[u32]) -> Vec<Edge> {
     let mut sides = Vec::new();
     for (part, index) in model.parts.iter().zip(0..) {
-        let is_solid =
-            part.color.alpha() >= 1.0 && part.texture.as_ref().is_none_or(|it| it.is_opaque);
+        let is_solid = part.is_opaque();
         for face in part
             .faces
             .iter()

@@ -1,7 +1,7 @@
 //! Stands a model in character space, in the pose that its file gives it.
 
 use super::mesh::{bone_transforms, skinned_position};
-use super::roles::{Roles, arm_joints, leg_joints};
+use super::roles::Roles;
 use super::tree::compose;
 use crate::pose::{Joint, Side};
 use crate::recognition::Refusal;
@@ -92,8 +92,8 @@ impl Rest {
             points_m: body_points(model, &nodes),
             height_m: 0.0,
             has_four_legs: false,
-            arms: Side::BOTH.map(arm_joints).map(limb),
-            legs: Side::BOTH.map(leg_joints).map(limb),
+            arms: Side::BOTH.map(Joint::of_arm).map(limb),
+            legs: Side::BOTH.map(Joint::of_leg).map(limb),
             nodes,
         }
     }
@@ -109,6 +109,11 @@ impl Rest {
 
     pub fn shoulders_m(&self) -> Option<Vec3> {
         between_roots(&self.arms)
+    }
+
+    /// The hips and the shoulders, if it stands on four legs.
+    pub fn animal_trunk_m(&self) -> Option<[Vec3; 2]> {
+        Some([self.hips_m()?, self.shoulders_m()?]).filter(|_| self.has_four_legs)
     }
 
     pub fn bounds_m(&self) -> (Vec3, Vec3) {

@@ -5,11 +5,10 @@
 
 use super::Skinned;
 use super::rest::Limb;
-use super::roles::{arm_joints, leg_joints};
 use super::tree::{rotation_about, subtree};
 use crate::pose::{Joint, Side, TwoBones};
 use crate::posed::Posed;
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 /// How far each bone of a finger turns in a fist.
 const FIST_DEG: f32 = 70.0;
@@ -67,16 +66,13 @@ impl<'a> Motions<'a> {
         let Some(limb) = &self.skinned.rest.arms[side as usize] else {
             return;
         };
-        let Posed { pose, state, .. } = posed;
+        let pose = posed.pose;
         let arm = &pose.arms[side as usize];
         let shoulder_m = chest.transform_point3(limb.joints_m[0]);
-        let holding = if state.holds.is_empty() { 0.0 } else { 1.0 };
-        let contact = arm
-            .contact_weight
-            .max(holding * pose.busy_hands[side as usize]);
+        let contact = posed.placed_weight(side);
         let goal_m = arm.joints_m[2] + (shoulder_m - arm.joints_m[0]) * (1.0 - contact);
         let reach = TwoBones::reach(shoulder_m, goal_m, limb.lengths_m(), arm.bones.pole());
-        let [upper, lower, hand] = arm_joints(side).map(|it| pose.skeleton().rotation(it));
+        let [upper, lower, hand] = Joint::of_arm(side).map(|it| pose.skeleton().rotation(it));
         let straightened = to_t_pose(limb, Vec3::X * side.sign());
         self.swing(
             limb,
@@ -112,7 +108,7 @@ impl<'a> Motions<'a> {
         let leg = &posed.pose.legs[side as usize];
         let hip_m = hips.transform_point3(limb.joints_m[0]);
         let reach = TwoBones::reach(hip_m, leg.joints_m[2], limb.lengths_m(), leg.bones.pole());
-        let [upper, lower, foot] = leg_joints(side).map(|it| posed.pose.skeleton().rotation(it));
+        let [upper, lower, foot] = Joint::of_leg(side).map(|it| posed.pose.skeleton().rotation(it));
         let straightened = to_t_pose(limb, Vec3::NEG_Y);
         self.swing(
             limb,
@@ -151,7 +147,7 @@ impl<'a> Motions<'a> {
         let along = (posed_shoulders_m - pose.hips_m()).normalize_or(Vec3::Z);
         let rotation = arc((shoulders_m - hips_m).normalize_or(Vec3::Z), along);
         let trunk = carried(hips_m, pose.hips_m(), rotation);
-        let head = head_rotation(posed);
+        let head = posed.pose.skeleton().rotation(Joint::Head);
         let neck = self.turn(Joint::Neck, trunk, rotation.lerp(head, 0.5));
         self.turn(Joint::Head, neck, head);
         for side in Side::BOTH.map(|side| side as usize) {
@@ -211,22 +207,12 @@ fn to_t_pose(limb: &Limb, direction: Vec3) -> [Quat; 2] {
     [upper, arc(upper * limb.direction(1), direction) * upper]
 }
 
-pub fn head_rotation(posed: Posed) -> Quat {
-    let axes = Mat3::from(posed.pose.head.matrix3);
-    let [x, y, z] = [axes.x_axis, axes.y_axis, axes.z_axis].map(Vec3::normalize);
-    Quat::from_mat3(&Mat3::from_cols(x, y, z)).normalize()
-}
-
 /// Takes each node to character space, as the pose alone has it.
 pub fn body(skinned: &Skinned, posed: Posed) -> Vec<Affine3A> {
     let rest = &skinned.rest;
     let mut motions = Motions::new(skinned);
-    let trunk = match rest
-        .hips_m()
-        .zip(rest.shoulders_m())
-        .filter(|_| rest.has_four_legs)
-    {
-        Some(ends_m) => motions.on_four_legs(posed, ends_m.into()),
+    let trunk = match rest.animal_trunk_m() {
+        Some(ends_m) => motions.on_four_legs(posed, ends_m),
         None => motions.on_two_legs(posed),
     };
     let hips = skinned.roles.node(Joint::Hips);
@@ -287,7 +273,7 @@ pub fn neck(skinned: &Skinned, posed: Posed, nodes: &mut [Affine3A]) {
 /// Turns the bones of the eyes and the jaw.
 pub fn face(skinned: &Skinned, posed: Posed, nodes: &mut [Affine3A]) {
     let face = &posed.pose.face;
-    let head = head_rotation(posed);
+    let head = posed.pose.skeleton().rotation(Joint::Head);
     let look = Quat::IDENTITY.lerp(arc(head * Vec3::Z, face.gaze), EYE_SHARE);
     for eye in skinned.roles.eyes.into_iter().flatten() {
         turn_subtree(skinned, eye, look, nodes);

@@ -101,22 +101,6 @@ impl Role {
     }
 }
 
-pub fn arm_joints(side: Side) -> [Joint; 3] {
-    [
-        Joint::UpperArm(side),
-        Joint::LowerArm(side),
-        Joint::Hand(side),
-    ]
-}
-
-pub fn leg_joints(side: Side) -> [Joint; 3] {
-    [
-        Joint::UpperLeg(side),
-        Joint::LowerLeg(side),
-        Joint::Foot(side),
-    ]
-}
-
 #[derive(Clone, Copy)]
 pub struct FingerBone {
     pub node: usize,
@@ -167,7 +151,7 @@ impl Roles {
                 .iter()
                 .all(|side| roles.node(joints(*side)[0]).is_some())
         };
-        if !has_pair(arm_joints) && !has_pair(leg_joints) && choice.clips.is_empty() {
+        if !has_pair(Joint::of_arm) && !has_pair(Joint::of_leg) && choice.clips.is_empty() {
             let reason = LOOKED_FOR.to_owned();
             return Err(Refusal::NoCharacter { reason, help: HELP });
         }
@@ -195,8 +179,8 @@ impl Roles {
     fn find_by_names(&mut self, finder: &Finder) {
         let all = 0..finder.nodes.len();
         for side in Side::BOTH {
-            self.find_limb(finder, side, &ARM, arm_joints(side));
-            self.find_limb(finder, side, &LEG, leg_joints(side));
+            self.find_limb(finder, side, &ARM, Joint::of_arm(side));
+            self.find_limb(finder, side, &LEG, Joint::of_leg(side));
         }
         let necks = Roles::necks(finder);
         let last_neck = necks.last().copied().filter(|_| necks.len() > 1);

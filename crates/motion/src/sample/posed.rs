@@ -5,6 +5,7 @@ use super::sampler::Sampler;
 use crate::scene::Shot;
 use glam::Vec3;
 use reelwright_character::Figure;
+use reelwright_character::performer::Posed;
 use reelwright_character::{ActorState, Pose};
 use reelwright_draw::Camera;
 use reelwright_spec::Diagnostic;
@@ -39,6 +40,16 @@ pub struct PosedActor {
     pub figure: Arc<Figure>,
     pub state: ActorState,
     pub pose: Pose,
+}
+
+impl PosedActor {
+    pub fn posed(&self) -> Posed<'_> {
+        Posed {
+            figure: &self.figure,
+            state: &self.state,
+            pose: &self.pose,
+        }
+    }
 }
 
 impl<'a> Sampler<'a> {

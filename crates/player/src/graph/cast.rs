@@ -9,7 +9,7 @@ use crate::shot_view::ShotView;
 use crate::sorting::Translucent;
 use glam::Vec3;
 use reelwright_character::ActorState;
-use reelwright_character::performer::{Cameras, Performer, PoseCache, Posed, Shown};
+use reelwright_character::performer::{Cameras, Performer, PoseCache, Shown};
 use reelwright_draw::{Item, Material};
 use reelwright_spec::doc::GroundShadow;
 use reelwright_splat::scene::Shadow;
@@ -122,11 +122,7 @@ fn performers<'a>(view: &'a ShotView) -> Vec<Performer<'a>> {
     };
     let mut performers = Vec::new();
     for (actor, posed) in view.solved.scene.actors.iter().zip(&view.posed.actors) {
-        let posed = Posed {
-            figure: &posed.figure,
-            state: &posed.state,
-            pose: &posed.pose,
-        };
+        let posed = posed.posed();
         performers.push(Performer::new(
             view.role.actor_id(&actor.id),
             posed,

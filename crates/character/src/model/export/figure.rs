@@ -100,16 +100,8 @@ fn weights_at(posed: Posed, part: Part, point_m: Vec3) -> Weights {
         across_joint(upper, lower, pose.joint_m(end) - pose.joint_m(upper))
     };
     let shares = match part {
-        Part::UpperArm(side) | Part::Forearm(side) => in_limb([
-            Joint::UpperArm(side),
-            Joint::LowerArm(side),
-            Joint::Hand(side),
-        ]),
-        Part::Thigh(side) | Part::Knee(side) | Part::Shin(side) => in_limb([
-            Joint::UpperLeg(side),
-            Joint::LowerLeg(side),
-            Joint::Foot(side),
-        ]),
+        Part::UpperArm(side) | Part::Forearm(side) => in_limb(Joint::of_arm(side)),
+        Part::Thigh(side) | Part::Knee(side) | Part::Shin(side) => in_limb(Joint::of_leg(side)),
         Part::Foot(side) => {
             let over_m = point_m.y - pose.joint_m(Joint::Foot(side)).y;
             let share = smoothstep(0.0, BEND_GIRTHS * figure.girth_m, over_m);

@@ -211,9 +211,11 @@ impl ModelPainter<'_> {
 }
 
 fn layer_of(part: &RiggedPart) -> Layer {
-    let is_opaque =
-        part.color.alpha() >= 1.0 && part.texture.as_ref().is_none_or(|it| it.is_opaque);
-    if is_opaque { Layer::Solid } else { Layer::Mark }
+    if part.is_opaque() {
+        Layer::Solid
+    } else {
+        Layer::Mark
+    }
 }
 
 fn mean_color(part: &RiggedPart) -> Srgba {

@@ -75,7 +75,7 @@ impl Puppet {
             line_scale: stance.scale.element_product().abs().sqrt(),
             bounds: Cell::new(None),
         };
-        let sheet = PartPainter {
+        let part_painter = PartPainter {
             stance: &stance,
             face: FacePainter {
                 painter: &painter,
@@ -90,7 +90,11 @@ impl Puppet {
         };
         let mut parts = Vec::from_iter(stance.view.parts.iter().chain(&head.view.parts));
         stance.sort(&mut parts);
-        let painted = Vec::from_iter(parts.into_iter().map(|part| (part, sheet.nodes(part))));
+        let painted = Vec::from_iter(
+            parts
+                .into_iter()
+                .map(|part| (part, part_painter.nodes(part))),
+        );
         let arms = Side::BOTH.map(|side| DrawnArm::new(side, &stance, &painted));
         let Bounds { min, max } = painter.bounds.get().unwrap_or(Bounds::at(Vec2::ZERO));
 

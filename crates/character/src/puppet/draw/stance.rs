@@ -8,10 +8,11 @@ use super::bend::{Bend, Bones, part_of, rotation_between};
 use super::turn::{Slide, Viewpoint, choose};
 use crate::art::Subject;
 use crate::pose::{Pose, TwoBones};
+use crate::posed::Posed;
 use crate::puppet::parts::{BodyView, LimbJoints};
 use crate::puppet::role::{Limb, LimbKind, Section, Segment};
 use glam::{Quat, Vec2, Vec3};
-use reelwright_util::math::{lerp, smoothstep, wrap_deg};
+use reelwright_util::math::{lerp, sin_deg, smoothstep, wrap_deg};
 
 /// How far the middle of a trunk slides in a full turn, and how much narrower the trunk gets.
 const TRUNK_SLIDE: f32 = 0.3;
@@ -83,7 +84,7 @@ impl<'a> Stance<'a> {
         );
         let mut stance = Stance {
             view,
-            turn: reelwright_util::math::sin_deg(yaw_deg),
+            turn: sin_deg(yaw_deg),
             scale,
             slide: Slide {
                 centre_m: waist_m,
@@ -117,6 +118,7 @@ impl<'a> Stance<'a> {
 
     fn arm(&self, subject: &Subject, limb: Limb, drawn: LimbJoints, turn_deg: f32) -> PosedLimb {
         let Subject {
+            figure,
             pose,
             projection,
             state,
@@ -124,10 +126,12 @@ impl<'a> Stance<'a> {
         } = subject;
         let arm = &pose.arms[limb.side as usize];
         let joints_m = divided_as_drawn(&arm.bones, &drawn);
-        let holding = if state.holds.is_empty() { 0.0 } else { 1.0 };
-        let contact = arm
-            .contact_weight
-            .max(holding * pose.busy_hands[limb.side as usize]);
+        let contact = Posed {
+            figure,
+            state,
+            pose,
+        }
+        .placed_weight(limb.side);
         let excess_deg = turn_deg - turn_deg.clamp(-MAX_ARM_TURN_DEG, MAX_ARM_TURN_DEG);
         let turned_back = Quat::from_rotation_y(-excess_deg.to_radians() * (1.0 - contact));
         let shoulder_m = joints_m[0];

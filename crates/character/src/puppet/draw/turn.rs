@@ -1,7 +1,7 @@
 //! Makes a flat drawing seem to turn a little.
 
 use glam::{Vec2, Vec3};
-use reelwright_util::math::{sin_deg, wrap_deg};
+use reelwright_util::math::{sin_deg, wrap_deg, yaw_deg_of};
 
 /// Of two views, the one that shows more of the face is kept until the other is this much nearer.
 const FRONT_PREFERENCE: f32 = 0.1;
@@ -23,7 +23,7 @@ impl Viewpoint {
         // Someone who lies on their back faces upward, and then only their left tells.
         let sine = forward.dot(self.right) - left.dot(self.toward);
         let cosine = forward.dot(self.toward) + left.dot(self.right);
-        reelwright_util::math::yaw_deg_of(Vec3::new(sine, 0.0, cosine))
+        yaw_deg_of(Vec3::new(sine, 0.0, cosine))
     }
 }
 

@@ -6,6 +6,8 @@ use crate::puppet::role::{Feature, Landmark, LimbKind, Segment, View};
 use crate::puppet::shapes::Leaf;
 use glam::{Affine2, Vec2};
 
+pub const MIRROR: Affine2 = Affine2::from_cols(Vec2::NEG_X, Vec2::Y, Vec2::ZERO);
+
 /// The things that come in pairs, and that an author names alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pair {
@@ -112,7 +114,7 @@ pub fn put_near_limbs_in_front(contents: &mut Contents, near: Side) {
 
 pub fn mirrored(contents: &Contents) -> Contents {
     let mut mirrored = contents.clone();
-    mirrored.transform(Affine2::from_scale(Vec2::new(-1.0, 1.0)));
+    mirrored.transform(MIRROR);
     swap(&mut mirrored, |_| true);
     mirrored
 }

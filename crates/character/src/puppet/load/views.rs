@@ -1,11 +1,12 @@
 //! Sorts a drawing into views of the body and of the head, and makes those that it lacks.
 
+use super::sides::MIRROR;
 use super::{Contents, binding, features, joints, sides, unnamed_face};
 use crate::Side;
 use crate::puppet::parts::{BodyView, HeadView, Joints, Part};
-use crate::puppet::role::{Feature, Segment, View};
+use crate::puppet::role::{Feature, Limb, Segment, View};
 use crate::puppet::shapes::{Art, Bounds, Leaf, resampled};
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 use reelwright_draw::Region;
 use reelwright_draw::art::Brush;
 
@@ -207,11 +208,8 @@ fn mirrored_yaw_deg(yaw_deg: f32) -> f32 {
     }
 }
 
-const MIRROR: Affine2 = Affine2::from_cols(Vec2::NEG_X, Vec2::Y, Vec2::ZERO);
-
 impl DrawnBody {
     fn turned_to(&self, yaw_deg: f32) -> DrawnBody {
-        let mut contents = sides::mirrored(&self.contents);
         let mut joints = self.joints.clone();
         let mirror = |point| MIRROR.transform_point2(point);
         joints.trunk = joints.trunk.map(mirror);
@@ -219,15 +217,16 @@ impl DrawnBody {
             limb.chain = limb.chain.map(mirror);
             limb.end_m = mirror(limb.end_m);
         }
-        if yaw_deg == BACK_DEG {
+        let contents = if yaw_deg == BACK_DEG {
             // From behind, each limb is itself and not its partner.
-            contents = self.contents.clone();
+            let mut contents = self.contents.clone();
             contents.transform(MIRROR);
             remove_details(&mut contents.leaves, joints.half_width_m);
+            contents
         } else {
-            joints.limbs.swap(0, 1);
-            joints.limbs.swap(2, 3);
-        }
+            joints.limbs = Limb::ALL.map(|limb| joints.limb(limb.opposite()).copied());
+            sides::mirrored(&self.contents)
+        };
         DrawnBody {
             view: None,
             yaw_deg,

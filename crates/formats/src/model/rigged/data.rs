@@ -84,3 +84,10 @@ pub struct Morph {
     /// The vertices that it moves, and how far.
     pub offsets: Vec<(u32, Vec3)>,
 }
+
+impl RiggedPart {
+    /// Whether nothing behind it shows through.
+    pub fn is_opaque(&self) -> bool {
+        self.color.alpha() >= 1.0 && self.texture.as_ref().is_none_or(|it| it.is_opaque)
+    }
+}
