@@ -8,6 +8,8 @@ use reelwright_util::math::{lerp, smoothstep};
 
 /// The share of each bone over which a smooth bend is spread.
 const BEND_SPREAD: f32 = 0.42;
+/// Between these places the crease of a tight bend ends, and the two halves may overlap.
+const CREASE_FADES: [f32; 2] = [0.6, 1.0];
 
 /// The rotation that turns one direction to another.
 pub fn rotation_between(from: Vec2, to: Vec2) -> Vec2 {
@@ -47,6 +49,11 @@ impl Bones {
 
     pub fn direction(&self, bone: usize) -> Vec2 {
         self.directions[bone]
+    }
+
+    /// The direction in which the chain passes its middle joint.
+    fn onward(&self) -> Vec2 {
+        (self.directions[0] + self.directions[1]).normalize_or_zero()
     }
 
     /// The place that a point is beside. It may be past either end.
@@ -97,11 +104,19 @@ impl Bend {
     /// For art that bends at the middle joint.
     pub fn smoothly(&self, point_m: Vec2) -> Vec2 {
         let place = self.drawn.place_of(point_m).clamp(-1.0, 1.0);
-        self.carry(
+        let carried_m = self.carry(
             point_m,
             self.drawn.on_curve(place),
             self.posed.on_curve(place),
-        )
+        );
+        // Inside a tight bend the two halves would pass through each other, and their outline
+        // would make a loop. They stop at the line that bisects the bend, which leaves a crease.
+        let held = 1.0 - smoothstep(CREASE_FADES[0], CREASE_FADES[1], place.abs());
+        let past_m = |bones: &Bones, point_m: Vec2| {
+            (-place.signum() * (point_m - bones.joints_m[1]).dot(bones.onward())).max(0.0)
+        };
+        let excess_m = (past_m(&self.posed, carried_m) - past_m(&self.drawn, point_m)).max(0.0);
+        carried_m + self.posed.onward() * (place.signum() * excess_m * held)
     }
 
     /// For art that is all on one bone. Only what is between the joints is shortened, so that
@@ -124,5 +139,24 @@ impl Bend {
     fn carry(&self, point_m: Vec2, drawn: (Vec2, Vec2), posed: (Vec2, Vec2)) -> Vec2 {
         let rotation = Vec2::new(drawn.1.dot(posed.1), drawn.1.perp_dot(posed.1));
         posed.0 + rotation.rotate(point_m - drawn.0) * self.scale
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_inside_of_a_tight_bend_does_not_cross_itself() {
+        let bend = Bend {
+            drawn: Bones::new([Vec2::NEG_X, Vec2::ZERO, Vec2::X]),
+            posed: Bones::new([Vec2::new(-0.4, 0.9), Vec2::ZERO, Vec2::new(0.4, 0.9)]),
+            scale: Vec2::ONE,
+        };
+        for step in 1..=10 {
+            let along = step as f32 * 0.05;
+            assert!(bend.smoothly(Vec2::new(-along, 0.25)).x < 1e-6, "{along}");
+            assert!(bend.smoothly(Vec2::new(along, 0.25)).x > -1e-6, "{along}");
+        }
     }
 }
