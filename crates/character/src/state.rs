@@ -44,6 +44,11 @@ pub struct ActorState {
     /// The height above the floor of each posture's seat or bed, if it names one.
     pub seat_a_m: Option<f32>,
     pub seat_b_m: Option<f32>,
+    /// The table that it sits at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<Table>,
+    /// 1 while it turns on a seat, with its feet lifted so that they do not scrape.
+    pub swivel: f32,
 
     pub emotion_a: Emotion,
     pub intensity_a: f32,
@@ -222,6 +227,19 @@ pub struct HoldState {
     pub reach: f32,
     /// Half the prop's width. Two hands hold it this far to either side of its grip.
     pub half_width_m: f32,
+    /// How far its grip is above its base.
+    pub grip_height_m: f32,
+}
+
+/// The top of a table in front of a seated actor.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Table {
+    pub top_y_m: f32,
+    /// How far ahead of the hips its near edge is.
+    pub edge_ahead_m: f32,
+    /// It rises from 0 to 1 as the actor sits down.
+    pub weight: f32,
 }
 
 /// A foot of an actor that is stepping.

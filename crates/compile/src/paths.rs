@@ -3,6 +3,7 @@
 use reelwright_spec::pointer;
 
 pub(crate) const SETS: &str = "/documents/sets";
+pub(crate) const KITS: &str = "/documents/kits";
 pub(crate) const CHARACTERS: &str = "/documents/characters";
 pub(crate) const RIGS: &str = "/documents/rigs";
 pub(crate) const FONTS: &str = "/documents/fonts";

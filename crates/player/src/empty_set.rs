@@ -30,7 +30,7 @@ impl Player {
         };
         let scenery = Layer::from(stage.scenery(&camera, light, &[], &[], &options));
 
-        let (background, backdrop) = stage.backdrop(&camera);
+        let (background, backdrop) = stage.backdrop(preset, &camera);
         let glass_light = GlassLight {
             presets: PresetBlend::only(preset),
             baked: None,

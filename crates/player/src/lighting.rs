@@ -40,6 +40,15 @@ impl PresetBlend {
         }
     }
 
+    /// The preset that has the greater share.
+    pub fn stronger(self) -> usize {
+        if self.weight < 0.5 {
+            self.from
+        } else {
+            self.to
+        }
+    }
+
     pub fn is_changing(self) -> bool {
         self.from != self.to
     }

@@ -26,6 +26,9 @@ pub struct Report {
     /// The files whose text no problem may quote, by their names in messages.
     withheld: BTreeMap<String, Withheld>,
     repaired: BTreeSet<String>,
+    /// For each item of a list that was merged with the library's, the pointer at which it was
+    /// written.
+    written_paths: BTreeMap<String, String>,
     errors: ProblemList,
     warnings: ProblemList,
     /// The path and the message of each problem. The copies that a script makes of one element all
@@ -188,6 +191,17 @@ impl Report {
         later.map_while(move |repaired| repaired.strip_prefix(&prefix))
     }
 
+    /// Notes that the value at `path` stands at `written_path` in its file.
+    pub(crate) fn note_written_at(&mut self, path: String, written_path: String) {
+        self.written_paths.insert(path, written_path);
+    }
+
+    fn as_written(&self, path: &str) -> Option<String> {
+        let (merged, written) =
+            pointer::ancestors(path).find_map(|above| self.written_paths.get_key_value(above))?;
+        Some(format!("{written}{}", &path[merged.len()..]))
+    }
+
     pub(crate) fn add_source(&mut self, path: &str, source: Arc<SourceFile>) {
         self.sources.insert(path.into(), source);
     }
@@ -231,6 +245,9 @@ impl Report {
     fn place_in_file(&self, mut problem: Diagnostic, span: Option<Range<usize>>) -> Diagnostic {
         if problem.file.is_some() {
             return problem;
+        }
+        if let Some(path) = self.as_written(&problem.path) {
+            problem.path = path;
         }
         let Some((root_path, source)) = self.sources_holding(&problem.path).next() else {
             return problem;

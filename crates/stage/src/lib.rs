@@ -19,6 +19,7 @@ mod assets;
 mod backdrop;
 mod element;
 mod geometry;
+pub mod kit;
 mod layout;
 mod lighting;
 mod mark;

@@ -32,7 +32,8 @@ pub struct Stage {
     pub(crate) look: Look,
     /// The assembly's faces and ink, which are the same for every camera.
     pub(crate) items: Vec<PartItem>,
-    backdrop: Option<Arc<Backdrop>>,
+    /// One for each lighting preset.
+    backdrops: Vec<Option<Arc<Backdrop>>>,
     presets: Vec<Preset>,
     scans: Vec<(PlacedElement, PlacedScan)>,
     /// The stage that this adds moving elements to. Its parts are the first of this one's.
@@ -61,14 +62,21 @@ impl Stage {
         assembly.add_brushwork(0, look);
 
         let id = set_id(set);
-        let backdrop = (set.backdrop.as_ref())
-            .map(|description| Backdrop::cached(description, id.child("backdrop"), look, cache));
+        let backdrop_under = |preset| {
+            let description = set.backdrop_under(preset)?;
+            Some(Backdrop::cached(
+                description,
+                id.child("backdrop"),
+                look,
+                cache,
+            ))
+        };
         Stage {
             id,
             look: *look,
             items: assembly.part_items(look),
             assembly,
-            backdrop,
+            backdrops: (0..set.lighting.len().max(1)).map(backdrop_under).collect(),
             presets: presets(set, placing),
             scans: placed_scans(placing),
             still: None,
@@ -92,7 +100,7 @@ impl Stage {
             look: self.look,
             items: assembly.part_items(&self.look),
             assembly,
-            backdrop: self.backdrop.clone(),
+            backdrops: self.backdrops.clone(),
             presets: presets(set, placing),
             scans: placed_scans(placing),
             still: Some(self.clone()),
@@ -105,10 +113,10 @@ impl Stage {
         &self.presets[index].light
     }
 
-    /// If the set has a backdrop: the colour behind everything, and the items of sky, clouds or
-    /// stars that a camera may see.
-    pub fn backdrop(&self, camera: &Camera) -> (Option<Srgba>, Vec<Item>) {
-        match &self.backdrop {
+    /// If the set has a backdrop under a lighting preset: the colour behind everything, and the
+    /// items of sky, clouds or stars that a camera may see.
+    pub fn backdrop(&self, preset: usize, camera: &Camera) -> (Option<Srgba>, Vec<Item>) {
+        match &self.backdrops[preset] {
             Some(backdrop) => (Some(backdrop.background()), backdrop.items(camera)),
             None => (None, Vec::new()),
         }

@@ -47,6 +47,15 @@ impl ReachingArm {
     pub(crate) fn depth_of_m(subject: &Subject, side: Side) -> Option<f32> {
         let arm = &subject.pose.arms[side as usize];
         let [_, elbow_m, wrist_m] = arm.joints_m;
+        // An arm that lies on a table must be as near as its hand is, or the table would hide it.
+        let hand_depth_m = subject.projection.depth_m(arm.palm_m);
+        let mut holds = subject.state.holds.iter();
+        if subject.state.table.is_some()
+            && hand_depth_m > 0.0
+            && !holds.any(|hold| hold.carried && side.is_in(hold.hand))
+        {
+            return Some(hand_depth_m);
+        }
         let reaches = arm.contact_weight >= MIN_CONTACT_WEIGHT && subject.state.holds.is_empty();
         reaches.then(|| subject.projection.depth_m(elbow_m.midpoint(wrist_m)))
     }

@@ -11,6 +11,7 @@ use super::hand_goal::{HandGoal, full_reach_m};
 use super::input::Input;
 use super::look::head_rotation;
 use super::side::Side;
+use super::table::TableTop;
 use super::trunk::Trunk;
 use crate::state::{GestureState, HoldState};
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -27,6 +28,8 @@ const BELLY_AT: f32 = 0.25;
 /// An arm takes none of a key's stretch, and all of it, at these heights of the head in arm
 /// lengths.
 const STRETCH_HEAD_SIZES: [f32; 2] = [0.45, 1.15];
+/// Stands in for a missing table, in arm lengths from the front of the waist.
+const TABLE_IN_AIR: Vec3 = Vec3::new(0.0, 0.15, 0.4);
 /// Stands in for a missing target, in arm lengths from the shoulder.
 const DEFAULT_TARGET: Vec3 = Vec3::new(0.15, -0.15, 0.95);
 /// How far ahead a missing partner's hand is taken to be, in arm lengths.
@@ -225,6 +228,14 @@ impl<'a> Anchors<'a> {
         let eye_line = Vec3::Y * figure.skull.eye_line;
         match anchor {
             Anchor::Shoulder => in_arm_lengths(shoulder_m, self.level),
+            Anchor::Table => {
+                let in_air_m = self.waist_m(1.0) + self.level * TABLE_IN_AIR * reach_m;
+                let table = TableTop::of(self.input);
+                in_arm_lengths(
+                    table.map_or(in_air_m, |table| table.anchor_m(self.input, in_air_m)),
+                    self.upright,
+                )
+            }
             Anchor::Chest => in_arm_lengths(self.chest_m(), self.trunk.bearing),
             Anchor::Belly => in_arm_lengths(self.waist_m(1.0), self.level),
             Anchor::Back => in_arm_lengths(self.waist_m(-1.0), self.level),

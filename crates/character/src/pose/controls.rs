@@ -24,6 +24,8 @@ const DANGLE_FROM_SHINS: f32 = 1.2;
 /// How far seated feet are ahead of the hips, in thigh lengths: on the floor, and on a chair.
 const FLOOR_SEAT_FEET_THIGHS: f32 = 1.75;
 const CHAIR_FEET_THIGHS: f32 = 0.92;
+/// How far the feet come off the floor while the body turns on a seat, in leg lengths.
+const SWIVEL_LIFT_LEGS: f32 = 0.08;
 
 /// The controls of one body at one frame.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +78,7 @@ impl Controls {
         let rise_legs = (to.hips_m.y - from.hips_m.y).abs() / figure.leg_m;
         let full_bow_deg = (RISING_BOW_DEG * rise_legs / 2.0).min(MAX_RISING_BOW_DEG);
         let bow_deg = full_bow_deg * 4.0 * share.sqrt() * (1.0 - share.sqrt());
+        let swivel_lift_m = Vec3::Y * state.swivel * SWIVEL_LIFT_LEGS * figure.leg_m;
         let toe_out_deg = |foot: usize| lerp(from.toe_out_deg[foot], to.toe_out_deg[foot], share);
         Controls {
             hips_m: from.hips_m.lerp(to.hips_m, share),
@@ -83,7 +86,8 @@ impl Controls {
             spine_deg: from.spine_deg.lerp(to.spine_deg, share) + Vec3::X * bow_deg,
             head_deg: from.head_deg.lerp(to.head_deg, share),
             upright: Quat::from_rotation_x(-state.share_of(Posture::Lie) * FRAC_PI_2),
-            feet_m: [0, 1].map(|foot| from.feet_m[foot].lerp(to.feet_m[foot], share)),
+            feet_m: [0, 1]
+                .map(|foot| from.feet_m[foot].lerp(to.feet_m[foot], share) + swivel_lift_m),
             toe_out_deg: [0, 1].map(toe_out_deg),
             toe_up_deg: lerp(from.toe_up_deg, to.toe_up_deg, share),
             bed_m: lerp(from.bed_m, to.bed_m, share),

@@ -13,6 +13,7 @@ use super::input::Input;
 use super::layers::Layers;
 use super::side::Side;
 use super::speech;
+use super::table::TableTop;
 use crate::state::{GAITS, HoldState};
 use glam::Vec3;
 use reelwright_spec::doc::{Anchor, Gait, HandKey, HandShape, Posture};
@@ -46,7 +47,11 @@ pub fn hand_goal(
     anchors: &Anchors,
 ) -> HandGoal {
     let state = input.state;
-    let at_rest = resting(input, anchors);
+    let table = TableTop::of(input);
+    let mut at_rest = resting(input, anchors);
+    if let Some(table) = &table {
+        at_rest = table.rest(at_rest, input, anchors.side, anchors.shoulder_m());
+    }
     let acted = with_acting(at_rest, input, layers, anchors);
     let mut goal = at_rest.toward(acted, controls.uprightness());
     goal = with_arm_swing(goal, input, controls, layers, anchors);
@@ -72,6 +77,9 @@ pub fn hand_goal(
     }
     for gesture in layers.gestures.iter().filter(is_leading) {
         goal = with_gesture(goal, input, gesture, anchors);
+    }
+    if let Some(table) = &table {
+        goal = table.clear(goal, input, carried);
     }
     for hold in holds() {
         goal = with_reach_for_prop(goal, input, hold, anchors);

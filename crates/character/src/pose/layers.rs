@@ -82,6 +82,13 @@ impl<'a> Layers<'a> {
         self.weight_of(|gesture| gesture.moves_hands())
     }
 
+    /// How much gestures that one hand leads have taken it over, from 0 to 1.
+    pub fn leading_weight(&self, side: Side) -> f32 {
+        let led = (self.gestures.iter())
+            .filter(|each| each.is_leading(side) && each.hand_keys(side).is_some());
+        led.map(ActiveGesture::weight).fold(0.0, f32::max)
+    }
+
     /// How much a gesture or a prop has taken one hand over, from 0 to 1.
     pub fn busy_weight(&self, input: &Input, side: Side) -> f32 {
         let gestures = self

@@ -34,6 +34,7 @@ mod solve;
 mod solved;
 mod speech;
 mod steps;
+mod table;
 #[cfg(test)]
 mod tests;
 mod trunk;

@@ -84,6 +84,7 @@ impl Pose {
             bed_m: controls.bed_m,
             trail_m: trail_m(input),
             mouth_grip: None,
+            turning_hands: Side::BOTH.map(|side| layers.leading_weight(side)),
             busy_hands: Side::BOTH.map(|side| layers.busy_weight(input, side)),
         }
     }

@@ -12,6 +12,7 @@ use super::skeleton::Skeleton;
 use super::trunk::Trunk;
 use crate::figure::Figure;
 use glam::{Affine3A, Vec3};
+use glam::{Mat3, Quat};
 use reelwright_spec::doc::Hand;
 use reelwright_spec::doc::rig::Fingers;
 
@@ -45,6 +46,8 @@ pub struct Pose {
     pub(crate) mouth_grip: Option<MouthGrip>,
     /// How much a gesture or a prop has taken each hand over, from 0 to 1.
     pub(crate) busy_hands: [f32; 2],
+    /// How much each hand turns a prop that it holds, from 0 to 1.
+    pub(crate) turning_hands: [f32; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -148,6 +151,24 @@ impl Pose {
         let sides = || Side::BOTH.into_iter().filter(|side| side.is_in(hand));
         let grips_m = sides().map(|side| self.arms[side as usize].grip_m(figure, reach));
         grips_m.sum::<Vec3>() / sides().count() as f32
+    }
+
+    /// How a prop in `hand` is turned from the way that it is carried. It is only carried while
+    /// the fingers point ahead and the thumb up, or while no gesture moves the hand.
+    pub fn prop_turn(&self, hand: Hand) -> Quat {
+        let side = Side::leading(hand);
+        let weight = self.turning_hands[side as usize];
+        if weight == 0.0 {
+            return Quat::IDENTITY;
+        }
+        let axes = self.arms[side as usize].hand;
+        let turned = Mat3::from_cols(axes.z_axis * -side.sign(), axes.x_axis, axes.y_axis);
+        let turn = Quat::IDENTITY.lerp(Quat::from_mat3(&turned), weight);
+        match hand {
+            // Two hands can only tip it, between them.
+            Hand::Both => Quat::from_xyzw(turn.x, 0.0, 0.0, turn.w + f32::EPSILON).normalize(),
+            Hand::Left | Hand::Right => turn,
+        }
     }
 
     /// The middle of what holds a prop for this side.

@@ -90,6 +90,7 @@ fn stooping_state() -> ActorState {
         spot_m: Vec3::new(0.0, -1.0, 2.0),
         reach: 0.9,
         half_width_m: 0.05,
+        grip_height_m: 0.07,
     };
     ActorState {
         holds: vec![hold],

@@ -5,6 +5,7 @@ mod effects;
 mod elements;
 mod geometry_size;
 mod gestures;
+mod kits;
 mod rigs;
 mod scripts;
 mod whole;

@@ -6,6 +6,7 @@
 use super::characters::{self, Character};
 use super::effects::Effects;
 use super::gestures::Gestures;
+use super::kits;
 use super::{elements, geometry_size, scripts};
 use crate::assets::{self, CastFiles, ElementList};
 use crate::ids::Ids;
@@ -38,6 +39,7 @@ pub(crate) struct CompiledSet {
     pub set: Arc<Set>,
     pub elements: Ids,
     pub presets: Ids,
+    pub marks: Ids,
 }
 
 pub(crate) struct CompiledProp {
@@ -55,7 +57,8 @@ impl Catalog {
         cache: &Cache,
         report: &mut Report,
     ) -> Catalog {
-        let populated_sets = scripts::populate_sets(documents, registry, files, report);
+        let mut populated_sets = scripts::populate_sets(documents, registry, files, report);
+        kits::build(&mut populated_sets, documents, report);
         let mut lists = Vec::new();
         let mut element_ids = Vec::new();
         for (index, populated) in populated_sets.iter().enumerate() {
@@ -109,6 +112,12 @@ impl Catalog {
                     "lighting preset",
                     &format!("{}/{index}/lighting", paths::SETS),
                     preset_ids,
+                    report,
+                ),
+                marks: Ids::new(
+                    "mark",
+                    &format!("{}/{index}/marks", paths::SETS),
+                    populated.description.marks.iter().map(|mark| &mark.id),
                     report,
                 ),
                 elements,

@@ -83,6 +83,7 @@ fn draft(
         report,
         |cue, path, report| PostureCue {
             posture: cue.value,
+            place_m: None,
             seat: cue
                 .on
                 .as_ref()
@@ -271,6 +272,8 @@ fn holds(actor: &doc::Actor, scope: &Scope, actor_path: &str, report: &mut Repor
             first_frame: frames.start,
             last_frame: frames.end - 1,
             release_to,
+            is_picked_up: true,
+            flight: None,
         });
     }
     holds.sort_by_key(|hold| hold.first_frame);

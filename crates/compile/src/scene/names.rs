@@ -15,6 +15,7 @@ pub(super) struct Names<'a> {
     pub props: Ids,
     pub elements: &'a Ids,
     pub presets: &'a Ids,
+    set: Option<&'a CompiledSet>,
 }
 
 impl<'a> Names<'a> {
@@ -31,6 +32,7 @@ impl<'a> Names<'a> {
             props: Ids::new("prop", &format!("{path}/props"), prop_ids, report),
             elements: set.map_or(&UNKNOWN, |set| &set.elements),
             presets: set.map_or(&UNKNOWN, |set| &set.presets),
+            set,
         }
     }
 
@@ -39,9 +41,17 @@ impl<'a> Names<'a> {
             value::Target::Actor(id) => self.actors.find(id, path, report).map(Target::Actor),
             value::Target::Element(id) => self.elements.find(id, path, report).map(Target::Element),
             value::Target::Prop(id) => self.props.find(id, path, report).map(Target::Prop),
+            value::Target::Mark(id) => {
+                Some(Target::PointM(self.mark(id, path, report)?.position_m.0))
+            }
             value::Target::Camera => Some(Target::Camera),
             value::Target::PointM(point_m) => Some(Target::PointM(*point_m)),
         }
+    }
+
+    pub fn mark(&self, id: &str, path: &str, report: &mut Report) -> Option<&'a doc::FloorMark> {
+        let set = self.set?;
+        Some(&set.set.description.marks[set.marks.find(id, path, report)?])
     }
 
     /// What an actor looks at, faces or gestures to. It cannot be that actor.

@@ -155,10 +155,7 @@ fn props(
             props.push(PlacedProp {
                 id: placed.id.clone(),
                 prop: prop.clone(),
-                start: Placement {
-                    base_m: placed.position_m.0,
-                    yaw_deg: placed.yaw_deg,
-                },
+                start: Placement::upright(placed.position_m.0, placed.yaw_deg),
             });
         }
     }

@@ -5,7 +5,9 @@
 use super::travel::Travel;
 use crate::elements::{Accuracy, Elements};
 use crate::scene::{Hold, Placement, Scene, Target};
+use glam::Quat;
 use glam::Vec3;
+use reelwright_spec::doc::Hand;
 use reelwright_util::Cache;
 
 /// A hold, with the prop's placement before and after it.
@@ -17,6 +19,8 @@ pub struct Carry {
     pub to: Placement,
     /// The prop's yaw minus the actor's facing, which stays the same while it is carried.
     pub yaw_in_hand_deg: f32,
+    /// A further rotation while it is carried, in the carrier's space.
+    pub tilt_in_hand: Quat,
 }
 
 /// Every carry of a scene, in the order in which they start. `travels` has one for each actor.
@@ -33,11 +37,20 @@ pub fn plan(scene: &Scene, travels: &[Travel], cache: &Cache) -> Vec<Carry> {
     for (actor, hold) in holds {
         let facing_deg = |frame| travels[actor].facing_deg(&scene.actors[actor], frame);
         let from = placements[hold.prop];
-        let yaw_in_hand_deg = from.yaw_deg - facing_deg(hold.first_frame);
-        let to = Placement {
-            base_m: release_point_m(scene, hold, &placements, cache),
-            yaw_deg: yaw_in_hand_deg + facing_deg(hold.last_frame),
+        let carry_deg = scene.props[hold.prop]
+            .prop
+            .carry_deg
+            .map(|angles_deg| in_hand_deg(angles_deg, hold.hand));
+        let as_picked_up_deg = if hold.is_picked_up {
+            from.yaw_deg - facing_deg(hold.first_frame)
+        } else {
+            from.yaw_deg
         };
+        let yaw_in_hand_deg = carry_deg.map_or(as_picked_up_deg, |angles_deg| angles_deg.y);
+        let to = Placement::upright(
+            release_point_m(scene, hold, &placements, cache),
+            yaw_in_hand_deg + facing_deg(hold.last_frame),
+        );
         placements[hold.prop] = to;
         carries.push(Carry {
             actor,
@@ -45,10 +58,35 @@ pub fn plan(scene: &Scene, travels: &[Travel], cache: &Cache) -> Vec<Carry> {
             from,
             to,
             yaw_in_hand_deg,
+            tilt_in_hand: carry_deg.map_or(Quat::IDENTITY, tilt_of),
         });
     }
     carries.sort_by_key(|carry| carry.hold.first_frame);
     carries
+}
+
+impl Carry {
+    /// Where the prop is as it leaves the hand.
+    pub fn released(&self) -> Placement {
+        let base_m = self
+            .hold
+            .flight
+            .map_or(self.to.base_m, |flight| flight.from_m);
+        Placement { base_m, ..self.to }
+    }
+}
+
+/// The left hand mirrors the right.
+fn in_hand_deg(angles_deg: Vec3, hand: Hand) -> Vec3 {
+    match hand {
+        Hand::Left => (-angles_deg).with_x(angles_deg.x),
+        Hand::Right | Hand::Both => angles_deg,
+    }
+}
+
+fn tilt_of(angles_deg: Vec3) -> Quat {
+    Quat::from_rotation_z(-angles_deg.z.to_radians())
+        * Quat::from_rotation_x(angles_deg.x.to_radians())
 }
 
 /// Where a hold leaves its prop's base. `placements` says where each prop last stood.

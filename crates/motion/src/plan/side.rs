@@ -6,7 +6,9 @@
 
 use super::travel::Travel;
 use crate::scene::Actor;
+use crate::scene::Hold;
 use reelwright_character::Side;
+use reelwright_spec::doc::Hand;
 use reelwright_util::math::sin_deg;
 use std::ops::Range;
 
@@ -29,18 +31,26 @@ pub fn leading_side(actor: &Actor, travel: &Travel, frames: &Range<u32>) -> Side
 
 /// `wanted`, unless that hand carries a prop in some frames and the other does not.
 pub fn free_side(actor: &Actor, wanted: Side, frames: &Range<u32>) -> Side {
-    /// Holds are in the order in which they start, and an actor has few at once.
-    const RECENT_HOLDS: usize = 8;
-    let begun = actor
-        .holds
-        .partition_point(|hold| hold.first_frame < frames.end);
-    let is_full = |side: Side| {
-        let mut recent = actor.holds[..begun].iter().rev().take(RECENT_HOLDS);
-        recent.any(|hold| hold.last_frame >= frames.start && side.is_in(hold.hand))
-    };
+    let is_full = |side: Side| holds_in(actor, frames).any(|hold| side.is_in(hold.hand));
     if is_full(wanted) && !is_full(wanted.opposite()) {
         wanted.opposite()
     } else {
         wanted
     }
+}
+
+/// The hand that took up a prop most lately, among those that carry one in some frames.
+pub fn hand_with_prop(actor: &Actor, frames: &Range<u32>) -> Option<Hand> {
+    holds_in(actor, frames).next().map(|hold| hold.hand)
+}
+
+/// The holds that overlap some frames, the latest first.
+fn holds_in<'a>(actor: &'a Actor, frames: &Range<u32>) -> impl Iterator<Item = &'a Hold> {
+    /// Holds are in the order in which they start, and an actor has few at once.
+    const RECENT_HOLDS: usize = 8;
+    let begun = actor
+        .holds
+        .partition_point(|hold| hold.first_frame < frames.end);
+    let recent = actor.holds[..begun].iter().rev().take(RECENT_HOLDS);
+    recent.filter(|hold| hold.last_frame >= frames.start)
 }

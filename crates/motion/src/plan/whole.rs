@@ -6,8 +6,10 @@ use super::delivery::Delivery;
 use super::dialogue::Dialogue;
 use super::mess::{self, MessLook};
 use super::speakers::Speakers;
+use super::tables;
 use super::travel::Travel;
 use crate::scene::Scene;
+use reelwright_character::state::Table;
 use reelwright_util::{Cache, HeapBytes};
 
 /// About what a plan holds for one frame of an actor who walks, turns and speaks.
@@ -33,6 +35,8 @@ pub struct Plan {
     pub(crate) cues: Vec<CueIndex>,
     /// For each actor, one for each of its `mess` keys.
     pub(crate) mess_looks: Vec<Vec<MessLook>>,
+    /// For each actor, the table that it sits at after each of its posture keys.
+    pub(crate) tables: Vec<Vec<Option<Table>>>,
     length_frames: usize,
 }
 
@@ -71,6 +75,7 @@ impl Plan {
             deliveries,
             carries_by_prop,
             cues,
+            tables: tables::plan(scene, &travels, cache),
             mess_looks: mess_looks.collect(),
             travels,
             dialogues,

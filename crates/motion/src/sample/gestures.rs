@@ -1,6 +1,7 @@
 //! Finds the gestures that an actor is making, and aims them.
 
 use super::sampler::Sampler;
+use crate::plan::hand_with_prop;
 use crate::plan::{free_side, leading_side};
 use crate::scene::{GestureCue, Target};
 use glam::Vec3;
@@ -46,6 +47,7 @@ impl Sampler<'_> {
     /// The hand that leads a cue.
     fn leading_hand(&self, index: usize, cue: &GestureCue, heading_deg: f32) -> Hand {
         let actor = &self.scene.actors[index];
+        let holding = hand_with_prop(actor, &cue.frames).filter(|_| cue.gesture.uses_prop);
         let chosen = || {
             if cue.gesture.is_paired() {
                 Side::Right
@@ -57,7 +59,7 @@ impl Sampler<'_> {
                 leading_side(actor, &self.plan.travels[index], &cue.frames)
             }
         };
-        cue.hand.unwrap_or_else(|| chosen().hand())
+        cue.hand.or(holding).unwrap_or_else(|| chosen().hand())
     }
 
     pub(super) fn gestures_under_way(

@@ -4,17 +4,21 @@ use super::idle;
 use super::mess::mess_at;
 use super::props::PropLocation;
 use super::sampler::Sampler;
+use crate::scene::PostureCue;
 use crate::scene::{Actor, Target};
 use glam::Vec3;
 use reelwright_character::ActorState;
+use reelwright_character::state::Table;
+use reelwright_spec::doc::Posture;
 use reelwright_spec::doc::{Gait, Viseme};
+use reelwright_util::math::{lerp, wrap_deg};
 
 /// The limits of stretch (negative) and squash, however many landings overlap.
 const MAX_STRETCH: f32 = -0.4;
 const MAX_SQUASH: f32 = 0.5;
 
-/// The hips rest at least this far in from the edge of a seat.
-const SEAT_INSET_M: f32 = 0.18;
+/// A seated actor's feet are clear of the floor once it turns or shifts this fast.
+const SWIVEL_DEG_PER_SEC: f32 = 20.0;
 
 impl Sampler<'_> {
     /// The state of the actor at `index`, with no looks or gestures in it.
@@ -46,6 +50,7 @@ impl Sampler<'_> {
         self.set_gait(index, &mut state);
         self.set_speech(index, &mut state);
         self.set_posture(actor, &mut state);
+        self.set_seated(index, &mut state);
         self.set_floats(index, &mut state);
         self.set_balance(index, &mut state);
         self.set_feelings(index, &mut state);
@@ -141,8 +146,8 @@ impl Sampler<'_> {
         state.posture_t = blend.weight;
 
         let floor_m = state.position_m;
-        let from_seat_m = blend.from.seat.map(|seat| self.seat_m(seat, floor_m, now));
-        let to_seat_m = blend.to.seat.map(|seat| self.seat_m(seat, floor_m, now));
+        let from_seat_m = self.seat_m(blend.from, floor_m, now);
+        let to_seat_m = self.seat_m(blend.to, floor_m, now);
         state.seat_a_m = from_seat_m.map(|seat_m| seat_m.y - floor_m.y);
         state.seat_b_m = to_seat_m.map(|seat_m| seat_m.y - floor_m.y);
 
@@ -154,13 +159,39 @@ impl Sampler<'_> {
         }
     }
 
-    /// The point of a seat that an actor who stands at `near_m` sits on.
-    fn seat_m(&self, seat: Target, near_m: Vec3, frame: u32) -> Vec3 {
-        match seat {
-            Target::Element(index) => {
-                let element = self.element(index, frame);
-                element.nearest_on_top_m(near_m, SEAT_INSET_M)
-            }
+    /// Adds the table that an actor sits at, and the lift of its feet as it swivels on its seat.
+    fn set_seated(&self, index: usize, state: &mut ActorState) {
+        let actor = &self.scene.actors[index];
+        let now = state.anim_frame;
+        let begun = actor.posture.keys().partition_point(|key| key.frame <= now);
+        let tables = &self.plan.tables[index];
+        let Some(&to) = tables.get(begun.saturating_sub(1)) else {
+            return;
+        };
+        let from = tables[begun.saturating_sub(2)];
+        let weight = lerp(
+            f32::from(from.is_some()),
+            f32::from(to.is_some()),
+            state.posture_t,
+        );
+        state.table = to
+            .or(from)
+            .filter(|_| weight > 0.0)
+            .map(|table| Table { weight, ..table });
+
+        let step = self.scene.settings.steps.character_step;
+        let facing_deg = |frame| self.plan.travels[index].facing_deg(actor, frame);
+        let turn_deg =
+            wrap_deg(facing_deg(now + step) - facing_deg(now.saturating_sub(step))).abs();
+        let turn_deg_per_sec = turn_deg / self.scene.seconds_in(2 * step);
+        state.swivel =
+            (turn_deg_per_sec / SWIVEL_DEG_PER_SEC).min(1.0) * state.share_of(Posture::Sit);
+    }
+
+    /// The point of a key's seat, if it has one, that an actor who stands at `near_m` sits on.
+    fn seat_m(&self, cue: &PostureCue, near_m: Vec3, frame: u32) -> Option<Vec3> {
+        Some(match cue.seat? {
+            Target::Element(index) => cue.point_on_m(&self.element(index, frame), near_m),
             Target::Prop(index) => match self.prop_location(index, frame) {
                 PropLocation::Resting(placement) => {
                     placement.to_world_m(self.scene.props[index].prop.top_m)
@@ -169,7 +200,7 @@ impl Sampler<'_> {
             },
             Target::PointM(point_m) => point_m,
             Target::Actor(_) | Target::Camera => near_m,
-        }
+        })
     }
 
     fn set_floats(&self, index: usize, state: &mut ActorState) {

@@ -6,20 +6,27 @@
 
 use super::sampler::Sampler;
 use crate::plan::{Carry, REACH_SEC};
+use crate::scene::Hold;
 use crate::scene::Placement;
+use glam::Quat;
 use glam::Vec3;
 use reelwright_character::state::HoldState;
 use reelwright_character::{ActorState, Pose};
+use reelwright_util::math::lerp_deg;
 use reelwright_util::math::smoothstep;
 
 /// Keeps the reach of a one-frame hold from taking no time at all.
 const SHORTEST_REACH_SEC: f32 = 1e-3;
+/// How long the arm takes over the swing that throws a prop.
+const THROW_SEC: f32 = 0.2;
+pub const GRAVITY_MPS2: f32 = 9.8;
 
 /// Where a prop is on one frame.
 #[derive(Clone, Copy)]
 pub enum PropLocation<'a> {
     /// In a hand. [`Sampler::placement_in_hand`] says where that is.
     Held(&'a Carry),
+    /// Standing somewhere, or in the air.
     Resting(Placement),
 }
 
@@ -30,8 +37,30 @@ impl<'a> Sampler<'a> {
         let begun = own.partition_point(|&index| carries[index].hold.first_frame <= frame);
         match own[..begun].last().map(|&index| &carries[index]) {
             Some(carry) if frame <= carry.hold.last_frame => PropLocation::Held(carry),
-            Some(carry) => PropLocation::Resting(carry.to),
+            Some(carry) => PropLocation::Resting(self.after_release(carry, frame)),
             None => PropLocation::Resting(self.scene.props[prop].start),
+        }
+    }
+
+    /// A prop that is dropped or thrown follows a parabola.
+    fn after_release(&self, carry: &Carry, frame: u32) -> Placement {
+        let since_frames = frame - carry.hold.last_frame;
+        let Some(flight) = carry
+            .hold
+            .flight
+            .filter(|flight| since_frames < flight.length_frames)
+        else {
+            return carry.to;
+        };
+        let elapsed_sec = self.scene.seconds_in(since_frames);
+        let length_sec = self.scene.seconds_in(flight.length_frames);
+        let on_line_m = flight
+            .from_m
+            .lerp(carry.to.base_m, elapsed_sec / length_sec);
+        let above_line_m = GRAVITY_MPS2 / 2.0 * elapsed_sec * (length_sec - elapsed_sec);
+        Placement {
+            base_m: on_line_m + Vec3::Y * above_line_m,
+            ..carry.to
         }
     }
 
@@ -56,10 +85,35 @@ impl<'a> Sampler<'a> {
         let at_origin = Placement {
             base_m: Vec3::ZERO,
             yaw_deg: carry.yaw_in_hand_deg + state.facing_deg,
+            tilt: tilt_in_hand(carry, state, pose),
         };
+        let at_origin = self.turned_to_spot(at_origin, carry, state.anim_frame, reach);
         Placement {
             base_m: hand_m - at_origin.to_world_m(placed.prop.grip_m),
             ..at_origin
+        }
+    }
+
+    /// As `reach` rises, turns a carried prop to how it stands where it is picked up or put down.
+    fn turned_to_spot(
+        &self,
+        carried: Placement,
+        carry: &Carry,
+        frame: u32,
+        reach: f32,
+    ) -> Placement {
+        if reach == 0.0 {
+            return carried;
+        }
+        let spot = if is_putting_down(&carry.hold, frame) {
+            carry.to
+        } else {
+            carry.from
+        };
+        Placement {
+            yaw_deg: lerp_deg(carried.yaw_deg, spot.yaw_deg, reach),
+            tilt: carried.tilt.lerp(Quat::IDENTITY, reach),
+            ..carried
         }
     }
 
@@ -86,16 +140,21 @@ impl<'a> Sampler<'a> {
             REACH_SEC
         };
 
-        // The hand reaches for whichever end of the carry is nearer in time.
-        let is_putting_down =
-            since_put_down_sec > 0.0 || since_put_down_sec.abs() < since_pick_up_sec.abs();
-        let (placement, since_sec) = if is_putting_down {
-            (carry.to, since_put_down_sec)
+        let is_thrown = hold.flight.is_some_and(|flight| flight.is_thrown);
+        let (placement, reach) = if is_putting_down(hold, frame) {
+            let reach_sec = if is_thrown && carried {
+                reach_sec.min(THROW_SEC)
+            } else {
+                reach_sec
+            };
+            (
+                carry.released(),
+                smoothstep(reach_sec, 0.0, since_put_down_sec.abs()),
+            )
         } else {
-            (carry.from, since_pick_up_sec)
+            let reach = smoothstep(reach_sec, 0.0, since_pick_up_sec.abs());
+            (carry.from, reach * f32::from(hold.is_picked_up))
         };
-        let reach = smoothstep(reach_sec, 0.0, since_sec.abs());
-
         let placed = &scene.props[hold.prop];
         (carried || reach > 0.0).then(|| HoldState {
             prop: placed.id.clone(),
@@ -104,6 +163,22 @@ impl<'a> Sampler<'a> {
             spot_m: placement.to_world_m(placed.prop.grip_m),
             reach,
             half_width_m: placed.prop.half_width_m,
+            grip_height_m: placed.prop.grip_m.y,
         })
     }
+}
+
+/// The hand reaches for whichever end of a hold is nearer in time.
+fn is_putting_down(hold: &Hold, frame: u32) -> bool {
+    frame > hold.last_frame || frame.abs_diff(hold.last_frame) < frame.abs_diff(hold.first_frame)
+}
+
+/// The rotation in the world that tips a carried prop from upright.
+fn tilt_in_hand(carry: &Carry, state: &ActorState, pose: &Pose) -> Quat {
+    let tilt = pose.prop_turn(carry.hold.hand) * carry.tilt_in_hand;
+    if tilt == Quat::IDENTITY {
+        return tilt;
+    }
+    let facing = Quat::from_rotation_y(state.facing_deg.to_radians());
+    facing * tilt * facing.inverse()
 }

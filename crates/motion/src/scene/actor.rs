@@ -9,6 +9,7 @@ use reelwright_formats::lip_sync::MouthCue;
 use reelwright_spec::doc::{
     ExpressionCue, Gait, Gesture, Hand, LookWith, MessCue, Posture, Viseme,
 };
+use reelwright_stage::PlacedElement;
 use reelwright_util::Seed;
 use std::ops::Range;
 use std::sync::Arc;
@@ -50,6 +51,20 @@ pub struct PostureCue {
     pub posture: Posture,
     /// A seat or a bed, on whose top the hips rest.
     pub seat: Option<Target>,
+    /// Where on an element the hips rest, in its own space. By default they take the nearest place.
+    pub place_m: Option<Vec3>,
+}
+
+impl PostureCue {
+    /// The point of `seat` that an actor who stands at `near_m` rests on.
+    pub fn point_on_m(&self, seat: &PlacedElement, near_m: Vec3) -> Vec3 {
+        /// The hips rest at least this far in from the edge of a seat.
+        const INSET_M: f32 = 0.18;
+        match self.place_m {
+            Some(place_m) => seat.world_from_element.transform_point3(place_m),
+            None => seat.nearest_on_top_m(near_m, INSET_M),
+        }
+    }
 }
 
 /// The value of a look key.
@@ -114,4 +129,18 @@ pub struct Hold {
     pub last_frame: u32,
     /// Where the prop is put down. With `None`, it goes back where it was.
     pub release_to: Option<Target>,
+    /// False for a prop that is in the hand already as the scene opens.
+    pub is_picked_up: bool,
+    /// How it gets to `release_to`, if it is dropped or thrown.
+    pub flight: Option<Flight>,
+}
+
+/// A prop's fall through the air, which starts on the last frame of a hold.
+#[derive(Clone, Copy, Debug)]
+pub struct Flight {
+    /// Where its base is as it leaves the hand.
+    pub from_m: Vec3,
+    pub length_frames: u32,
+    /// Whether it is thrown, and so leaves a hand that is moving fast.
+    pub is_thrown: bool,
 }

@@ -23,6 +23,10 @@ pub struct Prop {
     pub top_m: Vec3,
     /// Half of the greater of its width and its depth.
     pub half_width_m: f32,
+    /// How it is turned from its carrier's axes in the right hand, as `[tip, turn, lean]`.
+    pub carry_deg: Option<Vec3>,
+    /// The hand that takes it, if it has a choice.
+    pub hand: Option<doc::Hand>,
 }
 
 impl Prop {
@@ -39,21 +43,36 @@ impl Prop {
             grip_m: description.grip_m.map_or(centre_m, |grip| grip.0),
             top_m: centre_m + Vec3::Y * size_m.y / 2.0,
             half_width_m: size_m.x.max(size_m.z) / 2.0,
+            carry_deg: description.carry_deg.map(|angles_deg| angles_deg.0),
+            hand: description.hand,
         }
     }
 }
 
-/// Where a prop is in the world. Props stay upright, so they turn only about the vertical.
+/// Where a prop is in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     pub base_m: Vec3,
     pub yaw_deg: f32,
+    /// A further rotation about the base, in the world. A prop that is at rest has none.
+    pub tilt: Quat,
 }
 
 impl Placement {
+    pub fn upright(base_m: Vec3, yaw_deg: f32) -> Placement {
+        Placement {
+            base_m,
+            yaw_deg,
+            tilt: Quat::IDENTITY,
+        }
+    }
+
+    pub fn rotation(self) -> Quat {
+        self.tilt * Quat::from_rotation_y(self.yaw_deg.to_radians())
+    }
+
     pub fn world_from_prop(self) -> Affine3A {
-        let turn = Quat::from_rotation_y(self.yaw_deg.to_radians());
-        Affine3A::from_rotation_translation(turn, self.base_m)
+        Affine3A::from_rotation_translation(self.rotation(), self.base_m)
     }
 
     /// Takes a point of the prop to the world.

@@ -101,6 +101,9 @@ impl Scene {
                 index.map(Target::Prop)
             }
             value::Target::Element(id) => self.set.element_index(id).map(Target::Element),
+            value::Target::Mark(id) => {
+                Some(Target::PointM(self.set.description.mark(id)?.position_m.0))
+            }
             value::Target::Camera => Some(Target::Camera),
             value::Target::PointM(point_m) => Some(Target::PointM(*point_m)),
         }

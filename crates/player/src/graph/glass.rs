@@ -165,8 +165,7 @@ impl<'a> StillSet<'a> {
             baked: self.light.baked,
             look,
             sky: set
-                .backdrop
-                .as_ref()
+                .backdrop_under(self.light.presets.stronger())
                 .map(|backdrop| Sky::of(backdrop, look)),
         };
 

@@ -141,7 +141,7 @@ fn draw(
 ) -> Layer {
     match step.op {
         Op::Backdrop => {
-            let (background, opaque) = view.stage.backdrop(view.camera());
+            let (background, opaque) = view.stage.backdrop(view.presets.stronger(), view.camera());
             Layer {
                 background,
                 opaque,

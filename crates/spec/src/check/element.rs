@@ -66,15 +66,14 @@ fn check_glass(element: &Element, glass: Glass, path: &str, report: &mut Report)
 
 fn check_piece(element: &Element, path: &str, report: &mut Report) {
     let piece = &element.piece;
-    if let Piece::Placeholder(name) = piece {
+    if let Piece::Kit(id) = piece {
         let message =
-            format!("this version cannot build `{name}`, and draws a magenta box in its place");
-        report.warning(Diagnostic::new(
-            Code::UnsupportedPiece,
-            format!("{path}/piece"),
-            message,
-        ));
-        return;
+            format!("there is no kit `{id}` for this, and a magenta box is drawn in its place");
+        let advice = report
+            .adviser
+            .suggest(id, || reelwright_library::names("kits"));
+        let problem = Diagnostic::new(Code::UnsupportedPiece, format!("{path}/piece"), message);
+        return report.warning(problem.with_advice(advice));
     }
     check_fields_are_used(element, path, report);
 
@@ -96,6 +95,7 @@ fn check_piece(element: &Element, path: &str, report: &mut Report) {
             report.error(missing("file").with_help("give a path from this document's folder"));
         }
         Piece::Scan => check_scan(element, path, report),
+        Piece::Group => check_group(element, path, report),
         Piece::Ring => check_ring(element, &params_path, report),
         Piece::Panel => {
             if params.opening != Opening::default() {
@@ -146,10 +146,30 @@ fn check_fields_are_used(element: &Element, path: &str, report: &mut Report) {
     );
     only_for("params/openings", !params.openings.is_empty(), &[Panel]);
     only_for("trim", element.trim.is_some(), &[Extrude, Ring, Panel]);
+    if element.accent.is_some() {
+        let message = format!("`{}` has no use for `accent`", element.piece);
+        report.no_effect(format!("{path}/accent"), message);
+    }
+}
+
+fn check_group(group: &Element, path: &str, report: &mut Report) {
+    let fields = [
+        ("color", group.own_color().is_some()),
+        ("opacity", group.opacity < 1.0),
+        ("emissive", group.emissive.share() > 0.0),
+        ("glass", group.glass.is_some()),
+        ("decals", !group.decals.is_empty()),
+    ];
+    for (key, _) in fields.into_iter().filter(|(_, is_given)| *is_given) {
+        report.no_effect(
+            format!("{path}/{key}"),
+            format!("this piece has no use for `{key}`"),
+        );
+    }
 }
 
 fn check_ring(ring: &Element, params_path: &str, report: &mut Report) {
-    let outer_m = ring.size_m.0.truncate().max_element();
+    let outer_m = ring.size_m().truncate().max_element();
     if ring
         .params
         .inner_diameter
@@ -175,7 +195,7 @@ fn check_scan(scan: &Element, path: &str, report: &mut Report) {
         let problem = Diagnostic::new(Code::NoEffect, format!("{path}/{key}"), message);
         report.warning(problem.with_help(help));
     };
-    if scan.size_m.0 != Vec3::ONE {
+    if scan.size_m() != Vec3::ONE {
         unused(
             "sizeM",
             "size it with `params.scale`, and trim it with `params.crop`",

@@ -147,6 +147,13 @@ pub struct Framing {
     /// For an over-the-shoulder shot, the actor whose shoulder is in the foreground, as `actor:ID`.
     /// It cannot be one of the `subjects`.
     pub over: Option<Target>,
+    /// The direction from which the subjects are seen, in degrees: 0 is from +Z and 90 from +X. By
+    /// default it is chosen.
+    #[schemars(range(min = -360, max = 360))]
+    pub from_deg: Option<f32>,
+    /// How far the camera looks down on them, in degrees. By default it is chosen.
+    #[schemars(range(min = -85, max = 85))]
+    pub above_deg: Option<f32>,
 }
 
 /// How much of an actor an automatically framed shot shows.
@@ -162,8 +169,10 @@ pub enum ShotSize {
     /// The figure from the hips up.
     #[default]
     Medium,
-    /// The head and shoulders. The picture is 2.7 heads high.
+    /// The head and chest. The picture is 2.7 heads high.
     Close,
+    /// The head and shoulders. The picture is 1.9 heads high.
+    Tight,
     /// The face. The picture is 1.3 heads high.
     ExtremeClose,
 }

@@ -37,6 +37,9 @@ pub struct Gesture {
     /// keys' `at` then gives only their order.
     #[serde(default)]
     pub per_phrase: bool,
+    /// Whether it is made with a prop, as drinking is. The hand that holds a prop then leads it.
+    #[serde(default)]
+    pub uses_prop: bool,
     /// The poses that the gesture passes through.
     #[schemars(length(min = 1, max = 256), extend("x-unique" = "at"))]
     pub keys: Vec<GestureKey>,
@@ -187,6 +190,9 @@ impl Default for HandKey {
 pub enum Anchor {
     /// The shoulder on the hand's own side.
     Shoulder,
+    /// The top of the table that the actor sits at, straight ahead of the chest. With no table, it
+    /// is a point in the air at the height of the waist.
+    Table,
     /// The middle of the front of the chest.
     Chest,
     /// The middle of the front of the belly.

@@ -26,6 +26,12 @@ impl<T: JsonSchema> JsonSchema for Included<T> {
             "anyOf": [
                 generator.subschema_for::<T>(),
                 {"type": "string", "description": "A path, or `library:NAME`."},
+                {
+                    "type": "object",
+                    "description": "A library document with some fields changed.",
+                    "properties": {"extends": {"type": "string"}},
+                    "required": ["extends"],
+                },
             ],
             "x-library": library_folder,
         })

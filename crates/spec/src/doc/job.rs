@@ -1,6 +1,7 @@
 //! The job: the top-level JSON file, which says what to draw and where to put it.
 
 use super::included::Included;
+use super::set::Kit;
 use super::{Character, Effect, Gesture, Prop, Rig, Script, Set, Style, Timeline, Variant};
 use crate::FrameList;
 use crate::movie::MovieName;
@@ -141,7 +142,8 @@ impl Output {
 }
 
 /// The documents that make up a show. Each is written in place as an object, as the path of a JSON
-/// file, or as `library:NAME`.
+/// file, or as `library:NAME`. An object with `"extends": "library:NAME"` is that document with some
+/// fields changed.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Documents {
@@ -154,6 +156,10 @@ pub struct Documents {
     #[serde(default)]
     #[schemars(with = "Vec<Included<Set>>", extend("x-unique" = "id"))]
     pub sets: Vec<Set>,
+    /// Your own pieces of furniture, beside the library's.
+    #[serde(default)]
+    #[schemars(with = "Vec<Included<Kit>>", length(max = 1000), extend("x-unique" = "id"))]
+    pub kits: Vec<Kit>,
     /// The characters that actors can play.
     #[serde(default)]
     #[schemars(with = "Vec<Included<Character>>", extend("x-unique" = "id"))]

@@ -2,6 +2,8 @@
 //! copy of it in a scene.
 
 use super::Element;
+use super::actor::Hand;
+use crate::value::Target;
 use crate::value::Xyz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,12 @@ pub struct Prop {
     /// The point that a hand closes on, as `[x, y, z]` in metres from the prop's origin. By default
     /// it is the prop's centre.
     pub grip_m: Option<Xyz>,
+    /// How it is turned while it is carried in the right hand, in degrees from the carrier's own
+    /// axes: `[tip its top forward, turn it left, lean it left]`. The left hand mirrors that. By
+    /// default it stays as it was picked up.
+    pub carry_deg: Option<Xyz>,
+    /// The hand that takes it, if an action names none. Give `both` for something large.
+    pub hand: Option<Hand>,
 }
 
 /// A prop that stands in a scene.
@@ -35,6 +43,28 @@ pub struct PlacedProp {
     /// Its turn about the vertical, in degrees: 0 faces +Z and 90 faces +X.
     #[serde(default)]
     pub yaw_deg: f32,
+    /// What it stands on, in place of `positionM`: an element such as a table, or a mark. With
+    /// `"top"`, it is the table or counter that is nearest to the middle of the set.
+    pub on: Option<Support>,
+    /// The id of an actor who has it in hand as the scene opens, in place of `positionM`.
+    pub held_by: Option<String>,
+}
+
+/// What a prop stands on.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum Support {
+    Any(AnyTop),
+    Named(Target),
+}
+
+/// Stands for whichever top suits.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum AnyTop {
+    Top,
 }
 
 impl PlacedProp {

@@ -6,6 +6,7 @@
 
 mod element;
 mod expected;
+mod extension;
 mod job;
 mod keys;
 mod library;
@@ -17,5 +18,5 @@ mod walk;
 
 pub use element::element;
 pub use job::{JobInput, WrittenJob, job};
-pub use library::{library_effect, library_gesture};
+pub use library::{library_effect, library_gesture, library_kit};
 pub use suite::{suite, suite_from};

@@ -3,6 +3,7 @@
 //! A document counts each time that it is included. Otherwise a small job could name one large file
 //! thousands of times, and take all the memory.
 
+use super::extension;
 use crate::files::{FileKind, JobFiles, resolve};
 use crate::json::{Json, Node};
 use crate::json_size::Counts;
@@ -13,8 +14,9 @@ use std::path::{Path, PathBuf};
 
 /// The members of `documents` that are lists. Each is also the name of a *shelf*, the library's
 /// folder for that kind of document.
-const LISTS: [&str; 7] = [
+const LISTS: [&str; 8] = [
     "sets",
+    "kits",
     "characters",
     "rigs",
     "props",
@@ -97,7 +99,8 @@ impl Counter<'_, '_> {
         shelf: &str,
         path: &str,
     ) -> Result<(), Box<Diagnostic>> {
-        let Json::Text(written) = &node.json else {
+        let named = node.child(extension::KEY).unwrap_or(node);
+        let Json::Text(written) = &named.json else {
             return Ok(());
         };
         let counts = match written.strip_prefix("library:") {

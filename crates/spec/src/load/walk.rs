@@ -13,6 +13,7 @@
 //! write that value. A *place* is the value's position in the job, which gives its JSON Pointer.
 
 use super::expected::{describe, stand_in};
+use super::extension;
 use super::keys::{self, is_obeyed};
 use super::palette::Palettes;
 use super::shape::{JsonType, KnownKey, PaletteScope, Shape, Shapes};
@@ -97,11 +98,19 @@ impl<'a, 'source> Walker<'a, 'source> {
     }
 
     fn clean(&mut self, node: Node, shape: Shape, place: Place) -> Result<Value, Box<Diagnostic>> {
+        if let Some(shelf) = &shape.library_shelf
+            && node.child(extension::KEY).is_some()
+        {
+            return self.extended(node, shape.first_form(), shelf, place);
+        }
         if let Json::Text(text) = &node.json {
             if let Some(shelf) = &shape.library_shelf {
                 let path = place.pointer();
                 let source = self.include(text, shelf, &path)?;
                 self.withhold_unless_document(&source, shape.first_form(), &path);
+                if source.root.child(extension::KEY).is_some() {
+                    return self.extended(source.root, shape.first_form(), shelf, place);
+                }
                 return self.clean(source.root, shape.first_form(), place);
             }
             if let Some(word) = shape
@@ -151,6 +160,46 @@ impl<'a, 'source> Walker<'a, 'source> {
         Ok(value)
     }
 
+    /// The clean form of a document that `extends` one of the library's.
+    fn extended(
+        &mut self,
+        written: Node,
+        form: Shape,
+        shelf: &str,
+        place: Place,
+    ) -> Result<Value, Box<Diagnostic>> {
+        let key_path = Place::Member(&place, extension::KEY).pointer();
+        let name = match written.child(extension::KEY).map(|node| &node.json) {
+            Some(Json::Text(text)) => text.strip_prefix("library:"),
+            _ => None,
+        };
+        let Some(name) = name else {
+            let problem = Diagnostic::new(Code::InvalidValue, key_path, "expected `library:NAME`");
+            return Err(problem
+                .with_help("only the library's documents can be extended")
+                .into());
+        };
+        let base = crate::json::parse(name, self.library_text(shelf, name, &key_path)?)?;
+        let merged = extension::merged(base, written, &place.pointer(), self.report);
+        self.clean(merged, form, place)
+    }
+
+    fn library_text(
+        &mut self,
+        shelf: &str,
+        name: &str,
+        path: &str,
+    ) -> Result<&'static str, Box<Diagnostic>> {
+        reelwright_library::text(shelf, name).ok_or_else(|| {
+            let message = format!("the library's {shelf} do not include `{name}`");
+            let problem = Diagnostic::new(Code::UnknownReference, path, message);
+            let names = || reelwright_library::names(shelf);
+            problem
+                .with_advice(self.report.adviser.suggest(name, names))
+                .into()
+        })
+    }
+
     /// Parses the document that is named in place of an inline one.
     fn include(
         &mut self,
@@ -160,13 +209,7 @@ impl<'a, 'source> Walker<'a, 'source> {
     ) -> Result<Source, Box<Diagnostic>> {
         let folder = self.report.folder_of(path);
         let source = if let Some(name) = written.strip_prefix("library:") {
-            let Some(text) = reelwright_library::text(shelf, name) else {
-                let message = format!("the library's {shelf} do not include `{name}`");
-                let problem = Diagnostic::new(Code::UnknownReference, path, message);
-                let names = || reelwright_library::names(shelf);
-                let advice = self.report.adviser.suggest(name, names);
-                return Err(problem.with_advice(advice).into());
-            };
+            let text = self.library_text(shelf, name, path)?;
             Source::parse(written, &folder, text.into(), path)?
         } else {
             let file = resolve(&folder, written);

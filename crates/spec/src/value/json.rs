@@ -128,25 +128,26 @@ parsed_from_text! {
         "items": {"type": "number"}, "minItems": 4, "maxItems": 4
     },
     Target => {
-        "description": "A target: `actor:ID`, `element:ID`, `prop:ID`, `camera`, or `[x, y, z]` \
-                        in metres.",
+        "description": "A target: `actor:ID`, `element:ID`, `prop:ID`, `mark:ID`, `camera`, or \
+                        `[x, y, z]` in metres.",
         "type": ["string", "array"],
         "items": {"type": "number"}, "minItems": 3, "maxItems": 3
     },
     Cue => {
         "description": "A cue such as `hello.start` or `hello.end+6`, where `hello` is the id of \
-                        a line of dialogue.",
+                        a line of dialogue or of an action.",
         "type": "string"
     },
     Facing => {
         "description": "A facing: degrees, `travel`, or a target (`actor:ID`, `element:ID`, \
-                        `prop:ID`, `camera`, `[x, y, z]`).",
+                        `prop:ID`, `mark:ID`, `camera`, `[x, y, z]`).",
         "type": ["number", "string", "array"],
         "items": {"type": "number"}, "minItems": 3, "maxItems": 3
     },
     Piece => {
         "description": "A piece: `prim.box`, `prim.cylinder`, `prim.ring`, `prim.extrude`, \
-                        `prim.panel`, `prim.sphere`, `mesh.gltf` or `splat.file`.",
+                        `prim.panel`, `prim.sphere`, `prim.group`, `mesh.gltf`, `splat.file`, or \
+                        a kit such as `kit.chair`.",
         "type": "string",
         "examples": ["prim.box"]
     },

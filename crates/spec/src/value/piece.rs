@@ -5,8 +5,7 @@ use crate::suggest::suggest;
 use std::fmt;
 use std::str::FromStr;
 
-/// The format keeps names that start with this for furniture kits, which this version does not
-/// have.
+/// The name of a kit, such as a chair, follows this.
 const KIT_PREFIX: &str = "kit.";
 
 /// The shape of an element.
@@ -24,17 +23,20 @@ pub enum Piece {
     Model,
     /// A file of Gaussian splats.
     Scan,
-    /// A piece of a kit, by its name. It is drawn as a magenta box.
-    Placeholder(String),
+    /// A box that is not drawn, and that holds other elements.
+    Group,
+    /// A kit, by its id. It becomes a group of parts, or a magenta box if there is no such kit.
+    Kit(String),
 }
 
-const NAMES: [(&str, Piece); 8] = [
+const NAMES: [(&str, Piece); 9] = [
     ("prim.box", Piece::Box),
     ("prim.cylinder", Piece::Cylinder),
     ("prim.ring", Piece::Ring),
     ("prim.extrude", Piece::Extrude),
     ("prim.panel", Piece::Panel),
     ("prim.sphere", Piece::Sphere),
+    ("prim.group", Piece::Group),
     ("mesh.gltf", Piece::Model),
     ("splat.file", Piece::Scan),
 ];
@@ -44,8 +46,8 @@ impl FromStr for Piece {
 
     fn from_str(text: &str) -> Result<Piece, ParseError> {
         let lower_case = text.to_lowercase();
-        if lower_case.starts_with(KIT_PREFIX) {
-            return Ok(Piece::Placeholder(text.into()));
+        if let Some(id) = lower_case.strip_prefix(KIT_PREFIX) {
+            return Ok(Piece::Kit(id.into()));
         }
         if let Some((_, piece)) = NAMES.into_iter().find(|(name, _)| *name == lower_case) {
             return Ok(piece);
@@ -57,8 +59,8 @@ impl FromStr for Piece {
 
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Piece::Placeholder(name) = self {
-            return f.write_str(name);
+        if let Piece::Kit(id) = self {
+            return write!(f, "{KIT_PREFIX}{id}");
         }
         let (name, _) = NAMES
             .into_iter()

@@ -7,7 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 
 const TARGET_FORMS: &str =
-    "a target (`actor:ID`, `element:ID`, `prop:ID`, `camera` or `[x, y, z]`)";
+    "a target (`actor:ID`, `element:ID`, `prop:ID`, `mark:ID`, `camera` or `[x, y, z]`)";
 
 /// Something to look at, point at or sit on. Each id is looked up when the job is compiled.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub enum Target {
     Element(String),
     /// A prop in the scene.
     Prop(String),
+    /// A named place on the floor of the set.
+    Mark(String),
     /// The camera of whichever shot is showing.
     Camera,
     /// A point in the world.
@@ -37,6 +39,7 @@ impl FromStr for Target {
             "actor" => Ok(Target::Actor(id)),
             "element" => Ok(Target::Element(id)),
             "prop" => Ok(Target::Prop(id)),
+            "mark" => Ok(Target::Mark(id)),
             "camera" if id.is_empty() => Ok(Target::Camera),
             _ => Err(ParseError::new(format!(
                 "expected {TARGET_FORMS}, found `{text}`"
@@ -51,6 +54,7 @@ impl fmt::Display for Target {
             Target::Actor(id) => write!(f, "actor:{id}"),
             Target::Element(id) => write!(f, "element:{id}"),
             Target::Prop(id) => write!(f, "prop:{id}"),
+            Target::Mark(id) => write!(f, "mark:{id}"),
             Target::Camera => f.write_str("camera"),
             Target::PointM(point_m) => write!(f, "{:?}", point_m.to_array()),
         }

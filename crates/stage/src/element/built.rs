@@ -25,7 +25,7 @@ pub(crate) struct BuiltElement {
     pub form: Arc<Form>,
     /// The index of its form among those of its set or prop.
     pub form_index: usize,
-    /// The box round its body, or round its scan.
+    /// The box round its body or its scan, or a group's own box.
     pub bounds: Aabb,
     pub scan: Option<PlacedScan>,
     decal_art: Vec<DecalArt>,
@@ -50,7 +50,11 @@ impl BuiltElement {
         let first_part = assets.model(index).and_then(|model| model.parts.first());
         BuiltElement {
             description: element.clone(),
-            bounds: (scan.as_ref()).map_or(form.bounds, |placed| placed.scan.bounds()),
+            bounds: match &scan {
+                Some(placed) => placed.scan.bounds(),
+                None if element.piece == Piece::Group => group_bounds(element),
+                None => form.bounds,
+            },
             form,
             form_index,
             scan,
@@ -73,7 +77,7 @@ impl BuiltElement {
             return form_color.times(Element::tint_of(color.0).faded(color.0.alpha()));
         }
         match (piece, trim) {
-            (Piece::Placeholder(_), _) => PLACEHOLDER_COLOR,
+            (Piece::Kit(_), _) => PLACEHOLDER_COLOR,
             (_, Some(trim)) if !self.is_body(solid_number) => trim.0,
             _ => color.0,
         }
@@ -93,4 +97,10 @@ impl BuiltElement {
         let color = self.color_of(0, self.model_color.unwrap_or(Srgba::WHITE));
         color.alpha() * self.description.opacity < SEE_THROUGH_BELOW
     }
+}
+
+/// A group stands on its origin.
+fn group_bounds(group: &Element) -> Aabb {
+    let half_m = group.size_m() / 2.0;
+    Aabb::from_min_max(((-half_m).with_y(0.0), half_m.with_y(group.size_m().y)))
 }

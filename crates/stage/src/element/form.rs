@@ -256,7 +256,7 @@ fn digest(element: &Element, index: usize, assets: &Assets) -> Digest {
     let mut digester = Digester::default();
     digester
         .list(element.piece.to_string().as_bytes())
-        .value(element.size_m.0)
+        .value(element.size_m())
         .value([element.trim.is_some(), params.fit_profile])
         .list(params.axis.map(|axis| axis as u8).as_slice())
         .list(params.fit.map(|fit| fit as u8).as_slice())

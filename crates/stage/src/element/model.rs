@@ -35,7 +35,7 @@ impl FittedModel {
         let positions = triangles.flatten().map(|corner| corner.position_m);
         let fit = Fit::new(
             Aabb::around(positions).unwrap_or_default(),
-            element.size_m.0.max(Vec3::splat(MIN_THICKNESS_M)),
+            element.size_m().max(Vec3::splat(MIN_THICKNESS_M)),
             element.params.fit.unwrap_or_default(),
         );
         FittedModel { model, fit }

@@ -34,16 +34,16 @@ const OPENING_OVERCUT_M: f32 = 1e-4;
 
 /// The shapes of an element that has no file.
 pub(super) fn shapes(element: &Element) -> Shapes {
-    let size_m = element.size_m.0.max(Vec3::splat(MIN_THICKNESS_M));
+    let size_m = element.size_m().max(Vec3::splat(MIN_THICKNESS_M));
     match element.piece {
         // A model comes here only if its file could not be loaded.
-        Piece::Box | Piece::Model | Piece::Placeholder(_) => cuboid(size_m).into(),
+        Piece::Box | Piece::Model | Piece::Kit(_) => cuboid(size_m).into(),
         Piece::Sphere => Body::Ellipsoid(Ellipsoid::new(Vec3::ZERO, size_m)).into(),
         Piece::Cylinder => cylinder(size_m, element.params.axis.unwrap_or(Axis::Y)).into(),
         Piece::Ring => ring(element, size_m),
         Piece::Extrude => extrusion(element, size_m),
         Piece::Panel => panel(element, size_m),
-        Piece::Scan => Body::Prism(Prism::new(Region::default(), 0.0)).into(),
+        Piece::Scan | Piece::Group => Body::Prism(Prism::new(Region::default(), 0.0)).into(),
     }
 }
 
@@ -89,7 +89,7 @@ fn ring(element: &Element, size_m: Vec3) -> Shapes {
 }
 
 fn ring_hole_diameter_m(element: &Element) -> f32 {
-    let outer_m = element.size_m.0.xy().max_element().max(MIN_THICKNESS_M);
+    let outer_m = element.size_m().xy().max_element().max(MIN_THICKNESS_M);
     element
         .params
         .inner_diameter

@@ -9,6 +9,7 @@ use crate::element::BuiltElement;
 use crate::geometry::Aabb;
 use glam::{Affine3A, Vec3};
 use reelwright_spec::doc::Element;
+use reelwright_spec::value::Piece;
 use reelwright_util::{HeapBytes, Srgba};
 use std::collections::BTreeMap;
 
@@ -38,7 +39,7 @@ pub type Moves = BTreeMap<usize, Move>;
 
 impl Move {
     /// The element turns about its pivot, and is then moved to its position.
-    fn parent_from_element(&self, element: &Element) -> Affine3A {
+    pub(crate) fn parent_from_element(&self, element: &Element) -> Affine3A {
         let position_m = self.position_m.unwrap_or(element.position_m.0);
         let yaw_deg = self.yaw_deg.unwrap_or(element.yaw_deg);
         let tilt_deg = self.tilt_deg.unwrap_or(element.params.tilt_deg);
@@ -155,9 +156,9 @@ impl HeapBytes for PlacedElement {
     }
 }
 
-/// The box round a placed element's body. A scan has no body, so its own box stands in for one.
+/// The box round a placed element's body. A scan or a group has none, so its own box stands in.
 fn world_bounds(element: &BuiltElement, world_from_element: Affine3A) -> Aabb {
-    let bounds = if element.scan.is_some() {
+    let bounds = if element.scan.is_some() || element.description.piece == Piece::Group {
         let corners_m = element.bounds.corners_m();
         Aabb::around(corners_m.map(|each_m| world_from_element.transform_point3(each_m.as_vec3())))
     } else {

@@ -62,7 +62,9 @@ pub fn place(
     let true_rotation = rotation_of(angles_deg);
     let cheated_deg = cheat::head_turn_deg(input, controls, true_rotation * Vec3::Z);
     let rotation = yaw_rotation(cheated_deg) * true_rotation;
-    let to_mouth_m = rotation * body.mouth * body.head_m;
+    // The jaws close on the near edge of a prop, so that the rest of it is clear of the muzzle.
+    let past_mouth_m = Vec3::Z * reaching.map_or(0.0, |hold| hold.half_width_m);
+    let to_mouth_m = rotation * (body.mouth * body.head_m + past_mouth_m);
     let wanted_m = (neck * body.head_offset_m).lerp(to_spot_m - to_mouth_m, reach);
     let offset_m = wanted_m.clamp_length_max(body.head_offset_m.length() * MAX_NECK_STRETCH);
     let middle_m = spine.shoulders_m + offset_m;

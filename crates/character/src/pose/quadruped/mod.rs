@@ -44,6 +44,7 @@ pub fn solve(
         hair_trail_m: [Vec3::ZERO; 2],
         hat_lift: 0.0,
         mouth_grip: Some(mouth_grip),
+        turning_hands: [0.0; 2],
         busy_hands: Side::BOTH.map(|side| layers.busy_weight(input, side)),
     }
 }

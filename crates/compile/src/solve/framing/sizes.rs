@@ -17,6 +17,7 @@ pub(super) fn rules_for(size: ShotSize) -> SizeRules {
         ShotSize::Full => (32.0, 0.09, 1.8),
         ShotSize::Medium => (40.0, 0.08, 1.5),
         ShotSize::Close => (50.0, 0.08, 1.3),
+        ShotSize::Tight => (60.0, 0.08, 1.2),
         ShotSize::ExtremeClose => (70.0, 0.08, 1.1),
     };
     SizeRules {

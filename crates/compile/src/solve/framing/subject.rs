@@ -17,6 +17,7 @@ const MIN_EXTENT_M: f32 = 0.02;
 /// The frame's height for the closer sizes, and the least that it is for the wider ones.
 const EXTREME_CLOSE_FRAME_HEADS: f32 = 1.3;
 const CLOSE_FRAME_HEADS: f32 = 2.7;
+const TIGHT_FRAME_HEADS: f32 = 1.9;
 const MIN_FRAME_HEADS: f32 = 3.4;
 /// The fraction of the frame's height that lies between the eyes and the hips in a medium shot.
 const MEDIUM_FRACTION: f32 = 0.62;
@@ -136,7 +137,7 @@ impl Subject {
                     body.head_m.lerp(body.eye_m, 0.5) - body.up * head_m * FEATURES_DROP_HEADS;
                 vec![Ball::new(centre_m, head_m * FEATURES_RADIUS_HEADS)]
             }
-            ShotSize::Close | ShotSize::Medium => vec![face, crown],
+            ShotSize::Tight | ShotSize::Close | ShotSize::Medium => vec![face, crown],
             ShotSize::Full | ShotSize::Wide => {
                 let hips = Ball::new(body.hips_m, body.half_width_m * HIPS_RADIUS_HALF_WIDTHS);
                 let chest = Ball::new(body.neck_m, body.half_width_m * CHEST_RADIUS_HALF_WIDTHS);
@@ -150,6 +151,7 @@ impl Subject {
         let least_frame_m = MIN_FRAME_HEADS * head_m;
         let frame_height_m = match size {
             ShotSize::ExtremeClose => EXTREME_CLOSE_FRAME_HEADS * head_m,
+            ShotSize::Tight => TIGHT_FRAME_HEADS * head_m,
             ShotSize::Close => CLOSE_FRAME_HEADS * head_m,
             ShotSize::Medium => {
                 (body.eye_m.distance(body.hips_m) / MEDIUM_FRACTION).max(least_frame_m)

@@ -3,9 +3,10 @@
 //! Y is up, and the camera is usually on the +Z side. A set is built with that side open, as a
 //! stage is, and an interior is closed there by a *fourth wall* that is seen only from inside.
 
+use super::backdrop::Backdrop;
 use super::element::{Element, ScriptUse};
 use super::lighting::LightingPreset;
-use crate::value::Color;
+use crate::value::Xyz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +37,11 @@ pub struct Set {
     #[serde(default)]
     #[schemars(extend("x-unique" = "id"))]
     pub elements: Vec<Element>,
+    /// Named places on the floor. Targets refer to one as `mark:ID`. Actors who are not told where
+    /// to stand gather at the mark `centre`.
+    #[serde(default)]
+    #[schemars(length(max = 1000), extend("x-unique" = "id"))]
+    pub marks: Vec<FloorMark>,
     /// Scripts that add elements to the set, such as `grid`. They run once, when the job loads.
     #[serde(default)]
     pub scripts: Vec<ScriptUse>,
@@ -47,6 +53,36 @@ impl Set {
         self.exterior
             .map_or(self.ceiling_m.is_some(), |exterior| !exterior)
     }
+
+    /// The backdrop under the lighting preset with this index.
+    pub fn backdrop_under(&self, preset: usize) -> Option<&Backdrop> {
+        let own = self
+            .lighting
+            .get(preset)
+            .and_then(|preset| preset.backdrop.as_ref());
+        own.or(self.backdrop.as_ref())
+    }
+
+    pub fn mark(&self, id: &str) -> Option<&FloorMark> {
+        self.marks.iter().find(|mark| mark.id == id)
+    }
+}
+
+/// A named place on the floor of a set.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FloorMark {
+    /// The mark's name in `mark:ID`.
+    pub id: String,
+    /// Where it is, as `[x, y, z]` in metres.
+    #[serde(default)]
+    pub position_m: Xyz,
+    /// The way that an actor faces on it, in degrees: 0 faces +Z and 90 faces +X. By default the
+    /// actor turns toward the others.
+    pub facing_deg: Option<f32>,
+    /// Whether it is a way in and out, at the edge of the set, for `enter` and `exit` to choose.
+    #[serde(default)]
+    pub entrance: bool,
 }
 
 /// The floor plan of an interior, as a rectangle in metres.
@@ -61,34 +97,4 @@ pub struct Bounds {
     pub min_z: f32,
     /// The z of the front, where the fourth wall stands, in metres.
     pub max_z: f32,
-}
-
-/// The background that shows beyond a set.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Backdrop {
-    /// Whether the background is stars, a sky with clouds, or one colour.
-    pub kind: BackdropKind,
-    /// The random seed that places the stars or the clouds.
-    #[serde(default)]
-    pub seed: u32,
-    /// The colour of space, of the sky overhead, or of the whole background. By default it suits
-    /// the `kind`.
-    pub color: Option<Color>,
-}
-
-/// A kind of background.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum BackdropKind {
-    /// Stars in space.
-    #[serde(rename = "starfield.v1")]
-    Starfield,
-    /// A sky with clouds.
-    #[serde(rename = "sky.v1")]
-    Sky,
-    /// One plain colour.
-    Color,
 }

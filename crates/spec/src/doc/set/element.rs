@@ -6,6 +6,7 @@
 use crate::doc::defaults::{one, yes};
 use crate::doc::{Arg, Decal, PieceParams};
 use crate::value::{Color, Piece, Xyz};
+use glam::Vec3;
 use reelwright_util::Srgba;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,13 +21,13 @@ pub struct Element {
     /// The element's shape, such as `prim.box`.
     pub piece: Piece,
     /// Where its centre is, as `[x, y, z]` in metres, measured from its `parent` if it has one. For
-    /// `prim.extrude` this is the middle of its base, and for `splat.file` the scan's origin.
+    /// a kit, `prim.group` and `prim.extrude` this is the middle of its base, and for `splat.file`
+    /// the scan's origin.
     #[serde(default)]
     pub position_m: Xyz,
-    /// Its width, height and depth, in metres.
-    #[serde(default = "unit_size")]
-    #[schemars(with = "[f32; 3]", inner(range(min = 0, max = 10_000)))]
-    pub size_m: Xyz,
+    /// Its width, height and depth, in metres. By default they are a kit's own, and otherwise 1.
+    #[schemars(with = "Option<[f32; 3]>", inner(range(min = 0, max = 10_000)))]
+    pub size_m: Option<Xyz>,
     /// Its turn about the vertical, in degrees: 0 faces +Z and 90 faces +X.
     #[serde(default)]
     pub yaw_deg: f32,
@@ -39,8 +40,10 @@ pub struct Element {
     #[serde(default = "default_element_color")]
     pub color: Color,
     /// A second colour: that of the bands at a `prim.extrude`'s ends, a `prim.ring`'s rivets, or
-    /// the lining of a `prim.panel`'s holes.
+    /// the lining of a `prim.panel`'s holes, or a kit's second colour.
     pub trim: Option<Color>,
+    /// A kit's third colour, such as that of a sofa's cushions.
+    pub accent: Option<Color>,
     /// How solid it is. Below 1 it can be seen through, and casts no shadow.
     #[serde(default = "one")]
     #[schemars(range(min = 0, max = 1))]
@@ -62,6 +65,11 @@ pub struct Element {
     /// while the camera is in front of its +Z face.
     #[serde(default)]
     pub wild: bool,
+    /// What it is to an actor's `actions`, such as a seat or a door.
+    pub role: Option<Role>,
+    /// How it moves when an actor opens it. By default a door swings away from its front, about its
+    /// `pivotM`.
+    pub opens: Option<Opens>,
     /// The settings of its `piece`, such as a panel's holes or a model's file.
     #[serde(default)]
     pub params: PieceParams,
@@ -87,11 +95,26 @@ pub struct Element {
 }
 
 impl Element {
+    /// Puts its colour back to the default.
+    pub fn clear_color(&mut self) {
+        self.color = default_element_color();
+    }
+
+    /// Its width, height and depth.
+    pub fn size_m(&self) -> Vec3 {
+        self.size_m.map_or(Vec3::ONE, |size_m| size_m.0)
+    }
+
+    /// Its colour, unless that was left at the default.
+    pub fn own_color(&self) -> Option<Color> {
+        Some(self.color).filter(|color| color.0 != default_element_color().0)
+    }
+
     /// Whether it is a round sphere of glass, which acts as a lens. Any other glass is a pane.
     pub fn is_glass_ball(&self) -> bool {
         self.glass.is_some()
             && self.piece == Piece::Sphere
-            && self.size_m.0.min_element() == self.size_m.0.max_element()
+            && self.size_m().min_element() == self.size_m().max_element()
     }
 
     /// The tint that an element's colour gives to glass or a model. The default grey gives white,
@@ -110,8 +133,35 @@ impl Element {
     }
 }
 
-fn unit_size() -> Xyz {
-    Xyz::new(1.0, 1.0, 1.0)
+/// What an element is to an actor's `actions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Its top is sat on, facing its front. A wide one has several places.
+    Seat,
+    /// Its top is lain on, with the head at its back.
+    Bed,
+    /// Props are put on its top.
+    Top,
+    /// The leaf of a door, by which actors enter and exit. Its front faces the acting area.
+    Door,
+    /// What a hand takes hold of to open its parent.
+    Handle,
+    /// A part of a kit that can be walked on, such as a stair. Outside a kit, anything low can be.
+    Floor,
+    /// Something that actors walk through, such as grass.
+    Soft,
+}
+
+/// How an element moves from shut to open.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Opens {
+    /// How far it turns about its `pivotM`, in degrees.
+    #[schemars(range(min = -180, max = 180))]
+    pub yaw_deg: f32,
+    /// How far it slides, as `[x, y, z]` in metres along its parent's axes.
+    pub slide_m: Xyz,
 }
 
 fn default_element_color() -> Color {

@@ -3,6 +3,7 @@
 //! The names are a film crew's. The *key* is the main light, the *fill* lifts its shadows, the
 //! *rim* brightens edges from behind, and a *practical* is a lamp that is in the scene.
 
+use super::backdrop::Backdrop;
 use crate::doc::defaults::{one, white};
 use crate::value::{Color, Xyz};
 use schemars::JsonSchema;
@@ -32,6 +33,9 @@ pub struct LightingPreset {
     #[serde(default)]
     #[schemars(length(max = 32))]
     pub practicals: Vec<PracticalLight>,
+    /// A background in place of the set's own, such as a night sky. It changes halfway through a
+    /// blend.
+    pub backdrop: Option<Backdrop>,
 }
 
 impl Default for LightingPreset {
@@ -47,6 +51,7 @@ impl Default for LightingPreset {
             ambient: AmbientLight::default(),
             rim: DistantLight::default(),
             practicals: Vec::new(),
+            backdrop: None,
         }
     }
 }
