@@ -227,6 +227,15 @@ impl Figure {
         (shortness * shortness).clamp(LIMITS[0], LIMITS[1])
     }
 
+    /// Half the width of the body, with the arms.
+    pub fn half_width_m(&self) -> f32 {
+        (self.shoulder_out_m + self.arm_radius_m()).max(self.hip_out_m + self.leg_radius_m())
+    }
+
+    pub fn has_hands(&self) -> bool {
+        self.quadruped.is_none()
+    }
+
     /// The length of the thigh, which is also that of the shin.
     pub fn leg_bone_m(&self) -> f32 {
         (self.leg_m - self.ankle_m) / 2.0

@@ -195,6 +195,12 @@ impl Job {
         Ok(serde_json::to_string_pretty(&inspection).expect("its keys are all text"))
     }
 
+    /// What `reelwright shots` prints, as JSON text: by scene id, the shots of each scene that has
+    /// automatic ones. With `scene`, it is that scene's list alone.
+    pub fn shots(&self, scene: Option<&str>) -> Result<String, Error> {
+        crate::shot_list::to_json(self.show(), scene)
+    }
+
     /// Checks that the episode has `frame`, and does `work` on the job's own threads.
     pub(crate) fn with_frame<'a, T: Send>(
         &'a self,

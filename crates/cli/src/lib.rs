@@ -39,6 +39,7 @@ mod batch;
 mod job;
 pub mod library;
 mod renderer;
+mod shot_list;
 #[cfg(test)]
 mod tests;
 

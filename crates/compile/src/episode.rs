@@ -1,8 +1,10 @@
 //! Compiles a job's timeline.
 
+use crate::actions::Director;
 use crate::catalog::Catalog;
 use crate::scene::{self, SceneDraft};
 use crate::sound::{self, SoundFiles, Voices};
+use crate::timing::NaturalLengths;
 use crate::timing::Schedule;
 use crate::{overlay_ops, variant_cameras};
 use reelwright_motion::scene::Settings;
@@ -11,6 +13,7 @@ use reelwright_sound::Clip;
 use reelwright_spec::Report;
 use reelwright_spec::doc::{Job, Output, film_rate};
 use reelwright_spec::files::JobFiles;
+use reelwright_util::Cache;
 use reelwright_util::FrameRate;
 
 pub(crate) struct CompiledEpisode {
@@ -30,6 +33,7 @@ pub(crate) fn compile(
     variant: Option<&str>,
     output: &Output,
     catalog: &Catalog,
+    cache: &Cache,
     files: &mut JobFiles,
     report: &mut Report,
 ) -> CompiledEpisode {
@@ -53,27 +57,42 @@ pub(crate) fn compile(
         .is_some_and(|movie| movie.container().has_sound());
     let mut sound_files = SoundFiles::new(timeline, is_sound_mixed, files, report);
     let voices = Voices::read(timeline, &mut sound_files, files, report);
-    let schedule = Schedule::new(timeline, |id, line| voices.natural_frames(id, line), report);
 
     let style = &job.documents.style;
+    let settings = Settings {
+        rate,
+        steps: style.timing.clone(),
+        squash: style.squash,
+        size: output.size(),
+    };
+    let natural = NaturalLengths {
+        of_line: &|id, line| voices.natural_frames(id, line),
+        of_gesture: &|id| {
+            Some((catalog.gestures.unlisted(id)?.duration_sec * rate.hz()).round() as u32)
+        },
+    };
+    let mut director = Director::new(timeline, catalog, &settings, cache, report);
+    let schedule = Schedule::new(
+        timeline,
+        &natural,
+        |due, report| director.direct(due, report),
+        report,
+    );
+    let planned = director.finish(&schedule, report);
+
     let episode = scene::Episode {
         timeline,
         schedule: &schedule,
         voices: &voices,
         catalog,
-        settings: Settings {
-            rate,
-            steps: style.timing.clone(),
-            squash: style.squash,
-            size: output.size(),
-        },
+        settings,
         shading: style.shading.model,
         variant_cameras: &variant_cameras,
     };
     CompiledEpisode {
         rate,
         duration_frames: schedule.duration_frames,
-        scenes: scene::draft_all(&episode, report),
+        scenes: scene::draft_all(&episode, planned, report),
         overlay_ops: overlay_ops::in_order(
             timeline,
             &schedule,

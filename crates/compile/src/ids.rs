@@ -40,6 +40,14 @@ impl Ids {
         self.is_complete = false;
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &String> {
+        self.index_by_id.keys()
+    }
+
     pub fn get(&self, id: &str) -> Option<usize> {
         self.index_by_id.get(id).copied()
     }

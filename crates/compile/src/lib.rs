@@ -8,16 +8,21 @@
 //!
 //! Internal to Reelwright: the `reelwright` crate is the public API.
 
+mod actions;
 mod assets;
 mod catalog;
 mod check;
+mod coverage;
 mod damage;
 mod episode;
+mod facing;
 mod frames;
+mod framing;
 mod grade;
 mod ids;
 mod load;
 mod named_files;
+mod names;
 mod output;
 mod output_folder;
 mod overlay_ops;
@@ -25,6 +30,7 @@ pub mod passes;
 mod paths;
 mod scene;
 mod script_trial;
+mod shot_list;
 mod show;
 mod solve;
 mod sound;

@@ -56,7 +56,15 @@ fn compile(
     let catalog = Catalog::new(&job.documents, registry, &mut files, &cache, &mut report);
     let lut = (style.post.grade.as_ref())
         .and_then(|grade| grade::read_lut(grade, &mut files, &mut report));
-    let episode = episode::compile(job, variant, &output, &catalog, &mut files, &mut report);
+    let episode = episode::compile(
+        job,
+        variant,
+        &output,
+        &catalog,
+        &cache,
+        &mut files,
+        &mut report,
+    );
     let mut listed_frames = None;
     if timeline.is_some() {
         let scenes: Vec<_> = episode.scenes.iter().map(|draft| &draft.scene).collect();

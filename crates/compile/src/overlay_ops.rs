@@ -187,7 +187,7 @@ impl Reader<'_, '_> {
             let text = line.text.trim();
             if !text.is_empty() {
                 subtitles.push(Subtitle {
-                    frames: self.schedule.line_frames(id),
+                    frames: self.schedule.entry_frames(id),
                     text: text.into(),
                 });
             }

@@ -4,11 +4,14 @@ use crate::catalog::Character;
 use crate::damage;
 use crate::passes::Step;
 use crate::scene::SceneDraft;
+use crate::shot_list;
 use crate::solve;
+use crate::solve::Solution;
 use reelwright_motion::scene::Set;
 use reelwright_motion::{Plan, Sampler, Scene};
 use reelwright_overlay::Overlays;
 use reelwright_sound::Clip;
+use reelwright_spec::doc;
 use reelwright_spec::doc::{Backend, Gesture, JobKind, Output, Style};
 use reelwright_spec::{Diagnostic, FrameList, Report};
 use reelwright_stage::Mark;
@@ -86,7 +89,7 @@ pub struct AsWritten {
 
 pub(crate) struct LazyScene {
     draft: SceneDraft,
-    solved: OnceLock<Result<Scene, Box<Diagnostic>>>,
+    solved: OnceLock<Result<Solution, Box<Diagnostic>>>,
 }
 
 impl LazyScene {
@@ -159,8 +162,7 @@ impl Show {
     /// or if the damage marks cover too many faces.
     pub fn solved_scene(&self, index: usize) -> Result<SolvedScene<'_>, Box<Diagnostic>> {
         let lazy = &self.scenes[index];
-        let solved = lazy.solved.get_or_init(|| self.solve(&lazy.draft));
-        let scene = solved.as_ref().map_err(Clone::clone)?;
+        let scene = &self.solution(index)?.scene;
 
         let mut digester = Digester::default();
         digester.value(self.job_sha256.0).value(index as u64);
@@ -176,7 +178,29 @@ impl Show {
         })
     }
 
-    fn solve(&self, draft: &SceneDraft) -> Result<Scene, Box<Diagnostic>> {
+    fn solution(&self, index: usize) -> Result<&Solution, Box<Diagnostic>> {
+        let lazy = &self.scenes[index];
+        lazy.solved
+            .get_or_init(|| self.solve(&lazy.draft))
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+
+    /// The shots of a scene that has automatic ones, as a document would list them. It is empty for any
+    /// other scene.
+    pub fn shot_list(&self, index: usize) -> Result<Vec<doc::Shot>, Box<Diagnostic>> {
+        let draft = &self.scenes[index].draft;
+        if draft
+            .cameras
+            .iter()
+            .all(|cameras| cameras.written.is_none())
+        {
+            return Ok(Vec::new());
+        }
+        Ok(shot_list::as_written(draft, self.solution(index)?))
+    }
+
+    fn solve(&self, draft: &SceneDraft) -> Result<Solution, Box<Diagnostic>> {
         let trial =
             solve::try_scripts(&draft.scene, TRIAL_UPDATES / self.scenes.len(), &self.cache);
         trial.map_err(|fault| self.locate(*fault))?;

@@ -37,7 +37,7 @@ pub(crate) fn find_all<'a>(
                 [] => {
                     let ids = scenes
                         .iter()
-                        .flat_map(|scene| &scene.shots)
+                        .flat_map(|scene| scene.shots.list())
                         .map(|shot| &shot.id);
                     let problem = Diagnostic::new(
                         Code::UnknownReference,
@@ -66,7 +66,7 @@ pub(crate) fn find_all<'a>(
 fn shots_by_key(scenes: &[Scene]) -> BTreeMap<String, Vec<(usize, usize)>> {
     let mut by_key = BTreeMap::<String, Vec<_>>::new();
     for (scene_index, scene) in scenes.iter().enumerate() {
-        for (shot_index, shot) in scene.shots.iter().enumerate() {
+        for (shot_index, shot) in scene.shots.list().iter().enumerate() {
             for key in [shot.id.clone(), format!("{}/{}", scene.id, shot.id)] {
                 let matches = by_key.entry(key).or_default();
                 // Two shots of one scene with the same id are reported where they are written.

@@ -180,6 +180,11 @@ impl<'a> Elements<'a> {
     }
 }
 
+/// Where one element is on a frame, in a scene that need not be solved.
+pub fn place_element(scene: &Scene, layout: &Layout, index: usize, frame: u32) -> PlacedElement {
+    Elements::new(scene, layout, frame, Accuracy::Rough).place(index)
+}
+
 /// Runs every script of a scene's set for one frame, only to see whether one fails.
 pub fn try_scripts(scene: &Scene, layout: &Layout, frame: u32) -> Result<(), Box<Diagnostic>> {
     Elements::new(scene, layout, frame, Accuracy::Rough).all_moves()?;

@@ -13,7 +13,7 @@ pub mod plan;
 pub mod sample;
 pub mod scene;
 
-pub use elements::try_scripts;
+pub use elements::{place_element, try_scripts};
 pub use plan::Plan;
 pub use sample::Sampler;
 pub use scene::Scene;

@@ -78,6 +78,15 @@ pub enum Code {
     /// An actor walks through a solid element.
     #[serde(rename = "staging.through_element")]
     ThroughElement,
+    /// An actor walks through another.
+    #[serde(rename = "staging.through_actor")]
+    ThroughActor,
+    /// An action cannot be done, because something is in the way or out of reach.
+    #[serde(rename = "action.impossible")]
+    ImpossibleAction,
+    /// Keys that are timed by cues have come out in another order than they are written in.
+    #[serde(rename = "timing.keys_reordered")]
+    KeysReordered,
     /// The camera is inside a solid element.
     #[serde(rename = "staging.camera_inside")]
     CameraInside,

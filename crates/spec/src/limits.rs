@@ -27,6 +27,10 @@ pub const RIGS: usize = 256;
 pub const ACTORS: usize = 500;
 /// Those of one scene's actors that are 3D figures, each of which costs as much as four cards.
 pub const FIGURES: usize = 250;
+/// The actions of all of a job's actors.
+pub const ACTIONS: usize = 20_000;
+/// How far apart the ends of one route are, in metres.
+pub const ROUTE_M: f32 = 200.0;
 /// The placed props of one scene.
 pub const PROPS: usize = 1000;
 /// The playings of effects in one scene.

@@ -81,6 +81,12 @@ pub enum Blends<T: Blended> {
     Bare(T::Bare),
 }
 
+impl<T: Blended> Blends<T> {
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Blends::Keys(keys) if keys.is_empty())
+    }
+}
+
 impl<T: Blended> Default for Blends<T> {
     fn default() -> Blends<T> {
         Blends::Keys(Vec::new())

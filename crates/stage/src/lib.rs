@@ -39,7 +39,10 @@ pub use assets::{Assets, DecalArt};
 pub use backdrop::Sky;
 pub use element::triangles_under_decals;
 pub use geometry::{Aabb, count_crossings};
-pub use layout::{Detail, Layout, Move, Moves, PlacedElement, Placing, Selection, Viewpoint};
+pub use layout::{
+    Detail, HeightField, Layout, Move, Moves, PlacedElement, Placing, Selection, Solidity,
+    Viewpoint,
+};
 pub use lighting::Illumination;
 pub use mark::{GrownMark, Mark};
 pub use room::{focus_m, middle_m, room_m};

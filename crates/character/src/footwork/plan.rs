@@ -32,6 +32,8 @@ const MIN_PAW_SWING: f32 = 0.4;
 #[derive(Clone, Copy, Debug)]
 pub struct Waypoint {
     pub position_m: Vec3,
+    /// How far the floor is above that. On stairs the body glides, and the feet find each tread.
+    pub floor_offset_m: f32,
     pub facing_deg: f32,
     /// The gait that is asked for. Without one, the speed decides between a walk and a run.
     pub gait: Option<Gait>,
@@ -251,7 +253,11 @@ impl Planner<'_> {
 
         let from = &self.path[frame - 1];
         let to = &self.path[frame];
-        let position_m = from.position_m.lerp(to.position_m, share);
+        let nearer = if share < 0.5 { from } else { to };
+        let mut position_m = from.position_m.lerp(to.position_m, share);
+        if nearer.floor_offset_m != 0.0 {
+            position_m.y = nearer.position_m.y + nearer.floor_offset_m;
+        }
         (position_m, lerp_deg(from.facing_deg, to.facing_deg, share))
     }
 }
@@ -272,6 +278,7 @@ mod tests {
     /// Each frame of two seconds' travel along +Z, at 24 frames a second.
     fn travel(speed_mps: f32) -> Vec<Footing> {
         let waypoint = |frame| Waypoint {
+            floor_offset_m: 0.0,
             position_m: Vec3::Z * speed_mps * frame as f32 / 24.0,
             facing_deg: 0.0,
             gait: None,

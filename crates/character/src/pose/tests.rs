@@ -16,6 +16,7 @@ fn stepping_states(figure: &Figure, gait: Option<Gait>, posture: Posture) -> Vec
     let waypoint = |frame: u32| {
         let travel_sec = frame.saturating_sub(12) as f32 / 12.0;
         Waypoint {
+            floor_offset_m: 0.0,
             position_m: Vec3::Z * 0.1 * travel_sec * travel_sec * travel_sec,
             facing_deg: 25.0 * frame.min(12) as f32,
             gait,

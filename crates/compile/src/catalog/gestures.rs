@@ -32,6 +32,12 @@ impl Gestures {
             .cloned()
     }
 
+    /// The job's or the library's gesture with this id, without counting it as used.
+    pub fn unlisted(&self, id: &str) -> Option<Arc<Gesture>> {
+        self.listed(id)
+            .or_else(|| library_gesture(&id.to_lowercase()).map(in_key_order))
+    }
+
     /// The gesture whose id is written at the JSON Pointer `path`. An unknown id is reported.
     pub fn find(&self, id: &str, path: &str, report: &mut Report) -> Option<Arc<Gesture>> {
         if let Some(gesture) = self.listed(id) {

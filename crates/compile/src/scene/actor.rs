@@ -4,11 +4,16 @@
 //! *float* is a time off the floor, a *hold* is a time spent carrying a prop, and a *viseme* is a
 //! mouth shape. Each `path` is the JSON Pointer at which an error is reported.
 
-use super::draft::Facing;
 use super::scope::Scope;
 use super::{cut_off, gestures};
-use crate::timing::{KeyKind, LineId};
+use super::{planned, sitting};
+use crate::actions::SceneKeys;
+use crate::facing::Facing;
+use crate::timing::{EntryId, KeyKind};
+use crate::timing::{List, entries_of_actor};
+use glam::Vec3;
 use reelwright_motion::keys::{Key, Track};
+use reelwright_motion::scene::ActionSpan;
 use reelwright_motion::scene::{Actor, Float, GaitSpell, Hold, Line, LookCue, Origin, PostureCue};
 use reelwright_spec::doc::{self, Viseme};
 use reelwright_spec::{Code, Diagnostic, Report, value};
@@ -25,20 +30,25 @@ pub(super) struct Cast {
 }
 
 /// Compiles every actor. An actor whose character is unknown is left out, with an error.
-pub(super) fn draft_all(scene: &doc::Scene, scope: &Scope, report: &mut Report) -> Cast {
+pub(super) fn draft_all(
+    scene: &doc::Scene,
+    planned: &mut SceneKeys,
+    scope: &Scope,
+    report: &mut Report,
+) -> Cast {
     let mut cast = Cast::default();
     for (index, written) in scene.actors.iter().enumerate() {
         let path = format!("{}/actors/{index}", scope.path);
-        let facing = facing(written, scope, &path, report);
-        cast.actors
-            .extend(draft(written, index, facing.as_ref(), scope, path, report));
+        let mut facing = facing(written, scope, &path, report);
+        if let Some(mut actor) = draft(written, index, scope, path, report) {
+            facing = facing.or_else(|| sitting::facing(&actor, scope.episode.settings.rate.hz()));
+            if let Some(keys) = planned.actors.remove(&index) {
+                planned::add_to_actor(&mut actor, &mut facing, written, keys, report);
+            }
+            actor.facing_deg = facing.as_ref().map(|track| track.map(angle_or_placeholder));
+            cast.actors.push(actor);
+        }
 
-        let has_shorthand = |track: &Track<Facing>| {
-            track
-                .keys()
-                .iter()
-                .any(|key| !matches!(key.value, Facing::Deg(_)))
-        };
         if let Some(track) = facing.filter(has_shorthand) {
             cast.facings.insert(index, track);
         }
@@ -47,10 +57,23 @@ pub(super) fn draft_all(scene: &doc::Scene, scope: &Scope, report: &mut Report) 
     cast
 }
 
+fn angle_or_placeholder(facing: &Facing) -> f32 {
+    match facing {
+        Facing::Deg(angle_deg) | Facing::Planned(angle_deg) => *angle_deg,
+        Facing::Travel | Facing::Toward(_) | Facing::Riding(..) => 0.0,
+    }
+}
+
+/// Angles that are all written, or all planned, need no solving.
+fn has_shorthand(track: &Track<Facing>) -> bool {
+    let all_are = |is_kind: fn(&Facing) -> bool| track.keys().iter().all(|key| is_kind(&key.value));
+    !all_are(|facing| matches!(facing, Facing::Deg(_)))
+        && !all_are(|facing| matches!(facing, Facing::Planned(_)))
+}
+
 fn draft(
     written: &doc::Actor,
     index: usize,
-    facing: Option<&Track<Facing>>,
     scope: &Scope,
     path: String,
     report: &mut Report,
@@ -87,7 +110,8 @@ fn draft(
             seat: cue
                 .on
                 .as_ref()
-                .and_then(|name| names.place(name, &format!("{path}/on"), report)),
+                .and_then(|name| names.place(name, &format!("{path}/on"), report))
+                .map(|seat| names.seat_of(seat, cue.value)),
         },
     );
     let look = cues.blends(
@@ -102,15 +126,11 @@ fn draft(
         },
     );
     let position_path = below("positionM");
-    let position_m = cues.track(&written.position_m, &position_path, report, |point_m| {
-        point_m.0
-    });
-    cut_off::check_walk(&position_m, scope, &position_path, report);
-
-    let angle_or_placeholder = |facing: &Facing| match facing {
-        Facing::Deg(angle_deg) => *angle_deg,
-        Facing::Travel | Facing::Toward(_) => 0.0,
+    let position_m = match &written.position_m {
+        Some(track) => cues.track(track, &position_path, report, |point_m| point_m.0),
+        None => Track::constant(Vec3::ZERO),
     };
+    cut_off::check_walk(&position_m, scope, &position_path, report);
 
     // Every field is read before the figure is needed, so that all of their faults are reported.
     Some(Actor {
@@ -119,7 +139,10 @@ fn draft(
         acting: written.acting,
         visible: cues.visibility(&written.visible, &below("visible"), report),
         position_m,
-        facing_deg: facing.map(|track| track.map(angle_or_placeholder)),
+        floor_offset_m: Track::constant(0.0),
+        facing_deg: None,
+        glances: Vec::new(),
+        actions: actions(written, index, scope, report),
         posture,
         expression: cues.blends(
             &written.expression,
@@ -133,7 +156,7 @@ fn draft(
         }),
         gestures: gestures::of_actor(written, scope, &path, report),
         gaits: gaits(written, scope, &path, report),
-        lines: lines(written, index, scope, report),
+        lines: lines(index, scope, report),
         visemes: visemes(written, scope, &below("visemes"), report),
         floats: floats(written, scope, &path, report),
         holds: holds(written, scope, &path, report),
@@ -202,19 +225,18 @@ fn floats(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) ->
     floats
 }
 
-fn lines(written: &doc::Actor, actor: usize, scope: &Scope, report: &mut Report) -> Vec<Line> {
+fn lines(actor: usize, scope: &Scope, report: &mut Report) -> Vec<Line> {
     let episode = scope.episode;
     let mut lines = Vec::new();
-    for (line, speech) in written.speech.iter().enumerate() {
-        let id = LineId {
-            scene: scope.index,
-            actor,
-            line,
+    for entry in entries_of_actor(episode.timeline, scope.index, actor) {
+        let Some(speech) = entry.line else {
+            continue;
         };
-        let frames = episode.schedule.line_frames(id);
+        let id = entry.id;
+        let frames = episode.schedule.entry_frames(id);
         cut_off::check_line(&frames, scope, &id.path(), report);
         lines.push(Line {
-            id: speech.id.clone(),
+            id: entry.name.cloned(),
             origin: Origin {
                 path: id.path(),
                 allow: speech.allow.clone(),
@@ -226,6 +248,33 @@ fn lines(written: &doc::Actor, actor: usize, scope: &Scope, report: &mut Report)
     }
     lines.sort_by_key(|line| line.frames.start);
     lines
+}
+
+fn actions(
+    written: &doc::Actor,
+    actor: usize,
+    scope: &Scope,
+    report: &mut Report,
+) -> Vec<ActionSpan> {
+    let mut spans = Vec::new();
+    for (index, action) in written.actions.iter().enumerate() {
+        let id = EntryId {
+            scene: scope.index,
+            actor,
+            list: List::Actions,
+            index,
+        };
+        let frames = scope.episode.schedule.entry_frames(id);
+        if action.verb != doc::Verb::Say {
+            cut_off::check_action(&frames, scope, &id.path(), report);
+        }
+        spans.push(ActionSpan {
+            id: action.id.clone(),
+            verb: action.verb,
+            frames,
+        });
+    }
+    spans
 }
 
 fn visemes(actor: &doc::Actor, scope: &Scope, path: &str, report: &mut Report) -> Vec<Key<Viseme>> {
@@ -254,7 +303,8 @@ fn holds(actor: &doc::Actor, scope: &Scope, actor_path: &str, report: &mut Repor
         let release_to = hold
             .release_to
             .as_ref()
-            .and_then(|name| scope.names.place(name, &release_path, report));
+            .and_then(|name| scope.names.place(name, &release_path, report))
+            .map(|on| scope.names.part_for(on, &[doc::Role::Top]));
         let Some(prop) = scope
             .names
             .props

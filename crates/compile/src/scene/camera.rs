@@ -1,7 +1,8 @@
 //! Compiles a shot's camera as far as can be done without playing the scene.
 
-use super::draft::{CameraDraft, Follow, Framing};
+use super::draft::{CameraDraft, Follow};
 use super::scope::Scope;
+use crate::framing::Framing;
 use crate::timing::Cues;
 use glam::Vec3;
 use reelwright_motion::keys::Track;
@@ -120,6 +121,9 @@ fn framing(asked: &doc::Framing, scope: &Scope, path: &str, report: &mut Report)
         subjects,
         size: asked.size,
         over,
+        from_deg: asked.from_deg,
+        above_deg: asked.above_deg,
+        is_chosen: false,
     }
 }
 

@@ -24,6 +24,19 @@ pub(super) fn check_line(frames: &Range<u32>, scope: &Scope, path: &str, report:
     }
 }
 
+/// Checks the action at `path`, which takes `frames`.
+pub(super) fn check_action(frames: &Range<u32>, scope: &Scope, path: &str, report: &mut Report) {
+    scope.cues.check_plays(frames, path, report);
+    let end_frame = scope.episode.schedule.duration_frames;
+    if scope.cues.window.is_some()
+        && frames.start < end_frame
+        && frames.end > end_frame
+        && !report.overlaps_repair(path)
+    {
+        report.warning(cut_off("this action", frames.end - 1, scope, path));
+    }
+}
+
 /// Checks the track at `path`, which is an actor's position.
 pub(super) fn check_walk(position_m: &Track<Vec3>, scope: &Scope, path: &str, report: &mut Report) {
     let end_frame = scope.episode.schedule.duration_frames;

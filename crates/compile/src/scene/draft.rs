@@ -3,12 +3,14 @@
 //! *Shorthand* is a goal in place of keys, such as "face that actor" or "frame these two". It
 //! becomes keys when the scene is solved (see `crate::solve`).
 
+use crate::facing::Facing;
+use crate::framing::Framing;
 use crate::passes::Step;
 use glam::Vec3;
 use reelwright_motion::Scene;
 use reelwright_motion::keys::Track;
 use reelwright_motion::scene::{CameraKeys, Target};
-use reelwright_spec::doc::ShotSize;
+use reelwright_spec::doc;
 use std::collections::BTreeMap;
 
 pub(crate) struct SceneDraft {
@@ -21,20 +23,14 @@ pub(crate) struct SceneDraft {
     pub passes: Vec<Step>,
 }
 
-/// The direction in which an actor stands.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Facing {
-    Deg(f32),
-    /// The direction in which the actor is moving.
-    Travel,
-    Toward(Target),
-}
-
 pub(crate) struct ShotCameras {
     /// The camera that is rendered: the chosen variant's, or else the shot's own.
     pub shown: CameraDraft,
     /// The shot's own camera, if a variant shows another.
     pub main: Option<CameraDraft>,
+    /// The shot as it was written, or as a document would have it. Only a scene that has automatic
+    /// shots keeps this, for them to be printed.
+    pub written: Option<Box<doc::Shot>>,
 }
 
 pub(crate) struct CameraDraft {
@@ -61,12 +57,4 @@ pub(crate) struct Follow {
     /// From the target to the camera.
     pub offset_m: Vec3,
     pub smooth_frames: u32,
-}
-
-pub(crate) struct Framing {
-    /// There is at least one.
-    pub subjects: Vec<Target>,
-    pub size: ShotSize,
-    /// The index of the actor whose shoulder is in the foreground.
-    pub over: Option<usize>,
 }

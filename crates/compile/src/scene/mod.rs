@@ -4,18 +4,20 @@
 //! all scenes when a job loads.
 
 mod actor;
+mod automatic;
 mod camera;
 mod cut_off;
 mod draft;
 mod events;
 mod gestures;
-mod names;
+mod planned;
 mod scope;
 mod shots;
+mod sitting;
 mod size;
 mod starts;
 mod whole;
 
-pub(crate) use draft::{CameraDraft, Facing, Framing, SceneDraft};
+pub(crate) use draft::{CameraDraft, SceneDraft};
 pub(crate) use scope::{Episode, VariantCamera};
 pub(crate) use whole::draft_all;

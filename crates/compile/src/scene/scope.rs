@@ -1,7 +1,7 @@
 //! What the parts of a scene are compiled against.
 
-use super::names::Names;
 use crate::catalog::Catalog;
+use crate::names::Names;
 use crate::sound::Voices;
 use crate::timing::{Cues, Schedule};
 use reelwright_motion::scene::Settings;

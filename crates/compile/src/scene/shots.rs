@@ -8,6 +8,7 @@ use crate::timing::{Cues, Window};
 use reelwright_motion::scene::{Origin, Shot, Transition};
 use reelwright_spec::Report;
 use reelwright_spec::doc::{self, TransitionKind};
+use reelwright_spec::{Code, Diagnostic};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -107,9 +108,36 @@ fn cameras_of(
         &format!("{path}/camera"),
         report,
     );
+    let siblings = scope.episode.timeline.scenes[scope.index].shots.list();
+    let written = siblings
+        .iter()
+        .any(|shot| shot.auto)
+        .then(|| Box::new(shot.clone()));
+    let rig = &shot.camera;
+    if shot.auto
+        && (rig.position_m.is_some()
+            || rig.look_at_m.is_some()
+            || rig.look_at.is_some()
+            || rig.follow.is_some()
+            || rig.frame.is_some())
+    {
+        report.no_effect(
+            format!("{path}/camera"),
+            "an automatic shot chooses what it shows and from where",
+        );
+    }
     let mut chosen = None;
     for other in scope.episode.variant_cameras {
-        if (other.scene, other.shot) == (scope.index, index) {
+        if (other.scene, other.shot) == (scope.index, index) && shot.auto {
+            let problem = Diagnostic::new(
+                Code::NoEffect,
+                &other.path,
+                "this stands for automatic shots, which every variant frames for itself",
+            );
+            report.warning(
+                problem.with_help("print them with `reelwright shots`, and name one of those"),
+            );
+        } else if (other.scene, other.shot) == (scope.index, index) {
             let draft = camera::draft(other.rig, &shot.id, cues, scope, &other.path, report);
             if other.is_chosen {
                 chosen = Some(draft);
@@ -120,10 +148,12 @@ fn cameras_of(
         Some(shown) => ShotCameras {
             shown,
             main: Some(own),
+            written,
         },
         None => ShotCameras {
             shown: own,
             main: None,
+            written,
         },
     }
 }

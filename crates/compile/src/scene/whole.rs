@@ -1,10 +1,13 @@
 //! Puts each scene's draft together from its parts.
 
+use super::automatic;
 use super::draft::SceneDraft;
-use super::names::Names;
+use super::planned;
 use super::scope::{Episode, Scope};
 use super::starts::{self, Parts};
 use super::{actor, events, shots, size};
+use crate::actions::SceneKeys;
+use crate::names::Names;
 use crate::timing::Cues;
 use crate::{passes, paths};
 use reelwright_motion::Scene;
@@ -13,7 +16,13 @@ use reelwright_spec::{Report, doc, pointer};
 use std::collections::BTreeMap;
 
 /// Compiles every scene, sorted by start frame. If `report` has an error, parts may be missing.
-pub(crate) fn draft_all(episode: &Episode, report: &mut Report) -> Vec<SceneDraft> {
+///
+/// `planned` has the keys of the actions, by scene index.
+pub(crate) fn draft_all(
+    episode: &Episode,
+    mut planned: BTreeMap<usize, SceneKeys>,
+    report: &mut Report,
+) -> Vec<SceneDraft> {
     let schedule = episode.schedule;
     let is_duration_known = !report.is_within_repair(paths::DURATION);
     let end_frame = if is_duration_known {
@@ -35,6 +44,7 @@ pub(crate) fn draft_all(episode: &Episode, report: &mut Report) -> Vec<SceneDraf
         drafts.extend(draft(
             episode,
             index,
+            planned.remove(&index).unwrap_or_default(),
             are_starts_known && is_duration_known,
             report,
         ));
@@ -55,6 +65,7 @@ pub(crate) fn draft_all(episode: &Episode, report: &mut Report) -> Vec<SceneDraf
 fn draft(
     episode: &Episode,
     index: usize,
+    mut planned: SceneKeys,
     are_frames_known: bool,
     report: &mut Report,
 ) -> Option<SceneDraft> {
@@ -72,14 +83,21 @@ fn draft(
         path: path.clone(),
     };
 
-    let (shots, cameras) = shots::draft(&written.shots, &frames, are_frames_known, &scope, report);
-    let cast = actor::draft_all(written, &scope, report);
+    let (shots, cameras) = shots::draft(
+        written.shots.list(),
+        &frames,
+        are_frames_known,
+        &scope,
+        report,
+    );
+    let cast = actor::draft_all(written, &mut planned, &scope, report);
     let set_element_count = set.map_or(0, |set| set.set.description.elements.len());
-    let props = props(written, set_element_count, &scope, report);
+    let props = props(written, &planned, set_element_count, &scope, report);
     let effects = events::effects(written, &scope, report);
     size::check_particles(&effects, episode.settings.rate.hz(), &path, report);
     let damage = events::damage(written, &scope, report);
-    let element_tracks = element_tracks(written, &scope, report);
+    let mut element_tracks = element_tracks(written, &scope, report);
+    planned::add_to_elements(&mut element_tracks, &mut planned);
     let lighting = scope.cues.blends(
         &written.lighting,
         &format!("{path}/lighting"),
@@ -121,16 +139,22 @@ fn draft(
         effects,
         damage,
     };
-    Some(SceneDraft {
+    let mut draft = SceneDraft {
         scene,
         facings: cast.facings,
         cameras,
         passes,
-    })
+    };
+    // After an error, an actor or a prop that others refer to may be missing.
+    if !report.has_errors() {
+        automatic::expand(&mut draft, written.local_frames);
+    }
+    Some(draft)
 }
 
 fn props(
     scene: &doc::Scene,
+    planned: &SceneKeys,
     set_element_count: usize,
     scope: &Scope,
     report: &mut Report,
@@ -155,7 +179,8 @@ fn props(
             props.push(PlacedProp {
                 id: placed.id.clone(),
                 prop: prop.clone(),
-                start: Placement::upright(placed.position_m.0, placed.yaw_deg),
+                start: (planned.prop_starts.get(&index).copied())
+                    .unwrap_or(Placement::upright(placed.position_m.0, placed.yaw_deg)),
             });
         }
     }

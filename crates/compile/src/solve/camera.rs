@@ -2,6 +2,7 @@
 
 use super::framing;
 use super::smoothing::smoothed;
+use crate::framing::Framing;
 use crate::scene::CameraDraft;
 use glam::Vec3;
 use reelwright_motion::Sampler;
@@ -13,16 +14,18 @@ use std::ops::Range;
 /// The radius of the moving average over a look-at target's path, which removes the bob of a walk.
 const LOOK_AT_SMOOTHING_SEC: f32 = 0.25;
 
-/// The keys of a shot that covers `frames`, for a picture of this size.
+/// The keys of a shot that covers `frames`, for a picture of this size. If it is framed, the framing
+/// that it came to is returned too, with its direction. `before` is that of the shot before.
 pub(super) fn solve(
     sampler: &Sampler,
     draft: &CameraDraft,
+    before: Option<&Framing>,
     frames: &Range<u32>,
     size: SizePx,
-) -> CameraKeys {
+) -> (CameraKeys, Option<Framing>) {
     let mut keys = draft.keys.clone();
     if frames.is_empty() {
-        return keys;
+        return (keys, None);
     }
     let track_of = |points_m: &[Vec3]| {
         Track::from_samples(frames.start, points_m).expect("the shot has frames")
@@ -37,13 +40,21 @@ pub(super) fn solve(
             fit: keys.fit,
             lens_mm: written_lens_mm.copied(),
         };
-        let solved = framing::solve(sampler, framing, frames, picture);
+        let (used, solved) = framing::solve(sampler, framing, before, frames, picture);
         keys.position_m = track_of(&solved.positions_m);
         keys.look_at_m = track_of(&solved.aims_m);
         if !draft.has_own_lens {
             keys.lens_mm = Track::constant(solved.lens_mm);
         }
-        return keys;
+        let [from_deg, above_deg] = solved.angles_deg.map(Some);
+        return (
+            keys,
+            Some(Framing {
+                from_deg,
+                above_deg,
+                ..used
+            }),
+        );
     }
 
     if let Some(follow) = &draft.follow {
@@ -61,7 +72,7 @@ pub(super) fn solve(
         let radius_frames = (LOOK_AT_SMOOTHING_SEC * sampler.scene.frames_per_sec()) as u32;
         keys.look_at_m = track_of(&smooth_path_m(sampler, target, frames, radius_frames));
     }
-    keys
+    (keys, None)
 }
 
 /// Where a target is on each frame, averaged over `radius_frames` each way within the scene.

@@ -3,11 +3,12 @@
 //! A *facing* is the yaw at which an actor stands. The keys give a goal angle on each frame, and
 //! the actor eases round to the goal whenever the difference exceeds a dead zone (the *slack*).
 
-use crate::scene::Facing;
+use crate::facing::Facing;
 use glam::Vec3;
 use reelwright_motion::Sampler;
 use reelwright_motion::keys::Track;
 use reelwright_motion::scene::Target;
+use reelwright_util::math::heading;
 use reelwright_util::math::{lerp_deg, smoothstep, wrap_deg, yaw_deg_of};
 
 /// A turn takes this long, and a second more for each `TURN_DEG_PER_SEC`.
@@ -19,6 +20,8 @@ const STANDING_SLACK_DEG: f32 = 14.0;
 const NEW_KEY_SLACK_DEG: f32 = 0.5;
 /// A change of more than this between two frames is turned to, and not simply followed.
 const JUMP_DEG: f32 = 8.0;
+/// The share of an action's error of angle that is left after each frame.
+const KEPT_ERROR_SHARE: f32 = 0.8;
 /// A target that is nearer than this along the floor lies in no direction.
 const MIN_DISTANCE_M: f32 = 1e-4;
 
@@ -38,6 +41,7 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
     let mut angle_deg = frames.clone().find_map(wanted_deg).unwrap_or(0.0);
     let mut goal_deg = angle_deg;
     let mut turn: Option<Turn> = None;
+    let mut planned_error_deg: Option<f32> = None;
     let mut angles_deg = Vec::with_capacity(frames.len());
     for frame in frames.clone() {
         let last_goal_deg = goal_deg;
@@ -46,6 +50,22 @@ pub(super) fn solve(sampler: &Sampler, actor: usize, track: &Track<Facing>) -> O
         let has_goal_jumped = wrap_deg(goal_deg - last_goal_deg).abs() > JUMP_DEG;
 
         let span = track.span_at(frame);
+        if matches!(span.from, Facing::Planned(_) | Facing::Riding(..)) {
+            // An action only estimates the angle that it starts from, so any error dies away.
+            let error_deg = planned_error_deg.map_or(wrap_deg(angle_deg - goal_deg), |error_deg| {
+                error_deg * KEPT_ERROR_SHARE
+            });
+            planned_error_deg = Some(if error_deg.abs() < NEW_KEY_SLACK_DEG {
+                0.0
+            } else {
+                error_deg
+            });
+            angle_deg = goal_deg + error_deg;
+            turn = None;
+            angles_deg.push(wrap_deg(angle_deg));
+            continue;
+        }
+        planned_error_deg = None;
         let is_keyed_turn =
             matches!((span.from, span.to), (Facing::Deg(from), Facing::Deg(to)) if from != to);
         let is_new_key = track
@@ -99,7 +119,13 @@ fn wanted_deg(sampler: &Sampler, actor: usize, track: &Track<Facing>, frame: u32
     let span = track.span_at(frame);
     let direction_m = match (*span.from, *span.to) {
         (Facing::Deg(from), Facing::Deg(to)) => return Some(lerp_deg(from, to, span.fraction)),
-        (Facing::Deg(angle_deg), _) => return Some(angle_deg),
+        (Facing::Deg(angle_deg) | Facing::Planned(angle_deg), _) => return Some(angle_deg),
+        (Facing::Riding(element, offset_deg), _) => {
+            let placed = sampler.element(element, frame);
+            placed
+                .world_from_element
+                .transform_vector3(heading(offset_deg, 0.0))
+        }
         (Facing::Travel, _) => step_m(sampler, actor, frame),
         (Facing::Toward(Target::Actor(other)), _) => position_m(other) - position_m(actor),
         (Facing::Toward(target), _) => sampler.target_m(target, frame) - position_m(actor),

@@ -15,4 +15,4 @@ mod staging;
 mod whole;
 
 pub(crate) use staging::check as check_staging;
-pub(crate) use whole::{solve, try_scripts};
+pub(crate) use whole::{Solution, solve, try_scripts};

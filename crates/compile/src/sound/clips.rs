@@ -48,13 +48,13 @@ pub(crate) fn clips(
         ));
 
         let lines = &mut lines_by_scene[scene];
-        lines.sort_by_key(|&(id, _)| (id.actor, schedule.line_frames(id).start));
+        lines.sort_by_key(|&(id, _)| (id.actor, schedule.entry_frames(id).start));
         for &(id, line) in &*lines {
             let Some(recording) = voices.recording(id) else {
                 continue;
             };
             if let Some((name, file)) = line.audio.clone().zip(recording.contents.clone()) {
-                let frames = schedule.line_frames(id);
+                let frames = schedule.entry_frames(id);
                 let end_frame = frames.end.min(schedule.duration_frames);
                 clips.push(Clip {
                     name,

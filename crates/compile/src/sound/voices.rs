@@ -3,10 +3,10 @@
 
 use super::files::{SoundFile, SoundFiles};
 use crate::named_files;
-use crate::timing::{LineId, lines_of};
+use crate::timing::{EntryId, lines_of};
 use reelwright_formats::lip_sync::{self, MouthCue};
 use reelwright_sound::spelling;
-use reelwright_spec::doc::{Speech, Timeline, Viseme};
+use reelwright_spec::doc::{Timeline, Viseme, Words};
 use reelwright_spec::files::{FileKind, JobFiles};
 use reelwright_spec::limits::{LIP_SYNC_BYTES, MAX_FRAME};
 use reelwright_spec::{Code, Diagnostic, Report};
@@ -20,8 +20,8 @@ const MAX_OVERRUN_SEC: f64 = 0.25;
 /// A line is absent from a map if it names no such file, or if the file could not be read.
 pub(crate) struct Voices {
     rate: FrameRate,
-    recordings: BTreeMap<LineId, SoundFile>,
-    mouth_cues: BTreeMap<LineId, Arc<[MouthCue]>>,
+    recordings: BTreeMap<EntryId, SoundFile>,
+    mouth_cues: BTreeMap<EntryId, Arc<[MouthCue]>>,
     lip_sync_bytes: u64,
 }
 
@@ -60,7 +60,7 @@ impl Voices {
 
     fn read_lip_sync(
         &mut self,
-        line: &Speech,
+        line: &Words,
         path: &str,
         files: &mut JobFiles,
         report: &mut Report,
@@ -85,7 +85,7 @@ impl Voices {
     }
 
     /// Warns if the mouth is still moving well after the line's recording has ended.
-    fn check_cues_fit(&self, id: LineId, line: &Speech, cues: &[MouthCue], report: &mut Report) {
+    fn check_cues_fit(&self, id: EntryId, line: &Words, cues: &[MouthCue], report: &mut Report) {
         let (Some(recording), Some(written)) = (self.recordings.get(&id), &line.lip_sync) else {
             return;
         };
@@ -108,12 +108,12 @@ impl Voices {
         }
     }
 
-    pub(super) fn recording(&self, line: LineId) -> Option<&SoundFile> {
+    pub(super) fn recording(&self, line: EntryId) -> Option<&SoundFile> {
         self.recordings.get(&line)
     }
 
     /// A line is as long as its recording, or else its lip-sync file, or else its text.
-    pub fn natural_frames(&self, id: LineId, line: &Speech) -> Option<u32> {
+    pub fn natural_frames(&self, id: EntryId, line: &Words) -> Option<u32> {
         let end_of = |cues: &[MouthCue]| cues.last().map_or(0.0, |end| end.start_frames);
         let frames = if line.audio.is_some() {
             self.recordings.get(&id)?.length_frames as f64
@@ -126,7 +126,7 @@ impl Voices {
     }
 
     /// The mouth's shapes: those of the lip-sync file, or else the text's, fitted to the line.
-    pub fn mouth_cues(&self, id: LineId, line: &Speech, length_frames: u32) -> Arc<[MouthCue]> {
+    pub fn mouth_cues(&self, id: EntryId, line: &Words, length_frames: u32) -> Arc<[MouthCue]> {
         match self.mouth_cues.get(&id) {
             Some(cues) => cues.clone(),
             None => spelling::cues(&line.text, Some(length_frames), self.rate.hz()).into(),

@@ -22,12 +22,16 @@ impl Cues<'_> {
     ) -> Vec<u32> {
         let mut frames = Vec::new();
         let mut first_key_at = BTreeMap::new();
+        let mut last_key: Option<(&Cue, u32)> = None;
         for (index, cue) in cues.enumerate() {
             let frame_path = format!("{path}/{index}/frame");
             let frame = self.frame(cue, &frame_path, report);
             frames.push(frame);
             if report.is_within_repair(&frame_path) {
                 continue;
+            }
+            if let Some(before) = last_key.replace((cue, frame)) {
+                check_order(before, (cue, frame), &frame_path, report);
             }
             let first = *first_key_at.entry(frame).or_insert(index);
             if first != index {
@@ -154,4 +158,25 @@ impl Cues<'_> {
 fn jumps_at_every_key<T>(keys: &[written::Key<T>]) -> bool {
     let mut earlier_keys = keys.iter().rev().skip(1);
     earlier_keys.all(|key| key.ease.0 == Ease::Hold)
+}
+
+/// Warns if a key falls before the one that is written before it, because a line or an action has
+/// changed its length. Keys that count from one moment keep their order, and may be listed in any.
+fn check_order(
+    (earlier_cue, earlier_frame): (&Cue, u32),
+    (cue, frame): (&Cue, u32),
+    path: &str,
+    report: &mut Report,
+) {
+    let origin = |cue: &Cue| match cue {
+        Cue::Frame(_) => None,
+        Cue::Line { id, edge, .. } => Some((id.clone(), *edge)),
+    };
+    if frame < earlier_frame && origin(cue) != origin(earlier_cue) {
+        let message = format!(
+            "`{cue}` comes to frame {frame}, before the key that is written ahead of it: `{earlier_cue}` is frame {earlier_frame}"
+        );
+        let help = "keys play in the order of their frames; change the cues, or write the keys in that order";
+        report.warning(Diagnostic::new(Code::KeysReordered, path, message).with_help(help));
+    }
 }

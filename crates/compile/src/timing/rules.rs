@@ -1,23 +1,24 @@
-//! Builds the dependency graph of a timeline's timing: a [`Rule`] for each start and end of a scene
-//! or a line of dialogue.
+//! Builds the dependency graph of a timeline's timing: a [`Rule`] for each start and end of a
+//! scene, a line of dialogue or an action.
 //!
 //! A *cue* is a time as a document gives it: a frame number, or text such as `hello.end+2`.
 
-use super::moment::{LineId, Moment, Offset, Rule, lines_of};
+use super::moment::{Entry, EntryId, Moment, Offset, Rule, entries_of};
 use crate::paths;
 use reelwright_spec::cue::{Cue, Edge};
 use reelwright_spec::diagnostic::Adviser;
-use reelwright_spec::doc::{Speech, Timeline};
+use reelwright_spec::doc::{Timeline, Words};
 use reelwright_spec::track::Track;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::BTreeMap;
 
-/// A scene with no length of its own goes on for this long after its last line.
+/// A scene with no length of its own goes on for this long after its last line or action.
 const SCENE_TAIL_SEC: f32 = 0.5;
 
-/// What is needed to read a cue: the ids of the lines, and which scenes count their own frames.
+/// What is needed to read a cue: the ids of the lines and the actions, and which scenes count their
+/// own frames.
 pub(super) struct CueReader {
-    lines_by_id: BTreeMap<String, Vec<LineId>>,
+    lines_by_id: BTreeMap<String, Vec<EntryId>>,
     has_local_frames: Vec<bool>,
 }
 
@@ -33,10 +34,10 @@ pub(super) struct CuePlace<'a> {
 
 impl CueReader {
     pub fn new(timeline: &Timeline) -> CueReader {
-        let mut lines_by_id = BTreeMap::<String, Vec<LineId>>::new();
-        for (line_id, line) in lines_of(timeline) {
-            if let Some(id) = &line.id {
-                lines_by_id.entry(id.clone()).or_default().push(line_id);
+        let mut lines_by_id = BTreeMap::<String, Vec<EntryId>>::new();
+        for entry in entries_of(timeline) {
+            if let Some(name) = entry.name {
+                lines_by_id.entry(name.clone()).or_default().push(entry.id);
             }
         }
         CueReader {
@@ -72,7 +73,7 @@ impl CueReader {
                     report.mark_repaired(place.path);
                     return None;
                 };
-                Some(Rule::after(Moment::Line(line, *edge), *offset_frames))
+                Some(Rule::after(Moment::Entry(line, *edge), *offset_frames))
             }
         }
     }
@@ -84,12 +85,13 @@ impl CueReader {
         cue: &Cue,
         place: CuePlace,
         adviser: &mut Adviser,
-    ) -> Result<LineId, Box<Diagnostic>> {
+    ) -> Result<EntryId, Box<Diagnostic>> {
         let Some(named) = self.lines_by_id.get(id) else {
             let waiting = place
                 .sets
                 .map_or(String::new(), |name| format!("{name} → "));
-            let message = format!("no line of dialogue has the id `{id}`: {waiting}{cue}");
+            let message =
+                format!("no line of dialogue or action has the id `{id}`: {waiting}{cue}");
             let problem = Diagnostic::new(Code::UnknownReference, place.path, message);
             let advice = adviser.suggest(id, || self.lines_by_id.keys());
             return Err(problem.with_advice(advice).into());
@@ -101,7 +103,7 @@ impl CueReader {
         if let [only] = candidates[..] {
             return Ok(only);
         }
-        let message = format!("several lines have the id `{id}`");
+        let message = format!("several lines or actions have the id `{id}`");
         let problem = Diagnostic::new(Code::Duplicate, place.path, message);
         Err(problem.with_help("give each its own").into())
     }
@@ -121,54 +123,85 @@ impl CueReader {
     }
 }
 
-/// The rule of every start and end that has one.
-///
-/// `natural_frames` gives a line's length when none is written.
+/// The lengths, in frames, of what is written with none.
+pub(crate) struct NaturalLengths<'a> {
+    pub of_line: &'a dyn Fn(EntryId, &Words) -> Option<u32>,
+    /// By the gesture's id.
+    pub of_gesture: &'a dyn Fn(&str) -> Option<u32>,
+}
+
+/// The rule of every start and end that has one. That of an action's end only says what it waits
+/// for.
 pub(super) fn of_timeline(
     timeline: &Timeline,
     reader: &CueReader,
-    natural_frames: impl Fn(LineId, &Speech) -> Option<u32>,
+    natural: &NaturalLengths,
     report: &mut Report,
 ) -> BTreeMap<Moment, Rule> {
     let mut rules = BTreeMap::new();
     let mut line_ends = vec![Vec::new(); timeline.scenes.len()];
-    for (id, line) in lines_of(timeline) {
-        let start = Moment::Line(id, Edge::Start);
-        let end = Moment::Line(id, Edge::End);
-        line_ends[id.scene].push(end);
-
-        let length = line
-            .frames
-            .clone()
-            .or_else(|| natural_frames(id, line).map(Cue::Frame));
-        for (moment, cue) in [(start, Some(&line.start_frame)), (end, length.as_ref())] {
-            let Some(cue) = cue else {
-                continue;
-            };
-            let name = line.id.as_ref().map(|_| moment.name(timeline));
-            let place = CuePlace {
-                path: &moment.path(),
-                scene: Some(id.scene),
-                sets: name.as_deref(),
-            };
-            let rule = if moment == start {
-                reader.rule(cue, place, report)
-            } else {
-                reader.end_rule(cue, start, place, report)
-            };
-            rules.extend(rule.map(|rule| (moment, rule)));
-        }
+    for entry in entries_of(timeline) {
+        line_ends[entry.id.scene].push(Moment::Entry(entry.id, Edge::End));
+        rules.extend(of_entry(&entry, reader, natural, report));
     }
 
     for (index, line_ends) in line_ends.into_iter().enumerate() {
         if let Some(rule) = scene_start(timeline, index, reader, report) {
             rules.insert(Moment::Scene(index, Edge::Start), rule);
         }
-        if let Some(rule) = scene_end(timeline, index, line_ends, reader, report) {
+        if let Some(rule) = scene_end(timeline, index, line_ends, natural, reader, report) {
             rules.insert(Moment::Scene(index, Edge::End), rule);
         }
     }
     rules
+}
+
+fn of_entry(
+    entry: &Entry,
+    reader: &CueReader,
+    natural: &NaturalLengths,
+    report: &mut Report,
+) -> Vec<(Moment, Rule)> {
+    let id = entry.id;
+    let start = Moment::Entry(id, Edge::Start);
+    let end = Moment::Entry(id, Edge::End);
+    let mut rule_of = |cue: &Cue, edge: Edge| {
+        let name = entry.name.map(|name| format!("{name}.{edge}"));
+        let place = CuePlace {
+            path: &Moment::Entry(id, edge).path(),
+            scene: Some(id.scene),
+            sets: name.as_deref(),
+        };
+        match edge {
+            Edge::Start => reader.rule(cue, place, report),
+            Edge::End => reader.end_rule(cue, start, place, report),
+        }
+    };
+
+    let before = match id.index.checked_sub(1) {
+        Some(index) => Moment::Entry(EntryId { index, ..id }, Edge::End),
+        None => Moment::Scene(id.scene, Edge::Start),
+    };
+    let start_rule = entry.start.map_or(Some(Rule::after(before, 0)), |cue| {
+        rule_of(cue, Edge::Start)
+    });
+    let mut rules = vec![(start, start_rule)];
+    if let Some(line) = entry.line {
+        let length = entry
+            .length
+            .cloned()
+            .or_else(|| (natural.of_line)(id, line).map(Cue::Frame));
+        rules.push((end, length.and_then(|cue| rule_of(&cue, Edge::End))));
+    } else {
+        rules.push((end, Some(Rule::after(start, 0))));
+        if let Some(cue @ Cue::Line { .. }) = entry.length {
+            rules.push((Moment::Deadline(id), rule_of(cue, Edge::End)));
+        }
+    }
+    rules
+        .into_iter()
+        .filter_map(|(moment, rule)| Some((moment, rule?)))
+        .collect()
 }
 
 fn scene_start(
@@ -196,6 +229,7 @@ fn scene_end(
     timeline: &Timeline,
     index: usize,
     line_ends: Vec<Moment>,
+    natural: &NaturalLengths,
     reader: &CueReader,
     report: &mut Report,
 ) -> Option<Rule> {
@@ -216,6 +250,10 @@ fn scene_end(
     if !line_ends.is_empty() {
         let tail_frames = (SCENE_TAIL_SEC * timeline.fps.0.hz()).round() as i64;
         let mut offsets = arrivals(timeline, index, reader, report);
+        offsets.extend(gesture_ends(timeline, index, natural, reader, report));
+        // What is timed from another scene does not count, since that scene may wait for this one.
+        offsets.retain(|offset| offset.after.is_none_or(|moment| moment.scene() == index));
+
         offsets.extend(line_ends.into_iter().map(|line_end| Offset {
             after: Some(line_end),
             frames: tail_frames,
@@ -238,8 +276,6 @@ fn scene_end(
 }
 
 /// The frames on which a scene's actors reach the places that they walk to.
-///
-/// One that is timed from another scene does not count, since that scene may wait for this one.
 fn arrivals(
     timeline: &Timeline,
     index: usize,
@@ -248,7 +284,7 @@ fn arrivals(
 ) -> Vec<Offset> {
     let mut offsets = Vec::new();
     for (actor_index, actor) in timeline.scenes[index].actors.iter().enumerate() {
-        let Track::Keys(keys) = &actor.position_m else {
+        let Some(Track::Keys(keys)) = &actor.position_m else {
             continue;
         };
         let track_path = format!("{}/actors/{actor_index}/positionM", paths::scene(index));
@@ -270,6 +306,43 @@ fn arrivals(
             offsets.extend(rule.into_iter().flat_map(|rule| rule.0));
         }
     }
-    offsets.retain(|offset| offset.after.is_none_or(|moment| moment.scene() == index));
+    offsets
+}
+
+/// The frames on which a scene's gestures end. One that is given `frames` does not count, since that
+/// may be a pose that is held for as long as the scene lasts.
+fn gesture_ends(
+    timeline: &Timeline,
+    index: usize,
+    natural: &NaturalLengths,
+    reader: &CueReader,
+    report: &mut Report,
+) -> Vec<Offset> {
+    let mut offsets = Vec::new();
+    for (actor_index, actor) in timeline.scenes[index].actors.iter().enumerate() {
+        for (cue_index, cue) in actor.gestures.iter().enumerate() {
+            let Some(length_frames) =
+                (natural.of_gesture)(&cue.id).filter(|_| cue.frames.is_none())
+            else {
+                continue;
+            };
+            let place = CuePlace {
+                path: &format!(
+                    "{}/actors/{actor_index}/gestures/{cue_index}/startFrame",
+                    paths::scene(index)
+                ),
+                scene: Some(index),
+                sets: None,
+            };
+            let starts = reader
+                .rule(&cue.start_frame, place, report)
+                .into_iter()
+                .flat_map(|rule| rule.0);
+            offsets.extend(starts.map(|start| Offset {
+                frames: start.frames + i64::from(length_frames),
+                ..start
+            }));
+        }
+    }
     offsets
 }

@@ -1,12 +1,12 @@
 //! When each scene starts, when each line is spoken, and how long the episode is.
 
-use super::moment::{LineId, Moment, lines_of};
-use super::order::{self, Cycle, MomentFrames};
-use super::rules::{self, CuePlace, CueReader};
+use super::moment::{EntryId, Moment, entries_of};
+use super::order::{Cycle, Due, MomentFrames, Outcome, Solver};
+use super::rules::{self, CuePlace, CueReader, NaturalLengths};
 use super::window::Window;
 use crate::paths;
 use reelwright_spec::cue::{Cue, Edge};
-use reelwright_spec::doc::{Speech, Timeline};
+use reelwright_spec::doc::Timeline;
 use reelwright_spec::limits::MAX_FRAME;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,21 +22,41 @@ pub(crate) struct Schedule {
     starts_in_order: BTreeSet<u32>,
     /// One for each scene.
     windows: Vec<Option<Window>>,
-    lines: BTreeMap<LineId, Range<u32>>,
+    entries: BTreeMap<EntryId, Range<u32>>,
     reader: CueReader,
     frames: MomentFrames,
 }
 
 impl Schedule {
-    /// `natural_frames` gives a line's length when none is written.
+    /// `director` says how long each action takes.
     pub fn new(
         timeline: &Timeline,
-        natural_frames: impl Fn(LineId, &Speech) -> Option<u32>,
+        natural: &NaturalLengths,
+        mut director: impl FnMut(Due, &mut Report) -> Outcome,
         report: &mut Report,
     ) -> Schedule {
         let reader = CueReader::new(timeline);
-        let rules = rules::of_timeline(timeline, &reader, natural_frames, report);
-        let (frames, cycles) = order::solve(&rules);
+        let rules = rules::of_timeline(timeline, &reader, natural, report);
+        let entries = entries_of(timeline);
+        let actions = entries
+            .iter()
+            .filter(|entry| entry.line.is_none())
+            .map(|entry| entry.id)
+            .collect();
+        // A faulty cue is reported when its own field is compiled.
+        let rule_of = |cue: &Cue, scene| {
+            reader.rule(
+                cue,
+                CuePlace {
+                    path: "",
+                    scene: Some(scene),
+                    sets: None,
+                },
+                &mut Report::default(),
+            )
+        };
+        let (frames, cycles) =
+            Solver::new(&rules, &actions).solve(rule_of, &mut |due| director(due, report));
         for cycle in &cycles {
             report.error(cycle_error(cycle, timeline));
         }
@@ -52,17 +72,17 @@ impl Schedule {
             ));
         }
 
-        let mut lines = BTreeMap::new();
-        for (id, _) in lines_of(timeline) {
-            let start = Moment::Line(id, Edge::Start);
-            let end = Moment::Line(id, Edge::End);
+        let mut frames_by_entry = BTreeMap::new();
+        for id in entries.iter().map(|entry| entry.id) {
+            let start = Moment::Entry(id, Edge::Start);
+            let end = Moment::Entry(id, Edge::End);
             let length = frames
                 .get(end)
                 .zip(frames.get(start))
                 .map(|(end, start)| end - start);
             let start_frame = in_range(frames.get(start), Quantity::Frame, &start.path(), report);
             let length_frames = in_range(length, Quantity::Length, &end.path(), report);
-            lines.insert(id, start_frame..start_frame + length_frames);
+            frames_by_entry.insert(id, start_frame..start_frame + length_frames);
         }
 
         let mut schedule = Schedule {
@@ -70,7 +90,7 @@ impl Schedule {
             starts_in_order: scene_starts.iter().copied().collect(),
             scene_starts,
             windows: Vec::new(),
-            lines,
+            entries: frames_by_entry,
             reader,
             frames,
         };
@@ -110,7 +130,7 @@ impl Schedule {
                 end_frame: frames.end,
                 overlap_frames,
             });
-            let opening_shot = timeline.scenes[index].shots.first();
+            let opening_shot = timeline.scenes[index].shots.list().first();
             let way_in = opening_shot.and_then(|shot| shot.transition.as_ref());
             overlap_frames = way_in.map_or(0, |way_in| way_in.length());
         }
@@ -135,8 +155,15 @@ impl Schedule {
         start..next_start.map_or(self.duration_frames, |&next| next.min(self.duration_frames))
     }
 
-    pub fn line_frames(&self, line: LineId) -> Range<u32> {
-        self.lines[&line].clone()
+    pub fn entry_frames(&self, id: EntryId) -> Range<u32> {
+        self.entries[&id].clone()
+    }
+
+    /// The frame of a cue in a scene, if it has one. It reports nothing.
+    pub fn known_frame(&self, cue: &Cue, scene: usize) -> Option<u32> {
+        self.frame_of(cue, Some(scene), "", &mut Report::default())?
+            .try_into()
+            .ok()
     }
 
     /// The frame that a cue at `path` comes to, before its range is checked.
@@ -241,7 +268,7 @@ fn cycle_error(cycle: &Cycle, timeline: &Timeline) -> Diagnostic {
     // A line's start is always written, so the fault is shown there if the cycle has one.
     let line_start = cycle
         .iter()
-        .find(|moment| matches!(moment, Moment::Line(_, Edge::Start)));
+        .find(|moment| matches!(moment, Moment::Entry(_, Edge::Start)));
     let shown = line_start.unwrap_or(&cycle[0]);
     Diagnostic::new(Code::Cycle, shown.path(), message)
         .with_help("give one of them a frame number, or tie it to an earlier line")

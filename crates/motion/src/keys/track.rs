@@ -5,7 +5,7 @@ use reelwright_util::Ease;
 use reelwright_util::math::lerp;
 
 /// A value at a frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Key<T> {
     pub frame: u32,
     pub value: T,
@@ -62,6 +62,14 @@ impl<T> Track<T> {
             }
         }
         Track::from_keys(keys)
+    }
+
+    /// Adds a key, in place of any on the same frame.
+    pub fn insert(&mut self, key: Key<T>) {
+        match self.0.binary_search_by_key(&key.frame, |own| own.frame) {
+            Ok(index) => self.0[index] = key,
+            Err(index) => self.0.insert(index, key),
+        }
     }
 
     pub fn keys(&self) -> &[Key<T>] {

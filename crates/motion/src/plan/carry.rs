@@ -7,7 +7,7 @@ use crate::elements::{Accuracy, Elements};
 use crate::scene::{Hold, Placement, Scene, Target};
 use glam::Quat;
 use glam::Vec3;
-use reelwright_spec::doc::Hand;
+
 use reelwright_util::Cache;
 
 /// A hold, with the prop's placement before and after it.
@@ -37,10 +37,7 @@ pub fn plan(scene: &Scene, travels: &[Travel], cache: &Cache) -> Vec<Carry> {
     for (actor, hold) in holds {
         let facing_deg = |frame| travels[actor].facing_deg(&scene.actors[actor], frame);
         let from = placements[hold.prop];
-        let carry_deg = scene.props[hold.prop]
-            .prop
-            .carry_deg
-            .map(|angles_deg| in_hand_deg(angles_deg, hold.hand));
+        let carry_deg = scene.props[hold.prop].prop.carry_deg_in(hold.hand);
         let as_picked_up_deg = if hold.is_picked_up {
             from.yaw_deg - facing_deg(hold.first_frame)
         } else {
@@ -73,14 +70,6 @@ impl Carry {
             .flight
             .map_or(self.to.base_m, |flight| flight.from_m);
         Placement { base_m, ..self.to }
-    }
-}
-
-/// The left hand mirrors the right.
-fn in_hand_deg(angles_deg: Vec3, hand: Hand) -> Vec3 {
-    match hand {
-        Hand::Left => (-angles_deg).with_x(angles_deg.x),
-        Hand::Right | Hand::Both => angles_deg,
     }
 }
 

@@ -15,7 +15,8 @@ mod turns;
 mod whole;
 
 pub use carry::Carry;
-pub(crate) use cues::{LANDING_SEC, REACH_SEC};
+pub(crate) use cues::LANDING_SEC;
+pub use cues::REACH_SEC;
 pub(crate) use delivery::{MOVE_SEC, RELEASE_SEC};
 pub use dialogue::Dialogue;
 pub use lip_sync::shape_per_drawing;

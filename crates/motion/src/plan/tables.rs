@@ -6,7 +6,7 @@ use glam::Vec3;
 use reelwright_character::state::Table;
 use reelwright_spec::doc::Posture;
 use reelwright_stage::{Moves, Placing};
-use reelwright_util::cache::Cache;
+use reelwright_util::Cache;
 use reelwright_util::math::heading;
 
 /// A table is looked for at these distances ahead of the hips, and between these heights above the
@@ -29,11 +29,7 @@ pub fn plan(scene: &Scene, travels: &[Travel], cache: &Cache) -> Vec<Vec<Option<
                 let placing =
                     at_rest.get_or_insert_with(|| scene.set.layout(cache).place(&Moves::new()));
                 let forward = heading(travel.facing_deg(actor, frame), 0.0);
-                table_ahead(
-                    placing,
-                    seat_m(scene, placing, actor, &key.to, frame),
-                    forward,
-                )
+                table_ahead(placing, seat_m(placing, actor, &key.to, frame), forward)
             } else {
                 None
             });
@@ -43,15 +39,10 @@ pub fn plan(scene: &Scene, travels: &[Travel], cache: &Cache) -> Vec<Vec<Option<
     tables
 }
 
-fn seat_m(scene: &Scene, placing: &Placing, actor: &Actor, cue: &PostureCue, frame: u32) -> Vec3 {
+fn seat_m(placing: &Placing, actor: &Actor, cue: &PostureCue, frame: u32) -> Vec3 {
     let floor_m = actor.position_m.at(frame);
-    let on_element_m = |index| {
-        placing
-            .element(scene.set.element_id(index))
-            .map(|seat| cue.point_on_m(seat, floor_m))
-    };
     match cue.seat {
-        Some(Target::Element(index)) => on_element_m(index).unwrap_or(floor_m),
+        Some(Target::Element(index)) => cue.point_on_m(placing.nth(index), floor_m),
         Some(Target::PointM(point_m)) => point_m,
         _ => floor_m + Vec3::Y * actor.figure.leg_m / 2.0,
     }

@@ -167,6 +167,7 @@ fn waypoint(actor: &Actor, turns: &Turns, gaits: &IntervalIndex, frame: u32) -> 
     });
     Waypoint {
         position_m: actor.position_m.at(frame),
+        floor_offset_m: actor.floor_offset_m.at(frame),
         facing_deg: turns.facing_deg(actor, frame),
         gait: spell.map(|index| actor.gaits[index].gait),
         crouched: posture.is_some_and(|cue| cue.posture == Posture::Crouch),

@@ -81,7 +81,9 @@ impl Sampler<'_> {
 
         let is_automatic = actor.look.keys().is_empty() && actor.acting > 0.0;
         let automatic = is_automatic.then(|| self.automatic_looks(index, now));
-        let Some(blend) = automatic.as_ref().unwrap_or(&actor.look).at(now) else {
+        let glancing = self.glancing_looks(index, now, automatic.as_ref().unwrap_or(&actor.look));
+        let looks = glancing.as_ref().or(automatic.as_ref());
+        let Some(blend) = looks.unwrap_or(&actor.look).at(now) else {
             return;
         };
         let change = LookChange {
@@ -109,11 +111,12 @@ impl Sampler<'_> {
         state.look_body_share = weight_of(LookWith::Body);
 
         if is_automatic {
-            // Nobody asked for this look, so it is not kept up on the move or over the shoulder.
+            // Nobody asked for this look, so it is not kept up over the shoulder. Only a glance is kept
+            // up on the move.
             let turn_deg = wrap_deg(yaw_deg_of(state.look_target_m - eye_m) - state.facing_deg);
             let [comfortable_deg, furthest_deg] = AUTOMATIC_TURN_DEG;
             let kept = smoothstep(furthest_deg, comfortable_deg, turn_deg.abs())
-                * (1.0 - state.gait_share());
+                * (1.0 - state.gait_share() * (1.0 - self.glance_share(index, now)));
             state.look_weight *= kept * actor.acting;
             state.gaze_weight *= kept;
         }

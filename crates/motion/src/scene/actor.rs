@@ -6,6 +6,7 @@ use crate::keys::{Blends, Key, Track};
 use glam::Vec3;
 use reelwright_character::Figure;
 use reelwright_formats::lip_sync::MouthCue;
+use reelwright_spec::doc::Verb;
 use reelwright_spec::doc::{
     ExpressionCue, Gait, Gesture, Hand, LookWith, MessCue, Posture, Viseme,
 };
@@ -28,11 +29,15 @@ pub struct Actor {
     pub visible: Track<bool>,
     /// The point on the floor under the hips.
     pub position_m: Track<Vec3>,
+    /// How far the floor is above that, where the actor glides over steps.
+    pub floor_offset_m: Track<f32>,
     /// 0 faces +Z and 90 faces +X. With `None`, the actor faces its direction of travel.
     pub facing_deg: Option<Track<f32>>,
     pub posture: Blends<PostureCue>,
     pub expression: Blends<ExpressionCue>,
     pub look: Blends<LookCue>,
+    /// Looks that interrupt those. They are in order, and do not overlap.
+    pub glances: Vec<Glance>,
     /// Soot, mud or the like on the face.
     pub mess: Blends<MessCue>,
     pub gestures: Vec<GestureCue>,
@@ -43,10 +48,12 @@ pub struct Actor {
     pub visemes: Vec<Key<Viseme>>,
     pub floats: Vec<Float>,
     pub holds: Vec<Hold>,
+    /// The actions that its keys were made from, in the order written.
+    pub actions: Vec<ActionSpan>,
 }
 
 /// The value of a posture key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct PostureCue {
     pub posture: Posture,
     /// A seat or a bed, on whose top the hips rest.
@@ -68,12 +75,27 @@ impl PostureCue {
 }
 
 /// The value of a look key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct LookCue {
     /// With `None`, the actor looks straight ahead.
     pub target: Option<Target>,
     /// How much of the body turns.
     pub with: LookWith,
+}
+
+/// Frames on which an actor looks at something that it is busy with.
+#[derive(Clone, Debug)]
+pub struct Glance {
+    pub frames: Range<u32>,
+    pub target: Target,
+}
+
+/// When an action happens.
+#[derive(Clone, Debug)]
+pub struct ActionSpan {
+    pub id: Option<String>,
+    pub verb: Verb,
+    pub frames: Range<u32>,
 }
 
 /// One performance of a gesture.

@@ -14,7 +14,10 @@ mod settings;
 mod shot;
 mod target;
 
-pub use actor::{Actor, Float, GaitSpell, GestureCue, Hold, Line, LookCue, PostureCue};
+pub use actor::{
+    ActionSpan, Actor, Flight, Float, GaitSpell, GestureCue, Glance, Hold, Line, LookCue,
+    PostureCue,
+};
 pub use event::{Attachment, Damage, EffectEvent};
 pub use origin::Origin;
 pub use prop::{PlacedProp, Placement, Prop};

@@ -30,6 +30,15 @@ pub struct Prop {
 }
 
 impl Prop {
+    /// How it is turned in a hand, if it says. The left hand mirrors the right.
+    pub fn carry_deg_in(&self, hand: doc::Hand) -> Option<Vec3> {
+        let angles_deg = self.carry_deg?;
+        Some(match hand {
+            doc::Hand::Left => (-angles_deg).with_x(angles_deg.x),
+            doc::Hand::Right | doc::Hand::Both => angles_deg,
+        })
+    }
+
     pub fn new(description: &doc::Prop, assets: &Assets) -> Prop {
         let layout = Arc::new(Layout::new(&description.elements, assets));
         let placing = layout.place(&Moves::new());

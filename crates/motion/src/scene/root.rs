@@ -42,7 +42,7 @@ pub struct Scene {
 }
 
 /// Keys that move one of the set's elements, in its parent's space.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ElementTracks {
     pub position_m: Option<Track<Vec3>>,
     pub yaw_deg: Option<Track<f32>>,

@@ -21,6 +21,8 @@ pub struct Set {
     /// The scripts that move its elements.
     pub scripts: System,
     index_by_id: BTreeMap<String, usize>,
+    /// By the index of each element that has any.
+    children: BTreeMap<usize, Vec<usize>>,
     digest: OnceLock<Digest>,
 }
 
@@ -30,8 +32,16 @@ impl Set {
             .elements
             .iter()
             .map(|element| element.id.clone());
+        let index_by_id: BTreeMap<_, _> = ids.zip(0..).collect();
+        let mut children = BTreeMap::<usize, Vec<usize>>::new();
+        for (index, element) in description.elements.iter().enumerate() {
+            if let Some(&parent) = element.parent.as_ref().and_then(|id| index_by_id.get(id)) {
+                children.entry(parent).or_default().push(index);
+            }
+        }
         Set {
-            index_by_id: ids.zip(0..).collect(),
+            index_by_id,
+            children,
             description,
             assets,
             scripts,
@@ -49,6 +59,33 @@ impl Set {
 
     pub fn element_id(&self, index: usize) -> &str {
         &self.description.elements[index].id
+    }
+
+    /// An element and all that descend from it, parents first.
+    pub fn family(&self, index: usize) -> Vec<usize> {
+        let mut family = vec![index];
+        let mut next = 0;
+        while let Some(parent) = family.get(next) {
+            // In a job that has an error, an element may descend from itself.
+            let children = self.children.get(parent).into_iter().flatten();
+            family.extend(children.filter(|&&child| child != index));
+            next += 1;
+        }
+        family
+    }
+
+    /// The members of an element's family that have the first of some roles that any of them has, or
+    /// else the element alone.
+    pub fn parts_for(&self, index: usize, roles: &[doc::Role]) -> Vec<usize> {
+        let family = self.family(index);
+        for &role in roles {
+            let mut parts = family.clone();
+            parts.retain(|&part| self.description.elements[part].role == Some(role));
+            if !parts.is_empty() {
+                return parts;
+            }
+        }
+        vec![index]
     }
 
     /// A digest of everything that decides how the set looks at rest, for cache keys.

@@ -1,9 +1,10 @@
-//! Describes the actors, and the elements that move. Positions are in world space.
+//! Describes the actors, the props, and the elements that move. Positions are in world space.
 
 use glam::{Vec2, Vec3};
 use reelwright_character::{ActorState, Metrics};
 use reelwright_motion::Sampler;
 use reelwright_motion::sample::PosedActor;
+use reelwright_motion::sample::{PosedScene, PropLocation};
 use reelwright_stage::Moves;
 use serde::Serialize;
 
@@ -89,5 +90,45 @@ impl InspectedElement {
         }
         elements.sort_by(|a, b| a.id.cmp(&b.id));
         elements
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct InspectedProp {
+    id: String,
+    /// The middle of its base.
+    position_m: Vec3,
+    /// The way that its own +Y points.
+    up: Vec3,
+    /// The id of an actor.
+    held_by: Option<String>,
+}
+
+impl InspectedProp {
+    /// One for each of the scene's props.
+    pub fn all(sampler: &Sampler, posed: &PosedScene) -> Vec<InspectedProp> {
+        let mut props = Vec::new();
+        for (placed, location) in sampler.scene.props.iter().zip(&posed.props) {
+            let (placement, holder) = match *location {
+                PropLocation::Resting(placement) => (placement, None),
+                PropLocation::Held(carry) => {
+                    let PosedActor { state, pose, .. } = &posed.actors[carry.actor];
+                    let to_world_m =
+                        |point_m| state.world_from_character().transform_point3(point_m);
+                    (
+                        sampler.placement_in_hand(carry, state, pose, to_world_m),
+                        Some(carry.actor),
+                    )
+                }
+            };
+            props.push(InspectedProp {
+                id: placed.id.clone(),
+                position_m: placement.base_m,
+                up: placement.rotation() * Vec3::Y,
+                held_by: holder.map(|actor| sampler.scene.actors[actor].id.clone()),
+            });
+        }
+        props
     }
 }

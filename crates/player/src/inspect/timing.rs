@@ -1,6 +1,7 @@
-//! Describes the resolved frame ranges of a scene, its shots and its lines of dialogue.
+//! Describes the resolved frame ranges of a scene, its shots, its lines and its actions.
 
 use reelwright_motion::Scene;
+use reelwright_spec::doc::Verb;
 use serde::Serialize;
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ pub(super) struct Timing {
     scene: Span,
     shots: Vec<Span>,
     lines: Vec<Span>,
+    actions: Vec<ActionSpan>,
 }
 
 #[derive(Debug, Serialize)]
@@ -20,6 +22,15 @@ struct Span {
     id: Option<String>,
     start_frame: u32,
     frames: usize,
+}
+
+#[derive(Debug, Serialize)]
+struct ActionSpan {
+    #[serde(flatten)]
+    span: Span,
+    actor: String,
+    #[serde(rename = "do")]
+    verb: Verb,
 }
 
 impl Span {
@@ -39,7 +50,17 @@ impl Timing {
             .map(|line| Span::new(line.id.as_ref(), &line.frames))
             .collect();
         lines.sort_by_key(|line| line.start_frame);
+        let mut actions = Vec::new();
+        for actor in &scene.actors {
+            actions.extend(actor.actions.iter().map(|action| ActionSpan {
+                span: Span::new(action.id.as_ref(), &action.frames),
+                actor: actor.id.clone(),
+                verb: action.verb,
+            }));
+        }
+        actions.sort_by_key(|action| action.span.start_frame);
         Timing {
+            actions,
             duration_frames,
             scene: Span::new(Some(&scene.id), &scene.frames),
             shots: scene

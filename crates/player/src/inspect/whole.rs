@@ -1,5 +1,6 @@
 //! The description of one frame.
 
+use super::cast::InspectedProp;
 use super::cast::{InspectedActor, InspectedElement};
 use super::passes::{DrawCounts, InspectedNode, InspectedPass};
 use super::timing::Timing;
@@ -21,6 +22,7 @@ pub struct Inspection {
     timing: Timing,
     camera: CameraState,
     actors: Vec<InspectedActor>,
+    props: Vec<InspectedProp>,
     /// Those that a track, a script or a lifetime changes, in the order of their ids.
     elements: Vec<InspectedElement>,
     /// The overlay layers that are showing, from the bottom up.
@@ -48,6 +50,7 @@ impl Player {
         let scene = solved.scene;
         let sampler = solved.sampler();
         let posed = sampler.pose(frame)?;
+        let props = InspectedProp::all(&sampler, &posed);
 
         let mut actors = Vec::new();
         for (index, posed_actor) in posed.actors.into_iter().enumerate() {
@@ -65,6 +68,7 @@ impl Player {
             timing: Timing::of(scene, show.duration_frames),
             camera: sampler.camera_state(frame),
             actors,
+            props,
             elements: InspectedElement::all_moved(&sampler, &posed.element_moves),
             layers: show.overlays.layers(frame),
             graph: InspectedNode::all(&solved),

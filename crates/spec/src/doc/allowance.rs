@@ -21,13 +21,17 @@ pub enum Allowance {
     /// An actor walks through an element that is not its own seat.
     #[serde(rename = "staging.through_element")]
     ThroughElement,
+    /// An actor walks through another.
+    #[serde(rename = "staging.through_actor")]
+    ThroughActor,
     /// The camera is inside an element.
     #[serde(rename = "staging.camera_inside")]
     CameraInside,
     /// A cut breaks the 180-degree rule, so that two speakers swap places on the screen.
     #[serde(rename = "staging.crossed_line")]
     CrossedLine,
-    /// A hand ends more than 2 cm from its target, its partner or its prop.
+    /// A hand ends more than 2 cm from its target, its partner or its prop, or takes a prop from
+    /// behind the back.
     #[serde(rename = "gesture.out_of_reach")]
     OutOfReach,
 }
@@ -38,6 +42,7 @@ impl From<Allowance> for Code {
             Allowance::SpeakerOffScreen => Code::SpeakerOffScreen,
             Allowance::SpeakerHidden => Code::SpeakerHidden,
             Allowance::ThroughElement => Code::ThroughElement,
+            Allowance::ThroughActor => Code::ThroughActor,
             Allowance::CameraInside => Code::CameraInside,
             Allowance::CrossedLine => Code::CrossedLine,
             Allowance::OutOfReach => Code::OutOfReach,

@@ -32,6 +32,9 @@ pub struct Gesture {
     /// other hand.
     #[serde(default)]
     pub mirrors_partner: bool,
+    /// In a gesture for two that an action makes, the one that the partner makes. By default it is
+    /// the same.
+    pub partner_gesture: Option<String>,
     /// Makes each key a pose that is held, in place of a moment that is passed through. The actor
     /// moves on to the next with each phrase that it speaks, or about once a second in silence. The
     /// keys' `at` then gives only their order.

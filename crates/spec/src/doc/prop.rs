@@ -3,7 +3,7 @@
 
 use super::Element;
 use super::actor::Hand;
-use crate::value::Target;
+use crate::value::Reference;
 use crate::value::Xyz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,27 +44,10 @@ pub struct PlacedProp {
     #[serde(default)]
     pub yaw_deg: f32,
     /// What it stands on, in place of `positionM`: an element such as a table, or a mark. With
-    /// `"top"`, it is the table or counter that is nearest to the middle of the set.
-    pub on: Option<Support>,
+    /// `top`, it is the table or counter that is nearest to the middle of the set.
+    pub on: Option<Reference>,
     /// The id of an actor who has it in hand as the scene opens, in place of `positionM`.
     pub held_by: Option<String>,
-}
-
-/// What a prop stands on.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
-pub enum Support {
-    Any(AnyTop),
-    Named(Target),
-}
-
-/// Stands for whichever top suits.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(inline)]
-pub enum AnyTop {
-    Top,
 }
 
 impl PlacedProp {

@@ -12,8 +12,11 @@ use crate::limits::{self, MAX_FRAME};
 use crate::track::{Blended, Blends, Track};
 use crate::value::{Fps, Xyz};
 use schemars::JsonSchema;
+use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 /// A whip pan is quicker than the other transitions.
 const DEFAULT_WHIP_FRAMES: u32 = 6;
@@ -63,7 +66,7 @@ pub struct Scene {
     pub start_frame: Option<Cue>,
     /// How many frames the scene lasts, or a cue for its end. By default it lasts until the next
     /// scene's `startFrame`, or the timeline's `durationFrames`. If neither is given, it ends half
-    /// a second after its last line.
+    /// a second after its last line or action.
     #[schemars(with = "Option<Length>")]
     pub frames: Option<Cue>,
     /// Whether the frame numbers inside the scene count from its own start, and not from the
@@ -78,9 +81,10 @@ pub struct Scene {
     /// set's first preset.
     #[serde(default)]
     pub lighting: Blends<LightingCue>,
-    /// The camera's views of the scene. Each lasts until the next one starts.
-    #[schemars(length(min = 1), extend("x-unique" = "id"))]
-    pub shots: Vec<Shot>,
+    /// The camera's views of the scene. Each lasts until the next one starts. With `auto`, which is
+    /// the default, they are chosen for you.
+    #[serde(default)]
+    pub shots: Shots,
     /// The actors in the scene, with all that they do and say.
     #[serde(default)]
     #[schemars(length(max = limits::ACTORS), extend("x-unique" = "id"))]
@@ -114,6 +118,72 @@ pub struct Scene {
     pub allow: Vec<Allowance>,
 }
 
+impl Scene {
+    /// Whether it has actions or automatic shots, and so leaves the rest of its staging to be chosen.
+    pub fn is_directed(&self) -> bool {
+        self.actors.iter().any(|actor| !actor.actions.is_empty())
+            || self.shots.list().iter().any(|shot| shot.auto)
+    }
+}
+
+/// A scene's shots.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Shots {
+    Chosen(Auto),
+    Listed(Vec<Shot>),
+}
+
+/// The word `auto`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Auto {
+    Auto,
+}
+
+impl Default for Shots {
+    fn default() -> Shots {
+        Shots::Chosen(Auto::Auto)
+    }
+}
+
+impl Shots {
+    /// `auto` is short for a list of one automatic shot.
+    pub fn list(&self) -> &[Shot] {
+        static AUTOMATIC: LazyLock<Shot> = LazyLock::new(|| Shot {
+            id: "auto".into(),
+            start_frame: None,
+            auto: true,
+            camera: CameraRig::default(),
+            transition: None,
+            out: None,
+            allow: Vec::new(),
+        });
+        match self {
+            Shots::Chosen(Auto::Auto) => std::slice::from_ref(&AUTOMATIC),
+            Shots::Listed(shots) => shots,
+        }
+    }
+}
+
+impl JsonSchema for Shots {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Shots".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let shot = generator.subschema_for::<Shot>();
+        json_schema!({"anyOf": [
+            {"type": "string", "const": "auto"},
+            {"type": "array", "items": shot, "minItems": 1, "x-unique": "id"},
+        ]})
+    }
+}
+
 /// The lighting that one of a scene's `lighting` keys changes to.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -141,6 +211,10 @@ pub struct Shot {
     /// The frame on which the shot starts. By default it starts with the scene.
     #[schemars(with = "Option<Moment>")]
     pub start_frame: Option<Cue>,
+    /// Whether the time until the next shot is covered by automatic shots, in place of `camera`.
+    /// They are named with this shot's id and a number.
+    #[serde(default)]
+    pub auto: bool,
     /// Where the camera is and what it shows.
     #[serde(default)]
     pub camera: CameraRig,

@@ -1,5 +1,6 @@
 //! The JSON forms and the schemas of the values that are parsed from text.
 
+use super::reference::Reference;
 use super::target::{Facing, Target};
 use super::{
     color::Color, easing::Easing, emitter_kind::EmitterKind, fps::Fps, piece::Piece, size::Size,
@@ -131,6 +132,12 @@ parsed_from_text! {
         "description": "A target: `actor:ID`, `element:ID`, `prop:ID`, `mark:ID`, `camera`, or \
                         `[x, y, z]` in metres.",
         "type": ["string", "array"],
+        "items": {"type": "number"}, "minItems": 3, "maxItems": 3
+    },
+    Reference => {
+        "description": "A name: the id of an actor, a prop, a mark or an element; a target such as \
+                        `mark:ID` or `[x, y, z]`; or, for a turn, degrees.",
+        "type": ["string", "number", "array"],
         "items": {"type": "number"}, "minItems": 3, "maxItems": 3
     },
     Cue => {

@@ -10,6 +10,7 @@ mod fps;
 mod json;
 mod numbers;
 mod piece;
+mod reference;
 mod size;
 mod target;
 
@@ -20,5 +21,6 @@ pub use fps::Fps;
 pub(crate) use json::check_format;
 pub use numbers::Xyz;
 pub use piece::Piece;
+pub use reference::Reference;
 pub use size::Size;
 pub use target::{Facing, Target};

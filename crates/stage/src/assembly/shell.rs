@@ -11,12 +11,15 @@ use crate::room::room_m;
 use crate::solid::Solid;
 use glam::{Affine3A, Vec3};
 use reelwright_draw::{ItemId, MeshBuilder};
+use reelwright_spec::doc::Element;
 use reelwright_spec::doc::Set;
 use reelwright_spec::value::Piece;
 use reelwright_util::Srgba;
 
 /// The shell has the colour of the set's first panel, or this one if there is no panel.
 const PLAIN_WALL: Srgba = Srgba::rgb(0xd8d2c8);
+/// A panel is a wall if it has this share of the room's height.
+const WALL_HEIGHT_SHARE: f32 = 0.75;
 
 /// The normals of the ceiling and the fourth wall, which both point into the room.
 pub(crate) const CEILING_NORMAL: Vec3 = Vec3::NEG_Y;
@@ -59,10 +62,14 @@ impl Assembly {
     }
 
     fn add_shell(&mut self, set: &Set, (low_m, high_m): (Vec3, Vec3)) {
-        let panel = set
+        let mut panels = set
             .elements
             .iter()
-            .find(|element| element.piece == Piece::Panel);
+            .filter(|element| element.piece == Piece::Panel);
+        // A shelf or a picture frame may be a panel too, and be listed before the walls.
+        let is_wall =
+            |panel: &&Element| panel.size_m().y >= (high_m.y - low_m.y) * WALL_HEIGHT_SHARE;
+        let panel = panels.clone().find(is_wall).or(panels.next());
         let color = panel.map_or(PLAIN_WALL, |panel| panel.color.0.opaque());
 
         let top_left_m = high_m.with_x(low_m.x);

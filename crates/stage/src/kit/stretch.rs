@@ -74,7 +74,7 @@ impl Stretch {
             kit_from_part.transpose()
                 * (self.point_m(centre_m + kit_from_part * in_part_m) - new_centre_m)
         };
-        let scale = (size_m / part.size_m()).min_element();
+        let scale = size_m.truncate().max_element() / part.size_m().truncate().max_element();
         let params = &mut part.params;
         for opening in params.openings.iter_mut().chain([&mut params.opening]) {
             stretch_opening(opening, in_new_part_m);

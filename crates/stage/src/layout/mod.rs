@@ -5,6 +5,7 @@
 
 mod detail;
 mod frustum;
+mod height_field;
 mod hierarchy;
 mod placed;
 mod placing;
@@ -13,6 +14,7 @@ mod selection;
 
 pub(crate) use detail::Need;
 pub use detail::{Detail, Viewpoint};
+pub use height_field::{HeightField, Solidity};
 pub use hierarchy::Layout;
 pub(crate) use placed::ViewPlane;
 pub use placed::{Move, Moves, PlacedElement};

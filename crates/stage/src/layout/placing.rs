@@ -50,6 +50,11 @@ impl Placing {
         self.elements.len()
     }
 
+    /// The element with this index in the layout.
+    pub fn nth(&self, index: usize) -> &PlacedElement {
+        &self.elements[index]
+    }
+
     /// The element with this id.
     pub fn element(&self, id: &str) -> Option<&PlacedElement> {
         self.elements.get(self.layout.index_of(id)?)

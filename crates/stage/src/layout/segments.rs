@@ -5,6 +5,7 @@
 //! trim or rivets.
 
 use super::placing::Placing;
+use crate::geometry::Aabb;
 use glam::Vec3;
 use reelwright_draw::mesh::Vertex;
 use reelwright_util::polygon::sides;
@@ -47,6 +48,14 @@ impl Placing {
         self.first_crossed(from_m, to_m, is_there).map(|(id, _)| id)
     }
 
+    /// The first element that is not hidden on the way from one point to another, by its index, and
+    /// where it is met.
+    pub fn first_hit(&self, from_m: Vec3, to_m: Vec3) -> Option<(usize, Vec3)> {
+        let (id, fraction) =
+            self.first_crossed(from_m, to_m, |index| !self.elements[index].hidden)?;
+        Some((self.layout.index_of(id)?, from_m.lerp(to_m, fraction)))
+    }
+
     /// The id of an element that contains a point. Elements not drawn from that point are skipped.
     pub fn around(&self, point_m: Vec3) -> Option<&str> {
         let index = (0..self.elements.len()).find(|&index| self.is_inside(index, point_m))?;
@@ -56,7 +65,7 @@ impl Placing {
     /// A point is inside a body if the first face on the way out is crossed from behind.
     fn is_inside(&self, index: usize, point_m: Vec3) -> bool {
         let element = &self.elements[index];
-        if !element.bounds.is_crossed_by(point_m, point_m) || !element.is_seen_from(point_m) {
+        if !element.bounds.touches(Aabb::at(point_m.as_dvec3())) || !element.is_seen_from(point_m) {
             return false;
         }
         let outside_m = point_m + ESCAPE_DIRECTION * (element.bounds.diagonal_m() as f32 + 1.0);
@@ -72,7 +81,12 @@ impl Placing {
         to_m: Vec3,
         counts: impl Fn(usize) -> bool,
     ) -> Option<(&str, f32)> {
-        let is_near = |index: usize| self.elements[index].bounds.is_crossed_by(from_m, to_m);
+        // Most elements lie wholly to one side of the segment, which is quicker to see.
+        let reach = Aabb::from_min_max((from_m.min(to_m), from_m.max(to_m)));
+        let is_near = |index: usize| {
+            let bounds = self.elements[index].bounds;
+            bounds.touches(reach) && bounds.is_crossed_by(from_m, to_m)
+        };
         let hit = |index: usize| {
             let crossing = self.first_crossing(index, from_m, to_m)?;
             Some((self.layout.id_of(index), crossing.fraction))

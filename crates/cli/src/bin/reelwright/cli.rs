@@ -4,7 +4,7 @@ use crate::commands::compare::{DiffArgs, GoldenArgs, VerifyArgs};
 use crate::commands::doctor::DoctorArgs;
 use crate::commands::export::ExportCommand;
 use crate::commands::farm::FarmArgs;
-use crate::commands::inspect::{InspectArgs, ValidateArgs};
+use crate::commands::inspect::{InspectArgs, ShotsArgs, ValidateArgs};
 use crate::commands::library;
 use crate::commands::render::{self, PreviewArgs};
 use crate::commands::splat::SplatCommand;
@@ -77,6 +77,8 @@ pub enum Command {
     Validate(ValidateArgs),
     /// Print the camera, the actors and the passes of one frame, as JSON
     Inspect(InspectArgs),
+    /// Print the shots that `"shots": "auto"` chose, as JSON to edit
+    Shots(ShotsArgs),
     /// Draw pictures for review
     Preview(PreviewArgs),
     /// Write frames as a Rive animation, or a scene as glTF
@@ -126,6 +128,7 @@ impl Command {
             Command::Farm(args) => args.run()?,
             Command::Validate(args) => args.run()?,
             Command::Inspect(args) => args.run()?,
+            Command::Shots(args) => args.run()?,
             Command::Export(command) => command.run()?,
             Command::Splat(command) => command.run()?,
             Command::Init { dir, puppet } => library::init(dir, *puppet)?,

@@ -5,7 +5,7 @@
 
 use super::subject::{Subject, leading};
 use super::viewpoint::{MIN_DEPTH_M, Viewpoint};
-use crate::scene::Framing;
+use crate::framing::Framing;
 use crate::solve::sight::{Obstacle, Obstacles, face_points_m};
 use glam::{Vec2, Vec3};
 use reelwright_motion::sample::Body;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 /// The cost of breaking a hard rule, such as hiding a face.
 pub(super) const FAULT: f32 = 100.0;
-/// A candidate is judged on this many frames.
+/// A candidate is judged on at most this many frames.
 pub(super) const PROBE_COUNT: usize = 7;
 
 /// The ideal angle between a lone actor's face and the camera: a three-quarter view.
@@ -37,6 +37,12 @@ const TOO_LOOSE: f32 = 1.5;
 const BYSTANDER: f32 = 2.5;
 const BYSTANDER_DEPTH_RATIO: f32 = 1.2;
 const BYSTANDER_HALF_WIDTH_HEADS: f32 = 1.8;
+/// The further cost of one who is nearer than this fraction of it in a single, and so is the largest
+/// thing in the frame.
+const LOOMING_BYSTANDER: f32 = 9.0;
+const LOOMING_DEPTH_RATIO: f32 = 0.85;
+/// The cost of hiding the face of someone who is coming in or going out, as a door must.
+const HIDDEN_IN_PASSING: f32 = 1.5;
 
 /// In an over-the-shoulder shot, the near head's centre belongs between this fraction of the way
 /// out from the middle and the frame's edge, less a little of its own width.
@@ -75,6 +81,8 @@ pub(super) struct Probe<'a> {
     pub bodies: Vec<Body>,
     /// The set's elements, in their places on that frame.
     pub placing: Arc<Placing>,
+    /// The actors who are coming in or going out, and are not speaking.
+    pub passing: Vec<usize>,
 }
 
 /// The inside of an interior set. Its open side faces +Z.
@@ -109,7 +117,11 @@ impl Judge<'_> {
                 .forward
                 .map_or(0.0, |forward| forward.angle_between(toward_camera));
             let angle_deg = angle.to_degrees();
-            if self.framing.size == ShotSize::Wide {
+            if self.framing.size == ShotSize::Wide
+                || subject
+                    .actor
+                    .is_some_and(|actor| probe.passing.contains(&actor))
+            {
                 excess_cost(angle_deg - WIDE_FREE_DEG, WIDE_TOLERANCE_DEG)
             } else if probe.subjects.len() > 1 {
                 excess_cost(angle_deg - GROUP_FREE_DEG, GROUP_TOLERANCE_DEG)
@@ -167,6 +179,9 @@ impl Judge<'_> {
             let is_in_frame = offset - half_width * BYSTANDER_HALF_WIDTH_HEADS < 1.0;
             if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
                 cost += BYSTANDER;
+                let looms = head.depth_m < subject_depth_m * LOOMING_DEPTH_RATIO
+                    && self.framing.size > ShotSize::Full;
+                cost += LOOMING_BYSTANDER * f32::from(looms);
             }
         }
         cost
@@ -201,7 +216,12 @@ impl Judge<'_> {
                 .into_iter()
                 .filter_map(obstacle_to)
                 .count();
-            cost += FAULT * hidden_count as f32 / 2.0;
+            let hidden_cost = if probe.passing.contains(&actor) {
+                HIDDEN_IN_PASSING
+            } else {
+                FAULT
+            };
+            cost += hidden_cost * hidden_count as f32 / 2.0;
             let chest_m = body.neck_m.midpoint(body.hips_m);
             if self.framing.size <= ShotSize::Medium && obstacle_to(chest_m).is_some() {
                 cost += HIDDEN_CHEST;

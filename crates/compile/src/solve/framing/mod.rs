@@ -4,10 +4,12 @@
 //! camera must stand, and [`cost`] says how much is wrong with the picture. The cheapest is taken.
 
 mod cost;
+mod fallback;
 mod search;
 mod shot;
 mod sizes;
 mod subject;
 mod viewpoint;
 
-pub(super) use shot::{Picture, solve};
+pub(super) use fallback::solve;
+pub(super) use shot::Picture;

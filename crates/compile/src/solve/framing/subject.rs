@@ -8,7 +8,9 @@ use glam::Vec3;
 use reelwright_motion::Sampler;
 use reelwright_motion::sample::Body;
 use reelwright_motion::scene::Target;
+use reelwright_motion::scene::{Actor, Scene};
 use reelwright_spec::doc::ShotSize;
+use reelwright_spec::doc::Verb;
 
 /// A point is framed as if it were an object this tall.
 const POINT_EXTENT_M: f32 = 0.7;
@@ -69,8 +71,9 @@ impl Subject {
     pub fn at(sampler: &Sampler, target: Target, size: ShotSize, frame: u32) -> Subject {
         match target {
             Target::Actor(index) => {
-                let height_m = sampler.scene.actors[index].figure.height_m;
-                Subject::of_actor(index, &sampler.body(index, frame), height_m, size)
+                let actor = &sampler.scene.actors[index];
+                let body = sampler.body(index, frame_seen(sampler.scene, actor, frame));
+                Subject::of_actor(index, &body, actor.figure.height_m, size)
             }
             Target::Element(index) => {
                 let placed = sampler.element(index, frame);
@@ -172,6 +175,27 @@ impl Subject {
             frame_height_m,
             floor_m: (size <= ShotSize::Full).then_some(body.feet_m[0]),
         }
+    }
+}
+
+/// Someone who is about to `enter` is framed where it will come in.
+fn frame_seen(scene: &Scene, actor: &Actor, frame: u32) -> u32 {
+    let step = scene.settings.steps.character_step;
+    let mut entrances = actor
+        .actions
+        .iter()
+        .filter(|action| action.verb == Verb::Enter && action.frames.end > frame);
+    let is_waiting = !actor.visible.held_at(scene.drawing_frame(frame));
+    let appearance = || {
+        actor
+            .visible
+            .keys()
+            .iter()
+            .find(|key| key.value && key.frame + step > frame)
+    };
+    match is_waiting && entrances.next().is_some() {
+        true => appearance().map_or(frame, |key| key.frame + step),
+        false => frame,
     }
 }
 

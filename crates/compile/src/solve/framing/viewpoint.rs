@@ -7,6 +7,8 @@
 //!
 //! *View space* has the world's origin, with x to the camera's right, y up and z away from it.
 
+use std::cmp::Ordering;
+
 use super::subject::{Subject, leading};
 use crate::solve::smoothing::smoothed;
 use glam::{Mat3, Vec2, Vec3};
@@ -25,6 +27,9 @@ const MAX_LOOK_ROOM: f32 = 0.3;
 /// Feet come at least this low. Small figures with their eyes on the upper third would otherwise
 /// leave the frame mostly floor.
 const HIGHEST_FLOOR: f32 = 0.6;
+/// Indoors that would leave a square or a tall frame mostly ceiling, so there they may come higher.
+const HIGHEST_FLOOR_SQUARE: f32 = 0.42;
+const HIGHEST_FLOOR_TALL: f32 = 0.0;
 /// The camera stays this far from anything that it keeps in frame.
 const MIN_RANGE_M: f32 = 0.12;
 /// Stops a division by zero for a point that is level with the camera.
@@ -38,6 +43,7 @@ pub(super) struct Viewpoint {
     pub world_from_view: Mat3,
     /// The tangent of half the field of view, across and up.
     pub tan_half_fov: Vec2,
+    highest_floor: f32,
 }
 
 /// Where a point appears.
@@ -51,12 +57,18 @@ pub(super) struct Projected {
 impl Viewpoint {
     /// `bearing_deg` and `rise_deg` are the camera's azimuth and elevation, as seen from its
     /// subject.
-    pub fn new(bearing_deg: f32, rise_deg: f32, tan_half_fov: Vec2) -> Viewpoint {
+    pub fn new(bearing_deg: f32, rise_deg: f32, tan_half_fov: Vec2, is_indoors: bool) -> Viewpoint {
+        let highest_floor = match tan_half_fov.y.total_cmp(&tan_half_fov.x) {
+            Ordering::Greater if is_indoors => HIGHEST_FLOOR_TALL,
+            Ordering::Equal if is_indoors => HIGHEST_FLOOR_SQUARE,
+            _ => HIGHEST_FLOOR,
+        };
         let forward = -heading(bearing_deg, rise_deg);
         let right = forward.cross(Vec3::Y).normalize();
         Viewpoint {
             world_from_view: Mat3::from_cols(right, right.cross(forward), forward),
             tan_half_fov,
+            highest_floor,
         }
     }
 
@@ -184,7 +196,7 @@ impl Viewpoint {
             self.in_view(subject.anchor_m).y - half_height_m(subject) * line
         };
         let y_for_floor = |subject: &Subject| {
-            Some(self.in_view(subject.floor_m?).y + half_height_m(subject) * HIGHEST_FLOOR)
+            Some(self.in_view(subject.floor_m?).y + half_height_m(subject) * self.highest_floor)
         };
         let lowest_for_floor_m = subjects.iter().filter_map(y_for_floor).reduce(f32::min);
         leading(subjects)

@@ -1,6 +1,7 @@
 //! Plays a scene through without drawing it, and warns of what a director would stop for.
 
 mod cameras;
+mod crossings;
 mod notes;
 mod paths;
 mod reach;
@@ -18,6 +19,7 @@ pub(crate) fn check(sampler: &Sampler) -> Vec<Diagnostic> {
         paths::check(actor, &mut notes);
         reach::check(actor, &mut notes);
     }
+    crossings::check(&mut notes);
     for shot in 0..sampler.scene.shots.len() {
         cameras::check_clearance(shot, &mut notes);
         cameras::check_cut(shot, &mut notes);

@@ -4,6 +4,7 @@ use super::notes::{Notes, describe, is_in_frame};
 use crate::solve::samples::spread_over;
 use crate::solve::sight::{Obstacle, Obstacles, actors_near_sight_line, face_points_m};
 use reelwright_spec::doc::Allowance;
+use reelwright_spec::doc::Verb;
 use std::collections::BTreeMap;
 
 /// A long line is judged on about this many of its frames.
@@ -69,6 +70,11 @@ fn fault_at(notes: &mut Notes, actor: usize, frame: u32) -> Option<(Allowance, S
     let sampler = notes.sampler;
     let camera = sampler.camera(frame);
     let speaker = notes.body(actor, frame);
+    // Someone who has yet to `enter`, or who has gone, is heard from outside.
+    let mut actions = sampler.scene.actors[actor].actions.iter();
+    if !speaker.visible && actions.any(|action| matches!(action.verb, Verb::Enter | Verb::Exit)) {
+        return None;
+    }
     if !is_in_frame(&speaker, &camera) {
         return Some((Allowance::SpeakerOffScreen, "off screen".into()));
     }

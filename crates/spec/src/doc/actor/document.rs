@@ -4,6 +4,7 @@
 //! In [`Blends`], each key starts a change from whatever came before. A plain list holds things
 //! that each have their own start and length, such as gestures and lines of dialogue.
 
+use super::action::Action;
 use super::face::{ExpressionCue, LookCue, MessCue};
 use super::hands::{GestureCue, Hold};
 use super::movement::{Float, GaitCue, PostureCue};
@@ -11,6 +12,7 @@ use super::speech::{Speech, VisemeKey};
 use crate::doc::Allowance;
 use crate::doc::defaults::one;
 use crate::track::{Blends, Track};
+use crate::value::Reference;
 use crate::value::{Facing, Xyz};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -41,9 +43,15 @@ pub struct Actor {
     /// the character's `costume`, unless an outfit has that name.
     pub outfit: Option<Track<String>>,
     /// Where it stands: the point on the floor under its hips, as `[x, y, z]` in metres. If the
-    /// point moves, the actor walks or runs.
-    #[serde(default = "at_origin")]
-    pub position_m: Track<Xyz>,
+    /// point moves, the actor walks or runs. By default it is the origin, but in a scene that has
+    /// `actions` or automatic shots, the actors gather in the middle of the set.
+    pub position_m: Option<Track<Xyz>>,
+    /// Where it is as the scene opens, in place of `positionM`: on a mark, on a seat or a bed, or
+    /// beside anything else. With `seat`, it sits on the free seat that is nearest to the middle.
+    pub at: Option<Reference>,
+    /// What it does, said with verbs, one thing after another.
+    #[serde(default)]
+    pub actions: Vec<Action>,
     /// The way that its body faces, in degrees: 0 faces +Z and 90 faces +X. A key may hold a target
     /// instead, which the actor turns to from that frame and keeps facing. The default is `travel`:
     /// it faces the way that it goes, and stays so when it stops.
@@ -96,8 +104,4 @@ impl Actor {
 
 fn always_visible() -> Track<bool> {
     Track::Bare(true)
-}
-
-fn at_origin() -> Track<Xyz> {
-    Track::Bare(Xyz::default())
 }

@@ -22,6 +22,14 @@ pub struct Speech {
     /// `audio`, or else its `lipSync` file, or else the time that its `text` takes to say.
     #[schemars(with = "Option<Length>")]
     pub frames: Option<Cue>,
+    #[serde(flatten)]
+    pub line: Words,
+}
+
+/// What is said in a line of dialogue.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Words {
     /// A recording of the line, as a WAV, AIFF, FLAC, Ogg Vorbis, MP3 or M4A file. It sets the
     /// line's length, and is mixed into the movie.
     pub audio: Option<String>,

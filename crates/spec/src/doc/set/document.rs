@@ -63,6 +63,11 @@ impl Set {
         own.or(self.backdrop.as_ref())
     }
 
+    /// The middle of the acting area, if a mark gives it.
+    pub fn centre_m(&self) -> Option<glam::Vec3> {
+        Some(self.mark("centre")?.position_m.0)
+    }
+
     pub fn mark(&self, id: &str) -> Option<&FloorMark> {
         self.marks.iter().find(|mark| mark.id == id)
     }

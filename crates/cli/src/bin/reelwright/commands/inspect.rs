@@ -1,4 +1,4 @@
-//! `validate` and `inspect`, which look into a job and draw nothing.
+//! `validate`, `inspect` and `shots`, which look into a job and draw nothing.
 
 use crate::console::{counted, one_line, print, print_json_text, print_verdict, warn};
 use crate::flags::VariantFlags;
@@ -73,5 +73,24 @@ impl InspectArgs {
         let job = Job::load(&self.job, &overrides)?;
         warn(&job.check(Scenes::Asked)?);
         print_json_text(&job.inspect(self.frame)?)
+    }
+}
+
+#[derive(Args)]
+pub struct ShotsArgs {
+    /// The job file
+    job: PathBuf,
+    /// Print only this scene's list, ready to paste as its `shots`
+    #[arg(long, value_name = "ID")]
+    scene: Option<String>,
+    #[command(flatten)]
+    variant: VariantFlags,
+}
+
+impl ShotsArgs {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let job = Job::load(&self.job, &self.variant.overrides())?;
+        warn(&job.check(Scenes::None)?);
+        print_json_text(&job.shots(self.scene.as_deref())?)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 static UNKNOWN: LazyLock<Ids> = LazyLock::new(Ids::unknown);
 
 /// Each look-up gives `None` only if the job has an error.
-pub(super) struct Names<'a> {
+pub(crate) struct Names<'a> {
     pub actors: Ids,
     pub props: Ids,
     pub elements: &'a Ids,
@@ -49,9 +49,66 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn mark(&self, id: &str, path: &str, report: &mut Report) -> Option<&'a doc::FloorMark> {
-        let set = self.set?;
-        Some(&set.set.description.marks[set.marks.find(id, path, report)?])
+    fn mark(&self, id: &str, path: &str, report: &mut Report) -> Option<&'a doc::FloorMark> {
+        Some(&self.set?.set.description.marks[self.mark_index(id, path, report)?])
+    }
+
+    pub fn mark_index(&self, id: &str, path: &str, report: &mut Report) -> Option<usize> {
+        self.set?.marks.find(id, path, report)
+    }
+
+    /// The part of an element that has one of some roles, such as the seat of a chair.
+    pub fn part_for(&self, target: Target, roles: &[doc::Role]) -> Target {
+        match (target, self.set) {
+            (Target::Element(index), Some(set)) => {
+                Target::Element(set.set.parts_for(index, roles)[0])
+            }
+            _ => target,
+        }
+    }
+
+    /// The part of a piece of furniture that a posture rests on.
+    pub fn seat_of(&self, target: Target, posture: doc::Posture) -> Target {
+        use doc::Role::{Bed, Seat};
+        self.part_for(
+            target,
+            if posture == doc::Posture::Lie {
+                &[Bed, Seat]
+            } else {
+                &[Seat, Bed]
+            },
+        )
+    }
+
+    /// Gives a bare id its kind. Where one id is of several kinds, furniture comes first if
+    /// `prefers_elements`, and otherwise last.
+    pub fn qualified(
+        &self,
+        id: &str,
+        prefers_elements: bool,
+        path: &str,
+        report: &mut Report,
+    ) -> Option<value::Target> {
+        let marks = self.set.map_or(&*UNKNOWN, |set| &set.marks);
+        let mut kinds: [(&Ids, fn(String) -> value::Target); 4] = [
+            (&self.actors, value::Target::Actor),
+            (&self.props, value::Target::Prop),
+            (marks, value::Target::Mark),
+            (self.elements, value::Target::Element),
+        ];
+        if prefers_elements {
+            kinds.reverse();
+        }
+        let found = kinds.iter().find(|(ids, _)| ids.get(id).is_some());
+        if found.is_none() && kinds.iter().all(|(ids, _)| ids.is_complete()) {
+            let message = format!("there is no actor, prop, mark or element `{id}`");
+            report.unknown_name(
+                Diagnostic::new(Code::UnknownReference, path, message),
+                id,
+                || kinds.iter().flat_map(|(ids, _)| ids.all()),
+            );
+        }
+        found.map(|(_, kind)| kind(id.into()))
     }
 
     /// What an actor looks at, faces or gestures to. It cannot be that actor.

@@ -1,0 +1,123 @@
+//! Brings an actor within reach of a point: it stays where it is if it can, and otherwise gets up,
+//! walks and turns.
+
+use super::going::Trip;
+use super::planner::Planner;
+use crate::actions::reach::{Body, Grasp};
+use crate::actions::refusal::{Planned, refuse};
+use crate::actions::route::{Culprit, Goal};
+use glam::{Vec3, Vec3Swizzles};
+use reelwright_spec::doc::Posture;
+use reelwright_util::math::yaw_deg_of;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+/// Someone who is seated reaches no further round than this.
+const SEATED_ARC_DEG: f32 = 95.0;
+/// A hand is best this many arm lengths ahead, and has too little room at less than the second.
+const EASY_REACH_ARMS: f32 = 0.85;
+const CRAMPED_REACH_ARMS: f32 = 0.5;
+/// The metres that an actor will walk to be a metre nearer to that, and to face the camera.
+const EASE_WORTH: f32 = 5.0;
+const FRONT_WORTH_M: f32 = 1.2;
+/// The line from the shoulder to a point must be clear to within this of the point.
+const NEAR_ENOUGH_M: f32 = 0.12;
+/// The search for a place to stand goes this many of the actor's heights from the point.
+const WITHIN_HEIGHTS: f32 = 1.2;
+
+impl Planner<'_> {
+    /// Whether an actor who sits or lies can reach a point from there.
+    pub fn reaches_seated(&self, actor: usize, grasp: &Grasp, point_m: Vec3) -> bool {
+        let local_m = self.in_character_m(actor, point_m);
+        self.state.actors[actor].posture == Posture::Sit
+            && yaw_deg_of(local_m).abs() < SEATED_ARC_DEG
+            && self.body(actor).reaches(grasp, local_m)
+    }
+
+    pub fn approach(&mut self, actor: usize, grasp: &Grasp, point_m: Vec3) -> Planned {
+        if self.reaches_seated(actor, grasp, point_m) {
+            return Ok(());
+        }
+        self.stand_up(actor)?;
+        let trip = self.trip_to_reach(actor, self.feet_m(actor), grasp, point_m, &|_| true)?;
+        self.walk(actor, &trip.route_m, trip.end_deg);
+        Ok(())
+    }
+
+    /// A trip that ends facing a point and within reach of it, at a place that `is_allowed`.
+    pub fn trip_to_reach(
+        &self,
+        actor: usize,
+        from_m: Vec3,
+        grasp: &Grasp,
+        point_m: Vec3,
+        is_allowed: &dyn Fn(Vec3) -> bool,
+    ) -> Planned<Trip> {
+        let figure = self.figure(actor);
+        let body = Body::standing(figure);
+        let shoulder_m = Vec3::Y * body.pose().shoulder_height_m();
+        let space = self.space(actor);
+
+        // By the point's height above the floor, in centimetres.
+        let ranges_m = RefCell::new(BTreeMap::new());
+        let wall = RefCell::new(None);
+        let penalty_m = |stop_m: Vec3| {
+            let offset_m = point_m - stop_m;
+            let height_cm = (offset_m.y * 100.0).round() as i32;
+            let [nearest_m, furthest_m] = (*ranges_m
+                .borrow_mut()
+                .entry(height_cm)
+                .or_insert_with(|| body.range_m(grasp, offset_m.y)))?;
+            let (direction, distance_m) = offset_m.xz().normalize_and_length();
+            let (least_m, best_m) = if figure.has_hands() {
+                (
+                    nearest_m
+                        .max(figure.arm_m * CRAMPED_REACH_ARMS)
+                        .min(furthest_m / 2.0),
+                    furthest_m.min(figure.arm_m * EASY_REACH_ARMS),
+                )
+            } else {
+                (nearest_m, nearest_m.midpoint(furthest_m))
+            };
+            if distance_m < least_m || distance_m > furthest_m || !is_allowed(stop_m) {
+                return None;
+            }
+            let from_m = stop_m + shoulder_m;
+            if let Some(index) = self.wall_between(
+                from_m.with_y(from_m.y.max(point_m.y)),
+                point_m.move_towards(from_m.with_y(from_m.y.max(point_m.y)), NEAR_ENOUGH_M),
+            ) {
+                wall.replace(Some(index));
+                return None;
+            }
+            Some(
+                (distance_m - best_m).abs() * EASE_WORTH
+                    + (-direction.y).max(0.0) * FRONT_WORTH_M
+                    + self.staging_penalty_m(actor, &space, stop_m) / 2.0,
+            )
+        };
+        let goal = Goal::Near {
+            centre_m: point_m.xz(),
+            within_m: figure.height_m * WITHIN_HEIGHTS,
+            penalty_m: &penalty_m,
+        };
+        let route_m = self.route(&space, from_m, &goal).or_else(|refusal| {
+            let ranges_m = ranges_m.borrow();
+            if !ranges_m.is_empty() && ranges_m.values().all(Option::is_none) {
+                return refuse(
+                    format!("it is out of reach, {:.2} m up", point_m.y),
+                    "put it at a height that this actor can reach",
+                );
+            }
+            match wall.take() {
+                Some(index) => refuse(
+                    format!("`{}` is in the way", self.name_of(Culprit::Element(index))),
+                    "`open` that first, or move one of them",
+                ),
+                None => Err(refusal),
+            }
+        })?;
+        let end_deg = Some(yaw_deg_of(point_m - route_m[route_m.len() - 1]));
+        Ok(Trip { route_m, end_deg })
+    }
+}

@@ -1,0 +1,17 @@
+//! Plans one action. Each file adds the steps for some verbs to [`Planner`].
+
+mod approach;
+mod doors;
+mod gestures;
+mod going;
+mod handling;
+mod passing;
+mod planner;
+mod resting;
+mod seats;
+mod surfaces;
+mod verbs;
+mod walking;
+
+pub(super) use going::opened_to_camera_deg;
+pub(super) use planner::{Manner, Planner};

@@ -1,0 +1,78 @@
+//! Frames a chosen shot, and changes it for a simpler one if it cannot be framed well.
+
+use super::cost::FAULT;
+use super::shot::{self, Framed, Picture};
+use crate::framing::Framing;
+use reelwright_motion::Sampler;
+use reelwright_motion::scene::Target;
+use reelwright_spec::doc::ShotSize;
+use std::ops::Range;
+
+/// Another shot is tried if the best camera costs more than this, and is taken if it saves at least
+/// the second.
+const GOOD_ENOUGH: f32 = FAULT / 8.0;
+const WORTH_CHANGING: f32 = FAULT / 25.0;
+
+/// Returns the framing that was used, and its camera.
+pub fn solve(
+    sampler: &Sampler,
+    wanted: &Framing,
+    before: Option<&Framing>,
+    frames: &Range<u32>,
+    picture: Picture,
+) -> (Framing, Framed) {
+    let mut best = (
+        wanted.clone(),
+        shot::solve(sampler, wanted, before, frames, picture),
+    );
+    if wanted.is_chosen {
+        for framing in alternatives(sampler, wanted, frames) {
+            if best.1.cost <= GOOD_ENOUGH {
+                break;
+            }
+            let framed = shot::solve(sampler, &framing, before, frames, picture);
+            if framed.cost + WORTH_CHANGING < best.1.cost {
+                best = (framing, framed);
+            }
+        }
+    }
+    best
+}
+
+fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec<Framing> {
+    let actors = &sampler.scene.actors;
+    let mut alternatives = Vec::new();
+    match (&wanted.subjects[..], wanted.over) {
+        (_, Some(_)) => alternatives.push(Framing {
+            over: None,
+            ..wanted.clone()
+        }),
+        (&[Target::Prop(prop)], _) => {
+            let handles = |&actor: &usize| {
+                actors[actor].holds.iter().any(|hold| {
+                    hold.prop == prop
+                        && hold.first_frame < frames.end
+                        && hold.last_frame >= frames.start
+                })
+            };
+            alternatives.push(Framing::of_actors(
+                (0..actors.len()).filter(handles),
+                ShotSize::Medium,
+            ));
+        }
+        ([_], _) if wanted.size > ShotSize::Full => alternatives.push(Framing {
+            size: ShotSize::Full,
+            ..wanted.clone()
+        }),
+        _ => {}
+    }
+
+    // Only those who speak must be seen.
+    let speaks = |target: &Target| matches!(*target, Target::Actor(actor) if actors[actor].lines.iter().any(|line| line.frames.start < frames.end && line.frames.end > frames.start));
+    let speakers: Vec<_> = wanted.subjects.iter().copied().filter(speaks).collect();
+    if speakers.len() < wanted.subjects.len() {
+        alternatives.push(Framing::chosen(speakers, wanted.size));
+    }
+    alternatives.retain(|framing| !framing.subjects.is_empty());
+    alternatives
+}
