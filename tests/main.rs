@@ -9,6 +9,7 @@ mod checks;
 mod command_line;
 mod cues;
 
+mod directing;
 mod effects;
 mod farm;
 mod figures;

@@ -47,7 +47,7 @@ pub struct ActorState {
     /// The table that it sits at.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<Table>,
-    /// 1 while it turns on a seat, with its feet lifted so that they do not scrape.
+    /// 1 while it turns or shifts on a seat, with its feet lifted so that they do not scrape.
     pub swivel: f32,
 
     pub emotion_a: Emotion,

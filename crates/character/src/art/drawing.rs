@@ -20,6 +20,8 @@ use std::sync::Arc;
 const MIN_CONTACT_WEIGHT: f32 = 0.3;
 /// The least that it is then in front of the body, or behind it.
 const MIN_SEPARATION_M: f32 = 0.02;
+/// The card's own depth bias brings a hand this much nearer than it need be to clear a table.
+const ON_TABLE_BIAS_M: f32 = 0.17;
 
 /// A character as vector art, in metres from the floor under its hips, with y up.
 pub struct Drawing {
@@ -48,7 +50,7 @@ impl ReachingArm {
         let arm = &subject.pose.arms[side as usize];
         let [_, elbow_m, wrist_m] = arm.joints_m;
         // An arm that lies on a table must be as near as its hand is, or the table would hide it.
-        let hand_depth_m = subject.projection.depth_m(arm.palm_m);
+        let hand_depth_m = subject.projection.depth_m(arm.palm_m) - ON_TABLE_BIAS_M;
         let mut holds = subject.state.holds.iter();
         if subject.state.table.is_some()
             && hand_depth_m > 0.0

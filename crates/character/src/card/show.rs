@@ -16,6 +16,7 @@ use glam::{Vec2, Vec3};
 use reelwright_draw::Lights;
 use reelwright_draw::art::Group;
 use reelwright_draw::camera::NEAR_M;
+use reelwright_spec::doc::Hand;
 use reelwright_style::Look;
 use std::sync::Arc;
 
@@ -27,6 +28,8 @@ const MIN_CARD_RANGE_SHARE: f32 = 0.5;
 const MIN_HAND_RANGE_SHARE: f32 = 0.25;
 /// The room in depth that a held prop is given on each side of its middle, in its own half widths.
 const PROP_CLEARANCE: f32 = 1.5;
+/// A hand is behind a prop if it is this many of its half widths further away.
+const FAR_HAND_HALF_WIDTHS: f32 = 0.3;
 
 /// A character that is shown smaller than this is supersampled: drawn at least this tall, within
 /// `MAX_TEXELS_PER_PX`, and averaged down.
@@ -180,6 +183,14 @@ impl Card<'_> {
         let grip_depth_m = self.projection.depth_m(grip_m);
         let prop_depth_m = grip_depth_m.max(DEPTH_BIAS_M + clearance_m);
         shown.prop_bias_scales[side as usize] = Some(range_m(grip_depth_m) / range_m(prop_depth_m));
+
+        // Of two hands on one prop, the far one is behind it.
+        if hold.hand == Hand::Both
+            && self.projection.depth_m(palm_m)
+                < grip_depth_m - hold.half_width_m * FAR_HAND_HALF_WIDTHS
+        {
+            return;
+        }
 
         let centre_m = self.projection.point(palm_m);
         let drawn_hand_m = self

@@ -28,6 +28,8 @@ const BELLY_AT: f32 = 0.25;
 /// An arm takes none of a key's stretch, and all of it, at these heights of the head in arm
 /// lengths.
 const STRETCH_HEAD_SIZES: [f32; 2] = [0.45, 1.15];
+/// The body leans for a hand on a table, but not all the way, since the hand may fall a little short.
+const TABLE_CONTACT: f32 = 0.75;
 /// Stands in for a missing table, in arm lengths from the front of the waist.
 const TABLE_IN_AIR: Vec3 = Vec3::new(0.0, 0.15, 0.4);
 /// Stands in for a missing target, in arm lengths from the shoulder.
@@ -112,6 +114,8 @@ impl<'a> Anchors<'a> {
         let touches = target_m.is_some() && key.from.makes_contact();
 
         let figure = self.input.figure;
+        let table = self.input.state.table.filter(|_| key.from == Anchor::Table);
+        let table_weight = table.map_or(0.0, |table| table.weight);
         let [small, large] = STRETCH_HEAD_SIZES;
         let stretch = key.stretch * ramp(small, large, figure.head_m / figure.arm_m);
         let frame = self.frame(key.from, target_m, shared_arm_m);
@@ -127,7 +131,7 @@ impl<'a> Anchors<'a> {
             palm_direction: direction(key.palm.0),
             elbow_direction: direction(key.elbow.0),
             fingers: self.input.figure.rig.body.hands[&key.shape],
-            contact_weight: f32::from(touches),
+            contact_weight: f32::from(touches).max(table_weight * TABLE_CONTACT),
             stoop_weight: 0.0,
         }
     }

@@ -98,7 +98,10 @@ fn with_acting(at_rest: HandGoal, input: &Input, layers: &Layers, anchors: &Anch
     let attitudes = &layers.attitudes;
     let carrying = input.state.carrying_weight();
     let [from, to] = attitudes.ends.each_ref().map(|end| {
-        let given_up = carrying * f32::from(end.needs_both_hands());
+        // A table takes the hands from a persona's stance, but not from a feeling.
+        let on_table = input.state.table.map_or(0.0, |table| table.weight);
+        let given_up = (carrying * f32::from(end.needs_both_hands()))
+            .max(on_table * f32::from(!end.has_emotions_limbs()));
         posed(at_rest, end.hand(anchors.side)).toward(at_rest, given_up)
     });
     let held = along_arc(from, to, attitudes.share, input, anchors);

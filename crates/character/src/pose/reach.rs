@@ -13,6 +13,7 @@ use super::look::place_head;
 use super::side::Side;
 use super::trunk::Trunk;
 use glam::{Quat, Vec3};
+use reelwright_spec::doc::Hand;
 use reelwright_util::math::lerp;
 
 /// The body moves until the arm needs only this share of its length, so that the elbow stays bent.
@@ -23,6 +24,8 @@ const LEAN_STEPS: u32 = 45;
 /// One hand's goal, and the body that it is reached from. All is in character space.
 struct Reach {
     goal: HandGoal,
+    /// What the body leans toward: the goal, or the prop that both hands are on.
+    aim_m: Vec3,
     shoulder_m: Vec3,
     hips_m: Vec3,
     /// How far from the shoulder the hand can comfortably go.
@@ -70,8 +73,14 @@ impl Reach {
 
         let [left, right] = Side::BOTH.map(|side| {
             let anchors = Anchors::new(input, controls, &trunk, &character_from_head, side);
+            let goal = hand_goal(input, controls, layers, &anchors);
+            let mut holds = input.state.holds.iter();
+            let shared = holds.find(|hold| hold.hand == Hand::Both && hold.reach > 0.0);
             Reach {
-                goal: hand_goal(input, controls, layers, &anchors),
+                goal,
+                aim_m: shared.map_or(goal.palm_m, |hold| {
+                    goal.palm_m - anchors.beside_grip_m(hold)
+                }),
                 shoulder_m: anchors.shoulder_m(),
                 hips_m: controls.hips_m,
                 arm_m: full_reach_m(input.figure) * COMFORTABLE_REACH_SHARE,
@@ -91,7 +100,7 @@ impl Reach {
 
     /// The rotation about the hips that leans the trunk toward the goal.
     fn lean(&self, lean_deg: f32) -> Quat {
-        let to_goal_m = self.goal.palm_m - self.hips_m;
+        let to_goal_m = self.aim_m - self.hips_m;
         let toward = to_goal_m.with_y(0.0).normalize_or(Vec3::Z);
         Quat::from_axis_angle(Vec3::Y.cross(toward), lean_deg.to_radians())
     }

@@ -105,7 +105,14 @@ impl<'a> Body<'a> {
             |ahead_m: &f32| self.reaches_exactly(grasp, Vec3::new(0.0, height_m, *ahead_m));
         let nearest_m = distances_m.clone().find(is_reached)?;
         let furthest_m = distances_m.rev().find(is_reached)?;
-        Some([nearest_m, (furthest_m * SAFE_SHARE).max(nearest_m)])
+        // A hand that is near the floor has only a narrow band, and both of its ends matter.
+        let margin_m = (furthest_m * (1.0 - SAFE_SHARE)).min((furthest_m - nearest_m) / 4.0);
+        let near_margin_m = if nearest_m > STEP_HEIGHTS * self.length_m() {
+            margin_m
+        } else {
+            0.0
+        };
+        Some([nearest_m + near_margin_m, furthest_m - margin_m])
     }
 
     /// An animal is longer than it is tall.

@@ -25,6 +25,8 @@ pub(super) struct ActorState {
     pub posture: Posture,
     /// What it sits or lies on.
     pub support: Option<Support>,
+    /// How far it has pulled its chair in to a table, in the world.
+    pub pulled_in_m: Vec3,
     /// Whether it has been told which way to face, so that it does not turn to speakers.
     pub keeps_facing: bool,
     /// The partner who last drew it into a gesture for two, and the frames of that.

@@ -72,12 +72,15 @@ impl Venue {
         self.set.element_index(self.element(index).parent.as_ref()?)
     }
 
-    /// The piece of furniture that an element is part of, or else the element.
+    /// The kit that an element is a part of, or else the element.
     pub fn whole_of(&self, index: usize) -> usize {
         let mut ancestry = std::iter::successors(Some(index), |&child| self.parent_of(child));
-        ancestry
-            .find(|&index| self.element(index).piece == Piece::Group)
-            .unwrap_or(index)
+        let is_its_kit = |&ancestor: &usize| {
+            let whole = self.element(ancestor);
+            let rest_of_id = self.element(index).id.strip_prefix(&whole.id);
+            whole.piece == Piece::Group && rest_of_id.is_some_and(|rest| rest.starts_with('.'))
+        };
+        ancestry.find(is_its_kit).unwrap_or(index)
     }
 
     /// The set without its leaves, and without `moving` elements and all that descend from them.

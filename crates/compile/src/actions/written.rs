@@ -242,18 +242,20 @@ impl Queue {
         self.last_frame = frame;
         let venue = blocking.venue.clone();
         match change {
-            Change::Position(actor, point_m) => drop(blocking.histories[actor].position_m.insert(
-                frame,
-                Key {
-                    ease,
-                    ..linear_key(frame, point_m)
-                },
-            )),
+            Change::Position(actor, point_m) => {
+                blocking.histories[actor].position_m.insert(
+                    frame,
+                    Key {
+                        ease,
+                        ..linear_key(frame, point_m)
+                    },
+                );
+            }
             Change::Facing(actor, facing) => {
-                drop(blocking.histories[actor].facing.insert(frame, facing))
+                blocking.histories[actor].facing.insert(frame, facing);
             }
             Change::Visible(actor, is_shown) => {
-                drop(blocking.histories[actor].visible.insert(frame, is_shown))
+                blocking.histories[actor].visible.insert(frame, is_shown);
             }
             Change::Posture(actor, cue) => take_posture(blocking, actor, cue, frame),
             Change::PickUp { actor, prop, hand } => {

@@ -4,6 +4,7 @@
 //! that is too near a cut that has been taken is passed over.
 
 use super::events::{Events, Spoken, feeling_at, overlap};
+use glam::Vec3;
 use reelwright_util::Seed;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -13,6 +14,9 @@ use std::ops::Range;
 const SHORTEST_SEC: f32 = 1.05;
 const SHORTEST_FOR_MOVE_SEC: f32 = 1.9;
 const SHORTEST_FOR_LINE_SEC: f32 = 2.3;
+/// A line that is this long, or is strongly felt, is worth a shorter shot before it.
+const WEIGHTY_LINE_SEC: f32 = 3.5;
+const SHORTEST_FOR_WEIGHTY_LINE_SEC: f32 = 1.45;
 /// A cut comes this long before a line, and this long into a move.
 const BEFORE_LINE_SEC: f32 = 0.17;
 const INTO_MOVE_SEC: f32 = 0.25;
@@ -57,8 +61,8 @@ pub(super) enum Purpose {
     Establish,
     /// Someone who listens to the actor with this index.
     Reaction(usize),
-    /// The prop with this index.
-    Insert(usize),
+    /// The prop with this index, as it is taken at this point.
+Insert(usize, Vec3),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -133,9 +137,13 @@ pub(super) fn choose(events: &Events, frames: &Range<u32>) -> BTreeMap<u32, Cut>
             cuts.range((proposal.frame + 1).saturating_sub(gap_frames)..last_frame + gap_frames);
         let before = cuts.range(..=proposal.frame).next_back();
         let splits_cutaway = before.is_some_and(|(_, cut)| {
-            matches!(cut.purpose, Purpose::Reaction(_) | Purpose::Insert(_))
+            matches!(cut.purpose, Purpose::Reaction(_) | Purpose::Insert(..))
         });
-        if is_inside && near.next().is_none() && !splits_cutaway {
+        let splits_passage = events
+            .passages
+            .iter()
+            .any(|passage| passage.at_door_frames.contains(&proposal.frame));
+        if is_inside && near.next().is_none() && !splits_cutaway && !splits_passage {
             cuts.insert(proposal.frame, proposal.cut);
             cuts.extend(proposal.return_frame.map(|frame| {
                 (
@@ -205,12 +213,13 @@ fn of_lines(events: &Events) -> Vec<Proposal> {
             .frames
             .start
             .saturating_sub(events.frames_in(BEFORE_LINE_SEC));
-        proposals.push(Proposal::new(
-            frame,
-            priority,
-            SHORTEST_FOR_LINE_SEC,
-            line.seed,
-        ));
+        let is_weighty = length_sec > WEIGHTY_LINE_SEC || line.feeling >= STRONG_FEELING;
+        let shortest_sec = if is_weighty {
+            SHORTEST_FOR_WEIGHTY_LINE_SEC
+        } else {
+            SHORTEST_FOR_LINE_SEC
+        };
+        proposals.push(Proposal::new(frame, priority, shortest_sec, line.seed));
         proposals.extend(fillers(events, &line.frames, line.seed));
     }
     proposals
@@ -309,11 +318,11 @@ fn of_props(events: &Events) -> Vec<Proposal> {
     for handling in &events.handlings {
         let seed = Seed(0).named(&events.scene.props[handling.prop].id);
         let frames = handling.frame.saturating_sub(before_frames)..handling.frame + after_frames;
-        if handling.matters && spares_the_lines(events, &frames) {
+        if let Some(point_m) = handling.insert_m && spares_the_lines(events, &frames) {
             proposals.push(Proposal::cutaway(
                 frames.clone(),
                 INSERT,
-                Purpose::Insert(handling.prop),
+                Purpose::Insert(handling.prop, point_m),
                 seed,
             ));
         }

@@ -1,5 +1,7 @@
 //! What happens in a scene that an editor cuts on: lines, moves, entrances, feelings and props.
 
+use reelwright_motion::scene::Target;
+use glam::Vec3;
 use reelwright_motion::Scene;
 use reelwright_motion::scene::{Actor, Line};
 use reelwright_spec::doc::Emotion;
@@ -8,9 +10,11 @@ use std::ops::Range;
 
 /// Moves that are closer together than this are one.
 const SAME_MOVE_SEC: f32 = 0.6;
+/// About how long someone takes to get through a door.
+const AT_DOOR_SEC: f32 = 3.0;
 /// What an exclamation adds to the feeling of a line.
 const EXCLAMATION: f32 = 0.25;
-/// Only this many letters of a prop's id need be said, so that a plural counts too.
+/// An id that is shorter than this would be found in too many words.
 const MIN_NAME_LETTERS: usize = 3;
 
 pub(super) struct Spoken {
@@ -34,6 +38,8 @@ pub(super) struct Passage {
     pub is_entrance: bool,
     /// Whether a door hides it.
     pub is_by_door: bool,
+    /// The frames on which the actor is at that door or beyond it.
+    pub at_door_frames: Range<u32>,
 }
 
 /// A prop's being taken or handed over.
@@ -41,8 +47,8 @@ pub(super) struct Handling {
     pub prop: usize,
     pub frame: u32,
     pub actors: Vec<usize>,
-    /// Whether it changes hands, or is spoken of.
-    pub matters: bool,
+    /// Where its middle is then, if it matters: if it changes hands, or is spoken of.
+pub insert_m: Option<Vec3>,
 }
 
 /// Each list is in the order of time.
@@ -178,10 +184,18 @@ impl<'a> Events<'a> {
                         track.at(frame.saturating_sub(2)) != track.at(frame + 2)
                     })
             });
+            let door_frames = self.frames_in(AT_DOOR_SEC) * u32::from(is_by_door);
+            let is_entrance = pair[1].value;
+            let at_door_frames = if is_entrance {
+                frame..frame + door_frames
+            } else {
+                frame.saturating_sub(door_frames)..frame
+            };
             self.passages.push(Passage {
                 frame,
-                is_entrance: pair[1].value,
+                is_entrance,
                 is_by_door,
+                at_door_frames,
             });
         }
     }
@@ -270,7 +284,10 @@ fn handlings(scene: &Scene) -> Vec<Handling> {
                     && before.last_frame + before.flight.map_or(1, |flight| flight.length_frames)
                         >= hold.first_frame
             });
-            let is_handed = passer.is_some_and(|(_, before)| before.flight.is_none());
+            let base_m = match passer.filter(|(_, before)| before.flight.is_none()).map(|(_, before)| before.release_to) {
+Some(Some(Target::PointM(base_m))) => Some(base_m),
+_ => (is_spoken_of && number == 0).then_some(scene.props[prop].start.base_m),
+};
             let actors = passer
                 .map(|(other, _)| other)
                 .into_iter()
@@ -280,7 +297,7 @@ fn handlings(scene: &Scene) -> Vec<Handling> {
                 prop,
                 frame: hold.first_frame,
                 actors,
-                matters: is_handed || is_spoken_of && number == 0,
+                insert_m: base_m.map(|base_m| base_m + Vec3::Y * scene.props[prop].prop.top_m.y / 2.0),
             });
         }
     }

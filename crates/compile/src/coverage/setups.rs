@@ -38,6 +38,7 @@ const WIDE_REACH_M: f32 = 7.0;
 const MAX_SUBJECTS: usize = 8;
 /// Two shots that are alike are joined, up to this length.
 const LONGEST_JOINED_SEC: f32 = 7.0;
+
 /// A shot with nobody in it is aimed this high.
 const EMPTY_AIM_M: f32 = 1.2;
 
@@ -200,6 +201,13 @@ impl<'a> Stretch<'a> {
         })
     }
 
+    /// Whether someone is at a door, or beyond it, for much of the shot.
+    fn has_doorway(&self) -> bool {
+        self.events.passages.iter().any(|passage| {
+            overlap(&passage.at_door_frames, &self.frames) > self.events.frames_in(MOVE_SEC)
+        })
+    }
+
     fn feeling(&self) -> f32 {
         self.lines
             .iter()
@@ -286,9 +294,8 @@ impl<'a> Stretch<'a> {
             .take(MAX_SUBJECTS.max(speakers.len()))
             .collect();
         match self.cut.purpose {
-            Purpose::Insert(prop) => {
-                return Framing::chosen(vec![Target::Prop(prop)], ShotSize::Wide);
-            }
+            // The point keeps the camera still, and leaves room for the hands round a small prop.
+Purpose::Insert(prop, point_m) => return Framing::chosen(vec![Target::Prop(prop), Target::PointM(point_m)], ShotSize::Close),
             Purpose::Reaction(speaker) => {
                 return self.single(self.partner_of(speaker).unwrap_or(speaker));
             }
@@ -297,6 +304,7 @@ impl<'a> Stretch<'a> {
         }
         match busy.first() {
             None => self.at_rest(),
+            Some(_) if self.has_doorway() => self.wide(&busy),
             Some(_) if !movers.is_empty() => self.following(busy, &movers),
             Some(&only) if busy.len() == 1 && doers.is_empty() => self.of_speaker(only),
             Some(_) => self.group(busy),

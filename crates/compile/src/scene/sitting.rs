@@ -26,7 +26,9 @@ pub(super) fn facing(actor: &Actor, frames_per_sec: f32) -> Option<Track<Facing>
                 };
                 facings.insert(frame, Facing::Riding(seat, 0.0));
             }
-            _ if has_seat => drop(facings.insert(key.frame, Facing::Travel)),
+            _ if has_seat => {
+                facings.insert(key.frame, Facing::Travel);
+            }
             _ => {}
         }
     }

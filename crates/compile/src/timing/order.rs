@@ -136,7 +136,7 @@ impl<'a> Solver<'a> {
             });
             match outcome {
                 Outcome::Postponed(later) => {
-                    drop(self.agenda.insert((later.into(), first_due, id)))
+                    self.agenda.insert((later.into(), first_due, id));
                 }
                 Outcome::Done(end_frame) if is_action => {
                     // A start that is out of range is kept, for its error.
@@ -154,7 +154,7 @@ impl<'a> Solver<'a> {
         };
         match moment {
             Moment::Entry(id, Edge::Start) if self.actions.contains(&id) => {
-                drop(self.agenda.insert((frame, frame, id)))
+                self.agenda.insert((frame, frame, id));
             }
             Moment::Entry(id, Edge::End) if self.actions.contains(&id) => {}
             Moment::Entry(id, Edge::Start) => {

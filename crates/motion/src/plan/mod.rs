@@ -23,6 +23,7 @@ pub use lip_sync::shape_per_drawing;
 pub(crate) use mess::MessLook;
 pub(crate) use side::hand_with_prop;
 pub(crate) use side::{free_side, leading_side, side_faced};
+pub use tables::table_ahead;
 pub use travel::Travel;
 pub(crate) use turns::LARGE_TURN_DEG;
 pub use whole::Plan;

@@ -6,6 +6,7 @@
 use super::sampler::Sampler;
 use crate::plan::LARGE_TURN_DEG;
 use glam::Vec3;
+use reelwright_character::Side;
 use reelwright_character::{ActorState, Pose};
 use reelwright_spec::doc::LookWith;
 use reelwright_util::math::{
@@ -14,6 +15,8 @@ use reelwright_util::math::{
 
 /// The eyes reach a new target this long after the key, however long the head takes.
 const SACCADE_SEC: f32 = 0.07;
+/// How long a look takes to go to a hand that is watched, and to come back.
+const TO_HAND_SEC: f32 = 0.35;
 /// A look that was not asked for fades out as its target goes this far round from straight ahead.
 const AUTOMATIC_TURN_DEG: [f32; 2] = [100.0, 130.0];
 
@@ -67,6 +70,26 @@ fn blend_flags(from: bool, to: bool, progress: f32) -> f32 {
 }
 
 impl Sampler<'_> {
+    /// Takes the eyes to the hand of a gesture that is watched. Its keys turn the head.
+    pub(super) fn watch_hand(&self, index: usize, state: &mut ActorState) {
+        let Some(watched) = state
+            .gestures
+            .iter()
+            .rfind(|each| each.gesture.watches_hand)
+        else {
+            return;
+        };
+        let nearest_end_sec = watched.phase.min(1.0 - watched.phase) * watched.duration_sec;
+        let weight = smoothstep(0.0, TO_HAND_SEC, nearest_end_sec);
+        let side = Side::leading(watched.hand);
+        state.look_weight *= 1.0 - weight;
+
+        let palm_m = Pose::solve(&self.scene.actors[index].figure, state).palms_m()[side as usize];
+        let palm_m = state.world_from_character().transform_point3(palm_m);
+        state.gaze_target_m = state.gaze_target_m.lerp(palm_m, weight);
+        state.gaze_weight = lerp(state.gaze_weight, 1.0, weight);
+    }
+
     /// Adds the actor's look to its own state.
     pub(super) fn set_look(&self, index: usize, state: &mut ActorState) {
         let actor = &self.scene.actors[index];

@@ -11,14 +11,17 @@ use reelwright_character::ActorState;
 use reelwright_character::state::Table;
 use reelwright_spec::doc::Posture;
 use reelwright_spec::doc::{Gait, Viseme};
+use reelwright_util::math::ramp;
 use reelwright_util::math::{lerp, wrap_deg};
 
 /// The limits of stretch (negative) and squash, however many landings overlap.
 const MAX_STRETCH: f32 = -0.4;
 const MAX_SQUASH: f32 = 0.5;
 
-/// A seated actor's feet are clear of the floor once it turns or shifts this fast.
+/// A seated actor's feet are clear of the floor once it turns this fast, or is this share of the
+/// way from one place on its seat to another.
 const SWIVEL_DEG_PER_SEC: f32 = 20.0;
+const SHIFT_LIFT_SHARE: f32 = 0.08;
 
 impl Sampler<'_> {
     /// The state of the actor at `index`, with no looks or gestures in it.
@@ -174,18 +177,27 @@ impl Sampler<'_> {
             f32::from(to.is_some()),
             state.posture_t,
         );
-        state.table = to
-            .or(from)
-            .filter(|_| weight > 0.0)
-            .map(|table| Table { weight, ..table });
+        let ends = from.or(to).zip(to.or(from)).filter(|_| weight > 0.0);
+        state.table = ends.map(|(from, to)| Table {
+            weight,
+            edge_ahead_m: lerp(from.edge_ahead_m, to.edge_ahead_m, state.posture_t),
+            ..to
+        });
 
         let step = self.scene.settings.steps.character_step;
         let facing_deg = |frame| self.plan.travels[index].facing_deg(actor, frame);
         let turn_deg =
             wrap_deg(facing_deg(now + step) - facing_deg(now.saturating_sub(step))).abs();
         let turn_deg_per_sec = turn_deg / self.scene.seconds_in(2 * step);
+        let turning = (turn_deg_per_sec / SWIVEL_DEG_PER_SEC).min(1.0);
+        let changes_place = state.posture_a == state.posture_b && state.seat_a_m.is_some();
+        let shifting = ramp(
+            0.0,
+            SHIFT_LIFT_SHARE,
+            state.posture_t.min(1.0 - state.posture_t),
+        );
         state.swivel =
-            (turn_deg_per_sec / SWIVEL_DEG_PER_SEC).min(1.0) * state.share_of(Posture::Sit);
+            turning.max(shifting * f32::from(changes_place)) * state.share_of(Posture::Sit);
     }
 
     /// The point of a key's seat, if it has one, that an actor who stands at `near_m` sits on.

@@ -115,6 +115,7 @@ impl<'a> Sampler<'a> {
         let mut state = self.own_state(index, frame);
         self.set_look(index, &mut state);
         state.gestures = self.gesture_states(index, state.anim_frame);
+        self.watch_hand(index, &mut state);
         state
     }
 

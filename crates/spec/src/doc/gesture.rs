@@ -43,6 +43,9 @@ pub struct Gesture {
     /// Whether it is made with a prop, as drinking is. The hand that holds a prop then leads it.
     #[serde(default)]
     pub uses_prop: bool,
+    /// Whether the eyes are on the leading hand, as in reading, whatever else the actor looks at.
+    #[serde(default)]
+    pub watches_hand: bool,
     /// The poses that the gesture passes through.
     #[schemars(length(min = 1, max = 256), extend("x-unique" = "at"))]
     pub keys: Vec<GestureKey>,

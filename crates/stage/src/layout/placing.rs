@@ -7,6 +7,7 @@ use super::hierarchy::Layout;
 use super::placed::{Moves, PlacedElement};
 use crate::element::BuiltElement;
 use crate::geometry::Aabb;
+use reelwright_spec::value::Piece;
 use glam::Vec3;
 use reelwright_util::HeapBytes;
 use std::sync::Arc;
@@ -73,23 +74,24 @@ impl Placing {
 
     /// The box round every element, unless there are none.
     pub fn bounds(&self) -> Option<Aabb> {
-        self.elements
-            .iter()
-            .map(|element| element.bounds)
-            .reduce(Aabb::union)
+        self.drawn_bounds().reduce(Aabb::union)
     }
 
     /// The minimum and maximum corners of the box round every element but the ground, which may
     /// run on for miles. If there is nothing but ground, it is the box round that.
     pub fn bounds_without_ground_m(&self) -> Option<(Vec3, Vec3)> {
-        let boxes = self.elements.iter().map(|element| element.bounds);
-        let standing = boxes
+        let standing = self.drawn_bounds()
             .filter(|&bounds| !is_ground(bounds))
             .reduce(Aabb::union);
         standing.or_else(|| self.bounds()).map(Aabb::min_max_m)
     }
 
-    /// Each element's geometry, with its place.
+    fn drawn_bounds(&self) -> impl Iterator<Item = Aabb> {
+let drawn = self.iter().filter(|(built, _)| built.description.piece != Piece::Group);
+drawn.map(|(_, placed)| placed.bounds)
+}
+
+/// Each element's geometry, with its place.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&BuiltElement, &PlacedElement)> {
         self.layout.elements.iter().zip(&self.elements)
     }

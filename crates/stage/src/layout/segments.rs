@@ -8,6 +8,7 @@ use super::placing::Placing;
 use crate::geometry::Aabb;
 use glam::Vec3;
 use reelwright_draw::mesh::Vertex;
+use reelwright_spec::doc::Role;
 use reelwright_util::polygon::sides;
 
 /// The direction of the ray that tests whether a point is inside a body. It is arbitrary, and is
@@ -39,11 +40,12 @@ impl Placing {
     }
 
     /// The id of the first element, transparent or not, that something would hit on its way from
-    /// one point to another. Hidden elements and wild walls do not count.
+    /// one point to another. Hidden and soft elements and wild walls do not count.
     pub fn collision(&self, from_m: Vec3, to_m: Vec3) -> Option<&str> {
         let is_there = |index: usize| {
             let element = &self.elements[index];
-            !element.hidden && !element.is_wild()
+            let is_soft = self.layout.elements[index].description.role == Some(Role::Soft);
+            !element.hidden && !element.is_wild() && !is_soft
         };
         self.first_crossed(from_m, to_m, is_there).map(|(id, _)| id)
     }

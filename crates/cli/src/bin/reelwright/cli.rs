@@ -5,7 +5,7 @@ use crate::commands::doctor::DoctorArgs;
 use crate::commands::export::ExportCommand;
 use crate::commands::farm::FarmArgs;
 use crate::commands::inspect::{InspectArgs, ShotsArgs, ValidateArgs};
-use crate::commands::library;
+use crate::commands::library::{self, LibraryArgs};
 use crate::commands::render::{self, PreviewArgs};
 use crate::commands::splat::SplatCommand;
 use crate::console::print_verbatim;
@@ -100,12 +100,8 @@ pub enum Command {
         #[arg(value_parser = schema_name())]
         name: SchemaName,
     },
-    /// List the built-in documents, or print one to copy and change
-    Library {
-        /// One to print, such as characters/otto
-        #[arg(value_name = "SHELF/NAME")]
-        entry: Option<String>,
-    },
+    /// List the built-in documents, print one to copy and change, or draw them
+    Library(LibraryArgs),
     /// Say what this machine can draw with
     Doctor(DoctorArgs),
     /// Print completions for a shell
@@ -133,7 +129,7 @@ impl Command {
             Command::Splat(command) => command.run()?,
             Command::Init { dir, puppet } => library::init(dir, *puppet)?,
             Command::Schema { name } => print_verbatim(&name.to_json())?,
-            Command::Library { entry } => library::show(entry.as_deref())?,
+            Command::Library(args) => args.run()?,
             Command::Completions { shell } => print_verbatim(&completions(*shell))?,
             Command::Doctor(args) => args.run()?,
         }

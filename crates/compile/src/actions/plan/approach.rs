@@ -71,10 +71,8 @@ impl Planner<'_> {
             let (direction, distance_m) = offset_m.xz().normalize_and_length();
             let (least_m, best_m) = if figure.has_hands() {
                 (
-                    nearest_m
-                        .max(figure.arm_m * CRAMPED_REACH_ARMS)
-                        .min(furthest_m / 2.0),
-                    furthest_m.min(figure.arm_m * EASY_REACH_ARMS),
+                    nearest_m.max((figure.arm_m * CRAMPED_REACH_ARMS).min(furthest_m / 2.0)),
+                    furthest_m.min(nearest_m.max(figure.arm_m * EASY_REACH_ARMS)),
                 )
             } else {
                 (nearest_m, nearest_m.midpoint(furthest_m))
@@ -109,14 +107,14 @@ impl Planner<'_> {
                     "put it at a height that this actor can reach",
                 );
             }
-            match wall.take() {
-                Some(index) => refuse(
-                    format!("`{}` is in the way", self.name_of(Culprit::Element(index))),
-                    "`open` that first, or move one of them",
-                ),
-                None => Err(refusal),
-            }
-        })?;
+            let under = space.nearest(point_m.with_y(from_m.y)).filter(|(distance_m, _)| *distance_m == 0.0);
+let under = under.map(|(_, culprit)| culprit).filter(|culprit| matches!(culprit, Culprit::Element(_))).map(|culprit| self.name_of(culprit));
+match (wall.take().map(|index| self.name_of(Culprit::Element(index))), under) {
+(Some(name), _) if Some(name) != under => refuse(format!("`{name}` is in the way"), "`open` that first, or move one of them"),
+(_, Some(name)) => refuse(format!("it is too far in on `{name}` to reach"), "put it nearer the edge, or `open` what it is in"),
+_ => Err(refusal),
+}
+})?;
         let end_deg = Some(yaw_deg_of(point_m - route_m[route_m.len() - 1]));
         Ok(Trip { route_m, end_deg })
     }

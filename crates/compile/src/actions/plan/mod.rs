@@ -1,6 +1,7 @@
 //! Plans one action. Each file adds the steps for some verbs to [`Planner`].
 
 mod approach;
+mod chairs;
 mod doors;
 mod gestures;
 mod going;

@@ -29,8 +29,8 @@ const EASE_WORTH: f32 = 5.0;
 const SEATED_ARC_DEG: f32 = 80.0;
 
 /// The wind-up of a throw, and how long the arm goes on after it lets go.
-const WIND_UP_SEC: f32 = 0.8;
-const FOLLOW_THROUGH_SEC: f32 = 0.3;
+const WIND_UP_SEC: f32 = 1.1;
+const FOLLOW_THROUGH_SEC: f32 = 0.25;
 /// Where a prop leaves the hand, and where one is caught, as `[out, up, forward]` in arm lengths
 /// from between the shoulders.
 const RELEASE_ARMS: Vec3 = Vec3::new(0.35, 0.25, 0.75);
@@ -129,6 +129,7 @@ impl Planner<'_> {
         self.glance(taker, Target::Actor(giver), offer.start..offer.end);
         self.glance(taker, Target::PointM(grip_m), offer.end..end_frame);
         self.state.actors[taker].free_frame = end_frame;
+self.step_back(giver, taker);
         Ok(())
     }
 

@@ -177,7 +177,8 @@ impl<'a> Planner<'a> {
             Support::Element { index, place_m } => Some(
                 self.element(index)
                     .world_from_element
-                    .transform_point3(place_m),
+                    .transform_point3(place_m)
+                    + self.state.actors[actor].pulled_in_m,
             ),
             Support::Floor => Some(self.feet_m(actor)),
         }

@@ -26,6 +26,8 @@ const TAKEN_WITHIN_M: f32 = 0.45;
 /// the others.
 const FACING_CAMERA_WORTH_M: f32 = 2.0;
 const COMPANY_WORTH: f32 = 1.5;
+/// The same, for a seat that does not have its back to them.
+const FACING_COMPANY_WORTH_M: f32 = 8.0;
 /// No more routes to seats than this are tried.
 const MAX_ATTEMPTS: usize = 12;
 /// The hips of someone who leans are about this much further from the thing than the body needs.
@@ -35,7 +37,7 @@ const LEANABLE_LEGS: f32 = 0.9;
 const LEANABLE_WIDTH_M: f64 = 0.5;
 
 impl Planner<'_> {
-    fn take_posture(
+    pub fn take_posture(
         &mut self,
         actor: usize,
         posture: Posture,
@@ -79,6 +81,7 @@ impl Planner<'_> {
 
     /// Gets an actor on to its feet, if it is not on them.
     pub fn stand_up(&mut self, actor: usize) -> Planned {
+        self.push_chair_back(actor);
         let state = &self.state.actors[actor];
         match (state.posture, state.support) {
             (Posture::Stand, None) => return Ok(()),
@@ -86,7 +89,7 @@ impl Planner<'_> {
                 self.move_to_edge(actor, posture, &self.present_place(actor, index, place_m))?
             }
             (Posture::Lie, support) if self.figure(actor).has_hands() => {
-                drop(self.change_posture(actor, Posture::Sit, support, SIT_SEC))
+                self.change_posture(actor, Posture::Sit, support, SIT_SEC);
             }
             _ => {}
         }
@@ -296,9 +299,13 @@ impl Planner<'_> {
             let company_m = self
                 .nearest_other(actor, point_m)
                 .map_or(self.scene.venue.centre_m, |other| self.position_m(other));
-            let turned_away = 1.0 - heading(self.world_deg(place.index, place.facing_deg), 0.0).z;
+            let forward = heading(self.world_deg(place.index, place.facing_deg), 0.0);
+            let turned_away = 1.0 - forward.z;
+            let back_turned =
+                (-forward.dot((company_m - point_m).with_y(0.0).normalize_or_zero())).max(0.0);
             point_m.distance(from_m)
                 + point_m.distance(company_m) * COMPANY_WORTH
+                + back_turned * FACING_COMPANY_WORTH_M
                 + turned_away * FACING_CAMERA_WORTH_M
         };
         let mut ranked: Vec<_> = places
@@ -422,6 +429,7 @@ impl Planner<'_> {
                 self.turn_over(actor, facing_deg, &frames);
             }
         }
+        self.pull_chair_in(actor);
         self.follow_seat(actor, place, self.now());
         self.spend(SETTLE_SEC);
     }
@@ -469,6 +477,7 @@ impl Planner<'_> {
             }),
             &(0..0),
         );
+        self.start_pulled_in(actor);
         Ok(())
     }
 

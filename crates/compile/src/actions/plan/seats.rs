@@ -13,7 +13,7 @@ const PLACE_WIDTH_M: f32 = 0.58;
 const MAX_PLACES: f32 = 40.0;
 /// The legs of someone who is about to sit are this far from the seat's edge, or failing that, one
 /// of the later distances.
-const STANDING_OFF_M: [f32; 4] = [0.13, 0.22, 0.36, 0.55];
+const STANDING_OFF_M: [f32; 5] = [0.13, 0.04, 0.22, 0.36, 0.55];
 /// The hips rest at least this far in from the edge.
 const MIN_INSET_M: f32 = 0.1;
 /// The least clearance that will do where someone stands to sit down.
@@ -200,15 +200,17 @@ impl Planner<'_> {
         };
 
         let mut accesses = Vec::new();
-        for off_m in STANDING_OFF_M {
-            for turn_deg in turns_deg {
+        for spare_m in STANDING_OFF_M { for turn_deg in turns_deg {
                 let outward = heading(place.facing_deg + turn_deg, 0.0);
                 let corner_m =
                     Vec2::select(outward.xz().cmpgt(Vec2::ZERO), place.top_m.1, place.top_m.0);
                 let to_edge_m = (corner_m - place.place_m.xz()).dot(outward.xz());
                 let is_over_other_places =
                     posture != Posture::Lie && *turn_deg != 0.0 && to_edge_m > PLACE_WIDTH_M;
-                let beside_m = world_from_element
+                // Long legs stand further off a seat that is too shallow for them.
+let lacking_m = if figure.has_hands() { (inset_m - to_edge_m).max(0.0) } else { 0.0 };
+let off_m = spare_m + lacking_m;
+let beside_m = world_from_element
                     .transform_point3(place.place_m + outward * (to_edge_m + off_m + length_m));
                 let standing_m = floor_beneath_m(space, beside_m);
                 let edge_m = place.place_m + outward * (to_edge_m - inset_m).max(0.0);

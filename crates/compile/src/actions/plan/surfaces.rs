@@ -17,6 +17,8 @@ const EDGE_GAP_M: f32 = 0.05;
 const PROP_GAP_M: f32 = 0.04;
 /// The top must be within this of its highest point, under all of the prop.
 const LEVEL_M: f32 = 0.02;
+/// There must be this much room above the prop, for a hand.
+const HEADROOM_M: f32 = 0.3;
 /// A top that nobody named is between these heights above the acting area.
 const TABLE_HEIGHTS_M: [f32; 2] = [0.25, 1.2];
 /// No more spots than this are offered, and they are at least this far apart.
@@ -133,18 +135,29 @@ impl Planner<'_> {
             let gap_m = own.half_width_m + scene.props[other].half_width_m + PROP_GAP_M;
             other != prop && matches!(place, Whereabouts::Resting { placement, .. } if placement.base_m.distance(spot_m) < gap_m)
         });
-        let is_on_top = |offset_m: &Vec3| {
+        if scene.is_moving(top) {
+            return Some(spot_m).filter(|_| !is_crowded);
+        }
+        let hit_at = |offset_m: Vec3| {
             let point_m = spot_m + offset_m * own.half_width_m / 2.0;
-            let hit = scene.venue.at_rest.first_hit(
-                point_m + Vec3::Y * (own.top_m.y + DISTINCT_M * 2.0),
+            scene.venue.at_rest.first_hit(
+                point_m + Vec3::Y * (own.top_m.y + HEADROOM_M),
                 point_m - Vec3::Y * LEVEL_M,
-            );
-            hit.is_some_and(|(_, hit_m)| (hit_m.y - spot_m.y).abs() <= LEVEL_M)
+            )
         };
-        let is_clear = scene.is_moving(top)
-            || [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
-                .iter()
-                .all(is_on_top);
+        // A prop lies on top of anything soft, such as a blanket or a cloth.
+        let (index, hit_m) = hit_at(Vec3::ZERO)?;
+        let spot_m = if scene.venue.element(index).role == Some(Role::Soft) {
+            hit_m
+        } else {
+            spot_m
+        };
+        let is_level = |offset_m| {
+            hit_at(offset_m).is_some_and(|(_, hit_m)| (hit_m.y - spot_m.y).abs() <= LEVEL_M)
+        };
+        let is_clear = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .into_iter()
+            .all(is_level);
         (!is_crowded && is_clear).then_some(spot_m)
     }
 }

@@ -24,7 +24,9 @@ impl Planner<'_> {
             }
         }
         match *order {
-            Order::Wait | Order::Say { .. } => drop(self.spend(WAIT_SEC)),
+            Order::Wait | Order::Say { .. } => {
+                self.spend(WAIT_SEC);
+            }
             Order::Go { to } => self.go(actor, to)?,
             Order::Enter { by, to } => self.enter(actor, by, to, has_next_move)?,
             Order::Exit { by, to } => self.exit(actor, by, to)?,
@@ -34,7 +36,9 @@ impl Planner<'_> {
             Order::Lean { on } => self.lean(actor, on)?,
             Order::Stand => self.stand_up(actor)?,
             Order::Turn { to } => self.turn_to(actor, to)?,
-            Order::Take { prop } => drop(self.have_in_hand(actor, Some(prop))?),
+            Order::Take { prop } => {
+                self.have_in_hand(actor, Some(prop))?;
+            }
             Order::Put { prop, on } => self.put(actor, prop, on)?,
             Order::Drop { prop } => self.drop_prop(actor, prop)?,
             Order::Give { prop, to } => self.give(actor, prop, to)?,

@@ -16,8 +16,10 @@ use std::ops::Range;
 
 /// The share of a gait's longest step that an actor takes when it has the time.
 const STEP_SHARE: f32 = 0.95;
-/// Short legs take quicker steps rather than walk more slowly than this.
-const SLOWEST_WALK_MPS: f32 = 0.8;
+/// Short legs take quicker steps rather than walk more slowly than this, and this much more for each
+/// metre of height.
+const SLOWEST_WALK_MPS: f32 = 0.6;
+const SLOWEST_WALK_MPS_PER_M: f32 = 0.3;
 /// How long it takes to get up to speed, and to stop.
 const EASING_SEC: f32 = 0.35;
 /// A move that is shorter than this is a step to the side or back, and takes this long.
@@ -210,7 +212,9 @@ impl Planner<'_> {
             * figure.step_scale().max(1.0);
         match gait {
             Gait::Sneak => speed_mps,
-            Gait::Walk | Gait::Trot | Gait::Run => speed_mps.max(SLOWEST_WALK_MPS),
+            Gait::Walk | Gait::Trot | Gait::Run => {
+                speed_mps.max(SLOWEST_WALK_MPS + SLOWEST_WALK_MPS_PER_M * figure.height_m)
+            }
         }
     }
 

@@ -41,8 +41,14 @@ const BYSTANDER_HALF_WIDTH_HEADS: f32 = 1.8;
 /// thing in the frame.
 const LOOMING_BYSTANDER: f32 = 9.0;
 const LOOMING_DEPTH_RATIO: f32 = 0.85;
-/// The cost of hiding the face of someone who is coming in or going out, as a door must.
-const HIDDEN_IN_PASSING: f32 = 1.5;
+/// The cost of one whose head is above this place in the frame, and so is cut off, as an adult's is
+/// beside a child.
+const HEADLESS_BYSTANDER: f32 = 5.0;
+const HEADLESS_FROM: f32 = 0.8;
+/// The costs of hiding the face of someone who is coming in or going out: behind the set, as a door
+/// must, and behind another actor.
+const HIDDEN_BY_DOOR: f32 = 1.5;
+const HIDDEN_IN_PASSING: f32 = 6.0;
 
 /// In an over-the-shoulder shot, the near head's centre belongs between this fraction of the way
 /// out from the middle and the frame's edge, less a little of its own width.
@@ -177,7 +183,9 @@ impl Judge<'_> {
             let is_near =
                 head.depth_m > 0.0 && head.depth_m < subject_depth_m * BYSTANDER_DEPTH_RATIO;
             let is_in_frame = offset - half_width * BYSTANDER_HALF_WIDTH_HEADS < 1.0;
-            if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
+            let is_headless = head.depth_m > 0.0 && offset < 1.0 && head.in_frame.y > HEADLESS_FROM;
+if self.framing.is_chosen && !is_subject && is_headless && probe.subjects[0].actor.is_some() { cost += HEADLESS_BYSTANDER; }
+if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
                 cost += BYSTANDER;
                 let looms = head.depth_m < subject_depth_m * LOOMING_DEPTH_RATIO
                     && self.framing.size > ShotSize::Full;
@@ -212,16 +220,17 @@ impl Judge<'_> {
             };
 
             let body = &probe.bodies[actor];
-            let hidden_count = face_points_m(body, camera_m)
+            let is_passing = probe.passing.contains(&actor);
+            for obstacle in face_points_m(body, camera_m)
                 .into_iter()
                 .filter_map(obstacle_to)
-                .count();
-            let hidden_cost = if probe.passing.contains(&actor) {
-                HIDDEN_IN_PASSING
-            } else {
-                FAULT
-            };
-            cost += hidden_cost * hidden_count as f32 / 2.0;
+            {
+                cost += match obstacle {
+                    Obstacle::Element(_) if is_passing => HIDDEN_BY_DOOR,
+                    Obstacle::Actor(_) if is_passing => HIDDEN_IN_PASSING,
+                    _ => FAULT,
+                } / 2.0;
+            }
             let chest_m = body.neck_m.midpoint(body.hips_m);
             if self.framing.size <= ShotSize::Medium && obstacle_to(chest_m).is_some() {
                 cost += HIDDEN_CHEST;

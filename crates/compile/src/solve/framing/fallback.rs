@@ -27,7 +27,8 @@ pub fn solve(
     );
     if wanted.is_chosen {
         for framing in alternatives(sampler, wanted, frames) {
-            if best.1.cost <= GOOD_ENOUGH {
+            let is_last_resort = framing.size == ShotSize::Wide && wanted.size != ShotSize::Wide;
+if best.1.cost <= if is_last_resort { FAULT / 2.0 } else { GOOD_ENOUGH } {
                 break;
             }
             let framed = shot::solve(sampler, &framing, before, frames, picture);
@@ -47,7 +48,7 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
             over: None,
             ..wanted.clone()
         }),
-        (&[Target::Prop(prop)], _) => {
+        (&[Target::Prop(prop), ..], _) => {
             let handles = |&actor: &usize| {
                 actors[actor].holds.iter().any(|hold| {
                     hold.prop == prop
@@ -73,6 +74,7 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
     if speakers.len() < wanted.subjects.len() {
         alternatives.push(Framing::chosen(speakers, wanted.size));
     }
-    alternatives.retain(|framing| !framing.subjects.is_empty());
+    if wanted.size != ShotSize::Wide { alternatives.push(Framing::chosen(wanted.subjects.clone(), ShotSize::Wide)); }
+alternatives.retain(|framing| !framing.subjects.is_empty());
     alternatives
 }

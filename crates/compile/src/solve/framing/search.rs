@@ -27,6 +27,7 @@ const STANDING_ON_THE_LINE: f32 = FAULT / 8.0;
 /// The cost of breaking the 30-degree rule: of a cut between two views of one subject that moves the
 /// camera less than this far round it, and so looks like a jump.
 const JUMP_CUT: f32 = FAULT / 4.0;
+const JUMP_CUT_BETWEEN_GROUPS: f32 = 4.0;
 const JUMP_CUT_DEG: f32 = 33.0;
 /// The cost of seeing someone appear or vanish. They are seen if they are within this many half
 /// frames of the middle.
@@ -62,6 +63,8 @@ pub(super) struct Search<'a> {
     pub line: Option<ActionLine>,
     /// Each subject that the shot before showed too: where it is, and where that camera was.
     pub seen_before_m: Vec<[Vec3; 2]>,
+    /// Whether the two shots are of different groups, which makes a small move less of a jump.
+    pub changes_group: bool,
     /// The heads of those who appear or vanish during the shot.
     pub vanishing_m: Vec<Vec3>,
     /// The angles of candidates that have turned out to be no good.
@@ -178,7 +181,12 @@ impl Search<'_> {
                 .map(|camera_m| (camera_m - subject_m).with_y(0.0).normalize_or_zero());
             one.dot(other) > cos_deg(JUMP_CUT_DEG)
         };
-        JUMP_CUT * f32::from(self.seen_before_m.iter().any(is_jump))
+        let cost = if self.changes_group {
+            JUMP_CUT_BETWEEN_GROUPS
+        } else {
+            JUMP_CUT
+        };
+        cost * f32::from(self.seen_before_m.iter().any(is_jump))
     }
 
     fn vanishing_cost(&self, view: &Viewpoint, camera_m: Vec3) -> f32 {

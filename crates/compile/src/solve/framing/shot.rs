@@ -1,5 +1,6 @@
 //! Frames one shot, from its subjects to a camera place for each frame.
 
+use super::cost::FAULT;
 use super::cost::{Judge, PROBE_COUNT, Probe, Room};
 use super::search::CROSSING_THE_LINE;
 use super::search::{ActionLine, Lens, Search};
@@ -102,6 +103,11 @@ pub fn solve(
             .map_or(Vec::new(), |before| {
                 seen_before_m(sampler, framing, before, subjects[0], frames.start)
             }),
+        changes_group: before.is_some_and(|before| {
+            before.subjects != framing.subjects
+                && before.subjects.len() > 1
+                && framing.subjects.len() > 1
+        }),
         vanishing_m: if framing.is_chosen {
             vanishing_m(sampler, framing, frames)
         } else {
@@ -123,11 +129,8 @@ pub fn solve(
             .view
             .path_m(&subjects, rules_for(framing.size).leeway, radius_samples);
         let positions_m = on_every_frame(&sample_frames, &samples_m);
-        if framing.is_chosen
-            && search.ruled_out_deg.len() < MAX_RETRIES
-            && has_fault(&search, sampler, frames.start, &positions_m)
-        {
-            search.ruled_out_deg.push(best.angles_deg);
+        let is_faulty = framing.is_chosen && has_fault(&search, sampler, frames.start, &positions_m);
+if is_faulty && search.ruled_out_deg.len() < MAX_RETRIES {search.ruled_out_deg.push(best.angles_deg);
             continue;
         }
         let range_m = best
@@ -143,7 +146,7 @@ pub fn solve(
             positions_m,
             lens_mm: best.focal_px / picture.fit.px_per_mm(picture.size),
             angles_deg: best.angles_deg,
-            cost: best.cost,
+            cost: best.cost + FAULT * f32::from(is_faulty),
         };
     }
 }

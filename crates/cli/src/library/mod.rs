@@ -1,7 +1,10 @@
-//! The documents that are built in: characters, styles, gestures, effects and a starter show.
+//! The documents that are built in: sets, furniture, characters, props, gestures and more.
 //!
 //! Each is known by its *shelf*, which is its kind, and its name, such as `characters/otto`.
 
+mod pictures;
+
+pub use pictures::{PICTURED_SHELVES, picture_job};
 use reelwright_render::Error;
 use reelwright_spec::diagnostic::suggest;
 use reelwright_spec::{Code, Diagnostic};
