@@ -35,6 +35,8 @@ enum Part {
     Peer,
     /// Puppets and rigged models beside cards
     Cast,
+    /// Solving five minutes of actions and automatic shots, and ten times that
+    Directing,
     /// One moving element against none, and a render after an edit against the first
     Changes,
     /// Two threads against one, one still, and a second run with nothing changed
@@ -62,6 +64,7 @@ impl Part {
         match self {
             Part::Peer => parts::peer::run(setup),
             Part::Cast => parts::cast::run(setup),
+            Part::Directing => parts::directing::run(setup),
             Part::Changes => parts::changes::run(setup),
             Part::Runs => parts::runs::run(setup),
             Part::Growth => parts::growth::run(setup),

@@ -11,8 +11,6 @@ use reelwright_spec::doc::{Posture, Role};
 
 /// How far a foot may creep while it is planted.
 const MAX_SLIDE_M: f32 = 0.01;
-/// How far it may move along the floor while the body sits down or gets up.
-const MAX_SEATING_SLIDE_M: f32 = 0.12;
 /// A point of a sole that is nearer to the floor than this touches it.
 const ON_FLOOR_M: f32 = 0.0005;
 const FASTEST_BODY_MPS: f32 = 5.0;
@@ -133,24 +131,16 @@ fn slide(pair: [&PosedActor; 2], slides_m: &mut [f32; 2]) -> Option<String> {
         };
         let is_judged =
             pair[0].figure.has_hands() && (is_standing || is_seating) && pair.iter().all(is_down);
-        let is_same_stance = pair[0].state.posture_b == pair[1].state.posture_b
-            && (pair[0].state.posture_t == 1.0) == (pair[1].state.posture_t == 1.0);
-        *slide_m = if is_judged && is_same_stance && is_same_step {
+        *slide_m = if is_judged && is_same_step {
             *slide_m + moved_m(Joint::Heel(side)).min(moved_m(Joint::Toes(side)))
         } else {
             0.0
         };
-        if *slide_m
-            > if is_standing {
-                MAX_SLIDE_M
-            } else {
-                MAX_SEATING_SLIDE_M
-            }
-        {
+        if *slide_m > MAX_SLIDE_M {
             return Some(format!(
                 "slides a foot {slide_m:.3} m, in {:?}",
                 pair[1].state.posture_b,
-                ));
+            ));
         }
     }
     None

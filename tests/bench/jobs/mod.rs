@@ -1,5 +1,6 @@
 //! The jobs that are timed, as the JSON that a user would write.
 
+pub mod directed;
 mod episodes;
 pub mod rivet;
 mod room;

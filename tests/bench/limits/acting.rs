@@ -45,6 +45,7 @@ pub fn cases() -> Vec<Case> {
             gestures_at_once,
         )
         .limit(),
+        Case::new("actions", limits::ACTIONS as u64, "actions", pacing).limit(),
         Case::new("shots", 2000, "shots", shots),
         Case::new("episode-10", 10, "minutes", episode).within(Target::Growth(2.0)),
         Case::new("episode-20", 20, "minutes", episode).within(Target::Growth(2.0)),
@@ -94,6 +95,18 @@ fn acting(actor_frames: u64) -> Value {
         json!({"id": format!("a{index}"), "character": "otto", "positionM": path})
     });
     job_of_actors(actors, frames)
+}
+
+/// One actor, who walks to and fro.
+fn pacing(count: u64) -> Value {
+    let actions = list(
+        count,
+        |index| json!({"do": "go", "to": [index % 2, 0, 0], "frames": 4 * CUE_FRAMES}),
+    );
+    job_of_actors(
+        json!([{"id": "otto", "actions": actions}]),
+        count * 4 * CUE_FRAMES,
+    )
 }
 
 fn rigs(count: u64) -> Value {

@@ -2,6 +2,7 @@
 
 pub mod cast;
 pub mod changes;
+pub mod directing;
 pub mod fit;
 pub mod growth;
 pub mod light;

@@ -5,6 +5,7 @@
 
 use super::controls::Controls;
 use super::input::Input;
+use super::side::Side;
 use crate::design::span::Span;
 use glam::Vec3;
 use reelwright_util::math::{wrap_deg, yaw_deg_of};
@@ -49,10 +50,10 @@ fn turn_for_view_deg(view_deg: f32, wanted_deg: f32) -> f32 {
 /// How far to the left the feet of someone who stands side on are turned, so that one leg does not
 /// hide the other. They would slide if they followed a camera, so they open toward +Z, from which
 /// sets are seen. `facing_deg` is in the world.
-pub fn feet_opening_deg(input: &Input, facing_deg: f32) -> f32 {
+pub fn feet_opening_deg(input: &Input, side: Side, facing_deg: f32) -> f32 {
     let wanted_deg = input.figure.rig.acting.cheated_body_deg;
     let turn_deg = turn_for_view_deg(wrap_deg(-facing_deg), wanted_deg);
-    turn_deg * FEET_SHARE * input.state.acting.amount * input.footwork_weight()
+    turn_deg * FEET_SHARE * input.state.acting.amount * input.foot_weight(side)
 }
 
 /// Turns the pelvis and the chest.

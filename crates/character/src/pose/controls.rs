@@ -4,10 +4,12 @@
 //! are in character space, and a triple of angles is `[bow, turn left, lean left]`.
 
 use super::input::Input;
+use super::side::Side;
 use crate::figure::Figure;
 use glam::{Quat, Vec3};
 use reelwright_spec::doc::Posture;
 use reelwright_spec::doc::rig::Expression;
+use reelwright_util::math::sin_turns;
 use reelwright_util::math::{lerp, ramp};
 use std::f32::consts::FRAC_PI_2;
 
@@ -26,6 +28,8 @@ const FLOOR_SEAT_FEET_THIGHS: f32 = 1.75;
 const CHAIR_FEET_THIGHS: f32 = 0.92;
 /// How far the feet come off the floor while the body turns on a seat, in leg lengths.
 const SWIVEL_LIFT_LEGS: f32 = 0.08;
+/// The same for the step of each foot, as the body sits down or gets up.
+const SEATING_STEP_LEGS: f32 = 0.035;
 
 /// The controls of one body at one frame.
 #[derive(Clone, Debug, Default)]
@@ -79,16 +83,35 @@ impl Controls {
         let full_bow_deg = (RISING_BOW_DEG * rise_legs / 2.0).min(MAX_RISING_BOW_DEG);
         let bow_deg = full_bow_deg * 4.0 * share.sqrt() * (1.0 - share.sqrt());
         let swivel_lift_m = Vec3::Y * state.swivel * SWIVEL_LIFT_LEGS * figure.leg_m;
-        let toe_out_deg = |foot: usize| lerp(from.toe_out_deg[foot], to.toe_out_deg[foot], share);
+        let foot_m = |side: Side| {
+            let ends_m = [&from, &to].map(|end| end.feet_m[side as usize]);
+            let Some(stepped) = input.seating_share(side) else {
+                return ends_m[0].lerp(ends_m[1], share);
+            };
+            // Until a foot has stepped, it stays behind as the body moves off.
+            let moved_m = side.outward(
+                input
+                    .character_from_world
+                    .transform_vector3(state.seating_m),
+            );
+            let lift_m = sin_turns(stepped / 2.0) * SEATING_STEP_LEGS * figure.leg_m;
+            ends_m[0].lerp(ends_m[1], stepped) + moved_m * (stepped - share) + Vec3::Y * lift_m
+        };
+        let toe_out_deg = |side: Side| {
+            lerp(
+                from.toe_out_deg[side as usize],
+                to.toe_out_deg[side as usize],
+                input.seating_share(side).unwrap_or(share),
+            )
+        };
         Controls {
             hips_m: from.hips_m.lerp(to.hips_m, share),
             pelvis_deg: from.pelvis_deg.lerp(to.pelvis_deg, share),
             spine_deg: from.spine_deg.lerp(to.spine_deg, share) + Vec3::X * bow_deg,
             head_deg: from.head_deg.lerp(to.head_deg, share),
             upright: Quat::from_rotation_x(-state.share_of(Posture::Lie) * FRAC_PI_2),
-            feet_m: [0, 1]
-                .map(|foot| from.feet_m[foot].lerp(to.feet_m[foot], share) + swivel_lift_m),
-            toe_out_deg: [0, 1].map(toe_out_deg),
+            feet_m: Side::BOTH.map(|side| foot_m(side) + swivel_lift_m),
+            toe_out_deg: Side::BOTH.map(toe_out_deg),
             toe_up_deg: lerp(from.toe_up_deg, to.toe_up_deg, share),
             bed_m: lerp(from.bed_m, to.bed_m, share),
             standing_weight: lerp(from.standing_weight, to.standing_weight, share),

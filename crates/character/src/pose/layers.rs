@@ -141,8 +141,8 @@ impl<'a> Layers<'a> {
 
     /// Moves the feet to where the attitude and the gestures have stepped.
     fn add_steps(&self, input: &Input, controls: &mut Controls) {
-        let weight = input.footwork_weight();
         for (side, mut place) in Side::BOTH.into_iter().zip(self.attitudes.feet()) {
+            let weight = input.foot_weight(side);
             for gesture in &self.gestures {
                 place = gesture.foot(input, side, place);
             }

@@ -75,8 +75,8 @@ impl FootGoal {
         }
 
         // This goes by the foot's own facing, which cannot change while the foot is planted.
-        let opening_deg =
-            cheat::feet_opening_deg(input, state.facing_deg + path_yaw_deg) * (1.0 - track_weight);
+        let opening_deg = cheat::feet_opening_deg(input, side, state.facing_deg + path_yaw_deg)
+            * (1.0 - track_weight);
         let stagger_m =
             Vec3::NEG_Z * opening_deg * side.sign() * STAGGER_LEGS_PER_DEG * figure.leg_m;
         let offset_m = yaw_rotation(opening_deg) * side.outward(offset_from_path_m) + stagger_m;
@@ -107,7 +107,8 @@ fn rolled_ankle_m(figure: &Figure, floor_m: Vec3, yaw_deg: f32, roll_deg: f32) -
 }
 
 /// Lowers standing hips until both legs reach their feet.
-pub fn lower_hips(figure: &Figure, feet: &[FootGoal; 2], controls: &mut Controls) {
+pub fn lower_hips(input: &Input, feet: &[FootGoal; 2], controls: &mut Controls) {
+    let figure = input.figure;
     let reach_m = 2.0 * figure.leg_bone_m() * MAX_EXTENSION_SHARE;
     // How far each hip is above the greatest height from which its leg reaches the ankle.
     let [left_m, right_m] = Side::BOTH.map(|side| {
@@ -118,7 +119,8 @@ pub fn lower_hips(figure: &Figure, feet: &[FootGoal; 2], controls: &mut Controls
     });
 
     let excess_m = left_m.max(right_m).clamp(0.0, reach_m * MAX_HIP_DROP_SHARE);
-    controls.hips_m.y -= excess_m * controls.standing_weight;
+    let is_on_its_feet = input.seating_share(Side::Left).is_some();
+    controls.hips_m.y -= excess_m * controls.standing_weight.max(f32::from(is_on_its_feet));
 }
 
 /// The position of one hip joint.

@@ -43,7 +43,7 @@ impl Pose {
         // The hips give way to the hands, and then to the feet, which must not slide.
         let feet = Side::BOTH.map(|side| FootGoal::new(input, &controls, side));
         reach::move_body(input, &layers, &mut controls);
-        legs::lower_hips(figure, &feet, &mut controls);
+        legs::lower_hips(input, &feet, &mut controls);
 
         let trunk = Trunk::new(figure, &controls);
         let placed_head = look::place_head(input, &controls, &trunk);

@@ -7,6 +7,7 @@ use super::input::Input;
 use super::side::Side;
 use crate::state::HoldState;
 use glam::Vec3;
+use reelwright_spec::doc::HandShape;
 use reelwright_util::math::{ramp, smoothstep};
 
 /// The middle of a hand that lies on the table is this far above it, in hand lengths.
@@ -78,6 +79,7 @@ impl TableTop {
             finger_direction: side.outward(RESTING_FINGERS),
             palm_direction: Vec3::NEG_Y,
             elbow_direction: side.outward(RESTING_ELBOW),
+            fingers: figure.rig.body.hands[&HandShape::Flat],
             cheat_weight: 0.0,
             ..goal
         };

@@ -62,7 +62,7 @@ pub(super) enum Purpose {
     /// Someone who listens to the actor with this index.
     Reaction(usize),
     /// The prop with this index, as it is taken at this point.
-Insert(usize, Vec3),
+    Insert(usize, Vec3),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -318,7 +318,9 @@ fn of_props(events: &Events) -> Vec<Proposal> {
     for handling in &events.handlings {
         let seed = Seed(0).named(&events.scene.props[handling.prop].id);
         let frames = handling.frame.saturating_sub(before_frames)..handling.frame + after_frames;
-        if let Some(point_m) = handling.insert_m && spares_the_lines(events, &frames) {
+        if let Some(point_m) = handling.insert_m
+            && spares_the_lines(events, &frames)
+        {
             proposals.push(Proposal::cutaway(
                 frames.clone(),
                 INSERT,

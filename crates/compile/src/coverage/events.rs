@@ -1,8 +1,8 @@
 //! What happens in a scene that an editor cuts on: lines, moves, entrances, feelings and props.
 
-use reelwright_motion::scene::Target;
 use glam::Vec3;
 use reelwright_motion::Scene;
+use reelwright_motion::scene::Target;
 use reelwright_motion::scene::{Actor, Line};
 use reelwright_spec::doc::Emotion;
 use reelwright_util::{Ease, Seed};
@@ -10,8 +10,9 @@ use std::ops::Range;
 
 /// Moves that are closer together than this are one.
 const SAME_MOVE_SEC: f32 = 0.6;
-/// About how long someone takes to get through a door.
-const AT_DOOR_SEC: f32 = 3.0;
+/// About how long someone takes to come in by a door, and to reach one and go out by it.
+const IN_BY_DOOR_SEC: f32 = 3.0;
+const OUT_BY_DOOR_SEC: f32 = 5.5;
 /// What an exclamation adds to the feeling of a line.
 const EXCLAMATION: f32 = 0.25;
 /// An id that is shorter than this would be found in too many words.
@@ -48,7 +49,7 @@ pub(super) struct Handling {
     pub frame: u32,
     pub actors: Vec<usize>,
     /// Where its middle is then, if it matters: if it changes hands, or is spoken of.
-pub insert_m: Option<Vec3>,
+    pub insert_m: Option<Vec3>,
 }
 
 /// Each list is in the order of time.
@@ -184,8 +185,12 @@ impl<'a> Events<'a> {
                         track.at(frame.saturating_sub(2)) != track.at(frame + 2)
                     })
             });
-            let door_frames = self.frames_in(AT_DOOR_SEC) * u32::from(is_by_door);
             let is_entrance = pair[1].value;
+            let door_frames = self.frames_in(if is_entrance {
+                IN_BY_DOOR_SEC
+            } else {
+                OUT_BY_DOOR_SEC
+            }) * u32::from(is_by_door);
             let at_door_frames = if is_entrance {
                 frame..frame + door_frames
             } else {
@@ -284,10 +289,13 @@ fn handlings(scene: &Scene) -> Vec<Handling> {
                     && before.last_frame + before.flight.map_or(1, |flight| flight.length_frames)
                         >= hold.first_frame
             });
-            let base_m = match passer.filter(|(_, before)| before.flight.is_none()).map(|(_, before)| before.release_to) {
-Some(Some(Target::PointM(base_m))) => Some(base_m),
-_ => (is_spoken_of && number == 0).then_some(scene.props[prop].start.base_m),
-};
+            let base_m = match passer
+                .filter(|(_, before)| before.flight.is_none())
+                .map(|(_, before)| before.release_to)
+            {
+                Some(Some(Target::PointM(base_m))) => Some(base_m),
+                _ => (is_spoken_of && number == 0).then_some(scene.props[prop].start.base_m),
+            };
             let actors = passer
                 .map(|(other, _)| other)
                 .into_iter()
@@ -297,7 +305,8 @@ _ => (is_spoken_of && number == 0).then_some(scene.props[prop].start.base_m),
                 prop,
                 frame: hold.first_frame,
                 actors,
-                insert_m: base_m.map(|base_m| base_m + Vec3::Y * scene.props[prop].prop.top_m.y / 2.0),
+                insert_m: base_m
+                    .map(|base_m| base_m + Vec3::Y * scene.props[prop].prop.top_m.y / 2.0),
             });
         }
     }

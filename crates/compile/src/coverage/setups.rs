@@ -295,7 +295,12 @@ impl<'a> Stretch<'a> {
             .collect();
         match self.cut.purpose {
             // The point keeps the camera still, and leaves room for the hands round a small prop.
-Purpose::Insert(prop, point_m) => return Framing::chosen(vec![Target::Prop(prop), Target::PointM(point_m)], ShotSize::Close),
+            Purpose::Insert(prop, point_m) => {
+                return Framing::chosen(
+                    vec![Target::Prop(prop), Target::PointM(point_m)],
+                    ShotSize::Close,
+                );
+            }
             Purpose::Reaction(speaker) => {
                 return self.single(self.partner_of(speaker).unwrap_or(speaker));
             }

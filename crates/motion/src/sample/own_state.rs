@@ -159,6 +159,7 @@ impl Sampler<'_> {
             let from_m = from_seat_m.unwrap_or(floor_m);
             let to_m = to_seat_m.unwrap_or(floor_m);
             state.position_m = from_m.lerp(to_m, blend.weight).with_y(floor_m.y);
+            state.seating_m = (to_m - from_m).with_y(0.0);
         }
     }
 

@@ -102,6 +102,6 @@ impl BuiltElement {
 /// A group stands on its origin, and is only a point unless it is given a size.
 fn group_bounds(group: &Element) -> Aabb {
     let size_m = group.size_m.unwrap_or_default().0;
-let half_m = size_m / 2.0;
+    let half_m = size_m / 2.0;
     Aabb::from_min_max(((-half_m).with_y(0.0), half_m.with_y(size_m.y)))
 }

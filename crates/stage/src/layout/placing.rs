@@ -7,20 +7,29 @@ use super::hierarchy::Layout;
 use super::placed::{Moves, PlacedElement};
 use crate::element::BuiltElement;
 use crate::geometry::Aabb;
-use reelwright_spec::value::Piece;
+use crate::geometry::BoxIndex;
 use glam::Vec3;
+use reelwright_spec::value::Piece;
 use reelwright_util::HeapBytes;
 use std::sync::Arc;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// An element counts as ground if it is no thicker than this fraction of its width and of its
 /// depth.
 const GROUND_THICKNESS_FRACTION: f64 = 0.04;
+/// An index costs about as much to build as this many searches without one. The placing of a frame
+/// on which something moves is searched fewer times than that.
+const SEARCHES_BEFORE_INDEX: usize = 40;
 
 /// Every element of a layout, placed in the world.
 pub struct Placing {
     pub(crate) layout: Arc<Layout>,
     /// In the order of the layout's elements.
     pub(crate) elements: Vec<PlacedElement>,
+    /// A bounding volume hierarchy of the elements, and how many searches have been made without it.
+    index: OnceLock<BoxIndex>,
+    search_count: AtomicUsize,
 }
 
 impl Layout {
@@ -42,6 +51,8 @@ impl Layout {
         Placing {
             layout: self.clone(),
             elements: placed.into_iter().flatten().collect(),
+            index: OnceLock::new(),
+            search_count: AtomicUsize::new(0),
         }
     }
 }
@@ -80,18 +91,42 @@ impl Placing {
     /// The minimum and maximum corners of the box round every element but the ground, which may
     /// run on for miles. If there is nothing but ground, it is the box round that.
     pub fn bounds_without_ground_m(&self) -> Option<(Vec3, Vec3)> {
-        let standing = self.drawn_bounds()
+        let standing = self
+            .drawn_bounds()
             .filter(|&bounds| !is_ground(bounds))
             .reduce(Aabb::union);
         standing.or_else(|| self.bounds()).map(Aabb::min_max_m)
     }
 
-    fn drawn_bounds(&self) -> impl Iterator<Item = Aabb> {
-let drawn = self.iter().filter(|(built, _)| built.description.piece != Piece::Group);
-drawn.map(|(_, placed)| placed.bounds)
-}
+    /// The indices, in rising order, of the elements whose boxes pass a test. If a box passes, so must
+    /// every box that holds it.
+    pub(super) fn matching(&self, passes: impl Fn(Aabb) -> bool) -> Vec<usize> {
+        let boxes = self
+            .elements
+            .iter()
+            .map(|element| element.bounds)
+            .enumerate();
+        if self.index.get().is_none()
+            && self.search_count.fetch_add(1, Ordering::Relaxed) < SEARCHES_BEFORE_INDEX
+        {
+            return boxes
+                .filter(|&(_, bounds)| passes(bounds))
+                .map(|(index, _)| index)
+                .collect();
+        }
+        self.index
+            .get_or_init(|| BoxIndex::new(boxes))
+            .matching(passes)
+    }
 
-/// Each element's geometry, with its place.
+    fn drawn_bounds(&self) -> impl Iterator<Item = Aabb> {
+        let drawn = self
+            .iter()
+            .filter(|(built, _)| built.description.piece != Piece::Group);
+        drawn.map(|(_, placed)| placed.bounds)
+    }
+
+    /// Each element's geometry, with its place.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&BuiltElement, &PlacedElement)> {
         self.layout.elements.iter().zip(&self.elements)
     }

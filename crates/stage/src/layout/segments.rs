@@ -60,14 +60,17 @@ impl Placing {
 
     /// The id of an element that contains a point. Elements not drawn from that point are skipped.
     pub fn around(&self, point_m: Vec3) -> Option<&str> {
-        let index = (0..self.elements.len()).find(|&index| self.is_inside(index, point_m))?;
+        let near = self.matching(|bounds| bounds.touches(Aabb::at(point_m.as_dvec3())));
+        let index = near
+            .into_iter()
+            .find(|&index| self.is_inside(index, point_m))?;
         Some(self.layout.id_of(index))
     }
 
     /// A point is inside a body if the first face on the way out is crossed from behind.
     fn is_inside(&self, index: usize, point_m: Vec3) -> bool {
         let element = &self.elements[index];
-        if !element.bounds.touches(Aabb::at(point_m.as_dvec3())) || !element.is_seen_from(point_m) {
+        if !element.is_seen_from(point_m) {
             return false;
         }
         let outside_m = point_m + ESCAPE_DIRECTION * (element.bounds.diagonal_m() as f32 + 1.0);
@@ -85,16 +88,14 @@ impl Placing {
     ) -> Option<(&str, f32)> {
         // Most elements lie wholly to one side of the segment, which is quicker to see.
         let reach = Aabb::from_min_max((from_m.min(to_m), from_m.max(to_m)));
-        let is_near = |index: usize| {
-            let bounds = self.elements[index].bounds;
-            bounds.touches(reach) && bounds.is_crossed_by(from_m, to_m)
-        };
+        let near =
+            self.matching(|bounds| bounds.touches(reach) && bounds.is_crossed_by(from_m, to_m));
         let hit = |index: usize| {
             let crossing = self.first_crossing(index, from_m, to_m)?;
             Some((self.layout.id_of(index), crossing.fraction))
         };
-        (0..self.elements.len())
-            .filter(|&index| is_near(index) && counts(index))
+        near.into_iter()
+            .filter(|&index| counts(index))
             .filter_map(hit)
             .min_by(|(_, fraction), (_, other_fraction)| fraction.total_cmp(other_fraction))
     }

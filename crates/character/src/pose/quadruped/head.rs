@@ -18,6 +18,8 @@ const NECK_FOLLOWS: Vec3 = Vec3::new(0.5, 0.35, 0.4);
 const BOW_SHARE: f32 = 0.8;
 /// How far the head tips toward a prop that is straight below it.
 const REACH_NOD_DEG: f32 = 45.0;
+/// Where the grip of a prop is from the mouth, in half widths of the prop.
+const PROP_FROM_MOUTH: Vec3 = Vec3::new(0.0, -0.45, 0.3);
 /// The longest that the neck gets in a reach, as a multiple of its length.
 const MAX_NECK_STRETCH: f32 = 1.7;
 
@@ -62,8 +64,8 @@ pub fn place(
     let true_rotation = rotation_of(angles_deg);
     let cheated_deg = cheat::head_turn_deg(input, controls, true_rotation * Vec3::Z);
     let rotation = yaw_rotation(cheated_deg) * true_rotation;
-    // The jaws close on the near edge of a prop, so that the rest of it is clear of the muzzle.
-    let past_mouth_m = Vec3::Z * reaching.map_or(0.0, |hold| hold.half_width_m);
+    // The jaws close on the edge of a prop, so that the rest of it is clear of the muzzle.
+    let past_mouth_m = PROP_FROM_MOUTH * reaching.map_or(0.0, |hold| hold.half_width_m);
     let to_mouth_m = rotation * (body.mouth * body.head_m + past_mouth_m);
     let wanted_m = (neck * body.head_offset_m).lerp(to_spot_m - to_mouth_m, reach);
     let offset_m = wanted_m.clamp_length_max(body.head_offset_m.length() * MAX_NECK_STRETCH);

@@ -22,6 +22,11 @@ const EASE_WORTH: f32 = 5.0;
 const FRONT_WORTH_M: f32 = 1.2;
 /// The line from the shoulder to a point must be clear to within this of the point.
 const NEAR_ENOUGH_M: f32 = 0.12;
+/// An actor who would fall short, as a child does at a table, may close in by this much more, to this
+/// share of its usual clearance. It will walk this far to avoid that.
+const CLOSING_IN_M: f32 = 0.16;
+const CLOSED_IN_SHARE: f32 = 0.65;
+const CLOSING_IN_WORTH_M: f32 = 3.0;
 /// The search for a place to stand goes this many of the actor's heights from the point.
 const WITHIN_HEIGHTS: f32 = 1.2;
 
@@ -60,14 +65,17 @@ impl Planner<'_> {
 
         // By the point's height above the floor, in centimetres.
         let ranges_m = RefCell::new(BTreeMap::new());
+        let range_from_m = |stop_m: Vec3| {
+            let height_m = point_m.y - stop_m.y;
+            *ranges_m
+                .borrow_mut()
+                .entry((height_m * 100.0).round() as i32)
+                .or_insert_with(|| body.range_m(grasp, height_m))
+        };
         let wall = RefCell::new(None);
         let penalty_m = |stop_m: Vec3| {
             let offset_m = point_m - stop_m;
-            let height_cm = (offset_m.y * 100.0).round() as i32;
-            let [nearest_m, furthest_m] = (*ranges_m
-                .borrow_mut()
-                .entry(height_cm)
-                .or_insert_with(|| body.range_m(grasp, offset_m.y)))?;
+            let [nearest_m, furthest_m] = range_from_m(stop_m)?;
             let (direction, distance_m) = offset_m.xz().normalize_and_length();
             let (least_m, best_m) = if figure.has_hands() {
                 (
@@ -77,7 +85,13 @@ impl Planner<'_> {
             } else {
                 (nearest_m, nearest_m.midpoint(furthest_m))
             };
-            if distance_m < least_m || distance_m > furthest_m || !is_allowed(stop_m) {
+            let short_m = distance_m - furthest_m;
+            let can_close_in = || {
+                short_m <= CLOSING_IN_M
+                    && space.clearance_m(stop_m.move_towards(point_m.with_y(stop_m.y), short_m))
+                        >= space.radius_m * CLOSED_IN_SHARE
+            };
+            if distance_m < least_m || short_m > 0.0 && !can_close_in() || !is_allowed(stop_m) {
                 return None;
             }
             let from_m = stop_m + shoulder_m;
@@ -89,7 +103,8 @@ impl Planner<'_> {
                 return None;
             }
             Some(
-                (distance_m - best_m).abs() * EASE_WORTH
+                f32::from(short_m > 0.0) * CLOSING_IN_WORTH_M
+                    + (distance_m - best_m).abs() * EASE_WORTH
                     + (-direction.y).max(0.0) * FRONT_WORTH_M
                     + self.staging_penalty_m(actor, &space, stop_m) / 2.0,
             )
@@ -99,7 +114,7 @@ impl Planner<'_> {
             within_m: figure.height_m * WITHIN_HEIGHTS,
             penalty_m: &penalty_m,
         };
-        let route_m = self.route(&space, from_m, &goal).or_else(|refusal| {
+        let mut route_m = self.route(&space, from_m, &goal).or_else(|refusal| {
             let ranges_m = ranges_m.borrow();
             if !ranges_m.is_empty() && ranges_m.values().all(Option::is_none) {
                 return refuse(
@@ -107,15 +122,36 @@ impl Planner<'_> {
                     "put it at a height that this actor can reach",
                 );
             }
-            let under = space.nearest(point_m.with_y(from_m.y)).filter(|(distance_m, _)| *distance_m == 0.0);
-let under = under.map(|(_, culprit)| culprit).filter(|culprit| matches!(culprit, Culprit::Element(_))).map(|culprit| self.name_of(culprit));
-match (wall.take().map(|index| self.name_of(Culprit::Element(index))), under) {
-(Some(name), _) if Some(name) != under => refuse(format!("`{name}` is in the way"), "`open` that first, or move one of them"),
-(_, Some(name)) => refuse(format!("it is too far in on `{name}` to reach"), "put it nearer the edge, or `open` what it is in"),
-_ => Err(refusal),
-}
-})?;
-        let end_deg = Some(yaw_deg_of(point_m - route_m[route_m.len() - 1]));
+            let under = space
+                .nearest(point_m.with_y(from_m.y))
+                .filter(|(distance_m, _)| *distance_m == 0.0);
+            let under = under
+                .map(|(_, culprit)| culprit)
+                .filter(|culprit| matches!(culprit, Culprit::Element(_)))
+                .map(|culprit| self.name_of(culprit));
+            match (
+                wall.take()
+                    .map(|index| self.name_of(Culprit::Element(index))),
+                under,
+            ) {
+                (Some(name), _) if Some(name) != under => refuse(
+                    format!("`{name}` is in the way"),
+                    "`open` that first, or move one of them",
+                ),
+                (_, Some(name)) => refuse(
+                    format!("it is too far in on `{name}` to reach"),
+                    "put it nearer the edge, or `open` what it is in",
+                ),
+                _ => Err(refusal),
+            }
+        })?;
+        let stop_m = route_m[route_m.len() - 1];
+        let furthest_m = range_from_m(stop_m).map_or(f32::MAX, |[_, furthest_m]| furthest_m);
+        let short_m = stop_m.xz().distance(point_m.xz()) - furthest_m;
+        if short_m > 0.0 {
+            route_m.push(stop_m.move_towards(point_m.with_y(stop_m.y), short_m));
+        }
+        let end_deg = Some(yaw_deg_of(point_m - stop_m));
         Ok(Trip { route_m, end_deg })
     }
 }

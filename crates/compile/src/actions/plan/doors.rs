@@ -400,10 +400,7 @@ impl Planner<'_> {
             );
         }
         let centre_m = self.scene.venue.centre_m;
-        let company = self
-            .nearest_other(actor, centre_m)
-            .map_or(Place::PointM(centre_m), Place::Actor);
-        let near_m = self.point_m(actor, to.unwrap_or(company));
+        let near_m = to.map_or(centre_m, |to| self.point_m(actor, to));
         let way = self.ways(actor, by, near_m)?.swap_remove(0);
         let is_door = matches!(way, Way::Door(_));
         match way {
@@ -413,8 +410,10 @@ impl Planner<'_> {
         match to {
             Some(to) => self.go(actor, to),
             None if has_next_move && is_door => Ok(()),
-            None if matches!(company, Place::PointM(_)) => self.go_near(actor, centre_m),
-            None => self.go(actor, company),
+            None => match self.nearest_other(actor, self.feet_m(actor)) {
+                Some(other) => self.go(actor, Place::Actor(other)),
+                None => self.go_near(actor, centre_m),
+            },
         }
     }
 

@@ -163,7 +163,7 @@ impl Planner<'_> {
         let state = &mut self.state.actors[partner];
         state.free_frame = frames.end;
         state.joined = Some((actor, frames));
-self.step_back(actor, partner);
+        self.step_back(actor, partner);
         Ok(())
     }
 

@@ -203,19 +203,29 @@ impl Planner<'_> {
     }
 
     /// Takes a step back toward talking distance, if the actor stands and there is room behind it.
-pub fn step_back(&mut self, actor: usize, from: usize) {
-let feet_m = self.feet_m(actor);
-let (away, distance_m) = (feet_m - self.position_m(from)).with_y(0.0).normalize_and_length();
-let step_m = (self.talking_distance_m(actor, from) - distance_m).min(STEP_BACK_M[1]);
-let space = self.space(actor);
-let to_m = feet_m + away * step_m;
-let has_room = space.floor_m(to_m).y == feet_m.y && space.is_free(to_m) && space.is_in_room(to_m);
-if self.state.actors[actor].posture == Posture::Stand && step_m >= STEP_BACK_M[0] && has_room {
-self.walk(actor, &[feet_m, to_m], Some(opened_to_camera_deg(yaw_deg_of(-away))));
-}
-}
+    pub fn step_back(&mut self, actor: usize, from: usize) {
+        let feet_m = self.feet_m(actor);
+        let (away, distance_m) = (feet_m - self.position_m(from))
+            .with_y(0.0)
+            .normalize_and_length();
+        let step_m = (self.talking_distance_m(actor, from) - distance_m).min(STEP_BACK_M[1]);
+        let space = self.space(actor);
+        let to_m = feet_m + away * step_m;
+        let has_room =
+            space.floor_m(to_m).y == feet_m.y && space.is_free(to_m) && space.is_in_room(to_m);
+        if self.state.actors[actor].posture == Posture::Stand
+            && step_m >= STEP_BACK_M[0]
+            && has_room
+        {
+            self.walk(
+                actor,
+                &[feet_m, to_m],
+                Some(opened_to_camera_deg(yaw_deg_of(-away))),
+            );
+        }
+    }
 
-fn trip_to_actor(
+    fn trip_to_actor(
         &self,
         actor: usize,
         space: &Space,

@@ -16,7 +16,9 @@ use reelwright_util::math::yaw_deg_of;
 /// The eyes are on a prop this long before the hand sets off for it.
 pub(super) const LOOK_FIRST_SEC: f32 = 0.3;
 /// A seated actor likes a prop to be this many arm lengths out to the side, and ahead.
-const SEATED_SPOT_ARMS: Vec3 = Vec3::new(0.35, 0.0, 0.95);
+const SEATED_SPOT_ARMS: Vec3 = Vec3::new(0.55, 0.0, 1.0);
+/// It keeps a prop further out than this, or further ahead, if it can, since its hands rest there.
+const RESTING_HANDS_ARMS: Vec3 = Vec3::new(0.42, 0.0, 1.0);
 /// A prop is dropped from this many arm lengths further out than it is carried, and from at least
 /// this high above what it lands on.
 const DROP_AHEAD_ARMS: f32 = 0.2;
@@ -213,9 +215,16 @@ impl Planner<'_> {
         let spots_m = self.spots_for(prop, on, handy_m)?;
         let up_to_grip_m = Vec3::Y * self.scene.props[prop].grip_m.y;
 
+        let is_under_hands = |spot_m: &&Vec3| {
+            let margin_m = self.scene.props[prop].half_width_m;
+            let local =
+                (self.in_character_m(actor, **spot_m).abs() - margin_m) / self.figure(actor).arm_m;
+            local.x < RESTING_HANDS_ARMS.x && local.z < RESTING_HANDS_ARMS.z
+        };
         let in_reach_m = spots_m
             .iter()
-            .find(|&&spot_m| self.reaches_seated(actor, &grasp, spot_m + up_to_grip_m));
+            .filter(|&&spot_m| self.reaches_seated(actor, &grasp, spot_m + up_to_grip_m))
+            .min_by_key(is_under_hands);
         let spot_m = match in_reach_m {
             Some(&spot_m) => spot_m,
             None => self.go_to_any(actor, &grasp, &spots_m, up_to_grip_m)?,

@@ -45,19 +45,25 @@ const FLIGHT_SEGMENTS: u8 = 8;
 /// Where two actors' hands can meet.
 struct Meeting {
     y_m: f32,
-    /// How far the giver reaches at that height, and the taker.
-    reaches_m: [f32; 2],
+    /// The least and the most that the giver reaches at that height, and the same for the taker.
+    ranges_m: [[f32; 2]; 2],
 }
 
 impl Meeting {
     fn point_m(&self, giver_m: Vec3, taker_m: Vec3) -> Vec3 {
+        let [[givers_least_m, givers_most_m], [takers_least_m, _]] = self.ranges_m;
+        let apart_m = giver_m.xz().distance(taker_m.xz());
+        // An animal's mouth is a long way ahead of its hips, and cannot come much nearer.
+        let from_giver_m = (apart_m * givers_most_m / self.span_m())
+            .max(givers_least_m)
+            .min(apart_m - takers_least_m);
         giver_m
-            .lerp(taker_m, self.reaches_m[0] / self.span_m())
+            .move_towards(taker_m.with_y(giver_m.y), from_giver_m)
             .with_y(self.y_m)
     }
 
     fn span_m(&self) -> f32 {
-        self.reaches_m[0] + self.reaches_m[1]
+        self.ranges_m[0][1] + self.ranges_m[1][1]
     }
 }
 
@@ -129,7 +135,7 @@ impl Planner<'_> {
         self.glance(taker, Target::Actor(giver), offer.start..offer.end);
         self.glance(taker, Target::PointM(grip_m), offer.end..end_frame);
         self.state.actors[taker].free_frame = end_frame;
-self.step_back(giver, taker);
+        self.step_back(giver, taker);
         Ok(())
     }
 
@@ -147,7 +153,7 @@ self.step_back(giver, taker);
                 [0, 1].map(|side| bodies[side].range_m(&grasps[side], height_m));
             Some(Meeting {
                 y_m: floor_y_m + height_m,
-                reaches_m: [giver_m?[1], taker_m?[1]],
+                ranges_m: [giver_m?, taker_m?],
             })
         })
     }
@@ -156,7 +162,8 @@ self.step_back(giver, taker);
     fn can_meet(&self, taker: usize, meeting: &Meeting, giver_m: Vec3) -> bool {
         let taker_m = self.position_m(taker);
         let under_hands_m = |hips_m: Vec3| hips_m.with_y(meeting.y_m - MIN_GAP_M / 4.0);
-        giver_m.distance(taker_m) <= meeting.span_m()
+        (meeting.ranges_m[0][0] + meeting.ranges_m[1][0]..=meeting.span_m())
+            .contains(&giver_m.distance(taker_m))
             && self.is_within_arc(taker, giver_m)
             && self
                 .wall_between(under_hands_m(giver_m), under_hands_m(taker_m))

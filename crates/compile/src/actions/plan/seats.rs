@@ -186,9 +186,14 @@ impl Planner<'_> {
         place: &SeatPlace,
         posture: Posture,
     ) -> Vec<Access> {
-        let turns_deg: &[f32] = match posture {
-            Posture::Lie => &[-90.0, 90.0, 0.0],
-            _ => &[0.0, 90.0, -90.0],
+        // Of its two sides, the one toward the middle of the set comes first.
+        let left = heading(self.world_deg(place.index, place.facing_deg + 90.0), 0.0);
+        let inward_deg = 90_f32.copysign(
+            left.dot(self.scene.venue.centre_m - self.element(place.index).top_centre_m()),
+        );
+        let turns_deg = &match posture {
+            Posture::Lie => [inward_deg, -inward_deg, 0.0],
+            _ => [0.0, inward_deg, -inward_deg],
         };
         let inset_m = self.inset_m(actor, self.seat_height_m(space, place.index));
         let world_from_element = self.element(place.index).world_from_element;
@@ -200,7 +205,8 @@ impl Planner<'_> {
         };
 
         let mut accesses = Vec::new();
-        for spare_m in STANDING_OFF_M { for turn_deg in turns_deg {
+        for spare_m in STANDING_OFF_M {
+            for turn_deg in turns_deg {
                 let outward = heading(place.facing_deg + turn_deg, 0.0);
                 let corner_m =
                     Vec2::select(outward.xz().cmpgt(Vec2::ZERO), place.top_m.1, place.top_m.0);
@@ -208,9 +214,13 @@ impl Planner<'_> {
                 let is_over_other_places =
                     posture != Posture::Lie && *turn_deg != 0.0 && to_edge_m > PLACE_WIDTH_M;
                 // Long legs stand further off a seat that is too shallow for them.
-let lacking_m = if figure.has_hands() { (inset_m - to_edge_m).max(0.0) } else { 0.0 };
-let off_m = spare_m + lacking_m;
-let beside_m = world_from_element
+                let lacking_m = if figure.has_hands() {
+                    (inset_m - to_edge_m).max(0.0)
+                } else {
+                    0.0
+                };
+                let off_m = spare_m + lacking_m;
+                let beside_m = world_from_element
                     .transform_point3(place.place_m + outward * (to_edge_m + off_m + length_m));
                 let standing_m = floor_beneath_m(space, beside_m);
                 let edge_m = place.place_m + outward * (to_edge_m - inset_m).max(0.0);

@@ -17,13 +17,15 @@ const EDGE_GAP_M: f32 = 0.05;
 const PROP_GAP_M: f32 = 0.04;
 /// The top must be within this of its highest point, under all of the prop.
 const LEVEL_M: f32 = 0.02;
+/// The share of its width that a prop stands on.
+const BASE_SHARE: f32 = 0.8;
 /// There must be this much room above the prop, for a hand.
 const HEADROOM_M: f32 = 0.3;
 /// A top that nobody named is between these heights above the acting area.
 const TABLE_HEIGHTS_M: [f32; 2] = [0.25, 1.2];
 /// No more spots than this are offered, and they are at least this far apart.
-const MAX_SPOTS: usize = 10;
-const DISTINCT_M: f32 = 0.2;
+const MAX_SPOTS: usize = 14;
+const DISTINCT_M: f32 = 0.15;
 
 impl Planner<'_> {
     /// The points at which a prop's base can stand on a place, or else on any table, the nearest to
@@ -139,7 +141,7 @@ impl Planner<'_> {
             return Some(spot_m).filter(|_| !is_crowded);
         }
         let hit_at = |offset_m: Vec3| {
-            let point_m = spot_m + offset_m * own.half_width_m / 2.0;
+            let point_m = spot_m + offset_m * own.half_width_m * BASE_SHARE;
             scene.venue.at_rest.first_hit(
                 point_m + Vec3::Y * (own.top_m.y + HEADROOM_M),
                 point_m - Vec3::Y * LEVEL_M,

@@ -143,15 +143,15 @@ impl<'a> Search<'a> {
         let mut min_m = start_m.xz().min(goal.centre_m() - goal.within_m()) - MAX_DETOUR_M;
         let mut max_m = start_m.xz().max(goal.centre_m() + goal.within_m()) + MAX_DETOUR_M;
         if let Some((mut room_min_m, mut room_max_m)) = space.room_m {
-// A route leaves a room only on the side of an end that is outside it.
-for end_m in [start_m.xz(), goal.centre_m()] {
-room_min_m = Vec2::select(end_m.cmplt(room_min_m), min_m, room_min_m);
-room_max_m = Vec2::select(end_m.cmpgt(room_max_m), max_m, room_max_m);
-}
-min_m = min_m.max(room_min_m);
-max_m = max_m.min(room_max_m);
-}
-Search {
+            // A route leaves a room only on the side of an end that is outside it.
+            for end_m in [start_m.xz(), goal.centre_m()] {
+                room_min_m = Vec2::select(end_m.cmplt(room_min_m), min_m, room_min_m);
+                room_max_m = Vec2::select(end_m.cmpgt(room_max_m), max_m, room_max_m);
+            }
+            min_m = min_m.max(room_min_m);
+            max_m = max_m.min(room_max_m);
+        }
+        Search {
             space,
             start_m,
             goal,

@@ -43,12 +43,12 @@ const LOOMING_BYSTANDER: f32 = 9.0;
 const LOOMING_DEPTH_RATIO: f32 = 0.85;
 /// The cost of one whose head is above this place in the frame, and so is cut off, as an adult's is
 /// beside a child.
-const HEADLESS_BYSTANDER: f32 = 5.0;
+const HEADLESS_BYSTANDER: f32 = 14.0;
 const HEADLESS_FROM: f32 = 0.8;
-/// The costs of hiding the face of someone who is coming in or going out: behind the set, as a door
-/// must, and behind another actor.
+/// The cost of the set's hiding the face of someone who is coming in or going out, as a door must.
 const HIDDEN_BY_DOOR: f32 = 1.5;
-const HIDDEN_IN_PASSING: f32 = 6.0;
+/// The cost of hiding that face in any other way, or one of a group who does not speak.
+const HIDDEN_EXTRA: f32 = 7.0;
 
 /// In an over-the-shoulder shot, the near head's centre belongs between this fraction of the way
 /// out from the middle and the frame's edge, less a little of its own width.
@@ -80,6 +80,9 @@ const CLUTTER: f32 = 0.8;
 const CLUTTER_DEPTH_RATIO: f32 = 0.55;
 /// The cost of an edge point that looks past the outside of a room.
 const VOID: f32 = 1.2;
+/// The cost of each of these heights in the middle of a tall or square frame that shows the ceiling.
+const CEILING: f32 = 5.0;
+const CEILING_HEIGHTS: [f32; 3] = [0.66, 0.56, 0.46];
 
 /// The scene on one of the frames that candidates are judged on.
 pub(super) struct Probe<'a> {
@@ -103,6 +106,8 @@ pub(super) struct Judge<'a> {
     pub framing: &'a Framing,
     pub set: &'a Set,
     pub room: Option<Room>,
+    /// The subjects of a chosen group shot who say nothing in it.
+    pub extras: Vec<usize>,
 }
 
 pub(super) fn squared(value: f32) -> f32 {
@@ -184,8 +189,14 @@ impl Judge<'_> {
                 head.depth_m > 0.0 && head.depth_m < subject_depth_m * BYSTANDER_DEPTH_RATIO;
             let is_in_frame = offset - half_width * BYSTANDER_HALF_WIDTH_HEADS < 1.0;
             let is_headless = head.depth_m > 0.0 && offset < 1.0 && head.in_frame.y > HEADLESS_FROM;
-if self.framing.is_chosen && !is_subject && is_headless && probe.subjects[0].actor.is_some() { cost += HEADLESS_BYSTANDER; }
-if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
+            if self.framing.is_chosen
+                && !is_subject
+                && is_headless
+                && probe.subjects[0].actor.is_some()
+            {
+                cost += HEADLESS_BYSTANDER;
+            }
+            if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
                 cost += BYSTANDER;
                 let looms = head.depth_m < subject_depth_m * LOOMING_DEPTH_RATIO
                     && self.framing.size > ShotSize::Full;
@@ -227,7 +238,7 @@ if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
             {
                 cost += match obstacle {
                     Obstacle::Element(_) if is_passing => HIDDEN_BY_DOOR,
-                    Obstacle::Actor(_) if is_passing => HIDDEN_IN_PASSING,
+                    _ if is_passing || self.extras.contains(&actor) => HIDDEN_EXTRA,
                     _ => FAULT,
                 } / 2.0;
             }
@@ -250,6 +261,17 @@ if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
             {
                 cost += VOID;
             }
+        }
+        let is_tall = view.tan_half_fov.y >= view.tan_half_fov.x;
+        if let Some(room) = self.room.filter(|_| is_tall) {
+            let directions = CEILING_HEIGHTS.map(|height| {
+                view.world_from_view * Vec3::new(0.0, height * view.tan_half_fov.y, 1.0)
+            });
+            cost += CEILING
+                * directions
+                    .into_iter()
+                    .filter(|&direction| meets_ceiling(room, camera_m, direction))
+                    .count() as f32;
         }
         cost
     }
@@ -274,6 +296,14 @@ if !is_subject && is_near && is_in_frame && self.framing.size > ShotSize::Wide {
             _ => false,
         }
     }
+}
+
+/// Whether a ray reaches the height of the ceiling before it has passed the back wall or a side one.
+fn meets_ceiling(room: Room, camera_m: Vec3, direction: Vec3) -> bool {
+    let level_m = camera_m + direction * (room.max_m.y - camera_m.y) / direction.y;
+    direction.y > 0.0
+        && level_m.z > room.min_m.z
+        && (room.min_m.x..room.max_m.x).contains(&level_m.x)
 }
 
 /// Whether a ray from a camera outside a room misses the room's open side.

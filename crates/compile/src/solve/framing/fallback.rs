@@ -1,10 +1,10 @@
 //! Frames a chosen shot, and changes it for a simpler one if it cannot be framed well.
 
 use super::cost::FAULT;
-use super::shot::{self, Framed, Picture};
+use super::shot::{self, Framed, Picture, speaks_in};
 use crate::framing::Framing;
 use reelwright_motion::Sampler;
-use reelwright_motion::scene::Target;
+use reelwright_motion::scene::{Actor, Target};
 use reelwright_spec::doc::ShotSize;
 use std::ops::Range;
 
@@ -28,7 +28,13 @@ pub fn solve(
     if wanted.is_chosen {
         for framing in alternatives(sampler, wanted, frames) {
             let is_last_resort = framing.size == ShotSize::Wide && wanted.size != ShotSize::Wide;
-if best.1.cost <= if is_last_resort { FAULT / 2.0 } else { GOOD_ENOUGH } {
+            if best.1.cost
+                <= if is_last_resort {
+                    FAULT / 2.0
+                } else {
+                    GOOD_ENOUGH
+                }
+            {
                 break;
             }
             let framed = shot::solve(sampler, &framing, before, frames, picture);
@@ -61,20 +67,53 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
                 ShotSize::Medium,
             ));
         }
-        ([_], _) if wanted.size > ShotSize::Full => alternatives.push(Framing {
-            size: ShotSize::Full,
-            ..wanted.clone()
-        }),
+        (&[Target::Actor(only)], _) => {
+            // Whoever stands too near to be left out is brought in.
+            let at_m = |actor: usize| sampler.position_m(actor, frames.start);
+            let others = (0..actors.len()).filter(|&other| {
+                other != only
+                    && *actors[other].visible.held_at(frames.start)
+                    && *actors[other].visible.held_at(frames.end - 1)
+            });
+            let nearest = others.min_by(|&one, &other| {
+                at_m(one)
+                    .distance(at_m(only))
+                    .total_cmp(&at_m(other).distance(at_m(only)))
+            });
+            alternatives.extend(nearest.map(|other| {
+                Framing::of_actors([only.min(other), only.max(other)], ShotSize::Medium)
+            }));
+            if wanted.size > ShotSize::Full {
+                alternatives.push(Framing {
+                    size: ShotSize::Full,
+                    ..wanted.clone()
+                });
+            }
+        }
         _ => {}
     }
 
-    // Only those who speak must be seen.
-    let speaks = |target: &Target| matches!(*target, Target::Actor(actor) if actors[actor].lines.iter().any(|line| line.frames.start < frames.end && line.frames.end > frames.start));
-    let speakers: Vec<_> = wanted.subjects.iter().copied().filter(speaks).collect();
-    if speakers.len() < wanted.subjects.len() {
-        alternatives.push(Framing::chosen(speakers, wanted.size));
+    // Only those who speak or move must be seen.
+    let is_busy = |target: &Target| matches!(*target, Target::Actor(actor) if speaks_or_moves(&actors[actor], frames));
+    let busy: Vec<_> = wanted.subjects.iter().copied().filter(is_busy).collect();
+    if busy.len() < wanted.subjects.len() {
+        alternatives.push(Framing::chosen(busy, wanted.size));
     }
-    if wanted.size != ShotSize::Wide { alternatives.push(Framing::chosen(wanted.subjects.clone(), ShotSize::Wide)); }
-alternatives.retain(|framing| !framing.subjects.is_empty());
+    let speaks = |target: &Target| matches!(*target, Target::Actor(actor) if speaks_in(&actors[actor], frames));
+    let speakers = Framing::chosen(
+        wanted.subjects.iter().copied().filter(speaks).collect(),
+        wanted.size,
+    );
+    if speakers.subjects.len() < wanted.subjects.len() && alternatives.last() != Some(&speakers) {
+        alternatives.push(speakers);
+    }
+    if wanted.size != ShotSize::Wide {
+        alternatives.push(Framing::chosen(wanted.subjects.clone(), ShotSize::Wide));
+    }
+    alternatives.retain(|framing| !framing.subjects.is_empty());
     alternatives
+}
+
+fn speaks_or_moves(actor: &Actor, frames: &Range<u32>) -> bool {
+    speaks_in(actor, frames) || actor.position_m.at(frames.start) != actor.position_m.at(frames.end)
 }

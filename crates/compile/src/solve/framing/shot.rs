@@ -96,7 +96,12 @@ pub fn solve(
     let room =
         room_m(&set.description, &probes[0].placing).map(|(min_m, max_m)| Room { min_m, max_m });
     let mut search = Search {
-        judge: Judge { framing, set, room },
+        judge: Judge {
+            framing,
+            set,
+            room,
+            extras: extras(sampler, framing, frames),
+        },
         line: line_to_keep(sampler, &probes[0], framing.over, frames.start),
         seen_before_m: before
             .filter(|_| framing.is_chosen)
@@ -129,8 +134,10 @@ pub fn solve(
             .view
             .path_m(&subjects, rules_for(framing.size).leeway, radius_samples);
         let positions_m = on_every_frame(&sample_frames, &samples_m);
-        let is_faulty = framing.is_chosen && has_fault(&search, sampler, frames.start, &positions_m);
-if is_faulty && search.ruled_out_deg.len() < MAX_RETRIES {search.ruled_out_deg.push(best.angles_deg);
+        let is_faulty =
+            framing.is_chosen && has_fault(&search, sampler, frames.start, &positions_m);
+        if is_faulty && search.ruled_out_deg.len() < MAX_RETRIES {
+            search.ruled_out_deg.push(best.angles_deg);
             continue;
         }
         let range_m = best
@@ -182,6 +189,23 @@ fn probes<'a>(
         }
     };
     (0..count).map(probe).collect()
+}
+
+fn extras(sampler: &Sampler, framing: &Framing, frames: &Range<u32>) -> Vec<usize> {
+    let is_group = framing.is_chosen && framing.subjects.len() > 2;
+    let is_extra = |&actor: &usize| {
+        is_group
+            && framing.subjects.contains(&Target::Actor(actor))
+            && !speaks_in(&sampler.scene.actors[actor], frames)
+    };
+    (0..sampler.scene.actors.len()).filter(is_extra).collect()
+}
+
+pub fn speaks_in(actor: &Actor, frames: &Range<u32>) -> bool {
+    actor
+        .lines
+        .iter()
+        .any(|line| line.frames.start < frames.end && line.frames.end > frames.start)
 }
 
 /// Whether an actor is coming in or going out, or is off the set between the two, and is not speaking.

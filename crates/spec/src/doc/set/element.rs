@@ -26,7 +26,7 @@ pub struct Element {
     #[serde(default)]
     pub position_m: Xyz,
     /// Its width, height and depth, in metres. By default they are a kit's own, 0 for a
-/// `prim.group`, and otherwise 1.
+    /// `prim.group`, and otherwise 1.
     #[schemars(with = "Option<[f32; 3]>", inner(range(min = 0, max = 10_000)))]
     pub size_m: Option<Xyz>,
     /// Its turn about the vertical, in degrees: 0 faces +Z and 90 faces +X.
