@@ -113,8 +113,10 @@ fn check_thirty_degrees(played: &Played, framings: &[Framing], case: &str) {
                 [frame - 1, frame].map(|frame| (sampler.camera(frame).position_m - subject_m).xz());
             assert!(
                 before.angle_to(after).abs().to_degrees() >= 30.0,
-                "{case}: {}",
-                shot.id
+                "{case}: {} follows {:?} with {:?}",
+                shot.id,
+                pair[0].subjects,
+                pair[1].subjects
             );
         }
     }

@@ -182,7 +182,6 @@ fn plays(job: &Value) -> Result<bool, String> {
                 .iter()
                 .all(|error| error.code == Code::ImpossibleAction) =>
         {
-            eprintln!("{}", problems.errors[0].message);
             return Ok(false);
         }
         Err(problems) => return Err(problems.render(false)),
@@ -203,8 +202,7 @@ fn no_foot_slides_no_body_meets_furniture_no_prop_jumps_and_nothing_is_warned_of
     let mut faults = Vec::new();
     for seed in 0..case_count {
         let job = random_job(seed);
-        std::fs::write(format!("/tmp/w/r/{seed}.json"), job.to_string()).ok();
-        eprint!("[{seed}]");
+
         match plays(&job) {
             Ok(has_played) => played_count += u32::from(has_played),
             Err(fault) => faults.push(format!("room {seed}: {fault}")),

@@ -9,8 +9,7 @@ use crate::figure::Figure;
 use glam::{Quat, Vec3};
 use reelwright_spec::doc::Posture;
 use reelwright_spec::doc::rig::Expression;
-use reelwright_util::math::sin_turns;
-use reelwright_util::math::{lerp, ramp};
+use reelwright_util::math::{lerp, ramp, sin_turns};
 use std::f32::consts::FRAC_PI_2;
 
 /// How far someone bows for balance while sitting down or getting up. At its deepest, the bow is
@@ -88,14 +87,8 @@ impl Controls {
             let Some(stepped) = input.seating_share(side) else {
                 return ends_m[0].lerp(ends_m[1], share);
             };
-            // Until a foot has stepped, it stays behind as the body moves off.
-            let moved_m = side.outward(
-                input
-                    .character_from_world
-                    .transform_vector3(state.seating_m),
-            );
             let lift_m = sin_turns(stepped / 2.0) * SEATING_STEP_LEGS * figure.leg_m;
-            ends_m[0].lerp(ends_m[1], stepped) + moved_m * (stepped - share) + Vec3::Y * lift_m
+            ends_m[0].lerp(ends_m[1], stepped) + Vec3::Y * lift_m
         };
         let toe_out_deg = |side: Side| {
             lerp(

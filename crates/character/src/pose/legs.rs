@@ -74,6 +74,14 @@ impl FootGoal {
             roll_deg = step.roll_deg * step_weight;
         }
 
+        // Until a foot has stepped, it stays behind as the body moves on to a seat or off it.
+        if let Some(stepped) = input.seating_share(side) {
+            let seating_m = input
+                .character_from_world
+                .transform_vector3(state.seating_m);
+            on_path_m += seating_m * (stepped - state.posture_t);
+        }
+
         // This goes by the foot's own facing, which cannot change while the foot is planted.
         let opening_deg = cheat::feet_opening_deg(input, side, state.facing_deg + path_yaw_deg)
             * (1.0 - track_weight);
