@@ -12,6 +12,7 @@ const CAST: [&str; 9] = [
 ];
 const PROPS: [&str; 3] = ["mug", "ball", "closed_book"];
 const ACTION_COUNT: usize = 10;
+const ROOM_COUNT: u32 = 60;
 
 /// A stream of random choices.
 struct Dice {
@@ -197,10 +198,9 @@ fn plays(job: &Value) -> Result<bool, String> {
 
 #[test]
 fn no_foot_slides_no_body_meets_furniture_no_prop_jumps_and_nothing_is_warned_of() {
-    let case_count = std::env::var("ROOMS").map_or(60, |count| count.parse().unwrap());
     let mut played_count = 0;
     let mut faults = Vec::new();
-    for seed in 0..case_count {
+    for seed in 0..ROOM_COUNT {
         let job = random_job(seed);
 
         match plays(&job) {
@@ -211,7 +211,7 @@ fn no_foot_slides_no_body_meets_furniture_no_prop_jumps_and_nothing_is_warned_of
 
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(
-        10 * played_count >= 9 * case_count,
+        10 * played_count >= 9 * ROOM_COUNT,
         "only {played_count} played"
     );
 }

@@ -12,6 +12,7 @@ use super::joint::JointTransform;
 use super::side::Side;
 use crate::figure::Figure;
 use glam::{Quat, Vec3, Vec3Swizzles};
+use reelwright_spec::doc::Posture;
 use reelwright_util::math::{lerp, wrap_deg};
 
 /// The two points on which a sole rolls, in foot lengths ahead of the ankle.
@@ -59,28 +60,28 @@ impl FootGoal {
         let mut roll_deg = 0.0;
         let mut track_weight = 0.0;
 
+        let seating = SeatingStep::new(input, side);
+
         // A step moves the point along the path, and in mid-stride draws the foot inward.
         if let Some(feet) = &state.feet {
             let step = &feet[side as usize];
-            let step_weight = controls.standing_weight * (1.0 - state.float_weight);
+            let step_weight = match seating {
+                Some(_) => input.foot_weight(side),
+                None => controls.standing_weight * (1.0 - state.float_weight),
+            };
             track_weight = step.stride * step_weight;
             let track_m = Vec3::X * figure.hip_out_m * STRIDE_TRACK_SHARE;
             offset_from_path_m = offset_from_path_m.lerp(track_m, track_weight);
             toe_out_deg = lerp(toe_out_deg, STRIDE_TOE_OUT_DEG, track_weight);
 
-            let floor_m = input.local_m(step.path_m + state.lift_m);
+            let standing_m = seating.map_or(Vec3::ZERO, |seating| seating.standing_m);
+            let floor_m = input.local_m(step.path_m + state.lift_m) - standing_m;
             on_path_m = (floor_m + Vec3::Y * step.lift_m) * step_weight;
             path_yaw_deg = wrap_deg(step.yaw_deg - state.facing_deg) * step_weight;
             roll_deg = step.roll_deg * step_weight;
         }
 
-        // Until a foot has stepped, it stays behind as the body moves on to a seat or off it.
-        if let Some(stepped) = input.seating_share(side) {
-            let seating_m = input
-                .character_from_world
-                .transform_vector3(state.seating_m);
-            on_path_m += seating_m * (stepped - state.posture_t);
-        }
+        on_path_m += seating.map_or(Vec3::ZERO, |seating| seating.foot_m);
 
         // This goes by the foot's own facing, which cannot change while the foot is planted.
         let opening_deg = cheat::feet_opening_deg(input, side, state.facing_deg + path_yaw_deg)
@@ -96,6 +97,30 @@ impl FootGoal {
             rotation: rotation_of(Vec3::new(roll_deg - controls.toe_up_deg, yaw_deg, 0.0)),
             yaw_deg,
         }
+    }
+}
+
+/// One foot's step on to a seat or off it. Until it steps, it stays behind as the body moves.
+#[derive(Clone, Copy)]
+struct SeatingStep {
+    /// The point of the body's way that the foot has come to.
+    foot_m: Vec3,
+    /// The end of that way at which the body stands.
+    standing_m: Vec3,
+}
+
+impl SeatingStep {
+    fn new(input: &Input, side: Side) -> Option<SeatingStep> {
+        let state = input.state;
+        let stepped_share = input.seating_share(side)?;
+        let way_m = input
+            .character_from_world
+            .transform_vector3(state.seating_m);
+        let standing_share = f32::from(state.posture_b == Posture::Stand);
+        Some(SeatingStep {
+            foot_m: way_m * (stepped_share - state.posture_t),
+            standing_m: way_m * (standing_share - state.posture_t),
+        })
     }
 }
 

@@ -32,6 +32,10 @@ const WIDE_TOLERANCE_DEG: f32 = 90.0;
 
 /// The cost of a frame that is twice as large as was asked for.
 const TOO_LOOSE: f32 = 1.5;
+/// A chosen shot costs more again from this multiple of its size on, where its actors are too small
+/// to act.
+const SMALL_FROM: f32 = 1.4;
+const SMALL_TOLERANCE: f32 = 0.16;
 /// The cost of a bystander in frame, who counts if nearer than this multiple of the subject's
 /// depth.
 const BYSTANDER: f32 = 2.5;
@@ -64,6 +68,7 @@ const SHOULDER_DEPTH_TOLERANCE: f32 = 0.06;
 const CLEARANCE_M: f32 = 0.1;
 /// The cost of a hidden chest, in a medium or wider shot.
 const HIDDEN_CHEST: f32 = 1.0;
+const CHOSEN_HIDDEN_CHEST: f32 = 5.0;
 /// Points round the edge of the frame, at which the picture is checked for clutter and for void.
 const EDGE_POINTS: [Vec2; 8] = [
     Vec2::new(-0.95, -0.9),
@@ -78,8 +83,10 @@ const EDGE_POINTS: [Vec2; 8] = [
 /// The cost of an edge point that shows something nearer than this fraction of the subject's depth.
 const CLUTTER: f32 = 0.8;
 const CLUTTER_DEPTH_RATIO: f32 = 0.55;
-/// The cost of an edge point that looks past the outside of a room.
+/// The cost of an edge point that looks past the outside of a room. It is higher in a chosen shot,
+/// which can leave someone out instead.
 const VOID: f32 = 1.2;
+const CHOSEN_VOID: f32 = 7.0;
 /// The cost of each of these heights in the middle of a tall or square frame that shows the ceiling.
 const CEILING: f32 = 5.0;
 const CEILING_HEIGHTS: [f32; 3] = [0.66, 0.56, 0.46];
@@ -156,6 +163,9 @@ impl Judge<'_> {
             .map(looseness)
             .fold(f32::MAX, f32::min);
         let mut cost = TOO_LOOSE * (least_looseness - 1.0).max(0.0);
+        if self.framing.is_chosen && self.framing.size <= ShotSize::Full {
+            cost += excess_cost(least_looseness - SMALL_FROM, SMALL_TOLERANCE).min(FAULT / 4.0);
+        }
 
         let subject_depth_m = depth_m(&probe.subjects[0]);
         for (actor, body) in probe.bodies.iter().enumerate() {
@@ -244,7 +254,12 @@ impl Judge<'_> {
             }
             let chest_m = body.neck_m.midpoint(body.hips_m);
             if self.framing.size <= ShotSize::Medium && obstacle_to(chest_m).is_some() {
-                cost += HIDDEN_CHEST;
+                let is_chosen_freely = self.framing.is_chosen && !is_passing;
+                cost += if is_chosen_freely {
+                    CHOSEN_HIDDEN_CHEST
+                } else {
+                    HIDDEN_CHEST
+                };
             }
         }
 
@@ -259,7 +274,11 @@ impl Judge<'_> {
                 .room
                 .is_some_and(|room| looks_past(room, camera_m, direction))
             {
-                cost += VOID;
+                cost += if self.framing.is_chosen {
+                    CHOSEN_VOID
+                } else {
+                    VOID
+                };
             }
         }
         let is_tall = view.tan_half_fov.y >= view.tan_half_fov.x;

@@ -13,6 +13,9 @@ use std::ops::Range;
 const GOOD_ENOUGH: f32 = FAULT / 8.0;
 const WORTH_CHANGING: f32 = FAULT / 25.0;
 
+/// How many actors of a larger group are tried in its place.
+const PART_GROUP_SIZES: [usize; 3] = [4, 3, 2];
+
 /// Returns the framing that was used, and its camera.
 pub fn solve(
     sampler: &Sampler,
@@ -90,7 +93,18 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
                 });
             }
         }
-        _ => {}
+        (subjects, _) => {
+            // A frame that is too narrow for a group shows the part of it round whoever matters.
+            let nearest_first = nearest_to_speaker_first(sampler, subjects, frames);
+            for count in PART_GROUP_SIZES
+                .into_iter()
+                .filter(|&count| count < nearest_first.len())
+            {
+                let mut part = nearest_first[..count].to_vec();
+                part.sort_unstable();
+                alternatives.push(Framing::of_actors(part, wanted.size));
+            }
+        }
     }
 
     // Only those who speak or move must be seen.
@@ -112,6 +126,32 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
     }
     alternatives.retain(|framing| !framing.subjects.is_empty());
     alternatives
+}
+
+/// The actors among `subjects`: first those who speak or move, then the others by how near they are
+/// to the first of those.
+fn nearest_to_speaker_first(
+    sampler: &Sampler,
+    subjects: &[Target],
+    frames: &Range<u32>,
+) -> Vec<usize> {
+    let mut actors: Vec<_> = subjects
+        .iter()
+        .filter_map(|target| match *target {
+            Target::Actor(actor) => Some(actor),
+            _ => None,
+        })
+        .collect();
+    let is_idle = |actor: usize| !speaks_or_moves(&sampler.scene.actors[actor], frames);
+    let Some(&first) = actors.iter().min_by_key(|&&actor| is_idle(actor)) else {
+        return actors;
+    };
+    let at_m = |actor: usize| sampler.position_m(actor, frames.end - 1);
+    let distance_m = |actor: usize| at_m(actor).distance(at_m(first));
+    actors.sort_by(|&one, &other| {
+        (is_idle(one).cmp(&is_idle(other))).then(distance_m(one).total_cmp(&distance_m(other)))
+    });
+    actors
 }
 
 fn speaks_or_moves(actor: &Actor, frames: &Range<u32>) -> bool {
