@@ -29,6 +29,7 @@ macro_rules! follow_each {
 
 follow_each! {
     acting: "acting",
+    actions: "actions",
     characters: "characters",
     commands: "commands",
     directing: "directing",
@@ -38,6 +39,7 @@ follow_each! {
     goldens: "goldens",
     interchange: "interchange",
     jobs: "jobs",
+    library: "library",
     light: "light",
     movies: "movies",
     output_folder: "output-folder",

@@ -185,7 +185,10 @@ fn an_update_refuses_placeholders() {
 
     let mut kit_piece = blue(1);
     kit_piece["documents"]["sets"][0]["elements"] = json!([]);
-    add_element(&mut kit_piece, json!({"id": "door", "piece": "kit.door"}));
+    add_element(
+        &mut kit_piece,
+        json!({"id": "door", "piece": "kit.airlock"}),
+    );
     let mut title = blue(1);
     title["documents"]["timeline"]["overlays"] =
         json!([{"op": "draw", "frame": 0, "layer": "title", "text": UNDRAWABLE}]);

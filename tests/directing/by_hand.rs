@@ -26,12 +26,31 @@ fn a_single_is_not_shot_through_the_other_actor() {
     let solved = player.show().solved_scene(0).unwrap();
     let sampler = solved.sampler();
     let camera = sampler.camera(12);
-    let [subject, other] = [0, 1].map(|actor| sampler.body(actor, 12).head_m);
-    let depth_m = |point_m: glam::Vec3| (point_m - camera.position_m).dot(camera.forward);
-    let is_out_of_frame = camera
-        .pixel_of(other)
-        .is_none_or(|pixel| !(-60.0..700.0).contains(&pixel.x));
-    assert!(is_out_of_frame || depth_m(other) > 0.85 * depth_m(subject));
+    let other = camera.pixel_of(sampler.body(1, 12).head_m);
+    let half_head_px = 70.0;
+    assert!(
+        other.is_none_or(|pixel| !(-half_head_px..640.0 + half_head_px).contains(&pixel.x)),
+        "{other:?}"
+    );
+}
+
+#[test]
+fn a_gesture_that_grips_is_made_with_the_hand_that_has_the_prop_and_tips_it() {
+    let mut job = studio(json!([{
+        "id": "plain", "facingDeg": 90,
+        "holds": [{"prop": "mug", "startFrame": 0, "frames": 48}],
+        "gestures": [{"id": "sip", "startFrame": 6, "frames": 36}]
+    }]));
+    job["documents"]["gestures"] = json!([{"id": "sip", "keys": [{"at": 0, "hand": {
+        "from": "chin", "offset": [0.1, 0.1, 0.4], "shape": "grip", "fingers": [0, 1, 0], "palm": [-1, 0, 0]
+    }}]}]);
+    scene(&mut job)["props"] = json!([{"id": "mug", "positionM": [0.35, 1, 0.15]}]);
+
+    let inspection = inspect(&load(&job), 24);
+
+    let mug = &inspection["props"][0];
+    assert!(mug["positionM"][1].as_f64().unwrap() > 1.25, "{mug}");
+    assert!(mug["up"][1].as_f64().unwrap() < 0.7, "{mug}");
 }
 
 #[test]

@@ -27,6 +27,7 @@
 //! | ---------------------------- | ------------------------------------------------------ |
 //! | `render`, `preview`, `merge` | [`Job::run`], [`Job::merge`]; [`Batch`] for many jobs  |
 //! | `validate`, `inspect`        | [`Job::check`], [`Job::inspect`]                       |
+//! | `shots`                      | [`Job::shots`]                                         |
 //! | `export`                     | [`Job::export`]                                        |
 //! | `verify`, `diff`, `golden`   | [`compare`]                                            |
 //! | `splat`, `farm`              | [`splat`], [`farm`]                                    |

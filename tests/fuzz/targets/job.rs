@@ -72,6 +72,7 @@ fn is_string_value(text: &str) -> bool {
         text.parse::<value::Facing>().is_ok(),
         text.parse::<value::Fps>().is_ok(),
         text.parse::<value::Piece>().is_ok(),
+        text.parse::<value::Reference>().is_ok(),
         text.parse::<value::Size>().is_ok(),
         text.parse::<value::Target>().is_ok(),
     ];

@@ -15,6 +15,10 @@ const SCENE_FRAMES: usize = 48;
 const SHOWN_FRAME: usize = 26;
 /// The direction from a kit to the camera.
 const TOWARD_KIT_CAMERA: [f32; 3] = [0.42, 0.25, 0.87];
+const KIT_DISTANCE_EXTENTS: f32 = 1.55;
+/// Each of a pair stands the first distance from the middle, or the second for these gestures.
+const PAIR_OFFSETS_M: [f32; 2] = [0.42, 0.26];
+const CLOSE_GESTURES: [&str; 2] = ["hug", "dance_hold"];
 /// Who makes the gestures, and who is their partner.
 const MODELS: [&str; 2] = ["juno", "dex"];
 /// The prop that each gesture is shown with, if it is not a mug.
@@ -50,7 +54,18 @@ pub fn picture_job(entry: &str) -> Result<String, Error> {
         None => reelwright_library::names(shelf),
     };
 
-    let mut documents = json!({"style": "library:primetime", "sets": [backdrop("plain", Value::Null)], "characters": [], "props": [], "fx": []});
+    let is_wide = shelf == "sets";
+    // Brushwork on a bare floor would only distract from what stands on it.
+    let plain_style = json!({
+        "extends": "library:primetime",
+        "paint": {"surfaces": 0, "backdrop": 0},
+        "post": {"vignette": 0},
+    });
+    let mut documents = json!({
+        "style": if is_wide { json!("library:primetime") } else { plain_style },
+        "sets": [backdrop("plain", Value::Null)],
+        "characters": [], "props": [], "fx": [],
+    });
     let scenes: Vec<_> = names
         .iter()
         .map(|name| {
@@ -66,7 +81,7 @@ pub fn picture_job(entry: &str) -> Result<String, Error> {
     Ok(json!({
         "kind": if name.is_some() { "stills" } else { "contact_sheet" },
         "frames": format!("{SHOWN_FRAME}-{}x{SCENE_FRAMES}", names.len() * SCENE_FRAMES - 1),
-        "output": {"width": 1280, "height": 720},
+        "output": {"width": if is_wide { 1280 } else { 720 }, "height": 720},
         "documents": documents,
     })
     .to_string())
@@ -130,8 +145,8 @@ fn kit_scene(name: &str, documents: &mut Value) -> Value {
     let size_m = library_kit(name)
         .map(|kit| kit.size_m.0)
         .unwrap_or_default();
-    // The camera backs off until the kit's greatest extent fits the height of the picture.
-    let distance_m = 2.5 * size_m.y.max(size_m.x / 1.5).max(size_m.z / 1.5) + size_m.z / 2.0;
+    // The camera backs off until the kit's greatest extent fits the picture.
+    let distance_m = KIT_DISTANCE_EXTENTS * size_m.max_element() + size_m.z / 2.0;
     let middle_m = [0.0, size_m.y / 2.0, 0.0];
     let position_m = [0, 1, 2].map(|axis| middle_m[axis] + TOWARD_KIT_CAMERA[axis] * distance_m);
     json!({"set": id, "shots": [{"camera": {"positionM": position_m, "lookAtM": middle_m, "lensMm": 40}}]})
@@ -148,10 +163,11 @@ fn gesture_scene(name: &str, documents: &mut Value) -> Value {
     if let Some(gesture) = gesture.as_ref().filter(|gesture| gesture.is_paired()) {
         include(documents, "characters", json!(format!("library:{partner}")));
         subjects.push(format!("actor:{partner}"));
+        let offset_m = PAIR_OFFSETS_M[usize::from(CLOSE_GESTURES.contains(&name))];
         let partners_gesture = gesture.partner_gesture.as_deref().unwrap_or(name);
         scene["actors"] = json!([
-            {"id": model, "positionM": [-0.3, 0, 0], "facingDeg": 90, "gestures": cue(name, json!(subjects[1]))},
-            {"id": partner, "positionM": [0.3, 0, 0], "facingDeg": -90, "gestures": cue(partners_gesture, json!(subjects[0]))},
+            {"id": model, "positionM": [-offset_m, 0, 0], "facingDeg": 90, "gestures": cue(name, json!(subjects[1]))},
+            {"id": partner, "positionM": [offset_m, 0, 0], "facingDeg": -90, "gestures": cue(partners_gesture, json!(subjects[0]))},
         ]);
     } else if gesture.is_some_and(|gesture| gesture.uses_prop) {
         let prop = GESTURE_PROPS

@@ -47,7 +47,7 @@ impl Sampler<'_> {
     /// The hand that leads a cue.
     fn leading_hand(&self, index: usize, cue: &GestureCue, heading_deg: f32) -> Hand {
         let actor = &self.scene.actors[index];
-        let holding = hand_with_prop(actor, &cue.frames).filter(|_| cue.gesture.uses_prop);
+        let holding = hand_with_prop(actor, &cue.frames).filter(|_| cue.gesture.suits_prop());
         let chosen = || {
             if cue.gesture.is_paired() {
                 Side::Right

@@ -66,6 +66,15 @@ impl Gesture {
         self.hand_keys().any(|key| key.from.makes_contact())
     }
 
+    /// Whether the hand that holds a prop should lead it. One whose leading hand grips throughout, and
+    /// touches nothing, can only be meant for a prop.
+    pub fn suits_prop(&self) -> bool {
+        let grips = |key: &GestureKey| {
+            (key.pose.hand.as_ref()).is_some_and(|hand| hand.shape == HandShape::Grip)
+        };
+        self.uses_prop || !self.makes_contact() && self.keys.iter().all(grips)
+    }
+
     /// Every pose of either hand, in all of its keys.
     pub fn hand_keys(&self) -> impl Iterator<Item = &HandKey> {
         self.keys

@@ -45,6 +45,8 @@ const BYSTANDER_HALF_WIDTH_HEADS: f32 = 1.8;
 /// thing in the frame.
 const LOOMING_BYSTANDER: f32 = 9.0;
 const LOOMING_DEPTH_RATIO: f32 = 0.85;
+/// The further cost of any such bystander, in a single that must be clean.
+const BYSTANDER_IN_SINGLE: f32 = 14.0;
 /// The cost of one whose head is above this place in the frame, and so is cut off, as an adult's is
 /// beside a child.
 const HEADLESS_BYSTANDER: f32 = 14.0;
@@ -127,6 +129,17 @@ fn excess_cost(excess: f32, tolerance: f32) -> f32 {
 }
 
 impl Judge<'_> {
+    /// Whether it is a close single that was asked for, and that has a free choice of direction. A
+    /// chosen one can become a two-shot instead.
+    pub fn must_be_clean(&self) -> bool {
+        let framing = self.framing;
+        matches!(framing.subjects[..], [Target::Actor(_)])
+            && framing.size > ShotSize::Medium
+            && framing.over.is_none()
+            && framing.from_deg.is_none()
+            && !framing.is_chosen
+    }
+
     /// How badly the subjects are turned from the camera.
     pub fn turned_away(&self, view: &Viewpoint, probe: &Probe) -> f32 {
         let toward_camera = -view.forward();
@@ -211,6 +224,7 @@ impl Judge<'_> {
                 let looms = head.depth_m < subject_depth_m * LOOMING_DEPTH_RATIO
                     && self.framing.size > ShotSize::Full;
                 cost += LOOMING_BYSTANDER * f32::from(looms);
+                cost += BYSTANDER_IN_SINGLE * f32::from(self.must_be_clean());
             }
         }
         cost

@@ -96,9 +96,11 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
         (subjects, _) => {
             // A frame that is too narrow for a group shows the part of it round whoever matters.
             let nearest_first = nearest_to_speaker_first(sampler, subjects, frames);
+            let speaks = |&&actor: &&usize| speaks_in(&actors[actor], frames);
+            let counts = nearest_first.iter().filter(speaks).count()..nearest_first.len();
             for count in PART_GROUP_SIZES
                 .into_iter()
-                .filter(|&count| count < nearest_first.len())
+                .filter(|count| counts.contains(count))
             {
                 let mut part = nearest_first[..count].to_vec();
                 part.sort_unstable();
@@ -128,8 +130,8 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
     alternatives
 }
 
-/// The actors among `subjects`: first those who speak or move, then the others by how near they are
-/// to the first of those.
+/// The actors among `subjects`: those who speak, those who move, and then the others by how near
+/// they are to the first.
 fn nearest_to_speaker_first(
     sampler: &Sampler,
     subjects: &[Target],
@@ -142,14 +144,17 @@ fn nearest_to_speaker_first(
             _ => None,
         })
         .collect();
-    let is_idle = |actor: usize| !speaks_or_moves(&sampler.scene.actors[actor], frames);
-    let Some(&first) = actors.iter().min_by_key(|&&actor| is_idle(actor)) else {
+    let idleness = |actor: usize| {
+        let actor = &sampler.scene.actors[actor];
+        [!speaks_in(actor, frames), !speaks_or_moves(actor, frames)]
+    };
+    let Some(&first) = actors.iter().min_by_key(|&&actor| idleness(actor)) else {
         return actors;
     };
     let at_m = |actor: usize| sampler.position_m(actor, frames.end - 1);
     let distance_m = |actor: usize| at_m(actor).distance(at_m(first));
     actors.sort_by(|&one, &other| {
-        (is_idle(one).cmp(&is_idle(other))).then(distance_m(one).total_cmp(&distance_m(other)))
+        (idleness(one).cmp(&idleness(other))).then(distance_m(one).total_cmp(&distance_m(other)))
     });
     actors
 }

@@ -15,6 +15,9 @@ const BEARING_STEP_DEG: usize = 3;
 const CHOSEN_BEARING_STEP_DEG: usize = 8;
 /// The heights to try, as angles above the subject, each with its cost.
 const RISES_DEG: [(f32, f32); 4] = [(4.0, 0.0), (14.0, 1.2), (30.0, 7.0), (55.0, 14.0)];
+/// The shares of the usual look room to try in a single, each with its cost. Less of it can leave a
+/// near neighbour out of the frame.
+const LOOK_ROOM_SHARES: [(f32, f32); 4] = [(1.0, 0.0), (0.0, 2.0), (-1.0, 4.0), (-1.7, 6.0)];
 /// Sets are built to be seen from +Z. Going this far round costs 1, and a wide shot, which shows
 /// the most of a set, is held closer.
 const WIDE_BEARING_TOLERANCE_DEG: f32 = 40.0;
@@ -117,6 +120,11 @@ impl Search<'_> {
             .framing
             .above_deg
             .map_or(RISES_DEG.into(), |rise_deg| vec![(rise_deg, 0.0)]);
+        let look_room_shares = if self.judge.must_be_clean() {
+            &LOOK_ROOM_SHARES[..]
+        } else {
+            &LOOK_ROOM_SHARES[..1]
+        };
         let mut candidates = Vec::new();
         for bearing_deg in self.bearings_deg() {
             let bearing_cost = squared(bearing_deg / bearing_tolerance_deg);
@@ -140,12 +148,16 @@ impl Search<'_> {
                     turn_cost += FAULT * PROBE_COUNT as f32;
                 }
                 for lens in lenses {
-                    candidates.push(Candidate {
-                        view: view_through(lens),
-                        angles_deg,
-                        focal_px: lens.focal_px,
-                        cost: rise_cost + lens.cost + bearing_cost + turn_cost,
-                    });
+                    for &(look_room_share, room_cost) in look_room_shares {
+                        let mut view = view_through(lens);
+                        view.look_room_share = look_room_share;
+                        candidates.push(Candidate {
+                            view,
+                            angles_deg,
+                            focal_px: lens.focal_px,
+                            cost: rise_cost + lens.cost + room_cost + bearing_cost + turn_cost,
+                        });
+                    }
                 }
             }
         }

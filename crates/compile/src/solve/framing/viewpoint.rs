@@ -43,6 +43,8 @@ pub(super) struct Viewpoint {
     pub world_from_view: Mat3,
     /// The tangent of half the field of view, across and up.
     pub tan_half_fov: Vec2,
+    /// The share of the usual room that one actor gets to look into. Below 0 the room is behind them.
+    pub look_room_share: f32,
     highest_floor: f32,
 }
 
@@ -68,6 +70,7 @@ impl Viewpoint {
         Viewpoint {
             world_from_view: Mat3::from_cols(right, right.cross(forward), forward),
             tan_half_fov,
+            look_room_share: 1.0,
             highest_floor,
         }
     }
@@ -174,7 +177,7 @@ impl Viewpoint {
             let sideways = gaze.map_or(0.0, |forward| self.in_view(forward).x);
             let look_room = (sideways * LOOK_ROOM).clamp(-MAX_LOOK_ROOM, MAX_LOOK_ROOM);
             return self.in_view(only.anchor_m).x
-                + look_room * self.half_frame_m(only, camera_z_m).x;
+                + look_room * self.look_room_share * self.half_frame_m(only, camera_z_m).x;
         }
         let places_m = subjects
             .iter()
