@@ -2,7 +2,8 @@
 //! the memory that it took. None fails on a figure. `docs/performance.md` has the latest results.
 //!
 //! [`jobs`] builds what is rendered, [`parts`] has one file for each group of figures,
-//! [`limits`] makes a job at each limit, and [`programs`] and [`measure`] run and time the processes.
+//! [`limits`] makes a job at each limit, and [`programs`] and [`measure`] run and time the
+//! processes.
 
 mod jobs;
 mod limits;

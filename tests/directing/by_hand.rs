@@ -42,7 +42,8 @@ fn a_gesture_that_grips_is_made_with_the_hand_that_has_the_prop_and_tips_it() {
         "gestures": [{"id": "sip", "startFrame": 6, "frames": 36}]
     }]));
     job["documents"]["gestures"] = json!([{"id": "sip", "keys": [{"at": 0, "hand": {
-        "from": "chin", "offset": [0.1, 0.1, 0.4], "shape": "grip", "fingers": [0, 1, 0], "palm": [-1, 0, 0]
+        "from": "chin", "offset": [0.1, 0.1, 0.4], "shape": "grip", "fingers": [0, 1, 0],
+        "palm": [-1, 0, 0]
     }}]}]);
     scene(&mut job)["props"] = json!([{"id": "mug", "positionM": [0.35, 1, 0.15]}]);
 
@@ -58,7 +59,9 @@ fn a_sitter_with_no_facing_turns_the_way_that_its_chair_does() {
     let mut job = studio(json!([{
         "id": "plain",
         "positionM": [{"frame": 0, "value": [1.5, 0, 0]}, {"frame": 24, "value": [0.45, 0, 0]}],
-        "posture": [{"frame": 0, "value": "stand"}, {"frame": 26, "value": "sit", "on": "element:chair"}]
+        "posture": [
+            {"frame": 0, "value": "stand"}, {"frame": 26, "value": "sit", "on": "element:chair"}
+        ]
     }]));
     add_element(
         &mut job,
@@ -74,9 +77,13 @@ fn a_sitter_with_no_facing_turns_the_way_that_its_chair_does() {
 
 #[test]
 fn a_scene_lasts_until_its_last_gesture_ends() {
-    let mut job = studio(
-        json!([{"id": "plain", "speech": [{"id": "bye", "startFrame": 0, "frames": 10, "text": "Bye."}], "gestures": [{"id": "wave", "startFrame": "bye.end+30"}]}]),
-    );
+    let mut job = studio(json!([
+        {
+            "id": "plain",
+            "speech": [{"id": "bye", "startFrame": 0, "frames": 10, "text": "Bye."}],
+            "gestures": [{"id": "wave", "startFrame": "bye.end+30"}]
+        }
+    ]));
     job["documents"]["timeline"]["durationFrames"] = Value::Null;
 
     let player = load(&job);
@@ -87,19 +94,30 @@ fn a_scene_lasts_until_its_last_gesture_ends() {
 
 #[test]
 fn reordered_keys_a_reach_behind_the_back_and_a_walk_through_another_are_warned_of() {
-    let keys = |last: &str| json!([{"frame": "l.start", "value": [-1, 0, 0]}, {"frame": "l.start+36", "value": [0, 0, 0]}, {"frame": last, "value": [1, 0, 0]}]);
+    let keys = |last: &str| {
+        json!([
+            {"frame": "l.start", "value": [-1, 0, 0]}, {"frame": "l.start+36", "value": [0, 0, 0]},
+            {"frame": last, "value": [1, 0, 0]}
+        ])
+    };
     let retake = |frames: u32| {
-        studio(
-            json!([{"id": "plain", "positionM": keys("l.end"), "speech": [{"id": "l", "startFrame": 0, "frames": frames, "text": "Hello."}]}]),
-        )
+        studio(json!([
+            {
+                "id": "plain", "positionM": keys("l.end"),
+                "speech": [{"id": "l", "startFrame": 0, "frames": frames, "text": "Hello."}]
+            }
+        ]))
     };
     assert_eq!(codes_of(&retake(72)), []);
     assert_eq!(codes_of(&retake(24)), [Code::KeysReordered]);
 
     let reach = |z_m: f32| {
-        let mut job = studio(
-            json!([{"id": "plain", "facingDeg": 0, "holds": [{"prop": "mug", "startFrame": 12, "frames": 24}]}]),
-        );
+        let mut job = studio(json!([
+            {
+                "id": "plain", "facingDeg": 0,
+                "holds": [{"prop": "mug", "startFrame": 12, "frames": 24}]
+            }
+        ]));
         scene(&mut job)["props"] = json!([{"id": "mug", "positionM": [-0.1, 0.9, z_m]}]);
         job
     };
@@ -107,9 +125,15 @@ fn reordered_keys_a_reach_behind_the_back_and_a_walk_through_another_are_warned_
     assert_eq!(codes_of(&reach(-0.47)), [Code::OutOfReach]);
 
     let passing = |x_m: f32| {
-        studio(
-            json!([{"id": "juno", "positionM": [{"frame": 0, "value": [x_m, 0, 1]}, {"frame": 48, "value": [x_m, 0, -1]}]}, {"id": "dex"}]),
-        )
+        studio(json!([
+            {
+                "id": "juno",
+                "positionM": [
+                    {"frame": 0, "value": [x_m, 0, 1]}, {"frame": 48, "value": [x_m, 0, -1]}
+                ]
+            },
+            {"id": "dex"}
+        ]))
     };
     assert_eq!(codes_of(&passing(0.6)), []);
     assert_eq!(codes_of(&passing(0.0)), [Code::ThroughActor]);

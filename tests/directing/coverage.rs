@@ -28,7 +28,10 @@ fn conversation(cast: &[&str], line_count: usize) -> Value {
             "neutral"
         };
         let speaker = (number + number / 5) % cast.len();
-        actions[speaker].push(json!({"id": format!("l{number}"), "do": "say", "text": text, "startFrame": start, "expression": expression}));
+        actions[speaker].push(json!({
+            "id": format!("l{number}"), "do": "say", "text": text, "startFrame": start,
+            "expression": expression
+        }));
     }
     let actors: Vec<_> = cast
         .iter()

@@ -14,8 +14,8 @@ const MAX_SLIDE_M: f32 = 0.01;
 /// A point of a sole that is nearer to the floor than this touches it.
 const ON_FLOOR_M: f32 = 0.0005;
 const FASTEST_BODY_MPS: f32 = 5.0;
-/// A prop goes no faster than the first in a hand or in the air, and than the second as it is taken,
-/// handed over or put down.
+/// A prop goes no faster than the first in a hand or in the air, and than the second as it is
+/// taken, handed over or put down.
 const FASTEST_PROP_MPS: f32 = 16.0;
 const FASTEST_CHANGE_OF_HANDS_MPS: f32 = 1.0;
 /// The trunk is taken to be this thick, each way from the spine.

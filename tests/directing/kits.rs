@@ -16,12 +16,19 @@ fn job_with(furniture: Vec<Value>) -> Value {
 
 #[test]
 fn a_kit_stretches_in_its_middle_and_takes_its_colours() {
-    let mut job = job_with(vec![
-        json!({"id": "bench", "piece": "kit.trestle", "positionM": [1, 0, -1], "sizeM": [3, 0.5, 1], "color": "#ff0000"}),
-    ]);
+    let mut job = job_with(vec![json!({
+        "id": "bench", "piece": "kit.trestle", "positionM": [1, 0, -1], "sizeM": [3, 0.5, 1],
+        "color": "#ff0000"
+    })]);
     job["documents"]["kits"] = json!([{"id": "trestle", "sizeM": [1, 1, 1], "marginM": [0.2, 0.2, 0], "parts": [
-        {"id": "top", "piece": "prim.box", "positionM": [0, 0.95, 0], "sizeM": [1, 0.1, 1], "paint": "color"},
-        {"id": "leg", "piece": "prim.box", "positionM": [0.4, 0.45, 0], "sizeM": [0.1, 0.9, 0.1], "parent": "top"}
+        {
+            "id": "top", "piece": "prim.box", "positionM": [0, 0.95, 0], "sizeM": [1, 0.1, 1],
+            "paint": "color"
+        },
+        {
+            "id": "leg", "piece": "prim.box", "positionM": [0.4, 0.45, 0], "sizeM": [0.1, 0.9, 0.1],
+            "parent": "top"
+        }
     ]}]);
 
     let played = Played::new(&job);
@@ -107,7 +114,12 @@ fn what_is_wrong_with_a_kit_is_reported() {
 
 #[test]
 fn a_lighting_preset_can_have_its_own_backdrop() {
-    let set = json!({"id": "sky", "backdrop": {"kind": "color", "color": "#ffffff"}, "lighting": [{"id": "day"}, {"id": "night", "backdrop": {"kind": "color", "color": "#000040"}}]});
+    let set = json!({
+        "id": "sky", "backdrop": {"kind": "color", "color": "#ffffff"},
+        "lighting": [
+            {"id": "day"}, {"id": "night", "backdrop": {"kind": "color", "color": "#000040"}}
+        ]
+    });
     let mut job = job_on(set, json!([]), json!([]));
     scene(&mut job)["frames"] = json!(2);
     let red_under = |job: &mut Value, preset: &str| {

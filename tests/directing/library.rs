@@ -101,12 +101,24 @@ fn every_mark_seat_and_door_of_every_set_can_be_used_and_each_has_a_day_and_a_ni
             let id = &element.id;
             errands.extend(match element.role {
                 Some(Role::Seat) if id.starts_with("car.") => {
-                    let door = if id.contains("rear") { "car.left_rear_door".into() } else { id.replace("seat", "door") };
-                    Some(json!([{"do": "open", "element": door}, {"do": "sit", "on": id}, {"do": "close", "element": door}]))
+                    let door = match id.contains("rear") {
+                        true => "car.left_rear_door".into(),
+                        false => id.replace("seat", "door"),
+                    };
+                    Some(json!([
+                        {"do": "open", "element": door}, {"do": "sit", "on": id},
+                        {"do": "close", "element": door}
+                    ]))
                 }
-                Some(Role::Seat) => Some(json!([{"do": "sit", "on": id}, {"do": "go", "to": "centre"}])),
-                Some(Role::Bed) => Some(json!([{"do": "lie", "on": id}, {"do": "go", "to": "centre"}])),
-                Some(Role::Door) => Some(json!([{"do": "exit", "by": id}, {"do": "enter", "by": id}])),
+                Some(Role::Seat) => Some(json!([
+                    {"do": "sit", "on": id}, {"do": "go", "to": "centre"}
+                ])),
+                Some(Role::Bed) => {
+                    Some(json!([{"do": "lie", "on": id}, {"do": "go", "to": "centre"}]))
+                }
+                Some(Role::Door) => {
+                    Some(json!([{"do": "exit", "by": id}, {"do": "enter", "by": id}]))
+                }
                 _ => None,
             });
         }
@@ -125,7 +137,9 @@ fn there_are_forty_props_and_each_can_be_taken_and_handed_over() {
     assert!(names("props").len() >= 40);
     let mut problems = Vec::new();
     for prop in names("props") {
-        let actors = json!([{"id": "juno", "actions": [{"do": "give", "prop": prop, "to": "pip"}]}, {"id": "pip"}]);
+        let actors = json!([
+            {"id": "juno", "actions": [{"do": "give", "prop": prop, "to": "pip"}]}, {"id": "pip"}
+        ]);
 
         let job = furnished(actors, json!([{"id": prop, "on": "left"}]));
 
@@ -144,7 +158,10 @@ fn there_are_sixty_gestures_and_each_plays_as_an_action() {
             .hand_keys()
             .any(|key| key.from.follows_target())
             .then_some("dex");
-        let action = json!({"do": "gesture", "gesture": name, "target": target, "prop": gesture.uses_prop.then_some("mug")});
+        let action = json!({
+            "do": "gesture", "gesture": name, "target": target,
+            "prop": gesture.uses_prop.then_some("mug")
+        });
 
         let job = furnished(
             json!([{"id": "juno", "actions": [action]}, {"id": "dex"}]),
@@ -172,7 +189,10 @@ fn in_kitchen(changes: Value) -> Value {
 fn a_library_document_is_extended_key_by_key_and_id_by_id() {
     let mut job = in_kitchen(json!({
         "bounds": {"maxZ": 4},
-        "elements": [{"id": "left_chair", "remove": true}, {"id": "chair", "yawDeg": 10}, {"id": "crate", "piece": "prim.box", "positionM": [-3, 0.5, 3]}]
+        "elements": [
+            {"id": "left_chair", "remove": true}, {"id": "chair", "yawDeg": 10},
+            {"id": "crate", "piece": "prim.box", "positionM": [-3, 0.5, 3]}
+        ]
     }));
     job["documents"]["characters"] =
         json!([{"extends": "library:juno", "body": {"heightCm": 120}}]);

@@ -60,10 +60,15 @@ fn random_room(dice: &mut Dice) -> Value {
             z_m + dice.range(-0.15, 0.15),
         ];
         let yaw_deg = dice.range(-40.0, 40.0) - 15.0 * x_m;
-        furniture.push(json!({"id": kit, "piece": format!("kit.{kit}"), "positionM": position_m, "yawDeg": yaw_deg}));
+        furniture.push(json!({
+            "id": kit, "piece": format!("kit.{kit}"), "positionM": position_m, "yawDeg": yaw_deg
+        }));
     }
     let mut room = room_with(furniture);
-    room["marks"] = json!([{"id": "centre", "positionM": [0, 0, 1.8]}, {"id": "a", "positionM": [-1, 0, 3]}, {"id": "b", "positionM": [1.2, 0, 0.6]}]);
+    room["marks"] = json!([
+        {"id": "centre", "positionM": [0, 0, 1.8]}, {"id": "a", "positionM": [-1, 0, 3]},
+        {"id": "b", "positionM": [1.2, 0, 0.6]}
+    ]);
     room
 }
 
@@ -93,7 +98,10 @@ impl Script {
         let is_person = self.cast[actor] != "dog";
         match (dice.below(12), held, other) {
             (0, _, Some(other)) => {
-                json!({"do": "go", "to": self.cast[other], "gait": dice.pick(&["walk", "walk", "run", "sneak"])})
+                json!({
+                    "do": "go", "to": self.cast[other],
+                    "gait": dice.pick(&["walk", "walk", "run", "sneak"])
+                })
             }
             (1, ..) => json!({"do": "go", "to": dice.pick(&["a", "b", "centre", "table"])}),
             (2 | 3, ..) => json!({"do": "sit"}),
@@ -107,14 +115,20 @@ impl Script {
             }
             (5..=7, Some(prop), _) if taker.is_some() => {
                 self.holders[prop] = taker;
-                json!({"do": if is_person { dice.pick(&["give", "give", "throw"]) } else { "give" }, "to": self.cast[taker.unwrap()]})
+                json!({
+                    "do": if is_person { dice.pick(&["give", "give", "throw"]) } else { "give" },
+                    "to": self.cast[taker.unwrap()]
+                })
             }
             (8 | 9, Some(prop), _) => {
                 self.holders[prop] = None;
                 json!({"do": if is_person { dice.pick(&["put", "drop"]) } else { "drop" }})
             }
             _ => {
-                json!({"do": "say", "text": "So that is how it is. ".repeat(1 + dice.below(5)), "expression": dice.pick(&["neutral", "happy", "sad", "angry"])})
+                json!({
+                    "do": "say", "text": "So that is how it is. ".repeat(1 + dice.below(5)),
+                    "expression": dice.pick(&["neutral", "happy", "sad", "angry"])
+                })
             }
         }
     }

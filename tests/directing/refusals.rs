@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 fn with_actions(actions: Value) -> Value {
     let actors =
         json!([{"id": "juno", "at": "left", "actions": actions}, {"id": "dex", "at": "chair"}]);
-    let props = json!([{"id": "mug", "heldBy": "dex"}, {"id": "ball", "on": "table"}, {"id": "box", "on": "right"}, {"id": "key", "positionM": [0, 3, 2]}]);
+    let props = json!([
+        {"id": "mug", "heldBy": "dex"}, {"id": "ball", "on": "table"}, {"id": "box", "on": "right"},
+        {"id": "key", "positionM": [0, 3, 2]}
+    ]);
     furnished(actors, props)
 }
 
@@ -137,9 +140,10 @@ fn a_mistake_in_an_action_is_reported_once_at_its_field() {
 
 #[test]
 fn a_field_that_the_verb_has_no_use_for_and_too_few_frames_are_warned_of() {
-    let job = with_actions(
-        json!([{"do": "wait", "text": "Hello.", "to": "dex"}, {"do": "sit", "on": "sofa", "frames": 1}, {"do": "wait"}]),
-    );
+    let job = with_actions(json!([
+        {"do": "wait", "text": "Hello.", "to": "dex"}, {"do": "sit", "on": "sofa", "frames": 1},
+        {"do": "wait"}
+    ]));
 
     let warnings = load_warned(&job).warnings();
 

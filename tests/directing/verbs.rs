@@ -61,7 +61,10 @@ fn go_curves_round_the_table_eases_at_both_ends_and_faces_as_the_mark_says() {
 
 #[test]
 fn people_stop_at_a_talking_distance_side_by_side_and_open_to_the_camera() {
-    let actors = json!([{"id": "juno", "at": "left", "actions": [{"do": "go", "to": "dex"}]}, {"id": "dex", "at": "centre"}]);
+    let actors = json!([
+        {"id": "juno", "at": "left", "actions": [{"do": "go", "to": "dex"}]},
+        {"id": "dex", "at": "centre"}
+    ]);
 
     let played = played(&furnished(actors, json!([])));
 
@@ -78,11 +81,15 @@ fn people_stop_at_a_talking_distance_side_by_side_and_open_to_the_camera() {
 fn routes_go_up_stairs_and_ramps_with_the_feet_on_them() {
     for kit in ["kit.stairs", "kit.ramp"] {
         let mut set = room_with(vec![
-            json!({"id": "stage", "piece": "prim.box", "positionM": [2, 0.35, -2], "sizeM": [3, 0.7, 2]}),
+            json!({
+                "id": "stage", "piece": "prim.box", "positionM": [2, 0.35, -2], "sizeM": [3, 0.7, 2]
+            }),
             json!({"id": "way_up", "piece": kit, "positionM": [2.5, 0, 0], "sizeM": [1.2, 0.7, 2]}),
         ]);
         set["marks"][2] = json!({"id": "up", "positionM": [1.2, 0.7, -2]});
-        let actors = json!([{"id": "juno", "at": "left", "actions": [{"id": "climb", "do": "go", "to": "up"}]}]);
+        let actors = json!([
+            {"id": "juno", "at": "left", "actions": [{"id": "climb", "do": "go", "to": "up"}]}
+        ]);
 
         let played = played(&job_on(set, actors, json!([])));
 
@@ -124,7 +131,10 @@ fn routes_go_up_stairs_and_ramps_with_the_feet_on_them() {
 
 #[test]
 fn enter_opens_the_door_passes_and_shuts_it_and_exit_leaves_by_it() {
-    let actions = json!([{"do": "wait"}, {"id": "in", "do": "enter", "by": "element:door"}, {"do": "wait"}, {"id": "out", "do": "exit"}]);
+    let actions = json!([
+        {"do": "wait"}, {"id": "in", "do": "enter", "by": "element:door"}, {"do": "wait"},
+        {"id": "out", "do": "exit"}
+    ]);
 
     let played = played(&furnished(
         json!([{"id": "dex", "actions": actions}]),
@@ -152,7 +162,9 @@ fn every_kind_of_rig_sits_lies_takes_gives_and_leaves() {
     for character in ["juno", "pip", "tess", "rivet", "dog"] {
         let actors = json!([
             {"id": character, "actions": [
-                {"do": "enter"}, {"id": "sit", "do": "sit", "on": "sofa"}, {"id": "lie", "do": "lie", "on": "bed"}, {"id": "take", "do": "take", "prop": "ball"},
+                {"do": "enter"}, {"id": "sit", "do": "sit", "on": "sofa"},
+                {"id": "lie", "do": "lie", "on": "bed"},
+                {"id": "take", "do": "take", "prop": "ball"},
                 {"id": "give", "do": "give", "to": "dex"}, {"do": "exit"}
             ]},
             {"id": "dex", "at": "centre"}
@@ -208,8 +220,10 @@ fn take_stands_up_walks_within_reach_and_looks_before_it_reaches() {
 #[test]
 fn a_prop_stays_where_it_is_put_dropped_or_thrown() {
     let actions = json!([
-        {"id": "put", "do": "put", "prop": "mug", "on": "bed"}, {"id": "away", "do": "go", "to": "centre"},
-        {"id": "throw", "do": "throw", "prop": "mug", "to": "table"}, {"id": "drop", "do": "drop", "prop": "mug"}, {"do": "go", "to": "left"}
+        {"id": "put", "do": "put", "prop": "mug", "on": "bed"},
+        {"id": "away", "do": "go", "to": "centre"},
+        {"id": "throw", "do": "throw", "prop": "mug", "to": "table"},
+        {"id": "drop", "do": "drop", "prop": "mug"}, {"do": "go", "to": "left"}
     ]);
 
     let played = played(&solo("juno", actions));
@@ -225,8 +239,17 @@ fn a_prop_stays_where_it_is_put_dropped_or_thrown() {
 #[test]
 fn give_turns_the_other_to_take_it_and_a_throw_is_caught() {
     let actors = json!([
-        {"id": "juno", "at": "left", "actions": [{"id": "give", "do": "give", "to": "actor:pip"}, {"id": "back", "do": "go", "to": "left"}]},
-        {"id": "pip", "positionM": [0, 0, 2], "facingDeg": 90, "actions": [{"do": "throw", "to": "juno", "startFrame": "back.end"}]}
+        {
+            "id": "juno", "at": "left",
+            "actions": [
+                {"id": "give", "do": "give", "to": "actor:pip"},
+                {"id": "back", "do": "go", "to": "left"}
+            ]
+        },
+        {
+            "id": "pip", "positionM": [0, 0, 2], "facingDeg": 90,
+            "actions": [{"do": "throw", "to": "juno", "startFrame": "back.end"}]
+        }
     ]);
 
     let played = played(&furnished(
@@ -244,7 +267,10 @@ fn give_turns_the_other_to_take_it_and_a_throw_is_caught() {
 
 #[test]
 fn a_seated_actor_has_its_hands_and_its_mug_on_the_table_and_tips_the_mug_to_drink() {
-    let actions = json!([{"id": "sit", "do": "sit", "on": "chair"}, {"id": "rest", "do": "wait"}, {"id": "sip", "do": "gesture", "gesture": "drink"}, {"id": "put", "do": "put"}]);
+    let actions = json!([
+        {"id": "sit", "do": "sit", "on": "chair"}, {"id": "rest", "do": "wait"},
+        {"id": "sip", "do": "gesture", "gesture": "drink"}, {"id": "put", "do": "put"}
+    ]);
     let mut job = solo("juno", actions);
     scene(&mut job)["props"] = json!([{"id": "mug", "heldBy": "juno"}]);
 
@@ -278,8 +304,10 @@ fn a_seated_actor_has_its_hands_and_its_mug_on_the_table_and_tips_the_mug_to_dri
 #[test]
 fn open_close_lean_turn_and_a_gait_do_as_they_say() {
     let actions = json!([
-        {"id": "open", "do": "open", "element": "fridge"}, {"id": "close", "do": "close", "element": "fridge"},
-        {"id": "lean", "do": "lean", "on": "table"}, {"id": "turn", "do": "turn", "to": 170}, {"id": "run", "do": "go", "to": "left", "gait": "run"}
+        {"id": "open", "do": "open", "element": "fridge"},
+        {"id": "close", "do": "close", "element": "fridge"},
+        {"id": "lean", "do": "lean", "on": "table"}, {"id": "turn", "do": "turn", "to": 170},
+        {"id": "run", "do": "go", "to": "left", "gait": "run"}
     ]);
 
     let played = played(&solo("juno", actions));
@@ -314,14 +342,22 @@ fn open_close_lean_turn_and_a_gait_do_as_they_say() {
 fn a_rider_goes_and_turns_with_its_mount_and_gets_off_where_that_stops() {
     let mut job = solo(
         "pip",
-        json!([{"id": "board", "do": "ride", "on": "cart"}, {"do": "stand", "startFrame": "board.end+60"}]),
+        json!([
+            {"id": "board", "do": "ride", "on": "cart"},
+            {"do": "stand", "startFrame": "board.end+60"}
+        ]),
     );
     add_element(
         &mut job,
-        json!({"id": "cart", "piece": "prim.box", "positionM": [-1.5, 0.2, 2], "sizeM": [0.5, 0.4, 0.5]}),
+        json!({
+            "id": "cart", "piece": "prim.box", "positionM": [-1.5, 0.2, 2], "sizeM": [0.5, 0.4, 0.5]
+        }),
     );
     scene(&mut job)["elements"] = json!({"cart": {
-        "positionM": [{"frame": "board.end", "value": [-1.5, 0.2, 2]}, {"frame": "board.end+48", "value": [2, 0.2, 2]}],
+        "positionM": [
+            {"frame": "board.end", "value": [-1.5, 0.2, 2]},
+            {"frame": "board.end+48", "value": [2, 0.2, 2]}
+        ],
         "yawDeg": [{"frame": "board.end", "value": 0}, {"frame": "board.end+48", "value": 90}]
     }});
 
@@ -340,7 +376,10 @@ fn a_gesture_for_two_brings_them_together_whether_one_or_both_are_told() {
     for gesture in ["hug", "high_five", "shake_hands"] {
         let action = |target| json!([{"do": "gesture", "gesture": gesture, "target": target}]);
         for partners_actions in [json!([]), action("juno")] {
-            let actors = json!([{"id": "juno", "at": "left", "actions": action("dex")}, {"id": "dex", "at": "centre", "actions": partners_actions}]);
+            let actors = json!([
+                {"id": "juno", "at": "left", "actions": action("dex")},
+                {"id": "dex", "at": "centre", "actions": partners_actions}
+            ]);
 
             let played = played(&furnished(actors, json!([])));
 
@@ -357,8 +396,16 @@ fn a_gesture_for_two_brings_them_together_whether_one_or_both_are_told() {
 fn a_longer_line_or_a_longer_walk_moves_all_that_follows_across_actors() {
     let reply_frame = |text: &str, to: &str| {
         let actors = json!([
-            {"id": "juno", "at": "left", "actions": [{"id": "ask", "do": "say", "text": text}, {"id": "walk", "do": "go", "to": to}]},
-            {"id": "dex", "at": "sofa", "speech": [{"id": "reply", "startFrame": "walk.end+6", "text": "Yes."}]}
+            {
+                "id": "juno", "at": "left",
+                "actions": [
+                    {"id": "ask", "do": "say", "text": text}, {"id": "walk", "do": "go", "to": to}
+                ]
+            },
+            {
+                "id": "dex", "at": "sofa",
+                "speech": [{"id": "reply", "startFrame": "walk.end+6", "text": "Yes."}]
+            }
         ]);
         let played = played(&furnished(actors, json!([])));
         assert_eq!(played.frames("walk").start, played.frames("ask").end);
@@ -380,7 +427,8 @@ fn a_longer_line_or_a_longer_walk_moves_all_that_follows_across_actors() {
 #[test]
 fn frames_sets_the_pace_and_an_action_waits_for_the_body_but_a_line_does_not() {
     let actions = json!([
-        {"id": "walk", "do": "go", "to": "centre", "frames": 120}, {"id": "talk", "do": "say", "text": "Wait.", "startFrame": 10},
+        {"id": "walk", "do": "go", "to": "centre", "frames": 120},
+        {"id": "talk", "do": "say", "text": "Wait.", "startFrame": 10},
         {"id": "sit", "do": "sit", "frames": "talk.end+200"}
     ]);
 
@@ -402,7 +450,8 @@ fn keys_that_are_written_by_hand_mix_with_actions() {
     );
     scene(&mut job)["actors"][0]["at"] = Value::Null;
     scene(&mut job)["actors"][0]["positionM"] = json!([
-        {"frame": 0, "value": [-2, 0, 3]}, {"frame": 48, "value": [-2, 0, 1]}, {"frame": "walk.end+48", "value": [2, 0, 1.5]}
+        {"frame": 0, "value": [-2, 0, 3]}, {"frame": 48, "value": [-2, 0, 1]},
+        {"frame": "walk.end+48", "value": [2, 0, 1.5]}
     ]);
 
     let played = played(&job);

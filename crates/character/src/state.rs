@@ -44,7 +44,8 @@ pub struct ActorState {
     /// The height above the floor of each posture's seat or bed, if it names one.
     pub seat_a_m: Option<f32>,
     pub seat_b_m: Option<f32>,
-    /// How far `position_m` moves from the one posture to the other, as it goes on to a seat or off it.
+    /// How far `position_m` moves from the one posture to the other, as it goes on to a seat or off
+    /// it.
     pub seating_m: Vec3,
     /// The table that it sits at.
     #[serde(skip_serializing_if = "Option::is_none")]

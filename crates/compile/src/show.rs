@@ -186,8 +186,8 @@ impl Show {
             .map_err(Clone::clone)
     }
 
-    /// The shots of a scene that has automatic ones, as a document would list them. It is empty for any
-    /// other scene.
+    /// The shots of a scene that has automatic ones, as a document would list them. It is empty for
+    /// any other scene.
     pub fn shot_list(&self, index: usize) -> Result<Vec<doc::Shot>, Box<Diagnostic>> {
         let draft = &self.scenes[index].draft;
         if draft

@@ -28,7 +28,8 @@ const BELLY_AT: f32 = 0.25;
 /// An arm takes none of a key's stretch, and all of it, at these heights of the head in arm
 /// lengths.
 const STRETCH_HEAD_SIZES: [f32; 2] = [0.45, 1.15];
-/// The body leans for a hand on a table, but not all the way, since the hand may fall a little short.
+/// The body leans for a hand on a table, but not all the way, since the hand may fall a little
+/// short.
 const TABLE_CONTACT: f32 = 0.75;
 /// Stands in for a missing table, in arm lengths from the front of the waist.
 const TABLE_IN_AIR: Vec3 = Vec3::new(0.0, 0.15, 0.4);

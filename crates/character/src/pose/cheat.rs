@@ -1,4 +1,5 @@
-//! *Cheating*: turning a pose toward the camera, as actors and animators do, so that it can be read.
+//! *Cheating*: turning a pose toward the camera, as actors and animators do, so that it can be
+//! read.
 //!
 //! The eyes keep their target, and hands still land on theirs. A *view angle* is how far to the
 //! left of where a part faces the camera is.

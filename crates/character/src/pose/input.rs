@@ -47,8 +47,8 @@ impl<'a> Input<'a> {
         self.footwork_weight_at(self.seating_share(side).unwrap_or(self.state.posture_t))
     }
 
-    /// While the body sits down on a seat or gets up from one, how far a foot is through its step from
-    /// the one posture to the other. The feet step in turn, so that neither slides.
+    /// While the body sits down on a seat or gets up from one, how far a foot is through its step
+    /// from the one posture to the other. The feet step in turn, so that neither slides.
     pub fn seating_share(&self, side: Side) -> Option<f32> {
         let state = self.state;
         let is_seating = match (state.posture_a, state.posture_b) {

@@ -35,8 +35,8 @@ const GESTURE_PROPS: [(&str, &str); 10] = [
     ("throw", "ball"),
 ];
 
-/// The text of a job that draws a whole shelf, such as `props`, as a contact sheet, or one document,
-/// such as `sets/kitchen`, as a picture.
+/// The text of a job that draws a whole shelf, such as `props`, as a contact sheet, or one
+/// document, such as `sets/kitchen`, as a picture.
 pub fn picture_job(entry: &str) -> Result<String, Error> {
     let (shelf, name) = entry
         .split_once('/')
@@ -89,7 +89,10 @@ pub fn picture_job(entry: &str) -> Result<String, Error> {
 
 /// A plain floor, with an element on it unless that is null.
 fn backdrop(id: &str, element: Value) -> Value {
-    let floor = json!({"id": "floor", "piece": "prim.box", "positionM": [0, -0.05, 0], "sizeM": [900, 0.1, 900], "color": "#ddd5c4"});
+    let floor = json!({
+        "id": "floor", "piece": "prim.box", "positionM": [0, -0.05, 0], "sizeM": [900, 0.1, 900],
+        "color": "#ddd5c4"
+    });
     let elements: Vec<_> = [floor, element]
         .into_iter()
         .filter(|element| !element.is_null())
@@ -107,7 +110,15 @@ fn include(documents: &mut Value, list: &str, document: Value) {
 }
 
 fn shot_of(subjects: Value, size: &str, from_deg: i32, above_deg: i32) -> Value {
-    json!([{"camera": {"frame": {"subjects": subjects, "size": size, "fromDeg": from_deg, "aboveDeg": above_deg}}}])
+    json!([
+        {
+            "camera": {
+                "frame": {
+                    "subjects": subjects, "size": size, "fromDeg": from_deg, "aboveDeg": above_deg
+                }
+            }
+        }
+    ])
 }
 
 /// Adds what the scene needs to `documents`.
@@ -119,18 +130,33 @@ fn scene_of(shelf: &str, name: &str, documents: &mut Value) -> Value {
     }
     match shelf {
         "sets" => {
-            json!({"set": name, "shots": [{"camera": {"positionM": [0, 1.7, 4.4], "lookAtM": [0, 1.3, 0], "lensMm": 20}}]})
+            json!({
+                "set": name,
+                "shots": [
+                    {"camera": {"positionM": [0, 1.7, 4.4], "lookAtM": [0, 1.3, 0], "lensMm": 20}}
+                ]
+            })
         }
         "characters" => {
-            json!({"set": "plain", "actors": [{"id": name, "facingDeg": 25}], "shots": shot_of(json!([format!("actor:{name}")]), "full", 0, 4)})
+            json!({
+                "set": "plain", "actors": [{"id": name, "facingDeg": 25}],
+                "shots": shot_of(json!([format!("actor:{name}")]), "full", 0, 4)
+            })
         }
         "props" => {
-            json!({"set": "plain", "props": [{"id": name}], "shots": shot_of(json!([format!("prop:{name}")]), "close", 55, 25)})
+            json!({
+                "set": "plain", "props": [{"id": name}],
+                "shots": shot_of(json!([format!("prop:{name}")]), "close", 55, 25)
+            })
         }
         _ => {
             let id = reelwright_spec::load::library_effect(name)
                 .map(|effect| format!("fx.{}", effect.id));
-            json!({"set": "plain", "fx": [{"effect": id, "startFrame": SHOWN_FRAME / 2, "positionM": [0, 1, 0]}], "shots": [{"camera": {"positionM": [0, 1.8, 7], "lookAtM": [0, 1.6, 0]}}]})
+            json!({
+                "set": "plain",
+                "fx": [{"effect": id, "startFrame": SHOWN_FRAME / 2, "positionM": [0, 1, 0]}],
+                "shots": [{"camera": {"positionM": [0, 1.8, 7], "lookAtM": [0, 1.6, 0]}}]
+            })
         }
     }
 }
@@ -149,14 +175,27 @@ fn kit_scene(name: &str, documents: &mut Value) -> Value {
     let distance_m = KIT_DISTANCE_EXTENTS * size_m.max_element() + size_m.z / 2.0;
     let middle_m = [0.0, size_m.y / 2.0, 0.0];
     let position_m = [0, 1, 2].map(|axis| middle_m[axis] + TOWARD_KIT_CAMERA[axis] * distance_m);
-    json!({"set": id, "shots": [{"camera": {"positionM": position_m, "lookAtM": middle_m, "lensMm": 40}}]})
+    json!({
+        "set": id,
+        "shots": [{"camera": {"positionM": position_m, "lookAtM": middle_m, "lensMm": 40}}]
+    })
 }
 
 fn gesture_scene(name: &str, documents: &mut Value) -> Value {
     let [model, partner] = MODELS;
     let gesture = library_gesture(name);
-    let cue = |id: &str, target: Value| json!([{"id": id, "startFrame": 0, "frames": SCENE_FRAMES, "target": target, "allow": ["gesture.out_of_reach"]}]);
-    let mut scene = json!({"set": "plain", "actors": [{"id": model, "facingDeg": 30, "gestures": cue(name, Value::Null)}]});
+    let cue = |id: &str, target: Value| {
+        json!([
+            {
+                "id": id, "startFrame": 0, "frames": SCENE_FRAMES, "target": target,
+                "allow": ["gesture.out_of_reach"]
+            }
+        ])
+    };
+    let mut scene = json!({
+        "set": "plain",
+        "actors": [{"id": model, "facingDeg": 30, "gestures": cue(name, Value::Null)}]
+    });
     let mut subjects = vec![format!("actor:{model}")];
     include(documents, "characters", json!(format!("library:{model}")));
 
@@ -166,8 +205,14 @@ fn gesture_scene(name: &str, documents: &mut Value) -> Value {
         let offset_m = PAIR_OFFSETS_M[usize::from(CLOSE_GESTURES.contains(&name))];
         let partners_gesture = gesture.partner_gesture.as_deref().unwrap_or(name);
         scene["actors"] = json!([
-            {"id": model, "positionM": [-offset_m, 0, 0], "facingDeg": 90, "gestures": cue(name, json!(subjects[1]))},
-            {"id": partner, "positionM": [offset_m, 0, 0], "facingDeg": -90, "gestures": cue(partners_gesture, json!(subjects[0]))},
+            {
+                "id": model, "positionM": [-offset_m, 0, 0], "facingDeg": 90,
+                "gestures": cue(name, json!(subjects[1]))
+            },
+            {
+                "id": partner, "positionM": [offset_m, 0, 0], "facingDeg": -90,
+                "gestures": cue(partners_gesture, json!(subjects[0]))
+            },
         ]);
     } else if gesture.is_some_and(|gesture| gesture.uses_prop) {
         let prop = GESTURE_PROPS

@@ -1,6 +1,7 @@
 //! What a line of dialogue does to the blocking: speakers and listeners turn to one another.
 
-use super::order::{GestureOrder, Place};
+use super::order::GestureOrder;
+use super::place::Place;
 use super::plan::Planner;
 use reelwright_motion::scene::GestureCue;
 use reelwright_util::math::yaw_deg_of;

@@ -13,6 +13,7 @@ mod history;
 mod keys;
 mod opening;
 mod order;
+mod place;
 mod plan;
 mod reach;
 mod refusal;

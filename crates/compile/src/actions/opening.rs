@@ -1,6 +1,6 @@
 //! Places the actors and the props as a scene opens, where they were not given in metres.
 
-use super::order::{self, Place};
+use super::place::{self, Place};
 use super::plan::{Planner, opened_to_camera_deg};
 use super::refusal::{Planned, refuse};
 use super::state::Whereabouts;
@@ -66,7 +66,7 @@ pub(super) fn place_all(planner: &mut Planner, names: &Names, path: &str, report
         .filter_map(|(index, at)| {
             Some((
                 index,
-                named_or_any(at, ANY_SEAT, order::BESIDE, names, &path_of(index), report)?,
+                named_or_any(at, ANY_SEAT, place::BESIDE, names, &path_of(index), report)?,
             ))
         })
         .collect();
@@ -99,7 +99,7 @@ pub(super) fn place_all(planner: &mut Planner, names: &Names, path: &str, report
 fn named_or_any(
     reference: &Reference,
     any: &str,
-    kinds: &[order::Kind],
+    kinds: &[place::Kind],
     names: &Names,
     path: &str,
     report: &mut Report,
@@ -107,7 +107,7 @@ fn named_or_any(
     if matches!(reference, Reference::Id(id) if id == any && names.elements.get(id).is_none()) {
         return Some(None);
     }
-    order::place_of(reference, kinds, names, path, report).map(Some)
+    place::place_of(reference, kinds, names, path, report).map(Some)
 }
 
 fn note(placed: Planned, id: &str, path: String, report: &mut Report) {
@@ -276,7 +276,7 @@ fn place_prop(
         };
         put_in_hand(planner, index, actor, path)
     } else if let Some(on) = &prop.on {
-        let Some(on) = named_or_any(on, ANY_TOP, order::UNDER_PROPS, names, &key_path, report)
+        let Some(on) = named_or_any(on, ANY_TOP, place::UNDER_PROPS, names, &key_path, report)
         else {
             return;
         };

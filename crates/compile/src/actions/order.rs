@@ -1,25 +1,12 @@
 //! Checks an action's fields, and resolves its names. The result is an [`Order`].
 
+use super::place::{ANY_TARGET, ANY_WAY, ANYWHERE, IN_SET, Kind, Place, UNDER_PROPS, place_of};
 use crate::catalog::Catalog;
 use crate::names::Names;
-use glam::Vec3;
-use reelwright_motion::scene::Target;
 use reelwright_spec::doc::{Action, Gesture, Verb};
-use reelwright_spec::value::{self, Reference};
+use reelwright_spec::value::Reference;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::sync::Arc;
-
-/// What an action names. Things are given by their indices.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Place {
-    Actor(usize),
-    Prop(usize),
-    Element(usize),
-    Mark(usize),
-    PointM(Vec3),
-    Camera,
-    Deg(f32),
-}
 
 /// A `prop` of `None` is the one that the actor holds.
 pub(super) enum Order {
@@ -103,113 +90,6 @@ impl Order {
             _ => true,
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Actor,
-    Prop,
-    Element,
-    Mark,
-    Point,
-    Camera,
-    Angle,
-}
-
-const ANYWHERE: &[Kind] = &[
-    Kind::Actor,
-    Kind::Prop,
-    Kind::Element,
-    Kind::Mark,
-    Kind::Point,
-];
-const ANY_TARGET: &[Kind] = &[
-    Kind::Actor,
-    Kind::Prop,
-    Kind::Element,
-    Kind::Mark,
-    Kind::Point,
-    Kind::Camera,
-];
-const ANY_WAY: &[Kind] = &[
-    Kind::Actor,
-    Kind::Prop,
-    Kind::Element,
-    Kind::Mark,
-    Kind::Point,
-    Kind::Camera,
-    Kind::Angle,
-];
-const IN_SET: &[Kind] = &[Kind::Element, Kind::Mark, Kind::Point];
-pub(super) const UNDER_PROPS: &[Kind] = &[Kind::Element, Kind::Prop, Kind::Mark, Kind::Point];
-pub(super) const BESIDE: &[Kind] = &[Kind::Element, Kind::Mark, Kind::Point, Kind::Actor];
-
-impl Kind {
-    fn of(place: Place) -> Kind {
-        match place {
-            Place::Actor(_) => Kind::Actor,
-            Place::Prop(_) => Kind::Prop,
-            Place::Element(_) => Kind::Element,
-            Place::Mark(_) => Kind::Mark,
-            Place::PointM(_) => Kind::Point,
-            Place::Camera => Kind::Camera,
-            Place::Deg(_) => Kind::Angle,
-        }
-    }
-
-    fn noun(self) -> &'static str {
-        match self {
-            Kind::Actor => "an actor",
-            Kind::Prop => "a prop",
-            Kind::Element => "an element",
-            Kind::Mark => "a mark",
-            Kind::Point => "a point",
-            Kind::Camera => "the camera",
-            Kind::Angle => "an angle",
-        }
-    }
-}
-
-/// What `reference` names, which must be of one of some kinds. The first kind has the first claim
-/// to a bare id.
-pub(super) fn place_of(
-    reference: &Reference,
-    kinds: &[Kind],
-    names: &Names,
-    path: &str,
-    report: &mut Report,
-) -> Option<Place> {
-    if report.is_within_repair(path) {
-        return None;
-    }
-    let target = match reference {
-        Reference::Deg(_) => None,
-        Reference::Target(target) => Some(target.clone()),
-        Reference::Id(id) => Some(names.qualified(id, kinds[0] == Kind::Element, path, report)?),
-    };
-    let place = match (&target, reference) {
-        (Some(value::Target::Mark(id)), _) => Place::Mark(names.mark_index(id, path, report)?),
-        (Some(target), _) => match names.target(target, path, report)? {
-            Target::Actor(index) => Place::Actor(index),
-            Target::Prop(index) => Place::Prop(index),
-            Target::Element(index) => Place::Element(index),
-            Target::PointM(point_m) => Place::PointM(point_m),
-            Target::Camera => Place::Camera,
-        },
-        (None, Reference::Deg(angle_deg)) => Place::Deg(*angle_deg),
-        (None, _) => return None,
-    };
-    if !kinds.contains(&Kind::of(place)) {
-        let nouns: Vec<_> = kinds.iter().map(|kind| kind.noun()).collect();
-        let message = format!(
-            "expected {}, and `{reference}` is {}",
-            nouns.join(" or "),
-            Kind::of(place).noun()
-        );
-        report.error(Diagnostic::new(Code::InvalidValue, path, message));
-        return None;
-    }
-    Some(place)
 }
 
 /// Reads one action. Its methods give `None` only if the job has an error.

@@ -159,8 +159,8 @@ pub(super) fn choose(events: &Events, frames: &Range<u32>) -> BTreeMap<u32, Cut>
     cuts
 }
 
-/// An entrance gets a wide shot. Nobody may be seen to appear or to vanish, so a cut that is too near
-/// the one before is put off, and not passed over.
+/// An entrance gets a wide shot. Nobody may be seen to appear or to vanish, so a cut that is too
+/// near the one before is put off, and not passed over.
 fn cut_on_passages(events: &Events, frames: &Range<u32>, cuts: &mut BTreeMap<u32, Cut>) {
     let shortest_frames = events.frames_in(SHORTEST_SEC);
     let mut wanted = Vec::new();

@@ -1,8 +1,8 @@
 //! Chooses a scene's shots, as an editor would. *Coverage* is the film word for that.
 //!
-//! It reads only the scene's keys, so it serves hand-written scenes as it does actions. Every choice
-//! depends on what happens within a few seconds of it, and on seeds that come from the words. So an
-//! edit to one line changes only the shots near it.
+//! It reads only the scene's keys, so it serves hand-written scenes as it does actions. Every
+//! choice depends on what happens within a few seconds of it, and on seeds that come from the
+//! words. So an edit to one line changes only the shots near it.
 
 mod cuts;
 mod events;

@@ -39,8 +39,8 @@ pub(super) fn expand(draft: &mut SceneDraft, has_local_frames: bool) {
     (draft.scene.shots, draft.cameras) = shots.into_iter().unzip();
 }
 
-/// The first of them keeps the whole's transition, and the last its fade. All keep its lens, roll and
-/// shake.
+/// The first of them keeps the whole's transition, and the last its fade. All keep its lens, roll
+/// and shake.
 fn chosen_for(
     scene: &Scene,
     whole: &Shot,

@@ -14,8 +14,9 @@ use std::ops::Range;
 /// The radius of the moving average over a look-at target's path, which removes the bob of a walk.
 const LOOK_AT_SMOOTHING_SEC: f32 = 0.25;
 
-/// The keys of a shot that covers `frames`, for a picture of this size. If it is framed, the framing
-/// that it came to is returned too, with its direction. `before` is that of the shot before.
+/// The keys of a shot that covers `frames`, for a picture of this size. If it is framed, the
+/// framing that it came to is returned too, with its direction. `before` is that of the shot
+/// before.
 pub(super) fn solve(
     sampler: &Sampler,
     draft: &CameraDraft,

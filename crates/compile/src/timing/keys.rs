@@ -174,9 +174,11 @@ fn check_order(
     };
     if frame < earlier_frame && origin(cue) != origin(earlier_cue) {
         let message = format!(
-            "`{cue}` comes to frame {frame}, before the key that is written ahead of it: `{earlier_cue}` is frame {earlier_frame}"
+            "`{cue}` comes to frame {frame}, before the key that is written ahead of it: \
+             `{earlier_cue}` is frame {earlier_frame}"
         );
-        let help = "keys play in the order of their frames; change the cues, or write the keys in that order";
+        let help = "keys play in the order of their frames; change the cues, or \
+                    write the keys in that order";
         report.warning(Diagnostic::new(Code::KeysReordered, path, message).with_help(help));
     }
 }

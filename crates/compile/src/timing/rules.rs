@@ -309,8 +309,8 @@ fn arrivals(
     offsets
 }
 
-/// The frames on which a scene's gestures end. One that is given `frames` does not count, since that
-/// may be a pose that is held for as long as the scene lasts.
+/// The frames on which a scene's gestures end. One that is given `frames` does not count, since
+/// that may be a pose that is held for as long as the scene lasts.
 fn gesture_ends(
     timeline: &Timeline,
     index: usize,

@@ -134,8 +134,8 @@ impl Sampler<'_> {
         state.look_body_share = weight_of(LookWith::Body);
 
         if is_automatic {
-            // Nobody asked for this look, so it is not kept up over the shoulder. Only a glance is kept
-            // up on the move.
+            // Nobody asked for this look, so it is not kept up over the shoulder. Only a glance is
+            // kept up on the move.
             let turn_deg = wrap_deg(yaw_deg_of(state.look_target_m - eye_m) - state.facing_deg);
             let [comfortable_deg, furthest_deg] = AUTOMATIC_TURN_DEG;
             let kept = smoothstep(furthest_deg, comfortable_deg, turn_deg.abs())

@@ -74,8 +74,8 @@ impl Set {
         family
     }
 
-    /// The members of an element's family that have the first of some roles that any of them has, or
-    /// else the element alone.
+    /// The members of an element's family that have the first of some roles that any of them has,
+    /// or else the element alone.
     pub fn parts_for(&self, index: usize, roles: &[doc::Role]) -> Vec<usize> {
         let family = self.family(index);
         for &role in roles {

@@ -66,8 +66,8 @@ impl Gesture {
         self.hand_keys().any(|key| key.from.makes_contact())
     }
 
-    /// Whether the hand that holds a prop should lead it. One whose leading hand grips throughout, and
-    /// touches nothing, can only be meant for a prop.
+    /// Whether the hand that holds a prop should lead it. One whose leading hand grips throughout,
+    /// and touches nothing, can only be meant for a prop.
     pub fn suits_prop(&self) -> bool {
         let grips = |key: &GestureKey| {
             (key.pose.hand.as_ref()).is_some_and(|hand| hand.shape == HandShape::Grip)

@@ -142,8 +142,8 @@ impl Output {
 }
 
 /// The documents that make up a show. Each is written in place as an object, as the path of a JSON
-/// file, or as `library:NAME`. An object with `"extends": "library:NAME"` is that document with some
-/// fields changed.
+/// file, or as `library:NAME`. An object with `"extends": "library:NAME"` is that document with
+/// some fields changed.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Documents {

@@ -119,7 +119,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Whether it has actions or automatic shots, and so leaves the rest of its staging to be chosen.
+    /// Whether it has actions or automatic shots, and so leaves the rest of its staging to be
+    /// chosen.
     pub fn is_directed(&self) -> bool {
         self.actors.iter().any(|actor| !actor.actions.is_empty())
             || self.shots.list().iter().any(|shot| shot.auto)

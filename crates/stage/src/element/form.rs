@@ -22,7 +22,8 @@ use std::sync::{Arc, OnceLock};
 const MAX_PLAIN_FACES: usize = 16;
 /// A decal is taken to cover one in this many of its body's faces.
 const FACES_PER_DECAL_FACE: usize = 4;
-/// A solid or a decal takes about as much time and memory, apart from its faces, as this many faces.
+/// A solid or a decal takes about as much time and memory, apart from its faces, as this many
+/// faces.
 const FACES_PER_PART: usize = 4;
 
 /// In a large set, rays are tested against a body that is out by at most this fraction of its size,
@@ -230,8 +231,9 @@ impl Forms {
     }
 }
 
-/// How many of a model's triangles lie under the decals of its element, counting each once for every
-/// decal. The element's files are in `assets` under `index`. It is 0 if the element is no model.
+/// How many of a model's triangles lie under the decals of its element, counting each once for
+/// every decal. The element's files are in `assets` under `index`. It is 0 if the element is no
+/// model.
 pub fn triangles_under_decals(element: &Element, index: usize, assets: &Assets) -> usize {
     if element.decals.is_empty() || assets.model(index).is_none() {
         return 0;

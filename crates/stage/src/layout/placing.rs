@@ -27,7 +27,8 @@ pub struct Placing {
     pub(crate) layout: Arc<Layout>,
     /// In the order of the layout's elements.
     pub(crate) elements: Vec<PlacedElement>,
-    /// A bounding volume hierarchy of the elements, and how many searches have been made without it.
+    /// A bounding volume hierarchy of the elements, and how many searches have been made without
+    /// it.
     index: OnceLock<BoxIndex>,
     search_count: AtomicUsize,
 }
@@ -98,8 +99,8 @@ impl Placing {
         standing.or_else(|| self.bounds()).map(Aabb::min_max_m)
     }
 
-    /// The indices, in rising order, of the elements whose boxes pass a test. If a box passes, so must
-    /// every box that holds it.
+    /// The indices, in rising order, of the elements whose boxes pass a test. If a box passes, so
+    /// must every box that holds it.
     pub(super) fn matching(&self, passes: impl Fn(Aabb) -> bool) -> Vec<usize> {
         let boxes = self
             .elements

@@ -22,8 +22,8 @@ const EASE_WORTH: f32 = 5.0;
 const FRONT_WORTH_M: f32 = 1.2;
 /// The line from the shoulder to a point must be clear to within this of the point.
 const NEAR_ENOUGH_M: f32 = 0.12;
-/// An actor who would fall short, as a child does at a table, may close in by this much more, to this
-/// share of its usual clearance. It will walk this far to avoid that.
+/// An actor who would fall short, as a child does at a table, may close in by this much more, to
+/// this share of its usual clearance. It will walk this far to avoid that.
 const CLOSING_IN_M: f32 = 0.16;
 const CLOSED_IN_SHARE: f32 = 0.65;
 const CLOSING_IN_WORTH_M: f32 = 3.0;

@@ -1,7 +1,8 @@
 //! Gestures as actions. One that touches something, or is for two, brings the actor to it first.
 
 use super::planner::Planner;
-use crate::actions::order::{GestureOrder, Place};
+use crate::actions::order::GestureOrder;
+use crate::actions::place::Place;
 use crate::actions::reach::{Body, Grasp};
 use crate::actions::refusal::{Planned, refuse};
 use crate::actions::route::{Block, Culprit, Goal};

@@ -3,7 +3,7 @@
 //! Sets are seen from +Z. *Upstage* is away from there, and *downstage* toward it.
 
 use super::planner::Planner;
-use crate::actions::order::Place;
+use crate::actions::place::Place;
 use crate::actions::refusal::{Planned, refuse};
 use crate::actions::route::{Block, Culprit, Goal, Space};
 use crate::actions::state::Whereabouts;
@@ -277,8 +277,8 @@ impl Planner<'_> {
         Ok(Trip::facing(route_m, thing.centre_m().extend(0.0).xzy()))
     }
 
-    /// Two who have to do with each other stand side by side in the picture, and one who is seated is
-    /// approached from the front.
+    /// Two who have to do with each other stand side by side in the picture, and one who is seated
+    /// is approached from the front.
     pub fn partner_penalty_m(&self, partner: usize, stop_m: Vec3) -> f32 {
         let offset_m = stop_m - self.position_m(partner);
         let ahead = offset_m
@@ -289,7 +289,8 @@ impl Planner<'_> {
             + (0.3 - ahead).max(0.0) * IN_FRONT_WORTH_M * f32::from(is_seated)
     }
 
-    /// The penalty for stopping in a cramped place, or in line with someone as the camera sees them.
+    /// The penalty for stopping in a cramped place, or in line with someone as the camera sees
+    /// them.
     pub fn staging_penalty_m(&self, actor: usize, space: &Space, stop_m: Vec3) -> f32 {
         let masking =
             |other: usize| 1.0 - (self.position_m(other).x - stop_m.x).abs() / MASKING_WIDTH_M;

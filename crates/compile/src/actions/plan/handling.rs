@@ -1,7 +1,7 @@
 //! Taking a prop, putting it down and dropping it.
 
 use super::planner::Planner;
-use crate::actions::order::Place;
+use crate::actions::place::Place;
 use crate::actions::reach::Grasp;
 use crate::actions::refusal::{Planned, refuse};
 use crate::actions::state::{Holding, Whereabouts};

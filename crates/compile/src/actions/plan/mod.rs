@@ -3,12 +3,15 @@
 mod approach;
 mod chairs;
 mod doors;
+mod entrances;
 mod gestures;
 mod going;
 mod handling;
+mod leaning;
 mod passing;
 mod planner;
 mod resting;
+mod seat_choice;
 mod seats;
 mod surfaces;
 mod verbs;

@@ -1,7 +1,7 @@
 //! Passing a prop from one actor to another, and throwing it.
 
 use super::planner::Planner;
-use crate::actions::order::Place;
+use crate::actions::place::Place;
 use crate::actions::reach::{Body, Grasp};
 use crate::actions::refusal::{Planned, refuse};
 use crate::actions::route::{Culprit, Goal};
@@ -85,8 +85,8 @@ impl Planner<'_> {
         }
     }
 
-    /// Turns an actor who stands to face a point, in none of the action's time. Returns the frame on
-    /// which it has.
+    /// Turns an actor who stands to face a point, in none of the action's time. Returns the frame
+    /// on which it has.
     pub fn turn_meanwhile(&mut self, actor: usize, point_m: Vec3) -> u32 {
         let bearing_deg = yaw_deg_of(point_m - self.position_m(actor));
         let is_standing = self.state.actors[actor].posture == Posture::Stand;
@@ -170,7 +170,8 @@ impl Planner<'_> {
                 .is_none()
     }
 
-    /// Brings the giver to the taker, turns the two to each other, and returns where their hands meet.
+    /// Brings the giver to the taker, turns the two to each other, and returns where their hands
+    /// meet.
     fn meet(&mut self, [giver, taker]: [usize; 2], grasps: &[Grasp; 2]) -> Planned<Vec3> {
         let taker_m = self.position_m(taker);
         let giver_m = self.position_m(giver);

@@ -1,11 +1,12 @@
-//! The planner of one action: its clock, and its view of the scene with the action's own keys so far.
+//! The planner of one action: its clock, and its view of the scene with the action's own keys so
+//! far.
 //!
 //! It changes only its own copy of the state, so an action can be planned twice, at two paces.
 
 use crate::actions::blocking::Blocking;
 use crate::actions::history::held_at;
 use crate::actions::keys::SceneKeys;
-use crate::actions::order::Place;
+use crate::actions::place::Place;
 use crate::actions::reach::Body;
 use crate::actions::refusal::{Planned, refuse};
 use crate::actions::route::{Block, Culprit, Space};
@@ -275,7 +276,8 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The room that an actor takes up. One who sits also keeps the floor that it will get up on to.
+    /// The room that an actor takes up. One who sits also keeps the floor that it will get up on
+    /// to.
     fn blocks_of(&self, actor: usize) -> Vec<Block> {
         let figure = self.figure(actor);
         let radius_m = self.scene.radius_m(actor) + PERSONAL_SPACE_M;

@@ -1,40 +1,28 @@
-//! Sitting, lying, riding and leaning, and getting up again.
+//! Sitting, lying and riding, and getting up again.
 
 use super::planner::Planner;
+use super::seat_choice::{NO_ROOM_HELP, TAKEN_WITHIN_M};
 use super::seats::{Access, SeatPlace};
-use crate::actions::order::Place;
-use crate::actions::refusal::{Planned, Refusal, refuse};
-use crate::actions::route::{Block, Culprit, Goal, Space};
+use crate::actions::place::Place;
+use crate::actions::refusal::{Planned, refuse};
+use crate::actions::route::{Culprit, Goal};
 use crate::actions::state::Support;
 use crate::facing::Facing;
 use glam::{Vec3, Vec3Swizzles};
 use reelwright_motion::keys::BlendKey;
 use reelwright_motion::scene::{PostureCue, Target};
 use reelwright_spec::doc::{Posture, Role};
-use reelwright_util::math::{heading, wrap_deg, yaw_deg_of};
+use reelwright_util::math::{heading, wrap_deg};
 use std::ops::Range;
 
 const SIT_SEC: f32 = 0.6;
 const SWIVEL_SEC: f32 = 0.5;
+/// An actor swivels on a seat that it gets on to from further round than this.
+const SWIVEL_FROM_DEG: f32 = 45.0;
 const LIE_SEC: f32 = 0.9;
-const LEAN_SEC: f32 = 0.4;
+pub(super) const LEAN_SEC: f32 = 0.4;
 /// The pause after the body has come to rest, or the feet have.
-const SETTLE_SEC: f32 = 0.25;
-/// A place is taken if someone's hips are within this of it.
-const TAKEN_WITHIN_M: f32 = 0.45;
-/// The metres that an actor will walk for a seat that faces the camera, and to be a metre nearer to
-/// the others.
-const FACING_CAMERA_WORTH_M: f32 = 2.0;
-const COMPANY_WORTH: f32 = 1.5;
-/// The same, for a seat that does not have its back to them.
-const FACING_COMPANY_WORTH_M: f32 = 8.0;
-/// No more routes to seats than this are tried.
-const MAX_ATTEMPTS: usize = 12;
-/// The hips of someone who leans are about this much further from the thing than the body needs.
-const LEANING_GAP_M: [f32; 2] = [0.0, 0.14];
-/// Something to lean on reaches this share of the actor's leg, and is this wide.
-const LEANABLE_LEGS: f32 = 0.9;
-const LEANABLE_WIDTH_M: f64 = 0.5;
+pub(super) const SETTLE_SEC: f32 = 0.25;
 
 impl Planner<'_> {
     pub fn take_posture(
@@ -67,7 +55,7 @@ impl Planner<'_> {
         self.state.actors[actor].support = support;
     }
 
-    fn change_posture(
+    pub fn change_posture(
         &mut self,
         actor: usize,
         posture: Posture,
@@ -112,7 +100,7 @@ impl Planner<'_> {
             let seat = self.name_of(Culprit::Element(place.index));
             return refuse(
                 format!("there is no room to get off `{seat}`"),
-                "leave clear floor in front of it or beside it, and `open` any door that is in the way",
+                NO_ROOM_HELP,
             );
         };
         let support = |place_m| {
@@ -148,7 +136,7 @@ impl Planner<'_> {
     }
 
     fn needs_swivel(&self, access: &Access, facing_deg: f32) -> bool {
-        wrap_deg(access.outward_deg - facing_deg).abs() > 45.0
+        wrap_deg(access.outward_deg - facing_deg).abs() > SWIVEL_FROM_DEG
     }
 
     /// `posture` is `Sit` or `Lie`.
@@ -256,131 +244,6 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// The places on some furniture that nobody has taken, the best first.
-    pub fn free_places(
-        &self,
-        actor: usize,
-        space: &Space,
-        posture: Posture,
-        furniture: &[usize],
-        from_m: Vec3,
-    ) -> Planned<Vec<SeatPlace>> {
-        let set = &self.scene.venue.set;
-        let mut places = Vec::new();
-        for &whole in furniture {
-            if posture == Posture::Lie {
-                places.extend(
-                    self.lying_places(actor, &set.parts_for(whole, &[Role::Bed, Role::Seat])),
-                );
-            } else {
-                let parts = set
-                    .parts_for(whole, &[Role::Seat, Role::Bed, Role::Top])
-                    .into_iter();
-                places.extend(parts.flat_map(|part| self.sitting_places(actor, space, part)));
-            }
-        }
-
-        let mut taken = None;
-        places.retain(|place| {
-            let occupant = self.occupant_of(actor, place, posture);
-            taken = taken.or(occupant.map(|occupant| (occupant, place.index)));
-            occupant.is_none()
-        });
-        if let Some((occupant, index)) = taken.filter(|_| places.is_empty()) {
-            let seat = self.name_of(Culprit::Element(index));
-            return refuse(
-                format!("`{seat}` is taken by `{}`", self.scene.actor_id(occupant)),
-                "choose another place, or have that actor `stand` and `go` first",
-            );
-        }
-
-        let cost_m = |place: &SeatPlace| {
-            let point_m = self.place_in_world_m(place);
-            let company_m = self
-                .nearest_other(actor, point_m)
-                .map_or(self.scene.venue.centre_m, |other| self.position_m(other));
-            let forward = heading(self.world_deg(place.index, place.facing_deg), 0.0);
-            let turned_away = 1.0 - forward.z;
-            let back_turned =
-                (-forward.dot((company_m - point_m).with_y(0.0).normalize_or_zero())).max(0.0);
-            point_m.distance(from_m)
-                + point_m.distance(company_m) * COMPANY_WORTH
-                + back_turned * FACING_COMPANY_WORTH_M
-                + turned_away * FACING_CAMERA_WORTH_M
-        };
-        let mut ranked: Vec<_> = places
-            .into_iter()
-            .map(|place| (cost_m(&place), place))
-            .collect();
-        ranked.sort_by(|(one_m, _), (other_m, _)| one_m.total_cmp(other_m));
-        Ok(ranked.into_iter().map(|(_, place)| place).collect())
-    }
-
-    fn place_in_world_m(&self, place: &SeatPlace) -> Vec3 {
-        self.element(place.index)
-            .world_from_element
-            .transform_point3(place.place_m)
-    }
-
-    /// Someone who lies on a sofa takes all of it.
-    fn occupant_of(&self, actor: usize, place: &SeatPlace, posture: Posture) -> Option<usize> {
-        let venue = &self.scene.venue;
-        let point_m = self.place_in_world_m(place);
-        self.others(actor).find(|&other| {
-            let state = &self.state.actors[other];
-            let Some(Support::Element { index, .. }) = state.support else {
-                return false;
-            };
-            let either_lies = posture == Posture::Lie || state.posture == Posture::Lie;
-            let share_a_bed =
-                posture == state.posture && venue.element(index).role == Some(Role::Bed);
-            either_lies && !share_a_bed && venue.whole_of(index) == venue.whole_of(place.index)
-                || self.position_m(other).xz().distance(point_m.xz()) < TAKEN_WITHIN_M
-        })
-    }
-
-    fn way_to_seat(
-        &self,
-        actor: usize,
-        space: &Space,
-        posture: Posture,
-        furniture: &[usize],
-    ) -> Planned<(SeatPlace, Access, Vec<Vec3>)> {
-        let from_m = self.feet_m(actor);
-        let places = self.free_places(actor, space, posture, furniture, from_m)?;
-        let ways = places.iter().flat_map(|place| {
-            self.accesses(actor, space, place, posture)
-                .into_iter()
-                .take(2)
-                .map(move |access| (place, access))
-        });
-        let mut first_refusal = None;
-        for (place, access) in ways.take(MAX_ATTEMPTS) {
-            match self.route(space, from_m, &Goal::At(access.standing_m)) {
-                Ok(route_m) => return Ok((*place, access, route_m)),
-                Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
-            }
-        }
-        Err(first_refusal.unwrap_or_else(|| self.no_room_at(space, &places[0])))
-    }
-
-    pub fn no_room_at(&self, space: &Space, place: &SeatPlace) -> Refusal {
-        let forward = heading(self.world_deg(place.index, place.facing_deg), 0.0);
-        let front_m = (self.place_in_world_m(place) + forward * TAKEN_WITHIN_M).with_y(0.0);
-        let seat = self.name_of(Culprit::Element(place.index));
-        let obstacle = space
-            .nearest(front_m)
-            .map(|(_, culprit)| self.name_of(culprit))
-            .filter(|name| *name != seat);
-        Refusal {
-            reason: match obstacle {
-                Some(name) => format!("`{name}` leaves no room to get on to `{seat}`"),
-                None => format!("`{seat}` is too high, or has no floor beside it"),
-            },
-            help: "leave clear floor in front of it or beside it, and `open` any door that is in the way",
-        }
-    }
-
     fn sit_down(
         &mut self,
         actor: usize,
@@ -479,67 +342,5 @@ impl Planner<'_> {
         );
         self.start_pulled_in(actor);
         Ok(())
-    }
-
-    pub fn lean(&mut self, actor: usize, on: Option<usize>) -> Planned {
-        self.stand_up(actor)?;
-        let feet_m = self.feet_m(actor);
-        let space = self.space(actor);
-        let Some(index) = on.or_else(|| self.nearest_to_lean_on(actor)) else {
-            return refuse("there is nothing to lean on", "name an element in `on`");
-        };
-        let thing = Block::of_element(&self.element(index), index);
-        let away_deg = |stop_m: Vec3| {
-            yaw_deg_of(
-                (stop_m.xz() - thing.nearest_m(stop_m.xz()))
-                    .extend(0.0)
-                    .xzy(),
-            )
-        };
-        let penalty_m = |stop_m: Vec3| {
-            let gap_m = thing.distance_m(stop_m.xz()) - space.radius_m;
-            let turned_away = 1.0 - heading(away_deg(stop_m), 0.0).z;
-            (LEANING_GAP_M[0]..=LEANING_GAP_M[1])
-                .contains(&gap_m)
-                .then(|| {
-                    turned_away * FACING_CAMERA_WORTH_M
-                        + self.staging_penalty_m(actor, &space, stop_m)
-                })
-        };
-        let within_m = thing.reach_m() + space.radius_m + LEANING_GAP_M[1];
-        let route_m = self.route(
-            &space,
-            feet_m,
-            &Goal::Near {
-                centre_m: thing.centre_m(),
-                within_m,
-                penalty_m: &penalty_m,
-            },
-        )?;
-        self.walk(actor, &route_m, Some(away_deg(route_m[route_m.len() - 1])));
-        self.spend(SETTLE_SEC);
-        self.change_posture(actor, Posture::Lean, None, LEAN_SEC);
-        Ok(())
-    }
-
-    fn nearest_to_lean_on(&self, actor: usize) -> Option<usize> {
-        let feet_m = self.feet_m(actor);
-        let hips_y_m = f64::from(feet_m.y + self.figure(actor).leg_m * LEANABLE_LEGS);
-        let venue = &self.scene.venue;
-        let is_leanable = |&index: &usize| {
-            let bounds = venue.at_rest.nth(index).bounds;
-            let is_firm = venue.solidity(index) != reelwright_stage::Solidity::Absent
-                && !venue.leaves.contains_key(&index);
-            is_firm
-                && bounds.min_m.y < hips_y_m
-                && bounds.max_m.y > hips_y_m
-                && bounds.size_m().xz().max_element() > LEANABLE_WIDTH_M
-        };
-        let distance_m = |&index: &usize| {
-            Block::of_element(venue.at_rest.nth(index), index).distance_m(feet_m.xz())
-        };
-        (0..venue.at_rest.element_count())
-            .filter(is_leanable)
-            .min_by(|one, other| distance_m(one).total_cmp(&distance_m(other)))
     }
 }

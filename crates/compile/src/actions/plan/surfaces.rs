@@ -1,7 +1,7 @@
 //! Finds a free spot for a prop, on a table or on the floor.
 
 use super::planner::Planner;
-use crate::actions::order::Place;
+use crate::actions::place::Place;
 use crate::actions::refusal::{Planned, refuse};
 use crate::actions::route::Culprit;
 use crate::actions::state::Whereabouts;
@@ -135,7 +135,12 @@ impl Planner<'_> {
         let own = &scene.props[prop];
         let is_crowded = self.state.props.iter().enumerate().any(|(other, place)| {
             let gap_m = own.half_width_m + scene.props[other].half_width_m + PROP_GAP_M;
-            other != prop && matches!(place, Whereabouts::Resting { placement, .. } if placement.base_m.distance(spot_m) < gap_m)
+            match place {
+                Whereabouts::Resting { placement, .. } if other != prop => {
+                    placement.base_m.distance(spot_m) < gap_m
+                }
+                _ => false,
+            }
         });
         if scene.is_moving(top) {
             return Some(spot_m).filter(|_| !is_crowded);

@@ -2,7 +2,8 @@
 
 use super::going::opened_to_camera_deg;
 use super::planner::Planner;
-use crate::actions::order::{Order, Place};
+use crate::actions::order::Order;
+use crate::actions::place::Place;
 use crate::actions::refusal::Planned;
 use reelwright_spec::doc::Posture;
 use reelwright_util::math::yaw_deg_of;

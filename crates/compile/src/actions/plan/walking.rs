@@ -16,8 +16,8 @@ use std::ops::Range;
 
 /// The share of a gait's longest step that an actor takes when it has the time.
 const STEP_SHARE: f32 = 0.95;
-/// Short legs take quicker steps rather than walk more slowly than this, and this much more for each
-/// metre of height.
+/// Short legs take quicker steps rather than walk more slowly than this, and this much more for
+/// each metre of height.
 const SLOWEST_WALK_MPS: f32 = 0.6;
 const SLOWEST_WALK_MPS_PER_M: f32 = 0.3;
 /// How long it takes to get up to speed, and to stop.

@@ -40,7 +40,8 @@ pub enum Goal<'a> {
     Near {
         centre_m: Vec2,
         within_m: f32,
-        /// How many metres it is worth walking to avoid stopping at a point, if that will do at all.
+        /// How many metres it is worth walking to avoid stopping at a point, if that will do at
+        /// all.
         penalty_m: &'a dyn Fn(Vec3) -> Option<f32>,
     },
 }

@@ -94,7 +94,8 @@ impl Smoother<'_> {
             })
     }
 
-    /// How far up and down a walk through some points goes, and where it ends, unless it is blocked.
+    /// How far up and down a walk through some points goes, and where it ends, unless it is
+    /// blocked.
     fn climb_m(
         &self,
         start_m: Vec3,

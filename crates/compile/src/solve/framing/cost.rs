@@ -41,8 +41,8 @@ const SMALL_TOLERANCE: f32 = 0.16;
 const BYSTANDER: f32 = 2.5;
 const BYSTANDER_DEPTH_RATIO: f32 = 1.2;
 const BYSTANDER_HALF_WIDTH_HEADS: f32 = 1.8;
-/// The further cost of one who is nearer than this fraction of it in a single, and so is the largest
-/// thing in the frame.
+/// The further cost of one who is nearer than this fraction of it in a single, and so is the
+/// largest thing in the frame.
 const LOOMING_BYSTANDER: f32 = 9.0;
 const LOOMING_DEPTH_RATIO: f32 = 0.85;
 /// The further cost of any such bystander, in a single that must be clean.
@@ -89,7 +89,8 @@ const CLUTTER_DEPTH_RATIO: f32 = 0.55;
 /// which can leave someone out instead.
 const VOID: f32 = 1.2;
 const CHOSEN_VOID: f32 = 7.0;
-/// The cost of each of these heights in the middle of a tall or square frame that shows the ceiling.
+/// The cost of each of these heights in the middle of a tall or square frame that shows the
+/// ceiling.
 const CEILING: f32 = 5.0;
 const CEILING_HEIGHTS: [f32; 3] = [0.66, 0.56, 0.46];
 
@@ -331,7 +332,8 @@ impl Judge<'_> {
     }
 }
 
-/// Whether a ray reaches the height of the ceiling before it has passed the back wall or a side one.
+/// Whether a ray reaches the height of the ceiling before it has passed the back wall or a side
+/// one.
 fn meets_ceiling(room: Room, camera_m: Vec3, direction: Vec3) -> bool {
     let level_m = camera_m + direction * (room.max_m.y - camera_m.y) / direction.y;
     direction.y > 0.0

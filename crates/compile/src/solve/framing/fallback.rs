@@ -110,16 +110,18 @@ fn alternatives(sampler: &Sampler, wanted: &Framing, frames: &Range<u32>) -> Vec
     }
 
     // Only those who speak or move must be seen.
-    let is_busy = |target: &Target| matches!(*target, Target::Actor(actor) if speaks_or_moves(&actors[actor], frames));
-    let busy: Vec<_> = wanted.subjects.iter().copied().filter(is_busy).collect();
+    let subjects_that = |is_kept: fn(&Actor, &Range<u32>) -> bool| -> Vec<_> {
+        let keeps = |target: &Target| match *target {
+            Target::Actor(actor) => is_kept(&actors[actor], frames),
+            _ => false,
+        };
+        wanted.subjects.iter().copied().filter(keeps).collect()
+    };
+    let busy = subjects_that(speaks_or_moves);
     if busy.len() < wanted.subjects.len() {
         alternatives.push(Framing::chosen(busy, wanted.size));
     }
-    let speaks = |target: &Target| matches!(*target, Target::Actor(actor) if speaks_in(&actors[actor], frames));
-    let speakers = Framing::chosen(
-        wanted.subjects.iter().copied().filter(speaks).collect(),
-        wanted.size,
-    );
+    let speakers = Framing::chosen(subjects_that(speaks_in), wanted.size);
     if speakers.subjects.len() < wanted.subjects.len() && alternatives.last() != Some(&speakers) {
         alternatives.push(speakers);
     }

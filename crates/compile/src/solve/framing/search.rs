@@ -27,8 +27,8 @@ const CLOSE_BEARING_TOLERANCE_DEG: f32 = 110.0;
 pub(super) const CROSSING_THE_LINE: f32 = FAULT / 2.0;
 const STANDING_ON_THE_LINE: f32 = FAULT / 8.0;
 
-/// The cost of breaking the 30-degree rule: of a cut between two views of one subject that moves the
-/// camera less than this far round it, and so looks like a jump.
+/// The cost of breaking the 30-degree rule: of a cut between two views of one subject that moves
+/// the camera less than this far round it, and so looks like a jump.
 const JUMP_CUT: f32 = FAULT / 2.5;
 const JUMP_CUT_BETWEEN_GROUPS: f32 = 4.0;
 const JUMP_CUT_DEG: f32 = 33.0;

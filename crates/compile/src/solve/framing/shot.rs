@@ -35,8 +35,8 @@ const SPARSE_SAMPLE_SEC: f32 = 0.25;
 /// A chosen shot in which nobody walks is judged on this many frames, through this many lenses.
 const STILL_PROBE_COUNT: usize = 3;
 const CHOSEN_ZOOM_COUNT: usize = 4;
-/// The search is run again up to this many times, if the camera that it found has a fault on a frame
-/// that it was not judged on.
+/// The search is run again up to this many times, if the camera that it found has a fault on a
+/// frame that it was not judged on.
 const MAX_RETRIES: usize = 6;
 
 /// The picture that a shot is framed for.
@@ -208,7 +208,8 @@ pub fn speaks_in(actor: &Actor, frames: &Range<u32>) -> bool {
         .any(|line| line.frames.start < frames.end && line.frames.end > frames.start)
 }
 
-/// Whether an actor is coming in or going out, or is off the set between the two, and is not speaking.
+/// Whether an actor is coming in or going out, or is off the set between the two, and is not
+/// speaking.
 fn is_passing(actor: &Actor, frame: u32) -> bool {
     let mut passages = actor
         .actions
@@ -231,7 +232,8 @@ fn on_every_frame(sample_frames: &[u32], samples_m: &[Vec3]) -> Vec<Vec3> {
     positions_m
 }
 
-/// Whether a camera that is at `positions_m` from a frame on crosses the line, or goes inside anything.
+/// Whether a camera that is at `positions_m` from a frame on crosses the line, or goes inside
+/// anything.
 fn has_fault(search: &Search, sampler: &Sampler, start_frame: u32, positions_m: &[Vec3]) -> bool {
     let is_new = |index: usize| index == 0 || positions_m[index] != positions_m[index - 1];
     let is_inside = |index: usize| {

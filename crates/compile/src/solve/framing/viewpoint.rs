@@ -43,7 +43,8 @@ pub(super) struct Viewpoint {
     pub world_from_view: Mat3,
     /// The tangent of half the field of view, across and up.
     pub tan_half_fov: Vec2,
-    /// The share of the usual room that one actor gets to look into. Below 0 the room is behind them.
+    /// The share of the usual room that one actor gets to look into. Below 0 the room is behind
+    /// them.
     pub look_room_share: f32,
     highest_floor: f32,
 }

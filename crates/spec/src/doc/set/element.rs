@@ -68,8 +68,8 @@ pub struct Element {
     pub wild: bool,
     /// What it is to an actor's `actions`, such as a seat or a door.
     pub role: Option<Role>,
-    /// How it moves when an actor opens it. By default one whose `pivotM` is at its side swings away
-    /// from its front, and any other door slides aside.
+    /// How it moves when an actor opens it. By default one whose `pivotM` is at its side swings
+    /// away from its front, and any other door slides aside.
     pub opens: Option<Opens>,
     /// The settings of its `piece`, such as a panel's holes or a model's file.
     #[serde(default)]

@@ -23,7 +23,8 @@ pub fn init(folder: &Path, has_puppet: bool) -> anyhow::Result<()> {
 
 #[derive(Args)]
 pub struct LibraryArgs {
-    /// One to print, such as characters/otto; or with --pictures, one to draw, or a shelf such as props
+    /// One to print, such as characters/otto; or with --pictures, one to draw, or a shelf such as
+    /// props
     #[arg(value_name = "SHELF/NAME")]
     entry: Option<String>,
     /// Draw pictures into this folder, in place of printing
