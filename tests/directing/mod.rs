@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod coverage;
+mod defaults;
 mod faults;
 mod kits;
 mod library;

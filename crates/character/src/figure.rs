@@ -232,6 +232,13 @@ impl Figure {
         (self.shoulder_out_m + self.arm_radius_m()).max(self.hip_out_m + self.leg_radius_m())
     }
 
+    /// How far from this figure's shoulders to a partner's their hands meet, from 0 to 1. The one
+    /// with the longer arms does most of the reaching, as an adult does for a child.
+    pub fn meeting_share(&self, partner: &Figure) -> f32 {
+        let [own_m2, partners_m2] = [self, partner].map(|figure| figure.arm_m * figure.arm_m);
+        own_m2 / (own_m2 + partners_m2)
+    }
+
     pub fn has_hands(&self) -> bool {
         self.quadruped.is_none()
     }

@@ -10,6 +10,8 @@ pub(crate) struct Ids {
     index_by_id: BTreeMap<String, usize>,
     /// False if part of the list could not be read, so that an unknown name may be no mistake.
     is_complete: bool,
+    /// What to advise if the list is empty.
+    help: Option<&'static str>,
 }
 
 impl Ids {
@@ -23,6 +25,7 @@ impl Ids {
             noun,
             index_by_id: ids.into_iter().cloned().zip(0..).collect(),
             is_complete: !report.has_lost_ids(list_path),
+            help: None,
         }
     }
 
@@ -32,6 +35,14 @@ impl Ids {
             noun: "",
             index_by_id: BTreeMap::new(),
             is_complete: false,
+            help: None,
+        }
+    }
+
+    pub fn with_help_if_empty(self, help: &'static str) -> Ids {
+        Ids {
+            help: Some(help),
+            ..self
         }
     }
 
@@ -59,7 +70,10 @@ impl Ids {
         if index.is_none() && self.is_complete {
             let message = format!("there is no {} `{id}`", self.noun);
             let problem = Diagnostic::new(Code::UnknownReference, path, message);
-            report.unknown_name(problem, id, || self.index_by_id.keys());
+            match self.help {
+                Some(help) if self.index_by_id.is_empty() => report.error(problem.with_help(help)),
+                _ => report.unknown_name(problem, id, || self.index_by_id.keys()),
+            }
         }
         index
     }

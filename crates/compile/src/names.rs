@@ -5,6 +5,7 @@ use crate::catalog::CompiledSet;
 use crate::ids::Ids;
 use reelwright_motion::scene::Target;
 use reelwright_spec::{Code, Diagnostic, Report, doc, value};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 static UNKNOWN: LazyLock<Ids> = LazyLock::new(Ids::unknown);
@@ -29,7 +30,8 @@ impl<'a> Names<'a> {
         let prop_ids = scene.props.iter().map(|prop| &prop.id);
         Names {
             actors: Ids::new("actor", &format!("{path}/actors"), actor_ids, report),
-            props: Ids::new("prop", &format!("{path}/props"), prop_ids, report),
+            props: Ids::new("prop", &format!("{path}/props"), prop_ids, report)
+                .with_help_if_empty("list it in the scene's `props` too, to put it on the set"),
             elements: set.map_or(&UNKNOWN, |set| &set.elements),
             presets: set.map_or(&UNKNOWN, |set| &set.presets),
             set,
@@ -105,7 +107,12 @@ impl<'a> Names<'a> {
             report.unknown_name(
                 Diagnostic::new(Code::UnknownReference, path, message),
                 id,
-                || kinds.iter().flat_map(|(ids, _)| ids.all()),
+                || {
+                    kinds
+                        .iter()
+                        .flat_map(|(ids, _)| ids.all())
+                        .collect::<BTreeSet<_>>()
+                },
             );
         }
         found.map(|(_, kind)| kind(id.into()))
@@ -136,6 +143,9 @@ impl<'a> Names<'a> {
         path: &str,
         report: &mut Report,
     ) -> Option<Target> {
+        if report.is_within_repair(path) {
+            return None;
+        }
         if *name == value::Target::Camera {
             return refuse(path, "a camera cannot be its own target".into(), report);
         }

@@ -26,10 +26,14 @@ pub(super) struct Utterance<'a> {
 pub(super) fn stage(planner: &mut Planner, line: &Utterance) {
     let speaker = line.speaker;
     if let Some(order) = line.gesture {
+        let mut frames = planner.span(order.gesture.duration_sec);
+        if order.gesture.uses_prop {
+            frames.end = frames.end.max(line.frames.end);
+        }
         let cue = GestureCue {
             origin: planner.manner.origin.clone(),
             gesture: order.gesture.clone(),
-            frames: planner.span(order.gesture.duration_sec),
+            frames,
             hand: planner.manner.hand,
             intensity: planner.manner.intensity,
             target: order.target.map(|place| planner.target(speaker, place)),

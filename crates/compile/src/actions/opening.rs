@@ -280,10 +280,20 @@ fn place_prop(
         else {
             return;
         };
+        // On a desk, it is laid out for whoever will sit there.
+        let seat = match on {
+            Some(Place::Element(table)) => planner.seats_at(table).first().copied(),
+            _ => None,
+        };
+        let seat_m = seat.map(|seat| planner.element(seat).top_centre_m());
+        let yaw_deg = match seat {
+            Some(seat) if prop.yaw_deg == 0.0 => planner.world_deg(seat, 180.0),
+            _ => prop.yaw_deg,
+        };
         planner
-            .spots_for(index, on, planner.scene.venue.centre_m)
+            .spots_for(index, on, seat_m.unwrap_or(planner.scene.venue.centre_m))
             .map(|spots_m| {
-                let placement = Placement::upright(spots_m[0], prop.yaw_deg);
+                let placement = Placement::upright(spots_m[0], yaw_deg);
                 planner.keys.prop_starts.insert(index, placement);
                 planner.state.props[index] = Whereabouts::Resting {
                     placement,

@@ -8,6 +8,9 @@ use reelwright_spec::value::Reference;
 use reelwright_spec::{Code, Diagnostic, Report};
 use std::sync::Arc;
 
+/// The word for the floor where the actor is, in `on`.
+const FLOOR: &str = "floor";
+
 /// A `prop` of `None` is the one that the actor holds.
 pub(super) enum Order {
     Wait,
@@ -172,6 +175,7 @@ impl Reader<'_> {
             Verb::Close => Order::Close {
                 element: self.element()?,
             },
+            Verb::Say if self.has_nothing_to_say() => return self.missing("text"),
             Verb::Say => Order::Say {
                 to: self.optional("to", to, ANY_TARGET)?,
                 gesture: match self.action.gesture {
@@ -184,6 +188,11 @@ impl Reader<'_> {
                 Order::Gesture(self.gesture(prop)?)
             }
         })
+    }
+
+    fn has_nothing_to_say(&self) -> bool {
+        let Action { line, frames, .. } = self.action;
+        line.text.is_empty() && line.audio.is_none() && line.lip_sync.is_none() && frames.is_none()
     }
 
     fn path_of(&mut self, key: &'static str) -> String {
@@ -208,6 +217,10 @@ impl Reader<'_> {
         let Some(reference) = written else {
             return Some(None);
         };
+        let is_floor = matches!(reference, Reference::Id(id) if id == FLOOR);
+        if is_floor && key == "on" && kinds.contains(&Kind::Point) {
+            return Some(Some(Place::Floor));
+        }
         let place = place_of(reference, kinds, self.names, &path, self.report)?;
         if place == Place::Actor(self.actor) {
             let message = format!("`{reference}` cannot be its own target");

@@ -14,6 +14,8 @@ pub(super) enum Place {
     Element(usize),
     Mark(usize),
     PointM(Vec3),
+    /// The floor where the actor is.
+    Floor,
     Camera,
     Deg(f32),
 }
@@ -64,7 +66,7 @@ impl Kind {
             Place::Prop(_) => Kind::Prop,
             Place::Element(_) => Kind::Element,
             Place::Mark(_) => Kind::Mark,
-            Place::PointM(_) => Kind::Point,
+            Place::PointM(_) | Place::Floor => Kind::Point,
             Place::Camera => Kind::Camera,
             Place::Deg(_) => Kind::Angle,
         }

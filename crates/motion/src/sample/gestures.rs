@@ -8,7 +8,7 @@ use glam::Vec3;
 use reelwright_character::Side;
 use reelwright_character::state::GestureState;
 use reelwright_spec::doc::Hand;
-use reelwright_util::math::{wrap_deg, yaw_deg_of};
+use reelwright_util::math::{lerp, wrap_deg, yaw_deg_of};
 
 /// A target that is further than this to one side is pointed at with the hand on that side.
 const TO_ONE_SIDE_DEG: f32 = 30.0;
@@ -92,16 +92,17 @@ impl Sampler<'_> {
             state.beat = self.beats_within(index, &cue.frames, now);
         }
 
-        // In a paired gesture, such as a handshake, the two hands meet halfway. Both partners must
-        // work out the very same point, so both take the pair in the same order.
+        // In a paired gesture, such as a handshake, the hands meet between the two. Both partners
+        // must work out the very same point, so both take the pair in the same order.
         if let Some(Target::Actor(partner)) = cue.target
             && cue.gesture.is_paired()
         {
             let pair = [index.min(partner), index.max(partner)];
             let shoulders_m = pair.map(|actor| self.between_shoulders_m(actor, now));
-            let arms_m = pair.map(|actor| self.scene.actors[actor].figure.arm_m);
-            state.target_m = shoulders_m[0].midpoint(shoulders_m[1]);
-            state.shared_arm_m = Some(arms_m[0].midpoint(arms_m[1]));
+            let [first, second] = pair.map(|actor| &self.scene.actors[actor].figure);
+            let share = first.meeting_share(second);
+            state.target_m = shoulders_m[0].lerp(shoulders_m[1], share);
+            state.shared_arm_m = Some(lerp(first.arm_m, second.arm_m, share));
 
             // To mirror each other, one partner must change hands. The one with the higher index
             // does.

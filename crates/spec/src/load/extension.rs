@@ -98,7 +98,7 @@ impl List<'_> {
             };
             let found = merged.iter().position(is_unchanged_match);
             match (found, take_removal(&mut change)) {
-                (Some(index), true) => drop(merged.remove(index)),
+                (Some(index), true) => remove_with_children(&mut merged, index),
                 (Some(index), false) => {
                     let (old, _) = merged.remove(index);
                     change.json = overlaid(old.json, change.json);
@@ -128,6 +128,18 @@ impl List<'_> {
             report.note_written_at(format!("{}/{index}", self.path), written_path);
         }
         merged.into_iter().map(|(item, _)| item).collect()
+    }
+}
+
+/// An element takes with it those of the library's that are attached to it.
+fn remove_with_children(items: &mut Vec<(Node, Option<usize>)>, index: usize) {
+    let (removed, _) = items.remove(index);
+    let is_child = |(item, _): &(Node, Option<usize>)| {
+        let parent = item.child("parent").map(|parent| &parent.json);
+        matches!(parent, Some(Json::Text(id)) if Some(id.as_str()) == id_of(&removed))
+    };
+    while let Some(child) = items.iter().position(is_child) {
+        remove_with_children(items, child);
     }
 }
 

@@ -132,7 +132,8 @@ parsed_from_text! {
         "description": "A target: `actor:ID`, `element:ID`, `prop:ID`, `mark:ID`, `camera`, or \
                         `[x, y, z]` in metres.",
         "type": ["string", "array"],
-        "items": {"type": "number"}, "minItems": 3, "maxItems": 3
+        "items": {"type": "number"}, "minItems": 3, "maxItems": 3,
+        "examples": ["camera"]
     },
     Reference => {
         "description": "A name: the id of an actor, a prop, a mark or an element; a target such as \

@@ -52,9 +52,23 @@ impl Planner<'_> {
         let (min_m, max_m) = shut.own_bounds.min_max_m();
         let middle_m = min_m.midpoint(max_m);
         let threshold_m = to_world_m(middle_m.with_y(min_m.y));
+        // A leaf in the side of something, as a car's door is, faces away from that thing's middle.
+        let size_m = max_m - min_m;
+        let whole_m = self.element(venue.whole_of(index)).top_centre_m();
+        let own_front = if size_m.z > size_m.x && venue.leaves[&index].yaw_deg != 0.0 {
+            Vec3::X
+                * -shut
+                    .world_from_element
+                    .inverse()
+                    .transform_point3(whole_m)
+                    .x
+                    .signum()
+        } else {
+            Vec3::Z
+        };
         let front = shut
             .world_from_element
-            .transform_vector3(Vec3::Z)
+            .transform_vector3(own_front)
             .with_y(0.0)
             .normalize_or(Vec3::Z);
         let is_door =
@@ -94,7 +108,7 @@ impl Planner<'_> {
             index,
             threshold_m,
             inward,
-            width_m: max_m.x - min_m.x,
+            width_m: size_m.dot(own_front.cross(Vec3::Y).abs()),
             handle_m,
             sweep,
             swings_inward,

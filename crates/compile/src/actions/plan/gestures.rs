@@ -9,7 +9,7 @@ use crate::actions::route::{Block, Culprit, Goal};
 use glam::{Vec3, Vec3Swizzles};
 use reelwright_motion::scene::{GestureCue, Target};
 use reelwright_spec::doc::Hand;
-use reelwright_util::math::yaw_deg_of;
+use reelwright_util::math::{lerp, yaw_deg_of};
 
 /// Partners stand apart by this share of the most that their reach allows, and make do with the
 /// second. They stand no further apart than the third, in mean arm lengths.
@@ -27,7 +27,7 @@ const TOUCH_GAP_M: f32 = 0.04;
 impl Planner<'_> {
     pub fn gesture(&mut self, actor: usize, order: &GestureOrder) -> Planned {
         let mut hand = self.manner.hand;
-        if order.prop.is_some() {
+        if order.prop.is_some() || order.gesture.uses_prop {
             hand = Some(self.have_in_hand(actor, order.prop)?.1.hand);
         }
         let mut target = order.target.map(|place| self.target(actor, place));
@@ -171,31 +171,34 @@ impl Planner<'_> {
     /// How far apart two partners are best, and can be at most.
     fn partner_distances_m(&self, pair: [usize; 2], order: &GestureOrder) -> Planned<[f32; 2]> {
         let bodies = pair.map(|actor| Body::standing(self.figure(actor)));
-        let arm_m = bodies[0].figure.arm_m.midpoint(bodies[1].figure.arm_m);
-        let height_m = bodies[0]
-            .pose()
-            .shoulder_height_m()
-            .midpoint(bodies[1].pose().shoulder_height_m());
+        let share = bodies[0].figure.meeting_share(bodies[1].figure);
+        let arm_m = lerp(bodies[0].figure.arm_m, bodies[1].figure.arm_m, share);
+        let shoulders_m = bodies
+            .each_ref()
+            .map(|body| body.pose().shoulder_height_m());
+        let height_m = lerp(shoulders_m[0], shoulders_m[1], share);
+        let mean_arm_m = bodies[0].figure.arm_m.midpoint(bodies[1].figure.arm_m);
         let mut furthest_m = f32::MAX;
-        for (body, gesture) in bodies
-            .into_iter()
-            .zip([&order.gesture, &order.partners_gesture])
-        {
+        let parts = [
+            (&order.gesture, share),
+            (&order.partners_gesture, 1.0 - share),
+        ];
+        for (body, (gesture, share)) in bodies.into_iter().zip(parts) {
             let grasp = Grasp::Gesture {
                 gesture: gesture.clone(),
                 hand: Hand::Right,
                 shared_arm_m: Some(arm_m),
             };
-            let Some([_, half_m]) = body.range_m(&grasp, height_m) else {
+            let Some([_, reach_m]) = body.range_m(&grasp, height_m) else {
                 return refuse(
                     "the two are too different in height",
                     "choose another gesture",
                 );
             };
-            furthest_m = furthest_m.min(2.0 * half_m);
+            furthest_m = furthest_m.min(reach_m / share);
         }
         Ok([
-            (furthest_m * PARTNER_SHARES[0]).min(arm_m * PARTNER_ARMS),
+            (furthest_m * PARTNER_SHARES[0]).min(mean_arm_m * PARTNER_ARMS),
             furthest_m * PARTNER_SHARES[1],
         ])
     }

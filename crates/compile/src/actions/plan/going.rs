@@ -106,7 +106,7 @@ impl Planner<'_> {
                     Block::capsule([placement.base_m; 2], 0.0, 0.0, Culprit::Prop(prop)),
                 ),
             },
-            Place::Mark(_) | Place::PointM(_) | Place::Camera | Place::Deg(_) => {
+            Place::Mark(_) | Place::PointM(_) | Place::Floor | Place::Camera | Place::Deg(_) => {
                 let route_m =
                     self.route_to_point(actor, &space, from_m, self.point_m(actor, to))?;
                 let marked_deg = match to {

@@ -212,7 +212,10 @@ impl Planner<'_> {
             actor,
             side.outward(SEATED_SPOT_ARMS) * self.figure(actor).arm_m,
         );
-        let spots_m = self.spots_for(prop, on, handy_m)?;
+        let spots_m = match on {
+            Some(Place::Floor) => vec![self.free_floor_m(actor)],
+            _ => self.spots_for(prop, on, handy_m)?,
+        };
         let up_to_grip_m = Vec3::Y * self.scene.props[prop].grip_m.y;
 
         let is_under_hands = |spot_m: &&Vec3| {

@@ -216,11 +216,15 @@ impl<'a> Planner<'a> {
     /// A point that stands for a place. The camera and an angle are taken to be far off.
     pub fn point_m(&self, actor: usize, place: Place) -> Vec3 {
         const FAR_OFF_M: f32 = 100.0;
+        const FLOOR_AHEAD_M: f32 = 0.4;
         match place {
             Place::Actor(other) => self.position_m(other),
             Place::Element(index) => self.element(index).top_centre_m(),
             Place::Mark(index) => self.scene.venue.set.description.marks[index].position_m.0,
             Place::PointM(point_m) => point_m,
+            Place::Floor => {
+                self.feet_m(actor) + heading(self.facing_deg(actor), 0.0) * FLOOR_AHEAD_M
+            }
             Place::Camera => self.point_m(actor, Place::Deg(0.0)),
             Place::Deg(angle_deg) => self.position_m(actor) + heading(angle_deg, 0.0) * FAR_OFF_M,
             Place::Prop(prop) => match &self.state.props[prop] {
@@ -238,7 +242,7 @@ impl<'a> Planner<'a> {
             Place::Prop(index) => Target::Prop(index),
             Place::Element(index) => Target::Element(index),
             Place::Camera => Target::Camera,
-            Place::Mark(_) | Place::PointM(_) | Place::Deg(_) => {
+            Place::Mark(_) | Place::PointM(_) | Place::Floor | Place::Deg(_) => {
                 Target::PointM(self.point_m(actor, place))
             }
         }

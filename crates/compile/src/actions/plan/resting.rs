@@ -69,6 +69,19 @@ impl Planner<'_> {
 
     /// Gets an actor on to its feet, if it is not on them.
     pub fn stand_up(&mut self, actor: usize) -> Planned {
+        let door = match self.state.actors[actor].support {
+            Some(Support::Element { index, place_m }) => self.shut_door_of(index, place_m),
+            _ => None,
+        };
+        let Some(door) = door else {
+            return self.rise(actor);
+        };
+        self.open_or_close(actor, door, true)?;
+        self.rise(actor)?;
+        self.open_or_close(actor, door, false)
+    }
+
+    fn rise(&mut self, actor: usize) -> Planned {
         self.push_chair_back(actor);
         let state = &self.state.actors[actor];
         match (state.posture, state.support) {
@@ -142,6 +155,9 @@ impl Planner<'_> {
     /// `posture` is `Sit` or `Lie`.
     pub fn rest(&mut self, actor: usize, posture: Posture, on: Option<Place>) -> Planned {
         let parts = match on {
+            Some(Place::Element(index)) if posture == Posture::Sit => Some(self.seats_at(index))
+                .filter(|seats| !seats.is_empty())
+                .unwrap_or(vec![index]),
             Some(Place::Element(index)) => vec![index],
             None if self.figure(actor).has_hands() => self.furniture_for(posture),
             _ => Vec::new(),
@@ -155,20 +171,38 @@ impl Planner<'_> {
                         .iter()
                         .any(|&whole| venue.set.family(whole).contains(&index))
             }
-            Some(Support::Floor) => on.is_none(),
+            Some(Support::Floor) => matches!(on, None | Some(Place::Floor)),
             None => false,
         };
         if is_there && state.posture == posture {
             return Ok(());
         }
         if parts.is_empty() {
-            return self.rest_on_floor(actor, posture, on);
+            return self.rest_on_floor(actor, posture, on.filter(|&on| on != Place::Floor));
         }
 
         self.stand_up(actor)?;
         let space = self.space(actor);
-        let (place, access, route_m) = self.way_to_seat(actor, &space, posture, &parts)?;
-        self.sit_down(actor, posture, &place, &access, &route_m);
+        match self.way_to_seat(actor, &space, posture, &parts) {
+            Ok((place, access, route_m)) => {
+                self.sit_down(actor, posture, &place, &access, &route_m)
+            }
+            Err(refusal) => {
+                // A kit lists its seats in the order in which they fill, as a car's do from the
+                // front.
+                let places =
+                    self.free_places(actor, &space, posture, &parts, self.feet_m(actor))?;
+                let shut_in = places.iter().filter_map(|place| {
+                    Some((place.index, self.shut_door_of(place.index, place.place_m)?))
+                });
+                let (seat, door) = shut_in.min().ok_or(refusal)?;
+                self.open_or_close(actor, door, true)?;
+                let (place, access, route_m) =
+                    self.way_to_seat(actor, &self.space(actor), posture, &[seat])?;
+                self.sit_down(actor, posture, &place, &access, &route_m);
+                self.open_or_close(actor, door, false)?;
+            }
+        }
         Ok(())
     }
 

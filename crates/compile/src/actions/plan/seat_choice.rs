@@ -3,7 +3,7 @@
 use super::planner::Planner;
 use super::seats::{Access, SeatPlace};
 use crate::actions::refusal::{Planned, Refusal, refuse};
-use crate::actions::route::{Culprit, Goal, Space};
+use crate::actions::route::{Block, Culprit, Goal, Space};
 use crate::actions::state::Support;
 use glam::{Vec3, Vec3Swizzles};
 use reelwright_spec::doc::{Posture, Role};
@@ -17,12 +17,54 @@ pub(super) const FACING_CAMERA_WORTH_M: f32 = 2.0;
 const COMPANY_WORTH: f32 = 1.5;
 /// The same, for a seat that does not have its back to them.
 const FACING_COMPANY_WORTH_M: f32 = 8.0;
+/// A seat is within the first of its table, and within the second of its door.
+const AT_TABLE_M: f32 = 0.85;
+const BESIDE_DOOR_M: f32 = 0.7;
 /// No more routes to seats than this are tried.
 const MAX_ATTEMPTS: usize = 12;
 pub(super) const NO_ROOM_HELP: &str =
     "leave clear floor in front of it or beside it, and `open` any door that is in the way";
 
 impl Planner<'_> {
+    /// The seats that stand at a table or a desk. There are none if the element has a seat of its
+    /// own.
+    pub fn seats_at(&self, table: usize) -> Vec<usize> {
+        let venue = &self.scene.venue;
+        let top = venue
+            .set
+            .parts_for(table, &[Role::Seat, Role::Bed, Role::Top])[0];
+        if venue.element(top).role != Some(Role::Top) {
+            return Vec::new();
+        }
+        let outline = Block::of_element(&self.element(top), top);
+        let mut seats = venue.with_role(Role::Seat);
+        seats.retain(|&seat| {
+            outline.distance_m(self.element(seat).top_centre_m().xz()) <= AT_TABLE_M
+        });
+        seats
+    }
+
+    /// The door that shuts a seat in, as in a car.
+    pub fn shut_door_of(&self, seat: usize, place_m: Vec3) -> Option<usize> {
+        let venue = &self.scene.venue;
+        let seat_m = self
+            .element(seat)
+            .world_from_element
+            .transform_point3(place_m)
+            .xz();
+        let distance_m =
+            |&leaf: &usize| Block::of_element(&self.element(leaf), leaf).distance_m(seat_m);
+        let family = venue.set.family(venue.whole_of(seat)).into_iter();
+        let door = family
+            .filter(|leaf| {
+                venue.leaves.contains_key(leaf) && !venue.set.family(*leaf).contains(&seat)
+            })
+            .min_by(|one, other| distance_m(one).total_cmp(&distance_m(other)))?;
+        let is_shut =
+            venue.element(seat).role == Some(Role::Seat) && !self.state.leaf(door).is_open;
+        (is_shut && distance_m(&door) <= BESIDE_DOOR_M).then_some(door)
+    }
+
     /// The places on some furniture that nobody has taken, the best first.
     pub fn free_places(
         &self,
@@ -99,8 +141,8 @@ impl Planner<'_> {
                 return false;
             };
             let either_lies = posture == Posture::Lie || state.posture == Posture::Lie;
-            let share_a_bed =
-                posture == state.posture && venue.element(index).role == Some(Role::Bed);
+            let share_a_bed = (posture == state.posture || posture == Posture::Sit)
+                && venue.element(index).role == Some(Role::Bed);
             either_lies && !share_a_bed && venue.whole_of(index) == venue.whole_of(place.index)
                 || self.position_m(other).xz().distance(point_m.xz()) < TAKEN_WITHIN_M
         })

@@ -5,7 +5,7 @@ use crate::actions::place::Place;
 use crate::actions::refusal::{Planned, refuse};
 use crate::actions::route::Culprit;
 use crate::actions::state::Whereabouts;
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3, Vec3Swizzles};
 use reelwright_spec::doc::Role;
 use reelwright_stage::HeightField;
 
@@ -26,6 +26,8 @@ const TABLE_HEIGHTS_M: [f32; 2] = [0.25, 1.2];
 /// No more spots than this are offered, and they are at least this far apart.
 const MAX_SPOTS: usize = 14;
 const DISTINCT_M: f32 = 0.15;
+/// The directions, from straight ahead, in which the floor is tried.
+const FLOOR_TURNS_DEG: [f32; 6] = [0.0, -55.0, 55.0, -110.0, 110.0, 180.0];
 
 impl Planner<'_> {
     /// The points at which a prop's base can stand on a place, or else on any table, the nearest to
@@ -86,6 +88,20 @@ impl Planner<'_> {
                 "name an element or a mark in `on`",
             ),
         }
+    }
+
+    /// A point of the floor beside an actor, ahead of it if there is room.
+    pub fn free_floor_m(&self, actor: usize) -> Vec3 {
+        let space = self.space(actor);
+        let feet_m = self.feet_m(actor);
+        let ahead_m = self.point_m(actor, Place::Floor) - feet_m;
+        let spots_m = FLOOR_TURNS_DEG.map(|turn_deg| {
+            space.floor_m(feet_m + Quat::from_rotation_y(turn_deg.to_radians()) * ahead_m)
+        });
+        spots_m
+            .into_iter()
+            .find(|&spot_m| space.is_free(spot_m))
+            .unwrap_or(feet_m)
     }
 
     fn top_of_prop_m(&self, prop: usize, under: usize) -> Planned<Vec3> {

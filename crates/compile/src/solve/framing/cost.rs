@@ -56,6 +56,13 @@ const HIDDEN_BY_DOOR: f32 = 1.5;
 /// The cost of hiding that face in any other way, or one of a group who does not speak.
 const HIDDEN_EXTRA: f32 = 7.0;
 
+/// The cost of looking straight along someone who lies down, whose card would then be turned across
+/// the bed. There is none until the view is this much along them, or if their hips are more than
+/// this many half frames from the middle.
+const END_ON: f32 = 24.0;
+const END_ON_FROM_SHARE: f32 = 0.4;
+const END_ON_HALF_FRAMES: f32 = 1.4;
+
 /// In an over-the-shoulder shot, the near head's centre belongs between this fraction of the way
 /// out from the middle and the frame's edge, less a little of its own width.
 const SHOULDER_MIN_OFFSET: f32 = 0.6;
@@ -102,6 +109,8 @@ pub(super) struct Probe<'a> {
     pub placing: Arc<Placing>,
     /// The actors who are coming in or going out, and are not speaking.
     pub passing: Vec<usize>,
+    /// The people who are lying down.
+    pub lying: Vec<usize>,
 }
 
 /// The inside of an interior set. Its open side faces +Z.
@@ -185,6 +194,9 @@ impl Judge<'_> {
         for (actor, body) in probe.bodies.iter().enumerate() {
             if !body.visible {
                 continue;
+            }
+            if probe.lying.contains(&actor) {
+                cost += end_on_cost(view, body, camera_m);
             }
             let head = view.project(camera_m, body.head_m);
             let offset = head.in_frame.x.abs();
@@ -330,6 +342,18 @@ impl Judge<'_> {
             _ => false,
         }
     }
+}
+
+fn end_on_cost(view: &Viewpoint, body: &Body, camera_m: Vec3) -> f32 {
+    let trunk = (body.neck_m - body.hips_m).normalize_or(Vec3::Y);
+    let hips = view.project(camera_m, body.hips_m);
+    if hips.depth_m <= 0.0 || hips.in_frame.x.abs() > END_ON_HALF_FRAMES {
+        return 0.0;
+    }
+    let along_share = trunk
+        .dot((body.hips_m - camera_m).with_y(0.0).normalize_or_zero())
+        .abs();
+    END_ON * excess_cost(along_share - END_ON_FROM_SHARE, 1.0 - END_ON_FROM_SHARE)
 }
 
 /// Whether a ray reaches the height of the ceiling before it has passed the back wall or a side

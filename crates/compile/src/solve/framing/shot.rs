@@ -1,9 +1,7 @@
 //! Frames one shot, from its subjects to a camera place for each frame.
 
-use super::cost::FAULT;
-use super::cost::{Judge, PROBE_COUNT, Probe, Room};
-use super::search::CROSSING_THE_LINE;
-use super::search::{ActionLine, Lens, Search};
+use super::cost::{FAULT, Judge, PROBE_COUNT, Probe, Room};
+use super::search::{ActionLine, CROSSING_THE_LINE, Lens, Search};
 use super::sizes::rules_for;
 use super::subject::Subject;
 use crate::framing::Framing;
@@ -11,8 +9,7 @@ use crate::solve::sight::side_of_line;
 use glam::{Vec2, Vec3};
 use reelwright_motion::Sampler;
 use reelwright_motion::scene::{Actor, Target};
-use reelwright_spec::doc::Verb;
-use reelwright_spec::doc::{Fit, LensMm, ShotSize};
+use reelwright_spec::doc::{Fit, LensMm, Posture, ShotSize, Verb};
 use reelwright_stage::room_m;
 use reelwright_util::SizePx;
 use std::ops::Range;
@@ -186,6 +183,9 @@ fn probes<'a>(
             passing: (0..actors.len())
                 .filter(|&actor| is_passing(&actors[actor], frame))
                 .collect(),
+            lying: (0..actors.len())
+                .filter(|&actor| is_lying(&actors[actor], frame))
+                .collect(),
         }
     };
     (0..count).map(probe).collect()
@@ -218,6 +218,11 @@ fn is_passing(actor: &Actor, frame: u32) -> bool {
     let is_off = !actor.visible.held_at(frame);
     passages.any(|action| is_off || action.frames.contains(&frame))
         && (is_off || !actor.lines.iter().any(|line| line.frames.contains(&frame)))
+}
+
+fn is_lying(actor: &Actor, frame: u32) -> bool {
+    let posture = actor.posture.at(frame).map(|blend| blend.to.posture);
+    actor.figure.has_hands() && posture == Some(Posture::Lie)
 }
 
 fn on_every_frame(sample_frames: &[u32], samples_m: &[Vec3]) -> Vec<Vec3> {
