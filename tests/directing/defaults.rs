@@ -161,3 +161,22 @@ fn an_element_that_is_removed_takes_its_children_with_it() {
     let has = |id| played.scene().set.element_index(id).is_some();
     assert_eq!(["clock", "shelf", "lamp"].map(has), [false, false, true]);
 }
+
+#[test]
+fn a_door_and_its_handle_are_placed_alike_whatever_frame_was_asked_for_before() {
+    let actors = json!([{"id": "juno", "actions": [{"id": "in", "do": "enter"}]}]);
+    let played = Played::new(&furnished(actors, json!([])));
+    let solved = played.0.show().solved_scene(0).unwrap();
+    let in_turn = solved.sampler();
+
+    for frame in played.frames("in").step_by(5) {
+        let [reused, fresh] =
+            [&in_turn, &solved.sampler()].map(|sampler| sampler.tracked_placing(frame));
+        for index in 0..fresh.element_count() {
+            assert_eq!(
+                reused.nth(index).world_from_element,
+                fresh.nth(index).world_from_element
+            );
+        }
+    }
+}

@@ -62,12 +62,11 @@ impl<'a> Sampler<'a> {
         moves.append(&mut self.scripted_moves(frame));
 
         let mut last = self.last_placing.borrow_mut();
-        if let Some((last_moves, placing)) = &*last
-            && *last_moves == moves
-        {
-            return placing.clone();
-        }
-        let placing = Arc::new(self.layout().place(&moves));
+        let placing = Arc::new(match &*last {
+            Some((last_moves, placing)) if *last_moves == moves => return placing.clone(),
+            Some((last_moves, placing)) => placing.moved(last_moves, &moves),
+            None => self.layout().place(&moves),
+        });
         *last = Some((moves, placing.clone()));
         placing
     }

@@ -49,16 +49,44 @@ impl Layout {
                 moves.get(&index).copied(),
             ));
         }
-        Placing {
-            layout: self.clone(),
-            elements: placed.into_iter().flatten().collect(),
-            index: OnceLock::new(),
-            search_count: AtomicUsize::new(0),
-        }
+        Placing::new(self.clone(), placed.into_iter().flatten().collect())
     }
 }
 
 impl Placing {
+    fn new(layout: Arc<Layout>, elements: Vec<PlacedElement>) -> Placing {
+        Placing {
+            layout,
+            elements,
+            index: OnceLock::new(),
+            search_count: AtomicUsize::new(0),
+        }
+    }
+
+    /// What [`Layout::place`] gives for `moves`, if this is what it gave for `old_moves`. Only the
+    /// elements that differ are placed again.
+    pub fn moved(&self, old_moves: &Moves, moves: &Moves) -> Placing {
+        let layout = &self.layout;
+        let mut elements = self.elements.clone();
+        let mut has_moved = vec![false; elements.len()];
+        for index in layout.parents_first() {
+            let parent = layout.parent_of(index);
+            has_moved[index] = moves.get(&index) != old_moves.get(&index)
+                || parent.is_some_and(|parent| has_moved[parent]);
+            if has_moved[index] {
+                elements[index] = PlacedElement::new(
+                    index,
+                    &layout.elements[index],
+                    parent
+                        .map(|parent| elements[parent].clone())
+                        .unwrap_or_default(),
+                    moves.get(&index).copied(),
+                );
+            }
+        }
+        Placing::new(layout.clone(), elements)
+    }
+
     pub fn element_count(&self) -> usize {
         self.elements.len()
     }
