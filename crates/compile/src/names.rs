@@ -92,7 +92,8 @@ impl<'a> Names<'a> {
         report: &mut Report,
     ) -> Option<value::Target> {
         let marks = self.set.map_or(&*UNKNOWN, |set| &set.marks);
-        let mut kinds: [(&Ids, fn(String) -> value::Target); 4] = [
+        type TargetOf = fn(String) -> value::Target;
+        let mut kinds: [(&Ids, TargetOf); 4] = [
             (&self.actors, value::Target::Actor),
             (&self.props, value::Target::Prop),
             (marks, value::Target::Mark),
