@@ -32,6 +32,7 @@ plays it more quietly. Where the default is not one fixed value, the meaning say
 | --- | --- |
 | 3 numbers | a list of that many numbers, such as `[0, 1.5, 5]` |
 | path | the path of a JSON file that holds the document, or `library:NAME` |
+| extension | a [library document with changes](library.md#changing-a-library-document) |
 | map from names to … | an object whose keys you choose |
 | track of … | one value, or [keys](jobs.md#tracks-and-blend-keys) of `{frame, value, ease}` |
 | blend keys | [keys](jobs.md#tracks-and-blend-keys) with a `frame`, `blendFrames` and more fields |

@@ -89,6 +89,9 @@ fn map_type(schema: &Value) -> String {
             type_of(&schema["additionalProperties"])
         );
     };
+    if members.contains_key("extends") {
+        return "extension".into();
+    }
     let keys: Vec<String> = members.keys().map(|key| format!("`{key}`")).collect();
     let value = members.values().next().unwrap();
     format!("map from {} to {}", keys.join(", "), type_of(value))
